@@ -1,0 +1,1 @@
+"""Everything ScaleLab knows about tables, methods and recipes. Nothing here imports Qt."""

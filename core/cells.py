@@ -1,0 +1,106 @@
+"""One view of a column's cells, whatever kind of file they came from.
+
+Text files give Arrow text, Parquet gives typed Arrow columns, and workbooks give Python
+objects, because one workbook column can mix numbers, dates and words.
+"""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Floats, Texts
+from core.numbers import DecimalMark, write_numbers
+
+_BLOCK_CELLS = 500_000
+
+
+def frame_of(columns: Sequence[pa.Array | pa.ChunkedArray]) -> pd.DataFrame:
+    """Hold Arrow columns without copying, labelled by position, with rows counted from 1."""
+    frame = pd.DataFrame(
+        {position: pd.arrays.ArrowExtensionArray(cells) for position, cells in enumerate(columns)},
+        copy=False,
+    )
+    frame.index += 1
+    return frame
+
+
+def arrow_of(cells: pd.Series) -> pa.Array:
+    """Give the cells of a text or Parquet column as one Arrow array."""
+    array = pa.array(cells.array)
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def is_text(cells: pd.Series) -> bool:
+    """Tell whether every cell is text, as in a text file."""
+    return isinstance(cells.dtype, pd.ArrowDtype) and _is_string(cells.dtype.pyarrow_dtype)
+
+
+def text_of(cells: pd.Series, decimal: DecimalMark = ".") -> Texts:
+    """Give each cell's text. `decimal` is for numbers that the file stores as numbers."""
+    if not isinstance(cells.dtype, pd.ArrowDtype):
+        words = [None if isinstance(cell, float) else _spelled(cell, decimal) for cell in cells]
+        floats = np.array([cell if isinstance(cell, float) else np.nan for cell in cells], float)
+        return pc.coalesce(pa.array(words, pa.string()), write_numbers(floats, decimal))
+    array = arrow_of(cells)
+    if pa.types.is_float64(array.type):
+        return write_numbers(array.to_numpy(zero_copy_only=False), decimal)
+    if _is_number(array.type):
+        return pc.replace_substring(array.cast(pa.string()), ".", decimal)
+    if _is_string(array.type):
+        return array.cast(pa.string())
+    return pa.array([_spelled(cell, decimal) for cell in array.to_pylist()], pa.string())
+
+
+def written_text(cells: pd.Series) -> Texts:
+    """Give the cells that the file stores as text, and null for every other."""
+    if not isinstance(cells.dtype, pd.ArrowDtype):
+        return pa.array([cell if isinstance(cell, str) else None for cell in cells], pa.string())
+    return text_of(cells) if is_text(cells) else pa.nulls(len(cells), pa.string())
+
+
+def stored_numbers(cells: pd.Series) -> Floats:
+    """Give the numbers that the file stores as numbers, and NaN for every other cell."""
+    if not isinstance(cells.dtype, pd.ArrowDtype):
+        return np.array([cell if type(cell) in (int, float) else np.nan for cell in cells], float)
+    if not _is_number(cells.dtype.pyarrow_dtype):
+        return np.full(len(cells), np.nan)
+    values = arrow_of(cells).cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def blocks(positions: Sequence[int], height: int) -> Iterator[Sequence[int]]:
+    """Group columns of that height so that one call serves many, yet little memory is used."""
+    size = max(1, _BLOCK_CELLS // max(height, 1))
+    for start in range(0, len(positions), size):
+        yield positions[start : start + size]
+
+
+def _is_string(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))
+
+
+def _is_number(kind: pa.DataType) -> bool:
+    return any(
+        is_(kind) for is_ in (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
+    )
+
+
+def _spelled(cell: object, decimal: DecimalMark) -> str | None:
+    match cell:
+        case None:
+            return None
+        case bool():
+            return "TRUE" if cell else "FALSE"
+        case float():
+            return repr(cell).replace(".", decimal)
+        case dt.timedelta():
+            minutes, seconds = divmod(abs(cell).total_seconds(), 60)
+            sign = "-" if cell < dt.timedelta() else ""
+            clock = f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
+            return clock.rstrip("0").rstrip(".")
+        case _:
+            return str(cell)

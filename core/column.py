@@ -1,0 +1,98 @@
+"""The numeric view of one column."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Flags, Floats, Indices, flags
+from core.cells import text_of
+from core.messages import Message, excerpt, first_few, warning
+from core.numbers import DecimalMark, read_typed_number
+
+# What the user declares to mean "missing": a number such as -999, or a word.
+MissingCode = float | str
+
+
+def missing_code(text: str) -> MissingCode:
+    number = read_typed_number(text)
+    return text.strip() if number is None else number
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A column's cells, indexed by their rows in the file, and the numbers that they hold."""
+
+    cells: pd.Series
+    values: Floats  # NaN where a cell holds no number
+    stray: Flags  # cells that are neither a number nor missing
+    decimal: DecimalMark
+    missing_codes: tuple[MissingCode, ...] = ()
+    # Where a number was declared missing. Such cells would pass for scaled values if kept.
+    blanked: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+
+    @cached_property
+    def count(self) -> int:
+        return int(np.count_nonzero(~np.isnan(self.values)))
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return self.count > int(np.count_nonzero(self.stray))
+
+    @cached_property
+    def ordered(self) -> Floats:
+        """The numbers alone, from lowest to highest."""
+        return np.sort(self.values)[: self.count]
+
+    def without(self, codes: Sequence[MissingCode]) -> "Column":
+        """Treat the cells that hold any of these codes as missing."""
+        if not codes:
+            return self
+        coded = np.isin(self.values, [code for code in codes if not isinstance(code, str)])
+        words = pa.array([code.lower() for code in codes if isinstance(code, str)], pa.string())
+        stray = self.stray.copy()
+        if len(words):
+            written = pc.utf8_lower(pc.utf8_trim_whitespace(text_of(self.cells[stray])))
+            stray[self.stray] = ~flags(pc.is_in(written, words))
+        return replace(
+            self,
+            values=np.where(coded, np.nan, self.values),
+            stray=stray,
+            missing_codes=tuple(dict.fromkeys((*self.missing_codes, *codes))),
+            blanked=np.union1d(self.blanked, np.flatnonzero(coded)),
+        )
+
+    def first(self, count: int) -> "Column":
+        """Keep the first `count` rows."""
+        return replace(
+            self,
+            cells=self.cells.iloc[:count],
+            values=self.values[:count],
+            stray=self.stray[:count],
+            blanked=self.blanked[self.blanked < count],
+        )
+
+    def listing(self, which: Flags) -> str:
+        """Name the first of these cells, each with its row in the file."""
+        cells = self.cells.iloc[np.flatnonzero(which)[:4]]
+        pairs = zip(text_of(cells).to_pylist(), cells.index, strict=True)
+        return first_few([f"{excerpt(text, 24)} in row {row}" for text, row in pairs], 3)
+
+    def stray_notice(self, name: str) -> Message | None:
+        if not self.stray.any():
+            return None
+        return warning(
+            (
+                "{column} has a cell that is not a number: {cells}. It is left out and kept as "
+                "written. If it is a typing slip, correct it in the file.",
+                "{column} has {count:,} cells that are not numbers: {cells}. They are left out "
+                "and kept as written. If they are typing slips, correct them in the file.",
+            ),
+            column=excerpt(name),
+            count=int(self.stray.sum()),
+            cells=self.listing(self.stray),
+        )

@@ -1,0 +1,112 @@
+"""Writing the scaled table to a file or for the clipboard."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from pathlib import Path
+
+import pyarrow as pa
+
+from core.formats.parquet import write_parquet
+from core.formats.text_writer import as_lines, write_text
+from core.formats.workbook_writer import write_workbook
+from core.messages import Refusal, error
+from core.numbers import DecimalMark
+from core.output import Output, OutputColumn, Rows
+from core.plan import Plan
+from core.progress import Progress, unwatched
+from core.recipe import Recipe
+from core.saving import protect, replacing
+from core.source import Dialect
+from core.table import Table
+
+MAX_COPIED_CELLS = 5_000_000
+_FOR_SPREADSHEETS = Dialect(delimiter="\t")
+
+
+class FileFormat(Enum):
+    """What can be written, by the file name's usual ending."""
+
+    TEXT = ".csv"
+    WORKBOOK = ".xlsx"
+    PARQUET = ".parquet"
+
+    @classmethod
+    def of(cls, target: Path) -> "FileFormat":
+        suffix = target.suffix.lower()
+        if suffix in (".xls", ".xlsm", ".xlsb", ".ods"):
+            wording = "ScaleLab cannot write {suffix} files. End the name in .xlsx instead."
+            raise Refusal(error(wording, suffix=suffix))
+        return next((kind for kind in cls if kind.value == suffix), cls.TEXT)
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    """None keeps what the source had."""
+
+    beside: bool = False
+    places: int | None = None
+    header: bool | None = None
+    dialect: Dialect | None = None
+    decimal: DecimalMark | None = None
+
+
+def export_table(
+    table: Table,
+    plan: Plan,
+    recipe: Recipe,
+    target: Path,
+    options: ExportOptions | None = None,
+    progress: Progress = unwatched,
+) -> None:
+    """Write the whole table in the format that the target's name asks for, or nothing."""
+    options = options or ExportOptions()
+    file_format = FileFormat.of(target)
+    protect(table.source.origin, target)
+    output = output_of(table, plan, recipe, options)
+    with replacing(target) as file:
+        if file_format is FileFormat.WORKBOOK:
+            write_workbook(output, file, table.source.sheet, progress)
+        elif file_format is FileFormat.PARQUET:
+            write_parquet(output, file, progress)
+        else:
+            dialect = options.dialect or own_dialect(table, target)
+            write_text(output, file, dialect, options.decimal, progress)
+
+
+def output_of(table: Table, plan: Plan, recipe: Recipe, options: ExportOptions) -> Output:
+    output = Output.of(table, plan, recipe, beside=options.beside, places=options.places)
+    return output if options.header is None else replace(output, header=options.header)
+
+
+def usual_suffix(table: Table) -> str:
+    """Give the file ending that keeps the table closest to its source."""
+    source = table.source
+    if source.dialect is None:
+        return ".parquet" if source.sheet is None else ".xlsx"
+    own = source.origin.suffix.lower() if isinstance(source.origin, Path) else ""
+    return own if own in (".tsv", ".txt", ".dat", ".data") else ".csv"
+
+
+def own_dialect(table: Table, target: Path) -> Dialect:
+    """Give the source's dialect or, for a source that was not a text file, the usual one."""
+    source = table.source
+    if source.dialect and isinstance(source.origin, Path):
+        return source.dialect
+    usual = "," if source.decimal == "." else ";"
+    return Dialect("\t" if target.suffix.lower() == ".tsv" else usual)
+
+
+def for_clipboard(columns: Sequence[OutputColumn], rows: Rows, *, header: bool) -> str:
+    """Give cells as the tab-separated text that spreadsheets paste."""
+    cells = len(columns) * len(columns[0].column.values[rows])
+    if cells > MAX_COPIED_CELLS:
+        message = error(
+            "That is {cells:,} cells, and the clipboard takes up to {limit:,}. Export them to a "
+            "file instead.",
+            cells=cells,
+            limit=MAX_COPIED_CELLS,
+        )
+        raise Refusal(message)
+    names = as_lines([pa.array([c.name]) for c in columns], _FOR_SPREADSHEETS) if header else ""
+    return names + as_lines([column.text(rows) for column in columns], _FOR_SPREADSHEETS)

@@ -1,0 +1,66 @@
+"""A text file's bytes as text."""
+
+import codecs
+import io
+import re
+from itertools import islice
+
+import chardet
+
+from core.messages import Refusal, error
+from core.source import ENCODINGS
+
+
+def guess_encoding(data: bytes, name: str) -> str:
+    # Lines of plain digits tell the detector nothing, and drown the few that do.
+    telling = (line for line in io.BytesIO(data) if not line.isascii() or b"\0" in line)
+    encoding = chardet.detect(
+        b"".join(islice(telling, 2000)),
+        include_encodings=[*ENCODINGS, "utf-8-sig", "utf-16"],
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
+        raise Refusal(
+            error(
+                "{file} is not a table: it holds a picture or other binary data, not text. Open "
+                "a CSV, Excel, OpenDocument or Parquet file.",
+                file=name,
+            )
+        )
+    return encoding
+
+
+def exact_encoding(encoding: str, data: bytes) -> str:
+    """Name the codec that leaves the byte-order mark in the text, so that export can keep it."""
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError) as failure:
+        message = error("There is no encoding named “{name}”. Try utf-8 or cp1252.", name=encoding)
+        raise Refusal(message, "encoding") from failure
+    codec = codecs.lookup(encoding).name.removesuffix("-sig")
+    if codec == "utf-16":
+        return "utf-16-be" if data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+    return codec
+
+
+def decode(data: bytes, encoding: str, name: str) -> str:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as failure:
+        message = error(
+            "Line {line} of {file} cannot be read as {encoding} text. Choose the encoding that "
+            "the file was saved in.",
+            line=data.count(b"\n", 0, failure.start) + 1,
+            file=name,
+            encoding=ENCODINGS.get(encoding, encoding),
+        )
+        raise Refusal(message, "encoding") from failure
+
+
+def accented_word(text: str) -> str | None:
+    """Pick a word that looks wrong if the encoding is."""
+    accent = re.search(r"[^\x00-\x7f\s]", text)
+    if accent is None:
+        return None
+    around = text[max(accent.start() - 12, 0) : accent.end() + 12]
+    return next(word for word in re.split(r'[\s,;|"]', around) if not word.isascii())

@@ -1,0 +1,18 @@
+"""All the cells of a file or sheet, before the table among them is found."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from core.source import Dialect, Origin
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    origin: Origin
+    cells: pd.DataFrame  # indexed by row number in the file; null where a row ends early
+    dialect: Dialect | None = None
+    accented_word: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    names: tuple[str, ...] | None = None  # where the format keeps them apart from the cells

@@ -1,0 +1,234 @@
+"""Finding the table inside a grid, by one rule for text files and workbooks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from core.arrays import Flags, Indices, flags
+from core.cells import text_of
+from core.formats.grid import Grid
+from core.formats.header import find_top
+from core.formats.survey import Survey
+from core.messages import Message, Refusal, error, excerpt, first_few, note, warning
+from core.source import NO_HEADER, ReadOptions
+
+_ROWS_AT_TOP = 1000
+_ROWS_AT_BOTTOM = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Where the table lies, by position in the grid."""
+
+    header: int | None
+    rows: Indices
+    width: int
+    header_shift: int = 0  # 1 when the header has no name for the first column
+    trailing_delimiters: int = 0
+    notices: tuple[Message, ...] = ()
+
+
+def find_layout(grid: Grid, options: ReadOptions) -> Layout:
+    cells, name = grid.cells, grid.origin.name
+    used = np.flatnonzero(~_blank_rows(cells))
+    if not len(used):
+        message = error("{file} is empty: it has no filled cells.", file=name)
+        raise Refusal(message, "sheet" if len(grid.sheets) > 1 else None)
+
+    header, first = _top(cells, used, options)
+    if options.last_row is None:
+        last = _bottom(cells, used[used >= first])
+    else:
+        last = _position(cells, options.last_row)
+    rows = used[(used >= first) & (used <= last)]
+    if not len(rows):
+        message = error(
+            "{file} has no rows of data below its header. Check that the whole table was saved.",
+            file=name,
+        )
+        raise Refusal(message, "first_row")
+
+    length = _usual_length(cells, rows)
+    width, shift = _width(grid, header, rows, length)
+    notices = _left_out(cells, used, header, rows)
+    span = np.arange(rows[0], rows[-1] + 1)
+    if options.keep_blank_rows:
+        rows = span
+    elif len(span) > len(rows):
+        blank = cells.index[np.setdiff1d(span, rows)]
+        wording = (
+            "Row {rows} is blank and is left out.",
+            "{count:,} blank rows are left out: {rows}.",
+        )
+        notices.append(note(wording, count=len(blank), rows=first_few(list(blank[:6]))))
+    if shift:
+        notices.append(
+            warning(
+                "The header has one name fewer than the rows have cells, so the first column is "
+                "taken to have no name. Check that each name stands over its own column."
+            )
+        )
+    trailing = max(length - width, 0) if grid.dialect else 0
+    return Layout(header, rows, width, shift, trailing, tuple(notices))
+
+
+def _top(cells: pd.DataFrame, used: Indices, options: ReadOptions) -> tuple[int | None, int]:
+    """Give the header's position and that of the first row of data."""
+    first = None if options.first_row is None else _position(cells, options.first_row)
+    if options.header_row not in (None, NO_HEADER):
+        header: int | None = _position(cells, options.header_row or 1)
+    else:
+        header = None
+    if header is not None and first is not None and first <= header:
+        message = error("The first row of data must come below the header row.")
+        raise Refusal(message, "first_row")
+
+    sample = used[used >= (header or 0)][:_ROWS_AT_TOP]
+    if not len(sample):
+        return header, len(cells)
+    top = find_top(Survey.of(cells, sample), _after_gap(sample))
+    found_header = None if top.header is None else int(sample[top.header])
+    found_first = int(sample[top.first]) if top.first < len(sample) else len(cells)
+    if options.header_row is None:
+        header = found_header
+        if header is not None and first is not None and first <= header:
+            header = None
+    elif header is None:
+        found_first = found_first if found_header is None else found_header
+    elif header != found_header:
+        found_first = header + 1
+    return header, found_first if first is None else first
+
+
+def _bottom(cells: pd.DataFrame, rows: Indices) -> int:
+    """Give the position of the last row that is not a note below the table."""
+    sample = rows[-_ROWS_AT_BOTTOM:]
+    if not len(sample):
+        return -1
+    survey, after_gap = Survey.of(cells, sample), _after_gap(sample)
+    numbers = (survey.number & survey.numeric).sum(axis=1)
+    words = (survey.text & survey.numeric).sum(axis=1)
+    data = np.flatnonzero((numbers > words) & ~survey.comments)
+    if not len(data):
+        return int(sample[-1])
+    longest_label = max(len(" ".join(survey.words[row, survey.text[row]]).split()) for row in data)
+    gaps_are_usual = len(data) > 1 and after_gap[data[1:]].all()
+    for row in range(data[-1] + 1, len(sample)):
+        alone = survey.filled[row].sum() == 1 < survey.usual_extent
+        partial = survey.extents[row] != survey.usual_extent or survey.usual_extent == 1
+        wordy = len(" ".join(survey.words[row, survey.text[row]]).split()) > longest_label + 1
+        marked = (survey.filled[row] & ~survey.text[row] & survey.numeric).any()
+        set_apart = after_gap[row] and not gaps_are_usual
+        if survey.comments[row] or (
+            not marked and (set_apart or (partial and wordy) or (alone and words[row]))
+        ):
+            return int(sample[row - 1])
+    return int(sample[-1])
+
+
+def _width(grid: Grid, header: int | None, rows: Indices, length: int) -> tuple[int, int]:
+    """Give the table's width and its header's shift, or refuse a row that is too long."""
+    cells = grid.cells
+    opening = cells.iloc[rows[0] if header is None else header]
+    reach = cells.shape[1]
+    while reach > 1 and not _filled(cells[reach - 1].iloc[rows]).any():
+        reach -= 1
+    named = 0
+    if header is not None:
+        written = opening.fillna("").astype(str).str.strip().to_numpy() != ""
+        named = int(np.flatnonzero(written).max(initial=-1)) + 1
+    if grid.dialect is None:  # a sheet's columns are what they are
+        return max(reach, named), 0
+
+    allowed = int(opening.notna().sum())
+    if header is None:
+        allowed = max(allowed, length)
+    shift = int(
+        length > allowed
+        and reach == allowed + 1
+        and _filled(cells[allowed].iloc[rows]).mean() > 0.5
+    )
+    if reach > allowed + shift:
+        too_long = np.any([_filled(cells[p].iloc[rows]) for p in range(allowed, reach)], axis=0)
+        row = cells.iloc[rows[np.argmax(too_long)]]
+        message = error(
+            "Row {row} of {file} has {found} cells, but the table has {width} columns. A "
+            "separator inside a cell is the usual cause: put that cell in double quotes, or "
+            "choose another separator.",
+            row=row.name,
+            file=grid.origin.name,
+            found=int(row.notna().sum()),
+            width=allowed,
+        )
+        raise Refusal(message, "delimiter")
+    return max(reach, named + shift), shift
+
+
+def _left_out(
+    cells: pd.DataFrame, used: Indices, header: int | None, rows: Indices
+) -> list[Message]:
+    top = rows[0] if header is None else header
+    groups = {
+        (
+            "Row {first}, above the table, is left out: {text}.",
+            "Rows {first} to {last}, above the table, are left out. They start with {text}.",
+        ): used[used < top],
+        (
+            "Row {first}, under the header, is taken for units and left out: {text}.",
+            "Rows {first} to {last}, under the header, are left out. They start with {text}.",
+        ): used[(used > top) & (used < rows[0])],
+        (
+            "Row {first}, below the table, is left out: {text}.",
+            "Rows {first} to {last}, below the table, are left out. They start with {text}.",
+        ): used[used > rows[-1]],
+    }
+    return [
+        note(
+            wording,
+            count=len(group),
+            first=cells.index[group[0]],
+            last=cells.index[group[-1]],
+            text=excerpt(Survey.of(cells, group[:1]).line(0)),
+        )
+        for wording, group in groups.items()
+        if len(group)
+    ]
+
+
+def _position(cells: pd.DataFrame, row: int) -> int:
+    if row not in cells.index:
+        message = error(
+            "There is no row {row}. Choose one from {first} to {last}.",
+            row=row,
+            first=cells.index[0],
+            last=cells.index[-1],
+        )
+        raise Refusal(message)
+    return int(row - cells.index[0])
+
+
+def _blank_rows(cells: pd.DataFrame) -> Flags:
+    blank = np.ones(len(cells), bool)
+    for _, column in cells.items():
+        blank[blank] = ~_filled(column[blank])
+        if not blank.any():
+            break
+    return blank
+
+
+def _usual_length(cells: pd.DataFrame, rows: Indices) -> int:
+    """Give the number of cells, empty ones too, that most rows have."""
+    length = cells.shape[1]
+    while length > 1 and cells[length - 1].iloc[rows].notna().mean() <= 0.5:
+        length -= 1
+    return length
+
+
+def _filled(cells: pd.Series) -> Flags:
+    return flags(pc.not_equal(pc.utf8_trim_whitespace(text_of(cells)), ""))
+
+
+def _after_gap(rows: Indices) -> Flags:
+    return np.diff(rows, prepend=rows[0] - 1) > 1

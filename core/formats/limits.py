@@ -1,0 +1,49 @@
+"""How large an input may be. Each limit is checked before the memory for it is taken."""
+
+from core.messages import Refusal, error
+
+MAX_FILE_BYTES = 8 * 10**9
+MAX_COLUMN_BYTES = 2 * 10**9  # Arrow counts a column's text in 32 bits
+MAX_ROW_BYTES = 16 * 2**20
+MAX_COLUMNS = 100_000
+MAX_CELLS = 500_000_000
+MAX_WORKBOOK_BYTES = 2 * 10**9  # unpacked
+MAX_WORKBOOK_CELLS = 50_000_000
+
+
+def check_bytes(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise Refusal(
+            error(
+                "{file} holds {size:,.1f} GB of data where ScaleLab takes up to {limit:g} GB. "
+                "Split it into smaller files.",
+                file=name,
+                size=size / 1e9,
+                limit=limit / 1e9,
+            )
+        )
+
+
+def check_shape(name: str, height: int, width: int, max_cells: int = MAX_CELLS) -> None:
+    if width > MAX_COLUMNS:
+        raise Refusal(
+            error(
+                "{file} has {width:,} columns, and ScaleLab takes up to {limit:,}. Split it "
+                "into narrower files.",
+                file=name,
+                width=width,
+                limit=MAX_COLUMNS,
+            )
+        )
+    if height * width > max_cells:
+        raise Refusal(
+            error(
+                "{file} spans {height:,} rows and {width:,} columns, and ScaleLab takes up to "
+                "{limit:,} cells from a file of its kind. Remove any cells that lie far outside "
+                "the table, or split it into smaller files.",
+                file=name,
+                height=height,
+                width=width,
+                limit=max_cells,
+            )
+        )

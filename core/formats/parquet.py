@@ -1,0 +1,95 @@
+"""Parquet files, in and out. Unscaled columns keep their types."""
+
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from core.arrays import flags
+from core.cells import arrow_of, frame_of, is_text, text_of
+from core.formats import limits
+from core.formats.grid import Grid
+from core.messages import Refusal, error, excerpt
+from core.numbers import write_numbers
+from core.output import Output, OutputColumn
+from core.progress import Progress
+from core.table import shown_names, told_apart
+
+_ALL = slice(None)
+
+
+def is_parquet(opening: bytes) -> bool:
+    # A CSV header may start with these letters too, but no control byte follows them there.
+    return (
+        opening.startswith((b"PAR1", b"PARE")) and not opening[4:6].decode("latin-1").isprintable()
+    )
+
+
+def read_parquet(path: Path, progress: Progress) -> Grid:
+    try:
+        with pq.ParquetFile(path) as file:
+            facts = file.metadata
+            limits.check_shape(path.name, facts.num_rows, facts.num_columns)
+            size = sum(facts.row_group(i).total_byte_size for i in range(facts.num_row_groups))
+            limits.check_bytes(path.name, size, limits.MAX_FILE_BYTES)
+            batches, done = [], 0
+            for batch in file.iter_batches():
+                batches.append(batch)
+                progress((done := done + len(batch)) / facts.num_rows)
+            table = pa.Table.from_batches(batches, file.schema_arrow)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError) as failure:
+        wording = "{file} is a damaged or encrypted Parquet file. Save or download it again."
+        raise Refusal(error(wording, file=path.name)) from failure
+    if not table.num_rows or not table.num_columns:
+        raise Refusal(error("{file} is empty: it has no rows.", file=path.name))
+    return Grid(path, frame_of(table.columns), names=tuple(table.column_names))
+
+
+def write_parquet(output: Output, file: BinaryIO, progress: Progress) -> None:
+    arrays: list[pa.Array] = []
+    for column in output.columns:
+        progress(0.5 * len(arrays) / len(output.columns))
+        arrays.append(_scaled(column) if column.recipe else _unscaled(column))
+    # Parquet finds its columns by name, so each needs one of its own.
+    written = [column.name for column in output.columns]
+    names = [own or shown for own, shown in zip(written, shown_names(written), strict=True)]
+    table = pa.table(arrays, told_apart(names))
+    with pq.ParquetWriter(file, table.schema) as writer:
+        for rows in output.slices(lambda share: progress(0.5 + share / 2), 4_000_000):
+            writer.write_table(table[rows])
+
+
+def _scaled(output: OutputColumn) -> pa.Array:
+    column = output.column
+    if column.stray.any():
+        message = error(
+            "Parquet cannot keep text among numbers, and {column} has some: {cells}. Declare it "
+            "as a missing value, or export to text or Excel.",
+            column=excerpt(output.name),
+            cells=column.listing(column.stray),
+        )
+        raise Refusal(message, "missing")
+    return pa.array(output.scaled(_ALL), from_pandas=True)
+
+
+def _unscaled(output: OutputColumn) -> pa.Array:
+    """Give a column its own type, or text where no one type keeps every cell as it is."""
+    column = output.column
+    if not isinstance(column.cells.dtype, pd.ArrowDtype):
+        kinds = {type(cell) for cell in column.cells} - {type(None)}
+        if len(kinds) == 1 or kinds == {int, float}:
+            return pa.array(column.cells.tolist())
+        return text_of(column.cells)
+    if not is_text(column.cells) or output.typed_source:
+        return arrow_of(column.cells)
+    text = text_of(column.cells).fill_null("")
+    as_numbers = write_numbers(column.values, column.decimal).fill_null("")
+    if not column.count or not flags(pc.equal(text, as_numbers)).all():
+        return text
+    numbers = pa.array(column.values, from_pandas=True)
+    whole = (np.nan_to_num(column.values) % 1 == 0).all() and np.nanmax(abs(column.values)) < 2**53
+    return numbers.cast(pa.int64()) if whole else numbers

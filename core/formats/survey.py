@@ -1,0 +1,97 @@
+"""What kinds of cell a sample of a grid's rows holds."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from core.arrays import Flags, Floats, Indices, flags
+from core.cells import text_of
+from core.numbers import is_missing, read_either_way
+
+_COLUMNS_SURVEYED = 250
+_COMMENT = re.compile(r"(#(?!\d)|//|%|\*+ ?\w|[^:]*\w ?:(\s|$))")
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Matrices with a row for each sampled row."""
+
+    words: NDArray[np.object_]  # each cell's text as written
+    values: Floats  # read with whichever decimal mark works
+    filled: Flags
+    text: Flags  # neither a number nor a missing mark
+
+    @classmethod
+    def of(cls, cells: pd.DataFrame, rows: Indices) -> "Survey":
+        sample = cells.iloc[rows, :_COLUMNS_SURVEYED]
+        flat = pa.concat_arrays([text_of(column) for _, column in sample.items()]).fill_null("")
+        values = read_either_way(flat)
+        # Na is sodium in a header, though it is a missing mark among numbers.
+        missing = is_missing(flat) & ~flags(pc.equal(flat, "Na"))
+        filled = flags(pc.not_equal(pc.utf8_trim_whitespace(flat), ""))
+        shape = len(rows), -1
+        return cls(
+            flat.to_numpy(zero_copy_only=False).reshape(shape, order="F"),
+            values.reshape(shape, order="F"),
+            filled.reshape(shape, order="F"),
+            (np.isnan(values) & ~missing).reshape(shape, order="F"),
+        )
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def below(self, row: int) -> "Survey":
+        """Keep that row and the ones under it."""
+        return Survey(self.words[row:], self.values[row:], self.filled[row:], self.text[row:])
+
+    @cached_property
+    def number(self) -> Flags:
+        return ~np.isnan(self.values)
+
+    @cached_property
+    def extents(self) -> Indices:
+        """How far each row reaches: the position after its last filled cell."""
+        reach = self.filled * np.arange(1, self.filled.shape[1] + 1)
+        return np.asarray(reach.max(axis=1))
+
+    @cached_property
+    def comments(self) -> Flags:
+        """Rows that open like `# remark` or `Source: tills`, unless most rows with numbers do."""
+        opening = np.array([bool(_COMMENT.match(self.line(row))) for row in range(len(self))])
+        last_of_data = np.flatnonzero(self.number.any(axis=1))[-10:]
+        are_labels = 2 * opening[last_of_data].sum() > len(last_of_data)
+        return np.zeros_like(opening) if are_labels else opening
+
+    @cached_property
+    def body(self) -> Flags:
+        """Rows that are surely data: they hold numbers, and are not much emptier than most."""
+        candidates = self.number.any(axis=1) & ~self.comments
+        counts = self.filled.sum(axis=1)
+        return np.asarray(candidates & (2 * counts > _usual(counts[candidates])))
+
+    @cached_property
+    def usual_extent(self) -> int:
+        return _usual(self.extents[self.body])
+
+    @cached_property
+    def numeric(self) -> Flags:
+        """The columns that hold numbers."""
+        return np.asarray(self.number[self.body].sum(axis=0) > self.text[self.body].sum(axis=0))
+
+    def line(self, row: int) -> str:
+        return " ".join(word.strip() for word in self.words[row, self.filled[row]])
+
+    def over_numbers(self, row: int) -> list[str]:
+        """Give the words that a row has in the columns of numbers."""
+        return [word.strip() for word in self.words[row, self.text[row] & self.numeric]]
+
+
+def _usual(sizes: Indices) -> int:
+    """Give the size of the row that the middle cell lies in, so that short titles count little."""
+    return int(np.median(np.repeat(sizes, sizes))) if len(sizes) else 0

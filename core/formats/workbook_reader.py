@@ -1,0 +1,104 @@
+"""A sheet of an Excel or OpenDocument workbook as a grid, with each cell's type kept."""
+
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from core.cells import stored_numbers, written_text
+from core.formats import limits
+from core.formats.grid import Grid
+from core.messages import Refusal, error, excerpt, first_few
+from core.numbers import read_either_way
+from core.progress import Progress
+from core.source import ReadOptions
+
+_ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(opening: bytes) -> bool:
+    return opening.startswith((_ZIP, _COMPOUND_FILE))
+
+
+def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Grid:
+    """Read the sheet that the options name, or else the first that holds numbers."""
+    try:
+        _check_unpacked_size(path)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+            sheets = [s for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+            names = tuple(sheet.name for sheet in sheets)
+            if options.sheet is None:
+                sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+                candidates = [sheet.name for sheet in sheets]
+            else:
+                candidates = [_sheet_named(options.sheet, names, path)]
+            passed_over = []
+            for name in candidates:
+                cells = _cells(workbook, name, path, progress)
+                grid = Grid(path, cells, sheet=name, sheets=names)
+                if (numbers := _numbers_in_a_column(cells)) > 1:
+                    return grid
+                passed_over.append((numbers, grid))
+    except PasswordError as failure:
+        wording = "{file} is protected by a password. Save a copy without one, and open that."
+        raise Refusal(error(wording, file=path.name)) from failure
+    except (CalamineError, zipfile.BadZipFile) as failure:
+        wording = (
+            "{file} is damaged, or is not a workbook. If your spreadsheet program opens it, save "
+            "it again from there. If it is a ZIP archive, unpack it first."
+        )
+        raise Refusal(error(wording, file=path.name)) from failure
+    if not passed_over:
+        raise Refusal(error("{file} is empty: it has no sheet of cells.", file=path.name))
+    return max(passed_over, key=lambda pair: pair[0])[1]
+
+
+def _check_unpacked_size(path: Path) -> None:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        limits.check_bytes(path.name, size, limits.MAX_WORKBOOK_BYTES)
+
+
+def _sheet_named(wanted: str, names: tuple[str, ...], path: Path) -> str:
+    for name in names:
+        if name.strip().casefold() == wanted.strip().casefold():
+            return wanted if wanted in names else name
+    message = error(
+        "{file} has no sheet named {sheet}. Its sheets are: {names}.",
+        file=path.name,
+        sheet=excerpt(wanted),
+        names=first_few([excerpt(name) for name in names], 12),
+    )
+    raise Refusal(message)
+
+
+def _cells(workbook: CalamineWorkbook, name: str, path: Path, progress: Progress) -> pd.DataFrame:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+    limits.check_shape(path.name, sheet.height, sheet.width, limits.MAX_WORKBOOK_CELLS)
+    if sheet.start is None:
+        return pd.DataFrame([[None]], index=[1], dtype=object)
+    rows = []
+    for row in sheet.iter_rows(preserve_errors=True, empty_as_none=True):
+        rows.append([cell.value if isinstance(cell, CellError) else cell for cell in row])
+        if len(rows) % 1000 == 0:
+            progress(min(len(rows) / sheet.height, 1))
+    return pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
+
+
+def _numbers_in_a_column(cells: pd.DataFrame) -> int:
+    """Count the numbers in the column with most. A cover sheet may hold a lone year."""
+    columns = [column for _, column in cells.iloc[:1000, :250].items()]
+    written = read_either_way(pa.concat_arrays([written_text(column) for column in columns]))
+    stored = np.array([stored_numbers(column) for column in columns])
+    return int((~np.isnan(stored) | ~np.isnan(written.reshape(stored.shape))).sum(axis=1).max())

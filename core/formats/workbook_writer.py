@@ -1,0 +1,164 @@
+"""A table as a new Excel workbook. Text stays text: never a formula, a link or a number."""
+
+import datetime as dt
+import math
+import re
+import tempfile
+from decimal import Decimal
+from functools import cache
+from typing import Any, BinaryIO
+
+import numpy as np
+import pandas as pd
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from core.cells import arrow_of, text_of
+from core.messages import Refusal, error, excerpt
+from core.numbers import OTHER_MARK, DecimalMark
+from core.output import Output, OutputColumn
+from core.progress import Progress, stage
+
+MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767
+_DIGITS_EXCEL_KEEPS = 15
+_FIRST_SOUND_DATE = dt.date(1900, 3, 1)  # Excel has none before 1900, and a false leap day in it
+_CLOCK_FORMATS = {
+    dt.datetime: "yyyy-mm-dd hh:mm:ss",
+    dt.date: "yyyy-mm-dd",
+    dt.time: "hh:mm:ss",
+    dt.timedelta: "[h]:mm:ss",
+}
+
+# A value for Excel, with the number format that shows it as it was written.
+_Cell = tuple[Any, str | None]
+
+
+def write_workbook(
+    output: Output, file: BinaryIO, sheet_name: str | None, progress: Progress
+) -> None:
+    _check_fits(output)
+    with tempfile.TemporaryDirectory() as scratch:
+        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        workbook = xlsxwriter.Workbook(file, options)
+        sheet = workbook.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", sheet_name or "Scaled")[:31])
+        try:
+            _fill(workbook, sheet, output, stage(progress, 0, 0.85))
+        except BaseException:
+            sheet.row_data_fh.close()  # only saving would close it, and that takes long
+            raise
+        try:
+            workbook.close()
+        except FileCreateError as failure:
+            raise failure.args[0] from failure
+
+
+def _check_fits(output: Output) -> None:
+    if output.height + output.header > MAX_ROWS or len(output.columns) > MAX_COLUMNS:
+        message = error(
+            "An Excel sheet holds up to {max_rows:,} rows and {max_columns:,} columns, and this "
+            "table has {rows:,} and {columns:,}. Export it as text (CSV) or Parquet instead.",
+            max_rows=MAX_ROWS,
+            max_columns=MAX_COLUMNS,
+            rows=output.height + output.header,
+            columns=len(output.columns),
+        )
+        raise Refusal(message)
+
+
+def _fill(workbook: Any, sheet: Any, output: Output, progress: Progress) -> None:
+    style = cache(lambda pattern: pattern and workbook.add_format({"num_format": pattern}))
+
+    def write_row(row: int, cells: "list[_Cell] | tuple[_Cell, ...]") -> None:
+        for position, (value, pattern) in enumerate(cells):
+            if isinstance(value, str):
+                _write_text(sheet, row, position, value)
+            elif value is not None:
+                sheet.write(row, position, value, style(pattern))
+
+    for position, column in enumerate(output.columns):
+        sheet.set_column(position, position, min(max(len(column.name) + 2, 19), 40))
+    if output.header:
+        sheet.freeze_panes(1, 0)
+        write_row(
+            0,
+            [
+                _typed(c.typed_name, c.name) if c.typed_name else (c.name, None)
+                for c in output.columns
+            ],
+        )
+    for rows in output.slices(progress, 20_000):
+        columns = [_cells(column, rows) for column in output.columns]
+        for row, cells in enumerate(zip(*columns, strict=True), rows.start + output.header):
+            write_row(row, cells)
+
+
+def _write_text(sheet: Any, row: int, position: int, text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        message = error(
+            "An Excel cell holds up to {limit:,} characters, and the one in row {row} that starts "
+            "with {text} has more. Export the table as text (CSV) or Parquet instead.",
+            limit=MAX_CHARACTERS,
+            row=row + 1,
+            text=excerpt(text),
+        )
+        raise Refusal(message)
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter takes such text for ready-made XML. In pieces, it escapes it.
+        sheet.write_rich_string(row, position, text[0], text[1], text[2:])
+    elif text:
+        sheet.write_string(row, position, text)
+
+
+def _cells(output: OutputColumn, rows: slice) -> list[_Cell]:
+    column = output.column
+    scaled = output.scaled(rows)
+    cells: list[_Cell] = [(value, None) for value in (scaled + 0.0).tolist()]
+    unscaled = np.flatnonzero(np.isnan(scaled))
+    originals = column.cells.iloc[rows].iloc[unscaled]
+    texts = text_of(originals).fill_null("").to_pylist()
+    if output.typed_source:
+        is_arrow = isinstance(originals.dtype, pd.ArrowDtype)
+        values = arrow_of(originals).to_pylist() if is_arrow else originals.tolist()
+        kept = [_typed(value, text) for value, text in zip(values, texts, strict=True)]
+    elif output.holds_codes:
+        kept = [(text, None) for text in texts]
+    else:
+        numbers = column.values[rows][unscaled].tolist()
+        kept = [_written(*pair, column.decimal) for pair in zip(numbers, texts, strict=True)]
+    for index, cell in zip(unscaled, kept, strict=True):
+        cells[index] = cell
+    for index in output.blanked(rows):
+        cells[index] = None, None
+    return cells
+
+
+def _typed(value: object, text: str) -> _Cell:
+    """Keep a workbook's or Parquet's cell as it is, or as text where Excel would change it."""
+    match value:
+        case bool():
+            return value, None
+        case float():
+            return (value if math.isfinite(value) else text), None
+        case int() | Decimal():
+            exact = len(re.sub(r"\D", "", text).lstrip("0")) <= _DIGITS_EXCEL_KEEPS
+            return (float(value) if exact else text), None
+        case dt.date() if dt.date(value.year, value.month, value.day) < _FIRST_SOUND_DATE:
+            return text, None
+        case dt.date() | dt.time() | dt.timedelta() if not getattr(value, "tzinfo", None):
+            return value, next(f for kind, f in _CLOCK_FORMATS.items() if isinstance(value, kind))
+    return text, None
+
+
+def _written(number: float, text: str, decimal: DecimalMark) -> _Cell:
+    """Make a text file's cell a number only where Excel can show it just as it was written."""
+    whole, _, fraction = text.strip().removeprefix("-").partition(decimal)
+    digits = whole.replace(OTHER_MARK[decimal], "")
+    if (
+        math.isnan(number)
+        or not re.fullmatch(r"(0|[1-9][0-9]*)?", digits)
+        or not re.fullmatch(r"[0-9]*", fraction)
+        or len((digits + fraction).lstrip("0")) > _DIGITS_EXCEL_KEEPS
+    ):
+        return text, None
+    pattern = "0" if whole == digits else "#,##0"
+    return number, f"{pattern}.{'0' * len(fraction)}" if fraction else pattern

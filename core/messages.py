@@ -1,0 +1,66 @@
+"""What the core tells the user, kept as a template and values until it is shown."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+# One wording, or the wordings for a `count` of one and of several.
+Template = str | tuple[str, str]
+
+
+class Severity(IntEnum):
+    NOTE = 0
+    WARNING = 1
+    ERROR = 2
+
+
+@dataclass(frozen=True)
+class Message:
+    """Plain text, never markup. Users' words travel in `values`, never in the template."""
+
+    template: Template
+    values: Mapping[str, object] = field(default_factory=dict)
+    severity: Severity = Severity.NOTE
+
+    def __str__(self) -> str:
+        if isinstance(self.template, str):
+            return self.template.format_map(self.values)
+        one, several = self.template
+        return (one if self.values["count"] == 1 else several).format_map(self.values)
+
+
+def note(template: Template, **values: object) -> Message:
+    return Message(template, values, Severity.NOTE)
+
+
+def warning(template: Template, **values: object) -> Message:
+    return Message(template, values, Severity.WARNING)
+
+
+def error(template: Template, **values: object) -> Message:
+    return Message(template, values, Severity.ERROR)
+
+
+class Refusal(Exception):
+    """A job that cannot be done as asked, for a reason that the user can act on.
+
+    `option` names the reading option that may settle it, so that the window can offer its
+    control and a command its flag.
+    """
+
+    def __init__(self, message: Message, option: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.option = option
+
+
+def first_few(items: Sequence[object], limit: int = 5) -> str:
+    """List items without letting a long list flood a message."""
+    shown = ", ".join(str(item) for item in items[:limit])
+    return f"{shown}, …" if len(items) > limit else shown
+
+
+def excerpt(text: str, limit: int = 40) -> str:
+    """Quote a user's text on one short line."""
+    line = " ".join(text.split())
+    return f"“{line}”" if len(line) <= limit else f"“{line[: limit - 1]}…”"

@@ -1,0 +1,60 @@
+"""What every scaling method declares and does."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import ClassVar
+
+from core.arrays import Floats
+from core.messages import Message
+from core.methods.parameters import Parameter, Settings
+
+# The plain numbers that a method learned from one column.
+Learned = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Fit:
+    learned: Learned
+    notice: Message | None = None  # its template may name the {column}
+
+
+class Landmarks(Enum):
+    """The centre and spread that best show what a method does."""
+
+    MEAN_AND_SD = auto()
+    MEDIAN_AND_QUARTILES = auto()
+
+
+class Method(ABC):
+    """A way of scaling. It never changes the order of a column's values."""
+
+    id: ClassVar[str]
+    label: ClassVar[str]
+    short_label: ClassVar[str]
+    summary: ClassVar[str]
+    when_to_use: ClassVar[str]
+    caveat: ClassVar[str]
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
+    landmarks: ClassVar[Landmarks] = Landmarks.MEAN_AND_SD
+
+    def objection(self, settings: Settings) -> Message | None:
+        """Say why these settings cannot work on any column, if so."""
+        return None
+
+    @abstractmethod
+    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+        """Learn from each column of a matrix. Its columns are finite, sorted and not empty."""
+
+    @abstractmethod
+    def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        """Scale values with NumPy alone. NaN stays NaN."""
+
+    @abstractmethod
+    def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        """Turn scaled values back into the original units."""
+
+    @abstractmethod
+    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
+        """Write the arithmetic in words, or with a column's own numbers."""

@@ -1,0 +1,76 @@
+"""What the methods that subtract a centre and divide by a spread have in common."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Indices
+from core.messages import warning
+from core.methods.contract import Learned, Method
+from core.methods.parameters import Settings
+from core.numbers import figure
+
+CONSTANT = warning(
+    "{column} is constant: all its values are the same. With no spread to divide by, it is "
+    "divided by 1. A constant column tells a model nothing, so you may want to untick it."
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    """Subtract the centre, then divide. The other order loses digits and misses exact ends."""
+
+    centre: float = 0.0
+    spread: float = 1.0
+    # What the centre's own rounding left out. It matters when the spread is tiny beside it.
+    remainder: float = 0.0
+
+    @property
+    def divisor(self) -> float:
+        return self.spread or 1.0
+
+
+class LinearMethod(Method):
+    """A method that changes a column's units and never its shape."""
+
+    @abstractmethod
+    def line(self, settings: Settings, learned: Learned) -> Line: ...
+
+    @abstractmethod
+    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
+        """Name the centre and the spread, with None for one that is not used."""
+
+    def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        line = self.line(settings, learned)
+        return (values - line.centre - line.remainder) / line.divisor
+
+    def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        line = self.line(settings, learned)
+        return values * line.divisor + line.remainder + line.centre
+
+    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
+        centre, spread = self.terms(settings)
+        sign = "−"
+        if learned is not None:
+            line = self.line(settings, learned)
+            sign = "+" if line.centre < 0 else "−"
+            centre = centre and figure(abs(line.centre), line.spread)
+            spread = spread and figure(line.divisor)
+        shifted = f"x {sign} {centre}" if centre else "x"
+        if not spread:
+            return shifted
+        return f"({shifted}) ÷ {spread}" if centre else f"x ÷ {spread}"
+
+
+def lifted(columns: Floats) -> tuple[Floats, Floats, Indices]:
+    """Prepare sorted columns for scikit-learn: (deviations, pivots, exponents).
+
+    scikit-learn takes any spread under 2e-15 for none, whatever the unit, and loses digits when
+    the spread is tiny beside the values. So each column is measured from its middle value, the
+    pivot, and multiplied by the power of two that brings it near 2**400. That is exact, far
+    above the threshold, and leaves room to square. `np.ldexp(result, exponents)` undoes it.
+    """
+    pivots = columns[len(columns) // 2]
+    exponents = np.frexp(np.abs(columns[[0, -1]]).max(axis=0))[1].astype(np.intp) - 400
+    return np.ldexp(columns, -exponents) - np.ldexp(pivots, -exponents), pivots, exponents

@@ -1,0 +1,28 @@
+"""Max-abs scaling: divide by the value that lies furthest from zero."""
+
+from core.arrays import Floats
+from core.methods.contract import Fit, Learned
+from core.methods.linear import CONSTANT, Line, LinearMethod
+from core.methods.parameters import Settings
+
+
+class MaxAbs(LinearMethod):
+    id = "maxabs"
+    label = "Max-abs"
+    short_label = "Max-abs"
+    summary = "Divides by the value furthest from zero, so all lie between −1 and 1."
+    when_to_use = "Use it when zeros and signs must stay, as in counts that are mostly zero."
+    caveat = "It does not remove outliers: one extreme value pushes the rest towards 0."
+
+    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+        from sklearn.preprocessing import MaxAbsScaler
+
+        # Its `scale_` is wrong for tiny units, but `max_abs_` is exact.
+        sizes = MaxAbsScaler().fit(columns).max_abs_.tolist()
+        return [Fit({"max_abs": size}, None if size else CONSTANT) for size in sizes]
+
+    def line(self, settings: Settings, learned: Learned) -> Line:
+        return Line(spread=learned["max_abs"])
+
+    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
+        return None, "largest size"

@@ -1,0 +1,90 @@
+"""Min-max scaling: the lowest value goes to one end of a range and the highest to the other."""
+
+import numpy as np
+
+from core.arrays import Floats
+from core.messages import Message, error
+from core.methods.contract import Fit, Learned
+from core.methods.linear import CONSTANT, Line, LinearMethod
+from core.methods.parameters import Number, Settings, Switch
+from core.numbers import figure
+
+
+class MinMax(LinearMethod):
+    id = "minmax"
+    label = "Min-max"
+    short_label = "Min-max"
+    summary = "Fits the values into a range that you choose, usually 0 to 1."
+    when_to_use = "Use it when values must lie within limits, as for many neural networks."
+    caveat = "It does not remove outliers: one extreme value squeezes the rest together."
+    parameters = (
+        Number(
+            key="low",
+            label="Low end",
+            help="What the lowest value becomes.",
+            default=0.0,
+            slider=(-5, 5),
+            notch=0.1,
+        ),
+        Number(
+            key="high",
+            label="High end",
+            help="What the highest value becomes.",
+            default=1.0,
+            slider=(-5, 5),
+            notch=0.1,
+        ),
+        Switch(
+            key="clip",
+            label="Hold future data in this range",
+            help="When the recipe meets new values beyond the old extremes, they stop at the ends.",
+            default=False,
+            advanced=True,
+        ),
+    )
+
+    def objection(self, settings: Settings) -> Message | None:
+        if settings["low"] < settings["high"]:
+            return None
+        return error(
+            "The low end ({low}) must be below the high end ({high}). Change one of them.",
+            low=figure(settings["low"]),
+            high=figure(settings["high"]),
+        )
+
+    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+        from sklearn.preprocessing import MinMaxScaler
+
+        # Its `scale_` is wrong for tiny units, but the extremes that it finds are exact.
+        scaler = MinMaxScaler().fit(columns)
+        return [
+            Fit({"min": least, "max": most}, CONSTANT if least == most else None)
+            for least, most in np.column_stack([scaler.data_min_, scaler.data_max_]).tolist()
+        ]
+
+    def line(self, settings: Settings, learned: Learned) -> Line:
+        return Line(learned["min"], learned["max"] - learned["min"])
+
+    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
+        return "min", "(max − min)"
+
+    def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        low, high = settings["low"], settings["high"]
+        share = super().apply(values, settings, learned)
+        # low + (high - low) can miss `high` by a rounding step, so the top counts from `high`.
+        scaled: Floats = np.where(
+            share < 1,
+            np.minimum(low + share * (high - low), high),
+            high + (share - 1) * (high - low),
+        )
+        return scaled.clip(low, high) if settings["clip"] else scaled
+
+    def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        share = (values - settings["low"]) / (settings["high"] - settings["low"])
+        return super().invert(share, settings, learned)
+
+    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
+        low, width = settings["low"], settings["high"] - settings["low"]
+        stretch = f" × {figure(width)}" if width != 1 else ""
+        shift = f" {'−' if low < 0 else '+'} {figure(abs(low), width)}" if low else ""
+        return super().formula(settings, learned) + stretch + shift

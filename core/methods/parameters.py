@@ -1,0 +1,66 @@
+"""The kinds of parameter that a method can declare. Forms and command keys follow from them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from core.messages import Refusal, error, excerpt
+from core.numbers import read_typed_number
+
+# Parameter values by key. Each has the type that its declaration gives it.
+Settings = Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Declaration:
+    key: str
+    label: str
+    help: str
+    advanced: bool = False  # a convention that most users never need to see
+
+    def _refuse(self, text: str, allowed: str) -> Refusal:
+        return Refusal(
+            error(
+                "The setting {key} cannot be {text}. Use {allowed}.",
+                key=excerpt(self.key),
+                text=excerpt(text),
+                allowed=allowed,
+            )
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Switch(_Declaration):
+    default: bool
+
+    def read(self, text: str) -> bool:
+        if text.lower() not in ("true", "false"):
+            raise self._refuse(text, "true or false")
+        return text.lower() == "true"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(_Declaration):
+    default: float
+    slider: tuple[float, float]  # typed values may lie beyond it
+    notch: float
+
+    def read(self, text: str) -> float:
+        value = read_typed_number(text)
+        if value is None:
+            raise self._refuse(text, "a number")
+        return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(_Declaration):
+    default: str
+    options: Mapping[str, str]  # labels by value
+
+    def read(self, text: str) -> str:
+        if text.lower() not in self.options:
+            raise self._refuse(text, " or ".join(self.options))
+        return text.lower()
+
+
+Parameter = Switch | Number | Choice

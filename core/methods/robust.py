@@ -1,0 +1,138 @@
+"""Robust scaling: the distance from the median, in units of the spread between two percentiles."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from core.arrays import Floats
+from core.messages import Message, error, warning
+from core.methods.contract import Fit, Landmarks, Learned
+from core.methods.linear import CONSTANT, Line, LinearMethod, lifted
+from core.methods.parameters import Choice, Number, Settings, Switch
+
+_NO_SPREAD = warning(
+    "{column} has so many equal values that there is no spread between its percentiles. It is "
+    "divided by its mean distance from the median instead."
+)
+_NOISE_IN_ROUNDING_STEPS = 8
+
+
+class Robust(LinearMethod):
+    id = "robust"
+    label = "Robust"
+    short_label = "Robust"
+    summary = "Moves the median to 0 and divides by the spread of the middle values."
+    when_to_use = "Use it when a few extreme values would distort the mean and the SD."
+    caveat = "It does not remove outliers. It only stops them from setting the scale."
+    landmarks = Landmarks.MEDIAN_AND_QUARTILES
+    parameters = (
+        Number(
+            key="low",
+            label="Low percentile",
+            help="The spread starts at the value that this percentage of the column lies below.",
+            default=25.0,
+            slider=(0, 49),
+            notch=1,
+        ),
+        Number(
+            key="high",
+            label="High percentile",
+            help="The spread ends at the value that this percentage of the column lies below.",
+            default=75.0,
+            slider=(51, 100),
+            notch=1,
+        ),
+        Switch(
+            key="center",
+            label="Subtract the median",
+            help="Turn this off to keep zeros at zero.",
+            default=True,
+            advanced=True,
+        ),
+        Switch(
+            key="scale",
+            label="Divide by the spread",
+            help="Turn this off to centre the values and keep their units.",
+            default=True,
+            advanced=True,
+        ),
+        Switch(
+            key="unit_variance",
+            label="Match the z-score's size",
+            help="Adjusts the spread so that bell-shaped data ends up with an SD of about 1.",
+            default=False,
+            advanced=True,
+        ),
+        Choice(
+            key="percentiles",
+            label="Percentiles",
+            help="scikit-learn and R use the inclusive kind. SPSS and Minitab use the exclusive.",
+            default="inclusive",
+            options={"inclusive": "As PERCENTILE.INC", "exclusive": "As PERCENTILE.EXC"},
+            advanced=True,
+        ),
+    )
+
+    def objection(self, settings: Settings) -> Message | None:
+        if not 0 <= settings["low"] < settings["high"] <= 100:
+            return error(
+                "The low percentile ({low:g}) must be below the high one ({high:g}), and both "
+                "must lie between 0 and 100. Change one of them.",
+                **settings,
+            )
+        if settings["unit_variance"] and not 0 < _normal_spread(settings) < np.inf:
+            return error(
+                "A bell curve has no ends, so the z-score's size (unit_variance) cannot be "
+                "matched with a low percentile of 0 or a high one of 100. Use 1 and 99."
+            )
+        return None
+
+    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+        from sklearn.preprocessing import RobustScaler
+
+        deviations, pivots, exponents = lifted(columns)
+        low, high = (_inclusive(settings[end], len(columns), settings) for end in ("low", "high"))
+        scaler = RobustScaler(quantile_range=(low, high)).fit(deviations)
+        medians = pivots + np.ldexp(scaler.center_, exponents)
+        spreads = np.ldexp(scaler.scale_, exponents)
+        # scikit-learn reports a spread of 0 as 1. A spread of rounding noise is none either,
+        # unless the whole column is nearly that narrow.
+        noise = _NOISE_IN_ROUNDING_STEPS * np.spacing(np.abs(medians))
+        flat = (scaler.scale_ == 1) | (
+            (spreads <= noise) & (columns[-1] - columns[0] > 1e4 * noise)
+        )
+        if settings["unit_variance"]:
+            spreads /= _normal_spread(settings)
+        distances = np.abs(deviations[:, flat] - scaler.center_[flat]).mean(axis=0)
+        spreads[flat] = np.ldexp(distances, exponents[flat])
+        return [
+            Fit(
+                {"median": median, "spread": spread},
+                (_NO_SPREAD if spread else CONSTANT) if is_flat and settings["scale"] else None,
+            )
+            for median, spread, is_flat in np.column_stack([medians, spreads, flat]).tolist()
+        ]
+
+    def line(self, settings: Settings, learned: Learned) -> Line:
+        return Line(
+            learned["median"] if settings["center"] else 0.0,
+            learned["spread"] if settings["scale"] else 1.0,
+        )
+
+    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
+        return "median" if settings["center"] else None, "spread" if settings["scale"] else None
+
+
+def _inclusive(percentile: float, count: int, settings: Settings) -> float:
+    """Give the inclusive percentile that falls on the same value as the one asked for."""
+    if settings["percentiles"] == "inclusive" or count == 1:
+        return percentile
+    return min(max((percentile * (count + 1) - 100) / (count - 1), 0), 100)
+
+
+def _normal_spread(settings: Settings) -> float:
+    """Give the spread that a bell curve with an SD of 1 has between the two percentiles."""
+    low, high = settings["low"] / 100, settings["high"] / 100
+    if low == 0 or high == 1:
+        return np.inf
+    return NormalDist().inv_cdf(high) - NormalDist().inv_cdf(low)

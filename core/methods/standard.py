@@ -1,0 +1,68 @@
+"""Standard scaling: each value's distance from the mean, in standard deviations."""
+
+import numpy as np
+
+from core.arrays import Floats
+from core.methods.contract import Fit, Learned
+from core.methods.linear import CONSTANT, Line, LinearMethod, lifted
+from core.methods.parameters import Choice, Settings, Switch
+
+
+class Standard(LinearMethod):
+    id = "standard"
+    label = "Standard (z-score)"
+    short_label = "Standard"
+    summary = "Moves the mean to 0 and makes the standard deviation (SD) 1."
+    when_to_use = "A good first choice for regression, clustering and PCA."
+    caveat = "It does not make data normal, and outliers stay outliers."
+    parameters = (
+        Switch(
+            key="center",
+            label="Subtract the mean",
+            help="Turn this off to keep zeros at zero.",
+            default=True,
+        ),
+        Switch(
+            key="scale",
+            label="Divide by the SD",
+            help="Turn this off to centre the values and keep their units.",
+            default=True,
+        ),
+        Choice(
+            key="sd",
+            label="Kind of SD",
+            help="scikit-learn divides by N. R and SPSS divide by N − 1.",
+            default="population",
+            options={"population": "N, as STDEV.P", "sample": "N − 1, as STDEV.S"},
+            advanced=True,
+        ),
+    )
+
+    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+        from sklearn.preprocessing import StandardScaler
+
+        deviations, pivots, exponents = lifted(columns)
+        scaler = StandardScaler().fit(deviations)
+        count = len(columns)
+        correction = count / max(count - 1, 1) if settings["sd"] == "sample" else 1
+        sds = np.ldexp(np.sqrt(scaler.var_ * correction), exponents)
+        offsets = np.ldexp(scaler.mean_, exponents)
+        means = pivots + offsets
+        remainders = (pivots - means) + offsets
+        remainders[np.abs(remainders) < sds * 1e-14] = 0
+        return [
+            Fit(
+                {"mean": mean, "sd": sd, "mean_remainder": remainder},
+                CONSTANT if sd == 0 and settings["scale"] else None,
+            )
+            for mean, sd, remainder in np.column_stack([means, sds, remainders]).tolist()
+        ]
+
+    def line(self, settings: Settings, learned: Learned) -> Line:
+        spread = learned["sd"] if settings["scale"] else 1.0
+        if not settings["center"]:
+            return Line(spread=spread)
+        return Line(learned["mean"], spread, learned["mean_remainder"])
+
+    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
+        return "mean" if settings["center"] else None, "SD" if settings["scale"] else None

@@ -1,0 +1,130 @@
+"""Text to number and back, a whole array at a time."""
+
+import math
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Flags, Floats, Texts, flags
+
+DecimalMark = Literal[".", ","]
+OTHER_MARK: dict[DecimalMark, DecimalMark] = {".": ",", ",": "."}
+
+_MISSING = (
+    r"(?i)^[\s\pZ]*(|n\.?a\.?|n/a|nan|null|none|nil|missing|<na>|\\N|\?+|[-–—−]+|\.+|…|\*+|:"
+    r"|#(n/a|nv|div/0!|value!|num!|ref!|name\?|null!))[\s\pZ]*$"
+)
+_UNIT = r"(?:[%٪]|(?:[A-Z]{1,2})?\p{Sc}|USD|EUR|GBP|CHF|VND|BGN|kr\.?|zł|Kč|лв\.?|đ)"
+_ASCII_TWINS = str.maketrans(
+    "۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩−–’٬\u00a0\u2009\u202f",
+    "01234567890123456789--''   ",
+    "\u200e\u200f\u061c",  # direction marks, which right-to-left programs put beside a sign
+)
+_EXPONENT = r"(?:[eE][+-]?\d+)?"
+
+
+def read_numbers(cells: Texts, decimal: DecimalMark) -> Floats:
+    """Read each cell as people write numbers. A cell that is no finite number gives NaN."""
+    plain = flags(pc.match_substring_regex(cells, _plain_pattern(decimal)))
+    if not plain.all():
+        cells = pc.replace_with_mask(cells, ~plain, _made_plain(cells.filter(~plain), decimal))
+    if decimal == ",":
+        cells = pc.replace_substring(cells, ",", ".")
+    values = pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def read_either_way(cells: Texts) -> Floats:
+    """Read each cell with whichever decimal mark works, before a column's mark is known."""
+    values = read_numbers(cells, ".")
+    unread = np.isnan(values)
+    values[unread] = read_numbers(cells.filter(unread), ",")
+    return values
+
+
+def read_typed_number(text: str) -> float | None:
+    """Read a number that the user typed, with either decimal mark and no thousands marks."""
+    value = read_numbers(pa.array([text.replace(",", ".")], pa.string()), ".")[0]
+    return None if math.isnan(value) else float(value)
+
+
+def is_missing(cells: Texts) -> Flags:
+    """Tell which cells are blank or hold one of the usual marks for a missing value."""
+    return flags(pc.match_substring_regex(cells.fill_null(""), _MISSING))
+
+
+def write_numbers(values: Floats, decimal: DecimalMark = ".") -> Texts:
+    """Write the shortest text that reads back exactly. NaN gives null."""
+    # Adding zero turns -0 into 0.
+    cells = pc.cast(pa.array(values + 0.0, mask=np.isnan(values)), pa.string())
+    # Arrow turns to exponents early, and would write 15000000000 as 1.5e+10.
+    large = (np.abs(values) >= 1e10) & (np.abs(values) < 1e16)
+    if large.any():
+        in_full = [repr(value).removesuffix(".0") for value in values[large].tolist()]
+        cells = pc.replace_with_mask(cells, large, pa.array(in_full, pa.string()))
+    return cells if decimal == "." else pc.replace_substring(cells, ".", ",")
+
+
+def rounded(values: Floats, places: int) -> Floats:
+    """Round to decimal places, leaving alone what is too large to have any."""
+    with np.errstate(over="ignore"):
+        return np.where(np.abs(values) * 10.0**places < 2**53, np.round(values, places), values)
+
+
+def figure(value: float, spread: float = 0.0) -> str:
+    """Write a number for the eye, with the digits that matter in data of that spread."""
+    if not math.isfinite(value):
+        return "–"
+    digits = 4
+    if 0 < spread < math.inf:
+        if abs(value) < spread * 1e-12:  # the rounding noise in a mean of 0
+            return "0"
+        digits += max(0, math.floor(math.log10(abs(value))) - math.floor(math.log10(spread)))
+    if value and not 1e-4 <= abs(value) < 1e16:
+        return f"{value:.{min(digits, 17)}g}"
+    whole_digits = len(f"{abs(value):.0f}")
+    return f"{value + 0.0:,.{min(max(digits, whole_digits), 17)}g}"
+
+
+def aligned(value: float, spread: float, decimal: DecimalMark) -> str:
+    """Write a number for a column of its kind: all get the same decimal places."""
+    if not 1e-4 <= spread < 1e12 or abs(value) >= 1e15:
+        return figure(value, spread).replace(",", "").replace(".", decimal)
+    places = min(max(3 - math.floor(math.log10(spread * 0.99)), 0), 8)
+    return f"{value:z.{places}f}".replace(".", decimal)
+
+
+def _plain_pattern(decimal: DecimalMark) -> str:
+    return rf"^[+-]?(?:\d+[{decimal}]?\d*|[{decimal}]\d+){_EXPONENT}$"
+
+
+def _made_plain(cells: Texts, decimal: DecimalMark) -> Texts:
+    """Strip numbers of padding, units and thousands marks. Any other cell becomes null."""
+    coded = cells.dictionary_encode()
+    words = coded.dictionary
+    foreign = ~flags(pc.string_is_ascii(words))
+    if foreign.any():
+        twins = _ASCII_TWINS | {ord("٫"): decimal}
+        in_ascii = [word.translate(twins) for word in words.filter(foreign).to_pylist()]
+        words = pc.replace_with_mask(words, foreign, pa.array(in_ascii, pa.string()))
+    words = pc.utf8_trim_whitespace(words)
+    candidate = flags(pc.match_substring_regex(words, r"^\D{0,8}\d[\d.,' eE+-]*\D{0,8}$"))
+    plain = pa.nulls(len(words), pa.string())
+    if candidate.any():
+        undressed = _undressed(words.filter(candidate), decimal)
+        plain = pc.replace_with_mask(plain, candidate, undressed)
+    return plain.take(coded.indices)
+
+
+def _undressed(words: Texts, decimal: DecimalMark) -> Texts:
+    words = pc.replace_substring_regex(words, rf"^([+(-]?) *{_UNIT} *| *{_UNIT}(\)?)$", r"\1\2")
+    words = pc.replace_substring_regex(words, r"^\( *(.*?) *\)$", r"-\1")
+    other = OTHER_MARK[decimal]
+    # Groups of three tell 1.234.500 from the date 1.2.2026. India groups as 12,34,567.
+    in_threes = "|".join(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+" for mark in (other, " ", "'"))
+    in_lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if decimal == "." else ""
+    grouped = pc.match_substring_regex(words, rf"^[+-]?(?:{in_threes}{in_lakhs})([{decimal}]\d*)?$")
+    words = pc.if_else(grouped, pc.replace_substring_regex(words, f"[{other} ']", ""), words)
+    return pc.if_else(pc.match_substring_regex(words, _plain_pattern(decimal)), words, None)

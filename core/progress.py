@@ -1,0 +1,19 @@
+"""How long jobs report progress and learn that they were cancelled."""
+
+from collections.abc import Callable
+
+# Called with the share done, from 0 to 1. It stops the job by raising Cancelled.
+Progress = Callable[[float], None]
+
+
+class Cancelled(Exception):
+    """The user no longer wants the job."""
+
+
+def unwatched(_share: float) -> None:
+    """Take the progress of a job that nobody watches."""
+
+
+def stage(progress: Progress, start: float, end: float) -> Progress:
+    """Report one part of a job as the stretch from `start` to `end` of the whole."""
+    return lambda share: progress(start + share * (end - start))

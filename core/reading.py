@@ -1,0 +1,154 @@
+"""From a file, or pasted cells, to a table."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from core.cells import blocks, is_text, stored_numbers, text_of, written_text
+from core.column import Column
+from core.decimal_marks import decide_marks
+from core.formats import limits
+from core.formats.grid import Grid
+from core.formats.layout import Layout, find_layout
+from core.formats.parquet import is_parquet, read_parquet
+from core.formats.text_reader import read_text
+from core.formats.totals import ends_in_totals
+from core.formats.workbook_reader import is_workbook, read_workbook
+from core.messages import Refusal, error, excerpt, note
+from core.numbers import DecimalMark, is_missing, read_numbers
+from core.progress import Progress, stage, unwatched
+from core.source import NO_HEADER, Origin, ReadOptions, Snippet, Source
+from core.table import Table, shown_names
+
+
+def read_table(
+    origin: Origin, options: ReadOptions | None = None, progress: Progress = unwatched
+) -> Table:
+    """Read the table in a file, or refuse with the reason."""
+    options = options or ReadOptions()
+    grid = read_grid(origin, options, stage(progress, 0, 0.5))
+    return table_in(grid, options, stage(progress, 0.5, 1))
+
+
+def read_grid(origin: Origin, options: ReadOptions, progress: Progress = unwatched) -> Grid:
+    """Read every cell. The file's first bytes tell its format, whatever its extension."""
+    with _refusing_trouble(origin):
+        if isinstance(origin, Snippet):
+            return read_text(origin, options, progress)
+        limits.check_bytes(origin.name, origin.stat().st_size, limits.MAX_FILE_BYTES)
+        if not origin.is_file():
+            raise Refusal(error("{file} is a folder or a device. Choose a file.", file=origin.name))
+        with origin.open("rb") as file:
+            opening = file.read(8)
+        if is_workbook(opening):
+            return read_workbook(origin, options, progress)
+        if is_parquet(opening):
+            return read_parquet(origin, progress)
+        return read_text(origin, options, progress)
+
+
+def table_in(grid: Grid, options: ReadOptions, progress: Progress = unwatched) -> Table:
+    with _refusing_trouble(grid.origin):
+        table = _table_in(grid, options, progress)
+    if not any(column.is_numeric for column in table.columns):
+        message = error(
+            "{file} has no column of numbers, so there is nothing to scale. If it should have, "
+            "check how it is read: its separator, its sheet, or words that stand for missing "
+            "values.",
+            file=grid.origin.name,
+        )
+        raise Refusal(message, "sheet" if grid.sheets else "delimiter" if grid.dialect else None)
+    return table
+
+
+def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
+    if grid.names is None:
+        layout = find_layout(grid, options)
+    else:
+        layout = Layout(None, np.arange(len(grid.cells)), len(grid.names))
+    rows = layout.rows
+    unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)  # a slice copies nothing
+    cells = grid.cells.iloc[slice(rows[0], rows[-1] + 1) if unbroken else rows, : layout.width]
+    series = [column for _, column in cells.items()]
+    header = _header(grid, layout)
+    names = [""] * layout.width if header is None else text_of(header).fill_null("").to_pylist()
+    progress(0.1)
+
+    if options.decimal:
+        marks, decimal = [options.decimal] * len(series), options.decimal
+    else:
+        delimiter = grid.dialect.delimiter if grid.dialect else None
+        marks, decimal = decide_marks(series, shown_names(names), delimiter)
+    columns = _numeric_views(series, marks, stage(progress, 0.2, 1))
+    columns = [column.without(options.missing) for column in columns]
+
+    notices = layout.notices
+    if options.last_row is None and grid.names is None:
+        last_row = text_of(cells.iloc[-1].astype(object).replace({pd.NA: None})).fill_null("")
+        if ends_in_totals(columns, words := last_row.to_pylist()):
+            wording = "Row {row} holds totals and is left out: {text}."
+            notices += (note(wording, row=cells.index[-1], text=excerpt(" ".join(words))),)
+            cells = cells.iloc[:-1]
+            columns = [column.first(len(cells)) for column in columns]
+
+    source = Source(
+        grid.origin,
+        options,
+        NO_HEADER if layout.header is None else int(grid.cells.index[layout.header]),
+        decimal,
+        grid.dialect and replace(grid.dialect, trailing_delimiters=layout.trailing_delimiters),
+        grid.sheet,
+        grid.accented_word,
+    )
+    return Table(cells, tuple(columns), header, tuple(names), source, notices)
+
+
+def _header(grid: Grid, layout: Layout) -> pd.Series | None:
+    if grid.names is not None:
+        return pd.Series(grid.names, dtype=object)
+    if layout.header is None:
+        return None
+    written = [None if cell is pd.NA else cell for cell in grid.cells.iloc[layout.header]]
+    return pd.Series(([None] * layout.header_shift + written)[: layout.width], dtype=object)
+
+
+def _numeric_views(
+    series: Sequence[pd.Series], marks: Sequence[DecimalMark], progress: Progress
+) -> list[Column]:
+    height = len(series[0])
+    columns: dict[int, Column] = {}
+    for mark in set(marks):
+        for block in blocks([p for p, own in enumerate(marks) if own == mark], height):
+            cells = pa.concat_arrays([written_text(series[position]) for position in block])
+            values = read_numbers(cells, mark)
+            stray = np.isnan(values)
+            stray[stray] = ~is_missing(cells.filter(stray))
+            shape = len(block), height
+            for p, own, odd in zip(block, values.reshape(shape), stray.reshape(shape), strict=True):
+                if not is_text(series[p]):
+                    stored = stored_numbers(series[p])
+                    own[~np.isnan(stored)] = stored[~np.isnan(stored)]
+                    odd[np.isnan(own)] = ~is_missing(text_of(series[p][np.isnan(own)]))
+                columns[p] = Column(series[p], own, odd, mark)
+            progress(len(columns) / len(series))
+    return [columns[position] for position in range(len(series))]
+
+
+@contextmanager
+def _refusing_trouble(origin: Path | Snippet) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as failure:
+        wording = "{file} was not found. Check whether it was moved or renamed."
+        raise Refusal(error(wording, file=origin.name)) from failure
+    except OSError as failure:
+        wording = "{file} cannot be read ({cause}). If another program has it open, close it there."
+        raise Refusal(error(wording, file=origin.name, cause=failure.strerror)) from failure
+    except MemoryError as failure:
+        wording = "{file} does not fit in this computer's memory. Split it into smaller files."
+        raise Refusal(error(wording, file=origin.name)) from failure

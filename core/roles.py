@@ -1,0 +1,68 @@
+"""Which columns are measurements, and so are ticked when a table opens."""
+
+import re
+from enum import Enum
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.arrays import Floats, flags
+from core.cells import text_of
+from core.column import Column
+
+_NAMED_AS_CODE = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|zip|(?:zip|post|postal)[ _]?code)$|^id[ _])|[a-z](?:Id|ID)$"
+)
+
+
+class Role(Enum):
+    """What a column seems to hold, as a short label and the reason for thinking so."""
+
+    MEASUREMENT = "measurement", "It holds measurements."
+    TEXT = "text", "It holds text, not numbers, so it cannot be scaled."
+    EMPTY = "empty", "It holds no values, so there is nothing to scale."
+    FLAG = "yes or no", "It holds only 0 and 1, like answers of yes or no."
+    COUNT = "running count", "Its numbers go up by one each row, like row numbers or years."
+    DATE = "dates", "Its numbers look like dates, such as 20010601."
+    PADDED_CODE = "code", "Some of its numbers start with a zero, as codes like 007 do."
+    LONG_CODE = "ID", "Its long numbers look like IDs."
+    NAMED_CODE = "ID or code", "Its name suggests IDs or codes."
+    CLASSES = "groups", "It has at most three different whole numbers, like labels of groups."
+
+    def __init__(self, label: str, reason: str) -> None:
+        self.label = label
+        self.reason = reason
+
+
+def role_of(column: Column, name: str) -> Role:
+    if not column.is_numeric:
+        return Role.TEXT if column.stray.any() else Role.EMPTY
+    present = ~np.isnan(column.values)
+    values = column.values[present]
+    if (values != np.round(values)).any():
+        return Role.MEASUREMENT
+    if np.isin(values, (0, 1)).all():
+        return Role.FLAG
+    if len(values) >= 3 and (np.diff(values) == 1).all():
+        return Role.COUNT
+    if _NAMED_AS_CODE.search(name):
+        return Role.NAMED_CODE
+    if len(values) >= 30 and len(np.unique(values)) <= 3:
+        return Role.CLASSES
+    digits = pc.utf8_trim_whitespace(text_of(column.cells)).filter(present)
+    if not flags(pc.utf8_is_decimal(digits)).all():
+        return Role.MEASUREMENT
+    lengths = pc.utf8_length(digits).to_numpy()
+    if (flags(pc.starts_with(digits, "0")) & (lengths > 1)).any():
+        return Role.PADDED_CODE
+    if _are_dates(values):
+        return Role.DATE
+    # Large amounts vary in length or are round. Past 15 digits nothing is measured exactly.
+    alike = lengths.min() >= 9 and lengths.min() == lengths.max() and (values % 1000 != 0).any()
+    return Role.LONG_CODE if alike or np.median(lengths) > 15 else Role.MEASUREMENT
+
+
+def _are_dates(values: Floats) -> bool:
+    year, month, day = values // 10_000, values // 100 % 100, values % 100
+    in_calendar = (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
+    return bool((in_calendar & (year >= 1800) & (year <= 2200)).all())

@@ -1,0 +1,80 @@
+"""How a file is to be read, and how it turned out to be written."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.column import MissingCode
+from core.numbers import DecimalMark
+
+DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+ONE_COLUMN = ""  # the delimiter of a file that has none
+NO_HEADER = 0  # the header row of a file that has none
+
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16-le": "Unicode (UTF-16)",
+    "utf-16-be": "Unicode (UTF-16, big-endian)",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic and Persian",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
+    "gb18030": "Chinese",
+    "cp932": "Japanese",
+}
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """A table that has no file: pasted cells, or an example."""
+
+    text: str
+    name: str
+
+
+Origin = Path | Snippet
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The user's corrections to our guesses. None leaves a guess to us; rows count from 1."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: DecimalMark | None = None
+    missing: tuple[MissingCode, ...] = ()
+    header_row: int | None = None
+    first_row: int | None = None
+    last_row: int | None = None
+    keep_blank_rows: bool = False
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a table is written as text."""
+
+    delimiter: str = ","
+    encoding: str = "utf-8"
+    byte_order_mark: bool = False
+    line_end: str = "\n"
+    announced: bool = False  # the file opens with Excel's `sep=` line
+    trailing_delimiters: int = 0
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a table came from, and all that was decided in reading it."""
+
+    origin: Origin
+    options: ReadOptions
+    header_row: int
+    decimal: DecimalMark
+    dialect: Dialect | None = None  # None for workbooks and Parquet
+    sheet: str | None = None
+    accented_word: str | None = None  # shows whether a guessed encoding is right

@@ -1,0 +1,106 @@
+"""The figures that describe a column of numbers."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Indices
+
+_OUTLIERS_KEPT = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    count: int
+    blanks: int  # every cell that holds no number
+    mean: float
+    sd: float  # over N
+    min: float
+    q1: float
+    median: float
+    q3: float
+    max: float
+    skew: float  # as a spreadsheet's SKEW; NaN where that has none
+    whiskers: tuple[float, float]  # the last values within 1.5 box widths of the box
+    outliers: Floats  # those beyond, thinned where they would be drawn on top of each other
+
+    @classmethod
+    def of(cls, ordered: Floats, height: int) -> "Summary":
+        """Describe a column from its sorted numbers, of which there is at least one."""
+        count, least, most = len(ordered), float(ordered[0]), float(ordered[-1])
+        q1, median, q3 = (_quantile(ordered, share) for share in (0.25, 0.5, 0.75))
+        # Measured from the median in units of the largest value, no power overflows or vanishes.
+        unit = math.ldexp(0.5, math.frexp(max(abs(least), abs(most)))[1])
+        deviations = ordered / unit - median / unit
+        offset = float(deviations.mean())
+        deviations -= offset
+        squares = deviations * deviations
+        variance = float(squares.mean())
+        skew = math.nan
+        if variance and count > 2:
+            correction = math.sqrt(count * (count - 1)) / (count - 2)
+            skew = correction * float(np.einsum("i,i", squares, deviations)) / count / variance**1.5
+        reach = 1.5 * (q3 - q1)
+        low = int(np.searchsorted(ordered, q1 - reach))
+        high = int(np.searchsorted(ordered, q3 + reach, side="right"))
+        return cls(
+            count,
+            height - count,
+            median + offset * unit,
+            math.sqrt(variance) * unit,
+            least,
+            q1,
+            median,
+            q3,
+            most,
+            skew,
+            (float(ordered[low]), float(ordered[high - 1])),
+            np.concatenate([_thinned(ordered[:low]), _thinned(ordered[high:])]),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    edges: Floats
+    counts: Indices
+
+    @classmethod
+    def of(cls, ordered: Floats, bins: int) -> "Histogram":
+        """Count sorted numbers in equal bins. The last bin includes its upper edge."""
+        least, most = ordered[0], ordered[-1]
+        if least == most:
+            margin = abs(least) / 20 or 0.5
+            return cls(np.array([least - margin, least + margin]), np.array([len(ordered)]))
+        shares = np.linspace(0, 1, bins + 1)
+        # A range of a few rounding steps has fewer different edges than were asked for.
+        edges = np.unique(np.clip(least * (1 - shares) + most * shares, least, most))
+        starts = np.searchsorted(ordered, edges[:-1])
+        return cls(edges, np.diff(starts, append=len(ordered)))
+
+
+def suggested_bins(count: int) -> int:
+    return min(max(round(math.sqrt(count)), 5), 40)
+
+
+def normal_curve(summary: Summary, histogram: Histogram) -> tuple[Floats, Floats]:
+    """Give the counts that a bell curve with the column's mean and SD would put in such bins."""
+    if not summary.sd:
+        return np.empty(0), np.empty(0)
+    edges = histogram.edges
+    xs = np.linspace(edges[0], edges[-1], 200)
+    density = np.exp(-0.5 * ((xs - summary.mean) / summary.sd) ** 2) / math.sqrt(2 * math.pi)
+    return xs, density * summary.count * ((edges[1] - edges[0]) / summary.sd)
+
+
+def _quantile(ordered: Floats, share: float) -> float:
+    place = share * (len(ordered) - 1)
+    below, above = float(ordered[math.floor(place)]), float(ordered[math.ceil(place)])
+    return below + 2 * (place % 1) * (above / 2 - below / 2)
+
+
+def _thinned(ordered: Floats) -> Floats:
+    if len(ordered) <= _OUTLIERS_KEPT:
+        return ordered
+    targets = np.linspace(ordered[0], ordered[-1], _OUTLIERS_KEPT)
+    return ordered.take(np.unique(np.searchsorted(ordered, targets)), mode="clip")
