@@ -1,0 +1,1 @@
+"""The window. It shows the document, and holds no arithmetic."""

@@ -1,0 +1,86 @@
+"""The menus and the toolbar, as data."""
+
+from dataclasses import dataclass
+from enum import Flag, auto
+
+from PySide6.QtGui import QKeySequence
+
+_Key = QKeySequence.StandardKey
+
+
+class Needs(Flag):
+    NOTHING = 0
+    TABLE = auto()
+    IDLE = auto()  # no file is being read or written
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    text: str
+    keys: QKeySequence.StandardKey | str = ""
+    needs: Needs = Needs.NOTHING
+    icon: str = ""
+    tip: str = ""
+
+
+@dataclass(frozen=True)
+class Submenu:
+    """A menu that the window fills."""
+
+    id: str
+    text: str
+
+
+SEPARATOR = None
+_FILE_JOB = Needs.TABLE | Needs.IDLE
+
+MENUS: dict[str, tuple[Entry | Submenu | None, ...]] = {
+    "&File": (
+        Entry("open", "&Open…", _Key.Open, Needs.IDLE, "open", "Open a table"),
+        Submenu("recent", "Open &recent"),
+        Submenu("examples", "Open an e&xample"),
+        Entry("reading", "C&hange how it is read…", "", _FILE_JOB),
+        SEPARATOR,
+        Entry("export", "&Export data…", "Ctrl+E", _FILE_JOB, "export", "Write the scaled table"),
+        Entry(
+            "recipe",
+            "&Save recipe…",
+            _Key.Save,
+            _FILE_JOB,
+            "recipe",
+            "Save each column's method and the numbers that it learned",
+        ),
+        Entry("save_plot", "Save &plot…", "", Needs.TABLE),
+        SEPARATOR,
+        Entry("close", "&Close table", "Ctrl+W", _FILE_JOB),
+        Entry("quit", "&Quit", "Ctrl+Q"),
+    ),
+    "&Edit": (
+        Entry("undo", "&Undo", _Key.Undo, icon="undo"),
+        Entry("redo", "&Redo", _Key.Redo, icon="redo"),
+        SEPARATOR,
+        Entry("copy", "&Copy", _Key.Copy, Needs.TABLE),
+        Entry("copy_plot", "Copy p&lot", "Ctrl+Shift+C", Needs.TABLE),
+        Entry("paste", "&Paste cells as a new table", _Key.Paste, Needs.IDLE),
+        SEPARATOR,
+        Entry("find", "&Find a column", _Key.Find, Needs.TABLE),
+        Entry("rename", "Re&name column…", "F2", Needs.TABLE),
+        Entry("missing", "&Missing values…", "", Needs.TABLE),
+    ),
+    "&View": (
+        Entry("histograms", "&Before and after", "Ctrl+1", Needs.TABLE),
+        Entry("overview", "&All columns", "Ctrl+2", Needs.TABLE),
+        Entry("scatter", "&Two columns", "Ctrl+3", Needs.TABLE),
+        SEPARATOR,
+        Submenu("theme", "T&heme"),
+    ),
+    "&Help": (
+        Entry("guide", "&Quick guide", _Key.HelpContents),
+        Entry("about", "&About ScaleLab"),
+    ),
+}
+
+# The toolbar's left and right ends. The last entry is the main one.
+TOOLBAR = ("open", "undo", "redo"), ("recipe", "export")
+COLUMN_MENU = "rename", "missing"

@@ -1,0 +1,70 @@
+"""Starting the application."""
+
+import gc
+import logging
+import sys
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from platformdirs import user_log_path
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+
+from core.messages import error
+from gui.window import MainWindow
+
+_COLLECTION_INTERVAL_MS = 1000
+
+
+def run(data: Path | None) -> int:
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("ScaleLab")
+    app.setOrganizationName("ScaleLab")
+    app.setStyle("Fusion")
+    _collect_garbage_on_this_thread(app)
+    window = MainWindow(QSettings())
+    report_errors(window, user_log_path("ScaleLab", appauthor=False) / "scalelab.log")
+    window.show()
+    if data:
+        window.commands.open_file(data)
+    return app.exec()
+
+
+def report_errors(window: MainWindow, log: Path) -> None:
+    """Log what nothing else caught and say so, while the window and its table stay."""
+
+    def report(
+        kind: type[BaseException], value: BaseException, trace: TracebackType | None
+    ) -> None:
+        if issubclass(kind, KeyboardInterrupt):
+            window.close()
+            return
+        wording = (
+            "ScaleLab met a fault of its own ({kind}), and the last step may not have happened. "
+            "Your table and settings are still here. If it happens again, report it with {log}."
+        )
+        window.document.report(error(wording, kind=kind.__name__, log=log))
+        log.parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(log, maxBytes=2**20, backupCount=1, encoding="utf-8")
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        handler.handle(
+            logging.makeLogRecord({"msg": "Unexpected error", "exc_info": (kind, value, trace)})
+        )
+        handler.close()
+
+    sys.excepthook = report
+
+
+def _collect_garbage_on_this_thread(app: QApplication) -> None:
+    """Keep the collector off the workers, where destroying a Qt object would crash."""
+
+    def collect() -> None:
+        counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
+        if due := [generation for generation, (count, limit) in enumerate(counts) if count > limit]:
+            gc.collect(max(due))
+
+    gc.disable()
+    timer = QTimer(app, interval=_COLLECTION_INTERVAL_MS)
+    timer.timeout.connect(collect)
+    timer.start()

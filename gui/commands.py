@@ -1,0 +1,206 @@
+"""What the menus do: ask the user what is needed, then tell the document."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QObject
+from PySide6.QtGui import QGuiApplication, QPixmap
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from core.decimal_marks import AmbiguousMark
+from core.exporting import usual_suffix
+from core.learning import NOTHING_TICKED
+from core.messages import Message, Refusal, error, excerpt, first_few, note
+from core.reading import read_table
+from core.saving import protect, replacing
+from core.source import Origin, ReadOptions, Snippet
+from gui.dialogs.column import CODES_HINT, ask_text, read_codes, write_codes
+from gui.dialogs.decimal_mark import ask_decimal_mark
+from gui.dialogs.export import ExportDialog
+from gui.dialogs.form import choose_target
+from gui.dialogs.reading import ReadingDialog
+from gui.document import Document
+from gui.notices import NoticeBox
+from gui.preferences import Preferences
+from gui.widgets import ask
+from resources.examples import Example
+
+_TABLES = (
+    "Tables (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.parquet);;All files (*)"
+)
+_CHANGE_READING = "Change how it is read…"
+
+
+class Commands(QObject):
+    def __init__(
+        self, window: QWidget, document: Document, preferences: Preferences, banner: NoticeBox
+    ) -> None:
+        super().__init__(window)
+        self._window, self._document = window, document
+        self._preferences, self._banner = preferences, banner
+        document.reported.connect(self._report)
+        document.table_changed.connect(self._remember)
+
+    def open(self) -> None:
+        folder = str(self._preferences.folder)
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open a table", folder, _TABLES)
+        if name:
+            self.open_file(Path(name))
+
+    def open_file(self, path: Path) -> None:
+        self.unless_unsaved(partial(self._load, path.absolute(), ReadOptions()))
+
+    def open_example(self, example: Example) -> None:
+        self.unless_unsaved(
+            lambda: self._document.load(
+                "Opening",
+                lambda progress: read_table(example.snippet(), None, progress),
+                self._document.refuse,
+            )
+        )
+
+    def paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        if not text.strip():
+            wording = "There are no cells on the clipboard. Copy some in your spreadsheet first."
+            self._document.report(error(wording))
+            return
+        # Blank rows stay, so that the result lines up when it is pasted back.
+        options = ReadOptions(delimiter="\t" if "\t" in text else None, keep_blank_rows=True)
+        self.unless_unsaved(partial(self._load, Snippet(text, "Pasted cells"), options))
+
+    def change_reading(self) -> None:
+        if table := self._document.table:
+            self._correct(table.source.origin, table.source.options, keep_plan=True)
+
+    def close_table(self) -> None:
+        self.unless_unsaved(self._document.close)
+
+    def export(self) -> None:
+        table = self._document.table
+        if table and self._is_ready():
+            suggestion = self._beside_source(f"_scaled{usual_suffix(table)}")
+            dialog = ExportDialog(self._window, table, self._document.plan, suggestion)
+            if dialog.run():
+                self._document.export(dialog.target, dialog.options)
+
+    def save_recipe(self, then: Callable[[], None] = lambda: None) -> None:
+        if self._is_ready():
+            suggestion = self._beside_source("_recipe.json")
+            if target := choose_target(self._window, "Save recipe", suggestion, "Recipes (*.json)"):
+                self._document.save_recipe(target, then)
+
+    def save_picture(self, picture: QPixmap) -> None:
+        table, suggestion = self._document.table, self._beside_source("_plot.png")
+        target = choose_target(self._window, "Save plot", suggestion, "PNG pictures (*.png)")
+        if not (table and target):
+            return
+        encoded = QBuffer()
+        picture.save(encoded, "JPEG" if target.suffix.lower() in (".jpg", ".jpeg") else "PNG")
+        try:
+            protect(table.source.origin, target)
+            with replacing(target) as file:
+                file.write(encoded.data().data())
+        except Refusal as refusal:
+            self._document.refuse(refusal)
+        else:
+            self._document.report(note("The plot is saved as {path}.", path=target))
+
+    def rename_column(self) -> None:
+        document = self._document
+        old = document.plan[document.current].name
+        typed = ask_text(self._window, "Rename column", f"New name for {excerpt(old)}:", old)
+        if name := (typed or "").strip():
+            document.edit("rename", [document.current], lambda column: replace(column, name=name))
+
+    def declare_missing(self) -> None:
+        document, plan = self._document, self._document.plan
+        positions = [position for position in document.selected if plan[position].can_be_scaled]
+        if not positions:
+            document.report(note("Select a column of numbers first."))
+            return
+        names = first_few([excerpt(plan[position].name) for position in positions], 3)
+        prompt = (
+            f"Which values mean “missing” in {names}? Separate them with semicolons. They are "
+            "left out of the scaling, and numbers among them are exported as blanks."
+        )
+        old = write_codes(plan[positions[0]].missing_codes)
+        if (typed := ask_text(self._window, "Missing values", prompt, old, CODES_HINT)) is not None:
+            codes = read_codes(typed)
+            document.edit("missing values", positions, lambda c: replace(c, missing_codes=codes))
+
+    def unless_unsaved(self, then: Callable[[], None]) -> None:
+        """Go on, after asking about settings that would be thrown away."""
+        if self._document.files.job:
+            self._document.report(note("Another job is running. Wait for it, or cancel it below."))
+            return
+        if self._document.history.isClean():
+            then()
+            return
+        answer = ask(
+            self._window,
+            "Save your settings as a recipe first?",
+            "A recipe records each column's method and numbers. Without one, they are lost.",
+            ["Save recipe…", "Don't save"],
+        )
+        if answer == 0:
+            self.save_recipe(then)
+        elif answer == 1:
+            then()
+
+    def _load(self, origin: Origin, options: ReadOptions) -> None:
+        def refused(refusal: Refusal) -> None:
+            if isinstance(refusal, AmbiguousMark) and (
+                mark := ask_decimal_mark(self._window, refusal)
+            ):
+                self._load(origin, replace(options, decimal=mark))
+                return
+            self._document.refuse(refusal)
+            if refusal.option:
+                correct = partial(self._correct, origin, options, keep_plan=False)
+                self._banner.offer(_CHANGE_READING, partial(self.unless_unsaved, correct))
+
+        self._document.load("Opening", partial(read_table, origin, options), refused)
+
+    def _correct(self, origin: Origin, options: ReadOptions, *, keep_plan: bool) -> None:
+        if self._document.files.job:
+            return
+        dialog = ReadingDialog(self._window, origin, options)
+        if dialog.run() and (table := dialog.table):
+            self._document.load(
+                "Opening", lambda _: table, self._document.refuse, keep_plan=keep_plan
+            )
+
+    def _is_ready(self) -> bool:
+        """Say at once what would stop an export, before asking for a file's name."""
+        document = self._document
+        if not document.plan.ticked:
+            document.report(NOTHING_TICKED)
+            return False
+        for position in document.plan.ticked:
+            shown = document.preview.columns[position]
+            if shown.plan == document.plan[position] and shown.recipe is None:
+                document.select(position)
+                document.report(shown.notices[-1])
+                return False
+        return True
+
+    def _beside_source(self, ending: str) -> Path:
+        assert self._document.table
+        origin = self._document.table.source.origin
+        if isinstance(origin, Path):
+            return origin.with_name(origin.stem + ending)
+        return self._preferences.folder / (origin.name + ending)
+
+    def _report(self, messages: tuple[Message, ...]) -> None:
+        self._banner.show_messages(messages)
+        table = self._document.table
+        if table and messages and messages == table.notices:
+            self._banner.offer(_CHANGE_READING, self.change_reading)
+
+    def _remember(self) -> None:
+        table = self._document.table
+        if table and isinstance(table.source.origin, Path):
+            self._preferences.remember(table.source.origin)

@@ -1,0 +1,1 @@
+"""The few places where the user has to decide something."""

@@ -1,0 +1,197 @@
+"""Where and how the scaled table is written."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QLayout,
+    QLineEdit,
+    QRadioButton,
+    QSpinBox,
+    QWidget,
+)
+
+from core.exporting import ExportOptions, FileFormat, own_dialect
+from core.messages import Refusal, error, note
+from core.plan import Plan
+from core.saving import protect
+from core.source import DELIMITERS, ENCODINGS, ONE_COLUMN
+from core.table import Table
+from gui.dialogs.form import Dialog, choose_target, may_replace
+from gui.notices import NoticeBox
+from gui.widgets import STRETCH, button, chooser, label, named, row, stack
+
+_FORMATS = {
+    "Text (CSV)": FileFormat.TEXT,
+    "Excel workbook": FileFormat.WORKBOOK,
+    "Parquet": FileFormat.PARQUET,
+    "Clipboard, to paste into a spreadsheet": None,
+}
+_FOR_EXCEL = "utf-8-sig"
+_LINE_ENDS = {"\r\n": "Windows", "\n": "Linux and macOS", "\r": "Classic Mac"}
+
+
+class ExportDialog(Dialog):
+    """Starts from the source's own way of writing, so that Export alone is enough."""
+
+    def __init__(self, parent: QWidget, table: Table, plan: Plan, suggestion: Path) -> None:
+        super().__init__(parent, "Export data", "Export")
+        self._table, self._suggestion = table, suggestion
+        self._dialect = own_dialect(table, suggestion)
+        self._approved: Path | None = None  # the file dialog has already asked about this one
+
+        self._format = chooser("Format", _FORMATS.items())
+        self._path = named(QLineEdit(str(suggestion)), "Save as")
+        self._path.setMinimumWidth(380)
+        self._place = row(self._path, button("Browse…", self._browse))
+        self._beside = QRadioButton("Add them beside the originals")
+        self._round = QCheckBox("Round them to")
+        self._places = named(QSpinBox(value=4, maximum=15), "Decimal places")
+        self._places.setEnabled(False)
+        renamed = tuple(column.name for column in plan.columns) != table.names
+        self._header = QCheckBox("Write the column names")
+        self._header.setChecked(table.header is not None or renamed)
+        self._make_text_choices()
+        self._more = button("Change the separator, decimal mark or encoding", self._unfold, "link")
+        self._trouble, left_out = NoticeBox(), NoticeBox()
+        left_out.show_messages(table.notices)
+
+        self._form = form = QFormLayout(verticalSpacing=8)
+        form.addRow("Format", self._format)
+        form.addRow("Save as", self._place)
+        in_place = QRadioButton("Replace the originals")
+        in_place.setChecked(True)
+        form.addRow("Scaled columns", in_place)
+        form.addRow("", self._beside)
+        form.addRow("", row(self._round, self._places, label("decimal places"), STRETCH))
+        form.addRow("Header", self._header)
+        form.addRow("", self._more)
+        for choice in self._text_choices:
+            form.addRow(choice.accessibleName(), choice)
+        wording = "1 column is scaled.", "{count:,} columns are scaled."
+        summary = f"{note(wording, count=len(plan.ticked))} Every other cell stays as it is."
+        layout = stack(
+            label(summary), form, left_out, self._trouble, self.buttons, spacing=12, margin=16
+        )
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
+
+        self._unfolded = False
+        self._round.toggled.connect(self._places.setEnabled)
+        self._format.activated.connect(self._rename_for_format)
+        self._path.textChanged.connect(self._follow_name)
+        self._follow_name()
+
+    @property
+    def target(self) -> Path | None:
+        """The file to write, or None for the clipboard."""
+        if (file_format := self._format.currentData()) is None:
+            return None
+        path = self._typed
+        return path if path.suffix or not path.name else path.with_suffix(file_format.value)
+
+    @property
+    def options(self) -> ExportOptions:
+        delimiter, decimal, encoding, line_end = (c.currentData() for c in self._text_choices)
+        dialect = replace(self._dialect, delimiter=delimiter, line_end=line_end)
+        if encoding != self._own_encoding:
+            marked = encoding == _FOR_EXCEL or encoding.startswith("utf-16")
+            dialect = replace(
+                dialect, encoding=encoding.removesuffix("-sig"), byte_order_mark=marked
+            )
+        return ExportOptions(
+            beside=self._beside.isChecked(),
+            places=self._places.value() if self._round.isChecked() else None,
+            header=self._header.isChecked(),
+            dialect=dialect if self._unfolded else None,
+            decimal=None if decimal == self._table.source.decimal else decimal,
+        )
+
+    def accept(self) -> None:
+        if target := self.target:
+            try:
+                self._check(target)
+            except Refusal as refusal:
+                self._trouble.show_messages([refusal.message])
+                return
+            if (
+                os.path.lexists(target)
+                and target != self._approved
+                and not may_replace(self, target)
+            ):
+                return
+        super().accept()
+
+    def _check(self, target: Path) -> None:
+        try:
+            has_folder, is_folder = target.parent.is_dir(), self._typed.is_dir()
+        except OSError:  # a name that is too long, or a folder that may not be entered
+            has_folder = is_folder = False
+        if is_folder:
+            raise Refusal(error("Type a name for the file."))
+        if not has_folder:
+            raise Refusal(error("Nothing can be saved as {path}. Check its folder.", path=target))
+        FileFormat.of(target)
+        protect(self._table.source.origin, target)
+
+    @property
+    def _typed(self) -> Path:
+        text = self._path.text().strip()
+        return Path.home() / text[2:] if text.startswith("~/") else self._suggestion.parent / text
+
+    def _make_text_choices(self) -> None:
+        dialect = self._dialect
+        with_mark = dialect.encoding == "utf-8" and dialect.byte_order_mark
+        self._own_encoding = _FOR_EXCEL if with_mark else dialect.encoding
+        encodings = {_FOR_EXCEL: "Unicode (UTF-8), marked for Excel", **ENCODINGS}
+        self._text_choices = []
+        for name, options, own in (
+            ("Separator", DELIMITERS, dialect.delimiter),
+            (
+                "Decimal mark",
+                {".": "point, as in 1.5", ",": "comma, as in 1,5"},
+                self._table.source.decimal,
+            ),
+            ("Encoding", encodings, self._own_encoding),
+            ("Line ends", _LINE_ENDS, dialect.line_end),
+        ):
+            with_own = {own: "none" if own == ONE_COLUMN else own} | options
+            self._text_choices.append(chooser(name, ((t, v) for v, t in with_own.items())))
+
+    def _browse(self) -> None:
+        kinds = "Tables (*.csv *.tsv *.txt *.xlsx *.parquet);;All files (*)"
+        if chosen := choose_target(self, "Export data", self.target or self._suggestion, kinds):
+            self._approved = chosen
+            self._path.setText(str(chosen))
+
+    def _unfold(self) -> None:
+        self._unfolded = True
+        self._show_rows()
+
+    def _rename_for_format(self) -> None:
+        file_format, target = self._format.currentData(), self.target
+        if target and target.name:
+            own = FileFormat.of(self._suggestion) is file_format
+            self._path.setText(
+                str(target.with_suffix(self._suggestion.suffix if own else file_format.value))
+            )
+        self._show_rows()
+
+    def _follow_name(self) -> None:
+        self._trouble.hide()
+        if suffix := Path(self._path.text().strip()).suffix.lower():
+            named = next((kind for kind in FileFormat if kind.value == suffix), FileFormat.TEXT)
+            self._format.setCurrentIndex(list(_FORMATS.values()).index(named))
+        self._show_rows()
+
+    def _show_rows(self) -> None:
+        file_format = self._format.currentData()
+        self._form.setRowVisible(self._place, file_format is not None)
+        self._form.setRowVisible(self._header, file_format is not FileFormat.PARQUET)
+        self._form.setRowVisible(self._more, file_format is FileFormat.TEXT and not self._unfolded)
+        for choice in self._text_choices:
+            self._form.setRowVisible(choice, file_format is FileFormat.TEXT and self._unfolded)
+        self.confirm.setText("Export" if file_format else "Copy")

@@ -1,0 +1,222 @@
+"""Correcting how a file is read, with a live preview."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+
+from core.formats.grid import Grid
+from core.inspection import how_read
+from core.messages import Refusal
+from core.progress import Progress
+from core.reading import read_grid, table_in
+from core.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, Origin, ReadOptions
+from core.table import Table
+from gui.dialogs.column import CODES_HINT, read_codes, write_codes
+from gui.dialogs.form import Dialog
+from gui.dialogs.grid_model import GridModel
+from gui.notices import NoticeBox
+from gui.runner import Runner
+from gui.tables import table_view
+from gui.widgets import STRETCH, chooser, label, row, stack
+
+_AUTOMATIC = "Automatic"
+_SEPARATORS = {**DELIMITERS, ONE_COLUMN: "none: one column"}
+_MARKS = {".": "point", ",": "comma"}
+_TYPING_PAUSE_MS = 150
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    options: ReadOptions
+    grid: Grid | None
+    result: Table | Refusal
+
+
+class ReadingDialog(Dialog):
+    def __init__(self, parent: QWidget, origin: Origin, options: ReadOptions) -> None:
+        super().__init__(parent, "How the file is read", "Use this reading")
+        self._origin = origin
+        self._last: _Attempt | None = None
+        self._runner = Runner(self)
+        self._model = GridModel(self)
+        self._facts, self.notices = label(look="muted", wrap=True), NoticeBox()
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._read)
+
+        self._form = QFormLayout(verticalSpacing=8)
+        self._sheet = self._choice("Sheet", {}, options.sheet)
+        self._encoding = self._choice("Encoding", ENCODINGS, options.encoding)
+        self._delimiter = self._choice("Separator", _SEPARATORS, options.delimiter)
+        self._decimal = self._choice("Decimal mark", _MARKS, options.decimal)
+        self._header = self._row_number("Header row", options.header_row)
+        self._no_header = self._switch("There is no header", options.header_row == NO_HEADER)
+        self._first = self._row_number("First row of data", options.first_row)
+        self._last_row = self._row_number("Last row of data", options.last_row)
+        self._keep_blank = self._switch("Keep blank rows", options.keep_blank_rows)
+        self._missing = QLineEdit(write_codes(options.missing), placeholderText=CODES_HINT)
+        self._missing.textEdited.connect(self._changed)
+        self._add("Missing values", self._missing)
+        self._form.setRowVisible(self._sheet, False)
+
+        controls = QWidget()
+        controls.setMinimumWidth(370)
+        controls.setMaximumWidth(370)
+        controls.setLayout(stack(self._form, STRETCH))
+        key = label("The header is bold. Rows that are struck out are left out.", "muted")
+        preview = stack(self._facts, table_view(self._model, "Preview"), key, self.notices)
+        self.setLayout(
+            stack(row(controls, preview, spacing=16), self.buttons, spacing=12, margin=16)
+        )
+        self.resize(1060, 560)
+        self._read()
+
+    @property
+    def table(self) -> Table | None:
+        return self._model.table
+
+    def done(self, result: int) -> None:
+        self._pause.stop()
+        self._runner.shut_down()
+        super().done(result)
+
+    def _add(self, name: str, control: QWidget) -> None:
+        control.setAccessibleName(name)
+        self._form.addRow(name, control)
+
+    def _choice(self, name: str, options: Mapping[str, str], chosen: str | None) -> QComboBox:
+        entries: dict[str | None, str] = {None: _AUTOMATIC}
+        entries.update(options.items())
+        entries.setdefault(chosen, chosen or "")
+        choice = chooser(name, ((text, value) for value, text in entries.items()))
+        choice.setCurrentIndex(list(entries).index(chosen))
+        choice.activated.connect(self._changed)
+        self._add(name, choice)
+        return choice
+
+    def _row_number(self, name: str, chosen: int | None) -> "_RowNumber":
+        number = _RowNumber(maximum=2**31 - 1)
+        number.setSpecialValueText(_AUTOMATIC)
+        number.setValue(chosen or 0)
+        number.valueChanged.connect(self._changed)
+        self._add(name, number)
+        return number
+
+    def _switch(self, text: str, checked: bool) -> QCheckBox:
+        switch = QCheckBox(text)
+        switch.setChecked(checked)
+        switch.toggled.connect(self._changed)
+        self._form.addRow("", switch)
+        return switch
+
+    def _options(self) -> ReadOptions:
+        return ReadOptions(
+            sheet=self._sheet.currentData(),
+            encoding=self._encoding.currentData(),
+            delimiter=self._delimiter.currentData(),
+            decimal=self._decimal.currentData(),
+            missing=read_codes(self._missing.text()),
+            header_row=NO_HEADER if self._no_header.isChecked() else self._header.value() or None,
+            first_row=self._first.value() or None,
+            last_row=self._last_row.value() or None,
+            keep_blank_rows=self._keep_blank.isChecked(),
+        )
+
+    def _changed(self) -> None:
+        self.confirm.setEnabled(False)
+        self._pause.start()
+
+    def _read(self) -> None:
+        self.confirm.setEnabled(False)
+        self._header.setEnabled(not self._no_header.isChecked())
+        self._facts.setText("Reading…")
+        options = self._options()
+        self._runner.cancel()
+        self._runner.start(
+            "Reading",
+            partial(_attempt, self._origin, options, self._last),
+            self._show,
+            lambda refusal: self._show(_Attempt(options, None, refusal)),
+        )
+
+    def _show(self, attempt: _Attempt) -> None:
+        if attempt.options != self._options():
+            return
+        self._last, grid, result = attempt, attempt.grid, attempt.result
+        table = result if isinstance(result, Table) else None
+        self._model.show(grid, table)
+        self.notices.show_messages(
+            result.notices if isinstance(result, Table) else [result.message]
+        )
+        self._facts.setText("  ·  ".join(map(str, how_read(table))) if table else self._origin.name)
+        self.confirm.setEnabled(table is not None)
+        if grid:
+            self._offer_what_applies(grid)
+        if table:
+            self._name_the_guesses(table)
+
+    def _offer_what_applies(self, grid: Grid) -> None:
+        for sheet in grid.sheets:
+            if self._sheet.findData(sheet) < 0:
+                self._sheet.addItem(sheet, sheet)
+        self._form.setRowVisible(self._sheet, bool(grid.sheets))
+        self._form.setRowVisible(
+            self._encoding, bool(grid.dialect) and isinstance(grid.origin, Path)
+        )
+        self._form.setRowVisible(self._delimiter, bool(grid.dialect))
+        for control in (
+            self._header,
+            self._no_header,
+            self._first,
+            self._last_row,
+            self._keep_blank,
+        ):
+            self._form.setRowVisible(control, grid.names is None)
+
+    def _name_the_guesses(self, table: Table) -> None:
+        source, dialect = table.source, table.source.dialect
+        for choice, guess in (
+            (self._sheet, source.sheet),
+            (self._encoding, dialect and ENCODINGS.get(dialect.encoding)),
+            (self._delimiter, dialect and _SEPARATORS.get(dialect.delimiter)),
+            (self._decimal, _MARKS[source.decimal]),
+        ):
+            if choice.currentIndex() == 0:
+                choice.setItemText(0, f"{_AUTOMATIC}: {guess}" if guess else _AUTOMATIC)
+        self._header.name_guess(source.header_row)
+        self._first.name_guess(int(table.cells.index[0]))
+        self._last_row.name_guess(int(table.cells.index[-1]))
+
+
+class _RowNumber(QSpinBox):
+    """A row's number, or 0 for our guess. Its arrows start from the guess."""
+
+    _guess = 0
+
+    def name_guess(self, row_number: int) -> None:
+        if not self.value():
+            self._guess = row_number
+            self.setSpecialValueText(f"{_AUTOMATIC}: {row_number or 'none'}")
+
+    def stepEnabled(self) -> QSpinBox.StepEnabledFlag:
+        return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
+
+    def stepBy(self, steps: int) -> None:
+        self.setValue((self.value() or self._guess) + steps)
+
+
+def _attempt(
+    origin: Origin, options: ReadOptions, last: _Attempt | None, progress: Progress
+) -> _Attempt:
+    def cutting(own: ReadOptions) -> tuple[str | None, ...]:
+        return own.sheet, own.encoding, own.delimiter
+
+    known = last.grid if last and cutting(last.options) == cutting(options) else None
+    grid = known or read_grid(origin, options, progress)
+    try:
+        return _Attempt(options, grid, table_in(grid, options, progress))
+    except Refusal as refusal:
+        return _Attempt(options, grid, refusal)

@@ -1,0 +1,225 @@
+"""The open table and its plan: the only state that changes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication, QUndoCommand, QUndoStack
+
+from core.exporting import ExportOptions, export_table, for_clipboard, output_of
+from core.learning import learn_recipe
+from core.messages import Message, Refusal, note
+from core.output import OutputColumn, Rows
+from core.plan import ColumnPlan, Plan
+from core.preview import ColumnPreview, Preview, preview_of
+from core.progress import Progress, stage
+from core.recipe_file import save_recipe
+from core.table import Table
+from gui.runner import Runner
+
+
+class Document(QObject):
+    """Widgets call `edit` and `select`. Views redraw from the signals."""
+
+    table_changed = Signal()
+    plan_changed = Signal()
+    preview_changed = Signal()
+    selection_changed = Signal()
+    reported = Signal(object)  # the messages on how a job went
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.table: Table | None = None
+        self.plan = Plan()
+        self.preview = Preview()  # may trail the plan while it is worked out
+        self.current = 0
+        self.selected: tuple[int, ...] = ()
+        self.gesture: object | None = None  # a drag or a run of typing, while it lasts
+        self.history = QUndoStack(self)
+        self.files = Runner(self)
+        self.fitting = Runner(self)
+
+    @property
+    def shown(self) -> ColumnPreview | None:
+        """The preview of the current column, if it is numeric."""
+        return self.preview.columns.get(self.current)
+
+    def load(
+        self,
+        label: str,
+        read: Callable[[Progress], Table],
+        refused: Callable[[Refusal], None],
+        *,
+        keep_plan: bool = False,
+    ) -> None:
+        """Show the table that `read` gives. Until it has, the open one stays as it is."""
+        old_table, old_plan = self.table if keep_plan else None, self.plan
+
+        def work(progress: Progress) -> tuple[Table, Preview]:
+            table = read(stage(progress, 0, 0.7))
+            plan = old_plan.carried_over(old_table, table) if old_table else Plan.default_for(table)
+            preview = preview_of(table, plan, None, stage(progress, 0.7, 1))
+            progress(1)
+            return table, preview
+
+        def done(result: tuple[Table, Preview]) -> None:
+            unsaved = keep_plan and not self.history.isClean()
+            self._show(*result)
+            if unsaved:
+                self.history.resetClean()
+
+        self.files.start(label, work, done, refused)
+
+    def close(self) -> None:
+        self._show(None, Preview())
+
+    def select(self, current: int, selected: Iterable[int] = ()) -> None:
+        selection = current, tuple(sorted(selected)) or (current,)
+        if selection != (self.current, self.selected):
+            self.gesture = None
+            self.current, self.selected = selection
+            self.selection_changed.emit()
+
+    def edit(
+        self,
+        text: str,
+        positions: Iterable[int],
+        change: Callable[[ColumnPlan], ColumnPlan],
+        *,
+        continuing: bool = False,
+    ) -> None:
+        """Change columns in one undoable step. Continuing edits share one until `settle`."""
+        self.gesture = (self.gesture or object()) if continuing else None
+        plan = self.plan.changed(positions, change)
+        if plan != self.plan:
+            self.history.push(_Edit(text, self._use_plan, self.plan, plan, self.gesture))
+
+    def settle(self) -> None:
+        if self.gesture:
+            self.gesture = None
+            self.preview_changed.emit()
+
+    def undo(self) -> None:
+        self.gesture = None
+        self.history.undo()
+
+    def cancel(self) -> None:
+        """Stop the job that the status bar shows. Stopping a fit takes its change back."""
+        if self.files.job:
+            self.files.cancel()
+        elif self.fitting.job:
+            self.history.push(_Edit("cancel", self._use_plan, self.plan, self.preview.plan, None))
+
+    def export(self, target: Path | None, options: ExportOptions) -> None:
+        """Write the table under the current plan. With no target, it goes to the clipboard."""
+        table, plan = self.table, self.plan
+        assert table
+
+        def work(progress: Progress) -> str | None:
+            recipe = learn_recipe(table, plan, stage(progress, 0, 0.1))
+            if target is None:
+                output = output_of(table, plan, recipe, options)
+                return for_clipboard(output.columns, slice(None), header=output.header)
+            export_table(table, plan, recipe, target, options, stage(progress, 0.1, 1))
+            return None
+
+        def done(copied: str | None) -> None:
+            if copied is not None:
+                self._put_on_clipboard(copied)
+                return
+            wording = (
+                "Exported to {path}, with 1 column scaled.",
+                "Exported to {path}, with {count:,} columns scaled.",
+            )
+            self.report(note(wording, path=target, count=len(plan.ticked)))
+
+        self.files.start("Exporting", work, done, self.refuse)
+
+    def save_recipe(self, target: Path, then: Callable[[], None] = lambda: None) -> None:
+        table, plan = self.table, self.plan
+        assert table
+
+        def work(progress: Progress) -> None:
+            save_recipe(learn_recipe(table, plan, progress), target, table.source.origin)
+
+        def done(_: None) -> None:
+            if self.plan == plan:
+                self.history.setClean()
+            self.report(note("The recipe is saved as {path}.", path=target))
+            then()
+
+        self.files.start("Saving the recipe", work, done, self.refuse)
+
+    def copy(self, columns: Sequence[OutputColumn], rows: Rows, *, header: bool) -> None:
+        if not self.files.job:
+            self.files.start(
+                "Copying",
+                lambda _: for_clipboard(columns, rows, header=header),
+                self._put_on_clipboard,
+                self.refuse,
+            )
+
+    def report(self, *messages: Message) -> None:
+        self.reported.emit(messages)
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.report(refusal.message)
+
+    def shut_down(self) -> None:
+        self.files.shut_down()
+        self.fitting.shut_down()
+
+    def _put_on_clipboard(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self.report(note("Copied. You can paste the cells into a spreadsheet."))
+
+    def _show(self, table: Table | None, preview: Preview) -> None:
+        self.fitting.cancel()
+        self.table, self.plan, self.preview, self.gesture = table, preview.plan, preview, None
+        self.current = next(iter(self.plan.ticked or self.plan.scalable), 0)
+        self.selected = (self.current,) if table else ()
+        self.history.clear()
+        self.table_changed.emit()
+        self.report(*table.notices if table else ())
+
+    def _use_plan(self, plan: Plan) -> None:
+        table = self.table
+        assert table
+        self.plan = plan
+        self.plan_changed.emit()
+        if not self.gesture:  # in a drag, cancelling each fit for the next would show none
+            self.fitting.cancel()
+        work = partial(preview_of, table, plan, self.preview)
+        self.fitting.start("Scaling", work, partial(self._use_preview, table), self.refuse)
+
+    def _use_preview(self, table: Table, preview: Preview) -> None:
+        if table is self.table and (preview.plan is self.plan or self.gesture):
+            self.preview = preview
+            self.preview_changed.emit()
+
+
+class _Edit(QUndoCommand):
+    """Two plans. Edits of the same gesture merge into one."""
+
+    def __init__(
+        self, text: str, use: Callable[[Plan], None], old: Plan, new: Plan, gesture: object | None
+    ) -> None:
+        super().__init__(text)
+        self._use, self._old, self._new, self._gesture = use, old, new, gesture
+
+    def id(self) -> int:
+        return 1 if self._gesture else -1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Edit) or other._gesture is not self._gesture:
+            return False
+        self._new = other._new
+        self.setObsolete(self._new == self._old)
+        return True
+
+    def redo(self) -> None:
+        self._use(self._new)
+
+    def undo(self) -> None:
+        self._use(self._old)

@@ -1,0 +1,72 @@
+"""The data table."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup, QWidget
+
+from gui.document import Document
+from gui.panels.data_model import DataModel, Mode
+from gui.tables import table_view
+from gui.widgets import STRETCH, button, label, row, stack, tooltip
+
+_COLUMNS_FITTED = 300
+
+
+class DataPanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._model = DataModel(document)
+        self.view = table_view(self._model, "Data")
+        header = self.view.horizontalHeader()
+        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        header.sectionClicked.connect(lambda own: document.select(self._model.slots[own].position))
+
+        modes = QButtonGroup(self)
+        for mode in Mode:
+            choice = button(mode.value, partial(self._model.set_mode, mode))
+            choice.setCheckable(True)
+            choice.setChecked(mode is self._model.mode)
+            modes.addButton(choice)
+        copy = button("Copy", self.copy, "link")
+        copy.setAccessibleName("Copy the data")
+        copy.setToolTip(
+            tooltip("Copy the selected cells, or else the whole table, in full precision.")
+        )
+        bar = row(label("Data", "heading"), *modes.buttons(), STRETCH, copy, spacing=4)
+        bar.insertSpacing(1, 6)
+        self.setLayout(stack(bar, self.view, spacing=4))
+
+        self._model.modelReset.connect(self._fit_columns)
+        document.selection_changed.connect(self._reveal_current)
+
+    def copy(self) -> None:
+        model, spans = self._model, self.view.selectionModel().selection().toList()
+        rows = np.full(model.rowCount(), not spans)
+        columns = np.full(model.columnCount(), not spans)
+        for span in spans:
+            rows[span.top() : span.bottom() + 1] = True
+            columns[span.left() : span.right() + 1] = True
+        outputs = [
+            replace(model.output(c), name=model.title(c)) for c in np.flatnonzero(columns).tolist()
+        ]
+        self._document.copy(outputs, np.flatnonzero(rows), header=bool(rows.all()))
+
+    def _fit_columns(self) -> None:
+        """Size columns by their titles and first cells. Measuring every row would take seconds."""
+        measure, model = self.fontMetrics().horizontalAdvance, self._model
+        for column in range(min(model.columnCount(), _COLUMNS_FITTED)):
+            cells = (model.index(line, column).data() for line in range(min(model.rowCount(), 12)))
+            widest = max(measure(text) for text in (model.title(column), "-0.000000", *cells))
+            self.view.setColumnWidth(column, min(widest + 18, 240))
+        self._reveal_current()
+
+    def _reveal_current(self) -> None:
+        own = [
+            c for c, slot in enumerate(self._model.slots) if slot.position == self._document.current
+        ]
+        for column in reversed(own):
+            self.view.scrollTo(self._model.index(max(self.view.rowAt(0), 0), column))

@@ -1,0 +1,91 @@
+"""The current column's figures, before and after."""
+
+import math
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QHeaderView, QWidget
+
+from core.messages import note
+from core.numbers import figure
+from core.summary import Summary
+from gui import theme
+from gui.document import Document
+from gui.tables import table_view
+from gui.widgets import STRETCH, button, label, row, stack, tooltip
+
+_FIGURES = {
+    "count": ("Count", "How many cells hold a number."),
+    "blanks": ("Blanks", "Cells that are empty, marked as missing, or hold no number."),
+    "mean": ("Mean", "The average."),
+    "sd": ("SD", "The standard deviation: the typical distance from the mean, as STDEV.P."),
+    "min": ("Min", "The lowest value."),
+    "q1": ("25%", "The lower quartile: a quarter of the values lie below it."),
+    "median": ("Median", "The middle value."),
+    "q3": ("75%", "The upper quartile: three quarters of the values lie below it."),
+    "max": ("Max", "The highest value."),
+    "skew": ("Skew", "0 for an even shape. Above 0, the longer tail is on the high side."),
+}
+
+
+class StatisticsPanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._model = QStandardItemModel(len(_FIGURES), 2, self)
+        self._model.setHorizontalHeaderLabels(["Before", "After"])
+        for line, (title, meaning) in enumerate(_FIGURES.values()):
+            heading = QStandardItem(title)
+            heading.setToolTip(tooltip(meaning))
+            self._model.setVerticalHeaderItem(line, heading)
+            for side in range(2):
+                item = QStandardItem()
+                item.setEditable(False)
+                item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                self._model.setItem(line, side, item)
+        self.view = table_view(self._model, "Statistics")
+        self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.view.verticalHeader().setMinimumSectionSize(self.fontMetrics().height())
+        copy = button("Copy", self.copy, "link")
+        copy.setAccessibleName("Copy the statistics")
+        self.setLayout(
+            stack(
+                row(label("Statistics", "heading"), STRETCH, copy, margin=2), self.view, spacing=4
+            )
+        )
+
+        document.table_changed.connect(self.refresh)
+        document.preview_changed.connect(self.refresh)
+        document.selection_changed.connect(self.refresh)
+
+    def copy(self) -> None:
+        """Copy every figure in full, with the column's own decimal mark."""
+        if not (shown := self._document.shown):
+            return
+        lines = ["\tBefore\tAfter"]
+        for key, (title, _) in _FIGURES.items():
+            values = (getattr(summary, key, math.nan) for summary in (shown.before, shown.after))
+            texts = (
+                "" if math.isnan(v) else repr(v).replace(".", shown.column.decimal) for v in values
+            )
+            lines.append("\t".join([title, *texts]))
+        QGuiApplication.clipboard().setText("\n".join(lines) + "\n")
+        self._document.report(note("The statistics are copied."))
+
+    def refresh(self) -> None:
+        shown, colours = self._document.shown, theme.colours()
+        summaries = (shown.before, shown.after) if shown else (None, None)
+        for side, colour in enumerate((colours.before, colours.after)):
+            self._model.horizontalHeaderItem(side).setForeground(QColor(colour))
+            for line, key in enumerate(_FIGURES):
+                self._model.item(line, side).setText(_text(summaries[side], key))
+
+
+def _text(summary: Summary | None, key: str) -> str:
+    if summary is None:
+        return ""
+    value = getattr(summary, key)
+    if key in ("count", "blanks"):
+        return f"{value:,}"
+    return figure(round(value, 3)) if key == "skew" else figure(value, summary.sd)

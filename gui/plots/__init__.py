@@ -1,0 +1,1 @@
+"""The before-and-after pictures."""

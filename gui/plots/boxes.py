@@ -1,0 +1,54 @@
+"""Box plots of several columns on one shared axis."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+
+from core.summary import Summary
+from gui import theme
+from gui.plots.pane import Pane
+
+_HALF_BOX = 0.3
+
+
+class Boxes:
+    """Draws the first column at the top. A few items draw all the boxes, which keeps it quick."""
+
+    def __init__(self, pane: Pane) -> None:
+        self._pane = pane
+        self._whiskers = pane.add(pg.PlotCurveItem(connect="pairs"))
+        self._boxes = pane.add(pg.BarGraphItem(x0=[], x1=[], y0=[], y1=[]))
+        self._medians = pane.add(pg.PlotCurveItem(connect="pairs"))
+        self._outliers = pane.add(pg.ScatterPlotItem(size=4, pen=None))
+
+    def set_visible(self, visible: bool) -> None:
+        for item in (self._whiskers, self._boxes, self._medians, self._outliers):
+            item.setVisible(visible)
+
+    def draw(self, summaries: Sequence[Summary | None]) -> None:
+        drawn = [summary for summary in summaries if summary]
+        levels = -np.flatnonzero([summary is not None for summary in summaries]).astype(float)
+        ink = pg.mkPen(self._pane.ink, width=1.2)
+        self._whiskers.setData(
+            np.ravel([s.whiskers for s in drawn]), np.repeat(levels, 2), pen=ink, connect="pairs"
+        )
+        self._boxes.setOpts(
+            x0=[summary.q1 for summary in drawn],
+            x1=[summary.q3 for summary in drawn],
+            y0=levels - _HALF_BOX,
+            y1=levels + _HALF_BOX,
+            brush=self._pane.fill,
+            pen=ink,
+        )
+        self._medians.setData(
+            np.repeat([summary.median for summary in drawn], 2),
+            np.ravel([levels - _HALF_BOX, levels + _HALF_BOX], order="F"),
+            pen=pg.mkPen(theme.colours().text, width=1.5),
+            connect="pairs",
+        )
+        self._outliers.setData(
+            np.concatenate([[], *(summary.outliers for summary in drawn)]),
+            np.repeat(levels, np.array([len(summary.outliers) for summary in drawn], int)),
+            brush=self._pane.ink,
+        )

@@ -1,0 +1,171 @@
+"""Before and after: two histograms of the current column."""
+
+from functools import partial
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QCheckBox, QSpinBox
+
+from core.messages import excerpt, note
+from core.methods import Landmarks
+from core.numbers import figure
+from core.preview import ColumnPreview
+from core.roles import Role
+from core.summary import Histogram, Summary, normal_curve, suggested_bins
+from gui import theme
+from gui.document import Document
+from gui.notices import NoticeBox
+from gui.plots.pane import Pane, padded
+from gui.plots.view import PlotView, method_of
+from gui.widgets import label, named, one_line, tooltip
+
+
+class HistogramsView(PlotView):
+    title = "Before and after"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.drawings = [_Drawing(self.before), _Drawing(self.after)]
+        self._bins = named(QSpinBox(minimum=2, maximum=200), "Number of bars")
+        self._curve = QCheckBox("Normal curve")
+        self._curve.setToolTip(tooltip("Draw the bell curve that has the same mean and SD."))
+        self._verdict = one_line()
+        self._verdict.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        for control in (label("Bars"), self._bins, self._curve):
+            self.controls.addWidget(control)
+        self.controls.addWidget(self._verdict, 1)
+        self.notices = NoticeBox()
+        self.layout().addWidget(self.notices)  # type: ignore[union-attr]
+
+        self._bins.valueChanged.connect(self.refresh)
+        self._curve.toggled.connect(self.refresh)
+        document.table_changed.connect(self._suggest_bins)
+        for drawing in self.drawings:
+            drawing.pane.view.scene().sigMouseMoved.connect(partial(self._hover, drawing))
+
+    def draw(self) -> None:
+        shown, column = self.document.shown, self.document.plan[self.document.current]
+        self.notices.show_messages(shown.notices if shown else ())
+        self._verdict.setText(_verdict(shown) if shown and shown.after else "")
+        for drawing in self.drawings:
+            drawing.histogram = None
+        if shown is None or shown.before is None:
+            reason = "It has no numbers left." if shown else column.role.reason
+            self.show_message(f"{excerpt(column.name)}\n{reason}")
+            return
+        self.before.subtitle.setText(shown.plan.name)
+        self.after.subtitle.setText(method_of(shown))
+        histograms = shown.histograms(self._bins.value())
+        landmarks = shown.plan.steps[-1].method.landmarks
+        curve, hold = self._curve.isChecked(), bool(self.document.gesture)
+        self.drawings[0].draw(histograms[0], shown.before, landmarks, curve=curve, hold=False)
+        if histograms[1] and shown.after:
+            self.drawings[1].draw(histograms[1], shown.after, landmarks, curve=curve, hold=hold)
+        elif shown.plan.ticked:
+            self.after.show_message("There is no result. The message below says why.")
+        else:
+            reason = "" if column.role is Role.MEASUREMENT else f"{column.role.reason}\n"
+            self.after.show_message(f"{reason}It is exported as it is. Tick it to scale it.")
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        for drawing in self.drawings:
+            drawing.point_at(None)
+
+    def _suggest_bins(self) -> None:
+        if table := self.document.table:
+            self._bins.setValue(suggested_bins(table.height))
+
+    def _hover(self, hovered: "_Drawing", place: QPointF) -> None:
+        bar = hovered.bar_at(place)
+        for drawing in self.drawings:
+            drawing.point_at(bar)
+
+
+def _verdict(shown: ColumnPreview) -> str:
+    blanks = shown.before.blanks if shown.before else 0
+    wording = (
+        "Same shape, new units. 1 blank stays.",
+        "Same shape, new units. {count:,} blanks stay.",
+    )
+    return str(note(wording, count=blanks)) if blanks else "Same shape, new units."
+
+
+class _Drawing:
+    """A histogram with its centre, its spread and the bar under the pointer."""
+
+    def __init__(self, pane: Pane) -> None:
+        self.pane = pane
+        self.histogram: Histogram | None = None
+        self._caption = ""
+        self._band = pane.add(pg.LinearRegionItem(movable=False, pen=pg.mkPen(None)))
+        self._bars = pane.add(pg.BarGraphItem(x0=[], x1=[], height=[]))
+        self._pointed = pane.add(pg.BarGraphItem(x0=[], x1=[], height=[]))
+        self._centre = pane.add(pg.InfiniteLine())
+        self._curve = pane.add(pg.PlotCurveItem(antialias=True))
+
+    def draw(
+        self,
+        histogram: Histogram,
+        summary: Summary,
+        landmarks: Landmarks,
+        *,
+        curve: bool,
+        hold: bool,
+    ) -> None:
+        self.histogram, colours = histogram, theme.colours()
+        edges, counts = histogram.edges, histogram.counts
+        outline = pg.mkPen(colours.surface if len(counts) <= 80 else self.pane.fill)
+        self._bars.setOpts(
+            x0=edges[:-1], x1=edges[1:], height=counts, brush=self.pane.fill, pen=outline
+        )
+
+        centre, band, self._caption = _landmarks(summary, landmarks)
+        tint = QColor(self.pane.fill)
+        tint.setAlpha(40)
+        self._band.setBrush(tint)
+        self._band.setRegion(band)
+        self._centre.setPen(pg.mkPen(colours.text, width=1.5, style=Qt.PenStyle.DashLine))
+        self._centre.setValue(centre)
+
+        xs, ys = normal_curve(summary, histogram) if curve else (np.empty(0), np.empty(0))
+        self._curve.setData(xs, ys, pen=pg.mkPen(colours.text, width=1.5))
+        top = 1.06 * max(counts.max(), ys.max(initial=0))
+        self.pane.show_plot(padded(edges[0], edges[-1]), (0, top), hold=hold)
+        self.point_at(None)
+
+    def bar_at(self, place: QPointF) -> int | None:
+        box = self.pane.plot.getViewBox()
+        if self.histogram is None or not box.sceneBoundingRect().contains(place):
+            return None
+        bar = int(np.searchsorted(self.histogram.edges, box.mapSceneToView(place).x())) - 1
+        return bar if bar >= 0 else None
+
+    def point_at(self, bar: int | None) -> None:
+        if self.histogram is None:
+            return
+        if bar is None or bar >= len(self.histogram.counts):
+            self._pointed.hide()
+            self.pane.caption.setText(self._caption)
+            return
+        (low, high), count = self.histogram.edges[bar : bar + 2], self.histogram.counts[bar]
+        self._pointed.setOpts(x0=[low], x1=[high], height=[count], brush=self.pane.ink, pen=None)
+        self._pointed.show()
+        wording = "1 row from {low} to {high}", "{count:,} rows from {low} to {high}"
+        ends = {"low": figure(low, 10 * (high - low)), "high": figure(high, 10 * (high - low))}
+        self.pane.caption.setText(str(note(wording, count=count, **ends)))
+
+
+def _landmarks(summary: Summary, kind: Landmarks) -> tuple[float, tuple[float, float], str]:
+    """Give the centre, the band around it, and the words for both."""
+    mean, sd = summary.mean, summary.sd
+    if kind is Landmarks.MEAN_AND_SD:
+        return (
+            mean,
+            (mean - sd, mean + sd),
+            f"Mean {figure(mean, sd)} (line), SD {figure(sd)} (band)",
+        )
+    median, q1, q3 = (figure(value, sd) for value in (summary.median, summary.q1, summary.q3))
+    return summary.median, (summary.q1, summary.q3), f"Median {median}, middle half {q1} to {q3}"

@@ -1,0 +1,112 @@
+"""All columns: the picture that shows why scaling matters."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QRadioButton, QScrollBar
+
+from core.preview import ColumnPreview
+from gui.document import Document
+from gui.plots.boxes import Boxes
+from gui.plots.pane import padded
+from gui.plots.tiles import ACROSS, Tiles
+from gui.plots.view import PlotView, method_of
+from gui.tables import on_one_line
+from gui.widgets import named, one_line
+
+_NAME_WIDTH = 130
+_TILE_BINS = 16
+_BOX_KEY = "Box: the middle half. Line: the median. Dots: outliers."
+
+
+class OverviewView(PlotView):
+    title = "All columns"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._sides = [(pane, Boxes(pane), Tiles(pane)) for pane in (self.before, self.after)]
+        self._as_boxes = QRadioButton("Box plots")
+        self._as_boxes.setChecked(True)
+        self._key = one_line("muted")
+        self._key.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.controls.addWidget(self._as_boxes)
+        self.controls.addWidget(QRadioButton("Histograms"))
+        self.controls.addWidget(self._key, 1)
+        self._scroll = named(QScrollBar(), "More columns")
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.panes.addWidget(self._scroll)
+        for pane in (self.before, self.after):
+            pane.caption.hide()
+
+        self._as_boxes.toggled.connect(self.refresh)
+        self._scroll.valueChanged.connect(self.refresh)
+
+    def draw(self) -> None:
+        preview, as_boxes = self.document.preview, self._as_boxes.isChecked()
+        columns = [c for p in preview.plan.ticked if (c := preview.columns[p]).before]
+        line_height = self.fontMetrics().height() * (1.05 if as_boxes else 5)
+        per_line = 1 if as_boxes else ACROSS
+        needed = math.ceil(len(columns) / per_line)
+        lines = min(max(int((self.height() - 90) / line_height), 1), needed)
+        self._scroll.setRange(0, needed - lines)
+        self._scroll.setPageStep(lines)
+        self._scroll.setVisible(needed > lines)
+        self._key.setText(_BOX_KEY if as_boxes else "Each histogram has its own axis.")
+        if not columns:
+            self.show_message("Tick some columns to compare their scales here.")
+            return
+
+        first = self._scroll.value() * per_line
+        page = columns[first : first + lines * per_line]
+        methods = {method_of(column) for column in columns}
+        part = f"columns {first + 1:,} to {first + len(page):,} of {len(columns):,}"
+        self.before.subtitle.setText(part if needed > lines else "the ticked columns")
+        self.after.subtitle.setText(methods.pop() if len(methods) == 1 else "each with its method")
+        self.panes.setStretch(0, 4 if as_boxes else 3)
+        self.panes.setStretch(1, 3)
+        for pane, boxes, tiles in self._sides:
+            boxes.set_visible(as_boxes)
+            tiles.set_visible(not as_boxes)
+            pane.plot.showAxis("bottom", as_boxes)
+            pane.plot.showAxis("left", as_boxes and pane is self.before)
+        if as_boxes:
+            self._draw_boxes(columns, page)
+        else:
+            self._draw_tiles(page, lines)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.refresh()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._scroll.setValue(self._scroll.value() - round(event.angleDelta().y() / 120))
+
+    def _draw_boxes(self, columns: Sequence[ColumnPreview], page: Sequence[ColumnPreview]) -> None:
+        metrics = self.fontMetrics()
+        names = [
+            metrics.elidedText(
+                on_one_line(column.plan.name), Qt.TextElideMode.ElideMiddle, _NAME_WIDTH
+            )
+            for column in page
+        ]
+        axis = self.before.plot.getAxis("left")
+        axis.setTicks([[(-place, name) for place, name in enumerate(names)]])
+        axis.setWidth(max(map(metrics.horizontalAdvance, names)) + 12)
+        for (pane, boxes, _), side in zip(self._sides, ("before", "after"), strict=True):
+            everything = [summary for column in columns if (summary := getattr(column, side))]
+            if not everything:
+                pane.show_message("There is no result. The list marks the columns in trouble.")
+                continue
+            boxes.draw([getattr(column, side) for column in page])
+            span = padded(min(s.min for s in everything), max(s.max for s in everything))
+            hold = bool(self.document.gesture)
+            pane.show_plot(span, (0.4 - len(page), 0.6), hold=hold)
+
+    def _draw_tiles(self, page: Sequence[ColumnPreview], lines: int) -> None:
+        names = [on_one_line(column.plan.name) for column in page]
+        pairs = [column.histograms(_TILE_BINS) for column in page]
+        for side, (pane, _, tiles) in enumerate(self._sides):
+            tiles.draw(names, [pair[side] for pair in pairs])
+            pane.show_plot((0, ACROSS), (-lines, 0))

@@ -1,0 +1,104 @@
+"""One side of a before-and-after picture."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from core.numbers import figure
+from gui import theme
+from gui.widgets import label, one_line, row, stack
+
+Side = Literal["before", "after"]
+Span = tuple[float, float]
+
+
+class Pane(QWidget):
+    """A heading, a plot or a message in its place, and a caption.
+
+    The texts are Qt labels, because pyqtgraph's own would read a column's name as HTML.
+    """
+
+    def __init__(self, side: Side) -> None:
+        super().__init__()
+        self._side = side
+        self._held: dict[str, Span] = {}
+        self.subtitle, self.caption = one_line(), one_line("muted")
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message = label(look="muted", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message.setMargin(24)
+
+        axes = {edge: _NumberAxis(edge) for edge in ("left", "bottom")}
+        self.view = pg.PlotWidget(self, background=None, axisItems=axes, enableMenu=False)
+        self.view.setAccessibleName(f"Plot {side} scaling")
+        self.view.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.view.setAntialiasing(True)
+        self.view.setMinimumSize(120, 80)
+        self.plot = self.view.getPlotItem()
+        self.plot.setMouseEnabled(x=False, y=False)
+        self.plot.disableAutoRange()
+        self.plot.hideButtons()
+        self.plot.setContentsMargins(0, 6, 10, 0)
+
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.view)
+        self._pages.addWidget(self.message)
+        heading = row(label(side.capitalize(), side), self.subtitle, spacing=8)
+        heading.setStretch(1, 1)
+        layout = stack(heading, self._pages, self.caption, spacing=2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    @property
+    def fill(self) -> QColor:
+        return QColor(getattr(theme.colours(), f"{self._side}_fill"))
+
+    @property
+    def ink(self) -> QColor:
+        return QColor(getattr(theme.colours(), self._side))
+
+    def add(self, item: Any) -> Any:
+        """Add an item for good. Items are reused, as making them anew is slow."""
+        self.plot.addItem(item, ignoreBounds=True)
+        return item
+
+    def show_message(self, text: str) -> None:
+        self.message.setText(text)
+        self.caption.setText("")
+        self._pages.setCurrentWidget(self.message)
+
+    def show_plot(self, x: Span, y: Span, *, hold: bool = False) -> None:
+        """Frame the data. Held axes only grow, so that a drag visibly moves what is drawn."""
+        for name, (low, high) in (("x", x), ("y", y)):
+            if low == high:
+                low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
+            if hold and name in self._held:
+                low, high = min(low, self._held[name][0]), max(high, self._held[name][1])
+            self._held[name] = low, high
+        self.plot.setRange(xRange=self._held["x"], yRange=self._held["y"], padding=0)
+        colours = theme.colours()
+        self.view.setBackground(colours.surface)
+        for edge in ("left", "bottom"):
+            self.plot.getAxis(edge).setPen(colours.edge)
+            self.plot.getAxis(edge).setTextPen(colours.muted)
+        self._pages.setCurrentWidget(self.view)
+
+
+def padded(low: float, high: float) -> Span:
+    margin = high * 0.04 - low * 0.04
+    return low - margin, high + margin
+
+
+class _NumberAxis(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, edge: str) -> None:
+        super().__init__(edge, maxTickLength=4)
+        self.enableAutoSIPrefix(False)  # or an axis up to 0.5 is multiplied by 1,000
+        self.setStyle(maxTickLevel=0, tickTextOffset=3)
+        self.setTickDensity(1.3)
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        return [figure(value * scale, spacing) for value in values]

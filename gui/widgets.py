@@ -1,0 +1,114 @@
+"""Small widgets in the application's look. Text given to them is never taken as markup."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+from superqt import QElidingLabel
+
+_Widget = TypeVar("_Widget", bound=QWidget)
+_Box = TypeVar("_Box", bound=QBoxLayout)
+STRETCH = None  # in a row or a stack, takes up the spare room
+
+
+def with_look(widget: _Widget, look: str) -> _Widget:
+    """Give a widget one of the looks that the style sheet names."""
+    if widget.property("look") != look:
+        widget.setProperty("look", look)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+    return widget
+
+
+def named(widget: _Widget, name: str) -> _Widget:
+    """Give a widget the name that a screen reader speaks."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def label(text: str = "", look: str = "", *, wrap: bool = False) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    return with_look(widget, look)
+
+
+def one_line(look: str = "") -> QLabel:
+    """Make a label that shortens its text to the room that it gets."""
+    widget = QElidingLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return with_look(widget, look)
+
+
+def button(text: str, action: Callable[[], object], look: str = "") -> QPushButton:
+    widget = QPushButton(text, autoDefault=False)
+    widget.clicked.connect(lambda: action())
+    return with_look(widget, look)
+
+
+def chooser(name: str, options: Iterable[tuple[str, object]] = ()) -> QComboBox:
+    """Make a drop-down list whose width does not depend on its longest entry."""
+    widget = named(QComboBox(minimumContentsLength=8, maxVisibleItems=20), name)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    for text, value in options:
+        widget.addItem(text, value)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    """Prepare text for a tooltip, which Qt would otherwise read as HTML."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def without_mnemonics(text: str) -> str:
+    """Prepare text for a button or a menu, where `&` would underline the next letter."""
+    return text.replace("&", "&&")
+
+
+def row(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margin)
+
+
+def stack(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margin)
+
+
+def ask(parent: QWidget, question: str, detail: str, answers: Iterable[str]) -> int | None:
+    """Ask for a decision. Give the answer's place, or None for Cancel. The first is the default."""
+    box = QMessageBox(parent)
+    box.setWindowTitle("ScaleLab")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{question}\n\n{detail}")
+    buttons = [box.addButton(text, QMessageBox.ButtonRole.AcceptRole) for text in answers]
+    box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
+    box.setDefaultButton(with_look(buttons[0], "primary"))
+    box.exec()
+    box.deleteLater()
+    return next((place for place, own in enumerate(buttons) if own is box.clickedButton()), None)
+
+
+def _filled(
+    box: _Box, items: Iterable[QWidget | QLayout | None], spacing: int, margin: int
+) -> _Box:
+    box.setSpacing(spacing)
+    box.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box
