@@ -18,8 +18,8 @@ _MISSING = (
 )
 _UNIT = r"(?:[%٪]|(?:[A-Z]{1,2})?\p{Sc}|USD|EUR|GBP|CHF|VND|BGN|kr\.?|zł|Kč|лв\.?|đ)"
 _ASCII_TWINS = str.maketrans(
-    "۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩−–’٬\u00a0\u2009\u202f",
-    "01234567890123456789--''   ",
+    "۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩０１２３４５６７８９．，％－−–’٬\u00a0\u2009\u202f",
+    "0123456789" * 3 + ".,%---''   ",
     "\u200e\u200f\u061c",  # direction marks, which right-to-left programs put beside a sign
 )
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
@@ -120,7 +120,7 @@ def _made_plain(cells: Texts, decimal: DecimalMark) -> Texts:
 
 def _undressed(words: Texts, decimal: DecimalMark) -> Texts:
     words = pc.replace_substring_regex(words, rf"^([+(-]?) *{_UNIT} *| *{_UNIT}(\)?)$", r"\1\2")
-    words = pc.replace_substring_regex(words, r"^\( *(.*?) *\)$", r"-\1")
+    words = pc.replace_substring_regex(words, r"^\( *(.*?) *\)$|^(\d.*\d|\d)-$", r"-\1\2")
     other = OTHER_MARK[decimal]
     # Groups of three tell 1.234.500 from the date 1.2.2026. India groups as 12,34,567.
     in_threes = "|".join(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+" for mark in (other, " ", "'"))

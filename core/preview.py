@@ -26,6 +26,12 @@ class ColumnPreview:
     after: Summary | None = None
     notices: tuple[Message, ...] = ()
 
+    @property
+    def is_drawable(self) -> bool:
+        """Whether it has numbers, and none so large that working out an axis would overflow."""
+        summaries = [summary for summary in (self.before, self.after) if summary]
+        return bool(summaries) and all(max(-own.min, own.max) < 1e300 for own in summaries)
+
     def histograms(self, bins: int) -> tuple[Histogram, Histogram | None]:
         """Give both histograms, with the same rows in each pair of bars."""
         before = Histogram.of(self.column.ordered, bins)

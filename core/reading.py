@@ -87,7 +87,7 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     columns = _numeric_views(series, marks, stage(progress, 0.2, 1))
     columns = [column.without(options.missing) for column in columns]
 
-    notices = layout.notices
+    notices = grid.notices + layout.notices
     if options.last_row is None and grid.names is None:
         last_row = text_of(cells.iloc[-1].astype(object).replace({pd.NA: None})).fill_null("")
         if ends_in_totals(columns, words := last_row.to_pylist()):

@@ -13,6 +13,7 @@ from core.column import Column
 _NAMED_AS_CODE = re.compile(
     r"(?i:(?:^|[\W_])(?:id|zip|(?:zip|post|postal)[ _]?code)$|^id[ _])|[a-z](?:Id|ID)$"
 )
+_NAMED_AS_DATE = re.compile(r"(?i)(?:^|[\W_])(?:date|datum)(?:$|[\W_])|^day$")
 
 
 class Role(Enum):
@@ -41,6 +42,10 @@ def role_of(column: Column, name: str) -> Role:
     values = column.values[present]
     if (values != np.round(values)).any():
         return Role.MEASUREMENT
+    digits = pc.utf8_trim_whitespace(text_of(column.cells)).filter(present)
+    from_zero = digits.filter(pc.starts_with(digits, "0"))
+    if flags(pc.utf8_is_decimal(pc.utf8_slice_codeunits(from_zero, 1))).any():
+        return Role.PADDED_CODE
     if np.isin(values, (0, 1)).all():
         return Role.FLAG
     if len(values) >= 3 and (np.diff(values) == 1).all():
@@ -49,14 +54,13 @@ def role_of(column: Column, name: str) -> Role:
         return Role.NAMED_CODE
     if len(values) >= 30 and len(np.unique(values)) <= 3:
         return Role.CLASSES
-    digits = pc.utf8_trim_whitespace(text_of(column.cells)).filter(present)
     if not flags(pc.utf8_is_decimal(digits)).all():
         return Role.MEASUREMENT
-    lengths = pc.utf8_length(digits).to_numpy()
-    if (flags(pc.starts_with(digits, "0")) & (lengths > 1)).any():
-        return Role.PADDED_CODE
-    if _are_dates(values):
+    # Spreadsheets count days from 1900, and show the count when a date loses its format.
+    are_day_counts = _NAMED_AS_DATE.search(name) and 20_000 < values.min() <= values.max() < 60_000
+    if are_day_counts or _are_dates(values):
         return Role.DATE
+    lengths = pc.utf8_length(digits).to_numpy()
     # Large amounts vary in length or are round. Past 15 digits nothing is measured exactly.
     alike = lengths.min() >= 9 and lengths.min() == lengths.max() and (values % 1000 != 0).any()
     return Role.LONG_CODE if alike or np.median(lengths) > 15 else Role.MEASUREMENT

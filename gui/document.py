@@ -169,6 +169,7 @@ class Document(QObject):
     def shut_down(self) -> None:
         self.files.shut_down()
         self.fitting.shut_down()
+        self.history.clear()  # or it signals from its destructor, when the views are gone
 
     def _put_on_clipboard(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)

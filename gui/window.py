@@ -56,8 +56,8 @@ class MainWindow(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start)
         self._pages.addWidget(self.workspace)
-        layout = stack(self.banner, self._pages, margin=8)
-        layout.setStretch(1, 1)
+        layout = stack(self._pages, self.banner, margin=8)  # below, so that it moves no control
+        layout.setStretch(0, 1)
         centre = QWidget()
         centre.setLayout(layout)
         self.setCentralWidget(centre)

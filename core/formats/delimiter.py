@@ -46,9 +46,12 @@ def guess_delimiter(text: str) -> str:
     if not fitting:
         return ONE_COLUMN if whole.any() else max(",\t;|", key="".join(lines).count)
 
-    chosen = fitting[0]
-    if chosen.delimiter == "," and fitting[-1].delimiter == " " and not fitting[-1].commas_in_words:
-        chosen = fitting[-1]
+    chosen, by_space = fitting[0], trials[-1]
+    commas_are_decimal = (
+        not by_space.commas_in_words and (by_space.fruitful >= chosen.fruitful).all()
+    )
+    if chosen.delimiter == "," and commas_are_decimal:
+        chosen = by_space
     if not _has_header(chosen, lines):
         chosen = next((trial for trial in fitting if _has_header(trial, lines, False)), chosen)
     return ONE_COLUMN if _is_one_column(chosen, whole, lines) else chosen.delimiter

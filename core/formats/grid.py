@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from core.messages import Message
 from core.source import Dialect, Origin
 
 
@@ -16,3 +17,4 @@ class Grid:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     names: tuple[str, ...] | None = None  # where the format keeps them apart from the cells
+    notices: tuple[Message, ...] = ()

@@ -59,6 +59,7 @@ def _find_top(survey: Survey, after_gap: Flags) -> Top:
         return Top(0, 1)
     wide = 2 * survey.filled.sum(axis=1) > survey.usual_extent
     naming = (words >= np.maximum(numbers, 1)) & (wide | (2 * words > survey.numeric.sum()))
+    naming &= ~survey.number.any(axis=1) | (survey.extents <= survey.usual_extent)
     naming &= ~survey.comments | (survey.extents == survey.usual_extent)
 
     first = int(np.argmax(full))
@@ -83,6 +84,8 @@ def _find_top(survey: Survey, after_gap: Flags) -> Top:
         else:  # a row of data whose numbers are all stray text
             first = header
         header -= 1
+    if first == header + 1 and words[first] and not numbers[first] and _holds_units(survey, first):
+        first += 1  # units for only a few of the columns
     return Top(header, first)
 
 

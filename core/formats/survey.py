@@ -15,7 +15,8 @@ from core.cells import text_of
 from core.numbers import is_missing, read_either_way
 
 _COLUMNS_SURVEYED = 250
-_COMMENT = re.compile(r"(#(?!\d)|//|%|\*+ ?\w|[^:]*\w ?:(\s|$))")
+_COMMENT = re.compile(r"#+ |//|```|.*:$")  # a first cell like this is never a label
+_MAYBE_COMMENT = re.compile(r"#(?!\d)|[%*]|[^:]*\w ?: ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +63,19 @@ class Survey:
 
     @cached_property
     def comments(self) -> Flags:
-        """Rows that open like `# remark` or `Source: tills`, unless most rows with numbers do."""
-        opening = np.array([bool(_COMMENT.match(self.line(row))) for row in range(len(self))])
-        last_of_data = np.flatnonzero(self.number.any(axis=1))[-10:]
-        are_labels = 2 * opening[last_of_data].sum() > len(last_of_data)
-        return np.zeros_like(opening) if are_labels else opening
+        """Rows that open like `# remark` or `Source: tills`, and are not shaped like data."""
+        sure = np.array([bool(_COMMENT.match(word.strip())) for word in self.words[:, 0]])
+        maybe = np.array([bool(_MAYBE_COMMENT.match(self.line(row))) for row in range(len(self))])
+        numeric = np.flatnonzero(self.number.any(axis=1))[-10:]
+        plain = numeric[~(sure | maybe)[numeric]]
+        if not len(plain):  # every label opens that way
+            return np.asarray((sure | maybe) & ~self.number.any(axis=1))
+        model = plain[len(plain) // 2]
+        spaced = np.char.startswith(self.words[:, :2].astype("U1"), " ")
+        shaped = (self.number | ~self.number[model]).all(axis=1) & (spaced <= spaced[model]).all(
+            axis=1
+        )
+        return np.asarray(sure | (maybe & ~shaped))
 
     @cached_property
     def body(self) -> Flags:

@@ -12,7 +12,7 @@ from core.cells import frame_of
 from core.formats import decoding, limits
 from core.formats.delimiter import guess_delimiter
 from core.formats.grid import Grid
-from core.formats.quoting import gaps_to_tabs, mend_quotes
+from core.formats.quoting import gaps_to_tabs, mend_quotes, swallowed_rows
 from core.messages import Refusal, error
 from core.progress import Progress, stage, unwatched
 from core.source import ONE_COLUMN, Dialect, Origin, ReadOptions, Snippet
@@ -51,7 +51,9 @@ def read_text(origin: Origin, options: ReadOptions, progress: Progress) -> Grid:
     del text
     cells = frame_of(_split(data, delimiter, origin.name, progress))
     cells.index += bool(announcement)
-    return Grid(origin, cells, dialect, word)
+    has_long_cells = b'"' in data and len(cells) < data.count(b"\n") + (not data.endswith(b"\n"))
+    notices = swallowed_rows(cells, delimiter) if has_long_cells and delimiter else ()
+    return Grid(origin, cells, dialect, word, notices=notices)
 
 
 def _text_of(origin: Path | Snippet, options: ReadOptions) -> tuple[str, str]:

@@ -51,8 +51,8 @@ class HistogramsView(PlotView):
         self._verdict.setText(_verdict(shown) if shown and shown.after else "")
         for drawing in self.drawings:
             drawing.histogram = None
-        if shown is None or shown.before is None:
-            reason = "It has no numbers left." if shown else column.role.reason
+        if shown is None or shown.before is None or not shown.is_drawable:
+            reason = "It has no numbers that can be drawn." if shown else column.role.reason
             self.show_message(f"{excerpt(column.name)}\n{reason}")
             return
         self.before.subtitle.setText(shown.plan.name)
@@ -117,7 +117,8 @@ class _Drawing:
     ) -> None:
         self.histogram, colours = histogram, theme.colours()
         edges, counts = histogram.edges, histogram.counts
-        outline = pg.mkPen(colours.surface if len(counts) <= 80 else self.pane.fill)
+        is_roomy = len(counts) <= 80 and not hold  # gaps would swallow thin bars
+        outline = pg.mkPen(colours.surface if is_roomy else self.pane.fill)
         self._bars.setOpts(
             x0=edges[:-1], x1=edges[1:], height=counts, brush=self.pane.fill, pen=outline
         )

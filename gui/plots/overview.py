@@ -45,7 +45,7 @@ class OverviewView(PlotView):
 
     def draw(self) -> None:
         preview, as_boxes = self.document.preview, self._as_boxes.isChecked()
-        columns = [c for p in preview.plan.ticked if (c := preview.columns[p]).before]
+        columns = [c for p in preview.plan.ticked if (c := preview.columns[p]).is_drawable]
         line_height = self.fontMetrics().height() * (1.05 if as_boxes else 5)
         per_line = 1 if as_boxes else ACROSS
         needed = math.ceil(len(columns) / per_line)

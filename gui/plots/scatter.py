@@ -58,8 +58,8 @@ class ScatterView(PlotView):
             return
         x, y = (preview.columns[choice.currentData()] for choice in (self._x, self._y))
         points = points_of(x.column, y.column)
-        if not points.total:
-            self.show_message("No row has a number in both of these columns.")
+        if not (points.total and x.is_drawable and y.is_drawable):
+            self.show_message("No row has numbers that can be drawn in both of these columns.")
             return
         groups: dict[str | None, Flags] = {}
         if (position := self._colour.currentData()) is not None:

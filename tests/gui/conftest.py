@@ -1,0 +1,160 @@
+import sys
+import threading
+
+import pytest
+from PySide6.QtCore import QPoint, QSettings, Qt, QTimer
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QWidget
+
+from gui.window import MainWindow
+
+STAFF = (
+    "id,team,age,pay\n"
+    "007,red,18,3400\n008,blue,35,1400\n011,red,28,NA\n012,blue,41,2550\n015,red,58,850\n"
+)
+
+
+class User:
+    """Works the real window as a person would: by what is written on it."""
+
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+        self.document, self.space = window.document, window.workspace
+        self._failures = []
+
+    def wait(self):
+        self.qtbot.waitUntil(
+            lambda: not (self.document.files.job or self.document.fitting.job), timeout=60_000
+        )
+        if self._failures:
+            raise self._failures.pop()
+
+    def find(self, name, kind=QAbstractButton):
+        """Find the visible control with that text or accessible name, in the front window."""
+        front = QApplication.activeModalWidget() or self.window
+        for widget in front.findChildren(kind):
+            text = widget.text().replace("&", "") if isinstance(widget, QAbstractButton) else None
+            if widget.isVisible() and name in (text, widget.accessibleName()):
+                return widget
+        raise LookupError(name)
+
+    def click(self, name):
+        widget = self.find(name)
+        spot = QPoint(8, widget.height() // 2)
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=spot)
+        self._settle()
+
+    def menu(self, action):
+        self.window.menus.actions[action].trigger()
+        self._settle()
+
+    def type(self, name, text):
+        field = self.find(name, QLineEdit)
+        field.setFocus()
+        field.selectAll()
+        self.qtbot.keyClicks(field, text)
+        self._settle()
+
+    def pick(self, name, text):
+        choice = self.find(name, QWidget)
+        choice.setCurrentIndex(choice.findText(text, Qt.MatchFlag.MatchStartsWith))
+        choice.activated.emit(choice.currentIndex())
+
+    def click_column(self, name, modifier=Qt.KeyboardModifier.NoModifier, *, on_tick=False):
+        view = self.space.columns.view
+        box = view.visualRect(view.model().index(list(self.listed()).index(name), 0))
+        spot = QPoint(box.left() + 10, box.center().y()) if on_tick else box.center()
+        self.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, modifier, spot)
+        self.wait()
+
+    def open(self, path):
+        self.window.commands.open_file(path)
+        self.wait()
+
+    def in_next_dialog(self, *acts):
+        """Act on each dialog in turn as it opens."""
+        front = QApplication.activeModalWidget()
+
+        def look():
+            dialog = QApplication.activeModalWidget()
+            if dialog is None or dialog is front:
+                QTimer.singleShot(5, self.window, look)
+                return
+            if acts[1:]:
+                self.in_next_dialog(*acts[1:])
+            try:
+                acts[0](dialog)
+            except BaseException as failure:  # an open dialog would hang the run
+                self._failures.append(failure)
+                dialog.reject()
+
+        QTimer.singleShot(0, self.window, look)
+
+    def clicking(self, *names):
+        return lambda _: [self.click(name) for name in names]
+
+    def choosing(self, path):
+        def choose(dialog):
+            assert isinstance(dialog, QFileDialog)
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept()
+
+        return choose
+
+    def listed(self):
+        return dict(self.rows_of(self.space.columns.view))
+
+    def rows_of(self, view):
+        model = view.model()
+        return [
+            [model.index(row, column).data() for column in range(model.columnCount())]
+            for row in range(model.rowCount())
+        ]
+
+    def reads(self):
+        """All the text that is on show."""
+        front = QApplication.activeModalWidget() or self.window
+        return "\n".join(own.text() for own in front.findChildren(QLabel) if own.isVisible())
+
+    def _settle(self):
+        if QApplication.activeModalWidget() is None:
+            self.wait()
+
+
+@pytest.fixture
+def launch(qtbot, tmp_path_factory, monkeypatch):
+    """Start the window. Starting it again is a restart, with the same stored settings."""
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    QApplication.setStyle("Fusion")
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    settings_file = str(tmp_path_factory.mktemp("settings") / "settings.ini")
+    windows = []
+
+    def launch():
+        window = MainWindow(QSettings(settings_file, QSettings.Format.IniFormat))
+        windows.append(window)
+        with qtbot.waitActive(window):
+            window.show()
+        return User(qtbot, window)
+
+    yield launch
+    for window in windows:
+        window.document.shut_down()
+        window.document.history.setClean()
+        window.close()
+        window.deleteLater()
+    assert not [own for own in threading.enumerate() if own.name.startswith("scalelab")]
+
+
+@pytest.fixture
+def newcomer(launch):
+    user = launch()
+    user.window.showNormal()
+    user.window.resize(1366, 740)
+    return user
+
+
+@pytest.fixture
+def user(newcomer, write):
+    """A user with the staff table open."""
+    newcomer.open(write(STAFF, "staff.csv"))
+    return newcomer

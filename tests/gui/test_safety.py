@@ -1,0 +1,98 @@
+"""Nothing is lost: not to bad input, a slip of the hand, Cancel, or a fault of ours."""
+
+import threading
+
+import pytest
+
+from gui.app import report_errors
+
+
+def test_bad_input_keeps_the_table_and_its_settings(user, write):
+    user.click("Robust")
+    user.in_next_dialog(user.clicking("Don't save"))
+    user.open(write("", "bad.csv"))
+    assert "bad.csv is empty" in user.window.banner.text()
+    assert user.listed()["age"] == "Robust"
+    assert user.document.history.canUndo()
+
+
+def test_unsaved_settings_are_asked_about(user, tmp_path):
+    user.click("Robust")
+    user.in_next_dialog(user.clicking("Cancel"))
+    user.menu("quit")
+    assert user.window.isVisible()
+
+    def save(_):
+        user.in_next_dialog(user.choosing(tmp_path / "r.json"))
+        user.click("Save recipe…")
+
+    user.in_next_dialog(save)
+    user.menu("quit")
+    assert not user.window.isVisible()
+    assert "robust" in (tmp_path / "r.json").read_text()
+
+
+def test_size_and_recent_files_are_remembered(user, launch, tmp_path):
+    height = user.window.minimumSizeHint().height() + 50
+    user.window.resize(user.window.width(), height)
+    user.menu("quit")
+    again = launch()
+    assert again.window.height() == height
+    next(
+        own
+        for own in again.window.menus.submenus["recent"].actions()
+        if own.text() == str(tmp_path / "staff.csv")
+    ).trigger()
+    again.wait()
+    assert "staff.csv" in again.window.status.text()
+
+
+def test_a_slow_job_runs_aside_shows_progress_and_can_be_cancelled(user, qtbot):
+    table, threads = user.document.table, []
+
+    def endless(progress):
+        threads.append(threading.current_thread())
+        while not threading.Event().wait(0.005):
+            progress(0.5)
+
+    user.document.load("Opening", endless, user.document.refuse)
+    qtbot.waitUntil(lambda: "Opening… 35%" in user.reads())
+    assert not user.find("Export data").isEnabled()
+    user.click("Cancel")
+    assert threads != [threading.main_thread()]
+    assert user.document.table is table
+
+
+def test_a_stale_preview_is_dropped(user):
+    shown = []
+    user.document.preview_changed.connect(lambda: shown.append(user.document.preview.plan))
+    user.find("Robust").click()
+    user.click("Max-abs")
+    assert shown == [user.document.plan]
+
+
+def test_cancelling_a_fit_takes_its_change_back(user):
+    user.find("Robust").click()
+    user.document.cancel()
+    user.wait()
+    assert user.listed()["age"] == "Standard"
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_error_is_logged_and_reported(user, tmp_path):
+    log = tmp_path / "logs" / "scalelab.log"
+    report_errors(user.window, log)
+    user.document.load("Opening", lambda _: 1 / 0, user.document.refuse)
+    user.wait()
+    assert str(log) in user.window.banner.text()
+    assert "ZeroDivisionError" in log.read_text()
+    user.click("Robust")
+    assert user.listed()["age"] == "Robust"
+
+
+def test_the_window_fits_a_small_laptop(user):
+    user.click("Robust")
+    user.click("More settings")
+    needed = user.window.minimumSizeHint()
+    assert needed.width() <= 1366
+    assert needed.height() <= 680

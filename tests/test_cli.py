@@ -1,0 +1,95 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from cli import main
+
+TEXT = "id,name,price,units\n1,a,10.5,3\n2,b,20.5,9\n3,c,50.5,4\n"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, write):
+    monkeypatch.chdir(tmp_path)
+    write(TEXT)
+    return lambda line: CliRunner().invoke(main, line, catch_exceptions=False)
+
+
+def test_a_plain_run_scales_the_named_column_and_says_nothing(run, tmp_path):
+    result = run("scale in.csv -c PRICE -m minmax:low=-1 -o out.csv")
+    assert (result.exit_code, result.output) == (0, "")
+    expected = "id,name,price,units\n1,a,-1,3\n2,b,-0.5,9\n3,c,1,4\n"
+    assert (tmp_path / "out.csv").read_text() == expected
+
+
+def test_by_default_measurements_are_standardised_and_the_rest_named(run, tmp_path):
+    result = run("scale in.csv -o out.csv --round 2")
+    assert "“id” (running count)" in result.stderr
+    assert (tmp_path / "out.csv").read_text().splitlines()[1] == "1,a,-0.98,-0.89"
+
+
+def test_the_recipe_holds_every_parameter_and_what_was_learned(run, tmp_path):
+    run("scale in.csv -c price -m minmax -o out.csv --save-recipe r.json --missing=20.5")
+    step = {
+        "method": "minmax",
+        "parameters": {"low": 0, "high": 1, "clip": False},
+        "learned": {"min": 10.5, "max": 50.5},
+    }
+    seen = {"count": 2, "missing": 1, "min": 10.5, "max": 50.5}
+    assert json.loads((tmp_path / "r.json").read_bytes()) == {
+        "format": "scalelab-recipe",
+        "version": 1,
+        "source": {"header": True, "width": 4},
+        "columns": [
+            {"name": "price", "position": 2, "missing_codes": [20.5], "steps": [step], "seen": seen}
+        ],
+    }
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("scale in.csv -o out.csv -c prize", "“prize”"),
+        ("scale in.csv -o out.csv -c name", "holds text"),
+        ("scale in.csv -o in.csv", "your original"),
+        ("scale in.csv -o out.csv --save-recipe in.csv", "your original"),
+        ("scale in.csv -o out.csv --save-recipe out.csv", "different file names"),
+        ("scale in.csv -o out.csv --save-recipe no/r.json", "r.json was not saved"),
+        ("scale in.csv -o no/out.csv --save-recipe r.json", "out.csv was not saved"),
+        ("scale in.csv -o out.csv --delimiter tab", "--delimiter"),
+        ("scale in.csv -o out.csv --last-row 9", "no row 9"),
+        ("scale gone.csv -o out.csv", "not found"),
+    ],
+)
+def test_a_refusal_exits_with_1_and_writes_nothing(run, tmp_path, line, words):
+    result = run(line)
+    assert result.exit_code == 1
+    assert words in result.stderr
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"in.csv": TEXT}
+
+
+@pytest.mark.parametrize("line", ["scale in.csv", "scael in.csv", "inspect in.csv --nonsense"])
+def test_wrong_usage_exits_with_2(run, line):
+    assert run(line).exit_code == 2
+
+
+def test_inspect_gives_figures_for_numbers_only(run):
+    report = json.loads(run("inspect in.csv --json").stdout)
+    assert report["rows"] == 3
+    assert "count" not in report["columns"][1]
+    assert report["columns"][2].items() >= {"name": "price", "min": 10.5, "median": 20.5}.items()
+    assert "3 rows, 4 columns, separated by commas" in run("inspect in.csv").stdout
+
+
+def test_reading_loads_neither_qt_nor_scikit_learn(write):
+    script = (
+        "import sys, cli\n"
+        "cli.main(['inspect', sys.argv[1]], standalone_mode=False)\n"
+        "sys.exit('PySide6' in sys.modules or 'sklearn' in sys.modules)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script, write(TEXT)], capture_output=True, check=False
+    )
+    assert done.returncode == 0
