@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 import click
 
-from core.column import missing_code
 from core.exporting import ExportOptions, export_table
 from core.inspection import how_read
 from core.learning import learn_recipe
@@ -168,7 +167,6 @@ def inspect(data: Path, as_json: bool, **reading: Any) -> None:
 def _read(data: Path, options: dict[str, Any]) -> Table:
     for key in ("delimiter", "decimal"):
         options[key] = _SIGNS.get(options[key], options[key])
-    options["missing"] = tuple(map(missing_code, options["missing"]))
     table = read_table(data, ReadOptions(**options))
     _say(table.notices)
     return table

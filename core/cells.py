@@ -52,7 +52,18 @@ def text_of(cells: pd.Series, decimal: DecimalMark = ".") -> Texts:
         return pc.replace_substring(array.cast(pa.string()), ".", decimal)
     if _is_string(array.type):
         return array.cast(pa.string())
+    if pa.types.is_date(array.type) or pa.types.is_timestamp(array.type):
+        return pc.replace_substring_regex(array.cast(pa.string()), r"\.0+\b|\.0+(Z)", r"\1")
     return pa.array([_spelled(cell, decimal) for cell in array.to_pylist()], pa.string())
+
+
+def row_cells(cells: pd.DataFrame, position: int) -> pd.Series:
+    """Give one row of a text file or a sheet, with None where it has no cell."""
+    return pd.Series([None if c is pd.NA else c for c in cells.iloc[position]], dtype=object)
+
+
+def row_text(cells: pd.DataFrame, position: int) -> list[str]:
+    return list(text_of(row_cells(cells, position)).fill_null("").to_pylist())
 
 
 def written_text(cells: pd.Series) -> Texts:

@@ -1,5 +1,6 @@
 """The numeric view of one column."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,16 +12,17 @@ import pyarrow.compute as pc
 
 from core.arrays import Flags, Floats, Indices, flags
 from core.cells import text_of
-from core.messages import Message, excerpt, first_few, warning
-from core.numbers import DecimalMark, read_typed_number
+from core.messages import Message, excerpt, first_few, note, warning
+from core.numbers import DecimalMark, read_numbers, read_typed_number
 
-# What the user declares to mean "missing": a number such as -999, or a word.
+# What the user declares to mean "missing". Typed text stays text until a column reads it, since
+# only the column knows what `9,999` is.
 MissingCode = float | str
 
 
-def missing_code(text: str) -> MissingCode:
-    number = read_typed_number(text)
-    return text.strip() if number is None else number
+def split_codes(text: str) -> tuple[str, ...]:
+    """Split a typed list. A comma before a digit is part of a number."""
+    return tuple(code.strip() for code in re.split(r";|,(?!\d)", text) if code.strip())
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +54,7 @@ class Column:
         """Treat the cells that hold any of these codes as missing."""
         if not codes:
             return self
+        codes = [self._read_code(code) if isinstance(code, str) else code for code in codes]
         coded = np.isin(self.values, [code for code in codes if not isinstance(code, str)])
         words = pa.array([code.lower() for code in codes if isinstance(code, str)], pa.string())
         stray = self.stray.copy()
@@ -65,6 +68,11 @@ class Column:
             missing_codes=tuple(dict.fromkeys((*self.missing_codes, *codes))),
             blanked=np.union1d(self.blanked, np.flatnonzero(coded)),
         )
+
+    def _read_code(self, text: str) -> MissingCode:
+        number = read_numbers(pa.array([text]), self.decimal)[0]
+        typed = read_typed_number(text) if np.isnan(number) else float(number)
+        return text.strip() if typed is None else typed
 
     def first(self, count: int) -> "Column":
         """Keep the first `count` rows."""
@@ -96,3 +104,21 @@ class Column:
             count=int(self.stray.sum()),
             cells=self.listing(self.stray),
         )
+
+
+def codes_found(columns: Sequence[Column], codes: Sequence[str]) -> list[Message]:
+    """Say how many cells each code matches, so that a slip in typing it is seen."""
+
+    def in_use(column: Column) -> int:
+        return column.count + int(column.stray.sum())
+
+    messages = []
+    for code in codes:
+        count = sum(in_use(column) - in_use(column.without([code])) for column in columns)
+        wording = (
+            "1 cell with {code} now counts as missing.",
+            "{count:,} cells with {code} now count as missing.",
+        )
+        nowhere = warning("No cell holds {code}. Check how it is typed.", code=excerpt(code))
+        messages.append(note(wording, code=excerpt(code), count=count) if count else nowhere)
+    return messages

@@ -2,19 +2,40 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Indices, Texts, flags
+from core.arrays import Texts, flags
 from core.cells import blocks, written_text
 from core.messages import Message, Refusal, error, excerpt
 from core.numbers import DecimalMark, is_missing, read_numbers
 
 _ROWS_TRIED_FIRST = 200
-_POINT, _COMMA, _EITHER_WITH_POINT, _EITHER_WITH_COMMA, _NUMBERS, _WORDS = range(6)
+
+
+class _Votes(NamedTuple):
+    """One column's cells that have a point or a comma, counted by what they show."""
+
+    for_point: int
+    for_comma: int
+    doubtful_points: int  # like 1.234
+    doubtful_commas: int  # like 1,234
+    words: int
+
+    @property
+    def counts(self) -> bool:
+        """A few numbers in a column of text, such as version 2.1, say nothing about the file."""
+        return sum(self[:4]) > self.words
+
+    @property
+    def mark(self) -> DecimalMark | None:
+        if not self.counts or self.for_point == self.for_comma:
+            return None
+        return "." if self.for_point > self.for_comma else ","
 
 
 class AmbiguousMark(Refusal):
@@ -26,65 +47,65 @@ class AmbiguousMark(Refusal):
 
 
 def decide_marks(
-    columns: Sequence[pd.Series], names: Sequence[str], delimiter: str | None
+    columns: Sequence[pd.Series], names: Sequence[str], delimiter: str | None, file: str
 ) -> tuple[list[DecimalMark], DecimalMark]:
     """Give each column's mark and the table's: by its own cells, else by its neighbours'."""
     votes = _votes([column.iloc[:_ROWS_TRIED_FIRST] for column in columns])
-    undecided = np.flatnonzero(votes[:, _POINT] == votes[:, _COMMA]).tolist()
-    if len(columns[0]) > _ROWS_TRIED_FIRST and len(undecided):
-        votes[undecided] = _votes([columns[position] for position in undecided])
-    # A few numbers in a column of text, such as version 2.1, say nothing about the file.
-    numeric = votes[:, _NUMBERS] > votes[:, _WORDS]
-    own: list[DecimalMark | None] = [
-        None if point == comma or not counts else "." if point > comma else ","
-        for (point, comma), counts in zip(votes[:, [_POINT, _COMMA]], numeric, strict=True)
-    ]
-    tally = Counter(own)
-    shared: DecimalMark = "," if tally[","] > tally["."] else "."
+    if len(columns[0]) > _ROWS_TRIED_FIRST:
+        undecided = [p for p, own in enumerate(votes) if own.for_point == own.for_comma]
+        for position, own in zip(undecided, _votes([columns[p] for p in undecided]), strict=True):
+            votes[position] = own
+    tally = Counter(own.mark for own in votes)
     if tally[","] == tally["."] and (delimiter != "," or tally[","]):
-        # Semicolons come from countries where 1.234 may be a thousand. Elsewhere it rarely is.
-        doubtful = votes[:, _EITHER_WITH_COMMA] + (delimiter == ";") * votes[:, _EITHER_WITH_POINT]
-        for position in np.flatnonzero(numeric & (doubtful > 0)).tolist():
-            if own[position] is None:
-                raise _ambiguity(written_text(columns[position]), names[position])
-    return [mark or shared for mark in own], shared
+        for own, column, name in zip(votes, columns, names, strict=True):
+            if own.counts and own.mark is None and _is_in_doubt(own, column, delimiter):
+                raise _ambiguity(written_text(column), name, file)
+    shared: DecimalMark = "," if tally[","] > tally["."] else "."
+    return [own.mark or shared for own in votes], shared
 
 
-def _votes(columns: Sequence[pd.Series]) -> Indices:
-    """Count, for each column, the kinds of cell among those with a point or a comma."""
-    height = len(columns[0])
-    votes = np.zeros((len(columns), 6), np.intp)
+def _is_in_doubt(votes: _Votes, column: pd.Series, delimiter: str | None) -> bool:
+    if votes.doubtful_commas or not votes.doubtful_points:
+        return bool(votes.doubtful_commas)
+    # 1.234 is a decimal, except where semicolons hint otherwise, or beside a bare 980.
+    bare_hundreds = pc.match_substring_regex(written_text(column), r"^[1-9]\d\d$")
+    return delimiter == ";" or bool(flags(bare_hundreds).any())
+
+
+def _votes(columns: Sequence[pd.Series]) -> list[_Votes]:
+    height = len(columns[0]) if columns else 0
+    votes: list[_Votes] = []
     for block in blocks(range(len(columns)), height):
         cells = pa.concat_arrays([written_text(columns[position]) for position in block])
         has_point, has_comma = (flags(pc.match_substring(cells, mark)) for mark in ".,")
         marked = has_point | has_comma
-        by_point, by_comma = (~np.isnan(read_numbers(cells.filter(marked), m)) for m in (".", ","))
-        either = by_point & by_comma
-        missing = is_missing(cells.filter(marked))
+        cells = cells.filter(marked)
+        by_point, by_comma = read_numbers(cells, "."), read_numbers(cells, ",")
+        no_point, no_comma = np.isnan(by_point), np.isnan(by_comma)
+        doubtful = ~no_point & ~no_comma & (by_point != by_comma)
         kinds = (
-            by_point & ~by_comma,
-            by_comma & ~by_point,
-            either & has_point[marked],
-            either & has_comma[marked],
-            by_point | by_comma,
-            ~(by_point | by_comma | missing),
+            no_comma & ~no_point,
+            no_point & ~no_comma,
+            doubtful & ~has_comma[marked],
+            doubtful & has_comma[marked],
+            no_point & no_comma & ~is_missing(cells),
         )
         owners = np.flatnonzero(marked) // height
-        votes[block] = np.transpose([np.bincount(owners[k], minlength=len(block)) for k in kinds])
+        counts = (np.bincount(owners[kind], minlength=len(block)).tolist() for kind in kinds)
+        votes += map(_Votes, *counts)
     return votes
 
 
-def _ambiguity(cells: Texts, name: str) -> AmbiguousMark:
+def _ambiguity(cells: Texts, name: str, file: str) -> AmbiguousMark:
     by_point, by_comma = read_numbers(cells, "."), read_numbers(cells, ",")
     differing = np.flatnonzero(np.abs(by_point - by_comma) > 0)[:3]
     examples = [cells[index].as_py().strip() for index in differing]
-    low, high = sorted((by_point[differing[0]], by_comma[differing[0]]), key=abs)
     message = error(
-        "In column {column}, {example} could mean {low:.0f} or so, or {high:.0f}, and nothing "
-        "else in the file tells which. Say whether the decimal mark is a point or a comma.",
+        "In column {column}, {example} could be a decimal or the whole number {whole:.0f}, and "
+        "nothing else in {file} tells which. Say which decimal mark the file uses.",
         column=excerpt(name),
         example=excerpt(examples[0]),
-        low=low,
-        high=high,
+        whole=max(by_point[differing[0]], by_comma[differing[0]], key=abs),
+        file=file,
     )
     return AmbiguousMark(message, examples)

@@ -20,6 +20,7 @@ from core.saving import protect, replacing
 from core.source import Dialect
 from core.table import Table
 
+TEXT_SUFFIXES = ".csv", ".tsv", ".txt", ".dat", ".data"
 MAX_COPIED_CELLS = 5_000_000
 _FOR_SPREADSHEETS = Dialect(delimiter="\t")
 
@@ -37,7 +38,11 @@ class FileFormat(Enum):
         if suffix in (".xls", ".xlsm", ".xlsb", ".ods"):
             wording = "ScaleLab cannot write {suffix} files. End the name in .xlsx instead."
             raise Refusal(error(wording, suffix=suffix))
-        return next((kind for kind in cls if kind.value == suffix), cls.TEXT)
+        return cls.named(suffix)
+
+    @classmethod
+    def named(cls, suffix: str) -> "FileFormat":
+        return next((kind for kind in cls if kind.value == suffix.lower()), cls.TEXT)
 
 
 @dataclass(frozen=True)
@@ -85,16 +90,17 @@ def usual_suffix(table: Table) -> str:
     if source.dialect is None:
         return ".parquet" if source.sheet is None else ".xlsx"
     own = source.origin.suffix.lower() if isinstance(source.origin, Path) else ""
-    return own if own in (".tsv", ".txt", ".dat", ".data") else ".csv"
+    return own if own in TEXT_SUFFIXES else ".csv"
 
 
 def own_dialect(table: Table, target: Path) -> Dialect:
     """Give the source's dialect or, for a source that was not a text file, the usual one."""
     source = table.source
+    dialect, suffix = Dialect("," if source.decimal == "." else ";"), ""
     if source.dialect and isinstance(source.origin, Path):
-        return source.dialect
-    usual = "," if source.decimal == "." else ";"
-    return Dialect("\t" if target.suffix.lower() == ".tsv" else usual)
+        dialect, suffix = source.dialect, source.origin.suffix.lower()
+    asks_for_tabs = target.suffix.lower() == ".tsv" != suffix
+    return replace(dialect, delimiter="\t") if asks_for_tabs else dialect
 
 
 def for_clipboard(columns: Sequence[OutputColumn], rows: Rows, *, header: bool) -> str:

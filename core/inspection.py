@@ -14,7 +14,13 @@ def how_read(table: Table) -> list[Message]:
         note(("1 column", "{count:,} columns"), count=table.width),
     ]
     if source.sheet is not None:
-        facts.append(note("sheet {name}", name=excerpt(source.sheet)))
+        facts.append(
+            note(
+                ("sheet {name}", "sheet {name}, one of {count}"),
+                name=excerpt(source.sheet),
+                count=source.sheet_count,
+            )
+        )
     if (dialect := source.dialect) and dialect.delimiter != ONE_COLUMN:
         sign = DELIMITERS.get(dialect.delimiter, f"“{dialect.delimiter}”")
         facts.append(note("separated by {sign}", sign=sign))

@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Floats
 from core.cells import blocks
 from core.column import Column
-from core.messages import Message, Refusal, error, excerpt
+from core.messages import Message, Refusal, error, excerpt, note
 from core.plan import Plan, Step
 from core.progress import Progress, unwatched
 from core.recipe import ColumnRecipe, FittedStep, Recipe, Seen
@@ -17,6 +17,12 @@ from core.table import Table
 
 NOTHING_TICKED = error("No column is ticked, so there is nothing to scale. Tick one first.")
 _NO_NUMBERS = error("{column} has no numbers left to scale. Untick it, or check its missing codes.")
+_BLANKED = note(
+    (
+        "1 number is declared missing. It is left out, and exported as a blank.",
+        "{count:,} numbers are declared missing. They are left out, and exported as blanks.",
+    )
+)
 _OUT_OF_RANGE = error(
     "{column} cannot be scaled this way: the results would be too large for a computer to hold. "
     "Choose less extreme settings, or Max-abs."
@@ -58,6 +64,8 @@ def learn_columns(
             column, name = columns[position], plan[position].name
             notices = [notice] if (notice := column.stray_notice(name)) else []
             notices += [replace(m, values={**m.values, "column": excerpt(name)}) for m in remarks]
+            if plan[position].missing_codes and len(column.blanked):
+                notices.append(replace(_BLANKED, values={"count": len(column.blanked)}))
             recipe = None
             if len(fitted) == len(steps):
                 missing = len(column.values) - column.count

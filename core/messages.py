@@ -61,6 +61,8 @@ def first_few(items: Sequence[object], limit: int = 5) -> str:
 
 
 def excerpt(text: str, limit: int = 40) -> str:
-    """Quote a user's text on one short line."""
+    """Quote a user's text on one short line. Long names often differ only at the end."""
     line = " ".join(text.split())
-    return f"“{line}”" if len(line) <= limit else f"“{line[: limit - 1]}…”"
+    return (
+        f"“{line}”" if len(line) <= limit else f"“{line[: limit * 3 // 5]}…{line[-(limit // 3) :]}”"
+    )

@@ -16,7 +16,10 @@ _MISSING = (
     r"(?i)^[\s\pZ]*(|n\.?a\.?|n/a|nan|null|none|nil|missing|<na>|\\N|\?+|[-–—−]+|\.+|…|\*+|:"
     r"|#(n/a|nv|div/0!|value!|num!|ref!|name\?|null!))[\s\pZ]*$"
 )
-_UNIT = r"(?:[%٪]|(?:[A-Z]{1,2})?\p{Sc}|USD|EUR|GBP|CHF|VND|BGN|kr\.?|zł|Kč|лв\.?|đ)"
+_UNIT = (
+    r"(?:[%٪]|(?:[A-Z]{1,2})?\p{Sc}|USD|EUR|GBP|CHF|VND|BGN"
+    r"|(?:kr|Rs|лв|р|руб)\.?|zł|Kč|đ)"
+)
 _ASCII_TWINS = str.maketrans(
     "۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩０１２３４５６７８９．，％－−–’٬\u00a0\u2009\u202f",
     "0123456789" * 3 + ".,%---''   ",
@@ -62,9 +65,14 @@ def write_numbers(values: Floats, decimal: DecimalMark = ".") -> Texts:
     # Arrow turns to exponents early, and would write 15000000000 as 1.5e+10.
     large = (np.abs(values) >= 1e10) & (np.abs(values) < 1e16)
     if large.any():
-        in_full = [repr(value).removesuffix(".0") for value in values[large].tolist()]
+        in_full = [exact(value) for value in values[large].tolist()]
         cells = pc.replace_with_mask(cells, large, pa.array(in_full, pa.string()))
     return cells if decimal == "." else pc.replace_substring(cells, ".", ",")
+
+
+def exact(value: float, decimal: DecimalMark = ".") -> str:
+    """Write one number with all its digits."""
+    return repr(value + 0.0).removesuffix(".0").replace(".", decimal)
 
 
 def rounded(values: Floats, places: int) -> Floats:
@@ -97,7 +105,8 @@ def aligned(value: float, spread: float, decimal: DecimalMark) -> str:
 
 
 def _plain_pattern(decimal: DecimalMark) -> str:
-    return rf"^[+-]?(?:\d+[{decimal}]?\d*|[{decimal}]\d+){_EXPONENT}$"
+    digits = r"\d+\.?\d*|\.\d+" if decimal == "." else r"\d+|\d*,\d+"  # "25," is half a list
+    return rf"^[+-]?(?:{digits}){_EXPONENT}$"
 
 
 def _made_plain(cells: Texts, decimal: DecimalMark) -> Texts:
@@ -120,6 +129,7 @@ def _made_plain(cells: Texts, decimal: DecimalMark) -> Texts:
 
 def _undressed(words: Texts, decimal: DecimalMark) -> Texts:
     words = pc.replace_substring_regex(words, rf"^([+(-]?) *{_UNIT} *| *{_UNIT}(\)?)$", r"\1\2")
+    words = pc.replace_substring_regex(words, r"[.,]--?$", "")  # a round price, as in 12,-
     words = pc.replace_substring_regex(words, r"^\( *(.*?) *\)$|^(\d.*\d|\d)-$", r"-\1\2")
     other = OTHER_MARK[decimal]
     # Groups of three tell 1.234.500 from the date 1.2.2026. India groups as 12,34,567.

@@ -14,7 +14,7 @@ from core.plan import Plan
 from core.progress import Progress
 from core.recipe import ColumnRecipe, Recipe
 from core.roles import Role
-from core.table import Table, told_apart
+from core.table import Table
 
 Rows = slice | Indices
 _SLICE_CELLS = 400_000
@@ -79,9 +79,6 @@ class Output:
     ) -> "Output":
         """Put each scaled column in its original's place, or beside it."""
         recipes = {column.position: column for column in recipe.columns}
-        scaled_names = [f"{plan[position].name}_scaled" for position in recipes]
-        new_names = told_apart([*(column.name for column in plan.columns), *scaled_names])
-        spare = iter(new_names[table.width :])
         columns = []
         for position, column in enumerate(table.columns):
             original = OutputColumn(
@@ -96,7 +93,11 @@ class Output:
             if beside or position not in recipes:
                 columns.append(original)
             if own := recipes.get(position):
-                base = replace(original, name=next(spare), typed_name=None) if beside else original
+                base = (
+                    replace(original, name=plan.scaled_names[position], typed_name=None)
+                    if beside
+                    else original
+                )
                 cleaned = column.without(own.missing_codes)
                 columns.append(replace(base, column=cleaned, recipe=own, places=places))
         return cls(columns, table.height, table.header is not None)
@@ -112,6 +113,6 @@ class Output:
 
 def _marks_swapped(text: Texts) -> Texts:
     """Trade points for commas and commas for points, so `1.234,5` becomes `1,234.5`."""
-    for old, new in (".\0", ",.", "\0,"):
-        text = pc.replace_substring(text, old, new)
+    for old, new in (".~", ",.", "~,"):
+        text = pc.replace_substring_regex(text, rf"[{old}](\d)", rf"{new}\1")
     return text

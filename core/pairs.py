@@ -28,6 +28,14 @@ def points_of(x: Column, y: Column) -> Points:
     return Points(rows[np.union1d(sample, ends)], len(rows))
 
 
+def could_label(column: Column) -> bool:
+    """Tell whether a column may name groups: it holds text, or a short run of whole numbers."""
+    if not column.is_numeric:
+        return bool(column.stray.any())
+    ordered = column.ordered
+    return bool(ordered[-1] <= ordered[0] + 50 and not (ordered % 1).any())
+
+
 def groups_of(labels: Column, rows: Indices, limit: int) -> dict[str | None, Flags]:
     """Split rows by label. Beyond `limit` groups, the rarest share the last, under None."""
     words = [word.strip() for word in text_of(labels.cells.iloc[rows]).fill_null("").to_pylist()]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from core.column import MissingCode
+from core.column import Column
 from core.messages import Refusal, error, excerpt
 from core.methods import METHODS, Method, Settings
 from core.roles import Role, role_of
@@ -71,7 +71,7 @@ class ColumnPlan:
     role: Role
     ticked: bool
     steps: tuple[Step, ...] = DEFAULT_STEPS
-    missing_codes: tuple[MissingCode, ...] = ()
+    missing_codes: tuple[str, ...] = ()
 
     @property
     def can_be_scaled(self) -> bool:
@@ -79,6 +79,12 @@ class ColumnPlan:
 
     def with_tick(self, ticked: bool) -> "ColumnPlan":
         return replace(self, ticked=ticked and self.can_be_scaled)
+
+    def with_missing(self, codes: tuple[str, ...], column: Column) -> "ColumnPlan":
+        """Declare missing codes. Without them, a column of text may turn out to be numbers."""
+        role = role_of(column.without(codes), self.name)
+        ticked = self.ticked if self.can_be_scaled else role is Role.MEASUREMENT
+        return replace(self, missing_codes=codes, role=role).with_tick(ticked)
 
     def with_steps(self, steps: tuple[Step, ...]) -> "ColumnPlan":
         """Use these steps, and tick the column: choosing a method is asking for it."""
@@ -113,6 +119,13 @@ class Plan:
     def scalable(self) -> tuple[int, ...]:
         return tuple(p for p, column in enumerate(self.columns) if column.can_be_scaled)
 
+    @cached_property
+    def scaled_names(self) -> dict[int, str]:
+        """Names for the ticked columns' results, where they stand beside the originals."""
+        names = [column.name for column in self.columns]
+        distinct = told_apart([*names, *(f"{names[position]}_scaled" for position in self.ticked)])
+        return dict(zip(self.ticked, distinct[len(names) :], strict=True))
+
     def carried_over(self, old: Table, new: Table) -> "Plan":
         """Keep the settings when the same file is read another way."""
         by_name = {name: position for position, name in enumerate(told_apart(old.names))}
@@ -123,10 +136,20 @@ class Plan:
             if source is None:
                 continue
             was, fresh = self[source], columns[position]
+            if was.missing_codes:
+                fresh = fresh.with_missing(was.missing_codes, new.columns[position])
             renamed = was.name != old.names[source]
             chosen = was.role is fresh.role or was.ticked != (was.role is Role.MEASUREMENT)
             kept = replace(was, name=was.name if renamed else fresh.name, role=fresh.role)
             columns[position] = kept.with_tick(was.ticked if chosen else fresh.ticked)
+        return Plan(tuple(columns))
+
+    def with_missing(
+        self, table: Table, positions: Iterable[int], codes: tuple[str, ...]
+    ) -> "Plan":
+        columns = list(self.columns)
+        for position in positions:
+            columns[position] = self[position].with_missing(codes, table.columns[position])
         return Plan(tuple(columns))
 
     def changed(

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from core.cells import blocks, is_text, stored_numbers, text_of, written_text
+from core.cells import blocks, is_text, row_cells, row_text, stored_numbers, text_of, written_text
 from core.column import Column
 from core.decimal_marks import decide_marks
 from core.formats import limits
@@ -17,13 +16,19 @@ from core.formats.grid import Grid
 from core.formats.layout import Layout, find_layout
 from core.formats.parquet import is_parquet, read_parquet
 from core.formats.text_reader import read_text
-from core.formats.totals import ends_in_totals
+from core.formats.totals import summary_rows
 from core.formats.workbook_reader import is_workbook, read_workbook
 from core.messages import Refusal, error, excerpt, note
 from core.numbers import DecimalMark, is_missing, read_numbers
 from core.progress import Progress, stage, unwatched
-from core.source import NO_HEADER, Origin, ReadOptions, Snippet, Source
+from core.source import NO_HEADER, ONE_COLUMN, Origin, ReadOptions, Snippet, Source
 from core.table import Table, shown_names
+
+_COMPRESSED = b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a"
+_ONE_COLUMN_OF_COMMAS = note(
+    "Every line reads as one number with a decimal comma. If these are two columns, choose the "
+    "comma as the separator."
+)
 
 
 def read_table(
@@ -45,6 +50,8 @@ def read_grid(origin: Origin, options: ReadOptions, progress: Progress = unwatch
             raise Refusal(error("{file} is a folder or a device. Choose a file.", file=origin.name))
         with origin.open("rb") as file:
             opening = file.read(8)
+        if opening.startswith(_COMPRESSED):
+            raise Refusal(error("{file} is compressed. Unpack it first.", file=origin.name))
         if is_workbook(opening):
             return read_workbook(origin, options, progress)
         if is_parquet(opening):
@@ -83,26 +90,34 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
         marks, decimal = [options.decimal] * len(series), options.decimal
     else:
         delimiter = grid.dialect.delimiter if grid.dialect else None
-        marks, decimal = decide_marks(series, shown_names(names), delimiter)
+        marks, decimal = decide_marks(series, shown_names(names), delimiter, grid.origin.name)
     columns = _numeric_views(series, marks, stage(progress, 0.2, 1))
     columns = [column.without(options.missing) for column in columns]
 
     notices = grid.notices + layout.notices
-    if options.last_row is None and grid.names is None:
-        last_row = text_of(cells.iloc[-1].astype(object).replace({pd.NA: None})).fill_null("")
-        if ends_in_totals(columns, words := last_row.to_pylist()):
-            wording = "Row {row} holds totals and is left out: {text}."
-            notices += (note(wording, row=cells.index[-1], text=excerpt(" ".join(words))),)
-            cells = cells.iloc[:-1]
-            columns = [column.first(len(cells)) for column in columns]
+    finds_its_end = options.last_row is None and grid.names is None
+    if finds_its_end and (count := summary_rows(cells, columns)):
+        wording = (
+            "Row {first} holds totals and is left out: {text}.",
+            "Rows {first} to {last} hold totals or averages and are left out, from {text}.",
+        )
+        first, last = cells.index[[-count, -1]]
+        text = excerpt(" ".join(row_text(cells, -count)))
+        notices += (note(wording, count=count, first=first, last=last, text=text),)
+        cells = cells.iloc[:-count]
+        columns = [column.first(len(cells)) for column in columns]
+    is_bare_list = header is None and grid.dialect and grid.dialect.delimiter == ONE_COLUMN
+    if is_bare_list and options.delimiter is None and decimal == ",":
+        notices += (_ONE_COLUMN_OF_COMMAS,)
 
     source = Source(
         grid.origin,
         options,
         NO_HEADER if layout.header is None else int(grid.cells.index[layout.header]),
         decimal,
-        grid.dialect and replace(grid.dialect, trailing_delimiters=layout.trailing_delimiters),
+        layout.dialect,
         grid.sheet,
+        len(grid.sheets),
         grid.accented_word,
     )
     return Table(cells, tuple(columns), header, tuple(names), source, notices)
@@ -113,7 +128,7 @@ def _header(grid: Grid, layout: Layout) -> pd.Series | None:
         return pd.Series(grid.names, dtype=object)
     if layout.header is None:
         return None
-    written = [None if cell is pd.NA else cell for cell in grid.cells.iloc[layout.header]]
+    written = row_cells(grid.cells, layout.header).tolist()
     return pd.Series(([None] * layout.header_shift + written)[: layout.width], dtype=object)
 
 

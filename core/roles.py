@@ -28,6 +28,7 @@ class Role(Enum):
     PADDED_CODE = "code", "Some of its numbers start with a zero, as codes like 007 do."
     LONG_CODE = "ID", "Its long numbers look like IDs."
     NAMED_CODE = "ID or code", "Its name suggests IDs or codes."
+    CONSTANT = "constant", "All its values are the same."
     CLASSES = "groups", "It has at most three different whole numbers, like labels of groups."
 
     def __init__(self, label: str, reason: str) -> None:
@@ -52,8 +53,8 @@ def role_of(column: Column, name: str) -> Role:
         return Role.COUNT
     if _NAMED_AS_CODE.search(name):
         return Role.NAMED_CODE
-    if len(values) >= 30 and len(np.unique(values)) <= 3:
-        return Role.CLASSES
+    if len(values) >= 30 and (distinct := len(np.unique(values))) <= 3:
+        return Role.CLASSES if distinct > 1 else Role.CONSTANT
     if not flags(pc.utf8_is_decimal(digits)).all():
         return Role.MEASUREMENT
     # Spreadsheets count days from 1900, and show the count when a date loses its format.

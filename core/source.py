@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.column import MissingCode
 from core.numbers import DecimalMark
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
@@ -25,7 +24,9 @@ ENCODINGS = {
     "cp1258": "Vietnamese",
     "cp874": "Thai",
     "gb18030": "Chinese",
+    "cp950": "Traditional Chinese",
     "cp932": "Japanese",
+    "cp949": "Korean",
 }
 
 
@@ -48,7 +49,7 @@ class ReadOptions:
     encoding: str | None = None
     delimiter: str | None = None
     decimal: DecimalMark | None = None
-    missing: tuple[MissingCode, ...] = ()
+    missing: tuple[str, ...] = ()
     header_row: int | None = None
     first_row: int | None = None
     last_row: int | None = None
@@ -65,6 +66,7 @@ class Dialect:
     line_end: str = "\n"
     announced: bool = False  # the file opens with Excel's `sep=` line
     trailing_delimiters: int = 0
+    trailing_in_header: int = 0
 
 
 @dataclass(frozen=True)
@@ -77,4 +79,5 @@ class Source:
     decimal: DecimalMark
     dialect: Dialect | None = None  # None for workbooks and Parquet
     sheet: str | None = None
+    sheet_count: int = 0
     accented_word: str | None = None  # shows whether a guessed encoding is right

@@ -25,6 +25,11 @@ class Summary:
     whiskers: tuple[float, float]  # the last values within 1.5 box widths of the box
     outliers: Floats  # those beyond, thinned where they would be drawn on top of each other
 
+    @property
+    def bulk(self) -> float:
+        """The spread of most values, which outliers do not inflate."""
+        return min(self.q3 - self.q1, self.sd) or self.sd
+
     @classmethod
     def of(cls, ordered: Floats, height: int) -> "Summary":
         """Describe a column from its sorted numbers, of which there is at least one."""
@@ -72,6 +77,11 @@ class Histogram:
         if least == most:
             margin = abs(least) / 20 or 0.5
             return cls(np.array([least - margin, least + margin]), np.array([len(ordered)]))
+        if most / 2 - least / 2 < bins and abs(most) < 2**51 and not (ordered % 1).any():
+            # Each bar takes equally many whole numbers, or there would be false gaps and peaks.
+            width = math.ceil((most - least + 1) / bins)
+            edges = np.arange(least - 0.5, most + width, width)
+            return cls(edges, np.diff(np.searchsorted(ordered, edges)))
         shares = np.linspace(0, 1, bins + 1)
         # A range of a few rounding steps has fewer different edges than were asked for.
         edges = np.unique(np.clip(least * (1 - shares) + most * shares, least, most))

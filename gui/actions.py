@@ -42,7 +42,9 @@ MENUS: dict[str, tuple[Entry | Submenu | None, ...]] = {
         Submenu("examples", "Open an e&xample"),
         Entry("reading", "C&hange how it is read…", "", _FILE_JOB),
         SEPARATOR,
-        Entry("export", "&Export data…", "Ctrl+E", _FILE_JOB, "export", "Write the scaled table"),
+        Entry(
+            "export", "&Export data…", "Ctrl+Shift+E", _FILE_JOB, "export", "Write the scaled table"
+        ),
         Entry(
             "recipe",
             "&Save recipe…",
@@ -72,6 +74,7 @@ MENUS: dict[str, tuple[Entry | Submenu | None, ...]] = {
         Entry("histograms", "&Before and after", "Ctrl+1", Needs.TABLE),
         Entry("overview", "&All columns", "Ctrl+2", Needs.TABLE),
         Entry("scatter", "&Two columns", "Ctrl+3", Needs.TABLE),
+        Entry("method", "Go to the &method", "Ctrl+M", Needs.TABLE),
         SEPARATOR,
         Submenu("theme", "T&heme"),
     ),

@@ -9,6 +9,7 @@ from PySide6.QtCore import QBuffer, QObject
 from PySide6.QtGui import QGuiApplication, QPixmap
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from core.column import codes_found, split_codes
 from core.decimal_marks import AmbiguousMark
 from core.exporting import usual_suffix
 from core.learning import NOTHING_TICKED
@@ -16,12 +17,12 @@ from core.messages import Message, Refusal, error, excerpt, first_few, note
 from core.reading import read_table
 from core.saving import protect, replacing
 from core.source import Origin, ReadOptions, Snippet
-from gui.dialogs.column import CODES_HINT, ask_text, read_codes, write_codes
+from gui.dialogs.column import CODES_HINT, ask_text
 from gui.dialogs.decimal_mark import ask_decimal_mark
 from gui.dialogs.export import ExportDialog
 from gui.dialogs.form import choose_target
 from gui.dialogs.reading import ReadingDialog
-from gui.document import Document
+from gui.document import BUSY, Document
 from gui.notices import NoticeBox
 from gui.preferences import Preferences
 from gui.widgets import ask
@@ -55,7 +56,6 @@ class Commands(QObject):
     def open_example(self, example: Example) -> None:
         self.unless_unsaved(
             lambda: self._document.load(
-                "Opening",
                 lambda progress: read_table(example.snippet(), None, progress),
                 self._document.refuse,
             )
@@ -112,29 +112,33 @@ class Commands(QObject):
         document = self._document
         old = document.plan[document.current].name
         typed = ask_text(self._window, "Rename column", f"New name for {excerpt(old)}:", old)
-        if name := (typed or "").strip():
+        name = (typed or old).strip() or old
+        if name != old and any(column.name == name for column in document.plan.columns):
+            document.report(
+                error("Another column is named {name}. Choose another name.", name=excerpt(name))
+            )
+        else:
             document.edit("rename", [document.current], lambda column: replace(column, name=name))
 
     def declare_missing(self) -> None:
-        document, plan = self._document, self._document.plan
-        positions = [position for position in document.selected if plan[position].can_be_scaled]
-        if not positions:
-            document.report(note("Select a column of numbers first."))
-            return
+        document, plan, table = self._document, self._document.plan, self._document.table
+        assert table
+        positions = document.selected
         names = first_few([excerpt(plan[position].name) for position in positions], 3)
         prompt = (
             f"Which values mean “missing” in {names}? Separate them with semicolons. They are "
             "left out of the scaling, and numbers among them are exported as blanks."
         )
-        old = write_codes(plan[positions[0]].missing_codes)
+        old = "; ".join(dict.fromkeys(code for p in positions for code in plan[p].missing_codes))
         if (typed := ask_text(self._window, "Missing values", prompt, old, CODES_HINT)) is not None:
-            codes = read_codes(typed)
-            document.edit("missing values", positions, lambda c: replace(c, missing_codes=codes))
+            codes = split_codes(typed)
+            document.adopt("missing values", plan.with_missing(table, positions, codes))
+            document.report(*codes_found([table.columns[p] for p in positions], codes))
 
     def unless_unsaved(self, then: Callable[[], None]) -> None:
         """Go on, after asking about settings that would be thrown away."""
         if self._document.files.job:
-            self._document.report(note("Another job is running. Wait for it, or cancel it below."))
+            self._document.report(BUSY)
             return
         if self._document.history.isClean():
             then()
@@ -162,16 +166,14 @@ class Commands(QObject):
                 correct = partial(self._correct, origin, options, keep_plan=False)
                 self._banner.offer(_CHANGE_READING, partial(self.unless_unsaved, correct))
 
-        self._document.load("Opening", partial(read_table, origin, options), refused)
+        self._document.load(partial(read_table, origin, options), refused)
 
     def _correct(self, origin: Origin, options: ReadOptions, *, keep_plan: bool) -> None:
         if self._document.files.job:
             return
-        dialog = ReadingDialog(self._window, origin, options)
+        dialog = ReadingDialog(self._window, origin, options, self._document.files)
         if dialog.run() and (table := dialog.table):
-            self._document.load(
-                "Opening", lambda _: table, self._document.refuse, keep_plan=keep_plan
-            )
+            self._document.load(lambda _: table, self._document.refuse, keep_plan=keep_plan)
 
     def _is_ready(self) -> bool:
         """Say at once what would stop an export, before asking for a file's name."""

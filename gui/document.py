@@ -18,6 +18,9 @@ from core.recipe_file import save_recipe
 from core.table import Table
 from gui.runner import Runner
 
+_OPENING = "Opening"
+BUSY = note("Another job is running. Wait for it, or cancel it below.")
+
 
 class Document(QObject):
     """Widgets call `edit` and `select`. Views redraw from the signals."""
@@ -45,9 +48,13 @@ class Document(QObject):
         """The preview of the current column, if it is numeric."""
         return self.preview.columns.get(self.current)
 
+    @property
+    def is_loading(self) -> bool:
+        """Whether the table is about to be replaced, so that an edit now would be lost."""
+        return bool(self.files.job and self.files.job.label == _OPENING)
+
     def load(
         self,
-        label: str,
         read: Callable[[Progress], Table],
         refused: Callable[[Refusal], None],
         *,
@@ -64,14 +71,26 @@ class Document(QObject):
             return table, preview
 
         def done(result: tuple[Table, Preview]) -> None:
-            unsaved = keep_plan and not self.history.isClean()
-            self._show(*result)
-            if unsaved:
-                self.history.resetClean()
+            if old_table is None:
+                self.history.clear()
+                self._show(*result)
+                return
+            states = {id(old_plan): (old_table, self.preview), id(result[1].plan): result}
 
-        self.files.start(label, work, done, refused)
+            def use(plan: Plan) -> None:
+                self._show(*states[id(plan)])
+                if plan is not self.plan:  # the preview was still trailing it
+                    self._use_plan(plan)
+
+            was_saved = self.history.isClean()
+            self.history.push(_Edit("new reading", use, old_plan, result[1].plan, None))
+            if was_saved:
+                self.history.setClean()
+
+        self.files.start(_OPENING, work, done, refused)
 
     def close(self) -> None:
+        self.history.clear()
         self._show(None, Preview())
 
     def select(self, current: int, selected: Iterable[int] = ()) -> None:
@@ -90,8 +109,10 @@ class Document(QObject):
         continuing: bool = False,
     ) -> None:
         """Change columns in one undoable step. Continuing edits share one until `settle`."""
+        self.adopt(text, self.plan.changed(positions, change), continuing=continuing)
+
+    def adopt(self, text: str, plan: Plan, *, continuing: bool = False) -> None:
         self.gesture = (self.gesture or object()) if continuing else None
-        plan = self.plan.changed(positions, change)
         if plan != self.plan:
             self.history.push(_Edit(text, self._use_plan, self.plan, plan, self.gesture))
 
@@ -109,7 +130,14 @@ class Document(QObject):
         if self.files.job:
             self.files.cancel()
         elif self.fitting.job:
-            self.history.push(_Edit("cancel", self._use_plan, self.plan, self.preview.plan, None))
+            edits = [self.history.command(index) for index in range(self.history.count())]
+            steps = [(edit.old, edit.new) for edit in edits if isinstance(edit, _Edit)]
+            plans = [old for old, _ in steps[:1]] + [new for _, new in steps]
+            self.gesture = None
+            if places := [index for index, plan in enumerate(plans) if plan is self.preview.plan]:
+                self.history.setIndex(places[0])
+            else:  # it was shown in mid-drag, or its step has since been replaced
+                self.adopt("cancel", self.preview.plan)
 
     def export(self, target: Path | None, options: ExportOptions) -> None:
         """Write the table under the current plan. With no target, it goes to the clipboard."""
@@ -152,7 +180,9 @@ class Document(QObject):
         self.files.start("Saving the recipe", work, done, self.refuse)
 
     def copy(self, columns: Sequence[OutputColumn], rows: Rows, *, header: bool) -> None:
-        if not self.files.job:
+        if self.files.job:
+            self.report(BUSY)
+        else:
             self.files.start(
                 "Copying",
                 lambda _: for_clipboard(columns, rows, header=header),
@@ -180,7 +210,6 @@ class Document(QObject):
         self.table, self.plan, self.preview, self.gesture = table, preview.plan, preview, None
         self.current = next(iter(self.plan.ticked or self.plan.scalable), 0)
         self.selected = (self.current,) if table else ()
-        self.history.clear()
         self.table_changed.emit()
         self.report(*table.notices if table else ())
 
@@ -207,7 +236,7 @@ class _Edit(QUndoCommand):
         self, text: str, use: Callable[[Plan], None], old: Plan, new: Plan, gesture: object | None
     ) -> None:
         super().__init__(text)
-        self._use, self._old, self._new, self._gesture = use, old, new, gesture
+        self._use, self.old, self.new, self._gesture = use, old, new, gesture
 
     def id(self) -> int:
         return 1 if self._gesture else -1
@@ -215,12 +244,12 @@ class _Edit(QUndoCommand):
     def mergeWith(self, other: QUndoCommand) -> bool:
         if not isinstance(other, _Edit) or other._gesture is not self._gesture:
             return False
-        self._new = other._new
-        self.setObsolete(self._new == self._old)
+        self.new = other.new
+        self.setObsolete(self.new == self.old)
         return True
 
     def redo(self) -> None:
-        self._use(self._new)
+        self._use(self.new)
 
     def undo(self) -> None:
-        self._use(self._old)
+        self._use(self.old)

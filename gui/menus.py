@@ -69,7 +69,7 @@ class Menus(QObject):
     def _refresh(self) -> None:
         document, history = self._document, self._document.history
         met = Needs.NOTHING if document.files.job else Needs.IDLE
-        if document.table:
+        if document.table and not document.is_loading:
             met |= Needs.TABLE
         for action, needs in self._needs.items():
             action.setEnabled(needs in met)
@@ -78,6 +78,6 @@ class Menus(QObject):
             ("undo", "&Undo", history.canUndo(), history.undoText()),
             ("redo", "&Redo", history.canRedo(), history.redoText()),
         ):
-            self.actions[name].setEnabled(possible)
+            self.actions[name].setEnabled(possible and not document.is_loading)
             self.actions[name].setText(f"{word} {what}".strip())
             self.actions[name].setToolTip(f"{word[1:]} {what}".strip())

@@ -47,6 +47,7 @@ def label(text: str = "", look: str = "", *, wrap: bool = False) -> QLabel:
 def one_line(look: str = "") -> QLabel:
     """Make a label that shortens its text to the room that it gets."""
     widget = QElidingLabel()
+    widget.setElideMode(Qt.TextElideMode.ElideMiddle)
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return with_look(widget, look)
@@ -85,15 +86,18 @@ def stack(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -
     return _filled(QVBoxLayout(), items, spacing, margin)
 
 
-def ask(parent: QWidget, question: str, detail: str, answers: Iterable[str]) -> int | None:
-    """Ask for a decision. Give the answer's place, or None for Cancel. The first is the default."""
+def ask(
+    parent: QWidget, question: str, detail: str, answers: Iterable[str], *, risky: bool = False
+) -> int | None:
+    """Ask for a decision. Give the answer's place, or None for Cancel."""
     box = QMessageBox(parent)
     box.setWindowTitle("ScaleLab")
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{question}\n\n{detail}")
     buttons = [box.addButton(text, QMessageBox.ButtonRole.AcceptRole) for text in answers]
-    box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
-    box.setDefaultButton(with_look(buttons[0], "primary"))
+    cancel = box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole)
+    box.setEscapeButton(cancel)
+    box.setDefaultButton(cancel if risky else with_look(buttons[0], "primary"))
     box.exec()
     box.deleteLater()
     return next((place for place, own in enumerate(buttons) if own is box.clickedButton()), None)

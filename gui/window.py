@@ -117,6 +117,7 @@ class MainWindow(QMainWindow):
             "histograms": partial(plots.setCurrentIndex, 0),
             "overview": partial(plots.setCurrentIndex, 1),
             "scatter": partial(plots.setCurrentIndex, 2),
+            "method": self.workspace.method.take_focus,
             "guide": partial(show_guide, self),
             "about": partial(show_about, self),
         }
@@ -192,7 +193,7 @@ class MainWindow(QMainWindow):
         if job := self.document.files.job:
             question = f"{job.label} is not finished. Stop it and quit?"
             detail = "No partial file is left. Settings that are not saved in a recipe are lost."
-            return ask(self, question, detail, ["Stop and quit"]) is not None
+            return ask(self, question, detail, ["Stop and quit"], risky=True) is not None
         self.commands.unless_unsaved(self._close_for_good)
         return self._may_close
 

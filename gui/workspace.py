@@ -26,12 +26,19 @@ class Workspace(QWidget):
         whole = _split("whole", across, {self.columns: 260, middle: 790, self.method: 280}, middle)
         self.splitters = tables, middle, whole
         self.setLayout(row(whole))
+        self._document = document
+        document.files.changed.connect(self._lock_while_loading)
 
     def copy(self) -> None:
         """Copy from the part that has the focus, or else from the data."""
         focus = self.focusWidget()
         parts = self.statistics, self.plots
         next((part for part in parts if part.isAncestorOf(focus)), self.data).copy()
+
+    def _lock_while_loading(self) -> None:
+        if self.isEnabled() == self._document.is_loading:
+            self.setEnabled(not self._document.is_loading)
+            self.columns.view.setFocus()
 
     def redraw(self) -> None:
         """Take up a new theme in the parts that keep colours of their own."""

@@ -10,13 +10,17 @@ import chardet
 from core.messages import Refusal, error
 from core.source import ENCODINGS
 
+_FOREIGN_WORD = re.compile(rb"\0|[\x80-\xff]{2}|[\x81-\x9f\xc0-\xff][A-z]|[A-Za-z][\xc0-\xff]")
+
 
 def guess_encoding(data: bytes, name: str) -> str:
-    # Lines of plain digits tell the detector nothing, and drown the few that do.
-    telling = (line for line in io.BytesIO(data) if not line.isascii() or b"\0" in line)
+    # Lines of plain digits, or with a lone £ or °, tell the detector nothing and drown the rest.
+    unusual = (line for line in io.BytesIO(data) if not line.isascii() or b"\0" in line)
+    telling = filter(_FOREIGN_WORD.search, unusual)
     encoding = chardet.detect(
         b"".join(islice(telling, 2000)),
         include_encodings=[*ENCODINGS, "utf-8-sig", "utf-16"],
+        empty_input_encoding="utf-8" if data.isascii() else "cp1252",
         compat_names=False,
     )["encoding"]
     if encoding is None:

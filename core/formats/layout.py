@@ -1,6 +1,6 @@
 """Finding the table inside a grid, by one rule for text files and workbooks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -8,11 +8,11 @@ import pyarrow.compute as pc
 
 from core.arrays import Flags, Indices, flags
 from core.cells import text_of
+from core.formats.edges import find_last, find_top
 from core.formats.grid import Grid
-from core.formats.header import find_top
 from core.formats.survey import Survey
 from core.messages import Message, Refusal, error, excerpt, first_few, note, warning
-from core.source import NO_HEADER, ReadOptions
+from core.source import Dialect, ReadOptions
 
 _ROWS_AT_TOP = 1000
 _ROWS_AT_BOTTOM = 200
@@ -26,7 +26,7 @@ class Layout:
     rows: Indices
     width: int
     header_shift: int = 0  # 1 when the header has no name for the first column
-    trailing_delimiters: int = 0
+    dialect: Dialect | None = None  # the grid's, with what the table's rows add to it
     notices: tuple[Message, ...] = ()
 
 
@@ -53,7 +53,12 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     length = _usual_length(cells, rows)
     width, shift = _width(grid, header, rows, length)
     notices = _left_out(cells, used, header, rows)
-    span = np.arange(rows[0], rows[-1] + 1)
+    # Blank rows right under the header are rows of the table too.
+    above = used[used < rows[0]]
+    start = above[-1] + 1 if header is not None else rows[0]
+    if options.first_row is not None or (options.keep_blank_rows and not len(above)):
+        start = 0 if options.first_row is None else first
+    span = np.arange(start, rows[-1] + 1)
     if options.keep_blank_rows:
         rows = span
     elif len(span) > len(rows):
@@ -70,17 +75,19 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
                 "taken to have no name. Check that each name stands over its own column."
             )
         )
-    trailing = max(length - width, 0) if grid.dialect else 0
-    return Layout(header, rows, width, shift, trailing, tuple(notices))
+    header_length = length if header is None else int(cells.iloc[header].notna().sum()) + shift
+    dialect = grid.dialect and replace(
+        grid.dialect,
+        trailing_delimiters=max(length - width, 0),
+        trailing_in_header=max(header_length - width, 0),
+    )
+    return Layout(header, rows, width, shift, dialect, tuple(notices))
 
 
 def _top(cells: pd.DataFrame, used: Indices, options: ReadOptions) -> tuple[int | None, int]:
     """Give the header's position and that of the first row of data."""
     first = None if options.first_row is None else _position(cells, options.first_row)
-    if options.header_row not in (None, NO_HEADER):
-        header: int | None = _position(cells, options.header_row or 1)
-    else:
-        header = None
+    header = _position(cells, options.header_row) if options.header_row else None
     if header is not None and first is not None and first <= header:
         message = error("The first row of data must come below the header row.")
         raise Refusal(message, "first_row")
@@ -88,7 +95,7 @@ def _top(cells: pd.DataFrame, used: Indices, options: ReadOptions) -> tuple[int 
     sample = used[used >= (header or 0)][:_ROWS_AT_TOP]
     if not len(sample):
         return header, len(cells)
-    top = find_top(Survey.of(cells, sample), _after_gap(sample))
+    top = find_top(Survey.of(cells, sample))
     found_header = None if top.header is None else int(sample[top.header])
     found_first = int(sample[top.first]) if top.first < len(sample) else len(cells)
     if options.header_row is None:
@@ -107,25 +114,7 @@ def _bottom(cells: pd.DataFrame, rows: Indices) -> int:
     sample = rows[-_ROWS_AT_BOTTOM:]
     if not len(sample):
         return -1
-    survey, after_gap = Survey.of(cells, sample), _after_gap(sample)
-    numbers = (survey.number & survey.numeric).sum(axis=1)
-    words = (survey.text & survey.numeric).sum(axis=1)
-    data = np.flatnonzero((numbers > words) & ~survey.comments)
-    if not len(data):
-        return int(sample[-1])
-    longest_label = max(len(" ".join(survey.words[row, survey.text[row]]).split()) for row in data)
-    gaps_are_usual = len(data) > 1 and after_gap[data[1:]].all()
-    for row in range(data[-1] + 1, len(sample)):
-        alone = survey.filled[row].sum() == 1 < survey.usual_extent
-        partial = survey.extents[row] != survey.usual_extent or survey.usual_extent == 1
-        wordy = len(" ".join(survey.words[row, survey.text[row]]).split()) > longest_label + 1
-        marked = (survey.filled[row] & ~survey.text[row] & survey.numeric).any()
-        set_apart = after_gap[row] and not gaps_are_usual
-        if survey.comments[row] or (
-            not marked and (set_apart or (partial and wordy) or (alone and words[row]))
-        ):
-            return int(sample[row - 1])
-    return int(sample[-1])
+    return int(sample[find_last(Survey.of(cells, sample))])
 
 
 def _width(grid: Grid, header: int | None, rows: Indices, length: int) -> tuple[int, int]:
@@ -154,9 +143,9 @@ def _width(grid: Grid, header: int | None, rows: Indices, length: int) -> tuple[
         too_long = np.any([_filled(cells[p].iloc[rows]) for p in range(allowed, reach)], axis=0)
         row = cells.iloc[rows[np.argmax(too_long)]]
         message = error(
-            "Row {row} of {file} has {found} cells, but the table has {width} columns. A "
-            "separator inside a cell is the usual cause: put that cell in double quotes, or "
-            "choose another separator.",
+            "Row {row} of {file} has {found} cells, where the table has {width}. A "
+            "separator inside a cell is the usual cause: put that cell in double quotes. If the "
+            "row is not data, or the separator is another one, change how the file is read.",
             row=row.name,
             file=grid.origin.name,
             found=int(row.notna().sum()),
@@ -176,7 +165,7 @@ def _left_out(
             "Rows {first} to {last}, above the table, are left out. They start with {text}.",
         ): used[used < top],
         (
-            "Row {first}, under the header, is taken for units and left out: {text}.",
+            "Row {first}, under the header, holds units or notes and is left out: {text}.",
             "Rows {first} to {last}, under the header, are left out. They start with {text}.",
         ): used[(used > top) & (used < rows[0])],
         (
@@ -228,7 +217,3 @@ def _usual_length(cells: pd.DataFrame, rows: Indices) -> int:
 
 def _filled(cells: pd.Series) -> Flags:
     return flags(pc.not_equal(pc.utf8_trim_whitespace(text_of(cells)), ""))
-
-
-def _after_gap(rows: Indices) -> Flags:
-    return np.diff(rows, prepend=rows[0] - 1) > 1

@@ -1,4 +1,4 @@
-"""How large an input may be. Each limit is checked before the memory for it is taken."""
+"""How large an input may be."""
 
 from core.messages import Refusal, error
 
@@ -36,14 +36,15 @@ def check_shape(name: str, height: int, width: int, max_cells: int = MAX_CELLS) 
             )
         )
     if height * width > max_cells:
-        raise Refusal(
-            error(
-                "{file} spans {height:,} rows and {width:,} columns, and ScaleLab takes up to "
-                "{limit:,} cells from a file of its kind. Remove any cells that lie far outside "
-                "the table, or split it into smaller files.",
-                file=name,
-                height=height,
-                width=width,
-                limit=max_cells,
-            )
+        raise too_many_cells(name, max_cells)
+
+
+def too_many_cells(name: str, limit: int) -> Refusal:
+    return Refusal(
+        error(
+            "{file} spans more than the {limit:,} cells that ScaleLab takes from a file of its "
+            "kind. Remove any cells that lie far outside the table, or split the file.",
+            file=name,
+            limit=limit,
         )
+    )

@@ -1,4 +1,4 @@
-"""Mending the quotes and spacing of delimited text, so that a strict parser loses nothing."""
+"""Mending the quotes of delimited text, so that a strict parser loses nothing."""
 
 import re
 
@@ -12,7 +12,7 @@ from core.cells import blocks, text_of
 from core.messages import Message, first_few, warning
 from core.progress import Progress
 
-_QUOTED = rb'"(?:[^"]++|"")*+"'
+QUOTED = rb'"(?:[^"]++|"")*+"'
 
 
 def mend_quotes(data: bytes, delimiter: bytes, progress: Progress) -> bytes:
@@ -25,7 +25,6 @@ def mend_quotes(data: bytes, delimiter: bytes, progress: Progress) -> bytes:
         return data
     inside = rb"[^%s\r\n]" % re.escape(delimiter)
     start, end = rb"(?<!%s)" % inside, rb"(?!%s)" % inside
-    padding = b"" if delimiter == b" " else b" *+"
     # Two ditto marks, each alone in its cell, look like one cell that runs over a line's end.
     sign = re.escape(delimiter)
     dittos = rb'"(?=[^"]*[\r\n])(?:%s[^"]*+(?<=[%s\r\n])|[\r\n][^"]*+(?<=%s))"(?!")' % (
@@ -33,9 +32,9 @@ def mend_quotes(data: bytes, delimiter: bytes, progress: Progress) -> bytes:
         sign,
         sign,
     )
-    quoted = rb"(?!%s)%s" % (dittos, _QUOTED)
+    quoted = rb"(?!%s)%s" % (dittos, QUOTED)
     sound = re.compile(rb'(?:[^"]++|%s%s%s){0,50000}+' % (start, quoted, end))
-    padded = re.compile(rb"%s(%s)%s%s" % (padding, quoted, padding, end))
+    padded = re.compile(rb" *+(%s) *+%s" % (quoted, end))
     whole_cell = re.compile(inside + b"*+")
 
     pieces = []
@@ -76,17 +75,6 @@ def swallowed_rows(cells: pd.DataFrame, delimiter: str) -> tuple[Message, ...]:
         "If its quotes are there by mistake, remove them from the file."
     )
     return (warning(wording, rows=first_few(sorted(suspects))),) if suspects else ()
-
-
-def gaps_to_tabs(data: bytes, narrowest: int) -> bytes:
-    """Turn each gap of that many spaces or more into one tab, outside of quotes."""
-    quoted = rb'(?<![^ \t\r\n])("(?:[^"]++|"")*+")(?![^ \t\r\n])'
-    margins = rb"(?<![^\r\n])[ \t]++|(?<![ \t])[ \t]++(?![^\r\n])"
-    data = re.sub(quoted + b"|" + margins, rb"\1", data)
-    # A comment sign before a header, as NumPy and gnuplot write it, is no column.
-    data = re.sub(rb"(?<![^\r\n])# +", b"#", data)
-    gap = rb"[ \t]{%d,}|\t" % narrowest
-    return re.sub(quoted + b"|" + gap, lambda found: found[1] or b"\t", data)
 
 
 def _end(pattern: re.Pattern[bytes], data: bytes, position: int) -> int:

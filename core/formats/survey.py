@@ -1,7 +1,7 @@
 """What kinds of cell a sample of a grid's rows holds."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -15,8 +15,10 @@ from core.cells import text_of
 from core.numbers import is_missing, read_either_way
 
 _COLUMNS_SURVEYED = 250
-_COMMENT = re.compile(r"#+ |//|```|.*:$")  # a first cell like this is never a label
+# A first cell like this is never a label.
+_COMMENT = re.compile(r"#+ |//|```|.*:$|@(?i:relation|attribute|data)\b")
 _MAYBE_COMMENT = re.compile(r"#(?!\d)|[%*]|[^:]*\w ?: ")
+_RULE = re.compile(r"(?=.*[-=_]{3})[-=_+: ]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class Survey:
     values: Floats  # read with whichever decimal mark works
     filled: Flags
     text: Flags  # neither a number nor a missing mark
+    after_gap: Flags  # for each row, whether a blank one is above it
 
     @classmethod
     def of(cls, cells: pd.DataFrame, rows: Indices) -> "Survey":
@@ -42,6 +45,7 @@ class Survey:
             values.reshape(shape, order="F"),
             filled.reshape(shape, order="F"),
             (np.isnan(values) & ~missing).reshape(shape, order="F"),
+            np.diff(rows, prepend=rows[0] - 1) > 1,
         )
 
     def __len__(self) -> int:
@@ -49,7 +53,7 @@ class Survey:
 
     def below(self, row: int) -> "Survey":
         """Keep that row and the ones under it."""
-        return Survey(self.words[row:], self.values[row:], self.filled[row:], self.text[row:])
+        return Survey(*(getattr(self, field.name)[row:] for field in fields(self)))
 
     @cached_property
     def number(self) -> Flags:
@@ -64,17 +68,19 @@ class Survey:
     @cached_property
     def comments(self) -> Flags:
         """Rows that open like `# remark` or `Source: tills`, and are not shaped like data."""
-        sure = np.array([bool(_COMMENT.match(word.strip())) for word in self.words[:, 0]])
-        maybe = np.array([bool(_MAYBE_COMMENT.match(self.line(row))) for row in range(len(self))])
+        sure = (
+            np.array([bool(_COMMENT.match(word.strip())) for word in self.words[:, 0]]) | self.rules
+        )
+        maybe = np.array([bool(_MAYBE_COMMENT.match(word.strip())) for word in self.words[:, 0]])
         numeric = np.flatnonzero(self.number.any(axis=1))[-10:]
         plain = numeric[~(sure | maybe)[numeric]]
         if not len(plain):  # every label opens that way
             return np.asarray((sure | maybe) & ~self.number.any(axis=1))
         model = plain[len(plain) // 2]
         spaced = np.char.startswith(self.words[:, :2].astype("U1"), " ")
-        shaped = (self.number | ~self.number[model]).all(axis=1) & (spaced <= spaced[model]).all(
-            axis=1
-        )
+        shaped = ((self.filled & ~self.text) | ~self.number[model]).all(axis=1) & (
+            spaced <= spaced[model]
+        ).all(axis=1)
         return np.asarray(sure | (maybe & ~shaped))
 
     @cached_property
@@ -82,16 +88,30 @@ class Survey:
         """Rows that are surely data: they hold numbers, and are not much emptier than most."""
         candidates = self.number.any(axis=1) & ~self.comments
         counts = self.filled.sum(axis=1)
-        return np.asarray(candidates & (2 * counts > _usual(counts[candidates])))
+        return np.asarray(candidates & (2 * counts > self._usual(counts, candidates)))
 
     @cached_property
     def usual_extent(self) -> int:
-        return _usual(self.extents[self.body])
+        return self._usual(self.extents, self.body)
 
     @cached_property
     def numeric(self) -> Flags:
         """The columns that hold numbers."""
         return np.asarray(self.number[self.body].sum(axis=0) > self.text[self.body].sum(axis=0))
+
+    @cached_property
+    def mostly_numbers(self) -> Flags:
+        """Rows with more numbers than words in the columns of numbers."""
+        numbers, words = ((kind & self.numeric).sum(axis=1) for kind in (self.number, self.text))
+        return np.asarray(numbers > words)
+
+    @cached_property
+    def rules(self) -> Flags:
+        """Rows that are only a line of dashes."""
+        return np.array([bool(_RULE.fullmatch(self.line(row)[:500])) for row in range(len(self))])
+
+    def word_count(self, row: int) -> int:
+        return len(" ".join(self.words[row, self.text[row]]).split())
 
     def line(self, row: int) -> str:
         return " ".join(word.strip() for word in self.words[row, self.filled[row]])
@@ -100,7 +120,7 @@ class Survey:
         """Give the words that a row has in the columns of numbers."""
         return [word.strip() for word in self.words[row, self.text[row] & self.numeric]]
 
-
-def _usual(sizes: Indices) -> int:
-    """Give the size of the row that the middle cell lies in, so that short titles count little."""
-    return int(np.median(np.repeat(sizes, sizes))) if len(sizes) else 0
+    def _usual(self, sizes: Indices, rows: Flags) -> int:
+        """Give the size of the row that the middle number lies in, so that prose counts little."""
+        weighted = np.repeat(sizes[rows], self.number[rows].sum(axis=1))
+        return int(np.median(weighted)) if len(weighted) else 0

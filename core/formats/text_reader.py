@@ -10,15 +10,17 @@ from pyarrow import csv
 
 from core.cells import frame_of
 from core.formats import decoding, limits
+from core.formats.aligned import with_tabs
 from core.formats.delimiter import guess_delimiter
 from core.formats.grid import Grid
-from core.formats.quoting import gaps_to_tabs, mend_quotes, swallowed_rows
+from core.formats.quoting import mend_quotes, swallowed_rows
 from core.messages import Refusal, error
 from core.progress import Progress, stage, unwatched
 from core.source import ONE_COLUMN, Dialect, Origin, ReadOptions, Snippet
 
 _BYTE_ORDER_MARK = "\ufeff"
 _ANNOUNCEMENT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table)[\s>]", re.IGNORECASE)
 _ABSENT_FROM_TEXT = b"\x1f"  # the parser needs a delimiter even for one column
 _SAMPLE_BYTES = 2**17
 
@@ -31,6 +33,12 @@ def read_text(origin: Origin, options: ReadOptions, progress: Progress) -> Grid:
     text = text[announcement.end() :] if announcement else text
     if not text or text.isspace():
         raise Refusal(error("{file} is empty. Choose a file with a table in it.", file=origin.name))
+    if _MARKUP.match(text):
+        wording = (
+            "{file} is a web page or XML, not a plain table. Open it in your spreadsheet program "
+            "and save it as .xlsx or CSV."
+        )
+        raise Refusal(error(wording, file=origin.name))
 
     delimiter = options.delimiter
     if delimiter is None and announcement:
@@ -47,7 +55,7 @@ def read_text(origin: Origin, options: ReadOptions, progress: Progress) -> Grid:
     guessed = options.encoding is None and not encoding.startswith("utf")
     word = decoding.accented_word(text) if guessed else None
 
-    data = text.encode()
+    data = with_tabs(text) if delimiter == " " else text.encode()
     del text
     cells = frame_of(_split(data, delimiter, origin.name, progress))
     cells.index += bool(announcement)
@@ -67,9 +75,7 @@ def _text_of(origin: Path | Snippet, options: ReadOptions) -> tuple[str, str]:
 
 def _split(data: bytes, delimiter: str, name: str, progress: Progress) -> list[pa.ChunkedArray]:
     """Cut text into columns as wide as its longest row, with null where a row ends early."""
-    separator = _ABSENT_FROM_TEXT if delimiter == ONE_COLUMN else delimiter.encode()
-    if delimiter == " ":
-        data, separator = gaps_to_tabs(data, _narrowest_gap(data)), b"\t"
+    separator = {ONE_COLUMN: _ABSENT_FROM_TEXT, " ": b"\t"}.get(delimiter, delimiter.encode())
     data = mend_quotes(data, separator, stage(progress, 0, 0.2))
     try:
         lengths = _row_lengths(data, separator)
@@ -99,16 +105,6 @@ def _split(data: bytes, delimiter: str, name: str, progress: Progress) -> list[p
     places = np.array([row.number - 1 for rows in by_length.values() for row in rows])
     order = np.argsort(np.concatenate([np.delete(np.arange(height), places), places]))
     return list(pa.concat_tables(parts, promote_options="default").take(order).columns)
-
-
-def _narrowest_gap(data: bytes) -> int:
-    """Tell whether one space parts cells, or belongs to names in columns aligned by several."""
-
-    def evenness(narrowest: int) -> int:
-        lengths = _row_lengths(gaps_to_tabs(_head(data), narrowest), b"\t")
-        return max(lengths.values(), default=0)
-
-    return 2 if evenness(2) > evenness(1) else 1
 
 
 def _row_lengths(data: bytes, separator: bytes) -> Counter[int]:

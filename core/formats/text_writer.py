@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import BinaryIO
 
 import pyarrow as pa
@@ -26,7 +27,8 @@ def write_text(
     if dialect.announced:
         opening += f"sep={dialect.delimiter}{dialect.line_end}"
     if output.header:
-        opening += as_lines([pa.array([column.name]) for column in output.columns], dialect)
+        for_header = replace(dialect, trailing_delimiters=dialect.trailing_in_header)
+        opening += as_lines([pa.array([column.name]) for column in output.columns], for_header)
     file.write(_encoded(opening, dialect.encoding))
     for rows in output.slices(progress):
         lines = as_lines([column.text(rows, decimal) for column in output.columns], dialect)

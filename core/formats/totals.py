@@ -1,10 +1,12 @@
-"""Recognising a totals row, which would distort any scaling."""
+"""Recognising rows of totals and averages under a table, which would distort any scaling."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
+from core.cells import row_text
 from core.column import Column
 
 _TOTAL = (
@@ -14,24 +16,43 @@ _TOTAL = (
 )
 _WHOLE_LABEL = re.compile(rf"\W*{_TOTAL}(?: g[eé]n[eé]ral| geral| ?\(.*\))?\W*", re.IGNORECASE)
 _WORD_IN_LABEL = re.compile(rf"\b{_TOTAL}\b", re.IGNORECASE)
+_STATISTIC = re.compile(
+    r"(mean|average|avg|median|moyenne|mittelwert|sd"
+    r"|st(an)?d(ard)?\.? ?dev\w*|min(imum)?|max(imum)?)\W*",
+    re.IGNORECASE,
+)
+_MOST_ROWS = 8
 
 
-def ends_in_totals(columns: Sequence[Column], last_row: Sequence[str]) -> bool:
-    """Tell whether the last row is labelled as a total, or holds the sums of the rows above."""
-    height = len(columns[0].values)
-    if height < 2:
-        return False
+def summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
+    """Count the rows at the end that sum up the ones above."""
+    height, count, has_total = len(cells), 0, False
+    while count < min(_MOST_ROWS, height - 1):
+        row = height - count - 1
+        words = row_text(cells, row)
+        position, label = next(((p, w.strip()) for p, w in enumerate(words) if w.strip()), (0, ""))
+        is_total = not has_total and bool(_WHOLE_LABEL.fullmatch(label))
+        if not (is_total or _STATISTIC.fullmatch(label)):
+            break
+        if (cells[position].iloc[:row] == words[position]).any():  # seen above, so a category
+            break
+        has_total |= is_total
+        count += 1
+    set_apart = count and cells.index[-count] - cells.index[-count - 1] > 1
+    # One row named "Average" or "Max" may well be a rating or a person.
+    if has_total or set_apart or 1 < count < height / 2:
+        return count
+    return int(height > 1 and _ends_in_sums(columns, row_text(cells, height - 1)))
+
+
+def _ends_in_sums(columns: Sequence[Column], words: Sequence[str]) -> bool:
     numeric = [column for column in columns if column.is_numeric]
     sums = sum(_ends_in_sum(column) for column in numeric)
-    # Few rows, or many columns of small counts, add up by chance.
-    if height > 3 and sums >= max(3, len(numeric) / 3):
+    # "Total Recall" is a film unless its numbers add up.
+    if sums and any(map(_WORD_IN_LABEL.search, words)):
         return True
-    for column, label in zip(columns, last_row, strict=True):
-        # "Total Recall" is a film unless its numbers add up. A label seen above is a category.
-        is_label = _WHOLE_LABEL.fullmatch(label) or (sums and _WORD_IN_LABEL.search(label))
-        if is_label and not (column.cells.iloc[:-1] == label).any():
-            return True
-    return False
+    # Few rows, or many columns of small counts, add up by chance.
+    return len(columns[0].values) > 3 and sums >= max(3, len(numeric) / 3)
 
 
 def _ends_in_sum(column: Column) -> bool:

@@ -1,5 +1,6 @@
 """A sheet of an Excel or OpenDocument workbook as a grid, with each cell's type kept."""
 
+import datetime as dt
 import zipfile
 from pathlib import Path
 
@@ -34,7 +35,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Grid:
     """Read the sheet that the options name, or else the first that holds numbers."""
     try:
         _check_unpacked_size(path)
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+        with _opened(path) as workbook:
             sheets = [s for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             names = tuple(sheet.name for sheet in sheets)
             if options.sheet is None:
@@ -53,6 +54,8 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Grid:
         wording = "{file} is protected by a password. Save a copy without one, and open that."
         raise Refusal(error(wording, file=path.name)) from failure
     except (CalamineError, zipfile.BadZipFile) as failure:
+        if "limit exceeded" in str(failure):
+            raise limits.too_many_cells(path.name, limits.MAX_WORKBOOK_CELLS) from failure
         wording = (
             "{file} is damaged, or is not a workbook. If your spreadsheet program opens it, save "
             "it again from there. If it is a ZIP archive, unpack it first."
@@ -61,6 +64,14 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Grid:
     if not passed_over:
         raise Refusal(error("{file} is empty: it has no sheet of cells.", file=path.name))
     return max(passed_over, key=lambda pair: pair[0])[1]
+
+
+def _opened(path: Path) -> CalamineWorkbook:
+    try:
+        with path.open("rb") as file:  # by its content, as its extension may be wrong
+            return CalamineWorkbook.from_filelike(file)
+    except CalamineError:  # only by its name does the reader tell a password from damage
+        return CalamineWorkbook.from_path(path)
 
 
 def _check_unpacked_size(path: Path) -> None:
@@ -93,7 +104,15 @@ def _cells(workbook: CalamineWorkbook, name: str, path: Path, progress: Progress
         rows.append([cell.value if isinstance(cell, CellError) else cell for cell in row])
         if len(rows) % 1000 == 0:
             progress(min(len(rows) / sheet.height, 1))
-    return pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
+    cells = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
+    for position, column in cells.items():
+        # The reader gives a time of midnight as a bare date.
+        if any(type(cell) is dt.datetime for cell in column):
+            moments = [
+                dt.datetime.combine(c, dt.time()) if type(c) is dt.date else c for c in column
+            ]
+            cells[position] = pd.Series(moments, index=cells.index, dtype=object)
+    return cells
 
 
 def _numbers_in_a_column(cells: pd.DataFrame) -> int:

@@ -15,7 +15,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from core.cells import arrow_of, text_of
 from core.messages import Refusal, error, excerpt
-from core.numbers import OTHER_MARK, DecimalMark
+from core.numbers import OTHER_MARK, DecimalMark, exact
 from core.output import Output, OutputColumn
 from core.progress import Progress, stage
 
@@ -31,6 +31,13 @@ _CLOCK_FORMATS = {
 
 # A value for Excel, with the number format that shows it as it was written.
 _Cell = tuple[Any, str | None]
+
+
+class _AllDigits(float):
+    """XlsxWriter formats numbers to 16 digits, and some need 17 to read back the same."""
+
+    def __format__(self, spec: str) -> str:
+        return exact(float(self)).upper()
 
 
 def write_workbook(
@@ -72,6 +79,8 @@ def _fill(workbook: Any, sheet: Any, output: Output, progress: Progress) -> None
         for position, (value, pattern) in enumerate(cells):
             if isinstance(value, str):
                 _write_text(sheet, row, position, value)
+            elif isinstance(value, float):
+                sheet.write_number(row, position, _AllDigits(value), style(pattern))
             elif value is not None:
                 sheet.write(row, position, value, style(pattern))
 
@@ -138,11 +147,15 @@ def _typed(value: object, text: str) -> _Cell:
         case bool():
             return value, None
         case float():
-            return (value if math.isfinite(value) else text), None
+            return (float(text) if math.isfinite(value) else text), None  # single precision too
         case int() | Decimal():
-            exact = len(re.sub(r"\D", "", text).lstrip("0")) <= _DIGITS_EXCEL_KEEPS
-            return (float(value) if exact else text), None
+            fits = len(re.sub(r"\D", "", text).lstrip("0")) <= _DIGITS_EXCEL_KEEPS
+            return (float(value) if fits else text), None
         case dt.date() if dt.date(value.year, value.month, value.day) < _FIRST_SOUND_DATE:
+            return text, None
+        case dt.datetime() | dt.time() if value.microsecond % 1000 or getattr(
+            value, "nanosecond", 0
+        ):
             return text, None
         case dt.date() | dt.time() | dt.timedelta() if not getattr(value, "tzinfo", None):
             return value, next(f for kind, f in _CLOCK_FORMATS.items() if isinstance(value, kind))
@@ -151,7 +164,8 @@ def _typed(value: object, text: str) -> _Cell:
 
 def _written(number: float, text: str, decimal: DecimalMark) -> _Cell:
     """Make a text file's cell a number only where Excel can show it just as it was written."""
-    whole, _, fraction = text.strip().removeprefix("-").partition(decimal)
+    mantissa, exponent, _ = text.strip().lstrip("-").upper().partition("E")
+    whole, _, fraction = mantissa.partition(decimal)
     digits = whole.replace(OTHER_MARK[decimal], "")
     if (
         math.isnan(number)
@@ -161,4 +175,4 @@ def _written(number: float, text: str, decimal: DecimalMark) -> _Cell:
     ):
         return text, None
     pattern = "0" if whole == digits else "#,##0"
-    return number, f"{pattern}.{'0' * len(fraction)}" if fraction else pattern
+    return number, pattern + f".{'0' * len(fraction)}" * bool(fraction) + "E+00" * bool(exponent)

@@ -23,7 +23,7 @@ class MinMax(LinearMethod):
             label="Low end",
             help="What the lowest value becomes.",
             default=0.0,
-            slider=(-5, 5),
+            slider=(-5, 0),
             notch=0.1,
         ),
         Number(
@@ -31,7 +31,7 @@ class MinMax(LinearMethod):
             label="High end",
             help="What the highest value becomes.",
             default=1.0,
-            slider=(-5, 5),
+            slider=(0.1, 10),
             notch=0.1,
         ),
         Switch(

@@ -1,5 +1,7 @@
 """The one question that opening a file may have to ask."""
 
+import math
+
 import pyarrow as pa
 from PySide6.QtWidgets import QRadioButton, QWidget
 
@@ -18,20 +20,15 @@ def ask_decimal_mark(parent: QWidget, doubt: AmbiguousMark) -> DecimalMark | Non
     for mark in sorted(OTHER_MARK, key=lambda own: own not in doubt.examples[0]):
         values = read_numbers(pa.array(doubt.examples), mark)
         is_decimal = mark in doubt.examples[0]
-        sign = "comma" if "," in doubt.examples[0] else "point"
-        choices[mark] = QRadioButton(
-            f"The {sign} marks {'decimals' if is_decimal else 'thousands'}"
-        )
+        choices[mark] = QRadioButton(f"The decimal mark is a {'comma' if mark == ',' else 'point'}")
         choices[mark].clicked.connect(lambda: dialog.confirm.setEnabled(True))
-        readings = label(
-            "\n".join(
-                f"{text}  is about {value:.1f}".replace(".", mark)
-                if is_decimal
-                else f"{text}  is {value:.0f}"
-                for text, value in zip(doubt.examples, values, strict=True)
-            ),
-            "muted",
+        meanings = (
+            f"lies between {math.floor(value)} and {math.floor(value) + 1}"
+            if is_decimal
+            else f"is {value:.0f}"
+            for value in values
         )
+        readings = label("\n".join(map("{}  {}".format, doubt.examples, meanings)), "muted")
         readings.setIndent(22)
         layout.addLayout(stack(choices[mark], readings, spacing=2))
     layout.addLayout(dialog.buttons)

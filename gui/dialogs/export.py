@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.exporting import ExportOptions, FileFormat, own_dialect
+from core.exporting import TEXT_SUFFIXES, ExportOptions, FileFormat, own_dialect
 from core.messages import Refusal, error, note
 from core.plan import Plan
 from core.saving import protect
@@ -30,6 +30,8 @@ _FORMATS = {
     "Parquet": FileFormat.PARQUET,
     "Clipboard, to paste into a spreadsheet": None,
 }
+_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".parquet", ".xls", ".ods")
+_OWN = {None: "as in the source", ONE_COLUMN: "none"}
 _FOR_EXCEL = "utf-8-sig"
 _LINE_ENDS = {"\r\n": "Windows", "\n": "Linux and macOS", "\r": "Classic Mac"}
 
@@ -47,7 +49,7 @@ class ExportDialog(Dialog):
         self._path = named(QLineEdit(str(suggestion)), "Save as")
         self._path.setMinimumWidth(380)
         self._place = row(self._path, button("Browse…", self._browse))
-        self._beside = QRadioButton("Add them beside the originals")
+        self._beside = QRadioButton("Beside the unscaled ones")
         self._round = QCheckBox("Round them to")
         self._places = named(QSpinBox(value=4, maximum=15), "Decimal places")
         self._places.setEnabled(False)
@@ -57,12 +59,15 @@ class ExportDialog(Dialog):
         self._make_text_choices()
         self._more = button("Change the separator, decimal mark or encoding", self._unfold, "link")
         self._trouble, left_out = NoticeBox(), NoticeBox()
-        left_out.show_messages(table.notices)
+        other_sheets = [note("The new file holds this sheet only.")] * (
+            table.source.sheet_count > 1
+        )
+        left_out.show_messages([*table.notices, *other_sheets])
 
         self._form = form = QFormLayout(verticalSpacing=8)
         form.addRow("Format", self._format)
         form.addRow("Save as", self._place)
-        in_place = QRadioButton("Replace the originals")
+        in_place = QRadioButton("In place of the unscaled ones")
         in_place.setChecked(True)
         form.addRow("Scaled columns", in_place)
         form.addRow("", self._beside)
@@ -91,7 +96,7 @@ class ExportDialog(Dialog):
         if (file_format := self._format.currentData()) is None:
             return None
         path = self._typed
-        return path if path.suffix or not path.name else path.with_suffix(file_format.value)
+        return path if path.suffix.lower() in _SUFFIXES else Path(f"{path}{file_format.value}")
 
     @property
     def options(self) -> ExportOptions:
@@ -107,7 +112,7 @@ class ExportDialog(Dialog):
             places=self._places.value() if self._round.isChecked() else None,
             header=self._header.isChecked(),
             dialect=dialect if self._unfolded else None,
-            decimal=None if decimal == self._table.source.decimal else decimal,
+            decimal=decimal,
         )
 
     def accept(self) -> None:
@@ -153,12 +158,12 @@ class ExportDialog(Dialog):
             (
                 "Decimal mark",
                 {".": "point, as in 1.5", ",": "comma, as in 1,5"},
-                self._table.source.decimal,
+                None,
             ),
             ("Encoding", encodings, self._own_encoding),
             ("Line ends", _LINE_ENDS, dialect.line_end),
         ):
-            with_own = {own: "none" if own == ONE_COLUMN else own} | options
+            with_own = {own: _OWN.get(own, own or "")} | options
             self._text_choices.append(chooser(name, ((t, v) for v, t in with_own.items())))
 
     def _browse(self) -> None:
@@ -182,9 +187,8 @@ class ExportDialog(Dialog):
 
     def _follow_name(self) -> None:
         self._trouble.hide()
-        if suffix := Path(self._path.text().strip()).suffix.lower():
-            named = next((kind for kind in FileFormat if kind.value == suffix), FileFormat.TEXT)
-            self._format.setCurrentIndex(list(_FORMATS.values()).index(named))
+        if (suffix := self._typed.suffix.lower()) in _SUFFIXES:
+            self._format.setCurrentIndex(list(_FORMATS.values()).index(FileFormat.named(suffix)))
         self._show_rows()
 
     def _show_rows(self) -> None:

@@ -37,4 +37,6 @@ def choose_target(parent: QWidget, title: str, suggestion: Path, kinds: str) -> 
 
 def may_replace(parent: QWidget, target: Path) -> bool:
     question = f"“{target.name}” already exists. Replace it?"
-    return ask(parent, question, "The older file will be lost.", ["Replace"]) is not None
+    return (
+        ask(parent, question, "The older file will be lost.", ["Replace"], risky=True) is not None
+    )

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
+from core.column import split_codes
 from core.formats.grid import Grid
 from core.inspection import how_read
 from core.messages import Refusal
@@ -15,7 +16,7 @@ from core.progress import Progress
 from core.reading import read_grid, table_in
 from core.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, Origin, ReadOptions
 from core.table import Table
-from gui.dialogs.column import CODES_HINT, read_codes, write_codes
+from gui.dialogs.column import CODES_HINT
 from gui.dialogs.form import Dialog
 from gui.dialogs.grid_model import GridModel
 from gui.notices import NoticeBox
@@ -37,11 +38,13 @@ class _Attempt:
 
 
 class ReadingDialog(Dialog):
-    def __init__(self, parent: QWidget, origin: Origin, options: ReadOptions) -> None:
+    def __init__(
+        self, parent: QWidget, origin: Origin, options: ReadOptions, runner: Runner
+    ) -> None:
         super().__init__(parent, "How the file is read", "Use this reading")
         self._origin = origin
         self._last: _Attempt | None = None
-        self._runner = Runner(self)
+        self._runner: Runner | None = runner  # None once the dialog has closed
         self._model = GridModel(self)
         self._facts, self.notices = label(look="muted", wrap=True), NoticeBox()
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
@@ -57,7 +60,7 @@ class ReadingDialog(Dialog):
         self._first = self._row_number("First row of data", options.first_row)
         self._last_row = self._row_number("Last row of data", options.last_row)
         self._keep_blank = self._switch("Keep blank rows", options.keep_blank_rows)
-        self._missing = QLineEdit(write_codes(options.missing), placeholderText=CODES_HINT)
+        self._missing = QLineEdit("; ".join(options.missing), placeholderText=CODES_HINT)
         self._missing.textEdited.connect(self._changed)
         self._add("Missing values", self._missing)
         self._form.setRowVisible(self._sheet, False)
@@ -80,7 +83,9 @@ class ReadingDialog(Dialog):
 
     def done(self, result: int) -> None:
         self._pause.stop()
-        self._runner.shut_down()
+        if self._runner:
+            self._runner.cancel()
+        self._runner = None
         super().done(result)
 
     def _add(self, name: str, control: QWidget) -> None:
@@ -118,7 +123,7 @@ class ReadingDialog(Dialog):
             encoding=self._encoding.currentData(),
             delimiter=self._delimiter.currentData(),
             decimal=self._decimal.currentData(),
-            missing=read_codes(self._missing.text()),
+            missing=split_codes(self._missing.text()),
             header_row=NO_HEADER if self._no_header.isChecked() else self._header.value() or None,
             first_row=self._first.value() or None,
             last_row=self._last_row.value() or None,
@@ -134,6 +139,7 @@ class ReadingDialog(Dialog):
         self._header.setEnabled(not self._no_header.isChecked())
         self._facts.setText("Reading…")
         options = self._options()
+        assert self._runner
         self._runner.cancel()
         self._runner.start(
             "Reading",
@@ -143,7 +149,7 @@ class ReadingDialog(Dialog):
         )
 
     def _show(self, attempt: _Attempt) -> None:
-        if attempt.options != self._options():
+        if self._runner is None or attempt.options != self._options():
             return
         self._last, grid, result = attempt, attempt.grid, attempt.result
         table = result if isinstance(result, Table) else None
@@ -159,10 +165,12 @@ class ReadingDialog(Dialog):
             self._name_the_guesses(table)
 
     def _offer_what_applies(self, grid: Grid) -> None:
+        if grid.sheets and self._sheet.count() == 1:
+            self._form.setRowVisible(self._sheet, True)
+            self._sheet.setFocus()
         for sheet in grid.sheets:
             if self._sheet.findData(sheet) < 0:
                 self._sheet.addItem(sheet, sheet)
-        self._form.setRowVisible(self._sheet, bool(grid.sheets))
         self._form.setRowVisible(
             self._encoding, bool(grid.dialect) and isinstance(grid.origin, Path)
         )

@@ -24,6 +24,7 @@ class ColumnsPanel(QWidget):
         self.search = named(QLineEdit(placeholderText="Search"), "Search the columns")
         self.search.setClearButtonEnabled(True)
         self.view = self._list()
+        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 34)
         self._tally = label(look="muted")
         self.setLayout(
             stack(
@@ -38,6 +39,7 @@ class ColumnsPanel(QWidget):
             )
         )
 
+        self.search.returnPressed.connect(self.view.setFocus)
         self.search.textChanged.connect(self._filter)
         self.view.selectionModel().selectionChanged.connect(self._pass_selection)
         self.view.selectionModel().currentChanged.connect(self._pass_selection)

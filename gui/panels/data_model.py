@@ -57,8 +57,12 @@ class DataModel(QAbstractTableModel):
 
     def title(self, column: int) -> str:
         position, scaled = self.slots[column]
-        name = self._document.preview.plan[position].name
-        return f"{name}_scaled" if scaled and self.mode is Mode.BOTH else name
+        plan = self._document.preview.plan
+        return (
+            plan.scaled_names[position]
+            if scaled and self.mode is Mode.BOTH
+            else plan[position].name
+        )
 
     def rowCount(self, parent: Index = ROOT) -> int:
         table = self._document.table
@@ -107,7 +111,7 @@ class DataModel(QAbstractTableModel):
     def _page(self, column: int, rows: slice) -> list[_Cell]:
         output = self.output(column)
         shown = self._document.preview.columns.get(self.slots[column].position)
-        spread = shown.after.sd if shown and shown.after else 0
+        spread = shown.after.bulk if shown and shown.after else 0
         strays = output.column.stray[rows] & bool(shown)
         cells = []
         for text, value, stray in zip(

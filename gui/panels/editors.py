@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QWidget
 
 from core.methods import Choice, Number, Parameter, Switch
-from core.numbers import read_typed_number
+from core.numbers import exact, read_typed_number
 from gui.widgets import STRETCH, chooser, label, named, row, stack, tooltip, with_look
 
 
@@ -23,6 +23,13 @@ class Editor(QWidget):
 
     def show_value(self, value: Any) -> None:
         raise NotImplementedError
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Pass the wheel on to the panel: scrolling it must not change a result."""
+        if event.type() == QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        return False
 
 
 def editor_for(parameter: Parameter) -> Editor:
@@ -50,6 +57,7 @@ class _ChoiceEditor(Editor):
     def __init__(self, parameter: Choice) -> None:
         super().__init__(parameter)
         self._list = chooser(parameter.label, ((t, v) for v, t in parameter.options.items()))
+        self._list.installEventFilter(self)
         self._list.activated.connect(lambda: self.edited.emit(self._list.currentData(), False))
         layout = row(label(parameter.label), self._list)
         layout.setStretch(1, 1)
@@ -65,7 +73,7 @@ class _NumberEditor(Editor):
     def __init__(self, parameter: Number) -> None:
         super().__init__(parameter)
         self._notch, self._value = parameter.notch, parameter.default
-        self._slider = named(_Slider(Qt.Orientation.Horizontal), parameter.label)
+        self._slider = named(QSlider(Qt.Orientation.Horizontal), parameter.label)
         self._slider.setRange(*(round(end / self._notch) for end in parameter.slider))
         self._field = named(_Field(), parameter.label)
         self._field.setMaximumWidth(84)
@@ -74,6 +82,7 @@ class _NumberEditor(Editor):
             stack(row(label(parameter.label), STRETCH, self._field), self._slider, spacing=0)
         )
 
+        self._slider.installEventFilter(self)
         self._slider.valueChanged.connect(self._slid)
         self._slider.sliderReleased.connect(self.settled)
         # Each keystroke counts, so that a click on Export cannot miss a value just typed.
@@ -87,7 +96,7 @@ class _NumberEditor(Editor):
             self._slider.setValue(round(min(max(value / self._notch, ends[0]), ends[1])))
         half_typed = self._field.hasFocus() and self._field.isModified() and not changed
         if read_typed_number(self._field.text()) != value and not half_typed:
-            self._field.setText(repr(value).removesuffix(".0"))
+            self._field.setText(exact(value))
             with_look(self._field, "")
 
     def _slid(self, notches: int) -> None:
@@ -100,14 +109,9 @@ class _NumberEditor(Editor):
             self.edited.emit(value, True)
 
     def _typing_ended(self) -> None:
-        self._field.setModified(False)
-        self.show_value(self._value)
+        self._field.setText(exact(self._value))  # shows how the typing was understood
+        with_look(self._field, "")
         self.settled.emit()
-
-
-class _Slider(QSlider):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the panel must not change a result
 
 
 class _Field(QLineEdit):

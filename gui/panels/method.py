@@ -47,6 +47,10 @@ class MethodPanel(QWidget):
         document.preview_changed.connect(self._refresh)
         document.selection_changed.connect(self._refresh)
 
+    def take_focus(self) -> None:
+        radio = self._group.checkedButton() or self._group.buttons()[0]
+        radio.setFocus(Qt.FocusReason.TabFocusReason)
+
     def _radio(self, method: Method) -> QRadioButton:
         radio = QRadioButton(method.label)
         radio.setToolTip(tooltip(method.summary))

@@ -7,12 +7,12 @@ from PySide6.QtGui import QColor, QGuiApplication, QStandardItem, QStandardItemM
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from core.messages import note
-from core.numbers import figure
+from core.numbers import exact, figure
 from core.summary import Summary
 from gui import theme
 from gui.document import Document
 from gui.tables import table_view
-from gui.widgets import STRETCH, button, label, row, stack, tooltip
+from gui.widgets import button, label, one_line, row, stack, tooltip
 
 _FIGURES = {
     "count": ("Count", "How many cells hold a number."),
@@ -49,11 +49,10 @@ class StatisticsPanel(QWidget):
         self.view.verticalHeader().setMinimumSectionSize(self.fontMetrics().height())
         copy = button("Copy", self.copy, "link")
         copy.setAccessibleName("Copy the statistics")
-        self.setLayout(
-            stack(
-                row(label("Statistics", "heading"), STRETCH, copy, margin=2), self.view, spacing=4
-            )
-        )
+        self._subject = one_line("muted")
+        bar = row(label("Statistics", "heading"), self._subject, copy, margin=1)
+        bar.setStretch(1, 1)
+        self.setLayout(stack(bar, self.view, spacing=4))
 
         document.table_changed.connect(self.refresh)
         document.preview_changed.connect(self.refresh)
@@ -66,15 +65,14 @@ class StatisticsPanel(QWidget):
         lines = ["\tBefore\tAfter"]
         for key, (title, _) in _FIGURES.items():
             values = (getattr(summary, key, math.nan) for summary in (shown.before, shown.after))
-            texts = (
-                "" if math.isnan(v) else repr(v).replace(".", shown.column.decimal) for v in values
-            )
+            texts = ("" if math.isnan(v) else exact(v, shown.column.decimal) for v in values)
             lines.append("\t".join([title, *texts]))
         QGuiApplication.clipboard().setText("\n".join(lines) + "\n")
         self._document.report(note("The statistics are copied."))
 
     def refresh(self) -> None:
         shown, colours = self._document.shown, theme.colours()
+        self._subject.setText(shown.plan.name if shown else "")
         summaries = (shown.before, shown.after) if shown else (None, None)
         for side, colour in enumerate((colours.before, colours.after)):
             self._model.horizontalHeaderItem(side).setForeground(QColor(colour))
@@ -88,4 +86,8 @@ def _text(summary: Summary | None, key: str) -> str:
     value = getattr(summary, key)
     if key in ("count", "blanks"):
         return f"{value:,}"
-    return figure(round(value, 3)) if key == "skew" else figure(value, summary.sd)
+    return (
+        figure(round(value, 3))
+        if key == "skew"
+        else figure(value, summary.bulk if key in ("q1", "median", "q3") else summary.sd)
+    )

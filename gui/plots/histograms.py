@@ -85,12 +85,12 @@ class HistogramsView(PlotView):
 
 
 def _verdict(shown: ColumnPreview) -> str:
-    blanks = shown.before.blanks if shown.before else 0
+    skipped = shown.before.blanks if shown.before else 0
     wording = (
-        "Same shape, new units. 1 blank stays.",
-        "Same shape, new units. {count:,} blanks stay.",
+        "Same shape, new units. 1 cell has no number.",
+        "Same shape, new units. {count:,} cells have no number.",
     )
-    return str(note(wording, count=blanks)) if blanks else "Same shape, new units."
+    return str(note(wording, count=skipped)) if skipped else "Same shape, new units."
 
 
 class _Drawing:
@@ -100,6 +100,7 @@ class _Drawing:
         self.pane = pane
         self.histogram: Histogram | None = None
         self._caption = ""
+        pane.plot.getAxis("left").counts_rows = True
         self._band = pane.add(pg.LinearRegionItem(movable=False, pen=pg.mkPen(None)))
         self._bars = pane.add(pg.BarGraphItem(x0=[], x1=[], height=[]))
         self._pointed = pane.add(pg.BarGraphItem(x0=[], x1=[], height=[]))

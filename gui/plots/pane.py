@@ -1,11 +1,12 @@
 """One side of a before-and-after picture."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, Literal
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.numbers import figure
@@ -99,6 +100,20 @@ class _NumberAxis(pg.AxisItem):  # type: ignore[misc]
         self.enableAutoSIPrefix(False)  # or an axis up to 0.5 is multiplied by 1,000
         self.setStyle(maxTickLevel=0, tickTextOffset=3)
         self.setTickDensity(1.3)
+        self.counts_rows = False
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        """Keep only as many ticks as have room for their labels."""
+        levels = super().tickValues(low, high, size)
+        if not levels:
+            return []
+        spacing, values = levels[0]
+        values = [value for value in values if not (self.counts_rows and value % 1)]
+        if self.orientation == "bottom" and values:
+            labels = self.tickStrings(values, 1, spacing)
+            widest = max(map(QFontMetrics(self.font()).horizontalAdvance, labels)) + 10
+            values = values[:: math.ceil(widest / (size * (spacing / abs(high - low))))]
+        return [(spacing, values)]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         return [figure(value * scale, spacing) for value in values]

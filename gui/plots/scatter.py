@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel
 
 from core.arrays import Flags, Floats
 from core.messages import excerpt
-from core.pairs import groups_of, points_of
+from core.pairs import could_label, groups_of, points_of
 from core.roles import Role
 from gui import theme
 from gui.document import Document
@@ -47,7 +47,7 @@ class ScatterView(PlotView):
             pane: [pane.add(pg.ScatterPlotItem(symbol=shape, pen=None)) for shape, _ in _SHAPES]
             for pane in (self.before, self.after)
         }
-        self._listed: tuple[object, list[str]] = None, []
+        self._listed: tuple[object, ...] = (None,)
 
     def draw(self) -> None:
         self._list_columns()
@@ -103,13 +103,15 @@ class ScatterView(PlotView):
         """Fill the lists when the table or a name has changed, and keep the choices if it can."""
         plan, table = self.document.preview.plan, self.document.table
         names = [on_one_line(column.name) for column in plan.columns]
-        source = table.source if table else None
+        assert table
+        source = table.source
         is_same_table = source is self._listed[0]
-        if is_same_table and names == self._listed[1]:
+        if is_same_table and (names, plan.scalable) == self._listed[1:]:
             return
-        self._listed = source, names
+        self._listed = source, names, plan.scalable
         likely = list(dict.fromkeys((*plan.ticked, *plan.scalable)))
-        labels_first = sorted(range(len(names)), key=lambda p: plan[p].role is Role.MEASUREMENT)
+        labels = [p for p, column in enumerate(table.columns) if could_label(column)]
+        labels.sort(key=lambda position: plan[position].role is Role.MEASUREMENT)
 
         def fill(choice: QComboBox, positions: Iterable[int | None], default: int | None) -> None:
             wanted = choice.currentData() if is_same_table else default
@@ -120,7 +122,7 @@ class ScatterView(PlotView):
 
         fill(self._x, plan.scalable, likely[0])
         fill(self._y, plan.scalable, likely[:2][-1])
-        fill(self._colour, [None, *labels_first], None)
+        fill(self._colour, [None, *labels], None)
 
 
 def _equally_long(spans: list[Span]) -> list[Span]:

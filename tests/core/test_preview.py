@@ -47,6 +47,11 @@ def test_histograms_survive_extreme_ranges(values):
     assert (histogram.edges[1:] > histogram.edges[:-1]).all()
 
 
+def test_bars_take_equally_many_whole_numbers():
+    assert Histogram.of(np.arange(1.0, 11), 8).counts.tolist() == [2] * 5
+    assert Histogram.of(np.arange(1.0, 11), 28).counts.tolist() == [1] * 10
+
+
 def test_the_preview_equals_the_export(read, export):
     table = read(TEXT)
     preview = preview_of(table, Plan.default_for(table).changed([1, 2], use("robust")))
@@ -74,7 +79,7 @@ def test_one_columns_trouble_does_not_stop_the_others(read):
 def test_missing_codes_leave_the_figures(read):
     table = read(TEXT)
     first = preview_of(table, Plan.default_for(table))
-    plan = first.plan.changed([2], lambda column: replace(column, missing_codes=(-999.0,)))
+    plan = first.plan.changed([2], lambda column: replace(column, missing_codes=("-999",)))
     before = preview_of(table, plan, first).columns[2].before
     assert (before.min, before.blanks) == (10, 1)
 

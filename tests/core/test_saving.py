@@ -44,6 +44,19 @@ def test_a_failed_write_is_explained_and_keeps_the_older_file(write, tmp_path, c
     assert (older.read_text(), names_in(tmp_path)) == ("older", ["out.csv"])
 
 
+@posix_only
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet"])
+def test_each_writer_survives_running_out_of_room(write, tmp_path, name):
+    source, older = write("x\n" + "".join(f"{n}.37\n" for n in range(3000))), write("older", name)
+    script = (
+        "import resource, cli; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)); cli.main()"
+    )
+    command = [sys.executable, "-B", "-c", script, "scale", source, "-o", older]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, "was not saved" in done.stderr) == (1, True)
+    assert (older.read_text(), names_in(tmp_path)) == ("older", ["in.csv", name])
+
+
 def test_a_sudden_end_in_mid_write_keeps_the_older_file(write):
     older = write("older", "out.csv")
     script = (

@@ -1,4 +1,5 @@
 import json
+import threading
 
 import pandas as pd
 import pytest
@@ -66,14 +67,14 @@ def test_each_example_opens_with_a_result(newcomer, example, ticked):
 def test_the_plot_follows_a_drag_and_one_undo_takes_it_back(user, qtbot):
     user.click("Min-max")
     slider = user.find("Low end", QSlider)
-    middle = slider.rect().center()
+    handle = QPoint(slider.width() - 7, slider.height() // 2)
     drawn = []
-    qtbot.mousePress(slider, LEFT, pos=middle)
+    qtbot.mousePress(slider, LEFT, pos=handle)
     for distance in (20, 40, 60):
-        qtbot.mouseMove(slider, middle - QPoint(distance, 0))
+        qtbot.mouseMove(slider, handle - QPoint(distance, 0))
         user.wait()
         drawn.append(user.space.plots.views[0].drawings[1].histogram.edges[0])
-    qtbot.mouseRelease(slider, LEFT, pos=middle - QPoint(60, 0))
+    qtbot.mouseRelease(slider, LEFT, pos=handle - QPoint(60, 0))
     assert 0 > drawn[0] > drawn[1] > drawn[2] == float(user.find("Low end", QLineEdit).text())
 
     user.click("Undo")
@@ -132,9 +133,13 @@ def test_ticks_and_search(user):
 
 
 def test_export_uses_the_plan_and_not_a_trailing_preview(user, tmp_path):
-    user.find("Min-max").click()  # no waiting for the preview
-    user.in_next_dialog(user.clicking("Add them beside the originals", "Round them to", "Export"))
-    user.click("Export data")
+    release = threading.Event()
+    user.document.fitting.start("Holding", lambda _: release.wait(60), bool, print)
+    user.find("Min-max").click()
+    user.in_next_dialog(user.clicking("Beside the unscaled ones", "Round them to", "Export"))
+    user.find("Export data").click()
+    user.qtbot.waitUntil(lambda: "Exported" in user.window.banner.text())
+    release.set()
     lines = (tmp_path / "staff_scaled.csv").read_text().splitlines()
     assert lines[:2] == ["id,team,age,age_scaled,pay,pay_scaled", "007,red,18,0,3400,1.3611"]
 
@@ -182,4 +187,4 @@ def test_the_table_and_the_statistics_can_be_copied(user):
     assert clipboard.text() == "age_scaled\n0\n0.425\n0.25\n0.575\n1\n"
     assert user.rows_of(user.space.statistics.view)[2] == ["36", "0.45"]
     user.click("Copy the statistics")
-    assert "Median\t35.0\t0.425\n" in clipboard.text()
+    assert "Median\t35\t0.425\n" in clipboard.text()

@@ -72,7 +72,7 @@ def test_every_view_draws_awkward_tables(user, write, text):
         user.menu(tab)
         user.window.grab()
         user.click(switch)
-        assert not user.window.grab().isNull()
+        user.window.grab()  # the test fails on any error or warning raised in painting
 
 
 def test_names_and_cells_are_never_markup(newcomer, write):

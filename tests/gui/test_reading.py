@@ -17,9 +17,9 @@ def test_the_status_bar_says_how_the_file_was_read(newcomer, write):
 def test_an_ambiguous_file_shows_both_readings(newcomer, write):
     def answer(dialog):
         assert "2,500  is 2500" in newcomer.reads()
-        assert "2,500  is about 2,5" in newcomer.reads()
+        assert "2,500  lies between 2 and 3" in newcomer.reads()
         assert not dialog.confirm.isEnabled()
-        newcomer.click("The comma marks thousands")
+        newcomer.click("The decimal mark is a point")
         newcomer.click("Open")
 
     newcomer.in_next_dialog(answer)
@@ -43,6 +43,21 @@ def test_a_row_is_put_back_and_the_settings_survive(newcomer, write):
     assert newcomer.document.table.height == 3
     assert newcomer.listed() == {"n": "text", "x": "Robust", "y": "not scaled"}
     assert not newcomer.document.history.isClean()
+    newcomer.click("Undo")
+    newcomer.click("Undo")
+    assert (newcomer.document.table.height, newcomer.listed()["y"]) == (2, "Standard")
+
+
+def test_a_column_of_mostly_missing_words_becomes_numbers(newcomer, write):
+    newcomer.open(write("x,y\n1.5,gone\n2,gone\n3,gone\n4,7\n5,9\n"))
+    newcomer.click_column("y")
+    newcomer.in_next_dialog(
+        lambda _: (newcomer.type("Missing values", "gone; -9"), newcomer.click("OK"))
+    )
+    newcomer.menu("missing")
+    assert newcomer.listed()["y"] == "Standard"
+    assert "3 cells with “gone”" in newcomer.window.banner.text()
+    assert "No cell holds “-9”" in newcomer.window.banner.text()
 
 
 def test_a_refused_file_can_be_rescued(newcomer, write):

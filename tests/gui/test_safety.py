@@ -55,9 +55,10 @@ def test_a_slow_job_runs_aside_shows_progress_and_can_be_cancelled(user, qtbot):
         while not threading.Event().wait(0.005):
             progress(0.5)
 
-    user.document.load("Opening", endless, user.document.refuse)
+    user.document.load(endless, user.document.refuse)
     qtbot.waitUntil(lambda: "Opening… 35%" in user.reads())
     assert not user.find("Export data").isEnabled()
+    assert not user.find("Robust").isEnabled()  # an edit now would be lost
     user.click("Cancel")
     assert threads != [threading.main_thread()]
     assert user.document.table is table
@@ -76,13 +77,14 @@ def test_cancelling_a_fit_takes_its_change_back(user):
     user.document.cancel()
     user.wait()
     assert user.listed()["age"] == "Standard"
+    assert user.document.history.canRedo()
 
 
 @pytest.mark.qt_no_exception_capture
 def test_an_unexpected_error_is_logged_and_reported(user, tmp_path):
     log = tmp_path / "logs" / "scalelab.log"
     report_errors(user.window, log)
-    user.document.load("Opening", lambda _: 1 / 0, user.document.refuse)
+    user.document.load(lambda _: 1 / 0, user.document.refuse)
     user.wait()
     assert str(log) in user.window.banner.text()
     assert "ZeroDivisionError" in log.read_text()

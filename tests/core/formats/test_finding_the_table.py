@@ -54,6 +54,12 @@ def said(table):
         (CLEAN + "Total,81.5,16\n", "Row 5 holds totals"),
         (CLEAN + "TOTAL:,,16\n", "TOTAL"),
         (CLEAN + "Total sales,81.5,\n", "totals"),
+        (CLEAN + "Total,81.5,16\nAverage,27.2,5.3\n", "Rows 5 to 6"),
+        (CLEAN + "\nMean,27.2,5.3\n", "Row 6"),
+        (HEADER + "-----,-----,-----\n" + ROWS + "=====\n", "under the header"),
+        (HEADER + "Which shop?,How much?,How many?\n" + ROWS, "under the header"),
+        ("lat,lon,height,zone\n52.5,13.4,38,GMT\n\n" + CLEAN, "Rows 1 to 2"),
+        (CLEAN.replace(",", " ") + "\nDivide by 100 to get the real prices.\n", "below"),
         (CLEAN + "\nprovisional\n", "below the table"),
         (CLEAN + "Source: tills, 2026\n", "below the table"),
         (CLEAN + "Figures were checked by the owner,,\n", "below the table"),
@@ -81,6 +87,12 @@ def test_the_same_table_is_found_and_what_is_left_out_is_said(read, text, notice
         ("land,2019,2020\n" + ROWS, ("land", "2019", "2020"), 3),
         ("Output\nland,2019\na,1.5\nb,2\n", ("land", "2019"), 2),
         ("0,1,2\n0.5,7.1,3.3\n1.5,2.5,9.9\n", ("0", "1", "2"), 2),
+        (",0\n0,5.5\n1,2.1\n", ("Column 1", "0"), 2),
+        ("Region,Men,\n,2022,2022\n" + ROWS, ("Column 1", "2022", "2022"), 3),
+        ("s,400.5,402,405\n" + "a,.5,.4,.6\n" * 3, ("s", "400.5", "402", "405"), 3),
+        ("s,1,2,3,4\na,5,2,7,1\nb,3,3,9,4\n", ("s", "1", "2", "3", "4"), 2),
+        ("#YY WSPD GST\n#yr m/s m/s\n2024 1.5 2\n2024 3 4.5\n", ("#YY", "WSPD", "GST"), 2),
+        ("title\n25, Private, 226802\n38, Local, 89814\n", ("Column 1", "Column 2", "Column 3"), 2),
         ("price,units\n" + ROWS, ("Column 1", "price", "units"), 3),
         (",x,x\n" + ROWS, ("Column 1", "x", "x"), 3),
         ("sample,Na\na,1.5\nb,2\n", ("sample", "Na"), 2),
@@ -104,7 +116,10 @@ def test_headers_of_every_kind(read, text, names, height):
     [
         HEADER + "z,n.d.,n.d.\n" + ROWS,
         HEADER + "z,<0.1,<0.5\n" + ROWS,
+        HEADER + "z,n.d.,BDL\n" + ROWS,
         HEADER + "z,,\n" + ROWS,
+        CLEAN + "z,5.1,:\n",
+        CLEAN + "Average,5.1,2\n",
         CLEAN + "z,,\n",
         CLEAN + "z\n",
         CLEAN + "z,NA,NA\n",
@@ -119,6 +134,40 @@ def test_headers_of_every_kind(read, text, names, height):
 def test_odd_rows_of_data_are_kept(read, text):
     table = read(text)
     assert (table.height, table.notices) == (4, ())
+
+
+def test_a_hole_in_aligned_columns_stays_where_it_is(read):
+    table = read("Day   Tmax   Tmin\n  1   10.5    2.1\n  2           3.3\n  3   12.1    4.0\n")
+    np.testing.assert_equal(numbers(table, 1), [10.5, np.nan, 12.1])
+    assert numbers(table, 2) == [2.1, 3.3, 4]
+
+
+def test_a_payee_named_total_is_data(read):
+    assert (
+        read("day;payee;sum\n1/2/26;Baker;-3,5\n2/2/26;Rent;-9\n5/2/26;TOTAL;-62,35\n").height == 3
+    )
+
+
+def test_blank_rows_under_the_header_are_kept_or_said(read):
+    assert read("x\n\n1.5\n\n2.5\n", keep_blank_rows=True).height == 4
+    assert read("\n1.5\n2.5\n", keep_blank_rows=True).height == 3
+    assert "2 blank rows" in said(read("x\n\n1.5\n\n2.5\n"))
+
+
+def test_a_bare_list_of_decimal_commas_says_that_it_might_be_two_columns(read):
+    assert "two columns" in said(read("1990,1224\n1991,1475\n"))
+
+
+def test_a_lone_pound_sign_is_western_european(write):
+    assert numbers(read_table(write("Item,Cost\nTea,£1.50\nCake,£2\n", encoding="cp1252")), 1) == [
+        1.5,
+        2,
+    ]
+
+
+def test_a_code_is_read_as_its_column_writes_numbers(read):
+    table = read('n,x\na,"9,999"\nb,1.5\nc,2\n', missing=("9,999",))
+    assert table.columns[1].ordered.tolist() == [1.5, 2]
 
 
 def test_an_unlabelled_row_of_three_sums_is_a_total(read):
@@ -171,6 +220,7 @@ def test_ditto_marks_do_not_pair_up(read):
         ("n,x\na,1.234\nb,2.500\n", [1.234, 2.5]),
         ("n\tx\na\t1.234\nb\t2.500\n", [1.234, 2.5]),
         ("n;x\na;1,234\nb;2,5\n", [1.234, 2.5]),
+        ("n;x\na;12 лв.\nb;15 лв.\n", [12, 15]),
         ("n;x\na;0,234\nb;2,500\n", [0.234, 2.5]),
         ("n;x;y\na;1,234;0,5\nb;2,500;7\n", [1.234, 2.5]),
         ("n;x;y\na;1,234;0.5\nb;2,500;7\n", [1234, 2500]),
@@ -183,7 +233,10 @@ def test_the_decimal_mark_comes_from_the_column_then_its_neighbours(read, text, 
     assert numbers(read(text), 1) == expected
 
 
-@pytest.mark.parametrize("text", ["n\tx\na\t1,234\nb\t2,500\n", "n;x\na;1.234\nb;2.500\n"])
+@pytest.mark.parametrize(
+    "text",
+    ["n\tx\na\t1,234\nb\t2,500\n", "n;x\na;1.234\nb;2.500\n", "n\tx\na\t1.234\nb\t2.500\nc\t980\n"],
+)
 def test_an_ambiguous_mark_is_asked_about(read, text):
     with pytest.raises(AmbiguousMark, match=r"“x”.*1.234"):
         read(text)
@@ -193,7 +246,7 @@ def test_an_ambiguous_mark_is_asked_about(read, text):
 
 def test_declared_codes_are_missing(read):
     table = read(
-        "n,x\na,1\nb,-999.0\nc,Absent\nd,absent\ne,absent\nf,3\n", missing=(-999.0, "absent")
+        "n,x\na,1\nb,-999.0\nc,Absent\nd,absent\ne,absent\nf,3\n", missing=("-999", "absent")
     )
     np.testing.assert_equal(numbers(table, 1), [1, np.nan, np.nan, np.nan, np.nan, 3])
     assert table.columns[1].stray_notice("x") is None
@@ -216,6 +269,8 @@ def test_stray_text_is_listed_with_its_row(read):
         (CLEAN + "d,e,1.5,2\n", "Row 5 of in.csv has 4 cells"),
         (HEADER + "d,e,f,1.5,2\n" + ROWS, "Row 2 of in.csv has 5 cells"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "picture"),
+        (b"\x1f\x8b\x08abc", "compressed"),
+        ("<html><table><tr><td>1</td></tr></table>", "web page"),
         (b"PK\x03\x04" + bytes(200), "damaged"),
         (b"PAR1\x15\x04" + bytes(200), "damaged"),
     ],

@@ -69,7 +69,7 @@ def test_the_export_is_the_source_with_new_numbers(write, export, template, enco
 
 
 def test_missing_marks_and_strays_stay_and_numeric_codes_go_blank(read, export):
-    table = read("n,x,y\na,1,-9\nb,NA,2\nc,-9,3\nd,oops,4\ne,5,5\nf,2,6\n", missing=(-9.0,))
+    table = read("n,x,y\na,1,-9\nb,NA,2\nc,-9,3\nd,oops,4\ne,5,5\nf,2,6\n", missing=("-9",))
     expected = "n,x,y\na,0,-9\nb,NA,2\nc,,3\nd,oops,4\ne,1,5\nf,0.25,6\n"
     assert export(table, only=[1]).read_text() == expected
 

@@ -3,6 +3,7 @@
 import datetime as dt
 import zipfile
 from decimal import Decimal
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -81,9 +82,32 @@ def test_unscaled_workbook_cells_keep_type_and_value(workbook, export):
     assert written[1][3] is True
 
 
+@pytest.mark.parametrize("name", ["shops.xls", "shops.ods"])
+def test_older_and_open_workbooks_are_read(name, export):
+    table = read_table(Path(__file__).with_name(name))
+    expected = "code,day,price\n007,2026-01-31,0\n012,2026-02-13,0.25\n020,2026-03-01,1\n"
+    assert export(table).read_text() == expected
+
+
+def test_a_password_is_named_as_the_cause():
+    with pytest.raises(Refusal, match="password"):
+        read_table(Path(__file__).with_name("locked.ods"))
+
+
+def test_a_cell_far_outside_the_table_is_named_as_the_cause(workbook):
+    rows = [["x"], [1.5], *[[]] * 20_000, [None] * 16_000 + [1]]
+    with pytest.raises(Refusal, match="far outside"):
+        read_table(workbook(Data=rows))
+
+
+def test_a_workbook_keeps_all_seventeen_digits(read, export):
+    table = read("x\n0\n1\n2.5\n7\n")
+    assert [row[0] for row in cells_of(export(table, "out.xlsx"))[1:]] == [0, 1 / 7, 2.5 / 7, 1]
+
+
 def test_a_workbook_becomes_plain_text(workbook, export):
     path = workbook(Data=[["x", "n", "when"], [1.5, 12, DAY], [2.5, 0.25, MOMENT]])
-    expected = "x,n,when\n0,12,2026-01-31\n1,0.25,2026-01-31 08:30:00\n"
+    expected = "x,n,when\n0,12,2026-01-31 00:00:00\n1,0.25,2026-01-31 08:30:00\n"
     assert export(read_table(path), only=[0]).read_text() == expected
 
 
@@ -156,7 +180,7 @@ def test_parquet_cells_that_excel_would_change_become_text(parquet, export):
         1,
         "7300000000000000125",
         "7",
-        "2026-01-31 08:30:00+00:00",
+        "2026-01-31 08:30:00Z",
         "1850-01-01",
         1.1,
     ]

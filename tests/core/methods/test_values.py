@@ -39,7 +39,9 @@ def test_ordinary_data_agrees_with_scikit_learn(scale, method, scaler):
     values = np.random.default_rng(3).lognormal(3, 1, 200) - 15
     values[::17] = np.nan
     scaled, notices = scale(values.tolist(), method)
-    np.testing.assert_allclose(scaled, scaler.fit_transform(values[:, None])[:, 0], atol=1e-12)
+    np.testing.assert_allclose(
+        scaled, scaler.fit_transform(values[:, None])[:, 0], rtol=0, atol=1e-12
+    )
     assert not notices
 
 
