@@ -1,5 +1,6 @@
 """What the core tells the user, kept as a template and values until it is shown."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -61,8 +62,13 @@ def first_few(items: Sequence[object], limit: int = 5) -> str:
 
 
 def excerpt(text: str, limit: int = 40) -> str:
-    """Quote a user's text on one short line. Long names often differ only at the end."""
+    """Quote a name or a cell on one short line. Long names often differ only at the end."""
     line = " ".join(text.split())
-    return (
-        f"“{line}”" if len(line) <= limit else f"“{line[: limit * 3 // 5]}…{line[-(limit // 3) :]}”"
-    )
+    if len(line) > limit:
+        line = f"{line[: limit * 3 // 5]}…{line[-(limit // 3) :]}"
+    return f"“{line}”"
+
+
+def opening_words(text: str) -> str:
+    """Quote the start of a row."""
+    return excerpt(textwrap.shorten(text[:500], 50, placeholder=" …"), 50)

@@ -18,7 +18,7 @@ from core.formats.parquet import is_parquet, read_parquet
 from core.formats.text_reader import read_text
 from core.formats.totals import summary_rows
 from core.formats.workbook_reader import is_workbook, read_workbook
-from core.messages import Refusal, error, excerpt, note
+from core.messages import Refusal, error, note, opening_words
 from core.numbers import DecimalMark, is_missing, read_numbers
 from core.progress import Progress, stage, unwatched
 from core.source import NO_HEADER, ONE_COLUMN, Origin, ReadOptions, Snippet, Source
@@ -102,7 +102,7 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
             "Rows {first} to {last} hold totals or averages and are left out, from {text}.",
         )
         first, last = cells.index[[-count, -1]]
-        text = excerpt(" ".join(row_text(cells, -count)))
+        text = opening_words(" ".join(row_text(cells, -count)))
         notices += (note(wording, count=count, first=first, last=last, text=text),)
         cells = cells.iloc[:-count]
         columns = [column.first(len(cells)) for column in columns]

@@ -90,7 +90,7 @@ class Histogram:
 
 
 def suggested_bins(count: int) -> int:
-    return min(max(round(math.sqrt(count)), 5), 40)
+    return min(max(round(math.sqrt(count)), 10), 40)
 
 
 def normal_curve(summary: Summary, histogram: Histogram) -> tuple[Floats, Floats]:

@@ -83,6 +83,7 @@ class Runner(QObject):
         try:
             job.done(future.result())
         except Refusal as refusal:
+            self.changed.emit()  # first, as the callback may open a dialog
             job.refused(refusal)
         except Cancelled:
             pass

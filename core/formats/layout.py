@@ -11,7 +11,7 @@ from core.cells import text_of
 from core.formats.edges import find_last, find_top
 from core.formats.grid import Grid
 from core.formats.survey import Survey
-from core.messages import Message, Refusal, error, excerpt, first_few, note, warning
+from core.messages import Message, Refusal, error, first_few, note, opening_words, warning
 from core.source import Dialect, ReadOptions
 
 _ROWS_AT_TOP = 1000
@@ -179,7 +179,7 @@ def _left_out(
             count=len(group),
             first=cells.index[group[0]],
             last=cells.index[group[-1]],
-            text=excerpt(Survey.of(cells, group[:1]).line(0)),
+            text=opening_words(Survey.of(cells, group[:1]).line(0)),
         )
         for wording, group in groups.items()
         if len(group)
