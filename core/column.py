@@ -13,11 +13,15 @@ import pyarrow.compute as pc
 from core.arrays import Flags, Floats, Indices, flags
 from core.cells import text_of
 from core.messages import Message, excerpt, first_few, note, warning
-from core.numbers import DecimalMark, read_numbers, read_typed_number
+from core.numbers import DecimalMark, exact, read_numbers, read_typed_number
 
 # What the user declares to mean "missing". Typed text stays text until a column reads it, since
 # only the column knows what `9,999` is.
 MissingCode = float | str
+
+
+def code_text(code: MissingCode) -> str:
+    return code if isinstance(code, str) else exact(code)
 
 
 def split_codes(text: str) -> tuple[str, ...]:
@@ -74,14 +78,14 @@ class Column:
         typed = read_typed_number(text) if np.isnan(number) else float(number)
         return text.strip() if typed is None else typed
 
-    def first(self, count: int) -> "Column":
-        """Keep the first `count` rows."""
+    def take(self, rows: slice | Indices) -> "Column":
+        places = np.arange(len(self.values))[rows]
         return replace(
             self,
-            cells=self.cells.iloc[:count],
-            values=self.values[:count],
-            stray=self.stray[:count],
-            blanked=self.blanked[self.blanked < count],
+            cells=self.cells.iloc[rows],
+            values=self.values[rows],
+            stray=self.stray[rows],
+            blanked=np.flatnonzero(np.isin(places, self.blanked)),
         )
 
     def listing(self, which: Flags) -> str:

@@ -1,6 +1,7 @@
 """Writing the scaled table to a file or for the clipboard."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
@@ -14,10 +15,11 @@ from core.messages import Refusal, error
 from core.numbers import DecimalMark
 from core.output import Output, OutputColumn, Rows
 from core.plan import Plan
-from core.progress import Progress, unwatched
+from core.progress import Progress, stage, unwatched
 from core.recipe import Recipe
 from core.saving import protect, replacing
 from core.source import Dialect
+from core.split import training_rows
 from core.table import Table
 
 TEXT_SUFFIXES = ".csv", ".tsv", ".txt", ".dat", ".data"
@@ -54,6 +56,7 @@ class ExportOptions:
     header: bool | None = None
     dialect: Dialect | None = None
     decimal: DecimalMark | None = None
+    two_files: bool = False  # for a split; otherwise a column marks its parts
 
 
 def export_table(
@@ -67,21 +70,37 @@ def export_table(
     """Write the whole table in the format that the target's name asks for, or nothing."""
     options = options or ExportOptions()
     file_format = FileFormat.of(target)
-    protect(table.source.origin, target)
-    output = output_of(table, plan, recipe, options)
-    with replacing(target) as file:
-        if file_format is FileFormat.WORKBOOK:
-            write_workbook(output, file, table.source.sheet, progress)
-        elif file_format is FileFormat.PARQUET:
-            write_parquet(output, file, progress)
-        else:
-            dialect = options.dialect or own_dialect(table, target)
-            write_text(output, file, dialect, options.decimal, progress)
+    outputs = {target: output_of(table, plan, recipe, options)}
+    if plan.split and options.two_files:
+        training = training_rows(table, plan.split)
+        parts = outputs[target].part(training), outputs[target].part(~training)
+        outputs = dict(zip(two_targets(target), parts, strict=True))
+    with ExitStack() as all_or_none:
+        for done, (path, output) in enumerate(outputs.items()):
+            protect(table.source.origin, path)
+            if plan.use:
+                protect(plan.use.path, path)
+            file = all_or_none.enter_context(replacing(path))
+            own = stage(progress, done / len(outputs), (done + 1) / len(outputs))
+            if file_format is FileFormat.WORKBOOK:
+                write_workbook(output, file, table.source.sheet, own)
+            elif file_format is FileFormat.PARQUET:
+                write_parquet(output, file, own)
+            else:
+                dialect = options.dialect or own_dialect(table, target)
+                write_text(output, file, dialect, options.decimal, own)
 
 
 def output_of(table: Table, plan: Plan, recipe: Recipe, options: ExportOptions) -> Output:
     output = Output.of(table, plan, recipe, beside=options.beside, places=options.places)
+    if plan.split and not options.two_files:
+        output = output.marked(training_rows(table, plan.split))
     return output if options.header is None else replace(output, header=options.header)
+
+
+def two_targets(target: Path) -> tuple[Path, Path]:
+    """Name the files for the training rows and the test rows."""
+    return target.with_stem(f"{target.stem}_train"), target.with_stem(f"{target.stem}_test")
 
 
 def usual_suffix(table: Table) -> str:

@@ -6,21 +6,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Flags, Floats
 from core.cells import blocks
+from core.checkup import check_up, no_result
 from core.column import Column
 from core.messages import Message, Refusal, error, excerpt, note
-from core.plan import Plan, Step
+from core.plan import Plan
 from core.progress import Progress, unwatched
-from core.recipe import ColumnRecipe, FittedStep, Recipe, Seen
+from core.recipe import ColumnRecipe, Recipe, Seen
+from core.split import training_rows
+from core.step import FittedStep, Step
 from core.table import Table
 
 NOTHING_TICKED = error("No column is ticked, so there is nothing to scale. Tick one first.")
 _NO_NUMBERS = error("{column} has no numbers left to scale. Untick it, or check its missing codes.")
 _BLANKED = note(
     (
-        "1 number is declared missing. It is left out, and exported as a blank.",
-        "{count:,} numbers are declared missing. They are left out, and exported as blanks.",
+        "{column} has 1 number that is declared missing. It is exported as a blank.",
+        "{column} has {count:,} numbers that are declared missing. They are exported as blanks.",
     )
 )
 _OUT_OF_RANGE = error(
@@ -38,11 +41,12 @@ class Outcome:
 
 
 def learn_recipe(table: Table, plan: Plan, progress: Progress = unwatched) -> Recipe:
-    """Learn every ticked column, or refuse with the first one that cannot be learned."""
+    """Give the numbers for every ticked column, or refuse with the first that has none."""
     if not plan.ticked:
         raise Refusal(NOTHING_TICKED)
     columns = {p: table.columns[p].without(plan[p].missing_codes) for p in plan.ticked}
-    outcomes = learn_columns(columns, plan, progress)
+    training = training_rows(table, plan.split) if plan.split else None
+    outcomes = learn_columns(columns, plan, training, progress)
     recipes: list[ColumnRecipe] = []
     notices: list[Message] = []
     for outcome in (outcomes[position] for position in plan.ticked):
@@ -54,26 +58,57 @@ def learn_recipe(table: Table, plan: Plan, progress: Progress = unwatched) -> Re
 
 
 def learn_columns(
-    columns: Mapping[int, Column], plan: Plan, progress: Progress = unwatched
+    columns: Mapping[int, Column], plan: Plan, training: Flags | None, progress: Progress
 ) -> dict[int, Outcome]:
-    """Learn these columns, by position. One column's trouble does not stop the others."""
-    outcomes: dict[int, Outcome] = {}
-    for steps, positions in _batches(columns, plan):
-        chains = _fit_chains(steps, [columns[position].ordered for position in positions])
+    """Learn or check these columns, by position. One's trouble does not stop the others."""
+    outcomes = {
+        position: _checked(column, plan, position, stored, ())
+        for position, column in columns.items()
+        if (stored := plan[position].stored)
+    }
+    # From here on, the test rows are out of reach.
+    taught = {
+        position: column if training is None else column.take(np.flatnonzero(training))
+        for position, column in columns.items()
+        if position not in outcomes
+    }
+    for steps, positions in _batches(taught, plan):
+        chains = _fit_chains(steps, [taught[position].ordered for position in positions])
         for position, (fitted, remarks) in zip(positions, chains, strict=True):
-            column, name = columns[position], plan[position].name
-            notices = [notice] if (notice := column.stray_notice(name)) else []
-            notices += [replace(m, values={**m.values, "column": excerpt(name)}) for m in remarks]
-            if plan[position].missing_codes and len(column.blanked):
-                notices.append(replace(_BLANKED, values={"count": len(column.blanked)}))
-            recipe = None
+            own, recipe = plan[position], None
             if len(fitted) == len(steps):
-                missing = len(column.values) - column.count
-                seen = Seen(column.count, missing, *column.ordered[[0, -1]].tolist())
-                recipe = ColumnRecipe(name, position, column.missing_codes, tuple(fitted), seen)
-            outcomes[position] = Outcome(recipe, tuple(notices))
+                codes, seen = taught[position].missing_codes, _seen(taught[position])
+                recipe = ColumnRecipe(own.name, own.heading, position, codes, tuple(fitted), seen)
+            outcomes[position] = _checked(columns[position], plan, position, recipe, remarks)
         progress(len(outcomes) / len(columns))
     return outcomes
+
+
+def _seen(column: Column) -> Seen:
+    least, median, most = column.ordered[[0, column.count // 2, -1]].tolist()
+    return Seen(column.count, len(column.values) - column.count, least, median, most)
+
+
+def _checked(
+    column: Column,
+    plan: Plan,
+    position: int,
+    recipe: ColumnRecipe | None,
+    remarks: Sequence[Message],
+) -> Outcome:
+    """Gather a column's notices, and withhold a recipe that has no result for some value."""
+    own = plan[position]
+    notices = [notice] if (notice := column.stray_notice(own.name)) else []
+    if own.missing_codes and len(column.blanked):
+        notices.append(_BLANKED.about(count=len(column.blanked), column=excerpt(own.name)))
+    notices += [remark.about(column=excerpt(own.name)) for remark in remarks]
+    if recipe and (own.stored or plan.split):
+        recipe = replace(recipe, name=own.name, heading=own.heading, position=position)
+        notices += check_up(column, recipe, own.name, is_test=not own.stored)
+        if failure := no_result(column, recipe, own.name, blank=plan.blank_impossible):
+            notices.append(failure)
+            recipe = recipe if plan.blank_impossible else None
+    return Outcome(recipe, tuple(notices))
 
 
 def _batches(

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 # One wording, or the wordings for a `count` of one and of several.
@@ -22,6 +22,19 @@ class Message:
     template: Template
     values: Mapping[str, object] = field(default_factory=dict)
     severity: Severity = Severity.NOTE
+    # What may settle it, so that the window can offer a control and a command a flag.
+    option: str | None = None
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity is Severity.ERROR
+
+    def about(self, **values: object) -> "Message":
+        """Add values that the message's maker could not know."""
+        return replace(self, values={**self.values, **values})
+
+    def settled_by(self, option: str | None) -> "Message":
+        return replace(self, option=option or self.option)
 
     def __str__(self) -> str:
         if isinstance(self.template, str):
@@ -43,16 +56,11 @@ def error(template: Template, **values: object) -> Message:
 
 
 class Refusal(Exception):
-    """A job that cannot be done as asked, for a reason that the user can act on.
-
-    `option` names the reading option that may settle it, so that the window can offer its
-    control and a command its flag.
-    """
+    """A job that cannot be done as asked, for a reason that the user can act on."""
 
     def __init__(self, message: Message, option: str | None = None) -> None:
         super().__init__(message)
-        self.message = message
-        self.option = option
+        self.message = message.settled_by(option)
 
 
 def first_few(items: Sequence[object], limit: int = 5) -> str:

@@ -81,6 +81,21 @@ def rounded(values: Floats, places: int) -> Floats:
         return np.where(np.abs(values) * 10.0**places < 2**53, np.round(values, places), values)
 
 
+def with_digits(values: Floats, digits: int) -> Floats:
+    """Round finite numbers to significant digits, each to the float that its text would give."""
+    if not digits:
+        return np.zeros_like(values)
+    places = digits - 1 - np.floor(np.log10(np.abs(np.where(values == 0, 1, values))))
+    power = 10.0 ** np.minimum(np.abs(places), 22)  # the largest power of ten that is exact
+    with np.errstate(over="ignore"):
+        short: Floats = np.where(
+            places > 0, np.round(values * power) / power, np.round(values / power) * power
+        )
+    far = np.abs(places) > 22
+    short[far] = [float(f"{value:.{digits}g}") for value in values[far].tolist()]
+    return short
+
+
 def figure(value: float, spread: float = 0.0) -> str:
     """Write a number for the eye, with the digits that matter in data of that spread."""
     if not math.isfinite(value):

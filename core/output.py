@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from core.arrays import Floats, Indices, Texts, flags
-from core.cells import text_of, written_text
+from core.arrays import Flags, Floats, Indices, Texts, flags
+from core.cells import frame_of, text_of, written_text
 from core.column import Column
 from core.numbers import DecimalMark, rounded, write_numbers
 from core.plan import Plan
 from core.progress import Progress
 from core.recipe import ColumnRecipe, Recipe
 from core.roles import Role
-from core.table import Table
+from core.table import Table, told_apart
 
 Rows = slice | Indices
 _SLICE_CELLS = 400_000
@@ -40,13 +40,16 @@ class OutputColumn:
         values = self.recipe.apply(values)
         return values if self.places is None else rounded(values, self.places)
 
-    def blanked(self, rows: Rows) -> Indices:
-        """Give the places, among these rows, of missing codes that must be written blank."""
-        if self.recipe is None or not len(self.column.blanked):
-            return np.empty(0, np.intp)
-        height = len(self.column.values)
-        wanted = np.arange(*rows.indices(height)) if isinstance(rows, slice) else rows
-        return np.flatnonzero(np.isin(wanted, self.column.blanked))
+    def blanked(self, rows: Rows, scaled: Floats) -> Flags:
+        """Mark the cells to write blank, since as they are they would pass for results."""
+        if self.recipe is None:
+            return np.zeros(len(scaled), bool)
+        blank = np.isnan(scaled) & ~np.isnan(self.column.values[rows])
+        if len(self.column.blanked):
+            height = len(self.column.values)
+            wanted = np.arange(*rows.indices(height)) if isinstance(rows, slice) else rows
+            blank |= np.isin(wanted, self.column.blanked)
+        return blank
 
     def text(self, rows: Rows, decimal: DecimalMark | None = None) -> Texts:
         """Give each cell's text, with the column's own decimal mark unless another is named."""
@@ -59,11 +62,11 @@ class OutputColumn:
                 numbers = written & ~np.isnan(self.column.values[rows])
                 text = pc.if_else(numbers, _marks_swapped(text), text)
             return text.fill_null("")
-        text = write_numbers(self.scaled(rows), mark)
+        scaled = self.scaled(rows)
+        text = write_numbers(scaled, mark)
         if text.null_count:
-            kept = np.ones(len(text), bool)
-            kept[self.blanked(rows)] = False
-            text = pc.coalesce(text, pc.if_else(kept, text_of(cells, mark), None))
+            kept = pc.if_else(self.blanked(rows, scaled), None, text_of(cells, mark))
+            text = pc.coalesce(text, kept)
         return text.fill_null("")
 
 
@@ -98,9 +101,21 @@ class Output:
                     if beside
                     else original
                 )
-                cleaned = column.without(own.missing_codes)
+                cleaned = column.without(plan[position].missing_codes)
                 columns.append(replace(base, column=cleaned, recipe=own, places=places))
         return cls(columns, table.height, table.header is not None)
+
+    def part(self, which: Flags) -> "Output":
+        rows = np.flatnonzero(which)
+        columns = [replace(own, column=own.column.take(rows)) for own in self.columns]
+        return Output(columns, len(rows), self.header)
+
+    def marked(self, training: Flags) -> "Output":
+        """Add a column that says which part each row belongs to."""
+        cells = frame_of([pc.if_else(training, "train", "test")])[0]
+        marks = Column(cells, np.full(self.height, np.nan), np.ones(self.height, bool), ".")
+        name = told_apart([*(column.name for column in self.columns), "split"])[-1]
+        return replace(self, columns=[*self.columns, OutputColumn(name, marks, holds_codes=True)])
 
     def slices(self, progress: Progress, cells: int = _SLICE_CELLS) -> Iterator[slice]:
         """Cut the rows into runs, so that writing takes little memory and can be cancelled."""

@@ -1,64 +1,17 @@
-"""What the user asked for: which columns to scale, and with which steps."""
+"""What the user asked for: which columns to scale, with which steps, learning from which rows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
-from core.column import Column
-from core.messages import Refusal, error, excerpt
-from core.methods import METHODS, Method, Settings
+from core.column import Column, MissingCode
+from core.methods import METHODS
+from core.recipe import ColumnRecipe, Recipe
 from core.roles import Role, role_of
-from core.table import Table, told_apart
-
-
-@dataclass(frozen=True)
-class Step:
-    """A method with a value for each of its parameters, in their declared order."""
-
-    method: Method
-    values: tuple[object, ...]
-
-    @classmethod
-    def of(cls, method: Method, **settings: object) -> "Step":
-        return cls(method, tuple(settings.get(p.key, p.default) for p in method.parameters))
-
-    @classmethod
-    def read(cls, text: str) -> "Step":
-        """Read a step as the commands spell it: `minmax` or `minmax:low=-1,high=1`."""
-        method_id, _, pairs = text.partition(":")
-        method = METHODS.get(method_id.strip().lower())
-        if method is None:
-            raise Refusal(
-                error(
-                    "There is no method named {name}. The methods are: {known}.",
-                    name=excerpt(method_id),
-                    known=", ".join(METHODS),
-                )
-            )
-        declared = {parameter.key: parameter for parameter in method.parameters}
-        settings = {}
-        for pair in filter(None, pairs.split(",")):
-            key, _, value = (part.strip() for part in pair.partition("="))
-            if key not in declared:
-                raise Refusal(
-                    error(
-                        "The method {method} has no setting {key}. Its settings are: {known}.",
-                        method=method.id,
-                        key=excerpt(key),
-                        known=", ".join(declared) or "none",
-                    )
-                )
-            settings[key] = declared[key].read(value)
-        return cls.of(method, **settings)
-
-    @cached_property
-    def settings(self) -> Settings:
-        keys = (parameter.key for parameter in self.method.parameters)
-        return dict(zip(keys, self.values, strict=True))
-
-    def having(self, key: str, value: object) -> "Step":
-        return Step.of(self.method, **{**self.settings, key: value})
-
+from core.split import RandomSplit, Split
+from core.step import Step
+from core.table import Heading, Table, told_apart
 
 DEFAULT_STEPS = (Step.of(METHODS["standard"]),)
 
@@ -68,10 +21,12 @@ class ColumnPlan:
     """One column's part of a plan. An unticked column remembers its steps."""
 
     name: str
+    heading: Heading
     role: Role
     ticked: bool
     steps: tuple[Step, ...] = DEFAULT_STEPS
-    missing_codes: tuple[str, ...] = ()
+    missing_codes: tuple[MissingCode, ...] = ()
+    stored: ColumnRecipe | None = None  # numbers to use as they are, instead of learning
 
     @property
     def can_be_scaled(self) -> bool:
@@ -80,8 +35,10 @@ class ColumnPlan:
     def with_tick(self, ticked: bool) -> "ColumnPlan":
         return replace(self, ticked=ticked and self.can_be_scaled)
 
-    def with_missing(self, codes: tuple[str, ...], column: Column) -> "ColumnPlan":
+    def with_missing(self, codes: tuple[MissingCode, ...], column: Column) -> "ColumnPlan":
         """Declare missing codes. Without them, a column of text may turn out to be numbers."""
+        if not codes and not self.missing_codes:
+            return self
         role = role_of(column.without(codes), self.name)
         ticked = self.ticked if self.can_be_scaled else role is Role.MEASUREMENT
         return replace(self, missing_codes=codes, role=role).with_tick(ticked)
@@ -91,11 +48,23 @@ class ColumnPlan:
         return replace(self, steps=steps).with_tick(True)
 
 
+@dataclass(frozen=True, eq=False)
+class RecipeUse:
+    """A saved recipe that a plan follows."""
+
+    recipe: Recipe
+    path: Path
+    backwards: bool = False
+
+
 @dataclass(frozen=True)
 class Plan:
     """A ColumnPlan for every column of a table, by position."""
 
     columns: tuple[ColumnPlan, ...] = ()
+    split: Split | None = None  # None learns from all rows
+    use: RecipeUse | None = None
+    blank_impossible: bool = False  # leave a value with no result blank, instead of refusing
 
     @classmethod
     def default_for(cls, table: Table) -> "Plan":
@@ -103,13 +72,21 @@ class Plan:
         roles = map(role_of, table.columns, table.names)
         return cls(
             tuple(
-                ColumnPlan(name, role, ticked=role is Role.MEASUREMENT)
-                for name, role in zip(table.names, roles, strict=True)
+                ColumnPlan(name, heading, role, ticked=role is Role.MEASUREMENT)
+                for name, heading, role in zip(table.names, table.headings, roles, strict=True)
             )
         )
 
     def __getitem__(self, position: int) -> ColumnPlan:
         return self.columns[position]
+
+    @property
+    def backwards(self) -> bool:
+        return bool(self.use and self.use.backwards)
+
+    @property
+    def result_suffix(self) -> str:
+        return "_unscaled" if self.backwards else "_scaled"
 
     @cached_property
     def ticked(self) -> tuple[int, ...]:
@@ -123,39 +100,71 @@ class Plan:
     def scaled_names(self) -> dict[int, str]:
         """Names for the ticked columns' results, where they stand beside the originals."""
         names = [column.name for column in self.columns]
-        distinct = told_apart([*names, *(f"{names[position]}_scaled" for position in self.ticked)])
+        distinct = told_apart([*names, *(names[p] + self.result_suffix for p in self.ticked)])
         return dict(zip(self.ticked, distinct[len(names) :], strict=True))
 
-    def carried_over(self, old: Table, new: Table) -> "Plan":
-        """Keep the settings when the same file is read another way."""
-        by_name = {name: position for position, name in enumerate(told_apart(old.names))}
-        columns = list(Plan.default_for(new).columns)
-        for position, name in enumerate(told_apart(new.names)):
-            same_columns = old.width == new.width and old.source.sheet == new.source.sheet
-            source = position if same_columns else by_name.get(name)
-            if source is None:
-                continue
-            was, fresh = self[source], columns[position]
-            if was.missing_codes:
-                fresh = fresh.with_missing(was.missing_codes, new.columns[position])
-            renamed = was.name != old.names[source]
-            chosen = was.role is fresh.role or was.ticked != (was.role is Role.MEASUREMENT)
-            kept = replace(was, name=was.name if renamed else fresh.name, role=fresh.role)
-            columns[position] = kept.with_tick(was.ticked if chosen else fresh.ticked)
-        return Plan(tuple(columns))
-
-    def with_missing(
-        self, table: Table, positions: Iterable[int], codes: tuple[str, ...]
-    ) -> "Plan":
-        columns = list(self.columns)
-        for position in positions:
-            columns[position] = self[position].with_missing(codes, table.columns[position])
-        return Plan(tuple(columns))
+    def can_tick(self, position: int) -> bool:
+        """While a recipe is in use nothing is learned, so only its own columns can be ticked."""
+        return self[position].can_be_scaled and not (self.use and self[position].stored is None)
 
     def changed(
         self, positions: Iterable[int], change: Callable[[ColumnPlan], ColumnPlan]
     ) -> "Plan":
-        columns = list(self.columns)
-        for position in positions:
-            columns[position] = change(columns[position])
-        return Plan(tuple(columns))
+        return self._with({position: change(self[position]) for position in positions})
+
+    def with_missing(
+        self, table: Table, positions: Iterable[int], codes: tuple[str, ...]
+    ) -> "Plan":
+        return self._with({p: self[p].with_missing(codes, table.columns[p]) for p in positions})
+
+    def following(
+        self, table: Table, use: RecipeUse, matches: Mapping[int, ColumnRecipe]
+    ) -> "Plan":
+        """Convert the matched columns with the recipe's numbers, and no others."""
+        columns = [replace(column, ticked=False, stored=None) for column in self.columns]
+        for position, stored in matches.items():
+            # The codes are in the original units, where 0 may be one. Scaled, 0 is a value.
+            declared = () if self[position].stored else self[position].missing_codes
+            codes = tuple(dict.fromkeys(declared + (() if use.backwards else stored.missing_codes)))
+            columns[position] = replace(
+                columns[position].with_missing(codes, table.columns[position]),
+                stored=replace(stored, backwards=use.backwards),
+            ).with_steps(tuple(link.step for link in stored.steps))
+        return Plan(tuple(columns), None, use, self.blank_impossible)
+
+    def learning_afresh(self) -> "Plan":
+        """Keep a recipe's settings, but learn the numbers from this table."""
+        columns = tuple(replace(column, stored=None) for column in self.columns)
+        return replace(self, columns=columns, use=None)
+
+    def carried_over(self, old: Table, new: Table) -> "Plan":
+        """Keep the settings when the same file is read another way."""
+        same_columns = old.width == new.width and old.source.sheet == new.source.sheet
+        by_name = {name: position for position, name in enumerate(told_apart(old.names))}
+        columns = list(Plan.default_for(new).columns)
+        for position, name in enumerate(told_apart(new.names)):
+            source = position if same_columns else by_name.get(name)
+            if source is None:
+                continue
+            was = self[source]
+            fresh = columns[position].with_missing(was.missing_codes, new.columns[position])
+            name = fresh.name if was.name == old.names[source] else was.name
+            chosen = (
+                was.stored or was.role is fresh.role or was.ticked != (was.role is Role.MEASUREMENT)
+            )
+            kept = replace(was, name=name, heading=fresh.heading, role=fresh.role)
+            columns[position] = kept.with_tick(was.ticked if chosen else fresh.ticked)
+        split = self.split
+        if split and not same_columns:  # its column may be gone, but test rows must stay unseen
+            split = (
+                replace(split, stratify=None) if isinstance(split, RandomSplit) else RandomSplit()
+            )
+        return replace(self, columns=tuple(columns), split=split)._with({})
+
+    def _with(self, changes: Mapping[int, ColumnPlan]) -> "Plan":
+        columns = [changes.get(position, own) for position, own in enumerate(self.columns)]
+        if self.use:
+            columns = [
+                own if own.stored or not own.ticked else own.with_tick(False) for own in columns
+            ]
+        return replace(self, columns=tuple(columns))

@@ -1,16 +1,19 @@
 """What a plan would do to a table, worked out for the views."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from core.arrays import Floats
+import numpy as np
+
+from core.arrays import Flags, Floats
 from core.column import Column
-from core.learning import learn_columns
+from core.learning import Outcome, learn_columns
 from core.messages import Message
 from core.output import OutputColumn
 from core.plan import ColumnPlan, Plan
 from core.progress import Progress, stage, unwatched
 from core.recipe import ColumnRecipe
+from core.split import training_rows
 from core.summary import Histogram, Summary
 from core.table import Table
 
@@ -25,21 +28,40 @@ class ColumnPreview:
     recipe: ColumnRecipe | None = None
     after: Summary | None = None
     notices: tuple[Message, ...] = ()
+    reshaped: Floats | None = None  # the sorted results, where they have a shape of their own
+    # Before and after, the range that the numbers came from, if not from all of this column.
+    learned_ranges: tuple[Floats, Floats] | None = None
 
     @property
     def is_drawable(self) -> bool:
         """Whether it has numbers, and none so large that working out an axis would overflow."""
         summaries = [summary for summary in (self.before, self.after) if summary]
-        return bool(summaries) and all(max(-own.min, own.max) < 1e300 for own in summaries)
+        return (
+            bool(summaries)
+            and all(max(-own.min, own.max) < 1e300 for own in summaries)
+            and all(abs(own).max() < 1e300 for own in self.learned_ranges or ())
+        )
+
+    @property
+    def keeps_shape(self) -> bool:
+        return self.reshaped is None
 
     def histograms(self, bins: int) -> tuple[Histogram, Histogram | None]:
-        """Give both histograms, with the same rows in each pair of bars."""
+        """Give both histograms. While the shape is kept, each pair of bars has the same rows."""
         before = Histogram.of(self.column.ordered, bins)
         if self.recipe is None or self.after is None:
             return before, None
-        if self.after.min == self.after.max:
-            return before, Histogram.of(self.recipe.apply(self.column.ordered), bins)
-        return before, Histogram(self.recipe.apply(before.edges), before.counts)
+        edges = self.recipe.apply(before.edges)
+        if self.reshaped is None and (edges[1:] > edges[:-1]).all():
+            return before, Histogram(edges, before.counts)
+        return before, Histogram.of(self.ordered_after(), bins)
+
+    def learned_range(self, side: int) -> list[float]:
+        """Give its two ends before (0) or after (1), or nothing."""
+        return list(self.learned_ranges[side]) if self.learned_ranges else []
+
+    def ordered_after(self) -> Floats:
+        return self.scaled(self.column.ordered) if self.reshaped is None else self.reshaped
 
     def scaled(self, values: Floats) -> Floats:
         """Give values as they would be exported."""
@@ -50,6 +72,7 @@ class ColumnPreview:
 class Preview:
     plan: Plan = field(default_factory=Plan)
     columns: Mapping[int, ColumnPreview] = field(default_factory=dict)  # the numeric ones
+    training: Flags | None = None
 
     def output(self, table: Table, position: int, *, scaled: bool) -> OutputColumn:
         name = self.plan[position].name
@@ -62,12 +85,19 @@ def preview_of(
     table: Table, plan: Plan, earlier: Preview | None = None, progress: Progress = unwatched
 ) -> Preview:
     """Work out the plan, reusing all that an earlier preview of this table still has right."""
-    known = earlier.columns if earlier else {}
+    earlier = earlier or Preview()
+    known, training = earlier.columns, earlier.training
+    if plan.split != earlier.plan.split:
+        training = training_rows(table, plan.split) if plan.split else None
+    same_rules = (plan.split, plan.blank_impossible) == (
+        earlier.plan.split,
+        earlier.plan.blank_impossible,
+    )
     shown: dict[int, ColumnPreview] = {}
     stale: dict[int, ColumnPreview] = {}
     for position in plan.scalable:
         own, old = plan[position], known.get(position)
-        if old and old.plan == own:
+        if old and old.plan == own and same_rules:
             shown[position] = old
         elif old and old.plan.missing_codes == own.missing_codes:
             stale[position] = ColumnPreview(own, old.column, old.before)
@@ -78,12 +108,25 @@ def preview_of(
             stale[position] = ColumnPreview(own, column, before)
 
     ticked = {position: bare.column for position, bare in stale.items() if bare.plan.ticked}
-    outcomes = learn_columns(ticked, plan, stage(progress, 0.4, 0.7))
+    outcomes = learn_columns(ticked, plan, training, stage(progress, 0.4, 0.7))
     for done, (position, outcome) in enumerate(outcomes.items()):
         progress(0.7 + 0.3 * done / len(outcomes))
-        bare, recipe = stale[position], outcome.recipe
-        after = Summary.of(recipe.apply(bare.column.ordered), table.height) if recipe else None
-        shown[position] = ColumnPreview(
-            bare.plan, bare.column, bare.before, recipe, after, outcome.notices
-        )
-    return Preview(plan, stale | shown)
+        shown[position] = _completed(stale[position], outcome, is_split=training is not None)
+    return Preview(plan, stale | shown, training)
+
+
+def _completed(bare: ColumnPreview, outcome: Outcome, *, is_split: bool) -> ColumnPreview:
+    shown, recipe = replace(bare, recipe=outcome.recipe, notices=outcome.notices), outcome.recipe
+    if recipe is None:
+        return shown
+    ordered = bare.column.ordered
+    results = recipe.apply(ordered)
+    if not recipe.keeps_shape_of(ordered) or np.isnan(results).any():
+        results = np.sort(results[~np.isnan(results)])
+        shown = replace(shown, reshaped=results)
+    if bare.plan.stored or is_split:
+        raw, scaled = recipe.learned_range, recipe.scale(recipe.learned_range)
+        shown = replace(shown, learned_ranges=(scaled, raw) if recipe.backwards else (raw, scaled))
+    return replace(
+        shown, after=Summary.of(results, len(bare.column.values)) if len(results) else None
+    )

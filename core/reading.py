@@ -105,7 +105,7 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
         text = opening_words(" ".join(row_text(cells, -count)))
         notices += (note(wording, count=count, first=first, last=last, text=text),)
         cells = cells.iloc[:-count]
-        columns = [column.first(len(cells)) for column in columns]
+        columns = [column.take(slice(-count)) for column in columns]
     is_bare_list = header is None and grid.dialect and grid.dialect.delimiter == ONE_COLUMN
     if is_bare_list and options.delimiter is None and decimal == ",":
         notices += (_ONE_COLUMN_OF_COMMAS,)

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from core.messages import Refusal, error
+from core.messages import Message, Refusal, error, note
 from core.source import Origin
 
 _CAUSES = {
@@ -34,6 +34,17 @@ def protect(source: Origin, target: Path) -> None:
                     file=target.name,
                 )
             )
+
+
+def save_bytes(data: bytes, target: Path, source: Origin) -> Message:
+    """Save a small file, and say how it went."""
+    try:
+        protect(source, target)
+        with replacing(target) as file:
+            file.write(data)
+    except Refusal as refusal:
+        return refusal.message
+    return note("Saved as {path}.", path=target)
 
 
 @contextmanager

@@ -1,16 +1,25 @@
 """A table as it was read."""
 
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import pandas as pd
 
 from core.column import Column
 from core.messages import Message, Refusal, error, excerpt, first_few
 from core.source import Source
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What a column is called in its file, which is how a recipe finds it again."""
+
+    text: str
+    occurrence: int  # how many columns before it have the same text
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +45,15 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return shown_names(self.written_names)
 
+    @cached_property
+    def headings(self) -> tuple[Heading, ...]:
+        counters = defaultdict[str, Iterator[int]](count)
+        return tuple(Heading(text, next(counters[text])) for text in self.written_names)
+
     def positions_of(self, name: str) -> list[int]:
         """Find the columns of that name: exactly, or else ignoring case and outer spaces."""
         exact = [position for position, own in enumerate(self.names) if own == name]
-        loose = (p for p, own in enumerate(self.names) if _folded(own) == _folded(name))
+        loose = (p for p, own in enumerate(self.names) if folded(own) == folded(name))
         if found := exact or list(loose):
             return found
         raise Refusal(
@@ -70,6 +84,6 @@ def told_apart(names: Sequence[str]) -> list[str]:
     return distinct
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     # Vietnamese read from cp1258 has combining marks where a keyboard gives single letters.
     return unicodedata.normalize("NFC", name).strip().casefold()

@@ -12,6 +12,8 @@ class Needs(Flag):
     NOTHING = 0
     TABLE = auto()
     IDLE = auto()  # no file is being read or written
+    LEARNING = auto()  # no saved recipe is in use
+    FORWARDS = auto()  # no scaling is being undone
 
 
 @dataclass(frozen=True)
@@ -45,14 +47,6 @@ MENUS: dict[str, tuple[Entry | Submenu | None, ...]] = {
         Entry(
             "export", "&Export data…", "Ctrl+Shift+E", _FILE_JOB, "export", "Write the scaled table"
         ),
-        Entry(
-            "recipe",
-            "&Save recipe…",
-            _Key.Save,
-            _FILE_JOB,
-            "recipe",
-            "Save each column's method and the numbers that it learned",
-        ),
         Entry("save_plot", "Save &plot…", "", Needs.TABLE),
         SEPARATOR,
         Entry("close", "&Close table", "Ctrl+W", _FILE_JOB),
@@ -70,6 +64,29 @@ MENUS: dict[str, tuple[Entry | Submenu | None, ...]] = {
         Entry("rename", "Re&name column…", "F2", Needs.TABLE),
         Entry("missing", "&Missing values…", "", Needs.TABLE),
     ),
+    "&Recipe": (
+        Entry(
+            "recipe",
+            "&Save recipe…",
+            _Key.Save,
+            _FILE_JOB | Needs.FORWARDS,
+            "recipe",
+            "Save each column's method and the numbers that it learned",
+        ),
+        Entry(
+            "use",
+            "&Use a recipe…",
+            "Ctrl+R",
+            _FILE_JOB,
+            "use",
+            "Scale this table with a saved recipe",
+        ),
+        Entry("invert", "Undo the scaling with a &recipe…", "Ctrl+Shift+R", _FILE_JOB),
+        Entry("many", "Use a recipe on &many files…", "", Needs.IDLE),
+        SEPARATOR,
+        Entry("split", "&Train and test…", "", _FILE_JOB | Needs.LEARNING),
+        Entry("elsewhere", "As &formulas, Python or SQL…", "", _FILE_JOB | Needs.FORWARDS),
+    ),
     "&View": (
         Entry("histograms", "&Before and after", "Ctrl+1", Needs.TABLE),
         Entry("overview", "&All columns", "Ctrl+2", Needs.TABLE),
@@ -85,5 +102,5 @@ MENUS: dict[str, tuple[Entry | Submenu | None, ...]] = {
 }
 
 # The toolbar's left and right ends. The last entry is the main one.
-TOOLBAR = ("open", "undo", "redo"), ("recipe", "export")
+TOOLBAR = ("open", "use", "undo", "redo"), ("recipe", "export")
 COLUMN_MENU = "rename", "missing"

@@ -9,13 +9,13 @@ from PySide6.QtCore import QBuffer, QObject
 from PySide6.QtGui import QGuiApplication, QPixmap
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from core.column import codes_found, split_codes
+from core.column import code_text, codes_found, split_codes
 from core.decimal_marks import AmbiguousMark
 from core.exporting import usual_suffix
 from core.learning import NOTHING_TICKED
-from core.messages import Message, Refusal, error, excerpt, first_few, note
+from core.messages import Message, Refusal, error, excerpt, first_few
 from core.reading import read_table
-from core.saving import protect, replacing
+from core.saving import save_bytes
 from core.source import Origin, ReadOptions, Snippet
 from gui.dialogs.column import CODES_HINT, ask_text
 from gui.dialogs.decimal_mark import ask_decimal_mark
@@ -23,12 +23,12 @@ from gui.dialogs.export import ExportDialog
 from gui.dialogs.form import choose_target
 from gui.dialogs.reading import ReadingDialog
 from gui.document import BUSY, Document
-from gui.notices import NoticeBox
+from gui.notices import NoticeBox, offer_blanks
 from gui.preferences import Preferences
 from gui.widgets import ask
 from resources.examples import Example
 
-_TABLES = (
+TABLES = (
     "Tables (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.parquet);;All files (*)"
 )
 _CHANGE_READING = "Change how it is read…"
@@ -46,7 +46,7 @@ class Commands(QObject):
 
     def open(self) -> None:
         folder = str(self._preferences.folder)
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open a table", folder, _TABLES)
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open a table", folder, TABLES)
         if name:
             self.open_file(Path(name))
 
@@ -80,33 +80,26 @@ class Commands(QObject):
 
     def export(self) -> None:
         table = self._document.table
-        if table and self._is_ready():
-            suggestion = self._beside_source(f"_scaled{usual_suffix(table)}")
+        if table and self.is_ready():
+            suggestion = self.beside_source(self._document.plan.result_suffix + usual_suffix(table))
             dialog = ExportDialog(self._window, table, self._document.plan, suggestion)
             if dialog.run():
                 self._document.export(dialog.target, dialog.options)
 
     def save_recipe(self, then: Callable[[], None] = lambda: None) -> None:
-        if self._is_ready():
-            suggestion = self._beside_source("_recipe.json")
+        if self.is_ready():
+            suggestion = self.beside_source("_recipe.json")
             if target := choose_target(self._window, "Save recipe", suggestion, "Recipes (*.json)"):
                 self._document.save_recipe(target, then)
 
     def save_picture(self, picture: QPixmap) -> None:
-        table, suggestion = self._document.table, self._beside_source("_plot.png")
+        table, suggestion = self._document.table, self.beside_source("_plot.png")
         target = choose_target(self._window, "Save plot", suggestion, "PNG pictures (*.png)")
         if not (table and target):
             return
         encoded = QBuffer()
         picture.save(encoded, "JPEG" if target.suffix.lower() in (".jpg", ".jpeg") else "PNG")
-        try:
-            protect(table.source.origin, target)
-            with replacing(target) as file:
-                file.write(encoded.data().data())
-        except Refusal as refusal:
-            self._document.refuse(refusal)
-        else:
-            self._document.report(note("The plot is saved as {path}.", path=target))
+        self._document.report(save_bytes(bytes(encoded.data().data()), target, table.source.origin))
 
     def rename_column(self) -> None:
         document = self._document
@@ -129,7 +122,9 @@ class Commands(QObject):
             f"Which values mean “missing” in {names}? Separate them with semicolons. They are "
             "left out of the scaling, and numbers among them are exported as blanks."
         )
-        old = "; ".join(dict.fromkeys(code for p in positions for code in plan[p].missing_codes))
+        old = "; ".join(
+            map(code_text, dict.fromkeys(code for p in positions for code in plan[p].missing_codes))
+        )
         if (typed := ask_text(self._window, "Missing values", prompt, old, CODES_HINT)) is not None:
             codes = split_codes(typed)
             document.adopt("missing values", plan.with_missing(table, positions, codes))
@@ -162,7 +157,7 @@ class Commands(QObject):
                 self._load(origin, replace(options, decimal=mark))
                 return
             self._document.refuse(refusal)
-            if refusal.option:
+            if refusal.message.option:
                 correct = partial(self._correct, origin, options, keep_plan=False)
                 self._banner.offer(_CHANGE_READING, partial(self.unless_unsaved, correct))
 
@@ -175,7 +170,7 @@ class Commands(QObject):
         if dialog.run() and (table := dialog.table):
             self._document.load(lambda _: table, self._document.refuse, keep_plan=keep_plan)
 
-    def _is_ready(self) -> bool:
+    def is_ready(self) -> bool:
         """Say at once what would stop an export, before asking for a file's name."""
         document = self._document
         if not document.plan.ticked:
@@ -189,7 +184,7 @@ class Commands(QObject):
                 return False
         return True
 
-    def _beside_source(self, ending: str) -> Path:
+    def beside_source(self, ending: str) -> Path:
         assert self._document.table
         origin = self._document.table.source.origin
         if isinstance(origin, Path):
@@ -201,6 +196,7 @@ class Commands(QObject):
         table = self._document.table
         if table and messages and messages == table.notices:
             self._banner.offer(_CHANGE_READING, self.change_reading)
+        offer_blanks(self._banner, messages, self._document)
 
     def _remember(self) -> None:
         table = self._document.table

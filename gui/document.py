@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QUndoCommand, QUndoStack
 
-from core.exporting import ExportOptions, export_table, for_clipboard, output_of
+from core.exporting import ExportOptions, export_table, for_clipboard, output_of, two_targets
 from core.learning import learn_recipe
 from core.messages import Message, Refusal, note
 from core.output import OutputColumn, Rows
@@ -156,11 +156,9 @@ class Document(QObject):
             if copied is not None:
                 self._put_on_clipboard(copied)
                 return
-            wording = (
-                "Exported to {path}, with 1 column scaled.",
-                "Exported to {path}, with {count:,} columns scaled.",
-            )
-            self.report(note(wording, path=target, count=len(plan.ticked)))
+            assert target
+            paths = two_targets(target) if options.two_files else [target]
+            self.report(note("Exported to {paths}.", paths=" and ".join(map(str, paths))))
 
         self.files.start("Exporting", work, done, self.refuse)
 

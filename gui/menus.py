@@ -71,6 +71,10 @@ class Menus(QObject):
         met = Needs.NOTHING if document.files.job else Needs.IDLE
         if document.table and not document.is_loading:
             met |= Needs.TABLE
+        if not document.plan.use:
+            met |= Needs.LEARNING
+        if not document.plan.backwards:
+            met |= Needs.FORWARDS
         for action, needs in self._needs.items():
             action.setEnabled(needs in met)
         self._toolbar.setVisible(document.table is not None)

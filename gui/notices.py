@@ -1,6 +1,7 @@
 """Messages shown in place, beside what they concern."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QToolButton
 
 from core.messages import Message, Severity
 from gui import theme
+from gui.document import Document
 from gui.widgets import button, label, named, row, with_look
 
 
@@ -53,3 +55,12 @@ class NoticeBox(QFrame):
         self._remedy = remedy
         self._offer.setText(text)
         self._offer.show()
+
+
+def offer_blanks(box: NoticeBox, messages: Sequence[Message], document: Document) -> None:
+    """Offer the way out of a refusal over values that have no result."""
+    if any(message.option == "blank_impossible" for message in messages):
+        box.offer(
+            "Leave them blank",
+            lambda: document.adopt("leaving blank", replace(document.plan, blank_impossible=True)),
+        )

@@ -79,13 +79,11 @@ class Runner(QObject):
         job, self.job = self.job, None
         if job is None:
             return
+        self._start_next()  # first, as a callback may open a dialog that needs the runner
         # Any other exception goes on to the application's hook, which logs and reports it.
         try:
             job.done(future.result())
         except Refusal as refusal:
-            self.changed.emit()  # first, as the callback may open a dialog
             job.refused(refusal)
         except Cancelled:
             pass
-        finally:
-            self._start_next()

@@ -31,6 +31,7 @@ class Colours:
     after_fill: str
     warning: str
     error: str
+    learned: str = "#12a37f"
     accent: str = "#1a6fb5"
     accent_hover: str = "#155d99"
 

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -66,6 +66,19 @@ def chooser(name: str, options: Iterable[tuple[str, object]] = ()) -> QComboBox:
     for text, value in options:
         widget.addItem(text, value)
     return widget
+
+
+class _WheelFilter(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        return False
+
+
+def ignore_wheel(control: QWidget) -> None:
+    """Pass the wheel on to the page around a control: scrolling must not change a result."""
+    control.installEventFilter(_WheelFilter(control))
 
 
 def tooltip(text: str) -> str:

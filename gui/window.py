@@ -26,6 +26,7 @@ from gui.notices import NoticeBox
 from gui.panels.start import StartPage
 from gui.panels.status import StatusBar
 from gui.preferences import Preferences
+from gui.recipe_commands import RecipeCommands
 from gui.widgets import ask, stack, without_mnemonics
 from gui.workspace import Workspace
 from resources.examples import EXAMPLES
@@ -51,6 +52,7 @@ class MainWindow(QMainWindow):
         self.start, self.workspace = StartPage(), Workspace(document)
         self.status = StatusBar(document)
         self.commands = Commands(self, document, self._preferences, self.banner)
+        self.recipes = RecipeCommands(self, document, self._preferences, self.commands)
         self.menus = Menus(self, document, self._handlers())
 
         self._pages = QStackedWidget()
@@ -92,7 +94,9 @@ class MainWindow(QMainWindow):
         self.start.show_drop(False)
         paths = _files_in(event.mimeData())
         if len(paths) == 1:  # later, so that a question does not freeze the program dragged from
-            QTimer.singleShot(0, self, partial(self.commands.open_file, paths[0]))
+            is_recipe = paths[0].suffix.lower() == ".json"
+            opener = self.recipes.use if is_recipe else self.commands.open_file
+            QTimer.singleShot(0, self, partial(opener, paths[0]))
         else:
             self.document.report(error("ScaleLab opens one table at a time. Drop a single file."))
 
@@ -103,6 +107,11 @@ class MainWindow(QMainWindow):
             "reading": commands.change_reading,
             "export": commands.export,
             "recipe": commands.save_recipe,
+            "use": partial(self.recipes.choose, backwards=False),
+            "invert": partial(self.recipes.choose, backwards=True),
+            "many": self.recipes.use_on_many,
+            "split": self.recipes.choose_split,
+            "elsewhere": self.recipes.take_elsewhere,
             "save_plot": lambda: commands.save_picture(plots.picture()),
             "close": commands.close_table,
             "quit": self.close,
@@ -130,6 +139,8 @@ class MainWindow(QMainWindow):
         self.start.example_chosen.connect(self.commands.open_example)
         self.status.change_requested.connect(actions["reading"].trigger)
         self.workspace.plots.save_requested.connect(actions["save_plot"].trigger)
+        self.workspace.recipe_bar.checkup_requested.connect(self.recipes.check_again)
+        self.workspace.method.split_requested.connect(actions["split"].trigger)
         self.workspace.columns.view.addActions([actions[name] for name in COLUMN_MENU])
         self.document.table_changed.connect(self._show_page)
         self.document.plan_changed.connect(self.banner.hide)

@@ -7,9 +7,10 @@ from gui.document import Document
 from gui.panels.columns import ColumnsPanel
 from gui.panels.data import DataPanel
 from gui.panels.method import MethodPanel
+from gui.panels.recipe_bar import RecipeBar
 from gui.panels.statistics import StatisticsPanel
 from gui.plots.tabs import PlotTabs
-from gui.widgets import row
+from gui.widgets import stack
 
 
 class Workspace(QWidget):
@@ -25,7 +26,10 @@ class Workspace(QWidget):
         middle = _split("middle", down, {self.plots: 380, tables: 260}, self.plots)
         whole = _split("whole", across, {self.columns: 260, middle: 790, self.method: 280}, middle)
         self.splitters = tables, middle, whole
-        self.setLayout(row(whole))
+        self.recipe_bar = RecipeBar(document)
+        layout = stack(self.recipe_bar, whole)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         self._document = document
         document.files.changed.connect(self._lock_while_loading)
 

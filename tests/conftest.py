@@ -5,9 +5,10 @@ from hypothesis import HealthCheck, settings
 
 from core.exporting import ExportOptions, export_table
 from core.learning import learn_recipe
-from core.plan import Plan, Step
+from core.plan import Plan
 from core.reading import read_table
 from core.source import ReadOptions
+from core.step import Step
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

@@ -37,13 +37,21 @@ def test_the_recipe_holds_every_parameter_and_what_was_learned(run, tmp_path):
         "parameters": {"low": 0, "high": 1, "clip": False},
         "learned": {"min": 10.5, "max": 50.5},
     }
-    seen = {"count": 2, "missing": 1, "min": 10.5, "max": 50.5}
+    seen = {"count": 2, "missing": 1, "min": 10.5, "median": 50.5, "max": 50.5}
+    heading = {"text": "price", "occurrence": 0}
     assert json.loads((tmp_path / "r.json").read_bytes()) == {
         "format": "scalelab-recipe",
         "version": 1,
         "source": {"header": True, "width": 4},
         "columns": [
-            {"name": "price", "position": 2, "missing_codes": [20.5], "steps": [step], "seen": seen}
+            {
+                "name": "price",
+                "heading": heading,
+                "position": 2,
+                "missing_codes": [20.5],
+                "steps": [step],
+                "seen": seen,
+            }
         ],
     }
 
@@ -73,6 +81,21 @@ def test_a_refusal_exits_with_1_and_writes_nothing(run, tmp_path, line, words):
 @pytest.mark.parametrize("line", ["scale in.csv", "scael in.csv", "inspect in.csv --nonsense"])
 def test_wrong_usage_exits_with_2(run, line):
     assert run(line).exit_code == 2
+
+
+def test_a_recipe_is_applied_and_inverted(run, write, tmp_path):
+    run("scale in.csv -c price -m minmax -o out.csv --save-recipe r.json")
+    write("n,a=b\nz,30.5\n", "new.csv")
+    assert "--map" in run("apply r.json new.csv -o out.csv").stderr
+    assert run("apply r.json new.csv -o out.csv --map a=b=price").output == ""
+    assert (tmp_path / "out.csv").read_text() == "n,a=b\nz,0.5\n"
+    run("invert r.json out.csv -o back.csv --map a=b=price")
+    assert (tmp_path / "back.csv").read_text() == "n,a=b\nz,30.5\n"
+    assert run("apply r.json in.csv -o r.json").exit_code == 1
+
+    several = run("apply r.json new.csv in.csv -o results")
+    assert (several.exit_code, "1 of 2 files" in several.stderr) == (1, True)
+    assert [path.name for path in (tmp_path / "results").iterdir()] == ["in_scaled.csv"]
 
 
 def test_inspect_gives_figures_for_numbers_only(run):

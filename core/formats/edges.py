@@ -104,7 +104,7 @@ def _find_top(survey: Survey) -> Top:
 def _naming_rows(survey: Survey) -> Flags:
     """Mark the rows that have words where the table has numbers, and are no mere title."""
     words = (survey.text & survey.numeric).sum(axis=1)
-    wide = 2 * survey.filled.sum(axis=1) > survey.usual_extent
+    wide = survey.filled.sum(axis=1) >= max(survey.usual_extent / 2, min(survey.usual_extent, 2))
     naming: Flags = (words > 0) & ~survey.mostly_numbers & ~survey.rules
     naming &= wide | (2 * words > survey.numeric.sum())
     # Many programs write their header as a comment.

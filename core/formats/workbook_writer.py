@@ -136,7 +136,7 @@ def _cells(output: OutputColumn, rows: slice) -> list[_Cell]:
         kept = [_written(*pair, column.decimal) for pair in zip(numbers, texts, strict=True)]
     for index, cell in zip(unscaled, kept, strict=True):
         cells[index] = cell
-    for index in output.blanked(rows):
+    for index in np.flatnonzero(output.blanked(rows, scaled)):
         cells[index] = None, None
     return cells
 

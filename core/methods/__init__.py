@@ -9,6 +9,7 @@ from core.methods.minmax import MinMax
 from core.methods.parameters import Choice, Number, Parameter, Settings, Switch
 from core.methods.robust import Robust
 from core.methods.standard import Standard
+from core.methods.syntax import Syntax
 
 METHODS: dict[str, Method] = {
     method.id: method for method in (Standard(), MinMax(), Robust(), MaxAbs())
@@ -25,4 +26,5 @@ __all__ = [
     "Parameter",
     "Settings",
     "Switch",
+    "Syntax",
 ]

@@ -4,14 +4,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from core.arrays import Floats
 from core.messages import Message
 from core.methods.parameters import Parameter, Settings
+from core.methods.syntax import Syntax
 
 # The plain numbers that a method learned from one column.
-Learned = Mapping[str, float]
+Learned = Mapping[str, Any]
+
+
+def floats(*keys: str) -> Mapping[str, type]:
+    """Declare that a method learns one number under each key."""
+    return dict.fromkeys(keys, float)
 
 
 @dataclass(frozen=True)
@@ -37,10 +43,20 @@ class Method(ABC):
     when_to_use: ClassVar[str]
     caveat: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]] = ()
+    learns: ClassVar[Mapping[str, type]]  # float, or list for several
+    changes_shape: ClassVar[bool] = False
     landmarks: ClassVar[Landmarks] = Landmarks.MEAN_AND_SD
 
     def objection(self, settings: Settings) -> Message | None:
         """Say why these settings cannot work on any column, if so."""
+        return None
+
+    def is_sound(self, learned: Learned) -> bool:
+        """Tell whether some column could have given these numbers, which come from a file."""
+        return True
+
+    def limits(self, settings: Settings, learned: Learned) -> tuple[float, float] | None:
+        """Give the inputs beyond which all values get the same result, if there are such."""
         return None
 
     @abstractmethod
@@ -54,6 +70,12 @@ class Method(ABC):
     @abstractmethod
     def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         """Turn scaled values back into the original units."""
+
+    @abstractmethod
+    def expression(
+        self, x: str, settings: Settings, learned: Learned, syntax: Syntax
+    ) -> str | None:
+        """Spell `apply` for another program, or give None if it has no such form there."""
 
     @abstractmethod
     def formula(self, settings: Settings, learned: Learned | None = None) -> str:

@@ -9,6 +9,7 @@ from core.arrays import Floats, Indices
 from core.messages import warning
 from core.methods.contract import Learned, Method
 from core.methods.parameters import Settings
+from core.methods.syntax import Syntax
 from core.numbers import figure
 
 CONSTANT = warning(
@@ -48,6 +49,10 @@ class LinearMethod(Method):
     def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         line = self.line(settings, learned)
         return values * line.divisor + line.remainder + line.centre
+
+    def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
+        line = self.line(settings, learned)
+        return syntax.over(syntax.plus(syntax.plus(x, -line.centre), -line.remainder), line.divisor)
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> str:
         centre, spread = self.terms(settings)

@@ -1,7 +1,7 @@
 """Max-abs scaling: divide by the value that lies furthest from zero."""
 
 from core.arrays import Floats
-from core.methods.contract import Fit, Learned
+from core.methods.contract import Fit, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod
 from core.methods.parameters import Settings
 
@@ -13,6 +13,10 @@ class MaxAbs(LinearMethod):
     summary = "Divides by the value furthest from zero, so all lie between −1 and 1."
     when_to_use = "Use it when zeros and signs must stay, as in counts that are mostly zero."
     caveat = "It does not remove outliers: one extreme value pushes the rest towards 0."
+    learns = floats("max_abs")
+
+    def is_sound(self, learned: Learned) -> bool:
+        return bool(learned["max_abs"] >= 0)
 
     def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
         from sklearn.preprocessing import MaxAbsScaler

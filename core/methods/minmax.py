@@ -4,9 +4,10 @@ import numpy as np
 
 from core.arrays import Floats
 from core.messages import Message, error
-from core.methods.contract import Fit, Learned
+from core.methods.contract import Fit, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod
 from core.methods.parameters import Number, Settings, Switch
+from core.methods.syntax import Syntax
 from core.numbers import figure
 
 
@@ -42,6 +43,7 @@ class MinMax(LinearMethod):
             advanced=True,
         ),
     )
+    learns = floats("min", "max")
 
     def objection(self, settings: Settings) -> Message | None:
         if settings["low"] < settings["high"]:
@@ -51,6 +53,9 @@ class MinMax(LinearMethod):
             low=figure(settings["low"]),
             high=figure(settings["high"]),
         )
+
+    def is_sound(self, learned: Learned) -> bool:
+        return bool(0 <= learned["max"] - learned["min"] < np.inf)
 
     def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
         from sklearn.preprocessing import MinMaxScaler
@@ -82,6 +87,15 @@ class MinMax(LinearMethod):
     def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         share = (values - settings["low"]) / (settings["high"] - settings["low"])
         return super().invert(share, settings, learned)
+
+    def limits(self, settings: Settings, learned: Learned) -> tuple[float, float] | None:
+        return (learned["min"], learned["max"]) if settings["clip"] else None
+
+    def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
+        low, high = settings["low"], settings["high"]
+        share = super().expression(x, settings, learned, syntax)
+        scaled = syntax.plus(syntax.times(share, high - low), low)
+        return syntax.clip(scaled, low, high) if settings["clip"] else scaled
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> str:
         low, width = settings["low"], settings["high"] - settings["low"]

@@ -33,6 +33,9 @@ class _Declaration:
 class Switch(_Declaration):
     default: bool
 
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, bool)
+
     def read(self, text: str) -> bool:
         if text.lower() not in ("true", "false"):
             raise self._refuse(text, "true or false")
@@ -45,6 +48,9 @@ class Number(_Declaration):
     slider: tuple[float, float]  # typed values may lie beyond it
     notch: float
 
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, float)
+
     def read(self, text: str) -> float:
         value = read_typed_number(text)
         if value is None:
@@ -56,6 +62,9 @@ class Number(_Declaration):
 class Choice(_Declaration):
     default: str
     options: Mapping[str, str]  # labels by value
+
+    def accepts(self, value: object) -> bool:
+        return value in self.options
 
     def read(self, text: str) -> str:
         if text.lower() not in self.options:

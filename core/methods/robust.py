@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.messages import Message, error, warning
-from core.methods.contract import Fit, Landmarks, Learned
+from core.methods.contract import Fit, Landmarks, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod, lifted
 from core.methods.parameters import Choice, Number, Settings, Switch
 
@@ -72,6 +72,7 @@ class Robust(LinearMethod):
             advanced=True,
         ),
     )
+    learns = floats("median", "spread")
 
     def objection(self, settings: Settings) -> Message | None:
         if not 0 <= settings["low"] < settings["high"] <= 100:
@@ -86,6 +87,9 @@ class Robust(LinearMethod):
                 "matched with a low percentile of 0 or a high one of 100. Use 1 and 99."
             )
         return None
+
+    def is_sound(self, learned: Learned) -> bool:
+        return bool(learned["spread"] >= 0)
 
     def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
         from sklearn.preprocessing import RobustScaler

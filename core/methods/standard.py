@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Floats
-from core.methods.contract import Fit, Learned
+from core.methods.contract import Fit, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod, lifted
 from core.methods.parameters import Choice, Settings, Switch
 
@@ -37,6 +37,10 @@ class Standard(LinearMethod):
             advanced=True,
         ),
     )
+    learns = floats("mean", "sd", "mean_remainder")
+
+    def is_sound(self, learned: Learned) -> bool:
+        return bool(learned["sd"] >= 0)
 
     def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
         from sklearn.preprocessing import StandardScaler

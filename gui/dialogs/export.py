@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.exporting import TEXT_SUFFIXES, ExportOptions, FileFormat, own_dialect
+from core.exporting import TEXT_SUFFIXES, ExportOptions, FileFormat, own_dialect, two_targets
 from core.messages import Refusal, error, note
 from core.plan import Plan
 from core.saving import protect
@@ -32,6 +32,10 @@ _FORMATS = {
 }
 _SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".parquet", ".xls", ".ods")
 _OWN = {None: "as in the source", ONE_COLUMN: "none"}
+_PARTS = {
+    "One file, with a column that marks them": False,
+    "Two files, ending in _train and _test": True,
+}
 _FOR_EXCEL = "utf-8-sig"
 _LINE_ENDS = {"\r\n": "Windows", "\n": "Linux and macOS", "\r": "Classic Mac"}
 
@@ -49,7 +53,7 @@ class ExportDialog(Dialog):
         self._path = named(QLineEdit(str(suggestion)), "Save as")
         self._path.setMinimumWidth(380)
         self._place = row(self._path, button("Browse…", self._browse))
-        self._beside = QRadioButton("Beside the unscaled ones")
+        self._beside = QRadioButton("Beside the old ones")
         self._round = QCheckBox("Round them to")
         self._places = named(QSpinBox(value=4, maximum=15), "Decimal places")
         self._places.setEnabled(False)
@@ -67,16 +71,21 @@ class ExportDialog(Dialog):
         self._form = form = QFormLayout(verticalSpacing=8)
         form.addRow("Format", self._format)
         form.addRow("Save as", self._place)
-        in_place = QRadioButton("In place of the unscaled ones")
+        in_place = QRadioButton("In place of the old ones")
         in_place.setChecked(True)
-        form.addRow("Scaled columns", in_place)
+        form.addRow("New columns", in_place)
         form.addRow("", self._beside)
         form.addRow("", row(self._round, self._places, label("decimal places"), STRETCH))
+        self._parts = chooser("Train and test", _PARTS.items())
+        self._is_split = plan.split is not None
+        form.addRow("Train and test", self._parts)
         form.addRow("Header", self._header)
         form.addRow("", self._more)
         for choice in self._text_choices:
             form.addRow(choice.accessibleName(), choice)
         wording = "1 column is scaled.", "{count:,} columns are scaled."
+        if plan.backwards:
+            wording = "1 column is turned back.", "{count:,} columns are turned back."
         summary = f"{note(wording, count=len(plan.ticked))} Every other cell stays as it is."
         layout = stack(
             label(summary), form, left_out, self._trouble, self.buttons, spacing=12, margin=16
@@ -113,6 +122,7 @@ class ExportDialog(Dialog):
             header=self._header.isChecked(),
             dialect=dialect if self._unfolded else None,
             decimal=decimal,
+            two_files=self.target is not None and self._parts.currentData(),
         )
 
     def accept(self) -> None:
@@ -122,12 +132,9 @@ class ExportDialog(Dialog):
             except Refusal as refusal:
                 self._trouble.show_messages([refusal.message])
                 return
-            if (
-                os.path.lexists(target)
-                and target != self._approved
-                and not may_replace(self, target)
-            ):
-                return
+            for path in two_targets(target) if self.options.two_files else [target]:
+                if os.path.lexists(path) and path != self._approved and not may_replace(self, path):
+                    return
         super().accept()
 
     def _check(self, target: Path) -> None:
@@ -193,6 +200,7 @@ class ExportDialog(Dialog):
 
     def _show_rows(self) -> None:
         file_format = self._format.currentData()
+        self._form.setRowVisible(self._parts, self._is_split and file_format is not None)
         self._form.setRowVisible(self._place, file_format is not None)
         self._form.setRowVisible(self._header, file_format is not FileFormat.PARQUET)
         self._form.setRowVisible(self._more, file_format is FileFormat.TEXT and not self._unfolded)

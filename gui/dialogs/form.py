@@ -1,20 +1,30 @@
 """What the dialogs share."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
+from core.messages import Refusal
+from core.progress import Progress
+from gui.runner import Runner
 from gui.widgets import STRETCH, ask, button, row
+
+_Result = TypeVar("_Result")
 
 
 class Dialog(QDialog):
     """A dialog with Cancel and one main button."""
 
-    def __init__(self, parent: QWidget, title: str, action: str) -> None:
+    def __init__(self, parent: QWidget, title: str, action: str, way_out: str = "Cancel") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.confirm: QPushButton = button(action, self.accept, "primary")
-        self.buttons: QHBoxLayout = row(STRETCH, button("Cancel", self.reject), self.confirm)
+        self.confirm, self.way_out = (
+            button(action, self.accept, "primary"),
+            button(way_out, self.reject),
+        )
+        self.buttons = row(STRETCH, self.way_out, self.confirm)
 
     def run(self) -> bool:
         """Show the dialog, and tell whether it was confirmed."""
@@ -22,6 +32,39 @@ class Dialog(QDialog):
         confirmed = self.exec() == QDialog.DialogCode.Accepted
         self.deleteLater()
         return confirmed
+
+
+class WorkingDialog(Dialog):
+    """A dialog that works out its choices in the background, and cannot be confirmed meanwhile."""
+
+    def __init__(
+        self, parent: QWidget, title: str, action: str, runner: Runner, way_out: str = "Cancel"
+    ) -> None:
+        super().__init__(parent, title, action, way_out)
+        self.runner = runner
+        self._latest: object | None = None
+
+    def work(
+        self,
+        job: Callable[[Progress], _Result],
+        done: Callable[[_Result], None],
+        refused: Callable[[Refusal], None] = lambda _: None,
+    ) -> None:
+        """Start a job. Only the latest one reports back, and only while the dialog is open."""
+        self._latest = ticket = object()
+        self.confirm.setEnabled(False)
+        self.runner.cancel()
+        self.runner.start(
+            "Working",
+            job,
+            lambda result: done(result) if ticket is self._latest else None,
+            lambda refusal: refused(refusal) if ticket is self._latest else None,
+        )
+
+    def done(self, result: int) -> None:
+        self._latest = None
+        self.runner.cancel()
+        super().done(result)
 
 
 def choose_target(parent: QWidget, title: str, suggestion: Path, kinds: str) -> Path | None:

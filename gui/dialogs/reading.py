@@ -17,7 +17,7 @@ from core.reading import read_grid, table_in
 from core.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, Origin, ReadOptions
 from core.table import Table
 from gui.dialogs.column import CODES_HINT
-from gui.dialogs.form import Dialog
+from gui.dialogs.form import WorkingDialog
 from gui.dialogs.grid_model import GridModel
 from gui.notices import NoticeBox
 from gui.runner import Runner
@@ -37,14 +37,13 @@ class _Attempt:
     result: Table | Refusal
 
 
-class ReadingDialog(Dialog):
+class ReadingDialog(WorkingDialog):
     def __init__(
         self, parent: QWidget, origin: Origin, options: ReadOptions, runner: Runner
     ) -> None:
-        super().__init__(parent, "How the file is read", "Use this reading")
+        super().__init__(parent, "How the file is read", "Use this reading", runner)
         self._origin = origin
         self._last: _Attempt | None = None
-        self._runner: Runner | None = runner  # None once the dialog has closed
         self._model = GridModel(self)
         self._facts, self.notices = label(look="muted", wrap=True), NoticeBox()
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
@@ -83,9 +82,6 @@ class ReadingDialog(Dialog):
 
     def done(self, result: int) -> None:
         self._pause.stop()
-        if self._runner:
-            self._runner.cancel()
-        self._runner = None
         super().done(result)
 
     def _add(self, name: str, control: QWidget) -> None:
@@ -135,21 +131,17 @@ class ReadingDialog(Dialog):
         self._pause.start()
 
     def _read(self) -> None:
-        self.confirm.setEnabled(False)
         self._header.setEnabled(not self._no_header.isChecked())
         self._facts.setText("Reading…")
         options = self._options()
-        assert self._runner
-        self._runner.cancel()
-        self._runner.start(
-            "Reading",
+        self.work(
             partial(_attempt, self._origin, options, self._last),
             self._show,
             lambda refusal: self._show(_Attempt(options, None, refusal)),
         )
 
     def _show(self, attempt: _Attempt) -> None:
-        if self._runner is None or attempt.options != self._options():
+        if attempt.options != self._options():
             return
         self._last, grid, result = attempt, attempt.grid, attempt.result
         table = result if isinstance(result, Table) else None

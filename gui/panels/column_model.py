@@ -35,18 +35,19 @@ class ColumnModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
-        if index.column() == NAME and self._document.plan[index.row()].can_be_scaled:
+        if index.column() == NAME and self._document.plan.can_tick(index.row()):
             flags |= Qt.ItemFlag.ItemIsUserCheckable
         return flags
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         column, is_name = self._document.plan[index.row()], index.column() == NAME
+        plan = self._document.plan
         match role:
             case _Role.DisplayRole:
                 return on_one_line(column.name) if is_name else _status(column)
-            case _Role.CheckStateRole if is_name and column.can_be_scaled:
+            case _Role.CheckStateRole if is_name and plan.can_tick(index.row()):
                 return Qt.CheckState.Checked if column.ticked else Qt.CheckState.Unchecked
-            case _Role.DecorationRole if is_name and not column.can_be_scaled:
+            case _Role.DecorationRole if is_name and not plan.can_tick(index.row()):
                 return QColor(Qt.GlobalColor.transparent)  # keeps the name in line with the others
             case _Role.DecorationRole if not is_name and (notices := self._notices(index)):
                 return severity_icon(max(notice.severity for notice in notices))
@@ -79,6 +80,8 @@ class ColumnModel(QAbstractTableModel):
 
 
 def _status(column: ColumnPlan) -> str:
+    if column.ticked and column.stored and column.stored.backwards:
+        return "turned back"
     if column.ticked:
         return " → ".join(step.method.short_label for step in column.steps)
     return "not scaled" if column.role is Role.MEASUREMENT else column.role.label

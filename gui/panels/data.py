@@ -25,7 +25,7 @@ class DataPanel(QWidget):
         header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header.sectionClicked.connect(lambda own: document.select(self._model.slots[own].position))
 
-        modes = QButtonGroup(self)
+        self._modes = modes = QButtonGroup(self)
         for mode in Mode:
             choice = button(mode.value, partial(self._model.set_mode, mode))
             choice.setCheckable(True)
@@ -41,6 +41,8 @@ class DataPanel(QWidget):
         self.setLayout(stack(bar, self.view, spacing=4))
 
         self._model.modelReset.connect(self._fit_columns)
+        document.plan_changed.connect(self._name_modes)
+        document.table_changed.connect(self._name_modes)
         document.selection_changed.connect(self._reveal_current)
 
     def copy(self) -> None:
@@ -54,6 +56,14 @@ class DataPanel(QWidget):
             replace(model.output(c), name=model.title(c)) for c in np.flatnonzero(columns).tolist()
         ]
         self._document.copy(outputs, np.flatnonzero(rows), header=bool(rows.all()))
+
+    def _name_modes(self) -> None:
+        backwards = self._document.plan.backwards
+        names = (
+            ("As opened", "Turned back") if backwards else (Mode.ORIGINAL.value, Mode.SCALED.value)
+        )
+        for choice, name in zip(self._modes.buttons(), names, strict=False):
+            choice.setText(name)
 
     def _fit_columns(self) -> None:
         """Size columns by their titles and first cells. Measuring every row would take seconds."""

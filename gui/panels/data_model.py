@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 
 from core.numbers import aligned
 from core.output import OutputColumn
+from core.split import Split
 from gui import theme
 from gui.document import Document
 from gui.tables import ROOT, Index, PagedCells, on_one_line
@@ -43,6 +44,7 @@ class DataModel(QAbstractTableModel):
         self._cells = PagedCells(self._page)
         self.mode = Mode.BOTH
         self.slots: list[Slot] = []
+        self._split: Split | None = None
         document.table_changed.connect(self._reset)
         document.preview_changed.connect(self._refresh)
 
@@ -90,7 +92,9 @@ class DataModel(QAbstractTableModel):
         table = self._document.table
         if table and orientation == Qt.Orientation.Vertical:
             # Rows go by their numbers in the file, as they do in every message.
-            return str(table.cells.index[section]) if role == _Role.DisplayRole else None
+            training = self._document.preview.training
+            part = " test" if training is not None and not training[section] else ""
+            return f"{table.cells.index[section]}{part}" if role == _Role.DisplayRole else None
         if section >= len(self.slots):
             return None
         match role:
@@ -135,12 +139,12 @@ class DataModel(QAbstractTableModel):
 
     def _reset(self) -> None:
         self.beginResetModel()
-        self.slots = self._wanted_slots()
+        self.slots, self._split = self._wanted_slots(), self._document.preview.plan.split
         self._cells.forget()
         self.endResetModel()
 
     def _refresh(self) -> None:
-        if self._wanted_slots() != self.slots:
+        if self._wanted_slots() != self.slots or self._split != self._document.preview.plan.split:
             self._reset()
             return
         self._cells.forget()

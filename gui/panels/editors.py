@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QWidget
 
 from core.methods import Choice, Number, Parameter, Switch
 from core.numbers import exact, read_typed_number
-from gui.widgets import STRETCH, chooser, label, named, row, stack, tooltip, with_look
+from gui.widgets import STRETCH, chooser, ignore_wheel, label, named, row, stack, tooltip, with_look
 
 
 class Editor(QWidget):
@@ -23,13 +23,6 @@ class Editor(QWidget):
 
     def show_value(self, value: Any) -> None:
         raise NotImplementedError
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Pass the wheel on to the panel: scrolling it must not change a result."""
-        if event.type() == QEvent.Type.Wheel:
-            event.ignore()
-            return True
-        return False
 
 
 def editor_for(parameter: Parameter) -> Editor:
@@ -57,7 +50,7 @@ class _ChoiceEditor(Editor):
     def __init__(self, parameter: Choice) -> None:
         super().__init__(parameter)
         self._list = chooser(parameter.label, ((t, v) for v, t in parameter.options.items()))
-        self._list.installEventFilter(self)
+        ignore_wheel(self._list)
         self._list.activated.connect(lambda: self.edited.emit(self._list.currentData(), False))
         layout = row(label(parameter.label), self._list)
         layout.setStretch(1, 1)
@@ -82,7 +75,7 @@ class _NumberEditor(Editor):
             stack(row(label(parameter.label), STRETCH, self._field), self._slider, spacing=0)
         )
 
-        self._slider.installEventFilter(self)
+        ignore_wheel(self._slider)
         self._slider.valueChanged.connect(self._slid)
         self._slider.sliderReleased.connect(self.settled)
         # Each keystroke counts, so that a click on Export cannot miss a value just typed.

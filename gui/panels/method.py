@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QRadioButton, QScrollArea, Q
 
 from core.messages import excerpt, first_few
 from core.methods import METHODS, Method, Parameter
-from core.plan import ColumnPlan, Step
+from core.plan import ColumnPlan
+from core.step import Step
 from gui.document import Document
 from gui.notices import NoticeBox
 from gui.panels.editors import editor_for
@@ -16,6 +17,8 @@ from gui.widgets import STRETCH, button, label, row, stack, tooltip, with_look
 
 class MethodPanel(QWidget):
     """Changes the selected columns, and names them so that it is plain which those are."""
+
+    split_requested = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -40,7 +43,11 @@ class MethodPanel(QWidget):
         scroller.setWidget(content)
         footer = row(self._reset, self._spread)
         footer.setStretch(1, 1)
-        self.setLayout(stack(label("Method", "heading"), self._subject, scroller, footer))
+        self._learning = button("", self.split_requested.emit, "link")
+        self._learning.setAccessibleName("Choose the rows to learn from")
+        self.setLayout(
+            stack(label("Method", "heading"), self._subject, scroller, self._learning, footer)
+        )
 
         document.table_changed.connect(self._refresh)
         document.plan_changed.connect(self._refresh)
@@ -61,7 +68,7 @@ class MethodPanel(QWidget):
     def _targets(self) -> list[int]:
         """The selected columns that can be scaled, with the current one first."""
         document = self._document
-        scalable = (p for p in document.selected if document.plan[p].can_be_scaled)
+        scalable = (p for p in document.selected if document.plan.can_tick(p))
         return sorted(scalable, key=lambda position: position != document.current)
 
     def _choose(self, method: Method) -> None:
@@ -99,10 +106,20 @@ class MethodPanel(QWidget):
         method = next(iter(methods)) if len(methods) == 1 else None
         self._subject.setText(_subject(columns or [plan[document.current]], method))
 
+        if plan.use:
+            name = excerpt(plan[targets[0] if targets else document.current].name, 28)
+            self._subject.setText(
+                f"The recipe sets this for {name}."
+                if targets
+                else f"The recipe is not used on {name}."
+            )
+        self._show_learning()
+
         self._group.setExclusive(False)  # an exclusive group cannot show no choice
         for own, radio in self._radios.items():
             radio.setChecked(own is method)
-            radio.setEnabled(bool(targets))
+            radio.setEnabled(bool(targets) and not plan.use)
+            self._pages[own].set_locked(bool(plan.use))
             self._pages[own].setVisible(own is method)
         self._group.setExclusive(True)
 
@@ -111,12 +128,19 @@ class MethodPanel(QWidget):
             fitted = shown.recipe.steps[0] if shown and shown.recipe else None
             own_formula = fitted.formula if fitted and fitted.step.method is method else ""
             self._pages[method].show_step(columns[0].steps[0], own_formula)
+        for control in (self._reset, self._spread, self._learning):
+            control.setVisible(not plan.use)
         self._reset.setEnabled(bool(method and any(c.steps != (Step.of(method),) for c in columns)))
         self._spread.setText(f"Use for all {len(plan.ticked):,} ticked")
         self._spread.setEnabled(
             bool(method)
             and any(plan[position].steps != columns[0].steps for position in plan.ticked)
         )
+
+    def _show_learning(self) -> None:
+        training = self._document.preview.training
+        rows = "all rows" if training is None else f"{training.sum():,} of {len(training):,} rows"
+        self._learning.setText(f"Learns from {rows}. Change…")
 
 
 def _subject(columns: list[ColumnPlan], method: Method | None) -> str:
@@ -172,6 +196,10 @@ class _MethodPage(QWidget):
             )
         )
         self._more.setVisible(bool(advanced.count()))
+
+    def set_locked(self, locked: bool) -> None:
+        for editor in self._editors.values():
+            editor.setEnabled(not locked)
 
     def show_step(self, step: Step, own_formula: str) -> None:
         self._formula.setText(self._method.formula(step.settings))

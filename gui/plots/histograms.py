@@ -1,6 +1,7 @@
 """Before and after: two histograms of the current column."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -16,9 +17,9 @@ from core.roles import Role
 from core.summary import Histogram, Summary, normal_curve, suggested_bins
 from gui import theme
 from gui.document import Document
-from gui.notices import NoticeBox
+from gui.notices import NoticeBox, offer_blanks
 from gui.plots.pane import Pane, padded
-from gui.plots.view import PlotView, method_of
+from gui.plots.view import LEARNED_KEY, PlotView, method_of
 from gui.widgets import label, named, one_line, tooltip
 
 
@@ -48,6 +49,7 @@ class HistogramsView(PlotView):
     def draw(self) -> None:
         shown, column = self.document.shown, self.document.plan[self.document.current]
         self.notices.show_messages(shown.notices if shown else ())
+        offer_blanks(self.notices, shown.notices if shown else (), self.document)
         self._verdict.setText(_verdict(shown) if shown and shown.after else "")
         for drawing in self.drawings:
             drawing.histogram = None
@@ -59,12 +61,16 @@ class HistogramsView(PlotView):
         self.after.subtitle.setText(method_of(shown))
         histograms = shown.histograms(self._bins.value())
         landmarks = shown.plan.steps[-1].method.landmarks
-        curve, hold = self._curve.isChecked(), bool(self.document.gesture)
-        self.drawings[0].draw(histograms[0], shown.before, landmarks, curve=curve, hold=False)
+        style = _Style(landmarks, self._curve.isChecked(), bool(self.document.gesture))
+        self.drawings[0].draw(
+            histograms[0], shown.before, shown.learned_range(0), style._replace(hold=False)
+        )
         if histograms[1] and shown.after:
-            self.drawings[1].draw(histograms[1], shown.after, landmarks, curve=curve, hold=hold)
+            self.drawings[1].draw(histograms[1], shown.after, shown.learned_range(1), style)
         elif shown.plan.ticked:
             self.after.show_message("There is no result. The message below says why.")
+        elif not self.document.plan.can_tick(self.document.current):
+            self.after.show_message("The recipe is not used on it, so it is exported as it is.")
         else:
             reason = "" if column.role is Role.MEASUREMENT else f"{column.role.reason}\n"
             self.after.show_message(f"{reason}It is exported as it is. Tick it to scale it.")
@@ -85,12 +91,19 @@ class HistogramsView(PlotView):
 
 
 def _verdict(shown: ColumnPreview) -> str:
-    skipped = shown.before.blanks if shown.before else 0
-    wording = (
-        "Same shape, new units. 1 cell has no number.",
-        "Same shape, new units. {count:,} cells have no number.",
-    )
-    return str(note(wording, count=skipped)) if skipped else "Same shape, new units."
+    words = ["Same shape, new units." if shown.keeps_shape else "The shape changes."]
+    if shown.learned_ranges:
+        words.append(LEARNED_KEY)
+    elif shown.before and shown.before.blanks:
+        wording = "1 cell has no number.", "{count:,} cells have no number."
+        words.append(str(note(wording, count=shown.before.blanks)))
+    return " ".join(words)
+
+
+class _Style(NamedTuple):
+    landmarks: Landmarks
+    curve: bool
+    hold: bool
 
 
 class _Drawing:
@@ -108,14 +121,9 @@ class _Drawing:
         self._curve = pane.add(pg.PlotCurveItem(antialias=True))
 
     def draw(
-        self,
-        histogram: Histogram,
-        summary: Summary,
-        landmarks: Landmarks,
-        *,
-        curve: bool,
-        hold: bool,
+        self, histogram: Histogram, summary: Summary, learned: list[float], style: _Style
     ) -> None:
+        landmarks, curve, hold = style
         self.histogram, colours = histogram, theme.colours()
         edges, counts = histogram.edges, histogram.counts
         is_roomy = len(counts) <= 80 and not hold  # gaps would swallow thin bars
@@ -135,7 +143,8 @@ class _Drawing:
         xs, ys = normal_curve(summary, histogram) if curve else (np.empty(0), np.empty(0))
         self._curve.setData(xs, ys, pen=pg.mkPen(colours.text, width=1.5))
         top = 1.06 * max(counts.max(), ys.max(initial=0))
-        self.pane.show_plot(padded(edges[0], edges[-1]), (0, top), hold=hold)
+        self.pane.show_plot(padded(edges[0], edges[-1], *learned), (0, top), hold=hold)
+        self.pane.mark_learned(np.repeat(learned, 3).tolist(), [0, top, np.nan] * len(learned))
         self.point_at(None)
 
     def bar_at(self, place: QPointF) -> int | None:

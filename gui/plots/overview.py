@@ -12,7 +12,7 @@ from gui.document import Document
 from gui.plots.boxes import Boxes
 from gui.plots.pane import padded
 from gui.plots.tiles import ACROSS, Tiles
-from gui.plots.view import PlotView, method_of
+from gui.plots.view import LEARNED_KEY, PlotView, method_of
 from gui.tables import on_one_line
 from gui.widgets import named, one_line
 
@@ -53,7 +53,9 @@ class OverviewView(PlotView):
         self._scroll.setRange(0, needed - lines)
         self._scroll.setPageStep(lines)
         self._scroll.setVisible(needed > lines)
-        self._key.setText(_BOX_KEY if as_boxes else "Each histogram has its own axis.")
+        has_marks = any(column.learned_ranges for column in columns)
+        box_key = f"Box: the middle half. {LEARNED_KEY}" if has_marks else _BOX_KEY
+        self._key.setText(box_key if as_boxes else "Each histogram has its own axis.")
         if not columns:
             self.show_message("Tick some columns to compare their scales here.")
             return
@@ -100,7 +102,14 @@ class OverviewView(PlotView):
                 pane.show_message("There is no result. The list marks the columns in trouble.")
                 continue
             boxes.draw([getattr(column, side) for column in page])
-            span = padded(min(s.min for s in everything), max(s.max for s in everything))
+            learned = [column.learned_range(side == "after") for column in page]
+            marks = [(end, -place) for place, ends in enumerate(learned) for end in ends]
+            pane.mark_learned(
+                [x for x, _ in marks for _ in range(3)],
+                [y + reach for _, y in marks for reach in (-0.45, 0.45, math.nan)],
+            )
+            ends = [end for summary in everything for end in (summary.min, summary.max)]
+            span = padded(*ends, *(x for x, _ in marks))
             hold = bool(self.document.gesture)
             pane.show_plot(span, (0.4 - len(page), 0.6), hold=hold)
 
@@ -109,4 +118,5 @@ class OverviewView(PlotView):
         pairs = [column.histograms(_TILE_BINS) for column in page]
         for side, (pane, _, tiles) in enumerate(self._sides):
             tiles.draw(names, [pair[side] for pair in pairs])
+            pane.mark_learned()
             pane.show_plot((0, ACROSS), (-lines, 0))

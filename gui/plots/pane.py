@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, Literal
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics
@@ -45,6 +46,9 @@ class Pane(QWidget):
         self.plot.hideButtons()
         self.plot.setContentsMargins(0, 6, 10, 0)
 
+        self._learned = self.add(pg.PlotCurveItem(connect="finite"))
+        self._learned.setZValue(10)
+
         self._pages = QStackedWidget()
         self._pages.addWidget(self.view)
         self._pages.addWidget(self.message)
@@ -66,6 +70,11 @@ class Pane(QWidget):
         """Add an item for good. Items are reused, as making them anew is slow."""
         self.plot.addItem(item, ignoreBounds=True)
         return item
+
+    def mark_learned(self, xs: Sequence[float] = (), ys: Sequence[float] = ()) -> None:
+        """Outline the range that the scaling was learned from. NaN lifts the pen."""
+        pen = pg.mkPen(theme.colours().learned, width=2, style=Qt.PenStyle.DotLine)
+        self._learned.setData(np.array(xs, float), np.array(ys, float), pen=pen, connect="finite")
 
     def show_message(self, text: str) -> None:
         self.message.setText(text)
@@ -89,7 +98,9 @@ class Pane(QWidget):
         self._pages.setCurrentWidget(self.view)
 
 
-def padded(low: float, high: float) -> Span:
+def padded(*values: float) -> Span:
+    """Give a span that holds all the values, with a little room."""
+    low, high = min(values), max(values)
     margin = high * 0.04 - low * 0.04
     return low - margin, high + margin
 

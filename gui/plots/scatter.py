@@ -69,6 +69,10 @@ class ScatterView(PlotView):
         xs, ys = x.column.values[points.rows], y.column.values[points.rows]
         self._draw_points(self.before, xs, ys, groups)
         self._draw_points(self.after, x.scaled(xs), y.scaled(ys), groups)
+        for side, pane in enumerate((self.before, self.after)):
+            across, up = x.learned_range(side), y.learned_range(side)
+            corners = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)] if across and up else []
+            pane.mark_learned([across[i] for i, _ in corners], [up[j] for _, j in corners])
         sampled = len(points.rows) < points.total
         self.before.subtitle.setText(
             f"a sample of {len(points.rows):,} of {points.total:,} rows" if sampled else ""
@@ -80,13 +84,17 @@ class ScatterView(PlotView):
     def _draw_points(
         self, pane: Pane, xs: Floats, ys: Floats, groups: dict[str | None, Flags]
     ) -> None:
-        members = list(groups.values()) or [np.ones(len(xs), bool)]
+        drawn = ~np.isnan(xs) & ~np.isnan(ys)  # a value may have no result
+        if not drawn.any():
+            pane.show_message("No row has a result in both of these columns.")
+            return
+        members = [own & drawn for own in groups.values()] or [drawn]
         for place, dots in enumerate(self.dots[pane]):
             own = members[place] if place < len(members) else np.zeros(len(xs), bool)
             colour = QColor(theme.GROUP_COLOURS[place]) if groups else pane.fill
             colour.setAlpha(200)
             dots.setData(xs[own], ys[own], brush=colour, size=7 if len(xs) < 1000 else 4)
-        spans = [padded(values.min(), values.max()) for values in (xs, ys)]
+        spans = [padded(values[drawn].min(), values[drawn].max()) for values in (xs, ys)]
         if self._equal.isChecked():
             spans = _equally_long(spans)
         pane.show_plot(*spans, hold=bool(self.document.gesture))

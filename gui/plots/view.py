@@ -8,6 +8,7 @@ from gui.document import Document
 from gui.plots.pane import Pane
 from gui.widgets import row, stack, with_look
 
+LEARNED_KEY = "Green dots: the learned range."
 _PICTURE_SCALE = 2  # sharp enough to print
 
 
@@ -62,4 +63,6 @@ class PlotView(QWidget):
 def method_of(shown: ColumnPreview) -> str:
     if shown.recipe is None:
         return "not scaled"
+    if shown.recipe.backwards:
+        return "back in the original units"
     return " → ".join(link.step.method.short_label for link in shown.recipe.steps)

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from core.pairs import MAX_POINTS, groups_of, points_of
-from core.plan import Plan, Step
+from core.plan import Plan
 from core.preview import preview_of
+from core.step import Step
 from core.summary import Histogram, Summary, normal_curve
 
 TEXT = "name,a,b\np,1.5,10\nq,2.5,-999\nr,,30\ns,9,70\n"

@@ -2,7 +2,8 @@ import sys
 import threading
 
 import pytest
-from PySide6.QtCore import QPoint, QSettings, Qt, QTimer
+from PySide6.QtCore import QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QWidget
 
 from gui.window import MainWindow
@@ -68,6 +69,16 @@ class User:
 
     def open(self, path):
         self.window.commands.open_file(path)
+        self.wait()
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path)])
+        keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(9, 99), Qt.DropAction.CopyAction, data, *keys)
+            QApplication.sendEvent(self.window, event)
+        QApplication.processEvents()
         self.wait()
 
     def in_next_dialog(self, *acts):

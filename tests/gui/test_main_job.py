@@ -3,9 +3,9 @@ import threading
 
 import pandas as pd
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QApplication, QLineEdit, QSlider
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLineEdit, QSlider
 from sklearn.preprocessing import MinMaxScaler, RobustScaler
 
 from resources.examples import EXAMPLES
@@ -46,13 +46,9 @@ def test_a_file_opens_from_the_dialog(newcomer, write):
     assert newcomer.listed() == {"x": "Standard"}
 
 
-def test_a_dropped_file_opens(newcomer, write, qtbot):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(write("x\n1.5\n2\n"))])
-    rest = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(newcomer.window, QDragEnterEvent(QPointF(9, 99), *rest))
-    QApplication.sendEvent(newcomer.window, QDropEvent(QPointF(9, 99), *rest))
-    qtbot.waitUntil(lambda: "2 rows" in newcomer.window.status.text(), timeout=60_000)
+def test_a_dropped_file_opens(newcomer, write):
+    newcomer.drop(write("x\n1.5\n2\n"))
+    assert "2 rows" in newcomer.window.status.text()
 
 
 @pytest.mark.parametrize(("example", "ticked"), list(zip(EXAMPLES, (13, 4, 3), strict=True)))
@@ -136,7 +132,7 @@ def test_export_uses_the_plan_and_not_a_trailing_preview(user, tmp_path):
     release = threading.Event()
     user.document.fitting.start("Holding", lambda _: release.wait(60), bool, print)
     user.find("Min-max").click()
-    user.in_next_dialog(user.clicking("Beside the unscaled ones", "Round them to", "Export"))
+    user.in_next_dialog(user.clicking("Beside the old ones", "Round them to", "Export"))
     user.find("Export data").click()
     user.qtbot.waitUntil(lambda: "Exported" in user.window.banner.text())
     release.set()

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.methods import METHODS, Choice, Number, Switch
-from core.plan import Step
-from core.recipe import FittedStep
+from core.step import FittedStep, Step
 
 
 def variations():

@@ -4,7 +4,8 @@ from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, Stan
 
 from core.learning import learn_recipe
 from core.messages import Refusal
-from core.plan import Plan, Step
+from core.plan import Plan
+from core.step import Step
 
 
 @pytest.fixture

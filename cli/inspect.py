@@ -1,0 +1,47 @@
+"""The `inspect` command."""
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli.options import FILE, read_options, reading_options, say
+from core.inspection import how_read
+from core.numbers import figure
+from core.plan import Plan
+from core.reading import read_table
+from core.summary import Summary
+
+_FIGURES = ("count", "blanks", "mean", "sd", "min", "q1", "median", "q3", "max", "skew")
+
+
+@click.command()
+@click.argument("data", type=FILE)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, for other programs.")
+@reading_options
+def inspect(data: Path, as_json: bool, **reading: Any) -> None:
+    """Show how DATA is read, and each column's figures."""
+    table = read_table(data, read_options(reading))
+    say(table.notices)
+    entries: list[dict[str, Any]] = []
+    for own, column in zip(Plan.default_for(table).columns, table.columns, strict=True):
+        entries.append({"name": own.name, "kind": own.role.label, "ticked": own.ticked})
+        if column.is_numeric:
+            say(filter(None, [column.stray_notice(own.name)]))
+            summary = Summary.of(column.ordered, table.height)
+            figures = {key: getattr(summary, key) for key in _FIGURES}
+            entries[-1] |= {key: v if math.isfinite(v) else None for key, v in figures.items()}
+    if as_json:
+        click.echo(json.dumps({"rows": table.height, "columns": entries}, indent=2))
+        return
+    click.echo(", ".join(map(str, how_read(table))))
+    keys = "count", "blanks", "mean", "sd", "min", "max"
+    lines = [["column", "kind", *keys]]
+    for entry in entries:
+        figures_shown = (figure(entry[key]) if key in entry else "" for key in keys)
+        lines.append([" ".join(entry["name"].split()), entry["kind"], *figures_shown])
+    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
+    for line in lines:
+        click.echo("  ".join(map(str.ljust, line, widths)).rstrip())

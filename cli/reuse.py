@@ -1,0 +1,88 @@
+"""The `apply` and `invert` commands, which use a saved recipe and never learn."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli.options import FILE, read_options, reading_options, say, worded, writing_options
+from core.batch import Order, convert_file, convert_files
+from core.exporting import ExportOptions
+from core.messages import Refusal, error
+from core.plan import RecipeUse
+from core.recipe_file import load_recipe
+
+
+def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
+    @click.command(name, help=summary)
+    @click.argument("recipe", type=FILE)
+    @click.argument("data", type=FILE, nargs=-1, required=True)
+    @click.option("-o", "--output", required=True, help="A file, or a folder for several.")
+    @click.option("-c", "--column", "only", multiple=True, help="Use only these recipe columns.")
+    @click.option(
+        "--map",
+        "renames",
+        multiple=True,
+        metavar="FILE_COLUMN=RECIPE_COLUMN",
+        help="Say which recipe column a column of the file is.",
+    )
+    @writing_options
+    @reading_options
+    def command(
+        recipe: Path,
+        data: tuple[Path, ...],
+        output: str,
+        only: tuple[str, ...],
+        renames: tuple[str, ...],
+        beside: bool,
+        places: int | None,
+        blank_impossible: bool,
+        **reading: Any,
+    ) -> None:
+        use = RecipeUse(load_recipe(recipe), recipe, backwards)
+        pairs = [_pair(text, use) for text in renames]
+        writing = ExportOptions(beside, places)
+        order = Order(use, only, pairs, blank_impossible, read_options(reading), writing)
+        if len(data) > 1 or output.endswith(("/", os.sep)) or Path(output).is_dir():
+            _into_folder(order, data, Path(output))
+            return
+        result = convert_file(order, data[0], lambda _: Path(output))
+        say(result.messages if result.target else result.messages[:-1])
+        if result.target is None:
+            raise Refusal(result.messages[-1])
+
+    return command
+
+
+apply = _command("apply", "Scale DATA with the numbers stored in RECIPE.", backwards=False)
+invert = _command("invert", "Turn scaled DATA back into the original units.", backwards=True)
+
+
+def _pair(text: str, use: RecipeUse) -> tuple[str, str]:
+    """Cut at the `=` that leaves a recipe's name, since a name may hold one too."""
+    cuts = [(text[:place], text[place + 1 :]) for place, sign in enumerate(text) if sign == "="]
+    if not cuts:
+        raise click.BadParameter("write FILE_COLUMN=RECIPE_COLUMN", param_hint="--map")
+    names = {column.name for column in use.recipe.columns}
+    return next((cut for cut in cuts if cut[1] in names), cuts[-1])
+
+
+def _into_folder(order: Order, sources: tuple[Path, ...], folder: Path) -> None:
+    try:
+        if folder.suffix.lower() in (".csv", ".xlsx", ".parquet") and not folder.is_dir():
+            raise NotADirectoryError
+        folder.mkdir(exist_ok=True)
+    except OSError as failure:
+        wording = "Several files need a folder, and {path} cannot be one. Name another after -o."
+        raise Refusal(error(wording, path=folder)) from failure
+    refused = 0
+    for result in convert_files(order, sources, folder):
+        for message in result.messages:
+            click.echo(f"{result.source}: {worded(message)}", err=True)
+        click.echo(f"{result.source} -> {result.target or 'refused'}")
+        refused += result.target is None
+    if refused:
+        raise Refusal(
+            error("{count} of {total} files were refused.", count=refused, total=len(sources))
+        )

@@ -1,0 +1,98 @@
+"""The `scale` command."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli.options import FILE, read_options, reading_options, say, writing_options
+from core.exporting import ExportOptions, export_table
+from core.learning import learn_recipe
+from core.messages import Refusal, error, excerpt, first_few, note
+from core.plan import DEFAULT_STEPS, Plan
+from core.reading import read_table
+from core.recipe_file import recipe_bytes
+from core.roles import Role
+from core.saving import protect, replacing
+from core.step import MAX_STEPS, Step
+from core.table import Table
+
+
+@click.command()
+@click.argument("data", type=FILE)
+@click.option("-o", "--output", type=FILE, required=True, help="Text, .xlsx or .parquet.")
+@click.option("-c", "--column", "names", multiple=True, help="Default: all measurements.")
+@click.option(
+    "-m",
+    "--method",
+    "methods",
+    multiple=True,
+    metavar="METHOD[:key=value,...]",
+    help="standard (the default), minmax, robust or maxabs. Several form a chain.",
+)
+@click.option("--save-recipe", "recipe_path", type=FILE, help="Also save the recipe here.")
+@writing_options
+@reading_options
+def scale(
+    data: Path,
+    output: Path,
+    names: tuple[str, ...],
+    methods: tuple[str, ...],
+    recipe_path: Path | None,
+    beside: bool,
+    places: int | None,
+    blank_impossible: bool,
+    **reading: Any,
+) -> None:
+    """Scale the columns of DATA, and leave every other cell as it is."""
+    steps = tuple(Step.read(text) for text in methods) or DEFAULT_STEPS
+    if len(steps) > MAX_STEPS:
+        raise Refusal(error("A chain can have up to {limit} steps. Use fewer.", limit=MAX_STEPS))
+    table = read_table(data, read_options(reading))
+    say(table.notices)
+    plan = replace(Plan.default_for(table), blank_impossible=blank_impossible)
+    chosen = _named(table, plan, names) if names else _measurements(plan)
+    plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
+    plan = plan.changed(chosen, lambda column: column.with_steps(steps))
+    recipe = learn_recipe(table, plan)
+    say(recipe.notices)
+    with ExitStack() as both:  # a recipe that cannot be saved stops the export, and the reverse
+        if recipe_path:
+            protect(data, recipe_path)
+            if recipe_path.resolve() == output.resolve():
+                raise Refusal(error("The recipe and the data need different file names."))
+            both.enter_context(replacing(recipe_path)).write(recipe_bytes(recipe))
+        export_table(table, plan, recipe, output, ExportOptions(beside, places))
+
+
+def _named(table: Table, plan: Plan, names: Iterable[str]) -> list[int]:
+    positions = [position for name in names for position in table.positions_of(name)]
+    for column in (plan[position] for position in positions):
+        if not column.can_be_scaled:
+            wording = "{column} is no column of numbers. {reason} Choose another."
+            raise Refusal(error(wording, column=excerpt(column.name), reason=column.role.reason))
+    return positions
+
+
+def _measurements(plan: Plan) -> tuple[int, ...]:
+    skipped = [
+        f"{excerpt(column.name)} ({column.role.label})"
+        for column in plan.columns
+        if column.can_be_scaled and column.role is not Role.MEASUREMENT
+    ]
+    if not plan.ticked:
+        wording = "No column looks like measurements: {columns}. Name those to scale with -c."
+        raise Refusal(error(wording, columns=first_few(skipped)))
+    if skipped:
+        say(
+            [
+                note(
+                    "Not scaled: {columns}. Use -c to choose the columns.",
+                    columns=first_few(skipped),
+                )
+            ]
+        )
+    return plan.ticked

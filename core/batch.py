@@ -1,0 +1,69 @@
+"""Using one recipe on many files."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from core.exporting import ExportOptions, export_table, usual_suffix
+from core.learning import learn_recipe
+from core.matching import plan_for
+from core.messages import Message, Refusal
+from core.plan import RecipeUse
+from core.progress import Progress, stage, unwatched
+from core.reading import read_table
+from core.source import ReadOptions
+
+
+@dataclass(frozen=True)
+class Order:
+    """Everything about a recipe's use that does not depend on the file."""
+
+    use: RecipeUse
+    only: Sequence[str] = ()
+    renames: Sequence[tuple[str, str]] = ()
+    blank_impossible: bool = False
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    writing: ExportOptions = field(default_factory=ExportOptions)
+
+
+@dataclass(frozen=True)
+class FileResult:
+    source: Path
+    target: Path | None  # None when refused; the last message then says why
+    messages: tuple[Message, ...]
+
+
+def convert_file(
+    order: Order, source: Path, target_for: Callable[[str], Path], progress: Progress = unwatched
+) -> FileResult:
+    """Check a file and write its result. `target_for` is given the usual ending of its name."""
+    messages: tuple[Message, ...] = ()
+    try:
+        table = read_table(source, order.reading, stage(progress, 0, 0.5))
+        messages += table.notices
+        plan = plan_for(table, order.use, order.only, order.renames)
+        plan = replace(plan, blank_impossible=order.blank_impossible)
+        recipe = learn_recipe(table, plan)
+        messages += recipe.notices
+        target = target_for(plan.result_suffix + usual_suffix(table))
+        export_table(table, plan, recipe, target, order.writing, stage(progress, 0.5, 1))
+    except Refusal as refusal:
+        return FileResult(source, None, (*messages, refusal.message))
+    return FileResult(source, target, messages)
+
+
+def convert_files(
+    order: Order, sources: Sequence[Path], folder: Path, progress: Progress = unwatched
+) -> Iterator[FileResult]:
+    """Write each result into the folder under a free name. One bad file does not stop the rest."""
+    for done, source in enumerate(sources):
+        own = stage(progress, done / len(sources), (done + 1) / len(sources))
+        yield convert_file(order, source, partial(_free_name, folder, source.stem), own)
+
+
+def _free_name(folder: Path, stem: str, ending: str) -> Path:
+    names = (f"{stem}{'' if n == 1 else f' ({n})'}{ending}" for n in count(1))
+    return next(folder / name for name in names if not os.path.lexists(folder / name))

@@ -1,0 +1,38 @@
+"""A recipe as code for other programs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from core.exports.python import as_python
+from core.exports.spreadsheet import as_formulas
+from core.exports.sql import DUCKDB, POSTGRESQL, SPARK, as_sql
+from core.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Target:
+    label: str
+    suffix: str
+    how_to_use: str
+    write: Callable[[Recipe], str]
+
+
+_PASTE = (
+    "Paste this into the top row of the first free column beside your table, then fill the "
+    "formulas down. It expects the table to start in A1, with its columns in the same order."
+)
+_QUERY = "Put your table's name in place of my_table. The scaled columns are added after its own."
+
+TARGETS = (
+    Target("Spreadsheet formulas, with 1.5", ".txt", _PASTE, partial(as_formulas, decimal=".")),
+    Target("Spreadsheet formulas, with 1,5", ".txt", _PASTE, partial(as_formulas, decimal=",")),
+    Target(
+        "Python", ".py", "Call scale(table) on a pandas table. It needs no ScaleLab.", as_python
+    ),
+    Target("SQL for DuckDB", ".sql", _QUERY, partial(as_sql, engine=DUCKDB)),
+    Target("SQL for PostgreSQL", ".sql", _QUERY, partial(as_sql, engine=POSTGRESQL)),
+    Target("SQL for Spark", ".sql", _QUERY, partial(as_sql, engine=SPARK)),
+)
+
+__all__ = ["TARGETS", "Target"]

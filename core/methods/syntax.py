@@ -1,0 +1,35 @@
+"""How a method spells its arithmetic for another program."""
+
+from dataclasses import dataclass
+
+from core.numbers import exact
+
+
+@dataclass(frozen=True)
+class Syntax:
+    """Templates for what differs between languages. Each result can be used as an operand."""
+
+    choice: str  # of {test}, {then} and {otherwise}
+    number_suffix: str = ""  # for a number without an exponent
+
+    def number(self, value: float) -> str:
+        text = exact(value)
+        text += "" if "e" in text else self.number_suffix
+        return f"({text})" if value < 0 else text
+
+    def plus(self, x: str, value: float) -> str:
+        return f"({x} {'-' if value < 0 else '+'} {self.number(abs(value))})" if value else x
+
+    def times(self, x: str, value: float) -> str:
+        return x if value == 1 else f"({x} * {self.number(value)})"
+
+    def over(self, x: str, value: float) -> str:
+        return x if value == 1 else f"({x} / {self.number(value)})"
+
+    def where(self, test: str, then: str, otherwise: str) -> str:
+        return self.choice.format(test=test, then=then, otherwise=otherwise)
+
+    def clip(self, x: str, low: float, high: float) -> str:
+        """Hold within limits. SQL's LEAST and GREATEST would turn a blank into a limit."""
+        least, most = self.number(low), self.number(high)
+        return self.where(f"{x} < {least}", least, self.where(f"{x} > {most}", most, x))

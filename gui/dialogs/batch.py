@@ -1,0 +1,97 @@
+"""One recipe for many files, with a result for each."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QListWidget, QProgressBar, QWidget
+
+from core.batch import FileResult, Order, convert_files
+from core.messages import Severity, note, warning
+from core.progress import Progress
+from gui.dialogs.form import WorkingDialog
+from gui.notices import NoticeBox, severity_icon
+from gui.runner import Runner
+from gui.widgets import button, label, named, one_line, row, stack
+
+
+class BatchDialog(WorkingDialog):
+    _converted = Signal(int, object)  # from the worker
+
+    def __init__(
+        self, parent: QWidget, order: Order, sources: Sequence[Path], runner: Runner
+    ) -> None:
+        super().__init__(
+            parent, f"Use {order.use.path.name} on many files", "Scale them", runner, "Close"
+        )
+        self._order, self._sources, self._folder = order, sources, sources[0].parent
+        self._results: list[FileResult] = []
+        self._place = one_line()
+        self._place.setText(str(self._folder))
+        self._browse = button("Choose a folder…", self._choose_folder)
+        self.list = named(QListWidget(), "Files")
+        self.list.setWordWrap(True)
+        self.list.setSpacing(3)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.addItems([source.name for source in sources])
+        self._bar, self._outcome = named(QProgressBar(textVisible=False), "Progress"), NoticeBox()
+        place = row(label("Into"), self._place, self._browse)
+        place.setStretch(1, 1)
+        rule = label("Each result gets a new name, so no file is overwritten.", "muted")
+        self.setLayout(
+            stack(
+                place,
+                rule,
+                self.list,
+                self._bar,
+                self._outcome,
+                self.buttons,
+                spacing=10,
+                margin=16,
+            )
+        )
+        self.resize(720, 440)
+        self._converted.connect(self._show_result, Qt.ConnectionType.QueuedConnection)
+        runner.changed.connect(self._show_progress)
+
+    def accept(self) -> None:
+        order, sources, folder = self._order, self._sources, self._folder
+
+        def convert(progress: Progress) -> None:
+            for place, result in enumerate(convert_files(order, sources, folder, progress)):
+                progress((place + 1) / len(sources))  # raises once the dialog has closed
+                self._converted.emit(place, result)
+
+        self._browse.setEnabled(False)
+        self.way_out.setText("Cancel")
+        self.work(convert, lambda _: self._show_end())
+
+    def _choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(
+            self, "Folder for the results", str(self._folder)
+        ):
+            self._folder = Path(name)
+            self._place.setText(name)
+
+    def _show_progress(self) -> None:
+        if self.runner.job:
+            self._bar.setValue(self.runner.job.percent)
+
+    def _show_result(self, place: int, result: FileResult) -> None:
+        self._results.append(result)
+        outcome = f"→ {result.target.name}" if result.target else "was refused"
+        lines = [f"{result.source.name} {outcome}", *map(str, result.messages[-6:])]
+        item = self.list.item(place)
+        item.setText("\n".join(lines))
+        item.setIcon(
+            severity_icon(max((m.severity for m in result.messages), default=Severity.NOTE))
+        )
+
+    def _show_end(self) -> None:
+        self._bar.setValue(100)
+        self.way_out.setText("Close")
+        done, total = sum(result.target is not None for result in self._results), len(self._sources)
+        word = note if done == total else warning
+        self._outcome.show_messages(
+            [word("{done:,} of {total:,} files are scaled.", done=done, total=total)]
+        )

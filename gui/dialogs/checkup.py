@@ -1,0 +1,201 @@
+"""The check-up before a recipe is used: which column is which, and what was found."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
+
+from core.matching import likeliest, match_columns, trouble_with
+from core.messages import Message, error, excerpt, note
+from core.plan import Plan, RecipeUse
+from core.preview import Preview, preview_of
+from core.recipe import ColumnRecipe
+from core.table import Table
+from gui.dialogs.form import WorkingDialog
+from gui.notices import NoticeBox
+from gui.runner import Runner
+from gui.tables import on_one_line
+from gui.widgets import (
+    STRETCH,
+    button,
+    chooser,
+    ignore_wheel,
+    label,
+    one_line,
+    row,
+    stack,
+    without_mnemonics,
+)
+
+_ROWS_SHOWN = 60
+_LEFT_OUT = -1  # in place of a partner; None means that the user has yet to choose
+
+
+class CheckupDialog(WorkingDialog):
+    """Pairs columns: a row for each of the recipe's or, to undo, for each of the table's."""
+
+    def __init__(
+        self, parent: QWidget, table: Table, plan: Plan, use: RecipeUse, runner: Runner
+    ) -> None:
+        action = "Turn back" if use.backwards else "Use the recipe"
+        super().__init__(parent, f"Check-up for {use.path.name}", action, runner)
+        self._table, self._base, self._use = table, plan, use
+        self._preview = Preview()
+        self._pairs = self._first_pairs()
+        own_names = [column.name for column in plan.columns]
+        recipe_names = [column.name for column in use.recipe.columns]
+        names, partners = (own_names, recipe_names) if use.backwards else (recipe_names, own_names)
+
+        choices = QStandardItemModel(self)
+        for text in ("Leave it as it is" if use.backwards else "Leave it out", *partners):
+            choices.appendRow(QStandardItem(on_one_line(text)))
+        open_first = sorted(self._pairs, key=lambda key: self._pairs[key] is not None)
+        self._rows = {key: _Row(names[key], choices) for key in sorted(open_first[:_ROWS_SHOWN])}
+        for key, own in self._rows.items():
+            own.choice.activated.connect(lambda index, key=key: self._pair(key, index - 1))
+        content = QWidget()
+        content.setLayout(stack(*self._rows.values(), STRETCH, spacing=8, margin=2))
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(content)
+
+        self._blank = QCheckBox("Leave values with no result blank")
+        self._blank.toggled.connect(self._check)
+        self._drop_absent = button("Leave out all that are not found", self._leave_out_open, "link")
+        self._verdict = NoticeBox()
+        titles = (
+            ("This table's column", "holds scaled values of")
+            if use.backwards
+            else ("The recipe's column", "is this table's")
+        )
+        heading = row(*(label(title, "heading") for title in titles))
+        extras = row(self._blank, self._drop_absent, STRETCH)
+        self.setLayout(
+            stack(heading, scroller, self._verdict, extras, self.buttons, spacing=8, margin=16)
+        )
+        self._blank.hide()
+        self.resize(720, min(260 + 62 * len(self._rows), 620))
+        self._check()
+
+    @property
+    def plan(self) -> Plan:
+        plan = self._base.following(self._table, self._use, self._matches())
+        return replace(plan, blank_impossible=self._blank.isChecked())
+
+    def _first_pairs(self) -> dict[int, int | None]:
+        """Pair as the plan already does, or else as the commands would."""
+        table, plan, use = self._table, self._base, self._use
+        if plan.use is use:
+            index = {column.position: place for place, column in enumerate(use.recipe.columns)}
+            found = [(index[own.position], p) for p in plan.ticked if (own := plan[p].stored)]
+        else:
+            matches = enumerate(match_columns(table, plan, use))
+            found = [(i, match.position) for i, match in matches if match.position is not None]
+        if use.backwards:
+            indices = {position: index for index, position in found}
+            return {p: indices.get(p, _LEFT_OUT) for p in sorted({*plan.scalable, *indices})}
+        absent = _LEFT_OUT if plan.use is use else None
+        positions = dict(found)
+        return {index: positions.get(index, absent) for index in range(len(use.recipe.columns))}
+
+    def _ends(self, key: int) -> tuple[int, ColumnRecipe] | None:
+        """Give a row's position in the table and its column in the recipe, once it is paired."""
+        partner = self._pairs[key]
+        if partner is None or partner == _LEFT_OUT:
+            return None
+        position, index = (key, partner) if self._use.backwards else (partner, key)
+        return position, self._use.recipe.columns[index]
+
+    def _matches(self) -> dict[int, ColumnRecipe]:
+        return dict(filter(None, map(self._ends, self._pairs)))
+
+    def _pair(self, key: int, partner: int) -> None:
+        if partner != _LEFT_OUT and not self._use.backwards:  # a column is scaled only one way
+            self._pairs |= {other: None for other, own in self._pairs.items() if own == partner}
+        self._pairs[key] = partner
+        self._check()
+
+    def _leave_out_open(self) -> None:
+        self._pairs |= {key: _LEFT_OUT for key, partner in self._pairs.items() if partner is None}
+        self._check()
+
+    def _check(self) -> None:
+        for key, own in self._rows.items():
+            partner = self._pairs[key]
+            own.choice.setCurrentIndex(-1 if partner is None else partner + 1)
+        self._drop_absent.setVisible(list(self._pairs.values()).count(None) > 1)
+        self._verdict.show_messages([note("Checking…")])
+        self.work(partial(preview_of, self._table, self.plan, self._preview), self._show_findings)
+
+    def _show_findings(self, preview: Preview) -> None:
+        self._preview = preview
+        findings = {key: self._findings(key) for key in self._pairs}
+        for key, own in self._rows.items():
+            own.notices.show_messages(findings[key])
+            if self._pairs[key] is None:
+                self._suggest(key)
+        errors = [m for found in findings.values() for m in found if m.is_error]
+        if any(message.option == "blank_impossible" for message in errors):
+            self._blank.show()
+        unseen = [m for key, found in findings.items() if key not in self._rows for m in found]
+        self._verdict.show_messages(
+            [_verdict(preview.plan, len(errors)), *sorted(unseen, key=lambda m: not m.is_error)[:3]]
+        )
+        self.confirm.setEnabled(bool(preview.plan.ticked) and not errors)
+
+    def _findings(self, key: int) -> list[Message]:
+        table, plan, use = self._table, self._base, self._use
+        if self._pairs[key] is None:
+            return list(
+                filter(None, [trouble_with(table, plan, use, use.recipe.columns[key], None)])
+            )
+        if (ends := self._ends(key)) is None:
+            return []
+        position, column = ends
+        if trouble := trouble_with(table, plan, use, column, position):
+            return [trouble]
+        shown = self._preview.columns.get(position)
+        return list(shown.notices) if shown else [note("It has no values, so it stays as it is.")]
+
+    def _suggest(self, key: int) -> None:
+        position = likeliest(
+            self._table, self._base, self._use.recipe.columns[key], self._matches()
+        )
+        if position is not None:
+            text = without_mnemonics(f"Use {excerpt(self._base[position].name, 24)}")
+            self._rows[key].notices.offer(text, partial(self._pair, key, position))
+
+
+def _verdict(plan: Plan, errors: int) -> Message:
+    if errors:
+        return error(
+            ("1 column needs your decision.", "{count:,} columns need your decision."), count=errors
+        )
+    if not plan.ticked:
+        return note("Pair at least one of the table's columns with one of the recipe's.")
+    if plan.backwards:
+        wording = (
+            "1 column goes back to its original units.",
+            "{count:,} columns go back to their original units.",
+        )
+    else:
+        wording = (
+            "1 column is scaled with the stored numbers.",
+            "{count:,} columns are scaled with the stored numbers.",
+        )
+    return note(wording, count=len(plan.ticked))
+
+
+class _Row(QWidget):
+    def __init__(self, name: str, choices: QStandardItemModel) -> None:
+        super().__init__()
+        title = one_line()
+        title.setText(on_one_line(name))
+        self.choice, self.notices = chooser(f"Partner of {name}"), NoticeBox()
+        self.choice.setPlaceholderText("Choose…")
+        self.choice.setModel(choices)
+        ignore_wheel(self.choice)
+        top = row(title, self.choice)
+        top.setStretch(0, 1)
+        top.setStretch(1, 1)
+        self.setLayout(stack(top, self.notices, spacing=3))

@@ -1,0 +1,66 @@
+"""A recipe as formulas, Python or SQL, to copy or save."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from core.exports import TARGETS
+from core.messages import Refusal, note
+from core.recipe import Recipe
+from core.saving import save_bytes
+from core.source import Origin
+from gui.dialogs.form import Dialog, choose_target
+from gui.notices import NoticeBox
+from gui.widgets import button, chooser, label, named, stack
+
+_SHOWN_CHARACTERS = 50_000
+
+
+class ElsewhereDialog(Dialog):
+    def __init__(self, parent: QWidget, recipe: Recipe, source: Origin, stem: Path) -> None:
+        super().__init__(parent, "Take the recipe elsewhere", "Copy", way_out="Close")
+        self._recipe, self._source, self._stem, self._code = recipe, source, stem, ""
+        self._form = chooser("Form", ((target.label, None) for target in TARGETS))
+        self._how, self._outcome = label(look="muted", wrap=True), NoticeBox()
+        self._view = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Code")
+        self._view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self._save = button("Save…", self._save_code)
+        self.buttons.insertWidget(self.buttons.count() - 1, self._save)
+        self.setLayout(
+            stack(
+                self._form,
+                self._how,
+                self._view,
+                self._outcome,
+                self.buttons,
+                spacing=10,
+                margin=16,
+            )
+        )
+        self.resize(760, 480)
+        self._form.currentIndexChanged.connect(self._show_code)
+        self._show_code()
+
+    def accept(self) -> None:
+        QGuiApplication.clipboard().setText(self._code)
+        self._outcome.show_messages([note("Copied.")])
+
+    def _show_code(self) -> None:
+        target = TARGETS[self._form.currentIndex()]
+        self._how.setText(target.how_to_use)
+        self._outcome.hide()
+        try:
+            self._code = target.write(self._recipe)
+        except Refusal as refusal:
+            self._code = ""
+            self._outcome.show_messages([refusal.message])
+        rest = "\n… (Copy and Save give all of it)" * (len(self._code) > _SHOWN_CHARACTERS)
+        self._view.setPlainText(self._code[:_SHOWN_CHARACTERS] + rest)
+        for control in (self.confirm, self._save):
+            control.setEnabled(bool(self._code))
+
+    def _save_code(self) -> None:
+        suffix = TARGETS[self._form.currentIndex()].suffix
+        if target := choose_target(self, "Save", Path(f"{self._stem}{suffix}"), f"*{suffix}"):
+            self._outcome.show_messages([save_bytes(self._code.encode(), target, self._source)])

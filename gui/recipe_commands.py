@@ -1,0 +1,110 @@
+"""What the Recipe menu does."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from core.batch import Order
+from core.learning import learn_recipe
+from core.messages import note
+from core.plan import RecipeUse
+from core.recipe import Recipe
+from core.recipe_file import load_recipe
+from gui.commands import TABLES, Commands
+from gui.dialogs.batch import BatchDialog
+from gui.dialogs.checkup import CheckupDialog
+from gui.dialogs.elsewhere import ElsewhereDialog
+from gui.dialogs.split import SplitDialog
+from gui.document import BUSY, Document
+from gui.preferences import Preferences
+
+
+class RecipeCommands(QObject):
+    def __init__(
+        self, window: QWidget, document: Document, preferences: Preferences, commands: Commands
+    ) -> None:
+        super().__init__(window)
+        self._window, self._document = window, document
+        self._preferences, self._commands = preferences, commands
+
+    def choose(self, *, backwards: bool) -> None:
+        if path := self._ask_for_recipe():
+            self.use(path, backwards=backwards)
+
+    def use(self, path: Path, *, backwards: bool = False) -> None:
+        if self._document.table is None:
+            wording = (
+                "{file} looks like a recipe. Open the table to scale first, then drop it again."
+            )
+            self._document.report(note(wording, file=path.name))
+        else:
+            self._read(path, lambda recipe: self._check_up(RecipeUse(recipe, path, backwards)))
+
+    def check_again(self) -> None:
+        if (use := self._document.plan.use) and not self._document.files.job:
+            self._check_up(use)
+
+    def use_on_many(self) -> None:
+        use = self._document.plan.use
+        if path := use.path if use else self._ask_for_recipe():
+            self._read(path, lambda recipe: self._run_batch(RecipeUse(recipe, path)))
+
+    def choose_split(self) -> None:
+        document = self._document
+        assert document.table
+        dialog = SplitDialog(self._window, document.table, document.plan, document.files)
+        if dialog.run():
+            document.adopt("train and test", replace(document.plan, split=dialog.split))
+
+    def take_elsewhere(self) -> None:
+        document, table = self._document, self._document.table
+        if not (table and self._commands.is_ready()):
+            return
+
+        def show(recipe: Recipe) -> None:
+            stem = self._commands.beside_source("_recipe")
+            ElsewhereDialog(self._window, recipe, table.source.origin, stem).run()
+
+        document.files.start(
+            "Learning", partial(learn_recipe, table, document.plan), show, document.refuse
+        )
+
+    def _ask_for_recipe(self) -> Path | None:
+        folder, kinds = str(self._preferences.folder), "Recipes (*.json);;All files (*)"
+        name, _ = QFileDialog.getOpenFileName(self._window, "Choose a recipe", folder, kinds)
+        return Path(name) if name else None
+
+    def _read(self, path: Path, then: Callable[[Recipe], None]) -> None:
+        document = self._document
+        if document.files.job:
+            document.report(BUSY)
+        else:
+            document.files.start(
+                "Reading the recipe", lambda _: load_recipe(path), then, document.refuse
+            )
+
+    def _check_up(self, use: RecipeUse) -> None:
+        document = self._document
+        assert document.table
+        dialog = CheckupDialog(self._window, document.table, document.plan, use, document.files)
+        if dialog.run():
+            was_saved = document.history.isClean()
+            document.adopt("use of a recipe", dialog.plan)
+            document.select(document.plan.ticked[0])
+            if was_saved:  # the settings are in the recipe, so none could be lost
+                document.history.setClean()
+
+    def _run_batch(self, use: RecipeUse) -> None:
+        title, folder = (
+            f"Choose the files to scale with {use.path.name}",
+            str(self._preferences.folder),
+        )
+        names, _ = QFileDialog.getOpenFileNames(self._window, title, folder, TABLES)
+        if names:
+            BatchDialog(
+                self._window, Order(use), list(map(Path, names)), self._document.files
+            ).run()

@@ -1,0 +1,199 @@
+"""A saved recipe on new data, in reverse, and on many files."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core import recipe_file
+from core.batch import Order, convert_file, convert_files
+from core.learning import learn_recipe
+from core.messages import Refusal
+from core.plan import Plan, RecipeUse
+from core.recipe_file import load_recipe, recipe_bytes
+from core.step import Step
+
+STAFF = "who,age,pay\na,20,1000\nb,60,5000\nc,30,1500\n"
+VERSION_1 = Path(__file__).with_name("recipe_version_1.json")
+
+
+@pytest.fixture
+def learn(read, write):
+    def learn(text=STAFF, method="minmax", only=None, rename=None, **options):
+        table = read(text, **options)
+        plan = Plan.default_for(table)
+        plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
+        plan = plan.changed(only or plan.scalable, lambda c: c.with_steps((Step.read(method),)))
+        plan = plan.changed(only if rename else (), lambda column: replace(column, name=rename))
+        return write(recipe_bytes(learn_recipe(table, plan)), "r.json")
+
+    return learn
+
+
+@pytest.fixture
+def use(write, tmp_path):
+    """Give the text written, or None, and all that was said."""
+
+    def use(path, text, *, backwards=False, **order):
+        order = Order(RecipeUse(load_recipe(path), path, backwards), **order)
+        result = convert_file(order, write(text, "new.csv"), lambda _: tmp_path / "out.csv")
+        return result.target and result.target.read_text(), " ".join(map(str, result.messages))
+
+    return use
+
+
+def test_columns_are_found_whatever_their_order_case_or_spaces(learn, use):
+    assert use(learn(), " PAY ,x,Age\n2000,7,40\n") == (" PAY ,x,Age\n0.25,7,0.5\n", "")
+
+
+@pytest.mark.parametrize("name", ["x", ""])
+def test_twins_and_empty_names_go_by_their_order(learn, use, name):
+    recipe = learn(f"n,{name},{name},z\na,1,10,5\nb,5,50,7\n", only=[2])
+    assert use(recipe, f"z,{name},n,{name}\n6,3,a,20\n")[0] == f"z,{name},n,{name}\n6,3,a,0.25\n"
+
+
+def test_a_renamed_column_is_found_under_either_name(learn, use):
+    recipe = learn(only=[2], rename="wage")
+    assert use(recipe, "n,pay\na,3000\n")[0] == "n,pay\na,0.5\n"
+    assert use(recipe, "n,wage\na,0.5\n", backwards=True)[0] == "n,wage\na,3000\n"
+
+
+def test_a_headerless_file_must_have_the_same_width(learn, use):
+    recipe = learn(STAFF.partition("\n")[2])
+    assert use(recipe, "z,40,2000\n")[0] == "z,0.5,0.25\n"
+    written, said = use(recipe, "z,40,2000,9\n")
+    assert (written, "has no header and 4 columns" in said) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("age,wage\n40,2000\n", "no column “pay”"), ("age,pay\n40,low\n50,high\n", "“low” in row 2")],
+)
+def test_an_absent_or_text_column_stops_the_job_until_it_is_left_out(learn, use, text, words):
+    written, said = use(learn(), text)
+    assert (written, words in said) == (None, True)
+    assert use(learn(), text, only=["age"])[0].splitlines()[1].startswith("0.5,")
+
+
+def test_a_mapping_outranks_a_name(learn, use):
+    written, _ = use(learn(), "age,pay,wage\n40,7,2000\n", renames=[("wage", "pay")])
+    assert written == "age,pay,wage\n0.5,7,0.25\n"
+
+
+def test_missing_codes_hold_for_new_data_but_not_for_scaled_values(learn, use):
+    recipe = learn("n,x\na,0\nb,10\nc,20\nd,gone\n", missing=("0", "gone"))
+    assert use(recipe, "n,x\na,0\nb,15\nc,gone\n")[0] == "n,x\na,\nb,0.5\nc,gone\n"
+    assert use(recipe, "n,x\na,0\n", backwards=True)[0] == "n,x\na,10\n"
+
+
+@pytest.mark.parametrize(
+    ("method", "cells", "backwards", "words"),
+    [
+        ("minmax", "900 2000 7000", False, "2 values outside"),
+        ("minmax:clip=true", "900 2000", False, "1 value of “pay” is clipped"),
+        ("minmax", "2000 3000 oops", False, "“oops” in row 4"),
+        ("standard", "-0.8 0.1 1.3", False, "already scaled"),
+        ("minmax", "1200000 2500000", False, "another unit"),
+        ("minmax:clip=true", "0.5 1", True, "cannot be recovered"),
+        ("minmax", "2000 3000", True, "already in its original units"),
+        ("minmax", "1e306", True, "cannot take “1e306” in row 2"),
+    ],
+)
+def test_the_check_up_says_what_it_finds(learn, use, method, cells, backwards, words):
+    text = "n,pay\n" + "".join(f"r,{cell}\n" for cell in cells.split())
+    assert words in use(learn(method=method, only=[2]), text, backwards=backwards)[1]
+
+
+def test_a_value_with_no_result_can_go_blank(learn, use):
+    written, _ = use(learn(), "n,pay\na,1e306\nb,1\n", backwards=True, blank_impossible=True)
+    assert written == "n,pay\na,\nb,5000\n"
+
+
+def test_predictions_and_true_values_are_turned_back_together(learn, use):
+    written, _ = use(learn(), "pay,guess\n0.25,1.1\n", backwards=True, renames=[("guess", "pay")])
+    assert written == "pay,guess\n2000,5400\n"
+
+
+def test_undoing_takes_the_scaled_column_and_not_the_raw_one_beside_it(learn, use):
+    assert use(learn(), "pay,pay_scaled\n2000,0.25\n", backwards=True)[0].endswith("\n2000,2000\n")
+
+
+def test_undoing_needs_one_column(learn, use):
+    assert "none of the recipe's columns" in use(learn(), "n,guess\na,0.5\n", backwards=True)[1]
+
+
+@pytest.mark.parametrize("method", ["standard", "minmax:low=-1,clip=true", "robust", "maxabs"])
+@given(st.lists(st.integers(-(10**7), 10**7), min_size=2, max_size=9), st.integers(-150, 150))
+def test_undoing_gives_back_the_very_numbers(learn, method, digits, power):
+    values = np.array([float(f"{own}e{power}") for own in digits])
+    text = "n,x\n" + "".join(f"r,{value!r}\n" for value in values.tolist())
+    (column,) = load_recipe(
+        learn(text, method, only=[1], last_row=len(values) + 1, header_row=1)
+    ).columns
+    assert column.unscale(column.scale(values)).tolist() == values.tolist()
+
+
+def test_one_bad_file_does_not_stop_the_rest_and_nothing_is_overwritten(learn, write, tmp_path):
+    (tmp_path / "other").mkdir()
+    good = "age,pay\n40,2000\n"
+    sources = [write(good, "a.csv"), write("", "bad.csv"), write(good, "other/a.csv")]
+    older = write("older", "a_scaled.csv")
+    path = learn()
+    results = convert_files(Order(RecipeUse(load_recipe(path), path)), sources, tmp_path)
+    names = [result.target and result.target.name for result in results]
+    assert names == ["a (2)_scaled.csv", None, "a (3)_scaled.csv"]
+    assert older.read_text() == "older"
+
+
+def test_a_version_1_recipe_keeps_its_results(use):
+    text = "a,b,c,d\n4,4,4,4\n-999,30,9,-2\n"
+    assert use(VERSION_1, text)[0] == "a,b,c,d\n-0.25,-0.5,0.125,0.25\n,1,0.75,-0.125\n"
+
+
+def changed(path, value):
+    document = json.loads(VERSION_1.read_bytes())
+    *way, last = (int(key) if key.isdigit() else key for key in path.split("."))
+    place = document
+    for key in way:
+        place = place[key]
+    place[last] = value
+    return json.dumps(document)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "not a ScaleLab recipe"),
+        ('{"name": "something else"}', "not a ScaleLab recipe"),
+        ("[" * 100_000, "not a ScaleLab recipe"),
+        ('{"format": "scalelab-recipe", "version": 1, "x": ' + "[" * 100_000, "garbled"),
+        (VERSION_1.read_text()[:300], "cut short"),
+        (changed("version", 2), "newer"),
+        (changed("columns.0.steps.0.method", "__import__('os')"), "unknown method"),
+        (changed("columns", []), "columns"),
+        (changed("columns.0.position", 9), "impossible"),
+        (changed("columns.0.position", 1), "same position"),
+        (changed("columns.0.steps.0.learned.sd", -1), "impossible"),
+        (changed("columns.0.steps.0.learned.sd", float("nan")), "impossible"),
+        (changed("columns.0.steps.0.learned.sd", 1e-320), "impossible"),
+        (changed("columns.0.steps.0.learned.sd", [1]), "impossible"),
+        (changed("columns.0.steps.0.learned", {}), "impossible"),
+        (changed("columns.1.steps.0.learned.min", 99), "impossible"),
+        (changed("columns.1.steps.0.parameters.low", 5), "impossible"),
+        (changed("columns.1.steps.0.parameters.low", "0"), "impossible"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_a_bad_recipe_is_refused_plainly(write, text, words):
+    with pytest.raises(Refusal, match=words):
+        load_recipe(write(text, "r.json"))
+
+
+def test_an_oversized_recipe_is_refused_unread(monkeypatch):
+    monkeypatch.setattr(recipe_file, "MAX_BYTES", 100)
+    with pytest.raises(Refusal, match="MB"):
+        load_recipe(VERSION_1)

@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.exporting import ExportOptions, export_table
+from core.learning import learn_recipe
+from core.messages import Refusal
+from core.methods import METHODS
+from core.plan import Plan
+from core.recipe_file import recipe_bytes
+from core.split import MarkedSplit, RandomSplit, training_rows
+from core.step import Step
+
+GROUPS = ["a"] * 70 + ["b"] * 20 + ["c"] * 10
+
+
+def text_of(values):
+    return "group,x\n" + "".join(f"{g},{x}\n" for g, x in zip(GROUPS, values, strict=True))
+
+
+@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+@pytest.mark.parametrize("split", [RandomSplit(), RandomSplit(50, 7, 0), MarkedSplit(0, " A")])
+def test_test_rows_never_affect_what_is_learned(read, method, split):
+    def saved(values):
+        table = read(text_of(values))
+        plan = Plan.default_for(table).changed([1], lambda c: c.with_steps((Step.of(method),)))
+        return recipe_bytes(learn_recipe(table, replace(plan, split=split)))
+
+    values = np.random.default_rng(0).lognormal(size=100)
+    training = training_rows(read(text_of(values)), split)
+    assert saved(np.where(training, values, values * 1000 + 5)) == saved(values)
+    assert saved(np.where(training, values * 1000 + 5, values)) != saved(values)
+
+
+def test_a_random_share_follows_its_seed_and_can_be_stratified(read):
+    table = read(text_of(np.arange(100) + 0.5))
+    first, again, other = (training_rows(table, RandomSplit(80, seed)) for seed in (1, 1, 2))
+    assert first.sum() == other.sum() == 80
+    assert first.tolist() == again.tolist() != other.tolist()
+    even = training_rows(table, RandomSplit(70, stratify=0))
+    assert [even[np.array(GROUPS) == group].sum() for group in "abc"] == [49, 14, 7]
+
+
+def test_both_parts_need_rows(read):
+    with pytest.raises(Refusal, match="0 of 100"):
+        training_rows(read(text_of(np.arange(100) + 0.5)), MarkedSplit(0, "z"))
+
+
+def test_the_parts_are_marked_or_written_apart(read, tmp_path):
+    table = read("split,x\nold,1.5\nnew,5.5\nold,3.5\n")
+    plan = replace(Plan.default_for(table), split=MarkedSplit(0, "old"))
+    for two_files in (False, True):
+        options = ExportOptions(two_files=two_files)
+        export_table(table, plan, learn_recipe(table, plan), tmp_path / "o.csv", options)
+    assert {path.name: path.read_text() for path in tmp_path.glob("o*")} == {
+        "o.csv": "split,x,split (2)\nold,-1,train\nnew,3,test\nold,1,train\n",
+        "o_train.csv": "split,x\nold,-1\nold,1\n",
+        "o_test.csv": "split,x\nnew,3\n",
+    }
