@@ -58,6 +58,8 @@ def read_options(given: dict[str, Any]) -> ReadOptions:
 def worded(message: Message) -> str:
     if message.option is None:
         return str(message)
+    if message.option == "map":
+        return f"{message} Pair columns with --map, or name the only ones to use with -c."
     return f"{message} The option for that is --{message.option.replace('_', '-')}."
 
 

@@ -43,7 +43,9 @@ def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
         use = RecipeUse(load_recipe(recipe), recipe, backwards)
         pairs = [_pair(text, use) for text in renames]
         writing = ExportOptions(beside, places)
-        order = Order(use, only, pairs, blank_impossible, read_options(reading), writing)
+        order = Order(
+            use, only, pairs, blank_impossible, reading=read_options(reading), writing=writing
+        )
         if len(data) > 1 or output.endswith(("/", os.sep)) or Path(output).is_dir():
             _into_folder(order, data, Path(output))
             return

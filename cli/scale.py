@@ -12,6 +12,7 @@ from cli.options import FILE, read_options, reading_options, say, writing_option
 from core.exporting import ExportOptions, export_table
 from core.learning import learn_recipe
 from core.messages import Refusal, error, excerpt, first_few, note
+from core.methods import METHODS
 from core.plan import DEFAULT_STEPS, Plan
 from core.reading import read_table
 from core.recipe_file import recipe_bytes
@@ -31,7 +32,7 @@ from core.table import Table
     "methods",
     multiple=True,
     metavar="METHOD[:key=value,...]",
-    help="standard (the default), minmax, robust or maxabs. Several form a chain.",
+    help=f"{', '.join(METHODS)}. The first is the default. Several form a chain.",
 )
 @click.option("--save-recipe", "recipe_path", type=FILE, help="Also save the recipe here.")
 @writing_options
@@ -66,6 +67,7 @@ def scale(
                 raise Refusal(error("The recipe and the data need different file names."))
             both.enter_context(replacing(recipe_path)).write(recipe_bytes(recipe))
         export_table(table, plan, recipe, output, ExportOptions(beside, places))
+    say(recipe.privacy_notices if recipe_path else ())
 
 
 def _named(table: Table, plan: Plan, names: Iterable[str]) -> list[int]:

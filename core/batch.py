@@ -4,14 +4,14 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from core.exporting import ExportOptions, export_table, usual_suffix
 from core.learning import learn_recipe
 from core.matching import plan_for
 from core.messages import Message, Refusal
-from core.plan import RecipeUse
+from core.plan import Plan, RecipeUse
 from core.progress import Progress, stage, unwatched
 from core.reading import read_table
 from core.source import ReadOptions
@@ -25,8 +25,19 @@ class Order:
     only: Sequence[str] = ()
     renames: Sequence[tuple[str, str]] = ()
     blank_impossible: bool = False
+    renames_are_optional: bool = False  # a file that lacks such a name is matched as usual
     reading: ReadOptions = field(default_factory=ReadOptions)
     writing: ExportOptions = field(default_factory=ExportOptions)
+
+    @classmethod
+    def like(cls, plan: Plan, use: RecipeUse) -> "Order":
+        """Repeat the choices that the user made in the check-up of one table."""
+        pairs = [
+            (plan[p].heading.text.strip(), own.name) for p in plan.ticked if (own := plan[p].stored)
+        ]
+        renames = [(own, theirs) for own, theirs in pairs if own and own != theirs]
+        only = [theirs for _, theirs in pairs] if len(pairs) < len(use.recipe.columns) else []
+        return cls(use, only, renames, plan.blank_impossible, renames_are_optional=True)
 
 
 @dataclass(frozen=True)
@@ -44,7 +55,11 @@ def convert_file(
     try:
         table = read_table(source, order.reading, stage(progress, 0, 0.5))
         messages += table.notices
-        plan = plan_for(table, order.use, order.only, order.renames)
+        renames = [
+            r for r in order.renames if r[0] in table.names or not order.renames_are_optional
+        ]
+        plan, remarks = plan_for(table, order.use, order.only, renames)
+        messages += tuple(remarks)
         plan = replace(plan, blank_impossible=order.blank_impossible)
         recipe = learn_recipe(table, plan)
         messages += recipe.notices
@@ -65,5 +80,6 @@ def convert_files(
 
 
 def _free_name(folder: Path, stem: str, ending: str) -> Path:
-    names = (f"{stem}{'' if n == 1 else f' ({n})'}{ending}" for n in count(1))
+    first = Path(stem + ending)
+    names = chain([first], (first.with_stem(f"{first.stem} ({n})") for n in count(2)))
     return next(folder / name for name in names if not os.path.lexists(folder / name))

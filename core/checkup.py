@@ -8,16 +8,22 @@ from core.arrays import Floats
 from core.column import Column
 from core.messages import Message, error, excerpt, note, warning
 from core.numbers import figure
-from core.recipe import ColumnRecipe
+from core.recipe import ColumnRecipe, Seen
+
+_UNSCALED = warning(
+    "{column} looks as if it is already in its original units. Turning it back would spoil it."
+)
 
 
 def check_up(column: Column, recipe: ColumnRecipe, name: str, *, is_test: bool) -> list[Message]:
     """Give the findings. Test rows come from the same table, so their unit is not in doubt."""
     ordered = column.ordered
+    if not len(ordered):
+        return [note("{column} has no numbers to convert.", column=excerpt(name))]
     if recipe.backwards:
-        findings = [*_looks_unscaled(ordered, recipe), *_lost(ordered, recipe)]
+        findings = [_UNSCALED] if looks_unscaled(ordered, recipe) else list(_lost(ordered, recipe))
     else:
-        findings = [*_outside(ordered, recipe, is_test), *_clipped(ordered, recipe)]
+        findings = [*_outside(ordered, recipe), *_clipped(ordered, recipe)]
         findings += [] if is_test else _looks_different(ordered, recipe)
     return [finding.about(column=excerpt(name)) for finding in findings]
 
@@ -27,11 +33,6 @@ def no_result(column: Column, recipe: ColumnRecipe, name: str, *, blank: bool) -
     failed = np.isnan(recipe.apply(column.values)) & ~np.isnan(column.values)
     if not failed.any():
         return None
-    cause = (
-        note("no original value scales to it")
-        if recipe.backwards
-        else note("the recipe's steps have no result for it")
-    )
     facts = {"column": excerpt(name), "count": int(failed.sum()), "cells": column.listing(failed)}
     if blank:
         wording = (
@@ -39,11 +40,32 @@ def no_result(column: Column, recipe: ColumnRecipe, name: str, *, blank: bool) -
             "{column} has {count:,} values with no result, which are left blank: {cells}.",
         )
         return warning(wording, **facts)
-    refusal = "{column} cannot take {cells}: {cause}. Correct such cells, or leave them blank."
+    refusal = "{column} has no result for {cells}. {cause} Or leave such cells blank."
+    cause = _cause(column.values[failed][:1], recipe)
     return error(refusal, cause=cause, **facts).settled_by("blank_impossible")
 
 
-def _outside(ordered: Floats, recipe: ColumnRecipe, is_test: bool) -> Iterator[Message]:
+def _cause(value: Floats, recipe: ColumnRecipe) -> Message:
+    if recipe.backwards:
+        return note("No original value scales to that, so check that it is a scaled value.")
+    for place, link in enumerate(recipe.steps, 1):
+        method = link.step.method
+        if (floor := method.floor(link.step.settings)) and not floor.admits(value).all():
+            wording = "{method} {need}. Use {instead}, which takes any number."
+            if place > 1:
+                wording = "{method} {need} from step {before}. Put it first, or use {instead}."
+            return note(
+                wording,
+                method=method.label,
+                need=floor.need,
+                instead=floor.instead,
+                before=place - 1,
+            )
+        value = link.apply(value)
+    return note("It lies too far from the learned range, so check it for a slip.")
+
+
+def _outside(ordered: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
     if count := len(ordered) - _within(ordered, *recipe.learned_range):
         wording = (
             "{column} has 1 value outside the learned range of {low} to {high}.",
@@ -51,20 +73,17 @@ def _outside(ordered: Floats, recipe: ColumnRecipe, is_test: bool) -> Iterator[M
         )
         span = recipe.seen.max - recipe.seen.min
         low, high = (figure(end, span) for end in recipe.learned_range)
-        yield (note if is_test else warning)(wording, count=count, low=low, high=high)
+        is_routine = count <= len(ordered) / 10  # new data always has a few
+        yield (note if is_routine else warning)(wording, count=count, low=low, high=high)
 
 
 def _clipped(ordered: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
-    for link in recipe.steps:
-        limits = link.step.method.limits(link.step.settings, link.learned)
-        if limits and (count := int(((ordered < limits[0]) | (ordered > limits[1])).sum())):
-            wording = (
-                "1 value of {column} is clipped to the end of the range, and cannot be recovered.",
-                "{count:,} values of {column} are clipped to the ends of the range, and cannot be "
-                "recovered.",
-            )
-            yield warning(wording, count=count)
-        ordered = link.apply(ordered)
+    if count := int(recipe.clipped(ordered).sum()):
+        wording = (
+            "1 value of {column} is clipped to a limit, and cannot be recovered.",
+            "{count:,} values of {column} are clipped to the limits, and cannot be recovered.",
+        )
+        yield warning(wording, count=count)
 
 
 def _lost(scaled: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
@@ -74,41 +93,61 @@ def _lost(scaled: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
             margin = 1e-12 * (high - low)
             if count := int(((scaled <= low + margin) | (scaled >= high - margin)).sum()):
                 wording = (
-                    "1 value of {column} lies at an end of the range. If it was clipped there, "
-                    "its original cannot be recovered.",
-                    "{count:,} values of {column} lie at the ends of the range. If they were "
+                    "1 value of {column} lies at or past an end of the range. If it was clipped "
+                    "there, its original cannot be recovered.",
+                    "{count:,} values of {column} lie at or past the ends. If they were "
                     "clipped there, their originals cannot be recovered.",
                 )
                 yield warning(wording, count=count)
         scaled = link.invert(scaled)
 
 
+def looks_unscaled(ordered: Floats, recipe: ColumnRecipe) -> bool:
+    in_learned_range = 2 * _within(ordered, *recipe.learned_range) > len(ordered)
+    return in_learned_range and not could_be_scaled(ordered, recipe)
+
+
+def could_be_scaled(ordered: Floats, recipe: ColumnRecipe) -> bool:
+    """Tell whether most values lie where the recipe's results would."""
+    return 2 * _within(ordered, *_scaled_range(recipe)) > len(ordered)
+
+
 def _looks_different(ordered: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
-    count, seen = len(ordered), recipe.seen
-    low, high = _scaled_range(recipe)
-    mostly_outside = 2 * _within(ordered, seen.min, seen.max) < count
-    has_fractions = count >= 3 and (ordered % 1).any()
-    in_scaled_range = _within(ordered, low, high) >= 0.9 * count
-    if in_scaled_range and not low <= seen.median <= high and (mostly_outside or has_fractions):
+    is_scaled, median = _looks_scaled(ordered, recipe), float(ordered[len(ordered) // 2])
+    if is_scaled:
         yield warning("{column} looks as if it is already scaled. Scaling it twice would spoil it.")
-        return
-    median = float(ordered[count // 2])
-    ratio = abs(median / seen.median) if median and seen.median else 1
-    is_far = max(ratio, 1 / ratio or np.inf) > (2 if mostly_outside else 8)
-    # Around zero, a ratio of medians means nothing.
-    if is_far and (mostly_outside or (count >= 5 and seen.min >= 0)):
+    if _looks_converted(ordered, median, recipe.seen) and not (is_scaled and ordered[0] <= 0):
         yield warning(
             "{column} may be in another unit: its values are around {now}, and the recipe learned "
             "from values around {then}.",
             now=figure(median),
-            then=figure(seen.median),
+            then=figure(recipe.seen.median),
         )
 
 
-def _looks_unscaled(ordered: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
-    half = len(ordered) / 2
-    if _within(ordered, *recipe.learned_range) > half > _within(ordered, *_scaled_range(recipe)):
-        yield warning("{column} looks as if it is already in its original units.")
+def _looks_scaled(ordered: Floats, recipe: ColumnRecipe) -> bool:
+    seen, (low, high) = recipe.seen, _scaled_range(recipe)
+    if _within(ordered, low, high) < 0.9 * len(ordered):
+        return False
+    if 2 * _within(ordered, seen.min, seen.max) < len(ordered):
+        return not low <= seen.median <= high
+    # The learned range holds the scaled one. Small values are usual only under a long tail.
+    has_long_tail = low <= seen.min and seen.median <= high
+    return bool(
+        seen.max - seen.min > 10 * (high - low) and (ordered % 1).any() and not has_long_tail
+    )
+
+
+def _looks_converted(ordered: Floats, median: float, seen: Seen) -> bool:
+    if seen.min < 0 or median <= 0:  # around zero, ratios mean nothing
+        reach = max(abs(seen.min), abs(seen.max))
+        return abs(median) > 5 * reach
+    is_beyond = median > seen.max and median > 2 * seen.median and median > 1.3 * seen.max
+    is_below = median < seen.min / 1.3 and median < seen.median / 2
+    is_far = (
+        len(ordered) >= 3 and not seen.median / 8 <= median <= seen.median * 8 and seen.median > 0
+    )
+    return is_beyond or is_below or is_far
 
 
 def _scaled_range(recipe: ColumnRecipe) -> tuple[float, float]:

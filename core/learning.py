@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import Flags, Floats
+from core.arrays import Flags
 from core.cells import blocks
 from core.checkup import check_up, no_result
 from core.column import Column
+from core.fitting import fit_chains
 from core.messages import Message, Refusal, error, excerpt, note
 from core.plan import Plan
 from core.progress import Progress, unwatched
@@ -19,16 +20,11 @@ from core.step import FittedStep, Step
 from core.table import Table
 
 NOTHING_TICKED = error("No column is ticked, so there is nothing to scale. Tick one first.")
-_NO_NUMBERS = error("{column} has no numbers left to scale. Untick it, or check its missing codes.")
 _BLANKED = note(
     (
         "{column} has 1 number that is declared missing. It is exported as a blank.",
         "{column} has {count:,} numbers that are declared missing. They are exported as blanks.",
     )
-)
-_OUT_OF_RANGE = error(
-    "{column} cannot be scaled this way: the results would be too large for a computer to hold. "
-    "Choose less extreme settings, or Max-abs."
 )
 
 
@@ -38,6 +34,7 @@ class Outcome:
 
     recipe: ColumnRecipe | None
     notices: tuple[Message, ...]
+    links: tuple[FittedStep, ...] = ()  # the steps that were fitted, even if the whole was refused
 
 
 def learn_recipe(table: Table, plan: Plan, progress: Progress = unwatched) -> Recipe:
@@ -73,20 +70,24 @@ def learn_columns(
         if position not in outcomes
     }
     for steps, positions in _batches(taught, plan):
-        chains = _fit_chains(steps, [taught[position].ordered for position in positions])
-        for position, (fitted, remarks) in zip(positions, chains, strict=True):
-            own, recipe = plan[position], None
-            if len(fitted) == len(steps):
-                codes, seen = taught[position].missing_codes, _seen(taught[position])
-                recipe = ColumnRecipe(own.name, own.heading, position, codes, tuple(fitted), seen)
-            outcomes[position] = _checked(columns[position], plan, position, recipe, remarks)
+        chains = fit_chains(steps, [taught[position].ordered for position in positions])
+        for position, chain in zip(positions, chains, strict=True):
+            own, column, recipe = plan[position], taught[position], None
+            if not chain.has_failed:
+                seen, links = _seen(column, len(chain.values)), tuple(chain.links)
+                recipe = ColumnRecipe(
+                    own.name, own.heading, position, column.missing_codes, links, seen
+                )
+            outcome = _checked(columns[position], plan, position, recipe, chain.remarks)
+            outcomes[position] = replace(outcome, links=tuple(chain.links))
         progress(len(outcomes) / len(columns))
     return outcomes
 
 
-def _seen(column: Column) -> Seen:
-    least, median, most = column.ordered[[0, column.count // 2, -1]].tolist()
-    return Seen(column.count, len(column.values) - column.count, least, median, most)
+def _seen(column: Column, used: int) -> Seen:
+    """Describe the values that the steps could take, which are the highest."""
+    least, median, most = column.ordered[-used:][[0, used // 2, -1]].tolist()
+    return Seen(used, len(column.values) - used, least, median, most)
 
 
 def _checked(
@@ -102,13 +103,20 @@ def _checked(
     if own.missing_codes and len(column.blanked):
         notices.append(_BLANKED.about(count=len(column.blanked), column=excerpt(own.name)))
     notices += [remark.about(column=excerpt(own.name)) for remark in remarks]
-    if recipe and (own.stored or plan.split):
-        recipe = replace(recipe, name=own.name, heading=own.heading, position=position)
+    if recipe is None:
+        return Outcome(None, tuple(notices))
+    codes = column.missing_codes
+    recipe = replace(
+        recipe, name=own.name, heading=own.heading, position=position, missing_codes=codes
+    )
+    if own.stored or plan.split:
         notices += check_up(column, recipe, own.name, is_test=not own.stored)
-        if failure := no_result(column, recipe, own.name, blank=plan.blank_impossible):
-            notices.append(failure)
-            recipe = recipe if plan.blank_impossible else None
-    return Outcome(recipe, tuple(notices))
+    has_met_all = not own.stored and recipe.seen.count == column.count
+    failure = (
+        None if has_met_all else no_result(column, recipe, own.name, blank=plan.blank_impossible)
+    )
+    notices += [failure] if failure else []
+    return Outcome(None if failure and failure.is_error else recipe, tuple(notices), recipe.steps)
 
 
 def _batches(
@@ -121,31 +129,3 @@ def _batches(
     for (steps, count), positions in alike.items():
         for block in blocks(positions, count):
             yield steps, block
-
-
-def _fit_chains(
-    steps: Sequence[Step], columns: Sequence[Floats]
-) -> list[tuple[list[FittedStep], list[Message]]]:
-    """Fit each step on the output of the one before. A column stops at the step that fails."""
-    fitted: list[list[FittedStep]] = [[] for _ in columns]
-    remarks = [[] if len(values) else [_NO_NUMBERS] for values in columns]
-    going = {index: values for index, values in enumerate(columns) if len(values)}
-    for step in steps:
-        if not going:
-            break
-        if objection := step.method.objection(step.settings):
-            for index in going:
-                remarks[index].append(error("{column}: {reason}", reason=objection))
-            break
-        with np.errstate(all="ignore"):
-            fits = step.method.fit(np.array(list(going.values())).T, step.settings)
-        for index, fit in zip(list(going), fits, strict=True):
-            link = FittedStep(step, fit.learned)
-            going[index] = link.apply(going[index])
-            if np.isfinite(going[index]).all() and np.isfinite(list(fit.learned.values())).all():
-                fitted[index].append(link)
-                remarks[index] += [fit.notice] if fit.notice else []
-            else:
-                remarks[index].append(_OUT_OF_RANGE)
-                del going[index]
-    return list(zip(fitted, remarks, strict=True))

@@ -5,10 +5,16 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from core.messages import Message, Refusal, error, excerpt, first_few
+from core.checkup import could_be_scaled, looks_unscaled
+from core.messages import Message, Refusal, error, excerpt, first_few, note
 from core.plan import Plan, RecipeUse
 from core.recipe import ColumnRecipe, Recipe
 from core.table import Table, folded, told_apart
+
+_TAKEN = error("The recipe's {column} has no column left, as its own is mapped to another.")
+_PASSED_OVER = note(
+    "{column} looks as if it is already in its original units, so it is left as it is."
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ def plan_for(
     use: RecipeUse,
     only: Sequence[str] = (),
     renames: Sequence[tuple[str, str]] = (),
-) -> Plan:
+) -> tuple[Plan, list[Message]]:
     """Follow a recipe without asking: refuse where the window would ask the user.
 
     `renames` pairs a name in the file with one in the recipe. `only` limits the columns.
@@ -66,71 +72,110 @@ def plan_for(
             table.positions_of(own), _named(use.recipe, theirs), strict=False
         )
     }
-    aliases = {folded(own): theirs for own, theirs in renames}
-    wanted = [c for name in only for c in _named(use.recipe, aliases.get(folded(name), name))]
-    wanted_ids = {id(column) for column in wanted or use.recipe.columns}
-    chosen = {position: column for position, column in chosen.items() if id(column) in wanted_ids}
+    wanted = list(use.recipe.columns)
+    if only:
+        known = {folded(column.name) for column in wanted}
+        in_file = [
+            p
+            for name in only
+            if folded(name) not in known
+            for p in chosen
+            if folded(table.names[p]) == folded(name)
+        ]
+        mapped_names = {folded(table.names[position]) for position in in_file}
+        wanted = [
+            c for name in only if folded(name) not in mapped_names for c in _named(use.recipe, name)
+        ]
+        chosen = {p: column for p, column in chosen.items() if p in in_file or column in wanted}
     for position, column in chosen.items():
         if trouble := trouble_with(table, plan, use, column, position):
             raise Refusal(trouble)
 
-    mapped = {id(column) for column in chosen.values()}
-    for match in match_columns(table, plan, use):
-        # Predictions may stand beside the true values, and both can be turned back.
-        if id(match.column) not in wanted_ids or (id(match.column) in mapped and not use.backwards):
+    mapped, sought = ({column.position for column in own} for own in (chosen.values(), wanted))
+    matches = [
+        match for match in match_columns(table, plan, use) if match.column.position in sought
+    ]
+    blockers, passed_over = [], {}
+    for match in matches:
+        place, column = match.position, match.column
+        is_mapped = column.position in mapped
+        if place is None or place in chosen:
+            if not is_mapped and (only or not use.backwards):
+                blockers.append(match.trouble or _TAKEN.about(column=excerpt(column.name)))
+        elif is_mapped and not use.backwards:
             continue
-        is_needed = bool(only) or not use.backwards or match.position is not None
-        if match.position is not None and not match.trouble and match.position not in chosen:
-            chosen[match.position] = match.column
-        elif is_needed and id(match.column) not in mapped:
-            raise Refusal(match.trouble or _absent(table, use.recipe, match.column), "map")
-    plan = plan.following(table, use, chosen)
-    if not plan.ticked:
+        elif match.trouble:
+            blockers.append(match.trouble)
+        # Predictions may stand beside the true values, which may or may not be scaled.
+        elif use.backwards and looks_unscaled(table.columns[place].ordered, column):
+            passed_over[place] = column
+        else:
+            chosen[place] = column
+    if blockers:
+        raise Refusal(error("{all}", all=" ".join(map(str, blockers[:5]))), "map")
+    if not chosen or (only and not renames):  # these are what the user asked for
+        chosen, passed_over = chosen | passed_over, {}
+    if not chosen:
         message = error(
-            "{file} has numbers in none of the recipe's columns: {names}. Say which is which.",
+            "{file} has none of the recipe's columns: {names}. Say which is which.",
             file=table.source.origin.name,
             names=first_few([excerpt(column.name) for column in use.recipe.columns]),
         )
-        raise Refusal(message, "map")
-    return plan
+        by_place = _absent(table, use.recipe, use.recipe.columns[0])
+        raise Refusal(by_place if table.header is None else message, "map")
+    notices = [_PASSED_OVER.about(column=excerpt(plan[position].name)) for position in passed_over]
+    return plan.following(table, use, chosen), notices
 
 
 def _by_name(table: Table, plan: Plan, use: RecipeUse) -> list[int | None]:
     exact: Mapping[str, list[int]] = defaultdict(list)
     loose: Mapping[str, list[int]] = defaultdict(list)
-    for position, (heading, shown) in enumerate(zip(table.headings, table.names, strict=True)):
-        for name in {heading.text, heading.text.strip() or shown, plan[position].name}:
+    for position, heading in enumerate(table.headings):
+        for name in {heading.text, plan[position].name}:
             exact[name].append(position)
         for name in {folded(heading.text), folded(plan[position].name)}:
             loose[name].append(position)
-
     columns = use.recipe.columns
-    beside = dict(
-        zip(
-            (c.position for c in columns),
-            told_apart([f"{c.name}_scaled" for c in columns]),
-            strict=True,
+    twins = {
+        column.heading.text: column.heading.occurrence + 1
+        for column in sorted(columns, key=lambda c: c.heading.occurrence)
+    }
+
+    def places(name: str, occurrence: int = 0) -> list[int]:
+        needed = twins.get(name, 1)
+        if len(exact.get(name, ())) >= needed:
+            return exact[name][occurrence : occurrence + 1]
+        # `PAY` beside `Pay` is for the user to settle, unless the recipe has such twins too.
+        alike = [
+            p
+            for p in loose.get(folded(name), ())
+            if table.headings[p].text not in twins or table.headings[p].text == name
+        ]
+        return alike[occurrence : occurrence + 1] if len(alike) == needed else []
+
+    def candidates(column: ColumnRecipe, beside: str) -> list[int]:
+        as_written = (
+            places(column.heading.text, column.heading.occurrence) if use.recipe.header else []
         )
-    )
+        is_renamed = not use.recipe.header or column.name != column.heading.text.strip()
+        as_named = places(column.name) if is_renamed else []
+        if not use.backwards:
+            return as_written + as_named
+        # An export has the new names, and may keep the raw values beside the scaled ones.
+        results = [] if beside in twins else places(beside)
+        return (
+            [p for p in results if could_be_scaled(table.columns[p].ordered, column)]
+            + as_named
+            + as_written
+        )
 
-    def spellings(column: ColumnRecipe) -> list[tuple[str, int]]:
-        as_written = [(column.heading.text, column.heading.occurrence)] if use.recipe.header else []
-        renamed = column.name != column.heading.text.strip()
-        own = [(column.name, 0)] if renamed or not as_written else []
-        if use.backwards:  # an export has the new names, and may keep the raw values beside
-            return [(beside[column.position], 0), *own, *as_written]
-        return [*as_written, *own]
-
-    found: list[int | None] = [None] * len(use.recipe.columns)
-    taken: set[int] = set()
-    for lookup, spell in ((exact, str), (loose, folded)):
-        for index, column in enumerate(use.recipe.columns):
-            for name, occurrence in spellings(column) if found[index] is None else ():
-                places = lookup.get(spell(name), [])[occurrence : occurrence + 1]
-                if places and places[0] not in taken:
-                    found[index] = places[0]
-                    taken.add(places[0])
-                    break
+    found: list[int | None] = []
+    taken: set[int | None] = set()
+    for column, beside in zip(
+        columns, told_apart([f"{c.name}_scaled" for c in columns]), strict=True
+    ):
+        found.append(next((p for p in candidates(column, beside) if p not in taken), None))
+        taken.add(found[-1])
     return found
 
 
@@ -144,7 +189,7 @@ def trouble_with(
     if own.is_numeric or not own.stray.any():
         return None
     return error(
-        "{column} holds text in {file}, such as {cells}, where the recipe needs numbers. Choose "
+        "{column} holds text in {file}, where the recipe needs numbers: {cells}. Choose "
         "another column for it, or leave it out.",
         column=excerpt(plan[position].name),
         file=table.source.origin.name,
@@ -156,7 +201,7 @@ def _absent(table: Table, recipe: Recipe, column: ColumnRecipe) -> Message:
     wording = "{file} has no column {column}. Say which column it is, or leave it out."
     if table.header is None:
         wording = (
-            "{file} has no header and {width:,} columns, but the recipe was made for {expected:,}, "
+            "{file} has no header, and its width ({width:,}) is not the recipe's ({expected:,}), "
             "so {column} cannot be found by its place. Say which column it is, or leave it out."
         )
     file, name = table.source.origin.name, excerpt(column.name)

@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from core.column import Column, MissingCode
+from core.messages import Refusal, error, excerpt
 from core.methods import METHODS
 from core.recipe import ColumnRecipe, Recipe
 from core.roles import Role, role_of
-from core.split import RandomSplit, Split
+from core.split import MarkedSplit, Split
 from core.step import Step
 from core.table import Heading, Table, told_apart
 
@@ -30,7 +31,8 @@ class ColumnPlan:
 
     @property
     def can_be_scaled(self) -> bool:
-        return self.role not in (Role.TEXT, Role.EMPTY)
+        # A recipe has work even in a column without numbers: it blanks the missing codes.
+        return self.role is not Role.TEXT and (self.role is not Role.EMPTY or bool(self.stored))
 
     def with_tick(self, ticked: bool) -> "ColumnPlan":
         return replace(self, ticked=ticked and self.can_be_scaled)
@@ -65,6 +67,7 @@ class Plan:
     split: Split | None = None  # None learns from all rows
     use: RecipeUse | None = None
     blank_impossible: bool = False  # leave a value with no result blank, instead of refusing
+    resting_split: Split | None = None  # comes back with learning afresh
 
     @classmethod
     def default_for(cls, table: Table) -> "Plan":
@@ -121,32 +124,40 @@ class Plan:
         self, table: Table, use: RecipeUse, matches: Mapping[int, ColumnRecipe]
     ) -> "Plan":
         """Convert the matched columns with the recipe's numbers, and no others."""
-        columns = [replace(column, ticked=False, stored=None) for column in self.columns]
-        for position, stored in matches.items():
-            # The codes are in the original units, where 0 may be one. Scaled, 0 is a value.
-            declared = () if self[position].stored else self[position].missing_codes
-            codes = tuple(dict.fromkeys(declared + (() if use.backwards else stored.missing_codes)))
-            columns[position] = replace(
-                columns[position].with_missing(codes, table.columns[position]),
-                stored=replace(stored, backwards=use.backwards),
-            ).with_steps(tuple(link.step for link in stored.steps))
-        return Plan(tuple(columns), None, use, self.blank_impossible)
+        columns = []
+        for position, own in enumerate(self.columns):
+            inherited = own.stored.missing_codes if own.stored else ()
+            codes = [code for code in own.missing_codes if code not in inherited]
+            stored = matches.get(position)
+            # The recipe's codes are in the original units, where 0 may be one. Scaled, it is not.
+            codes += stored.missing_codes if stored and not use.backwards else ()
+            own = own.with_missing(tuple(codes), table.columns[position])
+            own = replace(
+                own, ticked=False, stored=stored and replace(stored, backwards=use.backwards)
+            )
+            columns.append(own.with_steps(tuple(s.step for s in stored.steps)) if stored else own)
+        return Plan(
+            tuple(columns), None, use, self.blank_impossible, self.split or self.resting_split
+        )
 
     def learning_afresh(self) -> "Plan":
         """Keep a recipe's settings, but learn the numbers from this table."""
-        columns = tuple(replace(column, stored=None) for column in self.columns)
-        return replace(self, columns=columns, use=None)
+        columns = tuple(
+            replace(column, stored=None).with_tick(column.ticked) for column in self.columns
+        )
+        return Plan(columns, self.resting_split, None, self.blank_impossible)
 
     def carried_over(self, old: Table, new: Table) -> "Plan":
         """Keep the settings when the same file is read another way."""
         same_columns = old.width == new.width and old.source.sheet == new.source.sheet
         by_name = {name: position for position, name in enumerate(told_apart(old.names))}
         columns = list(Plan.default_for(new).columns)
+        moved: dict[int, int] = {}
         for position, name in enumerate(told_apart(new.names)):
             source = position if same_columns else by_name.get(name)
             if source is None:
                 continue
-            was = self[source]
+            was, moved[source] = self[source], position
             fresh = columns[position].with_missing(was.missing_codes, new.columns[position])
             name = fresh.name if was.name == old.names[source] else was.name
             chosen = (
@@ -154,12 +165,25 @@ class Plan:
             )
             kept = replace(was, name=name, heading=fresh.heading, role=fresh.role)
             columns[position] = kept.with_tick(was.ticked if chosen else fresh.ticked)
-        split = self.split
-        if split and not same_columns:  # its column may be gone, but test rows must stay unseen
-            split = (
-                replace(split, stratify=None) if isinstance(split, RandomSplit) else RandomSplit()
+
+        def needed(position: int, *, as_numbers: bool = False) -> int:
+            if position in moved and (columns[moved[position]].ticked or not as_numbers):
+                return moved[position]
+            wording = (
+                "Read that way, the file lacks the column {column} that the recipe or the split "
+                "needs, so the reading is not changed. Stop using that first."
             )
-        return replace(self, columns=tuple(columns), split=split)._with({})
+            raise Refusal(error(wording, column=excerpt(self[position].name)))
+
+        for position in self.ticked if self.use else ():
+            needed(position, as_numbers=True)
+        split = self.split or self.resting_split
+        if isinstance(split, MarkedSplit):
+            split = replace(split, position=needed(split.position))
+        elif split and split.stratify is not None:
+            split = replace(split, stratify=needed(split.stratify))
+        active, resting = (None, split) if self.use else (split, None)
+        return Plan(tuple(columns), active, self.use, self.blank_impossible, resting)._with({})
 
     def _with(self, changes: Mapping[int, ColumnPlan]) -> "Plan":
         columns = [changes.get(position, own) for position, own in enumerate(self.columns)]

@@ -8,12 +8,15 @@ import numpy as np
 from core.arrays import Flags, Floats
 from core.column import Column
 from core.learning import Outcome, learn_columns
-from core.messages import Message
+from core.messages import Message, note
+from core.methods import Method
+from core.numbers import figure
 from core.output import OutputColumn
 from core.plan import ColumnPlan, Plan
 from core.progress import Progress, stage, unwatched
 from core.recipe import ColumnRecipe
 from core.split import training_rows
+from core.step import FittedStep, Step
 from core.summary import Histogram, Summary
 from core.table import Table
 
@@ -31,6 +34,7 @@ class ColumnPreview:
     reshaped: Floats | None = None  # the sorted results, where they have a shape of their own
     # Before and after, the range that the numbers came from, if not from all of this column.
     learned_ranges: tuple[Floats, Floats] | None = None
+    links: tuple[FittedStep, ...] = ()
 
     @property
     def is_drawable(self) -> bool:
@@ -55,6 +59,22 @@ class ColumnPreview:
         if self.reshaped is None and (edges[1:] > edges[:-1]).all():
             return before, Histogram(edges, before.counts)
         return before, Histogram.of(self.ordered_after(), bins)
+
+    def obstacle(self, method: Method, place: int) -> Message | None:
+        """Say why a method could not be the step at that place, before it is chosen."""
+        own = next(
+            (step for step in self.plan.steps[place : place + 1] if step.method is method), None
+        )
+        floor = method.floor((own or Step.of(method)).settings)
+        if floor is None or len(self.links) < place:
+            return None
+        lowest = self.column.ordered[:1]
+        for link in self.links[:place]:
+            lowest = link.apply(lowest)
+        if floor.admits(lowest[np.isfinite(lowest)]).all():
+            return None
+        wording = "{need}, but would get {lowest}. {instead} works."
+        return note(wording, need=floor.need, lowest=figure(lowest[0]), instead=floor.instead)
 
     def learned_range(self, side: int) -> list[float]:
         """Give its two ends before (0) or after (1), or nothing."""
@@ -116,7 +136,10 @@ def preview_of(
 
 
 def _completed(bare: ColumnPreview, outcome: Outcome, *, is_split: bool) -> ColumnPreview:
-    shown, recipe = replace(bare, recipe=outcome.recipe, notices=outcome.notices), outcome.recipe
+    shown, recipe = (
+        replace(bare, recipe=outcome.recipe, notices=outcome.notices, links=outcome.links),
+        outcome.recipe,
+    )
     if recipe is None:
         return shown
     ordered = bare.column.ordered

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Flags, Floats
 from core.column import MissingCode
-from core.messages import Message, Refusal, error, excerpt
+from core.messages import Message, Refusal, error, excerpt, first_few, warning
 from core.methods import Syntax
 from core.numbers import with_digits
 from core.step import FittedStep
@@ -55,20 +55,26 @@ class ColumnRecipe:
         values = scaled
         for link in reversed(self.steps):
             values = _finite(link.invert(values))
-        return self._without_noise(values, scaled)
+        # A steep curve can press an extreme onto its very ceiling, where the inverse has no value.
+        for end, result in zip(self.learned_range, self.scale(self.learned_range), strict=True):
+            values = np.where(np.isnan(values) & (scaled == result), end, values)
+        with np.errstate(over="ignore"):
+            return self._without_noise(values, scaled)
+
+    def clipped(self, values: Floats) -> Flags:
+        """Mark the original values that some step moves onto a limit."""
+        beyond = np.zeros(len(values), bool)
+        for link in self.steps:
+            if limits := link.step.method.limits(link.step.settings, link.learned):
+                beyond |= (values < limits[0]) | (values > limits[1])
+            values = link.apply(values)
+        return beyond
 
     def keeps_shape_of(self, ordered: Floats) -> bool:
         """Tell whether converting these sorted values changes only their units."""
-        ends = ordered[[0, -1]]
-        for link in self.steps:
-            limits = link.step.method.limits(link.step.settings, link.learned)
-            clips = (
-                limits and not self.backwards and not limits[0] <= ends[0] <= ends[1] <= limits[1]
-            )
-            if clips or link.step.method.changes_shape:
-                return False
-            ends = link.apply(ends)
-        return True
+        if any(link.step.method.changes_shape for link in self.steps):
+            return False
+        return self.backwards or not self.clipped(np.concatenate([ordered[:1], ordered[-1:]])).any()
 
     def expression(self, link: FittedStep, x: str, syntax: Syntax) -> str:
         """Spell one step for another program, or refuse if it has no such form."""
@@ -81,23 +87,33 @@ class ColumnRecipe:
         )
         raise Refusal(error(wording, column=excerpt(self.name), method=method.short_label))
 
-    def whole_expression(self, x: str, syntax: Syntax) -> str:
+    def whole_expression(self, x: str, syntax: Syntax, longest: int) -> str:
         for link in self.steps:
             x = self.expression(link, x, syntax)
+            if len(x) > longest:
+                wording = "The steps of {column} make too long a formula. Choose Python instead."
+                raise Refusal(error(wording, column=excerpt(self.name)))
         return x
 
     def _without_noise(self, values: Floats, scaled: Floats) -> Floats:
         """Take the shortest nearby number that scales to the same result: 543, not 542.99…9."""
         values, open_rows = values.copy(), np.flatnonzero(~np.isnan(values))
-        # Where scaling is flat, as beyond a clipped end, far numbers give the same result too.
-        span = self.seen.max / 2 - self.seen.min / 2
+        seen, eps = self.seen, np.finfo(float).eps
+        span, size = seen.max / 2 - seen.min / 2, max(abs(seen.min), abs(seen.max))
         for digits in range(16):
             own, wanted = values[open_rows], scaled[open_rows]
             short = with_digits(own, digits)
-            fits = np.abs(short - own) <= 1e-11 * np.abs(own) + 1e-11 * span
-            fits[fits] = np.abs(self.scale(short[fits]) - wanted[fits]) <= np.abs(
-                np.spacing(wanted[fits])
-            )
+            change, magnitude = np.abs(short - own), np.abs(own)
+            # Where scaling is flat, as beyond a clipped end, other numbers give that result too.
+            fits = change <= 1e-13 * magnitude + 1e-11 * span
+            fits[fits] = ~self.clipped(short[fits])
+            slack = np.abs(np.spacing(wanted[fits])) * (1 if digits else 8)
+            fits[fits] = np.abs(self.scale(short[fits]) - wanted[fits]) <= slack
+            if digits <= 10:  # no number may scale exactly to a prediction, so allow for rounding
+                noise = (
+                    16 * eps * np.minimum(magnitude + size, 100 * (magnitude + abs(seen.median)))
+                )
+                fits |= change <= np.minimum(np.minimum(noise, 1e-12 * span), 1e-9 * magnitude)
             values[open_rows[fits]] = short[fits]
             open_rows = open_rows[~fits]
         return values
@@ -109,6 +125,17 @@ class Recipe:
     header: bool  # whether the source had one
     width: int
     notices: tuple[Message, ...] = ()  # from learning; not part of the file
+
+    @property
+    def privacy_notices(self) -> list[Message]:
+        """What to say wherever the recipe is saved."""
+        names = [
+            excerpt(c.name) for c in self.columns if any(s.step.method.holds_data for s in c.steps)
+        ]
+        wording = (
+            "The recipe holds values from your data, in {columns}. Share it as you would the data."
+        )
+        return [warning(wording, columns=first_few(names))] if names else []
 
 
 def _finite(values: Floats) -> Floats:

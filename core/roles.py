@@ -23,7 +23,7 @@ class Role(Enum):
     TEXT = "text", "It holds text, not numbers, so it cannot be scaled."
     EMPTY = "empty", "It holds no values, so there is nothing to scale."
     FLAG = "yes or no", "It holds only 0 and 1, like answers of yes or no."
-    COUNT = "running count", "Its numbers go up by one each row, like row numbers or years."
+    COUNT = "numbering", "Its numbers go up by one each row, like row numbers or years."
     DATE = "dates", "Its numbers look like dates, such as 20010601."
     PADDED_CODE = "code", "Some of its numbers start with a zero, as codes like 007 do."
     LONG_CODE = "ID", "Its long numbers look like IDs."

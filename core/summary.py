@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
 from core.arrays import Floats, Indices
 
 _OUTLIERS_KEPT = 200
+_QQ_POINTS = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +103,20 @@ def normal_curve(summary: Summary, histogram: Histogram) -> tuple[Floats, Floats
     xs = np.linspace(edges[0], edges[-1], 200)
     density = np.exp(-0.5 * ((xs - summary.mean) / summary.sd) ** 2) / math.sqrt(2 * math.pi)
     return xs, density * summary.count * ((edges[1] - edges[0]) / summary.sd)
+
+
+def against_normal(ordered: Floats, summary: Summary) -> tuple[Floats, Floats, Floats]:
+    """Give a Q-Q plot's normal scores, its values, and the two ends of its line."""
+    count, normal = len(ordered), NormalDist()
+    ranks = np.arange(count)
+    if count > _QQ_POINTS:  # even steps along the axis keep every point of the sparse tails
+        reach = normal.inv_cdf(1 - 0.5 / count)
+        shares = np.array([normal.cdf(z) for z in np.linspace(-reach, reach, _QQ_POINTS)])
+        ranks = np.unique((shares * count).astype(np.intp).clip(0, count - 1))
+    scores = np.array([normal.inv_cdf((rank + 0.5) / count) for rank in ranks])
+    # Through the quartiles, the line follows the bulk and lets the tails show.
+    slope = (summary.q3 - summary.q1) / (2 * normal.inv_cdf(0.75))
+    return scores, ordered[ranks], summary.q1 / 2 + summary.q3 / 2 + slope * scores[[0, -1]]
 
 
 def _quantile(ordered: Floats, share: float) -> float:

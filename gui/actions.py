@@ -91,6 +91,7 @@ MENUS: dict[str, tuple[Entry | Submenu | None, ...]] = {
         Entry("histograms", "&Before and after", "Ctrl+1", Needs.TABLE),
         Entry("overview", "&All columns", "Ctrl+2", Needs.TABLE),
         Entry("scatter", "&Two columns", "Ctrl+3", Needs.TABLE),
+        Entry("qq", "&Q-Q plot", "Ctrl+4", Needs.TABLE),
         Entry("method", "Go to the &method", "Ctrl+M", Needs.TABLE),
         SEPARATOR,
         Submenu("theme", "T&heme"),

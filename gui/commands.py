@@ -135,7 +135,7 @@ class Commands(QObject):
         if self._document.files.job:
             self._document.report(BUSY)
             return
-        if self._document.history.isClean():
+        if not self._document.has_unsaved_settings:
             then()
             return
         answer = ask(

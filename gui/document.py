@@ -14,7 +14,9 @@ from core.output import OutputColumn, Rows
 from core.plan import ColumnPlan, Plan
 from core.preview import ColumnPreview, Preview, preview_of
 from core.progress import Progress, stage
+from core.recipe import Recipe
 from core.recipe_file import save_recipe
+from core.saving import protect
 from core.table import Table
 from gui.runner import Runner
 
@@ -47,6 +49,10 @@ class Document(QObject):
     def shown(self) -> ColumnPreview | None:
         """The preview of the current column, if it is numeric."""
         return self.preview.columns.get(self.current)
+
+    @property
+    def has_unsaved_settings(self) -> bool:
+        return self.history.canUndo() and not self.history.isClean()
 
     @property
     def is_loading(self) -> bool:
@@ -82,7 +88,7 @@ class Document(QObject):
                 if plan is not self.plan:  # the preview was still trailing it
                     self._use_plan(plan)
 
-            was_saved = self.history.isClean()
+            was_saved = not self.has_unsaved_settings
             self.history.push(_Edit("new reading", use, old_plan, result[1].plan, None))
             if was_saved:
                 self.history.setClean()
@@ -166,13 +172,19 @@ class Document(QObject):
         table, plan = self.table, self.plan
         assert table
 
-        def work(progress: Progress) -> None:
-            save_recipe(learn_recipe(table, plan, progress), target, table.source.origin)
+        def work(progress: Progress) -> Recipe:
+            recipe = learn_recipe(table, plan, progress)
+            if plan.use:
+                protect(plan.use.path, target)
+            save_recipe(recipe, target, table.source.origin)
+            return recipe
 
-        def done(_: None) -> None:
+        def done(recipe: Recipe) -> None:
             if self.plan == plan:
                 self.history.setClean()
-            self.report(note("The recipe is saved as {path}.", path=target))
+            self.report(
+                note("The recipe is saved as {path}.", path=target), *recipe.privacy_notices
+            )
             then()
 
         self.files.start("Saving the recipe", work, done, self.refuse)

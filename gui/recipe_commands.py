@@ -49,9 +49,11 @@ class RecipeCommands(QObject):
             self._check_up(use)
 
     def use_on_many(self) -> None:
-        use = self._document.plan.use
-        if path := use.path if use else self._ask_for_recipe():
-            self._read(path, lambda recipe: self._run_batch(RecipeUse(recipe, path)))
+        plan = self._document.plan
+        if plan.use:
+            self._run_batch(Order.like(plan, plan.use))
+        elif path := self._ask_for_recipe():
+            self._read(path, lambda recipe: self._run_batch(Order(RecipeUse(recipe, path))))
 
     def choose_split(self) -> None:
         document = self._document
@@ -92,19 +94,17 @@ class RecipeCommands(QObject):
         assert document.table
         dialog = CheckupDialog(self._window, document.table, document.plan, use, document.files)
         if dialog.run():
-            was_saved = document.history.isClean()
+            was_saved = not document.has_unsaved_settings
             document.adopt("use of a recipe", dialog.plan)
             document.select(document.plan.ticked[0])
             if was_saved:  # the settings are in the recipe, so none could be lost
                 document.history.setClean()
 
-    def _run_batch(self, use: RecipeUse) -> None:
+    def _run_batch(self, order: Order) -> None:
         title, folder = (
-            f"Choose the files to scale with {use.path.name}",
+            f"Choose the files for {order.use.path.name}",
             str(self._preferences.folder),
         )
         names, _ = QFileDialog.getOpenFileNames(self._window, title, folder, TABLES)
         if names:
-            BatchDialog(
-                self._window, Order(use), list(map(Path, names)), self._document.files
-            ).run()
+            BatchDialog(self._window, order, list(map(Path, names)), self._document.files).run()

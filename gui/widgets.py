@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMessageBox,
     QPushButton,
     QSizePolicy,
@@ -66,6 +68,17 @@ def chooser(name: str, options: Iterable[tuple[str, object]] = ()) -> QComboBox:
     for text, value in options:
         widget.addItem(text, value)
     return widget
+
+
+class LiveField(QLineEdit):
+    """A field whose every keystroke takes effect, so Undo and Redo belong to the window."""
+
+    def event(self, event: QEvent) -> bool:
+        keys = QKeySequence.StandardKey
+        if isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+            event.ignore()
+            return False
+        return super().event(event)
 
 
 class _WheelFilter(QObject):

@@ -126,6 +126,7 @@ class MainWindow(QMainWindow):
             "histograms": partial(plots.setCurrentIndex, 0),
             "overview": partial(plots.setCurrentIndex, 1),
             "scatter": partial(plots.setCurrentIndex, 2),
+            "qq": partial(plots.setCurrentIndex, 3),
             "method": self.workspace.method.take_focus,
             "guide": partial(show_guide, self),
             "about": partial(show_about, self),
@@ -145,6 +146,7 @@ class MainWindow(QMainWindow):
         self.document.table_changed.connect(self._show_page)
         self.document.plan_changed.connect(self.banner.hide)
         self.document.history.cleanChanged.connect(self._show_title)
+        self.document.history.canUndoChanged.connect(self._show_title)
         self._preferences.recent_changed.connect(self._show_recent)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._show_theme)
 
@@ -176,7 +178,7 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         table = self.document.table
-        unsaved = "" if self.document.history.isClean() else "*"
+        unsaved = "*" if self.document.has_unsaved_settings else ""
         name = f"{table.source.origin.name}{unsaved} – " if table else ""
         self.setWindowTitle(f"{name}ScaleLab")
 

@@ -26,7 +26,7 @@ def test_a_plain_run_scales_the_named_column_and_says_nothing(run, tmp_path):
 
 def test_by_default_measurements_are_standardised_and_the_rest_named(run, tmp_path):
     result = run("scale in.csv -o out.csv --round 2")
-    assert "“id” (running count)" in result.stderr
+    assert "“id” (numbering)" in result.stderr
     assert (tmp_path / "out.csv").read_text().splitlines()[1] == "1,a,-0.98,-0.89"
 
 
@@ -96,6 +96,22 @@ def test_a_recipe_is_applied_and_inverted(run, write, tmp_path):
     several = run("apply r.json new.csv in.csv -o results")
     assert (several.exit_code, "1 of 2 files" in several.stderr) == (1, True)
     assert [path.name for path in (tmp_path / "results").iterdir()] == ["in_scaled.csv"]
+
+
+def test_values_with_no_result_can_be_left_blank(run, write, tmp_path):
+    write("n,x\na,1\nb,-1\nc,100\nd,10\n", "new.csv")
+    line = "scale new.csv -m log:base=10 -m minmax -o out.csv --save-recipe r.json"
+    assert "--blank-impossible" in run(line).stderr
+    assert "left blank" in run(f"{line} --blank-impossible").stderr
+    assert (tmp_path / "out.csv").read_text() == "n,x\na,0\nb,\nc,1\nd,0.5\n"
+    run("invert r.json out.csv -o back.csv")
+    assert (tmp_path / "back.csv").read_text() == "n,x\na,1\nb,\nc,100\nd,10\n"
+
+
+def test_saving_a_quantile_recipe_says_that_it_holds_data(run):
+    assert run("scale in.csv -c price -m quantile -o out.csv").stderr == ""
+    saving = run("scale in.csv -c price -m quantile -o out.csv --save-recipe r.json")
+    assert "values from your data" in saving.stderr
 
 
 def test_inspect_gives_figures_for_numbers_only(run):

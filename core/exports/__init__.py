@@ -25,8 +25,12 @@ _PASTE = (
 _QUERY = "Put your table's name in place of my_table. The scaled columns are added after its own."
 
 TARGETS = (
-    Target("Spreadsheet formulas, with 1.5", ".txt", _PASTE, partial(as_formulas, decimal=".")),
-    Target("Spreadsheet formulas, with 1,5", ".txt", _PASTE, partial(as_formulas, decimal=",")),
+    Target(
+        "Spreadsheet formulas (decimal point)", ".txt", _PASTE, partial(as_formulas, decimal=".")
+    ),
+    Target(
+        "Spreadsheet formulas (decimal comma)", ".txt", _PASTE, partial(as_formulas, decimal=",")
+    ),
     Target(
         "Python", ".py", "Call scale(table) on a pandas table. It needs no ScaleLab.", as_python
     ),

@@ -3,10 +3,11 @@
 from core.methods import Syntax
 from core.recipe import ColumnRecipe, Recipe
 
-_SYNTAX = Syntax("np.where({test}, {then}, {otherwise})")
+_SYNTAX = Syntax("np.where({test}, {then}, {otherwise})", has_numpy=True)
 _OPENING = '''import numpy as np
 
 
+@np.errstate(all="ignore")  # a value with no result gives NaN
 def scale(table):
     """Return a scaled copy of a pandas DataFrame. Made by ScaleLab."""
     table = table.copy()
@@ -15,7 +16,8 @@ def scale(table):
 
 def as_python(recipe: Recipe) -> str:
     blocks = ("".join(f"    {line}\n" for line in _lines(column)) for column in recipe.columns)
-    return "\n".join([_OPENING, *blocks, "    return table\n"])
+    code = "\n".join([_OPENING, *blocks, "    return table\n"])
+    return "from statistics import NormalDist\n\n" * ("NormalDist()" in code) + code
 
 
 def _lines(column: ColumnRecipe) -> list[str]:

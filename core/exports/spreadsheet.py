@@ -7,6 +7,7 @@ from core.numbers import DecimalMark
 from core.recipe import ColumnRecipe, Recipe
 
 _SYNTAX = Syntax("IF({test},{then},{otherwise})")
+_LONGEST = 8000  # Excel takes 8,192 characters in a formula
 
 
 def as_formulas(recipe: Recipe, decimal: DecimalMark) -> str:
@@ -22,7 +23,9 @@ def _formula(column: ColumnRecipe, row: int) -> str:
     cell = f"{xl_col_to_name(column.position)}{row}"
     tests = [f"ISNUMBER({cell})", *(f"{cell}<>{_SYNTAX.number(c)}" for c in column.numeric_codes)]
     test = f"AND({','.join(tests)})" if column.numeric_codes else tests[0]
-    return "=" + _SYNTAX.where(test, column.whole_expression(cell, _SYNTAX), '""').replace(" ", "")
+    return "=" + _SYNTAX.where(
+        test, column.whole_expression(cell, _SYNTAX, _LONGEST), '""'
+    ).replace(" ", "")
 
 
 def _as_text(title: str) -> str:

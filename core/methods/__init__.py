@@ -1,21 +1,43 @@
 """The scaling methods. To add one, write its file and list it here.
 
-Each imports scikit-learn inside `fit`: that takes over a second, and only fitting needs it.
+They import scikit-learn and SciPy only where they use them, as loading those takes a second.
 """
 
+from core.methods.cap import Cap
 from core.methods.contract import Fit, Landmarks, Learned, Method
+from core.methods.decimal import DecimalScaling
+from core.methods.log import Log
 from core.methods.maxabs import MaxAbs
+from core.methods.mean import Mean
 from core.methods.minmax import MinMax
 from core.methods.parameters import Choice, Number, Parameter, Settings, Switch
+from core.methods.pareto import Pareto
+from core.methods.power import BoxCox, YeoJohnson
+from core.methods.quantile import Quantile
 from core.methods.robust import Robust
+from core.methods.sqrt import SquareRoot
 from core.methods.standard import Standard
 from core.methods.syntax import Syntax
 
+MAIN_METHODS: tuple[Method, ...] = Standard(), MinMax(), Robust(), MaxAbs()
 METHODS: dict[str, Method] = {
-    method.id: method for method in (Standard(), MinMax(), Robust(), MaxAbs())
+    method.id: method
+    for method in (
+        *MAIN_METHODS,
+        Mean(),
+        Pareto(),
+        DecimalScaling(),
+        Log(),
+        SquareRoot(),
+        YeoJohnson(),
+        BoxCox(),
+        Quantile(),
+        Cap(),
+    )
 }
 
 __all__ = [
+    "MAIN_METHODS",
     "METHODS",
     "Choice",
     "Fit",

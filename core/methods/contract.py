@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, ClassVar
 
-from core.arrays import Floats
-from core.messages import Message
+from core.arrays import Flags, Floats
+from core.messages import Message, note
 from core.methods.parameters import Parameter, Settings
 from core.methods.syntax import Syntax
+from core.numbers import figure
 
 # The plain numbers that a method learned from one column.
 Learned = Mapping[str, Any]
@@ -24,6 +25,23 @@ def floats(*keys: str) -> Mapping[str, type]:
 class Fit:
     learned: Learned
     notice: Message | None = None  # its template may name the {column}
+
+
+@dataclass(frozen=True)
+class Floor:
+    """The lowest input that a method takes."""
+
+    value: float
+    included: bool
+    instead: str = "Yeo-Johnson"
+
+    @property
+    def need(self) -> Message:
+        wording = "needs values of {low} or more" if self.included else "needs values above {low}"
+        return note(wording, low=figure(self.value))
+
+    def admits(self, values: Floats) -> Flags:
+        return values >= self.value if self.included else values > self.value
 
 
 class Landmarks(Enum):
@@ -45,10 +63,14 @@ class Method(ABC):
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     learns: ClassVar[Mapping[str, type]]  # float, or list for several
     changes_shape: ClassVar[bool] = False
+    holds_data: ClassVar[bool] = False  # it learns single values, not only summaries
     landmarks: ClassVar[Landmarks] = Landmarks.MEAN_AND_SD
 
     def objection(self, settings: Settings) -> Message | None:
         """Say why these settings cannot work on any column, if so."""
+        return None
+
+    def floor(self, settings: Settings) -> Floor | None:
         return None
 
     def is_sound(self, learned: Learned) -> bool:
@@ -61,11 +83,11 @@ class Method(ABC):
 
     @abstractmethod
     def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
-        """Learn from each column of a matrix. Its columns are finite, sorted and not empty."""
+        """Learn from each column of a matrix. They are sorted, finite and above the floor."""
 
     @abstractmethod
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
-        """Scale values with NumPy alone. NaN stays NaN."""
+        """Scale values without scikit-learn. NaN stays NaN."""
 
     @abstractmethod
     def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -66,6 +67,28 @@ class LinearMethod(Method):
         if not spread:
             return shifted
         return f"({shifted}) ÷ {spread}" if centre else f"x ÷ {spread}"
+
+
+class Moments(NamedTuple):
+    mean: float
+    remainder: float
+    sd: float
+
+
+def moments(columns: Floats, *, sample: bool = False) -> list[Moments]:
+    from sklearn.preprocessing import StandardScaler
+
+    deviations, pivots, exponents = lifted(columns)
+    scaler = StandardScaler().fit(deviations)
+    correction = len(columns) / max(len(columns) - 1, 1) if sample else 1
+    sds, offsets = (
+        np.ldexp(np.sqrt(scaler.var_ * correction), exponents),
+        np.ldexp(scaler.mean_, exponents),
+    )
+    means = pivots + offsets
+    remainders = (pivots - means) + offsets
+    remainders[np.abs(remainders) < sds * 1e-14] = 0
+    return list(map(Moments, means.tolist(), remainders.tolist(), sds.tolist()))
 
 
 def lifted(columns: Floats) -> tuple[Floats, Floats, Indices]:

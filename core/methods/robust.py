@@ -8,7 +8,8 @@ from core.arrays import Floats
 from core.messages import Message, error, warning
 from core.methods.contract import Fit, Landmarks, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod, lifted
-from core.methods.parameters import Choice, Number, Settings, Switch
+from core.methods.parameters import Choice, Settings, Switch
+from core.methods.percentiles import percentile_objection, percentile_pair
 
 _NO_SPREAD = warning(
     "{column} has so many equal values that there is no spread between its percentiles. It is "
@@ -26,22 +27,7 @@ class Robust(LinearMethod):
     caveat = "It does not remove outliers. It only stops them from setting the scale."
     landmarks = Landmarks.MEDIAN_AND_QUARTILES
     parameters = (
-        Number(
-            key="low",
-            label="Low percentile",
-            help="The spread starts at the value that this percentage of the column lies below.",
-            default=25.0,
-            slider=(0, 49),
-            notch=1,
-        ),
-        Number(
-            key="high",
-            label="High percentile",
-            help="The spread ends at the value that this percentage of the column lies below.",
-            default=75.0,
-            slider=(51, 100),
-            notch=1,
-        ),
+        *percentile_pair(25, "The spread starts at this value.", "The spread ends at this value."),
         Switch(
             key="center",
             label="Subtract the median",
@@ -75,12 +61,8 @@ class Robust(LinearMethod):
     learns = floats("median", "spread")
 
     def objection(self, settings: Settings) -> Message | None:
-        if not 0 <= settings["low"] < settings["high"] <= 100:
-            return error(
-                "The low percentile ({low:g}) must be below the high one ({high:g}), and both "
-                "must lie between 0 and 100. Change one of them.",
-                **settings,
-            )
+        if objection := percentile_objection(settings):
+            return objection
         if settings["unit_variance"] and not 0 < _normal_spread(settings) < np.inf:
             return error(
                 "A bell curve has no ends, so the z-score's size (unit_variance) cannot be "

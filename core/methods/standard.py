@@ -1,10 +1,8 @@
 """Standard scaling: each value's distance from the mean, in standard deviations."""
 
-import numpy as np
-
 from core.arrays import Floats
 from core.methods.contract import Fit, Learned, floats
-from core.methods.linear import CONSTANT, Line, LinearMethod, lifted
+from core.methods.linear import CONSTANT, Line, LinearMethod, moments
 from core.methods.parameters import Choice, Settings, Switch
 
 
@@ -43,23 +41,12 @@ class Standard(LinearMethod):
         return bool(learned["sd"] >= 0)
 
     def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
-        from sklearn.preprocessing import StandardScaler
-
-        deviations, pivots, exponents = lifted(columns)
-        scaler = StandardScaler().fit(deviations)
-        count = len(columns)
-        correction = count / max(count - 1, 1) if settings["sd"] == "sample" else 1
-        sds = np.ldexp(np.sqrt(scaler.var_ * correction), exponents)
-        offsets = np.ldexp(scaler.mean_, exponents)
-        means = pivots + offsets
-        remainders = (pivots - means) + offsets
-        remainders[np.abs(remainders) < sds * 1e-14] = 0
         return [
             Fit(
-                {"mean": mean, "sd": sd, "mean_remainder": remainder},
-                CONSTANT if sd == 0 and settings["scale"] else None,
+                {"mean": own.mean, "sd": own.sd, "mean_remainder": own.remainder},
+                CONSTANT if own.sd == 0 and settings["scale"] else None,
             )
-            for mean, sd, remainder in np.column_stack([means, sds, remainders]).tolist()
+            for own in moments(columns, sample=settings["sd"] == "sample")
         ]
 
     def line(self, settings: Settings, learned: Learned) -> Line:

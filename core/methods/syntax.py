@@ -11,6 +11,7 @@ class Syntax:
 
     choice: str  # of {test}, {then} and {otherwise}
     number_suffix: str = ""  # for a number without an exponent
+    has_numpy: bool = False
 
     def number(self, value: float) -> str:
         text = exact(value)
@@ -25,6 +26,18 @@ class Syntax:
 
     def over(self, x: str, value: float) -> str:
         return x if value == 1 else f"({x} / {self.number(value)})"
+
+    def log(self, x: str) -> str:
+        return f"np.log({x})" if self.has_numpy else f"LN({x})"
+
+    def log1p(self, x: str) -> str:
+        return f"np.log1p({x})" if self.has_numpy else f"LN(1 + {x})"
+
+    def expm1(self, x: str) -> str:
+        return f"np.expm1({x})" if self.has_numpy else f"(EXP({x}) - 1)"
+
+    def sqrt(self, x: str) -> str:
+        return f"np.sqrt({x})" if self.has_numpy else f"SQRT({x})"
 
     def where(self, test: str, then: str, otherwise: str) -> str:
         return self.choice.format(test=test, then=then, otherwise=otherwise)

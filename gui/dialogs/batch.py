@@ -14,6 +14,8 @@ from gui.notices import NoticeBox, severity_icon
 from gui.runner import Runner
 from gui.widgets import button, label, named, one_line, row, stack
 
+_MESSAGES_SHOWN = 20
+
 
 class BatchDialog(WorkingDialog):
     _converted = Signal(int, object)  # from the worker
@@ -22,7 +24,11 @@ class BatchDialog(WorkingDialog):
         self, parent: QWidget, order: Order, sources: Sequence[Path], runner: Runner
     ) -> None:
         super().__init__(
-            parent, f"Use {order.use.path.name} on many files", "Scale them", runner, "Close"
+            parent,
+            f"Use {order.use.path.name} on many files",
+            "Turn them back" if order.use.backwards else "Scale them",
+            runner,
+            "Close",
         )
         self._order, self._sources, self._folder = order, sources, sources[0].parent
         self._results: list[FileResult] = []
@@ -37,7 +43,12 @@ class BatchDialog(WorkingDialog):
         self._bar, self._outcome = named(QProgressBar(textVisible=False), "Progress"), NoticeBox()
         place = row(label("Into"), self._place, self._browse)
         place.setStretch(1, 1)
-        rule = label("Each result gets a new name, so no file is overwritten.", "muted")
+        rule = label(
+            "Each result gets a new name, so no file is overwritten. To pair columns that are "
+            "named differently, first use the recipe on one of the files.",
+            "muted",
+            wrap=True,
+        )
         self.setLayout(
             stack(
                 place,
@@ -80,7 +91,10 @@ class BatchDialog(WorkingDialog):
     def _show_result(self, place: int, result: FileResult) -> None:
         self._results.append(result)
         outcome = f"→ {result.target.name}" if result.target else "was refused"
-        lines = [f"{result.source.name} {outcome}", *map(str, result.messages[-6:])]
+        gravest = sorted(result.messages, key=lambda message: -message.severity)
+        lines = [f"{result.source.name} {outcome}", *map(str, gravest[:_MESSAGES_SHOWN])]
+        if len(gravest) > _MESSAGES_SHOWN:
+            lines.append("… Open the file and use the recipe on it to see the rest.")
         item = self.list.item(place)
         item.setText("\n".join(lines))
         item.setIcon(
@@ -93,5 +107,5 @@ class BatchDialog(WorkingDialog):
         done, total = sum(result.target is not None for result in self._results), len(self._sources)
         word = note if done == total else warning
         self._outcome.show_messages(
-            [word("{done:,} of {total:,} files are scaled.", done=done, total=total)]
+            [word("{done:,} of {total:,} files are done.", done=done, total=total)]
         )

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
+from core.checkup import looks_unscaled
 from core.matching import likeliest, match_columns, trouble_with
 from core.messages import Message, error, excerpt, note
 from core.plan import Plan, RecipeUse
@@ -28,7 +29,7 @@ from gui.widgets import (
     without_mnemonics,
 )
 
-_ROWS_SHOWN = 60
+_ROWS_SHOWN = 200
 _LEFT_OUT = -1  # in place of a partner; None means that the user has yet to choose
 
 
@@ -50,7 +51,7 @@ class CheckupDialog(WorkingDialog):
         choices = QStandardItemModel(self)
         for text in ("Leave it as it is" if use.backwards else "Leave it out", *partners):
             choices.appendRow(QStandardItem(on_one_line(text)))
-        open_first = sorted(self._pairs, key=lambda key: self._pairs[key] is not None)
+        open_first = sorted(self._pairs, key=self._is_settled)
         self._rows = {key: _Row(names[key], choices) for key in sorted(open_first[:_ROWS_SHOWN])}
         for key, own in self._rows.items():
             own.choice.activated.connect(lambda index, key=key: self._pair(key, index - 1))
@@ -60,6 +61,7 @@ class CheckupDialog(WorkingDialog):
         scroller.setWidget(content)
 
         self._blank = QCheckBox("Leave values with no result blank")
+        self._blank.setChecked(plan.blank_impossible)
         self._blank.toggled.connect(self._check)
         self._drop_absent = button("Leave out all that are not found", self._leave_out_open, "link")
         self._verdict = NoticeBox()
@@ -73,7 +75,7 @@ class CheckupDialog(WorkingDialog):
         self.setLayout(
             stack(heading, scroller, self._verdict, extras, self.buttons, spacing=8, margin=16)
         )
-        self._blank.hide()
+        self._blank.setVisible(plan.blank_impossible)
         self.resize(720, min(260 + 62 * len(self._rows), 620))
         self._check()
 
@@ -90,7 +92,15 @@ class CheckupDialog(WorkingDialog):
             found = [(index[own.position], p) for p in plan.ticked if (own := plan[p].stored)]
         else:
             matches = enumerate(match_columns(table, plan, use))
-            found = [(i, match.position) for i, match in matches if match.position is not None]
+            found = [
+                (index, own.position)
+                for index, own in matches
+                if own.position is not None
+                and not (
+                    use.backwards
+                    and looks_unscaled(table.columns[own.position].ordered, own.column)
+                )
+            ]
         if use.backwards:
             indices = {position: index for index, position in found}
             return {p: indices.get(p, _LEFT_OUT) for p in sorted({*plan.scalable, *indices})}
@@ -105,6 +115,9 @@ class CheckupDialog(WorkingDialog):
             return None
         position, index = (key, partner) if self._use.backwards else (partner, key)
         return position, self._use.recipe.columns[index]
+
+    def _is_settled(self, key: int) -> bool:
+        return self._ends(key) is not None and not any(m.is_error for m in self._findings(key))
 
     def _matches(self) -> dict[int, ColumnRecipe]:
         return dict(filter(None, map(self._ends, self._pairs)))
@@ -155,7 +168,7 @@ class CheckupDialog(WorkingDialog):
         if trouble := trouble_with(table, plan, use, column, position):
             return [trouble]
         shown = self._preview.columns.get(position)
-        return list(shown.notices) if shown else [note("It has no values, so it stays as it is.")]
+        return list(shown.notices) if shown else []
 
     def _suggest(self, key: int) -> None:
         position = likeliest(

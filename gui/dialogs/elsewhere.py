@@ -25,6 +25,7 @@ class ElsewhereDialog(Dialog):
         self._how, self._outcome = label(look="muted", wrap=True), NoticeBox()
         self._view = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Code")
         self._view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self._view.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._save = button("Save…", self._save_code)
         self.buttons.insertWidget(self.buttons.count() - 1, self._save)
         self.setLayout(
@@ -49,7 +50,7 @@ class ElsewhereDialog(Dialog):
     def _show_code(self) -> None:
         target = TARGETS[self._form.currentIndex()]
         self._how.setText(target.how_to_use)
-        self._outcome.hide()
+        self._outcome.show_messages(self._recipe.privacy_notices)
         try:
             self._code = target.write(self._recipe)
         except Refusal as refusal:

@@ -44,7 +44,7 @@ class ColumnModel(QAbstractTableModel):
         plan = self._document.plan
         match role:
             case _Role.DisplayRole:
-                return on_one_line(column.name) if is_name else _status(column)
+                return on_one_line(column.name) if is_name else _status(column, plan.backwards)
             case _Role.CheckStateRole if is_name and plan.can_tick(index.row()):
                 return Qt.CheckState.Checked if column.ticked else Qt.CheckState.Unchecked
             case _Role.DecorationRole if is_name and not plan.can_tick(index.row()):
@@ -79,9 +79,10 @@ class ColumnModel(QAbstractTableModel):
         self.dataChanged.emit(self.index(0, NAME), self.index(self.rowCount() - 1, METHOD))
 
 
-def _status(column: ColumnPlan) -> str:
-    if column.ticked and column.stored and column.stored.backwards:
-        return "turned back"
+def _status(column: ColumnPlan, backwards: bool) -> str:
+    if backwards and column.can_be_scaled:
+        return "turned back" if column.ticked else "as it is"
     if column.ticked:
-        return " → ".join(step.method.short_label for step in column.steps)
+        count = len(column.steps)
+        return column.steps[0].method.short_label if count == 1 else f"{count} steps"
     return "not scaled" if column.role is Role.MEASUREMENT else column.role.label

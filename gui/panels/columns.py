@@ -1,11 +1,11 @@
 """The searchable list of columns."""
 
 from PySide6.QtCore import QItemSelectionModel, QSize, QSortFilterProxyModel, Qt
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeView, QWidget
+from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
 
 from gui.document import Document
 from gui.panels.column_model import METHOD, NAME, ColumnModel
-from gui.widgets import STRETCH, button, label, named, row, stack
+from gui.widgets import STRETCH, LiveField, button, label, named, row, stack
 
 _Select = QItemSelectionModel.SelectionFlag
 
@@ -21,7 +21,7 @@ class ColumnsPanel(QWidget):
         self._found.setDynamicSortFilter(False)
         self._found.setSourceModel(self._model)
 
-        self.search = named(QLineEdit(placeholderText="Search"), "Search the columns")
+        self.search = named(LiveField(placeholderText="Search"), "Search the columns")
         self.search.setClearButtonEnabled(True)
         self.view = self._list()
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 34)
@@ -59,7 +59,7 @@ class ColumnsPanel(QWidget):
         header = view.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        header.resizeSection(METHOD, self.fontMetrics().horizontalAdvance("Standard") + 36)
+        header.resizeSection(METHOD, self.fontMetrics().horizontalAdvance("Yeo-Johnson") + 20)
         return view
 
     def _tick(self, ticked: bool) -> None:

@@ -68,6 +68,9 @@ class DataPanel(QWidget):
     def _fit_columns(self) -> None:
         """Size columns by their titles and first cells. Measuring every row would take seconds."""
         measure, model = self.fontMetrics().horizontalAdvance, self._model
+        table, has_parts = self._document.table, self._document.preview.training is not None
+        widest_row = f"{table.cells.index[-1]} test" if table and has_parts else ""
+        self.view.verticalHeader().setMinimumWidth(measure(widest_row) + 16)
         for column in range(min(model.columnCount(), _COLUMNS_FITTED)):
             cells = (model.index(line, column).data() for line in range(min(model.rowCount(), 12)))
             widest = max(measure(text) for text in (model.title(column), "-0.000000", *cells))

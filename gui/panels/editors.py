@@ -2,13 +2,23 @@
 
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
 from core.methods import Choice, Number, Parameter, Switch
 from core.numbers import exact, read_typed_number
-from gui.widgets import STRETCH, chooser, ignore_wheel, label, named, row, stack, tooltip, with_look
+from gui.widgets import (
+    STRETCH,
+    LiveField,
+    chooser,
+    ignore_wheel,
+    label,
+    named,
+    row,
+    stack,
+    tooltip,
+    with_look,
+)
 
 
 class Editor(QWidget):
@@ -68,7 +78,7 @@ class _NumberEditor(Editor):
         self._notch, self._value = parameter.notch, parameter.default
         self._slider = named(QSlider(Qt.Orientation.Horizontal), parameter.label)
         self._slider.setRange(*(round(end / self._notch) for end in parameter.slider))
-        self._field = named(_Field(), parameter.label)
+        self._field = named(LiveField(), parameter.label)
         self._field.setMaximumWidth(84)
         self._field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setLayout(
@@ -105,13 +115,3 @@ class _NumberEditor(Editor):
         self._field.setText(exact(self._value))  # shows how the typing was understood
         with_look(self._field, "")
         self.settled.emit()
-
-
-class _Field(QLineEdit):
-    def event(self, event: QEvent) -> bool:
-        """Leave Undo and Redo to the window, whose history holds the typing too."""
-        keys = QKeySequence.StandardKey
-        if isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo)):
-            event.ignore()
-            return False
-        return super().event(event)

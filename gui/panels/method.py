@@ -1,18 +1,21 @@
-"""The Method panel, built from what each method declares."""
+"""The Method panel: which steps the selected columns take."""
 
-from functools import partial
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QFrame, QRadioButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QScrollArea, QWidget
 
-from core.messages import excerpt, first_few
-from core.methods import METHODS, Method, Parameter
+from core.messages import Message, excerpt, first_few
+from core.methods import MAIN_METHODS, METHODS, Method, Parameter
 from core.plan import ColumnPlan
-from core.step import Step
+from core.step import MAX_STEPS, Step
 from gui.document import Document
-from gui.notices import NoticeBox
-from gui.panels.editors import editor_for
-from gui.widgets import STRETCH, button, label, row, stack, tooltip, with_look
+from gui.panels.method_menu import fill_method_menu
+from gui.panels.method_page import MethodPage
+from gui.panels.steps import StepList
+from gui.widgets import STRETCH, button, label, named, row, stack, tooltip
+
+_Steps = tuple[Step, ...]
 
 
 class MethodPanel(QWidget):
@@ -23,32 +26,31 @@ class MethodPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
+        self._place = 0  # of the step on show
         self._subject = label(wrap=True)
+        self._steps = StepList()
         self._group = QButtonGroup(self)
         self._radios = {method: self._radio(method) for method in METHODS.values()}
-        self._pages = {method: _MethodPage(method) for method in METHODS.values()}
+        self._pages = {method: MethodPage(method) for method in METHODS.values()}
+        self.menu = QMenu(self)
+        self._more = button("More methods…", self._offer_more, "link")
+        self._add = button("Add a step…", self._offer_step, "link")
+        self._reset = button(
+            "Reset", lambda: self._edit_step("reset", lambda own: Step.of(own.method))
+        )
+        self._reset.setToolTip(tooltip("Put this method's settings back to their defaults."))
+        self._spread = button("", self._use_for_all)
+        self._learning = named(
+            button("", self.split_requested.emit, "link"), "Choose the rows to learn from"
+        )
+        self._lay_out()
+
         for page in self._pages.values():
             page.edited.connect(self._set_parameter)
             page.settled.connect(document.settle)
-        self._reset = button("Reset", self._reset_parameters)
-        self._reset.setToolTip(tooltip("Put this method's settings back to their defaults."))
-        self._spread = button("", self._use_for_all)
-
-        content = QWidget()
-        radios = stack(*self._radios.values(), spacing=5)
-        content.setLayout(stack(radios, *self._pages.values(), STRETCH, spacing=10, margin=2))
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setWidget(content)
-        footer = row(self._reset, self._spread)
-        footer.setStretch(1, 1)
-        self._learning = button("", self.split_requested.emit, "link")
-        self._learning.setAccessibleName("Choose the rows to learn from")
-        self.setLayout(
-            stack(label("Method", "heading"), self._subject, scroller, self._learning, footer)
-        )
-
+        self._steps.picked.connect(self._show_step)
+        self._steps.moved.connect(self._move_step)
+        self._steps.removed.connect(self._remove_step)
         document.table_changed.connect(self._refresh)
         document.plan_changed.connect(self._refresh)
         document.preview_changed.connect(self._refresh)
@@ -65,153 +67,160 @@ class MethodPanel(QWidget):
         self._group.addButton(radio)
         return radio
 
+    def _lay_out(self) -> None:
+        radios = stack(*self._radios.values(), row(self._more, STRETCH, self._add), spacing=4)
+        content = QWidget()
+        content.setLayout(
+            stack(self._steps, radios, *self._pages.values(), STRETCH, spacing=8, margin=2)
+        )
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setWidget(content)
+        footer = row(self._reset, self._spread)
+        footer.setStretch(1, 1)
+        self.setLayout(
+            stack(label("Method", "heading"), self._subject, scroller, self._learning, footer)
+        )
+
     def _targets(self) -> list[int]:
         """The selected columns that can be scaled, with the current one first."""
         document = self._document
         scalable = (p for p in document.selected if document.plan.can_tick(p))
         return sorted(scalable, key=lambda position: position != document.current)
 
-    def _choose(self, method: Method) -> None:
-        def change(column: ColumnPlan) -> ColumnPlan:
-            same = column.steps[0].method is method
-            return column.with_steps(column.steps if same else (Step.of(method),))
+    def _shared_steps(self) -> _Steps:
+        """The first target's steps, if all are ticked and use the same methods. Else none."""
+        columns = [self._document.plan[position] for position in self._targets()]
+        chains = {tuple(step.method for step in own.steps) if own.ticked else () for own in columns}
+        return columns[0].steps if len(chains) == 1 and chains != {()} else ()
 
-        self._document.edit("change of method", self._targets(), change)
+    def _edit(
+        self, text: str, change: Callable[[_Steps], _Steps], *, continuing: bool = False
+    ) -> None:
+        self._document.edit(
+            text, self._targets(), lambda c: c.with_steps(change(c.steps)), continuing=continuing
+        )
+
+    def _edit_step(
+        self, text: str, change: Callable[[Step], Step], *, continuing: bool = False
+    ) -> None:
+        at = self._place
+        self._edit(
+            text, lambda own: (*own[:at], change(own[at]), *own[at + 1 :]), continuing=continuing
+        )
+
+    def _choose(self, method: Method) -> None:
+        def using(step: Step) -> Step:
+            return step if step.method is method else Step.of(method)
+
+        if self._shared_steps():
+            self._edit_step("change of method", using)
+        else:
+            self._edit("change of method", lambda steps: (using(steps[0]),))
 
     def _set_parameter(self, parameter: Parameter, value: object, continuing: bool) -> None:
-        self._document.edit(
-            f"change of “{parameter.label}”",
-            self._targets(),
-            lambda column: column.with_steps((column.steps[0].having(parameter.key, value),)),
-            continuing=continuing,
-        )
+        text = f"change of “{parameter.label}”"
+        self._edit_step(text, lambda step: step.having(parameter.key, value), continuing=continuing)
 
-    def _reset_parameters(self) -> None:
-        self._document.edit(
-            "reset", self._targets(), lambda c: c.with_steps((Step.of(c.steps[0].method),))
-        )
+    def _add_step(self, method: Method) -> None:
+        self._place = len(self._shared_steps())
+        self._edit("added step", lambda steps: (*steps, Step.of(method)))
+
+    def _remove_step(self) -> None:
+        at = self._place
+        self._edit("removed step", lambda steps: steps[:at] + steps[at + 1 :])
+
+    def _move_step(self, by: int) -> None:
+        at = min(self._place, self._place + by)
+        self._place += by
+        self._edit("moved step", lambda own: (*own[:at], own[at + 1], own[at], *own[at + 2 :]))
+        self._refresh()  # swapping two equal steps changes no plan
 
     def _use_for_all(self) -> None:
-        plan = self._document.plan
-        steps = plan[self._targets()[0]].steps
-        self._document.edit("use for all", plan.ticked, lambda column: column.with_steps(steps))
+        steps, ticked = self._shared_steps(), self._document.plan.ticked
+        self._document.edit("use for all", ticked, lambda column: column.with_steps(steps))
+
+    def _offer_more(self) -> None:
+        others = [method for method in METHODS.values() if method not in MAIN_METHODS]
+        self._offer(self._more, others, self._place, self._choose)
+
+    def _offer_step(self) -> None:
+        self._offer(self._add, list(METHODS.values()), len(self._shared_steps()), self._add_step)
+
+    def _offer(
+        self, under: QWidget, methods: list[Method], place: int, choose: Callable[[Method], None]
+    ) -> None:
+        previews = [own for p in self._targets() if (own := self._document.preview.columns.get(p))]
+
+        def obstacle(method: Method) -> Message | None:
+            return next(filter(None, (own.obstacle(method, place) for own in previews)), None)
+
+        fill_method_menu(self.menu, methods, obstacle, choose)
+        self.menu.popup(under.mapToGlobal(under.rect().bottomLeft()))
+
+    def _show_step(self, place: int) -> None:
+        self._place = max(place, 0)
+        self._refresh()
 
     def _refresh(self) -> None:
-        document, targets = self._document, self._targets()
+        document = self._document
         if document.table is None:
             return
-        plan = document.plan
-        columns = [plan[position] for position in targets]
-        methods = {column.steps[0].method if column.ticked else None for column in columns}
-        method = next(iter(methods)) if len(methods) == 1 else None
-        self._subject.setText(_subject(columns or [plan[document.current]], method))
-
-        if plan.use:
-            name = excerpt(plan[targets[0] if targets else document.current].name, 28)
-            self._subject.setText(
-                f"The recipe sets this for {name}."
-                if targets
-                else f"The recipe is not used on {name}."
-            )
-        self._show_learning()
-
-        self._group.setExclusive(False)  # an exclusive group cannot show no choice
-        for own, radio in self._radios.items():
-            radio.setChecked(own is method)
-            radio.setEnabled(bool(targets) and not plan.use)
-            self._pages[own].set_locked(bool(plan.use))
-            self._pages[own].setVisible(own is method)
-        self._group.setExclusive(True)
-
-        if method:
+        plan, targets, steps = document.plan, self._targets(), self._shared_steps()
+        columns, locked = [plan[position] for position in targets], plan.use is not None
+        self._place = max(min(self._place, len(steps) - 1), 0)
+        step = steps[self._place] if steps else None
+        self._subject.setText(_subject(columns, plan[document.current], bool(steps), locked))
+        self._steps.show_steps(steps, self._place, locked=locked)
+        self._show_method(step.method if step else None, can_choose=bool(targets) and not locked)
+        if step:
             shown = document.preview.columns.get(targets[0])
-            fitted = shown.recipe.steps[0] if shown and shown.recipe else None
-            own_formula = fitted.formula if fitted and fitted.step.method is method else ""
-            self._pages[method].show_step(columns[0].steps[0], own_formula)
-        for control in (self._reset, self._spread, self._learning):
-            control.setVisible(not plan.use)
-        self._reset.setEnabled(bool(method and any(c.steps != (Step.of(method),) for c in columns)))
-        self._spread.setText(f"Use for all {len(plan.ticked):,} ticked")
-        self._spread.setEnabled(
-            bool(method)
-            and any(plan[position].steps != columns[0].steps for position in plan.ticked)
-        )
+            link = next(iter(shown.links[self._place :]), None) if shown else None
+            page = self._pages[step.method]
+            page.show_step(step, link.formula if link and link.step.method is step.method else "")
+            page.set_locked(locked)
 
-    def _show_learning(self) -> None:
-        training = self._document.preview.training
+        for control in (self._more, self._add, self._reset, self._spread, self._learning):
+            control.setVisible(not locked)
+        self._more.setEnabled(bool(targets))
+        self._add.setEnabled(0 < len(steps) < MAX_STEPS)
+        self._reset.setEnabled(
+            bool(step and any(c.steps[self._place] != Step.of(step.method) for c in columns))
+        )
+        self._spread.setText(f"Use for all {len(plan.ticked):,} ticked")
+        self._spread.setEnabled(bool(steps) and any(plan[p].steps != steps for p in plan.ticked))
+        training = document.preview.training
         rows = "all rows" if training is None else f"{training.sum():,} of {len(training):,} rows"
         self._learning.setText(f"Learns from {rows}. Change…")
 
+    def _show_method(self, chosen: Method | None, *, can_choose: bool) -> None:
+        self._group.setExclusive(False)  # an exclusive group cannot show no choice
+        for method, radio in self._radios.items():
+            radio.setChecked(method is chosen)
+            radio.setEnabled(can_choose)
+            radio.setVisible(method is chosen or method in MAIN_METHODS)
+            self._pages[method].setVisible(method is chosen)
+        self._group.setExclusive(True)
 
-def _subject(columns: list[ColumnPlan], method: Method | None) -> str:
-    names = first_few([excerpt(column.name, 28) for column in columns], 3)
-    if not columns[0].can_be_scaled:
+
+def _subject(columns: list[ColumnPlan], current: ColumnPlan, agree: bool, locked: bool) -> str:
+    names = first_few([excerpt(column.name, 28) for column in columns or [current]], 3)
+    if columns and (stored := columns[0].stored) and stored.backwards:
+        return (
+            f"{names} is turned back as the recipe's {excerpt(stored.name, 28)}, by reversing this:"
+        )
+    if locked:
+        return (
+            f"The recipe sets this for {names}."
+            if columns
+            else f"The recipe is not used on {names}."
+        )
+    if not columns:
         return f"{names} has no numbers to scale. Select another column."
     if len(columns) == 1:
-        return f"For {names}" if method else f"{names} is not scaled. Choose a method to scale it."
+        return f"For {names}" if agree else f"{names} is not scaled. Choose a method to scale it."
     subject = f"For {len(columns):,} selected columns: {names}"
-    if method and len({column.steps for column in columns}) > 1:
+    if agree and len({column.steps for column in columns}) > 1:
         return f"{subject}\nTheir settings differ. Those of the first are shown."
-    return subject if method else f"{subject}\nChoose a method to use it for them all."
-
-
-class _MethodPage(QWidget):
-    """One method's explanation, formula and parameters."""
-
-    edited = Signal(object, object, bool)
-    settled = Signal()
-
-    def __init__(self, method: Method) -> None:
-        super().__init__()
-        self._method = method
-        self._formula, self._own_formula = label(look="muted", wrap=True), label(wrap=True)
-        self._own_formula.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        card = with_look(QFrame(), "card")
-        card.setLayout(stack(self._formula, self._own_formula, spacing=2, margin=8))
-        self._objection = NoticeBox()
-
-        self._editors = {parameter.key: editor_for(parameter) for parameter in method.parameters}
-        basic, advanced = stack(), stack()
-        for parameter in method.parameters:
-            editor = self._editors[parameter.key]
-            editor.edited.connect(partial(self.edited.emit, parameter))
-            editor.settled.connect(self.settled)
-            (advanced if parameter.advanced else basic).addWidget(editor)
-        self._advanced = QWidget()
-        self._advanced.setLayout(advanced)
-        self._more = button("", lambda: self._show_advanced(self._advanced.isHidden()), "link")
-        self._show_advanced(False)
-
-        self.setLayout(
-            stack(
-                label(method.summary, wrap=True),
-                card,
-                basic,
-                self._objection,
-                self._more,
-                self._advanced,
-                label(method.when_to_use, "muted", wrap=True),
-                label(method.caveat, "muted", wrap=True),
-                spacing=7,
-            )
-        )
-        self._more.setVisible(bool(advanced.count()))
-
-    def set_locked(self, locked: bool) -> None:
-        for editor in self._editors.values():
-            editor.setEnabled(not locked)
-
-    def show_step(self, step: Step, own_formula: str) -> None:
-        self._formula.setText(self._method.formula(step.settings))
-        self._own_formula.setText(own_formula)
-        objection = self._method.objection(step.settings)
-        self._objection.show_messages([objection] if objection else [])
-        for parameter in self._method.parameters:
-            value = step.settings[parameter.key]
-            self._editors[parameter.key].show_value(value)
-            if parameter.advanced and value != parameter.default:
-                self._show_advanced(True)
-
-    def _show_advanced(self, shown: bool) -> None:
-        self._advanced.setVisible(shown)
-        self._more.setText("Fewer settings" if shown else "More settings")
+    return subject if agree else f"{subject}\nChoose a method to use it for them all."

@@ -4,7 +4,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from core.messages import excerpt
-from core.plan import Plan
 from gui import theme
 from gui.document import Document
 from gui.widgets import button, label, one_line, row, tooltip, with_look
@@ -38,10 +37,10 @@ class RecipeBar(QFrame):
 
     def _stop(self) -> None:
         document = self._document
-        if document.table and document.plan.backwards:
-            document.adopt("stop turning back", Plan.default_for(document.table))
-        else:
-            document.adopt("learn afresh", document.plan.learning_afresh())
+        plan = document.plan.learning_afresh()
+        if document.plan.backwards:  # scaling these values again is not what was asked for
+            plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
+        document.adopt("stop using the recipe", plan)
 
     def _refresh(self) -> None:
         use = self._document.plan.use

@@ -9,21 +9,19 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
-from core.messages import excerpt, note
+from core.messages import note
 from core.methods import Landmarks
 from core.numbers import figure
 from core.preview import ColumnPreview
-from core.roles import Role
 from core.summary import Histogram, Summary, normal_curve, suggested_bins
 from gui import theme
 from gui.document import Document
-from gui.notices import NoticeBox, offer_blanks
 from gui.plots.pane import Pane, padded
-from gui.plots.view import LEARNED_KEY, PlotView, method_of
+from gui.plots.view import LEARNED_KEY, ColumnView
 from gui.widgets import label, named, one_line, tooltip
 
 
-class HistogramsView(PlotView):
+class HistogramsView(ColumnView):
     title = "Before and after"
 
     def __init__(self, document: Document) -> None:
@@ -37,8 +35,6 @@ class HistogramsView(PlotView):
         for control in (label("Bars"), self._bins, self._curve):
             self.controls.addWidget(control)
         self.controls.addWidget(self._verdict, 1)
-        self.notices = NoticeBox()
-        self.layout().addWidget(self.notices)  # type: ignore[union-attr]
 
         self._bins.valueChanged.connect(self.refresh)
         self._curve.toggled.connect(self.refresh)
@@ -47,33 +43,19 @@ class HistogramsView(PlotView):
             drawing.pane.view.scene().sigMouseMoved.connect(partial(self._hover, drawing))
 
     def draw(self) -> None:
-        shown, column = self.document.shown, self.document.plan[self.document.current]
-        self.notices.show_messages(shown.notices if shown else ())
-        offer_blanks(self.notices, shown.notices if shown else (), self.document)
+        shown = self.document.shown
         self._verdict.setText(_verdict(shown) if shown and shown.after else "")
         for drawing in self.drawings:
             drawing.histogram = None
-        if shown is None or shown.before is None or not shown.is_drawable:
-            reason = "It has no numbers that can be drawn." if shown else column.role.reason
-            self.show_message(f"{excerpt(column.name)}\n{reason}")
-            return
-        self.before.subtitle.setText(shown.plan.name)
-        self.after.subtitle.setText(method_of(shown))
+        super().draw()
+
+    def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
         histograms = shown.histograms(self._bins.value())
-        landmarks = shown.plan.steps[-1].method.landmarks
-        style = _Style(landmarks, self._curve.isChecked(), bool(self.document.gesture))
-        self.drawings[0].draw(
-            histograms[0], shown.before, shown.learned_range(0), style._replace(hold=False)
-        )
+        style = _Style(shown.plan.steps[-1].method.landmarks, self._curve.isChecked(), hold=False)
+        self.drawings[0].draw(histograms[0], before, shown.learned_range(0), style)
         if histograms[1] and shown.after:
+            style = style._replace(hold=bool(self.document.gesture))
             self.drawings[1].draw(histograms[1], shown.after, shown.learned_range(1), style)
-        elif shown.plan.ticked:
-            self.after.show_message("There is no result. The message below says why.")
-        elif not self.document.plan.can_tick(self.document.current):
-            self.after.show_message("The recipe is not used on it, so it is exported as it is.")
-        else:
-            reason = "" if column.role is Role.MEASUREMENT else f"{column.role.reason}\n"
-            self.after.show_message(f"{reason}It is exported as it is. Tick it to scale it.")
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
@@ -91,10 +73,13 @@ class HistogramsView(PlotView):
 
 
 def _verdict(shown: ColumnPreview) -> str:
-    words = ["Same shape, new units." if shown.keeps_shape else "The shape changes."]
+    words = ["Same shape, new units."]
+    if shown.before and shown.after and not shown.keeps_shape:
+        old, new = (figure(round(summary.skew, 2)) for summary in (shown.before, shown.after))
+        words = [f"New shape: the skew goes from {old} to {new}."]
     if shown.learned_ranges:
         words.append(LEARNED_KEY)
-    elif shown.before and shown.before.blanks:
+    elif shown.keeps_shape and shown.before and shown.before.blanks:
         wording = "1 cell has no number.", "{count:,} cells have no number."
         words.append(str(note(wording, count=shown.before.blanks)))
     return " ".join(words)

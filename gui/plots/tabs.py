@@ -8,6 +8,7 @@ from core.messages import note
 from gui.document import Document
 from gui.plots.histograms import HistogramsView
 from gui.plots.overview import OverviewView
+from gui.plots.qq import QQView
 from gui.plots.scatter import ScatterView
 from gui.widgets import button, row
 
@@ -19,7 +20,9 @@ class PlotTabs(QTabWidget):
         super().__init__()
         self.setAccessibleName("Plots")
         self._document = document
-        self.views = [kind(document) for kind in (HistogramsView, OverviewView, ScatterView)]
+        self.views = [
+            kind(document) for kind in (HistogramsView, OverviewView, ScatterView, QQView)
+        ]
         for view in self.views:
             self.addTab(view, view.title)
         corner = QWidget(self)

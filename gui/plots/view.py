@@ -3,8 +3,12 @@
 from PySide6.QtGui import QPixmap, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from core.messages import excerpt
 from core.preview import ColumnPreview
+from core.roles import Role
+from core.summary import Summary
 from gui.document import Document
+from gui.notices import NoticeBox, offer_blanks
 from gui.plots.pane import Pane
 from gui.widgets import row, stack, with_look
 
@@ -28,7 +32,7 @@ class PlotView(QWidget):
         self.canvas.setLayout(self.canvas_layout)
         self.controls = row()
         self.controls.setContentsMargins(4, 0, 4, 2)
-        layout = stack(self.canvas, self.controls, spacing=2, margin=6)
+        self._layout = layout = stack(self.canvas, self.controls, spacing=2, margin=6)
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
@@ -58,6 +62,42 @@ class PlotView(QWidget):
         picture.setDevicePixelRatio(_PICTURE_SCALE)
         self.canvas.render(picture)
         return picture
+
+
+class ColumnView(PlotView):
+    """A view of the current column, with that column's notices under it."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.notices = NoticeBox()
+        self._layout.addWidget(self.notices)
+
+    def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
+        """Draw the left pane, and the right one if there is a result."""
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        document = self.document
+        shown, column = document.shown, document.plan[document.current]
+        notices = shown.notices if shown else ()
+        self.notices.show_messages(notices)
+        offer_blanks(self.notices, notices, document)
+        if shown is None or shown.before is None or not shown.is_drawable:
+            reason = "It has no numbers that can be drawn." if shown else column.role.reason
+            self.show_message(f"{excerpt(column.name)}\n{reason}")
+            return
+        self.before.subtitle.setText(shown.plan.name)
+        self.after.subtitle.setText(method_of(shown))
+        self.draw_column(shown, shown.before)
+        if shown.after:
+            return
+        if shown.plan.ticked:
+            self.after.show_message("There is no result. The message below says why.")
+        elif not document.plan.can_tick(document.current):
+            self.after.show_message("The recipe is not used on it, so it is exported as it is.")
+        else:
+            reason = "" if column.role is Role.MEASUREMENT else f"{column.role.reason}\n"
+            self.after.show_message(f"{reason}It is exported as it is. Tick it to scale it.")
 
 
 def method_of(shown: ColumnPreview) -> str:

@@ -15,6 +15,7 @@ from core.exports.python import as_python
 from core.exports.spreadsheet import as_formulas
 from core.exports.sql import DUCKDB, SPARK, as_sql
 from core.learning import learn_recipe
+from core.messages import Refusal
 from core.plan import Plan
 from core.reading import read_table
 from core.source import ReadOptions
@@ -25,7 +26,16 @@ CHAINS = {
     'say "hi"; DROP TABLE my_table; --': "minmax:low=-1,high=2.5,clip=true",
     "=1+1": "robust:low=10",
     "it's `a`\n\\name": "maxabs",
-    "chain": "standard:scale=false minmax",
+    "chain": "cap:low=20,high=80 log:base=10 minmax",
+    "mean": "mean",
+    "pareto": "pareto",
+    "decimal": "decimal",
+    "log": "log:offset=1",
+    "sqrt": "sqrt",
+    "box-cox": "box-cox",
+    "yeo-johnson": "yeo-johnson",
+    "both signs": "robust yeo-johnson",
+    "negative": "minmax:low=-9,high=-1 yeo-johnson",
 }
 OLD = [3, 10.5, 0.25, 42, 7, 19]
 NEW = [0.1, 7, None, -999, 55.5, 12]
@@ -76,6 +86,21 @@ def test_sql_in_duckdb(recipe):
         result = database.sql(as_sql(recipe, DUCKDB)).df()
     assert list(result.columns[len(CHAINS) :]) == [f"{name}_scaled" for name in CHAINS]
     assert_gives_the_recipes_results(recipe, result.iloc[:, len(CHAINS) :])
+
+
+@pytest.mark.parametrize(
+    ("method", "unit"), [("quantile", 1), ("quantile:output=normal", 1), ("yeo-johnson", 1e-19)]
+)
+def test_what_only_python_can_do(read, method, unit):
+    table, names = read("x\n" + "".join(f"{value * unit}\n" for value in OLD)), {}
+    plan = Plan.default_for(table).changed([0], lambda c: c.with_steps((Step.read(method),)))
+    recipe, values = learn_recipe(table, plan), np.array(NEW, float).clip(0) * unit
+    exec(as_python(recipe), names)
+    scaled = names["scale"](pd.DataFrame({"x": values}))["x"]
+    np.testing.assert_allclose(scaled, recipe.columns[0].apply(values), atol=1e-12)
+    for write in (lambda: as_sql(recipe, DUCKDB), lambda: as_formulas(recipe, ".")):
+        with pytest.raises(Refusal, match="Choose Python"):
+            write()
 
 
 def test_spark_gets_its_own_quotes(recipe):

@@ -53,14 +53,6 @@ def test_bars_take_equally_many_whole_numbers():
     assert Histogram.of(np.arange(1.0, 11), 28).counts.tolist() == [1] * 10
 
 
-def test_the_preview_equals_the_export(read, export):
-    table = read(TEXT)
-    preview = preview_of(table, Plan.default_for(table).changed([1, 2], use("robust")))
-    columns = [preview.output(table, p, scaled=True).text(slice(None)) for p in range(3)]
-    shown = [",".join(cell.as_py() for cell in cells) for cells in zip(*columns, strict=True)]
-    assert export(table, method="robust").read_text().splitlines()[1:] == shown
-
-
 def test_an_unchanged_column_is_not_fitted_again(read):
     table = read(TEXT)
     first = preview_of(table, Plan.default_for(table))

@@ -66,7 +66,7 @@ def test_a_headerless_file_must_have_the_same_width(learn, use):
     recipe = learn(STAFF.partition("\n")[2])
     assert use(recipe, "z,40,2000\n")[0] == "z,0.5,0.25\n"
     written, said = use(recipe, "z,40,2000,9\n")
-    assert (written, "has no header and 4 columns" in said) == (None, True)
+    assert (written, "its width (4)" in said) == (None, True)
 
 
 @pytest.mark.parametrize(
@@ -98,9 +98,10 @@ def test_missing_codes_hold_for_new_data_but_not_for_scaled_values(learn, use):
         ("minmax", "2000 3000 oops", False, "“oops” in row 4"),
         ("standard", "-0.8 0.1 1.3", False, "already scaled"),
         ("minmax", "1200000 2500000", False, "another unit"),
+        ("minmax", "1.5 1.8", False, "another unit"),
         ("minmax:clip=true", "0.5 1", True, "cannot be recovered"),
         ("minmax", "2000 3000", True, "already in its original units"),
-        ("minmax", "1e306", True, "cannot take “1e306” in row 2"),
+        ("minmax", "1e306", True, "no result for “1e306” in row 2"),
     ],
 )
 def test_the_check_up_says_what_it_finds(learn, use, method, cells, backwards, words):
@@ -120,6 +121,45 @@ def test_predictions_and_true_values_are_turned_back_together(learn, use):
 
 def test_undoing_takes_the_scaled_column_and_not_the_raw_one_beside_it(learn, use):
     assert use(learn(), "pay,pay_scaled\n2000,0.25\n", backwards=True)[0].endswith("\n2000,2000\n")
+
+
+def test_raw_true_values_beside_the_predictions_are_left_alone(learn, use):
+    written, said = use(
+        learn(), "pay,guess\n2000,0.25\n", backwards=True, renames=[("guess", "pay")]
+    )
+    assert (written, "left as it is" in said) == ("pay,guess\n2000,2000\n", True)
+
+
+def test_only_the_predictions_are_turned_back_when_they_alone_are_named(learn, use):
+    order = {"backwards": True, "renames": [("guess", "pay")], "only": ["guess"]}
+    assert use(learn(), "pay,guess\n2000,0.25\n", **order)[0] == "pay,guess\n2000,2000\n"
+
+
+def test_a_column_that_merely_has_the_scaled_name_is_left_alone(learn, use):
+    recipe = learn("x,x_scaled\n2,100\n6,300\n", only=[0])
+    assert use(recipe, "x,x_scaled\n0.5,100\n", backwards=True)[0] == "x,x_scaled\n4,100\n"
+
+
+def test_names_that_differ_only_in_case_are_not_guessed_between(learn, use):
+    assert use(learn(only=[2]), "PAY,Pay\n2000,3000\n")[0] is None
+    assert use(learn("x,x\n0,0\n4,8\n"), "X,x\n1,1\n")[0] == "X,x\n0.25,0.125\n"
+
+
+def test_a_column_of_nothing_but_missing_codes_goes_blank(learn, use):
+    assert use(learn(missing=("-999",)), "age,pay\n40,-999\n")[0] == "age,pay\n0.5,\n"
+
+
+def test_predictions_come_back_without_noise(learn, use):
+    recipe = learn("n,x\na,10\nb,20\nc,50\n", "minmax:low=-1")
+    predictions = "".join(f"r,{hundredths / 100}\n" for hundredths in range(-200, 200))
+    written = use(recipe, "n,x\n" + predictions, backwards=True)[0].splitlines()[1:]
+    assert written == [f"r,{(300 + 2 * hundredths) / 10:g}" for hundredths in range(-200, 200)]
+
+
+def test_a_recipes_own_output_is_recognised_and_a_new_high_is_not_another_unit(learn, use):
+    recipe = learn("n,x\na,-50000\nb,0\nc,70000\n", "standard")
+    assert "already scaled" in use(recipe, "n,x\na,-1.15\nb,-0.14\nc,1.29\n")[1]
+    assert "unit" not in use(learn("n,x\na,1\nb,2\nc,3\nd,10\n"), "n,x\na,11\n")[1]
 
 
 def test_undoing_needs_one_column(learn, use):
@@ -145,7 +185,7 @@ def test_one_bad_file_does_not_stop_the_rest_and_nothing_is_overwritten(learn, w
     path = learn()
     results = convert_files(Order(RecipeUse(load_recipe(path), path)), sources, tmp_path)
     names = [result.target and result.target.name for result in results]
-    assert names == ["a (2)_scaled.csv", None, "a (3)_scaled.csv"]
+    assert names == ["a_scaled (2).csv", None, "a_scaled (3).csv"]
     assert older.read_text() == "older"
 
 

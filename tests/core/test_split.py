@@ -58,3 +58,11 @@ def test_the_parts_are_marked_or_written_apart(read, tmp_path):
         "o_train.csv": "split,x\nold,-1\nold,1\n",
         "o_test.csv": "split,x\nnew,3\n",
     }
+
+
+def test_a_split_follows_its_column_through_a_new_reading_or_stops_it(read):
+    old = read("part,x\na,1.5\nb,5.5\n")
+    plan = replace(Plan.default_for(old), split=MarkedSplit(0, "a"))
+    assert plan.carried_over(old, read("n,x,part\nr,1.5,a\ns,5,b\n")).split == MarkedSplit(2, "a")
+    with pytest.raises(Refusal, match="“part”"):
+        plan.carried_over(old, read("x\n1.5\n5\n"))

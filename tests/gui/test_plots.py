@@ -68,6 +68,7 @@ def test_every_view_draws_awkward_tables(user, write, text):
         ("histograms", "Normal curve"),
         ("overview", "Histograms"),
         ("scatter", "Same axes"),
+        ("qq", "Robust"),
     ):
         user.menu(tab)
         user.window.grab()

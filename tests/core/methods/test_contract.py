@@ -2,11 +2,19 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.exporting import export_table
+from core.fitting import fit_chains
+from core.learning import learn_recipe
 from core.methods import METHODS, Choice, Number, Switch
-from core.step import FittedStep, Step
+from core.plan import Plan
+from core.preview import preview_of
+from core.recipe import ColumnRecipe, Recipe, Seen
+from core.recipe_file import load_recipe, recipe_bytes
+from core.step import Step
+from core.table import Heading
 
 
 def variations():
@@ -17,15 +25,17 @@ def variations():
                 case Switch():
                     others = [not parameter.default]
                 case Number():
-                    others = [parameter.default + 3 * parameter.notch]
+                    others = [sum(parameter.slider) / 2 + parameter.notch]
                 case Choice():
                     others = [own for own in parameter.options if own != parameter.default]
             yield from (Step.of(method).having(parameter.key, value) for value in others)
 
 
-every_step = pytest.mark.parametrize(
-    "step", list(variations()), ids=lambda step: f"{step.method.id}{step.values}"
-)
+def name(step):
+    return f"{step.method.id}{step.values}"
+
+
+every_step = pytest.mark.parametrize("step", list(variations()), ids=name)
 whole_numbers = st.lists(st.integers(-1000, 1000), min_size=1, max_size=30).map(sorted)
 
 
@@ -33,57 +43,107 @@ whole_numbers = st.lists(st.integers(-1000, 1000), min_size=1, max_size=30).map(
 def columns(draw):
     """Sorted columns with ties, any sign, a large offset, and units from 1e-200 to 1e200."""
     offset = draw(st.sampled_from([0, 0, 1e6, -1e12]))
-    return (np.array(draw(whole_numbers), float) + offset) * 10.0 ** draw(st.integers(-200, 200))
+    power = draw(st.integers(-200, 200) | st.integers(-3, 3))
+    return (np.array(draw(whole_numbers), float) + offset) * 10.0**power
 
 
-def fit(step, column):
-    (only,) = step.method.fit(column[:, None], step.settings)
-    return FittedStep(step, only.learned)
+def learn(step, column):
+    """Give the recipe and the values that it can take, or no recipe if it refuses."""
+    (chain,) = fit_chains([step], [column])
+    floor = step.method.floor(step.settings)
+    taken = column[floor.admits(column)] if floor else column
+    if chain.has_failed:
+        return None, taken, chain.remarks
+    seen = Seen(len(taken), 0, *taken[[0, len(taken) // 2, -1]].tolist())
+    return ColumnRecipe("x", Heading("x", 0), 0, (), tuple(chain.links), seen), taken, chain.remarks
+
+
+def depends_on_the_unit(step):
+    return step.method.id in (
+        "pareto",
+        "log",
+        "sqrt",
+        "yeo-johnson",
+        "cap",
+    ) or not step.settings.get("scale", True)
 
 
 @every_step
 @given(column=columns())
-def test_results_are_finite_in_order_and_varied(step, column):
-    scaled = fit(step, column).apply(column)
+def test_results_are_finite_in_order_and_varied_or_refused(step, column):
+    recipe, taken, remarks = learn(step, column)
+    if recipe is None:  # only a lack of values or of digits excuses it
+        assert not len(taken) or "the same number" in remarks[-1].template
+        assert step.method.id in ("log", "sqrt", "box-cox", "cap")
+        return
+    scaled = recipe.apply(taken)
     assert np.isfinite(scaled).all()
     assert (np.diff(scaled) >= 0).all()
-    assert (scaled[0] < scaled[-1]) == (column[0] < column[-1])
+    assert (scaled[0] < scaled[-1]) == (taken[0] < taken[-1])
 
 
 @every_step
 @given(column=columns())
-def test_the_inverse_returns_the_input(step, column):
-    fitted = fit(step, column)
-    returned = step.method.invert(fitted.apply(column), step.settings, fitted.learned)
-    np.testing.assert_allclose(returned, column, rtol=0, atol=1e-12 * np.abs(column).max())
+def test_the_inverse_returns_the_input_where_it_claims_to(step, column):
+    recipe, taken, remarks = learn(step, column)
+    if recipe and not any("pressed together" in remark.template for remark in remarks):
+        limits = step.method.limits(step.settings, recipe.steps[0].learned)
+        expected = taken.clip(*limits) if limits else taken
+        size = np.abs(taken).max() + step.settings.get("offset", 0)
+        tolerance = 1e-6 if step.method.id in ("yeo-johnson", "box-cox") else 1e-12
+        returned = recipe.unscale(recipe.apply(taken))
+        np.testing.assert_allclose(returned, expected, rtol=0, atol=tolerance * size)
 
 
 @every_step
+@settings(max_examples=15)
+@given(column=columns())
+def test_a_saved_recipe_gives_identical_results(step, column, write):
+    recipe, taken, _ = learn(step, column)
+    if recipe:
+        path = write(recipe_bytes(Recipe((recipe,), True, 1)), "r.json")
+        assert load_recipe(path).columns[0].apply(taken).tolist() == recipe.apply(taken).tolist()
+
+
+@pytest.mark.parametrize(
+    "step", [own for own in variations() if not depends_on_the_unit(own)], ids=name
+)
 @given(values=whole_numbers.filter(lambda own: own[0] < own[-1]), power=st.integers(-200, 200))
 def test_the_unit_does_not_matter(step, values, power):
-    plain = np.array(values, float)
-    other = plain * 10.0**power
-    factor = 1 if step.settings.get("scale", True) else 10.0**power
-    np.testing.assert_allclose(
-        fit(step, other).apply(other) / factor, fit(step, plain).apply(plain), atol=1e-9
-    )
+    plain = np.array(values, float) + 1001 * bool(step.method.floor(step.settings))
+    other = np.array([float(f"{value}e{power}") for value in plain])
+    results = [learn(step, column)[0].apply(column) for column in (plain, other)]
+    np.testing.assert_allclose(*results, atol=1e-5 if step.method.id == "box-cox" else 1e-9)
 
 
 @every_step
 def test_a_column_learns_the_same_alone_and_among_others(step):
-    matrix = np.sort(np.random.default_rng(0).lognormal(size=(3, 500)) * [[1e-9], [1], [1e9]]).T
-    together = [own.learned for own in step.method.fit(matrix, step.settings)]
-    assert together == [fit(step, column).learned for column in matrix.T]
+    matrix = np.sort(np.random.default_rng(0).lognormal(size=(3, 500)) * [[1e-9], [1], [1e9]])
+    together = [chain.links for chain in fit_chains([step], matrix)]
+    assert together == [list(learn(step, column)[0].steps) for column in matrix]
 
 
 @every_step
-def test_blanks_stay_blank(step):
-    scaled = fit(step, np.array([1.0, 2, 4])).apply(np.array([np.nan, 2]))
-    assert np.isnan(scaled).tolist() == [True, False]
+@pytest.mark.parametrize("column", [[1.0, 2, 4], [2.0]])
+def test_blanks_stay_blank(step, column):
+    recipe, _, _ = learn(step, np.array(column))
+    scaled = recipe.apply(np.array([np.nan, 2]))
+    assert np.isnan(scaled).tolist() == np.isnan(recipe.unscale(scaled)).tolist() == [True, False]
 
 
 @every_step
+def test_the_preview_equals_the_export(step, read, tmp_path):
+    table = read("n,x\na,1.5\nb,2.5\nc,NA\nd,9\ne,2.5\n")
+    plan = Plan.default_for(table).changed([1], lambda column: column.with_steps((step,)))
+    export_table(table, plan, learn_recipe(table, plan), tmp_path / "out.csv")
+    shown = preview_of(table, plan).output(table, 1, scaled=True).text(slice(None)).to_pylist()
+    assert [line[2:] for line in (tmp_path / "out.csv").read_text().splitlines()[1:]] == shown
+
+
+@pytest.mark.parametrize(
+    "step", [own for own in variations() if not own.method.changes_shape], ids=name
+)
 def test_the_formula_shown_is_the_arithmetic_done(step):
-    fitted = fit(step, np.array([-30.0, -12, -7, 2, 5, 11]))
-    python = fitted.formula.translate(str.maketrans("−÷×", "-/*", ","))
-    assert eval(python, {"x": 2.0}) == pytest.approx(fitted.apply(np.array([2.0]))[0], rel=2e-3)
+    (link,) = learn(step, np.array([-30.0, -12, -7, 2, 5, 11]))[0].steps
+    python = link.formula.translate(str.maketrans("−÷×", "-/*", ","))
+    assert eval(python, {"x": 2.0}) == pytest.approx(link.apply(np.array([2.0]))[0], rel=2e-3)

@@ -1,7 +1,21 @@
+import decimal
+import statistics
+from decimal import Decimal
+
 import numpy as np
 import pytest
-from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, StandardScaler
+from scipy.special import ndtri
+from scipy.stats import rankdata
+from sklearn.preprocessing import (
+    MaxAbsScaler,
+    MinMaxScaler,
+    PowerTransformer,
+    QuantileTransformer,
+    RobustScaler,
+    StandardScaler,
+)
 
+from core.fitting import fit_chains
 from core.learning import learn_recipe
 from core.messages import Refusal
 from core.plan import Plan
@@ -54,6 +68,16 @@ def test_ordinary_data_agrees_with_scikit_learn(scale, method, scaler):
         ("standard", [100, 50, 0], [50 / (5000 / 3) ** 0.5, 0, -50 / (5000 / 3) ** 0.5]),
         ("standard:sd=sample", [2, 4, 6], [-1, 0, 1]),
         ("robust:percentiles=exclusive", [0, 1, 4], [-0.25, 0, 0.75]),
+        ("mean", [1, 2, 6], [-0.4, -0.2, 0.6]),
+        ("pareto", [1, 9], [-2, 2]),
+        ("decimal", [-986, 17, 1000], [-0.0986, 0.0017, 0.1]),
+        ("decimal", [0.005, 0.0025], [0.5, 0.25]),
+        ("log:base=10,offset=1", [0, 9, 999], [0, 1, 3]),
+        ("log:offset=1", [1e-30, 2e-30], [1e-30, 2e-30]),
+        ("sqrt", [0, 4, 6.25], [0, 2, 2.5]),
+        ("cap:low=25,high=75", [1, 2, 4, 8, 100], [2, 2, 4, 8, 8]),
+        ("quantile", [1, 2, 2, 2, 3], [0, 0.5, 0.5, 0.5, 1]),
+        ("quantile", [0, 0, 0, 4e-9, 9e-9], [0.25, 0.25, 0.25, 0.75, 1]),
         ("robust", [0, 1, 2, 3, 1e20], [-1, -0.5, 0, 0.5, 5e19]),
     ],
 )
@@ -81,6 +105,104 @@ def test_robust_without_a_spread_uses_the_mean_distance(scale, middle):
     scaled, notices = scale([-2, *middle, 12], "robust")
     assert scaled == pytest.approx([-3.5, 0, 0, 0, 0, 0, 3.5])
     assert "mean distance" in notices
+
+
+@pytest.mark.parametrize(
+    ("method", "shift"),
+    [("yeo-johnson", -15), ("yeo-johnson", -900), ("box-cox", 0), ("yeo-johnson", 0)],
+)
+def test_the_power_methods_agree_with_scikit_learn_on_ordinary_data(scale, method, shift):
+    values = np.random.default_rng(3).lognormal(3, 1, 200) + shift
+    expected = PowerTransformer(method).fit_transform(values[:, None])[:, 0]
+    np.testing.assert_allclose(scale(values.tolist(), method)[0], expected, atol=1e-5)
+
+
+def test_quantiles_agree_with_scikit_learn_without_ties(scale):
+    values = np.random.default_rng(3).lognormal(size=200)
+    expected = QuantileTransformer(n_quantiles=200).fit_transform(values[:, None])[:, 0]
+    np.testing.assert_allclose(scale(values.tolist(), "quantile")[0], expected, atol=1e-12)
+
+
+def by_definition(values, method):
+    """Fit a power method as the textbook writes it, with enough digits to survive that."""
+
+    def bent(x, power):
+        if method == "box-cox":
+            return (x**power - 1) / power
+        return (
+            ((x + 1) ** power - 1) / power
+            if x >= 0
+            else -((1 - x) ** (2 - power) - 1) / (2 - power)
+        )
+
+    def cost(power):
+        return statistics.pstdev(bent(x, power) for x in xs).ln() - (power - 1) * statistics.mean(
+            logs
+        )
+
+    with decimal.localcontext(prec=60):
+        xs = list(map(Decimal, values))
+        logs = [x.ln() if method == "box-cox" else (1 + abs(x)).ln().copy_sign(x) for x in xs]
+        reach = 30 / (max(logs) - min(logs))
+        low, high = -reach, reach + 2
+        for _ in range(50):
+            left, right = (2 * low + high) / 3, (low + 2 * high) / 3
+            low, high = (low, right) if cost(left) < cost(right) else (left, high)
+        results = [bent(x, low) for x in xs]
+        return [float((y - statistics.mean(results)) / statistics.pstdev(results)) for y in results]
+
+
+@pytest.mark.parametrize(
+    ("method", "values"),
+    [
+        ("box-cox", [1e-200, 3e-200, 4e-200, 9e-199]),
+        ("yeo-johnson", [1e-19, 2e-19, 3e-19, 9e-19]),
+        ("yeo-johnson", [-4e-19, 0, 1e-19, 9e-19]),
+        ("yeo-johnson", [-3e8, -5, 2e7, 9e9]),
+        ("yeo-johnson", [-2, 1000, 1003, 1010]),
+    ],
+)
+def test_the_power_methods_follow_their_definition_in_any_unit(scale, method, values):
+    in_plain_units = [value * 1e200 for value in values] if method == "box-cox" else values
+    assert scale(values, method)[0] == pytest.approx(
+        by_definition(in_plain_units, method), abs=1e-5
+    )
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_years_are_not_flattened(scale, sign):
+    years = [sign * year for year in (2001, 2002, 2002, 2003, 2005, 2008, 2013, 2022)]
+    scaled, notices = scale(years, "yeo-johnson")
+    assert (sign * scaled[0], sign * scaled[-1]) == pytest.approx(
+        (-1.23160736, 1.69533770), abs=1e-6
+    )
+    assert not notices
+
+
+@pytest.mark.parametrize("output", ["uniform", "normal"])
+def test_a_thousand_points_stand_in_for_a_long_column_with_ties(output):
+    values = np.sort(np.random.default_rng(0).lognormal(size=50_000) - 1).clip(0)
+    (chain,) = fit_chains([Step.read(f"quantile:output={output}")], [values])
+    ranks = rankdata(values)
+    expected = (ranks - 1) / 49_999 if output == "uniform" else ndtri((ranks - 0.5) / 50_000)
+    assert len(chain.links[0].learned["values"]) <= 1000
+    assert np.abs(chain.values - expected).max() < 2e-3
+
+
+@pytest.mark.parametrize(
+    ("methods", "values", "words"),
+    [
+        (["box-cox"], [3, 0, 8], "“price” has no result for “0” in row 3.*above 0.*Yeo-Johnson"),
+        (["sqrt"], [3, -1, 8], "“-1” in row 3.*0 or more"),
+        (["log:offset=2"], [3, -2, 8], "above -2"),
+        (["log"], [-3, -1], "“price” has none"),
+        (["standard", "log"], [1, 2, 9], "row 2.*from step 1"),
+        (["log"], [1790000000000001, 1790000000000002], "the same number"),
+    ],
+)
+def test_a_value_with_no_result_is_refused_with_a_way_out(scale, methods, values, words):
+    with pytest.raises(Refusal, match=words):
+        scale(values, *methods)
 
 
 def test_each_step_learns_from_the_one_before(scale):

@@ -1,0 +1,54 @@
+"""Capping, or winsorising: values beyond two percentiles are moved onto them."""
+
+import numpy as np
+
+from core.arrays import Floats
+from core.messages import Message
+from core.methods.contract import Fit, Landmarks, Learned, Method, floats
+from core.methods.parameters import Settings
+from core.methods.percentiles import percentile_objection, percentile_pair
+from core.methods.syntax import Syntax
+from core.numbers import figure
+
+
+class Cap(Method):
+    id = "cap"
+    label = "Cap outliers"
+    short_label = "Cap"
+    summary = "Moves the most extreme values in to two percentiles, and leaves the rest alone."
+    when_to_use = "Use it before another step, when the extremes are errors or should count less."
+    caveat = "It cannot be undone: the capped values are lost. The units stay as they are."
+    changes_shape = True
+    landmarks = Landmarks.MEDIAN_AND_QUARTILES
+    learns = floats("floor", "ceiling")
+    parameters = percentile_pair(
+        1, "Lower values are raised to it.", "Higher values are lowered to it."
+    )
+
+    def objection(self, settings: Settings) -> Message | None:
+        return percentile_objection(settings)
+
+    def is_sound(self, learned: Learned) -> bool:
+        return bool(learned["floor"] <= learned["ceiling"])
+
+    def limits(self, settings: Settings, learned: Learned) -> tuple[float, float]:
+        return learned["floor"], learned["ceiling"]
+
+    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+        ends = np.percentile(columns, [settings["low"], settings["high"]], axis=0)
+        return [Fit({"floor": floor, "ceiling": ceiling}) for floor, ceiling in ends.T.tolist()]
+
+    def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        return values.clip(*self.limits(settings, learned))
+
+    def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        return values
+
+    def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
+        return syntax.clip(x, *self.limits(settings, learned))
+
+    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
+        if learned is None:
+            return "x, held between the two percentiles"
+        low, high = self.limits(settings, learned)
+        return f"x, held between {figure(low, high - low)} and {figure(high, high - low)}"

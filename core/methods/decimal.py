@@ -1,0 +1,35 @@
+"""Decimal scaling: move the decimal point until every value lies between -1 and 1."""
+
+from decimal import Decimal
+
+import numpy as np
+
+from core.arrays import Floats
+from core.methods.contract import Fit, Learned, floats
+from core.methods.linear import Line, LinearMethod
+from core.methods.parameters import Settings
+
+
+class DecimalScaling(LinearMethod):
+    id = "decimal"
+    label = "Decimal scaling"
+    short_label = "Decimal"
+    summary = "Moves the decimal point just far enough that all values lie between −1 and 1."
+    when_to_use = "Use it when the digits should stay recognisable."
+    caveat = "Columns can still differ tenfold in size, and outliers stay outliers."
+    learns = floats("divisor")
+
+    def is_sound(self, learned: Learned) -> bool:
+        return bool(learned["divisor"] > 0)
+
+    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+        # Digits are counted in the number's text: a logarithm can miss an exact power of ten.
+        sizes = np.abs(columns[[0, -1]]).max(axis=0).tolist()
+        powers = (Decimal(repr(size)).adjusted() + 1 if size else 0 for size in sizes)
+        return [Fit({"divisor": float(f"1e{power}")}) for power in powers]
+
+    def line(self, settings: Settings, learned: Learned) -> Line:
+        return Line(spread=learned["divisor"])
+
+    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
+        return None, "a power of ten"

@@ -1,0 +1,36 @@
+"""Pareto scaling: halfway between centring a column and standardising it."""
+
+import math
+
+from core.arrays import Floats
+from core.methods.contract import Fit, Learned, floats
+from core.methods.linear import CONSTANT, Line, LinearMethod, moments
+from core.methods.parameters import Settings
+
+
+class Pareto(LinearMethod):
+    id = "pareto"
+    label = "Pareto"
+    short_label = "Pareto"
+    summary = "Moves the mean to 0 and divides by the square root of the SD."
+    when_to_use = "Use it when columns that vary more should still count more, as in metabolomics."
+    caveat = "The result depends on the unit, so use it only on columns that share one."
+    learns = floats("mean", "sd", "mean_remainder")
+
+    def is_sound(self, learned: Learned) -> bool:
+        return bool(learned["sd"] >= 0)
+
+    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+        return [
+            Fit(
+                {"mean": own.mean, "sd": own.sd, "mean_remainder": own.remainder},
+                None if own.sd else CONSTANT,
+            )
+            for own in moments(columns)
+        ]
+
+    def line(self, settings: Settings, learned: Learned) -> Line:
+        return Line(learned["mean"], math.sqrt(learned["sd"]), learned["mean_remainder"])
+
+    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
+        return "mean", "√SD"

@@ -1,0 +1,121 @@
+"""Box-Cox and Yeo-Johnson: the power that makes a column most nearly normal, then a z-score."""
+
+import math
+from typing import ClassVar
+
+import numpy as np
+
+from core.arrays import Floats
+from core.messages import warning
+from core.methods.contract import Fit, Floor, Learned, Method, floats
+from core.methods.linear import CONSTANT
+from core.methods.parameters import Settings
+from core.methods.power_curve import PowerCurve, best_curve
+from core.methods.syntax import Syntax
+from core.numbers import figure
+
+_SQUEEZED = warning(
+    "{column} needs so strong a power that its extreme values are pressed together, and undoing "
+    "the scaling cannot give them back exactly. Quantile may suit it better."
+)
+
+
+class _Power(Method):
+    shift: ClassVar[float]
+    caveat = "It cannot pull apart equal values or merge two humps. Check the Q-Q plot."
+    changes_shape = True
+    learns = floats("exponent", "anchor", "mean", "sd")
+
+    def is_sound(self, learned: Learned) -> bool:
+        return bool(learned["sd"] >= 0 and (self.shift or learned["anchor"] > 0))
+
+    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+        return [self._fit_one(column, settings) for column in columns.T]
+
+    def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        return np.asarray(
+            (self._curve(learned).apply(values) - learned["mean"]) / (learned["sd"] or 1)
+        )
+
+    def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        return self._curve(learned).invert(values * (learned["sd"] or 1) + learned["mean"])
+
+    def expression(
+        self, x: str, settings: Settings, learned: Learned, syntax: Syntax
+    ) -> str | None:
+        curve, is_narrow = self._curve(learned), 0 < learned["sd"] < 1e-6
+        if is_narrow and not syntax.has_numpy:  # adding 1 would round its differences away
+            return None
+        if curve.anchor < 0:
+            bent = f"(0 - {_spelled(curve.mirror, f'(0 - {x})', syntax, is_narrow)})"
+        else:
+            bent = _spelled(curve, x, syntax, is_narrow)
+        return syntax.over(syntax.plus(bent, -learned["mean"]), learned["sd"] or 1)
+
+    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
+        if learned is not None:
+            return f"with λ = {figure(round(learned['exponent'], 6))}"
+        if self.shift:
+            return "z-score of ((x + 1)^λ − 1) ÷ λ, mirrored below 0"
+        return "z-score of (x^λ − 1) ÷ λ"
+
+    def _curve(self, learned: Learned) -> PowerCurve:
+        return PowerCurve(learned["exponent"], learned["anchor"], self.shift)
+
+    def _fit_one(self, ordered: Floats, settings: Settings) -> Fit:
+        curve = best_curve(ordered, self.shift)
+        bent = curve.apply(ordered)
+        size = float(np.abs(bent).max()) or 1.0  # squares of 1e200 would overflow
+        mean, sd = (float(figure_of(bent / size)) * size for figure_of in (np.mean, np.std))
+        learned = {"exponent": curve.exponent, "anchor": curve.anchor, "mean": mean, "sd": sd}
+        if not sd:
+            return Fit(learned, CONSTANT)
+        misses = np.abs(curve.invert((bent - mean) / sd * sd + mean) - ordered)
+        return Fit(learned, None if (misses <= 1e-7 * np.abs(ordered).max()).all() else _SQUEEZED)
+
+
+class YeoJohnson(_Power):
+    id = "yeo-johnson"
+    label = "Yeo-Johnson"
+    short_label = "Yeo-Johnson"
+    summary = "Bends the values to be as close to a bell curve as it can, then standardises them."
+    when_to_use = "Use it for a lopsided column, even one with zeros or negative values."
+    shift = 1.0
+
+
+class BoxCox(_Power):
+    id = "box-cox"
+    label = "Box-Cox"
+    short_label = "Box-Cox"
+    summary = "Finds the power that best gives a bell curve, then standardises the result."
+    when_to_use = "Use it for a lopsided column of values above 0. The unit does not matter."
+    shift = 0.0
+
+    def floor(self, settings: Settings) -> Floor:
+        return Floor(0.0, included=False)
+
+
+def _spelled(curve: PowerCurve, x: str, syntax: Syntax, is_narrow: bool) -> str:
+    def bent(logs: str, exponent: float) -> str:
+        if abs(exponent) > 1e-6:
+            return syntax.over(syntax.expm1(syntax.times(logs, exponent)), exponent)
+        return (
+            f"({logs} * {syntax.plus(syntax.times(logs, exponent / 2), 1)})" if exponent else logs
+        )
+
+    base = curve.anchor + curve.shift
+    if is_narrow:
+        above = bent(syntax.log1p(syntax.over(syntax.plus(x, -curve.anchor), base)), curve.exponent)
+    else:
+        above = bent(syntax.log(syntax.over(syntax.plus(x, curve.shift), base)), curve.exponent)
+    if not curve.shift:
+        return above
+    with np.errstate(all="ignore"):
+        at_zero, factor = (
+            float(curve.apply(np.zeros(1))[0]),
+            float(np.exp(curve.exponent * curve.log_at_zero)),
+        )
+    if not math.isfinite(at_zero * factor):  # nothing below zero has a result
+        return above
+    depth = bent(syntax.log1p(f"(0 - {x})"), 2 - curve.exponent)
+    return syntax.where(f"{x} < 0", syntax.plus(syntax.times(depth, -factor), at_zero), above)

@@ -1,0 +1,37 @@
+"""The square root."""
+
+import numpy as np
+
+from core.arrays import Floats
+from core.methods.contract import Fit, Floor, Learned, Method, floats
+from core.methods.parameters import Settings
+from core.methods.syntax import Syntax
+
+
+class SquareRoot(Method):
+    id = "sqrt"
+    label = "Square root"
+    short_label = "Root"
+    summary = "Pulls in high values, more gently than a logarithm."
+    when_to_use = "Use it for counts, zeros included."
+    caveat = "It does not put columns on a common scale. Add a step such as Standard for that."
+    changes_shape = True
+    learns = floats()
+
+    def floor(self, settings: Settings) -> Floor:
+        return Floor(0.0, included=True)
+
+    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+        return [Fit({})] * columns.shape[1]
+
+    def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        return np.sqrt(values)
+
+    def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        return np.where(values < 0, np.nan, values * values)
+
+    def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
+        return syntax.sqrt(x)
+
+    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
+        return "√(x)"

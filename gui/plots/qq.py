@@ -1,0 +1,40 @@
+"""The normal Q-Q plot, for judging a change of shape."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+
+from core.arrays import Floats
+from core.preview import ColumnPreview
+from core.summary import Summary, against_normal
+from gui import theme
+from gui.document import Document
+from gui.plots.pane import Pane, padded
+from gui.plots.view import ColumnView
+from gui.widgets import label
+
+_KEY = "Bell-shaped data lies along the line. A bend means a long tail, and steps mean ties."
+
+
+class QQView(ColumnView):
+    title = "Q-Q plot"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.controls.addWidget(label(_KEY, "muted", wrap=True))
+        panes = self.before, self.after
+        self._lines = {pane: pane.add(pg.PlotCurveItem(antialias=True)) for pane in panes}
+        self.dots = {pane: pane.add(pg.ScatterPlotItem(size=6, pen=None)) for pane in panes}
+
+    def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
+        self._draw_side(self.before, shown.column.ordered, before)
+        if shown.after:
+            self._draw_side(self.after, shown.ordered_after(), shown.after)
+
+    def _draw_side(self, pane: Pane, ordered: Floats, summary: Summary) -> None:
+        scores, values, line = against_normal(ordered, summary)
+        pen = pg.mkPen(theme.colours().text, width=1.2, style=Qt.PenStyle.DashLine)
+        self._lines[pane].setData(scores[[0, -1]], line, pen=pen)
+        self.dots[pane].setData(scores, values, brush=pane.fill)
+        hold = bool(self.document.gesture) and pane is self.after
+        pane.show_plot(padded(*scores[[0, -1]]), padded(summary.min, summary.max, *line), hold=hold)
+        pane.caption.setText("→ where a bell curve would put it     ↑ the value")
