@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from cli.compare import compare
 from cli.inspect import inspect
 from cli.options import FILE, worded
 from cli.reuse import apply, invert
@@ -28,7 +29,7 @@ class _Commands(click.Group):
             raise click.ClickException(worded(refusal.message)) from None
 
 
-@click.group(cls=_Commands, commands=[scale, apply, invert, inspect])
+@click.group(cls=_Commands, commands=[scale, apply, invert, inspect, compare])
 @click.version_option(package_name="scalelab")
 def main() -> None:
     """Put a table's numeric columns on a common scale.

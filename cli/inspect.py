@@ -12,9 +12,7 @@ from core.inspection import how_read
 from core.numbers import figure
 from core.plan import Plan
 from core.reading import read_table
-from core.summary import Summary
-
-_FIGURES = ("count", "blanks", "mean", "sd", "min", "q1", "median", "q3", "max", "skew")
+from core.summary import FIGURES, Summary
 
 
 @click.command()
@@ -31,7 +29,7 @@ def inspect(data: Path, as_json: bool, **reading: Any) -> None:
         if column.is_numeric:
             say(filter(None, [column.stray_notice(own.name)]))
             summary = Summary.of(column.ordered, table.height)
-            figures = {key: getattr(summary, key) for key in _FIGURES}
+            figures = {key: getattr(summary, key) for key in FIGURES}
             entries[-1] |= {key: v if math.isfinite(v) else None for key, v in figures.items()}
     if as_json:
         click.echo(json.dumps({"rows": table.height, "columns": entries}, indent=2))

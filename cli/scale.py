@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -54,10 +53,11 @@ def scale(
         raise Refusal(error("A chain can have up to {limit} steps. Use fewer.", limit=MAX_STEPS))
     table = read_table(data, read_options(reading))
     say(table.notices)
-    plan = replace(Plan.default_for(table), blank_impossible=blank_impossible)
+    plan = Plan.default_for(table)
     chosen = _named(table, plan, names) if names else _measurements(plan)
     plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
     plan = plan.changed(chosen, lambda column: column.with_steps(steps))
+    plan = plan.leaving_blank(chosen, blank_impossible)
     recipe = learn_recipe(table, plan)
     say(recipe.notices)
     with ExitStack() as both:  # a recipe that cannot be saved stops the export, and the reverse

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, count
 from pathlib import Path
@@ -37,7 +37,7 @@ class Order:
         ]
         renames = [(own, theirs) for own, theirs in pairs if own and own != theirs]
         only = [theirs for _, theirs in pairs] if len(pairs) < len(use.recipe.columns) else []
-        return cls(use, only, renames, plan.blank_impossible, renames_are_optional=True)
+        return cls(use, only, renames, plan.leaves_blanks, renames_are_optional=True)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def convert_file(
         ]
         plan, remarks = plan_for(table, order.use, order.only, renames)
         messages += tuple(remarks)
-        plan = replace(plan, blank_impossible=order.blank_impossible)
+        plan = plan.leaving_blank(plan.ticked, order.blank_impossible)
         recipe = learn_recipe(table, plan)
         messages += recipe.notices
         target = target_for(plan.result_suffix + usual_suffix(table))

@@ -40,7 +40,10 @@ def no_result(column: Column, recipe: ColumnRecipe, name: str, *, blank: bool) -
             "{column} has {count:,} values with no result, which are left blank: {cells}.",
         )
         return warning(wording, **facts)
-    refusal = "{column} has no result for {cells}. {cause} Or leave such cells blank."
+    refusal = (
+        "{column} has no result for {cells}. {cause} Or leave that cell blank.",
+        "{column} has no result for {count:,} values ({cells}). {cause} Or leave them blank.",
+    )
     cause = _cause(column.values[failed][:1], recipe)
     return error(refusal, cause=cause, **facts).settled_by("blank_impossible")
 
@@ -48,25 +51,21 @@ def no_result(column: Column, recipe: ColumnRecipe, name: str, *, blank: bool) -
 def _cause(value: Floats, recipe: ColumnRecipe) -> Message:
     if recipe.backwards:
         return note("No original value scales to that, so check that it is a scaled value.")
-    for place, link in enumerate(recipe.steps, 1):
+    original = value
+    for link in recipe.steps:
         method = link.step.method
         if (floor := method.floor(link.step.settings)) and not floor.admits(value).all():
-            wording = "{method} {need}. Use {instead}, which takes any number."
-            if place > 1:
-                wording = "{method} {need} from step {before}. Put it first, or use {instead}."
-            return note(
-                wording,
-                method=method.label,
-                need=floor.need,
-                instead=floor.instead,
-                before=place - 1,
-            )
+            wording = "{method} {need}. Use Yeo-Johnson, which takes any number."
+            if floor.admits(original).all():
+                wording = "{method} {need}, and an earlier step makes lower ones. Put it first."
+            return note(wording, method=method.label, need=floor.need)
         value = link.apply(value)
     return note("It lies too far from the learned range, so check it for a slip.")
 
 
 def _outside(ordered: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
-    if count := len(ordered) - _within(ordered, *recipe.learned_range):
+    beyond = ordered[(ordered < recipe.seen.min) | (ordered > recipe.seen.max)]
+    if count := int((~np.isnan(recipe.scale(beyond))).sum()):  # the others have their own notice
         wording = (
             "{column} has 1 value outside the learned range of {low} to {high}.",
             "{column} has {count:,} values outside the learned range of {low} to {high}.",
@@ -87,6 +86,9 @@ def _clipped(ordered: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
 
 
 def _lost(scaled: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
+    if count := int(recipe.blurred(scaled).sum()):
+        flat = "Values of {column} where the curve is too flat to undo exactly: {count:,}."
+        yield warning(flat, count=count)
     for link in reversed(recipe.steps):
         if limits := link.step.method.limits(link.step.settings, link.learned):
             low, high = link.apply(np.array(limits))
@@ -98,7 +100,7 @@ def _lost(scaled: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
                     "{count:,} values of {column} lie at or past the ends. If they were "
                     "clipped there, their originals cannot be recovered.",
                 )
-                yield warning(wording, count=count)
+                yield note(wording, count=count)
         scaled = link.invert(scaled)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.arrays import Floats
-from core.messages import Message, error
+from core.messages import Message, error, warning
 from core.step import FittedStep, Step
 
 _NO_NUMBERS = error(
@@ -20,10 +20,14 @@ _OUT_OF_RANGE = error(
 )
 _COLLAPSED = error(
     "{method} would turn every value of {column} into the same number. Change its settings, or "
-    "use Standard."
+    "choose another method."
+)
+_MERGED = warning(
+    "{method} gives some different values of {column} the same result, as they differ so little "
+    "beside their size. Standard keeps them apart."
 )
 _ALL_TOO_LOW = error(
-    "{method} {need}, and {column} has none. Use {instead}, which takes any number."
+    "{method} {need}, and {column} has none. Use Yeo-Johnson, which takes any number."
 )
 
 
@@ -62,9 +66,7 @@ def _admit(chain: Chain, step: Step) -> None:
     elif floor := method.floor(step.settings):
         chain.values = chain.values[floor.admits(chain.values)]
         if not len(chain.values):
-            chain.remarks.append(
-                _ALL_TOO_LOW.about(method=method.label, need=floor.need, instead=floor.instead)
-            )
+            chain.remarks.append(_ALL_TOO_LOW.about(method=method.label, need=floor.need))
 
 
 def _equally_long(chains: Sequence[Chain]) -> Iterator[list[Chain]]:
@@ -82,6 +84,17 @@ def _advance(chain: Chain, link: FittedStep, notice: Message | None) -> None:
     elif results[0] == results[-1] and chain.values[0] != chain.values[-1]:
         chain.remarks.append(_COLLAPSED.about(method=link.step.method.label))
     else:
+        notice = notice or _merging(link, chain.values, results)
         chain.values = results
         chain.links.append(link)
-        chain.remarks += [notice] if notice else []
+        chain.remarks += [notice] if notice and notice not in chain.remarks else []
+
+
+def _merging(link: FittedStep, values: Floats, results: Floats) -> Message | None:
+    """Warn when clearly different values get the same result, for want of digits."""
+    method = link.step.method
+    if not method.changes_shape or method.limits(link.step.settings, link.learned):
+        return None
+    merged = np.diff(values / 2)[results[1:] == results[:-1]]
+    is_lossy = (merged > 1e-6 * (values[-1] / 2 - values[0] / 2)).any()
+    return _MERGED.about(method=method.label) if is_lossy else None

@@ -113,7 +113,7 @@ def _checked(
         notices += check_up(column, recipe, own.name, is_test=not own.stored)
     has_met_all = not own.stored and recipe.seen.count == column.count
     failure = (
-        None if has_met_all else no_result(column, recipe, own.name, blank=plan.blank_impossible)
+        None if has_met_all else no_result(column, recipe, own.name, blank=own.blank_impossible)
     )
     notices += [failure] if failure else []
     return Outcome(None if failure and failure.is_error else recipe, tuple(notices), recipe.steps)

@@ -66,7 +66,7 @@ class Refusal(Exception):
 def first_few(items: Sequence[object], limit: int = 5) -> str:
     """List items without letting a long list flood a message."""
     shown = ", ".join(str(item) for item in items[:limit])
-    return f"{shown}, …" if len(items) > limit else shown
+    return f"{shown} and more" if len(items) > limit else shown
 
 
 def excerpt(text: str, limit: int = 40) -> str:

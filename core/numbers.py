@@ -96,11 +96,10 @@ def with_digits(values: Floats, digits: int) -> Floats:
     return short
 
 
-def figure(value: float, spread: float = 0.0) -> str:
+def figure(value: float, spread: float = 0.0, digits: int = 4) -> str:
     """Write a number for the eye, with the digits that matter in data of that spread."""
     if not math.isfinite(value):
         return "–"
-    digits = 4
     if 0 < spread < math.inf:
         if abs(value) < spread * 1e-12:  # the rounding noise in a mean of 0
             return "0"

@@ -18,12 +18,12 @@ class Points:
     total: int  # rows with a number in both columns
 
 
-def points_of(x: Column, y: Column) -> Points:
+def points_of(x: Column, y: Column, *, limit: int = MAX_POINTS) -> Points:
     """Pick the rows to draw: all, or a fixed sample that includes each column's extremes."""
     rows = np.flatnonzero(~np.isnan(x.values) & ~np.isnan(y.values))
-    if len(rows) <= MAX_POINTS:
+    if len(rows) <= limit:
         return Points(rows, len(rows))
-    sample = np.random.default_rng(0).choice(len(rows), MAX_POINTS, replace=False)
+    sample = np.random.default_rng(0).choice(len(rows), limit, replace=False)
     ends = [find(column.values[rows]) for column in (x, y) for find in (np.argmin, np.argmax)]
     return Points(rows[np.union1d(sample, ends)], len(rows))
 

@@ -28,6 +28,7 @@ class ColumnPlan:
     steps: tuple[Step, ...] = DEFAULT_STEPS
     missing_codes: tuple[MissingCode, ...] = ()
     stored: ColumnRecipe | None = None  # numbers to use as they are, instead of learning
+    blank_impossible: bool = False  # leave a value with no result blank, instead of refusing
 
     @property
     def can_be_scaled(self) -> bool:
@@ -47,7 +48,11 @@ class ColumnPlan:
 
     def with_steps(self, steps: tuple[Step, ...]) -> "ColumnPlan":
         """Use these steps, and tick the column: choosing a method is asking for it."""
-        return replace(self, steps=steps).with_tick(True)
+        # Consent to lose values was given for these methods, and not for others.
+        same = [step.method for step in steps] == [step.method for step in self.steps]
+        return replace(
+            self, steps=steps, blank_impossible=self.blank_impossible and same
+        ).with_tick(True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +71,6 @@ class Plan:
     columns: tuple[ColumnPlan, ...] = ()
     split: Split | None = None  # None learns from all rows
     use: RecipeUse | None = None
-    blank_impossible: bool = False  # leave a value with no result blank, instead of refusing
     resting_split: Split | None = None  # comes back with learning afresh
 
     @classmethod
@@ -86,6 +90,10 @@ class Plan:
     @property
     def backwards(self) -> bool:
         return bool(self.use and self.use.backwards)
+
+    @property
+    def leaves_blanks(self) -> bool:
+        return any(self[position].blank_impossible for position in self.ticked)
 
     @property
     def result_suffix(self) -> str:
@@ -116,9 +124,12 @@ class Plan:
         return self._with({position: change(self[position]) for position in positions})
 
     def with_missing(
-        self, table: Table, positions: Iterable[int], codes: tuple[str, ...]
+        self, table: Table, positions: Iterable[int], codes: tuple[MissingCode, ...]
     ) -> "Plan":
         return self._with({p: self[p].with_missing(codes, table.columns[p]) for p in positions})
+
+    def leaving_blank(self, positions: Iterable[int], agreed: bool = True) -> "Plan":
+        return self.changed(positions, lambda column: replace(column, blank_impossible=agreed))
 
     def following(
         self, table: Table, use: RecipeUse, matches: Mapping[int, ColumnRecipe]
@@ -136,16 +147,18 @@ class Plan:
                 own, ticked=False, stored=stored and replace(stored, backwards=use.backwards)
             )
             columns.append(own.with_steps(tuple(s.step for s in stored.steps)) if stored else own)
-        return Plan(
-            tuple(columns), None, use, self.blank_impossible, self.split or self.resting_split
-        )
+        return Plan(tuple(columns), None, use, self.split or self.resting_split)
 
     def learning_afresh(self) -> "Plan":
         """Keep a recipe's settings, but learn the numbers from this table."""
         columns = tuple(
             replace(column, stored=None).with_tick(column.ticked) for column in self.columns
         )
-        return Plan(columns, self.resting_split, None, self.blank_impossible)
+        return Plan(
+            columns,
+            self.resting_split,
+            None,
+        )
 
     def carried_over(self, old: Table, new: Table) -> "Plan":
         """Keep the settings when the same file is read another way."""
@@ -183,7 +196,7 @@ class Plan:
         elif split and split.stratify is not None:
             split = replace(split, stratify=needed(split.stratify))
         active, resting = (None, split) if self.use else (split, None)
-        return Plan(tuple(columns), active, self.use, self.blank_impossible, resting)._with({})
+        return Plan(tuple(columns), active, self.use, resting)._with({})
 
     def _with(self, changes: Mapping[int, ColumnPlan]) -> "Plan":
         columns = [changes.get(position, own) for position, own in enumerate(self.columns)]

@@ -7,8 +7,9 @@ import numpy as np
 
 from core.arrays import Flags, Floats
 from core.column import Column
+from core.fitting import fit_chains
 from core.learning import Outcome, learn_columns
-from core.messages import Message, note
+from core.messages import Message, excerpt, note
 from core.methods import Method
 from core.numbers import figure
 from core.output import OutputColumn
@@ -65,16 +66,28 @@ class ColumnPreview:
         own = next(
             (step for step in self.plan.steps[place : place + 1] if step.method is method), None
         )
-        floor = method.floor((own or Step.of(method)).settings)
-        if floor is None or len(self.links) < place:
+        step, values = own or Step.of(method), self.column.ordered
+        if not method.changes_shape:
             return None
-        lowest = self.column.ordered[:1]
         for link in self.links[:place]:
-            lowest = link.apply(lowest)
-        if floor.admits(lowest[np.isfinite(lowest)]).all():
+            values = link.apply(values)
+        values = values[np.isfinite(values)]
+        if len(self.links) < place or not len(values):
             return None
-        wording = "{need}, but would get {lowest}. {instead} works."
-        return note(wording, need=floor.need, lowest=figure(lowest[0]), instead=floor.instead)
+        if (floor := method.floor(step.settings)) and not floor.admits(values[:1]).all():
+            wording = "{need}, but would get {lowest} from {column}. Yeo-Johnson works."
+            if floor.admits(self.column.ordered[:1]).all():
+                wording = "{need}, but would get {lowest} here. It works as the first step."
+            return note(
+                wording,
+                need=floor.need,
+                lowest=figure(values[0]),
+                column=excerpt(self.plan.name, 20),
+            )
+        is_nearly_constant = values[len(values) // 4] == values[-len(values) // 4]
+        if is_nearly_constant and fit_chains([step], [values])[0].has_failed:
+            return note("would make all values equal. Quantile works.")
+        return None
 
     def learned_range(self, side: int) -> list[float]:
         """Give its two ends before (0) or after (1), or nothing."""
@@ -94,6 +107,12 @@ class Preview:
     columns: Mapping[int, ColumnPreview] = field(default_factory=dict)  # the numeric ones
     training: Flags | None = None
 
+    @property
+    def blanked(self) -> int:
+        """How many values have no result, and are left blank by the user's choice."""
+        pairs = ((own.before, own.after) for own in self.columns.values())
+        return sum(before.count - after.count for before, after in pairs if before and after)
+
     def output(self, table: Table, position: int, *, scaled: bool) -> OutputColumn:
         name = self.plan[position].name
         if scaled and (shown := self.columns.get(position)):
@@ -109,15 +128,11 @@ def preview_of(
     known, training = earlier.columns, earlier.training
     if plan.split != earlier.plan.split:
         training = training_rows(table, plan.split) if plan.split else None
-    same_rules = (plan.split, plan.blank_impossible) == (
-        earlier.plan.split,
-        earlier.plan.blank_impossible,
-    )
     shown: dict[int, ColumnPreview] = {}
     stale: dict[int, ColumnPreview] = {}
     for position in plan.scalable:
         own, old = plan[position], known.get(position)
-        if old and old.plan == own and same_rules:
+        if old and old.plan == own and plan.split == earlier.plan.split:
             shown[position] = old
         elif old and old.plan.missing_codes == own.missing_codes:
             stale[position] = ColumnPreview(own, old.column, old.before)

@@ -8,7 +8,7 @@ from core.arrays import Flags, Floats
 from core.column import MissingCode
 from core.messages import Message, Refusal, error, excerpt, first_few, warning
 from core.methods import Syntax
-from core.numbers import with_digits
+from core.numbers import rounded, with_digits
 from core.step import FittedStep
 from core.table import Heading
 
@@ -52,14 +52,31 @@ class ColumnRecipe:
         return values
 
     def unscale(self, scaled: Floats) -> Floats:
-        values = scaled
-        for link in reversed(self.steps):
-            values = _finite(link.invert(values))
-        # A steep curve can press an extreme onto its very ceiling, where the inverse has no value.
+        values = self._reversed(scaled)
+        # An extreme can lie on the very edge of what has an inverse, as 0 does under a root.
         for end, result in zip(self.learned_range, self.scale(self.learned_range), strict=True):
-            values = np.where(np.isnan(values) & (scaled == result), end, values)
+            written = [rounded(np.array([result]), places)[0] for places in range(2, 17)]
+            is_end = np.isnan(values) & np.isin(scaled, written)
+            is_end |= (scaled == result) & ~self.clipped(np.array([end]))
+            values = np.where(is_end, end, values)
         with np.errstate(over="ignore"):
             return self._without_noise(values, scaled)
+
+    def blurred(self, scaled: Floats) -> Flags:
+        """Mark the scaled values that stand for a whole range of originals, on a flat curve."""
+        step, values = 2 * np.spacing(np.maximum(np.abs(scaled), 1)), self._reversed(scaled)
+        width = np.abs(self._reversed(scaled + step) - values)
+        is_bent = any(link.step.method.may_flatten for link in self.steps)
+        return (
+            is_bent
+            & ~np.isnan(values)
+            & ~(width <= 1e-8 * (np.abs(values) + abs(self.seen.median) + 1))
+        )
+
+    def _reversed(self, values: Floats) -> Floats:
+        for link in reversed(self.steps):
+            values = _finite(link.invert(values))
+        return values
 
     def clipped(self, values: Floats) -> Flags:
         """Mark the original values that some step moves onto a limit."""

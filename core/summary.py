@@ -7,9 +7,22 @@ from statistics import NormalDist
 import numpy as np
 
 from core.arrays import Floats, Indices
+from core.numbers import figure
 
 _OUTLIERS_KEPT = 200
 _QQ_POINTS = 400
+FIGURES = {
+    "count": "Count",
+    "blanks": "Blanks",
+    "mean": "Mean",
+    "sd": "SD",
+    "min": "Min",
+    "q1": "25%",
+    "median": "Median",
+    "q3": "75%",
+    "max": "Max",
+    "skew": "Skew",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +44,15 @@ class Summary:
     def bulk(self) -> float:
         """The spread of most values, which outliers do not inflate."""
         return min(self.q3 - self.q1, self.sd) or self.sd
+
+    def shown(self, key: str) -> str:
+        """Write one of the FIGURES for the eye."""
+        value = getattr(self, key)
+        if key in ("count", "blanks"):
+            return f"{value:,}"
+        if key == "skew":
+            return figure(round(value, 3))
+        return figure(value, self.bulk if key in ("q1", "median", "q3") else self.sd)
 
     @classmethod
     def of(cls, ordered: Floats, height: int) -> "Summary":

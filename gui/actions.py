@@ -47,6 +47,7 @@ MENUS: dict[str, tuple[Entry | Submenu | None, ...]] = {
         Entry(
             "export", "&Export data…", "Ctrl+Shift+E", _FILE_JOB, "export", "Write the scaled table"
         ),
+        Entry("report", "Save repor&t…", "", _FILE_JOB),
         Entry("save_plot", "Save &plot…", "", Needs.TABLE),
         SEPARATOR,
         Entry("close", "&Close table", "Ctrl+W", _FILE_JOB),
@@ -97,11 +98,19 @@ MENUS: dict[str, tuple[Entry | Submenu | None, ...]] = {
         Submenu("theme", "T&heme"),
     ),
     "&Help": (
+        Entry(
+            "which",
+            "&Which method?",
+            "Ctrl+G",
+            _FILE_JOB | Needs.LEARNING,
+            "which",
+            "Get advice, and compare methods on your data",
+        ),
         Entry("guide", "&Quick guide", _Key.HelpContents),
         Entry("about", "&About ScaleLab"),
     ),
 }
 
 # The toolbar's left and right ends. The last entry is the main one.
-TOOLBAR = ("open", "use", "undo", "redo"), ("recipe", "export")
+TOOLBAR = ("open", "use", "undo", "redo"), ("which", "recipe", "export")
 COLUMN_MENU = "rename", "missing"

@@ -23,6 +23,7 @@ from gui.dialogs.export import ExportDialog
 from gui.dialogs.form import choose_target
 from gui.dialogs.reading import ReadingDialog
 from gui.document import BUSY, Document
+from gui.guide.dialog import GuideDialog
 from gui.notices import NoticeBox, offer_blanks
 from gui.preferences import Preferences
 from gui.widgets import ask
@@ -82,7 +83,9 @@ class Commands(QObject):
         table = self._document.table
         if table and self.is_ready():
             suggestion = self.beside_source(self._document.plan.result_suffix + usual_suffix(table))
-            dialog = ExportDialog(self._window, table, self._document.plan, suggestion)
+            dialog = ExportDialog(
+                self._window, table, self._document.plan, suggestion, self._document.preview.blanked
+            )
             if dialog.run():
                 self._document.export(dialog.target, dialog.options)
 
@@ -91,6 +94,19 @@ class Commands(QObject):
             suggestion = self.beside_source("_recipe.json")
             if target := choose_target(self._window, "Save recipe", suggestion, "Recipes (*.json)"):
                 self._document.save_recipe(target, then)
+
+    def save_report(self) -> None:
+        if self.is_ready():
+            suggestion = self.beside_source("_report.html")
+            if target := choose_target(
+                self._window, "Save report", suggestion, "Web pages (*.html)"
+            ):
+                self._document.save_report(target)
+
+    def show_guidance(self) -> None:
+        document = self._document
+        if document.table and document.plan.scalable:
+            GuideDialog(self._window, document, document.table).run()
 
     def save_picture(self, picture: QPixmap) -> None:
         table, suggestion = self._document.table, self.beside_source("_plot.png")

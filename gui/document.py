@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QUndoCommand, QUndoStack
 
 from core.exporting import ExportOptions, export_table, for_clipboard, output_of, two_targets
+from core.exports.report import as_report
 from core.learning import learn_recipe
 from core.messages import Message, Refusal, note
 from core.output import OutputColumn, Rows
@@ -16,7 +17,7 @@ from core.preview import ColumnPreview, Preview, preview_of
 from core.progress import Progress, stage
 from core.recipe import Recipe
 from core.recipe_file import save_recipe
-from core.saving import protect
+from core.saving import protect, save_bytes
 from core.table import Table
 from gui.runner import Runner
 
@@ -188,6 +189,16 @@ class Document(QObject):
             then()
 
         self.files.start("Saving the recipe", work, done, self.refuse)
+
+    def save_report(self, target: Path) -> None:
+        table, plan, earlier = self.table, self.plan, self.preview
+        assert table
+
+        def work(progress: Progress) -> Message:
+            report = as_report(table, preview_of(table, plan, earlier, progress))
+            return save_bytes(report.encode(), target, table.source.origin)
+
+        self.files.start("Writing the report", work, self.report, self.refuse)
 
     def copy(self, columns: Sequence[OutputColumn], rows: Rows, *, header: bool) -> None:
         if self.files.job:

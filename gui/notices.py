@@ -1,7 +1,6 @@
 """Messages shown in place, beside what they concern."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
@@ -58,9 +57,11 @@ class NoticeBox(QFrame):
 
 
 def offer_blanks(box: NoticeBox, messages: Sequence[Message], document: Document) -> None:
-    """Offer the way out of a refusal over values that have no result."""
+    """Offer the way out of a refusal over the current column's values that have no result."""
     if any(message.option == "blank_impossible" for message in messages):
         box.offer(
             "Leave them blank",
-            lambda: document.adopt("leaving blank", replace(document.plan, blank_impossible=True)),
+            lambda: document.adopt(
+                "leaving blank", document.plan.leaving_blank([document.current])
+            ),
         )

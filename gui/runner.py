@@ -22,6 +22,10 @@ class Job:
     percent: int = 0
     cancelled: bool = False
 
+    @property
+    def status(self) -> str:
+        return "Stopping…" if self.cancelled else f"{self.label}… {self.percent}%"
+
 
 class Runner(QObject):
     """Runs one job and keeps only the newest in waiting. Callbacks run on the GUI thread."""

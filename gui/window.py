@@ -128,6 +128,8 @@ class MainWindow(QMainWindow):
             "scatter": partial(plots.setCurrentIndex, 2),
             "qq": partial(plots.setCurrentIndex, 3),
             "method": self.workspace.method.take_focus,
+            "which": commands.show_guidance,
+            "report": commands.save_report,
             "guide": partial(show_guide, self),
             "about": partial(show_about, self),
         }

@@ -51,7 +51,7 @@ def _salaries() -> pd.DataFrame:
     random, count = np.random.default_rng(2), 120
     age = random.integers(22, 65, count)
     experience = ((age - 21) * random.uniform(0.4, 1, count)).round(1)
-    salary = (32_000 + 950 * experience) * random.lognormal(0, 0.15, count)
+    salary = 38_000 + 500 * experience + random.normal(0, 6000, count)
     salary[[17, 58, 96]] = 165_000, 210_000, 290_000
     return pd.DataFrame(
         {

@@ -108,6 +108,33 @@ def test_values_with_no_result_can_be_left_blank(run, write, tmp_path):
     assert (tmp_path / "back.csv").read_text() == "n,x\na,1\nb,\nc,100\nd,10\n"
 
 
+def test_a_rounded_export_can_be_inverted_at_the_edge_of_its_range(run, write, tmp_path):
+    write("x\n0\n0\n1\n2\n3\n5\n9\n14\n", "new.csv")
+    run("scale new.csv -m sqrt -m standard --round 6 -o out.csv --save-recipe r.json")
+    run("invert r.json out.csv -o back.csv --round 3")
+    assert (tmp_path / "back.csv").read_text() == (tmp_path / "new.csv").read_text()
+
+
+def test_undoing_on_a_flat_curve_is_said(run, write):
+    write("x\n" + "0\n" * 95 + "120\n450\n800\n2500\n9000\n", "new.csv")
+    run("scale new.csv -m yeo-johnson -o out.csv --save-recipe r.json")
+    assert "too flat" in run("invert r.json out.csv -o back.csv").stderr
+
+
+def test_compare_prints_scores_or_shares(run, write):
+    write(
+        "x,y,kind\n"
+        + "".join(f"{n % 2}.{n % 7},{n * 37 % 91 + 1}000,k{n % 2}\n" for n in range(24)),
+        "new.csv",
+    )
+    report = json.loads(run("compare new.csv --target kind --json").stdout)
+    scores = {own["method"]: own["mean"] for own in report["results"]}
+    assert scores["standard"] > 0.9 > scores["none"]
+    assert "“y” takes 100.0% of the variance" in run("compare new.csv --model pca").stdout
+    assert run("compare new.csv").exit_code == 2
+    assert run("compare in.csv --target name").exit_code == 1
+
+
 def test_saving_a_quantile_recipe_says_that_it_holds_data(run):
     assert run("scale in.csv -c price -m quantile -o out.csv").stderr == ""
     saving = run("scale in.csv -c price -m quantile -o out.csv --save-recipe r.json")

@@ -129,7 +129,7 @@ def _could_head(survey: Survey, row: int) -> bool:
     if survey.words[row, 1].startswith(" ") and not survey.words[lower, 1].startswith(" "):
         return False
     widest = max(survey.usual_extent, survey.extents[lower])
-    in_shape = survey.usual_extent - 1 <= survey.extents[row] <= widest
+    in_shape = max(survey.usual_extent - 1, 2) <= survey.extents[row] <= widest
     return bool(in_shape) and len(survey.over_numbers(row)) >= len(survey.over_numbers(lower))
 
 

@@ -15,7 +15,8 @@ class Cap(Method):
     id = "cap"
     label = "Cap outliers"
     short_label = "Cap"
-    summary = "Moves the most extreme values in to two percentiles, and leaves the rest alone."
+    technical_name = "winsorising"
+    summary = "Pulls the most extreme values back to a limit, and leaves the rest alone."
     when_to_use = "Use it before another step, when the extremes are errors or should count less."
     caveat = "It cannot be undone: the capped values are lost. The units stay as they are."
     changes_shape = True
@@ -49,6 +50,6 @@ class Cap(Method):
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> str:
         if learned is None:
-            return "x, held between the two percentiles"
+            return f"x, held between percentiles {settings['low']:g} and {settings['high']:g}"
         low, high = self.limits(settings, learned)
         return f"x, held between {figure(low, high - low)} and {figure(high, high - low)}"

@@ -33,7 +33,6 @@ class Floor:
 
     value: float
     included: bool
-    instead: str = "Yeo-Johnson"
 
     @property
     def need(self) -> Message:
@@ -57,12 +56,14 @@ class Method(ABC):
     id: ClassVar[str]
     label: ClassVar[str]
     short_label: ClassVar[str]
+    technical_name: ClassVar[str]  # for a methods section
     summary: ClassVar[str]
     when_to_use: ClassVar[str]
     caveat: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     learns: ClassVar[Mapping[str, type]]  # float, or list for several
     changes_shape: ClassVar[bool] = False
+    may_flatten: ClassVar[bool] = False  # its curve can get too flat to undo exactly
     holds_data: ClassVar[bool] = False  # it learns single values, not only summaries
     landmarks: ClassVar[Landmarks] = Landmarks.MEAN_AND_SD
 

@@ -8,12 +8,14 @@ from core.arrays import Floats
 from core.methods.contract import Fit, Learned, floats
 from core.methods.linear import Line, LinearMethod
 from core.methods.parameters import Settings
+from core.numbers import with_digits
 
 
 class DecimalScaling(LinearMethod):
     id = "decimal"
     label = "Decimal scaling"
     short_label = "Decimal"
+    technical_name = "decimal scaling"
     summary = "Moves the decimal point just far enough that all values lie between −1 and 1."
     when_to_use = "Use it when the digits should stay recognisable."
     caveat = "Columns can still differ tenfold in size, and outliers stay outliers."
@@ -27,6 +29,12 @@ class DecimalScaling(LinearMethod):
         sizes = np.abs(columns[[0, -1]]).max(axis=0).tolist()
         powers = (Decimal(repr(size)).adjusted() + 1 if size else 0 for size in sizes)
         return [Fit({"divisor": float(f"1e{power}")}) for power in powers]
+
+    def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        # Dividing 1.1 by 100 gives 0.011000000000000001, whose digits are not the same.
+        results = super().apply(values, settings, learned)
+        short = with_digits(results, 15)
+        return np.where(np.abs(short - results) <= np.abs(np.spacing(results)), short, results)
 
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(spread=learned["divisor"])

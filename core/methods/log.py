@@ -18,6 +18,7 @@ class Log(Method):
     id = "log"
     label = "Logarithm"
     short_label = "Log"
+    technical_name = "a logarithmic transformation"
     summary = "Pulls in a long tail of high values: equal ratios become equal steps."
     when_to_use = "Use it for amounts that span many sizes, such as incomes or populations."
     caveat = "It does not put columns on a common scale. Add a step such as Standard for that."
@@ -63,6 +64,8 @@ class Log(Method):
 
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
         offset = settings["offset"]
+        if settings["base"] == "10" and offset != 1:
+            return syntax.log10(syntax.plus(x, offset))
         natural = syntax.log1p(x) if offset == 1 else syntax.log(syntax.plus(x, offset))
         return syntax.over(natural, math.log(_BASES[settings["base"]][0]))
 

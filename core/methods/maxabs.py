@@ -10,6 +10,7 @@ class MaxAbs(LinearMethod):
     id = "maxabs"
     label = "Max-abs"
     short_label = "Max-abs"
+    technical_name = "maximum-absolute scaling"
     summary = "Divides by the value furthest from zero, so all lie between −1 and 1."
     when_to_use = "Use it when zeros and signs must stay, as in counts that are mostly zero."
     caveat = "It does not remove outliers: one extreme value pushes the rest towards 0."

@@ -10,6 +10,7 @@ class Mean(LinearMethod):
     id = "mean"
     label = "Mean normalisation"
     short_label = "Mean"
+    technical_name = "mean normalisation"
     summary = "Moves the mean to 0 and makes the range 1 wide."
     when_to_use = "Use it to centre values and keep them between −1 and 1."
     caveat = "It does not remove outliers: one extreme value squeezes the rest together."

@@ -15,6 +15,7 @@ class MinMax(LinearMethod):
     id = "minmax"
     label = "Min-max"
     short_label = "Min-max"
+    technical_name = "min-max scaling"
     summary = "Fits the values into a range that you choose, usually 0 to 1."
     when_to_use = "Use it when values must lie within limits, as for many neural networks."
     caveat = "It does not remove outliers: one extreme value squeezes the rest together."

@@ -12,6 +12,7 @@ class Pareto(LinearMethod):
     id = "pareto"
     label = "Pareto"
     short_label = "Pareto"
+    technical_name = "Pareto scaling"
     summary = "Moves the mean to 0 and divides by the square root of the SD."
     when_to_use = "Use it when columns that vary more should still count more, as in metabolomics."
     caveat = "The result depends on the unit, so use it only on columns that share one."

@@ -24,6 +24,7 @@ class _Power(Method):
     shift: ClassVar[float]
     caveat = "It cannot pull apart equal values or merge two humps. Check the Q-Q plot."
     changes_shape = True
+    may_flatten = True
     learns = floats("exponent", "anchor", "mean", "sd")
 
     def is_sound(self, learned: Learned) -> bool:
@@ -40,12 +41,8 @@ class _Power(Method):
     def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         return self._curve(learned).invert(values * (learned["sd"] or 1) + learned["mean"])
 
-    def expression(
-        self, x: str, settings: Settings, learned: Learned, syntax: Syntax
-    ) -> str | None:
+    def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
         curve, is_narrow = self._curve(learned), 0 < learned["sd"] < 1e-6
-        if is_narrow and not syntax.has_numpy:  # adding 1 would round its differences away
-            return None
         if curve.anchor < 0:
             bent = f"(0 - {_spelled(curve.mirror, f'(0 - {x})', syntax, is_narrow)})"
         else:
@@ -71,13 +68,15 @@ class _Power(Method):
         if not sd:
             return Fit(learned, CONSTANT)
         misses = np.abs(curve.invert((bent - mean) / sd * sd + mean) - ordered)
-        return Fit(learned, None if (misses <= 1e-7 * np.abs(ordered).max()).all() else _SQUEEZED)
+        sizes = np.abs(ordered) + min(self.shift, np.abs(ordered).max())
+        return Fit(learned, None if (misses <= 1e-9 * sizes).all() else _SQUEEZED)
 
 
 class YeoJohnson(_Power):
     id = "yeo-johnson"
     label = "Yeo-Johnson"
     short_label = "Yeo-Johnson"
+    technical_name = "a maximum-likelihood Yeo-Johnson transformation"
     summary = "Bends the values to be as close to a bell curve as it can, then standardises them."
     when_to_use = "Use it for a lopsided column, even one with zeros or negative values."
     shift = 1.0
@@ -87,6 +86,7 @@ class BoxCox(_Power):
     id = "box-cox"
     label = "Box-Cox"
     short_label = "Box-Cox"
+    technical_name = "a maximum-likelihood Box-Cox transformation"
     summary = "Finds the power that best gives a bell curve, then standardises the result."
     when_to_use = "Use it for a lopsided column of values above 0. The unit does not matter."
     shift = 0.0

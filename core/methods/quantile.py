@@ -26,6 +26,7 @@ class Quantile(Method):
     id = "quantile"
     label = "Quantile (ranks)"
     short_label = "Quantile"
+    technical_name = "a rank-based quantile transformation"
     summary = "Replaces each value by its rank, spread evenly from 0 to 1 or as a bell curve."
     when_to_use = "Use it when only the order matters, or outliers are too wild for anything else."
     caveat = "Distances between values are lost, and the recipe holds values from your data."

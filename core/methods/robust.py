@@ -22,6 +22,7 @@ class Robust(LinearMethod):
     id = "robust"
     label = "Robust"
     short_label = "Robust"
+    technical_name = "robust scaling"
     summary = "Moves the median to 0 and divides by the spread of the middle values."
     when_to_use = "Use it when a few extreme values would distort the mean and the SD."
     caveat = "It does not remove outliers. It only stops them from setting the scale."
@@ -106,7 +107,8 @@ class Robust(LinearMethod):
         )
 
     def terms(self, settings: Settings) -> tuple[str | None, str | None]:
-        return "median" if settings["center"] else None, "spread" if settings["scale"] else None
+        spread = f"(P{settings['high']:g} − P{settings['low']:g})"
+        return "median" if settings["center"] else None, spread if settings["scale"] else None
 
 
 def _inclusive(percentile: float, count: int, settings: Settings) -> float:

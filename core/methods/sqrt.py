@@ -12,6 +12,7 @@ class SquareRoot(Method):
     id = "sqrt"
     label = "Square root"
     short_label = "Root"
+    technical_name = "a square-root transformation"
     summary = "Pulls in high values, more gently than a logarithm."
     when_to_use = "Use it for counts, zeros included."
     caveat = "It does not put columns on a common scale. Add a step such as Standard for that."

@@ -10,6 +10,7 @@ class Standard(LinearMethod):
     id = "standard"
     label = "Standard (z-score)"
     short_label = "Standard"
+    technical_name = "standardisation"
     summary = "Moves the mean to 0 and makes the standard deviation (SD) 1."
     when_to_use = "A good first choice for regression, clustering and PCA."
     caveat = "It does not make data normal, and outliers stay outliers."

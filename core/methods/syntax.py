@@ -31,7 +31,13 @@ class Syntax:
         return f"np.log({x})" if self.has_numpy else f"LN({x})"
 
     def log1p(self, x: str) -> str:
-        return f"np.log1p({x})" if self.has_numpy else f"LN(1 + {x})"
+        if self.has_numpy:
+            return f"np.log1p({x})"
+        # Adding 1 would round a tiny value away, so those take the start of the series.
+        return self.where(f"ABS({x}) < 1e-6", f"({x} * (1 - {x} / 2))", f"LN(1 + {x})")
+
+    def log10(self, x: str) -> str:
+        return f"np.log10({x})" if self.has_numpy else f"LOG10({x})"
 
     def expm1(self, x: str) -> str:
         return f"np.expm1({x})" if self.has_numpy else f"(EXP({x}) - 1)"

@@ -9,10 +9,11 @@ _GUIDE = """
 <ol>
 <li><b>Open</b> a table. Its measurements are ticked and standardised at once.</li>
 <li>To use another method, select a column on the left and choose one on the right.
-<i>Use for all ticked</i> gives it to the others.</li>
+<i>Use for all ticked</i> gives it to the others. <b>Which method?</b> helps you choose.</li>
 <li>Look at the plots. <i>All columns</i> shows whether the scales now match.</li>
 <li><b>Export data</b> writes a new file. Your own file is never changed.</li>
-<li><b>Save recipe</b> records the methods and the numbers that they learned.</li>
+<li><b>Save recipe</b> records the methods and the numbers that they learned. With it, the
+Recipe menu scales new data the same way, or undoes the scaling.</li>
 </ol>
 <p>Right-click a column to rename it, or to say which of its values mean “missing”.</p>
 """

@@ -1,6 +1,5 @@
 """The check-up before a recipe is used: which column is which, and what was found."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QStandardItem, QStandardItemModel
@@ -61,7 +60,7 @@ class CheckupDialog(WorkingDialog):
         scroller.setWidget(content)
 
         self._blank = QCheckBox("Leave values with no result blank")
-        self._blank.setChecked(plan.blank_impossible)
+        self._blank.setChecked(plan.leaves_blanks)
         self._blank.toggled.connect(self._check)
         self._drop_absent = button("Leave out all that are not found", self._leave_out_open, "link")
         self._verdict = NoticeBox()
@@ -75,14 +74,14 @@ class CheckupDialog(WorkingDialog):
         self.setLayout(
             stack(heading, scroller, self._verdict, extras, self.buttons, spacing=8, margin=16)
         )
-        self._blank.setVisible(plan.blank_impossible)
+        self._blank.setVisible(plan.leaves_blanks)
         self.resize(720, min(260 + 62 * len(self._rows), 620))
         self._check()
 
     @property
     def plan(self) -> Plan:
         plan = self._base.following(self._table, self._use, self._matches())
-        return replace(plan, blank_impossible=self._blank.isChecked())
+        return plan.leaving_blank(plan.ticked, self._blank.isChecked())
 
     def _first_pairs(self) -> dict[int, int | None]:
         """Pair as the plan already does, or else as the commands would."""

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.exporting import TEXT_SUFFIXES, ExportOptions, FileFormat, own_dialect, two_targets
-from core.messages import Refusal, error, note
+from core.messages import Refusal, error, note, warning
 from core.plan import Plan
 from core.saving import protect
 from core.source import DELIMITERS, ENCODINGS, ONE_COLUMN
@@ -36,6 +36,12 @@ _PARTS = {
     "One file, with a column that marks them": False,
     "Two files, ending in _train and _test": True,
 }
+_BLANKED = warning(
+    (
+        "1 value has no result, and is written blank.",
+        "{count:,} values have no result, and are written blank.",
+    )
+)
 _FOR_EXCEL = "utf-8-sig"
 _LINE_ENDS = {"\r\n": "Windows", "\n": "Linux and macOS", "\r": "Classic Mac"}
 
@@ -43,7 +49,9 @@ _LINE_ENDS = {"\r\n": "Windows", "\n": "Linux and macOS", "\r": "Classic Mac"}
 class ExportDialog(Dialog):
     """Starts from the source's own way of writing, so that Export alone is enough."""
 
-    def __init__(self, parent: QWidget, table: Table, plan: Plan, suggestion: Path) -> None:
+    def __init__(
+        self, parent: QWidget, table: Table, plan: Plan, suggestion: Path, blanked: int
+    ) -> None:
         super().__init__(parent, "Export data", "Export")
         self._table, self._suggestion = table, suggestion
         self._dialect = own_dialect(table, suggestion)
@@ -66,7 +74,9 @@ class ExportDialog(Dialog):
         other_sheets = [note("The new file holds this sheet only.")] * (
             table.source.sheet_count > 1
         )
-        left_out.show_messages([*table.notices, *other_sheets])
+        left_out.show_messages(
+            [*table.notices, *other_sheets, *[_BLANKED.about(count=blanked)] * bool(blanked)]
+        )
 
         self._form = form = QFormLayout(verticalSpacing=8)
         form.addRow("Format", self._format)

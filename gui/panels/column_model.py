@@ -81,7 +81,7 @@ class ColumnModel(QAbstractTableModel):
 
 def _status(column: ColumnPlan, backwards: bool) -> str:
     if backwards and column.can_be_scaled:
-        return "turned back" if column.ticked else "as it is"
+        return "undone" if column.ticked else "as it is"
     if column.ticked:
         count = len(column.steps)
         return column.steps[0].method.short_label if count == 1 else f"{count} steps"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QScrollArea, QSizePolicy, QWidget
 
 from core.messages import Message, excerpt, first_few
 from core.methods import MAIN_METHODS, METHODS, Method, Parameter
@@ -54,7 +54,7 @@ class MethodPanel(QWidget):
         document.table_changed.connect(self._refresh)
         document.plan_changed.connect(self._refresh)
         document.preview_changed.connect(self._refresh)
-        document.selection_changed.connect(self._refresh)
+        document.selection_changed.connect(self._show_selection)
 
     def take_focus(self) -> None:
         radio = self._group.checkedButton() or self._group.buttons()[0]
@@ -64,6 +64,7 @@ class MethodPanel(QWidget):
         radio = QRadioButton(method.label)
         radio.setToolTip(tooltip(method.summary))
         radio.clicked.connect(lambda: self._choose(method))
+        radio.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self._group.addButton(radio)
         return radio
 
@@ -158,6 +159,11 @@ class MethodPanel(QWidget):
 
         fill_method_menu(self.menu, methods, obstacle, choose)
         self.menu.popup(under.mapToGlobal(under.rect().bottomLeft()))
+
+    def _show_selection(self) -> None:
+        shown = self._document.shown
+        has_failed = shown and shown.plan.ticked and shown.recipe is None
+        self._show_step(len(shown.links) if shown and has_failed else 0)
 
     def _show_step(self, place: int) -> None:
         self._place = max(place, 0)

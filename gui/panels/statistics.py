@@ -7,24 +7,24 @@ from PySide6.QtGui import QColor, QGuiApplication, QStandardItem, QStandardItemM
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from core.messages import note
-from core.numbers import exact, figure
-from core.summary import Summary
+from core.numbers import exact
+from core.summary import FIGURES
 from gui import theme
 from gui.document import Document
 from gui.tables import table_view
 from gui.widgets import button, label, one_line, row, stack, tooltip
 
-_FIGURES = {
-    "count": ("Count", "How many cells hold a number."),
-    "blanks": ("Blanks", "Cells that are empty, marked as missing, or hold no number."),
-    "mean": ("Mean", "The average."),
-    "sd": ("SD", "The standard deviation: the typical distance from the mean, as STDEV.P."),
-    "min": ("Min", "The lowest value."),
-    "q1": ("25%", "The lower quartile: a quarter of the values lie below it."),
-    "median": ("Median", "The middle value."),
-    "q3": ("75%", "The upper quartile: three quarters of the values lie below it."),
-    "max": ("Max", "The highest value."),
-    "skew": ("Skew", "0 for an even shape. Above 0, the longer tail is on the high side."),
+_MEANINGS = {
+    "count": "How many cells hold a number.",
+    "blanks": "Cells that are empty, marked as missing, or hold no number.",
+    "mean": "The average.",
+    "sd": "The standard deviation: the typical distance from the mean, as STDEV.P.",
+    "min": "The lowest value.",
+    "q1": "The lower quartile: a quarter of the values lie below it.",
+    "median": "The middle value.",
+    "q3": "The upper quartile: three quarters of the values lie below it.",
+    "max": "The highest value.",
+    "skew": "0 for an even shape. Above 0, the longer tail is on the high side.",
 }
 
 
@@ -32,11 +32,11 @@ class StatisticsPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._model = QStandardItemModel(len(_FIGURES), 2, self)
+        self._model = QStandardItemModel(len(FIGURES), 2, self)
         self._model.setHorizontalHeaderLabels(["Before", "After"])
-        for line, (title, meaning) in enumerate(_FIGURES.values()):
+        for line, (key, title) in enumerate(FIGURES.items()):
             heading = QStandardItem(title)
-            heading.setToolTip(tooltip(meaning))
+            heading.setToolTip(tooltip(_MEANINGS[key]))
             self._model.setVerticalHeaderItem(line, heading)
             for side in range(2):
                 item = QStandardItem()
@@ -63,7 +63,7 @@ class StatisticsPanel(QWidget):
         if not (shown := self._document.shown):
             return
         lines = ["\tBefore\tAfter"]
-        for key, (title, _) in _FIGURES.items():
+        for key, title in FIGURES.items():
             values = (getattr(summary, key, math.nan) for summary in (shown.before, shown.after))
             texts = ("" if math.isnan(v) else exact(v, shown.column.decimal) for v in values)
             lines.append("\t".join([title, *texts]))
@@ -76,18 +76,7 @@ class StatisticsPanel(QWidget):
         summaries = (shown.before, shown.after) if shown else (None, None)
         for side, colour in enumerate((colours.before, colours.after)):
             self._model.horizontalHeaderItem(side).setForeground(QColor(colour))
-            for line, key in enumerate(_FIGURES):
-                self._model.item(line, side).setText(_text(summaries[side], key))
-
-
-def _text(summary: Summary | None, key: str) -> str:
-    if summary is None:
-        return ""
-    value = getattr(summary, key)
-    if key in ("count", "blanks"):
-        return f"{value:,}"
-    return (
-        figure(round(value, 3))
-        if key == "skew"
-        else figure(value, summary.bulk if key in ("q1", "median", "q3") else summary.sd)
-    )
+            for line, key in enumerate(FIGURES):
+                self._model.item(line, side).setText(
+                    own.shown(key) if (own := summaries[side]) else ""
+                )

@@ -59,7 +59,7 @@ class StatusBar(QStatusBar):
             self._patience.stop()
             self._job.hide()
             return
-        self._doing.setText("Stopping…" if job.cancelled else f"{job.label}… {job.percent}%")
+        self._doing.setText(job.status)
         self._bar.setValue(job.percent)
         if self._job.isHidden() and not self._patience.isActive():
             self._patience.start()

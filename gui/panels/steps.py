@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QToolButton, QWidget
 
 from core.step import Step
 from gui import theme
-from gui.widgets import STRETCH, named, row, stack, tooltip
+from gui.widgets import STRETCH, named, row, stack, tooltip, with_look
 
 
 class StepList(QWidget):
@@ -45,8 +45,8 @@ class StepList(QWidget):
 
 
 def _tool(icon: str, name: str) -> QToolButton:
-    tool = named(QToolButton(), name)
+    tool = with_look(named(QToolButton(), name), "small")
     tool.setIcon(theme.icon(icon))
     tool.setToolTip(tooltip(name))
-    tool.setFixedSize(26, 23)
+    tool.setIconSize(QSize(15, 15))
     return tool

@@ -16,7 +16,7 @@ from core.preview import ColumnPreview
 from core.summary import Histogram, Summary, normal_curve, suggested_bins
 from gui import theme
 from gui.document import Document
-from gui.plots.pane import Pane, padded
+from gui.plots.pane import Pane, bar_options, padded
 from gui.plots.view import LEARNED_KEY, ColumnView
 from gui.widgets import label, named, one_line, tooltip
 
@@ -76,7 +76,11 @@ def _verdict(shown: ColumnPreview) -> str:
     words = ["Same shape, new units."]
     if shown.before and shown.after and not shown.keeps_shape:
         old, new = (figure(round(summary.skew, 2)) for summary in (shown.before, shown.after))
-        words = [f"New shape: the skew goes from {old} to {new}."]
+        words = [
+            f"The skew stays at {old}."
+            if old == new
+            else f"New shape: the skew goes from {old} to {new}."
+        ]
     if shown.learned_ranges:
         words.append(LEARNED_KEY)
     elif shown.keeps_shape and shown.before and shown.before.blanks:
@@ -111,11 +115,7 @@ class _Drawing:
         landmarks, curve, hold = style
         self.histogram, colours = histogram, theme.colours()
         edges, counts = histogram.edges, histogram.counts
-        is_roomy = len(counts) <= 80 and not hold  # gaps would swallow thin bars
-        outline = pg.mkPen(colours.surface if is_roomy else self.pane.fill)
-        self._bars.setOpts(
-            x0=edges[:-1], x1=edges[1:], height=counts, brush=self.pane.fill, pen=outline
-        )
+        self._bars.setOpts(**bar_options(histogram), brush=self.pane.fill)
 
         centre, band, self._caption = _landmarks(summary, landmarks)
         tint = QColor(self.pane.fill)

@@ -16,7 +16,6 @@ from gui.plots.view import LEARNED_KEY, PlotView, method_of
 from gui.tables import on_one_line
 from gui.widgets import named, one_line
 
-_NAME_WIDTH = 130
 _TILE_BINS = 16
 _BOX_KEY = "Box: the middle half. Line: the median. Dots: outliers."
 
@@ -86,16 +85,7 @@ class OverviewView(PlotView):
         self._scroll.setValue(self._scroll.value() - round(event.angleDelta().y() / 120))
 
     def _draw_boxes(self, columns: Sequence[ColumnPreview], page: Sequence[ColumnPreview]) -> None:
-        metrics = self.fontMetrics()
-        names = [
-            metrics.elidedText(
-                on_one_line(column.plan.name), Qt.TextElideMode.ElideMiddle, _NAME_WIDTH
-            )
-            for column in page
-        ]
-        axis = self.before.plot.getAxis("left")
-        axis.setTicks([[(-place, name) for place, name in enumerate(names)]])
-        axis.setWidth(max(map(metrics.horizontalAdvance, names)) + 12)
+        self.before.name_rows([column.plan.name for column in page])
         for (pane, boxes, _), side in zip(self._sides, ("before", "after"), strict=True):
             everything = [summary for column in columns if (summary := getattr(column, side))]
             if not everything:
@@ -117,6 +107,8 @@ class OverviewView(PlotView):
         names = [on_one_line(column.plan.name) for column in page]
         pairs = [column.histograms(_TILE_BINS) for column in page]
         for side, (pane, _, tiles) in enumerate(self._sides):
-            tiles.draw(names, [pair[side] for pair in pairs])
+            tiles.draw(
+                names, [pair[side] for pair in pairs], [(c.before, c.after)[side] for c in page]
+            )
             pane.mark_learned()
             pane.show_plot((0, ACROSS), (-lines, 0))

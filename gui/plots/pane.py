@@ -11,7 +11,9 @@ from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.numbers import figure
+from core.summary import Histogram
 from gui import theme
+from gui.tables import on_one_line
 from gui.widgets import label, one_line, row, stack
 
 Side = Literal["before", "after"]
@@ -24,7 +26,7 @@ class Pane(QWidget):
     The texts are Qt labels, because pyqtgraph's own would read a column's name as HTML.
     """
 
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: Side, title: str | None = None) -> None:
         super().__init__()
         self._side = side
         self._held: dict[str, Span] = {}
@@ -52,7 +54,9 @@ class Pane(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.view)
         self._pages.addWidget(self.message)
-        heading = row(label(side.capitalize(), side), self.subtitle, spacing=8)
+        self.heading = heading = row(
+            label(side.capitalize() if title is None else title, side), self.subtitle, spacing=8
+        )
         heading.setStretch(1, 1)
         layout = stack(heading, self._pages, self.caption, spacing=2)
         layout.setStretch(1, 1)
@@ -70,6 +74,17 @@ class Pane(QWidget):
         """Add an item for good. Items are reused, as making them anew is slow."""
         self.plot.addItem(item, ignoreBounds=True)
         return item
+
+    def name_rows(self, names: Sequence[str], widest: int = 130) -> None:
+        """Label the levels 0, -1, -2, … of the left axis."""
+        metrics = self.fontMetrics()
+        names = [
+            metrics.elidedText(on_one_line(name), Qt.TextElideMode.ElideMiddle, widest)
+            for name in names
+        ]
+        axis = self.plot.getAxis("left")
+        axis.setTicks([[(-place, name) for place, name in enumerate(names)]])
+        axis.setWidth(max(map(metrics.horizontalAdvance, names)) + 12)
 
     def mark_learned(self, xs: Sequence[float] = (), ys: Sequence[float] = ()) -> None:
         """Outline the range that the scaling was learned from. NaN lifts the pen."""
@@ -96,6 +111,19 @@ class Pane(QWidget):
             self.plot.getAxis(edge).setPen(colours.edge)
             self.plot.getAxis(edge).setTextPen(colours.muted)
         self._pages.setCurrentWidget(self.view)
+
+
+def bar_options(histogram: Histogram) -> dict[str, Any]:
+    """Give bars with thin gaps, and tall enough that a lone outlier shows."""
+    edges, counts = histogram.edges, histogram.counts
+    gaps = np.diff(edges) * (0.04 if len(counts) <= 60 else 0)
+    heights = np.where(counts, np.maximum(counts, counts.max() / 80), 0)
+    return {
+        "x0": edges[:-1] + gaps,
+        "x1": edges[1:] - gaps,
+        "height": heights,
+        "pen": pg.mkPen(None),
+    }
 
 
 def padded(*values: float) -> Span:

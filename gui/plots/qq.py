@@ -37,4 +37,4 @@ class QQView(ColumnView):
         self.dots[pane].setData(scores, values, brush=pane.fill)
         hold = bool(self.document.gesture) and pane is self.after
         pane.show_plot(padded(*scores[[0, -1]]), padded(summary.min, summary.max, *line), hold=hold)
-        pane.caption.setText("→ where a bell curve would put it     ↑ the value")
+        pane.caption.setText("Across: a bell curve's values. Up: this column's.")

@@ -21,7 +21,7 @@ from gui.tables import on_one_line
 from gui.widgets import chooser, label, tooltip
 
 # Shapes tell the groups apart where colours cannot. pyqtgraph's name, then the legend's sign.
-_SHAPES = (("o", "●"), ("t1", "▲"), ("s", "■"), ("d", "◆"), ("t", "▼"), ("star", "★"), ("+", "✚"))
+SHAPES = (("o", "●"), ("t1", "▲"), ("s", "■"), ("d", "◆"), ("t", "▼"), ("star", "★"), ("+", "✚"))
 
 
 class ScatterView(PlotView):
@@ -44,7 +44,7 @@ class ScatterView(PlotView):
         self.legend.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.canvas_layout.addWidget(self.legend)
         self.dots = {
-            pane: [pane.add(pg.ScatterPlotItem(symbol=shape, pen=None)) for shape, _ in _SHAPES]
+            pane: [pane.add(pg.ScatterPlotItem(symbol=shape, pen=None)) for shape, _ in SHAPES]
             for pane in (self.before, self.after)
         }
         self._listed: tuple[object, ...] = (None,)
@@ -63,7 +63,7 @@ class ScatterView(PlotView):
             return
         groups: dict[str | None, Flags] = {}
         if (position := self._colour.currentData()) is not None:
-            groups = groups_of(table.columns[position], points.rows, len(_SHAPES))
+            groups = groups_of(table.columns[position], points.rows, len(SHAPES))
             self._show_legend(groups)
 
         xs, ys = x.column.values[points.rows], y.column.values[points.rows]
@@ -73,6 +73,8 @@ class ScatterView(PlotView):
             across, up = x.learned_range(side), y.learned_range(side)
             corners = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)] if across and up else []
             pane.mark_learned([across[i] for i, _ in corners], [up[j] for _, j in corners])
+        if any(own.plan.ticked and own.recipe is None for own in (x, y)):
+            self.after.show_message("One of these columns has no result. The list marks it.")
         sampled = len(points.rows) < points.total
         self.before.subtitle.setText(
             f"a sample of {len(points.rows):,} of {points.total:,} rows" if sampled else ""
@@ -101,7 +103,7 @@ class ScatterView(PlotView):
 
     def _show_legend(self, groups: Iterable[str | None]) -> None:
         entries = []
-        for name, colour, (_, sign) in zip(groups, theme.GROUP_COLOURS, _SHAPES, strict=False):
+        for name, colour, (_, sign) in zip(groups, theme.GROUP_COLOURS, SHAPES, strict=False):
             words = "all others" if name is None else on_one_line(name)[:24] or "blank"
             entries.append(f"<span style='color: {colour}'>{sign}</span>&nbsp;{html.escape(words)}")
         self.legend.setText(" &nbsp; ".join(entries))

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from core.numbers import figure
-from core.summary import Histogram
+from core.summary import Histogram, Summary
 from gui import theme
 from gui.plots.pane import Pane
 
@@ -27,17 +27,24 @@ class Tiles:
         for item in (self._bars, *self._texts):
             item.setVisible(visible)
 
-    def draw(self, names: Sequence[str], histograms: Sequence[Histogram | None]) -> None:
+    def draw(
+        self,
+        names: Sequence[str],
+        histograms: Sequence[Histogram | None],
+        summaries: Sequence[Summary | None],
+    ) -> None:
         colours, metrics = theme.colours(), self._pane.fontMetrics()
         room = int(self._pane.width() / ACROSS * (_RIGHT - _LEFT))
         bars, texts = [np.empty((4, 0))], []
-        for place, (name, histogram) in enumerate(zip(names, histograms, strict=True)):
+        for place, (name, histogram, summary) in enumerate(
+            zip(names, histograms, summaries, strict=True)
+        ):
             x, y = place % ACROSS, -(place // ACROSS) - 1
             title = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
             texts.append((title, colours.text, x + _LEFT, y + _CEILING, 1))
-            if histogram is None:
+            if histogram is None or summary is None:
                 continue
-            counts, (low, high) = histogram.counts, histogram.edges[[0, -1]]
+            counts, low, high = histogram.counts, summary.min, summary.max
             edges = x + np.linspace(_LEFT, _RIGHT, len(counts) + 1)
             heights = counts / counts.max() * (_CEILING - _FLOOR)
             bars.append(

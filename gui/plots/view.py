@@ -102,7 +102,7 @@ class ColumnView(PlotView):
 
 def method_of(shown: ColumnPreview) -> str:
     if shown.recipe is None:
-        return "not scaled"
+        return "no result" if shown.plan.ticked else "not scaled"
     if shown.recipe.backwards:
         return "back in the original units"
     return " → ".join(link.step.method.short_label for link in shown.recipe.steps)

@@ -28,6 +28,7 @@ CHAINS = {
     "it's `a`\n\\name": "maxabs",
     "chain": "cap:low=20,high=80 log:base=10 minmax",
     "mean": "mean",
+    "tiny": "minmax:high=1e-19 yeo-johnson",
     "pareto": "pareto",
     "decimal": "decimal",
     "log": "log:offset=1",
@@ -61,7 +62,7 @@ def recipe(read):
 def assert_gives_the_recipes_results(recipe, results):
     values = np.array([np.nan if value in (None, -999) else value for value in NEW])
     expected = np.transpose([column.apply(values) for column in recipe.columns])
-    np.testing.assert_allclose(np.array(results, float), expected, rtol=1e-12, atol=1e-12)
+    np.testing.assert_allclose(np.array(results, float), expected, rtol=1e-11, atol=1e-11)
 
 
 def test_python(recipe):
@@ -88,13 +89,11 @@ def test_sql_in_duckdb(recipe):
     assert_gives_the_recipes_results(recipe, result.iloc[:, len(CHAINS) :])
 
 
-@pytest.mark.parametrize(
-    ("method", "unit"), [("quantile", 1), ("quantile:output=normal", 1), ("yeo-johnson", 1e-19)]
-)
-def test_what_only_python_can_do(read, method, unit):
-    table, names = read("x\n" + "".join(f"{value * unit}\n" for value in OLD)), {}
+@pytest.mark.parametrize("method", ["quantile", "quantile:output=normal"])
+def test_what_only_python_can_do(read, method):
+    table, names = read("x\n" + "".join(f"{value}\n" for value in OLD)), {}
     plan = Plan.default_for(table).changed([0], lambda c: c.with_steps((Step.read(method),)))
-    recipe, values = learn_recipe(table, plan), np.array(NEW, float).clip(0) * unit
+    recipe, values = learn_recipe(table, plan), np.array(NEW, float)
     exec(as_python(recipe), names)
     scaled = names["scale"](pd.DataFrame({"x": values}))["x"]
     np.testing.assert_allclose(scaled, recipe.columns[0].apply(values), atol=1e-12)

@@ -20,7 +20,7 @@ def methods(user):
 
 def test_steps_are_added_reordered_and_removed(user):
     choose(user, "Add a step…", "Logarithm")
-    assert "from step 1. Put it first" in user.reads()
+    assert "Put it first" in user.reads()
     user.click("Move the step up")
     assert (methods(user), user.listed()["age"]) == (["log", "standard"], "2 steps")
     assert user.document.shown.after.sd == pytest.approx(1)
@@ -40,7 +40,9 @@ def test_a_method_that_cannot_work_says_so_before_it_is_chosen(newcomer, write):
     newcomer.open(write("n,x\na,0\nb,4\nc,9.5\n"))
     menu = offered(newcomer, "More methods…")
     assert (
-        menu["Box-Cox"].text().endswith("needs values above 0, but would get 0. Yeo-Johnson works.")
+        menu["Box-Cox"]
+        .text()
+        .endswith("needs values above 0, but would get 0 from “x”. Yeo-Johnson works.")
     )
     assert menu["Square root"].text() == "Square root"
     newcomer.space.method.menu.close()
@@ -49,6 +51,9 @@ def test_a_method_that_cannot_work_says_so_before_it_is_chosen(newcomer, write):
     assert newcomer.document.shown.after is None
     newcomer.click("Leave them blank")
     assert newcomer.document.shown.after.count == 2
+    choose(newcomer, "More methods…", "Box-Cox")
+    assert newcomer.document.shown.after is None  # it asks again
+    newcomer.click("Undo")
     for tab in ("overview", "qq"):
         newcomer.menu(tab)
         newcomer.window.grab()

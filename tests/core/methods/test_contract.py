@@ -73,8 +73,8 @@ def depends_on_the_unit(step):
 def test_results_are_finite_in_order_and_varied_or_refused(step, column):
     recipe, taken, remarks = learn(step, column)
     if recipe is None:  # only a lack of values or of digits excuses it
-        assert not len(taken) or "the same number" in remarks[-1].template
-        assert step.method.id in ("log", "sqrt", "box-cox", "cap")
+        may_collapse = step.method.id in ("log", "cap")
+        assert not len(taken) or (may_collapse and "the same number" in remarks[-1].template)
         return
     scaled = recipe.apply(taken)
     assert np.isfinite(scaled).all()
@@ -90,7 +90,7 @@ def test_the_inverse_returns_the_input_where_it_claims_to(step, column):
         limits = step.method.limits(step.settings, recipe.steps[0].learned)
         expected = taken.clip(*limits) if limits else taken
         size = np.abs(taken).max() + step.settings.get("offset", 0)
-        tolerance = 1e-6 if step.method.id in ("yeo-johnson", "box-cox") else 1e-12
+        tolerance = 1e-8 if step.method.id in ("yeo-johnson", "box-cox") else 1e-12
         returned = recipe.unscale(recipe.apply(taken))
         np.testing.assert_allclose(returned, expected, rtol=0, atol=tolerance * size)
 

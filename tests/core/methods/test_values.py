@@ -71,6 +71,7 @@ def test_ordinary_data_agrees_with_scikit_learn(scale, method, scaler):
         ("mean", [1, 2, 6], [-0.4, -0.2, 0.6]),
         ("pareto", [1, 9], [-2, 2]),
         ("decimal", [-986, 17, 1000], [-0.0986, 0.0017, 0.1]),
+        ("decimal", [1.1, 33.3, 0.7], [0.011, 0.333, 0.007]),
         ("decimal", [0.005, 0.0025], [0.5, 0.25]),
         ("log:base=10,offset=1", [0, 9, 999], [0, 1, 3]),
         ("log:offset=1", [1e-30, 2e-30], [1e-30, 2e-30]),
@@ -195,14 +196,26 @@ def test_a_thousand_points_stand_in_for_a_long_column_with_ties(output):
         (["box-cox"], [3, 0, 8], "“price” has no result for “0” in row 3.*above 0.*Yeo-Johnson"),
         (["sqrt"], [3, -1, 8], "“-1” in row 3.*0 or more"),
         (["log:offset=2"], [3, -2, 8], "above -2"),
+        (["minmax", "log"], [-5, 1, 9], "above 0. Use Yeo-Johnson"),
         (["log"], [-3, -1], "“price” has none"),
-        (["standard", "log"], [1, 2, 9], "row 2.*from step 1"),
+        (["standard", "log"], [1, 2, 9], "row 2.*Put it first"),
         (["log"], [1790000000000001, 1790000000000002], "the same number"),
     ],
 )
 def test_a_value_with_no_result_is_refused_with_a_way_out(scale, methods, values, words):
     with pytest.raises(Refusal, match=words):
         scale(values, *methods)
+
+
+@pytest.mark.parametrize(
+    ("method", "values", "words"),
+    [
+        ("yeo-johnson", [1.8, *range(3_560_000, 3_750_000, 5000)], "cannot give them back"),
+        ("log", [1790000000000000 + n for n in (1, 20, 40, 41, 45)], "the same result"),
+    ],
+)
+def test_a_loss_of_digits_is_said(scale, method, values, words):
+    assert words in scale(values, method)[1]
 
 
 def test_each_step_learns_from_the_one_before(scale):

@@ -1,0 +1,74 @@
+"""A few sentences on what was done, for the methods section of a thesis."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from core.column import code_text
+from core.plan import Plan
+from core.preview import Preview
+from core.split import MarkedSplit
+from core.step import Step
+
+_NAMES_LISTED = 12
+
+
+def methods_paragraph(preview: Preview, version: str) -> str:
+    plan, alike = preview.plan, defaultdict(list)
+    for position in plan.ticked:
+        alike[plan[position].steps].append(plan[position].name)
+    verb = "returned to the original units by reversing" if plan.backwards else "scaled by"
+    sentences = [f"The data were prepared with ScaleLab {version}."]
+    for steps, names in alike.items():
+        subject = (
+            f"The column {names[0]} was"
+            if len(names) == 1
+            else f"The columns {_listed(names)} were"
+        )
+        sentences.append(f"{subject} {verb} {', then '.join(map(_phrase, steps))}.")
+    sentences.append(_learned_from(plan, preview))
+    columns = [preview.columns[position] for position in plan.ticked]
+    if any(own.before and own.before.blanks for own in columns):
+        sentences.append("Missing values were left out and were not imputed.")
+    if codes := dict.fromkeys(code for own in columns for code in own.column.missing_codes):
+        sentences.append(
+            f"These values were treated as missing: {_listed(list(map(code_text, codes)))}."
+        )
+    if any(own.before and own.after and own.after.count < own.before.count for own in columns):
+        sentences.append("Values for which a method has no result were set to missing.")
+    return " ".join(sentences)
+
+
+def _phrase(step: Step) -> str:
+    method = step.method
+    changed = [
+        f"{p.key} = {code_text(v) if isinstance(v, float) else str(v).lower()}"
+        for p in method.parameters
+        if (v := step.settings[p.key]) != p.default
+    ]
+    return f"{method.technical_name} [{'; '.join([method.formula(step.settings), *changed])}]"
+
+
+def _learned_from(plan: Plan, preview: Preview) -> str:
+    if plan.use:
+        return "All parameters came from a recipe fitted earlier, not from these rows."
+    if preview.training is None or plan.split is None:
+        return "Parameters were estimated from all rows."
+    if isinstance(plan.split, MarkedSplit):
+        chosen = f"those where {plan[plan.split.position].name} is {plan.split.value}"
+    else:
+        groups = (
+            ""
+            if plan.split.stratify is None
+            else f", stratified by {plan[plan.split.stratify].name}"
+        )
+        chosen = f"a random {plan.split.percent}% with seed {plan.split.seed}{groups}"
+    return (
+        f"Parameters were estimated from the {preview.training.sum():,} training rows only "
+        f"({chosen}), and then applied to all {len(preview.training):,} rows."
+    )
+
+
+def _listed(names: Sequence[str]) -> str:
+    if len(names) > _NAMES_LISTED + 2:
+        names = [*names[:_NAMES_LISTED], f"{len(names) - _NAMES_LISTED:,} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -1,0 +1,1 @@
+"""Help in choosing a method: advice, comparisons, model trials and gradient descent."""

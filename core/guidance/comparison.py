@@ -1,0 +1,58 @@
+"""One column under several methods, side by side."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from core.arrays import Flags, Floats
+from core.plan import ColumnPlan
+from core.preview import ColumnPreview, Preview, preview_of
+from core.progress import Progress, stage
+from core.step import Step
+from core.table import Table
+
+COMPARED = tuple(
+    map(Step.read, ("standard", "minmax", "robust", "maxabs", "log", "yeo-johnson", "quantile"))
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    """The chosen columns under one method."""
+
+    step: Step | None  # None for the data as it is
+    columns: tuple[ColumnPreview, ...]
+
+    @property
+    def works(self) -> bool:
+        return all(own.is_drawable and (self.step is None or own.after) for own in self.columns)
+
+    def bulk(self, index: int) -> Floats:
+        """Give the range in which all but the original outliers end up."""
+        return self.columns[index].scaled(_whiskers(self.columns[index]))
+
+    def is_outlier(self, index: int, originals: Floats) -> Flags:
+        low, high = _whiskers(self.columns[index])
+        return np.asarray((originals < low) | (originals > high))
+
+
+def compare(
+    table: Table, preview: Preview, positions: list[int], progress: Progress
+) -> list[Variant]:
+    plan = preview.plan.changed(preview.plan.ticked, lambda column: column.with_tick(False))
+    plan = plan.leaving_blank(positions, agreed=False)
+    steps = (None, *COMPARED)
+    variants = []
+    for done, step in enumerate(steps):
+        if step:
+            plan = plan.changed(positions, partial(ColumnPlan.with_steps, steps=(step,)))
+        own = stage(progress, done / len(steps), (done + 1) / len(steps))
+        preview = preview_of(table, plan, preview, own)
+        variants.append(Variant(step, tuple(preview.columns[position] for position in positions)))
+    return variants
+
+
+def _whiskers(shown: ColumnPreview) -> Floats:
+    assert shown.before
+    return np.array(shown.before.whiskers)

@@ -1,0 +1,76 @@
+"""The rows and columns that a model is tried on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.arrays import Floats, Indices
+from core.cells import text_of
+from core.messages import Message, Refusal, error, note
+from core.plan import Plan
+from core.split import training_rows
+from core.table import Table
+
+_MOST_CELLS = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    positions: tuple[int, ...]  # of the features
+    features: Floats  # with NaN for blanks
+    rows: Indices
+    notices: tuple[Message, ...]
+
+
+def dataset_of(
+    table: Table, plan: Plan, target: int | None, usable: Indices, limit: int
+) -> Dataset:
+    """Take the ticked columns, never the target, from the usable rows or a fixed sample of them."""
+    positions = tuple(position for position in plan.ticked if position != target)
+    if not positions:
+        raise Refusal(error("There are no columns to learn from. Tick some besides the target."))
+    notices, limit = [], max(min(limit, _MOST_CELLS // len(positions)), 100)
+    if len(usable) > limit:
+        wording = "A fixed random sample of {limit:,} of the {count:,} rows is used."
+        notices.append(note(wording, limit=limit, count=len(usable)))
+        usable = np.sort(np.random.RandomState(1).choice(usable, limit, replace=False))
+    columns = (
+        table.columns[position].without(plan[position].missing_codes) for position in positions
+    )
+    features = np.transpose([column.values[usable] for column in columns])
+    if blanks := int(np.isnan(features).sum()):
+        wordings = (
+            "1 blank is filled with its column's median, from the rows that the model learns from.",
+            "{count:,} blanks are filled with their column's median, from the rows that the model "
+            "learns from.",
+        )
+        notices.append(note(wordings, count=blanks))
+    return Dataset(positions, features, usable, tuple(notices))
+
+
+def open_rows(table: Table, plan: Plan) -> tuple[Indices, list[Message]]:
+    """Give the rows that may guide a choice: choosing a method by the test rows is a peek too."""
+    if plan.split is None:
+        return np.arange(table.height), []
+    return np.flatnonzero(training_rows(table, plan.split)), [
+        note("Only the training rows are used.")
+    ]
+
+
+def target_values(table: Table, plan: Plan, target: int) -> Floats:
+    """Give the target's numbers or, for text, a number for each label. Missing gives NaN."""
+    column = table.columns[target].without(plan[target].missing_codes)
+    if column.is_numeric:
+        return column.values
+    labels = pc.utf8_trim_whitespace(text_of(column.cells).fill_null(""))
+    codes = np.asarray(pc.rank(labels, tiebreaker="dense"), float)
+    return np.where(column.stray | ~np.isnan(column.values), codes, np.nan)
+
+
+def holds_classes(table: Table, plan: Plan, target: int) -> bool:
+    """Tell whether a target is text, or at most ten different whole numbers."""
+    column = table.columns[target].without(plan[target].missing_codes)
+    return not column.is_numeric or (
+        not (column.ordered % 1).any() and len(np.unique(column.ordered)) <= 10
+    )

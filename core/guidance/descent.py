@@ -1,0 +1,97 @@
+"""Gradient descent on a least-squares fit with two columns, unscaled and scaled."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from core.arrays import Floats
+from core.messages import Refusal, error
+from core.preview import Preview
+
+MOST_STEPS = 200_000
+_STEPS_KEPT = 2000
+_ARRIVED = 1e-4  # the share of the starting excess cost that may remain
+_ROWS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Descent:
+    """Points are pairs of coefficients."""
+
+    best: Floats
+    path: Floats  # its first steps
+    steps: int | None  # None if it has not arrived after MOST_STEPS
+    contours: list[Floats]
+
+
+def descend_both(preview: Preview, x: int, y: int, target: int) -> tuple[Descent, Descent]:
+    """Descend on the columns as they are, and as the plan scales them."""
+    if len({x, y, target}) < 3:
+        raise Refusal(error("Choose three different columns."))
+    shown = [preview.columns[position] for position in (x, y, target)]
+    if not (shown[0].recipe and shown[1].recipe):
+        raise Refusal(error("Both columns need a result to compare. Tick them in the main window."))
+    raw = _sample(preview, [x, y, target])
+    scaled = np.array([shown[0].scaled(raw[0]), shown[1].scaled(raw[1]), raw[2]])
+    complete = ~np.isnan(scaled).any(axis=0)
+    return _descend(raw[:, complete]), _descend(scaled[:, complete])
+
+
+def telling_pair(preview: Preview, target: int) -> tuple[int, int] | None:
+    """Pick the two ticked columns whose valley scaling widens most."""
+    positions = [p for p in preview.plan.ticked if p != target][:15]
+    columns = dict(zip(positions, _sample(preview, positions), strict=True))
+
+    def gain(pair: tuple[int, int]) -> float:
+        values = np.array([columns[position] for position in pair])
+        values = values[:, ~np.isnan(values).any(axis=0)]
+        if values.shape[1] < 3:
+            return 0
+        with np.errstate(all="ignore"):
+            spreads, likeness = values.std(axis=1), abs(np.corrcoef(values)[0, 1])
+            # Past a ratio of 30 the valley is too thin to draw, so prefer unrelated columns.
+            ratio = min(spreads.max() / spreads.min(), 30)
+        return float(np.nan_to_num(ratio * (1 - likeness) ** 2))
+
+    return max(combinations(positions, 2), key=gain, default=None)
+
+
+def _sample(preview: Preview, positions: list[int]) -> Floats:
+    columns = [preview.columns[position].column.values for position in positions]
+    return np.array([values[:: max(len(values) // _ROWS, 1)] for values in columns])
+
+
+def _descend(columns: Floats) -> Descent:
+    # Centring fits the intercept exactly, which leaves two coefficients to draw.
+    with np.errstate(all="ignore"):
+        moments = np.cov(columns) if columns.shape[1] > 2 else np.zeros((3, 3))
+        spreads = np.sqrt(np.diag(moments))
+        likeness = abs(moments[0, 1]) / spreads[0] / spreads[1]
+    if not (((spreads > 1e-50) & (spreads < 1e50)).all() and likeness < 1 - 1e-9):
+        wording = (
+            "These columns give no single best fit: each must vary, in its own way. Choose others."
+        )
+        raise Refusal(error(wording))
+    curvature, pull = moments[:2, :2], moments[:2, 2]
+    best = np.asarray(np.linalg.solve(curvature, pull), float)
+    # Both descents start from the same wrong guess, which these units make independent of scale.
+    offset = np.array([-1.0, 0.8]) * spreads[2] / spreads[:2]
+    start_cost = offset @ curvature @ offset
+    # The fastest fixed step is 2 ÷ (the flattest + the steepest curvature), which is the trace.
+    rate = 2 / np.trace(curvature)
+
+    (a, b), (_, c) = curvature.tolist()
+    u, v = offset.tolist()
+    path, steps = [(u, v)], None
+    for step in range(1, MOST_STEPS + 1):
+        u, v = u - rate * (a * u + b * v), v - rate * (b * u + c * v)
+        if step <= _STEPS_KEPT:
+            path.append((u, v))
+        if a * u * u + 2 * b * u * v + c * v * v <= _ARRIVED * start_cost:
+            steps = step
+            break
+    angles = np.linspace(0, 2 * np.pi, 121)
+    ellipse = np.linalg.solve(np.linalg.cholesky(curvature).T, [np.cos(angles), np.sin(angles)]).T
+    contours = [best + share * np.sqrt(start_cost) * ellipse for share in np.arange(1, 9) / 4]
+    return Descent(best, best + np.array(path), steps, contours)

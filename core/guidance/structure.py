@@ -1,0 +1,82 @@
+"""What k-means and PCA see, before and after scaling. Their scores are not comparable."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Indices
+from core.guidance.dataset import dataset_of, open_rows
+from core.messages import Message, Refusal, error, excerpt, note
+from core.plan import Plan
+from core.progress import Progress, unwatched
+from core.table import Table
+
+MODELS_WITHOUT_TARGET = {"kmeans": "k-means clustering", "pca": "PCA"}
+_MOST_ROWS = 4000
+_NO_RANKING = note("Scores from differently scaled data cannot be compared, so none is given.")
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    points: Floats  # the rows along the first two principal components
+    explained: float  # the share of the variance that those two show
+    clusters: Indices  # all 0 for PCA
+    shares: Floats  # each column's share of the variance, which is its share of squared distance
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    names: tuple[str, ...]
+    before: Picture
+    after: Picture
+    verdict: tuple[Message, ...]
+    notices: tuple[Message, ...]
+
+
+def look_at(
+    table: Table, plan: Plan, model: str, clusters: int = 3, progress: Progress = unwatched
+) -> Structure:
+    rows, notices = open_rows(table, plan)
+    data = dataset_of(table, plan, None, rows, _MOST_ROWS)
+    if len(data.positions) < 2 or len(data.rows) <= clusters:
+        wording = "This needs two or more ticked columns, and more than {count} rows."
+        raise Refusal(error(wording, count=clusters))
+    from sklearn.pipeline import Pipeline
+
+    from core.guidance.pipeline import preparation
+
+    pictures: list[Picture] = []
+    for chains in ([() for _ in data.positions], [plan[p].steps for p in data.positions]):
+        progress(len(pictures) / 2)
+        features = Pipeline(preparation(chains)).fit_transform(data.features)
+        pictures.append(_picture(features, clusters if model == "kmeans" else 1))
+    before, after = pictures
+    names = tuple(plan[position].name for position in data.positions)
+    verdict = note(
+        "Before scaling, {column} takes {before:.1%} of the {what}. After it, no column takes "
+        "more than {after:.1%}.",
+        column=excerpt(names[np.argmax(before.shares)]),
+        before=before.shares.max(),
+        after=after.shares.max(),
+        what=note("squared distance" if model == "kmeans" else "variance"),
+    )
+    return Structure(names, before, after, (verdict, _NO_RANKING), (*notices, *data.notices))
+
+
+def _picture(features: Floats, clusters: int) -> Picture:
+    from sklearn.cluster import KMeans
+    from sklearn.decomposition import PCA
+
+    # One common factor changes neither picture nor shares, and keeps the squares finite.
+    features = features / (np.abs(features).max() or 1)
+    variances = features.var(axis=0)
+    if not variances.any():
+        raise Refusal(error("The ticked columns do not vary, so there is nothing to see."))
+    pca = PCA(2, random_state=1)
+    with warnings.catch_warnings(action="ignore"):  # fewer different rows than clusters
+        labels = KMeans(clusters, n_init=10, random_state=1).fit_predict(features)
+    points = pca.fit_transform(features)
+    return Picture(
+        points, float(pca.explained_variance_ratio_.sum()), labels, variances / variances.sum()
+    )

@@ -1,0 +1,65 @@
+"""Saying whether a difference between cross-validation scores is more than noise."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.arrays import Floats
+from core.messages import Message, note
+
+_LEVEL = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    method: str
+    label: str
+    folds: Floats
+
+    @property
+    def mean(self) -> float:
+        return float(self.folds.mean())
+
+    @property
+    def sd(self) -> float:
+        return float(self.folds.std(ddof=1))
+
+
+def p_value(first: Score, second: Score, test_share: float) -> float:
+    """Give the two-sided p of Nadeau and Bengio's corrected t-test.
+
+    Folds share most of their training rows, so a plain t-test would find too many winners.
+    `test_share` is the number of test rows per training row.
+    """
+    from scipy.special import stdtr
+
+    differences = first.folds - second.folds
+    error = math.sqrt((1 / len(differences) + test_share) * differences.var(ddof=1))
+    if not error:
+        return 0.0 if differences.any() else 1.0
+    return float(2 * stdtr(len(differences) - 1, -abs(differences.mean()) / error))
+
+
+def verdict_on(scores: Sequence[Score], test_share: float, *, classes: bool) -> tuple[Message, ...]:
+    unscaled, *scaled = scores
+    best = max(scaled, key=lambda score: score.mean)
+
+    def is_clear(rival: Score) -> bool:
+        # The best of several had several chances to be lucky.
+        return p_value(best, rival, test_share) * len(scaled) < _LEVEL
+
+    gain = best.mean - unscaled.mean
+    if classes:
+        size = note("{points:.1f} points of accuracy", points=100 * abs(gain))
+    else:
+        size = note("{size:.3f} in R²", size=abs(gain))
+    if not is_clear(unscaled):
+        wording = "Scaling {does} {size} at best, which is within the noise. There is no winner."
+        return (note(wording, does=note("gains" if gain >= 0 else "loses"), size=size),)
+    if gain < 0:
+        return (note("Scaling clearly hurts here: even the best method loses {size}.", size=size),)
+    win = note("Scaling is a clear win: it gains up to {size}.", size=size)
+    level = [score.label for score in scaled if score is best or not is_clear(score)]
+    if len(level) == 1:
+        return win, note("{label} does clearly better than the other methods.", label=best.label)
+    return win, note("These are within the noise of each other: {labels}.", labels=", ".join(level))

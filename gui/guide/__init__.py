@@ -1,0 +1,1 @@
+"""The “Which method?” dialog, one page to a file."""

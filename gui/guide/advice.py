@@ -1,0 +1,104 @@
+"""Advice: a suggested method for each column, and why."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from core.guidance.advice import Advice, Purpose, advise, following
+from core.messages import note
+from core.numbers import exact
+from core.table import Table
+from gui.document import Document
+from gui.guide.page import GuidePage
+from gui.notices import NoticeBox
+from gui.tables import on_one_line
+from gui.widgets import STRETCH, button, chooser, label, one_line, row, stack, with_look
+
+_ROWS_SHOWN = 100
+
+
+class AdvicePage(GuidePage):
+    title = "Advice"
+
+    def __init__(self, document: Document, table: Table) -> None:
+        super().__init__(document, table)
+        self._advice: dict[int, Advice] = {}
+        self._purpose = chooser("What is it for?", ((purpose.label, None) for purpose in Purpose))
+        self._purpose.setMinimumWidth(200)
+        self._purpose.activated.connect(self.refresh)
+        self._remark = label(look="muted", wrap=True)
+        self._accept = button("Use all suggestions", self._accept_all, "primary")
+        self._rows: list[_Row] = []
+        self._list = stack(STRETCH, spacing=7, margin=2)
+        content = with_look(QFrame(), "canvas")
+        content.setLayout(self._list)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(content)
+        top = row(label("What is it for?"), self._purpose, self._remark, self._accept, spacing=10)
+        top.setStretch(2, 1)
+        self.setLayout(stack(top, scroller, self.notices, spacing=10, margin=12))
+
+    def refresh(self) -> None:
+        purpose = list(Purpose)[self._purpose.currentIndex()]
+        self._remark.setText(purpose.remark)
+        self._accept.setEnabled(False)
+        self.work(
+            "Looking at the columns", partial(advise, self.document.preview, purpose), self._show
+        )
+
+    def _accept_all(self) -> None:
+        self.document.adopt("suggestions", following(self.document.plan, self._advice))
+
+    def _declare(self, position: int, advice: Advice) -> None:
+        plan = self.document.plan
+        codes = (*plan[position].missing_codes, *(suspect.value for suspect in advice.suspects))
+        self.document.adopt("missing values", plan.with_missing(self.table, [position], codes))
+
+    def _show(self, advice: dict[int, Advice]) -> None:
+        self._advice, plan = advice, self.document.plan
+        shown = sorted(sorted(advice, key=lambda p: not advice[p].suspects)[:_ROWS_SHOWN])
+        while len(self._rows) < len(shown):
+            self._rows.append(_Row())
+            self._list.insertWidget(len(self._rows) - 1, self._rows[-1])
+        for place, own in enumerate(self._rows):
+            own.setVisible(place < len(shown))
+        for own, position in zip(self._rows, shown, strict=False):
+            own.show_advice(plan[position].name, advice[position])
+            if suspects := advice[position].suspects:
+                values = " and ".join(exact(suspect.value) for suspect in suspects)
+                own.warnings.offer(
+                    f"Treat {values} as missing", partial(self._declare, position, advice[position])
+                )
+        is_followed = following(plan, advice) == plan
+        self._accept.setEnabled(not is_followed)
+        messages = [
+            note("Your settings follow these suggestions. Undo takes a change back.")
+        ] * is_followed
+        if len(advice) > len(shown):
+            wording = (
+                "{shown} of {count:,} columns are listed. The button uses the suggestions for all."
+            )
+            messages.append(note(wording, shown=len(shown), count=len(advice)))
+        self.notices.show_messages(messages)
+
+
+class _Row(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._name, self._method, self._reason = (
+            one_line("heading"),
+            one_line("after"),
+            label(wrap=True),
+        )
+        self.warnings = NoticeBox()
+        line = row(self._name, self._method, self._reason, spacing=12)
+        for place, share in enumerate((3, 2, 11)):
+            line.setStretch(place, share)
+        self.setLayout(stack(line, self.warnings, spacing=3))
+
+    def show_advice(self, name: str, advice: Advice) -> None:
+        self._name.setText(on_one_line(name))
+        self._method.setText(advice.step.method.short_label if advice.step else "Leave it")
+        with_look(self._method, "after" if advice.step else "muted")
+        self._reason.setText(str(advice.reason))
+        self.warnings.show_messages([suspect.message for suspect in advice.suspects])

@@ -1,0 +1,129 @@
+"""Compare methods: one column, or a pair, under each method. Clicking one chooses it."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout
+
+from core.arrays import Floats
+from core.guidance.comparison import COMPARED, Variant, compare
+from core.numbers import figure
+from core.pairs import points_of
+from core.step import Step
+from core.table import Table
+from gui import theme
+from gui.document import Document
+from gui.guide.page import GuidePage
+from gui.plots.pane import Pane, bar_options, padded
+from gui.widgets import STRETCH, button, label, row, stack
+
+_BINS, _POINTS, _ACROSS = 24, 1000, 4
+
+
+class ComparisonPage(GuidePage):
+    title = "Compare methods"
+
+    def __init__(self, document: Document, table: Table) -> None:
+        super().__init__(document, table)
+        scalable = document.plan.scalable
+        self._x = self.column_chooser("Column", scalable, document.current)
+        self._y = self.column_chooser("Against", [None, *scalable], None, "nothing (histograms)")
+        self.tiles = [_Tile(step, partial(self._choose, step)) for step in (None, *COMPARED)]
+        grid = QGridLayout()
+        grid.setSpacing(10)
+        for place, tile in enumerate(self.tiles):
+            grid.addWidget(tile.pane, *divmod(place, _ACROSS))
+            grid.setColumnStretch(place % _ACROSS, 1)
+        for choice in (self._x, self._y):
+            choice.setMinimumWidth(200)
+            choice.activated.connect(self.refresh)
+        key = label(
+            "Crosses are the outliers. The bulk is all the rest. Click a method to use it.", "muted"
+        )
+        top = row(label("Column"), self._x, label("against"), self._y, STRETCH, key)
+        layout = stack(top, grid, self.notices, spacing=10, margin=12)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        job = partial(compare, self.table, self.document.preview, self._positions())
+        self.work("Comparing", job, self._show)
+
+    def _positions(self) -> list[int]:
+        return [p for choice in (self._x, self._y) if (p := choice.currentData()) is not None]
+
+    def _choose(self, step: Step | None) -> None:
+        self.document.select(self._positions()[0])
+        self.document.edit(
+            "change of method",
+            self._positions(),
+            lambda column: column.with_steps((step,)) if step else column.with_tick(False),
+        )
+
+    def _show(self, variants: list[Variant]) -> None:
+        plans = [self.document.plan[position] for position in self._positions()]
+        in_use = {own.steps if own.ticked else (None,) for own in plans}
+        for tile, variant in zip(self.tiles, variants, strict=True):
+            tile.draw(variant, in_use == {(variant.step,)})
+
+
+class _Tile:
+    def __init__(self, step: Step | None, choose: Callable[[], None]) -> None:
+        name = step.method.short_label if step else "Unscaled"
+        self.pane = Pane("after" if step else "before", name)
+        self._use = button("", choose, "link")
+        self._use.setAccessibleName(f"Use {name}")
+        self.pane.heading.addWidget(self._use)
+        self.pane.view.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.pane.view.scene().sigMouseClicked.connect(lambda _: self._use.click())
+        self._bars = self.pane.add(pg.BarGraphItem(x0=[], x1=[], height=[]))
+        self._dots = self.pane.add(pg.ScatterPlotItem(size=4, pen=None))
+        self._outliers = self.pane.add(pg.ScatterPlotItem(symbol="x", size=8, pen=None))
+
+    def draw(self, variant: Variant, in_use: bool) -> None:
+        self._use.setText("✓ In use" if in_use else "Use" * variant.works)
+        self._use.setEnabled(variant.works and not in_use)
+        if not variant.works:
+            errors = (m for own in variant.columns for m in own.notices if m.is_error)
+            self.pane.show_message(
+                str(next(errors, "There is nothing to draw.")).partition(" Or ")[0]
+            )
+            return
+        is_pair = len(variant.columns) == 2
+        self._bars.setVisible(not is_pair)
+        self._dots.setVisible(is_pair)
+        bulks = (_span(variant.bulk(index)) for index in range(len(variant.columns)))
+        self.pane.caption.setText("Bulk: " + " and ".join(bulks))
+        (self._draw_pair if is_pair else self._draw_one)(variant)
+
+    def _draw_one(self, variant: Variant) -> None:
+        (shown,) = variant.columns
+        assert shown.before
+        before, after = shown.histograms(_BINS)
+        histogram = after or before
+        top = 1.06 * histogram.counts.max()
+        self._bars.setOpts(**bar_options(histogram), brush=self.pane.fill)
+        outliers = shown.scaled(shown.before.outliers)
+        self._outliers.setData(
+            outliers, np.full(len(outliers), top / 10), brush=theme.colours().text
+        )
+        self.pane.show_plot(padded(*histogram.edges[[0, -1]]), (0, top))
+
+    def _draw_pair(self, variant: Variant) -> None:
+        rows = points_of(variant.columns[0].column, variant.columns[1].column, limit=_POINTS).rows
+        if not len(rows):
+            self.pane.show_message("No row has both numbers.")
+            return
+        raw = [own.column.values[rows] for own in variant.columns]
+        xs, ys = (own.scaled(values) for own, values in zip(variant.columns, raw, strict=True))
+        far = variant.is_outlier(0, raw[0]) | variant.is_outlier(1, raw[1])
+        self._dots.setData(xs[~far], ys[~far], brush=self.pane.fill)
+        self._outliers.setData(xs[far], ys[far], brush=theme.colours().text)
+        self.pane.show_plot(padded(xs.min(), xs.max()), padded(ys.min(), ys.max()))
+
+
+def _span(ends: Floats) -> str:
+    return " to ".join(figure(end, np.ptp(ends), digits=3) for end in ends)

@@ -1,0 +1,42 @@
+"""The dialog that holds the guide's pages, with the progress of their work."""
+
+from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
+
+from core.table import Table
+from gui.dialogs.form import Dialog
+from gui.document import Document
+from gui.guide.advice import AdvicePage
+from gui.guide.comparison import ComparisonPage
+from gui.guide.descent import DescentPage
+from gui.guide.trial import TrialPage
+from gui.widgets import button, label, named, row, stack
+
+
+class GuideDialog(Dialog):
+    def __init__(self, parent: QWidget, document: Document, table: Table) -> None:
+        super().__init__(parent, "Which method should I use?", "Close")
+        self._runner = document.files
+        self.pages = [
+            kind(document, table) for kind in (AdvicePage, ComparisonPage, TrialPage, DescentPage)
+        ]
+        self.tabs = named(QTabWidget(), "Guide")
+        for page in self.pages:
+            self.tabs.addTab(page, page.title)
+        self._doing, self._bar = label(), named(QProgressBar(textVisible=False), "Progress")
+        self._job = QWidget()
+        self._job.setLayout(
+            row(self._doing, self._bar, button("Cancel", self._runner.cancel, "link"))
+        )
+        self.way_out.hide()
+        self.buttons.insertWidget(0, self._job)
+        self.setLayout(stack(self.tabs, self.buttons, spacing=8, margin=12))
+        self.resize(min(parent.width() - 80, 1180), min(parent.height() - 60, 700))
+        self._runner.changed.connect(self._show_job)
+        self._show_job()
+
+    def _show_job(self) -> None:
+        job = self._runner.job
+        self._job.setVisible(job is not None)
+        if job:
+            self._doing.setText(job.status)
+            self._bar.setValue(job.percent)

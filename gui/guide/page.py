@@ -1,0 +1,76 @@
+"""What the guide's pages share."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from core.messages import Refusal
+from core.progress import Progress
+from core.table import Table
+from gui.document import Document
+from gui.notices import NoticeBox
+from gui.tables import on_one_line
+from gui.widgets import chooser
+
+_Result = TypeVar("_Result")
+
+
+class GuidePage(QWidget):
+    """Works only while it shows. A result reaches it only if it is of the latest request."""
+
+    title: str
+
+    def __init__(self, document: Document, table: Table) -> None:
+        super().__init__()
+        self.document, self.table = document, table
+        self.notices = NoticeBox()
+        self._latest: object | None = None
+        document.preview_changed.connect(self._refresh_if_shown)
+
+    def refresh(self) -> None:
+        """Take up the document's state."""
+
+    def work(
+        self, label: str, job: Callable[[Progress], _Result], done: Callable[[_Result], None]
+    ) -> None:
+        self._latest = ticket = object()
+        self.document.files.cancel()
+        self.document.files.start(
+            label,
+            job,
+            lambda result: done(result) if ticket is self._latest else None,
+            lambda refusal: self.refuse(refusal) if ticket is self._latest else None,
+        )
+
+    def stop(self) -> None:
+        self._latest = None
+        self.document.files.cancel()
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.notices.show_messages([refusal.message])
+
+    def column_chooser(
+        self, name: str, positions: Iterable[int | None], first: int | None, nothing: str = ""
+    ) -> QComboBox:
+        plan = self.document.plan
+        choice = chooser(
+            name, ((nothing if p is None else on_one_line(plan[p].name), p) for p in positions)
+        )
+        choice.setCurrentIndex(max(choice.findData(first), 0))
+        return choice
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not event.spontaneous():
+            self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if not event.spontaneous():  # minimising the window must not stop a long trial
+            self.stop()
+
+    def _refresh_if_shown(self) -> None:
+        if self.isVisible():
+            self.refresh()

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from scipy.special import ndtri
+
+from core.guidance.advice import Purpose, advise
+from core.guidance.suspects import suspects_in
+from core.plan import Plan
+from core.preview import preview_of
+
+BELL = (50 + 8 * ndtri((np.arange(200) + 0.5) / 200)).round(1)
+RATING = np.arange(200) % 5 + 1
+SPARSE = np.where(np.arange(200) % 4, 0, np.arange(200) / 10)
+
+
+@pytest.fixture
+def advice_on(read):
+    def advice_on(*columns, purpose=Purpose.ANY):
+        lines = (",".join(map(str, row)) for row in zip(*columns, strict=True))
+        table = read("".join(f"r,{line}\n" for line in lines), header_row=0)
+        return advise(preview_of(table, Plan.default_for(table)), purpose)[1]
+
+    return advice_on
+
+
+@pytest.mark.parametrize(
+    ("columns", "purpose", "method", "words"),
+    [
+        ([BELL], Purpose.ANY, "standard", "bell curve"),
+        ([np.r_[BELL, BELL + 70]], Purpose.ANY, "standard", "no bell curve"),
+        ([np.exp(BELL / 8)], Purpose.ANY, "yeo-johnson", "tail of high"),
+        ([-np.exp(BELL / 8)], Purpose.ANY, "yeo-johnson", "tail of low"),
+        ([np.exp(BELL / 16)], Purpose.REGRESSION, "standard", "lopsided"),
+        ([np.r_[BELL, 400, 650]], Purpose.ANY, "robust", "2 values lie far"),
+        ([RATING], Purpose.ANY, "minmax", "1 to 5"),
+        ([RATING, BELL], Purpose.DISTANCES, "standard", "level with"),
+        ([RATING, BELL], Purpose.NETWORK, "minmax", "1 to 5"),
+        ([SPARSE], Purpose.ANY, "maxabs", "are 0"),
+        ([[1.5, 2, 4]], Purpose.ANY, "standard", "too few"),
+        ([BELL], Purpose.TREES, None, "any units"),
+        ([[2.5] * 4], Purpose.ANY, None, "the same"),
+    ],
+)
+def test_each_rule(advice_on, columns, purpose, method, words):
+    advice = advice_on(*columns, purpose=purpose)
+    assert (advice.step and advice.step.method.id, advice.suspects) == (method, ())
+    assert words in str(advice.reason)
+
+
+@pytest.mark.parametrize(
+    ("values", "suspects"),
+    [
+        (np.r_[-999, BELL], [-999]),
+        (np.r_[-1, -1, BELL, 9999], [-1, 9999]),
+        (np.r_[0, 0, 0, BELL], [0]),
+        (np.r_[-999, 0, 0, BELL], [-999, 0]),
+        (np.r_[[0] * 50, np.arange(1, 18)], []),
+        (np.r_[BELL, 99], []),
+        (np.arange(-1, 40), []),
+    ],
+)
+def test_likely_missing_codes(values, suspects):
+    assert [own.value for own in suspects_in(np.sort(values.astype(float)))] == suspects
+
+
+def test_a_code_does_not_sway_the_suggestion(advice_on):
+    assert advice_on(np.r_[-999, BELL]).step.method.id == "standard"

@@ -1,0 +1,136 @@
+import warnings
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from core.guidance import pipeline, trials
+from core.guidance.descent import descend_both, telling_pair
+from core.guidance.structure import look_at
+from core.guidance.trials import try_model
+from core.guidance.verdict import Score, p_value, verdict_on
+from core.messages import Refusal
+from core.plan import Plan
+from core.preview import preview_of
+from core.reading import read_table
+from core.split import MarkedSplit
+from core.step import Step
+from resources.examples import EXAMPLES
+
+
+def said(messages):
+    return " ".join(map(str, messages))
+
+
+@pytest.fixture
+def one_repeat(monkeypatch):
+    monkeypatch.setattr(trials, "_REPEATS", 1)
+
+
+def test_wine_scores_equal_scikit_learns_and_scaling_wins():
+    table = read_table(EXAMPLES[0].snippet())
+    trial = try_model(table, Plan.default_for(table), 13, "knn")
+    wine = EXAMPLES[0].make()
+    folds = RepeatedStratifiedKFold(n_splits=10, n_repeats=3, random_state=1)
+    model = make_pipeline(StandardScaler(), KNeighborsClassifier())
+    expected = cross_val_score(model, wine.iloc[:, :13], wine["cultivar"], cv=folds)
+    assert trial.scores[1].folds == pytest.approx(expected)
+    assert "clear win: it gains up to 25." in said(trial.verdict)
+
+
+def test_held_out_rows_and_the_target_never_reach_the_fit(read, monkeypatch, one_repeat):
+    table = read("x,y\n" + "".join(f"{n}.5,{n * n}.25\n" for n in range(50)))
+    fitted, scored = [], []
+    fit_chains, transform = pipeline.fit_chains, pipeline.StepScaler.transform
+
+    def watch_fit(steps, columns):
+        fitted.append(set(np.concatenate(columns)))
+        return fit_chains(steps, columns)
+
+    def watch_transform(self, features):
+        if self.links_ and len(features) == 5:
+            scored.append(set(features.ravel()))
+        return transform(self, features)
+
+    monkeypatch.setattr(pipeline, "fit_chains", watch_fit)
+    monkeypatch.setattr(pipeline.StepScaler, "transform", watch_transform)
+    try_model(table, Plan.default_for(table), 1, "linear")
+    assert len(fitted) == len(scored) == 40
+    for learned, held_out in zip(fitted, scored, strict=True):
+        assert learned == set(table.columns[0].values) - held_out
+
+
+def test_blanks_rare_classes_a_split_and_slow_learning_are_stated(read, one_repeat):
+    rows = [f"a,{n * 7 % 11}.5,{'pq'[n % 2]}" for n in range(12)]
+    table = read("\n".join(["part,x,kind", *rows, "a,,p", "a,1,NA", "a,2,rare", "b,3,p"]))
+    plan = replace(Plan.default_for(table), split=MarkedSplit(0, "a"))
+    plan = plan.changed([1], lambda column: column.with_steps((Step.read("sqrt"),)))
+    trial = try_model(table, plan, 2, "svm")
+    for words in ("6 folds", "training rows", "1 row has no", "1 blank", "fewer than 3: 1"):
+        assert words in said(trial.notices)
+    assert trial.scores[-1].method == "plan"
+
+
+def test_a_sample_and_a_model_that_does_not_converge_are_stated(read, monkeypatch, one_repeat):
+    monkeypatch.setitem(trials._MOST_ROWS, "svm", 100)
+    monkeypatch.setattr(pipeline, "_SVM_ITERATIONS", 2)
+    table = read("x,y\n" + "".join(f"{n}.5,{n * 7 % 31}.25\n" for n in range(150)))
+    notices = said(try_model(table, Plan.default_for(table), 1, "svm").notices)
+    assert "sample of 100 of the 150" in notices
+    assert "did not finish learning in 10 of 10" in notices
+
+
+@pytest.mark.parametrize("model", trials.MODELS)
+@pytest.mark.parametrize("classes", [True, False])
+def test_every_model_learns_an_easy_target(model, classes):
+    features = np.linspace(0, 1e4, 40)[:, None]
+    target = (features[:, 0] > 5e3) * 1.0 if classes else features[:, 0] * 50
+    with warnings.catch_warnings(action="ignore"):
+        fitted = pipeline.pipeline([(Step.read("standard"),)], model, classes=classes).fit(
+            features, target
+        )
+    assert fitted.score(features, target) > 0.9
+
+
+def test_a_target_of_unique_labels_is_refused(read):
+    table = read("name,x\n" + "".join(f"n{n},{n}.5\n" for n in range(30)))
+    with pytest.raises(Refusal, match="choose another target"):
+        try_model(table, Plan.default_for(table), 0, "knn")
+
+
+def test_a_gain_that_a_plain_t_test_would_crown_is_within_the_noise():
+    unscaled = Score("none", "No scaling", np.full(30, 0.7))
+    scaled = Score("standard", "Standard", 0.72 + np.tile([-0.04, 0.04], 15))
+    # t = 0.02 / sqrt((1/30 + 1/9) * 0.0016 * 30/29) = 1.2935, with 29 degrees of freedom.
+    assert p_value(scaled, unscaled, 1 / 9) == pytest.approx(0.206, abs=1e-3)
+    assert p_value(scaled, unscaled, 0) < 0.05
+    assert "no winner" in said(verdict_on([unscaled, scaled], 1 / 9, classes=True))
+    worse = replace(scaled, folds=scaled.folds - 0.3)
+    assert "clearly hurts" in said(verdict_on([unscaled, worse], 1 / 9, classes=True))
+
+
+def test_one_column_takes_all_the_distance_until_it_is_scaled():
+    table = read_table(EXAMPLES[0].snippet())
+    structure = look_at(table, Plan.default_for(table), "kmeans")
+    assert structure.before.shares[structure.names.index("proline")] > 0.99
+    assert structure.after.shares == pytest.approx(np.full(13, 1 / 13))
+    assert set(structure.after.clusters) == {0, 1, 2}
+
+
+def test_descent_zigzags_unscaled_and_arrives_at_once_scaled():
+    table = read_table(EXAMPLES[1].snippet())
+    preview = preview_of(table, Plan.default_for(table))
+    x, y = telling_pair(preview, 5)
+    before, after = descend_both(preview, x, y, 5)
+    assert before.steps > 300
+    assert after.steps <= 5
+    turns = np.diff(np.sign(np.diff(before.path[:20], axis=0)), axis=0)
+    assert turns.all(axis=0).any()
+    inputs = np.column_stack(
+        [table.columns[x].values, table.columns[y].values, np.ones(table.height)]
+    )
+    assert before.best == pytest.approx(np.linalg.lstsq(inputs, table.columns[5].values)[0][:2])
