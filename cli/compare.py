@@ -61,10 +61,11 @@ def compare(
         measure = "accuracy" if outcome.classes else "R²"
         lines = [
             f"{own.method:9} {measure} {own.mean:.3f} ± {own.sd:.3f}" for own in outcome.scores
-        ]
+        ] + [str(outcome.how)]
         facts = {"measure": measure, "results": results}
     verdict, notes = " ".join(map(str, outcome.verdict)), list(map(str, outcome.notices))
+    say(outcome.notices)
     if as_json:
         click.echo(json.dumps({**facts, "verdict": verdict, "notes": notes}, indent=2))
     else:
-        click.echo("\n".join([*lines, "", verdict, *notes]))
+        click.echo("\n".join([*lines, "", verdict]))

@@ -91,3 +91,32 @@ class Runner(QObject):
             job.refused(refusal)
         except Cancelled:
             pass
+
+
+class Requests:
+    """One asker's use of a runner: only the latest request is answered."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._latest: object | None = None
+
+    def make(
+        self,
+        label: str,
+        work: Callable[[Progress], _Result],
+        done: Callable[[_Result], None],
+        refused: Callable[[Refusal], None],
+    ) -> None:
+        self.withdraw()
+        self._latest = ticket = object()
+        self._runner.start(
+            label,
+            work,
+            lambda result: done(result) if ticket is self._latest else None,
+            lambda refusal: refused(refusal) if ticket is self._latest else None,
+        )
+
+    def withdraw(self) -> None:
+        if self._latest:
+            self._runner.cancel()
+        self._latest = None

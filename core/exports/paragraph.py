@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from core.column import code_text
+from core.methods import Choice
 from core.plan import Plan
 from core.preview import Preview
 from core.split import MarkedSplit
@@ -19,20 +20,21 @@ def methods_paragraph(preview: Preview, version: str) -> str:
     verb = "returned to the original units by reversing" if plan.backwards else "scaled by"
     sentences = [f"The data were prepared with ScaleLab {version}."]
     for steps, names in alike.items():
-        subject = (
-            f"The column {names[0]} was"
-            if len(names) == 1
-            else f"The columns {_listed(names)} were"
+        subject = ("The variable {} was" if len(names) == 1 else "The variables {} were").format(
+            _listed(names)
         )
         sentences.append(f"{subject} {verb} {', then '.join(map(_phrase, steps))}.")
     sentences.append(_learned_from(plan, preview))
     columns = [preview.columns[position] for position in plan.ticked]
+    coded = defaultdict(list)
+    for own in columns:
+        if own.column.missing_codes:
+            coded[_listed(list(map(code_text, own.column.missing_codes)))].append(own.plan.name)
+    sentences += [
+        f"In {_listed(names)}, {codes} counted as missing." for codes, names in coded.items()
+    ]
     if any(own.before and own.before.blanks for own in columns):
-        sentences.append("Missing values were left out and were not imputed.")
-    if codes := dict.fromkeys(code for own in columns for code in own.column.missing_codes):
-        sentences.append(
-            f"These values were treated as missing: {_listed(list(map(code_text, codes)))}."
-        )
+        sentences.append("Missing values played no part in the estimates, and were left missing.")
     if any(own.before and own.after and own.after.count < own.before.count for own in columns):
         sentences.append("Values for which a method has no result were set to missing.")
     return " ".join(sentences)
@@ -43,7 +45,7 @@ def _phrase(step: Step) -> str:
     changed = [
         f"{p.key} = {code_text(v) if isinstance(v, float) else str(v).lower()}"
         for p in method.parameters
-        if (v := step.settings[p.key]) != p.default
+        if (v := step.settings[p.key]) != p.default or isinstance(p, Choice)
     ]
     return f"{method.technical_name} [{'; '.join([method.formula(step.settings), *changed])}]"
 

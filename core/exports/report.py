@@ -5,7 +5,10 @@ from html import escape
 from importlib.metadata import version
 
 from core.exports.paragraph import methods_paragraph
+from core.guidance.suspects import suspect_notices
 from core.inspection import how_read
+from core.messages import Refusal
+from core.methods import Choice
 from core.numbers import exact, figure
 from core.preview import ColumnPreview, Preview
 from core.step import FittedStep
@@ -23,7 +26,7 @@ table { border-collapse: collapse; font-size: 9pt; width: 100%; }
 th, td { border-bottom: 1px solid #dfe3ea; padding: 0.2em 0.4em; text-align: right; }
 th:first-child { text-align: left; }
 blockquote { border-left: 3px solid #bcc4d0; margin: 0; padding-left: 1em; }
-svg { font-size: 11px; width: 49%; }
+svg { font-size: 11px; width: 48%; }
 .before { color: #a85a00; } .before rect { fill: #f0a33a; }
 .after { color: #1467ad; } .after rect { fill: #4a9fe0; }
 svg text { fill: currentColor; }
@@ -33,6 +36,9 @@ svg text { fill: currentColor; }
 
 def as_report(table: Table, preview: Preview) -> str:
     plan = preview.plan
+    for shown in (preview.columns[position] for position in plan.ticked):
+        if shown.recipe is None:
+            raise Refusal(shown.notices[-1])
     title = escape(f"Scaling of {table.source.origin.name}")
     untouched = ", ".join(column.name for column in plan.columns if not column.ticked)
     parts = [
@@ -53,34 +59,43 @@ def as_report(table: Table, preview: Preview) -> str:
 
 def _section(shown: ColumnPreview) -> Iterator[str]:
     yield "<section>" + _tag("h3", shown.plan.name)
-    yield _list(map(_described, shown.links), "ol")
+    yield from (_tag("p", _described(link)) for link in shown.links)
     if shown.before:
         before, after = shown.histograms(suggested_bins(shown.before.count))
-        yield _chart(before, "before") + (_chart(after, "after") if after else "")
+        yield _chart(before, shown.before, "before")
+        yield _chart(after, shown.after, "after") if after and shown.after else ""
         yield (
             "<table><tr><th></th>"
             + "".join(_tag("th", title) for title in FIGURES.values())
             + "</tr>"
         )
         yield _figures(shown.before, "before") + _figures(shown.after, "after") + "</table>"
-    yield _list(shown.notices) + "</section>"
+    yield (
+        _list([*shown.notices, *suspect_notices(shown.column.ordered, shown.plan.name)])
+        + "</section>"
+    )
 
 
 def _described(link: FittedStep) -> str:
     def spelled(value: object) -> str:
         if isinstance(value, list):
             return f"{len(value):,} points"
-        return exact(value) if isinstance(value, float) else str(value).lower()
+        return exact(value) if isinstance(value, float) else "yes" if value else "no"
 
-    settings = [f"{key} {spelled(value)}" for key, value in link.step.settings.items()]
+    settings = [
+        f"{own.label}: {own.options[value] if isinstance(own, Choice) else spelled(value)}"
+        for own, value in zip(link.step.method.parameters, link.step.settings.values(), strict=True)
+    ]
     learned = [
         f"{key} {spelled(value)}"
         for key, value in link.learned.items()
         if value or "remainder" not in key
     ]
     details = {"Settings": settings, "Learned": learned}
-    facts = (f"{title}: {', '.join(own)}." for title, own in details.items() if own)
-    return " ".join([f"{link.step.method.label}: {link.formula}.", *facts])
+    facts = (f"{title}: {'; '.join(own)}." for title, own in details.items() if own)
+    return " ".join(
+        [f"{link.step.method.label}: {link.formula}.", *facts, link.step.method.learned_note]
+    ).strip()
 
 
 def _figures(summary: Summary | None, side: str) -> str:
@@ -90,14 +105,14 @@ def _figures(summary: Summary | None, side: str) -> str:
     return f'<tr><th class="{side}">{side.capitalize()}</th>{cells}</tr>'
 
 
-def _chart(histogram: Histogram, side: str) -> str:
+def _chart(histogram: Histogram, summary: Summary, side: str) -> str:
     width, tallest = 300 / len(histogram.counts), histogram.counts.max()
     bars = []
     for place, count in enumerate(histogram.counts):
         height = max(90 * count / tallest, 1.5) if count else 0
         size = f'width="{width - 1:.1f}" height="{height:.1f}"'
         bars.append(f'<rect x="{place * width:.1f}" y="{108 - height:.1f}" {size}/>')
-    low, high = histogram.edges[[0, -1]].tolist()
+    low, high = summary.min, summary.max
     return (
         f'<svg class="{side}" viewBox="0 0 320 128" role="img" aria-label="Histogram {side}">'
         f'<text y="11">{side.capitalize()} (tallest bar: {tallest:,})</text>{"".join(bars)}'
@@ -106,9 +121,9 @@ def _chart(histogram: Histogram, side: str) -> str:
     )
 
 
-def _list(items: Iterable[object], kind: str = "ul") -> str:
+def _list(items: Iterable[object]) -> str:
     entries = "".join(_tag("li", str(item)) for item in items)
-    return f"<{kind}>{entries}</{kind}>" if entries else ""
+    return f"<ul>{entries}</ul>" if entries else ""
 
 
 def _tag(name: str, text: str) -> str:

@@ -17,13 +17,13 @@ from core.step import Step
 from core.summary import Summary, against_normal
 
 _ROWS_TO_JUDGE_SHAPE = 20
-_UNDECIDED = note("Its shape cannot be judged until you decide about these values.")
+_UNDECIDED = note("Decide about these values first. If they are real, a z-score will do.")
 
 
 class Purpose(Enum):
     ANY = (
         "Not sure",
-        "These keep the columns about equal in size. Untick one that you mean to predict.",
+        "These give the bulk of each column about the same size.",
     )
     DISTANCES = (
         "Distances or clustering",
@@ -59,13 +59,20 @@ def advise(preview: Preview, purpose: Purpose, progress: Progress = unwatched) -
         column, role = shown.column, shown.plan.role
         if preview.training is not None:
             column = column.take(np.flatnonzero(preview.training))
-        if not column.count or (role is not Role.MEASUREMENT and not shown.plan.ticked):
-            advice[position] = Advice(
-                None, note(role.reason if column.count else Role.EMPTY.reason)
+        if not shown.plan.ticked:
+            reason = (
+                "It is not ticked. Tick it to get advice."
+                if role is Role.MEASUREMENT
+                else role.reason
             )
+            advice[position] = Advice(None, note(reason))
+        elif not column.count:
+            advice[position] = Advice(None, note(Role.EMPTY.reason))
+        elif purpose is Purpose.TREES:
+            reason = "Trees split it the same way in any units."
+            advice[position] = Advice(None, note(reason), suspects_in(column.ordered))
         elif suspects := suspects_in(column.ordered):
-            step = None if purpose is Purpose.TREES else Step.read("standard")
-            advice[position] = Advice(step, _UNDECIDED, suspects)
+            advice[position] = Advice(Step.read("standard"), _UNDECIDED, suspects)
         else:
             judged[position] = column.ordered
 
@@ -89,8 +96,6 @@ def following(plan: Plan, advice: dict[int, Advice]) -> Plan:
 
 def _for_column(values: Floats, purpose: Purpose, minmax_fits: bool, maxabs_fits: bool) -> Advice:
     summary = Summary.of(values, len(values))
-    if purpose is Purpose.TREES:
-        return Advice(None, note("Trees split it the same way in any units."))
     if summary.min == summary.max:
         return Advice(None, note(Role.CONSTANT.reason))
     if _is_sparse(values):
@@ -119,29 +124,44 @@ def _by_shape(values: Floats, summary: Summary, purpose: Purpose) -> Advice:
     has_shape = len(values) >= _ROWS_TO_JUDGE_SHAPE
     # A long tail shows in the bulk too. A few wild values skew only the whole.
     has_outliers = far and summary.sd > 1.25 * bulk.sd > 0
-    is_skewed = abs(bulk.skew) > (1 if has_outliers else 0.75) and round(abs(summary.skew), 1) > (
-        2 if purpose is Purpose.REGRESSION else 1
-    )
-    if has_shape and is_skewed:
-        wording = "It has a long tail of {side} values (skew {skew:.1f}), which this pulls in."
-        side = note("high" if summary.skew > 0 else "low")
-        return Advice(Step.read("yeo-johnson"), note(wording, side=side, skew=summary.skew))
-    if has_outliers:
-        wordings = (
-            "1 value lies far from the rest and makes the SD {ratio:.1f} times as large.",
-            "{count:,} values lie far from the rest and make the SD {ratio:.1f} times as large.",
+    skew = round(abs(summary.skew), 1)
+    if has_shape and skew > 1 and abs(bulk.skew) > (1 if has_outliers else 0.75):
+        tail = note(
+            "It has a long tail of {side} values (skew {skew:.1f})",
+            side=note("high" if summary.skew > 0 else "low"),
+            skew=summary.skew,
         )
-        reason = note(wordings, count=far, ratio=summary.sd / bulk.sd)
+        if purpose is Purpose.REGRESSION and skew <= 2:
+            return Advice(
+                Step.read("standard"), note("{tail}, which regression can bear.", tail=tail)
+            )
+        return Advice(Step.read("yeo-johnson"), note("{tail}, which this pulls in.", tail=tail))
+    outliers = note(
+        ("1 value lies far from the rest", "{count:,} values lie far from the rest"), count=far
+    )
+    if has_outliers and purpose in (Purpose.DISTANCES, Purpose.PCA) and has_shape:
+        reason = note(
+            "{outliers} and would dominate the result, so this pulls them in.", outliers=outliers
+        )
+        return Advice(Step.read("yeo-johnson"), reason)
+    if has_outliers:
+        wording = "{outliers}, making the SD {ratio:.1f} times as large. They stay far out."
+        reason = note(wording, outliers=outliers, ratio=summary.sd / bulk.sd)
         return Advice(Step.read("robust:unit_variance=true"), reason)
-    if not has_shape:
-        reason = note("It has too few values to judge its shape, so the usual choice is safest.")
-    elif abs(summary.skew) < 0.5 and _straightness(values, summary) > 0.99:
+    if far:
+        reason = note(
+            "{outliers}, but the SD changes by less than a quarter for it.", outliers=outliers
+        )
+    elif not has_shape:
+        reason = note("It has too few values to judge its shape, so it gets the usual choice.")
+    elif skew >= 0.5:
+        reason = note(
+            "It is lopsided (skew {skew:.1f}), but not enough to need reshaping.", skew=summary.skew
+        )
+    elif _straightness(values, summary) > 0.99:
         reason = note("It is close to a bell curve, so its mean and SD describe it well.")
-    elif abs(summary.skew) < 0.5:
-        reason = note("It is no bell curve, but it is balanced and no outliers distort its SD.")
     else:
-        wording = "It is somewhat lopsided (skew {skew:.1f}), but no outliers distort its SD."
-        reason = note(wording, skew=summary.skew)
+        reason = note("It is no bell curve, but it is balanced and has no far outliers.")
     return Advice(Step.read("standard"), reason)
 
 
@@ -166,5 +186,10 @@ def _is_bounded(values: Floats) -> bool:
     if len(values) < _ROWS_TO_JUDGE_SHAPE or least < 0:
         return False
     is_rating = most <= 10 and not (values % 1).any()
-    spans_a_scale = any(least <= top / 50 and 0.98 * top <= most <= top for top in (1, 100, 255))
-    return bool(is_rating or spans_a_scale)
+    # One stray 100 among small values does not make a percentage.
+    low, q1, q3, high = (values[len(values) * percent // 100] for percent in (2, 25, 75, 97))
+    fills_a_scale = any(
+        most <= top and low <= top / 10 and high >= 0.9 * top and q3 - q1 >= top / 5
+        for top in (1, 100, 255)
+    )
+    return bool(is_rating or fills_a_scale)

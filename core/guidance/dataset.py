@@ -1,14 +1,18 @@
 """The rows and columns that a model is tried on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 import pyarrow.compute as pc
 
-from core.arrays import Floats, Indices
+from core.arrays import Floats, Indices, flags
 from core.cells import text_of
+from core.guidance.suspects import suspect_notices
+from core.learning import learn_columns
 from core.messages import Message, Refusal, error, note
 from core.plan import Plan
+from core.progress import unwatched
 from core.split import training_rows
 from core.table import Table
 
@@ -21,6 +25,7 @@ class Dataset:
     features: Floats  # with NaN for blanks
     rows: Indices
     notices: tuple[Message, ...]
+    refusal: Message | None  # why the plan's own steps cannot be used, if so
 
 
 def dataset_of(
@@ -29,16 +34,21 @@ def dataset_of(
     """Take the ticked columns, never the target, from the usable rows or a fixed sample of them."""
     positions = tuple(position for position in plan.ticked if position != target)
     if not positions:
-        raise Refusal(error("There are no columns to learn from. Tick some besides the target."))
+        raise Refusal(error("There are no columns to learn from. Tick some in the main window."))
     notices, limit = [], max(min(limit, _MOST_CELLS // len(positions)), 100)
     if len(usable) > limit:
         wording = "A fixed random sample of {limit:,} of the {count:,} rows is used."
         notices.append(note(wording, limit=limit, count=len(usable)))
         usable = np.sort(np.random.RandomState(1).choice(usable, limit, replace=False))
-    columns = (
-        table.columns[position].without(plan[position].missing_codes) for position in positions
-    )
-    features = np.transpose([column.values[usable] for column in columns])
+    columns = {p: table.columns[p].without(plan[p].missing_codes).take(usable) for p in positions}
+    features = np.transpose([column.values for column in columns.values()])
+    # Only the notices of this fit are used, never its numbers.
+    outcomes = learn_columns(columns, replace(plan, split=None), None, unwatched).values()
+    refusal = next((own.notices[-1] for own in outcomes if own.recipe is None), None)
+    if plan.leaves_blanks:
+        notices.append(note("Values for which your settings have no result count as blanks."))
+    doubts = (m for p, own in columns.items() for m in suspect_notices(own.ordered, plan[p].name))
+    notices += islice(doubts, 2)
     if blanks := int(np.isnan(features).sum()):
         wordings = (
             "1 blank is filled with its column's median, from the rows that the model learns from.",
@@ -46,7 +56,7 @@ def dataset_of(
             "learns from.",
         )
         notices.append(note(wordings, count=blanks))
-    return Dataset(positions, features, usable, tuple(notices))
+    return Dataset(positions, features, usable, tuple(notices), refusal)
 
 
 def open_rows(table: Table, plan: Plan) -> tuple[Indices, list[Message]]:
@@ -58,14 +68,15 @@ def open_rows(table: Table, plan: Plan) -> tuple[Indices, list[Message]]:
     ]
 
 
-def target_values(table: Table, plan: Plan, target: int) -> Floats:
+def target_values(table: Table, plan: Plan, target: int, *, classes: bool) -> Floats:
     """Give the target's numbers or, for text, a number for each label. Missing gives NaN."""
     column = table.columns[target].without(plan[target].missing_codes)
-    if column.is_numeric:
+    if not classes or not column.stray.any():
         return column.values
     labels = pc.utf8_trim_whitespace(text_of(column.cells).fill_null(""))
     codes = np.asarray(pc.rank(labels, tiebreaker="dense"), float)
-    return np.where(column.stray | ~np.isnan(column.values), codes, np.nan)
+    is_label = column.stray | flags(pc.equal(pc.utf8_lower(labels), "none"))  # as beside "mild"
+    return np.where(is_label | ~np.isnan(column.values), codes, np.nan)
 
 
 def holds_classes(table: Table, plan: Plan, target: int) -> bool:

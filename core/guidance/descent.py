@@ -20,7 +20,7 @@ class Descent:
     """Points are pairs of coefficients."""
 
     best: Floats
-    path: Floats  # its first steps
+    path: Floats  # thinned when it is long
     steps: int | None  # None if it has not arrived after MOST_STEPS
     contours: list[Floats]
 
@@ -86,7 +86,7 @@ def _descend(columns: Floats) -> Descent:
     path, steps = [(u, v)], None
     for step in range(1, MOST_STEPS + 1):
         u, v = u - rate * (a * u + b * v), v - rate * (b * u + c * v)
-        if step <= _STEPS_KEPT:
+        if step <= _STEPS_KEPT or step % 200 < 2:  # later on, one zigzag stands for a hundred
             path.append((u, v))
         if a * u * u + 2 * b * u * v + c * v * v <= _ARRIVED * start_cost:
             steps = step

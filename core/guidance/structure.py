@@ -39,9 +39,12 @@ def look_at(
 ) -> Structure:
     rows, notices = open_rows(table, plan)
     data = dataset_of(table, plan, None, rows, _MOST_ROWS)
-    if len(data.positions) < 2 or len(data.rows) <= clusters:
+    if data.refusal:
+        raise Refusal(data.refusal)
+    clusters = clusters if model == "kmeans" else 1
+    if len(data.positions) < 2 or len(data.rows) <= max(clusters, 2):
         wording = "This needs two or more ticked columns, and more than {count} rows."
-        raise Refusal(error(wording, count=clusters))
+        raise Refusal(error(wording, count=max(clusters, 2)))
     from sklearn.pipeline import Pipeline
 
     from core.guidance.pipeline import preparation
@@ -50,12 +53,13 @@ def look_at(
     for chains in ([() for _ in data.positions], [plan[p].steps for p in data.positions]):
         progress(len(pictures) / 2)
         features = Pipeline(preparation(chains)).fit_transform(data.features)
-        pictures.append(_picture(features, clusters if model == "kmeans" else 1))
+        pictures.append(_picture(features, clusters))
     before, after = pictures
     names = tuple(plan[position].name for position in data.positions)
     verdict = note(
-        "Before scaling, {column} takes {before:.1%} of the {what}. After it, no column takes "
-        "more than {after:.1%}.",
+        "Before scaling, {column} takes {before:.1%} of the {what}. After it, the largest "
+        "share is {after:.1%}, where an even one would be {even:.1%}.",
+        even=1 / len(names),
         column=excerpt(names[np.argmax(before.shares)]),
         before=before.shares.max(),
         after=after.shares.max(),

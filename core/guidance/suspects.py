@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.messages import Message, warning
+from core.messages import Message, excerpt, warning
 from core.numbers import exact, figure
 
 _TYPICAL_CODE = re.compile(r"-?(9{2,}(\.9+)?|9\.9+|8{3,}|7{3,})|-9|-1")
@@ -24,12 +24,14 @@ def suspects_in(ordered: Floats) -> tuple[Suspect, ...]:
     distinct, counts = np.unique(ordered, return_counts=True)
     found = []
     for end in (0, -1):
-        if len(distinct) < 5:
+        if len(distinct) < 3 or len(ordered) < 5:
             break
         value, rest = float(distinct[end]), np.delete(distinct, end)
         gap, span = abs(rest[end] - value), rest[-1] - rest[0]
-        lone_negative = value < 0 <= rest[0] and gap > 5 * _spacing(rest)
-        if _TYPICAL_CODE.fullmatch(exact(value)) and (gap > span or lone_negative):
+        lone_negative = value < 0 <= rest[0] and gap > (1.5 if rest[0] > 0 else 5) * _spacing(rest)
+        if _TYPICAL_CODE.fullmatch(exact(value)) and (
+            gap > span * (1 if len(rest) > 3 else 5) or lone_negative
+        ):
             wording = (
                 "{value} appears once, far from the rest. It looks like a code for missing.",
                 "{value} appears {count:,} times, far from the rest. It looks like a code for "
@@ -37,7 +39,9 @@ def suspects_in(ordered: Floats) -> tuple[Suspect, ...]:
             )
             found.append(Suspect(value, warning(wording, value=exact(value), count=counts[end])))
             distinct, counts = rest, np.delete(counts, end)
-    is_spike = len(distinct) > _NEIGHBOURS and distinct[0] == 0 and counts[0] > 1
+    is_spike = (
+        len(distinct) > _NEIGHBOURS and distinct[0] == 0 and 1 < counts[0] <= len(ordered) / 2
+    )
     if is_spike and distinct[1] > 5 * _spacing(distinct[1:]):
         message = warning(
             "{count:,} values are 0, but the next lowest is {next}. If 0 means “not measured”, it "
@@ -47,6 +51,13 @@ def suspects_in(ordered: Floats) -> tuple[Suspect, ...]:
         )
         found.append(Suspect(0.0, message))
     return tuple(found)
+
+
+def suspect_notices(ordered: Floats, name: str) -> list[Message]:
+    return [
+        warning("{column}: {doubt}", column=excerpt(name), doubt=own.message)
+        for own in suspects_in(ordered)
+    ]
 
 
 def _spacing(distinct: Floats) -> float:

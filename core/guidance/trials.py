@@ -22,7 +22,7 @@ MODELS = {
     "network": "Small neural network",
 }
 _MOST_ROWS = {"knn": 5000, "linear": 5000, "svm": 2000, "network": 1000}
-_FEWEST_ROWS, _SMALLEST_CLASS, _FOLDS, _REPEATS = 12, 3, 10, 3
+_FEWEST_ROWS, _FOLDS, _REPEATS = 12, 10, 3
 
 _Folds = list[tuple[Indices, Indices]]
 
@@ -32,6 +32,7 @@ class Trial:
     classes: bool  # scored by accuracy if so, or else by R²
     scores: tuple[Score, ...]  # the unscaled data's comes first
     verdict: tuple[Message, ...]
+    how: Message
     notices: tuple[Message, ...]
 
 
@@ -51,7 +52,7 @@ def try_model(
         raise Refusal(
             error("{column} holds text, so it can only be predicted as classes.", column=name)
         )
-    outcomes = target_values(table, plan, target)
+    outcomes = target_values(table, plan, target, classes=classes)
     rows, notices = open_rows(table, plan)
     known = rows[~np.isnan(outcomes[rows])]
     if count := len(rows) - len(known):
@@ -63,32 +64,23 @@ def try_model(
     data = dataset_of(table, plan, target, known, _MOST_ROWS[model])
     features, outcomes = data.features, outcomes[data.rows]
     notices += data.notices
-    if classes:
-        _, kinds, sizes = np.unique(outcomes, return_inverse=True, return_counts=True)
-        common = sizes[kinds] >= _SMALLEST_CLASS
-        features, outcomes = features[common], kinds[common].astype(float)
-        if count := int((~common).sum()):
-            rare = "Rows left out because their class has fewer than {least}: {count:,}."
-            notices.append(warning(rare, count=count, least=_SMALLEST_CLASS))
-    if len(outcomes) < _FEWEST_ROWS or len(np.unique(outcomes)) < 2:
-        refusal = (
-            "A fair trial needs at least {least} rows, and a target with two or more values that "
-            "repeat if they are classes. {column} does not give that, so choose another target."
-        )
-        raise Refusal(error(refusal, least=_FEWEST_ROWS, column=name))
-
-    folds = _folds(outcomes, classes=classes)
+    folds = _folds(outcomes, name, classes=classes)
+    splits, sizes = len(folds) // _REPEATS, np.unique(outcomes, return_counts=True)[1]
+    if classes and (count := int((sizes < splits).sum())):
+        rare = "Classes with fewer than {splits} rows, which some folds lack: {count:,}."
+        notices.append(warning(rare, splits=splits, count=count))
     how = "Each scaling is learned afresh inside each of {folds} folds, repeated {repeats} times."
-    notices.insert(0, note(how, folds=len(folds) // _REPEATS, repeats=_REPEATS))
     candidates = _candidates([plan[position].steps for position in data.positions])
     scores = []
     for done, (method, label, chains) in enumerate(candidates):
         own = stage(progress, done / len(candidates), (done + 1) / len(candidates))
         try:
+            if method == "plan" and data.refusal:
+                raise Refusal(data.refusal)
             values, stuck = _score(features, outcomes, folds, chains, model, classes, own)
         except Refusal as failure:
             notices.append(
-                warning("{label} is left out. {cause}", label=label, cause=failure.message)
+                warning("“{label}” is left out. {cause}", label=label, cause=failure.message)
             )
             continue
         scores.append(Score(method, label, values))
@@ -98,10 +90,22 @@ def try_model(
             )
             notices.append(warning(unsettled, label=label, count=stuck, folds=len(folds)))
     if len(scores) < 2 or scores[0].method != "none":
-        raise Refusal(error("{cause} Untick the columns with extreme values.", cause=notices[-1]))
-    test_share = len(folds[0][1]) / len(folds[0][0])
+        raise Refusal(
+            error(
+                "{cause} Check the target and the ticked columns for extreme values.",
+                cause=notices[-1],
+            )
+        )
+    guessing = sizes.max() / len(outcomes) if classes else 0
+    if max(score.mean for score in scores) <= guessing:
+        notices.append(
+            warning(
+                "No score beats always guessing the same value, so this model is of no use here."
+            )
+        )
+    verdict = verdict_on(scores, len(folds[0][1]) / len(folds[0][0]), classes=classes)
     return Trial(
-        classes, tuple(scores), verdict_on(scores, test_share, classes=classes), tuple(notices)
+        classes, tuple(scores), verdict, note(how, folds=splits, repeats=_REPEATS), tuple(notices)
     )
 
 
@@ -116,14 +120,23 @@ def _candidates(own: list[tuple[Step, ...]]) -> list[tuple[str, str, list[tuple[
     ]
 
 
-def _folds(outcomes: Floats, *, classes: bool) -> _Folds:
+def _folds(outcomes: Floats, name: str, *, classes: bool) -> _Folds:
     from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 
-    # Every fold needs each class, or enough numbers to measure a fit by.
-    most = np.unique(outcomes, return_counts=True)[1].min() if classes else len(outcomes) // 5
+    sizes = np.sort(np.unique(outcomes, return_counts=True)[1])
+    repeats = len(sizes) > 1 and sizes[-2] > 1 and len(sizes) <= len(outcomes) / 2
+    if len(outcomes) < _FEWEST_ROWS or len(sizes) < 2 or (classes and not repeats):
+        refusal = (
+            "A fair trial needs at least {least} rows, and a target with two or more values that "
+            "repeat if they are classes. {column} does not give that, so choose another target."
+        )
+        raise Refusal(error(refusal, least=_FEWEST_ROWS, column=name))
+    # A fold of numbers needs a few to measure a fit by.
+    most = sizes[-1] if classes else len(outcomes) // 5
     kind = RepeatedStratifiedKFold if classes else RepeatedKFold
     splitter = kind(n_splits=int(min(_FOLDS, most)), n_repeats=_REPEATS, random_state=1)
-    return list(splitter.split(outcomes, outcomes))
+    with warnings.catch_warnings(action="ignore"):  # of rare classes, which get our own notice
+        return list(splitter.split(outcomes, outcomes))
 
 
 def _score(

@@ -42,24 +42,37 @@ def p_value(first: Score, second: Score, test_share: float) -> float:
 
 def verdict_on(scores: Sequence[Score], test_share: float, *, classes: bool) -> tuple[Message, ...]:
     unscaled, *scaled = scores
-    best = max(scaled, key=lambda score: score.mean)
 
-    def is_clear(rival: Score) -> bool:
-        # The best of several had several chances to be lucky.
-        return p_value(best, rival, test_share) * len(scaled) < _LEVEL
+    def beats(winner: Score, loser: Score) -> bool:
+        # Several methods have several chances to be lucky.
+        return (
+            winner.mean > loser.mean and p_value(winner, loser, test_share) * len(scaled) < _LEVEL
+        )
 
+    winners = [score for score in scaled if beats(score, unscaled)]
+    best = max(winners or scaled, key=lambda score: score.mean)
     gain = best.mean - unscaled.mean
     if classes:
         size = note("{points:.1f} points of accuracy", points=100 * abs(gain))
     else:
         size = note("{size:.3f} in R²", size=abs(gain))
-    if not is_clear(unscaled):
-        wording = "Scaling {does} {size} at best, which is within the noise. There is no winner."
-        return (note(wording, does=note("gains" if gain >= 0 else "loses"), size=size),)
-    if gain < 0:
+    losers = [score.label for score in scaled if beats(unscaled, score)]
+    if len(losers) == len(scaled):
         return (note("Scaling clearly hurts here: even the best method loses {size}.", size=size),)
-    win = note("Scaling is a clear win: it gains up to {size}.", size=size)
-    level = [score.label for score in scaled if score is best or not is_clear(score)]
+    if winners:
+        level = [score.label for score in scaled if not beats(best, score)]
+        verdict = [note("Scaling is a clear win: it gains {size}.", size=size), _ranking(level)]
+    elif abs(gain) < 5e-4:
+        verdict = [note("The best scaling scores the same as none. There is no winner.")]
+    else:
+        wording = "The best scaling {does} {size}, which is within the noise. There is no winner."
+        verdict = [note(wording, does=note("gains" if gain > 0 else "loses"), size=size)]
+    if losers:
+        verdict.append(note("Clearly worse than no scaling: {labels}.", labels=", ".join(losers)))
+    return tuple(verdict)
+
+
+def _ranking(level: Sequence[str]) -> Message:
     if len(level) == 1:
-        return win, note("{label} does clearly better than the other methods.", label=best.label)
-    return win, note("These are within the noise of each other: {labels}.", labels=", ".join(level))
+        return note("{label} does clearly better than the other methods.", label=level[0])
+    return note("These are within the noise of each other: {labels}.", labels=", ".join(level))

@@ -63,6 +63,7 @@ class Method(ABC):
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     learns: ClassVar[Mapping[str, type]]  # float, or list for several
     changes_shape: ClassVar[bool] = False
+    learned_note: ClassVar[str] = ""  # what a reader needs to use the learned numbers
     may_flatten: ClassVar[bool] = False  # its curve can get too flat to undo exactly
     holds_data: ClassVar[bool] = False  # it learns single values, not only summaries
     landmarks: ClassVar[Landmarks] = Landmarks.MEAN_AND_SD

@@ -25,6 +25,10 @@ class _Power(Method):
     caveat = "It cannot pull apart equal values or merge two humps. Check the Q-Q plot."
     changes_shape = True
     may_flatten = True
+    learned_note = (
+        "The mean and SD are those of the curve measured from the anchor a: "
+        "(((x + s) ÷ (a + s))^λ − 1) ÷ λ, with s = 1 for Yeo-Johnson and 0 for Box-Cox."
+    )
     learns = floats("exponent", "anchor", "mean", "sd")
 
     def is_sound(self, learned: Learned) -> bool:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from core.messages import Refusal
 from core.progress import Progress
-from gui.runner import Runner
+from gui.runner import Requests, Runner
 from gui.widgets import STRETCH, ask, button, row
 
 _Result = TypeVar("_Result")
@@ -42,7 +42,7 @@ class WorkingDialog(Dialog):
     ) -> None:
         super().__init__(parent, title, action, way_out)
         self.runner = runner
-        self._latest: object | None = None
+        self._requests = Requests(runner)
 
     def work(
         self,
@@ -50,20 +50,11 @@ class WorkingDialog(Dialog):
         done: Callable[[_Result], None],
         refused: Callable[[Refusal], None] = lambda _: None,
     ) -> None:
-        """Start a job. Only the latest one reports back, and only while the dialog is open."""
-        self._latest = ticket = object()
         self.confirm.setEnabled(False)
-        self.runner.cancel()
-        self.runner.start(
-            "Working",
-            job,
-            lambda result: done(result) if ticket is self._latest else None,
-            lambda refusal: refused(refusal) if ticket is self._latest else None,
-        )
+        self._requests.make("Working", job, done, refused)
 
     def done(self, result: int) -> None:
-        self._latest = None
-        self.runner.cancel()
+        self._requests.withdraw()
         super().done(result)
 
 

@@ -30,7 +30,7 @@ class AdvicePage(GuidePage):
         self._accept = button("Use all suggestions", self._accept_all, "primary")
         self._rows: list[_Row] = []
         self._list = stack(STRETCH, spacing=7, margin=2)
-        content = with_look(QFrame(), "canvas")
+        self._content = content = with_look(QFrame(), "canvas")
         content.setLayout(self._list)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(content)
@@ -42,6 +42,8 @@ class AdvicePage(GuidePage):
         purpose = list(Purpose)[self._purpose.currentIndex()]
         self._remark.setText(purpose.remark)
         self._accept.setEnabled(False)
+        self._accept.setVisible(purpose is not Purpose.TREES)
+        self._content.setEnabled(False)  # until the rows are those of this purpose
         self.work(
             "Looking at the columns", partial(advise, self.document.preview, purpose), self._show
         )
@@ -56,6 +58,7 @@ class AdvicePage(GuidePage):
 
     def _show(self, advice: dict[int, Advice]) -> None:
         self._advice, plan = advice, self.document.plan
+        self._content.setEnabled(True)
         shown = sorted(sorted(advice, key=lambda p: not advice[p].suspects)[:_ROWS_SHOWN])
         while len(self._rows) < len(shown):
             self._rows.append(_Row())
@@ -71,9 +74,7 @@ class AdvicePage(GuidePage):
                 )
         is_followed = following(plan, advice) == plan
         self._accept.setEnabled(not is_followed)
-        messages = [
-            note("Your settings follow these suggestions. Undo takes a change back.")
-        ] * is_followed
+        messages = [note("Your settings follow these suggestions.")] * is_followed
         if len(advice) > len(shown):
             wording = (
                 "{shown} of {count:,} columns are listed. The button uses the suggestions for all."

@@ -39,7 +39,7 @@ class ComparisonPage(GuidePage):
             grid.setColumnStretch(place % _ACROSS, 1)
         for choice in (self._x, self._y):
             choice.setMinimumWidth(200)
-            choice.activated.connect(self.refresh)
+            choice.activated.connect(self._start_afresh)
         key = label(
             "Crosses are the outliers. The bulk is all the rest. Click a method to use it.", "muted"
         )
@@ -51,6 +51,11 @@ class ComparisonPage(GuidePage):
     def refresh(self) -> None:
         job = partial(compare, self.table, self.document.preview, self._positions())
         self.work("Comparing", job, self._show)
+
+    def _start_afresh(self) -> None:
+        for tile in self.tiles:
+            tile.pane.show_message("")  # or a cancelled job would leave another column's picture
+        self.refresh()
 
     def _positions(self) -> list[int]:
         return [p for choice in (self._x, self._y) if (p := choice.currentData()) is not None]
@@ -65,9 +70,9 @@ class ComparisonPage(GuidePage):
 
     def _show(self, variants: list[Variant]) -> None:
         plans = [self.document.plan[position] for position in self._positions()]
-        in_use = {own.steps if own.ticked else (None,) for own in plans}
+        in_use = {tuple(step.method for step in own.steps) if own.ticked else () for own in plans}
         for tile, variant in zip(self.tiles, variants, strict=True):
-            tile.draw(variant, in_use == {(variant.step,)})
+            tile.draw(variant, in_use == {(variant.step.method,) if variant.step else ()})
 
 
 class _Tile:
@@ -96,7 +101,7 @@ class _Tile:
         self._bars.setVisible(not is_pair)
         self._dots.setVisible(is_pair)
         bulks = (_span(variant.bulk(index)) for index in range(len(variant.columns)))
-        self.pane.caption.setText("Bulk: " + " and ".join(bulks))
+        self.pane.caption.setText("Bulk: " + ("→ {}   ↑ {}" if is_pair else "{}").format(*bulks))
         (self._draw_pair if is_pair else self._draw_one)(variant)
 
     def _draw_one(self, variant: Variant) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from core.guidance.descent import MOST_STEPS, Descent, descend_both, telling_pair
-from core.messages import Refusal, excerpt, note
+from core.messages import excerpt, note
 from core.table import Table
 from gui import theme
 from gui.document import Document
@@ -45,13 +45,10 @@ class DescentPage(GuidePage):
     def refresh(self) -> None:
         target, x, y = (choice.currentData() for choice in self._choices)
         preview = self.document.preview
-        self.work("Walking downhill", lambda _: descend_both(preview, x, y, target), self._show)
-
-    def refuse(self, refusal: Refusal) -> None:
-        super().refuse(refusal)
         for walk in self.walks:
             walk.pane.subtitle.setText("")
             walk.pane.show_message("")
+        self.work("Walking downhill", lambda _: descend_both(preview, x, y, target), self._show)
 
     def _show(self, descents: tuple[Descent, Descent]) -> None:
         self.notices.hide()

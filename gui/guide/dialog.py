@@ -1,5 +1,6 @@
 """The dialog that holds the guide's pages, with the progress of their work."""
 
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
 
 from core.table import Table
@@ -28,11 +29,21 @@ class GuideDialog(Dialog):
             row(self._doing, self._bar, button("Cancel", self._runner.cancel, "link"))
         )
         self.way_out.hide()
+        # Earlier steps may have changed the table itself, so only those made here can be undone.
+        self._history, self._first_step = document.history, document.history.index()
+        self._undo = button("Undo", document.undo)
+        self._undo.setShortcut(QKeySequence.StandardKey.Undo)
+        self.buttons.insertWidget(1, self._undo)
+        self._history.indexChanged.connect(self._show_undo)
+        self._show_undo()
         self.buttons.insertWidget(0, self._job)
         self.setLayout(stack(self.tabs, self.buttons, spacing=8, margin=12))
         self.resize(min(parent.width() - 80, 1180), min(parent.height() - 60, 700))
         self._runner.changed.connect(self._show_job)
         self._show_job()
+
+    def _show_undo(self) -> None:
+        self._undo.setEnabled(self._history.index() > self._first_step)
 
     def _show_job(self) -> None:
         job = self._runner.job

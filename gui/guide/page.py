@@ -11,6 +11,7 @@ from core.progress import Progress
 from core.table import Table
 from gui.document import Document
 from gui.notices import NoticeBox
+from gui.runner import Requests
 from gui.tables import on_one_line
 from gui.widgets import chooser
 
@@ -26,7 +27,7 @@ class GuidePage(QWidget):
         super().__init__()
         self.document, self.table = document, table
         self.notices = NoticeBox()
-        self._latest: object | None = None
+        self._requests = Requests(document.files)
         document.preview_changed.connect(self._refresh_if_shown)
 
     def refresh(self) -> None:
@@ -35,18 +36,10 @@ class GuidePage(QWidget):
     def work(
         self, label: str, job: Callable[[Progress], _Result], done: Callable[[_Result], None]
     ) -> None:
-        self._latest = ticket = object()
-        self.document.files.cancel()
-        self.document.files.start(
-            label,
-            job,
-            lambda result: done(result) if ticket is self._latest else None,
-            lambda refusal: self.refuse(refusal) if ticket is self._latest else None,
-        )
+        self._requests.make(label, job, done, self.refuse)
 
     def stop(self) -> None:
-        self._latest = None
-        self.document.files.cancel()
+        self._requests.withdraw()
 
     def refuse(self, refusal: Refusal) -> None:
         self.notices.show_messages([refusal.message])

@@ -62,6 +62,7 @@ class TrialPage(GuidePage):
         for signal in (self._task.activated, self._model.activated, self._clusters.valueChanged):
             signal.connect(self._clear)
         document.plan_changed.connect(self._clear)
+        document.files.changed.connect(self._show_state)
         self._offer_models()
 
     def _offer_models(self) -> None:
@@ -87,6 +88,12 @@ class TrialPage(GuidePage):
         self.scores.show_message(_INVITATION)
         self._views.setCurrentWidget(self.scores)
 
+    def _show_state(self) -> None:
+        is_running = self.document.files.job is not None
+        self.scores.message.setText(
+            "Running. Leaving this page stops it." if is_running else _INVITATION
+        )
+
     def _run(self) -> None:
         self._clear()
         target, model, plan = (
@@ -109,7 +116,8 @@ class TrialPage(GuidePage):
 
     def _show(self, outcome: Trial | Structure) -> None:
         self.verdict.setText(" ".join(map(str, outcome.verdict)))
-        self.notices.show_messages(outcome.notices)
+        how = [outcome.how] if isinstance(outcome, Trial) else []
+        self.notices.show_messages([*how, *outcome.notices])
         if isinstance(outcome, Trial):
             self.scores.draw(outcome)
         else:

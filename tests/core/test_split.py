@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from core.exporting import ExportOptions, export_table
+from core.exports.paragraph import methods_paragraph
 from core.learning import learn_recipe
 from core.messages import Refusal
 from core.methods import METHODS
 from core.plan import Plan
+from core.preview import preview_of
 from core.recipe_file import recipe_bytes
 from core.split import MarkedSplit, RandomSplit, training_rows
 from core.step import Step
@@ -66,3 +68,13 @@ def test_a_split_follows_its_column_through_a_new_reading_or_stops_it(read):
     assert plan.carried_over(old, read("n,x,part\nr,1.5,a\ns,5,b\n")).split == MarkedSplit(2, "a")
     with pytest.raises(Refusal, match="“part”"):
         plan.carried_over(old, read("x\n1.5\n5\n"))
+
+
+def test_the_methods_paragraph_names_the_split_and_each_columns_codes(read):
+    table = read(text_of(np.arange(100) + 0.5))
+    plan = replace(Plan.default_for(table), split=RandomSplit(70, 3, 0)).with_missing(
+        table, [1], ("0.5",)
+    )
+    paragraph = methods_paragraph(preview_of(table, plan), "1")
+    assert "70 training rows only (a random 70% with seed 3, stratified by group)" in paragraph
+    assert "In x, 0.5 counted as missing." in paragraph

@@ -21,9 +21,10 @@ def in_guide():
 
 def test_one_click_takes_the_advice_and_one_undo_takes_it_back(newcomer, in_guide):
     newcomer.click("Example: Salaries")
+    newcomer.click_column("age", on_tick=True)
     plan = newcomer.document.plan
     in_guide(newcomer, 0, lambda _: newcomer.click("Use all suggestions"))
-    assert newcomer.listed()["salary"] == "Robust"
+    assert (newcomer.listed()["salary"], newcomer.listed()["age"]) == ("Robust", "not scaled")
     newcomer.click("Undo")
     assert newcomer.document.plan == plan
 
@@ -82,7 +83,17 @@ def test_descent_counts_its_steps(newcomer, in_guide):
 @pytest.mark.parametrize("page", range(4))
 def test_every_page_opens_on_awkward_tables(newcomer, write, in_guide, text, page):
     newcomer.open(write(text))
-    in_guide(newcomer, page, lambda shown: shown.grab())  # any error in drawing fails the test
+
+    def use(_):  # any error in working or drawing fails the test
+        if page == 1:
+            newcomer.pick("Against", "x")
+        for target in ("x", "nothing") if page == 2 else ():
+            newcomer.pick("Predict", target)
+            newcomer.click("Run")
+            newcomer.wait()
+        newcomer.wait()
+
+    in_guide(newcomer, page, use)
     assert not newcomer.document.history.canUndo()
 
 
@@ -108,9 +119,9 @@ def test_the_report_stands_alone_and_keeps_names_as_text(newcomer, write, tmp_pa
     assert "svg" in page.tags
     assert not page.tags & {"script", "src", "href", "link"}
     for words in (
-        "The column <script>dose was scaled by min-max scaling",
-        "min 1.5, max 5.5",
+        "The variable <script>dose was scaled by min-max scaling",
+        "min 1.5; max 5.5",
         "Row 1, above",
-        "Missing values were left out",
+        "were left missing",
     ):
         assert words in page.text

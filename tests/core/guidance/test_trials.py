@@ -39,7 +39,7 @@ def test_wine_scores_equal_scikit_learns_and_scaling_wins():
     model = make_pipeline(StandardScaler(), KNeighborsClassifier())
     expected = cross_val_score(model, wine.iloc[:, :13], wine["cultivar"], cv=folds)
     assert trial.scores[1].folds == pytest.approx(expected)
-    assert "clear win: it gains up to 25." in said(trial.verdict)
+    assert "clear win: it gains 25." in said(trial.verdict)
 
 
 def test_held_out_rows_and_the_target_never_reach_the_fit(read, monkeypatch, one_repeat):
@@ -70,9 +70,25 @@ def test_blanks_rare_classes_a_split_and_slow_learning_are_stated(read, one_repe
     plan = replace(Plan.default_for(table), split=MarkedSplit(0, "a"))
     plan = plan.changed([1], lambda column: column.with_steps((Step.read("sqrt"),)))
     trial = try_model(table, plan, 2, "svm")
-    for words in ("6 folds", "training rows", "1 row has no", "1 blank", "fewer than 3: 1"):
+    for words in ("training rows", "1 row has no", "1 blank", "some folds lack: 2"):
         assert words in said(trial.notices)
     assert trial.scores[-1].method == "plan"
+
+
+def test_settings_that_the_window_refuses_get_no_score_and_none_is_a_class(read, one_repeat):
+    table = read("x,pain\n" + "".join(f"{n - 9}.5,{['None', 'Mild'][n % 2]}\n" for n in range(30)))
+    plan = Plan.default_for(table).changed([0], lambda c: c.with_steps((Step.read("log"),)))
+    trial = try_model(table, plan, 1, "knn")
+    assert trial.scores[-1].method == "maxabs"
+    assert "“Your settings” is left out. “x” has no result" in said(trial.notices)
+    assert "of no use" in said(trial.notices)
+
+
+def test_blanks_are_filled_from_the_training_rows_alone():
+    fitted = pipeline.pipeline([()], "linear", classes=False).fit(
+        np.array([[1.0], [2], [9]]), [1, 2, 9]
+    )
+    assert fitted[:-1].transform(np.array([[np.nan], [500]])).ravel().tolist() == [2, 500]
 
 
 def test_a_sample_and_a_model_that_does_not_converge_are_stated(read, monkeypatch, one_repeat):
@@ -109,6 +125,10 @@ def test_a_gain_that_a_plain_t_test_would_crown_is_within_the_noise():
     assert p_value(scaled, unscaled, 1 / 9) == pytest.approx(0.206, abs=1e-3)
     assert p_value(scaled, unscaled, 0) < 0.05
     assert "no winner" in said(verdict_on([unscaled, scaled], 1 / 9, classes=True))
+    steady = Score("robust", "Robust", 0.71 + np.tile([-0.001, 0.001], 15))
+    assert "clear win: it gains 1.0" in said(
+        verdict_on([unscaled, scaled, steady], 1 / 9, classes=True)
+    )
     worse = replace(scaled, folds=scaled.folds - 0.3)
     assert "clearly hurts" in said(verdict_on([unscaled, worse], 1 / 9, classes=True))
 
