@@ -24,7 +24,7 @@ analysis = Analysis(
         *collect_data_files("chardet"),
     ],
     hiddenimports=collect_submodules("chardet"),  # compiled, so its imports cannot be traced
-    excludes=["hypothesis", "mypy", "pyarrow.flight", "pytest", "setuptools", "tkinter"],
+    excludes=["duckdb", "hypothesis", "mypy", "pyarrow.flight", "pytest", "setuptools", "tkinter"],
 )
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="scalelab")
 COLLECT(

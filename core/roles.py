@@ -49,7 +49,7 @@ def role_of(column: Column, name: str) -> Role:
         return Role.PADDED_CODE
     if np.isin(values, (0, 1)).all():
         return Role.FLAG
-    if len(values) >= 3 and (np.diff(values) == 1).all():
+    if len(values) >= 3 and (np.diff(values / 2) == 0.5).all():  # halved against overflow
         return Role.COUNT
     if _NAMED_AS_CODE.search(name):
         return Role.NAMED_CODE

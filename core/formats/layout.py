@@ -55,7 +55,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     notices = _left_out(cells, used, header, rows)
     # Blank rows right under the header are rows of the table too.
     above = used[used < rows[0]]
-    start = above[-1] + 1 if header is not None else rows[0]
+    start = rows[0] if header is None else above.max(initial=header) + 1
     if options.first_row is not None or (options.keep_blank_rows and not len(above)):
         start = 0 if options.first_row is None else first
     span = np.arange(start, rows[-1] + 1)

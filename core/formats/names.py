@@ -53,7 +53,7 @@ def numbers_are_names(survey: Survey, row: int) -> bool:
         return bool(
             (survey.values[row + 1 :, 0] == np.arange(len(survey) - row - 1)).all()
         )  # pandas
-    if len(own) < 3 or not (np.diff(own) > 0).all() or any(map(_is_series, below[:3])):
+    if len(own) < 3 or not (own[1:] > own[:-1]).all() or any(map(_is_series, below[:3])):
         return False
     whole_over_fractions = not (own % 1).any() and (np.nan_to_num(below) % 1).any(axis=0).all()
     if _is_series(own):
@@ -79,7 +79,7 @@ def _far_from(own: Floats, below: Floats) -> bool:
 
 
 def _is_series(values: Floats) -> bool:
-    steps = np.diff(values)
+    steps = np.diff(values / 2)  # halved, so that no step overflows
     return bool(len(steps) and steps[0] != 0 and (steps == steps[0]).all())
 
 

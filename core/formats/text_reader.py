@@ -101,7 +101,9 @@ def _split(data: bytes, delimiter: str, name: str, progress: Progress) -> list[p
         by_length[row.actual_columns].append(row)
     parts = [regular]
     for length, rows in by_length.items():
-        parts.append(_parse("\n".join(row.text for row in rows).encode(), separator, length)[0])
+        # After a blank line, a row that starts with a byte-order mark keeps it.
+        text = "".join(f"\n{row.text}" for row in rows)
+        parts.append(_parse(text.encode(), separator, length)[0][1:])
     places = np.array([row.number - 1 for rows in by_length.values() for row in rows])
     order = np.argsort(np.concatenate([np.delete(np.arange(height), places), places]))
     return list(pa.concat_tables(parts, promote_options="default").take(order).columns)

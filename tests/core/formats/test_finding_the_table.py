@@ -142,6 +142,11 @@ def test_a_hole_in_aligned_columns_stays_where_it_is(read):
     assert numbers(table, 2) == [2.1, 3.3, 4]
 
 
+def test_a_blank_row_can_be_the_header_and_a_short_row_keeps_a_stray_mark(read):
+    assert read("\n" + ROWS, header_row=1).height == 3
+    assert read(HEADER + "\ufeff\n" + ROWS).cells[0].iloc[0] == "\ufeff"
+
+
 def test_a_payee_named_total_is_data(read):
     assert (
         read("day;payee;sum\n1/2/26;Baker;-3,5\n2/2/26;Rent;-9\n5/2/26;TOTAL;-62,35\n").height == 3
