@@ -12,7 +12,7 @@ from core.learning import learn_recipe
 from core.matching import plan_for
 from core.messages import Message, Refusal
 from core.plan import Plan, RecipeUse
-from core.progress import Progress, stage, unwatched
+from core.progress import Progress, part, stage, unwatched
 from core.reading import read_table
 from core.source import ReadOptions
 
@@ -75,7 +75,7 @@ def convert_files(
 ) -> Iterator[FileResult]:
     """Write each result into the folder under a free name. One bad file does not stop the rest."""
     for done, source in enumerate(sources):
-        own = stage(progress, done / len(sources), (done + 1) / len(sources))
+        own = part(progress, done, len(sources))
         yield convert_file(order, source, partial(_free_name, folder, source.stem), own)
 
 

@@ -15,7 +15,7 @@ from core.messages import Refusal, error
 from core.numbers import DecimalMark
 from core.output import Output, OutputColumn, Rows
 from core.plan import Plan
-from core.progress import Progress, stage, unwatched
+from core.progress import Progress, part, unwatched
 from core.recipe import Recipe
 from core.saving import protect, replacing
 from core.source import Dialect
@@ -71,8 +71,8 @@ def export_table(
     options = options or ExportOptions()
     file_format = FileFormat.of(target)
     outputs = {target: output_of(table, plan, recipe, options)}
-    if plan.split and options.two_files:
-        training = training_rows(table, plan.split)
+    if plan.active_split and options.two_files:
+        training = training_rows(table, plan.active_split)
         parts = outputs[target].part(training), outputs[target].part(~training)
         outputs = dict(zip(two_targets(target), parts, strict=True))
     with ExitStack() as all_or_none:
@@ -81,7 +81,7 @@ def export_table(
             if plan.use:
                 protect(plan.use.path, path)
             file = all_or_none.enter_context(replacing(path))
-            own = stage(progress, done / len(outputs), (done + 1) / len(outputs))
+            own = part(progress, done, len(outputs))
             if file_format is FileFormat.WORKBOOK:
                 write_workbook(output, file, table.source.sheet, own)
             elif file_format is FileFormat.PARQUET:
@@ -93,8 +93,8 @@ def export_table(
 
 def output_of(table: Table, plan: Plan, recipe: Recipe, options: ExportOptions) -> Output:
     output = Output.of(table, plan, recipe, beside=options.beside, places=options.places)
-    if plan.split and not options.two_files:
-        output = output.marked(training_rows(table, plan.split))
+    if plan.active_split and not options.two_files:
+        output = output.marked(training_rows(table, plan.active_split))
     return output if options.header is None else replace(output, header=options.header)
 
 

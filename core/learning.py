@@ -42,7 +42,7 @@ def learn_recipe(table: Table, plan: Plan, progress: Progress = unwatched) -> Re
     if not plan.ticked:
         raise Refusal(NOTHING_TICKED)
     columns = {p: table.columns[p].without(plan[p].missing_codes) for p in plan.ticked}
-    training = training_rows(table, plan.split) if plan.split else None
+    training = training_rows(table, plan.active_split) if plan.active_split else None
     outcomes = learn_columns(columns, plan, training, progress)
     recipes: list[ColumnRecipe] = []
     notices: list[Message] = []

@@ -9,7 +9,7 @@ from core.checkup import could_be_scaled, looks_unscaled
 from core.messages import Message, Refusal, error, excerpt, first_few, note
 from core.plan import Plan, RecipeUse
 from core.recipe import ColumnRecipe, Recipe
-from core.table import Table, folded, told_apart
+from core.table import Table, folded, places_of, told_apart
 
 _TAKEN = error("The recipe's {column} has no column left, as its own is mapped to another.")
 _PASSED_OVER = note(
@@ -209,9 +209,8 @@ def _absent(table: Table, recipe: Recipe, column: ColumnRecipe) -> Message:
 
 
 def _named(recipe: Recipe, name: str) -> list[ColumnRecipe]:
-    exact = [column for column in recipe.columns if column.name == name]
-    if found := exact or [c for c in recipe.columns if folded(c.name) == folded(name)]:
-        return found
+    if places := places_of(name, [column.name for column in recipe.columns]):
+        return [recipe.columns[place] for place in places]
     message = error(
         "The recipe has no column {column}. Its columns are: {names}.",
         column=excerpt(name),

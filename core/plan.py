@@ -71,7 +71,6 @@ class Plan:
     columns: tuple[ColumnPlan, ...] = ()
     split: Split | None = None  # None learns from all rows
     use: RecipeUse | None = None
-    resting_split: Split | None = None  # comes back with learning afresh
 
     @classmethod
     def default_for(cls, table: Table) -> "Plan":
@@ -90,6 +89,11 @@ class Plan:
     @property
     def backwards(self) -> bool:
         return bool(self.use and self.use.backwards)
+
+    @property
+    def active_split(self) -> Split | None:
+        """The split in force. While a recipe is in use nothing is learned, so it rests."""
+        return None if self.use else self.split
 
     @property
     def leaves_blanks(self) -> bool:
@@ -147,18 +151,14 @@ class Plan:
                 own, ticked=False, stored=stored and replace(stored, backwards=use.backwards)
             )
             columns.append(own.with_steps(tuple(s.step for s in stored.steps)) if stored else own)
-        return Plan(tuple(columns), None, use, self.split or self.resting_split)
+        return Plan(tuple(columns), self.split, use)
 
     def learning_afresh(self) -> "Plan":
         """Keep a recipe's settings, but learn the numbers from this table."""
         columns = tuple(
             replace(column, stored=None).with_tick(column.ticked) for column in self.columns
         )
-        return Plan(
-            columns,
-            self.resting_split,
-            None,
-        )
+        return Plan(columns, self.split)
 
     def carried_over(self, old: Table, new: Table) -> "Plan":
         """Keep the settings when the same file is read another way."""
@@ -190,13 +190,12 @@ class Plan:
 
         for position in self.ticked if self.use else ():
             needed(position, as_numbers=True)
-        split = self.split or self.resting_split
+        split = self.split
         if isinstance(split, MarkedSplit):
             split = replace(split, position=needed(split.position))
         elif split and split.stratify is not None:
             split = replace(split, stratify=needed(split.stratify))
-        active, resting = (None, split) if self.use else (split, None)
-        return Plan(tuple(columns), active, self.use, resting)._with({})
+        return Plan(tuple(columns), split, self.use)._with({})
 
     def _with(self, changes: Mapping[int, ColumnPlan]) -> "Plan":
         columns = [changes.get(position, own) for position, own in enumerate(self.columns)]

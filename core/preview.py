@@ -57,22 +57,21 @@ class ColumnPreview:
         if self.recipe is None or self.after is None:
             return before, None
         edges = self.recipe.apply(before.edges)
-        if self.reshaped is None and (edges[1:] > edges[:-1]).all():
+        if self.keeps_shape and (edges[1:] > edges[:-1]).all():
             return before, Histogram(edges, before.counts)
         return before, Histogram.of(self.ordered_after(), bins)
 
     def obstacle(self, method: Method, place: int) -> Message | None:
         """Say why a method could not be the step at that place, before it is chosen."""
-        own = next(
-            (step for step in self.plan.steps[place : place + 1] if step.method is method), None
-        )
-        step, values = own or Step.of(method), self.column.ordered
-        if not method.changes_shape:
+        if not method.changes_shape or len(self.links) < place:
             return None
+        current = self.plan.steps[place : place + 1]
+        step = current[0] if current and current[0].method is method else Step.of(method)
+        values = self.column.ordered
         for link in self.links[:place]:
             values = link.apply(values)
         values = values[np.isfinite(values)]
-        if len(self.links) < place or not len(values):
+        if not len(values):
             return None
         if (floor := method.floor(step.settings)) and not floor.admits(values[:1]).all():
             wording = "{need}, but would get {lowest} from {column}. Yeo-Johnson works."
@@ -126,13 +125,13 @@ def preview_of(
     """Work out the plan, reusing all that an earlier preview of this table still has right."""
     earlier = earlier or Preview()
     known, training = earlier.columns, earlier.training
-    if plan.split != earlier.plan.split:
-        training = training_rows(table, plan.split) if plan.split else None
+    if plan.active_split != earlier.plan.active_split:
+        training = training_rows(table, plan.active_split) if plan.active_split else None
     shown: dict[int, ColumnPreview] = {}
     stale: dict[int, ColumnPreview] = {}
     for position in plan.scalable:
         own, old = plan[position], known.get(position)
-        if old and old.plan == own and plan.split == earlier.plan.split:
+        if old and old.plan == own and plan.active_split == earlier.plan.active_split:
             shown[position] = old
         elif old and old.plan.missing_codes == own.missing_codes:
             stale[position] = ColumnPreview(own, old.column, old.before)

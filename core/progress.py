@@ -17,3 +17,8 @@ def unwatched(_share: float) -> None:
 def stage(progress: Progress, start: float, end: float) -> Progress:
     """Report one part of a job as the stretch from `start` to `end` of the whole."""
     return lambda share: progress(start + share * (end - start))
+
+
+def part(progress: Progress, done: int, total: int) -> Progress:
+    """Report the next of several equal parts of a job."""
+    return stage(progress, done / total, (done + 1) / total)

@@ -64,14 +64,12 @@ class ColumnRecipe:
 
     def blurred(self, scaled: Floats) -> Flags:
         """Mark the scaled values that stand for a whole range of originals, on a flat curve."""
+        if not any(link.step.method.may_flatten for link in self.steps):
+            return np.zeros(len(scaled), bool)
         step, values = 2 * np.spacing(np.maximum(np.abs(scaled), 1)), self._reversed(scaled)
         width = np.abs(self._reversed(scaled + step) - values)
-        is_bent = any(link.step.method.may_flatten for link in self.steps)
-        return (
-            is_bent
-            & ~np.isnan(values)
-            & ~(width <= 1e-8 * (np.abs(values) + abs(self.seen.median) + 1))
-        )
+        is_sharp = width <= 1e-8 * (np.abs(values) + abs(self.seen.median) + 1)
+        return np.asarray(~np.isnan(values) & ~is_sharp)
 
     def _reversed(self, values: Floats) -> Floats:
         for link in reversed(self.steps):

@@ -51,10 +51,8 @@ class Table:
         return tuple(Heading(text, next(counters[text])) for text in self.written_names)
 
     def positions_of(self, name: str) -> list[int]:
-        """Find the columns of that name: exactly, or else ignoring case and outer spaces."""
-        exact = [position for position, own in enumerate(self.names) if own == name]
-        loose = (p for p, own in enumerate(self.names) if folded(own) == folded(name))
-        if found := exact or list(loose):
+        """Find the columns of that name, or refuse."""
+        if found := places_of(name, self.names):
             return found
         raise Refusal(
             error(
@@ -69,6 +67,12 @@ class Table:
 def shown_names(written: Sequence[str]) -> tuple[str, ...]:
     """Give every column a name: the header's, or `Column 3` where it gives none."""
     return tuple(name.strip() or f"Column {position + 1}" for position, name in enumerate(written))
+
+
+def places_of(name: str, names: Sequence[str]) -> list[int]:
+    """Find a name among others: exactly, or else ignoring case and outer spaces."""
+    exact = [place for place, own in enumerate(names) if own == name]
+    return exact or [place for place, own in enumerate(names) if folded(own) == folded(name)]
 
 
 def told_apart(names: Sequence[str]) -> list[str]:

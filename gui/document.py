@@ -1,6 +1,7 @@
 """The open table and its plan: the only state that changes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -89,10 +90,8 @@ class Document(QObject):
                 if plan is not self.plan:  # the preview was still trailing it
                     self._use_plan(plan)
 
-            was_saved = not self.has_unsaved_settings
-            self.history.push(_Edit("new reading", use, old_plan, result[1].plan, None))
-            if was_saved:
-                self.history.setClean()
+            with self.nothing_to_save():
+                self.history.push(_Edit("new reading", use, old_plan, result[1].plan, None))
 
         self.files.start(_OPENING, work, done, refused)
 
@@ -122,6 +121,14 @@ class Document(QObject):
         self.gesture = (self.gesture or object()) if continuing else None
         if plan != self.plan:
             self.history.push(_Edit(text, self._use_plan, self.plan, plan, self.gesture))
+
+    @contextmanager
+    def nothing_to_save(self) -> Iterator[None]:
+        """Make steps that add no settings of their own, so that saved ones stay saved."""
+        was_saved = not self.has_unsaved_settings
+        yield
+        if was_saved:
+            self.history.setClean()
 
     def settle(self) -> None:
         if self.gesture:

@@ -94,11 +94,9 @@ class RecipeCommands(QObject):
         assert document.table
         dialog = CheckupDialog(self._window, document.table, document.plan, use, document.files)
         if dialog.run():
-            was_saved = not document.has_unsaved_settings
-            document.adopt("use of a recipe", dialog.plan)
+            with document.nothing_to_save():  # the settings are in the recipe
+                document.adopt("use of a recipe", dialog.plan)
             document.select(document.plan.ticked[0])
-            if was_saved:  # the settings are in the recipe, so none could be lost
-                document.history.setClean()
 
     def _run_batch(self, order: Order) -> None:
         title, folder = (

@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Flags, Floats
 from core.plan import ColumnPlan
 from core.preview import ColumnPreview, Preview, preview_of
-from core.progress import Progress, stage
+from core.progress import Progress, part
 from core.step import Step
 from core.table import Table
 
@@ -47,7 +47,7 @@ def compare(
     for done, step in enumerate(steps):
         if step:
             plan = plan.changed(positions, partial(ColumnPlan.with_steps, steps=(step,)))
-        own = stage(progress, done / len(steps), (done + 1) / len(steps))
+        own = part(progress, done, len(steps))
         preview = preview_of(table, plan, preview, own)
         variants.append(Variant(step, tuple(preview.columns[position] for position in positions)))
     return variants

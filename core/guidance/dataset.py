@@ -61,9 +61,9 @@ def dataset_of(
 
 def open_rows(table: Table, plan: Plan) -> tuple[Indices, list[Message]]:
     """Give the rows that may guide a choice: choosing a method by the test rows is a peek too."""
-    if plan.split is None:
+    if plan.active_split is None:
         return np.arange(table.height), []
-    return np.flatnonzero(training_rows(table, plan.split)), [
+    return np.flatnonzero(training_rows(table, plan.active_split)), [
         note("Only the training rows are used.")
     ]
 

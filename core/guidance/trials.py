@@ -11,7 +11,7 @@ from core.guidance.verdict import Score, verdict_on
 from core.messages import Message, Refusal, error, excerpt, note, warning
 from core.methods import MAIN_METHODS
 from core.plan import Plan
-from core.progress import Progress, stage, unwatched
+from core.progress import Progress, part, unwatched
 from core.step import Step
 from core.table import Table
 
@@ -73,7 +73,7 @@ def try_model(
     candidates = _candidates([plan[position].steps for position in data.positions])
     scores = []
     for done, (method, label, chains) in enumerate(candidates):
-        own = stage(progress, done / len(candidates), (done + 1) / len(candidates))
+        own = part(progress, done, len(candidates))
         try:
             if method == "plan" and data.refusal:
                 raise Refusal(data.refusal)

@@ -74,6 +74,10 @@ class Moments(NamedTuple):
     remainder: float
     sd: float
 
+    @property
+    def learned(self) -> Learned:
+        return {"mean": self.mean, "sd": self.sd, "mean_remainder": self.remainder}
+
 
 def moments(columns: Floats, *, sample: bool = False) -> list[Moments]:
     from sklearn.preprocessing import StandardScaler

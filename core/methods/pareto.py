@@ -24,7 +24,7 @@ class Pareto(LinearMethod):
     def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
         return [
             Fit(
-                {"mean": own.mean, "sd": own.sd, "mean_remainder": own.remainder},
+                own.learned,
                 None if own.sd else CONSTANT,
             )
             for own in moments(columns)

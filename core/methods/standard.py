@@ -44,7 +44,7 @@ class Standard(LinearMethod):
     def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
         return [
             Fit(
-                {"mean": own.mean, "sd": own.sd, "mean_remainder": own.remainder},
+                own.learned,
                 CONSTANT if own.sd == 0 and settings["scale"] else None,
             )
             for own in moments(columns, sample=settings["sd"] == "sample")

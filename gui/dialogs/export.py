@@ -87,7 +87,7 @@ class ExportDialog(Dialog):
         form.addRow("", self._beside)
         form.addRow("", row(self._round, self._places, label("decimal places"), STRETCH))
         self._parts = chooser("Train and test", _PARTS.items())
-        self._is_split = plan.split is not None
+        self._is_split = plan.active_split is not None
         form.addRow("Train and test", self._parts)
         form.addRow("Header", self._header)
         form.addRow("", self._more)

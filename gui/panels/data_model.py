@@ -139,12 +139,15 @@ class DataModel(QAbstractTableModel):
 
     def _reset(self) -> None:
         self.beginResetModel()
-        self.slots, self._split = self._wanted_slots(), self._document.preview.plan.split
+        self.slots, self._split = self._wanted_slots(), self._document.preview.plan.active_split
         self._cells.forget()
         self.endResetModel()
 
     def _refresh(self) -> None:
-        if self._wanted_slots() != self.slots or self._split != self._document.preview.plan.split:
+        if (
+            self._wanted_slots() != self.slots
+            or self._split != self._document.preview.plan.active_split
+        ):
             self._reset()
             return
         self._cells.forget()
