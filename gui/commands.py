@@ -193,8 +193,8 @@ class Commands(QObject):
             document.report(NOTHING_TICKED)
             return False
         for position in document.plan.ticked:
-            shown = document.preview.columns[position]
-            if shown.plan == document.plan[position] and shown.recipe is None:
+            shown = document.preview.columns.get(position)  # the preview may trail the plan
+            if shown and shown.plan == document.plan[position] and shown.recipe is None:
                 document.select(position)
                 document.report(shown.notices[-1])
                 return False

@@ -141,11 +141,12 @@ def _by_shape(values: Floats, summary: Summary, purpose: Purpose) -> Advice:
     )
     if has_outliers and purpose in (Purpose.DISTANCES, Purpose.PCA) and has_shape:
         reason = note(
-            "{outliers} and would dominate the result, so this pulls them in.", outliers=outliers
+            "{outliers} and would dominate the result, so this pulls in the tail.",
+            outliers=outliers,
         )
         return Advice(Step.read("yeo-johnson"), reason)
     if has_outliers:
-        wording = "{outliers}, making the SD {ratio:.1f} times as large. They stay far out."
+        wording = "{outliers}, making the SD {ratio:.1f} times as large. Outliers stay far out."
         reason = note(wording, outliers=outliers, ratio=summary.sd / bulk.sd)
         return Advice(Step.read("robust:unit_variance=true"), reason)
     if far:

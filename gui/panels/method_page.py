@@ -39,6 +39,7 @@ class MethodPage(QWidget):
         self._more = button("", lambda: self._show_advanced(self._advanced.isHidden()), "link")
         self._show_advanced(False)
 
+        shape = "" if method.changes_shape else "It changes the units, never the shape."
         self.setLayout(
             stack(
                 label(method.summary, wrap=True),
@@ -48,7 +49,7 @@ class MethodPage(QWidget):
                 self._more,
                 self._advanced,
                 label(method.when_to_use, "muted", wrap=True),
-                label(method.caveat, "muted", wrap=True),
+                label(f"{shape} {method.caveat}".strip(), "muted", wrap=True),
                 spacing=7,
             )
         )

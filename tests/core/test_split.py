@@ -8,7 +8,7 @@ from core.exports.paragraph import methods_paragraph
 from core.learning import learn_recipe
 from core.messages import Refusal
 from core.methods import METHODS
-from core.plan import Plan
+from core.plan import Plan, RecipeUse
 from core.preview import preview_of
 from core.recipe_file import recipe_bytes
 from core.split import MarkedSplit, RandomSplit, training_rows
@@ -78,3 +78,13 @@ def test_the_methods_paragraph_names_the_split_and_each_columns_codes(read):
     paragraph = methods_paragraph(preview_of(table, plan), "1")
     assert "70 training rows only (a random 70% with seed 3, stratified by group)" in paragraph
     assert "In x, 0.5 counted as missing." in paragraph
+
+
+def test_a_split_rests_while_a_recipe_is_in_use_and_returns_with_learning(read, tmp_path):
+    table = read("part,x\nold,1.5\nnew,5.5\nold,3.5\n")
+    plan = replace(Plan.default_for(table), split=MarkedSplit(0, "old"))
+    recipe = learn_recipe(table, plan)
+    using = plan.following(table, RecipeUse(recipe, tmp_path / "r.json"), {1: recipe.columns[0]})
+    export_table(table, using, learn_recipe(table, using), tmp_path / "o.csv")
+    assert (tmp_path / "o.csv").read_text() == "part,x\nold,-1\nnew,3\nold,1\n"
+    assert learn_recipe(table, using.learning_afresh()).columns[0].seen.count == 2

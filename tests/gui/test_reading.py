@@ -60,6 +60,14 @@ def test_a_column_of_mostly_missing_words_becomes_numbers(newcomer, write):
     assert "No cell holds “-9”" in newcomer.window.banner.text()
 
 
+def test_export_is_ready_before_a_column_that_became_numbers_has_a_preview(newcomer, write):
+    newcomer.open(write("x,y\n1.5,gone\n2,gone\n3,gone\n4,7\n5,9\n"))
+    document = newcomer.document
+    document.adopt("codes", document.plan.with_missing(document.table, [1], ("gone",)))
+    assert 1 not in document.preview.columns
+    assert newcomer.window.commands.is_ready()
+
+
 def test_a_refused_file_can_be_rescued(newcomer, write):
     newcomer.open(write("n,x\na,gone\nb,gone\nc,gone\nd,1.5\ne,2\n"))
     assert "no column of numbers" in newcomer.window.banner.text()
