@@ -1,35 +1,47 @@
 """The commands: a thin second face on the core, for batches and checks."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
 import click
 
-from cli.compare import compare
-from cli.inspect import inspect
 from cli.options import FILE, worded
-from cli.reuse import apply, invert
-from cli.scale import scale
 from core.messages import Refusal
 
 
 class _Commands(click.Group):
     """Opens the window unless a command is named, and words the core's refusals."""
 
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return ["scale", "apply", "invert", "inspect", "compare"]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name == "window":
+            return window
+        # They import pandas, which the window should not have to wait for.
+        from cli import compare, inspect, reuse, scale
+
+        commands = scale.scale, reuse.apply, reuse.invert, inspect.inspect, compare.compare
+        return next((command for command in commands if command.name == cmd_name), None)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         names_a_file = bool(args) and (Path(args[0]).exists() or bool(Path(args[0]).suffix))
-        if not args or (args[0] not in self.commands and names_a_file):
+        if not args or (args[0] not in self.list_commands(ctx) and names_a_file):
             args = ["window", *args]
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(
+            50_000
+        )  # by default, a wide table's many objects are searched over and over
         try:
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(worded(refusal.message)) from None
 
 
-@click.group(cls=_Commands, commands=[scale, apply, invert, inspect, compare])
+@click.group(cls=_Commands)
 @click.version_option(package_name="scalelab")
 def main() -> None:
     """Put a table's numeric columns on a common scale.
@@ -38,7 +50,7 @@ def main() -> None:
     """
 
 
-@main.command(hidden=True)
+@click.command()
 @click.argument("data", type=FILE, required=False)
 def window(data: Path | None) -> None:
     """Open the window."""

@@ -1,4 +1,4 @@
-"""Names for the arrays that the core passes around."""
+"""The arrays that the core passes around, and the ways between Arrow's and NumPy's."""
 
 from typing import TypeAlias
 
@@ -9,10 +9,55 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
+Rows: TypeAlias = slice | Indices
 # Cell text. Null stands where a row has no such cell.
 Texts: TypeAlias = pa.StringArray
+
+ALL = slice(None)
 
 
 def flags(answers: pa.BooleanArray) -> Flags:
     """Turn Arrow's yes, no or null into NumPy's yes or no."""
     return np.asarray(answers.fill_null(False), dtype=bool)
+
+
+def evenly_spaced(values: Floats, count: int) -> Floats:
+    """Pick up to that many values at even steps, with the first and the last."""
+    return values[np.linspace(0, len(values) - 1, min(count, len(values))).round().astype(np.intp)]
+
+
+def text_bytes(cells: Texts) -> NDArray[np.uint8]:
+    """View the cells' UTF-8 text end to end. NumPy searches it far faster than Arrow does."""
+    edges = _edges(cells)
+    return np.frombuffer(cells.buffers()[2] or b"", np.uint8)[edges[0] : edges[-1]]
+
+
+def containing(cells: Texts, signs: str) -> Flags:
+    """Tell which cells hold any of these ASCII signs."""
+    text, edges, found = text_bytes(cells), _edges(cells), np.zeros(len(cells), bool)
+    for sign in signs.encode():
+        found[np.searchsorted(edges, edges[0] + np.flatnonzero(text == sign), "right") - 1] = True
+    return found
+
+
+def marks_traded(cells: Texts) -> Texts:
+    """Turn every point into a comma, and every comma into a point."""
+    cells = pa.concat_arrays([cells])  # a slice would share its parent's buffers
+    text = text_bytes(cells)
+    flips = ((text | 2) == ord(".")).view(np.uint8)  # the two differ in that bit alone
+    flips += flips
+    traded = pa.py_buffer(text ^ flips)
+    return pa.Array.from_buffers(cells.type, len(cells), [*cells.buffers()[:2], traded])
+
+
+def stretches(text: bytes, starts: Indices, ends: Indices, absent: Flags) -> Texts:
+    """Cut cells out of a text, leaving out what lies between them."""
+    edges = np.column_stack([starts, ends]).astype(np.int32).ravel()
+    parts = pa.StringArray.from_buffers(len(edges) - 1, pa.py_buffer(edges), pa.py_buffer(text))
+    return parts.take(pa.array(np.arange(0, len(edges), 2), mask=absent))
+
+
+def _edges(cells: Texts) -> NDArray[np.int32]:
+    if not len(cells):
+        return np.zeros(1, np.int32)
+    return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)

@@ -5,17 +5,19 @@ objects, because one workbook column can mix numbers, dates and words.
 """
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Floats, Texts
-from core.numbers import DecimalMark, write_numbers
+from core.arrays import ALL, Floats, Indices, Rows, Texts
+from core.numbers import write_numbers
+from core.source import DecimalMark
 
-_BLOCK_CELLS = 500_000
+_Cells = TypeVar("_Cells", pd.DataFrame, pd.Series)
 
 
 def frame_of(columns: Sequence[pa.Array | pa.ChunkedArray]) -> pd.DataFrame:
@@ -28,10 +30,17 @@ def frame_of(columns: Sequence[pa.Array | pa.ChunkedArray]) -> pd.DataFrame:
     return frame
 
 
-def arrow_of(cells: pd.Series) -> pa.Array:
+def at_rows(cells: _Cells, rows: Indices) -> _Cells:
+    """Take rows by ascending position. Arrow copies all that it takes from, but never a slice."""
+    span = cells.iloc[rows[0] : rows[-1] + 1] if len(rows) else cells.iloc[:0]
+    return span if len(span) == len(rows) else span.iloc[rows - rows[0]]
+
+
+def arrow_of(cells: pd.Series, rows: Rows = ALL) -> pa.Array:
     """Give the cells of a text or Parquet column as one Arrow array."""
-    array = pa.array(cells.array)
-    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    chunks = cells.array.__arrow_array__()
+    chunks = chunks[rows] if isinstance(rows, slice) else chunks.take(rows)
+    return chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
 
 
 def is_text(cells: pd.Series) -> bool:
@@ -39,13 +48,16 @@ def is_text(cells: pd.Series) -> bool:
     return isinstance(cells.dtype, pd.ArrowDtype) and _is_string(cells.dtype.pyarrow_dtype)
 
 
-def text_of(cells: pd.Series, decimal: DecimalMark = ".") -> Texts:
+def text_of(cells: pd.Series, decimal: DecimalMark = ".", rows: Rows = ALL) -> Texts:
     """Give each cell's text. `decimal` is for numbers that the file stores as numbers."""
     if not isinstance(cells.dtype, pd.ArrowDtype):
+        cells = cells.iloc[rows]
         words = [None if isinstance(cell, float) else _spelled(cell, decimal) for cell in cells]
         floats = np.array([cell if isinstance(cell, float) else np.nan for cell in cells], float)
         return pc.coalesce(pa.array(words, pa.string()), write_numbers(floats, decimal))
-    array = arrow_of(cells)
+    array = arrow_of(cells, rows)
+    if pa.types.is_string(array.type):
+        return array
     if pa.types.is_float64(array.type):
         return write_numbers(array.to_numpy(zero_copy_only=False), decimal)
     if _is_number(array.type):
@@ -66,11 +78,14 @@ def row_text(cells: pd.DataFrame, position: int) -> list[str]:
     return list(text_of(row_cells(cells, position)).fill_null("").to_pylist())
 
 
-def written_text(cells: pd.Series) -> Texts:
+def written_text(cells: pd.Series, rows: Rows = ALL) -> Texts:
     """Give the cells that the file stores as text, and null for every other."""
     if not isinstance(cells.dtype, pd.ArrowDtype):
-        return pa.array([cell if isinstance(cell, str) else None for cell in cells], pa.string())
-    return text_of(cells) if is_text(cells) else pa.nulls(len(cells), pa.string())
+        words = [cell if isinstance(cell, str) else None for cell in cells.iloc[rows]]
+        return pa.array(words, pa.string())
+    if is_text(cells):
+        return text_of(cells, rows=rows)
+    return pa.nulls(len(cells.index[rows]), pa.string())
 
 
 def stored_numbers(cells: pd.Series) -> Floats:
@@ -81,13 +96,6 @@ def stored_numbers(cells: pd.Series) -> Floats:
         return np.full(len(cells), np.nan)
     values = arrow_of(cells).cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     return np.where(np.isfinite(values), values, np.nan)
-
-
-def blocks(positions: Sequence[int], height: int) -> Iterator[Sequence[int]]:
-    """Group columns of that height so that one call serves many, yet little memory is used."""
-    size = max(1, _BLOCK_CELLS // max(height, 1))
-    for start in range(0, len(positions), size):
-        yield positions[start : start + size]
 
 
 def _is_string(kind: pa.DataType) -> bool:

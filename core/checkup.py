@@ -8,6 +8,7 @@ from core.arrays import Floats
 from core.column import Column
 from core.messages import Message, error, excerpt, note, warning
 from core.numbers import figure
+from core.pieces import are_whole
 from core.recipe import ColumnRecipe, Seen
 
 _UNSCALED = warning(
@@ -30,7 +31,7 @@ def check_up(column: Column, recipe: ColumnRecipe, name: str, *, is_test: bool) 
 
 def no_result(column: Column, recipe: ColumnRecipe, name: str, *, blank: bool) -> Message | None:
     """Name the values that the recipe cannot convert, as an error unless they may go blank."""
-    failed = np.isnan(recipe.apply(column.values)) & ~np.isnan(column.values)
+    failed = recipe.without_result(column.values)
     if not failed.any():
         return None
     facts = {"column": excerpt(name), "count": int(failed.sum()), "cells": column.listing(failed)}
@@ -105,13 +106,13 @@ def _lost(scaled: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
 
 
 def looks_unscaled(ordered: Floats, recipe: ColumnRecipe) -> bool:
-    in_learned_range = 2 * _within(ordered, *recipe.learned_range) > len(ordered)
+    in_learned_range = 2 * count_within(ordered, *recipe.learned_range) > len(ordered)
     return in_learned_range and not could_be_scaled(ordered, recipe)
 
 
 def could_be_scaled(ordered: Floats, recipe: ColumnRecipe) -> bool:
     """Tell whether most values lie where the recipe's results would."""
-    return 2 * _within(ordered, *_scaled_range(recipe)) > len(ordered)
+    return 2 * count_within(ordered, *_scaled_range(recipe)) > len(ordered)
 
 
 def _looks_different(ordered: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
@@ -129,15 +130,14 @@ def _looks_different(ordered: Floats, recipe: ColumnRecipe) -> Iterator[Message]
 
 def _looks_scaled(ordered: Floats, recipe: ColumnRecipe) -> bool:
     seen, (low, high) = recipe.seen, _scaled_range(recipe)
-    if _within(ordered, low, high) < 0.9 * len(ordered):
+    if count_within(ordered, low, high) < 0.9 * len(ordered):
         return False
-    if 2 * _within(ordered, seen.min, seen.max) < len(ordered):
+    if 2 * count_within(ordered, seen.min, seen.max) < len(ordered):
         return not low <= seen.median <= high
     # The learned range holds the scaled one. Small values are usual only under a long tail.
     has_long_tail = low <= seen.min and seen.median <= high
-    return bool(
-        seen.max - seen.min > 10 * (high - low) and (ordered % 1).any() and not has_long_tail
-    )
+    is_narrow = seen.max - seen.min > 10 * max(high - low, ordered[-1] - ordered[0])
+    return is_narrow and not has_long_tail and not are_whole(ordered)
 
 
 def _looks_converted(ordered: Floats, median: float, seen: Seen) -> bool:
@@ -159,5 +159,5 @@ def _scaled_range(recipe: ColumnRecipe) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-def _within(ordered: Floats, low: float, high: float) -> int:
+def count_within(ordered: Floats, low: float, high: float) -> int:
     return int(np.searchsorted(ordered, high, side="right") - np.searchsorted(ordered, low))

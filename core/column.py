@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 from core.arrays import Flags, Floats, Indices, flags
 from core.cells import text_of
 from core.messages import Message, excerpt, first_few, note, warning
-from core.numbers import DecimalMark, exact, read_numbers, read_typed_number
+from core.numbers import exact, read_numbers, read_typed_number
+from core.source import DecimalMark
 
 # What the user declares to mean "missing". Typed text stays text until a column reads it, since
 # only the column knows what `9,999` is.
@@ -90,8 +91,11 @@ class Column:
 
     def listing(self, which: Flags) -> str:
         """Name the first of these cells, each with its row in the file."""
-        cells = self.cells.iloc[np.flatnonzero(which)[:4]]
-        pairs = zip(text_of(cells).to_pylist(), cells.index, strict=True)
+        places = np.flatnonzero(which)[:4].tolist()
+        pairs = (
+            (text_of(self.cells, rows=slice(p, p + 1))[0].as_py(), self.cells.index[p])
+            for p in places
+        )
         return first_few([f"{excerpt(text, 24)} in row {row}" for text, row in pairs], 3)
 
     def stray_notice(self, name: str) -> Message | None:
@@ -110,7 +114,7 @@ class Column:
         )
 
 
-def codes_found(columns: Sequence[Column], codes: Sequence[str]) -> list[Message]:
+def codes_found(columns: Sequence[Column], codes: Sequence[MissingCode]) -> list[Message]:
     """Say how many cells each code matches, so that a slip in typing it is seen."""
 
     def in_use(column: Column) -> int:
@@ -119,10 +123,11 @@ def codes_found(columns: Sequence[Column], codes: Sequence[str]) -> list[Message
     messages = []
     for code in codes:
         count = sum(in_use(column) - in_use(column.without([code])) for column in columns)
+        shown = excerpt(code_text(code))
         wording = (
             "1 cell with {code} now counts as missing.",
             "{count:,} cells with {code} now count as missing.",
         )
-        nowhere = warning("No cell holds {code}. Check how it is typed.", code=excerpt(code))
-        messages.append(note(wording, code=excerpt(code), count=count) if count else nowhere)
+        nowhere = warning("No cell holds {code}. Check how it is typed.", code=shown)
+        messages.append(note(wording, code=shown, count=count) if count else nowhere)
     return messages

@@ -9,12 +9,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Texts, flags
-from core.cells import blocks, written_text
+from core.arrays import Texts, containing, flags
+from core.cells import written_text
 from core.messages import Message, Refusal, error, excerpt
-from core.numbers import DecimalMark, is_missing, read_numbers
+from core.numbers import is_missing, read_numbers
+from core.pieces import blocks
+from core.source import DecimalMark
 
-_ROWS_TRIED_FIRST = 200
+_ROWS_TRIED_FIRST, _CELLS_TRIED_FIRST = 200, 200_000
 
 
 class _Votes(NamedTuple):
@@ -50,10 +52,14 @@ def decide_marks(
     columns: Sequence[pd.Series], names: Sequence[str], delimiter: str | None, file: str
 ) -> tuple[list[DecimalMark], DecimalMark]:
     """Give each column's mark and the table's: by its own cells, else by its neighbours'."""
-    votes = _votes([column.iloc[:_ROWS_TRIED_FIRST] for column in columns])
-    if len(columns[0]) > _ROWS_TRIED_FIRST:
+    height = len(columns[0])
+    first_rows = min(_ROWS_TRIED_FIRST, max(_CELLS_TRIED_FIRST // len(columns), 10), height)
+    votes = _votes(columns, first_rows)
+    if height > first_rows:
         undecided = [p for p, own in enumerate(votes) if own.for_point == own.for_comma]
-        for position, own in zip(undecided, _votes([columns[p] for p in undecided]), strict=True):
+        for position, own in zip(
+            undecided, _votes([columns[p] for p in undecided], height), strict=True
+        ):
             votes[position] = own
     tally = Counter(own.mark for own in votes)
     if tally[","] == tally["."] and (delimiter != "," or tally[","]):
@@ -72,13 +78,16 @@ def _is_in_doubt(votes: _Votes, column: pd.Series, delimiter: str | None) -> boo
     return delimiter == ";" or bool(flags(bare_hundreds).any())
 
 
-def _votes(columns: Sequence[pd.Series]) -> list[_Votes]:
-    height = len(columns[0]) if columns else 0
+def _votes(columns: Sequence[pd.Series], height: int) -> list[_Votes]:
+    """Count in the first `height` rows."""
     votes: list[_Votes] = []
     for block in blocks(range(len(columns)), height):
-        cells = pa.concat_arrays([written_text(columns[position]) for position in block])
-        has_point, has_comma = (flags(pc.match_substring(cells, mark)) for mark in ".,")
+        cells = pa.concat_arrays([written_text(columns[p], slice(height)) for p in block])
+        has_point, has_comma = (containing(cells, mark) for mark in ".,")
         marked = has_point | has_comma
+        if not marked.any():
+            votes += [_Votes(0, 0, 0, 0, 0)] * len(block)
+            continue
         cells = cells.filter(marked)
         by_point, by_comma = read_numbers(cells, "."), read_numbers(cells, ",")
         no_point, no_comma = np.isnan(by_point), np.isnan(by_comma)

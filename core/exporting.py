@@ -6,19 +6,17 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
 
-import pyarrow as pa
-
+from core.arrays import Rows
 from core.formats.parquet import write_parquet
-from core.formats.text_writer import as_lines, write_text
+from core.formats.text_writer import as_lines, name_line, write_text
 from core.formats.workbook_writer import write_workbook
 from core.messages import Refusal, error
-from core.numbers import DecimalMark
-from core.output import Output, OutputColumn, Rows
+from core.output import Output, OutputColumn, text_by_column
 from core.plan import Plan
 from core.progress import Progress, part, unwatched
 from core.recipe import Recipe
 from core.saving import protect, replacing
-from core.source import Dialect
+from core.source import DecimalMark, Dialect
 from core.split import training_rows
 from core.table import Table
 
@@ -133,5 +131,5 @@ def for_clipboard(columns: Sequence[OutputColumn], rows: Rows, *, header: bool) 
             limit=MAX_COPIED_CELLS,
         )
         raise Refusal(message)
-    names = as_lines([pa.array([c.name]) for c in columns], _FOR_SPREADSHEETS) if header else ""
-    return names + as_lines([column.text(rows) for column in columns], _FOR_SPREADSHEETS)
+    names = name_line(columns, _FOR_SPREADSHEETS) if header else ""
+    return names + as_lines(text_by_column(columns, rows), _FOR_SPREADSHEETS)

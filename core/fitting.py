@@ -1,13 +1,14 @@
 """Fitting a chain of steps to many columns at once."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from core.arrays import Floats
 from core.messages import Message, error, warning
+from core.pieces import runs
 from core.step import FittedStep, Step
 
 _NO_NUMBERS = error(
@@ -44,18 +45,30 @@ class Chain:
         return bool(self.remarks) and self.remarks[-1].is_error
 
 
-def fit_chains(steps: Sequence[Step], columns: Sequence[Floats]) -> list[Chain]:
-    """Fit each step on the output of the one before. Values too low for a step drop out."""
+def fit_chains(
+    steps: Sequence[Step], columns: Sequence[Floats], known: Sequence[Sequence[FittedStep]] = ()
+) -> list[Chain]:
+    """Fit each step on the output of the one before. Values too low for a step drop out.
+
+    `known` holds each column's earlier fit. Its steps are reused up to the first that differs.
+    """
     chains = [Chain(values, remarks=[] if len(values) else [_NO_NUMBERS]) for values in columns]
-    for step in steps:
-        for chain in chains:
+    for place, step in enumerate(steps):
+        unfitted = defaultdict(list)
+        for chain, links in zip(chains, known or [()] * len(chains), strict=True):
             if not chain.has_failed:
                 _admit(chain, step)
-        for group in _equally_long(chains):
+            if chain.has_failed:
+                continue
+            if [link.step for link in links[: place + 1]] == list(steps[: place + 1]):
+                _advance(chain, links[place])
+            else:
+                unfitted[len(chain.values)].append(chain)
+        for group in unfitted.values():
             with np.errstate(all="ignore"):
-                fits = step.method.fit(np.array([own.values for own in group]).T, step.settings)
+                fits = step.method.fit(_matrix([own.values for own in group]), step.settings)
             for chain, fit in zip(group, fits, strict=True):
-                _advance(chain, FittedStep(step, fit.learned), fit.notice)
+                _advance(chain, FittedStep(step, fit.learned, fit.notice))
     return chains
 
 
@@ -64,27 +77,23 @@ def _admit(chain: Chain, step: Step) -> None:
     if objection := method.objection(step.settings):
         chain.remarks.append(error("{column}: {reason}", reason=objection))
     elif floor := method.floor(step.settings):
-        chain.values = chain.values[floor.admits(chain.values)]
+        chain.values = floor.admitted(chain.values)
         if not len(chain.values):
             chain.remarks.append(_ALL_TOO_LOW.about(method=method.label, need=floor.need))
 
 
-def _equally_long(chains: Sequence[Chain]) -> Iterator[list[Chain]]:
-    groups = defaultdict(list)
-    for chain in chains:
-        if not chain.has_failed:
-            groups[len(chain.values)].append(chain)
-    yield from groups.values()
+def _matrix(columns: Sequence[Floats]) -> Floats:
+    return columns[0][:, None] if len(columns) == 1 else np.array(columns).T  # a view is no copy
 
 
-def _advance(chain: Chain, link: FittedStep, notice: Message | None) -> None:
+def _advance(chain: Chain, link: FittedStep) -> None:
     results = link.apply(chain.values)
     if not all(np.isfinite(numbers).all() for numbers in (results, *link.learned.values())):
         chain.remarks.append(_OUT_OF_RANGE)
     elif results[0] == results[-1] and chain.values[0] != chain.values[-1]:
         chain.remarks.append(_COLLAPSED.about(method=link.step.method.label))
     else:
-        notice = notice or _merging(link, chain.values, results)
+        notice = link.notice or _merging(link, chain.values, results)
         chain.values = results
         chain.links.append(link)
         chain.remarks += [notice] if notice and notice not in chain.remarks else []
@@ -95,6 +104,9 @@ def _merging(link: FittedStep, values: Floats, results: Floats) -> Message | Non
     method = link.step.method
     if not method.changes_shape or method.limits(link.step.settings, link.learned):
         return None
-    merged = np.diff(values / 2)[results[1:] == results[:-1]]
-    is_lossy = (merged > 1e-6 * (values[-1] / 2 - values[0] / 2)).any()
-    return _MERGED.about(method=method.label) if is_lossy else None
+    gap = 1e-6 * values[-1] - 1e-6 * values[0]
+    for run in runs(len(values) - 1):
+        is_apart = values[1:][run] - gap > values[run]
+        if (is_apart & (results[1:][run] == results[run])).any():
+            return _MERGED.about(method=method.label)
+    return None

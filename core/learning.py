@@ -1,22 +1,22 @@
 """Turning a plan into a recipe."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import Flags
-from core.cells import blocks
+from core.arrays import Flags, Floats
 from core.checkup import check_up, no_result
 from core.column import Column
 from core.fitting import fit_chains
 from core.messages import Message, Refusal, error, excerpt, note
+from core.pieces import blocks, in_parallel
 from core.plan import Plan
 from core.progress import Progress, unwatched
 from core.recipe import ColumnRecipe, Recipe, Seen
 from core.split import training_rows
-from core.step import FittedStep, Step
+from core.step import FittedStep
 from core.table import Table
 
 NOTHING_TICKED = error("No column is ticked, so there is nothing to scale. Tick one first.")
@@ -28,66 +28,89 @@ _BLANKED = note(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """What a column's steps may learn from. The test rows are out of its `taught` values."""
+
+    column: Column
+    taught: Floats  # sorted
+    rows: int  # taught, with or without a number
+    known: tuple[FittedStep, ...] = ()  # what an earlier plan learned from it
+
+    @classmethod
+    def of(cls, column: Column, training: Flags | None) -> "Lesson":
+        if training is None:
+            return cls(column, column.ordered, len(column.values))
+        taught = np.sort(column.values[training & ~np.isnan(column.values)])
+        return cls(column, taught, int(np.count_nonzero(training)))
+
+
+@dataclass(frozen=True, eq=False)
 class Outcome:
     """What came of one column. Without a recipe, the last notice is the error that says why."""
 
-    recipe: ColumnRecipe | None
-    notices: tuple[Message, ...]
+    recipe: ColumnRecipe | None = None
+    notices: tuple[Message, ...] = ()
     links: tuple[FittedStep, ...] = ()  # the steps that were fitted, even if the whole was refused
+    results: Floats | None = None  # all of them, sorted, if learning has worked them out
 
 
 def learn_recipe(table: Table, plan: Plan, progress: Progress = unwatched) -> Recipe:
     """Give the numbers for every ticked column, or refuse with the first that has none."""
-    if not plan.ticked:
-        raise Refusal(NOTHING_TICKED)
-    columns = {p: table.columns[p].without(plan[p].missing_codes) for p in plan.ticked}
     training = training_rows(table, plan.active_split) if plan.active_split else None
-    outcomes = learn_columns(columns, plan, training, progress)
+
+    def learn(block: Sequence[int]) -> list[Outcome]:
+        # A copy takes its sorted values with it when it goes. Kept, they would double the memory.
+        copies = {p: replace(table.columns[p].without(plan[p].missing_codes)) for p in block}
+        learned = learn_columns({p: Lesson.of(own, training) for p, own in copies.items()}, plan)
+        return [replace(learned[position], results=None) for position in block]
+
+    outcomes: list[Outcome] = []
+    for learned in in_parallel(learn, blocks(plan.ticked, table.height)):
+        outcomes += learned
+        progress(len(outcomes) / len(plan.ticked))
+    return recipe_from(table, outcomes)
+
+
+def recipe_from(table: Table, outcomes: Iterable[Outcome]) -> Recipe:
     recipes: list[ColumnRecipe] = []
     notices: list[Message] = []
-    for outcome in (outcomes[position] for position in plan.ticked):
+    for outcome in outcomes:
         if outcome.recipe is None:
             raise Refusal(outcome.notices[-1])
         recipes.append(outcome.recipe)
         notices += outcome.notices
+    if not recipes:
+        raise Refusal(NOTHING_TICKED)
     return Recipe(tuple(recipes), table.header is not None, table.width, tuple(notices))
 
 
-def learn_columns(
-    columns: Mapping[int, Column], plan: Plan, training: Flags | None, progress: Progress
-) -> dict[int, Outcome]:
+def learn_columns(lessons: Mapping[int, Lesson], plan: Plan) -> dict[int, Outcome]:
     """Learn or check these columns, by position. One's trouble does not stop the others."""
-    outcomes = {
-        position: _checked(column, plan, position, stored, ())
-        for position, column in columns.items()
-        if (stored := plan[position].stored)
-    }
-    # From here on, the test rows are out of reach.
-    taught = {
-        position: column if training is None else column.take(np.flatnonzero(training))
-        for position, column in columns.items()
-        if position not in outcomes
-    }
-    for steps, positions in _batches(taught, plan):
-        chains = fit_chains(steps, [taught[position].ordered for position in positions])
-        for position, chain in zip(positions, chains, strict=True):
-            own, column, recipe = plan[position], taught[position], None
+    outcomes, alike = {}, defaultdict(list)
+    for position, lesson in lessons.items():
+        if stored := plan[position].stored:
+            outcomes[position] = _checked(lesson.column, plan, position, stored, ())
+        else:  # one fit for each column would make wide tables crawl
+            alike[plan[position].steps].append(position)
+    for steps, positions in alike.items():
+        group = [lessons[position] for position in positions]
+        chains = fit_chains(steps, [own.taught for own in group], [own.known for own in group])
+        for position, lesson, chain in zip(positions, group, chains, strict=True):
+            own, column, links, recipe = plan[position], lesson.column, tuple(chain.links), None
             if not chain.has_failed:
-                seen, links = _seen(column, len(chain.values)), tuple(chain.links)
-                recipe = ColumnRecipe(
-                    own.name, own.heading, position, column.missing_codes, links, seen
-                )
-            outcome = _checked(columns[position], plan, position, recipe, chain.remarks)
-            outcomes[position] = replace(outcome, links=tuple(chain.links))
-        progress(len(outcomes) / len(columns))
+                seen, codes = _seen(lesson, len(chain.values)), column.missing_codes
+                recipe = ColumnRecipe(own.name, own.heading, position, codes, links, seen)
+            outcome = _checked(column, plan, position, recipe, chain.remarks)
+            results = chain.values if len(lesson.taught) == column.count else None
+            outcomes[position] = Outcome(outcome.recipe, outcome.notices, links, results)
     return outcomes
 
 
-def _seen(column: Column, used: int) -> Seen:
+def _seen(lesson: Lesson, used: int) -> Seen:
     """Describe the values that the steps could take, which are the highest."""
-    least, median, most = column.ordered[-used:][[0, used // 2, -1]].tolist()
-    return Seen(used, len(column.values) - used, least, median, most)
+    least, median, most = lesson.taught[-used:][[0, used // 2, -1]].tolist()
+    return Seen(used, lesson.rows - used, least, median, most)
 
 
 def _checked(
@@ -117,15 +140,3 @@ def _checked(
     )
     notices += [failure] if failure else []
     return Outcome(None if failure and failure.is_error else recipe, tuple(notices), recipe.steps)
-
-
-def _batches(
-    columns: Mapping[int, Column], plan: Plan
-) -> Iterator[tuple[tuple[Step, ...], Sequence[int]]]:
-    """Group the columns that can share a matrix: one fit each would make wide tables crawl."""
-    alike = defaultdict(list)
-    for position, column in columns.items():
-        alike[plan[position].steps, column.count].append(position)
-    for (steps, count), positions in alike.items():
-        for block in blocks(positions, count):
-            yield steps, block

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from core.checkup import could_be_scaled, looks_unscaled
+from core.checkup import could_be_scaled, count_within, looks_unscaled
 from core.messages import Message, Refusal, error, excerpt, first_few, note
 from core.plan import Plan, RecipeUse
 from core.recipe import ColumnRecipe, Recipe
@@ -44,9 +44,7 @@ def likeliest(table: Table, plan: Plan, column: ColumnRecipe, taken: Collection[
 
     def likeness(position: int) -> float:
         ordered = table.columns[position].ordered
-        in_range = ((ordered >= column.seen.min) & (ordered <= column.seen.max)).sum() / max(
-            len(ordered), 1
-        )
+        in_range = count_within(ordered, *column.learned_range) / max(len(ordered), 1)
         name = SequenceMatcher(None, folded(plan[position].name), folded(column.name)).ratio()
         return float(name + 0.5 * in_range + 0.25 * (position == column.position))
 

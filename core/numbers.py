@@ -1,15 +1,16 @@
 """Text to number and back, a whole array at a time."""
 
 import math
-from typing import Literal
+from contextlib import suppress
 
 import numpy as np
+import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Flags, Floats, Texts, flags
+from core.arrays import Flags, Floats, Texts, flags, marks_traded, stretches, text_bytes
+from core.source import DecimalMark
 
-DecimalMark = Literal[".", ","]
 OTHER_MARK: dict[DecimalMark, DecimalMark] = {".": ",", ",": "."}
 
 _MISSING = (
@@ -30,13 +31,15 @@ _EXPONENT = r"(?:[eE][+-]?\d+)?"
 
 def read_numbers(cells: Texts, decimal: DecimalMark) -> Floats:
     """Read each cell as people write numbers. A cell that is no finite number gives NaN."""
+    # Arrow parses every number. Sorting out the cells that it would refuse takes four times as
+    # long as that, so text that may all be plain is offered to it first.
+    if _may_be_plain(cells, decimal):
+        with suppress(pa.ArrowInvalid):
+            return _parsed(cells, decimal)
     plain = flags(pc.match_substring_regex(cells, _plain_pattern(decimal)))
     if not plain.all():
         cells = pc.replace_with_mask(cells, ~plain, _made_plain(cells.filter(~plain), decimal))
-    if decimal == ",":
-        cells = pc.replace_substring(cells, ",", ".")
-    values = pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
-    return np.where(np.isfinite(values), values, np.nan)
+    return _parsed(cells, decimal)
 
 
 def read_either_way(cells: Texts) -> Floats:
@@ -60,14 +63,15 @@ def is_missing(cells: Texts) -> Flags:
 
 def write_numbers(values: Floats, decimal: DecimalMark = ".") -> Texts:
     """Write the shortest text that reads back exactly. NaN gives null."""
-    # Adding zero turns -0 into 0.
-    cells = pc.cast(pa.array(values + 0.0, mask=np.isnan(values)), pa.string())
-    # Arrow turns to exponents early, and would write 15000000000 as 1.5e+10.
-    large = (np.abs(values) >= 1e10) & (np.abs(values) < 1e16)
-    if large.any():
-        in_full = [exact(value) for value in values[large].tolist()]
-        cells = pc.replace_with_mask(cells, large, pa.array(in_full, pa.string()))
-    return cells if decimal == "." else pc.replace_substring(cells, ".", ",")
+    if not len(values):
+        return pa.array([], pa.string())
+    # orjson finds those digits twice as fast as Arrow, which also writes 15000000000 as 1.5e+10.
+    text = orjson.dumps(values + 0.0, option=orjson.OPT_SERIALIZE_NUMPY)  # -0 + 0 is 0
+    commas = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(","))
+    starts, ends = np.append(1, commas + 1), np.append(commas, len(text) - 1)
+    ends -= len(".0") * ((values == np.floor(values)) & (np.abs(values) < 1e16))
+    cells = stretches(text, starts, ends, np.isnan(values))
+    return cells if decimal == "." else marks_traded(cells)
 
 
 def exact(value: float, decimal: DecimalMark = ".") -> str:
@@ -116,6 +120,20 @@ def aligned(value: float, spread: float, decimal: DecimalMark) -> str:
         return figure(value, spread).replace(",", "").replace(".", decimal)
     places = min(max(3 - math.floor(math.log10(spread * 0.99)), 0), 8)
     return f"{value:z.{places}f}".replace(".", decimal)
+
+
+def _parsed(cells: Texts, decimal: DecimalMark) -> Floats:
+    with_points = cells if decimal == "." else marks_traded(cells)
+    values = pc.cast(with_points, pa.float64()).to_numpy(zero_copy_only=False)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _may_be_plain(cells: Texts, decimal: DecimalMark) -> bool:
+    """Rule out letters, the other mark, and the one thing that Arrow would take and we not."""
+    text = text_bytes(cells)
+    if text.max(initial=0) > ord("9") or (text == ord(OTHER_MARK[decimal])).any():
+        return False
+    return decimal == "." or not pc.any(pc.ends_with(cells, ",")).as_py()
 
 
 def _plain_pattern(decimal: DecimalMark) -> str:

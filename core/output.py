@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from core.arrays import Flags, Floats, Indices, Texts, flags
+from core.arrays import Flags, Floats, Rows, Texts, flags
 from core.cells import frame_of, text_of, written_text
 from core.column import Column
-from core.numbers import DecimalMark, rounded, write_numbers
+from core.numbers import rounded, write_numbers
+from core.pieces import runs
 from core.plan import Plan
 from core.progress import Progress
 from core.recipe import ColumnRecipe, Recipe
 from core.roles import Role
+from core.source import DecimalMark
 from core.table import Table, told_apart
 
-Rows = slice | Indices
-_SLICE_CELLS = 400_000
+_SLICE_CELLS = 80_000  # with more, the system spends its time handing out memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,21 +54,38 @@ class OutputColumn:
 
     def text(self, rows: Rows, decimal: DecimalMark | None = None) -> Texts:
         """Give each cell's text, with the column's own decimal mark unless another is named."""
-        mark = decimal or self.column.decimal
-        cells = self.column.cells.iloc[rows]
-        if self.recipe is None:
-            text = text_of(cells, mark)
-            if mark != self.column.decimal and self.column.is_numeric:
-                written = flags(pc.is_valid(written_text(cells)))
-                numbers = written & ~np.isnan(self.column.values[rows])
-                text = pc.if_else(numbers, _marks_swapped(text), text)
-            return text.fill_null("")
-        scaled = self.scaled(rows)
-        text = write_numbers(scaled, mark)
-        if text.null_count:
-            kept = pc.if_else(self.blanked(rows, scaled), None, text_of(cells, mark))
-            text = pc.coalesce(text, kept)
-        return text.fill_null("")
+        return text_by_column([self], rows, decimal)[0]
+
+    def completed(self, results: Texts, rows: Rows, scaled: Floats, mark: DecimalMark) -> Texts:
+        """Put the cells that are not scaled in among the written results."""
+        if not results.null_count:
+            return results
+        cells = self.column.cells
+        kept = text_of(cells, mark, rows)
+        if self.recipe:
+            kept = pc.coalesce(results, pc.if_else(self.blanked(rows, scaled), None, kept))
+        elif mark != self.column.decimal and self.column.is_numeric:
+            numbers = flags(pc.is_valid(written_text(cells, rows))) & ~np.isnan(
+                self.column.values[rows]
+            )
+            kept = pc.if_else(numbers, _marks_swapped(kept), kept)
+        return kept.fill_null("")
+
+
+def text_by_column(
+    columns: Sequence[OutputColumn], rows: Rows, decimal: DecimalMark | None = None
+) -> list[Texts]:
+    """Give the text of each column's cells. One call writes the numbers of them all."""
+    texts = {}
+    marks = [decimal or own.column.decimal for own in columns]
+    for mark in set(marks):
+        places = [place for place, own in enumerate(marks) if own == mark]
+        scaled = np.array([columns[place].scaled(rows) for place in places])
+        written, height = write_numbers(scaled.ravel(), mark), scaled.shape[1]
+        for index, place in enumerate(places):
+            results = written.slice(index * height, height)
+            texts[place] = columns[place].completed(results, rows, scaled[index], mark)
+    return [texts[place] for place in range(len(columns))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,10 +137,9 @@ class Output:
 
     def slices(self, progress: Progress, cells: int = _SLICE_CELLS) -> Iterator[slice]:
         """Cut the rows into runs, so that writing takes little memory and can be cancelled."""
-        step = max(cells // len(self.columns), 200)
-        for start in range(0, self.height, step):
-            progress(start / self.height)
-            yield slice(start, min(start + step, self.height))
+        for rows in runs(self.height, max(cells // len(self.columns), 100)):
+            progress(rows.start / self.height)
+            yield rows
         progress(1)
 
 

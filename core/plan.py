@@ -103,6 +103,15 @@ class Plan:
     def result_suffix(self) -> str:
         return "_unscaled" if self.backwards else "_scaled"
 
+    @property
+    def foremost(self) -> int:
+        """The column to show first."""
+        return next(iter(self.ticked or self.scalable), 0)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
     @cached_property
     def ticked(self) -> tuple[int, ...]:
         return tuple(position for position, column in enumerate(self.columns) if column.ticked)
@@ -114,7 +123,7 @@ class Plan:
     @cached_property
     def scaled_names(self) -> dict[int, str]:
         """Names for the ticked columns' results, where they stand beside the originals."""
-        names = [column.name for column in self.columns]
+        names = self.names
         distinct = told_apart([*names, *(names[p] + self.result_suffix for p in self.ticked)])
         return dict(zip(self.ticked, distinct[len(names) :], strict=True))
 

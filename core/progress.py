@@ -1,13 +1,22 @@
 """How long jobs report progress and learn that they were cancelled."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 
 # Called with the share done, from 0 to 1. It stops the job by raising Cancelled.
 Progress = Callable[[float], None]
 
+# Set by whoever runs a job, for loops that lie too deep to know their share of it.
+is_cancelled: ContextVar[Callable[[], bool]] = ContextVar("is_cancelled", default=lambda: False)
+
 
 class Cancelled(Exception):
     """The user no longer wants the job."""
+
+
+def stop_if_cancelled() -> None:
+    if is_cancelled.get()():
+        raise Cancelled
 
 
 def unwatched(_share: float) -> None:

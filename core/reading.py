@@ -1,15 +1,13 @@
 """From a file, or pasted cells, to a table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from core.cells import blocks, is_text, row_cells, row_text, stored_numbers, text_of, written_text
-from core.column import Column
+from core.cells import at_rows, row_cells, row_text, text_of
 from core.decimal_marks import decide_marks
 from core.formats import limits
 from core.formats.grid import Grid
@@ -19,7 +17,7 @@ from core.formats.text_reader import read_text
 from core.formats.totals import summary_rows
 from core.formats.workbook_reader import is_workbook, read_workbook
 from core.messages import Refusal, error, note, opening_words
-from core.numbers import DecimalMark, is_missing, read_numbers
+from core.numeric_view import numeric_views
 from core.progress import Progress, stage, unwatched
 from core.source import NO_HEADER, ONE_COLUMN, Origin, ReadOptions, Snippet, Source
 from core.table import Table, shown_names
@@ -78,9 +76,9 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
         layout = find_layout(grid, options)
     else:
         layout = Layout(None, np.arange(len(grid.cells)), len(grid.names))
-    rows = layout.rows
-    unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)  # a slice copies nothing
-    cells = grid.cells.iloc[slice(rows[0], rows[-1] + 1) if unbroken else rows, : layout.width]
+    cells = at_rows(grid.cells, layout.rows)
+    if cells.shape[1] > layout.width:
+        cells = cells.iloc[:, : layout.width]
     series = [column for _, column in cells.items()]
     header = _header(grid, layout)
     names = [""] * layout.width if header is None else text_of(header).fill_null("").to_pylist()
@@ -91,7 +89,7 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     else:
         delimiter = grid.dialect.delimiter if grid.dialect else None
         marks, decimal = decide_marks(series, shown_names(names), delimiter, grid.origin.name)
-    columns = _numeric_views(series, marks, stage(progress, 0.2, 1))
+    columns = numeric_views(series, marks, stage(progress, 0.2, 1))
     columns = [column.without(options.missing) for column in columns]
 
     notices = grid.notices + layout.notices
@@ -130,28 +128,6 @@ def _header(grid: Grid, layout: Layout) -> pd.Series | None:
         return None
     written = row_cells(grid.cells, layout.header).tolist()
     return pd.Series(([None] * layout.header_shift + written)[: layout.width], dtype=object)
-
-
-def _numeric_views(
-    series: Sequence[pd.Series], marks: Sequence[DecimalMark], progress: Progress
-) -> list[Column]:
-    height = len(series[0])
-    columns: dict[int, Column] = {}
-    for mark in set(marks):
-        for block in blocks([p for p, own in enumerate(marks) if own == mark], height):
-            cells = pa.concat_arrays([written_text(series[position]) for position in block])
-            values = read_numbers(cells, mark)
-            stray = np.isnan(values)
-            stray[stray] = ~is_missing(cells.filter(stray))
-            shape = len(block), height
-            for p, own, odd in zip(block, values.reshape(shape), stray.reshape(shape), strict=True):
-                if not is_text(series[p]):
-                    stored = stored_numbers(series[p])
-                    own[~np.isnan(stored)] = stored[~np.isnan(stored)]
-                    odd[np.isnan(own)] = ~is_missing(text_of(series[p][np.isnan(own)]))
-                columns[p] = Column(series[p], own, odd, mark)
-            progress(len(columns) / len(series))
-    return [columns[position] for position in range(len(series))]
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from core.column import MissingCode
 from core.messages import Message, Refusal, error, excerpt, first_few, warning
 from core.methods import Syntax
 from core.numbers import rounded, with_digits
+from core.pieces import by_runs
 from core.step import FittedStep
 from core.table import Heading
 
@@ -52,6 +53,15 @@ class ColumnRecipe:
         return values
 
     def unscale(self, scaled: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return by_runs(lambda run: self._without_noise(self._undone(run), run), scaled)
+
+    def without_result(self, values: Floats) -> Flags:
+        """Mark the numbers for which `apply` gives NaN."""
+        results = by_runs(self._undone if self.backwards else self.scale, values)
+        return np.isnan(results) & ~np.isnan(values)
+
+    def _undone(self, scaled: Floats) -> Floats:
         values = self._reversed(scaled)
         # An extreme can lie on the very edge of what has an inverse, as 0 does under a root.
         for end, result in zip(self.learned_range, self.scale(self.learned_range), strict=True):
@@ -59,8 +69,7 @@ class ColumnRecipe:
             is_end = np.isnan(values) & np.isin(scaled, written)
             is_end |= (scaled == result) & ~self.clipped(np.array([end]))
             values = np.where(is_end, end, values)
-        with np.errstate(over="ignore"):
-            return self._without_noise(values, scaled)
+        return values
 
     def blurred(self, scaled: Floats) -> Flags:
         """Mark the scaled values that stand for a whole range of originals, on a flat curve."""
@@ -79,10 +88,10 @@ class ColumnRecipe:
     def clipped(self, values: Floats) -> Flags:
         """Mark the original values that some step moves onto a limit."""
         beyond = np.zeros(len(values), bool)
-        for link in self.steps:
+        for earlier, link in zip((None, *self.steps), self.steps, strict=False):
+            values = earlier.apply(values) if earlier else values
             if limits := link.step.method.limits(link.step.settings, link.learned):
                 beyond |= (values < limits[0]) | (values > limits[1])
-            values = link.apply(values)
         return beyond
 
     def keeps_shape_of(self, ordered: Floats) -> bool:
@@ -116,6 +125,8 @@ class ColumnRecipe:
         seen, eps = self.seen, np.finfo(float).eps
         span, size = seen.max / 2 - seen.min / 2, max(abs(seen.min), abs(seen.max))
         for digits in range(16):
+            if not len(open_rows):
+                break
             own, wanted = values[open_rows], scaled[open_rows]
             short = with_digits(own, digits)
             change, magnitude = np.abs(short - own), np.abs(own)

@@ -9,10 +9,12 @@ import pyarrow.compute as pc
 from core.arrays import Floats, flags
 from core.cells import text_of
 from core.column import Column
+from core.pieces import are_whole
 
 _NAMED_AS_CODE = re.compile(
     r"(?i:(?:^|[\W_])(?:id|zip|(?:zip|post|postal)[ _]?code)$|^id[ _])|[a-z](?:Id|ID)$"
 )
+_FIRST_DAY_COUNT = 20_000
 _NAMED_AS_DATE = re.compile(r"(?i)(?:^|[\W_])(?:date|datum)(?:$|[\W_])|^day$")
 
 
@@ -39,35 +41,36 @@ class Role(Enum):
 def role_of(column: Column, name: str) -> Role:
     if not column.is_numeric:
         return Role.TEXT if column.stray.any() else Role.EMPTY
+    if not are_whole(column.values):
+        return Role.MEASUREMENT
     present = ~np.isnan(column.values)
     values = column.values[present]
-    if (values != np.round(values)).any():
-        return Role.MEASUREMENT
-    digits = pc.utf8_trim_whitespace(text_of(column.cells)).filter(present)
-    from_zero = digits.filter(pc.starts_with(digits, "0"))
+    least, most = values.min(), values.max()
+    digits = pc.utf8_trim_whitespace(text_of(column.cells))
+    from_zero = digits.filter(present & flags(pc.starts_with(digits, "0")))
     if flags(pc.utf8_is_decimal(pc.utf8_slice_codeunits(from_zero, 1))).any():
         return Role.PADDED_CODE
-    if np.isin(values, (0, 1)).all():
+    if least >= 0 and most <= 1:
         return Role.FLAG
     if len(values) >= 3 and (np.diff(values / 2) == 0.5).all():  # halved against overflow
         return Role.COUNT
     if _NAMED_AS_CODE.search(name):
         return Role.NAMED_CODE
-    if len(values) >= 30 and (distinct := len(np.unique(values))) <= 3:
-        return Role.CLASSES if distinct > 1 else Role.CONSTANT
-    if not flags(pc.utf8_is_decimal(digits)).all():
+    between = values[(values > least) & (values < most)]
+    if len(values) >= 30 and (between == between[:1]).all():
+        return Role.CLASSES if least < most else Role.CONSTANT
+    if most < _FIRST_DAY_COUNT or not flags(pc.utf8_is_decimal(digits))[present].all():
         return Role.MEASUREMENT
     # Spreadsheets count days from 1900, and show the count when a date loses its format.
-    are_day_counts = _NAMED_AS_DATE.search(name) and 20_000 < values.min() <= values.max() < 60_000
-    if are_day_counts or _are_dates(values):
+    are_day_counts = _NAMED_AS_DATE.search(name) and _FIRST_DAY_COUNT < least <= most < 60_000
+    if are_day_counts or (18_000_000 < least <= most < 22_010_000 and _are_dates(values)):
         return Role.DATE
-    lengths = pc.utf8_length(digits).to_numpy()
+    lengths = pc.utf8_length(digits.filter(present)).to_numpy()
     # Large amounts vary in length or are round. Past 15 digits nothing is measured exactly.
     alike = lengths.min() >= 9 and lengths.min() == lengths.max() and (values % 1000 != 0).any()
     return Role.LONG_CODE if alike or np.median(lengths) > 15 else Role.MEASUREMENT
 
 
 def _are_dates(values: Floats) -> bool:
-    year, month, day = values // 10_000, values // 100 % 100, values % 100
-    in_calendar = (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
-    return bool((in_calendar & (year >= 1800) & (year <= 2200)).all())
+    month, day = values // 100 % 100, values % 100
+    return bool(((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all())

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from core.numbers import DecimalMark
-
+DecimalMark = Literal[".", ","]
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 ONE_COLUMN = ""  # the delimiter of a file that has none
 NO_HEADER = 0  # the header row of a file that has none

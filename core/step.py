@@ -1,13 +1,15 @@
 """One use of a method, before and after it has learned."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats
-from core.messages import Refusal, error, excerpt
+from core.messages import Message, Refusal, error, excerpt
 from core.methods import METHODS, Learned, Method, Settings
+from core.pieces import by_runs
 
 MAX_STEPS = 8
 
@@ -67,14 +69,19 @@ class FittedStep:
 
     step: Step
     learned: Learned
+    notice: Message | None = field(default=None, compare=False)  # from the fit; never saved
 
     def apply(self, values: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            return self.step.method.apply(values, self.step.settings, self.learned)
+        return self._through(self.step.method.apply, values)
 
     def invert(self, values: Floats) -> Floats:
+        return self._through(self.step.method.invert, values)
+
+    def _through(
+        self, convert: Callable[[Floats, Settings, Learned], Floats], values: Floats
+    ) -> Floats:
         with np.errstate(all="ignore"):
-            return self.step.method.invert(values, self.step.settings, self.learned)
+            return by_runs(lambda run: convert(run, self.step.settings, self.learned), values)
 
     @property
     def formula(self) -> str:

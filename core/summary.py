@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Floats, Indices
 from core.numbers import figure
+from core.pieces import are_whole, runs
 
 _OUTLIERS_KEPT = 200
 _QQ_POINTS = 400
@@ -61,15 +62,19 @@ class Summary:
         q1, median, q3 = (_quantile(ordered, share) for share in (0.25, 0.5, 0.75))
         # Measured from the median in units of the largest value, no power overflows or vanishes.
         unit = math.ldexp(0.5, math.frexp(max(abs(least), abs(most)))[1])
-        deviations = ordered / unit - median / unit
-        offset = float(deviations.mean())
-        deviations -= offset
-        squares = deviations * deviations
-        variance = float(squares.mean())
+        sums = np.zeros(3)
+        for run in runs(count):
+            deviations = ordered[run] / unit
+            deviations -= median / unit
+            squares = deviations * deviations
+            sums += deviations.sum(), squares.sum(), np.einsum("i,i", squares, deviations)
+        # The mean lies within one SD of the median, so moving there cancels few digits.
+        offset, second, third = (sums / count).tolist()
+        variance = max(second - offset**2, 0)
         skew = math.nan
         if variance and count > 2:
             correction = math.sqrt(count * (count - 1)) / (count - 2)
-            skew = correction * float(np.einsum("i,i", squares, deviations)) / count / variance**1.5
+            skew = correction * (third - 3 * offset * variance - offset**3) / variance**1.5
         reach = 1.5 * (q3 - q1)
         low = int(np.searchsorted(ordered, q1 - reach))
         high = int(np.searchsorted(ordered, q3 + reach, side="right"))
@@ -101,7 +106,7 @@ class Histogram:
         if least == most:
             margin = abs(least) / 20 or 0.5
             return cls(np.array([least - margin, least + margin]), np.array([len(ordered)]))
-        if most / 2 - least / 2 < bins and abs(most) < 2**51 and not (ordered % 1).any():
+        if most / 2 - least / 2 < bins and abs(most) < 2**51 and are_whole(ordered):
             # Each bar takes equally many whole numbers, or there would be false gaps and peaks.
             width = math.ceil((most - least + 1) / bins)
             edges = np.arange(least - 0.5, most + width, width)
@@ -127,9 +132,9 @@ def normal_curve(summary: Summary, histogram: Histogram) -> tuple[Floats, Floats
     return xs, density * summary.count * ((edges[1] - edges[0]) / summary.sd)
 
 
-def against_normal(ordered: Floats, summary: Summary) -> tuple[Floats, Floats, Floats]:
-    """Give a Q-Q plot's normal scores, its values, and the two ends of its line."""
-    count, normal = len(ordered), NormalDist()
+def against_normal(count: int, summary: Summary) -> tuple[Floats, Indices, Floats]:
+    """Give a Q-Q plot's normal scores, the ranks of its values, and the two ends of its line."""
+    normal = NormalDist()
     ranks = np.arange(count)
     if count > _QQ_POINTS:  # even steps along the axis keep every point of the sparse tails
         reach = normal.inv_cdf(1 - 0.5 / count)
@@ -138,7 +143,7 @@ def against_normal(ordered: Floats, summary: Summary) -> tuple[Floats, Floats, F
     scores = np.array([normal.inv_cdf((rank + 0.5) / count) for rank in ranks])
     # Through the quartiles, the line follows the bulk and lets the tails show.
     slope = (summary.q3 - summary.q1) / (2 * normal.inv_cdf(0.75))
-    return scores, ordered[ranks], summary.q1 / 2 + summary.q3 / 2 + slope * scores[[0, -1]]
+    return scores, ranks, summary.q1 / 2 + summary.q3 / 2 + slope * scores[[0, -1]]
 
 
 def _quantile(ordered: Floats, share: float) -> float:

@@ -14,6 +14,8 @@ class Needs(Flag):
     IDLE = auto()  # no file is being read or written
     LEARNING = auto()  # no saved recipe is in use
     FORWARDS = auto()  # no scaling is being undone
+    PAST = auto()  # a step to undo
+    FUTURE = auto()  # a step to redo
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,8 @@ MENUS: dict[str, tuple[Entry | Submenu | None, ...]] = {
         Entry("quit", "&Quit", "Ctrl+Q"),
     ),
     "&Edit": (
-        Entry("undo", "&Undo", _Key.Undo, icon="undo"),
-        Entry("redo", "&Redo", _Key.Redo, icon="redo"),
+        Entry("undo", "&Undo", _Key.Undo, Needs.PAST, "undo"),
+        Entry("redo", "&Redo", _Key.Redo, Needs.FUTURE, "redo"),
         SEPARATOR,
         Entry("copy", "&Copy", _Key.Copy, Needs.TABLE),
         Entry("copy_plot", "Copy p&lot", "Ctrl+Shift+C", Needs.TABLE),
@@ -63,7 +65,7 @@ MENUS: dict[str, tuple[Entry | Submenu | None, ...]] = {
         SEPARATOR,
         Entry("find", "&Find a column", _Key.Find, Needs.TABLE),
         Entry("rename", "Re&name column…", "F2", Needs.TABLE),
-        Entry("missing", "&Missing values…", "", Needs.TABLE),
+        Entry("missing", "&Missing values…", "", _FILE_JOB),
     ),
     "&Recipe": (
         Entry(

@@ -17,17 +17,24 @@ from gui.window import MainWindow
 _COLLECTION_INTERVAL_MS = 1000
 
 
-def run(data: Path | None) -> int:
+def application() -> QApplication:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("ScaleLab")
     app.setOrganizationName("ScaleLab")
     app.setStyle("Fusion")
     _collect_garbage_on_this_thread(app)
+    # A repaint calls into Python hundreds of times, and each call waits this long for a worker.
+    sys.setswitchinterval(0.0001)
+    return app
+
+
+def run(data: Path | None) -> int:
+    app = application()
     window = MainWindow(QSettings())
     report_errors(window, user_log_path("ScaleLab", appauthor=False) / "scalelab.log")
     window.show()
     if data:
-        window.commands.open_file(data)
+        window.open_file(data)
     return app.exec()
 
 
@@ -44,7 +51,7 @@ def report_errors(window: MainWindow, log: Path) -> None:
             "ScaleLab met a fault of its own ({kind}), and the last step may not have happened. "
             "Your table and settings are still here. If it happens again, report it with {log}."
         )
-        window.document.report(error(wording, kind=kind.__name__, log=log))
+        window.banner.show_messages([error(wording, kind=kind.__name__, log=log)])
         log.parent.mkdir(parents=True, exist_ok=True)
         handler = RotatingFileHandler(log, maxBytes=2**20, backupCount=1, encoding="utf-8")
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))

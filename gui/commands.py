@@ -7,9 +7,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QObject
 from PySide6.QtGui import QGuiApplication, QPixmap
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
-from core.column import code_text, codes_found, split_codes
+from core.column import code_text, split_codes
 from core.decimal_marks import AmbiguousMark
 from core.exporting import usual_suffix
 from core.learning import NOTHING_TICKED
@@ -17,10 +17,11 @@ from core.messages import Message, Refusal, error, excerpt, first_few
 from core.reading import read_table
 from core.saving import save_bytes
 from core.source import Origin, ReadOptions, Snippet
+from gui import outputs
 from gui.dialogs.column import CODES_HINT, ask_text
 from gui.dialogs.decimal_mark import ask_decimal_mark
 from gui.dialogs.export import ExportDialog
-from gui.dialogs.form import choose_target
+from gui.dialogs.files import choose_target
 from gui.dialogs.reading import ReadingDialog
 from gui.document import BUSY, Document
 from gui.guide.dialog import GuideDialog
@@ -29,9 +30,6 @@ from gui.preferences import Preferences
 from gui.widgets import ask
 from resources.examples import Example
 
-TABLES = (
-    "Tables (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.parquet);;All files (*)"
-)
 _CHANGE_READING = "Change how it is read…"
 
 
@@ -44,12 +42,6 @@ class Commands(QObject):
         self._preferences, self._banner = preferences, banner
         document.reported.connect(self._report)
         document.table_changed.connect(self._remember)
-
-    def open(self) -> None:
-        folder = str(self._preferences.folder)
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open a table", folder, TABLES)
-        if name:
-            self.open_file(Path(name))
 
     def open_file(self, path: Path) -> None:
         self.unless_unsaved(partial(self._load, path.absolute(), ReadOptions()))
@@ -86,14 +78,18 @@ class Commands(QObject):
             dialog = ExportDialog(
                 self._window, table, self._document.plan, suggestion, self._document.preview.blanked
             )
-            if dialog.run():
-                self._document.export(dialog.target, dialog.options)
+            if not dialog.run():
+                return
+            if dialog.target:
+                outputs.export(self._document, dialog.target, dialog.options)
+            else:
+                outputs.copy_table(self._document, dialog.options)
 
     def save_recipe(self, then: Callable[[], None] = lambda: None) -> None:
         if self.is_ready():
             suggestion = self.beside_source("_recipe.json")
             if target := choose_target(self._window, "Save recipe", suggestion, "Recipes (*.json)"):
-                self._document.save_recipe(target, then)
+                outputs.keep_recipe(self._document, target, then)
 
     def save_report(self) -> None:
         if self.is_ready():
@@ -101,11 +97,12 @@ class Commands(QObject):
             if target := choose_target(
                 self._window, "Save report", suggestion, "Web pages (*.html)"
             ):
-                self._document.save_report(target)
+                outputs.keep_report(self._document, target)
 
     def show_guidance(self) -> None:
         document = self._document
         if document.table and document.plan.scalable:
+            document.catch_up()
             GuideDialog(self._window, document, document.table).run()
 
     def save_picture(self, picture: QPixmap) -> None:
@@ -130,8 +127,7 @@ class Commands(QObject):
             document.edit("rename", [document.current], lambda column: replace(column, name=name))
 
     def declare_missing(self) -> None:
-        document, plan, table = self._document, self._document.plan, self._document.table
-        assert table
+        document, plan = self._document, self._document.plan
         positions = document.selected
         names = first_few([excerpt(plan[position].name) for position in positions], 3)
         prompt = (
@@ -142,9 +138,7 @@ class Commands(QObject):
             map(code_text, dict.fromkeys(code for p in positions for code in plan[p].missing_codes))
         )
         if (typed := ask_text(self._window, "Missing values", prompt, old, CODES_HINT)) is not None:
-            codes = split_codes(typed)
-            document.adopt("missing values", plan.with_missing(table, positions, codes))
-            document.report(*codes_found([table.columns[p] for p in positions], codes))
+            document.declare_missing(positions, split_codes(typed))
 
     def unless_unsaved(self, then: Callable[[], None]) -> None:
         """Go on, after asking about settings that would be thrown away."""
@@ -194,7 +188,7 @@ class Commands(QObject):
             return False
         for position in document.plan.ticked:
             shown = document.preview.columns.get(position)  # the preview may trail the plan
-            if shown and shown.plan == document.plan[position] and shown.recipe is None:
+            if shown and shown.plan == document.plan[position] and shown.has_failed:
                 document.select(position)
                 document.report(shown.notices[-1])
                 return False
@@ -212,7 +206,7 @@ class Commands(QObject):
         table = self._document.table
         if table and messages and messages == table.notices:
             self._banner.offer(_CHANGE_READING, self.change_reading)
-        offer_blanks(self._banner, messages, self._document)
+        offer_blanks(self._banner, messages, self._document.leave_current_blank)
 
     def _remember(self) -> None:
         table = self._document.table

@@ -2,28 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QGuiApplication, QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from core.exporting import ExportOptions, export_table, for_clipboard, output_of, two_targets
-from core.exports.report import as_report
-from core.learning import learn_recipe
+from core.column import MissingCode, codes_found
+from core.column_preview import ColumnPreview
 from core.messages import Message, Refusal, note
-from core.output import OutputColumn, Rows
 from core.plan import ColumnPlan, Plan
-from core.preview import ColumnPreview, Preview, preview_of
+from core.preview import Preview, next_preview
 from core.progress import Progress, stage
-from core.recipe import Recipe
-from core.recipe_file import save_recipe
-from core.saving import protect, save_bytes
 from core.table import Table
 from gui.runner import Runner
 
-_OPENING = "Opening"
+_OPENING, _SEARCHING = "Opening", "Searching"
 BUSY = note("Another job is running. Wait for it, or cancel it below.")
+_PAUSED = note("Stopped. The other columns are worked out when you go on working.")
 
 
 class Document(QObject):
@@ -46,6 +40,8 @@ class Document(QObject):
         self.history = QUndoStack(self)
         self.files = Runner(self)
         self.fitting = Runner(self)
+        self.drawing = Runner(self)
+        self._whole: Preview | None = None  # the last one that had every column worked out
 
     @property
     def shown(self) -> ColumnPreview | None:
@@ -53,13 +49,18 @@ class Document(QObject):
         return self.preview.columns.get(self.current)
 
     @property
+    def is_current(self) -> bool:
+        """Whether the preview shows the whole of the current plan."""
+        return self.preview.plan is self.plan and not self.preview.pending
+
+    @property
     def has_unsaved_settings(self) -> bool:
         return self.history.canUndo() and not self.history.isClean()
 
     @property
     def is_loading(self) -> bool:
-        """Whether the table is about to be replaced, so that an edit now would be lost."""
-        return bool(self.files.job and self.files.job.label == _OPENING)
+        """Whether the table or the plan is about to be replaced, so that an edit would be lost."""
+        return bool(self.files.job and self.files.job.label in (_OPENING, _SEARCHING))
 
     def load(
         self,
@@ -72,11 +73,10 @@ class Document(QObject):
         old_table, old_plan = self.table if keep_plan else None, self.plan
 
         def work(progress: Progress) -> tuple[Table, Preview]:
-            table = read(stage(progress, 0, 0.7))
+            table = read(stage(progress, 0, 0.9))
             plan = old_plan.carried_over(old_table, table) if old_table else Plan.default_for(table)
-            preview = preview_of(table, plan, None, stage(progress, 0.7, 1))
-            progress(1)
-            return table, preview
+            progress(0.95)
+            return table, next_preview(table, plan, Preview(), plan.foremost)
 
         def done(result: tuple[Table, Preview]) -> None:
             if old_table is None:
@@ -105,6 +105,8 @@ class Document(QObject):
             self.gesture = None
             self.current, self.selected = selection
             self.selection_changed.emit()
+            if self.fitting.job is None:
+                self.catch_up()
 
     def edit(
         self,
@@ -139,82 +141,54 @@ class Document(QObject):
         self.gesture = None
         self.history.undo()
 
+    def declare_missing(self, positions: Sequence[int], codes: tuple[MissingCode, ...]) -> None:
+        table, plan = self.table, self.plan
+        assert table
+
+        def work(_: Progress) -> tuple[Plan, list[Message]]:
+            found = codes_found([table.columns[position] for position in positions], codes)
+            return plan.with_missing(table, positions, codes), found
+
+        def done(result: tuple[Plan, list[Message]]) -> None:
+            self.adopt("missing values", result[0])
+            self.report(*result[1])
+
+        self.files.start(_SEARCHING, work, done, self.refuse)
+
+    def leave_current_blank(self) -> None:
+        self.adopt("leaving blank", self.plan.leaving_blank([self.current]))
+
     def cancel(self) -> None:
         """Stop the job that the status bar shows. Stopping a fit takes its change back."""
         if self.files.job:
             self.files.cancel()
-        elif self.fitting.job:
-            edits = [self.history.command(index) for index in range(self.history.count())]
-            steps = [(edit.old, edit.new) for edit in edits if isinstance(edit, _Edit)]
-            plans = [old for old, _ in steps[:1]] + [new for _, new in steps]
-            self.gesture = None
-            if places := [index for index, plan in enumerate(plans) if plan is self.preview.plan]:
-                self.history.setIndex(places[0])
-            else:  # it was shown in mid-drag, or its step has since been replaced
-                self.adopt("cancel", self.preview.plan)
+            return
+        if self.is_current:
+            return
+        self.fitting.cancel()
+        self.gesture = None
+        if self._whole is None:
+            self.report(_PAUSED)
+            return
+        edits = [self.history.command(index) for index in range(self.history.count())]
+        steps = [(edit.old, edit.new) for edit in edits if isinstance(edit, _Edit)]
+        plans = [old for old, _ in steps[:1]] + [new for _, new in steps]
+        self.preview = whole = self._whole
+        if places := [index for index, plan in enumerate(plans) if plan is whole.plan]:
+            self.history.setIndex(places[0])
+        else:  # it was shown in mid-drag, or its step has since been replaced
+            self.adopt("cancel", whole.plan)
+        self.catch_up()
+        self.preview_changed.emit()
 
-    def export(self, target: Path | None, options: ExportOptions) -> None:
-        """Write the table under the current plan. With no target, it goes to the clipboard."""
-        table, plan = self.table, self.plan
-        assert table
-
-        def work(progress: Progress) -> str | None:
-            recipe = learn_recipe(table, plan, stage(progress, 0, 0.1))
-            if target is None:
-                output = output_of(table, plan, recipe, options)
-                return for_clipboard(output.columns, slice(None), header=output.header)
-            export_table(table, plan, recipe, target, options, stage(progress, 0.1, 1))
-            return None
-
-        def done(copied: str | None) -> None:
-            if copied is not None:
-                self._put_on_clipboard(copied)
-                return
-            assert target
-            paths = two_targets(target) if options.two_files else [target]
-            self.report(note("Exported to {paths}.", paths=" and ".join(map(str, paths))))
-
-        self.files.start("Exporting", work, done, self.refuse)
-
-    def save_recipe(self, target: Path, then: Callable[[], None] = lambda: None) -> None:
-        table, plan = self.table, self.plan
-        assert table
-
-        def work(progress: Progress) -> Recipe:
-            recipe = learn_recipe(table, plan, progress)
-            if plan.use:
-                protect(plan.use.path, target)
-            save_recipe(recipe, target, table.source.origin)
-            return recipe
-
-        def done(recipe: Recipe) -> None:
-            if self.plan == plan:
-                self.history.setClean()
-            self.report(
-                note("The recipe is saved as {path}.", path=target), *recipe.privacy_notices
-            )
-            then()
-
-        self.files.start("Saving the recipe", work, done, self.refuse)
-
-    def save_report(self, target: Path) -> None:
-        table, plan, earlier = self.table, self.plan, self.preview
-        assert table
-
-        def work(progress: Progress) -> Message:
-            report = as_report(table, preview_of(table, plan, earlier, progress))
-            return save_bytes(report.encode(), target, table.source.origin)
-
-        self.files.start("Writing the report", work, self.report, self.refuse)
-
-    def copy(self, columns: Sequence[OutputColumn], rows: Rows, *, header: bool) -> None:
-        if self.files.job:
-            self.report(BUSY)
-        else:
-            self.files.start(
-                "Copying",
-                lambda _: for_clipboard(columns, rows, header=header),
-                self._put_on_clipboard,
+    def catch_up(self) -> None:
+        """Work out the columns that the preview lacks, a few at a time, the current one first."""
+        if (table := self.table) and not self.is_current:
+            plan, earlier, first = self.plan, self.preview, self.current
+            self.fitting.start(
+                "Scaling",
+                lambda _: next_preview(table, plan, earlier, first),
+                self._use_preview,
                 self.refuse,
             )
 
@@ -225,36 +199,35 @@ class Document(QObject):
         self.report(refusal.message)
 
     def shut_down(self) -> None:
-        self.files.shut_down()
-        self.fitting.shut_down()
+        for runner in (self.files, self.fitting, self.drawing):
+            runner.shut_down()
         self.history.clear()  # or it signals from its destructor, when the views are gone
-
-    def _put_on_clipboard(self, text: str) -> None:
-        QGuiApplication.clipboard().setText(text)
-        self.report(note("Copied. You can paste the cells into a spreadsheet."))
 
     def _show(self, table: Table | None, preview: Preview) -> None:
         self.fitting.cancel()
+        self.drawing.cancel()
         self.table, self.plan, self.preview, self.gesture = table, preview.plan, preview, None
-        self.current = next(iter(self.plan.ticked or self.plan.scalable), 0)
+        self._whole = None if preview.pending else preview
+        self.current = self.plan.foremost
         self.selected = (self.current,) if table else ()
         self.table_changed.emit()
         self.report(*table.notices if table else ())
+        self.catch_up()
 
     def _use_plan(self, plan: Plan) -> None:
-        table = self.table
-        assert table
         self.plan = plan
-        self.plan_changed.emit()
         if not self.gesture:  # in a drag, cancelling each fit for the next would show none
             self.fitting.cancel()
-        work = partial(preview_of, table, plan, self.preview)
-        self.fitting.start("Scaling", work, partial(self._use_preview, table), self.refuse)
+        if self.fitting.job is None:
+            self.catch_up()
+        self.plan_changed.emit()
 
-    def _use_preview(self, table: Table, preview: Preview) -> None:
-        if table is self.table and (preview.plan is self.plan or self.gesture):
-            self.preview = preview
-            self.preview_changed.emit()
+    def _use_preview(self, preview: Preview) -> None:
+        self.preview = preview
+        if not preview.pending:
+            self._whole = preview
+        self.catch_up()
+        self.preview_changed.emit()
 
 
 class _Edit(QUndoCommand):

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QFrame, QToolButton
 
 from core.messages import Message, Severity
 from gui import theme
-from gui.document import Document
 from gui.widgets import button, label, named, row, with_look
 
 
@@ -56,12 +55,7 @@ class NoticeBox(QFrame):
         self._offer.show()
 
 
-def offer_blanks(box: NoticeBox, messages: Sequence[Message], document: Document) -> None:
-    """Offer the way out of a refusal over the current column's values that have no result."""
+def offer_blanks(box: NoticeBox, messages: Sequence[Message], agree: Callable[[], None]) -> None:
+    """Offer the way out of a refusal over values that have no result."""
     if any(message.option == "blank_impossible" for message in messages):
-        box.offer(
-            "Leave them blank",
-            lambda: document.adopt(
-                "leaving blank", document.plan.leaving_blank([document.current])
-            ),
-        )
+        box.offer("Leave them blank", agree)

@@ -2,22 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.batch import Order
-from core.learning import learn_recipe
 from core.messages import note
 from core.plan import RecipeUse
 from core.recipe import Recipe
 from core.recipe_file import load_recipe
-from gui.commands import TABLES, Commands
+from gui import outputs
+from gui.commands import Commands
 from gui.dialogs.batch import BatchDialog
 from gui.dialogs.checkup import CheckupDialog
 from gui.dialogs.elsewhere import ElsewhereDialog
+from gui.dialogs.files import TABLES, choose_source
 from gui.dialogs.split import SplitDialog
 from gui.document import BUSY, Document
 from gui.preferences import Preferences
@@ -71,14 +71,11 @@ class RecipeCommands(QObject):
             stem = self._commands.beside_source("_recipe")
             ElsewhereDialog(self._window, recipe, table.source.origin, stem).run()
 
-        document.files.start(
-            "Learning", partial(learn_recipe, table, document.plan), show, document.refuse
-        )
+        outputs.show_recipe(document, show)
 
     def _ask_for_recipe(self) -> Path | None:
-        folder, kinds = str(self._preferences.folder), "Recipes (*.json);;All files (*)"
-        name, _ = QFileDialog.getOpenFileName(self._window, "Choose a recipe", folder, kinds)
-        return Path(name) if name else None
+        kinds = "Recipes (*.json);;All files (*)"
+        return choose_source(self._window, "Choose a recipe", self._preferences.folder, kinds)
 
     def _read(self, path: Path, then: Callable[[Recipe], None]) -> None:
         document = self._document

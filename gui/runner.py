@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from core.messages import Refusal
-from core.progress import Cancelled, Progress
+from core.progress import Cancelled, Progress, is_cancelled, stop_if_cancelled
 
 _Result = TypeVar("_Result")
+_THREADS = 3  # for the job, and for cancelled ones that are still inside a library's call
 
 
 @dataclass(eq=False)
@@ -19,6 +20,7 @@ class Job:
     work: Callable[[Progress], Any]
     done: Callable[[Any], None]
     refused: Callable[[Refusal], None]
+    writes: bool
     percent: int = 0
     cancelled: bool = False
 
@@ -32,13 +34,13 @@ class Runner(QObject):
 
     changed = Signal()  # a job started, advanced or ended
     _advanced = Signal()
-    _ended = Signal(object)
+    _ended = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.job: Job | None = None
         self._waiting: Job | None = None
-        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="scalelab")
+        self._threads = ThreadPoolExecutor(_THREADS, "scalelab")
         self._advanced.connect(self.changed, Qt.ConnectionType.QueuedConnection)
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -48,49 +50,65 @@ class Runner(QObject):
         work: Callable[[Progress], _Result],
         done: Callable[[_Result], None],
         refused: Callable[[Refusal], None],
+        *,
+        writes: bool = False,
     ) -> None:
-        self._waiting = Job(label, work, done, refused)
+        self._waiting = Job(label, work, done, refused, writes)
         self._start_next()
 
     def cancel(self) -> None:
-        """Stop at the job's next report of progress. One that is past its last still delivers."""
+        """Drop the job at once, unless it writes a file.
+
+        Then it stays until it has tidied up or, if it was past stopping, delivered.
+        """
         self._waiting = None
         if self.job:
             self.job.cancelled = True
+            self.job = self.job if self.job.writes else None
             self.changed.emit()
 
     def shut_down(self) -> None:
-        """Cancel, and wait until the job has tidied up."""
+        """Cancel, and wait until every job has ended."""
         self.cancel()
-        self._thread.shutdown()
+        self._threads.shutdown()
         self.job = None
 
     def _start_next(self) -> None:
         if self.job is None and (job := self._waiting):
             self.job, self._waiting = job, None
-            future = self._thread.submit(job.work, lambda share: self._report(job, share))
-            future.add_done_callback(self._ended.emit)
+            outcome = Future[Any]()
+            self._threads.submit(self._run, job, outcome)
         self.changed.emit()
 
+    def _run(self, job: Job, outcome: Future[Any]) -> None:
+        is_cancelled.set(lambda: job.cancelled)
+        try:
+            outcome.set_result(job.work(lambda share: self._report(job, share)))
+        except Cancelled:
+            outcome.cancel()  # the exception would keep every array on its way alive
+        except BaseException as failure:
+            outcome.set_exception(failure)
+        finally:
+            is_cancelled.set(lambda: False)
+            self._ended.emit(job, outcome)
+
     def _report(self, job: Job, share: float) -> None:
-        if job.cancelled:
-            raise Cancelled
+        stop_if_cancelled()
         if (percent := int(100 * share)) != job.percent:
             job.percent = percent
             self._advanced.emit()
 
-    def _deliver(self, future: Future[Any]) -> None:
-        job, self.job = self.job, None
-        if job is None:
+    def _deliver(self, job: Job, outcome: Future[Any]) -> None:
+        if job is not self.job:
             return
+        self.job = None
         self._start_next()  # first, as a callback may open a dialog that needs the runner
         # Any other exception goes on to the application's hook, which logs and reports it.
         try:
-            job.done(future.result())
+            if not outcome.cancelled():
+                job.done(outcome.result())
         except Refusal as refusal:
             job.refused(refusal)
-        except Cancelled:
-            pass
 
 
 class Requests:
@@ -106,6 +124,8 @@ class Requests:
         work: Callable[[Progress], _Result],
         done: Callable[[_Result], None],
         refused: Callable[[Refusal], None],
+        *,
+        writes: bool = False,
     ) -> None:
         self.withdraw()
         self._latest = ticket = object()
@@ -114,6 +134,7 @@ class Requests:
             work,
             lambda result: done(result) if ticket is self._latest else None,
             lambda refusal: refused(refusal) if ticket is self._latest else None,
+            writes=writes,
         )
 
     def withdraw(self) -> None:

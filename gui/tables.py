@@ -1,7 +1,6 @@
 """What the table views share: reading only the visible cells, and staying quick when large."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Container
 from typing import Generic, TypeAlias, TypeVar
 
 from PySide6.QtCore import (
@@ -17,7 +16,7 @@ from gui.widgets import named
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 _Cell = TypeVar("_Cell")
-_PAGE_ROWS = 64
+_PAGE_ROWS, _PAGES_KEPT = 32, 512
 _SHOWN_CHARACTERS = 500
 
 
@@ -25,16 +24,20 @@ class PagedCells(Generic[_Cell]):
     """Asks for a column's cells a page at a time, and keeps the recent pages."""
 
     def __init__(self, page: Callable[[int, slice], list[_Cell]]) -> None:
-        self._page = lru_cache(maxsize=256)(
-            lambda column, start: page(column, slice(start, start + _PAGE_ROWS))
-        )
+        self._page = page
+        self._kept: dict[tuple[int, int], list[_Cell]] = {}
 
     def at(self, index: Index) -> _Cell:
-        within = index.row() % _PAGE_ROWS
-        return self._page(index.column(), index.row() - within)[within]
+        page, within = divmod(index.row(), _PAGE_ROWS)
+        key = index.column(), page
+        if key not in self._kept:
+            if len(self._kept) == _PAGES_KEPT:
+                del self._kept[next(iter(self._kept))]
+            self._kept[key] = self._page(key[0], slice(page * _PAGE_ROWS, (page + 1) * _PAGE_ROWS))
+        return self._kept[key][within]
 
-    def forget(self) -> None:
-        self._page.cache_clear()
+    def forget(self, columns: Container[int] | None = None) -> None:
+        self._kept = {k: own for k, own in self._kept.items() if columns and k[0] not in columns}
 
 
 def on_one_line(text: str) -> str:
@@ -45,6 +48,7 @@ def table_view(model: QAbstractItemModel, name: str) -> QTableView:
     view = named(QTableView(wordWrap=False), name)
     view.setTabKeyNavigation(False)
     view.setModel(model)
+    view.setUpdateThreshold(2**31 - 1)  # repaint only the cells that changed, however many
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
     rows = view.verticalHeader()
     rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

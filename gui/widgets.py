@@ -2,10 +2,11 @@
 
 import html
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -19,7 +20,6 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
-from superqt import QElidingLabel
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 _Box = TypeVar("_Box", bound=QBoxLayout)
@@ -46,11 +46,26 @@ def label(text: str = "", look: str = "", *, wrap: bool = False) -> QLabel:
     return with_look(widget, look)
 
 
+class _OneLine(QLabel):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.contentsRect()
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, room.width()
+        )
+        flags = self.style().visualAlignment(self.layoutDirection(), self.alignment())
+        with QPainter(self) as painter:
+            painter.drawText(room, flags | Qt.TextFlag.TextSingleLine, text)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def sizeHint(self) -> QSize:
+        return self.fontMetrics().size(Qt.TextFlag.TextSingleLine, self.text() + " ")
+
+
 def one_line(look: str = "") -> QLabel:
     """Make a label that shortens its text to the room that it gets."""
-    widget = QElidingLabel()
-    widget.setElideMode(Qt.TextElideMode.ElideMiddle)
-    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget = _OneLine(textFormat=Qt.TextFormat.PlainText)
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return with_look(widget, look)
 
@@ -92,6 +107,17 @@ class _WheelFilter(QObject):
 def ignore_wheel(control: QWidget) -> None:
     """Pass the wheel on to the page around a control: scrolling must not change a result."""
     control.installEventFilter(_WheelFilter(control))
+
+
+def join_tab_order(part: QWidget, *, after: QWidget) -> None:
+    """Give a part that was added late its place for the Tab key, which would reach it last."""
+    controls, own = [], part.nextInFocusChain()
+    while own and own is not part:
+        if part.isAncestorOf(own) and own.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            controls.append(own)
+        own = own.nextInFocusChain()
+    for first, second in pairwise([after, *controls]):
+        QWidget.setTabOrder(first, second)
 
 
 def tooltip(text: str) -> str:

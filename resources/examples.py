@@ -1,10 +1,6 @@
 """The tables that the start page offers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-
-import numpy as np
-import pandas as pd
 
 from core.source import Snippet
 
@@ -14,54 +10,13 @@ class Example:
     title: str
     description: str
     credit: str
-    make: Callable[[], pd.DataFrame]
+    maker: str  # its function in example_tables
 
     def snippet(self) -> Snippet:
-        return Snippet(self.make().to_csv(index=False, float_format="%g"), self.title)
+        from resources import example_tables  # the start page does not wait for pandas
 
-
-def _wine() -> pd.DataFrame:
-    from sklearn.datasets import load_wine
-
-    wine = load_wine(as_frame=True)
-    return pd.DataFrame(wine.data.assign(cultivar=np.array(["A", "B", "C"])[wine.target]))
-
-
-def _house_prices() -> pd.DataFrame:
-    random, count = np.random.default_rng(1), 150
-    area = random.lognormal(4.75, 0.33, count).round()
-    bedrooms = (area / 38 + random.normal(0, 0.6, count)).round().clip(1, 7)
-    age = random.integers(0, 80, count)
-    district = random.choice(["Centre", "Suburb", "Village"], count, p=[0.3, 0.45, 0.25])
-    premium = np.select([district == "Centre", district == "Suburb"], [70_000, 25_000])
-    price = 60_000 + 2100 * area + 9000 * bedrooms - 650 * age + premium
-    return pd.DataFrame(
-        {
-            "house_id": np.arange(1, count + 1),
-            "district": district,
-            "area_m2": area.astype(int),
-            "bedrooms": bedrooms.astype(int),
-            "age_years": age,
-            "price": (price + random.normal(0, 22_000, count)).round(-3).astype(int),
-        }
-    )
-
-
-def _salaries() -> pd.DataFrame:
-    random, count = np.random.default_rng(2), 120
-    age = random.integers(22, 65, count)
-    experience = ((age - 21) * random.uniform(0.4, 1, count)).round(1)
-    salary = 38_000 + 500 * experience + random.normal(0, 6000, count)
-    salary[[17, 58, 96]] = 165_000, 210_000, 290_000
-    return pd.DataFrame(
-        {
-            "employee": [f"{number:04}" for number in range(1, count + 1)],
-            "team": random.choice(["Design", "Sales", "Support"], count),
-            "salary": salary.round(-2).astype(int),
-            "age": age,
-            "experience_years": experience,
-        }
-    )
+        table = getattr(example_tables, self.maker)()
+        return Snippet(table.to_csv(index=False, float_format="%g"), self.title)
 
 
 EXAMPLES = (
@@ -70,18 +25,18 @@ EXAMPLES = (
         "13 measurements of 178 wines, on very different scales.",
         "Real data: M. Forina and others, UCI Machine Learning Repository (CC BY 4.0), as "
         "bundled with scikit-learn.",
-        _wine,
+        "wine",
     ),
     Example(
         "House prices",
         "Prices in the hundreds of thousands beside a handful of bedrooms.",
         "Made-up data.",
-        _house_prices,
+        "house_prices",
     ),
     Example(
         "Salaries",
         "Three very high salaries show how each method treats outliers.",
         "Made-up data.",
-        _salaries,
+        "salaries",
     ),
 )

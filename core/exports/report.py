@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from importlib.metadata import version
 
+from core.column_preview import ColumnPreview
 from core.exports.paragraph import methods_paragraph
 from core.guidance.suspects import suspect_notices
 from core.inspection import how_read
 from core.messages import Refusal
 from core.methods import Choice
 from core.numbers import exact, figure
-from core.preview import ColumnPreview, Preview
+from core.preview import Preview
+from core.progress import Progress, unwatched
 from core.step import FittedStep
 from core.summary import FIGURES, Histogram, Summary, suggested_bins
 from core.table import Table
@@ -34,7 +36,7 @@ svg text { fill: currentColor; }
 """
 
 
-def as_report(table: Table, preview: Preview) -> str:
+def as_report(table: Table, preview: Preview, progress: Progress = unwatched) -> str:
     plan = preview.plan
     for shown in (preview.columns[position] for position in plan.ticked):
         if shown.recipe is None:
@@ -51,10 +53,11 @@ def as_report(table: Table, preview: Preview) -> str:
         "<h2>Methods paragraph</h2>",
         _tag("blockquote", methods_paragraph(preview, version("scalelab"))),
         "<h2>Columns</h2>",
-        *(part for position in plan.ticked for part in _section(preview.columns[position])),
-        "</html>",
     ]
-    return "\n".join(filter(None, parts)) + "\n"
+    for done, position in enumerate(plan.ticked):
+        progress(done / len(plan.ticked))
+        parts += _section(preview.columns[position])
+    return "\n".join(filter(None, parts)) + "\n</html>\n"
 
 
 def _section(shown: ColumnPreview) -> Iterator[str]:

@@ -3,8 +3,8 @@
 from xlsxwriter.utility import xl_col_to_name
 
 from core.methods import Syntax
-from core.numbers import DecimalMark
 from core.recipe import ColumnRecipe, Recipe
+from core.source import DecimalMark
 
 _SYNTAX = Syntax("IF({test},{then},{otherwise})")
 _LONGEST = 8000  # Excel takes 8,192 characters in a formula

@@ -3,28 +3,42 @@
 import re
 from bisect import bisect_right
 from collections import Counter
+from itertools import chain
 
-from core.formats.quoting import QUOTED
+from core.formats.quoting import QUOTED, whole_rows
 
 _LINES_JUDGED = 2000
+_PIECE_BYTES = 2**18
 _ONE_WORD, _WORDS = re.compile(r'"[^"]*"|\S+'), re.compile(r'"[^"]*"|\S+(?: \S+)*')
 
 
-def with_tabs(text: str) -> bytes:
-    # A comment sign before a header, as NumPy and gnuplot write it, is no column.
-    text = re.sub(r"(?<![^\r\n])#( +)(?=\S)", r"\1#", text)
-    lines = re.split(r"(?<=\n)", text) if "  " in text else [text]
-    head = lines[:_LINES_JUDGED] if len(lines) > 1 else []
+def with_tabs(data: bytearray) -> bytearray:
+    pieces = (_uncommented(data[piece].decode()) for piece in whole_rows(data, _PIECE_BYTES))
+    opening = next(pieces, "")
+    head = _lines(opening)[:_LINES_JUDGED] if "  " in opening and "\n" in opening else []
     # Where wide gaps cut the lines more evenly than all gaps, one space belongs to a name.
     cell = _WORDS if _usual_count(head, _WORDS)[1] > _usual_count(head, _ONE_WORD)[1] else _ONE_WORD
-    if starts := _column_starts(head, cell):
-        lines = [_with_blanks_marked(line, cell, starts) for line in lines]
+    starts = _column_starts(head, cell)
 
     quoted = rb"(?<![^ \t\r\n])(%s)(?![^ \t\r\n])" % QUOTED
     margins = rb"(?<![^\r\n])[ \t]++|(?<![ \t])[ \t]++(?![^\r\n])"
     gap = rb"[ \t]+" if cell is _ONE_WORD else rb"[ \t]{2,}|\t"
-    data = re.sub(quoted + b"|" + margins, rb"\1", "".join(lines).encode())
-    return re.sub(quoted + b"|" + gap, lambda found: found[1] or b"\t", data)
+    result = bytearray()
+    for text in chain([opening], pieces):
+        if starts:
+            text = "".join(_with_blanks_marked(line, cell, starts) for line in _lines(text))
+        trimmed = re.sub(quoted + b"|" + margins, rb"\1", text.encode())
+        result += re.sub(quoted + b"|" + gap, lambda found: found[1] or b"\t", trimmed)
+    return result
+
+
+def _uncommented(text: str) -> str:
+    """A comment sign before a header, as NumPy and gnuplot write it, is no column."""
+    return re.sub(r"(?<![^\r\n])#( +)(?=\S)", r"\1#", text)
+
+
+def _lines(text: str) -> list[str]:
+    return re.split(r"(?<=\n)", text)
 
 
 def _usual_count(lines: list[str], cell: re.Pattern[str]) -> tuple[int, int]:

@@ -3,7 +3,8 @@
 import codecs
 import io
 import re
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import chardet
 
@@ -13,14 +14,15 @@ from core.source import ENCODINGS
 _FOREIGN_WORD = re.compile(rb"\0|[\x80-\xff]{2}|[\x81-\x9f\xc0-\xff][A-z]|[A-Za-z][\xc0-\xff]")
 
 
-def guess_encoding(data: bytes, name: str) -> str:
+def guess_encoding(pieces: Iterable[bytes], name: str) -> str:
     # Lines of plain digits, or with a lone £ or °, tell the detector nothing and drown the rest.
-    unusual = (line for line in io.BytesIO(data) if not line.isascii() or b"\0" in line)
-    telling = filter(_FOREIGN_WORD.search, unusual)
+    unusual = filter(_is_unusual, chain.from_iterable(map(io.BytesIO, filter(_is_unusual, pieces))))
+    first = next(unusual, b"")
+    telling = (line for line in chain([first], unusual) if _FOREIGN_WORD.search(line))
     encoding = chardet.detect(
         b"".join(islice(telling, 2000)),
         include_encodings=[*ENCODINGS, "utf-8-sig", "utf-16"],
-        empty_input_encoding="utf-8" if data.isascii() else "cp1252",
+        empty_input_encoding="cp1252" if first else "utf-8",
         compat_names=False,
     )["encoding"]
     if encoding is None:
@@ -34,7 +36,7 @@ def guess_encoding(data: bytes, name: str) -> str:
     return encoding
 
 
-def exact_encoding(encoding: str, data: bytes) -> str:
+def exact_encoding(encoding: str, opening: bytes) -> str:
     """Name the codec that leaves the byte-order mark in the text, so that export can keep it."""
     try:
         "".encode(encoding)
@@ -43,18 +45,21 @@ def exact_encoding(encoding: str, data: bytes) -> str:
         raise Refusal(message, "encoding") from failure
     codec = codecs.lookup(encoding).name.removesuffix("-sig")
     if codec == "utf-16":
-        return "utf-16-be" if data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+        return "utf-16-be" if opening.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
     return codec
 
 
-def decode(data: bytes, encoding: str, name: str) -> str:
+def decode(pieces: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:
+    line = 1
     try:
-        return data.decode(encoding)
+        for text in codecs.iterdecode(pieces, encoding):
+            line += text.count("\n")
+            yield text
     except UnicodeDecodeError as failure:
         message = error(
             "Line {line} of {file} cannot be read as {encoding} text. Choose the encoding that "
             "the file was saved in.",
-            line=data.count(b"\n", 0, failure.start) + 1,
+            line=line + failure.object.count(b"\n", 0, failure.start),
             file=name,
             encoding=ENCODINGS.get(encoding, encoding),
         )
@@ -63,8 +68,12 @@ def decode(data: bytes, encoding: str, name: str) -> str:
 
 def accented_word(text: str) -> str | None:
     """Pick a word that looks wrong if the encoding is."""
-    accent = re.search(r"[^\x00-\x7f\s]", text)
+    accent = None if text.isascii() else re.search(r"[^\x00-\x7f\s]", text)
     if accent is None:
         return None
     around = text[max(accent.start() - 12, 0) : accent.end() + 12]
     return next(word for word in re.split(r'[\s,;|"]', around) if not word.isascii())
+
+
+def _is_unusual(data: bytes) -> bool:
+    return not data.isascii() or b"\0" in data

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from core.arrays import Flags, Indices, flags
-from core.cells import text_of
+from core.cells import at_rows, text_of
 from core.formats.edges import find_last, find_top
 from core.formats.grid import Grid
 from core.formats.survey import Survey
@@ -62,7 +62,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     if options.keep_blank_rows:
         rows = span
     elif len(span) > len(rows):
-        blank = cells.index[np.setdiff1d(span, rows)]
+        blank = cells.index[np.setdiff1d(span, rows, assume_unique=True)]
         wording = (
             "Row {rows} is blank and is left out.",
             "{count:,} blank rows are left out: {rows}.",
@@ -122,7 +122,7 @@ def _width(grid: Grid, header: int | None, rows: Indices, length: int) -> tuple[
     cells = grid.cells
     opening = cells.iloc[rows[0] if header is None else header]
     reach = cells.shape[1]
-    while reach > 1 and not _filled(cells[reach - 1].iloc[rows]).any():
+    while reach > 1 and not _filled(at_rows(cells[reach - 1], rows)).any():
         reach -= 1
     named = 0
     if header is not None:
@@ -137,10 +137,10 @@ def _width(grid: Grid, header: int | None, rows: Indices, length: int) -> tuple[
     shift = int(
         length > allowed
         and reach == allowed + 1
-        and _filled(cells[allowed].iloc[rows]).mean() > 0.5
+        and _filled(at_rows(cells[allowed], rows)).mean() > 0.5
     )
     if reach > allowed + shift:
-        too_long = np.any([_filled(cells[p].iloc[rows]) for p in range(allowed, reach)], axis=0)
+        too_long = np.any([_filled(at_rows(cells[p], rows)) for p in range(allowed, reach)], axis=0)
         row = cells.iloc[rows[np.argmax(too_long)]]
         message = error(
             "Row {row} of {file} has {found} cells, where the table has {width}. A "
@@ -201,7 +201,7 @@ def _position(cells: pd.DataFrame, row: int) -> int:
 def _blank_rows(cells: pd.DataFrame) -> Flags:
     blank = np.ones(len(cells), bool)
     for _, column in cells.items():
-        blank[blank] = ~_filled(column[blank])
+        blank[blank] = ~_filled(at_rows(column, np.flatnonzero(blank)))
         if not blank.any():
             break
     return blank
@@ -210,10 +210,11 @@ def _blank_rows(cells: pd.DataFrame) -> Flags:
 def _usual_length(cells: pd.DataFrame, rows: Indices) -> int:
     """Give the number of cells, empty ones too, that most rows have."""
     length = cells.shape[1]
-    while length > 1 and cells[length - 1].iloc[rows].notna().mean() <= 0.5:
+    while length > 1 and at_rows(cells[length - 1], rows).notna().mean() <= 0.5:
         length -= 1
     return length
 
 
 def _filled(cells: pd.Series) -> Flags:
-    return flags(pc.not_equal(pc.utf8_trim_whitespace(text_of(cells)), ""))
+    text = text_of(cells)
+    return flags(pc.not_equal(text, "")) & ~flags(pc.utf8_is_space(text))

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from core.arrays import flags
+from core.arrays import ALL, flags
 from core.cells import arrow_of, frame_of, is_text, text_of
 from core.formats import limits
 from core.formats.grid import Grid
@@ -18,8 +18,6 @@ from core.numbers import write_numbers
 from core.output import Output, OutputColumn
 from core.progress import Progress
 from core.table import shown_names, told_apart
-
-_ALL = slice(None)
 
 
 def is_parquet(opening: bytes) -> bool:
@@ -73,7 +71,7 @@ def _scaled(output: OutputColumn) -> pa.Array:
             cells=column.listing(column.stray),
         )
         raise Refusal(message, "missing")
-    return pa.array(output.scaled(_ALL), from_pandas=True)
+    return pa.array(output.scaled(ALL), from_pandas=True)
 
 
 def _unscaled(output: OutputColumn) -> pa.Array:

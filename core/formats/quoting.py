@@ -1,28 +1,29 @@
 """Mending the quotes of delimited text, so that a strict parser loses nothing."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import flags
-from core.cells import blocks, text_of
+from core.arrays import containing, flags
+from core.cells import text_of
 from core.messages import Message, first_few, warning
-from core.progress import Progress
+from core.pieces import blocks, runs
+from core.progress import Progress, stop_if_cancelled
 
 QUOTED = rb'"(?:[^"]++|"")*+"'
+_LINE_END = re.compile(rb"\r\n?|\n")
 
 
-def mend_quotes(data: bytes, delimiter: bytes, progress: Progress) -> bytes:
+def mend_quotes(data: bytearray, delimiter: bytes, progress: Progress) -> bytearray:
     """Make every quote either wrap a whole cell or belong to its text.
 
     Parsers take a quote at the start of a cell to open it. A stray one would lose its quotes,
     as in `"Big" Joe`, or swallow the rows below.
     """
-    if b'"' not in data:
-        return data
     inside = rb"[^%s\r\n]" % re.escape(delimiter)
     start, end = rb"(?<!%s)" % inside, rb"(?!%s)" % inside
     # Two ditto marks, each alone in its cell, look like one cell that runs over a line's end.
@@ -33,15 +34,17 @@ def mend_quotes(data: bytes, delimiter: bytes, progress: Progress) -> bytes:
         sign,
     )
     quoted = rb"(?!%s)%s" % (dittos, QUOTED)
-    sound = re.compile(rb'(?:[^"]++|%s%s%s){0,50000}+' % (start, quoted, end))
+    # Each match is kept short, as no other thread can run during one.
+    sound = re.compile(rb'(?:[^"]{1,256}+|%s%s%s){0,5000}+' % (start, quoted, end))
     padded = re.compile(rb" *+(%s) *+%s" % (quoted, end))
     whole_cell = re.compile(inside + b"*+")
 
-    pieces = []
+    result = bytearray()
     copied = cell_start = position = 0
-    while (position := _end(sound, data, position)) < len(data):
+    while position < len(data):
         progress(position / len(data))
-        if data[position] != ord('"'):
+        if (reached := _end(sound, data, position)) > position:
+            position = reached
             continue
         floor = cell_start
         cell_start = max(
@@ -52,9 +55,33 @@ def mend_quotes(data: bytes, delimiter: bytes, progress: Progress) -> bytes:
         else:
             position = _end(whole_cell, data, cell_start)
             mended = b'"%s"' % data[cell_start:position].replace(b'"', b'""')
-        pieces += [data[copied:cell_start], mended]
+        _extend(result, data, copied, cell_start)
+        result += mended
         copied = cell_start = position
-    return b"".join([*pieces, data[copied:]])
+    if not copied:
+        return data
+    _extend(result, data, copied, len(data))
+    return result
+
+
+def _extend(result: bytearray, data: bytearray, start: int, end: int) -> None:
+    for run in runs(end - start, 2**22):
+        result += data[start + run.start : start + run.stop]
+
+
+def whole_rows(data: bytearray, size: int) -> Iterator[slice]:
+    """Cut text into pieces of about that size, each at a line's end that lies outside quotes."""
+    start = 0
+    while start < len(data):
+        stop_if_cancelled()
+        end, quotes = start, 0
+        while end < len(data) and (end == start or quotes % 2):
+            line_end = _LINE_END.search(data, max(end, start + size))
+            earlier, end = end, line_end.end() if line_end else len(data)
+            if data.find(b'"', earlier, end) >= 0:  # far quicker than counting none
+                quotes += data.count(b'"', earlier, end)
+        yield slice(start, end)
+        start = end
 
 
 def swallowed_rows(cells: pd.DataFrame, delimiter: str) -> tuple[Message, ...]:
@@ -63,7 +90,7 @@ def swallowed_rows(cells: pd.DataFrame, delimiter: str) -> tuple[Message, ...]:
     suspects: set[int] = set()
     for block in blocks(range(cells.shape[1]), len(cells)):
         text = pa.concat_arrays([text_of(cells[position]) for position in block])
-        broken = np.flatnonzero(flags(pc.match_substring(text, "\n")))
+        broken = np.flatnonzero(containing(text, "\n"))
         text = text.take(broken)
         row_like = flags(pc.greater_equal(pc.count_substring(text, delimiter), cells.shape[1] - 1))
         row_like &= flags(
@@ -77,6 +104,6 @@ def swallowed_rows(cells: pd.DataFrame, delimiter: str) -> tuple[Message, ...]:
     return (warning(wording, rows=first_few(sorted(suspects))),) if suspects else ()
 
 
-def _end(pattern: re.Pattern[bytes], data: bytes, position: int) -> int:
+def _end(pattern: re.Pattern[bytes], data: bytearray, position: int) -> int:
     found = pattern.match(data, position)
     return found.end() if found else position

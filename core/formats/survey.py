@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from core.arrays import Flags, Floats, Indices, flags
-from core.cells import text_of
+from core.cells import at_rows, text_of
 from core.numbers import is_missing, read_either_way
 
 _COLUMNS_SURVEYED = 250
@@ -33,7 +33,7 @@ class Survey:
 
     @classmethod
     def of(cls, cells: pd.DataFrame, rows: Indices) -> "Survey":
-        sample = cells.iloc[rows, :_COLUMNS_SURVEYED]
+        sample = at_rows(cells.iloc[:, :_COLUMNS_SURVEYED], rows)
         flat = pa.concat_arrays([text_of(column) for _, column in sample.items()]).fill_null("")
         values = read_either_way(flat)
         # Na is sodium in a header, though it is a missing mark among numbers.

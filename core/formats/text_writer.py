@@ -1,6 +1,5 @@
 """A table as delimited text."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import BinaryIO
@@ -8,12 +7,12 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Texts, flags
+from core.arrays import Texts, containing, flags, text_bytes
 from core.messages import Refusal, error, excerpt
-from core.numbers import DecimalMark
-from core.output import Output
+from core.output import Output, OutputColumn, text_by_column
+from core.pieces import in_parallel
 from core.progress import Progress
-from core.source import ENCODINGS, ONE_COLUMN, Dialect
+from core.source import ENCODINGS, ONE_COLUMN, DecimalMark, Dialect
 
 
 def write_text(
@@ -28,11 +27,19 @@ def write_text(
         opening += f"sep={dialect.delimiter}{dialect.line_end}"
     if output.header:
         for_header = replace(dialect, trailing_delimiters=dialect.trailing_in_header)
-        opening += as_lines([pa.array([column.name]) for column in output.columns], for_header)
+        opening += name_line(output.columns, for_header)
     file.write(_encoded(opening, dialect.encoding))
-    for rows in output.slices(progress):
-        lines = as_lines([column.text(rows, decimal) for column in output.columns], dialect)
-        file.write(_encoded(lines, dialect.encoding))
+
+    def lines(rows: slice) -> bytes:
+        cells = text_by_column(output.columns, rows, decimal)
+        return _encoded(as_lines(cells, dialect), dialect.encoding)
+
+    file.writelines(in_parallel(lines, output.slices(progress)))
+
+
+def name_line(columns: Sequence[OutputColumn], dialect: Dialect) -> str:
+    names = pa.array([column.name for column in columns], pa.string())
+    return as_lines([names.slice(place, 1) for place in range(len(names))], dialect)
 
 
 def as_lines(columns: Sequence[Texts], dialect: Dialect) -> str:
@@ -43,20 +50,18 @@ def as_lines(columns: Sequence[Texts], dialect: Dialect) -> str:
     delimiter = dialect.delimiter
     if delimiter == ONE_COLUMN and len(columns) > 1:  # a scaled column was added beside it
         delimiter = ";"
-    risky = r'["\r\n]' + (f"|{re.escape(delimiter)}" if delimiter else "")
-    if delimiter == " " or len(columns) == 1:
-        risky += r"|^$|\t"  # these would vanish into a gap, or make a blank line
-    height = len(columns[0])
-    cells = pa.concat_arrays(list(columns))
-    needs_quotes = flags(pc.match_substring_regex(cells, risky))
+    cells, height = pa.concat_arrays(list(columns)), len(columns[0])
+    needs_quotes = containing(cells, f'"\r\n{delimiter}')
+    if delimiter == " " or len(columns) == 1:  # these would vanish into a gap, or a blank line
+        needs_quotes |= containing(cells, "\t") | flags(pc.equal(cells, ""))
     if needs_quotes.any():
         doubled = pc.replace_substring(cells.filter(needs_quotes), '"', '""')
         quoted = pc.binary_join_element_wise('"', doubled, '"', "")
         cells = pc.replace_with_mask(cells, needs_quotes, quoted)
-    parts = (cells.slice(index * height, height) for index in range(len(columns)))
-    lines = pc.binary_join_element_wise(*parts, delimiter)
+    *parts, last = (cells.slice(index * height, height) for index in range(len(columns)))
     ending = delimiter * dialect.trailing_delimiters + dialect.line_end
-    return ending.join(lines.to_pylist()) + ending
+    last = pc.binary_join_element_wise(last, ending, "")
+    return str(text_bytes(pc.binary_join_element_wise(*parts, last, delimiter)).data, "utf-8")
 
 
 def _encoded(text: str, encoding: str) -> bytes:

@@ -58,6 +58,7 @@ def _ends_in_sums(columns: Sequence[Column], words: Sequence[str]) -> bool:
 def _ends_in_sum(column: Column) -> bool:
     last, above = column.values[-1], column.values[:-1]
     with np.errstate(over="ignore", invalid="ignore"):
+        total = np.sum(above, where=~np.isnan(above))
         # A sheet adds up its numbers before it rounds them for display.
-        adds_up = abs(np.nansum(above) - last) <= 1e-4 * abs(last)
+        adds_up = abs(total - last) <= 1e-4 * abs(last)
     return bool(adds_up and np.count_nonzero(np.nan_to_num(above)) > 1)

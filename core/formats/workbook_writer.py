@@ -6,7 +6,7 @@ import re
 import tempfile
 from decimal import Decimal
 from functools import cache
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -15,12 +15,15 @@ from xlsxwriter.exceptions import FileCreateError
 
 from core.cells import arrow_of, text_of
 from core.messages import Refusal, error, excerpt
-from core.numbers import OTHER_MARK, DecimalMark, exact
+from core.numbers import OTHER_MARK, exact
 from core.output import Output, OutputColumn
-from core.progress import Progress, stage
+from core.progress import Progress, stage, stop_if_cancelled
+from core.source import DecimalMark
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767
 _DIGITS_EXCEL_KEEPS = 15
+_BYTES_PACKED_FOR_A_CELL = 14
+_PAST_ANY_END = 2**40
 _FIRST_SOUND_DATE = dt.date(1900, 3, 1)  # Excel has none before 1900, and a false leap day in it
 _CLOCK_FORMATS = {
     dt.datetime: "yyyy-mm-dd hh:mm:ss",
@@ -40,23 +43,42 @@ class _AllDigits(float):
         return exact(float(self)).upper()
 
 
+class _Watched:
+    """A file that reports its use, as XlsxWriter tells nothing in the long time that it packs."""
+
+    def __init__(self, file: IO[Any], progress: Progress, cells: int) -> None:
+        self.is_given_up = False
+        self._file, self._progress, self._bytes = file, progress, cells * _BYTES_PACKED_FOR_A_CELL
+
+    def __getattr__(self, name: str) -> Any:
+        if self.is_given_up:  # an abandoned archive still writes its index, and asks where it is
+            return lambda *_: _PAST_ANY_END
+        if name == "write":
+            self._progress(min(self._file.tell() / self._bytes, 1))
+        elif name == "read":
+            stop_if_cancelled()
+        return getattr(self._file, name)
+
+
 def write_workbook(
     output: Output, file: BinaryIO, sheet_name: str | None, progress: Progress
 ) -> None:
     _check_fits(output)
     with tempfile.TemporaryDirectory() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        workbook = xlsxwriter.Workbook(file, options)
+        packed = _Watched(file, stage(progress, 0.85, 1), output.height * len(output.columns))
+        workbook = xlsxwriter.Workbook(packed, options)
         sheet = workbook.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", sheet_name or "Scaled")[:31])
         try:
             _fill(workbook, sheet, output, stage(progress, 0, 0.85))
-        except BaseException:
-            sheet.row_data_fh.close()  # only saving would close it, and that takes long
-            raise
-        try:
+            sheet.row_data_fh = _Watched(sheet.row_data_fh, stage(progress, 0.85, 0.85), 1)
             workbook.close()
         except FileCreateError as failure:
             raise failure.args[0] from failure
+        finally:
+            packed.is_given_up = True
+            for draft in (sheet.row_data_fh, sheet.fh):  # only a whole save would close them
+                draft.close()
 
 
 def _check_fits(output: Output) -> None:

@@ -9,6 +9,7 @@ from core.arrays import Floats
 from core.guidance.suspects import Suspect, suspects_in
 from core.messages import Message, note
 from core.numbers import figure
+from core.pieces import are_whole
 from core.plan import Plan
 from core.preview import Preview
 from core.progress import Progress, unwatched
@@ -169,7 +170,8 @@ def _by_shape(values: Floats, summary: Summary, purpose: Purpose) -> Advice:
 def _straightness(values: Floats, summary: Summary) -> float:
     """Give the correlation of the Q-Q plot's points."""
     sample = values[:: max(len(values) // 300, 1)]
-    scores, points, _ = against_normal(sample, summary)
+    scores, ranks, _ = against_normal(len(sample), summary)
+    points = sample[ranks]
     return (
         float(np.corrcoef(scores, (points - summary.mean) / summary.sd)[0, 1])
         if np.ptp(points)
@@ -186,7 +188,7 @@ def _is_bounded(values: Floats) -> bool:
     least, most = values[0], values[-1]
     if len(values) < _ROWS_TO_JUDGE_SHAPE or least < 0:
         return False
-    is_rating = most <= 10 and not (values % 1).any()
+    is_rating = most <= 10 and are_whole(values)
     # One stray 100 among small values does not make a percentage.
     low, q1, q3, high = (values[len(values) * percent // 100] for percent in (2, 25, 75, 97))
     fills_a_scale = any(

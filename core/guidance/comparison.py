@@ -1,13 +1,15 @@
 """One column under several methods, side by side."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from core.arrays import Flags, Floats
+from core.column_preview import ColumnPreview
 from core.plan import ColumnPlan
-from core.preview import ColumnPreview, Preview, preview_of
+from core.preview import Preview, preview_of
 from core.progress import Progress, part
 from core.step import Step
 from core.table import Table
@@ -39,18 +41,16 @@ class Variant:
 
 def compare(
     table: Table, preview: Preview, positions: list[int], progress: Progress
-) -> list[Variant]:
+) -> Iterator[Variant]:
     plan = preview.plan.changed(preview.plan.ticked, lambda column: column.with_tick(False))
     plan = plan.leaving_blank(positions, agreed=False)
     steps = (None, *COMPARED)
-    variants = []
     for done, step in enumerate(steps):
         if step:
             plan = plan.changed(positions, partial(ColumnPlan.with_steps, steps=(step,)))
         own = part(progress, done, len(steps))
         preview = preview_of(table, plan, preview, own)
-        variants.append(Variant(step, tuple(preview.columns[position] for position in positions)))
-    return variants
+        yield Variant(step, tuple(preview.columns[position] for position in positions))
 
 
 def _whiskers(shown: ColumnPreview) -> Floats:

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 from core.arrays import Floats, Indices, flags
 from core.cells import text_of
 from core.guidance.suspects import suspect_notices
-from core.learning import learn_columns
+from core.learning import Lesson, learn_columns
 from core.messages import Message, Refusal, error, note
+from core.pieces import runs
 from core.plan import Plan
-from core.progress import unwatched
 from core.split import training_rows
 from core.table import Table
 
@@ -43,7 +43,8 @@ def dataset_of(
     columns = {p: table.columns[p].without(plan[p].missing_codes).take(usable) for p in positions}
     features = np.transpose([column.values for column in columns.values()])
     # Only the notices of this fit are used, never its numbers.
-    outcomes = learn_columns(columns, replace(plan, split=None), None, unwatched).values()
+    lessons = {position: Lesson.of(column, None) for position, column in columns.items()}
+    outcomes = learn_columns(lessons, replace(plan, split=None)).values()
     refusal = next((own.notices[-1] for own in outcomes if own.recipe is None), None)
     if plan.leaves_blanks:
         notices.append(note("Values for which your settings have no result count as blanks."))
@@ -82,6 +83,11 @@ def target_values(table: Table, plan: Plan, target: int, *, classes: bool) -> Fl
 def holds_classes(table: Table, plan: Plan, target: int) -> bool:
     """Tell whether a target is text, or at most ten different whole numbers."""
     column = table.columns[target].without(plan[target].missing_codes)
-    return not column.is_numeric or (
-        not (column.ordered % 1).any() and len(np.unique(column.ordered)) <= 10
-    )
+    if not column.is_numeric:
+        return True
+    distinct = set[float]()
+    for run in runs(len(column.values)):
+        distinct.update(np.unique(column.values[run][~np.isnan(column.values[run])]).tolist())
+        if len(distinct) > 10:
+            return False
+    return all(value.is_integer() for value in distinct)

@@ -6,7 +6,7 @@ from core.arrays import Floats
 from core.messages import Message
 from core.methods.contract import Fit, Landmarks, Learned, Method, floats
 from core.methods.parameters import Settings
-from core.methods.percentiles import percentile_objection, percentile_pair
+from core.methods.percentiles import neighbours, percentile_objection, percentile_pair
 from core.methods.syntax import Syntax
 from core.numbers import figure
 
@@ -36,7 +36,8 @@ class Cap(Method):
         return learned["floor"], learned["ceiling"]
 
     def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
-        ends = np.percentile(columns, [settings["low"], settings["high"]], axis=0)
+        places = (neighbours(settings[end], len(columns)) for end in ("low", "high"))
+        ends = np.array([np.quantile(columns[rows], share, axis=0) for rows, share in places])
         return [Fit({"floor": floor, "ceiling": ceiling}) for floor, ceiling in ends.T.tolist()]
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:

@@ -42,6 +42,9 @@ class Floor:
     def admits(self, values: Floats) -> Flags:
         return values >= self.value if self.included else values > self.value
 
+    def admitted(self, ordered: Floats) -> Floats:
+        return ordered[ordered.searchsorted(self.value, "left" if self.included else "right") :]
+
 
 class Landmarks(Enum):
     """The centre and spread that best show what a method does."""

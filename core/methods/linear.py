@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.arrays import Floats, Indices
+from core.arrays import Floats
 from core.messages import warning
 from core.methods.contract import Learned, Method
 from core.methods.parameters import Settings
@@ -95,8 +96,10 @@ def moments(columns: Floats, *, sample: bool = False) -> list[Moments]:
     return list(map(Moments, means.tolist(), remainders.tolist(), sds.tolist()))
 
 
-def lifted(columns: Floats) -> tuple[Floats, Floats, Indices]:
-    """Prepare sorted columns for scikit-learn: (deviations, pivots, exponents).
+def lifted(
+    columns: Floats, rows: slice | list[int] = slice(None)
+) -> tuple[Floats, Floats, NDArray[np.intc]]:
+    """Prepare rows of sorted columns for scikit-learn: (deviations, pivots, exponents).
 
     scikit-learn takes any spread under 2e-15 for none, whatever the unit, and loses digits when
     the spread is tiny beside the values. So each column is measured from its middle value, the
@@ -104,5 +107,7 @@ def lifted(columns: Floats) -> tuple[Floats, Floats, Indices]:
     above the threshold, and leaves room to square. `np.ldexp(result, exponents)` undoes it.
     """
     pivots = columns[len(columns) // 2]
-    exponents = np.frexp(np.abs(columns[[0, -1]]).max(axis=0))[1].astype(np.intp) - 400
-    return np.ldexp(columns, -exponents) - np.ldexp(pivots, -exponents), pivots, exponents
+    exponents = np.frexp(np.abs(columns[[0, -1]]).max(axis=0))[1] - 400
+    deviations = np.ldexp(columns[rows], -exponents)
+    deviations -= np.ldexp(pivots, -exponents)
+    return deviations, pivots, exponents

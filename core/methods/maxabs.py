@@ -23,7 +23,7 @@ class MaxAbs(LinearMethod):
         from sklearn.preprocessing import MaxAbsScaler
 
         # Its `scale_` is wrong for tiny units, but `max_abs_` is exact.
-        sizes = MaxAbsScaler().fit(columns).max_abs_.tolist()
+        sizes = MaxAbsScaler().fit(columns[[0, -1]]).max_abs_.tolist()
         return [Fit({"max_abs": size}, None if size else CONSTANT) for size in sizes]
 
     def line(self, settings: Settings, learned: Learned) -> Line:

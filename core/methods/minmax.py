@@ -62,7 +62,7 @@ class MinMax(LinearMethod):
         from sklearn.preprocessing import MinMaxScaler
 
         # Its `scale_` is wrong for tiny units, but the extremes that it finds are exact.
-        scaler = MinMaxScaler().fit(columns)
+        scaler = MinMaxScaler().fit(columns[[0, -1]])
         return [
             Fit({"min": least, "max": most}, CONSTANT if least == most else None)
             for least, most in np.column_stack([scaler.data_min_, scaler.data_max_]).tolist()

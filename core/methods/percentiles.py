@@ -1,4 +1,4 @@
-"""The pair of parameters that methods based on percentiles share."""
+"""What the methods based on percentiles share."""
 
 from core.messages import Message, error
 from core.methods.parameters import Number, Settings
@@ -26,6 +26,12 @@ def percentile_pair(tail: float, low_help: str, high_help: str) -> tuple[Number,
             notch=1,
         ),
     )
+
+
+def neighbours(percentile: float, count: int) -> tuple[list[int], float]:
+    """Give the two sorted rows that decide a percentile, and how far from the first it lies."""
+    row, fraction = divmod(percentile / 100 * (count - 1), 1)
+    return [int(row), min(int(row) + 1, count - 1)], fraction
 
 
 def percentile_objection(settings: Settings) -> Message | None:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, evenly_spaced
 from core.messages import warning
 from core.methods.contract import Fit, Floor, Learned, Method, floats
 from core.methods.linear import CONSTANT
@@ -13,7 +13,9 @@ from core.methods.parameters import Settings
 from core.methods.power_curve import PowerCurve, best_curve
 from core.methods.syntax import Syntax
 from core.numbers import figure
+from core.pieces import by_runs
 
+_VALUES_UNDONE = 5000  # as a trial. The curve is flattest at an end, and both are among them.
 _SQUEEZED = warning(
     "{column} needs so strong a power that its extreme values are pressed together, and undoing "
     "the scaling cannot give them back exactly. Quantile may suit it better."
@@ -65,12 +67,14 @@ class _Power(Method):
 
     def _fit_one(self, ordered: Floats, settings: Settings) -> Fit:
         curve = best_curve(ordered, self.shift)
-        bent = curve.apply(ordered)
-        size = float(np.abs(bent).max()) or 1.0  # squares of 1e200 would overflow
-        mean, sd = (float(figure_of(bent / size)) * size for figure_of in (np.mean, np.std))
+        bent = by_runs(curve.apply, ordered)
+        size = float(np.abs(bent[[0, -1]]).max()) or 1.0  # squares of 1e200 would overflow
+        shares = bent / size
+        mean, sd = float(shares.mean()) * size, float(shares.std()) * size
         learned = {"exponent": curve.exponent, "anchor": curve.anchor, "mean": mean, "sd": sd}
         if not sd:
             return Fit(learned, CONSTANT)
+        bent, ordered = (evenly_spaced(own, _VALUES_UNDONE) for own in (bent, ordered))
         misses = np.abs(curve.invert((bent - mean) / sd * sd + mean) - ordered)
         sizes = np.abs(ordered) + min(self.shift, np.abs(ordered).max())
         return Fit(learned, None if (misses <= 1e-9 * sizes).all() else _SQUEEZED)

@@ -13,6 +13,9 @@ from functools import cache
 import numpy as np
 
 from core.arrays import Floats
+from core.pieces import by_runs
+
+_RUNS = 2048
 
 
 @dataclass(frozen=True)
@@ -35,14 +38,13 @@ class PowerCurve:
 
     def logs(self, values: Floats) -> tuple[Floats, Floats]:
         """Give the log of each value's ratio to the anchor, and its log distance below zero."""
-        if self.shift:
-            above, depths = np.maximum(values, 0), np.log1p(np.maximum(-values, 0))
-            far = np.log1p(above) + self.log_at_zero
-        else:
-            above, depths = np.where(values > 0, values, np.nan), np.zeros(len(values))
-            far = np.log(above) - math.log(self.anchor)
+        above = np.maximum(values, 0) if self.shift else np.where(values > 0, values, np.nan)
+        logs = np.log(above + self.shift)
+        logs += self.log_at_zero if self.shift else -math.log(self.anchor)
         growth = (above - self.anchor) / (self.anchor + self.shift)
-        return np.where(np.abs(growth) < 0.5, np.log1p(growth), far), depths
+        np.log1p(growth, out=logs, where=np.abs(growth) < 0.5)
+        below = (values < 0) & bool(self.shift)
+        return logs, np.log1p(-values, out=np.zeros(len(values)), where=below)
 
     def of_logs(self, logs: Floats, depths: Floats) -> Floats:
         results = _bent(logs, self.exponent)
@@ -72,22 +74,42 @@ def best_curve(ordered: Floats, shift: float) -> PowerCurve:
     if anchor < 0:
         return best_curve(-ordered[::-1], shift).mirror
     curve = PowerCurve(1.0, anchor, shift)
-    logs, depths = curve.logs(ordered)
-    signed = logs - depths
+    signed = by_runs(lambda run: np.subtract(*curve.logs(run)), ordered)
     width, mean = float(signed[-1] - signed[0]), float(signed.mean())
     if not width > 1e-300:
         return curve
+    points, weights = _condensed(signed, width)
+    logs = np.maximum(points, curve.log_at_zero) if shift else points
+    depths = logs - points
     # From this start no power overflows, and a step of 1 ÷ width matters whatever the unit.
     start = 1.0 if ordered[0] < 0 else 0.0
 
     @cache
     def cost(steps: float) -> float:
         results = replace(curve, exponent=start + steps / width).of_logs(logs, depths)
-        size = max(-results[0], results[-1])
-        value = np.log((results / size).std()) + np.log(size / width) - steps * (mean / width)
+        size = np.abs(results).max()
+        results /= size
+        variance = (weights * (results - (weights * results).sum()) ** 2).sum()
+        value = np.log(variance) / 2 + np.log(size / width) - steps * (mean / width)
         return float(value) if np.isfinite(value) else 1e100
 
     return replace(curve, exponent=start + _lowest(cost) / width)
+
+
+def _condensed(ordered: Floats, width: float) -> tuple[Floats, Floats]:
+    """Stand in for each run of close values with two points of the same mean and SD.
+
+    No run is long or wide, so a smooth curve's mean and SD over the weighted points are those
+    over all the values to about ten digits. In a short column, each value is a run of its own.
+    """
+    by_count = np.arange(_RUNS) * len(ordered) // _RUNS
+    by_width = np.searchsorted(ordered[:-1], ordered[0] + width * np.arange(_RUNS) / _RUNS)
+    starts = np.union1d(by_count, by_width)
+    sizes = np.diff(starts, append=len(ordered))
+    means = np.add.reduceat(ordered, starts) / sizes
+    squares = ((ordered - np.repeat(means, sizes)) / width) ** 2
+    sds = width * np.sqrt(np.add.reduceat(squares, starts) / sizes)
+    return np.concatenate([means - sds, means + sds]), np.tile(sizes / 2 / len(ordered), 2)
 
 
 def _lowest(cost: Callable[[float], float]) -> float:

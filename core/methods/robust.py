@@ -9,7 +9,7 @@ from core.messages import Message, error, warning
 from core.methods.contract import Fit, Landmarks, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod, lifted
 from core.methods.parameters import Choice, Settings, Switch
-from core.methods.percentiles import percentile_objection, percentile_pair
+from core.methods.percentiles import neighbours, percentile_objection, percentile_pair
 
 _NO_SPREAD = warning(
     "{column} has so many equal values that there is no spread between its percentiles. It is "
@@ -77,10 +77,13 @@ class Robust(LinearMethod):
     def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
         from sklearn.preprocessing import RobustScaler
 
-        deviations, pivots, exponents = lifted(columns)
-        low, high = (_inclusive(settings[end], len(columns), settings) for end in ("low", "high"))
-        scaler = RobustScaler(quantile_range=(low, high)).fit(deviations)
-        medians = pivots + np.ldexp(scaler.center_, exponents)
+        # The columns are sorted, so it needs only the rows next to the median and the percentiles.
+        middle, pivots, exponents = lifted(columns, [(len(columns) - 1) // 2, len(columns) // 2])
+        centres = RobustScaler(with_scaling=False).fit(middle).center_
+        rows, percentiles = _deciding_rows(len(columns), settings)
+        scaler = RobustScaler(with_centering=False, quantile_range=percentiles)
+        scaler.fit(lifted(columns, rows)[0])
+        medians = pivots + np.ldexp(centres, exponents)
         spreads = np.ldexp(scaler.scale_, exponents)
         # scikit-learn reports a spread of 0 as 1. A spread of rounding noise is none either,
         # unless the whole column is nearly that narrow.
@@ -90,7 +93,7 @@ class Robust(LinearMethod):
         )
         if settings["unit_variance"]:
             spreads /= _normal_spread(settings)
-        distances = np.abs(deviations[:, flat] - scaler.center_[flat]).mean(axis=0)
+        distances = np.abs(lifted(columns[:, flat])[0] - centres[flat]).mean(axis=0)
         spreads[flat] = np.ldexp(distances, exponents[flat])
         return [
             Fit(
@@ -109,6 +112,16 @@ class Robust(LinearMethod):
     def terms(self, settings: Settings) -> tuple[str | None, str | None]:
         spread = f"(P{settings['high']:g} − P{settings['low']:g})"
         return "median" if settings["center"] else None, spread if settings["scale"] else None
+
+
+def _deciding_rows(count: int, settings: Settings) -> tuple[list[int], tuple[float, ...]]:
+    """Give five rows, and the percentiles among them that equal those asked of the column."""
+    ends = [
+        neighbours(_inclusive(settings[end], count, settings), count) for end in ("low", "high")
+    ]
+    rows = sorted({row for pair, _ in ends for row in pair})
+    percentiles = tuple(25 * (rows.index(pair[0]) + fraction) for pair, fraction in ends)
+    return rows + rows[-1:] * (5 - len(rows)), percentiles  # quarters are exact, and thirds not
 
 
 def _inclusive(percentile: float, count: int, settings: Settings) -> float:

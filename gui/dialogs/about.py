@@ -1,7 +1,5 @@
 """The Help menu's two pages."""
 
-from importlib.metadata import version
-
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 _GUIDE = """
@@ -30,4 +28,6 @@ def show_guide(parent: QWidget) -> None:
 
 
 def show_about(parent: QWidget) -> None:
+    from importlib.metadata import version  # slow, and the start page has no need of it
+
     QMessageBox.about(parent, "About ScaleLab", _ABOUT.format(version=version("scalelab")).strip())

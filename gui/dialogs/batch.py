@@ -75,7 +75,7 @@ class BatchDialog(WorkingDialog):
 
         self._browse.setEnabled(False)
         self.way_out.setText("Cancel")
-        self.work(convert, lambda _: self._show_end())
+        self.work(convert, lambda _: self._show_end(), writes=True)
 
     def _choose_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(

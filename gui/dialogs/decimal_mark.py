@@ -6,7 +6,8 @@ import pyarrow as pa
 from PySide6.QtWidgets import QRadioButton, QWidget
 
 from core.decimal_marks import AmbiguousMark
-from core.numbers import OTHER_MARK, DecimalMark, read_numbers
+from core.numbers import OTHER_MARK, read_numbers
+from core.source import DecimalMark
 from gui.dialogs.form import Dialog
 from gui.widgets import label, stack
 

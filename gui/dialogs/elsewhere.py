@@ -10,7 +10,8 @@ from core.messages import Refusal, note
 from core.recipe import Recipe
 from core.saving import save_bytes
 from core.source import Origin
-from gui.dialogs.form import Dialog, choose_target
+from gui.dialogs.files import choose_target
+from gui.dialogs.form import Dialog
 from gui.notices import NoticeBox
 from gui.widgets import button, chooser, label, named, stack
 

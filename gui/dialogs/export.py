@@ -20,7 +20,8 @@ from core.plan import Plan
 from core.saving import protect
 from core.source import DELIMITERS, ENCODINGS, ONE_COLUMN
 from core.table import Table
-from gui.dialogs.form import Dialog, choose_target, may_replace
+from gui.dialogs.files import choose_target, may_replace
+from gui.dialogs.form import Dialog
 from gui.notices import NoticeBox
 from gui.widgets import STRETCH, button, chooser, label, named, row, stack
 

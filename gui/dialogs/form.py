@@ -1,15 +1,14 @@
 """What the dialogs share."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from core.messages import Refusal
 from core.progress import Progress
 from gui.runner import Requests, Runner
-from gui.widgets import STRETCH, ask, button, row
+from gui.widgets import STRETCH, button, row
 
 _Result = TypeVar("_Result")
 
@@ -49,28 +48,12 @@ class WorkingDialog(Dialog):
         job: Callable[[Progress], _Result],
         done: Callable[[_Result], None],
         refused: Callable[[Refusal], None] = lambda _: None,
+        *,
+        writes: bool = False,
     ) -> None:
         self.confirm.setEnabled(False)
-        self._requests.make("Working", job, done, refused)
+        self._requests.make("Working", job, done, refused, writes=writes)
 
     def done(self, result: int) -> None:
         self._requests.withdraw()
         super().done(result)
-
-
-def choose_target(parent: QWidget, title: str, suggestion: Path, kinds: str) -> Path | None:
-    """Ask where to save. A name typed without an ending gets the suggestion's."""
-    dialog = QFileDialog(parent, title, str(suggestion.parent), kinds)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suggestion.suffix)
-    dialog.selectFile(suggestion.name)
-    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return chosen
-
-
-def may_replace(parent: QWidget, target: Path) -> bool:
-    question = f"“{target.name}” already exists. Replace it?"
-    return (
-        ask(parent, question, "The older file will be lost.", ["Replace"], risky=True) is not None
-    )

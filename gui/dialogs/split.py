@@ -85,8 +85,12 @@ class SplitDialog(WorkingDialog):
         return None
 
     def _list_values(self) -> None:
+        table, position = self._table, self._column.currentData()
+        self.work(lambda _: commonest_values(table, position), self._show_values)
+
+    def _show_values(self, values: list[str]) -> None:
         self._value.clear()
-        self._value.addItems(commonest_values(self._table, self._column.currentData()))
+        self._value.addItems(values)
         self._check()
 
     def _check(self) -> None:

@@ -25,9 +25,10 @@ class AdvicePage(GuidePage):
         self._advice: dict[int, Advice] = {}
         self._purpose = chooser("What is it for?", ((purpose.label, None) for purpose in Purpose))
         self._purpose.setMinimumWidth(200)
-        self._purpose.activated.connect(self.refresh)
+        self._purpose.activated.connect(self.refresh_when_ready)
         self._remark = label(look="muted", wrap=True)
         self._accept = button("Use all suggestions", self._accept_all, "primary")
+        self._accept.setEnabled(False)
         self._rows: list[_Row] = []
         self._list = stack(STRETCH, spacing=7, margin=2)
         self._content = content = with_look(QFrame(), "canvas")
@@ -54,7 +55,7 @@ class AdvicePage(GuidePage):
     def _declare(self, position: int, advice: Advice) -> None:
         plan = self.document.plan
         codes = (*plan[position].missing_codes, *(suspect.value for suspect in advice.suspects))
-        self.document.adopt("missing values", plan.with_missing(self.table, [position], codes))
+        self.document.declare_missing([position], codes)
 
     def _show(self, advice: dict[int, Advice]) -> None:
         self._advice, plan = advice, self.document.plan

@@ -11,16 +11,19 @@ from PySide6.QtWidgets import QGridLayout
 from core.arrays import Floats
 from core.guidance.comparison import COMPARED, Variant, compare
 from core.numbers import figure
-from core.pairs import points_of
+from core.pairs import Cloud, cloud_of
+from core.preview import Preview
+from core.progress import Progress
 from core.step import Step
 from core.table import Table
 from gui import theme
 from gui.document import Document
 from gui.guide.page import GuidePage
+from gui.plots.cloud import Density, own_spans
 from gui.plots.pane import Pane, bar_options, padded
 from gui.widgets import STRETCH, button, label, row, stack
 
-_BINS, _POINTS, _ACROSS = 24, 1000, 4
+_BINS, _DOTS, _ACROSS = 24, 1000, 4
 
 
 class ComparisonPage(GuidePage):
@@ -49,13 +52,13 @@ class ComparisonPage(GuidePage):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        job = partial(compare, self.table, self.document.preview, self._positions())
+        job = partial(_compared, self.table, self.document.preview, self._positions())
         self.work("Comparing", job, self._show)
 
     def _start_afresh(self) -> None:
         for tile in self.tiles:
             tile.pane.show_message("")  # or a cancelled job would leave another column's picture
-        self.refresh()
+        self.refresh_when_ready()
 
     def _positions(self) -> list[int]:
         return [p for choice in (self._x, self._y) if (p := choice.currentData()) is not None]
@@ -68,11 +71,11 @@ class ComparisonPage(GuidePage):
             lambda column: column.with_steps((step,)) if step else column.with_tick(False),
         )
 
-    def _show(self, variants: list[Variant]) -> None:
+    def _show(self, variants: list[tuple[Variant, Cloud | None]]) -> None:
         plans = [self.document.plan[position] for position in self._positions()]
         in_use = {tuple(step.method for step in own.steps) if own.ticked else () for own in plans}
-        for tile, variant in zip(self.tiles, variants, strict=True):
-            tile.draw(variant, in_use == {(variant.step.method,) if variant.step else ()})
+        for tile, (variant, cloud) in zip(self.tiles, variants, strict=True):
+            tile.draw(variant, cloud, in_use == {(variant.step.method,) if variant.step else ()})
 
 
 class _Tile:
@@ -85,10 +88,11 @@ class _Tile:
         self.pane.view.setCursor(Qt.CursorShape.PointingHandCursor)
         self.pane.view.scene().sigMouseClicked.connect(lambda _: self._use.click())
         self._bars = self.pane.add(pg.BarGraphItem(x0=[], x1=[], height=[]))
+        self._density = Density(self.pane)
         self._dots = self.pane.add(pg.ScatterPlotItem(size=4, pen=None))
         self._outliers = self.pane.add(pg.ScatterPlotItem(symbol="x", size=8, pen=None))
 
-    def draw(self, variant: Variant, in_use: bool) -> None:
+    def draw(self, variant: Variant, cloud: Cloud | None, in_use: bool) -> None:
         self._use.setText("✓ In use" if in_use else "Use" * variant.works)
         self._use.setEnabled(variant.works and not in_use)
         if not variant.works:
@@ -102,7 +106,11 @@ class _Tile:
         self._dots.setVisible(is_pair)
         bulks = (_span(variant.bulk(index)) for index in range(len(variant.columns)))
         self.pane.caption.setText("Bulk: " + ("→ {}   ↑ {}" if is_pair else "{}").format(*bulks))
-        (self._draw_pair if is_pair else self._draw_one)(variant)
+        self._density.draw(cloud, [self.pane.fill])
+        if is_pair:
+            self._draw_pair(variant, cloud)
+        else:
+            self._draw_one(variant)
 
     def _draw_one(self, variant: Variant) -> None:
         (shown,) = variant.columns
@@ -117,17 +125,27 @@ class _Tile:
         )
         self.pane.show_plot(padded(*histogram.edges[[0, -1]]), (0, top))
 
-    def _draw_pair(self, variant: Variant) -> None:
-        rows = points_of(variant.columns[0].column, variant.columns[1].column, limit=_POINTS).rows
-        if not len(rows):
+    def _draw_pair(self, variant: Variant, cloud: Cloud | None) -> None:
+        if cloud is None:
             self.pane.show_message("No row has both numbers.")
             return
-        raw = [own.column.values[rows] for own in variant.columns]
-        xs, ys = (own.scaled(values) for own, values in zip(variant.columns, raw, strict=True))
-        far = variant.is_outlier(0, raw[0]) | variant.is_outlier(1, raw[1])
-        self._dots.setData(xs[~far], ys[~far], brush=self.pane.fill)
-        self._outliers.setData(xs[far], ys[far], brush=theme.colours().text)
-        self.pane.show_plot(padded(xs.min(), xs.max()), padded(ys.min(), ys.max()))
+        x, y = (own.column.values[cloud.rows] for own in variant.columns)
+        far = variant.is_outlier(0, x) | variant.is_outlier(1, y)
+        self._dots.setData(cloud.xs[~far], cloud.ys[~far], brush=self.pane.fill)
+        self._outliers.setData(cloud.xs[far], cloud.ys[far], brush=theme.colours().text)
+        self.pane.show_plot(*cloud.spans)
+
+
+def _compared(
+    table: Table, preview: Preview, positions: list[int], progress: Progress
+) -> list[tuple[Variant, Cloud | None]]:
+    def cloud(variant: Variant) -> Cloud | None:
+        if len(positions) < 2 or not variant.works:
+            return None
+        xs, ys = (own.scaled(own.column.values) for own in variant.columns)
+        return cloud_of(xs, ys, own_spans, max_dots=_DOTS)
+
+    return [(variant, cloud(variant)) for variant in compare(table, preview, positions, progress)]
 
 
 def _span(ends: Floats) -> str:

@@ -35,7 +35,7 @@ class DescentPage(GuidePage):
         for choice in self._choices:
             top.addWidget(label(choice.accessibleName()))
             top.addWidget(choice, 1)
-            choice.activated.connect(self.refresh)
+            choice.activated.connect(self.refresh_when_ready)
         self.walks = _Walk(Pane("before")), _Walk(Pane("after"))
         panes = row(*(walk.pane for walk in self.walks), spacing=14)
         layout = stack(top, label(_STORY, wrap=True), panes, self.notices, spacing=10, margin=12)

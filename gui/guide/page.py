@@ -28,7 +28,7 @@ class GuidePage(QWidget):
         self.document, self.table = document, table
         self.notices = NoticeBox()
         self._requests = Requests(document.files)
-        document.preview_changed.connect(self._refresh_if_shown)
+        document.preview_changed.connect(self.refresh_when_ready)
 
     def refresh(self) -> None:
         """Take up the document's state."""
@@ -57,13 +57,14 @@ class GuidePage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         if not event.spontaneous():
-            self.refresh()
+            self.refresh_when_ready()
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         if not event.spontaneous():  # minimising the window must not stop a long trial
             self.stop()
 
-    def _refresh_if_shown(self) -> None:
-        if self.isVisible():
+    def refresh_when_ready(self) -> None:
+        """Refresh now, unless a change of the preview is on its way and will do so."""
+        if self.isVisible() and self.document.is_current:
             self.refresh()

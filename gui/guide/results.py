@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from core.guidance.structure import Structure
 from core.guidance.trials import Trial
 from gui import theme
+from gui.plots.cloud import SHAPES
 from gui.plots.pane import Pane, padded
-from gui.plots.scatter import SHAPES
 from gui.widgets import row
 
 _SHARES_SHOWN = 14

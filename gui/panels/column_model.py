@@ -1,10 +1,13 @@
 """The plan's columns as rows: a tick and a name, then the method or why there is none."""
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from itertools import islice
+
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QColor
 
 from core.messages import Message
-from core.plan import ColumnPlan
+from core.plan import ColumnPlan, Plan
+from core.preview import Preview
 from core.roles import Role
 from gui import theme
 from gui.document import Document
@@ -13,18 +16,23 @@ from gui.tables import ROOT, Index, on_one_line
 from gui.widgets import tooltip
 
 NAME, METHOD = range(2)
+_ROWS_ANNOUNCED = 50
 _Role = Qt.ItemDataRole
 
 
 class ColumnModel(QAbstractTableModel):
+    restyled = Signal()  # too many rows changed to announce each: a view would visit them all
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
+        self._drawn = document.plan, document.preview
         document.plan_changed.connect(self._refresh)
         document.preview_changed.connect(self._refresh)
 
     def reset(self) -> None:
         self.beginResetModel()
+        self._drawn = self._document.plan, self._document.preview
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -72,11 +80,37 @@ class ColumnModel(QAbstractTableModel):
         return True
 
     def _notices(self, index: Index) -> tuple[Message, ...]:
-        shown = self._document.preview.columns.get(index.row())
-        return shown.notices if shown else ()
+        return _notices(self._document.preview, index.row())
 
     def _refresh(self) -> None:
-        self.dataChanged.emit(self.index(0, NAME), self.index(self.rowCount() - 1, METHOD))
+        """Announce only the rows that look different, which a slider's move never makes them."""
+        old_plan, old_preview = self._drawn
+        self._drawn = plan, preview = self._document.plan, self._document.preview
+        pairs = (
+            () if plan is old_plan else enumerate(zip(old_plan.columns, plan.columns, strict=True))
+        )
+        touched = {p for p, (was, now) in pairs if was is not now or plan.use is not old_plan.use}
+        changed = (
+            position
+            for position in touched.union(preview.changed_since(old_preview))
+            if _look(plan, preview, position) != _look(old_plan, old_preview, position)
+        )
+        few = list(islice(changed, _ROWS_ANNOUNCED + 1))
+        if len(few) > _ROWS_ANNOUNCED:
+            self.restyled.emit()
+        for position in few:
+            self.dataChanged.emit(self.index(position, NAME), self.index(position, METHOD))
+
+
+def _look(plan: Plan, preview: Preview, position: int) -> tuple[object, ...]:
+    column, severities = plan[position], {own.severity for own in _notices(preview, position)}
+    status = _status(column, plan.backwards)
+    return column.name, column.ticked, plan.can_tick(position), status, severities
+
+
+def _notices(preview: Preview, position: int) -> tuple[Message, ...]:
+    shown = preview.columns.get(position)
+    return shown.notices if shown else ()
 
 
 def _status(column: ColumnPlan, backwards: bool) -> str:

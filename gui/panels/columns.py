@@ -39,6 +39,7 @@ class ColumnsPanel(QWidget):
             )
         )
 
+        self._model.restyled.connect(self.view.viewport().update)
         self.search.returnPressed.connect(self.view.setFocus)
         self.search.textChanged.connect(self._filter)
         self.view.selectionModel().selectionChanged.connect(self._pass_selection)

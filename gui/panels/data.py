@@ -1,13 +1,14 @@
 """The data table."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
+from core.arrays import ALL
 from gui.document import Document
+from gui.outputs import copy_cells
 from gui.panels.data_model import DataModel, Mode
 from gui.tables import table_view
 from gui.widgets import STRETCH, button, label, row, stack, tooltip
@@ -52,10 +53,9 @@ class DataPanel(QWidget):
         for span in spans:
             rows[span.top() : span.bottom() + 1] = True
             columns[span.left() : span.right() + 1] = True
-        outputs = [
-            replace(model.output(c), name=model.title(c)) for c in np.flatnonzero(columns).tolist()
-        ]
-        self._document.copy(outputs, np.flatnonzero(rows), header=bool(rows.all()))
+        chosen = [(model.title(c), *model.slots[c]) for c in np.flatnonzero(columns).tolist()]
+        whole = bool(rows.all())
+        copy_cells(self._document, chosen, ALL if whole else np.flatnonzero(rows), header=whole)
 
     def _name_modes(self) -> None:
         backwards = self._document.plan.backwards

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
+from core.column_preview import ColumnPreview
 from core.numbers import aligned
-from core.output import OutputColumn
-from core.split import Split
 from gui import theme
 from gui.document import Document
 from gui.tables import ROOT, Index, PagedCells, on_one_line
 from gui.widgets import tooltip
 
 _Role = Qt.ItemDataRole
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class Mode(Enum):
@@ -44,18 +44,13 @@ class DataModel(QAbstractTableModel):
         self._cells = PagedCells(self._page)
         self.mode = Mode.BOTH
         self.slots: list[Slot] = []
-        self._split: Split | None = None
+        self._preview = document.preview  # the one on show
         document.table_changed.connect(self._reset)
         document.preview_changed.connect(self._refresh)
 
     def set_mode(self, mode: Mode) -> None:
         self.mode = mode
-        self._refresh()
-
-    def output(self, column: int) -> OutputColumn:
-        assert self._document.table
-        position, scaled = self.slots[column]
-        return self._document.preview.output(self._document.table, position, scaled=scaled)
+        self._reset()
 
     def title(self, column: int) -> str:
         position, scaled = self.slots[column]
@@ -81,7 +76,7 @@ class DataModel(QAbstractTableModel):
             case _Role.ToolTipRole:
                 return tooltip(self._cells.at(index).exact[:2000])
             case _Role.TextAlignmentRole if position in self._document.preview.columns:
-                return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                return _RIGHT
             case _Role.BackgroundRole if self._cells.at(index).stray:
                 return QColor(theme.colours().warning)
             case _Role.ForegroundRole:
@@ -107,14 +102,17 @@ class DataModel(QAbstractTableModel):
         return None
 
     def _colour(self, position: int, scaled: bool) -> QColor | None:
-        shown = self._document.preview.columns.get(position)
-        if not (shown and shown.recipe):
+        if not _has_result(self._document.preview.columns.get(position)):
             return None
         return QColor(theme.colours().after if scaled else theme.colours().before)
 
     def _page(self, column: int, rows: slice) -> list[_Cell]:
-        output = self.output(column)
-        shown = self._document.preview.columns.get(self.slots[column].position)
+        (position, scaled), document = self.slots[column], self._document
+        assert document.table
+        output = document.preview.output(document.table, position, scaled=scaled)
+        shown = document.preview.columns.get(position)
+        if scaled and shown and shown.is_pending:
+            return [_Cell("…", "", False)] * (rows.stop - rows.start)
         spread = shown.after.bulk if shown and shown.after else 0
         strays = output.column.stray[rows] & bool(shown)
         cells = []
@@ -130,7 +128,7 @@ class DataModel(QAbstractTableModel):
         preview, slots = self._document.preview, []
         for position in range(len(preview.plan.columns)):
             shown = preview.columns.get(position)
-            scaled = bool(shown and shown.recipe) and self.mode is not Mode.ORIGINAL
+            scaled = _has_result(shown) and self.mode is not Mode.ORIGINAL
             if not scaled or self.mode is Mode.BOTH:
                 slots.append(Slot(position, False))
             if scaled:
@@ -139,18 +137,33 @@ class DataModel(QAbstractTableModel):
 
     def _reset(self) -> None:
         self.beginResetModel()
-        self.slots, self._split = self._wanted_slots(), self._document.preview.plan.active_split
+        self._preview, self.slots = self._document.preview, self._wanted_slots()
         self._cells.forget()
         self.endResetModel()
 
     def _refresh(self) -> None:
-        if (
-            self._wanted_slots() != self.slots
-            or self._split != self._document.preview.plan.active_split
+        """Repaint only the columns that changed: a whole table could not follow a slider."""
+        old, new = self._preview, self._document.preview
+        pairs = {p: (old.columns.get(p), new.columns.get(p)) for p in new.changed_since(old)}
+        if old.training is not new.training or any(
+            _has_result(was) != _has_result(now) for was, now in pairs.values()
         ):
             self._reset()
             return
-        self._cells.forget()
-        last = len(self.slots) - 1
-        self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, last))
-        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, last)
+        self._preview = new
+
+        def is_changed(position: int, scaled: bool) -> bool:
+            was, now = pairs.get(position, (None, None))
+            return was is not now and (scaled or was is None or now is None)
+
+        if changed := [column for column, slot in enumerate(self.slots) if is_changed(*slot)]:
+            self._cells.forget(range(changed[0], changed[-1] + 1))
+            last = self.index(self.rowCount() - 1, changed[-1])
+            self.dataChanged.emit(self.index(0, changed[0]), last)
+        if new.plan.names != old.plan.names:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.slots) - 1)
+
+
+def _has_result(shown: ColumnPreview | None) -> bool:
+    """Tell whether a column has a result, or is expected to get one."""
+    return bool(shown and shown.plan.ticked and not shown.has_failed)

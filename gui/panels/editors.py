@@ -94,6 +94,8 @@ class _NumberEditor(Editor):
 
     def show_value(self, value: float) -> None:
         changed, self._value = value != self._value, value
+        if self._field.text() == exact(value) and not changed:
+            return
         with QSignalBlocker(self._slider):
             ends = self._slider.minimum(), self._slider.maximum()
             self._slider.setValue(round(min(max(value / self._notch, ends[0]), ends[1])))

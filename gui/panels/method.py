@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QScrollArea, QSizePolicy, QWidget
 
@@ -13,7 +14,7 @@ from gui.document import Document
 from gui.panels.method_menu import fill_method_menu
 from gui.panels.method_page import MethodPage
 from gui.panels.steps import StepList
-from gui.widgets import STRETCH, button, label, named, row, stack, tooltip
+from gui.widgets import STRETCH, button, join_tab_order, label, named, row, stack, tooltip
 
 _Steps = tuple[Step, ...]
 
@@ -31,7 +32,9 @@ class MethodPanel(QWidget):
         self._steps = StepList()
         self._group = QButtonGroup(self)
         self._radios = {method: self._radio(method) for method in METHODS.values()}
-        self._pages = {method: MethodPage(method) for method in METHODS.values()}
+        self._pages: dict[Method, MethodPage] = {}  # each is made when it first shows
+        self._page_places = stack()
+        self._choice: tuple[Method | None, bool] | None = None
         self.menu = QMenu(self)
         self._more = button("More methods…", self._offer_more, "link")
         self._add = button("Add a step…", self._offer_step, "link")
@@ -45,9 +48,6 @@ class MethodPanel(QWidget):
         )
         self._lay_out()
 
-        for page in self._pages.values():
-            page.edited.connect(self._set_parameter)
-            page.settled.connect(document.settle)
         self._steps.picked.connect(self._show_step)
         self._steps.moved.connect(self._move_step)
         self._steps.removed.connect(self._remove_step)
@@ -72,7 +72,7 @@ class MethodPanel(QWidget):
         radios = stack(*self._radios.values(), row(self._more, STRETCH, self._add), spacing=4)
         content = QWidget()
         content.setLayout(
-            stack(self._steps, radios, *self._pages.values(), STRETCH, spacing=8, margin=2)
+            stack(self._steps, radios, self._page_places, STRETCH, spacing=8, margin=2)
         )
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -112,6 +112,8 @@ class MethodPanel(QWidget):
         )
 
     def _choose(self, method: Method) -> None:
+        self._choice = None  # the click has moved the dot, whatever comes of it
+
         def using(step: Step) -> Step:
             return step if step.method is method else Step.of(method)
 
@@ -162,8 +164,7 @@ class MethodPanel(QWidget):
 
     def _show_selection(self) -> None:
         shown = self._document.shown
-        has_failed = shown and shown.plan.ticked and shown.recipe is None
-        self._show_step(len(shown.links) if shown and has_failed else 0)
+        self._show_step(len(shown.links) if shown and shown.has_failed else 0)
 
     def _show_step(self, place: int) -> None:
         self._place = max(place, 0)
@@ -197,17 +198,34 @@ class MethodPanel(QWidget):
         self._spread.setText(f"Use for all {len(plan.ticked):,} ticked")
         self._spread.setEnabled(bool(steps) and any(plan[p].steps != steps for p in plan.ticked))
         training = document.preview.training
-        rows = "all rows" if training is None else f"{training.sum():,} of {len(training):,} rows"
+        rows = (
+            "all rows"
+            if training is None
+            else f"{np.count_nonzero(training):,} of {len(training):,} rows"
+        )
         self._learning.setText(f"Learns from {rows}. Change…")
 
     def _show_method(self, chosen: Method | None, *, can_choose: bool) -> None:
+        if (chosen, can_choose) == self._choice:
+            return
+        self._choice = chosen, can_choose
+        if chosen and chosen not in self._pages:
+            self._add_page(chosen)
+        for method, page in self._pages.items():
+            page.setVisible(method is chosen)
         self._group.setExclusive(False)  # an exclusive group cannot show no choice
         for method, radio in self._radios.items():
             radio.setChecked(method is chosen)
             radio.setEnabled(can_choose)
             radio.setVisible(method is chosen or method in MAIN_METHODS)
-            self._pages[method].setVisible(method is chosen)
         self._group.setExclusive(True)
+
+    def _add_page(self, method: Method) -> None:
+        self._pages[method] = page = MethodPage(method)
+        page.edited.connect(self._set_parameter)
+        page.settled.connect(self._document.settle)
+        self._page_places.addWidget(page)
+        join_tab_order(page, after=self._add)
 
 
 def _subject(columns: list[ColumnPlan], current: ColumnPlan, agree: bool, locked: bool) -> str:

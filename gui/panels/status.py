@@ -1,6 +1,8 @@
 """The status bar: how the table was read, and the job that is running."""
 
-from PySide6.QtCore import QTimer, Signal
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
 
 from core.inspection import how_read
@@ -16,6 +18,7 @@ class StatusBar(QStatusBar):
     def __init__(self, document: Document) -> None:
         super().__init__(sizeGripEnabled=False)
         self._document = document
+        self._most_left = 0
         self._facts = one_line("muted")
         self._facts.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._facts.setMinimumWidth(1)
@@ -37,7 +40,8 @@ class StatusBar(QStatusBar):
         self._patience.timeout.connect(self._job.show)
         document.table_changed.connect(self._show_table)
         document.files.changed.connect(self._show_job)
-        document.fitting.changed.connect(self._show_job)
+        # Queued, so that the gap between one fit and the next does not show.
+        document.fitting.changed.connect(self._show_job, Qt.ConnectionType.QueuedConnection)
         self._show_table()
         self._show_job()
 
@@ -53,9 +57,16 @@ class StatusBar(QStatusBar):
         self._change.setVisible(table is not None)
 
     def _show_job(self) -> None:
-        job = self._document.files.job or self._document.fitting.job
-        self._change.setEnabled(self._document.files.job is None)
+        document = self._document
+        job = document.files.job
+        self._change.setEnabled(job is None)
+        if job is None and (fit := document.fitting.job):
+            # Each few columns are a job of their own, and the bar shows the share of them all.
+            left = len(document.preview.pending) if document.preview.plan is document.plan else 0
+            self._most_left = max(self._most_left, left)
+            job = replace(fit, percent=100 - 100 * left // self._most_left if left else 0)
         if job is None:
+            self._most_left = 0
             self._patience.stop()
             self._job.hide()
             return

@@ -9,10 +9,10 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
+from core.column_preview import ColumnPreview
 from core.messages import note
 from core.methods import Landmarks
 from core.numbers import figure
-from core.preview import ColumnPreview
 from core.summary import Histogram, Summary, normal_curve, suggested_bins
 from gui import theme
 from gui.document import Document
@@ -36,6 +36,7 @@ class HistogramsView(ColumnView):
             self.controls.addWidget(control)
         self.controls.addWidget(self._verdict, 1)
 
+        self._suggest_bins()
         self._bins.valueChanged.connect(self.refresh)
         self._curve.toggled.connect(self.refresh)
         document.table_changed.connect(self._suggest_bins)
@@ -45,8 +46,6 @@ class HistogramsView(ColumnView):
     def draw(self) -> None:
         shown = self.document.shown
         self._verdict.setText(_verdict(shown) if shown and shown.after else "")
-        for drawing in self.drawings:
-            drawing.histogram = None
         super().draw()
 
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
@@ -102,6 +101,7 @@ class _Drawing:
         self.pane = pane
         self.histogram: Histogram | None = None
         self._caption = ""
+        self._drawn: tuple[object, ...] = ()
         pane.plot.getAxis("left").counts_rows = True
         self._band = pane.add(pg.LinearRegionItem(movable=False, pen=pg.mkPen(None)))
         self._bars = pane.add(pg.BarGraphItem(x0=[], x1=[], height=[]))
@@ -113,8 +113,11 @@ class _Drawing:
         self, histogram: Histogram, summary: Summary, learned: list[float], style: _Style
     ) -> None:
         landmarks, curve, hold = style
-        self.histogram, colours = histogram, theme.colours()
-        edges, counts = histogram.edges, histogram.counts
+        edges, counts, colours = histogram.edges, histogram.counts, theme.colours()
+        drawn = summary, edges.tolist(), learned, style, colours
+        if drawn == self._drawn and self.pane.shows_plot:  # as Before is, all through a drag
+            return
+        self.histogram, self._drawn = histogram, drawn
         self._bars.setOpts(**bar_options(histogram), brush=self.pane.fill)
 
         centre, band, self._caption = _landmarks(summary, landmarks)
@@ -140,7 +143,7 @@ class _Drawing:
         return bar if bar >= 0 else None
 
     def point_at(self, bar: int | None) -> None:
-        if self.histogram is None:
+        if self.histogram is None or not self.pane.shows_plot:
             return
         if bar is None or bar >= len(self.histogram.counts):
             self._pointed.hide()

@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QRadioButton, QScrollBar
 
-from core.preview import ColumnPreview
+from core.column_preview import ColumnPreview
 from gui.document import Document
 from gui.plots.boxes import Boxes
 from gui.plots.pane import padded
 from gui.plots.tiles import ACROSS, Tiles
-from gui.plots.view import LEARNED_KEY, PlotView, method_of
+from gui.plots.view import LEARNED_KEY, PENDING, PlotView, method_of
 from gui.tables import on_one_line
 from gui.widgets import named, one_line
 
@@ -56,12 +56,13 @@ class OverviewView(PlotView):
         box_key = f"Box: the middle half. {LEARNED_KEY}" if has_marks else _BOX_KEY
         self._key.setText(box_key if as_boxes else "Each histogram has its own axis.")
         if not columns:
-            self.show_message("Tick some columns to compare their scales here.")
+            invitation = "Tick some columns to compare their scales here."
+            self.show_message(PENDING if preview.pending else invitation)
             return
 
         first = self._scroll.value() * per_line
         page = columns[first : first + lines * per_line]
-        methods = {method_of(column) for column in columns}
+        methods = {method_of(column) for column in columns if not column.is_pending}
         part = f"columns {first + 1:,} to {first + len(page):,} of {len(columns):,}"
         self.before.subtitle.setText(part if needed > lines else "the ticked columns")
         self.after.subtitle.setText(methods.pop() if len(methods) == 1 else "each with its method")
@@ -89,7 +90,8 @@ class OverviewView(PlotView):
         for (pane, boxes, _), side in zip(self._sides, ("before", "after"), strict=True):
             everything = [summary for column in columns if (summary := getattr(column, side))]
             if not everything:
-                pane.show_message("There is no result. The list marks the columns in trouble.")
+                trouble = "There is no result. The list marks the columns in trouble."
+                pane.show_message(PENDING if self.document.preview.pending else trouble)
                 continue
             boxes.draw([getattr(column, side) for column in page])
             learned = [column.learned_range(side == "after") for column in page]

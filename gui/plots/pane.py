@@ -11,13 +11,13 @@ from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.numbers import figure
+from core.pairs import Span
 from core.summary import Histogram
 from gui import theme
 from gui.tables import on_one_line
 from gui.widgets import label, one_line, row, stack
 
 Side = Literal["before", "after"]
-Span = tuple[float, float]
 
 
 class Pane(QWidget):
@@ -29,6 +29,7 @@ class Pane(QWidget):
     def __init__(self, side: Side, title: str | None = None) -> None:
         super().__init__()
         self._side = side
+        self._colours: theme.Colours | None = None
         self._held: dict[str, Span] = {}
         self.subtitle, self.caption = one_line(), one_line("muted")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -70,6 +71,10 @@ class Pane(QWidget):
     def ink(self) -> QColor:
         return QColor(getattr(theme.colours(), self._side))
 
+    @property
+    def shows_plot(self) -> bool:
+        return self._pages.currentWidget() is self.view
+
     def add(self, item: Any) -> Any:
         """Add an item for good. Items are reused, as making them anew is slow."""
         self.plot.addItem(item, ignoreBounds=True)
@@ -98,18 +103,17 @@ class Pane(QWidget):
 
     def show_plot(self, x: Span, y: Span, *, hold: bool = False) -> None:
         """Frame the data. Held axes only grow, so that a drag visibly moves what is drawn."""
-        for name, (low, high) in (("x", x), ("y", y)):
-            if low == high:
-                low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
+        for name, (low, high) in (("x", widened(x)), ("y", widened(y))):
             if hold and name in self._held:
                 low, high = min(low, self._held[name][0]), max(high, self._held[name][1])
             self._held[name] = low, high
         self.plot.setRange(xRange=self._held["x"], yRange=self._held["y"], padding=0)
-        colours = theme.colours()
-        self.view.setBackground(colours.surface)
-        for edge in ("left", "bottom"):
-            self.plot.getAxis(edge).setPen(colours.edge)
-            self.plot.getAxis(edge).setTextPen(colours.muted)
+        if (colours := theme.colours()) is not self._colours:
+            self._colours = colours
+            self.view.setBackground(colours.surface)
+            for edge in ("left", "bottom"):
+                self.plot.getAxis(edge).setPen(colours.edge)
+                self.plot.getAxis(edge).setTextPen(colours.muted)
         self._pages.setCurrentWidget(self.view)
 
 
@@ -131,6 +135,12 @@ def padded(*values: float) -> Span:
     low, high = min(values), max(values)
     margin = high * 0.04 - low * 0.04
     return low - margin, high + margin
+
+
+def widened(span: Span) -> Span:
+    """Give some length to a span that has none."""
+    margin = 0 if span[0] < span[1] else abs(span[0]) / 10 or 1
+    return span[0] - margin, span[1] + margin
 
 
 class _NumberAxis(pg.AxisItem):  # type: ignore[misc]

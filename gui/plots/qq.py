@@ -1,10 +1,12 @@
 """The normal Q-Q plot, for judging a change of shape."""
 
+from collections.abc import Callable
+
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from core.arrays import Floats
-from core.preview import ColumnPreview
+from core.arrays import Floats, Indices
+from core.column_preview import ColumnPreview
 from core.summary import Summary, against_normal
 from gui import theme
 from gui.document import Document
@@ -26,15 +28,15 @@ class QQView(ColumnView):
         self.dots = {pane: pane.add(pg.ScatterPlotItem(size=6, pen=None)) for pane in panes}
 
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
-        self._draw_side(self.before, shown.column.ordered, before)
+        self._draw_side(self.before, shown.column.ordered.take, before)
         if shown.after:
-            self._draw_side(self.after, shown.ordered_after(), shown.after)
+            self._draw_side(self.after, shown.ranked_after, shown.after)
 
-    def _draw_side(self, pane: Pane, ordered: Floats, summary: Summary) -> None:
-        scores, values, line = against_normal(ordered, summary)
+    def _draw_side(self, pane: Pane, ranked: Callable[[Indices], Floats], summary: Summary) -> None:
+        scores, ranks, line = against_normal(summary.count, summary)
         pen = pg.mkPen(theme.colours().text, width=1.2, style=Qt.PenStyle.DashLine)
         self._lines[pane].setData(scores[[0, -1]], line, pen=pen)
-        self.dots[pane].setData(scores, values, brush=pane.fill)
+        self.dots[pane].setData(scores, ranked(ranks), brush=pane.fill)
         hold = bool(self.document.gesture) and pane is self.after
         pane.show_plot(padded(*scores[[0, -1]]), padded(summary.min, summary.max, *line), hold=hold)
         pane.caption.setText("Across: a bell curve's values. Up: this column's.")

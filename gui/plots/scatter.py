@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
@@ -9,19 +10,51 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel
 
-from core.arrays import Flags, Floats
+from core.column import Column
+from core.column_preview import ColumnPreview
 from core.messages import excerpt
-from core.pairs import could_label, groups_of, points_of
+from core.pairs import Cloud, Groups, cloud_of, could_label, groups_of
 from core.roles import Role
 from gui import theme
 from gui.document import Document
-from gui.plots.pane import Pane, Span, padded
-from gui.plots.view import PlotView, method_of
+from gui.plots.cloud import SHAPES, Density, equal_spans, own_spans
+from gui.plots.pane import Pane
+from gui.plots.view import PENDING, PlotView, method_of
 from gui.tables import on_one_line
 from gui.widgets import chooser, label, tooltip
 
-# Shapes tell the groups apart where colours cannot. pyqtgraph's name, then the legend's sign.
-SHAPES = (("o", "●"), ("t1", "▲"), ("s", "■"), ("d", "◆"), ("t", "▼"), ("star", "★"), ("+", "✚"))
+_NO_ROWS = "No row has numbers that can be drawn in both of these columns."
+
+
+@dataclass(frozen=True)
+class _Question:
+    x: ColumnPreview
+    y: ColumnPreview
+    labels: Column | None
+    same_axes: bool
+
+    @property
+    def unscaled_part(self) -> tuple[object, ...]:
+        return self.x.column, self.y.column, self.labels, self.same_axes
+
+
+@dataclass(frozen=True)
+class _Picture:
+    question: _Question
+    groups: Groups | None
+    before: Cloud | None
+    after: Cloud | None
+
+
+def _picture_for(question: _Question, earlier: _Picture | None) -> _Picture:
+    x, y, frame = question.x, question.y, equal_spans if question.same_axes else own_spans
+    if earlier and earlier.question.unscaled_part == question.unscaled_part:
+        groups, before = earlier.groups, earlier.before
+    else:
+        groups = groups_of(question.labels, len(SHAPES)) if question.labels else None
+        before = cloud_of(x.column.values, y.column.values, frame, groups)
+    after = cloud_of(x.scaled(x.column.values), y.scaled(y.column.values), frame, groups)
+    return _Picture(question, groups, before, after)
 
 
 class ScatterView(PlotView):
@@ -47,59 +80,83 @@ class ScatterView(PlotView):
             pane: [pane.add(pg.ScatterPlotItem(symbol=shape, pen=None)) for shape, _ in SHAPES]
             for pane in (self.before, self.after)
         }
+        self.densities = {pane: Density(pane) for pane in self.dots}
         self._listed: tuple[object, ...] = (None,)
+        self._picture: _Picture | None = None
+        document.table_changed.connect(self._forget)
 
     def draw(self) -> None:
         self._list_columns()
-        preview, table = self.document.preview, self.document.table
-        self.legend.hide()
-        if table is None or len(preview.columns) < 2:
-            self.show_message("This picture needs two columns of numbers.")
+        document, earlier = self.document, self._picture
+        if document.table is None or len(document.preview.columns) < 2:
+            self._say("This picture needs two columns of numbers.")
             return
-        x, y = (preview.columns[choice.currentData()] for choice in (self._x, self._y))
-        points = points_of(x.column, y.column)
-        if not (points.total and x.is_drawable and y.is_drawable):
-            self.show_message("No row has numbers that can be drawn in both of these columns.")
+        x, y = (document.preview.columns[choice.currentData()] for choice in (self._x, self._y))
+        if x.is_pending or y.is_pending:
+            if not document.gesture:
+                self._say(PENDING)
             return
-        groups: dict[str | None, Flags] = {}
-        if (position := self._colour.currentData()) is not None:
-            groups = groups_of(table.columns[position], points.rows, len(SHAPES))
-            self._show_legend(groups)
+        if not (x.is_drawable and y.is_drawable):
+            self._say(_NO_ROWS)
+            return
+        colour = self._colour.currentData()
+        labels = None if colour is None else document.table.columns[colour]
+        question = _Question(x, y, labels, self._equal.isChecked())
+        if earlier is None or earlier.question.unscaled_part != question.unscaled_part:
+            document.drawing.cancel()
+        if earlier and earlier.question == question:
+            document.drawing.cancel()
+            self._show(earlier)
+        else:
+            document.drawing.start(
+                "Drawing", lambda _: _picture_for(question, earlier), self._show, document.refuse
+            )
 
-        xs, ys = x.column.values[points.rows], y.column.values[points.rows]
-        self._draw_points(self.before, xs, ys, groups)
-        self._draw_points(self.after, x.scaled(xs), y.scaled(ys), groups)
-        for side, pane in enumerate((self.before, self.after)):
+    def _forget(self) -> None:
+        self._picture = None
+        self.legend.hide()
+        self.show_message("")
+        self.refresh()
+
+    def _say(self, text: str) -> None:
+        self.document.drawing.cancel()
+        self.legend.hide()
+        self.show_message(text)
+
+    def _show(self, picture: _Picture) -> None:
+        self._picture, x, y = picture, picture.question.x, picture.question.y
+        if picture.before is None:
+            self._say(_NO_ROWS)
+            return
+        self.legend.setVisible(picture.groups is not None)
+        if picture.groups:
+            self._show_legend(picture.groups.labels)
+        for side, (pane, cloud) in enumerate(
+            [(self.before, picture.before), (self.after, picture.after)]
+        ):
+            pane.caption.setText(f"→ {excerpt(x.plan.name, 22)}     ↑ {excerpt(y.plan.name, 22)}")
+            self._draw_cloud(pane, cloud, picture.groups)
             across, up = x.learned_range(side), y.learned_range(side)
             corners = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)] if across and up else []
             pane.mark_learned([across[i] for i, _ in corners], [up[j] for _, j in corners])
-        if any(own.plan.ticked and own.recipe is None for own in (x, y)):
+        if x.has_failed or y.has_failed:
             self.after.show_message("One of these columns has no result. The list marks it.")
-        sampled = len(points.rows) < points.total
-        self.before.subtitle.setText(
-            f"a sample of {len(points.rows):,} of {points.total:,} rows" if sampled else ""
-        )
+        key = f"{picture.before.count:,} rows: the darker, the more"
+        self.before.subtitle.setText("" if picture.before.density is None else key)
         self.after.subtitle.setText(" and ".join(dict.fromkeys(map(method_of, (x, y)))))
-        for pane in (self.before, self.after):
-            pane.caption.setText(f"→ {excerpt(x.plan.name, 22)}     ↑ {excerpt(y.plan.name, 22)}")
 
-    def _draw_points(
-        self, pane: Pane, xs: Floats, ys: Floats, groups: dict[str | None, Flags]
-    ) -> None:
-        drawn = ~np.isnan(xs) & ~np.isnan(ys)  # a value may have no result
-        if not drawn.any():
+    def _draw_cloud(self, pane: Pane, cloud: Cloud | None, groups: Groups | None) -> None:
+        if cloud is None:
             pane.show_message("No row has a result in both of these columns.")
             return
-        members = [own & drawn for own in groups.values()] or [drawn]
-        for place, dots in enumerate(self.dots[pane]):
-            own = members[place] if place < len(members) else np.zeros(len(xs), bool)
-            colour = QColor(theme.GROUP_COLOURS[place]) if groups else pane.fill
+        colours = [QColor(own) if groups else pane.fill for own in theme.GROUP_COLOURS]
+        self.densities[pane].draw(cloud, colours)
+        members = groups.members[cloud.rows] if groups else np.zeros(len(cloud.rows))
+        for place, (dots, colour) in enumerate(zip(self.dots[pane], colours, strict=True)):
             colour.setAlpha(200)
-            dots.setData(xs[own], ys[own], brush=colour, size=7 if len(xs) < 1000 else 4)
-        spans = [padded(values[drawn].min(), values[drawn].max()) for values in (xs, ys)]
-        if self._equal.isChecked():
-            spans = _equally_long(spans)
-        pane.show_plot(*spans, hold=bool(self.document.gesture))
+            own, size = members == place, 7 if cloud.count < 1000 else 4
+            dots.setData(cloud.xs[own], cloud.ys[own], brush=colour, size=size)
+        pane.show_plot(*cloud.spans, hold=bool(self.document.gesture))
 
     def _show_legend(self, groups: Iterable[str | None]) -> None:
         entries = []
@@ -107,7 +164,6 @@ class ScatterView(PlotView):
             words = "all others" if name is None else on_one_line(name)[:24] or "blank"
             entries.append(f"<span style='color: {colour}'>{sign}</span>&nbsp;{html.escape(words)}")
         self.legend.setText(" &nbsp; ".join(entries))
-        self.legend.show()
 
     def _list_columns(self) -> None:
         """Fill the lists when the table or a name has changed, and keep the choices if it can."""
@@ -133,8 +189,3 @@ class ScatterView(PlotView):
         fill(self._x, plan.scalable, likely[0])
         fill(self._y, plan.scalable, likely[:2][-1])
         fill(self._colour, [None, *labels], None)
-
-
-def _equally_long(spans: list[Span]) -> list[Span]:
-    half = max(high / 2 - low / 2 for low, high in spans)
-    return [(low / 2 + high / 2 - half, low / 2 + high / 2 + half) for low, high in spans]

@@ -1,7 +1,7 @@
 """The plots, one to a tab."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication, QPixmap
+from PySide6.QtGui import QGuiApplication, QPixmap, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from core.messages import note
@@ -10,7 +10,10 @@ from gui.plots.histograms import HistogramsView
 from gui.plots.overview import OverviewView
 from gui.plots.qq import QQView
 from gui.plots.scatter import ScatterView
-from gui.widgets import button, row
+from gui.plots.view import PlotView
+from gui.widgets import button, join_tab_order, row
+
+_VIEWS = HistogramsView, OverviewView, ScatterView, QQView
 
 
 class PlotTabs(QTabWidget):
@@ -20,11 +23,13 @@ class PlotTabs(QTabWidget):
         super().__init__()
         self.setAccessibleName("Plots")
         self._document = document
-        self.views = [
-            kind(document) for kind in (HistogramsView, OverviewView, ScatterView, QQView)
-        ]
-        for view in self.views:
-            self.addTab(view, view.title)
+        self.views: dict[int, PlotView] = {}  # each is made when it first shows, as that is slow
+        self._places = [row() for _ in _VIEWS]
+        for kind, place in zip(_VIEWS, self._places, strict=True):
+            holder = QWidget()
+            holder.setLayout(place)
+            self.addTab(holder, kind.title)
+        self.currentChanged.connect(self._fill)
         corner = QWidget(self)
         corner.setLayout(
             row(
@@ -42,4 +47,16 @@ class PlotTabs(QTabWidget):
         self._document.report(note("The plot is copied. You can paste it into a document."))
 
     def refresh(self) -> None:
-        self.views[self.currentIndex()].refresh()
+        for view in self.views.values():
+            view.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._fill(self.currentIndex())
+
+    def _fill(self, index: int) -> None:
+        if index not in self.views:
+            self.views[index] = _VIEWS[index](self._document)
+            self._places[index].addWidget(self.views[index])
+            join_tab_order(self.views[index], after=self.tabBar())
+            self.views[index].show()

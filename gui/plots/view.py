@@ -3,8 +3,8 @@
 from PySide6.QtGui import QPixmap, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from core.column_preview import ColumnPreview
 from core.messages import excerpt
-from core.preview import ColumnPreview
 from core.roles import Role
 from core.summary import Summary
 from gui.document import Document
@@ -12,6 +12,7 @@ from gui.notices import NoticeBox, offer_blanks
 from gui.plots.pane import Pane
 from gui.widgets import row, stack, with_look
 
+PENDING = "Working it out…"
 LEARNED_KEY = "Green dots: the learned range."
 _PICTURE_SCALE = 2  # sharp enough to print
 
@@ -81,7 +82,10 @@ class ColumnView(PlotView):
         shown, column = document.shown, document.plan[document.current]
         notices = shown.notices if shown else ()
         self.notices.show_messages(notices)
-        offer_blanks(self.notices, notices, document)
+        offer_blanks(self.notices, notices, document.leave_current_blank)
+        if shown and shown.is_pending:
+            self.show_message(PENDING)
+            return
         if shown is None or shown.before is None or not shown.is_drawable:
             reason = "It has no numbers that can be drawn." if shown else column.role.reason
             self.show_message(f"{excerpt(column.name)}\n{reason}")
@@ -101,6 +105,8 @@ class ColumnView(PlotView):
 
 
 def method_of(shown: ColumnPreview) -> str:
+    if shown.is_pending:
+        return PENDING
     if shown.recipe is None:
         return "no result" if shown.plan.ticked else "not scaled"
     if shown.recipe.backwards:

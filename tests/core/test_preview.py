@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.pairs import MAX_POINTS, groups_of, points_of
+from core.pairs import MAX_DOTS, cloud_of, groups_of
 from core.plan import Plan
 from core.preview import preview_of
 from core.step import Step
@@ -77,12 +77,14 @@ def test_missing_codes_leave_the_figures(read):
     assert (before.min, before.blanks) == (10, 1)
 
 
-def test_a_large_scatter_is_sampled_with_its_extremes(read):
-    table = read("g,x,y\n" + "".join(f"g{min(i % 20, 9)},{i}.5,{-i}\n" for i in range(9000)))
-    points = points_of(*table.columns[1:])
-    assert points.total == 9000
-    assert len(points.rows) <= MAX_POINTS + 4
-    assert {0, 8999} <= set(points.rows)
-    groups = groups_of(table.columns[0], points.rows, 2)
-    assert list(groups) == ["g9", None]
-    assert (groups["g9"] ^ groups[None]).all()
+def test_a_large_scatter_counts_every_row_and_shows_its_outliers(read):
+    random = np.random.default_rng(1)
+    xs, ys = random.normal(size=(2, 9000))
+    xs[7], ys[11], ys[12] = 500, -80, np.nan
+    groups = groups_of(read("g,x\n" + "b,1\na,2\nb,3\nc,4\nb,5\nd,6\n" * 1500).columns[0], 2)
+    cloud = cloud_of(xs, ys, lambda *spans: spans, groups)
+    assert groups.labels == ["b", None]
+    assert cloud.density.sum(axis=(1, 2)).tolist() == [4499, 4500]
+    assert {7, 11} <= set(cloud.rows)
+    assert len(cloud.rows) < MAX_DOTS
+    assert cloud.xs.tolist() == xs[cloud.rows].tolist()

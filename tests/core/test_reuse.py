@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from core import recipe_file
 from core.batch import Order, convert_file, convert_files
+from core.checkup import check_up
 from core.learning import learn_recipe
 from core.messages import Refusal
 from core.plan import Plan, RecipeUse
@@ -237,3 +238,10 @@ def test_an_oversized_recipe_is_refused_unread(monkeypatch):
     monkeypatch.setattr(recipe_file, "MAX_BYTES", 100)
     with pytest.raises(Refusal, match="MB"):
         load_recipe(VERSION_1)
+
+
+def test_two_long_tails_around_zero_are_not_taken_for_scaled_values(read):
+    values = np.random.default_rng(1).standard_t(1.5, 3000) * 40
+    table = read("x\n" + "".join(f"{value:.3f}\n" for value in values))
+    (column,) = learn_recipe(table, Plan.default_for(table)).columns
+    assert check_up(table.columns[0], column, "x", is_test=False) == []

@@ -19,13 +19,13 @@ class User:
 
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
-        self.document, self.space = window.document, window.workspace
+        qtbot.waitUntil(lambda: window.bench is not None, timeout=60_000)
+        self.document, self.space = window.bench.document, window.bench.workspace
         self._failures = []
 
     def wait(self):
-        self.qtbot.waitUntil(
-            lambda: not (self.document.files.job or self.document.fitting.job), timeout=60_000
-        )
+        runners = self.document.files, self.document.fitting, self.document.drawing
+        self.qtbot.waitUntil(lambda: not any(own.job for own in runners), timeout=60_000)
         if self._failures:
             raise self._failures.pop()
 
@@ -59,6 +59,7 @@ class User:
         choice = self.find(name, QWidget)
         choice.setCurrentIndex(choice.findText(text, Qt.MatchFlag.MatchStartsWith))
         choice.activated.emit(choice.currentIndex())
+        self._settle()
 
     def click_column(self, name, modifier=Qt.KeyboardModifier.NoModifier, *, on_tick=False):
         view = self.space.columns.view
@@ -68,7 +69,7 @@ class User:
         self.wait()
 
     def open(self, path):
-        self.window.commands.open_file(path)
+        self.window.open_file(path)
         self.wait()
 
     def drop(self, path):
@@ -149,8 +150,8 @@ def launch(qtbot, tmp_path_factory, monkeypatch):
 
     yield launch
     for window in windows:
-        window.document.shut_down()
-        window.document.history.setClean()
+        window.bench.document.shut_down()
+        window.bench.document.history.setClean()
         window.close()
         window.deleteLater()
     assert not [own for own in threading.enumerate() if own.name.startswith("scalelab")]

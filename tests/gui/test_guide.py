@@ -31,7 +31,7 @@ def test_one_click_takes_the_advice_and_one_undo_takes_it_back(newcomer, in_guid
 
 def test_a_suspect_code_is_declared_from_the_advice(newcomer, write, in_guide):
     newcomer.open(write("x\n-999\n1.5\n2\n3\n4\n6\n"))
-    in_guide(newcomer, 0, lambda _: newcomer.click("Treat -999 as missing"))
+    in_guide(newcomer, 0, lambda _: (newcomer.click("Treat -999 as missing"), newcomer.wait()))
     assert newcomer.document.shown.before.min == 1.5
 
 

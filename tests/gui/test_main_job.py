@@ -48,7 +48,7 @@ def test_a_file_opens_from_the_dialog(newcomer, write):
 
 def test_a_dropped_file_opens(newcomer, write):
     newcomer.drop(write("x\n1.5\n2\n"))
-    assert "2 rows" in newcomer.window.status.text()
+    assert "2 rows" in newcomer.window.bench.status.text()
 
 
 @pytest.mark.parametrize(("example", "ticked"), list(zip(EXAMPLES, (13, 4, 3), strict=True)))
@@ -131,8 +131,9 @@ def test_ticks_and_search(user):
 
 def test_export_uses_the_plan_and_not_a_trailing_preview(user, tmp_path):
     release = threading.Event()
-    user.document.fitting.start("Holding", lambda _: release.wait(60), bool, print)
     user.find("Min-max").click()
+    user.document.fitting.cancel()
+    user.document.fitting.start("Holding", lambda _: release.wait(60), bool, print)
     choices = user.clicking("Beside the old ones", "Round them to")
     user.in_next_dialog(lambda dialog: (choices(dialog), dialog.confirm.click()))
     user.find("Export data").click()

@@ -10,7 +10,7 @@ def confirm_reading(user, dialog):
 
 def test_the_status_bar_says_how_the_file_was_read(newcomer, write):
     newcomer.open(write("Име;Заплата\nа;1,5\nб;2\n", encoding="cp1251"))
-    facts = newcomer.window.status.text()
+    facts = newcomer.window.bench.status.text()
     assert all(fact in facts for fact in ("2 rows", "semicolons", "decimal commas", "“Име”"))
 
 
@@ -65,7 +65,7 @@ def test_export_is_ready_before_a_column_that_became_numbers_has_a_preview(newco
     document = newcomer.document
     document.adopt("codes", document.plan.with_missing(document.table, [1], ("gone",)))
     assert 1 not in document.preview.columns
-    assert newcomer.window.commands.is_ready()
+    assert newcomer.window.bench.commands.is_ready()
 
 
 def test_a_refused_file_can_be_rescued(newcomer, write):

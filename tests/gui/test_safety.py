@@ -44,7 +44,7 @@ def test_size_and_recent_files_are_remembered(user, launch, tmp_path):
         if own.text() == str(tmp_path / "staff.csv")
     ).trigger()
     again.wait()
-    assert "staff.csv" in again.window.status.text()
+    assert "staff.csv" in again.window.bench.status.text()
 
 
 def test_a_slow_job_runs_aside_shows_progress_and_can_be_cancelled(user, qtbot):
@@ -56,7 +56,7 @@ def test_a_slow_job_runs_aside_shows_progress_and_can_be_cancelled(user, qtbot):
             progress(0.5)
 
     user.document.load(endless, user.document.refuse)
-    qtbot.waitUntil(lambda: "Opening… 35%" in user.reads())
+    qtbot.waitUntil(lambda: "Opening… 45%" in user.reads())
     assert not user.find("Export data").isEnabled()
     assert not user.find("Robust").isEnabled()  # an edit now would be lost
     user.click("Cancel")

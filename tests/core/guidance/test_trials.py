@@ -19,6 +19,7 @@ from core.preview import preview_of
 from core.reading import read_table
 from core.split import MarkedSplit
 from core.step import Step
+from resources import example_tables
 from resources.examples import EXAMPLES
 
 
@@ -34,7 +35,7 @@ def one_repeat(monkeypatch):
 def test_wine_scores_equal_scikit_learns_and_scaling_wins():
     table = read_table(EXAMPLES[0].snippet())
     trial = try_model(table, Plan.default_for(table), 13, "knn")
-    wine = EXAMPLES[0].make()
+    wine = example_tables.wine()
     folds = RepeatedStratifiedKFold(n_splits=10, n_repeats=3, random_state=1)
     model = make_pipeline(StandardScaler(), KNeighborsClassifier())
     expected = cross_val_score(model, wine.iloc[:, :13], wine["cultivar"], cv=folds)

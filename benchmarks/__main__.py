@@ -1,0 +1,40 @@
+"""Run the benchmarks, or those named, and print their figures as rows of a Markdown table."""
+
+import sys
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+from benchmarks import commands, fits, tables, window
+
+PARTS: dict[str, Callable[[Path], list[tuple[str, str]]]] = {
+    "commands": commands.against_scripts,
+    "growth": commands.growth,
+    "launch": commands.launch,
+    "fits": fits.against_scikit_learn,
+    "sliders": window.sliders,
+    "stalls": window.stalls,
+    "tall": window.tall_table,
+    "wide": window.wide_table,
+    "reopening": window.reopening,
+}
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - PARTS.keys():
+        raise SystemExit(f"There is no {', '.join(unknown)}. Choose from: {', '.join(PARTS)}.")
+    # Each part gets a fresh process, so that none warms or fills another's memory.
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh,
+    ):
+        fresh.submit(tables.write_all, Path(folder)).result()
+        for name in names or PARTS:
+            for measure, figures in fresh.submit(PARTS[name], Path(folder)).result():
+                print(f"| {measure} | {figures} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,101 @@
+"""Whole processes, timed from outside."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.tables import EUROPEAN, LARGE, LARGEST, WIDE
+
+_HERE = Path(__file__).parent
+_SCALELAB = _HERE.parent / "main.py"
+_Command = list[str | Path]
+
+
+class _Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB"
+
+
+def against_scripts(folder: Path) -> list[tuple[str, str]]:
+    pandas, polars, scale, apply, european, wide = _side_by_side(
+        folder,
+        [_HERE / "rivals/with_pandas.py", LARGE, "out.csv"],
+        [_HERE / "rivals/with_polars.py", LARGE, "out.csv"],
+        [*_scale(LARGE), "--save-recipe", "recipe.json"],
+        [_SCALELAB, "apply", "recipe.json", LARGE, "-o", "out.csv"],
+        _scale(EUROPEAN),
+        _scale(WIDE),
+    )
+
+    def against_both(own: _Cost) -> str:
+        return (
+            f"{own}: {pandas.seconds / own.seconds:.1f} times as fast as pandas, "
+            f"{own.seconds / polars.seconds:.1f} times polars' time"
+        )
+
+    return [
+        ("The pandas script", str(pandas)),
+        ("The polars script", str(polars)),
+        ("`scale`", against_both(scale)),
+        ("`apply`", against_both(apply)),
+        ("Peak memory of `scale`", f"{scale.megabytes / pandas.megabytes:.2f} times pandas'"),
+        (
+            "Semicolons, decimal commas and a title",
+            f"{european}: {european.seconds / scale.seconds:.2f} times the clean file's time",
+        ),
+        ("`scale`, 100 rows of 20,000 columns", str(wide)),
+    ]
+
+
+def growth(folder: Path) -> list[tuple[str, str]]:
+    one, ten = _side_by_side(folder, _scale(LARGE), _scale(LARGEST))
+    figures = (
+        f"{ten}: {ten.seconds / one.seconds:.1f} times the time and "
+        f"{ten.megabytes / one.megabytes:.1f} times the memory of 1,000,000"
+    )
+    return [("`scale`, 10,000,000 rows", figures)]
+
+
+def launch(folder: Path) -> list[tuple[str, str]]:
+    rival, own = _side_by_side(
+        folder, [_HERE / "rivals/empty_window.py"], [_HERE / "first_paint.py"], rounds=9
+    )
+    figures = (
+        f"{own.seconds:.2f} s: {own.seconds / rival.seconds:.2f} times an empty window with "
+        "pyqtgraph"
+    )
+    return [("Launch to the start page", figures)]
+
+
+def _scale(name: str) -> _Command:
+    return [_SCALELAB, "scale", name, "-o", "out.csv"]
+
+
+def _side_by_side(folder: Path, *commands: _Command, rounds: int = 3) -> list[_Cost]:
+    """Run the commands in turn, so that a busy spell hits them all, and give each one's median."""
+    costs = [[_cost(command, folder) for command in commands] for _ in range(rounds)]
+    return [
+        _Cost(*map(statistics.median, zip(*own, strict=True))) for own in zip(*costs, strict=True)
+    ]
+
+
+def _cost(command: _Command, folder: Path) -> _Cost:
+    (folder / "out.csv").unlink(missing_ok=True)
+    os.sync()  # or this command would wait for the disk to take the last one's output
+    settings = {"PYTHONDONTWRITEBYTECODE": "", "XDG_CONFIG_HOME": str(folder)}
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, *command], cwd=folder, env=os.environ | settings, stderr=subprocess.PIPE
+    ) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        if status:
+            raise RuntimeError(process.communicate()[1].decode())
+    return _Cost(seconds, usage.ru_maxrss * 1024 / 1e6)

@@ -1,0 +1,78 @@
+"""Working the real window from a script, with a watch on its event loop."""
+
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
+from PySide6.QtWidgets import QWidget
+
+from gui.app import application
+from gui.window import MainWindow
+
+_Widget = TypeVar("_Widget", bound=QWidget)
+
+
+class Timing(NamedTuple):
+    seconds: float
+    stall: float  # the longest that the event loop went without a turn, in seconds
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, longest stall {1000 * self.stall:.0f} ms"
+
+
+class Driver:
+    def __init__(self, folder: Path) -> None:
+        self._app = application()
+        self.window = MainWindow(QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat))
+        self.window.showNormal()
+        self.window.resize(1366, 740)
+        self._app.processEvents()
+        self.loading = self.watch(lambda: None, lambda: self.window.bench is not None)
+        assert self.window.bench
+        self.bench = self.window.bench
+        self.document, self.space = self.bench.document, self.bench.workspace
+        self.document.reported.connect(_stop_at_errors)
+
+    def is_idle(self) -> bool:
+        document = self.document
+        return not (document.files.job or document.fitting.job or document.drawing.job)
+
+    def open(self, path: Path) -> Timing:
+        self.document.history.setClean()
+        return self.watch(lambda: self.window.open_file(path))
+
+    def visible(self, kind: type[_Widget], name: str) -> _Widget:
+        found = (own for own in self.window.findChildren(kind) if own.accessibleName() == name)
+        return next(own for own in found if own.isVisible())
+
+    def watch(self, act: Callable[[], object], until: Callable[[], bool] | None = None) -> Timing:
+        """Do something, and run the window until its jobs are done and it is repainted."""
+        loop, has_ended, turns = QEventLoop(), until or self.is_idle, [time.perf_counter()]
+
+        def turn() -> None:
+            turns.append(time.perf_counter())
+            if has_ended():
+                loop.quit()
+
+        pulse = QTimer(loop, interval=1, timerType=Qt.TimerType.PreciseTimer)
+        pulse.timeout.connect(turn)
+        pulse.start()
+        act()
+        loop.exec()
+        pulse.stop()
+        self._app.processEvents()
+        turns.append(time.perf_counter())
+        return Timing(turns[-1] - turns[0], max(map(float.__sub__, turns[1:], turns)))
+
+    def close(self) -> None:
+        self.document.history.setClean()
+        self.window.close()
+
+
+def _stop_at_errors(messages: tuple[object, ...]) -> None:
+    """A refused job would be timed as a very quick one."""
+    if errors := [str(own) for own in messages if getattr(own, "is_error", False)]:
+        sys.exit(" ".join(errors))

@@ -1,0 +1,44 @@
+"""The power methods' fits."""
+
+import statistics
+import timeit
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.tables import MILLION, measurements
+from core.arrays import Floats
+
+_COLUMNS = {
+    "yeo-johnson": ("bell_10", "tail_10", "wild_10"),
+    "box-cox": ("bell_10", "tail_10", "count_100"),
+}
+
+
+def against_scikit_learn(_: Path) -> list[tuple[str, str]]:
+    from sklearn.preprocessing import PowerTransformer
+
+    from core.fitting import fit_chains
+    from core.step import Step
+
+    def fit(step: Step, values: Floats) -> None:
+        assert fit_chains([step], [np.sort(values)])[0].links
+
+    table, rows = measurements(MILLION), []
+    for method, names in _COLUMNS.items():
+        step, rival = Step.read(method), PowerTransformer(method)
+        columns = [np.abs(table[n]) if method == "box-cox" else table[n] for n in names]
+        theirs = sum(_seconds(partial(rival.fit, own[:, None])) for own in columns)
+        ours = sum(_seconds(partial(fit, step, own)) for own in columns)
+        figures = (
+            f"{1000 * ours / len(names):.0f} ms a column: {theirs / ours:.0f} times as fast as "
+            "`PowerTransformer`"
+        )
+        rows.append((f"Fitting {step.method.label}, with the sort", figures))
+    return rows
+
+
+def _seconds(call: Callable[[], object]) -> float:
+    return statistics.median(timeit.repeat(call, number=1, repeat=3))

@@ -1,0 +1,67 @@
+"""The generated tables. The same seed gives the same files on every machine."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Floats
+
+MILLION = 1_000_000
+SMALL, WORKBOOK_SIZED, LARGE, LARGEST = "1e3.csv", "1e5.csv", "1e6.csv", "1e7.csv"
+EUROPEAN, WIDE = "european.csv", "wide.csv"
+_LABELS = np.array(["north", "south", "east", "west"])
+
+
+def measurements(rows: int, seed: int = 0) -> dict[str, Floats]:
+    """Give 18 columns of mixed shapes, with as many digits as instruments and tills give."""
+    random = np.random.default_rng(seed)
+    columns: dict[str, Floats] = {}
+    for size in (1, 10, 100):
+        columns |= {
+            f"bell_{size}": random.normal(50 * size, 10 * size, rows).round(2),
+            f"tail_{size}": (random.lognormal(3, 1, rows) * size + 0.01).round(2),
+            f"even_{size}": random.uniform(0, size, rows).round(4),
+            f"count_{size}": random.poisson(8 * size, rows).astype(float),
+            f"wild_{size}": (random.standard_t(2, rows) * size).round(4),
+            f"humps_{size}": random.normal(random.choice([-3, 3], rows) * size, size).round(2),
+        }
+    return columns
+
+
+def write_all(folder: Path) -> None:
+    for name in (SMALL, WORKBOOK_SIZED, LARGE, LARGEST):
+        _write_tall(folder / name, int(float(Path(name).stem)))
+    _write_tall(folder / EUROPEAN, MILLION, european=True)
+    _write_wide(folder / WIDE, 100, 20_000)
+
+
+def _write_tall(path: Path, rows: int, *, european: bool = False) -> None:
+    """Write an ID, the measurements and a label. A European file has a title above them."""
+    delimiter = ";" if european else ","
+    with path.open("w", encoding="utf-8") as file:
+        file.write("Relevé des mesures\n\n" * european)
+        file.write(delimiter.join(["id", *measurements(1), "region"]) + "\n")
+        for cells in _cells(rows):
+            lines = "\n".join(pc.binary_join_element_wise(*cells, delimiter).to_pylist()) + "\n"
+            file.write(lines.replace(".", ",") if european else lines)
+
+
+def _write_wide(path: Path, rows: int, columns: int) -> None:
+    values = np.random.default_rng(0).lognormal(2, 1, (rows, columns))
+    names = ",".join(f"gene_{place}" for place in range(columns))
+    np.savetxt(path, values, "%.4f", ",", header=names, comments="")
+
+
+def _cells(rows: int) -> Iterator[list[pa.Array]]:
+    for start in range(0, rows, MILLION):
+        count = min(MILLION, rows - start)
+        labels = _LABELS[np.random.default_rng(start).integers(len(_LABELS), size=count)]
+        columns = [
+            np.arange(start, start + count) + 1,
+            *measurements(count, start).values(),
+            labels,
+        ]
+        yield [pa.array(column).cast(pa.string()) for column in columns]

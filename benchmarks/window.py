@@ -1,0 +1,168 @@
+"""The window, timed from inside."""
+
+import statistics
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QSlider
+
+from benchmarks.driver import Driver, Timing
+from benchmarks.tables import LARGE, LARGEST, SMALL, WIDE, WORKBOOK_SIZED
+from core.exporting import ExportOptions
+from core.guidance.trials import try_model
+from core.step import Step
+from gui import outputs
+
+_SLIDERS = {
+    "minmax": "High end",
+    "robust": "Low percentile",
+    "cap": "Low percentile",
+    "log": "Add first",
+}
+_LONG_TAILED = 2
+_Rows = list[tuple[str, str]]
+
+
+def sliders(folder: Path) -> _Rows:
+    frames: dict[tuple[str, str], list[float]] = {}
+    with closing(Driver(folder)) as driver:
+        for name in (SMALL, LARGE) * 3:
+            driver.open(folder / name)
+            driver.document.select(_LONG_TAILED)
+            for method, label in _SLIDERS.items():
+                _use(driver, method, [_LONG_TAILED])
+                frames.setdefault((method, name), []).extend(_drag(driver, label))
+    rows = []
+    for method in _SLIDERS:
+        small, large = (statistics.median(frames[method, name]) for name in (SMALL, LARGE))
+        figures = f"{1000 * large:.0f} ms: {large / small:.2f} times the time on 1,000 rows"
+        rows.append((f"Slider to repaint, {Step.read(method).method.short_label}", figures))
+    return rows
+
+
+def stalls(folder: Path) -> _Rows:
+    with closing(Driver(folder)) as driver:
+        document = driver.document
+
+        def export(name: str) -> None:
+            outputs.export(document, folder / name, ExportOptions())
+
+        def try_a_model() -> None:
+            assert document.table
+            job = partial(try_model, document.table, document.plan, 19, "svm", None)
+            document.files.start("Trying", job, lambda _: None, document.refuse)
+
+        def fit(method: str) -> None:
+            steps = (Step.read(method),)
+            document.edit("", document.plan.ticked, lambda column: column.with_steps(steps))
+
+        def open_file(name: str) -> None:
+            document.history.setClean()
+            driver.window.open_file(folder / name)
+
+        jobs: dict[str, Callable[[], None]] = {
+            "Opening 1,000,000 rows": partial(open_file, LARGE),
+            "Yeo-Johnson on its 18 columns": partial(fit, "yeo-johnson"),
+            "Exporting it as text": partial(export, "out.csv"),
+            "Trying a support vector machine": try_a_model,
+            "Opening 100,000 rows": partial(open_file, WORKBOOK_SIZED),
+            "Exporting them as xlsx": partial(export, "out.xlsx"),
+            "Opening that xlsx": partial(open_file, "out.xlsx"),
+        }
+        rows = [("Loading the libraries behind the start page", str(driver.loading))]
+        for title, job in jobs.items():
+            whole = driver.watch(job)
+            waits = []
+            for share in (0.1, 0.5, 0.9):
+                if document.history.canUndo() and title.startswith("Yeo"):
+                    driver.watch(document.undo)
+                waits.append(_cancel(driver, job, share * whole.seconds))
+            rows.append((title, f"{whole}, Cancel within {1000 * max(waits):.0f} ms"))
+    return rows
+
+
+def tall_table(folder: Path) -> _Rows:
+    with closing(Driver(folder)) as driver:
+        opening, view = driver.open(folder / LARGEST), driver.space.data.view
+        bar, tabs = view.verticalScrollBar(), driver.space.plots
+        acts: dict[str, list[Callable[[], object]]] = {
+            "Scrolling": [partial(bar.setValue, bar.maximum() * n // 20) for n in range(1, 21)],
+            "Choosing a column": [partial(driver.document.select, p) for p in range(20)],
+            "Selecting a column's cells": [partial(view.selectColumn, p) for p in range(6)],
+            "Select all": [view.selectAll, view.clearSelection] * 3,
+            "Switching plots": [partial(tabs.setCurrentIndex, n) for n in (1, 2, 3, 0)],
+        }
+        return [("Opening 10,000,000 rows", str(opening))] + [
+            (f"{title} in them", _longest_stall(map(driver.watch, own)))
+            for title, own in acts.items()
+        ]
+
+
+def wide_table(folder: Path) -> _Rows:
+    with closing(Driver(folder)) as driver:
+        document, tabs = driver.document, driver.space.plots
+        opening = driver.open(folder / WIDE)
+        scaling = _use(driver, "robust", document.plan.ticked)
+        plots = [driver.watch(partial(tabs.setCurrentIndex, n)) for n in (1, 2, 3, 0)]
+        export = driver.watch(
+            partial(outputs.export, document, folder / "out.csv", ExportOptions())
+        )
+    return [
+        ("Opening 100 rows of 20,000 columns", str(opening)),
+        ("Robust on all of them", str(scaling)),
+        ("Their slowest plot", str(max(plots))),
+        ("Exporting them", str(export)),
+    ]
+
+
+def reopening(folder: Path) -> _Rows:
+    with closing(Driver(folder)) as driver:
+        readings = []
+        for _ in range(20):
+            driver.open(folder / LARGE)
+            _pause(driver, 0.5)
+            pages = int(Path("/proc/self/statm").read_text().split()[1])
+            readings.append((pages * 4096 / 1e6, threading.active_count()))
+    early, late = (
+        f"{max(size for size, _ in own):,.0f} MB and {max(count for _, count in own)} threads"
+        for own in (readings[:5], readings[-5:])
+    )
+    figures = f"At most {early} after each of the first five, {late} after each of the last"
+    return [("Opening 1,000,000 rows twenty times", figures)]
+
+
+def _use(driver: Driver, method: str, positions: Iterable[int]) -> Timing:
+    steps = (Step.read(method),)
+    return driver.watch(
+        lambda: driver.document.edit("", positions, lambda column: column.with_steps(steps))
+    )
+
+
+def _drag(driver: Driver, label: str) -> Iterator[float]:
+    slider = driver.visible(QSlider, label)
+    slider.setSliderDown(True)
+    for _ in range(20):
+        yield driver.watch(partial(slider.setValue, slider.value() + 1)).seconds
+    slider.setSliderDown(False)
+
+
+def _cancel(driver: Driver, job: Callable[[], None], after: float) -> float:
+    """Give the time from Cancel until the window is free again."""
+    job()
+    _pause(driver, after)
+    wait = driver.watch(driver.document.cancel).seconds
+    driver.watch(driver.document.catch_up)
+    return wait
+
+
+def _pause(driver: Driver, seconds: float) -> None:
+    end = time.perf_counter() + seconds
+    driver.watch(lambda: None, lambda: time.perf_counter() > end)
+
+
+def _longest_stall(timings: Iterable[Timing]) -> str:
+    return f"Longest stall {1000 * max(own.stall for own in timings):.0f} ms"

@@ -1,0 +1,105 @@
+"""Cutting delimited UTF-8 text into columns."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from core.formats import limits
+from core.formats.quoting import whole_rows
+from core.messages import Refusal, error
+from core.pieces import in_parallel
+from core.progress import Progress
+
+_SAMPLE_BYTES = 2**17
+_PIECE_BYTES = 2**22
+_BYTES_FOR_A_COLUMN = 2000  # each piece has a cost for each column, so wide files get longer ones
+
+
+def split_cells(data: bytearray, separator: bytes, name: str, progress: Progress) -> pa.Table:
+    """Give columns as wide as the longest row, with null where a row ends early."""
+
+    def parse(piece: slice) -> tuple[pa.Table, int]:
+        # Arrow drops a byte-order mark at the start, so a piece opens with the line end before it.
+        overlap = min(piece.start, 1)
+        text = memoryview(data)[piece.start - overlap : piece.stop]
+        return _all_rows(text, separator, usual, name)[overlap:], piece.stop
+
+    parts, height, width = [], 0, 0
+    try:
+        lengths = _row_lengths(data, separator)
+        usual = max(lengths, key=lambda length: length * lengths[length], default=1)
+        limits.check_shape(name, 1, usual)
+        size = max(_PIECE_BYTES, usual * _BYTES_FOR_A_COLUMN)
+        for table, done in in_parallel(parse, whole_rows(data, min(size, limits.MAX_ROW_BYTES))):
+            parts.append(table)
+            height, width = height + len(table), max(width, table.num_columns)
+            limits.check_shape(name, height, width)
+            progress(done / len(data))
+    except pa.ArrowInvalid as failure:
+        message = error(
+            "{file} has a row of more than {limit} MB, which is more than ScaleLab takes. Check "
+            "that it is a table, with one row to a line.",
+            file=name,
+            limit=limits.MAX_ROW_BYTES // 2**20,
+        )
+        raise Refusal(message) from failure
+    cells = _stacked(parts)
+    limits.check_bytes(name, max(own.nbytes for own in cells.columns), limits.MAX_COLUMN_BYTES)
+    return cells
+
+
+def _all_rows(text: memoryview, separator: bytes, usual: int, name: str) -> pa.Table:
+    """Parse the rows of each length apart, and put them back in their order."""
+    regular, others = _parse(text, separator, usual)
+    if not others:
+        return regular
+    height, by_length = len(regular) + len(others), defaultdict(list)
+    for row in others:
+        by_length[row.actual_columns].append(row)
+    limits.check_shape(name, height, max(usual, *by_length))
+    parts = [regular]
+    for length, rows in by_length.items():
+        lines = "".join(f"\n{row.text}" for row in rows)
+        parts.append(_parse(lines.encode(), separator, length)[0][1:])
+    places = np.array([row.number - 1 for rows in by_length.values() for row in rows])
+    order = np.argsort(np.concatenate([np.delete(np.arange(height), places), places]))
+    return _stacked(parts).take(order)
+
+
+def _stacked(tables: Sequence[pa.Table]) -> pa.Table:
+    return pa.concat_tables(tables, promote_options="default")
+
+
+def _row_lengths(data: bytearray, separator: bytes) -> Counter[int]:
+    """Count the first rows that have several cells, by how many."""
+    head = memoryview(data)[next(whole_rows(data, _SAMPLE_BYTES))]
+    return Counter(row.actual_columns for row in _parse(head, separator, 1)[1])
+
+
+def _parse(
+    text: bytes | memoryview, separator: bytes, width: int
+) -> tuple[pa.Table, list[csv.InvalidRow]]:
+    """Parse the rows that have `width` cells, and hand back the others with their numbers."""
+    others: list[csv.InvalidRow] = []
+
+    def set_aside(row: csv.InvalidRow) -> str:
+        others.append(row)
+        return "skip"
+
+    names = [str(position) for position in range(width)]
+    table = csv.read_csv(
+        pa.BufferReader(text),
+        # Arrow numbers the rows only when it reads them in order.
+        csv.ReadOptions(column_names=names, use_threads=False, block_size=limits.MAX_ROW_BYTES),
+        csv.ParseOptions(
+            delimiter=separator.decode(),
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    return table, others

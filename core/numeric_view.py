@@ -1,0 +1,58 @@
+"""Reading the numbers in a table's cells."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from core.arrays import Flags, Floats
+from core.cells import is_text, stored_numbers, text_of, written_text
+from core.column import Column
+from core.numbers import is_missing, read_numbers
+from core.pieces import blocks, in_parallel, runs
+from core.progress import Progress
+from core.source import DecimalMark
+
+_CELLS_AT_ONCE = 2**16
+
+
+def numeric_views(
+    series: Sequence[pd.Series], marks: Sequence[DecimalMark], progress: Progress
+) -> list[Column]:
+    # One large allocation is quicker than many, and goes back to the system when the table closes.
+    shape = len(series), len(series[0])
+    values, stray = np.empty(shape), np.zeros(shape, bool)
+
+    def read(block: Sequence[int]) -> int:
+        numbers, words = _read_written([series[position] for position in block], marks[block[0]])
+        for position, own, odd in zip(block, numbers, words, strict=True):
+            if not is_text(series[position]):
+                _add_stored(series[position], own, odd)
+            values[position] = own
+            stray[position, odd] = True
+        return len(block)
+
+    alike = ([p for p, own in enumerate(marks) if own == mark] for mark in set(marks))
+    done = 0
+    for count in in_parallel(read, (block for own in alike for block in blocks(own, shape[1]))):
+        progress((done := done + count) / len(series))
+    return list(map(Column, series, values, stray, marks))
+
+
+def _read_written(series: Sequence[pd.Series], mark: DecimalMark) -> tuple[Floats, Flags]:
+    """Give the numbers and the stray cells among the text, with a row for each column."""
+    cells = pa.concat_arrays([written_text(own) for own in series])
+    values, stray = np.empty(len(cells)), np.zeros(len(cells), bool)
+    for run in runs(len(cells), _CELLS_AT_ONCE):
+        values[run] = read_numbers(cells[run], mark)
+        unread = np.isnan(values[run])
+        stray[run][unread] = ~is_missing(cells[run].filter(unread))
+    return values.reshape(len(series), -1), stray.reshape(len(series), -1)
+
+
+def _add_stored(cells: pd.Series, values: Floats, stray: Flags) -> None:
+    """Fill in what a workbook or Parquet column holds besides text."""
+    stored = stored_numbers(cells)
+    values[~np.isnan(stored)] = stored[~np.isnan(stored)]
+    stray[np.isnan(values)] = ~is_missing(text_of(cells[np.isnan(values)]))
