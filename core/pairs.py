@@ -14,7 +14,7 @@ from core.pieces import are_whole, runs
 
 Span = tuple[float, float]
 MAX_DOTS = 4000
-_LONE_DOTS = 500
+_LONE_DOTS = 200
 _CELLS = 120, 160  # up and across
 
 

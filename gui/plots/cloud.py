@@ -13,7 +13,7 @@ from gui.plots.pane import Pane, padded, widened
 
 # Shapes tell the groups apart where colours cannot. pyqtgraph's name, then the legend's sign.
 SHAPES = (("o", "●"), ("t1", "▲"), ("s", "■"), ("d", "◆"), ("t", "▼"), ("star", "★"), ("+", "✚"))
-_FAINTEST = 0.3  # the opacity of a cell with one row
+_FAINTEST = 0.5  # the opacity of a cell with one row
 
 
 class Density:

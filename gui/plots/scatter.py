@@ -141,7 +141,7 @@ class ScatterView(PlotView):
             pane.mark_learned([across[i] for i, _ in corners], [up[j] for _, j in corners])
         if x.has_failed or y.has_failed:
             self.after.show_message("One of these columns has no result. The list marks it.")
-        key = f"{picture.before.count:,} rows: the darker, the more"
+        key = f"{picture.before.count:,} rows, shaded by density"
         self.before.subtitle.setText("" if picture.before.density is None else key)
         self.after.subtitle.setText(" and ".join(dict.fromkeys(map(method_of, (x, y)))))
 
@@ -153,7 +153,7 @@ class ScatterView(PlotView):
         self.densities[pane].draw(cloud, colours)
         members = groups.members[cloud.rows] if groups else np.zeros(len(cloud.rows))
         for place, (dots, colour) in enumerate(zip(self.dots[pane], colours, strict=True)):
-            colour.setAlpha(200)
+            colour.setAlpha(200 if cloud.density is None else 150)  # no darker than a dense cell
             own, size = members == place, 7 if cloud.count < 1000 else 4
             dots.setData(cloud.xs[own], cloud.ys[own], brush=colour, size=size)
         pane.show_plot(*cloud.spans, hold=bool(self.document.gesture))
