@@ -39,7 +39,10 @@ def sliders(folder: Path) -> _Rows:
     rows = []
     for method in _SLIDERS:
         small, large = (statistics.median(frames[method, name]) for name in (SMALL, LARGE))
-        figures = f"{1000 * large:.0f} ms: {large / small:.2f} times the time on 1,000 rows"
+        figures = (
+            f"{1000 * large:.0f} ms, at worst {1000 * max(frames[method, LARGE]):.0f}: "
+            f"{large / small:.2f} times the time on 1,000 rows"
+        )
         rows.append((f"Slider to repaint, {Step.read(method).method.short_label}", figures))
     return rows
 

@@ -25,7 +25,7 @@ def inspect(data: Path, as_json: bool, **reading: Any) -> None:
     say(table.notices)
     entries: list[dict[str, Any]] = []
     for own, column in zip(Plan.default_for(table).columns, table.columns, strict=True):
-        entries.append({"name": own.name, "kind": own.role.label, "ticked": own.ticked})
+        entries.append({"name": own.name, "kind": str(own.role.label), "ticked": own.ticked})
         if column.is_numeric:
             say(filter(None, [column.stray_notice(own.name)]))
             summary = Summary.of(column.ordered, table.height)

@@ -1,7 +1,6 @@
 """The `scale` command."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +13,8 @@ from core.messages import Refusal, error, excerpt, first_few, note
 from core.methods import METHODS
 from core.plan import DEFAULT_STEPS, Plan
 from core.reading import read_table
-from core.recipe_file import recipe_bytes
+from core.recipe_file import saving_recipe
 from core.roles import Role
-from core.saving import protect, replacing
 from core.step import MAX_STEPS, Step
 from core.table import Table
 
@@ -60,12 +58,9 @@ def scale(
     plan = plan.leaving_blank(chosen, blank_impossible)
     recipe = learn_recipe(table, plan)
     say(recipe.notices)
-    with ExitStack() as both:  # a recipe that cannot be saved stops the export, and the reverse
-        if recipe_path:
-            protect(data, recipe_path)
-            if recipe_path.resolve() == output.resolve():
-                raise Refusal(error("The recipe and the data need different file names."))
-            both.enter_context(replacing(recipe_path)).write(recipe_bytes(recipe))
+    if recipe_path and recipe_path.resolve() == output.resolve():
+        raise Refusal(error("The recipe and the data need different file names."))
+    with saving_recipe(recipe, recipe_path, data):
         export_table(table, plan, recipe, output, ExportOptions(beside, places))
     say(recipe.privacy_notices if recipe_path else ())
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.column import Column
-from core.messages import Message, error, excerpt, note, warning
+from core.messages import Message, error, excerpt, note, phrase, warning
 from core.numbers import figure
 from core.pieces import are_whole
 from core.recipe import ColumnRecipe, Seen
@@ -36,17 +36,22 @@ def no_result(column: Column, recipe: ColumnRecipe, name: str, *, blank: bool) -
         return None
     facts = {"column": excerpt(name), "count": int(failed.sum()), "cells": column.listing(failed)}
     if blank:
-        wording = (
-            "{column} has 1 value with no result, which is left blank: {cells}.",
-            "{column} has {count:,} values with no result, which are left blank: {cells}.",
+        wording = phrase(
+            (
+                "{column} has 1 value with no result, which is left blank: {cells}.",
+                "{column} has {count:,} values with no result, which are left blank: {cells}.",
+            )
         )
         return warning(wording, **facts)
-    refusal = (
-        "{column} has no result for {cells}. {cause} Or leave that cell blank.",
-        "{column} has no result for {count:,} values ({cells}). {cause} Or leave them blank.",
+    refusal = phrase(
+        (
+            "{column} has no result for {cells}. {cause} {way_out}",
+            "{column} has no result for {count:,} values ({cells}). {cause} {way_out}",
+        )
     )
+    way_out = note(("Or leave that cell blank.", "Or leave them blank."), **facts)
     cause = _cause(column.values[failed][:1], recipe)
-    return error(refusal, cause=cause, **facts).settled_by("blank_impossible")
+    return error(refusal, cause=cause, way_out=way_out, **facts).settled_by("blank_impossible")
 
 
 def _cause(value: Floats, recipe: ColumnRecipe) -> Message:
@@ -56,9 +61,11 @@ def _cause(value: Floats, recipe: ColumnRecipe) -> Message:
     for link in recipe.steps:
         method = link.step.method
         if (floor := method.floor(link.step.settings)) and not floor.admits(value).all():
-            wording = "{method} {need}. Use Yeo-Johnson, which takes any number."
+            wording = phrase("{method} {need}. Use Yeo-Johnson, which takes any number.")
             if floor.admits(original).all():
-                wording = "{method} {need}, and an earlier step makes lower ones. Put it first."
+                wording = phrase(
+                    "{method} {need}, and an earlier step makes lower ones. Put it first."
+                )
             return note(wording, method=method.label, need=floor.need)
         value = link.apply(value)
     return note("It lies too far from the learned range, so check it for a slip.")
@@ -67,9 +74,11 @@ def _cause(value: Floats, recipe: ColumnRecipe) -> Message:
 def _outside(ordered: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
     beyond = ordered[(ordered < recipe.seen.min) | (ordered > recipe.seen.max)]
     if count := int((~np.isnan(recipe.scale(beyond))).sum()):  # the others have their own notice
-        wording = (
-            "{column} has 1 value outside the learned range of {low} to {high}.",
-            "{column} has {count:,} values outside the learned range of {low} to {high}.",
+        wording = phrase(
+            (
+                "{column} has 1 value outside the learned range of {low} to {high}.",
+                "{column} has {count:,} values outside the learned range of {low} to {high}.",
+            )
         )
         span = recipe.seen.max - recipe.seen.min
         low, high = (figure(end, span) for end in recipe.learned_range)
@@ -79,27 +88,32 @@ def _outside(ordered: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
 
 def _clipped(ordered: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
     if count := int(recipe.clipped(ordered).sum()):
-        wording = (
-            "1 value of {column} is clipped to a limit, and cannot be recovered.",
-            "{count:,} values of {column} are clipped to the limits, and cannot be recovered.",
+        wording = phrase(
+            (
+                "1 value of {column} is clipped to a limit, and cannot be recovered.",
+                "{count:,} values of {column} are clipped to the limits, and cannot be recovered.",
+            )
         )
         yield warning(wording, count=count)
 
 
 def _lost(scaled: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
     if count := int(recipe.blurred(scaled).sum()):
-        flat = "Values of {column} where the curve is too flat to undo exactly: {count:,}."
+        flat = phrase("Values of {column} where the curve is too flat to undo exactly: {count:,}.")
         yield warning(flat, count=count)
     for link in reversed(recipe.steps):
         if limits := link.step.method.limits(link.step.settings, link.learned):
             low, high = link.apply(np.array(limits))
             margin = 1e-12 * (high - low)
             if count := int(((scaled <= low + margin) | (scaled >= high - margin)).sum()):
-                wording = (
-                    "1 value of {column} lies at or past an end of the range. If it was clipped "
-                    "there, its original cannot be recovered.",
-                    "{count:,} values of {column} lie at or past the ends. If they were "
-                    "clipped there, their originals cannot be recovered.",
+                wording = phrase(
+                    (
+                        "1 value of {column} lies at or past an end of the range. If it was "
+                        "clipped "
+                        "there, its original cannot be recovered.",
+                        "{count:,} values of {column} lie at or past the ends. If they were "
+                        "clipped there, their originals cannot be recovered.",
+                    )
                 )
                 yield note(wording, count=count)
         scaled = link.invert(scaled)
@@ -116,7 +130,7 @@ def could_be_scaled(ordered: Floats, recipe: ColumnRecipe) -> bool:
 
 
 def _looks_different(ordered: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
-    is_scaled, median = _looks_scaled(ordered, recipe), float(ordered[len(ordered) // 2])
+    is_scaled, median = looks_scaled(ordered, recipe), float(ordered[len(ordered) // 2])
     if is_scaled:
         yield warning("{column} looks as if it is already scaled. Scaling it twice would spoil it.")
     if _looks_converted(ordered, median, recipe.seen) and not (is_scaled and ordered[0] <= 0):
@@ -128,7 +142,7 @@ def _looks_different(ordered: Floats, recipe: ColumnRecipe) -> Iterator[Message]
         )
 
 
-def _looks_scaled(ordered: Floats, recipe: ColumnRecipe) -> bool:
+def looks_scaled(ordered: Floats, recipe: ColumnRecipe) -> bool:
     seen, (low, high) = recipe.seen, _scaled_range(recipe)
     if count_within(ordered, low, high) < 0.9 * len(ordered):
         return False

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Flags, Floats, Indices, flags
 from core.cells import text_of
-from core.messages import Message, excerpt, first_few, note, warning
+from core.messages import Joined, Message, excerpt, first_few, note, phrase, warning
 from core.numbers import exact, read_numbers, read_typed_number
 from core.source import DecimalMark
 
@@ -89,14 +89,16 @@ class Column:
             blanked=np.flatnonzero(np.isin(places, self.blanked)),
         )
 
-    def listing(self, which: Flags) -> str:
+    def listing(self, which: Flags) -> Message | Joined:
         """Name the first of these cells, each with its row in the file."""
         places = np.flatnonzero(which)[:4].tolist()
         pairs = (
             (text_of(self.cells, rows=slice(p, p + 1))[0].as_py(), self.cells.index[p])
             for p in places
         )
-        return first_few([f"{excerpt(text, 24)} in row {row}" for text, row in pairs], 3)
+        return first_few(
+            [note("{text} in row {row}", text=excerpt(text, 24), row=row) for text, row in pairs], 3
+        )
 
     def stray_notice(self, name: str) -> Message | None:
         if not self.stray.any():
@@ -124,9 +126,11 @@ def codes_found(columns: Sequence[Column], codes: Sequence[MissingCode]) -> list
     for code in codes:
         count = sum(in_use(column) - in_use(column.without([code])) for column in columns)
         shown = excerpt(code_text(code))
-        wording = (
-            "1 cell with {code} now counts as missing.",
-            "{count:,} cells with {code} now count as missing.",
+        wording = phrase(
+            (
+                "1 cell with {code} now counts as missing.",
+                "{count:,} cells with {code} now count as missing.",
+            )
         )
         nowhere = warning("No cell holds {code}. Check how it is typed.", code=shown)
         messages.append(note(wording, code=shown, count=count) if count else nowhere)

@@ -8,7 +8,7 @@ from core.arrays import Floats, Indices, evenly_spaced
 from core.column import Column
 from core.fitting import fit_chains
 from core.learning import Lesson
-from core.messages import Message, excerpt, note
+from core.messages import Message, excerpt, note, phrase
 from core.methods import Method
 from core.numbers import figure
 from core.plan import ColumnPlan
@@ -77,9 +77,9 @@ class ColumnPreview:
         if not len(values):
             return None
         if (floor := method.floor(step.settings)) and not floor.admits(values[:1]).all():
-            wording = "{need}, but would get {lowest} from {column}. Yeo-Johnson works."
+            wording = phrase("{need}, but would get {lowest} from {column}. Yeo-Johnson works.")
             if floor.admits(self.column.ordered[:1]).all():
-                wording = "{need}, but would get {lowest} here. It works as the first step."
+                wording = phrase("{need}, but would get {lowest} here. It works as the first step.")
             return note(
                 wording,
                 need=floor.need,

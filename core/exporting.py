@@ -10,7 +10,7 @@ from core.arrays import Rows
 from core.formats.parquet import write_parquet
 from core.formats.text_writer import as_lines, name_line, write_text
 from core.formats.workbook_writer import write_workbook
-from core.messages import Refusal, error
+from core.messages import Refusal, error, phrase
 from core.output import Output, OutputColumn, text_by_column
 from core.plan import Plan
 from core.progress import Progress, part, unwatched
@@ -36,7 +36,7 @@ class FileFormat(Enum):
     def of(cls, target: Path) -> "FileFormat":
         suffix = target.suffix.lower()
         if suffix in (".xls", ".xlsm", ".xlsb", ".ods"):
-            wording = "ScaleLab cannot write {suffix} files. End the name in .xlsx instead."
+            wording = phrase("ScaleLab cannot write {suffix} files. End the name in .xlsx instead.")
             raise Refusal(error(wording, suffix=suffix))
         return cls.named(suffix)
 

@@ -9,7 +9,7 @@ def how_read(table: Table) -> list[Message]:
     """Give the facts of the reading, each in a few words."""
     source = table.source
     facts = [
-        note("{file}", file=source.origin.name),
+        Message("{file}", {"file": source.origin.name}),
         note(("1 row", "{count:,} rows"), count=table.height),
         note(("1 column", "{count:,} columns"), count=table.width),
     ]
@@ -22,7 +22,7 @@ def how_read(table: Table) -> list[Message]:
             )
         )
     if (dialect := source.dialect) and dialect.delimiter != ONE_COLUMN:
-        sign = DELIMITERS.get(dialect.delimiter, f"“{dialect.delimiter}”")
+        sign = DELIMITERS.get(dialect.delimiter, excerpt(dialect.delimiter))
         facts.append(note("separated by {sign}", sign=sign))
     if source.decimal == ",":
         facts.append(note("decimal commas"))

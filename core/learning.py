@@ -90,7 +90,8 @@ def learn_columns(lessons: Mapping[int, Lesson], plan: Plan) -> dict[int, Outcom
     outcomes, alike = {}, defaultdict(list)
     for position, lesson in lessons.items():
         if stored := plan[position].stored:
-            outcomes[position] = _checked(lesson.column, plan, position, stored, ())
+            outcome = _checked(lesson.column, plan, position, stored, ())
+            outcomes[position] = replace(outcome, links=stored.steps)
         else:  # one fit for each column would make wide tables crawl
             alike[plan[position].steps].append(position)
     for steps, positions in alike.items():
@@ -139,4 +140,4 @@ def _checked(
         None if has_met_all else no_result(column, recipe, own.name, blank=own.blank_impossible)
     )
     notices += [failure] if failure else []
-    return Outcome(None if failure and failure.is_error else recipe, tuple(notices), recipe.steps)
+    return Outcome(None if failure and failure.is_error else recipe, tuple(notices))

@@ -6,7 +6,17 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from core.checkup import could_be_scaled, count_within, looks_unscaled
-from core.messages import Message, Refusal, error, excerpt, first_few, note
+from core.messages import (
+    Joined,
+    Message,
+    Refusal,
+    Severity,
+    error,
+    excerpt,
+    first_few,
+    note,
+    phrase,
+)
 from core.plan import Plan, RecipeUse
 from core.recipe import ColumnRecipe, Recipe
 from core.table import Table, folded, places_of, told_apart
@@ -37,6 +47,14 @@ def match_columns(table: Table, plan: Plan, use: RecipeUse) -> list[Match]:
         Match(column, position, trouble_with(table, plan, use, column, position))
         for column, position in zip(recipe.columns, found, strict=True)
     ]
+
+
+def found_columns(table: Table, plan: Plan, use: RecipeUse) -> dict[int, ColumnRecipe]:
+    """Give the recipe's columns by their positions in the table, or refuse if one is not there."""
+    matches = match_columns(table, plan, use)
+    if trouble := next((own.trouble for own in matches if own.trouble), None):
+        raise Refusal(trouble)
+    return {own.position: own.column for own in matches if own.position is not None}
 
 
 def likeliest(table: Table, plan: Plan, column: ColumnRecipe, taken: Collection[int]) -> int | None:
@@ -110,7 +128,7 @@ def plan_for(
         else:
             chosen[place] = column
     if blockers:
-        raise Refusal(error("{all}", all=" ".join(map(str, blockers[:5]))), "map")
+        raise Refusal(Message("{all}", {"all": Joined(blockers[:5], " ")}, Severity.ERROR), "map")
     if not chosen or (only and not renames):  # these are what the user asked for
         chosen, passed_over = chosen | passed_over, {}
     if not chosen:
@@ -196,9 +214,9 @@ def trouble_with(
 
 
 def _absent(table: Table, recipe: Recipe, column: ColumnRecipe) -> Message:
-    wording = "{file} has no column {column}. Say which column it is, or leave it out."
+    wording = phrase("{file} has no column {column}. Say which column it is, or leave it out.")
     if table.header is None:
-        wording = (
+        wording = phrase(
             "{file} has no header, and its width ({width:,}) is not the recipe's ({expected:,}), "
             "so {column} cannot be found by its place. Say which column it is, or leave it out."
         )

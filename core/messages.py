@@ -1,7 +1,10 @@
-"""What the core tells the user, kept as a template and values until it is shown."""
+"""What the core tells the user, kept as a template and values until it is shown.
+
+The texts given to `phrase`, `note`, `warning` and `error` go into the catalogues of translations.
+"""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
@@ -36,23 +39,53 @@ class Message:
     def settled_by(self, option: str | None) -> "Message":
         return replace(self, option=option or self.option)
 
+    def __hash__(self) -> int:
+        return hash(self.template)
+
     def __str__(self) -> str:
+        """Give it in English, as the commands and the files that we write do."""
         if isinstance(self.template, str):
             return self.template.format_map(self.values)
         one, several = self.template
         return (one if self.values["count"] == 1 else several).format_map(self.values)
 
 
-def note(template: Template, **values: object) -> Message:
-    return Message(template, values, Severity.NOTE)
+class Figure(str):
+    """A number written with a point and commas, which each language shows with its own marks."""
+
+    __slots__ = ()
 
 
-def warning(template: Template, **values: object) -> Message:
-    return Message(template, values, Severity.WARNING)
+@dataclass(frozen=True)
+class Joined:
+    """Parts that stay apart until they are shown, so that each can be translated."""
+
+    parts: Sequence[object]
+    separator: Message | str
+
+    def __str__(self) -> str:
+        return str(self.separator).join(map(str, self.parts))
 
 
-def error(template: Template, **values: object) -> Message:
-    return Message(template, values, Severity.ERROR)
+def phrase(template: Template) -> Message:
+    """Mark a label, or a wording that gets its values later, for translation."""
+    return Message(template)
+
+
+def note(template: Template | Message, /, **values: object) -> Message:
+    return _message(template, values, Severity.NOTE)
+
+
+def warning(template: Template | Message, /, **values: object) -> Message:
+    return _message(template, values, Severity.WARNING)
+
+
+def error(template: Template | Message, /, **values: object) -> Message:
+    return _message(template, values, Severity.ERROR)
+
+
+def _message(template: Template | Message, values: Mapping[str, object], kind: Severity) -> Message:
+    return Message(template.template if isinstance(template, Message) else template, values, kind)
 
 
 class Refusal(Exception):
@@ -63,20 +96,24 @@ class Refusal(Exception):
         self.message = message.settled_by(option)
 
 
-def first_few(items: Sequence[object], limit: int = 5) -> str:
+def listed(items: Iterable[object]) -> Joined:
+    return Joined(tuple(items), phrase(", "))
+
+
+def first_few(items: Sequence[object], limit: int = 5) -> Message | Joined:
     """List items without letting a long list flood a message."""
-    shown = ", ".join(str(item) for item in items[:limit])
-    return f"{shown} and more" if len(items) > limit else shown
+    shown = listed(items[:limit])
+    return note("{items} and more", items=shown) if len(items) > limit else shown
 
 
-def excerpt(text: str, limit: int = 40) -> str:
+def excerpt(text: str, limit: int = 40) -> Message:
     """Quote a name or a cell on one short line. Long names often differ only at the end."""
     line = " ".join(text.split())
     if len(line) > limit:
         line = f"{line[: limit * 3 // 5]}…{line[-(limit // 3) :]}"
-    return f"“{line}”"
+    return note("“{text}”", text=line)
 
 
-def opening_words(text: str) -> str:
+def opening_words(text: str) -> Message:
     """Quote the start of a row."""
     return excerpt(textwrap.shorten(text[:500], 50, placeholder=" …"), 50)

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Flags, Floats, Texts, flags, marks_traded, stretches, text_bytes
+from core.messages import Figure
 from core.source import DecimalMark
 
 OTHER_MARK: dict[DecimalMark, DecimalMark] = {".": ",", ",": "."}
@@ -71,6 +72,8 @@ def write_numbers(values: Floats, decimal: DecimalMark = ".") -> Texts:
     starts, ends = np.append(1, commas + 1), np.append(commas, len(text) - 1)
     ends -= len(".0") * ((values == np.floor(values)) & (np.abs(values) < 1e16))
     cells = stretches(text, starts, ends, np.isnan(values))
+    if (endless := np.isinf(values)).any():  # a Parquet file may hold them, and JSON cannot
+        cells = pc.replace_with_mask(cells, endless, pa.array(values[endless]).cast(pa.string()))
     return cells if decimal == "." else marks_traded(cells)
 
 
@@ -100,18 +103,18 @@ def with_digits(values: Floats, digits: int) -> Floats:
     return short
 
 
-def figure(value: float, spread: float = 0.0, digits: int = 4) -> str:
+def figure(value: float, spread: float = 0.0, digits: int = 4) -> Figure:
     """Write a number for the eye, with the digits that matter in data of that spread."""
     if not math.isfinite(value):
-        return "–"
+        return Figure("–")
     if 0 < spread < math.inf:
         if abs(value) < spread * 1e-12:  # the rounding noise in a mean of 0
-            return "0"
+            return Figure("0")
         digits += max(0, math.floor(math.log10(abs(value))) - math.floor(math.log10(spread)))
     if value and not 1e-4 <= abs(value) < 1e16:
-        return f"{value:.{min(digits, 17)}g}"
+        return Figure(f"{value:.{min(digits, 17)}g}")
     whole_digits = len(f"{abs(value):.0f}")
-    return f"{value + 0.0:,.{min(max(digits, whole_digits), 17)}g}"
+    return Figure(f"{value + 0.0:,.{min(max(digits, whole_digits), 17)}g}")
 
 
 def aligned(value: float, spread: float, decimal: DecimalMark) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from core.column import Column, MissingCode
-from core.messages import Refusal, error, excerpt
+from core.messages import Refusal, error, excerpt, phrase
 from core.methods import METHODS
 from core.recipe import ColumnRecipe, Recipe
 from core.roles import Role, role_of
@@ -191,7 +191,7 @@ class Plan:
         def needed(position: int, *, as_numbers: bool = False) -> int:
             if position in moved and (columns[moved[position]].ticked or not as_numbers):
                 return moved[position]
-            wording = (
+            wording = phrase(
                 "Read that way, the file lacks the column {column} that the recipe or the split "
                 "needs, so the reading is not changed. Stop using that first."
             )

@@ -16,7 +16,7 @@ from core.formats.parquet import is_parquet, read_parquet
 from core.formats.text_reader import read_text
 from core.formats.totals import summary_rows
 from core.formats.workbook_reader import is_workbook, read_workbook
-from core.messages import Refusal, error, note, opening_words
+from core.messages import Refusal, error, note, opening_words, phrase
 from core.numeric_view import numeric_views
 from core.progress import Progress, stage, unwatched
 from core.source import NO_HEADER, ONE_COLUMN, Origin, ReadOptions, Snippet, Source
@@ -95,9 +95,11 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     notices = grid.notices + layout.notices
     finds_its_end = options.last_row is None and grid.names is None
     if finds_its_end and (count := summary_rows(cells, columns)):
-        wording = (
-            "Row {first} holds totals and is left out: {text}.",
-            "Rows {first} to {last} hold totals or averages and are left out, from {text}.",
+        wording = phrase(
+            (
+                "Row {first} holds totals and is left out: {text}.",
+                "Rows {first} to {last} hold totals or averages and are left out, from {text}.",
+            )
         )
         first, last = cells.index[[-count, -1]]
         text = opening_words(" ".join(row_text(cells, -count)))
@@ -135,11 +137,15 @@ def _refusing_trouble(origin: Path | Snippet) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError as failure:
-        wording = "{file} was not found. Check whether it was moved or renamed."
+        wording = phrase("{file} was not found. Check whether it was moved or renamed.")
         raise Refusal(error(wording, file=origin.name)) from failure
     except OSError as failure:
-        wording = "{file} cannot be read ({cause}). If another program has it open, close it there."
+        wording = phrase(
+            "{file} cannot be read ({cause}). If another program has it open, close it there."
+        )
         raise Refusal(error(wording, file=origin.name, cause=failure.strerror)) from failure
     except MemoryError as failure:
-        wording = "{file} does not fit in this computer's memory. Split it into smaller files."
+        wording = phrase(
+            "{file} does not fit in this computer's memory. Split it into smaller files."
+        )
         raise Refusal(error(wording, file=origin.name)) from failure

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Flags, Floats
 from core.column import MissingCode
-from core.messages import Message, Refusal, error, excerpt, first_few, warning
+from core.messages import Message, Refusal, error, excerpt, first_few, phrase, warning
 from core.methods import Syntax
 from core.numbers import rounded, with_digits
 from core.pieces import by_runs
@@ -105,7 +105,7 @@ class ColumnRecipe:
         method = link.step.method
         if spelled := method.expression(x, link.step.settings, link.learned, syntax):
             return spelled
-        wording = (
+        wording = phrase(
             "{column} uses {method}, which cannot be written in this form. Choose Python, or "
             "another method."
         )
@@ -115,7 +115,9 @@ class ColumnRecipe:
         for link in self.steps:
             x = self.expression(link, x, syntax)
             if len(x) > longest:
-                wording = "The steps of {column} make too long a formula. Choose Python instead."
+                wording = phrase(
+                    "The steps of {column} make too long a formula. Choose Python instead."
+                )
                 raise Refusal(error(wording, column=excerpt(self.name)))
         return x
 
@@ -158,7 +160,7 @@ class Recipe:
         names = [
             excerpt(c.name) for c in self.columns if any(s.step.method.holds_data for s in c.steps)
         ]
-        wording = (
+        wording = phrase(
             "The recipe holds values from your data, in {columns}. Share it as you would the data."
         )
         return [warning(wording, columns=first_few(names))] if names else []

@@ -2,6 +2,8 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +12,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
 
 from core.formats.limits import MAX_COLUMNS
-from core.messages import Refusal, error, excerpt
+from core.messages import Message, Refusal, error, excerpt, note, phrase
 from core.methods import METHODS
 from core.recipe import ColumnRecipe, Recipe, Seen
 from core.saving import protect, replacing
@@ -72,10 +74,16 @@ class _Document(_Entry):
     ]
 
 
-def save_recipe(recipe: Recipe, target: Path, source: Origin) -> None:
+@contextmanager
+def saving_recipe(recipe: Recipe, target: Path | None, source: Origin) -> Iterator[None]:
+    """Save it, if it has a target, together with what the block writes: both or neither."""
+    if target is None:
+        yield
+        return
     protect(source, target)
     with replacing(target) as file:
         file.write(recipe_bytes(recipe))
+        yield
 
 
 def recipe_bytes(recipe: Recipe) -> bytes:
@@ -87,7 +95,7 @@ def recipe_bytes(recipe: Recipe) -> bytes:
     }
     data = (json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()
     if len(data) > MAX_BYTES:
-        wording = (
+        wording = phrase(
             "This recipe would be over {limit} MB, too large to open again. Tick fewer columns."
         )
         raise Refusal(error(wording, limit=MAX_BYTES // 10**6))
@@ -101,10 +109,10 @@ def load_recipe(path: Path) -> Recipe:
         stamp = _Stamp.model_validate_json(data)
     except ValidationError as failure:
         if FORMAT.encode() in data[:1000]:
-            raise _damaged(path, "it is cut short or garbled") from failure
+            raise _damaged(path, phrase("it is cut short or garbled")) from failure
         stamp = None
     if stamp is None or stamp.format != FORMAT:
-        wording = "{file} is not a ScaleLab recipe. Choose a file that Save recipe wrote."
+        wording = phrase("{file} is not a ScaleLab recipe. Choose a file that Save recipe wrote.")
         raise Refusal(error(wording, file=path.name))
     if stamp.version > VERSION:
         raise _newer(path)
@@ -112,7 +120,9 @@ def load_recipe(path: Path) -> Recipe:
         document = _Document.model_validate_json(data)
     except ValidationError as failure:
         place = ".".join(map(str, failure.errors()[0]["loc"][:6]))
-        raise _damaged(path, f"its entry {excerpt(place, 60)} is absent or impossible") from failure
+        raise _damaged(
+            path, note("its entry {entry} is absent or impossible", entry=excerpt(place, 60))
+        ) from failure
 
     source, twins, columns = document.source, Counter[str](), []
     for entry in document.columns:
@@ -120,7 +130,7 @@ def load_recipe(path: Path) -> Recipe:
         twins[entry.name] += 1
         columns.append(_column(entry, heading, source.width, path))
     if len({column.position for column in columns}) < len(columns):
-        raise _damaged(path, "two of its columns have the same position")
+        raise _damaged(path, phrase("two of its columns have the same position"))
     return Recipe(tuple(columns), source.header, source.width)
 
 
@@ -129,18 +139,20 @@ def _contents(path: Path) -> bytes:
         if not path.is_file():
             raise Refusal(error("{file} was not found. Choose a recipe file.", file=path.name))
         if path.stat().st_size > MAX_BYTES:
-            wording = "{file} is over {limit} MB, which no recipe is. Choose another file."
+            wording = phrase("{file} is over {limit} MB, which no recipe is. Choose another file.")
             raise Refusal(error(wording, file=path.name, limit=MAX_BYTES // 10**6))
         return path.read_bytes().removeprefix(b"\xef\xbb\xbf")  # Notepad adds this mark
     except OSError as failure:
-        wording = "{file} cannot be read ({cause}). Check that you may open it."
+        wording = phrase("{file} cannot be read ({cause}). Check that you may open it.")
         raise Refusal(error(wording, file=path.name, cause=failure.strerror)) from failure
 
 
 def _column(entry: _ColumnEntry, heading: Heading, width: int, path: Path) -> ColumnRecipe:
     if any(step.method not in METHODS for step in entry.steps):
         raise _newer(path)
-    impossible = _damaged(path, f"the settings or numbers of {excerpt(entry.name)} are impossible")
+    impossible = _damaged(
+        path, note("the settings or numbers of {column} are impossible", column=excerpt(entry.name))
+    )
     links = [link for step in entry.steps if (link := _fitted(step))]
     own = entry.seen
     median = own.min / 2 + own.max / 2 if own.median is None else own.median
@@ -173,13 +185,15 @@ def _fitted(entry: _StepEntry) -> FittedStep | None:
     return FittedStep(Step.of(method, **settings), learned) if is_sound else None
 
 
-def _damaged(path: Path, cause: str) -> Refusal:
-    wording = "The recipe {file} is damaged: {cause}. Save it again from the original data."
+def _damaged(path: Path, cause: Message) -> Refusal:
+    wording = phrase("The recipe {file} is damaged: {cause}. Save it again from the original data.")
     return Refusal(error(wording, file=path.name, cause=cause))
 
 
 def _newer(path: Path) -> Refusal:
-    wording = "{file} was made by a newer ScaleLab, or uses an unknown method. Update ScaleLab."
+    wording = phrase(
+        "{file} was made by a newer ScaleLab, or uses an unknown method. Update ScaleLab."
+    )
     return Refusal(error(wording, file=path.name))
 
 

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from core.arrays import Floats, flags
 from core.cells import text_of
 from core.column import Column
+from core.messages import Message, phrase
 from core.pieces import are_whole
 
 _NAMED_AS_CODE = re.compile(
@@ -21,19 +22,28 @@ _NAMED_AS_DATE = re.compile(r"(?i)(?:^|[\W_])(?:date|datum)(?:$|[\W_])|^day$")
 class Role(Enum):
     """What a column seems to hold, as a short label and the reason for thinking so."""
 
-    MEASUREMENT = "measurement", "It holds measurements."
-    TEXT = "text", "It holds text, not numbers, so it cannot be scaled."
-    EMPTY = "empty", "It holds no values, so there is nothing to scale."
-    FLAG = "yes or no", "It holds only 0 and 1, like answers of yes or no."
-    COUNT = "numbering", "Its numbers go up by one each row, like row numbers or years."
-    DATE = "dates", "Its numbers look like dates, such as 20010601."
-    PADDED_CODE = "code", "Some of its numbers start with a zero, as codes like 007 do."
-    LONG_CODE = "ID", "Its long numbers look like IDs."
-    NAMED_CODE = "ID or code", "Its name suggests IDs or codes."
-    CONSTANT = "constant", "All its values are the same."
-    CLASSES = "groups", "It has at most three different whole numbers, like labels of groups."
+    MEASUREMENT = phrase("measurement"), phrase("It holds measurements.")
+    TEXT = phrase("text"), phrase("It holds text, not numbers, so it cannot be scaled.")
+    EMPTY = phrase("empty"), phrase("It holds no values, so there is nothing to scale.")
+    FLAG = phrase("yes or no"), phrase("It holds only 0 and 1, like answers of yes or no.")
+    COUNT = (
+        phrase("numbering"),
+        phrase("Its numbers go up by one each row, like row numbers or years."),
+    )
+    DATE = phrase("dates"), phrase("Its numbers look like dates, such as 20010601.")
+    PADDED_CODE = (
+        phrase("code"),
+        phrase("Some of its numbers start with a zero, as codes like 007 do."),
+    )
+    LONG_CODE = phrase("ID"), phrase("Its long numbers look like IDs.")
+    NAMED_CODE = phrase("ID or code"), phrase("Its name suggests IDs or codes.")
+    CONSTANT = phrase("constant"), phrase("All its values are the same.")
+    CLASSES = (
+        phrase("groups"),
+        phrase("It has at most three different whole numbers, like labels of groups."),
+    )
 
-    def __init__(self, label: str, reason: str) -> None:
+    def __init__(self, label: Message, reason: Message) -> None:
         self.label = label
         self.reason = reason
 

@@ -9,17 +9,20 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from core.messages import Message, Refusal, error, note
+from core.messages import Message, Refusal, error, note, phrase
 from core.source import Origin
 
 _CAUSES = {
-    errno.ENOSPC: "the disk is full. Free some space, or choose another disk",
-    errno.ENOENT: "its folder does not exist. Choose another folder",
-    errno.EISDIR: "a folder has that name. Choose another name",
-    errno.EROFS: "the disk is read-only. Choose another folder",
+    errno.ENOSPC: phrase("the disk is full. Free some space, or choose another disk"),
+    errno.ENOENT: phrase("its folder does not exist. Choose another folder"),
+    errno.EISDIR: phrase("a folder has that name. Choose another name"),
+    errno.EINVAL: phrase("it is not an ordinary file. Choose another name"),
+    errno.EROFS: phrase("the disk is read-only. Choose another folder"),
     errno.EACCES: (
-        "it is open in another program, or it or its folder is read-only. Close it there, or "
-        "choose another name or folder"
+        phrase(
+            "it is open in another program, or it or its folder is read-only. Close it there, or "
+            "choose another name or folder"
+        )
     ),
 }
 
@@ -64,7 +67,9 @@ def replacing(target: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(real)
     except OSError as failure:
-        cause = _CAUSES.get(failure.errno or 0) or f"{failure.strerror or failure}. Try elsewhere"
+        cause = _CAUSES.get(failure.errno or 0) or note(
+            "{reason}. Try elsewhere", reason=failure.strerror or failure
+        )
         raise Refusal(
             error("{file} was not saved: {cause}.", file=target.name, cause=cause)
         ) from failure
@@ -78,6 +83,6 @@ def _check_replaceable(older: Path) -> None:
     if older.is_dir():
         raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
     if not older.is_file():
-        raise OSError(errno.EINVAL, "it is not an ordinary file")
+        raise OSError(errno.EINVAL, os.strerror(errno.EINVAL))
     if not os.access(older, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))

@@ -4,29 +4,37 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from core.messages import phrase
+
 DecimalMark = Literal[".", ","]
-DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+DELIMITERS = {
+    ",": phrase("commas"),
+    ";": phrase("semicolons"),
+    "\t": phrase("tabs"),
+    "|": phrase("bars"),
+    " ": phrase("spaces"),
+}
 ONE_COLUMN = ""  # the delimiter of a file that has none
 NO_HEADER = 0  # the header row of a file that has none
 
 ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16-le": "Unicode (UTF-16)",
-    "utf-16-be": "Unicode (UTF-16, big-endian)",
-    "cp1252": "Western European",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic and Persian",
-    "cp1257": "Baltic",
-    "cp1258": "Vietnamese",
-    "cp874": "Thai",
-    "gb18030": "Chinese",
-    "cp950": "Traditional Chinese",
-    "cp932": "Japanese",
-    "cp949": "Korean",
+    "utf-8": phrase("Unicode (UTF-8)"),
+    "utf-16-le": phrase("Unicode (UTF-16)"),
+    "utf-16-be": phrase("Unicode (UTF-16, big-endian)"),
+    "cp1252": phrase("Western European"),
+    "cp1250": phrase("Central European"),
+    "cp1251": phrase("Cyrillic"),
+    "cp1253": phrase("Greek"),
+    "cp1254": phrase("Turkish"),
+    "cp1255": phrase("Hebrew"),
+    "cp1256": phrase("Arabic and Persian"),
+    "cp1257": phrase("Baltic"),
+    "cp1258": phrase("Vietnamese"),
+    "cp874": phrase("Thai"),
+    "gb18030": phrase("Chinese"),
+    "cp950": phrase("Traditional Chinese"),
+    "cp932": phrase("Japanese"),
+    "cp949": phrase("Korean"),
 }
 
 

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Flags, Texts, flags
 from core.cells import text_of
-from core.messages import Refusal, error
+from core.messages import Refusal, error, phrase
 from core.table import Table
 
 
@@ -35,7 +35,7 @@ def training_rows(table: Table, split: Split) -> Flags:
     else:
         training = _drawn(table, split)
     if training.all() or not training.any():
-        wording = (
+        wording = phrase(
             "That would put {count:,} of {rows:,} rows in the training part. Both parts need some."
         )
         raise Refusal(error(wording, count=int(training.sum()), rows=table.height))

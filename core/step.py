@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Floats
-from core.messages import Message, Refusal, error, excerpt
+from core.messages import Message, Refusal, error, excerpt, listed, phrase
 from core.methods import METHODS, Learned, Method, Settings
 from core.pieces import by_runs
 
@@ -48,7 +48,7 @@ class Step:
                         "The method {method} has no setting {key}. Its settings are: {known}.",
                         method=method.id,
                         key=excerpt(key),
-                        known=", ".join(declared) or "none",
+                        known=listed(declared) if declared else phrase("none"),
                     )
                 )
             settings[key] = declared[key].read(value)
@@ -84,5 +84,5 @@ class FittedStep:
             return by_runs(lambda run: convert(run, self.step.settings, self.learned), values)
 
     @property
-    def formula(self) -> str:
+    def formula(self) -> Message:
         return self.step.method.formula(self.step.settings, self.learned)

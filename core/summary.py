@@ -7,22 +7,23 @@ from statistics import NormalDist
 import numpy as np
 
 from core.arrays import Floats, Indices
+from core.messages import Figure, phrase
 from core.numbers import figure
 from core.pieces import are_whole, runs
 
 _OUTLIERS_KEPT = 200
 _QQ_POINTS = 400
 FIGURES = {
-    "count": "Count",
-    "blanks": "Blanks",
-    "mean": "Mean",
-    "sd": "SD",
-    "min": "Min",
-    "q1": "25%",
-    "median": "Median",
-    "q3": "75%",
-    "max": "Max",
-    "skew": "Skew",
+    "count": phrase("Count"),
+    "blanks": phrase("Blanks"),
+    "mean": phrase("Mean"),
+    "sd": phrase("SD"),
+    "min": phrase("Min"),
+    "q1": phrase("25%"),
+    "median": phrase("Median"),
+    "q3": phrase("75%"),
+    "max": phrase("Max"),
+    "skew": phrase("Skew"),
 }
 
 
@@ -46,11 +47,11 @@ class Summary:
         """The spread of most values, which outliers do not inflate."""
         return min(self.q3 - self.q1, self.sd) or self.sd
 
-    def shown(self, key: str) -> str:
+    def shown(self, key: str) -> Figure:
         """Write one of the FIGURES for the eye."""
         value = getattr(self, key)
         if key in ("count", "blanks"):
-            return f"{value:,}"
+            return Figure(f"{value:,}")
         if key == "skew":
             return figure(round(value, 3))
         return figure(value, self.bulk if key in ("q1", "median", "q3") else self.sd)

@@ -5,6 +5,8 @@ from enum import Flag, auto
 
 from PySide6.QtGui import QKeySequence
 
+from core.messages import Message, phrase
+
 _Key = QKeySequence.StandardKey
 
 
@@ -21,11 +23,11 @@ class Needs(Flag):
 @dataclass(frozen=True)
 class Entry:
     id: str
-    text: str
+    text: Message
     keys: QKeySequence.StandardKey | str = ""
     needs: Needs = Needs.NOTHING
     icon: str = ""
-    tip: str = ""
+    tip: Message | None = None
 
 
 @dataclass(frozen=True)
@@ -33,83 +35,89 @@ class Submenu:
     """A menu that the window fills."""
 
     id: str
-    text: str
+    text: Message
 
 
 SEPARATOR = None
 _FILE_JOB = Needs.TABLE | Needs.IDLE
 
-MENUS: dict[str, tuple[Entry | Submenu | None, ...]] = {
-    "&File": (
-        Entry("open", "&Open…", _Key.Open, Needs.IDLE, "open", "Open a table"),
-        Submenu("recent", "Open &recent"),
-        Submenu("examples", "Open an e&xample"),
-        Entry("reading", "C&hange how it is read…", "", _FILE_JOB),
+MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
+    phrase("&File"): (
+        Entry("open", phrase("&Open…"), _Key.Open, Needs.IDLE, "open", phrase("Open a table")),
+        Submenu("recent", phrase("Open &recent")),
+        Submenu("examples", phrase("Open an e&xample")),
+        Entry("reading", phrase("C&hange how it is read…"), "", _FILE_JOB),
         SEPARATOR,
         Entry(
-            "export", "&Export data…", "Ctrl+Shift+E", _FILE_JOB, "export", "Write the scaled table"
+            "export",
+            phrase("&Export data…"),
+            "Ctrl+Shift+E",
+            _FILE_JOB,
+            "export",
+            phrase("Write the scaled table"),
         ),
-        Entry("report", "Save repor&t…", "", _FILE_JOB),
-        Entry("save_plot", "Save &plot…", "", Needs.TABLE),
+        Entry("report", phrase("Save repor&t…"), "", _FILE_JOB),
+        Entry("save_plot", phrase("Save &plot…"), "", Needs.TABLE),
         SEPARATOR,
-        Entry("close", "&Close table", "Ctrl+W", _FILE_JOB),
-        Entry("quit", "&Quit", "Ctrl+Q"),
+        Entry("close", phrase("&Close table"), "Ctrl+W", _FILE_JOB),
+        Entry("quit", phrase("&Quit"), "Ctrl+Q"),
     ),
-    "&Edit": (
-        Entry("undo", "&Undo", _Key.Undo, Needs.PAST, "undo"),
-        Entry("redo", "&Redo", _Key.Redo, Needs.FUTURE, "redo"),
+    phrase("&Edit"): (
+        Entry("undo", phrase("&Undo"), _Key.Undo, Needs.PAST, "undo"),
+        Entry("redo", phrase("&Redo"), _Key.Redo, Needs.FUTURE, "redo"),
         SEPARATOR,
-        Entry("copy", "&Copy", _Key.Copy, Needs.TABLE),
-        Entry("copy_plot", "Copy p&lot", "Ctrl+Shift+C", Needs.TABLE),
-        Entry("paste", "&Paste cells as a new table", _Key.Paste, Needs.IDLE),
+        Entry("copy", phrase("&Copy"), _Key.Copy, Needs.TABLE),
+        Entry("copy_plot", phrase("Copy p&lot"), "Ctrl+Shift+C", Needs.TABLE),
+        Entry("paste", phrase("&Paste cells as a new table"), _Key.Paste, Needs.IDLE),
         SEPARATOR,
-        Entry("find", "&Find a column", _Key.Find, Needs.TABLE),
-        Entry("rename", "Re&name column…", "F2", Needs.TABLE),
-        Entry("missing", "&Missing values…", "", _FILE_JOB),
+        Entry("find", phrase("&Find a column"), _Key.Find, Needs.TABLE),
+        Entry("rename", phrase("Re&name column…"), "F2", Needs.TABLE),
+        Entry("missing", phrase("&Missing values…"), "", _FILE_JOB),
     ),
-    "&Recipe": (
+    phrase("&Recipe"): (
         Entry(
             "recipe",
-            "&Save recipe…",
+            phrase("&Save recipe…"),
             _Key.Save,
             _FILE_JOB | Needs.FORWARDS,
             "recipe",
-            "Save each column's method and the numbers that it learned",
+            phrase("Save each column's method and the numbers that it learned"),
         ),
         Entry(
             "use",
-            "&Use a recipe…",
+            phrase("&Use a recipe…"),
             "Ctrl+R",
             _FILE_JOB,
             "use",
-            "Scale this table with a saved recipe",
+            phrase("Scale this table with a saved recipe"),
         ),
-        Entry("invert", "Undo the scaling with a &recipe…", "Ctrl+Shift+R", _FILE_JOB),
-        Entry("many", "Use a recipe on &many files…", "", Needs.IDLE),
+        Entry("invert", phrase("Undo the scaling with a &recipe…"), "Ctrl+Shift+R", _FILE_JOB),
+        Entry("many", phrase("Use a recipe on &many files…"), "", Needs.IDLE),
         SEPARATOR,
-        Entry("split", "&Train and test…", "", _FILE_JOB | Needs.LEARNING),
-        Entry("elsewhere", "As &formulas, Python or SQL…", "", _FILE_JOB | Needs.FORWARDS),
+        Entry("split", phrase("&Train and test…"), "", _FILE_JOB | Needs.LEARNING),
+        Entry("elsewhere", phrase("As &formulas, Python or SQL…"), "", _FILE_JOB | Needs.FORWARDS),
     ),
-    "&View": (
-        Entry("histograms", "&Before and after", "Ctrl+1", Needs.TABLE),
-        Entry("overview", "&All columns", "Ctrl+2", Needs.TABLE),
-        Entry("scatter", "&Two columns", "Ctrl+3", Needs.TABLE),
-        Entry("qq", "&Q-Q plot", "Ctrl+4", Needs.TABLE),
-        Entry("method", "Go to the &method", "Ctrl+M", Needs.TABLE),
+    phrase("&View"): (
+        Entry("histograms", phrase("&Before and after"), "Ctrl+1", Needs.TABLE),
+        Entry("overview", phrase("&All columns"), "Ctrl+2", Needs.TABLE),
+        Entry("scatter", phrase("&Two columns"), "Ctrl+3", Needs.TABLE),
+        Entry("qq", phrase("&Q-Q plot"), "Ctrl+4", Needs.TABLE),
+        Entry("method", phrase("Go to the &method"), "Ctrl+M", Needs.TABLE),
         SEPARATOR,
-        Submenu("theme", "T&heme"),
+        Submenu("theme", phrase("T&heme")),
+        Submenu("language", phrase("&Language")),
     ),
-    "&Help": (
+    phrase("&Help"): (
         Entry(
             "which",
-            "&Which method?",
+            phrase("&Which method?"),
             "Ctrl+G",
             _FILE_JOB | Needs.LEARNING,
             "which",
-            "Get advice, and compare methods on your data",
+            phrase("Get advice, and compare methods on your data"),
         ),
-        Entry("guide", "&Quick guide", _Key.HelpContents),
-        Entry("about", "&About ScaleLab"),
+        Entry("manual", phrase("&Manual"), _Key.HelpContents),
+        Entry("about", phrase("&About ScaleLab")),
     ),
 }
 

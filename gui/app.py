@@ -11,7 +11,7 @@ from platformdirs import user_log_path
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
-from core.messages import error
+from core.messages import error, phrase
 from gui.window import MainWindow
 
 _COLLECTION_INTERVAL_MS = 1000
@@ -47,7 +47,7 @@ def report_errors(window: MainWindow, log: Path) -> None:
         if issubclass(kind, KeyboardInterrupt):
             window.close()
             return
-        wording = (
+        wording = phrase(
             "ScaleLab met a fault of its own ({kind}), and the last step may not have happened. "
             "Your table and settings are still here. If it happens again, report it with {log}."
         )

@@ -13,7 +13,7 @@ from core.column import code_text, split_codes
 from core.decimal_marks import AmbiguousMark
 from core.exporting import usual_suffix
 from core.learning import NOTHING_TICKED
-from core.messages import Message, Refusal, error, excerpt, first_few
+from core.messages import Message, Refusal, error, excerpt, first_few, phrase
 from core.reading import read_table
 from core.saving import save_bytes
 from core.source import Origin, ReadOptions, Snippet
@@ -21,16 +21,17 @@ from gui import outputs
 from gui.dialogs.column import CODES_HINT, ask_text
 from gui.dialogs.decimal_mark import ask_decimal_mark
 from gui.dialogs.export import ExportDialog
-from gui.dialogs.files import choose_target
+from gui.dialogs.files import choose_target, kind
 from gui.dialogs.reading import ReadingDialog
 from gui.document import BUSY, Document
 from gui.guide.dialog import GuideDialog
+from gui.language import tr
 from gui.notices import NoticeBox, offer_blanks
 from gui.preferences import Preferences
 from gui.widgets import ask
 from resources.examples import Example
 
-_CHANGE_READING = "Change how it is read…"
+_CHANGE_READING = phrase("Change how it is read…")
 
 
 class Commands(QObject):
@@ -57,7 +58,9 @@ class Commands(QObject):
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
         if not text.strip():
-            wording = "There are no cells on the clipboard. Copy some in your spreadsheet first."
+            wording = phrase(
+                "There are no cells on the clipboard. Copy some in your spreadsheet first."
+            )
             self._document.report(error(wording))
             return
         # Blank rows stay, so that the result lines up when it is pasted back.
@@ -72,30 +75,33 @@ class Commands(QObject):
         self.unless_unsaved(self._document.close)
 
     def export(self) -> None:
+        self._document.once_current(self._export)
+
+    def _export(self) -> None:
         table = self._document.table
         if table and self.is_ready():
             suggestion = self.beside_source(self._document.plan.result_suffix + usual_suffix(table))
-            dialog = ExportDialog(
-                self._window, table, self._document.plan, suggestion, self._document.preview.blanked
-            )
+            dialog = ExportDialog(self._window, self._document, suggestion)
             if not dialog.run():
                 return
             if dialog.target:
-                outputs.export(self._document, dialog.target, dialog.options)
+                outputs.export(self._document, dialog.target, dialog.options, dialog.recipe_path)
             else:
                 outputs.copy_table(self._document, dialog.options)
 
     def save_recipe(self, then: Callable[[], None] = lambda: None) -> None:
         if self.is_ready():
             suggestion = self.beside_source("_recipe.json")
-            if target := choose_target(self._window, "Save recipe", suggestion, "Recipes (*.json)"):
+            if target := choose_target(
+                self._window, tr("Save recipe"), suggestion, kind(tr("Recipes"), "*.json")
+            ):
                 outputs.keep_recipe(self._document, target, then)
 
     def save_report(self) -> None:
         if self.is_ready():
             suggestion = self.beside_source("_report.html")
             if target := choose_target(
-                self._window, "Save report", suggestion, "Web pages (*.html)"
+                self._window, tr("Save report"), suggestion, kind(tr("Web pages"), "*.html")
             ):
                 outputs.keep_report(self._document, target)
 
@@ -107,7 +113,9 @@ class Commands(QObject):
 
     def save_picture(self, picture: QPixmap) -> None:
         table, suggestion = self._document.table, self.beside_source("_plot.png")
-        target = choose_target(self._window, "Save plot", suggestion, "PNG pictures (*.png)")
+        target = choose_target(
+            self._window, tr("Save plot"), suggestion, kind(tr("PNG pictures"), "*.png")
+        )
         if not (table and target):
             return
         encoded = QBuffer()
@@ -117,27 +125,37 @@ class Commands(QObject):
     def rename_column(self) -> None:
         document = self._document
         old = document.plan[document.current].name
-        typed = ask_text(self._window, "Rename column", f"New name for {excerpt(old)}:", old)
+        typed = ask_text(
+            self._window,
+            tr("Rename column"),
+            tr("New name for {column}:", column=excerpt(old)),
+            old,
+        )
         name = (typed or old).strip() or old
         if name != old and any(column.name == name for column in document.plan.columns):
             document.report(
                 error("Another column is named {name}. Choose another name.", name=excerpt(name))
             )
         else:
-            document.edit("rename", [document.current], lambda column: replace(column, name=name))
+            document.edit(
+                tr("rename"), [document.current], lambda column: replace(column, name=name)
+            )
 
     def declare_missing(self) -> None:
         document, plan = self._document, self._document.plan
         positions = document.selected
         names = first_few([excerpt(plan[position].name) for position in positions], 3)
-        prompt = (
-            f"Which values mean “missing” in {names}? Separate them with semicolons. They are "
-            "left out of the scaling, and numbers among them are exported as blanks."
+        prompt = tr(
+            "Which values mean “missing” in {names}? Separate them with semicolons. They are left "
+            "out of the scaling, and numbers among them are exported as blanks.",
+            names=names,
         )
         old = "; ".join(
             map(code_text, dict.fromkeys(code for p in positions for code in plan[p].missing_codes))
         )
-        if (typed := ask_text(self._window, "Missing values", prompt, old, CODES_HINT)) is not None:
+        if (
+            typed := ask_text(self._window, tr("Missing values"), prompt, old, tr(CODES_HINT))
+        ) is not None:
             document.declare_missing(positions, split_codes(typed))
 
     def unless_unsaved(self, then: Callable[[], None]) -> None:
@@ -150,9 +168,9 @@ class Commands(QObject):
             return
         answer = ask(
             self._window,
-            "Save your settings as a recipe first?",
-            "A recipe records each column's method and numbers. Without one, they are lost.",
-            ["Save recipe…", "Don't save"],
+            tr("Save your settings as a recipe first?"),
+            tr("A recipe records each column's method and numbers. Without one, they are lost."),
+            [tr("Save recipe…"), tr("Don't save")],
         )
         if answer == 0:
             self.save_recipe(then)
@@ -169,7 +187,7 @@ class Commands(QObject):
             self._document.refuse(refusal)
             if refusal.message.option:
                 correct = partial(self._correct, origin, options, keep_plan=False)
-                self._banner.offer(_CHANGE_READING, partial(self.unless_unsaved, correct))
+                self._banner.offer(tr(_CHANGE_READING), partial(self.unless_unsaved, correct))
 
         self._document.load(partial(read_table, origin, options), refused)
 
@@ -205,7 +223,7 @@ class Commands(QObject):
         self._banner.show_messages(messages)
         table = self._document.table
         if table and messages and messages == table.notices:
-            self._banner.offer(_CHANGE_READING, self.change_reading)
+            self._banner.offer(tr(_CHANGE_READING), self.change_reading)
         offer_blanks(self._banner, messages, self._document.leave_current_blank)
 
     def _remember(self) -> None:

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.column import MissingCode, codes_found
 from core.column_preview import ColumnPreview
-from core.messages import Message, Refusal, note
+from core.messages import Message, Refusal, note, phrase
 from core.plan import ColumnPlan, Plan
-from core.preview import Preview, next_preview
+from core.preview import Preview, next_preview, preview_of
 from core.progress import Progress, stage
 from core.table import Table
+from gui.language import tr
 from gui.runner import Runner
 
-_OPENING, _SEARCHING = "Opening", "Searching"
+_OPENING, _SEARCHING = phrase("Opening"), phrase("Searching")
 BUSY = note("Another job is running. Wait for it, or cancel it below.")
 _PAUSED = note("Stopped. The other columns are worked out when you go on working.")
 
@@ -27,6 +29,7 @@ class Document(QObject):
     plan_changed = Signal()
     preview_changed = Signal()
     selection_changed = Signal()
+    recipe_met = Signal(object)  # the path of one that was saved or used
     reported = Signal(object)  # the messages on how a job went
 
     def __init__(self, parent: QObject) -> None:
@@ -60,7 +63,7 @@ class Document(QObject):
     @property
     def is_loading(self) -> bool:
         """Whether the table or the plan is about to be replaced, so that an edit would be lost."""
-        return bool(self.files.job and self.files.job.label in (_OPENING, _SEARCHING))
+        return bool(self.files.job and self.files.job.label in (tr(_OPENING), tr(_SEARCHING)))
 
     def load(
         self,
@@ -91,9 +94,9 @@ class Document(QObject):
                     self._use_plan(plan)
 
             with self.nothing_to_save():
-                self.history.push(_Edit("new reading", use, old_plan, result[1].plan, None))
+                self.history.push(_Edit(tr("new reading"), use, old_plan, result[1].plan, None))
 
-        self.files.start(_OPENING, work, done, refused)
+        self.files.start(tr(_OPENING), work, done, refused)
 
     def close(self) -> None:
         self.history.clear()
@@ -150,13 +153,16 @@ class Document(QObject):
             return plan.with_missing(table, positions, codes), found
 
         def done(result: tuple[Plan, list[Message]]) -> None:
-            self.adopt("missing values", result[0])
-            self.report(*result[1])
+            if self.plan is plan:
+                self.adopt(tr("missing values"), result[0])
+                self.report(*result[1])
+            else:  # the guide made an edit meanwhile
+                self.declare_missing(positions, codes)
 
-        self.files.start(_SEARCHING, work, done, self.refuse)
+        self.files.start(tr(_SEARCHING), work, done, self.refuse)
 
     def leave_current_blank(self) -> None:
-        self.adopt("leaving blank", self.plan.leaving_blank([self.current]))
+        self.adopt(tr("leaving blank"), self.plan.leaving_blank([self.current]))
 
     def cancel(self) -> None:
         """Stop the job that the status bar shows. Stopping a fit takes its change back."""
@@ -165,28 +171,44 @@ class Document(QObject):
             return
         if self.is_current:
             return
-        self.fitting.cancel()
         self.gesture = None
-        if self._whole is None:
-            self.report(_PAUSED)
-            return
+        self.preview = kept = self._whole or self.preview
         edits = [self.history.command(index) for index in range(self.history.count())]
         steps = [(edit.old, edit.new) for edit in edits if isinstance(edit, _Edit)]
         plans = [old for old, _ in steps[:1]] + [new for _, new in steps]
-        self.preview = whole = self._whole
-        if places := [index for index, plan in enumerate(plans) if plan is whole.plan]:
-            self.history.setIndex(places[0])
-        else:  # it was shown in mid-drag, or its step has since been replaced
-            self.adopt("cancel", whole.plan)
-        self.catch_up()
+        if kept.plan is not self.plan:
+            if places := [index for index, plan in enumerate(plans) if plan is kept.plan]:
+                self.history.setIndex(places[0])
+            else:  # it was shown in mid-drag, or its step has since been replaced
+                self.adopt(tr("cancel"), kept.plan)
+        self.plan = kept.plan  # an equal plan makes no step
+        self.fitting.cancel()
         self.preview_changed.emit()
+        if kept.pending:
+            self.report(_PAUSED)
+
+    def once_current(self, then: Callable[[], None]) -> None:
+        """Go on when every column is worked out, for what must not judge by some of them."""
+        table, plan = self.table, self.plan
+
+        def done(preview: Preview) -> None:
+            if self.plan is plan:
+                self._use_preview(preview)
+            self.once_current(then)
+
+        if table is None or self.is_current:
+            then()
+        else:
+            self.fitting.cancel()
+            work = partial(preview_of, table, plan, self.preview)
+            self.files.start(tr("Scaling"), work, done, self.refuse)
 
     def catch_up(self) -> None:
         """Work out the columns that the preview lacks, a few at a time, the current one first."""
         if (table := self.table) and not self.is_current:
             plan, earlier, first = self.plan, self.preview, self.current
             self.fitting.start(
-                "Scaling",
+                tr("Scaling"),
                 lambda _: next_preview(table, plan, earlier, first),
                 self._use_preview,
                 self.refuse,

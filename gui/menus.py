@@ -1,14 +1,20 @@
 """Building the menus and the toolbar, and keeping them enabled at the right times."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QWidget
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar, QSizePolicy, QToolBar, QWidget
 
+from core.messages import phrase
 from gui import theme
 from gui.actions import MENUS, TOOLBAR, Entry, Needs, Submenu
+from gui.language import tr
 from gui.widgets import with_look
+
+_Option = TypeVar("_Option")
 
 
 class Menus(QObject):
@@ -16,16 +22,18 @@ class Menus(QObject):
 
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
+        self._window = window
+        window.setMenuBar(QMenuBar())
         self._needs: dict[QAction, Needs] = {}
         self.actions: dict[str, QAction] = {}
         self.submenus: dict[str, QMenu] = {}
         for title, entries in MENUS.items():
-            menu = window.menuBar().addMenu(title)
+            menu = window.menuBar().addMenu(tr(title))
             for entry in entries:
                 if isinstance(entry, Entry):
                     menu.addAction(self._action(entry))
                 elif isinstance(entry, Submenu):
-                    self.submenus[entry.id] = menu.addMenu(entry.text)
+                    self.submenus[entry.id] = menu.addMenu(tr(entry.text))
                 else:
                     menu.addSeparator()
         self.toolbar = self._make_toolbar()
@@ -36,27 +44,53 @@ class Menus(QObject):
         for action, needs in self._needs.items():
             action.setEnabled(all(need in met for need in needs))
 
+    def offer(
+        self,
+        submenu: str,
+        options: Mapping[_Option, str],
+        current: _Option,
+        choose: Callable[[_Option], None],
+    ) -> None:
+        """Fill a submenu with options of which one is in force."""
+        group = QActionGroup(self)
+        for option, text in options.items():
+            action = QAction(text, group, checkable=True, checked=option == current)
+            # Later, since the choice may replace the very menu that is being clicked.
+            action.triggered.connect(
+                lambda _=False, own=option: QTimer.singleShot(0, self._window, partial(choose, own))
+            )
+        self.submenus[submenu].addActions(group.actions())
+        self._needs[self.submenus[submenu].menuAction()] = Needs.IDLE
+
+    def remove(self) -> None:
+        self._window.removeToolBar(self.toolbar)
+        self.toolbar.deleteLater()
+        self.deleteLater()
+
     def name_steps(self, past: str, future: str) -> None:
-        for name, word, what in (("undo", "&Undo", past), ("redo", "&Redo", future)):
-            self.actions[name].setText(f"{word} {what}".strip())
-            self.actions[name].setToolTip(f"{word[1:]} {what}".strip())
+        for name, wording, step in (
+            ("undo", phrase("&Undo {step}"), past),
+            ("redo", phrase("&Redo {step}"), future),
+        ):
+            self.actions[name].setText(tr(wording, step=step).strip())
+            self.actions[name].setToolTip(tr(wording, step=step).replace("&", "").strip())
 
     def _action(self, entry: Entry) -> QAction:
-        action = QAction(entry.text, self, iconVisibleInMenu=False)
-        action.setIconText(entry.text.replace("&", "").removesuffix("…"))
+        action = QAction(tr(entry.text), self, iconVisibleInMenu=False)
+        action.setIconText(action.text().replace("&", "").removesuffix("…"))
         if isinstance(entry.keys, str):
             action.setShortcut(QKeySequence(entry.keys))
         else:
             action.setShortcuts(entry.keys)
         if entry.icon:
             action.setIcon(theme.icon(entry.icon))
-        action.setToolTip(entry.tip)
+        action.setToolTip(tr(entry.tip) if entry.tip else "")
         action.triggered.connect(lambda: self.chosen.emit(entry.id))
         self.actions[entry.id], self._needs[action] = action, entry.needs
         return action
 
     def _make_toolbar(self) -> QToolBar:
-        toolbar = QToolBar("Toolbar", movable=False)
+        toolbar = QToolBar(tr("Toolbar"), movable=False)
         toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         toolbar.setIconSize(toolbar.iconSize() * 0.75)
         toolbar.toggleViewAction().setVisible(False)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QToolButton
 
 from core.messages import Message, Severity
 from gui import theme
+from gui.language import tr
 from gui.widgets import button, label, named, row, with_look
 
 
@@ -29,7 +30,7 @@ class NoticeBox(QFrame):
         layout.setContentsMargins(10, 5, 6, 5)
         layout.setStretch(1, 1)
         if closable:
-            close = named(QToolButton(), "Dismiss the message")
+            close = named(QToolButton(), tr("Dismiss the message"))
             close.setIcon(theme.icon("close"))
             close.clicked.connect(self.hide)
             layout.addWidget(close)
@@ -44,7 +45,7 @@ class NoticeBox(QFrame):
         if messages:
             severity = max(message.severity for message in messages)
             self._icon.setPixmap(severity_icon(severity).pixmap(16))
-            self._words.setText("\n".join(map(str, messages)))
+            self._words.setText("\n".join(map(tr, messages)))
             with_look(self, severity.name.lower())
         self.setVisible(bool(messages))
 
@@ -58,4 +59,4 @@ class NoticeBox(QFrame):
 def offer_blanks(box: NoticeBox, messages: Sequence[Message], agree: Callable[[], None]) -> None:
     """Offer the way out of a refusal over values that have no result."""
     if any(message.option == "blank_impossible" for message in messages):
-        box.offer("Leave them blank", agree)
+        box.offer(tr("Leave them blank"), agree)

@@ -10,25 +10,37 @@ from PySide6.QtGui import QGuiApplication
 from core.arrays import ALL, Rows
 from core.exporting import ExportOptions, export_table, for_clipboard, output_of, two_targets
 from core.exports.report import as_report
-from core.messages import Message, Refusal, note
+from core.messages import Joined, Message, Refusal, note, phrase
+from core.plan import Plan
 from core.preview import Preview, preview_of
 from core.progress import Progress, stage
 from core.recipe import Recipe
-from core.recipe_file import save_recipe
+from core.recipe_file import saving_recipe
 from core.saving import protect, save_bytes
 from core.table import Table
 from gui.document import BUSY, Document
+from gui.language import tr
 
 _Result = TypeVar("_Result")
 
 
-def export(document: Document, target: Path, options: ExportOptions) -> None:
-    def write(table: Table, preview: Preview, progress: Progress) -> Message:
-        export_table(table, preview.plan, preview.recipe(table), target, options, progress)
-        paths = two_targets(target) if options.two_files else [target]
-        return note("Exported to {paths}.", paths=" and ".join(map(str, paths)))
+def export(
+    document: Document, target: Path, options: ExportOptions, recipe_path: Path | None = None
+) -> None:
+    plan = document.plan
 
-    _start(document, "Exporting", write, document.report, writes=True)
+    def write(table: Table, preview: Preview, progress: Progress) -> Recipe:
+        recipe = preview.recipe(table)
+        with saving_recipe(recipe, recipe_path, table.source.origin):
+            export_table(table, plan, recipe, target, options, progress)
+        return recipe
+
+    def done(recipe: Recipe) -> None:
+        paths = Joined(two_targets(target) if options.two_files else [target], phrase(" and "))
+        saved = _saved(document, plan, recipe, recipe_path) if recipe_path else []
+        document.report(note("Exported to {paths}.", paths=paths), *saved)
+
+    _start(document, tr("Exporting"), write, done, writes=True)
 
 
 def copy_table(document: Document, options: ExportOptions) -> None:
@@ -52,7 +64,10 @@ def copy_cells(
             outputs.append(replace(preview.output(table, position, scaled=scaled), name=title))
         return for_clipboard(outputs, rows, header=header)
 
-    _copy(document, text)
+    if document.preview.plan is document.plan:
+        _copy(document, text)
+    else:  # the columns on show are those of an earlier plan
+        document.report(BUSY)
 
 
 def keep_recipe(document: Document, target: Path, then: Callable[[], None]) -> None:
@@ -62,22 +77,18 @@ def keep_recipe(document: Document, target: Path, then: Callable[[], None]) -> N
         recipe = preview.recipe(table)
         if plan.use:
             protect(plan.use.path, target)
-        save_recipe(recipe, target, table.source.origin)
-        return recipe
+        with saving_recipe(recipe, target, table.source.origin):
+            return recipe
 
     def done(recipe: Recipe) -> None:
-        if document.plan == plan:
-            document.history.setClean()
-        document.report(
-            note("The recipe is saved as {path}.", path=target), *recipe.privacy_notices
-        )
+        document.report(*_saved(document, plan, recipe, target))
         then()
 
-    _start(document, "Saving the recipe", write, done, writes=True)
+    _start(document, tr("Saving the recipe"), write, done, writes=True)
 
 
 def show_recipe(document: Document, show: Callable[[Recipe], None]) -> None:
-    _start(document, "Learning", lambda table, preview, _: preview.recipe(table), show)
+    _start(document, tr("Learning"), lambda table, preview, _: preview.recipe(table), show)
 
 
 def keep_report(document: Document, target: Path) -> None:
@@ -85,7 +96,14 @@ def keep_report(document: Document, target: Path) -> None:
         report = as_report(table, preview, progress)
         return save_bytes(report.encode(), target, table.source.origin)
 
-    _start(document, "Writing the report", write, document.report, writes=True)
+    _start(document, tr("Writing the report"), write, document.report, writes=True)
+
+
+def _saved(document: Document, plan: Plan, recipe: Recipe, path: Path) -> list[Message]:
+    if document.plan == plan:
+        document.history.setClean()
+    document.recipe_met.emit(path)
+    return [note("The recipe is saved as {path}.", path=path), *recipe.privacy_notices]
 
 
 def _copy(document: Document, text: Callable[[Table, Preview], str]) -> None:
@@ -93,7 +111,7 @@ def _copy(document: Document, text: Callable[[Table, Preview], str]) -> None:
         QGuiApplication.clipboard().setText(cells)
         document.report(note("Copied. You can paste the cells into a spreadsheet."))
 
-    _start(document, "Copying", lambda table, preview, _: text(table, preview), done)
+    _start(document, tr("Copying"), lambda table, preview, _: text(table, preview), done)
 
 
 def _start(

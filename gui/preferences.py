@@ -4,6 +4,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QObject, QSettings, QStandardPaths, Qt, Signal
 
+from gui.language import LANGUAGES
+
 _RECENT_KEPT = 8
 
 
@@ -23,6 +25,7 @@ class Preferences(QObject):
         self._set_recent([path, *(own for own in self.recent if own != path)])
 
     def clear_recent(self) -> None:
+        self._settings.remove("recipe")
         self._set_recent([])
 
     @property
@@ -42,6 +45,24 @@ class Preferences(QObject):
     @scheme.setter
     def scheme(self, scheme: Qt.ColorScheme) -> None:
         self._settings.setValue("scheme", scheme.name)
+
+    @property
+    def language(self) -> str:
+        """The chosen language's code, or nothing to follow the system."""
+        code = str(self._settings.value("language"))
+        return code if code in LANGUAGES else ""
+
+    @language.setter
+    def language(self, code: str) -> None:
+        self._settings.setValue("language", code)
+
+    @property
+    def last_recipe(self) -> Path | None:
+        name = self._settings.value("recipe")
+        return Path(name) if isinstance(name, str) and name else None
+
+    def remember_recipe(self, path: Path) -> None:
+        self._settings.setValue("recipe", str(path.absolute()))
 
     def layout(self, name: str) -> QByteArray:
         stored = self._settings.value(f"layout/{name}")

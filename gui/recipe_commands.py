@@ -4,32 +4,69 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.batch import Order
-from core.messages import note
-from core.plan import RecipeUse
+from core.learning import learn_recipe
+from core.matching import found_columns
+from core.messages import Severity, note, phrase
+from core.plan import Plan, RecipeUse
+from core.progress import Progress
 from core.recipe import Recipe
 from core.recipe_file import load_recipe
+from core.suggestion import suggested_use
 from gui import outputs
 from gui.commands import Commands
 from gui.dialogs.batch import BatchDialog
 from gui.dialogs.checkup import CheckupDialog
 from gui.dialogs.elsewhere import ElsewhereDialog
-from gui.dialogs.files import TABLES, choose_source
+from gui.dialogs.files import choose_source, kind, tables
 from gui.dialogs.split import SplitDialog
 from gui.document import BUSY, Document
+from gui.language import tr
 from gui.preferences import Preferences
+from gui.runner import Runner
 
 
 class RecipeCommands(QObject):
+    suggested = Signal(object)  # a use of the last recipe that suits the table just opened
+
     def __init__(
         self, window: QWidget, document: Document, preferences: Preferences, commands: Commands
     ) -> None:
         super().__init__(window)
         self._window, self._document = window, document
         self._preferences, self._commands = preferences, commands
+        self._scout = Runner(self)
+        document.table_changed.connect(self._look_for_use)
+        document.recipe_met.connect(self._remember)
+
+    def shut_down(self) -> None:
+        self._scout.shut_down()
+
+    def take(self, use: RecipeUse) -> None:
+        """Follow a suggestion. The check-up shows only if it has something to ask or to warn of."""
+        document, table, plan = self._document, self._document.table, self._document.plan
+        assert table
+
+        def checked(progress: Progress) -> Plan | None:
+            following = plan.following(table, use, found_columns(table, plan, use))
+            notices = learn_recipe(table, following, progress).notices
+            return None if any(own.severity > Severity.NOTE for own in notices) else following
+
+        def done(following: Plan | None) -> None:
+            if following and document.plan is plan:
+                self._adopt(following, use)
+            else:
+                self._check_up(use)
+
+        if document.files.job:
+            document.report(BUSY)
+        elif use.backwards:
+            self._check_up(use)
+        else:
+            document.files.start(tr("Reading the recipe"), checked, done, lambda _: done(None))
 
     def choose(self, *, backwards: bool) -> None:
         if path := self._ask_for_recipe():
@@ -37,7 +74,7 @@ class RecipeCommands(QObject):
 
     def use(self, path: Path, *, backwards: bool = False) -> None:
         if self._document.table is None:
-            wording = (
+            wording = phrase(
                 "{file} looks like a recipe. Open the table to scale first, then drop it again."
             )
             self._document.report(note(wording, file=path.name))
@@ -60,7 +97,7 @@ class RecipeCommands(QObject):
         assert document.table
         dialog = SplitDialog(self._window, document.table, document.plan, document.files)
         if dialog.run():
-            document.adopt("train and test", replace(document.plan, split=dialog.split))
+            document.adopt(tr("train and test"), replace(document.plan, split=dialog.split))
 
     def take_elsewhere(self) -> None:
         document, table = self._document, self._document.table
@@ -74,8 +111,8 @@ class RecipeCommands(QObject):
         outputs.show_recipe(document, show)
 
     def _ask_for_recipe(self) -> Path | None:
-        kinds = "Recipes (*.json);;All files (*)"
-        return choose_source(self._window, "Choose a recipe", self._preferences.folder, kinds)
+        kinds = kind(tr("Recipes"), "*.json", or_any=True)
+        return choose_source(self._window, tr("Choose a recipe"), self._preferences.folder, kinds)
 
     def _read(self, path: Path, then: Callable[[Recipe], None]) -> None:
         document = self._document
@@ -83,7 +120,7 @@ class RecipeCommands(QObject):
             document.report(BUSY)
         else:
             document.files.start(
-                "Reading the recipe", lambda _: load_recipe(path), then, document.refuse
+                tr("Reading the recipe"), lambda _: load_recipe(path), then, document.refuse
             )
 
     def _check_up(self, use: RecipeUse) -> None:
@@ -91,15 +128,33 @@ class RecipeCommands(QObject):
         assert document.table
         dialog = CheckupDialog(self._window, document.table, document.plan, use, document.files)
         if dialog.run():
-            with document.nothing_to_save():  # the settings are in the recipe
-                document.adopt("use of a recipe", dialog.plan)
-            document.select(document.plan.ticked[0])
+            self._adopt(dialog.plan, use)
+
+    def _adopt(self, plan: Plan, use: RecipeUse) -> None:
+        with self._document.nothing_to_save():  # the settings are in the recipe
+            self._document.adopt(tr("use of a recipe"), plan)
+        self._document.select(plan.ticked[0])
+        self._remember(use.path)
+
+    def _remember(self, path: Path) -> None:
+        self._preferences.remember_recipe(path)
+
+    def _look_for_use(self) -> None:
+        table, plan, path = self._document.table, self._document.plan, self._preferences.last_recipe
+        self._scout.cancel()
+        if table and path and not self._document.history.canUndo():
+            self._scout.start(
+                "",
+                lambda _: suggested_use(table, plan, load_recipe(path), path),
+                self.suggested.emit,
+                lambda _: None,  # it was moved or deleted, and nobody asked for it
+            )
 
     def _run_batch(self, order: Order) -> None:
         title, folder = (
-            f"Choose the files for {order.use.path.name}",
+            tr("Choose the files for {file}", file=order.use.path.name),
             str(self._preferences.folder),
         )
-        names, _ = QFileDialog.getOpenFileNames(self._window, title, folder, TABLES)
+        names, _ = QFileDialog.getOpenFileNames(self._window, title, folder, tables())
         if names:
             BatchDialog(self._window, order, list(map(Path, names)), self._document.files).run()

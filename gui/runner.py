@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from core.messages import Refusal
 from core.progress import Cancelled, Progress, is_cancelled, stop_if_cancelled
+from gui.language import tr
 
 _Result = TypeVar("_Result")
 _THREADS = 3  # for the job, and for cancelled ones that are still inside a library's call
@@ -26,7 +27,11 @@ class Job:
 
     @property
     def status(self) -> str:
-        return "Stopping…" if self.cancelled else f"{self.label}… {self.percent}%"
+        return (
+            tr("Stopping…")
+            if self.cancelled
+            else tr("{job}… {percent}%", job=self.label, percent=self.percent)
+        )
 
 
 class Runner(QObject):
@@ -52,20 +57,26 @@ class Runner(QObject):
         refused: Callable[[Refusal], None],
         *,
         writes: bool = False,
-    ) -> None:
-        self._waiting = Job(label, work, done, refused, writes)
+    ) -> Job:
+        self._waiting = job = Job(label, work, done, refused, writes)
         self._start_next()
+        return job
 
     def cancel(self) -> None:
-        """Drop the job at once, unless it writes a file.
+        self._waiting = None
+        if self.job:
+            self.drop(self.job)
+
+    def drop(self, job: Job) -> None:
+        """Be rid of a job at once, unless it writes a file.
 
         Then it stays until it has tidied up or, if it was past stopping, delivered.
         """
-        self._waiting = None
-        if self.job:
-            self.job.cancelled = True
-            self.job = self.job if self.job.writes else None
-            self.changed.emit()
+        job.cancelled = True
+        self._waiting = None if job is self._waiting else self._waiting
+        if job is self.job:
+            self.job = job if job.writes else None
+            self._start_next()
 
     def shut_down(self) -> None:
         """Cancel, and wait until every job has ended."""
@@ -116,7 +127,7 @@ class Requests:
 
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
-        self._latest: object | None = None
+        self._latest: Job | None = None
 
     def make(
         self,
@@ -128,16 +139,16 @@ class Requests:
         writes: bool = False,
     ) -> None:
         self.withdraw()
-        self._latest = ticket = object()
-        self._runner.start(
+        job: Job = self._runner.start(
             label,
             work,
-            lambda result: done(result) if ticket is self._latest else None,
-            lambda refusal: refused(refusal) if ticket is self._latest else None,
+            lambda result: None if job is not self._latest else done(result),
+            lambda refusal: None if job is not self._latest else refused(refusal),
             writes=writes,
         )
+        self._latest = job
 
     def withdraw(self) -> None:
         if self._latest:
-            self._runner.cancel()
+            self._runner.drop(self._latest)
         self._latest = None

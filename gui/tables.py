@@ -8,6 +8,7 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    Qt,
 )
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -46,6 +47,7 @@ def on_one_line(text: str) -> str:
 
 def table_view(model: QAbstractItemModel, name: str) -> QTableView:
     view = named(QTableView(wordWrap=False), name)
+    view.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # as in the file, and for minus signs
     view.setTabKeyNavigation(False)
     view.setModel(model)
     view.setUpdateThreshold(2**31 - 1)  # repaint only the cells that changed, however many

@@ -21,8 +21,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.messages import Message, phrase
+from gui.language import tr
+
 _Widget = TypeVar("_Widget", bound=QWidget)
 _Box = TypeVar("_Box", bound=QBoxLayout)
+SIDES = {"before": phrase("Before"), "after": phrase("After")}
 STRETCH = None  # in a row or a stack, takes up the spare room
 
 
@@ -76,12 +80,12 @@ def button(text: str, action: Callable[[], object], look: str = "") -> QPushButt
     return with_look(widget, look)
 
 
-def chooser(name: str, options: Iterable[tuple[str, object]] = ()) -> QComboBox:
+def chooser(name: str, options: Iterable[tuple[Message | str, object]] = ()) -> QComboBox:
     """Make a drop-down list whose width does not depend on its longest entry."""
     widget = named(QComboBox(minimumContentsLength=8, maxVisibleItems=20), name)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     for text, value in options:
-        widget.addItem(text, value)
+        widget.addItem(text if isinstance(text, str) else tr(text), value)
     return widget
 
 
@@ -147,7 +151,7 @@ def ask(
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{question}\n\n{detail}")
     buttons = [box.addButton(text, QMessageBox.ButtonRole.AcceptRole) for text in answers]
-    cancel = box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole)
+    cancel = box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
     box.setEscapeButton(cancel)
     box.setDefaultButton(cancel if risky else with_look(buttons[0], "primary"))
     box.exec()

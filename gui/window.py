@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import (
-    QActionGroup,
     QCloseEvent,
     QDragEnterEvent,
     QDragLeaveEvent,
@@ -17,15 +16,17 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from core.messages import error
+from core.messages import error, phrase
 from gui import theme
-from gui.dialogs.about import show_about, show_guide
-from gui.dialogs.files import TABLES, choose_source
+from gui.dialogs.files import choose_source, tables
+from gui.dialogs.manual import Manual
+from gui.language import LANGUAGES, tr, use_language
 from gui.loading import load_libraries
 from gui.menus import Menus
 from gui.notices import NoticeBox
 from gui.panels.start import StartPage
 from gui.preferences import Preferences
+from gui.qt_texts import follow_language, system_language
 from gui.runner import Runner
 from gui.widgets import ask, stack, without_mnemonics
 from resources.examples import EXAMPLES, Example
@@ -34,10 +35,11 @@ if TYPE_CHECKING:
     from gui.workbench import Workbench
 
 _FIRST_SIZE = QSize(1400, 860)
+_AS_THE_SYSTEM = phrase("As the &system")
 _SCHEMES = {
-    "As the &system": Qt.ColorScheme.Unknown,
-    "&Light": Qt.ColorScheme.Light,
-    "&Dark": Qt.ColorScheme.Dark,
+    _AS_THE_SYSTEM: Qt.ColorScheme.Unknown,
+    phrase("&Light"): Qt.ColorScheme.Light,
+    phrase("&Dark"): Qt.ColorScheme.Dark,
 }
 
 
@@ -48,31 +50,21 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(theme.icon("scalelab"))
         self._preferences = Preferences(settings, self)
         theme.use_scheme(self._preferences.scheme)
-        self._may_close = False
+        self._has_shown = self._may_close = False
         self.bench: Workbench | None = None  # made once the start page shows
         self._loader = Runner(self)
         self._wish: Callable[[Workbench], object] | None = None
-        self.banner, self.start, self.menus = NoticeBox(closable=True), StartPage(), Menus(self)
         self._handlers: dict[str, Callable[[], object]] = {
             "open": self._choose_file,
             "quit": self.close,
-            "guide": partial(show_guide, self),
-            "about": partial(show_about, self),
+            "manual": self._show_manual,
+            "about": self._show_about,
         }
-
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.start)
-        layout = stack(self._pages, self.banner, margin=8)  # below, so that it moves no control
-        layout.setStretch(0, 1)
-        centre = QWidget()
-        centre.setLayout(layout)
-        self.setCentralWidget(centre)
         self.statusBar().setSizeGripEnabled(False)
-        self._fill_submenus()
-        self._connect()
+        self._furnish()
         self._restore_size()
-        self._show_recent()
-        self._show_page()
+        self._preferences.recent_changed.connect(self._show_recent)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._show_theme)
 
     def open_file(self, path: Path) -> None:
         self._with_bench(lambda bench: bench.commands.open_file(path))
@@ -82,7 +74,8 @@ class MainWindow(QMainWindow):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not (self.bench or self._loader.job):
+        if not self._has_shown:
+            self._has_shown = True
             QTimer.singleShot(0, self, self._load)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -112,7 +105,7 @@ class MainWindow(QMainWindow):
         if len(paths) == 1:  # later, so that a question does not freeze the program dragged from
             QTimer.singleShot(0, self, partial(self._take_dropped, paths[0]))
         else:
-            wording = "ScaleLab opens one table at a time. Drop a single file."
+            wording = phrase("ScaleLab opens one table at a time. Drop a single file.")
             self.banner.show_messages([error(wording)])
 
     def _take_dropped(self, path: Path) -> None:
@@ -122,7 +115,7 @@ class MainWindow(QMainWindow):
             self.open_file(path)
 
     def _choose_file(self) -> None:
-        if path := choose_source(self, "Open a table", self._preferences.folder, TABLES):
+        if path := choose_source(self, tr("Open a table"), self._preferences.folder, tables()):
             self.open_file(path)
 
     def _do(self, entry: str) -> None:
@@ -136,41 +129,72 @@ class MainWindow(QMainWindow):
             wish(self.bench)
         else:
             self._wish = wish
-            self.statusBar().showMessage("Opening…")
+            self.statusBar().showMessage(tr("Opening…"))
 
     def _load(self) -> None:
-        if not (self.bench or self._loader.job or self._may_close):
-            self._loader.start("Starting", load_libraries, self._build_bench, lambda _: None)
+        if not self._may_close:
+            self._loader.start(tr("Starting"), load_libraries, self._add_bench, lambda _: None)
 
-    def _build_bench(self, kind: "type[Workbench]") -> None:
-        self.bench = bench = kind(self, self.menus, self.banner, self._preferences)
-        self._pages.addWidget(bench.workspace)
-        self.setStatusBar(bench.status)
-        bench.document.table_changed.connect(self._show_page)
-        bench.document.history.cleanChanged.connect(self._show_title)
-        bench.document.history.canUndoChanged.connect(self._show_title)
-        if self._wish:
-            self._wish(bench)
+    def _furnish(self) -> None:
+        """Make the menus and the start page, in the chosen language."""
+        use_language(self._preferences.language or system_language())
+        follow_language()
+        self.banner, self.start, self.menus = NoticeBox(closable=True), StartPage(), Menus(self)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start)
+        layout = stack(self._pages, self.banner, margin=8)  # below, so that it moves no control
+        layout.setStretch(0, 1)
+        centre = QWidget()
+        centre.setLayout(layout)
+        self.setCentralWidget(centre)
 
-    def _connect(self) -> None:
+        for example in EXAMPLES:
+            opener = partial(self.open_example, example)
+            self.menus.submenus["examples"].addAction(tr(example.title), opener)
+        schemes = {scheme: tr(text) for text, scheme in _SCHEMES.items()}
+        self.menus.offer("theme", schemes, self._preferences.scheme, self._use_scheme)
+        languages = {"": tr(_AS_THE_SYSTEM)} | {code: own.name for code, own in LANGUAGES.items()}
+        self.menus.offer("language", languages, self._preferences.language, self._use_language)
         self.menus.chosen.connect(self._do)
         self.start.open_requested.connect(self.menus.actions["open"].trigger)
         self.start.paste_requested.connect(self.menus.actions["paste"].trigger)
         self.start.file_chosen.connect(self.open_file)
         self.start.example_chosen.connect(self.open_example)
-        self._preferences.recent_changed.connect(self._show_recent)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._show_theme)
+        self._show_recent()
+        self._show_page()
 
-    def _fill_submenus(self) -> None:
-        for example in EXAMPLES:
-            opener = partial(self.open_example, example)
-            self.menus.submenus["examples"].addAction(example.title, opener)
-        schemes = QActionGroup(self)
-        for text, scheme in _SCHEMES.items():
-            action = self.menus.submenus["theme"].addAction(text, partial(self._use_scheme, scheme))
-            action.setCheckable(True)
-            action.setChecked(scheme == self._preferences.scheme)
-            schemes.addAction(action)
+    def _add_bench(self, kind: "type[Workbench]") -> None:
+        earlier, wish, self._wish = self.bench, self._wish, None
+        self.bench = bench = kind(self, self.menus, self.banner, self._preferences, earlier)
+        self._pages.addWidget(bench.workspace)
+        self.setStatusBar(bench.status)
+        if earlier is None:
+            bench.document.table_changed.connect(self._show_page)
+            bench.document.history.cleanChanged.connect(self._show_title)
+            bench.document.history.canUndoChanged.connect(self._show_title)
+        bench.document.table_changed.emit()  # new views know nothing yet
+        if wish:
+            wish(bench)
+
+    def _use_language(self, code: str) -> None:
+        """Make every view anew. The document stays, with its table and its history."""
+        self._preferences.language = code
+        if self.bench:
+            self.bench.retire()
+        self.menus.remove()
+        self._furnish()
+        if self.bench:
+            self._add_bench(type(self.bench))
+
+    def _show_manual(self) -> None:
+        manual = self.findChild(Manual) or Manual(self)
+        manual.show()
+        manual.activateWindow()
+
+    def _show_about(self) -> None:
+        from gui.dialogs.about import show_about  # the start page should not wait for it
+
+        show_about(self)
 
     def _restore_size(self) -> None:
         if not self.restoreGeometry(self._preferences.layout("window")):
@@ -182,7 +206,7 @@ class MainWindow(QMainWindow):
     def _show_page(self) -> None:
         bench = self.bench if self.bench and self.bench.document.table else None
         self.menus.toolbar.setVisible(bench is not None)
-        self._pages.setCurrentWidget(bench.workspace if bench else self.start)
+        self._pages.setCurrentIndex(1 if bench else 0)
         if bench:
             bench.workspace.columns.view.setFocus()
         self._show_title()
@@ -192,7 +216,7 @@ class MainWindow(QMainWindow):
         if self.bench and (table := self.bench.document.table):
             unsaved = "*" if self.bench.document.has_unsaved_settings else ""
             name = f"{table.source.origin.name}{unsaved} – "
-        self.setWindowTitle(f"{name}ScaleLab")
+        self.setWindowTitle(name + "ScaleLab")
 
     def _show_recent(self) -> None:
         recent, menu = self._preferences.recent, self.menus.submenus["recent"]
@@ -202,7 +226,7 @@ class MainWindow(QMainWindow):
             menu.addAction(without_mnemonics(str(path)), partial(self.open_file, path))
         menu.addSeparator()
         menu.addAction(
-            "Clear this list", partial(QTimer.singleShot, 0, self._preferences.clear_recent)
+            tr("Clear this list"), partial(QTimer.singleShot, 0, self._preferences.clear_recent)
         )
         menu.setEnabled(bool(recent))
 
@@ -217,9 +241,11 @@ class MainWindow(QMainWindow):
 
     def _agrees_to_close(self, bench: "Workbench") -> bool:
         if job := bench.document.files.job:
-            question = f"{job.label} is not finished. Stop it and quit?"
-            detail = "No partial file is left. Settings that are not saved in a recipe are lost."
-            return ask(self, question, detail, ["Stop and quit"], risky=True) is not None
+            question = tr("A job is not finished: {job}. Stop it and quit?", job=job.label)
+            detail = tr(
+                "No partial file is left. Settings that are not saved in a recipe are lost."
+            )
+            return ask(self, question, detail, [tr("Stop and quit")], risky=True) is not None
         bench.commands.unless_unsaved(self._close_for_good)
         return self._may_close
 

@@ -21,11 +21,17 @@ class Workbench(QObject):
     """Wires the document to its views, and the menus to what they do."""
 
     def __init__(
-        self, window: QWidget, menus: Menus, banner: NoticeBox, preferences: Preferences
+        self,
+        window: QWidget,
+        menus: Menus,
+        banner: NoticeBox,
+        preferences: Preferences,
+        earlier: "Workbench | None",
     ) -> None:
         super().__init__(window)
         self._menus, self._preferences = menus, preferences
-        self.document = document = Document(self)
+        document = earlier.document if earlier else Document(window)
+        self.document: Document = document
         self.workspace, self.status = Workspace(document), StatusBar(document)
         self.commands = Commands(window, document, preferences, banner)
         self.recipes = RecipeCommands(window, document, preferences, self.commands)
@@ -39,16 +45,30 @@ class Workbench(QObject):
         self.workspace.recipe_bar.checkup_requested.connect(self.recipes.check_again)
         self.workspace.method.split_requested.connect(actions["split"].trigger)
         self.workspace.columns.view.addActions([actions[name] for name in COLUMN_MENU])
+        self.workspace.recipe_bar.suggestion_taken.connect(self.recipes.take)
+        self.recipes.suggested.connect(self.workspace.recipe_bar.suggest)
         document.plan_changed.connect(banner.hide)
         document.table_changed.connect(self._enable_actions)
         document.files.changed.connect(self._enable_actions)
         document.history.indexChanged.connect(self._enable_actions)
 
+    def retire(self) -> None:
+        """Let go of the document, so that other views can take it over."""
+        self._keep_layout()
+        self.document.drawing.cancel()
+        self.recipes.shut_down()
+        for part in (self.commands, self.recipes, self):
+            part.deleteLater()
+
     def shut_down(self) -> None:
+        self._keep_layout()
+        self.recipes.shut_down()
+        self.document.shut_down()
+
+    def _keep_layout(self) -> None:
         if self.document.table:  # splitters that never showed have no true sizes
             for splitter in self.workspace.splitters:
                 self._preferences.keep_layout(splitter.objectName(), splitter.saveState())
-        self.document.shut_down()
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
         commands, recipes, plots = self.commands, self.recipes, self.workspace.plots

@@ -11,6 +11,7 @@ from core.source import ReadOptions
 from core.step import Step
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["LANGUAGE"] = "en"  # the tests find controls by what is written on them
 
 settings.register_profile(
     "seeded",

@@ -47,7 +47,7 @@ def _phrase(step: Step) -> str:
         for p in method.parameters
         if (v := step.settings[p.key]) != p.default or isinstance(p, Choice)
     ]
-    return f"{method.technical_name} [{'; '.join([method.formula(step.settings), *changed])}]"
+    return f"{method.technical_name} [{'; '.join([str(method.formula(step.settings)), *changed])}]"
 
 
 def _learned_from(plan: Plan, preview: Preview) -> str:

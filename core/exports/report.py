@@ -69,7 +69,7 @@ def _section(shown: ColumnPreview) -> Iterator[str]:
         yield _chart(after, shown.after, "after") if after and shown.after else ""
         yield (
             "<table><tr><th></th>"
-            + "".join(_tag("th", title) for title in FIGURES.values())
+            + "".join(_tag("th", str(title)) for title in FIGURES.values())
             + "</tr>"
         )
         yield _figures(shown.before, "before") + _figures(shown.after, "after") + "</table>"

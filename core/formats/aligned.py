@@ -14,7 +14,9 @@ _ONE_WORD, _WORDS = re.compile(r'"[^"]*"|\S+'), re.compile(r'"[^"]*"|\S+(?: \S+)
 
 def with_tabs(data: bytearray) -> bytearray:
     pieces = (_uncommented(data[piece].decode()) for piece in whole_rows(data, _PIECE_BYTES))
-    opening = next(pieces, "")
+    opening = ""
+    while opening.count("\n") < _LINES_JUDGED and (piece := next(pieces, "")):
+        opening += piece
     head = _lines(opening)[:_LINES_JUDGED] if "  " in opening and "\n" in opening else []
     # Where wide gaps cut the lines more evenly than all gaps, one space belongs to a name.
     cell = _WORDS if _usual_count(head, _WORDS)[1] > _usual_count(head, _ONE_WORD)[1] else _ONE_WORD

@@ -11,7 +11,7 @@ from core.cells import at_rows, text_of
 from core.formats.edges import find_last, find_top
 from core.formats.grid import Grid
 from core.formats.survey import Survey
-from core.messages import Message, Refusal, error, first_few, note, opening_words, warning
+from core.messages import Message, Refusal, error, first_few, note, opening_words, phrase, warning
 from core.source import Dialect, ReadOptions
 
 _ROWS_AT_TOP = 1000
@@ -63,9 +63,11 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         rows = span
     elif len(span) > len(rows):
         blank = cells.index[np.setdiff1d(span, rows, assume_unique=True)]
-        wording = (
-            "Row {rows} is blank and is left out.",
-            "{count:,} blank rows are left out: {rows}.",
+        wording = phrase(
+            (
+                "Row {rows} is blank and is left out.",
+                "{count:,} blank rows are left out: {rows}.",
+            )
         )
         notices.append(note(wording, count=len(blank), rows=first_few(list(blank[:6]))))
     if shift:
@@ -160,17 +162,23 @@ def _left_out(
 ) -> list[Message]:
     top = rows[0] if header is None else header
     groups = {
-        (
-            "Row {first}, above the table, is left out: {text}.",
-            "Rows {first} to {last}, above the table, are left out. They start with {text}.",
+        phrase(
+            (
+                "Row {first}, above the table, is left out: {text}.",
+                "Rows {first} to {last}, above the table, are left out. They start with {text}.",
+            )
         ): used[used < top],
-        (
-            "Row {first}, under the header, holds units or notes and is left out: {text}.",
-            "Rows {first} to {last}, under the header, are left out. They start with {text}.",
+        phrase(
+            (
+                "Row {first}, under the header, holds units or notes and is left out: {text}.",
+                "Rows {first} to {last}, under the header, are left out. They start with {text}.",
+            )
         ): used[(used > top) & (used < rows[0])],
-        (
-            "Row {first}, below the table, is left out: {text}.",
-            "Rows {first} to {last}, below the table, are left out. They start with {text}.",
+        phrase(
+            (
+                "Row {first}, below the table, is left out: {text}.",
+                "Rows {first} to {last}, below the table, are left out. They start with {text}.",
+            )
         ): used[used > rows[-1]],
     }
     return [

@@ -13,7 +13,7 @@ from core.arrays import ALL, flags
 from core.cells import arrow_of, frame_of, is_text, text_of
 from core.formats import limits
 from core.formats.grid import Grid
-from core.messages import Refusal, error, excerpt
+from core.messages import Refusal, error, excerpt, phrase
 from core.numbers import write_numbers
 from core.output import Output, OutputColumn
 from core.progress import Progress
@@ -40,7 +40,9 @@ def read_parquet(path: Path, progress: Progress) -> Grid:
                 progress((done := done + len(batch)) / facts.num_rows)
             table = pa.Table.from_batches(batches, file.schema_arrow)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError) as failure:
-        wording = "{file} is a damaged or encrypted Parquet file. Save or download it again."
+        wording = phrase(
+            "{file} is a damaged or encrypted Parquet file. Save or download it again."
+        )
         raise Refusal(error(wording, file=path.name)) from failure
     if not table.num_rows or not table.num_columns:
         raise Refusal(error("{file} is empty: it has no rows.", file=path.name))

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from core.arrays import containing, flags
 from core.cells import text_of
-from core.messages import Message, first_few, warning
+from core.messages import Message, first_few, phrase, warning
 from core.pieces import blocks, runs
 from core.progress import Progress, stop_if_cancelled
 
@@ -97,7 +97,7 @@ def swallowed_rows(cells: pd.DataFrame, delimiter: str) -> tuple[Message, ...]:
             pc.match_substring_regex(text, rf"{sign}-?\d[\d.,]*\r?\n|\n-?\d[\d.,]*{sign}")
         )
         suspects.update(cells.index[broken[row_like] % len(cells)])
-    wording = (
+    wording = phrase(
         "Row {rows} has a quoted cell that runs over several lines and looks like rows of data. "
         "If its quotes are there by mistake, remove them from the file."
     )

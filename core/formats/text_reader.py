@@ -13,7 +13,7 @@ from core.formats.delimiter import guess_delimiter
 from core.formats.grid import Grid
 from core.formats.quoting import mend_quotes, swallowed_rows
 from core.formats.text_parser import split_cells
-from core.messages import Refusal, error
+from core.messages import Refusal, error, phrase
 from core.progress import Progress, stage
 from core.source import ONE_COLUMN, Dialect, Origin, ReadOptions, Snippet
 
@@ -54,7 +54,7 @@ def read_text(origin: Origin, options: ReadOptions, progress: Progress) -> Grid:
     if text.is_blank:
         raise Refusal(error("{file} is empty. Choose a file with a table in it.", file=origin.name))
     if _MARKUP.match(opening):
-        wording = (
+        wording = phrase(
             "{file} is a web page or XML, not a plain table. Open it in your spreadsheet program "
             "and save it as .xlsx or CSV."
         )

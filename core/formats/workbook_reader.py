@@ -19,7 +19,7 @@ from python_calamine import (
 from core.cells import stored_numbers, written_text
 from core.formats import limits
 from core.formats.grid import Grid
-from core.messages import Refusal, error, excerpt, first_few
+from core.messages import Refusal, error, excerpt, first_few, phrase
 from core.numbers import read_either_way
 from core.progress import Progress
 from core.source import ReadOptions
@@ -51,12 +51,14 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Grid:
                     return grid
                 passed_over.append((numbers, grid))
     except PasswordError as failure:
-        wording = "{file} is protected by a password. Save a copy without one, and open that."
+        wording = phrase(
+            "{file} is protected by a password. Save a copy without one, and open that."
+        )
         raise Refusal(error(wording, file=path.name)) from failure
     except (CalamineError, zipfile.BadZipFile) as failure:
         if "limit exceeded" in str(failure):
             raise limits.too_many_cells(path.name, limits.MAX_WORKBOOK_CELLS) from failure
-        wording = (
+        wording = phrase(
             "{file} is damaged, or is not a workbook. If your spreadsheet program opens it, save "
             "it again from there. If it is a ZIP archive, unpack it first."
         )

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.guidance.suspects import Suspect, suspects_in
-from core.messages import Message, note
+from core.messages import Message, note, phrase
 from core.numbers import figure
 from core.pieces import are_whole
 from core.plan import Plan
@@ -23,23 +23,32 @@ _UNDECIDED = note("Decide about these values first. If they are real, a z-score 
 
 class Purpose(Enum):
     ANY = (
-        "Not sure",
-        "These give the bulk of each column about the same size.",
+        phrase("Not sure"),
+        phrase("These give the bulk of each column about the same size."),
     )
     DISTANCES = (
-        "Distances or clustering",
-        "A column with larger numbers would decide every distance.",
+        phrase("Distances or clustering"),
+        phrase("A column with larger numbers would decide every distance."),
     )
     REGRESSION = (
-        "Regression",
-        "Plain least squares predicts the same in any units. Scaling matters for ridge, lasso and "
-        "comparing coefficients. Predictors need not be normal.",
+        phrase("Regression"),
+        phrase(
+            "Plain least squares predicts the same in any units. Scaling matters for ridge, "
+            "lasso and "
+            "comparing coefficients. Predictors need not be normal."
+        ),
     )
-    NETWORK = "A neural network", "Networks learn best from inputs of a similar, small size."
-    PCA = "PCA", "A column with larger numbers would take over the first component."
-    TREES = "Trees or forests", "Scaling is not needed: trees use only the order of the values."
+    NETWORK = (
+        phrase("A neural network"),
+        phrase("Networks learn best from inputs of a similar, small size."),
+    )
+    PCA = phrase("PCA"), phrase("A column with larger numbers would take over the first component.")
+    TREES = (
+        phrase("Trees or forests"),
+        phrase("Scaling is not needed: trees use only the order of the values."),
+    )
 
-    def __init__(self, label: str, remark: str) -> None:
+    def __init__(self, label: Message, remark: Message) -> None:
         self.label = label
         self.remark = remark
 
@@ -62,7 +71,7 @@ def advise(preview: Preview, purpose: Purpose, progress: Progress = unwatched) -
             column = column.take(np.flatnonzero(preview.training))
         if not shown.plan.ticked:
             reason = (
-                "It is not ticked. Tick it to get advice."
+                phrase("It is not ticked. Tick it to get advice.")
                 if role is Role.MEASUREMENT
                 else role.reason
             )
@@ -70,7 +79,7 @@ def advise(preview: Preview, purpose: Purpose, progress: Progress = unwatched) -
         elif not column.count:
             advice[position] = Advice(None, note(Role.EMPTY.reason))
         elif purpose is Purpose.TREES:
-            reason = "Trees split it the same way in any units."
+            reason = phrase("Trees split it the same way in any units.")
             advice[position] = Advice(None, note(reason), suspects_in(column.ordered))
         elif suspects := suspects_in(column.ordered):
             advice[position] = Advice(Step.read("standard"), _UNDECIDED, suspects)
@@ -111,7 +120,9 @@ def _for_column(values: Floats, purpose: Purpose, minmax_fits: bool, maxabs_fits
                 Step.read("minmax"),
                 note("It stays within {low} to {high}, like a rating or a share.", **ends),
             )
-        wording = "It stays within {low} to {high}. A z-score keeps it level with the others."
+        wording = phrase(
+            "It stays within {low} to {high}. A z-score keeps it level with the others."
+        )
         return Advice(Step.read("standard"), note(wording, **ends))
     return _by_shape(values, summary, purpose)
 
@@ -127,11 +138,9 @@ def _by_shape(values: Floats, summary: Summary, purpose: Purpose) -> Advice:
     has_outliers = far and summary.sd > 1.25 * bulk.sd > 0
     skew = round(abs(summary.skew), 1)
     if has_shape and skew > 1 and abs(bulk.skew) > (1 if has_outliers else 0.75):
-        tail = note(
-            "It has a long tail of {side} values (skew {skew:.1f})",
-            side=note("high" if summary.skew > 0 else "low"),
-            skew=summary.skew,
-        )
+        high = phrase("It has a long tail of high values (skew {skew:.1f})")
+        low = phrase("It has a long tail of low values (skew {skew:.1f})")
+        tail = note(high if summary.skew > 0 else low, skew=summary.skew)
         if purpose is Purpose.REGRESSION and skew <= 2:
             return Advice(
                 Step.read("standard"), note("{tail}, which regression can bear.", tail=tail)
@@ -147,7 +156,9 @@ def _by_shape(values: Floats, summary: Summary, purpose: Purpose) -> Advice:
         )
         return Advice(Step.read("yeo-johnson"), reason)
     if has_outliers:
-        wording = "{outliers}, making the SD {ratio:.1f} times as large. Outliers stay far out."
+        wording = phrase(
+            "{outliers}, making the SD {ratio:.1f} times as large. Outliers stay far out."
+        )
         reason = note(wording, outliers=outliers, ratio=summary.sd / bulk.sd)
         return Advice(Step.read("robust:unit_variance=true"), reason)
     if far:

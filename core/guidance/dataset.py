@@ -10,7 +10,7 @@ from core.arrays import Floats, Indices, flags
 from core.cells import text_of
 from core.guidance.suspects import suspect_notices
 from core.learning import Lesson, learn_columns
-from core.messages import Message, Refusal, error, note
+from core.messages import Message, Refusal, error, note, phrase
 from core.pieces import runs
 from core.plan import Plan
 from core.split import training_rows
@@ -37,7 +37,7 @@ def dataset_of(
         raise Refusal(error("There are no columns to learn from. Tick some in the main window."))
     notices, limit = [], max(min(limit, _MOST_CELLS // len(positions)), 100)
     if len(usable) > limit:
-        wording = "A fixed random sample of {limit:,} of the {count:,} rows is used."
+        wording = phrase("A fixed random sample of {limit:,} of the {count:,} rows is used.")
         notices.append(note(wording, limit=limit, count=len(usable)))
         usable = np.sort(np.random.RandomState(1).choice(usable, limit, replace=False))
     columns = {p: table.columns[p].without(plan[p].missing_codes).take(usable) for p in positions}
@@ -51,10 +51,14 @@ def dataset_of(
     doubts = (m for p, own in columns.items() for m in suspect_notices(own.ordered, plan[p].name))
     notices += islice(doubts, 2)
     if blanks := int(np.isnan(features).sum()):
-        wordings = (
-            "1 blank is filled with its column's median, from the rows that the model learns from.",
-            "{count:,} blanks are filled with their column's median, from the rows that the model "
-            "learns from.",
+        wordings = phrase(
+            (
+                "1 blank is filled with its column's median, from the rows that the model learns "
+                "from.",
+                "{count:,} blanks are filled with their column's median, from the rows that the "
+                "model "
+                "learns from.",
+            )
         )
         notices.append(note(wordings, count=blanks))
     return Dataset(positions, features, usable, tuple(notices), refusal)

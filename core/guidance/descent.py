@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from core.arrays import Floats
-from core.messages import Refusal, error
+from core.messages import Refusal, error, phrase
 from core.preview import Preview
 
 MOST_STEPS = 200_000
@@ -69,7 +69,7 @@ def _descend(columns: Floats) -> Descent:
         spreads = np.sqrt(np.diag(moments))
         likeness = abs(moments[0, 1]) / spreads[0] / spreads[1]
     if not (((spreads > 1e-50) & (spreads < 1e50)).all() and likeness < 1 - 1e-9):
-        wording = (
+        wording = phrase(
             "These columns give no single best fit: each must vary, in its own way. Choose others."
         )
         raise Refusal(error(wording))

@@ -17,7 +17,7 @@ from sklearn.svm import SVC, SVR
 
 from core.arrays import Floats
 from core.fitting import fit_chains
-from core.messages import Refusal
+from core.messages import Refusal, phrase
 from core.step import FittedStep, Step
 
 Chains = Sequence[tuple[Step, ...]]  # the steps of each feature
@@ -39,7 +39,7 @@ class StepScaler(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             chains = fit_chains(steps, [ordered[i][~np.isnan(ordered[i])] for i in indices])
             for index, chain in zip(indices, chains, strict=True):
                 if chain.has_failed:
-                    raise Refusal(chain.remarks[-1].about(column="a column"))
+                    raise Refusal(chain.remarks[-1].about(column=phrase("a column")))
                 self.links_[index] = chain.links
         return self
 

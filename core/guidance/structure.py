@@ -7,12 +7,12 @@ import numpy as np
 
 from core.arrays import Floats, Indices
 from core.guidance.dataset import dataset_of, open_rows
-from core.messages import Message, Refusal, error, excerpt, note
+from core.messages import Message, Refusal, error, excerpt, note, phrase
 from core.plan import Plan
 from core.progress import Progress, unwatched
 from core.table import Table
 
-MODELS_WITHOUT_TARGET = {"kmeans": "k-means clustering", "pca": "PCA"}
+MODELS_WITHOUT_TARGET = {"kmeans": phrase("k-means clustering"), "pca": phrase("PCA")}
 _MOST_ROWS = 4000
 _NO_RANKING = note("Scores from differently scaled data cannot be compared, so none is given.")
 
@@ -43,7 +43,7 @@ def look_at(
         raise Refusal(data.refusal)
     clusters = clusters if model == "kmeans" else 1
     if len(data.positions) < 2 or len(data.rows) <= max(clusters, 2):
-        wording = "This needs two or more ticked columns, and more than {count} rows."
+        wording = phrase("This needs two or more ticked columns, and more than {count} rows.")
         raise Refusal(error(wording, count=max(clusters, 2)))
     from sklearn.pipeline import Pipeline
 
@@ -63,7 +63,7 @@ def look_at(
         column=excerpt(names[np.argmax(before.shares)]),
         before=before.shares.max(),
         after=after.shares.max(),
-        what=note("squared distance" if model == "kmeans" else "variance"),
+        what=note(phrase("squared distance") if model == "kmeans" else phrase("variance")),
     )
     return Structure(names, before, after, (verdict, _NO_RANKING), (*notices, *data.notices))
 

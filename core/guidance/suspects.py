@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.messages import Message, excerpt, warning
+from core.messages import Figure, Message, excerpt, phrase, warning
 from core.numbers import exact, figure
 
 _TYPICAL_CODE = re.compile(r"-?(9{2,}(\.9+)?|9\.9+|8{3,}|7{3,})|-9|-1")
@@ -32,12 +32,16 @@ def suspects_in(ordered: Floats) -> tuple[Suspect, ...]:
         if _TYPICAL_CODE.fullmatch(exact(value)) and (
             gap > span * (1 if len(rest) > 3 else 5) or lone_negative
         ):
-            wording = (
-                "{value} appears once, far from the rest. It looks like a code for missing.",
-                "{value} appears {count:,} times, far from the rest. It looks like a code for "
-                "missing.",
+            wording = phrase(
+                (
+                    "{value} appears once, far from the rest. It looks like a code for missing.",
+                    "{value} appears {count:,} times, far from the rest. It looks like a code for "
+                    "missing.",
+                )
             )
-            found.append(Suspect(value, warning(wording, value=exact(value), count=counts[end])))
+            found.append(
+                Suspect(value, warning(wording, value=Figure(exact(value)), count=counts[end]))
+            )
             distinct, counts = rest, np.delete(counts, end)
     is_spike = (
         len(distinct) > _NEIGHBOURS and distinct[0] == 0 and 1 < counts[0] <= len(ordered) / 2

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Indices
-from core.guidance.dataset import dataset_of, holds_classes, open_rows, target_values
+from core.guidance.dataset import Dataset, dataset_of, holds_classes, open_rows, target_values
 from core.guidance.verdict import Score, verdict_on
-from core.messages import Message, Refusal, error, excerpt, note, warning
+from core.messages import Message, Refusal, error, excerpt, note, phrase, warning
 from core.methods import MAIN_METHODS
 from core.plan import Plan
 from core.progress import Progress, part, unwatched
@@ -16,14 +16,31 @@ from core.step import Step
 from core.table import Table
 
 MODELS = {
-    "knn": "k-nearest neighbours",
-    "linear": "Logistic or ridge regression",
-    "svm": "Support vector machine",
-    "network": "Small neural network",
+    "knn": phrase("k-nearest neighbours"),
+    "linear": phrase("Logistic or ridge regression"),
+    "svm": phrase("Support vector machine"),
+    "network": phrase("Small neural network"),
 }
 _MOST_ROWS = {"knn": 5000, "linear": 5000, "svm": 2000, "network": 1000}
 _FEWEST_ROWS, _FOLDS, _REPEATS = 12, 10, 3
 
+_HOW = note(
+    "Each scaling is learned afresh inside each of {folds} folds, repeated {repeats} times."
+)
+_NO_TARGET = note(
+    ("1 row has no {column} and is left out.", "{count:,} rows have no {column} and are left out.")
+)
+_RARE = warning("Classes with fewer than {splits} rows, which some folds lack: {count:,}.")
+_LEFT_OUT = warning("“{label}” is left out. {cause}")
+_UNSETTLED = warning(
+    "With “{label}”, the model did not finish learning in {count} of {folds} runs."
+)
+_USELESS = warning(
+    "No score beats always guessing the same value, so this model is of no use here."
+)
+_NO_SCORES = error("{cause} Check the target and the ticked columns for extreme values.")
+
+_Chains = list[tuple[Step, ...]]  # the steps of each feature
 _Folds = list[tuple[Indices, Indices]]
 
 
@@ -45,9 +62,41 @@ def try_model(
     progress: Progress = unwatched,
 ) -> Trial:
     """Compare no scaling, the main methods and the plan, on the same folds."""
-    name = excerpt(plan[target].name)
     if classes is None:
         classes = holds_classes(table, plan, target)
+    data, outcomes, notices = _material(table, plan, target, model, classes=classes)
+    folds = _folds(outcomes, excerpt(plan[target].name), classes=classes)
+    splits, sizes = len(folds) // _REPEATS, np.unique(outcomes, return_counts=True)[1]
+    if classes and (count := int((sizes < splits).sum())):
+        notices.append(_RARE.about(splits=splits, count=count))
+
+    candidates, scores = _candidates([plan[position].steps for position in data.positions]), []
+    for done, (method, label, chains) in enumerate(candidates):
+        own = part(progress, done, len(candidates))
+        try:
+            if method == "plan" and data.refusal:
+                raise Refusal(data.refusal)
+            values, stuck = _score(data.features, outcomes, folds, chains, model, classes, own)
+        except Refusal as failure:
+            notices.append(_LEFT_OUT.about(label=label, cause=failure.message))
+            continue
+        scores.append(Score(method, label, values))
+        if stuck:
+            notices.append(_UNSETTLED.about(label=label, count=stuck, folds=len(folds)))
+    if len(scores) < 2 or scores[0].method != "none":
+        raise Refusal(_NO_SCORES.about(cause=notices[-1]))
+    if max(score.mean for score in scores) <= (sizes.max() / len(outcomes) if classes else 0):
+        notices.append(_USELESS)
+    verdict = verdict_on(scores, len(folds[0][1]) / len(folds[0][0]), classes=classes)
+    how = _HOW.about(folds=splits, repeats=_REPEATS)
+    return Trial(classes, tuple(scores), verdict, how, tuple(notices))
+
+
+def _material(
+    table: Table, plan: Plan, target: int, model: str, *, classes: bool
+) -> tuple[Dataset, Floats, list[Message]]:
+    """Give the features and the target of the rows that have one."""
+    name = excerpt(plan[target].name)
     if not classes and not plan[target].can_be_scaled:
         raise Refusal(
             error("{column} holds text, so it can only be predicted as classes.", column=name)
@@ -56,77 +105,30 @@ def try_model(
     rows, notices = open_rows(table, plan)
     known = rows[~np.isnan(outcomes[rows])]
     if count := len(rows) - len(known):
-        wording = (
-            "1 row has no {column} and is left out.",
-            "{count:,} rows have no {column} and are left out.",
-        )
-        notices.append(note(wording, count=count, column=name))
+        notices.append(_NO_TARGET.about(count=count, column=name))
     data = dataset_of(table, plan, target, known, _MOST_ROWS[model])
-    features, outcomes = data.features, outcomes[data.rows]
-    notices += data.notices
-    folds = _folds(outcomes, name, classes=classes)
-    splits, sizes = len(folds) // _REPEATS, np.unique(outcomes, return_counts=True)[1]
-    if classes and (count := int((sizes < splits).sum())):
-        rare = "Classes with fewer than {splits} rows, which some folds lack: {count:,}."
-        notices.append(warning(rare, splits=splits, count=count))
-    how = "Each scaling is learned afresh inside each of {folds} folds, repeated {repeats} times."
-    candidates = _candidates([plan[position].steps for position in data.positions])
-    scores = []
-    for done, (method, label, chains) in enumerate(candidates):
-        own = part(progress, done, len(candidates))
-        try:
-            if method == "plan" and data.refusal:
-                raise Refusal(data.refusal)
-            values, stuck = _score(features, outcomes, folds, chains, model, classes, own)
-        except Refusal as failure:
-            notices.append(
-                warning("“{label}” is left out. {cause}", label=label, cause=failure.message)
-            )
-            continue
-        scores.append(Score(method, label, values))
-        if stuck:
-            unsettled = (
-                "With “{label}”, the model did not finish learning in {count} of {folds} runs."
-            )
-            notices.append(warning(unsettled, label=label, count=stuck, folds=len(folds)))
-    if len(scores) < 2 or scores[0].method != "none":
-        raise Refusal(
-            error(
-                "{cause} Check the target and the ticked columns for extreme values.",
-                cause=notices[-1],
-            )
-        )
-    guessing = sizes.max() / len(outcomes) if classes else 0
-    if max(score.mean for score in scores) <= guessing:
-        notices.append(
-            warning(
-                "No score beats always guessing the same value, so this model is of no use here."
-            )
-        )
-    verdict = verdict_on(scores, len(folds[0][1]) / len(folds[0][0]), classes=classes)
-    return Trial(
-        classes, tuple(scores), verdict, note(how, folds=splits, repeats=_REPEATS), tuple(notices)
-    )
+    return data, outcomes[data.rows], [*notices, *data.notices]
 
 
-def _candidates(own: list[tuple[Step, ...]]) -> list[tuple[str, str, list[tuple[Step, ...]]]]:
-    found: list[tuple[str, str, list[tuple[Step, ...]]]] = [("none", "No scaling", [()] * len(own))]
+def _candidates(own: _Chains) -> list[tuple[str, Message, _Chains]]:
+    unscaled: _Chains = [()] * len(own)
+    found = [("none", phrase("No scaling"), unscaled)]
     found += [(m.id, m.short_label, [(Step.of(m),)] * len(own)) for m in MAIN_METHODS]
     if all(chains != own for _, _, chains in found):
-        return [*found, ("plan", "Your settings", own)]
+        return [*found, ("plan", phrase("Your settings"), own)]
     return [
-        (method, f"{label} (yours)" if chains == own else label, chains)
+        (method, note("{method} (yours)", method=label) if chains == own else label, chains)
         for method, label, chains in found
     ]
 
 
-def _folds(outcomes: Floats, name: str, *, classes: bool) -> _Folds:
+def _folds(outcomes: Floats, name: Message, *, classes: bool) -> _Folds:
     from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 
     sizes = np.sort(np.unique(outcomes, return_counts=True)[1])
     repeats = len(sizes) > 1 and sizes[-2] > 1 and len(sizes) <= len(outcomes) / 2
     if len(outcomes) < _FEWEST_ROWS or len(sizes) < 2 or (classes and not repeats):
-        refusal = (
+        refusal = phrase(
             "A fair trial needs at least {least} rows, and a target with two or more values that "
             "repeat if they are classes. {column} does not give that, so choose another target."
         )
@@ -143,7 +145,7 @@ def _score(
     features: Floats,
     outcomes: Floats,
     folds: _Folds,
-    chains: list[tuple[Step, ...]],
+    chains: _Chains,
     model: str,
     classes: bool,
     progress: Progress,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.arrays import Floats
-from core.messages import Message, note
+from core.messages import Message, listed, note, phrase
 
 _LEVEL = 0.05
 
@@ -13,7 +13,7 @@ _LEVEL = 0.05
 @dataclass(frozen=True, eq=False)
 class Score:
     method: str
-    label: str
+    label: Message
     folds: Floats
 
     @property
@@ -65,14 +65,19 @@ def verdict_on(scores: Sequence[Score], test_share: float, *, classes: bool) -> 
     elif abs(gain) < 5e-4:
         verdict = [note("The best scaling scores the same as none. There is no winner.")]
     else:
-        wording = "The best scaling {does} {size}, which is within the noise. There is no winner."
-        verdict = [note(wording, does=note("gains" if gain > 0 else "loses"), size=size)]
+        gains = phrase(
+            "The best scaling gains {size}, which is within the noise. There is no winner."
+        )
+        loses = phrase(
+            "The best scaling loses {size}, which is within the noise. There is no winner."
+        )
+        verdict = [note(gains if gain > 0 else loses, size=size)]
     if losers:
-        verdict.append(note("Clearly worse than no scaling: {labels}.", labels=", ".join(losers)))
+        verdict.append(note("Clearly worse than no scaling: {labels}.", labels=listed(losers)))
     return tuple(verdict)
 
 
-def _ranking(level: Sequence[str]) -> Message:
+def _ranking(level: Sequence[Message]) -> Message:
     if len(level) == 1:
         return note("{label} does clearly better than the other methods.", label=level[0])
-    return note("These are within the noise of each other: {labels}.", labels=", ".join(level))
+    return note("These are within the noise of each other: {labels}.", labels=listed(level))

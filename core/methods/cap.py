@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Floats
-from core.messages import Message
+from core.messages import Message, note, phrase
 from core.methods.contract import Fit, Landmarks, Learned, Method, floats
 from core.methods.parameters import Settings
 from core.methods.percentiles import neighbours, percentile_objection, percentile_pair
@@ -13,17 +13,19 @@ from core.numbers import figure
 
 class Cap(Method):
     id = "cap"
-    label = "Cap outliers"
-    short_label = "Cap"
+    label = phrase("Cap outliers")
+    short_label = phrase("Cap")
     technical_name = "winsorising"
-    summary = "Pulls the most extreme values back to a limit, and leaves the rest alone."
-    when_to_use = "Use it before another step, when the extremes are errors or should count less."
-    caveat = "It cannot be undone: the capped values are lost. The units stay as they are."
+    summary = phrase("Pulls the most extreme values back to a limit, and leaves the rest alone.")
+    when_to_use = phrase(
+        "Use it before another step, when the extremes are errors or should count less."
+    )
+    caveat = phrase("It cannot be undone: the capped values are lost. The units stay as they are.")
     changes_shape = True
     landmarks = Landmarks.MEDIAN_AND_QUARTILES
     learns = floats("floor", "ceiling")
     parameters = percentile_pair(
-        1, "Lower values are raised to it.", "Higher values are lowered to it."
+        1, phrase("Lower values are raised to it."), phrase("Higher values are lowered to it.")
     )
 
     def objection(self, settings: Settings) -> Message | None:
@@ -49,8 +51,12 @@ class Cap(Method):
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
         return syntax.clip(x, *self.limits(settings, learned))
 
-    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         if learned is None:
-            return f"x, held between percentiles {settings['low']:g} and {settings['high']:g}"
+            return note("x, held between percentiles {low:g} and {high:g}", **settings)
         low, high = self.limits(settings, learned)
-        return f"x, held between {figure(low, high - low)} and {figure(high, high - low)}"
+        return note(
+            "x, held between {low} and {high}",
+            low=figure(low, high - low),
+            high=figure(high, high - low),
+        )

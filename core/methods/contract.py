@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import Any, ClassVar
 
 from core.arrays import Flags, Floats
-from core.messages import Message, note
+from core.messages import Message, note, phrase
 from core.methods.parameters import Parameter, Settings
 from core.methods.syntax import Syntax
 from core.numbers import figure
@@ -36,7 +36,11 @@ class Floor:
 
     @property
     def need(self) -> Message:
-        wording = "needs values of {low} or more" if self.included else "needs values above {low}"
+        wording = (
+            phrase("needs values of {low} or more")
+            if self.included
+            else phrase("needs values above {low}")
+        )
         return note(wording, low=figure(self.value))
 
     def admits(self, values: Floats) -> Flags:
@@ -57,12 +61,12 @@ class Method(ABC):
     """A way of scaling. It never changes the order of a column's values."""
 
     id: ClassVar[str]
-    label: ClassVar[str]
-    short_label: ClassVar[str]
+    label: ClassVar[Message]
+    short_label: ClassVar[Message]
     technical_name: ClassVar[str]  # for a methods section
-    summary: ClassVar[str]
-    when_to_use: ClassVar[str]
-    caveat: ClassVar[str]
+    summary: ClassVar[Message]
+    when_to_use: ClassVar[Message]
+    caveat: ClassVar[Message]
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     learns: ClassVar[Mapping[str, type]]  # float, or list for several
     changes_shape: ClassVar[bool] = False
@@ -105,5 +109,5 @@ class Method(ABC):
         """Spell `apply` for another program, or give None if it has no such form there."""
 
     @abstractmethod
-    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         """Write the arithmetic in words, or with a column's own numbers."""

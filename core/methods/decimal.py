@@ -5,20 +5,23 @@ from decimal import Decimal
 import numpy as np
 
 from core.arrays import Floats
+from core.messages import phrase
 from core.methods.contract import Fit, Learned, floats
-from core.methods.linear import Line, LinearMethod
+from core.methods.linear import Line, LinearMethod, Terms
 from core.methods.parameters import Settings
 from core.numbers import with_digits
 
 
 class DecimalScaling(LinearMethod):
     id = "decimal"
-    label = "Decimal scaling"
-    short_label = "Decimal"
+    label = phrase("Decimal scaling")
+    short_label = phrase("Decimal")
     technical_name = "decimal scaling"
-    summary = "Moves the decimal point just far enough that all values lie between −1 and 1."
-    when_to_use = "Use it when the digits should stay recognisable."
-    caveat = "Columns can still differ tenfold in size, and outliers stay outliers."
+    summary = phrase(
+        "Moves the decimal point just far enough that all values lie between −1 and 1."
+    )
+    when_to_use = phrase("Use it when the digits should stay recognisable.")
+    caveat = phrase("Columns can still differ tenfold in size, and outliers stay outliers.")
     learns = floats("divisor")
 
     def is_sound(self, learned: Learned) -> bool:
@@ -39,5 +42,5 @@ class DecimalScaling(LinearMethod):
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(spread=learned["divisor"])
 
-    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
-        return None, "a power of ten"
+    def terms(self, settings: Settings) -> Terms:
+        return None, phrase("a power of ten")

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats
-from core.messages import warning
+from core.messages import Figure, Message, warning
 from core.methods.contract import Learned, Method
 from core.methods.parameters import Settings
 from core.methods.syntax import Syntax
 from core.numbers import figure
 
+Terms = tuple[Message | Figure | None, Message | Figure | None]
 CONSTANT = warning(
     "{column} is constant: all its values are the same. With no spread to divide by, it is "
     "divided by 1. A constant column tells a model nothing, so you may want to untick it."
@@ -41,7 +42,7 @@ class LinearMethod(Method):
     def line(self, settings: Settings, learned: Learned) -> Line: ...
 
     @abstractmethod
-    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
+    def terms(self, settings: Settings) -> Terms:
         """Name the centre and the spread, with None for one that is not used."""
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
@@ -56,7 +57,7 @@ class LinearMethod(Method):
         line = self.line(settings, learned)
         return syntax.over(syntax.plus(syntax.plus(x, -line.centre), -line.remainder), line.divisor)
 
-    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         centre, spread = self.terms(settings)
         sign = "−"
         if learned is not None:
@@ -64,10 +65,10 @@ class LinearMethod(Method):
             sign = "+" if line.centre < 0 else "−"
             centre = centre and figure(abs(line.centre), line.spread)
             spread = spread and figure(line.divisor)
-        shifted = f"x {sign} {centre}" if centre else "x"
-        if not spread:
-            return shifted
-        return f"({shifted}) ÷ {spread}" if centre else f"x ÷ {spread}"
+        shifted = "x {sign} {centre}" if centre else "x"
+        divided = f"({shifted}) ÷ {{spread}}" if centre else "x ÷ {spread}"
+        parts = {"sign": sign, "centre": centre, "spread": spread}
+        return Message(divided if spread else shifted, parts)
 
 
 class Moments(NamedTuple):

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from core.arrays import Floats
+from core.messages import Message, phrase
 from core.methods.contract import Fit, Floor, Learned, Method, floats
 from core.methods.parameters import Choice, Number, Settings
 from core.methods.syntax import Syntax
@@ -16,26 +17,30 @@ _BASES = {"e": (math.e, np.log), "2": (2.0, np.log2), "10": (10.0, np.log10)}
 
 class Log(Method):
     id = "log"
-    label = "Logarithm"
-    short_label = "Log"
+    label = phrase("Logarithm")
+    short_label = phrase("Log")
     technical_name = "a logarithmic transformation"
-    summary = "Pulls in a long tail of high values: equal ratios become equal steps."
-    when_to_use = "Use it for amounts that span many sizes, such as incomes or populations."
-    caveat = "It does not put columns on a common scale. Add a step such as Standard for that."
+    summary = phrase("Pulls in a long tail of high values: equal ratios become equal steps.")
+    when_to_use = phrase("Use it for amounts that span many sizes, such as incomes or populations.")
+    caveat = phrase(
+        "It does not put columns on a common scale. Add a step such as Standard for that."
+    )
     changes_shape = True
     learns = floats()
     parameters = (
         Choice(
             key="base",
-            label="Base",
-            help="The base changes only the units of the result, not its shape.",
+            label=phrase("Base"),
+            help=phrase("The base changes only the units of the result, not its shape."),
             default="e",
-            options={"e": "e (natural)", "2": "2", "10": "10"},
+            options={"e": phrase("e (natural)"), "2": Message("2"), "10": Message("10")},
         ),
         Number(
             key="offset",
-            label="Add first",
-            help="Added to every value before the logarithm. With 1, a column may hold zeros.",
+            label=phrase("Add first"),
+            help=phrase(
+                "Added to every value before the logarithm. With 1, a column may hold zeros."
+            ),
             default=0.0,
             slider=(0, 10),
             notch=0.1,
@@ -69,11 +74,8 @@ class Log(Method):
         natural = syntax.log1p(x) if offset == 1 else syntax.log(syntax.plus(x, offset))
         return syntax.over(natural, math.log(_BASES[settings["base"]][0]))
 
-    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         name = {"e": "ln", "2": "log2", "10": "log10"}[settings["base"]]
         offset = settings["offset"]
-        return (
-            f"{name}(x {'−' if offset < 0 else '+'} {figure(abs(offset))})"
-            if offset
-            else f"{name}(x)"
-        )
+        added = f" {'−' if offset < 0 else '+'} {{offset}}" if offset else ""
+        return Message(f"{name}(x{added})", {"offset": figure(abs(offset))})

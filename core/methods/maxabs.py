@@ -1,19 +1,22 @@
 """Max-abs scaling: divide by the value that lies furthest from zero."""
 
 from core.arrays import Floats
+from core.messages import phrase
 from core.methods.contract import Fit, Learned, floats
-from core.methods.linear import CONSTANT, Line, LinearMethod
+from core.methods.linear import CONSTANT, Line, LinearMethod, Terms
 from core.methods.parameters import Settings
 
 
 class MaxAbs(LinearMethod):
     id = "maxabs"
-    label = "Max-abs"
-    short_label = "Max-abs"
+    label = phrase("Max-abs")
+    short_label = phrase("Max-abs")
     technical_name = "maximum-absolute scaling"
-    summary = "Divides by the value furthest from zero, so all lie between −1 and 1."
-    when_to_use = "Use it when zeros and signs must stay, as in counts that are mostly zero."
-    caveat = "It does not remove outliers: one extreme value pushes the rest towards 0."
+    summary = phrase("Divides by the value furthest from zero, so all lie between −1 and 1.")
+    when_to_use = phrase(
+        "Use it when zeros and signs must stay, as in counts that are mostly zero."
+    )
+    caveat = phrase("It does not remove outliers: one extreme value pushes the rest towards 0.")
     learns = floats("max_abs")
 
     def is_sound(self, learned: Learned) -> bool:
@@ -29,5 +32,5 @@ class MaxAbs(LinearMethod):
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(spread=learned["max_abs"])
 
-    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
-        return None, "largest size"
+    def terms(self, settings: Settings) -> Terms:
+        return None, phrase("largest size")

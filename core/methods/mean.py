@@ -1,19 +1,20 @@
 """Mean normalisation: the distance from the mean, as a share of the range."""
 
 from core.arrays import Floats
+from core.messages import phrase
 from core.methods.contract import Fit, Learned, floats
-from core.methods.linear import CONSTANT, Line, LinearMethod, moments
+from core.methods.linear import CONSTANT, Line, LinearMethod, Terms, moments
 from core.methods.parameters import Settings
 
 
 class Mean(LinearMethod):
     id = "mean"
-    label = "Mean normalisation"
-    short_label = "Mean"
+    label = phrase("Mean normalisation")
+    short_label = phrase("Mean")
     technical_name = "mean normalisation"
-    summary = "Moves the mean to 0 and makes the range 1 wide."
-    when_to_use = "Use it to centre values and keep them between −1 and 1."
-    caveat = "It does not remove outliers: one extreme value squeezes the rest together."
+    summary = phrase("Moves the mean to 0 and makes the range 1 wide.")
+    when_to_use = phrase("Use it to centre values and keep them between −1 and 1.")
+    caveat = phrase("It does not remove outliers: one extreme value squeezes the rest together.")
     learns = floats("mean", "mean_remainder", "range")
 
     def is_sound(self, learned: Learned) -> bool:
@@ -32,5 +33,5 @@ class Mean(LinearMethod):
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(learned["mean"], learned["range"], learned["mean_remainder"])
 
-    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
-        return "mean", "(max − min)"
+    def terms(self, settings: Settings) -> Terms:
+        return phrase("mean"), phrase("(max − min)")

@@ -3,9 +3,9 @@
 import numpy as np
 
 from core.arrays import Floats
-from core.messages import Message, error
+from core.messages import Message, error, phrase
 from core.methods.contract import Fit, Learned, floats
-from core.methods.linear import CONSTANT, Line, LinearMethod
+from core.methods.linear import CONSTANT, Line, LinearMethod, Terms
 from core.methods.parameters import Number, Settings, Switch
 from core.methods.syntax import Syntax
 from core.numbers import figure
@@ -13,33 +13,35 @@ from core.numbers import figure
 
 class MinMax(LinearMethod):
     id = "minmax"
-    label = "Min-max"
-    short_label = "Min-max"
+    label = phrase("Min-max")
+    short_label = phrase("Min-max")
     technical_name = "min-max scaling"
-    summary = "Fits the values into a range that you choose, usually 0 to 1."
-    when_to_use = "Use it when values must lie within limits, as for many neural networks."
-    caveat = "It does not remove outliers: one extreme value squeezes the rest together."
+    summary = phrase("Fits the values into a range that you choose, usually 0 to 1.")
+    when_to_use = phrase("Use it when values must lie within limits, as for many neural networks.")
+    caveat = phrase("It does not remove outliers: one extreme value squeezes the rest together.")
     parameters = (
         Number(
             key="low",
-            label="Low end",
-            help="What the lowest value becomes.",
+            label=phrase("Low end"),
+            help=phrase("What the lowest value becomes."),
             default=0.0,
             slider=(-5, 0),
             notch=0.1,
         ),
         Number(
             key="high",
-            label="High end",
-            help="What the highest value becomes.",
+            label=phrase("High end"),
+            help=phrase("What the highest value becomes."),
             default=1.0,
             slider=(0.1, 10),
             notch=0.1,
         ),
         Switch(
             key="clip",
-            label="Hold future data in this range",
-            help="When the recipe meets new values beyond the old extremes, they stop at the ends.",
+            label=phrase("Hold future data in this range"),
+            help=phrase(
+                "When the recipe meets new values beyond the old extremes, they stop at the ends."
+            ),
             default=False,
             advanced=True,
         ),
@@ -71,8 +73,8 @@ class MinMax(LinearMethod):
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(learned["min"], learned["max"] - learned["min"])
 
-    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
-        return "min", "(max − min)"
+    def terms(self, settings: Settings) -> Terms:
+        return phrase("min"), phrase("(max − min)")
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         low, high = settings["low"], settings["high"]
@@ -98,8 +100,10 @@ class MinMax(LinearMethod):
         scaled = syntax.plus(syntax.times(share, high - low), low)
         return syntax.clip(scaled, low, high) if settings["clip"] else scaled
 
-    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         low, width = settings["low"], settings["high"] - settings["low"]
-        stretch = f" × {figure(width)}" if width != 1 else ""
-        shift = f" {'−' if low < 0 else '+'} {figure(abs(low), width)}" if low else ""
-        return super().formula(settings, learned) + stretch + shift
+        stretch = " × {width}" if width != 1 else ""
+        shift = f" {'−' if low < 0 else '+'} {{low}}" if low else ""
+        line = super().formula(settings, learned)
+        parts = {"width": figure(width), "low": figure(abs(low), width)}
+        return Message(f"{line.template}{stretch}{shift}", {**line.values, **parts})

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from core.messages import Refusal, error, excerpt
+from core.messages import Joined, Message, Refusal, error, excerpt, phrase
 from core.numbers import read_typed_number
 
 # Parameter values by key. Each has the type that its declaration gives it.
@@ -14,11 +14,11 @@ Settings = Mapping[str, Any]
 @dataclass(frozen=True, kw_only=True)
 class _Declaration:
     key: str
-    label: str
-    help: str
+    label: Message
+    help: Message
     advanced: bool = False  # a convention that most users never need to see
 
-    def _refuse(self, text: str, allowed: str) -> Refusal:
+    def _refuse(self, text: str, allowed: Message | Joined) -> Refusal:
         return Refusal(
             error(
                 "The setting {key} cannot be {text}. Use {allowed}.",
@@ -38,7 +38,7 @@ class Switch(_Declaration):
 
     def read(self, text: str) -> bool:
         if text.lower() not in ("true", "false"):
-            raise self._refuse(text, "true or false")
+            raise self._refuse(text, _either(["true", "false"]))
         return text.lower() == "true"
 
 
@@ -54,22 +54,26 @@ class Number(_Declaration):
     def read(self, text: str) -> float:
         value = read_typed_number(text)
         if value is None:
-            raise self._refuse(text, "a number")
+            raise self._refuse(text, phrase("a number"))
         return value
 
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(_Declaration):
     default: str
-    options: Mapping[str, str]  # labels by value
+    options: Mapping[str, Message]  # labels by value
 
     def accepts(self, value: object) -> bool:
         return value in self.options
 
     def read(self, text: str) -> str:
         if text.lower() not in self.options:
-            raise self._refuse(text, " or ".join(self.options))
+            raise self._refuse(text, _either(list(self.options)))
         return text.lower()
+
+
+def _either(keys: list[str]) -> Joined:
+    return Joined(keys, phrase(" or "))
 
 
 Parameter = Switch | Number | Choice

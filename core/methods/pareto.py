@@ -3,19 +3,22 @@
 import math
 
 from core.arrays import Floats
+from core.messages import phrase
 from core.methods.contract import Fit, Learned, floats
-from core.methods.linear import CONSTANT, Line, LinearMethod, moments
+from core.methods.linear import CONSTANT, Line, LinearMethod, Terms, moments
 from core.methods.parameters import Settings
 
 
 class Pareto(LinearMethod):
     id = "pareto"
-    label = "Pareto"
-    short_label = "Pareto"
+    label = phrase("Pareto")
+    short_label = phrase("Pareto")
     technical_name = "Pareto scaling"
-    summary = "Moves the mean to 0 and divides by the square root of the SD."
-    when_to_use = "Use it when columns that vary more should still count more, as in metabolomics."
-    caveat = "The result depends on the unit, so use it only on columns that share one."
+    summary = phrase("Moves the mean to 0 and divides by the square root of the SD.")
+    when_to_use = phrase(
+        "Use it when columns that vary more should still count more, as in metabolomics."
+    )
+    caveat = phrase("The result depends on the unit, so use it only on columns that share one.")
     learns = floats("mean", "sd", "mean_remainder")
 
     def is_sound(self, learned: Learned) -> bool:
@@ -33,5 +36,5 @@ class Pareto(LinearMethod):
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(learned["mean"], math.sqrt(learned["sd"]), learned["mean_remainder"])
 
-    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
-        return "mean", "√SD"
+    def terms(self, settings: Settings) -> Terms:
+        return phrase("mean"), phrase("√SD")

@@ -1,17 +1,17 @@
 """What the methods based on percentiles share."""
 
-from core.messages import Message, error
+from core.messages import Message, error, phrase
 from core.methods.parameters import Number, Settings
 
 
-def percentile_pair(tail: float, low_help: str, high_help: str) -> tuple[Number, Number]:
+def percentile_pair(tail: float, low_help: Message, high_help: Message) -> tuple[Number, Number]:
     """Declare `low` and `high`, by default with that percentage of the values beyond each."""
-    meaning = "The value that this percentage of the column lies below."
-    low_help, high_help = f"{meaning} {low_help}", f"{meaning} {high_help}"
+    meaning = phrase("The value that this percentage of the column lies below. {effect}")
+    low_help, high_help = meaning.about(effect=low_help), meaning.about(effect=high_help)
     return (
         Number(
             key="low",
-            label="Low percentile",
+            label=phrase("Low percentile"),
             help=low_help,
             default=float(tail),
             slider=(0, 49),
@@ -19,7 +19,7 @@ def percentile_pair(tail: float, low_help: str, high_help: str) -> tuple[Number,
         ),
         Number(
             key="high",
-            label="High percentile",
+            label=phrase("High percentile"),
             help=high_help,
             default=100.0 - tail,
             slider=(51, 100),

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from core.arrays import Floats, evenly_spaced
-from core.messages import warning
+from core.messages import Message, note, phrase, warning
 from core.methods.contract import Fit, Floor, Learned, Method, floats
 from core.methods.linear import CONSTANT
 from core.methods.parameters import Settings
@@ -24,7 +24,7 @@ _SQUEEZED = warning(
 
 class _Power(Method):
     shift: ClassVar[float]
-    caveat = "It cannot pull apart equal values or merge two humps. Check the Q-Q plot."
+    caveat = phrase("It cannot pull apart equal values or merge two humps. Check the Q-Q plot.")
     changes_shape = True
     may_flatten = True
     learned_note = (
@@ -55,12 +55,12 @@ class _Power(Method):
             bent = _spelled(curve, x, syntax, is_narrow)
         return syntax.over(syntax.plus(bent, -learned["mean"]), learned["sd"] or 1)
 
-    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         if learned is not None:
-            return f"with λ = {figure(round(learned['exponent'], 6))}"
+            return note("with λ = {exponent}", exponent=figure(round(learned["exponent"], 6)))
         if self.shift:
-            return "z-score of ((x + 1)^λ − 1) ÷ λ, mirrored below 0"
-        return "z-score of (x^λ − 1) ÷ λ"
+            return note("z-score of {curve}, mirrored below 0", curve="((x + 1)^λ − 1) ÷ λ")
+        return note("z-score of {curve}", curve="(x^λ − 1) ÷ λ")
 
     def _curve(self, learned: Learned) -> PowerCurve:
         return PowerCurve(learned["exponent"], learned["anchor"], self.shift)
@@ -82,21 +82,25 @@ class _Power(Method):
 
 class YeoJohnson(_Power):
     id = "yeo-johnson"
-    label = "Yeo-Johnson"
-    short_label = "Yeo-Johnson"
+    label = phrase("Yeo-Johnson")
+    short_label = phrase("Yeo-Johnson")
     technical_name = "a maximum-likelihood Yeo-Johnson transformation"
-    summary = "Bends the values to be as close to a bell curve as it can, then standardises them."
-    when_to_use = "Use it for a lopsided column, even one with zeros or negative values."
+    summary = phrase(
+        "Bends the values to be as close to a bell curve as it can, then standardises them."
+    )
+    when_to_use = phrase("Use it for a lopsided column, even one with zeros or negative values.")
     shift = 1.0
 
 
 class BoxCox(_Power):
     id = "box-cox"
-    label = "Box-Cox"
-    short_label = "Box-Cox"
+    label = phrase("Box-Cox")
+    short_label = phrase("Box-Cox")
     technical_name = "a maximum-likelihood Box-Cox transformation"
-    summary = "Finds the power that best gives a bell curve, then standardises the result."
-    when_to_use = "Use it for a lopsided column of values above 0. The unit does not matter."
+    summary = phrase("Finds the power that best gives a bell curve, then standardises the result.")
+    when_to_use = phrase(
+        "Use it for a lopsided column of values above 0. The unit does not matter."
+    )
     shift = 0.0
 
     def floor(self, settings: Settings) -> Floor:

@@ -10,10 +10,11 @@ from typing import ClassVar
 import numpy as np
 
 from core.arrays import Floats, Indices
-from core.messages import warning
+from core.messages import Message, note, phrase, warning
 from core.methods.contract import Fit, Landmarks, Learned, Method
 from core.methods.parameters import Choice, Settings
 from core.methods.syntax import Syntax
+from core.numbers import figure
 
 MAX_POINTS = 1000
 _POINTS_PER_ROUND = 100
@@ -24,12 +25,18 @@ _ALL_TIED = warning(
 
 class Quantile(Method):
     id = "quantile"
-    label = "Quantile (ranks)"
-    short_label = "Quantile"
+    label = phrase("Quantile (ranks)")
+    short_label = phrase("Quantile")
     technical_name = "a rank-based quantile transformation"
-    summary = "Replaces each value by its rank, spread evenly from 0 to 1 or as a bell curve."
-    when_to_use = "Use it when only the order matters, or outliers are too wild for anything else."
-    caveat = "Distances between values are lost, and the recipe holds values from your data."
+    summary = phrase(
+        "Replaces each value by its rank, spread evenly from 0 to 1 or as a bell curve."
+    )
+    when_to_use = phrase(
+        "Use it when only the order matters, or outliers are too wild for anything else."
+    )
+    caveat = phrase(
+        "Distances between values are lost, and the recipe holds values from your data."
+    )
     changes_shape = True
     holds_data = True
     landmarks = Landmarks.MEDIAN_AND_QUARTILES
@@ -37,10 +44,10 @@ class Quantile(Method):
     parameters = (
         Choice(
             key="output",
-            label="Shape",
-            help="Equal values always share their middle rank, so ties stay as tall bars.",
+            label=phrase("Shape"),
+            help=phrase("Equal values always share their middle rank, so ties stay as tall bars."),
             default="uniform",
-            options={"uniform": "Even, from 0 to 1", "normal": "Bell curve"},
+            options={"uniform": phrase("Even, from 0 to 1"), "normal": phrase("Bell curve")},
         ),
     )
 
@@ -98,11 +105,14 @@ class Quantile(Method):
             return f"np.vectorize(NormalDist().inv_cdf, [float])(({ranks} - 0.5) / {count!r})"
         return f"(({ranks} - 1) / {count - 1!r})" if count > 1 else f"(0.5 + 0 * {x})"
 
-    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
+        rank = phrase("rank")
         if settings["output"] == "normal":
-            count = f"{learned['count']:,.0f}" if learned else "n"
-            return f"normal score of (rank − 0.5) ÷ {count}"
-        return f"(rank − 1) ÷ {learned['count'] - 1:,.0f}" if learned else "(rank − 1) ÷ (n − 1)"
+            count = figure(learned["count"]) if learned else "n"
+            share = Message("({rank} − {half}) ÷ {n}", {"rank": rank, "half": 0.5, "n": count})
+            return note("normal score of {share}", share=share)
+        divisor = figure(learned["count"] - 1) if learned else "(n − 1)"
+        return Message("({rank} − 1) ÷ {divisor}", {"rank": rank, "divisor": divisor})
 
 
 def _scores(ranks: Floats, count: float, settings: Settings) -> Floats:

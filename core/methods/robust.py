@@ -5,9 +5,9 @@ from statistics import NormalDist
 import numpy as np
 
 from core.arrays import Floats
-from core.messages import Message, error, warning
+from core.messages import Message, error, phrase, warning
 from core.methods.contract import Fit, Landmarks, Learned, floats
-from core.methods.linear import CONSTANT, Line, LinearMethod, lifted
+from core.methods.linear import CONSTANT, Line, LinearMethod, Terms, lifted
 from core.methods.parameters import Choice, Settings, Switch
 from core.methods.percentiles import neighbours, percentile_objection, percentile_pair
 
@@ -20,42 +20,51 @@ _NOISE_IN_ROUNDING_STEPS = 8
 
 class Robust(LinearMethod):
     id = "robust"
-    label = "Robust"
-    short_label = "Robust"
+    label = phrase("Robust")
+    short_label = phrase("Robust")
     technical_name = "robust scaling"
-    summary = "Moves the median to 0 and divides by the spread of the middle values."
-    when_to_use = "Use it when a few extreme values would distort the mean and the SD."
-    caveat = "It does not remove outliers. It only stops them from setting the scale."
+    summary = phrase("Moves the median to 0 and divides by the spread of the middle values.")
+    when_to_use = phrase("Use it when a few extreme values would distort the mean and the SD.")
+    caveat = phrase("It does not remove outliers. It only stops them from setting the scale.")
     landmarks = Landmarks.MEDIAN_AND_QUARTILES
     parameters = (
-        *percentile_pair(25, "The spread starts at this value.", "The spread ends at this value."),
+        *percentile_pair(
+            25, phrase("The spread starts at this value."), phrase("The spread ends at this value.")
+        ),
         Switch(
             key="center",
-            label="Subtract the median",
-            help="Turn this off to keep zeros at zero.",
+            label=phrase("Subtract the median"),
+            help=phrase("Turn this off to keep zeros at zero."),
             default=True,
             advanced=True,
         ),
         Switch(
             key="scale",
-            label="Divide by the spread",
-            help="Turn this off to centre the values and keep their units.",
+            label=phrase("Divide by the spread"),
+            help=phrase("Turn this off to centre the values and keep their units."),
             default=True,
             advanced=True,
         ),
         Switch(
             key="unit_variance",
-            label="Match the z-score's size",
-            help="Adjusts the spread so that bell-shaped data ends up with an SD of about 1.",
+            label=phrase("Match the z-score's size"),
+            help=phrase(
+                "Adjusts the spread so that bell-shaped data ends up with an SD of about 1."
+            ),
             default=False,
             advanced=True,
         ),
         Choice(
             key="percentiles",
-            label="Percentiles",
-            help="scikit-learn and R use the inclusive kind. SPSS and Minitab use the exclusive.",
+            label=phrase("Percentiles"),
+            help=phrase(
+                "scikit-learn and R use the inclusive kind. SPSS and Minitab use the exclusive."
+            ),
             default="inclusive",
-            options={"inclusive": "As PERCENTILE.INC", "exclusive": "As PERCENTILE.EXC"},
+            options={
+                "inclusive": phrase("As PERCENTILE.INC"),
+                "exclusive": phrase("As PERCENTILE.EXC"),
+            },
             advanced=True,
         ),
     )
@@ -109,9 +118,11 @@ class Robust(LinearMethod):
             learned["spread"] if settings["scale"] else 1.0,
         )
 
-    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
-        spread = f"(P{settings['high']:g} − P{settings['low']:g})"
-        return "median" if settings["center"] else None, spread if settings["scale"] else None
+    def terms(self, settings: Settings) -> Terms:
+        spread = Message("(P{high:g} − P{low:g})", settings)
+        return phrase("median") if settings["center"] else None, spread if settings[
+            "scale"
+        ] else None
 
 
 def _deciding_rows(count: int, settings: Settings) -> tuple[list[int], tuple[float, ...]]:

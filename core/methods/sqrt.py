@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.arrays import Floats
+from core.messages import Message, phrase
 from core.methods.contract import Fit, Floor, Learned, Method, floats
 from core.methods.parameters import Settings
 from core.methods.syntax import Syntax
@@ -10,12 +11,14 @@ from core.methods.syntax import Syntax
 
 class SquareRoot(Method):
     id = "sqrt"
-    label = "Square root"
-    short_label = "Root"
+    label = phrase("Square root")
+    short_label = phrase("Root")
     technical_name = "a square-root transformation"
-    summary = "Pulls in high values, more gently than a logarithm."
-    when_to_use = "Use it for counts, zeros included."
-    caveat = "It does not put columns on a common scale. Add a step such as Standard for that."
+    summary = phrase("Pulls in high values, more gently than a logarithm.")
+    when_to_use = phrase("Use it for counts, zeros included.")
+    caveat = phrase(
+        "It does not put columns on a common scale. Add a step such as Standard for that."
+    )
     changes_shape = True
     learns = floats()
 
@@ -34,5 +37,5 @@ class SquareRoot(Method):
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
         return syntax.sqrt(x)
 
-    def formula(self, settings: Settings, learned: Learned | None = None) -> str:
-        return "√(x)"
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
+        return Message("√(x)")

@@ -1,38 +1,39 @@
 """Standard scaling: each value's distance from the mean, in standard deviations."""
 
 from core.arrays import Floats
+from core.messages import phrase
 from core.methods.contract import Fit, Learned, floats
-from core.methods.linear import CONSTANT, Line, LinearMethod, moments
+from core.methods.linear import CONSTANT, Line, LinearMethod, Terms, moments
 from core.methods.parameters import Choice, Settings, Switch
 
 
 class Standard(LinearMethod):
     id = "standard"
-    label = "Standard (z-score)"
-    short_label = "Standard"
+    label = phrase("Standard (z-score)")
+    short_label = phrase("Standard")
     technical_name = "standardisation"
-    summary = "Moves the mean to 0 and makes the standard deviation (SD) 1."
-    when_to_use = "A good first choice for regression, clustering and PCA."
-    caveat = "It does not make data normal, and outliers stay outliers."
+    summary = phrase("Moves the mean to 0 and makes the standard deviation (SD) 1.")
+    when_to_use = phrase("A good first choice for regression, clustering and PCA.")
+    caveat = phrase("It does not make data normal, and outliers stay outliers.")
     parameters = (
         Switch(
             key="center",
-            label="Subtract the mean",
-            help="Turn this off to keep zeros at zero.",
+            label=phrase("Subtract the mean"),
+            help=phrase("Turn this off to keep zeros at zero."),
             default=True,
         ),
         Switch(
             key="scale",
-            label="Divide by the SD",
-            help="Turn this off to centre the values and keep their units.",
+            label=phrase("Divide by the SD"),
+            help=phrase("Turn this off to centre the values and keep their units."),
             default=True,
         ),
         Choice(
             key="sd",
-            label="Kind of SD",
-            help="scikit-learn divides by N. R and SPSS divide by N − 1.",
+            label=phrase("Kind of SD"),
+            help=phrase("scikit-learn divides by N. R and SPSS divide by N − 1."),
             default="population",
-            options={"population": "N, as STDEV.P", "sample": "N − 1, as STDEV.S"},
+            options={"population": phrase("N, as STDEV.P"), "sample": phrase("N − 1, as STDEV.S")},
             advanced=True,
         ),
     )
@@ -56,5 +57,7 @@ class Standard(LinearMethod):
             return Line(spread=spread)
         return Line(learned["mean"], spread, learned["mean_remainder"])
 
-    def terms(self, settings: Settings) -> tuple[str | None, str | None]:
-        return "mean" if settings["center"] else None, "SD" if settings["scale"] else None
+    def terms(self, settings: Settings) -> Terms:
+        return phrase("mean") if settings["center"] else None, phrase("SD") if settings[
+            "scale"
+        ] else None

@@ -1,33 +1,39 @@
-"""The Help menu's two pages."""
+"""What ScaleLab is, and whom it owes."""
 
-from PySide6.QtWidgets import QMessageBox, QWidget
+from importlib.metadata import version
 
-_GUIDE = """
-<h3>The whole job</h3>
-<ol>
-<li><b>Open</b> a table. Its measurements are ticked and standardised at once.</li>
-<li>To use another method, select a column on the left and choose one on the right.
-<i>Use for all ticked</i> gives it to the others. <b>Which method?</b> helps you choose.</li>
-<li>Look at the plots. <i>All columns</i> shows whether the scales now match.</li>
-<li><b>Export data</b> writes a new file. Your own file is never changed.</li>
-<li><b>Save recipe</b> records the methods and the numbers that they learned. With it, the
-Recipe menu scales new data the same way, or undoes the scaling.</li>
-</ol>
-<p>Right-click a column to rename it, or to say which of its values mean “missing”.</p>
-"""
-_ABOUT = """
-<h3>ScaleLab {version}</h3>
-<p>Puts a table's numeric columns on a common scale. It works offline, and sends nothing
-anywhere.</p>
-<p>Built with Qt for Python, pyqtgraph, pandas, Apache Arrow and scikit-learn.</p>
-"""
+from PySide6.QtWidgets import QLayout, QWidget
 
-
-def show_guide(parent: QWidget) -> None:
-    QMessageBox.about(parent, "Quick guide", _GUIDE.strip())
+from gui import theme
+from gui.dialogs.form import Dialog
+from gui.language import tr
+from gui.widgets import STRETCH, label, row, stack
 
 
 def show_about(parent: QWidget) -> None:
-    from importlib.metadata import version  # slow, and the start page has no need of it
-
-    QMessageBox.about(parent, "About ScaleLab", _ABOUT.format(version=version("scalelab")).strip())
+    dialog = Dialog(parent, tr("About ScaleLab"), tr("Close"))
+    dialog.way_out.hide()
+    logo = label()
+    logo.setPixmap(theme.icon("scalelab").pixmap(48))
+    facts = (
+        tr(
+            "Puts a table's numeric columns on a common scale. It works offline, and sends "
+            "nothing anywhere."
+        ),
+        tr(
+            "Free to use and share under the MIT licence. It is built with Qt (LGPL), pyqtgraph, "
+            "pandas, Apache Arrow and scikit-learn. The standalone app has their licences in its "
+            "folder “licences”."
+        ),
+        tr(
+            "Its French, Vietnamese, Persian and Bulgarian are model-translated, and were not "
+            "reviewed by native speakers."
+        ),
+    )
+    paragraphs = [label(text, wrap=True) for text in facts]
+    paragraphs[0].setMinimumWidth(460)
+    title = row(logo, label(f"ScaleLab {version('scalelab')}", "title"), STRETCH, spacing=12)
+    layout = stack(title, *paragraphs, dialog.buttons, spacing=12, margin=16)
+    layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+    dialog.setLayout(layout)
+    dialog.run()

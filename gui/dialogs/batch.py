@@ -7,9 +7,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QListWidget, QProgressBar, QWidget
 
 from core.batch import FileResult, Order, convert_files
-from core.messages import Severity, note, warning
+from core.messages import Severity, note, phrase, warning
 from core.progress import Progress
 from gui.dialogs.form import WorkingDialog
+from gui.language import tr
 from gui.notices import NoticeBox, severity_icon
 from gui.runner import Runner
 from gui.widgets import button, label, named, one_line, row, stack
@@ -25,27 +26,32 @@ class BatchDialog(WorkingDialog):
     ) -> None:
         super().__init__(
             parent,
-            f"Use {order.use.path.name} on many files",
-            "Turn them back" if order.use.backwards else "Scale them",
+            tr("Use {file} on many files", file=order.use.path.name),
+            tr("Turn them back") if order.use.backwards else tr("Scale them"),
             runner,
-            "Close",
+            tr("Close"),
         )
         self._order, self._sources, self._folder = order, sources, sources[0].parent
         self._results: list[FileResult] = []
         self._place = one_line()
         self._place.setText(str(self._folder))
-        self._browse = button("Choose a folder…", self._choose_folder)
-        self.list = named(QListWidget(), "Files")
+        self._browse = button(tr("Choose a folder…"), self._choose_folder)
+        self.list = named(QListWidget(), tr("Files"))
         self.list.setWordWrap(True)
         self.list.setSpacing(3)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.addItems([source.name for source in sources])
-        self._bar, self._outcome = named(QProgressBar(textVisible=False), "Progress"), NoticeBox()
-        place = row(label("Into"), self._place, self._browse)
+        self._bar, self._outcome = (
+            named(QProgressBar(textVisible=False), tr("Progress")),
+            NoticeBox(),
+        )
+        place = row(label(tr("Into")), self._place, self._browse)
         place.setStretch(1, 1)
         rule = label(
-            "Each result gets a new name, so no file is overwritten. To pair columns that are "
-            "named differently, first use the recipe on one of the files.",
+            tr(
+                "Each result gets a new name, so no file is overwritten. To pair columns that are "
+                "named differently, first use the recipe on one of the files."
+            ),
             "muted",
             wrap=True,
         )
@@ -74,12 +80,12 @@ class BatchDialog(WorkingDialog):
                 self._converted.emit(place, result)
 
         self._browse.setEnabled(False)
-        self.way_out.setText("Cancel")
+        self.way_out.setText(tr("Cancel"))
         self.work(convert, lambda _: self._show_end(), writes=True)
 
     def _choose_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(
-            self, "Folder for the results", str(self._folder)
+            self, tr("Folder for the results"), str(self._folder)
         ):
             self._folder = Path(name)
             self._place.setText(name)
@@ -90,11 +96,13 @@ class BatchDialog(WorkingDialog):
 
     def _show_result(self, place: int, result: FileResult) -> None:
         self._results.append(result)
-        outcome = f"→ {result.target.name}" if result.target else "was refused"
+        outcome = tr("{file} was refused", file=result.source.name)
+        if result.target:
+            outcome = tr("{file} → {result}", file=result.source.name, result=result.target.name)
         gravest = sorted(result.messages, key=lambda message: -message.severity)
-        lines = [f"{result.source.name} {outcome}", *map(str, gravest[:_MESSAGES_SHOWN])]
+        lines = [outcome, *map(tr, gravest[:_MESSAGES_SHOWN])]
         if len(gravest) > _MESSAGES_SHOWN:
-            lines.append("… Open the file and use the recipe on it to see the rest.")
+            lines.append(tr("… Open the file and use the recipe on it to see the rest."))
         item = self.list.item(place)
         item.setText("\n".join(lines))
         item.setIcon(
@@ -103,9 +111,9 @@ class BatchDialog(WorkingDialog):
 
     def _show_end(self) -> None:
         self._bar.setValue(100)
-        self.way_out.setText("Close")
+        self.way_out.setText(tr("Close"))
         done, total = sum(result.target is not None for result in self._results), len(self._sources)
         word = note if done == total else warning
         self._outcome.show_messages(
-            [word("{done:,} of {total:,} files are done.", done=done, total=total)]
+            [word(phrase("{done:,} of {total:,} files are done."), done=done, total=total)]
         )

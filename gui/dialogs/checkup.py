@@ -7,12 +7,14 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from core.checkup import looks_unscaled
 from core.matching import likeliest, match_columns, trouble_with
-from core.messages import Message, error, excerpt, note
+from core.messages import Message, error, excerpt, note, phrase
 from core.plan import Plan, RecipeUse
 from core.preview import Preview, preview_of
 from core.recipe import ColumnRecipe
+from core.suggestion import predicted_column
 from core.table import Table
 from gui.dialogs.form import WorkingDialog
+from gui.language import tr
 from gui.notices import NoticeBox
 from gui.runner import Runner
 from gui.tables import on_one_line
@@ -38,8 +40,8 @@ class CheckupDialog(WorkingDialog):
     def __init__(
         self, parent: QWidget, table: Table, plan: Plan, use: RecipeUse, runner: Runner
     ) -> None:
-        action = "Turn back" if use.backwards else "Use the recipe"
-        super().__init__(parent, f"Check-up for {use.path.name}", action, runner)
+        action = tr("Turn back") if use.backwards else tr("Use the recipe")
+        super().__init__(parent, tr("Check-up for {file}", file=use.path.name), action, runner)
         self._table, self._base, self._use = table, plan, use
         self._preview = Preview()
         self._pairs = self._first_pairs()
@@ -48,7 +50,7 @@ class CheckupDialog(WorkingDialog):
         names, partners = (own_names, recipe_names) if use.backwards else (recipe_names, own_names)
 
         choices = QStandardItemModel(self)
-        for text in ("Leave it as it is" if use.backwards else "Leave it out", *partners):
+        for text in (tr("Leave it as it is") if use.backwards else tr("Leave it out"), *partners):
             choices.appendRow(QStandardItem(on_one_line(text)))
         open_first = sorted(self._pairs, key=self._is_settled)
         self._rows = {key: _Row(names[key], choices) for key in sorted(open_first[:_ROWS_SHOWN])}
@@ -59,15 +61,17 @@ class CheckupDialog(WorkingDialog):
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(content)
 
-        self._blank = QCheckBox("Leave values with no result blank")
+        self._blank = QCheckBox(tr("Leave values with no result blank"))
         self._blank.setChecked(plan.leaves_blanks)
         self._blank.toggled.connect(self._check)
-        self._drop_absent = button("Leave out all that are not found", self._leave_out_open, "link")
+        self._drop_absent = button(
+            tr("Leave out all that are not found"), self._leave_out_open, "link"
+        )
         self._verdict = NoticeBox()
         titles = (
-            ("This table's column", "holds scaled values of")
+            (tr("This table's column"), tr("holds scaled values of"))
             if use.backwards
-            else ("The recipe's column", "is this table's")
+            else (tr("The recipe's column"), tr("is this table's"))
         )
         heading = row(*(label(title, "heading") for title in titles))
         extras = row(self._blank, self._drop_absent, STRETCH)
@@ -102,6 +106,9 @@ class CheckupDialog(WorkingDialog):
             ]
         if use.backwards:
             indices = {position: index for index, position in found}
+            for position in set(plan.ticked) - indices.keys() if plan.use is not use else ():
+                place = predicted_column(table, position, plan[position].name, use.recipe)
+                indices |= {} if place is None else {position: place}
             return {p: indices.get(p, _LEFT_OUT) for p in sorted({*plan.scalable, *indices})}
         absent = _LEFT_OUT if plan.use is use else None
         positions = dict(found)
@@ -174,7 +181,7 @@ class CheckupDialog(WorkingDialog):
             self._table, self._base, self._use.recipe.columns[key], self._matches()
         )
         if position is not None:
-            text = without_mnemonics(f"Use {excerpt(self._base[position].name, 24)}")
+            text = without_mnemonics(tr("Use {name}", name=excerpt(self._base[position].name, 24)))
             self._rows[key].notices.offer(text, partial(self._pair, key, position))
 
 
@@ -186,14 +193,18 @@ def _verdict(plan: Plan, errors: int) -> Message:
     if not plan.ticked:
         return note("Pair at least one of the table's columns with one of the recipe's.")
     if plan.backwards:
-        wording = (
-            "1 column goes back to its original units.",
-            "{count:,} columns go back to their original units.",
+        wording = phrase(
+            (
+                "1 column goes back to its original units.",
+                "{count:,} columns go back to their original units.",
+            )
         )
     else:
-        wording = (
-            "1 column is scaled with the stored numbers.",
-            "{count:,} columns are scaled with the stored numbers.",
+        wording = phrase(
+            (
+                "1 column is scaled with the stored numbers.",
+                "{count:,} columns are scaled with the stored numbers.",
+            )
         )
     return note(wording, count=len(plan.ticked))
 
@@ -203,8 +214,8 @@ class _Row(QWidget):
         super().__init__()
         title = one_line()
         title.setText(on_one_line(name))
-        self.choice, self.notices = chooser(f"Partner of {name}"), NoticeBox()
-        self.choice.setPlaceholderText("Choose…")
+        self.choice, self.notices = chooser(tr("Partner of {name}", name=name)), NoticeBox()
+        self.choice.setPlaceholderText(tr("Choose…"))
         self.choice.setModel(choices)
         ignore_wheel(self.choice)
         top = row(title, self.choice)

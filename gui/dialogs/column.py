@@ -2,14 +2,16 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from core.messages import phrase
 from gui.dialogs.form import Dialog
+from gui.language import tr
 from gui.widgets import label, named, stack
 
-CODES_HINT = "Such as -999; unknown"
+CODES_HINT = phrase("Such as -999; unknown")
 
 
 def ask_text(parent: QWidget, title: str, prompt: str, text: str, hint: str = "") -> str | None:
-    dialog = Dialog(parent, title, "OK")
+    dialog = Dialog(parent, title, tr("OK"))
     field = named(QLineEdit(text, placeholderText=hint), title)
     field.setMinimumWidth(380)
     field.selectAll()

@@ -9,27 +9,35 @@ from core.decimal_marks import AmbiguousMark
 from core.numbers import OTHER_MARK, read_numbers
 from core.source import DecimalMark
 from gui.dialogs.form import Dialog
+from gui.language import tr
 from gui.widgets import label, stack
 
 
 def ask_decimal_mark(parent: QWidget, doubt: AmbiguousMark) -> DecimalMark | None:
     """Show both readings of the file's own cells. Neither is chosen in advance."""
-    dialog = Dialog(parent, "Which numbers are these?", "Open")
+    dialog = Dialog(parent, tr("Which numbers are these?"), tr("Open"))
     dialog.confirm.setEnabled(False)
-    layout = stack(label(str(doubt.message), wrap=True), spacing=10, margin=16)
+    layout = stack(label(tr(doubt.message), wrap=True), spacing=10, margin=16)
     choices: dict[DecimalMark, QRadioButton] = {}
     for mark in sorted(OTHER_MARK, key=lambda own: own not in doubt.examples[0]):
         values = read_numbers(pa.array(doubt.examples), mark)
         is_decimal = mark in doubt.examples[0]
-        choices[mark] = QRadioButton(f"The decimal mark is a {'comma' if mark == ',' else 'point'}")
+        choices[mark] = QRadioButton(
+            tr("The decimal mark is a comma") if mark == "," else tr("The decimal mark is a point")
+        )
         choices[mark].clicked.connect(lambda: dialog.confirm.setEnabled(True))
         meanings = (
-            f"lies between {math.floor(value)} and {math.floor(value) + 1}"
+            tr(
+                "{cell}  lies between {low} and {high}",
+                cell=cell,
+                low=math.floor(value),
+                high=math.floor(value) + 1,
+            )
             if is_decimal
-            else f"is {value:.0f}"
-            for value in values
+            else tr("{cell}  is {value:.0f}", cell=cell, value=value)
+            for cell, value in zip(doubt.examples, values, strict=True)
         )
-        readings = label("\n".join(map("{}  {}".format, doubt.examples, meanings)), "muted")
+        readings = label("\n".join(meanings), "muted")
         readings.setIndent(22)
         layout.addLayout(stack(choices[mark], readings, spacing=2))
     layout.addLayout(dialog.buttons)

@@ -12,6 +12,7 @@ from core.saving import save_bytes
 from core.source import Origin
 from gui.dialogs.files import choose_target
 from gui.dialogs.form import Dialog
+from gui.language import tr
 from gui.notices import NoticeBox
 from gui.widgets import button, chooser, label, named, stack
 
@@ -20,14 +21,14 @@ _SHOWN_CHARACTERS = 50_000
 
 class ElsewhereDialog(Dialog):
     def __init__(self, parent: QWidget, recipe: Recipe, source: Origin, stem: Path) -> None:
-        super().__init__(parent, "Take the recipe elsewhere", "Copy", way_out="Close")
+        super().__init__(parent, tr("Take the recipe elsewhere"), tr("Copy"), way_out=tr("Close"))
         self._recipe, self._source, self._stem, self._code = recipe, source, stem, ""
-        self._form = chooser("Form", ((target.label, None) for target in TARGETS))
+        self._form = chooser(tr("Form"), ((target.label, None) for target in TARGETS))
         self._how, self._outcome = label(look="muted", wrap=True), NoticeBox()
-        self._view = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Code")
+        self._view = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), tr("Code"))
         self._view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self._view.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self._save = button("Save…", self._save_code)
+        self._save = button(tr("Save…"), self._save_code)
         self.buttons.insertWidget(self.buttons.count() - 1, self._save)
         self.setLayout(
             stack(
@@ -50,19 +51,19 @@ class ElsewhereDialog(Dialog):
 
     def _show_code(self) -> None:
         target = TARGETS[self._form.currentIndex()]
-        self._how.setText(target.how_to_use)
+        self._how.setText(tr(target.how_to_use))
         self._outcome.show_messages(self._recipe.privacy_notices)
         try:
             self._code = target.write(self._recipe)
         except Refusal as refusal:
             self._code = ""
             self._outcome.show_messages([refusal.message])
-        rest = "\n… (Copy and Save give all of it)" * (len(self._code) > _SHOWN_CHARACTERS)
+        rest = tr("\n… (Copy and Save give all of it)") * (len(self._code) > _SHOWN_CHARACTERS)
         self._view.setPlainText(self._code[:_SHOWN_CHARACTERS] + rest)
         for control in (self.confirm, self._save):
             control.setEnabled(bool(self._code))
 
     def _save_code(self) -> None:
         suffix = TARGETS[self._form.currentIndex()].suffix
-        if target := choose_target(self, "Save", Path(f"{self._stem}{suffix}"), f"*{suffix}"):
+        if target := choose_target(self, tr("Save"), Path(f"{self._stem}{suffix}"), f"*{suffix}"):
             self._outcome.show_messages([save_bytes(self._code.encode(), target, self._source)])

@@ -15,27 +15,27 @@ from PySide6.QtWidgets import (
 )
 
 from core.exporting import TEXT_SUFFIXES, ExportOptions, FileFormat, own_dialect, two_targets
-from core.messages import Refusal, error, note, warning
-from core.plan import Plan
+from core.messages import Message, Refusal, error, note, phrase, warning
 from core.saving import protect
 from core.source import DELIMITERS, ENCODINGS, ONE_COLUMN
-from core.table import Table
-from gui.dialogs.files import choose_target, may_replace
+from gui.dialogs.files import choose_target, kind, may_replace
 from gui.dialogs.form import Dialog
+from gui.document import Document
+from gui.language import tr
 from gui.notices import NoticeBox
 from gui.widgets import STRETCH, button, chooser, label, named, row, stack
 
 _FORMATS = {
-    "Text (CSV)": FileFormat.TEXT,
-    "Excel workbook": FileFormat.WORKBOOK,
-    "Parquet": FileFormat.PARQUET,
-    "Clipboard, to paste into a spreadsheet": None,
+    phrase("Text (CSV)"): FileFormat.TEXT,
+    phrase("Excel workbook"): FileFormat.WORKBOOK,
+    phrase("Parquet"): FileFormat.PARQUET,
+    phrase("Clipboard, to paste into a spreadsheet"): None,
 }
 _SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".parquet", ".xls", ".ods")
-_OWN = {None: "as in the source", ONE_COLUMN: "none"}
+_OWN = {None: phrase("as in the source"), ONE_COLUMN: phrase("none")}
 _PARTS = {
-    "One file, with a column that marks them": False,
-    "Two files, ending in _train and _test": True,
+    phrase("One file, with a column that marks them"): False,
+    phrase("Two files, ending in _train and _test"): True,
 }
 _BLANKED = warning(
     (
@@ -44,33 +44,44 @@ _BLANKED = warning(
     )
 )
 _FOR_EXCEL = "utf-8-sig"
-_LINE_ENDS = {"\r\n": "Windows", "\n": "Linux and macOS", "\r": "Classic Mac"}
+_LINE_ENDS = {
+    "\r\n": phrase("Windows"),
+    "\n": phrase("Linux and macOS"),
+    "\r": phrase("Classic Mac"),
+}
 
 
 class ExportDialog(Dialog):
     """Starts from the source's own way of writing, so that Export alone is enough."""
 
-    def __init__(
-        self, parent: QWidget, table: Table, plan: Plan, suggestion: Path, blanked: int
-    ) -> None:
-        super().__init__(parent, "Export data", "Export")
+    def __init__(self, parent: QWidget, document: Document, suggestion: Path) -> None:
+        super().__init__(parent, tr("Export data"), tr("Export"))
+        table, plan, blanked = document.table, document.plan, document.preview.blanked
+        assert table
         self._table, self._suggestion = table, suggestion
         self._dialect = own_dialect(table, suggestion)
         self._approved: Path | None = None  # the file dialog has already asked about this one
 
-        self._format = chooser("Format", _FORMATS.items())
-        self._path = named(QLineEdit(str(suggestion)), "Save as")
+        self._format = chooser(tr("Format"), _FORMATS.items())
+        self._path = named(QLineEdit(str(suggestion)), tr("Save as"))
         self._path.setMinimumWidth(380)
-        self._place = row(self._path, button("Browse…", self._browse))
-        self._beside = QRadioButton("Beside the old ones")
-        self._round = QCheckBox("Round them to")
-        self._places = named(QSpinBox(value=4, maximum=15), "Decimal places")
+        self._place = row(self._path, button(tr("Browse…"), self._browse))
+        self._beside = QRadioButton(tr("Beside the old ones"))
+        self._round = QCheckBox(tr("Round them to"))
+        self._places = named(QSpinBox(value=4, maximum=15), tr("Decimal places"))
         self._places.setEnabled(False)
         renamed = tuple(column.name for column in plan.columns) != table.names
-        self._header = QCheckBox("Write the column names")
+        self._header = QCheckBox(tr("Write the column names"))
         self._header.setChecked(table.header is not None or renamed)
+        self._recipe = QCheckBox(tr("Save it too, to repeat or undo this scaling"))
+        self._offers_recipe = plan.use is None
+        # Ticked where settings would otherwise be lost, but never to write out the user's values.
+        holds_data = any(step.method.holds_data for p in plan.ticked for step in plan[p].steps)
+        self._recipe.setChecked(document.has_unsaved_settings and not holds_data)
         self._make_text_choices()
-        self._more = button("Change the separator, decimal mark or encoding", self._unfold, "link")
+        self._more = button(
+            tr("Change the separator, decimal mark or encoding"), self._unfold, "link"
+        )
         self._trouble, left_out = NoticeBox(), NoticeBox()
         other_sheets = [note("The new file holds this sheet only.")] * (
             table.source.sheet_count > 1
@@ -80,24 +91,28 @@ class ExportDialog(Dialog):
         )
 
         self._form = form = QFormLayout(verticalSpacing=8)
-        form.addRow("Format", self._format)
-        form.addRow("Save as", self._place)
-        in_place = QRadioButton("In place of the old ones")
+        form.addRow(tr("Format"), self._format)
+        form.addRow(tr("Save as"), self._place)
+        in_place = QRadioButton(tr("In place of the old ones"))
         in_place.setChecked(True)
-        form.addRow("New columns", in_place)
+        form.addRow(tr("New columns"), in_place)
         form.addRow("", self._beside)
-        form.addRow("", row(self._round, self._places, label("decimal places"), STRETCH))
-        self._parts = chooser("Train and test", _PARTS.items())
+        form.addRow("", row(self._round, self._places, label(tr("decimal places")), STRETCH))
+        self._parts = chooser(tr("Train and test"), _PARTS.items())
         self._is_split = plan.active_split is not None
-        form.addRow("Train and test", self._parts)
-        form.addRow("Header", self._header)
+        form.addRow(tr("Train and test"), self._parts)
+        form.addRow(tr("Header"), self._header)
+        form.addRow(tr("Recipe"), self._recipe)
         form.addRow("", self._more)
         for choice in self._text_choices:
             form.addRow(choice.accessibleName(), choice)
-        wording = "1 column is scaled.", "{count:,} columns are scaled."
+        wording = phrase(("1 column is scaled.", "{count:,} columns are scaled."))
         if plan.backwards:
-            wording = "1 column is turned back.", "{count:,} columns are turned back."
-        summary = f"{note(wording, count=len(plan.ticked))} Every other cell stays as it is."
+            wording = phrase(("1 column is turned back.", "{count:,} columns are turned back."))
+        summary = tr(
+            "{scaled} Every other cell stays as it is.",
+            scaled=note(wording, count=len(plan.ticked)),
+        )
         layout = stack(
             label(summary), form, left_out, self._trouble, self.buttons, spacing=12, margin=16
         )
@@ -117,6 +132,13 @@ class ExportDialog(Dialog):
             return None
         path = self._typed
         return path if path.suffix.lower() in _SUFFIXES else Path(f"{path}{file_format.value}")
+
+    @property
+    def recipe_path(self) -> Path | None:
+        target = self.target
+        if not (target and self._offers_recipe and self._recipe.isChecked()):
+            return None
+        return target.with_name(f"{target.stem}_recipe.json")
 
     @property
     def options(self) -> ExportOptions:
@@ -143,9 +165,10 @@ class ExportDialog(Dialog):
             except Refusal as refusal:
                 self._trouble.show_messages([refusal.message])
                 return
-            for path in two_targets(target) if self.options.two_files else [target]:
-                if os.path.lexists(path) and path != self._approved and not may_replace(self, path):
-                    return
+            paths = *(two_targets(target) if self.options.two_files else [target]), self.recipe_path
+            older = [own for own in paths if own and own != self._approved and os.path.lexists(own)]
+            if older and not may_replace(self, older):
+                return
         super().accept()
 
     def _check(self, target: Path) -> None:
@@ -169,24 +192,25 @@ class ExportDialog(Dialog):
         dialect = self._dialect
         with_mark = dialect.encoding == "utf-8" and dialect.byte_order_mark
         self._own_encoding = _FOR_EXCEL if with_mark else dialect.encoding
-        encodings = {_FOR_EXCEL: "Unicode (UTF-8), marked for Excel", **ENCODINGS}
+        encodings = {_FOR_EXCEL: phrase("Unicode (UTF-8), marked for Excel"), **ENCODINGS}
         self._text_choices = []
         for name, options, own in (
-            ("Separator", DELIMITERS, dialect.delimiter),
+            (tr("Separator"), DELIMITERS, dialect.delimiter),
             (
-                "Decimal mark",
-                {".": "point, as in 1.5", ",": "comma, as in 1,5"},
+                tr("Decimal mark"),
+                {".": phrase("point, as in 1.5"), ",": phrase("comma, as in 1,5")},
                 None,
             ),
-            ("Encoding", encodings, self._own_encoding),
-            ("Line ends", _LINE_ENDS, dialect.line_end),
+            (tr("Encoding"), encodings, self._own_encoding),
+            (tr("Line ends"), _LINE_ENDS, dialect.line_end),
         ):
-            with_own = {own: _OWN.get(own, own or "")} | options
+            with_own: dict[str | None, Message | str] = {own: _OWN.get(own, own or "")}
+            with_own.update(options.items())
             self._text_choices.append(chooser(name, ((t, v) for v, t in with_own.items())))
 
     def _browse(self) -> None:
-        kinds = "Tables (*.csv *.tsv *.txt *.xlsx *.parquet);;All files (*)"
-        if chosen := choose_target(self, "Export data", self.target or self._suggestion, kinds):
+        kinds = kind(tr("Tables"), "*.csv *.tsv *.txt *.xlsx *.parquet", or_any=True)
+        if chosen := choose_target(self, tr("Export data"), self.target or self._suggestion, kinds):
             self._approved = chosen
             self._path.setText(str(chosen))
 
@@ -212,9 +236,10 @@ class ExportDialog(Dialog):
     def _show_rows(self) -> None:
         file_format = self._format.currentData()
         self._form.setRowVisible(self._parts, self._is_split and file_format is not None)
+        self._form.setRowVisible(self._recipe, self._offers_recipe and file_format is not None)
         self._form.setRowVisible(self._place, file_format is not None)
         self._form.setRowVisible(self._header, file_format is not FileFormat.PARQUET)
         self._form.setRowVisible(self._more, file_format is FileFormat.TEXT and not self._unfolded)
         for choice in self._text_choices:
             self._form.setRowVisible(choice, file_format is FileFormat.TEXT and self._unfolded)
-        self.confirm.setText("Export" if file_format else "Copy")
+        self.confirm.setText(tr("Export") if file_format else tr("Copy"))

@@ -1,14 +1,23 @@
 """Asking for files."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from core.messages import excerpt, listed
+from gui.language import tr
 from gui.widgets import ask
 
-TABLES = (
-    "Tables (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.parquet);;All files (*)"
-)
+
+def kind(name: str, patterns: str, *, or_any: bool = False) -> str:
+    """Write a filter for a file dialog."""
+    return f"{name} ({patterns})" + f";;{tr('All files')} (*)" * or_any
+
+
+def tables() -> str:
+    patterns = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.parquet"
+    return kind(tr("Tables"), patterns, or_any=True)
 
 
 def choose_source(parent: QWidget, title: str, folder: Path, kinds: str) -> Path | None:
@@ -27,8 +36,11 @@ def choose_target(parent: QWidget, title: str, suggestion: Path, kinds: str) -> 
     return chosen
 
 
-def may_replace(parent: QWidget, target: Path) -> bool:
-    question = f"“{target.name}” already exists. Replace it?"
-    return (
-        ask(parent, question, "The older file will be lost.", ["Replace"], risky=True) is not None
+def may_replace(parent: QWidget, targets: Sequence[Path]) -> bool:
+    question = tr(
+        ("{files} already exists. Replace it?", "{files} already exist. Replace them?"),
+        files=listed(excerpt(target.name, 80) for target in targets),
+        count=len(targets),
     )
+    detail = tr("What is replaced will be lost.")
+    return ask(parent, question, detail, [tr("Replace")], risky=True) is not None

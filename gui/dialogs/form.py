@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from core.messages import Refusal
 from core.progress import Progress
+from gui.language import tr
 from gui.runner import Requests, Runner
 from gui.widgets import STRETCH, button, row
 
@@ -16,12 +17,12 @@ _Result = TypeVar("_Result")
 class Dialog(QDialog):
     """A dialog with Cancel and one main button."""
 
-    def __init__(self, parent: QWidget, title: str, action: str, way_out: str = "Cancel") -> None:
+    def __init__(self, parent: QWidget, title: str, action: str, way_out: str = "") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.confirm, self.way_out = (
             button(action, self.accept, "primary"),
-            button(way_out, self.reject),
+            button(way_out or tr("Cancel"), self.reject),
         )
         self.buttons = row(STRETCH, self.way_out, self.confirm)
 
@@ -37,7 +38,7 @@ class WorkingDialog(Dialog):
     """A dialog that works out its choices in the background, and cannot be confirmed meanwhile."""
 
     def __init__(
-        self, parent: QWidget, title: str, action: str, runner: Runner, way_out: str = "Cancel"
+        self, parent: QWidget, title: str, action: str, runner: Runner, way_out: str = ""
     ) -> None:
         super().__init__(parent, title, action, way_out)
         self.runner = runner
@@ -52,7 +53,7 @@ class WorkingDialog(Dialog):
         writes: bool = False,
     ) -> None:
         self.confirm.setEnabled(False)
-        self._requests.make("Working", job, done, refused, writes=writes)
+        self._requests.make(tr("Working"), job, done, refused, writes=writes)
 
     def done(self, result: int) -> None:
         self._requests.withdraw()

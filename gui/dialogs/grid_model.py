@@ -7,6 +7,7 @@ from core.cells import text_of
 from core.formats.grid import Grid
 from core.table import Table
 from gui import theme
+from gui.language import tr
 from gui.tables import ROOT, Index, PagedCells, on_one_line
 
 _Role = Qt.ItemDataRole
@@ -61,7 +62,7 @@ class GridModel(QAbstractTableModel):
             return str(self.grid.cells.index[section])
         if self.table is None or section >= self.table.width:
             return ""
-        return "numbers" if self._is_numeric(section) else "text"
+        return tr("numbers") if self._is_numeric(section) else tr("text")
 
     def _is_numeric(self, position: int) -> bool:
         table = self.table

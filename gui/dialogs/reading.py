@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 from core.column import split_codes
 from core.formats.grid import Grid
 from core.inspection import how_read
-from core.messages import Refusal
+from core.messages import Joined, Message, Refusal, phrase
 from core.progress import Progress
 from core.reading import read_grid, table_in
 from core.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, Origin, ReadOptions
@@ -19,14 +19,16 @@ from core.table import Table
 from gui.dialogs.column import CODES_HINT
 from gui.dialogs.form import WorkingDialog
 from gui.dialogs.grid_model import GridModel
+from gui.language import tr
 from gui.notices import NoticeBox
 from gui.runner import Runner
 from gui.tables import table_view
 from gui.widgets import STRETCH, chooser, label, row, stack
 
-_AUTOMATIC = "Automatic"
-_SEPARATORS = {**DELIMITERS, ONE_COLUMN: "none: one column"}
-_MARKS = {".": "point", ",": "comma"}
+_AUTOMATIC = phrase("Automatic")
+_GUESSED = phrase("Automatic: {guess}")
+_SEPARATORS = {**DELIMITERS, ONE_COLUMN: phrase("none: one column")}
+_MARKS = {".": phrase("point"), ",": phrase("comma")}
 _TYPING_PAUSE_MS = 150
 
 
@@ -41,7 +43,7 @@ class ReadingDialog(WorkingDialog):
     def __init__(
         self, parent: QWidget, origin: Origin, options: ReadOptions, runner: Runner
     ) -> None:
-        super().__init__(parent, "How the file is read", "Use this reading", runner)
+        super().__init__(parent, tr("How the file is read"), tr("Use this reading"), runner)
         self._origin = origin
         self._last: _Attempt | None = None
         self._model = GridModel(self)
@@ -50,26 +52,26 @@ class ReadingDialog(WorkingDialog):
         self._pause.timeout.connect(self._read)
 
         self._form = QFormLayout(verticalSpacing=8)
-        self._sheet = self._choice("Sheet", {}, options.sheet)
-        self._encoding = self._choice("Encoding", ENCODINGS, options.encoding)
-        self._delimiter = self._choice("Separator", _SEPARATORS, options.delimiter)
-        self._decimal = self._choice("Decimal mark", _MARKS, options.decimal)
-        self._header = self._row_number("Header row", options.header_row)
-        self._no_header = self._switch("There is no header", options.header_row == NO_HEADER)
-        self._first = self._row_number("First row of data", options.first_row)
-        self._last_row = self._row_number("Last row of data", options.last_row)
-        self._keep_blank = self._switch("Keep blank rows", options.keep_blank_rows)
-        self._missing = QLineEdit("; ".join(options.missing), placeholderText=CODES_HINT)
+        self._sheet = self._choice(tr("Sheet"), {}, options.sheet)
+        self._encoding = self._choice(tr("Encoding"), ENCODINGS, options.encoding)
+        self._delimiter = self._choice(tr("Separator"), _SEPARATORS, options.delimiter)
+        self._decimal = self._choice(tr("Decimal mark"), _MARKS, options.decimal)
+        self._header = self._row_number(tr("Header row"), options.header_row)
+        self._no_header = self._switch(tr("There is no header"), options.header_row == NO_HEADER)
+        self._first = self._row_number(tr("First row of data"), options.first_row)
+        self._last_row = self._row_number(tr("Last row of data"), options.last_row)
+        self._keep_blank = self._switch(tr("Keep blank rows"), options.keep_blank_rows)
+        self._missing = QLineEdit("; ".join(options.missing), placeholderText=tr(CODES_HINT))
         self._missing.textEdited.connect(self._changed)
-        self._add("Missing values", self._missing)
+        self._add(tr("Missing values"), self._missing)
         self._form.setRowVisible(self._sheet, False)
 
         controls = QWidget()
         controls.setMinimumWidth(370)
         controls.setMaximumWidth(370)
         controls.setLayout(stack(self._form, STRETCH))
-        key = label("The header is bold. Rows that are struck out are left out.", "muted")
-        preview = stack(self._facts, table_view(self._model, "Preview"), key, self.notices)
+        key = label(tr("The header is bold. Rows that are struck out are left out."), "muted")
+        preview = stack(self._facts, table_view(self._model, tr("Preview")), key, self.notices)
         self.setLayout(
             stack(row(controls, preview, spacing=16), self.buttons, spacing=12, margin=16)
         )
@@ -88,9 +90,9 @@ class ReadingDialog(WorkingDialog):
         control.setAccessibleName(name)
         self._form.addRow(name, control)
 
-    def _choice(self, name: str, options: Mapping[str, str], chosen: str | None) -> QComboBox:
-        entries: dict[str | None, str] = {None: _AUTOMATIC}
-        entries.update(options.items())
+    def _choice(self, name: str, options: Mapping[str, Message], chosen: str | None) -> QComboBox:
+        entries: dict[str | None, str] = {None: tr(_AUTOMATIC)}
+        entries.update((value, tr(text)) for value, text in options.items())
         entries.setdefault(chosen, chosen or "")
         choice = chooser(name, ((text, value) for value, text in entries.items()))
         choice.setCurrentIndex(list(entries).index(chosen))
@@ -100,7 +102,7 @@ class ReadingDialog(WorkingDialog):
 
     def _row_number(self, name: str, chosen: int | None) -> "_RowNumber":
         number = _RowNumber(maximum=2**31 - 1)
-        number.setSpecialValueText(_AUTOMATIC)
+        number.setSpecialValueText(tr(_AUTOMATIC))
         number.setValue(chosen or 0)
         number.valueChanged.connect(self._changed)
         self._add(name, number)
@@ -132,7 +134,7 @@ class ReadingDialog(WorkingDialog):
 
     def _read(self) -> None:
         self._header.setEnabled(not self._no_header.isChecked())
-        self._facts.setText("Reading…")
+        self._facts.setText(tr("Reading…"))
         options = self._options()
         self.work(
             partial(_attempt, self._origin, options, self._last),
@@ -149,7 +151,7 @@ class ReadingDialog(WorkingDialog):
         self.notices.show_messages(
             result.notices if isinstance(result, Table) else [result.message]
         )
-        self._facts.setText("  ·  ".join(map(str, how_read(table))) if table else self._origin.name)
+        self._facts.setText(tr(Joined(how_read(table), "  ·  ")) if table else self._origin.name)
         self.confirm.setEnabled(table is not None)
         if grid:
             self._offer_what_applies(grid)
@@ -185,7 +187,7 @@ class ReadingDialog(WorkingDialog):
             (self._decimal, _MARKS[source.decimal]),
         ):
             if choice.currentIndex() == 0:
-                choice.setItemText(0, f"{_AUTOMATIC}: {guess}" if guess else _AUTOMATIC)
+                choice.setItemText(0, tr(_GUESSED if guess else _AUTOMATIC, guess=guess))
         self._header.name_guess(source.header_row)
         self._first.name_guess(int(table.cells.index[0]))
         self._last_row.name_guess(int(table.cells.index[-1]))
@@ -199,7 +201,7 @@ class _RowNumber(QSpinBox):
     def name_guess(self, row_number: int) -> None:
         if not self.value():
             self._guess = row_number
-            self.setSpecialValueText(f"{_AUTOMATIC}: {row_number or 'none'}")
+            self.setSpecialValueText(tr(_GUESSED, guess=row_number or phrase("none")))
 
     def stepEnabled(self) -> QSpinBox.StepEnabledFlag:
         return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled

@@ -3,17 +3,18 @@
 from PySide6.QtWidgets import QFormLayout, QLayout, QRadioButton, QSpinBox, QWidget
 
 from core.arrays import Flags
-from core.messages import Refusal, note
+from core.messages import Refusal, note, phrase
 from core.plan import Plan
 from core.split import MarkedSplit, RandomSplit, Split, commonest_values, training_rows
 from core.table import Table
 from gui.dialogs.form import WorkingDialog
+from gui.language import tr
 from gui.notices import NoticeBox
 from gui.runner import Runner
 from gui.tables import on_one_line
 from gui.widgets import chooser, label, named, stack
 
-_WHY = (
+_WHY = phrase(
     "If the scaling learns from the rows that later test a model, the model has had a peek at "
     "them, and its score will look better than it is."
 )
@@ -21,32 +22,34 @@ _WHY = (
 
 class SplitDialog(WorkingDialog):
     def __init__(self, parent: QWidget, table: Table, plan: Plan, runner: Runner) -> None:
-        super().__init__(parent, "Train and test", "OK", runner)
+        super().__init__(parent, tr("Train and test"), tr("OK"), runner)
         self._table = table
         columns = [
             (on_one_line(column.name), position) for position, column in enumerate(plan.columns)
         ]
         random = plan.split if isinstance(plan.split, RandomSplit) else RandomSplit()
-        self._all = QRadioButton("Learn from all rows")
-        self._random = QRadioButton("Learn from a random share of the rows")
-        self._marked = QRadioButton("Learn from the rows with a given value")
+        self._all = QRadioButton(tr("Learn from all rows"))
+        self._random = QRadioButton(tr("Learn from a random share of the rows"))
+        self._marked = QRadioButton(tr("Learn from the rows with a given value"))
         self._percent = QSpinBox(minimum=1, maximum=99, value=random.percent, suffix="%")
         self._seed = QSpinBox(maximum=2**31 - 1)
         self._seed.setValue(random.seed)
-        self._stratify = chooser("Same share of each group in", [("no column", None), *columns])
+        self._stratify = chooser(
+            tr("Same share of each group in"), [(tr("no column"), None), *columns]
+        )
         self._stratify.setCurrentIndex(0 if random.stratify is None else random.stratify + 1)
-        self._column, self._value = chooser("Column", columns), chooser("Value")
+        self._column, self._value = chooser(tr("Column"), columns), chooser(tr("Value"))
         self._value.setEditable(True)
         self._outcome = NoticeBox()
 
-        seed = named(self._seed, "Seed (the same one picks the same rows)")
+        seed = named(self._seed, tr("Seed (the same one picks the same rows)"))
         self._forms = {
-            self._random: _form(named(self._percent, "Share"), self._stratify, seed),
+            self._random: _form(named(self._percent, tr("Share")), self._stratify, seed),
             self._marked: _form(self._column, self._value),
         }
         parts = [part for pair in self._forms.items() for part in pair]
         layout = stack(
-            label(_WHY, wrap=True),
+            label(tr(_WHY), wrap=True),
             self._all,
             *parts,
             self._outcome,
@@ -106,7 +109,7 @@ class SplitDialog(WorkingDialog):
     def _show_parts(self, training: Flags | None) -> None:
         rows = self._table.height
         count = rows if training is None else int(training.sum())
-        wording = "Training rows: {train:,}. Test rows: {test:,}. All of them are scaled."
+        wording = phrase("Training rows: {train:,}. Test rows: {test:,}. All of them are scaled.")
         self._outcome.show_messages([note(wording, train=count, test=rows - count)])
         self.confirm.setEnabled(True)
 

@@ -5,11 +5,13 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from core.guidance.advice import Advice, Purpose, advise, following
-from core.messages import note
+from core.messages import Figure, Joined, note, phrase
 from core.numbers import exact
+from core.preview import Preview
 from core.table import Table
 from gui.document import Document
 from gui.guide.page import GuidePage
+from gui.language import tr
 from gui.notices import NoticeBox
 from gui.tables import on_one_line
 from gui.widgets import STRETCH, button, chooser, label, one_line, row, stack, with_look
@@ -18,48 +20,65 @@ _ROWS_SHOWN = 100
 
 
 class AdvicePage(GuidePage):
-    title = "Advice"
+    title = phrase("Advice")
 
     def __init__(self, document: Document, table: Table) -> None:
         super().__init__(document, table)
         self._advice: dict[int, Advice] = {}
-        self._purpose = chooser("What is it for?", ((purpose.label, None) for purpose in Purpose))
+        self._purpose = chooser(
+            tr("What is it for?"), ((purpose.label, None) for purpose in Purpose)
+        )
         self._purpose.setMinimumWidth(200)
         self._purpose.activated.connect(self.refresh_when_ready)
         self._remark = label(look="muted", wrap=True)
-        self._accept = button("Use all suggestions", self._accept_all, "primary")
-        self._accept.setEnabled(False)
+        self._accept = button(tr("Use all suggestions"), self._accept_all, "primary")
+        self._answered: tuple[Preview, Purpose] | None = None
         self._rows: list[_Row] = []
         self._list = stack(STRETCH, spacing=7, margin=2)
         self._content = content = with_look(QFrame(), "canvas")
         content.setLayout(self._list)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(content)
-        top = row(label("What is it for?"), self._purpose, self._remark, self._accept, spacing=10)
+        top = row(
+            label(tr("What is it for?")), self._purpose, self._remark, self._accept, spacing=10
+        )
         top.setStretch(2, 1)
         self.setLayout(stack(top, scroller, self.notices, spacing=10, margin=12))
+        for signal in (document.plan_changed, document.files.changed, self._purpose.activated):
+            signal.connect(self._enable)
+        self._enable()
 
     def refresh(self) -> None:
-        purpose = list(Purpose)[self._purpose.currentIndex()]
-        self._remark.setText(purpose.remark)
-        self._accept.setEnabled(False)
+        preview, purpose = asked = self._question()
+        self._remark.setText(tr(purpose.remark))
         self._accept.setVisible(purpose is not Purpose.TREES)
-        self._content.setEnabled(False)  # until the rows are those of this purpose
-        self.work(
-            "Looking at the columns", partial(advise, self.document.preview, purpose), self._show
+        job = partial(advise, preview, purpose)
+        self.work(tr("Looking at the columns"), job, partial(self._show, asked))
+
+    def _question(self) -> tuple[Preview, Purpose]:
+        return self.document.preview, list(Purpose)[self._purpose.currentIndex()]
+
+    def _enable(self) -> None:
+        """Let no advice be taken that is about other settings, or another purpose."""
+        document = self.document
+        holds = (
+            self._answered == self._question() and document.is_current and not document.is_loading
         )
+        self._content.setEnabled(holds)
+        self._accept.setEnabled(holds and following(document.plan, self._advice) != document.plan)
 
     def _accept_all(self) -> None:
-        self.document.adopt("suggestions", following(self.document.plan, self._advice))
+        self.document.adopt(tr("suggestions"), following(self.document.plan, self._advice))
 
     def _declare(self, position: int, advice: Advice) -> None:
         plan = self.document.plan
         codes = (*plan[position].missing_codes, *(suspect.value for suspect in advice.suspects))
         self.document.declare_missing([position], codes)
 
-    def _show(self, advice: dict[int, Advice]) -> None:
+    def _show(self, asked: tuple[Preview, Purpose], advice: dict[int, Advice]) -> None:
         self._advice, plan = advice, self.document.plan
-        self._content.setEnabled(True)
+        self._answered = asked
+        self._enable()
         shown = sorted(sorted(advice, key=lambda p: not advice[p].suspects)[:_ROWS_SHOWN])
         while len(self._rows) < len(shown):
             self._rows.append(_Row())
@@ -69,15 +88,17 @@ class AdvicePage(GuidePage):
         for own, position in zip(self._rows, shown, strict=False):
             own.show_advice(plan[position].name, advice[position])
             if suspects := advice[position].suspects:
-                values = " and ".join(exact(suspect.value) for suspect in suspects)
+                values = Joined(
+                    [Figure(exact(suspect.value)) for suspect in suspects], phrase(" and ")
+                )
                 own.warnings.offer(
-                    f"Treat {values} as missing", partial(self._declare, position, advice[position])
+                    tr("Treat {values} as missing", values=values),
+                    partial(self._declare, position, advice[position]),
                 )
         is_followed = following(plan, advice) == plan
-        self._accept.setEnabled(not is_followed)
         messages = [note("Your settings follow these suggestions.")] * is_followed
         if len(advice) > len(shown):
-            wording = (
+            wording = phrase(
                 "{shown} of {count:,} columns are listed. The button uses the suggestions for all."
             )
             messages.append(note(wording, shown=len(shown), count=len(advice)))
@@ -100,7 +121,7 @@ class _Row(QWidget):
 
     def show_advice(self, name: str, advice: Advice) -> None:
         self._name.setText(on_one_line(name))
-        self._method.setText(advice.step.method.short_label if advice.step else "Leave it")
+        self._method.setText(tr(advice.step.method.short_label) if advice.step else tr("Leave it"))
         with_look(self._method, "after" if advice.step else "muted")
-        self._reason.setText(str(advice.reason))
+        self._reason.setText(tr(advice.reason))
         self.warnings.show_messages([suspect.message for suspect in advice.suspects])

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from core.arrays import Floats
 from core.guidance.comparison import COMPARED, Variant, compare
+from core.messages import phrase
 from core.numbers import figure
 from core.pairs import Cloud, cloud_of
 from core.preview import Preview
@@ -19,21 +20,24 @@ from core.table import Table
 from gui import theme
 from gui.document import Document
 from gui.guide.page import GuidePage
+from gui.language import tr
 from gui.plots.cloud import Density, own_spans
-from gui.plots.pane import Pane, bar_options, padded
+from gui.plots.pane import Pane, across_and_up, bar_options, padded
 from gui.widgets import STRETCH, button, label, row, stack
 
 _BINS, _DOTS, _ACROSS = 24, 1000, 4
 
 
 class ComparisonPage(GuidePage):
-    title = "Compare methods"
+    title = phrase("Compare methods")
 
     def __init__(self, document: Document, table: Table) -> None:
         super().__init__(document, table)
         scalable = document.plan.scalable
-        self._x = self.column_chooser("Column", scalable, document.current)
-        self._y = self.column_chooser("Against", [None, *scalable], None, "nothing (histograms)")
+        self._x = self.column_chooser(tr("Column"), scalable, document.current)
+        self._y = self.column_chooser(
+            tr("Against"), [None, *scalable], None, tr("nothing (histograms)")
+        )
         self.tiles = [_Tile(step, partial(self._choose, step)) for step in (None, *COMPARED)]
         grid = QGridLayout()
         grid.setSpacing(10)
@@ -44,16 +48,17 @@ class ComparisonPage(GuidePage):
             choice.setMinimumWidth(200)
             choice.activated.connect(self._start_afresh)
         key = label(
-            "Crosses are the outliers. The bulk is all the rest. Click a method to use it.", "muted"
+            tr("Crosses are the outliers. The bulk is all the rest. Click a method to use it."),
+            "muted",
         )
-        top = row(label("Column"), self._x, label("against"), self._y, STRETCH, key)
+        top = row(label(tr("Column")), self._x, label(tr("against")), self._y, STRETCH, key)
         layout = stack(top, grid, self.notices, spacing=10, margin=12)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
     def refresh(self) -> None:
         job = partial(_compared, self.table, self.document.preview, self._positions())
-        self.work("Comparing", job, self._show)
+        self.work(tr("Comparing"), job, self._show)
 
     def _start_afresh(self) -> None:
         for tile in self.tiles:
@@ -66,7 +71,7 @@ class ComparisonPage(GuidePage):
     def _choose(self, step: Step | None) -> None:
         self.document.select(self._positions()[0])
         self.document.edit(
-            "change of method",
+            tr("change of method"),
             self._positions(),
             lambda column: column.with_steps((step,)) if step else column.with_tick(False),
         )
@@ -80,10 +85,10 @@ class ComparisonPage(GuidePage):
 
 class _Tile:
     def __init__(self, step: Step | None, choose: Callable[[], None]) -> None:
-        name = step.method.short_label if step else "Unscaled"
+        name = tr(step.method.short_label) if step else tr("Unscaled")
         self.pane = Pane("after" if step else "before", name)
         self._use = button("", choose, "link")
-        self._use.setAccessibleName(f"Use {name}")
+        self._use.setAccessibleName(tr("Use {name}", name=name))
         self.pane.heading.addWidget(self._use)
         self.pane.view.setCursor(Qt.CursorShape.PointingHandCursor)
         self.pane.view.scene().sigMouseClicked.connect(lambda _: self._use.click())
@@ -93,19 +98,20 @@ class _Tile:
         self._outliers = self.pane.add(pg.ScatterPlotItem(symbol="x", size=8, pen=None))
 
     def draw(self, variant: Variant, cloud: Cloud | None, in_use: bool) -> None:
-        self._use.setText("✓ In use" if in_use else "Use" * variant.works)
+        self._use.setText(tr("✓ In use") if in_use else tr("Use") * variant.works)
         self._use.setEnabled(variant.works and not in_use)
         if not variant.works:
             errors = (m for own in variant.columns for m in own.notices if m.is_error)
-            self.pane.show_message(
-                str(next(errors, "There is nothing to draw.")).partition(" Or ")[0]
-            )
+            reason = next(errors, phrase("There is nothing to draw."))
+            self.pane.show_message(tr(reason, way_out=""))  # a tile offers no way to leave blanks
             return
         is_pair = len(variant.columns) == 2
         self._bars.setVisible(not is_pair)
         self._dots.setVisible(is_pair)
-        bulks = (_span(variant.bulk(index)) for index in range(len(variant.columns)))
-        self.pane.caption.setText("Bulk: " + ("→ {}   ↑ {}" if is_pair else "{}").format(*bulks))
+        bulks = [_span(variant.bulk(index)) for index in range(len(variant.columns))]
+        self.pane.caption.setText(
+            tr("Bulk: {span}", span=across_and_up(*bulks) if is_pair else bulks[0])
+        )
         self._density.draw(cloud, [self.pane.fill])
         if is_pair:
             self._draw_pair(variant, cloud)
@@ -127,7 +133,7 @@ class _Tile:
 
     def _draw_pair(self, variant: Variant, cloud: Cloud | None) -> None:
         if cloud is None:
-            self.pane.show_message("No row has both numbers.")
+            self.pane.show_message(tr("No row has both numbers."))
             return
         x, y = (own.column.values[cloud.rows] for own in variant.columns)
         far = variant.is_outlier(0, x) | variant.is_outlier(1, y)
@@ -149,4 +155,5 @@ def _compared(
 
 
 def _span(ends: Floats) -> str:
-    return " to ".join(figure(end, np.ptp(ends), digits=3) for end in ends)
+    low, high = (figure(end, np.ptp(ends), digits=3) for end in ends)
+    return tr("{low} to {high}", low=low, high=high)

@@ -4,15 +4,16 @@ import numpy as np
 import pyqtgraph as pg
 
 from core.guidance.descent import MOST_STEPS, Descent, descend_both, telling_pair
-from core.messages import excerpt, note
+from core.messages import excerpt, phrase
 from core.table import Table
 from gui import theme
 from gui.document import Document
 from gui.guide.page import GuidePage
-from gui.plots.pane import Pane, padded
+from gui.language import tr
+from gui.plots.pane import Pane, across_and_up, padded
 from gui.widgets import label, row, stack
 
-_STORY = (
+_STORY = phrase(
     "Many models learn by walking downhill to the smallest error, at the star. The rings join "
     "points of equal error. Columns of unequal size make a narrow valley, where the walk bounces "
     "from side to side. Both walks start from the same guess, each with its best step size."
@@ -20,7 +21,7 @@ _STORY = (
 
 
 class DescentPage(GuidePage):
-    title = "Why it matters"
+    title = phrase("Why it matters")
 
     def __init__(self, document: Document, table: Table) -> None:
         super().__init__(document, table)
@@ -29,7 +30,9 @@ class DescentPage(GuidePage):
         pair = telling_pair(document.preview, target) or (None, None)
         self._choices = [
             self.column_chooser(name, plan.scalable, first)
-            for name, first in zip(("Predict", "from", "and"), (target, *pair), strict=True)
+            for name, first in zip(
+                (tr("Predict"), tr("from"), tr("and")), (target, *pair), strict=True
+            )
         ]
         top = row()
         for choice in self._choices:
@@ -38,7 +41,9 @@ class DescentPage(GuidePage):
             choice.activated.connect(self.refresh_when_ready)
         self.walks = _Walk(Pane("before")), _Walk(Pane("after"))
         panes = row(*(walk.pane for walk in self.walks), spacing=14)
-        layout = stack(top, label(_STORY, wrap=True), panes, self.notices, spacing=10, margin=12)
+        layout = stack(
+            top, label(tr(_STORY), wrap=True), panes, self.notices, spacing=10, margin=12
+        )
         layout.setStretch(2, 1)
         self.setLayout(layout)
 
@@ -48,14 +53,17 @@ class DescentPage(GuidePage):
         for walk in self.walks:
             walk.pane.subtitle.setText("")
             walk.pane.show_message("")
-        self.work("Walking downhill", lambda _: descend_both(preview, x, y, target), self._show)
+        self.work(tr("Walking downhill"), lambda _: descend_both(preview, x, y, target), self._show)
 
     def _show(self, descents: tuple[Descent, Descent]) -> None:
         self.notices.hide()
-        x, y = (excerpt(choice.currentText(), 22) for choice in self._choices[1:])
+        x, y = (
+            tr("the weight of {column}", column=excerpt(choice.currentText(), 22))
+            for choice in self._choices[1:]
+        )
         for walk, descent in zip(self.walks, descents, strict=True):
             walk.draw(descent)
-            walk.pane.caption.setText(f"→ the weight of {x}     ↑ the weight of {y}")
+            walk.pane.caption.setText(across_and_up(x, y))
 
 
 class _Walk:
@@ -81,8 +89,8 @@ class _Walk:
             *(padded(*ends) for ends in zip(start, beyond, descent.path[1], strict=True))
         )
         if descent.steps is None:
-            pane.subtitle.setText(f"has not arrived after {MOST_STEPS:,} steps")
+            pane.subtitle.setText(tr("has not arrived after {limit:,} steps", limit=MOST_STEPS))
         else:
             pane.subtitle.setText(
-                str(note(("arrives in 1 step", "arrives in {count:,} steps"), count=descent.steps))
+                tr(("arrives in 1 step", "arrives in {count:,} steps"), count=descent.steps)
             )

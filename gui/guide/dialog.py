@@ -10,28 +10,29 @@ from gui.guide.advice import AdvicePage
 from gui.guide.comparison import ComparisonPage
 from gui.guide.descent import DescentPage
 from gui.guide.trial import TrialPage
+from gui.language import tr
 from gui.widgets import button, label, named, row, stack
 
 
 class GuideDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document, table: Table) -> None:
-        super().__init__(parent, "Which method should I use?", "Close")
+        super().__init__(parent, tr("Which method should I use?"), tr("Close"))
         self._runner = document.files
         self.pages = [
             kind(document, table) for kind in (AdvicePage, ComparisonPage, TrialPage, DescentPage)
         ]
-        self.tabs = named(QTabWidget(), "Guide")
+        self.tabs = named(QTabWidget(), tr("Guide"))
         for page in self.pages:
-            self.tabs.addTab(page, page.title)
-        self._doing, self._bar = label(), named(QProgressBar(textVisible=False), "Progress")
+            self.tabs.addTab(page, tr(page.title))
+        self._doing, self._bar = label(), named(QProgressBar(textVisible=False), tr("Progress"))
         self._job = QWidget()
         self._job.setLayout(
-            row(self._doing, self._bar, button("Cancel", self._runner.cancel, "link"))
+            row(self._doing, self._bar, button(tr("Cancel"), self._runner.cancel, "link"))
         )
         self.way_out.hide()
         # Earlier steps may have changed the table itself, so only those made here can be undone.
         self._history, self._first_step = document.history, document.history.index()
-        self._undo = button("Undo", document.undo)
+        self._undo = button(tr("Undo"), document.undo)
         self._undo.setShortcut(QKeySequence.StandardKey.Undo)
         self.buttons.insertWidget(1, self._undo)
         self._history.indexChanged.connect(self._show_undo)

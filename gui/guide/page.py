@@ -6,7 +6,7 @@ from typing import TypeVar
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from core.messages import Refusal
+from core.messages import Message, Refusal
 from core.progress import Progress
 from core.table import Table
 from gui.document import Document
@@ -21,7 +21,7 @@ _Result = TypeVar("_Result")
 class GuidePage(QWidget):
     """Works only while it shows. A result reaches it only if it is of the latest request."""
 
-    title: str
+    title: Message
 
     def __init__(self, document: Document, table: Table) -> None:
         super().__init__()

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from core.guidance.structure import Structure
 from core.guidance.trials import Trial
+from core.messages import Message
 from gui import theme
+from gui.language import tr
 from gui.plots.cloud import SHAPES
 from gui.plots.pane import Pane, padded
 from gui.widgets import row
@@ -27,7 +29,11 @@ class ScoresView(Pane):
     def draw(self, trial: Trial) -> None:
         scores, colours = trial.scores, theme.colours()
         levels, count = -np.arange(len(scores), dtype=float), len(scores[0].folds)
-        factor, unit = (100, "{:.1f}%") if trial.classes else (1, "{:.3f}")
+        factor, unit = (
+            (100, Message("{label}: {mean:.1f}%"))
+            if trial.classes
+            else (1, Message("{label}: {mean:.3f}"))
+        )
         means, sds = (
             factor * np.array([getattr(s, key) for s in scores]) for key in ("mean", "sd")
         )
@@ -48,14 +54,17 @@ class ScoresView(Pane):
         )
         self._means.setData(means, levels, brush=colours.text)
         self.name_rows(
-            [f"{s.label}: {unit.format(m)}" for s, m in zip(scores, means, strict=True)], 240
+            [tr(unit, label=s.label, mean=m) for s, m in zip(scores, means, strict=True)], 240
         )
         self.show_plot(
             padded(folds.min(), folds.max(), ends.min(), ends.max()), (0.4 - len(scores), 0.6)
         )
-        measure = "Right answers, in %" if trial.classes else "R², where 1 is perfect"
+        measure = tr("Right answers, in %") if trial.classes else tr("R², where 1 is perfect")
         self.caption.setText(
-            f"{measure}. Diamond: the mean. Line: one SD either way. Dots: the single runs."
+            tr(
+                "{measure}. Diamond: the mean. Line: one SD either way. Dots: the single runs.",
+                measure=measure,
+            )
         )
 
 
@@ -70,7 +79,7 @@ class StructureView(QWidget):
             for pane in self._panes
         ]
         self._shares = Pane("after", "")
-        self._shares.subtitle.setText("Each column's share, in %")
+        self._shares.subtitle.setText(tr("Each column's share, in %"))
         self._bars = [
             self._shares.add(pg.BarGraphItem(x0=[], x1=[], y0=[], y1=[])) for _ in range(2)
         ]
@@ -94,7 +103,10 @@ class StructureView(QWidget):
                 pane.plot.getAxis(edge).setStyle(showValues=False)
             pane.show_plot(padded(xs.min(), xs.max()), padded(ys.min(), ys.max()))
             pane.caption.setText(
-                f"The first two components, with {picture.explained:.0%} of the variance"
+                tr(
+                    "The first two components, with {explained:.0%} of the variance",
+                    explained=picture.explained,
+                )
             )
 
         largest = np.argsort(-np.maximum(*(picture.shares for picture in pictures)))[:_SHARES_SHOWN]
@@ -115,5 +127,6 @@ class StructureView(QWidget):
         self._shares.show_plot((0, 102), (0.4 - len(largest), 0.6))
         hidden = len(structure.names) - len(largest)
         self._shares.caption.setText(
-            "Orange: before. Blue: after." + f" {hidden:,} smaller ones not shown." * bool(hidden)
+            tr("Orange: before. Blue: after.")
+            + (" " + tr("{count:,} smaller ones not shown.", count=hidden)) * bool(hidden)
         )

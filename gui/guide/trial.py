@@ -7,20 +7,22 @@ from PySide6.QtWidgets import QSpinBox, QStackedWidget
 from core.guidance.dataset import holds_classes
 from core.guidance.structure import MODELS_WITHOUT_TARGET, Structure, look_at
 from core.guidance.trials import MODELS, Trial, try_model
+from core.messages import phrase
 from core.pairs import could_label
 from core.table import Table
 from gui.document import Document
 from gui.guide.page import GuidePage
 from gui.guide.results import ScoresView, StructureView
+from gui.language import tr
 from gui.widgets import STRETCH, button, chooser, label, named, row, stack
 
-_INVITATION = (
+_INVITATION = phrase(
     "Choose what to predict and a model, then press Run. The ticked columns are its inputs."
 )
 
 
 class TrialPage(GuidePage):
-    title = "Try it on a model"
+    title = phrase("Try it on a model")
 
     def __init__(self, document: Document, table: Table) -> None:
         super().__init__(document, table)
@@ -29,12 +31,12 @@ class TrialPage(GuidePage):
         last = table.width - 1
         likely = last if plan[last].can_be_scaled or could_label(table.columns[last]) else None
         self._target = self.column_chooser(
-            "Predict", [None, *range(table.width)], likely, "nothing"
+            tr("Predict"), [None, *range(table.width)], likely, tr("nothing")
         )
-        self._task = chooser("As", [("classes", True), ("numbers", False)])
-        self._model = chooser("Model")
+        self._task = chooser(tr("As"), [(tr("classes"), True), (tr("numbers"), False)])
+        self._model = chooser(tr("Model"))
         self._clusters = named(
-            QSpinBox(minimum=2, maximum=7, value=3, suffix=" clusters"), "Clusters"
+            QSpinBox(minimum=2, maximum=7, value=3, suffix=" " + tr("clusters")), tr("Clusters")
         )
         self.verdict = label(look="lead", wrap=True)
         self.scores, self.structure = ScoresView(), StructureView()
@@ -43,12 +45,12 @@ class TrialPage(GuidePage):
         self._views.addWidget(self.structure)
         for choice in (self._target, self._model):
             choice.setMinimumWidth(220)
-        run = button("Run", self._run, "primary")
+        run = button(tr("Run"), self._run, "primary")
         top = row(
-            label("Predict"),
+            label(tr("Predict")),
             self._target,
             self._task,
-            label("with"),
+            label(tr("with")),
             self._model,
             self._clusters,
             run,
@@ -69,7 +71,7 @@ class TrialPage(GuidePage):
         target, chosen = self._target.currentData(), self._model.currentData()
         self._model.clear()
         for model, name in (MODELS_WITHOUT_TARGET if target is None else MODELS).items():
-            self._model.addItem(name, model)
+            self._model.addItem(tr(name), model)
         self._model.setCurrentIndex(max(self._model.findData(chosen), 0))
         self._task.setVisible(target is not None)
         if target is not None:
@@ -85,13 +87,13 @@ class TrialPage(GuidePage):
         self._clusters.setVisible(self._model.currentData() == "kmeans")
         self.verdict.setText("")
         self.notices.hide()
-        self.scores.show_message(_INVITATION)
+        self.scores.show_message(tr(_INVITATION))
         self._views.setCurrentWidget(self.scores)
 
     def _show_state(self) -> None:
         is_running = self.document.files.job is not None
         self.scores.message.setText(
-            "Running. Leaving this page stops it." if is_running else _INVITATION
+            tr("Running. Leaving this page stops it.") if is_running else tr(_INVITATION)
         )
 
     def _run(self) -> None:
@@ -103,19 +105,19 @@ class TrialPage(GuidePage):
         )
         if target is None:
             self.work(
-                "Trying the model",
+                tr("Trying the model"),
                 partial(look_at, self.table, plan, model, self._clusters.value()),
                 self._show,
             )
         else:
             self.work(
-                "Trying the model",
+                tr("Trying the model"),
                 partial(try_model, self.table, plan, target, model, self._task.currentData()),
                 self._show,
             )
 
     def _show(self, outcome: Trial | Structure) -> None:
-        self.verdict.setText(" ".join(map(str, outcome.verdict)))
+        self.verdict.setText(" ".join(map(tr, outcome.verdict)))
         how = [outcome.how] if isinstance(outcome, Trial) else []
         self.notices.show_messages([*how, *outcome.notices])
         if isinstance(outcome, Trial):

@@ -2,29 +2,32 @@
 
 from itertools import islice
 
-from PySide6.QtCore import QAbstractTableModel, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QColor
 
-from core.messages import Message
+from core.messages import Message, note, phrase
+from core.methods import METHODS
 from core.plan import ColumnPlan, Plan
 from core.preview import Preview
 from core.roles import Role
 from gui import theme
 from gui.document import Document
+from gui.language import tr
 from gui.notices import severity_icon
 from gui.tables import ROOT, Index, on_one_line
 from gui.widgets import tooltip
 
 NAME, METHOD = range(2)
 _ROWS_ANNOUNCED = 50
+_NOT_SCALED = phrase("not scaled")
 _Role = Qt.ItemDataRole
 
 
 class ColumnModel(QAbstractTableModel):
     restyled = Signal()  # too many rows changed to announce each: a view would visit them all
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
         self._document = document
         self._drawn = document.plan, document.preview
         document.plan_changed.connect(self._refresh)
@@ -65,7 +68,9 @@ class ColumnModel(QAbstractTableModel):
                 return QColor(theme.colours().after)
             case _Role.ToolTipRole:
                 reason = [] if column.role is Role.MEASUREMENT else [column.role.reason]
-                return tooltip("\n".join([column.name, *reason, *map(str, self._notices(index))]))
+                return tooltip(
+                    "\n".join([column.name, *map(tr, reason), *map(tr, self._notices(index))])
+                )
         return None
 
     def setData(self, index: Index, value: object, role: int = _Role.EditRole) -> bool:
@@ -75,7 +80,7 @@ class ColumnModel(QAbstractTableModel):
         ticked, selected = Qt.CheckState(value) == Qt.CheckState.Checked, self._document.selected
         positions = selected if index.row() in selected else [index.row()]
         self._document.edit(
-            "tick" if ticked else "untick", positions, lambda c: c.with_tick(ticked)
+            tr("tick") if ticked else tr("untick"), positions, lambda c: c.with_tick(ticked)
         )
         return True
 
@@ -102,6 +107,12 @@ class ColumnModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(position, NAME), self.index(position, METHOD))
 
 
+def usual_statuses() -> list[str]:
+    """Give the texts that the second column must have room for."""
+    labels = [*(role.label for role in Role), *(own.short_label for own in METHODS.values())]
+    return [tr(own) for own in (*labels, _NOT_SCALED) if own != Role.MEASUREMENT.label]
+
+
 def _look(plan: Plan, preview: Preview, position: int) -> tuple[object, ...]:
     column, severities = plan[position], {own.severity for own in _notices(preview, position)}
     status = _status(column, plan.backwards)
@@ -115,8 +126,10 @@ def _notices(preview: Preview, position: int) -> tuple[Message, ...]:
 
 def _status(column: ColumnPlan, backwards: bool) -> str:
     if backwards and column.can_be_scaled:
-        return "undone" if column.ticked else "as it is"
+        return tr("undone") if column.ticked else tr("as it is")
     if column.ticked:
         count = len(column.steps)
-        return column.steps[0].method.short_label if count == 1 else f"{count} steps"
-    return "not scaled" if column.role is Role.MEASUREMENT else column.role.label
+        return tr(
+            column.steps[0].method.short_label if count == 1 else note("{count} steps", count=count)
+        )
+    return tr(_NOT_SCALED) if column.role is Role.MEASUREMENT else tr(column.role.label)

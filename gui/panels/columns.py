@@ -4,7 +4,8 @@ from PySide6.QtCore import QItemSelectionModel, QSize, QSortFilterProxyModel, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
 
 from gui.document import Document
-from gui.panels.column_model import METHOD, NAME, ColumnModel
+from gui.language import tr
+from gui.panels.column_model import METHOD, NAME, ColumnModel, usual_statuses
 from gui.widgets import STRETCH, LiveField, button, label, named, row, stack
 
 _Select = QItemSelectionModel.SelectionFlag
@@ -15,26 +16,26 @@ class ColumnsPanel(QWidget):
         super().__init__()
         self._document = document
         self._following = False  # the list is being set from the document, not by the user
-        self._model = ColumnModel(document)
+        self._model = ColumnModel(document, self)
         self._found = QSortFilterProxyModel(self)
         self._found.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self._found.setDynamicSortFilter(False)
         self._found.setSourceModel(self._model)
 
-        self.search = named(LiveField(placeholderText="Search"), "Search the columns")
+        self.search = named(LiveField(placeholderText=tr("Search")), tr("Search the columns"))
         self.search.setClearButtonEnabled(True)
         self.view = self._list()
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 34)
         self._tally = label(look="muted")
         self.setLayout(
             stack(
-                row(label("Columns", "heading"), STRETCH, self._tally),
+                row(label(tr("Columns"), "heading"), STRETCH, self._tally),
                 self.search,
                 self.view,
-                label("Ctrl-click to select several.", "muted", wrap=True),
+                label(tr("Ctrl-click to select several."), "muted", wrap=True),
                 row(
-                    button("Tick all", lambda: self._tick(True)),
-                    button("Tick none", lambda: self._tick(False)),
+                    button(tr("Tick all"), lambda: self._tick(True)),
+                    button(tr("Tick none"), lambda: self._tick(False)),
                 ),
             )
         )
@@ -49,7 +50,7 @@ class ColumnsPanel(QWidget):
         document.selection_changed.connect(self._show_selection)
 
     def _list(self) -> QTreeView:
-        view = named(QTreeView(headerHidden=True, rootIsDecorated=False), "Columns")
+        view = named(QTreeView(headerHidden=True, rootIsDecorated=False), tr("Columns"))
         view.setModel(self._found)
         view.setUniformRowHeights(True)
         view.setAllColumnsShowFocus(True)
@@ -60,14 +61,16 @@ class ColumnsPanel(QWidget):
         header = view.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        header.resizeSection(METHOD, self.fontMetrics().horizontalAdvance("Yeo-Johnson") + 20)
+        header.resizeSection(
+            METHOD, max(map(self.fontMetrics().horizontalAdvance, usual_statuses())) + 20
+        )
         return view
 
     def _tick(self, ticked: bool) -> None:
         """Tick or untick the columns that the search shows."""
         found = (self._position(line) for line in range(self._found.rowCount()))
         self._document.edit(
-            "tick all" if ticked else "tick none", found, lambda c: c.with_tick(ticked)
+            tr("tick all") if ticked else tr("tick none"), found, lambda c: c.with_tick(ticked)
         )
 
     def _position(self, line: int) -> int:
@@ -101,7 +104,9 @@ class ColumnsPanel(QWidget):
 
     def _show_tally(self) -> None:
         plan = self._document.plan
-        self._tally.setText(f"{len(plan.ticked):,} of {len(plan.columns):,} ticked")
+        self._tally.setText(
+            tr("{count:,} of {total:,} ticked", count=len(plan.ticked), total=len(plan.columns))
+        )
 
     def _show_selection(self) -> None:
         if self._document.table is None or self._selected() == self._document.selected:

@@ -7,9 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from core.arrays import ALL
+from core.messages import phrase
 from gui.document import Document
+from gui.language import tr
 from gui.outputs import copy_cells
-from gui.panels.data_model import DataModel, Mode
+from gui.panels.data_model import TEST_ROW, DataModel, Mode
 from gui.tables import table_view
 from gui.widgets import STRETCH, button, label, row, stack, tooltip
 
@@ -20,24 +22,24 @@ class DataPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._model = DataModel(document)
-        self.view = table_view(self._model, "Data")
+        self._model = DataModel(document, self)
+        self.view = table_view(self._model, tr("Data"))
         header = self.view.horizontalHeader()
         header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header.sectionClicked.connect(lambda own: document.select(self._model.slots[own].position))
 
         self._modes = modes = QButtonGroup(self)
         for mode in Mode:
-            choice = button(mode.value, partial(self._model.set_mode, mode))
+            choice = button(tr(mode.value), partial(self._model.set_mode, mode))
             choice.setCheckable(True)
             choice.setChecked(mode is self._model.mode)
             modes.addButton(choice)
-        copy = button("Copy", self.copy, "link")
-        copy.setAccessibleName("Copy the data")
+        copy = button(tr("Copy"), self.copy, "link")
+        copy.setAccessibleName(tr("Copy the data"))
         copy.setToolTip(
-            tooltip("Copy the selected cells, or else the whole table, in full precision.")
+            tooltip(tr("Copy the selected cells, or else the whole table, in full precision."))
         )
-        bar = row(label("Data", "heading"), *modes.buttons(), STRETCH, copy, spacing=4)
+        bar = row(label(tr("Data"), "heading"), *modes.buttons(), STRETCH, copy, spacing=4)
         bar.insertSpacing(1, 6)
         self.setLayout(stack(bar, self.view, spacing=4))
 
@@ -60,16 +62,18 @@ class DataPanel(QWidget):
     def _name_modes(self) -> None:
         backwards = self._document.plan.backwards
         names = (
-            ("As opened", "Turned back") if backwards else (Mode.ORIGINAL.value, Mode.SCALED.value)
+            (phrase("As opened"), phrase("Turned back"))
+            if backwards
+            else (Mode.ORIGINAL.value, Mode.SCALED.value)
         )
         for choice, name in zip(self._modes.buttons(), names, strict=False):
-            choice.setText(name)
+            choice.setText(tr(name))
 
     def _fit_columns(self) -> None:
         """Size columns by their titles and first cells. Measuring every row would take seconds."""
         measure, model = self.fontMetrics().horizontalAdvance, self._model
         table, has_parts = self._document.table, self._document.preview.training is not None
-        widest_row = f"{table.cells.index[-1]} test" if table and has_parts else ""
+        widest_row = tr(TEST_ROW, row=table.cells.index[-1]) if table and has_parts else ""
         self.view.verticalHeader().setMinimumWidth(measure(widest_row) + 16)
         for column in range(min(model.columnCount(), _COLUMNS_FITTED)):
             cells = (model.index(line, column).data() for line in range(min(model.rowCount(), 12)))

@@ -4,24 +4,27 @@ import math
 from enum import Enum
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor
 
 from core.column_preview import ColumnPreview
+from core.messages import phrase
 from core.numbers import aligned
 from gui import theme
 from gui.document import Document
+from gui.language import tr
 from gui.tables import ROOT, Index, PagedCells, on_one_line
 from gui.widgets import tooltip
 
 _Role = Qt.ItemDataRole
+TEST_ROW = phrase("{row} test")
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class Mode(Enum):
-    ORIGINAL = "Original"
-    SCALED = "Scaled"
-    BOTH = "Both"
+    ORIGINAL = phrase("Original")
+    SCALED = phrase("Scaled")
+    BOTH = phrase("Both")
 
 
 class Slot(NamedTuple):
@@ -38,8 +41,8 @@ class _Cell(NamedTuple):
 
 
 class DataModel(QAbstractTableModel):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
         self._document = document
         self._cells = PagedCells(self._page)
         self.mode = Mode.BOTH
@@ -88,8 +91,10 @@ class DataModel(QAbstractTableModel):
         if table and orientation == Qt.Orientation.Vertical:
             # Rows go by their numbers in the file, as they do in every message.
             training = self._document.preview.training
-            part = " test" if training is not None and not training[section] else ""
-            return f"{table.cells.index[section]}{part}" if role == _Role.DisplayRole else None
+            if role != _Role.DisplayRole:
+                return None
+            row = table.cells.index[section]
+            return str(row) if training is None or training[section] else tr(TEST_ROW, row=row)
         if section >= len(self.slots):
             return None
         match role:
@@ -160,7 +165,7 @@ class DataModel(QAbstractTableModel):
             self._cells.forget(range(changed[0], changed[-1] + 1))
             last = self.index(self.rowCount() - 1, changed[-1])
             self.dataChanged.emit(self.index(0, changed[0]), last)
-        if new.plan.names != old.plan.names:
+        if (new.plan.names, new.plan.backwards) != (old.plan.names, old.plan.backwards):
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.slots) - 1)
 
 

@@ -5,8 +5,10 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
+from core.messages import Figure
 from core.methods import Choice, Number, Parameter, Switch
 from core.numbers import exact, read_typed_number
+from gui.language import editable, tr
 from gui.widgets import (
     STRETCH,
     LiveField,
@@ -29,7 +31,7 @@ class Editor(QWidget):
 
     def __init__(self, parameter: Parameter) -> None:
         super().__init__()
-        self.setToolTip(tooltip(parameter.help))
+        self.setToolTip(tooltip(tr(parameter.help)))
 
     def show_value(self, value: Any) -> None:
         raise NotImplementedError
@@ -48,7 +50,7 @@ def editor_for(parameter: Parameter) -> Editor:
 class _SwitchEditor(Editor):
     def __init__(self, parameter: Switch) -> None:
         super().__init__(parameter)
-        self._box = QCheckBox(parameter.label)
+        self._box = QCheckBox(tr(parameter.label))
         self._box.clicked.connect(lambda checked: self.edited.emit(checked, False))
         self.setLayout(row(self._box))
 
@@ -59,10 +61,10 @@ class _SwitchEditor(Editor):
 class _ChoiceEditor(Editor):
     def __init__(self, parameter: Choice) -> None:
         super().__init__(parameter)
-        self._list = chooser(parameter.label, ((t, v) for v, t in parameter.options.items()))
+        self._list = chooser(tr(parameter.label), ((t, v) for v, t in parameter.options.items()))
         ignore_wheel(self._list)
         self._list.activated.connect(lambda: self.edited.emit(self._list.currentData(), False))
-        layout = row(label(parameter.label), self._list)
+        layout = row(label(tr(parameter.label)), self._list)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -76,13 +78,14 @@ class _NumberEditor(Editor):
     def __init__(self, parameter: Number) -> None:
         super().__init__(parameter)
         self._notch, self._value = parameter.notch, parameter.default
-        self._slider = named(QSlider(Qt.Orientation.Horizontal), parameter.label)
+        self._slider = named(QSlider(Qt.Orientation.Horizontal), tr(parameter.label))
         self._slider.setRange(*(round(end / self._notch) for end in parameter.slider))
-        self._field = named(LiveField(), parameter.label)
+        self._field = named(LiveField(), tr(parameter.label))
+        self._field.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self._field.setMaximumWidth(84)
         self._field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setLayout(
-            stack(row(label(parameter.label), STRETCH, self._field), self._slider, spacing=0)
+            stack(row(label(tr(parameter.label)), STRETCH, self._field), self._slider, spacing=0)
         )
 
         ignore_wheel(self._slider)
@@ -94,14 +97,14 @@ class _NumberEditor(Editor):
 
     def show_value(self, value: float) -> None:
         changed, self._value = value != self._value, value
-        if self._field.text() == exact(value) and not changed:
+        if self._field.text() == _written(value) and not changed:
             return
         with QSignalBlocker(self._slider):
             ends = self._slider.minimum(), self._slider.maximum()
             self._slider.setValue(round(min(max(value / self._notch, ends[0]), ends[1])))
         half_typed = self._field.hasFocus() and self._field.isModified() and not changed
         if read_typed_number(self._field.text()) != value and not half_typed:
-            self._field.setText(exact(value))
+            self._field.setText(_written(value))
             with_look(self._field, "")
 
     def _slid(self, notches: int) -> None:
@@ -109,11 +112,15 @@ class _NumberEditor(Editor):
 
     def _typed(self, text: str) -> None:
         value = read_typed_number(text)
-        with_look(self._field, "invalid" if value is None and text.strip("+-−., ") else "")
+        with_look(self._field, "invalid" if value is None and text.strip("+-−.,٫ ") else "")
         if value is not None:
             self.edited.emit(value, True)
 
     def _typing_ended(self) -> None:
-        self._field.setText(exact(self._value))  # shows how the typing was understood
+        self._field.setText(_written(self._value))  # shows how the typing was understood
         with_look(self._field, "")
         self.settled.emit()
+
+
+def _written(value: float) -> str:
+    return editable(Figure(exact(value)))

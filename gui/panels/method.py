@@ -6,11 +6,12 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QScrollArea, QSizePolicy, QWidget
 
-from core.messages import Message, excerpt, first_few
+from core.messages import Message, excerpt, first_few, note, phrase
 from core.methods import MAIN_METHODS, METHODS, Method, Parameter
 from core.plan import ColumnPlan
 from core.step import MAX_STEPS, Step
 from gui.document import Document
+from gui.language import tr
 from gui.panels.method_menu import fill_method_menu
 from gui.panels.method_page import MethodPage
 from gui.panels.steps import StepList
@@ -36,15 +37,15 @@ class MethodPanel(QWidget):
         self._page_places = stack()
         self._choice: tuple[Method | None, bool] | None = None
         self.menu = QMenu(self)
-        self._more = button("More methods…", self._offer_more, "link")
-        self._add = button("Add a step…", self._offer_step, "link")
+        self._more = button(tr("More methods…"), self._offer_more, "link")
+        self._add = button(tr("Add a step…"), self._offer_step, "link")
         self._reset = button(
-            "Reset", lambda: self._edit_step("reset", lambda own: Step.of(own.method))
+            tr("Reset"), lambda: self._edit_step(tr("reset"), lambda own: Step.of(own.method))
         )
-        self._reset.setToolTip(tooltip("Put this method's settings back to their defaults."))
+        self._reset.setToolTip(tooltip(tr("Put this method's settings back to their defaults.")))
         self._spread = button("", self._use_for_all)
         self._learning = named(
-            button("", self.split_requested.emit, "link"), "Choose the rows to learn from"
+            button("", self.split_requested.emit, "link"), tr("Choose the rows to learn from")
         )
         self._lay_out()
 
@@ -61,8 +62,8 @@ class MethodPanel(QWidget):
         radio.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _radio(self, method: Method) -> QRadioButton:
-        radio = QRadioButton(method.label)
-        radio.setToolTip(tooltip(method.summary))
+        radio = QRadioButton(tr(method.label))
+        radio.setToolTip(tooltip(tr(method.summary)))
         radio.clicked.connect(lambda: self._choose(method))
         radio.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self._group.addButton(radio)
@@ -81,7 +82,7 @@ class MethodPanel(QWidget):
         footer = row(self._reset, self._spread)
         footer.setStretch(1, 1)
         self.setLayout(
-            stack(label("Method", "heading"), self._subject, scroller, self._learning, footer)
+            stack(label(tr("Method"), "heading"), self._subject, scroller, self._learning, footer)
         )
 
     def _targets(self) -> list[int]:
@@ -118,31 +119,31 @@ class MethodPanel(QWidget):
             return step if step.method is method else Step.of(method)
 
         if self._shared_steps():
-            self._edit_step("change of method", using)
+            self._edit_step(tr("change of method"), using)
         else:
-            self._edit("change of method", lambda steps: (using(steps[0]),))
+            self._edit(tr("change of method"), lambda steps: (using(steps[0]),))
 
     def _set_parameter(self, parameter: Parameter, value: object, continuing: bool) -> None:
-        text = f"change of “{parameter.label}”"
+        text = tr("change of “{setting}”", setting=parameter.label)
         self._edit_step(text, lambda step: step.having(parameter.key, value), continuing=continuing)
 
     def _add_step(self, method: Method) -> None:
         self._place = len(self._shared_steps())
-        self._edit("added step", lambda steps: (*steps, Step.of(method)))
+        self._edit(tr("added step"), lambda steps: (*steps, Step.of(method)))
 
     def _remove_step(self) -> None:
         at = self._place
-        self._edit("removed step", lambda steps: steps[:at] + steps[at + 1 :])
+        self._edit(tr("removed step"), lambda steps: steps[:at] + steps[at + 1 :])
 
     def _move_step(self, by: int) -> None:
         at = min(self._place, self._place + by)
         self._place += by
-        self._edit("moved step", lambda own: (*own[:at], own[at + 1], own[at], *own[at + 2 :]))
+        self._edit(tr("moved step"), lambda own: (*own[:at], own[at + 1], own[at], *own[at + 2 :]))
         self._refresh()  # swapping two equal steps changes no plan
 
     def _use_for_all(self) -> None:
         steps, ticked = self._shared_steps(), self._document.plan.ticked
-        self._document.edit("use for all", ticked, lambda column: column.with_steps(steps))
+        self._document.edit(tr("use for all"), ticked, lambda column: column.with_steps(steps))
 
     def _offer_more(self) -> None:
         others = [method for method in METHODS.values() if method not in MAIN_METHODS]
@@ -185,7 +186,9 @@ class MethodPanel(QWidget):
             shown = document.preview.columns.get(targets[0])
             link = next(iter(shown.links[self._place :]), None) if shown else None
             page = self._pages[step.method]
-            page.show_step(step, link.formula if link and link.step.method is step.method else "")
+            page.show_step(
+                step, tr(link.formula) if link and link.step.method is step.method else ""
+            )
             page.set_locked(locked)
 
         for control in (self._more, self._add, self._reset, self._spread, self._learning):
@@ -195,15 +198,14 @@ class MethodPanel(QWidget):
         self._reset.setEnabled(
             bool(step and any(c.steps[self._place] != Step.of(step.method) for c in columns))
         )
-        self._spread.setText(f"Use for all {len(plan.ticked):,} ticked")
+        self._spread.setText(tr("Use for all {count:,} ticked", count=len(plan.ticked)))
         self._spread.setEnabled(bool(steps) and any(plan[p].steps != steps for p in plan.ticked))
         training = document.preview.training
-        rows = (
-            "all rows"
-            if training is None
-            else f"{np.count_nonzero(training):,} of {len(training):,} rows"
-        )
-        self._learning.setText(f"Learns from {rows}. Change…")
+        learning = phrase("Learns from all rows. Change…")
+        if training is not None:
+            wording = phrase("Learns from {part:,} of {total:,} rows. Change…")
+            learning = note(wording, part=np.count_nonzero(training), total=len(training))
+        self._learning.setText(tr(learning))
 
     def _show_method(self, chosen: Method | None, *, can_choose: bool) -> None:
         if (chosen, can_choose) == self._choice:
@@ -231,20 +233,27 @@ class MethodPanel(QWidget):
 def _subject(columns: list[ColumnPlan], current: ColumnPlan, agree: bool, locked: bool) -> str:
     names = first_few([excerpt(column.name, 28) for column in columns or [current]], 3)
     if columns and (stored := columns[0].stored) and stored.backwards:
-        return (
-            f"{names} is turned back as the recipe's {excerpt(stored.name, 28)}, by reversing this:"
+        theirs = excerpt(stored.name, 28)
+        return tr(
+            "{names} is turned back as the recipe's {theirs}, by reversing this:",
+            names=names,
+            theirs=theirs,
         )
     if locked:
         return (
-            f"The recipe sets this for {names}."
+            tr("The recipe sets this for {names}.", names=names)
             if columns
-            else f"The recipe is not used on {names}."
+            else tr("The recipe is not used on {names}.", names=names)
         )
     if not columns:
-        return f"{names} has no numbers to scale. Select another column."
+        return tr("{names} has no numbers to scale. Select another column.", names=names)
     if len(columns) == 1:
-        return f"For {names}" if agree else f"{names} is not scaled. Choose a method to scale it."
-    subject = f"For {len(columns):,} selected columns: {names}"
+        return (
+            tr("For {names}", names=names)
+            if agree
+            else tr("{names} is not scaled. Choose a method to scale it.", names=names)
+        )
+    subject = tr("For {count:,} selected columns: {names}", count=len(columns), names=names)
     if agree and len({column.steps for column in columns}) > 1:
-        return f"{subject}\nTheir settings differ. Those of the first are shown."
-    return subject if agree else f"{subject}\nChoose a method to use it for them all."
+        return subject + "\n" + tr("Their settings differ. Those of the first are shown.")
+    return subject if agree else subject + "\n" + tr("Choose a method to use it for them all.")

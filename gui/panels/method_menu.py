@@ -5,12 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from core.messages import Message, Severity
+from core.messages import Message, Severity, phrase
 from core.methods import Method
+from gui.language import tr
 from gui.notices import severity_icon
 from gui.widgets import tooltip
 
-_GROUPS = {False: "Change the units", True: "Change the shape"}
+_GROUPS = {False: phrase("Change the units"), True: phrase("Change the shape")}
 
 
 def fill_method_menu(
@@ -25,11 +26,15 @@ def fill_method_menu(
     methods = list(methods)
     for changes_shape, title in _GROUPS.items():
         menu.addSeparator()
-        menu.addAction(title).setEnabled(False)
+        menu.addAction(tr(title)).setEnabled(False)
         for method in (own for own in methods if own.changes_shape == changes_shape):
             reason = obstacle(method)
-            action = menu.addAction(f"{method.label}: {reason}" if reason else method.label)
-            action.setToolTip(tooltip(method.summary))
+            action = menu.addAction(
+                tr("{method}: {reason}", method=method.label, reason=reason)
+                if reason
+                else tr(method.label)
+            )
+            action.setToolTip(tooltip(tr(method.summary)))
             action.triggered.connect(partial(lambda own, _=False: choose(own), method))
             if reason:
                 action.setIcon(severity_icon(Severity.WARNING))

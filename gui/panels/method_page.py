@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from core.methods import Method
 from core.step import Step
+from gui.language import tr
 from gui.notices import NoticeBox
 from gui.panels.editors import editor_for
 from gui.widgets import button, label, stack, with_look
@@ -39,17 +40,17 @@ class MethodPage(QWidget):
         self._more = button("", lambda: self._show_advanced(self._advanced.isHidden()), "link")
         self._show_advanced(False)
 
-        shape = "" if method.changes_shape else "It changes the units, never the shape."
+        shape = "" if method.changes_shape else tr("It changes the units, never the shape.")
         self.setLayout(
             stack(
-                label(method.summary, wrap=True),
+                label(tr(method.summary), wrap=True),
                 card,
                 basic,
                 self._objection,
                 self._more,
                 self._advanced,
-                label(method.when_to_use, "muted", wrap=True),
-                label(f"{shape} {method.caveat}".strip(), "muted", wrap=True),
+                label(tr(method.when_to_use), "muted", wrap=True),
+                label(f"{shape} {tr(method.caveat)}".strip(), "muted", wrap=True),
                 spacing=7,
             )
         )
@@ -60,7 +61,7 @@ class MethodPage(QWidget):
             editor.setEnabled(not locked)
 
     def show_step(self, step: Step, own_formula: str) -> None:
-        self._formula.setText(self._method.formula(step.settings))
+        self._formula.setText(tr(self._method.formula(step.settings)))
         self._own_formula.setText(own_formula)
         self._own_formula.setVisible(own_formula not in ("", self._formula.text()))
         objection = self._method.objection(step.settings)
@@ -73,4 +74,4 @@ class MethodPage(QWidget):
 
     def _show_advanced(self, shown: bool) -> None:
         self._advanced.setVisible(shown)
-        self._more.setText("Fewer settings" if shown else "More settings")
+        self._more.setText(tr("Fewer settings") if shown else tr("More settings"))

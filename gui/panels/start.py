@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from gui import theme
+from gui.language import tr
 from gui.widgets import STRETCH, button, label, row, stack, tooltip, with_look, without_mnemonics
 from resources.examples import EXAMPLES, Example
 
@@ -26,11 +27,11 @@ class StartPage(QWidget):
         logo.setPixmap(theme.icon("scalelab").pixmap(60))
         welcome = stack(
             label("ScaleLab", "title"),
-            label("Put your table's columns on a common scale, and see what it does.", "lead"),
+            label(tr("Put your table's columns on a common scale, and see what it does."), "lead"),
             spacing=0,
         )
         self._target = self._drop_target()
-        self._recent_heading = label("Recent files", "heading")
+        self._recent_heading = label(tr("Recent files"), "heading")
         self._recent: Sequence[Path] = ()
         self._recent_buttons = [
             button("", partial(self._choose_recent, place), "link")
@@ -44,7 +45,7 @@ class StartPage(QWidget):
                 row(logo, welcome, STRETCH, spacing=14),
                 self._target,
                 stack(
-                    label("Or try an example", "heading"),
+                    label(tr("Or try an example"), "heading"),
                     row(*map(self._card, EXAMPLES), spacing=10),
                 ),
                 stack(self._recent_heading, *self._recent_buttons, spacing=1),
@@ -62,7 +63,7 @@ class StartPage(QWidget):
         for place, entry in enumerate(self._recent_buttons):
             entry.setVisible(place < len(paths))
         for entry, path in zip(self._recent_buttons, paths, strict=False):
-            text = f"{path.name}   in {path.parent}"
+            text = tr("{file}   in {folder}", file=path.name, folder=path.parent)
             shortened = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 700)
             entry.setText(without_mnemonics(shortened))
             entry.setToolTip(tooltip(str(path)))
@@ -75,16 +76,16 @@ class StartPage(QWidget):
 
     def _drop_target(self) -> QFrame:
         lines = [
-            label("Drop a table here", "lead"),
-            label("CSV and other text, Excel, OpenDocument or Parquet", "muted"),
-            label("Your file is never changed, and nothing leaves this computer.", "muted"),
+            label(tr("Drop a table here"), "lead"),
+            label(tr("CSV and other text, Excel, OpenDocument or Parquet"), "muted"),
+            label(tr("Your file is never changed, and nothing leaves this computer."), "muted"),
         ]
         for line in lines:
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         choices = row(
             STRETCH,
-            button("Open a table…", self.open_requested.emit, "primary"),
-            button("Paste cells", self.paste_requested.emit),
+            button(tr("Open a table…"), self.open_requested.emit, "primary"),
+            button(tr("Paste cells"), self.paste_requested.emit),
             STRETCH,
             margin=8,
         )
@@ -94,13 +95,13 @@ class StartPage(QWidget):
 
     def _card(self, example: Example) -> QPushButton:
         card = button("", partial(self.example_chosen.emit, example), "card")
-        card.setAccessibleName(f"Example: {example.title}")
+        card.setAccessibleName(tr("Example: {title}", title=example.title))
         card.setMinimumHeight(8 * self.fontMetrics().height())
         card.setLayout(
             stack(
-                label(example.title, "after"),
-                label(example.description, wrap=True),
-                label(example.credit, "muted", wrap=True),
+                label(tr(example.title), "after"),
+                label(tr(example.description), wrap=True),
+                label(tr(example.credit), "muted", wrap=True),
                 STRETCH,
                 spacing=4,
                 margin=12,

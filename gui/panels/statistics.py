@@ -6,25 +6,26 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from core.messages import note
+from core.messages import note, phrase
 from core.numbers import exact
 from core.summary import FIGURES
 from gui import theme
 from gui.document import Document
+from gui.language import number, tr
 from gui.tables import table_view
-from gui.widgets import button, label, one_line, row, stack, tooltip
+from gui.widgets import SIDES, button, label, one_line, row, stack, tooltip
 
 _MEANINGS = {
-    "count": "How many cells hold a number.",
-    "blanks": "Cells that are empty, marked as missing, or hold no number.",
-    "mean": "The average.",
-    "sd": "The standard deviation: the typical distance from the mean, as STDEV.P.",
-    "min": "The lowest value.",
-    "q1": "The lower quartile: a quarter of the values lie below it.",
-    "median": "The middle value.",
-    "q3": "The upper quartile: three quarters of the values lie below it.",
-    "max": "The highest value.",
-    "skew": "0 for an even shape. Above 0, the longer tail is on the high side.",
+    "count": phrase("How many cells hold a number."),
+    "blanks": phrase("Cells that are empty, marked as missing, or hold no number."),
+    "mean": phrase("The average."),
+    "sd": phrase("The standard deviation: the typical distance from the mean, as STDEV.P."),
+    "min": phrase("The lowest value."),
+    "q1": phrase("The lower quartile: a quarter of the values lie below it."),
+    "median": phrase("The middle value."),
+    "q3": phrase("The upper quartile: three quarters of the values lie below it."),
+    "max": phrase("The highest value."),
+    "skew": phrase("0 for an even shape. Above 0, the longer tail is on the high side."),
 }
 
 
@@ -33,24 +34,24 @@ class StatisticsPanel(QWidget):
         super().__init__()
         self._document = document
         self._model = QStandardItemModel(len(FIGURES), 2, self)
-        self._model.setHorizontalHeaderLabels(["Before", "After"])
+        self._model.setHorizontalHeaderLabels(list(map(tr, SIDES.values())))
         for line, (key, title) in enumerate(FIGURES.items()):
-            heading = QStandardItem(title)
-            heading.setToolTip(tooltip(_MEANINGS[key]))
+            heading = QStandardItem(tr(title))
+            heading.setToolTip(tooltip(tr(_MEANINGS[key])))
             self._model.setVerticalHeaderItem(line, heading)
             for side in range(2):
                 item = QStandardItem()
                 item.setEditable(False)
                 item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 self._model.setItem(line, side, item)
-        self.view = table_view(self._model, "Statistics")
+        self.view = table_view(self._model, tr("Statistics"))
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.view.verticalHeader().setMinimumSectionSize(self.fontMetrics().height())
-        copy = button("Copy", self.copy, "link")
-        copy.setAccessibleName("Copy the statistics")
+        copy = button(tr("Copy"), self.copy, "link")
+        copy.setAccessibleName(tr("Copy the statistics"))
         self._subject = one_line("muted")
-        bar = row(label("Statistics", "heading"), self._subject, copy, margin=1)
+        bar = row(label(tr("Statistics"), "heading"), self._subject, copy, margin=1)
         bar.setStretch(1, 1)
         self.setLayout(stack(bar, self.view, spacing=4))
 
@@ -62,11 +63,11 @@ class StatisticsPanel(QWidget):
         """Copy every figure in full, with the column's own decimal mark."""
         if not (shown := self._document.shown):
             return
-        lines = ["\tBefore\tAfter"]
+        lines = ["\t".join(["", *map(tr, SIDES.values())])]
         for key, title in FIGURES.items():
             values = (getattr(summary, key, math.nan) for summary in (shown.before, shown.after))
             texts = ("" if math.isnan(v) else exact(v, shown.column.decimal) for v in values)
-            lines.append("\t".join([title, *texts]))
+            lines.append("\t".join([tr(title), *texts]))
         QGuiApplication.clipboard().setText("\n".join(lines) + "\n")
         self._document.report(note("The statistics are copied."))
 
@@ -78,5 +79,5 @@ class StatisticsPanel(QWidget):
             self._model.horizontalHeaderItem(side).setForeground(QColor(colour))
             for line, key in enumerate(FIGURES):
                 self._model.item(line, side).setText(
-                    own.shown(key) if (own := summaries[side]) else ""
+                    number(own.shown(key)) if (own := summaries[side]) else ""
                 )

@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
 
 from core.inspection import how_read
+from core.messages import Joined
 from gui.document import Document
+from gui.language import tr
 from gui.widgets import STRETCH, button, label, named, one_line, row, tooltip
 
 _PATIENCE_MS = 250  # a job that ends sooner would only flicker
@@ -22,13 +24,15 @@ class StatusBar(QStatusBar):
         self._facts = one_line("muted")
         self._facts.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._facts.setMinimumWidth(1)
-        self._change = button("Change…", self.change_requested.emit, "link")
-        self._change.setAccessibleName("Change how the file is read")
+        self._change = button(tr("Change…"), self.change_requested.emit, "link")
+        self._change.setAccessibleName(tr("Change how the file is read"))
         self._doing = label()
-        self._bar = named(QProgressBar(textVisible=False), "Progress")
+        self._bar = named(QProgressBar(textVisible=False), tr("Progress"))
         self._bar.setMaximumWidth(160)
         self._job = QWidget()
-        self._job.setLayout(row(self._doing, self._bar, button("Cancel", document.cancel, "link")))
+        self._job.setLayout(
+            row(self._doing, self._bar, button(tr("Cancel"), document.cancel, "link"))
+        )
         content = QWidget()
         layout = row(self._facts, self._change, STRETCH, self._job)
         layout.setContentsMargins(8, 0, 8, 0)
@@ -50,9 +54,9 @@ class StatusBar(QStatusBar):
 
     def _show_table(self) -> None:
         table = self._document.table
-        text = "  ·  ".join(map(str, how_read(table))) if table else ""
+        text = tr(Joined(how_read(table), "  ·  ")) if table else ""
         self._facts.setText(text)
-        self._facts.setToolTip(tooltip("\n".join(map(str, table.notices))) if table else "")
+        self._facts.setToolTip(tooltip("\n".join(map(tr, table.notices))) if table else "")
         self._facts.setMaximumWidth(self.fontMetrics().horizontalAdvance(text) + 8)
         self._change.setVisible(table is not None)
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QListWidget, QToolButton, QWidget
 
 from core.step import Step
 from gui import theme
+from gui.language import tr
 from gui.widgets import STRETCH, named, row, stack, tooltip, with_look
 
 
@@ -17,11 +18,14 @@ class StepList(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.list = named(QListWidget(), "Steps")
+        self.list = named(QListWidget(), tr("Steps"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self.picked)
-        self._up, self._down = _tool("up", "Move the step up"), _tool("down", "Move the step down")
-        self._remove = _tool("close", "Remove the step")
+        self._up, self._down = (
+            _tool("up", tr("Move the step up")),
+            _tool("down", tr("Move the step down")),
+        )
+        self._remove = _tool("close", tr("Remove the step"))
         self._up.clicked.connect(lambda: self.moved.emit(-1))
         self._down.clicked.connect(lambda: self.moved.emit(1))
         self._remove.clicked.connect(self.removed)
@@ -36,7 +40,7 @@ class StepList(QWidget):
                 self.list.takeItem(0)
             self.list.addItems([""] * (len(steps) - self.list.count()))
             for place, step in enumerate(steps):
-                self.list.item(place).setText(f"{place + 1}.  {step.method.label}")
+                self.list.item(place).setText(f"{place + 1}.  {tr(step.method.label)}")
             self.list.setCurrentRow(current)
         self.list.setFixedHeight(max(self.list.sizeHintForRow(0), 1) * max(len(steps), 3) + 6)
         self._up.setEnabled(not locked and current > 0)

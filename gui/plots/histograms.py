@@ -10,29 +10,30 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from core.column_preview import ColumnPreview
-from core.messages import note
+from core.messages import phrase
 from core.methods import Landmarks
 from core.numbers import figure
 from core.summary import Histogram, Summary, normal_curve, suggested_bins
 from gui import theme
 from gui.document import Document
+from gui.language import tr
 from gui.plots.pane import Pane, bar_options, padded
 from gui.plots.view import LEARNED_KEY, ColumnView
 from gui.widgets import label, named, one_line, tooltip
 
 
 class HistogramsView(ColumnView):
-    title = "Before and after"
+    title = phrase("Before and after")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.drawings = [_Drawing(self.before), _Drawing(self.after)]
-        self._bins = named(QSpinBox(minimum=2, maximum=200), "Number of bars")
-        self._curve = QCheckBox("Normal curve")
-        self._curve.setToolTip(tooltip("Draw the bell curve that has the same mean and SD."))
+        self._bins = named(QSpinBox(minimum=2, maximum=200), tr("Number of bars"))
+        self._curve = QCheckBox(tr("Normal curve"))
+        self._curve.setToolTip(tooltip(tr("Draw the bell curve that has the same mean and SD.")))
         self._verdict = one_line()
         self._verdict.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        for control in (label("Bars"), self._bins, self._curve):
+        for control in (label(tr("Bars")), self._bins, self._curve):
             self.controls.addWidget(control)
         self.controls.addWidget(self._verdict, 1)
 
@@ -72,19 +73,19 @@ class HistogramsView(ColumnView):
 
 
 def _verdict(shown: ColumnPreview) -> str:
-    words = ["Same shape, new units."]
+    words = [tr("Same shape, new units.")]
     if shown.before and shown.after and not shown.keeps_shape:
         old, new = (figure(round(summary.skew, 2)) for summary in (shown.before, shown.after))
         words = [
-            f"The skew stays at {old}."
+            tr("The skew stays at {skew}.", skew=old)
             if old == new
-            else f"New shape: the skew goes from {old} to {new}."
+            else tr("New shape: the skew goes from {old} to {new}.", old=old, new=new)
         ]
     if shown.learned_ranges:
-        words.append(LEARNED_KEY)
+        words.append(tr(LEARNED_KEY))
     elif shown.keeps_shape and shown.before and shown.before.blanks:
-        wording = "1 cell has no number.", "{count:,} cells have no number."
-        words.append(str(note(wording, count=shown.before.blanks)))
+        wording = phrase(("1 cell has no number.", "{count:,} cells have no number."))
+        words.append(tr(wording, count=shown.before.blanks))
     return " ".join(words)
 
 
@@ -152,9 +153,9 @@ class _Drawing:
         (low, high), count = self.histogram.edges[bar : bar + 2], self.histogram.counts[bar]
         self._pointed.setOpts(x0=[low], x1=[high], height=[count], brush=self.pane.ink, pen=None)
         self._pointed.show()
-        wording = "1 row from {low} to {high}", "{count:,} rows from {low} to {high}"
+        wording = phrase(("1 row from {low} to {high}", "{count:,} rows from {low} to {high}"))
         ends = {"low": figure(low, 10 * (high - low)), "high": figure(high, 10 * (high - low))}
-        self.pane.caption.setText(str(note(wording, count=count, **ends)))
+        self.pane.caption.setText(tr(wording, count=count, **ends))
 
 
 def _landmarks(summary: Summary, kind: Landmarks) -> tuple[float, tuple[float, float], str]:
@@ -164,7 +165,11 @@ def _landmarks(summary: Summary, kind: Landmarks) -> tuple[float, tuple[float, f
         return (
             mean,
             (mean - sd, mean + sd),
-            f"Mean {figure(mean, sd)} (line), SD {figure(sd)} (band)",
+            tr("Mean {mean} (line), SD {sd} (band)", mean=figure(mean, sd), sd=figure(sd)),
         )
     median, q1, q3 = (figure(value, sd) for value in (summary.median, summary.q1, summary.q3))
-    return summary.median, (summary.q1, summary.q3), f"Median {median}, middle half {q1} to {q3}"
+    return (
+        summary.median,
+        (summary.q1, summary.q3),
+        tr("Median {median}, middle half {q1} to {q3}", median=median, q1=q1, q3=q3),
+    )

@@ -8,7 +8,9 @@ from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QRadioButton, QScrollBar
 
 from core.column_preview import ColumnPreview
+from core.messages import note, phrase
 from gui.document import Document
+from gui.language import tr
 from gui.plots.boxes import Boxes
 from gui.plots.pane import padded
 from gui.plots.tiles import ACROSS, Tiles
@@ -17,23 +19,23 @@ from gui.tables import on_one_line
 from gui.widgets import named, one_line
 
 _TILE_BINS = 16
-_BOX_KEY = "Box: the middle half. Line: the median. Dots: outliers."
+_BOX_KEY = phrase("Box: the middle half. Line: the median. Dots: outliers.")
 
 
 class OverviewView(PlotView):
-    title = "All columns"
+    title = phrase("All columns")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._sides = [(pane, Boxes(pane), Tiles(pane)) for pane in (self.before, self.after)]
-        self._as_boxes = QRadioButton("Box plots")
+        self._as_boxes = QRadioButton(tr("Box plots"))
         self._as_boxes.setChecked(True)
         self._key = one_line("muted")
         self._key.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.controls.addWidget(self._as_boxes)
-        self.controls.addWidget(QRadioButton("Histograms"))
+        self.controls.addWidget(QRadioButton(tr("Histograms")))
         self.controls.addWidget(self._key, 1)
-        self._scroll = named(QScrollBar(), "More columns")
+        self._scroll = named(QScrollBar(), tr("More columns"))
         self._scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.panes.addWidget(self._scroll)
         for pane in (self.before, self.after):
@@ -53,19 +55,28 @@ class OverviewView(PlotView):
         self._scroll.setPageStep(lines)
         self._scroll.setVisible(needed > lines)
         has_marks = any(column.learned_ranges for column in columns)
-        box_key = f"Box: the middle half. {LEARNED_KEY}" if has_marks else _BOX_KEY
-        self._key.setText(box_key if as_boxes else "Each histogram has its own axis.")
+        box_key = _BOX_KEY
+        if has_marks:
+            box_key = note("Box: the middle half. {key}", key=LEARNED_KEY)
+        self._key.setText(tr(box_key) if as_boxes else tr("Each histogram has its own axis."))
         if not columns:
-            invitation = "Tick some columns to compare their scales here."
-            self.show_message(PENDING if preview.pending else invitation)
+            invitation = tr("Tick some columns to compare their scales here.")
+            self.show_message(tr(PENDING) if preview.pending else invitation)
             return
 
         first = self._scroll.value() * per_line
         page = columns[first : first + lines * per_line]
         methods = {method_of(column) for column in columns if not column.is_pending}
-        part = f"columns {first + 1:,} to {first + len(page):,} of {len(columns):,}"
-        self.before.subtitle.setText(part if needed > lines else "the ticked columns")
-        self.after.subtitle.setText(methods.pop() if len(methods) == 1 else "each with its method")
+        part = tr(
+            "columns {first:,} to {last:,} of {total:,}",
+            first=first + 1,
+            last=first + len(page),
+            total=len(columns),
+        )
+        self.before.subtitle.setText(part if needed > lines else tr("the ticked columns"))
+        self.after.subtitle.setText(
+            methods.pop() if len(methods) == 1 else tr("each with its method")
+        )
         self.panes.setStretch(0, 4 if as_boxes else 3)
         self.panes.setStretch(1, 3)
         for pane, boxes, tiles in self._sides:
@@ -90,8 +101,8 @@ class OverviewView(PlotView):
         for (pane, boxes, _), side in zip(self._sides, ("before", "after"), strict=True):
             everything = [summary for column in columns if (summary := getattr(column, side))]
             if not everything:
-                trouble = "There is no result. The list marks the columns in trouble."
-                pane.show_message(PENDING if self.document.preview.pending else trouble)
+                trouble = tr("There is no result. The list marks the columns in trouble.")
+                pane.show_message(tr(PENDING) if self.document.preview.pending else trouble)
                 continue
             boxes.draw([getattr(column, side) for column in page])
             learned = [column.learned_range(side == "after") for column in page]

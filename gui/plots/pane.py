@@ -10,12 +10,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from core.messages import Message
 from core.numbers import figure
 from core.pairs import Span
 from core.summary import Histogram
 from gui import theme
+from gui.language import number, tr
 from gui.tables import on_one_line
-from gui.widgets import label, one_line, row, stack
+from gui.widgets import SIDES, label, one_line, row, stack
 
 Side = Literal["before", "after"]
 
@@ -28,7 +30,7 @@ class Pane(QWidget):
 
     def __init__(self, side: Side, title: str | None = None) -> None:
         super().__init__()
-        self._side = side
+        self._side, title = side, tr(SIDES[side]) if title is None else title
         self._colours: theme.Colours | None = None
         self._held: dict[str, Span] = {}
         self.subtitle, self.caption = one_line(), one_line("muted")
@@ -39,8 +41,9 @@ class Pane(QWidget):
 
         axes = {edge: _NumberAxis(edge) for edge in ("left", "bottom")}
         self.view = pg.PlotWidget(self, background=None, axisItems=axes, enableMenu=False)
-        self.view.setAccessibleName(f"Plot {side} scaling")
+        self.view.setAccessibleName(tr("Plot: {side}", side=title))
         self.view.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.view.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # as axes run everywhere
         self.view.setAntialiasing(True)
         self.view.setMinimumSize(120, 80)
         self.plot = self.view.getPlotItem()
@@ -55,9 +58,7 @@ class Pane(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.view)
         self._pages.addWidget(self.message)
-        self.heading = heading = row(
-            label(side.capitalize() if title is None else title, side), self.subtitle, spacing=8
-        )
+        self.heading = heading = row(label(title, side), self.subtitle, spacing=8)
         heading.setStretch(1, 1)
         layout = stack(heading, self._pages, self.caption, spacing=2)
         layout.setStretch(1, 1)
@@ -130,6 +131,10 @@ def bar_options(histogram: Histogram) -> dict[str, Any]:
     }
 
 
+def across_and_up(x: str, y: str) -> str:
+    return tr(Message("→ {x}     ↑ {y}"), x=x, y=y)
+
+
 def padded(*values: float) -> Span:
     """Give a span that holds all the values, with a little room."""
     low, high = min(values), max(values)
@@ -165,4 +170,4 @@ class _NumberAxis(pg.AxisItem):  # type: ignore[misc]
         return [(spacing, values)]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        return [figure(value * scale, spacing) for value in values]
+        return [number(figure(value * scale, spacing)) for value in values]

@@ -7,22 +7,26 @@ from PySide6.QtCore import Qt
 
 from core.arrays import Floats, Indices
 from core.column_preview import ColumnPreview
+from core.messages import phrase
 from core.summary import Summary, against_normal
 from gui import theme
 from gui.document import Document
+from gui.language import tr
 from gui.plots.pane import Pane, padded
 from gui.plots.view import ColumnView
 from gui.widgets import label
 
-_KEY = "Bell-shaped data lies along the line. A bend means a long tail, and steps mean ties."
+_KEY = phrase(
+    "Bell-shaped data lies along the line. A bend means a long tail, and steps mean ties."
+)
 
 
 class QQView(ColumnView):
-    title = "Q-Q plot"
+    title = phrase("Q-Q plot")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.controls.addWidget(label(_KEY, "muted", wrap=True))
+        self.controls.addWidget(label(tr(_KEY), "muted", wrap=True))
         panes = self.before, self.after
         self._lines = {pane: pane.add(pg.PlotCurveItem(antialias=True)) for pane in panes}
         self.dots = {pane: pane.add(pg.ScatterPlotItem(size=6, pen=None)) for pane in panes}
@@ -39,4 +43,4 @@ class QQView(ColumnView):
         self.dots[pane].setData(scores, ranked(ranks), brush=pane.fill)
         hold = bool(self.document.gesture) and pane is self.after
         pane.show_plot(padded(*scores[[0, -1]]), padded(summary.min, summary.max, *line), hold=hold)
-        pane.caption.setText("Across: a bell curve's values. Up: this column's.")
+        pane.caption.setText(tr("Across: a bell curve's values. Up: this column's."))

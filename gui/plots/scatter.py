@@ -12,18 +12,19 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel
 
 from core.column import Column
 from core.column_preview import ColumnPreview
-from core.messages import excerpt
+from core.messages import excerpt, phrase
 from core.pairs import Cloud, Groups, cloud_of, could_label, groups_of
 from core.roles import Role
 from gui import theme
 from gui.document import Document
+from gui.language import tr
 from gui.plots.cloud import SHAPES, Density, equal_spans, own_spans
-from gui.plots.pane import Pane
+from gui.plots.pane import Pane, across_and_up
 from gui.plots.view import PENDING, PlotView, method_of
 from gui.tables import on_one_line
 from gui.widgets import chooser, label, tooltip
 
-_NO_ROWS = "No row has numbers that can be drawn in both of these columns."
+_NO_ROWS = phrase("No row has numbers that can be drawn in both of these columns.")
 
 
 @dataclass(frozen=True)
@@ -58,18 +59,20 @@ def _picture_for(question: _Question, earlier: _Picture | None) -> _Picture:
 
 
 class ScatterView(PlotView):
-    title = "Two columns"
+    title = phrase("Two columns")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._x, self._y, self._colour = map(chooser, ("Across", "Up", "Colour by"))
+        self._x, self._y, self._colour = map(chooser, (tr("Across"), tr("Up"), tr("Colour by")))
         for choice in (self._x, self._y, self._colour):
             self.controls.addWidget(label(choice.accessibleName()))
             self.controls.addWidget(choice, 1)
             choice.activated.connect(self.refresh)
-        self._equal = QCheckBox("Same axes")
+        self._equal = QCheckBox(tr("Same axes"))
         self._equal.setToolTip(
-            tooltip("Give both axes the same span, to see the distances as a model would see them.")
+            tooltip(
+                tr("Give both axes the same span, to see the distances as a model would see them.")
+            )
         )
         self._equal.toggled.connect(self.refresh)
         self.controls.addWidget(self._equal)
@@ -89,15 +92,15 @@ class ScatterView(PlotView):
         self._list_columns()
         document, earlier = self.document, self._picture
         if document.table is None or len(document.preview.columns) < 2:
-            self._say("This picture needs two columns of numbers.")
+            self._say(tr("This picture needs two columns of numbers."))
             return
         x, y = (document.preview.columns[choice.currentData()] for choice in (self._x, self._y))
         if x.is_pending or y.is_pending:
             if not document.gesture:
-                self._say(PENDING)
+                self._say(tr(PENDING))
             return
         if not (x.is_drawable and y.is_drawable):
-            self._say(_NO_ROWS)
+            self._say(tr(_NO_ROWS))
             return
         colour = self._colour.currentData()
         labels = None if colour is None else document.table.columns[colour]
@@ -109,7 +112,10 @@ class ScatterView(PlotView):
             self._show(earlier)
         else:
             document.drawing.start(
-                "Drawing", lambda _: _picture_for(question, earlier), self._show, document.refuse
+                tr("Drawing"),
+                lambda _: _picture_for(question, earlier),
+                self._show,
+                document.refuse,
             )
 
     def _forget(self) -> None:
@@ -126,7 +132,7 @@ class ScatterView(PlotView):
     def _show(self, picture: _Picture) -> None:
         self._picture, x, y = picture, picture.question.x, picture.question.y
         if picture.before is None:
-            self._say(_NO_ROWS)
+            self._say(tr(_NO_ROWS))
             return
         self.legend.setVisible(picture.groups is not None)
         if picture.groups:
@@ -134,20 +140,22 @@ class ScatterView(PlotView):
         for side, (pane, cloud) in enumerate(
             [(self.before, picture.before), (self.after, picture.after)]
         ):
-            pane.caption.setText(f"→ {excerpt(x.plan.name, 22)}     ↑ {excerpt(y.plan.name, 22)}")
+            pane.caption.setText(
+                across_and_up(tr(excerpt(x.plan.name, 22)), tr(excerpt(y.plan.name, 22)))
+            )
             self._draw_cloud(pane, cloud, picture.groups)
             across, up = x.learned_range(side), y.learned_range(side)
             corners = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)] if across and up else []
             pane.mark_learned([across[i] for i, _ in corners], [up[j] for _, j in corners])
         if x.has_failed or y.has_failed:
-            self.after.show_message("One of these columns has no result. The list marks it.")
-        key = f"{picture.before.count:,} rows, shaded by density"
+            self.after.show_message(tr("One of these columns has no result. The list marks it."))
+        key = tr("{count:,} rows, shaded by density", count=picture.before.count)
         self.before.subtitle.setText("" if picture.before.density is None else key)
-        self.after.subtitle.setText(" and ".join(dict.fromkeys(map(method_of, (x, y)))))
+        self.after.subtitle.setText(tr(" and ").join(dict.fromkeys(map(method_of, (x, y)))))
 
     def _draw_cloud(self, pane: Pane, cloud: Cloud | None, groups: Groups | None) -> None:
         if cloud is None:
-            pane.show_message("No row has a result in both of these columns.")
+            pane.show_message(tr("No row has a result in both of these columns."))
             return
         colours = [QColor(own) if groups else pane.fill for own in theme.GROUP_COLOURS]
         self.densities[pane].draw(cloud, colours)
@@ -161,7 +169,7 @@ class ScatterView(PlotView):
     def _show_legend(self, groups: Iterable[str | None]) -> None:
         entries = []
         for name, colour, (_, sign) in zip(groups, theme.GROUP_COLOURS, SHAPES, strict=False):
-            words = "all others" if name is None else on_one_line(name)[:24] or "blank"
+            words = tr("all others") if name is None else on_one_line(name)[:24] or tr("blank")
             entries.append(f"<span style='color: {colour}'>{sign}</span>&nbsp;{html.escape(words)}")
         self.legend.setText(" &nbsp; ".join(entries))
 
@@ -183,7 +191,7 @@ class ScatterView(PlotView):
             wanted = choice.currentData() if is_same_table else default
             choice.clear()
             for position in positions:
-                choice.addItem("nothing" if position is None else names[position], position)
+                choice.addItem(tr("nothing") if position is None else names[position], position)
             choice.setCurrentIndex(max(choice.findData(wanted), 0))
 
         fill(self._x, plan.scalable, likely[0])

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from core.messages import note
 from gui.document import Document
+from gui.language import tr
 from gui.plots.histograms import HistogramsView
 from gui.plots.overview import OverviewView
 from gui.plots.qq import QQView
@@ -21,20 +22,20 @@ class PlotTabs(QTabWidget):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.setAccessibleName("Plots")
+        self.setAccessibleName(tr("Plots"))
         self._document = document
         self.views: dict[int, PlotView] = {}  # each is made when it first shows, as that is slow
         self._places = [row() for _ in _VIEWS]
         for kind, place in zip(_VIEWS, self._places, strict=True):
             holder = QWidget()
             holder.setLayout(place)
-            self.addTab(holder, kind.title)
+            self.addTab(holder, tr(kind.title))
         self.currentChanged.connect(self._fill)
         corner = QWidget(self)
         corner.setLayout(
             row(
-                button("Copy plot", self.copy, "link"),
-                button("Save plot…", self.save_requested.emit, "link"),
+                button(tr("Copy plot"), self.copy, "link"),
+                button(tr("Save plot…"), self.save_requested.emit, "link"),
             )
         )
         self.setCornerWidget(corner, Qt.Corner.TopRightCorner)

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from core.numbers import figure
 from core.summary import Histogram, Summary
 from gui import theme
+from gui.language import tr
 from gui.plots.pane import Pane
 
 ACROSS = 3
@@ -50,7 +51,7 @@ class Tiles:
             bars.append(
                 np.array([edges[:-1], edges[1:], np.full(len(counts), y + _FLOOR), heights])
             )
-            span = f"{figure(low, high - low)} to {figure(high, high - low)}"
+            span = tr("{low} to {high}", low=figure(low, high - low), high=figure(high, high - low))
             span = metrics.elidedText(span, Qt.TextElideMode.ElideRight, room + 12)
             texts.append((span, colours.muted, x + _LEFT, y + _FLOOR, 0))
 

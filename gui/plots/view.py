@@ -4,21 +4,22 @@ from PySide6.QtGui import QPixmap, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from core.column_preview import ColumnPreview
-from core.messages import excerpt
+from core.messages import Message, excerpt, phrase
 from core.roles import Role
 from core.summary import Summary
 from gui.document import Document
+from gui.language import tr
 from gui.notices import NoticeBox, offer_blanks
 from gui.plots.pane import Pane
 from gui.widgets import row, stack, with_look
 
-PENDING = "Working it out…"
-LEARNED_KEY = "Green dots: the learned range."
+PENDING = phrase("Working it out…")
+LEARNED_KEY = phrase("Green dots: the learned range.")
 _PICTURE_SCALE = 2  # sharp enough to print
 
 
 class PlotView(QWidget):
-    title: str
+    title: Message
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -84,11 +85,11 @@ class ColumnView(PlotView):
         self.notices.show_messages(notices)
         offer_blanks(self.notices, notices, document.leave_current_blank)
         if shown and shown.is_pending:
-            self.show_message(PENDING)
+            self.show_message(tr(PENDING))
             return
         if shown is None or shown.before is None or not shown.is_drawable:
-            reason = "It has no numbers that can be drawn." if shown else column.role.reason
-            self.show_message(f"{excerpt(column.name)}\n{reason}")
+            reason = tr("It has no numbers that can be drawn.") if shown else tr(column.role.reason)
+            self.show_message(f"{tr(excerpt(column.name))}\n{reason}")
             return
         self.before.subtitle.setText(shown.plan.name)
         self.after.subtitle.setText(method_of(shown))
@@ -96,19 +97,19 @@ class ColumnView(PlotView):
         if shown.after:
             return
         if shown.plan.ticked:
-            self.after.show_message("There is no result. The message below says why.")
+            self.after.show_message(tr("There is no result. The message below says why."))
         elif not document.plan.can_tick(document.current):
-            self.after.show_message("The recipe is not used on it, so it is exported as it is.")
+            self.after.show_message(tr("The recipe is not used on it, so it is exported as it is."))
         else:
-            reason = "" if column.role is Role.MEASUREMENT else f"{column.role.reason}\n"
-            self.after.show_message(f"{reason}It is exported as it is. Tick it to scale it.")
+            reason = "" if column.role is Role.MEASUREMENT else tr(column.role.reason) + "\n"
+            self.after.show_message(reason + tr("It is exported as it is. Tick it to scale it."))
 
 
 def method_of(shown: ColumnPreview) -> str:
     if shown.is_pending:
-        return PENDING
+        return tr(PENDING)
     if shown.recipe is None:
-        return "no result" if shown.plan.ticked else "not scaled"
+        return tr("no result") if shown.plan.ticked else tr("not scaled")
     if shown.recipe.backwards:
-        return "back in the original units"
-    return " → ".join(link.step.method.short_label for link in shown.recipe.steps)
+        return tr("back in the original units")
+    return tr(" → ").join(tr(link.step.method.short_label) for link in shown.recipe.steps)

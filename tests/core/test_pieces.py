@@ -11,7 +11,7 @@ from core.exporting import export_table
 from core.fitting import fit_chains
 from core.formats import aligned, text_parser, text_reader
 from core.learning import learn_recipe
-from core.numbers import read_numbers
+from core.numbers import read_numbers, write_numbers
 from core.plan import Plan
 from core.progress import Cancelled
 from core.reading import read_grid
@@ -78,3 +78,19 @@ def test_a_workbook_can_be_cancelled_while_it_is_filled_or_packed(read, tmp_path
     with pytest.raises(Cancelled):
         export_table(table, plan, learn_recipe(table, plan), tmp_path / "out.xlsx", None, progress)
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
+def test_long_aligned_lines_are_judged_by_as_many_rows_as_short_ones(read):
+    def line(row):
+        cells = ["" if place == 1 and row < 600 else f"{place}.5" for place in range(40)]
+        return "".join(cell.rjust(12) for cell in cells) + "\n"
+
+    table = read(
+        "".join(f"c{n}".rjust(12) for n in range(40)) + "\n" + "".join(map(line, range(1500)))
+    )
+    assert (table.columns[1].count, table.columns[2].values[0]) == (900, 2.5)
+
+
+def test_infinities_are_written_as_such():
+    values = np.array([1, np.inf, np.nan, -np.inf])
+    assert write_numbers(values).to_pylist() == ["1", "inf", None, "-inf"]

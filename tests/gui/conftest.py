@@ -6,6 +6,8 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QU
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QWidget
 
+from gui.language import use_language
+from gui.qt_texts import follow_language
 from gui.window import MainWindow
 
 STAFF = (
@@ -20,8 +22,12 @@ class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
         qtbot.waitUntil(lambda: window.bench is not None, timeout=60_000)
-        self.document, self.space = window.bench.document, window.bench.workspace
+        self.document = window.bench.document
         self._failures = []
+
+    @property
+    def space(self):
+        return self.window.bench.workspace
 
     def wait(self):
         runners = self.document.files, self.document.fitting, self.document.drawing
@@ -149,8 +155,10 @@ def launch(qtbot, tmp_path_factory, monkeypatch):
         return User(qtbot, window)
 
     yield launch
+    use_language("en")
+    follow_language()
     for window in windows:
-        window.bench.document.shut_down()
+        window.bench.shut_down()
         window.bench.document.history.setClean()
         window.close()
         window.deleteLater()

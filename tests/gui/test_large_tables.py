@@ -8,6 +8,7 @@ import weakref
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 
 from core.methods import METHODS
@@ -133,3 +134,28 @@ def test_the_start_page_needs_none_of_the_slow_libraries():
         "print(*{'numpy', 'pandas', 'pyarrow', 'pyqtgraph', 'pydantic'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_a_code_declared_in_the_guide_holds_though_the_guide_closes_at_once(newcomer, write):
+    newcomer.open(write("x\n-999\n1.5\n2\n3\n4\n6\n"))
+
+    def declare_and_leave(dialog):
+        newcomer.wait()
+        newcomer.find("Treat -999 as missing").click()
+        dialog.accept()
+
+    newcomer.in_next_dialog(declare_and_leave)
+    newcomer.click("Which method?")
+    assert newcomer.document.plan[0].missing_codes == (-999,)
+
+
+def test_cancel_before_the_first_whole_preview_leaves_no_stale_numbers(newcomer, large, qtbot):
+    document = newcomer.document
+    with qtbot.waitSignal(document.table_changed, timeout=60_000):
+        document.table_changed.connect(
+            lambda: QTimer.singleShot(0, lambda: (use(newcomer, "minmax"), document.cancel()))
+        )
+        newcomer.window.open_file(large)
+    qtbot.waitUntil(lambda: document.history.count() == 1)
+    assert document.preview.plan is document.plan
+    assert set(newcomer.listed().values()) == {"Standard"}

@@ -1,0 +1,1 @@
+"""Tools for contributors. None of them is part of the app."""
