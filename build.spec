@@ -1,35 +1,66 @@
-"""Builds the standalone app: `uv run pyinstaller build.spec` gives dist/scalelab/."""
+"""Builds the standalone app: `uv run pyinstaller build.spec`. See docs/building.md."""
 
-from pathlib import PurePath
+import sys
+from importlib.metadata import version
+from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
-# Arrow's network client, headers and sources come along with it, and are never used.
-UNUSED_IN_ARROW = ("flight", "include", "src", "tests")
+sys.path.insert(0, SPECPATH)
+from scripts import bundle, licences
 
-
-def is_needed(entry):
-    parts = PurePath(entry[0]).parts
-    if parts[0] == "pyarrow":
-        return not any(word in parts[1] for word in UNUSED_IN_ARROW)
-    return "flight" not in parts[0]
-
+VERSION = version("scalelab")
+ON_WINDOWS, ON_MAC = sys.platform == "win32", sys.platform == "darwin"
 
 analysis = Analysis(
     ["main.py"],
     datas=[
+        ("docs", "docs"),
         ("resources/icons", "resources/icons"),
         ("resources/style.qss", "resources"),
+        ("resources/translations", "resources/translations"),
         *copy_metadata("scalelab"),
         *collect_data_files("chardet"),
     ],
     hiddenimports=collect_submodules("chardet"),  # compiled, so its imports cannot be traced
-    excludes=["duckdb", "hypothesis", "mypy", "pyarrow.flight", "pytest", "setuptools", "tkinter"],
+    excludes=bundle.unwanted_modules(),
 )
-program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="scalelab")
-COLLECT(
-    program,
-    [entry for entry in analysis.binaries if is_needed(entry)],
-    [entry for entry in analysis.datas if is_needed(entry)],
-    name="scalelab",
-)
+binaries, datas = bundle.needed(analysis.binaries), bundle.needed(analysis.datas)
+archive = PYZ(analysis.pure)
+icon = bundle.draw_icon(Path(workpath, "icon.icns" if ON_MAC else "icon.ico"))
+
+
+def program(name, *, console):
+    return EXE(
+        archive,
+        analysis.scripts,
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        icon=str(icon) if ON_WINDOWS else None,
+        version=bundle.windows_version(VERSION) if ON_WINDOWS else None,
+    )
+
+
+# Windows tells windowed programs from console ones, and its file names ignore case.
+if ON_WINDOWS:
+    programs = program("ScaleLab", console=False), program("scalelab-cli", console=True)
+else:
+    programs = (program("scalelab", console=not ON_MAC),)
+collected = COLLECT(*programs, binaries, datas, name="scalelab")
+
+folder = Path(DISTPATH, "scalelab")
+licences.gather(folder / "licences", [Path(source) for _, source, _ in binaries])
+if ON_MAC:
+    BUNDLE(
+        collected,
+        [(str(path.relative_to(folder)), str(path), "DATA") for path in licences.texts_in(folder)],
+        name="ScaleLab.app",
+        icon=str(icon),
+        version=VERSION,
+        bundle_identifier="app.scalelab",
+        info_plist={"CFBundleLocalizations": list(bundle.LANGUAGES)},
+    )
+elif not ON_WINDOWS:
+    bundle.draw_icon(folder / "scalelab.png")
+    bundle.strip_symbols(folder)

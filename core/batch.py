@@ -9,8 +9,8 @@ from pathlib import Path
 
 from core.exporting import ExportOptions, export_table, usual_suffix
 from core.learning import learn_recipe
-from core.matching import plan_for
 from core.messages import Message, Refusal
+from core.pairing import plan_for
 from core.plan import Plan, RecipeUse
 from core.progress import Progress, part, stage, unwatched
 from core.reading import read_table
@@ -26,6 +26,7 @@ class Order:
     renames: Sequence[tuple[str, str]] = ()
     blank_impossible: bool = False
     renames_are_optional: bool = False  # a file that lacks such a name is matched as usual
+    spared: Sequence[str] = ()
     reading: ReadOptions = field(default_factory=ReadOptions)
     writing: ExportOptions = field(default_factory=ExportOptions)
 
@@ -37,7 +38,9 @@ class Order:
         ]
         renames = [(own, theirs) for own, theirs in pairs if own and own != theirs]
         only = [theirs for _, theirs in pairs] if len(pairs) < len(use.recipe.columns) else []
-        return cls(use, only, renames, plan.leaves_blanks, renames_are_optional=True)
+        left = {plan[p].heading.text.strip() for p in plan.scalable} - {own for own, _ in pairs}
+        spared = sorted(left) if use.backwards else []
+        return cls(use, only, renames, plan.leaves_blanks, renames_are_optional=True, spared=spared)
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ def convert_file(
         renames = [
             r for r in order.renames if r[0] in table.names or not order.renames_are_optional
         ]
-        plan, remarks = plan_for(table, order.use, order.only, renames)
+        plan, remarks = plan_for(table, order.use, order.only, renames, order.spared)
         messages += tuple(remarks)
         plan = plan.leaving_blank(plan.ticked, order.blank_impossible)
         recipe = learn_recipe(table, plan)

@@ -27,7 +27,7 @@ def code_text(code: MissingCode) -> str:
 
 def split_codes(text: str) -> tuple[str, ...]:
     """Split a typed list. A comma before a digit is part of a number."""
-    return tuple(code.strip() for code in re.split(r";|,(?!\d)", text) if code.strip())
+    return tuple(code.strip() for code in re.split(r"[;؛]|[,،](?!\d)", text) if code.strip())
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,30 +1,21 @@
 """Which of a table's columns are a recipe's columns."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from core.checkup import could_be_scaled, count_within, looks_unscaled
+from core.checkup import could_be_scaled, count_within
 from core.messages import (
-    Joined,
     Message,
     Refusal,
-    Severity,
     error,
     excerpt,
-    first_few,
-    note,
     phrase,
 )
 from core.plan import Plan, RecipeUse
 from core.recipe import ColumnRecipe, Recipe
-from core.table import Table, folded, places_of, told_apart
-
-_TAKEN = error("The recipe's {column} has no column left, as its own is mapped to another.")
-_PASSED_OVER = note(
-    "{column} looks as if it is already in its original units, so it is left as it is."
-)
+from core.table import Table, folded, told_apart
 
 
 @dataclass(frozen=True)
@@ -68,79 +59,6 @@ def likeliest(table: Table, plan: Plan, column: ColumnRecipe, taken: Collection[
 
     best = max((p for p in plan.scalable if p not in taken), key=likeness, default=None)
     return best if best is not None and likeness(best) >= 0.4 else None
-
-
-def plan_for(
-    table: Table,
-    use: RecipeUse,
-    only: Sequence[str] = (),
-    renames: Sequence[tuple[str, str]] = (),
-) -> tuple[Plan, list[Message]]:
-    """Follow a recipe without asking: refuse where the window would ask the user.
-
-    `renames` pairs a name in the file with one in the recipe. `only` limits the columns.
-    """
-    plan = Plan.default_for(table)
-    chosen = {
-        position: column
-        for own, theirs in renames
-        for position, column in zip(
-            table.positions_of(own), _named(use.recipe, theirs), strict=False
-        )
-    }
-    wanted = list(use.recipe.columns)
-    if only:
-        known = {folded(column.name) for column in wanted}
-        in_file = [
-            p
-            for name in only
-            if folded(name) not in known
-            for p in chosen
-            if folded(table.names[p]) == folded(name)
-        ]
-        mapped_names = {folded(table.names[position]) for position in in_file}
-        wanted = [
-            c for name in only if folded(name) not in mapped_names for c in _named(use.recipe, name)
-        ]
-        chosen = {p: column for p, column in chosen.items() if p in in_file or column in wanted}
-    for position, column in chosen.items():
-        if trouble := trouble_with(table, plan, use, column, position):
-            raise Refusal(trouble)
-
-    mapped, sought = ({column.position for column in own} for own in (chosen.values(), wanted))
-    matches = [
-        match for match in match_columns(table, plan, use) if match.column.position in sought
-    ]
-    blockers, passed_over = [], {}
-    for match in matches:
-        place, column = match.position, match.column
-        is_mapped = column.position in mapped
-        if place is None or place in chosen:
-            if not is_mapped and (only or not use.backwards):
-                blockers.append(match.trouble or _TAKEN.about(column=excerpt(column.name)))
-        elif is_mapped and not use.backwards:
-            continue
-        elif match.trouble:
-            blockers.append(match.trouble)
-        # Predictions may stand beside the true values, which may or may not be scaled.
-        elif use.backwards and looks_unscaled(table.columns[place].ordered, column):
-            passed_over[place] = column
-        else:
-            chosen[place] = column
-    if blockers:
-        raise Refusal(Message("{all}", {"all": Joined(blockers[:5], " ")}, Severity.ERROR), "map")
-    if not chosen or (only and not renames):  # these are what the user asked for
-        chosen, passed_over = chosen | passed_over, {}
-    if not chosen:
-        message = error(
-            "{file} has none of the recipe's columns: {names}. Say which is which.",
-            file=table.source.origin.name,
-            names=first_few([excerpt(column.name) for column in use.recipe.columns]),
-        )
-        by_place = _absent(table, use.recipe, use.recipe.columns[0])
-        raise Refusal(by_place if table.header is None else message, "map")
-    notices = [_PASSED_OVER.about(column=excerpt(plan[position].name)) for position in passed_over]
-    return plan.following(table, use, chosen), notices
 
 
 def _by_name(table: Table, plan: Plan, use: RecipeUse) -> list[int | None]:
@@ -222,14 +140,3 @@ def _absent(table: Table, recipe: Recipe, column: ColumnRecipe) -> Message:
         )
     file, name = table.source.origin.name, excerpt(column.name)
     return error(wording, file=file, column=name, width=table.width, expected=recipe.width)
-
-
-def _named(recipe: Recipe, name: str) -> list[ColumnRecipe]:
-    if places := places_of(name, [column.name for column in recipe.columns]):
-        return [recipe.columns[place] for place in places]
-    message = error(
-        "The recipe has no column {column}. Its columns are: {names}.",
-        column=excerpt(name),
-        names=first_few([excerpt(column.name) for column in recipe.columns], 12),
-    )
-    raise Refusal(message)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from core.arrays import Floats, Indices
 from core.cells import text_of
 from core.column import Column
+from core.numbers import read_numbers
 from core.pieces import are_whole, runs
 
 Span = tuple[float, float]
@@ -79,7 +80,10 @@ def groups_of(column: Column, limit: int) -> Groups:
     coded = pc.utf8_trim_whitespace(text_of(column.cells).fill_null("")).dictionary_encode()
     codes, has_rest = coded.indices.to_numpy(), len(coded.dictionary) > limit
     commonest = np.argsort(-np.bincount(codes), kind="stable")[: limit - has_rest]
-    kept = dict(sorted(zip(coded.dictionary.take(commonest).to_pylist(), commonest, strict=True)))
+    names = coded.dictionary.take(commonest)
+    by_size = np.nan_to_num(read_numbers(names, column.decimal), nan=np.inf).tolist()
+    ranked = sorted(zip(by_size, names.to_pylist(), commonest, strict=True))
+    kept = {name: code for _, name, code in ranked}
     places = np.full(len(coded.dictionary), len(kept), np.int8)
     places[list(kept.values())] = range(len(kept))
     return Groups([*kept, *[None] * has_rest], places[codes])

@@ -107,9 +107,8 @@ class Commands(QObject):
 
     def show_guidance(self) -> None:
         document = self._document
-        if document.table and document.plan.scalable:
-            document.catch_up()
-            GuideDialog(self._window, document, document.table).run()
+        if (table := document.table) and document.plan.scalable:
+            document.once_current(lambda: GuideDialog(self._window, document, table).run())
 
     def save_picture(self, picture: QPixmap) -> None:
         table, suggestion = self._document.table, self.beside_source("_plot.png")

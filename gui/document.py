@@ -19,6 +19,8 @@ from gui.runner import Runner
 
 _OPENING, _SEARCHING = phrase("Opening"), phrase("Searching")
 BUSY = note("Another job is running. Wait for it, or cancel it below.")
+_STOPPED = note("Stopped.")
+_TAKEN_BACK = note("Stopped, and your last changes are undone.")
 _PAUSED = note("Stopped. The other columns are worked out when you go on working.")
 
 
@@ -108,7 +110,8 @@ class Document(QObject):
             self.gesture = None
             self.current, self.selected = selection
             self.selection_changed.emit()
-            if self.fitting.job is None:
+            if self.fitting.job is None and not self.is_current:
+                self.report()  # that the work was stopped is no longer true
                 self.catch_up()
 
     def edit(
@@ -168,6 +171,7 @@ class Document(QObject):
         """Stop the job that the status bar shows. Stopping a fit takes its change back."""
         if self.files.job:
             self.files.cancel()
+            self.report(_STOPPED)  # a job that was past stopping then reports its own result
             return
         if self.is_current:
             return
@@ -176,7 +180,7 @@ class Document(QObject):
         edits = [self.history.command(index) for index in range(self.history.count())]
         steps = [(edit.old, edit.new) for edit in edits if isinstance(edit, _Edit)]
         plans = [old for old, _ in steps[:1]] + [new for _, new in steps]
-        if kept.plan is not self.plan:
+        if is_taken_back := kept.plan is not self.plan:
             if places := [index for index, plan in enumerate(plans) if plan is kept.plan]:
                 self.history.setIndex(places[0])
             else:  # it was shown in mid-drag, or its step has since been replaced
@@ -184,10 +188,9 @@ class Document(QObject):
         self.plan = kept.plan  # an equal plan makes no step
         self.fitting.cancel()
         self.preview_changed.emit()
-        if kept.pending:
-            self.report(_PAUSED)
+        self.report(*[_TAKEN_BACK] * is_taken_back, *[_PAUSED] * bool(kept.pending))
 
-    def once_current(self, then: Callable[[], None]) -> None:
+    def once_current(self, then: Callable[[], object]) -> None:
         """Go on when every column is worked out, for what must not judge by some of them."""
         table, plan = self.table, self.plan
 

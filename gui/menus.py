@@ -100,5 +100,7 @@ class Menus(QObject):
         toolbar.addActions(left)
         toolbar.addWidget(gap)
         toolbar.addActions(right)
+        for action in (*left, *right):
+            toolbar.widgetForAction(action).setFocusPolicy(Qt.FocusPolicy.TabFocus)
         with_look(toolbar.widgetForAction(right[-1]), "primary")
         return toolbar

@@ -134,4 +134,5 @@ def _start(
     if document.files.job:
         document.report(BUSY)
     else:
+        document.report()  # or an earlier success would seem to be this job's
         document.files.start(label, job, done, document.refuse, writes=writes)

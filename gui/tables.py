@@ -16,6 +16,9 @@ from gui.widgets import named
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
+FOR_NUMBERS = (
+    Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
+)
 _Cell = TypeVar("_Cell")
 _PAGE_ROWS, _PAGES_KEPT = 32, 512
 _SHOWN_CHARACTERS = 500

@@ -147,6 +147,7 @@ class MainWindow(QMainWindow):
         centre = QWidget()
         centre.setLayout(layout)
         self.setCentralWidget(centre)
+        centre.show()  # at once, or a change of language would show an empty window first
 
         for example in EXAMPLES:
             opener = partial(self.open_example, example)

@@ -24,6 +24,7 @@ from gui.widgets import (
     chooser,
     ignore_wheel,
     label,
+    named,
     one_line,
     row,
     stack,
@@ -58,7 +59,7 @@ class CheckupDialog(WorkingDialog):
             own.choice.activated.connect(lambda index, key=key: self._pair(key, index - 1))
         content = QWidget()
         content.setLayout(stack(*self._rows.values(), STRETCH, spacing=8, margin=2))
-        scroller = QScrollArea(widgetResizable=True)
+        scroller = named(QScrollArea(widgetResizable=True), tr("Columns"))
         scroller.setWidget(content)
 
         self._blank = QCheckBox(tr("Leave values with no result blank"))

@@ -8,7 +8,7 @@ from core.formats.grid import Grid
 from core.table import Table
 from gui import theme
 from gui.language import tr
-from gui.tables import ROOT, Index, PagedCells, on_one_line
+from gui.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line
 
 _Role = Qt.ItemDataRole
 
@@ -52,7 +52,7 @@ class GridModel(QAbstractTableModel):
             case _Role.BackgroundRole if not is_data:
                 return QColor(theme.colours().selection if is_header else theme.colours().window)
             case _Role.TextAlignmentRole if is_data and self._is_numeric(index.column()):
-                return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                return FOR_NUMBERS
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:

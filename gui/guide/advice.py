@@ -14,7 +14,7 @@ from gui.guide.page import GuidePage
 from gui.language import tr
 from gui.notices import NoticeBox
 from gui.tables import on_one_line
-from gui.widgets import STRETCH, button, chooser, label, one_line, row, stack, with_look
+from gui.widgets import STRETCH, button, chooser, label, named, one_line, row, stack, with_look
 
 _ROWS_SHOWN = 100
 
@@ -37,7 +37,7 @@ class AdvicePage(GuidePage):
         self._list = stack(STRETCH, spacing=7, margin=2)
         self._content = content = with_look(QFrame(), "canvas")
         content.setLayout(self._list)
-        scroller = QScrollArea(widgetResizable=True)
+        scroller = named(QScrollArea(widgetResizable=True), tr("Advice"))
         scroller.setWidget(content)
         top = row(
             label(tr("What is it for?")), self._purpose, self._remark, self._accept, spacing=10

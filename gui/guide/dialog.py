@@ -17,7 +17,7 @@ from gui.widgets import button, label, named, row, stack
 class GuideDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document, table: Table) -> None:
         super().__init__(parent, tr("Which method should I use?"), tr("Close"))
-        self._runner = document.files
+        self._document = document
         self.pages = [
             kind(document, table) for kind in (AdvicePage, ComparisonPage, TrialPage, DescentPage)
         ]
@@ -26,9 +26,7 @@ class GuideDialog(Dialog):
             self.tabs.addTab(page, tr(page.title))
         self._doing, self._bar = label(), named(QProgressBar(textVisible=False), tr("Progress"))
         self._job = QWidget()
-        self._job.setLayout(
-            row(self._doing, self._bar, button(tr("Cancel"), self._runner.cancel, "link"))
-        )
+        self._job.setLayout(row(self._doing, self._bar, button(tr("Cancel"), self._cancel, "link")))
         self.way_out.hide()
         # Earlier steps may have changed the table itself, so only those made here can be undone.
         self._history, self._first_step = document.history, document.history.index()
@@ -40,14 +38,20 @@ class GuideDialog(Dialog):
         self.buttons.insertWidget(0, self._job)
         self.setLayout(stack(self.tabs, self.buttons, spacing=8, margin=12))
         self.resize(min(parent.width() - 80, 1180), min(parent.height() - 60, 700))
-        self._runner.changed.connect(self._show_job)
+        for runner in (document.files, document.fitting):
+            runner.changed.connect(self._show_job)
         self._show_job()
 
     def _show_undo(self) -> None:
         self._undo.setEnabled(self._history.index() > self._first_step)
 
+    def _cancel(self) -> None:
+        if self._document.files.job:
+            self.pages[self.tabs.currentIndex()].show_stopped()
+        self._document.cancel()
+
     def _show_job(self) -> None:
-        job = self._runner.job
+        job = self._document.files.job or self._document.fitting.job
         self._job.setVisible(job is not None)
         if job:
             self._doing.setText(job.status)

@@ -6,10 +6,11 @@ from typing import TypeVar
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from core.messages import Message, Refusal
+from core.messages import Message, Refusal, note
 from core.progress import Progress
 from core.table import Table
 from gui.document import Document
+from gui.language import tr
 from gui.notices import NoticeBox
 from gui.runner import Requests
 from gui.tables import on_one_line
@@ -40,6 +41,14 @@ class GuidePage(QWidget):
 
     def stop(self) -> None:
         self._requests.withdraw()
+
+    def show_stopped(self) -> None:
+        self.notices.show_messages([note("Stopped.")])
+        self.notices.offer(tr("Start again"), self.start_again)
+
+    def start_again(self) -> None:
+        self.notices.hide()
+        self.refresh_when_ready()
 
     def refuse(self, refusal: Refusal) -> None:
         self.notices.show_messages([refusal.message])

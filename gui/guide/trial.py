@@ -45,7 +45,7 @@ class TrialPage(GuidePage):
         self._views.addWidget(self.structure)
         for choice in (self._target, self._model):
             choice.setMinimumWidth(220)
-        run = button(tr("Run"), self._run, "primary")
+        run = button(tr("Run"), self.start_again, "primary")
         top = row(
             label(tr("Predict")),
             self._target,
@@ -96,7 +96,7 @@ class TrialPage(GuidePage):
             tr("Running. Leaving this page stops it.") if is_running else tr(_INVITATION)
         )
 
-    def _run(self) -> None:
+    def start_again(self) -> None:
         self._clear()
         target, model, plan = (
             self._target.currentData(),

@@ -8,6 +8,7 @@ from gui.language import tr
 from gui.panels.column_model import METHOD, NAME, ColumnModel, usual_statuses
 from gui.widgets import STRETCH, LiveField, button, label, named, row, stack
 
+_ICON_ROOM = 34  # for a notice's sign
 _Select = QItemSelectionModel.SelectionFlag
 
 
@@ -62,7 +63,7 @@ class ColumnsPanel(QWidget):
         header.setStretchLastSection(False)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         header.resizeSection(
-            METHOD, max(map(self.fontMetrics().horizontalAdvance, usual_statuses())) + 20
+            METHOD, max(map(self.fontMetrics().horizontalAdvance, usual_statuses())) + _ICON_ROOM
         )
         return view
 

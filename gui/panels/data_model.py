@@ -13,12 +13,11 @@ from core.numbers import aligned
 from gui import theme
 from gui.document import Document
 from gui.language import tr
-from gui.tables import ROOT, Index, PagedCells, on_one_line
+from gui.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line
 from gui.widgets import tooltip
 
 _Role = Qt.ItemDataRole
 TEST_ROW = phrase("{row} test")
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class Mode(Enum):
@@ -79,7 +78,7 @@ class DataModel(QAbstractTableModel):
             case _Role.ToolTipRole:
                 return tooltip(self._cells.at(index).exact[:2000])
             case _Role.TextAlignmentRole if position in self._document.preview.columns:
-                return _RIGHT
+                return FOR_NUMBERS
             case _Role.BackgroundRole if self._cells.at(index).stray:
                 return QColor(theme.colours().warning)
             case _Role.ForegroundRole:

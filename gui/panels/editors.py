@@ -81,7 +81,8 @@ class _NumberEditor(Editor):
         self._slider = named(QSlider(Qt.Orientation.Horizontal), tr(parameter.label))
         self._slider.setRange(*(round(end / self._notch) for end in parameter.slider))
         self._field = named(LiveField(), tr(parameter.label))
-        self._field.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        for part in (self._slider, self._field):  # as the plots' axes run
+            part.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self._field.setMaximumWidth(84)
         self._field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setLayout(

@@ -2,7 +2,6 @@
 
 import math
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QWidget
 
@@ -12,7 +11,7 @@ from core.summary import FIGURES
 from gui import theme
 from gui.document import Document
 from gui.language import number, tr
-from gui.tables import table_view
+from gui.tables import FOR_NUMBERS, table_view
 from gui.widgets import SIDES, button, label, one_line, row, stack, tooltip
 
 _MEANINGS = {
@@ -42,9 +41,10 @@ class StatisticsPanel(QWidget):
             for side in range(2):
                 item = QStandardItem()
                 item.setEditable(False)
-                item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                item.setTextAlignment(FOR_NUMBERS)
                 self._model.setItem(line, side, item)
         self.view = table_view(self._model, tr("Statistics"))
+        self.view.unsetLayoutDirection()  # Before and After stand as the plots do
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.view.verticalHeader().setMinimumSectionSize(self.fontMetrics().height())

@@ -46,7 +46,8 @@ class OverviewView(PlotView):
 
     def draw(self) -> None:
         preview, as_boxes = self.document.preview, self._as_boxes.isChecked()
-        columns = [c for p in preview.plan.ticked if (c := preview.columns[p]).is_drawable]
+        ticked = (preview.columns[position] for position in preview.plan.ticked)
+        columns = [c for c in ticked if c.is_pending or c.is_drawable]
         line_height = self.fontMetrics().height() * (1.05 if as_boxes else 5)
         per_line = 1 if as_boxes else ACROSS
         needed = math.ceil(len(columns) / per_line)
@@ -60,8 +61,7 @@ class OverviewView(PlotView):
             box_key = note("Box: the middle half. {key}", key=LEARNED_KEY)
         self._key.setText(tr(box_key) if as_boxes else tr("Each histogram has its own axis."))
         if not columns:
-            invitation = tr("Tick some columns to compare their scales here.")
-            self.show_message(tr(PENDING) if preview.pending else invitation)
+            self.show_message(tr("Tick some columns to compare their scales here."))
             return
 
         first = self._scroll.value() * per_line
@@ -99,12 +99,16 @@ class OverviewView(PlotView):
     def _draw_boxes(self, columns: Sequence[ColumnPreview], page: Sequence[ColumnPreview]) -> None:
         self.before.name_rows([column.plan.name for column in page])
         for (pane, boxes, _), side in zip(self._sides, ("before", "after"), strict=True):
-            everything = [summary for column in columns if (summary := getattr(column, side))]
+            everything = [
+                summary
+                for column in columns
+                if (summary := getattr(column, side)) and column.is_drawable
+            ]
             if not everything:
                 trouble = tr("There is no result. The list marks the columns in trouble.")
                 pane.show_message(tr(PENDING) if self.document.preview.pending else trouble)
                 continue
-            boxes.draw([getattr(column, side) for column in page])
+            boxes.draw([getattr(own, side) if own.is_drawable else None for own in page])
             learned = [column.learned_range(side == "after") for column in page]
             marks = [(end, -place) for place, ends in enumerate(learned) for end in ends]
             pane.mark_learned(
@@ -118,7 +122,7 @@ class OverviewView(PlotView):
 
     def _draw_tiles(self, page: Sequence[ColumnPreview], lines: int) -> None:
         names = [on_one_line(column.plan.name) for column in page]
-        pairs = [column.histograms(_TILE_BINS) for column in page]
+        pairs = [(None, None) if c.is_pending else c.histograms(_TILE_BINS) for c in page]
         for side, (pane, _, tiles) in enumerate(self._sides):
             tiles.draw(
                 names, [pair[side] for pair in pairs], [(c.before, c.after)[side] for c in page]

@@ -43,10 +43,11 @@ class Pane(QWidget):
         self.view = pg.PlotWidget(self, background=None, axisItems=axes, enableMenu=False)
         self.view.setAccessibleName(tr("Plot: {side}", side=title))
         self.view.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.view.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # as axes run everywhere
         self.view.setAntialiasing(True)
         self.view.setMinimumSize(120, 80)
         self.plot = self.view.getPlotItem()
+        for part in (self.view, self.plot):  # axes run that way in every language
+            part.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self.plot.setMouseEnabled(x=False, y=False)
         self.plot.disableAutoRange()
         self.plot.hideButtons()

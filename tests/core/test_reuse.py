@@ -245,3 +245,11 @@ def test_two_long_tails_around_zero_are_not_taken_for_scaled_values(read):
     table = read("x\n" + "".join(f"{value:.3f}\n" for value in values))
     (column,) = learn_recipe(table, Plan.default_for(table)).columns
     assert check_up(table.columns[0], column, "x", is_test=False) == []
+
+
+def test_many_files_spare_the_column_that_the_user_left_as_it_is(learn, read, write, tmp_path):
+    path, text = learn(), "guess,pay\n0.5,0.25\n1,0.75\n"
+    use, table = RecipeUse(load_recipe(path), path, backwards=True), read(text)
+    plan = Plan.default_for(table).following(table, use, {0: use.recipe.columns[1]})
+    result = convert_file(Order.like(plan, use), write(text), lambda _: tmp_path / "out.csv")
+    assert result.target.read_text() == "guess,pay\n3000,0.25\n5000,0.75\n"

@@ -53,7 +53,7 @@ def test_a_dropped_file_opens(newcomer, write):
 
 @pytest.mark.parametrize(("example", "ticked"), list(zip(EXAMPLES, (13, 4, 3), strict=True)))
 def test_each_example_opens_with_a_result(newcomer, example, ticked):
-    assert example.credit in newcomer.reads()
+    assert str(example.credit) in newcomer.reads()
     newcomer.click(f"Example: {example.title}")
     assert len(newcomer.document.plan.ticked) == ticked
     assert after(newcomer).sd == pytest.approx(1)

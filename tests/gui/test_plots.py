@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QTextDocumentFragment
-from PySide6.QtWidgets import QLabel, QSpinBox
+from PySide6.QtWidgets import QApplication, QLabel, QSpinBox
 
 from gui import theme
 
@@ -89,6 +89,7 @@ def test_names_and_cells_are_never_markup(newcomer, write):
 
 def test_plots_take_up_the_dark_theme(user):
     user.window.menus.submenus["theme"].actions()[-1].trigger()
+    QApplication.processEvents()
     assert (
         user.space.plots.views[0].before.view.backgroundBrush().color().name() == theme.DARK.surface
     )

@@ -145,5 +145,5 @@ def test_the_preview_equals_the_export(step, read, tmp_path):
 )
 def test_the_formula_shown_is_the_arithmetic_done(step):
     (link,) = learn(step, np.array([-30.0, -12, -7, 2, 5, 11]))[0].steps
-    python = link.formula.translate(str.maketrans("−÷×", "-/*", ","))
+    python = str(link.formula).translate(str.maketrans("−÷×", "-/*", ","))
     assert eval(python, {"x": 2.0}) == pytest.approx(link.apply(np.array([2.0]))[0], rel=2e-3)
