@@ -55,7 +55,7 @@ def against_scripts(folder: Path) -> list[tuple[str, str]]:
 
 
 def growth(folder: Path) -> list[tuple[str, str]]:
-    one, ten = _side_by_side(folder, _scale(LARGE), _scale(LARGEST))
+    one, ten = _side_by_side(folder, _scale(LARGE), _scale(LARGEST), rounds=3)
     figures = (
         f"{ten}: {ten.seconds / one.seconds:.1f} times the time and "
         f"{ten.megabytes / one.megabytes:.1f} times the memory of 1,000,000"
@@ -78,7 +78,7 @@ def _scale(name: str) -> _Command:
     return [_SCALELAB, "scale", name, "-o", "out.csv"]
 
 
-def _side_by_side(folder: Path, *commands: _Command, rounds: int = 3) -> list[_Cost]:
+def _side_by_side(folder: Path, *commands: _Command, rounds: int = 5) -> list[_Cost]:
     """Run the commands in turn, so that a busy spell hits them all, and give each one's median."""
     costs = [[_cost(command, folder) for command in commands] for _ in range(rounds)]
     return [

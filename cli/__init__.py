@@ -1,6 +1,8 @@
 """The commands: a thin second face on the core, for batches and checks."""
 
+import atexit
 import gc
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +37,8 @@ class _Commands(click.Group):
         gc.set_threshold(
             50_000
         )  # by default, a wide table's many objects are searched over and over
+        atexit.register(gc.freeze)  # nor need they be searched once more on the way out
+        sys.setswitchinterval(0.0005)  # threads that come back from Arrow get their turn sooner
         try:
             return super().invoke(ctx)
         except Refusal as refusal:

@@ -1,6 +1,8 @@
 """The `scale` command."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ from cli.options import FILE, read_options, reading_options, say, writing_option
 from core.exporting import ExportOptions, export_table
 from core.learning import learn_recipe
 from core.messages import Refusal, error, excerpt, first_few, note
-from core.methods import METHODS
+from core.methods import MAIN_METHODS, METHODS
 from core.plan import DEFAULT_STEPS, Plan
 from core.reading import read_table
 from core.recipe_file import saving_recipe
@@ -49,7 +51,10 @@ def scale(
     steps = tuple(Step.read(text) for text in methods) or DEFAULT_STEPS
     if len(steps) > MAX_STEPS:
         raise Refusal(error("A chain can have up to {limit} steps. Use fewer.", limit=MAX_STEPS))
-    table = read_table(data, read_options(reading))
+    with ThreadPoolExecutor(1) as aside:
+        if any(step.method in MAIN_METHODS for step in steps):  # a second saved on a large file
+            aside.submit(import_module, "sklearn.preprocessing")
+        table = read_table(data, read_options(reading))
     say(table.notices)
     plan = Plan.default_for(table)
     chosen = _named(table, plan, names) if names else _measurements(plan)

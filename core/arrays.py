@@ -1,5 +1,6 @@
 """The arrays that the core passes around, and the ways between Arrow's and NumPy's."""
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -26,6 +27,10 @@ def evenly_spaced(values: Floats, count: int) -> Floats:
     return values[np.linspace(0, len(values) - 1, min(count, len(values))).round().astype(np.intp)]
 
 
+def end_to_end(parts: Sequence[Texts]) -> Texts:
+    return parts[0] if len(parts) == 1 else pa.concat_arrays(parts)  # which would copy even one
+
+
 def text_bytes(cells: Texts) -> NDArray[np.uint8]:
     """View the cells' UTF-8 text end to end. NumPy searches it far faster than Arrow does."""
     edges = _edges(cells)
@@ -35,7 +40,8 @@ def text_bytes(cells: Texts) -> NDArray[np.uint8]:
 def containing(cells: Texts, signs: str) -> Flags:
     """Tell which cells hold any of these ASCII signs."""
     text, edges, found = text_bytes(cells), _edges(cells), np.zeros(len(cells), bool)
-    for sign in signs.encode():
+    least, most = text.min(initial=255), text.max(initial=0)  # among numbers, few signs lie between
+    for sign in (own for own in signs.encode() if least <= own <= most):
         found[np.searchsorted(edges, edges[0] + np.flatnonzero(text == sign), "right") - 1] = True
     return found
 
@@ -52,9 +58,12 @@ def marks_traded(cells: Texts) -> Texts:
 
 def stretches(text: bytes, starts: Indices, ends: Indices, absent: Flags) -> Texts:
     """Cut cells out of a text, leaving out what lies between them."""
-    edges = np.column_stack([starts, ends]).astype(np.int32).ravel()
+    edges = np.empty(2 * len(starts), np.int32)
+    edges[::2], edges[1::2] = starts, ends
     parts = pa.StringArray.from_buffers(len(edges) - 1, pa.py_buffer(edges), pa.py_buffer(text))
-    return parts.take(pa.array(np.arange(0, len(edges), 2), mask=absent))
+    return parts.take(
+        pa.array(np.arange(0, len(edges), 2, dtype=np.int32), mask=absent if absent.any() else None)
+    )
 
 
 def _edges(cells: Texts) -> NDArray[np.int32]:

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Texts, containing, flags
+from core.arrays import Texts, containing, end_to_end, flags
 from core.cells import written_text
 from core.messages import Message, Refusal, error, excerpt
 from core.numbers import is_missing, read_numbers
@@ -82,7 +81,7 @@ def _votes(columns: Sequence[pd.Series], height: int) -> list[_Votes]:
     """Count in the first `height` rows."""
     votes: list[_Votes] = []
     for block in blocks(range(len(columns)), height):
-        cells = pa.concat_arrays([written_text(columns[p], slice(height)) for p in block])
+        cells = end_to_end([written_text(columns[p], slice(height)) for p in block])
         has_point, has_comma = (containing(cells, mark) for mark in ".,")
         marked = has_point | has_comma
         if not marked.any():

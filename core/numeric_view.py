@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from core.arrays import Flags, Floats
+from core.arrays import Flags, Floats, end_to_end
 from core.cells import is_text, stored_numbers, text_of, written_text
 from core.column import Column
 from core.numbers import is_missing, read_numbers
@@ -42,7 +41,7 @@ def numeric_views(
 
 def _read_written(series: Sequence[pd.Series], mark: DecimalMark) -> tuple[Floats, Flags]:
     """Give the numbers and the stray cells among the text, with a row for each column."""
-    cells = pa.concat_arrays([written_text(own) for own in series])
+    cells = end_to_end([written_text(own) for own in series])
     values, stray = np.empty(len(cells)), np.zeros(len(cells), bool)
     for run in runs(len(cells), _CELLS_AT_ONCE):
         values[run] = read_numbers(cells[run], mark)

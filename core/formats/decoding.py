@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain, islice
 
 import chardet
@@ -49,21 +49,15 @@ def exact_encoding(encoding: str, opening: bytes) -> str:
     return codec
 
 
-def decode(pieces: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:
-    line = 1
-    try:
-        for text in codecs.iterdecode(pieces, encoding):
-            line += text.count("\n")
-            yield text
-    except UnicodeDecodeError as failure:
-        message = error(
-            "Line {line} of {file} cannot be read as {encoding} text. Choose the encoding that "
-            "the file was saved in.",
-            line=line + failure.object.count(b"\n", 0, failure.start),
-            file=name,
-            encoding=ENCODINGS.get(encoding, encoding),
-        )
-        raise Refusal(message, "encoding") from failure
+def undecodable(failure: UnicodeDecodeError, lines_read: int, encoding: str, name: str) -> Refusal:
+    message = error(
+        "Line {line} of {file} cannot be read as {encoding} text. Choose the encoding that "
+        "the file was saved in.",
+        line=lines_read + failure.object.count(b"\n", 0, failure.start) + 1,
+        file=name,
+        encoding=ENCODINGS.get(encoding, encoding),
+    )
+    return Refusal(message, "encoding")
 
 
 def accented_word(text: str) -> str | None:

@@ -1,9 +1,9 @@
 """Delimited text to a grid, with every cell's text kept."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
 from pathlib import Path
 
 from core.cells import frame_of
@@ -17,11 +17,10 @@ from core.messages import Refusal, error, phrase
 from core.progress import Progress, stage
 from core.source import ONE_COLUMN, Dialect, Origin, ReadOptions, Snippet
 
-_BYTE_ORDER_MARK = "\ufeff"
 _ANNOUNCEMENT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table)[\s>]", re.IGNORECASE)
 _ABSENT_FROM_TEXT = b"\x1f"  # the parser needs a delimiter even for one column
-_OPENING_PIECES = 3
+_OPENING_BYTES = 3 * 2**20
 _PIECE_BYTES = 2**20  # no other thread can run while a piece is searched or decoded
 
 
@@ -32,26 +31,24 @@ class _Text:
     data: bytearray = field(default_factory=bytearray)
     accented_word: str | None = None
     has_quotes: bool = False
-    is_blank: bool = True
 
     def add(self, piece: str) -> None:
         self.data += piece.encode()
         self.accented_word = self.accented_word or decoding.accented_word(piece)
         self.has_quotes |= '"' in piece
-        self.is_blank &= not piece or piece.isspace()
+
+    def opening(self, size: int) -> str:
+        return self.data[:size].decode(errors="ignore")  # the cut may go through a letter
 
 
 def read_text(origin: Origin, options: ReadOptions, progress: Progress) -> Grid:
-    pieces, encoding = _decoded(origin, options, stage(progress, 0, 0.25))
-    opening = "".join(islice(pieces, _OPENING_PIECES))
-    marked = opening.startswith(_BYTE_ORDER_MARK)
-    opening = opening.removeprefix(_BYTE_ORDER_MARK)
-    announcement = _ANNOUNCEMENT.match(opening)
-    opening = opening[announcement.end() :] if announcement else opening
-    text = _Text()
-    for piece in chain([opening], pieces):
-        text.add(piece)
-    if text.is_blank:
+    text, encoding = _decoded(origin, options, stage(progress, 0, 0.25))
+    marked = text.data.startswith(codecs.BOM_UTF8)
+    del text.data[: len(codecs.BOM_UTF8) * marked]
+    announcement = _ANNOUNCEMENT.match(text.opening(100))
+    del text.data[: len(announcement[0].encode()) if announcement else 0]
+    opening = text.opening(_OPENING_BYTES)
+    if not opening.strip() and len(text.data) <= _OPENING_BYTES:
         raise Refusal(error("{file} is empty. Choose a file with a table in it.", file=origin.name))
     if _MARKUP.match(opening):
         wording = phrase(
@@ -84,16 +81,23 @@ def read_text(origin: Origin, options: ReadOptions, progress: Progress) -> Grid:
     return Grid(origin, cells, dialect, text.accented_word if is_guess else None, notices=notices)
 
 
-def _decoded(origin: Origin, options: ReadOptions, progress: Progress) -> tuple[Iterator[str], str]:
+def _decoded(origin: Origin, options: ReadOptions, progress: Progress) -> tuple[_Text, str]:
+    text = _Text()
     if isinstance(origin, Snippet):
-        return iter([origin.text]), "utf-8"
+        text.add(origin.text)
+        return text, "utf-8"
     encoding = options.encoding or decoding.guess_encoding(
         _pieces(origin, stage(progress, 0, 0.3)), origin.name
     )
     with origin.open("rb") as file:
         encoding = decoding.exact_encoding(encoding, file.read(2))
-    pieces = _pieces(origin, stage(progress, 0.3, 1))
-    return decoding.decode(pieces, encoding, origin.name), encoding
+    try:
+        for piece in codecs.iterdecode(_pieces(origin, stage(progress, 0.3, 1)), encoding):
+            text.add(piece)
+    except UnicodeDecodeError as failure:
+        lines = text.data.count(b"\n")
+        raise decoding.undecodable(failure, lines, encoding, origin.name) from failure
+    return text, encoding
 
 
 def _pieces(path: Path, progress: Progress) -> Iterator[bytes]:

@@ -12,6 +12,7 @@ from core.messages import Refusal, error, excerpt
 from core.output import Output, OutputColumn, text_by_column
 from core.pieces import in_parallel
 from core.progress import Progress
+from core.saving import write_ahead
 from core.source import ENCODINGS, ONE_COLUMN, DecimalMark, Dialect
 
 
@@ -34,7 +35,7 @@ def write_text(
         cells = text_by_column(output.columns, rows, decimal)
         return _encoded(as_lines(cells, dialect), dialect.encoding)
 
-    file.writelines(in_parallel(lines, output.slices(progress)))
+    write_ahead(file, in_parallel(lines, output.slices(progress)))
 
 
 def name_line(columns: Sequence[OutputColumn], dialect: Dialect) -> str:
