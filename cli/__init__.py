@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ class _Commands(click.Group):
         # They import pandas, which the window should not have to wait for.
         from cli import compare, inspect, reuse, scale
 
+        _prepare_for_a_command()
         commands = scale.scale, reuse.apply, reuse.invert, inspect.inspect, compare.compare
         return next((command for command in commands if command.name == cmd_name), None)
 
@@ -34,15 +36,19 @@ class _Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        gc.set_threshold(
-            50_000
-        )  # by default, a wide table's many objects are searched over and over
-        atexit.register(gc.freeze)  # nor need they be searched once more on the way out
-        sys.setswitchinterval(0.0005)  # threads that come back from Arrow get their turn sooner
         try:
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(worded(refusal.message)) from None
+
+
+def _prepare_for_a_command() -> None:
+    # By default, a wide table's many objects are searched for garbage over and over, and at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    sys.setswitchinterval(0.0005)  # threads that come back from Arrow get their turn sooner
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows' own code page lacks most names' letters
 
 
 @click.group(cls=_Commands)

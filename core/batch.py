@@ -15,6 +15,7 @@ from core.plan import Plan, RecipeUse
 from core.progress import Progress, part, stage, unwatched
 from core.reading import read_table
 from core.source import ReadOptions
+from core.table import shown_names
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,8 @@ class Order:
         ]
         renames = [(own, theirs) for own, theirs in pairs if own and own != theirs]
         only = [theirs for _, theirs in pairs] if len(pairs) < len(use.recipe.columns) else []
-        left = {plan[p].heading.text.strip() for p in plan.scalable} - {own for own, _ in pairs}
+        names = shown_names([column.heading.text for column in plan.columns])
+        left = {names[p] for p in plan.scalable} - {names[p] for p in plan.ticked}
         spared = sorted(left) if use.backwards else []
         return cls(use, only, renames, plan.leaves_blanks, renames_are_optional=True, spared=spared)
 

@@ -72,7 +72,7 @@ def export_table(
     if plan.active_split and options.two_files:
         training = training_rows(table, plan.active_split)
         parts = outputs[target].part(training), outputs[target].part(~training)
-        outputs = dict(zip(two_targets(target), parts, strict=True))
+        outputs = dict(zip(files_for(target, options), parts, strict=True))
     with ExitStack() as all_or_none:
         for done, (path, output) in enumerate(outputs.items()):
             protect(table.source.origin, path)
@@ -96,9 +96,14 @@ def output_of(table: Table, plan: Plan, recipe: Recipe, options: ExportOptions) 
     return output if options.header is None else replace(output, header=options.header)
 
 
-def two_targets(target: Path) -> tuple[Path, Path]:
-    """Name the files for the training rows and the test rows."""
-    return target.with_stem(f"{target.stem}_train"), target.with_stem(f"{target.stem}_test")
+def files_for(target: Path, options: ExportOptions) -> tuple[Path, ...]:
+    """Name the one file of an export, or those for the training rows and the test rows."""
+    endings = ("_train", "_test") if options.two_files else ("",)
+    return tuple(target.with_stem(target.stem + ending) for ending in endings)
+
+
+def recipe_beside(target: Path) -> Path:
+    return target.with_name(f"{target.stem}_recipe.json")
 
 
 def usual_suffix(table: Table) -> str:

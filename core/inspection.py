@@ -1,7 +1,7 @@
 """Saying how a table was read."""
 
 from core.messages import Message, excerpt, note
-from core.source import DELIMITERS, ENCODINGS, ONE_COLUMN
+from core.source import DELIMITERS, ENCODINGS, ONE_COLUMN, title_of
 from core.table import Table
 
 
@@ -9,7 +9,7 @@ def how_read(table: Table) -> list[Message]:
     """Give the facts of the reading, each in a few words."""
     source = table.source
     facts = [
-        Message("{file}", {"file": source.origin.name}),
+        title_of(source.origin),
         note(("1 row", "{count:,} rows"), count=table.height),
         note(("1 column", "{count:,} columns"), count=table.width),
     ]

@@ -8,7 +8,6 @@ from difflib import SequenceMatcher
 from core.checkup import could_be_scaled, count_within
 from core.messages import (
     Message,
-    Refusal,
     error,
     excerpt,
     phrase,
@@ -38,14 +37,6 @@ def match_columns(table: Table, plan: Plan, use: RecipeUse) -> list[Match]:
         Match(column, position, trouble_with(table, plan, use, column, position))
         for column, position in zip(recipe.columns, found, strict=True)
     ]
-
-
-def found_columns(table: Table, plan: Plan, use: RecipeUse) -> dict[int, ColumnRecipe]:
-    """Give the recipe's columns by their positions in the table, or refuse if one is not there."""
-    matches = match_columns(table, plan, use)
-    if trouble := next((own.trouble for own in matches if own.trouble), None):
-        raise Refusal(trouble)
-    return {own.position: own.column for own in matches if own.position is not None}
 
 
 def likeliest(table: Table, plan: Plan, column: ColumnRecipe, taken: Collection[int]) -> int | None:

@@ -34,8 +34,9 @@ def plan_for(
         if trouble := trouble_with(table, plan, use, column, position):
             raise Refusal(trouble)
     matches = [own for own in match_columns(table, plan, use) if own.column.position in wanted]
+    left = {position for position, name in enumerate(table.names) if name in spared}
+    matches = [own for own in matches if own.position not in left]
     found = _unmapped(matches, mapped, use, all_needed=bool(only) or not use.backwards)
-    found = {p: column for p, column in found.items() if table.names[p] not in spared}
     # Predictions may stand beside the true values, which may or may not be scaled.
     passed_over = [
         position
@@ -49,6 +50,14 @@ def plan_for(
         raise Refusal(_none_found(table, plan, use), "map")
     notices = [_PASSED_OVER.about(column=excerpt(plan[position].name)) for position in passed_over]
     return plan.following(table, use, chosen), notices
+
+
+def found_columns(table: Table, plan: Plan, use: RecipeUse) -> dict[int, ColumnRecipe]:
+    """Give the recipe's columns by their positions in the table, or refuse if one is not there."""
+    matches = match_columns(table, plan, use)
+    if trouble := next((own.trouble for own in matches if own.trouble), None):
+        raise Refusal(trouble)
+    return {own.position: own.column for own in matches if own.position is not None}
 
 
 def _asked_for(
@@ -92,7 +101,7 @@ def _unmapped(
         elif use.backwards or not has_partner:  # several columns may be turned back as one
             found[match.position] = match.column
             blockers += [match.trouble] if match.trouble else []
-    if blockers:
+    if blockers:  # one after the other, which needs no translation
         raise Refusal(Message("{all}", {"all": Joined(blockers[:5], " ")}, Severity.ERROR), "map")
     return found
 

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -83,7 +83,18 @@ def saving_recipe(recipe: Recipe, target: Path | None, source: Origin) -> Iterat
     protect(source, target)
     with replacing(target) as file:
         file.write(recipe_bytes(recipe))
+        file.flush()  # a full disk must show before the block's file takes its place
         yield
+
+
+def is_saved_as(recipe: Recipe, path: Path) -> bool:
+    with suppress(OSError):
+        return (
+            path.is_file()
+            and path.stat().st_size <= MAX_BYTES
+            and path.read_bytes() == recipe_bytes(recipe)
+        )
+    return False
 
 
 def recipe_bytes(recipe: Recipe) -> bytes:

@@ -17,7 +17,7 @@ _CAUSES = {
     errno.ENOSPC: phrase("the disk is full. Free some space, or choose another disk"),
     errno.ENOENT: phrase("its folder does not exist. Choose another folder"),
     errno.EISDIR: phrase("a folder has that name. Choose another name"),
-    errno.EINVAL: phrase("it is not an ordinary file. Choose another name"),
+    errno.EINVAL: phrase("that name cannot be used for an ordinary file. Choose another"),
     errno.EROFS: phrase("the disk is read-only. Choose another folder"),
     errno.EACCES: (
         phrase(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from core.messages import phrase
+from core.messages import Message, phrase
 
 DecimalMark = Literal[".", ","]
 DELIMITERS = {
@@ -43,10 +43,19 @@ class Snippet:
     """A table that has no file: pasted cells, or an example."""
 
     text: str
-    name: str
+    title: Message
+
+    @property
+    def name(self) -> str:
+        """Its title in English, as the names of files do not depend on the language."""
+        return str(self.title)
 
 
 Origin = Path | Snippet
+
+
+def title_of(origin: Origin) -> Message:
+    return origin.title if isinstance(origin, Snippet) else Message("{file}", {"file": origin.name})
 
 
 @dataclass(frozen=True)

@@ -116,7 +116,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
             "which",
             phrase("Get advice, and compare methods on your data"),
         ),
-        Entry("manual", phrase("&Manual"), _Key.HelpContents),
+        Entry("manual", phrase("&Manual"), "F1"),
         Entry("about", phrase("&About ScaleLab")),
     ),
 }

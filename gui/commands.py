@@ -23,7 +23,7 @@ from gui.dialogs.decimal_mark import ask_decimal_mark
 from gui.dialogs.export import ExportDialog
 from gui.dialogs.files import choose_target, kind
 from gui.dialogs.reading import ReadingDialog
-from gui.document import BUSY, Document
+from gui.document import Document
 from gui.guide.dialog import GuideDialog
 from gui.language import tr
 from gui.notices import NoticeBox, offer_blanks
@@ -65,7 +65,7 @@ class Commands(QObject):
             return
         # Blank rows stay, so that the result lines up when it is pasted back.
         options = ReadOptions(delimiter="\t" if "\t" in text else None, keep_blank_rows=True)
-        self.unless_unsaved(partial(self._load, Snippet(text, "Pasted cells"), options))
+        self.unless_unsaved(partial(self._load, Snippet(text, phrase("Pasted cells")), options))
 
     def change_reading(self) -> None:
         if table := self._document.table:
@@ -159,8 +159,7 @@ class Commands(QObject):
 
     def unless_unsaved(self, then: Callable[[], None]) -> None:
         """Go on, after asking about settings that would be thrown away."""
-        if self._document.files.job:
-            self._document.report(BUSY)
+        if not self._document.is_free():
             return
         if not self._document.has_unsaved_settings:
             then()

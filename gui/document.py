@@ -9,7 +9,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.column import MissingCode, codes_found
 from core.column_preview import ColumnPreview
-from core.messages import Message, Refusal, note, phrase
+from core.messages import Message, Refusal, note
 from core.plan import ColumnPlan, Plan
 from core.preview import Preview, next_preview, preview_of
 from core.progress import Progress, stage
@@ -17,7 +17,6 @@ from core.table import Table
 from gui.language import tr
 from gui.runner import Runner
 
-_OPENING, _SEARCHING = phrase("Opening"), phrase("Searching")
 BUSY = note("Another job is running. Wait for it, or cancel it below.")
 _STOPPED = note("Stopped.")
 _TAKEN_BACK = note("Stopped, and your last changes are undone.")
@@ -65,7 +64,13 @@ class Document(QObject):
     @property
     def is_loading(self) -> bool:
         """Whether the table or the plan is about to be replaced, so that an edit would be lost."""
-        return bool(self.files.job and self.files.job.label in (tr(_OPENING), tr(_SEARCHING)))
+        return self.files.job is not None and self.files.job.locks
+
+    def is_free(self) -> bool:
+        """Tell whether a job on files can start. If not, the user is told."""
+        if self.files.job:
+            self.report(BUSY)
+        return self.files.job is None
 
     def load(
         self,
@@ -98,7 +103,7 @@ class Document(QObject):
             with self.nothing_to_save():
                 self.history.push(_Edit(tr("new reading"), use, old_plan, result[1].plan, None))
 
-        self.files.start(tr(_OPENING), work, done, refused)
+        self.files.start(tr("Opening"), work, done, refused, locks=True)
 
     def close(self) -> None:
         self.history.clear()
@@ -162,7 +167,7 @@ class Document(QObject):
             else:  # the guide made an edit meanwhile
                 self.declare_missing(positions, codes)
 
-        self.files.start(tr(_SEARCHING), work, done, self.refuse)
+        self.files.start(tr("Searching"), work, done, self.refuse, locks=True)
 
     def leave_current_blank(self) -> None:
         self.adopt(tr("leaving blank"), self.plan.leaving_blank([self.current]))
@@ -172,6 +177,7 @@ class Document(QObject):
         if self.files.job:
             self.files.cancel()
             self.report(_STOPPED)  # a job that was past stopping then reports its own result
+            self.catch_up()
             return
         if self.is_current:
             return

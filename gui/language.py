@@ -38,7 +38,7 @@ LANGUAGES = {
 class _Speaker(string.Formatter):
     def __init__(self, language: Language) -> None:
         self.language = language
-        self._marks = str.maketrans(".,", language.decimal + language.thousands)
+        self.thousands = language.thousands
         self._catalogue = gettext.NullTranslations()
         if language.code != "en":
             import polib
@@ -74,7 +74,7 @@ class _Speaker(string.Formatter):
         return str(value)
 
     def with_marks(self, number: str) -> str:
-        return number.translate(self._marks)
+        return number.translate(str.maketrans(".,", self.language.decimal + self.thousands))
 
     def isolated(self, text: str, direction: str) -> str:
         """Keep a value's own order. Among right-to-left words, -1.5 would show as 1.5-."""
@@ -87,6 +87,12 @@ _speaker = _Speaker(LANGUAGES["en"])
 def use_language(code: str) -> None:
     global _speaker
     _speaker = _Speaker(LANGUAGES[code])
+
+
+def stand_beside(decimal: str | None) -> None:
+    """Group thousands with a space where the usual mark is the open file's decimal mark."""
+    usual = _speaker.language.thousands
+    _speaker.thousands = "\u00a0" if usual == decimal else usual
 
 
 def language() -> Language:

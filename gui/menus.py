@@ -14,6 +14,7 @@ from gui.actions import MENUS, TOOLBAR, Entry, Needs, Submenu
 from gui.language import tr
 from gui.widgets import with_look
 
+_MAC_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 _Option = TypeVar("_Option")
 
 
@@ -84,6 +85,7 @@ class Menus(QObject):
             action.setShortcuts(entry.keys)
         if entry.icon:
             action.setIcon(theme.icon(entry.icon))
+        action.setMenuRole(_MAC_ROLES.get(entry.id, QAction.MenuRole.NoRole))
         action.setToolTip(tr(entry.tip) if entry.tip else "")
         action.triggered.connect(lambda: self.chosen.emit(entry.id))
         self.actions[entry.id], self._needs[action] = action, entry.needs

@@ -8,7 +8,7 @@ from typing import TypeVar
 from PySide6.QtGui import QGuiApplication
 
 from core.arrays import ALL, Rows
-from core.exporting import ExportOptions, export_table, for_clipboard, output_of, two_targets
+from core.exporting import ExportOptions, export_table, files_for, for_clipboard, output_of
 from core.exports.report import as_report
 from core.messages import Joined, Message, Refusal, note, phrase
 from core.plan import Plan
@@ -36,7 +36,7 @@ def export(
         return recipe
 
     def done(recipe: Recipe) -> None:
-        paths = Joined(two_targets(target) if options.two_files else [target], phrase(" and "))
+        paths = Joined(files_for(target, options), phrase(" and "))
         saved = _saved(document, plan, recipe, recipe_path) if recipe_path else []
         document.report(note("Exported to {paths}.", paths=paths), *saved)
 
@@ -131,8 +131,6 @@ def _start(
         preview = preview_of(table, plan, earlier, stage(progress, 0, share))
         return work(table, preview, stage(progress, share, 1))
 
-    if document.files.job:
-        document.report(BUSY)
-    else:
+    if document.is_free():
         document.report()  # or an earlier success would seem to be this job's
         document.files.start(label, job, done, document.refuse, writes=writes)

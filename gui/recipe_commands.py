@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.batch import Order
 from core.learning import learn_recipe
-from core.matching import found_columns
 from core.messages import Severity, note, phrase
+from core.pairing import found_columns
 from core.plan import Plan, RecipeUse
 from core.progress import Progress
 from core.recipe import Recipe
@@ -23,7 +23,7 @@ from gui.dialogs.checkup import CheckupDialog
 from gui.dialogs.elsewhere import ElsewhereDialog
 from gui.dialogs.files import choose_source, kind, tables
 from gui.dialogs.split import SplitDialog
-from gui.document import BUSY, Document
+from gui.document import Document
 from gui.language import tr
 from gui.preferences import Preferences
 from gui.runner import Runner
@@ -38,11 +38,12 @@ class RecipeCommands(QObject):
         super().__init__(window)
         self._window, self._document = window, document
         self._preferences, self._commands = preferences, commands
-        self._scout = Runner(self)
+        self._scout, self._is_shut_down = Runner(self), False
         document.table_changed.connect(self._look_for_use)
         document.recipe_met.connect(self._remember)
 
     def shut_down(self) -> None:
+        self._is_shut_down = True  # it hears the document until it is deleted
         self._scout.shut_down()
 
     def take(self, use: RecipeUse) -> None:
@@ -61,9 +62,9 @@ class RecipeCommands(QObject):
             else:
                 self._check_up(use)
 
-        if document.files.job:
-            document.report(BUSY)
-        elif use.backwards:
+        if not document.is_free():
+            return
+        if use.backwards:
             self._check_up(use)
         else:
             document.files.start(tr("Reading the recipe"), checked, done, lambda _: done(None))
@@ -116,9 +117,7 @@ class RecipeCommands(QObject):
 
     def _read(self, path: Path, then: Callable[[Recipe], None]) -> None:
         document = self._document
-        if document.files.job:
-            document.report(BUSY)
-        else:
+        if document.is_free():
             document.files.start(
                 tr("Reading the recipe"), lambda _: load_recipe(path), then, document.refuse
             )
@@ -142,7 +141,7 @@ class RecipeCommands(QObject):
     def _look_for_use(self) -> None:
         table, plan, path = self._document.table, self._document.plan, self._preferences.last_recipe
         self._scout.cancel()
-        if table and path and not self._document.history.canUndo():
+        if table and path and not (self._document.history.canUndo() or self._is_shut_down):
             self._scout.start(
                 "",
                 lambda _: suggested_use(table, plan, load_recipe(path), path),

@@ -22,6 +22,7 @@ class Job:
     done: Callable[[Any], None]
     refused: Callable[[Refusal], None]
     writes: bool
+    locks: bool  # an edit made while it runs would be lost
     percent: int = 0
     cancelled: bool = False
 
@@ -57,8 +58,9 @@ class Runner(QObject):
         refused: Callable[[Refusal], None],
         *,
         writes: bool = False,
+        locks: bool = False,
     ) -> Job:
-        self._waiting = job = Job(label, work, done, refused, writes)
+        self._waiting = job = Job(label, work, done, refused, writes, locks)
         self._start_next()
         return job
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -91,6 +91,11 @@ def chooser(name: str, options: Iterable[tuple[Message | str, object]] = ()) -> 
 
 class LiveField(QLineEdit):
     """A field whose every keystroke takes effect, so Undo and Redo belong to the window."""
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason:  # or -1 typed before 0 gives -10
+            QTimer.singleShot(0, self, self.selectAll)
 
     def event(self, event: QEvent) -> bool:
         keys = QKeySequence.StandardKey

@@ -12,11 +12,13 @@ from PySide6.QtGui import (
     QDragLeaveEvent,
     QDropEvent,
     QGuiApplication,
+    QKeyEvent,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QPushButton, QStackedWidget, QToolButton, QWidget
 
 from core.messages import error, phrase
+from core.source import title_of
 from gui import theme
 from gui.dialogs.files import choose_source, tables
 from gui.dialogs.manual import Manual
@@ -77,6 +79,14 @@ class MainWindow(QMainWindow):
         if not self._has_shown:
             self._has_shown = True
             QTimer.singleShot(0, self, self._load)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Let Enter press the focused button, as it does in a dialog."""
+        focus, is_enter = self.focusWidget(), event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and isinstance(focus, QPushButton | QToolButton):
+            focus.click()
+        else:
+            super().keyPressEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.bench and not self._may_close and not self._agrees_to_close(self.bench):
@@ -216,7 +226,7 @@ class MainWindow(QMainWindow):
         name = ""
         if self.bench and (table := self.bench.document.table):
             unsaved = "*" if self.bench.document.has_unsaved_settings else ""
-            name = f"{table.source.origin.name}{unsaved} – "
+            name = f"{tr(title_of(table.source.origin))}{unsaved} – "
         self.setWindowTitle(name + "ScaleLab")
 
     def _show_recent(self) -> None:

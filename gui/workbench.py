@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from gui.actions import COLUMN_MENU, Needs
 from gui.commands import Commands
 from gui.document import Document
+from gui.language import stand_beside
 from gui.menus import Menus
 from gui.notices import NoticeBox
 from gui.panels.status import StatusBar
@@ -32,12 +33,16 @@ class Workbench(QObject):
         self._menus, self._preferences = menus, preferences
         document = earlier.document if earlier else Document(window)
         self.document: Document = document
+        document.table_changed.connect(self._follow_marks)  # before the views hear of it
         self.workspace, self.status = Workspace(document), StatusBar(document)
         self.commands = Commands(window, document, preferences, banner)
         self.recipes = RecipeCommands(window, document, preferences, self.commands)
         self.handlers = self._handlers()
         for splitter in self.workspace.splitters:
             splitter.restoreState(preferences.layout(splitter.objectName()))
+
+        if earlier:
+            self.workspace.plots.setCurrentIndex(earlier.workspace.plots.currentIndex())
 
         actions = menus.actions
         self.status.change_requested.connect(actions["reading"].trigger)
@@ -64,6 +69,9 @@ class Workbench(QObject):
         self._keep_layout()
         self.recipes.shut_down()
         self.document.shut_down()
+
+    def _follow_marks(self) -> None:
+        stand_beside(self.document.table.source.decimal if self.document.table else None)
 
     def _keep_layout(self) -> None:
         if self.document.table:  # splitters that never showed have no true sizes

@@ -17,7 +17,7 @@ class Example:
         from resources import example_tables  # the start page does not wait for pandas
 
         table = getattr(example_tables, self.maker)()
-        return Snippet(table.to_csv(index=False, float_format="%g"), str(self.title))
+        return Snippet(table.to_csv(index=False, float_format="%g"), self.title)
 
 
 EXAMPLES = (

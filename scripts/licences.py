@@ -14,7 +14,7 @@ from packaging.requirements import Requirement
 from resources import FOLDER
 
 _IS_LICENCE = re.compile(r"(?i)licen[cs]e|copying|notice")
-_IN_OUR_QT_FOLDER = re.compile(r"(?i)pyside6|shiboken6")  # their wheels hold no texts
+_IS_QT = re.compile(r"(?i)pyside6|shiboken6")
 
 
 def dependencies(name: str) -> list[Distribution]:
@@ -60,8 +60,9 @@ def _texts_of(package: Distribution) -> dict[Path, Path]:
         for file in package.files or ()
         if file.parts[0].endswith(".dist-info") and _IS_LICENCE.search(str(file))
     }
-    if not texts and not _IN_OUR_QT_FOLDER.match(package.name):
-        raise LookupError(f"{package.name} has no licence text. Add one to resources/licences.")
+    ours = FOLDER / "licences" / ("Qt" if _IS_QT.match(package.name) else package.name)
+    if not texts and not ours.is_dir():
+        raise LookupError(f"{package.name} has no licence text. Put one in {ours}.")
     return texts
 
 

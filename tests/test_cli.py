@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -159,3 +161,14 @@ def test_reading_loads_neither_qt_nor_scikit_learn(write):
         [sys.executable, "-c", script, write(TEXT)], capture_output=True, check=False
     )
     assert done.returncode == 0
+
+
+def test_names_are_printed_whatever_the_consoles_code_page(write):
+    command = [
+        sys.executable,
+        Path(__file__).parents[1] / "main.py",
+        "inspect",
+        write("lương\n1.5\n2\n"),
+    ]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "lương" in printed.decode()

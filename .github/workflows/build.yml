@@ -31,6 +31,8 @@ jobs:
       - uses: astral-sh/setup-uv@v6
       - if: runner.os == 'Linux'
         run: .ci/run
+      - if: runner.os == 'Windows' # offscreen, Qt finds no fonts there by itself
+        run: echo "QT_QPA_FONTDIR=C:/Windows/Fonts" >> "$GITHUB_ENV"
       - if: runner.os != 'Linux'
         run: |
           uv sync --locked

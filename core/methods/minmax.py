@@ -25,7 +25,7 @@ class MinMax(LinearMethod):
             label=phrase("Low end"),
             help=phrase("What the lowest value becomes."),
             default=0.0,
-            slider=(-5, 0),
+            slider=(-5, 5),
             notch=0.1,
         ),
         Number(
@@ -33,7 +33,7 @@ class MinMax(LinearMethod):
             label=phrase("High end"),
             help=phrase("What the highest value becomes."),
             default=1.0,
-            slider=(0.1, 10),
+            slider=(-5, 5),
             notch=0.1,
         ),
         Switch(

@@ -14,8 +14,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.exporting import TEXT_SUFFIXES, ExportOptions, FileFormat, own_dialect, two_targets
-from core.messages import Message, Refusal, error, note, phrase, warning
+from core.exporting import (
+    TEXT_SUFFIXES,
+    ExportOptions,
+    FileFormat,
+    files_for,
+    own_dialect,
+    recipe_beside,
+)
+from core.messages import Message, Refusal, error, excerpt, note, phrase, warning
+from core.recipe_file import is_saved_as
 from core.saving import protect
 from core.source import DELIMITERS, ENCODINGS, ONE_COLUMN
 from gui.dialogs.files import choose_target, kind, may_replace
@@ -74,10 +82,10 @@ class ExportDialog(Dialog):
         self._header = QCheckBox(tr("Write the column names"))
         self._header.setChecked(table.header is not None or renamed)
         self._recipe = QCheckBox(tr("Save it too, to repeat or undo this scaling"))
-        self._offers_recipe = plan.use is None
-        # Ticked where settings would otherwise be lost, but never to write out the user's values.
+        self._use, self._preview = plan.use, document.preview
+        # A recipe that holds the user's own values is written only when asked for.
         holds_data = any(step.method.holds_data for p in plan.ticked for step in plan[p].steps)
-        self._recipe.setChecked(document.has_unsaved_settings and not holds_data)
+        self._recipe.setChecked(not holds_data)
         self._make_text_choices()
         self._more = button(
             tr("Change the separator, decimal mark or encoding"), self._unfold, "link"
@@ -113,8 +121,18 @@ class ExportDialog(Dialog):
             "{scaled} Every other cell stays as it is.",
             scaled=note(wording, count=len(plan.ticked)),
         )
+        origin = phrase("The scaling is learned from this table.")
+        if plan.use:
+            origin = note("Using the recipe {name}", name=excerpt(plan.use.path.name))
         layout = stack(
-            label(summary), form, left_out, self._trouble, self.buttons, spacing=12, margin=16
+            label(summary),
+            label(tr(origin), "muted"),
+            form,
+            left_out,
+            self._trouble,
+            self.buttons,
+            spacing=12,
+            margin=16,
         )
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
@@ -135,10 +153,12 @@ class ExportDialog(Dialog):
 
     @property
     def recipe_path(self) -> Path | None:
-        target = self.target
-        if not (target and self._offers_recipe and self._recipe.isChecked()):
+        """Where the recipe goes too. One that lies there already must not outlive its data."""
+        if (target := self.target) is None:
             return None
-        return target.with_name(f"{target.stem}_recipe.json")
+        path = recipe_beside(target)
+        is_wanted = self._use is None and self._recipe.isChecked()
+        return path if is_wanted or self._is_outdated(path) else None
 
     @property
     def options(self) -> ExportOptions:
@@ -162,14 +182,26 @@ class ExportDialog(Dialog):
         if target := self.target:
             try:
                 self._check(target)
+                older = self._replaced(target)
             except Refusal as refusal:
                 self._trouble.show_messages([refusal.message])
                 return
-            paths = *(two_targets(target) if self.options.two_files else [target]), self.recipe_path
-            older = [own for own in paths if own and own != self._approved and os.path.lexists(own)]
             if older and not may_replace(self, older):
                 return
         super().accept()
+
+    def _replaced(self, target: Path) -> list[Path]:
+        """Give the files whose loss the user has yet to agree to."""
+        paths, recipe = list(files_for(target, self.options)), self.recipe_path
+        if recipe and not is_saved_as(self._preview.recipe(self._table), recipe):
+            paths.append(recipe)
+        return [path for path in paths if path != self._approved and os.path.lexists(path)]
+
+    def _is_outdated(self, recipe: Path) -> bool:
+        if not os.path.isfile(recipe):  # noqa: PTH113  # Path's own raises on too long a name
+            return False
+        use = self._use
+        return use is None or not (use.backwards or use.path.resolve() == recipe.resolve())
 
     def _check(self, target: Path) -> None:
         try:
@@ -236,7 +268,9 @@ class ExportDialog(Dialog):
     def _show_rows(self) -> None:
         file_format = self._format.currentData()
         self._form.setRowVisible(self._parts, self._is_split and file_format is not None)
-        self._form.setRowVisible(self._recipe, self._offers_recipe and file_format is not None)
+        target = self.target
+        is_a_choice = target and not (self._use or self._is_outdated(recipe_beside(target)))
+        self._form.setRowVisible(self._recipe, bool(is_a_choice))
         self._form.setRowVisible(self._place, file_format is not None)
         self._form.setRowVisible(self._header, file_format is not FileFormat.PARQUET)
         self._form.setRowVisible(self._more, file_format is FileFormat.TEXT and not self._unfolded)

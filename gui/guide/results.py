@@ -30,9 +30,7 @@ class ScoresView(Pane):
         scores, colours = trial.scores, theme.colours()
         levels, count = -np.arange(len(scores), dtype=float), len(scores[0].folds)
         factor, unit = (
-            (100, Message("{label}: {mean:.1f}%"))
-            if trial.classes
-            else (1, Message("{label}: {mean:.3f}"))
+            (100, Message("{mean:.1f}%")) if trial.classes else (1, Message("{mean:.3f}"))
         )
         means, sds = (
             factor * np.array([getattr(s, key) for s in scores]) for key in ("mean", "sd")
@@ -54,7 +52,11 @@ class ScoresView(Pane):
         )
         self._means.setData(means, levels, brush=colours.text)
         self.name_rows(
-            [tr(unit, label=s.label, mean=m) for s, m in zip(scores, means, strict=True)], 240
+            [
+                tr("{method}: {detail}", method=s.label, detail=unit.about(mean=m))
+                for s, m in zip(scores, means, strict=True)
+            ],
+            240,
         )
         self.show_plot(
             padded(folds.min(), folds.max(), ends.min(), ends.max()), (0.4 - len(scores), 0.6)

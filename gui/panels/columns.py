@@ -1,6 +1,9 @@
 """The searchable list of columns."""
 
-from PySide6.QtCore import QItemSelectionModel, QSize, QSortFilterProxyModel, Qt
+from itertools import groupby
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSize, QSortFilterProxyModel, Qt
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
 
 from gui.document import Document
@@ -43,6 +46,8 @@ class ColumnsPanel(QWidget):
 
         self._model.restyled.connect(self.view.viewport().update)
         self.search.returnPressed.connect(self.view.setFocus)
+        down = QShortcut(Qt.Key.Key_Down, self.search, self.view.setFocus)
+        down.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.search.textChanged.connect(self._filter)
         self.view.selectionModel().selectionChanged.connect(self._pass_selection)
         self.view.selectionModel().currentChanged.connect(self._pass_selection)
@@ -117,6 +122,11 @@ class ColumnsPanel(QWidget):
         self.search.clear()
         self.search.blockSignals(False)
         self._found.setFilterFixedString("")
-        index = self._found.index(self._document.current, NAME)
-        self.view.selectionModel().setCurrentIndex(index, _Select.ClearAndSelect | _Select.Rows)
+        chosen = QItemSelection()
+        for _, run in groupby(enumerate(self._document.selected), lambda pair: pair[1] - pair[0]):
+            lines = [position for _, position in run]
+            chosen.select(self._found.index(lines[0], NAME), self._found.index(lines[-1], METHOD))
+        current = self._found.index(self._document.current, NAME)
+        self.view.selectionModel().setCurrentIndex(current, _Select.NoUpdate)
+        self.view.selectionModel().select(chosen, _Select.ClearAndSelect)
         self._following = False

@@ -44,6 +44,7 @@ class DataPanel(QWidget):
         self.setLayout(stack(bar, self.view, spacing=4))
 
         self._model.modelReset.connect(self._fit_columns)
+        self._model.headerDataChanged.connect(self._fit_columns)
         document.plan_changed.connect(self._name_modes)
         document.table_changed.connect(self._name_modes)
         document.selection_changed.connect(self._reveal_current)

@@ -30,7 +30,7 @@ def fill_method_menu(
         for method in (own for own in methods if own.changes_shape == changes_shape):
             reason = obstacle(method)
             action = menu.addAction(
-                tr("{method}: {reason}", method=method.label, reason=reason)
+                tr("{method}: {detail}", method=method.label, detail=reason)
                 if reason
                 else tr(method.label)
             )

@@ -68,7 +68,7 @@ class StatisticsPanel(QWidget):
             values = (getattr(summary, key, math.nan) for summary in (shown.before, shown.after))
             texts = ("" if math.isnan(v) else exact(v, shown.column.decimal) for v in values)
             lines.append("\t".join([tr(title), *texts]))
-        QGuiApplication.clipboard().setText("\n".join(lines) + "\n")
+        QGuiApplication.clipboard().setText("\n".join(lines).replace("\u200f", "") + "\n")
         self._document.report(note("The statistics are copied."))
 
     def refresh(self) -> None:

@@ -12,7 +12,7 @@ from gui.plots.overview import OverviewView
 from gui.plots.qq import QQView
 from gui.plots.scatter import ScatterView
 from gui.plots.view import PlotView
-from gui.widgets import button, join_tab_order, row
+from gui.widgets import button, join_tab_order, named, row
 
 _VIEWS = HistogramsView, OverviewView, ScatterView, QQView
 
@@ -34,8 +34,8 @@ class PlotTabs(QTabWidget):
         corner = QWidget(self)
         corner.setLayout(
             row(
-                button(tr("Copy plot"), self.copy, "link"),
-                button(tr("Save plot…"), self.save_requested.emit, "link"),
+                named(button(tr("Copy"), self.copy, "link"), tr("Copy plot")),
+                named(button(tr("Save…"), self.save_requested.emit, "link"), tr("Save plot…")),
             )
         )
         self.setCornerWidget(corner, Qt.Corner.TopRightCorner)

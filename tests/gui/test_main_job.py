@@ -63,7 +63,7 @@ def test_each_example_opens_with_a_result(newcomer, example, ticked):
 def test_the_plot_follows_a_drag_and_one_undo_takes_it_back(user, qtbot):
     user.click("Min-max")
     slider = user.find("Low end", QSlider)
-    handle = QPoint(slider.width() - 7, slider.height() // 2)
+    handle = QPoint(slider.width() // 2, slider.height() // 2)
     drawn = []
     qtbot.mousePress(slider, LEFT, pos=handle)
     for distance in (20, 40, 60):

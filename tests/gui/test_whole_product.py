@@ -3,8 +3,9 @@ import re
 import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAccessible
-from PySide6.QtWidgets import QComboBox, QScrollArea, QTabBar, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QTabBar, QWidget
 
+from core.step import Step
 from gui.dialogs.manual import PAGES, Manual
 from resources import MANUAL
 
@@ -132,3 +133,46 @@ def test_every_link_in_the_manual_leads_somewhere(page):
         if section:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             assert section in [re.sub(r"\W+", "-", own.lower()) for own in headings]
+
+
+def test_a_recipe_beside_an_export_is_replaced_with_it(user, tmp_path):
+    user.click("Robust")
+    user.in_next_dialog(user.clicking("Export"))
+    user.click("Export data")
+    user.document.edit("", [2], lambda column: column.with_steps((Step.read("quantile"),)))
+    user.wait()
+    user.in_next_dialog(user.clicking("Export"), user.clicking("Replace"))
+    user.click("Export data")
+    assert "quantile" in (tmp_path / "staff_scaled_recipe.json").read_text()
+
+
+def test_cancel_on_the_way_to_an_export_leaves_no_stale_numbers(user):
+    user.find("Robust").click()
+    user.find("Export data").click()
+    user.document.cancel()
+    user.wait()
+    assert user.document.is_current
+
+
+def test_typing_replaces_the_number_that_was_clicked(user, qtbot):
+    user.click("Min-max")
+    field = user.find("Low end", QLineEdit)
+    field.setFocus(Qt.FocusReason.MouseFocusReason)
+    qtbot.waitUntil(field.hasSelectedText)
+    qtbot.keyClicks(field, "-1")
+    user.wait()
+    assert user.document.shown.after.min == -1
+
+
+def test_a_comma_never_means_two_things_on_one_screen(newcomer, write):
+    newcomer.open(write(MAY))
+    newcomer.click_column("pay")
+    assert "(x − 3\u00a0150) ÷ 1\u00a0258" in newcomer.reads()
+
+
+def test_enter_presses_the_focused_button(newcomer, qtbot):
+    card = newcomer.find("Example: Wine")
+    card.setFocus()
+    qtbot.keyClick(card, Qt.Key.Key_Return)
+    newcomer.wait()
+    assert newcomer.document.table.height == 178

@@ -10,7 +10,7 @@ import pytest
 
 from core.reading import read_table
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs Xvfb and xdotool")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Xvfb and xdotool")
 
 
 class Screen:
@@ -65,6 +65,7 @@ def start(app):
     assert not list(app.folder.rglob("scalelab.log"))
 
 
+@on_linux
 def test_an_example_is_scaled_and_exported_by_mouse(app, start):
     screen = start()
     screen.click(screen.window("^ScaleLab$"), 0.28, 0.72)
@@ -76,9 +77,18 @@ def test_an_example_is_scaled_and_exported_by_mouse(app, start):
     assert "AF_UNIX" in app.sockets()  # the display's, which shows that the watch works
 
 
+@on_linux
 def test_it_speaks_the_systems_language_and_has_its_manual(start):
     screen = start(LANG="fr_FR.UTF-8")
     window = screen.window("^ScaleLab$")
     screen.click(window, 0.05, 0.5)
     screen.xdotool("windowfocus", "--sync", window, "sleep", 1, "key", "F1")
     assert screen.window("^Manuel")
+
+
+@pytest.mark.skipif(sys.platform == "linux", reason="the tests above show more")
+def test_the_window_starts_and_stays(app):
+    with subprocess.Popen(app.command()) as process:
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(20)
+        process.kill()
