@@ -19,11 +19,9 @@ _CAUSES = {
     errno.EISDIR: phrase("a folder has that name. Choose another name"),
     errno.EINVAL: phrase("that name cannot be used for an ordinary file. Choose another"),
     errno.EROFS: phrase("the disk is read-only. Choose another folder"),
-    errno.EACCES: (
-        phrase(
-            "it is open in another program, or it or its folder is read-only. Close it there, or "
-            "choose another name or folder"
-        )
+    errno.EACCES: phrase(
+        "it is open in another program, or it or its folder is read-only. Close it there, or "
+        "choose another name or folder"
     ),
 }
 

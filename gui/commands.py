@@ -131,7 +131,7 @@ class Commands(QObject):
             old,
         )
         name = (typed or old).strip() or old
-        if name != old and any(column.name == name for column in document.plan.columns):
+        if name != old and name in document.plan.names:
             document.report(
                 error("Another column is named {name}. Choose another name.", name=excerpt(name))
             )

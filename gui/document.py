@@ -30,7 +30,7 @@ class Document(QObject):
     plan_changed = Signal()
     preview_changed = Signal()
     selection_changed = Signal()
-    recipe_met = Signal(object)  # the path of one that was saved or used
+    recipe_saved = Signal(object)  # its path
     reported = Signal(object)  # the messages on how a job went
 
     def __init__(self, parent: QObject) -> None:

@@ -102,7 +102,7 @@ def keep_report(document: Document, target: Path) -> None:
 def _saved(document: Document, plan: Plan, recipe: Recipe, path: Path) -> list[Message]:
     if document.plan == plan:
         document.history.setClean()
-    document.recipe_met.emit(path)
+    document.recipe_saved.emit(path)
     return [note("The recipe is saved as {path}.", path=path), *recipe.privacy_notices]
 
 

@@ -38,12 +38,12 @@ class RecipeCommands(QObject):
         super().__init__(window)
         self._window, self._document = window, document
         self._preferences, self._commands = preferences, commands
-        self._scout, self._is_shut_down = Runner(self), False
+        self._scout = Runner(self)
         document.table_changed.connect(self._look_for_use)
-        document.recipe_met.connect(self._remember)
+        document.recipe_saved.connect(self._remember)
 
     def shut_down(self) -> None:
-        self._is_shut_down = True  # it hears the document until it is deleted
+        self._document.table_changed.disconnect(self._look_for_use)  # the document lives on
         self._scout.shut_down()
 
     def take(self, use: RecipeUse) -> None:
@@ -141,7 +141,7 @@ class RecipeCommands(QObject):
     def _look_for_use(self) -> None:
         table, plan, path = self._document.table, self._document.plan, self._preferences.last_recipe
         self._scout.cancel()
-        if table and path and not (self._document.history.canUndo() or self._is_shut_down):
+        if table and path and not self._document.history.canUndo():
             self._scout.start(
                 "",
                 lambda _: suggested_use(table, plan, load_recipe(path), path),

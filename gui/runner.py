@@ -89,11 +89,11 @@ class Runner(QObject):
     def _start_next(self) -> None:
         if self.job is None and (job := self._waiting):
             self.job, self._waiting = job, None
-            outcome = Future[Any]()
-            self._threads.submit(self._run, job, outcome)
+            self._threads.submit(self._run, job)
         self.changed.emit()
 
-    def _run(self, job: Job, outcome: Future[Any]) -> None:
+    def _run(self, job: Job) -> None:
+        outcome = Future[Any]()
         is_cancelled.set(lambda: job.cancelled)
         try:
             outcome.set_result(job.work(lambda share: self._report(job, share)))

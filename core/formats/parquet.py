@@ -16,6 +16,7 @@ from core.formats.grid import Grid
 from core.messages import Refusal, error, excerpt, phrase
 from core.numbers import write_numbers
 from core.output import Output, OutputColumn
+from core.pieces import are_whole
 from core.progress import Progress
 from core.table import shown_names, told_apart
 
@@ -91,5 +92,5 @@ def _unscaled(output: OutputColumn) -> pa.Array:
     if not column.count or not flags(pc.equal(text, as_numbers)).all():
         return text
     numbers = pa.array(column.values, from_pandas=True)
-    whole = (np.nan_to_num(column.values) % 1 == 0).all() and np.nanmax(abs(column.values)) < 2**53
+    whole = are_whole(column.values) and np.nanmax(abs(column.values)) < 2**53
     return numbers.cast(pa.int64()) if whole else numbers

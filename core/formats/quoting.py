@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import containing, flags
+from core.arrays import containing, end_to_end, flags
 from core.cells import text_of
 from core.messages import Message, first_few, phrase, warning
 from core.pieces import blocks, runs
@@ -89,7 +88,7 @@ def swallowed_rows(cells: pd.DataFrame, delimiter: str) -> tuple[Message, ...]:
     sign = re.escape(delimiter)
     suspects: set[int] = set()
     for block in blocks(range(cells.shape[1]), len(cells)):
-        text = pa.concat_arrays([text_of(cells[position]) for position in block])
+        text = end_to_end([text_of(cells[position]) for position in block])
         broken = np.flatnonzero(containing(text, "\n"))
         text = text.take(broken)
         row_like = flags(pc.greater_equal(pc.count_substring(text, delimiter), cells.shape[1] - 1))

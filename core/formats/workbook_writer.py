@@ -4,6 +4,7 @@ import datetime as dt
 import math
 import re
 import tempfile
+from collections.abc import Callable
 from decimal import Decimal
 from functools import cache
 from typing import IO, Any, BinaryIO
@@ -46,17 +47,15 @@ class _AllDigits(float):
 class _Watched:
     """A file that reports its use, as XlsxWriter tells nothing in the long time that it packs."""
 
-    def __init__(self, file: IO[Any], progress: Progress, cells: int) -> None:
+    def __init__(self, file: IO[Any], report: Callable[[], None]) -> None:
         self.is_given_up = False
-        self._file, self._progress, self._bytes = file, progress, cells * _BYTES_PACKED_FOR_A_CELL
+        self._file, self._report = file, report
 
     def __getattr__(self, name: str) -> Any:
         if self.is_given_up:  # an abandoned archive still writes its index, and asks where it is
             return lambda *_: _PAST_ANY_END
-        if name == "write":
-            self._progress(min(self._file.tell() / self._bytes, 1))
-        elif name == "read":
-            stop_if_cancelled()
+        if name in ("read", "write"):
+            self._report()
         return getattr(self._file, name)
 
 
@@ -64,14 +63,16 @@ def write_workbook(
     output: Output, file: BinaryIO, sheet_name: str | None, progress: Progress
 ) -> None:
     _check_fits(output)
+    packing = stage(progress, 0.85, 1)
+    size = output.height * len(output.columns) * _BYTES_PACKED_FOR_A_CELL
     with tempfile.TemporaryDirectory() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        packed = _Watched(file, stage(progress, 0.85, 1), output.height * len(output.columns))
+        packed = _Watched(file, lambda: packing(min(file.tell() / size, 1)))
         workbook = xlsxwriter.Workbook(packed, options)
         sheet = workbook.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", sheet_name or "Scaled")[:31])
         try:
             _fill(workbook, sheet, output, stage(progress, 0, 0.85))
-            sheet.row_data_fh = _Watched(sheet.row_data_fh, stage(progress, 0.85, 0.85), 1)
+            sheet.row_data_fh = _Watched(sheet.row_data_fh, stop_if_cancelled)
             workbook.close()
         except FileCreateError as failure:
             raise failure.args[0] from failure

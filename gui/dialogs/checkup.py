@@ -46,7 +46,7 @@ class CheckupDialog(WorkingDialog):
         self._table, self._base, self._use = table, plan, use
         self._preview = Preview()
         self._pairs = self._first_pairs()
-        own_names = [column.name for column in plan.columns]
+        own_names = list(plan.names)
         recipe_names = [column.name for column in use.recipe.columns]
         names, partners = (own_names, recipe_names) if use.backwards else (recipe_names, own_names)
 

@@ -78,14 +78,13 @@ class ExportDialog(Dialog):
         self._round = QCheckBox(tr("Round them to"))
         self._places = named(QSpinBox(value=4, maximum=15), tr("Decimal places"))
         self._places.setEnabled(False)
-        renamed = tuple(column.name for column in plan.columns) != table.names
+        renamed = plan.names != table.names
         self._header = QCheckBox(tr("Write the column names"))
         self._header.setChecked(table.header is not None or renamed)
         self._recipe = QCheckBox(tr("Save it too, to repeat or undo this scaling"))
-        self._use, self._preview = plan.use, document.preview
+        self._use, self._learned = plan.use, document.preview.recipe(table)
         # A recipe that holds the user's own values is written only when asked for.
-        holds_data = any(step.method.holds_data for p in plan.ticked for step in plan[p].steps)
-        self._recipe.setChecked(not holds_data)
+        self._recipe.setChecked(not self._learned.privacy_notices)
         self._make_text_choices()
         self._more = button(
             tr("Change the separator, decimal mark or encoding"), self._unfold, "link"
@@ -193,7 +192,7 @@ class ExportDialog(Dialog):
     def _replaced(self, target: Path) -> list[Path]:
         """Give the files whose loss the user has yet to agree to."""
         paths, recipe = list(files_for(target, self.options)), self.recipe_path
-        if recipe and not is_saved_as(self._preview.recipe(self._table), recipe):
+        if recipe and not is_saved_as(self._learned, recipe):
             paths.append(recipe)
         return [path for path in paths if path != self._approved and os.path.lexists(path)]
 

@@ -61,7 +61,7 @@ class RecipeBar(QFrame):
         layout.setStretch(2, 1)
         self.setLayout(layout)
         document.table_changed.connect(self._drop_suggestion)
-        document.recipe_met.connect(self._drop_suggestion)  # its file may have been replaced
+        document.recipe_saved.connect(self._drop_suggestion)  # its file may have been replaced
         document.plan_changed.connect(self._refresh)
         self.hide()
 

@@ -158,7 +158,7 @@ def launch(qtbot, tmp_path_factory, monkeypatch):
     use_language("en")
     follow_language()
     for window in windows:
-        window.bench.shut_down()
+        window.bench.document.shut_down()
         window.bench.document.history.setClean()
         window.close()
         window.deleteLater()

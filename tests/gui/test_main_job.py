@@ -134,6 +134,7 @@ def test_export_uses_the_plan_and_not_a_trailing_preview(user, tmp_path):
     user.find("Min-max").click()
     user.document.fitting.cancel()
     user.document.fitting.start("Holding", lambda _: release.wait(60), bool, print)
+    assert user.document.preview.plan is not user.document.plan
     choices = user.clicking("Beside the old ones", "Round them to")
     user.in_next_dialog(lambda dialog: (choices(dialog), dialog.confirm.click()))
     user.find("Export data").click()

@@ -113,6 +113,25 @@ def test_every_control_has_a_name_for_screen_readers(user, entry):
     assert missing == []
 
 
+def test_the_other_pages_and_dialogs_have_names_too(newcomer, write, tmp_path):
+    missing = unnamed(newcomer.window)
+
+    def look(dialog):
+        newcomer.wait()
+        missing.extend(unnamed(dialog))
+        dialog.reject()
+
+    newcomer.open(source := write(MAY, "may.csv"))
+    newcomer.in_next_dialog(newcomer.clicking("Export"))
+    newcomer.click("Export data")
+    recipe = newcomer.choosing(tmp_path / "may_scaled_recipe.json")
+    for entry, acts in (("use", [recipe]), ("many", [recipe, newcomer.choosing(source)])):
+        newcomer.in_next_dialog(*acts, look)
+        newcomer.menu(entry)
+    newcomer.menu("manual")
+    assert missing + unnamed(newcomer.window) == []
+
+
 def test_f1_shows_the_pages_of_docs_and_follows_their_links(newcomer, qtbot):
     qtbot.keyClick(newcomer.window, Qt.Key.Key_F1)
     manual = newcomer.window.findChild(Manual)
