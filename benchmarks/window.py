@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QSlider
 
 from benchmarks.driver import Driver, Timing
 from benchmarks.tables import LARGE, LARGEST, SMALL, WIDE, WORKBOOK_SIZED
+from core.destination import Destination
 from core.exporting import ExportOptions
 from core.guidance.trials import try_model
 from core.step import Step
@@ -52,7 +53,7 @@ def stalls(folder: Path) -> _Rows:
         document = driver.document
 
         def export(name: str) -> None:
-            outputs.export(document, folder / name, ExportOptions())
+            _export(driver, folder / name)
 
         def try_a_model() -> None:
             assert document.table
@@ -111,9 +112,7 @@ def wide_table(folder: Path) -> _Rows:
         opening = driver.open(folder / WIDE)
         scaling = _use(driver, "robust", document.plan.ticked)
         plots = [driver.watch(partial(tabs.setCurrentIndex, n)) for n in (1, 2, 3, 0)]
-        export = driver.watch(
-            partial(outputs.export, document, folder / "out.csv", ExportOptions())
-        )
+        export = driver.watch(partial(_export, driver, folder / "out.csv"))
     return [
         ("Opening 100 rows of 20,000 columns", str(opening)),
         ("Robust on all of them", str(scaling)),
@@ -169,3 +168,11 @@ def _pause(driver: Driver, seconds: float) -> None:
 
 def _longest_stall(timings: Iterable[Timing]) -> str:
     return f"Longest stall {1000 * max(own.stall for own in timings):.0f} ms"
+
+
+def _export(driver: Driver, target: Path) -> None:
+    document = driver.document
+    assert document.table
+    recipe = document.preview.recipe(document.table)
+    destination = Destination(target, document.table.source.origin, document.plan, recipe)
+    outputs.export(document, destination, ExportOptions())

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -10,27 +11,39 @@ from typing import Any
 import click
 
 from cli.options import FILE, worded
-from core.messages import Refusal
+from core.messages import OUT_OF_MEMORY, Refusal
 
 
 class _Commands(click.Group):
     """Opens the window unless a command is named, and words the core's refusals."""
 
+    def main(self, *args: Any, **extra: Any) -> Any:
+        # On Windows, click would take `keep[1].csv` for a pattern, and put `keep1.csv` for it.
+        extra["windows_expand_args"] = False
+        return super().main(*args, **extra)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return ["scale", "apply", "invert", "inspect", "compare"]
+        return ["scale", "apply", "invert", "code", "inspect", "compare"]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name == "window":
             return window
         # They import pandas, which the window should not have to wait for.
-        from cli import compare, inspect, reuse, scale
+        from cli import code, compare, inspect, reuse, scale
 
         _prepare_for_a_command()
-        commands = scale.scale, reuse.apply, reuse.invert, inspect.inspect, compare.compare
+        commands = (
+            scale.scale,
+            reuse.apply,
+            reuse.invert,
+            code.code,
+            inspect.inspect,
+            compare.compare,
+        )
         return next((command for command in commands if command.name == cmd_name), None)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        names_a_file = bool(args) and (Path(args[0]).exists() or bool(Path(args[0]).suffix))
+        names_a_file = bool(args) and (os.path.lexists(args[0]) or bool(Path(args[0]).suffix))
         if not args or (args[0] not in self.list_commands(ctx) and names_a_file):
             args = ["window", *args]
         return super().parse_args(ctx, args)
@@ -40,6 +53,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(worded(refusal.message)) from None
+        except MemoryError:
+            raise click.ClickException(worded(OUT_OF_MEMORY)) from None
 
 
 def _prepare_for_a_command() -> None:

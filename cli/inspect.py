@@ -9,6 +9,7 @@ import click
 
 from cli.options import FILE, read_options, reading_options, say
 from core.inspection import how_read
+from core.learning import notices_on_cells
 from core.numbers import figure
 from core.plan import Plan
 from core.reading import read_table
@@ -26,8 +27,9 @@ def inspect(data: Path, as_json: bool, **reading: Any) -> None:
     entries: list[dict[str, Any]] = []
     for own, column in zip(Plan.default_for(table).columns, table.columns, strict=True):
         entries.append({"name": own.name, "kind": str(own.role.label), "ticked": own.ticked})
+        column = column.without(own.missing_codes)
         if column.is_numeric:
-            say(filter(None, [column.stray_notice(own.name)]))
+            say(notices_on_cells(column, own))
             summary = Summary.of(column.ordered, table.height)
             figures = {key: getattr(summary, key) for key in FIGURES}
             entries[-1] |= {key: v if math.isfinite(v) else None for key, v in figures.items()}

@@ -35,6 +35,7 @@ def reading_options(command: _Command) -> _Command:
         click.option("--first-row", type=_ROW, help="The first row of data, from 1."),
         click.option("--last-row", type=_ROW, help="The last row of data, from 1."),
         click.option("--keep-blank-rows", is_flag=True, help="Keep blank rows inside the table."),
+        click.option("--keep-codes", is_flag=True, help="Take even a far -9999 for a number."),
     ]
     return _with(options, command)
 
@@ -60,6 +61,8 @@ def worded(message: Message) -> str:
         return str(message)
     if message.option == "map":
         return f"{message} Pair columns with --map, or name the only ones to use with -c."
+    if message.option == "keep_codes":
+        return f"{message} If it is a real number, add --keep-codes."
     return f"{message} The option for that is --{message.option.replace('_', '-')}."
 
 

@@ -1,15 +1,19 @@
 """The `apply` and `invert` commands, which use a saved recipe and never learn."""
 
 import os
+import re
+import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from cli.options import FILE, read_options, reading_options, say, worded, writing_options
-from core.batch import Order, convert_file, convert_files
+from core.batch import BatchJob, convert_file, convert_files
 from core.exporting import ExportOptions
 from core.messages import Refusal, error
+from core.pairing import Pairing
 from core.plan import RecipeUse
 from core.recipe_file import load_recipe
 
@@ -43,13 +47,15 @@ def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
         use = RecipeUse(load_recipe(recipe), recipe, backwards)
         pairs = [_pair(text, use) for text in renames]
         writing = ExportOptions(beside, places)
-        order = Order(
-            use, only, pairs, blank_impossible, reading=read_options(reading), writing=writing
-        )
-        if len(data) > 1 or output.endswith(("/", os.sep)) or Path(output).is_dir():
-            _into_folder(order, data, Path(output))
+        choose = partial(Pairing.as_asked, renames=pairs, only=only)
+        job = BatchJob(use, choose, blank_impossible, read_options(reading), writing)
+        data = tuple(path for pattern in data for path in _matching(pattern))
+        # Path's own test raises on too long a name.
+        is_folder = output.endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112
+        if len(data) > 1 or is_folder:
+            _into_folder(job, data, Path(output))
             return
-        result = convert_file(order, data[0], lambda _: Path(output))
+        result = convert_file(job, data[0], lambda _: Path(output))
         say(result.messages if result.target else result.messages[:-1])
         if result.target is None:
             raise Refusal(result.messages[-1])
@@ -61,6 +67,13 @@ apply = _command("apply", "Scale DATA with the numbers stored in RECIPE.", backw
 invert = _command("invert", "Turn scaled DATA back into the original units.", backwards=True)
 
 
+def _matching(pattern: Path) -> list[Path]:
+    """Expand * and ?, which Windows leaves to each program. Brackets are ordinary there."""
+    if sys.platform != "win32" or not re.search(r"[*?]", pattern.name):
+        return [pattern]
+    return sorted(pattern.parent.glob(pattern.name.replace("[", "[[]"))) or [pattern]
+
+
 def _pair(text: str, use: RecipeUse) -> tuple[str, str]:
     """Cut at the `=` that leaves a recipe's name, since a name may hold one too."""
     cuts = [(text[:place], text[place + 1 :]) for place, sign in enumerate(text) if sign == "="]
@@ -70,7 +83,7 @@ def _pair(text: str, use: RecipeUse) -> tuple[str, str]:
     return next((cut for cut in cuts if cut[1] in names), cuts[-1])
 
 
-def _into_folder(order: Order, sources: tuple[Path, ...], folder: Path) -> None:
+def _into_folder(job: BatchJob, sources: tuple[Path, ...], folder: Path) -> None:
     try:
         if folder.suffix.lower() in (".csv", ".xlsx", ".parquet") and not folder.is_dir():
             raise NotADirectoryError
@@ -79,7 +92,7 @@ def _into_folder(order: Order, sources: tuple[Path, ...], folder: Path) -> None:
         wording = "Several files need a folder, and {path} cannot be one. Name another after -o."
         raise Refusal(error(wording, path=folder)) from failure
     refused = 0
-    for result in convert_files(order, sources, folder):
+    for result in convert_files(job, sources, folder):
         for message in result.messages:
             click.echo(f"{result.source}: {worded(message)}", err=True)
         click.echo(f"{result.source} -> {result.target or 'refused'}")

@@ -9,13 +9,13 @@ from typing import Any
 import click
 
 from cli.options import FILE, read_options, reading_options, say, writing_options
+from core.destination import Destination
 from core.exporting import ExportOptions, export_table
 from core.learning import learn_recipe
 from core.messages import Refusal, error, excerpt, first_few, note
 from core.methods import MAIN_METHODS, METHODS
 from core.plan import DEFAULT_STEPS, Plan
 from core.reading import read_table
-from core.recipe_file import saving_recipe
 from core.roles import Role
 from core.step import MAX_STEPS, Step
 from core.table import Table
@@ -63,11 +63,8 @@ def scale(
     plan = plan.leaving_blank(chosen, blank_impossible)
     recipe = learn_recipe(table, plan)
     say(recipe.notices)
-    if recipe_path and recipe_path.resolve() == output.resolve():
-        raise Refusal(error("The recipe and the data need different file names."))
-    with saving_recipe(recipe, recipe_path, data):
-        export_table(table, plan, recipe, output, ExportOptions(beside, places))
-    say(recipe.privacy_notices if recipe_path else ())
+    destination = Destination(output, data, plan, recipe, asked=recipe_path).unasked()
+    say(export_table(table, destination, ExportOptions(beside, places)))
 
 
 def _named(table: Table, plan: Plan, names: Iterable[str]) -> list[int]:

@@ -7,42 +7,33 @@ from functools import partial
 from itertools import chain, count
 from pathlib import Path
 
+from core.destination import Destination, usual_recipe
 from core.exporting import ExportOptions, export_table, usual_suffix
 from core.learning import learn_recipe
-from core.messages import Message, Refusal
-from core.pairing import plan_for
+from core.messages import OUT_OF_MEMORY, Message, Refusal
+from core.pairing import Pairing
 from core.plan import Plan, RecipeUse
 from core.progress import Progress, part, stage, unwatched
 from core.reading import read_table
 from core.source import ReadOptions
-from core.table import shown_names
+from core.table import Table
 
 
 @dataclass(frozen=True)
-class Order:
+class BatchJob:
     """Everything about a recipe's use that does not depend on the file."""
 
     use: RecipeUse
-    only: Sequence[str] = ()
-    renames: Sequence[tuple[str, str]] = ()
+    choose: Callable[[Pairing], Pairing] = lambda pairing: pairing  # the user's say in the pairs
     blank_impossible: bool = False
-    renames_are_optional: bool = False  # a file that lacks such a name is matched as usual
-    spared: Sequence[str] = ()
     reading: ReadOptions = field(default_factory=ReadOptions)
     writing: ExportOptions = field(default_factory=ExportOptions)
 
     @classmethod
-    def like(cls, plan: Plan, use: RecipeUse) -> "Order":
-        """Repeat the choices that the user made in the check-up of one table."""
-        pairs = [
-            (plan[p].heading.text.strip(), own.name) for p in plan.ticked if (own := plan[p].stored)
-        ]
-        renames = [(own, theirs) for own, theirs in pairs if own and own != theirs]
-        only = [theirs for _, theirs in pairs] if len(pairs) < len(use.recipe.columns) else []
-        names = shown_names([column.heading.text for column in plan.columns])
-        left = {names[p] for p in plan.scalable} - {names[p] for p in plan.ticked}
-        spared = sorted(left) if use.backwards else []
-        return cls(use, only, renames, plan.leaves_blanks, renames_are_optional=True, spared=spared)
+    def like(cls, table: Table, plan: Plan, use: RecipeUse) -> "BatchJob":
+        """Repeat the choices that the user made for one table."""
+        reading = ReadOptions(missing=table.source.options.missing)
+        return cls(use, lambda pairing: pairing.like(plan), plan.leaves_blanks, reading)
 
 
 @dataclass(frozen=True)
@@ -53,38 +44,40 @@ class FileResult:
 
 
 def convert_file(
-    order: Order, source: Path, target_for: Callable[[str], Path], progress: Progress = unwatched
+    job: BatchJob, source: Path, target_for: Callable[[str], Path], progress: Progress = unwatched
 ) -> FileResult:
     """Check a file and write its result. `target_for` is given the usual ending of its name."""
     messages: tuple[Message, ...] = ()
     try:
-        table = read_table(source, order.reading, stage(progress, 0, 0.5))
+        table = read_table(source, job.reading, stage(progress, 0, 0.5), needs_numbers=False)
         messages += table.notices
-        renames = [
-            r for r in order.renames if r[0] in table.names or not order.renames_are_optional
-        ]
-        plan, remarks = plan_for(table, order.use, order.only, renames, order.spared)
-        messages += tuple(remarks)
-        plan = plan.leaving_blank(plan.ticked, order.blank_impossible)
+        pairing = job.choose(Pairing.of(table, Plan.default_for(table), job.use))
+        plan = pairing.plan()
+        messages += tuple(pairing.notices)
+        plan = plan.leaving_blank(plan.ticked, job.blank_impossible)
         recipe = learn_recipe(table, plan)
         messages += recipe.notices
         target = target_for(plan.result_suffix + usual_suffix(table))
-        export_table(table, plan, recipe, target, order.writing, stage(progress, 0.5, 1))
+        destination = Destination(target, source, plan, recipe).unasked()
+        messages += tuple(export_table(table, destination, job.writing, stage(progress, 0.5, 1)))
+    except MemoryError:
+        return FileResult(source, None, (*messages, OUT_OF_MEMORY))
     except Refusal as refusal:
         return FileResult(source, None, (*messages, refusal.message))
     return FileResult(source, target, messages)
 
 
 def convert_files(
-    order: Order, sources: Sequence[Path], folder: Path, progress: Progress = unwatched
+    job: BatchJob, sources: Sequence[Path], folder: Path, progress: Progress = unwatched
 ) -> Iterator[FileResult]:
     """Write each result into the folder under a free name. One bad file does not stop the rest."""
     for done, source in enumerate(sources):
         own = part(progress, done, len(sources))
-        yield convert_file(order, source, partial(_free_name, folder, source.stem), own)
+        yield convert_file(job, source, partial(_free_name, folder, source.stem), own)
 
 
 def _free_name(folder: Path, stem: str, ending: str) -> Path:
     first = Path(stem + ending)
     names = chain([first], (first.with_stem(f"{first.stem} ({n})") for n in count(2)))
-    return next(folder / name for name in names if not os.path.lexists(folder / name))
+    paths = (folder / name for name in names)
+    return next(own for own in paths if not any(map(os.path.lexists, (own, usual_recipe(own)))))

@@ -61,12 +61,25 @@ def text_of(cells: pd.Series, decimal: DecimalMark = ".", rows: Rows = ALL) -> T
     if pa.types.is_float64(array.type):
         return write_numbers(array.to_numpy(zero_copy_only=False), decimal)
     if _is_number(array.type):
-        return pc.replace_substring(array.cast(pa.string()), ".", decimal)
+        return pc.replace_substring(_digits(array), ".", decimal)
     if _is_string(array.type):
         return array.cast(pa.string())
-    if pa.types.is_date(array.type) or pa.types.is_timestamp(array.type):
-        return pc.replace_substring_regex(array.cast(pa.string()), r"\.0+\b|\.0+(Z)", r"\1")
-    return pa.array([_spelled(cell, decimal) for cell in array.to_pylist()], pa.string())
+    if pa.types.is_temporal(array.type) and not pa.types.is_duration(array.type):
+        return pc.replace_substring_regex(_clock_text(array), r"\.0+\b|\.0+(Z)", r"\1")
+    return pa.array([_spelled(cell, decimal) for cell in python_cells(array)], pa.string())
+
+
+def python_cells(array: pa.Array) -> list[object]:
+    """Give Arrow's cells as Python's. One that Python cannot hold, as the year 10000, is text."""
+    if getattr(array.type, "extension_name", "").startswith("pandas."):  # months and intervals
+        values = array.type.to_pandas_dtype().__from_arrow__(array)
+        return [None if pd.isna(value) else str(value) for value in values]
+    try:
+        return list(array.to_pylist())
+    except (OverflowError, ValueError):
+        if len(array) == 1:
+            return [array.to_string(skip_new_lines=True, window=len(array))[1:-1]]
+        return [python_cells(array[place : place + 1])[0] for place in range(len(array))]
 
 
 def row_cells(cells: pd.DataFrame, position: int) -> pd.Series:
@@ -94,11 +107,32 @@ def stored_numbers(cells: pd.Series) -> Floats:
         return np.array([cell if type(cell) in (int, float) else np.nan for cell in cells], float)
     if not _is_number(cells.dtype.pyarrow_dtype):
         return np.full(len(cells), np.nan)
-    values = arrow_of(cells).cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    array = arrow_of(cells)
+    if not (pa.types.is_float64(array.type) or pa.types.is_integer(array.type)):
+        array = _digits(array)  # a direct cast would make 19.990000000000002 of 19.99
+    values = array.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     return np.where(np.isfinite(values), values, np.nan)
 
 
+def _digits(numbers: pa.Array) -> Texts:
+    """Write numbers in the fewest digits that their own precision needs."""
+    if pa.types.is_float16(numbers.type):
+        halves = numbers.to_numpy(zero_copy_only=False)
+        return pa.array(halves.astype(str), pa.string(), mask=np.isnan(halves))
+    return numbers.cast(pa.string())
+
+
+def _clock_text(moments: pa.Array) -> Texts:
+    try:
+        return moments.cast(pa.string())
+    except pa.ArrowInvalid:  # a time zone that this computer does not know
+        in_utc = moments.cast(pa.timestamp(moments.type.unit)).cast(pa.string())
+        return pc.binary_join_element_wise(in_utc, "Z", "")
+
+
 def _is_string(kind: pa.DataType) -> bool:
+    if pa.types.is_dictionary(kind):
+        kind = kind.value_type
     return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))
 
 

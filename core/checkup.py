@@ -11,6 +11,7 @@ from core.numbers import figure
 from core.pieces import are_whole
 from core.recipe import ColumnRecipe, Seen
 
+_CLEARLY_NEARER = 5
 _UNSCALED = warning(
     "{column} looks as if it is already in its original units. Turning it back would spoil it."
 )
@@ -120,8 +121,18 @@ def _lost(scaled: Floats, recipe: ColumnRecipe) -> Iterator[Message]:
 
 
 def looks_unscaled(ordered: Floats, recipe: ColumnRecipe) -> bool:
-    in_learned_range = 2 * count_within(ordered, *recipe.learned_range) > len(ordered)
-    return in_learned_range and not could_be_scaled(ordered, recipe)
+    """Whether values lie in the learned range, or far nearer to it than to its results."""
+    if not len(ordered) or could_be_scaled(ordered, recipe):
+        return False
+    if 2 * count_within(ordered, *recipe.learned_range) > len(ordered):
+        return True
+    median = float(ordered[len(ordered) // 2])
+    from_originals = _spans_away(median, *recipe.learned_range.tolist())
+    return _spans_away(median, *_scaled_range(recipe)) > _CLEARLY_NEARER * max(from_originals, 1)
+
+
+def _spans_away(value: float, low: float, high: float) -> float:
+    return max(low - value, value - high, 0) / (high - low or 1)
 
 
 def could_be_scaled(ordered: Floats, recipe: ColumnRecipe) -> bool:

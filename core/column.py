@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from core.arrays import Flags, Floats, Indices, flags
 from core.cells import text_of
 from core.messages import Joined, Message, excerpt, first_few, note, phrase, warning
+from core.names import folded, folded_cells
 from core.numbers import exact, read_numbers, read_typed_number
 from core.source import DecimalMark
 
@@ -38,9 +39,11 @@ class Column:
     values: Floats  # NaN where a cell holds no number
     stray: Flags  # cells that are neither a number nor missing
     decimal: DecimalMark
+    in_percent: bool = False  # written as `12%`, which a spreadsheet holds as 0.12
     missing_codes: tuple[MissingCode, ...] = ()
     # Where a number was declared missing. Such cells would pass for scaled values if kept.
-    blanked: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+    coded: Flags | None = None
+    is_index: bool = False  # the file says that it labels the rows
 
     @cached_property
     def count(self) -> int:
@@ -55,23 +58,27 @@ class Column:
         """The numbers alone, from lowest to highest."""
         return np.sort(self.values)[: self.count]
 
+    @property
+    def coded_count(self) -> int:
+        return 0 if self.coded is None else int(np.count_nonzero(self.coded))
+
     def without(self, codes: Sequence[MissingCode]) -> "Column":
         """Treat the cells that hold any of these codes as missing."""
         if not codes:
             return self
         codes = [self._read_code(code) if isinstance(code, str) else code for code in codes]
         coded = np.isin(self.values, [code for code in codes if not isinstance(code, str)])
-        words = pa.array([code.lower() for code in codes if isinstance(code, str)], pa.string())
+        words = pa.array([folded(code) for code in codes if isinstance(code, str)], pa.string())
         stray = self.stray.copy()
         if len(words):
-            written = pc.utf8_lower(pc.utf8_trim_whitespace(text_of(self.cells[stray])))
+            written = folded_cells(text_of(self.cells[stray]))
             stray[self.stray] = ~flags(pc.is_in(written, words))
         return replace(
             self,
             values=np.where(coded, np.nan, self.values),
             stray=stray,
             missing_codes=tuple(dict.fromkeys((*self.missing_codes, *codes))),
-            blanked=np.union1d(self.blanked, np.flatnonzero(coded)),
+            coded=coded if self.coded is None else coded | self.coded,
         )
 
     def _read_code(self, text: str) -> MissingCode:
@@ -80,13 +87,12 @@ class Column:
         return text.strip() if typed is None else typed
 
     def take(self, rows: slice | Indices) -> "Column":
-        places = np.arange(len(self.values))[rows]
         return replace(
             self,
             cells=self.cells.iloc[rows],
             values=self.values[rows],
             stray=self.stray[rows],
-            blanked=np.flatnonzero(np.isin(places, self.blanked)),
+            coded=None if self.coded is None else self.coded[rows],
         )
 
     def listing(self, which: Flags) -> Message | Joined:

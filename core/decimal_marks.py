@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Texts, containing, end_to_end, flags
-from core.cells import written_text
+from core.cells import is_text, stored_numbers, written_text
 from core.messages import Message, Refusal, error, excerpt
 from core.numbers import is_missing, read_numbers
-from core.pieces import blocks
+from core.pieces import are_whole, blocks
 from core.source import DecimalMark
 
 _ROWS_TRIED_FIRST, _CELLS_TRIED_FIRST = 200, 200_000
+_FEW_CHOICES = r"^ *[12]?\d(, ?[12]?\d)+ *$"  # 72,5 is a measurement in any company
+_LONG_LISTS = 0.02  # of the cells. Fewer with two commas are typing slips.
 
 
 class _Votes(NamedTuple):
@@ -26,6 +29,11 @@ class _Votes(NamedTuple):
     doubtful_points: int  # like 1.234
     doubtful_commas: int  # like 1,234
     words: int
+    lists: int  # like 1,3
+
+    @property
+    def could_be_lists(self) -> bool:
+        return self.lists > 0 and self.lists == sum(self[:5])
 
     @property
     def counts(self) -> bool:
@@ -39,6 +47,15 @@ class _Votes(NamedTuple):
         return "." if self.for_point > self.for_comma else ","
 
 
+_NO_VOTES = _Votes(0, 0, 0, 0, 0, 0)
+
+
+class Marks(NamedTuple):
+    columns: list[DecimalMark]
+    table: DecimalMark
+    lists: list[int]  # the columns whose commas part choices, as in `1,3`
+
+
 class AmbiguousMark(Refusal):
     """Nothing in the file tells whether `1,234` is about one or about a thousand."""
 
@@ -49,7 +66,7 @@ class AmbiguousMark(Refusal):
 
 def decide_marks(
     columns: Sequence[pd.Series], names: Sequence[str], delimiter: str | None, file: str
-) -> tuple[list[DecimalMark], DecimalMark]:
+) -> Marks:
     """Give each column's mark and the table's: by its own cells, else by its neighbours'."""
     height = len(columns[0])
     first_rows = min(_ROWS_TRIED_FIRST, max(_CELLS_TRIED_FIRST // len(columns), 10), height)
@@ -60,13 +77,41 @@ def decide_marks(
             undecided, _votes([columns[p] for p in undecided], height), strict=True
         ):
             votes[position] = own
+    lists = _lists_of_choices(columns, votes)
+    for position in lists:
+        votes[position] = _NO_VOTES
     tally = Counter(own.mark for own in votes)
     if tally[","] == tally["."] and (delimiter != "," or tally[","]):
         for own, column, name in zip(votes, columns, names, strict=True):
             if own.counts and own.mark is None and _is_in_doubt(own, column, delimiter):
                 raise _ambiguity(written_text(column), name, file)
     shared: DecimalMark = "," if tally[","] > tally["."] else "."
-    return [own.mark or shared for own in votes], shared
+    return Marks([own.mark or shared for own in votes], shared, lists)
+
+
+def _lists_of_choices(columns: Sequence[pd.Series], votes: Sequence[_Votes]) -> list[int]:
+    """Find the columns like `1,3`, where a cell has two commas or the others use points."""
+    doubtful = [position for position, own in enumerate(votes) if own.could_be_lists]
+    if not doubtful:
+        return []
+    marks = {own.mark for own in votes if not own.could_be_lists}
+    stores_fractions = (not are_whole(stored_numbers(own)) for own in columns if not is_text(own))
+    beside_points = "," not in marks and ("." in marks or any(stores_fractions))
+
+    def holds_lists(cells: Texts) -> bool:
+        commas = pc.count_substring(cells, ",").fill_null(0).to_numpy()
+        if not beside_points and commas.max() < 2:
+            return False
+        cells = cells.filter(commas > 0)
+        is_few_choices = pc.all(pc.match_substring_regex(cells, _FEW_CHOICES)).as_py()
+        are_long = np.count_nonzero(commas > 1) >= _LONG_LISTS * len(cells)
+        return bool(is_few_choices or (are_long and flags(_are_lists(cells)).all()))
+
+    return [position for position in doubtful if holds_lists(written_text(columns[position]))]
+
+
+def _are_lists(cells: Texts) -> pa.BooleanArray:
+    return pc.match_substring_regex(cells, r"^ *[1-9]?\d(, ?[1-9]?\d)+ *$")
 
 
 def _is_in_doubt(votes: _Votes, column: pd.Series, delimiter: str | None) -> bool:
@@ -85,7 +130,7 @@ def _votes(columns: Sequence[pd.Series], height: int) -> list[_Votes]:
         has_point, has_comma = (containing(cells, mark) for mark in ".,")
         marked = has_point | has_comma
         if not marked.any():
-            votes += [_Votes(0, 0, 0, 0, 0)] * len(block)
+            votes += [_NO_VOTES] * len(block)
             continue
         cells = cells.filter(marked)
         by_point, by_comma = read_numbers(cells, "."), read_numbers(cells, ",")
@@ -97,6 +142,7 @@ def _votes(columns: Sequence[pd.Series], height: int) -> list[_Votes]:
             doubtful & ~has_comma[marked],
             doubtful & has_comma[marked],
             no_point & no_comma & ~is_missing(cells),
+            flags(_are_lists(cells)) if has_comma.any() else np.zeros(len(cells), bool),
         )
         owners = np.flatnonzero(marked) // height
         counts = (np.bincount(owners[kind], minlength=len(block)).tolist() for kind in kinds)

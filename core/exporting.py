@@ -7,16 +7,25 @@ from enum import Enum
 from pathlib import Path
 
 from core.arrays import Rows
+from core.destination import Destination
 from core.formats.parquet import write_parquet
 from core.formats.text_writer import as_lines, name_line, write_text
 from core.formats.workbook_writer import write_workbook
-from core.messages import Refusal, error, phrase
+from core.messages import Message, Refusal, error, phrase
 from core.output import Output, OutputColumn, text_by_column
+from core.pieces import are_whole
 from core.plan import Plan
 from core.progress import Progress, part, unwatched
+from core.read_back import (
+    check_rounding,
+    with_clear_marks,
+    with_every_row,
+    without_formulas,
+    without_lookalikes,
+)
 from core.recipe import Recipe
-from core.saving import protect, replacing
-from core.source import DecimalMark, Dialect
+from core.saving import replacing
+from core.source import DecimalMark, Dialect, Snippet
 from core.split import training_rows
 from core.table import Table
 
@@ -54,56 +63,60 @@ class ExportOptions:
     header: bool | None = None
     dialect: Dialect | None = None
     decimal: DecimalMark | None = None
-    two_files: bool = False  # for a split; otherwise a column marks its parts
 
 
 def export_table(
     table: Table,
-    plan: Plan,
-    recipe: Recipe,
-    target: Path,
+    destination: Destination,
     options: ExportOptions | None = None,
     progress: Progress = unwatched,
-) -> None:
+) -> list[Message]:
     """Write the whole table in the format that the target's name asks for, or nothing."""
-    options = options or ExportOptions()
-    file_format = FileFormat.of(target)
-    outputs = {target: output_of(table, plan, recipe, options)}
-    if plan.active_split and options.two_files:
+    options, plan = options or ExportOptions(), destination.plan
+    file_format = FileFormat.of(destination.target)
+    outputs = [
+        output_of(table, plan, destination.learned, options, marked=not destination.two_files)
+    ]
+    if plan.active_split and destination.two_files:
         training = training_rows(table, plan.active_split)
-        parts = outputs[target].part(training), outputs[target].part(~training)
-        outputs = dict(zip(files_for(target, options), parts, strict=True))
-    with ExitStack() as all_or_none:
-        for done, (path, output) in enumerate(outputs.items()):
-            protect(table.source.origin, path)
-            if plan.use:
-                protect(plan.use.path, path)
+        outputs = [outputs[0].part(training), outputs[0].part(~training)]
+    with destination.with_its_recipe() as notices, ExitStack() as all_or_none:
+        for done, (path, output) in enumerate(zip(destination.files, outputs, strict=True)):
             file = all_or_none.enter_context(replacing(path))
             own = part(progress, done, len(outputs))
+            if file_format is FileFormat.PARQUET:
+                write_parquet(output, file, table.source.pandas, own)
+                continue
+            output = with_every_row(output, keeps_blank_rows=table.source.options.keep_blank_rows)
             if file_format is FileFormat.WORKBOOK:
-                write_workbook(output, file, table.source.sheet, own)
-            elif file_format is FileFormat.PARQUET:
-                write_parquet(output, file, own)
+                columns, remarks = without_lookalikes(output.columns, ".")
+                write_workbook(replace(output, columns=columns), file, table.source.sheet, own)
             else:
-                dialect = options.dialect or own_dialect(table, target)
-                write_text(output, file, dialect, options.decimal, own)
+                dialect = options.dialect or own_dialect(table, path)
+                columns, remarks = _safe_as_text(output.columns, options.decimal)
+                columns = with_clear_marks(columns, dialect.delimiter, options.decimal)
+                write_text(replace(output, columns=columns), file, dialect, options.decimal, own)
+            notices += remarks
+    return notices
 
 
-def output_of(table: Table, plan: Plan, recipe: Recipe, options: ExportOptions) -> Output:
+def output_of(
+    table: Table, plan: Plan, recipe: Recipe, options: ExportOptions, *, marked: bool = True
+) -> Output:
+    """Give the columns that go out. If `marked`, one more tells training rows from test rows."""
     output = Output.of(table, plan, recipe, beside=options.beside, places=options.places)
-    if plan.active_split and not options.two_files:
+    check_rounding(output.columns)
+    if plan.active_split and marked:
         output = output.marked(training_rows(table, plan.active_split))
     return output if options.header is None else replace(output, header=options.header)
 
 
-def files_for(target: Path, options: ExportOptions) -> tuple[Path, ...]:
-    """Name the one file of an export, or those for the training rows and the test rows."""
-    endings = ("_train", "_test") if options.two_files else ("",)
-    return tuple(target.with_stem(target.stem + ending) for ending in endings)
-
-
-def recipe_beside(target: Path) -> Path:
-    return target.with_name(f"{target.stem}_recipe.json")
+def _safe_as_text(
+    columns: Sequence[OutputColumn], decimal: DecimalMark | None
+) -> tuple[list[OutputColumn], list[Message]]:
+    columns, lookalikes = without_lookalikes(columns, decimal)
+    columns, formulas = without_formulas(columns)
+    return columns, lookalikes + formulas
 
 
 def usual_suffix(table: Table) -> str:
@@ -125,7 +138,16 @@ def own_dialect(table: Table, target: Path) -> Dialect:
     return replace(dialect, delimiter="\t") if asks_for_tabs else dialect
 
 
-def for_clipboard(columns: Sequence[OutputColumn], rows: Rows, *, header: bool) -> str:
+def clipboard_mark(table: Table, system: DecimalMark) -> DecimalMark:
+    """Give the mark that the user's spreadsheet expects: the system's, or that of pasted cells."""
+    is_pasted = table.source.options.keep_blank_rows and isinstance(table.source.origin, Snippet)
+    shows_its_mark = is_pasted and not all(are_whole(column.values) for column in table.columns)
+    return table.source.decimal if shows_its_mark else system
+
+
+def for_clipboard(
+    columns: Sequence[OutputColumn], rows: Rows, decimal: DecimalMark, *, header: bool
+) -> tuple[str, list[Message]]:
     """Give cells as the tab-separated text that spreadsheets paste."""
     cells = len(columns) * len(columns[0].column.values[rows])
     if cells > MAX_COPIED_CELLS:
@@ -136,5 +158,6 @@ def for_clipboard(columns: Sequence[OutputColumn], rows: Rows, *, header: bool) 
             limit=MAX_COPIED_CELLS,
         )
         raise Refusal(message)
+    columns, notices = _safe_as_text(columns, decimal)
     names = name_line(columns, _FOR_SPREADSHEETS) if header else ""
-    return names + as_lines(text_by_column(columns, rows), _FOR_SPREADSHEETS)
+    return names + as_lines(text_by_column(columns, rows, decimal), _FOR_SPREADSHEETS), notices

@@ -10,22 +10,27 @@ from core.arrays import Flags, Floats
 from core.checkup import check_up, no_result
 from core.column import Column
 from core.fitting import fit_chains
-from core.messages import Message, Refusal, error, excerpt, note
+from core.messages import Message, Refusal, error, excerpt, note, warning
 from core.pieces import blocks, in_parallel
-from core.plan import Plan
+from core.plan import ColumnPlan, Plan
 from core.progress import Progress, unwatched
-from core.recipe import ColumnRecipe, Recipe, Seen
+from core.recipe import ColumnRecipe, Recipe, Seen, SourceShape
 from core.split import training_rows
 from core.step import FittedStep
+from core.suspects import named_values, suspect_notices
 from core.table import Table
 
 NOTHING_TICKED = error("No column is ticked, so there is nothing to scale. Tick one first.")
 _BLANKED = note(
     (
-        "{column} has 1 number that is declared missing. It is exported as a blank.",
-        "{column} has {count:,} numbers that are declared missing. They are exported as blanks.",
+        "{column} has 1 number that counts as missing. It is exported as a blank.",
+        "{column} has {count:,} numbers that count as missing. They are exported as blanks.",
     )
 )
+_ASSUMED = warning(
+    "In {column}, {values} lies far below all other values, and is taken as a code for missing."
+).settled_by("keep_codes")
+_IDENTIFIES = warning("{column} is scaled, but may hold no measurements. {reason}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +87,7 @@ def recipe_from(table: Table, outcomes: Iterable[Outcome]) -> Recipe:
         notices += outcome.notices
     if not recipes:
         raise Refusal(NOTHING_TICKED)
-    return Recipe(tuple(recipes), table.header is not None, table.width, tuple(notices))
+    return Recipe(tuple(recipes), SourceShape.of(table), notices=tuple(notices))
 
 
 def learn_columns(lessons: Mapping[int, Lesson], plan: Plan) -> dict[int, Outcome]:
@@ -108,6 +113,26 @@ def learn_columns(lessons: Mapping[int, Lesson], plan: Plan) -> dict[int, Outcom
     return outcomes
 
 
+def notices_on_cells(column: Column, plan: ColumnPlan) -> list[Message]:
+    """Say what a column holds besides measurements, whatever its steps."""
+    name, notices = excerpt(plan.name), list(filter(None, [column.stray_notice(plan.name)]))
+    if not plan.ticked:
+        return notices
+    if plan.role.identifies and not plan.stored:
+        notices.append(_IDENTIFIES.about(column=name, reason=plan.role.reason))
+    if plan.assumed_codes:
+        notices.append(assumed_notice(plan))
+    if plan.missing_codes and column.coded_count:
+        notices.append(_BLANKED.about(count=column.coded_count, column=name))
+    if not (plan.stored and plan.stored.backwards):
+        notices += suspect_notices(column.ordered, plan.name)
+    return notices
+
+
+def assumed_notice(plan: ColumnPlan) -> Message:
+    return _ASSUMED.about(column=excerpt(plan.name), values=named_values(plan.assumed_codes))
+
+
 def _seen(lesson: Lesson, used: int) -> Seen:
     """Describe the values that the steps could take, which are the highest."""
     least, median, most = lesson.taught[-used:][[0, used // 2, -1]].tolist()
@@ -123,15 +148,17 @@ def _checked(
 ) -> Outcome:
     """Gather a column's notices, and withhold a recipe that has no result for some value."""
     own = plan[position]
-    notices = [notice] if (notice := column.stray_notice(own.name)) else []
-    if own.missing_codes and len(column.blanked):
-        notices.append(_BLANKED.about(count=len(column.blanked), column=excerpt(own.name)))
+    notices = notices_on_cells(column, own)
     notices += [remark.about(column=excerpt(own.name)) for remark in remarks]
     if recipe is None:
         return Outcome(None, tuple(notices))
-    codes = column.missing_codes
     recipe = replace(
-        recipe, name=own.name, heading=own.heading, position=position, missing_codes=codes
+        recipe,
+        name=own.name,
+        heading=own.heading,
+        position=position,
+        missing_codes=column.missing_codes,
+        in_percent=column.in_percent,
     )
     if own.stored or plan.split:
         notices += check_up(column, recipe, own.name, is_test=not own.stored)

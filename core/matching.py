@@ -1,133 +1,146 @@
-"""Which of a table's columns are a recipe's columns."""
+"""Finding a recipe's columns in a table, by their names."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+import re
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
+from itertools import product
 
-from core.checkup import could_be_scaled, count_within
-from core.messages import (
-    Message,
-    error,
-    excerpt,
-    phrase,
-)
-from core.plan import Plan, RecipeUse
+from core.checkup import could_be_scaled, count_within, looks_unscaled
+from core.names import folded
+from core.plan import RESULT_ENDING, Plan, RecipeUse
 from core.recipe import ColumnRecipe, Recipe
-from core.table import Table, folded, told_apart
+from core.table import Heading, Table
+
+NAMED_AS_OUTPUT = re.compile(r"pr[eé]d(?:ict|_|$)|forecast|fitted|y_?hat|_scaled$")
+_RESULT_NAME = re.compile(rf"(.*){RESULT_ENDING}(?: \(\d+\))?", re.DOTALL)
+_WORD_START, _WORD_END = re.compile(r"(?<![^\W_])"), re.compile(r"(?![^\W_])")
+_NEAREST_TRIED = 12  # on either side. Comparing every pair of 5,000 names takes half a minute.
+_LONGEST_NAME = 200
 
 
-@dataclass(frozen=True)
-class Match:
-    """Where a recipe's column was found, if it was."""
+class HeadingFinder:
+    """Finds a table's columns by the headings that another table had."""
 
-    column: ColumnRecipe
-    position: int | None
-    trouble: Message | None  # it is absent, or has turned into text
+    def __init__(self, table: Table, plan: Plan, others: Iterable[Heading]) -> None:
+        self._table = table
+        self._exact: Mapping[str, list[int]] = defaultdict(list)
+        self._loose: Mapping[str, list[int]] = defaultdict(list)
+        for position, heading in enumerate(table.headings):
+            for name in {heading.text, plan[position].name}:
+                self._exact[name].append(position)
+            for name in {folded(heading.text), folded(plan[position].name)}:
+                self._loose[name].append(position)
+        self._twins = Counter[str]()
+        for heading in others:
+            self._twins[heading.text] = max(self._twins[heading.text], heading.occurrence + 1)
+
+    def find(self, heading: Heading) -> list[int]:
+        """Give its position, or nothing."""
+        name, needed = heading.text, self._twins.get(heading.text, 1)
+        found = self._exact.get(name, [])
+        if len(found) < needed:
+            # `PAY` beside `Pay` is for the user to settle, unless the other had such twins too.
+            found = [
+                position
+                for position in self._loose.get(folded(name), ())
+                if (text := self._table.headings[position].text) == name or text not in self._twins
+            ]
+            found = found if len(found) == needed else []
+        return found[heading.occurrence : heading.occurrence + 1]
 
 
-def match_columns(table: Table, plan: Plan, use: RecipeUse) -> list[Match]:
-    """Match by name, or by position where the table has no header."""
+def find_columns(table: Table, plan: Plan, use: RecipeUse) -> list[list[int]]:
+    """Give the positions that each of the recipe's columns may have. Two are a question."""
     recipe = use.recipe
     if table.header is None:
-        found = [c.position if table.width == recipe.width else None for c in recipe.columns]
-    else:
-        found = _by_name(table, plan, use)
-    return [
-        Match(column, position, trouble_with(table, plan, use, column, position))
-        for column, position in zip(recipe.columns, found, strict=True)
-    ]
+        fits = table.width == recipe.source.width
+        return [[column.position] if fits else [] for column in recipe.columns]
+    finder = HeadingFinder(table, plan, (column.heading for column in recipe.columns))
+    found: list[list[int]] = []
+    taken = set[int]()
+    for column in recipe.columns:
+        as_written = finder.find(column.heading) if recipe.source.header else []
+        is_renamed = not recipe.source.header or column.name != column.heading.text.strip()
+        as_named = finder.find(Heading(column.name, 0)) if is_renamed else []
+        in_order = as_named + as_written if use.backwards else as_written + as_named
+        found.append([position for position in in_order if position not in taken][:1])
+        taken.update(found[-1])
+    return _with_results(table, recipe, found, taken) if use.backwards else found
 
 
-def likeliest(table: Table, plan: Plan, column: ColumnRecipe, taken: Collection[int]) -> int | None:
-    """Suggest a free column of numbers, by its name, its values and its place."""
+def _with_results(
+    table: Table, recipe: Recipe, namesakes: Sequence[list[int]], taken: Collection[int]
+) -> list[list[int]]:
+    """Prefer `NAME_scaled`, since an export may keep the raw values beside the scaled ones."""
+    results = defaultdict(list)
+    for position, name in enumerate(table.names):
+        if position not in taken and (parts := _RESULT_NAME.fullmatch(folded(name))):
+            results[parts[1]].append(position)
+    in_source = set(map(folded, recipe.source.names))
+    may_be_source = not recipe.source.names and table.width == recipe.source.width
+    beside_others = {position + 1 for position in taken}
 
-    def likeness(position: int) -> float:
-        ordered = table.columns[position].ordered
-        in_range = count_within(ordered, *column.learned_range) / max(len(ordered), 1)
-        name = SequenceMatcher(None, folded(plan[position].name), folded(column.name)).ratio()
-        return float(name + 0.5 * in_range + 0.25 * (position == column.position))
+    def choose(column: ColumnRecipe, raw: list[int]) -> list[int]:
+        names = {folded(column.name), *(folded(table.names[position]) for position in raw)}
+        rivals = sorted(position for name in names for position in results.get(name, ()))
+        new = [p for p in rivals if folded(table.names[p]) not in in_source]
+        if raw and raw[0] + 1 in new and not (may_be_source and raw[0] == column.position):
+            return [raw[0] + 1]
+        if raw and not new and (not rivals or table.width == recipe.source.width):
+            return raw
+        rivals = [p for p in (rivals if raw else new) if p not in beside_others or p - 1 in raw]
+        plausible = [p for p in raw + rivals if could_be_scaled(table.columns[p].ordered, column)]
+        # A raw column may look scaled by chance, while its result has drifted out of range.
+        is_settled = len(plausible) == 1 and (plausible != raw or may_be_source or not new)
+        return plausible if is_settled else raw + rivals
 
-    best = max((p for p in plan.scalable if p not in taken), key=likeness, default=None)
-    return best if best is not None and likeness(best) >= 0.4 else None
+    return list(map(choose, recipe.columns, namesakes))
 
 
-def _by_name(table: Table, plan: Plan, use: RecipeUse) -> list[int | None]:
-    exact: Mapping[str, list[int]] = defaultdict(list)
-    loose: Mapping[str, list[int]] = defaultdict(list)
-    for position, heading in enumerate(table.headings):
-        for name in {heading.text, plan[position].name}:
-            exact[name].append(position)
-        for name in {folded(heading.text), folded(plan[position].name)}:
-            loose[name].append(position)
-    columns = use.recipe.columns
-    twins = {
-        column.heading.text: column.heading.occurrence + 1
-        for column in sorted(columns, key=lambda c: c.heading.occurrence)
-    }
-
-    def places(name: str, occurrence: int = 0) -> list[int]:
-        needed = twins.get(name, 1)
-        if len(exact.get(name, ())) >= needed:
-            return exact[name][occurrence : occurrence + 1]
-        # `PAY` beside `Pay` is for the user to settle, unless the recipe has such twins too.
-        alike = [
-            p
-            for p in loose.get(folded(name), ())
-            if table.headings[p].text not in twins or table.headings[p].text == name
-        ]
-        return alike[occurrence : occurrence + 1] if len(alike) == needed else []
-
-    def candidates(column: ColumnRecipe, beside: str) -> list[int]:
-        as_written = (
-            places(column.heading.text, column.heading.occurrence) if use.recipe.header else []
-        )
-        is_renamed = not use.recipe.header or column.name != column.heading.text.strip()
-        as_named = places(column.name) if is_renamed else []
-        if not use.backwards:
-            return as_written + as_named
-        # An export has the new names, and may keep the raw values beside the scaled ones.
-        results = [] if beside in twins else places(beside)
-        return (
-            [p for p in results if could_be_scaled(table.columns[p].ordered, column)]
-            + as_named
-            + as_written
-        )
-
-    found: list[int | None] = []
-    taken: set[int | None] = set()
-    for column, beside in zip(
-        columns, told_apart([f"{c.name}_scaled" for c in columns]), strict=True
-    ):
-        found.append(next((p for p in candidates(column, beside) if p not in taken), None))
-        taken.add(found[-1])
+def find_predictions(table: Table, plan: Plan, recipe: Recipe) -> dict[int, ColumnRecipe]:
+    """Pair each column like `predicted_price` with the one recipe column that it speaks of."""
+    by_name = defaultdict(list)
+    for column in recipe.columns:
+        by_name[folded(column.name)].append(column)
+    found = {}
+    for position in plan.scalable:
+        name = folded(plan[position].name)[:_LONGEST_NAME]
+        if not NAMED_AS_OUTPUT.search(name) or _RESULT_NAME.fullmatch(name):
+            continue
+        if table.written_names[position] in recipe.source.names:  # it was never scaled
+            continue
+        edges = ([own.start() for own in edge.finditer(name)] for edge in (_WORD_START, _WORD_END))
+        meant = [own for start, end in product(*edges) for own in by_name.get(name[start:end], ())]
+        meant = [own for own in meant if not looks_unscaled(table.columns[position].ordered, own)]
+        if len(meant) == 1:
+            found[position] = meant[0]
     return found
 
 
-def trouble_with(
-    table: Table, plan: Plan, use: RecipeUse, column: ColumnRecipe, position: int | None
-) -> Message | None:
-    """Say why a column cannot be used: it is absent, or it has turned into text."""
-    if position is None:
-        return _absent(table, use.recipe, column)
-    own = table.columns[position].without(() if use.backwards else column.missing_codes)
-    if own.is_numeric or not own.stray.any():
-        return None
-    return error(
-        "{column} holds text in {file}, where the recipe needs numbers: {cells}. Choose "
-        "another column for it, or leave it out.",
-        column=excerpt(plan[position].name),
-        file=table.source.origin.name,
-        cells=own.listing(own.stray),
-    )
+def likeliest(
+    table: Table, plan: Plan, columns: Iterable[ColumnRecipe], taken: Collection[int]
+) -> dict[int, int]:
+    """Suggest a free column of numbers for each, by its name, its values and its place."""
+    free = [position for position in plan.scalable if position not in taken]
+    names = {position: folded(plan[position].name)[:_LONGEST_NAME] for position in free}
+    by_name = sorted(free, key=names.__getitem__)
 
+    def likeness(position: int, column: ColumnRecipe) -> float:
+        ordered = table.columns[position].ordered
+        in_range = count_within(ordered, *column.learned_range) / max(len(ordered), 1)
+        name = SequenceMatcher(None, names[position], folded(column.name)[:_LONGEST_NAME]).ratio()
+        return float(name + 0.5 * in_range + 0.25 * (position == column.position))
 
-def _absent(table: Table, recipe: Recipe, column: ColumnRecipe) -> Message:
-    wording = phrase("{file} has no column {column}. Say which column it is, or leave it out.")
-    if table.header is None:
-        wording = phrase(
-            "{file} has no header, and its width ({width:,}) is not the recipe's ({expected:,}), "
-            "so {column} cannot be found by its place. Say which column it is, or leave it out."
-        )
-    file, name = table.source.origin.name, excerpt(column.name)
-    return error(wording, file=file, column=name, width=table.width, expected=recipe.width)
+    def around(positions: list[int], middle: int) -> list[int]:
+        return positions[max(middle - _NEAREST_TRIED, 0) : middle + _NEAREST_TRIED]
+
+    suggestions = {}
+    for column in columns:
+        nearest = around(free, bisect(free, column.position))
+        nearest += around(by_name, bisect(by_name, folded(column.name), key=names.__getitem__))
+        score, best = max(((likeness(p, column), -p) for p in set(nearest)), default=(0, 0))
+        if score >= 0.4:
+            suggestions[column.position] = -best
+    return suggestions

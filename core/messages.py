@@ -117,3 +117,9 @@ def excerpt(text: str, limit: int = 40) -> Message:
 def opening_words(text: str) -> Message:
     """Quote the start of a row."""
     return excerpt(textwrap.shorten(text[:500], 50, placeholder=" …"), 50)
+
+
+OUT_OF_MEMORY = error(
+    "This computer has too little free memory for that. Close other programs, or split the table "
+    "into smaller files."
+)

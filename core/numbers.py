@@ -14,19 +14,20 @@ from core.source import DecimalMark
 
 OTHER_MARK: dict[DecimalMark, DecimalMark] = {".": ",", ",": "."}
 
+_CURRENCY = r"(?:(?:[A-Z]{1,2})?\p{Sc}|USD|EUR|GBP|CHF|VND|BGN|(?:kr|Rs|лв|р|руб)\.?|zł|Kč|đ)"
+_UNIT = rf"(?:[%٪]|{_CURRENCY})"
+_GAP = r"[\s\pZ]"
+_PRICED_DASH = rf"{_CURRENCY}{_GAP}*[-–—]|[-–—]{_GAP}*{_CURRENCY}"
 _MISSING = (
-    r"(?i)^[\s\pZ]*(|n\.?a\.?|n/a|nan|null|none|nil|missing|<na>|\\N|\?+|[-–—−]+|\.+|…|\*+|:"
-    r"|#(n/a|nv|div/0!|value!|num!|ref!|name\?|null!))[\s\pZ]*$"
-)
-_UNIT = (
-    r"(?:[%٪]|(?:[A-Z]{1,2})?\p{Sc}|USD|EUR|GBP|CHF|VND|BGN"
-    r"|(?:kr|Rs|лв|р|руб)\.?|zł|Kč|đ)"
+    rf"(?i)^{_GAP}*(|n\.?a\.?|n/a|nan|null|none|nil|missing|<na>|\\N|\?+|[-–—−]+|\.+|…|\*+|:"
+    rf"|#(n/a|nv|div/0!|value!|num!|ref!|name\?|null!)|(?-i:{_PRICED_DASH})){_GAP}*$"
 )
 _ASCII_TWINS = str.maketrans(
     "۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩０１２３４５６７８９．，％－−–’٬\u00a0\u2009\u202f",
     "0123456789" * 3 + ".,%---''   ",
     "\u200e\u200f\u061c",  # direction marks, which right-to-left programs put beside a sign
 )
+_ROUNDING_NOISE = 1e-13  # a few hundred rounding steps
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
 
 
@@ -60,6 +61,16 @@ def read_typed_number(text: str) -> float | None:
 def is_missing(cells: Texts) -> Flags:
     """Tell which cells are blank or hold one of the usual marks for a missing value."""
     return flags(pc.match_substring_regex(cells.fill_null(""), _MISSING))
+
+
+def priced_dashes(cells: Texts) -> Flags:
+    """Tell which cells are a dash with a currency sign, as accounting writes 0: ` $-   `."""
+    return flags(pc.match_substring_regex(cells, rf"^{_GAP}*(?:{_PRICED_DASH}){_GAP}*$"))
+
+
+def padded_dashes(cells: Texts) -> Flags:
+    """Tell which cells are a dash with room after it, as accounting writes 0: ` -   `."""
+    return flags(pc.match_substring_regex(cells, rf"^{_GAP}*[-–—]{_GAP}{{2,}}$"))
 
 
 def write_numbers(values: Floats, decimal: DecimalMark = ".") -> Texts:
@@ -107,14 +118,17 @@ def figure(value: float, spread: float = 0.0, digits: int = 4) -> Figure:
     """Write a number for the eye, with the digits that matter in data of that spread."""
     if not math.isfinite(value):
         return Figure("–")
-    if 0 < spread < math.inf:
-        if abs(value) < spread * 1e-12:  # the rounding noise in a mean of 0
-            return Figure("0")
+    if value and 0 < spread < math.inf:
         digits += max(0, math.floor(math.log10(abs(value))) - math.floor(math.log10(spread)))
     if value and not 1e-4 <= abs(value) < 1e16:
         return Figure(f"{value:.{min(digits, 17)}g}")
     whole_digits = len(f"{abs(value):.0f}")
     return Figure(f"{value + 0.0:,.{min(max(digits, whole_digits), 17)}g}")
+
+
+def without_noise(value: float, size: float) -> float:
+    """Give 0 for what rounding leaves of it, in a mean of numbers of that size."""
+    return 0.0 if abs(value) < size * _ROUNDING_NOISE else value
 
 
 def aligned(value: float, spread: float, decimal: DecimalMark) -> str:

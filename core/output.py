@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from core.arrays import Flags, Floats, Rows, Texts, flags
 from core.cells import frame_of, text_of, written_text
 from core.column import Column
+from core.names import told_apart
 from core.numbers import rounded, write_numbers
 from core.pieces import runs
 from core.plan import Plan
@@ -16,8 +17,9 @@ from core.progress import Progress
 from core.recipe import ColumnRecipe, Recipe
 from core.roles import Role
 from core.source import DecimalMark
-from core.table import Table, told_apart
+from core.table import Table
 
+MISSING_MARK = "NA"
 _SLICE_CELLS = 80_000  # with more, the system spends its time handing out memory
 
 
@@ -32,6 +34,11 @@ class OutputColumn:
     typed_name: object = None  # the header cell, where a workbook had a number or a date
     typed_source: bool = False  # its file had types, so its text is text by choice
     holds_codes: bool = False  # its digits are no amounts
+    may_lose_values: bool = False  # those with no result go blank
+    # What keeps the written table from being misread. core/read_back.py decides them.
+    missing_rows: Flags | None = None  # get the missing mark instead of a blank
+    guarded_rows: Flags | None = None  # get an apostrophe
+    pads_fractions: bool = False
 
     def scaled(self, rows: Rows) -> Floats:
         """Give the scaled numbers, and NaN for every cell that is not scaled."""
@@ -46,11 +53,7 @@ class OutputColumn:
         if self.recipe is None:
             return np.zeros(len(scaled), bool)
         blank = np.isnan(scaled) & ~np.isnan(self.column.values[rows])
-        if len(self.column.blanked):
-            height = len(self.column.values)
-            wanted = np.arange(*rows.indices(height)) if isinstance(rows, slice) else rows
-            blank |= np.isin(wanted, self.column.blanked)
-        return blank
+        return blank if self.column.coded is None else blank | self.column.coded[rows]
 
     def text(self, rows: Rows, decimal: DecimalMark | None = None) -> Texts:
         """Give each cell's text, with the column's own decimal mark unless another is named."""
@@ -58,17 +61,23 @@ class OutputColumn:
 
     def completed(self, results: Texts, rows: Rows, scaled: Floats, mark: DecimalMark) -> Texts:
         """Put the cells that are not scaled in among the written results."""
+        if self.pads_fractions:
+            results = _with_four_places(results)
         if not results.null_count:
             return results
         cells = self.column.cells
         kept = text_of(cells, mark, rows)
+        if self.guarded_rows is not None:
+            guarded = pc.binary_join_element_wise("'", kept, "")
+            kept = pc.if_else(self.guarded_rows[rows], guarded, kept)
         if self.recipe:
             kept = pc.coalesce(results, pc.if_else(self.blanked(rows, scaled), None, kept))
         elif mark != self.column.decimal and self.column.is_numeric:
-            numbers = flags(pc.is_valid(written_text(cells, rows))) & ~np.isnan(
-                self.column.values[rows]
-            )
+            is_written = flags(pc.is_valid(written_text(cells, rows)))
+            numbers = is_written & ~np.isnan(self.column.values[rows])
             kept = pc.if_else(numbers, _marks_swapped(kept), kept)
+        if self.missing_rows is not None:
+            kept = pc.if_else(self.missing_rows[rows], MISSING_MARK, kept)
         return kept.fill_null("")
 
 
@@ -106,7 +115,8 @@ class Output:
                 plan[position].name,
                 column,
                 typed_source=table.source.dialect is None,
-                holds_codes=plan[position].role in (Role.TEXT, Role.PADDED_CODE, Role.LONG_CODE),
+                holds_codes=plan[position].role is Role.TEXT or plan[position].role.is_spelled,
+                may_lose_values=plan[position].blank_impossible,
             )
             if table.header is not None and original.name == table.names[position]:
                 written = table.written_names[position]
@@ -148,3 +158,9 @@ def _marks_swapped(text: Texts) -> Texts:
     for old, new in (".~", ",.", "~,"):
         text = pc.replace_substring_regex(text, rf"[{old}](\d)", rf"{new}\1")
     return text
+
+
+def _with_four_places(numbers: Texts) -> Texts:
+    for _ in range(3):
+        numbers = pc.replace_substring_regex(numbers, r"[.,]\d{1,3}$", r"\00")
+    return numbers

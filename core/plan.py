@@ -1,19 +1,23 @@
 """What the user asked for: which columns to scale, with which steps, learning from which rows."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Self
 
 from core.column import Column, MissingCode
 from core.messages import Refusal, error, excerpt, phrase
-from core.methods import METHODS
+from core.methods import METHODS, Choice, Method
+from core.names import told_apart
 from core.recipe import ColumnRecipe, Recipe
 from core.roles import Role, role_of
 from core.split import MarkedSplit, Split
 from core.step import Step
-from core.table import Heading, Table, told_apart
+from core.suspects import sure_codes
+from core.table import Heading, Table
 
+RESULT_ENDING = "_scaled"
 DEFAULT_STEPS = (Step.of(METHODS["standard"]),)
 
 
@@ -27,8 +31,16 @@ class ColumnPlan:
     ticked: bool
     steps: tuple[Step, ...] = DEFAULT_STEPS
     missing_codes: tuple[MissingCode, ...] = ()
+    assumed_codes: tuple[float, ...] = ()  # those of them that the user did not declare
     stored: ColumnRecipe | None = None  # numbers to use as they are, instead of learning
     blank_impossible: bool = False  # leave a value with no result blank, instead of refusing
+    tried: tuple[Step, ...] = field(default=(), compare=False)  # each method's latest settings
+
+    @classmethod
+    def default_for(cls, column: Column, name: str, heading: Heading, *, keep_codes: bool) -> Self:
+        codes = () if keep_codes or not column.is_numeric else sure_codes(column.values)
+        role = role_of(column.without(codes), name)
+        return cls(name, heading, role, role is Role.MEASUREMENT, DEFAULT_STEPS, codes, codes)
 
     @property
     def can_be_scaled(self) -> bool:
@@ -44,15 +56,37 @@ class ColumnPlan:
             return self
         role = role_of(column.without(codes), self.name)
         ticked = self.ticked if self.can_be_scaled else role is Role.MEASUREMENT
-        return replace(self, missing_codes=codes, role=role).with_tick(ticked)
+        assumed = tuple(code for code in self.assumed_codes if code in codes)
+        changed = replace(self, missing_codes=codes, assumed_codes=assumed, role=role)
+        return changed.with_tick(ticked)
+
+    @property
+    def declared_codes(self) -> tuple[MissingCode, ...]:
+        """The codes that the user gave for this table, and did not get from us or a recipe."""
+        inherited = self.stored.missing_codes if self.stored and not self.stored.backwards else ()
+        others = self.assumed_codes + inherited
+        return tuple(code for code in self.missing_codes if code not in others)
+
+    def last_step(self, method: Method) -> Step:
+        """Give the method with the settings that it last had here."""
+        used = (step for step in (*self.steps, *self.tried) if step.method is method)
+        return next(used, None) or Step.of(method)
+
+    def with_advice(self, step: Step) -> "ColumnPlan":
+        """Use a suggested step, but keep the conventions that the user chose, such as N − 1."""
+        last = self.last_step(step.method)
+        for parameter in step.method.parameters:
+            if isinstance(parameter, Choice) and parameter.advanced:
+                step = step.having(parameter.key, last.settings[parameter.key])
+        return self.with_steps((step,))
 
     def with_steps(self, steps: tuple[Step, ...]) -> "ColumnPlan":
         """Use these steps, and tick the column: choosing a method is asking for it."""
         # Consent to lose values was given for these methods, and not for others.
         same = [step.method for step in steps] == [step.method for step in self.steps]
-        return replace(
-            self, steps=steps, blank_impossible=self.blank_impossible and same
-        ).with_tick(True)
+        tried = tuple({step.method: step for step in (*self.tried, *self.steps)}.values())
+        consent = self.blank_impossible and same
+        return replace(self, steps=steps, blank_impossible=consent, tried=tried).with_tick(True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,13 +109,8 @@ class Plan:
     @classmethod
     def default_for(cls, table: Table) -> "Plan":
         """Standardise the measurements, and leave the rest alone."""
-        roles = map(role_of, table.columns, table.names)
-        return cls(
-            tuple(
-                ColumnPlan(name, heading, role, ticked=role is Role.MEASUREMENT)
-                for name, heading, role in zip(table.names, table.headings, roles, strict=True)
-            )
-        )
+        default = partial(ColumnPlan.default_for, keep_codes=table.source.options.keep_codes)
+        return cls(tuple(map(default, table.columns, table.names, table.headings)))
 
     def __getitem__(self, position: int) -> ColumnPlan:
         return self.columns[position]
@@ -101,7 +130,7 @@ class Plan:
 
     @property
     def result_suffix(self) -> str:
-        return "_unscaled" if self.backwards else "_scaled"
+        return "_unscaled" if self.backwards else RESULT_ENDING
 
     @property
     def foremost(self) -> int:
@@ -131,15 +160,18 @@ class Plan:
         """While a recipe is in use nothing is learned, so only its own columns can be ticked."""
         return self[position].can_be_scaled and not (self.use and self[position].stored is None)
 
+    def spared(self, positions: Sequence[int]) -> list[int]:
+        """Give the IDs and codes that a change to all these columns passes over."""
+        codes = [p for p in positions if self[p].role.identifies and not self[p].ticked]
+        return codes if len(positions) > 1 else []
+
     def changed(
         self, positions: Iterable[int], change: Callable[[ColumnPlan], ColumnPlan]
     ) -> "Plan":
         return self._with({position: change(self[position]) for position in positions})
 
-    def with_missing(
-        self, table: Table, positions: Iterable[int], codes: tuple[MissingCode, ...]
-    ) -> "Plan":
-        return self._with({p: self[p].with_missing(codes, table.columns[p]) for p in positions})
+    def with_missing(self, table: Table, codes: Mapping[int, tuple[MissingCode, ...]]) -> "Plan":
+        return self._with({p: self[p].with_missing(codes[p], table.columns[p]) for p in codes})
 
     def leaving_blank(self, positions: Iterable[int], agreed: bool = True) -> "Plan":
         return self.changed(positions, lambda column: replace(column, blank_impossible=agreed))
@@ -150,12 +182,12 @@ class Plan:
         """Convert the matched columns with the recipe's numbers, and no others."""
         columns = []
         for position, own in enumerate(self.columns):
-            inherited = own.stored.missing_codes if own.stored else ()
-            codes = [code for code in own.missing_codes if code not in inherited]
             stored = matches.get(position)
+            codes = [*own.declared_codes, *(() if stored else own.assumed_codes)]
             # The recipe's codes are in the original units, where 0 may be one. Scaled, it is not.
             codes += stored.missing_codes if stored and not use.backwards else ()
-            own = own.with_missing(tuple(codes), table.columns[position])
+            own = replace(own, assumed_codes=()) if stored else own
+            own = own.with_missing(tuple(dict.fromkeys(codes)), table.columns[position])
             own = replace(
                 own, ticked=False, stored=stored and replace(stored, backwards=use.backwards)
             )
@@ -180,12 +212,16 @@ class Plan:
             if source is None:
                 continue
             was, moved[source] = self[source], position
-            fresh = columns[position].with_missing(was.missing_codes, new.columns[position])
+            fresh, codes = columns[position], was.missing_codes
+            if not was.stored and (was.assumed_codes or not sure_codes(old.columns[source].values)):
+                codes = tuple(dict.fromkeys(was.declared_codes + fresh.assumed_codes))
+            fresh = fresh.with_missing(codes, new.columns[position])
             name = fresh.name if was.name == old.names[source] else was.name
             chosen = (
                 was.stored or was.role is fresh.role or was.ticked != (was.role is Role.MEASUREMENT)
             )
             kept = replace(was, name=name, heading=fresh.heading, role=fresh.role)
+            kept = replace(kept, missing_codes=codes, assumed_codes=fresh.assumed_codes)
             columns[position] = kept.with_tick(was.ticked if chosen else fresh.ticked)
 
         def needed(position: int, *, as_numbers: bool = False) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 from core.arrays import Flags
 from core.column_preview import ColumnPreview
 from core.learning import Lesson, Outcome, learn_columns, recipe_from
+from core.messages import Message, excerpt, first_few, note, warning
 from core.output import OutputColumn
 from core.pieces import blocks
 from core.plan import Plan
@@ -18,6 +19,20 @@ from core.summary import Summary
 from core.table import Table
 
 _ROWS_LIKE_A_COLUMN = 200  # even the shortest column takes some time
+_DOUBTS_LISTED = 4
+_MORE_DOUBTS = warning("More such notices, which the list of columns marks: {count:,}.")
+_BLANKED = warning(
+    (
+        "1 value has no result, and is written blank.",
+        "{count:,} values have no result, and are written blank.",
+    )
+)
+_STRAYS = warning(
+    (
+        "1 cell in {columns} is not a number, and is written as it is.",
+        "{count:,} cells in {columns} are not numbers, and are written as they are.",
+    )
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,21 +42,38 @@ class Preview:
     training: Flags | None = None
     pending: tuple[int, ...] = ()  # the columns that are not worked out yet
 
-    @property
-    def blanked(self) -> int:
-        """How many values have no result, and are left blank by the user's choice."""
-        pairs = ((own.before, own.after) for own in self.columns.values())
-        return sum(before.count - after.count for before, after in pairs if before and after)
+    def before_export(self, table: Table) -> list[Message]:
+        """Say what an export leaves out, leaves unscaled, or may scale wrongly."""
+        ticked = [self.columns[position] for position in self.plan.ticked]
+        notices = list(table.notices)
+        if table.source.sheet_count > 1:
+            notices.append(note("The new file holds this sheet only."))
+        pairs = ((shown.before, shown.after) for shown in ticked)
+        if count := sum(before.count - after.count for before, after in pairs if before and after):
+            notices.append(_BLANKED.about(count=count))
+        if strays := [shown for shown in ticked if shown.column.stray.any()]:
+            count = sum(int(shown.column.stray.sum()) for shown in strays)
+            names = first_few([excerpt(shown.plan.name) for shown in strays])
+            notices.append(_STRAYS.about(count=count, columns=names))
+        doubts = [m for own in ticked for m in own.notices if m.option in ("missing", "keep_codes")]
+        notices += doubts[:_DOUBTS_LISTED]
+        if len(doubts) > _DOUBTS_LISTED:
+            notices.append(_MORE_DOUBTS.about(count=len(doubts) - _DOUBTS_LISTED))
+        return notices
 
     def changed_since(self, earlier: "Preview") -> list[int]:
         positions = self.columns.keys() | earlier.columns.keys()
         return [p for p in positions if self.columns.get(p) is not earlier.columns.get(p)]
 
     def output(self, table: Table, position: int, *, scaled: bool) -> OutputColumn:
-        name = self.plan[position].name
+        plain = OutputColumn(
+            self.plan[position].name,
+            table.columns[position],
+            typed_source=table.source.dialect is None,
+        )
         if scaled and (shown := self.columns.get(position)):
-            return OutputColumn(name, shown.column, shown.recipe)
-        return OutputColumn(name, table.columns[position])
+            return replace(plain, column=shown.column, recipe=shown.recipe)
+        return plain
 
     def recipe(self, table: Table) -> Recipe:
         """Give the numbers for every ticked column, or refuse with the first that has none."""

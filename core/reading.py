@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
+from core.arrays import flags
 from core.cells import at_rows, row_cells, row_text, text_of
-from core.decimal_marks import decide_marks
+from core.conventions import follow_conventions
+from core.decimal_marks import Marks, decide_marks
 from core.formats import limits
 from core.formats.grid import Grid
 from core.formats.layout import Layout, find_layout
@@ -16,12 +20,14 @@ from core.formats.parquet import is_parquet, read_parquet
 from core.formats.text_reader import read_text
 from core.formats.totals import summary_rows
 from core.formats.workbook_reader import is_workbook, read_workbook
-from core.messages import Refusal, error, note, opening_words, phrase
+from core.messages import Refusal, error, excerpt, note, opening_words, phrase
+from core.names import shown_names
 from core.numeric_view import numeric_views
 from core.progress import Progress, stage, unwatched
 from core.source import NO_HEADER, ONE_COLUMN, Origin, ReadOptions, Snippet, Source
-from core.table import Table, shown_names
+from core.table import Table
 
+_ROWS_JUDGED, _COLUMNS_JUDGED = 200, 250
 _COMPRESSED = b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a"
 _ONE_COLUMN_OF_COMMAS = note(
     "Every line reads as one number with a decimal comma. If these are two columns, choose the "
@@ -30,12 +36,16 @@ _ONE_COLUMN_OF_COMMAS = note(
 
 
 def read_table(
-    origin: Origin, options: ReadOptions | None = None, progress: Progress = unwatched
+    origin: Origin,
+    options: ReadOptions | None = None,
+    progress: Progress = unwatched,
+    *,
+    needs_numbers: bool = True,
 ) -> Table:
     """Read the table in a file, or refuse with the reason."""
     options = options or ReadOptions()
     grid = read_grid(origin, options, stage(progress, 0, 0.5))
-    return table_in(grid, options, stage(progress, 0.5, 1))
+    return table_in(grid, options, stage(progress, 0.5, 1), needs_numbers=needs_numbers)
 
 
 def read_grid(origin: Origin, options: ReadOptions, progress: Progress = unwatched) -> Grid:
@@ -57,18 +67,41 @@ def read_grid(origin: Origin, options: ReadOptions, progress: Progress = unwatch
         return read_text(origin, options, progress)
 
 
-def table_in(grid: Grid, options: ReadOptions, progress: Progress = unwatched) -> Table:
+def table_in(
+    grid: Grid, options: ReadOptions, progress: Progress = unwatched, *, needs_numbers: bool = True
+) -> Table:
     with _refusing_trouble(grid.origin):
         table = _table_in(grid, options, progress)
-    if not any(column.is_numeric for column in table.columns):
-        message = error(
-            "{file} has no column of numbers, so there is nothing to scale. If it should have, "
-            "check how it is read: its separator, its sheet, or words that stand for missing "
-            "values.",
-            file=grid.origin.name,
-        )
-        raise Refusal(message, "sheet" if grid.sheets else "delimiter" if grid.dialect else None)
+    if needs_numbers and not any(column.is_numeric for column in table.columns):
+        raise _no_numbers(grid, table)
     return table
+
+
+def _no_numbers(grid: Grid, table: Table) -> Refusal:
+    """Name the column that comes nearest to numbers, unless the rows were not cut into cells."""
+
+    def digits(position: int) -> int:
+        cells = text_of(table.columns[position].cells, rows=slice(_ROWS_JUDGED))
+        return int(flags(pc.match_substring_regex(cells, r"^\W*\d")).sum())
+
+    nearest = max(reversed(range(min(table.width, _COLUMNS_JUDGED))), key=digits)
+    column = table.columns[nearest]
+    if table.width > 1 and digits(nearest) and column.stray.any():
+        message = error(
+            "{file} has no column of numbers. {column} comes nearest, but holds text such as "
+            "{cells}. Correct those cells, or say which words stand for missing values.",
+            file=grid.origin.name,
+            column=excerpt(table.names[nearest]),
+            cells=column.listing(column.stray),
+        )
+        return Refusal(message, "missing")
+    message = error(
+        "{file} has no column of numbers, so there is nothing to scale. If it should have, "
+        "check how it is read: its separator, its sheet, or words that stand for missing "
+        "values.",
+        file=grid.origin.name,
+    )
+    return Refusal(message, "sheet" if grid.sheets else "delimiter" if grid.dialect else None)
 
 
 def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
@@ -85,14 +118,18 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     progress(0.1)
 
     if options.decimal:
-        marks, decimal = [options.decimal] * len(series), options.decimal
+        marks = Marks([options.decimal] * len(series), options.decimal, [])
     else:
         delimiter = grid.dialect.delimiter if grid.dialect else None
-        marks, decimal = decide_marks(series, shown_names(names), delimiter, grid.origin.name)
-    columns = numeric_views(series, marks, stage(progress, 0.2, 1))
+        marks = decide_marks(series, shown_names(names), delimiter, grid.origin.name)
+    columns = numeric_views(series, marks.columns, stage(progress, 0.2, 1))
+    columns, remarks = follow_conventions(columns, shown_names(names), names, marks.lists)
     columns = [column.without(options.missing) for column in columns]
+    for position, name in enumerate(names):
+        if grid.pandas and name in grid.pandas.index:
+            columns[position] = replace(columns[position], is_index=True)
 
-    notices = grid.notices + layout.notices
+    notices = (*grid.notices, *layout.notices, *remarks)
     finds_its_end = options.last_row is None and grid.names is None
     if finds_its_end and (count := summary_rows(cells, columns)):
         wording = phrase(
@@ -107,18 +144,20 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
         cells = cells.iloc[:-count]
         columns = [column.take(slice(-count)) for column in columns]
     is_bare_list = header is None and grid.dialect and grid.dialect.delimiter == ONE_COLUMN
-    if is_bare_list and options.delimiter is None and decimal == ",":
+    if is_bare_list and options.delimiter is None and marks.table == ",":
         notices += (_ONE_COLUMN_OF_COMMAS,)
 
     source = Source(
         grid.origin,
         options,
         NO_HEADER if layout.header is None else int(grid.cells.index[layout.header]),
-        decimal,
+        marks.table,
         layout.dialect,
         grid.sheet,
         len(grid.sheets),
         grid.accented_word,
+        grid.first_column,
+        grid.pandas,
     )
     return Table(cells, tuple(columns), header, tuple(names), source, notices)
 

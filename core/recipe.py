@@ -1,17 +1,18 @@
 """A plan together with the numbers that were learned from the data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Flags, Floats
 from core.column import MissingCode
-from core.messages import Message, Refusal, error, excerpt, first_few, phrase, warning
-from core.methods import Syntax
+from core.messages import Message, excerpt, first_few, phrase, warning
 from core.numbers import rounded, with_digits
 from core.pieces import by_runs
+from core.source import NO_HEADER
 from core.step import FittedStep
-from core.table import Heading
+from core.table import Heading, Table
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class ColumnRecipe:
     missing_codes: tuple[MissingCode, ...]
     steps: tuple[FittedStep, ...]
     seen: Seen
+    in_percent: bool = False  # its cells were written as `12%`
     backwards: bool = False  # in use to undo the scaling; never saved
 
     @property
@@ -49,7 +51,7 @@ class ColumnRecipe:
 
     def scale(self, values: Floats) -> Floats:
         for link in self.steps:
-            values = _finite(link.apply(values))
+            values = link.apply(values)
         return values
 
     def unscale(self, scaled: Floats) -> Floats:
@@ -82,7 +84,7 @@ class ColumnRecipe:
 
     def _reversed(self, values: Floats) -> Floats:
         for link in reversed(self.steps):
-            values = _finite(link.invert(values))
+            values = link.invert(values)
         return values
 
     def clipped(self, values: Floats) -> Flags:
@@ -99,27 +101,6 @@ class ColumnRecipe:
         if any(link.step.method.changes_shape for link in self.steps):
             return False
         return self.backwards or not self.clipped(np.concatenate([ordered[:1], ordered[-1:]])).any()
-
-    def expression(self, link: FittedStep, x: str, syntax: Syntax) -> str:
-        """Spell one step for another program, or refuse if it has no such form."""
-        method = link.step.method
-        if spelled := method.expression(x, link.step.settings, link.learned, syntax):
-            return spelled
-        wording = phrase(
-            "{column} uses {method}, which cannot be written in this form. Choose Python, or "
-            "another method."
-        )
-        raise Refusal(error(wording, column=excerpt(self.name), method=method.short_label))
-
-    def whole_expression(self, x: str, syntax: Syntax, longest: int) -> str:
-        for link in self.steps:
-            x = self.expression(link, x, syntax)
-            if len(x) > longest:
-                wording = phrase(
-                    "The steps of {column} make too long a formula. Choose Python instead."
-                )
-                raise Refusal(error(wording, column=excerpt(self.name)))
-        return x
 
     def _without_noise(self, values: Floats, scaled: Floats) -> Floats:
         """Take the shortest nearby number that scales to the same result: 543, not 542.99…9."""
@@ -148,11 +129,42 @@ class ColumnRecipe:
 
 
 @dataclass(frozen=True)
+class SourceShape:
+    """The table that a recipe was made for, and where a spreadsheet would show it."""
+
+    header: bool
+    width: int
+    names: tuple[str, ...]  # as written. Empty where unknown, or without a header.
+    header_row: int  # 0 without a header
+    first_row: int
+    first_column: int  # from 0
+
+    @classmethod
+    def of(cls, table: Table) -> "SourceShape":
+        source, has_header = table.source, table.header is not None
+        header_row, first_row = source.header_row, int(table.cells.index[0])
+        if source.dialect and source.dialect.announced:  # Excel hides its `sep=` line
+            header_row, first_row = max(header_row - 1, 0), first_row - 1
+        elif has_header and header_row == NO_HEADER:  # the names are kept apart from the rows
+            header_row, first_row = 1, 2
+        names = table.written_names if has_header else ()
+        return cls(has_header, table.width, names, header_row, first_row, source.first_column)
+
+
+@dataclass(frozen=True)
 class Recipe:
     columns: tuple[ColumnRecipe, ...]
-    header: bool  # whether the source had one
-    width: int
-    notices: tuple[Message, ...] = ()  # from learning; not part of the file
+    source: SourceShape
+    belongs_to: tuple[str, ...] = ()  # the files beside it that it scaled
+    notices: tuple[Message, ...] = field(default=(), compare=False)  # from learning; not saved
+
+    @cached_property
+    def written_names(self) -> list[str]:
+        """The source's names by position, as far as they are known."""
+        names = list(self.source.names) or [""] * self.source.width
+        for column in self.columns:
+            names[column.position] = column.heading.text
+        return names
 
     @property
     def privacy_notices(self) -> list[Message]:
@@ -164,8 +176,3 @@ class Recipe:
             "The recipe holds values from your data, in {columns}. Share it as you would the data."
         )
         return [warning(wording, columns=first_few(names))] if names else []
-
-
-def _finite(values: Floats) -> Floats:
-    infinite = np.isinf(values)
-    return np.where(infinite, np.nan, values) if infinite.any() else values

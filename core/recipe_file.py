@@ -2,8 +2,6 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,9 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, 
 from core.formats.limits import MAX_COLUMNS
 from core.messages import Message, Refusal, error, excerpt, note, phrase
 from core.methods import METHODS
-from core.recipe import ColumnRecipe, Recipe, Seen
-from core.saving import protect, replacing
-from core.source import Origin
+from core.recipe import ColumnRecipe, Recipe, Seen, SourceShape
 from core.step import MAX_STEPS, FittedStep, Step
 from core.table import Heading
 
@@ -60,48 +56,32 @@ class _ColumnEntry(_Entry):
     missing_codes: list[float | str] = []
     steps: Annotated[list[_StepEntry], Field(min_length=1, max_length=MAX_STEPS)]
     seen: _SeenEntry
+    in_percent: bool = False
 
 
 class _SourceEntry(_Entry):
     header: bool
     width: Annotated[int, Field(gt=0, le=MAX_COLUMNS)]
+    names: tuple[str, ...] = ()
+    header_row: NonNegativeInt | None = None
+    first_row: PositiveInt | None = None
+    first_column: Annotated[int, Field(ge=0, le=MAX_COLUMNS)] = 0
 
 
 class _Document(_Entry):
+    belongs_to: tuple[str, ...] = ()
     source: _SourceEntry
     columns: Annotated[
         list[_ColumnEntry], Field(min_length=1, max_length=MAX_COLUMNS, fail_fast=True)
     ]
 
 
-@contextmanager
-def saving_recipe(recipe: Recipe, target: Path | None, source: Origin) -> Iterator[None]:
-    """Save it, if it has a target, together with what the block writes: both or neither."""
-    if target is None:
-        yield
-        return
-    protect(source, target)
-    with replacing(target) as file:
-        file.write(recipe_bytes(recipe))
-        file.flush()  # a full disk must show before the block's file takes its place
-        yield
-
-
-def is_saved_as(recipe: Recipe, path: Path) -> bool:
-    with suppress(OSError):
-        return (
-            path.is_file()
-            and path.stat().st_size <= MAX_BYTES
-            and path.read_bytes() == recipe_bytes(recipe)
-        )
-    return False
-
-
 def recipe_bytes(recipe: Recipe) -> bytes:
     document = {
         "format": FORMAT,
         "version": VERSION,
-        "source": {"header": recipe.header, "width": recipe.width},
+        "belongs_to": recipe.belongs_to,
+        "source": asdict(recipe.source),
         "columns": [_column_entry(column) for column in recipe.columns],
     }
     data = (json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()
@@ -142,7 +122,14 @@ def load_recipe(path: Path) -> Recipe:
         columns.append(_column(entry, heading, source.width, path))
     if len({column.position for column in columns}) < len(columns):
         raise _damaged(path, phrase("two of its columns have the same position"))
-    return Recipe(tuple(columns), source.header, source.width)
+    if len(source.names) not in (0, source.width):
+        raise _damaged(path, phrase("it is cut short or garbled"))
+    header_row = int(source.header) if source.header_row is None else source.header_row
+    first_row = source.first_row or header_row + 1
+    shape = SourceShape(
+        source.header, source.width, source.names, header_row, first_row, source.first_column
+    )
+    return Recipe(tuple(columns), shape, document.belongs_to)
 
 
 def _contents(path: Path) -> bytes:
@@ -176,6 +163,7 @@ def _column(entry: _ColumnEntry, heading: Heading, width: int, path: Path) -> Co
         tuple(entry.missing_codes),
         tuple(links),
         Seen(own.count, own.missing, own.min, median, own.max),
+        entry.in_percent,
     )
     if np.isnan(column.scale(column.learned_range)).any():
         raise impossible
@@ -223,4 +211,5 @@ def _column_entry(column: ColumnRecipe) -> dict[str, Any]:
             for link in column.steps
         ],
         "seen": asdict(column.seen),
+        "in_percent": column.in_percent,
     }

@@ -6,7 +6,7 @@ from enum import Enum
 import numpy as np
 import pyarrow.compute as pc
 
-from core.arrays import Floats, flags
+from core.arrays import Floats, Texts, containing, flags
 from core.cells import text_of
 from core.column import Column
 from core.messages import Message, phrase
@@ -35,6 +35,8 @@ class Role(Enum):
         phrase("code"),
         phrase("Some of its numbers start with a zero, as codes like 007 do."),
     )
+    LETTER_CODE = phrase("code"), phrase("Its cells look like codes with an E, such as 1E2.")
+    INDEX = phrase("index"), phrase("The file says that it labels the rows.")
     LONG_CODE = phrase("ID"), phrase("Its long numbers look like IDs.")
     NAMED_CODE = phrase("ID or code"), phrase("Its name suggests IDs or codes.")
     CONSTANT = phrase("constant"), phrase("All its values are the same.")
@@ -47,10 +49,22 @@ class Role(Enum):
         self.label = label
         self.reason = reason
 
+    @property
+    def identifies(self) -> bool:
+        """Whether its numbers name things, so that scaling them is nearly always a slip."""
+        return self.is_spelled or self in (Role.NAMED_CODE, Role.INDEX, Role.DATE, Role.COUNT)
+
+    @property
+    def is_spelled(self) -> bool:
+        """Whether its cells would lose something as numbers."""
+        return self in (Role.PADDED_CODE, Role.LETTER_CODE, Role.LONG_CODE)
+
 
 def role_of(column: Column, name: str) -> Role:
     if not column.is_numeric:
         return Role.TEXT if column.stray.any() else Role.EMPTY
+    if column.is_index:
+        return Role.INDEX
     if not are_whole(column.values):
         return Role.MEASUREMENT
     present = ~np.isnan(column.values)
@@ -60,6 +74,8 @@ def role_of(column: Column, name: str) -> Role:
     from_zero = digits.filter(present & flags(pc.starts_with(digits, "0")))
     if flags(pc.utf8_is_decimal(pc.utf8_slice_codeunits(from_zero, 1))).any():
         return Role.PADDED_CODE
+    if containing(digits, "Ee")[present].all() and _are_letter_codes(digits.filter(present)):
+        return Role.LETTER_CODE
     if least >= 0 and most <= 1:
         return Role.FLAG
     if len(values) >= 3 and (np.diff(values / 2) == 0.5).all():  # halved against overflow
@@ -79,6 +95,10 @@ def role_of(column: Column, name: str) -> Role:
     # Large amounts vary in length or are round. Past 15 digits nothing is measured exactly.
     alike = lengths.min() >= 9 and lengths.min() == lengths.max() and (values % 1000 != 0).any()
     return Role.LONG_CODE if alike or np.median(lengths) > 15 else Role.MEASUREMENT
+
+
+def _are_letter_codes(cells: Texts) -> bool:
+    return bool(flags(pc.match_substring_regex(cells, r"^\d+[Ee]\d+$")).all())
 
 
 def _are_dates(values: Floats) -> bool:

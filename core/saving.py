@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import secrets
 import shutil
 import sys
@@ -10,10 +11,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from core.messages import Message, Refusal, error, note, phrase
+from core.messages import Message, Refusal, error, excerpt, note, phrase
 from core.source import Origin
 
+_LONGEST_QUOTED = 100
+_RESERVED_ON_WINDOWS = re.compile(r'(?i)^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)|[<>:"|?*]|[. ]$')
 _CAUSES = {
+    errno.ENAMETOOLONG: phrase("the name is too long. Choose a shorter one"),
+    errno.ELOOP: phrase("it is a link that leads back to itself. Choose another name"),
     errno.ENOSPC: phrase("the disk is full. Free some space, or choose another disk"),
     errno.ENOENT: phrase("its folder does not exist. Choose another folder"),
     errno.EISDIR: phrase("a folder has that name. Choose another name"),
@@ -26,16 +31,37 @@ _CAUSES = {
 }
 
 
+def is_same_file(first: Path, second: Path) -> bool:
+    """Whether writing to one would replace the other, by whatever links or detours."""
+    try:
+        real, other = (Path(os.path.realpath(path)) for path in (first, second))
+        return real == other or real.samefile(other)
+    except (OSError, ValueError):  # a file that is not there is no other
+        return False
+
+
 def protect(source: Origin, target: Path) -> None:
     """Refuse a target that is the source file, under any of its names."""
-    with suppress(OSError):  # a file that is not there is not the source
-        if isinstance(source, Path) and target.samefile(source):
-            raise Refusal(
-                error(
-                    "{file} is your original, which is never overwritten. Choose another name.",
-                    file=target.name,
-                )
-            )
+    if isinstance(source, Path) and is_same_file(source, target):
+        wording = phrase(
+            "{file} is your original, which is never overwritten. Choose another name."
+        )
+        raise Refusal(error(wording, file=target.name))
+
+
+def check_name(target: Path) -> None:
+    """Refuse a name that no ordinary file can have."""
+    is_reserved = sys.platform == "win32" and _RESERVED_ON_WINDOWS.search(target.name)
+    if target.name in ("", "..") or "\0" in str(target) or is_reserved:
+        raise _not_saved(target, _CAUSES[errno.EINVAL])
+
+
+def remove(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as failure:
+        wording = phrase("{file} could not be deleted ({cause}). Delete it yourself.")
+        raise Refusal(error(wording, file=path.name, cause=failure.strerror)) from failure
 
 
 def save_bytes(data: bytes, target: Path, source: Origin) -> Message:
@@ -52,10 +78,11 @@ def save_bytes(data: bytes, target: Path, source: Origin) -> Message:
 @contextmanager
 def replacing(target: Path) -> Iterator[BinaryIO]:
     """Give a file beside the target, which takes the target's place only once it is whole."""
+    check_name(target)
     real = Path(os.path.realpath(target))
     draft = real.parent / f".scalelab-{secrets.token_hex(4)}.tmp"
     try:
-        older = real.exists()
+        older = _exists(real)
         if older:
             _check_replaceable(real)
         with draft.open("xb") as file:
@@ -69,9 +96,7 @@ def replacing(target: Path) -> Iterator[BinaryIO]:
         cause = _CAUSES.get(failure.errno or 0) or note(
             "{reason}. Try elsewhere", reason=failure.strerror or failure
         )
-        raise Refusal(
-            error("{file} was not saved: {cause}.", file=target.name, cause=cause)
-        ) from failure
+        raise _not_saved(target, cause) from failure
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -83,6 +108,21 @@ def write_ahead(file: BinaryIO, pieces: Iterable[bytes]) -> None:
         file.write(piece)
         if sys.platform == "linux":
             os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def _exists(path: Path) -> bool:
+    """Unlike Path.exists, fail over a loop of links."""
+    try:
+        path.stat()
+    except FileNotFoundError:
+        return False
+    return True
+
+
+def _not_saved(target: Path, cause: Message) -> Refusal:
+    name = target.name or str(target)
+    shown = name if len(name) <= _LONGEST_QUOTED else excerpt(name)
+    return Refusal(error("{file} was not saved: {cause}.", file=shown, cause=cause))
 
 
 def _check_replaceable(older: Path) -> None:

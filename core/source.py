@@ -1,5 +1,6 @@
 """How a file is to be read, and how it turned out to be written."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -71,6 +72,7 @@ class ReadOptions:
     first_row: int | None = None
     last_row: int | None = None
     keep_blank_rows: bool = False
+    keep_codes: bool = False  # take even -9999 for a number
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,14 @@ class Dialect:
 
 
 @dataclass(frozen=True)
+class PandasNotes:
+    """What pandas records in a Parquet file, to get its own table back."""
+
+    index: Sequence[str]  # the columns that label the rows
+    columns: Mapping[str, Mapping[str, object]]  # its description of each, by name
+
+
+@dataclass(frozen=True)
 class Source:
     """Where a table came from, and all that was decided in reading it."""
 
@@ -98,3 +108,5 @@ class Source:
     sheet: str | None = None
     sheet_count: int = 0
     accented_word: str | None = None  # shows whether a guessed encoding is right
+    first_column: int = 0  # in its sheet
+    pandas: PandasNotes | None = None

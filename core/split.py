@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from core.arrays import Flags, Texts, flags
 from core.cells import text_of
 from core.messages import Refusal, error, phrase
+from core.names import folded, folded_cells
 from core.table import Table
 
 
@@ -30,7 +31,7 @@ Split = RandomSplit | MarkedSplit
 def training_rows(table: Table, split: Split) -> Flags:
     if isinstance(split, MarkedSplit):
         training = flags(
-            pc.equal(pc.utf8_lower(_labels(table, split.position)), split.value.strip().lower())
+            pc.equal(folded_cells(_labels(table, split.position)), folded(split.value))
         )
     else:
         training = _drawn(table, split)
@@ -42,9 +43,12 @@ def training_rows(table: Table, split: Split) -> Flags:
     return training
 
 
-def commonest_values(table: Table, position: int, limit: int = 50) -> list[str]:
-    counts = pc.value_counts(_labels(table, position)).sort("descending", by="counts")
-    return list(counts.field("values")[:limit].to_pylist())
+def commonest_values(table: Table, position: int, limit: int = 1000) -> dict[str, int]:
+    """Count the rows that a split would pick for each value."""
+    labels = _labels(table, position)
+    counts = pc.value_counts(folded_cells(labels)).sort("descending", by="counts")[:limit]
+    spellings = labels.take(pc.index_in(counts.field("values"), folded_cells(labels)))
+    return dict(zip(spellings.to_pylist(), counts.field("counts").to_pylist(), strict=True))
 
 
 def _drawn(table: Table, split: RandomSplit) -> Flags:

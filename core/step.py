@@ -65,7 +65,7 @@ class Step:
 
 @dataclass(frozen=True)
 class FittedStep:
-    """Where a value has no result, `apply` and `invert` give one that is not finite."""
+    """Where a value has no result, `apply` and `invert` give NaN, which no later step revives."""
 
     step: Step
     learned: Learned
@@ -80,8 +80,13 @@ class FittedStep:
     def _through(
         self, convert: Callable[[Floats, Settings, Learned], Floats], values: Floats
     ) -> Floats:
+        def finite(run: Floats) -> Floats:
+            results = convert(run, self.step.settings, self.learned)
+            infinite = np.isinf(results)
+            return np.where(infinite, np.nan, results) if infinite.any() else results
+
         with np.errstate(all="ignore"):
-            return by_runs(lambda run: convert(run, self.step.settings, self.learned), values)
+            return by_runs(finite, values)
 
     @property
     def formula(self) -> Message:

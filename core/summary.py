@@ -8,11 +8,12 @@ import numpy as np
 
 from core.arrays import Floats, Indices
 from core.messages import Figure, phrase
-from core.numbers import figure
+from core.numbers import figure, without_noise
 from core.pieces import are_whole, runs
 
 _OUTLIERS_KEPT = 200
 _QQ_POINTS = 400
+_NEIGHBOURS = {"q1": ("min", "median"), "median": ("q1", "q3"), "q3": ("median", "max")}
 FIGURES = {
     "count": phrase("Count"),
     "blanks": phrase("Blanks"),
@@ -54,7 +55,10 @@ class Summary:
             return Figure(f"{value:,}")
         if key == "skew":
             return figure(round(value, 3))
-        return figure(value, self.bulk if key in ("q1", "median", "q3") else self.sd)
+        if key not in _NEIGHBOURS:
+            return figure(without_noise(value, self.sd) if key == "mean" else value, self.sd)
+        nearest = min(abs(getattr(self, neighbour)) for neighbour in _NEIGHBOURS[key])
+        return figure(without_noise(value, nearest), self.bulk)
 
     @classmethod
     def of(cls, ordered: Floats, height: int) -> "Summary":

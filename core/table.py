@@ -1,8 +1,7 @@
 """A table as it was read."""
 
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -11,6 +10,7 @@ import pandas as pd
 
 from core.column import Column
 from core.messages import Message, Refusal, error, excerpt, first_few
+from core.names import places_of, shown_names
 from core.source import Source
 
 
@@ -62,32 +62,3 @@ class Table:
                 names=first_few([excerpt(own) for own in self.names], 12),
             )
         )
-
-
-def shown_names(written: Sequence[str]) -> tuple[str, ...]:
-    """Give every column a name: the header's, or `Column 3` where it gives none."""
-    return tuple(name.strip() or f"Column {position + 1}" for position, name in enumerate(written))
-
-
-def places_of(name: str, names: Sequence[str]) -> list[int]:
-    """Find a name among others: exactly, or else ignoring case and outer spaces."""
-    exact = [place for place, own in enumerate(names) if own == name]
-    return exact or [place for place, own in enumerate(names) if folded(own) == folded(name)]
-
-
-def told_apart(names: Sequence[str]) -> list[str]:
-    """Number the second and later of twin names, as `price (2)`."""
-    taken = set(names)
-    uses = Counter[str]()
-    distinct = []
-    for name in names:
-        uses[name] += 1
-        while uses[name] > 1 and f"{name} ({uses[name]})" in taken:
-            uses[name] += 1
-        distinct.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
-    return distinct
-
-
-def folded(name: str) -> str:
-    # Vietnamese read from cp1258 has combining marks where a keyboard gives single letters.
-    return unicodedata.normalize("NFC", name).strip().casefold()

@@ -26,12 +26,13 @@ from gui.dialogs.reading import ReadingDialog
 from gui.document import Document
 from gui.guide.dialog import GuideDialog
 from gui.language import tr
-from gui.notices import NoticeBox, offer_blanks
+from gui.notices import NoticeBox
 from gui.preferences import Preferences
 from gui.widgets import ask
 from resources.examples import Example
 
 _CHANGE_READING = phrase("Change how it is read…")
+_PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 
 class Commands(QObject):
@@ -63,6 +64,11 @@ class Commands(QObject):
             )
             self._document.report(error(wording))
             return
+        if self._document.table:
+            question = tr("Open the copied cells as a new table?")
+            detail = tr("They take the place of the open table. Cells cannot be pasted into it.")
+            if ask(self._window, question, detail, [tr("Open them")], risky=True) is None:
+                return
         # Blank rows stay, so that the result lines up when it is pasted back.
         options = ReadOptions(delimiter="\t" if "\t" in text else None, keep_blank_rows=True)
         self.unless_unsaved(partial(self._load, Snippet(text, phrase("Pasted cells")), options))
@@ -84,8 +90,8 @@ class Commands(QObject):
             dialog = ExportDialog(self._window, self._document, suggestion)
             if not dialog.run():
                 return
-            if dialog.target:
-                outputs.export(self._document, dialog.target, dialog.options, dialog.recipe_path)
+            if destination := dialog.destination:
+                outputs.export(self._document, destination, dialog.options)
             else:
                 outputs.copy_table(self._document, dialog.options)
 
@@ -117,8 +123,12 @@ class Commands(QObject):
         )
         if not (table and target):
             return
+        if (picture_format := _PICTURE_FORMATS.get(target.suffix.lower())) is None:
+            wording = phrase("A plot cannot be saved as {suffix}. End the name in .png or .jpg.")
+            self._document.report(error(wording, suffix=target.suffix))
+            return
         encoded = QBuffer()
-        picture.save(encoded, "JPEG" if target.suffix.lower() in (".jpg", ".jpeg") else "PNG")
+        picture.save(encoded, picture_format)
         self._document.report(save_bytes(bytes(encoded.data().data()), target, table.source.origin))
 
     def rename_column(self) -> None:
@@ -222,7 +232,8 @@ class Commands(QObject):
         table = self._document.table
         if table and messages and messages == table.notices:
             self._banner.offer(tr(_CHANGE_READING), self.change_reading)
-        offer_blanks(self._banner, messages, self._document.leave_current_blank)
+        if any(message.option == "blank_impossible" for message in messages):
+            self._banner.offer(tr("Leave them blank"), self._document.leave_current_blank)
 
     def _remember(self) -> None:
         table = self._document.table

@@ -9,7 +9,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.column import MissingCode, codes_found
 from core.column_preview import ColumnPreview
-from core.messages import Message, Refusal, note
+from core.messages import Message, Refusal, excerpt, first_few, note
 from core.plan import ColumnPlan, Plan
 from core.preview import Preview, next_preview, preview_of
 from core.progress import Progress, stage
@@ -18,6 +18,9 @@ from gui.language import tr
 from gui.runner import Runner
 
 BUSY = note("Another job is running. Wait for it, or cancel it below.")
+_SPARED = note(
+    "These look like IDs or codes, and stay as they are unless ticked singly: {columns}."
+)
 _STOPPED = note("Stopped.")
 _TAKEN_BACK = note("Stopped, and your last changes are undone.")
 _PAUSED = note("Stopped. The other columns are worked out when you go on working.")
@@ -130,6 +133,16 @@ class Document(QObject):
         """Change columns in one undoable step. Continuing edits share one until `settle`."""
         self.adopt(text, self.plan.changed(positions, change), continuing=continuing)
 
+    def tick_many(
+        self, text: str, positions: Sequence[int], change: Callable[[ColumnPlan], ColumnPlan]
+    ) -> None:
+        """Make a change that ticks columns, but pass over the IDs and codes among them."""
+        spared = self.plan.spared(positions)
+        self.edit(text, sorted(set(positions).difference(spared)), change)
+        if spared:
+            names = first_few([excerpt(self.plan[position].name) for position in spared])
+            self.report(_SPARED.about(columns=names))
+
     def adopt(self, text: str, plan: Plan, *, continuing: bool = False) -> None:
         self.gesture = (self.gesture or object()) if continuing else None
         if plan != self.plan:
@@ -155,10 +168,13 @@ class Document(QObject):
     def declare_missing(self, positions: Sequence[int], codes: tuple[MissingCode, ...]) -> None:
         table, plan = self.table, self.plan
         assert table
+        if self.files.job and self.files.job.writes:
+            self.report(BUSY)
+            return
 
         def work(_: Progress) -> tuple[Plan, list[Message]]:
             found = codes_found([table.columns[position] for position in positions], codes)
-            return plan.with_missing(table, positions, codes), found
+            return plan.with_missing(table, dict.fromkeys(positions, codes)), found
 
         def done(result: tuple[Plan, list[Message]]) -> None:
             if self.plan is plan:

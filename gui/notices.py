@@ -54,9 +54,3 @@ class NoticeBox(QFrame):
         self._remedy = remedy
         self._offer.setText(text)
         self._offer.show()
-
-
-def offer_blanks(box: NoticeBox, messages: Sequence[Message], agree: Callable[[], None]) -> None:
-    """Offer the way out of a refusal over values that have no result."""
-    if any(message.option == "blank_impossible" for message in messages):
-        box.offer(tr("Leave them blank"), agree)

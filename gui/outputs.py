@@ -8,45 +8,50 @@ from typing import TypeVar
 from PySide6.QtGui import QGuiApplication
 
 from core.arrays import ALL, Rows
-from core.exporting import ExportOptions, export_table, files_for, for_clipboard, output_of
+from core.destination import Destination, saving_recipe
+from core.exporting import (
+    ExportOptions,
+    clipboard_mark,
+    export_table,
+    for_clipboard,
+    output_of,
+)
 from core.exports.report import as_report
 from core.messages import Joined, Message, Refusal, note, phrase
 from core.plan import Plan
 from core.preview import Preview, preview_of
 from core.progress import Progress, stage
 from core.recipe import Recipe
-from core.recipe_file import saving_recipe
 from core.saving import protect, save_bytes
+from core.source import DecimalMark
 from core.table import Table
 from gui.document import BUSY, Document
 from gui.language import tr
+from gui.qt_texts import system_decimal
 
 _Result = TypeVar("_Result")
+_Copied = tuple[str, list[Message]]
 
 
-def export(
-    document: Document, target: Path, options: ExportOptions, recipe_path: Path | None = None
-) -> None:
-    plan = document.plan
+def export(document: Document, destination: Destination, options: ExportOptions) -> None:
+    def done(notices: list[Message]) -> None:
+        paths = Joined(destination.files, phrase(" and "))
+        saved = [_saved(document, destination.plan, destination.asked)] if destination.asked else []
+        document.report(note("Exported to {paths}.", paths=paths), *saved, *notices)
 
-    def write(table: Table, preview: Preview, progress: Progress) -> Recipe:
-        recipe = preview.recipe(table)
-        with saving_recipe(recipe, recipe_path, table.source.origin):
-            export_table(table, plan, recipe, target, options, progress)
-        return recipe
-
-    def done(recipe: Recipe) -> None:
-        paths = Joined(files_for(target, options), phrase(" and "))
-        saved = _saved(document, plan, recipe, recipe_path) if recipe_path else []
-        document.report(note("Exported to {paths}.", paths=paths), *saved)
-
-    _start(document, tr("Exporting"), write, done, writes=True)
+    _start(
+        document,
+        tr("Exporting"),
+        lambda table, _, progress: export_table(table, destination, options, progress),
+        done,
+        writes=True,
+    )
 
 
 def copy_table(document: Document, options: ExportOptions) -> None:
-    def text(table: Table, preview: Preview) -> str:
+    def text(table: Table, preview: Preview, mark: DecimalMark) -> _Copied:
         output = output_of(table, preview.plan, preview.recipe(table), options)
-        return for_clipboard(output.columns, ALL, header=output.header)
+        return for_clipboard(output.columns, ALL, options.decimal or mark, header=output.header)
 
     _copy(document, text)
 
@@ -56,13 +61,13 @@ def copy_cells(
 ) -> None:
     """Copy columns, each given by its title, its position and whether it is wanted scaled."""
 
-    def text(table: Table, preview: Preview) -> str:
+    def text(table: Table, preview: Preview, mark: DecimalMark) -> _Copied:
         outputs = []
         for title, position, scaled in columns:
             if scaled and (shown := preview.columns.get(position)) and shown.has_failed:
                 raise Refusal(shown.notices[-1])
             outputs.append(replace(preview.output(table, position, scaled=scaled), name=title))
-        return for_clipboard(outputs, rows, header=header)
+        return for_clipboard(outputs, rows, mark, header=header)
 
     if document.preview.plan is document.plan:
         _copy(document, text)
@@ -77,11 +82,12 @@ def keep_recipe(document: Document, target: Path, then: Callable[[], None]) -> N
         recipe = preview.recipe(table)
         if plan.use:
             protect(plan.use.path, target)
-        with saving_recipe(recipe, target, table.source.origin):
+        protect(table.source.origin, target)
+        with saving_recipe(recipe, target):
             return recipe
 
     def done(recipe: Recipe) -> None:
-        document.report(*_saved(document, plan, recipe, target))
+        document.report(_saved(document, plan, target), *recipe.privacy_notices)
         then()
 
     _start(document, tr("Saving the recipe"), write, done, writes=True)
@@ -99,19 +105,25 @@ def keep_report(document: Document, target: Path) -> None:
     _start(document, tr("Writing the report"), write, document.report, writes=True)
 
 
-def _saved(document: Document, plan: Plan, recipe: Recipe, path: Path) -> list[Message]:
+def _saved(document: Document, plan: Plan, path: Path) -> Message:
     if document.plan == plan:
         document.history.setClean()
     document.recipe_saved.emit(path)
-    return [note("The recipe is saved as {path}.", path=path), *recipe.privacy_notices]
+    return note("The recipe is saved as {path}.", path=path)
 
 
-def _copy(document: Document, text: Callable[[Table, Preview], str]) -> None:
-    def done(cells: str) -> None:
+def _copy(document: Document, text: Callable[[Table, Preview, DecimalMark], _Copied]) -> None:
+    system = system_decimal()
+
+    def copy(table: Table, preview: Preview, _: Progress) -> _Copied:
+        return text(table, preview, clipboard_mark(table, system))
+
+    def done(copied: _Copied) -> None:
+        cells, notices = copied
         QGuiApplication.clipboard().setText(cells)
-        document.report(note("Copied. You can paste the cells into a spreadsheet."))
+        document.report(note("Copied. You can paste the cells into a spreadsheet."), *notices)
 
-    _start(document, tr("Copying"), lambda table, preview, _: text(table, preview), done)
+    _start(document, tr("Copying"), copy, done)
 
 
 def _start(

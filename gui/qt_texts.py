@@ -4,6 +4,7 @@ from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
 from PySide6.QtWidgets import QApplication
 
 from core.messages import phrase
+from core.source import DecimalMark
 from gui.language import LANGUAGES, language, tr
 
 # Qt has no Vietnamese, so the texts that users meet most are in our catalogues too.
@@ -51,6 +52,11 @@ def system_language() -> str:
     """Give the first of the user's preferred languages that ScaleLab speaks."""
     wanted = (name.partition("-")[0] for name in QLocale.system().uiLanguages())
     return next((code for code in wanted if code in LANGUAGES), "en")
+
+
+def system_decimal() -> DecimalMark:
+    """Give the mark by which this computer's spreadsheets read what is pasted."""
+    return "," if QLocale.system().decimalPoint() == "," else "."
 
 
 def follow_language() -> None:

@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from core.batch import Order
+from core.batch import BatchJob
 from core.learning import learn_recipe
 from core.messages import Severity, note, phrase
-from core.pairing import found_columns
+from core.pairing import Pairing
 from core.plan import Plan, RecipeUse
 from core.progress import Progress
 from core.recipe import Recipe
@@ -52,7 +52,7 @@ class RecipeCommands(QObject):
         assert table
 
         def checked(progress: Progress) -> Plan | None:
-            following = plan.following(table, use, found_columns(table, plan, use))
+            following = Pairing.of(table, plan, use).plan()
             notices = learn_recipe(table, following, progress).notices
             return None if any(own.severity > Severity.NOTE for own in notices) else following
 
@@ -87,11 +87,11 @@ class RecipeCommands(QObject):
             self._check_up(use)
 
     def use_on_many(self) -> None:
-        plan = self._document.plan
-        if plan.use:
-            self._run_batch(Order.like(plan, plan.use))
+        table, plan = self._document.table, self._document.plan
+        if table and plan.use:
+            self._run_batch(BatchJob.like(table, plan, plan.use))
         elif path := self._ask_for_recipe():
-            self._read(path, lambda recipe: self._run_batch(Order(RecipeUse(recipe, path))))
+            self._read(path, lambda recipe: self._run_batch(BatchJob(RecipeUse(recipe, path))))
 
     def choose_split(self) -> None:
         document = self._document
@@ -149,11 +149,11 @@ class RecipeCommands(QObject):
                 lambda _: None,  # it was moved or deleted, and nobody asked for it
             )
 
-    def _run_batch(self, order: Order) -> None:
+    def _run_batch(self, job: BatchJob) -> None:
         title, folder = (
-            tr("Choose the files for {file}", file=order.use.path.name),
+            tr("Choose the files for {file}", file=job.use.path.name),
             str(self._preferences.folder),
         )
         names, _ = QFileDialog.getOpenFileNames(self._window, title, folder, tables())
         if names:
-            BatchDialog(self._window, order, list(map(Path, names)), self._document.files).run()
+            BatchDialog(self._window, job, list(map(Path, names)), self._document.files).run()

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from core.messages import Refusal
+from core.messages import OUT_OF_MEMORY, Refusal
 from core.progress import Cancelled, Progress, is_cancelled, stop_if_cancelled
 from gui.language import tr
 
@@ -99,6 +99,8 @@ class Runner(QObject):
             outcome.set_result(job.work(lambda share: self._report(job, share)))
         except Cancelled:
             outcome.cancel()  # the exception would keep every array on its way alive
+        except MemoryError:
+            outcome.set_exception(Refusal(OUT_OF_MEMORY))
         except BaseException as failure:
             outcome.set_exception(failure)
         finally:

@@ -1,11 +1,16 @@
 import os
 
 import pytest
+import xlsxwriter
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from cli import main
+from core.destination import Destination
 from core.exporting import ExportOptions, export_table
 from core.learning import learn_recipe
 from core.plan import Plan
+from core.progress import unwatched
 from core.reading import read_table
 from core.source import ReadOptions
 from core.step import Step
@@ -43,7 +48,20 @@ def read(write):
 
 
 @pytest.fixture
-def export(tmp_path):
+def export_plan(tmp_path):
+    """Export what a plan asks for, and give the file written."""
+
+    def export_plan(table, plan, name="out.csv", two_files=False, progress=unwatched, **options):
+        recipe, target = learn_recipe(table, plan), tmp_path / name
+        destination = Destination(target, table.source.origin, plan, recipe, two_files)
+        export_table(table, destination, ExportOptions(**options), progress)
+        return target
+
+    return export_plan
+
+
+@pytest.fixture
+def export(export_plan):
     """Scale a table's measurements, or the columns at `only`, and give the file written."""
 
     def export(table, name="out.csv", method="minmax", only=None, **options):
@@ -51,8 +69,27 @@ def export(tmp_path):
         chosen = plan.ticked if only is None else only
         plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
         plan = plan.changed(chosen, lambda column: column.with_steps((Step.read(method),)))
-        target = tmp_path / name
-        export_table(table, plan, learn_recipe(table, plan), target, ExportOptions(**options))
-        return target
+        return export_plan(table, plan, name, **options)
 
     return export
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Run a command in the test's folder."""
+    monkeypatch.chdir(tmp_path)
+    return lambda line: CliRunner().invoke(main, line, catch_exceptions=False)
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def workbook(name="in.xlsx", corner=(0, 0), **sheets):
+        options = {"default_date_format": "yyyy-mm-dd", "strings_to_formulas": False}
+        with xlsxwriter.Workbook(tmp_path / name, options) as book:
+            for title, rows in sheets.items():
+                sheet = book.add_worksheet(title)
+                for place, row in enumerate(rows):
+                    sheet.write_row(corner[0] + place, corner[1], row)
+        return tmp_path / name
+
+    return workbook

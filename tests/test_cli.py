@@ -5,18 +5,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
-
-from cli import main
 
 TEXT = "id,name,price,units\n1,a,10.5,3\n2,b,20.5,9\n3,c,50.5,4\n"
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch, write):
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture(autouse=True)
+def source(write):
     write(TEXT)
-    return lambda line: CliRunner().invoke(main, line, catch_exceptions=False)
 
 
 def test_a_plain_run_scales_the_named_column_and_says_nothing(run, tmp_path):
@@ -44,7 +39,15 @@ def test_the_recipe_holds_every_parameter_and_what_was_learned(run, tmp_path):
     assert json.loads((tmp_path / "r.json").read_bytes()) == {
         "format": "scalelab-recipe",
         "version": 1,
-        "source": {"header": True, "width": 4},
+        "belongs_to": ["out.csv"],
+        "source": {
+            "header": True,
+            "width": 4,
+            "names": ["id", "name", "price", "units"],
+            "header_row": 1,
+            "first_row": 2,
+            "first_column": 0,
+        },
         "columns": [
             {
                 "name": "price",
@@ -53,6 +56,7 @@ def test_the_recipe_holds_every_parameter_and_what_was_learned(run, tmp_path):
                 "missing_codes": [20.5],
                 "steps": [step],
                 "seen": seen,
+                "in_percent": False,
             }
         ],
     }

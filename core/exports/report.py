@@ -6,7 +6,6 @@ from importlib.metadata import version
 
 from core.column_preview import ColumnPreview
 from core.exports.paragraph import methods_paragraph
-from core.guidance.suspects import suspect_notices
 from core.inspection import how_read
 from core.messages import Refusal
 from core.methods import Choice
@@ -73,10 +72,7 @@ def _section(shown: ColumnPreview) -> Iterator[str]:
             + "</tr>"
         )
         yield _figures(shown.before, "before") + _figures(shown.after, "after") + "</table>"
-    yield (
-        _list([*shown.notices, *suspect_notices(shown.column.ordered, shown.plan.name)])
-        + "</section>"
-    )
+    yield _list(shown.notices) + "</section>"
 
 
 def _described(link: FittedStep) -> str:

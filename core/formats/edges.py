@@ -24,32 +24,41 @@ def find_top(survey: Survey) -> Top:
 
 
 def find_last(survey: Survey) -> int:
-    """Give the last row that is not a note below the table."""
+    """Give the last row that is not plainly a note below the table."""
     data = np.flatnonzero(survey.mostly_numbers & ~survey.comments)
     if not len(data):
         return len(survey) - 1
     longest_label = max(map(survey.word_count, data.tolist()))
     gaps_are_usual = len(data) > 1 and survey.after_gap[data[1:]].all()
-    for row in range(data[-1] + 1, len(survey)):
-        set_apart = bool(survey.after_gap[row] and not gaps_are_usual)
+    last, set_apart = int(data[-1]), False
+    for row in range(last + 1, len(survey)):
+        set_apart |= bool(survey.after_gap[row] and not gaps_are_usual)
         if survey.comments[row] or _is_note(survey, row, longest_label, set_apart):
-            return row - 1
-    return len(survey) - 1
+            if set_apart or survey.comments[row]:  # what follows belongs to the note
+                break
+        else:
+            last = row
+    return last
 
 
 def _is_note(survey: Survey, row: int, longest_label: int, set_apart: bool) -> bool:
     words, extent = len(survey.over_numbers(row)), survey.extents[row]
     numbers_and_marks = (survey.filled[row] & survey.numeric).sum() - words
-    is_sentence = extent > survey.usual_extent and survey.word_count(row) > longest_label + 3
-    if numbers_and_marks >= max(words, 1) and not is_sentence:
+    overflows = extent > survey.usual_extent and survey.word_count(row) > longest_label + 3
+    if numbers_and_marks >= max(words, 1) and not overflows:
         return False
+    cells = list(survey.words[row, survey.filled[row]])
+    # The commas in a sentence cut it into cells that start with a space.
+    is_spaced = (survey.words[survey.body, 1:].astype("U1") == " ").any()
+    is_one_text = not is_spaced and all(cell.startswith(" ") for cell in cells[1:])
+    is_one_text |= len(cells) == 1
     if set_apart:
-        return True
+        return bool(is_one_text or words)
     if survey.number[row, extent - 1]:  # data that is out of line, and must be refused as such
         return False
-    out_of_shape = extent != survey.usual_extent or extent == 1
-    lone_word = words == survey.filled[row].sum() == 1 < survey.usual_extent
-    return bool(lone_word or (out_of_shape and survey.word_count(row) > longest_label + 1))
+    line = survey.line(row).split()
+    is_sentence = len(line) > longest_label + 2 and sum(map(str.islower, line)) > len(line) / 2
+    return bool(overflows or (is_one_text and is_sentence))
 
 
 def _end_of_preamble(survey: Survey) -> int:
@@ -148,6 +157,9 @@ def _start_without_header(survey: Survey, first: int) -> int:
     over_numbers = (survey.filled & survey.numeric).any(axis=1)
     marks_only = over_numbers & ~(survey.text & survey.numeric).any(axis=1) & ~survey.rules
     holds_data = (marks_only | survey.mostly_numbers) & ~survey.comments
-    while first and holds_data[first - 1]:
-        first -= 1
+    could_be_data = holds_data | ~(over_numbers | survey.comments | survey.rules)
+    for row in reversed(range(first)):
+        if not could_be_data[row]:
+            break
+        first = row if holds_data[row] else first
     return first

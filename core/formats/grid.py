@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from core.messages import Message
-from core.source import Dialect, Origin
+from core.source import Dialect, Origin, PandasNotes
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,4 +17,6 @@ class Grid:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     names: tuple[str, ...] | None = None  # where the format keeps them apart from the cells
+    first_column: int = 0  # in its sheet
+    pandas: PandasNotes | None = None
     notices: tuple[Message, ...] = ()

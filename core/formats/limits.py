@@ -9,6 +9,12 @@ MAX_COLUMNS = 100_000
 MAX_CELLS = 500_000_000
 MAX_WORKBOOK_BYTES = 2 * 10**9  # unpacked
 MAX_WORKBOOK_CELLS = 50_000_000
+# Empty cells take memory too, so a file may span only so many more than it fills.
+_SPARE_CELLS, _CELLS_FOR_A_FILLED_ONE = 2_000_000, 50
+
+
+def widest_span(filled_cells: int) -> int:
+    return _SPARE_CELLS + _CELLS_FOR_A_FILLED_ONE * filled_cells
 
 
 def check_bytes(name: str, size: int, limit: int) -> None:

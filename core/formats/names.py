@@ -56,6 +56,8 @@ def numbers_are_names(survey: Survey, row: int) -> bool:
     if len(own) < 3 or not (own[1:] > own[:-1]).all() or any(map(_is_series, below[:3])):
         return False
     whole_over_fractions = not (own % 1).any() and (np.nan_to_num(below) % 1).any(axis=0).all()
+    if _is_among_scaled(own, below) and (own[0] < 0 or not whole_over_fractions):
+        return False
     if _is_series(own):
         return bool(
             len(own) > 3
@@ -64,6 +66,13 @@ def numbers_are_names(survey: Survey, row: int) -> bool:
             or survey.over_numbers(row)
         )
     return bool((len(own) > 3 and whole_over_fractions) or _far_from(own, below))
+
+
+def _is_among_scaled(row: Floats, below: Floats) -> bool:
+    """Whether the columns, with this row, end at 1 or lie around 0. Such a row may rise evenly."""
+    lowest, highest = (find(np.vstack([row, below]), axis=0) for find in (np.nanmin, np.nanmax))
+    is_scaled = (highest == 1) | ((lowest < 0) & (highest >= 0))
+    return bool(is_scaled.all()) and not _far_from(row, below)
 
 
 def _years_stand_out(years: Floats, below: Floats) -> bool:

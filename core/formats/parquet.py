@@ -1,5 +1,6 @@
 """Parquet files, in and out. Unscaled columns keep their types."""
 
+import json
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,11 +15,15 @@ from core.cells import arrow_of, frame_of, is_text, text_of
 from core.formats import limits
 from core.formats.grid import Grid
 from core.messages import Refusal, error, excerpt, phrase
+from core.names import shown_names, told_apart
 from core.numbers import write_numbers
 from core.output import Output, OutputColumn
 from core.pieces import are_whole
 from core.progress import Progress
-from core.table import shown_names, told_apart
+from core.source import PandasNotes
+
+_UNNAMED_INDEX = "__index_level_0__"
+_RANGE_ENTRY = {"pandas_type": "int64", "numpy_type": "int64", "metadata": None}
 
 
 def is_parquet(opening: bytes) -> bool:
@@ -29,16 +34,21 @@ def is_parquet(opening: bytes) -> bool:
 
 
 def read_parquet(path: Path, progress: Progress) -> Grid:
+    pa.array(
+        pd.PeriodIndex([], freq="M").array
+    )  # has pandas tell Arrow of its months and intervals
     try:
         with pq.ParquetFile(path) as file:
-            facts = file.metadata
-            limits.check_shape(path.name, facts.num_rows, facts.num_columns)
-            size = sum(facts.row_group(i).total_byte_size for i in range(facts.num_row_groups))
+            # The footer has a count of rows too, which some writers leave at 0.
+            groups = [file.metadata.row_group(place) for place in range(file.num_row_groups)]
+            height = sum(group.num_rows for group in groups)
+            limits.check_shape(path.name, height, file.metadata.num_columns)
+            size = sum(group.total_byte_size for group in groups)
             limits.check_bytes(path.name, size, limits.MAX_FILE_BYTES)
             batches, done = [], 0
             for batch in file.iter_batches():
                 batches.append(batch)
-                progress((done := done + len(batch)) / facts.num_rows)
+                progress((done := done + len(batch)) / max(height, done, 1))
             table = pa.Table.from_batches(batches, file.schema_arrow)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError) as failure:
         wording = phrase(
@@ -47,10 +57,36 @@ def read_parquet(path: Path, progress: Progress) -> Grid:
         raise Refusal(error(wording, file=path.name)) from failure
     if not table.num_rows or not table.num_columns:
         raise Refusal(error("{file} is empty: it has no rows.", file=path.name))
-    return Grid(path, frame_of(table.columns), names=tuple(table.column_names))
+    table, notes = _with_index(table)
+    columns = [  # Arrow cannot pick rows from a view
+        cells.cast(pa.string()) if pa.types.is_string_view(cells.type) else cells
+        for cells in table.columns
+    ]
+    return Grid(path, frame_of(columns), names=tuple(table.column_names), pandas=notes)
 
 
-def write_parquet(output: Output, file: BinaryIO, progress: Progress) -> None:
+def _with_index(table: pa.Table) -> tuple[pa.Table, PandasNotes | None]:
+    """Find pandas' index. One of evenly rising numbers, such as years, is stored as a range."""
+    try:
+        notes, index = table.schema.pandas_metadata, []
+        described = {entry["field_name"]: entry for entry in notes["columns"]}
+        for entry in notes["index_columns"]:
+            if isinstance(entry, str):
+                index.append(entry)
+                continue
+            labels, name = range(entry["start"], entry["stop"], entry["step"]), entry["name"]
+            if len(labels) == len(table) and (name or labels != range(len(table))):
+                index.append(_UNNAMED_INDEX if name in (None, *described) else str(name))
+                described[index[-1]] = _RANGE_ENTRY | {"name": name, "field_name": index[-1]}
+                table = table.append_column(index[-1], pa.array(labels, pa.int64()))
+    except (KeyError, TypeError, ValueError):  # the file is not from pandas
+        return table, None
+    return table, PandasNotes(index, described)
+
+
+def write_parquet(
+    output: Output, file: BinaryIO, notes: PandasNotes | None, progress: Progress
+) -> None:
     arrays: list[pa.Array] = []
     for column in output.columns:
         progress(0.5 * len(arrays) / len(output.columns))
@@ -58,10 +94,21 @@ def write_parquet(output: Output, file: BinaryIO, progress: Progress) -> None:
     # Parquet finds its columns by name, so each needs one of its own.
     written = [column.name for column in output.columns]
     names = [own or shown for own, shown in zip(written, shown_names(written), strict=True)]
-    table = pa.table(arrays, told_apart(names))
+    table = pa.table(arrays, told_apart(names), metadata=notes and _for_pandas(output, notes))
     with pq.ParquetWriter(file, table.schema) as writer:
         for rows in output.slices(lambda share: progress(0.5 + share / 2), 4_000_000):
             writer.write_table(table[rows])
+
+
+def _for_pandas(output: Output, notes: PandasNotes) -> dict[str, str]:
+    """Keep what pandas knew of the columns that are unchanged, its index among them."""
+    kept = {
+        column.name: notes.columns[column.name]
+        for column in output.columns
+        if column.recipe is None and column.typed_name in notes.columns
+    }
+    index = [name for name in notes.index if name in kept]
+    return {"pandas": json.dumps({"index_columns": index, "columns": list(kept.values())})}
 
 
 def _scaled(output: OutputColumn) -> pa.Array:

@@ -8,12 +8,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Texts, containing, flags, text_bytes
+from core.formats.delimiter import guess_delimiter
 from core.messages import Refusal, error, excerpt
 from core.output import Output, OutputColumn, text_by_column
 from core.pieces import in_parallel
 from core.progress import Progress
 from core.saving import write_ahead
 from core.source import ENCODINGS, ONE_COLUMN, DecimalMark, Dialect
+
+_FIRST_ROWS = slice(200)
+_FEW_COLUMNS = 20  # more leave no doubt
 
 
 def write_text(
@@ -30,12 +34,23 @@ def write_text(
         for_header = replace(dialect, trailing_delimiters=dialect.trailing_in_header)
         opening += name_line(output.columns, for_header)
     file.write(_encoded(opening, dialect.encoding))
+    quotes_all = _would_be_cut_wrongly(output, opening, dialect, decimal)
 
     def lines(rows: slice) -> bytes:
         cells = text_by_column(output.columns, rows, decimal)
-        return _encoded(as_lines(cells, dialect), dialect.encoding)
+        return _encoded(as_lines(cells, dialect, quotes_all=quotes_all), dialect.encoding)
 
     write_ahead(file, in_parallel(lines, output.slices(progress)))
+
+
+def _would_be_cut_wrongly(
+    output: Output, opening: str, dialect: Dialect, decimal: DecimalMark | None
+) -> bool:
+    """Whether its separator would be mistaken, as that of `0,1` is for a decimal comma."""
+    if dialect.announced or not 1 < len(output.columns) <= _FEW_COLUMNS:
+        return False
+    sample = opening + as_lines(text_by_column(output.columns, _FIRST_ROWS, decimal), dialect)
+    return guess_delimiter(sample) != (dialect.delimiter or ";")
 
 
 def name_line(columns: Sequence[OutputColumn], dialect: Dialect) -> str:
@@ -43,7 +58,7 @@ def name_line(columns: Sequence[OutputColumn], dialect: Dialect) -> str:
     return as_lines([names.slice(place, 1) for place in range(len(names))], dialect)
 
 
-def as_lines(columns: Sequence[Texts], dialect: Dialect) -> str:
+def as_lines(columns: Sequence[Texts], dialect: Dialect, *, quotes_all: bool = False) -> str:
     """Join columns of cells into lines, quoting only the cells that need it.
 
     Arrow's own writer quotes every text, and pandas' is ten times slower.
@@ -52,7 +67,7 @@ def as_lines(columns: Sequence[Texts], dialect: Dialect) -> str:
     if delimiter == ONE_COLUMN and len(columns) > 1:  # a scaled column was added beside it
         delimiter = ";"
     cells, height = pa.concat_arrays(list(columns)), len(columns[0])
-    needs_quotes = containing(cells, f'"\r\n{delimiter}')
+    needs_quotes = containing(cells, f'"\r\n{delimiter}') | quotes_all
     if delimiter == " " or len(columns) == 1:  # these would vanish into a gap, or a blank line
         needs_quotes |= containing(cells, "\t") | flags(pc.equal(cells, ""))
     if needs_quotes.any():

@@ -47,12 +47,16 @@ def summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
 
 def _ends_in_sums(columns: Sequence[Column], words: Sequence[str]) -> bool:
     numeric = [column for column in columns if column.is_numeric]
-    sums = sum(_ends_in_sum(column) for column in numeric)
+    sums = [column.values for column in numeric if _ends_in_sum(column)]
     # "Total Recall" is a film unless its numbers add up.
     if sums and any(map(_WORD_IN_LABEL.search, words)):
         return True
-    # Few rows, or many columns of small counts, add up by chance.
-    return len(columns[0].values) > 3 and sums >= max(3, len(numeric) / 3)
+    # Scaled values add up by chance: around zero, or as 0, 0.25 and 0.75 do to 1.
+    amounts = [values for values in sums if np.nanmin(values) >= 0]
+    if len({(np.nanmin(values), values[-1]) for values in amounts}) == 1:
+        amounts = [values for values in amounts if np.nanmin(values) > 0]
+    # So do few rows, and many columns of small counts.
+    return len(columns[0].values) > 3 and len(amounts) >= max(3, len(numeric) / 3)
 
 
 def _ends_in_sum(column: Column) -> bool:
@@ -61,4 +65,4 @@ def _ends_in_sum(column: Column) -> bool:
         total = np.sum(above, where=~np.isnan(above))
         # A sheet adds up its numbers before it rounds them for display.
         adds_up = abs(total - last) <= 1e-4 * abs(last)
-    return bool(adds_up and np.count_nonzero(np.nan_to_num(above)) > 1)
+    return bool(adds_up and last and np.count_nonzero(np.nan_to_num(above)) > 1)

@@ -2,11 +2,11 @@
 
 import datetime as dt
 import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
@@ -16,11 +16,11 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from core.cells import stored_numbers, written_text
 from core.formats import limits
+from core.formats.cover import count_numbers, holds_a_table
 from core.formats.grid import Grid
-from core.messages import Refusal, error, excerpt, first_few, phrase
-from core.numbers import read_either_way
+from core.formats.sheet_span import check_before_loading, check_span
+from core.messages import Refusal, error, excerpt, first_few, note, phrase
 from core.progress import Progress
 from core.source import ReadOptions
 
@@ -32,7 +32,7 @@ def is_workbook(opening: bytes) -> bool:
 
 
 def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Grid:
-    """Read the sheet that the options name, or else the first that holds numbers."""
+    """Read the sheet that the options name, or else the first that holds a table."""
     try:
         _check_unpacked_size(path)
         with _opened(path) as workbook:
@@ -43,13 +43,13 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Grid:
                 candidates = [sheet.name for sheet in sheets]
             else:
                 candidates = [_sheet_named(options.sheet, names, path)]
-            passed_over = []
+            passed_over = list[Grid]()
             for name in candidates:
-                cells = _cells(workbook, name, path, progress)
-                grid = Grid(path, cells, sheet=name, sheets=names)
-                if (numbers := _numbers_in_a_column(cells)) > 1:
-                    return grid
-                passed_over.append((numbers, grid))
+                cells, first_column = _cells(workbook, name, path, progress)
+                grid = Grid(path, cells, sheet=name, sheets=names, first_column=first_column)
+                if len(candidates) == 1 or holds_a_table(grid):
+                    return _instead_of(passed_over, grid)
+                passed_over.append(grid)
     except PasswordError as failure:
         wording = phrase(
             "{file} is protected by a password. Save a copy without one, and open that."
@@ -65,7 +65,17 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Grid:
         raise Refusal(error(wording, file=path.name)) from failure
     if not passed_over:
         raise Refusal(error("{file} is empty: it has no sheet of cells.", file=path.name))
-    return max(passed_over, key=lambda pair: pair[0])[1]
+    fullest = max(passed_over, key=count_numbers)
+    return _instead_of(passed_over[: passed_over.index(fullest)], fullest)
+
+
+def _instead_of(passed_over: Sequence[Grid], grid: Grid) -> Grid:
+    """Say so if an earlier sheet has numbers too."""
+    if not (others := [excerpt(own.sheet or "") for own in passed_over if count_numbers(own) > 1]):
+        return grid
+    wording = phrase("The sheet {sheet} is read, as there seems to be no table in {others}.")
+    notice = note(wording, sheet=excerpt(grid.sheet or ""), others=first_few(others))
+    return replace(grid, notices=(notice.settled_by("sheet"),))
 
 
 def _opened(path: Path) -> CalamineWorkbook:
@@ -96,16 +106,24 @@ def _sheet_named(wanted: str, names: tuple[str, ...], path: Path) -> str:
     raise Refusal(message)
 
 
-def _cells(workbook: CalamineWorkbook, name: str, path: Path, progress: Progress) -> pd.DataFrame:
+def _cells(
+    workbook: CalamineWorkbook, name: str, path: Path, progress: Progress
+) -> tuple[pd.DataFrame, int]:
+    """Give a sheet's cells, and the column in which they start."""
+    check_before_loading(path, name)
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     limits.check_shape(path.name, sheet.height, sheet.width, limits.MAX_WORKBOOK_CELLS)
-    if sheet.start is None:
-        return pd.DataFrame([[None]], index=[1], dtype=object)
-    rows = []
+    if sheet.start is None or sheet.end is None:
+        return pd.DataFrame([[None]], index=[1], dtype=object), 0
+    rows: list[list[object]] = []
+    filled, blank = 0, list[object]([None] * sheet.width)
     for row in sheet.iter_rows(preserve_errors=True, empty_as_none=True):
-        rows.append([cell.value if isinstance(cell, CellError) else cell for cell in row])
+        count = len(row) - row.count(None)
+        rows.append([c.value if isinstance(c, CellError) else c for c in row] if count else blank)
+        filled += count
         if len(rows) % 1000 == 0:
             progress(min(len(rows) / sheet.height, 1))
+    check_span(path, name, filled, *sheet.end)
     cells = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
     for position, column in cells.items():
         # The reader gives a time of midnight as a bare date.
@@ -114,12 +132,4 @@ def _cells(workbook: CalamineWorkbook, name: str, path: Path, progress: Progress
                 dt.datetime.combine(c, dt.time()) if type(c) is dt.date else c for c in column
             ]
             cells[position] = pd.Series(moments, index=cells.index, dtype=object)
-    return cells
-
-
-def _numbers_in_a_column(cells: pd.DataFrame) -> int:
-    """Count the numbers in the column with most. A cover sheet may hold a lone year."""
-    columns = [column for _, column in cells.iloc[:1000, :250].items()]
-    written = read_either_way(pa.concat_arrays([written_text(column) for column in columns]))
-    stored = np.array([stored_numbers(column) for column in columns])
-    return int((~np.isnan(stored) | ~np.isnan(written.reshape(stored.shape))).sum(axis=1).max())
+    return cells, sheet.start[1]

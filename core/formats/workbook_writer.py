@@ -14,7 +14,7 @@ import pandas as pd
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from core.cells import arrow_of, text_of
+from core.cells import arrow_of, python_cells, text_of
 from core.messages import Refusal, error, excerpt
 from core.numbers import OTHER_MARK, exact
 from core.output import Output, OutputColumn
@@ -22,6 +22,7 @@ from core.progress import Progress, stage, stop_if_cancelled
 from core.source import DecimalMark
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767
+_MAX_TITLE = 31
 _DIGITS_EXCEL_KEEPS = 15
 _BYTES_PACKED_FOR_A_CELL = 14
 _PAST_ANY_END = 2**40
@@ -69,7 +70,7 @@ def write_workbook(
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         packed = _Watched(file, lambda: packing(min(file.tell() / size, 1)))
         workbook = xlsxwriter.Workbook(packed, options)
-        sheet = workbook.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", sheet_name or "Scaled")[:31])
+        sheet = workbook.add_worksheet(_sheet_title(sheet_name or "Scaled"))
         try:
             _fill(workbook, sheet, output, stage(progress, 0, 0.85))
             sheet.row_data_fh = _Watched(sheet.row_data_fh, stop_if_cancelled)
@@ -80,6 +81,16 @@ def write_workbook(
             packed.is_given_up = True
             for draft in (sheet.row_data_fh, sheet.fh):  # only a whole save would close them
                 draft.close()
+
+
+def _sheet_title(name: str) -> str:
+    units = re.sub(r"[\[\]:*?/\\']", " ", name).encode("utf-16-le")
+    return units[: 2 * _MAX_TITLE].decode("utf-16-le", "ignore")
+
+
+def _excel_length(text: str) -> int:
+    """Count as Excel does, for which an emoji is two characters."""
+    return len(text.encode("utf-16-le")) // 2
 
 
 def _check_fits(output: Output) -> None:
@@ -125,7 +136,7 @@ def _fill(workbook: Any, sheet: Any, output: Output, progress: Progress) -> None
 
 
 def _write_text(sheet: Any, row: int, position: int, text: str) -> None:
-    if len(text) > MAX_CHARACTERS:
+    if 2 * len(text) > MAX_CHARACTERS and _excel_length(text) > MAX_CHARACTERS:
         message = error(
             "An Excel cell holds up to {limit:,} characters, and the one in row {row} that starts "
             "with {text} has more. Export the table as text (CSV) or Parquet instead.",
@@ -150,7 +161,7 @@ def _cells(output: OutputColumn, rows: slice) -> list[_Cell]:
     texts = text_of(originals).fill_null("").to_pylist()
     if output.typed_source:
         is_arrow = isinstance(originals.dtype, pd.ArrowDtype)
-        values = arrow_of(originals).to_pylist() if is_arrow else originals.tolist()
+        values = python_cells(arrow_of(originals)) if is_arrow else originals.tolist()
         kept = [_typed(value, text) for value, text in zip(values, texts, strict=True)]
     elif output.holds_codes:
         kept = [(text, None) for text in texts]
@@ -161,6 +172,13 @@ def _cells(output: OutputColumn, rows: slice) -> list[_Cell]:
         cells[index] = cell
     for index in np.flatnonzero(output.blanked(rows, scaled)):
         cells[index] = None, None
+    if output.missing_rows is not None or output.guarded_rows is not None:
+        changed = [
+            own[rows] for own in (output.missing_rows, output.guarded_rows) if own is not None
+        ]
+        texts = output.text(rows).to_pylist()
+        for index in np.flatnonzero(np.any(changed, axis=0)):
+            cells[index] = texts[index], None
     return cells
 
 
@@ -176,9 +194,7 @@ def _typed(value: object, text: str) -> _Cell:
             return (float(value) if fits else text), None
         case dt.date() if dt.date(value.year, value.month, value.day) < _FIRST_SOUND_DATE:
             return text, None
-        case dt.datetime() | dt.time() if value.microsecond % 1000 or getattr(
-            value, "nanosecond", 0
-        ):
+        case dt.datetime() | dt.time() if re.search(r"\.\d{3}0*[1-9]", text):  # under 1 ms
             return text, None
         case dt.date() | dt.time() | dt.timedelta() if not getattr(value, "tzinfo", None):
             return value, next(f for kind, f in _CLOCK_FORMATS.items() if isinstance(value, kind))

@@ -1,12 +1,12 @@
 """A suggested method for each column. docs/choosing.md lists these rules."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
 
 from core.arrays import Floats
-from core.guidance.suspects import Suspect, suspects_in
 from core.messages import Message, note, phrase
 from core.numbers import figure
 from core.pieces import are_whole
@@ -16,6 +16,7 @@ from core.progress import Progress, unwatched
 from core.roles import Role
 from core.step import Step
 from core.summary import Summary, against_normal
+from core.suspects import Suspect, suspects_in
 
 _ROWS_TO_JUDGE_SHAPE = 20
 _UNDECIDED = note("Decide about these values first. If they are real, a z-score will do.")
@@ -57,7 +58,7 @@ class Purpose(Enum):
 class Advice:
     step: Step | None  # None advises leaving the column as it is
     reason: Message
-    suspects: tuple[Suspect, ...] = ()
+    suspects: Sequence[Suspect] = ()
 
 
 def advise(preview: Preview, purpose: Purpose, progress: Progress = unwatched) -> dict[int, Advice]:
@@ -100,7 +101,7 @@ def following(plan: Plan, advice: dict[int, Advice]) -> Plan:
     columns = list(plan.columns)
     for position, own in advice.items():
         column = columns[position]
-        columns[position] = column.with_steps((own.step,)) if own.step else column.with_tick(False)
+        columns[position] = column.with_advice(own.step) if own.step else column.with_tick(False)
     return replace(plan, columns=tuple(columns))
 
 

@@ -1,19 +1,19 @@
 """The rows and columns that a model is tried on."""
 
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow.compute as pc
 
 from core.arrays import Floats, Indices, flags
 from core.cells import text_of
-from core.guidance.suspects import suspect_notices
-from core.learning import Lesson, learn_columns
+from core.learning import Lesson, assumed_notice, learn_columns
 from core.messages import Message, Refusal, error, note, phrase
 from core.pieces import runs
 from core.plan import Plan
 from core.split import training_rows
+from core.suspects import suspect_notices
 from core.table import Table
 
 _MOST_CELLS = 2_000_000
@@ -49,7 +49,8 @@ def dataset_of(
     if plan.leaves_blanks:
         notices.append(note("Values for which your settings have no result count as blanks."))
     doubts = (m for p, own in columns.items() for m in suspect_notices(own.ordered, plan[p].name))
-    notices += islice(doubts, 2)
+    assumed = (assumed_notice(plan[p]) for p in positions if plan[p].assumed_codes)
+    notices += islice(chain(assumed, doubts), 2)
     if blanks := int(np.isnan(features).sum()):
         wordings = phrase(
             (

@@ -48,7 +48,7 @@ class StepScaler(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         for index, links in self.links_.items():
             for link in links:
                 results[:, index] = link.apply(results[:, index])
-        return np.where(np.isfinite(results), results, np.nan)
+        return results
 
 
 def preparation(chains: Chains) -> list[tuple[str, Any]]:

@@ -12,7 +12,7 @@ from core.messages import Figure, Message, warning
 from core.methods.contract import Learned, Method
 from core.methods.parameters import Settings
 from core.methods.syntax import Syntax
-from core.numbers import figure
+from core.numbers import figure, without_noise
 
 Terms = tuple[Message | Figure | None, Message | Figure | None]
 CONSTANT = warning(
@@ -62,8 +62,9 @@ class LinearMethod(Method):
         sign = "−"
         if learned is not None:
             line = self.line(settings, learned)
-            sign = "+" if line.centre < 0 else "−"
-            centre = centre and figure(abs(line.centre), line.spread)
+            shift = without_noise(line.centre, line.spread) if "mean" in learned else line.centre
+            sign = "+" if shift < 0 else "−"
+            centre = centre and figure(abs(shift), line.spread)
             spread = spread and figure(line.divisor)
         shifted = "x {sign} {centre}" if centre else "x"
         divided = f"({shifted}) ÷ {{spread}}" if centre else "x ÷ {spread}"

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 from core.numbers import exact
 
+_LARGEST_EXPONENT = 700.0
+
 
 @dataclass(frozen=True)
 class Syntax:
     """Templates for what differs between languages. Each result can be used as an operand."""
 
     choice: str  # of {test}, {then} and {otherwise}
+    nothing: str | None  # a blank. None where an impossible value gives an error of its own.
     number_suffix: str = ""  # for a number without an exponent
     has_numpy: bool = False
 
@@ -40,13 +43,24 @@ class Syntax:
         return f"np.log10({x})" if self.has_numpy else f"LOG10({x})"
 
     def expm1(self, x: str) -> str:
-        return f"np.expm1({x})" if self.has_numpy else f"(EXP({x}) - 1)"
+        if self.has_numpy:
+            return f"np.expm1({x})"
+        if self.nothing is None:
+            return f"(EXP({x}) - 1)"
+        # PostgreSQL stops at a result that is too large, and at one that is too small.
+        top = self.number(_LARGEST_EXPONENT)
+        held = f"GREATEST({x}, -{top})"
+        return self.only_if(f"{x} < {top}", f"(EXP({held}) - 1)")
 
     def sqrt(self, x: str) -> str:
         return f"np.sqrt({x})" if self.has_numpy else f"SQRT({x})"
 
     def where(self, test: str, then: str, otherwise: str) -> str:
         return self.choice.format(test=test, then=then, otherwise=otherwise)
+
+    def only_if(self, test: str, x: str) -> str:
+        """Give no result where the test fails."""
+        return x if self.nothing is None else self.where(test, x, self.nothing)
 
     def clip(self, x: str, low: float, high: float) -> str:
         """Hold within limits. SQL's LEAST and GREATEST would turn a blank into a limit."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QListWidget, QProgressBar, QWidget
 
-from core.batch import FileResult, Order, convert_files
+from core.batch import BatchJob, FileResult, convert_files
 from core.messages import Severity, note, phrase, warning
 from core.progress import Progress
 from gui.dialogs.form import WorkingDialog
@@ -22,16 +22,16 @@ class BatchDialog(WorkingDialog):
     _converted = Signal(int, object)  # from the worker
 
     def __init__(
-        self, parent: QWidget, order: Order, sources: Sequence[Path], runner: Runner
+        self, parent: QWidget, job: BatchJob, sources: Sequence[Path], runner: Runner
     ) -> None:
         super().__init__(
             parent,
-            tr("Use {file} on many files", file=order.use.path.name),
-            tr("Turn them back") if order.use.backwards else tr("Scale them"),
+            tr("Use {file} on many files", file=job.use.path.name),
+            tr("Turn them back") if job.use.backwards else tr("Scale them"),
             runner,
             tr("Close"),
         )
-        self._order, self._sources, self._folder = order, sources, sources[0].parent
+        self._job, self._sources, self._folder = job, sources, sources[0].parent
         self._results: list[FileResult] = []
         self._place = one_line()
         self._place.setText(str(self._folder))
@@ -72,10 +72,10 @@ class BatchDialog(WorkingDialog):
         runner.changed.connect(self._show_progress)
 
     def accept(self) -> None:
-        order, sources, folder = self._order, self._sources, self._folder
+        job, sources, folder = self._job, self._sources, self._folder
 
         def convert(progress: Progress) -> None:
-            for place, result in enumerate(convert_files(order, sources, folder, progress)):
+            for place, result in enumerate(convert_files(job, sources, folder, progress)):
                 progress((place + 1) / len(sources))  # raises once the dialog has closed
                 self._converted.emit(place, result)
 

@@ -1,17 +1,18 @@
 """The check-up before a recipe is used: which column is which, and what was found."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
-from core.checkup import looks_unscaled
-from core.matching import likeliest, match_columns, trouble_with
+from core.matching import likeliest
 from core.messages import Message, error, excerpt, note, phrase
+from core.pairing import Pairing
 from core.plan import Plan, RecipeUse
 from core.preview import Preview, preview_of
-from core.recipe import ColumnRecipe
-from core.suggestion import predicted_column
+from core.progress import Progress
 from core.table import Table
 from gui.dialogs.form import WorkingDialog
 from gui.language import tr
@@ -32,39 +33,93 @@ from gui.widgets import (
 )
 
 _ROWS_SHOWN = 200
-_LEFT_OUT = -1  # in place of a partner; None means that the user has yet to choose
+_UNDECIDED, _LEFT_OUT = -1, 0  # entries of a row's list. The partners follow.
+
+
+@dataclass(frozen=True)
+class _Line:
+    """What a row shows. It stands for a recipe's column or, to turn back, for a table's."""
+
+    entry: int
+    findings: list[Message]
+
+    @property
+    def errors(self) -> list[Message]:
+        return [finding for finding in self.findings if finding.is_error]
+
+
+@dataclass(frozen=True)
+class _Report:
+    pairing: Pairing
+    preview: Preview
+    lines: Mapping[int, _Line]
+    shown: list[int]
+    suggestions: Mapping[int, int]
+
+
+def _report(
+    pair: Callable[[], Pairing], blank: bool, earlier: _Report | None, progress: Progress
+) -> _Report:
+    pairing = pair()
+    plan = pairing.draft()
+    plan = plan.leaving_blank(plan.ticked, blank)
+    preview = preview_of(pairing.table, plan, earlier.preview if earlier else None, progress)
+    lines = (_backward_lines if pairing.use.backwards else _forward_lines)(pairing, preview)
+    troubled_first = sorted(lines, key=lambda key: not lines[key].errors)
+    shown = earlier.shown if earlier else sorted(troubled_first[:_ROWS_SHOWN])
+    columns = {column.position: column for column in pairing.use.recipe.columns}
+    lacking = (columns[key] for key in shown if not plan.backwards and key in pairing.questions)
+    suggestions = likeliest(pairing.table, pairing.base, lacking, pairing.pairs)
+    return _Report(pairing, preview, lines, shown, suggestions)
+
+
+def _findings(pairing: Pairing, preview: Preview, position: int) -> list[Message]:
+    if trouble := pairing.trouble(position):
+        return [trouble]
+    return list(shown.notices) if (shown := preview.columns.get(position)) else []
+
+
+def _forward_lines(pairing: Pairing, preview: Preview) -> dict[int, _Line]:
+    lines = {column.position: _Line(_LEFT_OUT, []) for column in pairing.use.recipe.columns}
+    lines |= {key: _Line(_UNDECIDED, [question]) for key, question in pairing.questions.items()}
+    for position, column in pairing.pairs.items():
+        lines[column.position] = _Line(position + 1, _findings(pairing, preview, position))
+    return lines
+
+
+def _backward_lines(pairing: Pairing, preview: Preview) -> dict[int, _Line]:
+    places = {column.position: place for place, column in enumerate(pairing.use.recipe.columns)}
+    lines = {position: _Line(_LEFT_OUT, []) for position in pairing.base.scalable}
+    lines |= {p: _Line(_LEFT_OUT, [pairing.passing_over(p)]) for p in pairing.passed_over}
+    for key, question in pairing.questions.items():
+        undecided = [p for p in pairing.doubts[key] if p not in pairing.chosen]
+        lines |= {position: _Line(_UNDECIDED, []) for position in undecided}
+        lines[undecided[-1]] = _Line(_UNDECIDED, [question])
+    for position, column in pairing.pairs.items():
+        lines[position] = _Line(places[column.position] + 1, _findings(pairing, preview, position))
+    return lines
 
 
 class CheckupDialog(WorkingDialog):
-    """Pairs columns: a row for each of the recipe's or, to undo, for each of the table's."""
-
     def __init__(
         self, parent: QWidget, table: Table, plan: Plan, use: RecipeUse, runner: Runner
     ) -> None:
         action = tr("Turn back") if use.backwards else tr("Use the recipe")
         super().__init__(parent, tr("Check-up for {file}", file=use.path.name), action, runner)
-        self._table, self._base, self._use = table, plan, use
-        self._preview = Preview()
-        self._pairs = self._first_pairs()
-        own_names = list(plan.names)
-        recipe_names = [column.name for column in use.recipe.columns]
-        names, partners = (own_names, recipe_names) if use.backwards else (recipe_names, own_names)
-
-        choices = QStandardItemModel(self)
-        for text in (tr("Leave it as it is") if use.backwards else tr("Leave it out"), *partners):
-            choices.appendRow(QStandardItem(on_one_line(text)))
-        open_first = sorted(self._pairs, key=self._is_settled)
-        self._rows = {key: _Row(names[key], choices) for key in sorted(open_first[:_ROWS_SHOWN])}
-        for key, own in self._rows.items():
-            own.choice.activated.connect(lambda index, key=key: self._pair(key, index - 1))
+        self._base, self._use = plan, use
+        self._columns = {column.position: column for column in use.recipe.columns}
+        self._pairing: Pairing | None = None  # with the choices that the report may yet lack
+        self._report: _Report | None = None
+        self._rows: dict[int, _Row] = {}
+        self._list = stack(STRETCH, spacing=8, margin=2)
         content = QWidget()
-        content.setLayout(stack(*self._rows.values(), STRETCH, spacing=8, margin=2))
+        content.setLayout(self._list)
         scroller = named(QScrollArea(widgetResizable=True), tr("Columns"))
         scroller.setWidget(content)
 
         self._blank = QCheckBox(tr("Leave values with no result blank"))
         self._blank.setChecked(plan.leaves_blanks)
-        self._blank.toggled.connect(self._check)
+        self._blank.toggled.connect(lambda: self._check(self._chosen))
         self._drop_absent = button(
             tr("Leave out all that are not found"), self._leave_out_open, "link"
         )
@@ -80,110 +135,77 @@ class CheckupDialog(WorkingDialog):
             stack(heading, scroller, self._verdict, extras, self.buttons, spacing=8, margin=16)
         )
         self._blank.setVisible(plan.leaves_blanks)
-        self.resize(720, min(260 + 62 * len(self._rows), 620))
-        self._check()
+        self._drop_absent.hide()
+        count = len(plan.scalable if use.backwards else use.recipe.columns)
+        self.resize(720, min(260 + 62 * count, 620))
+        self._blank.setEnabled(False)
+        self._start(partial(Pairing.of, table, plan, use))
 
     @property
     def plan(self) -> Plan:
-        plan = self._base.following(self._table, self._use, self._matches())
-        return plan.leaving_blank(plan.ticked, self._blank.isChecked())
+        assert self._report
+        return self._report.preview.plan
 
-    def _first_pairs(self) -> dict[int, int | None]:
-        """Pair as the plan already does, or else as the commands would."""
-        table, plan, use = self._table, self._base, self._use
-        if plan.use is use:
-            index = {column.position: place for place, column in enumerate(use.recipe.columns)}
-            found = [(index[own.position], p) for p in plan.ticked if (own := plan[p].stored)]
+    @property
+    def _chosen(self) -> Pairing:
+        assert self._pairing
+        return self._pairing
+
+    def _pair(self, key: int, entry: int) -> None:
+        if self._use.backwards:
+            partner = None if entry == _LEFT_OUT else self._use.recipe.columns[entry - 1]
+            self._check(self._chosen.choosing({key: partner}))
+        elif entry == _LEFT_OUT:
+            self._check(self._chosen.leaving_out([key]))
         else:
-            matches = enumerate(match_columns(table, plan, use))
-            found = [
-                (index, own.position)
-                for index, own in matches
-                if own.position is not None
-                and not (
-                    use.backwards
-                    and looks_unscaled(table.columns[own.position].ordered, own.column)
-                )
-            ]
-        if use.backwards:
-            indices = {position: index for index, position in found}
-            for position in set(plan.ticked) - indices.keys() if plan.use is not use else ():
-                place = predicted_column(table, position, plan[position].name, use.recipe)
-                indices |= {} if place is None else {position: place}
-            return {p: indices.get(p, _LEFT_OUT) for p in sorted({*plan.scalable, *indices})}
-        absent = _LEFT_OUT if plan.use is use else None
-        positions = dict(found)
-        return {index: positions.get(index, absent) for index in range(len(use.recipe.columns))}
-
-    def _ends(self, key: int) -> tuple[int, ColumnRecipe] | None:
-        """Give a row's position in the table and its column in the recipe, once it is paired."""
-        partner = self._pairs[key]
-        if partner is None or partner == _LEFT_OUT:
-            return None
-        position, index = (key, partner) if self._use.backwards else (partner, key)
-        return position, self._use.recipe.columns[index]
-
-    def _is_settled(self, key: int) -> bool:
-        return self._ends(key) is not None and not any(m.is_error for m in self._findings(key))
-
-    def _matches(self) -> dict[int, ColumnRecipe]:
-        return dict(filter(None, map(self._ends, self._pairs)))
-
-    def _pair(self, key: int, partner: int) -> None:
-        if partner != _LEFT_OUT and not self._use.backwards:  # a column is scaled only one way
-            self._pairs |= {other: None for other, own in self._pairs.items() if own == partner}
-        self._pairs[key] = partner
-        self._check()
+            self._check(self._chosen.moving(self._columns[key], entry - 1))
 
     def _leave_out_open(self) -> None:
-        self._pairs |= {key: _LEFT_OUT for key, partner in self._pairs.items() if partner is None}
-        self._check()
+        self._check(self._chosen.leaving_out(self._chosen.questions))
 
-    def _check(self) -> None:
-        for key, own in self._rows.items():
-            partner = self._pairs[key]
-            own.choice.setCurrentIndex(-1 if partner is None else partner + 1)
-        self._drop_absent.setVisible(list(self._pairs.values()).count(None) > 1)
+    def _check(self, pairing: Pairing) -> None:
+        self._pairing = pairing
+        self._start(lambda: pairing)
+
+    def _start(self, pair: Callable[[], Pairing]) -> None:
         self._verdict.show_messages([note("Checking…")])
-        self.work(partial(preview_of, self._table, self.plan, self._preview), self._show_findings)
+        job = partial(_report, pair, self._blank.isChecked(), self._report)
+        self.work(job, self._show, lambda refusal: self._verdict.show_messages([refusal.message]))
 
-    def _show_findings(self, preview: Preview) -> None:
-        self._preview = preview
-        findings = {key: self._findings(key) for key in self._pairs}
+    def _add_rows(self, keys: list[int]) -> None:
+        in_table = dict(enumerate(self._base.names))
+        in_recipe = {key: column.name for key, column in self._columns.items()}
+        names, partners = (in_table, in_recipe) if self._use.backwards else (in_recipe, in_table)
+        nothing = tr("Leave it as it is") if self._use.backwards else tr("Leave it out")
+        choices = QStringListModel([nothing, *map(on_one_line, partners.values())], self)
+        for place, key in enumerate(keys):
+            self._rows[key] = _Row(names[key], choices)
+            self._rows[key].choice.activated.connect(partial(self._pair, key))
+            self._list.insertWidget(place, self._rows[key])
+            self._rows[key].show()
+
+    def _show(self, report: _Report) -> None:
+        self._report, self._pairing = report, report.pairing
+        if not self._rows:
+            self._add_rows(report.shown)
         for key, own in self._rows.items():
-            own.notices.show_messages(findings[key])
-            if self._pairs[key] is None:
-                self._suggest(key)
-        errors = [m for found in findings.values() for m in found if m.is_error]
+            line = report.lines.get(key, _Line(_LEFT_OUT, []))
+            own.choice.setCurrentIndex(line.entry)
+            own.notices.show_messages(line.findings)
+            if (position := report.suggestions.get(key)) is not None:
+                text = tr("Use {name}", name=excerpt(self._base[position].name, 24))
+                own.notices.offer(without_mnemonics(text), partial(self._pair, key, position + 1))
+        errors = [finding for line in report.lines.values() for finding in line.errors]
+        self._blank.setEnabled(True)
         if any(message.option == "blank_impossible" for message in errors):
             self._blank.show()
-        unseen = [m for key, found in findings.items() if key not in self._rows for m in found]
-        self._verdict.show_messages(
-            [_verdict(preview.plan, len(errors)), *sorted(unseen, key=lambda m: not m.is_error)[:3]]
-        )
-        self.confirm.setEnabled(bool(preview.plan.ticked) and not errors)
-
-    def _findings(self, key: int) -> list[Message]:
-        table, plan, use = self._table, self._base, self._use
-        if self._pairs[key] is None:
-            return list(
-                filter(None, [trouble_with(table, plan, use, use.recipe.columns[key], None)])
-            )
-        if (ends := self._ends(key)) is None:
-            return []
-        position, column = ends
-        if trouble := trouble_with(table, plan, use, column, position):
-            return [trouble]
-        shown = self._preview.columns.get(position)
-        return list(shown.notices) if shown else []
-
-    def _suggest(self, key: int) -> None:
-        position = likeliest(
-            self._table, self._base, self._use.recipe.columns[key], self._matches()
-        )
-        if position is not None:
-            text = without_mnemonics(tr("Use {name}", name=excerpt(self._base[position].name, 24)))
-            self._rows[key].notices.offer(text, partial(self._pair, key, position))
+        self._drop_absent.setVisible(len(report.pairing.questions) > 1)
+        unseen = [
+            m for key, own in report.lines.items() if key not in self._rows for m in own.findings
+        ]
+        gravest = sorted(unseen, key=lambda message: not message.is_error)[:3]
+        self._verdict.show_messages([_verdict(report.preview.plan, len(errors)), *gravest])
+        self.confirm.setEnabled(bool(report.preview.plan.ticked) and not errors)
 
 
 def _verdict(plan: Plan, errors: int) -> Message:
@@ -211,7 +233,7 @@ def _verdict(plan: Plan, errors: int) -> Message:
 
 
 class _Row(QWidget):
-    def __init__(self, name: str, choices: QStandardItemModel) -> None:
+    def __init__(self, name: str, choices: QStringListModel) -> None:
         super().__init__()
         title = one_line()
         title.setText(on_one_line(name))

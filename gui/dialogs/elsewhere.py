@@ -14,6 +14,7 @@ from gui.dialogs.files import choose_target
 from gui.dialogs.form import Dialog
 from gui.language import tr
 from gui.notices import NoticeBox
+from gui.qt_texts import system_decimal
 from gui.widgets import button, chooser, label, named, stack
 
 _SHOWN_CHARACTERS = 50_000
@@ -23,7 +24,9 @@ class ElsewhereDialog(Dialog):
     def __init__(self, parent: QWidget, recipe: Recipe, source: Origin, stem: Path) -> None:
         super().__init__(parent, tr("Take the recipe elsewhere"), tr("Copy"), way_out=tr("Close"))
         self._recipe, self._source, self._stem, self._code = recipe, source, stem, ""
-        self._form = chooser(tr("Form"), ((target.label, None) for target in TARGETS))
+        self._form = chooser(tr("Form"), ((own.label, key) for key, own in TARGETS.items()))
+        if system_decimal() == ",":
+            self._form.setCurrentIndex(self._form.findData("formulas-comma"))
         self._how, self._outcome = label(look="muted", wrap=True), NoticeBox()
         self._view = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), tr("Code"))
         self._view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
@@ -50,8 +53,8 @@ class ElsewhereDialog(Dialog):
         self._outcome.show_messages([note("Copied.")])
 
     def _show_code(self) -> None:
-        target = TARGETS[self._form.currentIndex()]
-        self._how.setText(tr(target.how_to_use))
+        target = TARGETS[self._form.currentData()]
+        self._how.setText(tr(target.instructions(self._recipe)))
         self._outcome.show_messages(self._recipe.privacy_notices)
         try:
             self._code = target.write(self._recipe)
@@ -64,6 +67,6 @@ class ElsewhereDialog(Dialog):
             control.setEnabled(bool(self._code))
 
     def _save_code(self) -> None:
-        suffix = TARGETS[self._form.currentIndex()].suffix
+        suffix = TARGETS[self._form.currentData()].suffix
         if target := choose_target(self, tr("Save"), Path(f"{self._stem}{suffix}"), f"*{suffix}"):
             self._outcome.show_messages([save_bytes(self._code.encode(), target, self._source)])

@@ -1,6 +1,5 @@
 """Where and how the scaled table is written."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,17 +13,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.destination import Destination
 from core.exporting import (
     TEXT_SUFFIXES,
     ExportOptions,
     FileFormat,
-    files_for,
     own_dialect,
-    recipe_beside,
 )
-from core.messages import Message, Refusal, error, excerpt, note, phrase, warning
-from core.recipe_file import is_saved_as
-from core.saving import protect
+from core.messages import Message, Refusal, error, excerpt, note, phrase
 from core.source import DELIMITERS, ENCODINGS, ONE_COLUMN
 from gui.dialogs.files import choose_target, kind, may_replace
 from gui.dialogs.form import Dialog
@@ -45,12 +41,7 @@ _PARTS = {
     phrase("One file, with a column that marks them"): False,
     phrase("Two files, ending in _train and _test"): True,
 }
-_BLANKED = warning(
-    (
-        "1 value has no result, and is written blank.",
-        "{count:,} values have no result, and are written blank.",
-    )
-)
+_AS_THE_SPREADSHEET = phrase("as your spreadsheet expects")
 _FOR_EXCEL = "utf-8-sig"
 _LINE_ENDS = {
     "\r\n": phrase("Windows"),
@@ -64,9 +55,9 @@ class ExportDialog(Dialog):
 
     def __init__(self, parent: QWidget, document: Document, suggestion: Path) -> None:
         super().__init__(parent, tr("Export data"), tr("Export"))
-        table, plan, blanked = document.table, document.plan, document.preview.blanked
+        table, plan = document.table, document.plan
         assert table
-        self._table, self._suggestion = table, suggestion
+        self._table, self._plan, self._suggestion = table, plan, suggestion
         self._dialect = own_dialect(table, suggestion)
         self._approved: Path | None = None  # the file dialog has already asked about this one
 
@@ -82,7 +73,7 @@ class ExportDialog(Dialog):
         self._header = QCheckBox(tr("Write the column names"))
         self._header.setChecked(table.header is not None or renamed)
         self._recipe = QCheckBox(tr("Save it too, to repeat or undo this scaling"))
-        self._use, self._learned = plan.use, document.preview.recipe(table)
+        self._learned = document.preview.recipe(table)
         # A recipe that holds the user's own values is written only when asked for.
         self._recipe.setChecked(not self._learned.privacy_notices)
         self._make_text_choices()
@@ -90,12 +81,7 @@ class ExportDialog(Dialog):
             tr("Change the separator, decimal mark or encoding"), self._unfold, "link"
         )
         self._trouble, left_out = NoticeBox(), NoticeBox()
-        other_sheets = [note("The new file holds this sheet only.")] * (
-            table.source.sheet_count > 1
-        )
-        left_out.show_messages(
-            [*table.notices, *other_sheets, *[_BLANKED.about(count=blanked)] * bool(blanked)]
-        )
+        left_out.show_messages(document.preview.before_export(table))
 
         self._form = form = QFormLayout(verticalSpacing=8)
         form.addRow(tr("Format"), self._format)
@@ -151,13 +137,17 @@ class ExportDialog(Dialog):
         return path if path.suffix.lower() in _SUFFIXES else Path(f"{path}{file_format.value}")
 
     @property
-    def recipe_path(self) -> Path | None:
-        """Where the recipe goes too. One that lies there already must not outlive its data."""
+    def destination(self) -> Destination | None:
+        """The files to write, or None for the clipboard."""
         if (target := self.target) is None:
             return None
-        path = recipe_beside(target)
-        is_wanted = self._use is None and self._recipe.isChecked()
-        return path if is_wanted or self._is_outdated(path) else None
+        origin, two_files = self._table.source.origin, self._is_split and self._parts.currentData()
+        plain = Destination(target, origin, self._plan, self._learned, two_files)
+        if self._plan.use:
+            return replace(plain, drops_outdated=bool(plain.recipe.privacy_notices))
+        if self._recipe.isChecked():
+            return replace(plain, asked=plain.beside)
+        return replace(plain, drops_outdated=True)
 
     @property
     def options(self) -> ExportOptions:
@@ -173,46 +163,37 @@ class ExportDialog(Dialog):
             places=self._places.value() if self._round.isChecked() else None,
             header=self._header.isChecked(),
             dialect=dialect if self._unfolded else None,
-            decimal=decimal,
-            two_files=self.target is not None and self._parts.currentData(),
+            decimal=decimal if self._unfolded or self.target is None else None,
         )
 
     def accept(self) -> None:
-        if target := self.target:
-            try:
-                self._check(target)
-                older = self._replaced(target)
-            except Refusal as refusal:
-                self._trouble.show_messages([refusal.message])
-                return
-            if older and not may_replace(self, older):
-                return
-        super().accept()
-
-    def _replaced(self, target: Path) -> list[Path]:
-        """Give the files whose loss the user has yet to agree to."""
-        paths, recipe = list(files_for(target, self.options)), self.recipe_path
-        if recipe and not is_saved_as(self._learned, recipe):
-            paths.append(recipe)
-        return [path for path in paths if path != self._approved and os.path.lexists(path)]
-
-    def _is_outdated(self, recipe: Path) -> bool:
-        if not os.path.isfile(recipe):  # noqa: PTH113  # Path's own raises on too long a name
-            return False
-        use = self._use
-        return use is None or not (use.backwards or use.path.resolve() == recipe.resolve())
+        try:
+            if self.target:
+                self._check(self.target)
+            if destination := self.destination:
+                destination.check()
+        except Refusal as refusal:
+            self._trouble.show_messages([refusal.message])
+            return
+        older = (
+            [own for own in destination.replaced if own != self._approved] if destination else []
+        )
+        if not older or may_replace(self, older):
+            super().accept()
 
     def _check(self, target: Path) -> None:
         try:
             has_folder, is_folder = target.parent.is_dir(), self._typed.is_dir()
-        except OSError:  # a name that is too long, or a folder that may not be entered
+        except (
+            OSError,
+            ValueError,
+        ):  # a name that is too long, or a folder that may not be entered
             has_folder = is_folder = False
         if is_folder:
             raise Refusal(error("Type a name for the file."))
         if not has_folder:
             raise Refusal(error("Nothing can be saved as {path}. Check its folder.", path=target))
         FileFormat.of(target)
-        protect(self._table.source.origin, target)
 
     @property
     def _typed(self) -> Path:
@@ -267,12 +248,14 @@ class ExportDialog(Dialog):
     def _show_rows(self) -> None:
         file_format = self._format.currentData()
         self._form.setRowVisible(self._parts, self._is_split and file_format is not None)
-        target = self.target
-        is_a_choice = target and not (self._use or self._is_outdated(recipe_beside(target)))
-        self._form.setRowVisible(self._recipe, bool(is_a_choice))
+        self._form.setRowVisible(self._recipe, file_format is not None and not self._plan.use)
         self._form.setRowVisible(self._place, file_format is not None)
         self._form.setRowVisible(self._header, file_format is not FileFormat.PARQUET)
         self._form.setRowVisible(self._more, file_format is FileFormat.TEXT and not self._unfolded)
         for choice in self._text_choices:
             self._form.setRowVisible(choice, file_format is FileFormat.TEXT and self._unfolded)
+        mark = self._text_choices[1]
+        mark.setItemText(0, tr(_OWN[None] if file_format else _AS_THE_SPREADSHEET))
+        if file_format is None:
+            self._form.setRowVisible(mark, True)
         self.confirm.setText(tr("Export") if file_format else tr("Copy"))

@@ -39,7 +39,6 @@ class SplitDialog(WorkingDialog):
         )
         self._stratify.setCurrentIndex(0 if random.stratify is None else random.stratify + 1)
         self._column, self._value = chooser(tr("Column"), columns), chooser(tr("Value"))
-        self._value.setEditable(True)
         self._outcome = NoticeBox()
 
         seed = named(self._seed, tr("Seed (the same one picks the same rows)"))
@@ -63,7 +62,7 @@ class SplitDialog(WorkingDialog):
 
         if isinstance(plan.split, MarkedSplit):
             self._column.setCurrentIndex(plan.split.position)
-            self._value.setEditText(plan.split.value)
+            self._value.addItem(plan.split.value, plan.split.value)
             self._marked.setChecked(True)
         else:
             (self._random if plan.split else self._all).setChecked(True)
@@ -72,15 +71,18 @@ class SplitDialog(WorkingDialog):
         self._marked.clicked.connect(self._list_values)
         self._column.activated.connect(self._list_values)
         self._stratify.activated.connect(self._check)
-        self._value.editTextChanged.connect(self._check)
+        self._value.activated.connect(self._check)
         for number in (self._percent, self._seed):
             number.valueChanged.connect(self._check)
-        self._check()
+        if self._marked.isChecked():
+            self._list_values()
+        else:
+            self._check()
 
     @property
     def split(self) -> Split | None:
         if self._marked.isChecked():
-            return MarkedSplit(self._column.currentData(), self._value.currentText())
+            return MarkedSplit(self._column.currentData(), self._value.currentData())
         if self._random.isChecked():
             return RandomSplit(
                 self._percent.value(), self._seed.value(), self._stratify.currentData()
@@ -88,17 +90,26 @@ class SplitDialog(WorkingDialog):
         return None
 
     def _list_values(self) -> None:
+        self._enable_forms()
         table, position = self._table, self._column.currentData()
         self.work(lambda _: commonest_values(table, position), self._show_values)
 
-    def _show_values(self, values: list[str]) -> None:
+    def _show_values(self, counts: dict[str, int]) -> None:
+        chosen = self._value.currentData()
         self._value.clear()
-        self._value.addItems(values)
+        for value, count in counts.items():
+            name = on_one_line(value) or tr("blank")
+            text = tr(("{value} (1 row)", "{value} ({count:,} rows)"), value=name, count=count)
+            self._value.addItem(text, value)
+        self._value.setCurrentIndex(max(self._value.findData(chosen), 0))
         self._check()
 
-    def _check(self) -> None:
+    def _enable_forms(self) -> None:
         for radio, form in self._forms.items():
             form.setEnabled(radio.isChecked())
+
+    def _check(self) -> None:
+        self._enable_forms()
         table, split = self._table, self.split
         self.work(
             lambda _: training_rows(table, split) if split else None,

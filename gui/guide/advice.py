@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from core.guidance.advice import Advice, Purpose, advise, following
-from core.messages import Figure, Joined, note, phrase
-from core.numbers import exact
+from core.messages import note, phrase
 from core.preview import Preview
+from core.suspects import named_values
 from core.table import Table
 from gui.document import Document
 from gui.guide.page import GuidePage
@@ -72,7 +72,7 @@ class AdvicePage(GuidePage):
 
     def _declare(self, position: int, advice: Advice) -> None:
         plan = self.document.plan
-        codes = (*plan[position].missing_codes, *(suspect.value for suspect in advice.suspects))
+        codes = (*plan[position].missing_codes, *_suspected(advice))
         self.document.declare_missing([position], codes)
 
     def _show(self, asked: tuple[Preview, Purpose], advice: dict[int, Advice]) -> None:
@@ -87,12 +87,9 @@ class AdvicePage(GuidePage):
             own.setVisible(place < len(shown))
         for own, position in zip(self._rows, shown, strict=False):
             own.show_advice(plan[position].name, advice[position])
-            if suspects := advice[position].suspects:
-                values = Joined(
-                    [Figure(exact(suspect.value)) for suspect in suspects], phrase(" and ")
-                )
+            if values := _suspected(advice[position]):
                 own.warnings.offer(
-                    tr("Treat {values} as missing", values=values),
+                    tr("Treat {values} as missing", values=named_values(values)),
                     partial(self._declare, position, advice[position]),
                 )
         is_followed = following(plan, advice) == plan
@@ -103,6 +100,10 @@ class AdvicePage(GuidePage):
             )
             messages.append(note(wording, shown=len(shown), count=len(advice)))
         self.notices.show_messages(messages)
+
+
+def _suspected(advice: Advice) -> list[float]:
+    return [value for suspect in advice.suspects for value in suspect.values]
 
 
 class _Row(QWidget):

@@ -73,7 +73,7 @@ class ComparisonPage(GuidePage):
         self.document.edit(
             tr("change of method"),
             self._positions(),
-            lambda column: column.with_steps((step,)) if step else column.with_tick(False),
+            lambda column: column.with_advice(step) if step else column.with_tick(False),
         )
 
     def _show(self, variants: list[tuple[Variant, Cloud | None]]) -> None:

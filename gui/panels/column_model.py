@@ -79,9 +79,10 @@ class ColumnModel(QAbstractTableModel):
             return False
         ticked, selected = Qt.CheckState(value) == Qt.CheckState.Checked, self._document.selected
         positions = selected if index.row() in selected else [index.row()]
-        self._document.edit(
-            tr("tick") if ticked else tr("untick"), positions, lambda c: c.with_tick(ticked)
-        )
+        if ticked:
+            self._document.tick_many(tr("tick"), positions, lambda own: own.with_tick(True))
+        else:
+            self._document.edit(tr("untick"), positions, lambda own: own.with_tick(False))
         return True
 
     def _notices(self, index: Index) -> tuple[Message, ...]:

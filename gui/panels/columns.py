@@ -74,10 +74,11 @@ class ColumnsPanel(QWidget):
 
     def _tick(self, ticked: bool) -> None:
         """Tick or untick the columns that the search shows."""
-        found = (self._position(line) for line in range(self._found.rowCount()))
-        self._document.edit(
-            tr("tick all") if ticked else tr("tick none"), found, lambda c: c.with_tick(ticked)
-        )
+        found = [self._position(line) for line in range(self._found.rowCount())]
+        if ticked:
+            self._document.tick_many(tr("tick all"), found, lambda own: own.with_tick(True))
+        else:
+            self._document.edit(tr("tick none"), found, lambda own: own.with_tick(False))
 
     def _position(self, line: int) -> int:
         return self._found.mapToSource(self._found.index(line, NAME)).row()

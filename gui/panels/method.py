@@ -88,8 +88,9 @@ class MethodPanel(QWidget):
     def _targets(self) -> list[int]:
         """The selected columns that can be scaled, with the current one first."""
         document = self._document
-        scalable = (p for p in document.selected if document.plan.can_tick(p))
-        return sorted(scalable, key=lambda position: position != document.current)
+        scalable = [p for p in document.selected if document.plan.can_tick(p)]
+        targets = set(scalable).difference(document.plan.spared(scalable)) or scalable
+        return sorted(targets, key=lambda position: (position != document.current, position))
 
     def _shared_steps(self) -> _Steps:
         """The first target's steps, if all are ticked and use the same methods. Else none."""
@@ -115,13 +116,17 @@ class MethodPanel(QWidget):
     def _choose(self, method: Method) -> None:
         self._choice = None  # the click has moved the dot, whatever comes of it
 
-        def using(step: Step) -> Step:
-            return step if step.method is method else Step.of(method)
+        at, is_shared = self._place, bool(self._shared_steps())
 
-        if self._shared_steps():
-            self._edit_step(tr("change of method"), using)
-        else:
-            self._edit(tr("change of method"), lambda steps: (using(steps[0]),))
+        def using(column: ColumnPlan) -> ColumnPlan:
+            if not is_shared:
+                return column.with_steps((column.last_step(method),))
+            steps = column.steps
+            step = steps[at] if steps[at].method is method else column.last_step(method)
+            return column.with_steps((*steps[:at], step, *steps[at + 1 :]))
+
+        scalable = [p for p in self._document.selected if self._document.plan.can_tick(p)]
+        self._document.tick_many(tr("change of method"), scalable, using)
 
     def _set_parameter(self, parameter: Parameter, value: object, continuing: bool) -> None:
         text = tr("change of “{setting}”", setting=parameter.label)

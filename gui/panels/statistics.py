@@ -5,12 +5,14 @@ import math
 from PySide6.QtGui import QColor, QGuiApplication, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QWidget
 
+from core.exporting import clipboard_mark
 from core.messages import note, phrase
 from core.numbers import exact
 from core.summary import FIGURES
 from gui import theme
 from gui.document import Document
 from gui.language import number, tr
+from gui.qt_texts import system_decimal
 from gui.tables import FOR_NUMBERS, table_view
 from gui.widgets import SIDES, button, label, one_line, row, stack, tooltip
 
@@ -60,13 +62,14 @@ class StatisticsPanel(QWidget):
         document.selection_changed.connect(self.refresh)
 
     def copy(self) -> None:
-        """Copy every figure in full, with the column's own decimal mark."""
-        if not (shown := self._document.shown):
+        """Copy every figure in full, with the decimal mark that a spreadsheet expects."""
+        if not ((shown := self._document.shown) and (table := self._document.table)):
             return
+        mark = clipboard_mark(table, system_decimal())
         lines = ["\t".join(["", *map(tr, SIDES.values())])]
         for key, title in FIGURES.items():
             values = (getattr(summary, key, math.nan) for summary in (shown.before, shown.after))
-            texts = ("" if math.isnan(v) else exact(v, shown.column.decimal) for v in values)
+            texts = ("" if math.isnan(v) else exact(v, mark) for v in values)
             lines.append("\t".join([tr(title), *texts]))
         QGuiApplication.clipboard().setText("\n".join(lines).replace("\u200f", "") + "\n")
         self._document.report(note("The statistics are copied."))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox
 from core.column_preview import ColumnPreview
 from core.messages import phrase
 from core.methods import Landmarks
-from core.numbers import figure
+from core.numbers import figure, without_noise
 from core.summary import Histogram, Summary, normal_curve, suggested_bins
 from gui import theme
 from gui.document import Document
@@ -154,8 +154,9 @@ class _Drawing:
         self._pointed.setOpts(x0=[low], x1=[high], height=[count], brush=self.pane.ink, pen=None)
         self._pointed.show()
         wording = phrase(("1 row from {low} to {high}", "{count:,} rows from {low} to {high}"))
-        ends = {"low": figure(low, 10 * (high - low)), "high": figure(high, 10 * (high - low))}
-        self.pane.caption.setText(tr(wording, count=count, **ends))
+        width = high - low
+        start, end = (figure(without_noise(edge, width), 10 * width) for edge in (low, high))
+        self.pane.caption.setText(tr(wording, count=count, low=start, high=end))
 
 
 def _landmarks(summary: Summary, kind: Landmarks) -> tuple[float, tuple[float, float], str]:
@@ -165,9 +166,9 @@ def _landmarks(summary: Summary, kind: Landmarks) -> tuple[float, tuple[float, f
         return (
             mean,
             (mean - sd, mean + sd),
-            tr("Mean {mean} (line), SD {sd} (band)", mean=figure(mean, sd), sd=figure(sd)),
+            tr("Mean {mean} (line), SD {sd} (band)", mean=summary.shown("mean"), sd=figure(sd)),
         )
-    median, q1, q3 = (figure(value, sd) for value in (summary.median, summary.q1, summary.q3))
+    median, q1, q3 = map(summary.shown, ("median", "q1", "q3"))
     return (
         summary.median,
         (summary.q1, summary.q3),

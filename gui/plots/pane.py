@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.messages import Message
-from core.numbers import figure
+from core.numbers import figure, without_noise
 from core.pairs import Span
 from core.summary import Histogram
 from gui import theme
@@ -171,4 +171,4 @@ class _NumberAxis(pg.AxisItem):  # type: ignore[misc]
         return [(spacing, values)]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        return [number(figure(value * scale, spacing)) for value in values]
+        return [number(figure(without_noise(value * scale, spacing), spacing)) for value in values]

@@ -9,7 +9,7 @@ from core.roles import Role
 from core.summary import Summary
 from gui.document import Document
 from gui.language import tr
-from gui.notices import NoticeBox, offer_blanks
+from gui.plots.column_notices import ColumnNotices
 from gui.plots.pane import Pane
 from gui.widgets import row, stack, with_look
 
@@ -71,7 +71,7 @@ class ColumnView(PlotView):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.notices = NoticeBox()
+        self.notices = ColumnNotices(document)
         self._layout.addWidget(self.notices)
 
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
@@ -81,9 +81,7 @@ class ColumnView(PlotView):
     def draw(self) -> None:
         document = self.document
         shown, column = document.shown, document.plan[document.current]
-        notices = shown.notices if shown else ()
-        self.notices.show_messages(notices)
-        offer_blanks(self.notices, notices, document.leave_current_blank)
+        self.notices.refresh()
         if shown and shown.is_pending:
             self.show_message(tr(PENDING))
             return

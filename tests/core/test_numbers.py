@@ -4,7 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.numbers import aligned, figure, is_missing, read_numbers, rounded, write_numbers
+from core.numbers import (
+    aligned,
+    figure,
+    is_missing,
+    read_numbers,
+    rounded,
+    without_noise,
+    write_numbers,
+)
 
 
 @pytest.mark.parametrize(
@@ -89,6 +97,7 @@ def test_rounding_leaves_huge_numbers_alone():
 def test_figures_keep_the_digits_that_the_spread_needs():
     assert figure(41200.4) == "41,200"
     assert figure(2007.125, spread=0.8) == "2,007.125"
-    assert figure(3e-17, spread=1) == "0"
+    assert figure(without_noise(3e-17, 1)) == "0"
+    assert figure(1.5, spread=1e15) == "1.5"
     assert figure(3e-17) == "3e-17"
     assert aligned(-1e-9, 1, ",") == "0,0000"

@@ -7,10 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from core.exporting import export_table
 from core.fitting import fit_chains
 from core.formats import aligned, text_parser, text_reader
-from core.learning import learn_recipe
 from core.numbers import read_numbers, write_numbers
 from core.plan import Plan
 from core.progress import Cancelled
@@ -67,7 +65,9 @@ def test_a_long_column_has_exact_figures():
 
 
 @pytest.mark.parametrize("share", [0.4, 0.86])
-def test_a_workbook_can_be_cancelled_while_it_is_filled_or_packed(read, tmp_path, share):
+def test_a_workbook_can_be_cancelled_while_it_is_filled_or_packed(
+    export_plan, read, tmp_path, share
+):
     table = read("x\n" + "".join(f"{row}.5\n" for row in range(45_000)))
     plan = Plan.default_for(table)
 
@@ -76,7 +76,7 @@ def test_a_workbook_can_be_cancelled_while_it_is_filled_or_packed(read, tmp_path
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        export_table(table, plan, learn_recipe(table, plan), tmp_path / "out.xlsx", None, progress)
+        export_plan(table, plan, "out.xlsx", progress=progress)
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
 
 

@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import recipe_file
-from core.batch import Order, convert_file, convert_files
+from core.batch import BatchJob, convert_file, convert_files
 from core.checkup import check_up
 from core.learning import learn_recipe
 from core.messages import Refusal
+from core.pairing import Pairing
 from core.plan import Plan, RecipeUse
 from core.recipe_file import load_recipe, recipe_bytes
 from core.step import Step
@@ -39,9 +40,10 @@ def learn(read, write):
 def use(write, tmp_path):
     """Give the text written, or None, and all that was said."""
 
-    def use(path, text, *, backwards=False, **order):
-        order = Order(RecipeUse(load_recipe(path), path, backwards), **order)
-        result = convert_file(order, write(text, "new.csv"), lambda _: tmp_path / "out.csv")
+    def use(path, text, *, backwards=False, renames=(), only=(), **options):
+        use = RecipeUse(load_recipe(path), path, backwards)
+        job = BatchJob(use, lambda pairing: pairing.as_asked(renames, only), **options)
+        result = convert_file(job, write(text, "new.csv"), lambda _: tmp_path / "out.csv")
         return result.target and result.target.read_text(), " ".join(map(str, result.messages))
 
     return use
@@ -184,7 +186,7 @@ def test_one_bad_file_does_not_stop_the_rest_and_nothing_is_overwritten(learn, w
     sources = [write(good, "a.csv"), write("", "bad.csv"), write(good, "other/a.csv")]
     older = write("older", "a_scaled.csv")
     path = learn()
-    results = convert_files(Order(RecipeUse(load_recipe(path), path)), sources, tmp_path)
+    results = convert_files(BatchJob(RecipeUse(load_recipe(path), path)), sources, tmp_path)
     names = [result.target and result.target.name for result in results]
     assert names == ["a_scaled (2).csv", None, "a_scaled (3).csv"]
     assert older.read_text() == "older"
@@ -251,5 +253,44 @@ def test_many_files_spare_the_column_that_the_user_left_as_it_is(learn, read, wr
     path, text = learn(), "guess,pay\n0.5,0.25\n1,0.75\n"
     use, table = RecipeUse(load_recipe(path), path, backwards=True), read(text)
     plan = Plan.default_for(table).following(table, use, {0: use.recipe.columns[1]})
-    result = convert_file(Order.like(plan, use), write(text), lambda _: tmp_path / "out.csv")
+    result = convert_file(
+        BatchJob.like(table, plan, use), write(text), lambda _: tmp_path / "out.csv"
+    )
     assert result.target.read_text() == "guess,pay\n3000,0.25\n5000,0.75\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "expected"),
+    [
+        ("x\n100\n150\n", "x,x_scaled\n170,1.4\n", "170,170"),
+        ("x\n0.1\n0.2\n", "x,x_scaled\n0.5,4\n", "0.5,0.5"),
+        ("x,x_scaled\n2,0.5\n6,1\n", "x,x_scaled (2),x_scaled\n4,0.5,0.25\n", "4,4,0.25"),
+        ("x,x_scaled\n2,0.5\n6,1\n", "x,x_scaled\n0.5,0.25\n", "4,0.25"),
+        ("x\n100\n150\n", "x,n,x_scaled\n170,a,0.5\n", "170,a,125"),
+        ("x\n100\n150\n", "n,X_scaled\na,1.4\n", "a,170"),
+        ("x\n100\n150\n", "x,predicted x\n170,1.4\n", "170,170"),
+    ],
+)
+def test_only_the_scaled_column_is_turned_back(learn, use, source, text, expected):
+    assert use(learn(source, only=[0]), text, backwards=True)[0].splitlines()[1] == expected
+
+
+def test_where_two_columns_could_be_meant_the_user_is_asked(learn, use):
+    recipe, text = learn("x\n100\n150\n"), "x,n,x_scaled\n170,a,1.4\n"
+    written, said = use(recipe, text, backwards=True)
+    assert (written, "“x” and “x_scaled” could each" in said) == (None, True)
+    written, _ = use(recipe, text, backwards=True, renames=[("x_scaled", "x")])
+    assert written.endswith("170,a,170\n")
+
+
+def test_a_files_only_column_of_numbers_is_named_when_it_turns_to_text(learn, use):
+    assert "“pay” holds text" in use(learn(only=[2]), "who,pay\na,low\nb,high\n")[1]
+
+
+def test_many_files_keep_the_codes_that_were_declared_meanwhile(learn, read, write, tmp_path):
+    path, text = learn(only=[2]), "who,pay\na,3000\nb,77\nc,88\n"
+    use, table = RecipeUse(load_recipe(path), path), read(text, missing=("88",))
+    plan = Pairing.of(table, Plan.default_for(table), use).plan().with_missing(table, {1: ("77",)})
+    other = write(text.replace("pay", "PAY"), "other.csv")
+    result = convert_file(BatchJob.like(table, plan, use), other, lambda _: tmp_path / "out.csv")
+    assert result.target.read_text() == "who,PAY\na,0.5\nb,\nc,\n"

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from core.destination import Destination
 from core.exporting import export_table
 from core.learning import learn_recipe
 from core.messages import Refusal
@@ -29,8 +30,9 @@ def test_cancel_keeps_the_older_file_and_leaves_no_other(read, write, tmp_path, 
         if share > 0.6:
             raise Cancelled
 
+    destination = Destination(older, table.source.origin, plan, learn_recipe(table, plan))
     with pytest.raises(Cancelled):
-        export_table(table, plan, learn_recipe(table, plan), older, progress=cancel_late)
+        export_table(table, destination, progress=cancel_late)
     assert (older.read_text(), names_in(tmp_path)) == ("older", ["in.csv", name])
 
 

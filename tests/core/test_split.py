@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.exporting import ExportOptions, export_table
+from core.destination import Destination
+from core.exporting import export_table
 from core.exports.paragraph import methods_paragraph
 from core.learning import learn_recipe
 from core.messages import Refusal
@@ -53,8 +54,8 @@ def test_the_parts_are_marked_or_written_apart(read, tmp_path):
     table = read("split,x\nold,1.5\nnew,5.5\nold,3.5\n")
     plan = replace(Plan.default_for(table), split=MarkedSplit(0, "old"))
     for two_files in (False, True):
-        options = ExportOptions(two_files=two_files)
-        export_table(table, plan, learn_recipe(table, plan), tmp_path / "o.csv", options)
+        recipe, source = learn_recipe(table, plan), table.source.origin
+        export_table(table, Destination(tmp_path / "o.csv", source, plan, recipe, two_files))
     assert {path.name: path.read_text() for path in tmp_path.glob("o*")} == {
         "o.csv": "split,x,split (2)\nold,-1,train\nnew,3,test\nold,1,train\n",
         "o_train.csv": "split,x\nold,-1\nold,1\n",
@@ -73,7 +74,7 @@ def test_a_split_follows_its_column_through_a_new_reading_or_stops_it(read):
 def test_the_methods_paragraph_names_the_split_and_each_columns_codes(read):
     table = read(text_of(np.arange(100) + 0.5))
     plan = replace(Plan.default_for(table), split=RandomSplit(70, 3, 0)).with_missing(
-        table, [1], ("0.5",)
+        table, {1: ("0.5",)}
     )
     paragraph = methods_paragraph(preview_of(table, plan), "1")
     assert "70 training rows only (a random 70% with seed 3, stratified by group)" in paragraph
@@ -85,6 +86,7 @@ def test_a_split_rests_while_a_recipe_is_in_use_and_returns_with_learning(read, 
     plan = replace(Plan.default_for(table), split=MarkedSplit(0, "old"))
     recipe = learn_recipe(table, plan)
     using = plan.following(table, RecipeUse(recipe, tmp_path / "r.json"), {1: recipe.columns[0]})
-    export_table(table, using, learn_recipe(table, using), tmp_path / "o.csv")
+    source = table.source.origin
+    export_table(table, Destination(tmp_path / "o.csv", source, using, learn_recipe(table, using)))
     assert (tmp_path / "o.csv").read_text() == "part,x\nold,-1\nnew,3\nold,1\n"
     assert learn_recipe(table, using.learning_afresh()).columns[0].seen.count == 2

@@ -4,7 +4,15 @@ import threading
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QWidget,
+)
 
 from gui.language import use_language
 from gui.qt_texts import follow_language
@@ -24,6 +32,11 @@ class User:
         qtbot.waitUntil(lambda: window.bench is not None, timeout=60_000)
         self.document = window.bench.document
         self._failures = []
+        self._awaited = []  # the acts whose dialogs have yet to open
+        self._acting = 0
+        self._unattended = None
+        self._watch = QTimer(window, interval=1000, timeout=self._close_unattended)
+        self._watch.start()
 
     @property
     def space(self):
@@ -34,6 +47,13 @@ class User:
         self.qtbot.waitUntil(lambda: not any(own.job for own in runners), timeout=60_000)
         if self._failures:
             raise self._failures.pop()
+
+    def check_dialogs(self):
+        """Fail if an act in a dialog failed, or if its dialog never opened."""
+        awaited, self._awaited = self._awaited, []
+        if self._failures:
+            raise self._failures.pop()
+        assert not awaited, "a dialog that was expected did not open"
 
     def find(self, name, kind=QAbstractButton):
         """Find the visible control with that text or accessible name, in the front window."""
@@ -46,16 +66,20 @@ class User:
 
     def click(self, name):
         widget = self.find(name)
+        assert widget.isEnabled(), f"{name} is disabled"
         spot = QPoint(8, widget.height() // 2)
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=spot)
         self._settle()
 
     def menu(self, action):
-        self.window.menus.actions[action].trigger()
+        entry = self.window.menus.actions[action]
+        assert entry.isEnabled(), f"{action} is disabled"
+        entry.trigger()
         self._settle()
 
     def type(self, name, text):
         field = self.find(name, QLineEdit)
+        assert field.isEnabled(), f"{name} is disabled"
         field.setFocus()
         field.selectAll()
         self.qtbot.keyClicks(field, text)
@@ -63,8 +87,11 @@ class User:
 
     def pick(self, name, text):
         choice = self.find(name, QWidget)
-        choice.setCurrentIndex(choice.findText(text, Qt.MatchFlag.MatchStartsWith))
-        choice.activated.emit(choice.currentIndex())
+        place = choice.findText(text, Qt.MatchFlag.MatchStartsWith)
+        assert choice.isEnabled(), f"{name} is disabled"
+        assert place >= 0, f"{name} does not offer {text}"
+        choice.setCurrentIndex(place)
+        choice.activated.emit(place)
         self._settle()
 
     def click_column(self, name, modifier=Qt.KeyboardModifier.NoModifier, *, on_tick=False):
@@ -76,7 +103,7 @@ class User:
 
     def open(self, path):
         self.window.open_file(path)
-        self.wait()
+        self._settle()
 
     def drop(self, path):
         data = QMimeData()
@@ -86,24 +113,31 @@ class User:
             event = kind(QPointF(9, 99), Qt.DropAction.CopyAction, data, *keys)
             QApplication.sendEvent(self.window, event)
         QApplication.processEvents()
-        self.wait()
+        self._settle()
 
     def in_next_dialog(self, *acts):
         """Act on each dialog in turn as it opens."""
         front = QApplication.activeModalWidget()
+        self._awaited.append(acts[0])
 
         def look():
             dialog = QApplication.activeModalWidget()
+            if acts[0] not in self._awaited:
+                return
             if dialog is None or dialog is front:
                 QTimer.singleShot(5, self.window, look)
                 return
+            self._awaited.remove(acts[0])
             if acts[1:]:
                 self.in_next_dialog(*acts[1:])
+            self._acting += 1
             try:
                 acts[0](dialog)
             except BaseException as failure:  # an open dialog would hang the run
                 self._failures.append(failure)
                 dialog.reject()
+            finally:
+                self._acting -= 1
 
         QTimer.singleShot(0, self.window, look)
 
@@ -133,9 +167,21 @@ class User:
         front = QApplication.activeModalWidget() or self.window
         return "\n".join(own.text() for own in front.findChildren(QLabel) if own.isVisible())
 
+    def _close_unattended(self):
+        """Fail over a dialog that nobody works, instead of hanging the run."""
+        dialogs = [own for own in self.window.findChildren(QDialog) if own.isVisible()]
+        modal = [own for own in dialogs if own.isModal()]
+        front = QApplication.activeModalWidget() if len(modal) > self._acting else None
+        if front and front is self._unattended:
+            self._failures.append(AssertionError(f"left open: {self.reads()}"))
+            front.reject()
+        self._unattended = front
+
     def _settle(self):
         if QApplication.activeModalWidget() is None:
             self.wait()
+            if not self._acting:
+                self.check_dialogs()
 
 
 @pytest.fixture
@@ -145,24 +191,26 @@ def launch(qtbot, tmp_path_factory, monkeypatch):
     QApplication.setStyle("Fusion")
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     settings_file = str(tmp_path_factory.mktemp("settings") / "settings.ini")
-    windows = []
+    users = []
 
     def launch():
         window = MainWindow(QSettings(settings_file, QSettings.Format.IniFormat))
-        windows.append(window)
         with qtbot.waitActive(window):
             window.show()
-        return User(qtbot, window)
+        users.append(User(qtbot, window))
+        return users[-1]
 
     yield launch
     use_language("en")
     follow_language()
-    for window in windows:
+    for window in (user.window for user in users):
         window.bench.document.shut_down()
         window.bench.document.history.setClean()
         window.close()
         window.deleteLater()
     assert not [own for own in threading.enumerate() if own.name.startswith("scalelab")]
+    for user in users:
+        user.check_dialogs()
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QTabBar, QWidget
 
-from core.step import Step
 from gui.dialogs.manual import PAGES, Manual
 from resources import MANUAL
 
@@ -152,17 +151,6 @@ def test_every_link_in_the_manual_leads_somewhere(page):
         if section:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             assert section in [re.sub(r"\W+", "-", own.lower()) for own in headings]
-
-
-def test_a_recipe_beside_an_export_is_replaced_with_it(user, tmp_path):
-    user.click("Robust")
-    user.in_next_dialog(user.clicking("Export"))
-    user.click("Export data")
-    user.document.edit("", [2], lambda column: column.with_steps((Step.read("quantile"),)))
-    user.wait()
-    user.in_next_dialog(user.clicking("Export"), user.clicking("Replace"))
-    user.click("Export data")
-    assert "quantile" in (tmp_path / "staff_scaled_recipe.json").read_text()
 
 
 def test_cancel_on_the_way_to_an_export_leaves_no_stale_numbers(user):

@@ -128,6 +128,11 @@ def test_headers_of_every_kind(read, text, names, height):
         CLEAN + "Alien: Covenant,7.5,2\n",
         CLEAN + "#hashtag,7.5,2\n",
         CLEAN + "z,81.5,16\n",
+        CLEAN + "z,did not attend the visit,\n",
+        CLEAN + "Saint Vincent and the Grenadines,,\n",
+        "name,note,x\na,ok,1.5\nb,ok,2\nDan,did not attend the visit,\nEve,ok,\n",
+        "a,b,c\n-1,-1,1\n2,2,-2\n-1,-1,1\n0,0,0\n",
+        "a,b,c\n0,0,0\n0.25,0.5,0.4\n0.75,0.5,0.6\n1,1,1\n",
         "Alien: Covenant,7.5,2\n" + ROWS,
     ],
 )
@@ -295,8 +300,13 @@ def test_a_missing_file_and_a_folder_are_refused(tmp_path):
 def test_input_past_the_limits_is_refused(read, monkeypatch):
     with pytest.raises(Refusal, match="100,001 columns"):
         read("1.5," * 100_000 + "2\n")
-    with pytest.raises(Refusal, match="500,000,000 cells"):
-        read(HEADER + ROWS * 4000 + "," * 90_000 + "\n")
+    with pytest.raises(Refusal, match=r"Row 12002 .* 90,001 cells"):
+        read(HEADER + ROWS * 4000 + "," * 90_000 + "1\n")
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 20)
     with pytest.raises(Refusal, match="Split it"):
         read(CLEAN)
+
+
+def test_a_line_of_nothing_but_separators_costs_nothing(read):
+    table = read(HEADER + ROWS * 3000 + "," * 20_000 + "\n" + ROWS)
+    assert (table.height, table.width) == (9003, 3)

@@ -2,35 +2,23 @@
 
 import datetime as dt
 import zipfile
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 from core.formats import limits, workbook_writer
+from core.formats.sheet_span import check_before_loading
 from core.messages import Refusal
 from core.reading import read_table
 from core.source import ReadOptions
 
 DAY, MOMENT = dt.date(2026, 1, 31), dt.datetime(2026, 1, 31, 8, 30)
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    def workbook(name="in.xlsx", corner=(0, 0), **sheets):
-        options = {"default_date_format": "yyyy-mm-dd", "strings_to_formulas": False}
-        with xlsxwriter.Workbook(tmp_path / name, options) as book:
-            for title, rows in sheets.items():
-                sheet = book.add_worksheet(title)
-                for place, row in enumerate(rows):
-                    sheet.write_row(corner[0] + place, corner[1], row)
-        return tmp_path / name
-
-    return workbook
 
 
 def cells_of(path):
@@ -57,14 +45,14 @@ def test_a_sheet_follows_the_same_rule_as_text(workbook):
         ["Sales"],
         [],
         ["shop", 2025, 2026],
-        ["a", 1.234, "1,5"],
+        ["a", 1.234, "72,5"],
         ["b", 2.5, 7],
         ["Total", 3.734],
     ]
     table = read_table(workbook(corner=(2, 1), Sales=rows))
     assert table.names == ("shop", "2025", "2026")
     assert list(table.cells.index) == [6, 7]
-    assert [column.values.tolist() for column in table.columns[1:]] == [[1.234, 2.5], [1.5, 7]]
+    assert [column.values.tolist() for column in table.columns[1:]] == [[1.234, 2.5], [72.5, 7]]
     assert len(table.notices) == 2
 
 
@@ -95,9 +83,32 @@ def test_a_password_is_named_as_the_cause():
 
 
 def test_a_cell_far_outside_the_table_is_named_as_the_cause(workbook):
-    rows = [["x"], [1.5], *[[]] * 20_000, [None] * 16_000 + [1]]
+    path = workbook(Data=[["x"], [1.5], *[[]] * 2998, [None] * 16_000 + [1]])
+    with pytest.raises(Refusal, match="reaches to WQK3001, but fills only 3"):
+        check_before_loading(path, "Data")
     with pytest.raises(Refusal, match="far outside"):
-        read_table(workbook(Data=rows))
+        read_table(path)
+
+
+@pytest.mark.parametrize(
+    "cover",
+    [
+        {"Front": [["Survey of ponds"], [2026], ["Version"], [3], ["Not for sale"]]},
+        {"Front": [["Report"], [], ["Year", 2026], ["Version", 3], ["Pages", 12]]},
+        {"Contents": [["Table", "Page"], ["Ponds", 2], ["Lakes", 5]]},
+    ],
+)
+def test_a_cover_sheet_does_not_hide_the_data(workbook, cover):
+    table = read_table(workbook(**cover, Data=[["k", "v"], ["a", 1.5], ["b", 2.5]]))
+    assert (table.source.sheet, len(table.notices)) == ("Data", 1)
+
+
+def test_excels_limits_count_an_emoji_twice(read, export, workbook):
+    with pytest.raises(Refusal, match="32,767"):
+        export(read(f"n,x\n{'😀' * 20_000},1.5\nb,2\n"), "out.xlsx")
+    table = read_table(workbook(Data=[["x"], [1.5], [2]]))
+    table = replace(table, source=replace(table.source, sheet="😀" * 20))  # as an ods may have
+    assert read_table(export(table, "out.xlsx")).source.sheet == "😀" * 15
 
 
 def test_a_workbook_keeps_all_seventeen_digits(read, export):
@@ -199,3 +210,63 @@ def test_text_gets_a_parquet_type_only_where_nothing_is_lost(read, export):
 def test_stray_text_in_a_scaled_column_is_not_dropped_for_parquet(read, export):
     with pytest.raises(Refusal, match="“oops” in row 3"):
         export(read("n,x\na,1.5\nb,oops\nc,2\n"), "out.parquet")
+
+
+@pytest.fixture
+def beside_numbers(tmp_path):
+    def beside_numbers(cells):
+        pq.write_table(pa.table({"v": [1.5, 2.5, 5.5], "c": cells}), tmp_path / "in.parquet")
+        return tmp_path / "in.parquet"
+
+    return beside_numbers
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        pa.array([19.99, -9.9, 3], pa.float32()),
+        pa.array([Decimal("19.99"), Decimal("-9.90"), Decimal(3)]),
+        pa.array(["19.99", "-9.9", "3"]).dictionary_encode(),
+        pa.array(["19.99", "-9.9", "3"], pa.string_view()),
+    ],
+)
+def test_numbers_and_codes_are_the_same_in_any_parquet_type(beside_numbers, cells):
+    table = read_table(beside_numbers(cells), ReadOptions(missing=("-9.9",)))
+    assert table.columns[1].ordered.tolist() == [3, 19.99]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+@pytest.mark.parametrize(
+    ("cells", "first"),
+    [
+        (pa.array([253402300800, 0, 1], pa.timestamp("s")), "10000-01-01 00:00:00"),
+        (pa.array([0, 1, 2], pa.timestamp("s", "Mars/Olympus")), "1970-01-01 00:00:00Z"),
+        (pa.array([1, 2, 3], pa.time64("ns")), "00:00:00.000000001"),
+    ],
+)
+def test_times_that_python_cannot_hold_go_out_as_text(beside_numbers, export, cells, first, name):
+    assert read_table(export(read_table(beside_numbers(cells)), name)).cells[1].iloc[0] == first
+
+
+def test_a_footer_that_counts_no_rows_is_not_believed(beside_numbers):
+    path = beside_numbers([1, 2, 7])
+    start, _, end = path.read_bytes().rpartition(b"\x16\x06\x19\x1c")  # 3 rows, then 1 group
+    path.write_bytes(start + b"\x16\x00\x19\x1c" + end)
+    assert (pq.read_metadata(path).num_rows, read_table(path).height) == (0, 3)
+
+
+@pytest.mark.parametrize(
+    ("index", "last_line"),
+    [
+        (pd.Index([7, 2, 9]), "1,9"),
+        (pd.Index([0.5, 2.5, 9], name="depth"), "1,9"),
+        (pd.RangeIndex(2000, 2030, 10, name="year"), "1,2020"),
+        (pd.period_range("2020-01", periods=3, freq="M", name="month"), "1,2020-03"),
+    ],
+)
+def test_pandas_index_is_neither_scaled_nor_lost(tmp_path, export, index, last_line):
+    pd.DataFrame({"v": [1.5, 2.5, 5.5]}, index).to_parquet(tmp_path / "in.parquet")
+    table = read_table(tmp_path / "in.parquet")
+    assert export(table).read_text().splitlines()[-1] == last_line
+    back = pd.read_parquet(export(table, "out.parquet"))
+    pd.testing.assert_frame_equal(back, pd.DataFrame({"v": [0, 0.25, 1]}, index))

@@ -3,9 +3,9 @@ import pytest
 from scipy.special import ndtri
 
 from core.guidance.advice import Purpose, advise
-from core.guidance.suspects import suspects_in
 from core.plan import Plan
 from core.preview import preview_of
+from core.suspects import suspects_in
 
 BELL = (50 + 8 * ndtri((np.arange(200) + 0.5) / 200)).round(1)
 RATING = np.arange(200) % 5 + 1
@@ -45,7 +45,7 @@ def advice_on(read):
 )
 def test_each_rule(advice_on, columns, purpose, method, words):
     advice = advice_on(*columns, purpose=purpose)
-    assert (advice.step and advice.step.method.id, advice.suspects) == (method, ())
+    assert (advice.step and advice.step.method.id, [*advice.suspects]) == (method, [])
     assert words in str(advice.reason)
 
 
@@ -59,12 +59,16 @@ def test_each_rule(advice_on, columns, purpose, method, words):
         (np.r_[[0] * 50, np.arange(1, 18)], []),
         (np.r_[RATING % 3, 99], [99]),
         (np.r_[RATING, -1], [-1]),
+        (np.r_[RATING, 9], [9]),
+        (np.r_[RATING, 8, 9], [8, 9]),
+        (np.r_[-999, -998, BELL, 998, 999], [-999, -998, 998, 999]),
+        (np.r_[RATING, 6, 7, 8, 9], []),
         (np.r_[BELL, 99], []),
         (np.arange(-1, 40), []),
     ],
 )
 def test_likely_missing_codes(values, suspects):
-    assert [own.value for own in suspects_in(np.sort(values.astype(float)))] == suspects
+    assert [v for own in suspects_in(np.sort(values.astype(float))) for v in own.values] == suspects
 
 
 def test_a_code_does_not_sway_the_suggestion(advice_on):

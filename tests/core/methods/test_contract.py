@@ -5,13 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.exporting import export_table
 from core.fitting import fit_chains
-from core.learning import learn_recipe
 from core.methods import METHODS, Choice, Number, Switch
 from core.plan import Plan
 from core.preview import preview_of
-from core.recipe import ColumnRecipe, Recipe, Seen
+from core.recipe import ColumnRecipe, Recipe, Seen, SourceShape
 from core.recipe_file import load_recipe, recipe_bytes
 from core.step import Step
 from core.table import Heading
@@ -101,7 +99,9 @@ def test_the_inverse_returns_the_input_where_it_claims_to(step, column):
 def test_a_saved_recipe_gives_identical_results(step, column, write):
     recipe, taken, _ = learn(step, column)
     if recipe:
-        path = write(recipe_bytes(Recipe((recipe,), True, 1)), "r.json")
+        path = write(
+            recipe_bytes(Recipe((recipe,), SourceShape(True, 1, ("x",), 1, 2, 0))), "r.json"
+        )
         assert load_recipe(path).columns[0].apply(taken).tolist() == recipe.apply(taken).tolist()
 
 
@@ -132,12 +132,12 @@ def test_blanks_stay_blank(step, column):
 
 
 @every_step
-def test_the_preview_equals_the_export(step, read, tmp_path):
+def test_the_preview_equals_the_export(step, read, export_plan):
     table = read("n,x\na,1.5\nb,2.5\nc,NA\nd,9\ne,2.5\n")
     plan = Plan.default_for(table).changed([1], lambda column: column.with_steps((step,)))
-    export_table(table, plan, learn_recipe(table, plan), tmp_path / "out.csv")
+    written = export_plan(table, plan).read_text()
     shown = preview_of(table, plan).output(table, 1, scaled=True).text(slice(None)).to_pylist()
-    assert [line[2:] for line in (tmp_path / "out.csv").read_text().splitlines()[1:]] == shown
+    assert [line[2:] for line in written.splitlines()[1:]] == shown
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,19 @@
+"""The `code` command."""
+
+from pathlib import Path
+
+import click
+
+from cli.options import FILE, say
+from core.exports import TARGETS
+from core.recipe_file import load_recipe
+
+
+@click.command()
+@click.argument("path", metavar="RECIPE", type=FILE)
+@click.option("--as", "form", type=click.Choice(list(TARGETS), case_sensitive=False), required=True)
+def code(path: Path, form: str) -> None:
+    """Print RECIPE as Python, SQL or spreadsheet formulas."""
+    recipe, target = load_recipe(path), TARGETS[form]
+    click.echo(target.write(recipe), nl=False)
+    say([target.instructions(recipe), *recipe.privacy_notices])
