@@ -10,7 +10,7 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from gui.app import application
-from gui.window import MainWindow
+from gui.shell.window import MainWindow
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 

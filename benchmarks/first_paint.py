@@ -5,7 +5,7 @@ import os
 from PySide6.QtCore import QTimer
 
 from cli import main
-from gui.panels.start import StartPage
+from gui.shell.start import StartPage
 
 StartPage.paintEvent = lambda *_: QTimer.singleShot(0, lambda: os._exit(0))  # type: ignore[method-assign]
 main([])

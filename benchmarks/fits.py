@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.tables import MILLION, measurements
-from core.arrays import Floats
+from core.base.arrays import Floats
 
 _COLUMNS = {
     "yeo-johnson": ("bell_10", "tail_10", "wild_10"),
@@ -20,8 +20,8 @@ _COLUMNS = {
 def against_scikit_learn(_: Path) -> list[tuple[str, str]]:
     from sklearn.preprocessing import PowerTransformer
 
-    from core.fitting import fit_chains
-    from core.step import Step
+    from core.scaling.fit import fit_chains
+    from core.scaling.step import Step
 
     def fit(step: Step, values: Floats) -> None:
         assert fit_chains([step], [np.sort(values)])[0].links

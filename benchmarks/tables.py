@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Floats
+from core.base.arrays import Floats
 
 MILLION = 1_000_000
 SMALL, WORKBOOK_SIZED, LARGE, LARGEST = "1e3.csv", "1e5.csv", "1e6.csv", "1e7.csv"

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QSlider
 
 from benchmarks.driver import Driver, Timing
 from benchmarks.tables import LARGE, LARGEST, SMALL, WIDE, WORKBOOK_SIZED
-from core.destination import Destination
-from core.exporting import ExportOptions
 from core.guidance.trials import try_model
-from core.step import Step
-from gui import outputs
+from core.scaling.step import Step
+from core.writing.destination import Destination
+from core.writing.export import ExportOptions
+from gui.state import sending
 
 _SLIDERS = {
     "minmax": "High end",
@@ -175,4 +175,4 @@ def _export(driver: Driver, target: Path) -> None:
     assert document.table
     recipe = document.preview.recipe(document.table)
     destination = Destination(target, document.table.source.origin, document.plan, recipe)
-    outputs.export(document, destination, ExportOptions())
+    sending.export(document, destination, ExportOptions())

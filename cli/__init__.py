@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from cli.options import FILE, worded
-from core.messages import OUT_OF_MEMORY, Refusal
+from core.base.messages import OUT_OF_MEMORY, Refusal
 
 
 class _Commands(click.Group):

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from cli.options import FILE, say
-from core.exports import TARGETS
-from core.recipe_file import load_recipe
+from core.codegen.targets import TARGETS
+from core.scaling.recipe_file import load_recipe
 
 
 @click.command()

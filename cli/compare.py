@@ -9,8 +9,8 @@ import click
 from cli.options import FILE, read_options, reading_options, say
 from core.guidance.structure import MODELS_WITHOUT_TARGET, Structure, look_at
 from core.guidance.trials import MODELS, Trial, try_model
-from core.plan import Plan
-from core.reading import read_table
+from core.reading.read import read_table
+from core.scaling.plan import Plan
 
 
 @click.command()

@@ -8,12 +8,12 @@ from typing import Any
 import click
 
 from cli.options import FILE, read_options, reading_options, say
-from core.inspection import how_read
-from core.learning import notices_on_cells
-from core.numbers import figure
-from core.plan import Plan
-from core.reading import read_table
-from core.summary import FIGURES, Summary
+from core.numbers.format import figure
+from core.preview.summary import FIGURES, Summary
+from core.reading.read import read_table
+from core.scaling.learn import notices_on_cells
+from core.scaling.plan import Plan
+from core.table.how_read import how_read
 
 
 @click.command()

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
-from core.messages import Message
-from core.source import ONE_COLUMN, ReadOptions
+from core.base.messages import Message
+from core.table.source import ONE_COLUMN, ReadOptions
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 FILE = click.Path(path_type=Path, readable=False)

@@ -10,12 +10,12 @@ from typing import Any
 import click
 
 from cli.options import FILE, read_options, reading_options, say, worded, writing_options
-from core.batch import BatchJob, convert_file, convert_files
-from core.exporting import ExportOptions
-from core.messages import Refusal, error
-from core.pairing import Pairing
-from core.plan import RecipeUse
-from core.recipe_file import load_recipe
+from core.base.messages import Refusal, error
+from core.reuse.batch import BatchJob, convert_file, convert_files
+from core.reuse.pairing import Pairing
+from core.scaling.plan import RecipeUse
+from core.scaling.recipe_file import load_recipe
+from core.writing.export import ExportOptions
 
 
 def _command(name: str, summary: str, *, backwards: bool) -> click.Command:

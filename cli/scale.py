@@ -9,16 +9,16 @@ from typing import Any
 import click
 
 from cli.options import FILE, read_options, reading_options, say, writing_options
-from core.destination import Destination
-from core.exporting import ExportOptions, export_table
-from core.learning import learn_recipe
-from core.messages import Refusal, error, excerpt, first_few, note
+from core.base.messages import Refusal, error, excerpt, first_few, note
 from core.methods import MAIN_METHODS, METHODS
-from core.plan import DEFAULT_STEPS, Plan
-from core.reading import read_table
-from core.roles import Role
-from core.step import MAX_STEPS, Step
-from core.table import Table
+from core.reading.read import read_table
+from core.scaling.learn import learn_recipe
+from core.scaling.plan import DEFAULT_STEPS, Plan
+from core.scaling.step import MAX_STEPS, Step
+from core.table.roles import Role
+from core.table.table import Table
+from core.writing.destination import Destination
+from core.writing.export import ExportOptions, export_table
 
 
 @click.command()

@@ -11,8 +11,8 @@ from platformdirs import user_log_path
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
-from core.messages import error, phrase
-from gui.window import MainWindow
+from core.base.messages import error, phrase
+from gui.shell.window import MainWindow
 
 _COLLECTION_INTERVAL_MS = 1000
 

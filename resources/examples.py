@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from core.messages import Message, phrase
-from core.source import Snippet
+from core.base.messages import Message, phrase
+from core.table.source import Snippet
 
 
 @dataclass(frozen=True)

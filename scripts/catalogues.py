@@ -6,8 +6,8 @@ from pathlib import Path
 
 import polib
 
-from core.messages import Template
-from gui.language import CATALOGUES, LANGUAGES
+from core.base.messages import Template
+from gui.language.translate import CATALOGUES, LANGUAGES
 
 ROOT = Path(__file__).parent.parent
 MARKERS = "phrase", "note", "warning", "error", "tr"

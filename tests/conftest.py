@@ -6,14 +6,14 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from cli import main
-from core.destination import Destination
-from core.exporting import ExportOptions, export_table
-from core.learning import learn_recipe
-from core.plan import Plan
-from core.progress import unwatched
-from core.reading import read_table
-from core.source import ReadOptions
-from core.step import Step
+from core.base.progress import unwatched
+from core.reading.read import read_table
+from core.scaling.learn import learn_recipe
+from core.scaling.plan import Plan
+from core.scaling.step import Step
+from core.table.source import ReadOptions
+from core.writing.destination import Destination
+from core.writing.export import ExportOptions, export_table
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"  # the tests find controls by what is written on them

@@ -6,17 +6,17 @@ from enum import Enum
 
 import numpy as np
 
-from core.arrays import Floats
-from core.messages import Message, note, phrase
-from core.numbers import figure
-from core.pieces import are_whole
-from core.plan import Plan
-from core.preview import Preview
-from core.progress import Progress, unwatched
-from core.roles import Role
-from core.step import Step
-from core.summary import Summary, against_normal
-from core.suspects import Suspect, suspects_in
+from core.base.arrays import Floats
+from core.base.messages import Message, note, phrase
+from core.base.pieces import are_whole
+from core.base.progress import Progress, unwatched
+from core.numbers.format import figure
+from core.preview.summary import Summary, against_normal
+from core.preview.table import Preview
+from core.scaling.plan import Plan
+from core.scaling.step import Step
+from core.table.roles import Role
+from core.table.suspects import Suspect, suspects_in
 
 _ROWS_TO_JUDGE_SHAPE = 20
 _UNDECIDED = note("Decide about these values first. If they are real, a z-score will do.")

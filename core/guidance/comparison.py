@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from core.arrays import Flags, Floats
-from core.column_preview import ColumnPreview
-from core.plan import ColumnPlan
-from core.preview import Preview, preview_of
-from core.progress import Progress, part
-from core.step import Step
-from core.table import Table
+from core.base.arrays import Flags, Floats
+from core.base.progress import Progress, part
+from core.preview.column import ColumnPreview
+from core.preview.table import Preview, preview_of
+from core.scaling.plan import ColumnPlan
+from core.scaling.step import Step
+from core.table.table import Table
 
 COMPARED = tuple(
     map(Step.read, ("standard", "minmax", "robust", "maxabs", "log", "yeo-johnson", "quantile"))

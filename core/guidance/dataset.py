@@ -6,15 +6,15 @@ from itertools import chain, islice
 import numpy as np
 import pyarrow.compute as pc
 
-from core.arrays import Floats, Indices, flags
-from core.cells import text_of
-from core.learning import Lesson, assumed_notice, learn_columns
-from core.messages import Message, Refusal, error, note, phrase
-from core.pieces import runs
-from core.plan import Plan
-from core.split import training_rows
-from core.suspects import suspect_notices
-from core.table import Table
+from core.base.arrays import Floats, Indices, flags
+from core.base.messages import Message, Refusal, error, note, phrase
+from core.base.pieces import runs
+from core.scaling.learn import Lesson, assumed_notice, learn_columns
+from core.scaling.plan import Plan
+from core.scaling.rows import training_rows
+from core.table.cells import text_of
+from core.table.suspects import suspect_notices
+from core.table.table import Table
 
 _MOST_CELLS = 2_000_000
 

@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from core.arrays import Floats
-from core.messages import Refusal, error, phrase
-from core.preview import Preview
+from core.base.arrays import Floats
+from core.base.messages import Refusal, error, phrase
+from core.preview.table import Preview
 
 MOST_STEPS = 200_000
 _STEPS_KEPT = 2000

@@ -15,10 +15,10 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 
-from core.arrays import Floats
-from core.fitting import fit_chains
-from core.messages import Refusal, phrase
-from core.step import FittedStep, Step
+from core.base.arrays import Floats
+from core.base.messages import Refusal, phrase
+from core.scaling.fit import fit_chains
+from core.scaling.step import FittedStep, Step
 
 Chains = Sequence[tuple[Step, ...]]  # the steps of each feature
 

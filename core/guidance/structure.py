@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Indices
+from core.base.arrays import Floats, Indices
+from core.base.messages import Message, Refusal, error, excerpt, note, phrase
+from core.base.progress import Progress, unwatched
 from core.guidance.dataset import dataset_of, open_rows
-from core.messages import Message, Refusal, error, excerpt, note, phrase
-from core.plan import Plan
-from core.progress import Progress, unwatched
-from core.table import Table
+from core.scaling.plan import Plan
+from core.table.table import Table
 
 MODELS_WITHOUT_TARGET = {"kmeans": phrase("k-means clustering"), "pca": phrase("PCA")}
 _MOST_ROWS = 4000

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Indices
+from core.base.arrays import Floats, Indices
+from core.base.messages import Message, Refusal, error, excerpt, note, phrase, warning
+from core.base.progress import Progress, part, unwatched
 from core.guidance.dataset import Dataset, dataset_of, holds_classes, open_rows, target_values
 from core.guidance.verdict import Score, verdict_on
-from core.messages import Message, Refusal, error, excerpt, note, phrase, warning
 from core.methods import MAIN_METHODS
-from core.plan import Plan
-from core.progress import Progress, part, unwatched
-from core.step import Step
-from core.table import Table
+from core.scaling.plan import Plan
+from core.scaling.step import Step
+from core.table.table import Table
 
 MODELS = {
     "knn": phrase("k-nearest neighbours"),

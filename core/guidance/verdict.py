@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.arrays import Floats
-from core.messages import Message, listed, note, phrase
+from core.base.arrays import Floats
+from core.base.messages import Message, listed, note, phrase
 
 _LEVEL = 0.05
 

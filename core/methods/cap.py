@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.messages import Message, note, phrase
+from core.base.arrays import Floats
+from core.base.messages import Message, note, phrase
 from core.methods.contract import Fit, Landmarks, Learned, Method, floats
 from core.methods.parameters import Settings
 from core.methods.percentiles import neighbours, percentile_objection, percentile_pair
 from core.methods.syntax import Syntax
-from core.numbers import figure
+from core.numbers.format import figure
 
 
 class Cap(Method):

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, ClassVar
 
-from core.arrays import Flags, Floats
-from core.messages import Message, note, phrase
+from core.base.arrays import Flags, Floats
+from core.base.messages import Message, note, phrase
 from core.methods.parameters import Parameter, Settings
 from core.methods.syntax import Syntax
-from core.numbers import figure
+from core.numbers.format import figure
 
 # The plain numbers that a method learned from one column.
 Learned = Mapping[str, Any]

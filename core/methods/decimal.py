@@ -4,12 +4,12 @@ from decimal import Decimal
 
 import numpy as np
 
-from core.arrays import Floats
-from core.messages import phrase
+from core.base.arrays import Floats
+from core.base.messages import phrase
 from core.methods.contract import Fit, Learned, floats
 from core.methods.linear import Line, LinearMethod, Terms
 from core.methods.parameters import Settings
-from core.numbers import with_digits
+from core.numbers.format import with_digits
 
 
 class DecimalScaling(LinearMethod):

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Floats
-from core.messages import Figure, Message, warning
+from core.base.arrays import Floats
+from core.base.messages import Figure, Message, warning
 from core.methods.contract import Learned, Method
 from core.methods.parameters import Settings
 from core.methods.syntax import Syntax
-from core.numbers import figure, without_noise
+from core.numbers.format import figure, without_noise
 
 Terms = tuple[Message | Figure | None, Message | Figure | None]
 CONSTANT = warning(

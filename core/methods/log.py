@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from core.arrays import Floats
-from core.messages import Message, phrase
+from core.base.arrays import Floats
+from core.base.messages import Message, phrase
 from core.methods.contract import Fit, Floor, Learned, Method, floats
 from core.methods.parameters import Choice, Number, Settings
 from core.methods.syntax import Syntax
-from core.numbers import figure
+from core.numbers.format import figure
 
 # Each base has its own function, so that the log of 1000 is exactly 3.
 _BASES = {"e": (math.e, np.log), "2": (2.0, np.log2), "10": (10.0, np.log10)}

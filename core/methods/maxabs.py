@@ -1,7 +1,7 @@
 """Max-abs scaling: divide by the value that lies furthest from zero."""
 
-from core.arrays import Floats
-from core.messages import phrase
+from core.base.arrays import Floats
+from core.base.messages import phrase
 from core.methods.contract import Fit, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod, Terms
 from core.methods.parameters import Settings

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.messages import Message, error, phrase
+from core.base.arrays import Floats
+from core.base.messages import Message, error, phrase
 from core.methods.contract import Fit, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod, Terms
 from core.methods.parameters import Number, Settings, Switch
 from core.methods.syntax import Syntax
-from core.numbers import figure
+from core.numbers.format import figure
 
 
 class MinMax(LinearMethod):

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from core.messages import Joined, Message, Refusal, error, excerpt, phrase
-from core.numbers import read_typed_number
+from core.base.messages import Joined, Message, Refusal, error, excerpt, phrase
+from core.numbers.parse import read_typed_number
 
 # Parameter values by key. Each has the type that its declaration gives it.
 Settings = Mapping[str, Any]

@@ -1,6 +1,6 @@
 """What the methods based on percentiles share."""
 
-from core.messages import Message, error, phrase
+from core.base.messages import Message, error, phrase
 from core.methods.parameters import Number, Settings
 
 

@@ -5,15 +5,15 @@ from typing import ClassVar
 
 import numpy as np
 
-from core.arrays import Floats, evenly_spaced
-from core.messages import Message, note, phrase, warning
+from core.base.arrays import Floats, evenly_spaced
+from core.base.messages import Message, note, phrase, warning
+from core.base.pieces import by_runs
 from core.methods.contract import Fit, Floor, Learned, Method, floats
 from core.methods.linear import CONSTANT
 from core.methods.parameters import Settings
 from core.methods.power_curve import PowerCurve, best_curve
 from core.methods.syntax import Syntax
-from core.numbers import figure
-from core.pieces import by_runs
+from core.numbers.format import figure
 
 _VALUES_UNDONE = 5000  # as a trial. The curve is flattest at an end, and both are among them.
 _SQUEEZED = warning(

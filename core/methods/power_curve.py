@@ -12,8 +12,8 @@ from functools import cache
 
 import numpy as np
 
-from core.arrays import Floats
-from core.pieces import by_runs
+from core.base.arrays import Floats
+from core.base.pieces import by_runs
 
 _RUNS = 2048
 

@@ -9,12 +9,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from core.arrays import Floats, Indices
-from core.messages import Message, note, phrase, warning
+from core.base.arrays import Floats, Indices
+from core.base.messages import Message, note, phrase, warning
 from core.methods.contract import Fit, Landmarks, Learned, Method
 from core.methods.parameters import Choice, Settings
 from core.methods.syntax import Syntax
-from core.numbers import figure
+from core.numbers.format import figure
 
 MAX_POINTS = 1000
 _POINTS_PER_ROUND = 100

@@ -4,8 +4,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from core.arrays import Floats
-from core.messages import Message, error, phrase, warning
+from core.base.arrays import Floats
+from core.base.messages import Message, error, phrase, warning
 from core.methods.contract import Fit, Landmarks, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod, Terms, lifted
 from core.methods.parameters import Choice, Settings, Switch

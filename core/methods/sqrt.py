@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.messages import Message, phrase
+from core.base.arrays import Floats
+from core.base.messages import Message, phrase
 from core.methods.contract import Fit, Floor, Learned, Method, floats
 from core.methods.parameters import Settings
 from core.methods.syntax import Syntax

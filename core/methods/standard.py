@@ -1,7 +1,7 @@
 """Standard scaling: each value's distance from the mean, in standard deviations."""
 
-from core.arrays import Floats
-from core.messages import phrase
+from core.base.arrays import Floats
+from core.base.messages import phrase
 from core.methods.contract import Fit, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod, Terms, moments
 from core.methods.parameters import Choice, Settings, Switch

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.numbers import exact
+from core.numbers.format import exact
 
 _LARGEST_EXPONENT = 700.0
 

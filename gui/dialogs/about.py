@@ -4,10 +4,10 @@ from importlib.metadata import version
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from gui import theme
-from gui.dialogs.form import Dialog
-from gui.language import tr
-from gui.widgets import STRETCH, label, row, stack
+from gui.dialogs.base import Dialog
+from gui.kit import theme
+from gui.kit.widgets import STRETCH, label, row, stack
+from gui.language.translate import tr
 
 
 def show_about(parent: QWidget) -> None:

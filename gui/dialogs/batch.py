@@ -6,14 +6,14 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QListWidget, QProgressBar, QWidget
 
-from core.batch import BatchJob, FileResult, convert_files
-from core.messages import Severity, note, phrase, warning
-from core.progress import Progress
-from gui.dialogs.form import WorkingDialog
-from gui.language import tr
-from gui.notices import NoticeBox, severity_icon
-from gui.runner import Runner
-from gui.widgets import button, label, named, one_line, row, stack
+from core.base.messages import Severity, note, phrase, warning
+from core.base.progress import Progress
+from core.reuse.batch import BatchJob, FileResult, convert_files
+from gui.dialogs.base import WorkingDialog
+from gui.kit.notices import NoticeBox, severity_icon
+from gui.kit.widgets import button, label, named, one_line, row, stack
+from gui.language.translate import tr
+from gui.state.runner import Runner
 
 _MESSAGES_SHOWN = 20
 

@@ -7,19 +7,17 @@ from functools import partial
 from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
-from core.matching import likeliest
-from core.messages import Message, error, excerpt, note, phrase
-from core.pairing import Pairing
-from core.plan import Plan, RecipeUse
-from core.preview import Preview, preview_of
-from core.progress import Progress
-from core.table import Table
-from gui.dialogs.form import WorkingDialog
-from gui.language import tr
-from gui.notices import NoticeBox
-from gui.runner import Runner
-from gui.tables import on_one_line
-from gui.widgets import (
+from core.base.messages import Message, error, excerpt, note, phrase
+from core.base.progress import Progress
+from core.preview.table import Preview, preview_of
+from core.reuse.find_columns import likeliest
+from core.reuse.pairing import Pairing
+from core.scaling.plan import Plan, RecipeUse
+from core.table.table import Table
+from gui.dialogs.base import WorkingDialog
+from gui.kit.notices import NoticeBox
+from gui.kit.tables import on_one_line
+from gui.kit.widgets import (
     STRETCH,
     button,
     chooser,
@@ -31,6 +29,8 @@ from gui.widgets import (
     stack,
     without_mnemonics,
 )
+from gui.language.translate import tr
+from gui.state.runner import Runner
 
 _ROWS_SHOWN = 200
 _UNDECIDED, _LEFT_OUT = -1, 0  # entries of a row's list. The partners follow.

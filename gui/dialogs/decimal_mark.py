@@ -5,12 +5,12 @@ import math
 import pyarrow as pa
 from PySide6.QtWidgets import QRadioButton, QWidget
 
-from core.decimal_marks import AmbiguousMark
-from core.numbers import OTHER_MARK, read_numbers
-from core.source import DecimalMark
-from gui.dialogs.form import Dialog
-from gui.language import tr
-from gui.widgets import label, stack
+from core.numbers.marks import OTHER_MARK, DecimalMark
+from core.numbers.parse import read_numbers
+from core.reading.decimal_marks import AmbiguousMark
+from gui.dialogs.base import Dialog
+from gui.kit.widgets import label, stack
+from gui.language.translate import tr
 
 
 def ask_decimal_mark(parent: QWidget, doubt: AmbiguousMark) -> DecimalMark | None:

@@ -13,21 +13,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.destination import Destination
-from core.exporting import (
-    TEXT_SUFFIXES,
-    ExportOptions,
-    FileFormat,
-    own_dialect,
-)
-from core.messages import Message, Refusal, error, excerpt, note, phrase
-from core.source import DELIMITERS, ENCODINGS, ONE_COLUMN
+from core.base.messages import Message, Refusal, error, excerpt, note, phrase
+from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN
+from core.writing.destination import Destination
+from core.writing.export import TEXT_SUFFIXES, ExportOptions, FileFormat, own_dialect
+from gui.dialogs.base import Dialog
 from gui.dialogs.files import choose_target, kind, may_replace
-from gui.dialogs.form import Dialog
-from gui.document import Document
-from gui.language import tr
-from gui.notices import NoticeBox
-from gui.widgets import STRETCH, button, chooser, label, named, row, stack
+from gui.kit.notices import NoticeBox
+from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack
+from gui.language.translate import tr
+from gui.state.document import Document
 
 _FORMATS = {
     phrase("Text (CSV)"): FileFormat.TEXT,

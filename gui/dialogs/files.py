@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from core.messages import excerpt, listed
-from gui.language import tr
-from gui.widgets import ask
+from core.base.messages import excerpt, listed
+from gui.kit.widgets import ask
+from gui.language.translate import tr
 
 
 def kind(name: str, patterns: str, *, or_any: bool = False) -> str:

@@ -3,12 +3,12 @@
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor, QFont
 
-from core.cells import text_of
-from core.formats.grid import Grid
-from core.table import Table
-from gui import theme
-from gui.language import tr
-from gui.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line
+from core.reading.grid import Grid
+from core.table.cells import text_of
+from core.table.table import Table
+from gui.kit import theme
+from gui.kit.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line
+from gui.language.translate import tr
 
 _Role = Qt.ItemDataRole
 

@@ -15,9 +15,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
-from gui import theme
-from gui.language import language, tr
-from gui.widgets import label, named, row, stack
+from gui.kit import theme
+from gui.kit.widgets import label, named, row, stack
+from gui.language.translate import language, tr
 from resources import MANUAL
 
 PAGES = "first-job", "window", "choosing", "methods", "files", "recipes", "commands", "limits"

@@ -8,22 +8,22 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
-from core.column import split_codes
-from core.formats.grid import Grid
-from core.inspection import how_read
-from core.messages import Joined, Message, Refusal, phrase
-from core.progress import Progress
-from core.reading import read_grid, table_in
-from core.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, Origin, ReadOptions
-from core.table import Table
-from gui.dialogs.column import CODES_HINT
-from gui.dialogs.form import WorkingDialog
+from core.base.messages import Joined, Message, Refusal, phrase
+from core.base.progress import Progress
+from core.reading.grid import Grid
+from core.reading.read import read_grid, table_in
+from core.table.column import split_codes
+from core.table.how_read import how_read
+from core.table.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, Origin, ReadOptions
+from core.table.table import Table
+from gui.dialogs.ask_text import CODES_HINT
+from gui.dialogs.base import WorkingDialog
 from gui.dialogs.grid_model import GridModel
-from gui.language import tr
-from gui.notices import NoticeBox
-from gui.runner import Runner
-from gui.tables import table_view
-from gui.widgets import STRETCH, chooser, label, row, stack
+from gui.kit.notices import NoticeBox
+from gui.kit.tables import table_view
+from gui.kit.widgets import STRETCH, chooser, label, row, stack
+from gui.language.translate import tr
+from gui.state.runner import Runner
 
 _AUTOMATIC = phrase("Automatic")
 _GUESSED = phrase("Automatic: {guess}")

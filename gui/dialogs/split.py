@@ -2,17 +2,17 @@
 
 from PySide6.QtWidgets import QFormLayout, QLayout, QRadioButton, QSpinBox, QWidget
 
-from core.arrays import Flags
-from core.messages import Refusal, note, phrase
-from core.plan import Plan
-from core.split import MarkedSplit, RandomSplit, Split, commonest_values, training_rows
-from core.table import Table
-from gui.dialogs.form import WorkingDialog
-from gui.language import tr
-from gui.notices import NoticeBox
-from gui.runner import Runner
-from gui.tables import on_one_line
-from gui.widgets import chooser, label, named, stack
+from core.base.arrays import Flags
+from core.base.messages import Refusal, note, phrase
+from core.scaling.plan import Plan
+from core.scaling.rows import MarkedSplit, RandomSplit, Split, commonest_values, training_rows
+from core.table.table import Table
+from gui.dialogs.base import WorkingDialog
+from gui.kit.notices import NoticeBox
+from gui.kit.tables import on_one_line
+from gui.kit.widgets import chooser, label, named, stack
+from gui.language.translate import tr
+from gui.state.runner import Runner
 
 _WHY = phrase(
     "If the scaling learns from the rows that later test a model, the model has had a peek at "

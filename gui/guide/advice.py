@@ -4,17 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from core.base.messages import note, phrase
 from core.guidance.advice import Advice, Purpose, advise, following
-from core.messages import note, phrase
-from core.preview import Preview
-from core.suspects import named_values
-from core.table import Table
-from gui.document import Document
+from core.preview.table import Preview
+from core.table.suspects import named_values
+from core.table.table import Table
 from gui.guide.page import GuidePage
-from gui.language import tr
-from gui.notices import NoticeBox
-from gui.tables import on_one_line
-from gui.widgets import STRETCH, button, chooser, label, named, one_line, row, stack, with_look
+from gui.kit.notices import NoticeBox
+from gui.kit.tables import on_one_line
+from gui.kit.widgets import STRETCH, button, chooser, label, named, one_line, row, stack, with_look
+from gui.language.translate import tr
+from gui.state.document import Document
 
 _ROWS_SHOWN = 100
 

@@ -8,22 +8,22 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
-from core.arrays import Floats
+from core.base.arrays import Floats
+from core.base.messages import phrase
+from core.base.progress import Progress
 from core.guidance.comparison import COMPARED, Variant, compare
-from core.messages import phrase
-from core.numbers import figure
-from core.pairs import Cloud, cloud_of
-from core.preview import Preview
-from core.progress import Progress
-from core.step import Step
-from core.table import Table
-from gui import theme
-from gui.document import Document
+from core.numbers.format import figure
+from core.preview.cloud import Cloud, cloud_of
+from core.preview.table import Preview
+from core.scaling.step import Step
+from core.table.table import Table
 from gui.guide.page import GuidePage
-from gui.language import tr
+from gui.kit import theme
+from gui.kit.widgets import STRETCH, button, label, row, stack
+from gui.language.translate import tr
 from gui.plots.cloud import Density, own_spans
 from gui.plots.pane import Pane, across_and_up, bar_options, padded
-from gui.widgets import STRETCH, button, label, row, stack
+from gui.state.document import Document
 
 _BINS, _DOTS, _ACROSS = 24, 1000, 4
 

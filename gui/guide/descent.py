@@ -3,15 +3,15 @@
 import numpy as np
 import pyqtgraph as pg
 
+from core.base.messages import excerpt, phrase
 from core.guidance.descent import MOST_STEPS, Descent, descend_both, telling_pair
-from core.messages import excerpt, phrase
-from core.table import Table
-from gui import theme
-from gui.document import Document
+from core.table.table import Table
 from gui.guide.page import GuidePage
-from gui.language import tr
+from gui.kit import theme
+from gui.kit.widgets import label, row, stack
+from gui.language.translate import tr
 from gui.plots.pane import Pane, across_and_up, padded
-from gui.widgets import label, row, stack
+from gui.state.document import Document
 
 _STORY = phrase(
     "Many models learn by walking downhill to the smallest error, at the star. The rings join "

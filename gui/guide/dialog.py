@@ -3,15 +3,15 @@
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
 
-from core.table import Table
-from gui.dialogs.form import Dialog
-from gui.document import Document
+from core.table.table import Table
+from gui.dialogs.base import Dialog
 from gui.guide.advice import AdvicePage
 from gui.guide.comparison import ComparisonPage
 from gui.guide.descent import DescentPage
 from gui.guide.trial import TrialPage
-from gui.language import tr
-from gui.widgets import button, label, named, row, stack
+from gui.kit.widgets import button, label, named, row, stack
+from gui.language.translate import tr
+from gui.state.document import Document
 
 
 class GuideDialog(Dialog):

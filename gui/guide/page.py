@@ -6,15 +6,15 @@ from typing import TypeVar
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from core.messages import Message, Refusal, note
-from core.progress import Progress
-from core.table import Table
-from gui.document import Document
-from gui.language import tr
-from gui.notices import NoticeBox
-from gui.runner import Requests
-from gui.tables import on_one_line
-from gui.widgets import chooser
+from core.base.messages import Message, Refusal, note
+from core.base.progress import Progress
+from core.table.table import Table
+from gui.kit.notices import NoticeBox
+from gui.kit.tables import on_one_line
+from gui.kit.widgets import chooser
+from gui.language.translate import tr
+from gui.state.document import Document
+from gui.state.runner import Requests
 
 _Result = TypeVar("_Result")
 

@@ -5,14 +5,14 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
+from core.base.messages import Message
 from core.guidance.structure import Structure
 from core.guidance.trials import Trial
-from core.messages import Message
-from gui import theme
-from gui.language import tr
+from gui.kit import theme
+from gui.kit.widgets import row
+from gui.language.translate import tr
 from gui.plots.cloud import SHAPES
 from gui.plots.pane import Pane, padded
-from gui.widgets import row
 
 _SHARES_SHOWN = 14
 

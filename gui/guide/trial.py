@@ -4,17 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QSpinBox, QStackedWidget
 
+from core.base.messages import phrase
 from core.guidance.dataset import holds_classes
 from core.guidance.structure import MODELS_WITHOUT_TARGET, Structure, look_at
 from core.guidance.trials import MODELS, Trial, try_model
-from core.messages import phrase
-from core.pairs import could_label
-from core.table import Table
-from gui.document import Document
+from core.preview.cloud import could_label
+from core.table.table import Table
 from gui.guide.page import GuidePage
 from gui.guide.results import ScoresView, StructureView
-from gui.language import tr
-from gui.widgets import STRETCH, button, chooser, label, named, row, stack
+from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack
+from gui.language.translate import tr
+from gui.state.document import Document
 
 _INVITATION = phrase(
     "Choose what to predict and a model, then press Run. The ticked columns are its inputs."

@@ -3,12 +3,12 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton
 
-from core.messages import Message, excerpt, phrase
-from core.plan import RecipeUse
-from gui import theme
-from gui.document import Document
-from gui.language import tr
-from gui.widgets import button, label, one_line, row, with_look
+from core.base.messages import Message, excerpt, phrase
+from core.scaling.plan import RecipeUse
+from gui.kit import theme
+from gui.kit.widgets import button, label, one_line, row, with_look
+from gui.language.translate import tr
+from gui.state.document import Document
 
 # The title, the detail and the two buttons, by whether the recipe is in use and runs backwards.
 _TEXTS: dict[tuple[bool, bool], tuple[Message, Message, Message, Message]] = {

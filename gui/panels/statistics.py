@@ -5,16 +5,16 @@ import math
 from PySide6.QtGui import QColor, QGuiApplication, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from core.exporting import clipboard_mark
-from core.messages import note, phrase
-from core.numbers import exact
-from core.summary import FIGURES
-from gui import theme
-from gui.document import Document
-from gui.language import number, tr
-from gui.qt_texts import system_decimal
-from gui.tables import FOR_NUMBERS, table_view
-from gui.widgets import SIDES, button, label, one_line, row, stack, tooltip
+from core.base.messages import note, phrase
+from core.numbers.format import exact
+from core.preview.summary import FIGURES
+from core.writing.clipboard import clipboard_mark
+from gui.kit import theme
+from gui.kit.tables import FOR_NUMBERS, table_view
+from gui.kit.widgets import SIDES, button, label, one_line, row, stack, tooltip
+from gui.language.qt_texts import system_decimal
+from gui.language.translate import number, tr
+from gui.state.document import Document
 
 _MEANINGS = {
     "count": phrase("How many cells hold a number."),

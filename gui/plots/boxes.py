@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 
-from core.summary import Summary
-from gui import theme
+from core.preview.summary import Summary
+from gui.kit import theme
 from gui.plots.pane import Pane
 
 _HALF_BOX = 0.3

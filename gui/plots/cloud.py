@@ -7,8 +7,8 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
-from core.arrays import Indices
-from core.pairs import Cloud, Span
+from core.base.arrays import Indices
+from core.preview.cloud import Cloud, Span
 from gui.plots.pane import Pane, padded, widened
 
 # Shapes tell the groups apart where colours cannot. pyqtgraph's name, then the legend's sign.

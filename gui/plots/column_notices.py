@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from core.messages import Message
-from core.suspects import named_values
-from gui.document import Document
-from gui.language import tr
-from gui.notices import NoticeBox
-from gui.widgets import stack
+from core.base.messages import Message
+from core.table.suspects import named_values
+from gui.kit.notices import NoticeBox
+from gui.kit.widgets import stack
+from gui.language.translate import tr
+from gui.state.document import Document
 
 _MOST_REMEDIES = 4  # codes at either end, zeros, and values with no result
 

@@ -9,17 +9,17 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
-from core.column_preview import ColumnPreview
-from core.messages import phrase
+from core.base.messages import phrase
 from core.methods import Landmarks
-from core.numbers import figure, without_noise
-from core.summary import Histogram, Summary, normal_curve, suggested_bins
-from gui import theme
-from gui.document import Document
-from gui.language import tr
+from core.numbers.format import figure, without_noise
+from core.preview.column import ColumnPreview
+from core.preview.summary import Histogram, Summary, normal_curve, suggested_bins
+from gui.kit import theme
+from gui.kit.widgets import label, named, one_line, tooltip
+from gui.language.translate import tr
 from gui.plots.pane import Pane, bar_options, padded
 from gui.plots.view import LEARNED_KEY, ColumnView
-from gui.widgets import label, named, one_line, tooltip
+from gui.state.document import Document
 
 
 class HistogramsView(ColumnView):

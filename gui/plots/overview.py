@@ -7,16 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QRadioButton, QScrollBar
 
-from core.column_preview import ColumnPreview
-from core.messages import note, phrase
-from gui.document import Document
-from gui.language import tr
+from core.base.messages import note, phrase
+from core.preview.column import ColumnPreview
+from gui.kit.tables import on_one_line
+from gui.kit.widgets import named, one_line
+from gui.language.translate import tr
 from gui.plots.boxes import Boxes
 from gui.plots.pane import padded
 from gui.plots.tiles import ACROSS, Tiles
 from gui.plots.view import LEARNED_KEY, PENDING, PlotView, method_of
-from gui.tables import on_one_line
-from gui.widgets import named, one_line
+from gui.state.document import Document
 
 _TILE_BINS = 16
 _BOX_KEY = phrase("Box: the middle half. Line: the median. Dots: outliers.")

@@ -10,14 +10,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from core.messages import Message
-from core.numbers import figure, without_noise
-from core.pairs import Span
-from core.summary import Histogram
-from gui import theme
-from gui.language import number, tr
-from gui.tables import on_one_line
-from gui.widgets import SIDES, label, one_line, row, stack
+from core.base.messages import Message
+from core.numbers.format import figure, without_noise
+from core.preview.cloud import Span
+from core.preview.summary import Histogram
+from gui.kit import theme
+from gui.kit.tables import on_one_line
+from gui.kit.widgets import SIDES, label, one_line, row, stack
+from gui.language.translate import number, tr
 
 Side = Literal["before", "after"]
 

@@ -5,16 +5,16 @@ from collections.abc import Callable
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from core.arrays import Floats, Indices
-from core.column_preview import ColumnPreview
-from core.messages import phrase
-from core.summary import Summary, against_normal
-from gui import theme
-from gui.document import Document
-from gui.language import tr
+from core.base.arrays import Floats, Indices
+from core.base.messages import phrase
+from core.preview.column import ColumnPreview
+from core.preview.summary import Summary, against_normal
+from gui.kit import theme
+from gui.kit.widgets import label
+from gui.language.translate import tr
 from gui.plots.pane import Pane, padded
 from gui.plots.view import ColumnView
-from gui.widgets import label
+from gui.state.document import Document
 
 _KEY = phrase(
     "Bell-shaped data lies along the line. A bend means a long tail, and steps mean ties."

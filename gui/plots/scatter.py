@@ -10,19 +10,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel
 
-from core.column import Column
-from core.column_preview import ColumnPreview
-from core.messages import excerpt, phrase
-from core.pairs import Cloud, Groups, cloud_of, could_label, groups_of
-from core.roles import Role
-from gui import theme
-from gui.document import Document
-from gui.language import tr
+from core.base.messages import excerpt, phrase
+from core.preview.cloud import Cloud, Groups, cloud_of, could_label, groups_of
+from core.preview.column import ColumnPreview
+from core.table.column import Column
+from core.table.roles import Role
+from gui.kit import theme
+from gui.kit.tables import on_one_line
+from gui.kit.widgets import chooser, label, tooltip
+from gui.language.translate import tr
 from gui.plots.cloud import SHAPES, Density, equal_spans, own_spans
 from gui.plots.pane import Pane, across_and_up
 from gui.plots.view import PENDING, PlotView, method_of
-from gui.tables import on_one_line
-from gui.widgets import chooser, label, tooltip
+from gui.state.document import Document
 
 _NO_ROWS = phrase("No row has numbers that can be drawn in both of these columns.")
 

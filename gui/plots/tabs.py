@@ -4,15 +4,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QPixmap, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from core.messages import note
-from gui.document import Document
-from gui.language import tr
+from core.base.messages import note
+from gui.kit.widgets import button, join_tab_order, named, row
+from gui.language.translate import tr
 from gui.plots.histograms import HistogramsView
 from gui.plots.overview import OverviewView
 from gui.plots.qq import QQView
 from gui.plots.scatter import ScatterView
 from gui.plots.view import PlotView
-from gui.widgets import button, join_tab_order, named, row
+from gui.state.document import Document
 
 _VIEWS = HistogramsView, OverviewView, ScatterView, QQView
 

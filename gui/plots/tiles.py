@@ -6,10 +6,10 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from core.numbers import figure
-from core.summary import Histogram, Summary
-from gui import theme
-from gui.language import tr
+from core.numbers.format import figure
+from core.preview.summary import Histogram, Summary
+from gui.kit import theme
+from gui.language.translate import tr
 from gui.plots.pane import Pane
 
 ACROSS = 3

@@ -3,15 +3,15 @@
 from PySide6.QtGui import QPixmap, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from core.column_preview import ColumnPreview
-from core.messages import Message, excerpt, phrase
-from core.roles import Role
-from core.summary import Summary
-from gui.document import Document
-from gui.language import tr
+from core.base.messages import Message, excerpt, phrase
+from core.preview.column import ColumnPreview
+from core.preview.summary import Summary
+from core.table.roles import Role
+from gui.kit.widgets import row, stack, with_look
+from gui.language.translate import tr
 from gui.plots.column_notices import ColumnNotices
 from gui.plots.pane import Pane
-from gui.widgets import row, stack, with_look
+from gui.state.document import Document
 
 PENDING = phrase("Working it out…")
 LEARNED_KEY = phrase("Green dots: the learned range.")

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.language import use_language
-from gui.qt_texts import follow_language
-from gui.window import MainWindow
+from gui.language.qt_texts import follow_language
+from gui.language.translate import use_language
+from gui.shell.window import MainWindow
 
 STAFF = (
     "id,team,age,pay\n"

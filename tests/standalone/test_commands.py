@@ -11,9 +11,9 @@ from cli import main
 from core.guidance.structure import MODELS_WITHOUT_TARGET
 from core.guidance.trials import MODELS
 from core.methods import METHODS
-from core.reading import read_table
+from core.reading.read import read_table
 
-FIXTURES = Path(__file__).parent.parent / "core/formats"
+FIXTURES = Path(__file__).parent.parent / "core/reading"
 
 
 @pytest.fixture

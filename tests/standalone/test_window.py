@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import pytest
 
-from core.reading import read_table
+from core.reading.read import read_table
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Xvfb and xdotool")
 

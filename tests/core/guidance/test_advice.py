@@ -3,9 +3,9 @@ import pytest
 from scipy.special import ndtri
 
 from core.guidance.advice import Purpose, advise
-from core.plan import Plan
-from core.preview import preview_of
-from core.suspects import suspects_in
+from core.preview.table import preview_of
+from core.scaling.plan import Plan
+from core.table.suspects import suspects_in
 
 BELL = (50 + 8 * ndtri((np.arange(200) + 0.5) / 200)).round(1)
 RATING = np.arange(200) % 5 + 1

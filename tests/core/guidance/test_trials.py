@@ -8,17 +8,17 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from core.base.messages import Refusal
 from core.guidance import pipeline, trials
 from core.guidance.descent import descend_both, telling_pair
 from core.guidance.structure import look_at
 from core.guidance.trials import try_model
 from core.guidance.verdict import Score, p_value, verdict_on
-from core.messages import Refusal
-from core.plan import Plan
-from core.preview import preview_of
-from core.reading import read_table
-from core.split import MarkedSplit
-from core.step import Step
+from core.preview.table import preview_of
+from core.reading.read import read_table
+from core.scaling.plan import Plan
+from core.scaling.rows import MarkedSplit
+from core.scaling.step import Step
 from resources import example_tables
 from resources.examples import EXAMPLES
 

@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.fitting import fit_chains
 from core.methods import METHODS, Choice, Number, Switch
-from core.plan import Plan
-from core.preview import preview_of
-from core.recipe import ColumnRecipe, Recipe, Seen, SourceShape
-from core.recipe_file import load_recipe, recipe_bytes
-from core.step import Step
-from core.table import Heading
+from core.preview.table import preview_of
+from core.scaling.fit import fit_chains
+from core.scaling.plan import Plan
+from core.scaling.recipe import ColumnRecipe, Recipe, Seen, SourceShape
+from core.scaling.recipe_file import load_recipe, recipe_bytes
+from core.scaling.step import Step
+from core.table.table import Heading
 
 
 def variations():

@@ -15,11 +15,11 @@ from sklearn.preprocessing import (
     StandardScaler,
 )
 
-from core.fitting import fit_chains
-from core.learning import learn_recipe
-from core.messages import Refusal
-from core.plan import Plan
-from core.step import Step
+from core.base.messages import Refusal
+from core.scaling.fit import fit_chains
+from core.scaling.learn import learn_recipe
+from core.scaling.plan import Plan
+from core.scaling.step import Step
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""What everything else stands on: arrays, messages, limits, progress and pieces of work."""

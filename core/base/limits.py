@@ -1,0 +1,56 @@
+"""How large an input may be."""
+
+from core.base.messages import Refusal, error
+
+MAX_FILE_BYTES = 8 * 10**9
+MAX_COLUMN_BYTES = 2 * 10**9  # Arrow counts a column's text in 32 bits
+MAX_ROW_BYTES = 16 * 2**20
+MAX_COLUMNS = 100_000
+MAX_CELLS = 500_000_000
+MAX_WORKBOOK_BYTES = 2 * 10**9  # unpacked
+MAX_WORKBOOK_CELLS = 50_000_000
+# Empty cells take memory too, so a file may span only so many more than it fills.
+_SPARE_CELLS, _CELLS_FOR_A_FILLED_ONE = 2_000_000, 50
+
+
+def widest_span(filled_cells: int) -> int:
+    return _SPARE_CELLS + _CELLS_FOR_A_FILLED_ONE * filled_cells
+
+
+def check_bytes(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise Refusal(
+            error(
+                "{file} holds {size:,.1f} GB of data where ScaleLab takes up to {limit:g} GB. "
+                "Split it into smaller files.",
+                file=name,
+                size=size / 1e9,
+                limit=limit / 1e9,
+            )
+        )
+
+
+def check_shape(name: str, height: int, width: int, max_cells: int = MAX_CELLS) -> None:
+    if width > MAX_COLUMNS:
+        raise Refusal(
+            error(
+                "{file} has {width:,} columns, and ScaleLab takes up to {limit:,}. Split it "
+                "into narrower files.",
+                file=name,
+                width=width,
+                limit=MAX_COLUMNS,
+            )
+        )
+    if height * width > max_cells:
+        raise too_many_cells(name, max_cells)
+
+
+def too_many_cells(name: str, limit: int) -> Refusal:
+    return Refusal(
+        error(
+            "{file} spans more than the {limit:,} cells that ScaleLab takes from a file of its "
+            "kind. Remove any cells that lie far outside the table, or split the file.",
+            file=name,
+            limit=limit,
+        )
+    )

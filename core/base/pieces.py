@@ -1,0 +1,63 @@
+"""Cutting large work into pieces, which bounds its memory and lets Cancel in between."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from typing import TypeVar
+
+import numpy as np
+
+from core.base.arrays import Floats
+from core.base.progress import stop_if_cancelled
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+_RUN_VALUES = 2**15  # a few arrays of this length stay in the processor's cache
+_BLOCK_CELLS = 250_000
+_THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for Python's lock
+
+
+def runs(length: int, size: int = _RUN_VALUES) -> Iterator[slice]:
+    """Cut rows into consecutive runs."""
+    for start in range(0, length, size):
+        stop_if_cancelled()
+        yield slice(start, min(start + size, length))
+
+
+def blocks(positions: Sequence[int], height: int) -> Iterator[Sequence[int]]:
+    """Group columns of that height, so that one call serves many short ones."""
+    return (positions[run] for run in runs(len(positions), max(_BLOCK_CELLS // max(height, 1), 1)))
+
+
+def by_runs(convert: Callable[[Floats], Floats], values: Floats) -> Floats:
+    """Convert each value, with a function that treats each by itself."""
+    results = np.empty(len(values))
+
+    def fill(share: slice) -> None:
+        for run in runs(len(results[share])):
+            results[share][run] = convert(values[share][run])
+
+    if len(values) <= _BLOCK_CELLS:  # threads would cost more than they save
+        fill(slice(None))
+    else:
+        list(in_parallel(fill, runs(len(values), _BLOCK_CELLS)))
+    return results
+
+
+def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+    """Give each item's result in order, working only a few items ahead."""
+    ahead = deque[Future[_Result]]()
+    with ThreadPoolExecutor(_THREADS, "scalelab-piece") as pool:
+        for item in items:
+            ahead.append(pool.submit(copy_context().run, work, item))
+            if len(ahead) > _THREADS:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+
+
+def are_whole(values: Floats) -> bool:
+    """Tell whether no value has a fraction. NaN has none."""
+    return not any((values[run] > np.floor(values[run])).any() for run in runs(len(values)))

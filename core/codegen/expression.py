@@ -1,0 +1,42 @@
+"""A column's steps, spelled for another program."""
+
+import numpy as np
+
+from core.base.messages import Refusal, error, excerpt, phrase
+from core.methods import Syntax
+from core.scaling.recipe import ColumnRecipe
+from core.scaling.step import FittedStep
+
+
+def step_expression(column: ColumnRecipe, link: FittedStep, x: str, syntax: Syntax) -> str:
+    """Spell one step, or refuse if it has no such form. A value below its floor has no result."""
+    method, settings = link.step.method, link.step.settings
+    spelled = method.expression(x, settings, link.learned, syntax)
+    if spelled is None:
+        wording = phrase(
+            "{column} uses {method}, which cannot be written in this form. Choose Python, or "
+            "another method."
+        )
+        raise Refusal(error(wording, column=excerpt(column.name), method=method.short_label))
+    if floor := method.floor(settings):
+        above = ">=" if floor.included else ">"
+        return syntax.only_if(f"{x} {above} {syntax.number(floor.value)}", spelled)
+    return spelled
+
+
+def chain_expression(column: ColumnRecipe, x: str, syntax: Syntax, longest: int) -> str:
+    for link in column.steps:
+        x = step_expression(column, link, x, syntax)
+        if len(x) > longest:
+            wording = phrase(
+                "The steps of {column} make too long a formula. Choose Python instead."
+            )
+            raise Refusal(error(wording, column=excerpt(column.name)))
+    return x
+
+
+def codes_in_any_precision(column: ColumnRecipe) -> list[float]:
+    """Give its missing codes, also as single precision holds them."""
+    with np.errstate(over="ignore"):
+        singles = np.array(column.numeric_codes, np.float32)
+    return list(dict.fromkeys([*column.numeric_codes, *singles[np.isfinite(singles)].tolist()]))

@@ -1,0 +1,112 @@
+"""A recipe as one SQL SELECT."""
+
+import string
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, count
+
+from core.base.messages import Refusal, error, excerpt, phrase
+from core.codegen.expression import chain_expression, codes_in_any_precision
+from core.methods import Syntax
+from core.scaling.plan import RESULT_ENDING
+from core.scaling.recipe import ColumnRecipe, Recipe
+from core.table.names import told_apart
+
+# With an exponent, a literal is a double and not a decimal of limited precision.
+_SYNTAX = Syntax("CASE WHEN {test} THEN {then} ELSE {otherwise} END", "NULL", number_suffix="e0")
+_LARGEST = "1.7976931348623157e308"  # these engines hold NaN to be larger still
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+@dataclass(frozen=True)
+class Engine:
+    name: str
+    quote: str
+    double: str
+    text: str
+    has_digit: str  # a test of {x}
+    heeds_case: bool = False
+    numbers_twins: bool = False  # on import, it makes `t_1` of a `t` that follows a `T`
+    name_bytes: int | None = None  # it cuts longer names
+
+    def quoted(self, name: str) -> str:
+        return self.quote + name.replace(self.quote, self.quote * 2) + self.quote
+
+    def cut(self, name: str, ending: str = "") -> str:
+        room = self.name_bytes and self.name_bytes - len(ending)
+        return name.encode()[:room].decode(errors="ignore") + ending
+
+    def key(self, name: str) -> str:
+        """Give what is left of a name for the engine to tell it by."""
+        if self.heeds_case:
+            return self.cut(name)
+        return name.translate(_ASCII_LOWER) if self.numbers_twins else name.lower()
+
+
+DUCKDB = Engine("DuckDB", '"', "DOUBLE", "TEXT", "regexp_matches({x}, '[0-9]')", numbers_twins=True)
+POSTGRESQL = Engine(
+    "PostgreSQL", '"', "DOUBLE PRECISION", "TEXT", "{x} ~ '[0-9]'", heeds_case=True, name_bytes=63
+)
+SPARK = Engine("Spark", "`", "DOUBLE", "STRING", "{x} RLIKE '[0-9]'")
+
+
+def as_sql(recipe: Recipe, engine: Engine) -> str:
+    names = _names_in(engine, recipe)
+    uses = Counter(map(engine.key, names))
+    results = []
+    for column in recipe.columns:
+        name = names[column.position]
+        if name and uses[engine.key(name)] > 1:
+            wording = phrase(
+                "{engine} cannot tell {column} from another of the table's columns. Rename one "
+                "of them in the file, or choose another form."
+            )
+            raise Refusal(error(wording, engine=engine.name, column=excerpt(name)))
+        name = name or column.name
+        endings = chain([RESULT_ENDING], (f"{RESULT_ENDING} ({number})" for number in count(2)))
+        alias = _free((engine.cut(name, ending) for ending in endings), engine, uses)
+        results.append(
+            f"  {_scaled(column, engine.quoted(name), engine)} AS {engine.quoted(alias)}"
+        )
+    return "SELECT\n" + ",\n".join(["  *", *results]) + "\nFROM my_table\n"
+
+
+def _names_in(engine: Engine, recipe: Recipe) -> list[str]:
+    """A database has no twin names, so a twin is numbered: better an error than its sibling."""
+    written = [name.strip() for name in recipe.written_names]
+    names = [own and name for own, name in zip(written, told_apart(written), strict=True)]
+    if not engine.numbers_twins:
+        return names
+    uses = Counter[str]()
+
+    def imported(name: str) -> str:
+        return _free(chain([name], (f"{name}_{number}" for number in count(1))), engine, uses)
+
+    return [name and imported(name) for name in names]
+
+
+def _free(names: Iterator[str], engine: Engine, uses: Counter[str]) -> str:
+    name = next(own for own in names if not uses[engine.key(own)])
+    uses[engine.key(name)] += 1
+    return name
+
+
+def _scaled(column: ColumnRecipe, name: str, engine: Engine) -> str:
+    if column.in_percent or len(column.numeric_codes) < len(column.missing_codes):
+        name = _text_of_numbers(column, f"CAST({name} AS {engine.text})", engine)
+    x = f"CAST({name} AS {engine.double})"
+    test = f"ABS({x}) <= {_LARGEST}"
+    if column.numeric_codes:
+        codes = ", ".join(map(_SYNTAX.number, codes_in_any_precision(column)))
+        test += f" AND {x} NOT IN ({codes})"
+    return _SYNTAX.only_if(test, chain_expression(column, x, _SYNTAX, longest=100_000))
+
+
+def _text_of_numbers(column: ColumnRecipe, text: str, engine: Engine) -> str:
+    """Blank the words. Any other text that is no number stops the query, as it should."""
+    test = engine.has_digit.format(x=text)
+    for code in column.missing_codes:
+        if isinstance(code, str) and any(map(str.isdigit, code)) and not set(code) & set("'\\"):
+            test += f" AND LOWER(TRIM({text})) <> LOWER('{code}')"
+    return _SYNTAX.only_if(test, f"REPLACE({text}, '%', '')" if column.in_percent else text)

@@ -1,1 +1,0 @@
-"""Files to grids of cells and back, and the rule that finds the table inside a grid."""

@@ -1,0 +1,80 @@
+"""Numbers as text: exactly for files, and briefly for the eye."""
+
+import math
+
+import numpy as np
+import orjson
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.base.arrays import Floats, Texts, marks_traded, stretches
+from core.base.messages import Figure
+from core.numbers.marks import DecimalMark
+
+_ROUNDING_NOISE = 1e-13  # a few hundred rounding steps
+
+
+def write_numbers(values: Floats, decimal: DecimalMark = ".") -> Texts:
+    """Write the shortest text that reads back exactly. NaN gives null."""
+    if not len(values):
+        return pa.array([], pa.string())
+    # orjson finds those digits twice as fast as Arrow, which also writes 15000000000 as 1.5e+10.
+    text = orjson.dumps(values + 0.0, option=orjson.OPT_SERIALIZE_NUMPY)  # -0 + 0 is 0
+    commas = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(","))
+    starts, ends = np.append(1, commas + 1), np.append(commas, len(text) - 1)
+    ends -= len(".0") * ((values == np.floor(values)) & (np.abs(values) < 1e16))
+    cells = stretches(text, starts, ends, np.isnan(values))
+    if (endless := np.isinf(values)).any():  # a Parquet file may hold them, and JSON cannot
+        cells = pc.replace_with_mask(cells, endless, pa.array(values[endless]).cast(pa.string()))
+    return cells if decimal == "." else marks_traded(cells)
+
+
+def exact(value: float, decimal: DecimalMark = ".") -> str:
+    """Write one number with all its digits."""
+    return repr(value + 0.0).removesuffix(".0").replace(".", decimal)
+
+
+def rounded(values: Floats, places: int) -> Floats:
+    """Round to decimal places, leaving alone what is too large to have any."""
+    with np.errstate(over="ignore"):
+        return np.where(np.abs(values) * 10.0**places < 2**53, np.round(values, places), values)
+
+
+def with_digits(values: Floats, digits: int) -> Floats:
+    """Round finite numbers to significant digits, each to the float that its text would give."""
+    if not digits:
+        return np.zeros_like(values)
+    places = digits - 1 - np.floor(np.log10(np.abs(np.where(values == 0, 1, values))))
+    power = 10.0 ** np.minimum(np.abs(places), 22)  # the largest power of ten that is exact
+    with np.errstate(over="ignore"):
+        short: Floats = np.where(
+            places > 0, np.round(values * power) / power, np.round(values / power) * power
+        )
+    far = np.abs(places) > 22
+    short[far] = [float(f"{value:.{digits}g}") for value in values[far].tolist()]
+    return short
+
+
+def figure(value: float, spread: float = 0.0, digits: int = 4) -> Figure:
+    """Write a number for the eye, with the digits that matter in data of that spread."""
+    if not math.isfinite(value):
+        return Figure("–")
+    if value and 0 < spread < math.inf:
+        digits += max(0, math.floor(math.log10(abs(value))) - math.floor(math.log10(spread)))
+    if value and not 1e-4 <= abs(value) < 1e16:
+        return Figure(f"{value:.{min(digits, 17)}g}")
+    whole_digits = len(f"{abs(value):.0f}")
+    return Figure(f"{value + 0.0:,.{min(max(digits, whole_digits), 17)}g}")
+
+
+def without_noise(value: float, size: float) -> float:
+    """Give 0 for what rounding leaves of it, in a mean of numbers of that size."""
+    return 0.0 if abs(value) < size * _ROUNDING_NOISE else value
+
+
+def aligned(value: float, spread: float, decimal: DecimalMark) -> str:
+    """Write a number for a column of its kind: all get the same decimal places."""
+    if not 1e-4 <= spread < 1e12 or abs(value) >= 1e15:
+        return figure(value, spread).replace(",", "").replace(".", decimal)
+    places = min(max(3 - math.floor(math.log10(spread * 0.99)), 0), 8)
+    return f"{value:z.{places}f}".replace(".", decimal)

@@ -1,0 +1,118 @@
+"""Text to numbers, a whole array at a time."""
+
+import math
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.base.arrays import Flags, Floats, Texts, flags, marks_traded, text_bytes
+from core.numbers.marks import OTHER_MARK, DecimalMark
+
+_CURRENCY = r"(?:(?:[A-Z]{1,2})?\p{Sc}|USD|EUR|GBP|CHF|VND|BGN|(?:kr|Rs|лв|р|руб)\.?|zł|Kč|đ)"
+_UNIT = rf"(?:[%٪]|{_CURRENCY})"
+_GAP = r"[\s\pZ]"
+_PRICED_DASH = rf"{_CURRENCY}{_GAP}*[-–—]|[-–—]{_GAP}*{_CURRENCY}"
+_MISSING = (
+    rf"(?i)^{_GAP}*(|n\.?a\.?|n/a|nan|null|none|nil|missing|<na>|\\N|\?+|[-–—−]+|\.+|…|\*+|:"
+    rf"|#(n/a|nv|div/0!|value!|num!|ref!|name\?|null!)|(?-i:{_PRICED_DASH})){_GAP}*$"
+)
+_ASCII_TWINS = str.maketrans(
+    "۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩０１２３４５６７８９．，％－−–’٬\u00a0\u2009\u202f",
+    "0123456789" * 3 + ".,%---''   ",
+    "\u200e\u200f\u061c",  # direction marks, which right-to-left programs put beside a sign
+)
+_EXPONENT = r"(?:[eE][+-]?\d+)?"
+
+
+def read_numbers(cells: Texts, decimal: DecimalMark) -> Floats:
+    """Read each cell as people write numbers. A cell that is no finite number gives NaN."""
+    # Arrow parses every number. Sorting out the cells that it would refuse takes four times as
+    # long as that, so text that may all be plain is offered to it first.
+    if _may_be_plain(cells, decimal):
+        with suppress(pa.ArrowInvalid):
+            return _parsed(cells, decimal)
+    plain = flags(pc.match_substring_regex(cells, _plain_pattern(decimal)))
+    if not plain.all():
+        cells = pc.replace_with_mask(cells, ~plain, _made_plain(cells.filter(~plain), decimal))
+    return _parsed(cells, decimal)
+
+
+def read_either_way(cells: Texts) -> Floats:
+    """Read each cell with whichever decimal mark works, before a column's mark is known."""
+    values = read_numbers(cells, ".")
+    unread = np.isnan(values)
+    values[unread] = read_numbers(cells.filter(unread), ",")
+    return values
+
+
+def read_typed_number(text: str) -> float | None:
+    """Read a number that the user typed, with either decimal mark and no thousands marks."""
+    value = read_numbers(pa.array([text.replace(",", ".")], pa.string()), ".")[0]
+    return None if math.isnan(value) else float(value)
+
+
+def is_missing(cells: Texts) -> Flags:
+    """Tell which cells are blank or hold one of the usual marks for a missing value."""
+    return flags(pc.match_substring_regex(cells.fill_null(""), _MISSING))
+
+
+def priced_dashes(cells: Texts) -> Flags:
+    """Tell which cells are a dash with a currency sign, as accounting writes 0: ` $-   `."""
+    return flags(pc.match_substring_regex(cells, rf"^{_GAP}*(?:{_PRICED_DASH}){_GAP}*$"))
+
+
+def padded_dashes(cells: Texts) -> Flags:
+    """Tell which cells are a dash with room after it, as accounting writes 0: ` -   `."""
+    return flags(pc.match_substring_regex(cells, rf"^{_GAP}*[-–—]{_GAP}{{2,}}$"))
+
+
+def _parsed(cells: Texts, decimal: DecimalMark) -> Floats:
+    with_points = cells if decimal == "." else marks_traded(cells)
+    values = pc.cast(with_points, pa.float64()).to_numpy(zero_copy_only=False)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _may_be_plain(cells: Texts, decimal: DecimalMark) -> bool:
+    """Rule out letters, the other mark, and the one thing that Arrow would take and we not."""
+    text = text_bytes(cells)
+    if text.max(initial=0) > ord("9") or (text == ord(OTHER_MARK[decimal])).any():
+        return False
+    return decimal == "." or not pc.any(pc.ends_with(cells, ",")).as_py()
+
+
+def _plain_pattern(decimal: DecimalMark) -> str:
+    digits = r"\d+\.?\d*|\.\d+" if decimal == "." else r"\d+|\d*,\d+"  # "25," is half a list
+    return rf"^[+-]?(?:{digits}){_EXPONENT}$"
+
+
+def _made_plain(cells: Texts, decimal: DecimalMark) -> Texts:
+    """Strip numbers of padding, units and thousands marks. Any other cell becomes null."""
+    coded = cells.dictionary_encode()
+    words = coded.dictionary
+    foreign = ~flags(pc.string_is_ascii(words))
+    if foreign.any():
+        twins = _ASCII_TWINS | {ord("٫"): decimal}
+        in_ascii = [word.translate(twins) for word in words.filter(foreign).to_pylist()]
+        words = pc.replace_with_mask(words, foreign, pa.array(in_ascii, pa.string()))
+    words = pc.utf8_trim_whitespace(words)
+    candidate = flags(pc.match_substring_regex(words, r"^\D{0,8}\d[\d.,' eE+-]*\D{0,8}$"))
+    plain = pa.nulls(len(words), pa.string())
+    if candidate.any():
+        undressed = _undressed(words.filter(candidate), decimal)
+        plain = pc.replace_with_mask(plain, candidate, undressed)
+    return plain.take(coded.indices)
+
+
+def _undressed(words: Texts, decimal: DecimalMark) -> Texts:
+    words = pc.replace_substring_regex(words, rf"^([+(-]?) *{_UNIT} *| *{_UNIT}(\)?)$", r"\1\2")
+    words = pc.replace_substring_regex(words, r"[.,]--?$", "")  # a round price, as in 12,-
+    words = pc.replace_substring_regex(words, r"^\( *(.*?) *\)$|^(\d.*\d|\d)-$", r"-\1\2")
+    other = OTHER_MARK[decimal]
+    # Groups of three tell 1.234.500 from the date 1.2.2026. India groups as 12,34,567.
+    in_threes = "|".join(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+" for mark in (other, " ", "'"))
+    in_lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if decimal == "." else ""
+    grouped = pc.match_substring_regex(words, rf"^[+-]?(?:{in_threes}{in_lakhs})([{decimal}]\d*)?$")
+    words = pc.if_else(grouped, pc.replace_substring_regex(words, f"[{other} ']", ""), words)
+    return pc.if_else(pc.match_substring_regex(words, _plain_pattern(decimal)), words, None)

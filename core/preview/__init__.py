@@ -1,0 +1,1 @@
+"""A plan worked out for the views."""

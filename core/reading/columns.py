@@ -1,0 +1,60 @@
+"""Reading the numbers in a table's cells."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from core.base.arrays import Flags, Floats, Texts, containing, end_to_end
+from core.base.pieces import blocks, in_parallel, runs
+from core.base.progress import Progress
+from core.numbers.marks import DecimalMark
+from core.numbers.parse import is_missing, read_numbers
+from core.table.cells import is_text, stored_numbers, text_of, written_text
+from core.table.column import Column
+
+_CELLS_AT_ONCE = 2**16
+
+
+def numeric_views(
+    series: Sequence[pd.Series], marks: Sequence[DecimalMark], progress: Progress
+) -> list[Column]:
+    # One large allocation is quicker than many, and goes back to the system when the table closes.
+    shape = len(series), len(series[0])
+    values, stray = np.empty(shape), np.zeros(shape, bool)
+    in_percent = np.zeros(len(series), bool)
+
+    def read(block: Sequence[int]) -> int:
+        cells = end_to_end([written_text(series[position]) for position in block])
+        numbers, words = _read_written(cells, marks[block[0]], len(block))
+        for position, own, odd in zip(block, numbers, words, strict=True):
+            if not is_text(series[position]):
+                _add_stored(series[position], own, odd)
+            values[position] = own
+            stray[position, odd] = True
+        if (percents := containing(cells, "%").reshape(numbers.shape)).any():
+            in_percent[block] = 2 * percents.sum(axis=1) > (~np.isnan(numbers)).sum(axis=1)
+        return len(block)
+
+    alike = ([p for p, own in enumerate(marks) if own == mark] for mark in set(marks))
+    done = 0
+    for count in in_parallel(read, (block for own in alike for block in blocks(own, shape[1]))):
+        progress((done := done + count) / len(series))
+    return list(map(Column, series, values, stray, marks, in_percent.tolist()))
+
+
+def _read_written(cells: Texts, mark: DecimalMark, columns: int) -> tuple[Floats, Flags]:
+    """Give the numbers and the stray cells among the text, with a row for each column."""
+    values, stray = np.empty(len(cells)), np.zeros(len(cells), bool)
+    for run in runs(len(cells), _CELLS_AT_ONCE):
+        values[run] = read_numbers(cells[run], mark)
+        unread = np.isnan(values[run])
+        stray[run][unread] = ~is_missing(cells[run].filter(unread))
+    return values.reshape(columns, -1), stray.reshape(columns, -1)
+
+
+def _add_stored(cells: pd.Series, values: Floats, stray: Flags) -> None:
+    """Fill in what a workbook or Parquet column holds besides text."""
+    stored = stored_numbers(cells)
+    values[~np.isnan(stored)] = stored[~np.isnan(stored)]
+    stray[np.isnan(values)] = ~is_missing(text_of(cells[np.isnan(values)]))

@@ -1,0 +1,105 @@
+"""Cells that mean a number other than the one that they seem to spell."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.base.arrays import Flags, Floats, Texts, containing, flags, text_bytes
+from core.base.messages import Message, excerpt, first_few, note
+from core.numbers.format import with_digits
+from core.numbers.parse import is_missing, padded_dashes, priced_dashes
+from core.table.cells import is_text, stored_numbers, text_of, written_text
+from core.table.column import Column
+
+_DASHES = note(
+    (
+        "1 dash in {columns} is read as 0, as in accounting.",
+        "{count:,} dashes in {columns} are read as 0, as in accounting.",
+    )
+)
+_PERCENTS = note(
+    "In {columns}, texts such as {example} stand among shares, and are read as shares too: 14% "
+    "as 0.14."
+)
+_LISTS = note(
+    "Cells such as {example} are taken for lists of choices, so these columns are text: "
+    "{columns}. If they are numbers, say that the decimal mark is a comma."
+).settled_by("decimal")
+
+
+def follow_conventions(
+    columns: Sequence[Column], names: Sequence[str], header: Sequence[str], lists: Sequence[int]
+) -> tuple[list[Column], list[Message]]:
+    """Give the columns as they are meant, and say what was read in another way."""
+    columns, notices = list(columns), []
+    dashes: dict[int, int] = {}
+    percents: dict[int, Flags] = {}
+    for position, column in enumerate(columns):
+        if (zeros := _accounting_zeros(column, header[position])).any():
+            column = replace(column, values=np.where(zeros, 0.0, column.values))
+            dashes |= {position: int(zeros.sum())} if column.is_numeric else {}
+        if not is_text(column.cells) and (shares := _percents_among_shares(column)).any():
+            values = column.values.copy()
+            values[shares] = with_digits(values[shares] / 100, 15)
+            column, percents[position] = replace(column, values=values, in_percent=False), shares
+        columns[position] = column
+    for position in lists:
+        column = columns[position]
+        words = ~is_missing(text_of(column.cells))
+        columns[position] = replace(column, values=np.full(len(words), np.nan), stray=words)
+
+    def example(position: int, which: Flags) -> Message:
+        return excerpt(text_of(columns[position].cells)[int(np.argmax(which))].as_py())
+
+    def named(positions: Sequence[int]) -> object:
+        return first_few([excerpt(names[position]) for position in positions])
+
+    if dashes:
+        notices.append(_DASHES.about(count=sum(dashes.values()), columns=named([*dashes])))
+    if percents:
+        first = next(iter(percents.items()))
+        notices.append(_PERCENTS.about(example=example(*first), columns=named([*percents])))
+    if lists:
+        commas = containing(text_of(columns[lists[0]].cells), ",")
+        notices.append(_LISTS.about(example=example(lists[0], commas), columns=named(lists)))
+    return columns, notices
+
+
+def _accounting_zeros(column: Column, heading: str) -> Flags:
+    zeros = np.isnan(column.values) & ~column.stray
+    marks = written_text(column.cells).filter(zeros) if zeros.any() else None
+    if marks is None or not any(dash.encode() in text_bytes(marks).tobytes() for dash in "-–—"):
+        return np.zeros(len(zeros), bool)
+    padded = padded_dashes(marks)
+    if padded.any() and _is_aligned(written_text(column.cells), marks.filter(padded), heading):
+        padded[:] = False
+    zeros[zeros] = padded | priced_dashes(marks)
+    return zeros
+
+
+def _is_aligned(cells: Texts, dashes: Texts, heading: str) -> bool:
+    """Whether the spaces after the dashes only fill the column to its width."""
+    width, others = len(dashes[0].as_py()), cells.filter(~padded_dashes(cells))
+    as_wide = flags(pc.equal(pc.utf8_length(others), width))
+    # Accounting's numbers have one space at each end, and are as wide as its dash by chance.
+    by_chance = flags(pc.match_substring_regex(others, r"^ \S+ $")).all()
+    is_padded_too = len(heading) == width and heading.startswith(" ")
+    return bool(2 * as_wide.sum() > len(others) and (not by_chance or is_padded_too))
+
+
+def _percents_among_shares(column: Column) -> Flags:
+    """Mark the texts like `14%` in a column whose stored numbers are like 0.12."""
+    percents = containing(written_text(column.cells), "%") & ~np.isnan(column.values)
+    if percents.any() and len(stored := _sizes(stored_numbers(column.cells))):
+        usual, written = np.median(stored), _sizes(column.values[percents])
+        # Halfway between the two readings, by ratio, lies a tenth of the written number.
+        if usual > 1 and len(written) and usual > np.median(written) / 10:
+            percents[:] = False
+        return percents
+    return np.zeros(len(percents), bool)
+
+
+def _sizes(values: Floats) -> Floats:
+    return np.abs(values[np.abs(values) > 0])

@@ -1,0 +1,1 @@
+"""The rules that find the table in a grid of cells."""

@@ -1,0 +1,165 @@
+"""Where a table starts and ends, among the titles, units and notes around it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.arrays import Flags
+from core.reading.layout.headers import count_names, count_words, holds_units, numbers_are_names
+from core.reading.layout.survey import Survey
+
+
+@dataclass(frozen=True)
+class Top:
+    """Rows of a survey. The data starts at `first`; rows between it and the header are units."""
+
+    header: int | None
+    first: int
+
+
+def find_top(survey: Survey) -> Top:
+    start = _end_of_preamble(survey)
+    top = _find_top(survey.below(start))
+    return Top(None if top.header is None else top.header + start, top.first + start)
+
+
+def find_last(survey: Survey) -> int:
+    """Give the last row that is not plainly a note below the table."""
+    data = np.flatnonzero(survey.mostly_numbers & ~survey.comments)
+    if not len(data):
+        return len(survey) - 1
+    longest_label = max(map(survey.word_count, data.tolist()))
+    gaps_are_usual = len(data) > 1 and survey.after_gap[data[1:]].all()
+    last, set_apart = int(data[-1]), False
+    for row in range(last + 1, len(survey)):
+        set_apart |= bool(survey.after_gap[row] and not gaps_are_usual)
+        if survey.comments[row] or _is_note(survey, row, longest_label, set_apart):
+            if set_apart or survey.comments[row]:  # what follows belongs to the note
+                break
+        else:
+            last = row
+    return last
+
+
+def _is_note(survey: Survey, row: int, longest_label: int, set_apart: bool) -> bool:
+    words, extent = len(survey.over_numbers(row)), survey.extents[row]
+    numbers_and_marks = (survey.filled[row] & survey.numeric).sum() - words
+    overflows = extent > survey.usual_extent and survey.word_count(row) > longest_label + 3
+    if numbers_and_marks >= max(words, 1) and not overflows:
+        return False
+    cells = list(survey.words[row, survey.filled[row]])
+    # The commas in a sentence cut it into cells that start with a space.
+    is_spaced = (survey.words[survey.body, 1:].astype("U1") == " ").any()
+    is_one_text = not is_spaced and all(cell.startswith(" ") for cell in cells[1:])
+    is_one_text |= len(cells) == 1
+    if set_apart:
+        return bool(is_one_text or words)
+    if survey.number[row, extent - 1]:  # data that is out of line, and must be refused as such
+        return False
+    line = survey.line(row).split()
+    is_sentence = len(line) > longest_label + 2 and sum(map(str.islower, line)) > len(line) / 2
+    return bool(overflows or (is_one_text and is_sentence))
+
+
+def _end_of_preamble(survey: Survey) -> int:
+    """Skip a block of settings, which holds numbers too, up to a header that outdoes it."""
+    has_number = np.asarray(survey.number.any(axis=1))
+    for row in np.flatnonzero(~has_number).tolist():
+        above, below = np.flatnonzero(has_number[:row]), row + np.flatnonzero(has_number[row:])
+        extent = survey.extents[row]
+        if not (len(above) and len(below)) or below[0] > row + 2:
+            continue
+        names = count_words(survey.words[row, survey.text[row] & survey.number[below[0]]])
+        if not names or survey.extents[below[0]] != extent:
+            continue
+        if extent > survey.extents[:row].max():
+            return int(row)
+        differs = names > 1 or extent != survey.extents[above[-1]]
+        repeated = (survey.words[:row] == survey.words[row]).all(axis=1).any()
+        if survey.after_gap[row] and differs and not repeated and len(below) > len(above):
+            return int(row)
+    return 0
+
+
+def _find_top(survey: Survey) -> Top:
+    full = survey.body & survey.mostly_numbers & (survey.extents >= survey.usual_extent)
+    if not full.any():
+        return Top(0, 1)
+    first = int(np.argmax(full))
+    above = np.flatnonzero(_naming_rows(survey)[:first]).tolist()
+    names_above = len(survey.over_numbers(above[-1])) if above else 0
+    # An index column may go without a name.
+    is_named = names_above >= max(survey.numeric[1:].sum(), 1) and not survey.after_gap[first]
+    if not above:
+        first = _start_without_header(survey, first)
+    if not is_named and numbers_are_names(survey, first):
+        return Top(first, first + 1)
+    if not above:
+        return Top(None, first)
+
+    rivals = [above.pop()]
+    while above and above[-1] == rivals[0] - 1 and _could_head(survey, above[-1]):
+        rivals.insert(0, above.pop())
+    header = rivals[0]
+    for row in rivals[1:]:
+        lead = count_names(survey, row) - count_names(survey, header)
+        wins_a_tie = count_words(survey.over_numbers(row)) > 1
+        if not holds_units(survey, row) and (lead > 0 or (lead == 0 and wins_a_tie)):
+            header = row
+    under = [row for row in range(header + 1, first) if _continues_header(survey, row, header)]
+    return Top(header, next(row for row in range(header + 1, first + 1) if row not in under))
+
+
+def _naming_rows(survey: Survey) -> Flags:
+    """Mark the rows that have words where the table has numbers, and are no mere title."""
+    words = (survey.text & survey.numeric).sum(axis=1)
+    wide = survey.filled.sum(axis=1) >= max(survey.usual_extent / 2, min(survey.usual_extent, 2))
+    naming: Flags = (words > 0) & ~survey.mostly_numbers & ~survey.rules
+    naming &= wide | (2 * words > survey.numeric.sum())
+    # Many programs write their header as a comment.
+    hashed = np.char.startswith(survey.words[:, 0].astype("U1"), "#")
+    fitting = (survey.extents == survey.usual_extent) | (survey.words[:, 0] == "#")
+    naming &= ~survey.comments | (hashed & fitting)
+    # Under a header, a long row with a number in it is data with a separator too many.
+    overlong = survey.number.any(axis=1) & (survey.extents > survey.usual_extent)
+    return naming & ~(overlong & (naming.cumsum() > 1))
+
+
+def _could_head(survey: Survey, row: int) -> bool:
+    """Tell whether a row of words, right above another, could be the header and is no title."""
+    lower = row + 1
+    if survey.after_gap[lower] and not survey.after_gap[lower:].all():
+        return False
+    if survey.comments[row]:
+        return bool(survey.comments[lower]) and holds_units(survey, lower)
+    if survey.usual_extent == 1:
+        return holds_units(survey, lower) or " " not in survey.line(row)
+    # A title with a comma in it falls into cells that start with a space.
+    if survey.words[row, 1].startswith(" ") and not survey.words[lower, 1].startswith(" "):
+        return False
+    widest = max(survey.usual_extent, survey.extents[lower])
+    in_shape = max(survey.usual_extent - 1, 2) <= survey.extents[row] <= widest
+    return bool(in_shape) and len(survey.over_numbers(row)) >= len(survey.over_numbers(lower))
+
+
+def _continues_header(survey: Survey, row: int, header: int) -> bool:
+    """Tell units and further lines of a header from data whose numbers are all stray text."""
+    words = survey.over_numbers(row)
+    if survey.rules[row]:
+        return True
+    if not words or survey.number[row].any() or survey.extents[row] > survey.extents[header] + 1:
+        return False
+    return holds_units(survey, row) or count_words(words) > 1
+
+
+def _start_without_header(survey: Survey, first: int) -> int:
+    """Take in the incomplete rows of data above the first full one."""
+    over_numbers = (survey.filled & survey.numeric).any(axis=1)
+    marks_only = over_numbers & ~(survey.text & survey.numeric).any(axis=1) & ~survey.rules
+    holds_data = (marks_only | survey.mostly_numbers) & ~survey.comments
+    could_be_data = holds_data | ~(over_numbers | survey.comments | survey.rules)
+    for row in reversed(range(first)):
+        if not could_be_data[row]:
+            break
+        first = row if holds_data[row] else first
+    return first

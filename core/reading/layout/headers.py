@@ -1,0 +1,96 @@
+"""Telling column names from units, from stray text and from data."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from core.base.arrays import Floats
+from core.reading.layout.survey import Survey
+
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|.{0,3}[%°$€£‰].{0,4}|[^\W\d]{1,4}[²³]?(/[^\W\d]{1,3}\^?[23²³]?)+"
+    r"|[kcmµμunMGhd]?(m[23²³]?|g|s|l|L|V|A|W|Wh|Hz|Pa|N|J|mol|bar|cal)"
+    r"|K|C|F|t|h|d|min|sec|in|ft|lbs?|oz|ppm|ppb|rpm|mph|mmHg|rad|pcs|USD|EUR|GBP"
+    r"|(?i:years?|yrs?|months?|days?|hours?|count|percent|units?|volts?|deg ?\w?)"
+)
+# What laboratories and loggers write in place of a number.
+_STAND_IN = re.compile(r"(?i)[<>≤≥].*|n\.?d\.?|bdl|lo[dq]|tr(ace)?|err(or)?|fail(ed)?|[+-]?inf")
+_PLAIN_NAME = re.compile(r"#*[^\W\d].{0,40}(?<![?:])")
+
+
+def holds_units(survey: Survey, row: int) -> bool:
+    """Tell whether a row under a header gives units, or speaks only of the columns of numbers."""
+    labels = ~survey.numeric & survey.filled[row - 1]
+    if labels.any() and not (survey.text[row] & labels).any():
+        return True
+    words = survey.over_numbers(row)
+    return 2 * sum(bool(_UNIT.fullmatch(word)) for word in words) > len(words)
+
+
+def count_words(cells: Iterable[str]) -> int:
+    """Count the different words that do not merely stand in for a number."""
+    words = {cell.strip() for cell in cells}
+    return sum(bool(re.search(r"[^\W\d]", own)) and not _STAND_IN.fullmatch(own) for own in words)
+
+
+def count_names(survey: Survey, row: int) -> int:
+    """Count a row's different cells that read like short names."""
+    cells = (cell.strip() for cell in survey.words[row, survey.text[row]])
+    return count_words(cell for cell in cells if _PLAIN_NAME.fullmatch(cell))
+
+
+def numbers_are_names(survey: Survey, row: int) -> bool:
+    """Tell whether a row's numbers are years, times or wavelengths, unlike the numbers below."""
+    columns = survey.number[row]
+    own = survey.values[row, columns]
+    below = survey.values[row + 1 :, columns][survey.body[row + 1 :]]
+    if np.isnan(below).all():
+        return False
+    if _are_years(own):
+        return _years_stand_out(own, below[~np.isnan(below)])
+    if not survey.filled[row, 0] and (own == np.arange(len(own))).all():
+        return bool(
+            (survey.values[row + 1 :, 0] == np.arange(len(survey) - row - 1)).all()
+        )  # pandas
+    if len(own) < 3 or not (own[1:] > own[:-1]).all() or any(map(_is_series, below[:3])):
+        return False
+    whole_over_fractions = not (own % 1).any() and (np.nan_to_num(below) % 1).any(axis=0).all()
+    if _is_among_scaled(own, below) and (own[0] < 0 or not whole_over_fractions):
+        return False
+    if _is_series(own):
+        return bool(
+            len(own) > 3
+            or whole_over_fractions
+            or _far_from(own, below)
+            or survey.over_numbers(row)
+        )
+    return bool((len(own) > 3 and whole_over_fractions) or _far_from(own, below))
+
+
+def _is_among_scaled(row: Floats, below: Floats) -> bool:
+    """Whether the columns, with this row, end at 1 or lie around 0. Such a row may rise evenly."""
+    lowest, highest = (find(np.vstack([row, below]), axis=0) for find in (np.nanmin, np.nanmax))
+    is_scaled = (highest == 1) | ((lowest < 0) & (highest >= 0))
+    return bool(is_scaled.all()) and not _far_from(row, below)
+
+
+def _years_stand_out(years: Floats, below: Floats) -> bool:
+    if _is_series(years) and (len(years) > 2 or abs(years[1] - years[0]) in (1, 5, 10)):
+        return not _are_years(below)
+    return not ((below % 1 == 0) & (below >= 1000) & (below < 10_000)).any()
+
+
+def _far_from(own: Floats, below: Floats) -> bool:
+    """Tell whether every number lies far beyond all of many numbers below."""
+    reach = np.nanmax(np.abs(below))
+    return bool(len(below) >= 3 and (np.abs(own) / 3 > reach).all())
+
+
+def _is_series(values: Floats) -> bool:
+    steps = np.diff(values / 2)  # halved, so that no step overflows
+    return bool(len(steps) and steps[0] != 0 and (steps == steps[0]).all())
+
+
+def _are_years(values: Floats) -> bool:
+    return bool(np.isin(values, np.arange(1700, 2201)).all())

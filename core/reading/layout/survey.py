@@ -1,0 +1,126 @@
+"""What kinds of cell a sample of a grid's rows holds."""
+
+import re
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from core.base.arrays import Flags, Floats, Indices, flags
+from core.numbers.parse import is_missing, read_either_way
+from core.table.cells import at_rows, text_of
+
+_COLUMNS_SURVEYED = 250
+# A first cell like this is never a label.
+_COMMENT = re.compile(r"#+ |//|```|.*:$|@(?i:relation|attribute|data)\b")
+_MAYBE_COMMENT = re.compile(r"#(?!\d)|[%*]|[^:]*\w ?: ")
+_RULE = re.compile(r"(?=.*[-=_]{3})[-=_+: ]+")
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Matrices with a row for each sampled row."""
+
+    words: NDArray[np.object_]  # each cell's text as written
+    values: Floats  # read with whichever decimal mark works
+    filled: Flags
+    text: Flags  # neither a number nor a missing mark
+    after_gap: Flags  # for each row, whether a blank one is above it
+
+    @classmethod
+    def of(cls, cells: pd.DataFrame, rows: Indices) -> "Survey":
+        sample = at_rows(cells.iloc[:, :_COLUMNS_SURVEYED], rows)
+        flat = pa.concat_arrays([text_of(column) for _, column in sample.items()]).fill_null("")
+        values = read_either_way(flat)
+        # Na is sodium in a header, though it is a missing mark among numbers.
+        missing = is_missing(flat) & ~flags(pc.equal(flat, "Na"))
+        filled = flags(pc.not_equal(pc.utf8_trim_whitespace(flat), ""))
+        shape = len(rows), -1
+        return cls(
+            flat.to_numpy(zero_copy_only=False).reshape(shape, order="F"),
+            values.reshape(shape, order="F"),
+            filled.reshape(shape, order="F"),
+            (np.isnan(values) & ~missing).reshape(shape, order="F"),
+            np.diff(rows, prepend=rows[0] - 1) > 1,
+        )
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def below(self, row: int) -> "Survey":
+        """Keep that row and the ones under it."""
+        return Survey(*(getattr(self, field.name)[row:] for field in fields(self)))
+
+    @cached_property
+    def number(self) -> Flags:
+        return ~np.isnan(self.values)
+
+    @cached_property
+    def extents(self) -> Indices:
+        """How far each row reaches: the position after its last filled cell."""
+        reach = self.filled * np.arange(1, self.filled.shape[1] + 1)
+        return np.asarray(reach.max(axis=1))
+
+    @cached_property
+    def comments(self) -> Flags:
+        """Rows that open like `# remark` or `Source: tills`, and are not shaped like data."""
+        sure = (
+            np.array([bool(_COMMENT.match(word.strip())) for word in self.words[:, 0]]) | self.rules
+        )
+        maybe = np.array([bool(_MAYBE_COMMENT.match(word.strip())) for word in self.words[:, 0]])
+        numeric = np.flatnonzero(self.number.any(axis=1))[-10:]
+        plain = numeric[~(sure | maybe)[numeric]]
+        if not len(plain):  # every label opens that way
+            return np.asarray((sure | maybe) & ~self.number.any(axis=1))
+        model = plain[len(plain) // 2]
+        spaced = np.char.startswith(self.words[:, :2].astype("U1"), " ")
+        shaped = ((self.filled & ~self.text) | ~self.number[model]).all(axis=1) & (
+            spaced <= spaced[model]
+        ).all(axis=1)
+        return np.asarray(sure | (maybe & ~shaped))
+
+    @cached_property
+    def body(self) -> Flags:
+        """Rows that are surely data: they hold numbers, and are not much emptier than most."""
+        candidates = self.number.any(axis=1) & ~self.comments
+        counts = self.filled.sum(axis=1)
+        return np.asarray(candidates & (2 * counts > self._usual(counts, candidates)))
+
+    @cached_property
+    def usual_extent(self) -> int:
+        return self._usual(self.extents, self.body)
+
+    @cached_property
+    def numeric(self) -> Flags:
+        """The columns that hold numbers."""
+        return np.asarray(self.number[self.body].sum(axis=0) > self.text[self.body].sum(axis=0))
+
+    @cached_property
+    def mostly_numbers(self) -> Flags:
+        """Rows with more numbers than words in the columns of numbers."""
+        numbers, words = ((kind & self.numeric).sum(axis=1) for kind in (self.number, self.text))
+        return np.asarray(numbers > words)
+
+    @cached_property
+    def rules(self) -> Flags:
+        """Rows that are only a line of dashes."""
+        return np.array([bool(_RULE.fullmatch(self.line(row)[:500])) for row in range(len(self))])
+
+    def word_count(self, row: int) -> int:
+        return len(" ".join(self.words[row, self.text[row]]).split())
+
+    def line(self, row: int) -> str:
+        return " ".join(word.strip() for word in self.words[row, self.filled[row]])
+
+    def over_numbers(self, row: int) -> list[str]:
+        """Give the words that a row has in the columns of numbers."""
+        return [word.strip() for word in self.words[row, self.text[row] & self.numeric]]
+
+    def _usual(self, sizes: Indices, rows: Flags) -> int:
+        """Give the size of the row that the middle number lies in, so that prose counts little."""
+        weighted = np.repeat(sizes[rows], self.number[rows].sum(axis=1))
+        return int(np.median(weighted)) if len(weighted) else 0

@@ -1,0 +1,68 @@
+"""Recognising rows of totals and averages under a table, which would distort any scaling."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from core.table.cells import row_text
+from core.table.column import Column
+
+_TOTAL = (
+    r"(?:(?:grand|sub|overall|column)[ -]?)?(?:totals?|sum|totaux|totale|totaal|totalt|ensemble"
+    r"|gesamt(?:summe|ergebnis)?|insgesamt|summe|suma|somme|soma|razem|celkem|toplam"
+    r"|tổng(?: cộng| số)?|cộng|общо|всичко|итого|всего|جمع(?: کل)?|مجموع|المجموع|合计|总计|合計)"
+)
+_WHOLE_LABEL = re.compile(rf"\W*{_TOTAL}(?: g[eé]n[eé]ral| geral| ?\(.*\))?\W*", re.IGNORECASE)
+_WORD_IN_LABEL = re.compile(rf"\b{_TOTAL}\b", re.IGNORECASE)
+_STATISTIC = re.compile(
+    r"(mean|average|avg|median|moyenne|mittelwert|sd"
+    r"|st(an)?d(ard)?\.? ?dev\w*|min(imum)?|max(imum)?)\W*",
+    re.IGNORECASE,
+)
+_MOST_ROWS = 8
+
+
+def summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
+    """Count the rows at the end that sum up the ones above."""
+    height, count, has_total = len(cells), 0, False
+    while count < min(_MOST_ROWS, height - 1):
+        row = height - count - 1
+        words = row_text(cells, row)
+        position, label = next(((p, w.strip()) for p, w in enumerate(words) if w.strip()), (0, ""))
+        is_total = not has_total and bool(_WHOLE_LABEL.fullmatch(label))
+        if not (is_total or _STATISTIC.fullmatch(label)):
+            break
+        if (cells[position].iloc[:row] == words[position]).any():  # seen above, so a category
+            break
+        has_total |= is_total
+        count += 1
+    set_apart = count and cells.index[-count] - cells.index[-count - 1] > 1
+    # One row named "Average" or "Max" may well be a rating or a person.
+    if has_total or set_apart or 1 < count < height / 2:
+        return count
+    return int(height > 1 and _ends_in_sums(columns, row_text(cells, height - 1)))
+
+
+def _ends_in_sums(columns: Sequence[Column], words: Sequence[str]) -> bool:
+    numeric = [column for column in columns if column.is_numeric]
+    sums = [column.values for column in numeric if _ends_in_sum(column)]
+    # "Total Recall" is a film unless its numbers add up.
+    if sums and any(map(_WORD_IN_LABEL.search, words)):
+        return True
+    # Scaled values add up by chance: around zero, or as 0, 0.25 and 0.75 do to 1.
+    amounts = [values for values in sums if np.nanmin(values) >= 0]
+    if len({(np.nanmin(values), values[-1]) for values in amounts}) == 1:
+        amounts = [values for values in amounts if np.nanmin(values) > 0]
+    # So do few rows, and many columns of small counts.
+    return len(columns[0].values) > 3 and len(amounts) >= max(3, len(numeric) / 3)
+
+
+def _ends_in_sum(column: Column) -> bool:
+    last, above = column.values[-1], column.values[:-1]
+    with np.errstate(over="ignore", invalid="ignore"):
+        total = np.sum(above, where=~np.isnan(above))
+        # A sheet adds up its numbers before it rounds them for display.
+        adds_up = abs(total - last) <= 1e-4 * abs(last)
+    return bool(adds_up and last and np.count_nonzero(np.nan_to_num(above)) > 1)

@@ -1,0 +1,111 @@
+"""Which character separates a text file's cells: the one that sets its numbers free.
+
+General sniffers look for rows of even length. Decimal commas give them just that, so they cut
+`1 867,5|68,5` at the commas.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+
+from core.base.arrays import Flags, Indices
+from core.numbers.parse import is_missing, read_either_way
+from core.table.source import ONE_COLUMN
+
+_RAREST_IN_TEXT_FIRST = "\t;|, "
+_SAMPLE_CHARACTERS = 16_000
+_SAMPLE_LINES = 40  # at the least, however long they are
+_LINE_CHARACTERS = 2_000
+_QUOTED = re.compile(r'(?<![^\t;|, \r\n])"((?:[^"]|"")*+)"(?![^\t;|, \r\n])')
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """What comes of cutting each line at one delimiter."""
+
+    delimiter: str
+    cells: Indices
+    numbers: Indices
+    words: Indices
+    commas_in_words: bool
+
+    @property
+    def fruitful(self) -> Flags:
+        return (self.cells > 1) & (self.numbers > 0)
+
+
+def guess_delimiter(text: str) -> str:
+    lines = _sample(text) or [""]
+    trials = [_try(delimiter, lines) for delimiter in _RAREST_IN_TEXT_FIRST]
+    whole = ~np.isnan(read_either_way(pa.array(lines, pa.string())))
+    numeric = np.any([whole, *(trial.fruitful for trial in trials)], axis=0)
+    fitting = [trial for trial in trials if _fits(trial, numeric)]
+    if not fitting:
+        return ONE_COLUMN if whole.any() else max(",\t;|", key="".join(lines).count)
+
+    chosen, by_space = fitting[0], trials[-1]
+    commas_are_decimal = (
+        not by_space.commas_in_words and (by_space.fruitful >= chosen.fruitful).all()
+    )
+    if chosen.delimiter == "," and commas_are_decimal:
+        chosen = by_space
+    if not _has_header(chosen, lines):
+        chosen = next((trial for trial in fitting if _has_header(trial, lines, False)), chosen)
+    return ONE_COLUMN if _is_one_column(chosen, whole, lines) else chosen.delimiter
+
+
+def _sample(text: str) -> list[str]:
+    """Take the first lines, with each quoted cell shrunk so that no delimiter can cut it."""
+    lines, taken = [], 0
+    for line in re.finditer(r"[^\r\n]+", _QUOTED.sub(_shrunk, text[:2_000_000])):
+        if line[0].isspace():
+            continue
+        lines.append(line[0].lstrip(" ")[:_LINE_CHARACTERS])
+        taken += len(lines[-1])
+        if taken > _SAMPLE_CHARACTERS and len(lines) >= _SAMPLE_LINES:
+            break
+    return lines
+
+
+def _shrunk(quoted: re.Match[str]) -> str:
+    return "1e1" if re.fullmatch(r"\W*\d[\d\W]*", quoted[1]) else "text"
+
+
+def _try(delimiter: str, lines: list[str]) -> _Trial:
+    rows = [line.split() if delimiter == " " else line.split(delimiter) for line in lines]
+    cells = pa.array(chain.from_iterable(rows), pa.string())
+    lengths = np.array([len(row) for row in rows])
+    owners = np.repeat(np.arange(len(rows)), lengths)
+    number = ~np.isnan(read_either_way(cells))
+    word = ~number & ~is_missing(cells)
+    numbers, words = (np.bincount(owners[kind], minlength=len(rows)) for kind in (number, word))
+    beside_numbers = cells.filter(word & (numbers > 0)[owners]).to_pylist()[-_SAMPLE_LINES:]
+    commas = any(re.search(r"\d,|,\S", cell) for cell in beside_numbers)
+    return _Trial(delimiter, lengths, numbers, words, commas)
+
+
+def _fits(trial: _Trial, numeric: Flags) -> bool:
+    """Tell whether it frees numbers in most lines, or in all those below a long preamble."""
+    count, onwards = trial.fruitful.sum(), numeric[np.argmax(trial.fruitful) :].sum()
+    return bool(2 * count > numeric.sum() or (count >= 3 and count >= 0.75 * onwards))
+
+
+def _has_header(trial: _Trial, lines: list[str], allow_prose: bool = True) -> bool:
+    """Tell whether a line of words, cut into as many cells, stands right above the numbers."""
+    first = int(np.argmax(trial.fruitful))
+    if not first or not trial.words[first - 1]:
+        return False
+    is_prose = trial.delimiter == " " or ", " in lines[first - 1]
+    return bool(trial.cells[first - 1] == trial.cells[first]) and (allow_prose or not is_prose)
+
+
+def _is_one_column(trial: _Trial, whole: Flags, lines: list[str]) -> bool:
+    """Tell whether the lines are single numbers, which the delimiter only seems to part."""
+    several_numbers = (trial.cells > 1) & (trial.words == 0) & ~whole
+    if 2 * whole.sum() < trial.fruitful.sum() or not whole.any() or several_numbers.any():
+        return False
+    evenly_cut = len(set(trial.cells[whole])) == 1 and trial.fruitful[whole].all()
+    return not (evenly_cut and _has_header(trial, lines, trial.delimiter == " "))

@@ -1,0 +1,1 @@
+"""Using a saved recipe on other tables."""

@@ -1,0 +1,146 @@
+"""Finding a recipe's columns in a table, by their names."""
+
+import re
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
+from itertools import product
+
+from core.scaling.checkup import could_be_scaled, count_within, looks_unscaled
+from core.scaling.plan import RESULT_ENDING, Plan, RecipeUse
+from core.scaling.recipe import ColumnRecipe, Recipe
+from core.table.names import folded
+from core.table.table import Heading, Table
+
+NAMED_AS_OUTPUT = re.compile(r"pr[eé]d(?:ict|_|$)|forecast|fitted|y_?hat|_scaled$")
+_RESULT_NAME = re.compile(rf"(.*){RESULT_ENDING}(?: \(\d+\))?", re.DOTALL)
+_WORD_START, _WORD_END = re.compile(r"(?<![^\W_])"), re.compile(r"(?![^\W_])")
+_NEAREST_TRIED = 12  # on either side. Comparing every pair of 5,000 names takes half a minute.
+_LONGEST_NAME = 200
+
+
+class HeadingFinder:
+    """Finds a table's columns by the headings that another table had."""
+
+    def __init__(self, table: Table, plan: Plan, others: Iterable[Heading]) -> None:
+        self._table = table
+        self._exact: Mapping[str, list[int]] = defaultdict(list)
+        self._loose: Mapping[str, list[int]] = defaultdict(list)
+        for position, heading in enumerate(table.headings):
+            for name in {heading.text, plan[position].name}:
+                self._exact[name].append(position)
+            for name in {folded(heading.text), folded(plan[position].name)}:
+                self._loose[name].append(position)
+        self._twins = Counter[str]()
+        for heading in others:
+            self._twins[heading.text] = max(self._twins[heading.text], heading.occurrence + 1)
+
+    def find(self, heading: Heading) -> list[int]:
+        """Give its position, or nothing."""
+        name, needed = heading.text, self._twins.get(heading.text, 1)
+        found = self._exact.get(name, [])
+        if len(found) < needed:
+            # `PAY` beside `Pay` is for the user to settle, unless the other had such twins too.
+            found = [
+                position
+                for position in self._loose.get(folded(name), ())
+                if (text := self._table.headings[position].text) == name or text not in self._twins
+            ]
+            found = found if len(found) == needed else []
+        return found[heading.occurrence : heading.occurrence + 1]
+
+
+def find_columns(table: Table, plan: Plan, use: RecipeUse) -> list[list[int]]:
+    """Give the positions that each of the recipe's columns may have. Two are a question."""
+    recipe = use.recipe
+    if table.header is None:
+        fits = table.width == recipe.source.width
+        return [[column.position] if fits else [] for column in recipe.columns]
+    finder = HeadingFinder(table, plan, (column.heading for column in recipe.columns))
+    found: list[list[int]] = []
+    taken = set[int]()
+    for column in recipe.columns:
+        as_written = finder.find(column.heading) if recipe.source.header else []
+        is_renamed = not recipe.source.header or column.name != column.heading.text.strip()
+        as_named = finder.find(Heading(column.name, 0)) if is_renamed else []
+        in_order = as_named + as_written if use.backwards else as_written + as_named
+        found.append([position for position in in_order if position not in taken][:1])
+        taken.update(found[-1])
+    return _with_results(table, recipe, found, taken) if use.backwards else found
+
+
+def _with_results(
+    table: Table, recipe: Recipe, namesakes: Sequence[list[int]], taken: Collection[int]
+) -> list[list[int]]:
+    """Prefer `NAME_scaled`, since an export may keep the raw values beside the scaled ones."""
+    results = defaultdict(list)
+    for position, name in enumerate(table.names):
+        if position not in taken and (parts := _RESULT_NAME.fullmatch(folded(name))):
+            results[parts[1]].append(position)
+    in_source = set(map(folded, recipe.source.names))
+    may_be_source = not recipe.source.names and table.width == recipe.source.width
+    beside_others = {position + 1 for position in taken}
+
+    def choose(column: ColumnRecipe, raw: list[int]) -> list[int]:
+        names = {folded(column.name), *(folded(table.names[position]) for position in raw)}
+        rivals = sorted(position for name in names for position in results.get(name, ()))
+        new = [p for p in rivals if folded(table.names[p]) not in in_source]
+        if raw and raw[0] + 1 in new and not (may_be_source and raw[0] == column.position):
+            return [raw[0] + 1]
+        if raw and not new and (not rivals or table.width == recipe.source.width):
+            return raw
+        rivals = [p for p in (rivals if raw else new) if p not in beside_others or p - 1 in raw]
+        plausible = [p for p in raw + rivals if could_be_scaled(table.columns[p].ordered, column)]
+        # A raw column may look scaled by chance, while its result has drifted out of range.
+        is_settled = len(plausible) == 1 and (plausible != raw or may_be_source or not new)
+        return plausible if is_settled else raw + rivals
+
+    return list(map(choose, recipe.columns, namesakes))
+
+
+def find_predictions(table: Table, plan: Plan, recipe: Recipe) -> dict[int, ColumnRecipe]:
+    """Pair each column like `predicted_price` with the one recipe column that it speaks of."""
+    by_name = defaultdict(list)
+    for column in recipe.columns:
+        by_name[folded(column.name)].append(column)
+    found = {}
+    for position in plan.scalable:
+        name = folded(plan[position].name)[:_LONGEST_NAME]
+        if not NAMED_AS_OUTPUT.search(name) or _RESULT_NAME.fullmatch(name):
+            continue
+        if table.written_names[position] in recipe.source.names:  # it was never scaled
+            continue
+        edges = ([own.start() for own in edge.finditer(name)] for edge in (_WORD_START, _WORD_END))
+        meant = [own for start, end in product(*edges) for own in by_name.get(name[start:end], ())]
+        meant = [own for own in meant if not looks_unscaled(table.columns[position].ordered, own)]
+        if len(meant) == 1:
+            found[position] = meant[0]
+    return found
+
+
+def likeliest(
+    table: Table, plan: Plan, columns: Iterable[ColumnRecipe], taken: Collection[int]
+) -> dict[int, int]:
+    """Suggest a free column of numbers for each, by its name, its values and its place."""
+    free = [position for position in plan.scalable if position not in taken]
+    names = {position: folded(plan[position].name)[:_LONGEST_NAME] for position in free}
+    by_name = sorted(free, key=names.__getitem__)
+
+    def likeness(position: int, column: ColumnRecipe) -> float:
+        ordered = table.columns[position].ordered
+        in_range = count_within(ordered, *column.learned_range) / max(len(ordered), 1)
+        name = SequenceMatcher(None, names[position], folded(column.name)[:_LONGEST_NAME]).ratio()
+        return float(name + 0.5 * in_range + 0.25 * (position == column.position))
+
+    def around(positions: list[int], middle: int) -> list[int]:
+        return positions[max(middle - _NEAREST_TRIED, 0) : middle + _NEAREST_TRIED]
+
+    suggestions = {}
+    for column in columns:
+        nearest = around(free, bisect(free, column.position))
+        nearest += around(by_name, bisect(by_name, folded(column.name), key=names.__getitem__))
+        score, best = max(((likeness(p, column), -p) for p in set(nearest)), default=(0, 0))
+        if score >= 0.4:
+            suggestions[column.position] = -best
+    return suggestions

@@ -1,0 +1,248 @@
+"""Which of a table's columns are which of a recipe's. The window and the commands share this."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+from core.base.messages import (
+    Joined,
+    Message,
+    Refusal,
+    Severity,
+    error,
+    excerpt,
+    first_few,
+    note,
+    phrase,
+)
+from core.reuse.find_columns import HeadingFinder, find_columns, find_predictions
+from core.scaling.checkup import looks_unscaled
+from core.scaling.plan import Plan, RecipeUse
+from core.scaling.recipe import ColumnRecipe
+from core.table.names import folded, places_of
+from core.table.table import Table
+
+_TAKEN = error("The recipe's {column} has no column left, as its own is mapped to another.")
+_EITHER = error("{columns} could each hold the scaled values of {column}. Say which one does.")
+_PASSED_OVER = note(
+    "{column} looks as if it is already in its original units, so it is left as it is."
+)
+_QUESTIONS_QUOTED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    """Our own matches, and the user's choices over them. Columns go by their positions."""
+
+    table: Table
+    base: Plan
+    use: RecipeUse
+    found: Mapping[int, ColumnRecipe]
+    doubts: Mapping[int, Sequence[int]]  # for a recipe's column, the table's that it could be
+    needed: frozenset[int]  # the recipe's columns that must have a partner
+    chosen: Mapping[int, ColumnRecipe | None] = field(default_factory=dict)  # None is left alone
+
+    @classmethod
+    def of(cls, table: Table, plan: Plan, use: RecipeUse) -> Self:
+        """Pair as the plan already does, or else by the columns' names."""
+        columns = use.recipe.columns
+        if plan.use is use:
+            chosen = {position: plan[position].stored for position in plan.ticked}
+            return cls(table, plan, use, {}, {}, frozenset(), chosen)
+        found, doubts = {}, {}
+        for column, positions in zip(columns, find_columns(table, plan, use), strict=True):
+            if len(positions) == 1:
+                found[positions[0]] = column
+            elif positions:
+                doubts[column.position] = positions
+        if use.backwards:
+            found = find_predictions(table, plan, use.recipe) | found
+        needed = doubts if use.backwards else (column.position for column in columns)
+        return cls(table, plan, use, found, doubts, frozenset(needed))
+
+    @cached_property
+    def pairs(self) -> dict[int, ColumnRecipe]:
+        """The recipe's column for each position in the table that is converted."""
+        kept = {p: column for p, column in self._unchosen.items() if p not in self.passed_over}
+        return kept | {p: column for p, column in self.chosen.items() if column}
+
+    @cached_property
+    def passed_over(self) -> frozenset[int]:
+        """Predictions may stand beside the true values, which may or may not be scaled."""
+        raw = frozenset(
+            position
+            for position, column in self._unchosen.items()
+            if self.use.backwards and looks_unscaled(self.table.columns[position].ordered, column)
+        )
+        is_all = len(raw) == len(self._unchosen) and not any(self.chosen.values())
+        return frozenset() if is_all and not self.doubts else raw
+
+    @cached_property
+    def questions(self) -> dict[int, Message]:
+        """Why each of the recipe's columns that needs a partner has none."""
+        settled = {column.position for column in self.pairs.values()}
+        settled |= {self.found[position].position for position in self.passed_over}
+        settled -= {
+            column
+            for column, positions in self.doubts.items()
+            if not any(self.chosen.get(position) for position in positions)
+        }
+        settled |= {c for c, own in self.doubts.items() if all(p in self.chosen for p in own)}
+        displaced = {column.position for column in self.found.values()}
+        return {
+            column.position: self._why_unpaired(column, is_displaced=column.position in displaced)
+            for column in self.use.recipe.columns
+            if column.position in self.needed and column.position not in settled
+        }
+
+    @property
+    def notices(self) -> list[Message]:
+        return [self.passing_over(position) for position in sorted(self.passed_over)]
+
+    def passing_over(self, position: int) -> Message:
+        return _PASSED_OVER.about(column=excerpt(self.base[position].name))
+
+    def trouble(self, position: int) -> Message | None:
+        """Say so if a paired column has turned into text."""
+        codes = () if self.use.backwards else self.pairs[position].missing_codes
+        column = self.table.columns[position].without(codes + self.base[position].declared_codes)
+        if column.is_numeric or not column.stray.any():
+            return None
+        return error(
+            "{column} holds text in {file}, where the recipe needs numbers: {cells}. Choose "
+            "another column for it, or leave it out.",
+            column=excerpt(self.base[position].name),
+            file=self.table.source.origin.name,
+            cells=column.listing(column.stray),
+        )
+
+    def choosing(self, choices: Mapping[int, ColumnRecipe | None]) -> Self:
+        return replace(self, chosen={**self.chosen, **choices})
+
+    def leaving_out(self, columns: Iterable[int]) -> Self:
+        """Drop these of the recipe's columns, with their partners."""
+        dropped = set(columns)
+        return replace(
+            self,
+            found={p: own for p, own in self.found.items() if own.position not in dropped},
+            chosen={p: c for p, c in self.chosen.items() if not c or c.position not in dropped},
+            needed=self.needed - dropped,
+        )
+
+    def moving(self, column: ColumnRecipe, position: int) -> Self:
+        """Give a recipe's column this partner alone. The one that had it needs another."""
+        losers = [own.position for own in (column, self.pairs.get(position)) if own]
+        moved = self.leaving_out(losers).choosing({position: column})
+        return replace(moved, needed=moved.needed | set(losers))
+
+    def as_asked(self, renames: Sequence[tuple[str, str]], only: Sequence[str]) -> Self:
+        """Pair names in the table with names in the recipe, and keep to the `only` ones."""
+        pairing = self.choosing(
+            {
+                position: column
+                for own, theirs in renames
+                for position, column in zip(
+                    self.table.positions_of(own), self._named(theirs), strict=False
+                )
+            }
+        )
+        if not only:
+            return pairing
+        # A name is one of the recipe's, or else one of the table's that has a partner.
+        paired = {folded(self.table.names[p]) for p in (*self.found, *pairing.chosen)}
+        in_table = paired & set(map(folded, only))
+        in_table -= {folded(column.name) for column in self.use.recipe.columns}
+        in_recipe = (name for name in only if folded(name) not in in_table)
+        wanted = frozenset(column.position for name in in_recipe for column in self._named(name))
+        candidates = pairing._unchosen | {p: own for p, own in pairing.chosen.items() if own}
+        kept = {
+            position: column
+            for position, column in candidates.items()
+            if column.position in wanted or folded(self.table.names[position]) in in_table
+        }
+        chosen = {position: own for position, own in kept.items() if position in pairing.chosen}
+        return replace(self, found=kept, needed=wanted, chosen=chosen if renames else kept)
+
+    def like(self, example: Plan) -> Self:
+        """Repeat the choices and the missing codes of a plan for another table."""
+        finder = HeadingFinder(self.table, self.base, (own.heading for own in example.columns))
+        is_alike = self.table.header is not None or self.table.width == len(example.columns)
+        same = {
+            position: column
+            for column in (example[place] for place in example.scalable if is_alike)
+            for position in finder.find(column.heading)
+            if column.ticked or self.use.backwards
+        }
+        used = {own.stored.position: own for own in example.columns if own.ticked and own.stored}
+        unused = {column.position for column in self.use.recipe.columns} - used.keys()
+        pairing = self.leaving_out(unused).choosing(
+            {position: own.stored if own.ticked else None for position, own in same.items()}
+        )
+        codes = {
+            position: same.get(position, used[column.position]).declared_codes
+            for position, column in pairing.pairs.items()
+        }
+        return replace(pairing, base=self.base.with_missing(self.table, codes))
+
+    def draft(self) -> Plan:
+        """Give the plan for the pairs so far."""
+        return self.base.following(self.table, self.use, self.pairs)
+
+    def plan(self) -> Plan:
+        """Give the plan, or refuse where the window's check-up would ask."""
+        blockers = [*self.questions.values(), *filter(None, map(self.trouble, self.pairs))]
+        if blockers:  # one after the other, which needs no translation
+            quoted = Joined(blockers[:_QUESTIONS_QUOTED], " ")
+            raise Refusal(Message("{all}", {"all": quoted}, Severity.ERROR), "map")
+        if not self.pairs:
+            raise Refusal(self._none_found(), "map")
+        return self.draft()
+
+    @cached_property
+    def _unchosen(self) -> dict[int, ColumnRecipe]:
+        """Our matches that the user has not overruled. Several may be turned back as one."""
+        placed = {own.position for own in self.chosen.values() if own and not self.use.backwards}
+        return {
+            position: column
+            for position, column in self.found.items()
+            if position not in self.chosen and column.position not in placed
+        }
+
+    def _why_unpaired(self, column: ColumnRecipe, *, is_displaced: bool) -> Message:
+        name = excerpt(column.name)
+        if rivals := self.doubts.get(column.position):
+            names = Joined([excerpt(self.base[p].name) for p in rivals], phrase(" and "))
+            return _EITHER.about(column=name, columns=names)
+        if is_displaced:
+            return _TAKEN.about(column=name)
+        wording = phrase("{file} has no column {column}. Say which column it is, or leave it out.")
+        if self.table.header is None:
+            wording = phrase(
+                "{file} has no header, and its width ({width:,}) is not the recipe's "
+                "({expected:,}), so {column} cannot be found by its place. Say which column it "
+                "is, or leave it out."
+            )
+        widths = {"width": self.table.width, "expected": self.use.recipe.source.width}
+        return error(wording, file=self.table.source.origin.name, column=name, **widths)
+
+    def _none_found(self) -> Message:
+        columns = self.use.recipe.columns
+        if self.table.header is None:
+            return self._why_unpaired(columns[0], is_displaced=False)
+        return error(
+            "{file} has none of the recipe's columns: {names}. Say which is which.",
+            file=self.table.source.origin.name,
+            names=first_few([excerpt(column.name) for column in columns]),
+        )
+
+    def _named(self, name: str) -> list[ColumnRecipe]:
+        columns = self.use.recipe.columns
+        if places := places_of(name, [column.name for column in columns]):
+            return [columns[place] for place in places]
+        message = error(
+            "The recipe has no column {column}. Its columns are: {names}.",
+            column=excerpt(name),
+            names=first_few([excerpt(column.name) for column in columns], 12),
+        )
+        raise Refusal(message)

@@ -1,0 +1,166 @@
+"""The table that goes out: scaled columns, and every other cell as it came in."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.base.arrays import Flags, Floats, Rows, Texts, flags
+from core.base.pieces import runs
+from core.base.progress import Progress
+from core.numbers.format import rounded, write_numbers
+from core.numbers.marks import DecimalMark
+from core.scaling.plan import Plan
+from core.scaling.recipe import ColumnRecipe, Recipe
+from core.table.cells import frame_of, text_of, written_text
+from core.table.column import Column
+from core.table.names import told_apart
+from core.table.roles import Role
+from core.table.table import Table
+
+MISSING_MARK = "NA"
+_SLICE_CELLS = 80_000  # with more, the system spends its time handing out memory
+
+
+@dataclass(frozen=True, eq=False)
+class OutputColumn:
+    """A column as it is shown, copied or written. It computes only the rows asked for."""
+
+    name: str
+    column: Column
+    recipe: ColumnRecipe | None = None
+    places: int | None = None
+    typed_name: object = None  # the header cell, where a workbook had a number or a date
+    typed_source: bool = False  # its file had types, so its text is text by choice
+    holds_codes: bool = False  # its digits are no amounts
+    may_lose_values: bool = False  # those with no result go blank
+    # What keeps the written table from being misread. writing/read_back.py decides them.
+    missing_rows: Flags | None = None  # get the missing mark instead of a blank
+    guarded_rows: Flags | None = None  # get an apostrophe
+    pads_fractions: bool = False
+
+    def scaled(self, rows: Rows) -> Floats:
+        """Give the scaled numbers, and NaN for every cell that is not scaled."""
+        values = self.column.values[rows]
+        if self.recipe is None:
+            return np.full(len(values), np.nan)
+        values = self.recipe.apply(values)
+        return values if self.places is None else rounded(values, self.places)
+
+    def blanked(self, rows: Rows, scaled: Floats) -> Flags:
+        """Mark the cells to write blank, since as they are they would pass for results."""
+        if self.recipe is None:
+            return np.zeros(len(scaled), bool)
+        blank = np.isnan(scaled) & ~np.isnan(self.column.values[rows])
+        return blank if self.column.coded is None else blank | self.column.coded[rows]
+
+    def text(self, rows: Rows, decimal: DecimalMark | None = None) -> Texts:
+        """Give each cell's text, with the column's own decimal mark unless another is named."""
+        return text_by_column([self], rows, decimal)[0]
+
+    def completed(self, results: Texts, rows: Rows, scaled: Floats, mark: DecimalMark) -> Texts:
+        """Put the cells that are not scaled in among the written results."""
+        if self.pads_fractions:
+            results = _with_four_places(results)
+        if not results.null_count:
+            return results
+        cells = self.column.cells
+        kept = text_of(cells, mark, rows)
+        if self.guarded_rows is not None:
+            guarded = pc.binary_join_element_wise("'", kept, "")
+            kept = pc.if_else(self.guarded_rows[rows], guarded, kept)
+        if self.recipe:
+            kept = pc.coalesce(results, pc.if_else(self.blanked(rows, scaled), None, kept))
+        elif mark != self.column.decimal and self.column.is_numeric:
+            is_written = flags(pc.is_valid(written_text(cells, rows)))
+            numbers = is_written & ~np.isnan(self.column.values[rows])
+            kept = pc.if_else(numbers, _marks_swapped(kept), kept)
+        if self.missing_rows is not None:
+            kept = pc.if_else(self.missing_rows[rows], MISSING_MARK, kept)
+        return kept.fill_null("")
+
+
+def text_by_column(
+    columns: Sequence[OutputColumn], rows: Rows, decimal: DecimalMark | None = None
+) -> list[Texts]:
+    """Give the text of each column's cells. One call writes the numbers of them all."""
+    texts = {}
+    marks = [decimal or own.column.decimal for own in columns]
+    for mark in set(marks):
+        places = [place for place, own in enumerate(marks) if own == mark]
+        scaled = np.array([columns[place].scaled(rows) for place in places])
+        written, height = write_numbers(scaled.ravel(), mark), scaled.shape[1]
+        for index, place in enumerate(places):
+            results = written.slice(index * height, height)
+            texts[place] = columns[place].completed(results, rows, scaled[index], mark)
+    return [texts[place] for place in range(len(columns))]
+
+
+@dataclass(frozen=True, eq=False)
+class Output:
+    columns: Sequence[OutputColumn]
+    height: int
+    header: bool
+
+    @classmethod
+    def of(
+        cls, table: Table, plan: Plan, recipe: Recipe, *, beside: bool, places: int | None
+    ) -> "Output":
+        """Put each scaled column in its original's place, or beside it."""
+        recipes = {column.position: column for column in recipe.columns}
+        columns = []
+        for position, column in enumerate(table.columns):
+            original = OutputColumn(
+                plan[position].name,
+                column,
+                typed_source=table.source.dialect is None,
+                holds_codes=plan[position].role is Role.TEXT or plan[position].role.is_spelled,
+                may_lose_values=plan[position].blank_impossible,
+            )
+            if table.header is not None and original.name == table.names[position]:
+                written = table.written_names[position]
+                original = replace(original, name=written, typed_name=table.header[position])
+            if beside or position not in recipes:
+                columns.append(original)
+            if own := recipes.get(position):
+                base = (
+                    replace(original, name=plan.scaled_names[position], typed_name=None)
+                    if beside
+                    else original
+                )
+                cleaned = column.without(plan[position].missing_codes)
+                columns.append(replace(base, column=cleaned, recipe=own, places=places))
+        return cls(columns, table.height, table.header is not None)
+
+    def part(self, which: Flags) -> "Output":
+        rows = np.flatnonzero(which)
+        columns = [replace(own, column=own.column.take(rows)) for own in self.columns]
+        return Output(columns, len(rows), self.header)
+
+    def marked(self, training: Flags) -> "Output":
+        """Add a column that says which part each row belongs to."""
+        cells = frame_of([pc.if_else(training, "train", "test")])[0]
+        marks = Column(cells, np.full(self.height, np.nan), np.ones(self.height, bool), ".")
+        name = told_apart([*(column.name for column in self.columns), "split"])[-1]
+        return replace(self, columns=[*self.columns, OutputColumn(name, marks, holds_codes=True)])
+
+    def slices(self, progress: Progress, cells: int = _SLICE_CELLS) -> Iterator[slice]:
+        """Cut the rows into runs, so that writing takes little memory and can be cancelled."""
+        for rows in runs(self.height, max(cells // len(self.columns), 100)):
+            progress(rows.start / self.height)
+            yield rows
+        progress(1)
+
+
+def _marks_swapped(text: Texts) -> Texts:
+    """Trade points for commas and commas for points, so `1.234,5` becomes `1,234.5`."""
+    for old, new in (".~", ",.", "~,"):
+        text = pc.replace_substring_regex(text, rf"[{old}](\d)", rf"{new}\1")
+    return text
+
+
+def _with_four_places(numbers: Texts) -> Texts:
+    for _ in range(3):
+        numbers = pc.replace_substring_regex(numbers, r"[.,]\d{1,3}$", r"\00")
+    return numbers

@@ -1,0 +1,159 @@
+"""One view of a column's cells, whatever kind of file they came from.
+
+Text files give Arrow text, Parquet gives typed Arrow columns, and workbooks give Python
+objects, because one workbook column can mix numbers, dates and words.
+"""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.base.arrays import ALL, Floats, Indices, Rows, Texts
+from core.numbers.format import write_numbers
+from core.numbers.marks import DecimalMark
+
+_Cells = TypeVar("_Cells", pd.DataFrame, pd.Series)
+
+
+def frame_of(columns: Sequence[pa.Array | pa.ChunkedArray]) -> pd.DataFrame:
+    """Hold Arrow columns without copying, labelled by position, with rows counted from 1."""
+    frame = pd.DataFrame(
+        {position: pd.arrays.ArrowExtensionArray(cells) for position, cells in enumerate(columns)},
+        copy=False,
+    )
+    frame.index += 1
+    return frame
+
+
+def at_rows(cells: _Cells, rows: Indices) -> _Cells:
+    """Take rows by ascending position. Arrow copies all that it takes from, but never a slice."""
+    span = cells.iloc[rows[0] : rows[-1] + 1] if len(rows) else cells.iloc[:0]
+    return span if len(span) == len(rows) else span.iloc[rows - rows[0]]
+
+
+def arrow_of(cells: pd.Series, rows: Rows = ALL) -> pa.Array:
+    """Give the cells of a text or Parquet column as one Arrow array."""
+    chunks = cells.array.__arrow_array__()
+    chunks = chunks[rows] if isinstance(rows, slice) else chunks.take(rows)
+    return chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
+
+
+def is_text(cells: pd.Series) -> bool:
+    """Tell whether every cell is text, as in a text file."""
+    return isinstance(cells.dtype, pd.ArrowDtype) and _is_string(cells.dtype.pyarrow_dtype)
+
+
+def text_of(cells: pd.Series, decimal: DecimalMark = ".", rows: Rows = ALL) -> Texts:
+    """Give each cell's text. `decimal` is for numbers that the file stores as numbers."""
+    if not isinstance(cells.dtype, pd.ArrowDtype):
+        cells = cells.iloc[rows]
+        words = [None if isinstance(cell, float) else _spelled(cell, decimal) for cell in cells]
+        floats = np.array([cell if isinstance(cell, float) else np.nan for cell in cells], float)
+        return pc.coalesce(pa.array(words, pa.string()), write_numbers(floats, decimal))
+    array = arrow_of(cells, rows)
+    if pa.types.is_string(array.type):
+        return array
+    if pa.types.is_float64(array.type):
+        return write_numbers(array.to_numpy(zero_copy_only=False), decimal)
+    if _is_number(array.type):
+        return pc.replace_substring(_digits(array), ".", decimal)
+    if _is_string(array.type):
+        return array.cast(pa.string())
+    if pa.types.is_temporal(array.type) and not pa.types.is_duration(array.type):
+        return pc.replace_substring_regex(_clock_text(array), r"\.0+\b|\.0+(Z)", r"\1")
+    return pa.array([_spelled(cell, decimal) for cell in python_cells(array)], pa.string())
+
+
+def python_cells(array: pa.Array) -> list[object]:
+    """Give Arrow's cells as Python's. One that Python cannot hold, as the year 10000, is text."""
+    if getattr(array.type, "extension_name", "").startswith("pandas."):  # months and intervals
+        values = array.type.to_pandas_dtype().__from_arrow__(array)
+        return [None if pd.isna(value) else str(value) for value in values]
+    try:
+        return list(array.to_pylist())
+    except (OverflowError, ValueError):
+        if len(array) == 1:
+            return [array.to_string(skip_new_lines=True, window=len(array))[1:-1]]
+        return [python_cells(array[place : place + 1])[0] for place in range(len(array))]
+
+
+def row_cells(cells: pd.DataFrame, position: int) -> pd.Series:
+    """Give one row of a text file or a sheet, with None where it has no cell."""
+    return pd.Series([None if c is pd.NA else c for c in cells.iloc[position]], dtype=object)
+
+
+def row_text(cells: pd.DataFrame, position: int) -> list[str]:
+    return list(text_of(row_cells(cells, position)).fill_null("").to_pylist())
+
+
+def written_text(cells: pd.Series, rows: Rows = ALL) -> Texts:
+    """Give the cells that the file stores as text, and null for every other."""
+    if not isinstance(cells.dtype, pd.ArrowDtype):
+        words = [cell if isinstance(cell, str) else None for cell in cells.iloc[rows]]
+        return pa.array(words, pa.string())
+    if is_text(cells):
+        return text_of(cells, rows=rows)
+    return pa.nulls(len(cells.index[rows]), pa.string())
+
+
+def stored_numbers(cells: pd.Series) -> Floats:
+    """Give the numbers that the file stores as numbers, and NaN for every other cell."""
+    if not isinstance(cells.dtype, pd.ArrowDtype):
+        return np.array([cell if type(cell) in (int, float) else np.nan for cell in cells], float)
+    if not _is_number(cells.dtype.pyarrow_dtype):
+        return np.full(len(cells), np.nan)
+    array = arrow_of(cells)
+    if not (pa.types.is_float64(array.type) or pa.types.is_integer(array.type)):
+        array = _digits(array)  # a direct cast would make 19.990000000000002 of 19.99
+    values = array.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _digits(numbers: pa.Array) -> Texts:
+    """Write numbers in the fewest digits that their own precision needs."""
+    if pa.types.is_float16(numbers.type):
+        halves = numbers.to_numpy(zero_copy_only=False)
+        return pa.array(halves.astype(str), pa.string(), mask=np.isnan(halves))
+    return numbers.cast(pa.string())
+
+
+def _clock_text(moments: pa.Array) -> Texts:
+    try:
+        return moments.cast(pa.string())
+    except pa.ArrowInvalid:  # a time zone that this computer does not know
+        in_utc = moments.cast(pa.timestamp(moments.type.unit)).cast(pa.string())
+        return pc.binary_join_element_wise(in_utc, "Z", "")
+
+
+def _is_string(kind: pa.DataType) -> bool:
+    if pa.types.is_dictionary(kind):
+        kind = kind.value_type
+    return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))
+
+
+def _is_number(kind: pa.DataType) -> bool:
+    return any(
+        is_(kind) for is_ in (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
+    )
+
+
+def _spelled(cell: object, decimal: DecimalMark) -> str | None:
+    match cell:
+        case None:
+            return None
+        case bool():
+            return "TRUE" if cell else "FALSE"
+        case float():
+            return repr(cell).replace(".", decimal)
+        case dt.timedelta():
+            minutes, seconds = divmod(abs(cell).total_seconds(), 60)
+            sign = "-" if cell < dt.timedelta() else ""
+            clock = f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
+            return clock.rstrip("0").rstrip(".")
+        case _:
+            return str(cell)

@@ -1,0 +1,144 @@
+"""The numeric view of one column."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.base.arrays import Flags, Floats, Indices, flags
+from core.base.messages import Joined, Message, excerpt, first_few, note, phrase, warning
+from core.numbers.format import exact
+from core.numbers.marks import DecimalMark
+from core.numbers.parse import read_numbers, read_typed_number
+from core.table.cells import text_of
+from core.table.names import folded, folded_cells
+
+# What the user declares to mean "missing". Typed text stays text until a column reads it, since
+# only the column knows what `9,999` is.
+MissingCode = float | str
+
+
+def code_text(code: MissingCode) -> str:
+    return code if isinstance(code, str) else exact(code)
+
+
+def split_codes(text: str) -> tuple[str, ...]:
+    """Split a typed list. A comma before a digit is part of a number."""
+    return tuple(code.strip() for code in re.split(r"[;؛]|[,،](?!\d)", text) if code.strip())
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A column's cells, indexed by their rows in the file, and the numbers that they hold."""
+
+    cells: pd.Series
+    values: Floats  # NaN where a cell holds no number
+    stray: Flags  # cells that are neither a number nor missing
+    decimal: DecimalMark
+    in_percent: bool = False  # written as `12%`, which a spreadsheet holds as 0.12
+    missing_codes: tuple[MissingCode, ...] = ()
+    # Where a number was declared missing. Such cells would pass for scaled values if kept.
+    coded: Flags | None = None
+    is_index: bool = False  # the file says that it labels the rows
+
+    @cached_property
+    def count(self) -> int:
+        return int(np.count_nonzero(~np.isnan(self.values)))
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return self.count > int(np.count_nonzero(self.stray))
+
+    @cached_property
+    def ordered(self) -> Floats:
+        """The numbers alone, from lowest to highest."""
+        return np.sort(self.values)[: self.count]
+
+    @property
+    def coded_count(self) -> int:
+        return 0 if self.coded is None else int(np.count_nonzero(self.coded))
+
+    def without(self, codes: Sequence[MissingCode]) -> "Column":
+        """Treat the cells that hold any of these codes as missing."""
+        if not codes:
+            return self
+        codes = [self._read_code(code) if isinstance(code, str) else code for code in codes]
+        coded = np.isin(self.values, [code for code in codes if not isinstance(code, str)])
+        words = pa.array([folded(code) for code in codes if isinstance(code, str)], pa.string())
+        stray = self.stray.copy()
+        if len(words):
+            written = folded_cells(text_of(self.cells[stray]))
+            stray[self.stray] = ~flags(pc.is_in(written, words))
+        return replace(
+            self,
+            values=np.where(coded, np.nan, self.values),
+            stray=stray,
+            missing_codes=tuple(dict.fromkeys((*self.missing_codes, *codes))),
+            coded=coded if self.coded is None else coded | self.coded,
+        )
+
+    def _read_code(self, text: str) -> MissingCode:
+        number = read_numbers(pa.array([text]), self.decimal)[0]
+        typed = read_typed_number(text) if np.isnan(number) else float(number)
+        return text.strip() if typed is None else typed
+
+    def take(self, rows: slice | Indices) -> "Column":
+        return replace(
+            self,
+            cells=self.cells.iloc[rows],
+            values=self.values[rows],
+            stray=self.stray[rows],
+            coded=None if self.coded is None else self.coded[rows],
+        )
+
+    def listing(self, which: Flags) -> Message | Joined:
+        """Name the first of these cells, each with its row in the file."""
+        places = np.flatnonzero(which)[:4].tolist()
+        pairs = (
+            (text_of(self.cells, rows=slice(p, p + 1))[0].as_py(), self.cells.index[p])
+            for p in places
+        )
+        return first_few(
+            [note("{text} in row {row}", text=excerpt(text, 24), row=row) for text, row in pairs], 3
+        )
+
+    def stray_notice(self, name: str) -> Message | None:
+        if not self.stray.any():
+            return None
+        return warning(
+            (
+                "{column} has a cell that is not a number: {cells}. It is left out and kept as "
+                "written. If it is a typing slip, correct it in the file.",
+                "{column} has {count:,} cells that are not numbers: {cells}. They are left out "
+                "and kept as written. If they are typing slips, correct them in the file.",
+            ),
+            column=excerpt(name),
+            count=int(self.stray.sum()),
+            cells=self.listing(self.stray),
+        )
+
+
+def codes_found(columns: Sequence[Column], codes: Sequence[MissingCode]) -> list[Message]:
+    """Say how many cells each code matches, so that a slip in typing it is seen."""
+
+    def in_use(column: Column) -> int:
+        return column.count + int(column.stray.sum())
+
+    messages = []
+    for code in codes:
+        count = sum(in_use(column) - in_use(column.without([code])) for column in columns)
+        shown = excerpt(code_text(code))
+        wording = phrase(
+            (
+                "1 cell with {code} now counts as missing.",
+                "{count:,} cells with {code} now count as missing.",
+            )
+        )
+        nowhere = warning("No cell holds {code}. Check how it is typed.", code=shown)
+        messages.append(note(wording, code=shown, count=count) if count else nowhere)
+    return messages

@@ -1,0 +1,35 @@
+"""Saying how a table was read."""
+
+from core.base.messages import Message, excerpt, note
+from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN, title_of
+from core.table.table import Table
+
+
+def how_read(table: Table) -> list[Message]:
+    """Give the facts of the reading, each in a few words."""
+    source = table.source
+    facts = [
+        title_of(source.origin),
+        note(("1 row", "{count:,} rows"), count=table.height),
+        note(("1 column", "{count:,} columns"), count=table.width),
+    ]
+    if source.sheet is not None:
+        facts.append(
+            note(
+                ("sheet {name}", "sheet {name}, one of {count}"),
+                name=excerpt(source.sheet),
+                count=source.sheet_count,
+            )
+        )
+    if (dialect := source.dialect) and dialect.delimiter != ONE_COLUMN:
+        sign = DELIMITERS.get(dialect.delimiter, excerpt(dialect.delimiter))
+        facts.append(note("separated by {sign}", sign=sign))
+    if source.decimal == ",":
+        facts.append(note("decimal commas"))
+    if table.header is None:
+        facts.append(note("no header"))
+    if dialect and source.accented_word:
+        encoding = ENCODINGS.get(dialect.encoding, dialect.encoding)
+        word = excerpt(source.accented_word)
+        facts.append(note("{encoding} letters, as in {word}", encoding=encoding, word=word))
+    return facts

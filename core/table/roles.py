@@ -1,0 +1,106 @@
+"""Which columns are measurements, and so are ticked when a table opens."""
+
+import re
+from enum import Enum
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.base.arrays import Floats, Texts, containing, flags
+from core.base.messages import Message, phrase
+from core.base.pieces import are_whole
+from core.table.cells import text_of
+from core.table.column import Column
+
+_NAMED_AS_CODE = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|zip|(?:zip|post|postal)[ _]?code)$|^id[ _])|[a-z](?:Id|ID)$"
+)
+_FIRST_DAY_COUNT = 20_000
+_NAMED_AS_DATE = re.compile(r"(?i)(?:^|[\W_])(?:date|datum)(?:$|[\W_])|^day$")
+
+
+class Role(Enum):
+    """What a column seems to hold, as a short label and the reason for thinking so."""
+
+    MEASUREMENT = phrase("measurement"), phrase("It holds measurements.")
+    TEXT = phrase("text"), phrase("It holds text, not numbers, so it cannot be scaled.")
+    EMPTY = phrase("empty"), phrase("It holds no values, so there is nothing to scale.")
+    FLAG = phrase("yes or no"), phrase("It holds only 0 and 1, like answers of yes or no.")
+    COUNT = (
+        phrase("numbering"),
+        phrase("Its numbers go up by one each row, like row numbers or years."),
+    )
+    DATE = phrase("dates"), phrase("Its numbers look like dates, such as 20010601.")
+    PADDED_CODE = (
+        phrase("code"),
+        phrase("Some of its numbers start with a zero, as codes like 007 do."),
+    )
+    LETTER_CODE = phrase("code"), phrase("Its cells look like codes with an E, such as 1E2.")
+    INDEX = phrase("index"), phrase("The file says that it labels the rows.")
+    LONG_CODE = phrase("ID"), phrase("Its long numbers look like IDs.")
+    NAMED_CODE = phrase("ID or code"), phrase("Its name suggests IDs or codes.")
+    CONSTANT = phrase("constant"), phrase("All its values are the same.")
+    CLASSES = (
+        phrase("groups"),
+        phrase("It has at most three different whole numbers, like labels of groups."),
+    )
+
+    def __init__(self, label: Message, reason: Message) -> None:
+        self.label = label
+        self.reason = reason
+
+    @property
+    def identifies(self) -> bool:
+        """Whether its numbers name things, so that scaling them is nearly always a slip."""
+        return self.is_spelled or self in (Role.NAMED_CODE, Role.INDEX, Role.DATE, Role.COUNT)
+
+    @property
+    def is_spelled(self) -> bool:
+        """Whether its cells would lose something as numbers."""
+        return self in (Role.PADDED_CODE, Role.LETTER_CODE, Role.LONG_CODE)
+
+
+def role_of(column: Column, name: str) -> Role:
+    if not column.is_numeric:
+        return Role.TEXT if column.stray.any() else Role.EMPTY
+    if column.is_index:
+        return Role.INDEX
+    if not are_whole(column.values):
+        return Role.MEASUREMENT
+    present = ~np.isnan(column.values)
+    values = column.values[present]
+    least, most = values.min(), values.max()
+    digits = pc.utf8_trim_whitespace(text_of(column.cells))
+    from_zero = digits.filter(present & flags(pc.starts_with(digits, "0")))
+    if flags(pc.utf8_is_decimal(pc.utf8_slice_codeunits(from_zero, 1))).any():
+        return Role.PADDED_CODE
+    if containing(digits, "Ee")[present].all() and _are_letter_codes(digits.filter(present)):
+        return Role.LETTER_CODE
+    if least >= 0 and most <= 1:
+        return Role.FLAG
+    if len(values) >= 3 and (np.diff(values / 2) == 0.5).all():  # halved against overflow
+        return Role.COUNT
+    if _NAMED_AS_CODE.search(name):
+        return Role.NAMED_CODE
+    between = values[(values > least) & (values < most)]
+    if len(values) >= 30 and (between == between[:1]).all():
+        return Role.CLASSES if least < most else Role.CONSTANT
+    if most < _FIRST_DAY_COUNT or not flags(pc.utf8_is_decimal(digits))[present].all():
+        return Role.MEASUREMENT
+    # Spreadsheets count days from 1900, and show the count when a date loses its format.
+    are_day_counts = _NAMED_AS_DATE.search(name) and _FIRST_DAY_COUNT < least <= most < 60_000
+    if are_day_counts or (18_000_000 < least <= most < 22_010_000 and _are_dates(values)):
+        return Role.DATE
+    lengths = pc.utf8_length(digits.filter(present)).to_numpy()
+    # Large amounts vary in length or are round. Past 15 digits nothing is measured exactly.
+    alike = lengths.min() >= 9 and lengths.min() == lengths.max() and (values % 1000 != 0).any()
+    return Role.LONG_CODE if alike or np.median(lengths) > 15 else Role.MEASUREMENT
+
+
+def _are_letter_codes(cells: Texts) -> bool:
+    return bool(flags(pc.match_substring_regex(cells, r"^\d+[Ee]\d+$")).all())
+
+
+def _are_dates(values: Floats) -> bool:
+    month, day = values // 100 % 100, values % 100
+    return bool(((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all())

@@ -1,0 +1,111 @@
+"""How a file is to be read, and how it turned out to be written."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.base.messages import Message, phrase
+from core.numbers.marks import DecimalMark
+
+DELIMITERS = {
+    ",": phrase("commas"),
+    ";": phrase("semicolons"),
+    "\t": phrase("tabs"),
+    "|": phrase("bars"),
+    " ": phrase("spaces"),
+}
+ONE_COLUMN = ""  # the delimiter of a file that has none
+NO_HEADER = 0  # the header row of a file that has none
+
+ENCODINGS = {
+    "utf-8": phrase("Unicode (UTF-8)"),
+    "utf-16-le": phrase("Unicode (UTF-16)"),
+    "utf-16-be": phrase("Unicode (UTF-16, big-endian)"),
+    "cp1252": phrase("Western European"),
+    "cp1250": phrase("Central European"),
+    "cp1251": phrase("Cyrillic"),
+    "cp1253": phrase("Greek"),
+    "cp1254": phrase("Turkish"),
+    "cp1255": phrase("Hebrew"),
+    "cp1256": phrase("Arabic and Persian"),
+    "cp1257": phrase("Baltic"),
+    "cp1258": phrase("Vietnamese"),
+    "cp874": phrase("Thai"),
+    "gb18030": phrase("Chinese"),
+    "cp950": phrase("Traditional Chinese"),
+    "cp932": phrase("Japanese"),
+    "cp949": phrase("Korean"),
+}
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """A table that has no file: pasted cells, or an example."""
+
+    text: str
+    title: Message
+
+    @property
+    def name(self) -> str:
+        """Its title in English, as the names of files do not depend on the language."""
+        return str(self.title)
+
+
+Origin = Path | Snippet
+
+
+def title_of(origin: Origin) -> Message:
+    return origin.title if isinstance(origin, Snippet) else Message("{file}", {"file": origin.name})
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The user's corrections to our guesses. None leaves a guess to us; rows count from 1."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: DecimalMark | None = None
+    missing: tuple[str, ...] = ()
+    header_row: int | None = None
+    first_row: int | None = None
+    last_row: int | None = None
+    keep_blank_rows: bool = False
+    keep_codes: bool = False  # take even -9999 for a number
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a table is written as text."""
+
+    delimiter: str = ","
+    encoding: str = "utf-8"
+    byte_order_mark: bool = False
+    line_end: str = "\n"
+    announced: bool = False  # the file opens with Excel's `sep=` line
+    trailing_delimiters: int = 0
+    trailing_in_header: int = 0
+
+
+@dataclass(frozen=True)
+class PandasNotes:
+    """What pandas records in a Parquet file, to get its own table back."""
+
+    index: Sequence[str]  # the columns that label the rows
+    columns: Mapping[str, Mapping[str, object]]  # its description of each, by name
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a table came from, and all that was decided in reading it."""
+
+    origin: Origin
+    options: ReadOptions
+    header_row: int
+    decimal: DecimalMark
+    dialect: Dialect | None = None  # None for workbooks and Parquet
+    sheet: str | None = None
+    sheet_count: int = 0
+    accented_word: str | None = None  # shows whether a guessed encoding is right
+    first_column: int = 0  # in its sheet
+    pandas: PandasNotes | None = None

@@ -1,0 +1,64 @@
+"""A table as it was read."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import pandas as pd
+
+from core.base.messages import Message, Refusal, error, excerpt, first_few
+from core.table.column import Column
+from core.table.names import places_of, shown_names
+from core.table.source import Source
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What a column is called in its file, which is how a recipe finds it again."""
+
+    text: str
+    occurrence: int  # how many columns before it have the same text
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Every cell as the file had it, with the numeric view of each column."""
+
+    cells: pd.DataFrame  # columns by position; the index holds each row's number in the file
+    columns: tuple[Column, ...]
+    header: pd.Series | None  # the header's cells as written, twins and empty ones too
+    written_names: tuple[str, ...]  # the header's text; empty where there is none
+    source: Source
+    notices: tuple[Message, ...] = ()
+
+    @property
+    def height(self) -> int:
+        return len(self.cells)
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return shown_names(self.written_names)
+
+    @cached_property
+    def headings(self) -> tuple[Heading, ...]:
+        counters = defaultdict[str, Iterator[int]](count)
+        return tuple(Heading(text, next(counters[text])) for text in self.written_names)
+
+    def positions_of(self, name: str) -> list[int]:
+        """Find the columns of that name, or refuse."""
+        if found := places_of(name, self.names):
+            return found
+        raise Refusal(
+            error(
+                "{file} has no column named {column}. Its columns are: {names}.",
+                file=self.source.origin.name,
+                column=excerpt(name),
+                names=first_few([excerpt(own) for own in self.names], 12),
+            )
+        )

@@ -1,0 +1,179 @@
+"""The files that an export writes, with the recipe that must stay in step with them."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+from core.base.messages import Message, Refusal, error, note, phrase
+from core.scaling.plan import Plan
+from core.scaling.recipe import Recipe
+from core.scaling.recipe_file import load_recipe, recipe_bytes
+from core.table.source import Origin
+from core.writing.safely import check_name, is_same_file, protect, remove, replacing
+
+_DATA_ENDINGS = ".csv", ".tsv", ".txt", ".xlsx", ".parquet"
+_IN_THE_WAY = phrase(
+    "{recipe} would pass for the recipe of {file}, but {reason}. Give the result another name, "
+    "or move that recipe away."
+)
+_REPLACED = note("{recipe} belonged to the older {file}, and is replaced with it.")
+_DELETED = note("{recipe} belonged to the older {file}, and is deleted.")
+
+
+def usual_recipe(target: Path) -> Path:
+    return target.parent / f"{target.stem}_recipe.json"
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where one export goes. Its recipe is saved only at `asked`, or over an outdated one."""
+
+    target: Path
+    source: Origin
+    plan: Plan
+    learned: Recipe
+    two_files: bool = False
+    asked: Path | None = None  # where the user wants the recipe
+    drops_outdated: bool = False  # the user wants no recipe, so an outdated one is deleted
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The one file of data, or those for the training rows and the test rows."""
+        check_name(self.target)
+        endings = ("_train", "_test") if self.two_files else ("",)
+        return tuple(self.target.with_stem(self.target.stem + ending) for ending in endings)
+
+    @property
+    def recipe(self) -> Recipe:
+        use = self.plan.use
+        return use.recipe if use and use.backwards else self.learned
+
+    @property
+    def beside(self) -> Path:
+        """Where its recipe lies, if it has one: `a_recipe.json`, unless that is another's."""
+        usual = usual_recipe(self.target)
+        spelled_out = usual.with_name(f"{self.target.name.replace('.', '_')}_recipe.json")
+        older = _recipe_at(usual)
+        is_taken = self._other_owners(older) if older else os.path.lexists(usual)
+        return spelled_out if is_taken or _recipe_at(spelled_out) else usual
+
+    @property
+    def outdated(self) -> Path | None:
+        """The recipe beside the target that would no longer fit it."""
+        older = _recipe_at(self.beside)
+        return self.beside if older and not self._fits(older) else None
+
+    @property
+    def replaced(self) -> list[Path]:
+        """The files that are there already, and would be lost."""
+        older = self.asked and _recipe_at(self.asked)
+        recipes = {None if older and self._fits(older) else self.asked, self.outdated}
+        return [path for path in (*self.files, *recipes) if path and os.path.lexists(path)]
+
+    def unasked(self) -> Self:
+        """Refuse where the window would ask what to do about a recipe beside the target."""
+        usual, outdated = usual_recipe(self.target), self.outdated
+        older = _recipe_at(usual)
+        if older and (owners := self._other_owners(older)):
+            is_apart = self.asked or _recipe_at(self.beside)
+            if not is_apart or (self.asked and is_same_file(self.asked, usual) and owners[0]):
+                owner = note("it belongs to {file}", file=owners[0] or phrase("another file"))
+                raise self._in_the_way(usual, owner)
+        if outdated and not self.asked and self.recipe.privacy_notices:
+            reason = phrase("the new one would hold values from your data")
+            raise self._in_the_way(outdated, reason)
+        return self
+
+    def check(self) -> None:
+        """Refuse to write over an input, or to write two things to one file."""
+        use = self.plan.use
+        for path in (*self.files, *self._recipe_paths):
+            protect(self.source, path)
+            if use:
+                protect(use.path, path)
+        if any(is_same_file(path, own) for path in self._recipe_paths for own in self.files):
+            raise Refusal(error("The recipe and the data need different file names."))
+
+    @contextmanager
+    def with_its_recipe(self) -> Iterator[list[Message]]:
+        """Save the recipe together with what the block writes: both or neither."""
+        self.check()
+        outdated, notices = self.outdated, list[Message]()
+        dropped = outdated if self.drops_outdated else None
+        paths = [path for path in self._recipe_paths if path != dropped]
+        if outdated and not (self.asked and is_same_file(self.asked, outdated)):
+            wording = _DELETED if dropped else _REPLACED
+            notices.append(wording.about(recipe=outdated.name, file=self.files[0].name))
+        with ExitStack() as all_or_none:
+            for path in paths:
+                recipe = replace(self.recipe, belongs_to=self._owners_for(path))
+                all_or_none.enter_context(saving_recipe(recipe, path))
+            yield notices + (self.recipe.privacy_notices if paths else [])
+        if dropped:
+            remove(dropped)
+
+    @property
+    def _recipe_paths(self) -> list[Path]:
+        outdated, asked = self.outdated, self.asked
+        is_asked = outdated and asked and is_same_file(outdated, asked)
+        return [path for path in (asked, None if is_asked else outdated) if path]
+
+    def _fits(self, older: Recipe) -> bool:
+        use = self.plan.use
+        if use and use.backwards:  # the scaled file that it belongs to would be gone
+            return False
+        return older.columns in (self.learned.columns, use and use.recipe.columns)
+
+    def _owners_for(self, path: Path) -> tuple[str, ...]:
+        if not is_same_file(path.parent, self.target.parent):
+            return ()
+        older = _recipe_at(path)
+        shared = older.belongs_to if older and self._fits(older) else ()
+        return tuple(dict.fromkeys((*shared, *(file.name for file in self.files))))
+
+    def _other_owners(self, older: Recipe) -> list[str]:
+        """Name the other files that need an older recipe. An unknown one has an empty name."""
+        if self._fits(older):
+            return []
+        folder, files = self.target.parent, self.files
+        owners = [folder / name for name in older.belongs_to]
+        if not owners:  # it was saved by itself, or by version 1.0.0
+            owners = [folder / (self.target.stem + ending) for ending in _DATA_ENDINGS]
+            owners = [path for path in (*files, *owners) if os.path.lexists(path)]
+        others = [path for path in owners if not any(is_same_file(path, own) for own in files)]
+        is_ours = len(others) < len(owners)
+        names = [path.name for path in others if not is_ours or os.path.lexists(path)]
+        return names if owners else [""]
+
+    def _in_the_way(self, recipe: Path, reason: Message) -> Refusal:
+        facts = {"recipe": recipe.name, "file": self.files[0].name, "reason": reason}
+        return Refusal(error(_IN_THE_WAY, **facts))
+
+
+@contextmanager
+def saving_recipe(recipe: Recipe, path: Path) -> Iterator[None]:
+    """Save it together with what the block writes."""
+    with replacing(path) as file:
+        file.write(recipe_bytes(recipe))
+        file.flush()  # a full disk must show before the block's file takes its place
+        yield
+
+
+def _recipe_at(path: Path) -> Recipe | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return _loaded(path, status.st_ino, status.st_size, status.st_mtime_ns)
+
+
+@lru_cache(2)
+def _loaded(path: Path, *_version: int) -> Recipe | None:
+    try:
+        return load_recipe(path)
+    except Refusal:  # it is no recipe, and so none of our business
+        return None

@@ -1,0 +1,195 @@
+"""Small changes to what is written, so that neither we nor a spreadsheet misread it later."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.base.arrays import ALL, Flags, Texts, flags
+from core.base.messages import Message, Refusal, error, excerpt, first_few, note, warning
+from core.base.pieces import runs
+from core.numbers.format import rounded
+from core.numbers.marks import OTHER_MARK, DecimalMark
+from core.numbers.parse import is_missing, read_either_way, read_numbers
+from core.scaling.result import Output, OutputColumn
+from core.table.cells import written_text
+from core.table.names import FORMULA_START
+
+_Columns = list[OutputColumn]
+_FIRST_ROWS = slice(1000)
+_FORMULAS = note(
+    (
+        "1 text in {columns} starts like a formula, and gets an apostrophe so that it stays text.",
+        "{count:,} texts in {columns} start like formulas, and get an apostrophe so that they "
+        "stay text.",
+    )
+)
+_LOOKALIKES = warning(
+    (
+        "1 cell in {columns} was not read as a number, but would pass for a result. It gets an "
+        "apostrophe.",
+        "{count:,} cells in {columns} were not read as numbers, but would pass for results. They "
+        "get an apostrophe.",
+    )
+)
+
+
+def check_rounding(columns: Sequence[OutputColumn]) -> None:
+    """Refuse rounding that leaves one number of a column that varies."""
+    for output in columns:
+        if output.recipe and output.places is not None and _is_flattened(output, output.places):
+            message = error(
+                "Rounding to {places} decimal places would turn every value of {column} into the "
+                "same number. Keep more places, or do not round.",
+                places=output.places,
+                column=excerpt(output.name),
+            )
+            raise Refusal(message, "round")
+
+
+def safe_as_text(
+    columns: Sequence[OutputColumn], decimal: DecimalMark | None
+) -> tuple[_Columns, list[Message]]:
+    columns, lookalikes = without_lookalikes(columns, decimal)
+    columns, formulas = _without_formulas(columns)
+    return columns, lookalikes + formulas
+
+
+def _without_formulas(columns: Sequence[OutputColumn]) -> tuple[_Columns, list[Message]]:
+    """Keep a workbook's or Parquet's text from running in the spreadsheet that gets it."""
+    guarded, counts = _guarded(columns, _formula_rows)
+    names = pa.array([own.name if own.typed_source else "" for own in columns], pa.string())
+    for place in np.flatnonzero(_like_formulas(names)).tolist():
+        guarded[place] = replace(guarded[place], name=f"'{columns[place].name}")
+        counts[place] = counts.get(place, 0) + 1
+    return guarded, _told(_FORMULAS, columns, counts)
+
+
+def without_lookalikes(
+    columns: Sequence[OutputColumn], decimal: DecimalMark | None
+) -> tuple[_Columns, list[Message]]:
+    """Keep a stray `3.5` among decimal commas from passing for a result among points."""
+
+    def rows_of(output: OutputColumn) -> Flags | None:
+        column = output.column
+        if output.recipe is None or not column.stray.any():
+            return None
+        rows = column.stray.copy()
+        rows[rows] = ~np.isnan(read_either_way(written_text(column.cells).filter(rows)))
+        keeps_its_mark = decimal in (None, column.decimal)
+        return None if keeps_its_mark and _outvotes(output, int(rows.sum())) else rows
+
+    guarded, counts = _guarded(columns, rows_of)
+    return guarded, _told(_LOOKALIKES, columns, counts)
+
+
+def with_every_row(output: Output, *, keeps_blank_rows: bool) -> Output:
+    """Write NA in a row that would be blank, or would pass for a title."""
+    scaled = [column for column in output.columns if column.recipe]
+    empty = np.ones(output.height, bool)
+    for column in sorted(output.columns, key=lambda own: own.may_lose_values):
+        if not empty.any():
+            return output
+        if column.recipe and column.may_lose_values:
+            empty[empty] = np.isnan(column.scaled(np.flatnonzero(empty)))
+        else:
+            empty &= np.isnan(column.column.values)
+    is_title = bool(empty[0]) and not output.header
+    for column in output.columns:
+        empty &= ~column.column.stray
+    for column in output.columns:
+        if empty.any():
+            empty[empty] = _are_blank(column.text(np.flatnonzero(empty)))
+    empty[0] |= is_title and all(_are_blank(column.text(slice(1)))[0] for column in scaled)
+    if keeps_blank_rows and empty.any():  # those that were blank already stay as they were
+        empty &= np.any([own.blanked(ALL, own.scaled(ALL)) for own in scaled], axis=0)
+    if not empty.any():
+        return output
+    columns = [replace(own, missing_rows=empty) if own.recipe else own for own in output.columns]
+    return replace(output, columns=columns)
+
+
+def with_clear_marks(
+    columns: Sequence[OutputColumn], delimiter: str, decimal: DecimalMark | None
+) -> _Columns:
+    """Write 1,2250 where nothing else tells that 1,225 is no thousand, and 1,3 no list."""
+    numeric = [own for own in columns if own.recipe or own.column.is_numeric]
+    marks = {decimal or own.column.decimal for own in numeric}
+
+    def is_clear(output: OutputColumn) -> bool:
+        mark, cells = decimal or output.column.decimal, output.text(_FIRST_ROWS, decimal)
+        if len(marks) > 1:
+            cells = cells.filter(pc.invert(pc.match_substring_regex(cells, r"^\d\d?,\d\d?$")))
+        values = read_numbers(cells, mark)
+        return bool((~np.isnan(values) & np.isnan(read_numbers(cells, OTHER_MARK[mark]))).any())
+
+    def has_hundreds(output: OutputColumn) -> bool:
+        return bool((output.scaled(_FIRST_ROWS) >= 100).any())
+
+    if len(marks) == 1 and ((marks, delimiter) == ({"."}, ",") or any(map(is_clear, numeric))):
+        return list(columns)
+    points_suffice = marks == {"."} and delimiter != ";"
+    return [
+        replace(own, pads_fractions=True)
+        if own.recipe and (has_hundreds(own) or not points_suffice) and not is_clear(own)
+        else own
+        for own in columns
+    ]
+
+
+def _is_flattened(output: OutputColumn, places: int) -> bool:
+    assert output.recipe
+    recipe, exact = output.recipe, replace(output, places=None)
+    ends = recipe.learned_range if recipe.backwards else recipe.scale(recipe.learned_range)
+    if np.ptp(rounded(ends, places)):  # a few new rows may well round alike
+        return False
+    least, most = np.inf, -np.inf
+    for run in runs(len(output.column.values)):
+        results = exact.scaled(run)
+        least, most = np.fmin.reduce(results, initial=least), np.fmax.reduce(results, initial=most)
+    return bool(least < most and not np.ptp(rounded(np.array([least, most]), places)))
+
+
+def _outvotes(output: OutputColumn, strays: int) -> bool:
+    """Whether its first results have more decimal marks than those strays."""
+    return bool(np.count_nonzero(output.scaled(slice(200)) % 1 > 0) > strays)
+
+
+def _formula_rows(output: OutputColumn) -> Flags | None:
+    column = output.column
+    if not output.typed_source or not column.stray.any():
+        return None
+    return _like_formulas(written_text(column.cells)) & column.stray
+
+
+def _like_formulas(cells: Texts) -> Flags:
+    found = flags(pc.match_substring_regex(cells, f"^{FORMULA_START}"))
+    if found.any():
+        starting = cells.filter(found)
+        found[found] = np.isnan(read_either_way(starting)) & ~is_missing(starting)
+    return found
+
+
+def _guarded(
+    columns: Sequence[OutputColumn], rows_of: Callable[[OutputColumn], Flags | None]
+) -> tuple[_Columns, dict[int, int]]:
+    guarded, counts = list(columns), {}
+    for place, output in enumerate(columns):
+        if (rows := rows_of(output)) is not None and rows.any():
+            counts[place] = int(rows.sum())
+            rows = rows if output.guarded_rows is None else rows | output.guarded_rows
+            guarded[place] = replace(output, guarded_rows=rows)
+    return guarded, counts
+
+
+def _told(
+    notice: Message, columns: Sequence[OutputColumn], counts: dict[int, int]
+) -> list[Message]:
+    names = first_few([excerpt(columns[place].name) for place in sorted(counts)])
+    return [notice.about(count=sum(counts.values()), columns=names)] if counts else []
+
+
+def _are_blank(cells: Texts) -> Flags:
+    return flags(pc.equal(pc.utf8_trim_whitespace(cells), ""))

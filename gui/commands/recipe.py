@@ -1,0 +1,159 @@
+"""What the Recipe menu does."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from core.base.messages import Severity, note, phrase
+from core.base.progress import Progress
+from core.reuse.batch import BatchJob
+from core.reuse.pairing import Pairing
+from core.reuse.suggestion import suggested_use
+from core.scaling.learn import learn_recipe
+from core.scaling.plan import Plan, RecipeUse
+from core.scaling.recipe import Recipe
+from core.scaling.recipe_file import load_recipe
+from gui.commands.table import Commands
+from gui.dialogs.batch import BatchDialog
+from gui.dialogs.checkup import CheckupDialog
+from gui.dialogs.code import ElsewhereDialog
+from gui.dialogs.files import choose_source, kind, tables
+from gui.dialogs.split import SplitDialog
+from gui.language.translate import tr
+from gui.state import sending
+from gui.state.document import Document
+from gui.state.preferences import Preferences
+from gui.state.runner import Runner
+
+
+class RecipeCommands(QObject):
+    suggested = Signal(object)  # a use of the last recipe that suits the table just opened
+
+    def __init__(
+        self, window: QWidget, document: Document, preferences: Preferences, commands: Commands
+    ) -> None:
+        super().__init__(window)
+        self._window, self._document = window, document
+        self._preferences, self._commands = preferences, commands
+        self._scout = Runner(self)
+        document.table_changed.connect(self._look_for_use)
+        document.recipe_saved.connect(self._remember)
+
+    def shut_down(self) -> None:
+        self._document.table_changed.disconnect(self._look_for_use)  # the document lives on
+        self._scout.shut_down()
+
+    def take(self, use: RecipeUse) -> None:
+        """Follow a suggestion. The check-up shows only if it has something to ask or to warn of."""
+        document, table, plan = self._document, self._document.table, self._document.plan
+        assert table
+
+        def checked(progress: Progress) -> Plan | None:
+            following = Pairing.of(table, plan, use).plan()
+            notices = learn_recipe(table, following, progress).notices
+            return None if any(own.severity > Severity.NOTE for own in notices) else following
+
+        def done(following: Plan | None) -> None:
+            if following and document.plan is plan:
+                self._adopt(following, use)
+            else:
+                self._check_up(use)
+
+        if not document.is_free():
+            return
+        if use.backwards:
+            self._check_up(use)
+        else:
+            document.files.start(tr("Reading the recipe"), checked, done, lambda _: done(None))
+
+    def choose(self, *, backwards: bool) -> None:
+        if path := self._ask_for_recipe():
+            self.use(path, backwards=backwards)
+
+    def use(self, path: Path, *, backwards: bool = False) -> None:
+        if self._document.table is None:
+            wording = phrase(
+                "{file} looks like a recipe. Open the table to scale first, then drop it again."
+            )
+            self._document.report(note(wording, file=path.name))
+        else:
+            self._read(path, lambda recipe: self._check_up(RecipeUse(recipe, path, backwards)))
+
+    def check_again(self) -> None:
+        if (use := self._document.plan.use) and not self._document.files.job:
+            self._check_up(use)
+
+    def use_on_many(self) -> None:
+        table, plan = self._document.table, self._document.plan
+        if table and plan.use:
+            self._run_batch(BatchJob.like(table, plan, plan.use))
+        elif path := self._ask_for_recipe():
+            self._read(path, lambda recipe: self._run_batch(BatchJob(RecipeUse(recipe, path))))
+
+    def choose_split(self) -> None:
+        document = self._document
+        assert document.table
+        dialog = SplitDialog(self._window, document.table, document.plan, document.files)
+        if dialog.run():
+            document.adopt(tr("train and test"), replace(document.plan, split=dialog.split))
+
+    def take_elsewhere(self) -> None:
+        document, table = self._document, self._document.table
+        if not (table and self._commands.is_ready()):
+            return
+
+        def show(recipe: Recipe) -> None:
+            stem = self._commands.beside_source("_recipe")
+            ElsewhereDialog(self._window, recipe, table.source.origin, stem).run()
+
+        sending.show_recipe(document, show)
+
+    def _ask_for_recipe(self) -> Path | None:
+        kinds = kind(tr("Recipes"), "*.json", or_any=True)
+        return choose_source(self._window, tr("Choose a recipe"), self._preferences.folder, kinds)
+
+    def _read(self, path: Path, then: Callable[[Recipe], None]) -> None:
+        document = self._document
+        if document.is_free():
+            document.files.start(
+                tr("Reading the recipe"), lambda _: load_recipe(path), then, document.refuse
+            )
+
+    def _check_up(self, use: RecipeUse) -> None:
+        document = self._document
+        assert document.table
+        dialog = CheckupDialog(self._window, document.table, document.plan, use, document.files)
+        if dialog.run():
+            self._adopt(dialog.plan, use)
+
+    def _adopt(self, plan: Plan, use: RecipeUse) -> None:
+        with self._document.nothing_to_save():  # the settings are in the recipe
+            self._document.adopt(tr("use of a recipe"), plan)
+        self._document.select(plan.ticked[0])
+        self._remember(use.path)
+
+    def _remember(self, path: Path) -> None:
+        self._preferences.remember_recipe(path)
+
+    def _look_for_use(self) -> None:
+        table, plan, path = self._document.table, self._document.plan, self._preferences.last_recipe
+        self._scout.cancel()
+        if table and path and not self._document.history.canUndo():
+            self._scout.start(
+                "",
+                lambda _: suggested_use(table, plan, load_recipe(path), path),
+                self.suggested.emit,
+                lambda _: None,  # it was moved or deleted, and nobody asked for it
+            )
+
+    def _run_batch(self, job: BatchJob) -> None:
+        title, folder = (
+            tr("Choose the files for {file}", file=job.use.path.name),
+            str(self._preferences.folder),
+        )
+        names, _ = QFileDialog.getOpenFileNames(self._window, title, folder, tables())
+        if names:
+            BatchDialog(self._window, job, list(map(Path, names)), self._document.files).run()

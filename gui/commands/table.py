@@ -1,0 +1,241 @@
+"""What the menus do: ask the user what is needed, then tell the document."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QObject
+from PySide6.QtGui import QGuiApplication, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from core.base.messages import Message, Refusal, error, excerpt, first_few, phrase
+from core.reading.decimal_marks import AmbiguousMark
+from core.reading.read import read_table
+from core.scaling.learn import NOTHING_TICKED
+from core.table.column import code_text, split_codes
+from core.table.source import Origin, ReadOptions, Snippet
+from core.writing.export import usual_suffix
+from core.writing.safely import save_bytes
+from gui.dialogs.ask_text import CODES_HINT, ask_text
+from gui.dialogs.decimal_mark import ask_decimal_mark
+from gui.dialogs.export import ExportDialog
+from gui.dialogs.files import choose_target, kind
+from gui.dialogs.reading import ReadingDialog
+from gui.guide.dialog import GuideDialog
+from gui.kit.notices import NoticeBox
+from gui.kit.widgets import ask
+from gui.language.translate import tr
+from gui.state import sending
+from gui.state.document import Document
+from gui.state.preferences import Preferences
+from resources.examples import Example
+
+_CHANGE_READING = phrase("Change how it is read…")
+_PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
+
+
+class Commands(QObject):
+    def __init__(
+        self, window: QWidget, document: Document, preferences: Preferences, banner: NoticeBox
+    ) -> None:
+        super().__init__(window)
+        self._window, self._document = window, document
+        self._preferences, self._banner = preferences, banner
+        document.reported.connect(self._report)
+        document.table_changed.connect(self._remember)
+
+    def open_file(self, path: Path) -> None:
+        self.unless_unsaved(partial(self._load, path.absolute(), ReadOptions()))
+
+    def open_example(self, example: Example) -> None:
+        self.unless_unsaved(
+            lambda: self._document.load(
+                lambda progress: read_table(example.snippet(), None, progress),
+                self._document.refuse,
+            )
+        )
+
+    def paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        if not text.strip():
+            wording = phrase(
+                "There are no cells on the clipboard. Copy some in your spreadsheet first."
+            )
+            self._document.report(error(wording))
+            return
+        if self._document.table:
+            question = tr("Open the copied cells as a new table?")
+            detail = tr("They take the place of the open table. Cells cannot be pasted into it.")
+            if ask(self._window, question, detail, [tr("Open them")], risky=True) is None:
+                return
+        # Blank rows stay, so that the result lines up when it is pasted back.
+        options = ReadOptions(delimiter="\t" if "\t" in text else None, keep_blank_rows=True)
+        self.unless_unsaved(partial(self._load, Snippet(text, phrase("Pasted cells")), options))
+
+    def change_reading(self) -> None:
+        if table := self._document.table:
+            self._correct(table.source.origin, table.source.options, keep_plan=True)
+
+    def close_table(self) -> None:
+        self.unless_unsaved(self._document.close)
+
+    def export(self) -> None:
+        self._document.once_current(self._export)
+
+    def _export(self) -> None:
+        table = self._document.table
+        if table and self.is_ready():
+            suggestion = self.beside_source(self._document.plan.result_suffix + usual_suffix(table))
+            dialog = ExportDialog(self._window, self._document, suggestion)
+            if not dialog.run():
+                return
+            if destination := dialog.destination:
+                sending.export(self._document, destination, dialog.options)
+            else:
+                sending.copy_table(self._document, dialog.options)
+
+    def save_recipe(self, then: Callable[[], None] = lambda: None) -> None:
+        if self.is_ready():
+            suggestion = self.beside_source("_recipe.json")
+            if target := choose_target(
+                self._window, tr("Save recipe"), suggestion, kind(tr("Recipes"), "*.json")
+            ):
+                sending.keep_recipe(self._document, target, then)
+
+    def save_report(self) -> None:
+        if self.is_ready():
+            suggestion = self.beside_source("_report.html")
+            if target := choose_target(
+                self._window, tr("Save report"), suggestion, kind(tr("Web pages"), "*.html")
+            ):
+                sending.keep_report(self._document, target)
+
+    def show_guidance(self) -> None:
+        document = self._document
+        if (table := document.table) and document.plan.scalable:
+            document.once_current(lambda: GuideDialog(self._window, document, table).run())
+
+    def save_picture(self, picture: QPixmap) -> None:
+        table, suggestion = self._document.table, self.beside_source("_plot.png")
+        target = choose_target(
+            self._window, tr("Save plot"), suggestion, kind(tr("PNG pictures"), "*.png")
+        )
+        if not (table and target):
+            return
+        if (picture_format := _PICTURE_FORMATS.get(target.suffix.lower())) is None:
+            wording = phrase("A plot cannot be saved as {suffix}. End the name in .png or .jpg.")
+            self._document.report(error(wording, suffix=target.suffix))
+            return
+        encoded = QBuffer()
+        picture.save(encoded, picture_format)
+        self._document.report(save_bytes(bytes(encoded.data().data()), target, table.source.origin))
+
+    def rename_column(self) -> None:
+        document = self._document
+        old = document.plan[document.current].name
+        typed = ask_text(
+            self._window,
+            tr("Rename column"),
+            tr("New name for {column}:", column=excerpt(old)),
+            old,
+        )
+        name = (typed or old).strip() or old
+        if name != old and name in document.plan.names:
+            document.report(
+                error("Another column is named {name}. Choose another name.", name=excerpt(name))
+            )
+        else:
+            document.edit(
+                tr("rename"), [document.current], lambda column: replace(column, name=name)
+            )
+
+    def declare_missing(self) -> None:
+        document, plan = self._document, self._document.plan
+        positions = document.selected
+        names = first_few([excerpt(plan[position].name) for position in positions], 3)
+        prompt = tr(
+            "Which values mean “missing” in {names}? Separate them with semicolons. They are left "
+            "out of the scaling, and numbers among them are exported as blanks.",
+            names=names,
+        )
+        old = "; ".join(
+            map(code_text, dict.fromkeys(code for p in positions for code in plan[p].missing_codes))
+        )
+        if (
+            typed := ask_text(self._window, tr("Missing values"), prompt, old, tr(CODES_HINT))
+        ) is not None:
+            document.declare_missing(positions, split_codes(typed))
+
+    def unless_unsaved(self, then: Callable[[], None]) -> None:
+        """Go on, after asking about settings that would be thrown away."""
+        if not self._document.is_free():
+            return
+        if not self._document.has_unsaved_settings:
+            then()
+            return
+        answer = ask(
+            self._window,
+            tr("Save your settings as a recipe first?"),
+            tr("A recipe records each column's method and numbers. Without one, they are lost."),
+            [tr("Save recipe…"), tr("Don't save")],
+        )
+        if answer == 0:
+            self.save_recipe(then)
+        elif answer == 1:
+            then()
+
+    def _load(self, origin: Origin, options: ReadOptions) -> None:
+        def refused(refusal: Refusal) -> None:
+            if isinstance(refusal, AmbiguousMark) and (
+                mark := ask_decimal_mark(self._window, refusal)
+            ):
+                self._load(origin, replace(options, decimal=mark))
+                return
+            self._document.refuse(refusal)
+            if refusal.message.option:
+                correct = partial(self._correct, origin, options, keep_plan=False)
+                self._banner.offer(tr(_CHANGE_READING), partial(self.unless_unsaved, correct))
+
+        self._document.load(partial(read_table, origin, options), refused)
+
+    def _correct(self, origin: Origin, options: ReadOptions, *, keep_plan: bool) -> None:
+        if self._document.files.job:
+            return
+        dialog = ReadingDialog(self._window, origin, options, self._document.files)
+        if dialog.run() and (table := dialog.table):
+            self._document.load(lambda _: table, self._document.refuse, keep_plan=keep_plan)
+
+    def is_ready(self) -> bool:
+        """Say at once what would stop an export, before asking for a file's name."""
+        document = self._document
+        if not document.plan.ticked:
+            document.report(NOTHING_TICKED)
+            return False
+        for position in document.plan.ticked:
+            shown = document.preview.columns.get(position)  # the preview may trail the plan
+            if shown and shown.plan == document.plan[position] and shown.has_failed:
+                document.select(position)
+                document.report(shown.notices[-1])
+                return False
+        return True
+
+    def beside_source(self, ending: str) -> Path:
+        assert self._document.table
+        origin = self._document.table.source.origin
+        if isinstance(origin, Path):
+            return origin.with_name(origin.stem + ending)
+        return self._preferences.folder / (origin.name + ending)
+
+    def _report(self, messages: tuple[Message, ...]) -> None:
+        self._banner.show_messages(messages)
+        table = self._document.table
+        if table and messages and messages == table.notices:
+            self._banner.offer(tr(_CHANGE_READING), self.change_reading)
+        if any(message.option == "blank_impossible" for message in messages):
+            self._banner.offer(tr("Leave them blank"), self._document.leave_current_blank)
+
+    def _remember(self) -> None:
+        table = self._document.table
+        if table and isinstance(table.source.origin, Path):
+            self._preferences.remember(table.source.origin)

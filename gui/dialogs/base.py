@@ -1,0 +1,60 @@
+"""What the dialogs share."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from core.base.messages import Refusal
+from core.base.progress import Progress
+from gui.kit.widgets import STRETCH, button, row
+from gui.language.translate import tr
+from gui.state.runner import Requests, Runner
+
+_Result = TypeVar("_Result")
+
+
+class Dialog(QDialog):
+    """A dialog with Cancel and one main button."""
+
+    def __init__(self, parent: QWidget, title: str, action: str, way_out: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.confirm, self.way_out = (
+            button(action, self.accept, "primary"),
+            button(way_out or tr("Cancel"), self.reject),
+        )
+        self.buttons = row(STRETCH, self.way_out, self.confirm)
+
+    def run(self) -> bool:
+        """Show the dialog, and tell whether it was confirmed."""
+        self.confirm.setDefault(True)
+        confirmed = self.exec() == QDialog.DialogCode.Accepted
+        self.deleteLater()
+        return confirmed
+
+
+class WorkingDialog(Dialog):
+    """A dialog that works out its choices in the background, and cannot be confirmed meanwhile."""
+
+    def __init__(
+        self, parent: QWidget, title: str, action: str, runner: Runner, way_out: str = ""
+    ) -> None:
+        super().__init__(parent, title, action, way_out)
+        self.runner = runner
+        self._requests = Requests(runner)
+
+    def work(
+        self,
+        job: Callable[[Progress], _Result],
+        done: Callable[[_Result], None],
+        refused: Callable[[Refusal], None] = lambda _: None,
+        *,
+        writes: bool = False,
+    ) -> None:
+        self.confirm.setEnabled(False)
+        self._requests.make(tr("Working"), job, done, refused, writes=writes)
+
+    def done(self, result: int) -> None:
+        self._requests.withdraw()
+        super().done(result)

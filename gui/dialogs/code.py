@@ -1,0 +1,72 @@
+"""A recipe as formulas, Python or SQL, to copy or save."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from core.base.messages import Refusal, note
+from core.codegen.targets import TARGETS
+from core.scaling.recipe import Recipe
+from core.table.source import Origin
+from core.writing.safely import save_bytes
+from gui.dialogs.base import Dialog
+from gui.dialogs.files import choose_target
+from gui.kit.notices import NoticeBox
+from gui.kit.widgets import button, chooser, label, named, stack
+from gui.language.qt_texts import system_decimal
+from gui.language.translate import tr
+
+_SHOWN_CHARACTERS = 50_000
+
+
+class ElsewhereDialog(Dialog):
+    def __init__(self, parent: QWidget, recipe: Recipe, source: Origin, stem: Path) -> None:
+        super().__init__(parent, tr("Take the recipe elsewhere"), tr("Copy"), way_out=tr("Close"))
+        self._recipe, self._source, self._stem, self._code = recipe, source, stem, ""
+        self._form = chooser(tr("Form"), ((own.label, key) for key, own in TARGETS.items()))
+        if system_decimal() == ",":
+            self._form.setCurrentIndex(self._form.findData("formulas-comma"))
+        self._how, self._outcome = label(look="muted", wrap=True), NoticeBox()
+        self._view = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), tr("Code"))
+        self._view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self._view.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self._save = button(tr("Save…"), self._save_code)
+        self.buttons.insertWidget(self.buttons.count() - 1, self._save)
+        self.setLayout(
+            stack(
+                self._form,
+                self._how,
+                self._view,
+                self._outcome,
+                self.buttons,
+                spacing=10,
+                margin=16,
+            )
+        )
+        self.resize(760, 480)
+        self._form.currentIndexChanged.connect(self._show_code)
+        self._show_code()
+
+    def accept(self) -> None:
+        QGuiApplication.clipboard().setText(self._code)
+        self._outcome.show_messages([note("Copied.")])
+
+    def _show_code(self) -> None:
+        target = TARGETS[self._form.currentData()]
+        self._how.setText(tr(target.instructions(self._recipe)))
+        self._outcome.show_messages(self._recipe.privacy_notices)
+        try:
+            self._code = target.write(self._recipe)
+        except Refusal as refusal:
+            self._code = ""
+            self._outcome.show_messages([refusal.message])
+        rest = tr("\n… (Copy and Save give all of it)") * (len(self._code) > _SHOWN_CHARACTERS)
+        self._view.setPlainText(self._code[:_SHOWN_CHARACTERS] + rest)
+        for control in (self.confirm, self._save):
+            control.setEnabled(bool(self._code))
+
+    def _save_code(self) -> None:
+        suffix = TARGETS[self._form.currentData()].suffix
+        if target := choose_target(self, tr("Save"), Path(f"{self._stem}{suffix}"), f"*{suffix}"):
+            self._outcome.show_messages([save_bytes(self._code.encode(), target, self._source)])

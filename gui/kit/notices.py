@@ -1,0 +1,56 @@
+"""Messages shown in place, beside what they concern."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFrame, QToolButton
+
+from core.base.messages import Message, Severity
+from gui.kit import theme
+from gui.kit.widgets import button, label, named, row, with_look
+from gui.language.translate import tr
+
+
+def severity_icon(severity: Severity) -> QIcon:
+    return theme.icon(severity.name.lower())
+
+
+class NoticeBox(QFrame):
+    """Shows messages in the colour of the gravest, and hides when there are none."""
+
+    def __init__(self, *, closable: bool = False) -> None:
+        super().__init__()
+        self._icon = label()
+        self._words = label(wrap=True)
+        self._words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._remedy: Callable[[], None] = self.hide
+        self._offer = button("", lambda: self._remedy())
+        layout = row(self._icon, self._words, self._offer, spacing=8)
+        layout.setContentsMargins(10, 5, 6, 5)
+        layout.setStretch(1, 1)
+        if closable:
+            close = named(QToolButton(), tr("Dismiss the message"))
+            close.setIcon(theme.icon("close"))
+            close.clicked.connect(self.hide)
+            layout.addWidget(close)
+        self.setLayout(layout)
+        self.hide()
+
+    def text(self) -> str:
+        return "" if self.isHidden() else self._words.text()
+
+    def show_messages(self, messages: Sequence[Message]) -> None:
+        self._offer.hide()
+        if messages:
+            severity = max(message.severity for message in messages)
+            self._icon.setPixmap(severity_icon(severity).pixmap(16))
+            self._words.setText("\n".join(map(tr, messages)))
+            with_look(self, severity.name.lower())
+        self.setVisible(bool(messages))
+
+    def offer(self, text: str, remedy: Callable[[], None]) -> None:
+        """Add a button for the next step to the messages that are showing."""
+        self._remedy = remedy
+        self._offer.setText(text)
+        self._offer.show()

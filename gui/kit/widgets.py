@@ -1,0 +1,179 @@
+"""Small widgets in the application's look. Text given to them is never taken as markup."""
+
+import html
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMessageBox,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core.base.messages import Message, phrase
+from gui.language.translate import tr
+
+_Widget = TypeVar("_Widget", bound=QWidget)
+_Box = TypeVar("_Box", bound=QBoxLayout)
+SIDES = {"before": phrase("Before"), "after": phrase("After")}
+STRETCH = None  # in a row or a stack, takes up the spare room
+
+
+def with_look(widget: _Widget, look: str) -> _Widget:
+    """Give a widget one of the looks that the style sheet names."""
+    if widget.property("look") != look:
+        widget.setProperty("look", look)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+    return widget
+
+
+def named(widget: _Widget, name: str) -> _Widget:
+    """Give a widget the name that a screen reader speaks."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def label(text: str = "", look: str = "", *, wrap: bool = False) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    return with_look(widget, look)
+
+
+class _OneLine(QLabel):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.contentsRect()
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, room.width()
+        )
+        flags = self.style().visualAlignment(self.layoutDirection(), self.alignment())
+        with QPainter(self) as painter:
+            painter.drawText(room, flags | Qt.TextFlag.TextSingleLine, text)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def sizeHint(self) -> QSize:
+        return self.fontMetrics().size(Qt.TextFlag.TextSingleLine, self.text() + " ")
+
+
+def one_line(look: str = "") -> QLabel:
+    """Make a label that shortens its text to the room that it gets."""
+    widget = _OneLine(textFormat=Qt.TextFormat.PlainText)
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return with_look(widget, look)
+
+
+def button(text: str, action: Callable[[], object], look: str = "") -> QPushButton:
+    widget = QPushButton(text, autoDefault=False)
+    widget.clicked.connect(lambda: action())
+    return with_look(widget, look)
+
+
+def chooser(name: str, options: Iterable[tuple[Message | str, object]] = ()) -> QComboBox:
+    """Make a drop-down list whose width does not depend on its longest entry."""
+    widget = named(QComboBox(minimumContentsLength=8, maxVisibleItems=20), name)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    for text, value in options:
+        widget.addItem(text if isinstance(text, str) else tr(text), value)
+    return widget
+
+
+class LiveField(QLineEdit):
+    """A field whose every keystroke takes effect, so Undo and Redo belong to the window."""
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason:  # or -1 typed before 0 gives -10
+            QTimer.singleShot(0, self, self.selectAll)
+
+    def event(self, event: QEvent) -> bool:
+        keys = QKeySequence.StandardKey
+        if isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+            event.ignore()
+            return False
+        return super().event(event)
+
+
+class _WheelFilter(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        return False
+
+
+def ignore_wheel(control: QWidget) -> None:
+    """Pass the wheel on to the page around a control: scrolling must not change a result."""
+    control.installEventFilter(_WheelFilter(control))
+
+
+def join_tab_order(part: QWidget, *, after: QWidget) -> None:
+    """Give a part that was added late its place for the Tab key, which would reach it last."""
+    controls, own = [], part.nextInFocusChain()
+    while own and own is not part:
+        if part.isAncestorOf(own) and own.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            controls.append(own)
+        own = own.nextInFocusChain()
+    for first, second in pairwise([after, *controls]):
+        QWidget.setTabOrder(first, second)
+
+
+def tooltip(text: str) -> str:
+    """Prepare text for a tooltip, which Qt would otherwise read as HTML."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def without_mnemonics(text: str) -> str:
+    """Prepare text for a button or a menu, where `&` would underline the next letter."""
+    return text.replace("&", "&&")
+
+
+def row(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margin)
+
+
+def stack(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margin)
+
+
+def ask(
+    parent: QWidget, question: str, detail: str, answers: Iterable[str], *, risky: bool = False
+) -> int | None:
+    """Ask for a decision. Give the answer's place, or None for Cancel."""
+    box = QMessageBox(parent)
+    box.setWindowTitle("ScaleLab")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{question}\n\n{detail}")
+    buttons = [box.addButton(text, QMessageBox.ButtonRole.AcceptRole) for text in answers]
+    cancel = box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
+    box.setEscapeButton(cancel)
+    box.setDefaultButton(cancel if risky else with_look(buttons[0], "primary"))
+    box.exec()
+    box.deleteLater()
+    return next((place for place, own in enumerate(buttons) if own is box.clickedButton()), None)
+
+
+def _filled(
+    box: _Box, items: Iterable[QWidget | QLayout | None], spacing: int, margin: int
+) -> _Box:
+    box.setSpacing(spacing)
+    box.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box

@@ -1,0 +1,117 @@
+"""Putting texts and numbers into the user's language. Only the window does so."""
+
+import gettext
+import io
+import string
+from dataclasses import dataclass
+from numbers import Real
+
+from core.base.messages import Figure, Joined, Message, Template
+from resources import FOLDER
+
+CATALOGUES = FOLDER / "translations"
+# Unicode's marks for where a run of text starts and ends, and which way it reads.
+_AS_ITS_LETTERS, _LEFT_TO_RIGHT, _END, _RIGHT_TO_LEFT = "\u2068", "\u2066", "\u2069", "\u200f"
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    name: str
+    decimal: str
+    thousands: str
+    right_to_left: bool = False
+
+
+LANGUAGES = {
+    own.code: own
+    for own in (
+        Language("en", "English", ".", ","),
+        Language("fr", "Français", ",", "\u00a0"),
+        Language("vi", "Tiếng Việt", ",", "."),
+        Language("bg", "Български", ",", "\u00a0"),
+        Language("fa", "فارسی", ".", ",", right_to_left=True),
+    )
+}
+
+
+class _Speaker(string.Formatter):
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.thousands = language.thousands
+        self._catalogue = gettext.NullTranslations()
+        if language.code != "en":
+            import polib
+
+            compiled = polib.pofile(str(CATALOGUES / f"{language.code}.po")).to_binary()
+            self._catalogue = gettext.GNUTranslations(io.BytesIO(compiled))
+
+    def sentence(self, message: Message) -> str:
+        if isinstance(message.template, str):
+            template = self._catalogue.gettext(message.template)
+        else:
+            template = self._catalogue.ngettext(
+                *message.template, int(str(message.values["count"]))
+            )
+        # Qt takes a text's direction from its first letter, which may be in a Latin name.
+        is_turned = self.language.right_to_left and template != message.template
+        return _RIGHT_TO_LEFT * is_turned + self.vformat(template, (), message.values)
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        if isinstance(value, Real | Figure):
+            return self.isolated(self.with_marks(format(value, format_spec)), _LEFT_TO_RIGHT)
+        return self.isolated(self.words(value), _AS_ITS_LETTERS)
+
+    def words(self, value: object) -> str:
+        match value:
+            case Message():
+                return self.sentence(value)
+            case Joined():
+                text = self.words(value.separator).join(
+                    self.format_field(p, "") for p in value.parts
+                )
+                return _RIGHT_TO_LEFT * self.language.right_to_left + text
+        return str(value)
+
+    def with_marks(self, number: str) -> str:
+        return number.translate(str.maketrans(".,", self.language.decimal + self.thousands))
+
+    def isolated(self, text: str, direction: str) -> str:
+        """Keep a value's own order. Among right-to-left words, -1.5 would show as 1.5-."""
+        return f"{direction}{text}{_END}" if self.language.right_to_left else text
+
+
+_speaker = _Speaker(LANGUAGES["en"])
+
+
+def use_language(code: str) -> None:
+    global _speaker
+    _speaker = _Speaker(LANGUAGES[code])
+
+
+def stand_beside(decimal: str | None) -> None:
+    """Group thousands with a space where the usual mark is the open file's decimal mark."""
+    usual = _speaker.language.thousands
+    _speaker.thousands = "\u00a0" if usual == decimal else usual
+
+
+def language() -> Language:
+    return _speaker.language
+
+
+def tr(text: Template | Message | Joined, /, **values: object) -> str:
+    """Translate one of our texts. The user's own words go in as values, and stay as they are."""
+    if isinstance(text, Joined):
+        return _speaker.words(text)
+    message = text if isinstance(text, Message) else Message(text)
+    return _speaker.sentence(message.about(**values) if values else message)
+
+
+def number(figure: Figure) -> str:
+    """Show a number that stands alone."""
+    return _speaker.format_field(figure, "")
+
+
+def editable(figure: Figure) -> str:
+    """Give a number for a field, where marks of direction would get in the way of typing."""
+    return _speaker.with_marks(figure)

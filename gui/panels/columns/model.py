@@ -1,0 +1,136 @@
+"""The plan's columns as rows: a tick and a name, then the method or why there is none."""
+
+from itertools import islice
+
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
+from PySide6.QtGui import QColor
+
+from core.base.messages import Message, note, phrase
+from core.methods import METHODS
+from core.preview.table import Preview
+from core.scaling.plan import ColumnPlan, Plan
+from core.table.roles import Role
+from gui.kit import theme
+from gui.kit.notices import severity_icon
+from gui.kit.tables import ROOT, Index, on_one_line
+from gui.kit.widgets import tooltip
+from gui.language.translate import tr
+from gui.state.document import Document
+
+NAME, METHOD = range(2)
+_ROWS_ANNOUNCED = 50
+_NOT_SCALED = phrase("not scaled")
+_Role = Qt.ItemDataRole
+
+
+class ColumnModel(QAbstractTableModel):
+    restyled = Signal()  # too many rows changed to announce each: a view would visit them all
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document = document
+        self._drawn = document.plan, document.preview
+        document.plan_changed.connect(self._refresh)
+        document.preview_changed.connect(self._refresh)
+
+    def reset(self) -> None:
+        self.beginResetModel()
+        self._drawn = self._document.plan, self._document.preview
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._document.plan.columns)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else 2
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        if index.column() == NAME and self._document.plan.can_tick(index.row()):
+            flags |= Qt.ItemFlag.ItemIsUserCheckable
+        return flags
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        column, is_name = self._document.plan[index.row()], index.column() == NAME
+        plan = self._document.plan
+        match role:
+            case _Role.DisplayRole:
+                return on_one_line(column.name) if is_name else _status(column, plan.backwards)
+            case _Role.CheckStateRole if is_name and plan.can_tick(index.row()):
+                return Qt.CheckState.Checked if column.ticked else Qt.CheckState.Unchecked
+            case _Role.DecorationRole if is_name and not plan.can_tick(index.row()):
+                return QColor(Qt.GlobalColor.transparent)  # keeps the name in line with the others
+            case _Role.DecorationRole if not is_name and (notices := self._notices(index)):
+                return severity_icon(max(notice.severity for notice in notices))
+            case _Role.ForegroundRole if not column.ticked:
+                return QColor(theme.colours().muted)
+            case _Role.ForegroundRole if not is_name:
+                return QColor(theme.colours().after)
+            case _Role.ToolTipRole:
+                reason = [] if column.role is Role.MEASUREMENT else [column.role.reason]
+                return tooltip(
+                    "\n".join([column.name, *map(tr, reason), *map(tr, self._notices(index))])
+                )
+        return None
+
+    def setData(self, index: Index, value: object, role: int = _Role.EditRole) -> bool:
+        """Tick a column, and with it the others that are selected too."""
+        if role != _Role.CheckStateRole:
+            return False
+        ticked, selected = Qt.CheckState(value) == Qt.CheckState.Checked, self._document.selected
+        positions = selected if index.row() in selected else [index.row()]
+        if ticked:
+            self._document.tick_many(tr("tick"), positions, lambda own: own.with_tick(True))
+        else:
+            self._document.edit(tr("untick"), positions, lambda own: own.with_tick(False))
+        return True
+
+    def _notices(self, index: Index) -> tuple[Message, ...]:
+        return _notices(self._document.preview, index.row())
+
+    def _refresh(self) -> None:
+        """Announce only the rows that look different, which a slider's move never makes them."""
+        old_plan, old_preview = self._drawn
+        self._drawn = plan, preview = self._document.plan, self._document.preview
+        pairs = (
+            () if plan is old_plan else enumerate(zip(old_plan.columns, plan.columns, strict=True))
+        )
+        touched = {p for p, (was, now) in pairs if was is not now or plan.use is not old_plan.use}
+        changed = (
+            position
+            for position in touched.union(preview.changed_since(old_preview))
+            if _look(plan, preview, position) != _look(old_plan, old_preview, position)
+        )
+        few = list(islice(changed, _ROWS_ANNOUNCED + 1))
+        if len(few) > _ROWS_ANNOUNCED:
+            self.restyled.emit()
+        for position in few:
+            self.dataChanged.emit(self.index(position, NAME), self.index(position, METHOD))
+
+
+def usual_statuses() -> list[str]:
+    """Give the texts that the second column must have room for."""
+    labels = [*(role.label for role in Role), *(own.short_label for own in METHODS.values())]
+    return [tr(own) for own in (*labels, _NOT_SCALED) if own != Role.MEASUREMENT.label]
+
+
+def _look(plan: Plan, preview: Preview, position: int) -> tuple[object, ...]:
+    column, severities = plan[position], {own.severity for own in _notices(preview, position)}
+    status = _status(column, plan.backwards)
+    return column.name, column.ticked, plan.can_tick(position), status, severities
+
+
+def _notices(preview: Preview, position: int) -> tuple[Message, ...]:
+    shown = preview.columns.get(position)
+    return shown.notices if shown else ()
+
+
+def _status(column: ColumnPlan, backwards: bool) -> str:
+    if backwards and column.can_be_scaled:
+        return tr("undone") if column.ticked else tr("as it is")
+    if column.ticked:
+        count = len(column.steps)
+        return tr(
+            column.steps[0].method.short_label if count == 1 else note("{count} steps", count=count)
+        )
+    return tr(_NOT_SCALED) if column.role is Role.MEASUREMENT else tr(column.role.label)

@@ -1,0 +1,133 @@
+"""The searchable list of columns."""
+
+from itertools import groupby
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSize, QSortFilterProxyModel, Qt
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
+
+from gui.kit.widgets import STRETCH, LiveField, button, label, named, row, stack
+from gui.language.translate import tr
+from gui.panels.columns.model import METHOD, NAME, ColumnModel, usual_statuses
+from gui.state.document import Document
+
+_ICON_ROOM = 34  # for a notice's sign
+_Select = QItemSelectionModel.SelectionFlag
+
+
+class ColumnsPanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._following = False  # the list is being set from the document, not by the user
+        self._model = ColumnModel(document, self)
+        self._found = QSortFilterProxyModel(self)
+        self._found.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self._found.setDynamicSortFilter(False)
+        self._found.setSourceModel(self._model)
+
+        self.search = named(LiveField(placeholderText=tr("Search")), tr("Search the columns"))
+        self.search.setClearButtonEnabled(True)
+        self.view = self._list()
+        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 34)
+        self._tally = label(look="muted")
+        self.setLayout(
+            stack(
+                row(label(tr("Columns"), "heading"), STRETCH, self._tally),
+                self.search,
+                self.view,
+                label(tr("Ctrl-click to select several."), "muted", wrap=True),
+                row(
+                    button(tr("Tick all"), lambda: self._tick(True)),
+                    button(tr("Tick none"), lambda: self._tick(False)),
+                ),
+            )
+        )
+
+        self._model.restyled.connect(self.view.viewport().update)
+        self.search.returnPressed.connect(self.view.setFocus)
+        down = QShortcut(Qt.Key.Key_Down, self.search, self.view.setFocus)
+        down.setContext(Qt.ShortcutContext.WidgetShortcut)
+        self.search.textChanged.connect(self._filter)
+        self.view.selectionModel().selectionChanged.connect(self._pass_selection)
+        self.view.selectionModel().currentChanged.connect(self._pass_selection)
+        document.table_changed.connect(self._show_table)
+        document.plan_changed.connect(self._show_tally)
+        document.selection_changed.connect(self._show_selection)
+
+    def _list(self) -> QTreeView:
+        view = named(QTreeView(headerHidden=True, rootIsDecorated=False), tr("Columns"))
+        view.setModel(self._found)
+        view.setUniformRowHeights(True)
+        view.setAllColumnsShowFocus(True)
+        view.setIconSize(QSize(15, 15))
+        view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        view.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        header = view.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        header.resizeSection(
+            METHOD, max(map(self.fontMetrics().horizontalAdvance, usual_statuses())) + _ICON_ROOM
+        )
+        return view
+
+    def _tick(self, ticked: bool) -> None:
+        """Tick or untick the columns that the search shows."""
+        found = [self._position(line) for line in range(self._found.rowCount())]
+        if ticked:
+            self._document.tick_many(tr("tick all"), found, lambda own: own.with_tick(True))
+        else:
+            self._document.edit(tr("tick none"), found, lambda own: own.with_tick(False))
+
+    def _position(self, line: int) -> int:
+        return self._found.mapToSource(self._found.index(line, NAME)).row()
+
+    def _selected(self) -> tuple[int, ...]:
+        spans = self.view.selectionModel().selection().toList()
+        lines = {line for span in spans for line in range(span.top(), span.bottom() + 1)}
+        return tuple(sorted(map(self._position, lines)))
+
+    def _filter(self, text: str) -> None:
+        self._following = True
+        self._found.setFilterFixedString(text)
+        self._following = False
+        if self._found.rowCount() and self._document.current not in self._selected():
+            self.view.setCurrentIndex(self._found.index(0, NAME))
+        self._pass_selection()  # columns that the search hides must not be changed unseen
+
+    def _pass_selection(self) -> None:
+        if self._following or not (selected := self._selected()):
+            return
+        current = self._position(self.view.currentIndex().row())
+        self._document.select(current if current in selected else selected[0], selected)
+
+    def _show_table(self) -> None:
+        self._following = True
+        self._model.reset()
+        self._following = False
+        self._show_tally()
+        self._show_selection()
+
+    def _show_tally(self) -> None:
+        plan = self._document.plan
+        self._tally.setText(
+            tr("{count:,} of {total:,} ticked", count=len(plan.ticked), total=len(plan.columns))
+        )
+
+    def _show_selection(self) -> None:
+        if self._document.table is None or self._selected() == self._document.selected:
+            return
+        self._following = True
+        self.search.blockSignals(True)
+        self.search.clear()
+        self.search.blockSignals(False)
+        self._found.setFilterFixedString("")
+        chosen = QItemSelection()
+        for _, run in groupby(enumerate(self._document.selected), lambda pair: pair[1] - pair[0]):
+            lines = [position for _, position in run]
+            chosen.select(self._found.index(lines[0], NAME), self._found.index(lines[-1], METHOD))
+        current = self._found.index(self._document.current, NAME)
+        self.view.selectionModel().setCurrentIndex(current, _Select.NoUpdate)
+        self.view.selectionModel().select(chosen, _Select.ClearAndSelect)
+        self._following = False

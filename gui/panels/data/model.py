@@ -1,0 +1,173 @@
+"""The table's cells as Original, Scaled or Both. Only the visible ones are computed."""
+
+import math
+from enum import Enum
+from typing import NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtGui import QColor
+
+from core.base.messages import phrase
+from core.numbers.format import aligned
+from core.preview.column import ColumnPreview
+from gui.kit import theme
+from gui.kit.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line
+from gui.kit.widgets import tooltip
+from gui.language.translate import tr
+from gui.state.document import Document
+
+_Role = Qt.ItemDataRole
+TEST_ROW = phrase("{row} test")
+
+
+class Mode(Enum):
+    ORIGINAL = phrase("Original")
+    SCALED = phrase("Scaled")
+    BOTH = phrase("Both")
+
+
+class Slot(NamedTuple):
+    """What one column of the view shows."""
+
+    position: int
+    scaled: bool
+
+
+class _Cell(NamedTuple):
+    shown: str
+    exact: str
+    stray: bool
+
+
+class DataModel(QAbstractTableModel):
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document = document
+        self._cells = PagedCells(self._page)
+        self.mode = Mode.BOTH
+        self.slots: list[Slot] = []
+        self._preview = document.preview  # the one on show
+        document.table_changed.connect(self._reset)
+        document.preview_changed.connect(self._refresh)
+
+    def set_mode(self, mode: Mode) -> None:
+        self.mode = mode
+        self._reset()
+
+    def title(self, column: int) -> str:
+        position, scaled = self.slots[column]
+        plan = self._document.preview.plan
+        return (
+            plan.scaled_names[position]
+            if scaled and self.mode is Mode.BOTH
+            else plan[position].name
+        )
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        table = self._document.table
+        return table.height if table and not parent.isValid() else 0
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.slots)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        position, scaled = self.slots[index.column()]
+        match role:
+            case _Role.DisplayRole:
+                return self._cells.at(index).shown
+            case _Role.ToolTipRole:
+                return tooltip(self._cells.at(index).exact[:2000])
+            case _Role.TextAlignmentRole if position in self._document.preview.columns:
+                return FOR_NUMBERS
+            case _Role.BackgroundRole if self._cells.at(index).stray:
+                return QColor(theme.colours().warning)
+            case _Role.ForegroundRole:
+                return self._colour(position, scaled)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
+        table = self._document.table
+        if table and orientation == Qt.Orientation.Vertical:
+            # Rows go by their numbers in the file, as they do in every message.
+            training = self._document.preview.training
+            if role != _Role.DisplayRole:
+                return None
+            row = table.cells.index[section]
+            return str(row) if training is None or training[section] else tr(TEST_ROW, row=row)
+        if section >= len(self.slots):
+            return None
+        match role:
+            case _Role.DisplayRole:
+                return on_one_line(self.title(section))
+            case _Role.ToolTipRole:
+                return tooltip(self.title(section))
+            case _Role.ForegroundRole:
+                return self._colour(*self.slots[section])
+        return None
+
+    def _colour(self, position: int, scaled: bool) -> QColor | None:
+        if not _has_result(self._document.preview.columns.get(position)):
+            return None
+        return QColor(theme.colours().after if scaled else theme.colours().before)
+
+    def _page(self, column: int, rows: slice) -> list[_Cell]:
+        (position, scaled), document = self.slots[column], self._document
+        assert document.table
+        output = document.preview.output(document.table, position, scaled=scaled)
+        shown = document.preview.columns.get(position)
+        if scaled and shown and shown.is_pending:
+            return [_Cell("…", "", False)] * (rows.stop - rows.start)
+        spread = shown.after.bulk if shown and shown.after else 0
+        strays = output.column.stray[rows] & bool(shown)
+        cells = []
+        for text, value, stray in zip(
+            output.text(rows).to_pylist(), output.scaled(rows), strays, strict=True
+        ):
+            is_scaled = not math.isnan(value)
+            brief = aligned(value, spread, output.column.decimal) if is_scaled else text
+            cells.append(_Cell(on_one_line(brief), text, stray))
+        return cells
+
+    def _wanted_slots(self) -> list[Slot]:
+        preview, slots = self._document.preview, []
+        for position in range(len(preview.plan.columns)):
+            shown = preview.columns.get(position)
+            scaled = _has_result(shown) and self.mode is not Mode.ORIGINAL
+            if not scaled or self.mode is Mode.BOTH:
+                slots.append(Slot(position, False))
+            if scaled:
+                slots.append(Slot(position, True))
+        return slots
+
+    def _reset(self) -> None:
+        self.beginResetModel()
+        self._preview, self.slots = self._document.preview, self._wanted_slots()
+        self._cells.forget()
+        self.endResetModel()
+
+    def _refresh(self) -> None:
+        """Repaint only the columns that changed: a whole table could not follow a slider."""
+        old, new = self._preview, self._document.preview
+        pairs = {p: (old.columns.get(p), new.columns.get(p)) for p in new.changed_since(old)}
+        if old.training is not new.training or any(
+            _has_result(was) != _has_result(now) for was, now in pairs.values()
+        ):
+            self._reset()
+            return
+        self._preview = new
+
+        def is_changed(position: int, scaled: bool) -> bool:
+            was, now = pairs.get(position, (None, None))
+            return was is not now and (scaled or was is None or now is None)
+
+        if changed := [column for column, slot in enumerate(self.slots) if is_changed(*slot)]:
+            self._cells.forget(range(changed[0], changed[-1] + 1))
+            last = self.index(self.rowCount() - 1, changed[-1])
+            self.dataChanged.emit(self.index(0, changed[0]), last)
+        if (new.plan.names, new.plan.backwards) != (old.plan.names, old.plan.backwards):
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.slots) - 1)
+
+
+def _has_result(shown: ColumnPreview | None) -> bool:
+    """Tell whether a column has a result, or is expected to get one."""
+    return bool(shown and shown.plan.ticked and not shown.has_failed)

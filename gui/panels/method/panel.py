@@ -1,0 +1,264 @@
+"""The Method panel: which steps the selected columns take."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QScrollArea, QSizePolicy, QWidget
+
+from core.base.messages import Message, excerpt, first_few, note, phrase
+from core.methods import MAIN_METHODS, METHODS, Method, Parameter
+from core.scaling.plan import ColumnPlan
+from core.scaling.step import MAX_STEPS, Step
+from gui.kit.widgets import STRETCH, button, join_tab_order, label, named, row, stack, tooltip
+from gui.language.translate import tr
+from gui.panels.method.menu import fill_method_menu
+from gui.panels.method.page import MethodPage
+from gui.panels.method.steps import StepList
+from gui.state.document import Document
+
+_Steps = tuple[Step, ...]
+
+
+class MethodPanel(QWidget):
+    """Changes the selected columns, and names them so that it is plain which those are."""
+
+    split_requested = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._place = 0  # of the step on show
+        self._subject = label(wrap=True)
+        self._steps = StepList()
+        self._group = QButtonGroup(self)
+        self._radios = {method: self._radio(method) for method in METHODS.values()}
+        self._pages: dict[Method, MethodPage] = {}  # each is made when it first shows
+        self._page_places = stack()
+        self._choice: tuple[Method | None, bool] | None = None
+        self.menu = QMenu(self)
+        self._more = button(tr("More methods…"), self._offer_more, "link")
+        self._add = button(tr("Add a step…"), self._offer_step, "link")
+        self._reset = button(
+            tr("Reset"), lambda: self._edit_step(tr("reset"), lambda own: Step.of(own.method))
+        )
+        self._reset.setToolTip(tooltip(tr("Put this method's settings back to their defaults.")))
+        self._spread = button("", self._use_for_all)
+        self._learning = named(
+            button("", self.split_requested.emit, "link"), tr("Choose the rows to learn from")
+        )
+        self._lay_out()
+
+        self._steps.picked.connect(self._show_step)
+        self._steps.moved.connect(self._move_step)
+        self._steps.removed.connect(self._remove_step)
+        document.table_changed.connect(self._refresh)
+        document.plan_changed.connect(self._refresh)
+        document.preview_changed.connect(self._refresh)
+        document.selection_changed.connect(self._show_selection)
+
+    def take_focus(self) -> None:
+        radio = self._group.checkedButton() or self._group.buttons()[0]
+        radio.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _radio(self, method: Method) -> QRadioButton:
+        radio = QRadioButton(tr(method.label))
+        radio.setToolTip(tooltip(tr(method.summary)))
+        radio.clicked.connect(lambda: self._choose(method))
+        radio.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self._group.addButton(radio)
+        return radio
+
+    def _lay_out(self) -> None:
+        radios = stack(*self._radios.values(), row(self._more, STRETCH, self._add), spacing=4)
+        content = QWidget()
+        content.setLayout(
+            stack(self._steps, radios, self._page_places, STRETCH, spacing=8, margin=2)
+        )
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setWidget(content)
+        footer = row(self._reset, self._spread)
+        footer.setStretch(1, 1)
+        self.setLayout(
+            stack(label(tr("Method"), "heading"), self._subject, scroller, self._learning, footer)
+        )
+
+    def _targets(self) -> list[int]:
+        """The selected columns that can be scaled, with the current one first."""
+        document = self._document
+        scalable = [p for p in document.selected if document.plan.can_tick(p)]
+        targets = set(scalable).difference(document.plan.spared(scalable)) or scalable
+        return sorted(targets, key=lambda position: (position != document.current, position))
+
+    def _shared_steps(self) -> _Steps:
+        """The first target's steps, if all are ticked and use the same methods. Else none."""
+        columns = [self._document.plan[position] for position in self._targets()]
+        chains = {tuple(step.method for step in own.steps) if own.ticked else () for own in columns}
+        return columns[0].steps if len(chains) == 1 and chains != {()} else ()
+
+    def _edit(
+        self, text: str, change: Callable[[_Steps], _Steps], *, continuing: bool = False
+    ) -> None:
+        self._document.edit(
+            text, self._targets(), lambda c: c.with_steps(change(c.steps)), continuing=continuing
+        )
+
+    def _edit_step(
+        self, text: str, change: Callable[[Step], Step], *, continuing: bool = False
+    ) -> None:
+        at = self._place
+        self._edit(
+            text, lambda own: (*own[:at], change(own[at]), *own[at + 1 :]), continuing=continuing
+        )
+
+    def _choose(self, method: Method) -> None:
+        self._choice = None  # the click has moved the dot, whatever comes of it
+
+        at, is_shared = self._place, bool(self._shared_steps())
+
+        def using(column: ColumnPlan) -> ColumnPlan:
+            if not is_shared:
+                return column.with_steps((column.last_step(method),))
+            steps = column.steps
+            step = steps[at] if steps[at].method is method else column.last_step(method)
+            return column.with_steps((*steps[:at], step, *steps[at + 1 :]))
+
+        scalable = [p for p in self._document.selected if self._document.plan.can_tick(p)]
+        self._document.tick_many(tr("change of method"), scalable, using)
+
+    def _set_parameter(self, parameter: Parameter, value: object, continuing: bool) -> None:
+        text = tr("change of “{setting}”", setting=parameter.label)
+        self._edit_step(text, lambda step: step.having(parameter.key, value), continuing=continuing)
+
+    def _add_step(self, method: Method) -> None:
+        self._place = len(self._shared_steps())
+        self._edit(tr("added step"), lambda steps: (*steps, Step.of(method)))
+
+    def _remove_step(self) -> None:
+        at = self._place
+        self._edit(tr("removed step"), lambda steps: steps[:at] + steps[at + 1 :])
+
+    def _move_step(self, by: int) -> None:
+        at = min(self._place, self._place + by)
+        self._place += by
+        self._edit(tr("moved step"), lambda own: (*own[:at], own[at + 1], own[at], *own[at + 2 :]))
+        self._refresh()  # swapping two equal steps changes no plan
+
+    def _use_for_all(self) -> None:
+        steps, ticked = self._shared_steps(), self._document.plan.ticked
+        self._document.edit(tr("use for all"), ticked, lambda column: column.with_steps(steps))
+
+    def _offer_more(self) -> None:
+        others = [method for method in METHODS.values() if method not in MAIN_METHODS]
+        self._offer(self._more, others, self._place, self._choose)
+
+    def _offer_step(self) -> None:
+        self._offer(self._add, list(METHODS.values()), len(self._shared_steps()), self._add_step)
+
+    def _offer(
+        self, under: QWidget, methods: list[Method], place: int, choose: Callable[[Method], None]
+    ) -> None:
+        previews = [own for p in self._targets() if (own := self._document.preview.columns.get(p))]
+
+        def obstacle(method: Method) -> Message | None:
+            return next(filter(None, (own.obstacle(method, place) for own in previews)), None)
+
+        fill_method_menu(self.menu, methods, obstacle, choose)
+        self.menu.popup(under.mapToGlobal(under.rect().bottomLeft()))
+
+    def _show_selection(self) -> None:
+        shown = self._document.shown
+        self._show_step(len(shown.links) if shown and shown.has_failed else 0)
+
+    def _show_step(self, place: int) -> None:
+        self._place = max(place, 0)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document = self._document
+        if document.table is None:
+            return
+        plan, targets, steps = document.plan, self._targets(), self._shared_steps()
+        columns, locked = [plan[position] for position in targets], plan.use is not None
+        self._place = max(min(self._place, len(steps) - 1), 0)
+        step = steps[self._place] if steps else None
+        self._subject.setText(_subject(columns, plan[document.current], bool(steps), locked))
+        self._steps.show_steps(steps, self._place, locked=locked)
+        self._show_method(step.method if step else None, can_choose=bool(targets) and not locked)
+        if step:
+            shown = document.preview.columns.get(targets[0])
+            link = next(iter(shown.links[self._place :]), None) if shown else None
+            page = self._pages[step.method]
+            page.show_step(
+                step, tr(link.formula) if link and link.step.method is step.method else ""
+            )
+            page.set_locked(locked)
+
+        for control in (self._more, self._add, self._reset, self._spread, self._learning):
+            control.setVisible(not locked)
+        self._more.setEnabled(bool(targets))
+        self._add.setEnabled(0 < len(steps) < MAX_STEPS)
+        self._reset.setEnabled(
+            bool(step and any(c.steps[self._place] != Step.of(step.method) for c in columns))
+        )
+        self._spread.setText(tr("Use for all {count:,} ticked", count=len(plan.ticked)))
+        self._spread.setEnabled(bool(steps) and any(plan[p].steps != steps for p in plan.ticked))
+        training = document.preview.training
+        learning = phrase("Learns from all rows. Change…")
+        if training is not None:
+            wording = phrase("Learns from {part:,} of {total:,} rows. Change…")
+            learning = note(wording, part=np.count_nonzero(training), total=len(training))
+        self._learning.setText(tr(learning))
+
+    def _show_method(self, chosen: Method | None, *, can_choose: bool) -> None:
+        if (chosen, can_choose) == self._choice:
+            return
+        self._choice = chosen, can_choose
+        if chosen and chosen not in self._pages:
+            self._add_page(chosen)
+        for method, page in self._pages.items():
+            page.setVisible(method is chosen)
+        self._group.setExclusive(False)  # an exclusive group cannot show no choice
+        for method, radio in self._radios.items():
+            radio.setChecked(method is chosen)
+            radio.setEnabled(can_choose)
+            radio.setVisible(method is chosen or method in MAIN_METHODS)
+        self._group.setExclusive(True)
+
+    def _add_page(self, method: Method) -> None:
+        self._pages[method] = page = MethodPage(method)
+        page.edited.connect(self._set_parameter)
+        page.settled.connect(self._document.settle)
+        self._page_places.addWidget(page)
+        join_tab_order(page, after=self._add)
+
+
+def _subject(columns: list[ColumnPlan], current: ColumnPlan, agree: bool, locked: bool) -> str:
+    names = first_few([excerpt(column.name, 28) for column in columns or [current]], 3)
+    if columns and (stored := columns[0].stored) and stored.backwards:
+        theirs = excerpt(stored.name, 28)
+        return tr(
+            "{names} is turned back as the recipe's {theirs}, by reversing this:",
+            names=names,
+            theirs=theirs,
+        )
+    if locked:
+        return (
+            tr("The recipe sets this for {names}.", names=names)
+            if columns
+            else tr("The recipe is not used on {names}.", names=names)
+        )
+    if not columns:
+        return tr("{names} has no numbers to scale. Select another column.", names=names)
+    if len(columns) == 1:
+        return (
+            tr("For {names}", names=names)
+            if agree
+            else tr("{names} is not scaled. Choose a method to scale it.", names=names)
+        )
+    subject = tr("For {count:,} selected columns: {names}", count=len(columns), names=names)
+    if agree and len({column.steps for column in columns}) > 1:
+        return subject + "\n" + tr("Their settings differ. Those of the first are shown.")
+    return subject if agree else subject + "\n" + tr("Choose a method to use it for them all.")

@@ -1,0 +1,126 @@
+"""The menus and the toolbar, as data."""
+
+from dataclasses import dataclass
+from enum import Flag, auto
+
+from PySide6.QtGui import QKeySequence
+
+from core.base.messages import Message, phrase
+
+_Key = QKeySequence.StandardKey
+
+
+class Needs(Flag):
+    NOTHING = 0
+    TABLE = auto()
+    IDLE = auto()  # no file is being read or written
+    LEARNING = auto()  # no saved recipe is in use
+    FORWARDS = auto()  # no scaling is being undone
+    PAST = auto()  # a step to undo
+    FUTURE = auto()  # a step to redo
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    text: Message
+    keys: QKeySequence.StandardKey | str = ""
+    needs: Needs = Needs.NOTHING
+    icon: str = ""
+    tip: Message | None = None
+
+
+@dataclass(frozen=True)
+class Submenu:
+    """A menu that the window fills."""
+
+    id: str
+    text: Message
+
+
+SEPARATOR = None
+_FILE_JOB = Needs.TABLE | Needs.IDLE
+
+MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
+    phrase("&File"): (
+        Entry("open", phrase("&Open…"), _Key.Open, Needs.IDLE, "open", phrase("Open a table")),
+        Submenu("recent", phrase("Open &recent")),
+        Submenu("examples", phrase("Open an e&xample")),
+        Entry("reading", phrase("C&hange how it is read…"), "", _FILE_JOB),
+        SEPARATOR,
+        Entry(
+            "export",
+            phrase("&Export data…"),
+            "Ctrl+Shift+E",
+            _FILE_JOB,
+            "export",
+            phrase("Write the scaled table"),
+        ),
+        Entry("report", phrase("Save repor&t…"), "", _FILE_JOB),
+        Entry("save_plot", phrase("Save &plot…"), "", Needs.TABLE),
+        SEPARATOR,
+        Entry("close", phrase("&Close table"), "Ctrl+W", _FILE_JOB),
+        Entry("quit", phrase("&Quit"), "Ctrl+Q"),
+    ),
+    phrase("&Edit"): (
+        Entry("undo", phrase("&Undo"), _Key.Undo, Needs.PAST, "undo"),
+        Entry("redo", phrase("&Redo"), _Key.Redo, Needs.FUTURE, "redo"),
+        SEPARATOR,
+        Entry("copy", phrase("&Copy"), _Key.Copy, Needs.TABLE),
+        Entry("copy_plot", phrase("Copy p&lot"), "Ctrl+Shift+C", Needs.TABLE),
+        Entry("paste", phrase("&Paste cells as a new table"), _Key.Paste, Needs.IDLE),
+        SEPARATOR,
+        Entry("find", phrase("&Find a column"), _Key.Find, Needs.TABLE),
+        Entry("rename", phrase("Re&name column…"), "F2", Needs.TABLE),
+        Entry("missing", phrase("&Missing values…"), "", _FILE_JOB),
+    ),
+    phrase("&Recipe"): (
+        Entry(
+            "recipe",
+            phrase("&Save recipe…"),
+            _Key.Save,
+            _FILE_JOB | Needs.FORWARDS,
+            "recipe",
+            phrase("Save each column's method and the numbers that it learned"),
+        ),
+        Entry(
+            "use",
+            phrase("&Use a recipe…"),
+            "Ctrl+R",
+            _FILE_JOB,
+            "use",
+            phrase("Scale this table with a saved recipe"),
+        ),
+        Entry("invert", phrase("Undo the scaling with a &recipe…"), "Ctrl+Shift+R", _FILE_JOB),
+        Entry("many", phrase("Use a recipe on &many files…"), "", Needs.IDLE),
+        SEPARATOR,
+        Entry("split", phrase("&Train and test…"), "", _FILE_JOB | Needs.LEARNING),
+        Entry("elsewhere", phrase("As &formulas, Python or SQL…"), "", _FILE_JOB | Needs.FORWARDS),
+    ),
+    phrase("&View"): (
+        Entry("histograms", phrase("&Before and after"), "Ctrl+1", Needs.TABLE),
+        Entry("overview", phrase("&All columns"), "Ctrl+2", Needs.TABLE),
+        Entry("scatter", phrase("&Two columns"), "Ctrl+3", Needs.TABLE),
+        Entry("qq", phrase("&Q-Q plot"), "Ctrl+4", Needs.TABLE),
+        Entry("method", phrase("Go to the &method"), "Ctrl+M", Needs.TABLE),
+        SEPARATOR,
+        Submenu("theme", phrase("T&heme")),
+        Submenu("language", phrase("&Language")),
+    ),
+    phrase("&Help"): (
+        Entry(
+            "which",
+            phrase("&Which method?"),
+            "Ctrl+G",
+            _FILE_JOB | Needs.LEARNING,
+            "which",
+            phrase("Get advice, and compare methods on your data"),
+        ),
+        Entry("manual", phrase("&Manual"), "F1"),
+        Entry("about", phrase("&About ScaleLab")),
+    ),
+}
+
+# The toolbar's left and right ends. The last entry is the main one.
+TOOLBAR = ("open", "use", "undo", "redo"), ("which", "recipe", "export")
+COLUMN_MENU = "rename", "missing"

@@ -1,0 +1,80 @@
+"""The status bar: how the table was read, and the job that is running."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
+
+from core.base.messages import Joined
+from core.table.how_read import how_read
+from gui.kit.widgets import STRETCH, button, label, named, one_line, row, tooltip
+from gui.language.translate import tr
+from gui.state.document import Document
+
+_PATIENCE_MS = 250  # a job that ends sooner would only flicker
+
+
+class StatusBar(QStatusBar):
+    change_requested = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._document = document
+        self._most_left = 0
+        self._facts = one_line("muted")
+        self._facts.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._facts.setMinimumWidth(1)
+        self._change = button(tr("Change…"), self.change_requested.emit, "link")
+        self._change.setAccessibleName(tr("Change how the file is read"))
+        self._doing = label()
+        self._bar = named(QProgressBar(textVisible=False), tr("Progress"))
+        self._bar.setMaximumWidth(160)
+        self._job = QWidget()
+        self._job.setLayout(
+            row(self._doing, self._bar, button(tr("Cancel"), document.cancel, "link"))
+        )
+        content = QWidget()
+        layout = row(self._facts, self._change, STRETCH, self._job)
+        layout.setContentsMargins(8, 0, 8, 0)
+        layout.setStretch(0, 1000)
+        content.setLayout(layout)
+        self.addPermanentWidget(content, 1)
+
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._job.show)
+        document.table_changed.connect(self._show_table)
+        document.files.changed.connect(self._show_job)
+        # Queued, so that the gap between one fit and the next does not show.
+        document.fitting.changed.connect(self._show_job, Qt.ConnectionType.QueuedConnection)
+        self._show_table()
+        self._show_job()
+
+    def text(self) -> str:
+        return self._facts.text()
+
+    def _show_table(self) -> None:
+        table = self._document.table
+        text = tr(Joined(how_read(table), "  ·  ")) if table else ""
+        self._facts.setText(text)
+        self._facts.setToolTip(tooltip("\n".join(map(tr, table.notices))) if table else "")
+        self._facts.setMaximumWidth(self.fontMetrics().horizontalAdvance(text) + 8)
+        self._change.setVisible(table is not None)
+
+    def _show_job(self) -> None:
+        document = self._document
+        job = document.files.job
+        self._change.setEnabled(job is None)
+        if job is None and (fit := document.fitting.job):
+            # Each few columns are a job of their own, and the bar shows the share of them all.
+            left = len(document.preview.pending) if document.preview.plan is document.plan else 0
+            self._most_left = max(self._most_left, left)
+            job = replace(fit, percent=100 - 100 * left // self._most_left if left else 0)
+        if job is None:
+            self._most_left = 0
+            self._patience.stop()
+            self._job.hide()
+            return
+        self._doing.setText(job.status)
+        self._bar.setValue(job.percent)
+        if self._job.isHidden() and not self._patience.isActive():
+            self._patience.start()

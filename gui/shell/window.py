@@ -1,0 +1,269 @@
+"""The main window. It shows the start page at once, and gets its workbench a little later."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QMainWindow, QPushButton, QStackedWidget, QToolButton, QWidget
+
+from core.base.messages import error, phrase
+from core.table.source import title_of
+from gui.dialogs.files import choose_source, tables
+from gui.dialogs.manual import Manual
+from gui.kit import theme
+from gui.kit.notices import NoticeBox
+from gui.kit.widgets import ask, stack, without_mnemonics
+from gui.language.qt_texts import follow_language, system_language
+from gui.language.translate import LANGUAGES, tr, use_language
+from gui.shell.loading import load_libraries
+from gui.shell.menus import Menus
+from gui.shell.start import StartPage
+from gui.state.preferences import Preferences
+from gui.state.runner import Runner
+from resources.examples import EXAMPLES, Example
+
+if TYPE_CHECKING:
+    from gui.shell.workbench import Workbench
+
+_FIRST_SIZE = QSize(1400, 860)
+_AS_THE_SYSTEM = phrase("As the &system")
+_SCHEMES = {
+    _AS_THE_SYSTEM: Qt.ColorScheme.Unknown,
+    phrase("&Light"): Qt.ColorScheme.Light,
+    phrase("&Dark"): Qt.ColorScheme.Dark,
+}
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, settings: QSettings) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowIcon(theme.icon("scalelab"))
+        self._preferences = Preferences(settings, self)
+        theme.use_scheme(self._preferences.scheme)
+        self._has_shown = self._may_close = False
+        self.bench: Workbench | None = None  # made once the start page shows
+        self._loader = Runner(self)
+        self._wish: Callable[[Workbench], object] | None = None
+        self._handlers: dict[str, Callable[[], object]] = {
+            "open": self._choose_file,
+            "quit": self.close,
+            "manual": self._show_manual,
+            "about": self._show_about,
+        }
+        self.statusBar().setSizeGripEnabled(False)
+        self._furnish()
+        self._restore_size()
+        self._preferences.recent_changed.connect(self._show_recent)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._show_theme)
+
+    def open_file(self, path: Path) -> None:
+        self._with_bench(lambda bench: bench.commands.open_file(path))
+
+    def open_example(self, example: Example) -> None:
+        self._with_bench(lambda bench: bench.commands.open_example(example))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._has_shown:
+            self._has_shown = True
+            QTimer.singleShot(0, self, self._load)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Let Enter press the focused button, as it does in a dialog."""
+        focus, is_enter = self.focusWidget(), event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and isinstance(focus, QPushButton | QToolButton):
+            focus.click()
+        else:
+            super().keyPressEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.bench and not self._may_close and not self._agrees_to_close(self.bench):
+            event.ignore()
+            return
+        self._may_close = True
+        self._preferences.keep_layout("window", self.saveGeometry())
+        self.hide()  # a job may take a moment to end
+        self._loader.shut_down()
+        if self.bench:
+            self.bench.shut_down()
+        event.accept()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _files_in(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.start.show_drop(True)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self.start.show_drop(False)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.start.show_drop(False)
+        paths = _files_in(event.mimeData())
+        if len(paths) == 1:  # later, so that a question does not freeze the program dragged from
+            QTimer.singleShot(0, self, partial(self._take_dropped, paths[0]))
+        else:
+            wording = phrase("ScaleLab opens one table at a time. Drop a single file.")
+            self.banner.show_messages([error(wording)])
+
+    def _take_dropped(self, path: Path) -> None:
+        if path.suffix.lower() == ".json":
+            self._with_bench(lambda bench: bench.recipes.use(path))
+        else:
+            self.open_file(path)
+
+    def _choose_file(self) -> None:
+        if path := choose_source(self, tr("Open a table"), self._preferences.folder, tables()):
+            self.open_file(path)
+
+    def _do(self, entry: str) -> None:
+        if handler := self._handlers.get(entry):
+            handler()
+        else:
+            self._with_bench(lambda bench: bench.handlers[entry]())
+
+    def _with_bench(self, wish: "Callable[[Workbench], object]") -> None:
+        if self.bench:
+            wish(self.bench)
+        else:
+            self._wish = wish
+            self.statusBar().showMessage(tr("Opening…"))
+
+    def _load(self) -> None:
+        if not self._may_close:
+            self._loader.start(tr("Starting"), load_libraries, self._add_bench, lambda _: None)
+
+    def _furnish(self) -> None:
+        """Make the menus and the start page, in the chosen language."""
+        use_language(self._preferences.language or system_language())
+        follow_language()
+        self.banner, self.start, self.menus = NoticeBox(closable=True), StartPage(), Menus(self)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start)
+        layout = stack(self._pages, self.banner, margin=8)  # below, so that it moves no control
+        layout.setStretch(0, 1)
+        centre = QWidget()
+        centre.setLayout(layout)
+        self.setCentralWidget(centre)
+        centre.show()  # at once, or a change of language would show an empty window first
+
+        for example in EXAMPLES:
+            opener = partial(self.open_example, example)
+            self.menus.submenus["examples"].addAction(tr(example.title), opener)
+        schemes = {scheme: tr(text) for text, scheme in _SCHEMES.items()}
+        self.menus.offer("theme", schemes, self._preferences.scheme, self._use_scheme)
+        languages = {"": tr(_AS_THE_SYSTEM)} | {code: own.name for code, own in LANGUAGES.items()}
+        self.menus.offer("language", languages, self._preferences.language, self._use_language)
+        self.menus.chosen.connect(self._do)
+        self.start.open_requested.connect(self.menus.actions["open"].trigger)
+        self.start.paste_requested.connect(self.menus.actions["paste"].trigger)
+        self.start.file_chosen.connect(self.open_file)
+        self.start.example_chosen.connect(self.open_example)
+        self._show_recent()
+        self._show_page()
+
+    def _add_bench(self, kind: "type[Workbench]") -> None:
+        earlier, wish, self._wish = self.bench, self._wish, None
+        self.bench = bench = kind(self, self.menus, self.banner, self._preferences, earlier)
+        self._pages.addWidget(bench.workspace)
+        self.setStatusBar(bench.status)
+        if earlier is None:
+            bench.document.table_changed.connect(self._show_page)
+            bench.document.history.cleanChanged.connect(self._show_title)
+            bench.document.history.canUndoChanged.connect(self._show_title)
+        bench.document.table_changed.emit()  # new views know nothing yet
+        if wish:
+            wish(bench)
+
+    def _use_language(self, code: str) -> None:
+        """Make every view anew. The document stays, with its table and its history."""
+        self._preferences.language = code
+        if self.bench:
+            self.bench.retire()
+        self.menus.remove()
+        self._furnish()
+        if self.bench:
+            self._add_bench(type(self.bench))
+
+    def _show_manual(self) -> None:
+        manual = self.findChild(Manual) or Manual(self)
+        manual.show()
+        manual.activateWindow()
+
+    def _show_about(self) -> None:
+        from gui.dialogs.about import show_about  # the start page should not wait for it
+
+        show_about(self)
+
+    def _restore_size(self) -> None:
+        if not self.restoreGeometry(self._preferences.layout("window")):
+            room = self.screen().availableSize()
+            self.resize(_FIRST_SIZE.boundedTo(room * 0.92))
+            if room.width() <= _FIRST_SIZE.width() or room.height() <= _FIRST_SIZE.height():
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def _show_page(self) -> None:
+        bench = self.bench if self.bench and self.bench.document.table else None
+        self.menus.toolbar.setVisible(bench is not None)
+        self._pages.setCurrentIndex(1 if bench else 0)
+        if bench:
+            bench.workspace.columns.view.setFocus()
+        self._show_title()
+
+    def _show_title(self) -> None:
+        name = ""
+        if self.bench and (table := self.bench.document.table):
+            unsaved = "*" if self.bench.document.has_unsaved_settings else ""
+            name = f"{tr(title_of(table.source.origin))}{unsaved} – "
+        self.setWindowTitle(name + "ScaleLab")
+
+    def _show_recent(self) -> None:
+        recent, menu = self._preferences.recent, self.menus.submenus["recent"]
+        self.start.show_recent(recent)
+        menu.clear()
+        for path in recent:
+            menu.addAction(without_mnemonics(str(path)), partial(self.open_file, path))
+        menu.addSeparator()
+        menu.addAction(
+            tr("Clear this list"), partial(QTimer.singleShot, 0, self._preferences.clear_recent)
+        )
+        menu.setEnabled(bool(recent))
+
+    def _use_scheme(self, scheme: Qt.ColorScheme) -> None:
+        self._preferences.scheme = scheme
+        self._show_theme()
+
+    def _show_theme(self) -> None:
+        theme.use_scheme(self._preferences.scheme)
+        if self.bench:
+            self.bench.workspace.redraw()
+
+    def _agrees_to_close(self, bench: "Workbench") -> bool:
+        if job := bench.document.files.job:
+            question = tr("A job is not finished: {job}. Stop it and quit?", job=job.label)
+            detail = tr(
+                "No partial file is left. Settings that are not saved in a recipe are lost."
+            )
+            return ask(self, question, detail, [tr("Stop and quit")], risky=True) is not None
+        bench.commands.unless_unsaved(self._close_for_good)
+        return self._may_close
+
+    def _close_for_good(self) -> None:
+        self._may_close = True
+        self.close()  # does nothing within closeEvent, but is needed after saving a recipe
+
+
+def _files_in(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

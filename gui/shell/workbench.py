@@ -1,0 +1,123 @@
+"""Everything in the window that works on a table. Importing this takes a second or two."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from gui.commands.recipe import RecipeCommands
+from gui.commands.table import Commands
+from gui.kit.notices import NoticeBox
+from gui.language.translate import stand_beside
+from gui.shell.actions import COLUMN_MENU, Needs
+from gui.shell.menus import Menus
+from gui.shell.status import StatusBar
+from gui.shell.workspace import Workspace
+from gui.state.document import Document
+from gui.state.preferences import Preferences
+
+
+class Workbench(QObject):
+    """Wires the document to its views, and the menus to what they do."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        menus: Menus,
+        banner: NoticeBox,
+        preferences: Preferences,
+        earlier: "Workbench | None",
+    ) -> None:
+        super().__init__(window)
+        self._menus, self._preferences = menus, preferences
+        document = earlier.document if earlier else Document(window)
+        self.document: Document = document
+        document.table_changed.connect(self._follow_marks)  # before the views hear of it
+        self.workspace, self.status = Workspace(document), StatusBar(document)
+        self.commands = Commands(window, document, preferences, banner)
+        self.recipes = RecipeCommands(window, document, preferences, self.commands)
+        self.handlers = self._handlers()
+        for splitter in self.workspace.splitters:
+            splitter.restoreState(preferences.layout(splitter.objectName()))
+
+        if earlier:
+            self.workspace.plots.setCurrentIndex(earlier.workspace.plots.currentIndex())
+
+        actions = menus.actions
+        self.status.change_requested.connect(actions["reading"].trigger)
+        self.workspace.plots.save_requested.connect(actions["save_plot"].trigger)
+        self.workspace.recipe_bar.checkup_requested.connect(self.recipes.check_again)
+        self.workspace.method.split_requested.connect(actions["split"].trigger)
+        self.workspace.columns.view.addActions([actions[name] for name in COLUMN_MENU])
+        self.workspace.recipe_bar.suggestion_taken.connect(self.recipes.take)
+        self.recipes.suggested.connect(self.workspace.recipe_bar.suggest)
+        document.plan_changed.connect(banner.hide)
+        document.table_changed.connect(self._enable_actions)
+        document.files.changed.connect(self._enable_actions)
+        document.history.indexChanged.connect(self._enable_actions)
+
+    def retire(self) -> None:
+        """Let go of the document, so that other views can take it over."""
+        self._keep_layout()
+        self.document.drawing.cancel()
+        self.recipes.shut_down()
+        for part in (self.commands, self.recipes, self):
+            part.deleteLater()
+
+    def shut_down(self) -> None:
+        self._keep_layout()
+        self.recipes.shut_down()
+        self.document.shut_down()
+
+    def _follow_marks(self) -> None:
+        stand_beside(self.document.table.source.decimal if self.document.table else None)
+
+    def _keep_layout(self) -> None:
+        if self.document.table:  # splitters that never showed have no true sizes
+            for splitter in self.workspace.splitters:
+                self._preferences.keep_layout(splitter.objectName(), splitter.saveState())
+
+    def _handlers(self) -> dict[str, Callable[[], object]]:
+        commands, recipes, plots = self.commands, self.recipes, self.workspace.plots
+        return {
+            "reading": commands.change_reading,
+            "export": commands.export,
+            "recipe": commands.save_recipe,
+            "use": partial(recipes.choose, backwards=False),
+            "invert": partial(recipes.choose, backwards=True),
+            "many": recipes.use_on_many,
+            "split": recipes.choose_split,
+            "elsewhere": recipes.take_elsewhere,
+            "save_plot": lambda: commands.save_picture(plots.picture()),
+            "close": commands.close_table,
+            "undo": self.document.undo,
+            "redo": self.document.history.redo,
+            "copy": self.workspace.copy,
+            "copy_plot": plots.copy,
+            "paste": commands.paste,
+            "find": self.workspace.columns.search.setFocus,
+            "rename": commands.rename_column,
+            "missing": commands.declare_missing,
+            "histograms": partial(plots.setCurrentIndex, 0),
+            "overview": partial(plots.setCurrentIndex, 1),
+            "scatter": partial(plots.setCurrentIndex, 2),
+            "qq": partial(plots.setCurrentIndex, 3),
+            "method": self.workspace.method.take_focus,
+            "which": commands.show_guidance,
+            "report": commands.save_report,
+        }
+
+    def _enable_actions(self) -> None:
+        document, history = self.document, self.document.history
+        is_open = document.table is not None and not document.is_loading
+        facts = {
+            Needs.IDLE: document.files.job is None,
+            Needs.TABLE: is_open,
+            Needs.LEARNING: document.plan.use is None,
+            Needs.FORWARDS: not document.plan.backwards,
+            Needs.PAST: is_open and history.canUndo(),
+            Needs.FUTURE: is_open and history.canRedo(),
+        }
+        self._menus.enable({need for need, holds in facts.items() if holds})
+        self._menus.name_steps(history.undoText(), history.redoText())

@@ -1,0 +1,62 @@
+"""The panels' places around the plots."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from gui.kit.widgets import stack
+from gui.panels.columns.panel import ColumnsPanel
+from gui.panels.data.panel import DataPanel
+from gui.panels.method.panel import MethodPanel
+from gui.panels.recipe_bar import RecipeBar
+from gui.panels.statistics import StatisticsPanel
+from gui.plots.tabs import PlotTabs
+from gui.state.document import Document
+
+
+class Workspace(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.columns = ColumnsPanel(document)
+        self.plots = PlotTabs(document)
+        self.data = DataPanel(document)
+        self.statistics = StatisticsPanel(document)
+        self.method = MethodPanel(document)
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        tables = _split("tables", across, {self.data: 540, self.statistics: 240}, self.data)
+        middle = _split("middle", down, {self.plots: 380, tables: 260}, self.plots)
+        whole = _split("whole", across, {self.columns: 260, middle: 790, self.method: 280}, middle)
+        self.splitters = tables, middle, whole
+        self.recipe_bar = RecipeBar(document)
+        layout = stack(self.recipe_bar, whole)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self._document = document
+        document.files.changed.connect(self._lock_while_loading)
+
+    def copy(self) -> None:
+        """Copy from the part that has the focus, or else from the data."""
+        focus = self.focusWidget()
+        parts = self.statistics, self.plots
+        next((part for part in parts if part.isAncestorOf(focus)), self.data).copy()
+
+    def _lock_while_loading(self) -> None:
+        if self.isEnabled() == self._document.is_loading:
+            self.setEnabled(not self._document.is_loading)
+            self.columns.view.setFocus()
+
+    def redraw(self) -> None:
+        """Take up a new theme in the parts that keep colours of their own."""
+        self.plots.refresh()
+        self.statistics.refresh()
+
+
+def _split(
+    name: str, orientation: Qt.Orientation, sizes: dict[QWidget, int], growing: QWidget
+) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=10)
+    splitter.setObjectName(name)
+    for part in sizes:
+        splitter.addWidget(part)
+    splitter.setStretchFactor(splitter.indexOf(growing), 1)
+    splitter.setSizes(list(sizes.values()))
+    return splitter

@@ -1,0 +1,1 @@
+"""The document, the preferences and the jobs that work on them."""

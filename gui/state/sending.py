@@ -1,0 +1,143 @@
+"""The jobs that send the document's table somewhere. Each works from the current plan."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtGui import QGuiApplication
+
+from core.base.arrays import ALL, Rows
+from core.base.messages import Joined, Message, Refusal, note, phrase
+from core.base.progress import Progress, stage
+from core.numbers.marks import DecimalMark
+from core.preview.table import Preview, preview_of
+from core.report.page import as_report
+from core.scaling.plan import Plan
+from core.scaling.recipe import Recipe
+from core.table.table import Table
+from core.writing.clipboard import clipboard_mark, for_clipboard
+from core.writing.destination import Destination, saving_recipe
+from core.writing.export import ExportOptions, export_table, output_of
+from core.writing.safely import protect, save_bytes
+from gui.language.qt_texts import system_decimal
+from gui.language.translate import tr
+from gui.state.document import BUSY, Document
+
+_Result = TypeVar("_Result")
+_Copied = tuple[str, list[Message]]
+
+
+def export(document: Document, destination: Destination, options: ExportOptions) -> None:
+    def done(notices: list[Message]) -> None:
+        paths = Joined(destination.files, phrase(" and "))
+        saved = [_saved(document, destination.plan, destination.asked)] if destination.asked else []
+        document.report(note("Exported to {paths}.", paths=paths), *saved, *notices)
+
+    _start(
+        document,
+        tr("Exporting"),
+        lambda table, _, progress: export_table(table, destination, options, progress),
+        done,
+        writes=True,
+    )
+
+
+def copy_table(document: Document, options: ExportOptions) -> None:
+    def text(table: Table, preview: Preview, mark: DecimalMark) -> _Copied:
+        output = output_of(table, preview.plan, preview.recipe(table), options)
+        return for_clipboard(output.columns, ALL, options.decimal or mark, header=output.header)
+
+    _copy(document, text)
+
+
+def copy_cells(
+    document: Document, columns: Sequence[tuple[str, int, bool]], rows: Rows, *, header: bool
+) -> None:
+    """Copy columns, each given by its title, its position and whether it is wanted scaled."""
+
+    def text(table: Table, preview: Preview, mark: DecimalMark) -> _Copied:
+        outputs = []
+        for title, position, scaled in columns:
+            if scaled and (shown := preview.columns.get(position)) and shown.has_failed:
+                raise Refusal(shown.notices[-1])
+            outputs.append(replace(preview.output(table, position, scaled=scaled), name=title))
+        return for_clipboard(outputs, rows, mark, header=header)
+
+    if document.preview.plan is document.plan:
+        _copy(document, text)
+    else:  # the columns on show are those of an earlier plan
+        document.report(BUSY)
+
+
+def keep_recipe(document: Document, target: Path, then: Callable[[], None]) -> None:
+    plan = document.plan
+
+    def write(table: Table, preview: Preview, _: Progress) -> Recipe:
+        recipe = preview.recipe(table)
+        if plan.use:
+            protect(plan.use.path, target)
+        protect(table.source.origin, target)
+        with saving_recipe(recipe, target):
+            return recipe
+
+    def done(recipe: Recipe) -> None:
+        document.report(_saved(document, plan, target), *recipe.privacy_notices)
+        then()
+
+    _start(document, tr("Saving the recipe"), write, done, writes=True)
+
+
+def show_recipe(document: Document, show: Callable[[Recipe], None]) -> None:
+    _start(document, tr("Learning"), lambda table, preview, _: preview.recipe(table), show)
+
+
+def keep_report(document: Document, target: Path) -> None:
+    def write(table: Table, preview: Preview, progress: Progress) -> Message:
+        report = as_report(table, preview, progress)
+        return save_bytes(report.encode(), target, table.source.origin)
+
+    _start(document, tr("Writing the report"), write, document.report, writes=True)
+
+
+def _saved(document: Document, plan: Plan, path: Path) -> Message:
+    if document.plan == plan:
+        document.history.setClean()
+    document.recipe_saved.emit(path)
+    return note("The recipe is saved as {path}.", path=path)
+
+
+def _copy(document: Document, text: Callable[[Table, Preview, DecimalMark], _Copied]) -> None:
+    system = system_decimal()
+
+    def copy(table: Table, preview: Preview, _: Progress) -> _Copied:
+        return text(table, preview, clipboard_mark(table, system))
+
+    def done(copied: _Copied) -> None:
+        cells, notices = copied
+        QGuiApplication.clipboard().setText(cells)
+        document.report(note("Copied. You can paste the cells into a spreadsheet."), *notices)
+
+    _start(document, tr("Copying"), copy, done)
+
+
+def _start(
+    document: Document,
+    label: str,
+    work: Callable[[Table, Preview, Progress], _Result],
+    done: Callable[[_Result], None],
+    *,
+    writes: bool = False,
+) -> None:
+    """Start a job that first works out whatever the views have not caught up with."""
+    table, plan, earlier = document.table, document.plan, document.preview
+    assert table
+    share = 0 if document.is_current else 0.2
+
+    def job(progress: Progress) -> _Result:
+        preview = preview_of(table, plan, earlier, stage(progress, 0, share))
+        return work(table, preview, stage(progress, share, 1))
+
+    if document.is_free():
+        document.report()  # or an earlier success would seem to be this job's
+        document.files.start(label, job, done, document.refuse, writes=writes)

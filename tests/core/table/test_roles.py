@@ -1,0 +1,32 @@
+import pytest
+
+from core.scaling.plan import Plan
+from core.table.roles import Role
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "role"),
+    [
+        ("x", "1.5 2 7", Role.MEASUREMENT),
+        ("x", "0 10 7", Role.MEASUREMENT),
+        ("paid", "5 10 7", Role.MEASUREMENT),
+        ("x", "210000000 350000000 410000000", Role.MEASUREMENT),
+        ("x", "1 2 3 " * 9, Role.MEASUREMENT),
+        ("x", "1 2 3 " * 10, Role.CLASSES),
+        ("x", "0 1 NA 1", Role.FLAG),
+        ("x", "7 8 9 10", Role.COUNT),
+        ("x", "00421 10100 7", Role.PADDED_CODE),
+        ("x", "7300000000000000123 7300000000000000125", Role.LONG_CODE),
+        ("x", "912345678 934567812", Role.LONG_CODE),
+        ("x", "20010601 20010930 20020101", Role.DATE),
+        ("Order date", "46053 46066 46082", Role.DATE),
+        ("customerId", "52 17 90", Role.NAMED_CODE),
+        ("x", "1 5 oops", Role.MEASUREMENT),
+        ("x", "1 5 oops oops", Role.TEXT),
+        ("x", "NA ?", Role.EMPTY),
+    ],
+)
+def test_only_measurements_are_ticked(read, name, cells, role):
+    table = read(f"other,{name}\n" + "".join(f"0.5,{cell}\n" for cell in cells.split()))
+    column = Plan.default_for(table)[1]
+    assert (column.role, column.ticked) == (role, role is Role.MEASUREMENT)

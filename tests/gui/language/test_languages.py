@@ -1,0 +1,93 @@
+import re
+
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit
+
+from gui.language.translate import LANGUAGES, tr
+
+
+def switch(user, code):
+    entries = user.window.menus.submenus["language"].actions()
+    next(own for own in entries if own.text() == LANGUAGES[code].name).trigger()
+    QApplication.processEvents()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    user.wait()
+
+
+def test_a_new_language_keeps_the_table_and_its_history_and_is_remembered(user, launch):
+    user.click("Robust")
+    switch(user, "fr")
+    assert user.listed()["age"] == "Robuste"
+    user.menu("undo")
+    assert user.listed()["age"] == "Standard"
+    assert "Colonnes" in user.reads()
+    switch(user, "bg")
+    assert tr("Drop a table here") in launch().reads()
+    assert tr("Drop a table here") != "Drop a table here"
+
+
+def test_no_english_is_left_in_the_window(newcomer, write):
+    switch(newcomer, "bg")
+    newcomer.open(write("а;б;в\n007;1,5;-2\n008;2,5;НД\n011;4;3\n", "я"))
+    shown = []
+    for plot in ("histograms", "overview", "scatter", "qq"):
+        newcomer.menu(plot)
+        parts = (
+            own for kind in (QLabel, QAbstractButton) for own in newcomer.window.findChildren(kind)
+        )
+        shown += [own.text() for own in parts if own.isVisible()]
+    assert set(re.findall("[A-Za-z]{2,}", " ".join(shown))) <= {"SD", "PCA", "Ctrl"}
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_the_window_fits_a_small_screen_and_writes_the_same_files(user, tmp_path, code):
+    switch(user, code)
+    user.click(tr("Min-max"))
+    user.type(tr("Low end"), "-0,5")
+    user.in_next_dialog(user.clicking(tr("Export")))
+    user.menu("export")
+    assert (tmp_path / "staff_scaled.csv").read_text().splitlines()[1].startswith("007,red,-0.5,")
+    assert '"low": -0.5' in (tmp_path / "staff_scaled_recipe.json").read_text()
+    assert user.window.minimumSizeHint().width() <= 1366
+
+
+def test_a_field_takes_persian_digits_and_shows_the_languages_mark(user):
+    user.click("Min-max")
+    user.find("High end", QLineEdit).selectAll()
+    user.find("High end", QLineEdit).insert("۲٫۵")
+    user.wait()
+    assert user.document.shown.after.max == 2.5
+    switch(user, "vi")
+    assert user.find(tr("High end"), QLineEdit).text() == "2,5"
+
+
+def test_persian_runs_right_to_left_but_its_plots_and_cells_do_not(user):
+    switch(user, "fa")
+    assert user.space.columns.x() > user.space.method.x()
+    for part in (user.space.plots.views[0].after.plot, user.space.data.view):
+        assert part.layoutDirection() == Qt.LayoutDirection.LeftToRight
+
+
+@pytest.mark.parametrize("code", ["fr", "vi"])
+def test_qts_own_dialog_is_translated_too(newcomer, code):
+    switch(newcomer, code)
+    labels = []
+
+    def look(dialog):
+        labels.append(dialog.labelText(QFileDialog.DialogLabel.Reject))
+        dialog.reject()
+
+    newcomer.in_next_dialog(look)
+    newcomer.menu("open")
+    assert labels[0].replace("&", "") == tr("Cancel")
+
+
+def test_a_new_language_keeps_the_selection_and_the_offer_of_a_recipe(user, tmp_path, qtbot):
+    user.in_next_dialog(user.clicking("Export"))
+    user.click("Export data")
+    user.open(tmp_path / "staff.csv")
+    user.click_column("pay", Qt.KeyboardModifier.ControlModifier)
+    switch(user, "fr")
+    qtbot.waitUntil(user.space.recipe_bar.isVisible)
+    assert [own.row() for own in user.space.columns.view.selectionModel().selectedRows()] == [2, 3]

@@ -1,0 +1,101 @@
+import ast
+import re
+from collections import Counter
+from string import Formatter
+
+import polib
+import pytest
+
+from core.base.messages import error, excerpt, first_few, note
+from core.numbers.format import figure
+from gui.language.translate import CATALOGUES, LANGUAGES, number, tr, use_language
+from gui.shell.actions import MENUS
+from scripts.catalogues import ROOT, marked, sources, texts
+
+TRANSLATED = sorted(LANGUAGES.keys() - {"en"})
+# These write files or code, which never depend on the language.
+IN_ENGLISH = re.compile(r"core/(report/\w+|codegen/(python|sql))\.py")
+
+
+@pytest.fixture(autouse=True)
+def back_to_english():
+    yield
+    use_language("en")
+
+
+def fields(text):
+    return {(name, spec) for _, name, spec, _ in Formatter().parse(text) if name is not None}
+
+
+@pytest.mark.parametrize("code", TRANSLATED)
+def test_every_text_is_translated_with_its_own_placeholders(code):
+    entries = {
+        (own.msgid, own.msgid_plural) if own.msgid_plural else own.msgid: own
+        for own in polib.pofile(CATALOGUES / f"{code}.po")
+    }
+    assert entries.keys() == texts().keys(), "run `python -m scripts.catalogues`"
+    faults = []
+    for text, entry in entries.items():
+        originals = [text] if isinstance(text, str) else text
+        translations = [entry.msgstr] if isinstance(text, str) else entry.msgstr_plural.values()
+        for original, translation in zip(originals, translations, strict=True):
+            is_sound = (
+                entry.translated()
+                and fields(translation) == fields(original)
+                and translation.count("&") == original.count("&")
+                and translation.count("%1") == original.count("%1")
+            )
+            faults += [] if is_sound else [(original, translation)]
+    assert faults == []
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_no_two_entries_of_a_menu_share_their_key(code):
+    use_language(code)
+    menus = [list(MENUS), *([own.text for own in menu if own] for menu in MENUS.values())]
+    for titles in menus:
+        keys = Counter(tr(title).partition("&")[2][0].lower() for title in titles)
+        assert max(keys.values()) == 1, list(map(tr, titles))
+
+
+def test_no_sentence_in_the_source_escapes_translation():
+    unmarked = []
+    for path in sources():
+        tree = ast.parse(path.read_text(encoding="utf-8"))
+        exempt = {*marked(tree), *(own for own in ast.walk(tree) if is_never_shown(own))}
+        exempt = {part for own in exempt for part in ast.walk(own)}
+        unmarked += [
+            (path.name, own.value)
+            for own in ast.walk(tree)
+            if isinstance(own, ast.Constant)
+            and own not in exempt
+            and re.search(r"(?<![\w{\\])[A-Za-z]{2,} [a-z]+ [a-z]{2,}", str(own.value))
+            and not IN_ENGLISH.fullmatch(path.relative_to(ROOT).as_posix())
+        ]
+    assert unmarked == []
+
+
+def is_never_shown(node):
+    """Tell a docstring, or a text that only the report uses."""
+    if isinstance(node, ast.Assign):
+        return getattr(node.targets[0], "id", "") in ("technical_name", "learned_note")
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [("fr", "-12\u00a0345,6"), ("vi", "-12.345,6"), ("fa", "\u2066-12,345.6\u2069")],
+)
+def test_numbers_take_the_languages_marks_and_keep_their_sign_in_front(code, expected):
+    use_language(code)
+    assert number(figure(-12345.6, digits=6)) == expected
+    assert expected in tr(note("{low} to {high}", low=figure(-12345.6, digits=6), high=1))
+
+
+def test_the_users_words_are_neither_translated_nor_reformatted():
+    use_language("fr")
+    names = first_few([excerpt("Cancel"), excerpt("1,234.5 {x}")])
+    message = error("Another column is named {name}. Choose another name.", name=names)
+    assert "Cancel" in tr(message)
+    assert "1,234.5 {x}" in tr(message)
+    assert str(message).startswith("Another column is named “Cancel”, “1,234.5 {x}”")

@@ -1,0 +1,95 @@
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QTextDocumentFragment
+from PySide6.QtWidgets import QApplication, QLabel, QSpinBox
+
+from gui.kit import theme
+
+
+def plain(markup):
+    return QTextDocumentFragment.fromHtml(markup).toPlainText()
+
+
+def test_histograms_match_and_count_on_hover(user):
+    view = user.space.plots.views[0]
+    user.click("Min-max")
+    user.find("Number of bars", QSpinBox).setValue(2)
+    assert [own.histogram.counts.tolist() for own in view.drawings] == [[3, 2], [3, 2]]
+    place = view.before.plot.getViewBox().mapViewToScene(QPointF(25, 1))
+    view.before.view.scene().sigMouseMoved.emit(place)
+    assert view.before.caption.text() == "3 rows from 18 to 38"
+    assert view.after.caption.text() == "3 rows from 0 to 0.5"
+
+
+def test_box_plots_share_one_axis(user):
+    user.click("Min-max")
+    user.click("Use for all 2 ticked")
+    user.menu("overview")
+    view = user.space.plots.views[1]
+    assert view.before.plot.viewRange()[0] == pytest.approx([18, 3400], abs=150)
+    assert view.after.plot.viewRange()[0] == pytest.approx([0, 1], abs=0.05)
+
+
+def test_the_scatter_is_coloured_by_a_label(user):
+    user.menu("scatter")
+    user.pick("Colour by", "team")
+    view = user.space.plots.views[2]
+    blue, red = (dots.getData()[0].tolist() for dots in view.dots[view.before][:2])
+    assert (blue, red) == ([35, 41], [18, 58])
+    assert plain(view.legend.text()).split() == ["●", "blue", "▲", "red"]
+
+
+def test_a_plot_is_saved_and_copied(user, tmp_path):
+    user.in_next_dialog(user.choosing(tmp_path / "plot"))
+    user.click("Save plot…")
+    user.click("Copy plot")
+    for image in (QImage(str(tmp_path / "plot.png")), QGuiApplication.clipboard().image()):
+        middle = [image.pixelColor(x, image.height() * 3 // 4).name() for x in range(image.width())]
+        assert {theme.LIGHT.before_fill, theme.LIGHT.after_fill} <= set(middle)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x\n1.5\n",
+        "x,y\n7.5,\n7.5,\n,2.5\n",
+        "x,y\n1e-200,1e200\n3e-200,-2e200\n",
+        "x,y\n0.3,1790000000000001.5\n0.30000000000000004,1790000000000002.5\n",
+        "x,y\n-1.7e308,1.5\n1.7e308,2\n",
+        "id,flag\n007,0\n009,1\n",
+        ",".join(f"c{n}" for n in range(300)) + ("\n" + "1.5," * 299 + "2") * 2,
+    ],
+    ids=["one cell", "constant", "extreme units", "noise", "huge", "nothing ticked", "wide"],
+)
+def test_every_view_draws_awkward_tables(user, write, text):
+    user.open(write(text))
+    assert user.window.windowTitle().startswith("in.csv")
+    for tab, switch in (
+        ("histograms", "Normal curve"),
+        ("overview", "Histograms"),
+        ("scatter", "Same axes"),
+        ("qq", "Robust"),
+    ):
+        user.menu(tab)
+        user.window.grab()
+        user.click(switch)
+        user.window.grab()  # the test fails on any error or warning raised in painting
+
+
+def test_names_and_cells_are_never_markup(newcomer, write):
+    newcomer.open(write("dose <LOD>,y,g\n1.5,2,<b>a\n2.5,7,<img>\n<i>,1,<img>\n"))
+    labels = [own for own in newcomer.window.findChildren(QLabel) if "<LOD>" in own.text()]
+    assert {own.textFormat() for own in labels} == {Qt.TextFormat.PlainText}
+    tip = newcomer.space.columns.view.model().index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
+    assert "dose <LOD>" in plain(tip)
+    newcomer.menu("scatter")
+    newcomer.pick("Colour by", "g")
+    assert "<b>a" in plain(newcomer.space.plots.views[2].legend.text())
+
+
+def test_plots_take_up_the_dark_theme(user):
+    user.window.menus.submenus["theme"].actions()[-1].trigger()
+    QApplication.processEvents()
+    assert (
+        user.space.plots.views[0].before.view.backgroundBrush().color().name() == theme.DARK.surface
+    )

@@ -1,0 +1,161 @@
+"""What keeps the window quick. The benchmarks hold the times; these tests hold the reasons."""
+
+import gc
+import subprocess
+import sys
+import threading
+import weakref
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication
+
+from core.methods import METHODS
+from core.scaling.step import Step
+
+
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    """Long enough that each column is worked out by itself."""
+    values = np.random.default_rng(0).lognormal(size=(130_000, 3))
+    values[5, 0] = 9000
+    path = tmp_path_factory.mktemp("large") / "large.csv"
+    np.savetxt(path, values, "%.3f", ",", header="a,b,c", comments="")
+    return path
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    """The ids of the methods that were fitted, once for each column."""
+    seen = []
+    for kind in map(type, METHODS.values()):
+
+        def fit(self, columns, settings, real=kind.fit):
+            seen.extend([self.id] * columns.shape[1])
+            return real(self, columns, settings)
+
+        monkeypatch.setattr(kind, "fit", fit)
+    return seen
+
+
+def use(user, *steps):
+    chain = tuple(map(Step.read, steps))
+    user.document.edit("method", user.document.plan.ticked, lambda own: own.with_steps(chain))
+
+
+def test_the_current_column_is_previewed_first(newcomer, large):
+    document, left = newcomer.document, []
+    document.table_changed.connect(lambda: left.append(document.preview.pending))
+    newcomer.open(large)
+    newcomer.click_column("c")
+    document.preview_changed.connect(lambda: left.append(document.preview.pending))
+    use(newcomer, "robust")
+    newcomer.wait()
+    assert left == [(1, 2), (0, 1), (1,), ()]
+
+
+def test_only_what_changed_is_fitted_again(user, fits, tmp_path):
+    use(user, "yeo-johnson", "minmax")
+    user.wait()
+    fits.clear()
+    use(user, "yeo-johnson", "minmax:high=2")
+    user.wait()
+    user.in_next_dialog(lambda dialog: (user.type("Rename column", "years"), dialog.accept()))
+    user.menu("rename")
+    user.in_next_dialog(user.clicking("Export"))
+    user.click("Export data")
+    assert "years" in (tmp_path / "staff_scaled.csv").read_text()
+    assert fits == ["minmax", "minmax"]
+
+
+def test_cancel_in_mid_fit_restores_every_column_without_fitting(newcomer, large, fits):
+    newcomer.open(large)
+    document, before = newcomer.document, newcomer.document.preview
+    document.preview_changed.connect(lambda: document.preview.pending and document.cancel())
+    fits.clear()
+    use(newcomer, "robust")
+    newcomer.wait()
+    assert document.preview is before
+    assert set(newcomer.listed().values()) == {"Standard"}
+    assert "standard" not in fits
+
+
+def test_a_copy_is_scaled_even_where_the_table_still_shows_dots(newcomer, large, qtbot):
+    document = newcomer.document
+    document.fitting.changed.connect(lambda: document.fitting.job and document.fitting.cancel())
+    newcomer.open(large)
+    view = newcomer.space.data.view
+    assert view.model().index(0, 5).data() == "…"
+    view.selectColumn(5)
+    newcomer.click("Copy the data")
+    title, *cells = QGuiApplication.clipboard().text().split()
+    assert title == "c_scaled"
+    assert np.array(cells, float).std() == pytest.approx(1)
+
+
+def test_cancel_does_not_wait_for_a_call_that_cannot_be_stopped(user):
+    release, table = threading.Event(), user.document.table
+    user.document.load(lambda _: release.wait(60), user.document.refuse)
+    user.document.cancel()
+    assert user.find("Export data").isEnabled()
+    release.set()
+    user.click("Robust")
+    assert user.document.table is table
+
+
+def test_a_large_scatter_is_a_density_picture_with_its_outlier(newcomer, large):
+    newcomer.open(large)
+    newcomer.menu("scatter")
+    view = newcomer.space.plots.views[2]
+    assert view.densities[view.after].image.isVisible()
+    assert 9000 in view.dots[view.before][0].getData()[0]
+    assert "130,000 rows" in newcomer.reads()
+
+
+def test_a_table_is_freed_as_soon_as_another_opens(newcomer, large, write):
+    newcomer.open(large)
+    for plot in ("overview", "scatter", "qq", "histograms"):
+        newcomer.menu(plot)
+    newcomer.click("Robust")
+    newcomer.document.history.setClean()
+    values = weakref.ref(newcomer.document.table.columns[0].values)
+    gc.disable()  # the window seldom collects, so a cycle would hold the table for long
+    try:
+        newcomer.open(write("x\n1.5\n2\n"))
+        assert values() is None
+    finally:
+        gc.enable()
+
+
+def test_the_start_page_needs_none_of_the_slow_libraries():
+    code = (
+        "import sys, cli, gui.app\n"
+        "print(*{'numpy', 'pandas', 'pyarrow', 'pyqtgraph', 'pydantic'} & sys.modules.keys())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_a_code_declared_in_the_guide_holds_though_the_guide_closes_at_once(newcomer, write):
+    newcomer.open(write("x\n-999\n1.5\n2\n3\n4\n6\n"))
+
+    def declare_and_leave(dialog):
+        newcomer.wait()
+        newcomer.find("Treat -999 as missing").click()
+        dialog.accept()
+
+    newcomer.in_next_dialog(declare_and_leave)
+    newcomer.click("Which method?")
+    assert newcomer.document.plan[0].missing_codes == (-999,)
+
+
+def test_cancel_before_the_first_whole_preview_leaves_no_stale_numbers(newcomer, large, qtbot):
+    document = newcomer.document
+    with qtbot.waitSignal(document.table_changed, timeout=60_000):
+        document.table_changed.connect(
+            lambda: QTimer.singleShot(0, lambda: (use(newcomer, "minmax"), document.cancel()))
+        )
+        newcomer.window.open_file(large)
+    qtbot.waitUntil(lambda: document.history.count() == 1)
+    assert document.preview.plan is document.plan
+    assert set(newcomer.listed().values()) == {"Standard"}
