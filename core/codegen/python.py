@@ -12,9 +12,10 @@ import pandas as pd
 def numbers(cells, codes=()):
     """Read a column. Words and missing codes give NaN."""
     if not pd.api.types.is_numeric_dtype(cells):
-        text = cells.astype("string").str.strip(" %")
-        cells = pd.to_numeric(text, errors="coerce")
-        unread = text[cells.isna() & text.str.fullmatch(r"[^\w<>]*\d[\d.,' ]*\W*").fillna(False)]
+        text = cells.astype("string").fillna("")
+        cells = pd.to_numeric(text.str.strip(" %"), errors="coerce")
+        amount = r"[^\w<>]*\d[\d.,' ]*\W*| *-  +|\W*[$€£]\W*"  # 1,200, or accounting's zero
+        unread = text[cells.isna() & text.str.fullmatch(amount)]
         if len(unread):
             raise ValueError(f"Make plain numbers of {text.name!r} first: {unread.iloc[0]!r}")
     x = cells.to_numpy("float64", na_value=np.nan)

@@ -17,6 +17,7 @@ _NAMED_AS_COVER = re.compile(
         | deckblatt | inhalt | hinweise | sommaire | lisez-?moi | portada
     ) \W*"""
 )
+_ON_A_COVER = re.compile(r"(?i)\W*(version|revision|edition|release|pages|year|jahr|année)\W*")
 
 
 def count_numbers(grid: Grid) -> int:
@@ -29,10 +30,11 @@ def holds_a_table(grid: Grid) -> bool:
     """Whether it has many numbers, or a few in a column that has a name and no words."""
     if (most := count_numbers(grid)) < 2 or (survey := _survey(grid)) is None:
         return False
-    if _NAMED_AS_COVER.fullmatch(grid.sheet or ""):
-        return False
     if most > _MORE_THAN_A_COVER_HOLDS:
         return True
+    labels = survey.words[survey.number.any(axis=1), 0]
+    if _NAMED_AS_COVER.fullmatch(grid.sheet or "") or any(map(_ON_A_COVER.fullmatch, labels)):
+        return False
     top = find_top(survey)
     body = slice(top.first, find_last(survey) + 1)
     numbers, words = survey.number[body].sum(axis=0), survey.text[body].sum(axis=0)

@@ -17,8 +17,8 @@ from core.numbers.parse import is_missing, read_numbers
 from core.table.cells import is_text, stored_numbers, written_text
 
 _ROWS_TRIED_FIRST, _CELLS_TRIED_FIRST = 200, 200_000
-_FEW_CHOICES = r"^ *[12]?\d(, ?[12]?\d)+ *$"  # 72,5 is a measurement in any company
-_LONG_LISTS = 0.02  # of the cells. Fewer with two commas are typing slips.
+_GERMAN_GRADE = r"^ *[1-5],[037] *$"
+_LISTS_JUDGED = 1000
 
 
 class _Votes(NamedTuple):
@@ -32,13 +32,17 @@ class _Votes(NamedTuple):
     lists: int  # like 1,3
 
     @property
+    def numbers(self) -> int:
+        return self.for_point + self.for_comma + self.doubtful_points + self.doubtful_commas
+
+    @property
     def could_be_lists(self) -> bool:
-        return self.lists > 0 and self.lists == sum(self[:5])
+        return 0 < self.lists == self.numbers + self.words
 
     @property
     def counts(self) -> bool:
         """A few numbers in a column of text, such as version 2.1, say nothing about the file."""
-        return sum(self[:4]) > self.words
+        return self.numbers > self.words
 
     @property
     def mark(self) -> DecimalMark | None:
@@ -103,11 +107,22 @@ def _lists_of_choices(columns: Sequence[pd.Series], votes: Sequence[_Votes]) -> 
         if not beside_points and commas.max() < 2:
             return False
         cells = cells.filter(commas > 0)
-        is_few_choices = pc.all(pc.match_substring_regex(cells, _FEW_CHOICES)).as_py()
-        are_long = np.count_nonzero(commas > 1) >= _LONG_LISTS * len(cells)
-        return bool(is_few_choices or (are_long and flags(_are_lists(cells)).all()))
+        if not flags(_are_lists(cells)).all():
+            return False
+        if flags(pc.match_substring_regex(cells, _GERMAN_GRADE)).all():
+            return not flags(pc.match_substring_regex(cells, ",[07]")).any()
+        distinct = pc.unique(cells)[:_LISTS_JUDGED].to_pylist()
+        return _are_choices([tuple(map(int, cell.split(","))) for cell in distinct])
 
     return [position for position in doubtful if holds_lists(written_text(columns[position]))]
+
+
+def _are_choices(lists: Sequence[tuple[int, ...]]) -> bool:
+    """Choices are few, never repeat and mostly rise, unlike the halves of 12,5 and 72,5."""
+    if any(len(set(items)) < len(items) for items in lists):
+        return False
+    highest, rising = max(map(max, lists)), sum(list(items) == sorted(items) for items in lists)
+    return highest < 10 or (2 * rising > len(lists) and (highest < 30 or max(map(len, lists)) > 2))
 
 
 def _are_lists(cells: Texts) -> pa.BooleanArray:

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from itertools import chain, count
 from pathlib import Path
 
@@ -33,7 +33,8 @@ class BatchJob:
     def like(cls, table: Table, plan: Plan, use: RecipeUse) -> "BatchJob":
         """Repeat the choices that the user made for one table."""
         reading = ReadOptions(missing=table.source.options.missing)
-        return cls(use, lambda pairing: pairing.like(plan), plan.leaves_blanks, reading)
+        unaided = cache(lambda: Pairing.of(table, replace(plan, use=None), use))
+        return cls(use, lambda pairing: pairing.like(plan, unaided()), plan.leaves_blanks, reading)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
-from itertools import product
 
 from core.scaling.checkup import could_be_scaled, count_within, looks_unscaled
 from core.scaling.plan import RESULT_ENDING, Plan, RecipeUse
@@ -15,9 +14,11 @@ from core.table.table import Heading, Table
 
 NAMED_AS_OUTPUT = re.compile(r"pr[eé]d(?:ict|_|$)|forecast|fitted|y_?hat|_scaled$")
 _RESULT_NAME = re.compile(rf"(.*){RESULT_ENDING}(?: \(\d+\))?", re.DOTALL)
-_WORD_START, _WORD_END = re.compile(r"(?<![^\W_])"), re.compile(r"(?![^\W_])")
+_PREDICTION = re.compile(r"pr[eé]d(?:ic\w+|ite?)?|forecast(?:ed)?|fitted|y?hat")
 _NEAREST_TRIED = 12  # on either side. Comparing every pair of 5,000 names takes half a minute.
 _LONGEST_NAME = 200
+# A name counts for up to 1. Values in range are just enough alone, and the same place is not.
+_FOR_RANGE, _FOR_PLACE, _ENOUGH = 0.5, 0.25, 0.4
 
 
 class HeadingFinder:
@@ -74,23 +75,39 @@ def _with_results(
     table: Table, recipe: Recipe, namesakes: Sequence[list[int]], taken: Collection[int]
 ) -> list[list[int]]:
     """Prefer `NAME_scaled`, since an export may keep the raw values beside the scaled ones."""
-    results = defaultdict(list)
-    for position, name in enumerate(table.names):
-        if position not in taken and (parts := _RESULT_NAME.fullmatch(folded(name))):
-            results[parts[1]].append(position)
+    stems = {
+        position: parts[1]
+        for position, name in enumerate(table.names)
+        if position not in taken and (parts := _RESULT_NAME.fullmatch(folded(name)))
+    }
+    by_stem = defaultdict(list)
+    for position, stem in stems.items():
+        by_stem[stem].append(position)
     in_source = set(map(folded, recipe.source.names))
-    may_be_source = not recipe.source.names and table.width == recipe.source.width
-    beside_others = {position + 1 for position in taken}
+    has_sources_width = table.width == recipe.source.width
+    # A recipe of version 1 does not say whether its own table had such a name.
+    may_be_source = has_sources_width and not recipe.source.names
+
+    def is_new(position: int) -> bool:
+        return folded(table.names[position]) not in in_source
+
+    def follows_its_original(position: int) -> bool:
+        return position - 1 in taken and folded(table.names[position - 1]) == stems[position]
 
     def choose(column: ColumnRecipe, raw: list[int]) -> list[int]:
         names = {folded(column.name), *(folded(table.names[position]) for position in raw)}
-        rivals = sorted(position for name in names for position in results.get(name, ()))
-        new = [p for p in rivals if folded(table.names[p]) not in in_source]
-        if raw and raw[0] + 1 in new and not (may_be_source and raw[0] == column.position):
+        rivals = [  # a twin's result is no rival
+            position
+            for position in sorted(place for name in names for place in by_stem.get(name, ()))
+            if position - 1 in raw or not follows_its_original(position)
+        ]
+        new = list(filter(is_new, rivals))
+        if not raw:
+            return new
+        if raw[0] + 1 in new and not (may_be_source and raw[0] == column.position):
             return [raw[0] + 1]
-        if raw and not new and (not rivals or table.width == recipe.source.width):
+        if not new and (has_sources_width or not rivals):
             return raw
-        rivals = [p for p in (rivals if raw else new) if p not in beside_others or p - 1 in raw]
         plausible = [p for p in raw + rivals if could_be_scaled(table.columns[p].ordered, column)]
         # A raw column may look scaled by chance, while its result has drifted out of range.
         is_settled = len(plausible) == 1 and (plausible != raw or may_be_source or not new)
@@ -101,22 +118,23 @@ def _with_results(
 
 def find_predictions(table: Table, plan: Plan, recipe: Recipe) -> dict[int, ColumnRecipe]:
     """Pair each column like `predicted_price` with the one recipe column that it speaks of."""
-    by_name = defaultdict(list)
+    by_words = defaultdict(list)
     for column in recipe.columns:
-        by_name[folded(column.name)].append(column)
-    found = {}
+        by_words[_words(column.name)].append(column)
+    found, in_source = {}, set(recipe.source.names)
     for position in plan.scalable:
-        name = folded(plan[position].name)[:_LONGEST_NAME]
-        if not NAMED_AS_OUTPUT.search(name) or _RESULT_NAME.fullmatch(name):
+        words = _words(plan[position].name)
+        subject = tuple(word for word in words if not _PREDICTION.fullmatch(word))
+        if subject == words or table.written_names[position] in in_source:
             continue
-        if table.written_names[position] in recipe.source.names:  # it was never scaled
-            continue
-        edges = ([own.start() for own in edge.finditer(name)] for edge in (_WORD_START, _WORD_END))
-        meant = [own for start, end in product(*edges) for own in by_name.get(name[start:end], ())]
-        meant = [own for own in meant if not looks_unscaled(table.columns[position].ordered, own)]
-        if len(meant) == 1:
+        meant = by_words.get(subject, [])
+        if len(meant) == 1 and not looks_unscaled(table.columns[position].ordered, meant[0]):
             found[position] = meant[0]
     return found
+
+
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W_]+", folded(name)))
 
 
 def likeliest(
@@ -131,7 +149,7 @@ def likeliest(
         ordered = table.columns[position].ordered
         in_range = count_within(ordered, *column.learned_range) / max(len(ordered), 1)
         name = SequenceMatcher(None, names[position], folded(column.name)[:_LONGEST_NAME]).ratio()
-        return float(name + 0.5 * in_range + 0.25 * (position == column.position))
+        return float(name + _FOR_RANGE * in_range + _FOR_PLACE * (position == column.position))
 
     def around(positions: list[int], middle: int) -> list[int]:
         return positions[max(middle - _NEAREST_TRIED, 0) : middle + _NEAREST_TRIED]
@@ -141,6 +159,6 @@ def likeliest(
         nearest = around(free, bisect(free, column.position))
         nearest += around(by_name, bisect(by_name, folded(column.name), key=names.__getitem__))
         score, best = max(((likeness(p, column), -p) for p in set(nearest)), default=(0, 0))
-        if score >= 0.4:
+        if score >= _ENOUGH:
             suggestions[column.position] = -best
     return suggestions

@@ -1,5 +1,6 @@
 """Which of a table's columns are which of a recipe's. The window and the commands share this."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -81,19 +82,19 @@ class Pairing:
     @cached_property
     def questions(self) -> dict[int, Message]:
         """Why each of the recipe's columns that needs a partner has none."""
-        settled = {column.position for column in self.pairs.values()}
-        settled |= {self.found[position].position for position in self.passed_over}
-        settled -= {
-            column
-            for column, positions in self.doubts.items()
-            if not any(self.chosen.get(position) for position in positions)
-        }
-        settled |= {c for c, own in self.doubts.items() if all(p in self.chosen for p in own)}
+        partnered = {column.position for column in self.pairs.values()}
+        partnered |= {self.found[position].position for position in self.passed_over}
+
+        def is_settled(column: int) -> bool:
+            if rivals := self.doubts.get(column):
+                return any(map(self.chosen.get, rivals)) or all(p in self.chosen for p in rivals)
+            return column in partnered
+
         displaced = {column.position for column in self.found.values()}
         return {
             column.position: self._why_unpaired(column, is_displaced=column.position in displaced)
             for column in self.use.recipe.columns
-            if column.position in self.needed and column.position not in settled
+            if column.position in self.needed and not is_settled(column.position)
         }
 
     @property
@@ -161,26 +162,37 @@ class Pairing:
             for position, column in candidates.items()
             if column.position in wanted or folded(self.table.names[position]) in in_table
         }
-        chosen = {position: own for position, own in kept.items() if position in pairing.chosen}
-        return replace(self, found=kept, needed=wanted, chosen=chosen if renames else kept)
-
-    def like(self, example: Plan) -> Self:
-        """Repeat the choices and the missing codes of a plan for another table."""
-        finder = HeadingFinder(self.table, self.base, (own.heading for own in example.columns))
-        is_alike = self.table.header is not None or self.table.width == len(example.columns)
-        same = {
+        partners = Counter(column.position for column in kept.values())
+        chosen = {  # a column's only match is what was asked for, however it looks
             position: column
-            for column in (example[place] for place in example.scalable if is_alike)
-            for position in finder.find(column.heading)
-            if column.ticked or self.use.backwards
+            for position, column in kept.items()
+            if position in pairing.chosen or partners[column.position] == 1
         }
-        used = {own.stored.position: own for own in example.columns if own.ticked and own.stored}
-        unused = {column.position for column in self.use.recipe.columns} - used.keys()
-        pairing = self.leaving_out(unused).choosing(
-            {position: own.stored if own.ticked else None for position, own in same.items()}
+        return replace(self, found=kept, needed=wanted, chosen=chosen)
+
+    def like(self, example: Plan, unaided: "Pairing") -> Self:
+        """Repeat a plan's missing codes, and the choices in which it departs from our pairs."""
+        finder = HeadingFinder(
+            self.table, self.base, (column.heading for column in example.columns)
         )
+        is_alike = self.table.header is not None or self.table.width == len(example.columns)
+        origins = {
+            position: origin
+            for origin in (example.scalable if is_alike else ())
+            for position in finder.find(example[origin].heading)
+        }
+        partners = {origin: example[origin].stored for origin in example.ticked}
+        used = {column.position: origin for origin, column in partners.items() if column}
+        choices = {
+            position: partners.get(origin)
+            for position, origin in origins.items()
+            if _place(partners.get(origin)) != _place(unaided.pairs.get(origin))
+            and (origin in partners or self.use.backwards)
+        }
+        unused = {column.position for column in self.use.recipe.columns} - used.keys()
+        pairing = self.leaving_out(unused).choosing(choices)
         codes = {
-            position: same.get(position, used[column.position]).declared_codes
+            position: example[origins.get(position, used[column.position])].declared_codes
             for position, column in pairing.pairs.items()
         }
         return replace(pairing, base=self.base.with_missing(self.table, codes))
@@ -246,3 +258,7 @@ class Pairing:
             names=first_few([excerpt(column.name) for column in columns], 12),
         )
         raise Refusal(message)
+
+
+def _place(column: ColumnRecipe | None) -> int | None:
+    return column.position if column else None

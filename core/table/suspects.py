@@ -17,6 +17,8 @@ _VALUES_TO_BE_SURE = 10
 _TYPICAL_CODE = re.compile(r"-?(9+(\.9+)?|8{2,}|7{2,})|-1")
 _MOST_CODES = 4  # at one end, as 96 to 99 are for the kinds of no answer
 _NEIGHBOURS = 10
+_SLIGHT_GAP, _CLEAR_GAP = 1.5, 5  # in usual steps between values
+_RATINGS = frozenset(range(8))
 _FAR_CODES = phrase(
     (
         "1 cell holds {values}, far from the rest. That looks like a code for missing.",
@@ -63,7 +65,7 @@ def suspects_in(ordered: Floats) -> list[Suspect]:
     if len(ordered) and ordered[0] == 0:
         zeros, lowest = int(ordered.searchsorted(0, "right")), _distinct(ordered, 1)[1:]
         is_spike = len(lowest) >= _NEIGHBOURS and 1 < zeros <= len(ordered) / 2
-        if is_spike and lowest[0] > 5 * _spacing(lowest):
+        if is_spike and lowest[0] > _CLEAR_GAP * _spacing(lowest):
             found.append(Suspect((0.0,), warning(_ZEROS, count=zeros, next=figure(lowest[0]))))
     return found
 
@@ -94,11 +96,10 @@ def _codes_at_end(ordered: Floats, direction: int) -> tuple[float, ...]:
             continue
         gap, span = abs(rest[0] - codes[-1]), abs(far_end - rest[0])
         is_typical = any(_TYPICAL_CODE.fullmatch(exact(code)) for code in codes)
-        is_far = gap > span * (1 if len(rest) > 3 else 5)
+        is_far = gap > span * (1 if len(rest) > 3 else _CLEAR_GAP)  # a few values show no span
         is_lone_negative = direction == 1 and codes[-1] < 0 <= rest[0]
-        is_lone_negative &= gap > (1.5 if rest[0] > 0 else 5) * _spacing(rest)
-        is_rating = rest[-1] in (0, 1) and all(high - low == 1 for high, low in pairwise(rest))
-        is_past_a_rating = is_rating and len(rest) > 2 and gap > 1 and len(rest) <= 7
+        is_lone_negative &= gap > (_SLIGHT_GAP if rest[0] > 0 else _CLEAR_GAP) * _spacing(rest)
+        is_past_a_rating = direction == -1 and len(rest) > 2 and gap > 1 and set(rest) <= _RATINGS
         if is_typical and (is_far or is_lone_negative or is_past_a_rating):
             return tuple(sorted(codes))
     return ()

@@ -17,8 +17,8 @@ from core.writing.safely import check_name, is_same_file, protect, remove, repla
 
 _DATA_ENDINGS = ".csv", ".tsv", ".txt", ".xlsx", ".parquet"
 _IN_THE_WAY = phrase(
-    "{recipe} would pass for the recipe of {file}, but {reason}. Give the result another name, "
-    "or move that recipe away."
+    "{recipe} would have to be replaced to go with {file}, but {reason}. Choose another name, or "
+    "move that recipe away."
 )
 _REPLACED = note("{recipe} belonged to the older {file}, and is replaced with it.")
 _DELETED = note("{recipe} belonged to the older {file}, and is deleted.")
@@ -58,7 +58,7 @@ class Destination:
         usual = usual_recipe(self.target)
         spelled_out = usual.with_name(f"{self.target.name.replace('.', '_')}_recipe.json")
         older = _recipe_at(usual)
-        is_taken = self._other_owners(older) if older else os.path.lexists(usual)
+        is_taken = self._is_anothers(older) if older else os.path.lexists(usual)
         return spelled_out if is_taken or _recipe_at(spelled_out) else usual
 
     @property
@@ -77,15 +77,15 @@ class Destination:
     def unasked(self) -> Self:
         """Refuse where the window would ask what to do about a recipe beside the target."""
         usual, outdated = usual_recipe(self.target), self.outdated
-        older = _recipe_at(usual)
-        if older and (owners := self._other_owners(older)):
-            is_apart = self.asked or _recipe_at(self.beside)
-            if not is_apart or (self.asked and is_same_file(self.asked, usual) and owners[0]):
-                owner = note("it belongs to {file}", file=owners[0] or phrase("another file"))
-                raise self._in_the_way(usual, owner)
-        if outdated and not self.asked and self.recipe.privacy_notices:
-            reason = phrase("the new one would hold values from your data")
-            raise self._in_the_way(outdated, reason)
+        has_its_own = self.asked or self.plan.backwards or _recipe_at(self.beside)
+        if not has_its_own and (older := _recipe_at(usual)) and self._is_anothers(older):
+            raise self._belongs_to(usual, older)
+        if self.asked and (older := _recipe_at(self.asked)) and not self._fits(older):
+            for owner in self._other_owners(older, self.asked.parent):
+                if is_same_file(usual_recipe(owner), self.asked):
+                    raise self._belongs_to(self.asked, older)
+        if outdated and not self._is_asked(outdated) and self.recipe.privacy_notices:
+            raise self._in_the_way(outdated, phrase("the new one would hold values from your data"))
         return self
 
     def check(self) -> None:
@@ -105,7 +105,7 @@ class Destination:
         outdated, notices = self.outdated, list[Message]()
         dropped = outdated if self.drops_outdated else None
         paths = [path for path in self._recipe_paths if path != dropped]
-        if outdated and not (self.asked and is_same_file(self.asked, outdated)):
+        if outdated and not self._is_asked(outdated):
             wording = _DELETED if dropped else _REPLACED
             notices.append(wording.about(recipe=outdated.name, file=self.files[0].name))
         with ExitStack() as all_or_none:
@@ -118,9 +118,11 @@ class Destination:
 
     @property
     def _recipe_paths(self) -> list[Path]:
-        outdated, asked = self.outdated, self.asked
-        is_asked = outdated and asked and is_same_file(outdated, asked)
-        return [path for path in (asked, None if is_asked else outdated) if path]
+        unasked = None if (outdated := self.outdated) and self._is_asked(outdated) else outdated
+        return [path for path in (self.asked, unasked) if path]
+
+    def _is_asked(self, path: Path) -> bool:
+        return self.asked is not None and is_same_file(self.asked, path)
 
     def _fits(self, older: Recipe) -> bool:
         use = self.plan.use
@@ -135,19 +137,26 @@ class Destination:
         shared = older.belongs_to if older and self._fits(older) else ()
         return tuple(dict.fromkeys((*shared, *(file.name for file in self.files))))
 
-    def _other_owners(self, older: Recipe) -> list[str]:
-        """Name the other files that need an older recipe. An unknown one has an empty name."""
+    def _is_anothers(self, older: Recipe) -> bool:
+        """Whether a different recipe beside the target is needed by, or kept for, other data."""
         if self._fits(older):
-            return []
-        folder, files = self.target.parent, self.files
-        owners = [folder / name for name in older.belongs_to]
-        if not owners:  # it was saved by itself, or by version 1.0.0
-            owners = [folder / (self.target.stem + ending) for ending in _DATA_ENDINGS]
-            owners = [path for path in (*files, *owners) if os.path.lexists(path)]
-        others = [path for path in owners if not any(is_same_file(path, own) for own in files)]
-        is_ours = len(others) < len(owners)
-        names = [path.name for path in others if not is_ours or os.path.lexists(path)]
-        return names if owners else [""]
+            return False
+        if older.belongs_to:
+            is_ours = any(file.name in older.belongs_to for file in self.files)
+        else:
+            is_ours = any(map(os.path.lexists, self.files))
+        return not is_ours or bool(self._other_owners(older, self.target.parent))
+
+    def _other_owners(self, older: Recipe, folder: Path) -> list[Path]:
+        # One that was saved by itself, or by version 1.0.0, may be any namesake's.
+        names = older.belongs_to or [self.target.stem + ending for ending in _DATA_ENDINGS]
+        present = filter(os.path.lexists, (folder / name for name in names))
+        return [path for path in present if not any(is_same_file(path, f) for f in self.files)]
+
+    def _belongs_to(self, path: Path, older: Recipe) -> Refusal:
+        owners = [owner.name for owner in self._other_owners(older, path.parent)]
+        owner = next(iter(owners or older.belongs_to), phrase("another file"))
+        return self._in_the_way(path, note("it belongs to {file}", file=owner))
 
     def _in_the_way(self, recipe: Path, reason: Message) -> Refusal:
         facts = {"recipe": recipe.name, "file": self.files[0].name, "reason": reason}

@@ -58,7 +58,7 @@ def _is_note(survey: Survey, row: int, longest_label: int, set_apart: bool) -> b
         return False
     line = survey.line(row).split()
     is_sentence = len(line) > longest_label + 2 and sum(map(str.islower, line)) > len(line) / 2
-    return bool(overflows or (is_one_text and is_sentence))
+    return bool(overflows or (is_one_text and is_sentence and not line[0].islower()))
 
 
 def _end_of_preamble(survey: Survey) -> int:

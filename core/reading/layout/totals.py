@@ -25,7 +25,22 @@ _MOST_ROWS = 8
 
 
 def summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
-    """Count the rows at the end that sum up the ones above."""
+    """Count the rows at the end that sum up the ones above, with any footer below them."""
+    if count := _summary_rows(cells, columns):
+        return count
+    numeric = [column for column in columns if column.is_numeric]
+    last_rows = [~np.isnan(column.values[-_MOST_ROWS:]) for column in numeric]
+    footer = int(np.argmax(np.any(last_rows, axis=0)[::-1])) if numeric else 0
+    if not footer:
+        return 0
+    above = [column.take(slice(-footer)) for column in numeric]
+    count = _summary_rows(cells.iloc[:-footer], above)
+    ends = (slice(-footer - extra) for extra in range(count))
+    adds_up = any(_ends_in_sum(column.take(rows)) for rows in ends for column in numeric)
+    return count + footer if adds_up else 0
+
+
+def _summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
     height, count, has_total = len(cells), 0, False
     while count < min(_MOST_ROWS, height - 1):
         row = height - count - 1

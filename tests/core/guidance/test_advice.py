@@ -60,6 +60,7 @@ def test_each_rule(advice_on, columns, purpose, method, words):
         (np.r_[RATING % 3, 99], [99]),
         (np.r_[RATING, -1], [-1]),
         (np.r_[RATING, 9], [9]),
+        (np.r_[1, 3, 4, 4, 5, 9], [9]),
         (np.r_[RATING, 8, 9], [8, 9]),
         (np.r_[-999, -998, BELL, 998, 999], [-999, -998, 998, 999]),
         (np.r_[RATING, 6, 7, 8, 9], []),

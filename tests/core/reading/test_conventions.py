@@ -36,6 +36,9 @@ def test_only_accountings_dash_is_zero(read, text, expected):
         ("picked;age\n1,3;34\n" + "2;51\n" * 300 + "11,35,42;27\n", False),
         ("grade;age\n1,3;34\n2,0;51\n2,7;27\n", True),
         ("grade;height\n1,3;1,72\n2,0;1,8\n2,7;1,65\n", True),
+        ("grade;version\n1,3;2.1\n2,7;2.1\n1,7;2.2\n", True),
+        ("temp;time\n12,5;8.30\n13,7;9.15\n11,2;10.45\n", True),
+        ("temp;n\n12,5;8\n13,7;9\n11,2,1;4\n9,5;7\n", True),
         ("weight;height\n72,5;1.72\n80;1.8\n64,2;1.65\n", True),
     ],
 )

@@ -96,6 +96,7 @@ def test_a_cell_far_outside_the_table_is_named_as_the_cause(workbook):
     [
         {"Front": [["Survey of ponds"], [2026], ["Version"], [3], ["Not for sale"]]},
         {"Front": [["Report"], [], ["Year", 2026], ["Version", 3], ["Pages", 12]]},
+        {"S1": [["Item", "Value"], ["Year", 2026], ["Version", 3]]},
         {"Contents": [["Table", "Page"], ["Ponds", 2], ["Lakes", 5]]},
     ],
 )

@@ -268,6 +268,7 @@ def test_many_files_spare_the_column_that_the_user_left_as_it_is(learn, read, wr
         ("x,x_scaled\n2,0.5\n6,1\n", "x,x_scaled\n0.5,0.25\n", "4,0.25"),
         ("x\n100\n150\n", "x,n,x_scaled\n170,a,0.5\n", "170,a,125"),
         ("x\n100\n150\n", "n,X_scaled\na,1.4\n", "a,170"),
+        ("x\n100\n150\n", "x,pred_x_error\n0.5,0.1\n", "125,0.1"),
         ("x\n100\n150\n", "x,predicted x\n170,1.4\n", "170,170"),
     ],
 )
@@ -294,3 +295,17 @@ def test_many_files_keep_the_codes_that_were_declared_meanwhile(learn, read, wri
     other = write(text.replace("pay", "PAY"), "other.csv")
     result = convert_file(BatchJob.like(table, plan, use), other, lambda _: tmp_path / "out.csv")
     assert result.target.read_text() == "who,PAY\na,0.5\nb,\nc,\n"
+
+
+def test_results_after_all_the_originals_are_turned_back(learn, use):
+    written, _ = use(learn(), "age,pay,age_scaled,pay_scaled\n40,2000,0.5,0.25\n", backwards=True)
+    assert written.endswith("\n40,2000,40,2000\n")
+
+
+def test_many_files_are_each_paired_by_their_own_columns(learn, read, write, tmp_path):
+    path, table = learn(), read("age,pay\n0.5,0.25\n1,0.75\n")
+    use = RecipeUse(load_recipe(path), path, backwards=True)
+    job = BatchJob.like(table, Pairing.of(table, Plan.default_for(table), use).plan(), use)
+    beside = write("age,age_scaled,pay,pay_scaled\n40,0.5,2000,0.25\n", "beside.csv")
+    result = convert_file(job, beside, lambda _: tmp_path / "out.csv")
+    assert result.target.read_text().endswith("\n40,40,2000,2000\n")

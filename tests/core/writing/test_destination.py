@@ -46,6 +46,8 @@ def test_a_recipe_is_replaced_with_its_file(run, method_in):
         ("scale in.csv -m minmax -o a.xlsx", "belongs to a.csv"),
         ("scale in.csv -m minmax -o a.xlsx --save-recipe a_recipe.json", "belongs to a.csv"),
         ("scale in.csv -m quantile -o a.csv", "values from your data"),
+        ("scale in.csv -m quantile -o a.csv --save-recipe q.json", "values from your data"),
+        ("scale in.csv -m minmax -o b.csv --save-recipe a_recipe.json", "belongs to a.csv"),
         ("invert a_recipe.json in.csv -o a.csv", "a_recipe.json"),
     ],
 )
@@ -66,6 +68,7 @@ def test_two_files_share_a_recipe_only_while_it_fits_both(run):
 def test_a_recipe_may_write_its_own_file_again(run):
     run("scale in.csv -o a.csv --save-recipe a_recipe.json")
     assert run("apply a_recipe.json in.csv -o a.csv").output == ""
+    assert run("invert a_recipe.json a.csv -o a.xlsx").output == ""
 
 
 def test_a_file_that_only_has_a_recipes_name_is_left_alone(run, write):
