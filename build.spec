@@ -17,6 +17,7 @@ analysis = Analysis(
     datas=[
         ("docs", "docs"),
         ("resources/icons", "resources/icons"),
+        ("resources/report.html", "resources"),
         ("resources/style.qss", "resources"),
         ("resources/translations", "resources/translations"),
         *copy_metadata("scalelab"),

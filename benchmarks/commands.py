@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.tables import EUROPEAN, LARGE, LARGEST, WIDE
+from benchmarks.tables import EUROPEAN, GROUPED, LARGE, LARGEST, WIDE
 
 _HERE = Path(__file__).parent
 _SCALELAB = _HERE.parent / "main.py"
@@ -52,6 +52,16 @@ def against_scripts(folder: Path) -> list[tuple[str, str]]:
         ),
         ("`scale`, 100 rows of 20,000 columns", str(wide)),
     ]
+
+
+def groups(folder: Path) -> list[tuple[str, str]]:
+    rows = []
+    for method in ("standard", "robust", "quantile"):
+        plain = [*_scale(GROUPED), "-m", method]
+        together, apart = _side_by_side(folder, plain, [*plain, "--by", "region"], rounds=3)
+        figures = f"{apart}: {apart.seconds / together.seconds:.2f} times the time without groups"
+        rows.append((f"`scale -m {method}`, 10,000 groups", figures))
+    return rows
 
 
 def growth(folder: Path) -> list[tuple[str, str]]:

@@ -20,11 +20,12 @@ _COLUMNS = {
 def against_scikit_learn(_: Path) -> list[tuple[str, str]]:
     from sklearn.preprocessing import PowerTransformer
 
-    from core.scaling.fit import fit_chains
+    from core.methods import Samples
+    from core.scaling.fit import fit_steps
     from core.scaling.step import Step
 
     def fit(step: Step, values: Floats) -> None:
-        assert fit_chains([step], [np.sort(values)])[0].links
+        assert fit_steps([step], [Samples.one(np.sort(values))])[0].steps
 
     table, rows = measurements(MILLION), []
     for method, names in _COLUMNS.items():

@@ -6,13 +6,17 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from core.base.arrays import Floats
 
+_Labels = NDArray[np.str_]
 MILLION = 1_000_000
 SMALL, WORKBOOK_SIZED, LARGE, LARGEST = "1e3.csv", "1e5.csv", "1e6.csv", "1e7.csv"
-EUROPEAN, WIDE = "european.csv", "wide.csv"
+EUROPEAN, WIDE, GROUPED = "european.csv", "wide.csv", "grouped.csv"
 _LABELS = np.array(["north", "south", "east", "west"])
+# Drawn from evenly, these give 10,000 groups of about 20 to 180 rows.
+_MANY_LABELS = np.repeat([f"site {n}" for n in range(10_000)], np.arange(10_000) % 9 + 1)
 
 
 def measurements(rows: int, seed: int = 0) -> dict[str, Floats]:
@@ -35,16 +39,19 @@ def write_all(folder: Path) -> None:
     for name in (SMALL, WORKBOOK_SIZED, LARGE, LARGEST):
         _write_tall(folder / name, int(float(Path(name).stem)))
     _write_tall(folder / EUROPEAN, MILLION, european=True)
+    _write_tall(folder / GROUPED, MILLION, labels=_MANY_LABELS)
     _write_wide(folder / WIDE, 100, 20_000)
 
 
-def _write_tall(path: Path, rows: int, *, european: bool = False) -> None:
+def _write_tall(
+    path: Path, rows: int, *, european: bool = False, labels: _Labels = _LABELS
+) -> None:
     """Write an ID, the measurements and a label. A European file has a title above them."""
     delimiter = ";" if european else ","
     with path.open("w", encoding="utf-8") as file:
         file.write("Relevé des mesures\n\n" * european)
         file.write(delimiter.join(["id", *measurements(1), "region"]) + "\n")
-        for cells in _cells(rows):
+        for cells in _cells(rows, labels):
             lines = "\n".join(pc.binary_join_element_wise(*cells, delimiter).to_pylist()) + "\n"
             file.write(lines.replace(".", ",") if european else lines)
 
@@ -55,13 +62,13 @@ def _write_wide(path: Path, rows: int, columns: int) -> None:
     np.savetxt(path, values, "%.4f", ",", header=names, comments="")
 
 
-def _cells(rows: int) -> Iterator[list[pa.Array]]:
+def _cells(rows: int, labels: _Labels) -> Iterator[list[pa.Array]]:
     for start in range(0, rows, MILLION):
         count = min(MILLION, rows - start)
-        labels = _LABELS[np.random.default_rng(start).integers(len(_LABELS), size=count)]
+        drawn = labels[np.random.default_rng(start).integers(len(labels), size=count)]
         columns = [
             np.arange(start, start + count) + 1,
             *measurements(count, start).values(),
-            labels,
+            drawn,
         ]
         yield [pa.array(column).cast(pa.string()) for column in columns]

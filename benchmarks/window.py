@@ -172,7 +172,4 @@ def _longest_stall(timings: Iterable[Timing]) -> str:
 
 def _export(driver: Driver, target: Path) -> None:
     document = driver.document
-    assert document.table
-    recipe = document.preview.recipe(document.table)
-    destination = Destination(target, document.table.source.origin, document.plan, recipe)
-    sending.export(document, destination, ExportOptions())
+    sending.export(document, Destination(target, document.preview.accepted()), ExportOptions())

@@ -11,8 +11,8 @@ from cli.options import FILE, read_options, reading_options, say
 from core.numbers.format import figure
 from core.preview.summary import FIGURES, Summary
 from core.reading.read import read_table
-from core.scaling.learn import notices_on_cells
 from core.scaling.plan import Plan
+from core.scaling.review import notices_on_cells
 from core.table.how_read import how_read
 
 
@@ -25,9 +25,10 @@ def inspect(data: Path, as_json: bool, **reading: Any) -> None:
     table = read_table(data, read_options(reading))
     say(table.notices)
     entries: list[dict[str, Any]] = []
-    for own, column in zip(Plan.default_for(table).columns, table.columns, strict=True):
+    plan = Plan.default_for(table)
+    for position, own in enumerate(plan.columns):
         entries.append({"name": own.name, "kind": str(own.role.label), "ticked": own.ticked})
-        column = column.without(own.missing_codes)
+        column = plan.numbers(table, position)
         if column.is_numeric:
             say(notices_on_cells(column, own))
             summary = Summary.of(column.ordered, table.height)

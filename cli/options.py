@@ -9,7 +9,7 @@ import click
 from core.base.messages import Message
 from core.table.source import ONE_COLUMN, ReadOptions
 
-_Command = TypeVar("_Command", bound=Callable[..., None])
+Command = TypeVar("Command", bound=Callable[..., None])
 FILE = click.Path(path_type=Path, readable=False)
 _ROW = click.IntRange(min=1)
 _SIGNS = {
@@ -24,7 +24,7 @@ _SIGNS = {
 }
 
 
-def reading_options(command: _Command) -> _Command:
+def reading_options(command: Command) -> Command:
     options = [
         click.option("--sheet", help="The workbook's sheet, by name."),
         click.option("--encoding", help="Such as utf-8 or cp1252."),
@@ -37,16 +37,16 @@ def reading_options(command: _Command) -> _Command:
         click.option("--keep-blank-rows", is_flag=True, help="Keep blank rows inside the table."),
         click.option("--keep-codes", is_flag=True, help="Take even a far -9999 for a number."),
     ]
-    return _with(options, command)
+    return with_options(options, command)
 
 
-def writing_options(command: _Command) -> _Command:
+def writing_options(command: Command) -> Command:
     options = [
         click.option("--beside", is_flag=True, help="Add the results beside the originals."),
         click.option("--round", "places", type=click.IntRange(0, 15), help="Decimal places."),
         click.option("--blank-impossible", is_flag=True, help="Leave values with no result blank."),
     ]
-    return _with(options, command)
+    return with_options(options, command)
 
 
 def read_options(given: dict[str, Any]) -> ReadOptions:
@@ -61,6 +61,8 @@ def worded(message: Message) -> str:
         return str(message)
     if message.option == "map":
         return f"{message} Pair columns with --map, or name the only ones to use with -c."
+    if message.option == "blank_impossible" and message.values.get("is_unmet"):
+        return f"{message} The options for that are --relearn and --blank-impossible."
     if message.option == "keep_codes":
         return f"{message} If it is a real number, add --keep-codes."
     return f"{message} The option for that is --{message.option.replace('_', '-')}."
@@ -71,7 +73,7 @@ def say(notices: Iterable[Message]) -> None:
         click.echo(worded(notice), err=True)
 
 
-def _with(options: list[Any], command: _Command) -> _Command:
+def with_options(options: list[Any], command: Command) -> Command:
     for option in reversed(options):
         command = option(command)
     return command

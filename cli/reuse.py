@@ -1,4 +1,4 @@
-"""The `apply` and `invert` commands, which use a saved recipe and never learn."""
+"""The `apply` and `invert` commands, which use a saved recipe."""
 
 import os
 import re
@@ -42,13 +42,14 @@ def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
         beside: bool,
         places: int | None,
         blank_impossible: bool,
+        relearn: bool = False,
         **reading: Any,
     ) -> None:
         use = RecipeUse(load_recipe(recipe), recipe, backwards)
         pairs = [_pair(text, use) for text in renames]
         writing = ExportOptions(beside, places)
         choose = partial(Pairing.as_asked, renames=pairs, only=only)
-        job = BatchJob(use, choose, blank_impossible, read_options(reading), writing)
+        job = BatchJob(use, choose, blank_impossible, read_options(reading), writing, relearn)
         data = tuple(path for pattern in data for path in _matching(pattern))
         # Path's own test raises on too long a name.
         is_folder = output.endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112
@@ -64,6 +65,9 @@ def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
 
 
 apply = _command("apply", "Scale DATA with the numbers stored in RECIPE.", backwards=False)
+apply.params.append(
+    click.Option(["--relearn"], is_flag=True, help="Use its settings, but learn from each file.")
+)
 invert = _command("invert", "Turn scaled DATA back into the original units.", backwards=True)
 
 
@@ -79,7 +83,7 @@ def _pair(text: str, use: RecipeUse) -> tuple[str, str]:
     cuts = [(text[:place], text[place + 1 :]) for place, sign in enumerate(text) if sign == "="]
     if not cuts:
         raise click.BadParameter("write FILE_COLUMN=RECIPE_COLUMN", param_hint="--map")
-    names = {column.name for column in use.recipe.columns}
+    names = {column.name for column in (*use.recipe.columns, *use.recipe.inputs)}
     return next((cut for cut in cuts if cut[1] in names), cuts[-1])
 
 

@@ -1,7 +1,9 @@
 """The `scale` command."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -9,13 +11,13 @@ from typing import Any
 import click
 
 from cli.options import FILE, read_options, reading_options, say, writing_options
+from cli.rows import ROW_KEYS, row_options, row_plan
 from core.base.messages import Refusal, error, excerpt, first_few, note
 from core.methods import MAIN_METHODS, METHODS
 from core.reading.read import read_table
-from core.scaling.learn import learn_recipe
-from core.scaling.plan import DEFAULT_STEPS, Plan
+from core.scaling.learn import learn
+from core.scaling.plan import DEFAULT_STEPS, ColumnPlan, Plan
 from core.scaling.step import MAX_STEPS, Step
-from core.table.roles import Role
 from core.table.table import Table
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions, export_table
@@ -33,6 +35,15 @@ from core.writing.export import ExportOptions, export_table
     metavar="METHOD[:key=value,...]",
     help=f"{', '.join(METHODS)}. The first is the default. Several form a chain.",
 )
+@click.option(
+    "--step",
+    "own_steps",
+    nargs=2,
+    multiple=True,
+    metavar="COLUMN METHOD",
+    help="A step of that column's own chain, in place of -m.",
+)
+@row_options
 @click.option("--save-recipe", "recipe_path", type=FILE, help="Also save the recipe here.")
 @writing_options
 @reading_options
@@ -41,57 +52,69 @@ def scale(
     output: Path,
     names: tuple[str, ...],
     methods: tuple[str, ...],
+    own_steps: tuple[tuple[str, str], ...],
     recipe_path: Path | None,
     beside: bool,
     places: int | None,
     blank_impossible: bool,
-    **reading: Any,
+    **options: Any,
 ) -> None:
     """Scale the columns of DATA, and leave every other cell as it is."""
-    steps = tuple(Step.read(text) for text in methods) or DEFAULT_STEPS
-    if len(steps) > MAX_STEPS:
-        raise Refusal(error("A chain can have up to {limit} steps. Use fewer.", limit=MAX_STEPS))
+    rules = {key: options.pop(key) for key in ROW_KEYS}
+    steps = _chain(map(Step.read, methods)) or DEFAULT_STEPS
+    named_steps = [(name, Step.read(text)) for name, text in own_steps]
     with ThreadPoolExecutor(1) as aside:
         if any(step.method in MAIN_METHODS for step in steps):  # a second saved on a large file
             aside.submit(import_module, "sklearn.preprocessing")
-        table = read_table(data, read_options(reading))
+        table = read_table(data, read_options(options))
     say(table.notices)
-    plan = Plan.default_for(table)
-    chosen = _named(table, plan, names) if names else _measurements(plan)
+    plan = Plan.default_for(table).with_rows(row_plan(table, rules))
+    chains = defaultdict(list)
+    for name, step in named_steps:
+        for position in _named(table, plan, [name]):
+            chains[position].append(step)
+    chosen = {*_named(table, plan, names), *chains} or _measurements(plan)
     plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
     plan = plan.changed(chosen, lambda column: column.with_steps(steps))
-    plan = plan.leaving_blank(chosen, blank_impossible)
-    recipe = learn_recipe(table, plan)
-    say(recipe.notices)
-    destination = Destination(output, data, plan, recipe, asked=recipe_path).unasked()
-    say(export_table(table, destination, ExportOptions(beside, places)))
+    for position, own in chains.items():
+        plan = plan.changed([position], partial(ColumnPlan.with_steps, steps=_chain(own)))
+    scaling = learn(table, plan.leaving_blank(chosen, blank_impossible)).accepted()
+    say(scaling.notices)
+    destination = Destination(output, scaling, asked=recipe_path).unasked()
+    say(export_table(destination, ExportOptions(beside, places)))
+
+
+def _chain(steps: Iterable[Step]) -> tuple[Step, ...]:
+    if len(chain := tuple(steps)) > MAX_STEPS:
+        raise Refusal(error("A chain can have up to {limit} steps. Use fewer.", limit=MAX_STEPS))
+    return chain
 
 
 def _named(table: Table, plan: Plan, names: Iterable[str]) -> list[int]:
     positions = [position for name in names for position in table.positions_of(name)]
-    for column in (plan[position] for position in positions):
+    for position in positions:
+        column, name = plan[position], excerpt(plan[position].name)
+        if position in plan.rows.groups:
+            raise Refusal(error("{column} gives the groups, so it cannot be scaled.", column=name))
         if not column.can_be_scaled:
             wording = "{column} is no column of numbers. {reason} Choose another."
-            raise Refusal(error(wording, column=excerpt(column.name), reason=column.role.reason))
+            raise Refusal(error(wording, column=name, reason=column.role.reason))
     return positions
 
 
-def _measurements(plan: Plan) -> tuple[int, ...]:
-    skipped = [
-        f"{excerpt(column.name)} ({column.role.label})"
-        for column in plan.columns
-        if column.can_be_scaled and column.role is not Role.MEASUREMENT
-    ]
-    if not plan.ticked:
+def _measurements(plan: Plan) -> set[int]:
+    """Give the columns that are scaled unasked, and name the other numeric ones."""
+    in_rules = plan.rows.positions
+    skipped = first_few(
+        [
+            f"{excerpt(column.name)} ({'in a rule' if position in in_rules else column.role.label})"
+            for position, column in enumerate(plan.columns)
+            if column.can_be_scaled and (not column.ticked or position in in_rules)
+        ]
+    )
+    if not (chosen := set(plan.ticked) - in_rules):
         wording = "No column looks like measurements: {columns}. Name those to scale with -c."
-        raise Refusal(error(wording, columns=first_few(skipped)))
-    if skipped:
-        say(
-            [
-                note(
-                    "Not scaled: {columns}. Use -c to choose the columns.",
-                    columns=first_few(skipped),
-                )
-            ]
-        )
-    return plan.ticked
+        raise Refusal(error(wording, columns=skipped))
+    if len(chosen) < len(plan.scalable):
+        say([note("Not scaled: {columns}. Use -c to choose the columns.", columns=skipped)])
+    return chosen

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 from cli import main
 from core.base.progress import unwatched
 from core.reading.read import read_table
-from core.scaling.learn import learn_recipe
+from core.scaling.learn import learn
 from core.scaling.plan import Plan
 from core.scaling.step import Step
 from core.table.source import ReadOptions
@@ -52,10 +52,9 @@ def export_plan(tmp_path):
     """Export what a plan asks for, and give the file written."""
 
     def export_plan(table, plan, name="out.csv", two_files=False, progress=unwatched, **options):
-        recipe, target = learn_recipe(table, plan), tmp_path / name
-        destination = Destination(target, table.source.origin, plan, recipe, two_files)
-        export_table(table, destination, ExportOptions(**options), progress)
-        return target
+        destination = Destination(tmp_path / name, learn(table, plan), two_files)
+        export_table(destination, ExportOptions(**options), progress)
+        return destination.target
 
     return export_plan
 

@@ -38,7 +38,7 @@ def test_the_recipe_holds_every_parameter_and_what_was_learned(run, tmp_path):
     heading = {"text": "price", "occurrence": 0}
     assert json.loads((tmp_path / "r.json").read_bytes()) == {
         "format": "scalelab-recipe",
-        "version": 1,
+        "version": 2,
         "belongs_to": ["out.csv"],
         "source": {
             "header": True,

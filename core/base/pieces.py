@@ -3,13 +3,13 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import copy_context
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
 import numpy as np
 
-from core.base.arrays import Floats
+from core.base.arrays import Floats, Indices
 from core.base.progress import stop_if_cancelled
 
 _Item = TypeVar("_Item")
@@ -17,6 +17,8 @@ _Result = TypeVar("_Result")
 _RUN_VALUES = 2**15  # a few arrays of this length stay in the processor's cache
 _BLOCK_CELLS = 250_000
 _THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for Python's lock
+_POOL = ThreadPoolExecutor(_THREADS, "piece")
+_is_in_pool = ContextVar("is_in_pool", default=False)
 
 
 def runs(length: int, size: int = _RUN_VALUES) -> Iterator[slice]:
@@ -31,13 +33,13 @@ def blocks(positions: Sequence[int], height: int) -> Iterator[Sequence[int]]:
     return (positions[run] for run in runs(len(positions), max(_BLOCK_CELLS // max(height, 1), 1)))
 
 
-def by_runs(convert: Callable[[Floats], Floats], values: Floats) -> Floats:
-    """Convert each value, with a function that treats each by itself."""
+def by_runs(convert: Callable[..., Floats], values: Floats, *beside: Indices) -> Floats:
+    """Convert each value by itself. The function also gets the same rows of what is `beside`."""
     results = np.empty(len(values))
 
     def fill(share: slice) -> None:
         for run in runs(len(results[share])):
-            results[share][run] = convert(values[share][run])
+            results[share][run] = convert(*(array[share][run] for array in (values, *beside)))
 
     if len(values) <= _BLOCK_CELLS:  # threads would cost more than they save
         fill(slice(None))
@@ -48,14 +50,24 @@ def by_runs(convert: Callable[[Floats], Floats], values: Floats) -> Floats:
 
 def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
     """Give each item's result in order, working only a few items ahead."""
+    if _is_in_pool.get():  # waiting for a free thread here could wait for ever
+        yield from map(work, items)
+        return
+
+    def in_pool(item: _Item) -> _Result:
+        _is_in_pool.set(True)
+        return work(item)
+
     ahead = deque[Future[_Result]]()
-    with ThreadPoolExecutor(_THREADS, "scalelab-piece") as pool:
+    try:
         for item in items:
-            ahead.append(pool.submit(copy_context().run, work, item))
+            ahead.append(_POOL.submit(copy_context().run, in_pool, item))
             if len(ahead) > _THREADS:
                 yield ahead.popleft().result()
         while ahead:
             yield ahead.popleft().result()
+    finally:
+        wait([future for future in ahead if not future.cancel()])
 
 
 def are_whole(values: Floats) -> bool:

@@ -8,10 +8,12 @@ from core.scaling.recipe import ColumnRecipe
 from core.scaling.step import FittedStep
 
 
-def step_expression(column: ColumnRecipe, link: FittedStep, x: str, syntax: Syntax) -> str:
+def step_expression(
+    column: ColumnRecipe, fit: FittedStep, entry: int, x: str, syntax: Syntax
+) -> str:
     """Spell one step, or refuse if it has no such form. A value below its floor has no result."""
-    method, settings = link.step.method, link.step.settings
-    spelled = method.expression(x, settings, link.learned, syntax)
+    method, settings = fit.step.method, fit.step.settings
+    spelled = method.expression(x, settings, fit.numbers(entry), syntax)
     if spelled is None:
         wording = phrase(
             "{column} uses {method}, which cannot be written in this form. Choose Python, or "
@@ -24,9 +26,9 @@ def step_expression(column: ColumnRecipe, link: FittedStep, x: str, syntax: Synt
     return spelled
 
 
-def chain_expression(column: ColumnRecipe, x: str, syntax: Syntax, longest: int) -> str:
-    for link in column.steps:
-        x = step_expression(column, link, x, syntax)
+def chain_expression(column: ColumnRecipe, entry: int, x: str, syntax: Syntax, longest: int) -> str:
+    for fit in column.chain.steps:
+        x = step_expression(column, fit, entry, x, syntax)
         if len(x) > longest:
             wording = phrase(
                 "The steps of {column} make too long a formula. Choose Python instead."

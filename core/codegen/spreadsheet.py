@@ -2,6 +2,7 @@
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
+from core.base.messages import Refusal, error, phrase
 from core.codegen.expression import chain_expression
 from core.methods import Syntax
 from core.numbers.marks import DecimalMark
@@ -14,6 +15,12 @@ _LONGEST = 7900  # Excel takes 8,192 characters in a formula
 
 def as_formulas(recipe: Recipe, decimal: DecimalMark) -> str:
     """Give the lines from the header's row down to the first row of data."""
+    if recipe.groups:
+        wording = phrase(
+            "One formula cannot hold the numbers of each group. Choose Python or SQL, or look the "
+            "numbers up in the table of learned numbers."
+        )
+        raise Refusal(error(wording))
     source = recipe.source
     formulas = "\t".join(_formula(column, source) for column in recipe.columns)
     if decimal == ",":
@@ -37,7 +44,7 @@ def _formula(column: ColumnRecipe, source: SourceShape) -> str:
     for value in dict.fromkeys((cell, x)):  # a code may be written without the percent sign
         tests += [f"{value}<>{_SYNTAX.number(code)}" for code in column.numeric_codes]
     test = f"AND({','.join(tests)})" if column.numeric_codes else tests[0]
-    scaled = _SYNTAX.where(test, chain_expression(column, x, _SYNTAX, _LONGEST), '""')
+    scaled = _SYNTAX.where(test, chain_expression(column, 0, x, _SYNTAX, _LONGEST), '""')
     return f'=IFERROR({scaled},"")'.replace(" ", "")
 
 

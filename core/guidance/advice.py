@@ -68,8 +68,7 @@ def advise(preview: Preview, purpose: Purpose, progress: Progress = unwatched) -
     for done, (position, shown) in enumerate(preview.columns.items()):
         progress(0.3 * done / len(preview.columns))
         column, role = shown.column, shown.plan.role
-        if preview.training is not None:
-            column = column.take(np.flatnonzero(preview.training))
+        column = column.only(preview.rows.training)
         if not shown.plan.ticked:
             reason = (
                 phrase("It is not ticked. Tick it to get advice.")

@@ -1,12 +1,12 @@
 """One column under several methods, side by side."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
-from core.base.arrays import Flags, Floats
+from core.base.arrays import Flags, Floats, evenly_spaced
 from core.base.progress import Progress, part
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview, preview_of
@@ -14,6 +14,7 @@ from core.scaling.plan import ColumnPlan
 from core.scaling.step import Step
 from core.table.table import Table
 
+_OUTLIERS_DRAWN = 400
 COMPARED = tuple(
     map(Step.read, ("standard", "minmax", "robust", "maxabs", "log", "yeo-johnson", "quantile"))
 )
@@ -25,14 +26,20 @@ class Variant:
 
     step: Step | None  # None for the data as it is
     columns: tuple[ColumnPreview, ...]
+    bulks: Sequence[Floats] = ()  # for each, the range in which all but its outliers end up
+    outliers: Floats = field(default_factory=lambda: np.empty(0))  # where the first one's end up
 
     @property
     def works(self) -> bool:
         return all(own.is_drawable and (self.step is None or own.after) for own in self.columns)
 
-    def bulk(self, index: int) -> Floats:
-        """Give the range in which all but the original outliers end up."""
-        return self.columns[index].scaled(_whiskers(self.columns[index]))
+    def measured(self) -> "Variant":
+        far = [self.is_outlier(index, own.column.values) for index, own in enumerate(self.columns)]
+        results = [shown.results() for shown in self.columns]
+        inside = (values[~is_far] for values, is_far in zip(results, far, strict=True))
+        bulks = [np.array([np.nanmin(values), np.nanmax(values)]) for values in inside]
+        outliers = evenly_spaced(np.sort(results[0][far[0]]), _OUTLIERS_DRAWN)
+        return replace(self, bulks=bulks, outliers=outliers)
 
     def is_outlier(self, index: int, originals: Floats) -> Flags:
         low, high = _whiskers(self.columns[index])
@@ -50,7 +57,8 @@ def compare(
             plan = plan.changed(positions, partial(ColumnPlan.with_steps, steps=(step,)))
         own = part(progress, done, len(steps))
         preview = preview_of(table, plan, preview, own)
-        yield Variant(step, tuple(preview.columns[position] for position in positions))
+        variant = Variant(step, tuple(preview.columns[position] for position in positions))
+        yield variant.measured() if variant.works else variant
 
 
 def _whiskers(shown: ColumnPreview) -> Floats:

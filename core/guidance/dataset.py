@@ -1,5 +1,6 @@
 """The rows and columns that a model is tried on."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
@@ -9,85 +10,150 @@ import pyarrow.compute as pc
 from core.base.arrays import Floats, Indices, flags
 from core.base.messages import Message, Refusal, error, note, phrase
 from core.base.pieces import runs
-from core.scaling.learn import Lesson, assumed_notice, learn_columns
+from core.scaling.learn import Scaling, apply, learn
 from core.scaling.plan import Plan
-from core.scaling.rows import training_rows
-from core.table.cells import text_of
+from core.scaling.review import assumed_notice, reviewed
+from core.scaling.rows import RowSets
+from core.scaling.step import Step
+from core.table.column import Column
+from core.table.groups import Groups, keys_of
 from core.table.suspects import suspect_notices
 from core.table.table import Table
 
 _MOST_CELLS = 2_000_000
+_ROWS_FOR_A_GROUP = 100  # a sample takes fewer groups, rather than fewer rows of each than this
+Chains = Sequence[tuple[Step, ...]]  # the steps of each feature. With none, it is not scaled.
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    positions: tuple[int, ...]  # of the features
-    features: Floats  # with NaN for blanks
-    rows: Indices
-    notices: tuple[Message, ...]
-    refusal: Message | None  # why the plan's own steps cannot be used, if so
+    """A small table of the features alone: the rows to score, then rows only to learn from."""
+
+    table: Table
+    plan: Plan
+    sets: RowSets
+    rows: Indices  # those to score, in the whole table
+    places: Indices  # the same, in this one
+    notices: tuple[Message, ...] = ()
+
+    @property
+    def chains(self) -> Chains:
+        return [column.steps for column in self.plan.columns]
+
+    @property
+    def refusal(self) -> Message | None:
+        """Why the plan's own steps cannot be used, if so."""
+        try:
+            learn(self.table, self.plan, Scaling(self.table, self.plan, self.sets)).accepted()
+        except Refusal as refusal:
+            return refusal.message
+        return None
+
+    def features(self, chains: Chains, held_out: Indices | None = None) -> Floats:
+        """Scale the rows to score, with NaN for blanks, learning from none that is held out."""
+        table, plan = self.table, self.plan
+        if not any(chains):
+            return np.transpose([column.values[self.places] for column in table.columns])
+        columns = (
+            replace(own, steps=steps) for own, steps in zip(plan.columns, chains, strict=True)
+        )
+        plan, training = Plan(tuple(columns)), np.ones(table.height, bool)
+        training[self.places[held_out] if held_out is not None else []] = False
+        start = Scaling(table, plan, replace(self.sets, training=training))
+        scaling = learn(table, plan, start, reviews=False)
+        for outcome in scaling.columns.values():
+            if outcome.recipe is None and any(remark.is_error for remark in outcome.remarks):
+                raise Refusal(reviewed(outcome).notices[-1])
+        return np.transpose([apply(scaling, place, self.places) for place in range(table.width)])
 
 
 def dataset_of(
-    table: Table, plan: Plan, target: int | None, usable: Indices, limit: int
+    table: Table, plan: Plan, sets: RowSets, target: int | None, usable: Indices, limit: int
 ) -> Dataset:
     """Take the ticked columns, never the target, from the usable rows or a fixed sample of them."""
     positions = tuple(position for position in plan.ticked if position != target)
     if not positions:
         raise Refusal(error("There are no columns to learn from. Tick some in the main window."))
     notices, limit = [], max(min(limit, _MOST_CELLS // len(positions)), 100)
-    if len(usable) > limit:
+    scored = usable if len(usable) <= limit else _sample(usable, sets, limit)
+    if len(scored) < len(usable):
         wording = phrase("A fixed random sample of {limit:,} of the {count:,} rows is used.")
-        notices.append(note(wording, limit=limit, count=len(usable)))
-        usable = np.sort(np.random.RandomState(1).choice(usable, limit, replace=False))
-    columns = {p: table.columns[p].without(plan[p].missing_codes).take(usable) for p in positions}
-    features = np.transpose([column.values for column in columns.values()])
-    # Only the notices of this fit are used, never its numbers.
-    lessons = {position: Lesson.of(column, None) for position, column in columns.items()}
-    outcomes = learn_columns(lessons, replace(plan, split=None)).values()
-    refusal = next((own.notices[-1] for own in outcomes if own.recipe is None), None)
+        notices.append(note(wording, limit=len(scored), count=len(usable)))
+    numbers = [plan.numbers(table, position) for position in positions]
+    rows = np.union1d(scored, _needed_beside(scored, sets, numbers, limit))
+    columns = tuple(column.take(rows) for column in numbers)
+    small = replace(table, cells=table.cells.iloc[rows, :0], columns=columns)
+    features = Plan(tuple(replace(plan[position], missing_codes=()) for position in positions))
+    own_sets = replace(sets.take(rows), kept=None, training=None)
+    data = Dataset(small, features, own_sets, scored, np.searchsorted(rows, scored))
+    return replace(data, notices=(*notices, *_notices(data, plan)))
+
+
+def _sample(usable: Indices, sets: RowSets, limit: int) -> Indices:
+    random = np.random.RandomState(1)
+    if groups := sets.groups:
+        shuffled = random.permutation(len(groups))
+        taken = np.cumsum(np.minimum(groups.sizes[shuffled], _ROWS_FOR_A_GROUP)) <= limit
+        usable = usable[np.isin(groups.codes[usable], shuffled[taken])]
+    return np.sort(random.choice(usable, min(limit, len(usable)), replace=False))
+
+
+def _needed_beside(
+    scored: Indices, sets: RowSets, columns: Sequence[Column], limit: int
+) -> Indices:
+    """Give the reference and baseline rows of the sample's groups, which it may have missed."""
+    needed = [] if sets.baseline is None else [sets.baseline]
+    if sets.has_reference:
+        for column in columns if sets.first_is_reference else columns[:1]:
+            needed.append(np.asarray(sets.references_in(column.only(sets.kept).values)))
+    if sets.groups and needed:
+        in_sample = np.isin(sets.groups.codes, sets.groups.codes[scored])
+        needed = [rows & in_sample for rows in needed]
+    parts = (own[:: max(len(own) // limit, 1)] for own in map(np.flatnonzero, needed))
+    return np.concatenate([scored[:0], *parts])
+
+
+def _notices(data: Dataset, plan: Plan) -> Iterator[Message]:
     if plan.leaves_blanks:
-        notices.append(note("Values for which your settings have no result count as blanks."))
-    doubts = (m for p, own in columns.items() for m in suspect_notices(own.ordered, plan[p].name))
-    assumed = (assumed_notice(plan[p]) for p in positions if plan[p].assumed_codes)
-    notices += islice(chain(assumed, doubts), 2)
-    if blanks := int(np.isnan(features).sum()):
-        wordings = phrase(
+        yield note("Values for which your settings have no result count as blanks.")
+    pairs = list(zip(data.table.columns, data.plan.columns, strict=True))
+    assumed = (assumed_notice(own) for _, own in pairs if own.assumed_codes)
+    doubts = (doubt for column, own in pairs for doubt in suspect_notices(column.ordered, own.name))
+    yield from islice(chain(assumed, doubts), 2)
+    if blanks := int(np.isnan(data.features([])).sum()):
+        wording = phrase(
             (
                 "1 blank is filled with its column's median, from the rows that the model learns "
                 "from.",
                 "{count:,} blanks are filled with their column's median, from the rows that the "
-                "model "
-                "learns from.",
+                "model learns from.",
             )
         )
-        notices.append(note(wordings, count=blanks))
-    return Dataset(positions, features, usable, tuple(notices), refusal)
+        yield note(wording, count=blanks)
 
 
-def open_rows(table: Table, plan: Plan) -> tuple[Indices, list[Message]]:
+def open_rows(table: Table, sets: RowSets) -> tuple[Indices, list[Message]]:
     """Give the rows that may guide a choice: choosing a method by the test rows is a peek too."""
-    if plan.active_split is None:
-        return np.arange(table.height), []
-    return np.flatnonzero(training_rows(table, plan.active_split)), [
-        note("Only the training rows are used.")
-    ]
+    if sets.training is not None:
+        return np.flatnonzero(sets.training), [note("Only the training rows are used.")]
+    return np.arange(table.height) if sets.kept is None else np.flatnonzero(sets.kept), []
 
 
 def target_values(table: Table, plan: Plan, target: int, *, classes: bool) -> Floats:
     """Give the target's numbers or, for text, a number for each label. Missing gives NaN."""
-    column = table.columns[target].without(plan[target].missing_codes)
+    column = plan.numbers(table, target)
     if not classes or not column.stray.any():
         return column.values
-    labels = pc.utf8_trim_whitespace(text_of(column.cells).fill_null(""))
-    codes = np.asarray(pc.rank(labels, tiebreaker="dense"), float)
-    is_label = column.stray | flags(pc.equal(pc.utf8_lower(labels), "none"))  # as beside "mild"
+    groups = Groups.of([column])
+    keys = keys_of(groups.labels[0])
+    codes = np.asarray(pc.rank(groups.labels[0]), float)[groups.codes]
+    is_label = column.stray | flags(pc.equal(keys, "none"))[groups.codes]  # as beside "mild"
     return np.where(is_label | ~np.isnan(column.values), codes, np.nan)
 
 
 def holds_classes(table: Table, plan: Plan, target: int) -> bool:
     """Tell whether a target is text, or at most ten different whole numbers."""
-    column = table.columns[target].without(plan[target].missing_codes)
+    column = plan.numbers(table, target)
     if not column.is_numeric:
         return True
     distinct = set[float]()

@@ -8,6 +8,7 @@ import numpy as np
 from core.base.arrays import Floats
 from core.base.messages import Refusal, error, phrase
 from core.preview.table import Preview
+from core.table.column import Column
 
 MOST_STEPS = 200_000
 _STEPS_KEPT = 2000
@@ -33,7 +34,8 @@ def descend_both(preview: Preview, x: int, y: int, target: int) -> tuple[Descent
     if not (shown[0].recipe and shown[1].recipe):
         raise Refusal(error("Both columns need a result to compare. Tick them in the main window."))
     raw = _sample(preview, [x, y, target])
-    scaled = np.array([shown[0].scaled(raw[0]), shown[1].scaled(raw[1]), raw[2]])
+    rows = _rows(shown[0].column)
+    scaled = np.array([shown[0].results(rows), shown[1].results(rows), raw[2]])
     complete = ~np.isnan(scaled).any(axis=0)
     return _descend(raw[:, complete]), _descend(scaled[:, complete])
 
@@ -58,8 +60,12 @@ def telling_pair(preview: Preview, target: int) -> tuple[int, int] | None:
 
 
 def _sample(preview: Preview, positions: list[int]) -> Floats:
-    columns = [preview.columns[position].column.values for position in positions]
-    return np.array([values[:: max(len(values) // _ROWS, 1)] for values in columns])
+    columns = [preview.columns[position].column for position in positions]
+    return np.array([column.values[_rows(column)] for column in columns])
+
+
+def _rows(column: Column) -> slice:
+    return slice(None, None, max(len(column.values) // _ROWS, 1))
 
 
 def _descend(columns: Floats) -> Descent:

@@ -10,6 +10,7 @@ from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.base.progress import Progress, unwatched
 from core.guidance.dataset import dataset_of, open_rows
 from core.scaling.plan import Plan
+from core.scaling.rows import RowSets
 from core.table.table import Table
 
 MODELS_WITHOUT_TARGET = {"kmeans": phrase("k-means clustering"), "pca": phrase("PCA")}
@@ -37,25 +38,24 @@ class Structure:
 def look_at(
     table: Table, plan: Plan, model: str, clusters: int = 3, progress: Progress = unwatched
 ) -> Structure:
-    rows, notices = open_rows(table, plan)
-    data = dataset_of(table, plan, None, rows, _MOST_ROWS)
-    if data.refusal:
-        raise Refusal(data.refusal)
+    sets = RowSets.of(table, plan)
+    rows, notices = open_rows(table, sets)
+    data = dataset_of(table, plan, sets, None, rows, _MOST_ROWS)
+    if refusal := data.refusal:
+        raise Refusal(refusal)
     clusters = clusters if model == "kmeans" else 1
-    if len(data.positions) < 2 or len(data.rows) <= max(clusters, 2):
+    if data.table.width < 2 or len(data.rows) <= max(clusters, 2):
         wording = phrase("This needs two or more ticked columns, and more than {count} rows.")
         raise Refusal(error(wording, count=max(clusters, 2)))
-    from sklearn.pipeline import Pipeline
-
-    from core.guidance.pipeline import preparation
+    from core.guidance.pipeline import filler
 
     pictures: list[Picture] = []
-    for chains in ([() for _ in data.positions], [plan[p].steps for p in data.positions]):
+    for chains in ((), data.chains):
         progress(len(pictures) / 2)
-        features = Pipeline(preparation(chains)).fit_transform(data.features)
+        features = filler().fit_transform(data.features(chains))
         pictures.append(_picture(features, clusters))
     before, after = pictures
-    names = tuple(plan[position].name for position in data.positions)
+    names = data.plan.names
     verdict = note(
         "Before scaling, {column} takes {before:.1%} of the {what}. After it, the largest "
         "share is {after:.1%}, where an even one would be {even:.1%}.",

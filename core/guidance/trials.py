@@ -8,10 +8,18 @@ import numpy as np
 from core.base.arrays import Floats, Indices
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase, warning
 from core.base.progress import Progress, part, unwatched
-from core.guidance.dataset import Dataset, dataset_of, holds_classes, open_rows, target_values
+from core.guidance.dataset import (
+    Chains,
+    Dataset,
+    dataset_of,
+    holds_classes,
+    open_rows,
+    target_values,
+)
 from core.guidance.verdict import Score, verdict_on
 from core.methods import MAIN_METHODS
 from core.scaling.plan import Plan
+from core.scaling.rows import RowSets
 from core.scaling.step import Step
 from core.table.table import Table
 
@@ -40,7 +48,6 @@ _USELESS = warning(
 )
 _NO_SCORES = error("{cause} Check the target and the ticked columns for extreme values.")
 
-_Chains = list[tuple[Step, ...]]  # the steps of each feature
 _Folds = list[tuple[Indices, Indices]]
 
 
@@ -70,13 +77,13 @@ def try_model(
     if classes and (count := int((sizes < splits).sum())):
         notices.append(_RARE.about(splits=splits, count=count))
 
-    candidates, scores = _candidates([plan[position].steps for position in data.positions]), []
+    candidates, scores = _candidates(data.chains), []
     for done, (method, label, chains) in enumerate(candidates):
         own = part(progress, done, len(candidates))
         try:
-            if method == "plan" and data.refusal:
-                raise Refusal(data.refusal)
-            values, stuck = _score(data.features, outcomes, folds, chains, model, classes, own)
+            if method == "plan" and (refusal := data.refusal):
+                raise Refusal(refusal)
+            values, stuck = _score(data, outcomes, folds, chains, model, classes, own)
         except Refusal as failure:
             notices.append(_LEFT_OUT.about(label=label, cause=failure.message))
             continue
@@ -102,16 +109,17 @@ def _material(
             error("{column} holds text, so it can only be predicted as classes.", column=name)
         )
     outcomes = target_values(table, plan, target, classes=classes)
-    rows, notices = open_rows(table, plan)
+    sets = RowSets.of(table, plan)
+    rows, notices = open_rows(table, sets)
     known = rows[~np.isnan(outcomes[rows])]
     if count := len(rows) - len(known):
         notices.append(_NO_TARGET.about(count=count, column=name))
-    data = dataset_of(table, plan, target, known, _MOST_ROWS[model])
+    data = dataset_of(table, plan, sets, target, known, _MOST_ROWS[model])
     return data, outcomes[data.rows], [*notices, *data.notices]
 
 
-def _candidates(own: _Chains) -> list[tuple[str, Message, _Chains]]:
-    unscaled: _Chains = [()] * len(own)
+def _candidates(own: Chains) -> list[tuple[str, Message, Chains]]:
+    unscaled: Chains = [()] * len(own)
     found = [("none", phrase("No scaling"), unscaled)]
     found += [(m.id, m.short_label, [(Step.of(m),)] * len(own)) for m in MAIN_METHODS]
     if all(chains != own for _, _, chains in found):
@@ -142,10 +150,10 @@ def _folds(outcomes: Floats, name: Message, *, classes: bool) -> _Folds:
 
 
 def _score(
-    features: Floats,
+    data: Dataset,
     outcomes: Floats,
     folds: _Folds,
-    chains: _Chains,
+    chains: Chains,
     model: str,
     classes: bool,
     progress: Progress,
@@ -157,11 +165,10 @@ def _score(
     too_large = Refusal(error("The model cannot handle numbers of this size."))
     for done, (train, test) in enumerate(folds):
         progress(done / len(folds))
+        features = data.features(chains, held_out=test)
         try:
             with warnings.catch_warnings(action="ignore"):  # the user gets our count instead
-                fitted = pipeline(chains, model, classes=classes).fit(
-                    features[train], outcomes[train]
-                )
+                fitted = pipeline(model, classes=classes).fit(features[train], outcomes[train])
                 scores[done] = fitted.score(features[test], outcomes[test])
         except ValueError as failure:
             raise too_large from failure

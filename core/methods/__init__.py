@@ -4,7 +4,7 @@ They import scikit-learn and SciPy only where they use them, as loading those ta
 """
 
 from core.methods.cap import Cap
-from core.methods.contract import Fit, Landmarks, Learned, Method
+from core.methods.contract import Fits, Landmarks, Learned, Method
 from core.methods.decimal import DecimalScaling
 from core.methods.log import Log
 from core.methods.maxabs import MaxAbs
@@ -14,7 +14,9 @@ from core.methods.parameters import Choice, Number, Parameter, Settings, Switch
 from core.methods.pareto import Pareto
 from core.methods.power import BoxCox, YeoJohnson
 from core.methods.quantile import Quantile
+from core.methods.ratio import Ratio
 from core.methods.robust import Robust
+from core.methods.samples import Samples
 from core.methods.sqrt import SquareRoot
 from core.methods.standard import Standard
 from core.methods.syntax import Syntax
@@ -24,6 +26,7 @@ METHODS: dict[str, Method] = {
     method.id: method
     for method in (
         *MAIN_METHODS,
+        Ratio(),
         Mean(),
         Pareto(),
         DecimalScaling(),
@@ -40,12 +43,13 @@ __all__ = [
     "MAIN_METHODS",
     "METHODS",
     "Choice",
-    "Fit",
+    "Fits",
     "Landmarks",
     "Learned",
     "Method",
     "Number",
     "Parameter",
+    "Samples",
     "Settings",
     "Switch",
     "Syntax",

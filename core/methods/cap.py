@@ -1,12 +1,11 @@
 """Capping, or winsorising: values beyond two percentiles are moved onto them."""
 
-import numpy as np
-
 from core.base.arrays import Floats
 from core.base.messages import Message, note, phrase
-from core.methods.contract import Fit, Landmarks, Learned, Method, floats
+from core.methods.contract import Fits, Landmarks, Learned, Method, floats
 from core.methods.parameters import Settings
-from core.methods.percentiles import neighbours, percentile_objection, percentile_pair
+from core.methods.percentiles import percentile_objection, percentile_pair
+from core.methods.samples import Samples
 from core.methods.syntax import Syntax
 from core.numbers.format import figure
 
@@ -37,10 +36,9 @@ class Cap(Method):
     def limits(self, settings: Settings, learned: Learned) -> tuple[float, float]:
         return learned["floor"], learned["ceiling"]
 
-    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
-        places = (neighbours(settings[end], len(columns)) for end in ("low", "high"))
-        ends = np.array([np.quantile(columns[rows], share, axis=0) for rows, share in places])
-        return [Fit({"floor": floor, "ceiling": ceiling}) for floor, ceiling in ends.T.tolist()]
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        floors, ceilings = (samples.percentile(settings[end]) for end in ("low", "high"))
+        return Fits({"floor": floors, "ceiling": ceilings})
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         return values.clip(*self.limits(settings, learned))

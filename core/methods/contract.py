@@ -1,18 +1,23 @@
 """What every scaling method declares and does."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from core.base.arrays import Flags, Floats
 from core.base.messages import Message, note, phrase
 from core.methods.parameters import Parameter, Settings
+from core.methods.samples import Samples
 from core.methods.syntax import Syntax
 from core.numbers.format import figure
 
-# The plain numbers that a method learned from one column.
+# The plain numbers that a method learned from one set of values. For a method that `takes_arrays`,
+# each may also be an array, with an entry for each of the values that are to be scaled.
 Learned = Mapping[str, Any]
 
 
@@ -22,9 +27,26 @@ def floats(*keys: str) -> Mapping[str, type]:
 
 
 @dataclass(frozen=True)
-class Fit:
-    learned: Learned
-    notice: Message | None = None  # its template may name the {column}
+class Fits:
+    """What was learned from some samples, with an entry for each."""
+
+    learned: Mapping[str, NDArray[Any]]
+    # Whom each remark is about. Its template may name the {column}. An error fails those samples.
+    remarks: Mapping[Message, Flags] = field(default_factory=dict)
+
+    @classmethod
+    def gathered(cls, fits: Sequence[tuple[Learned, Message | None]]) -> "Fits":
+        """Join the numbers and remarks of samples that were fitted one by one."""
+        learned = {key: entries([numbers[key] for numbers, _ in fits]) for key in fits[0][0]}
+        remarks = {remark for _, remark in fits if remark}
+        return cls(learned, {own: np.array([made is own for _, made in fits]) for own in remarks})
+
+
+def entries(values: Sequence[float | list[float] | None]) -> NDArray[Any]:
+    """Hold a number, or a list of them, for each sample. None stands for nothing learned."""
+    if any(isinstance(value, list) for value in values):
+        return np.fromiter(values, object, len(values))
+    return np.array(values, float)
 
 
 @dataclass(frozen=True)
@@ -46,9 +68,6 @@ class Floor:
     def admits(self, values: Floats) -> Flags:
         return values >= self.value if self.included else values > self.value
 
-    def admitted(self, ordered: Floats) -> Floats:
-        return ordered[ordered.searchsorted(self.value, "left" if self.included else "right") :]
-
 
 class Landmarks(Enum):
     """The centre and spread that best show what a method does."""
@@ -58,7 +77,7 @@ class Landmarks(Enum):
 
 
 class Method(ABC):
-    """A way of scaling. It never changes the order of a column's values."""
+    """A way of scaling. It keeps the order of a column's values, or else reverses it."""
 
     id: ClassVar[str]
     label: ClassVar[Message]
@@ -70,6 +89,7 @@ class Method(ABC):
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     learns: ClassVar[Mapping[str, type]]  # float, or list for several
     changes_shape: ClassVar[bool] = False
+    takes_arrays: ClassVar[bool] = True  # so that one call serves many groups
     learned_note: ClassVar[str] = ""  # what a reader needs to use the learned numbers
     may_flatten: ClassVar[bool] = False  # its curve can get too flat to undo exactly
     holds_data: ClassVar[bool] = False  # it learns single values, not only summaries
@@ -91,8 +111,8 @@ class Method(ABC):
         return None
 
     @abstractmethod
-    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
-        """Learn from each column of a matrix. They are sorted, finite and above the floor."""
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        """Learn from each sample. None is empty, and all their values are above the floor."""
 
     @abstractmethod
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:

@@ -6,9 +6,10 @@ import numpy as np
 
 from core.base.arrays import Floats
 from core.base.messages import phrase
-from core.methods.contract import Fit, Learned, floats
+from core.methods.contract import Fits, Learned, floats
 from core.methods.linear import Line, LinearMethod, Terms
 from core.methods.parameters import Settings
+from core.methods.samples import Samples
 from core.numbers.format import with_digits
 
 
@@ -27,11 +28,11 @@ class DecimalScaling(LinearMethod):
     def is_sound(self, learned: Learned) -> bool:
         return bool(learned["divisor"] > 0)
 
-    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
         # Digits are counted in the number's text: a logarithm can miss an exact power of ten.
-        sizes = np.abs(columns[[0, -1]]).max(axis=0).tolist()
+        sizes = np.abs(samples.ends).max(axis=0).tolist()
         powers = (Decimal(repr(size)).adjusted() + 1 if size else 0 for size in sizes)
-        return [Fit({"divisor": float(f"1e{power}")}) for power in powers]
+        return Fits({"divisor": np.array([float(f"1e{power}") for power in powers])})
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         # Dividing 1.1 by 100 gives 0.011000000000000001, whose digits are not the same.

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.base.arrays import Floats
 from core.base.messages import Figure, Message, warning
 from core.methods.contract import Learned, Method
 from core.methods.parameters import Settings
+from core.methods.samples import Samples
 from core.methods.syntax import Syntax
 from core.numbers.format import figure, without_noise
 
 Terms = tuple[Message | Figure | None, Message | Figure | None]
+_NEGLIGIBLE = 1e-14  # as a share of the SD
 CONSTANT = warning(
     "{column} is constant: all its values are the same. With no spread to divide by, it is "
     "divided by 1. A constant column tells a model nothing, so you may want to untick it."
@@ -32,7 +33,7 @@ class Line:
 
     @property
     def divisor(self) -> float:
-        return self.spread or 1.0
+        return self.spread + (self.spread == 0)  # 1 where there is none, in an array too
 
 
 class LinearMethod(Method):
@@ -73,43 +74,37 @@ class LinearMethod(Method):
 
 
 class Moments(NamedTuple):
-    mean: float
-    remainder: float
-    sd: float
+    mean: Floats
+    remainder: Floats
+    sd: Floats
 
     @property
     def learned(self) -> Learned:
         return {"mean": self.mean, "sd": self.sd, "mean_remainder": self.remainder}
 
 
-def moments(columns: Floats, *, sample: bool = False) -> list[Moments]:
+def moments(samples: Samples, *, unbiased: bool = False) -> Moments:
+    """Have scikit-learn find each sample's mean and SD, over N − 1 if `unbiased`.
+
+    It takes any spread under 2e-15 for none, whatever the unit, and loses digits when the spread
+    is tiny beside the values. So each sample is measured from its middle value, and multiplied by
+    the power of two that brings it near 2**400. That is exact, far above the threshold, and
+    leaves room to square.
+    """
     from sklearn.preprocessing import StandardScaler
 
-    deviations, pivots, exponents = lifted(columns)
-    scaler = StandardScaler().fit(deviations)
-    correction = len(columns) / max(len(columns) - 1, 1) if sample else 1
-    sds, offsets = (
-        np.ldexp(np.sqrt(scaler.var_ * correction), exponents),
-        np.ldexp(scaler.mean_, exponents),
-    )
-    means = pivots + offsets
-    remainders = (pivots - means) + offsets
-    remainders[np.abs(remainders) < sds * 1e-14] = 0
-    return list(map(Moments, means.tolist(), remainders.tolist(), sds.tolist()))
-
-
-def lifted(
-    columns: Floats, rows: slice | list[int] = slice(None)
-) -> tuple[Floats, Floats, NDArray[np.intc]]:
-    """Prepare rows of sorted columns for scikit-learn: (deviations, pivots, exponents).
-
-    scikit-learn takes any spread under 2e-15 for none, whatever the unit, and loses digits when
-    the spread is tiny beside the values. So each column is measured from its middle value, the
-    pivot, and multiplied by the power of two that brings it near 2**400. That is exact, far
-    above the threshold, and leaves room to square. `np.ldexp(result, exponents)` undoes it.
-    """
-    pivots = columns[len(columns) // 2]
-    exponents = np.frexp(np.abs(columns[[0, -1]]).max(axis=0))[1] - 400
-    deviations = np.ldexp(columns[rows], -exponents)
-    deviations -= np.ldexp(pivots, -exponents)
-    return deviations, pivots, exponents
+    middles = samples.at(samples.counts // 2)
+    exponents = np.frexp(np.abs(samples.ends).max(axis=0))[1] - 400
+    offsets, variances = np.empty((2, len(samples)))
+    for sets, matrix in samples.matrices():
+        deviations = np.ldexp(matrix, -exponents[sets])
+        deviations -= np.ldexp(middles[sets], -exponents[sets])
+        scaler = StandardScaler().fit(deviations)
+        offsets[sets], variances[sets] = scaler.mean_, scaler.var_
+    if unbiased:
+        variances *= samples.counts / np.maximum(samples.counts - 1, 1)
+    sds, offsets = np.ldexp(np.sqrt(variances), exponents), np.ldexp(offsets, exponents)
+    means = middles + offsets
+    remainders = (middles - means) + offsets
+    remainders[np.abs(remainders) < sds * _NEGLIGIBLE] = 0
+    return Moments(means, remainders, sds)

@@ -6,8 +6,9 @@ import numpy as np
 
 from core.base.arrays import Floats
 from core.base.messages import Message, phrase
-from core.methods.contract import Fit, Floor, Learned, Method, floats
+from core.methods.contract import Fits, Floor, Learned, Method, floats
 from core.methods.parameters import Choice, Number, Settings
+from core.methods.samples import Samples
 from core.methods.syntax import Syntax
 from core.numbers.format import figure
 
@@ -50,8 +51,8 @@ class Log(Method):
     def floor(self, settings: Settings) -> Floor:
         return Floor(-settings["offset"], included=False)
 
-    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
-        return [Fit({})] * columns.shape[1]
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        return Fits({})
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         base, log = _BASES[settings["base"]]

@@ -1,10 +1,10 @@
 """Max-abs scaling: divide by the value that lies furthest from zero."""
 
-from core.base.arrays import Floats
 from core.base.messages import phrase
-from core.methods.contract import Fit, Learned, floats
+from core.methods.contract import Fits, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod, Terms
 from core.methods.parameters import Settings
+from core.methods.samples import Samples
 
 
 class MaxAbs(LinearMethod):
@@ -22,12 +22,12 @@ class MaxAbs(LinearMethod):
     def is_sound(self, learned: Learned) -> bool:
         return bool(learned["max_abs"] >= 0)
 
-    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
         from sklearn.preprocessing import MaxAbsScaler
 
         # Its `scale_` is wrong for tiny units, but `max_abs_` is exact.
-        sizes = MaxAbsScaler().fit(columns[[0, -1]]).max_abs_.tolist()
-        return [Fit({"max_abs": size}, None if size else CONSTANT) for size in sizes]
+        sizes = MaxAbsScaler().fit(samples.ends).max_abs_
+        return Fits({"max_abs": sizes}, {CONSTANT: sizes == 0})
 
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(spread=learned["max_abs"])

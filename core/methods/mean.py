@@ -1,10 +1,10 @@
 """Mean normalisation: the distance from the mean, as a share of the range."""
 
-from core.base.arrays import Floats
 from core.base.messages import phrase
-from core.methods.contract import Fit, Learned, floats
+from core.methods.contract import Fits, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod, Terms, moments
 from core.methods.parameters import Settings
+from core.methods.samples import Samples
 
 
 class Mean(LinearMethod):
@@ -20,15 +20,10 @@ class Mean(LinearMethod):
     def is_sound(self, learned: Learned) -> bool:
         return bool(learned["range"] >= 0)
 
-    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
-        widths = (columns[-1] - columns[0]).tolist()
-        return [
-            Fit(
-                {"mean": own.mean, "mean_remainder": own.remainder, "range": width},
-                None if width else CONSTANT,
-            )
-            for own, width in zip(moments(columns), widths, strict=True)
-        ]
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        widths, found = samples.highest - samples.lowest, moments(samples)
+        learned = {"mean": found.mean, "mean_remainder": found.remainder, "range": widths}
+        return Fits(learned, {CONSTANT: widths == 0})
 
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(learned["mean"], learned["range"], learned["mean_remainder"])

@@ -4,9 +4,10 @@ import numpy as np
 
 from core.base.arrays import Floats
 from core.base.messages import Message, error, phrase
-from core.methods.contract import Fit, Learned, floats
+from core.methods.contract import Fits, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod, Terms
 from core.methods.parameters import Number, Settings, Switch
+from core.methods.samples import Samples
 from core.methods.syntax import Syntax
 from core.numbers.format import figure
 
@@ -60,15 +61,13 @@ class MinMax(LinearMethod):
     def is_sound(self, learned: Learned) -> bool:
         return bool(0 <= learned["max"] - learned["min"] < np.inf)
 
-    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
         from sklearn.preprocessing import MinMaxScaler
 
         # Its `scale_` is wrong for tiny units, but the extremes that it finds are exact.
-        scaler = MinMaxScaler().fit(columns[[0, -1]])
-        return [
-            Fit({"min": least, "max": most}, CONSTANT if least == most else None)
-            for least, most in np.column_stack([scaler.data_min_, scaler.data_max_]).tolist()
-        ]
+        scaler = MinMaxScaler().fit(samples.ends)
+        least, most = scaler.data_min_, scaler.data_max_
+        return Fits({"min": least, "max": most}, {CONSTANT: least == most})
 
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(learned["min"], learned["max"] - learned["min"])

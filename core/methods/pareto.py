@@ -1,12 +1,12 @@
 """Pareto scaling: halfway between centring a column and standardising it."""
 
-import math
+import numpy as np
 
-from core.base.arrays import Floats
 from core.base.messages import phrase
-from core.methods.contract import Fit, Learned, floats
+from core.methods.contract import Fits, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod, Terms, moments
 from core.methods.parameters import Settings
+from core.methods.samples import Samples
 
 
 class Pareto(LinearMethod):
@@ -24,17 +24,12 @@ class Pareto(LinearMethod):
     def is_sound(self, learned: Learned) -> bool:
         return bool(learned["sd"] >= 0)
 
-    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
-        return [
-            Fit(
-                own.learned,
-                None if own.sd else CONSTANT,
-            )
-            for own in moments(columns)
-        ]
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        found = moments(samples)
+        return Fits(found.learned, {CONSTANT: found.sd == 0})
 
     def line(self, settings: Settings, learned: Learned) -> Line:
-        return Line(learned["mean"], math.sqrt(learned["sd"]), learned["mean_remainder"])
+        return Line(learned["mean"], np.sqrt(learned["sd"]), learned["mean_remainder"])
 
     def terms(self, settings: Settings) -> Terms:
         return phrase("mean"), phrase("√SD")

@@ -28,12 +28,6 @@ def percentile_pair(tail: float, low_help: Message, high_help: Message) -> tuple
     )
 
 
-def neighbours(percentile: float, count: int) -> tuple[list[int], float]:
-    """Give the two sorted rows that decide a percentile, and how far from the first it lies."""
-    row, fraction = divmod(percentile / 100 * (count - 1), 1)
-    return [int(row), min(int(row) + 1, count - 1)], fraction
-
-
 def percentile_objection(settings: Settings) -> Message | None:
     if 0 <= settings["low"] < settings["high"] <= 100:
         return None

@@ -8,10 +8,11 @@ import numpy as np
 from core.base.arrays import Floats, evenly_spaced
 from core.base.messages import Message, note, phrase, warning
 from core.base.pieces import by_runs
-from core.methods.contract import Fit, Floor, Learned, Method, floats
+from core.methods.contract import Fits, Floor, Learned, Method, floats
 from core.methods.linear import CONSTANT
 from core.methods.parameters import Settings
 from core.methods.power_curve import PowerCurve, best_curve
+from core.methods.samples import Samples
 from core.methods.syntax import Syntax
 from core.numbers.format import figure
 
@@ -27,6 +28,7 @@ class _Power(Method):
     caveat = phrase("It cannot pull apart equal values or merge two humps. Check the Q-Q plot.")
     changes_shape = True
     may_flatten = True
+    takes_arrays = False
     learned_note = (
         "The mean and SD are those of the curve measured from the anchor a: "
         "(((x + s) ÷ (a + s))^λ − 1) ÷ λ, with s = 1 for Yeo-Johnson and 0 for Box-Cox."
@@ -36,8 +38,8 @@ class _Power(Method):
     def is_sound(self, learned: Learned) -> bool:
         return bool(learned["sd"] >= 0 and (self.shift or learned["anchor"] > 0))
 
-    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
-        return [self._fit_one(column, settings) for column in columns.T]
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        return Fits.gathered([self._fit_one(ordered) for ordered in samples])
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         return np.asarray(
@@ -65,7 +67,7 @@ class _Power(Method):
     def _curve(self, learned: Learned) -> PowerCurve:
         return PowerCurve(learned["exponent"], learned["anchor"], self.shift)
 
-    def _fit_one(self, ordered: Floats, settings: Settings) -> Fit:
+    def _fit_one(self, ordered: Floats) -> tuple[Learned, Message | None]:
         curve = best_curve(ordered, self.shift)
         bent = by_runs(curve.apply, ordered)
         size = float(np.abs(bent[[0, -1]]).max()) or 1.0  # squares of 1e200 would overflow
@@ -73,11 +75,11 @@ class _Power(Method):
         mean, sd = float(shares.mean()) * size, float(shares.std()) * size
         learned = {"exponent": curve.exponent, "anchor": curve.anchor, "mean": mean, "sd": sd}
         if not sd:
-            return Fit(learned, CONSTANT)
+            return learned, CONSTANT
         bent, ordered = (evenly_spaced(own, _VALUES_UNDONE) for own in (bent, ordered))
         misses = np.abs(curve.invert((bent - mean) / sd * sd + mean) - ordered)
         sizes = np.abs(ordered) + min(self.shift, np.abs(ordered).max())
-        return Fit(learned, None if (misses <= 1e-9 * sizes).all() else _SQUEEZED)
+        return learned, None if (misses <= 1e-9 * sizes).all() else _SQUEEZED
 
 
 class YeoJohnson(_Power):

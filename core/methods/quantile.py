@@ -11,8 +11,9 @@ import numpy as np
 
 from core.base.arrays import Floats, Indices
 from core.base.messages import Message, note, phrase, warning
-from core.methods.contract import Fit, Landmarks, Learned, Method
+from core.methods.contract import Fits, Landmarks, Learned, Method
 from core.methods.parameters import Choice, Settings
+from core.methods.samples import Samples
 from core.methods.syntax import Syntax
 from core.numbers.format import figure
 
@@ -39,6 +40,7 @@ class Quantile(Method):
     )
     changes_shape = True
     holds_data = True
+    takes_arrays = False
     landmarks = Landmarks.MEDIAN_AND_QUARTILES
     learns: ClassVar[Mapping[str, type]] = {"count": float, "values": list, "ranks": list}
     parameters = (
@@ -63,19 +65,8 @@ class Quantile(Method):
     def limits(self, settings: Settings, learned: Learned) -> tuple[float, float]:
         return learned["values"][0], learned["values"][-1]
 
-    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
-        fits, count = [], float(len(columns))
-        for column in columns.T:
-            starts = np.flatnonzero(np.r_[True, column[1:] != column[:-1]])
-            values, ranks = column[starts], (starts + 1 + np.r_[starts[1:], count]) / 2
-            kept = _telling_points(values, ranks, count, settings)
-            learned = {
-                "count": count,
-                "values": values[kept].tolist(),
-                "ranks": ranks[kept].tolist(),
-            }
-            fits.append(Fit(learned, _ALL_TIED if len(values) == 1 else None))
-        return fits
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        return Fits.gathered([_ranked(ordered, settings) for ordered in samples])
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         ranks = np.interp(values, learned["values"], learned["ranks"])
@@ -113,6 +104,15 @@ class Quantile(Method):
             return note("normal score of {share}", share=share)
         divisor = figure(learned["count"] - 1) if learned else "(n − 1)"
         return Message("({rank} − 1) ÷ {divisor}", {"rank": rank, "divisor": divisor})
+
+
+def _ranked(ordered: Floats, settings: Settings) -> tuple[Learned, Message | None]:
+    count = float(len(ordered))
+    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
+    values, ranks = ordered[starts], (starts + 1 + np.append(starts[1:], count)) / 2
+    kept = _telling_points(values, ranks, count, settings)
+    learned = {"count": count, "values": values[kept].tolist(), "ranks": ranks[kept].tolist()}
+    return learned, _ALL_TIED if len(values) == 1 else None
 
 
 def _scores(ranks: Floats, count: float, settings: Settings) -> Floats:

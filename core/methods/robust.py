@@ -4,18 +4,20 @@ from statistics import NormalDist
 
 import numpy as np
 
-from core.base.arrays import Floats
+from core.base.arrays import Floats, Indices
 from core.base.messages import Message, error, phrase, warning
-from core.methods.contract import Fit, Landmarks, Learned, floats
-from core.methods.linear import CONSTANT, Line, LinearMethod, Terms, lifted
+from core.methods.contract import Fits, Landmarks, Learned, floats
+from core.methods.linear import CONSTANT, Line, LinearMethod, Terms
 from core.methods.parameters import Choice, Settings, Switch
-from core.methods.percentiles import neighbours, percentile_objection, percentile_pair
+from core.methods.percentiles import percentile_objection, percentile_pair
+from core.methods.samples import Samples
 
 _NO_SPREAD = warning(
     "{column} has so many equal values that there is no spread between its percentiles. It is "
     "divided by its mean distance from the median instead."
 )
 _NOISE_IN_ROUNDING_STEPS = 8
+_WIDE_BESIDE_NOISE = 1e4
 
 
 class Robust(LinearMethod):
@@ -83,34 +85,28 @@ class Robust(LinearMethod):
     def is_sound(self, learned: Learned) -> bool:
         return bool(learned["spread"] >= 0)
 
-    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
         from sklearn.preprocessing import RobustScaler
 
-        # The columns are sorted, so it needs only the rows next to the median and the percentiles.
-        middle, pivots, exponents = lifted(columns, [(len(columns) - 1) // 2, len(columns) // 2])
-        centres = RobustScaler(with_scaling=False).fit(middle).center_
-        rows, percentiles = _deciding_rows(len(columns), settings)
-        scaler = RobustScaler(with_centering=False, quantile_range=percentiles)
-        scaler.fit(lifted(columns, rows)[0])
-        medians = pivots + np.ldexp(centres, exponents)
-        spreads = np.ldexp(scaler.scale_, exponents)
-        # scikit-learn reports a spread of 0 as 1. A spread of rounding noise is none either,
-        # unless the whole column is nearly that narrow.
+        # The samples are sorted, so it needs only the two values in the middle of each.
+        middle = np.array([samples.at((samples.counts - 1) // 2), samples.at(samples.counts // 2)])
+        medians = 2 * RobustScaler(with_scaling=False).fit(middle / 2).center_  # against overflow
+        # It would find the percentiles one sample at a time, which takes seconds for many groups.
+        centred = Samples(samples.values - samples.spread(middle[1]), samples.counts)
+        low, high = (_inclusive(settings[end], samples.counts, settings) for end in ("low", "high"))
+        spreads = centred.percentile(high) - centred.percentile(low)
+        # A spread of rounding noise is none, unless the whole sample is nearly that narrow.
         noise = _NOISE_IN_ROUNDING_STEPS * np.spacing(np.abs(medians))
-        flat = (scaler.scale_ == 1) | (
-            (spreads <= noise) & (columns[-1] - columns[0] > 1e4 * noise)
-        )
+        is_wide = samples.highest - samples.lowest > _WIDE_BESIDE_NOISE * noise
+        flat = (spreads == 0) | ((spreads <= noise) & is_wide)
         if settings["unit_variance"]:
             spreads /= _normal_spread(settings)
-        distances = np.abs(lifted(columns[:, flat])[0] - centres[flat]).mean(axis=0)
-        spreads[flat] = np.ldexp(distances, exponents[flat])
-        return [
-            Fit(
-                {"median": median, "spread": spread},
-                (_NO_SPREAD if spread else CONSTANT) if is_flat and settings["scale"] else None,
-            )
-            for median, spread, is_flat in np.column_stack([medians, spreads, flat]).tolist()
-        ]
+        if flat.any():
+            distances = samples.sums(np.abs(samples.values - samples.spread(medians)))
+            spreads[flat] = (distances / samples.counts)[flat]
+        flat &= settings["scale"]
+        remarks = {_NO_SPREAD: flat & (spreads > 0), CONSTANT: flat & (spreads == 0)}
+        return Fits({"median": medians, "spread": spreads}, remarks)
 
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(
@@ -120,26 +116,15 @@ class Robust(LinearMethod):
 
     def terms(self, settings: Settings) -> Terms:
         spread = Message("(P{high:g} − P{low:g})", settings)
-        return phrase("median") if settings["center"] else None, spread if settings[
-            "scale"
-        ] else None
+        centre = phrase("median") if settings["center"] else None
+        return centre, spread if settings["scale"] else None
 
 
-def _deciding_rows(count: int, settings: Settings) -> tuple[list[int], tuple[float, ...]]:
-    """Give five rows, and the percentiles among them that equal those asked of the column."""
-    ends = [
-        neighbours(_inclusive(settings[end], count, settings), count) for end in ("low", "high")
-    ]
-    rows = sorted({row for pair, _ in ends for row in pair})
-    percentiles = tuple(25 * (rows.index(pair[0]) + fraction) for pair, fraction in ends)
-    return rows + rows[-1:] * (5 - len(rows)), percentiles  # quarters are exact, and thirds not
-
-
-def _inclusive(percentile: float, count: int, settings: Settings) -> float:
+def _inclusive(percentile: float, counts: Indices, settings: Settings) -> Floats | float:
     """Give the inclusive percentile that falls on the same value as the one asked for."""
-    if settings["percentiles"] == "inclusive" or count == 1:
+    if settings["percentiles"] == "inclusive":
         return percentile
-    return min(max((percentile * (count + 1) - 100) / (count - 1), 0), 100)
+    return np.clip((percentile * (counts + 1) - 100) / np.maximum(counts - 1, 1), 0, 100)
 
 
 def _normal_spread(settings: Settings) -> float:

@@ -4,8 +4,9 @@ import numpy as np
 
 from core.base.arrays import Floats
 from core.base.messages import Message, phrase
-from core.methods.contract import Fit, Floor, Learned, Method, floats
+from core.methods.contract import Fits, Floor, Learned, Method, floats
 from core.methods.parameters import Settings
+from core.methods.samples import Samples
 from core.methods.syntax import Syntax
 
 
@@ -25,8 +26,8 @@ class SquareRoot(Method):
     def floor(self, settings: Settings) -> Floor:
         return Floor(0.0, included=True)
 
-    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
-        return [Fit({})] * columns.shape[1]
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        return Fits({})
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         return np.sqrt(values)

@@ -1,10 +1,10 @@
 """Standard scaling: each value's distance from the mean, in standard deviations."""
 
-from core.base.arrays import Floats
 from core.base.messages import phrase
-from core.methods.contract import Fit, Learned, floats
+from core.methods.contract import Fits, Learned, floats
 from core.methods.linear import CONSTANT, Line, LinearMethod, Terms, moments
 from core.methods.parameters import Choice, Settings, Switch
+from core.methods.samples import Samples
 
 
 class Standard(LinearMethod):
@@ -42,14 +42,9 @@ class Standard(LinearMethod):
     def is_sound(self, learned: Learned) -> bool:
         return bool(learned["sd"] >= 0)
 
-    def fit(self, columns: Floats, settings: Settings) -> list[Fit]:
-        return [
-            Fit(
-                own.learned,
-                CONSTANT if own.sd == 0 and settings["scale"] else None,
-            )
-            for own in moments(columns, sample=settings["sd"] == "sample")
-        ]
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        found = moments(samples, unbiased=settings["sd"] == "sample")
+        return Fits(found.learned, {CONSTANT: (found.sd == 0) & settings["scale"]})
 
     def line(self, settings: Settings, learned: Learned) -> Line:
         spread = learned["sd"] if settings["scale"] else 1.0
@@ -58,6 +53,5 @@ class Standard(LinearMethod):
         return Line(learned["mean"], spread, learned["mean_remainder"])
 
     def terms(self, settings: Settings) -> Terms:
-        return phrase("mean") if settings["center"] else None, phrase("SD") if settings[
-            "scale"
-        ] else None
+        centre = phrase("mean") if settings["center"] else None
+        return centre, phrase("SD") if settings["scale"] else None

@@ -31,7 +31,7 @@ def write_numbers(values: Floats, decimal: DecimalMark = ".") -> Texts:
 
 def exact(value: float, decimal: DecimalMark = ".") -> str:
     """Write one number with all its digits."""
-    return repr(value + 0.0).removesuffix(".0").replace(".", decimal)
+    return repr(float(value) + 0.0).removesuffix(".0").replace(".", decimal)
 
 
 def rounded(values: Floats, places: int) -> Floats:

@@ -4,14 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from core.base.arrays import Floats, Indices
-from core.base.pieces import are_whole, runs
-from core.numbers.parse import read_numbers
-from core.table.cells import text_of
+from core.base.pieces import runs
 from core.table.column import Column
+from core.table.groups import Groups
 
 Span = tuple[float, float]
 MAX_DOTS = 4000
@@ -20,7 +18,7 @@ _CELLS = 120, 160  # up and across
 
 
 @dataclass(frozen=True, eq=False)
-class Groups:
+class Colouring:
     labels: Sequence[str | None]  # None stands for all the rarer ones
     members: NDArray[np.int8]  # each row's place in the labels
 
@@ -39,7 +37,7 @@ def cloud_of(
     xs: Floats,
     ys: Floats,
     frame: Callable[[Span, Span], tuple[Span, Span]],
-    groups: Groups | None = None,
+    groups: Colouring | None = None,
     max_dots: int = MAX_DOTS,
 ) -> Cloud | None:
     """Place every row that has both numbers. `frame` turns their extremes into the axes' spans."""
@@ -62,31 +60,15 @@ def cloud_of(
     return Cloud(len(rows), spans, rows[lone], xs[lone], ys[lone], density)
 
 
-def could_label(column: Column) -> bool:
-    """Tell whether a column may name groups: it holds text, or a short run of whole numbers."""
-    if not column.is_numeric:
-        return bool(column.stray.any())
-    least, most = np.inf, -np.inf
-    for run in runs(len(column.values)):
-        values = column.values[run]
-        least, most = np.fmin.reduce(values, initial=least), np.fmax.reduce(values, initial=most)
-        if most > least + 50 or not are_whole(values):
-            return False
-    return True
-
-
-def groups_of(column: Column, limit: int) -> Groups:
-    """Split the rows by label. Beyond `limit` groups, the rarest share the last."""
-    coded = pc.utf8_trim_whitespace(text_of(column.cells).fill_null("")).dictionary_encode()
-    codes, has_rest = coded.indices.to_numpy(), len(coded.dictionary) > limit
-    commonest = np.argsort(-np.bincount(codes), kind="stable")[: limit - has_rest]
-    names = coded.dictionary.take(commonest)
-    by_size = np.nan_to_num(read_numbers(names, column.decimal), nan=np.inf).tolist()
-    ranked = sorted(zip(by_size, names.to_pylist(), commonest, strict=True))
-    kept = {name: code for _, name, code in ranked}
-    places = np.full(len(coded.dictionary), len(kept), np.int8)
-    places[list(kept.values())] = range(len(kept))
-    return Groups([*kept, *[None] * has_rest], places[codes])
+def colouring(column: Column, limit: int) -> Colouring:
+    """Split the rows by label. Beyond `limit` groups, the rarest share the last colour."""
+    groups = Groups.of([column])
+    has_rest = len(groups) > limit
+    named = groups.commonest(limit - has_rest)
+    places = np.full(len(groups), len(named), np.int8)
+    places[named] = range(len(named))
+    labels: list[str | None] = groups.labels[0].take(named).to_pylist()
+    return Colouring([*labels, None] if has_rest else labels, places[groups.codes])
 
 
 def _cell(values: Floats, span: Span, count: int) -> Indices:

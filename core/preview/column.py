@@ -1,50 +1,98 @@
 """One column before and after, as the views show it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from core.base.arrays import Floats, Indices, evenly_spaced
-from core.base.messages import Message, excerpt, note, phrase
-from core.methods import Method
+from core.base.arrays import ALL, Floats, Indices, Rows, evenly_spaced
+from core.base.messages import Joined, Message, excerpt, note, phrase
+from core.methods import Method, Samples
 from core.numbers.format import figure
 from core.preview.summary import Histogram, Summary
-from core.scaling.fit import fit_chains
-from core.scaling.learn import Lesson
+from core.scaling.chain import through
+from core.scaling.fit import fit_steps
+from core.scaling.outcome import Outcome
 from core.scaling.plan import ColumnPlan
 from core.scaling.recipe import ColumnRecipe
-from core.scaling.step import FittedStep, Step
+from core.scaling.step import BASELINE, FittedStep, Step
 from core.table.column import Column
 
 _VALUES_TRIED = 10_000
+_DRAWABLE = 1e300  # beyond it, working out an axis would overflow
 
 
 @dataclass(frozen=True, eq=False)
 class ColumnPreview:
-    """One numeric column, before and after. Unticked or refused, it has no after."""
+    """One numeric column, or one group of it. Unticked or refused, it has no after."""
 
     plan: ColumnPlan
     column: Column
-    before: Summary | None = None  # None when missing codes leave no numbers
-    lesson: Lesson | None = None
-    is_pending: bool = True  # not worked out yet, so it may lack a before and has no after
-    recipe: ColumnRecipe | None = None
+    before: Summary | None = None  # None when it has no numbers
+    outcome: Outcome | None = None  # None until it is worked out
+    ordered: Floats = field(default_factory=lambda: np.empty(0))
     after: Summary | None = None
-    notices: tuple[Message, ...] = ()
     reshaped: Floats | None = None  # the sorted results, where they have a shape of their own
-    # Before and after, the range that the numbers came from, if not from all of this column.
-    learned_ranges: tuple[Floats, Floats] | None = None
-    links: tuple[FittedStep, ...] = ()
+    group: int | None = None
+
+    @classmethod
+    def of(cls, outcome: Outcome, earlier: "ColumnPreview | None" = None) -> "ColumnPreview":
+        column, kept = outcome.column, outcome.rows.kept
+        height = len(column.values) if kept is None else int(np.count_nonzero(kept))
+        before = earlier.before if earlier and earlier.column is column else None
+        if before is None and column.count:
+            before = Summary.of(column.ordered, height)
+        bare = cls(outcome.plan, column, before, outcome, column.ordered)
+        if outcome.recipe is None:
+            return bare
+        results = outcome.ordered_results
+        return bare._with_results(
+            _sorted(outcome.results()) if results is None else results, height
+        )
+
+    def of_group(self, group: int | None) -> "ColumnPreview":
+        if group is None or self.outcome is None or not (groups := self.outcome.rows.groups):
+            return self
+        rows = groups.rows_of(group)
+        ordered = _sorted(self.column.values[rows])
+        before = Summary.of(ordered, len(rows)) if len(ordered) else None
+        bare = ColumnPreview(self.plan, self.column, before, self.outcome, ordered, group=group)
+        return bare._with_results(_sorted(self.results(rows)), len(rows)) if self.recipe else bare
+
+    @property
+    def title(self) -> Joined:
+        groups = self.outcome.rows.groups if self.outcome else None
+        group = [groups.name(self.group)] if groups and self.group is not None else []
+        return Joined([self.plan.name, *group], "  ·  ")
+
+    @property
+    def is_pending(self) -> bool:
+        return self.outcome is None
+
+    @property
+    def recipe(self) -> ColumnRecipe | None:
+        return self.outcome.recipe if self.outcome else None
+
+    @property
+    def notices(self) -> tuple[Message, ...]:
+        return self.outcome.notices if self.outcome else ()
+
+    @property
+    def steps(self) -> list[FittedStep]:
+        """Its own steps that were fitted, even if the whole was refused."""
+        return [
+            fit for fit in (self.outcome.steps if self.outcome else ()) if fit.step is not BASELINE
+        ]
+
+    @property
+    def pools_groups(self) -> bool:
+        """Whether it shows several groups at once, each with numbers of its own."""
+        return self.group is None and bool(self.outcome and self.outcome.rows.groups)
 
     @property
     def is_drawable(self) -> bool:
-        """Whether it has numbers, and none so large that working out an axis would overflow."""
-        summaries = [summary for summary in (self.before, self.after) if summary]
-        return (
-            bool(summaries)
-            and all(max(-own.min, own.max) < 1e300 for own in summaries)
-            and all(abs(own).max() < 1e300 for own in self.learned_ranges or ())
-        )
+        ends = [end for own in (self.before, self.after) if own for end in (own.min, own.max)]
+        marks = (*self.learned_range(0), *self.learned_range(1))
+        return bool(ends) and all(abs(end) < _DRAWABLE for end in (*ends, *marks))
 
     @property
     def keeps_shape(self) -> bool:
@@ -54,56 +102,112 @@ class ColumnPreview:
     def has_failed(self) -> bool:
         return self.plan.ticked and not self.is_pending and self.recipe is None
 
+    def results(self, rows: Rows = ALL) -> Floats:
+        """Give rows as they would be exported."""
+        return (
+            self.outcome.results(rows) if self.outcome and self.recipe else self.column.values[rows]
+        )
+
+    def formula(self, place: int) -> Message | None:
+        """Write one of its own steps with its learned numbers, if it has one set of them."""
+        if self.pools_groups or self.after is None or place >= len(self.steps):
+            return None
+        return self.steps[place].formula(self._entry)
+
     def histograms(self, bins: int) -> tuple[Histogram, Histogram | None]:
         """Give both histograms. While the shape is kept, each pair of bars has the same rows."""
-        before = Histogram.of(self.column.ordered, bins)
-        if self.recipe is None or self.after is None:
+        before = Histogram.of(self.ordered, bins)
+        if self.after is None:
             return before, None
-        edges = self.recipe.apply(before.edges)
-        if self.keeps_shape and (edges[1:] > edges[:-1]).all():
+        if self.reshaped is not None:
+            return before, Histogram.of(self.reshaped, bins)
+        edges = self._converted(before.edges)
+        if (edges[1:] > edges[:-1]).all():
             return before, Histogram(edges, before.counts)
-        return before, Histogram.of(self._ordered_after(), bins)
+        return before, Histogram.of(self._converted(self.ordered), bins)
 
     def obstacle(self, method: Method, place: int) -> Message | None:
         """Say why a method could not be the step at that place, before it is chosen."""
-        if self.is_pending or not method.changes_shape or len(self.links) < place:
+        if self.outcome is None or not method.changes_shape or len(self.steps) < place:
             return None
         current = self.plan.steps[place : place + 1]
         step = current[0] if current and current[0].method is method else Step.of(method)
-        values = evenly_spaced(self.column.ordered, _VALUES_TRIED)
-        for link in self.links[:place]:
-            values = link.apply(values)
-        values = values[np.isfinite(values)]
+        values, entries = (
+            evenly_spaced(self.column.ordered, _VALUES_TRIED),
+            self.outcome.rows.entries,
+        )
+        if entries is not None:
+            rows = slice(None, None, max(len(entries) // _VALUES_TRIED, 1))
+            values, entries = self.column.values[rows], entries[rows]
+        earlier = self.outcome.steps[: len(self.outcome.steps) - len(self.steps) + place]
+        values = _sorted(through(earlier, values, entries))
         if not len(values):
             return None
         if (floor := method.floor(step.settings)) and not floor.admits(values[:1]).all():
             wording = phrase("{need}, but would get {lowest} from {column}. Yeo-Johnson works.")
-            if floor.admits(self.column.ordered[:1]).all():
+            if place and floor.admits(self.column.ordered[:1]).all():
                 wording = phrase("{need}, but would get {lowest} here. It works as the first step.")
-            return note(
-                wording,
-                need=floor.need,
-                lowest=figure(values[0]),
-                column=excerpt(self.plan.name, 20),
-            )
+            name = excerpt(self.plan.name, 20)
+            return note(wording, need=floor.need, lowest=figure(values[0]), column=name)
         is_nearly_constant = values[len(values) // 4] == values[-len(values) // 4]
-        if is_nearly_constant and fit_chains([step], [values])[0].has_failed:
+        if is_nearly_constant and not fit_steps([step], [Samples.one(values)])[0].steps:
             return note("would make all values equal. Quantile works.")
         return None
 
     def learned_range(self, side: int) -> list[float]:
-        """Give its two ends before (0) or after (1), or nothing."""
-        return list(self.learned_ranges[side]) if self.learned_ranges else []
+        """Give its ends before (0) or after (1), if the numbers did not come from these rows."""
+        outcome = self.outcome
+        if not (outcome and outcome.recipe) or self.after is None:
+            return []
+        if outcome.stored is None and outcome.rows.training is None:
+            return []
+        entry, scaled = None if self.pools_groups else self._entry, bool(side) != outcome.backwards
+        return list(outcome.recipe.chain.learned_range(entry, scaled=scaled).tolist())
+
+    def references(self, side: int, limit: int) -> Floats:
+        """Give some of the reference rows' values before (0) or after (1)."""
+        if self.outcome is None or not (rows := self.outcome.rows).has_reference:
+            return np.empty(0)
+        marked = self.outcome.reference_rows
+        if rows.groups and self.group is not None:
+            marked = marked[rows.groups.codes[marked] == self.group]
+        marked = marked[:: max(len(marked) // limit, 1)]
+        return _sorted(self.results(marked) if side else self.column.values[marked])
 
     def ranked_after(self, ranks: Indices) -> Floats:
         """Give the results that have these ranks, from 0."""
-        if self.reshaped is None:
-            return self.scaled(self.column.ordered[ranks])
-        return self.reshaped[ranks]
+        return (
+            self._converted(self.ordered[ranks]) if self.reshaped is None else self.reshaped[ranks]
+        )
 
-    def _ordered_after(self) -> Floats:
-        return self.scaled(self.column.ordered) if self.reshaped is None else self.reshaped
+    @property
+    def _entry(self) -> int:
+        assert self.outcome
+        return 0 if self.group is None else self.outcome.rows.entry_of(self.group)
 
-    def scaled(self, values: Floats) -> Floats:
-        """Give values as they would be exported."""
-        return self.recipe.apply(values) if self.recipe else values
+    def _converted(self, values: Floats) -> Floats:
+        assert self.outcome
+        assert self.recipe
+        entries = None if self.group is None else np.full(len(values), self._entry)
+        return self.recipe.chain.convert(values, entries, backwards=self.outcome.backwards)
+
+    def _with_results(self, results: Floats, height: int) -> "ColumnPreview":
+        if not len(results):
+            return self
+        keeps_shape = len(results) == len(self.ordered) and self._only_changes_units()
+        reshaped = None if keeps_shape else results
+        return replace(self, after=Summary.of(results, height), reshaped=reshaped)
+
+    def _only_changes_units(self) -> bool:
+        assert self.outcome
+        assert self.recipe
+        if self.pools_groups or any(fit.step.method.changes_shape for fit in self.steps):
+            return False
+        ends = self.ordered[[0, -1]]
+        entries = None if self.group is None else np.full(2, self._entry)
+        is_clipped = not self.outcome.backwards and self.recipe.chain.clipped(ends, entries).any()
+        return not is_clipped and bool(np.diff(self._converted(ends))[0] >= 0)
+
+
+def _sorted(values: Floats) -> Floats:
+    return np.sort(values[~np.isnan(values)])

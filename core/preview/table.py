@@ -1,30 +1,32 @@
 """What a plan would do to a table, worked out for the views."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-import numpy as np
-
-from core.base.arrays import Flags
 from core.base.messages import Message, excerpt, first_few, note, warning
 from core.base.pieces import blocks
-from core.base.progress import Progress, stop_if_cancelled, unwatched
+from core.base.progress import Progress, unwatched
 from core.preview.column import ColumnPreview
-from core.preview.summary import Summary
-from core.scaling.learn import Lesson, Outcome, learn_columns, recipe_from
+from core.scaling.learn import Scaling, learn
 from core.scaling.plan import Plan
-from core.scaling.recipe import Recipe
 from core.scaling.result import OutputColumn
-from core.scaling.rows import training_rows
+from core.scaling.rows import RowSets
 from core.table.table import Table
 
 _ROWS_LIKE_A_COLUMN = 200  # even the shortest column takes some time
+_NO_PLAN, _NO_ROWS = Plan(), RowSets()
 _DOUBTS_LISTED = 4
 _MORE_DOUBTS = warning("More such notices, which the list of columns marks: {count:,}.")
 _BLANKED = warning(
     (
         "1 value has no result, and is written blank.",
         "{count:,} values have no result, and are written blank.",
+    )
+)
+_CODED = note(
+    (
+        "1 number counts as missing, and is written blank.",
+        "{count:,} numbers count as missing, and are written blank.",
     )
 )
 _STRAYS = warning(
@@ -37,20 +39,34 @@ _STRAYS = warning(
 
 @dataclass(frozen=True, eq=False)
 class Preview:
-    plan: Plan = field(default_factory=Plan)
+    scaling: Scaling | None = None  # None without a table
     columns: Mapping[int, ColumnPreview] = field(default_factory=dict)  # the numeric ones
-    training: Flags | None = None
     pending: tuple[int, ...] = ()  # the columns that are not worked out yet
+
+    @property
+    def plan(self) -> Plan:
+        return self.scaling.plan if self.scaling else _NO_PLAN
+
+    @property
+    def rows(self) -> RowSets:
+        return self.scaling.rows if self.scaling else _NO_ROWS
+
+    def accepted(self) -> Scaling:
+        """Give the whole plan's numbers, or refuse with the first ticked column that has none."""
+        assert self.scaling
+        return self.scaling.accepted()
 
     def before_export(self, table: Table) -> list[Message]:
         """Say what an export leaves out, leaves unscaled, or may scale wrongly."""
         ticked = [self.columns[position] for position in self.plan.ticked]
-        notices = list(table.notices)
+        notices = [*table.notices, *self.rows.notices]
         if table.source.sheet_count > 1:
             notices.append(note("The new file holds this sheet only."))
         pairs = ((shown.before, shown.after) for shown in ticked)
         if count := sum(before.count - after.count for before, after in pairs if before and after):
             notices.append(_BLANKED.about(count=count))
+        if count := sum(shown.column.coded_count for shown in ticked):
+            notices.append(_CODED.about(count=count))
         if strays := [shown for shown in ticked if shown.column.stray.any()]:
             count = sum(int(shown.column.stray.sum()) for shown in strays)
             names = first_few([excerpt(shown.plan.name) for shown in strays])
@@ -65,20 +81,11 @@ class Preview:
         positions = self.columns.keys() | earlier.columns.keys()
         return [p for p in positions if self.columns.get(p) is not earlier.columns.get(p)]
 
-    def output(self, table: Table, position: int, *, scaled: bool) -> OutputColumn:
-        plain = OutputColumn(
-            self.plan[position].name,
-            table.columns[position],
-            typed_source=table.source.dialect is None,
-        )
-        if scaled and (shown := self.columns.get(position)):
-            return replace(plain, column=shown.column, recipe=shown.recipe)
-        return plain
-
-    def recipe(self, table: Table) -> Recipe:
-        """Give the numbers for every ticked column, or refuse with the first that has none."""
-        ticked = (self.columns[position] for position in self.plan.ticked)
-        return recipe_from(table, (Outcome(own.recipe, own.notices) for own in ticked))
+    def output(self, position: int, *, scaled: bool) -> OutputColumn:
+        assert self.scaling
+        plain = OutputColumn.unscaled(self.scaling.table, self.plan, position)
+        is_scaled = scaled and position in self.scaling.columns and self.columns[position].recipe
+        return plain.scaled_by(self.scaling, position) if is_scaled else plain
 
 
 def preview_of(
@@ -98,67 +105,23 @@ def next_preview(table: Table, plan: Plan, earlier: Preview, first: int = 0) -> 
     preview = _outlined(table, plan, earlier)
     waiting = sorted(preview.pending, key=lambda position: position != first)
     block = next(blocks(waiting, table.height + _ROWS_LIKE_A_COLUMN), ())
-    shown = {position: _described(preview.columns[position]) for position in block}
-    lessons = {
-        position: own.lesson or Lesson.of(own.column, preview.training)
-        for position, own in shown.items()
-        if own.plan.ticked
-    }
-    for position, outcome in learn_columns(lessons, plan).items():
-        lesson = replace(lessons[position], known=() if plan.use else outcome.links)
-        shown[position] = _completed(shown[position], lesson, outcome, plan)
-    pending = tuple(waiting[len(block) :])
-    return replace(preview, columns={**preview.columns, **shown}, pending=pending)
+    scaling = learn(table, plan, preview.scaling, only=block)
+    shown = {p: ColumnPreview.of(scaling.columns[p], preview.columns[p]) for p in block}
+    return Preview(scaling, {**preview.columns, **shown}, tuple(waiting[len(block) :]))
 
 
 def _outlined(table: Table, plan: Plan, earlier: Preview) -> Preview:
     """Keep what the plan has not changed, and mark the other columns as pending."""
     if plan is earlier.plan:
         return earlier
-    split, training = plan.active_split, earlier.training
-    has_same_rows = split == earlier.plan.active_split
-    if not has_same_rows:
-        training = training_rows(table, split) if split else None
-    columns = {}
+    scaling, columns = learn(table, plan, earlier.scaling, only=()), {}
     for position in plan.scalable:
-        own, old = plan[position], earlier.columns.get(position)
-        if old and has_same_rows and (old.plan is own or old.plan == own):
+        old, outcome = earlier.columns.get(position), scaling.columns.get(position)
+        if old and outcome and old.outcome is outcome:
             columns[position] = old
-        elif old and old.plan.missing_codes == own.missing_codes:
-            lesson = old.lesson if has_same_rows else None
-            columns[position] = ColumnPreview(own, old.column, old.before, lesson)
+        elif old and old.plan.missing_codes == plan[position].missing_codes:
+            columns[position] = ColumnPreview(plan[position], old.column, old.before)
         else:
-            stop_if_cancelled()
-            columns[position] = ColumnPreview(
-                own, table.columns[position].without(own.missing_codes)
-            )
-    pending = tuple(position for position, own in columns.items() if own.is_pending)
-    return Preview(plan, columns, training, pending)
-
-
-def _described(bare: ColumnPreview) -> ColumnPreview:
-    column, before = bare.column, bare.before
-    if before is None and column.count:
-        before = Summary.of(column.ordered, len(column.values))
-    return ColumnPreview(bare.plan, column, before, bare.lesson, is_pending=False)
-
-
-def _completed(bare: ColumnPreview, lesson: Lesson, outcome: Outcome, plan: Plan) -> ColumnPreview:
-    recipe, ordered = outcome.recipe, bare.column.ordered
-    shown = replace(
-        bare, lesson=lesson, recipe=recipe, notices=outcome.notices, links=outcome.links
-    )
-    if recipe is None:
-        return shown
-    if (results := outcome.results) is None:
-        results = recipe.apply(ordered)
-        results = results[~np.isnan(results)]
-    keeps_shape = len(results) == len(ordered) and recipe.keeps_shape_of(ordered)
-    ranges = None
-    if bare.plan.stored or plan.active_split:
-        raw, scaled = recipe.learned_range, recipe.scale(recipe.learned_range)
-        ranges = (scaled, raw) if recipe.backwards else (raw, scaled)
-    after = Summary.of(results, len(bare.column.values)) if len(results) else None
-    return replace(
-        shown, after=after, reshaped=None if keeps_shape else results, learned_ranges=ranges
-    )
+            columns[position] = ColumnPreview(plan[position], table.columns[position])
+    pending = tuple(position for position, shown in columns.items() if shown.is_pending)
+    return Preview(scaling, columns, pending)

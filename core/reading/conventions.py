@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from core.base.arrays import Flags, Floats, Texts, containing, flags, text_bytes
-from core.base.messages import Message, excerpt, first_few, note
+from core.base.messages import Message, excerpt, first_few, note, warning
 from core.numbers.format import with_digits
 from core.numbers.parse import is_missing, padded_dashes, priced_dashes
+from core.reading.decimal_marks import Marks
 from core.table.cells import is_text, stored_numbers, text_of, written_text
 from core.table.column import Column
 
@@ -27,10 +28,14 @@ _LISTS = note(
     "Cells such as {example} are taken for lists of choices, so these columns are text: "
     "{columns}. If they are numbers, say that the decimal mark is a comma."
 ).settled_by("decimal")
+_MAYBE_LISTS = warning(
+    "Cells such as {example} are read as decimals in {columns}. If they are lists of choices, say "
+    "that the decimal mark is a point."
+).settled_by("decimal")
 
 
 def follow_conventions(
-    columns: Sequence[Column], names: Sequence[str], header: Sequence[str], lists: Sequence[int]
+    columns: Sequence[Column], names: Sequence[str], header: Sequence[str], marks: Marks
 ) -> tuple[list[Column], list[Message]]:
     """Give the columns as they are meant, and say what was read in another way."""
     columns, notices = list(columns), []
@@ -45,7 +50,7 @@ def follow_conventions(
             values[shares] = with_digits(values[shares] / 100, 15)
             column, percents[position] = replace(column, values=values, in_percent=False), shares
         columns[position] = column
-    for position in lists:
+    for position in marks.lists:
         column = columns[position]
         words = ~is_missing(text_of(column.cells))
         columns[position] = replace(column, values=np.full(len(words), np.nan), stray=words)
@@ -61,9 +66,12 @@ def follow_conventions(
     if percents:
         first = next(iter(percents.items()))
         notices.append(_PERCENTS.about(example=example(*first), columns=named([*percents])))
-    if lists:
-        commas = containing(text_of(columns[lists[0]].cells), ",")
-        notices.append(_LISTS.about(example=example(lists[0], commas), columns=named(lists)))
+    for notice, positions in ((_LISTS, marks.lists), (_MAYBE_LISTS, marks.maybe_lists)):
+        if positions:
+            commas = containing(text_of(columns[positions[0]].cells), ",")
+            notices.append(
+                notice.about(example=example(positions[0], commas), columns=named(positions))
+            )
     return columns, notices
 
 

@@ -58,6 +58,7 @@ class Marks(NamedTuple):
     columns: list[DecimalMark]
     table: DecimalMark
     lists: list[int]  # the columns whose commas part choices, as in `1,3`
+    maybe_lists: Sequence[int] = ()  # read as decimals, though the file's separator is the comma
 
 
 class AmbiguousMark(Refusal):
@@ -90,17 +91,20 @@ def decide_marks(
             if own.counts and own.mark is None and _is_in_doubt(own, column, delimiter):
                 raise _ambiguity(written_text(column), name, file)
     shared: DecimalMark = "," if tally[","] > tally["."] else "."
-    return Marks([own.mark or shared for own in votes], shared, lists)
+    maybe_lists = _lists_of_choices(columns, votes, expects_points=True) if delimiter == "," else []
+    return Marks([own.mark or shared for own in votes], shared, lists, maybe_lists)
 
 
-def _lists_of_choices(columns: Sequence[pd.Series], votes: Sequence[_Votes]) -> list[int]:
+def _lists_of_choices(
+    columns: Sequence[pd.Series], votes: Sequence[_Votes], *, expects_points: bool = False
+) -> list[int]:
     """Find the columns like `1,3`, where a cell has two commas or the others use points."""
     doubtful = [position for position, own in enumerate(votes) if own.could_be_lists]
     if not doubtful:
         return []
     marks = {own.mark for own in votes if not own.could_be_lists}
     stores_fractions = (not are_whole(stored_numbers(own)) for own in columns if not is_text(own))
-    beside_points = "," not in marks and ("." in marks or any(stores_fractions))
+    beside_points = "," not in marks and (expects_points or "." in marks or any(stores_fractions))
 
     def holds_lists(cells: Texts) -> bool:
         commas = pc.count_substring(cells, ",").fill_null(0).to_numpy()

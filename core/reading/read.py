@@ -72,7 +72,7 @@ def table_in(
 ) -> Table:
     with _refusing_trouble(grid.origin):
         table = _table_in(grid, options, progress)
-    if needs_numbers and not any(column.is_numeric for column in table.columns):
+    if needs_numbers and not any(map(table.has_numbers, range(table.width))):
         raise _no_numbers(grid, table)
     return table
 
@@ -123,15 +123,16 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
         delimiter = grid.dialect.delimiter if grid.dialect else None
         marks = decide_marks(series, shown_names(names), delimiter, grid.origin.name)
     columns = numeric_views(series, marks.columns, stage(progress, 0.2, 1))
-    columns, remarks = follow_conventions(columns, shown_names(names), names, marks.lists)
-    columns = [column.without(options.missing) for column in columns]
+    columns, remarks = follow_conventions(columns, shown_names(names), names, marks)
     for position, name in enumerate(names):
         if grid.pandas and name in grid.pandas.index:
             columns[position] = replace(columns[position], is_index=True)
 
     notices = (*grid.notices, *layout.notices, *remarks)
     finds_its_end = options.last_row is None and grid.names is None
-    if finds_its_end and (count := summary_rows(cells, columns)):
+    if finds_its_end and (
+        count := summary_rows(cells, [c.without(options.missing) for c in columns])
+    ):
         wording = phrase(
             (
                 "Row {first} holds totals and is left out: {text}.",

@@ -1,129 +1,94 @@
 """A report of the scaling: one HTML file that needs nothing else, and prints well."""
 
-from collections.abc import Iterable, Iterator
-from html import escape
+from collections.abc import Iterator
 from importlib.metadata import version
+from typing import Any
 
-from core.base.messages import Refusal
+from jinja2 import Environment, StrictUndefined
+
 from core.base.progress import Progress, unwatched
 from core.methods import Choice
-from core.numbers.format import exact, figure
+from core.numbers.format import exact
 from core.preview.column import ColumnPreview
-from core.preview.summary import FIGURES, Histogram, Summary, suggested_bins
+from core.preview.summary import FIGURES, suggested_bins
 from core.preview.table import Preview
 from core.report.paragraph import methods_paragraph
+from core.scaling.recipe import ColumnRecipe, Recipe
+from core.scaling.rule_words import in_words
 from core.scaling.step import FittedStep
 from core.table.how_read import how_read
-from core.table.table import Table
+from resources import FOLDER
 
-_STYLE = """
-body { color: #1c2430; font: 10.5pt/1.45 system-ui, sans-serif; }
-body { margin: 2em auto; max-width: 48em; padding: 0 1em; }
-h1, h3, p, li, td { overflow-wrap: anywhere; }
-h2 { border-bottom: 1px solid #bcc4d0; margin-top: 1.6em; }
-h2, h3 { break-after: avoid; }
-section { break-inside: avoid; margin-bottom: 1.8em; }
-table { border-collapse: collapse; font-size: 9pt; width: 100%; }
-th, td { border-bottom: 1px solid #dfe3ea; padding: 0.2em 0.4em; text-align: right; }
-th:first-child { text-align: left; }
-blockquote { border-left: 3px solid #bcc4d0; margin: 0; padding-left: 1em; }
-svg { font-size: 11px; width: 48%; }
-.before { color: #a85a00; } .before rect { fill: #f0a33a; }
-.after { color: #1467ad; } .after rect { fill: #4a9fe0; }
-svg text { fill: currentColor; }
-@media print { body { margin: 0; max-width: none; } }
-"""
+_GROUPS_LISTED = 50
 
 
-def as_report(table: Table, preview: Preview, progress: Progress = unwatched) -> str:
-    plan = preview.plan
-    for shown in (preview.columns[position] for position in plan.ticked):
-        if shown.recipe is None:
-            raise Refusal(shown.notices[-1])
-    title = escape(f"Scaling of {table.source.origin.name}")
-    untouched = ", ".join(column.name for column in plan.columns if not column.ticked)
-    parts = [
-        '<!doctype html><html lang="en"><meta charset="utf-8">',
-        f"<title>{title}</title><style>{_STYLE}</style><h1>{title}</h1>",
-        "<h2>Source</h2>",
-        _tag("p", ", ".join(map(str, how_read(table))) + "."),
-        _list(table.notices),
-        _tag("p", f"Left as they were: {untouched}.") if untouched else "",
-        "<h2>Methods paragraph</h2>",
-        _tag("blockquote", methods_paragraph(preview, version("scalelab"))),
-        "<h2>Columns</h2>",
-    ]
-    for done, position in enumerate(plan.ticked):
-        progress(done / len(plan.ticked))
-        parts += _section(preview.columns[position])
-    return "\n".join(filter(None, parts)) + "\n</html>\n"
+def as_report(preview: Preview, progress: Progress = unwatched) -> str:
+    scaling = preview.accepted()
+    table, plan, recipe = scaling.table, scaling.plan, scaling.recipe
 
+    def sections() -> Iterator[dict[str, Any]]:
+        for done, column in enumerate(recipe.columns):
+            progress(done / len(recipe.columns))
+            yield _section(preview.columns[column.position], column, recipe)
 
-def _section(shown: ColumnPreview) -> Iterator[str]:
-    yield "<section>" + _tag("h3", shown.plan.name)
-    yield from (_tag("p", _described(link)) for link in shown.links)
-    if shown.before:
-        before, after = shown.histograms(suggested_bins(shown.before.count))
-        yield _chart(before, shown.before, "before")
-        yield _chart(after, shown.after, "after") if after and shown.after else ""
-        yield (
-            "<table><tr><th></th>"
-            + "".join(_tag("th", str(title)) for title in FIGURES.values())
-            + "</tr>"
-        )
-        yield _figures(shown.before, "before") + _figures(shown.after, "after") + "</table>"
-    yield _list(shown.notices) + "</section>"
-
-
-def _described(link: FittedStep) -> str:
-    def spelled(value: object) -> str:
-        if isinstance(value, list):
-            return f"{len(value):,} points"
-        return exact(value) if isinstance(value, float) else "yes" if value else "no"
-
-    settings = [
-        f"{own.label}: {own.options[value] if isinstance(own, Choice) else spelled(value)}"
-        for own, value in zip(link.step.method.parameters, link.step.settings.values(), strict=True)
-    ]
-    learned = [
-        f"{key} {spelled(value)}"
-        for key, value in link.learned.items()
-        if value or "remainder" not in key
-    ]
-    details = {"Settings": settings, "Learned": learned}
-    facts = (f"{title}: {'; '.join(own)}." for title, own in details.items() if own)
-    return " ".join(
-        [f"{link.step.method.label}: {link.formula}.", *facts, link.step.method.learned_note]
-    ).strip()
-
-
-def _figures(summary: Summary | None, side: str) -> str:
-    if summary is None:
-        return ""
-    cells = "".join(_tag("td", summary.shown(key)) for key in FIGURES)
-    return f'<tr><th class="{side}">{side.capitalize()}</th>{cells}</tr>'
-
-
-def _chart(histogram: Histogram, summary: Summary, side: str) -> str:
-    width, tallest = 300 / len(histogram.counts), histogram.counts.max()
-    bars = []
-    for place, count in enumerate(histogram.counts):
-        height = max(90 * count / tallest, 1.5) if count else 0
-        size = f'width="{width - 1:.1f}" height="{height:.1f}"'
-        bars.append(f'<rect x="{place * width:.1f}" y="{108 - height:.1f}" {size}/>')
-    low, high = summary.min, summary.max
-    return (
-        f'<svg class="{side}" viewBox="0 0 320 128" role="img" aria-label="Histogram {side}">'
-        f'<text y="11">{side.capitalize()} (tallest bar: {tallest:,})</text>{"".join(bars)}'
-        f'<text y="122">{figure(low, high - low)}</text>'
-        f'<text x="300" y="122" text-anchor="end">{figure(high, high - low)}</text></svg>'
+    engine = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
+    return engine.from_string((FOLDER / "report.html").read_text(encoding="utf-8")).render(
+        file=table.source.origin.name,
+        facts=how_read(table),
+        notices=[*table.notices, *scaling.rows.notices],
+        untouched=[column.name for column in plan.columns if not column.ticked],
+        rows=in_words(plan.active_rows, plan.names) if plan.active_rows else None,
+        paragraph=methods_paragraph(preview, version("scalelab")),
+        figures=FIGURES,
+        columns=sections(),
     )
 
 
-def _list(items: Iterable[object]) -> str:
-    entries = "".join(_tag("li", str(item)) for item in items)
-    return f"<ul>{entries}</ul>" if entries else ""
+def _section(shown: ColumnPreview, column: ColumnRecipe, recipe: Recipe) -> dict[str, Any]:
+    sides = {}
+    if shown.before:
+        histograms = shown.histograms(suggested_bins(shown.before.count))
+        summaries = {"before": shown.before, "after": shown.after}
+        for (side, summary), histogram in zip(summaries.items(), histograms, strict=True):
+            if summary and histogram:
+                figures = {key: summary.shown(key) for key in FIGURES}
+                sides[side] = {"counts": histogram.counts.tolist(), "figures": figures}
+    known = column.chain.known_entries.tolist() if recipe.groups else []
+    return {
+        "name": column.name,
+        "steps": [_described(fit, is_grouped=bool(recipe.groups)) for fit in column.chain.steps],
+        "sides": sides,
+        "groups": _by_group(column, recipe, known[:_GROUPS_LISTED]) if known else None,
+        "groups_left": len(known[_GROUPS_LISTED:]),
+        "notices": shown.notices,
+    }
 
 
-def _tag(name: str, text: str) -> str:
-    return f"<{name}>{escape(text)}</{name}>"
+def _by_group(column: ColumnRecipe, recipe: Recipe, entries: list[int]) -> list[list[str]]:
+    """Give a title row, then each group's labels and numbers."""
+    keys = [(fit, key) for fit in column.chain.steps for key in fit.telling_keys]
+    titles = [own.name for own in recipe.group_columns]
+    titles += [f"{fit.step.method.short_label}: {key}" for fit, key in keys]
+    return [titles] + [
+        [*recipe.groups[entry], *(_spelled(fit.numbers(entry)[key]) for fit, key in keys)]
+        for entry in entries
+    ]
+
+
+def _described(fit: FittedStep, *, is_grouped: bool) -> str:
+    method, values = fit.step.method, fit.step.settings.values()
+    settings = [
+        f"{own.label}: {own.options[value] if isinstance(own, Choice) else _spelled(value)}"
+        for own, value in zip(method.parameters, values, strict=True)
+    ]
+    formula = method.formula(fit.step.settings) if is_grouped else fit.formula()
+    keys = [] if is_grouped else fit.telling_keys
+    details = {"Settings": settings, "Learned": [f"{k} {_spelled(fit.numbers()[k])}" for k in keys]}
+    facts = (f"{title}: {'; '.join(items)}." for title, items in details.items() if items)
+    return " ".join([f"{method.label}: {formula}.", *facts, method.learned_note]).strip()
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, list):
+        return f"{len(value):,} points"
+    return exact(value) if isinstance(value, float) else "yes" if value else "no"

@@ -1,12 +1,13 @@
 """A few sentences on what was done, for the methods section of a thesis."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from core.methods import Choice
 from core.preview.table import Preview
 from core.scaling.plan import Plan
-from core.scaling.rows import MarkedSplit
+from core.scaling.rule_words import Names, all_of, any_of, columns_of, training_part
+from core.scaling.rules import OrderedSplit, RandomSplit, RowPlan
 from core.scaling.step import Step
 from core.table.column import code_text
 
@@ -18,13 +19,13 @@ def methods_paragraph(preview: Preview, version: str) -> str:
     for position in plan.ticked:
         alike[plan[position].steps].append(plan[position].name)
     verb = "returned to the original units by reversing" if plan.backwards else "scaled by"
-    sentences = [f"The data were prepared with ScaleLab {version}."]
+    sentences = [f"The data were prepared with ScaleLab {version}.", *_beforehand(preview)]
     for steps, names in alike.items():
         subject = ("The variable {} was" if len(names) == 1 else "The variables {} were").format(
             _listed(names)
         )
         sentences.append(f"{subject} {verb} {', then '.join(map(_phrase, steps))}.")
-    sentences.append(_learned_from(plan, preview))
+    sentences += _learned_from(preview)
     columns = [preview.columns[position] for position in plan.ticked]
     coded = defaultdict(list)
     for own in columns:
@@ -50,24 +51,54 @@ def _phrase(step: Step) -> str:
     return f"{method.technical_name} [{'; '.join([str(method.formula(step.settings)), *changed])}]"
 
 
-def _learned_from(plan: Plan, preview: Preview) -> str:
-    if plan.use:
-        return "All parameters came from a recipe fitted earlier, not from these rows."
-    if preview.training is None or plan.split is None:
-        return "Parameters were estimated from all rows."
-    if isinstance(plan.split, MarkedSplit):
-        chosen = f"those where {plan[plan.split.position].name} is {plan.split.value}"
-    else:
-        groups = (
-            ""
-            if plan.split.stratify is None
-            else f", stratified by {plan[plan.split.stratify].name}"
-        )
-        chosen = f"a random {plan.split.percent}% with seed {plan.split.seed}{groups}"
+def _rules(plan: Plan) -> tuple[RowPlan, Names]:
     return (
-        f"Parameters were estimated from the {preview.training.sum():,} training rows only "
-        f"({chosen}), and then applied to all {len(preview.training):,} rows."
+        (plan.use.recipe.rows, plan.use.recipe.input_names) if plan.use else (plan.rows, plan.names)
     )
+
+
+def _beforehand(preview: Preview) -> Iterator[str]:
+    (rules, names), kept = _rules(preview.plan), preview.rows.kept
+    if kept is not None:
+        where = any_of(rules.left_out, names, _NAMES_LISTED)
+        yield f"Rows where {where} were excluded ({(~kept).sum():,} of {len(kept):,})."
+    if rules.baseline:
+        where = all_of(rules.baseline, names, _NAMES_LISTED)
+        done = "added back last" if preview.plan.backwards else "subtracted first"
+        within = ", within each group," if rules.groups else ""
+        yield f"The mean of the rows where {where}{within} was {done}."
+
+
+def _learned_from(preview: Preview) -> Iterator[str]:
+    plan, sets, (rules, names) = preview.plan, preview.rows, _rules(preview.plan)
+    if plan.use:
+        yield "All parameters came from a recipe fitted earlier, not from these rows."
+    source = "all rows" if sets.kept is None else "all remaining rows"
+    if rules.reference == "first":
+        source = "the first value alone"
+    elif rules.reference:
+        where = all_of(rules.reference, names, _NAMES_LISTED)
+        source = f"the reference rows alone (those where {where})"
+    if rules.groups:
+        count = len(plan.use.recipe.groups if plan.use else sets.groups or ())
+        within = f"separately for each {columns_of(rules.groups, names)} ({count:,} groups)"
+        is_plain = not rules.reference and (rules.split or plan.use)
+        yield f"Parameters were estimated {within}" + ("." if is_plain else f", from {source}.")
+    elif rules.reference or not (rules.split or plan.use):
+        yield f"Parameters were estimated from {source}."
+    if sets.training is not None and (split := rules.split):
+        chosen = str(training_part(split, names))
+        if isinstance(split, RandomSplit):
+            strata = [*rules.groups, *([] if split.stratify is None else [split.stratify])]
+            chosen += f" with seed {split.seed}"
+            chosen += f", stratified by {columns_of(strata, names)}" if strata else ""
+        elif isinstance(split, OrderedSplit):
+            chosen += " of each group, in file order" if rules.groups else " in file order"
+        total = len(sets.training) if sets.kept is None else sets.kept.sum()
+        yield (
+            f"Parameters came from the {sets.training.sum():,} training rows only ({chosen}), and "
+            f"were then applied to all {total:,} rows."
+        )
 
 
 def _listed(names: Sequence[str]) -> str:

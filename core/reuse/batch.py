@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import chain, count
 from pathlib import Path
@@ -11,7 +11,7 @@ from core.base.messages import OUT_OF_MEMORY, Message, Refusal
 from core.base.progress import Progress, part, stage, unwatched
 from core.reading.read import read_table
 from core.reuse.pairing import Pairing
-from core.scaling.learn import learn_recipe
+from core.scaling.learn import learn
 from core.scaling.plan import Plan, RecipeUse
 from core.table.source import ReadOptions
 from core.table.table import Table
@@ -28,13 +28,13 @@ class BatchJob:
     blank_impossible: bool = False
     reading: ReadOptions = field(default_factory=ReadOptions)
     writing: ExportOptions = field(default_factory=ExportOptions)
+    learns_again: bool = False  # from each file, instead of using the stored numbers
 
     @classmethod
     def like(cls, table: Table, plan: Plan, use: RecipeUse) -> "BatchJob":
         """Repeat the choices that the user made for one table."""
-        reading = ReadOptions(missing=table.source.options.missing)
-        unaided = cache(lambda: Pairing.of(table, replace(plan, use=None), use))
-        return cls(use, lambda pairing: pairing.like(plan, unaided()), plan.leaves_blanks, reading)
+        unaided = cache(lambda: Pairing.of(table, plan, use.unpaired))
+        return cls(use.unpaired, lambda pairing: pairing.like(plan, unaided()), plan.leaves_blanks)
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,12 @@ def convert_file(
         pairing = job.choose(Pairing.of(table, Plan.default_for(table), job.use))
         plan = pairing.plan()
         messages += tuple(pairing.notices)
-        plan = plan.leaving_blank(plan.ticked, job.blank_impossible)
-        recipe = learn_recipe(table, plan)
-        messages += recipe.notices
+        plan = plan.learning_again(table) if job.learns_again else plan
+        scaling = learn(table, plan.leaving_blank(plan.ticked, job.blank_impossible))
+        messages += tuple(scaling.accepted().notices)
         target = target_for(plan.result_suffix + usual_suffix(table))
-        destination = Destination(target, source, plan, recipe).unasked()
-        messages += tuple(export_table(table, destination, job.writing, stage(progress, 0.5, 1)))
+        destination = Destination(target, scaling, spared=job.use.path).unasked()
+        messages += tuple(export_table(destination, job.writing, stage(progress, 0.5, 1)))
     except MemoryError:
         return FileResult(source, None, (*messages, OUT_OF_MEMORY))
     except Refusal as refusal:

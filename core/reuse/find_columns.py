@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 
 from core.scaling.checkup import could_be_scaled, count_within, looks_unscaled
 from core.scaling.plan import RESULT_ENDING, Plan, RecipeUse
-from core.scaling.recipe import ColumnRecipe, Recipe
+from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn
 from core.table.names import folded
 from core.table.table import Heading, Table
 
@@ -54,21 +54,32 @@ class HeadingFinder:
 
 def find_columns(table: Table, plan: Plan, use: RecipeUse) -> list[list[int]]:
     """Give the positions that each of the recipe's columns may have. Two are a question."""
-    recipe = use.recipe
+    found = find_namesakes(table, plan, use, use.recipe.columns)
+    if use.backwards and table.header is not None:
+        return _with_results(table, use.recipe, found, {own[0] for own in found if own})
+    return found
+
+
+def find_namesakes(
+    table: Table, plan: Plan, use: RecipeUse, columns: Sequence[SourceColumn]
+) -> list[list[int]]:
+    """Give each one's position, or nothing. A table without a header goes by position."""
+    source = use.recipe.source
     if table.header is None:
-        fits = table.width == recipe.source.width
-        return [[column.position] if fits else [] for column in recipe.columns]
-    finder = HeadingFinder(table, plan, (column.heading for column in recipe.columns))
+        fitting = range(table.width if table.width == source.width else 0)
+        return [[column.position] if column.position in fitting else [] for column in columns]
+    others = (*use.recipe.columns, *use.recipe.inputs)
+    finder = HeadingFinder(table, plan, (column.heading for column in others))
     found: list[list[int]] = []
     taken = set[int]()
-    for column in recipe.columns:
-        as_written = finder.find(column.heading) if recipe.source.header else []
-        is_renamed = not recipe.source.header or column.name != column.heading.text.strip()
+    for column in columns:
+        as_written = finder.find(column.heading) if source.header else []
+        is_renamed = not source.header or column.name != column.heading.text.strip()
         as_named = finder.find(Heading(column.name, 0)) if is_renamed else []
         in_order = as_named + as_written if use.backwards else as_written + as_named
         found.append([position for position in in_order if position not in taken][:1])
         taken.update(found[-1])
-    return _with_results(table, recipe, found, taken) if use.backwards else found
+    return found
 
 
 def _with_results(
@@ -108,7 +119,9 @@ def _with_results(
             return [raw[0] + 1]
         if not new and (has_sources_width or not rivals):
             return raw
-        plausible = [p for p in raw + rivals if could_be_scaled(table.columns[p].ordered, column)]
+        plausible = [
+            p for p in raw + rivals if could_be_scaled(table.columns[p].ordered, column.chain)
+        ]
         # A raw column may look scaled by chance, while its result has drifted out of range.
         is_settled = len(plausible) == 1 and (plausible != raw or may_be_source or not new)
         return plausible if is_settled else raw + rivals
@@ -128,7 +141,7 @@ def find_predictions(table: Table, plan: Plan, recipe: Recipe) -> dict[int, Colu
         if subject == words or table.written_names[position] in in_source:
             continue
         meant = by_words.get(subject, [])
-        if len(meant) == 1 and not looks_unscaled(table.columns[position].ordered, meant[0]):
+        if len(meant) == 1 and not looks_unscaled(table.columns[position].ordered, meant[0].chain):
             found[position] = meant[0]
     return found
 
@@ -147,7 +160,7 @@ def likeliest(
 
     def likeness(position: int, column: ColumnRecipe) -> float:
         ordered = table.columns[position].ordered
-        in_range = count_within(ordered, *column.learned_range) / max(len(ordered), 1)
+        in_range = count_within(ordered, *column.chain.learned_range()) / max(len(ordered), 1)
         name = SequenceMatcher(None, names[position], folded(column.name)[:_LONGEST_NAME]).ratio()
         return float(name + _FOR_RANGE * in_range + _FOR_PLACE * (position == column.position))
 

@@ -1,5 +1,6 @@
 """Which of a table's columns are which of a recipe's. The window and the commands share this."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,8 +18,8 @@ from core.base.messages import (
     note,
     phrase,
 )
-from core.reuse.find_columns import HeadingFinder, find_columns, find_predictions
-from core.scaling.checkup import looks_unscaled
+from core.reuse.find_columns import HeadingFinder, find_columns, find_namesakes, find_predictions
+from core.scaling.checkup import could_be_scaled, looks_unscaled
 from core.scaling.plan import Plan, RecipeUse
 from core.scaling.recipe import ColumnRecipe
 from core.table.names import folded, places_of
@@ -28,6 +29,13 @@ _TAKEN = error("The recipe's {column} has no column left, as its own is mapped t
 _EITHER = error("{columns} could each hold the scaled values of {column}. Say which one does.")
 _PASSED_OVER = note(
     "{column} looks as if it is already in its original units, so it is left as it is."
+)
+_NO_GROUPS = error(
+    "{file} has no column {column}, which gives each row's group. Say which column it is."
+)
+_BOTH = error("One column cannot both be scaled and give the groups of {column}. Choose another.")
+_UNPAIRED = note(
+    "These look scaled too, but are paired with nothing, and stay as they are: {columns}."
 )
 _QUESTIONS_QUOTED = 5
 
@@ -43,14 +51,15 @@ class Pairing:
     doubts: Mapping[int, Sequence[int]]  # for a recipe's column, the table's that it could be
     needed: frozenset[int]  # the recipe's columns that must have a partner
     chosen: Mapping[int, ColumnRecipe | None] = field(default_factory=dict)  # None is left alone
+    inputs: Mapping[int, int] = field(default_factory=dict)  # for the recipe's rules for rows
 
     @classmethod
     def of(cls, table: Table, plan: Plan, use: RecipeUse) -> Self:
         """Pair as the plan already does, or else by the columns' names."""
         columns = use.recipe.columns
-        if plan.use is use:
-            chosen = {position: plan[position].stored for position in plan.ticked}
-            return cls(table, plan, use, {}, {}, frozenset(), chosen)
+        if use.partners:
+            chosen = {position: use.partners[position] for position in plan.ticked}
+            return cls(table, plan, use, {}, {}, frozenset(), chosen, use.inputs)
         found, doubts = {}, {}
         for column, positions in zip(columns, find_columns(table, plan, use), strict=True):
             if len(positions) == 1:
@@ -60,7 +69,12 @@ class Pairing:
         if use.backwards:
             found = find_predictions(table, plan, use.recipe) | found
         needed = doubts if use.backwards else (column.position for column in columns)
-        return cls(table, plan, use, found, doubts, frozenset(needed))
+        inputs = use.recipe.inputs
+        namesakes = zip(
+            inputs, find_namesakes(table, plan, use, inputs) if inputs else (), strict=True
+        )
+        places = {column.position: positions[0] for column, positions in namesakes if positions}
+        return cls(table, plan, use, found, doubts, frozenset(needed), inputs=places)
 
     @cached_property
     def pairs(self) -> dict[int, ColumnRecipe]:
@@ -74,7 +88,8 @@ class Pairing:
         raw = frozenset(
             position
             for position, column in self._unchosen.items()
-            if self.use.backwards and looks_unscaled(self.table.columns[position].ordered, column)
+            if self.use.backwards
+            and looks_unscaled(self.table.columns[position].ordered, column.chain)
         )
         is_all = len(raw) == len(self._unchosen) and not any(self.chosen.values())
         return frozenset() if is_all and not self.doubts else raw
@@ -91,15 +106,36 @@ class Pairing:
             return column in partnered
 
         displaced = {column.position for column in self.found.values()}
-        return {
+        questions = {
             column.position: self._why_unpaired(column, is_displaced=column.position in displaced)
             for column in self.use.recipe.columns
             if column.position in self.needed and not is_settled(column.position)
         }
+        for source in self.use.recipe.group_columns:
+            facts = {"file": self.table.source.origin.name, "column": excerpt(source.name)}
+            if source.position not in self.inputs:
+                questions[source.position] = _NO_GROUPS.about(**facts)
+            elif self.inputs[source.position] in self.pairs:
+                questions[source.position] = _BOTH.about(**facts)
+        return questions
 
     @property
     def notices(self) -> list[Message]:
-        return [self.passing_over(position) for position in sorted(self.passed_over)]
+        notices = [self.passing_over(position) for position in sorted(self.passed_over)]
+        paired = {folded(column.name): column for column in self.pairs.values()}
+        forgotten = [
+            excerpt(self.base[position].name)
+            for position in (self.base.ticked if self.use.backwards else ())
+            if position not in self.pairs
+            and position not in self.chosen
+            and self.table.written_names[position] not in self.use.recipe.source.names
+            and any(
+                could_be_scaled(self.table.columns[position].ordered, paired[word].chain)
+                for word in re.findall(r"[^\W_]+", folded(self.base[position].name))
+                if word in paired
+            )
+        ]
+        return notices + ([_UNPAIRED.about(columns=first_few(forgotten))] if forgotten else [])
 
     def passing_over(self, position: int) -> Message:
         return _PASSED_OVER.about(column=excerpt(self.base[position].name))
@@ -107,7 +143,7 @@ class Pairing:
     def trouble(self, position: int) -> Message | None:
         """Say so if a paired column has turned into text."""
         codes = () if self.use.backwards else self.pairs[position].missing_codes
-        column = self.table.columns[position].without(codes + self.base[position].declared_codes)
+        column = self.table.columns[position].without(codes + self.base.declared_codes(position))
         if column.is_numeric or not column.stray.any():
             return None
         return error(
@@ -137,17 +173,18 @@ class Pairing:
         moved = self.leaving_out(losers).choosing({position: column})
         return replace(moved, needed=moved.needed | set(losers))
 
+    def with_inputs(self, places: Mapping[int, int]) -> Self:
+        return replace(self, inputs={**self.inputs, **places})
+
     def as_asked(self, renames: Sequence[tuple[str, str]], only: Sequence[str]) -> Self:
         """Pair names in the table with names in the recipe, and keep to the `only` ones."""
-        pairing = self.choosing(
-            {
-                position: column
-                for own, theirs in renames
-                for position, column in zip(
-                    self.table.positions_of(own), self._named(theirs), strict=False
-                )
-            }
-        )
+        pairing, recipe = self, self.use.recipe
+        for own, theirs in renames:
+            positions = self.table.positions_of(own)
+            inputs = places_of(theirs, [column.name for column in recipe.inputs])
+            pairing = pairing.with_inputs({recipe.inputs[p].position: positions[0] for p in inputs})
+            if not inputs or places_of(theirs, [column.name for column in recipe.columns]):
+                pairing = pairing.choosing(dict(zip(positions, self._named(theirs), strict=False)))
         if not only:
             return pairing
         # A name is one of the recipe's, or else one of the table's that has a partner.
@@ -168,7 +205,7 @@ class Pairing:
             for position, column in kept.items()
             if position in pairing.chosen or partners[column.position] == 1
         }
-        return replace(self, found=kept, needed=wanted, chosen=chosen)
+        return replace(pairing, found=kept, needed=wanted, chosen=chosen)
 
     def like(self, example: Plan, unaided: "Pairing") -> Self:
         """Repeat a plan's missing codes, and the choices in which it departs from our pairs."""
@@ -181,7 +218,7 @@ class Pairing:
             for origin in (example.scalable if is_alike else ())
             for position in finder.find(example[origin].heading)
         }
-        partners = {origin: example[origin].stored for origin in example.ticked}
+        partners = {origin: example.stored(origin) for origin in example.ticked}
         used = {column.position: origin for origin, column in partners.items() if column}
         choices = {
             position: partners.get(origin)
@@ -190,16 +227,24 @@ class Pairing:
             and (origin in partners or self.use.backwards)
         }
         unused = {column.position for column in self.use.recipe.columns} - used.keys()
-        pairing = self.leaving_out(unused).choosing(choices)
+        inputs = {
+            theirs: position
+            for theirs, origin in (example.use.inputs.items() if example.use and is_alike else ())
+            for position in finder.find(example[origin].heading)
+        }
+        pairing = self.leaving_out(unused).choosing(choices).with_inputs(inputs)
         codes = {
-            position: example[origins.get(position, used[column.position])].declared_codes
+            position: example.declared_codes(origins.get(position, used[column.position]))
             for position, column in pairing.pairs.items()
         }
         return replace(pairing, base=self.base.with_missing(self.table, codes))
 
     def draft(self) -> Plan:
-        """Give the plan for the pairs so far."""
-        return self.base.following(self.table, self.use, self.pairs)
+        """Give the plan for the pairs so far. Without its groups, it can convert nothing."""
+        use = replace(self.use, partners=self.pairs, inputs=self.inputs)
+        if any(position in self.questions for position in use.recipe.rows.groups):
+            return self.base.without_recipe()
+        return self.base.following(self.table, use)
 
     def plan(self) -> Plan:
         """Give the plan, or refuse where the window's check-up would ask."""

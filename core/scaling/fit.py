@@ -1,20 +1,19 @@
-"""Fitting a chain of steps to many columns at once."""
+"""Fitting a chain of steps to many columns, and all their groups, at once."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.base.arrays import Floats
+from core.base.arrays import Flags
 from core.base.messages import Message, error, warning
 from core.base.pieces import runs
+from core.methods import Samples
 from core.scaling.step import FittedStep, Step
 
-_NO_NUMBERS = error(
-    "{column} has no numbers to learn from. Untick it, or check its missing codes and the rows "
-    "that the scaling learns from."
-)
+_CLEARLY_APART = 1e-6  # as a share of the range
 _OUT_OF_RANGE = error(
     "{column} cannot be scaled this way: the results would be too large for a computer to hold. "
     "Choose less extreme settings, or Max-abs."
@@ -30,83 +29,137 @@ _MERGED = warning(
 _ALL_TOO_LOW = error(
     "{method} {need}, and {column} has none. Use Yeo-Johnson, which takes any number."
 )
+_Remarks = dict[Message, Flags]
 
 
-@dataclass(eq=False)
-class Chain:
-    """One column on its way through the steps. It stops at an error, which is its last remark."""
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """What came of one column. A group that met an error has no results."""
 
-    values: Floats  # sorted: the input of the next step
-    links: list[FittedStep] = field(default_factory=list)
-    remarks: list[Message] = field(default_factory=list)
-
-    @property
-    def has_failed(self) -> bool:
-        return bool(self.remarks) and self.remarks[-1].is_error
+    steps: tuple[FittedStep, ...]  # up to the one at which its last group failed
+    remarks: Mapping[Message, Flags]  # the groups that each is about
+    results: Samples
 
 
-def fit_chains(
-    steps: Sequence[Step], columns: Sequence[Floats], known: Sequence[Sequence[FittedStep]] = ()
-) -> list[Chain]:
+def fit_steps(
+    steps: Sequence[Step], columns: Sequence[Samples], known: Sequence[Sequence[FittedStep]] = ()
+) -> list[Fitted]:
     """Fit each step on the output of the one before. Values too low for a step drop out.
 
-    `known` holds each column's earlier fit. Its steps are reused up to the first that differs.
+    Each column has a sample for each group. `known` holds, for each, the first steps as fitted.
     """
-    chains = [Chain(values, remarks=[] if len(values) else [_NO_NUMBERS]) for values in columns]
+    samples, groups = Samples.joined(columns), len(columns[0])
+    fitted: list[FittedStep] = []
+    remarks: _Remarks = {}
+    depths = np.zeros(len(columns), int)
     for place, step in enumerate(steps):
-        unfitted = defaultdict(list)
-        for chain, links in zip(chains, known or [()] * len(chains), strict=True):
-            if not chain.has_failed:
-                _admit(chain, step)
-            if chain.has_failed:
-                continue
-            if [link.step for link in links[: place + 1]] == list(steps[: place + 1]):
-                _advance(chain, links[place])
-            else:
-                unfitted[len(chain.values)].append(chain)
-        for group in unfitted.values():
-            with np.errstate(all="ignore"):
-                fits = step.method.fit(_matrix([own.values for own in group]), step.settings)
-            for chain, fit in zip(group, fits, strict=True):
-                _advance(chain, FittedStep(step, fit.learned, fit.notice))
-    return chains
+        samples = _admitted(samples, step, remarks)
+        if not len(samples.values):
+            break
+        is_known = bool(known) and all(place < len(earlier) for earlier in known)
+        fit = _joined([own[place] for own in known], groups) if is_known else _fit(step, samples)
+        fitted.append(fit)
+        samples = _advanced(samples, fit, remarks)
+        depths += samples.counts.reshape(-1, groups).any(axis=1)
+    parts = (slice(start, start + groups) for start in range(0, len(samples), groups))
+    return [
+        Fitted(
+            tuple(_part(fit, sets) for fit in fitted[:depth]),
+            _about(remarks, sets),
+            samples.part(sets),
+        )
+        for sets, depth in zip(parts, depths.tolist(), strict=True)
+    ]
 
 
-def _admit(chain: Chain, step: Step) -> None:
-    method = step.method
+def _admitted(samples: Samples, step: Step, remarks: _Remarks) -> Samples:
+    method, has_values = step.method, samples.counts > 0
     if objection := method.objection(step.settings):
-        chain.remarks.append(error("{column}: {reason}", reason=objection))
-    elif floor := method.floor(step.settings):
-        chain.values = floor.admitted(chain.values)
-        if not len(chain.values):
-            chain.remarks.append(_ALL_TOO_LOW.about(method=method.label, need=floor.need))
+        _add(remarks, error("{column}: {reason}", reason=objection), has_values)
+        return samples.emptied(has_values)
+    floor = method.floor(step.settings)
+    if floor and not floor.admits(samples.lowest[has_values]).all():
+        samples = samples.having(floor.admits(samples.values))
+        too_low = _ALL_TOO_LOW.about(method=method.label, need=floor.need)
+        _add(remarks, too_low, has_values & (samples.counts == 0))
+    return samples
 
 
-def _matrix(columns: Sequence[Floats]) -> Floats:
-    return columns[0][:, None] if len(columns) == 1 else np.array(columns).T  # a view is no copy
+def _fit(step: Step, samples: Samples) -> FittedStep:
+    filled = samples.counts > 0
+    with np.errstate(all="ignore"):
+        fits = step.method.fit(Samples(samples.values, samples.counts[filled]), step.settings)
+
+    def for_all(values: NDArray[Any], nothing: object) -> NDArray[Any]:
+        spread = np.full(len(filled), nothing, values.dtype)
+        spread[filled] = values
+        return spread
+
+    return FittedStep(
+        step,
+        {key: for_all(values, None) for key, values in fits.learned.items()},
+        {remark: for_all(sets, False) for remark, sets in fits.remarks.items() if sets.any()},
+    )
 
 
-def _advance(chain: Chain, link: FittedStep) -> None:
-    results = link.apply(chain.values)
-    if not all(np.isfinite(numbers).all() for numbers in (results, *link.learned.values())):
-        chain.remarks.append(_OUT_OF_RANGE)
-    elif results[0] == results[-1] and chain.values[0] != chain.values[-1]:
-        chain.remarks.append(_COLLAPSED.about(method=link.step.method.label))
-    else:
-        notice = link.notice or _merging(link, chain.values, results)
-        chain.values = results
-        chain.links.append(link)
-        chain.remarks += [notice] if notice and notice not in chain.remarks else []
+def _advanced(samples: Samples, fit: FittedStep, remarks: _Remarks) -> Samples:
+    """Give the step's results, less the samples for which it fails."""
+    label, results = fit.step.method.label, fit.apply(samples.values, samples.owners)
+    after = Samples(results, samples.counts)
+    is_finite = np.isfinite(after.ends).all(axis=0)  # the results in between lie between
+    for numbers in fit.learned.values():
+        is_finite &= numbers.dtype == object or np.isfinite(numbers)
+    is_collapsed = (after.lowest == after.highest) & (samples.lowest != samples.highest)
+    found = {**fit.remarks, _OUT_OF_RANGE: ~is_finite, _COLLAPSED.about(method=label): is_collapsed}
+    failed = samples.counts == 0
+    for remark, sets in found.items():
+        if remark.is_error:
+            _add(remarks, remark, sets & ~failed)
+            failed = failed | sets
+    is_remarked = failed
+    for remark, sets in (*fit.remarks.items(), *_merging(fit, samples, after)):
+        _add(remarks, remark, sets & ~is_remarked)
+        is_remarked = is_remarked | sets
+    return samples.replaced(results).emptied(failed)
 
 
-def _merging(link: FittedStep, values: Floats, results: Floats) -> Message | None:
-    """Warn when clearly different values get the same result, for want of digits."""
-    method = link.step.method
-    if not method.changes_shape or method.limits(link.step.settings, link.learned):
-        return None
-    gap = 1e-6 * values[-1] - 1e-6 * values[0]
+def _merging(fit: FittedStep, before: Samples, after: Samples) -> list[tuple[Message, Flags]]:
+    """Warn where clearly different values get the same result, for want of digits."""
+    method, values, results = fit.step.method, before.values, after.values
+    if not method.changes_shape or fit.limits(None) is not None:
+        return []
+    gaps = _CLEARLY_APART * before.highest - _CLEARLY_APART * before.lowest
+    merged = np.zeros(len(before), bool)
     for run in runs(len(values) - 1):
-        is_apart = values[1:][run] - gap > values[run]
-        if (is_apart & (results[1:][run] == results[run])).any():
-            return _MERGED.about(method=method.label)
-    return None
+        tied = run.start + np.flatnonzero(results[1:][run] == results[run])
+        owners = (
+            np.zeros((2, len(tied)), int)
+            if before.owners is None
+            else before.owners[np.array([tied, tied + 1])]
+        )
+        is_apart = (owners[0] == owners[1]) & (values[tied + 1] - gaps[owners[0]] > values[tied])
+        merged[owners[0][is_apart]] = True
+    return [(_MERGED.about(method=method.label), merged)]
+
+
+def _add(remarks: _Remarks, remark: Message, sets: Flags) -> None:
+    if sets.any():
+        remarks[remark] = remarks[remark] | sets if remark in remarks else sets
+
+
+def _about(remarks: Mapping[Message, Flags], sets: slice) -> _Remarks:
+    return {remark: flags[sets] for remark, flags in remarks.items() if flags[sets].any()}
+
+
+def _part(fit: FittedStep, sets: slice) -> FittedStep:
+    learned = {key: values[sets] for key, values in fit.learned.items()}
+    return FittedStep(fit.step, learned, _about(fit.remarks, sets))
+
+
+def _joined(fits: Sequence[FittedStep], groups: int) -> FittedStep:
+    nobody, remarks = np.zeros(groups, bool), {remark for fit in fits for remark in fit.remarks}
+    return FittedStep(
+        fits[0].step,
+        {key: np.concatenate([fit.learned[key] for fit in fits]) for key in fits[0].learned},
+        {own: np.concatenate([fit.remarks.get(own, nobody) for fit in fits]) for own in remarks},
+    )

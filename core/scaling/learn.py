@@ -1,170 +1,220 @@
-"""Turning a plan into a recipe."""
+"""`learn` and `apply`: the only two ways to get numbers."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
-from core.base.arrays import Flags, Floats
-from core.base.messages import Message, Refusal, error, excerpt, note, warning
+from core.base.arrays import ALL, Floats, Rows
+from core.base.messages import Message, Refusal, error
 from core.base.pieces import blocks, in_parallel
 from core.base.progress import Progress, unwatched
-from core.scaling.checkup import check_up, no_result
-from core.scaling.fit import fit_chains
-from core.scaling.plan import ColumnPlan, Plan
-from core.scaling.recipe import ColumnRecipe, Recipe, Seen, SourceShape
-from core.scaling.rows import training_rows
-from core.scaling.step import FittedStep
-from core.table.column import Column
-from core.table.suspects import named_values, suspect_notices
+from core.methods import Samples
+from core.scaling.chain import Chain
+from core.scaling.fit import Fitted, fit_steps
+from core.scaling.outcome import Outcome
+from core.scaling.plan import Plan
+from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn, SourceShape
+from core.scaling.review import reviewed
+from core.scaling.rows import RowSets
+from core.scaling.step import BASELINE, FittedStep, Step
 from core.table.table import Table
 
 NOTHING_TICKED = error("No column is ticked, so there is nothing to scale. Tick one first.")
-_BLANKED = note(
-    (
-        "{column} has 1 number that counts as missing. It is exported as a blank.",
-        "{column} has {count:,} numbers that count as missing. They are exported as blanks.",
-    )
-)
-_ASSUMED = warning(
-    "In {column}, {values} lies far below all other values, and is taken as a code for missing."
-).settled_by("keep_codes")
-_IDENTIFIES = warning("{column} is scaled, but may hold no measurements. {reason}")
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
-    """What a column's steps may learn from. The test rows are out of its `taught` values."""
+class Scaling:
+    """A plan worked out for one table. One column's trouble does not stop the others."""
 
-    column: Column
-    taught: Floats  # sorted
-    rows: int  # taught, with or without a number
-    known: tuple[FittedStep, ...] = ()  # what an earlier plan learned from it
+    table: Table
+    plan: Plan
+    rows: RowSets
+    columns: Mapping[int, Outcome] = field(default_factory=dict)
+    outdated: Mapping[int, Outcome] = field(default_factory=dict)  # parts of them may still serve
 
-    @classmethod
-    def of(cls, column: Column, training: Flags | None) -> "Lesson":
-        if training is None:
-            return cls(column, column.ordered, len(column.values))
-        taught = np.sort(column.values[training & ~np.isnan(column.values)])
-        return cls(column, taught, int(np.count_nonzero(training)))
+    @cached_property
+    def recipe(self) -> Recipe:
+        """The numbers of every ticked column. It refuses with the first that has none."""
+        plan = self.accepted().plan
+        columns = filter(None, (self.columns[position].recipe for position in plan.ticked))
+        rules = plan.rows
+        groups: Sequence[tuple[str, ...]] = self.rows.groups.spellings if self.rows.groups else ()
+        inputs = [SourceColumn(plan[p].name, plan[p].heading, p) for p in sorted(rules.positions)]
+        if use := plan.use:
+            # A column that this table lacks is still needed to learn again. It gets a free place.
+            places, inputs = dict(use.inputs), []
+            for free, source in enumerate(use.recipe.inputs, len(plan.columns)):
+                position = places.setdefault(source.position, free)
+                named = source if position == free else plan[position]
+                inputs.append(SourceColumn(named.name, named.heading, position))
+            rules, groups = use.recipe.rows.moved(places.__getitem__), use.recipe.groups
+        return Recipe(tuple(columns), SourceShape.of(self.table), rules, tuple(inputs), groups)
 
+    def accepted(self) -> "Scaling":
+        """Refuse unless every ticked column has its numbers."""
+        if not self.plan.ticked:
+            raise Refusal(NOTHING_TICKED)
+        for position in self.plan.ticked:
+            if self.columns[position].recipe is None:
+                raise Refusal(self.columns[position].notices[-1])
+        return self
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """What came of one column. Without a recipe, the last notice is the error that says why."""
-
-    recipe: ColumnRecipe | None = None
-    notices: tuple[Message, ...] = ()
-    links: tuple[FittedStep, ...] = ()  # the steps that were fitted, even if the whole was refused
-    results: Floats | None = None  # all of them, sorted, if learning has worked them out
-
-
-def learn_recipe(table: Table, plan: Plan, progress: Progress = unwatched) -> Recipe:
-    """Give the numbers for every ticked column, or refuse with the first that has none."""
-    training = training_rows(table, plan.active_split) if plan.active_split else None
-
-    def learn(block: Sequence[int]) -> list[Outcome]:
-        # A copy takes its sorted values with it when it goes. Kept, they would double the memory.
-        copies = {p: replace(table.columns[p].without(plan[p].missing_codes)) for p in block}
-        learned = learn_columns({p: Lesson.of(own, training) for p, own in copies.items()}, plan)
-        return [replace(learned[position], results=None) for position in block]
-
-    outcomes: list[Outcome] = []
-    for learned in in_parallel(learn, blocks(plan.ticked, table.height)):
-        outcomes += learned
-        progress(len(outcomes) / len(plan.ticked))
-    return recipe_from(table, outcomes)
-
-
-def recipe_from(table: Table, outcomes: Iterable[Outcome]) -> Recipe:
-    recipes: list[ColumnRecipe] = []
-    notices: list[Message] = []
-    for outcome in outcomes:
-        if outcome.recipe is None:
-            raise Refusal(outcome.notices[-1])
-        recipes.append(outcome.recipe)
-        notices += outcome.notices
-    if not recipes:
-        raise Refusal(NOTHING_TICKED)
-    return Recipe(tuple(recipes), SourceShape.of(table), notices=tuple(notices))
+    @property
+    def notices(self) -> list[Message]:
+        outcomes = (self.columns[position] for position in self.plan.ticked)
+        return [*self.rows.notices, *(notice for own in outcomes for notice in own.notices)]
 
 
-def learn_columns(lessons: Mapping[int, Lesson], plan: Plan) -> dict[int, Outcome]:
-    """Learn or check these columns, by position. One's trouble does not stop the others."""
-    outcomes, alike = {}, defaultdict(list)
-    for position, lesson in lessons.items():
-        if stored := plan[position].stored:
-            outcome = _checked(lesson.column, plan, position, stored, ())
-            outcomes[position] = replace(outcome, links=stored.steps)
-        else:  # one fit for each column would make wide tables crawl
-            alike[plan[position].steps].append(position)
-    for steps, positions in alike.items():
-        group = [lessons[position] for position in positions]
-        chains = fit_chains(steps, [own.taught for own in group], [own.known for own in group])
-        for position, lesson, chain in zip(positions, group, chains, strict=True):
-            own, column, links, recipe = plan[position], lesson.column, tuple(chain.links), None
-            if not chain.has_failed:
-                seen, codes = _seen(lesson, len(chain.values)), column.missing_codes
-                recipe = ColumnRecipe(own.name, own.heading, position, codes, links, seen)
-            outcome = _checked(column, plan, position, recipe, chain.remarks)
-            results = chain.values if len(lesson.taught) == column.count else None
-            outcomes[position] = Outcome(outcome.recipe, outcome.notices, links, results)
+def learn(
+    table: Table,
+    plan: Plan,
+    earlier: Scaling | None = None,
+    *,
+    only: Sequence[int] | None = None,
+    reviews: bool = True,
+    progress: Progress = unwatched,
+) -> Scaling:
+    """Work out the ticked columns, reusing all that an earlier scaling of this table has right.
+
+    With `only`, it is those columns, and they keep what would make the next time quicker.
+    Without `reviews`, they get no notices, and values with no result go blank.
+    """
+    scaling = _still_true(table, plan, earlier)
+    wanted = [p for p in (plan.ticked if only is None else only) if p not in scaling.columns]
+
+    def work(block: Sequence[int]) -> dict[int, Outcome]:
+        outcomes = _learned(scaling, {position: _started(scaling, position) for position in block})
+        if reviews:
+            outcomes = {position: reviewed(outcome) for position, outcome in outcomes.items()}
+        return outcomes if only is not None else {p: own.slim() for p, own in outcomes.items()}
+
+    columns = dict(scaling.columns)
+    for outcomes in in_parallel(work, blocks(wanted, table.height)):
+        columns |= outcomes
+        progress((len(columns) - len(scaling.columns)) / len(wanted))
+    outdated = {p: outcome for p, outcome in scaling.outdated.items() if p not in columns}
+    return replace(scaling, columns=columns, outdated=outdated)
+
+
+def apply(scaling: Scaling, position: int, rows: Rows = ALL) -> Floats:
+    """Give a column's results, and NaN for every cell that has none."""
+    return scaling.columns[position].results(rows)
+
+
+def _still_true(table: Table, plan: Plan, earlier: Scaling | None) -> Scaling:
+    if earlier and earlier.plan is plan:
+        return earlier
+    if earlier is None or _rules(earlier.plan) != _rules(plan):
+        return Scaling(table, plan, RowSets.of(table, plan))
+    columns, outdated = dict[int, Outcome](), dict(earlier.outdated)
+    for position, outcome in earlier.columns.items():
+        is_same = outcome.plan is plan[position] or outcome.plan == plan[position]
+        is_same &= outcome.stored is plan.stored(position)
+        (columns if is_same else outdated)[position] = outcome
+    rows = earlier.rows
+    if any(earlier.plan[own].name != plan[own].name for own in plan.active_rows.positions):
+        rows = replace(rows, notices=RowSets.of(table, plan).notices)
+    return Scaling(table, plan, rows, columns, outdated)
+
+
+def _rules(plan: Plan) -> tuple[object, ...]:
+    return plan.active_rows, plan.use and plan.use.recipe, plan.backwards
+
+
+def _started(scaling: Scaling, position: int) -> Outcome:
+    """Gather a column's numbers and those to learn from, unless they are at hand already."""
+    plan, rows, old = scaling.plan, scaling.rows, scaling.outdated.get(position)
+    stored = plan.stored(position)
+    if old and old.plan.missing_codes == plan[position].missing_codes:
+        outcome = Outcome(position, plan[position], old.column, rows, stored, plan.backwards)
+        if old.training:
+            return replace(outcome, training=old.training, steps=old.steps)
+    else:
+        column = plan.numbers(scaling.table, position).only(rows.kept)
+        outcome = Outcome(position, plan[position], column.unsorted(), rows, stored, plan.backwards)
+    if stored or not outcome.plan.ticked:
+        return outcome
+    references = rows.references_in(outcome.column.values)
+    if references is None and rows.groups is None:
+        return replace(outcome, training=Samples.one(outcome.column.ordered))
+    return replace(outcome, training=rows.samples(outcome.column.values, references))
+
+
+def _learned(scaling: Scaling, started: Mapping[int, Outcome]) -> dict[int, Outcome]:
+    outcomes, alike = dict(started), defaultdict(list)
+    for outcome in started.values():
+        if outcome.plan.ticked and outcome.stored:
+            outcomes[outcome.position] = _with_recipe(outcome, outcome.stored)
+        elif outcome.plan.ticked:  # one fit for each column would make wide tables crawl
+            alike[outcome.plan.steps].append(outcome)
+    for steps, batch in alike.items():
+        for outcome, fitted in zip(batch, _fitted(scaling.rows, steps, batch), strict=True):
+            outcomes[outcome.position] = _with_fit(outcome, fitted)
     return outcomes
 
 
-def notices_on_cells(column: Column, plan: ColumnPlan) -> list[Message]:
-    """Say what a column holds besides measurements, whatever its steps."""
-    name, notices = excerpt(plan.name), list(filter(None, [column.stray_notice(plan.name)]))
-    if not plan.ticked:
-        return notices
-    if plan.role.identifies and not plan.stored:
-        notices.append(_IDENTIFIES.about(column=name, reason=plan.role.reason))
-    if plan.assumed_codes:
-        notices.append(assumed_notice(plan))
-    if plan.missing_codes and column.coded_count:
-        notices.append(_BLANKED.about(count=column.coded_count, column=name))
-    if not (plan.stored and plan.stored.backwards):
-        notices += suspect_notices(column.ordered, plan.name)
-    return notices
+def _fitted(rows: RowSets, steps: tuple[Step, ...], batch: Sequence[Outcome]) -> list[Fitted]:
+    samples = [outcome.training for outcome in batch if outcome.training]
+    known = [outcome.steps for outcome in batch]
+    if rows.baseline is not None:
+        steps, blanks = (BASELINE, *steps), rows.training_only(rows.baseline)
+        baselines = fit_steps(
+            [BASELINE], [rows.samples(own.column.values, blanks) for own in batch]
+        )
+        samples = [
+            own.emptied(baseline.results.counts == 0)
+            for own, baseline in zip(samples, baselines, strict=True)
+        ]
+        nothing = FittedStep(BASELINE, {"mean": np.full(len(samples[0]), np.nan)})
+        known = [
+            own or baseline.steps or (nothing,)
+            for own, baseline in zip(known, baselines, strict=True)
+        ]
+    return fit_steps(steps, samples, [_unchanged(fits, steps) for fits in known])
 
 
-def assumed_notice(plan: ColumnPlan) -> Message:
-    return _ASSUMED.about(column=excerpt(plan.name), values=named_values(plan.assumed_codes))
+def _unchanged(fits: Iterable[FittedStep], steps: Sequence[Step]) -> list[FittedStep]:
+    pairs = takewhile(lambda pair: pair[0].step == pair[1], zip(fits, steps, strict=False))
+    return [fit for fit, _ in pairs]
 
 
-def _seen(lesson: Lesson, used: int) -> Seen:
-    """Describe the values that the steps could take, which are the highest."""
-    least, median, most = lesson.taught[-used:][[0, used // 2, -1]].tolist()
-    return Seen(used, lesson.rows - used, least, median, most)
+def _with_fit(outcome: Outcome, fitted: Fitted) -> Outcome:
+    """Add the range of the numbers that the steps were made for, and make a recipe of them."""
+    outcome = replace(outcome, steps=fitted.steps, remarks=fitted.remarks)
+    column, rows, seen = outcome.column, outcome.rows, outcome.training
+    if seen is None or not len(fitted.results.values):
+        return outcome
+    took_all = len(fitted.results.values) == len(seen.values)
+    if rows.has_reference or not took_all:
+        draft = Chain(fitted.steps, fitted.results.lowest, fitted.results.highest, median=0)
+        has_result = ~np.isnan(draft.scale(column.values, rows.entries))
+        seen = rows.samples(column.values, rows.training_only(has_result))
+    elif len(seen.values) == column.count and rows.groups is None:
+        outcome = replace(outcome, ordered_results=fitted.results.values)
+    middle = len(seen.values) // 2
+    median = (seen.values if len(seen) == 1 else np.partition(seen.values, middle))[middle]
+    chain = Chain(fitted.steps, seen.lowest, seen.highest, float(median))
+    open_rows = rows.kept if rows.training is None else rows.training
+    height = len(column.values) if open_rows is None else int(np.count_nonzero(open_rows))
+    missing = height - len(seen.values)
+    plan = outcome.plan
+    recipe = ColumnRecipe(
+        plan.name, plan.heading, outcome.position, (), chain, seen.counts, missing
+    )
+    return _with_recipe(outcome, recipe)
 
 
-def _checked(
-    column: Column,
-    plan: Plan,
-    position: int,
-    recipe: ColumnRecipe | None,
-    remarks: Sequence[Message],
-) -> Outcome:
-    """Gather a column's notices, and withhold a recipe that has no result for some value."""
-    own = plan[position]
-    notices = notices_on_cells(column, own)
-    notices += [remark.about(column=excerpt(own.name)) for remark in remarks]
-    if recipe is None:
-        return Outcome(None, tuple(notices))
+def _with_recipe(outcome: Outcome, numbers: ColumnRecipe) -> Outcome:
     recipe = replace(
-        recipe,
-        name=own.name,
-        heading=own.heading,
-        position=position,
-        missing_codes=column.missing_codes,
-        in_percent=column.in_percent,
+        numbers,
+        name=outcome.plan.name,
+        heading=outcome.plan.heading,
+        position=outcome.position,
+        missing_codes=outcome.column.missing_codes,
+        in_percent=outcome.column.in_percent,
     )
-    if own.stored or plan.split:
-        notices += check_up(column, recipe, own.name, is_test=not own.stored)
-    has_met_all = not own.stored and recipe.seen.count == column.count
-    failure = (
-        None if has_met_all else no_result(column, recipe, own.name, blank=own.blank_impossible)
-    )
-    notices += [failure] if failure else []
-    return Outcome(None if failure and failure.is_error else recipe, tuple(notices))
+    return replace(outcome, recipe=recipe, steps=recipe.chain.steps)

@@ -6,14 +6,15 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
-from core.base.messages import Refusal, error, excerpt, phrase
+from core.base.messages import Refusal, error, excerpt
 from core.methods import METHODS, Choice, Method
 from core.scaling.recipe import ColumnRecipe, Recipe
-from core.scaling.rows import MarkedSplit, Split
+from core.scaling.rules import RowPlan
 from core.scaling.step import Step
 from core.table.column import Column, MissingCode
 from core.table.names import told_apart
 from core.table.roles import Role, role_of
+from core.table.source import ReadOptions
 from core.table.suspects import sure_codes
 from core.table.table import Heading, Table
 
@@ -32,20 +33,19 @@ class ColumnPlan:
     steps: tuple[Step, ...] = DEFAULT_STEPS
     missing_codes: tuple[MissingCode, ...] = ()
     assumed_codes: tuple[float, ...] = ()  # those of them that the user did not declare
-    stored: ColumnRecipe | None = None  # numbers to use as they are, instead of learning
     blank_impossible: bool = False  # leave a value with no result blank, instead of refusing
     tried: tuple[Step, ...] = field(default=(), compare=False)  # each method's latest settings
 
     @classmethod
-    def default_for(cls, column: Column, name: str, heading: Heading, *, keep_codes: bool) -> Self:
-        codes = () if keep_codes or not column.is_numeric else sure_codes(column.values)
-        role = role_of(column.without(codes), name)
-        return cls(name, heading, role, role is Role.MEASUREMENT, DEFAULT_STEPS, codes, codes)
+    def default_for(cls, column: Column, name: str, heading: Heading, options: ReadOptions) -> Self:
+        column = column.without(options.missing)
+        assumed = () if options.keep_codes or not column.is_numeric else sure_codes(column.values)
+        role, codes = role_of(column.without(assumed), name), options.missing + assumed
+        return cls(name, heading, role, role is Role.MEASUREMENT, DEFAULT_STEPS, codes, assumed)
 
     @property
     def can_be_scaled(self) -> bool:
-        # A recipe has work even in a column without numbers: it blanks the missing codes.
-        return self.role is not Role.TEXT and (self.role is not Role.EMPTY or bool(self.stored))
+        return self.role not in (Role.TEXT, Role.EMPTY)
 
     def with_tick(self, ticked: bool) -> "ColumnPlan":
         return replace(self, ticked=ticked and self.can_be_scaled)
@@ -59,13 +59,6 @@ class ColumnPlan:
         assumed = tuple(code for code in self.assumed_codes if code in codes)
         changed = replace(self, missing_codes=codes, assumed_codes=assumed, role=role)
         return changed.with_tick(ticked)
-
-    @property
-    def declared_codes(self) -> tuple[MissingCode, ...]:
-        """The codes that the user gave for this table, and did not get from us or a recipe."""
-        inherited = self.stored.missing_codes if self.stored and not self.stored.backwards else ()
-        others = self.assumed_codes + inherited
-        return tuple(code for code in self.missing_codes if code not in others)
 
     def last_step(self, method: Method) -> Step:
         """Give the method with the settings that it last had here."""
@@ -91,25 +84,32 @@ class ColumnPlan:
 
 @dataclass(frozen=True, eq=False)
 class RecipeUse:
-    """A saved recipe that a plan follows."""
+    """A saved recipe, its direction and, once it is paired with a table, its columns there."""
 
     recipe: Recipe
     path: Path
     backwards: bool = False
+    partners: Mapping[int, ColumnRecipe] = field(default_factory=dict)  # by position in the table
+    inputs: Mapping[int, int] = field(default_factory=dict)  # from the recipe's to the table's
+
+    @property
+    def unpaired(self) -> "RecipeUse":
+        return RecipeUse(self.recipe, self.path, self.backwards)
 
 
 @dataclass(frozen=True)
 class Plan:
-    """A ColumnPlan for every column of a table, by position."""
+    """A ColumnPlan for every column of a table, by position, and the rules for its rows."""
 
     columns: tuple[ColumnPlan, ...] = ()
-    split: Split | None = None  # None learns from all rows
+    rows: RowPlan = field(default_factory=RowPlan)
     use: RecipeUse | None = None
+    repeats_recipe: bool = False  # its rules were made for another table, with other values
 
     @classmethod
     def default_for(cls, table: Table) -> "Plan":
         """Standardise the measurements, and leave the rest alone."""
-        default = partial(ColumnPlan.default_for, keep_codes=table.source.options.keep_codes)
+        default = partial(ColumnPlan.default_for, options=table.source.options)
         return cls(tuple(map(default, table.columns, table.names, table.headings)))
 
     def __getitem__(self, position: int) -> ColumnPlan:
@@ -119,10 +119,12 @@ class Plan:
     def backwards(self) -> bool:
         return bool(self.use and self.use.backwards)
 
-    @property
-    def active_split(self) -> Split | None:
-        """The split in force. While a recipe is in use nothing is learned, so it rests."""
-        return None if self.use else self.split
+    @cached_property
+    def active_rows(self) -> RowPlan:
+        """The rules in force. While a recipe is in use nothing is learned, so its groups alone."""
+        if use := self.use:
+            return RowPlan(groups=tuple(use.inputs[own] for own in use.recipe.rows.groups))
+        return self.rows
 
     @property
     def leaves_blanks(self) -> bool:
@@ -147,7 +149,9 @@ class Plan:
 
     @cached_property
     def scalable(self) -> tuple[int, ...]:
-        return tuple(p for p, column in enumerate(self.columns) if column.can_be_scaled)
+        return tuple(
+            p for p, column in enumerate(self.columns) if column.can_be_scaled or column.ticked
+        )
 
     @cached_property
     def scaled_names(self) -> dict[int, str]:
@@ -156,9 +160,24 @@ class Plan:
         distinct = told_apart([*names, *(names[p] + self.result_suffix for p in self.ticked)])
         return dict(zip(self.ticked, distinct[len(names) :], strict=True))
 
+    def stored(self, position: int) -> ColumnRecipe | None:
+        """Give the numbers that a column uses as they are, instead of learning."""
+        return self.use.partners.get(position) if self.use else None
+
+    def declared_codes(self, position: int) -> tuple[MissingCode, ...]:
+        """Give the codes that the user gave for this table, and did not get from us or a recipe."""
+        column, stored = self[position], None if self.backwards else self.stored(position)
+        others = column.assumed_codes + (stored.missing_codes if stored else ())
+        return tuple(code for code in column.missing_codes if code not in others)
+
+    def numbers(self, table: Table, position: int) -> Column:
+        """Give a column without its missing codes."""
+        return table.columns[position].without(self[position].missing_codes)
+
     def can_tick(self, position: int) -> bool:
-        """While a recipe is in use nothing is learned, so only its own columns can be ticked."""
-        return self[position].can_be_scaled and not (self.use and self[position].stored is None)
+        """Groups keep their labels, and a recipe in use has numbers only for its own columns."""
+        is_free = self.use is None or position in self.use.partners
+        return self[position].can_be_scaled and is_free and position not in self.active_rows.groups
 
     def spared(self, positions: Sequence[int]) -> list[int]:
         """Give the IDs and codes that a change to all these columns passes over."""
@@ -176,76 +195,62 @@ class Plan:
     def leaving_blank(self, positions: Iterable[int], agreed: bool = True) -> "Plan":
         return self.changed(positions, lambda column: replace(column, blank_impossible=agreed))
 
-    def following(
-        self, table: Table, use: RecipeUse, matches: Mapping[int, ColumnRecipe]
-    ) -> "Plan":
-        """Convert the matched columns with the recipe's numbers, and no others."""
+    def with_rows(self, rows: RowPlan) -> "Plan":
+        """Use these rules. A column that newly says what part a row plays is no longer scaled."""
+        plan = replace(self, rows=rows, repeats_recipe=self.repeats_recipe and rows == self.rows)
+        return plan.changed(rows.labelling - self.rows.labelling, _unticked)
+
+    def following(self, table: Table, use: RecipeUse) -> "Plan":
+        """Convert the recipe's partners with its numbers, and no other columns."""
         columns = []
-        for position, own in enumerate(self.columns):
-            stored = matches.get(position)
-            codes = [*own.declared_codes, *(() if stored else own.assumed_codes)]
-            # The recipe's codes are in the original units, where 0 may be one. Scaled, it is not.
-            codes += stored.missing_codes if stored and not use.backwards else ()
-            own = replace(own, assumed_codes=()) if stored else own
-            own = own.with_missing(tuple(dict.fromkeys(codes)), table.columns[position])
-            own = replace(
-                own, ticked=False, stored=stored and replace(stored, backwards=use.backwards)
+        for position, column in enumerate(self.columns):
+            stored, codes = use.partners.get(position), self.declared_codes(position)
+            if stored is None:
+                codes += column.assumed_codes
+            elif not use.backwards:  # its codes are in the original units, where 0 may be one
+                codes += stored.missing_codes
+            column = replace(column, assumed_codes=()) if stored else column
+            column = column.with_missing(tuple(dict.fromkeys(codes)), table.columns[position])
+            if stored:
+                column = column.with_steps(tuple(fit.step for fit in stored.chain.own_steps))
+            # A recipe has work even in a column without numbers: it blanks the missing codes.
+            columns.append(replace(column, ticked=bool(stored) and column.role is not Role.TEXT))
+        return replace(self, columns=tuple(columns), use=use)
+
+    def without_recipe(self) -> "Plan":
+        """Stop using a recipe, and scale nothing."""
+        return replace(self, use=None).changed(self.ticked, _unticked)
+
+    def learning_again(self, table: Table) -> "Plan":
+        """Repeat the whole procedure of the recipe in use, learning from this table."""
+        assert self.use
+        recipe, inputs = self.use.recipe, self.use.inputs
+        if lacking := [own.name for own in recipe.inputs if own.position not in inputs]:
+            message = error(
+                "{file} has no column {column}, which the recipe's rules for rows need. Give that "
+                "column the same name as before.",
+                file=table.source.origin.name,
+                column=excerpt(lacking[0]),
             )
-            columns.append(own.with_steps(tuple(s.step for s in stored.steps)) if stored else own)
-        return Plan(tuple(columns), self.split, use)
+            raise Refusal(message, "map")
 
-    def learning_afresh(self) -> "Plan":
-        """Keep a recipe's settings, but learn the numbers from this table."""
-        columns = tuple(
-            replace(column, stored=None).with_tick(column.ticked) for column in self.columns
-        )
-        return Plan(columns, self.split)
+        def learning(position: int) -> ColumnPlan:
+            column, numbers = self[position], self.numbers(table, position)
+            assumed = () if table.source.options.keep_codes else sure_codes(numbers.values)
+            column = column.with_missing(column.missing_codes + assumed, table.columns[position])
+            return replace(column, assumed_codes=assumed).with_tick(True)
 
-    def carried_over(self, old: Table, new: Table) -> "Plan":
-        """Keep the settings when the same file is read another way."""
-        same_columns = old.width == new.width and old.source.sheet == new.source.sheet
-        by_name = {name: position for position, name in enumerate(told_apart(old.names))}
-        columns = list(Plan.default_for(new).columns)
-        moved: dict[int, int] = {}
-        for position, name in enumerate(told_apart(new.names)):
-            source = position if same_columns else by_name.get(name)
-            if source is None:
-                continue
-            was, moved[source] = self[source], position
-            fresh, codes = columns[position], was.missing_codes
-            if not was.stored and (was.assumed_codes or not sure_codes(old.columns[source].values)):
-                codes = tuple(dict.fromkeys(was.declared_codes + fresh.assumed_codes))
-            fresh = fresh.with_missing(codes, new.columns[position])
-            name = fresh.name if was.name == old.names[source] else was.name
-            chosen = (
-                was.stored or was.role is fresh.role or was.ticked != (was.role is Role.MEASUREMENT)
-            )
-            kept = replace(was, name=name, heading=fresh.heading, role=fresh.role)
-            kept = replace(kept, missing_codes=codes, assumed_codes=fresh.assumed_codes)
-            columns[position] = kept.with_tick(was.ticked if chosen else fresh.ticked)
-
-        def needed(position: int, *, as_numbers: bool = False) -> int:
-            if position in moved and (columns[moved[position]].ticked or not as_numbers):
-                return moved[position]
-            wording = phrase(
-                "Read that way, the file lacks the column {column} that the recipe or the split "
-                "needs, so the reading is not changed. Stop using that first."
-            )
-            raise Refusal(error(wording, column=excerpt(self[position].name)))
-
-        for position in self.ticked if self.use else ():
-            needed(position, as_numbers=True)
-        split = self.split
-        if isinstance(split, MarkedSplit):
-            split = replace(split, position=needed(split.position))
-        elif split and split.stratify is not None:
-            split = replace(split, stratify=needed(split.stratify))
-        return Plan(tuple(columns), split, self.use)._with({})
+        rows = recipe.rows.moved(inputs.__getitem__) if recipe.rows else self.rows
+        plan = replace(self, rows=rows, use=None, repeats_recipe=bool(recipe.rows))
+        return plan._with({position: learning(position) for position in self.ticked})
 
     def _with(self, changes: Mapping[int, ColumnPlan]) -> "Plan":
-        columns = [changes.get(position, own) for position, own in enumerate(self.columns)]
-        if self.use:
-            columns = [
-                own if own.stored or not own.ticked else own.with_tick(False) for own in columns
-            ]
+        columns, groups = list(self.columns), self.active_rows.groups
+        for position, column in changes.items():
+            is_barred = position in groups or (self.use and position not in self.use.partners)
+            columns[position] = _unticked(column) if is_barred else column
         return replace(self, columns=tuple(columns))
+
+
+def _unticked(column: ColumnPlan) -> ColumnPlan:
+    return column.with_tick(False)

@@ -1,90 +1,62 @@
-"""The recipe as JSON that a person can read. docs/recipes.md describes the format."""
+"""The recipe as JSON that a person can read. Version 1 is version 2 without rules for rows."""
 
-import json
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
+import pyarrow as pa
+from numpy.typing import NDArray
+from pydantic import ValidationError
 
-from core.base.limits import MAX_COLUMNS
+from core.base.arrays import Flags
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.methods import METHODS
-from core.scaling.recipe import ColumnRecipe, Recipe, Seen, SourceShape
-from core.scaling.step import MAX_STEPS, FittedStep, Step
+from core.methods.contract import entries
+from core.scaling.chain import Chain
+from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn, SourceShape
+from core.scaling.recipe_schema import (
+    ColumnEntry,
+    Document,
+    GroupsSeenEntry,
+    InputEntry,
+    Numbers,
+    SeenEntry,
+    SourceEntry,
+    Stamp,
+    StepEntry,
+)
+from core.scaling.rules import RowPlan
+from core.scaling.step import BASELINE, FittedStep, Step
+from core.table.groups import joined_keys
 from core.table.table import Heading
 
 FORMAT = "scalelab-recipe"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 100 * 10**6
+_GROUPS_SET_OUT = 100
 
 
-class _Entry(BaseModel):
-    model_config = ConfigDict(strict=True, allow_inf_nan=False)
-
-
-class _Stamp(_Entry):
-    format: str
-    version: PositiveInt
-
-
-class _StepEntry(_Entry):
-    method: str
-    parameters: dict[str, bool | float | str]
-    learned: dict[str, float | list[float]]
-
-
-class _SeenEntry(_Entry):
-    count: PositiveInt
-    missing: NonNegativeInt
-    min: float
-    median: float | None = None
-    max: float
-
-
-class _HeadingEntry(_Entry):
-    text: str
-    occurrence: NonNegativeInt
-
-
-class _ColumnEntry(_Entry):
-    name: Annotated[str, Field(min_length=1)]
-    heading: _HeadingEntry | None = None
-    position: NonNegativeInt
-    missing_codes: list[float | str] = []
-    steps: Annotated[list[_StepEntry], Field(min_length=1, max_length=MAX_STEPS)]
-    seen: _SeenEntry
-    in_percent: bool = False
-
-
-class _SourceEntry(_Entry):
-    header: bool
-    width: Annotated[int, Field(gt=0, le=MAX_COLUMNS)]
-    names: tuple[str, ...] = ()
-    header_row: NonNegativeInt | None = None
-    first_row: PositiveInt | None = None
-    first_column: Annotated[int, Field(ge=0, le=MAX_COLUMNS)] = 0
-
-
-class _Document(_Entry):
-    belongs_to: tuple[str, ...] = ()
-    source: _SourceEntry
-    columns: Annotated[
-        list[_ColumnEntry], Field(min_length=1, max_length=MAX_COLUMNS, fail_fast=True)
-    ]
+class _Impossible(ValueError):
+    """No table could have given an entry."""
 
 
 def recipe_bytes(recipe: Recipe) -> bytes:
-    document = {
-        "format": FORMAT,
-        "version": VERSION,
-        "belongs_to": recipe.belongs_to,
-        "source": asdict(recipe.source),
-        "columns": [_column_entry(column) for column in recipe.columns],
-    }
-    data = (json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()
+    document = Document(
+        format=FORMAT,
+        version=VERSION,
+        belongs_to=recipe.belongs_to,
+        source=SourceEntry(**asdict(recipe.source)),
+        rows=recipe.rows or None,
+        inputs=[InputEntry(**vars(column)) for column in recipe.inputs] or None,
+        groups=list(recipe.groups) or None,
+        columns=column_entries(recipe),
+    )
+    # Thousands of groups would fill the file with a line's worth of spaces for each number.
+    indent = 2 if len(recipe.groups) <= _GROUPS_SET_OUT else None
+    data = f"{document.model_dump_json(indent=indent, exclude_none=True)}\n".encode()
     if len(data) > MAX_BYTES:
         wording = phrase(
             "This recipe would be over {limit} MB, too large to open again. Tick fewer columns."
@@ -93,11 +65,16 @@ def recipe_bytes(recipe: Recipe) -> bytes:
     return data
 
 
+def column_entries(recipe: Recipe) -> list[ColumnEntry]:
+    """Give the columns as they are saved, in which form two recipes can be compared."""
+    return [_column_entry(column, is_grouped=bool(recipe.groups)) for column in recipe.columns]
+
+
 def load_recipe(path: Path) -> Recipe:
     """Read a recipe, or refuse it. Nothing in the file is ever executed."""
     data = _contents(path)
     try:
-        stamp = _Stamp.model_validate_json(data)
+        stamp = Stamp.model_validate_json(data)
     except ValidationError as failure:
         if FORMAT.encode() in data[:1000]:
             raise _damaged(path, phrase("it is cut short or garbled")) from failure
@@ -108,28 +85,17 @@ def load_recipe(path: Path) -> Recipe:
     if stamp.version > VERSION:
         raise _newer(path)
     try:
-        document = _Document.model_validate_json(data)
+        document = Document.model_validate_json(data)
     except ValidationError as failure:
         place = ".".join(map(str, failure.errors()[0]["loc"][:6]))
         raise _damaged(
             path, note("its entry {entry} is absent or impossible", entry=excerpt(place, 60))
         ) from failure
 
-    source, twins, columns = document.source, Counter[str](), []
-    for entry in document.columns:
-        heading = Heading(entry.name if source.header else "", twins[entry.name])
-        twins[entry.name] += 1
-        columns.append(_column(entry, heading, source.width, path))
-    if len({column.position for column in columns}) < len(columns):
-        raise _damaged(path, phrase("two of its columns have the same position"))
-    if len(source.names) not in (0, source.width):
-        raise _damaged(path, phrase("it is cut short or garbled"))
-    header_row = int(source.header) if source.header_row is None else source.header_row
-    first_row = source.first_row or header_row + 1
-    shape = SourceShape(
-        source.header, source.width, source.names, header_row, first_row, source.first_column
-    )
-    return Recipe(tuple(columns), shape, document.belongs_to)
+    try:
+        return _recipe(document, path)
+    except _Impossible as failure:
+        raise _damaged(path, phrase("it is cut short or garbled")) from failure
 
 
 def _contents(path: Path) -> bytes:
@@ -145,43 +111,100 @@ def _contents(path: Path) -> bytes:
         raise Refusal(error(wording, file=path.name, cause=failure.strerror)) from failure
 
 
-def _column(entry: _ColumnEntry, heading: Heading, width: int, path: Path) -> ColumnRecipe:
-    if any(step.method not in METHODS for step in entry.steps):
-        raise _newer(path)
-    impossible = _damaged(
-        path, note("the settings or numbers of {column} are impossible", column=excerpt(entry.name))
+def _recipe(document: Document, path: Path) -> Recipe:
+    source, rows, groups = document.source, document.rows or RowPlan(), document.groups or []
+    twins, columns = Counter[str](), []
+    for entry in document.columns:
+        if any(step.method not in METHODS for step in entry.steps):
+            raise _newer(path)
+        heading = entry.heading or Heading(entry.name if source.header else "", twins[entry.name])
+        twins[entry.name] += 1
+        try:
+            _require(entry.position < source.width and heading.occurrence >= 0)
+            _require((entry.baseline is None) == (not rows.baseline))
+            columns.append(_column(entry, heading, len(groups)))
+        except _Impossible as failure:
+            cause = phrase("the settings or numbers of {column} are impossible")
+            raise _damaged(path, cause.about(column=excerpt(entry.name))) from failure
+    positions = {column.position for column in columns}
+    if len(positions) < len(columns):
+        raise _damaged(path, phrase("two of its columns have the same position"))
+    inputs = tuple(
+        SourceColumn(entry.name, entry.heading or Heading(entry.name, 0), entry.position)
+        for entry in document.inputs or ()
     )
-    links = [link for step in entry.steps if (link := _fitted(step))]
-    own = entry.seen
-    median = own.min / 2 + own.max / 2 if own.median is None else own.median
-    if len(links) < len(entry.steps) or entry.position >= width or not own.min <= median <= own.max:
-        raise impossible
-    column = ColumnRecipe(
-        entry.name,
-        Heading(**entry.heading.model_dump()) if entry.heading else heading,
-        entry.position,
-        tuple(entry.missing_codes),
-        tuple(links),
-        Seen(own.count, own.missing, own.min, median, own.max),
-        entry.in_percent,
+    _require(len(source.names) in (0, source.width) and rows.is_sound)
+    _require(rows.positions == {own.position for own in inputs})
+    _require(all(position < source.width for position in rows.groups))
+    _require(positions.isdisjoint(rows.groups) and _are_distinct(groups, len(rows.groups)))
+    header_row = int(source.header) if source.header_row is None else source.header_row
+    first_row = source.first_row or header_row + 1
+    shape = SourceShape(
+        source.header, source.width, source.names, header_row, first_row, source.first_column
     )
-    if np.isnan(column.scale(column.learned_range)).any():
-        raise impossible
-    return column
+    return Recipe(tuple(columns), shape, rows, inputs, groups, document.belongs_to)
 
 
-def _fitted(entry: _StepEntry) -> FittedStep | None:
+def _are_distinct(groups: Sequence[tuple[str, ...]], width: int) -> bool:
+    if not groups or any(len(labels) != width for labels in groups):
+        return not groups and not width
+    labels = [pa.array(own, pa.string()) for own in zip(*groups, strict=True)]
+    return bool(labels) and len(joined_keys(labels).unique()) == len(groups)
+
+
+def _column(entry: ColumnEntry, heading: Heading, groups: int) -> ColumnRecipe:
+    seen = entry.seen
+    by_group = seen.groups or GroupsSeenEntry(count=[seen.count], min=[seen.min], max=[seen.max])
+    lows, highs, counts = entries(by_group.min), entries(by_group.max), np.array(by_group.count)
+    _require(len(lows) == len(highs) == len(counts) == max(groups, 1))
+    median, known = (
+        seen.min / 2 + seen.max / 2 if seen.median is None else seen.median,
+        lows <= highs,
+    )
+    _require(seen.min <= median <= seen.max and known.any() and (known | np.isnan(lows)).all())
+    steps = [_fitted(_step(own), own.learned, known, groups) for own in entry.steps]
+    if entry.baseline is not None:
+        steps.insert(0, _fitted(BASELINE, {"mean": entry.baseline}, known, groups))
+    chain = Chain(tuple(steps), lows, highs, median)
+    _require(not np.isnan(chain.ends[:, known]).any())
+    codes = tuple(entry.missing_codes)
+    return ColumnRecipe(
+        entry.name, heading, entry.position, codes, chain, counts, seen.missing, entry.in_percent
+    )
+
+
+def _step(entry: StepEntry) -> Step:
+    """A parameter that the file lacks is newer than the file, and gets its default."""
     method = METHODS[entry.method]
     declared = {parameter.key: parameter for parameter in method.parameters}
-    settings, learned = entry.parameters, entry.learned
-    is_sound = (
-        settings.keys() == declared.keys()
-        and all(declared[key].accepts(value) for key, value in settings.items())
-        and method.objection(settings) is None
-        and {key: type(value) for key, value in learned.items()} == method.learns
-        and method.is_sound(learned)
+    _require(
+        all(key in declared and declared[key].accepts(v) for key, v in entry.parameters.items())
     )
-    return FittedStep(Step.of(method, **settings), learned) if is_sound else None
+    step = Step.of(method, **entry.parameters)
+    _require(method.objection(step.settings) is None)
+    return step
+
+
+def _fitted(step: Step, saved: dict[str, Numbers], known: Flags, groups: int) -> FittedStep:
+    method, learned = step.method, {}
+    _require(saved.keys() == method.learns.keys())
+    for key, numbers in saved.items():
+        values: Any = numbers if groups else [numbers]
+        _require(isinstance(values, list) and len(values) == len(known))
+        kinds = {type(value) for value, is_known in zip(values, known, strict=True) if is_known}
+        _require(kinds == {method.learns[key]})
+        _require(groups > 0 or method.learns[key] is float or set(map(type, values[0])) == {float})
+        learned[key] = entries(
+            [v if is_known else None for v, is_known in zip(values, known, strict=True)]
+        )
+    fit = FittedStep(step, learned)
+    _require(all(method.is_sound(fit.numbers(entry)) for entry in np.flatnonzero(known).tolist()))
+    return fit
+
+
+def _require(holds: bool | np.bool_) -> None:
+    if not holds:
+        raise _Impossible
 
 
 def _damaged(path: Path, cause: Message) -> Refusal:
@@ -196,20 +219,44 @@ def _newer(path: Path) -> Refusal:
     return Refusal(error(wording, file=path.name))
 
 
-def _column_entry(column: ColumnRecipe) -> dict[str, Any]:
-    return {
-        "name": column.name,
-        "heading": asdict(column.heading),
-        "position": column.position,
-        "missing_codes": column.missing_codes,
-        "steps": [
-            {
-                "method": link.step.method.id,
-                "parameters": link.step.settings,
-                "learned": link.learned,
-            }
-            for link in column.steps
-        ],
-        "seen": asdict(column.seen),
-        "in_percent": column.in_percent,
-    }
+def _column_entry(column: ColumnRecipe, *, is_grouped: bool) -> ColumnEntry:
+    chain = column.chain
+    unknown = np.isnan(chain.lows)
+
+    def listed(values: NDArray[Any]) -> list[Any]:
+        return list(np.where(unknown, np.array(None), values).tolist())
+
+    def saved(values: NDArray[Any]) -> Any:
+        return listed(values) if is_grouped else values.item(0)
+
+    steps = [
+        StepEntry(
+            method=fit.step.method.id,
+            parameters=dict(fit.step.settings),
+            learned={key: saved(values) for key, values in fit.learned.items()},
+        )
+        for fit in chain.own_steps
+    ]
+    by_group = None
+    if is_grouped:
+        counts = column.counts.tolist()
+        by_group = GroupsSeenEntry(count=counts, min=listed(chain.lows), max=listed(chain.highs))
+    least, most = chain.learned_range().tolist()
+    has_baseline = chain.steps[0].step is BASELINE
+    return ColumnEntry(
+        name=column.name,
+        heading=column.heading,
+        position=column.position,
+        missing_codes=list(column.missing_codes),
+        in_percent=column.in_percent,
+        baseline=saved(chain.steps[0].learned["mean"]) if has_baseline else None,
+        steps=steps,
+        seen=SeenEntry(
+            count=int(column.counts.sum()),
+            missing=column.missing,
+            min=least,
+            median=chain.median,
+            max=most,
+            groups=by_group,
+        ),
+    )

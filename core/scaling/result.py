@@ -1,18 +1,19 @@
 """The table that goes out: scaled columns, and every other cell as it came in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Floats, Rows, Texts, flags
+from core.base.arrays import Flags, Floats, Indices, Rows, Texts, flags
 from core.base.pieces import runs
 from core.base.progress import Progress
 from core.numbers.format import rounded, write_numbers
 from core.numbers.marks import DecimalMark
+from core.scaling.learn import Scaling, apply
 from core.scaling.plan import Plan
-from core.scaling.recipe import ColumnRecipe, Recipe
 from core.table.cells import frame_of, text_of, written_text
 from core.table.column import Column
 from core.table.names import told_apart
@@ -29,7 +30,7 @@ class OutputColumn:
 
     name: str
     column: Column
-    recipe: ColumnRecipe | None = None
+    results: Callable[[Rows], Floats] | None = None  # if it is scaled
     places: int | None = None
     typed_name: object = None  # the header cell, where a workbook had a number or a date
     typed_source: bool = False  # its file had types, so its text is text by choice
@@ -40,17 +41,41 @@ class OutputColumn:
     guarded_rows: Flags | None = None  # get an apostrophe
     pads_fractions: bool = False
 
+    @classmethod
+    def unscaled(cls, table: Table, plan: Plan, position: int) -> "OutputColumn":
+        column, role = table.columns[position], plan[position].role
+        if plan[position].can_be_scaled and not column.is_numeric:  # its words are missing codes
+            column = replace(column, stray=plan.numbers(table, position).stray)
+        return cls(
+            plan[position].name,
+            column,
+            typed_source=table.source.dialect is None,
+            holds_codes=role is Role.TEXT or role.is_spelled,
+            may_lose_values=plan[position].blank_impossible,
+        )
+
+    def scaled_by(self, scaling: Scaling, position: int) -> "OutputColumn":
+        column = scaling.columns[position].column
+        return replace(self, column=column, results=partial(apply, scaling, position))
+
+    def take(self, taken: Indices) -> "OutputColumn":
+        results = self.results
+        return replace(
+            self,
+            column=self.column.take(taken),
+            results=None if results is None else lambda rows: results(taken[rows]),
+        )
+
     def scaled(self, rows: Rows) -> Floats:
         """Give the scaled numbers, and NaN for every cell that is not scaled."""
-        values = self.column.values[rows]
-        if self.recipe is None:
-            return np.full(len(values), np.nan)
-        values = self.recipe.apply(values)
+        if self.results is None:
+            return np.full(len(self.column.values[rows]), np.nan)
+        values = self.results(rows)
         return values if self.places is None else rounded(values, self.places)
 
     def blanked(self, rows: Rows, scaled: Floats) -> Flags:
         """Mark the cells to write blank, since as they are they would pass for results."""
-        if self.recipe is None:
+        if self.results is None:
             return np.zeros(len(scaled), bool)
         blank = np.isnan(scaled) & ~np.isnan(self.column.values[rows])
         return blank if self.column.coded is None else blank | self.column.coded[rows]
@@ -70,7 +95,7 @@ class OutputColumn:
         if self.guarded_rows is not None:
             guarded = pc.binary_join_element_wise("'", kept, "")
             kept = pc.if_else(self.guarded_rows[rows], guarded, kept)
-        if self.recipe:
+        if self.results:
             kept = pc.coalesce(results, pc.if_else(self.blanked(rows, scaled), None, kept))
         elif mark != self.column.decimal and self.column.is_numeric:
             is_written = flags(pc.is_valid(written_text(cells, rows)))
@@ -104,39 +129,28 @@ class Output:
     header: bool
 
     @classmethod
-    def of(
-        cls, table: Table, plan: Plan, recipe: Recipe, *, beside: bool, places: int | None
-    ) -> "Output":
-        """Put each scaled column in its original's place, or beside it."""
-        recipes = {column.position: column for column in recipe.columns}
-        columns = []
-        for position, column in enumerate(table.columns):
-            original = OutputColumn(
-                plan[position].name,
-                column,
-                typed_source=table.source.dialect is None,
-                holds_codes=plan[position].role is Role.TEXT or plan[position].role.is_spelled,
-                may_lose_values=plan[position].blank_impossible,
-            )
+    def of(cls, scaling: Scaling, *, beside: bool, places: int | None) -> "Output":
+        """Put each scaled column in its original's place, or beside it. All rows are there."""
+        table, plan, columns = scaling.table, scaling.plan, []
+        scaled = {column.position for column in scaling.recipe.columns}
+        for position in range(table.width):
+            original = OutputColumn.unscaled(table, plan, position)
             if table.header is not None and original.name == table.names[position]:
                 written = table.written_names[position]
                 original = replace(original, name=written, typed_name=table.header[position])
-            if beside or position not in recipes:
+            if beside or position not in scaled:
                 columns.append(original)
-            if own := recipes.get(position):
-                base = (
-                    replace(original, name=plan.scaled_names[position], typed_name=None)
-                    if beside
-                    else original
-                )
-                cleaned = column.without(plan[position].missing_codes)
-                columns.append(replace(base, column=cleaned, recipe=own, places=places))
+            if position in scaled:
+                result = replace(original.scaled_by(scaling, position), places=places)
+                name = plan.scaled_names[position]
+                columns.append(replace(result, name=name, typed_name=None) if beside else result)
         return cls(columns, table.height, table.header is not None)
 
-    def part(self, which: Flags) -> "Output":
+    def part(self, which: Flags | None) -> "Output":
+        if which is None:
+            return self
         rows = np.flatnonzero(which)
-        columns = [replace(own, column=own.column.take(rows)) for own in self.columns]
-        return Output(columns, len(rows), self.header)
+        return Output([column.take(rows) for column in self.columns], len(rows), self.header)
 
     def marked(self, training: Flags) -> "Output":
         """Add a column that says which part each row belongs to."""

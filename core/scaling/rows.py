@@ -1,68 +1,143 @@
-"""Choosing the rows to learn from, so that test rows never shape the scaling."""
+"""The part that each row plays, worked out once from the plan's rules."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Texts, flags
-from core.base.messages import Refusal, error, phrase
-from core.table.cells import text_of
-from core.table.names import folded, folded_cells
+from core.base.arrays import Flags, Floats, Indices
+from core.base.messages import (
+    Joined,
+    Message,
+    note,
+    warning,
+)
+from core.methods import Samples
+from core.scaling.picking import Picker
+from core.scaling.plan import Plan
+from core.table.groups import Groups
 from core.table.table import Table
 
-
-@dataclass(frozen=True)
-class RandomSplit:
-    percent: int = 80
-    seed: int = 1
-    stratify: int | None = None  # a column whose groups each give the same share
-
-
-@dataclass(frozen=True)
-class MarkedSplit:
-    position: int
-    value: str
+_REFERENCE_ROWS = note(("1 reference row", "{count:,} reference rows"))
+_BASELINE_ROWS = note(("1 baseline row", "{count:,} baseline rows"))
+_NO_REFERENCE = warning("These groups have no reference rows: {groups}.")
+_NO_BASELINE = warning("These groups have no baseline rows: {groups}.")
+_NO_TRAINING = warning("These groups have no training rows: {groups}.")
 
 
-Split = RandomSplit | MarkedSplit
+@dataclass(frozen=True, eq=False)
+class RowSets:
+    """None stands for a part that is not in use. No set has a row that is left out."""
 
+    kept: Flags | None = None
+    training: Flags | None = None
+    groups: Groups | None = None
+    reference: Flags | None = None
+    baseline: Flags | None = None
+    first_is_reference: bool = False
+    in_recipe: Indices | None = None  # each group's place in the recipe that is in use
+    notices: tuple[Message, ...] = ()
 
-def training_rows(table: Table, split: Split) -> Flags:
-    if isinstance(split, MarkedSplit):
-        training = flags(
-            pc.equal(folded_cells(_labels(table, split.position)), folded(split.value))
+    @classmethod
+    def of(cls, table: Table, plan: Plan) -> "RowSets":
+        rules, picker = plan.active_rows, Picker(table, plan)
+        kept, notices = picker.kept()
+        groups = picker.groups(kept)
+        if plan.use and groups:
+            return cls(groups=groups, in_recipe=groups.places_in(plan.use.recipe.groups))
+        training = picker.training(kept, groups)
+        open_rows = kept if training is None else training
+        reference = picker.by_all(rules.reference_rules, open_rows)
+        baseline = picker.by_all(rules.baseline, open_rows)
+        notices += picker.unlabelled(groups) if groups else []
+        is_first = rules.reference == "first"
+        return cls(kept, training, groups, reference, baseline, is_first, None, tuple(notices))
+
+    @property
+    def has_reference(self) -> bool:
+        return self.first_is_reference or self.reference is not None
+
+    @cached_property
+    def entries(self) -> Indices | None:
+        """Each row's entry in a chain, which has one for each group that it learned from."""
+        if self.groups is None:
+            return None
+        return self.groups.codes if self.in_recipe is None else self.in_recipe[self.groups.codes]
+
+    def entry_of(self, group: int) -> int:
+        return group if self.in_recipe is None else int(self.in_recipe[group])
+
+    def counts(self, height: int) -> Message:
+        """Say how many rows play each part."""
+        kept = height if self.kept is None else _count(self.kept)
+        parts = [note(("1 row", "{count:,} rows"), count=kept)]
+        if self.groups:
+            parts.append(note(("1 group", "{count:,} groups"), count=len(self.groups)))
+        if self.training is not None:
+            training = _count(self.training)
+            parts.append(
+                note("{train:,} to train, {test:,} to test", train=training, test=kept - training)
+            )
+        for wording, rows in ((_REFERENCE_ROWS, self.reference), (_BASELINE_ROWS, self.baseline)):
+            parts += [] if rows is None else [wording.about(count=_count(rows))]
+        parts += [] if self.kept is None else [note("{count:,} left out", count=height - kept)]
+        return Message("{parts}", {"parts": Joined(parts, "  ·  ")})
+
+    def gaps(self) -> Iterator[Message]:
+        """Name the groups that lack reference, baseline or training rows."""
+        needs = {
+            _NO_REFERENCE: self.reference,
+            _NO_BASELINE: self.baseline,
+            _NO_TRAINING: self.training,
+        }
+        for wording, rows in needs.items():
+            if self.groups and rows is not None:
+                counts = np.bincount(self.groups.codes[rows], minlength=len(self.groups))
+                if not counts.all():
+                    yield wording.about(groups=self.groups.listing(np.flatnonzero(counts == 0)))
+
+    def training_only(self, rows: Flags | None) -> Flags | None:
+        if rows is None or self.training is None:
+            return self.training if rows is None else rows
+        return rows & self.training
+
+    def references_in(self, values: Floats) -> Flags | None:
+        """Mark the rows that a column's steps learn from. None is all of them."""
+        if not self.first_is_reference:
+            return self.training_only(self.reference)
+        usable = ~np.isnan(values) if self.training is None else ~np.isnan(values) & self.training
+        rows = np.flatnonzero(usable)
+        if self.groups:
+            firsts = np.full(len(self.groups), len(values))
+            np.minimum.at(firsts, self.groups.codes[rows], rows)
+        else:
+            firsts = rows[:1]
+        marked = np.zeros(len(values), bool)
+        marked[firsts[firsts < len(values)]] = True
+        return marked
+
+    def samples(self, values: Floats, rows: Flags | None) -> Samples:
+        """Gather the numbers in these rows, group by group."""
+        usable = ~np.isnan(values) if rows is None else ~np.isnan(values) & rows
+        if self.groups is None:
+            return Samples.one(np.sort(values[usable]))
+        order, sizes = self.groups.order, self.groups.sizes
+        if not usable.all():
+            order = order[usable[order]]
+            sizes = np.bincount(self.groups.codes[order], minlength=len(sizes))
+        return Samples.sorting(values[order], sizes)
+
+    def take(self, rows: Indices) -> "RowSets":
+        kept, training, reference, baseline = (
+            None if flags is None else flags[rows]
+            for flags in (self.kept, self.training, self.reference, self.baseline)
         )
-    else:
-        training = _drawn(table, split)
-    if training.all() or not training.any():
-        wording = phrase(
-            "That would put {count:,} of {rows:,} rows in the training part. Both parts need some."
+        groups = self.groups and replace(self.groups, codes=self.groups.codes[rows])
+        return RowSets(
+            kept, training, groups, reference, baseline, self.first_is_reference, self.in_recipe
         )
-        raise Refusal(error(wording, count=int(training.sum()), rows=table.height))
-    return training
 
 
-def commonest_values(table: Table, position: int, limit: int = 1000) -> dict[str, int]:
-    """Count the rows that a split would pick for each value."""
-    labels = _labels(table, position)
-    counts = pc.value_counts(folded_cells(labels)).sort("descending", by="counts")[:limit]
-    spellings = labels.take(pc.index_in(counts.field("values"), folded_cells(labels)))
-    return dict(zip(spellings.to_pylist(), counts.field("counts").to_pylist(), strict=True))
-
-
-def _drawn(table: Table, split: RandomSplit) -> Flags:
-    # NumPy promises that this generator gives the same numbers in every release.
-    order = np.random.RandomState(split.seed).permutation(table.height)
-    if split.stratify is not None:
-        groups = _labels(table, split.stratify).dictionary_encode().indices.to_numpy()
-        order = order[np.argsort(groups[order], kind="stable")]
-    # Taking rows at even steps through the shuffled groups gives each its share, to within one.
-    taken = (np.arange(table.height + 1) * split.percent + 50) // 100
-    training = np.zeros(table.height, bool)
-    training[order] = np.diff(taken) > 0
-    return training
-
-
-def _labels(table: Table, position: int) -> Texts:
-    return pc.utf8_trim_whitespace(text_of(table.columns[position].cells).fill_null(""))
+def _count(rows: Flags) -> int:
+    return int(np.count_nonzero(rows))

@@ -1,17 +1,22 @@
 """One use of a method, before and after it has learned."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from types import MappingProxyType
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.base.arrays import Floats
+from core.base.arrays import Flags, Floats, Indices
 from core.base.messages import Message, Refusal, error, excerpt, listed, phrase
 from core.base.pieces import by_runs
 from core.methods import METHODS, Learned, Method, Settings
+from core.methods.baseline import Baseline
 
 MAX_STEPS = 8
+_Conversion = Callable[[Floats, Settings, Learned], Floats]
 
 
 @dataclass(frozen=True)
@@ -57,37 +62,97 @@ class Step:
     @cached_property
     def settings(self) -> Settings:
         keys = (parameter.key for parameter in self.method.parameters)
-        return dict(zip(keys, self.values, strict=True))
+        return MappingProxyType(dict(zip(keys, self.values, strict=True)))
 
     def having(self, key: str, value: object) -> "Step":
         return Step.of(self.method, **{**self.settings, key: value})
 
 
-@dataclass(frozen=True)
+BASELINE = Step.of(Baseline())
+
+
+@dataclass(frozen=True, eq=False)
 class FittedStep:
-    """Where a value has no result, `apply` and `invert` give NaN, which no later step revives."""
+    """A step with the numbers that it learned: an entry for each group, or one for all rows.
+
+    `entries` names the entry for each value, and is None where there is only one. A value with
+    no result gives NaN, which no later step revives.
+    """
 
     step: Step
-    learned: Learned
-    notice: Message | None = field(default=None, compare=False)  # from the fit; never saved
+    learned: Mapping[str, NDArray[Any]]
+    remarks: Mapping[Message, Flags] = field(default_factory=dict)  # from the fit; never saved
 
-    def apply(self, values: Floats) -> Floats:
-        return self._through(self.step.method.apply, values)
+    def numbers(self, entry: int = 0) -> Learned:
+        return {key: values.item(entry) for key, values in self.learned.items()}
 
-    def invert(self, values: Floats) -> Floats:
-        return self._through(self.step.method.invert, values)
+    @property
+    def telling_keys(self) -> list[str]:
+        """The names of its numbers, less a mean's remainder where that is 0 throughout."""
+        learned = self.learned
+        return [
+            key for key in learned if "remainder" not in key or np.nan_to_num(learned[key]).any()
+        ]
 
-    def _through(
-        self, convert: Callable[[Floats, Settings, Learned], Floats], values: Floats
-    ) -> Floats:
-        def finite(run: Floats) -> Floats:
-            results = convert(run, self.step.settings, self.learned)
+    def formula(self, entry: int = 0) -> Message:
+        return self.step.method.formula(self.step.settings, self.numbers(entry))
+
+    def apply(self, values: Floats, entries: Indices | None = None) -> Floats:
+        return self._through(self.step.method.apply, values, entries)
+
+    def invert(self, values: Floats, entries: Indices | None = None) -> Floats:
+        return self._through(self.step.method.invert, values, entries)
+
+    def limits(self, entries: Indices | None) -> tuple[Floats, Floats] | None:
+        """Give the inputs beyond which all values get the same result, if there are such."""
+        if (limits := self._limits) is None:
+            return None
+        lows, highs = limits if entries is None else limits[:, entries]
+        return lows, highs
+
+    @cached_property
+    def _limits(self) -> Floats | None:
+        method, settings = self.step.method, self.step.settings
+        if method.takes_arrays:
+            limits = method.limits(settings, self.learned)
+            return None if limits is None else np.array(limits)
+        known = np.flatnonzero(self._is_known)
+        found = [method.limits(settings, self.numbers(entry)) for entry in known.tolist()]
+        if not any(found):
+            return None
+        ends = np.full((2, len(self._is_known)), np.nan)
+        ends[:, known] = np.array(found).T
+        return ends
+
+    @cached_property
+    def _is_known(self) -> Flags:
+        numbers = (values for values in self.learned.values() if values.dtype != object)
+        return np.asarray(~np.isnan(next(numbers)))
+
+    def _through(self, convert: _Conversion, values: Floats, entries: Indices | None) -> Floats:
+        def finite(run: Floats, learned: Learned) -> Floats:
+            results = convert(run, self.step.settings, learned)
             infinite = np.isinf(results)
             return np.where(infinite, np.nan, results) if infinite.any() else results
 
-        with np.errstate(all="ignore"):
-            return by_runs(finite, values)
+        def gathered(run: Floats, wanted: Indices) -> Floats:
+            return finite(run, {key: numbers[wanted] for key, numbers in self.learned.items()})
 
-    @property
-    def formula(self) -> Message:
-        return self.step.method.formula(self.step.settings, self.learned)
+        with np.errstate(all="ignore"):
+            if entries is not None and self.step.method.takes_arrays:
+                return by_runs(gathered, values, entries)
+            if entries is None:
+                return by_runs(partial(finite, learned=self.numbers()), values)
+            results = np.full(len(values), np.nan)
+            for entry, rows in _rows_by_entry(entries):
+                if self._is_known[entry]:
+                    results[rows] = by_runs(
+                        partial(finite, learned=self.numbers(entry)), values[rows]
+                    )
+            return results
+
+
+def _rows_by_entry(entries: Indices) -> Iterator[tuple[int, Indices]]:
+    order = np.argsort(entries, kind="stable")
+    starts = np.flatnonzero(np.diff(entries[order])) + 1
+    return ((int(entries[rows[0]]), rows) for rows in np.split(order, starts) if len(rows))

@@ -46,6 +46,9 @@ class Column:
     coded: Flags | None = None
     is_index: bool = False  # the file says that it labels the rows
 
+    def __post_init__(self) -> None:
+        self.values.flags.writeable = self.stray.flags.writeable = False
+
     @cached_property
     def count(self) -> int:
         return int(np.count_nonzero(~np.isnan(self.values)))
@@ -86,6 +89,18 @@ class Column:
         number = read_numbers(pa.array([text]), self.decimal)[0]
         typed = read_typed_number(text) if np.isnan(number) else float(number)
         return text.strip() if typed is None else typed
+
+    def unsorted(self) -> "Column":
+        """Give a copy that has yet to sort its values, and takes them with it when it goes."""
+        return replace(self)
+
+    def only(self, rows: Flags | None) -> "Column":
+        """Treat the cells of all other rows as blank."""
+        if rows is None:
+            return self
+        coded = None if self.coded is None else self.coded & rows
+        values = np.where(rows, self.values, np.nan)
+        return replace(self, values=values, stray=self.stray & rows, coded=coded)
 
     def take(self, rows: slice | Indices) -> "Column":
         return replace(

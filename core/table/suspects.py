@@ -14,7 +14,10 @@ from core.numbers.format import exact, figure
 
 _SURE_CODES = -99.0, -999.0, -9999.0, -999.9
 _VALUES_TO_BE_SURE = 10
-_TYPICAL_CODE = re.compile(r"-?(9+(\.9+)?|8{2,}|7{2,})|-1")
+_TYPICAL_CODE = re.compile(
+    r"""(?x) -?(9+(\.9+)? | 8{2,} | 7{2,}) | -1 | -9{2,}0+
+    | -999\.25 | -?3276[78] | 65535 | 9\.96921\d*e\+36  # of well logs, 16 bits and netCDF"""
+)
 _MOST_CODES = 4  # at one end, as 96 to 99 are for the kinds of no answer
 _NEIGHBOURS = 10
 _SLIGHT_GAP, _CLEAR_GAP = 1.5, 5  # in usual steps between values
@@ -65,7 +68,7 @@ def suspects_in(ordered: Floats) -> list[Suspect]:
     if len(ordered) and ordered[0] == 0:
         zeros, lowest = int(ordered.searchsorted(0, "right")), _distinct(ordered, 1)[1:]
         is_spike = len(lowest) >= _NEIGHBOURS and 1 < zeros <= len(ordered) / 2
-        if is_spike and lowest[0] > _CLEAR_GAP * _spacing(lowest):
+        if is_spike and lowest[0] > max(_CLEAR_GAP * _spacing(lowest), ordered[-1] / 100):
             found.append(Suspect((0.0,), warning(_ZEROS, count=zeros, next=figure(lowest[0]))))
     return found
 
@@ -82,7 +85,9 @@ def suspect_notices(ordered: Floats, name: str) -> list[Message]:
 
 
 def named_values(codes: Sequence[float]) -> Joined:
-    return Joined(tuple(Figure(exact(code)) for code in codes), phrase(" and "))
+    return Joined(
+        tuple(Figure(exact(code)) for code in codes), phrase(" and ") if len(codes) == 2 else "; "
+    )
 
 
 def _codes_at_end(ordered: Floats, direction: int) -> tuple[float, ...]:

@@ -50,6 +50,10 @@ class Table:
         counters = defaultdict[str, Iterator[int]](count)
         return tuple(Heading(text, next(counters[text])) for text in self.written_names)
 
+    def has_numbers(self, position: int) -> bool:
+        """Whether a column is numeric, once the reading's missing codes are set aside."""
+        return self.columns[position].without(self.source.options.missing).is_numeric
+
     def positions_of(self, name: str) -> list[int]:
         """Find the columns of that name, or refuse."""
         if found := places_of(name, self.names):

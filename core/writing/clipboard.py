@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 
+import pyarrow as pa
+
 from core.base.arrays import Rows
 from core.base.messages import Message, Refusal, error
 from core.base.pieces import are_whole
+from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
+from core.scaling.learned_numbers import LearnedNumbers
 from core.scaling.result import OutputColumn, text_by_column
 from core.table.source import Dialect, Snippet
 from core.table.table import Table
 from core.writing.read_back import (
+    guarded_texts,
     safe_as_text,
 )
 from core.writing.text import as_lines, name_line
@@ -42,3 +47,10 @@ def for_clipboard(
     columns, notices = safe_as_text(columns, decimal)
     names = name_line(columns, _FOR_SPREADSHEETS) if header else ""
     return names + as_lines(text_by_column(columns, rows, decimal), _FOR_SPREADSHEETS), notices
+
+
+def numbers_as_text(numbers: LearnedNumbers, delimiter: str, decimal: DecimalMark) -> str:
+    dialect, titles = Dialect(delimiter), guarded_texts(pa.array(numbers.titles))
+    columns = [*map(guarded_texts, numbers.texts), write_numbers(numbers.values, decimal)]
+    heading = as_lines([titles[place : place + 1] for place in range(len(titles))], dialect)
+    return heading + as_lines(columns, dialect)

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Self
 
 from core.base.messages import Message, Refusal, error, note, phrase
-from core.scaling.plan import Plan
+from core.scaling.learn import Scaling
 from core.scaling.recipe import Recipe
-from core.scaling.recipe_file import load_recipe, recipe_bytes
-from core.table.source import Origin
+from core.scaling.recipe_file import column_entries, load_recipe, recipe_bytes
 from core.writing.safely import check_name, is_same_file, protect, remove, replacing
 
 _DATA_ENDINGS = ".csv", ".tsv", ".txt", ".xlsx", ".parquet"
@@ -33,12 +32,11 @@ class Destination:
     """Where one export goes. Its recipe is saved only at `asked`, or over an outdated one."""
 
     target: Path
-    source: Origin
-    plan: Plan
-    learned: Recipe
+    scaling: Scaling
     two_files: bool = False
     asked: Path | None = None  # where the user wants the recipe
     drops_outdated: bool = False  # the user wants no recipe, so an outdated one is deleted
+    spared: Path | None = None  # a further input, such as the recipe that is learned again
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -49,8 +47,8 @@ class Destination:
 
     @property
     def recipe(self) -> Recipe:
-        use = self.plan.use
-        return use.recipe if use and use.backwards else self.learned
+        use = self.scaling.plan.use
+        return use.recipe if use and use.backwards else self.scaling.recipe
 
     @property
     def beside(self) -> Path:
@@ -77,7 +75,7 @@ class Destination:
     def unasked(self) -> Self:
         """Refuse where the window would ask what to do about a recipe beside the target."""
         usual, outdated = usual_recipe(self.target), self.outdated
-        has_its_own = self.asked or self.plan.backwards or _recipe_at(self.beside)
+        has_its_own = self.asked or self.scaling.plan.backwards or _recipe_at(self.beside)
         if not has_its_own and (older := _recipe_at(usual)) and self._is_anothers(older):
             raise self._belongs_to(usual, older)
         if self.asked and (older := _recipe_at(self.asked)) and not self._fits(older):
@@ -90,11 +88,11 @@ class Destination:
 
     def check(self) -> None:
         """Refuse to write over an input, or to write two things to one file."""
-        use = self.plan.use
+        use = self.scaling.plan.use
         for path in (*self.files, *self._recipe_paths):
-            protect(self.source, path)
-            if use:
-                protect(use.path, path)
+            protect(self.scaling.table.source.origin, path)
+            for recipe in filter(None, (use.path if use else None, self.spared)):
+                protect(recipe, path)
         if any(is_same_file(path, own) for path in self._recipe_paths for own in self.files):
             raise Refusal(error("The recipe and the data need different file names."))
 
@@ -125,10 +123,11 @@ class Destination:
         return self.asked is not None and is_same_file(self.asked, path)
 
     def _fits(self, older: Recipe) -> bool:
-        use = self.plan.use
+        use = self.scaling.plan.use
         if use and use.backwards:  # the scaled file that it belongs to would be gone
             return False
-        return older.columns in (self.learned.columns, use and use.recipe.columns)
+        rivals = filter(None, (self.scaling.recipe, use and use.recipe))
+        return any(_have_same_numbers(older, recipe) for recipe in rivals)
 
     def _owners_for(self, path: Path) -> tuple[str, ...]:
         if not is_same_file(path.parent, self.target.parent):
@@ -170,6 +169,12 @@ def saving_recipe(recipe: Recipe, path: Path) -> Iterator[None]:
         file.write(recipe_bytes(recipe))
         file.flush()  # a full disk must show before the block's file takes its place
         yield
+
+
+@lru_cache(4)  # an export asks several times, and a recipe may be large
+def _have_same_numbers(first: Recipe, second: Recipe) -> bool:
+    outlines = [(own.rows, list(own.groups), len(own.columns)) for own in (first, second)]
+    return outlines[0] == outlines[1] and column_entries(first) == column_entries(second)
 
 
 def _recipe_at(path: Path) -> Recipe | None:

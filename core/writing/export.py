@@ -8,10 +8,8 @@ from pathlib import Path
 from core.base.messages import Message, Refusal, error, phrase
 from core.base.progress import Progress, part, unwatched
 from core.numbers.marks import DecimalMark
-from core.scaling.plan import Plan
-from core.scaling.recipe import Recipe
+from core.scaling.learn import Scaling
 from core.scaling.result import Output
-from core.scaling.rows import training_rows
 from core.table.source import Dialect
 from core.table.table import Table
 from core.writing.destination import Destination
@@ -62,20 +60,23 @@ class ExportOptions:
 
 
 def export_table(
-    table: Table,
     destination: Destination,
     options: ExportOptions | None = None,
     progress: Progress = unwatched,
 ) -> list[Message]:
     """Write the whole table in the format that the target's name asks for, or nothing."""
-    options, plan = options or ExportOptions(), destination.plan
+    options, table, rows = (
+        options or ExportOptions(),
+        destination.scaling.table,
+        destination.scaling.rows,
+    )
     file_format = FileFormat.of(destination.target)
-    outputs = [
-        output_of(table, plan, destination.learned, options, marked=not destination.two_files)
-    ]
-    if plan.active_split and destination.two_files:
-        training = training_rows(table, plan.active_split)
-        outputs = [outputs[0].part(training), outputs[0].part(~training)]
+    if destination.two_files and rows.training is not None:
+        whole = _all_rows(destination.scaling, options)
+        test = ~rows.training if rows.kept is None else ~rows.training & rows.kept
+        outputs = [whole.part(rows.training), whole.part(test)]
+    else:
+        outputs = [output_of(destination.scaling, options)]
     with destination.with_its_recipe() as notices, ExitStack() as all_or_none:
         for done, (path, output) in enumerate(zip(destination.files, outputs, strict=True)):
             file = all_or_none.enter_context(replacing(path))
@@ -96,14 +97,16 @@ def export_table(
     return notices
 
 
-def output_of(
-    table: Table, plan: Plan, recipe: Recipe, options: ExportOptions, *, marked: bool = True
-) -> Output:
-    """Give the columns that go out. If `marked`, one more tells training rows from test rows."""
-    output = Output.of(table, plan, recipe, beside=options.beside, places=options.places)
-    check_rounding(output.columns)
-    if plan.active_split and marked:
-        output = output.marked(training_rows(table, plan.active_split))
+def output_of(scaling: Scaling, options: ExportOptions) -> Output:
+    """Give the rows that go out. With a split, one more column tells its two parts."""
+    output, rows = _all_rows(scaling, options), scaling.rows
+    return (output if rows.training is None else output.marked(rows.training)).part(rows.kept)
+
+
+def _all_rows(scaling: Scaling, options: ExportOptions) -> Output:
+    output = Output.of(scaling, beside=options.beside, places=options.places)
+    if options.places is not None:
+        check_rounding(scaling, options.places)
     return output if options.header is None else replace(output, header=options.header)
 
 

@@ -26,7 +26,7 @@ def write_parquet(
     arrays: list[pa.Array] = []
     for column in output.columns:
         progress(0.5 * len(arrays) / len(output.columns))
-        arrays.append(_scaled(column) if column.recipe else _unscaled(column))
+        arrays.append(_scaled(column) if column.results else _unscaled(column))
     # Parquet finds its columns by name, so each needs one of its own.
     written = [column.name for column in output.columns]
     names = [own or shown for own, shown in zip(written, shown_names(written), strict=True)]
@@ -41,7 +41,7 @@ def _for_pandas(output: Output, notes: PandasNotes) -> dict[str, str]:
     kept = {
         column.name: notes.columns[column.name]
         for column in output.columns
-        if column.recipe is None and column.typed_name in notes.columns
+        if column.results is None and column.typed_name in notes.columns
     }
     index = [name for name in notes.index if name in kept]
     return {"pandas": json.dumps({"index_columns": index, "columns": list(kept.values())})}

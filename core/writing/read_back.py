@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import ALL, Flags, Texts, flags
+from core.base.arrays import ALL, Flags, Floats, Texts, flags
 from core.base.messages import Message, Refusal, error, excerpt, first_few, note, warning
-from core.base.pieces import runs
 from core.numbers.format import rounded
 from core.numbers.marks import OTHER_MARK, DecimalMark
 from core.numbers.parse import is_missing, read_either_way, read_numbers
+from core.scaling.learn import Scaling, apply
 from core.scaling.result import Output, OutputColumn
 from core.table.cells import written_text
 from core.table.names import FORMULA_START
@@ -36,15 +36,22 @@ _LOOKALIKES = warning(
 )
 
 
-def check_rounding(columns: Sequence[OutputColumn]) -> None:
+def check_rounding(scaling: Scaling, places: int) -> None:
     """Refuse rounding that leaves one number of a column that varies."""
-    for output in columns:
-        if output.recipe and output.places is not None and _is_flattened(output, output.places):
+
+    def rounds_alike(values: Floats) -> bool:
+        ends = np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
+        return bool(ends[0] < ends[1] and not np.ptp(rounded(ends, places)))
+
+    for column in scaling.recipe.columns:
+        # A few new rows may well round alike, so the learned range must do so too.
+        learned = column.chain.learned_range(scaled=not scaling.plan.backwards)
+        if not np.ptp(rounded(learned, places)) and rounds_alike(apply(scaling, column.position)):
             message = error(
                 "Rounding to {places} decimal places would turn every value of {column} into the "
                 "same number. Keep more places, or do not round.",
-                places=output.places,
-                column=excerpt(output.name),
+                places=places,
+                column=excerpt(column.name),
             )
             raise Refusal(message, "round")
 
@@ -55,6 +62,10 @@ def safe_as_text(
     columns, lookalikes = without_lookalikes(columns, decimal)
     columns, formulas = _without_formulas(columns)
     return columns, lookalikes + formulas
+
+
+def guarded_texts(cells: Texts) -> Texts:
+    return pc.if_else(_like_formulas(cells), pc.binary_join_element_wise("'", cells, ""), cells)
 
 
 def _without_formulas(columns: Sequence[OutputColumn]) -> tuple[_Columns, list[Message]]:
@@ -74,7 +85,7 @@ def without_lookalikes(
 
     def rows_of(output: OutputColumn) -> Flags | None:
         column = output.column
-        if output.recipe is None or not column.stray.any():
+        if output.results is None or not column.stray.any():
             return None
         rows = column.stray.copy()
         rows[rows] = ~np.isnan(read_either_way(written_text(column.cells).filter(rows)))
@@ -87,12 +98,12 @@ def without_lookalikes(
 
 def with_every_row(output: Output, *, keeps_blank_rows: bool) -> Output:
     """Write NA in a row that would be blank, or would pass for a title."""
-    scaled = [column for column in output.columns if column.recipe]
+    scaled = [column for column in output.columns if column.results]
     empty = np.ones(output.height, bool)
     for column in sorted(output.columns, key=lambda own: own.may_lose_values):
         if not empty.any():
             return output
-        if column.recipe and column.may_lose_values:
+        if column.results and column.may_lose_values:
             empty[empty] = np.isnan(column.scaled(np.flatnonzero(empty)))
         else:
             empty &= np.isnan(column.column.values)
@@ -107,7 +118,7 @@ def with_every_row(output: Output, *, keeps_blank_rows: bool) -> Output:
         empty &= np.any([own.blanked(ALL, own.scaled(ALL)) for own in scaled], axis=0)
     if not empty.any():
         return output
-    columns = [replace(own, missing_rows=empty) if own.recipe else own for own in output.columns]
+    columns = [replace(own, missing_rows=empty) if own.results else own for own in output.columns]
     return replace(output, columns=columns)
 
 
@@ -115,7 +126,7 @@ def with_clear_marks(
     columns: Sequence[OutputColumn], delimiter: str, decimal: DecimalMark | None
 ) -> _Columns:
     """Write 1,2250 where nothing else tells that 1,225 is no thousand, and 1,3 no list."""
-    numeric = [own for own in columns if own.recipe or own.column.is_numeric]
+    numeric = [own for own in columns if own.results or own.column.is_numeric]
     marks = {decimal or own.column.decimal for own in numeric}
 
     def is_clear(output: OutputColumn) -> bool:
@@ -133,23 +144,10 @@ def with_clear_marks(
     points_suffice = marks == {"."} and delimiter != ";"
     return [
         replace(own, pads_fractions=True)
-        if own.recipe and (has_hundreds(own) or not points_suffice) and not is_clear(own)
+        if own.results and (has_hundreds(own) or not points_suffice) and not is_clear(own)
         else own
         for own in columns
     ]
-
-
-def _is_flattened(output: OutputColumn, places: int) -> bool:
-    assert output.recipe
-    recipe, exact = output.recipe, replace(output, places=None)
-    ends = recipe.learned_range if recipe.backwards else recipe.scale(recipe.learned_range)
-    if np.ptp(rounded(ends, places)):  # a few new rows may well round alike
-        return False
-    least, most = np.inf, -np.inf
-    for run in runs(len(output.column.values)):
-        results = exact.scaled(run)
-        least, most = np.fmin.reduce(results, initial=least), np.fmax.reduce(results, initial=most)
-    return bool(least < most and not np.ptp(rounded(np.array([least, most]), places)))
 
 
 def _outvotes(output: OutputColumn, strays: int) -> bool:
@@ -159,9 +157,9 @@ def _outvotes(output: OutputColumn, strays: int) -> bool:
 
 def _formula_rows(output: OutputColumn) -> Flags | None:
     column = output.column
-    if not output.typed_source or not column.stray.any():
+    if not output.typed_source or column.count == len(column.values):
         return None
-    return _like_formulas(written_text(column.cells)) & column.stray
+    return _like_formulas(written_text(column.cells))
 
 
 def _like_formulas(cells: Texts) -> Flags:

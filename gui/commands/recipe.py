@@ -1,7 +1,6 @@
 """What the Recipe menu does."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -11,17 +10,20 @@ from core.base.messages import Severity, note, phrase
 from core.base.progress import Progress
 from core.reuse.batch import BatchJob
 from core.reuse.pairing import Pairing
-from core.reuse.suggestion import suggested_use
-from core.scaling.learn import learn_recipe
+from core.reuse.suggestion import suggestion_for
+from core.scaling.learn import learn
+from core.scaling.learned_numbers import LearnedNumbers, learned_numbers
 from core.scaling.plan import Plan, RecipeUse
 from core.scaling.recipe import Recipe
 from core.scaling.recipe_file import load_recipe
+from core.scaling.rows import RowSets
 from gui.commands.table import Commands
 from gui.dialogs.batch import BatchDialog
 from gui.dialogs.checkup import CheckupDialog
 from gui.dialogs.code import ElsewhereDialog
 from gui.dialogs.files import choose_source, kind, tables
-from gui.dialogs.split import SplitDialog
+from gui.dialogs.numbers import NumbersDialog
+from gui.dialogs.rows import RowsDialog
 from gui.language.translate import tr
 from gui.state import sending
 from gui.state.document import Document
@@ -53,7 +55,7 @@ class RecipeCommands(QObject):
 
         def checked(progress: Progress) -> Plan | None:
             following = Pairing.of(table, plan, use).plan()
-            notices = learn_recipe(table, following, progress).notices
+            notices = learn(table, following, progress=progress).accepted().notices
             return None if any(own.severity > Severity.NOTE for own in notices) else following
 
         def done(following: Plan | None) -> None:
@@ -93,12 +95,42 @@ class RecipeCommands(QObject):
         elif path := self._ask_for_recipe():
             self._read(path, lambda recipe: self._run_batch(BatchJob(RecipeUse(recipe, path))))
 
-    def choose_split(self) -> None:
+    def learn_again(self, use: RecipeUse, paired: Plan | None = None) -> None:
+        """Repeat a recipe's whole procedure on the open table."""
+        document, table, plan = self._document, self._document.table, self._document.plan
+        assert table
+
+        def work(_: Progress) -> Plan:
+            again = (paired or Pairing.of(table, plan, use).plan()).learning_again(table)
+            RowSets.of(table, again)  # refuses rules that this table cannot follow
+            return again
+
+        def done(again: Plan) -> None:
+            self._adopt(again, use, tr("learning again"))
+            self.suggested.emit(None)
+
+        if document.is_free():
+            document.files.start(tr("Learning"), work, done, document.refuse, locks=True)
+
+    def choose_rows(self) -> None:
         document = self._document
         assert document.table
-        dialog = SplitDialog(self._window, document.table, document.plan, document.files)
+        dialog = RowsDialog(self._window, document.table, document.plan, document.files)
         if dialog.run():
-            document.adopt(tr("train and test"), replace(document.plan, split=dialog.split))
+            document.adopt(tr("change of the rows"), document.plan.with_rows(dialog.rows))
+            if not document.plan[document.current].ticked:
+                document.select(document.plan.foremost)
+
+    def show_numbers(self) -> None:
+        document, table = self._document, self._document.table
+        if not (table and self._commands.is_ready()):
+            return
+
+        def show(numbers: LearnedNumbers) -> None:
+            target = self._commands.beside_source("_numbers.csv")
+            NumbersDialog(self._window, numbers, table, target, document.files).run()
+
+        sending.with_recipe(document, learned_numbers, show)
 
     def take_elsewhere(self) -> None:
         document, table = self._document, self._document.table
@@ -109,7 +141,7 @@ class RecipeCommands(QObject):
             stem = self._commands.beside_source("_recipe")
             ElsewhereDialog(self._window, recipe, table.source.origin, stem).run()
 
-        sending.show_recipe(document, show)
+        sending.with_recipe(document, lambda recipe: recipe, show)
 
     def _ask_for_recipe(self) -> Path | None:
         kinds = kind(tr("Recipes"), "*.json", or_any=True)
@@ -126,13 +158,17 @@ class RecipeCommands(QObject):
         document = self._document
         assert document.table
         dialog = CheckupDialog(self._window, document.table, document.plan, use, document.files)
-        if dialog.run():
+        if not dialog.run():
+            return
+        if dialog.learns_again:
+            self.learn_again(use, dialog.plan)
+        else:
             self._adopt(dialog.plan, use)
 
-    def _adopt(self, plan: Plan, use: RecipeUse) -> None:
+    def _adopt(self, plan: Plan, use: RecipeUse, step: str = "") -> None:
         with self._document.nothing_to_save():  # the settings are in the recipe
-            self._document.adopt(tr("use of a recipe"), plan)
-        self._document.select(plan.ticked[0])
+            self._document.adopt(step or tr("use of a recipe"), plan)
+        self._document.select(plan.foremost)
         self._remember(use.path)
 
     def _remember(self, path: Path) -> None:
@@ -144,7 +180,7 @@ class RecipeCommands(QObject):
         if table and path and not self._document.history.canUndo():
             self._scout.start(
                 "",
-                lambda _: suggested_use(table, plan, load_recipe(path), path),
+                lambda _: suggestion_for(table, plan, load_recipe(path), path),
                 self.suggested.emit,
                 lambda _: None,  # it was moved or deleted, and nobody asked for it
             )

@@ -1,10 +1,11 @@
 """One recipe for many files, with a result for each."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QListWidget, QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QListWidget, QProgressBar, QWidget
 
 from core.base.messages import Severity, note, phrase, warning
 from core.base.progress import Progress
@@ -33,6 +34,9 @@ class BatchDialog(WorkingDialog):
         )
         self._job, self._sources, self._folder = job, sources, sources[0].parent
         self._results: list[FileResult] = []
+        self._again = QCheckBox(
+            tr("Learn again from each file, instead of using the stored numbers")
+        )
         self._place = one_line()
         self._place.setText(str(self._folder))
         self._browse = button(tr("Choose a folder…"), self._choose_folder)
@@ -59,6 +63,7 @@ class BatchDialog(WorkingDialog):
             stack(
                 place,
                 rule,
+                self._again,
                 self.list,
                 self._bar,
                 self._outcome,
@@ -67,12 +72,14 @@ class BatchDialog(WorkingDialog):
                 margin=16,
             )
         )
+        self._again.setVisible(not job.use.backwards)
         self.resize(720, 440)
         self._converted.connect(self._show_result, Qt.ConnectionType.QueuedConnection)
         runner.changed.connect(self._show_progress)
 
     def accept(self) -> None:
-        job, sources, folder = self._job, self._sources, self._folder
+        job = replace(self._job, learns_again=self._again.isChecked())
+        sources, folder = self._sources, self._folder
 
         def convert(progress: Progress) -> None:
             for place, result in enumerate(convert_files(job, sources, folder, progress)):
@@ -80,6 +87,7 @@ class BatchDialog(WorkingDialog):
                 self._converted.emit(place, result)
 
         self._browse.setEnabled(False)
+        self._again.setEnabled(False)
         self.way_out.setText(tr("Cancel"))
         self.work(convert, lambda _: self._show_end(), writes=True)
 

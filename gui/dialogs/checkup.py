@@ -1,23 +1,21 @@
 """The check-up before a recipe is used: which column is which, and what was found."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from core.base.messages import Message, error, excerpt, note, phrase
-from core.base.progress import Progress
-from core.preview.table import Preview, preview_of
-from core.reuse.find_columns import likeliest
 from core.reuse.pairing import Pairing
 from core.scaling.plan import Plan, RecipeUse
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
+from gui.dialogs.checkup_report import LEFT_OUT, Line, Report, group_key, report_on
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import (
+    LEARN_AGAIN_TIP,
     STRETCH,
     button,
     chooser,
@@ -27,77 +25,11 @@ from gui.kit.widgets import (
     one_line,
     row,
     stack,
+    tooltip,
     without_mnemonics,
 )
 from gui.language.translate import tr
 from gui.state.runner import Runner
-
-_ROWS_SHOWN = 200
-_UNDECIDED, _LEFT_OUT = -1, 0  # entries of a row's list. The partners follow.
-
-
-@dataclass(frozen=True)
-class _Line:
-    """What a row shows. It stands for a recipe's column or, to turn back, for a table's."""
-
-    entry: int
-    findings: list[Message]
-
-    @property
-    def errors(self) -> list[Message]:
-        return [finding for finding in self.findings if finding.is_error]
-
-
-@dataclass(frozen=True)
-class _Report:
-    pairing: Pairing
-    preview: Preview
-    lines: Mapping[int, _Line]
-    shown: list[int]
-    suggestions: Mapping[int, int]
-
-
-def _report(
-    pair: Callable[[], Pairing], blank: bool, earlier: _Report | None, progress: Progress
-) -> _Report:
-    pairing = pair()
-    plan = pairing.draft()
-    plan = plan.leaving_blank(plan.ticked, blank)
-    preview = preview_of(pairing.table, plan, earlier.preview if earlier else None, progress)
-    lines = (_backward_lines if pairing.use.backwards else _forward_lines)(pairing, preview)
-    troubled_first = sorted(lines, key=lambda key: not lines[key].errors)
-    shown = earlier.shown if earlier else sorted(troubled_first[:_ROWS_SHOWN])
-    columns = {column.position: column for column in pairing.use.recipe.columns}
-    lacking = (columns[key] for key in shown if not plan.backwards and key in pairing.questions)
-    suggestions = likeliest(pairing.table, pairing.base, lacking, pairing.pairs)
-    return _Report(pairing, preview, lines, shown, suggestions)
-
-
-def _findings(pairing: Pairing, preview: Preview, position: int) -> list[Message]:
-    if trouble := pairing.trouble(position):
-        return [trouble]
-    return list(shown.notices) if (shown := preview.columns.get(position)) else []
-
-
-def _forward_lines(pairing: Pairing, preview: Preview) -> dict[int, _Line]:
-    lines = {column.position: _Line(_LEFT_OUT, []) for column in pairing.use.recipe.columns}
-    lines |= {key: _Line(_UNDECIDED, [question]) for key, question in pairing.questions.items()}
-    for position, column in pairing.pairs.items():
-        lines[column.position] = _Line(position + 1, _findings(pairing, preview, position))
-    return lines
-
-
-def _backward_lines(pairing: Pairing, preview: Preview) -> dict[int, _Line]:
-    places = {column.position: place for place, column in enumerate(pairing.use.recipe.columns)}
-    lines = {position: _Line(_LEFT_OUT, []) for position in pairing.base.scalable}
-    lines |= {p: _Line(_LEFT_OUT, [pairing.passing_over(p)]) for p in pairing.passed_over}
-    for key, question in pairing.questions.items():
-        undecided = [p for p in pairing.doubts[key] if p not in pairing.chosen]
-        lines |= {position: _Line(_UNDECIDED, []) for position in undecided}
-        lines[undecided[-1]] = _Line(_UNDECIDED, [question])
-    for position, column in pairing.pairs.items():
-        lines[position] = _Line(places[column.position] + 1, _findings(pairing, preview, position))
-    return lines
 
 
 class CheckupDialog(WorkingDialog):
@@ -109,7 +41,7 @@ class CheckupDialog(WorkingDialog):
         self._base, self._use = plan, use
         self._columns = {column.position: column for column in use.recipe.columns}
         self._pairing: Pairing | None = None  # with the choices that the report may yet lack
-        self._report: _Report | None = None
+        self._report: Report | None = None
         self._rows: dict[int, _Row] = {}
         self._list = stack(STRETCH, spacing=8, margin=2)
         content = QWidget()
@@ -124,6 +56,10 @@ class CheckupDialog(WorkingDialog):
             tr("Leave out all that are not found"), self._leave_out_open, "link"
         )
         self._verdict = NoticeBox()
+        self.learns_again = False
+        self._again = button(tr("Learn again"), self._learn_again)
+        self._again.setToolTip(tooltip(tr(LEARN_AGAIN_TIP)))
+        self.buttons.insertWidget(self.buttons.count() - 1, self._again)
         titles = (
             (tr("This table's column"), tr("holds scaled values of"))
             if use.backwards
@@ -136,7 +72,10 @@ class CheckupDialog(WorkingDialog):
         )
         self._blank.setVisible(plan.leaves_blanks)
         self._drop_absent.hide()
-        count = len(plan.scalable if use.backwards else use.recipe.columns)
+        self._again.setVisible(not use.backwards)
+        count = len(plan.scalable if use.backwards else use.recipe.columns) + len(
+            use.recipe.rows.groups
+        )
         self.resize(720, min(260 + 62 * count, 620))
         self._blank.setEnabled(False)
         self._start(partial(Pairing.of, table, plan, use))
@@ -152,13 +91,19 @@ class CheckupDialog(WorkingDialog):
         return self._pairing
 
     def _pair(self, key: int, entry: int) -> None:
-        if self._use.backwards:
-            partner = None if entry == _LEFT_OUT else self._use.recipe.columns[entry - 1]
+        if key < 0:
+            self._check(self._chosen.with_inputs({group_key(key): entry}))
+        elif self._use.backwards:
+            partner = None if entry == LEFT_OUT else self._use.recipe.columns[entry - 1]
             self._check(self._chosen.choosing({key: partner}))
-        elif entry == _LEFT_OUT:
+        elif entry == LEFT_OUT:
             self._check(self._chosen.leaving_out([key]))
         else:
             self._check(self._chosen.moving(self._columns[key], entry - 1))
+
+    def _learn_again(self) -> None:
+        self.learns_again = True
+        self.accept()
 
     def _leave_out_open(self) -> None:
         self._check(self._chosen.leaving_out(self._chosen.questions))
@@ -169,7 +114,8 @@ class CheckupDialog(WorkingDialog):
 
     def _start(self, pair: Callable[[], Pairing]) -> None:
         self._verdict.show_messages([note("Checking…")])
-        job = partial(_report, pair, self._blank.isChecked(), self._report)
+        self._again.setEnabled(False)
+        job = partial(report_on, pair, self._blank.isChecked(), self._report)
         self.work(job, self._show, lambda refusal: self._verdict.show_messages([refusal.message]))
 
     def _add_rows(self, keys: list[int]) -> None:
@@ -179,17 +125,25 @@ class CheckupDialog(WorkingDialog):
         nothing = tr("Leave it as it is") if self._use.backwards else tr("Leave it out")
         choices = QStringListModel([nothing, *map(on_one_line, partners.values())], self)
         for place, key in enumerate(keys):
-            self._rows[key] = _Row(names[key], choices)
+            if key < 0:
+                name = tr(
+                    "The groups of {column}", column=self._use.recipe.input_names[group_key(key)]
+                )
+                self._rows[key] = _Row(
+                    name, QStringListModel(list(map(on_one_line, self._base.names)), self)
+                )
+            else:
+                self._rows[key] = _Row(names[key], choices)
             self._rows[key].choice.activated.connect(partial(self._pair, key))
             self._list.insertWidget(place, self._rows[key])
             self._rows[key].show()
 
-    def _show(self, report: _Report) -> None:
+    def _show(self, report: Report) -> None:
         self._report, self._pairing = report, report.pairing
         if not self._rows:
             self._add_rows(report.shown)
         for key, own in self._rows.items():
-            line = report.lines.get(key, _Line(_LEFT_OUT, []))
+            line = report.lines.get(key, Line(LEFT_OUT, []))
             own.choice.setCurrentIndex(line.entry)
             own.notices.show_messages(line.findings)
             if (position := report.suggestions.get(key)) is not None:
@@ -205,6 +159,9 @@ class CheckupDialog(WorkingDialog):
         ]
         gravest = sorted(unseen, key=lambda message: not message.is_error)[:3]
         self._verdict.show_messages([_verdict(report.preview.plan, len(errors)), *gravest])
+        pairing = report.pairing
+        is_paired = not (pairing.questions or any(map(pairing.trouble, pairing.pairs)))
+        self._again.setEnabled(is_paired and bool(report.preview.plan.ticked))
         self.confirm.setEnabled(bool(report.preview.plan.ticked) and not errors)
 
 

@@ -52,7 +52,7 @@ class ExportDialog(Dialog):
         super().__init__(parent, tr("Export data"), tr("Export"))
         table, plan = document.table, document.plan
         assert table
-        self._table, self._plan, self._suggestion = table, plan, suggestion
+        self._plan, self._suggestion = plan, suggestion
         self._dialect = own_dialect(table, suggestion)
         self._approved: Path | None = None  # the file dialog has already asked about this one
 
@@ -68,9 +68,9 @@ class ExportDialog(Dialog):
         self._header = QCheckBox(tr("Write the column names"))
         self._header.setChecked(table.header is not None or renamed)
         self._recipe = QCheckBox(tr("Save it too, to repeat or undo this scaling"))
-        self._learned = document.preview.recipe(table)
+        self._scaling = document.preview.accepted()
         # A recipe that holds the user's own values is written only when asked for.
-        self._recipe.setChecked(not self._learned.privacy_notices)
+        self._recipe.setChecked(not self._scaling.recipe.privacy_notices)
         self._make_text_choices()
         self._more = button(
             tr("Change the separator, decimal mark or encoding"), self._unfold, "link"
@@ -87,7 +87,7 @@ class ExportDialog(Dialog):
         form.addRow("", self._beside)
         form.addRow("", row(self._round, self._places, label(tr("decimal places")), STRETCH))
         self._parts = chooser(tr("Train and test"), _PARTS.items())
-        self._is_split = plan.active_split is not None
+        self._is_split = plan.active_rows.split is not None
         form.addRow(tr("Train and test"), self._parts)
         form.addRow(tr("Header"), self._header)
         form.addRow(tr("Recipe"), self._recipe)
@@ -136,8 +136,7 @@ class ExportDialog(Dialog):
         """The files to write, or None for the clipboard."""
         if (target := self.target) is None:
             return None
-        origin, two_files = self._table.source.origin, self._is_split and self._parts.currentData()
-        plain = Destination(target, origin, self._plan, self._learned, two_files)
+        plain = Destination(target, self._scaling, self._is_split and self._parts.currentData())
         if self._plan.use:
             return replace(plain, drops_outdated=bool(plain.recipe.privacy_notices))
         if self._recipe.isChecked():

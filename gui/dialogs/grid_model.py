@@ -19,8 +19,10 @@ class GridModel(QAbstractTableModel):
         self.grid: Grid | None = None
         self.table: Table | None = None
         self._cells = PagedCells(self._page)
+        self._numeric: dict[int, bool] = {}
 
     def show(self, grid: Grid | None, table: Table | None) -> None:
+        self._numeric = {}
         if grid is self.grid:  # keep the user's place in it
             self.table = table
             self.layoutChanged.emit()
@@ -66,7 +68,10 @@ class GridModel(QAbstractTableModel):
 
     def _is_numeric(self, position: int) -> bool:
         table = self.table
-        return bool(table and position < table.width and table.columns[position].is_numeric)
+        if position not in self._numeric:
+            has_column = table and position < table.width
+            self._numeric[position] = bool(table and has_column and table.has_numbers(position))
+        return self._numeric[position]
 
     def _page(self, column: int, rows: slice) -> list[str]:
         assert self.grid

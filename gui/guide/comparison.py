@@ -108,7 +108,7 @@ class _Tile:
         is_pair = len(variant.columns) == 2
         self._bars.setVisible(not is_pair)
         self._dots.setVisible(is_pair)
-        bulks = [_span(variant.bulk(index)) for index in range(len(variant.columns))]
+        bulks = list(map(_span, variant.bulks))
         self.pane.caption.setText(
             tr("Bulk: {span}", span=across_and_up(*bulks) if is_pair else bulks[0])
         )
@@ -120,12 +120,11 @@ class _Tile:
 
     def _draw_one(self, variant: Variant) -> None:
         (shown,) = variant.columns
-        assert shown.before
         before, after = shown.histograms(_BINS)
         histogram = after or before
         top = 1.06 * histogram.counts.max()
         self._bars.setOpts(**bar_options(histogram), brush=self.pane.fill)
-        outliers = shown.scaled(shown.before.outliers)
+        outliers = variant.outliers
         self._outliers.setData(
             outliers, np.full(len(outliers), top / 10), brush=theme.colours().text
         )
@@ -148,7 +147,7 @@ def _compared(
     def cloud(variant: Variant) -> Cloud | None:
         if len(positions) < 2 or not variant.works:
             return None
-        xs, ys = (own.scaled(own.column.values) for own in variant.columns)
+        xs, ys = (own.results() for own in variant.columns)
         return cloud_of(xs, ys, own_spans, max_dots=_DOTS)
 
     return [(variant, cloud(variant)) for variant in compare(table, preview, positions, progress)]

@@ -8,7 +8,7 @@ from core.base.messages import phrase
 from core.guidance.dataset import holds_classes
 from core.guidance.structure import MODELS_WITHOUT_TARGET, Structure, look_at
 from core.guidance.trials import MODELS, Trial, try_model
-from core.preview.cloud import could_label
+from core.table.groups import could_label
 from core.table.table import Table
 from gui.guide.page import GuidePage
 from gui.guide.results import ScoresView, StructureView

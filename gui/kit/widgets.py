@@ -27,6 +27,7 @@ from gui.language.translate import tr
 _Widget = TypeVar("_Widget", bound=QWidget)
 _Box = TypeVar("_Box", bound=QBoxLayout)
 SIDES = {"before": phrase("Before"), "after": phrase("After")}
+LEARN_AGAIN_TIP = phrase("Repeat the recipe's whole procedure, with numbers from this table.")
 STRETCH = None  # in a row or a stack, takes up the spare room
 
 

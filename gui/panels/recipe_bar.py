@@ -4,25 +4,26 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton
 
 from core.base.messages import Message, excerpt, phrase
+from core.reuse.suggestion import Suggestion
 from core.scaling.plan import RecipeUse
 from gui.kit import theme
-from gui.kit.widgets import button, label, one_line, row, with_look
+from gui.kit.widgets import LEARN_AGAIN_TIP, button, label, one_line, row, tooltip, with_look
 from gui.language.translate import tr
 from gui.state.document import Document
 
-# The title, the detail and the two buttons, by whether the recipe is in use and runs backwards.
+# The title, the detail and two buttons, by whether the recipe is in use and runs backwards.
 _TEXTS: dict[tuple[bool, bool], tuple[Message, Message, Message, Message]] = {
     (True, False): (
         phrase("Using the recipe {name}"),
         phrase("Its stored numbers do the scaling. Nothing is learned from this table."),
         phrase("Check-up…"),
-        phrase("Learn afresh"),
+        phrase("Stop using it"),
     ),
     (True, True): (
-        phrase("Undoing the recipe {name}"),
+        phrase("Turning back with the recipe {name}"),
         phrase("Scaled values go back to their original units."),
         phrase("Check-up…"),
-        phrase("Stop undoing"),
+        phrase("Stop using it"),
     ),
     (False, False): (
         phrase("Scale it with the recipe {name}?"),
@@ -37,26 +38,31 @@ _TEXTS: dict[tuple[bool, bool], tuple[Message, Message, Message, Message]] = {
         phrase("No, thanks"),
     ),
 }
+_NEW_GROUPS = phrase("This table has the same columns, but new groups.")
 
 
 class RecipeBar(QFrame):
     checkup_requested = Signal()
-    suggestion_taken = Signal(object)
+    suggestion_taken = Signal(object)  # a RecipeUse
+    learning_requested = Signal(object)  # likewise
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         with_look(self, "recipe")
         self._document = document
-        self._suggestion: RecipeUse | None = None
+        self._suggestion: Suggestion | None = None
         icon = label()
         icon.setPixmap(theme.icon("recipe").pixmap(18))
+        title, detail = label(look="heading"), one_line()
         self._parts: list[QLabel | QPushButton] = [
-            label(look="heading"),
-            one_line(),
+            title,
+            detail,
             button("", self._go),
             button("", self._stop),
         ]
-        layout = row(icon, *self._parts, spacing=8)
+        self._again = button(tr("Learn again"), lambda: self.learning_requested.emit(self._use))
+        self._again.setToolTip(tooltip(tr(LEARN_AGAIN_TIP)))
+        layout = row(icon, title, detail, self._again, *self._parts[2:], spacing=8)
         layout.setContentsMargins(10, 4, 6, 4)
         layout.setStretch(2, 1)
         self.setLayout(layout)
@@ -65,9 +71,14 @@ class RecipeBar(QFrame):
         document.plan_changed.connect(self._refresh)
         self.hide()
 
-    def suggest(self, use: RecipeUse | None) -> None:
-        self._suggestion = use
+    def suggest(self, suggestion: Suggestion | None) -> None:
+        self._suggestion = suggestion
         self._refresh()
+
+    @property
+    def _use(self) -> RecipeUse | None:
+        plan, suggestion = self._document.plan, self._suggestion
+        return plan.use or (suggestion.use if suggestion and not plan.repeats_recipe else None)
 
     def _drop_suggestion(self) -> None:
         self.suggest(None)
@@ -76,21 +87,24 @@ class RecipeBar(QFrame):
         if self._document.plan.use:
             self.checkup_requested.emit()
         else:
-            self.suggestion_taken.emit(self._suggestion)
+            self.suggestion_taken.emit(self._use)
 
     def _stop(self) -> None:
-        document = self._document
-        plan = document.plan.learning_afresh()
-        if document.plan.backwards:  # scaling these values again is not what was asked for
-            plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
-        document.adopt(tr("stop using the recipe"), plan)
+        if self._document.plan.use:
+            self._document.adopt(tr("stop using the recipe"), self._document.plan.without_recipe())
         self._drop_suggestion()
 
     def _refresh(self) -> None:
-        in_use = self._document.plan.use
-        use = in_use or self._suggestion
+        is_in_use, use = self._document.plan.use is not None, self._use
         self.setVisible(use is not None)
-        if use:
-            texts = _TEXTS[in_use is not None, use.backwards]
-            for part, text in zip(self._parts, texts, strict=True):
-                part.setText(tr(text, name=excerpt(use.path.name)))
+        if use is None:
+            return
+        for part, text in zip(self._parts, _TEXTS[is_in_use, use.backwards], strict=True):
+            part.setText(tr(text, name=excerpt(use.path.name)))
+        has_new_groups = not is_in_use and bool(
+            self._suggestion and self._suggestion.has_new_groups
+        )
+        if has_new_groups:
+            self._parts[1].setText(tr(_NEW_GROUPS))
+        self._again.setVisible(not use.backwards and (is_in_use or bool(use.recipe.rows)))
+        with_look(self._again, "primary" if has_new_groups else "")

@@ -76,7 +76,7 @@ class StatisticsPanel(QWidget):
 
     def refresh(self) -> None:
         shown, colours = self._document.shown, theme.colours()
-        self._subject.setText(shown.plan.name if shown else "")
+        self._subject.setText(tr(shown.title) if shown else "")
         summaries = (shown.before, shown.after) if shown else (None, None)
         for side, colour in enumerate((colours.before, colours.after)):
             self._model.horizontalHeaderItem(side).setForeground(QColor(colour))

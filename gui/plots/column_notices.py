@@ -51,5 +51,7 @@ class ColumnNotices(QWidget):
                 return text, partial(declare, [document.current], column.missing_codes + codes)
             case "keep_codes", _:
                 text = tr("Keep {values} as a number", values=named_values(column.assumed_codes))
-                return text, partial(declare, [document.current], column.declared_codes)
+                return text, partial(
+                    declare, [document.current], document.plan.declared_codes(document.current)
+                )
         return None

@@ -18,8 +18,10 @@ from gui.kit import theme
 from gui.kit.widgets import label, named, one_line, tooltip
 from gui.language.translate import tr
 from gui.plots.pane import Pane, bar_options, padded
-from gui.plots.view import LEARNED_KEY, ColumnView
+from gui.plots.view import LEARNED_KEY, REFERENCE_KEY, ColumnView
 from gui.state.document import Document
+
+_REFERENCES_DRAWN = 100
 
 
 class HistogramsView(ColumnView):
@@ -52,10 +54,10 @@ class HistogramsView(ColumnView):
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
         histograms = shown.histograms(self._bins.value())
         style = _Style(shown.plan.steps[-1].method.landmarks, self._curve.isChecked(), hold=False)
-        self.drawings[0].draw(histograms[0], before, shown.learned_range(0), style)
+        self.drawings[0].draw(histograms[0], before, _Marks.of(shown, 0), style)
         if histograms[1] and shown.after:
             style = style._replace(hold=bool(self.document.gesture))
-            self.drawings[1].draw(histograms[1], shown.after, shown.learned_range(1), style)
+            self.drawings[1].draw(histograms[1], shown.after, _Marks.of(shown, 1), style)
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
@@ -74,19 +76,32 @@ class HistogramsView(ColumnView):
 
 def _verdict(shown: ColumnPreview) -> str:
     words = [tr("Same shape, new units.")]
-    if shown.before and shown.after and not shown.keeps_shape:
+    if shown.pools_groups:
+        words = [tr("All groups together, each scaled by itself.")]
+    elif shown.before and shown.after and not shown.keeps_shape:
         old, new = (figure(round(summary.skew, 2)) for summary in (shown.before, shown.after))
         words = [
             tr("The skew stays at {skew}.", skew=old)
             if old == new
             else tr("New shape: the skew goes from {old} to {new}.", old=old, new=new)
         ]
-    if shown.learned_ranges:
+    if len(shown.references(0, 1)):
+        words.append(tr(REFERENCE_KEY))
+    elif shown.learned_range(0):
         words.append(tr(LEARNED_KEY))
     elif shown.keeps_shape and shown.before and shown.before.blanks:
         wording = phrase(("1 cell has no number.", "{count:,} cells have no number."))
         words.append(tr(wording, count=shown.before.blanks))
     return " ".join(words)
+
+
+class _Marks(NamedTuple):
+    learned: list[float]
+    references: list[float]
+
+    @classmethod
+    def of(cls, shown: ColumnPreview, side: int) -> "_Marks":
+        return cls(shown.learned_range(side), shown.references(side, _REFERENCES_DRAWN).tolist())
 
 
 class _Style(NamedTuple):
@@ -110,12 +125,10 @@ class _Drawing:
         self._centre = pane.add(pg.InfiniteLine())
         self._curve = pane.add(pg.PlotCurveItem(antialias=True))
 
-    def draw(
-        self, histogram: Histogram, summary: Summary, learned: list[float], style: _Style
-    ) -> None:
-        landmarks, curve, hold = style
+    def draw(self, histogram: Histogram, summary: Summary, marks: _Marks, style: _Style) -> None:
+        (landmarks, curve, hold), (learned, references) = style, marks
         edges, counts, colours = histogram.edges, histogram.counts, theme.colours()
-        drawn = summary, edges.tolist(), learned, style, colours
+        drawn = summary, edges.tolist(), marks, style, colours
         if drawn == self._drawn and self.pane.shows_plot:  # as Before is, all through a drag
             return
         self.histogram, self._drawn = histogram, drawn
@@ -134,6 +147,7 @@ class _Drawing:
         top = 1.06 * max(counts.max(), ys.max(initial=0))
         self.pane.show_plot(padded(edges[0], edges[-1], *learned), (0, top), hold=hold)
         self.pane.mark_learned(np.repeat(learned, 3).tolist(), [0, top, np.nan] * len(learned))
+        self.pane.mark_references(references, [top / 25] * len(references))
         self.point_at(None)
 
     def bar_at(self, place: QPointF) -> int | None:

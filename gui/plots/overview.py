@@ -55,7 +55,7 @@ class OverviewView(PlotView):
         self._scroll.setRange(0, needed - lines)
         self._scroll.setPageStep(lines)
         self._scroll.setVisible(needed > lines)
-        has_marks = any(column.learned_ranges for column in columns)
+        has_marks = any(column.learned_range(0) for column in columns[:1])
         box_key = _BOX_KEY
         if has_marks:
             box_key = note("Box: the middle half. {key}", key=LEARNED_KEY)

@@ -55,6 +55,8 @@ class Pane(QWidget):
 
         self._learned = self.add(pg.PlotCurveItem(connect="finite"))
         self._learned.setZValue(10)
+        self._references = self.add(pg.ScatterPlotItem(symbol="d", size=10))
+        self._references.setZValue(11)
 
         self._pages = QStackedWidget()
         self._pages.addWidget(self.view)
@@ -97,6 +99,11 @@ class Pane(QWidget):
         """Outline the range that the scaling was learned from. NaN lifts the pen."""
         pen = pg.mkPen(theme.colours().learned, width=2, style=Qt.PenStyle.DotLine)
         self._learned.setData(np.array(xs, float), np.array(ys, float), pen=pen, connect="finite")
+
+    def mark_references(self, xs: Sequence[float], ys: Sequence[float]) -> None:
+        if len(xs) or len(self._references.data):
+            colours = theme.colours()
+            self._references.setData(xs, ys, brush=colours.learned, pen=colours.surface)
 
     def show_message(self, text: str) -> None:
         self.message.setText(text)

@@ -3,6 +3,7 @@
 import html
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,9 +12,11 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel
 
 from core.base.messages import excerpt, phrase
-from core.preview.cloud import Cloud, Groups, cloud_of, could_label, groups_of
+from core.base.progress import Progress
+from core.preview.cloud import Cloud, Colouring, cloud_of, colouring
 from core.preview.column import ColumnPreview
 from core.table.column import Column
+from core.table.groups import could_label
 from core.table.roles import Role
 from gui.kit import theme
 from gui.kit.tables import on_one_line
@@ -23,6 +26,7 @@ from gui.plots.cloud import SHAPES, Density, equal_spans, own_spans
 from gui.plots.pane import Pane, across_and_up
 from gui.plots.view import PENDING, PlotView, method_of
 from gui.state.document import Document
+from gui.state.runner import Requests
 
 _NO_ROWS = phrase("No row has numbers that can be drawn in both of these columns.")
 
@@ -42,19 +46,19 @@ class _Question:
 @dataclass(frozen=True)
 class _Picture:
     question: _Question
-    groups: Groups | None
+    groups: Colouring | None
     before: Cloud | None
     after: Cloud | None
 
 
-def _picture_for(question: _Question, earlier: _Picture | None) -> _Picture:
+def _picture_for(question: _Question, earlier: _Picture | None, _: Progress) -> _Picture:
     x, y, frame = question.x, question.y, equal_spans if question.same_axes else own_spans
     if earlier and earlier.question.unscaled_part == question.unscaled_part:
         groups, before = earlier.groups, earlier.before
     else:
-        groups = groups_of(question.labels, len(SHAPES)) if question.labels else None
+        groups = colouring(question.labels, len(SHAPES)) if question.labels else None
         before = cloud_of(x.column.values, y.column.values, frame, groups)
-    after = cloud_of(x.scaled(x.column.values), y.scaled(y.column.values), frame, groups)
+    after = cloud_of(x.results(), y.results(), frame, groups)
     return _Picture(question, groups, before, after)
 
 
@@ -86,6 +90,7 @@ class ScatterView(PlotView):
         self.densities = {pane: Density(pane) for pane in self.dots}
         self._listed: tuple[object, ...] = (None,)
         self._picture: _Picture | None = None
+        self._requests = Requests(document.drawing)
         document.table_changed.connect(self._forget)
 
     def draw(self) -> None:
@@ -105,18 +110,13 @@ class ScatterView(PlotView):
         colour = self._colour.currentData()
         labels = None if colour is None else document.table.columns[colour]
         question = _Question(x, y, labels, self._equal.isChecked())
-        if earlier is None or earlier.question.unscaled_part != question.unscaled_part:
-            document.drawing.cancel()
         if earlier and earlier.question == question:
-            document.drawing.cancel()
+            self._requests.withdraw()
             self._show(earlier)
         else:
-            document.drawing.start(
-                tr("Drawing"),
-                lambda _: _picture_for(question, earlier),
-                self._show,
-                document.refuse,
-            )
+            is_drag = bool(earlier and earlier.question.unscaled_part == question.unscaled_part)
+            job = partial(_picture_for, question, earlier)
+            self._requests.make(tr("Drawing"), job, self._show, document.refuse, follows=is_drag)
 
     def _forget(self) -> None:
         self._picture = None
@@ -125,7 +125,7 @@ class ScatterView(PlotView):
         self.refresh()
 
     def _say(self, text: str) -> None:
-        self.document.drawing.cancel()
+        self._requests.withdraw()
         self.legend.hide()
         self.show_message(text)
 
@@ -153,7 +153,7 @@ class ScatterView(PlotView):
         self.before.subtitle.setText("" if picture.before.density is None else key)
         self.after.subtitle.setText(tr(" and ").join(dict.fromkeys(map(method_of, (x, y)))))
 
-    def _draw_cloud(self, pane: Pane, cloud: Cloud | None, groups: Groups | None) -> None:
+    def _draw_cloud(self, pane: Pane, cloud: Cloud | None, groups: Colouring | None) -> None:
         if cloud is None:
             pane.show_message(tr("No row has a result in both of these columns."))
             return

@@ -15,6 +15,7 @@ from gui.state.document import Document
 
 PENDING = phrase("Working it out…")
 LEARNED_KEY = phrase("Green dots: the learned range.")
+REFERENCE_KEY = phrase("Green diamonds: the reference rows.")
 _PICTURE_SCALE = 2  # sharp enough to print
 
 
@@ -74,13 +75,16 @@ class ColumnView(PlotView):
         self.notices = ColumnNotices(document)
         self._layout.addWidget(self.notices)
 
+    def subject(self) -> ColumnPreview | None:
+        return self.document.shown
+
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
         """Draw the left pane, and the right one if there is a result."""
         raise NotImplementedError
 
     def draw(self) -> None:
         document = self.document
-        shown, column = document.shown, document.plan[document.current]
+        shown, column = self.subject(), document.plan[document.current]
         self.notices.refresh()
         if shown and shown.is_pending:
             self.show_message(tr(PENDING))
@@ -89,13 +93,15 @@ class ColumnView(PlotView):
             reason = tr("It has no numbers that can be drawn.") if shown else tr(column.role.reason)
             self.show_message(f"{tr(excerpt(column.name))}\n{reason}")
             return
-        self.before.subtitle.setText(shown.plan.name)
+        self.before.subtitle.setText(tr(shown.title))
         self.after.subtitle.setText(method_of(shown))
         self.draw_column(shown, shown.before)
         if shown.after:
             return
         if shown.plan.ticked:
             self.after.show_message(tr("There is no result. The message below says why."))
+        elif document.current in document.plan.active_rows.groups:
+            self.after.show_message(tr("It gives the groups, so it is exported as it is."))
         elif not document.plan.can_tick(document.current):
             self.after.show_message(tr("The recipe is not used on it, so it is exported as it is."))
         else:
@@ -106,8 +112,8 @@ class ColumnView(PlotView):
 def method_of(shown: ColumnPreview) -> str:
     if shown.is_pending:
         return tr(PENDING)
-    if shown.recipe is None:
+    if shown.outcome is None or shown.recipe is None:
         return tr("no result") if shown.plan.ticked else tr("not scaled")
-    if shown.recipe.backwards:
+    if shown.outcome.backwards:
         return tr("back in the original units")
-    return tr(" → ").join(tr(link.step.method.short_label) for link in shown.recipe.steps)
+    return tr(" → ").join(tr(fit.step.method.short_label) for fit in shown.outcome.steps)

@@ -15,7 +15,8 @@ class Needs(Flag):
     TABLE = auto()
     IDLE = auto()  # no file is being read or written
     LEARNING = auto()  # no saved recipe is in use
-    FORWARDS = auto()  # no scaling is being undone
+    FORWARDS = auto()  # nothing is being turned back
+    GROUPS = auto()  # or reference rows
     PAST = auto()  # a step to undo
     FUTURE = auto()  # a step to redo
 
@@ -91,10 +92,16 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
             "use",
             phrase("Scale this table with a saved recipe"),
         ),
-        Entry("invert", phrase("Undo the scaling with a &recipe…"), "Ctrl+Shift+R", _FILE_JOB),
+        Entry("invert", phrase("Turn back with a &recipe…"), "Ctrl+Shift+R", _FILE_JOB),
         Entry("many", phrase("Use a recipe on &many files…"), "", Needs.IDLE),
         SEPARATOR,
-        Entry("split", phrase("&Train and test…"), "", _FILE_JOB | Needs.LEARNING),
+        Entry(
+            "rows",
+            phrase("Rows: groups, controls, &train and test…"),
+            "",
+            _FILE_JOB | Needs.LEARNING,
+        ),
+        Entry("numbers", phrase("&Learned numbers…"), "", _FILE_JOB),
         Entry("elsewhere", phrase("As &formulas, Python or SQL…"), "", _FILE_JOB | Needs.FORWARDS),
     ),
     phrase("&View"): (
@@ -102,6 +109,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("overview", phrase("&All columns"), "Ctrl+2", Needs.TABLE),
         Entry("scatter", phrase("&Two columns"), "Ctrl+3", Needs.TABLE),
         Entry("qq", phrase("&Q-Q plot"), "Ctrl+4", Needs.TABLE),
+        Entry("groups", phrase("&Groups"), "Ctrl+5", Needs.TABLE | Needs.GROUPS),
         Entry("method", phrase("Go to the &method"), "Ctrl+M", Needs.TABLE),
         SEPARATOR,
         Submenu("theme", phrase("T&heme")),

@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         self._has_shown = self._may_close = False
         self.bench: Workbench | None = None  # made once the start page shows
         self._loader = Runner(self)
-        self._wish: Callable[[Workbench], object] | None = None
+        self._waiting_action: Callable[[Workbench], object] | None = None
         self._handlers: dict[str, Callable[[], object]] = {
             "open": self._choose_file,
             "quit": self.close,
@@ -134,11 +134,11 @@ class MainWindow(QMainWindow):
         else:
             self._with_bench(lambda bench: bench.handlers[entry]())
 
-    def _with_bench(self, wish: "Callable[[Workbench], object]") -> None:
+    def _with_bench(self, action: "Callable[[Workbench], object]") -> None:
         if self.bench:
-            wish(self.bench)
+            action(self.bench)
         else:
-            self._wish = wish
+            self._waiting_action = action
             self.statusBar().showMessage(tr("Opening…"))
 
     def _load(self) -> None:
@@ -175,7 +175,7 @@ class MainWindow(QMainWindow):
         self._show_page()
 
     def _add_bench(self, kind: "type[Workbench]") -> None:
-        earlier, wish, self._wish = self.bench, self._wish, None
+        earlier, action, self._waiting_action = self.bench, self._waiting_action, None
         self.bench = bench = kind(self, self.menus, self.banner, self._preferences, earlier)
         self._pages.addWidget(bench.workspace)
         self.setStatusBar(bench.status)
@@ -183,9 +183,9 @@ class MainWindow(QMainWindow):
             bench.document.table_changed.connect(self._show_page)
             bench.document.history.cleanChanged.connect(self._show_title)
             bench.document.history.canUndoChanged.connect(self._show_title)
-        bench.document.table_changed.emit()  # new views know nothing yet
-        if wish:
-            wish(bench)
+        bench.document.announce()
+        if action:
+            action(bench)
 
     def _use_language(self, code: str) -> None:
         """Make every view anew. The document stays, with its table and its history."""

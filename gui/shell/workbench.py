@@ -48,7 +48,8 @@ class Workbench(QObject):
         self.status.change_requested.connect(actions["reading"].trigger)
         self.workspace.plots.save_requested.connect(actions["save_plot"].trigger)
         self.workspace.recipe_bar.checkup_requested.connect(self.recipes.check_again)
-        self.workspace.method.split_requested.connect(actions["split"].trigger)
+        self.workspace.rows.change_requested.connect(actions["rows"].trigger)
+        self.workspace.recipe_bar.learning_requested.connect(self.recipes.learn_again)
         self.workspace.columns.view.addActions([actions[name] for name in COLUMN_MENU])
         self.workspace.recipe_bar.suggestion_taken.connect(self.recipes.take)
         self.recipes.suggested.connect(self.workspace.recipe_bar.suggest)
@@ -87,7 +88,8 @@ class Workbench(QObject):
             "use": partial(recipes.choose, backwards=False),
             "invert": partial(recipes.choose, backwards=True),
             "many": recipes.use_on_many,
-            "split": recipes.choose_split,
+            "rows": recipes.choose_rows,
+            "numbers": recipes.show_numbers,
             "elsewhere": recipes.take_elsewhere,
             "save_plot": lambda: commands.save_picture(plots.picture()),
             "close": commands.close_table,
@@ -103,6 +105,7 @@ class Workbench(QObject):
             "overview": partial(plots.setCurrentIndex, 1),
             "scatter": partial(plots.setCurrentIndex, 2),
             "qq": partial(plots.setCurrentIndex, 3),
+            "groups": partial(plots.setCurrentIndex, 4),
             "method": self.workspace.method.take_focus,
             "which": commands.show_guidance,
             "report": commands.save_report,
@@ -116,6 +119,9 @@ class Workbench(QObject):
             Needs.TABLE: is_open,
             Needs.LEARNING: document.plan.use is None,
             Needs.FORWARDS: not document.plan.backwards,
+            Needs.GROUPS: bool(
+                document.plan.active_rows.groups or document.plan.active_rows.reference
+            ),
             Needs.PAST: is_open and history.canUndo(),
             Needs.FUTURE: is_open and history.canRedo(),
         }

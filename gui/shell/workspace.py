@@ -8,6 +8,7 @@ from gui.panels.columns.panel import ColumnsPanel
 from gui.panels.data.panel import DataPanel
 from gui.panels.method.panel import MethodPanel
 from gui.panels.recipe_bar import RecipeBar
+from gui.panels.rows import RowsPanel
 from gui.panels.statistics import StatisticsPanel
 from gui.plots.tabs import PlotTabs
 from gui.state.document import Document
@@ -21,10 +22,15 @@ class Workspace(QWidget):
         self.data = DataPanel(document)
         self.statistics = StatisticsPanel(document)
         self.method = MethodPanel(document)
+        self.rows = RowsPanel(document)
+        stages = QWidget()
+        in_order = stack(self.rows, self.method, spacing=12)
+        in_order.setStretch(1, 1)
+        stages.setLayout(in_order)
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         tables = _split("tables", across, {self.data: 540, self.statistics: 240}, self.data)
         middle = _split("middle", down, {self.plots: 380, tables: 260}, self.plots)
-        whole = _split("whole", across, {self.columns: 260, middle: 790, self.method: 280}, middle)
+        whole = _split("whole", across, {self.columns: 260, middle: 790, stages: 280}, middle)
         self.splitters = tables, middle, whole
         self.recipe_bar = RecipeBar(document)
         layout = stack(self.recipe_bar, whole)

@@ -3,18 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoStack
 
 from core.base.messages import Message, Refusal, excerpt, first_few, note
 from core.base.progress import Progress, stage
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview, next_preview, preview_of
 from core.scaling.plan import ColumnPlan, Plan
+from core.scaling.rereading import carried_over
 from core.table.column import MissingCode, codes_found
 from core.table.table import Table
 from gui.language.translate import tr
+from gui.state.history import Edit, State
 from gui.state.runner import Runner
 
 BUSY = note("Another job is running. Wait for it, or cancel it below.")
@@ -49,11 +52,21 @@ class Document(QObject):
         self.fitting = Runner(self)
         self.drawing = Runner(self)
         self._whole: Preview | None = None  # the last one that had every column worked out
+        self._chosen_group: tuple[int, tuple[str, ...]] = 0, ()
+        self._in_group: ColumnPreview | None = None
 
     @property
     def shown(self) -> ColumnPreview | None:
-        """The preview of the current column, if it is numeric."""
-        return self.preview.columns.get(self.current)
+        """The preview of the current column, if it is numeric, in the chosen group."""
+        return self.in_group(self.current)
+
+    @property
+    def group(self) -> int | None:
+        """The group that the views show by itself, for as long as the table has it."""
+        groups, (place, labels) = self.preview.rows.groups, self._chosen_group
+        return (
+            place if groups and place < len(groups) and groups.spellings[place] == labels else None
+        )
 
     @property
     def is_current(self) -> bool:
@@ -68,6 +81,31 @@ class Document(QObject):
     def is_loading(self) -> bool:
         """Whether the table or the plan is about to be replaced, so that an edit would be lost."""
         return self.files.job is not None and self.files.job.locks
+
+    def in_group(self, position: int) -> ColumnPreview | None:
+        whole, group = self.preview.columns.get(position), self.group
+        if whole is None or group is None:
+            return whole
+        known = self._in_group
+        if known is None or known.outcome is not whole.outcome or known.group != group:
+            self._in_group = known = whole.of_group(group)
+        return known
+
+    def choose_group(self, group: int | None) -> None:
+        groups = self.preview.rows.groups
+        self._chosen_group = (
+            (group, groups.spellings[group]) if groups and group is not None else (0, ())
+        )
+        self.selection_changed.emit()
+
+    def announce(self) -> None:
+        """Tell views that are new of all that there is."""
+        self.table_changed.emit()
+
+    def mark_saved(self, plan: Plan, recipe: Path) -> None:
+        if self.plan == plan:
+            self.history.setClean()
+        self.recipe_saved.emit(recipe)
 
     def is_free(self) -> bool:
         """Tell whether a job on files can start. If not, the user is told."""
@@ -87,7 +125,9 @@ class Document(QObject):
 
         def work(progress: Progress) -> tuple[Table, Preview]:
             table = read(stage(progress, 0, 0.9))
-            plan = old_plan.carried_over(old_table, table) if old_table else Plan.default_for(table)
+            plan = (
+                carried_over(old_plan, old_table, table) if old_table else Plan.default_for(table)
+            )
             progress(0.95)
             return table, next_preview(table, plan, Preview(), plan.foremost)
 
@@ -96,15 +136,12 @@ class Document(QObject):
                 self.history.clear()
                 self._show(*result)
                 return
-            states = {id(old_plan): (old_table, self.preview), id(result[1].plan): result}
-
-            def use(plan: Plan) -> None:
-                self._show(*states[id(plan)])
-                if plan is not self.plan:  # the preview was still trailing it
-                    self._use_plan(plan)
-
+            old, new = (
+                State(old_table, old_plan, self.preview),
+                State(result[0], result[1].plan, result[1]),
+            )
             with self.nothing_to_save():
-                self.history.push(_Edit(tr("new reading"), use, old_plan, result[1].plan, None))
+                self.history.push(Edit(tr("new reading"), self._restore, old, new))
 
         self.files.start(tr("Opening"), work, done, refused, locks=True)
 
@@ -146,7 +183,8 @@ class Document(QObject):
     def adopt(self, text: str, plan: Plan, *, continuing: bool = False) -> None:
         self.gesture = (self.gesture or object()) if continuing else None
         if plan != self.plan:
-            self.history.push(_Edit(text, self._use_plan, self.plan, plan, self.gesture))
+            old, new = State(self.table, self.plan), State(self.table, plan)
+            self.history.push(Edit(text, self._restore, old, new, self.gesture))
 
     @contextmanager
     def nothing_to_save(self) -> Iterator[None]:
@@ -186,7 +224,7 @@ class Document(QObject):
         self.files.start(tr("Searching"), work, done, self.refuse, locks=True)
 
     def leave_current_blank(self) -> None:
-        self.adopt(tr("leaving blank"), self.plan.leaving_blank([self.current]))
+        self.adopt(tr("leaving blank"), self.plan.leaving_blank(self._blocked_alike()))
 
     def cancel(self) -> None:
         """Stop the job that the status bar shows. Stopping a fit takes its change back."""
@@ -199,18 +237,16 @@ class Document(QObject):
             return
         self.gesture = None
         self.preview = kept = self._whole or self.preview
-        edits = [self.history.command(index) for index in range(self.history.count())]
-        steps = [(edit.old, edit.new) for edit in edits if isinstance(edit, _Edit)]
-        plans = [old for old, _ in steps[:1]] + [new for _, new in steps]
         if is_taken_back := kept.plan is not self.plan:
-            if places := [index for index, plan in enumerate(plans) if plan is kept.plan]:
-                self.history.setIndex(places[0])
+            if (index := self._index_of(State(self.table, kept.plan))) is not None:
+                self.history.setIndex(index)
             else:  # it was shown in mid-drag, or its step has since been replaced
                 self.adopt(tr("cancel"), kept.plan)
         self.plan = kept.plan  # an equal plan makes no step
         self.fitting.cancel()
         self.preview_changed.emit()
-        self.report(*[_TAKEN_BACK] * is_taken_back, *[_PAUSED] * bool(kept.pending))
+        news = {_TAKEN_BACK: is_taken_back, _PAUSED: kept.pending}
+        self.report(*(message for message, holds in news.items() if holds))
 
     def once_current(self, then: Callable[[], object]) -> None:
         """Go on when every column is worked out, for what must not judge by some of them."""
@@ -250,12 +286,43 @@ class Document(QObject):
             runner.shut_down()
         self.history.clear()  # or it signals from its destructor, when the views are gone
 
+    def _blocked_alike(self) -> Sequence[int]:
+        """Give the current column or, if whole groups lack numbers, all that share that trouble."""
+
+        def lacks_groups(position: int) -> bool:
+            shown = self.preview.columns.get(position)
+            return bool(shown and shown.has_failed and "is_unmet" in shown.notices[-1].values)
+
+        return (
+            list(filter(lacks_groups, self.plan.ticked))
+            if lacks_groups(self.current)
+            else [self.current]
+        )
+
+    def _index_of(self, wanted: State) -> int | None:
+        """Find the point in the history, nearest to the present one, that had this state."""
+        edits = map(self.history.command, range(self.history.count()))
+        steps = [edit for edit in edits if isinstance(edit, Edit)]
+        states = [*(edit.old for edit in steps[:1]), *(edit.new for edit in steps)]
+        alike = [
+            i
+            for i, own in enumerate(states)
+            if (own.table, own.plan) == (wanted.table, wanted.plan)
+        ]
+        return min(alike, key=lambda index: abs(index - self.history.index()), default=None)
+
+    def _restore(self, state: State) -> None:
+        if state.preview:
+            self._show(state.table, state.preview)
+        if state.plan is not self.plan:
+            self._use_plan(state.plan)
+
     def _show(self, table: Table | None, preview: Preview) -> None:
         self.fitting.cancel()
         self.drawing.cancel()
         self.table, self.plan, self.preview, self.gesture = table, preview.plan, preview, None
         self._whole = None if preview.pending else preview
-        self.current = self.plan.foremost
+        self.current, self._chosen_group, self._in_group = self.plan.foremost, (0, ()), None
         self.selected = (self.current,) if table else ()
         self.table_changed.emit()
         self.report(*table.notices if table else ())
@@ -275,29 +342,3 @@ class Document(QObject):
             self._whole = preview
         self.catch_up()
         self.preview_changed.emit()
-
-
-class _Edit(QUndoCommand):
-    """Two plans. Edits of the same gesture merge into one."""
-
-    def __init__(
-        self, text: str, use: Callable[[Plan], None], old: Plan, new: Plan, gesture: object | None
-    ) -> None:
-        super().__init__(text)
-        self._use, self.old, self.new, self._gesture = use, old, new, gesture
-
-    def id(self) -> int:
-        return 1 if self._gesture else -1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Edit) or other._gesture is not self._gesture:
-            return False
-        self.new = other.new
-        self.setObsolete(self.new == self.old)
-        return True
-
-    def redo(self) -> None:
-        self._use(self.new)
-
-    def undo(self) -> None:
-        self._use(self.old)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -131,7 +132,7 @@ class Requests:
 
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
-        self._latest: Job | None = None
+        self._jobs: dict[object, Job] = {}  # those that are still wanted, each by a ticket
 
     def make(
         self,
@@ -141,18 +142,25 @@ class Requests:
         refused: Callable[[Refusal], None],
         *,
         writes: bool = False,
+        follows: bool = False,
     ) -> None:
-        self.withdraw()
-        job: Job = self._runner.start(
-            label,
-            work,
-            lambda result: None if job is not self._latest else done(result),
-            lambda refusal: None if job is not self._latest else refused(refusal),
-            writes=writes,
+        """If it `follows`, the job that is running is answered too, or a drag would show none."""
+        if not follows:
+            self.withdraw()
+
+        ticket = object()  # a job that held itself would keep its table in memory
+
+        def answer(deliver: Callable[[Any], None], outcome: object) -> None:
+            if self._jobs.pop(ticket, None):
+                deliver(outcome)
+
+        job = self._runner.start(
+            label, work, partial(answer, done), partial(answer, refused), writes=writes
         )
-        self._latest = job
+        running = {key: own for key, own in self._jobs.items() if own is self._runner.job}
+        self._jobs = running | {ticket: job}
 
     def withdraw(self) -> None:
-        if self._latest:
-            self._runner.drop(self._latest)
-        self._latest = None
+        jobs, self._jobs = self._jobs, {}
+        for job in reversed(jobs.values()):
+            self._runner.drop(job)

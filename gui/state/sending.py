@@ -31,13 +31,17 @@ _Copied = tuple[str, list[Message]]
 def export(document: Document, destination: Destination, options: ExportOptions) -> None:
     def done(notices: list[Message]) -> None:
         paths = Joined(destination.files, phrase(" and "))
-        saved = [_saved(document, destination.plan, destination.asked)] if destination.asked else []
+        saved = (
+            [_saved(document, destination.scaling.plan, destination.asked)]
+            if destination.asked
+            else []
+        )
         document.report(note("Exported to {paths}.", paths=paths), *saved, *notices)
 
     _start(
         document,
         tr("Exporting"),
-        lambda table, _, progress: export_table(table, destination, options, progress),
+        lambda _table, _preview, progress: export_table(destination, options, progress),
         done,
         writes=True,
     )
@@ -45,7 +49,7 @@ def export(document: Document, destination: Destination, options: ExportOptions)
 
 def copy_table(document: Document, options: ExportOptions) -> None:
     def text(table: Table, preview: Preview, mark: DecimalMark) -> _Copied:
-        output = output_of(table, preview.plan, preview.recipe(table), options)
+        output = output_of(preview.accepted(), options)
         return for_clipboard(output.columns, ALL, options.decimal or mark, header=output.header)
 
     _copy(document, text)
@@ -61,7 +65,7 @@ def copy_cells(
         for title, position, scaled in columns:
             if scaled and (shown := preview.columns.get(position)) and shown.has_failed:
                 raise Refusal(shown.notices[-1])
-            outputs.append(replace(preview.output(table, position, scaled=scaled), name=title))
+            outputs.append(replace(preview.output(position, scaled=scaled), name=title))
         return for_clipboard(outputs, rows, mark, header=header)
 
     if document.preview.plan is document.plan:
@@ -74,7 +78,7 @@ def keep_recipe(document: Document, target: Path, then: Callable[[], None]) -> N
     plan = document.plan
 
     def write(table: Table, preview: Preview, _: Progress) -> Recipe:
-        recipe = preview.recipe(table)
+        recipe = preview.accepted().recipe
         if plan.use:
             protect(plan.use.path, target)
         protect(table.source.origin, target)
@@ -88,22 +92,22 @@ def keep_recipe(document: Document, target: Path, then: Callable[[], None]) -> N
     _start(document, tr("Saving the recipe"), write, done, writes=True)
 
 
-def show_recipe(document: Document, show: Callable[[Recipe], None]) -> None:
-    _start(document, tr("Learning"), lambda table, preview, _: preview.recipe(table), show)
+def with_recipe(
+    document: Document, work: Callable[[Recipe], _Result], show: Callable[[_Result], None]
+) -> None:
+    _start(document, tr("Learning"), lambda _, preview, __: work(preview.accepted().recipe), show)
 
 
 def keep_report(document: Document, target: Path) -> None:
     def write(table: Table, preview: Preview, progress: Progress) -> Message:
-        report = as_report(table, preview, progress)
+        report = as_report(preview, progress)
         return save_bytes(report.encode(), target, table.source.origin)
 
     _start(document, tr("Writing the report"), write, document.report, writes=True)
 
 
 def _saved(document: Document, plan: Plan, path: Path) -> Message:
-    if document.plan == plan:
-        document.history.setClean()
-    document.recipe_saved.emit(path)
+    document.mark_saved(plan, path)
     return note("The recipe is saved as {path}.", path=path)
 
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLabel,
     QLineEdit,
+    QListView,
     QWidget,
 )
 
@@ -93,6 +94,31 @@ class User:
         choice.setCurrentIndex(place)
         choice.activated.emit(place)
         self._settle()
+
+    def tick(self, name, text):
+        """Click the entry of a list that starts with that text."""
+        self.wait()
+        view = self.find(name, QListView)
+        (index,) = view.model().match(view.model().index(0, 0), Qt.ItemDataRole.DisplayRole, text)
+        self.qtbot.waitUntil(lambda: view.visualRect(index).isValid())
+        view.scrollTo(index)
+        spot = view.visualRect(index).center()
+        self.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+        self.wait()
+
+    def set_rows(self, *choices):
+        """In the Rows dialog, pick an entry of each named list, and tick any values."""
+
+        def choose(_):
+            for name, entry, *values in choices:
+                self.pick(name, entry)
+                for value in values:
+                    self.tick(f"Values for {name}", value)
+            self.wait()
+            self.click("OK")
+
+        self.in_next_dialog(choose)
+        self.click("Change the rows")
 
     def click_column(self, name, modifier=Qt.KeyboardModifier.NoModifier, *, on_tick=False):
         view = self.space.columns.view

@@ -55,9 +55,15 @@ def _summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
         count += 1
     set_apart = count and cells.index[-count] - cells.index[-count - 1] > 1
     # One row named "Average" or "Max" may well be a rating or a person.
-    if has_total or set_apart or 1 < count < height / 2:
+    if has_total or set_apart or 1 < count < height / 2 or (count and _ends_in_means(columns)):
         return count
     return int(height > 1 and _ends_in_sums(columns, row_text(cells, height - 1)))
+
+
+def _ends_in_means(columns: Sequence[Column]) -> bool:
+    numeric = [column.values for column in columns if column.count > 2 and column.is_numeric]
+    ends = [(values[-1], np.nanmean(values[:-1])) for values in numeric]
+    return len(ends) > 1 and all(abs(last - mean) <= abs(mean) / 100 for last, mean in ends)
 
 
 def _ends_in_sums(columns: Sequence[Column], words: Sequence[str]) -> bool:

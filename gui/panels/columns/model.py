@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from core.base.messages import Message, note, phrase
 from core.methods import METHODS
 from core.preview.table import Preview
-from core.scaling.plan import ColumnPlan, Plan
+from core.scaling.plan import Plan
 from core.table.roles import Role
 from gui.kit import theme
 from gui.kit.notices import severity_icon
@@ -55,7 +55,7 @@ class ColumnModel(QAbstractTableModel):
         plan = self._document.plan
         match role:
             case _Role.DisplayRole:
-                return on_one_line(column.name) if is_name else _status(column, plan.backwards)
+                return on_one_line(column.name) if is_name else _status(plan, index.row())
             case _Role.CheckStateRole if is_name and plan.can_tick(index.row()):
                 return Qt.CheckState.Checked if column.ticked else Qt.CheckState.Unchecked
             case _Role.DecorationRole if is_name and not plan.can_tick(index.row()):
@@ -95,7 +95,8 @@ class ColumnModel(QAbstractTableModel):
         pairs = (
             () if plan is old_plan else enumerate(zip(old_plan.columns, plan.columns, strict=True))
         )
-        touched = {p for p, (was, now) in pairs if was is not now or plan.use is not old_plan.use}
+        is_all_new = plan.use is not old_plan.use or plan.rows != old_plan.rows
+        touched = {p for p, (was, now) in pairs if was is not now or is_all_new}
         changed = (
             position
             for position in touched.union(preview.changed_since(old_preview))
@@ -116,7 +117,7 @@ def usual_statuses() -> list[str]:
 
 def _look(plan: Plan, preview: Preview, position: int) -> tuple[object, ...]:
     column, severities = plan[position], {own.severity for own in _notices(preview, position)}
-    status = _status(column, plan.backwards)
+    status = _status(plan, position)
     return column.name, column.ticked, plan.can_tick(position), status, severities
 
 
@@ -125,9 +126,12 @@ def _notices(preview: Preview, position: int) -> tuple[Message, ...]:
     return shown.notices if shown else ()
 
 
-def _status(column: ColumnPlan, backwards: bool) -> str:
-    if backwards and column.can_be_scaled:
-        return tr("undone") if column.ticked else tr("as it is")
+def _status(plan: Plan, position: int) -> str:
+    column = plan[position]
+    if position in plan.active_rows.groups:
+        return tr("groups")
+    if plan.backwards and column.can_be_scaled:
+        return tr("turned back") if column.ticked else tr("as it is")
     if column.ticked:
         count = len(column.steps)
         return tr(

@@ -4,12 +4,14 @@ import math
 from enum import Enum
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont
 
-from core.base.messages import phrase
+from core.base.messages import Message, phrase
 from core.numbers.format import aligned
 from core.preview.column import ColumnPreview
+from core.scaling.rows import RowSets
 from gui.kit import theme
 from gui.kit.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line
 from gui.kit.widgets import tooltip
@@ -17,7 +19,12 @@ from gui.language.translate import tr
 from gui.state.document import Document
 
 _Role = Qt.ItemDataRole
-TEST_ROW = phrase("{row} test")
+ROW_TITLES = _LEFT_OUT, _TEST, _REFERENCE, _BASELINE = (
+    phrase("{row} left out"),
+    phrase("{row} test"),
+    phrase("{row} reference"),
+    phrase("{row} baseline"),
+)
 
 
 class Mode(Enum):
@@ -81,6 +88,10 @@ class DataModel(QAbstractTableModel):
                 return FOR_NUMBERS
             case _Role.BackgroundRole if self._cells.at(index).stray:
                 return QColor(theme.colours().warning)
+            case _Role.ForegroundRole | _Role.FontRole if self._is_left_out(index.row()):
+                font = QFont()
+                font.setStrikeOut(True)
+                return font if role == _Role.FontRole else QColor(theme.colours().muted)
             case _Role.ForegroundRole:
                 return self._colour(position, scaled)
         return None
@@ -89,11 +100,8 @@ class DataModel(QAbstractTableModel):
         table = self._document.table
         if table and orientation == Qt.Orientation.Vertical:
             # Rows go by their numbers in the file, as they do in every message.
-            training = self._document.preview.training
-            if role != _Role.DisplayRole:
-                return None
-            row = table.cells.index[section]
-            return str(row) if training is None or training[section] else tr(TEST_ROW, row=row)
+            row, part = table.cells.index[section], _part_of(self._document.preview.rows, section)
+            return None if role != _Role.DisplayRole else tr(part, row=row) if part else str(row)
         if section >= len(self.slots):
             return None
         match role:
@@ -105,6 +113,10 @@ class DataModel(QAbstractTableModel):
                 return self._colour(*self.slots[section])
         return None
 
+    def _is_left_out(self, row: int) -> bool:
+        kept = self._document.preview.rows.kept
+        return kept is not None and not kept[row]
+
     def _colour(self, position: int, scaled: bool) -> QColor | None:
         if not _has_result(self._document.preview.columns.get(position)):
             return None
@@ -113,12 +125,12 @@ class DataModel(QAbstractTableModel):
     def _page(self, column: int, rows: slice) -> list[_Cell]:
         (position, scaled), document = self.slots[column], self._document
         assert document.table
-        output = document.preview.output(document.table, position, scaled=scaled)
+        output = document.preview.output(position, scaled=scaled)
         shown = document.preview.columns.get(position)
         if scaled and shown and shown.is_pending:
             return [_Cell("…", "", False)] * (rows.stop - rows.start)
         spread = shown.after.bulk if shown and shown.after else 0
-        strays = output.column.stray[rows] & bool(shown)
+        strays = shown.column.stray[rows] if shown else np.zeros_like(output.column.stray[rows])
         cells = []
         for text, value, stray in zip(
             output.text(rows).to_pylist(), output.scaled(rows), strays, strict=True
@@ -126,6 +138,11 @@ class DataModel(QAbstractTableModel):
             is_scaled = not math.isnan(value)
             brief = aligned(value, spread, output.column.decimal) if is_scaled else text
             cells.append(_Cell(on_one_line(brief), text, stray))
+        if scaled and (kept := document.preview.rows.kept) is not None:
+            return [
+                own if is_kept else _Cell("", "", False)
+                for own, is_kept in zip(cells, kept[rows], strict=True)
+            ]
         return cells
 
     def _wanted_slots(self) -> list[Slot]:
@@ -149,7 +166,7 @@ class DataModel(QAbstractTableModel):
         """Repaint only the columns that changed: a whole table could not follow a slider."""
         old, new = self._preview, self._document.preview
         pairs = {p: (old.columns.get(p), new.columns.get(p)) for p in new.changed_since(old)}
-        if old.training is not new.training or any(
+        if old.rows is not new.rows or any(
             _has_result(was) != _has_result(now) for was, now in pairs.values()
         ):
             self._reset()
@@ -171,3 +188,12 @@ class DataModel(QAbstractTableModel):
 def _has_result(shown: ColumnPreview | None) -> bool:
     """Tell whether a column has a result, or is expected to get one."""
     return bool(shown and shown.plan.ticked and not shown.has_failed)
+
+
+def _part_of(sets: RowSets, row: int) -> Message | None:
+    if sets.kept is not None and not sets.kept[row]:
+        return _LEFT_OUT
+    if sets.training is not None and not sets.training[row]:
+        return _TEST
+    parts = (_REFERENCE, sets.reference), (_BASELINE, sets.baseline)
+    return next((title for title, rows in parts if rows is not None and rows[row]), None)

@@ -1,6 +1,7 @@
 """The data table."""
 
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -11,7 +12,7 @@ from core.base.messages import phrase
 from gui.kit.tables import table_view
 from gui.kit.widgets import STRETCH, button, label, row, stack, tooltip
 from gui.language.translate import tr
-from gui.panels.data.model import TEST_ROW, DataModel, Mode
+from gui.panels.data.model import ROW_TITLES, DataModel, Mode
 from gui.state.document import Document
 from gui.state.sending import copy_cells
 
@@ -58,7 +59,11 @@ class DataPanel(QWidget):
             columns[span.left() : span.right() + 1] = True
         chosen = [(model.title(c), *model.slots[c]) for c in np.flatnonzero(columns).tolist()]
         whole = bool(rows.all())
-        copy_cells(self._document, chosen, ALL if whole else np.flatnonzero(rows), header=whole)
+        if (kept := self._document.preview.rows.kept) is not None and not spans:
+            rows = kept  # as an export has them
+        copy_cells(
+            self._document, chosen, ALL if rows.all() else np.flatnonzero(rows), header=whole
+        )
 
     def _name_modes(self) -> None:
         backwards = self._document.plan.backwards
@@ -73,9 +78,12 @@ class DataPanel(QWidget):
     def _fit_columns(self) -> None:
         """Size columns by their titles and first cells. Measuring every row would take seconds."""
         measure, model = self.fontMetrics().horizontalAdvance, self._model
-        table, has_parts = self._document.table, self._document.preview.training is not None
-        widest_row = tr(TEST_ROW, row=table.cells.index[-1]) if table and has_parts else ""
-        self.view.verticalHeader().setMinimumWidth(measure(widest_row) + 16)
+        table, rules = self._document.table, self._document.preview.plan.active_rows
+        in_use = rules.left_out, rules.split, rules.reference_rules, rules.baseline
+        titles = [
+            tr(own, row=table.cells.index[-1]) for own in compress(ROW_TITLES, in_use) if table
+        ]
+        self.view.verticalHeader().setMinimumWidth(max(map(measure, titles), default=0) + 16)
         for column in range(min(model.columnCount(), _COLUMNS_FITTED)):
             cells = (model.index(line, column).data() for line in range(min(model.rowCount(), 12)))
             widest = max(measure(text) for text in (model.title(column), "-0.000000", *cells))

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 
-import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QScrollArea, QSizePolicy, QWidget
 
-from core.base.messages import Message, excerpt, first_few, note, phrase
+from core.base.messages import Message, excerpt, first_few
 from core.methods import MAIN_METHODS, METHODS, Method, Parameter
-from core.scaling.plan import ColumnPlan
+from core.scaling.plan import ColumnPlan, Plan
 from core.scaling.step import MAX_STEPS, Step
-from gui.kit.widgets import STRETCH, button, join_tab_order, label, named, row, stack, tooltip
+from gui.kit.widgets import STRETCH, button, join_tab_order, label, row, stack, tooltip
 from gui.language.translate import tr
 from gui.panels.method.menu import fill_method_menu
 from gui.panels.method.page import MethodPage
@@ -22,8 +21,6 @@ _Steps = tuple[Step, ...]
 
 class MethodPanel(QWidget):
     """Changes the selected columns, and names them so that it is plain which those are."""
-
-    split_requested = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -44,9 +41,6 @@ class MethodPanel(QWidget):
         )
         self._reset.setToolTip(tooltip(tr("Put this method's settings back to their defaults.")))
         self._spread = button("", self._use_for_all)
-        self._learning = named(
-            button("", self.split_requested.emit, "link"), tr("Choose the rows to learn from")
-        )
         self._lay_out()
 
         self._steps.picked.connect(self._show_step)
@@ -81,9 +75,7 @@ class MethodPanel(QWidget):
         scroller.setWidget(content)
         footer = row(self._reset, self._spread)
         footer.setStretch(1, 1)
-        self.setLayout(
-            stack(label(tr("Method"), "heading"), self._subject, scroller, self._learning, footer)
-        )
+        self.setLayout(stack(label(tr("Method"), "heading"), self._subject, scroller, footer))
 
     def _targets(self) -> list[int]:
         """The selected columns that can be scaled, with the current one first."""
@@ -170,7 +162,7 @@ class MethodPanel(QWidget):
 
     def _show_selection(self) -> None:
         shown = self._document.shown
-        self._show_step(len(shown.links) if shown and shown.has_failed else 0)
+        self._show_step(len(shown.steps) if shown and shown.has_failed else 0)
 
     def _show_step(self, place: int) -> None:
         self._place = max(place, 0)
@@ -184,19 +176,15 @@ class MethodPanel(QWidget):
         columns, locked = [plan[position] for position in targets], plan.use is not None
         self._place = max(min(self._place, len(steps) - 1), 0)
         step = steps[self._place] if steps else None
-        self._subject.setText(_subject(columns, plan[document.current], bool(steps), locked))
+        self._subject.setText(_subject(plan, targets, document.current, agree=bool(steps)))
         self._steps.show_steps(steps, self._place, locked=locked)
         self._show_method(step.method if step else None, can_choose=bool(targets) and not locked)
         if step:
-            shown = document.preview.columns.get(targets[0])
-            link = next(iter(shown.links[self._place :]), None) if shown else None
             page = self._pages[step.method]
-            page.show_step(
-                step, tr(link.formula) if link and link.step.method is step.method else ""
-            )
+            page.show_step(step, self._own_formula(targets[0], step))
             page.set_locked(locked)
 
-        for control in (self._more, self._add, self._reset, self._spread, self._learning):
+        for control in (self._more, self._add, self._reset, self._spread):
             control.setVisible(not locked)
         self._more.setEnabled(bool(targets))
         self._add.setEnabled(0 < len(steps) < MAX_STEPS)
@@ -205,12 +193,17 @@ class MethodPanel(QWidget):
         )
         self._spread.setText(tr("Use for all {count:,} ticked", count=len(plan.ticked)))
         self._spread.setEnabled(bool(steps) and any(plan[p].steps != steps for p in plan.ticked))
-        training = document.preview.training
-        learning = phrase("Learns from all rows. Change…")
-        if training is not None:
-            wording = phrase("Learns from {part:,} of {total:,} rows. Change…")
-            learning = note(wording, part=np.count_nonzero(training), total=len(training))
-        self._learning.setText(tr(learning))
+
+    def _own_formula(self, position: int, step: Step) -> str:
+        """Give the step with its learned numbers, which each group has for itself."""
+        shown = self._document.in_group(position)
+        if shown is None or [fit.step.method for fit in shown.steps][self._place :][:1] != [
+            step.method
+        ]:
+            return ""
+        if shown.pools_groups and step.method.learns:
+            return tr("Each group has its own numbers. Choose one above to see them.")
+        return tr(formula) if (formula := shown.formula(self._place)) else ""
 
     def _show_method(self, chosen: Method | None, *, can_choose: bool) -> None:
         if (chosen, can_choose) == self._choice:
@@ -235,16 +228,19 @@ class MethodPanel(QWidget):
         join_tab_order(page, after=self._add)
 
 
-def _subject(columns: list[ColumnPlan], current: ColumnPlan, agree: bool, locked: bool) -> str:
-    names = first_few([excerpt(column.name, 28) for column in columns or [current]], 3)
-    if columns and (stored := columns[0].stored) and stored.backwards:
+def _subject(plan: Plan, targets: list[int], current: int, *, agree: bool) -> str:
+    columns = [plan[position] for position in targets]
+    names = first_few([excerpt(column.name, 28) for column in columns or [plan[current]]], 3)
+    if not columns and current in plan.active_rows.groups:
+        return tr("{names} gives the groups, so it is not scaled.", names=names)
+    if plan.backwards and columns and (stored := plan.stored(targets[0])):
         theirs = excerpt(stored.name, 28)
         return tr(
             "{names} is turned back as the recipe's {theirs}, by reversing this:",
             names=names,
             theirs=theirs,
         )
-    if locked:
+    if plan.use:
         return (
             tr("The recipe sets this for {names}.", names=names)
             if columns

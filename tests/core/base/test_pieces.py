@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from core.base.progress import Cancelled
+from core.methods import Samples
 from core.numbers.format import write_numbers
 from core.numbers.parse import read_numbers
 from core.preview.summary import Summary
 from core.reading.read import read_grid
 from core.reading.text import aligned, parser, reader
-from core.scaling.fit import fit_chains
+from core.scaling.fit import fit_steps
 from core.scaling.plan import Plan
 from core.scaling.step import Step
 from core.table.source import ReadOptions
@@ -51,15 +52,15 @@ def test_a_long_column_gets_the_exponent_of_all_its_values(method, best):
     random = np.random.default_rng(3)
     values = np.sort(random.gamma(2, 5, 60_000) - 4 * (method == "yeo-johnson"))
     values[-1] = 5000
-    (chain,) = fit_chains([Step.read(method)], [values])
-    assert chain.links[0].learned["exponent"] == pytest.approx(best(values)[1], abs=1e-6)
+    (fitted,) = fit_steps([Step.read(method)], [Samples.one(values)])
+    assert fitted.steps[0].numbers()["exponent"] == pytest.approx(best(values)[1], abs=1e-6)
 
 
 def test_a_long_column_has_exact_figures():
     values = np.sort(np.random.default_rng(4).lognormal(size=300_000))
-    (chain,) = fit_chains([Step.read("robust:low=12.3,high=90")], [values])
+    (fitted,) = fit_steps([Step.read("robust:low=12.3,high=90")], [Samples.one(values)])
     expected = (values - np.median(values)) / np.ptp(np.percentile(values, [12.3, 90]))
-    summary = Summary.of(chain.values, len(values))
+    summary = Summary.of(fitted.results.values, len(values))
     assert (summary.mean, summary.sd, summary.skew) == pytest.approx(
         (expected.mean(), expected.std(), stats.skew(expected, bias=False)), rel=1e-12
     )

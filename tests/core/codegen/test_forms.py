@@ -16,9 +16,8 @@ from core.codegen.python import as_python
 from core.codegen.spreadsheet import as_formulas
 from core.codegen.sql import DUCKDB, POSTGRESQL, SPARK, as_sql
 from core.codegen.targets import TARGETS
-from core.guidance.pipeline import StepScaler
 from core.reading.read import read_table
-from core.scaling.learn import learn_recipe
+from core.scaling.learn import learn
 from core.scaling.plan import Plan
 from core.scaling.step import Step
 from core.table.source import ReadOptions
@@ -33,6 +32,7 @@ CHAINS = {
     "capped root": "sqrt cap",
     "steep": "minmax:low=1,high=1.001 box-cox",
     "mean": "mean",
+    "ratio": "ratio:of=length",
     "tiny": "minmax:high=1e-19 yeo-johnson",
     "pareto": "pareto",
     "decimal": "decimal",
@@ -61,12 +61,12 @@ def recipe(read):
     for position, chain in enumerate(CHAINS.values()):
         steps = tuple(map(Step.read, chain.split()))
         plan = plan.changed([position], lambda column, steps=steps: column.with_steps(steps))
-    return learn_recipe(table, plan)
+    return learn(table, plan).recipe
 
 
 def assert_gives_the_recipes_results(recipe, results):
     values = np.array([np.nan if value in (None, -999, "ERR", "inf") else value for value in NEW])
-    expected = np.transpose([column.apply(values) for column in recipe.columns])
+    expected = np.transpose([column.chain.scale(values) for column in recipe.columns])
     np.testing.assert_allclose(np.array(results, float), expected, rtol=1e-11, atol=1e-11)
 
 
@@ -81,7 +81,7 @@ def test_python(recipe):
 def test_python_finds_twins_and_unnamed_columns_by_position(read):
     text = "x,x,,n\n1.5,10,4,a\n2.5,30,8,b\n"
     table, names = read(text), {}
-    exec(as_python(learn_recipe(table, Plan.default_for(table))), names)
+    exec(as_python(learn(table, Plan.default_for(table)).recipe), names)
     scaled = names["scale"](pd.read_csv(io.StringIO(text)))
     assert scaled.to_numpy().tolist() == [[-1, -1, -1, "a"], [1, 1, 1, "b"]]
 
@@ -98,10 +98,10 @@ def test_sql_in_duckdb(recipe):
 def test_what_only_python_can_do(read, method):
     table, names = read("x\n" + "".join(f"{value}\n" for value in OLD)), {}
     plan = Plan.default_for(table).changed([0], lambda c: c.with_steps((Step.read(method),)))
-    recipe, values = learn_recipe(table, plan), np.array(NEW[:8], float)
+    recipe, values = learn(table, plan).recipe, np.array(NEW[:8], float)
     exec(as_python(recipe), names)
     scaled = names["scale"](pd.DataFrame({"x": values}))["x"]
-    np.testing.assert_allclose(scaled, recipe.columns[0].apply(values), atol=1e-12)
+    np.testing.assert_allclose(scaled, recipe.columns[0].chain.scale(values), atol=1e-12)
     for write in (lambda: as_sql(recipe, DUCKDB), lambda: as_formulas(recipe, ".")):
         with pytest.raises(Refusal, match="Choose Python"):
             write()
@@ -149,7 +149,7 @@ def test_formulas_follow_percentages_and_the_tables_place(read, calculate):
     lines = ["Margins", "", "shop,margin", ",(%)", "a,10%", "b,20%", "c,50%"]
     table = read("\n".join(lines))
     plan = Plan.default_for(table).changed([1], lambda c: c.with_steps((Step.read("minmax"),)))
-    recipe = learn_recipe(table, plan)
+    recipe = learn(table, plan).recipe
     assert "C3" in str(TARGETS["formulas"].instructions(recipe))
     title, gap, formula = as_formulas(recipe, ".").splitlines()
     added = [[], [], [title], [gap], *(filled_down(formula, 5, row) for row in (5, 6, 7))]
@@ -159,14 +159,14 @@ def test_formulas_follow_percentages_and_the_tables_place(read, calculate):
 
 def test_formulas_for_a_decimal_comma(workbook):
     table = read_table(workbook(corner=(2, 1), Data=[["x"], [1.5], [2.5]]))
-    written = as_formulas(learn_recipe(table, Plan.default_for(table)), ",")
+    written = as_formulas(learn(table, Plan.default_for(table)).recipe, ",")
     assert written == 'x_scaled\n=IFERROR(IF(ISNUMBER(B4);((B4-2)/0,5);"");"")\n'
 
 
 def test_python_stops_at_numbers_that_it_cannot_read(read):
     text, names = 'x,share\n"1,200.5",10%\n300,30%\n', {}
     table = read(text)
-    exec(as_python(learn_recipe(table, Plan.default_for(table))), names)
+    exec(as_python(learn(table, Plan.default_for(table)).recipe), names)
     with pytest.raises(ValueError, match=r"1,200\.5"):
         names["scale"](pd.read_csv(io.StringIO(text)))
     scaled = names["scale"](pd.read_csv(io.StringIO(text), thousands=","))
@@ -186,7 +186,7 @@ def test_sql_tells_names_apart_that_differ_only_in_case(run, write):
 def test_postgresql_gets_names_that_it_will_not_cut(read):
     def query(*names):
         table = read(",".join(names) + "\n1.5,2.5\n3,7\n")
-        return as_sql(learn_recipe(table, Plan.default_for(table)), POSTGRESQL)
+        return as_sql(learn(table, Plan.default_for(table)).recipe, POSTGRESQL)
 
     aliases = re.findall(r'END AS "(.*)"', query("я" * 30 + "а", "я" * 30 + "б"))
     assert len({alias.encode()[:63] for alias in aliases} & set(map(str.encode, aliases))) == 2
@@ -194,7 +194,28 @@ def test_postgresql_gets_names_that_it_will_not_cut(read):
         query("я" * 40 + "а", "я" * 40 + "б")
 
 
-def test_a_model_trial_has_no_result_where_the_export_has_none():
-    steps = Step.read("log"), Step.read("minmax:clip=true")
-    scaler = StepScaler([steps]).fit(np.array([[1.0], [100]]))
-    np.testing.assert_equal(scaler.transform(np.array([[0.0], [10]])), [[np.nan], [0.5]])
+PLATES = (
+    "plate,day,well,od\n"
+    "it's,1,blank,0.1\nit's,1,control,0.9\nit's,1,dose,0.5\n"
+    "B,2.0,blank,0.25\nB,2,control,2.25\n,2,blank,1\n,2,control,3\n"
+)
+LATER = "plate,day,well,od\n b ,2.00,x,1.25\nIT'S,1,x,0.3\nB,1,x,1\nnew,2,x,1\n,2,x,2.5\nB,2,x,\n"
+
+
+@pytest.mark.parametrize("form", ["python", "duckdb"])
+def test_each_group_gets_its_own_numbers_and_a_new_one_a_blank(run, write, tmp_path, form):
+    write(PLATES)
+    rules = "--by plate --by day --baseline well=blank --reference well=control -m ratio"
+    run(f"scale in.csv {rules} -o out.csv --save-recipe r.json")
+    later, code = pd.read_csv(write(LATER, "later.csv")), run(f"code r.json --as {form}").stdout
+    if form == "python":
+        exec(code, names := {})
+        results = names["scale"](later)["od"]
+    else:
+        with duckdb.connect() as database:
+            database.register("my_table", later)
+            results = database.sql(code).df()["od_scaled"]
+    run("apply r.json later.csv --blank-impossible -o out.csv")
+    for found in (results, pd.read_csv(tmp_path / "out.csv")["od"]):
+        np.testing.assert_allclose(found, [50, 25, np.nan, np.nan, 75, np.nan])
+    assert "cannot hold" in run("code r.json --as formulas").stderr

@@ -59,6 +59,7 @@ def test_each_rule(advice_on, columns, purpose, method, words):
         (np.r_[[0] * 50, np.arange(1, 18)], []),
         (np.r_[RATING % 3, 99], [99]),
         (np.r_[RATING, -1], [-1]),
+        (np.r_[[-9900] * 900, BELL], [-9900]),
         (np.r_[RATING, 9], [9]),
         (np.r_[1, 3, 4, 4, 5, 9], [9]),
         (np.r_[RATING, 8, 9], [8, 9]),

@@ -3,21 +3,24 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
+from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from core.base.messages import Refusal
 from core.guidance import pipeline, trials
+from core.guidance.dataset import dataset_of
 from core.guidance.descent import descend_both, telling_pair
 from core.guidance.structure import look_at
 from core.guidance.trials import try_model
 from core.guidance.verdict import Score, p_value, verdict_on
+from core.methods.minmax import MinMax
 from core.preview.table import preview_of
 from core.reading.read import read_table
 from core.scaling.plan import Plan
-from core.scaling.rows import MarkedSplit
+from core.scaling.rows import RowSets
+from core.scaling.rules import MarkedSplit, RowPlan, Values
 from core.scaling.step import Step
 from resources import example_tables
 from resources.examples import EXAMPLES
@@ -45,30 +48,42 @@ def test_wine_scores_equal_scikit_learns_and_scaling_wins():
 
 def test_held_out_rows_and_the_target_never_reach_the_fit(read, monkeypatch, one_repeat):
     table = read("x,y\n" + "".join(f"{n}.5,{n * n}.25\n" for n in range(50)))
-    fitted, scored = [], []
-    fit_chains, transform = pipeline.fit_chains, pipeline.StepScaler.transform
+    fitted, fit = [], MinMax.fit
 
-    def watch_fit(steps, columns):
-        fitted.append(set(np.concatenate(columns)))
-        return fit_chains(steps, columns)
+    def watch(self, samples, settings):
+        fitted.append(set(samples.values))
+        return fit(self, samples, settings)
 
-    def watch_transform(self, features):
-        if self.links_ and len(features) == 5:
-            scored.append(set(features.ravel()))
-        return transform(self, features)
-
-    monkeypatch.setattr(pipeline, "fit_chains", watch_fit)
-    monkeypatch.setattr(pipeline.StepScaler, "transform", watch_transform)
+    monkeypatch.setattr(MinMax, "fit", watch)
     try_model(table, Plan.default_for(table), 1, "linear")
-    assert len(fitted) == len(scored) == 40
-    for learned, held_out in zip(fitted, scored, strict=True):
-        assert learned == set(table.columns[0].values) - held_out
+    xs, folds = table.columns[0].values, RepeatedKFold(n_splits=10, n_repeats=1, random_state=1)
+    assert fitted == [set(xs[train]) for train, _ in folds.split(xs)]
+
+
+def test_a_trial_has_no_result_where_the_export_has_none(read):
+    table = read("x\n1\n100\n0\n10\n")
+    plan, steps = Plan.default_for(table), (Step.read("log"), Step.read("minmax:clip=true"))
+    data = dataset_of(table, plan, RowSets(), None, np.arange(4), 100)
+    features = data.features([steps], held_out=np.array([2, 3]))
+    np.testing.assert_equal(features.ravel(), [0, 1, np.nan, 0.5])
+
+
+def test_a_trial_scales_within_groups(read, one_repeat):
+    rows = (
+        f"{site},{site * 100 + n % 2 + n / 1000},{'ab'[n % 2]}"
+        for site in range(30)
+        for n in range(6)
+    )
+    table = read("\n".join(["site,x,kind", *rows]))
+    plan = Plan.default_for(table).with_rows(RowPlan(groups=(0,)))
+    unscaled, standard, *_ = try_model(table, plan, 2, "linear").scores
+    assert standard.mean > 0.9 > 0.6 > unscaled.mean
 
 
 def test_blanks_rare_classes_a_split_and_slow_learning_are_stated(read, one_repeat):
     rows = [f"a,{n * 7 % 11}.5,{'pq'[n % 2]}" for n in range(12)]
     table = read("\n".join(["part,x,kind", *rows, "a,,p", "a,1,NA", "a,2,rare", "b,3,p"]))
-    plan = replace(Plan.default_for(table), split=MarkedSplit(0, "a"))
+    plan = Plan.default_for(table).with_rows(RowPlan(split=MarkedSplit(Values(0, ("a",)))))
     plan = plan.changed([1], lambda column: column.with_steps((Step.read("sqrt"),)))
     trial = try_model(table, plan, 2, "svm")
     for words in ("training rows", "1 row has no", "1 blank", "some folds lack: 2"):
@@ -86,9 +101,7 @@ def test_settings_that_the_window_refuses_get_no_score_and_none_is_a_class(read,
 
 
 def test_blanks_are_filled_from_the_training_rows_alone():
-    fitted = pipeline.pipeline([()], "linear", classes=False).fit(
-        np.array([[1.0], [2], [9]]), [1, 2, 9]
-    )
+    fitted = pipeline.pipeline("linear", classes=False).fit(np.array([[1.0], [2], [9]]), [1, 2, 9])
     assert fitted[:-1].transform(np.array([[np.nan], [500]])).ravel().tolist() == [2, 500]
 
 
@@ -104,12 +117,10 @@ def test_a_sample_and_a_model_that_does_not_converge_are_stated(read, monkeypatc
 @pytest.mark.parametrize("model", trials.MODELS)
 @pytest.mark.parametrize("classes", [True, False])
 def test_every_model_learns_an_easy_target(model, classes):
-    features = np.linspace(0, 1e4, 40)[:, None]
-    target = (features[:, 0] > 5e3) * 1.0 if classes else features[:, 0] * 50
+    features = np.linspace(-1.7, 1.7, 40)[:, None]
+    target = (features[:, 0] > 0) * 1.0 if classes else features[:, 0] * 5e5
     with warnings.catch_warnings(action="ignore"):
-        fitted = pipeline.pipeline([(Step.read("standard"),)], model, classes=classes).fit(
-            features, target
-        )
+        fitted = pipeline.pipeline(model, classes=classes).fit(features, target)
     assert fitted.score(features, target) > 0.9
 
 

@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.methods import METHODS, Choice, Number, Switch
+from core.methods import METHODS, Choice, Number, Samples, Switch
 from core.preview.table import preview_of
-from core.scaling.fit import fit_chains
+from core.scaling.chain import Chain
+from core.scaling.fit import fit_steps
 from core.scaling.plan import Plan
-from core.scaling.recipe import ColumnRecipe, Recipe, Seen, SourceShape
+from core.scaling.recipe import ColumnRecipe, Recipe, SourceShape
 from core.scaling.recipe_file import load_recipe, recipe_bytes
 from core.scaling.step import Step
 from core.table.table import Heading
@@ -46,14 +47,14 @@ def columns(draw):
 
 
 def learn(step, column):
-    """Give the recipe and the values that it can take, or no recipe if it refuses."""
-    (chain,) = fit_chains([step], [column])
+    """Give the chain and the values that it can take, or no chain if it refuses."""
+    (fitted,) = fit_steps([step], [Samples.one(column)])
     floor = step.method.floor(step.settings)
     taken = column[floor.admits(column)] if floor else column
-    if chain.has_failed:
-        return None, taken, chain.remarks
-    seen = Seen(len(taken), 0, *taken[[0, len(taken) // 2, -1]].tolist())
-    return ColumnRecipe("x", Heading("x", 0), 0, (), tuple(chain.links), seen), taken, chain.remarks
+    chain = (
+        Chain(fitted.steps, taken[:1], taken[-1:], taken[len(taken) // 2]) if fitted.steps else None
+    )
+    return chain, taken, list(fitted.remarks)
 
 
 def depends_on_the_unit(step):
@@ -69,13 +70,15 @@ def depends_on_the_unit(step):
 @every_step
 @given(column=columns())
 def test_results_are_finite_in_order_and_varied_or_refused(step, column):
-    recipe, taken, remarks = learn(step, column)
-    if recipe is None:  # only a lack of values or of digits excuses it
-        may_collapse = step.method.id in ("log", "cap")
-        assert not len(taken) or (may_collapse and "the same number" in remarks[-1].template)
+    chain, taken, remarks = learn(step, column)
+    if chain is None:  # only a lack of values or of digits excuses it
+        excuse = {"log": "the same number", "cap": "the same number", "ratio": "divided by 0"}
+        assert not len(taken) or excuse[step.method.id] in remarks[-1].template
         return
-    scaled = recipe.apply(taken)
+    scaled = chain.scale(taken)
     assert np.isfinite(scaled).all()
+    if any("high values become low" in remark.template for remark in remarks):
+        scaled = scaled[::-1]
     assert (np.diff(scaled) >= 0).all()
     assert (scaled[0] < scaled[-1]) == (taken[0] < taken[-1])
 
@@ -83,13 +86,13 @@ def test_results_are_finite_in_order_and_varied_or_refused(step, column):
 @every_step
 @given(column=columns())
 def test_the_inverse_returns_the_input_where_it_claims_to(step, column):
-    recipe, taken, remarks = learn(step, column)
-    if recipe and not any("pressed together" in remark.template for remark in remarks):
-        limits = step.method.limits(step.settings, recipe.steps[0].learned)
+    chain, taken, remarks = learn(step, column)
+    if chain and not any("pressed together" in remark.template for remark in remarks):
+        limits = step.method.limits(step.settings, chain.steps[0].numbers())
         expected = taken.clip(*limits) if limits else taken
         size = np.abs(taken).max() + step.settings.get("offset", 0)
         tolerance = 1e-8 if step.method.id in ("yeo-johnson", "box-cox") else 1e-12
-        returned = recipe.unscale(recipe.apply(taken))
+        returned = chain.unscale(chain.scale(taken))
         np.testing.assert_allclose(returned, expected, rtol=0, atol=tolerance * size)
 
 
@@ -97,38 +100,48 @@ def test_the_inverse_returns_the_input_where_it_claims_to(step, column):
 @settings(max_examples=15)
 @given(column=columns())
 def test_a_saved_recipe_gives_identical_results(step, column, write):
-    recipe, taken, _ = learn(step, column)
-    if recipe:
+    chain, taken, _ = learn(step, column)
+    if chain:
+        recipe = ColumnRecipe("x", Heading("x", 0), 0, (), chain, np.array([len(taken)]), 0)
         path = write(
             recipe_bytes(Recipe((recipe,), SourceShape(True, 1, ("x",), 1, 2, 0))), "r.json"
         )
-        assert load_recipe(path).columns[0].apply(taken).tolist() == recipe.apply(taken).tolist()
+        assert (
+            load_recipe(path).columns[0].chain.scale(taken).tolist() == chain.scale(taken).tolist()
+        )
 
 
 @pytest.mark.parametrize(
     "step", [own for own in variations() if not depends_on_the_unit(own)], ids=name
 )
-@given(values=whole_numbers.filter(lambda own: own[0] < own[-1]), power=st.integers(-200, 200))
+@given(
+    values=whole_numbers.filter(lambda own: own[0] < own[-1] and sum(own) and np.median(own)),
+    power=st.integers(-200, 200),
+)
 def test_the_unit_does_not_matter(step, values, power):
     plain = np.array(values, float) + 1001 * bool(step.method.floor(step.settings))
     other = np.array([float(f"{value}e{power}") for value in plain])
-    results = [learn(step, column)[0].apply(column) for column in (plain, other)]
+    results = [learn(step, column)[0].scale(column) for column in (plain, other)]
     np.testing.assert_allclose(*results, atol=1e-5 if step.method.id == "box-cox" else 1e-9)
 
 
 @every_step
 def test_a_column_learns_the_same_alone_and_among_others(step):
     matrix = np.sort(np.random.default_rng(0).lognormal(size=(3, 500)) * [[1e-9], [1], [1e9]])
-    together = [chain.links for chain in fit_chains([step], matrix)]
-    assert together == [list(learn(step, column)[0].steps) for column in matrix]
+    columns = [column[: 500 // 3**place] for place, column in enumerate(matrix)]
+    for fitted, column in zip(
+        fit_steps([step], list(map(Samples.one, columns))), columns, strict=True
+    ):
+        alone = learn(step, column)[0].scale(column)
+        np.testing.assert_allclose(fitted.results.values, alone, rtol=1e-12, atol=1e-12)
 
 
 @every_step
 @pytest.mark.parametrize("column", [[1.0, 2, 4], [2.0]])
 def test_blanks_stay_blank(step, column):
-    recipe, _, _ = learn(step, np.array(column))
-    scaled = recipe.apply(np.array([np.nan, 2]))
-    assert np.isnan(scaled).tolist() == np.isnan(recipe.unscale(scaled)).tolist() == [True, False]
+    chain, _, _ = learn(step, np.array(column))
+    scaled = chain.scale(np.array([np.nan, 2]))
+    assert np.isnan(scaled).tolist() == np.isnan(chain.unscale(scaled)).tolist() == [True, False]
 
 
 @every_step
@@ -136,7 +149,7 @@ def test_the_preview_equals_the_export(step, read, export_plan):
     table = read("n,x\na,1.5\nb,2.5\nc,NA\nd,9\ne,2.5\n")
     plan = Plan.default_for(table).changed([1], lambda column: column.with_steps((step,)))
     written = export_plan(table, plan).read_text()
-    shown = preview_of(table, plan).output(table, 1, scaled=True).text(slice(None)).to_pylist()
+    shown = preview_of(table, plan).output(1, scaled=True).text(slice(None)).to_pylist()
     assert [line[2:] for line in written.splitlines()[1:]] == shown
 
 
@@ -145,5 +158,5 @@ def test_the_preview_equals_the_export(step, read, export_plan):
 )
 def test_the_formula_shown_is_the_arithmetic_done(step):
     (link,) = learn(step, np.array([-30.0, -12, -7, 2, 5, 11]))[0].steps
-    python = str(link.formula).translate(str.maketrans("−÷×", "-/*", ","))
+    python = str(link.formula()).translate(str.maketrans("−÷×", "-/*", ","))
     assert eval(python, {"x": 2.0}) == pytest.approx(link.apply(np.array([2.0]))[0], rel=2e-3)

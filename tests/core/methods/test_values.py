@@ -16,8 +16,9 @@ from sklearn.preprocessing import (
 )
 
 from core.base.messages import Refusal
-from core.scaling.fit import fit_chains
-from core.scaling.learn import learn_recipe
+from core.methods import Samples
+from core.scaling.fit import fit_steps
+from core.scaling.learn import apply, learn
 from core.scaling.plan import Plan
 from core.scaling.step import Step
 
@@ -28,9 +29,8 @@ def scale(read):
         table = read("row,price\n" + "".join(f"r,{value!r}\n" for value in values))
         steps = tuple(map(Step.read, methods))
         plan = Plan.default_for(table).changed([1], lambda column: column.with_steps(steps))
-        recipe = learn_recipe(table, plan)
-        scaled = recipe.columns[0].apply(table.columns[1].values)
-        return scaled.tolist(), " ".join(map(str, recipe.notices))
+        scaling = learn(table, plan).accepted()
+        return apply(scaling, 1).tolist(), " ".join(map(str, scaling.notices))
 
     return scale
 
@@ -68,6 +68,10 @@ def test_ordinary_data_agrees_with_scikit_learn(scale, method, scaler):
         ("standard", [100, 50, 0], [50 / (5000 / 3) ** 0.5, 0, -50 / (5000 / 3) ** 0.5]),
         ("standard:sd=sample", [2, 4, 6], [-1, 0, 1]),
         ("robust:percentiles=exclusive", [0, 1, 4], [-0.25, 0, 0.75]),
+        ("ratio", [1, 3], [50, 150]),
+        ("ratio:of=median,times=1", [1, 4, 10], [0.25, 1, 2.5]),
+        ("ratio:of=sum", [1, 3], [25, 75]),
+        ("ratio:of=length,times=1", [3 * 2.0**700, -4 * 2.0**700], [0.6, -0.8]),
         ("mean", [1, 2, 6], [-0.4, -0.2, 0.6]),
         ("pareto", [1, 9], [-2, 2]),
         ("decimal", [-986, 17, 1000], [-0.0986, 0.0017, 0.1]),
@@ -183,11 +187,11 @@ def test_years_are_not_flattened(scale, sign):
 @pytest.mark.parametrize("output", ["uniform", "normal"])
 def test_a_thousand_points_stand_in_for_a_long_column_with_ties(output):
     values = np.sort(np.random.default_rng(0).lognormal(size=50_000) - 1).clip(0)
-    (chain,) = fit_chains([Step.read(f"quantile:output={output}")], [values])
+    (fitted,) = fit_steps([Step.read(f"quantile:output={output}")], [Samples.one(values)])
     ranks = rankdata(values)
     expected = (ranks - 1) / 49_999 if output == "uniform" else ndtri((ranks - 0.5) / 50_000)
-    assert len(chain.links[0].learned["values"]) <= 1000
-    assert np.abs(chain.values - expected).max() < 2e-3
+    assert len(fitted.steps[0].numbers()["values"]) <= 1000
+    assert np.abs(fitted.results.values - expected).max() < 2e-3
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.preview.cloud import MAX_DOTS, cloud_of, groups_of
+from core.preview.cloud import MAX_DOTS, cloud_of, colouring
 from core.preview.summary import Histogram, Summary, normal_curve
 from core.preview.table import preview_of
 from core.scaling.plan import Plan
@@ -81,7 +81,7 @@ def test_a_large_scatter_counts_every_row_and_shows_its_outliers(read):
     random = np.random.default_rng(1)
     xs, ys = random.normal(size=(2, 9000))
     xs[7], ys[11], ys[12] = 500, -80, np.nan
-    groups = groups_of(read("g,x\n" + "b,1\na,2\nb,3\nc,4\nb,5\nd,6\n" * 1500).columns[0], 2)
+    groups = colouring(read("g,x\n" + "b,1\na,2\nb,3\nc,4\nb,5\nd,6\n" * 1500).columns[0], 2)
     cloud = cloud_of(xs, ys, lambda *spans: spans, groups)
     assert groups.labels == ["b", None]
     assert cloud.density.sum(axis=(1, 2)).tolist() == [4499, 4500]

@@ -7,6 +7,7 @@ from core.base import limits
 from core.base.messages import Refusal
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.read import read_table
+from core.scaling.plan import Plan
 
 ROWS = "a,10.5,3\nb,20.5,9\nc,50.5,4\n"
 HEADER = "shop,price,units\n"
@@ -53,6 +54,7 @@ def said(table):
         (CLEAN.replace("\nb", "\n\n , ,\nb"), "2 blank rows"),
         (CLEAN + "Total,81.5,16\n", "Row 5 holds totals"),
         (CLEAN + "Total,81.5,16\nAmounts in EUR\n", "Rows 5 to 6"),
+        (CLEAN + "Mean,27.2,5.33\n", "Row 5"),
         (CLEAN + "TOTAL:,,16\n", "TOTAL"),
         (CLEAN + "Total sales,81.5,\n", "totals"),
         (CLEAN + "Total,81.5,16\nAverage,27.2,5.3\n", "Rows 5 to 6"),
@@ -179,7 +181,7 @@ def test_a_lone_pound_sign_is_western_european(write):
 
 def test_a_code_is_read_as_its_column_writes_numbers(read):
     table = read('n,x\na,"9,999"\nb,1.5\nc,2\n', missing=("9,999",))
-    assert table.columns[1].ordered.tolist() == [1.5, 2]
+    assert Plan.default_for(table).numbers(table, 1).ordered.tolist() == [1.5, 2]
 
 
 def test_an_unlabelled_row_of_three_sums_is_a_total(read):
@@ -260,8 +262,9 @@ def test_declared_codes_are_missing(read):
     table = read(
         "n,x\na,1\nb,-999.0\nc,Absent\nd,absent\ne,absent\nf,3\n", missing=("-999", "absent")
     )
-    np.testing.assert_equal(numbers(table, 1), [1, np.nan, np.nan, np.nan, np.nan, 3])
-    assert table.columns[1].stray_notice("x") is None
+    column = Plan.default_for(table).numbers(table, 1)
+    np.testing.assert_equal(column.values, [1, np.nan, np.nan, np.nan, np.nan, 3])
+    assert column.stray_notice("x") is None
 
 
 def test_stray_text_is_listed_with_its_row(read):

@@ -13,8 +13,7 @@ from core.base.messages import Refusal
 from core.reuse.batch import BatchJob, convert_file, convert_files
 from core.reuse.pairing import Pairing
 from core.scaling import recipe_file
-from core.scaling.checkup import check_up
-from core.scaling.learn import learn_recipe
+from core.scaling.learn import learn as learn_plan
 from core.scaling.plan import Plan, RecipeUse
 from core.scaling.recipe_file import load_recipe, recipe_bytes
 from core.scaling.step import Step
@@ -31,7 +30,7 @@ def learn(read, write):
         plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
         plan = plan.changed(only or plan.scalable, lambda c: c.with_steps((Step.read(method),)))
         plan = plan.changed(only if rename else (), lambda column: replace(column, name=rename))
-        return write(recipe_bytes(learn_recipe(table, plan)), "r.json")
+        return write(recipe_bytes(learn_plan(table, plan).recipe), "r.json")
 
     return learn
 
@@ -177,7 +176,7 @@ def test_undoing_gives_back_the_very_numbers(learn, method, digits, power):
     (column,) = load_recipe(
         learn(text, method, only=[1], last_row=len(values) + 1, header_row=1)
     ).columns
-    assert column.unscale(column.scale(values)).tolist() == values.tolist()
+    assert column.chain.unscale(column.chain.scale(values)).tolist() == values.tolist()
 
 
 def test_one_bad_file_does_not_stop_the_rest_and_nothing_is_overwritten(learn, write, tmp_path):
@@ -215,7 +214,7 @@ def changed(path, value):
         ("[" * 100_000, "not a ScaleLab recipe"),
         ('{"format": "scalelab-recipe", "version": 1, "x": ' + "[" * 100_000, "garbled"),
         (VERSION_1.read_text()[:300], "cut short"),
-        (changed("version", 2), "newer"),
+        (changed("version", 3), "newer"),
         (changed("columns.0.steps.0.method", "__import__('os')"), "unknown method"),
         (changed("columns", []), "columns"),
         (changed("columns.0.position", 9), "impossible"),
@@ -245,14 +244,17 @@ def test_an_oversized_recipe_is_refused_unread(monkeypatch):
 def test_two_long_tails_around_zero_are_not_taken_for_scaled_values(read):
     values = np.random.default_rng(1).standard_t(1.5, 3000) * 40
     table = read("x\n" + "".join(f"{value:.3f}\n" for value in values))
-    (column,) = learn_recipe(table, Plan.default_for(table)).columns
-    assert check_up(table.columns[0], column, "x", is_test=False) == []
+    plan = Plan.default_for(table)
+    use = RecipeUse(learn_plan(table, plan).recipe, Path("r.json"))
+    assert learn_plan(table, Pairing.of(table, plan, use).plan()).notices == []
 
 
 def test_many_files_spare_the_column_that_the_user_left_as_it_is(learn, read, write, tmp_path):
     path, text = learn(), "guess,pay\n0.5,0.25\n1,0.75\n"
     use, table = RecipeUse(load_recipe(path), path, backwards=True), read(text)
-    plan = Plan.default_for(table).following(table, use, {0: use.recipe.columns[1]})
+    plan = Plan.default_for(table).following(
+        table, replace(use, partners={0: use.recipe.columns[1]})
+    )
     result = convert_file(
         BatchJob.like(table, plan, use), write(text), lambda _: tmp_path / "out.csv"
     )
@@ -291,7 +293,11 @@ def test_a_files_only_column_of_numbers_is_named_when_it_turns_to_text(learn, us
 def test_many_files_keep_the_codes_that_were_declared_meanwhile(learn, read, write, tmp_path):
     path, text = learn(only=[2]), "who,pay\na,3000\nb,77\nc,88\n"
     use, table = RecipeUse(load_recipe(path), path), read(text, missing=("88",))
-    plan = Pairing.of(table, Plan.default_for(table), use).plan().with_missing(table, {1: ("77",)})
+    plan = (
+        Pairing.of(table, Plan.default_for(table), use)
+        .plan()
+        .with_missing(table, {1: ("77", "88")})
+    )
     other = write(text.replace("pay", "PAY"), "other.csv")
     result = convert_file(BatchJob.like(table, plan, use), other, lambda _: tmp_path / "out.csv")
     assert result.target.read_text() == "who,PAY\na,0.5\nb,\nc,\n"

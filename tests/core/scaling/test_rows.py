@@ -1,61 +1,212 @@
-from dataclasses import replace
+"""Groups, reference and baseline rows, train and test, and rows left out."""
+
+import json
 
 import numpy as np
+import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from core.base.messages import Refusal
 from core.methods import METHODS
 from core.preview.table import preview_of
 from core.report.paragraph import methods_paragraph
-from core.scaling.learn import learn_recipe
-from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe_file import recipe_bytes
-from core.scaling.rows import MarkedSplit, RandomSplit, training_rows
+from core.scaling import picking
+from core.scaling.learn import apply, learn
+from core.scaling.plan import Plan
+from core.scaling.recipe_file import column_entries, load_recipe, recipe_bytes
+from core.scaling.rereading import carried_over
+from core.scaling.rows import RowSets
+from core.scaling.rule_words import in_words
+from core.scaling.rules import Between, MarkedSplit, OrderedSplit, RandomSplit, RowPlan, Values
 from core.scaling.step import Step
-from core.writing.destination import Destination
-from core.writing.export import export_table
 
-GROUPS = ["a"] * 70 + ["b"] * 20 + ["c"] * 10
+CONTROLS, BLANKS = (Values(1, ("control",)),), (Values(1, ("blank",)),)
+PLATES = (
+    "plate,well,od\n"
+    "A,blank,0.25\nA,control,1.25\nA,dose,0.75\nB,blank,0.5\nB,control,4.5\nB,dose,1.5\n"
+)
+PERCENT = "--by plate --baseline well=blank --reference well=control -m ratio"
+chains = st.lists(st.sampled_from(list(METHODS)), min_size=1, max_size=3)
+seeds = st.integers(0, 10**6)
 
 
-def text_of(values):
-    return "group,x\n" + "".join(f"{g},{x}\n" for g, x in zip(GROUPS, values, strict=True))
+def plates(seed):
+    """Shuffled plates of unequal size, with blanks, ties and other spellings of their names."""
+    random = np.random.default_rng(seed)
+    sizes = random.integers(12, 60, random.integers(1, 5))
+    frame = pd.DataFrame({"plate": np.repeat(list("abcd")[: len(sizes)], sizes)})
+    frame["well"] = np.resize(["blank", "control", "control", "dose"], len(frame))
+    frame["x"] = (random.lognormal(2, 1, len(frame)) + 0.1).round(1)
+    frame["x"] = frame["x"].mask(random.random(len(frame)) < 0.1)
+    return frame.sample(frac=1, random_state=seed).reset_index(drop=True)
 
 
-@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
-@pytest.mark.parametrize("split", [RandomSplit(), RandomSplit(50, 7, 0), MarkedSplit(0, " A")])
-def test_test_rows_never_affect_what_is_learned(read, method, split):
-    def saved(values):
-        table = read(text_of(values))
-        plan = Plan.default_for(table).changed([1], lambda c: c.with_steps((Step.of(method),)))
-        return recipe_bytes(learn_recipe(table, replace(plan, split=split)))
+@pytest.fixture
+def scaling_of(read):
+    def scaling_of(frame, rows, methods=("standard",)):
+        table = read(frame.to_csv(index=False), header_row=1, last_row=len(frame) + 1)
+        steps = tuple(map(Step.read, methods))
+        plan = Plan.default_for(table).changed([2], lambda column: column.with_steps(steps))
+        return learn(table, plan.with_rows(rows).leaving_blank([2]))
 
-    values = np.random.default_rng(0).lognormal(size=100)
-    training = training_rows(read(text_of(values)), split)
-    assert saved(np.where(training, values, values * 1000 + 5)) == saved(values)
-    assert saved(np.where(training, values * 1000 + 5, values)) != saved(values)
+    return scaling_of
+
+
+@settings(max_examples=120)
+@given(
+    seed=seeds,
+    methods=chains,
+    reference=st.sampled_from([(), (), "first", CONTROLS]),
+    baseline=st.sampled_from([(), BLANKS]),
+    split=st.sampled_from([None, OrderedSplit(0.8)]),
+)
+def test_a_grouped_result_equals_scaling_each_group_as_its_own_file(
+    scaling_of, write, seed, methods, reference, baseline, split
+):
+    frame = plates(seed)
+    grouped = scaling_of(frame, RowPlan((), split, (0,), reference, baseline), methods)
+    expected = np.full(len(frame), np.nan)
+    for _, rows in frame.groupby("plate"):
+        try:
+            alone = scaling_of(rows, RowPlan((), split, (), reference, baseline), methods)
+        except Refusal:  # its training rows lack controls, so it has no results
+            continue
+        expected[rows.index] = apply(alone, 2)
+    np.testing.assert_allclose(apply(grouped, 2), expected, rtol=1e-6, atol=1e-6)
+    if grouped.columns[2].recipe:
+        saved = load_recipe(write(recipe_bytes(grouped.recipe), "r.json"))
+        assert (saved.rows, column_entries(saved)) == (
+            grouped.plan.rows,
+            column_entries(grouped.recipe),
+        )
+
+
+@settings(max_examples=100)
+@given(
+    seed=seeds,
+    methods=chains,
+    groups=st.sampled_from([(), (0,)]),
+    reference=st.sampled_from([(), "first", CONTROLS]),
+    baseline=st.sampled_from([(), BLANKS]),
+    split=st.sampled_from([None, RandomSplit(), RandomSplit(0.7, 7, 1), OrderedSplit(0.7)]),
+)
+def test_no_test_row_or_left_out_row_changes_a_learned_number(
+    scaling_of, seed, methods, groups, reference, baseline, split
+):
+    def learned(values):
+        scaling = scaling_of(frame.assign(x=values), rows, methods)
+        return scaling.columns[2].recipe and recipe_bytes(scaling.recipe)
+
+    frame = plates(seed).assign(note=lambda own: np.resize(["ok"] * 6 + ["spilt"], len(own)))
+    rows = RowPlan((Values(3, ("spilt",)),), split, groups, reference, baseline)
+    sets = scaling_of(frame, rows).rows
+    seen, other = sets.kept if split is None else sets.training, frame["x"].fillna(3) * 1000 + 5
+    assert learned(frame["x"].where(seen, other)) == learned(frame["x"])
+    assert learned(frame["x"].mask(seen, other)) != learned(frame["x"]) or not learned(frame["x"])
+
+
+@pytest.mark.parametrize("method", [own for own in METHODS if own != "cap"])
+def test_each_group_is_turned_back_with_its_own_numbers(run, write, tmp_path, method):
+    frame = plates(3)
+    write(frame.to_csv(index=False))
+    run(f"scale in.csv --by plate -m {method} -o out.csv --save-recipe r.json")
+    run("invert r.json out.csv -o back.csv")
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "back.csv"), frame, rtol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("cells", "codes"),
+    [
+        ("North| north |NORTH|south", [0, 0, 0, 1]),
+        ("1|1.0|01|10", [0, 0, 0, 1]),
+        ("0,5|0,50|1.200,5|1200,5", [0, 0, 1, 1]),
+        ("ΣΟΦΙΑ|Σοφία|İZMİR|izmir", [0, 0, 1, 1]),
+        ("NA||none| ", [0, 1, 2, 1]),
+        ("7300000000000000123|7300000000000000124|1E2|100", [0, 1, 2, 3]),
+    ],
+)
+def test_labels_match_whatever_their_case_and_numbers_by_value(read, cells, codes):
+    table = read("g;x\n" + "".join(f"{cell};7\n" for cell in cells.split("|")), header_row=1)
+    sets = RowSets.of(table, Plan.default_for(table).with_rows(RowPlan(groups=(0,))))
+    assert sets.groups.codes.tolist() == codes
+
+
+@pytest.mark.parametrize(
+    ("cells", "rule", "kept"),
+    [
+        ("1 2,5 3 10", "2.5..3", ["1", "10"]),
+        ("1 2,5 3 10", "2,50", ["1", "3", "10"]),
+        ("2026-01-31 2026-02-01 2026-03-01", "2026-02-01..", ["2026-01-31"]),
+        ("31.01.2026 01.02.2026 01.03.2026", "..2026-02-01", ["01.03.2026"]),
+        ("1/31/2026 2/1/2026 3/1/2026", "2026-02-01..2026-02-28", ["1/31/2026", "3/1/2026"]),
+    ],
+)
+def test_a_rule_picks_values_or_a_range_of_numbers_or_dates(
+    run, write, tmp_path, cells, rule, kept
+):
+    write("g;x\n" + "".join(f"{cell};{n},5\n" for n, cell in enumerate(cells.split())))
+    assert "left out" in run(f"scale in.csv --exclude g={rule} -o out.csv").stderr
+    lines = (tmp_path / "out.csv").read_text().splitlines()[1:]
+    assert [line.partition(";")[0] for line in lines] == kept
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        (PLATES, "--reference well=control --reference well=contrl", "No row has “contrl”"),
+        (PLATES, "--exclude od=7..9 -c od", "no row where od is from 7 to 9"),
+        (PLATES, "--exclude plate=A --exclude plate=B", "every row"),
+        (PLATES, "--exclude well=blank --baseline well=blank", "all left out"),
+        (PLATES, "--train first:0.1", "0 of 6"),
+        (PLATES, "--by plate -c plate", "gives the groups"),
+        (PLATES + "C,dose,1\n", PERCENT, "baseline row in these groups: “C”"),
+        (PLATES + "C,blank,1\n", PERCENT, "reference row in these groups: “C”"),
+        (PLATES + "C,blank,1\nC,control,1\n", PERCENT, "“od” (in “C”) would be divided by 0"),
+        ("d,x\n01/02/2026,1.5\n03/04/2026,2\n", "--exclude d=2026-03-01..", "day or its month"),
+    ],
+)
+def test_rules_that_cannot_be_followed_are_refused_by_name(run, write, text, options, words):
+    write(text)
+    result = run(f"scale in.csv {options} -o out.csv")
+    assert (result.exit_code, words in result.stderr) == (1, True)
+
+
+def test_odd_groups_are_pointed_out(run, write):
+    write(PLATES + ",dose,1\nC,dose,2\nC,dose,2\n")
+    said = run("scale in.csv --by plate -o out.csv --save-recipe r.json").stderr
+    for words in ("1 row has no value in “plate”", "these groups: blank, “C”", "values from your"):
+        assert said.count(words) == 1
+
+
+def test_too_many_groups_are_refused(run, write, monkeypatch):
+    monkeypatch.setattr(picking, "MAX_GROUPS", 1)
+    write(PLATES)
+    assert "2 groups" in run("scale in.csv --by plate -o out.csv").stderr
 
 
 def test_a_random_share_follows_its_seed_and_can_be_stratified(read):
-    table = read(text_of(np.arange(100) + 0.5))
-    first, again, other = (training_rows(table, RandomSplit(80, seed)) for seed in (1, 1, 2))
+    groups = np.repeat(list("abc"), [70, 20, 10])
+    table = read("g,x\n" + "".join(f"{g},{n}.5\n" for n, g in enumerate(groups)))
+
+    def training(split, by=()):
+        plan = Plan.default_for(table).with_rows(RowPlan(split=split, groups=by))
+        return RowSets.of(table, plan).training
+
+    first, again, other = (training(RandomSplit(0.8, seed)) for seed in (1, 1, 2))
     assert first.sum() == other.sum() == 80
     assert first.tolist() == again.tolist() != other.tolist()
-    even = training_rows(table, RandomSplit(70, stratify=0))
-    assert [even[np.array(GROUPS) == group].sum() for group in "abc"] == [49, 14, 7]
+    for even in (training(RandomSplit(0.7, stratify=0)), training(RandomSplit(0.7), by=(0,))):
+        assert [even[groups == group].sum() for group in "abc"] == [49, 14, 7]
+    assert training(OrderedSplit(0.29)).tolist() == [True] * 29 + [False] * 71
 
 
-def test_both_parts_need_rows(read):
-    with pytest.raises(Refusal, match="0 of 100"):
-        training_rows(read(text_of(np.arange(100) + 0.5)), MarkedSplit(0, "z"))
-
-
-def test_the_parts_are_marked_or_written_apart(read, tmp_path):
-    table = read("split,x\nold,1.5\nnew,5.5\nold,3.5\n")
-    plan = replace(Plan.default_for(table), split=MarkedSplit(0, "old"))
+def test_the_parts_are_marked_or_written_apart(read, export_plan, tmp_path):
+    table = read("split,x\nold,1.5\nnew,5.5\nbad,9\nold,3.5\n")
+    rows = RowPlan((Values(0, ("bad",)),), MarkedSplit(Values(0, ("old",))))
     for two_files in (False, True):
-        recipe, source = learn_recipe(table, plan), table.source.origin
-        export_table(table, Destination(tmp_path / "o.csv", source, plan, recipe, two_files))
+        export_plan(table, Plan.default_for(table).with_rows(rows), "o.csv", two_files)
     assert {path.name: path.read_text() for path in tmp_path.glob("o*")} == {
         "o.csv": "split,x,split (2)\nold,-1,train\nnew,3,test\nold,1,train\n",
         "o_train.csv": "split,x\nold,-1\nold,1\n",
@@ -63,30 +214,73 @@ def test_the_parts_are_marked_or_written_apart(read, tmp_path):
     }
 
 
-def test_a_split_follows_its_column_through_a_new_reading_or_stops_it(read):
+def test_a_rule_follows_its_column_through_a_new_reading_or_stops_it(read):
     old = read("part,x\na,1.5\nb,5.5\n")
-    plan = replace(Plan.default_for(old), split=MarkedSplit(0, "a"))
-    assert plan.carried_over(old, read("n,x,part\nr,1.5,a\ns,5,b\n")).split == MarkedSplit(2, "a")
+    plan = Plan.default_for(old).with_rows(RowPlan(groups=(0,)))
+    assert carried_over(plan, old, read("n,x,part\nr,1.5,a\ns,5,b\n")).rows.groups == (2,)
     with pytest.raises(Refusal, match="“part”"):
-        plan.carried_over(old, read("x\n1.5\n5\n"))
+        carried_over(plan, old, read("x\n1.5\n5\n"))
 
 
-def test_the_methods_paragraph_names_the_split_and_each_columns_codes(read):
-    table = read(text_of(np.arange(100) + 0.5))
-    plan = replace(Plan.default_for(table), split=RandomSplit(70, 3, 0)).with_missing(
-        table, {1: ("0.5",)}
+def test_the_line_and_the_paragraph_describe_the_rules(scaling_of):
+    rows = RowPlan((Between(2, 90.0),), RandomSplit(0.7, 3), (0,), CONTROLS, BLANKS)
+    scaling = scaling_of(plates(1).replace({"x": {np.nan: 95}}), rows)
+    assert str(in_words(RowPlan(groups=(0,), reference=CONTROLS), scaling.plan.names)) == (
+        "separately for each plate, against the rows where well is control"
     )
-    paragraph = methods_paragraph(preview_of(table, plan), "1")
-    assert "70 training rows only (a random 70% with seed 3, stratified by group)" in paragraph
-    assert "In x, 0.5 counted as missing." in paragraph
+    paragraph = methods_paragraph(preview_of(scaling.table, scaling.plan), "1")
+    for words in (
+        "Rows where x is from 90 were excluded",
+        "rows where well is blank, within each group, was subtracted first",
+        "separately for each plate",
+        "reference rows alone (those where well is control)",
+        "a random 70% with seed 3, stratified by plate",
+    ):
+        assert words in paragraph
 
 
-def test_a_split_rests_while_a_recipe_is_in_use_and_returns_with_learning(read, tmp_path):
-    table = read("part,x\nold,1.5\nnew,5.5\nold,3.5\n")
-    plan = replace(Plan.default_for(table), split=MarkedSplit(0, "old"))
-    recipe = learn_recipe(table, plan)
-    using = plan.following(table, RecipeUse(recipe, tmp_path / "r.json"), {1: recipe.columns[0]})
-    source = table.source.origin
-    export_table(table, Destination(tmp_path / "o.csv", source, using, learn_recipe(table, using)))
-    assert (tmp_path / "o.csv").read_text() == "part,x\nold,-1\nnew,3\nold,1\n"
-    assert learn_recipe(table, using.learning_afresh()).columns[0].seen.count == 2
+def test_learning_again_repeats_every_rule_and_using_the_recipe_none(run, write, tmp_path):
+    write("n,x\na,1.5\nb,5.5\nbad,90\nc,3.5\nd,9.5\n")
+    run("scale in.csv --exclude n=bad --train first:0.5 -m minmax -o out.csv --save-recipe r.json")
+    for text, options, expected in (
+        ("X,N\n10.5,a\n7,bad\n20.5,b\n15.5,c\n30.5,d\n", "--relearn", "0 1 0.5 2"),
+        ("X,N\n10.5,a\n20.5,b\n15.5,c\n30.5,d\n", "--relearn", "0 1 0.5 2"),
+        ("X,N\n2.5,bad\n", "", "0.25"),
+    ):
+        write(text, "new.csv")
+        run(f"apply r.json new.csv {options} -o out.csv")
+        written = pd.read_csv(tmp_path / "out.csv", dtype=str)
+        assert (" ".join(written["X"]), "split" in written) == (expected, bool(options))
+    write("x\n1.5\n2.5\n", "new.csv")
+    assert "no column “n”" in run("apply r.json new.csv --relearn -o out.csv").stderr
+
+
+def test_a_column_of_groups_can_have_another_name(run, write, tmp_path):
+    write(PLATES)
+    run(f"scale in.csv {PERCENT} -o out.csv --save-recipe r.json")
+    write("tray,od\nb,2.5\n", "new.csv")
+    assert "--map" in run("apply r.json new.csv -o out.csv").stderr
+    run("apply r.json new.csv --map tray=plate -o out.csv")
+    assert (tmp_path / "out.csv").read_text() == "tray,od\nb,50\n"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda recipe: recipe["groups"].pop(),
+        lambda recipe: recipe["groups"].__setitem__(1, ["a"]),
+        lambda recipe: recipe["inputs"].pop(),
+        lambda recipe: recipe["rows"].update(split={"kind": "first", "share": 7.0}),
+        lambda recipe: recipe["rows"].update(left_out=[{"position": 0, "low": "soon"}]),
+        lambda recipe: recipe["columns"][0].update(baseline=[0.25]),
+        lambda recipe: recipe["columns"][0]["steps"][0].update(learned={"divisor": [1.0, None]}),
+        lambda recipe: recipe["columns"][0]["seen"].pop("groups"),
+    ],
+)
+def test_a_damaged_recipe_with_groups_is_refused(run, write, tmp_path, damage):
+    write(PLATES)
+    run(f"scale in.csv {PERCENT} -o out.csv --save-recipe r.json")
+    recipe = json.loads((tmp_path / "r.json").read_bytes())
+    damage(recipe)
+    with pytest.raises(Refusal, match="damaged"):
+        load_recipe(write(json.dumps(recipe), "r.json"))

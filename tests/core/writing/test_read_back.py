@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from core.base.messages import Refusal
 from core.numbers.format import rounded
 from core.reading.read import read_table
-from core.scaling.learn import learn_recipe
+from core.scaling.learn import apply, learn
 from core.scaling.plan import Plan
 from core.scaling.step import Step
 from core.table.source import Dialect
@@ -53,10 +53,10 @@ def test_every_export_reads_back_whole(
         assume(False)
     back = read_table(written)
     assert (back.height, back.width) == (height, table.width)
-    for column in learn_recipe(table, plan).columns:
-        expected = column.apply(table.columns[column.position].values)
+    for position in plan.ticked:
+        expected = apply(learn(table, plan), position)
         expected = expected if places is None else rounded(expected, places)
-        np.testing.assert_array_equal(back.columns[column.position].values, expected)
+        np.testing.assert_array_equal(back.columns[position].values, expected)
 
 
 def test_a_row_that_would_be_blank_says_that_it_is_missing(read, export):

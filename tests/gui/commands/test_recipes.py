@@ -53,13 +53,13 @@ def test_learn_restart_apply_to_a_renamed_column_and_undo_predictions(
     assert (tmp_path / "model_unscaled.csv").read_text() == "who,predicted\na,1360\nb,3655\n"
 
 
-def test_a_dropped_recipe_locks_the_numbers_until_learning_afresh(user, recipe, write):
+def test_a_dropped_recipe_locks_the_numbers_until_learning_again(user, recipe, write):
     user.open(write("age,pay,size\n38,900,1.5\n48,950,2\n", "june.csv"))
     user.in_next_dialog(lambda _: (user.wait(), user.click("Use the recipe")))
     user.drop(recipe)
     user.click("Tick all")
     assert (user.listed()["size"], user.document.shown.after.min) == ("not scaled", 0.5)
-    user.click("Learn afresh")
+    user.click("Learn again")
     assert (user.listed()["age"], user.document.shown.after.min) == ("Min-max", 0)
     user.click("Undo")
     assert user.document.shown.after.min == 0.5
@@ -73,15 +73,8 @@ def test_a_bad_recipe_changes_nothing(user, write):
 
 
 def test_train_and_test_by_mouse(user, tmp_path):
-    def learn_from_red(_):
-        user.click("Learn from the rows with a given value")
-        user.pick("Column", "team")
-        user.wait()
-        assert "Training rows: 3. Test rows: 2." in user.reads()
-        user.click("OK")
-
-    user.in_next_dialog(learn_from_red)
-    user.click("Choose the rows to learn from")
+    user.set_rows(("Train and test", "the rows where team", "red"))
+    assert "3 to train, 2 to test" in user.reads()
     user.in_next_dialog(lambda _: (user.pick("Train and test", "Two"), user.click("Export")))
     user.click("Export data")
     assert (tmp_path / "staff_scaled_train.csv").read_text().splitlines()[1].endswith(",1")

@@ -77,17 +77,9 @@ def test_a_plot_is_never_saved_under_another_formats_name(user, tmp_path):
 
 
 def test_the_value_to_learn_from_is_picked_with_its_count(newcomer, write):
-    def learn_from_zero(_):
-        newcomer.click("Learn from the rows with a given value")
-        newcomer.wait()
-        newcomer.pick("Value", "0 (2 rows)")
-        newcomer.wait()
-        newcomer.click("OK")
-
     newcomer.open(write("dose,x\n0.8,1.5\n0.8,2\n0.8,3\n0,4\n0,9\n"))
-    newcomer.in_next_dialog(learn_from_zero)
-    newcomer.menu("split")
-    assert newcomer.document.preview.training.tolist() == [False] * 3 + [True] * 2
+    newcomer.set_rows(("Train and test", "the rows where dose", "0 (2 rows)"))
+    assert newcomer.document.preview.rows.training.tolist() == [False] * 3 + [True] * 2
 
 
 def test_the_clipboard_has_the_systems_decimal_mark_and_no_formula(newcomer, workbook, monkeypatch):

@@ -91,7 +91,9 @@ def unnamed(front):
     ]
 
 
-@pytest.mark.parametrize("entry", ["export", "reading", "split", "elsewhere", "which", "rename"])
+@pytest.mark.parametrize(
+    "entry", ["export", "reading", "rows", "numbers", "elsewhere", "which", "rename"]
+)
 def test_every_control_has_a_name_for_screen_readers(user, entry):
     missing = []
 

@@ -32,7 +32,7 @@ def fits(monkeypatch):
     for kind in map(type, METHODS.values()):
 
         def fit(self, columns, settings, real=kind.fit):
-            seen.extend([self.id] * columns.shape[1])
+            seen.extend([self.id] * len(columns))
             return real(self, columns, settings)
 
         monkeypatch.setattr(kind, "fit", fit)

@@ -1,0 +1,110 @@
+"""The options that say what part each row plays."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from cli.options import Command, with_options
+from core.base.messages import Refusal, error, excerpt
+from core.numbers.parse import read_typed_number
+from core.scaling.rules import (
+    MAX_SEED,
+    Between,
+    MarkedSplit,
+    OrderedSplit,
+    RandomSplit,
+    RowPlan,
+    Rule,
+    Split,
+    Values,
+)
+from core.table.dates import read_day
+from core.table.names import places_of
+from core.table.table import Table
+
+ROW_KEYS = "by", "reference", "baseline", "exclude", "train", "stratify", "seed"
+_RULE = "COLUMN=VALUE"
+
+
+def row_options(command: Command) -> Command:
+    def rules(name: str, text: str, metavar: str = _RULE) -> Any:
+        return click.option(name, multiple=True, metavar=metavar, help=text)
+
+    options = [
+        rules("--by", "Scale each of its groups separately.", "COLUMN"),
+        rules("--reference", "Learn from these rows alone, or from the `first`."),
+        rules("--baseline", "First subtract the mean of these rows."),
+        rules("--exclude", "Leave these rows out. A value may be a range: LOW..HIGH."),
+        click.option("--train", metavar=f"0.8|first:0.8|{_RULE}", help="The training rows."),
+        click.option("--stratify", metavar="COLUMN", help="Draw the same share of each value."),
+        click.option("--seed", type=click.IntRange(0, MAX_SEED), help="For the draw. Default: 1."),
+    ]
+    return with_options(options, command)
+
+
+def row_plan(table: Table, given: dict[str, Any]) -> RowPlan:
+    is_first = [text.strip().lower() == "first" for text in given["reference"]]
+    if any(is_first) and not all(is_first):
+        raise click.UsageError("--reference takes either `first` or rules, not both.")
+    return RowPlan(
+        _rules(table, given["exclude"], "--exclude"),
+        _split(table, given["train"], given["stratify"], given["seed"]),
+        tuple(dict.fromkeys(_position(table, name) for name in given["by"])),
+        "first" if any(is_first) else _rules(table, given["reference"], "--reference"),
+        _rules(table, given["baseline"], "--baseline"),
+    )
+
+
+def _position(table: Table, name: str) -> int:
+    first, *twins = table.positions_of(name)
+    if twins:
+        wording = "Several columns are named {column}. Rename one of them in the file."
+        raise Refusal(error(wording, column=excerpt(name)))
+    return first
+
+
+def _rules(table: Table, texts: Sequence[str], option: str) -> tuple[Rule, ...]:
+    """Gather the values of one column into one rule."""
+    values, ranges = defaultdict(list), list[Rule]()
+    for text in texts:
+        # A name may hold an `=` too.
+        cuts = [(text[:place], text[place + 1 :]) for place, sign in enumerate(text) if sign == "="]
+        if not cuts:
+            raise click.BadParameter(f"write {_RULE}", param_hint=option)
+        name, value = next((cut for cut in cuts if places_of(cut[0], table.names)), cuts[0])
+        position = _position(table, name)
+        if between := _range(position, value):
+            ranges.append(between)
+        else:
+            values[position].append(value.strip())
+    return (*(Values(position, tuple(own)) for position, own in values.items()), *ranges)
+
+
+def _range(position: int, text: str) -> Between | None:
+    low, dots, high = (part.strip() for part in text.partition(".."))
+    for read in (read_typed_number, read_day) if dots else ():
+        between = Between(position, read(low) if low else None, read(high) if high else None)
+        if (between.low is None, between.high is None) == (not low, not high) and between.is_sound:
+            return between
+    return None
+
+
+def _split(table: Table, text: str | None, stratify: str | None, seed: int | None) -> Split | None:
+    is_ordered = text is not None and text.lower().startswith("first:")
+    is_random = text is not None and not is_ordered and "=" not in text
+    if not is_random and (stratify is not None or seed is not None):
+        raise click.UsageError("--stratify and --seed go with a random share, as in --train 0.8.")
+    if text is None:
+        return None
+    if not (is_ordered or is_random):
+        return MarkedSplit(_rules(table, [text], "--train")[0])
+    number = read_typed_number(text.rpartition(":")[2]) or 0
+    share = number / 100 if "%" in text else number
+    if not 0 < share < 1:
+        raise click.BadParameter("give a share between 0 and 1, such as 0.8", param_hint="--train")
+    if is_ordered:
+        return OrderedSplit(share)
+    strata = None if stratify is None else _position(table, stratify)
+    return RandomSplit(share, 1 if seed is None else seed, strata)

@@ -1,0 +1,101 @@
+"""Ratios: percent of control, an index of 100, or a share of the sum."""
+
+import numpy as np
+
+from core.base.arrays import Floats
+from core.base.messages import Message, error, phrase, warning
+from core.methods.contract import Fits, Learned, floats
+from core.methods.linear import Line, LinearMethod, Terms, moments
+from core.methods.parameters import Choice, Number, Settings
+from core.methods.samples import Samples
+from core.methods.syntax import Syntax
+from core.numbers.format import figure
+
+_ROUNDING_NOISE = 1e-13  # of the largest value
+_BY_ZERO = error("{column} would be divided by 0. Choose other reference rows, or another method.")
+_BY_NEGATIVE = warning("{column} is divided by a negative number, so high values become low ones.")
+_DIVISORS = {
+    "mean": phrase("mean"),
+    "median": phrase("median"),
+    "sum": phrase("sum"),
+    "length": phrase("length"),
+}
+
+
+class Ratio(LinearMethod):
+    id = "ratio"
+    label = phrase("Ratio (percent, index)")
+    short_label = phrase("Ratio")
+    technical_name = "taking ratios"
+    summary = phrase("Gives each value as a percentage of the mean, or of another total.")
+    when_to_use = phrase(
+        "Use it for percent of control, or an index that starts at 100. Choose the controls, or "
+        "the first row, under Rows."
+    )
+    caveat = phrase("It needs a true zero: it makes no sense for degrees Celsius or for years.")
+    parameters = (
+        Choice(
+            key="of",
+            label=phrase("Divide by the"),
+            help=phrase("It is taken over the reference rows. The length is √(Σx²)."),
+            default="mean",
+            options=_DIVISORS,
+        ),
+        Number(
+            key="times",
+            label=phrase("Multiply by"),
+            help=phrase("100 gives a percentage, and 1 a plain ratio."),
+            default=100.0,
+            slider=(1, 200),
+            notch=1,
+        ),
+    )
+    learns = floats("divisor")
+
+    def objection(self, settings: Settings) -> Message | None:
+        if settings["times"] > 0:
+            return None
+        return error("The number to multiply by must be above 0. Use 100, or 1.")
+
+    def is_sound(self, learned: Learned) -> bool:
+        return bool(learned["divisor"] != 0)
+
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        sizes = np.abs(samples.ends).max(axis=0)
+        match settings["of"]:
+            case "mean":
+                divisors = moments(samples).mean
+            case "median":
+                divisors, sizes = samples.percentile(50), np.zeros(len(samples))
+            case "sum":
+                divisors = samples.sums(samples.values)
+            case _:  # in units of the largest value, no square overflows
+                units = np.ldexp(0.5, np.frexp(sizes)[1])
+                divisors = units * np.sqrt(
+                    samples.sums((samples.values / samples.spread(units)) ** 2)
+                )
+        is_zero = np.abs(divisors) <= _ROUNDING_NOISE * sizes
+        return Fits(
+            {"divisor": divisors}, {_BY_ZERO: is_zero, _BY_NEGATIVE: ~is_zero & (divisors < 0)}
+        )
+
+    def line(self, settings: Settings, learned: Learned) -> Line:
+        return Line(spread=learned["divisor"])
+
+    def terms(self, settings: Settings) -> Terms:
+        return None, _DIVISORS[settings["of"]]
+
+    def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        return np.asarray(super().apply(values, settings, learned) * settings["times"])
+
+    def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        return super().invert(values / settings["times"], settings, learned)
+
+    def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
+        return syntax.times(super().expression(x, settings, learned, syntax), settings["times"])
+
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
+        line, times = super().formula(settings, learned), settings["times"]
+        if times == 1:
+            return line
+        return Message(f"{line.template} × {{times}}", {**line.values, "times": figure(times)})

@@ -1,0 +1,183 @@
+"""Running a column's fitted steps, forwards and backwards. Nothing else runs them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.base.arrays import Flags, Floats, Indices
+from core.base.pieces import by_runs
+from core.numbers.format import rounded, with_digits
+from core.scaling.step import BASELINE, FittedStep
+
+_Entries = Indices | None
+_EPSILON = float(np.finfo(float).eps)
+# How far a number may be moved to lose its noise, as shares of itself and of the learned range.
+_NEAR_VALUE, _NEAR_RANGE = 1e-13, 1e-11
+# The same for a prediction, to which no number may scale exactly, and its most digits.
+_GUESS_VALUE, _GUESS_RANGE, _GUESS_DIGITS = 1e-9, 1e-12, 10
+_SHARP = 1e-8  # of a value: the most that two rounding steps in its result may stand for
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """A column's steps and the range that they came from, with an entry for each group.
+
+    `entries` names each value's entry. It is None without groups, and negative for a group that
+    was not met. Such a value has no result, and gives NaN as any other without one does.
+    """
+
+    steps: tuple[FittedStep, ...]  # the baseline's, if any, comes first
+    lows: Floats  # NaN for a group from which nothing was learned
+    highs: Floats
+    median: float  # of all groups
+
+    @property
+    def own_steps(self) -> tuple[FittedStep, ...]:
+        return tuple(fit for fit in self.steps if fit.step is not BASELINE)
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether a few rows of many groups cost no more than a few rows of one."""
+        return len(self.lows) == 1 or all(fit.step.method.takes_arrays for fit in self.steps)
+
+    @cached_property
+    def ends(self) -> Floats:
+        """The results of each group's lowest and highest value."""
+        entries = np.arange(len(self.lows)) if len(self.lows) > 1 else None
+        return np.array([self.scale(values, entries) for values in (self.lows, self.highs)])
+
+    def learned_range(self, entry: int | None = None, *, scaled: bool = False) -> Floats:
+        """Give the range of one group's values or results, or that of them all."""
+        ends = self.ends if scaled else np.array([self.lows, self.highs])
+        ends = ends if entry is None else ends[:, entry]
+        return np.array([np.fmin.reduce(ends, axis=None), np.fmax.reduce(ends, axis=None)])
+
+    @cached_property
+    def known_entries(self) -> Indices:
+        return np.flatnonzero(~np.isnan(self.lows))
+
+    def knows(self, entries: Indices) -> Flags:
+        return (entries >= 0) & ~np.isnan(self.lows)[entries]
+
+    def convert(self, values: Floats, entries: _Entries = None, *, backwards: bool) -> Floats:
+        return self.unscale(values, entries) if backwards else self.scale(values, entries)
+
+    def scale(self, values: Floats, entries: _Entries = None) -> Floats:
+        return through(self.steps, self._known(values, entries), entries)
+
+    def unscale(self, scaled: Floats, entries: _Entries = None) -> Floats:
+        def original(run: Floats, own_entries: _Entries = None) -> Floats:
+            return self._without_noise(self._undone(run, own_entries), run, own_entries)
+
+        with np.errstate(over="ignore"):
+            if entries is None:
+                return by_runs(original, scaled)
+            order = np.argsort(entries, kind="stable")  # so that a run has few groups
+            results = np.empty(len(scaled))
+            results[order] = by_runs(original, scaled[order], entries[order])
+            return results
+
+    def without_result(self, values: Floats, entries: _Entries, *, backwards: bool) -> Flags:
+        results = (self._undone if backwards else self.scale)(values, entries)
+        return np.isnan(results) & ~np.isnan(values)
+
+    def inputs(self, values: Floats, entries: _Entries) -> Iterator[tuple[FittedStep, Floats]]:
+        """Give each step with what it gets."""
+        for place, fit in enumerate(self.steps):
+            values = self.steps[place - 1].apply(values, entries) if place else values
+            yield fit, values
+
+    def outputs(self, scaled: Floats, entries: _Entries) -> Iterator[tuple[FittedStep, Floats]]:
+        """Give each step with what it gave, from the last one back."""
+        for later, fit in zip((None, *self.steps[::-1]), self.steps[::-1], strict=False):
+            scaled = later.invert(scaled, entries) if later else scaled
+            yield fit, scaled
+
+    def clipped(self, values: Floats, entries: _Entries = None) -> Flags:
+        """Mark the original values that some step moves onto a limit."""
+        beyond = np.zeros(len(values), bool)
+        for fit, inputs in self.inputs(values, entries) if self.has_limits else ():
+            if limits := fit.limits(entries):
+                beyond |= (inputs < limits[0]) | (inputs > limits[1])
+        return beyond
+
+    @cached_property
+    def has_limits(self) -> bool:
+        return any(fit.limits(None) for fit in self.steps)
+
+    def blurred(self, scaled: Floats, entries: _Entries) -> Flags:
+        """Mark the scaled values that stand for a whole range of originals, on a flat curve."""
+        if not any(fit.step.method.may_flatten for fit in self.steps):
+            return np.zeros(len(scaled), bool)
+        nudge, values = (
+            2 * np.spacing(np.maximum(np.abs(scaled), 1)),
+            self._reversed(scaled, entries),
+        )
+        width = np.abs(self._reversed(scaled + nudge, entries) - values)
+        is_sharp = width <= _SHARP * (np.abs(values) + abs(self.median) + 1)
+        return np.asarray(~np.isnan(values) & ~is_sharp)
+
+    def _known(self, values: Floats, entries: _Entries) -> Floats:
+        if entries is None or (known := self.knows(entries)).all():
+            return values
+        return np.where(known, values, np.nan)
+
+    def _reversed(self, values: Floats, entries: _Entries) -> Floats:
+        values = self._known(values, entries)
+        for fit in reversed(self.steps):
+            values = fit.invert(values, entries)
+        return values
+
+    def _undone(self, scaled: Floats, entries: _Entries) -> Floats:
+        values, scaled = self._reversed(scaled, entries), self._known(scaled, entries)
+        wanted = np.zeros(len(scaled), np.intp) if entries is None else entries
+        lost = np.flatnonzero(np.isnan(values) & ~np.isnan(scaled))
+        # An extreme can lie on the very edge of what has an inverse, as 0 does under a root.
+        for ends, results in zip((self.lows, self.highs), self.ends, strict=True):
+            is_end = scaled == _of(results, entries)
+            is_end[is_end] = ~self.clipped(ends[wanted[is_end]], _some(entries, is_end))
+            for places in range(2, 17) if len(lost) else ():
+                is_end[lost] |= scaled[lost] == rounded(results[wanted[lost]], places)
+            values[is_end] = ends[wanted[is_end]]
+        return values
+
+    def _without_noise(self, values: Floats, scaled: Floats, entries: _Entries) -> Floats:
+        """Take the shortest nearby number that scales to the same result: 543, not 542.99…9."""
+        rows = np.flatnonzero(~np.isnan(values))
+        for digits in range(16):
+            if not len(rows):
+                break
+            rough, wanted, own_entries = values[rows], scaled[rows], _some(entries, rows)
+            lows, highs = _of(self.lows, own_entries), _of(self.highs, own_entries)
+            short, span = with_digits(rough, digits), highs / 2 - lows / 2
+            change, magnitude = np.abs(short - rough), np.abs(rough)
+            # Where scaling is flat, as beyond a clipped end, other numbers give that result too.
+            fits = change <= _NEAR_VALUE * magnitude + _NEAR_RANGE * span
+            fits[fits] = ~self.clipped(short[fits], _some(own_entries, fits))
+            slack = np.abs(np.spacing(wanted[fits])) * (1 if digits else 8)
+            again = self.scale(short[fits], _some(own_entries, fits))
+            fits[fits] = np.abs(again - wanted[fits]) <= slack
+            if digits <= _GUESS_DIGITS:
+                size = np.maximum(np.abs(lows), np.abs(highs))
+                size = np.minimum(magnitude + size, 100 * (magnitude + abs(self.median)))
+                allowed = np.minimum(_GUESS_RANGE * span, _GUESS_VALUE * magnitude)
+                fits |= change <= np.minimum(16 * _EPSILON * size, allowed)
+            values[rows[fits]] = short[fits]
+            rows = rows[~fits]
+        return values
+
+
+def through(steps: Iterable[FittedStep], values: Floats, entries: _Entries) -> Floats:
+    for fit in steps:
+        values = fit.apply(values, entries)
+    return values
+
+
+def _of(figures: Floats, entries: _Entries) -> Floats:
+    return figures if entries is None else figures[entries]
+
+
+def _some(entries: _Entries, which: Flags | Indices) -> _Entries:
+    return None if entries is None else entries[which]

@@ -1,0 +1,60 @@
+"""What came of one column."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from core.base.arrays import ALL, Flags, Floats, Indices, Rows
+from core.base.messages import Message
+from core.methods import Samples
+from core.scaling.plan import ColumnPlan
+from core.scaling.recipe import ColumnRecipe
+from core.scaling.rows import RowSets
+from core.scaling.step import FittedStep
+from core.table.column import Column
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """If it is ticked and has no recipe, its last notice is the error that says why."""
+
+    position: int
+    plan: ColumnPlan
+    column: Column  # without its missing codes, and blank in the rows that are left out
+    rows: RowSets
+    stored: ColumnRecipe | None  # the recipe in use's
+    backwards: bool
+    recipe: ColumnRecipe | None = None
+    steps: tuple[FittedStep, ...] = ()  # those that were fitted, even if the whole was refused
+    remarks: Mapping[Message, Flags] = field(default_factory=dict)  # of the fit, by group
+    notices: tuple[Message, ...] = ()
+    training: Samples | None = None
+    ordered_results: Floats | None = None  # all of them, if learning has worked them out
+
+    def results(self, rows: Rows = ALL) -> Floats:
+        if self.recipe is None:
+            return np.full(len(self.column.values[rows]), np.nan)
+        return self._converted(rows) if self.recipe.chain.is_quick else self._all_results[rows]
+
+    @cached_property
+    def reference_rows(self) -> Indices:
+        """The rows that its steps learn from, if those are reference rows."""
+        marked = self.rows.references_in(self.column.values) if self.rows.has_reference else None
+        return np.empty(0, np.intp) if marked is None else np.flatnonzero(marked)
+
+    def slim(self) -> "Outcome":
+        """Let go of the sorted values, which would double the memory."""
+        return replace(self, column=self.column.unsorted(), training=None, ordered_results=None)
+
+    @cached_property
+    def _all_results(self) -> Floats:
+        return self._converted(ALL)
+
+    def _converted(self, rows: Rows) -> Floats:
+        assert self.recipe
+        entries = None if self.rows.entries is None else self.rows.entries[rows]
+        return self.recipe.chain.convert(
+            self.column.values[rows], entries, backwards=self.backwards
+        )

@@ -1,0 +1,174 @@
+"""Finding the rows that the rules pick."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.base.arrays import Flags, Indices
+from core.base.limits import MAX_GROUPS
+from core.base.messages import Message, Refusal, error, excerpt, listed, note, phrase, warning
+from core.scaling.plan import Plan
+from core.scaling.rule_words import all_of, any_of, condition
+from core.scaling.rules import Between, MarkedSplit, OrderedSplit, RandomSplit, Rule, Values
+from core.table.column import Column
+from core.table.dates import days_of
+from core.table.groups import Groups, keys_of, with_points
+from core.table.table import Table
+
+_NOTHING_PICKED = phrase("There is no row where {condition}. Choose other values.")
+_NONE_TO_LEARN_FROM = phrase(
+    "The rows where {condition} are all left out, or are test rows. Choose other rows."
+)
+_LEFT_OUT = note(
+    (
+        "1 row is left out, where {condition}.",
+        "{count:,} rows are left out, where {condition}.",
+    )
+)
+_UNLABELLED = warning(
+    (
+        "1 row has no value in {columns}, and is scaled as a group of its own.",
+        "{count:,} rows have no value in {columns}, and are scaled as a group of their own.",
+    )
+)
+
+
+@dataclass(frozen=True)
+class Picker:
+    table: Table
+    plan: Plan
+
+    def kept(self) -> tuple[Flags | None, list[Message]]:
+        rules, names = self.plan.active_rows.left_out, self.plan.names
+        if not rules:
+            return None, []
+        # Next week's table need not have anything to leave out.
+        picks = [self._by(rule, may_be_empty=self.plan.repeats_recipe) for rule in rules]
+        left_out, where = np.any(picks, axis=0), any_of(rules, names)
+        if left_out.all():
+            wording = phrase("That would leave out every row, as {condition} in all of them.")
+            raise Refusal(error(wording, condition=where))
+        return ~left_out, [_LEFT_OUT.about(count=int(left_out.sum()), condition=where)]
+
+    def groups(self, kept: Flags | None) -> Groups | None:
+        if not (positions := self.plan.active_rows.groups):
+            return None
+        groups = Groups.of([self.table.columns[position] for position in positions], kept)
+        if len(groups) > MAX_GROUPS:
+            message = error(
+                "Grouping by {columns} gives {count:,} groups, and ScaleLab takes up to {limit:,}, "
+                "as each has numbers of its own in the recipe. Choose a column with fewer values.",
+                columns=listed(excerpt(self.plan.names[position]) for position in positions),
+                count=len(groups),
+                limit=MAX_GROUPS,
+            )
+            raise Refusal(message)
+        return groups
+
+    def unlabelled(self, groups: Groups) -> list[Message]:
+        blanks = np.array([np.array(labels.to_pylist()) == "" for labels in groups.labels])
+        positions = np.array(self.plan.active_rows.groups)[blanks.any(axis=1)]
+        columns = listed(excerpt(self.plan.names[position]) for position in positions)
+        count = int(groups.sizes[blanks.any(axis=0)].sum())
+        return [_UNLABELLED.about(count=count, columns=columns)] if count else []
+
+    def training(self, kept: Flags | None, groups: Groups | None) -> Flags | None:
+        split, height = self.plan.active_rows.split, self.table.height
+        if split is None:
+            return None
+        rows = np.arange(height) if kept is None else np.flatnonzero(kept)
+        training = np.zeros(height, bool)
+        match split:
+            case MarkedSplit():
+                training[rows] = self._by(split.rule)[rows]
+            case OrderedSplit():
+                sizes = groups.sizes if groups else np.array([len(rows)])
+                ranks = np.arange(len(rows)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+                share = _exactly(split.share)
+                wanted = np.repeat(sizes * share.numerator // share.denominator, sizes)
+                training[groups.order if groups else rows] = ranks < wanted
+            case RandomSplit():
+                training[self._drawn(split, rows)] = True
+        if not 0 < training.sum() < len(rows):
+            wording = phrase(
+                "That would put {count:,} of {rows:,} rows in the training part. Both parts need "
+                "some."
+            )
+            raise Refusal(error(wording, count=int(training.sum()), rows=len(rows)))
+        return training
+
+    def by_all(self, rules: Sequence[Rule], open_rows: Flags | None) -> Flags | None:
+        if not rules:
+            return None
+        picked = np.all([self._by(rule) for rule in rules], axis=0)
+        usable: Flags = picked if open_rows is None else picked & open_rows
+        if not usable.any():
+            wording = _NONE_TO_LEARN_FROM if picked.any() else _NOTHING_PICKED
+            raise Refusal(error(wording, condition=all_of(rules, self.plan.names)))
+        return usable
+
+    def _by(self, rule: Rule, *, may_be_empty: bool = False) -> Flags:
+        column, name = self.table.columns[rule.position], self.plan.names[rule.position]
+        picked = _picked_by(rule, column, name, needs_each=not self.plan.repeats_recipe)
+        if not (may_be_empty or picked.any()):
+            raise Refusal(error(_NOTHING_PICKED, condition=condition(rule, self.plan.names)))
+        return picked
+
+    def _drawn(self, split: RandomSplit, rows: Indices) -> Indices:
+        # NumPy promises that this generator gives the same numbers in every release.
+        order = rows[np.random.RandomState(split.seed).permutation(len(rows))]
+        for position in (split.stratify, *reversed(self.plan.active_rows.groups)):
+            if position is not None:
+                strata = Groups.of([self.table.columns[position]]).codes
+                order = order[np.argsort(strata[order], kind="stable")]
+        # Taking rows at even steps through the shuffled strata gives each its share, to within one.
+        share = _exactly(split.share)
+        taken = (2 * np.arange(len(rows) + 1) * share.numerator + share.denominator) // (
+            2 * share.denominator
+        )
+        return order[np.diff(taken) > 0]
+
+
+def _exactly(share: float) -> Fraction:
+    """Give a share as it was typed, since 0.29 × 100 rounds down to 28."""
+    return Fraction(share).limit_denominator(10**6)
+
+
+def _picked_by(rule: Rule, column: Column, name: str, *, needs_each: bool) -> Flags:
+    """Mark its rows. With `needs_each`, a value that no row has is refused as a slip."""
+    if isinstance(rule, Between):
+        return _in_range(rule, column, name)
+    return _with_values(rule, column, name, needs_each)
+
+
+def _with_values(rule: Values, column: Column, name: str, needs_each: bool) -> Flags:
+    groups, typed = Groups.of([column]), pa.array([own.strip() for own in rule.values], pa.string())
+    keys = keys_of(groups.labels[0])
+    spellings = typed, with_points(typed, column.decimal), with_points(typed, ",")
+    found = pc.coalesce(*(pc.index_in(keys_of(values), keys) for values in spellings))
+    if needs_each and found.null_count:
+        message = error(
+            "No row has {value} in {column}. Its commonest values are: {values}.",
+            value=excerpt(typed.filter(pc.is_null(found))[0].as_py()),
+            column=excerpt(name),
+            values=groups.listing(np.argsort(-groups.sizes, kind="stable")),
+        )
+        raise Refusal(message)
+    return np.isin(groups.codes, found.drop_null().to_numpy())
+
+
+def _in_range(rule: Between, column: Column, name: str) -> Flags:
+    are_days = isinstance(rule.low, str) or isinstance(rule.high, str)
+    if not (are_days or column.is_numeric):
+        wording = phrase("{column} holds no numbers. Pick its values one by one instead.")
+        raise Refusal(error(wording, column=excerpt(name)))
+    values = days_of(column, name) if are_days else column.values
+    picked = ~np.isnan(values)
+    for end, admits in ((rule.low, np.greater_equal), (rule.high, np.less_equal)):
+        if end is not None:
+            picked &= admits(values, np.datetime64(end) if isinstance(end, str) else end)
+    return np.asarray(picked)

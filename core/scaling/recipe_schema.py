@@ -1,0 +1,77 @@
+"""The entries of a recipe file, for reading and for writing. docs/recipes.md describes them."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+
+from core.base.limits import MAX_COLUMNS, MAX_GROUPS
+from core.scaling.rules import RowPlan
+from core.scaling.step import MAX_STEPS
+from core.table.table import Heading
+
+# With groups, each number becomes a list, in which null marks a group that learned nothing.
+Numbers = float | list[float | None] | list[list[float] | None]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+
+class Stamp(_Entry):
+    format: str
+    version: PositiveInt
+
+
+class StepEntry(_Entry):
+    method: str
+    parameters: dict[str, bool | float | str]
+    learned: dict[str, Numbers]
+
+
+class GroupsSeenEntry(_Entry):
+    count: list[NonNegativeInt]
+    min: list[float | None]
+    max: list[float | None]
+
+
+class SeenEntry(_Entry):
+    count: PositiveInt
+    missing: NonNegativeInt
+    min: float
+    median: float | None = None
+    max: float
+    groups: GroupsSeenEntry | None = None
+
+
+class InputEntry(_Entry):
+    name: Annotated[str, Field(min_length=1)]
+    heading: Heading | None = None
+    position: NonNegativeInt
+
+
+class ColumnEntry(InputEntry):
+    missing_codes: list[float | str] = []
+    in_percent: bool = False
+    baseline: Numbers | None = None
+    steps: Annotated[list[StepEntry], Field(min_length=1, max_length=MAX_STEPS)]
+    seen: SeenEntry
+
+
+class SourceEntry(_Entry):
+    header: bool
+    width: Annotated[int, Field(gt=0, le=MAX_COLUMNS)]
+    names: tuple[str, ...] = ()
+    header_row: NonNegativeInt | None = None
+    first_row: PositiveInt | None = None
+    first_column: Annotated[int, Field(ge=0, le=MAX_COLUMNS)] = 0
+
+
+class Document(Stamp):
+    belongs_to: tuple[str, ...] = ()
+    source: SourceEntry
+    rows: RowPlan | None = None
+    inputs: list[InputEntry] | None = None
+    groups: Annotated[list[tuple[str, ...]], Field(max_length=MAX_GROUPS)] | None = None
+    columns: Annotated[
+        list[ColumnEntry], Field(min_length=1, max_length=MAX_COLUMNS, fail_fast=True)
+    ]

@@ -1,0 +1,60 @@
+"""Keeping a plan when the same file is read another way."""
+
+from dataclasses import replace
+
+from core.base.messages import Refusal, error, excerpt, phrase
+from core.scaling.plan import Plan
+from core.table.names import told_apart
+from core.table.roles import Role
+from core.table.suspects import sure_codes
+from core.table.table import Table
+
+
+def carried_over(plan: Plan, old: Table, new: Table) -> Plan:
+    same_columns = old.width == new.width and old.source.sheet == new.source.sheet
+    by_name = {name: position for position, name in enumerate(told_apart(old.names))}
+    columns = list(Plan.default_for(new).columns)
+    moved: dict[int, int] = {}
+    for position, name in enumerate(told_apart(new.names)):
+        source = position if same_columns else by_name.get(name)
+        if source is None:
+            continue
+        was, fresh, stored, moved[source] = (
+            plan[source],
+            columns[position],
+            plan.stored(source),
+            position,
+        )
+        dropped = (*old.source.options.missing, *was.assumed_codes)
+        codes = (
+            *(own for own in was.missing_codes if own not in dropped),
+            *new.source.options.missing,
+        )
+        keeps_far_codes = stored or (
+            not was.assumed_codes and sure_codes(old.columns[source].values)
+        )
+        codes += () if keeps_far_codes else fresh.assumed_codes
+        fresh = fresh.with_missing(tuple(dict.fromkeys(codes)), new.columns[position])
+        is_chosen = stored or was.role is fresh.role or was.ticked != (was.role is Role.MEASUREMENT)
+        columns[position] = replace(
+            fresh,
+            name=fresh.name if was.name == old.names[source] else was.name,
+            steps=was.steps,
+            blank_impossible=was.blank_impossible,
+        ).with_tick(was.ticked if is_chosen else fresh.ticked)
+
+    def needed(position: int, *, as_numbers: bool = False) -> int:
+        if position in moved and (columns[moved[position]].ticked or not as_numbers):
+            return moved[position]
+        wording = phrase(
+            "Read that way, the file lacks the column {column} that the recipe or a rule for rows "
+            "needs, so the reading is not changed. Stop using that first."
+        )
+        raise Refusal(error(wording, column=excerpt(plan[position].name)))
+
+    if use := plan.use:
+        partners = {needed(own, as_numbers=True): use.partners[own] for own in plan.ticked}
+        inputs = {theirs: needed(position) for theirs, position in use.inputs.items()}
+        use = replace(use, partners=partners, inputs=inputs)
+    carried = replace(plan, columns=tuple(columns), rows=plan.rows.moved(needed), use=use)
+    return carried.changed(carried.ticked, lambda column: column)  # unticks what may not be scaled

@@ -1,0 +1,128 @@
+"""What a plan says about rows. Columns go by their positions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Literal
+
+MAX_SEED = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Values:
+    """Picks the rows that have one of these values."""
+
+    position: int
+    values: tuple[str, ...]
+
+    @property
+    def is_sound(self) -> bool:
+        return bool(self.values)
+
+
+@dataclass(frozen=True)
+class Between:
+    """Picks the rows in a range of numbers, or of days like 2026-01-31, with both its ends."""
+
+    position: int
+    low: float | str | None = None
+    high: float | str | None = None
+
+    @property
+    def is_sound(self) -> bool:
+        ends = [end for end in (self.low, self.high) if end is not None]
+        try:
+            days = [date.fromisoformat(end).isoformat() for end in ends if isinstance(end, str)]
+        except ValueError:
+            return False
+        return bool(ends) and days in ([], ends)
+
+
+Rule = Values | Between
+
+
+@dataclass(frozen=True)
+class RandomSplit:
+    share: float = 0.8
+    seed: int = 1
+    stratify: int | None = None  # a column whose values each give the same share
+    kind: Literal["random"] = "random"
+
+
+@dataclass(frozen=True)
+class OrderedSplit:
+    """Trains on the first share of each group's rows, rounded down."""
+
+    share: float = 0.8
+    kind: Literal["first"] = "first"
+
+
+@dataclass(frozen=True)
+class MarkedSplit:
+    rule: Rule
+    kind: Literal["marked"] = "marked"
+
+
+Split = RandomSplit | OrderedSplit | MarkedSplit
+
+
+@dataclass(frozen=True)
+class RowPlan:
+    left_out: tuple[Rule, ...] = ()  # the rows that any of these picks
+    split: Split | None = None
+    groups: tuple[int, ...] = ()
+    reference: tuple[Rule, ...] | Literal["first"] = ()  # the rows that all of these pick
+    baseline: tuple[Rule, ...] = ()  # likewise
+
+    def __bool__(self) -> bool:
+        return self != _ALL_ROWS
+
+    @property
+    def reference_rules(self) -> tuple[Rule, ...]:
+        return () if self.reference == "first" else self.reference
+
+    @property
+    def labelling(self) -> set[int]:
+        """The columns that say what part a row plays."""
+        return replace(self, left_out=()).positions
+
+    @property
+    def positions(self) -> set[int]:
+        stratify = self.split.stratify if isinstance(self.split, RandomSplit) else None
+        used = (*self.groups, stratify, *(rule.position for rule in self._rules))
+        return {position for position in used if position is not None}
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether rules that come from a file can be followed."""
+        split = self.split
+        has_share = not isinstance(split, RandomSplit | OrderedSplit) or 0 < split.share < 1
+        has_seed = not isinstance(split, RandomSplit) or 0 <= split.seed <= MAX_SEED
+        return has_share and has_seed and all(rule.is_sound for rule in self._rules)
+
+    @property
+    def _rules(self) -> list[Rule]:
+        marked = [self.split.rule] if isinstance(self.split, MarkedSplit) else []
+        return [*self.left_out, *marked, *self.reference_rules, *self.baseline]
+
+    def moved(self, place: Callable[[int], int]) -> "RowPlan":
+        """Give the same rules for a table that has each column at another place."""
+
+        def move(rule: Rule) -> Rule:
+            return replace(rule, position=place(rule.position))
+
+        split = self.split
+        if isinstance(split, MarkedSplit):
+            split = MarkedSplit(move(split.rule))
+        elif isinstance(split, RandomSplit) and split.stratify is not None:
+            split = replace(split, stratify=place(split.stratify))
+        return RowPlan(
+            tuple(map(move, self.left_out)),
+            split,
+            tuple(map(place, self.groups)),
+            "first" if self.reference == "first" else tuple(map(move, self.reference)),
+            tuple(map(move, self.baseline)),
+        )
+
+
+_ALL_ROWS = RowPlan()

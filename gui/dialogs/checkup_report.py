@@ -1,0 +1,91 @@
+"""What the check-up shows, worked out away from the window."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from core.base.messages import Message
+from core.base.progress import Progress
+from core.preview.table import Preview, preview_of
+from core.reuse.find_columns import likeliest
+from core.reuse.pairing import Pairing
+
+_ROWS_SHOWN = 200
+_UNDECIDED, LEFT_OUT = -1, 0  # entries of a row's list. The partners follow.
+
+
+def group_key(position: int) -> int:
+    """Give the key of the row for a column of groups, or that column's position for its key."""
+    return -1 - position
+
+
+@dataclass(frozen=True)
+class Line:
+    """What a row shows. It stands for a recipe's column or, to turn back, for a table's."""
+
+    entry: int
+    findings: list[Message]
+
+    @property
+    def errors(self) -> list[Message]:
+        return [finding for finding in self.findings if finding.is_error]
+
+
+@dataclass(frozen=True)
+class Report:
+    pairing: Pairing
+    preview: Preview
+    lines: Mapping[int, Line]
+    shown: list[int]
+    suggestions: Mapping[int, int]
+
+
+def report_on(
+    pair: Callable[[], Pairing], blank: bool, earlier: Report | None, progress: Progress
+) -> Report:
+    pairing = pair()
+    plan = pairing.draft()
+    plan = plan.leaving_blank(plan.ticked, blank)
+    preview = preview_of(pairing.table, plan, earlier.preview if earlier else None, progress)
+    lines = (_backward_lines if pairing.use.backwards else _forward_lines)(pairing, preview)
+    for position in pairing.use.recipe.rows.groups:
+        question = pairing.questions.get(position)
+        entry = pairing.inputs.get(position, _UNDECIDED)
+        lines[group_key(position)] = Line(entry, [question] if question else [])
+    troubled_first = sorted(lines, key=lambda key: not lines[key].errors)
+    shown = earlier.shown if earlier else sorted(troubled_first[:_ROWS_SHOWN])
+    columns = {column.position: column for column in pairing.use.recipe.columns}
+    lacking = (
+        columns[key] for key in shown if not pairing.use.backwards and key in pairing.questions
+    )
+    suggestions = likeliest(pairing.table, pairing.base, lacking, pairing.pairs)
+    return Report(pairing, preview, lines, shown, suggestions)
+
+
+def _findings(pairing: Pairing, preview: Preview, position: int) -> list[Message]:
+    if trouble := pairing.trouble(position):
+        return [trouble]
+    return list(shown.notices) if (shown := preview.columns.get(position)) else []
+
+
+def _forward_lines(pairing: Pairing, preview: Preview) -> dict[int, Line]:
+    lines = {column.position: Line(LEFT_OUT, []) for column in pairing.use.recipe.columns}
+    lines |= {
+        key: Line(_UNDECIDED, [own]) for key, own in pairing.questions.items() if key in lines
+    }
+    for position, column in pairing.pairs.items():
+        lines[column.position] = Line(position + 1, _findings(pairing, preview, position))
+    return lines
+
+
+def _backward_lines(pairing: Pairing, preview: Preview) -> dict[int, Line]:
+    places = {column.position: place for place, column in enumerate(pairing.use.recipe.columns)}
+    lines = {position: Line(LEFT_OUT, []) for position in pairing.base.scalable}
+    lines |= {p: Line(LEFT_OUT, [pairing.passing_over(p)]) for p in pairing.passed_over}
+    for key in pairing.questions.keys() & pairing.doubts.keys():
+        question = pairing.questions[key]
+        undecided = [p for p in pairing.doubts[key] if p not in pairing.chosen]
+        lines |= {position: Line(_UNDECIDED, []) for position in undecided}
+        lines[undecided[-1]] = Line(_UNDECIDED, [question])
+    for position, column in pairing.pairs.items():
+        lines[position] = Line(places[column.position] + 1, _findings(pairing, preview, position))
+    return lines

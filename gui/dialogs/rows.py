@@ -1,0 +1,179 @@
+"""What part each row plays: groups, reference and baseline rows, train and test, left out."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QGridLayout,
+    QScrollArea,
+    QWidget,
+)
+
+from core.base.messages import Message, Refusal, phrase
+from core.base.progress import Progress
+from core.scaling.plan import Plan
+from core.scaling.rows import RowSets
+from core.scaling.rules import RowPlan
+from core.table.table import Table
+from gui.dialogs.base import WorkingDialog
+from gui.dialogs.rule_editor import Choices, RuleEditor, RuleList
+from gui.dialogs.split_editor import SplitEditor
+from gui.kit.notices import NoticeBox
+from gui.kit.tables import on_one_line
+from gui.kit.widgets import (
+    STRETCH,
+    chooser,
+    ignore_wheel,
+    label,
+    named,
+    stack,
+    with_look,
+)
+from gui.language.translate import tr
+from gui.state.runner import Runner
+
+_GROUPS = (
+    phrase("Separately for each"),
+    phrase("Each group, such as a site, a plate or a series, gets numbers of its own."),
+)
+_REFERENCE = (
+    phrase("Against"),
+    phrase("The scaling learns from these reference rows alone, such as controls, and scales all."),
+)
+_BASELINE = (
+    phrase("First subtract"),
+    phrase("The mean of these baseline rows, such as blank wells, is taken off first."),
+)
+_SPLIT = (
+    phrase("Train and test"),
+    phrase("A model's score is fair only if the scaling has not seen the rows that test it."),
+)
+_LEFT_OUT = phrase("Leave out"), phrase("These rows are not learned from, and not exported.")
+_FIRST_ROW = 1  # its place in its list
+_Answer = tuple[dict[int, Choices], list[Message] | Refusal]
+
+
+class RowsDialog(WorkingDialog):
+    def __init__(self, parent: QWidget, table: Table, plan: Plan, runner: Runner) -> None:
+        super().__init__(parent, tr("Rows"), tr("OK"), runner)
+        self._table, self._plan = table, plan
+        self._choices: dict[int, Choices] = {}
+        self._names = names = [on_one_line(name) for name in plan.names]
+        self._groups: list[QComboBox] = []
+        self._group_places = stack(spacing=4)
+        narrow = phrase("And only where…")
+        self._reference = RuleList(
+            tr(_REFERENCE[0]), [phrase("all rows"), phrase("the first row")], narrow, names
+        )
+        self._baseline = RuleList(tr(_BASELINE[0]), [phrase("nothing")], narrow, names)
+        self._left_out = RuleList(tr(_LEFT_OUT[0]), [phrase("no rows")], phrase("And also…"), names)
+        self._split = SplitEditor(tr(_SPLIT[0]), names)
+        self._outcome = NoticeBox()
+        self._lay_out()
+        self._show_rules(plan.rows)
+        for part in (self._reference, self._baseline, self._left_out, self._split):
+            part.changed.connect(self._check)
+        self._check()
+
+    @property
+    def rows(self) -> RowPlan:
+        """The rules as they stand. One that is half made is refused."""
+        is_first = self._reference.editors[0].entries.currentIndex() == _FIRST_ROW
+        return RowPlan(
+            self._left_out.rules,
+            self._split.split,
+            self._group_columns(),
+            "first" if is_first else self._reference.rules,
+            self._baseline.rules,
+        )
+
+    def _lay_out(self) -> None:
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(18)
+        grid.setVerticalSpacing(14)
+        sections = {
+            _GROUPS: self._group_places,
+            _REFERENCE: stack(self._reference),
+            _BASELINE: stack(self._baseline),
+            _SPLIT: stack(self._split),
+            _LEFT_OUT: stack(self._left_out),
+        }
+        for line, ((title, meaning), editor) in enumerate(sections.items()):
+            words = label(tr(title), "heading"), label(tr(meaning), "muted", wrap=True)
+            grid.addLayout(stack(*words, STRETCH, spacing=1), line, 0)
+            grid.addLayout(stack(editor, STRETCH), line, 1)
+        grid.setColumnStretch(0, 1)
+        grid.setColumnStretch(1, 1)
+        grid.setRowStretch(len(sections), 1)
+        content = with_look(QFrame(), "canvas")
+        content.setLayout(stack(grid, margin=12))
+        scroller = named(QScrollArea(widgetResizable=True), tr("Rows"))
+        scroller.setWidget(content)
+        self.setLayout(stack(scroller, self._outcome, self.buttons, spacing=10, margin=16))
+        self.resize(780, min(self.screen().availableSize().height() - 70, 680))
+
+    def _show_rules(self, rows: RowPlan) -> None:
+        for position in rows.groups:
+            self._add_group_list().setCurrentIndex(position + 1)
+        self._add_group_list()
+        if rows.reference == "first":
+            self._reference.editors[0].entries.setCurrentIndex(_FIRST_ROW)
+        self._reference.show_rules(rows.reference_rules)
+        self._baseline.show_rules(rows.baseline)
+        self._left_out.show_rules(rows.left_out)
+        self._split.show_split(rows.split)
+
+    def _add_group_list(self) -> QComboBox:
+        name, nothing = tr(_GROUPS[0]), tr("no groups")
+        if self._groups:
+            name, nothing = f"{name} {len(self._groups) + 1}", tr("and no further column")
+        self._groups.append(columns := chooser(name))
+        columns.addItems([nothing, *self._names])
+        ignore_wheel(columns)
+        columns.activated.connect(self._regroup)
+        self._group_places.addWidget(columns)
+        return columns
+
+    def _group_columns(self) -> tuple[int, ...]:
+        return tuple(
+            dict.fromkeys(own.currentIndex() - 1 for own in self._groups if own.currentIndex())
+        )
+
+    def _regroup(self) -> None:
+        if self._groups[-1].currentIndex():
+            self._add_group_list()
+        self._check()
+
+    def _editors(self) -> Iterator[RuleEditor]:
+        yield self._split.marked
+        for rules in (self._reference, self._baseline, self._left_out):
+            yield from rules.editors
+
+    def _check(self) -> None:
+        wanted = {own.position for own in self._editors() if own.position is not None}
+        try:
+            plan: Plan | Refusal = self._plan.with_rows(self.rows)
+        except Refusal as refusal:
+            plan = refusal
+        self.work(partial(_answer, self._table, plan, wanted - self._choices.keys()), self._show)
+
+    def _show(self, answer: _Answer) -> None:
+        choices, outcome = answer
+        self._choices |= choices
+        for editor in self._editors():
+            editor.offer(self._choices)
+        self._outcome.show_messages([outcome.message] if isinstance(outcome, Refusal) else outcome)
+        self.confirm.setEnabled(not isinstance(outcome, Refusal))
+
+
+def _answer(table: Table, plan: Plan | Refusal, wanted: set[int], _: Progress) -> _Answer:
+    choices = {position: Choices.of(table.columns[position]) for position in wanted}
+    if isinstance(plan, Refusal):
+        return choices, plan
+    try:
+        sets = RowSets.of(table, plan)
+    except Refusal as refusal:
+        return choices, refusal
+    return choices, [sets.counts(table.height), *sets.gaps()]

@@ -1,0 +1,274 @@
+"""Choosing rows by a column's values, or by a range of its numbers or dates."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractListModel,
+    QEvent,
+    QObject,
+    Qt,
+    Signal,
+)
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QLineEdit,
+    QListView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from core.base.arrays import Indices, Texts, flags
+from core.base.messages import Figure, Message, Refusal, excerpt, note
+from core.numbers.format import exact
+from core.numbers.parse import read_typed_number
+from core.scaling.rules import Between, Rule, Values
+from core.table.column import Column
+from core.table.dates import holds_dates, read_day
+from core.table.groups import Groups, keys_of
+from core.table.names import folded
+from gui.kit.tables import ROOT, Index, on_one_line
+from gui.kit.widgets import STRETCH, button, chooser, ignore_wheel, label, named, row, stack
+from gui.language.translate import editable, tr
+
+_VALUES_SORTED = 5000  # more stay in the file's order
+_LINES_SHOWN = 5
+_Role = Qt.ItemDataRole
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """What a column offers to a rule."""
+
+    labels: Texts
+    keys: Texts
+    counts: Indices
+    has_numbers: bool
+    has_dates: bool
+
+    @classmethod
+    def of(cls, column: Column) -> "Choices":
+        groups = Groups.of([column])
+        order = (
+            groups.commonest(len(groups))
+            if len(groups) <= _VALUES_SORTED
+            else np.arange(len(groups))
+        )
+        labels = groups.labels[0].take(order)
+        return cls(
+            labels, keys_of(labels), groups.sizes[order], column.is_numeric, holds_dates(column)
+        )
+
+
+class RuleEditor(QWidget):
+    """A list of columns, after some entries that need none, and the chosen column's values."""
+
+    changed = Signal()
+
+    def __init__(self, name: str, leading: Sequence[Message], columns: Sequence[str]) -> None:
+        super().__init__()
+        self._leading, self._columns = len(leading), columns
+        self._choices: Choices | None = None
+        self.entries = chooser(name, ((text, None) for text in leading))
+        self.entries.addItems([tr("the rows where {column} is…", column=own) for own in columns])
+        ignore_wheel(self.entries)
+        self._model = _ValueModel(self)
+        self._search = named(QLineEdit(placeholderText=tr("Search")), tr("Search the values"))
+        self._list = named(QListView(uniformItemSizes=True), tr("Values for {rule}", rule=name))
+        self._list.setModel(self._model)
+        self._list.setItemDelegate(_TickAnywhere(self._list))
+        self._list.setLayoutMode(QListView.LayoutMode.Batched)
+        self._as_range = QCheckBox(tr("Pick a range instead"))
+        self._ends = named(QLineEdit(), tr("From")), named(QLineEdit(), tr("To"))
+        self._range = QWidget()
+        self._range.setLayout(row(label(tr("from")), self._ends[0], label(tr("to")), self._ends[1]))
+        parts = self.entries, self._search, self._list, self._range, self._as_range
+        self.setLayout(stack(*parts, spacing=4))
+        self._show_parts()
+
+        self.entries.activated.connect(self._start_afresh)
+        self._search.textChanged.connect(self._model.search)
+        self._as_range.toggled.connect(self._show_parts)
+        for signal in (self._as_range.clicked, self._model.dataChanged):
+            signal.connect(self.changed)
+        for end in self._ends:
+            end.textEdited.connect(self.changed)
+
+    @property
+    def position(self) -> int | None:
+        position = self.entries.currentIndex() - self._leading
+        return position if position >= 0 else None
+
+    @property
+    def rule(self) -> Rule | None:
+        """The rule, if a column is chosen. One that is half made is refused."""
+        if (position := self.position) is None:
+            return None
+        column = excerpt(self._columns[position])
+        if not self._as_range.isChecked():
+            if not self._model.ticked:
+                raise Refusal(note("Tick at least one value of {column}.", column=column))
+            return Values(position, tuple(self._model.ticked.values()))
+        texts = [end.text().strip() for end in self._ends]
+        has_dates = self._choices.has_dates if self._choices else any(map(read_day, texts))
+        low, high = ((read_day if has_dates else read_typed_number)(text) for text in texts)
+        if not any(texts) or [low is not None, high is not None] != list(map(bool, texts)):
+            example = "2026-01-31" if has_dates else Figure("2.5")
+            wording = note("Type where the range of {column} starts or ends, like {example}.")
+            raise Refusal(wording.about(column=column, example=example))
+        return Between(position, low, high)
+
+    def show_rule(self, rule: Rule) -> None:
+        self.entries.setCurrentIndex(rule.position + self._leading)
+        self._as_range.setChecked(isinstance(rule, Between))
+        if isinstance(rule, Values):
+            keys = keys_of(pa.array(rule.values, pa.string())).to_pylist()
+            self._model.ticked = dict(zip(keys, rule.values, strict=True))
+            return
+        for field, end in zip(self._ends, (rule.low, rule.high), strict=True):
+            field.setText(editable(Figure(exact(end))) if isinstance(end, float) else end or "")
+
+    def offer(self, known: Mapping[int, Choices]) -> None:
+        choices = None if self.position is None else known.get(self.position)
+        if choices is not self._choices:
+            self._choices = choices
+            self._model.show(choices)
+            for end in self._ends:
+                end.setPlaceholderText("2026-01-31" if choices and choices.has_dates else "")
+            self._show_parts()
+
+    def _start_afresh(self) -> None:
+        self._model.ticked = {}
+        self._as_range.setChecked(False)
+        for field in (self._search, *self._ends):
+            field.clear()
+        self.offer({})
+        self.changed.emit()
+
+    def _show_parts(self) -> None:
+        choices, is_range = self._choices, self._as_range.isChecked()
+        count = len(choices.labels) if choices and not is_range else 0
+        line = max(self._list.sizeHintForRow(0), self.fontMetrics().height())
+        self._list.setFixedHeight(line * min(count, _LINES_SHOWN) + 6)
+        self._list.setVisible(count > 0)
+        self._search.setVisible(count > 3 * _LINES_SHOWN)
+        self._range.setVisible(choices is not None and is_range)
+        self._as_range.setVisible(bool(choices and (choices.has_numbers or choices.has_dates)))
+
+
+class RuleList(QWidget):
+    """One rule, and a link that adds another."""
+
+    changed = Signal()
+
+    def __init__(
+        self, name: str, leading: Sequence[Message], more: Message, columns: Sequence[str]
+    ) -> None:
+        super().__init__()
+        self._name, self._columns = name, columns
+        self.editors: list[RuleEditor] = []
+        self._more = button(tr(more), self._add_further, "link")
+        self._stack = stack(row(self._more, STRETCH), spacing=4)
+        self.setLayout(self._stack)
+        self._add(name, leading)
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        first, *others = self.editors
+        return (
+            ()
+            if first.position is None
+            else tuple(filter(None, (own.rule for own in (first, *others))))
+        )
+
+    def show_rules(self, rules: Sequence[Rule]) -> None:
+        for place, rule in enumerate(rules):
+            if place:
+                self._add_further()
+            self.editors[place].show_rule(rule)
+        self._show_parts()
+
+    def _add_further(self) -> None:
+        self._add(f"{self._name} {len(self.editors) + 1}", [note("no further rule")])
+
+    def _add(self, name: str, leading: Sequence[Message]) -> None:
+        self.editors.append(editor := RuleEditor(name, leading, self._columns))
+        self._stack.insertWidget(len(self.editors) - 1, editor)
+        editor.changed.connect(self._show_parts)
+        editor.changed.connect(self.changed)
+        self._show_parts()
+
+    def _show_parts(self) -> None:
+        first, *others = self.editors
+        for editor in others:
+            editor.setVisible(first.position is not None)
+        self._more.setVisible(all(editor.position is not None for editor in self.editors))
+
+
+class _ValueModel(QAbstractListModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.ticked: dict[str, str] = {}  # labels by their keys
+        self._choices: Choices | None = None
+        self._shown: Indices = np.empty(0, np.intp)
+
+    def show(self, choices: Choices | None) -> None:
+        self._choices = choices
+        self.search("")
+        if choices:  # a recipe's rule may name values that this table lacks
+            present = pc.is_in(pa.array(self.ticked, pa.string()), choices.keys).to_pylist()
+            self.ticked = dict(compress(self.ticked.items(), present))
+
+    def search(self, text: str) -> None:
+        self.beginResetModel()
+        keys = self._choices.keys if self._choices else pa.array([], pa.string())
+        self._shown = np.flatnonzero(flags(pc.match_substring(keys, folded(text))))
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._shown)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        key, text, count = self._entry(index)
+        if role == _Role.CheckStateRole:
+            return Qt.CheckState.Checked if key in self.ticked else Qt.CheckState.Unchecked
+        if role != _Role.DisplayRole:
+            return None
+        value = on_one_line(text) or tr("blank")
+        return tr(("{value} (1 row)", "{value} ({count:,} rows)"), value=value, count=count)
+
+    def setData(self, index: Index, value: object, role: int = _Role.EditRole) -> bool:
+        key, text, _ = self._entry(index)
+        if self.ticked.pop(key, None) is None:
+            self.ticked[key] = text
+        self.dataChanged.emit(index, index)
+        return True
+
+    def _entry(self, index: Index) -> tuple[str, str, int]:
+        assert self._choices
+        choices, place = self._choices, int(self._shown[index.row()])
+        return (
+            choices.keys[place].as_py(),
+            choices.labels[place].as_py(),
+            int(choices.counts[place]),
+        )
+
+
+class _TickAnywhere(QStyledItemDelegate):
+    """Lets a click on a value's text tick it, as one on a check box's text does."""
+
+    def editorEvent(
+        self, event: QEvent, model: QAbstractItemModel, option: QStyleOptionViewItem, index: Index
+    ) -> bool:
+        if event.type() == QEvent.Type.MouseButtonRelease:
+            return model.setData(index, None, _Role.CheckStateRole)
+        return super().editorEvent(event, model, option, index)

@@ -1,0 +1,74 @@
+"""The Rows stage: one line that says what is in force, and the group that the views show."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QStringListModel, Signal
+from PySide6.QtWidgets import QListView, QWidget
+
+from core.scaling.rule_words import in_words
+from core.table.groups import Groups
+from gui.kit.tables import on_one_line
+from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack, tooltip
+from gui.language.translate import tr
+from gui.state.document import Document
+
+_LONGEST_LINE = 220
+
+
+class RowsPanel(QWidget):
+    change_requested = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._listed: Groups | None = None
+        self._change = named(
+            button(tr("Change…"), self.change_requested.emit, "link"), tr("Change the rows")
+        )
+        self._change.setToolTip(tooltip(tr("Groups, controls, train and test, rows to leave out")))
+        self.line, self._counts = label(wrap=True), label(look="muted", wrap=True)
+        self._names = QStringListModel(self)
+        self._group = chooser(tr("Group on show"))
+        self._group.setView(QListView(uniformItemSizes=True))
+        self._group.setModel(self._names)
+        self._showing = QWidget()
+        showing = row(label(tr("Show")), self._group)
+        showing.setStretch(1, 1)
+        self._showing.setLayout(showing)
+        heading = row(label(tr("Rows"), "heading"), STRETCH, self._change)
+        self.setLayout(stack(heading, self.line, self._counts, self._showing, spacing=2))
+
+        self._group.activated.connect(
+            lambda entry: document.choose_group(entry - 1 if entry else None)
+        )
+        for signal in (
+            document.table_changed,
+            document.preview_changed,
+            document.selection_changed,
+        ):
+            signal.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        document, table = self._document, self._document.table
+        plan, sets = document.preview.plan, document.preview.rows
+        if use := plan.use:
+            text = tr(in_words(replace(use.recipe.rows, left_out=()), use.recipe.input_names))
+            text = tr("as in the recipe: {rules}", rules=text)
+        else:
+            text = tr(in_words(plan.rows, plan.names))
+        self.line.setText(_capitalised(on_one_line(text))[:_LONGEST_LINE])
+        self.line.setToolTip(tooltip(text))
+        self._change.setVisible(plan.use is None)
+        self._counts.setVisible(bool(plan.active_rows))
+        self._counts.setText(tr(sets.counts(table.height)) if table and plan.active_rows else "")
+        self._showing.setVisible(sets.groups is not None)
+        if sets.groups is not self._listed:
+            self._listed, blank = sets.groups, tr("blank")
+            spellings = sets.groups.spellings if sets.groups else []
+            names = (" · ".join(own or blank for own in labels) for labels in spellings)
+            self._names.setStringList([tr("all groups"), *map(on_one_line, names)])
+        self._group.setCurrentIndex(0 if document.group is None else document.group + 1)
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,110 @@
+"""Groups: a box for each group of the current column."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QScrollBar
+
+from core.base.messages import phrase
+from core.preview.column import ColumnPreview
+from core.preview.group_boxes import GroupBox, group_boxes
+from core.preview.summary import Summary
+from gui.kit.widgets import named, one_line
+from gui.language.translate import tr
+from gui.plots.boxes import Boxes
+from gui.plots.pane import Pane, padded
+from gui.plots.view import REFERENCE_KEY, ColumnView
+from gui.state.document import Document
+from gui.state.runner import Requests
+
+_NO_GROUPS = phrase("To scale each site, plate or series by itself, choose its column under Rows.")
+_HOW_TO_CHOOSE = phrase("Click a box to show its group in the other views.")
+_BESIDE_THE_BOXES = 110  # pixels
+
+
+class GroupsView(ColumnView):
+    title = phrase("Groups")
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._requests = Requests(document.drawing)
+        self.boxes: Sequence[GroupBox] = ()
+        self._sides = [(pane, Boxes(pane)) for pane in (self.before, self.after)]
+        self._key = one_line("muted")
+        self.controls.addWidget(self._key)
+        self._scroll = named(QScrollBar(), tr("More groups"))
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._scroll.hide()
+        self.panes.addWidget(self._scroll)
+        self.panes.setStretch(0, 7)
+        self.panes.setStretch(1, 6)
+        self.after.plot.hideAxis("left")
+        for pane, _ in self._sides:
+            pane.caption.hide()
+            pane.view.scene().sigMouseClicked.connect(partial(self._choose, pane))
+        self._scroll.valueChanged.connect(self.refresh)
+
+    def subject(self) -> ColumnPreview | None:
+        return self.document.preview.columns.get(self.document.current)
+
+    def draw(self) -> None:
+        if not self.document.gesture:
+            self._requests.withdraw()
+        super().draw()
+
+    def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
+        sets = self.document.preview.rows
+        count = len(sets.groups) if sets.groups else 1
+        room = (self.height() - _BESIDE_THE_BOXES) // (self.fontMetrics().height() + 2)
+        lines = min(max(room, 1), count)
+        self._scroll.setRange(0, count - lines)
+        self._scroll.setPageStep(lines)
+        self._scroll.setVisible(count > lines)
+        page = range(self._scroll.value(), self._scroll.value() + lines) if sets.groups else [None]
+        keys = [REFERENCE_KEY] if sets.has_reference else []
+        self._key.setText(" ".join(map(tr, [*keys, _HOW_TO_CHOOSE if sets.groups else _NO_GROUPS])))
+        show = partial(self._show, shown)
+        self._requests.make(
+            tr("Drawing"),
+            lambda _: group_boxes(shown, page),
+            show,
+            self.document.refuse,
+            follows=True,
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.refresh()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._scroll.setValue(self._scroll.value() - round(event.angleDelta().y() / 40))
+
+    def _show(self, shown: ColumnPreview, boxes: Sequence[GroupBox]) -> None:
+        assert shown.outcome
+        self.boxes, groups, chosen = boxes, shown.outcome.rows.groups, self.document.group
+        names = [
+            tr("all rows") if groups is None or box.group is None else tr(groups.name(box.group))
+            for box in boxes
+        ]
+        marks = ["▶ " if groups and box.group == chosen else "" for box in boxes]
+        self.before.name_rows(list(map(str.__add__, marks, names)))
+        for side, ((pane, drawing), whole) in enumerate(
+            zip(self._sides, (shown.before, shown.after), strict=True)
+        ):
+            if whole:
+                drawing.draw([box.summaries[side] for box in boxes])
+                dots = [
+                    (x, -place) for place, box in enumerate(boxes) for x in box.references[side]
+                ]
+                pane.mark_references([x for x, _ in dots], [y for _, y in dots])
+                span = padded(whole.min, whole.max)
+                pane.show_plot(span, (0.4 - len(boxes), 0.6), hold=bool(self.document.gesture))
+
+    def _choose(self, pane: Pane, click: Any) -> None:
+        place = round(-pane.plot.getViewBox().mapSceneToView(click.scenePos()).y())
+        if 0 <= place < len(self.boxes):
+            group = self.boxes[place].group
+            self.document.choose_group(None if group == self.document.group else group)

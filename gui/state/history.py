@@ -1,0 +1,48 @@
+"""The steps that Undo takes back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtGui import QUndoCommand
+
+from core.preview.table import Preview
+from core.scaling.plan import Plan
+from core.table.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    table: Table | None
+    plan: Plan
+    preview: Preview | None = None  # to show at once, where the step changes the table
+
+
+class Edit(QUndoCommand):
+    """Two states. Edits of the same gesture merge into one."""
+
+    def __init__(
+        self,
+        text: str,
+        restore: Callable[[State], None],
+        old: State,
+        new: State,
+        gesture: object | None = None,
+    ) -> None:
+        super().__init__(text)
+        self._restore, self.old, self.new, self._gesture = restore, old, new, gesture
+
+    def id(self) -> int:
+        return 1 if self._gesture else -1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, Edit) or other._gesture is not self._gesture:
+            return False
+        self.new = other.new
+        self.setObsolete(self.new.plan == self.old.plan)
+        return True
+
+    def redo(self) -> None:
+        self._restore(self.new)
+
+    def undo(self) -> None:
+        self._restore(self.old)
