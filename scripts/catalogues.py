@@ -1,15 +1,27 @@
 """Bring the catalogues of translations up to date: `uv run python -m scripts.catalogues`."""
 
 import ast
+import io
 from collections.abc import Iterator
 from pathlib import Path
 
-import polib
+from babel.messages import Catalog
+from babel.messages.pofile import read_po, write_po
 
 from core.base.messages import Template
 from gui.language.translate import CATALOGUES, LANGUAGES
 
 ROOT = Path(__file__).parent.parent
+# Babel's own header names a made-up translator. Our singular often says something else than our
+# plural, so every language has both forms.
+HEADER = r"""# ScaleLab's texts. Model-translated, and not reviewed by native speakers.
+msgid ""
+msgstr ""
+"Language: {code}\n"
+"Content-Type: text/plain; charset=UTF-8\n"
+"Plural-Forms: nplurals=2; plural=(n != 1);\n"
+
+"""
 MARKERS = "phrase", "note", "warning", "error", "tr"
 
 
@@ -24,7 +36,7 @@ def marked(tree: ast.AST) -> Iterator[ast.expr]:
     """Give the literal texts, and pairs of texts, that are marked for translation."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") in MARKERS:
-            yield from (own for own in node.args[:1] if isinstance(own, ast.Constant | ast.Tuple))
+            yield from (arg for arg in node.args[:1] if isinstance(arg, ast.Constant | ast.Tuple))
 
 
 def texts() -> dict[Template, list[str]]:
@@ -32,39 +44,28 @@ def texts() -> dict[Template, list[str]]:
     found: dict[Template, list[str]] = {}
     for path in sources():
         nodes = marked(ast.parse(path.read_text(encoding="utf-8")))
-        for node in sorted(nodes, key=lambda own: own.lineno):
+        for node in sorted(nodes, key=lambda node: node.lineno):
             found.setdefault(ast.literal_eval(node), []).append(path.relative_to(ROOT).as_posix())
     return found
 
 
 def update(code: str) -> None:
-    """Add the new texts untranslated, and drop those that are gone."""
+    """Add the new texts and drop those that are gone.
+
+    A reworded text keeps its old translation as a draft, marked fuzzy, which the app does not show.
+    """
     path = CATALOGUES / f"{code}.po"
-    old = {_key(entry): entry for entry in polib.pofile(path)} if path.exists() else {}
-    catalogue = polib.POFile(wrapwidth=0)
-    catalogue.header = "ScaleLab's texts. Model-translated, and not reviewed by native speakers."
-    catalogue.metadata = {
-        "Language": code,
-        "Content-Type": "text/plain; charset=UTF-8",
-        # Our singular often says something else than our plural, so every language needs both.
-        "Plural-Forms": "nplurals=2; plural=(n != 1);",
-    }
+    header = HEADER.format(code=code).encode()
+    catalogue = read_po(io.BytesIO(path.read_bytes() if path.exists() else header))
+    wanted = Catalog()
     for text, files in texts().items():
-        entry = old.get(text) or _untranslated(text)
-        entry.occurrences = [(name, "") for name in dict.fromkeys(files)]
-        catalogue.append(entry)
-    catalogue.save(str(path), newline="\n")
-    print(f"{code}: {len(catalogue.untranslated_entries())} of {len(catalogue)} to translate")
-
-
-def _key(entry: polib.POEntry) -> Template:
-    return (entry.msgid, entry.msgid_plural) if entry.msgid_plural else entry.msgid
-
-
-def _untranslated(text: Template) -> polib.POEntry:
-    if isinstance(text, str):
-        return polib.POEntry(msgid=text)
-    return polib.POEntry(msgid=text[0], msgid_plural=text[1], msgstr_plural={0: "", 1: ""})
+        wanted.add(text, locations=[(name, 0) for name in dict.fromkeys(files)])
+    catalogue.update(wanted)
+    with path.open("wb") as file:
+        file.write(header)
+        write_po(file, catalogue, 0, omit_header=True, ignore_obsolete=True, include_lineno=False)
+    left = [text for text in catalogue if text.id and (text.fuzzy or not any(text.string or ""))]
+    print(f"{code}: {len(left)} of {len(catalogue)} to translate")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ _SURE_CODES = -99.0, -999.0, -9999.0, -999.9
 _VALUES_TO_BE_SURE = 10
 _TYPICAL_CODE = re.compile(
     r"""(?x) -?(9+(\.9+)? | 8{2,} | 7{2,}) | -1 | -9{2,}0+
-    | -999\.25 | -?3276[78] | 65535 | 9\.96921\d*e\+36  # of well logs, 16 bits and netCDF"""
+    | -999\.25 | -?3276[78] | 65535 | 9\.96921\d*e\+36  # well logs, int16, netCDF"""
 )
 _MOST_CODES = 4  # at one end, as 96 to 99 are for the kinds of no answer
 _NEIGHBOURS = 10
