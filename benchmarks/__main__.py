@@ -12,6 +12,7 @@ from benchmarks import commands, fits, tables, window
 PARTS: dict[str, Callable[[Path], list[tuple[str, str]]]] = {
     "commands": commands.against_scripts,
     "growth": commands.growth,
+    "groups": commands.groups,
     "launch": commands.launch,
     "fits": fits.against_scikit_learn,
     "sliders": window.sliders,
