@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from core.base.messages import Message
+from core.table.codebook import Variable
+from core.table.looks import SheetLook
 from core.table.source import Dialect, Origin, PandasNotes
 
 
@@ -19,4 +21,7 @@ class Grid:
     names: tuple[str, ...] | None = None  # where the format keeps them apart from the cells
     first_column: int = 0  # in its sheet
     pandas: PandasNotes | None = None
+    variables: tuple[Variable, ...] = ()
+    look: SheetLook | None = None
+    suffix: str | None = None  # of the format to give it back in, if neither text nor workbook
     notices: tuple[Message, ...] = ()

@@ -1,15 +1,11 @@
 """From a file, or pasted cells, to a table."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from core.base import limits
 from core.base.arrays import flags
 from core.base.messages import Refusal, error, excerpt, note, opening_words, phrase
 from core.base.progress import Progress, stage, unwatched
@@ -19,16 +15,13 @@ from core.reading.decimal_marks import Marks, decide_marks
 from core.reading.grid import Grid
 from core.reading.layout.find import Layout, find_layout
 from core.reading.layout.totals import summary_rows
-from core.reading.parquet import is_parquet, read_parquet
-from core.reading.text.reader import read_text
-from core.reading.workbook import is_workbook, read_workbook
+from core.reading.opening import read_grid, refusing_trouble
 from core.table.cells import at_rows, row_cells, row_text, text_of
 from core.table.names import shown_names
-from core.table.source import NO_HEADER, ONE_COLUMN, Origin, ReadOptions, Snippet, Source
+from core.table.source import NO_HEADER, ONE_COLUMN, Origin, ReadOptions, Source
 from core.table.table import Table
 
 _ROWS_JUDGED, _COLUMNS_JUDGED = 200, 250
-_COMPRESSED = b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a"
 _ONE_COLUMN_OF_COMMAS = note(
     "Every line reads as one number with a decimal comma. If these are two columns, choose the "
     "comma as the separator."
@@ -48,29 +41,10 @@ def read_table(
     return table_in(grid, options, stage(progress, 0.5, 1), needs_numbers=needs_numbers)
 
 
-def read_grid(origin: Origin, options: ReadOptions, progress: Progress = unwatched) -> Grid:
-    """Read every cell. The file's first bytes tell its format, whatever its extension."""
-    with _refusing_trouble(origin):
-        if isinstance(origin, Snippet):
-            return read_text(origin, options, progress)
-        limits.check_bytes(origin.name, origin.stat().st_size, limits.MAX_FILE_BYTES)
-        if not origin.is_file():
-            raise Refusal(error("{file} is a folder or a device. Choose a file.", file=origin.name))
-        with origin.open("rb") as file:
-            opening = file.read(8)
-        if opening.startswith(_COMPRESSED):
-            raise Refusal(error("{file} is compressed. Unpack it first.", file=origin.name))
-        if is_workbook(opening):
-            return read_workbook(origin, options, progress)
-        if is_parquet(opening):
-            return read_parquet(origin, progress)
-        return read_text(origin, options, progress)
-
-
 def table_in(
     grid: Grid, options: ReadOptions, progress: Progress = unwatched, *, needs_numbers: bool = True
 ) -> Table:
-    with _refusing_trouble(grid.origin):
+    with refusing_trouble(grid.origin):
         table = _table_in(grid, options, progress)
     if needs_numbers and not any(map(table.has_numbers, range(table.width))):
         raise _no_numbers(grid, table)
@@ -127,6 +101,10 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     for position, name in enumerate(names):
         if grid.pandas and name in grid.pandas.index:
             columns[position] = replace(columns[position], is_index=True)
+        if grid.variables:
+            columns[position] = columns[position].described_by(grid.variables[position])
+        if grid.look:
+            columns[position] = replace(columns[position], look=grid.look.columns[position])
 
     notices = (*grid.notices, *layout.notices, *remarks)
     finds_its_end = options.last_row is None and grid.names is None
@@ -159,6 +137,8 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
         grid.accented_word,
         grid.first_column,
         grid.pandas,
+        grid.look,
+        grid.suffix,
     )
     return Table(cells, tuple(columns), header, tuple(names), source, notices)
 
@@ -170,22 +150,3 @@ def _header(grid: Grid, layout: Layout) -> pd.Series | None:
         return None
     written = row_cells(grid.cells, layout.header).tolist()
     return pd.Series(([None] * layout.header_shift + written)[: layout.width], dtype=object)
-
-
-@contextmanager
-def _refusing_trouble(origin: Path | Snippet) -> Iterator[None]:
-    try:
-        yield
-    except FileNotFoundError as failure:
-        wording = phrase("{file} was not found. Check whether it was moved or renamed.")
-        raise Refusal(error(wording, file=origin.name)) from failure
-    except OSError as failure:
-        wording = phrase(
-            "{file} cannot be read ({cause}). If another program has it open, close it there."
-        )
-        raise Refusal(error(wording, file=origin.name, cause=failure.strerror)) from failure
-    except MemoryError as failure:
-        wording = phrase(
-            "{file} does not fit in this computer's memory. Split it into smaller files."
-        )
-        raise Refusal(error(wording, file=origin.name)) from failure

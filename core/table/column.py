@@ -16,6 +16,8 @@ from core.numbers.format import exact
 from core.numbers.marks import DecimalMark
 from core.numbers.parse import read_numbers, read_typed_number
 from core.table.cells import text_of
+from core.table.codebook import Variable
+from core.table.looks import ColumnLook
 from core.table.names import folded, folded_cells
 
 # What the user declares to mean "missing". Typed text stays text until a column reads it, since
@@ -45,6 +47,8 @@ class Column:
     # Where a number was declared missing. Such cells would pass for scaled values if kept.
     coded: Flags | None = None
     is_index: bool = False  # the file says that it labels the rows
+    variable: Variable | None = None
+    look: ColumnLook | None = None
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = self.stray.flags.writeable = False
@@ -84,6 +88,16 @@ class Column:
             missing_codes=tuple(dict.fromkeys((*self.missing_codes, *codes))),
             coded=coded if self.coded is None else coded | self.coded,
         )
+
+    def described_by(self, variable: Variable) -> "Column":
+        """Treat as missing what the file itself declares so."""
+        coded = np.zeros(len(self.values), bool)
+        for low, high in variable.missing_ranges:
+            coded |= (self.values >= low) & (self.values <= high)
+        if not coded.any():
+            return replace(self, variable=variable)
+        values = np.where(coded, np.nan, self.values)
+        return replace(self, values=values, coded=coded, variable=variable)
 
     def _read_code(self, text: str) -> MissingCode:
         number = read_numbers(pa.array([text]), self.decimal)[0]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.base.messages import Message, phrase
 from core.numbers.marks import DecimalMark
+from core.table.looks import SheetLook
 
 DELIMITERS = {
     ",": phrase("commas"),
@@ -109,3 +110,5 @@ class Source:
     accented_word: str | None = None  # shows whether a guessed encoding is right
     first_column: int = 0  # in its sheet
     pandas: PandasNotes | None = None
+    look: SheetLook | None = None
+    suffix: str | None = None  # of the format to give it back in, if neither text nor workbook

@@ -114,7 +114,7 @@ def usual_suffix(table: Table) -> str:
     """Give the file ending that keeps the table closest to its source."""
     source = table.source
     if source.dialect is None:
-        return ".parquet" if source.sheet is None else ".xlsx"
+        return source.suffix or ".xlsx"
     own = source.origin.suffix.lower() if isinstance(source.origin, Path) else ""
     return own if own in TEXT_SUFFIXES else ".csv"
 

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 from core.base.messages import Joined, Message, Refusal, phrase
 from core.base.progress import Progress
 from core.reading.grid import Grid
-from core.reading.read import read_grid, table_in
+from core.reading.opening import read_grid
+from core.reading.read import table_in
 from core.table.column import split_codes
 from core.table.how_read import how_read
 from core.table.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, Origin, ReadOptions

@@ -12,7 +12,7 @@ from core.methods import Samples
 from core.numbers.format import write_numbers
 from core.numbers.parse import read_numbers
 from core.preview.summary import Summary
-from core.reading.read import read_grid
+from core.reading.opening import read_grid
 from core.reading.text import aligned, parser, reader
 from core.scaling.fit import fit_steps
 from core.scaling.plan import Plan

@@ -15,7 +15,7 @@ from python_calamine import CalamineWorkbook
 from core.base import limits
 from core.base.messages import Refusal
 from core.reading.read import read_table
-from core.reading.sheet_span import check_before_loading
+from core.reading.sheets.span import check_before_loading
 from core.scaling.plan import Plan
 from core.table.source import ReadOptions
 from core.writing import workbook as workbook_writer

@@ -53,7 +53,8 @@ def read_parquet(path: Path, progress: Progress) -> Grid:
         cells.cast(pa.string()) if pa.types.is_string_view(cells.type) else cells
         for cells in table.columns
     ]
-    return Grid(path, frame_of(columns), names=tuple(table.column_names), pandas=notes)
+    names = tuple(table.column_names)
+    return Grid(path, frame_of(columns), names=names, pandas=notes, suffix=".parquet")
 
 
 def _with_index(table: pa.Table) -> tuple[pa.Table, PandasNotes | None]:

@@ -19,9 +19,9 @@ from python_calamine import (
 from core.base import limits
 from core.base.messages import Refusal, error, excerpt, first_few, note, phrase
 from core.base.progress import Progress
-from core.reading.cover import count_numbers, holds_a_table
 from core.reading.grid import Grid
-from core.reading.sheet_span import check_before_loading, check_span
+from core.reading.sheets.cover import count_numbers, holds_a_table
+from core.reading.sheets.span import check_before_loading, check_span
 from core.table.source import ReadOptions
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
