@@ -20,7 +20,17 @@ from gui.kit.widgets import label, named, row, stack
 from gui.language.translate import language, tr
 from resources import MANUAL
 
-PAGES = "first-job", "window", "choosing", "methods", "files", "recipes", "commands", "limits"
+PAGES = (
+    "first-job",
+    "window",
+    "choosing",
+    "methods",
+    "rows",
+    "files",
+    "recipes",
+    "commands",
+    "limits",
+)
 _PICTURE_WIDTH = 680
 
 
