@@ -1,15 +1,14 @@
 """Refusing a sheet whose few cells lie so far apart that reading it would fill the memory."""
 
-import posixpath
 import re
 import zipfile
 from pathlib import Path
-from xml.etree import ElementTree
 
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
 
 from core.base import limits
 from core.base.messages import Refusal, error, excerpt
+from core.reading.sheets.package import sheet_part
 
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+\d+)"')
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^>]*? r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
@@ -33,11 +32,10 @@ def check_span(path: Path, sheet: str, filled: int, last_row: int, last_column: 
 
 def check_before_loading(path: Path, sheet: str) -> None:
     """Look into an xlsx sheet's text, as the reader sets aside room for its whole span at once."""
-    if not zipfile.is_zipfile(path):
+    if (name := sheet_part(path, sheet)) is None:
         return
     with zipfile.ZipFile(path) as archive:
-        if (part := _part_of(archive, sheet)) is None:
-            return
+        part = archive.getinfo(name)
         with archive.open(part) as file:
             text = file.read(_SEARCHED_AT_ONCE)
             if len(text) == _SEARCHED_AT_ONCE and (stated := _DIMENSION.search(text)):
@@ -53,15 +51,3 @@ def check_before_loading(path: Path, sheet: str) -> None:
                 text = (more := file.read(_SEARCHED_AT_ONCE)) and text[text.rfind(b"<") :] + more
     widest = max(letters, key=lambda name: (len(name), name)).decode()
     check_span(path, sheet, filled, *xl_cell_to_rowcol(f"{widest}{last_row}"))
-
-
-def _part_of(archive: zipfile.ZipFile, sheet: str) -> zipfile.ZipInfo | None:
-    try:
-        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
-        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        entry = next(e for e in book.iterfind(".//{*}sheet") if e.get("name") == sheet)
-        key = next(value for name, value in entry.items() if name.endswith("}id"))
-        target = next(link.attrib["Target"] for link in links if link.get("Id") == key)
-        return archive.getinfo(posixpath.normpath(posixpath.join("/xl", target))[1:])
-    except (KeyError, StopIteration, ElementTree.ParseError):  # another kind of workbook
-        return None

@@ -11,6 +11,7 @@ from python_calamine import (
     CalamineError,
     CalamineWorkbook,
     CellError,
+    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -21,6 +22,8 @@ from core.base.messages import Refusal, error, excerpt, first_few, note, phrase
 from core.base.progress import Progress
 from core.reading.grid import Grid
 from core.reading.sheets.cover import count_numbers, holds_a_table
+from core.reading.sheets.look import with_look, with_merges
+from core.reading.sheets.package import DAMAGE, check_unpacked_size, sheet_part
 from core.reading.sheets.span import check_before_loading, check_span
 from core.table.source import ReadOptions
 
@@ -36,26 +39,13 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Grid:
     try:
         _check_unpacked_size(path)
         with _opened(path) as workbook:
-            sheets = [s for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-            names = tuple(sheet.name for sheet in sheets)
-            if options.sheet is None:
-                sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-                candidates = [sheet.name for sheet in sheets]
-            else:
-                candidates = [_sheet_named(options.sheet, names, path)]
-            passed_over = list[Grid]()
-            for name in candidates:
-                cells, first_column = _cells(workbook, name, path, progress)
-                grid = Grid(path, cells, sheet=name, sheets=names, first_column=first_column)
-                if len(candidates) == 1 or holds_a_table(grid):
-                    return _instead_of(passed_over, grid)
-                passed_over.append(grid)
+            return _with_look(_chosen_sheet(workbook, path, options, progress), workbook, path)
     except PasswordError as failure:
         wording = phrase(
             "{file} is protected by a password. Save a copy without one, and open that."
         )
         raise Refusal(error(wording, file=path.name)) from failure
-    except (CalamineError, zipfile.BadZipFile) as failure:
+    except (CalamineError, *DAMAGE) as failure:
         if "limit exceeded" in str(failure):
             raise limits.too_many_cells(path.name, limits.MAX_WORKBOOK_CELLS) from failure
         wording = phrase(
@@ -63,15 +53,46 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Grid:
             "it again from there. If it is a ZIP archive, unpack it first."
         )
         raise Refusal(error(wording, file=path.name)) from failure
+
+
+def _chosen_sheet(
+    workbook: CalamineWorkbook, path: Path, options: ReadOptions, progress: Progress
+) -> Grid:
+    sheets = [s for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    names = tuple(sheet.name for sheet in sheets)
+    if options.sheet is None:
+        sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+        candidates = [sheet.name for sheet in sheets]
+    else:
+        candidates = [_sheet_named(options.sheet, names, path)]
+    passed_over = list[Grid]()
+    for name in candidates:
+        cells, first_column = _cells(workbook, name, path, progress)
+        grid = Grid(path, cells, sheet=name, sheets=names, first_column=first_column)
+        if len(candidates) == 1 or holds_a_table(grid):
+            return _instead_of(passed_over, grid)
+        passed_over.append(grid)
     if not passed_over:
         raise Refusal(error("{file} is empty: it has no sheet of cells.", file=path.name))
     fullest = max(passed_over, key=count_numbers)
     return _instead_of(passed_over[: passed_over.index(fullest)], fullest)
 
 
+def _with_look(grid: Grid, workbook: CalamineWorkbook, path: Path) -> Grid:
+    name = grid.sheet or ""
+    if part := sheet_part(path, name):
+        return with_look(grid, path, part)
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in ods
+        return with_merges(grid, ())
+    return with_merges(grid, sheet.merged_cell_ranges or ())
+
+
 def _instead_of(passed_over: Sequence[Grid], grid: Grid) -> Grid:
     """Say so if an earlier sheet has numbers too."""
-    if not (others := [excerpt(own.sheet or "") for own in passed_over if count_numbers(own) > 1]):
+    others = [excerpt(other.sheet or "") for other in passed_over if count_numbers(other) > 1]
+    if not others:
         return grid
     wording = phrase("The sheet {sheet} is read, as there seems to be no table in {others}.")
     notice = note(wording, sheet=excerpt(grid.sheet or ""), others=first_few(others))
@@ -89,8 +110,7 @@ def _opened(path: Path) -> CalamineWorkbook:
 def _check_unpacked_size(path: Path) -> None:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        limits.check_bytes(path.name, size, limits.MAX_WORKBOOK_BYTES)
+            check_unpacked_size(archive, path.name)
 
 
 def _sheet_named(wanted: str, names: tuple[str, ...], path: Path) -> str:
