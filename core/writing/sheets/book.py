@@ -1,0 +1,155 @@
+"""Entering a new sheet in the few parts of a workbook that must know of it."""
+
+import datetime as dt
+import io
+import itertools
+import posixpath
+import re
+import zipfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from xml.etree import ElementTree
+from xml.sax.saxutils import quoteattr
+
+from core.numbers.excel_clock import DAY_ZERO
+from core.reading.sheets.package import Link, link_to, link_to_book, links_part
+from core.writing.sheets.markup import appended
+from core.writing.sheets.sheet import DECLARATION, excel_length
+from core.writing.sheets.styles import Styles
+
+_MAX_TITLE = 31
+_RESERVED_TITLE = "History"
+_DAY_ZERO_OF_OLD_MACS = dt.datetime(1904, 1, 1)
+_TYPES = "[Content_Types].xml"
+_SCHEMAS = "http://schemas.openxmlformats.org"
+_TYPE_OF = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
+_SUFFIXES = {
+    _TYPE_OF.format("sheet.main"): ".xlsx",
+    "application/vnd.ms-excel.sheet.macroEnabled.main+xml": ".xlsm",
+}
+_LINKS = f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{{}}</Relationships>'
+_BLANK_PARTS = {
+    _TYPES: (
+        f'<Types xmlns="{_SCHEMAS}/package/2006/content-types"><Default Extension="rels" '
+        'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        '<Default Extension="xml" ContentType="application/xml"/>'
+        f'<Override PartName="/xl/workbook.xml" ContentType="{_TYPE_OF.format("sheet.main")}"/>'
+        "</Types>"
+    ),
+    "_rels/.rels": _LINKS.format(
+        '<Relationship Id="rId1" Target="xl/workbook.xml" '
+        f'Type="{_SCHEMAS}/officeDocument/2006/relationships/officeDocument"/>'
+    ),
+    "xl/workbook.xml": (
+        f'<workbook xmlns="{_SCHEMAS}/spreadsheetml/2006/main">'
+        "<workbookPr/><bookViews><workbookView/></bookViews><sheets/></workbook>"
+    ),
+    "xl/_rels/workbook.xml.rels": _LINKS.format(""),
+}
+_BLANK_STYLES = (
+    '<styleSheet xmlns="{}">'
+    '<fonts count="1"><font><sz val="11"/><name val="Calibri"/><family val="2"/></font></fonts>'
+    '<fills count="2"><fill><patternFill patternType="none"/></fill>'
+    '<fill><patternFill patternType="gray125"/></fill></fills>'
+    '<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>'
+    '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>'
+    '<cellXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/></cellXfs>'
+    '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>'
+    "</styleSheet>"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class NewSheet:
+    title: str
+    part: str
+    namespace: str  # the strict kind of workbook has another
+    day_zero: dt.datetime
+    styles_part: str
+    styles: Styles
+    changed_parts: dict[str, str]  # but for the styles, which grow as the sheet is written
+
+
+def blank_workbook() -> zipfile.ZipFile:
+    """Give a workbook that has no sheet yet."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, xml in _BLANK_PARTS.items():
+            archive.writestr(name, DECLARATION + xml)
+    return zipfile.ZipFile(packed)
+
+
+def suffix_of(archive: zipfile.ZipFile) -> str | None:
+    """Tell .xlsx from .xlsm by what the workbook says of itself. Any other kind gives None."""
+    if link_to_book(archive) is None:
+        return None
+    kinds = [entry.get("ContentType") for entry in ElementTree.fromstring(archive.read(_TYPES))]
+    return next((suffix for kind, suffix in _SUFFIXES.items() if kind in kinds), None)
+
+
+def enter_sheet(archive: zipfile.ZipFile, book: Link, title: str) -> NewSheet:
+    parts = {
+        name: archive.read(name).decode() for name in (_TYPES, book.part, links_part(book.part))
+    }
+    root = ElementTree.fromstring(parts[book.part])
+    namespace = root.tag[1:].partition("}")[0]
+    sheets = root.findall("{*}sheets/{*}sheet")
+    title = _free_title(title, [sheet.get("name", "") for sheet in sheets])
+
+    part, key = _enter_part(archive, parts, book, "worksheet", "worksheets/sheet1.xml")
+    number = max((int(sheet.get("sheetId", 0)) for sheet in sheets), default=0) + 1
+    entry = (
+        f'sheet xmlns:r="{posixpath.dirname(book.kind)}" '
+        f'name={quoteattr(title)} sheetId="{number}" r:id="{key}"'
+    )
+    parts[book.part] = appended(parts[book.part], "sheets", [entry])
+
+    if link := link_to(archive, book.part, "styles"):
+        styles_part, styles = link.part, archive.read(link.part).decode()
+    else:
+        styles_part, _ = _enter_part(archive, parts, book, "styles", "styles.xml")
+        styles = DECLARATION + _BLANK_STYLES.format(namespace)
+    systems = [settings.get("date1904") for settings in root.iterfind("{*}workbookPr")]
+    day_zero = _DAY_ZERO_OF_OLD_MACS if {"1", "true"} & set(systems) else DAY_ZERO
+    return NewSheet(title, part, namespace, day_zero, styles_part, Styles(styles), parts)
+
+
+def _enter_part(
+    archive: zipfile.ZipFile, parts: dict[str, str], book: Link, kind: str, usual_name: str
+) -> tuple[str, str]:
+    """Link the workbook to a new part, and state its type. Give its name and the link's key."""
+    folder, listing = posixpath.dirname(book.part), links_part(book.part)
+    typed = (entry.get("PartName", "") for entry in ElementTree.fromstring(parts[_TYPES]))
+    taken = [*archive.namelist(), *(name.lstrip("/") for name in typed)]
+    stem = usual_name.removesuffix(".xml").rstrip("1")
+    others = (f"{stem}{number}.xml" for number in itertools.count(2))
+    names = (posixpath.join(folder, name) for name in itertools.chain([usual_name], others))
+    part = _first_free(names, taken)
+    keys = [link.get("Id", "") for link in ElementTree.fromstring(parts[listing])]
+    key = _first_free((f"rId{number}" for number in itertools.count(1)), keys)
+    link = (
+        f'Relationship Id="{key}" Type="{posixpath.dirname(book.kind)}/{kind}" '
+        f'Target="{part.removeprefix(folder).lstrip("/")}"'
+    )
+    parts[listing] = appended(parts[listing], "Relationships", [link])
+    stated = f'Override PartName="/{part}" ContentType="{_TYPE_OF.format(kind)}"'
+    parts[_TYPES] = appended(parts[_TYPES], "Types", [stated])
+    return part, key
+
+
+def _free_title(wanted: str, taken: list[str]) -> str:
+    legal = re.sub(r"[\[\]:*?/\\'\x00-\x1f\ufffe\uffff]", " ", wanted)
+
+    def ending_in(ending: str) -> str:
+        start = legal[:_MAX_TITLE] if legal.strip() else "Scaled"
+        while excel_length(start + ending) > _MAX_TITLE:
+            start = start[:-1]
+        return start + ending
+
+    endings = itertools.chain([""], (f" ({number})" for number in itertools.count(2)))
+    return _first_free(map(ending_in, endings), [*taken, _RESERVED_TITLE])
+
+
+def _first_free(names: Iterable[str], taken: Iterable[str]) -> str:
+    folded = {name.casefold() for name in taken}
+    return next(name for name in names if name.casefold() not in folded)

@@ -1,0 +1,160 @@
+"""What each cell becomes in Excel. Whatever Excel would change goes out as text."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.base.arrays import Flags, Floats, Texts, containing, flags
+from core.numbers.excel_clock import DAY_ZERO, elapsed
+from core.numbers.excel_formats import DIGITS_EXCEL_KEEPS
+from core.numbers.marks import OTHER_MARK, DecimalMark
+from core.scaling.result import Output, OutputColumn
+from core.table.cells import arrow_of, is_text, python_cells, stored_numbers, text_of
+
+_FIRST_SOUND_DATE = dt.datetime(1900, 3, 1)  # Excel has none before 1900, and a false leap day
+_DAY = dt.timedelta(days=1)
+_UNDER_A_MILLISECOND = re.compile(r"\.\d{3}0*[1-9]")
+_CLOCK_FORMATS = {
+    dt.datetime: "yyyy-mm-dd hh:mm:ss",
+    dt.date: "yyyy-mm-dd",
+    dt.time: "hh:mm:ss",
+    dt.timedelta: "[h]:mm:ss",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A cell is a number, or else a text, or else blank."""
+
+    numbers: Floats
+    texts: Texts
+    formats: Texts  # null for General
+    truths: Flags  # the numbers that stand for TRUE and FALSE
+
+    @classmethod
+    def plain(cls, numbers: Floats, texts: Texts | None = None) -> "Cells":
+        nothing = pa.nulls(len(numbers), pa.string())
+        return cls(
+            numbers, nothing if texts is None else texts, nothing, np.zeros_like(numbers, bool)
+        )
+
+    @classmethod
+    def of_text(cls, texts: Texts) -> "Cells":
+        return cls.plain(np.full(len(texts), np.nan), texts)
+
+    def replaced(self, which: Flags, others: "Cells") -> "Cells":
+        """Put other cells in the marked places, one for each."""
+        if which.all():
+            return others
+        numbers, truths = self.numbers.copy(), self.truths.copy()
+        numbers[which], truths[which] = others.numbers, others.truths
+        texts = pc.replace_with_mask(self.texts, which, others.texts)
+        formats = pc.replace_with_mask(self.formats, which, others.formats)
+        return Cells(numbers, texts, formats, truths)
+
+
+def header_cells(output: Output, day_zero: dt.datetime) -> Cells:
+    names = [
+        column.name if isinstance(column.typed_name, str | None) else column.typed_name
+        for column in output.columns
+    ]
+    return _typed(pd.Series(names, dtype=object), day_zero)
+
+
+def cells_of(output: OutputColumn, rows: slice, day_zero: dt.datetime) -> Cells:
+    scaled = output.scaled(rows)
+    cells = Cells.plain(scaled)
+    if (kept := np.isnan(scaled) & ~output.blanked(rows, scaled)).any():
+        cells = cells.replaced(kept, _unscaled(output, rows, kept, day_zero))
+    for marked in (output.missing_rows, output.guarded_rows):
+        if marked is not None and marked[rows].any():
+            texts = output.text(rows).filter(marked[rows])
+            cells = cells.replaced(marked[rows], Cells.of_text(texts))
+    return cells
+
+
+def _unscaled(output: OutputColumn, rows: slice, kept: Flags, day_zero: dt.datetime) -> Cells:
+    column = output.column
+    originals = column.cells.iloc[rows] if kept.all() else column.cells.iloc[rows][kept]
+    if output.typed_source:
+        cells = _typed(originals, day_zero)
+    elif output.holds_codes:
+        cells = Cells.of_text(text_of(originals))
+    else:
+        cells = _written(column.values[rows][kept], text_of(originals), column.decimal)
+    if column.look is None:
+        return cells
+    return replace(cells, formats=pc.coalesce(column.look.format_codes(originals), cells.formats))
+
+
+def _typed(originals: pd.Series, day_zero: dt.datetime) -> Cells:
+    """Keep the types that a workbook's or Parquet's cells have."""
+    if is_text(originals):
+        return Cells.of_text(text_of(originals))
+    numbers = stored_numbers(originals)
+    cells = Cells.plain(numbers)
+    is_arrow = isinstance(originals.dtype, pd.ArrowDtype)
+    if is_arrow and pa.types.is_decimal(arrow_of(originals).type):
+        others = np.ones(len(numbers), bool)  # even a small one may have too many digits
+    else:
+        others = ~(np.abs(numbers) < 10**DIGITS_EXCEL_KEEPS)
+    if not others.any():
+        return cells
+    originals, numbers = originals[others], numbers[others]
+    texts = text_of(originals)
+    values = python_cells(arrow_of(originals)) if is_arrow else originals.tolist()
+    formats: list[str | None] = [None] * len(values)
+    for place, (value, text) in enumerate(zip(values, texts.to_pylist(), strict=True)):
+        if text is not None and not isinstance(value, str):
+            numbers[place], formats[place] = _number(value, numbers[place], text, day_zero)
+    truths = np.array([isinstance(value, bool) for value in values])
+    return cells.replaced(others, Cells(numbers, texts, pa.array(formats, pa.string()), truths))
+
+
+def _number(
+    value: object, stored: float, text: str, day_zero: dt.datetime
+) -> tuple[float, str | None]:
+    """Give the number that Excel holds for a value, with its format, or NaN if there is none."""
+    match value:
+        case bool():
+            return float(value), None
+        case float():
+            return (stored if np.isfinite(stored) else np.nan), None
+        case dt.datetime() | dt.time() if value.tzinfo or _UNDER_A_MILLISECOND.search(text):
+            return np.nan, None
+        case dt.date() if DAY_ZERO + elapsed(value) < max(day_zero, _FIRST_SOUND_DATE):
+            return np.nan, None
+        case dt.date() | dt.time() | dt.timedelta():
+            code = next(code for kind, code in _CLOCK_FORMATS.items() if isinstance(value, kind))
+            return elapsed(value, day_zero) / _DAY, code
+    fits = len(re.sub(r"\D", "", text).lstrip("0")) <= DIGITS_EXCEL_KEEPS
+    return (stored if fits else np.nan), None
+
+
+def _written(numbers: Floats, texts: Texts, decimal: DecimalMark) -> Cells:
+    """Make a text file's cell a number only where Excel can show it just as it was written."""
+    separator = OTHER_MARK[decimal]
+    amount = rf"^-?(0|[1-9][0-9{separator}]*)?([{decimal}][0-9]*)?([eE][+-]?[0-9]+)?$"  # 1,200.50
+    digits = pc.utf8_trim_whitespace(texts.fill_null(""))
+    is_amount = flags(pc.match_substring_regex(digits, amount)) & ~np.isnan(numbers)
+    if (has_exponent := containing(digits, "eE") & is_amount).any():
+        digits = pc.replace_substring_regex(digits, "[eE].*", "")
+    significant = pc.ascii_ltrim(digits, "-0.,")
+    marks = sum(np.asarray(pc.count_substring(significant, mark)) for mark in ".,")
+    is_amount &= np.asarray(pc.binary_length(significant)) - marks <= DIGITS_EXCEL_KEEPS
+    point = np.asarray(pc.find_substring(digits, decimal))
+    places = np.where(is_amount & (point >= 0), np.asarray(pc.binary_length(digits)) - point - 1, 0)
+    formats = pc.binary_join_element_wise(
+        pc.if_else(containing(digits, separator), "#,##0", "0"),
+        pc.if_else(places > 0, ".", ""),
+        pc.binary_repeat("0", places),
+        pc.if_else(has_exponent, "E+00", ""),
+        "",
+    )
+    cells = Cells.plain(np.where(is_amount, numbers, np.nan), texts)
+    return replace(cells, formats=pc.if_else(is_amount, formats, None))

@@ -1,0 +1,41 @@
+"""Adding to a workbook's XML as text, since a parser would write the rest back differently."""
+
+import re
+from collections.abc import Sequence
+from xml.etree.ElementTree import ParseError
+
+PREFIX = r"(?:[\w.-]+:)?"
+_ATTRIBUTES = r"""(?:\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*'))*"""
+
+
+def start_tag(xml: str, name: str) -> re.Match[str] | None:
+    pattern = rf"<(?P<prefix>{PREFIX}){name}(?P<attributes>{_ATTRIBUTES})\s*(?P<empty>/?)>"
+    return re.search(pattern, xml)
+
+
+def appended(xml: str, parent: str, children: Sequence[str], count: int | None = None) -> str:
+    """Add empty elements at the end of another, which then states that count of children."""
+    if (start := start_tag(xml, parent)) is None:
+        raise ParseError(parent)
+    prefix, attributes = start["prefix"], start["attributes"]
+    if count is not None:
+        attributes = re.sub(r"""\s+count\s*=\s*["']\d*["']""", "", attributes)
+        attributes += f' count="{count}"'
+    closing, rest = f"</{prefix}{parent}", xml[start.end() :]
+    inside, found, rest = ("", closing, f">{rest}") if start["empty"] else rest.partition(closing)
+    if not found:
+        raise ParseError(parent)
+    added = "".join(f"<{prefix}{child}/>" for child in children)
+    return f"{xml[: start.start()]}<{prefix}{parent}{attributes}>{inside}{added}{closing}{rest}"
+
+
+def with_element(xml: str, root: str, name: str, after: Sequence[str] = ()) -> str:
+    """Make sure that the root has that child, behind those that the schema puts before it."""
+    if start_tag(xml, name):
+        return xml
+    xml = appended(xml, root, ())  # which opens a root that is empty
+    start = start_tag(xml, root)
+    assert start is not None
+    ends = (re.search(rf"</{PREFIX}{other}\s*>|<{PREFIX}{other}\b[^<>]*/>", xml) for other in after)
+    place = max([start.end(), *(end.end() for end in ends if end)])
+    return f"{xml[:place]}<{start['prefix']}{name}/>{xml[place:]}"

@@ -1,0 +1,121 @@
+"""A sheet's XML, joined a slice of rows at a time. Text is never a formula, a link or a number."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+from xml.sax.saxutils import escape
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from xlsxwriter.utility import xl_col_to_name
+
+from core.base.arrays import Texts, flags, text_bytes
+from core.base.messages import Refusal, error, excerpt
+from core.base.progress import Progress, stop_if_cancelled
+from core.numbers.format import write_numbers
+from core.scaling.result import Output, OutputColumn
+from core.table.looks import ColumnLook
+from core.writing.sheets.cells import Cells, cells_of, header_cells
+from core.writing.sheets.styles import Styles
+
+MAX_CHARACTERS = 32_767
+DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_CELLS_AT_ONCE = 200_000
+_NARROWEST, _WIDEST = 20, 40  # a date with its time fits the first
+_FROZEN_HEADER = (
+    '<sheetViews><sheetView workbookViewId="0">'
+    '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
+    '<selection pane="bottomLeft"/></sheetView></sheetViews>'
+)
+# XML cannot hold these signs, so Excel spells them like _x001F_, and so too the _ of such a text.
+_SPELLED = "[\x00-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}"
+
+
+def sheet_xml(
+    output: Output,
+    hidden_rows: Sequence[int],
+    namespace: str,
+    styles: Styles,
+    day_zero: dt.datetime,
+    progress: Progress,
+) -> Iterator[bytes]:
+    """Give the XML in pieces. The hidden rows go by their numbers in the source."""
+    letters = [xl_col_to_name(position) for position in range(len(output.columns))]
+    yield (
+        f'{DECLARATION}<worksheet xmlns="{namespace}">'
+        f'<dimension ref="A1:{letters[-1]}{max(output.height + output.header, 1)}"/>'
+        f"{_FROZEN_HEADER if output.header else ''}"
+        f"<cols>{''.join(map(_column_xml, output.columns, range(1, len(letters) + 1)))}</cols>"
+        "<sheetData>"
+    ).encode()
+    if output.header:
+        ones = pa.repeat("1", len(letters))
+        names = _cells_xml(header_cells(output, day_zero), pa.array(letters), ones, styles)
+        yield b'<row r="1">%b</row>' % text_bytes(names).tobytes()
+    is_hidden = np.isin(output.columns[0].column.cells.index, hidden_rows)
+    for rows in output.slices(progress, _CELLS_AT_ONCE):
+        numbers = pa.array(np.arange(rows.start, rows.stop) + 1 + output.header).cast(pa.string())
+        columns = []
+        for letter, column in zip(letters, output.columns, strict=True):
+            stop_if_cancelled()
+            columns.append(_cells_xml(cells_of(column, rows, day_zero), letter, numbers, styles))
+        hiding = pc.if_else(is_hidden[rows], '" hidden="1">', '">')
+        yield text_bytes(_joined('<row r="', numbers, hiding, *columns, "</row>")).tobytes()
+    yield b"</sheetData></worksheet>"
+
+
+def excel_length(text: str) -> int:
+    """Count as Excel does, for which an emoji is two characters."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _column_xml(output: OutputColumn, number: int) -> str:
+    look = output.column.look or ColumnLook()
+    width = look.width or min(max(len(output.name) + 2, _NARROWEST), _WIDEST)
+    hiding = ' hidden="1"' if look.is_hidden and output.results is None else ""
+    return f'<col min="{number}" max="{number}" width="{width}" customWidth="1"{hiding}/>'
+
+
+def _cells_xml(cells: Cells, letters: Texts | str, rows: Texts, styles: Styles) -> Texts:
+    start = '<c r="', letters, rows, '"', styles.attributes(cells.formats)
+    is_number = np.isfinite(cells.numbers)
+    kind = pc.if_else(cells.truths, ' t="b"><v>', "><v>") if cells.truths.any() else "><v>"
+    xml = _joined(*start, kind, write_numbers(cells.numbers), "</v></c>")
+    if is_number.all():
+        return xml
+    is_text = ~is_number & flags(pc.not_equal(cells.texts, ""))
+    texts = pc.if_else(is_text, cells.texts, None)
+    _check_lengths(texts, rows)
+    opening, closing = ' t="inlineStr"><is><t xml:space="preserve">', "</t></is></c>"
+    return pc.if_else(is_number, xml, _joined(*start, opening, _escaped(texts), closing)).fill_null(
+        ""
+    )
+
+
+def _joined(*pieces: Texts | str) -> Texts:
+    return pc.binary_join_element_wise(*pieces, "")
+
+
+def _escaped(texts: Texts) -> Texts:
+    def spelled(found: re.Match[str]) -> str:
+        return f"_x{ord(found[0][0]):04X}_{found[0][1:]}"
+
+    special = flags(pc.match_substring_regex(texts, f"[&<>]|{_SPELLED}"))
+    if not special.any():
+        return texts
+    safe = [escape(re.sub(_SPELLED, spelled, text)) for text in texts.filter(special).to_pylist()]
+    return pc.replace_with_mask(texts, special, pa.array(safe, pa.string()))
+
+
+def _check_lengths(texts: Texts, rows: Texts) -> None:
+    for place in np.flatnonzero(flags(pc.greater(pc.binary_length(texts), MAX_CHARACTERS))):
+        if excel_length(text := texts[place].as_py()) > MAX_CHARACTERS:
+            message = error(
+                "An Excel cell holds up to {limit:,} characters, and the one in row {row} that "
+                "starts with {text} has more. Export the table as text (CSV) or Parquet instead.",
+                limit=MAX_CHARACTERS,
+                row=int(rows[place].as_py()),
+                text=excerpt(text),
+            )
+            raise Refusal(message)

@@ -1,0 +1,227 @@
+"""Workbooks that we write: new ones, and copies of the source with one more sheet."""
+
+import datetime as dt
+import re
+import zipfile
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+import xlsxwriter
+from python_calamine import CalamineWorkbook
+
+from core.base.messages import Refusal
+from core.base.progress import Cancelled, unwatched
+from core.reading.read import read_table
+from core.reading.sheets.workbook import read_workbook
+from core.scaling.learn import learn
+from core.scaling.plan import Plan
+from core.scaling.result import Output
+from core.scaling.step import Step
+from core.table.source import ReadOptions
+from core.writing import workbook as writer
+from core.writing.sheets import sheet
+from core.writing.workbook import add_to_workbook, can_add_to, suffix_of_copy, write_workbook
+
+DAY = dt.date(2026, 1, 31)
+LISTINGS = {"[Content_Types].xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels"}
+
+
+def output_of(table, *scaled):
+    plan = Plan.default_for(table)
+    plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
+    plan = plan.changed(scaled, lambda column: column.with_steps((Step.read("minmax"),)))
+    return Output.of(learn(table, plan), beside=False, places=None)
+
+
+def written(table, *scaled, progress=unwatched):
+    target = table.source.origin.with_name("out.xlsx")
+    with target.open("wb") as file:
+        write_workbook(output_of(table, *scaled), file, "Out", progress, table.source.look)
+    return target
+
+
+def added(table, source, title="Scaled"):
+    target = source.with_name("copy.xlsx")
+    with target.open("wb") as file:
+        output = output_of(table, 1)
+        return target, add_to_workbook(output, source, file, title, table.source.look, unwatched)
+
+
+def grid_of(path, title=None):
+    return read_workbook(path, ReadOptions(sheet=title), unwatched)
+
+
+def shown(grid, row):
+    looks = enumerate(grid.look.columns)
+    return [look.shown(grid.cells[place].loc[[row]], ".")[0] for place, look in looks]
+
+
+def parts_of(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def repack(path, edit):
+    parts = {name: edit(name, xml.decode()) for name, xml in parts_of(path).items()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, xml in parts.items():
+            if xml is not None:
+                archive.writestr(name, xml)
+
+
+@pytest.fixture
+def office(tmp_path):
+    def office(**options):
+        with xlsxwriter.Workbook(tmp_path / "in.xlsx", options) as book:
+            data = book.add_worksheet("Data")
+            styles = [book.add_format({"num_format": f}) for f in ("0000", '"€"0.00', "0.0%", 15)]
+            data.write_row("A3", ["store", "sales", "share", "day", "cost"])
+            for row, sales in enumerate([10.5, 20.5, 50.5], 3):
+                for column, value in enumerate([row + 4, sales, sales / 100, DAY]):
+                    data.write(row, column, value, styles[column])
+                data.write_formula(row, 4, f"=B{row + 1}*2", None, sales * 2)
+            data.set_column("A:A", 33)
+            data.set_column("E:E", None, None, {"hidden": True})
+            data.set_row(4, None, None, {"hidden": True})
+            data.write_comment("B3", "Before tax")
+            chart = book.add_chart({"type": "column"})
+            chart.add_series({"values": "=Data!$B$4:$B$6"})
+            data.insert_chart("G2", chart)
+        return tmp_path / "in.xlsx"
+
+    return office
+
+
+def test_unscaled_cells_keep_their_look_and_scaled_ones_get_no_format(office):
+    source = office()
+    grid = grid_of(written(read_table(source), 1))
+    assert shown(grid, 2) == ["0007", None, "10.5%", "31-Jan-26", None]
+    assert grid.cells.loc[3].tolist() == [8, 0.25, 0.205, DAY, 41]
+    assert grid.look.columns[0].width == grid_of(source).look.columns[0].width
+    assert (grid.look.hidden_rows, grid.look.columns[4].is_hidden) == ([3], True)
+
+
+def test_a_scaled_column_is_never_hidden(office):
+    assert not grid_of(written(read_table(office()), 4)).look.columns[4].is_hidden
+
+
+def test_a_copy_changes_only_the_parts_that_list_sheets_and_styles(office):
+    source = office()
+    copy, title = added(read_table(source), source)
+    before, after = parts_of(source), parts_of(copy)
+    assert {name for name in before if before[name] != after[name]} == {*LISTINGS, "xl/styles.xml"}
+    assert after.keys() - before.keys() == {"xl/worksheets/sheet2.xml"}
+    assert grid_of(copy, title).sheets == ("Data", "Scaled")
+    assert shown(grid_of(copy, "Data"), 4) == shown(grid_of(source), 4)
+
+
+def prefixed(name, xml):
+    if name not in ("xl/workbook.xml", "xl/styles.xml"):
+        return xml
+    return re.sub(r"<(/?)(?=\w)", r"<\1x:", xml).replace("xmlns=", "xmlns:x=")
+
+
+def strict(_, xml):
+    usual, other = "http://schemas.openxmlformats.org/", "http://purl.oclc.org/ooxml/"
+    for kind in ("spreadsheetml", "officeDocument"):
+        xml = xml.replace(f"{usual}{kind}/2006/", f"{other}{kind}/")
+    return xml
+
+
+def without(element):
+    return lambda _, xml: re.sub(f"<{element}.*</{element}>", "", xml)
+
+
+def without_styles(name, xml):
+    return None if name == "xl/styles.xml" else re.sub(r"<[^<]*styles\.xml[^>]*>", "", xml)
+
+
+@pytest.mark.parametrize(
+    "edit", [prefixed, strict, without("numFmts"), without("cellXfs"), without_styles]
+)
+def test_a_sheet_is_added_to_any_programs_workbook(office, edit):
+    table = read_table(source := office())
+    repack(source, edit)
+    copy, title = added(table, source)
+    assert shown(grid_of(copy, title), 2) == ["0007", None, "10.5%", "31-Jan-26", None]
+    parts = parts_of(copy)
+    names = "xl/workbook.xml", "xl/styles.xml", "xl/worksheets/sheet2.xml"
+    elements = [element for name in names for element in ElementTree.fromstring(parts[name]).iter()]
+    assert len({element.tag.partition("}")[0] for element in elements}) == 1
+
+
+def test_dates_follow_the_calendar_of_the_workbook_that_takes_them(office):
+    table = read_table(source := office(date_1904=True))
+    assert grid_of(*added(table, source)).cells.loc[2, 3] == DAY
+    assert grid_of(written(table, 1)).cells.loc[2, 3] == DAY
+
+
+@pytest.mark.parametrize(
+    ("wanted", "given"),
+    [("DATA", "DATA (2)"), ("a/b <&>", "a b <&>"), ("", "Scaled"), ("x" * 40, "x" * 31)],
+)
+def test_the_new_sheet_gets_a_free_and_legal_name(office, wanted, given):
+    copy, title = added(read_table(source := office()), source, wanted)
+    assert (title, grid_of(copy).sheets[-1]) == (given, given)
+
+
+def test_a_workbook_with_macros_must_stay_one(office):
+    source = office()
+    assert suffix_of_copy(source) == ".xlsx"
+    plain = "vnd.openxmlformats-officedocument.spreadsheetml.sheet.main"
+    repack(source, lambda _, xml: xml.replace(plain, "vnd.ms-excel.sheet.macroEnabled.main"))
+    assert suffix_of_copy(source) == ".xlsm"
+
+
+def test_a_source_that_is_gone_damaged_or_of_another_kind_is_refused(office):
+    table = read_table(source := office())
+    whole, samples = source.read_bytes(), Path(__file__).parents[1] / "reading"
+    for content in (whole[:900], *((samples / f"shops.{s}").read_bytes() for s in ("ods", "xls"))):
+        source.write_bytes(content)
+        assert not can_add_to(source)
+        with pytest.raises(Refusal, match="damaged or is not an xlsx"):
+            added(table, source)
+    chart = whole.index(b"xl/charts/chart1.xml") + 40
+    source.write_bytes(whole[:chart] + bytes(20) + whole[chart + 20 :])
+    with pytest.raises(Refusal, match="damaged"):
+        added(table, source)
+    source.unlink()
+    with pytest.raises(Refusal, match="no longer be read"):
+        added(table, source)
+
+
+def test_any_text_comes_back_as_it_was(read):
+    texts = ["a\x01b", "_x0041_x0042_", "_x0041\x02", "<&>]]>", "two\nlines", "é😀\uffff"]
+    table = read("n,x\n" + "".join(f'"{text}",{n}.5\n' for n, text in enumerate(texts)))
+    path = written(table, 1)
+    ElementTree.fromstring(parts_of(path)["xl/worksheets/sheet1.xml"])
+    assert grid_of(path).cells[0].tolist() == ["n", *texts]
+
+
+def test_a_text_files_amounts_show_as_they_were_written(read):
+    amounts = ["1,200.50", "-0.10", "7", "1.50E+03", "0.1234567890123456"]
+    table = read("x\tfee\n" + "".join(f"{n}.5\t{text}\n" for n, text in enumerate(amounts)))
+    grid = grid_of(written(table, 0))
+    assert grid.cells[1].tolist() == ["fee", 1200.5, -0.1, 7, 1500, amounts[-1]]
+    assert grid.look.columns[1].shown(grid.cells[1], ".") == [None, *amounts[:-1], None]
+
+
+def test_a_large_sheet_is_written_in_slices_under_a_frozen_header(read, monkeypatch):
+    monkeypatch.setattr(sheet, "_CELLS_AT_ONCE", 1)
+    monkeypatch.setattr(writer, "_ZIP64_FROM", 1000)
+    path = written(read("n,x\n" + "".join(f"r{n},{n}.5\n" for n in range(257))), 1)
+    with CalamineWorkbook.from_path(path) as book:
+        rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert rows[1:] == [[f"r{n}", n / 256] for n in range(257)]
+    assert b'state="frozen"' in parts_of(path)["xl/worksheets/sheet1.xml"]
+
+
+@pytest.mark.parametrize("share", [0, 0.9])
+def test_writing_can_be_cancelled(read, share):
+    def progress(done):
+        if done >= share:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        written(read("n,x\na,1.5\nb,2\n"), 1, progress=progress)
