@@ -8,6 +8,8 @@ MAX_ROW_BYTES = 16 * 2**20
 MAX_COLUMNS = 100_000
 MAX_GROUPS = 50_000
 MAX_CELLS = 500_000_000
+MAX_UNPACKED_BYTES = 2 * 10**9
+MAX_JSON_BYTES = 400 * 10**6  # parsed, it takes about ten times as much memory
 MAX_WORKBOOK_BYTES = 2 * 10**9  # unpacked
 MAX_WORKBOOK_CELLS = 50_000_000
 # Empty cells take memory too, so a file may span only so many more than it fills.
@@ -27,6 +29,18 @@ def check_bytes(name: str, size: int, limit: int) -> None:
                 file=name,
                 size=size / 1e9,
                 limit=limit / 1e9,
+            )
+        )
+
+
+def check_unpacked(name: str, size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise Refusal(
+            error(
+                "{file} unpacks to more than the {limit:g} GB that ScaleLab takes from a "
+                "compressed file. Unpack it first, and open the table.",
+                file=name,
+                limit=MAX_UNPACKED_BYTES / 1e9,
             )
         )
 

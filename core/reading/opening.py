@@ -2,18 +2,25 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from core.base import limits
 from core.base.messages import Refusal, error, phrase
-from core.base.progress import Progress, unwatched
+from core.base.progress import Progress, stage, unwatched
+from core.reading.formats.archive import is_archive, unpack
+from core.reading.formats.arff import is_arff, read_arff
+from core.reading.formats.foreign import refuse_if_foreign
 from core.reading.formats.parquet import is_parquet, read_parquet
+from core.reading.formats.records import read_records
+from core.reading.formats.statistics import read_statistics, statistics_format
 from core.reading.grid import Grid
 from core.reading.sheets.workbook import is_workbook, read_workbook
 from core.reading.text.reader import read_text
 from core.table.source import Origin, ReadOptions, Snippet
 
-_COMPRESSED = b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a"
+_OPENING_BYTES = 2**18  # an ARFF file may open with pages of comments
 
 
 def read_grid(origin: Origin, options: ReadOptions, progress: Progress = unwatched) -> Grid:
@@ -24,15 +31,37 @@ def read_grid(origin: Origin, options: ReadOptions, progress: Progress = unwatch
         limits.check_bytes(origin.name, origin.stat().st_size, limits.MAX_FILE_BYTES)
         if not origin.is_file():
             raise Refusal(error("{file} is a folder or a device. Choose a file.", file=origin.name))
-        with origin.open("rb") as file:
-            opening = file.read(8)
-        if opening.startswith(_COMPRESSED):
-            raise Refusal(error("{file} is compressed. Unpack it first.", file=origin.name))
-        if is_workbook(opening):
-            return read_workbook(origin, options, progress)
-        if is_parquet(opening):
-            return read_parquet(origin, progress)
-        return read_text(origin, options, progress)
+        return _read_file(origin, options, progress)
+
+
+def _read_file(
+    path: Path, options: ReadOptions, progress: Progress, *, was_packed: bool = False
+) -> Grid:
+    with path.open("rb") as file:
+        opening = file.read(_OPENING_BYTES)
+    refuse_if_foreign(path, opening)
+    if is_archive(path, opening):
+        if was_packed:
+            wording = phrase("{file} holds another compressed file. Unpack it first.")
+            raise Refusal(error(wording, file=path.name))
+        return _read_packed(path, options, progress)
+    if is_workbook(opening):
+        return read_workbook(path, options, progress)
+    if is_parquet(opening):
+        return read_parquet(path, progress)
+    if kind := statistics_format(opening):
+        return read_statistics(path, kind, options.encoding, progress)
+    if is_arff(opening):
+        return read_arff(path, options, progress)
+    return read_records(path, opening, progress) or read_text(path, options, progress)
+
+
+def _read_packed(path: Path, options: ReadOptions, progress: Progress) -> Grid:
+    with TemporaryDirectory(prefix="scalelab-") as folder:
+        copy = Path(folder, path.name)  # so that messages name the user's file
+        notices = unpack(path, copy, stage(progress, 0, 0.3))
+        grid = _read_file(copy, options, stage(progress, 0.3, 1), was_packed=True)
+    return replace(grid, origin=path, notices=(*notices, *grid.notices))
 
 
 @contextmanager

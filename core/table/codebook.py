@@ -2,6 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
+
+import numpy as np
+import pandas as pd
+
+from core.base.arrays import Flags, Floats
+
+
+class Program(Enum):
+    SPSS = "SPSS"
+    STATA = "Stata"
+    SAS = "SAS"
 
 
 @dataclass(frozen=True, eq=False)
@@ -9,3 +21,16 @@ class Variable:
     label: str = ""
     value_labels: Mapping[float | str, str] = field(default_factory=dict)
     missing_ranges: Sequence[tuple[float, float]] = ()  # a single code is a range too
+    missing_texts: Sequence[str] = ()
+    # The letters of Stata's .a to .z and SAS's .A to .Z, by row in the file. Their cells are blank.
+    missing_letters: pd.Series | None = None
+    program: Program | None = None
+    format: str | None = None  # in that program's notation
+    measure: str | None = None  # nominal, ordinal or scale
+    display_width: int | None = None
+
+    def declares_missing(self, values: Floats) -> Flags:
+        coded = np.zeros(len(values), bool)
+        for low, high in self.missing_ranges:
+            coded |= (values >= low) & (values <= high)
+        return coded

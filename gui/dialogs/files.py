@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.base.messages import excerpt, listed
+from core.reading.formats.archive import TABLE_SUFFIXES
 from gui.kit.widgets import ask
 from gui.language.translate import tr
 
@@ -16,7 +17,7 @@ def kind(name: str, patterns: str, *, or_any: bool = False) -> str:
 
 
 def tables() -> str:
-    patterns = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.parquet"
+    patterns = " ".join(f"*{suffix}" for suffix in (*TABLE_SUFFIXES, ".gz", ".zip"))
     return kind(tr("Tables"), patterns, or_any=True)
 
 

@@ -1,6 +1,7 @@
 """Delimited text to a grid, with every cell's text kept."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -80,6 +81,15 @@ def read_text(origin: Origin, options: ReadOptions, progress: Progress) -> Grid:
     notices = swallowed_rows(cells, delimiter) if text.has_quotes and delimiter else ()
     is_guess = options.encoding is None and not encoding.startswith("utf")
     return Grid(origin, cells, dialect, text.accented_word if is_guess else None, notices=notices)
+
+
+def read_lines(path: Path, options: ReadOptions, progress: Progress) -> Iterator[str]:
+    """Give a text file's lines, whatever its encoding."""
+    data = io.BytesIO(_decoded(path, options, stage(progress, 0, 0.1))[0].data)
+    size, lines = len(data.getbuffer()), io.TextIOWrapper(data, "utf-8-sig")
+    while some := lines.readlines(_PIECE_BYTES):
+        progress(0.1 + 0.9 * data.tell() / size)
+        yield from some
 
 
 def _decoded(origin: Origin, options: ReadOptions, progress: Progress) -> tuple[_Text, str]:

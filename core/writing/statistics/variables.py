@@ -1,0 +1,153 @@
+"""A column with its labels, format and missing values, in the terms of SPSS or Stata."""
+
+import string
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from core.base.arrays import Floats
+from core.base.messages import Message
+from core.base.pieces import are_whole
+from core.numbers.format import exact
+from core.reading.formats.clocks import as_numbers
+from core.scaling.result import OutputColumn
+from core.table.codebook import Program, Variable
+from core.writing.statistics import changes
+from core.writing.statistics.cells import storable_cells
+from core.writing.statistics.names import cut_to_bytes
+
+_SCALED = " (scaled)"
+_SPSS_LABEL_BYTES, _SPSS_VALUE_LABEL_BYTES, _STATA_LABEL_LETTERS = 255, 120, 80
+_STATA_LABELLED = range(-2_147_483_647, 2_147_483_621)  # it labels only these whole numbers
+_SPSS_PLACES = 4
+_TIME_FORMATS = {  # for a date, a date with a time, and a time
+    Program.SPSS: ("SDATE10", "DATETIME20", "TIME11"),
+    Program.STATA: ("%td", "%tc", "%tcHH:MM:SS"),
+}
+
+
+@dataclass
+class Stored:
+    """A column on its way into the file."""
+
+    cells: pd.Series
+    variable: Variable
+    changes: list[Message] = field(default_factory=list)
+    letters: list[str] = field(default_factory=list)  # those among its cells that mean missing
+
+    def describe(self, **facts: object) -> None:
+        self.variable = replace(self.variable, **facts)  # type: ignore[arg-type]
+
+
+def stored(output: OutputColumn, program: Program, old_name: str | None) -> Stored:
+    """Prepare a column. If it is renamed, its label starts with the old name."""
+    source = output.column.variable or Variable()
+    variable = Variable(source.label, measure="scale") if output.results else source
+    cells, made = storable_cells(output, program)
+    kept_format = variable.format if variable.program is program else None
+    if pa.types.is_string(cells.type):
+        column = Stored(pd.Series(cells.to_pylist(), dtype=object), variable, made)
+        column.describe(format=None)  # the library sets it by the longest text
+        if program is Program.STATA and variable.missing_texts:
+            column.changes.append(changes.TEXTS_NOT_MISSING)
+    else:
+        format = kept_format or _usual_format(cells, program, output.places)
+        column = Stored(pd.Series(_numbers(cells, program, format)), variable, made)
+        column.describe(format=format)
+        if pa.types.is_temporal(cells.type) and not kept_format and variable.value_labels:
+            column.describe(value_labels={})  # they count from another day
+            column.changes.append(changes.LABELS_LOST)
+        _place_letters(column, output.column.cells.index, program)
+        if program is Program.STATA and variable.missing_ranges:
+            _turn_codes_into_letters(column, _numbers(cells, Program.SPSS, source.format))
+    label = ": ".join(filter(None, (old_name, variable.label)))
+    _fit_label(column, label, _SCALED if output.results and source.label else "", program)
+    _fit_value_labels(column, program, is_text=pa.types.is_string(cells.type))
+    return column
+
+
+def _numbers(cells: pa.Array, program: Program, format: str | None) -> Floats:
+    if pa.types.is_temporal(cells.type):
+        return as_numbers(cells, program, format or "")
+    return np.asarray(cells.to_numpy(zero_copy_only=False))
+
+
+def _usual_format(cells: pa.Array, program: Program, places: int | None) -> str | None:
+    date, moment, time = _TIME_FORMATS[program]
+    if pa.types.is_temporal(cells.type):
+        if pa.types.is_date(cells.type):
+            return date
+        return moment if pa.types.is_timestamp(cells.type) else time
+    if program is Program.STATA:
+        return None
+    values = cells.drop_null().to_numpy()
+    places = 0 if are_whole(values) else min(places or _SPSS_PLACES, 16)
+    width = len(f"-{abs(values).max(initial=0):.{places}f}")
+    return f"F{min(max(width, 8), 40)}.{places}"
+
+
+def _place_letters(column: Stored, rows: pd.Index, program: Program) -> None:
+    """Put Stata's and SAS's lettered missing values back."""
+    if column.variable.missing_letters is None:
+        return
+    letters = column.variable.missing_letters.str.lower().reindex(rows).reset_index(drop=True)
+    fitting = letters.isin(list(string.ascii_lowercase) if program is Program.STATA else [])
+    if (letters.notna() & ~fitting).any():
+        column.changes.append(changes.REASONS_LOST)
+    if fitting.any():
+        column.cells = column.cells.astype(object).mask(fitting, letters)
+        column.letters = sorted(set(letters[fitting]))
+
+
+def _turn_codes_into_letters(column: Stored, values: Floats) -> None:
+    """Keep SPSS's missing codes from passing for values in Stata."""
+    variable = column.variable
+    coded = variable.declares_missing(values)
+    codes = np.unique(values[coded]).tolist()
+    if len(codes) > len(string.ascii_lowercase):
+        column.cells = column.cells.mask(coded)
+        column.changes.append(changes.REASONS_LOST)
+    elif codes:
+        letters = dict(zip(codes, string.ascii_lowercase, strict=False))
+        labels = dict(variable.value_labels)
+        for code, letter in letters.items():
+            labels[letter] = f"{exact(code)} {labels.pop(code, '')}".strip()
+        column.cells = column.cells.astype(object).mask(coded, pd.Series(values).map(letters))
+        column.letters = list(letters.values())
+        column.describe(value_labels=labels)
+        column.changes.append(changes.CODES_AS_LETTERS)
+
+
+def _fit_label(column: Stored, label: str, ending: str, program: Program) -> None:
+    label = label.removesuffix(ending)
+    if program is Program.SPSS:
+        fitted = cut_to_bytes(label, _SPSS_LABEL_BYTES - len(ending))
+    else:
+        fitted = label[: _STATA_LABEL_LETTERS - len(ending)]
+    column.describe(label=fitted + ending)
+    if fitted != label:
+        column.changes.append(changes.LABELS_CUT)
+
+
+def _fit_value_labels(column: Stored, program: Program, *, is_text: bool) -> None:
+    def can_be_labelled(value: float | str) -> bool:
+        if program is Program.SPSS:
+            return isinstance(value, str) == is_text
+        if is_text or isinstance(value, str):
+            return not is_text
+        return float(value).is_integer() and int(value) in _STATA_LABELLED
+
+    labels = column.variable.value_labels
+    kept = {value: label for value, label in labels.items() if can_be_labelled(value)}
+    if len(kept) < len(labels):
+        column.changes.append(changes.LABELS_LOST)
+    fitted = kept
+    if program is Program.STATA:  # a letter may have a label though no cell has the letter
+        column.letters = sorted({*column.letters, *(key for key in kept if isinstance(key, str))})
+    else:
+        fitted = {key: cut_to_bytes(label, _SPSS_VALUE_LABEL_BYTES) for key, label in kept.items()}
+    if fitted != kept:
+        column.changes.append(changes.LABELS_CUT)
+    column.describe(value_labels=fitted)

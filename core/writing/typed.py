@@ -1,0 +1,50 @@
+"""One type for each column, for the formats that cannot mix numbers and text."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.base.arrays import ALL, flags
+from core.base.messages import Refusal, error, excerpt
+from core.base.pieces import are_whole
+from core.numbers.format import write_numbers
+from core.scaling.result import OutputColumn
+from core.table.cells import arrow_of, is_text, text_of
+
+
+def typed_cells(output: OutputColumn, format_name: str) -> pa.Array:
+    return _scaled(output, format_name) if output.results else _unscaled(output)
+
+
+def _scaled(output: OutputColumn, format_name: str) -> pa.Array:
+    column = output.column
+    if column.stray.any():
+        message = error(
+            "{format} cannot keep text among numbers, and {column} has some: {cells}. Declare it "
+            "as a missing value, or export to text or Excel.",
+            format=format_name,
+            column=excerpt(output.name),
+            cells=column.listing(column.stray),
+        )
+        raise Refusal(message, "missing")
+    return pa.array(output.scaled(ALL), from_pandas=True)
+
+
+def _unscaled(output: OutputColumn) -> pa.Array:
+    """Give a column its own type, or text where no one type keeps every cell as it is."""
+    column = output.column
+    if not isinstance(column.cells.dtype, pd.ArrowDtype):
+        kinds = {type(cell) for cell in column.cells} - {type(None)}
+        if len(kinds) == 1 or kinds == {int, float}:
+            return pa.array(column.cells.tolist())
+        return text_of(column.cells)
+    if not is_text(column.cells) or output.typed_source:
+        return arrow_of(column.cells)
+    text = text_of(column.cells).fill_null("")
+    as_numbers = write_numbers(column.values, column.decimal).fill_null("")
+    if not column.count or not flags(pc.equal(text, as_numbers)).all():
+        return text
+    numbers = pa.array(column.values, from_pandas=True)
+    whole = are_whole(column.values) and np.nanmax(abs(column.values)) < 2**53
+    return numbers.cast(pa.int64()) if whole else numbers
