@@ -23,7 +23,8 @@ analysis = Analysis(
         *copy_metadata("scalelab"),
         *collect_data_files("chardet"),
     ],
-    hiddenimports=collect_submodules("chardet"),  # compiled, so its imports cannot be traced
+    # These are compiled, so their imports cannot be traced.
+    hiddenimports=[*collect_submodules("chardet"), *collect_submodules("pyreadstat")],
     excludes=bundle.unwanted_modules(),
 )
 binaries, datas = bundle.needed(analysis.binaries), bundle.needed(analysis.datas)

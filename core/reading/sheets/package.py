@@ -26,6 +26,13 @@ def check_unpacked_size(archive: zipfile.ZipFile, name: str) -> None:
     limits.check_bytes(name, size, limits.MAX_WORKBOOK_BYTES)
 
 
+def parsed(archive: zipfile.ZipFile, part: str) -> ElementTree.Element:
+    try:
+        return ElementTree.fromstring(archive.read(part))
+    except (LookupError, ValueError) as failure:  # it is missing, or in an unknown encoding
+        raise ElementTree.ParseError(part) from failure
+
+
 def links_part(part: str) -> str:
     folder, name = posixpath.split(part)
     return posixpath.join(folder, "_rels", f"{name}.rels")
@@ -37,7 +44,7 @@ def links_of(archive: zipfile.ZipFile, part: str) -> list[Link]:
     if (listing := stored.get(links_part(part).casefold())) is None:
         return []
     links = []
-    for link in ElementTree.fromstring(archive.read(listing)):
+    for link in parsed(archive, listing):
         target = posixpath.join("/", posixpath.dirname(part), link.get("Target", ""))
         if name := stored.get(posixpath.normpath(target).lstrip("/").casefold()):
             links.append(Link(link.get("Id", ""), link.get("Type", ""), name))
@@ -61,7 +68,7 @@ def sheet_part(path: Path, sheet: str) -> str | None:
     with zipfile.ZipFile(path) as archive:
         if (book := link_to_book(archive)) is None:
             return None
-        entries = ElementTree.fromstring(archive.read(book.part)).iterfind(".//{*}sheet")
+        entries = parsed(archive, book.part).iterfind(".//{*}sheet")
         attributes = next((entry.items() for entry in entries if entry.get("name") == sheet), ())
         keys = [value for name, value in attributes if name.endswith("}id")]
         return next((link.part for link in links_of(archive, book.part) if link.key in keys), None)

@@ -5,14 +5,13 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
-from xml.etree import ElementTree
 
 import numpy as np
 import pyarrow as pa
 
 from core.base.arrays import Flags, Indices
 from core.base.progress import stop_if_cancelled
-from core.reading.sheets.package import format_codes, link_to, link_to_book
+from core.reading.sheets.package import format_codes, link_to, link_to_book, parsed
 from core.reading.sheets.tags import ABSENT, Tags
 from core.table.looks import FormatRuns
 
@@ -66,7 +65,7 @@ def scan_sheet(archive: zipfile.ZipFile, part: str) -> Scan:
 def _style_formats(archive: zipfile.ZipFile) -> list[str | None]:
     book = link_to_book(archive)
     styles = link_to(archive, book.part, "styles") if book else None
-    return format_codes(ElementTree.fromstring(archive.read(styles.part))) if styles else []
+    return format_codes(parsed(archive, styles.part)) if styles else []
 
 
 def _whole_rows(file: IO[bytes], around: list[bytes]) -> Iterator[tuple[bytes, bytes]]:

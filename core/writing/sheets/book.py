@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 from xml.sax.saxutils import quoteattr
 
 from core.numbers.excel_clock import DAY_ZERO
-from core.reading.sheets.package import Link, link_to, link_to_book, links_part
+from core.reading.sheets.package import Link, link_to, link_to_book, links_part, parsed
 from core.writing.sheets.markup import appended
 from core.writing.sheets.sheet import DECLARATION, excel_length
 from core.writing.sheets.styles import Styles
@@ -83,7 +83,7 @@ def suffix_of(archive: zipfile.ZipFile) -> str | None:
     """Tell .xlsx from .xlsm by what the workbook says of itself. Any other kind gives None."""
     if link_to_book(archive) is None:
         return None
-    kinds = [entry.get("ContentType") for entry in ElementTree.fromstring(archive.read(_TYPES))]
+    kinds = [entry.get("ContentType") for entry in parsed(archive, _TYPES)]
     return next((suffix for kind, suffix in _SUFFIXES.items() if kind in kinds), None)
 
 
