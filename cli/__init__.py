@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from cli.options import FILE, worded
+from cli.wording import worded
 from core.base.messages import OUT_OF_MEMORY, Refusal
 
 
@@ -76,7 +76,7 @@ def main() -> None:
 
 
 @click.command()
-@click.argument("data", type=FILE, required=False)
+@click.argument("data", type=click.Path(path_type=Path, readable=False), required=False)
 def window(data: Path | None) -> None:
     """Open the window."""
     from gui.app import run  # the other commands work without Qt's system libraries

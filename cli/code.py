@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from cli.options import FILE, say
+from cli.options import FILE
+from cli.wording import say
 from core.codegen.targets import TARGETS
 from core.scaling.recipe_file import load_recipe
 

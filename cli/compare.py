@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from cli.options import FILE, read_options, reading_options, say
+from cli.options import FILE, read_options, reading_options
+from cli.wording import say
 from core.guidance.structure import MODELS_WITHOUT_TARGET, Structure, look_at
 from core.guidance.trials import MODELS, Trial, try_model
 from core.reading.read import read_table

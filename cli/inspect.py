@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from cli.options import FILE, read_options, reading_options, say
+from cli.options import FILE, read_options, reading_options
+from cli.wording import say
 from core.numbers.format import figure
 from core.preview.summary import FIGURES, Summary
 from core.reading.read import read_table
@@ -28,6 +29,8 @@ def inspect(data: Path, as_json: bool, **reading: Any) -> None:
     plan = Plan.default_for(table)
     for position, own in enumerate(plan.columns):
         entries.append({"name": own.name, "kind": str(own.role.label), "ticked": own.ticked})
+        if label := table.columns[position].label:
+            entries[-1]["label"] = label
         column = plan.numbers(table, position)
         if column.is_numeric:
             say(notices_on_cells(column, own))

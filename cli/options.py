@@ -1,13 +1,14 @@
-"""What the commands share: their options, and how they word the core's messages."""
+"""The options that the commands share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from core.base.messages import Message
+from core.table.area import Area
 from core.table.source import ONE_COLUMN, ReadOptions
+from core.writing.export import ExportOptions
 
 Command = TypeVar("Command", bound=Callable[..., None])
 FILE = click.Path(path_type=Path, readable=False)
@@ -31,10 +32,18 @@ def reading_options(command: Command) -> Command:
         click.option("--delimiter", help="A sign, or comma, semicolon, tab, bar, space or none."),
         click.option("--decimal", type=click.Choice([".", ",", "point", "comma"])),
         click.option("--missing", multiple=True, help="A code that means missing, such as -999."),
+        click.option("--table", type=_ROW, help="Which of several tables, from 1."),
+        click.option("--area", type=_area, metavar="A1:C9", help="The only cells to look at."),
+        click.option("--transpose", is_flag=True, help="Turn the table: its columns become rows."),
         click.option("--header-row", type=click.IntRange(min=0), help="From 1; 0 for no header."),
+        click.option(
+            "--header-height", type=_ROW, default=1, help="How many rows that header has."
+        ),
         click.option("--first-row", type=_ROW, help="The first row of data, from 1."),
         click.option("--last-row", type=_ROW, help="The last row of data, from 1."),
         click.option("--keep-blank-rows", is_flag=True, help="Keep blank rows inside the table."),
+        click.option("--keep-totals", is_flag=True, help="Keep rows of totals as data."),
+        click.option("--skip-hidden-rows", is_flag=True, help="Leave out a sheet's hidden rows."),
         click.option("--keep-codes", is_flag=True, help="Take even a far -9999 for a number."),
     ]
     return with_options(options, command)
@@ -44,9 +53,28 @@ def writing_options(command: Command) -> Command:
     options = [
         click.option("--beside", is_flag=True, help="Add the results beside the originals."),
         click.option("--round", "places", type=click.IntRange(0, 15), help="Decimal places."),
+        click.option("--into-workbook", is_flag=True, help="Add a sheet to a copy of the source."),
+        click.option("--stay-turned", is_flag=True, help="Do not turn a turned table back."),
         click.option("--blank-impossible", is_flag=True, help="Leave values with no result blank."),
     ]
     return with_options(options, command)
+
+
+def export_options(given: dict[str, Any]) -> ExportOptions:
+    """Take the options for writing out of those given."""
+    return ExportOptions(
+        beside=given.pop("beside"),
+        places=given.pop("places"),
+        into_workbook=given.pop("into_workbook"),
+        stays_turned=given.pop("stay_turned"),
+        blanks_formulas=given.pop("blank_impossible"),
+    )
+
+
+def _area(text: str) -> Area:
+    if (area := Area.read(text)) is None:
+        raise ValueError("write it as in a spreadsheet, such as B5:O204")
+    return area
 
 
 def read_options(given: dict[str, Any]) -> ReadOptions:
@@ -54,23 +82,6 @@ def read_options(given: dict[str, Any]) -> ReadOptions:
         key: _SIGNS.get(given[key], given[key]) for key in ("delimiter", "decimal")
     }
     return ReadOptions(**given | signs)
-
-
-def worded(message: Message) -> str:
-    if message.option is None:
-        return str(message)
-    if message.option == "map":
-        return f"{message} Pair columns with --map, or name the only ones to use with -c."
-    if message.option == "blank_impossible" and message.values.get("is_unmet"):
-        return f"{message} The options for that are --relearn and --blank-impossible."
-    if message.option == "keep_codes":
-        return f"{message} If it is a real number, add --keep-codes."
-    return f"{message} The option for that is --{message.option.replace('_', '-')}."
-
-
-def say(notices: Iterable[Message]) -> None:
-    for notice in notices:
-        click.echo(worded(notice), err=True)
 
 
 def with_options(options: list[Any], command: Command) -> Command:

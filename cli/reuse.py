@@ -9,13 +9,14 @@ from typing import Any
 
 import click
 
-from cli.options import FILE, read_options, reading_options, say, worded, writing_options
+from cli.options import FILE, export_options, read_options, reading_options, writing_options
+from cli.wording import say, worded
 from core.base.messages import Refusal, error
 from core.reuse.batch import BatchJob, convert_file, convert_files
 from core.reuse.pairing import Pairing
 from core.scaling.plan import RecipeUse
 from core.scaling.recipe_file import load_recipe
-from core.writing.export import ExportOptions
+from core.writing.formats import FileFormat
 
 
 def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
@@ -39,17 +40,14 @@ def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
         output: str,
         only: tuple[str, ...],
         renames: tuple[str, ...],
-        beside: bool,
-        places: int | None,
-        blank_impossible: bool,
         relearn: bool = False,
-        **reading: Any,
+        **options: Any,
     ) -> None:
         use = RecipeUse(load_recipe(recipe), recipe, backwards)
         pairs = [_pair(text, use) for text in renames]
-        writing = ExportOptions(beside, places)
+        blank_impossible, writing = options["blank_impossible"], export_options(options)
         choose = partial(Pairing.as_asked, renames=pairs, only=only)
-        job = BatchJob(use, choose, blank_impossible, read_options(reading), writing, relearn)
+        job = BatchJob(use, choose, blank_impossible, read_options(options), writing, relearn)
         data = tuple(path for pattern in data for path in _matching(pattern))
         # Path's own test raises on too long a name.
         is_folder = output.endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112
@@ -89,7 +87,7 @@ def _pair(text: str, use: RecipeUse) -> tuple[str, str]:
 
 def _into_folder(job: BatchJob, sources: tuple[Path, ...], folder: Path) -> None:
     try:
-        if folder.suffix.lower() in (".csv", ".xlsx", ".parquet") and not folder.is_dir():
+        if folder.suffix.lower() in (kind.value for kind in FileFormat) and not folder.is_dir():
             raise NotADirectoryError
         folder.mkdir(exist_ok=True)
     except OSError as failure:

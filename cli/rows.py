@@ -79,7 +79,10 @@ def _rules(table: Table, texts: Sequence[str], option: str) -> tuple[Rule, ...]:
             ranges.append(between)
         else:
             values[position].append(value.strip())
-    return (*(Values(position, tuple(own)) for position, own in values.items()), *ranges)
+    rules = (*(Values(position, tuple(named)) for position, named in values.items()), *ranges)
+    if option != "--exclude" and len({rule.position for rule in rules}) < len(rules):
+        raise click.BadParameter("give a column one range, or else values", param_hint=option)
+    return rules
 
 
 def _range(position: int, text: str) -> Between | None:

@@ -10,22 +10,24 @@ from typing import Any
 
 import click
 
-from cli.options import FILE, read_options, reading_options, say, writing_options
+from cli.options import FILE, export_options, read_options, reading_options, writing_options
 from cli.rows import ROW_KEYS, row_options, row_plan
+from cli.wording import say
 from core.base.messages import Refusal, error, excerpt, first_few, note
 from core.methods import MAIN_METHODS, METHODS
 from core.reading.read import read_table
+from core.scaling.codes import judge_codes
 from core.scaling.learn import learn
 from core.scaling.plan import DEFAULT_STEPS, ColumnPlan, Plan
 from core.scaling.step import MAX_STEPS, Step
 from core.table.table import Table
 from core.writing.destination import Destination
-from core.writing.export import ExportOptions, export_table
+from core.writing.export import export_table
 
 
 @click.command()
 @click.argument("data", type=FILE)
-@click.option("-o", "--output", type=FILE, required=True, help="Text, .xlsx or .parquet.")
+@click.option("-o", "--output", type=FILE, required=True, help="Text, xlsx, parquet, sav or dta.")
 @click.option("-c", "--column", "names", multiple=True, help="Default: all measurements.")
 @click.option(
     "-m",
@@ -54,12 +56,10 @@ def scale(
     methods: tuple[str, ...],
     own_steps: tuple[tuple[str, str], ...],
     recipe_path: Path | None,
-    beside: bool,
-    places: int | None,
-    blank_impossible: bool,
     **options: Any,
 ) -> None:
     """Scale the columns of DATA, and leave every other cell as it is."""
+    blank_impossible, writing = options["blank_impossible"], export_options(options)
     rules = {key: options.pop(key) for key in ROW_KEYS}
     steps = _chain(map(Step.read, methods)) or DEFAULT_STEPS
     named_steps = [(name, Step.read(text)) for name, text in own_steps]
@@ -68,7 +68,7 @@ def scale(
             aside.submit(import_module, "sklearn.preprocessing")
         table = read_table(data, read_options(options))
     say(table.notices)
-    plan = Plan.default_for(table).with_rows(row_plan(table, rules))
+    plan = judge_codes(table, Plan.default_for(table).with_rows(row_plan(table, rules)))
     chains = defaultdict(list)
     for name, step in named_steps:
         for position in _named(table, plan, [name]):
@@ -81,7 +81,7 @@ def scale(
     scaling = learn(table, plan.leaving_blank(chosen, blank_impossible)).accepted()
     say(scaling.notices)
     destination = Destination(output, scaling, asked=recipe_path).unasked()
-    say(export_table(destination, ExportOptions(beside, places)))
+    say(export_table(destination, writing))
 
 
 def _chain(steps: Iterable[Step]) -> tuple[Step, ...]:

@@ -47,6 +47,7 @@ def test_the_recipe_holds_every_parameter_and_what_was_learned(run, tmp_path):
             "header_row": 1,
             "first_row": 2,
             "first_column": 0,
+            "turned": False,
         },
         "columns": [
             {

@@ -1,7 +1,10 @@
 """A recipe as a Python function over a DataFrame."""
 
+import pyarrow as pa
+
 from core.codegen.expression import codes_in_any_precision, step_expression
 from core.methods import Syntax
+from core.numbers.parse import is_missing
 from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn
 from core.table.groups import PLAIN_NUMBER
 
@@ -52,6 +55,7 @@ def by_group(x, groups, steps):
             results[rows] = finite(step(results[rows]))
     return results
 '''.replace("PLAIN_NUMBER", PLAIN_NUMBER)
+_NO_LOST_LABELS = "assert all(c.notna().all() for c in [{cells}]), 'Read the labels as text'"
 _SCALE = '''
 
 @np.errstate(all="ignore")  # a value with no result gives NaN
@@ -61,12 +65,21 @@ def scale(table):
 '''
 
 
+def _has_labels_like_blanks(recipe: Recipe) -> bool:
+    """Whether pandas, which reads `NA` as a blank, would take one group for another."""
+    columns = (pa.array(set(labels), pa.string()) for labels in zip(*recipe.groups, strict=True))
+    return any(is_missing(labels).sum() > 1 for labels in columns)
+
+
 def as_python(recipe: Recipe) -> str:
     blocks = [_lines(column, recipe) for column in recipe.columns]
     imports, helpers = [], _OPENING
     if recipe.groups:
         cells = ", ".join(f"table[{_key(column)}]" for column in recipe.group_columns)
         blocks.insert(0, [f"groups = groups_of({cells})"])
+        blocks[0].insert(0, "# Read the labels as text: dtype=str, keep_default_na=False.")
+        if _has_labels_like_blanks(recipe):
+            blocks[0].append(_NO_LOST_LABELS.format(cells=cells))
         imports, helpers = ["import re"], _OPENING + _FOR_GROUPS
     body = "\n".join("".join(f"    {line}\n" for line in block) for block in blocks)
     if "NormalDist()" in body:

@@ -21,7 +21,9 @@ def as_formulas(recipe: Recipe, decimal: DecimalMark) -> str:
             "numbers up in the table of learned numbers."
         )
         raise Refusal(error(wording))
-    source = recipe.source
+    if (source := recipe.source).turned:
+        wording = phrase("Formulas cannot follow a table that was turned. Export the data instead.")
+        raise Refusal(error(wording))
     formulas = "\t".join(_formula(column, source) for column in recipe.columns)
     if decimal == ",":
         formulas = formulas.translate(str.maketrans(",.", ";,"))

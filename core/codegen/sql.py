@@ -19,6 +19,7 @@ from core.table.names import told_apart
 _SYNTAX = Syntax("CASE WHEN {test} THEN {then} ELSE {otherwise} END", "NULL", number_suffix="e0")
 _LARGEST = "1.7976931348623157e308"  # these engines hold NaN to be larger still
 _LONGEST, _MOST_GROUPS = 100_000, 1000
+_STORED_NUMBER = "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]+)?$"
 _MIDNIGHT = " 00:00:00"
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
@@ -29,7 +30,7 @@ class Engine:
     quote: str
     double: str
     text: str
-    has_digit: str  # a test of {x}
+    matches: str  # a test of {x} for a {pattern}
     heeds_case: bool = False
     numbers_twins: bool = False  # on import, it makes `t_1` of a `t` that follows a `T`
     escapes_by_backslash: bool = False
@@ -54,11 +55,13 @@ class Engine:
         return name.translate(_ASCII_LOWER) if self.numbers_twins else name.lower()
 
 
-DUCKDB = Engine("DuckDB", '"', "DOUBLE", "TEXT", "regexp_matches({x}, '[0-9]')", numbers_twins=True)
-POSTGRESQL = Engine(
-    "PostgreSQL", '"', "DOUBLE PRECISION", "TEXT", "{x} ~ '[0-9]'", heeds_case=True, name_bytes=63
+DUCKDB = Engine(
+    "DuckDB", '"', "DOUBLE", "TEXT", "regexp_matches({x}, {pattern})", numbers_twins=True
 )
-SPARK = Engine("Spark", "`", "DOUBLE", "STRING", "{x} RLIKE '[0-9]'", escapes_by_backslash=True)
+POSTGRESQL = Engine(
+    "PostgreSQL", '"', "DOUBLE PRECISION", "TEXT", "{x} ~ {pattern}", heeds_case=True, name_bytes=63
+)
+SPARK = Engine("Spark", "`", "DOUBLE", "STRING", "{x} RLIKE {pattern}", escapes_by_backslash=True)
 
 
 def as_sql(recipe: Recipe, engine: Engine) -> str:
@@ -120,7 +123,8 @@ def _label_tests(name: str, labels: Sequence[str], engine: Engine) -> list[str]:
     """Test a column for each label: by value if all are numbers, and else ignoring case."""
     text = f"TRIM(COALESCE(CAST({name} AS {engine.text}), ''))"
     if all(re.fullmatch(PLAIN_NUMBER, label) for label in labels if label):
-        value = f"CAST(NULLIF({text}, '') AS {engine.double})"
+        is_number = engine.matches.format(x=text, pattern=engine.literal(_STORED_NUMBER))
+        value = _SYNTAX.only_if(is_number, f"CAST({text} AS {engine.double})")
         return [
             f"{value} = {_SYNTAX.number(float(own))}" if own else f"{text} = ''" for own in labels
         ]
@@ -151,7 +155,7 @@ def _scaled(column: ColumnRecipe, name: str, group_tests: Sequence[str], engine:
 
 def _text_of_numbers(column: ColumnRecipe, text: str, engine: Engine) -> str:
     """Blank the words. Any other text that is no number stops the query, as it should."""
-    test = engine.has_digit.format(x=text)
+    test = engine.matches.format(x=text, pattern=engine.literal("[0-9]"))
     for code in column.missing_codes:
         if isinstance(code, str) and any(map(str.isdigit, code)):
             test += f" AND LOWER(TRIM({text})) <> LOWER({engine.literal(code)})"

@@ -11,7 +11,7 @@ from core.methods.samples import Samples
 from core.methods.syntax import Syntax
 from core.numbers.format import figure
 
-_ROUNDING_NOISE = 1e-13  # of the largest value
+_ROUNDING_NOISE = 1e-10  # of the largest value, which may be all that a baseline has left
 _BY_ZERO = error("{column} would be divided by 0. Choose other reference rows, or another method.")
 _BY_NEGATIVE = warning("{column} is divided by a negative number, so high values become low ones.")
 _DIVISORS = {

@@ -112,7 +112,11 @@ class ColumnPreview:
         """Write one of its own steps with its learned numbers, if it has one set of them."""
         if self.pools_groups or self.after is None or place >= len(self.steps):
             return None
-        return self.steps[place].formula(self._entry)
+        formula = self.steps[place].formula(self._entry)
+        if place or self.outcome is None or self.outcome.steps[0].step is not BASELINE:
+            return formula
+        baseline = self.outcome.steps[0].formula(self._entry)
+        return note("First {baseline}, then {formula}", baseline=baseline, formula=formula)
 
     def histograms(self, bins: int) -> tuple[Histogram, Histogram | None]:
         """Give both histograms. While the shape is kept, each pair of bars has the same rows."""

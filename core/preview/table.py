@@ -60,8 +60,6 @@ class Preview:
         """Say what an export leaves out, leaves unscaled, or may scale wrongly."""
         ticked = [self.columns[position] for position in self.plan.ticked]
         notices = [*table.notices, *self.rows.notices]
-        if table.source.sheet_count > 1:
-            notices.append(note("The new file holds this sheet only."))
         pairs = ((shown.before, shown.after) for shown in ticked)
         if count := sum(before.count - after.count for before, after in pairs if before and after):
             notices.append(_BLANKED.about(count=count))

@@ -1,7 +1,7 @@
 """Deciding which decimal mark each column uses."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -70,9 +70,16 @@ class AmbiguousMark(Refusal):
 
 
 def decide_marks(
-    columns: Sequence[pd.Series], names: Sequence[str], delimiter: str | None, file: str
+    columns: Sequence[pd.Series],
+    names: Sequence[str],
+    delimiter: str | None,
+    file: str,
+    amounts: Collection[int] = (),
 ) -> Marks:
-    """Give each column's mark and the table's: by its own cells, else by its neighbours'."""
+    """Give each column's mark and the table's: by its own cells, else by its neighbours'.
+
+    The columns at `amounts` had a unit or the like, so their commas part no lists.
+    """
     height = len(columns[0])
     first_rows = min(_ROWS_TRIED_FIRST, max(_CELLS_TRIED_FIRST // len(columns), 10), height)
     votes = _votes(columns, first_rows)
@@ -82,6 +89,8 @@ def decide_marks(
             undecided, _votes([columns[p] for p in undecided], height), strict=True
         ):
             votes[position] = own
+    for position in amounts:
+        votes[position] = votes[position]._replace(lists=0)
     lists = _lists_of_choices(columns, votes)
     for position in lists:
         votes[position] = _NO_VOTES

@@ -1,12 +1,13 @@
 """All the cells of a file or sheet, before the table among them is found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from core.base.messages import Message
+from core.base.messages import Message, Refusal, error, phrase
+from core.table.area import Area
 from core.table.codebook import Variable
-from core.table.looks import SheetLook
+from core.table.looks import Merge, SheetLook
 from core.table.source import Dialect, Origin, PandasNotes
 
 
@@ -24,4 +25,30 @@ class Grid:
     variables: tuple[Variable, ...] = ()
     look: SheetLook | None = None
     suffix: str | None = None  # of the format to give it back in, if neither text nor workbook
+    class_columns: int = 0  # how many after the first hold class labels
     notices: tuple[Message, ...] = ()
+
+    def within(self, area: Area) -> "Grid":
+        """Keep a block of the cells."""
+        first = self.first_column
+        kept = slice(max(area.columns.start - first, 0), max(area.columns.stop - first, 0))
+        cells = self.cells.iloc[:, kept].loc[area.rows.start : area.rows.stop - 1]
+        if cells.empty:
+            wording = phrase("{file} has no cells in {area}. Choose other cells.")
+            raise Refusal(error(wording, file=self.origin.name, area=str(area)), "area")
+        return replace(
+            self,
+            cells=cells.set_axis(range(cells.shape[1]), axis=1),
+            names=self.names and self.names[kept],
+            first_column=first + kept.start,
+            variables=self.variables[kept],
+            look=self.look and _look_within(self.look, kept),
+        )
+
+
+def _look_within(look: SheetLook, kept: slice) -> SheetLook:
+    def moved(merge: Merge) -> Merge:
+        start, stop = merge.positions.start, merge.positions.stop
+        return Merge(merge.rows, range(start - kept.start, stop - kept.start))
+
+    return replace(look, columns=look.columns[kept], merges=list(map(moved, look.merges)))

@@ -1,30 +1,47 @@
 """From a file, or pasted cells, to a table."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from core.base.arrays import flags
-from core.base.messages import Refusal, error, excerpt, note, opening_words, phrase
+from core.base.arrays import Rows, flags
+from core.base.messages import Message, Refusal, error, excerpt, note
 from core.base.progress import Progress, stage, unwatched
-from core.reading.columns import numeric_views
-from core.reading.conventions import follow_conventions
-from core.reading.decimal_marks import Marks, decide_marks
+from core.numbers.marks import DecimalMark
 from core.reading.grid import Grid
+from core.reading.hidden import sheet_notices
 from core.reading.layout.find import Layout, find_layout
+from core.reading.layout.left_out import about_rows
+from core.reading.layout.subtotals import inner_totals
 from core.reading.layout.totals import summary_rows
+from core.reading.layout.width import Width
+from core.reading.numbers import read_columns, under_labels
 from core.reading.opening import read_grid, refusing_trouble
-from core.table.cells import at_rows, row_cells, row_text, text_of
+from core.reading.turning import turned
+from core.reading.unread import unread_notices
+from core.table.cells import at_rows, row_cells, text_of
+from core.table.column import Column
 from core.table.names import shown_names
-from core.table.source import NO_HEADER, ONE_COLUMN, Origin, ReadOptions, Source
+from core.table.source import ONE_COLUMN, Origin, ReadOptions, Source
 from core.table.table import Table
 
 _ROWS_JUDGED, _COLUMNS_JUDGED = 200, 250
 _ONE_COLUMN_OF_COMMAS = note(
     "Every line reads as one number with a decimal comma. If these are two columns, choose the "
     "comma as the separator."
+)
+_CLASS_ROW = note(
+    "Row {first} gives each column's class, and is not scaled: {text}. The samples seem to be in "
+    "the columns. To scale each measurement across the samples, turn the table."
+).settled_by("transpose")
+_LAST_TOTALS = note(
+    (
+        "Row {first} holds totals and is left out: {text}.",
+        "Rows {first} to {last} hold totals or averages and are left out, from {text}.",
+    )
 )
 
 
@@ -45,7 +62,10 @@ def table_in(
     grid: Grid, options: ReadOptions, progress: Progress = unwatched, *, needs_numbers: bool = True
 ) -> Table:
     with refusing_trouble(grid.origin):
+        grid = grid.within(options.area) if options.area else grid
         table = _table_in(grid, options, progress)
+        if options.transpose:
+            table = _turned_table(grid, table)
     if needs_numbers and not any(map(table.has_numbers, range(table.width))):
         raise _no_numbers(grid, table)
     return table
@@ -82,71 +102,100 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     if grid.names is None:
         layout = find_layout(grid, options)
     else:
-        layout = Layout(None, np.arange(len(grid.cells)), len(grid.names))
-    cells = at_rows(grid.cells, layout.rows)
-    if cells.shape[1] > layout.width:
-        cells = cells.iloc[:, : layout.width]
+        layout = Layout((), np.arange(len(grid.cells)), Width(len(grid.names)))
+    cells, header = _cells(grid, layout), _header(grid, layout)
     series = [column for _, column in cells.items()]
-    header = _header(grid, layout)
-    names = [""] * layout.width if header is None else text_of(header).fill_null("").to_pylist()
+    names = [""] * len(series) if header is None else text_of(header).fill_null("").to_pylist()
     progress(0.1)
 
-    if options.decimal:
-        marks = Marks([options.decimal] * len(series), options.decimal, [])
-    else:
-        delimiter = grid.dialect.delimiter if grid.dialect else None
-        marks = decide_marks(series, shown_names(names), delimiter, grid.origin.name)
-    columns = numeric_views(series, marks.columns, stage(progress, 0.2, 1))
-    columns, remarks = follow_conventions(columns, shown_names(names), names, marks)
-    for position, name in enumerate(names):
-        if grid.pandas and name in grid.pandas.index:
-            columns[position] = replace(columns[position], is_index=True)
-        if grid.variables:
-            columns[position] = columns[position].described_by(grid.variables[position])
-        if grid.look:
-            columns[position] = replace(columns[position], look=grid.look.columns[position])
-
-    notices = (*grid.notices, *layout.notices, *remarks)
-    finds_its_end = options.last_row is None and grid.names is None
-    if finds_its_end and (
-        count := summary_rows(cells, [c.without(options.missing) for c in columns])
-    ):
-        wording = phrase(
-            (
-                "Row {first} holds totals and is left out: {text}.",
-                "Rows {first} to {last} hold totals or averages and are left out, from {text}.",
-            )
-        )
-        first, last = cells.index[[-count, -1]]
-        text = opening_words(" ".join(row_text(cells, -count)))
-        notices += (note(wording, count=count, first=first, last=last, text=text),)
-        cells = cells.iloc[:-count]
-        columns = [column.take(slice(-count)) for column in columns]
+    labels = layout.class_rows
+    data = [column.iloc[labels:] for column in series] if labels else series
+    columns, marks, remarks = read_columns(
+        grid, data, names, options.decimal, stage(progress, 0.2, 1)
+    )
+    notices = [*grid.notices, *layout.notices, *remarks]
+    if labels:
+        columns = list(map(under_labels, columns, series))
+        notices.append(about_rows(_CLASS_ROW, cells, np.arange(labels)))
+    coded = [column.without(options.missing) for column in columns]
+    if grid.names is None and not options.keep_totals:
+        rows, on_totals = _without_totals(cells, coded, options)
+        notices += on_totals
+        if rows is not None:
+            cells, columns = cells.iloc[rows], [column.take(rows) for column in columns]
+    if not options.transpose or grid.names is not None:
+        notices += unread_notices(coded, shown_names(names), marks.lists)
     is_bare_list = header is None and grid.dialect and grid.dialect.delimiter == ONE_COLUMN
     if is_bare_list and options.delimiter is None and marks.table == ",":
-        notices += (_ONE_COLUMN_OF_COMMAS,)
+        notices.append(_ONE_COLUMN_OF_COMMAS)
+    source = _source(grid, options, layout, cells, marks.table)
+    table = Table(cells, tuple(columns), header, tuple(names), source)
+    return replace(table, notices=(*notices, *sheet_notices(table)))
 
-    source = Source(
-        grid.origin,
-        options,
-        NO_HEADER if layout.header is None else int(grid.cells.index[layout.header]),
-        marks.table,
-        layout.dialect,
-        grid.sheet,
-        len(grid.sheets),
-        grid.accented_word,
-        grid.first_column,
-        grid.pandas,
-        grid.look,
-        grid.suffix,
+
+def _turned_table(grid: Grid, table: Table) -> Table:
+    """Read the table again with its columns as rows, less those that are hidden."""
+    result = _table_in(turned(table, grid), table.source.options, unwatched)
+    source = replace(
+        table.source, decimal=result.source.decimal, class_rows=0, look=None, pandas=None
     )
-    return Table(cells, tuple(columns), header, tuple(names), source, notices)
+    kept = (notice for notice in table.notices if notice.option != "transpose")
+    return replace(result, source=source, notices=tuple(dict.fromkeys((*kept, *result.notices))))
+
+
+def _without_totals(
+    cells: pd.DataFrame, columns: Sequence[Column], options: ReadOptions
+) -> tuple[Rows | None, list[Message]]:
+    """Give the rows to keep, or None for all. A row that the user named as an end is kept."""
+    end, notices = len(cells), []
+    if options.last_row is None and (count := summary_rows(cells, columns)):
+        end -= count
+        notices.append(about_rows(_LAST_TOTALS, cells, np.arange(end, len(cells))))
+        columns = [column.take(slice(end)) for column in columns]
+    spared = cells.index[:end].isin([options.first_row, options.last_row])
+    totals, on_inner = inner_totals(cells.iloc[:end], columns, spared)
+    rows = np.flatnonzero(~totals) if totals.any() else slice(end) if notices else None
+    return rows, on_inner + notices
+
+
+def _cells(grid: Grid, layout: Layout) -> pd.DataFrame:
+    cells, width = grid.cells, layout.width
+    if cells.shape[1] > width.columns:
+        cells = cells.iloc[:, : width.columns]
+    if width.remarks is not None:
+        cells = cells.copy(deep=False)
+        cells[width.columns] = pd.arrays.ArrowExtensionArray(width.remarks)
+    return at_rows(cells, layout.rows)
 
 
 def _header(grid: Grid, layout: Layout) -> pd.Series | None:
     if grid.names is not None:
         return pd.Series(grid.names, dtype=object)
-    if layout.header is None:
+    if not layout.header:
         return None
-    written = row_cells(grid.cells, layout.header).tolist()
-    return pd.Series(([None] * layout.header_shift + written)[: layout.width], dtype=object)
+    written = layout.joined_names or row_cells(grid.cells, layout.header[0]).tolist()
+    names = [*[None] * layout.width.header_shift, *written][: layout.width.columns]
+    return pd.Series(names if layout.width.remarks is None else [*names, "Remark"], dtype=object)
+
+
+def _source(
+    grid: Grid, options: ReadOptions, layout: Layout, cells: pd.DataFrame, decimal: DecimalMark
+) -> Source:
+    rows = grid.cells.index
+    return Source(
+        grid.origin,
+        options,
+        tuple(int(rows[position]) for position in layout.header),
+        cells.index,
+        range(grid.first_column, grid.first_column + cells.shape[1]),
+        decimal,
+        layout.dialect or grid.dialect,
+        grid.sheet,
+        len(grid.sheets),
+        grid.accented_word,
+        grid.pandas,
+        [range(rows[span.top], rows[span.bottom] + 1) for span in layout.tables],
+        layout.class_rows,
+        grid.look,
+        grid.suffix,
+    )

@@ -2,21 +2,29 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import chain, count
 from pathlib import Path
 
-from core.base.messages import OUT_OF_MEMORY, Message, Refusal
+from core.base.messages import OUT_OF_MEMORY, Message, Refusal, note, warning
 from core.base.progress import Progress, part, stage, unwatched
 from core.reading.read import read_table
 from core.reuse.pairing import Pairing
+from core.scaling.codes import judge_codes
 from core.scaling.learn import learn
 from core.scaling.plan import Plan, RecipeUse
 from core.table.source import ReadOptions
 from core.table.table import Table
 from core.writing.destination import Destination, usual_recipe
-from core.writing.export import ExportOptions, export_table, usual_suffix
+from core.writing.export import ExportOptions, export_table
+from core.writing.formats import copy_suffix, plain_stem, usual_suffix
+
+_SAVED = note("The new numbers are saved in {recipe}. Only that recipe turns this file back.")
+_NOT_SAVED = warning(
+    "The new numbers are not saved, as they hold values from your data, and the old recipe cannot "
+    "turn this file back. To keep them, learn again in the window and save the recipe."
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +42,10 @@ class BatchJob:
     def like(cls, table: Table, plan: Plan, use: RecipeUse) -> "BatchJob":
         """Repeat the choices that the user made for one table."""
         unaided = cache(lambda: Pairing.of(table, plan, use.unpaired))
-        return cls(use.unpaired, lambda pairing: pairing.like(plan, unaided()), plan.leaves_blanks)
+        reading = ReadOptions(transpose=table.source.options.transpose)
+        return cls(
+            use.unpaired, lambda pairing: pairing.like(plan, unaided()), plan.leaves_blanks, reading
+        )
 
 
 @dataclass(frozen=True)
@@ -55,12 +66,18 @@ def convert_file(
         pairing = job.choose(Pairing.of(table, Plan.default_for(table), job.use))
         plan = pairing.plan()
         messages += tuple(pairing.notices)
-        plan = plan.learning_again(table) if job.learns_again else plan
+        plan = judge_codes(table, plan.learning_again(table)) if job.learns_again else plan
         scaling = learn(table, plan.leaving_blank(plan.ticked, job.blank_impossible))
         messages += tuple(scaling.accepted().notices)
-        target = target_for(plan.result_suffix + usual_suffix(table))
+        suffix = copy_suffix(table) if job.writing.into_workbook else None
+        target = target_for(plan.result_suffix + (suffix or usual_suffix(table)))
         destination = Destination(target, scaling, spared=job.use.path).unasked()
+        if job.learns_again and not scaling.recipe.privacy_notices:
+            destination = replace(destination, asked=destination.beside)
         messages += tuple(export_table(destination, job.writing, stage(progress, 0.5, 1)))
+        if job.learns_again:
+            saved = destination.asked
+            messages += (_SAVED.about(recipe=saved.name) if saved else _NOT_SAVED,)
     except MemoryError:
         return FileResult(source, None, (*messages, OUT_OF_MEMORY))
     except Refusal as refusal:
@@ -74,7 +91,7 @@ def convert_files(
     """Write each result into the folder under a free name. One bad file does not stop the rest."""
     for done, source in enumerate(sources):
         own = part(progress, done, len(sources))
-        yield convert_file(job, source, partial(_free_name, folder, source.stem), own)
+        yield convert_file(job, source, partial(_free_name, folder, plain_stem(source)), own)
 
 
 def _free_name(folder: Path, stem: str, ending: str) -> Path:

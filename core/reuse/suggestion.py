@@ -6,7 +6,7 @@ from pathlib import Path
 from core.reuse.find_columns import NAMED_AS_OUTPUT
 from core.reuse.pairing import Pairing
 from core.scaling.checkup import could_be_scaled, looks_scaled
-from core.scaling.plan import Plan, RecipeUse
+from core.scaling.plan import RESULT_ENDING, Plan, RecipeUse
 from core.scaling.recipe import Recipe
 from core.table.groups import NO_GROUP, Groups
 from core.table.names import folded
@@ -33,7 +33,7 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
     if fits and recipe.groups:
         groups = Groups.of([table.columns[pairing.inputs[own]] for own in recipe.rows.groups])
         if (groups.places_in(recipe.groups) == NO_GROUP).any():
-            return Suggestion(pairing.use, has_new_groups=True)
+            return None if _is_an_export(table) else Suggestion(pairing.use, has_new_groups=True)
     outputs = [p for p in plan.ticked if NAMED_AS_OUTPUT.search(folded(plan[p].name))]
     has_results = any(
         could_be_scaled(table.columns[position].ordered, column.chain)
@@ -43,3 +43,8 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
     if has_results or any(len(values) and looks_scaled(values, chain) for values, chain in found):
         return Suggestion(RecipeUse(recipe, path, backwards=True))
     return Suggestion(pairing.use) if fits else None
+
+
+def _is_an_export(table: Table) -> bool:
+    origin = table.source.origin
+    return isinstance(origin, Path) and origin.stem.endswith(RESULT_ENDING)

@@ -11,9 +11,10 @@ from core.base.arrays import Flags
 from core.base.messages import Message, error, warning
 from core.base.pieces import runs
 from core.methods import Samples
-from core.scaling.step import FittedStep, Step
+from core.scaling.step import BASELINE, FittedStep, Step
 
 _CLEARLY_APART = 1e-6  # as a share of the range
+_ROUNDING_NOISE = 1e-14  # of a mean, as a share of its size
 _OUT_OF_RANGE = error(
     "{column} cannot be scaled this way: the results would be too large for a computer to hold. "
     "Choose less extreme settings, or Max-abs."
@@ -105,6 +106,8 @@ def _fit(step: Step, samples: Samples) -> FittedStep:
 def _advanced(samples: Samples, fit: FittedStep, remarks: _Remarks) -> Samples:
     """Give the step's results, less the samples for which it fails."""
     label, results = fit.step.method.label, fit.apply(samples.values, samples.owners)
+    if fit.step is BASELINE:  # controls that equal the blanks leave nothing to divide by
+        results = np.where(np.abs(results) <= _ROUNDING_NOISE * np.abs(samples.values), 0, results)
     after = Samples(results, samples.counts)
     is_finite = np.isfinite(after.ends).all(axis=0)  # the results in between lie between
     for numbers in fit.learned.values():

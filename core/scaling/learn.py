@@ -122,7 +122,8 @@ def _still_true(table: Table, plan: Plan, earlier: Scaling | None) -> Scaling:
 
 
 def _rules(plan: Plan) -> tuple[object, ...]:
-    return plan.active_rows, plan.use and plan.use.recipe, plan.backwards
+    codes = [plan[position].missing_codes for position in plan.active_rows.positions]
+    return plan.active_rows, codes, plan.use and plan.use.recipe, plan.backwards
 
 
 def _started(scaling: Scaling, position: int) -> Outcome:
@@ -161,9 +162,9 @@ def _fitted(rows: RowSets, steps: tuple[Step, ...], batch: Sequence[Outcome]) ->
     samples = [outcome.training for outcome in batch if outcome.training]
     known = [outcome.steps for outcome in batch]
     if rows.baseline is not None:
-        steps, blanks = (BASELINE, *steps), rows.training_only(rows.baseline)
+        steps, baseline_rows = (BASELINE, *steps), rows.training_only(rows.baseline)
         baselines = fit_steps(
-            [BASELINE], [rows.samples(own.column.values, blanks) for own in batch]
+            [BASELINE], [rows.samples(outcome.column.values, baseline_rows) for outcome in batch]
         )
         samples = [
             own.emptied(baseline.results.counts == 0)
@@ -198,7 +199,7 @@ def _with_fit(outcome: Outcome, fitted: Fitted) -> Outcome:
     middle = len(seen.values) // 2
     median = (seen.values if len(seen) == 1 else np.partition(seen.values, middle))[middle]
     chain = Chain(fitted.steps, seen.lowest, seen.highest, float(median))
-    open_rows = rows.kept if rows.training is None else rows.training
+    open_rows = rows.open_rows
     height = len(column.values) if open_rows is None else int(np.count_nonzero(open_rows))
     missing = height - len(seen.values)
     plan = outcome.plan

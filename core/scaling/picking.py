@@ -1,6 +1,6 @@
 """Finding the rows that the rules pick."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Indices
+from core.base.arrays import Flags, Indices, containing
 from core.base.limits import MAX_GROUPS
 from core.base.messages import Message, Refusal, error, excerpt, listed, note, phrase, warning
+from core.numbers.marks import OTHER_MARK
 from core.scaling.plan import Plan
 from core.scaling.rule_words import all_of, any_of, condition
 from core.scaling.rules import Between, MarkedSplit, OrderedSplit, RandomSplit, Rule, Values
@@ -28,6 +29,10 @@ _LEFT_OUT = note(
         "1 row is left out, where {condition}.",
         "{count:,} rows are left out, where {condition}.",
     )
+)
+_ABSENT = warning(
+    "No row has {values} in {column}, so the scaling learns from fewer rows than before. Check "
+    "whether it is spelled another way."
 )
 _UNLABELLED = warning(
     (
@@ -52,7 +57,8 @@ class Picker:
         if left_out.all():
             wording = phrase("That would leave out every row, as {condition} in all of them.")
             raise Refusal(error(wording, condition=where))
-        return ~left_out, [_LEFT_OUT.about(count=int(left_out.sum()), condition=where)]
+        count = int(left_out.sum())
+        return ~left_out, [_LEFT_OUT.about(count=count, condition=where)] if count else []
 
     def groups(self, kept: Flags | None) -> Groups | None:
         if not (positions := self.plan.active_rows.groups):
@@ -111,12 +117,48 @@ class Picker:
             raise Refusal(error(wording, condition=all_of(rules, self.plan.names)))
         return usable
 
+    def absent_values(self, rules: Sequence[Rule]) -> Iterator[Message]:
+        """Name what a recipe's rules ask for and this table lacks, as it may be spelled anew."""
+        for rule in rules if self.plan.repeats_recipe else ():
+            if isinstance(rule, Values) and (absent := self._matches(rule)[2]):
+                column = excerpt(self.plan.names[rule.position])
+                yield _ABSENT.about(values=listed(map(excerpt, absent)), column=column)
+
     def _by(self, rule: Rule, *, may_be_empty: bool = False) -> Flags:
-        column, name = self.table.columns[rule.position], self.plan.names[rule.position]
-        picked = _picked_by(rule, column, name, needs_each=not self.plan.repeats_recipe)
+        if isinstance(rule, Between):
+            column = self.plan.numbers(self.table, rule.position)
+            picked = _in_range(rule, column, self.plan.names[rule.position])
+        else:
+            picked = self._with_values(rule)
         if not (may_be_empty or picked.any()):
             raise Refusal(error(_NOTHING_PICKED, condition=condition(rule, self.plan.names)))
         return picked
+
+    def _with_values(self, rule: Values) -> Flags:
+        groups, found, absent = self._matches(rule)
+        if absent and not self.plan.repeats_recipe:
+            message = error(
+                "No row has {value} in {column}. Its commonest values are: {values}.",
+                value=excerpt(absent[0]),
+                column=excerpt(self.plan.names[rule.position]),
+                values=groups.listing(np.argsort(-groups.sizes, kind="stable")),
+            )
+            raise Refusal(message)
+        return np.isin(groups.codes, found)
+
+    def _matches(self, rule: Values) -> tuple[Groups, Indices, list[str]]:
+        """Give the column's values, which of them the rule names, and what else it names."""
+        column = self.table.columns[rule.position]
+        groups = Groups.of([column])
+        typed = pa.array([value.strip() for value in rule.values], pa.string())
+        # A point alone is a decimal point, as in the recipe: 1.125 never picks 1125.
+        rewritten = (
+            pc.if_else(containing(typed, ",' "), with_points(typed, mark), typed)
+            for mark in (column.decimal, OTHER_MARK[column.decimal])
+        )
+        keys = keys_of(groups.labels[0])
+        found = pc.coalesce(*(pc.index_in(keys_of(values), keys) for values in (typed, *rewritten)))
+        return groups, found.drop_null().to_numpy(), typed.filter(pc.is_null(found)).to_pylist()
 
     def _drawn(self, split: RandomSplit, rows: Indices) -> Indices:
         # NumPy promises that this generator gives the same numbers in every release.
@@ -136,29 +178,6 @@ class Picker:
 def _exactly(share: float) -> Fraction:
     """Give a share as it was typed, since 0.29 × 100 rounds down to 28."""
     return Fraction(share).limit_denominator(10**6)
-
-
-def _picked_by(rule: Rule, column: Column, name: str, *, needs_each: bool) -> Flags:
-    """Mark its rows. With `needs_each`, a value that no row has is refused as a slip."""
-    if isinstance(rule, Between):
-        return _in_range(rule, column, name)
-    return _with_values(rule, column, name, needs_each)
-
-
-def _with_values(rule: Values, column: Column, name: str, needs_each: bool) -> Flags:
-    groups, typed = Groups.of([column]), pa.array([own.strip() for own in rule.values], pa.string())
-    keys = keys_of(groups.labels[0])
-    spellings = typed, with_points(typed, column.decimal), with_points(typed, ",")
-    found = pc.coalesce(*(pc.index_in(keys_of(values), keys) for values in spellings))
-    if needs_each and found.null_count:
-        message = error(
-            "No row has {value} in {column}. Its commonest values are: {values}.",
-            value=excerpt(typed.filter(pc.is_null(found))[0].as_py()),
-            column=excerpt(name),
-            values=groups.listing(np.argsort(-groups.sizes, kind="stable")),
-        )
-        raise Refusal(message)
-    return np.isin(groups.codes, found.drop_null().to_numpy())
 
 
 def _in_range(rule: Between, column: Column, name: str) -> Flags:

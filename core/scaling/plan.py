@@ -6,6 +6,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from core.base.messages import Refusal, error, excerpt
 from core.methods import METHODS, Choice, Method
 from core.scaling.recipe import ColumnRecipe, Recipe
@@ -15,7 +17,7 @@ from core.table.column import Column, MissingCode
 from core.table.names import told_apart
 from core.table.roles import Role, role_of
 from core.table.source import ReadOptions
-from core.table.suspects import sure_codes
+from core.table.suspects import SURE_CODES, sure_codes
 from core.table.table import Heading, Table
 
 RESULT_ENDING = "_scaled"
@@ -33,6 +35,7 @@ class ColumnPlan:
     steps: tuple[Step, ...] = DEFAULT_STEPS
     missing_codes: tuple[MissingCode, ...] = ()
     assumed_codes: tuple[float, ...] = ()  # those of them that the user did not declare
+    keeps_codes: bool = False  # the user says that even -9999 is a number
     blank_impossible: bool = False  # leave a value with no result blank, instead of refusing
     tried: tuple[Step, ...] = field(default=(), compare=False)  # each method's latest settings
 
@@ -41,11 +44,12 @@ class ColumnPlan:
         column = column.without(options.missing)
         assumed = () if options.keep_codes or not column.is_numeric else sure_codes(column.values)
         role, codes = role_of(column.without(assumed), name), options.missing + assumed
-        return cls(name, heading, role, role is Role.MEASUREMENT, DEFAULT_STEPS, codes, assumed)
+        ticked = role is Role.MEASUREMENT
+        return cls(name, heading, role, ticked, DEFAULT_STEPS, codes, assumed, options.keep_codes)
 
     @property
     def can_be_scaled(self) -> bool:
-        return self.role not in (Role.TEXT, Role.EMPTY)
+        return not self.role.is_text and self.role is not Role.EMPTY
 
     def with_tick(self, ticked: bool) -> "ColumnPlan":
         return replace(self, ticked=ticked and self.can_be_scaled)
@@ -57,7 +61,10 @@ class ColumnPlan:
         role = role_of(column.without(codes), self.name)
         ticked = self.ticked if self.can_be_scaled else role is Role.MEASUREMENT
         assumed = tuple(code for code in self.assumed_codes if code in codes)
-        changed = replace(self, missing_codes=codes, assumed_codes=assumed, role=role)
+        keeps = self.keeps_codes or assumed != self.assumed_codes
+        changed = replace(
+            self, missing_codes=codes, assumed_codes=assumed, keeps_codes=keeps, role=role
+        )
         return changed.with_tick(ticked)
 
     def last_step(self, method: Method) -> Step:
@@ -110,7 +117,7 @@ class Plan:
     def default_for(cls, table: Table) -> "Plan":
         """Standardise the measurements, and leave the rest alone."""
         default = partial(ColumnPlan.default_for, options=table.source.options)
-        return cls(tuple(map(default, table.columns, table.names, table.headings)))
+        return cls(tuple(map(default, table.columns, table.given_names, table.headings)))
 
     def __getitem__(self, position: int) -> ColumnPlan:
         return self.columns[position]
@@ -187,10 +194,10 @@ class Plan:
     def changed(
         self, positions: Iterable[int], change: Callable[[ColumnPlan], ColumnPlan]
     ) -> "Plan":
-        return self._with({position: change(self[position]) for position in positions})
+        return self.replacing({position: change(self[position]) for position in positions})
 
     def with_missing(self, table: Table, codes: Mapping[int, tuple[MissingCode, ...]]) -> "Plan":
-        return self._with({p: self[p].with_missing(codes[p], table.columns[p]) for p in codes})
+        return self.replacing({p: self[p].with_missing(codes[p], table.columns[p]) for p in codes})
 
     def leaving_blank(self, positions: Iterable[int], agreed: bool = True) -> "Plan":
         return self.changed(positions, lambda column: replace(column, blank_impossible=agreed))
@@ -214,7 +221,7 @@ class Plan:
             if stored:
                 column = column.with_steps(tuple(fit.step for fit in stored.chain.own_steps))
             # A recipe has work even in a column without numbers: it blanks the missing codes.
-            columns.append(replace(column, ticked=bool(stored) and column.role is not Role.TEXT))
+            columns.append(replace(column, ticked=bool(stored) and not column.role.is_text))
         return replace(self, columns=tuple(columns), use=use)
 
     def without_recipe(self) -> "Plan":
@@ -235,16 +242,15 @@ class Plan:
             raise Refusal(message, "map")
 
         def learning(position: int) -> ColumnPlan:
-            column, numbers = self[position], self.numbers(table, position)
-            assumed = () if table.source.options.keep_codes else sure_codes(numbers.values)
-            column = column.with_missing(column.missing_codes + assumed, table.columns[position])
-            return replace(column, assumed_codes=assumed).with_tick(True)
+            column, stored = self[position], self.stored(position)
+            kept_a_code = bool(stored and np.isin(stored.chain.lows, SURE_CODES).any())
+            return replace(column, keeps_codes=column.keeps_codes or kept_a_code).with_tick(True)
 
         rows = recipe.rows.moved(inputs.__getitem__) if recipe.rows else self.rows
         plan = replace(self, rows=rows, use=None, repeats_recipe=bool(recipe.rows))
-        return plan._with({position: learning(position) for position in self.ticked})
+        return plan.replacing({position: learning(position) for position in self.ticked})
 
-    def _with(self, changes: Mapping[int, ColumnPlan]) -> "Plan":
+    def replacing(self, changes: Mapping[int, ColumnPlan]) -> "Plan":
         columns, groups = list(self.columns), self.active_rows.groups
         for position, column in changes.items():
             is_barred = position in groups or (self.use and position not in self.use.partners)

@@ -53,17 +53,29 @@ class SourceShape:
     header_row: int  # 0 without a header
     first_row: int
     first_column: int  # from 0
+    turned: bool = False
 
     @classmethod
     def of(cls, table: Table) -> "SourceShape":
         source, has_header = table.source, table.header is not None
-        header_row, first_row = source.header_row, int(table.cells.index[0])
+        header_row, first_row = (
+            max(source.header_rows, default=NO_HEADER),
+            int(table.cells.index[0]),
+        )
         if source.dialect and source.dialect.announced:  # Excel hides its `sep=` line
             header_row, first_row = max(header_row - 1, 0), first_row - 1
         elif has_header and header_row == NO_HEADER:  # the names are kept apart from the rows
             header_row, first_row = 1, 2
         names = table.written_names if has_header else ()
-        return cls(has_header, table.width, names, header_row, first_row, source.first_column)
+        return cls(
+            has_header,
+            table.width,
+            names,
+            header_row,
+            first_row,
+            source.columns.start,
+            source.options.transpose,
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +107,8 @@ class Recipe:
     @cached_property
     def privacy_notices(self) -> list[Message]:
         """What to say wherever the recipe is saved."""
-        names = [excerpt(column.name) for column in self.columns if column.holds_data]
+        has_first_rows = bool(self.groups) and self.rows.reference == "first"
+        names = [excerpt(c.name) for c in self.columns if has_first_rows or c.holds_data]
         wording = phrase(
             "The recipe holds values from your data, in {columns}. Share it as you would the data."
         )

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from core.base.arrays import Flags
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
+from core.base.recipe_stamp import FORMAT, opens_like_a_recipe
 from core.methods import METHODS
 from core.methods.contract import entries
 from core.scaling.chain import Chain
@@ -33,7 +34,6 @@ from core.scaling.step import BASELINE, FittedStep, Step
 from core.table.groups import joined_keys
 from core.table.table import Heading
 
-FORMAT = "scalelab-recipe"
 VERSION = 2
 MAX_BYTES = 100 * 10**6
 _GROUPS_SET_OUT = 100
@@ -76,7 +76,7 @@ def load_recipe(path: Path) -> Recipe:
     try:
         stamp = Stamp.model_validate_json(data)
     except ValidationError as failure:
-        if FORMAT.encode() in data[:1000]:
+        if opens_like_a_recipe(data):
             raise _damaged(path, phrase("it is cut short or garbled")) from failure
         stamp = None
     if stamp is None or stamp.format != FORMAT:
@@ -85,7 +85,8 @@ def load_recipe(path: Path) -> Recipe:
     if stamp.version > VERSION:
         raise _newer(path)
     try:
-        document = Document.model_validate_json(data)
+        # A misspelled rule, if ignored, would give wrong numbers. Version 1 has no rules.
+        document = Document.model_validate_json(data, extra="forbid" if stamp.version > 1 else None)
     except ValidationError as failure:
         place = ".".join(map(str, failure.errors()[0]["loc"][:6]))
         raise _damaged(
@@ -140,7 +141,13 @@ def _recipe(document: Document, path: Path) -> Recipe:
     header_row = int(source.header) if source.header_row is None else source.header_row
     first_row = source.first_row or header_row + 1
     shape = SourceShape(
-        source.header, source.width, source.names, header_row, first_row, source.first_column
+        source.header,
+        source.width,
+        source.names,
+        header_row,
+        first_row,
+        source.first_column,
+        source.turned,
     )
     return Recipe(tuple(columns), shape, rows, inputs, groups, document.belongs_to)
 

@@ -64,6 +64,7 @@ class SourceEntry(_Entry):
     header_row: NonNegativeInt | None = None
     first_row: PositiveInt | None = None
     first_column: Annotated[int, Field(ge=0, le=MAX_COLUMNS)] = 0
+    turned: bool = False
 
 
 class Document(Stamp):

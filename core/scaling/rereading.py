@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from core.base.messages import Refusal, error, excerpt, phrase
+from core.scaling.codes import judge_codes
 from core.scaling.plan import Plan
 from core.table.names import told_apart
 from core.table.roles import Role
-from core.table.suspects import sure_codes
 from core.table.table import Table
 
 
 def carried_over(plan: Plan, old: Table, new: Table) -> Plan:
-    same_columns = old.width == new.width and old.source.sheet == new.source.sheet
+    same_columns = old.width == new.width and _place(old) == _place(new)
     by_name = {name: position for position, name in enumerate(told_apart(old.names))}
     columns = list(Plan.default_for(new).columns)
     moved: dict[int, int] = {}
@@ -30,15 +30,12 @@ def carried_over(plan: Plan, old: Table, new: Table) -> Plan:
             *(own for own in was.missing_codes if own not in dropped),
             *new.source.options.missing,
         )
-        keeps_far_codes = stored or (
-            not was.assumed_codes and sure_codes(old.columns[source].values)
-        )
-        codes += () if keeps_far_codes else fresh.assumed_codes
+        fresh = replace(fresh, assumed_codes=(), keeps_codes=was.keeps_codes)
         fresh = fresh.with_missing(tuple(dict.fromkeys(codes)), new.columns[position])
         is_chosen = stored or was.role is fresh.role or was.ticked != (was.role is Role.MEASUREMENT)
         columns[position] = replace(
             fresh,
-            name=fresh.name if was.name == old.names[source] else was.name,
+            name=fresh.name if was.name == old.given_names[source] else was.name,
             steps=was.steps,
             blank_impossible=was.blank_impossible,
         ).with_tick(was.ticked if is_chosen else fresh.ticked)
@@ -57,4 +54,11 @@ def carried_over(plan: Plan, old: Table, new: Table) -> Plan:
         inputs = {theirs: needed(position) for theirs, position in use.inputs.items()}
         use = replace(use, partners=partners, inputs=inputs)
     carried = replace(plan, columns=tuple(columns), rows=plan.rows.moved(needed), use=use)
-    return carried.changed(carried.ticked, lambda column: column)  # unticks what may not be scaled
+    carried = carried.changed(carried.ticked, lambda column: column)  # unticks what may not be
+    return judge_codes(new, carried)
+
+
+def _place(table: Table) -> tuple[object, ...]:
+    """Give what must stay the same for a column to be known by its position."""
+    source = table.source
+    return source.sheet, source.columns.start, source.options.table or 1, source.options.transpose

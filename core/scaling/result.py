@@ -17,7 +17,6 @@ from core.scaling.plan import Plan
 from core.table.cells import frame_of, text_of, written_text
 from core.table.column import Column
 from core.table.names import told_apart
-from core.table.roles import Role
 from core.table.table import Table
 
 MISSING_MARK = "NA"
@@ -50,9 +49,14 @@ class OutputColumn:
             plan[position].name,
             column,
             typed_source=table.source.dialect is None,
-            holds_codes=role is Role.TEXT or role.is_spelled,
+            holds_codes=role.is_text or role.is_spelled,
             may_lose_values=plan[position].blank_impossible,
         )
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether its workbook hides it. Scaling a column is asking to see it."""
+        return self.results is None and self.column.is_hidden
 
     def scaled_by(self, scaling: Scaling, position: int) -> "OutputColumn":
         column = scaling.columns[position].column
@@ -92,6 +96,8 @@ class OutputColumn:
             return results
         cells = self.column.cells
         kept = text_of(cells, mark, rows)
+        if self.column.look and self.column.look.is_padded:
+            kept = pc.coalesce(self.column.look.padded(cells.iloc[rows]), kept)
         if self.guarded_rows is not None:
             guarded = pc.binary_join_element_wise("'", kept, "")
             kept = pc.if_else(self.guarded_rows[rows], guarded, kept)

@@ -42,6 +42,9 @@ _CONSTANT_REFERENCE = warning(
 _UNMET = phrase(
     "The recipe has not met these groups: {groups}. To scale them, learn again from this table."
 )
+_NOT_SCALED_BY_IT = phrase(
+    "The recipe has not met these groups: {groups}. Use the recipe that was saved with this table."
+)
 _NOTHING_STORED = phrase("The recipe has no numbers for {column} in these groups: {groups}.")
 _NO_BASELINE = phrase("{column} has no number in a baseline row in these groups: {groups}.")
 _NO_REFERENCE = phrase("{column} has no number in a reference row in these groups: {groups}.")
@@ -74,7 +77,8 @@ def notices_on_cells(
     column: Column, plan: ColumnPlan, outcome: Outcome | None = None
 ) -> list[Message]:
     """Say what a column holds besides measurements, whatever its steps."""
-    name, notices = excerpt(plan.name), list(filter(None, [column.stray_notice(plan.name)]))
+    name = excerpt(plan.name)
+    notices = [*filter(None, [column.stray_notice(plan.name), column.undetected_notice(plan.name)])]
     if not plan.ticked:
         return notices
     if plan.role.identifies and not (outcome and outcome.stored):
@@ -150,7 +154,8 @@ def _unknown_groups(outcome: Outcome, failed: Flags) -> Iterator[Message]:
     assert rows.groups
     left = np.bincount(rows.groups.codes[failed], minlength=len(rows.groups)) > 0
     if rows.in_recipe is not None:
-        causes = [(_UNMET, rows.in_recipe == NO_GROUP), (_NOTHING_STORED, left)]
+        unmet = _NOT_SCALED_BY_IT if outcome.backwards else _UNMET
+        causes = [(unmet, rows.in_recipe == NO_GROUP), (_NOTHING_STORED, left)]
     else:
         for remark, sets in outcome.remarks.items():
             if remark.is_error and (left & sets).any():

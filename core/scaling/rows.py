@@ -47,12 +47,18 @@ class RowSets:
         if plan.use and groups:
             return cls(groups=groups, in_recipe=groups.places_in(plan.use.recipe.groups))
         training = picker.training(kept, groups)
-        open_rows = kept if training is None else training
+        open_rows = cls(kept, training).open_rows
         reference = picker.by_all(rules.reference_rules, open_rows)
         baseline = picker.by_all(rules.baseline, open_rows)
+        notices += picker.absent_values((*rules.reference_rules, *rules.baseline))
         notices += picker.unlabelled(groups) if groups else []
         is_first = rules.reference == "first"
         return cls(kept, training, groups, reference, baseline, is_first, None, tuple(notices))
+
+    @property
+    def open_rows(self) -> Flags | None:
+        """The rows that may be learned from. None is all of them."""
+        return self.kept if self.training is None else self.training
 
     @property
     def has_reference(self) -> bool:

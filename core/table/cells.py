@@ -36,6 +36,22 @@ def at_rows(cells: _Cells, rows: Indices) -> _Cells:
     return span if len(span) == len(rows) else span.iloc[rows - rows[0]]
 
 
+def turned_cells(names: Sequence[str], columns: Sequence[pd.Series]) -> pd.DataFrame:
+    """Make a row of each column, with its name in front."""
+    if all(map(is_text, columns)):
+        count, height = len(columns), len(columns[0])
+        order = np.arange(count * height).reshape(count, height).T.ravel()
+        by_row = pa.concat_arrays([text_of(column) for column in columns]).take(order)
+        rows = (by_row.slice(row * count, count) for row in range(height))
+        return frame_of([pa.array(names, pa.string()), *rows])
+    values = (
+        python_cells(arrow_of(column)) if isinstance(column.dtype, pd.ArrowDtype) else column
+        for column in columns
+    )
+    lines = [[name, *cells] for name, cells in zip(names, values, strict=True)]
+    return pd.DataFrame(lines, index=range(1, len(lines) + 1), dtype=object)
+
+
 def arrow_of(cells: pd.Series, rows: Rows = ALL) -> pa.Array:
     """Give the cells of a text or Parquet column as one Arrow array."""
     chunks = cells.array.__arrow_array__()

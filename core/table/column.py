@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Flags, Floats, Indices, flags
 from core.base.messages import Joined, Message, excerpt, first_few, note, phrase, warning
+from core.numbers.affixes import are_below_detection
 from core.numbers.format import exact
 from core.numbers.marks import DecimalMark
 from core.numbers.parse import read_numbers, read_typed_number
@@ -23,6 +24,21 @@ from core.table.names import folded, folded_cells
 # What the user declares to mean "missing". Typed text stays text until a column reads it, since
 # only the column knows what `9,999` is.
 MissingCode = float | str
+_STRAY = warning(
+    (
+        "{column} has a cell that is not a number: {cells}. It is left out and kept as "
+        "written. If it is a typing slip, correct it in the file.",
+        "{column} has {count:,} cells that are not numbers: {cells}. They are left out "
+        "and kept as written. If they are typing slips, correct them in the file.",
+    )
+)
+_UNDETECTED = warning(
+    (
+        "{column} has a cell below detection: {cells}. It is left out and kept as written.",
+        "{column} has {count:,} cells below detection: {cells}. They are left out and kept as "
+        "written.",
+    )
+)
 
 
 def code_text(code: MissingCode) -> str:
@@ -47,6 +63,7 @@ class Column:
     # Where a number was declared missing. Such cells would pass for scaled values if kept.
     coded: Flags | None = None
     is_index: bool = False  # the file says that it labels the rows
+    holds_classes: bool = False  # it was a row of class labels, before the table was turned
     variable: Variable | None = None
     look: ColumnLook | None = None
 
@@ -59,12 +76,36 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return self.count > int(np.count_nonzero(self.stray))
+        words = int(np.count_nonzero(self.stray))
+        return self.count > words or self.count > words - int(self.undetected.sum())
+
+    @cached_property
+    def undetected(self) -> Flags:
+        """The stray cells that are below detection, like `<LOD`."""
+        found = self.stray & (self.count > 0)
+        if found.any():
+            found[found] = are_below_detection(text_of(self.cells).filter(found))
+        return found
 
     @cached_property
     def ordered(self) -> Floats:
         """The numbers alone, from lowest to highest."""
         return np.sort(self.values)[: self.count]
+
+    @property
+    def label(self) -> str:
+        """What its file says that it measures."""
+        return self.variable.label if self.variable else ""
+
+    @property
+    def is_hidden(self) -> bool:
+        return bool(self.look and self.look.is_hidden)
+
+    @property
+    def lacks_results(self) -> bool:
+        """Whether some of its cells are formulas that were never computed."""
+        rows = self.look.formulas_without_result if self.look else ()
+        return bool(len(rows) and np.isin(self.cells.index, rows).any())
 
     @property
     def coded_count(self) -> int:
@@ -91,9 +132,7 @@ class Column:
 
     def described_by(self, variable: Variable) -> "Column":
         """Treat as missing what the file itself declares so."""
-        coded = np.zeros(len(self.values), bool)
-        for low, high in variable.missing_ranges:
-            coded |= (self.values >= low) & (self.values <= high)
+        coded = variable.declares_missing(self.values)
         if not coded.any():
             return replace(self, variable=variable)
         values = np.where(coded, np.nan, self.values)
@@ -137,18 +176,16 @@ class Column:
         )
 
     def stray_notice(self, name: str) -> Message | None:
-        if not self.stray.any():
+        return self._notice(_STRAY, name, self.stray & ~self.undetected)
+
+    def undetected_notice(self, name: str) -> Message | None:
+        return self._notice(_UNDETECTED, name, self.undetected)
+
+    def _notice(self, wording: Message, name: str, which: Flags) -> Message | None:
+        if not which.any():
             return None
-        return warning(
-            (
-                "{column} has a cell that is not a number: {cells}. It is left out and kept as "
-                "written. If it is a typing slip, correct it in the file.",
-                "{column} has {count:,} cells that are not numbers: {cells}. They are left out "
-                "and kept as written. If they are typing slips, correct them in the file.",
-            ),
-            column=excerpt(name),
-            count=int(self.stray.sum()),
-            cells=self.listing(self.stray),
+        return wording.about(
+            column=excerpt(name), count=int(which.sum()), cells=self.listing(which)
         )
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from core.base.arrays import Texts
+from core.base.arrays import Texts, flags
 from core.base.messages import Refusal, error, excerpt, phrase
 from core.table.cells import text_of
 from core.table.column import Column
@@ -17,7 +17,19 @@ _SPELLINGS = (
     *("%d-%b-%Y", "%d-%b-%y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"),
 )
 _TIME_OF_DAY = r"[ T]+\d\d?:\d\d.*$"
+_MONTH = r"(jan|f[eé][bv]|m[aä]r|a[pv]r|ma[iy]|jui?[nl]|aug|sep|o[ck]t|nov|d[eé][cz])\pL*\.?"
+_SHAPED_LIKE_A_DATE = (
+    r"(?i)^\s*(\d{4}[-/. ]\d\d?[-/. ]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d|\d{4})|\d\d?:\d\d"
+    r"|(19|20)\d\d[-/ ]?[QMW]?\d\d?|\d\d?/(19|20)\d\d"
+    rf"|\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d+)($|[-T\s:,])"
+)
 _CELLS_TRIED = 20
+
+
+def looks_like_dates(column: Column) -> bool:
+    """Whether most of its first cells are shaped like dates or times. It parses none of them."""
+    first = text_of(column.cells, rows=np.flatnonzero(column.stray)[:_CELLS_TRIED])
+    return bool(2 * flags(pc.match_substring_regex(first, _SHAPED_LIKE_A_DATE)).sum() > len(first))
 
 
 def holds_dates(column: Column) -> bool:
@@ -43,7 +55,17 @@ def days_of(column: Column, name: str) -> Days:
                 "one, or write them like 2026-01-31 in the file."
             )
             raise Refusal(error(wording, column=excerpt(name), date=excerpt(texts[differing[0]])))
-    return np.asarray(best[np.asarray(coded.indices)])
+    days = best.copy()
+    for place in np.flatnonzero(np.isnat(days)).tolist():
+        if any(map(str.isdigit, texts[place])):
+            if (day := read_day(texts[place])) is None:
+                wording = phrase(
+                    "In {column}, {date} is not written like the other dates. Correct it in the "
+                    "file, or pick the dates one by one."
+                )
+                raise Refusal(error(wording, column=excerpt(name), date=excerpt(texts[place])))
+            days[place] = np.datetime64(day)
+    return np.asarray(days[np.asarray(coded.indices)])
 
 
 def read_day(text: str) -> str | None:

@@ -21,6 +21,17 @@ def how_read(table: Table) -> list[Message]:
                 count=source.sheet_count,
             )
         )
+    if source.tables:
+        number = 1 + sum(rows.stop <= source.rows[0] for rows in source.tables)
+        facts.append(
+            note(
+                "table {number} of {count}",
+                number=number,
+                count=len(source.tables),
+            )
+        )
+    if source.options.transpose:
+        facts.append(note("turned"))
     if (dialect := source.dialect) and dialect.delimiter != ONE_COLUMN:
         sign = DELIMITERS.get(dialect.delimiter, excerpt(dialect.delimiter))
         facts.append(note("separated by {sign}", sign=sign))

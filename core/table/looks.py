@@ -74,3 +74,12 @@ class SheetLook:
     columns: Sequence[ColumnLook]  # by position in the grid
     hidden_rows: Sequence[int] = ()
     merges: Sequence[Merge] = ()
+
+
+def as_in_the_sheet(
+    texts: Sequence[str], cells: pd.Series, look: ColumnLook | None, decimal: DecimalMark
+) -> list[str]:
+    """Give the cells as their spreadsheet shows them, and else their plain texts."""
+    if look is None:
+        return list(texts)
+    return [shown or text for shown, text in zip(look.shown(cells, decimal), texts, strict=True)]

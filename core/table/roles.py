@@ -11,10 +11,21 @@ from core.base.messages import Message, phrase
 from core.base.pieces import are_whole
 from core.table.cells import text_of
 from core.table.column import Column
+from core.table.dates import looks_like_dates
 
 _NAMED_AS_CODE = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|zip|(?:zip|post|postal)[ _]?code)$|^id[ _])|[a-z](?:Id|ID)$"
+    r"""(?x) (?i: (^|[\W_]) (id|zip|ean\d*|upc|gtin|isbn|sku|(zip|post|postal|bar)[ _]?code)$ )
+    | (?i:^id[ _]) | [a-z](Id|ID)$"""
 )
+_NAMED_AS_NUMBERING = re.compile(
+    r"""(?xi) (^|[\W_]) (no|nr|n°|nº|№|\#|num|number|numéro|nummer|stt) \.?$
+    | ^(index|row|seq|serial|case|record|subject|participant|respondent|patient|sample)$"""
+)
+_NAMED_AS_RANK = re.compile(r"(?i)(^|[\W_])(rank|ranking|rang|rk)($|[\W_])|^(place|pos\.?)$")
+_NAMED_AS_WELL = re.compile(
+    r"(?i)(well|plate)([\W_]?(row|col|column|pos|position|index|no|number))?|row|col|column"
+)
+_MOST_WELLS, _RATINGS, _CODES_CHECKED = 1536, 11, 200
 _FIRST_DAY_COUNT = 20_000
 _NAMED_AS_DATE = re.compile(r"(?i)(?:^|[\W_])(?:date|datum)(?:$|[\W_])|^day$")
 
@@ -24,6 +35,7 @@ class Role(Enum):
 
     MEASUREMENT = phrase("measurement"), phrase("It holds measurements.")
     TEXT = phrase("text"), phrase("It holds text, not numbers, so it cannot be scaled.")
+    WRITTEN_DATE = phrase("dates"), phrase("It holds dates or times, so it cannot be scaled.")
     EMPTY = phrase("empty"), phrase("It holds no values, so there is nothing to scale.")
     FLAG = phrase("yes or no"), phrase("It holds only 0 and 1, like answers of yes or no.")
     COUNT = (
@@ -39,6 +51,12 @@ class Role(Enum):
     INDEX = phrase("index"), phrase("The file says that it labels the rows.")
     LONG_CODE = phrase("ID"), phrase("Its long numbers look like IDs.")
     NAMED_CODE = phrase("ID or code"), phrase("Its name suggests IDs or codes.")
+    BAR_CODE = phrase("bar code"), phrase("Its numbers end in the check digit of a bar code.")
+    SERIAL = phrase("numbering"), phrase("Its name, and its rising numbers, suggest a numbering.")
+    RANK = phrase("rank"), phrase("Its name and its numbers suggest places in a ranking.")
+    WELL = phrase("position"), phrase("Its name and its numbers suggest positions on a plate.")
+    LABELLED = phrase("categories"), phrase("The file says that its numbers stand for categories.")
+    HIDDEN = phrase("hidden"), phrase("It is hidden in the workbook.")
     CONSTANT = phrase("constant"), phrase("All its values are the same.")
     CLASSES = (
         phrase("groups"),
@@ -52,21 +70,50 @@ class Role(Enum):
     @property
     def identifies(self) -> bool:
         """Whether its numbers name things, so that scaling them is nearly always a slip."""
-        return self.is_spelled or self in (Role.NAMED_CODE, Role.INDEX, Role.DATE, Role.COUNT)
+        naming = Role.NAMED_CODE, Role.INDEX, Role.DATE, Role.COUNT, Role.SERIAL, Role.WELL
+        return self.is_spelled or self in naming
+
+    @property
+    def is_text(self) -> bool:
+        return self in (Role.TEXT, Role.WRITTEN_DATE)
 
     @property
     def is_spelled(self) -> bool:
         """Whether its cells would lose something as numbers."""
-        return self in (Role.PADDED_CODE, Role.LETTER_CODE, Role.LONG_CODE)
+        return self in (Role.PADDED_CODE, Role.LETTER_CODE, Role.LONG_CODE, Role.BAR_CODE)
 
 
 def role_of(column: Column, name: str) -> Role:
     if not column.is_numeric:
-        return Role.TEXT if column.stray.any() else Role.EMPTY
+        if not column.stray.any():
+            return Role.EMPTY
+        return Role.WRITTEN_DATE if looks_like_dates(column) else Role.TEXT
+    return _declared_role(column) or (
+        _role_of_whole_numbers(column, name) if are_whole(column.values) else Role.MEASUREMENT
+    )
+
+
+def _declared_role(column: Column) -> Role | None:
+    """Give what the file itself says of a column."""
     if column.is_index:
         return Role.INDEX
-    if not are_whole(column.values):
-        return Role.MEASUREMENT
+    if column.look and column.look.is_padded:
+        return Role.PADDED_CODE
+    if column.is_hidden:
+        return Role.HIDDEN
+    return Role.LABELLED if column.holds_classes or _is_labelled(column) else None
+
+
+def _is_labelled(column: Column) -> bool:
+    """Whether its labels name its values, or the ends of a rating, and not one special code."""
+    if not (column.variable and column.variable.value_labels):
+        return False
+    values = np.unique(column.ordered)
+    labelled = np.isin(values, [v for v in column.variable.value_labels if not isinstance(v, str)])
+    return bool(2 * labelled.sum() >= len(values) or (labelled.any() and len(values) <= _RATINGS))
+
+
+def _role_of_whole_numbers(column: Column, name: str) -> Role:
     present = ~np.isnan(column.values)
     values = column.values[present]
     least, most = values.min(), values.max()
@@ -82,6 +129,10 @@ def role_of(column: Column, name: str) -> Role:
         return Role.COUNT
     if _NAMED_AS_CODE.search(name):
         return Role.NAMED_CODE
+    if role := _role_by_name(values, name):
+        return role
+    if _are_bar_codes(values):
+        return Role.BAR_CODE
     between = values[(values > least) & (values < most)]
     if len(values) >= 30 and (between == between[:1]).all():
         return Role.CLASSES if least < most else Role.CONSTANT
@@ -95,6 +146,24 @@ def role_of(column: Column, name: str) -> Role:
     # Large amounts vary in length or are round. Past 15 digits nothing is measured exactly.
     alike = lengths.min() >= 9 and lengths.min() == lengths.max() and (values % 1000 != 0).any()
     return Role.LONG_CODE if alike or np.median(lengths) > 15 else Role.MEASUREMENT
+
+
+def _role_by_name(values: Floats, name: str) -> Role | None:
+    if _NAMED_AS_NUMBERING.search(name) and len(values) > 1 and (values[1:] > values[:-1]).all():
+        return Role.SERIAL
+    if _NAMED_AS_RANK.search(name) and values.min() >= 1:
+        return Role.RANK
+    is_on_a_plate = values.min() >= 0 and values.max() <= _MOST_WELLS
+    return Role.WELL if _NAMED_AS_WELL.fullmatch(name) and is_on_a_plate else None
+
+
+def _are_bar_codes(values: Floats) -> bool:
+    """Whether all pass the check of EAN and UPC codes, as one number in ten does by chance."""
+    if len(values) < 3 or not 10**7 <= values.min() <= values.max() < 10**14:
+        return False
+    digits = values[:_CODES_CHECKED, None].astype(np.int64) // 10 ** np.arange(14) % 10
+    is_round = (values % 1000 == 0).all()
+    return not is_round and not (digits @ np.resize([1, 3], 14) % 10).any()
 
 
 def _are_letter_codes(cells: Texts) -> bool:

@@ -3,10 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.base.messages import Message, phrase
 from core.numbers.marks import DecimalMark
-from core.table.looks import SheetLook
+
+if TYPE_CHECKING:  # the start page loads this module, and must not wait for these
+    import pandas as pd
+
+    from core.table.area import Area
+    from core.table.looks import SheetLook
 
 DELIMITERS = {
     ",": phrase("commas"),
@@ -68,11 +74,23 @@ class ReadOptions:
     delimiter: str | None = None
     decimal: DecimalMark | None = None
     missing: tuple[str, ...] = ()
+    table: int | None = None  # among several
+    area: "Area | None" = None  # the only cells to look at
     header_row: int | None = None
+    header_height: int = 1
     first_row: int | None = None
     last_row: int | None = None
     keep_blank_rows: bool = False
     keep_codes: bool = False  # take even -9999 for a number
+    keep_totals: bool = False
+    skip_hidden_rows: bool = False
+    transpose: bool = False
+    names: tuple[str, ...] = ()  # for a table without a header
+
+    @property
+    def header_rows(self) -> range:
+        row = self.header_row or NO_HEADER
+        return range(row, row + self.header_height if row else row)
 
 
 @dataclass(frozen=True)
@@ -96,19 +114,22 @@ class PandasNotes:
     columns: Mapping[str, Mapping[str, object]]  # its description of each, by name
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     """Where a table came from, and all that was decided in reading it."""
 
     origin: Origin
     options: ReadOptions
-    header_row: int
+    header_rows: tuple[int, ...]  # those that the names come from
+    rows: "pd.Index"  # those of the data, which are the table's own unless it is turned
+    columns: range  # from 0 for A
     decimal: DecimalMark
     dialect: Dialect | None = None  # None for workbooks and Parquet
     sheet: str | None = None
     sheet_count: int = 0
     accented_word: str | None = None  # shows whether a guessed encoding is right
-    first_column: int = 0  # in its sheet
     pandas: PandasNotes | None = None
-    look: SheetLook | None = None
+    tables: Sequence[range] = ()  # the rows of each, if there are several
+    class_rows: int = 0  # how many of the first rows say what class each column is in
+    look: "SheetLook | None" = None
     suffix: str | None = None  # of the format to give it back in, if neither text nor workbook

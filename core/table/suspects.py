@@ -12,7 +12,7 @@ from core.base.arrays import Floats
 from core.base.messages import Figure, Joined, Message, excerpt, phrase, warning
 from core.numbers.format import exact, figure
 
-_SURE_CODES = -99.0, -999.0, -9999.0, -999.9
+SURE_CODES = -99.0, -999.0, -9999.0, -999.9
 _VALUES_TO_BE_SURE = 10
 _TYPICAL_CODE = re.compile(
     r"""(?x) -?(9+(\.9+)? | 8{2,} | 7{2,}) | -1 | -9{2,}0+
@@ -42,9 +42,9 @@ class Suspect:
 
 def sure_codes(values: Floats) -> tuple[float, ...]:
     """Find codes like -9999 that lie further below the other values than those span."""
-    if np.fmin.reduce(values) not in _SURE_CODES:
+    if np.fmin.reduce(values) not in SURE_CODES:
         return ()
-    codes = [code for code in sorted(_SURE_CODES) if (values == code).any()]
+    codes = [code for code in sorted(SURE_CODES) if (values == code).any()]
     while codes:
         others = values[~np.isin(values, codes) & ~np.isnan(values)]
         if len(others) >= _VALUES_TO_BE_SURE and others.min() - codes[-1] > np.ptp(others):

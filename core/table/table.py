@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import chain, count, repeat
 
 import pandas as pd
 
@@ -44,6 +44,14 @@ class Table:
     @cached_property
     def names(self) -> tuple[str, ...]:
         return shown_names(self.written_names)
+
+    @cached_property
+    def given_names(self) -> tuple[str, ...]:
+        """Its names, or those that the user typed for a table without a header."""
+        typed = self.source.options.names if self.header is None else ()
+        return tuple(
+            new or old for old, new in zip(self.names, chain(typed, repeat("")), strict=False)
+        )
 
     @cached_property
     def headings(self) -> tuple[Heading, ...]:

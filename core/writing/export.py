@@ -2,10 +2,10 @@
 
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from enum import Enum
 from pathlib import Path
+from typing import BinaryIO
 
-from core.base.messages import Message, Refusal, error, phrase
+from core.base.messages import Message, Refusal, error, excerpt, note
 from core.base.progress import Progress, part, unwatched
 from core.numbers.marks import DecimalMark
 from core.scaling.learn import Scaling
@@ -13,6 +13,7 @@ from core.scaling.result import Output
 from core.table.source import Dialect
 from core.table.table import Table
 from core.writing.destination import Destination
+from core.writing.formats import FileFormat, copy_suffix, usual_dialect
 from core.writing.parquet import write_parquet
 from core.writing.read_back import (
     check_rounding,
@@ -22,30 +23,13 @@ from core.writing.read_back import (
     without_lookalikes,
 )
 from core.writing.safely import replacing
+from core.writing.statistics import write_statistics
 from core.writing.text import write_text
-from core.writing.workbook import write_workbook
+from core.writing.turning_back import turned_back
+from core.writing.unseen import check_formulas, without_hidden
+from core.writing.workbook import add_to_workbook, write_workbook
 
-TEXT_SUFFIXES = ".csv", ".tsv", ".txt", ".dat", ".data"
-
-
-class FileFormat(Enum):
-    """What can be written, by the file name's usual ending."""
-
-    TEXT = ".csv"
-    WORKBOOK = ".xlsx"
-    PARQUET = ".parquet"
-
-    @classmethod
-    def of(cls, target: Path) -> "FileFormat":
-        suffix = target.suffix.lower()
-        if suffix in (".xls", ".xlsm", ".xlsb", ".ods"):
-            wording = phrase("ScaleLab cannot write {suffix} files. End the name in .xlsx instead.")
-            raise Refusal(error(wording, suffix=suffix))
-        return cls.named(suffix)
-
-    @classmethod
-    def named(cls, suffix: str) -> "FileFormat":
-        return next((kind for kind in cls if kind.value == suffix.lower()), cls.TEXT)
+_ADDED = note("The result is the sheet {sheet}. The copy also holds all of the original data.")
 
 
 @dataclass(frozen=True)
@@ -57,6 +41,9 @@ class ExportOptions:
     header: bool | None = None
     dialect: Dialect | None = None
     decimal: DecimalMark | None = None
+    into_workbook: bool = False  # as a new sheet in a copy of the source
+    stays_turned: bool = False
+    blanks_formulas: bool = False  # those without a result
 
 
 def export_table(
@@ -65,39 +52,49 @@ def export_table(
     progress: Progress = unwatched,
 ) -> list[Message]:
     """Write the whole table in the format that the target's name asks for, or nothing."""
-    options, table, rows = (
-        options or ExportOptions(),
-        destination.scaling.table,
-        destination.scaling.rows,
-    )
-    file_format = FileFormat.of(destination.target)
+    options, scaling = options or ExportOptions(), destination.scaling
+    file_format, rows = format_for(scaling.table, destination.target, options), scaling.rows
     if destination.two_files and rows.training is not None:
-        whole = _all_rows(destination.scaling, options)
+        whole = _all_rows(scaling, options)
         test = ~rows.training if rows.kept is None else ~rows.training & rows.kept
         outputs = [whole.part(rows.training), whole.part(test)]
     else:
-        outputs = [output_of(destination.scaling, options)]
+        outputs = [_kept_rows(scaling, options)]
     with destination.with_its_recipe() as notices, ExitStack() as all_or_none:
         for done, (path, output) in enumerate(zip(destination.files, outputs, strict=True)):
+            output, remarks = _fitted_to(file_format, output, scaling.table, options)
             file = all_or_none.enter_context(replacing(path))
-            own = part(progress, done, len(outputs))
-            if file_format is FileFormat.PARQUET:
-                write_parquet(output, file, table.source.pandas, own)
-                continue
-            output = with_every_row(output, keeps_blank_rows=table.source.options.keep_blank_rows)
-            if file_format is FileFormat.WORKBOOK:
-                columns, remarks = without_lookalikes(output.columns, ".")
-                write_workbook(replace(output, columns=columns), file, table.source.sheet, own)
-            else:
-                dialect = options.dialect or own_dialect(table, path)
-                columns, remarks = safe_as_text(output.columns, options.decimal)
-                columns = with_clear_marks(columns, dialect.delimiter, options.decimal)
-                write_text(replace(output, columns=columns), file, dialect, options.decimal, own)
-            notices += remarks
+            job = _Job(scaling.table, path, file, options, part(progress, done, len(outputs)))
+            notices += remarks + job.write(output, file_format)
     return notices
 
 
-def output_of(scaling: Scaling, options: ExportOptions) -> Output:
+def format_for(table: Table, target: Path, options: ExportOptions) -> FileFormat:
+    """Give the format that a name asks for, or refuse one that cannot hold this table."""
+    if options.into_workbook:
+        if (suffix := copy_suffix(table)) is None:
+            wording = error(
+                "A sheet can be added only to an .xlsx or .xlsm workbook. Export a new file."
+            )
+            raise Refusal(wording)
+        if target.suffix.lower() != suffix:
+            raise Refusal(error("End the name in {suffix}, as the workbook's does.", suffix=suffix))
+        return FileFormat.WORKBOOK
+    if (file_format := FileFormat.of(target)).is_typed and table.source.class_rows:
+        message = error(
+            "That format cannot keep a row of class labels above numbers. Export to text or Excel, "
+            "or turn the table and export it turned."
+        )
+        raise Refusal(message)
+    return file_format
+
+
+def output_of(scaling: Scaling, options: ExportOptions) -> tuple[Output, list[Message]]:
+    """Give what goes out as text."""
+    return _fitted_to(FileFormat.TEXT, _kept_rows(scaling, options), scaling.table, options)
+
+
+def _kept_rows(scaling: Scaling, options: ExportOptions) -> Output:
     """Give the rows that go out. With a split, one more column tells its two parts."""
     output, rows = _all_rows(scaling, options), scaling.rows
     return (output if rows.training is None else output.marked(rows.training)).part(rows.kept)
@@ -110,20 +107,57 @@ def _all_rows(scaling: Scaling, options: ExportOptions) -> Output:
     return output if options.header is None else replace(output, header=options.header)
 
 
-def usual_suffix(table: Table) -> str:
-    """Give the file ending that keeps the table closest to its source."""
-    source = table.source
-    if source.dialect is None:
-        return source.suffix or ".xlsx"
-    own = source.origin.suffix.lower() if isinstance(source.origin, Path) else ""
-    return own if own in TEXT_SUFFIXES else ".csv"
+def _fitted_to(
+    file_format: FileFormat, output: Output, table: Table, options: ExportOptions
+) -> tuple[Output, list[Message]]:
+    notices = list[Message]()
+    if file_format is not FileFormat.WORKBOOK:
+        output, notices = without_hidden(output)
+    if not options.blanks_formulas:
+        check_formulas(output)
+    if table.source.options.transpose and not options.stays_turned:
+        output = turned_back(output, keeps_text=file_format is FileFormat.TEXT)
+        output = replace(output, header=bool(table.source.header_rows or table.source.suffix))
+    return output, notices
 
 
-def own_dialect(table: Table, target: Path) -> Dialect:
-    """Give the source's dialect or, for a source that was not a text file, the usual one."""
-    source = table.source
-    dialect, suffix = Dialect("," if source.decimal == "." else ";"), ""
-    if source.dialect and isinstance(source.origin, Path):
-        dialect, suffix = source.dialect, source.origin.suffix.lower()
-    asks_for_tabs = target.suffix.lower() == ".tsv" != suffix
-    return replace(dialect, delimiter="\t") if asks_for_tabs else dialect
+@dataclass(frozen=True)
+class _Job:
+    """One file to write."""
+
+    table: Table
+    path: Path
+    file: BinaryIO
+    options: ExportOptions
+    progress: Progress
+
+    def write(self, output: Output, file_format: FileFormat) -> list[Message]:
+        source = self.table.source
+        if file_format is FileFormat.PARQUET:
+            write_parquet(output, self.file, source.pandas, self.progress)
+            return []
+        if file_format.is_typed:
+            return write_statistics(output, self.file, file_format.value, self.progress)
+        output = with_every_row(output, keeps_blank_rows=source.options.keep_blank_rows)
+        return self._text(output) if file_format is FileFormat.TEXT else self._sheet(output)
+
+    def _text(self, output: Output) -> list[Message]:
+        decimal = self.options.decimal
+        dialect = self.options.dialect or usual_dialect(self.table, self.path)
+        columns, notices = safe_as_text(output.columns, decimal)
+        columns = with_clear_marks(columns, dialect.delimiter, decimal)
+        write_text(replace(output, columns=columns), self.file, dialect, decimal, self.progress)
+        return notices
+
+    def _sheet(self, output: Output) -> list[Message]:
+        source = self.table.source
+        columns, notices = without_lookalikes(output.columns, ".")
+        output = replace(output, columns=columns)
+        if not self.options.into_workbook:
+            write_workbook(output, self.file, source.sheet, self.progress, source.look)
+            return notices
+        assert isinstance(source.origin, Path)
+        title = add_to_workbook(
+            output, source.origin, self.file, f"{source.sheet} scaled", source.look, self.progress
+        )
+        return [*notices, _ADDED.about(sheet=excerpt(title))]

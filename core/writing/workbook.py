@@ -46,10 +46,6 @@ def add_to_workbook(
         return _add_sheet(output, original, source.name, file, sheet_name, look, progress)
 
 
-def can_add_to(source: Path) -> bool:
-    return suffix_of_copy(source) is not None
-
-
 def suffix_of_copy(source: Path) -> str | None:
     """Give the ending without which Excel would not open a copy: .xlsx or .xlsm."""
     try:

@@ -11,6 +11,7 @@ from core.base.progress import Progress
 from core.reuse.batch import BatchJob
 from core.reuse.pairing import Pairing
 from core.reuse.suggestion import suggestion_for
+from core.scaling.codes import judge_codes
 from core.scaling.learn import learn
 from core.scaling.learned_numbers import LearnedNumbers, learned_numbers
 from core.scaling.plan import Plan, RecipeUse
@@ -103,7 +104,7 @@ class RecipeCommands(QObject):
         def work(_: Progress) -> Plan:
             again = (paired or Pairing.of(table, plan, use).plan()).learning_again(table)
             RowSets.of(table, again)  # refuses rules that this table cannot follow
-            return again
+            return judge_codes(table, again)
 
         def done(again: Plan) -> None:
             self._adopt(again, use, tr("learning again"))
@@ -117,7 +118,8 @@ class RecipeCommands(QObject):
         assert document.table
         dialog = RowsDialog(self._window, document.table, document.plan, document.files)
         if dialog.run():
-            document.adopt(tr("change of the rows"), document.plan.with_rows(dialog.rows))
+            plan = judge_codes(document.table, document.plan.with_rows(dialog.rows))
+            document.adopt(tr("change of the rows"), plan)
             if not document.plan[document.current].ticked:
                 document.select(document.plan.foremost)
 

@@ -15,7 +15,7 @@ from core.reading.read import read_table
 from core.scaling.learn import NOTHING_TICKED
 from core.table.column import code_text, split_codes
 from core.table.source import Origin, ReadOptions, Snippet
-from core.writing.export import usual_suffix
+from core.writing.formats import plain_stem, usual_suffix
 from core.writing.safely import save_bytes
 from gui.dialogs.ask_text import CODES_HINT, ask_text
 from gui.dialogs.decimal_mark import ask_decimal_mark
@@ -199,6 +199,11 @@ class Commands(QObject):
 
         self._document.load(partial(read_table, origin, options), refused)
 
+    def _read_again(self, origin: Origin, options: ReadOptions) -> None:
+        if self._document.is_free():
+            read = partial(read_table, origin, options)
+            self._document.load(read, self._document.refuse, keep_plan=True)
+
     def _correct(self, origin: Origin, options: ReadOptions, *, keep_plan: bool) -> None:
         if self._document.files.job:
             return
@@ -224,13 +229,26 @@ class Commands(QObject):
         assert self._document.table
         origin = self._document.table.source.origin
         if isinstance(origin, Path):
-            return origin.with_name(origin.stem + ending)
+            return origin.with_name(plain_stem(origin) + ending)
         return self._preferences.folder / (origin.name + ending)
 
     def _report(self, messages: tuple[Message, ...]) -> None:
         self._banner.show_messages(messages)
         table = self._document.table
         if table and messages and messages == table.notices:
+            options = table.source.options
+            remedies = {
+                "transpose": (tr("Turn the table"), replace(options, transpose=True)),
+                "skip_hidden_rows": (
+                    tr("Leave hidden rows out"),
+                    replace(options, skip_hidden_rows=True),
+                ),
+            }
+            for option, (text, changed) in remedies.items():
+                if any(message.option == option for message in messages):
+                    self._banner.offer(
+                        text, partial(self._read_again, table.source.origin, changed)
+                    )
             self._banner.offer(tr(_CHANGE_READING), self.change_reading)
         if any(message.option == "blank_impossible" for message in messages):
             self._banner.offer(tr("Leave them blank"), self._document.leave_current_blank)

@@ -16,27 +16,26 @@ from PySide6.QtWidgets import (
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN
 from core.writing.destination import Destination
-from core.writing.export import TEXT_SUFFIXES, ExportOptions, FileFormat, own_dialect
+from core.writing.export import ExportOptions, format_for
+from core.writing.formats import KNOWN_SUFFIXES, FileFormat, usual_dialect
 from gui.dialogs.base import Dialog
+from gui.dialogs.export_formats import FormatChoice, format_choices
 from gui.dialogs.files import choose_target, kind, may_replace
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack
 from gui.language.translate import tr
 from gui.state.document import Document
 
-_FORMATS = {
-    phrase("Text (CSV)"): FileFormat.TEXT,
-    phrase("Excel workbook"): FileFormat.WORKBOOK,
-    phrase("Parquet"): FileFormat.PARQUET,
-    phrase("Clipboard, to paste into a spreadsheet"): None,
-}
-_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".parquet", ".xls", ".ods")
 _OWN = {None: phrase("as in the source"), ONE_COLUMN: phrase("none")}
 _PARTS = {
     phrase("One file, with a column that marks them"): False,
     phrase("Two files, ending in _train and _test"): True,
 }
 _AS_THE_SPREADSHEET = phrase("as your spreadsheet expects")
+_AGREE_TO_BLANKS = error(
+    "Some formulas have no result. Open the workbook in your spreadsheet program and save it, or "
+    "tick the box to export them as blanks."
+)
 _FOR_EXCEL = "utf-8-sig"
 _LINE_ENDS = {
     "\r\n": phrase("Windows"),
@@ -53,10 +52,15 @@ class ExportDialog(Dialog):
         table, plan = document.table, document.plan
         assert table
         self._plan, self._suggestion = plan, suggestion
-        self._dialect = own_dialect(table, suggestion)
+        self._dialect = usual_dialect(table, suggestion)
         self._approved: Path | None = None  # the file dialog has already asked about this one
 
-        self._format = chooser(tr("Format"), _FORMATS.items())
+        self._table, self._choices = table, format_choices(table)
+        self._format = chooser(tr("Format"), ((choice.title, None) for choice in self._choices))
+        self._keeps = label(look="muted", wrap=True)
+        self._turn_back = QCheckBox(tr("Turn it back, the way round that it came"))
+        self._turn_back.setChecked(True)
+        self._blank_formulas = QCheckBox(tr("Export those without a result as blanks"))
         self._path = named(QLineEdit(str(suggestion)), tr("Save as"))
         self._path.setMinimumWidth(380)
         self._place = row(self._path, button(tr("Browse…"), self._browse))
@@ -80,6 +84,7 @@ class ExportDialog(Dialog):
 
         self._form = form = QFormLayout(verticalSpacing=8)
         form.addRow(tr("Format"), self._format)
+        form.addRow("", self._keeps)
         form.addRow(tr("Save as"), self._place)
         in_place = QRadioButton(tr("In place of the old ones"))
         in_place.setChecked(True)
@@ -89,6 +94,11 @@ class ExportDialog(Dialog):
         self._parts = chooser(tr("Train and test"), _PARTS.items())
         self._is_split = plan.active_rows.split is not None
         form.addRow(tr("Train and test"), self._parts)
+        form.addRow(tr("Turned table"), self._turn_back)
+        form.setRowVisible(self._turn_back, table.source.options.transpose)
+        self._lacks_results = any(column.lacks_results for column in table.columns)
+        form.addRow(tr("Formulas"), self._blank_formulas)
+        form.setRowVisible(self._blank_formulas, self._lacks_results)
         form.addRow(tr("Header"), self._header)
         form.addRow(tr("Recipe"), self._recipe)
         form.addRow("", self._more)
@@ -126,10 +136,12 @@ class ExportDialog(Dialog):
     @property
     def target(self) -> Path | None:
         """The file to write, or None for the clipboard."""
-        if (file_format := self._format.currentData()) is None:
+        if self._choice.file_format is None:
             return None
         path = self._typed
-        return path if path.suffix.lower() in _SUFFIXES else Path(f"{path}{file_format.value}")
+        return (
+            path if path.suffix.lower() in KNOWN_SUFFIXES else Path(f"{path}{self._choice.suffix}")
+        )
 
     @property
     def destination(self) -> Destination | None:
@@ -158,10 +170,15 @@ class ExportDialog(Dialog):
             header=self._header.isChecked(),
             dialect=dialect if self._unfolded else None,
             decimal=decimal if self._unfolded or self.target is None else None,
+            into_workbook=self._choice.copy_suffix is not None,
+            stays_turned=not self._turn_back.isChecked(),
+            blanks_formulas=self._blank_formulas.isChecked(),
         )
 
     def accept(self) -> None:
         try:
+            if self._lacks_results and not self._blank_formulas.isChecked():
+                raise Refusal(_AGREE_TO_BLANKS)
             if self.target:
                 self._check(self.target)
             if destination := self.destination:
@@ -178,16 +195,17 @@ class ExportDialog(Dialog):
     def _check(self, target: Path) -> None:
         try:
             has_folder, is_folder = target.parent.is_dir(), self._typed.is_dir()
-        except (
-            OSError,
-            ValueError,
-        ):  # a name that is too long, or a folder that may not be entered
+        except (OSError, ValueError):  # too long a name, or a folder that is barred
             has_folder = is_folder = False
         if is_folder:
             raise Refusal(error("Type a name for the file."))
         if not has_folder:
             raise Refusal(error("Nothing can be saved as {path}. Check its folder.", path=target))
-        FileFormat.of(target)
+        format_for(self._table, target, self.options)
+
+    @property
+    def _choice(self) -> FormatChoice:
+        return self._choices[self._format.currentIndex()]
 
     @property
     def _typed(self) -> Path:
@@ -215,7 +233,7 @@ class ExportDialog(Dialog):
             self._text_choices.append(chooser(name, ((t, v) for v, t in with_own.items())))
 
     def _browse(self) -> None:
-        kinds = kind(tr("Tables"), "*.csv *.tsv *.txt *.xlsx *.parquet", or_any=True)
+        kinds = kind(tr("Tables"), "*.csv *.tsv *.txt *.xlsx *.parquet *.sav *.dta", or_any=True)
         if chosen := choose_target(self, tr("Export data"), self.target or self._suggestion, kinds):
             self._approved = chosen
             self._path.setText(str(chosen))
@@ -225,26 +243,28 @@ class ExportDialog(Dialog):
         self._show_rows()
 
     def _rename_for_format(self) -> None:
-        file_format, target = self._format.currentData(), self.target
+        choice, target = self._choice, self.target
         if target and target.name:
-            own = FileFormat.of(self._suggestion) is file_format
-            self._path.setText(
-                str(target.with_suffix(self._suggestion.suffix if own else file_format.value))
-            )
+            is_usual = FileFormat.of(self._suggestion) is choice.file_format is FileFormat.TEXT
+            suffix = self._suggestion.suffix if is_usual else choice.suffix
+            self._path.setText(str(target.with_suffix(suffix)))
         self._show_rows()
 
     def _follow_name(self) -> None:
         self._trouble.hide()
-        if (suffix := self._typed.suffix.lower()) in _SUFFIXES:
-            self._format.setCurrentIndex(list(_FORMATS.values()).index(FileFormat.named(suffix)))
+        suffix = self._typed.suffix.lower()
+        if suffix in KNOWN_SUFFIXES and suffix != self._choice.copy_suffix:
+            formats = [choice.file_format for choice in self._choices]
+            self._format.setCurrentIndex(formats.index(FileFormat.named(suffix)))
         self._show_rows()
 
     def _show_rows(self) -> None:
-        file_format = self._format.currentData()
+        file_format = self._choice.file_format
+        self._keeps.setText(tr(self._choice.keeps))
         self._form.setRowVisible(self._parts, self._is_split and file_format is not None)
         self._form.setRowVisible(self._recipe, file_format is not None and not self._plan.use)
         self._form.setRowVisible(self._place, file_format is not None)
-        self._form.setRowVisible(self._header, file_format is not FileFormat.PARQUET)
+        self._form.setRowVisible(self._header, not (file_format and file_format.is_typed))
         self._form.setRowVisible(self._more, file_format is FileFormat.TEXT and not self._unfolded)
         for choice in self._text_choices:
             self._form.setRowVisible(choice, file_format is FileFormat.TEXT and self._unfolded)

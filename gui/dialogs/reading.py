@@ -1,35 +1,29 @@
 """Correcting how a file is read, with a live preview."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from core.base.messages import Joined, Message, Refusal, phrase
+from core.base.messages import Joined, Refusal
 from core.base.progress import Progress
 from core.reading.grid import Grid
 from core.reading.opening import read_grid
 from core.reading.read import table_in
-from core.table.column import split_codes
+from core.table.area import Area
 from core.table.how_read import how_read
-from core.table.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, Origin, ReadOptions
+from core.table.source import Origin, ReadOptions
 from core.table.table import Table
-from gui.dialogs.ask_text import CODES_HINT
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.grid_model import GridModel
+from gui.dialogs.reading_form import ReadingForm
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import table_view
-from gui.kit.widgets import STRETCH, chooser, label, row, stack
+from gui.kit.widgets import STRETCH, button, label, row, stack
 from gui.language.translate import tr
 from gui.state.runner import Runner
 
-_AUTOMATIC = phrase("Automatic")
-_GUESSED = phrase("Automatic: {guess}")
-_SEPARATORS = {**DELIMITERS, ONE_COLUMN: phrase("none: one column")}
-_MARKS = {".": phrase("point"), ",": phrase("comma")}
 _TYPING_PAUSE_MS = 150
 
 
@@ -47,36 +41,30 @@ class ReadingDialog(WorkingDialog):
         super().__init__(parent, tr("How the file is read"), tr("Use this reading"), runner)
         self._origin = origin
         self._last: _Attempt | None = None
-        self._model = GridModel(self)
+        self._model, self._form = GridModel(self), ReadingForm(options)
         self._facts, self.notices = label(look="muted", wrap=True), NoticeBox()
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
-        self._pause.timeout.connect(self._read)
+        self._view = table_view(self._model, tr("Preview"))
+        self._view.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
+        self._as_table = button(tr("Use as the table"), self._use_as_table)
+        self._as_header = button(tr("Use as the header"), self._use_as_header)
 
-        self._form = QFormLayout(verticalSpacing=8)
-        self._sheet = self._choice(tr("Sheet"), {}, options.sheet)
-        self._encoding = self._choice(tr("Encoding"), ENCODINGS, options.encoding)
-        self._delimiter = self._choice(tr("Separator"), _SEPARATORS, options.delimiter)
-        self._decimal = self._choice(tr("Decimal mark"), _MARKS, options.decimal)
-        self._header = self._row_number(tr("Header row"), options.header_row)
-        self._no_header = self._switch(tr("There is no header"), options.header_row == NO_HEADER)
-        self._first = self._row_number(tr("First row of data"), options.first_row)
-        self._last_row = self._row_number(tr("Last row of data"), options.last_row)
-        self._keep_blank = self._switch(tr("Keep blank rows"), options.keep_blank_rows)
-        self._missing = QLineEdit("; ".join(options.missing), placeholderText=tr(CODES_HINT))
-        self._missing.textEdited.connect(self._changed)
-        self._add(tr("Missing values"), self._missing)
-        self._form.setRowVisible(self._sheet, False)
-
-        controls = QWidget()
-        controls.setMinimumWidth(370)
-        controls.setMaximumWidth(370)
-        controls.setLayout(stack(self._form, STRETCH))
-        key = label(tr("The header is bold. Rows that are struck out are left out."), "muted")
-        preview = stack(self._facts, table_view(self._model, tr("Preview")), key, self.notices)
-        self.setLayout(
-            stack(row(controls, preview, spacing=16), self.buttons, spacing=12, margin=16)
+        self._form.setFixedWidth(370)
+        key = tr(
+            "The header is bold. What is struck out is left out. Drag over cells to mark them."
         )
-        self.resize(1060, 560)
+        marking = row(label(key, "muted", wrap=True), self._as_table, self._as_header)
+        marking.setStretch(0, 1)
+        preview = stack(self._facts, self._view, marking, self.notices)
+        both = row(stack(self._form, STRETCH), preview, spacing=16)
+        both.setStretch(1, 1)
+        self.setLayout(stack(both, self.buttons, spacing=12, margin=16))
+        self.resize(1160, 620)
+
+        self._pause.timeout.connect(self._read)
+        self._form.changed.connect(self._changed)
+        self._view.selectionModel().selectionChanged.connect(self._offer_marking)
+        self._offer_marking()
         self._read()
 
     @property
@@ -87,56 +75,32 @@ class ReadingDialog(WorkingDialog):
         self._pause.stop()
         super().done(result)
 
-    def _add(self, name: str, control: QWidget) -> None:
-        control.setAccessibleName(name)
-        self._form.addRow(name, control)
+    def _selected(self) -> Area | None:
+        blocks = self._view.selectionModel().selection()
+        return None if blocks.isEmpty() else self._model.area_of(blocks.first())
 
-    def _choice(self, name: str, options: Mapping[str, Message], chosen: str | None) -> QComboBox:
-        entries: dict[str | None, str] = {None: tr(_AUTOMATIC)}
-        entries.update((value, tr(text)) for value, text in options.items())
-        entries.setdefault(chosen, chosen or "")
-        choice = chooser(name, ((text, value) for value, text in entries.items()))
-        choice.setCurrentIndex(list(entries).index(chosen))
-        choice.activated.connect(self._changed)
-        self._add(name, choice)
-        return choice
+    def _offer_marking(self) -> None:
+        area, grid = self._selected(), self._model.grid
+        self._as_table.setEnabled(bool(area and len(area.rows) > 1))
+        self._as_header.setEnabled(bool(area and grid and grid.names is None))
 
-    def _row_number(self, name: str, chosen: int | None) -> "_RowNumber":
-        number = _RowNumber(maximum=2**31 - 1)
-        number.setSpecialValueText(tr(_AUTOMATIC))
-        number.setValue(chosen or 0)
-        number.valueChanged.connect(self._changed)
-        self._add(name, number)
-        return number
+    def _use_as_table(self) -> None:
+        if area := self._selected():
+            self._form.use_as_table(area)
+            self._view.clearSelection()
 
-    def _switch(self, text: str, checked: bool) -> QCheckBox:
-        switch = QCheckBox(text)
-        switch.setChecked(checked)
-        switch.toggled.connect(self._changed)
-        self._form.addRow("", switch)
-        return switch
-
-    def _options(self) -> ReadOptions:
-        return ReadOptions(
-            sheet=self._sheet.currentData(),
-            encoding=self._encoding.currentData(),
-            delimiter=self._delimiter.currentData(),
-            decimal=self._decimal.currentData(),
-            missing=split_codes(self._missing.text()),
-            header_row=NO_HEADER if self._no_header.isChecked() else self._header.value() or None,
-            first_row=self._first.value() or None,
-            last_row=self._last_row.value() or None,
-            keep_blank_rows=self._keep_blank.isChecked(),
-        )
+    def _use_as_header(self) -> None:
+        if area := self._selected():
+            self._form.use_as_header(area.rows)
+            self._view.clearSelection()
 
     def _changed(self) -> None:
         self.confirm.setEnabled(False)
         self._pause.start()
 
     def _read(self) -> None:
-        self._header.setEnabled(not self._no_header.isChecked())
         self._facts.setText(tr("Reading…"))
-        options = self._options()
+        options = self._form.options
         self.work(
             partial(_attempt, self._origin, options, self._last),
             self._show,
@@ -144,7 +108,7 @@ class ReadingDialog(WorkingDialog):
         )
 
     def _show(self, attempt: _Attempt) -> None:
-        if attempt.options != self._options():
+        if attempt.options != self._form.options:
             return
         self._last, grid, result = attempt, attempt.grid, attempt.result
         table = result if isinstance(result, Table) else None
@@ -155,67 +119,16 @@ class ReadingDialog(WorkingDialog):
         self._facts.setText(tr(Joined(how_read(table), "  ·  ")) if table else self._origin.name)
         self.confirm.setEnabled(table is not None)
         if grid:
-            self._offer_what_applies(grid)
+            self._form.offer_what_applies(grid)
         if table:
-            self._name_the_guesses(table)
-
-    def _offer_what_applies(self, grid: Grid) -> None:
-        if grid.sheets and self._sheet.count() == 1:
-            self._form.setRowVisible(self._sheet, True)
-            self._sheet.setFocus()
-        for sheet in grid.sheets:
-            if self._sheet.findData(sheet) < 0:
-                self._sheet.addItem(sheet, sheet)
-        self._form.setRowVisible(
-            self._encoding, bool(grid.dialect) and isinstance(grid.origin, Path)
-        )
-        self._form.setRowVisible(self._delimiter, bool(grid.dialect))
-        for control in (
-            self._header,
-            self._no_header,
-            self._first,
-            self._last_row,
-            self._keep_blank,
-        ):
-            self._form.setRowVisible(control, grid.names is None)
-
-    def _name_the_guesses(self, table: Table) -> None:
-        source, dialect = table.source, table.source.dialect
-        for choice, guess in (
-            (self._sheet, source.sheet),
-            (self._encoding, dialect and ENCODINGS.get(dialect.encoding)),
-            (self._delimiter, dialect and _SEPARATORS.get(dialect.delimiter)),
-            (self._decimal, _MARKS[source.decimal]),
-        ):
-            if choice.currentIndex() == 0:
-                choice.setItemText(0, tr(_GUESSED if guess else _AUTOMATIC, guess=guess))
-        self._header.name_guess(source.header_row)
-        self._first.name_guess(int(table.cells.index[0]))
-        self._last_row.name_guess(int(table.cells.index[-1]))
-
-
-class _RowNumber(QSpinBox):
-    """A row's number, or 0 for our guess. Its arrows start from the guess."""
-
-    _guess = 0
-
-    def name_guess(self, row_number: int) -> None:
-        if not self.value():
-            self._guess = row_number
-            self.setSpecialValueText(tr(_GUESSED, guess=row_number or phrase("none")))
-
-    def stepEnabled(self) -> QSpinBox.StepEnabledFlag:
-        return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
-
-    def stepBy(self, steps: int) -> None:
-        self.setValue((self.value() or self._guess) + steps)
+            self._form.name_the_guesses(table)
 
 
 def _attempt(
     origin: Origin, options: ReadOptions, last: _Attempt | None, progress: Progress
 ) -> _Attempt:
-    def cutting(own: ReadOptions) -> tuple[str | None, ...]:
-        return own.sheet, own.encoding, own.delimiter
+    def cutting(reading: ReadOptions) -> tuple[str | None, ...]:
+        return reading.sheet, reading.encoding, reading.delimiter
 
     known = last.grid if last and cutting(last.options) == cutting(options) else None
     grid = known or read_grid(origin, options, progress)

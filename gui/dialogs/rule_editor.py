@@ -11,6 +11,7 @@ from PySide6.QtCore import (
     QAbstractItemModel,
     QAbstractListModel,
     QEvent,
+    QModelIndex,
     QObject,
     Qt,
     Signal,
@@ -142,6 +143,7 @@ class RuleEditor(QWidget):
             for end in self._ends:
                 end.setPlaceholderText("2026-01-31" if choices and choices.has_dates else "")
             self._show_parts()
+            self._list.scrollTo(self._model.first_ticked())
 
     def _start_afresh(self) -> None:
         self._model.ticked = {}
@@ -224,6 +226,11 @@ class _ValueModel(QAbstractListModel):
         if choices:  # a recipe's rule may name values that this table lacks
             present = pc.is_in(pa.array(self.ticked, pa.string()), choices.keys).to_pylist()
             self.ticked = dict(compress(self.ticked.items(), present))
+
+    def first_ticked(self) -> QModelIndex:
+        if not (self._choices and self.ticked):
+            return QModelIndex()
+        return self.index(pc.index(self._choices.keys, next(iter(self.ticked))).as_py())
 
     def search(self, text: str) -> None:
         self.beginResetModel()

@@ -1,6 +1,7 @@
 """Messages shown in place, beside what they concern."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
@@ -10,6 +11,8 @@ from core.base.messages import Message, Severity
 from gui.kit import theme
 from gui.kit.widgets import button, label, named, row, with_look
 from gui.language.translate import tr
+
+_MOST_OFFERS = 3
 
 
 def severity_icon(severity: Severity) -> QIcon:
@@ -24,9 +27,9 @@ class NoticeBox(QFrame):
         self._icon = label()
         self._words = label(wrap=True)
         self._words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._remedy: Callable[[], None] = self.hide
-        self._offer = button("", lambda: self._remedy())
-        layout = row(self._icon, self._words, self._offer, spacing=8)
+        self._remedies: list[Callable[[], None]] = []
+        self._offers = [button("", partial(self._take, place)) for place in range(_MOST_OFFERS)]
+        layout = row(self._icon, self._words, *self._offers, spacing=8)
         layout.setContentsMargins(10, 5, 6, 5)
         layout.setStretch(1, 1)
         if closable:
@@ -41,7 +44,9 @@ class NoticeBox(QFrame):
         return "" if self.isHidden() else self._words.text()
 
     def show_messages(self, messages: Sequence[Message]) -> None:
-        self._offer.hide()
+        self._remedies = []
+        for offer in self._offers:
+            offer.hide()
         if messages:
             severity = max(message.severity for message in messages)
             self._icon.setPixmap(severity_icon(severity).pixmap(16))
@@ -51,6 +56,10 @@ class NoticeBox(QFrame):
 
     def offer(self, text: str, remedy: Callable[[], None]) -> None:
         """Add a button for the next step to the messages that are showing."""
-        self._remedy = remedy
-        self._offer.setText(text)
-        self._offer.show()
+        offer = self._offers[len(self._remedies)]
+        self._remedies.append(remedy)
+        offer.setText(text)
+        offer.show()
+
+    def _take(self, place: int) -> None:
+        self._remedies[place]()

@@ -86,7 +86,10 @@ class StartPage(QWidget):
     def _drop_target(self) -> QFrame:
         lines = [
             label(tr("Drop a table here"), "lead"),
-            label(tr("CSV and other text, Excel, OpenDocument or Parquet"), "muted"),
+            label(
+                tr("CSV and other text, Excel, OpenDocument, SPSS, Stata, SAS, JSON and more"),
+                "muted",
+            ),
             label(tr("Your file is never changed, and nothing leaves this computer."), "muted"),
         ]
         for line in lines:

@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QPushButton, QStackedWidget, QToolButton, QWidget
 
 from core.base.messages import error, phrase
+from core.base.recipe_stamp import is_recipe
 from core.table.source import title_of
 from gui.dialogs.files import choose_source, tables
 from gui.dialogs.manual import Manual
@@ -119,7 +120,7 @@ class MainWindow(QMainWindow):
             self.banner.show_messages([error(wording)])
 
     def _take_dropped(self, path: Path) -> None:
-        if path.suffix.lower() == ".json":
+        if is_recipe(path):
             self._with_bench(lambda bench: bench.recipes.use(path))
         else:
             self.open_file(path)

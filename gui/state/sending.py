@@ -49,8 +49,10 @@ def export(document: Document, destination: Destination, options: ExportOptions)
 
 def copy_table(document: Document, options: ExportOptions) -> None:
     def text(table: Table, preview: Preview, mark: DecimalMark) -> _Copied:
-        output = output_of(preview.accepted(), options)
-        return for_clipboard(output.columns, ALL, options.decimal or mark, header=output.header)
+        output, notices = output_of(preview.accepted(), options)
+        mark = options.decimal or mark
+        cells, remarks = for_clipboard(output.columns, ALL, mark, header=output.header)
+        return cells, notices + remarks
 
     _copy(document, text)
 

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Flags
-from core.reading.layout.headers import count_names, count_words, holds_units, numbers_are_names
+from core.reading.layout.headers import (
+    are_years,
+    count_names,
+    count_words,
+    holds_units,
+    numbers_are_names,
+)
+from core.reading.layout.naming import TYPE_OR_CODE
 from core.reading.layout.survey import Survey
 
 
@@ -15,12 +22,19 @@ class Top:
 
     header: int | None
     first: int
+    upper: int = 0  # how many rows above the header belong to it
+
+    @property
+    def header_rows(self) -> list[int]:
+        return [] if self.header is None else list(range(self.header - self.upper, self.first))
 
 
 def find_top(survey: Survey) -> Top:
     start = _end_of_preamble(survey)
     top = _find_top(survey.below(start))
-    return Top(None if top.header is None else top.header + start, top.first + start)
+    header = None if top.header is None else top.header + start
+    upper = 0 if header is None else _rows_above(survey, header)
+    return Top(header, top.first + start, upper)
 
 
 def find_last(survey: Survey) -> int:
@@ -110,6 +124,35 @@ def _find_top(survey: Survey) -> Top:
     return Top(header, next(row for row in range(header + 1, first + 1) if row not in under))
 
 
+def _rows_above(survey: Survey, header: int) -> int:
+    """Count the rows right above a header that head its columns too, and are no title."""
+    row = header
+    while row and not survey.after_gap[row] and _heads_columns(survey, row - 1, header):
+        row -= 1
+    return header - row
+
+
+def _heads_columns(survey: Survey, row: int, header: int) -> bool:
+    if survey.comments[row] or not survey.filled[row, 1:].any() or _is_cut_title(survey, row):
+        return False
+    numbers = survey.values[row, survey.number[row]]
+    if len(numbers) and ((survey.filled[row, 0] and len(numbers) < 2) or not are_years(numbers)):
+        return False
+    # A title may fall into as many cells as there are columns, but stops short of the last group.
+    names = survey.words[header, : survey.extents[header]]
+    needs_more = not survey.filled[header, 1 : len(names)].all() or len(set(names)) < len(names)
+    # Above two columns, `Operator,Ann` is a setting.
+    is_as_wide = survey.extents[row] >= survey.extents[header] > 2
+    return bool(survey.extents[row] <= survey.usual_extent and (is_as_wide or needs_more))
+
+
+def _is_cut_title(survey: Survey, row: int) -> bool:
+    """A title with a comma in it falls into cells that start with a space."""
+    return bool(
+        survey.words[row, 1].startswith(" ") and not survey.words[row + 1, 1].startswith(" ")
+    )
+
+
 def _naming_rows(survey: Survey) -> Flags:
     """Mark the rows that have words where the table has numbers, and are no mere title."""
     words = (survey.text & survey.numeric).sum(axis=1)
@@ -119,7 +162,12 @@ def _naming_rows(survey: Survey) -> Flags:
     # Many programs write their header as a comment.
     hashed = np.char.startswith(survey.words[:, 0].astype("U1"), "#")
     fitting = (survey.extents == survey.usual_extent) | (survey.words[:, 0] == "#")
-    naming &= ~survey.comments | (hashed & fitting)
+    is_last = ~np.append(survey.comments[1:], False)
+    for row in np.flatnonzero(hashed & fitting & ~is_last).tolist():
+        is_last[row] = holds_units(survey, row + 1) and hashed[row + 1] and fitting[row + 1]
+    distinct = [len(set(w[f])) == f.sum() for w, f in zip(survey.words, survey.filled, strict=True)]
+    is_units = np.append(False, (is_last & hashed & fitting)[:-1])
+    naming &= ~survey.comments | (hashed & fitting & is_last & (distinct | is_units))
     # Under a header, a long row with a number in it is data with a separator too many.
     overlong = survey.number.any(axis=1) & (survey.extents > survey.usual_extent)
     return naming & ~(overlong & (naming.cumsum() > 1))
@@ -134,8 +182,7 @@ def _could_head(survey: Survey, row: int) -> bool:
         return bool(survey.comments[lower]) and holds_units(survey, lower)
     if survey.usual_extent == 1:
         return holds_units(survey, lower) or " " not in survey.line(row)
-    # A title with a comma in it falls into cells that start with a space.
-    if survey.words[row, 1].startswith(" ") and not survey.words[lower, 1].startswith(" "):
+    if _is_cut_title(survey, row):
         return False
     widest = max(survey.usual_extent, survey.extents[lower])
     in_shape = max(survey.usual_extent - 1, 2) <= survey.extents[row] <= widest
@@ -147,9 +194,25 @@ def _continues_header(survey: Survey, row: int, header: int) -> bool:
     words = survey.over_numbers(row)
     if survey.rules[row]:
         return True
-    if not words or survey.number[row].any() or survey.extents[row] > survey.extents[header] + 1:
+    if survey.number[row].any() or survey.extents[row] > survey.usual_extent + 1:
         return False
-    return holds_units(survey, row) or count_words(words) > 1
+    if not words:
+        return _describes_answers(survey, row)
+    return (
+        holds_units(survey, row)
+        or count_words(words) > 1
+        or all(map(TYPE_OR_CODE.fullmatch, words))
+    )
+
+
+def _describes_answers(survey: Survey, row: int) -> bool:
+    """Whether it is like SurveyMonkey's `,Response,Response`: words that nobody answered."""
+    cells, below = survey.words[row], survey.words[row + 1 :]
+    columns = np.flatnonzero(survey.text[row])
+    if survey.filled[row, 0] or len(columns) < 2 or (below[:, columns] == cells[columns]).any():
+        return False
+    is_repeated = len(set(cells[columns])) < len(columns)
+    return is_repeated or not survey.filled[row - 1, columns].all()
 
 
 def _start_without_header(survey: Survey, first: int) -> int:

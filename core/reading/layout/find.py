@@ -1,42 +1,60 @@
-"""Finding the table inside a grid, by one rule for text files and workbooks."""
+"""Deciding how a file is laid out, by one rule for text files and workbooks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Indices, flags
-from core.base.messages import (
-    Message,
-    Refusal,
-    error,
-    first_few,
-    note,
-    opening_words,
-    phrase,
-    warning,
-)
+from core.base.arrays import Flags, Indices
+from core.base.messages import Message, Refusal, error, note, warning
 from core.reading.grid import Grid
+from core.reading.layout import left_out
+from core.reading.layout.asides import class_rows, comment_rows, repeated_headers
 from core.reading.layout.edges import find_last, find_top
+from core.reading.layout.naming import header_of
 from core.reading.layout.survey import Survey
-from core.table.cells import at_rows, text_of
+from core.reading.layout.tables import Span, find_tables
+from core.reading.layout.width import Width, filled, find_width, usual_length
+from core.table.cells import at_rows
+from core.table.looks import Merge
 from core.table.source import Dialect, ReadOptions
 
 _ROWS_AT_TOP = 1000
 _ROWS_AT_BOTTOM = 200
+_UNNAMED_FIRST = warning(
+    "The header has one name fewer than the rows have cells, so the first column is "
+    "taken to have no name. Check that each name stands over its own column."
+)
+_REMARKS = note(
+    (
+        "Row {rows} has a remark after its cells, which is kept in an added column.",
+        "{count:,} rows have a remark after their cells, which is kept in an added column: {rows}.",
+    )
+)
+_JOINED = note("The header has several rows, from {first} to {last}. They are joined into names.")
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
     """Where the table lies, by position in the grid."""
 
-    header: int | None
+    header: Sequence[int]
     rows: Indices
-    width: int
-    header_shift: int = 0  # 1 when the header has no name for the first column
+    width: Width
+    joined_names: Sequence[str] | None = None  # if no one row has them all
+    class_rows: int = 0  # how many of the first rows say what class each column is in
     dialect: Dialect | None = None  # the grid's, with what the table's rows add to it
+    tables: Sequence[Span] = ()  # if there are several
     notices: tuple[Message, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Top:
+    header: Sequence[int]  # with its rows of units
+    first: int
+    class_rows: int = 0
 
 
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
@@ -46,78 +64,101 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         message = error("{file} is empty: it has no filled cells.", file=name)
         raise Refusal(message, "sheet" if len(grid.sheets) > 1 else None)
 
-    header, first = _top(cells, used, options)
-    if options.last_row is None:
-        last = _bottom(cells, used[used >= first])
-    else:
+    tables = [] if options.last_row or options.area else find_tables(cells, used)
+    notices, span = list[Message](), None
+    if number := _table_number(grid, tables, options):
+        span = tables[number - 1]
+        used = used[(used >= span.top) & (used <= span.bottom)]
+        notices.append(left_out.one_of_several(cells, tables, number))
+    top = _top(grid, used, options, span)
+    if options.last_row is not None:
         last = _position(cells, options.last_row)
-    rows = used[(used >= first) & (used <= last)]
-    if not len(rows):
+    else:
+        last = used[-1] if options.area else _bottom(cells, used[used >= top.first])
+    rows = used[(used >= top.first) & (used <= last)]
+    kept, asides = _without_asides(grid, top.header, rows, options)
+    if not len(kept):
         message = error(
             "{file} has no rows of data below its header. Check that the whole table was saved.",
             file=name,
         )
         raise Refusal(message, "first_row")
 
-    length = _usual_length(cells, rows)
-    width, shift = _width(grid, header, rows, length)
-    notices = _left_out(cells, used, header, rows)
-    # Blank rows right under the header are rows of the table too.
-    above = used[used < rows[0]]
-    start = rows[0] if header is None else above.max(initial=header) + 1
-    if options.first_row is not None or (options.keep_blank_rows and not len(above)):
-        start = 0 if options.first_row is None else first
-    span = np.arange(start, rows[-1] + 1)
+    widest = max(top.header, key=partial(_length, cells), default=None)
+    width = find_width(grid, widest, kept)
+    header, names = top.header, None
+    if len(header) > 1:
+        header, names = header_of(cells, header, width.columns, _merges(grid))
+        notices += [left_out.about_rows(_JOINED, cells, np.array(header))] if header[1:] else []
+    notices += (*left_out.around_the_table(cells, used, header, rows), *asides)
+    blank = np.setdiff1d(np.arange(_start(used, top, options), rows[-1]), used, assume_unique=True)
+    dialect = _with_trailing(grid, widest, kept, width)
     if options.keep_blank_rows:
-        rows = span
-    elif len(span) > len(rows):
-        blank = cells.index[np.setdiff1d(span, rows, assume_unique=True)]
-        wording = phrase(
-            (
-                "Row {rows} is blank and is left out.",
-                "{count:,} blank rows are left out: {rows}.",
-            )
-        )
-        notices.append(note(wording, count=len(blank), rows=first_few(list(blank[:6]))))
-    if shift:
-        notices.append(
-            warning(
-                "The header has one name fewer than the rows have cells, so the first column is "
-                "taken to have no name. Check that each name stands over its own column."
-            )
-        )
-    header_length = length if header is None else int(cells.iloc[header].notna().sum()) + shift
-    dialect = grid.dialect and replace(
-        grid.dialect,
-        trailing_delimiters=max(length - width, 0),
-        trailing_in_header=max(header_length - width, 0),
-    )
-    return Layout(header, rows, width, shift, dialect, tuple(notices))
+        kept = np.union1d(kept, blank)
+    elif len(blank):
+        notices.append(left_out.about_rows(left_out.BLANK, cells, blank))
+    if width.header_shift:
+        notices.append(_UNNAMED_FIRST)
+    if width.remarks is not None:
+        remarked = kept[filled(at_rows(cells[width.columns], kept))]
+        notices.append(left_out.about_rows(_REMARKS, cells, remarked))
+    return Layout(header, kept, width, names, top.class_rows, dialect, tables, tuple(notices))
 
 
-def _top(cells: pd.DataFrame, used: Indices, options: ReadOptions) -> tuple[int | None, int]:
-    """Give the header's position and that of the first row of data."""
+def _table_number(grid: Grid, tables: Sequence[Span], options: ReadOptions) -> int | None:
+    """Choose among several tables: by its number, or by a row that the user gave."""
+    if options.table and options.table > max(len(tables), 1):
+        wording = error(
+            ("{file} has only one table.", "{file} has {count:,} tables. Choose one of them.")
+        )
+        raise Refusal(wording.about(file=grid.origin.name, count=max(len(tables), 1)), "table")
+    if not tables:
+        return None
+    if row := options.first_row or options.header_row:
+        position = _position(grid.cells, row)
+        holding = (n for n, span in enumerate(tables, 1) if span.top <= position <= span.bottom)
+        return next(holding, None)
+    return options.table or 1
+
+
+def _top(grid: Grid, used: Indices, options: ReadOptions, span: Span | None) -> _Top:
+    cells = grid.cells
     first = None if options.first_row is None else _position(cells, options.first_row)
-    header = _position(cells, options.header_row) if options.header_row else None
-    if header is not None and first is not None and first <= header:
+    given = [_position(cells, row) for row in options.header_rows]
+    if given and first is not None and first <= given[-1]:
         message = error("The first row of data must come below the header row.")
         raise Refusal(message, "first_row")
-
-    sample = used[used >= (header or 0)][:_ROWS_AT_TOP]
+    sample = used[used >= min(given, default=0)][:_ROWS_AT_TOP]
     if not len(sample):
-        return header, len(cells)
-    top = find_top(Survey.of(cells, sample))
-    found_header = None if top.header is None else int(sample[top.header])
-    found_first = int(sample[top.first]) if top.first < len(sample) else len(cells)
-    if options.header_row is None:
-        header = found_header
-        if header is not None and first is not None and first <= header:
-            header = None
-    elif header is None:
-        found_first = found_first if found_header is None else found_header
-    elif header != found_header:
-        found_first = header + 1
-    return header, found_first if first is None else first
+        return _Top(given, len(cells))
+    top, main = _found_top(cells, sample)
+    if main is None and span and span.header is not None:
+        top, main = _Top([span.header], span.header + 1), span.header
+    if main is not None and grid.dialect and grid.dialect.delimiter == " ":
+        # Spaces cut any title into cells.
+        top = replace(top, header=[row for row in top.header if row >= main])
+    if given:
+        agrees = given[-1] in top.header and (main in given or len(given) > 1)
+        top = replace(top, header=given) if agrees else _Top(given, given[-1] + 1)
+    elif options.header_row is not None:
+        top = _Top([], top.first if main is None else main)
+    if first is None or first == top.first:
+        return top
+    return _Top([row for row in top.header if row < first], first)
+
+
+def _found_top(cells: pd.DataFrame, sample: Indices) -> tuple[_Top, int | None]:
+    """Give the top of the table as it looks, and the one row of its header that is surest."""
+    survey = Survey.of(cells, sample)
+    positions = np.append(sample, len(cells))
+    if labels := class_rows(survey):
+        top = find_top(survey.without(labels))
+        if top.header is not None and top.first == labels[0]:
+            header = positions[top.header_rows].tolist()
+            return _Top(header, int(sample[labels[0]]), len(labels)), int(sample[top.header])
+    top = find_top(survey)
+    main = None if top.header is None else int(sample[top.header])
+    return _Top(positions[top.header_rows].tolist(), int(positions[top.first])), main
 
 
 def _bottom(cells: pd.DataFrame, rows: Indices) -> int:
@@ -128,79 +169,60 @@ def _bottom(cells: pd.DataFrame, rows: Indices) -> int:
     return int(sample[find_last(Survey.of(cells, sample))])
 
 
-def _width(grid: Grid, header: int | None, rows: Indices, length: int) -> tuple[int, int]:
-    """Give the table's width and its header's shift, or refuse a row that is too long."""
-    cells = grid.cells
-    opening = cells.iloc[rows[0] if header is None else header]
-    reach = cells.shape[1]
-    while reach > 1 and not _filled(at_rows(cells[reach - 1], rows)).any():
-        reach -= 1
-    named = 0
-    if header is not None:
-        written = opening.fillna("").astype(str).str.strip().to_numpy() != ""
-        named = int(np.flatnonzero(written).max(initial=-1)) + 1
-    if grid.dialect is None:  # a sheet's columns are what they are
-        return max(reach, named), 0
-
-    allowed = int(opening.notna().sum())
-    if header is None:
-        allowed = max(allowed, length)
-    shift = int(
-        length > allowed
-        and reach == allowed + 1
-        and _filled(at_rows(cells[allowed], rows)).mean() > 0.5
-    )
-    if reach > allowed + shift:
-        too_long = np.any([_filled(at_rows(cells[p], rows)) for p in range(allowed, reach)], axis=0)
-        row = cells.iloc[rows[np.argmax(too_long)]]
-        message = error(
-            "Row {row} of {file} has {found} cells, where the table has {width}. A "
-            "separator inside a cell is the usual cause: put that cell in double quotes. If the "
-            "row is not data, or the separator is another one, change how the file is read.",
-            row=row.name,
-            file=grid.origin.name,
-            found=int(row.notna().sum()),
-            width=allowed,
-        )
-        raise Refusal(message, "delimiter")
-    return max(reach, named + shift), shift
+def _start(used: Indices, top: _Top, options: ReadOptions) -> int:
+    """Give where the rows start. Blank ones right under the header are rows of the table too."""
+    above, first = used[used < top.first], int(used[used >= top.first][0])
+    if options.first_row is not None:
+        return top.first
+    if top.header:
+        return int(above.max(initial=top.header[-1])) + 1
+    return 0 if options.keep_blank_rows and not len(above) else first
 
 
-def _left_out(
-    cells: pd.DataFrame, used: Indices, header: int | None, rows: Indices
-) -> list[Message]:
-    top = rows[0] if header is None else header
-    groups = {
-        phrase(
-            (
-                "Row {first}, above the table, is left out: {text}.",
-                "Rows {first} to {last}, above the table, are left out. They start with {text}.",
-            )
-        ): used[used < top],
-        phrase(
-            (
-                "Row {first}, under the header, holds units or notes and is left out: {text}.",
-                "Rows {first} to {last}, under the header, are left out. They start with {text}.",
-            )
-        ): used[(used > top) & (used < rows[0])],
-        phrase(
-            (
-                "Row {first}, below the table, is left out: {text}.",
-                "Rows {first} to {last}, below the table, are left out. They start with {text}.",
-            )
-        ): used[used > rows[-1]],
+def _without_asides(
+    grid: Grid, header: Sequence[int], rows: Indices, options: ReadOptions
+) -> tuple[Indices, list[Message]]:
+    cells, hidden = grid.cells, grid.look.hidden_rows if grid.look else ()
+    if not len(rows):
+        return rows, []
+    asides = {
+        left_out.COMMENTS: comment_rows(cells, rows) if grid.dialect else rows[:0],
+        left_out.REPEATED_HEADERS: repeated_headers(cells, header[-1], rows)
+        if header
+        else rows[:0],
     }
-    return [
-        note(
-            wording,
-            count=len(group),
-            first=cells.index[group[0]],
-            last=cells.index[group[-1]],
-            text=opening_words(Survey.of(cells, group[:1]).line(0)),
-        )
-        for wording, group in groups.items()
-        if len(group)
+    if options.skip_hidden_rows:
+        asides[left_out.HIDDEN] = rows[np.isin(cells.index[rows], hidden)]
+    notices = [
+        left_out.about_rows(say, cells, found) for say, found in asides.items() if len(found)
     ]
+    return rows[~np.isin(rows, np.concatenate(list(asides.values())))], notices
+
+
+def _merges(grid: Grid) -> list[Merge]:
+    """Give the merged cells with their rows by position."""
+    first = grid.cells.index[0]
+    return [
+        replace(merge, rows=range(merge.rows.start - first, merge.rows.stop - first))
+        for merge in (grid.look.merges if grid.look else ())
+    ]
+
+
+def _with_trailing(grid: Grid, header: int | None, rows: Indices, width: Width) -> Dialect | None:
+    if grid.dialect is None or width.remarks is not None:
+        return grid.dialect
+    length = header_length = usual_length(grid.cells, rows)
+    if header is not None:
+        header_length = _length(grid.cells, header) + width.header_shift
+    return replace(
+        grid.dialect,
+        trailing_delimiters=max(length - width.columns, 0),
+        trailing_in_header=max(header_length - width.columns, 0),
+    )
+
+
+def _length(cells: pd.DataFrame, row: int) -> int:
+    return int(cells.iloc[row].notna().sum())
 
 
 def _position(cells: pd.DataFrame, row: int) -> int:
@@ -218,20 +240,7 @@ def _position(cells: pd.DataFrame, row: int) -> int:
 def _blank_rows(cells: pd.DataFrame) -> Flags:
     blank = np.ones(len(cells), bool)
     for _, column in cells.items():
-        blank[blank] = ~_filled(at_rows(column, np.flatnonzero(blank)))
+        blank[blank] = ~filled(at_rows(column, np.flatnonzero(blank)))
         if not blank.any():
             break
     return blank
-
-
-def _usual_length(cells: pd.DataFrame, rows: Indices) -> int:
-    """Give the number of cells, empty ones too, that most rows have."""
-    length = cells.shape[1]
-    while length > 1 and at_rows(cells[length - 1], rows).notna().mean() <= 0.5:
-        length -= 1
-    return length
-
-
-def _filled(cells: pd.Series) -> Flags:
-    text = text_of(cells)
-    return flags(pc.not_equal(text, "")) & ~flags(pc.utf8_is_space(text))

@@ -6,16 +6,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from core.base.arrays import Floats
+from core.numbers.affixes import UNIT
 from core.reading.layout.survey import Survey
 
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|.{0,3}[%°$€£‰].{0,4}|[^\W\d]{1,4}[²³]?(/[^\W\d]{1,3}\^?[23²³]?)+"
-    r"|[kcmµμunMGhd]?(m[23²³]?|g|s|l|L|V|A|W|Wh|Hz|Pa|N|J|mol|bar|cal)"
-    r"|K|C|F|t|h|d|min|sec|in|ft|lbs?|oz|ppm|ppb|rpm|mph|mmHg|rad|pcs|USD|EUR|GBP"
-    r"|(?i:years?|yrs?|months?|days?|hours?|count|percent|units?|volts?|deg ?\w?)"
-)
 # What laboratories and loggers write in place of a number.
-_STAND_IN = re.compile(r"(?i)[<>≤≥].*|n\.?d\.?|bdl|lo[dq]|tr(ace)?|err(or)?|fail(ed)?|[+-]?inf")
+_STAND_IN = re.compile(
+    r"(?i)[<>≤≥].*|n\.?d\.?|bdl|lo[dq]|tr(ace)?|err(or)?|fail(ed)?|[+-]?inf|over(flow)?"
+    r"|[-+]?\d[\d.,]* ?[a-z*]{1,2}"
+)
 _PLAIN_NAME = re.compile(r"#*[^\W\d].{0,40}(?<![?:])")
 
 
@@ -25,7 +23,7 @@ def holds_units(survey: Survey, row: int) -> bool:
     if labels.any() and not (survey.text[row] & labels).any():
         return True
     words = survey.over_numbers(row)
-    return 2 * sum(bool(_UNIT.fullmatch(word)) for word in words) > len(words)
+    return 2 * sum(bool(UNIT.fullmatch(word)) for word in words) > len(words)
 
 
 def count_words(cells: Iterable[str]) -> int:
@@ -47,7 +45,7 @@ def numbers_are_names(survey: Survey, row: int) -> bool:
     below = survey.values[row + 1 :, columns][survey.body[row + 1 :]]
     if np.isnan(below).all():
         return False
-    if _are_years(own):
+    if are_years(own):
         return _years_stand_out(own, below[~np.isnan(below)])
     if not survey.filled[row, 0] and (own == np.arange(len(own))).all():
         return bool(
@@ -68,6 +66,18 @@ def numbers_are_names(survey: Survey, row: int) -> bool:
     return bool((len(own) > 3 and whole_over_fractions) or _far_from(own, below))
 
 
+def is_numbered_header(survey: Survey, row: int) -> bool:
+    """Whether a row counts 1, 2, 3 or gives years, above rows that do neither."""
+    start = int(np.argmax(survey.number[row]))
+    run = slice(start, start + int(np.argmin(np.append(survey.number[row, start:], False))))
+    names, below = survey.values[row, run], survey.values[row + 1, run]
+    if not start or len(names) < 2 or not _is_series(names):
+        return False
+    if are_years(names):
+        return _years_stand_out(names, below[~np.isnan(below)])
+    return len(names) > 2 and names[0] == names[1] - names[0] == 1 and not _is_series(below)
+
+
 def _is_among_scaled(row: Floats, below: Floats) -> bool:
     """Whether the columns, with this row, end at 1 or lie around 0. Such a row may rise evenly."""
     lowest, highest = (find(np.vstack([row, below]), axis=0) for find in (np.nanmin, np.nanmax))
@@ -77,7 +87,7 @@ def _is_among_scaled(row: Floats, below: Floats) -> bool:
 
 def _years_stand_out(years: Floats, below: Floats) -> bool:
     if _is_series(years) and (len(years) > 2 or abs(years[1] - years[0]) in (1, 5, 10)):
-        return not _are_years(below)
+        return not are_years(below)
     return not ((below % 1 == 0) & (below >= 1000) & (below < 10_000)).any()
 
 
@@ -92,5 +102,5 @@ def _is_series(values: Floats) -> bool:
     return bool(len(steps) and steps[0] != 0 and (steps == steps[0]).all())
 
 
-def _are_years(values: Floats) -> bool:
+def are_years(values: Floats) -> bool:
     return bool(np.isin(values, np.arange(1700, 2201)).all())

@@ -11,14 +11,19 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from core.base.arrays import Flags, Floats, Indices, flags
+from core.numbers.affixes import stand_for_numbers
 from core.numbers.parse import is_missing, read_either_way
 from core.table.cells import at_rows, text_of
 
 _COLUMNS_SURVEYED = 250
 # A first cell like this is never a label.
 _COMMENT = re.compile(r"#+ |//|```|.*:$|@(?i:relation|attribute|data)\b")
-_MAYBE_COMMENT = re.compile(r"#(?!\d)|[%*]|[^:]*\w ?: ")
-_RULE = re.compile(r"(?=.*[-=_]{3})[-=_+: ]+")
+_MAYBE_COMMENT = re.compile(r"#(?!\d)|[%*!]|[^:]*\w ?: ")
+_RULE = re.compile(
+    r"""(?xi) (?=.*[-=_]{3})[-=_+:\ ]+                              # a line of dashes
+    | \W*(end([\ _]?of[\ _]?\w+)?|eof)\W* | !\w+_end | </\w+> | \x1a+  # an end mark"""
+)
+_SOME_NUMBER = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +37,7 @@ class Survey:
     after_gap: Flags  # for each row, whether a blank one is above it
 
     @classmethod
-    def of(cls, cells: pd.DataFrame, rows: Indices) -> "Survey":
+    def of(cls, cells: pd.DataFrame, rows: Indices, after_gap: Flags | None = None) -> "Survey":
         sample = at_rows(cells.iloc[:, :_COLUMNS_SURVEYED], rows)
         flat = pa.concat_arrays([text_of(column) for _, column in sample.items()]).fill_null("")
         values = read_either_way(flat)
@@ -40,12 +45,16 @@ class Survey:
         missing = is_missing(flat) & ~flags(pc.equal(flat, "Na"))
         filled = flags(pc.not_equal(pc.utf8_trim_whitespace(flat), ""))
         shape = len(rows), -1
+        # In a column of them, `12 kg` and `<LOD` are numbers. A lone `5 min` may be a name.
+        amounts = stand_for_numbers(flat).reshape(shape, order="F")
+        is_usual = 2 * amounts.sum(axis=0) > filled.reshape(shape, order="F").sum(axis=0)
+        values[(amounts & is_usual).ravel("F")] = _SOME_NUMBER
         return cls(
             flat.to_numpy(zero_copy_only=False).reshape(shape, order="F"),
             values.reshape(shape, order="F"),
             filled.reshape(shape, order="F"),
             (np.isnan(values) & ~missing).reshape(shape, order="F"),
-            np.diff(rows, prepend=rows[0] - 1) > 1,
+            np.diff(rows, prepend=rows[0] - 1) > 1 if after_gap is None else after_gap,
         )
 
     def __len__(self) -> int:
@@ -54,6 +63,9 @@ class Survey:
     def below(self, row: int) -> "Survey":
         """Keep that row and the ones under it."""
         return Survey(*(getattr(self, field.name)[row:] for field in fields(self)))
+
+    def without(self, rows: list[int]) -> "Survey":
+        return Survey(*(np.delete(getattr(self, field.name), rows, 0) for field in fields(self)))
 
     @cached_property
     def number(self) -> Flags:
@@ -107,7 +119,7 @@ class Survey:
 
     @cached_property
     def rules(self) -> Flags:
-        """Rows that are only a line of dashes."""
+        """Rows that are only a line of dashes or an end mark."""
         return np.array([bool(_RULE.fullmatch(self.line(row)[:500])) for row in range(len(self))])
 
     def word_count(self, row: int) -> int:

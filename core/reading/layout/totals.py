@@ -9,13 +9,13 @@ import pandas as pd
 from core.table.cells import row_text
 from core.table.column import Column
 
-_TOTAL = (
+TOTAL = (
     r"(?:(?:grand|sub|overall|column)[ -]?)?(?:totals?|sum|totaux|totale|totaal|totalt|ensemble"
     r"|gesamt(?:summe|ergebnis)?|insgesamt|summe|suma|somme|soma|razem|celkem|toplam"
     r"|tổng(?: cộng| số)?|cộng|общо|всичко|итого|всего|جمع(?: کل)?|مجموع|المجموع|合计|总计|合計)"
 )
-_WHOLE_LABEL = re.compile(rf"\W*{_TOTAL}(?: g[eé]n[eé]ral| geral| ?\(.*\))?\W*", re.IGNORECASE)
-_WORD_IN_LABEL = re.compile(rf"\b{_TOTAL}\b", re.IGNORECASE)
+_WHOLE_LABEL = re.compile(rf"\W*{TOTAL}(?: g[eé]n[eé]ral| geral| ?\(.*\))?\W*", re.IGNORECASE)
+_WORD_IN_LABEL = re.compile(rf"\b{TOTAL}\b", re.IGNORECASE)
 _STATISTIC = re.compile(
     r"(mean|average|avg|median|moyenne|mittelwert|sd"
     r"|st(an)?d(ard)?\.? ?dev\w*|min(imum)?|max(imum)?)\W*",

@@ -10,8 +10,9 @@ from itertools import chain
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Indices
+from core.base.arrays import Flags, Indices, flags
 from core.numbers.parse import is_missing, read_either_way
 from core.table.source import ONE_COLUMN
 
@@ -19,6 +20,7 @@ _RAREST_IN_TEXT_FIRST = "\t;|, "
 _SAMPLE_CHARACTERS = 16_000
 _SAMPLE_LINES = 40  # at the least, however long they are
 _LINE_CHARACTERS = 2_000
+_WITH_UNIT = r"^ *[\d.,]+ [\pL°/]{1,6} *$"
 _QUOTED = re.compile(r'(?<![^\t;|, \r\n])"((?:[^"]|"")*+)"(?![^\t;|, \r\n])')
 
 
@@ -80,6 +82,8 @@ def _try(delimiter: str, lines: list[str]) -> _Trial:
     lengths = np.array([len(row) for row in rows])
     owners = np.repeat(np.arange(len(rows)), lengths)
     number = ~np.isnan(read_either_way(cells))
+    if delimiter != " ":  # or it would lose to the space in `12 kg`
+        number |= flags(pc.match_substring_regex(cells, _WITH_UNIT)) & (lengths > 1)[owners]
     word = ~number & ~is_missing(cells)
     numbers, words = (np.bincount(owners[kind], minlength=len(rows)) for kind in (number, word))
     beside_numbers = cells.filter(word & (numbers > 0)[owners]).to_pylist()[-_SAMPLE_LINES:]

@@ -1,7 +1,7 @@
 """Cutting delimited UTF-8 text into columns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -30,6 +30,17 @@ class _FarTooLong(Exception):
 
 def split_cells(data: bytearray, separator: bytes, name: str, progress: Progress) -> pa.Table:
     """Give columns as wide as the longest row, with null where a row ends early."""
+    cells = _stacked(list(rows_in_pieces(data, separator, name, progress)))
+    limits.check_bytes(
+        name, max(column.nbytes for column in cells.columns), limits.MAX_COLUMN_BYTES
+    )
+    return cells
+
+
+def rows_in_pieces(
+    data: bytearray, separator: bytes, name: str, progress: Progress
+) -> Iterator[pa.Table]:
+    """Yield the rows in their order, a few megabytes at a time."""
 
     @cache
     def widest() -> int:
@@ -43,7 +54,7 @@ def split_cells(data: bytearray, separator: bytes, name: str, progress: Progress
         text = memoryview(data)[piece.start - overlap : piece.stop]
         return _all_rows(text, separator, usual, widest)[overlap:], piece.stop
 
-    parts, height, width = [], 0, 0
+    height, width = 0, 0
     try:
         weights = _row_weights(data, separator)
         fitting = [length for length in weights if length < _EMPTY_CELLS_KEPT or length <= widest()]
@@ -51,10 +62,10 @@ def split_cells(data: bytearray, separator: bytes, name: str, progress: Progress
         limits.check_shape(name, 1, usual)
         size = max(_PIECE_BYTES, usual * _BYTES_FOR_A_COLUMN)
         for table, done in in_parallel(parse, whole_rows(data, min(size, limits.MAX_ROW_BYTES))):
-            parts.append(table)
             height, width = height + len(table), max(width, table.num_columns)
             limits.check_shape(name, height, width)
             progress(done / len(data))
+            yield table
     except _FarTooLong as failure:
         message = error(
             "Row {row} of {file} has {found:,} cells, far more than the other rows. Remove that "
@@ -72,9 +83,6 @@ def split_cells(data: bytearray, separator: bytes, name: str, progress: Progress
             limit=limits.MAX_ROW_BYTES // 2**20,
         )
         raise Refusal(message) from failure
-    cells = _stacked(parts)
-    limits.check_bytes(name, max(own.nbytes for own in cells.columns), limits.MAX_COLUMN_BYTES)
-    return cells
 
 
 def _all_rows(

@@ -55,7 +55,9 @@ class ColumnModel(QAbstractTableModel):
         plan = self._document.plan
         match role:
             case _Role.DisplayRole:
-                return on_one_line(column.name) if is_name else _status(plan, index.row())
+                return (
+                    on_one_line(self._title(index.row())) if is_name else _status(plan, index.row())
+                )
             case _Role.CheckStateRole if is_name and plan.can_tick(index.row()):
                 return Qt.CheckState.Checked if column.ticked else Qt.CheckState.Unchecked
             case _Role.DecorationRole if is_name and not plan.can_tick(index.row()):
@@ -69,7 +71,9 @@ class ColumnModel(QAbstractTableModel):
             case _Role.ToolTipRole:
                 reason = [] if column.role is Role.MEASUREMENT else [column.role.reason]
                 return tooltip(
-                    "\n".join([column.name, *map(tr, reason), *map(tr, self._notices(index))])
+                    "\n".join(
+                        [self._title(index.row()), *map(tr, reason), *map(tr, self._notices(index))]
+                    )
                 )
         return None
 
@@ -84,6 +88,11 @@ class ColumnModel(QAbstractTableModel):
         else:
             self._document.edit(tr("untick"), positions, lambda own: own.with_tick(False))
         return True
+
+    def _title(self, position: int) -> str:
+        name, table = self._document.plan[position].name, self._document.table
+        label = table.columns[position].label if table else ""
+        return name if label in ("", name) else f"{name} · {label}"
 
     def _notices(self, index: Index) -> tuple[Message, ...]:
         return _notices(self._document.preview, index.row())

@@ -10,8 +10,10 @@ from PySide6.QtGui import QColor, QFont
 
 from core.base.messages import Message, phrase
 from core.numbers.format import aligned
+from core.numbers.parse import read_typed_number
 from core.preview.column import ColumnPreview
 from core.scaling.rows import RowSets
+from core.table.looks import as_in_the_sheet
 from gui.kit import theme
 from gui.kit.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line
 from gui.kit.widgets import tooltip
@@ -83,7 +85,7 @@ class DataModel(QAbstractTableModel):
             case _Role.DisplayRole:
                 return self._cells.at(index).shown
             case _Role.ToolTipRole:
-                return tooltip(self._cells.at(index).exact[:2000])
+                return tooltip(self._with_label(self._cells.at(index).exact[:2000], index))
             case _Role.TextAlignmentRole if position in self._document.preview.columns:
                 return FOR_NUMBERS
             case _Role.BackgroundRole if self._cells.at(index).stray:
@@ -108,10 +110,19 @@ class DataModel(QAbstractTableModel):
             case _Role.DisplayRole:
                 return on_one_line(self.title(section))
             case _Role.ToolTipRole:
-                return tooltip(self.title(section))
+                label = table.columns[self.slots[section].position].label if table else ""
+                return tooltip(f"{self.title(section)}\n{label}".strip())
             case _Role.ForegroundRole:
                 return self._colour(*self.slots[section])
         return None
+
+    def _with_label(self, text: str, index: Index) -> str:
+        """Add what a code stands for, where the file says so."""
+        (position, scaled), table = self.slots[index.column()], self._document.table
+        variable = table.columns[position].variable if table and not scaled else None
+        number = read_typed_number(text)
+        label = variable and variable.value_labels.get(text if number is None else number)
+        return f"{text}: {label}" if label else text
 
     def _is_left_out(self, row: int) -> bool:
         kept = self._document.preview.rows.kept
@@ -131,12 +142,14 @@ class DataModel(QAbstractTableModel):
             return [_Cell("…", "", False)] * (rows.stop - rows.start)
         spread = shown.after.bulk if shown and shown.after else 0
         strays = shown.column.stray[rows] if shown else np.zeros_like(output.column.stray[rows])
-        cells = []
-        for text, value, stray in zip(
-            output.text(rows).to_pylist(), output.scaled(rows), strays, strict=True
+        cells, texts, source = [], output.text(rows).to_pylist(), output.column
+        look = None if scaled else source.look
+        formatted = as_in_the_sheet(texts, source.cells.iloc[rows], look, source.decimal)
+        for text, usual, value, stray in zip(
+            texts, formatted, output.scaled(rows), strays, strict=True
         ):
             is_scaled = not math.isnan(value)
-            brief = aligned(value, spread, output.column.decimal) if is_scaled else text
+            brief = aligned(value, spread, output.column.decimal) if is_scaled else usual
             cells.append(_Cell(on_one_line(brief), text, stray))
         if scaled and (kept := document.preview.rows.kept) is not None:
             return [

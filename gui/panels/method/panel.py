@@ -32,7 +32,7 @@ class MethodPanel(QWidget):
         self._radios = {method: self._radio(method) for method in METHODS.values()}
         self._pages: dict[Method, MethodPage] = {}  # each is made when it first shows
         self._page_places = stack()
-        self._choice: tuple[Method | None, bool] | None = None
+        self._choice: tuple[Method | None, bool, list[Method]] | None = None
         self.menu = QMenu(self)
         self._more = button(tr("More methods…"), self._offer_more, "link")
         self._add = button(tr("Add a step…"), self._offer_step, "link")
@@ -206,9 +206,12 @@ class MethodPanel(QWidget):
         return tr(formula) if (formula := shown.formula(self._place)) else ""
 
     def _show_method(self, chosen: Method | None, *, can_choose: bool) -> None:
-        if (chosen, can_choose) == self._choice:
+        usual = list(MAIN_METHODS)
+        if self._document.plan.active_rows.reference:  # most who pick controls want a percentage
+            usual.append(METHODS["ratio"])
+        if (chosen, can_choose, usual) == self._choice:
             return
-        self._choice = chosen, can_choose
+        self._choice = chosen, can_choose, usual
         if chosen and chosen not in self._pages:
             self._add_page(chosen)
         for method, page in self._pages.items():
@@ -217,7 +220,7 @@ class MethodPanel(QWidget):
         for method, radio in self._radios.items():
             radio.setChecked(method is chosen)
             radio.setEnabled(can_choose)
-            radio.setVisible(method is chosen or method in MAIN_METHODS)
+            radio.setVisible(method is chosen or method in usual)
         self._group.setExclusive(True)
 
     def _add_page(self, method: Method) -> None:

@@ -91,7 +91,7 @@ def test_the_same_table_is_found_and_what_is_left_out_is_said(read, text, notice
         ("Output\nland,2019\na,1.5\nb,2\n", ("land", "2019"), 2),
         ("0,1,2\n0.5,7.1,3.3\n1.5,2.5,9.9\n", ("0", "1", "2"), 2),
         (",0\n0,5.5\n1,2.1\n", ("Column 1", "0"), 2),
-        ("Region,Men,\n,2022,2022\n" + ROWS, ("Column 1", "2022", "2022"), 3),
+        ("Region,Men,\n,2022,2022\n" + ROWS, ("Region", "Men 2022", "Men 2022"), 3),
         ("s,400.5,402,405\n" + "a,.5,.4,.6\n" * 3, ("s", "400.5", "402", "405"), 3),
         ("s,1,2,3,4\na,5,2,7,1\nb,3,3,9,4\n", ("s", "1", "2", "3", "4"), 2),
         ("#YY WSPD GST\n#yr m/s m/s\n2024 1.5 2\n2024 3 4.5\n", ("#YY", "WSPD", "GST"), 2),

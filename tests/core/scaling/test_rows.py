@@ -284,3 +284,70 @@ def test_a_damaged_recipe_with_groups_is_refused(run, write, tmp_path, damage):
     damage(recipe)
     with pytest.raises(Refusal, match="damaged"):
         load_recipe(write(json.dumps(recipe), "r.json"))
+
+
+def scaled_by(run, tmp_path, line):
+    result = run(f"{line} -o out.csv")
+    assert result.exit_code == 0, result.output
+    return pd.read_csv(tmp_path / "out.csv")
+
+
+@pytest.mark.parametrize("rule", ["--exclude site=bad", "--train site=a"])
+def test_a_row_that_is_not_learned_from_has_no_say_in_missing_codes(run, write, tmp_path, rule):
+    rows = "".join(f"a,{n}.5\n" for n in range(12)) + "a,-99\n"
+    for other in (5, 500):
+        write(f"site,x\n{rows}bad,{other}\n")
+        assert scaled_by(run, tmp_path, f"scale in.csv -m minmax {rule}").x[0] == 0
+
+
+def test_learning_again_keeps_a_code_that_was_kept_and_saves_its_numbers(run, write, tmp_path):
+    write("k,x\n" + "".join(f"a,{n}.5\n" for n in range(12)) + "a,-99\n")
+    run("scale in.csv -m minmax --keep-codes -o first.csv --save-recipe r.json")
+    write("k,x\n" + "".join(f"a,{n}.25\n" for n in range(12)) + "a,-99\n")
+    assert scaled_by(run, tmp_path, "apply r.json in.csv --relearn").x.iloc[-1] == 0
+    run("invert out_recipe.json out.csv -o back.csv")
+    assert (tmp_path / "back.csv").read_text() == (tmp_path / "in.csv").read_text()
+
+
+def test_a_range_does_not_pick_a_missing_code(run, write, tmp_path):
+    write("age,x\n20,1.5\n-999,500.5\n40,3\n")
+    line = "scale in.csv --reference age=..25 --missing -999 -m ratio"
+    assert scaled_by(run, tmp_path, line).x[2] == 200
+
+
+def test_a_range_of_dates_reads_an_odd_spelling_or_names_it(run, write, tmp_path):
+    rows = "day,x\n2026-01-01,1.5\n{},2\n2026-02-01,3\n2026-02-02,5\n"
+    write(rows.format("2026/01/23"))
+    assert len(scaled_by(run, tmp_path, "scale in.csv --exclude day=..2026-01-31")) == 2
+    write(rows.format("1/2/26"))
+    assert "“1/2/26”" in run("scale in.csv --exclude day=..2026-01-31 -o x.csv").stderr
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "words"),
+    [
+        ("b,.041 b,.043 c,.042 c,.042 s,.9", "--baseline t=b --reference t=c -m ratio", "by 0"),
+        ("2500,1.5 10,2 20,4", "--exclude t=2.500", "No row has"),
+        ("1,1.5 5,2 9,4", "--reference t=1..2 --reference t=8..9", "one range"),
+    ],
+)
+def test_rules_that_would_give_nonsense_are_refused(run, write, rows, options, words):
+    write("t,x\n" + rows.replace(" ", "\n"))
+    result = run(f"scale in.csv {options} -o out.csv")
+    assert result.exit_code
+    assert words in result.stderr
+
+
+def test_a_rule_that_has_lost_a_value_or_its_name_is_never_followed_silently(run, write, tmp_path):
+    write("t,x\nc1,1.5\nc2,4\ns,2\n")
+    run("scale in.csv --reference t=c1 --reference t=c2 -m ratio -o a.csv --save-recipe r.json")
+    write("t,x\nc1,1.5\nc 2,4\ns,2\n")
+    assert "No row has “c2”" in run("apply r.json in.csv --relearn -o b.csv").stderr
+    write((tmp_path / "r.json").read_text().replace('"reference"', '"refrence"'), "r.json")
+    assert "refrence" in run("apply r.json in.csv --relearn -o c.csv").stderr
+
+
+def test_each_groups_first_row_counts_as_a_value_from_the_data(run, write):
+    write("k,x\n" + "a,1.5\nb,2\na,3\nb,5\n" * 2)
+    line = "scale in.csv --by k --reference first -m ratio -o out.csv --save-recipe r.json"
+    assert "holds values from your data" in run(line).stderr

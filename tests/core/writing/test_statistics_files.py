@@ -30,7 +30,7 @@ def saved(tmp_path):
         plan = Plan.default_for(table)
         plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
         plan = plan.changed([0], lambda column: column.with_steps((Step.read("minmax"),)))
-        output = output_of(learn(table, plan), ExportOptions()).part(rows)
+        output = output_of(learn(table, plan), ExportOptions())[0].part(rows)
         with (path := tmp_path / f"out{suffix}").open("wb") as file:
             notices = write_statistics(output, file, suffix, unwatched)
         return path, " ".join(map(str, notices))

@@ -21,7 +21,7 @@ from core.scaling.step import Step
 from core.table.source import ReadOptions
 from core.writing import workbook as writer
 from core.writing.sheets import sheet
-from core.writing.workbook import add_to_workbook, can_add_to, suffix_of_copy, write_workbook
+from core.writing.workbook import add_to_workbook, suffix_of_copy, write_workbook
 
 DAY = dt.date(2026, 1, 31)
 LISTINGS = {"[Content_Types].xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels"}
@@ -179,7 +179,7 @@ def test_a_source_that_is_gone_damaged_or_of_another_kind_is_refused(office):
     whole, samples = source.read_bytes(), Path(__file__).parents[1] / "reading"
     for content in (whole[:900], *((samples / f"shops.{s}").read_bytes() for s in ("ods", "xls"))):
         source.write_bytes(content)
-        assert not can_add_to(source)
+        assert suffix_of_copy(source) is None
         with pytest.raises(Refusal, match="damaged or is not an xlsx"):
             added(table, source)
     chart = whole.index(b"xl/charts/chart1.xml") + 40

@@ -42,6 +42,7 @@ def test_learn_restart_apply_to_a_renamed_column_and_undo_predictions(
     assert (tmp_path / "june_scaled.csv").read_text() == "wage,AGE\n0.2,0.5\n2,0.25\n"
 
     def pair_the_predictions(_):
+        user.wait()
         user.pick("Partner of predicted", "pay")
         user.wait()
         user.click("Turn back")
@@ -67,8 +68,8 @@ def test_a_dropped_recipe_locks_the_numbers_until_learning_again(user, recipe, w
 
 def test_a_bad_recipe_changes_nothing(user, write):
     plan = user.document.plan
-    user.drop(write("{}", "other.json"))
-    assert "not a ScaleLab recipe" in user.window.banner.text()
+    user.drop(write('{"format": "scalelab-recipe"}', "other.json"))
+    assert "damaged" in user.window.banner.text()
     assert user.document.plan is plan
 
 

@@ -1,0 +1,24 @@
+"""How the commands word the core's messages."""
+
+from collections.abc import Iterable
+
+import click
+
+from core.base.messages import Message
+
+
+def worded(message: Message) -> str:
+    if message.option is None:
+        return str(message)
+    if message.option == "map":
+        return f"{message} Pair columns with --map, or name the only ones to use with -c."
+    if message.option == "blank_impossible" and message.values.get("is_unmet"):
+        return f"{message} The options for that are --relearn and --blank-impossible."
+    if message.option == "keep_codes":
+        return f"{message} If it is a real number, add --keep-codes."
+    return f"{message} The option for that is --{message.option.replace('_', '-')}."
+
+
+def say(notices: Iterable[Message]) -> None:
+    for notice in notices:
+        click.echo(worded(notice), err=True)

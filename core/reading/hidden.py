@@ -1,0 +1,31 @@
+"""Saying what a sheet holds that its reader does not see: hidden cells, and uncomputed formulas."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.base.messages import Message, excerpt, first_few, note, warning
+from core.table.table import Table
+
+_HIDDEN_ROWS = note(
+    (
+        "Row {rows} is hidden in the workbook. It is scaled like the others, unless you leave "
+        "hidden rows out.",
+        "{count:,} rows are hidden in the workbook: {rows}. They are scaled like the others, "
+        "unless you leave hidden rows out.",
+    )
+).settled_by("skip_hidden_rows")
+_NO_RESULTS = warning(
+    "The workbook has formulas without a result in {columns}, which read as blanks. Open it in "
+    "your spreadsheet program and save it, which computes them."
+)
+
+
+def sheet_notices(table: Table) -> Iterator[Message]:
+    if (look := table.source.look) is None:
+        return
+    if len(hidden := table.cells.index[np.isin(table.cells.index, look.hidden_rows)]):
+        yield _HIDDEN_ROWS.about(count=len(hidden), rows=first_few(list(hidden[:6])))
+    pairs = zip(table.names, table.columns, strict=True)
+    if names := [excerpt(name) for name, column in pairs if column.lacks_results]:
+        yield _NO_RESULTS.about(columns=first_few(names))

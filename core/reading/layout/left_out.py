@@ -1,0 +1,79 @@
+"""Saying which rows of a file are no part of its table."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from core.base.arrays import Indices
+from core.base.messages import Message, first_few, note, opening_words, warning
+from core.reading.layout.survey import Survey
+from core.reading.layout.tables import Span
+
+_ABOVE = note(
+    (
+        "Row {first}, above the table, is left out: {text}.",
+        "Rows {first} to {last}, above the table, are left out. They start with {text}.",
+    )
+)
+_UNDER_HEADER = note(
+    (
+        "Row {first}, under the header, holds units or notes and is left out: {text}.",
+        "Rows {first} to {last}, under the header, are left out. They start with {text}.",
+    )
+)
+_BELOW = note(
+    (
+        "Row {first}, below the table, is left out: {text}.",
+        "Rows {first} to {last}, below the table, are left out. They start with {text}.",
+    )
+)
+BLANK = note(("Row {rows} is blank and is left out.", "{count:,} blank rows are left out: {rows}."))
+COMMENTS = note(
+    (
+        "Row {rows} is a comment and is left out: {text}.",
+        "{count:,} comments are left out, in rows {rows}. The first is {text}.",
+    )
+)
+REPEATED_HEADERS = note(
+    (
+        "Row {rows} repeats the header and is left out. The rows around it are one table.",
+        "{count:,} rows repeat the header and are left out: {rows}. The rest are one table.",
+    )
+)
+HIDDEN = note(
+    ("Row {rows} is hidden and is left out.", "{count:,} hidden rows are left out: {rows}.")
+)
+_ONE_OF_SEVERAL = warning(
+    "There are {count:,} tables here, and only table {number} is read, in rows {first} to {last}. "
+    "You can choose another."
+).settled_by("table")
+
+
+def around_the_table(
+    cells: pd.DataFrame, used: Indices, header: Sequence[int], rows: Indices
+) -> Iterator[Message]:
+    top = header[0] if header else rows[0]
+    under = [row for row in used[(used > top) & (used < rows[0])] if row not in header]
+    for notice, group in (
+        (_ABOVE, used[used < top]),
+        (_UNDER_HEADER, pd.Index(under).to_numpy()),
+        (_BELOW, used[used > rows[-1]]),
+    ):
+        if len(group):
+            yield about_rows(notice, cells, group)
+
+
+def about_rows(notice: Message, cells: pd.DataFrame, rows: Indices) -> Message:
+    """Fill in which rows a notice is about, by their numbers in the file."""
+    return notice.about(
+        count=len(rows),
+        first=cells.index[rows[0]],
+        last=cells.index[rows[-1]],
+        rows=first_few(list(cells.index[rows[:6]])),
+        text=opening_words(Survey.of(cells, rows[:1]).line(0)),
+    )
+
+
+def one_of_several(cells: pd.DataFrame, tables: Sequence[Span], number: int) -> Message:
+    first, last = cells.index[[tables[number - 1].top, tables[number - 1].bottom]]
+    return _ONE_OF_SEVERAL.about(count=len(tables), number=number, first=first, last=last)

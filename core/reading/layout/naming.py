@@ -1,0 +1,75 @@
+"""One name for each column, from a header of several rows."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from core.numbers.affixes import UNIT
+from core.table.cells import row_text
+from core.table.looks import Merge
+
+TYPE_OR_CODE = re.compile(
+    r"""(?xi) \{"ImportId".*                                        # Qualtrics
+    | <\w{3,4}> | str(ing)? | text | char | int(eger)?\d* | float\d* | double | real
+    | num(eric|ber)? | bool(ean)? | date(time)? | categor(y|ical) | factor | continuous | discrete
+    | object | [-=_+:]{3,}"""
+)
+_Row = list[str]
+
+
+def header_of(
+    cells: pd.DataFrame, rows: Sequence[int], width: int, merges: Sequence[Merge]
+) -> tuple[list[int], list[str] | None]:
+    """Give the rows that name the columns, and the joined names if no one row has them all."""
+    texts = {row: [" ".join(cell.split()) for cell in row_text(cells, row)[:width]] for row in rows}
+    named = [any(column) for column in zip(*texts.values(), strict=True)]
+    wording = [row for row in rows if row == rows[0] or not _is_about_the_numbers(texts[row])]
+    for row in wording:
+        names = [name for name, needs_one in zip(texts[row], named, strict=True) if needs_one]
+        if all(names) and len(set(names)) == len(names):
+            return [row], None
+    if len(wording) == 1 and all(texts[rows[0]][1:]):
+        return wording, None
+    joined = joined_names([_spread(texts, row, wording, merges) for row in wording])
+    # A row of units may still hold the names of the columns that have no unit.
+    for row in (row for row in rows if row not in wording):
+        spare = ["" if _describes_numbers(cell) else cell for cell in texts[row]]
+        if any(cell and not name for name, cell in zip(joined, spare, strict=True)):
+            joined = [name or cell for name, cell in zip(joined, spare, strict=True)]
+            wording.append(row)
+    return sorted(wording), joined
+
+
+def joined_names(rows: Sequence[_Row]) -> list[str]:
+    return [" ".join(filter(None, dict.fromkeys(parts))) for parts in zip(*rows, strict=True)]
+
+
+def _is_about_the_numbers(row: _Row) -> bool:
+    """Whether it is a row of units, types or import codes."""
+    filled = [cell for cell in row if cell]
+    return 2 * sum(map(_describes_numbers, filled)) > len(filled)
+
+
+def _describes_numbers(cell: str) -> bool:
+    return bool(UNIT.fullmatch(cell) or TYPE_OR_CODE.fullmatch(cell))
+
+
+def _spread(texts: dict[int, _Row], row: int, rows: Sequence[int], merges: Sequence[Merge]) -> _Row:
+    """Repeat a heading over the columns that it stands for."""
+    cells = list(texts[row])
+    above, below = ([texts[r] for r in rows if side(r, row)] for side in (int.__lt__, int.__gt__))
+    if merged := [merge for merge in merges if row in merge.rows]:
+        for merge in merged:
+            for position in merge.positions[1:]:
+                if 0 <= merge.positions[0] < position < len(cells):
+                    cells[position] = cells[merge.positions[0]]
+        return cells
+    for position in range(1, len(cells)):
+        has_subheading = any(lower[position] for lower in below)
+        starts_a_group = any(upper[position] for upper in above)
+        # The first column's own name is no heading.
+        heads_a_group = position > 1 or any(lower[0] for lower in below)
+        if not cells[position] and has_subheading and heads_a_group and not starts_a_group:
+            cells[position] = cells[position - 1]
+    return cells

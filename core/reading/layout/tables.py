@@ -1,0 +1,162 @@
+"""Finding the several tables of one file or sheet, which must never be pooled."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from core.base.arrays import Indices, flags
+from core.reading.layout.edges import find_top
+from core.reading.layout.headers import count_words, is_numbered_header
+from core.reading.layout.survey import Survey
+from core.table.cells import at_rows, text_of
+
+_ROWS_AT_TOP, _COLUMNS_JUDGED = 200, 30
+_MOST_BREAKS = 3000
+_AROUND_A_BREAK = np.arange(-1, 5)
+_NAMED_AS_SETTINGS = re.compile(r"(?i)\W*(values?|settings?|wert|valeur|valor)\W*")
+
+
+@dataclass(frozen=True)
+class Span:
+    """One table, by position in the grid."""
+
+    top: int
+    header: int | None
+    bottom: int
+
+
+def find_tables(cells: pd.DataFrame, used: Indices) -> list[Span]:
+    """Give the tables in their order, or nothing if there is only one."""
+    cells = cells.iloc[:, :_COLUMNS_JUDGED]
+    rows = _rows_worth_a_look(cells, used)
+    if rows is None:
+        return []
+    after_gap = np.diff(used, prepend=used[0] - 1) > 1
+    is_double_spaced = after_gap.mean() > 0.8
+    survey = Survey.of(cells, used[rows], after_gap[rows] & ~is_double_spaced)
+    headers = _headers(survey, rows)
+    settings = {
+        row for row, following in pairwise(headers) if _holds_settings(survey, row, following)
+    }
+    if len(headers) > 1 and survey.number[headers[0] + 1 : headers[1]].any(axis=1).sum() < 2:
+        settings.add(headers[0])  # one row of facts about the table below
+    headers = [row for row in headers if row not in settings]
+    starts: list[tuple[int, int | None]] = [(_top_of(survey, row), row) for row in headers]
+    if headers and (first := _table_above(survey, starts[0][0])) is not None:
+        starts.insert(0, (first, None))
+    if len(starts) < 2:
+        return []
+    ends = [_end_of(survey, header or top, stop) for (top, header), (stop, _) in pairwise(starts)]
+    bottoms = [*(int(used[rows[end] - 1]) for end in ends), int(used[-1])]
+    return [
+        Span(int(used[rows[top]]), None if header is None else int(used[rows[header]]), bottom)
+        for (top, header), bottom in zip(starts, bottoms, strict=True)
+    ]
+
+
+def _rows_worth_a_look(cells: pd.DataFrame, used: Indices) -> Indices | None:
+    """Pick, among the used rows, those near a gap or near words in a column of numbers."""
+    top = Survey.of(cells, used[:_ROWS_AT_TOP])
+    if not top.numeric.any():
+        return None
+    key = text_of(at_rows(cells[int(np.argmax(top.numeric))], used)).fill_null("")
+    has_letters = flags(pc.greater_equal(key, "A")) | flags(pc.equal(key, ""))
+    gaps = np.flatnonzero(np.diff(used) > 1) + 1
+    breaks = np.concatenate([gaps[:_MOST_BREAKS], np.flatnonzero(has_letters)[:_MOST_BREAKS]])
+    if not (breaks > np.argmax(top.body)).any():
+        return None
+    return np.unique(np.clip(np.append(breaks, 0)[:, None] + _AROUND_A_BREAK, 0, len(used) - 1))
+
+
+def _headers(survey: Survey, rows: Indices) -> list[int]:
+    """Find the rows that name the numbers below them, and start something new."""
+    has_number, headers = np.asarray(survey.number.any(axis=1)), list[int]()
+    for row in range(len(survey) - 1):
+        below = row + 1 + int(np.argmax(has_number[row + 1 : row + 4]))
+        if not has_number[below] or rows[below] - rows[row] != below - row:
+            continue
+        previous = headers[-1] if headers else None
+        if previous is not None and not has_number[previous + 1 : row].any():
+            continue  # a further row of the same header
+        if not (_names(survey, row, below) or is_numbered_header(survey, row)):
+            continue
+        if previous is None or _starts_anew(survey, row, previous):
+            headers.append(row)
+    return headers
+
+
+def _names(survey: Survey, row: int, below: int) -> bool:
+    if survey.number[row].any() or survey.after_gap[row + 1 : below + 1].any():
+        return False
+    names = count_words(survey.words[row, survey.text[row] & survey.number[below]])
+    is_as_wide = survey.extents[row] >= survey.extents[below] - 1
+    return bool(is_as_wide and 2 * names > survey.number[below].sum() and not survey.comments[row])
+
+
+def _starts_anew(survey: Survey, row: int, previous: int) -> bool:
+    """Tell a new header from a row of data that has words for numbers, or a page's header."""
+    is_repeated = (survey.words[row] == survey.words[previous]).all()
+    has_title = not survey.number[row - 1].any() and survey.filled[row - 1].sum() == 1
+    follows_other_shape = survey.extents[row - 1] < survey.extents[previous]
+    has_same_corner = survey.words[row, 0] == survey.words[previous, 0]
+    if survey.number[row].any():  # years, or a plate's columns
+        near_gap = survey.after_gap[max(row - 2, 0) : row + 1].any()
+        return bool(near_gap or has_title)
+    if has_same_corner and survey.filled[row, 0] and not is_repeated:
+        return True
+    if not (survey.after_gap[_top_of(survey, row)] or has_title):
+        return bool(is_repeated and follows_other_shape)
+    is_other_width = survey.extents[row] != survey.extents[previous]
+    names = count_words(survey.words[row, survey.text[row] & survey.number[row + 1]])
+    is_plain = names > 1 or not survey.number[row + 1].any()
+    return bool(
+        is_repeated or is_other_width or is_plain or (has_title and survey.after_gap[row - 1])
+    )
+
+
+def _top_of(survey: Survey, header: int) -> int:
+    """Take in the lines of words that stand directly above a header."""
+    top = header
+    while top and not survey.after_gap[top] and not survey.number[top - 1].any():
+        top -= 1
+    # Without a gap, they may as well be the last rows of the table before.
+    return top if not top or survey.after_gap[top] else header
+
+
+def _holds_settings(survey: Survey, header: int, following: int) -> bool:
+    """Whether it is a list of settings for the table below, like `Wavelength, 600, nm`."""
+    gaps = np.append(survey.after_gap[header + 1 : following], True)
+    rows = slice(header + 1, header + 1 + int(np.argmax(gaps)))
+    numeric = np.flatnonzero(survey.number[rows].any(axis=0))
+    if len(numeric) != 1 or survey.filled[header].sum() != 2:
+        return False
+    is_sparse = survey.extents[header] > 2 or (survey.extents[rows] > 2).any()
+    return bool(is_sparse or _NAMED_AS_SETTINGS.fullmatch(survey.words[header, numeric[0]]))
+
+
+def _table_above(survey: Survey, top: int) -> int | None:
+    """Give the start of a table without a header that lies above the first header."""
+    if not survey.number[:top].any():
+        return None
+    first = find_top(survey).first
+    return 0 if first + 1 < top and survey.after_gap[top] else None
+
+
+def _end_of(survey: Survey, start: int, stop: int) -> int:
+    """Give the first row after a table: the next one's title and settings are not its rows."""
+    first = start + 1 + int(np.argmax(survey.number[start + 1 : stop + 1].any(axis=1)))
+    first_gap = first + 1 + int(np.argmax(np.append(survey.after_gap[first + 1 : stop], True)))
+    numeric = survey.number[first:first_gap].any(axis=0)
+    fits = 2 * (survey.number & numeric).sum(axis=1) > numeric.sum()
+    if survey.after_gap[stop]:
+        gaps = [*(first + np.flatnonzero(survey.after_gap[first:stop])), stop]
+    else:  # what stands between the last gap and the next header is that table's
+        gaps = list(first + np.flatnonzero(survey.after_gap[first:stop]))
+    if not gaps:
+        return first + int(np.flatnonzero(fits[first:stop]).max(initial=0)) + 1
+    ends = [end for gap, end in pairwise(gaps) if fits[gap:end].any()]
+    return int(max(ends, default=gaps[0]))

@@ -1,0 +1,99 @@
+"""How many columns a table has, and what becomes of a row that has more."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from core.base.arrays import Flags, Indices, Texts, flags
+from core.base.messages import Refusal, error
+from core.numbers.parse import is_missing, read_either_way
+from core.reading.grid import Grid
+from core.reading.layout.survey import Survey
+from core.table.cells import at_rows, text_of
+
+_ROWS_JUDGED = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Width:
+    columns: int
+    header_shift: int = 0  # 1 when the header has no name for the first column
+    remarks: Texts | None = None  # for every row of the grid, if some have one after their cells
+
+
+def find_width(grid: Grid, header: int | None, rows: Indices) -> Width:
+    """Measure the table, or refuse a row that is too long."""
+    cells = grid.cells
+    opening = cells.iloc[rows[0] if header is None else header]
+    reach = cells.shape[1]
+    while reach > 1 and not filled(at_rows(cells[reach - 1], rows)).any():
+        reach -= 1
+    named = 0
+    if header is not None:
+        written = opening.fillna("").astype(str).str.strip().to_numpy() != ""
+        named = int(np.flatnonzero(written).max(initial=-1)) + 1
+    if grid.dialect is None:  # a sheet's columns are what they are
+        return Width(max(reach, named))
+
+    allowed, length = int(opening.notna().sum()), usual_length(cells, rows)
+    if header is None:
+        allowed = max(allowed, length)
+    shift = int(
+        length > allowed
+        and reach == allowed + 1
+        and filled(at_rows(cells[allowed], rows)).mean() > 0.5
+    )
+    if reach <= allowed + shift:
+        return Width(max(reach, named + shift), shift)
+    too_long = np.any([filled(at_rows(cells[p], rows)) for p in range(allowed, reach)], axis=0)
+    are_remarks = _end_in_remarks(grid, rows, too_long, range(allowed, reach))
+    if are_remarks.all():
+        words = (text_of(cells[position]).fill_null("") for position in range(allowed, reach))
+        remarks = pc.utf8_rtrim_whitespace(pc.binary_join_element_wise(*words, " "))
+        return Width(allowed, remarks=remarks)
+    row = cells.iloc[rows[too_long][np.argmin(are_remarks)]]
+    message = error(
+        "Row {row} of {file} has {found} cells, where the table has {width}. A "
+        "separator inside a cell is the usual cause: put that cell in double quotes. If the "
+        "row is not data, or the separator is another one, change how the file is read.",
+        row=row.name,
+        file=grid.origin.name,
+        found=int(row.notna().sum()),
+        width=allowed,
+    )
+    raise Refusal(message, "delimiter")
+
+
+def _end_in_remarks(grid: Grid, rows: Indices, too_long: Flags, extra: range) -> Flags:
+    """Tell which long rows have their numbers in place, and then only words."""
+    assert grid.dialect
+    cells, long_rows = grid.cells, rows[too_long]
+    usual = rows if too_long.all() else rows[~too_long]
+    numeric = Survey.of(cells.iloc[:, : extra.start], usual[:_ROWS_JUDGED]).numeric
+
+    def are_words(position: int) -> Flags:
+        text = text_of(at_rows(cells[position], long_rows))
+        return np.isnan(read_either_way(text)) & ~is_missing(text)
+
+    fitting = are_words(extra.start) & numeric[-1]
+    for position in {*np.flatnonzero(numeric).tolist(), extra.start - 1}:
+        fitting &= ~are_words(position)
+    if grid.dialect.delimiter != " ":  # only spaces cut one remark into several cells
+        for position in extra[1:]:
+            fitting &= ~filled(at_rows(cells[position], long_rows))
+    return np.asarray(fitting)
+
+
+def usual_length(cells: pd.DataFrame, rows: Indices) -> int:
+    """Give the number of cells, empty ones too, that most rows have."""
+    length = cells.shape[1]
+    while length > 1 and at_rows(cells[length - 1], rows).notna().mean() <= 0.5:
+        length -= 1
+    return length
+
+
+def filled(cells: pd.Series) -> Flags:
+    text = text_of(cells)
+    return flags(pc.not_equal(text, "")) & ~flags(pc.utf8_is_space(text))

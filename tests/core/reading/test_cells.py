@@ -1,0 +1,83 @@
+"""Numbers with something attached, and numbers that are no measurements."""
+
+import pytest
+
+from core.scaling.plan import Plan
+from core.scaling.review import notices_on_cells
+
+
+def table_of(read, cells, name="x"):
+    rows = (f"r{place}\t{place * 3}.5\t{cell}\n" for place, cell in enumerate(cells.split("|")))
+    return read(f"k\tplain\t{name}\n{''.join(rows)}")
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected", "words"),
+    [
+        ("12 kg|30.5 KG|7kg", [7, 12, 30.5], "without their unit"),
+        ("1,5 m|2 m|NA", [1.5, 2], "unit"),
+        ("1 day|3 days|12 days", [1, 3, 12], "unit"),
+        ("300 K|310.5 K|290 K", [290, 300, 310.5], "unit"),
+        ("-3.5°C|4°C|12°C", [-3.5, 4, 12], "unit"),
+        ("950|1.2K|3.4M|$2B|8.03k", [950, 1200, 8030, 3.4e6, 2e9], "thousands"),
+        ("13.5 p|10.5|11.5 e|: c|9 d", [9, 10.5, 11.5, 13.5], "footnote"),
+        ("12.3*|4|5**", [4, 5, 12.3], "footnote"),
+        ("12|30|7|800 g", [7, 12, 30], ""),
+        ("12|30|7|8 d", [7, 12, 30], ""),
+        ("12|14|16|12a|12B", [12, 14, 16], ""),
+        ("0.4|<LOD|<LOD|1.2|<0.05", [0.4, 1.2], ""),
+    ],
+)
+def test_what_is_attached_to_a_number_is_understood_or_left_alone(read, cells, expected, words):
+    table = table_of(read, cells)
+    assert table.columns[2].is_numeric
+    assert table.columns[2].ordered.tolist() == expected
+    assert [words in str(notice) for notice in table.notices] == [True] * bool(words)
+
+
+def test_an_unscaled_column_keeps_its_units(read, export):
+    table = read("weight;age\n1,5 kg;3\n12 kg;9\n")
+    assert export(table, only=[1]).read_text() == "weight;age\n1,5 kg;0\n12 kg;1\n"
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "words"),
+    [
+        ("12 kg|800 g|7 kg", "text", "different units"),
+        ("5 mW|2 MW|7 mW", "text", "different units"),
+        ("10-20|20-30|30+", "text", "not single numbers"),
+        ("3|4|absent|absent|absent", "text", "more words than numbers"),
+        ("<LOD|<LOD|<0.1", "text", "below detection"),
+        ("12A|14B|3K|7C", "text", ""),
+        ("2026-01-05|2026-02-01", "dates", ""),
+        ("5 Jan|6 Jan|7 Jan", "dates", ""),
+        ("1/3/2007 10:00|1/4/2007 9:30", "dates", ""),
+    ],
+)
+def test_a_column_of_digits_that_is_no_numbers_is_named(read, cells, kind, words):
+    table = table_of(read, cells)
+    assert str(Plan.default_for(table)[2].role.label) == kind
+    assert [words in str(notice) for notice in table.notices] == [True] * bool(words)
+
+
+def test_cells_below_detection_are_called_that(read):
+    table = table_of(read, "0.4|<LOD|1.2|n.d.|oops|3|4")
+    stray, undetected = map(str, notices_on_cells(table.columns[2], Plan.default_for(table)[2]))
+    assert "a cell that is not a number: “oops”" in stray
+    assert "2 cells below detection" in undetected
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "kind"),
+    [
+        ("Store no", "7|19|23|48", "numbering"),
+        ("NO", "19|7|23|48", "measurement"),
+        ("item", "4006381333931|73513537|36000291452", "bar code"),
+        ("HDI rank", "3|1|1|7", "rank"),
+        ("Well", "5|1|96|12", "position"),
+        ("wellbeing", "5|1|96|12", "measurement"),
+    ],
+)
+def test_codes_start_unticked(read, name, cells, kind):
+    column = Plan.default_for(table_of(read, cells, name))[2]
+    assert (str(column.role.label), column.ticked) == (kind, kind == "measurement")

@@ -1,0 +1,192 @@
+"""Files as offices, surveys and instruments give them."""
+
+import pytest
+import xlsxwriter
+
+from core.base.messages import Refusal
+from core.reading.read import read_table
+from core.table.area import Area
+from core.table.source import ReadOptions
+
+FIRST = "well,p,q\nA,0.11,0.15\nB,0.12,0.18\nC,0.16,0.2\n"
+SECOND = "well,p,q\nA,5100,7200\nB,6100,9900\n"
+ROWS = "a,6.5,10.5,7.1,11.5\nb,6.9,12.5,7.4,13.5\nc,7.2,11,7.9,12\n"
+SAMPLES = "Sample,S1,S2,S3\nLabel,0,0,1\nalanine,10.5,20.5,50.5\nserine,7.5,3.5,5.5\n"
+
+
+def numbers(table, position=1):
+    return table.columns[position].ordered.tolist()
+
+
+def said(table):
+    return " ".join(map(str, table.notices))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{FIRST}\n{SECOND}",
+        f"{FIRST}GFP\n{SECOND}",
+        f"Label: OD\n{FIRST}\nLabel: GFP\nGain,100\n{SECOND}",
+        f"{FIRST}\nGain,100\nFlashes,25\n\n{SECOND}",
+        f"Mode,Absorbance\nWavelength,600,nm\nFlashes,25\n\n{FIRST}\n{SECOND}",
+        f"Parameter,Value\nGain,100\nFlashes,25\n\n{FIRST}\n{SECOND}",
+        f"{FIRST}\nshop,sales,staff,rent\nA,5100,3,9\nB,6100,4,7\n",
+        f"{FIRST}well,x,y\nA,5100,3\nB,6100,4\n",
+        "<>,1,2,3\nA,.11,.5,.2\nB,.12,.1,.7\nC,.16,.3,.3\n\n<>,1,2,3\nA,5100,9,4\nB,6100,2,8\n",
+        "k,2020,2021\nA,.11,.5\nB,.12,.1\nC,.16,.3\n\nk,2020,2021\nA,5100,9.5\nB,6100,2\n",
+        f"{FIRST}\n{SECOND}".replace(",", ";").replace(".", ","),
+    ],
+)
+def test_several_tables_are_never_pooled(read, text):
+    first = read(text)
+    assert numbers(first) == [0.11, 0.12, 0.16]
+    assert "2 tables" in said(first)
+    assert numbers(read(text, table=2)) == [5100, 6100]
+    with pytest.raises(Refusal, match="has 2 tables"):
+        read(text, table=3)
+
+
+def test_a_second_table_is_found_far_down(read):
+    table = read("k,x,y\n" + "a,1.5,2\nb,3,7\n" * 3000 + "\nmean,sd\n2.25,0.75\n")
+    assert (table.height, len(table.source.tables)) == (6000, 2)
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        "\n",
+        "\nGroup B\n",
+        "\nX,Overflow,Overflow\n",
+        "\nX,absent,\n",
+        "well,p,q\n",
+        "# new, probe\n",
+    ],
+)
+def test_an_interruption_is_no_new_table(read, between):
+    table = read(f"{FIRST}{between}D,0.5,0.9\nE,0.7,0.4\n")
+    assert numbers(table) == [0.11, 0.12, 0.16, 0.5, 0.7]
+    assert not table.source.tables
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Total,700,52 A,100,10.5 B,200,20.5 C,150,12.5 D,250,8.5",
+        "A,100,10.5 B,200,20.5 Subtotal,300,31 C,150,12.5 D,250,8.5 Subtotal,400,21 Total,700,52",
+        "All,700,52 Total_N,300,31 A,100,10.5 B,200,20.5 Total_S,400,21 C,150,12.5 D,250,8.5",
+        "A,100,10.5 A_total,100,10.5 B,200,20.5 C,150,12.5 D,250,8.5 TOTAL_REST,600,13.8",
+    ],
+)
+def test_totals_that_add_up_are_left_out_wherever_they_stand(read, rows):
+    text = "region,people,area\n" + rows.replace(" ", "\n").replace("_", " ")
+    table = read(text)
+    assert numbers(table) == [100, 150, 200, 250]
+    assert "total" in said(table)
+    assert read(text, keep_totals=True).height == len(rows.split())
+
+
+def test_a_firm_named_total_is_kept_and_pointed_out(read):
+    table = read("firm,sales\nShell,380.5\nTotal,260.5\nEni,140.5\nRepsol,80.5\n")
+    assert table.height == 4
+    assert "Row 3 is named like a total" in said(table)
+
+
+def test_the_aggregates_under_a_ranking_are_left_out(read):
+    ranked = "".join(f"{n},land {n},0.{99 - n}\n" for n in range(1, 9))
+    table = read(f"rank,name,hdi\n{ranked}\n,Regions,\n,North,0.5\n\n,World,0.7\n")
+    assert table.height == 8
+    assert "Rows 11 to 14 seem to sum up" in said(table)
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("Site,Before,,After,\n,pH,Temp,pH,Temp", "Site|Before pH|Before Temp|After pH|After Temp"),
+        (",Q1,,Q2,\nSite,In,Out,In,Out\n,kg,kg,kg,kg", "Site|Q1 In|Q1 Out|Q2 In|Q2 Out"),
+        ("Title\n,2021,,2022,\nSite,a,b,a,b", "Site|2021 a|2021 b|2022 a|2022 b"),
+        (",Water,,Air,\nSite,pH,Salt,Wind,Temp", "Site|pH|Salt|Wind|Temp"),
+        ("id,Q1,Q2,Q3,Q4\nName,Age,Height,Weight,Pulse", "id|Q1|Q2|Q3|Q4"),
+        ("k,x,x,y,y\nstring,float,float,float,float", "k|x|x|y|y"),
+    ],
+)
+def test_a_header_of_several_rows_gives_one_name_each(read, header, names):
+    table = read(f"{header}\n{ROWS}")
+    assert (table.names, table.height) == (tuple(names.split("|")), 3)
+
+
+def test_a_setting_above_two_columns_is_no_header(read):
+    assert read("Operator,Ann\ntime,od\n0,0.5\n5,0.75\n").names == ("time", "od")
+
+
+def test_a_row_that_only_says_response_is_no_answer(read):
+    assert read("id,Smoke?,Drink?\n,Response,Response\n71,Yes,No\n95,No,No\n").height == 2
+    assert read("id,Smoke?,Drink?\n,No,No\n71,Yes,No\n95,No,No\n").height == 3
+
+
+def test_merged_cells_are_spread(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("A1:A2", "Site")
+        sheet.merge_range("B1:C1", "Q1")
+        sheet.write_row("B2", ["In", "Out", "In"])
+        sheet.write_row("A3", ["a", 1.5, 2, 3])
+        sheet.write_row("A4", ["b", 4.5, 1, 9])
+    assert read_table(tmp_path / "in.xlsx").names == ("Site", "Q1 In", "Q1 Out", "In")
+
+
+def test_the_user_can_mark_the_cells_and_the_header(read):
+    text = "x,notes,,\n1,Pay,,see below\n2,low,high,\n3,1.5,4,\n4,2.5,9,\n5,99,99,\n"
+    table = read(text, area=Area.read("B2:C5"), header_row=2, header_height=2)
+    assert (table.names, numbers(table)) == (("low", "high"), [4, 9])
+    with pytest.raises(Refusal, match="no cells in K1:L3"):
+        read(text, area=Area.read("k1:l3"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Free for public use\n# Checked by hand at the pier\n 7  1.5  3  4\n 8  2.5  9  1\n",
+        "k,x\n7,1.5\n# restarted, new probe, same site\n8,2.5\n",
+        "k,x\n7,1.5\n# 9,99\n8,2.5\nEND\n",
+        "k,x\n#ff0000,1.5\nblue,2.5\n\x1a",
+        '!series_title\t"a"\n"k"\t"x"\na\t1.5\nb\t2.5\n!series_matrix_table_end\n',
+    ],
+)
+def test_comments_and_end_marks_are_no_data(read, text):
+    table = read(text)
+    assert (table.height, numbers(table)) == (2, [1.5, 2.5])
+
+
+def test_a_remark_after_a_row_is_kept_in_an_added_column(read, export):
+    table = read("year  rain\n2019  90.5\n2020  70.5\n2022  80.5  Not yet checked\n")
+    assert "Row 4 has a remark" in said(table)
+    assert export(table, only=[1]).read_text().splitlines()[-1] == '2022 0.5 "Not yet checked"'
+    with pytest.raises(Refusal, match="Row 3"):
+        read("x,note\n1.5,a\n2.5,b,c\n3.5,d\n")
+
+
+@pytest.mark.parametrize("labels", ["0,0,1", "ctl,ctl,ill"])
+def test_class_labels_are_never_fitted_and_come_out_as_they_were(read, export, labels):
+    table = read(SAMPLES.replace("0,0,1", labels))
+    assert "turn the table" in said(table)
+    assert export(table).read_text().splitlines()[1:3] == [f"Label,{labels}", "alanine,1,1,1"]
+    with pytest.raises(Refusal, match="class labels"):
+        export(table, "out.parquet")
+
+
+def test_a_turned_table_goes_out_the_way_round_that_it_came(read, export):
+    table = read(SAMPLES, transpose=True)
+    assert table.names == ("Sample", "Label", "alanine", "serine")
+    expected = "Sample,S1,S2,S3\nLabel,0,0,1\nalanine,0,0.25,1\nserine,1,0,0.5\n"
+    assert export(table).read_text() == expected
+    assert export(table, stays_turned=True).read_text().splitlines()[2] == "S2,0,0.25,0"
+    book = read_table(export(table, "out.xlsx"), ReadOptions(transpose=True))
+    assert book.cells.iloc[1].tolist() == ["S2", 0, 0.25, 0]
+    assert export(book, "again.csv").read_text() == expected
+
+
+def test_a_recipe_for_a_turned_table_refuses_formulas(run, write):
+    write(SAMPLES)
+    run("scale in.csv --transpose -o out.csv --save-recipe r.json")
+    assert "turned" in run("code r.json --as formulas").stderr
