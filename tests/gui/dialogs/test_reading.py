@@ -1,5 +1,9 @@
+import pandas as pd
+import pyreadstat
+import xlsxwriter
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QSpinBox
+from PySide6.QtWidgets import QSpinBox, QTableView
 from python_calamine import CalamineWorkbook
 
 
@@ -123,3 +127,93 @@ def test_the_export_takes_another_format_or_dialect(user, tmp_path):
     with CalamineWorkbook.from_path(tmp_path / "staff_scaled.xlsx") as book:
         sheet = book.get_sheet_by_index(0, load_merged_cells=False)
         assert sheet.to_python()[2][:3] == ["008", "blue", 0.425]
+
+
+def correct_reading(user, act):
+    def correct(dialog):
+        user.qtbot.waitUntil(dialog.confirm.isEnabled)
+        act(dialog)
+        confirm_reading(user, dialog)
+
+    user.in_next_dialog(correct)
+    user.click("Change how the file is read")
+
+
+def mark(user, start, end):
+    view = user.find("Preview", QTableView)
+    for cell, key in (
+        (start, Qt.KeyboardModifier.NoModifier),
+        (end, Qt.KeyboardModifier.ShiftModifier),
+    ):
+        spot = view.visualRect(view.model().index(*cell)).center()
+        user.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, key, spot)
+
+
+def test_the_table_and_its_header_are_marked_on_the_grid(newcomer, write):
+    newcomer.open(write("n,a,b,c\n1,Pay,,9\n2,net,net,9\n3,1.5,4,9\n4,2.5,8,9\n5,99,99,9\n"))
+
+    def mark_both(dialog):
+        mark(newcomer, (1, 1), (4, 2))
+        newcomer.click("Use as the table")
+        newcomer.qtbot.waitUntil(dialog.confirm.isEnabled)
+        mark(newcomer, (2, 1), (2, 2))
+        newcomer.click("Use as the header")
+
+    correct_reading(newcomer, mark_both)
+    table = newcomer.document.table
+    assert (table.names, table.columns[1].values.tolist()) == (("net", "net"), [4, 8])
+
+
+def test_another_table_is_picked_and_all_names_are_typed_at_once(newcomer, write):
+    newcomer.open(write("k,od\na,0.5\nb,0.7\n\nGFP\nk,od\na,510\nb,720\n"))
+    correct_reading(newcomer, lambda _: newcomer.pick("Table", "2: rows 5 to 8"))
+    assert newcomer.document.shown.before.max == 720
+    newcomer.document.history.setClean()
+    newcomer.open(write("a,1.5,3\nb,2.5,9\n", "bare.csv"))
+    correct_reading(newcomer, lambda _: newcomer.type("Names", "shop, price, units"))
+    assert list(newcomer.listed()) == ["shop", "price", "units"]
+
+
+def test_samples_in_columns_are_turned_in_one_click_and_back_on_export(newcomer, write, tmp_path):
+    newcomer.open(write("Sample,S1,S2\nClass,a,a\nalanine,1.5,3.5\nserine,9.5,5.5\n"))
+    newcomer.click("Turn the table")
+    assert list(newcomer.listed()) == ["Sample", "Class", "alanine", "serine"]
+    newcomer.in_next_dialog(newcomer.clicking("Export"))
+    newcomer.click("Export data")
+    written = (tmp_path / "in_scaled.csv").read_text()
+    assert written == "Sample,S1,S2\nClass,a,a\nalanine,-1,1\nserine,1,-1\n"
+
+
+def test_a_workbook_shows_its_formats_and_comes_back_whole(newcomer, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        sheet = book.add_worksheet("Data")
+        sheet.write("A1", "margin")
+        sheet.write_column("A2", [0.177, 0.12, 0.3], book.add_format({"num_format": "0.0%"}))
+        sheet.set_row(3, options={"hidden": True})
+    newcomer.open(tmp_path / "in.xlsx")
+    newcomer.click("Leave hidden rows out")
+    model = newcomer.space.data.view.model()
+    assert [model.index(row, 0).data() for row in range(model.rowCount())] == ["17.7%", "12.0%"]
+
+    def add_to_a_copy(_):
+        newcomer.pick("Format", "Add to a copy")
+        assert "gets the original numbers too" in newcomer.reads()
+        newcomer.click("Export")
+
+    newcomer.in_next_dialog(add_to_a_copy)
+    newcomer.click("Export data")
+    with CalamineWorkbook.from_path(tmp_path / "in_scaled.xlsx") as copy:
+        assert copy.sheet_names == ["Data", "Data scaled"]
+
+
+def test_an_spss_file_shows_its_labels_and_goes_out_with_them(newcomer, tmp_path):
+    answers = pd.DataFrame({"sex": [1.0, 2, 2], "q1": [1.5, 3, 9]})
+    labels = {"sex": {1.0: "man", 2.0: "woman"}}
+    pyreadstat.write_sav(
+        answers, tmp_path / "in.sav", column_labels={"q1": "Mood"}, variable_value_labels=labels
+    )
+    newcomer.open(tmp_path / "in.sav")
+    assert newcomer.listed() == {"sex": "categories", "q1 · Mood": "Standard"}
+    newcomer.in_next_dialog(newcomer.clicking("Export"))
+    newcomer.click("Export data")
+    assert pyreadstat.read_sav(tmp_path / "in_scaled.sav")[1].variable_value_labels == labels
