@@ -10,6 +10,7 @@ from core.methods.log import Log
 from core.methods.maxabs import MaxAbs
 from core.methods.mean import Mean
 from core.methods.minmax import MinMax
+from core.methods.none import NoStep
 from core.methods.parameters import Choice, Number, Parameter, Settings, Switch
 from core.methods.pareto import Pareto
 from core.methods.power import BoxCox, YeoJohnson
@@ -36,6 +37,7 @@ METHODS: dict[str, Method] = {
         BoxCox(),
         Quantile(),
         Cap(),
+        NoStep(),
     )
 }
 

@@ -90,6 +90,7 @@ class Method(ABC):
     learns: ClassVar[Mapping[str, type]]  # float, or list for several
     changes_shape: ClassVar[bool] = False
     takes_arrays: ClassVar[bool] = True  # so that one call serves many groups
+    learns_across_columns: ClassVar[bool] = False  # all columns with this step share its numbers
     learned_note: ClassVar[str] = ""  # what a reader needs to use the learned numbers
     may_flatten: ClassVar[bool] = False  # its curve can get too flat to undo exactly
     holds_data: ClassVar[bool] = False  # it learns single values, not only summaries
