@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from core.base.arrays import Flags, Floats
 from core.base.messages import Message, note, phrase
-from core.methods.parameters import Parameter, Settings
+from core.methods.parameters import LOWER_IS_BETTER, Parameter, Preset, Settings
 from core.methods.samples import Samples
 from core.methods.syntax import Syntax
 from core.numbers.format import figure
@@ -19,6 +19,7 @@ from core.numbers.format import figure
 # The plain numbers that a method learned from one set of values. For a method that `takes_arrays`,
 # each may also be an array, with an entry for each of the values that are to be scaled.
 Learned = Mapping[str, Any]
+_TAKES_ANY_NUMBER = phrase("Use Yeo-Johnson, which takes any number.")
 
 
 def floats(*keys: str) -> Mapping[str, type]:
@@ -39,7 +40,8 @@ class Fits:
         """Join the numbers and remarks of samples that were fitted one by one."""
         learned = {key: entries([numbers[key] for numbers, _ in fits]) for key in fits[0][0]}
         remarks = {remark for _, remark in fits if remark}
-        return cls(learned, {own: np.array([made is own for _, made in fits]) for own in remarks})
+        whom = {remark: np.array([made is remark for _, made in fits]) for remark in remarks}
+        return cls(learned, whom)
 
 
 def entries(values: Sequence[float | list[float] | None]) -> NDArray[Any]:
@@ -51,22 +53,26 @@ def entries(values: Sequence[float | list[float] | None]) -> NDArray[Any]:
 
 @dataclass(frozen=True)
 class Floor:
-    """The lowest input that a method takes."""
+    """The lowest input that a method takes, and for a few the one that all must stay below."""
 
     value: float
     included: bool
+    ceiling: float | None = None  # never included
+    advice: Message = _TAKES_ANY_NUMBER  # the next step, for a column that does not fit
 
     @property
     def need(self) -> Message:
-        wording = (
-            phrase("needs values of {low} or more")
-            if self.included
-            else phrase("needs values above {low}")
-        )
-        return note(wording, low=figure(self.value))
+        low = figure(self.value)
+        if self.ceiling is not None:
+            high = figure(self.ceiling)
+            return note("needs values above {low} and below {high}", low=low, high=high)
+        if self.included:
+            return note("needs values of {low} or more", low=low)
+        return note("needs values above {low}", low=low)
 
     def admits(self, values: Floats) -> Flags:
-        return values >= self.value if self.included else values > self.value
+        above = values >= self.value if self.included else values > self.value
+        return above if self.ceiling is None else above & (values < self.ceiling)
 
 
 class Landmarks(Enum):
@@ -87,6 +93,10 @@ class Method(ABC):
     when_to_use: ClassVar[Message]
     caveat: ClassVar[Message]
     parameters: ClassVar[tuple[Parameter, ...]] = ()
+    presets: ClassVar[tuple[Preset, ...]] = ()
+    # The keys of a lower and an upper end that are typed in the column's own units. `fit` gets
+    # them as the earlier steps leave them: an entry for each sample, with NaN for an empty one.
+    goalposts: ClassVar[tuple[str, str] | None] = None
     learns: ClassVar[Mapping[str, type]]  # float, or list for several
     changes_shape: ClassVar[bool] = False
     takes_arrays: ClassVar[bool] = True  # so that one call serves many groups
@@ -103,6 +113,10 @@ class Method(ABC):
     def floor(self, settings: Settings) -> Floor | None:
         return None
 
+    def reverses(self, settings: Settings, learned: Learned) -> bool | Flags:
+        """Tell whether high values become low ones."""
+        return bool(settings.get(LOWER_IS_BETTER.key))
+
     def is_sound(self, learned: Learned) -> bool:
         """Tell whether some column could have given these numbers, which come from a file."""
         return True
@@ -113,7 +127,7 @@ class Method(ABC):
 
     @abstractmethod
     def fit(self, samples: Samples, settings: Settings) -> Fits:
-        """Learn from each sample. None is empty, and all their values are above the floor."""
+        """Learn from each sample. None is empty, and the floor admits all their values."""
 
     @abstractmethod
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.arrays import Floats
-from core.base.messages import Figure, Message, warning
+from core.base.messages import Figure, Message, phrase, warning
 from core.methods.contract import Learned, Method
-from core.methods.parameters import Settings
+from core.methods.parameters import Choice, Settings
 from core.methods.samples import Samples
 from core.methods.syntax import Syntax
 from core.numbers.format import figure, without_noise
@@ -19,6 +19,14 @@ _NEGLIGIBLE = 1e-14  # as a share of the SD
 CONSTANT = warning(
     "{column} is constant: all its values are the same. With no spread to divide by, it is "
     "divided by 1. A constant column tells a model nothing, so you may want to untick it."
+)
+KIND_OF_SD = Choice(
+    key="sd",
+    label=phrase("Kind of SD"),
+    help=phrase("scikit-learn divides by N. R and SPSS divide by N − 1."),
+    default="population",
+    options={"population": phrase("N, as STDEV.P"), "sample": phrase("N − 1, as STDEV.S")},
+    advanced=True,
 )
 
 
@@ -36,6 +44,22 @@ class Line:
         return self.spread + (self.spread == 0)  # 1 where there is none, in an array too
 
 
+class Stretch(NamedTuple):
+    """What follows the division: multiply, then add. A negative factor reverses the order."""
+
+    factor: float = 1.0
+    shift: float = 0.0
+
+    def added_to(self, formula: Message) -> Message:
+        """Extend a formula that can be multiplied as it stands."""
+        sign = "−" if self.factor < 0 else ""
+        times = " × {factor}" if abs(self.factor) != 1 else ""
+        plus = f" {'−' if self.shift < 0 else '+'} {{shift}}" if self.shift else ""
+        size = abs(self.factor)
+        parts = {"factor": figure(size), "shift": figure(abs(self.shift), size)}
+        return Message(f"{sign}{formula.template}{times}{plus}", {**formula.values, **parts})
+
+
 class LinearMethod(Method):
     """A method that changes a column's units and never its shape."""
 
@@ -46,19 +70,28 @@ class LinearMethod(Method):
     def terms(self, settings: Settings) -> Terms:
         """Name the centre and the spread, with None for one that is not used."""
 
+    def stretch(self, settings: Settings) -> Stretch:
+        return Stretch()
+
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
-        line = self.line(settings, learned)
-        return (values - line.centre - line.remainder) / line.divisor
+        line, stretch = self.line(settings, learned), self.stretch(settings)
+        results = (values - line.centre - line.remainder) / line.divisor
+        return results if stretch == Stretch() else results * stretch.factor + stretch.shift
 
     def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
-        line = self.line(settings, learned)
+        line, stretch = self.line(settings, learned), self.stretch(settings)
+        if stretch != Stretch():
+            values = (values - stretch.shift) / stretch.factor
         return values * line.divisor + line.remainder + line.centre
 
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
-        line = self.line(settings, learned)
-        return syntax.over(syntax.plus(syntax.plus(x, -line.centre), -line.remainder), line.divisor)
+        line, stretch = self.line(settings, learned), self.stretch(settings)
+        centred = syntax.plus(syntax.plus(x, -line.centre), -line.remainder)
+        stretched = syntax.times(syntax.over(centred, line.divisor), stretch.factor)
+        return syntax.plus(stretched, stretch.shift)
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
+        stretch = self.stretch(settings)
         centre, spread = self.terms(settings)
         sign = "−"
         if learned is not None:
@@ -68,9 +101,10 @@ class LinearMethod(Method):
             centre = centre and figure(abs(shift), line.spread)
             spread = spread and figure(line.divisor)
         shifted = "x {sign} {centre}" if centre else "x"
-        divided = f"({shifted}) ÷ {{spread}}" if centre else "x ÷ {spread}"
+        if centre and (spread or stretch.factor != 1):
+            shifted = f"({shifted})"
         parts = {"sign": sign, "centre": centre, "spread": spread}
-        return Message(divided if spread else shifted, parts)
+        return stretch.added_to(Message(f"{shifted} ÷ {{spread}}" if spread else shifted, parts))
 
 
 class Moments(NamedTuple):

@@ -3,13 +3,30 @@
 import numpy as np
 
 from core.base.arrays import Floats
-from core.base.messages import Message, error, phrase
+from core.base.messages import Message, error, note, phrase, warning
 from core.methods.contract import Fits, Learned, floats
-from core.methods.linear import CONSTANT, Line, LinearMethod, Terms
-from core.methods.parameters import Number, Settings, Switch
+from core.methods.linear import CONSTANT, Line, LinearMethod, Stretch, Terms
+from core.methods.parameters import (
+    LOWER_IS_BETTER,
+    Number,
+    OptionalNumber,
+    Preset,
+    Settings,
+    Switch,
+    typed_or,
+)
 from core.methods.samples import Samples
 from core.methods.syntax import Syntax
 from core.numbers.format import figure
+
+_NO_ROOM = error(
+    "The goalposts of {column} leave no room between them. Move them apart, or type both."
+)
+_BEYOND = warning(
+    "{column} has values beyond its goalposts, so their results lie outside the range. Move the "
+    "goalposts, or hold the values at them."
+)
+_HELD = note("{column} has values beyond its goalposts. They are held at them.")
 
 
 class MinMax(LinearMethod):
@@ -23,8 +40,9 @@ class MinMax(LinearMethod):
     parameters = (
         Number(
             key="low",
+            heading=phrase("Range of the results"),
             label=phrase("Low end"),
-            help=phrase("What the lowest value becomes."),
+            help=phrase("The lowest result."),
             default=0.0,
             slider=(-5, 5),
             notch=0.1,
@@ -32,24 +50,49 @@ class MinMax(LinearMethod):
         Number(
             key="high",
             label=phrase("High end"),
-            help=phrase("What the highest value becomes."),
+            help=phrase("The highest result."),
             default=1.0,
             slider=(-5, 5),
             notch=0.1,
         ),
+        LOWER_IS_BETTER,
+        OptionalNumber(
+            key="min",
+            heading=phrase("Goalposts, in the column's own units"),
+            label=phrase("Lower goalpost"),
+            help=phrase("Counts as the lowest value. Type it as in your table, before any step."),
+        ),
+        OptionalNumber(
+            key="max",
+            label=phrase("Upper goalpost"),
+            help=phrase("Counts as the highest value. Type it as in your table, before any step."),
+        ),
         Switch(
             key="clip",
-            label=phrase("Hold future data in this range"),
+            label=phrase("Hold values at the goalposts"),
             help=phrase(
-                "When the recipe meets new values beyond the old extremes, they stop at the ends."
+                "Values beyond the goalposts, now or in future data, stop at the ends of the range."
             ),
             default=False,
-            advanced=True,
         ),
     )
+    presets = (
+        Preset(phrase("0 to 1"), {"low": 0.0, "high": 1.0}),
+        Preset(phrase("−1 to 1"), {"low": -1.0, "high": 1.0}),
+        Preset(phrase("0 to 100"), {"low": 0.0, "high": 100.0}),
+    )
+    goalposts = "min", "max"
     learns = floats("min", "max")
 
     def objection(self, settings: Settings) -> Message | None:
+        least, most = settings["min"], settings["max"]
+        if least is not None and most is not None and least >= most:
+            return error(
+                "The lower goalpost ({low}) must be below the upper one ({high}). Change one of "
+                "them. To turn the scale round, use “Lower is better” (reverse).",
+                low=figure(least),
+                high=figure(most),
+            )
         if settings["low"] < settings["high"]:
             return None
         return error(
@@ -66,8 +109,15 @@ class MinMax(LinearMethod):
 
         # Its `scale_` is wrong for tiny units, but the extremes that it finds are exact.
         scaler = MinMaxScaler().fit(samples.ends)
-        least, most = scaler.data_min_, scaler.data_max_
-        return Fits({"min": least, "max": most}, {CONSTANT: least == most})
+        least = typed_or(settings["min"], scaler.data_min_)
+        most = typed_or(settings["max"], scaler.data_max_)
+        is_typed = settings["min"] is not None or settings["max"] is not None
+        is_beyond = (scaler.data_min_ < least) | (scaler.data_max_ > most)
+        remarks = {
+            _NO_ROOM if is_typed else CONSTANT: least >= most,
+            _HELD if settings["clip"] else _BEYOND: is_beyond,
+        }
+        return Fits({"min": least, "max": most}, remarks)
 
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(learned["min"], learned["max"] - learned["min"])
@@ -78,6 +128,8 @@ class MinMax(LinearMethod):
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         low, high = settings["low"], settings["high"]
         share = super().apply(values, settings, learned)
+        if settings["reverse"]:
+            share = 1 - share
         # low + (high - low) can miss `high` by a rounding step, so the top counts from `high`.
         scaled: Floats = np.where(
             share < 1,
@@ -88,7 +140,7 @@ class MinMax(LinearMethod):
 
     def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         share = (values - settings["low"]) / (settings["high"] - settings["low"])
-        return super().invert(share, settings, learned)
+        return super().invert(1 - share if settings["reverse"] else share, settings, learned)
 
     def limits(self, settings: Settings, learned: Learned) -> tuple[float, float] | None:
         return (learned["min"], learned["max"]) if settings["clip"] else None
@@ -96,13 +148,13 @@ class MinMax(LinearMethod):
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
         low, high = settings["low"], settings["high"]
         share = super().expression(x, settings, learned, syntax)
+        if settings["reverse"]:
+            share = syntax.subtracted(share, 1)
         scaled = syntax.plus(syntax.times(share, high - low), low)
         return syntax.clip(scaled, low, high) if settings["clip"] else scaled
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
-        low, width = settings["low"], settings["high"] - settings["low"]
-        stretch = " × {width}" if width != 1 else ""
-        shift = f" {'−' if low < 0 else '+'} {{low}}" if low else ""
-        line = super().formula(settings, learned)
-        parts = {"width": figure(width), "low": figure(abs(low), width)}
-        return Message(f"{line.template}{stretch}{shift}", {**line.values, **parts})
+        share = super().formula(settings, learned)
+        if settings["reverse"]:
+            share = Message(f"(1 − {share.template})", share.values)
+        return Stretch(settings["high"] - settings["low"], settings["low"]).added_to(share)

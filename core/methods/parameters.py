@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from core.base.arrays import Floats
 from core.base.messages import Joined, Message, Refusal, error, excerpt, phrase
 from core.numbers.parse import read_typed_number
 
@@ -17,6 +20,13 @@ class _Declaration:
     label: Message
     help: Message
     advanced: bool = False  # a convention that most users never need to see
+    heading: Message | None = None  # of a section of the form that starts here
+
+    def _number(self, text: str) -> float:
+        value = read_typed_number(text)
+        if value is None:
+            raise self._refuse(text, phrase("a number"))
+        return value
 
     def _refuse(self, text: str, allowed: Message | Joined) -> Refusal:
         return Refusal(
@@ -52,10 +62,20 @@ class Number(_Declaration):
         return isinstance(value, float)
 
     def read(self, text: str) -> float:
-        value = read_typed_number(text)
-        if value is None:
-            raise self._refuse(text, phrase("a number"))
-        return value
+        return self._number(text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OptionalNumber(_Declaration):
+    """A number that is learned from the data while it is empty, which is None."""
+
+    default: None = None
+
+    def accepts(self, value: object) -> bool:
+        return value is None or isinstance(value, float)
+
+    def read(self, text: str) -> float | None:
+        return self._number(text) if text else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,4 +96,27 @@ def _either(keys: list[str]) -> Joined:
     return Joined(keys, phrase(" or "))
 
 
-Parameter = Switch | Number | Choice
+def typed_or(typed: Floats | float | None, learned: Floats) -> Floats:
+    """Give each sample an `OptionalNumber`, or what it learned where that is empty or NaN."""
+    return learned if typed is None else np.where(np.isnan(typed), learned, typed)
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A usual choice of some settings, made with one click."""
+
+    label: Message
+    settings: Settings
+
+    def matches(self, settings: Settings) -> bool:
+        return all(settings[key] == value for key, value in self.settings.items())
+
+
+Parameter = Switch | Number | OptionalNumber | Choice
+
+LOWER_IS_BETTER = Switch(
+    key="reverse",
+    label=phrase("Lower is better"),
+    help=phrase("Turns the scale round, so that the lowest value gets the highest result."),
+    default=False,
+)

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.base.messages import phrase
 from core.methods.contract import Fits, Learned, floats
-from core.methods.linear import CONSTANT, Line, LinearMethod, Terms, moments
+from core.methods.linear import CONSTANT, KIND_OF_SD, Line, LinearMethod, Terms, moments
 from core.methods.parameters import Settings
 from core.methods.samples import Samples
 
@@ -19,13 +19,14 @@ class Pareto(LinearMethod):
         "Use it when columns that vary more should still count more, as in metabolomics."
     )
     caveat = phrase("The result depends on the unit, so use it only on columns that share one.")
+    parameters = (KIND_OF_SD,)
     learns = floats("mean", "sd", "mean_remainder")
 
     def is_sound(self, learned: Learned) -> bool:
         return bool(learned["sd"] >= 0)
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
-        found = moments(samples)
+        found = moments(samples, unbiased=settings["sd"] == "sample")
         return Fits(found.learned, {CONSTANT: found.sd == 0})
 
     def line(self, settings: Settings, learned: Learned) -> Line:

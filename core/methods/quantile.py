@@ -5,7 +5,7 @@ has a margin of 1e-7 that depends on the unit.
 """
 
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,22 @@ _POINTS_PER_ROUND = 100
 _ALL_TIED = warning(
     "{column} is constant: all its values are the same, so all get the middle rank."
 )
+_ALL_LOWEST = warning(
+    "{column} is constant: all its values are the same, so all get the lowest rank."
+)
+
+
+class _Share(NamedTuple):
+    """How a rank becomes a share: (rank − offset) ÷ (n + extra)."""
+
+    offset: float
+    extra: float
+
+    @classmethod
+    def of(cls, settings: Settings) -> "_Share":
+        if settings["rule"] == "spss":  # whose normal scores are Blom's
+            return cls(3 / 8, 1 / 4) if settings["output"] == "normal" else cls(0, 0)
+        return cls(1 / 2, 0) if settings["output"] == "normal" else cls(1, -1)
 
 
 class Quantile(Method):
@@ -47,9 +63,24 @@ class Quantile(Method):
         Choice(
             key="output",
             label=phrase("Shape"),
-            help=phrase("Equal values always share their middle rank, so ties stay as tall bars."),
+            help=phrase("Equal values always share one rank, so ties stay as tall bars."),
             default="uniform",
             options={"uniform": phrase("Even, from 0 to 1"), "normal": phrase("Bell curve")},
+        ),
+        Choice(
+            key="rule",
+            label=phrase("Ranks"),
+            help=phrase(
+                "Excel's PERCENTRANK.INC gives equal values their lowest rank. SPSS divides their "
+                "middle rank by n, and uses Blom's formula for a bell curve."
+            ),
+            default="middle",
+            options={
+                "middle": phrase("Middle rank"),
+                "excel": phrase("As in Excel"),
+                "spss": phrase("As in SPSS"),
+            },
+            advanced=True,
         ),
     )
 
@@ -76,8 +107,9 @@ class Quantile(Method):
     def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         from scipy.special import ndtr
 
-        count, is_normal = learned["count"], settings["output"] == "normal"
-        ranks = ndtr(values) * count + 0.5 if is_normal else values * (count - 1) + 1
+        count, (offset, extra) = learned["count"], _Share.of(settings)
+        shares = ndtr(values) if settings["output"] == "normal" else values
+        ranks = shares * (count + extra) + offset
         # A rank that misses a stored one by rounding would land far off beside a huge gap.
         whole = np.round(2 * ranks) / 2
         ranks = np.where(np.abs(ranks - whole) < 1e-14 * count, whole, ranks)
@@ -91,36 +123,45 @@ class Quantile(Method):
         if not syntax.has_numpy:
             return None
         ranks = f"np.interp({x}, {learned['values']!r}, {learned['ranks']!r}) + 0 * {x}"
-        count = learned["count"]
+        offset, extra = _Share.of(settings)
+        divisor = learned["count"] + extra
+        share = f"(({ranks} - {offset!r}) / {divisor!r})" if divisor else f"(0.5 + 0 * {x})"
         if settings["output"] == "normal":
-            return f"np.vectorize(NormalDist().inv_cdf, [float])(({ranks} - 0.5) / {count!r})"
-        return f"(({ranks} - 1) / {count - 1!r})" if count > 1 else f"(0.5 + 0 * {x})"
+            return f"np.vectorize(NormalDist().inv_cdf, [float]){share}"
+        return share
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
-        rank = phrase("rank")
-        if settings["output"] == "normal":
-            count = figure(learned["count"]) if learned else "n"
-            share = Message("({rank} − {half}) ÷ {n}", {"rank": rank, "half": 0.5, "n": count})
-            return note("normal score of {share}", share=share)
-        divisor = figure(learned["count"] - 1) if learned else "(n − 1)"
-        return Message("({rank} − 1) ÷ {divisor}", {"rank": rank, "divisor": divisor})
+        offset, extra = _Share.of(settings)
+        above = "({rank} − {offset})" if offset else "{rank}"
+        below = f"(n {'−' if extra < 0 else '+'} {{extra}})" if extra else "n"
+        parts = {
+            "rank": phrase("lowest rank") if settings["rule"] == "excel" else phrase("rank"),
+            "offset": figure(offset),
+            "extra": figure(abs(extra)),
+            "divisor": figure(learned["count"] + extra) if learned else None,
+        }
+        share = Message(f"{above} ÷ {'{divisor}' if learned else below}", parts)
+        is_normal = settings["output"] == "normal"
+        return note("normal score of {share}", share=share) if is_normal else share
 
 
 def _ranked(ordered: Floats, settings: Settings) -> tuple[Learned, Message | None]:
     count = float(len(ordered))
     starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
-    values, ranks = ordered[starts], (starts + 1 + np.append(starts[1:], count)) / 2
+    values, ranks, if_constant = ordered[starts], starts + 1.0, _ALL_LOWEST
+    if settings["rule"] != "excel":
+        ranks, if_constant = (ranks + np.append(starts[1:], count)) / 2, _ALL_TIED
     kept = _telling_points(values, ranks, count, settings)
     learned = {"count": count, "values": values[kept].tolist(), "ranks": ranks[kept].tolist()}
-    return learned, _ALL_TIED if len(values) == 1 else None
+    return learned, if_constant if len(values) == 1 else None
 
 
 def _scores(ranks: Floats, count: float, settings: Settings) -> Floats:
     from scipy.special import ndtri
 
-    if settings["output"] == "normal":
-        return np.asarray(ndtri((ranks - 0.5) / count))
-    return (ranks - 1) / (count - 1) if count > 1 else ranks / 2
+    offset, extra = _Share.of(settings)
+    shares = (ranks - offset) / (count + extra) if count + extra else ranks / 2
+    return np.asarray(ndtri(shares)) if settings["output"] == "normal" else shares
 
 
 def _telling_points(values: Floats, ranks: Floats, count: float, settings: Settings) -> Indices:
@@ -129,7 +170,7 @@ def _telling_points(values: Floats, ranks: Floats, count: float, settings: Setti
         return np.arange(len(values))
     wanted = _scores(ranks, count, settings)
     # Even steps in the normal score keep the sparse tails, where every value counts.
-    bell = _scores(ranks, count, {"output": "normal"})
+    bell = _scores(ranks, count, {**settings, "output": "normal"})
     in_tails = np.searchsorted(bell, np.linspace(bell[0], bell[-1], 2 * _POINTS_PER_ROUND))
     even = np.linspace(0, len(values) - 1, 2 * _POINTS_PER_ROUND).round().astype(np.intp)
     kept = np.union1d(even, in_tails)

@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from core.base.arrays import Floats
+from core.base.arrays import Flags
 from core.base.messages import Message, error, phrase, warning
 from core.methods.contract import Fits, Learned, floats
-from core.methods.linear import Line, LinearMethod, Terms, moments
+from core.methods.linear import Line, LinearMethod, Stretch, Terms, moments
 from core.methods.parameters import Choice, Number, Settings
 from core.methods.samples import Samples
-from core.methods.syntax import Syntax
-from core.numbers.format import figure
 
 _ROUNDING_NOISE = 1e-10  # of the largest value, which may be all that a baseline has left
 _BY_ZERO = error("{column} would be divided by 0. Choose other reference rows, or another method.")
@@ -85,17 +83,8 @@ class Ratio(LinearMethod):
     def terms(self, settings: Settings) -> Terms:
         return None, _DIVISORS[settings["of"]]
 
-    def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
-        return np.asarray(super().apply(values, settings, learned) * settings["times"])
+    def stretch(self, settings: Settings) -> Stretch:
+        return Stretch(settings["times"])
 
-    def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
-        return super().invert(values / settings["times"], settings, learned)
-
-    def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
-        return syntax.times(super().expression(x, settings, learned, syntax), settings["times"])
-
-    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
-        line, times = super().formula(settings, learned), settings["times"]
-        if times == 1:
-            return line
-        return Message(f"{line.template} × {{times}}", {**line.values, "times": figure(times)})
+    def reverses(self, settings: Settings, learned: Learned) -> Flags:
+        return np.asarray(learned["divisor"] < 0)

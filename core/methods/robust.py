@@ -7,17 +7,16 @@ import numpy as np
 from core.base.arrays import Floats, Indices
 from core.base.messages import Message, error, phrase, warning
 from core.methods.contract import Fits, Landmarks, Learned, floats
-from core.methods.linear import CONSTANT, Line, LinearMethod, Terms
-from core.methods.parameters import Choice, Settings, Switch
+from core.methods.linear import Line, LinearMethod, Stretch, Terms
+from core.methods.parameters import LOWER_IS_BETTER, Choice, Settings, Switch
 from core.methods.percentiles import percentile_objection, percentile_pair
 from core.methods.samples import Samples
+from core.methods.spread import usable_spreads
 
 _NO_SPREAD = warning(
     "{column} has so many equal values that there is no spread between its percentiles. It is "
     "divided by its mean distance from the median instead."
 )
-_NOISE_IN_ROUNDING_STEPS = 8
-_WIDE_BESIDE_NOISE = 1e4
 
 
 class Robust(LinearMethod):
@@ -33,6 +32,7 @@ class Robust(LinearMethod):
         *percentile_pair(
             25, phrase("The spread starts at this value."), phrase("The spread ends at this value.")
         ),
+        LOWER_IS_BETTER,
         Switch(
             key="center",
             label=phrase("Subtract the median"),
@@ -95,24 +95,18 @@ class Robust(LinearMethod):
         centred = Samples(samples.values - samples.spread(middle[1]), samples.counts)
         low, high = (_inclusive(settings[end], samples.counts, settings) for end in ("low", "high"))
         spreads = centred.percentile(high) - centred.percentile(low)
-        # A spread of rounding noise is none, unless the whole sample is nearly that narrow.
-        noise = _NOISE_IN_ROUNDING_STEPS * np.spacing(np.abs(medians))
-        is_wide = samples.highest - samples.lowest > _WIDE_BESIDE_NOISE * noise
-        flat = (spreads == 0) | ((spreads <= noise) & is_wide)
-        if settings["unit_variance"]:
-            spreads /= _normal_spread(settings)
-        if flat.any():
-            distances = samples.sums(np.abs(samples.values - samples.spread(medians)))
-            spreads[flat] = (distances / samples.counts)[flat]
-        flat &= settings["scale"]
-        remarks = {_NO_SPREAD: flat & (spreads > 0), CONSTANT: flat & (spreads == 0)}
-        return Fits({"median": medians, "spread": spreads}, remarks)
+        unit = _normal_spread(settings) if settings["unit_variance"] else 1.0
+        spreads, remarks = usable_spreads(samples, medians, spreads, _NO_SPREAD, unit)
+        return Fits({"median": medians, "spread": spreads}, remarks if settings["scale"] else {})
 
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(
             learned["median"] if settings["center"] else 0.0,
             learned["spread"] if settings["scale"] else 1.0,
         )
+
+    def stretch(self, settings: Settings) -> Stretch:
+        return Stretch(-1.0 if settings["reverse"] else 1.0)
 
     def terms(self, settings: Settings) -> Terms:
         spread = Message("(P{high:g} − P{low:g})", settings)

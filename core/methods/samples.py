@@ -86,6 +86,10 @@ class Samples:
         totals[filled] = np.add.reduceat(figures, self._edges[:-1][filled]) if filled.any() else 0
         return totals
 
+    def least(self, figures: Floats) -> Floats:
+        """Give the smallest of a figure for each value, less NaN, in sets that are not empty."""
+        return np.asarray(np.fmin.reduceat(figures, self._edges[:-1]))
+
     def having(self, kept: Flags) -> "Samples":
         """Keep only these values."""
         return Samples(self.values[kept], self.sums(kept.astype(float)).astype(np.intp))

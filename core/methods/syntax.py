@@ -52,6 +52,13 @@ class Syntax:
         held = f"GREATEST({x}, -{top})"
         return self.only_if(f"{x} < {top}", f"(EXP({held}) - 1)")
 
+    def asinh(self, x: str) -> str:
+        return f"np.arcsinh({x})" if self.has_numpy else f"ASINH({x})"
+
+    def subtracted(self, x: str, value: float) -> str:
+        """Take x from the value."""
+        return f"({self.number(value)} - {x})"
+
     def sqrt(self, x: str) -> str:
         return f"np.sqrt({x})" if self.has_numpy else f"SQRT({x})"
 

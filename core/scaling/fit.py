@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.base.arrays import Flags
+from core.base.arrays import Flags, Floats
 from core.base.messages import Message, error, warning
 from core.base.pieces import runs
 from core.methods import Samples
+from core.scaling.chain import through
 from core.scaling.step import BASELINE, FittedStep, Step
 
 _CLEARLY_APART = 1e-6  # as a share of the range
@@ -27,8 +28,10 @@ _MERGED = warning(
     "{method} gives some different values of {column} the same result, as they differ so little "
     "beside their size. Standard keeps them apart."
 )
-_ALL_TOO_LOW = error(
-    "{method} {need}, and {column} has none. Use Yeo-Johnson, which takes any number."
+_NONE_ADMITTED = error("{method} {need}, and {column} has none. {advice}")
+_LOST_GOALPOST = error(
+    "A goalpost of {column} has no result in an earlier step, as 0 has none under a logarithm. "
+    "Type a goalpost that the earlier steps can take."
 )
 _Remarks = dict[Message, Flags]
 
@@ -45,7 +48,7 @@ class Fitted:
 def fit_steps(
     steps: Sequence[Step], columns: Sequence[Samples], known: Sequence[Sequence[FittedStep]] = ()
 ) -> list[Fitted]:
-    """Fit each step on the output of the one before. Values too low for a step drop out.
+    """Fit each step on the output of the one before. Values that a step cannot take drop out.
 
     Each column has a sample for each group. `known` holds, for each, the first steps as fitted.
     """
@@ -55,10 +58,17 @@ def fit_steps(
     depths = np.zeros(len(columns), int)
     for place, step in enumerate(steps):
         samples = _admitted(samples, step, remarks)
+        goalposts = _goalposts(step, fitted, len(samples))
+        if goalposts:
+            is_lost = _lost(step, goalposts) & (samples.counts > 0)
+            _add(remarks, _LOST_GOALPOST, is_lost)
+            samples = samples.emptied(is_lost)
         if not len(samples.values):
             break
-        is_known = bool(known) and all(place < len(earlier) for earlier in known)
-        fit = _joined([own[place] for own in known], groups) if is_known else _fit(step, samples)
+        if known and all(place < len(earlier) for earlier in known):
+            fit = _joined([earlier[place] for earlier in known], groups)
+        else:
+            fit = _fit(step, samples, goalposts)
         fitted.append(fit)
         samples = _advanced(samples, fit, remarks)
         depths += samples.counts.reshape(-1, groups).any(axis=1)
@@ -79,17 +89,37 @@ def _admitted(samples: Samples, step: Step, remarks: _Remarks) -> Samples:
         _add(remarks, error("{column}: {reason}", reason=objection), has_values)
         return samples.emptied(has_values)
     floor = method.floor(step.settings)
-    if floor and not floor.admits(samples.lowest[has_values]).all():
+    if floor and not floor.admits(samples.ends[:, has_values]).all():
         samples = samples.having(floor.admits(samples.values))
-        too_low = _ALL_TOO_LOW.about(method=method.label, need=floor.need)
-        _add(remarks, too_low, has_values & (samples.counts == 0))
+        remark = _NONE_ADMITTED.about(method=method.label, need=floor.need, advice=floor.advice)
+        _add(remarks, remark, has_values & (samples.counts == 0))
     return samples
 
 
-def _fit(step: Step, samples: Samples) -> FittedStep:
+def _goalposts(step: Step, earlier: Sequence[FittedStep], count: int) -> dict[str, Floats]:
+    """Take typed goalposts through the earlier steps, for each sample. NaN is an empty one."""
+    keys = step.method.goalposts or ()
+    if all(step.settings[key] is None for key in keys):
+        return {}
+    entries, is_reversed = np.arange(count), np.zeros(count, bool)
+    for fit in earlier:
+        is_reversed ^= fit.reverses
+    typed = np.array([step.settings[key] for key in keys], float)
+    ends = np.array([through(earlier, np.full(count, end), entries) for end in typed])
+    return dict(zip(keys, np.where(is_reversed, ends[::-1], ends), strict=True))
+
+
+def _lost(step: Step, goalposts: Mapping[str, Floats]) -> Flags:
+    """Mark the samples for which a typed goalpost has no result in the earlier steps."""
+    empty = sum(step.settings[key] is None for key in goalposts)
+    return np.asarray(np.isnan(list(goalposts.values())).sum(axis=0) > empty)
+
+
+def _fit(step: Step, samples: Samples, goalposts: Mapping[str, Floats]) -> FittedStep:
     filled = samples.counts > 0
+    settings = {**step.settings, **{key: ends[filled] for key, ends in goalposts.items()}}
     with np.errstate(all="ignore"):
-        fits = step.method.fit(Samples(samples.values, samples.counts[filled]), step.settings)
+        fits = step.method.fit(Samples(samples.values, samples.counts[filled]), settings)
 
     def for_all(values: NDArray[Any], nothing: object) -> NDArray[Any]:
         spread = np.full(len(filled), nothing, values.dtype)
@@ -164,5 +194,8 @@ def _joined(fits: Sequence[FittedStep], groups: int) -> FittedStep:
     return FittedStep(
         fits[0].step,
         {key: np.concatenate([fit.learned[key] for fit in fits]) for key in fits[0].learned},
-        {own: np.concatenate([fit.remarks.get(own, nobody) for fit in fits]) for own in remarks},
+        {
+            remark: np.concatenate([fit.remarks.get(remark, nobody) for fit in fits])
+            for remark in remarks
+        },
     )

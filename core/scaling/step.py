@@ -65,7 +65,10 @@ class Step:
         return MappingProxyType(dict(zip(keys, self.values, strict=True)))
 
     def having(self, key: str, value: object) -> "Step":
-        return Step.of(self.method, **{**self.settings, key: value})
+        return self.with_settings({key: value})
+
+    def with_settings(self, changes: Settings) -> "Step":
+        return Step.of(self.method, **{**self.settings, **changes})
 
 
 BASELINE = Step.of(Baseline())
@@ -96,6 +99,11 @@ class FittedStep:
 
     def formula(self, entry: int = 0) -> Message:
         return self.step.method.formula(self.step.settings, self.numbers(entry))
+
+    @property
+    def reverses(self) -> bool | Flags:
+        """Whether high values become low ones, for all entries or for each."""
+        return self.step.method.reverses(self.step.settings, self.learned)
 
     def apply(self, values: Floats, entries: Indices | None = None) -> Floats:
         return self._through(self.step.method.apply, values, entries)

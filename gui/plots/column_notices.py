@@ -1,11 +1,17 @@
 """The current column's notices, each with the button that mends it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Message
+from core.base.messages import Message, note, phrase
+from core.methods import METHODS
+from core.preview.column import ColumnPreview
+from core.scaling.chain import through
+from core.scaling.plan import ColumnPlan
+from core.scaling.step import Step
 from core.table.suspects import named_values
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import stack
@@ -13,6 +19,7 @@ from gui.language.translate import tr
 from gui.state.document import Document
 
 _MOST_REMEDIES = 4  # codes at either end, zeros, and values with no result
+_WAYS_ROUND = note("Or keep every value, with a step that takes zeros:")
 
 
 class ColumnNotices(QWidget):
@@ -20,10 +27,11 @@ class ColumnNotices(QWidget):
         super().__init__()
         self._document = document
         self._boxes = [NoticeBox() for _ in range(_MOST_REMEDIES + 1)]
-        self.setLayout(stack(*self._boxes, spacing=2))
+        self._ways_round = NoticeBox()
+        self.setLayout(stack(*self._boxes, self._ways_round, spacing=2))
 
     def text(self) -> str:
-        return "\n".join(filter(None, (box.text() for box in self._boxes)))
+        return "\n".join(filter(None, (box.text() for box in (*self._boxes, self._ways_round))))
 
     def refresh(self) -> None:
         shown, (*boxes, plain) = self._document.shown, self._boxes
@@ -38,7 +46,27 @@ class ColumnNotices(QWidget):
         for box in boxes:
             box.hide()
         plain.show_messages(others)
+        self._offer_ways_round(shown)
         self.setVisible(bool(shown and shown.notices))
+
+    def _offer_ways_round(self, shown: ColumnPreview | None) -> None:
+        blocked = _blocked_log(shown) if shown else None
+        self._ways_round.show_messages([_WAYS_ROUND] if blocked else [])
+        if blocked:
+            place, log, lowest = blocked
+            for wording, step in _ways_round(log, lowest):
+                self._ways_round.offer(tr(wording), partial(self._replace, place, log, step))
+
+    def _replace(self, place: int, log: Step, step: Step) -> None:
+        """Change the selected columns that have this logarithm, so that they stay comparable."""
+        document = self._document
+
+        def mended(column: ColumnPlan) -> ColumnPlan:
+            if not column.ticked or column.steps[place : place + 1] != (log,):
+                return column
+            return column.with_steps((*column.steps[:place], step, *column.steps[place + 1 :]))
+
+        document.edit(tr("change of method"), {document.current, *document.selected}, mended)
 
     def _remedy(self, notice: Message) -> tuple[str, Callable[[], None]] | None:
         document = self._document
@@ -55,3 +83,26 @@ class ColumnNotices(QWidget):
                     declare, [document.current], document.plan.declared_codes(document.current)
                 )
         return None
+
+
+def _blocked_log(shown: ColumnPreview) -> tuple[int, Step, float] | None:
+    """Find a logarithm that cannot take its lowest input: its place, itself and that input."""
+    outcome = shown.outcome
+    if outcome is None or outcome.stored or not shown.has_failed:
+        return None
+    before_first = len(outcome.steps) - len(shown.steps)  # a baseline
+    for place, step in enumerate(shown.plan.steps[: len(shown.steps) + 1]):
+        if step.method is METHODS["log"]:
+            earlier = outcome.steps[: before_first + place]
+            inputs = through(earlier, outcome.column.values, outcome.rows.entries)
+            lowest = float(np.fmin.reduce(inputs, initial=np.inf))
+            if lowest + step.settings["offset"] <= 0:
+                return place, step, lowest
+    return None
+
+
+def _ways_round(log: Step, lowest: float) -> Iterator[tuple[Message, Step]]:
+    if lowest > -1:
+        yield phrase("Add 1 first"), log.having("offset", 1.0)
+    for method in (METHODS["glog"], METHODS["arcsinh"]):
+        yield method.label, Step.of(method)

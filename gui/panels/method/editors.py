@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
 from core.base.messages import Figure
-from core.methods import Choice, Number, Parameter, Switch
+from core.methods import Choice, Number, OptionalNumber, Parameter, Switch
 from core.numbers.format import exact
 from core.numbers.parse import read_typed_number
 from gui.kit.widgets import (
@@ -22,6 +22,8 @@ from gui.kit.widgets import (
     with_look,
 )
 from gui.language.translate import editable, tr
+
+_FIELD_PADDING = 28  # pixels
 
 
 class Editor(QWidget):
@@ -44,6 +46,8 @@ def editor_for(parameter: Parameter) -> Editor:
             return _SwitchEditor(parameter)
         case Number():
             return _NumberEditor(parameter)
+        case OptionalNumber():
+            return _OptionalNumberEditor(parameter)
         case Choice():
             return _ChoiceEditor(parameter)
 
@@ -73,44 +77,28 @@ class _ChoiceEditor(Editor):
         self._list.setCurrentIndex(self._list.findData(value))
 
 
-class _NumberEditor(Editor):
-    """A slider for exploring, and a field that takes any number."""
+class _TypedEditor(Editor):
+    """A field that takes any number."""
 
-    def __init__(self, parameter: Number) -> None:
+    def __init__(self, parameter: Number | OptionalNumber) -> None:
         super().__init__(parameter)
-        self._notch, self._value = parameter.notch, parameter.default
-        self._slider = named(QSlider(Qt.Orientation.Horizontal), tr(parameter.label))
-        self._slider.setRange(*(round(end / self._notch) for end in parameter.slider))
+        self._value: float | None = parameter.default
         self._field = named(LiveField(), tr(parameter.label))
-        for part in (self._slider, self._field):  # as the plots' axes run
-            part.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
-        self._field.setMaximumWidth(84)
+        self._field.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # as the plots' axes run
         self._field.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.setLayout(
-            stack(row(label(tr(parameter.label)), STRETCH, self._field), self._slider, spacing=0)
-        )
-
-        ignore_wheel(self._slider)
-        self._slider.valueChanged.connect(self._slid)
-        self._slider.sliderReleased.connect(self.settled)
         # Each keystroke counts, so that a click on Export cannot miss a value just typed.
         self._field.textEdited.connect(self._typed)
         self._field.editingFinished.connect(self._typing_ended)
 
-    def show_value(self, value: float) -> None:
+    def show_value(self, value: float | None) -> None:
         changed, self._value = value != self._value, value
-        if self._field.text() == _written(value) and not changed:
+        text = self._field.text()
+        if text == _written(value) and not changed:
             return
-        with QSignalBlocker(self._slider):
-            ends = self._slider.minimum(), self._slider.maximum()
-            self._slider.setValue(round(min(max(value / self._notch, ends[0]), ends[1])))
         half_typed = self._field.hasFocus() and self._field.isModified() and not changed
-        if read_typed_number(self._field.text()) != value and not half_typed:
+        if (value is None or read_typed_number(text) != value) and not half_typed:
             self._field.setText(_written(value))
             with_look(self._field, "")
-
-    def _slid(self, notches: int) -> None:
-        self.edited.emit(float(round(notches * self._notch, 12)), self._slider.isSliderDown())
 
     def _typed(self, text: str) -> None:
         value = read_typed_number(text)
@@ -124,5 +112,51 @@ class _NumberEditor(Editor):
         self.settled.emit()
 
 
-def _written(value: float) -> str:
-    return editable(Figure(exact(value)))
+class _NumberEditor(_TypedEditor):
+    """A slider for exploring, beside the field."""
+
+    def __init__(self, parameter: Number) -> None:
+        super().__init__(parameter)
+        self._notch = parameter.notch
+        self._slider = named(QSlider(Qt.Orientation.Horizontal), tr(parameter.label))
+        self._slider.setRange(*(round(end / self._notch) for end in parameter.slider))
+        self._slider.setLayoutDirection(self._field.layoutDirection())
+        self._field.setMaximumWidth(84)
+        self.setLayout(
+            stack(row(label(tr(parameter.label)), STRETCH, self._field), self._slider, spacing=0)
+        )
+
+        ignore_wheel(self._slider)
+        self._slider.valueChanged.connect(self._slid)
+        self._slider.sliderReleased.connect(self.settled)
+
+    def show_value(self, value: Any) -> None:
+        with QSignalBlocker(self._slider):
+            ends = self._slider.minimum(), self._slider.maximum()
+            self._slider.setValue(round(min(max(value / self._notch, ends[0]), ends[1])))
+        super().show_value(value)
+
+    def _slid(self, notches: int) -> None:
+        self.edited.emit(float(round(notches * self._notch, 12)), self._slider.isSliderDown())
+
+
+class _OptionalNumberEditor(_TypedEditor):
+    """A field that can be emptied, and then says that the number is learned."""
+
+    def __init__(self, parameter: OptionalNumber) -> None:
+        super().__init__(parameter)
+        hint = tr("from the data")
+        self._field.setPlaceholderText(hint)
+        self._field.setFixedWidth(self.fontMetrics().horizontalAdvance(hint) + _FIELD_PADDING)
+        layout = row(label(tr(parameter.label), wrap=True), self._field)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def _typed(self, text: str) -> None:
+        super()._typed(text)
+        if not text.strip():
+            self.edited.emit(None, True)
+
+
+def _written(value: float | None) -> str:
+    return "" if value is None else editable(Figure(exact(value)))

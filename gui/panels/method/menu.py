@@ -1,12 +1,12 @@
 """The menu of methods, which says beforehand when one cannot work."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
 from core.base.messages import Message, Severity, phrase
-from core.methods import Method
+from core.methods import METHODS, Method
 from gui.kit.notices import severity_icon
 from gui.kit.widgets import tooltip
 from gui.language.translate import tr
@@ -23,11 +23,11 @@ def fill_method_menu(
     """List methods by group. One with an obstacle can still be chosen, as settings may clear it."""
     menu.clear()
     menu.setToolTipsVisible(True)
-    methods = list(methods)
-    for changes_shape, title in _GROUPS.items():
+    for title, group in _grouped(list(methods)):
         menu.addSeparator()
-        menu.addAction(tr(title)).setEnabled(False)
-        for method in (own for own in methods if own.changes_shape == changes_shape):
+        if title:
+            menu.addAction(tr(title)).setEnabled(False)
+        for method in group:
             reason = obstacle(method)
             action = menu.addAction(
                 tr("{method}: {detail}", method=method.label, detail=reason)
@@ -35,6 +35,15 @@ def fill_method_menu(
                 else tr(method.label)
             )
             action.setToolTip(tooltip(tr(method.summary)))
-            action.triggered.connect(partial(lambda own, _=False: choose(own), method))
+            action.triggered.connect(partial(lambda chosen, _=False: choose(chosen), method))
             if reason:
                 action.setIcon(severity_icon(Severity.WARNING))
+
+
+def _grouped(methods: list[Method]) -> Iterator[tuple[Message | None, list[Method]]]:
+    no_step = METHODS["none"]
+    steps = [method for method in methods if method is not no_step]
+    for changes_shape, title in _GROUPS.items():
+        yield title, [method for method in steps if method.changes_shape == changes_shape]
+    if no_step in methods:
+        yield None, [no_step]

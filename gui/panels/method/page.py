@@ -6,17 +6,20 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from core.methods import Method
+from core.methods.linear import LinearMethod
 from core.scaling.step import Step
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import button, label, stack, with_look
 from gui.language.translate import tr
 from gui.panels.method.editors import editor_for
+from gui.panels.method.presets import PresetRow
 
 
 class MethodPage(QWidget):
     """One method's explanation, formula and parameters."""
 
     edited = Signal(object, object, bool)
+    preset_chosen = Signal(object)
     settled = Signal()
 
     def __init__(self, method: Method) -> None:
@@ -29,18 +32,26 @@ class MethodPage(QWidget):
         self._objection = NoticeBox()
 
         self._editors = {parameter.key: editor_for(parameter) for parameter in method.parameters}
+        self._presets = PresetRow(method.presets)
+        self._presets.chosen.connect(self.preset_chosen)
         basic, advanced = stack(), stack()
         for parameter in method.parameters:
             editor = self._editors[parameter.key]
             editor.edited.connect(partial(self.edited.emit, parameter))
             editor.settled.connect(self.settled)
-            (advanced if parameter.advanced else basic).addWidget(editor)
+            section = advanced if parameter.advanced else basic
+            if parameter.heading:
+                section.addWidget(label(tr(parameter.heading), "heading", wrap=True))
+            if method.presets and parameter is method.parameters[0]:  # under the first heading
+                basic.addWidget(self._presets)
+            section.addWidget(editor)
         self._advanced = QWidget()
         self._advanced.setLayout(advanced)
         self._more = button("", lambda: self._show_advanced(self._advanced.isHidden()), "link")
         self._show_advanced(False)
 
-        shape = "" if method.changes_shape else tr("It changes the units, never the shape.")
+        is_linear = isinstance(method, LinearMethod)
+        shape = tr("It changes the units, never the shape.") if is_linear else ""
         self.setLayout(
             stack(
                 label(tr(method.summary), wrap=True),
@@ -57,8 +68,8 @@ class MethodPage(QWidget):
         self._more.setVisible(bool(advanced.count()))
 
     def set_locked(self, locked: bool) -> None:
-        for editor in self._editors.values():
-            editor.setEnabled(not locked)
+        for control in (*self._editors.values(), self._presets):
+            control.setEnabled(not locked)
 
     def show_step(self, step: Step, own_formula: str) -> None:
         self._formula.setText(tr(self._method.formula(step.settings)))
@@ -66,10 +77,13 @@ class MethodPage(QWidget):
         self._own_formula.setVisible(own_formula not in ("", self._formula.text()))
         objection = self._method.objection(step.settings)
         self._objection.show_messages([objection] if objection else [])
+        self._presets.show_settings(step.settings)
+        in_force = (preset for preset in self._method.presets if preset.matches(step.settings))
+        explained = {key for preset in in_force for key in preset.settings}
         for parameter in self._method.parameters:
             value = step.settings[parameter.key]
             self._editors[parameter.key].show_value(value)
-            if parameter.advanced and value != parameter.default:
+            if parameter.advanced and value != parameter.default and parameter.key not in explained:
                 self._show_advanced(True)
 
     def _show_advanced(self, shown: bool) -> None:

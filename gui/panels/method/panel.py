@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QScrollArea, QSizePolicy, QWidget
 
 from core.base.messages import Message, excerpt, first_few
-from core.methods import MAIN_METHODS, METHODS, Method, Parameter
+from core.methods import MAIN_METHODS, METHODS, Method, Parameter, Preset
 from core.scaling.plan import ColumnPlan, Plan
 from core.scaling.step import MAX_STEPS, Step
 from gui.kit.widgets import STRETCH, button, join_tab_order, label, row, stack, tooltip
@@ -124,6 +124,10 @@ class MethodPanel(QWidget):
         text = tr("change of “{setting}”", setting=parameter.label)
         self._edit_step(text, lambda step: step.having(parameter.key, value), continuing=continuing)
 
+    def _use_preset(self, preset: Preset) -> None:
+        text = tr("change to “{preset}”", preset=preset.label)
+        self._edit_step(text, lambda step: step.with_settings(preset.settings))
+
     def _add_step(self, method: Method) -> None:
         self._place = len(self._shared_steps())
         self._edit(tr("added step"), lambda steps: (*steps, Step.of(method)))
@@ -147,7 +151,8 @@ class MethodPanel(QWidget):
         self._offer(self._more, others, self._place, self._choose)
 
     def _offer_step(self) -> None:
-        self._offer(self._add, list(METHODS.values()), len(self._shared_steps()), self._add_step)
+        methods = [method for method in METHODS.values() if method is not METHODS["none"]]
+        self._offer(self._add, methods, len(self._shared_steps()), self._add_step)
 
     def _offer(
         self, under: QWidget, methods: list[Method], place: int, choose: Callable[[Method], None]
@@ -226,6 +231,7 @@ class MethodPanel(QWidget):
     def _add_page(self, method: Method) -> None:
         self._pages[method] = page = MethodPage(method)
         page.edited.connect(self._set_parameter)
+        page.preset_chosen.connect(self._use_preset)
         page.settled.connect(self._document.settle)
         self._page_places.addWidget(page)
         join_tab_order(page, after=self._add)

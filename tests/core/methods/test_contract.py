@@ -1,11 +1,15 @@
 """What holds for every method, with its defaults and with each parameter changed."""
 
+import re
+from statistics import NormalDist
+
+import duckdb
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.methods import METHODS, Choice, Number, Samples, Switch
+from core.methods import METHODS, Choice, Number, OptionalNumber, Samples, Switch, Syntax
 from core.preview.table import preview_of
 from core.scaling.chain import Chain
 from core.scaling.fit import fit_steps
@@ -15,8 +19,18 @@ from core.scaling.recipe_file import load_recipe, recipe_bytes
 from core.scaling.step import Step
 from core.table.table import Heading
 
+TYPED = {"min": -50.0, "max": 2e12, "mean": 3.0, "known_sd": 2.0, "a": 0.5}
+COMBINED = [
+    "standard:to_mean=50,to_sd=10,reverse=true",
+    "standard:scale=false,reverse=true",
+    "minmax:low=-1,high=1,clip=true,reverse=true",
+    "quantile:rule=spss,output=normal",
+    "quantile:rule=excel,output=normal",
+]
+
 
 def variations():
+    yield from map(Step.read, COMBINED)
     for method in METHODS.values():
         yield Step.of(method)
         for parameter in method.parameters:
@@ -25,8 +39,10 @@ def variations():
                     others = [not parameter.default]
                 case Number():
                     others = [sum(parameter.slider) / 2 + parameter.notch]
+                case OptionalNumber():
+                    others = [TYPED[parameter.key]]
                 case Choice():
-                    others = [own for own in parameter.options if own != parameter.default]
+                    others = [key for key in parameter.options if key != parameter.default]
             yield from (Step.of(method).having(parameter.key, value) for value in others)
 
 
@@ -57,14 +73,30 @@ def learn(step, column):
     return chain, taken, list(fitted.remarks)
 
 
+def typed_numbers(step):
+    optional = (p.key for p in step.method.parameters if isinstance(p, OptionalNumber))
+    return [step.settings[key] for key in optional if step.settings[key] is not None]
+
+
 def depends_on_the_unit(step):
-    return step.method.id in (
+    keeps_units = (
+        step.method.id in ("none", "reverse", "cap") or step.settings.get("scale") is False
+    )
+    is_curved = step.method.id in (
         "pareto",
         "log",
+        "glog",
+        "arcsinh",
+        "logit",
         "sqrt",
         "yeo-johnson",
-        "cap",
-    ) or not step.settings.get("scale", True)
+    )
+    return keeps_units or is_curved or bool(typed_numbers(step))
+
+
+def usable(step, values):
+    """Bring ordinary values above 0 into what the step takes."""
+    return values / (1 + values) if step.method.id == "logit" else values
 
 
 @every_step
@@ -72,12 +104,20 @@ def depends_on_the_unit(step):
 def test_results_are_finite_in_order_and_varied_or_refused(step, column):
     chain, taken, remarks = learn(step, column)
     if chain is None:  # only a lack of values or of digits excuses it
-        excuse = {"log": "the same number", "cap": "the same number", "ratio": "divided by 0"}
-        assert not len(taken) or excuse[step.method.id] in remarks[-1].template
+        excuse = {
+            "log": "the same number",
+            "cap": "the same number",
+            "ratio": "divided by 0",
+            "glog": "only zeros",
+        }
+        if len(taken) and (typed_numbers(step) or step.settings.get("to_mean")):
+            assert re.search("the same number|no room|lie beyond", remarks[-1].template)
+        else:
+            assert not len(taken) or excuse[step.method.id] in remarks[-1].template
         return
     scaled = chain.scale(taken)
     assert np.isfinite(scaled).all()
-    if any("high values become low" in remark.template for remark in remarks):
+    if chain.steps[0].reverses:
         scaled = scaled[::-1]
     assert (np.diff(scaled) >= 0).all()
     assert (scaled[0] < scaled[-1]) == (taken[0] < taken[-1])
@@ -91,6 +131,7 @@ def test_the_inverse_returns_the_input_where_it_claims_to(step, column):
         limits = step.method.limits(step.settings, chain.steps[0].numbers())
         expected = taken.clip(*limits) if limits else taken
         size = np.abs(taken).max() + step.settings.get("offset", 0)
+        size += sum(map(abs, typed_numbers(step)))
         tolerance = 1e-8 if step.method.id in ("yeo-johnson", "box-cox") else 1e-12
         returned = chain.unscale(chain.scale(taken))
         np.testing.assert_allclose(returned, expected, rtol=0, atol=tolerance * size)
@@ -127,7 +168,8 @@ def test_the_unit_does_not_matter(step, values, power):
 
 @every_step
 def test_a_column_learns_the_same_alone_and_among_others(step):
-    matrix = np.sort(np.random.default_rng(0).lognormal(size=(3, 500)) * [[1e-9], [1], [1e9]])
+    units = [[0.1], [1], [10]] if typed_numbers(step) else [[1e-9], [1], [1e9]]
+    matrix = np.sort(usable(step, np.random.default_rng(0).lognormal(size=(3, 500)) * units))
     columns = [column[: 500 // 3**place] for place, column in enumerate(matrix)]
     for fitted, column in zip(
         fit_steps([step], list(map(Samples.one, columns))), columns, strict=True
@@ -139,14 +181,14 @@ def test_a_column_learns_the_same_alone_and_among_others(step):
 @every_step
 @pytest.mark.parametrize("column", [[1.0, 2, 4], [2.0]])
 def test_blanks_stay_blank(step, column):
-    chain, _, _ = learn(step, np.array(column))
-    scaled = chain.scale(np.array([np.nan, 2]))
+    chain, _, _ = learn(step, usable(step, np.array(column)))
+    scaled = chain.scale(usable(step, np.array([np.nan, 2])))
     assert np.isnan(scaled).tolist() == np.isnan(chain.unscale(scaled)).tolist() == [True, False]
 
 
 @every_step
 def test_the_preview_equals_the_export(step, read, export_plan):
-    table = read("n,x\na,1.5\nb,2.5\nc,NA\nd,9\ne,2.5\n")
+    table = read("n,x\na,0.15\nb,0.25\nc,NA\nd,0.9\ne,0.25\n")
     plan = Plan.default_for(table).changed([1], lambda column: column.with_steps((step,)))
     written = export_plan(table, plan).read_text()
     shown = preview_of(table, plan).output(1, scaled=True).text(slice(None)).to_pylist()
@@ -160,3 +202,21 @@ def test_the_formula_shown_is_the_arithmetic_done(step):
     (link,) = learn(step, np.array([-30.0, -12, -7, 2, 5, 11]))[0].steps
     python = str(link.formula()).translate(str.maketrans("−÷×", "-/*", ","))
     assert eval(python, {"x": 2.0}) == pytest.approx(link.apply(np.array([2.0]))[0], rel=2e-3)
+
+
+def in_python(step, fit, values):
+    syntax = Syntax("np.where({test}, {then}, {otherwise})", "np.nan", has_numpy=True)
+    code = step.method.expression("x", step.settings, fit.numbers(), syntax)
+    return eval(code, {"np": np, "NormalDist": NormalDist, "x": values})
+
+
+@every_step
+def test_the_expressions_are_the_arithmetic_done(step):
+    column = usable(step, np.array([0.5, 2, 2, 3, 11, 40]))
+    (fit,) = learn(step, column)[0].steps
+    np.testing.assert_allclose(in_python(step, fit, column), fit.apply(column), atol=1e-11)
+    syntax = Syntax("CASE WHEN {test} THEN {then} ELSE {otherwise} END", "NULL", "e0")
+    if sql := step.method.expression("x", step.settings, fit.numbers(), syntax):
+        query = f"SELECT {sql} FROM (SELECT UNNEST(?::DOUBLE[]) AS x)"
+        results = duckdb.execute(query, [column.tolist()]).fetchall()
+        np.testing.assert_allclose(np.ravel(results), fit.apply(column), atol=1e-11)

@@ -1,0 +1,60 @@
+"""The inverse hyperbolic sine: a logarithm far from zero, and a straight line through it."""
+
+import numpy as np
+
+from core.base.arrays import Floats
+from core.base.messages import Message, error, phrase
+from core.methods.contract import Fits, Learned, Method, floats
+from core.methods.parameters import Number, Settings
+from core.methods.samples import Samples
+from core.methods.syntax import Syntax
+from core.numbers.format import figure
+
+
+class Arcsinh(Method):
+    id = "arcsinh"
+    label = phrase("Arcsinh")
+    short_label = phrase("Arcsinh")
+    technical_name = "an inverse hyperbolic sine transformation"
+    summary = phrase(
+        "Pulls in long tails as a logarithm does, but takes zeros and negative values."
+    )
+    when_to_use = phrase("Use it for amounts such as wealth or profit, and in cytometry.")
+    caveat = phrase("The result depends on the unit, so choose a cofactor that suits it.")
+    changes_shape = True
+    learns = floats()
+    parameters = (
+        Number(
+            key="cofactor",
+            label=phrase("Cofactor"),
+            help=phrase(
+                "Values smaller than this are hardly bent. Mass cytometry uses 5, and flow "
+                "cytometry about 150."
+            ),
+            default=1.0,
+            slider=(1, 200),
+            notch=1,
+        ),
+    )
+
+    def objection(self, settings: Settings) -> Message | None:
+        if settings["cofactor"] > 0:
+            return None
+        return error("The cofactor must be above 0. Use 1 if in doubt.")
+
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        return Fits({})
+
+    def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        return np.asarray(np.arcsinh(values / settings["cofactor"]))
+
+    def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        return np.asarray(np.sinh(values) * settings["cofactor"])
+
+    def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
+        return syntax.asinh(syntax.over(x, settings["cofactor"]))
+
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
+        if settings["cofactor"] == 1:
+            return Message("asinh(x)")
+        return Message("asinh(x ÷ {cofactor})", {"cofactor": figure(settings["cofactor"])})

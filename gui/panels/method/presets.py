@@ -1,0 +1,36 @@
+"""A row of a method's usual settings, each a click away."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from core.methods import Preset, Settings
+from gui.kit.widgets import button, row
+from gui.language.translate import tr
+
+
+class PresetRow(QWidget):
+    """The button of the preset that is in force stays down."""
+
+    chosen = Signal(object)
+
+    def __init__(self, presets: Sequence[Preset]) -> None:
+        super().__init__()
+        self._presets = presets
+        self._buttons = [button(tr(p.label), partial(self.chosen.emit, p)) for p in presets]
+        for control in self._buttons:
+            control.setCheckable(True)
+            control.setMinimumWidth(1)  # or three of them would widen the panel
+            # A click on the one that is down changes no plan, so nothing else would put it back.
+            control.clicked.connect(partial(_keep_down, control))
+        self.setLayout(row(*self._buttons, spacing=4))
+
+    def show_settings(self, settings: Settings) -> None:
+        for preset, control in zip(self._presets, self._buttons, strict=True):
+            control.setChecked(preset.matches(settings))
+
+
+def _keep_down(control: QPushButton, _checked: bool = False) -> None:
+    control.setChecked(True)

@@ -1,0 +1,67 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
+
+
+@pytest.fixture
+def user(newcomer, write):
+    newcomer.open(write("name,dose\na,0\nb,2.5\nc,5\nd,10\n"))
+    return newcomer
+
+
+def results(user):
+    user.wait()
+    return user.document.shown.results().tolist()
+
+
+def more_methods(user):
+    user.click("More methods…")
+    return user.space.method.menu.actions()
+
+
+def choose(user, method):
+    next(action for action in more_methods(user) if action.text().startswith(method)).trigger()
+    user.space.method.menu.close()
+    user.wait()
+
+
+def test_a_preset_is_one_change_and_opens_no_more_settings(user):
+    user.click("T-scores")
+    after = user.document.shown.after
+    assert after.mean == pytest.approx(50)
+    assert [user.find(name).isChecked() for name in ("z-scores", "T-scores")] == [False, True]
+    assert user.find("More settings")
+    user.menu("undo")
+    assert [user.find(name).isChecked() for name in ("z-scores", "T-scores")] == [True, False]
+
+
+def test_a_goalpost_is_learned_again_once_it_is_emptied(user):
+    user.click("Min-max")
+    user.click("0 to 100")
+    field = user.find("Upper goalpost", QLineEdit)
+    assert (field.text(), field.placeholderText()) == ("", "from the data")
+    user.type("Upper goalpost", "20")
+    assert results(user) == [0, 12.5, 25, 50]
+    user.click("Lower is better")
+    assert results(user) == [100, 87.5, 75, 50]
+    field.selectAll()
+    user.qtbot.keyClick(field, Qt.Key.Key_Delete)
+    assert results(user) == [100, 75, 50, 0]
+    user.menu("undo")
+    assert field.text() == "20"
+
+
+@pytest.mark.parametrize(
+    ("offer", "at_zero"), [("Add 1 first", 0), ("Generalised log", -0.90309), ("Arcsinh", 0)]
+)
+def test_a_log_that_meets_a_zero_offers_the_ways_round_it(user, offer, at_zero):
+    choose(user, "Logarithm")
+    assert user.find("Leave them blank")
+    user.click(offer)
+    assert results(user)[0] == pytest.approx(at_zero)
+    assert "takes zeros:" not in user.reads()
+
+
+def test_no_step_comes_last(user):
+    assert more_methods(user)[-1].text() == "No step"
+    user.space.method.menu.close()
