@@ -33,7 +33,7 @@ class Logit(Method):
         return Fits({})
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
-        return np.log(values / (1 - values))
+        return np.asarray(np.log(values / (1 - values)))
 
     def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         return 1 / (1 + np.exp(-values))

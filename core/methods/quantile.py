@@ -148,7 +148,7 @@ class Quantile(Method):
 def _ranked(ordered: Floats, settings: Settings) -> tuple[Learned, Message | None]:
     count = float(len(ordered))
     starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
-    values, ranks, if_constant = ordered[starts], starts + 1.0, _ALL_LOWEST
+    values, ranks, if_constant = ordered[starts], (starts + 1).astype(np.float64), _ALL_LOWEST
     if settings["rule"] != "excel":
         ranks, if_constant = (ranks + np.append(starts[1:], count)) / 2, _ALL_TIED
     kept = _telling_points(values, ranks, count, settings)

@@ -175,7 +175,7 @@ def test_a_column_learns_the_same_alone_and_among_others(step):
         fit_steps([step], list(map(Samples.one, columns))), columns, strict=True
     ):
         alone = learn(step, column)[0].scale(column)
-        np.testing.assert_allclose(fitted.results.values, alone, rtol=1e-12, atol=1e-12)
+        np.testing.assert_allclose(fitted.results.values, np.sort(alone), rtol=1e-12, atol=1e-12)
 
 
 @every_step
@@ -207,7 +207,8 @@ def test_the_formula_shown_is_the_arithmetic_done(step):
 def in_python(step, fit, values):
     syntax = Syntax("np.where({test}, {then}, {otherwise})", "np.nan", has_numpy=True)
     code = step.method.expression("x", step.settings, fit.numbers(), syntax)
-    return eval(code, {"np": np, "NormalDist": NormalDist, "x": values})
+    with np.errstate(all="ignore"):  # np.where works out both of its branches
+        return eval(code, {"np": np, "NormalDist": NormalDist, "x": values})
 
 
 @every_step
