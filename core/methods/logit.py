@@ -36,7 +36,7 @@ class Logit(Method):
         return np.asarray(np.log(values / (1 - values)))
 
     def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
-        return 1 / (1 + np.exp(-values))
+        return np.asarray(1 / (1 + np.exp(-values)))
 
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
         return syntax.only_if(f"{x} < 1", syntax.log(f"({x} / {syntax.subtracted(x, 1)})"))
