@@ -51,13 +51,13 @@ def row_plan(table: Table, given: dict[str, Any]) -> RowPlan:
     return RowPlan(
         _rules(table, given["exclude"], "--exclude"),
         _split(table, given["train"], given["stratify"], given["seed"]),
-        tuple(dict.fromkeys(_position(table, name) for name in given["by"])),
+        tuple(dict.fromkeys(position_of(table, name) for name in given["by"])),
         "first" if any(is_first) else _rules(table, given["reference"], "--reference"),
         _rules(table, given["baseline"], "--baseline"),
     )
 
 
-def _position(table: Table, name: str) -> int:
+def position_of(table: Table, name: str) -> int:
     first, *twins = table.positions_of(name)
     if twins:
         wording = "Several columns are named {column}. Rename one of them in the file."
@@ -74,7 +74,7 @@ def _rules(table: Table, texts: Sequence[str], option: str) -> tuple[Rule, ...]:
         if not cuts:
             raise click.BadParameter(f"write {_RULE}", param_hint=option)
         name, value = next((cut for cut in cuts if places_of(cut[0], table.names)), cuts[0])
-        position = _position(table, name)
+        position = position_of(table, name)
         if between := _range(position, value):
             ranges.append(between)
         else:
@@ -109,5 +109,5 @@ def _split(table: Table, text: str | None, stratify: str | None, seed: int | Non
         raise click.BadParameter("give a share between 0 and 1, such as 0.8", param_hint="--train")
     if is_ordered:
         return OrderedSplit(share)
-    strata = None if stratify is None else _position(table, stratify)
+    strata = None if stratify is None else position_of(table, stratify)
     return RandomSplit(share, 1 if seed is None else seed, strata)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -12,6 +13,7 @@ import click
 
 from cli.options import FILE, export_options, read_options, reading_options, writing_options
 from cli.rows import ROW_KEYS, row_options, row_plan
+from cli.stages import row_step_of, stage_options, with_scores
 from cli.wording import say
 from core.base.messages import Refusal, error, excerpt, first_few, note
 from core.methods import MAIN_METHODS, METHODS
@@ -19,7 +21,9 @@ from core.reading.read import read_table
 from core.scaling.codes import judge_codes
 from core.scaling.learn import learn
 from core.scaling.plan import DEFAULT_STEPS, ColumnPlan, Plan
+from core.scaling.stages import Fill
 from core.scaling.step import MAX_STEPS, Step
+from core.table.names import places_of
 from core.table.table import Table
 from core.writing.destination import Destination
 from core.writing.export import export_table
@@ -46,6 +50,7 @@ from core.writing.export import export_table
     help="A step of that column's own chain, in place of -m.",
 )
 @row_options
+@stage_options
 @click.option("--save-recipe", "recipe_path", type=FILE, help="Also save the recipe here.")
 @writing_options
 @reading_options
@@ -55,6 +60,10 @@ def scale(
     names: tuple[str, ...],
     methods: tuple[str, ...],
     own_steps: tuple[tuple[str, str], ...],
+    fill: Fill | None,
+    row_step: str | None,
+    scores: tuple[tuple[str, str, str], ...],
+    ranks: tuple[str, ...],
     recipe_path: Path | None,
     **options: Any,
 ) -> None:
@@ -69,16 +78,20 @@ def scale(
         table = read_table(data, read_options(options))
     say(table.notices)
     plan = judge_codes(table, Plan.default_for(table).with_rows(row_plan(table, rules)))
+    plan = replace(plan, fill=fill).with_row_step(
+        row_step_of(table, row_step) if row_step else None
+    )
+    plan = with_scores(table, plan, scores, ranks)
     chains = defaultdict(list)
     for name, step in named_steps:
         for position in _named(table, plan, [name]):
             chains[position].append(step)
     chosen = {*_named(table, plan, names), *chains} or _measurements(plan)
     plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
-    plan = plan.changed(chosen, lambda column: column.with_steps(steps))
+    plan = plan.changed(chosen.difference(plan.scores), lambda column: column.with_steps(steps))
     for position, own in chains.items():
         plan = plan.changed([position], partial(ColumnPlan.with_steps, steps=_chain(own)))
-    scaling = learn(table, plan.leaving_blank(chosen, blank_impossible)).accepted()
+    scaling = learn(table, plan.leaving_blank(plan.results, blank_impossible)).accepted()
     say(scaling.notices)
     destination = Destination(output, scaling, asked=recipe_path).unasked()
     say(export_table(destination, writing))
@@ -91,28 +104,31 @@ def _chain(steps: Iterable[Step]) -> tuple[Step, ...]:
 
 
 def _named(table: Table, plan: Plan, names: Iterable[str]) -> list[int]:
-    positions = [position for name in names for position in table.positions_of(name)]
+    positions = list[int]()
+    for name in names:
+        scores = [position for position in places_of(name, plan.names) if position in plan.scores]
+        positions += scores or table.positions_of(name)
     for position in positions:
-        column, name = plan[position], excerpt(plan[position].name)
+        column, shown = plan[position], excerpt(plan[position].name)
         if position in plan.rows.groups:
-            raise Refusal(error("{column} gives the groups, so it cannot be scaled.", column=name))
+            raise Refusal(error("{column} gives the groups, so it cannot be scaled.", column=shown))
         if not column.can_be_scaled:
             wording = "{column} is no column of numbers. {reason} Choose another."
-            raise Refusal(error(wording, column=name, reason=column.role.reason))
+            raise Refusal(error(wording, column=shown, reason=column.role.reason))
     return positions
 
 
 def _measurements(plan: Plan) -> set[int]:
     """Give the columns that are scaled unasked, and name the other numeric ones."""
-    in_rules = plan.rows.positions
+    in_rules = plan.rows.positions | (plan.row_step.positions if plan.row_step else set())
     skipped = first_few(
         [
             f"{excerpt(column.name)} ({'in a rule' if position in in_rules else column.role.label})"
-            for position, column in enumerate(plan.columns)
+            for position, column in enumerate(plan.columns[: plan.width])
             if column.can_be_scaled and (not column.ticked or position in in_rules)
         ]
     )
-    if not (chosen := set(plan.ticked) - in_rules):
+    if not (chosen := set(plan.ticked) - in_rules) and not plan.scores:
         wording = "No column looks like measurements: {columns}. Name those to scale with -c."
         raise Refusal(error(wording, columns=skipped))
     if len(chosen) < len(plan.scalable):

@@ -11,7 +11,7 @@ from core.base.arrays import Floats, Indices, flags
 from core.base.messages import Message, Refusal, error, note, phrase
 from core.base.pieces import runs
 from core.scaling.learn import Scaling, apply, learn
-from core.scaling.plan import Plan
+from core.scaling.plan import NO_STEPS, Plan
 from core.scaling.review import assumed_notice, reviewed
 from core.scaling.rows import RowSets
 from core.scaling.step import Step
@@ -38,7 +38,7 @@ class Dataset:
 
     @property
     def chains(self) -> Chains:
-        return [column.steps for column in self.plan.columns]
+        return [self.plan[position].steps for position in self.plan.ticked]
 
     @property
     def refusal(self) -> Message | None:
@@ -53,18 +53,18 @@ class Dataset:
         """Scale the rows to score, with NaN for blanks, learning from none that is held out."""
         table, plan = self.table, self.plan
         if not any(chains):
-            return np.transpose([column.values[self.places] for column in table.columns])
-        columns = (
-            replace(own, steps=steps) for own, steps in zip(plan.columns, chains, strict=True)
-        )
-        plan, training = Plan(tuple(columns)), np.ones(table.height, bool)
+            if not (plan.fill or plan.row_step):
+                return np.transpose([table.columns[p].values[self.places] for p in plan.ticked])
+            chains = [NO_STEPS] * len(plan.ticked)
+        changed = {p: replace(plan[p], steps=steps) for p, steps in enumerate(chains)}
+        plan, training = plan.replacing(changed), np.ones(table.height, bool)
         training[self.places[held_out] if held_out is not None else []] = False
         start = Scaling(table, plan, replace(self.sets, training=training))
         scaling = learn(table, plan, start, reviews=False)
         for outcome in scaling.columns.values():
             if outcome.recipe is None and any(remark.is_error for remark in outcome.remarks):
                 raise Refusal(reviewed(outcome).notices[-1])
-        return np.transpose([apply(scaling, place, self.places) for place in range(table.width)])
+        return np.transpose([apply(scaling, place, self.places) for place in plan.ticked])
 
 
 def dataset_of(
@@ -81,9 +81,17 @@ def dataset_of(
         notices.append(note(wording, limit=len(scored), count=len(usable)))
     numbers = [plan.numbers(table, position) for position in positions]
     rows = np.union1d(scored, _needed_beside(scored, sets, numbers, limit))
+    # The columns that the row step uses follow the features, unticked.
+    others = sorted(plan.row_step.positions) if plan.row_step else []
+    step = plan.row_step and plan.row_step.moved(lambda p: len(positions) + others.index(p))
+    numbers += (plan.numbers(table, position) for position in others)
     columns = tuple(column.take(rows) for column in numbers)
     small = replace(table, cells=table.cells.iloc[rows, :0], columns=columns)
-    features = Plan(tuple(replace(plan[position], missing_codes=()) for position in positions))
+    small = replace(small, source=replace(table.source, class_rows=0))
+    plans = (*(plan[p] for p in positions), *(plan[p].with_tick(False) for p in others))
+    features = Plan(
+        tuple(replace(c, missing_codes=()) for c in plans), fill=plan.fill, row_step=step
+    )
     own_sets = replace(sets.take(rows), kept=None, training=None)
     data = Dataset(small, features, own_sets, scored, np.searchsorted(rows, scored))
     return replace(data, notices=(*notices, *_notices(data, plan)))
@@ -124,9 +132,9 @@ def _notices(data: Dataset, plan: Plan) -> Iterator[Message]:
         wording = phrase(
             (
                 "1 blank is filled with its column's median, from the rows that the model learns "
-                "from.",
+                "from. To export what is scored, fill it under Blanks.",
                 "{count:,} blanks are filled with their column's median, from the rows that the "
-                "model learns from.",
+                "model learns from. To export what is scored, fill them under Blanks.",
             )
         )
         yield note(wording, count=blanks)

@@ -55,7 +55,7 @@ def look_at(
         features = filler().fit_transform(data.features(chains))
         pictures.append(_picture(features, clusters))
     before, after = pictures
-    names = data.plan.names
+    names = data.plan.names[: len(data.plan.ticked)]
     verdict = note(
         "Before scaling, {column} takes {before:.1%} of the {what}. After it, the largest "
         "share is {after:.1%}, where an even one would be {even:.1%}.",

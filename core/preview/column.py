@@ -36,7 +36,7 @@ class ColumnPreview:
 
     @classmethod
     def of(cls, outcome: Outcome, earlier: "ColumnPreview | None" = None) -> "ColumnPreview":
-        column, kept = outcome.column, outcome.rows.kept
+        column, kept = outcome.original, outcome.rows.kept
         height = len(column.values) if kept is None else int(np.count_nonzero(kept))
         before = earlier.before if earlier and earlier.column is column else None
         if before is None and column.count:
@@ -102,6 +102,16 @@ class ColumnPreview:
     def has_failed(self) -> bool:
         return self.plan.ticked and not self.is_pending and self.recipe is None
 
+    @property
+    def lost_count(self) -> int:
+        """How many of its numbers have no result."""
+        if self.outcome is None or self.after is None:
+            return 0
+        lost = self.outcome.source.lost
+        return (
+            self.outcome.column.count - self.after.count + (0 if lost is None else int(lost.sum()))
+        )
+
     def results(self, rows: Rows = ALL) -> Floats:
         """Give rows as they would be exported."""
         return (
@@ -136,20 +146,18 @@ class ColumnPreview:
             return None
         current = self.plan.steps[place : place + 1]
         step = current[0] if current and current[0].method is method else Step.of(method)
-        values, entries = (
-            evenly_spaced(self.column.ordered, _VALUES_TRIED),
-            self.outcome.rows.entries,
-        )
+        column, entries = self.outcome.column, self.outcome.rows.entries
+        values = evenly_spaced(column.ordered, _VALUES_TRIED)
         if entries is not None:
             rows = slice(None, None, max(len(entries) // _VALUES_TRIED, 1))
-            values, entries = self.column.values[rows], entries[rows]
+            values, entries = column.values[rows], entries[rows]
         earlier = self.outcome.steps[: len(self.outcome.steps) - len(self.steps) + place]
         values = _sorted(through(earlier, values, entries))
         if not len(values):
             return None
         if (floor := method.floor(step.settings)) and not floor.admits(values[:1]).all():
             wording = phrase("{need}, but would get {lowest} from {column}. Yeo-Johnson works.")
-            if place and floor.admits(self.column.ordered[:1]).all():
+            if place and floor.admits(column.ordered[:1]).all():
                 wording = phrase("{need}, but would get {lowest} here. It works as the first step.")
             name = excerpt(self.plan.name, 20)
             return note(wording, need=floor.need, lowest=figure(values[0]), column=name)
@@ -163,7 +171,8 @@ class ColumnPreview:
         outcome = self.outcome
         if not (outcome and outcome.recipe) or self.after is None:
             return []
-        if outcome.stored is None and outcome.rows.training is None:
+        is_changed = not side and outcome.column is not outcome.original
+        if is_changed or (outcome.stored is None and outcome.rows.training is None):
             return []
         entry, scaled = None if self.pools_groups else self._entry, bool(side) != outcome.backwards
         return list(outcome.recipe.chain.learned_range(entry, scaled=scaled).tolist())
@@ -205,6 +214,8 @@ class ColumnPreview:
     def _only_changes_units(self) -> bool:
         assert self.outcome
         assert self.recipe
+        if self.outcome.column is not self.outcome.original:
+            return False
         if self.pools_groups or any(fit.step.method.changes_shape for fit in self.steps):
             return False
         ends = self.ordered[[0, -1]]

@@ -58,10 +58,9 @@ class Preview:
 
     def before_export(self, table: Table) -> list[Message]:
         """Say what an export leaves out, leaves unscaled, or may scale wrongly."""
-        ticked = [self.columns[position] for position in self.plan.ticked]
-        notices = [*table.notices, *self.rows.notices]
-        pairs = ((shown.before, shown.after) for shown in ticked)
-        if count := sum(before.count - after.count for before, after in pairs if before and after):
+        ticked = [self.columns[position] for position in self.plan.results]
+        notices = [*table.notices, *self.rows.notices, *self.accepted().fill_notices]
+        if count := sum(shown.lost_count for shown in ticked):
             notices.append(_BLANKED.about(count=count))
         if count := sum(shown.column.coded_count for shown in ticked):
             notices.append(_CODED.about(count=count))
@@ -113,13 +112,16 @@ def _outlined(table: Table, plan: Plan, earlier: Preview) -> Preview:
     if plan is earlier.plan:
         return earlier
     scaling, columns = learn(table, plan, earlier.scaling, only=()), {}
-    for position in plan.scalable:
+    for position in (*plan.scalable, *plan.scores):
         old, outcome = earlier.columns.get(position), scaling.columns.get(position)
         if old and outcome and old.outcome is outcome:
             columns[position] = old
         elif old and old.plan.missing_codes == plan[position].missing_codes:
             columns[position] = ColumnPreview(plan[position], old.column, old.before)
         else:
-            columns[position] = ColumnPreview(plan[position], table.columns[position])
+            columns[position] = ColumnPreview(
+                plan[position],
+                plan.numbers(table, position) if plan[position].score else table.columns[position],
+            )
     pending = tuple(position for position, shown in columns.items() if shown.is_pending)
     return Preview(scaling, columns, pending)

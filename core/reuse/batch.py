@@ -67,7 +67,7 @@ def convert_file(
         plan = pairing.plan()
         messages += tuple(pairing.notices)
         plan = judge_codes(table, plan.learning_again(table)) if job.learns_again else plan
-        scaling = learn(table, plan.leaving_blank(plan.ticked, job.blank_impossible))
+        scaling = learn(table, plan.leaving_blank(plan.results, job.blank_impossible))
         messages += tuple(scaling.accepted().notices)
         suffix = copy_suffix(table) if job.writing.into_workbook else None
         target = target_for(plan.result_suffix + (suffix or usual_suffix(table)))

@@ -21,7 +21,7 @@ from core.base.messages import (
 from core.reuse.find_columns import HeadingFinder, find_columns, find_namesakes, find_predictions
 from core.scaling.checkup import could_be_scaled, looks_unscaled
 from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe import ColumnRecipe
+from core.scaling.recipe import ColumnRecipe, SourceColumn
 from core.table.names import folded, places_of
 from core.table.table import Table
 
@@ -33,7 +33,16 @@ _PASSED_OVER = note(
 _NO_GROUPS = error(
     "{file} has no column {column}, which gives each row's group. Say which column it is."
 )
-_BOTH = error("One column cannot both be scaled and give the groups of {column}. Choose another.")
+_NO_INPUT = error("{file} has no column {column}, which the recipe needs. Say which column it is.")
+_BOTH = error("One column cannot both be scaled and stand for {column}. Choose another.")
+_ROWS_NEED_ALL = error(
+    "The recipe evens out rows across all its columns, so it needs {column} too."
+)
+_ONE_WAY = error(
+    "This recipe evens out rows, which cannot be turned back: each row's own size is gone. Go back "
+    "to the original file."
+)
+_ONLY_SCORES = error("This recipe only adds scores, so it has no column to turn back.")
 _UNPAIRED = note(
     "These look scaled too, but are paired with nothing, and stay as they are: {columns}."
 )
@@ -57,6 +66,8 @@ class Pairing:
     def of(cls, table: Table, plan: Plan, use: RecipeUse) -> Self:
         """Pair as the plan already does, or else by the columns' names."""
         columns = use.recipe.columns
+        if use.backwards and (use.recipe.row_step or not columns):
+            raise Refusal(_ONE_WAY if columns else _ONLY_SCORES)
         if use.partners:
             chosen = {position: use.partners[position] for position in plan.ticked}
             return cls(table, plan, use, {}, {}, frozenset(), chosen, use.inputs)
@@ -111,13 +122,26 @@ class Pairing:
             for column in self.use.recipe.columns
             if column.position in self.needed and not is_settled(column.position)
         }
-        for source in self.use.recipe.group_columns:
+        for source in self.needed_inputs:
             facts = {"file": self.table.source.origin.name, "column": excerpt(source.name)}
+            gives_groups = source.position in self.use.recipe.rows.groups
             if source.position not in self.inputs:
-                questions[source.position] = _NO_GROUPS.about(**facts)
+                questions[source.position] = (_NO_GROUPS if gives_groups else _NO_INPUT).about(
+                    **facts
+                )
             elif self.inputs[source.position] in self.pairs:
                 questions[source.position] = _BOTH.about(**facts)
+        for column in self.use.recipe.columns if self.use.recipe.row_step else ():
+            if column.position not in partnered and not self.use.backwards:
+                questions.setdefault(
+                    column.position, _ROWS_NEED_ALL.about(column=excerpt(column.name))
+                )
         return questions
+
+    @property
+    def needed_inputs(self) -> list[SourceColumn]:
+        recipe = self.use.recipe
+        return recipe.group_columns if self.use.backwards else recipe.needed_inputs
 
     @property
     def notices(self) -> list[Message]:
@@ -242,7 +266,7 @@ class Pairing:
     def draft(self) -> Plan:
         """Give the plan for the pairs so far. Without its groups, it can convert nothing."""
         use = replace(self.use, partners=self.pairs, inputs=self.inputs)
-        if any(position in self.questions for position in use.recipe.rows.groups):
+        if any(position in self.questions for position in (c.position for c in self.needed_inputs)):
             return self.base.without_recipe()
         return self.base.following(self.table, use)
 
@@ -252,7 +276,7 @@ class Pairing:
         if blockers:  # one after the other, which needs no translation
             quoted = Joined(blockers[:_QUESTIONS_QUOTED], " ")
             raise Refusal(Message("{all}", {"all": quoted}, Severity.ERROR), "map")
-        if not self.pairs:
+        if not self.pairs and self.use.recipe.columns:
             raise Refusal(self._none_found(), "map")
         return self.draft()
 

@@ -41,7 +41,7 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
         for column in recipe.columns[:_COLUMNS_TRIED]
     )
     if has_results or any(len(values) and looks_scaled(values, chain) for values, chain in found):
-        return Suggestion(RecipeUse(recipe, path, backwards=True))
+        return None if recipe.row_step else Suggestion(RecipeUse(recipe, path, backwards=True))
     return Suggestion(pairing.use) if fits else None
 
 

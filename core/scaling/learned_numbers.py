@@ -25,7 +25,7 @@ class LearnedNumbers:
 
 def learned_numbers(recipe: Recipe) -> LearnedNumbers:
     tables = []
-    for column in recipe.columns:
+    for column in (*recipe.columns, *recipe.scores):
         stop_if_cancelled()
         parts = [
             pa.table({"entry": entries, "number": names, "value": values})
@@ -46,6 +46,9 @@ def learned_numbers(recipe: Recipe) -> LearnedNumbers:
 def _numbers(column: ColumnRecipe) -> Iterator[tuple[str, Indices, Texts, Floats]]:
     known = column.chain.known_entries
     yield "", known, pa.repeat("rows", len(known)), column.counts[known].astype(float)
+    for stage, numbers in vars(column.preparation).items():
+        if numbers is not None:
+            yield stage, known, pa.repeat("value", len(known)), numbers[known]
     place = 0
     for fit in column.chain.steps:
         place += fit.step is not BASELINE

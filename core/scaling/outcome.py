@@ -9,6 +9,7 @@ import numpy as np
 from core.base.arrays import ALL, Flags, Floats, Indices, Rows
 from core.base.messages import Message
 from core.methods import Samples
+from core.scaling.inputs import Input
 from core.scaling.plan import ColumnPlan
 from core.scaling.recipe import ColumnRecipe
 from core.scaling.rows import RowSets
@@ -22,7 +23,7 @@ class Outcome:
 
     position: int
     plan: ColumnPlan
-    column: Column  # without its missing codes, and blank in the rows that are left out
+    source: Input
     rows: RowSets
     stored: ColumnRecipe | None  # the recipe in use's
     backwards: bool
@@ -32,6 +33,15 @@ class Outcome:
     notices: tuple[Message, ...] = ()
     training: Samples | None = None
     ordered_results: Floats | None = None  # all of them, if learning has worked them out
+
+    @property
+    def column(self) -> Column:
+        """The numbers that its steps get."""
+        return self.source.column
+
+    @property
+    def original(self) -> Column:
+        return self.source.original
 
     def results(self, rows: Rows = ALL) -> Floats:
         if self.recipe is None:
@@ -46,7 +56,10 @@ class Outcome:
 
     def slim(self) -> "Outcome":
         """Let go of the sorted values, which would double the memory."""
-        return replace(self, column=self.column.unsorted(), training=None, ordered_results=None)
+        column = self.column.unsorted()
+        original = column if self.original is self.column else self.original.unsorted()
+        source = replace(self.source, original=original, column=column)
+        return replace(self, source=source, training=None, ordered_results=None)
 
     @cached_property
     def _all_results(self) -> Floats:

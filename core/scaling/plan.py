@@ -12,6 +12,7 @@ from core.base.messages import Refusal, error, excerpt
 from core.methods import METHODS, Choice, Method
 from core.scaling.recipe import ColumnRecipe, Recipe
 from core.scaling.rules import RowPlan
+from core.scaling.stages import Fill, RowStep, Score
 from core.scaling.step import Step
 from core.table.column import Column, MissingCode
 from core.table.names import told_apart
@@ -22,6 +23,7 @@ from core.table.table import Heading, Table
 
 RESULT_ENDING = "_scaled"
 DEFAULT_STEPS = (Step.of(METHODS["standard"]),)
+NO_STEPS = (Step.of(METHODS["none"]),)
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class ColumnPlan:
     keeps_codes: bool = False  # the user says that even -9999 is a number
     blank_impossible: bool = False  # leave a value with no result blank, instead of refusing
     tried: tuple[Step, ...] = field(default=(), compare=False)  # each method's latest settings
+    score: Score | None = None  # if it is no column of the table
 
     @classmethod
     def default_for(cls, column: Column, name: str, heading: Heading, options: ReadOptions) -> Self:
@@ -47,12 +50,20 @@ class ColumnPlan:
         ticked = role is Role.MEASUREMENT
         return cls(name, heading, role, ticked, DEFAULT_STEPS, codes, assumed, options.keep_codes)
 
+    @classmethod
+    def for_score(cls, name: str, score: Score) -> Self:
+        return cls(name, Heading(name, 0), Role.SCORE, True, NO_STEPS, score=score)
+
+    @property
+    def is_rank(self) -> bool:
+        return bool(self.score and self.score.how == "rank")
+
     @property
     def can_be_scaled(self) -> bool:
         return not self.role.is_text and self.role is not Role.EMPTY
 
     def with_tick(self, ticked: bool) -> "ColumnPlan":
-        return replace(self, ticked=ticked and self.can_be_scaled)
+        return replace(self, ticked=(ticked and self.can_be_scaled) or self.score is not None)
 
     def with_missing(self, codes: tuple[MissingCode, ...], column: Column) -> "ColumnPlan":
         """Declare missing codes. Without them, a column of text may turn out to be numbers."""
@@ -98,6 +109,7 @@ class RecipeUse:
     backwards: bool = False
     partners: Mapping[int, ColumnRecipe] = field(default_factory=dict)  # by position in the table
     inputs: Mapping[int, int] = field(default_factory=dict)  # from the recipe's to the table's
+    scores: Mapping[int, ColumnRecipe] = field(default_factory=dict)  # by position in the plan
 
     @property
     def unpaired(self) -> "RecipeUse":
@@ -106,12 +118,14 @@ class RecipeUse:
 
 @dataclass(frozen=True)
 class Plan:
-    """A ColumnPlan for every column of a table, by position, and the rules for its rows."""
+    """A ColumnPlan for every column of a table and then for each score, and the other stages."""
 
     columns: tuple[ColumnPlan, ...] = ()
     rows: RowPlan = field(default_factory=RowPlan)
     use: RecipeUse | None = None
     repeats_recipe: bool = False  # its rules were made for another table, with other values
+    fill: Fill | None = None
+    row_step: RowStep | None = None
 
     @classmethod
     def default_for(cls, table: Table) -> "Plan":
@@ -135,7 +149,7 @@ class Plan:
 
     @property
     def leaves_blanks(self) -> bool:
-        return any(self[position].blank_impossible for position in self.ticked)
+        return any(self[position].blank_impossible for position in self.results)
 
     @property
     def result_suffix(self) -> str:
@@ -151,14 +165,33 @@ class Plan:
         return tuple(column.name for column in self.columns)
 
     @cached_property
+    def width(self) -> int:
+        """How many columns the table has."""
+        return sum(column.score is None for column in self.columns)
+
+    @cached_property
     def ticked(self) -> tuple[int, ...]:
-        return tuple(position for position, column in enumerate(self.columns) if column.ticked)
+        return tuple(p for p, column in enumerate(self.columns[: self.width]) if column.ticked)
 
     @cached_property
     def scalable(self) -> tuple[int, ...]:
-        return tuple(
-            p for p, column in enumerate(self.columns) if column.can_be_scaled or column.ticked
-        )
+        columns = enumerate(self.columns[: self.width])
+        return tuple(p for p, column in columns if column.can_be_scaled or column.ticked)
+
+    @property
+    def scores(self) -> range:
+        return range(self.width, len(self.columns))
+
+    @cached_property
+    def results(self) -> tuple[int, ...]:
+        """The ticked columns and the scores."""
+        return (*self.ticked, *self.scores)
+
+    @property
+    def labelling(self) -> set[int]:
+        """The columns that keep their cells, as they give the groups or divide the rows."""
+        divisor = self.row_step.divisor if self.row_step else None
+        return {*self.active_rows.groups, *([] if divisor is None else [divisor])}
 
     @cached_property
     def scaled_names(self) -> dict[int, str]:
@@ -169,7 +202,8 @@ class Plan:
 
     def stored(self, position: int) -> ColumnRecipe | None:
         """Give the numbers that a column uses as they are, instead of learning."""
-        return self.use.partners.get(position) if self.use else None
+        use = self.use
+        return use.partners.get(position) or use.scores.get(position) if use else None
 
     def declared_codes(self, position: int) -> tuple[MissingCode, ...]:
         """Give the codes that the user gave for this table, and did not get from us or a recipe."""
@@ -178,13 +212,18 @@ class Plan:
         return tuple(code for code in column.missing_codes if code not in others)
 
     def numbers(self, table: Table, position: int) -> Column:
-        """Give a column without its missing codes."""
+        """Give a column without its missing codes. A score is blank until it is learned."""
+        if self[position].score:
+            return Column.computed(
+                np.full(table.height, np.nan), table.cells.index, table.source.decimal
+            )
         return table.columns[position].without(self[position].missing_codes)
 
     def can_tick(self, position: int) -> bool:
         """Groups keep their labels, and a recipe in use has numbers only for its own columns."""
-        is_free = self.use is None or position in self.use.partners
-        return self[position].can_be_scaled and is_free and position not in self.active_rows.groups
+        is_free = self.use is None or self.stored(position) is not None
+        is_fixed = position in self.labelling or self[position].is_rank
+        return self[position].can_be_scaled and is_free and not is_fixed
 
     def spared(self, positions: Sequence[int]) -> list[int]:
         """Give the IDs and codes that a change to all these columns passes over."""
@@ -197,7 +236,10 @@ class Plan:
         return self.replacing({position: change(self[position]) for position in positions})
 
     def with_missing(self, table: Table, codes: Mapping[int, tuple[MissingCode, ...]]) -> "Plan":
-        return self.replacing({p: self[p].with_missing(codes[p], table.columns[p]) for p in codes})
+        changed = (p for p in codes if p < self.width)
+        return self.replacing(
+            {p: self[p].with_missing(codes[p], table.columns[p]) for p in changed}
+        )
 
     def leaving_blank(self, positions: Iterable[int], agreed: bool = True) -> "Plan":
         return self.changed(positions, lambda column: replace(column, blank_impossible=agreed))
@@ -207,13 +249,18 @@ class Plan:
         plan = replace(self, rows=rows, repeats_recipe=self.repeats_recipe and rows == self.rows)
         return plan.changed(rows.labelling - self.rows.labelling, _unticked)
 
+    def with_row_step(self, step: RowStep | None) -> "Plan":
+        plan = replace(self, row_step=step)
+        return plan.changed(plan.labelling, _unticked)
+
     def following(self, table: Table, use: RecipeUse) -> "Plan":
         """Convert the recipe's partners with its numbers, and no other columns."""
-        columns = []
-        for position, column in enumerate(self.columns):
+        columns, recipe = [], use.recipe
+        input_codes = {use.inputs.get(p): codes for p, codes in recipe.input_codes.items()}
+        for position, column in enumerate(self.columns[: self.width]):
             stored, codes = use.partners.get(position), self.declared_codes(position)
             if stored is None:
-                codes += column.assumed_codes
+                codes += input_codes.get(position, column.assumed_codes)
             elif not use.backwards:  # its codes are in the original units, where 0 may be one
                 codes += stored.missing_codes
             column = replace(column, assumed_codes=()) if stored else column
@@ -222,11 +269,28 @@ class Plan:
                 column = column.with_steps(tuple(fit.step for fit in stored.chain.own_steps))
             # A recipe has work even in a column without numbers: it blanks the missing codes.
             columns.append(replace(column, ticked=bool(stored) and not column.role.is_text))
-        return replace(self, columns=tuple(columns), use=use)
+        plan = replace(self, columns=tuple(columns), use=use, fill=None, row_step=None)
+        return plan if use.backwards else plan._with_stages_of(use)
+
+    def _with_stages_of(self, use: RecipeUse) -> "Plan":
+        """Add a recipe's other stages, and those of its scores that have all their terms."""
+        places = {**use.inputs, **{column.position: p for p, column in use.partners.items()}}
+        columns, scores = list(self.columns), {}
+        for stored in use.recipe.scores:
+            if stored.score and places.keys() >= set(stored.score.positions):
+                places[stored.position], scores[len(columns)] = len(columns), stored
+                name = told_apart([*(column.name for column in columns), stored.name])[-1]
+                score = ColumnPlan.for_score(name, stored.score.moved(places.__getitem__))
+                columns.append(score.with_steps(tuple(fit.step for fit in stored.chain.steps)))
+        step = use.recipe.row_step  # its profile is learned already
+        step = step and replace(step, profile_rows=None).moved(use.inputs.__getitem__)
+        use = replace(use, scores=scores)
+        return replace(self, columns=tuple(columns), use=use, fill=use.recipe.fill, row_step=step)
 
     def without_recipe(self) -> "Plan":
         """Stop using a recipe, and scale nothing."""
-        return replace(self, use=None).changed(self.ticked, _unticked)
+        bare = Plan(self.columns[: self.width], self.rows)
+        return bare.changed(self.ticked, _unticked)
 
     def learning_again(self, table: Table) -> "Plan":
         """Repeat the whole procedure of the recipe in use, learning from this table."""
@@ -247,11 +311,12 @@ class Plan:
             return replace(column, keeps_codes=column.keeps_codes or kept_a_code).with_tick(True)
 
         rows = recipe.rows.moved(inputs.__getitem__) if recipe.rows else self.rows
-        plan = replace(self, rows=rows, use=None, repeats_recipe=bool(recipe.rows))
+        step = recipe.row_step and recipe.row_step.moved(inputs.__getitem__)
+        plan = replace(self, rows=rows, use=None, repeats_recipe=bool(recipe.rows), row_step=step)
         return plan.replacing({position: learning(position) for position in self.ticked})
 
     def replacing(self, changes: Mapping[int, ColumnPlan]) -> "Plan":
-        columns, groups = list(self.columns), self.active_rows.groups
+        columns, groups = list(self.columns), self.labelling
         for position, column in changes.items():
             is_barred = position in groups or (self.use and position not in self.use.partners)
             columns[position] = _unticked(column) if is_barred else column

@@ -1,15 +1,16 @@
 """A plan together with the numbers that were learned from the data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from core.base.arrays import Indices
+from core.base.arrays import Floats, Indices
 from core.base.messages import Message, excerpt, first_few, phrase, warning
 from core.scaling.chain import Chain
 from core.scaling.rules import RowPlan
+from core.scaling.stages import Fill, RowStep, Score
 from core.table.column import MissingCode
 from core.table.source import NO_HEADER
 from core.table.table import Heading, Table
@@ -25,12 +26,23 @@ class SourceColumn:
 
 
 @dataclass(frozen=True, eq=False)
+class Preparation:
+    """What the stages before a column's steps learned, with a number or NaN for each group."""
+
+    fill: Floats | None = None
+    baseline: Floats | None = None  # if rows are evened out after it. Else the chain has it.
+    profile: Floats | None = None  # its part of what the row step compares each row with
+
+
+@dataclass(frozen=True, eq=False)
 class ColumnRecipe(SourceColumn):
     missing_codes: tuple[MissingCode, ...]
     chain: Chain
     counts: Indices  # of the numbers that each group was made for
     missing: int  # cells of those rows that had none
     in_percent: bool = False  # its cells were written as `12%`
+    preparation: Preparation = field(default_factory=Preparation)
+    score: Score | None = None  # if it is no column of the source
 
     @property
     def numeric_codes(self) -> list[float]:
@@ -83,15 +95,19 @@ class Recipe:
     columns: tuple[ColumnRecipe, ...]
     source: SourceShape
     rows: RowPlan = field(default_factory=RowPlan)
-    inputs: tuple[SourceColumn, ...] = ()  # the columns that the rules for rows use
+    inputs: tuple[SourceColumn, ...] = ()  # the columns that are used, and not scaled
     groups: Sequence[tuple[str, ...]] = ()  # each one's labels
     belongs_to: tuple[str, ...] = ()  # the files beside it that it scaled
+    fill: Fill | None = None
+    row_step: RowStep | None = None
+    scores: tuple[ColumnRecipe, ...] = ()  # their positions follow the source's
+    input_codes: Mapping[int, tuple[MissingCode, ...]] = field(default_factory=dict)
 
     @cached_property
     def written_names(self) -> list[str]:
         """The source's names by position, as far as they are known."""
         names = list(self.source.names) or [""] * self.source.width
-        for column in (*self.columns, *self.group_columns):
+        for column in (*self.columns, *self.needed_inputs):
             names[column.position] = column.heading.text
         return names
 
@@ -105,10 +121,25 @@ class Recipe:
         return [inputs[position] for position in self.rows.groups]
 
     @cached_property
+    def names(self) -> dict[int, str]:
+        """The names of all the columns and scores that it knows of."""
+        return {c.position: c.name for c in (*self.inputs, *self.columns, *self.scores)}
+
+    @property
+    def needed_inputs(self) -> list[SourceColumn]:
+        """The inputs without which it cannot scale. The others serve only to learn again."""
+        terms = {p for column in self.scores if column.score for p in column.score.positions}
+        needed = {*self.rows.groups, self.row_step and self.row_step.divisor}
+        needed |= terms - {column.position for column in self.columns}
+        return [column for column in self.inputs if column.position in needed]
+
+    @cached_property
     def privacy_notices(self) -> list[Message]:
         """What to say wherever the recipe is saved."""
         has_first_rows = bool(self.groups) and self.rows.reference == "first"
-        names = [excerpt(c.name) for c in self.columns if has_first_rows or c.holds_data]
+        names = [
+            excerpt(c.name) for c in (*self.columns, *self.scores) if has_first_rows or c.holds_data
+        ]
         wording = phrase(
             "The recipe holds values from your data, in {columns}. Share it as you would the data."
         )

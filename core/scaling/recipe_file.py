@@ -17,7 +17,7 @@ from core.base.recipe_stamp import FORMAT, opens_like_a_recipe
 from core.methods import METHODS
 from core.methods.contract import entries
 from core.scaling.chain import Chain
-from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn, SourceShape
+from core.scaling.recipe import ColumnRecipe, Preparation, Recipe, SourceColumn, SourceShape
 from core.scaling.recipe_schema import (
     ColumnEntry,
     Document,
@@ -30,6 +30,7 @@ from core.scaling.recipe_schema import (
     StepEntry,
 )
 from core.scaling.rules import RowPlan
+from core.scaling.scores import objection
 from core.scaling.step import BASELINE, FittedStep, Step
 from core.table.groups import joined_keys
 from core.table.table import Heading
@@ -50,7 +51,15 @@ def recipe_bytes(recipe: Recipe) -> bytes:
         belongs_to=recipe.belongs_to,
         source=SourceEntry(**asdict(recipe.source)),
         rows=recipe.rows or None,
-        inputs=[InputEntry(**vars(column)) for column in recipe.inputs] or None,
+        fill=recipe.fill,
+        row_step=recipe.row_step,
+        inputs=[
+            InputEntry(
+                **vars(column), missing_codes=list(recipe.input_codes.get(column.position, ()))
+            )
+            for column in recipe.inputs
+        ]
+        or None,
         groups=list(recipe.groups) or None,
         columns=column_entries(recipe),
     )
@@ -67,7 +76,10 @@ def recipe_bytes(recipe: Recipe) -> bytes:
 
 def column_entries(recipe: Recipe) -> list[ColumnEntry]:
     """Give the columns as they are saved, in which form two recipes can be compared."""
-    return [_column_entry(column, is_grouped=bool(recipe.groups)) for column in recipe.columns]
+    return [
+        _column_entry(column, is_grouped=bool(recipe.groups))
+        for column in (*recipe.columns, *recipe.scores)
+    ]
 
 
 def load_recipe(path: Path) -> Recipe:
@@ -121,9 +133,9 @@ def _recipe(document: Document, path: Path) -> Recipe:
         heading = entry.heading or Heading(entry.name if source.header else "", twins[entry.name])
         twins[entry.name] += 1
         try:
-            _require(entry.position < source.width and heading.occurrence >= 0)
-            _require((entry.baseline is None) == (not rows.baseline))
-            columns.append(_column(entry, heading, len(groups)))
+            _require((entry.position < source.width) == (entry.score is None))
+            _require(heading.occurrence >= 0 and _has_its_stages(entry, document))
+            columns.append(_column(entry, heading, len(groups), is_evened=bool(document.row_step)))
         except _Impossible as failure:
             cause = phrase("the settings or numbers of {column} are impossible")
             raise _damaged(path, cause.about(column=excerpt(entry.name))) from failure
@@ -135,7 +147,15 @@ def _recipe(document: Document, path: Path) -> Recipe:
         for entry in document.inputs or ()
     )
     _require(len(source.names) in (0, source.width) and rows.is_sound)
-    _require(rows.positions == {own.position for own in inputs})
+    step, known = document.row_step, {column.position for column in inputs}
+    _require(
+        rows.positions <= known and (step is None or (step.is_sound and step.positions <= known))
+    )
+    scores = [column for column in columns if column.score]
+    known |= positions - {column.position for column in scores}
+    for column in scores:  # each is made of those before it
+        _require(bool(column.score and known.issuperset(column.score.positions)))
+        known.add(column.position)
     _require(all(position < source.width for position in rows.groups))
     _require(positions.isdisjoint(rows.groups) and _are_distinct(groups, len(rows.groups)))
     header_row = int(source.header) if source.header_row is None else source.header_row
@@ -149,7 +169,31 @@ def _recipe(document: Document, path: Path) -> Recipe:
         source.first_column,
         source.turned,
     )
-    return Recipe(tuple(columns), shape, rows, inputs, groups, document.belongs_to)
+    codes = {e.position: tuple(e.missing_codes) for e in document.inputs or () if e.missing_codes}
+    scaled = tuple(column for column in columns if column.score is None)
+    recipe = Recipe(
+        scaled,
+        shape,
+        rows,
+        inputs,
+        groups,
+        document.belongs_to,
+        document.fill,
+        step,
+        tuple(scores),
+        codes,
+    )
+    _require(all(column.position < source.width for column in recipe.needed_inputs))
+    return recipe
+
+
+def _has_its_stages(entry: ColumnEntry, document: Document) -> bool:
+    """Whether a column has the numbers of each stage that the recipe has, and no others."""
+    saved = [numbers is not None for numbers in (entry.fill, entry.baseline, entry.profile)]
+    if entry.score:
+        return not any(saved) and objection(entry.score) is None
+    rows, step = document.rows, document.row_step
+    return saved == [bool(document.fill), bool(rows and rows.baseline), bool(step and step.learns)]
 
 
 def _are_distinct(groups: Sequence[tuple[str, ...]], width: int) -> bool:
@@ -159,7 +203,7 @@ def _are_distinct(groups: Sequence[tuple[str, ...]], width: int) -> bool:
     return bool(labels) and len(joined_keys(labels).unique()) == len(groups)
 
 
-def _column(entry: ColumnEntry, heading: Heading, groups: int) -> ColumnRecipe:
+def _column(entry: ColumnEntry, heading: Heading, groups: int, *, is_evened: bool) -> ColumnRecipe:
     seen = entry.seen
     by_group = seen.groups or GroupsSeenEntry(count=[seen.count], min=[seen.min], max=[seen.max])
     lows, highs, counts = entries(by_group.min), entries(by_group.max), np.array(by_group.count)
@@ -170,13 +214,32 @@ def _column(entry: ColumnEntry, heading: Heading, groups: int) -> ColumnRecipe:
     )
     _require(seen.min <= median <= seen.max and known.any() and (known | np.isnan(lows)).all())
     steps = [_fitted(_step(own), own.learned, known, groups) for own in entry.steps]
-    if entry.baseline is not None:
+    stages: list[Any] = [entry.fill, entry.baseline if is_evened else None, entry.profile]
+    _require(
+        all(
+            numbers is None or np.shape(np.array(numbers, object)) == lows.shape
+            for numbers in stages
+        )
+    )
+    preparation = Preparation(
+        *(None if numbers is None else entries(numbers) for numbers in stages)
+    )
+    if entry.baseline is not None and not is_evened:
         steps.insert(0, _fitted(BASELINE, {"mean": entry.baseline}, known, groups))
     chain = Chain(tuple(steps), lows, highs, median)
     _require(not np.isnan(chain.ends[:, known]).any())
     codes = tuple(entry.missing_codes)
     return ColumnRecipe(
-        entry.name, heading, entry.position, codes, chain, counts, seen.missing, entry.in_percent
+        entry.name,
+        heading,
+        entry.position,
+        codes,
+        chain,
+        counts,
+        seen.missing,
+        entry.in_percent,
+        preparation,
+        entry.score,
     )
 
 
@@ -249,14 +312,22 @@ def _column_entry(column: ColumnRecipe, *, is_grouped: bool) -> ColumnEntry:
         counts = column.counts.tolist()
         by_group = GroupsSeenEntry(count=counts, min=listed(chain.lows), max=listed(chain.highs))
     least, most = chain.learned_range().tolist()
-    has_baseline = chain.steps[0].step is BASELINE
+    fill, baseline, profile = (
+        None if numbers is None else np.where(np.isnan(numbers), np.array(None), numbers).tolist()
+        for numbers in vars(column.preparation).values()
+    )
+    if chain.steps[0].step is BASELINE:
+        baseline = saved(chain.steps[0].learned["mean"])
     return ColumnEntry(
         name=column.name,
         heading=column.heading,
         position=column.position,
         missing_codes=list(column.missing_codes),
         in_percent=column.in_percent,
-        baseline=saved(chain.steps[0].learned["mean"]) if has_baseline else None,
+        score=column.score,
+        fill=fill,
+        baseline=baseline,
+        profile=profile,
         steps=steps,
         seen=SeenEntry(
             count=int(column.counts.sum()),

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from core.base.limits import MAX_COLUMNS, MAX_GROUPS
 from core.scaling.rules import RowPlan
+from core.scaling.stages import Fill, RowStep, Score
 from core.scaling.step import MAX_STEPS
 from core.table.table import Heading
 
@@ -24,7 +25,7 @@ class Stamp(_Entry):
 
 class StepEntry(_Entry):
     method: str
-    parameters: dict[str, bool | float | str]
+    parameters: dict[str, bool | float | str | None]
     learned: dict[str, Numbers]
 
 
@@ -47,12 +48,15 @@ class InputEntry(_Entry):
     name: Annotated[str, Field(min_length=1)]
     heading: Heading | None = None
     position: NonNegativeInt
+    missing_codes: list[float | str] = []
 
 
 class ColumnEntry(InputEntry):
-    missing_codes: list[float | str] = []
+    score: Score | None = None
     in_percent: bool = False
+    fill: list[float | None] | None = None
     baseline: Numbers | None = None
+    profile: list[float | None] | None = None
     steps: Annotated[list[StepEntry], Field(min_length=1, max_length=MAX_STEPS)]
     seen: SeenEntry
 
@@ -71,6 +75,8 @@ class Document(Stamp):
     belongs_to: tuple[str, ...] = ()
     source: SourceEntry
     rows: RowPlan | None = None
+    fill: Fill | None = None
+    row_step: RowStep | None = None
     inputs: list[InputEntry] | None = None
     groups: Annotated[list[tuple[str, ...]], Field(max_length=MAX_GROUPS)] | None = None
     columns: Annotated[

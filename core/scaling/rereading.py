@@ -5,6 +5,7 @@ from dataclasses import replace
 from core.base.messages import Refusal, error, excerpt, phrase
 from core.scaling.codes import judge_codes
 from core.scaling.plan import Plan
+from core.scaling.score_plan import scores_moved
 from core.table.names import told_apart
 from core.table.roles import Role
 from core.table.table import Table
@@ -44,7 +45,7 @@ def carried_over(plan: Plan, old: Table, new: Table) -> Plan:
         if position in moved and (columns[moved[position]].ticked or not as_numbers):
             return moved[position]
         wording = phrase(
-            "Read that way, the file lacks the column {column} that the recipe or a rule for rows "
+            "Read that way, the file lacks the column {column} that a recipe, a rule or a score "
             "needs, so the reading is not changed. Stop using that first."
         )
         raise Refusal(error(wording, column=excerpt(plan[position].name)))
@@ -52,8 +53,13 @@ def carried_over(plan: Plan, old: Table, new: Table) -> Plan:
     if use := plan.use:
         partners = {needed(own, as_numbers=True): use.partners[own] for own in plan.ticked}
         inputs = {theirs: needed(position) for theirs, position in use.inputs.items()}
-        use = replace(use, partners=partners, inputs=inputs)
-    carried = replace(plan, columns=tuple(columns), rows=plan.rows.moved(needed), use=use)
+        scores = {p - plan.width + new.width: stored for p, stored in use.scores.items()}
+        use = replace(use, partners=partners, inputs=inputs, scores=scores)
+    columns += scores_moved(plan, new.width, needed)
+    step = plan.row_step and plan.row_step.moved(needed)
+    carried = replace(
+        plan, columns=tuple(columns), rows=plan.rows.moved(needed), use=use, row_step=step
+    )
     carried = carried.changed(carried.ticked, lambda column: column)  # unticks what may not be
     return judge_codes(new, carried)
 

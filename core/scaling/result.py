@@ -42,6 +42,13 @@ class OutputColumn:
 
     @classmethod
     def unscaled(cls, table: Table, plan: Plan, position: int) -> "OutputColumn":
+        if plan[position].score:  # its name is the user's text, and must stay text
+            return cls(
+                plan[position].name,
+                plan.numbers(table, position),
+                typed_source=True,
+                may_lose_values=True,
+            )
         column, role = table.columns[position], plan[position].role
         if plan[position].can_be_scaled and not column.is_numeric:  # its words are missing codes
             column = replace(column, stray=plan.numbers(table, position).stray)
@@ -50,7 +57,7 @@ class OutputColumn:
             column,
             typed_source=table.source.dialect is None,
             holds_codes=role.is_text or role.is_spelled,
-            may_lose_values=plan[position].blank_impossible,
+            may_lose_values=plan[position].blank_impossible or bool(plan.fill),
         )
 
     @property
@@ -59,7 +66,7 @@ class OutputColumn:
         return self.results is None and self.column.is_hidden
 
     def scaled_by(self, scaling: Scaling, position: int) -> "OutputColumn":
-        column = scaling.columns[position].column
+        column = scaling.columns[position].original
         return replace(self, column=column, results=partial(apply, scaling, position))
 
     def take(self, taken: Indices) -> "OutputColumn":
@@ -150,6 +157,9 @@ class Output:
                 result = replace(original.scaled_by(scaling, position), places=places)
                 name = plan.scaled_names[position]
                 columns.append(replace(result, name=name, typed_name=None) if beside else result)
+        for position in plan.scores:
+            score = OutputColumn.unscaled(table, plan, position).scaled_by(scaling, position)
+            columns.append(replace(score, places=places))
         return cls(columns, table.height, table.header is not None)
 
     def part(self, which: Flags | None) -> "Output":

@@ -39,6 +39,20 @@ _CONSTANT_REFERENCE = warning(
     "{column} has no spread in its reference rows, so it is divided by 1. For percent of control "
     "or an index, choose Ratio."
 )
+_WOULD_LOSE = error(
+    (
+        "{column} has no result in 1 row. {cause} Correct that row, leave it out, or leave it "
+        "blank.",
+        "{column} has no result in {count:,} rows. {cause} Correct those rows, leave them out, or "
+        "leave them blank.",
+    )
+).settled_by("blank_impossible")
+_LOST = warning(
+    (
+        "{column} has no result in 1 row, which is left blank. {cause}",
+        "{column} has no result in {count:,} rows, which are left blank. {cause}",
+    )
+)
 _UNMET = phrase(
     "The recipe has not met these groups: {groups}. To scale them, learn again from this table."
 )
@@ -55,17 +69,24 @@ def reviewed(outcome: Outcome) -> Outcome:
     """Gather its notices, and withhold a recipe that has no result for some value."""
     if not outcome.plan.ticked:
         return outcome
-    notices = notices_on_cells(outcome.column, outcome.plan, outcome)
+    source = outcome.source
+    notices = [] if outcome.plan.score else notices_on_cells(source.original, outcome.plan, outcome)
     notices += (_worded(outcome, *pair) for pair in outcome.remarks.items() if not pair[0].is_error)
-    if outcome.recipe is None:
+    if source.obstacle:
+        notices.append(source.obstacle)
+    elif outcome.recipe is None:
         errors = (_worded(outcome, *pair) for pair in outcome.remarks.items() if pair[0].is_error)
         notices.append(next(errors, _NO_NUMBERS))
     else:
         rows = outcome.rows
-        if outcome.stored or rows.training is not None or rows.has_reference:
+        has_other_rows = outcome.stored or rows.training is not None or rows.has_reference
+        if has_other_rows and not outcome.plan.score:
             notices += check_up(outcome, outcome.recipe.chain)
         if outcome.stored or outcome.recipe.counts.sum() < outcome.column.count:
             notices += _without_result(outcome, outcome.recipe.chain)
+    if source.lost is not None:
+        facts = {"count": int(source.lost.sum()), "cause": source.cause, "is_unmet": False}
+        notices.append((_LOST if outcome.plan.blank_impossible else _WOULD_LOSE).about(**facts))
     name = excerpt(outcome.plan.name)
     notices = [notice.about(column=notice.values.get("column", name)) for notice in notices]
     notices.sort(key=lambda notice: notice.is_error)

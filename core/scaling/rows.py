@@ -71,6 +71,12 @@ class RowSets:
             return None
         return self.groups.codes if self.in_recipe is None else self.in_recipe[self.groups.codes]
 
+    def for_each_row(self, numbers: Floats, height: int) -> Floats:
+        """Give each row its group's number, and NaN if it has no group."""
+        if self.entries is None:
+            return np.broadcast_to(numbers, height)
+        return np.where(self.entries < 0, np.nan, numbers[self.entries])
+
     def entry_of(self, group: int) -> int:
         return group if self.in_recipe is None else int(self.in_recipe[group])
 

@@ -34,11 +34,11 @@ _STRAY = warning(
 )
 _UNDETECTED = warning(
     (
-        "{column} has a cell below detection: {cells}. It is left out and kept as written.",
-        "{column} has {count:,} cells below detection: {cells}. They are left out and kept as "
-        "written.",
+        "{column} has a cell below detection: {cells}. Unless it is filled, it is kept as written.",
+        "{column} has {count:,} cells below detection: {cells}. Unless they are filled, they are "
+        "kept as written.",
     )
-)
+).settled_by("fill")
 
 
 def code_text(code: MissingCode) -> str:
@@ -69,6 +69,12 @@ class Column:
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = self.stray.flags.writeable = False
+
+    @classmethod
+    def computed(cls, values: Floats, rows: pd.Index, decimal: DecimalMark) -> "Column":
+        """Hold numbers that no file has."""
+        cells = pd.Series(pd.arrays.ArrowExtensionArray(pa.array(values, from_pandas=True)), rows)
+        return cls(cells, values, np.zeros(len(values), bool), decimal)
 
     @cached_property
     def count(self) -> int:

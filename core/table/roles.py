@@ -34,6 +34,7 @@ class Role(Enum):
     """What a column seems to hold, as a short label and the reason for thinking so."""
 
     MEASUREMENT = phrase("measurement"), phrase("It holds measurements.")
+    SCORE = phrase("score"), phrase("It is worked out from other columns.")
     TEXT = phrase("text"), phrase("It holds text, not numbers, so it cannot be scaled.")
     WRITTEN_DATE = phrase("dates"), phrase("It holds dates or times, so it cannot be scaled.")
     EMPTY = phrase("empty"), phrase("It holds no values, so there is nothing to scale.")

@@ -173,7 +173,9 @@ def saving_recipe(recipe: Recipe, path: Path) -> Iterator[None]:
 
 @lru_cache(4)  # an export asks several times, and a recipe may be large
 def _have_same_numbers(first: Recipe, second: Recipe) -> bool:
-    outlines = [(own.rows, list(own.groups), len(own.columns)) for own in (first, second)]
+    outlines = [
+        (r.rows, r.fill, r.row_step, list(r.groups), len(r.columns)) for r in (first, second)
+    ]
     return outlines[0] == outlines[1] and column_entries(first) == column_entries(second)
 
 

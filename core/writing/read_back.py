@@ -43,7 +43,7 @@ def check_rounding(scaling: Scaling, places: int) -> None:
         ends = np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
         return bool(ends[0] < ends[1] and not np.ptp(rounded(ends, places)))
 
-    for column in scaling.recipe.columns:
+    for column in (*scaling.recipe.columns, *scaling.recipe.scores):
         # A few new rows may well round alike, so the learned range must do so too.
         learned = column.chain.learned_range(scaled=not scaling.plan.backwards)
         if not np.ptp(rounded(learned, places)) and rounds_alike(apply(scaling, column.position)):

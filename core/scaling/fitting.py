@@ -1,0 +1,125 @@
+"""Fitting columns' steps, and making a recipe of each."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+import numpy as np
+
+from core.methods import Samples
+from core.scaling.chain import Chain
+from core.scaling.fit import Fitted, fit_steps
+from core.scaling.outcome import Outcome
+from core.scaling.recipe import ColumnRecipe
+from core.scaling.step import BASELINE, FittedStep, Step
+
+
+def with_training(outcome: Outcome) -> Outcome:
+    """Gather the numbers that a column's steps learn from."""
+    rows, column = outcome.rows, outcome.column
+    references = rows.references_in(column.values)
+    if references is None and rows.groups is None:
+        return replace(outcome, training=Samples.one(column.ordered))
+    return replace(outcome, training=rows.samples(column.values, references))
+
+
+def fitted_outcomes(started: Mapping[int, Outcome]) -> dict[int, Outcome]:
+    outcomes, alike = dict(started), defaultdict(list)
+    for outcome in started.values():
+        if outcome.plan.ticked and outcome.stored:
+            outcomes[outcome.position] = _with_recipe(outcome, outcome.stored)
+        elif outcome.plan.ticked:  # one fit for each column would make wide tables crawl
+            alike[outcome.plan.steps].append(outcome)
+    for steps, batch in alike.items():
+        for outcome, fitted in zip(batch, _fitted(steps, batch), strict=True):
+            outcomes[outcome.position] = _with_fit(outcome, fitted)
+    return outcomes
+
+
+def _fitted(steps: tuple[Step, ...], batch: Sequence[Outcome]) -> list[Fitted]:
+    rows, first = batch[0].rows, batch[0]
+    samples = [outcome.training for outcome in batch if outcome.training]
+    known = [outcome.steps for outcome in batch]
+    # A score's terms, and rows that were evened out, have had their baseline taken off.
+    is_done = first.plan.score or first.source.learned.baseline is not None
+    if rows.baseline is not None and not is_done:
+        steps, baseline_rows = (BASELINE, *steps), rows.training_only(rows.baseline)
+        baselines = fit_steps(
+            [BASELINE], [rows.samples(outcome.column.values, baseline_rows) for outcome in batch]
+        )
+        samples = [
+            own.emptied(baseline.results.counts == 0)
+            for own, baseline in zip(samples, baselines, strict=True)
+        ]
+        nothing = FittedStep(BASELINE, {"mean": np.full(len(samples[0]), np.nan)})
+        known = [
+            own or baseline.steps or (nothing,)
+            for own, baseline in zip(known, baselines, strict=True)
+        ]
+    return fit_steps(steps, samples, [_unchanged(fits, steps) for fits in known])
+
+
+def _unchanged(fits: Iterable[FittedStep], steps: Sequence[Step]) -> list[FittedStep]:
+    pairs = takewhile(lambda pair: pair[0].step == pair[1], zip(fits, steps, strict=False))
+    return [fit for fit, _ in pairs]
+
+
+def _with_fit(outcome: Outcome, fitted: Fitted) -> Outcome:
+    """Add the range of the numbers that the steps were made for, and make a recipe of them."""
+    outcome = replace(outcome, steps=fitted.steps, remarks=fitted.remarks)
+    column, rows, seen = outcome.column, outcome.rows, outcome.training
+    if seen is None or not len(fitted.results.values):
+        return outcome
+    took_all = len(fitted.results.values) == len(seen.values)
+    if rows.has_reference or not took_all:
+        draft = Chain(fitted.steps, fitted.results.lowest, fitted.results.highest, median=0)
+        has_result = ~np.isnan(draft.scale(column.values, rows.entries))
+        seen = rows.samples(column.values, rows.training_only(has_result))
+    elif len(seen.values) == column.count and rows.groups is None:
+        outcome = replace(outcome, ordered_results=fitted.results.values)
+    middle = len(seen.values) // 2
+    median = (seen.values if len(seen) == 1 else np.partition(seen.values, middle))[middle]
+    chain = Chain(fitted.steps, seen.lowest, seen.highest, float(median))
+    open_rows = rows.open_rows
+    height = len(column.values) if open_rows is None else int(np.count_nonzero(open_rows))
+    missing = height - len(seen.values)
+    plan = outcome.plan
+    recipe = ColumnRecipe(
+        plan.name, plan.heading, outcome.position, (), chain, seen.counts, missing
+    )
+    return _with_recipe(outcome, recipe)
+
+
+def _with_recipe(outcome: Outcome, numbers: ColumnRecipe) -> Outcome:
+    recipe = replace(
+        numbers,
+        name=outcome.plan.name,
+        heading=outcome.plan.heading,
+        position=outcome.position,
+        missing_codes=outcome.column.missing_codes,
+        in_percent=outcome.column.in_percent,
+        preparation=outcome.source.learned,
+        score=outcome.plan.score,
+    )
+    return replace(outcome, recipe=recipe, steps=recipe.chain.steps)
+
+
+def shared_steps(outcomes: Mapping[int, Outcome]) -> dict[int, tuple[FittedStep, ...]]:
+    """Give each column's steps up to one that learns across columns, whose least number wins."""
+    prefixes = {}
+    for position, outcome in fitted_outcomes(outcomes).items():
+        shares = [fit.step.method.learns_across_columns for fit in outcome.steps]
+        if any(shares):
+            prefixes[position] = outcome.steps[: shares.index(True) + 1]
+    alike = defaultdict(list)
+    for steps in prefixes.values():
+        alike[steps[-1].step].append(steps[-1].learned)
+    least = {
+        step: {key: np.fmin.reduce([numbers[key] for numbers in learned]) for key in learned[0]}
+        for step, learned in alike.items()
+    }
+    return {
+        position: (*steps[:-1], replace(steps[-1], learned=least[steps[-1].step]))
+        for position, steps in prefixes.items()
+    }

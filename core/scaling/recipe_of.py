@@ -1,0 +1,43 @@
+"""Gathering what a plan has learned into a recipe."""
+
+from collections.abc import Mapping, Sequence
+
+from core.scaling.outcome import Outcome
+from core.scaling.plan import Plan
+from core.scaling.recipe import Recipe, SourceColumn, SourceShape
+from core.scaling.rows import RowSets
+from core.table.table import Table
+
+
+def recipe_of(table: Table, plan: Plan, sets: RowSets, outcomes: Mapping[int, Outcome]) -> Recipe:
+    columns, scores = (
+        tuple(filter(None, (outcomes[position].recipe for position in positions)))
+        for positions in (plan.ticked, plan.scores)
+    )
+    rules, row_step = plan.rows, plan.row_step
+    groups: Sequence[tuple[str, ...]] = sets.groups.spellings if sets.groups else ()
+    used = {p for score in scores if score.score for p in score.score.positions}
+    used = (used - set(plan.results)) | (row_step.positions if row_step else set())
+    inputs = dict[int, SourceColumn]()
+    if use := plan.use:
+        # A column that this table lacks is still needed to learn again. It gets a free place.
+        places = dict(use.inputs)
+        for free, source in enumerate(use.recipe.inputs, len(plan.columns)):
+            if places.setdefault(source.position, free) == free:
+                inputs[free] = SourceColumn(source.name, source.heading, free)
+        rules, groups = use.recipe.rows.moved(places.__getitem__), use.recipe.groups
+        row_step = use.recipe.row_step and use.recipe.row_step.moved(places.__getitem__)
+        used |= row_step.positions if row_step else set()
+    present = sorted((used | rules.positions) - inputs.keys())
+    inputs |= {p: SourceColumn(plan[p].name, plan[p].heading, p) for p in present}
+    return Recipe(
+        columns,
+        SourceShape.of(table),
+        rules,
+        tuple(inputs[position] for position in sorted(inputs)),
+        groups,
+        fill=plan.fill,
+        row_step=row_step,
+        scores=scores,
+        input_codes={p: plan[p].missing_codes for p in present if plan[p].missing_codes},
+    )

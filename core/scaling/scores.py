@@ -1,0 +1,72 @@
+"""Adding up columns into a score, and ranking one."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from core.base.arrays import Flags, Floats
+from core.base.messages import Message, error
+from core.scaling.stages import Score
+
+_ROUNDING_NOISE = 1e-12  # of the weights' sizes, or of a score that ties with another
+
+
+def objection(score: Score) -> Message | None:
+    """Say why a score cannot work on any table, if so."""
+    weights = np.array([term.weight for term in score.terms])
+    if not len(weights):
+        return error("{column} is made of no columns. Choose some for it.")
+    if score.least is not None and not 0 < score.least <= len(weights):
+        wording = error("{column} has {terms} terms, so it can ask for 1 to {terms} to be present.")
+        return wording.about(terms=len(weights))
+    is_void = abs(weights.sum()) <= _ROUNDING_NOISE * np.abs(weights).sum()
+    if not weights.any() or (is_void and score.how != "sum"):
+        return error("The weights of {column} add up to 0. Raise one of them.")
+    if score.how == "geometric" and (weights < 0).any():
+        return error("{column} is a geometric mean, which takes no weight below 0. Raise it.")
+    return None
+
+
+@np.errstate(all="ignore")
+def score_of(score: Score, terms: Iterable[Floats], height: int) -> tuple[Floats, Flags]:
+    """Give a score, and mark the rows that have their terms and yet no result."""
+    if score.how == "rank":
+        return _ranks(next(iter(terms))), np.zeros(height, bool)
+    totals, weights, present = np.zeros(height), np.zeros(height), np.zeros(height, np.intp)
+    for term, values in zip(score.terms, terms, strict=True):
+        is_present = ~np.isnan(values)
+        present += is_present
+        if term.weight:
+            part = np.log(values) if score.how == "geometric" else values
+            np.add(totals, term.weight * part, out=totals, where=is_present)
+            np.add(weights, term.weight, out=weights, where=is_present)
+    results = totals if score.how == "sum" else totals / weights
+    results = np.exp(results) if score.how == "geometric" else results
+    is_due = present >= (score.least or len(score.terms))
+    has_result = np.isfinite(results)
+    return np.where(is_due & has_result, results, np.nan), is_due & ~has_result
+
+
+def _ranks(values: Floats) -> Floats:
+    """Give 1 to the highest. Ties share the best rank, even if their last digits differ."""
+    rows = np.flatnonzero(~np.isnan(values))
+    rows = rows[np.argsort(-values[rows])]
+    ordered, ranks = values[rows], np.full(len(values), np.nan)
+    is_new = ~(np.abs(np.diff(ordered, prepend=np.nan)) <= _ROUNDING_NOISE * np.abs(ordered))
+    ranks[rows] = np.maximum.accumulate(np.where(is_new, np.arange(len(rows)) + 1, 0))
+    return ranks
+
+
+def cronbachs_alpha(terms: Sequence[Floats]) -> tuple[float, list[int]] | None:
+    """Give alpha over the complete rows, and the terms that run against the sum of the others."""
+    items = np.array(terms)
+    items = items[:, ~np.isnan(items).any(axis=0)]
+    if items.shape[1] < 3 or len(terms) < 2:
+        return None
+    with np.errstate(all="ignore"):
+        covariances = np.cov(items)
+    if not 0 < covariances.sum() < np.inf:
+        return None
+    alpha = len(terms) / (len(terms) - 1) * (1 - covariances.trace() / covariances.sum())
+    with_the_rest = covariances.sum(axis=1) - covariances.diagonal()
+    return float(alpha), np.flatnonzero(with_the_rest < 0).tolist()
