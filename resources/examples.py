@@ -12,6 +12,7 @@ class Example:
     description: Message
     credit: Message
     maker: str  # its function in example_tables
+    job: str = ""  # the id of the job that it opens with
 
     def snippet(self) -> Snippet:
         from resources import example_tables  # the start page does not wait for pandas
@@ -20,7 +21,52 @@ class Example:
         return Snippet(table.to_csv(index=False, float_format="%g"), self.title)
 
 
-EXAMPLES = (
+_MADE_UP = phrase("Made-up data.")
+JOB_EXAMPLES = (
+    Example(
+        phrase("Machine learning"),
+        phrase("Loan applications: fill the blanks, and scale the inputs of a model."),
+        _MADE_UP,
+        "loans",
+        "learning",
+    ),
+    Example(
+        phrase("A survey"),
+        phrase("Five ratings of well-being: reverse one, average them, and make T-scores."),
+        _MADE_UP,
+        "survey",
+        "survey",
+    ),
+    Example(
+        phrase("An index"),
+        phrase("Twenty towns: put four indicators between goalposts, weight them, and rank."),
+        _MADE_UP,
+        "towns",
+        "index",
+    ),
+    Example(
+        phrase("Omics"),
+        phrase("Metabolites in samples of unequal strength: even them out, log, and Pareto."),
+        _MADE_UP,
+        "metabolites",
+        "omics",
+    ),
+    Example(
+        phrase("Lab plates"),
+        phrase("Three plates: subtract the blanks, and give percent of control."),
+        _MADE_UP,
+        "plates",
+        "plates",
+    ),
+    Example(
+        phrase("A time series"),
+        phrase("Monthly prices of three goods: start each at 100."),
+        _MADE_UP,
+        "prices",
+        "series",
+    ),
+)
+OTHER_EXAMPLES = (
     Example(
         phrase("Wine"),
         phrase("13 measurements of 178 wines, on very different scales."),
@@ -33,13 +79,14 @@ EXAMPLES = (
     Example(
         phrase("House prices"),
         phrase("Prices in the hundreds of thousands beside a handful of bedrooms."),
-        phrase("Made-up data."),
+        _MADE_UP,
         "house_prices",
     ),
     Example(
         phrase("Salaries"),
         phrase("Three very high salaries show how each method treats outliers."),
-        phrase("Made-up data."),
+        _MADE_UP,
         "salaries",
     ),
 )
+EXAMPLES = (*JOB_EXAMPLES, *OTHER_EXAMPLES)

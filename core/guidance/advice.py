@@ -1,7 +1,7 @@
 """A suggested method for each column. docs/choosing.md lists these rules."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
@@ -13,7 +13,8 @@ from core.base.progress import Progress, unwatched
 from core.numbers.format import figure
 from core.preview.summary import Summary, against_normal
 from core.preview.table import Preview
-from core.scaling.plan import Plan
+from core.scaling.jobs import Job, job_of
+from core.scaling.plan import ColumnPlan, Plan
 from core.scaling.step import Step
 from core.table.roles import Role
 from core.table.suspects import Suspect, suspects_in
@@ -59,14 +60,17 @@ class Advice:
     step: Step | None  # None advises leaving the column as it is
     reason: Message
     suspects: Sequence[Suspect] = ()
+    chain: tuple[Step, ...] = ()  # all the steps, where the job asks for them as they are
 
 
 def advise(preview: Preview, purpose: Purpose, progress: Progress = unwatched) -> dict[int, Advice]:
     """Advise on every numeric column, judging it by the training rows."""
     advice: dict[int, Advice] = {}
     judged: dict[int, Floats] = {}
-    for done, (position, shown) in enumerate(preview.columns.items()):
+    job = job_of(preview.plan)
+    for done, position in enumerate(preview.plan.scalable):
         progress(0.3 * done / len(preview.columns))
+        shown = preview.columns[position]
         column, role = shown.column, shown.plan.role
         column = column.only(preview.rows.training)
         if not shown.plan.ticked:
@@ -78,6 +82,9 @@ def advise(preview: Preview, purpose: Purpose, progress: Progress = unwatched) -
             advice[position] = Advice(None, note(reason))
         elif not column.count:
             advice[position] = Advice(None, note(Role.EMPTY.reason))
+        elif job and job.reason:
+            steps = _steps_for(job, shown.plan.steps)
+            advice[position] = Advice(steps[-1], job.reason, suspects_in(column.ordered), steps)
         elif purpose is Purpose.TREES:
             reason = phrase("Trees split it the same way in any units.")
             advice[position] = Advice(None, note(reason), suspects_in(column.ordered))
@@ -97,11 +104,21 @@ def advise(preview: Preview, purpose: Purpose, progress: Progress = unwatched) -
 
 
 def following(plan: Plan, advice: dict[int, Advice]) -> Plan:
-    columns = list(plan.columns)
-    for position, own in advice.items():
-        column = columns[position]
-        columns[position] = column.with_advice(own.step) if own.step else column.with_tick(False)
-    return replace(plan, columns=tuple(columns))
+    def advised(column: ColumnPlan, given: Advice) -> ColumnPlan:
+        if given.chain:
+            return column.with_steps(given.chain)
+        return column.with_advice(given.step) if given.step else column.with_tick(False)
+
+    return plan.replacing({p: advised(plan[p], given) for p, given in advice.items()})
+
+
+def _steps_for(job: Job, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    """Keep what the user has added to the job's method, such as goalposts or a reversed item."""
+    if job.row_step:  # its columns are compared within each row, so none may differ
+        return job.steps
+    return (
+        steps if steps[-1].method.id in (job.steps[-1].method.id, job.usual_method) else job.steps
+    )
 
 
 def _for_column(values: Floats, purpose: Purpose, minmax_fits: bool, maxabs_fits: bool) -> Advice:

@@ -10,7 +10,8 @@ from core.base.arrays import Flags, Floats, evenly_spaced
 from core.base.progress import Progress, part
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview, preview_of
-from core.scaling.plan import ColumnPlan
+from core.scaling.plan import NO_STEPS, ColumnPlan
+from core.scaling.score_plan import without_scores
 from core.scaling.step import Step
 from core.table.table import Table
 
@@ -49,7 +50,9 @@ class Variant:
 def compare(
     table: Table, preview: Preview, positions: list[int], progress: Progress
 ) -> Iterator[Variant]:
-    plan = preview.plan.changed(preview.plan.ticked, lambda column: column.with_tick(False))
+    plan = without_scores(preview.plan, preview.plan.scores)
+    evens_out = plan.row_step is not None  # which takes all the ticked columns
+    plan = plan.changed(plan.ticked, lambda c: c.with_steps(NO_STEPS).with_tick(evens_out))
     plan = plan.leaving_blank(positions, agreed=False)
     steps = (None, *COMPARED)
     for done, step in enumerate(steps):

@@ -155,12 +155,15 @@ class ColumnPreview:
         values = _sorted(through(earlier, values, entries))
         if not len(values):
             return None
-        if (floor := method.floor(step.settings)) and not floor.admits(values[:1]).all():
-            wording = phrase("{need}, but would get {lowest} from {column}. Yeo-Johnson works.")
-            if place and floor.admits(column.ordered[:1]).all():
-                wording = phrase("{need}, but would get {lowest} here. It works as the first step.")
+        floor, ends = method.floor(step.settings), values[[0, -1]]
+        if floor and len(barred := ends[~floor.admits(ends)]):
+            wording = phrase("{need}, but would get {value} from {column}. Yeo-Johnson works.")
+            if floor.ceiling is not None:
+                wording = phrase("{need}, but would get {value} from {column}.")
+            if place and floor.admits(column.ordered[[0, -1]]).all():
+                wording = phrase("{need}, but would get {value} here. It works as the first step.")
             name = excerpt(self.plan.name, 20)
-            return note(wording, need=floor.need, lowest=figure(values[0]), column=name)
+            return note(wording, need=floor.need, value=figure(barred[0]), column=name)
         is_nearly_constant = values[len(values) // 4] == values[-len(values) // 4]
         if is_nearly_constant and not fit_steps([step], [Samples.one(values)])[0].steps:
             return note("would make all values equal. Quantile works.")

@@ -1,7 +1,7 @@
 """The figures that describe a column of numbers."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
@@ -47,6 +47,12 @@ class Summary:
     def bulk(self) -> float:
         """The spread of most values, which outliers do not inflate."""
         return min(self.q3 - self.q1, self.sd) or self.sd
+
+    def matching(self, sd: str | None) -> "Summary":
+        """Give the SD over N − 1 instead, if that is the table's kind."""
+        if sd != "sample" or self.count < 2:
+            return self
+        return replace(self, sd=self.sd * math.sqrt(self.count / (self.count - 1)))
 
     def shown(self, key: str) -> Figure:
         """Write one of the FIGURES for the eye."""

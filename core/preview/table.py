@@ -7,6 +7,7 @@ from core.base.messages import Message, excerpt, first_few, note, warning
 from core.base.pieces import blocks
 from core.base.progress import Progress, unwatched
 from core.preview.column import ColumnPreview
+from core.preview.consistency import Consistency
 from core.scaling.learn import Scaling, learn
 from core.scaling.plan import Plan
 from core.scaling.result import OutputColumn
@@ -42,6 +43,7 @@ class Preview:
     scaling: Scaling | None = None  # None without a table
     columns: Mapping[int, ColumnPreview] = field(default_factory=dict)  # the numeric ones
     pending: tuple[int, ...] = ()  # the columns that are not worked out yet
+    consistency: Mapping[int, Consistency] = field(default_factory=dict)  # of the scores
 
     @property
     def plan(self) -> Plan:
@@ -104,7 +106,10 @@ def next_preview(table: Table, plan: Plan, earlier: Preview, first: int = 0) -> 
     block = next(blocks(waiting, table.height + _ROWS_LIKE_A_COLUMN), ())
     scaling = learn(table, plan, preview.scaling, only=block)
     shown = {p: ColumnPreview.of(scaling.columns[p], preview.columns[p]) for p in block}
-    return Preview(scaling, {**preview.columns, **shown}, tuple(waiting[len(block) :]))
+    consistency = dict(preview.consistency)
+    for position in set(block).intersection(plan.scores):
+        consistency[position] = Consistency.of(scaling, position, consistency.get(position))
+    return Preview(scaling, {**preview.columns, **shown}, tuple(waiting[len(block) :]), consistency)
 
 
 def _outlined(table: Table, plan: Plan, earlier: Preview) -> Preview:
@@ -124,4 +129,5 @@ def _outlined(table: Table, plan: Plan, earlier: Preview) -> Preview:
                 plan.numbers(table, position) if plan[position].score else table.columns[position],
             )
     pending = tuple(position for position, shown in columns.items() if shown.is_pending)
-    return Preview(scaling, columns, pending)
+    kept = {p: found for p, found in earlier.consistency.items() if p in plan.scores}
+    return Preview(scaling, columns, pending, kept)

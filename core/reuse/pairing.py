@@ -234,9 +234,9 @@ class Pairing:
     def like(self, example: Plan, unaided: "Pairing") -> Self:
         """Repeat a plan's missing codes, and the choices in which it departs from our pairs."""
         finder = HeadingFinder(
-            self.table, self.base, (column.heading for column in example.columns)
+            self.table, self.base, (column.heading for column in example.columns[: example.width])
         )
-        is_alike = self.table.header is not None or self.table.width == len(example.columns)
+        is_alike = self.table.header is not None or self.table.width == example.width
         origins = {
             position: origin
             for origin in (example.scalable if is_alike else ())

@@ -69,11 +69,15 @@ class Scaling:
         return [*self.rows.notices, *self.fill_notices, *on_columns]
 
     @cached_property
+    def filled_counts(self) -> dict[int, int]:
+        sources = ((p, self.columns[p].source) for p in self.plan.ticked if p in self.columns)
+        return {p: int(np.count_nonzero(s.filled)) for p, s in sources if s.filled is not None}
+
+    @property
     def fill_notices(self) -> list[Message]:
         if (fill := self.plan.fill) is None:
             return []
-        sources = ((p, self.columns[p].source) for p in self.plan.ticked if p in self.columns)
-        counts = {p: np.count_nonzero(s.filled) for p, s in sources if s.filled is not None}
+        counts = self.filled_counts
         if not counts:
             return [note("There is no blank to fill.")]
         names = first_few([excerpt(self.plan[position].name) for position in counts])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +14,7 @@ from core.methods import METHODS, Choice, Method
 from core.scaling.recipe import ColumnRecipe, Recipe
 from core.scaling.rules import RowPlan
 from core.scaling.stages import Fill, RowStep, Score
-from core.scaling.step import Step
+from core.scaling.step import KindOfSd, Step, kinds_of_sd, with_sd
 from core.table.column import Column, MissingCode
 from core.table.names import told_apart
 from core.table.roles import Role, role_of
@@ -91,6 +92,10 @@ class ColumnPlan:
                 step = step.having(parameter.key, last.settings[parameter.key])
         return self.with_steps((step,))
 
+    def matching(self, sd: KindOfSd) -> "ColumnPlan":
+        steps = with_sd(self.steps, sd)
+        return self if steps == self.steps else replace(self, steps=steps)
+
     def with_steps(self, steps: tuple[Step, ...]) -> "ColumnPlan":
         """Use these steps, and tick the column: choosing a method is asking for it."""
         # Consent to lose values was given for these methods, and not for others.
@@ -126,6 +131,8 @@ class Plan:
     repeats_recipe: bool = False  # its rules were made for another table, with other values
     fill: Fill | None = None
     row_step: RowStep | None = None
+    sd: KindOfSd | None = None  # for every step and for the statistics. None leaves it to each.
+    job: str | None = None  # what the table is for, which steers the advice
 
     @classmethod
     def default_for(cls, table: Table) -> "Plan":
@@ -158,7 +165,8 @@ class Plan:
     @property
     def foremost(self) -> int:
         """The column to show first."""
-        return next(iter(self.ticked or self.scalable), 0)
+        measurements = (p for p in self.scalable if self[p].role is Role.MEASUREMENT)
+        return next(chain(self.results, measurements, self.scalable), 0)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -244,14 +252,20 @@ class Plan:
     def leaving_blank(self, positions: Iterable[int], agreed: bool = True) -> "Plan":
         return self.changed(positions, lambda column: replace(column, blank_impossible=agreed))
 
+    def matching(self, sd: KindOfSd) -> "Plan":
+        """Divide by N, or by N − 1, in every step from now on."""
+        return replace(self, columns=tuple(column.matching(sd) for column in self.columns), sd=sd)
+
     def with_rows(self, rows: RowPlan) -> "Plan":
         """Use these rules. A column that newly says what part a row plays is no longer scaled."""
         plan = replace(self, rows=rows, repeats_recipe=self.repeats_recipe and rows == self.rows)
         return plan.changed(rows.labelling - self.rows.labelling, _unticked)
 
     def with_row_step(self, step: RowStep | None) -> "Plan":
+        """Use this step. A measurement that no longer divides the rows joins them again."""
         plan = replace(self, row_step=step)
-        return plan.changed(plan.labelling, _unticked)
+        freed = (p for p in self.labelling - plan.labelling if self[p].role is Role.MEASUREMENT)
+        return plan.changed(freed, lambda c: c.with_tick(True)).changed(plan.labelling, _unticked)
 
     def following(self, table: Table, use: RecipeUse) -> "Plan":
         """Convert the recipe's partners with its numbers, and no other columns."""
@@ -269,7 +283,10 @@ class Plan:
                 column = column.with_steps(tuple(fit.step for fit in stored.chain.own_steps))
             # A recipe has work even in a column without numbers: it blanks the missing codes.
             columns.append(replace(column, ticked=bool(stored) and not column.role.is_text))
-        plan = replace(self, columns=tuple(columns), use=use, fill=None, row_step=None)
+        stored_columns = (*recipe.columns, *recipe.scores)
+        kinds = kinds_of_sd(fit.step for column in stored_columns for fit in column.chain.steps)
+        sd = None if len(kinds) > 1 else next(iter(kinds), self.sd)
+        plan = replace(self, columns=tuple(columns), use=use, fill=None, row_step=None, sd=sd)
         return plan if use.backwards else plan._with_stages_of(use)
 
     def _with_stages_of(self, use: RecipeUse) -> "Plan":
@@ -289,7 +306,7 @@ class Plan:
 
     def without_recipe(self) -> "Plan":
         """Stop using a recipe, and scale nothing."""
-        bare = Plan(self.columns[: self.width], self.rows)
+        bare = Plan(self.columns[: self.width], self.rows, sd=self.sd, job=self.job)
         return bare.changed(self.ticked, _unticked)
 
     def learning_again(self, table: Table) -> "Plan":
@@ -319,7 +336,8 @@ class Plan:
         columns, groups = list(self.columns), self.labelling
         for position, column in changes.items():
             is_barred = position in groups or (self.use and position not in self.use.partners)
-            columns[position] = _unticked(column) if is_barred else column
+            matched = column.matching(self.sd) if self.sd else column
+            columns[position] = _unticked(matched) if is_barred else matched
         return replace(self, columns=tuple(columns))
 
 

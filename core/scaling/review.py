@@ -203,10 +203,8 @@ def _cause(outcome: Outcome, chain: Chain, row: int) -> Message:
     for fit, value in chain.inputs(original, entries):
         method = fit.step.method
         if (floor := method.floor(fit.step.settings)) and not floor.admits(value).all():
-            wording = phrase("{method} {need}. Use Yeo-Johnson, which takes any number.")
+            wording = phrase("{method} {need}. {advice}")
             if floor.admits(original).all() and fit is not chain.own_steps[0]:
-                wording = phrase(
-                    "{method} {need}, and an earlier step makes lower ones. Put it first."
-                )
-            return note(wording, method=method.label, need=floor.need)
+                wording = phrase("{method} {need}, and an earlier step makes others. Put it first.")
+            return note(wording, method=method.label, need=floor.need, advice=floor.advice)
     return note("It lies too far from the learned range, so check it for a slip.")

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from core.scaling.plan import ColumnPlan, Plan
+from core.methods import METHODS
+from core.scaling.plan import NO_STEPS, ColumnPlan, Plan
 from core.scaling.stages import Score, Term
 from core.table.names import told_apart
 
@@ -52,3 +53,55 @@ def scores_moved(plan: Plan, width: int, place: Callable[[int], int]) -> list[Co
 
     columns = (plan[position] for position in plan.scores)
     return [replace(column, score=column.score and column.score.moved(moved)) for column in columns]
+
+
+def with_weight(plan: Plan, position: int, place: int, weight: float) -> Plan:
+    score = plan[position].score
+    assert score
+    terms = list(score.terms)
+    terms[place] = replace(terms[place], weight=weight)
+    changed = replace(plan[position], score=replace(score, terms=tuple(terms)))
+    return plan.replacing({position: changed})
+
+
+def possible_terms(plan: Plan, position: int) -> list[int]:
+    """Give what the score at that place can be made of. No score can so name itself."""
+    return [*plan.scalable, *(p for p in plan.scores if p < position and not plan[p].is_rank)]
+
+
+def unused_results(plan: Plan) -> list[int]:
+    """Give the results that no score is made of yet, which is what the next one usually takes."""
+    scores = (plan[p].score for p in plan.scores if not plan[p].is_rank)
+    used = {position for score in scores if score for position in score.positions}
+    return [p for p in plan.results if p not in used and not plan[p].is_rank]
+
+
+def reversed_item(column: ColumnPlan) -> ColumnPlan:
+    """Reverse a column before its other steps or, if it is reversed already, take that away."""
+    steps = column.steps if column.ticked and column.steps != NO_STEPS else ()
+    others = tuple(step for step in steps if step.method is not METHODS["reverse"])
+    if others == steps:
+        return column.with_steps((column.last_step(METHODS["reverse"]), *steps))
+    return column.with_steps(others) if others else column.with_steps(NO_STEPS).with_tick(False)
+
+
+def score_in_focus(plan: Plan, current: int) -> int | None:
+    """Give the current column if it is a score, else the first that is made of it, or the last."""
+    scores = {p: score for p in plan.scores if (score := plan[p].score)}
+    if current in scores:
+        return scores[current].positions[0] if plan[current].is_rank else current
+    sums = [position for position in scores if not plan[position].is_rank]
+    return next((p for p in sums if current in scores[p].positions), sums[-1] if sums else None)
+
+
+def with_score_at(plan: Plan, position: int, name: str, score: Score) -> Plan:
+    """Change a score. Its rank follows its name, unless the user has named that."""
+    changes, rank = (
+        {position: replace(plan[position], name=name, score=score)},
+        rank_of(plan, position),
+    )
+    if rank is not None and plan[rank].name == plan[position].name + _RANK_ENDING:
+        others = [other for p, other in enumerate(plan.names) if p not in (position, rank)]
+        free_name = told_apart([*others, name, name + _RANK_ENDING])[-1]
+        changes[rank] = replace(plan[rank], name=free_name)
+    return plan.replacing(changes)

@@ -1,10 +1,10 @@
 """One use of a method, before and after it has learned."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,10 @@ from core.base.messages import Message, Refusal, error, excerpt, listed, phrase
 from core.base.pieces import by_runs
 from core.methods import METHODS, Learned, Method, Settings
 from core.methods.baseline import Baseline
+from core.methods.linear import KIND_OF_SD
 
 MAX_STEPS = 8
+KindOfSd = Literal["population", "sample"]
 _Conversion = Callable[[Floats, Settings, Learned], Floats]
 
 
@@ -72,6 +74,15 @@ class Step:
 
 
 BASELINE = Step.of(Baseline())
+
+
+def kinds_of_sd(steps: Iterable[Step]) -> set[KindOfSd]:
+    return {step.settings[KIND_OF_SD.key] for step in steps if KIND_OF_SD.key in step.settings}
+
+
+@lru_cache  # thousands of columns have the same steps
+def with_sd(steps: tuple[Step, ...], sd: KindOfSd) -> tuple[Step, ...]:
+    return tuple(step.having(KIND_OF_SD.key, sd) for step in steps)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QObject
+from PySide6.QtCore import QBuffer, QObject, Signal
 from PySide6.QtGui import QGuiApplication, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Message, Refusal, error, excerpt, first_few, phrase
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.read import read_table
+from core.scaling.jobs import JOBS
 from core.scaling.learn import NOTHING_TICKED
 from core.table.column import code_text, split_codes
 from core.table.source import Origin, ReadOptions, Snippet
@@ -32,10 +33,16 @@ from gui.state.preferences import Preferences
 from resources.examples import Example
 
 _CHANGE_READING = phrase("Change how it is read…")
+_SCORE_HAS_NO_CODES = error(
+    "A score has no cells of its own. Select the columns that it is made of."
+)
+_NEXT_STEPS = {"rows": phrase("Choose the rows…"), "score": phrase("Add a score…")}
 _PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 
 class Commands(QObject):
+    action_requested = Signal(str)  # a menu entry's id
+
     def __init__(
         self, window: QWidget, document: Document, preferences: Preferences, banner: NoticeBox
     ) -> None:
@@ -53,6 +60,7 @@ class Commands(QObject):
             lambda: self._document.load(
                 lambda progress: read_table(example.snippet(), None, progress),
                 self._document.refuse,
+                job=JOBS.get(example.job),
             )
         )
 
@@ -152,7 +160,10 @@ class Commands(QObject):
 
     def declare_missing(self) -> None:
         document, plan = self._document, self._document.plan
-        positions = document.selected
+        positions = [position for position in document.selected if position < plan.width]
+        if not positions:
+            document.report(_SCORE_HAS_NO_CODES)
+            return
         names = first_few([excerpt(plan[position].name) for position in positions], 3)
         prompt = tr(
             "Which values mean “missing” in {names}? Separate them with semicolons. They are left "
@@ -214,10 +225,10 @@ class Commands(QObject):
     def is_ready(self) -> bool:
         """Say at once what would stop an export, before asking for a file's name."""
         document = self._document
-        if not document.plan.ticked:
+        if not document.plan.results:
             document.report(NOTHING_TICKED)
             return False
-        for position in document.plan.ticked:
+        for position in document.plan.results:
             shown = document.preview.columns.get(position)  # the preview may trail the plan
             if shown and shown.plan == document.plan[position] and shown.has_failed:
                 document.select(position)
@@ -250,6 +261,10 @@ class Commands(QObject):
                         text, partial(self._read_again, table.source.origin, changed)
                     )
             self._banner.offer(tr(_CHANGE_READING), self.change_reading)
+        for message in messages:
+            if message.option in _NEXT_STEPS:
+                asked = partial(self.action_requested.emit, message.option)
+                self._banner.offer(tr(_NEXT_STEPS[message.option]), asked)
         if any(message.option == "blank_impossible" for message in messages):
             self._banner.offer(tr("Leave them blank"), self._document.leave_current_blank)
 

@@ -74,7 +74,7 @@ class CheckupDialog(WorkingDialog):
         self._drop_absent.hide()
         self._again.setVisible(not use.backwards)
         count = len(plan.scalable if use.backwards else use.recipe.columns) + len(
-            use.recipe.rows.groups
+            use.recipe.needed_inputs
         )
         self.resize(720, min(260 + 62 * count, 620))
         self._blank.setEnabled(False)
@@ -119,19 +119,19 @@ class CheckupDialog(WorkingDialog):
         self.work(job, self._show, lambda refusal: self._verdict.show_messages([refusal.message]))
 
     def _add_rows(self, keys: list[int]) -> None:
-        in_table = dict(enumerate(self._base.names))
+        in_table = dict(enumerate(self._base.names[: self._base.width]))
         in_recipe = {key: column.name for key, column in self._columns.items()}
         names, partners = (in_table, in_recipe) if self._use.backwards else (in_recipe, in_table)
         nothing = tr("Leave it as it is") if self._use.backwards else tr("Leave it out")
         choices = QStringListModel([nothing, *map(on_one_line, partners.values())], self)
         for place, key in enumerate(keys):
             if key < 0:
-                name = tr(
-                    "The groups of {column}", column=self._use.recipe.input_names[group_key(key)]
-                )
-                self._rows[key] = _Row(
-                    name, QStringListModel(list(map(on_one_line, self._base.names)), self)
-                )
+                recipe, position = self._use.recipe, group_key(key)
+                name = recipe.input_names[position]
+                if position in recipe.rows.groups:
+                    name = tr("The groups of {column}", column=name)
+                columns = QStringListModel(list(map(on_one_line, in_table.values())), self)
+                self._rows[key] = _Row(name, columns)
             else:
                 self._rows[key] = _Row(names[key], choices)
             self._rows[key].choice.activated.connect(partial(self._pair, key))
@@ -149,7 +149,10 @@ class CheckupDialog(WorkingDialog):
             if (position := report.suggestions.get(key)) is not None:
                 text = tr("Use {name}", name=excerpt(self._base[position].name, 24))
                 own.notices.offer(without_mnemonics(text), partial(self._pair, key, position + 1))
+        preview = report.preview
+        on_scores = [m for p in preview.plan.scores for m in preview.columns[p].notices]
         errors = [finding for line in report.lines.values() for finding in line.errors]
+        errors += (message for message in on_scores if message.is_error)
         self._blank.setEnabled(True)
         if any(message.option == "blank_impossible" for message in errors):
             self._blank.show()
@@ -157,12 +160,12 @@ class CheckupDialog(WorkingDialog):
         unseen = [
             m for key, own in report.lines.items() if key not in self._rows for m in own.findings
         ]
-        gravest = sorted(unseen, key=lambda message: not message.is_error)[:3]
+        gravest = sorted(unseen + on_scores, key=lambda message: not message.is_error)[:3]
         self._verdict.show_messages([_verdict(report.preview.plan, len(errors)), *gravest])
         pairing = report.pairing
         is_paired = not (pairing.questions or any(map(pairing.trouble, pairing.pairs)))
-        self._again.setEnabled(is_paired and bool(report.preview.plan.ticked))
-        self.confirm.setEnabled(bool(report.preview.plan.ticked) and not errors)
+        self._again.setEnabled(is_paired and bool(report.preview.plan.results))
+        self.confirm.setEnabled(bool(report.preview.plan.results) and not errors)
 
 
 def _verdict(plan: Plan, errors: int) -> Message:
@@ -170,6 +173,8 @@ def _verdict(plan: Plan, errors: int) -> Message:
         return error(
             ("1 column needs your decision.", "{count:,} columns need your decision."), count=errors
         )
+    if plan.scores and not plan.ticked:
+        return note("The recipe's scores are worked out from this table's columns.")
     if not plan.ticked:
         return note("Pair at least one of the table's columns with one of the recipe's.")
     if plan.backwards:

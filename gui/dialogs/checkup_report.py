@@ -14,7 +14,7 @@ _UNDECIDED, LEFT_OUT = -1, 0  # entries of a row's list. The partners follow.
 
 
 def group_key(position: int) -> int:
-    """Give the key of the row for a column of groups, or that column's position for its key."""
+    """Give the key of the row for an unscaled input, or that column's position for its key."""
     return -1 - position
 
 
@@ -44,10 +44,10 @@ def report_on(
 ) -> Report:
     pairing = pair()
     plan = pairing.draft()
-    plan = plan.leaving_blank(plan.ticked, blank)
+    plan = plan.leaving_blank(plan.results, blank)
     preview = preview_of(pairing.table, plan, earlier.preview if earlier else None, progress)
     lines = (_backward_lines if pairing.use.backwards else _forward_lines)(pairing, preview)
-    for position in pairing.use.recipe.rows.groups:
+    for position in (source.position for source in pairing.needed_inputs):
         question = pairing.questions.get(position)
         entry = pairing.inputs.get(position, _UNDECIDED)
         lines[group_key(position)] = Line(entry, [question] if question else [])

@@ -68,7 +68,7 @@ class ExportDialog(Dialog):
         self._round = QCheckBox(tr("Round them to"))
         self._places = named(QSpinBox(value=4, maximum=15), tr("Decimal places"))
         self._places.setEnabled(False)
-        renamed = plan.names != table.names
+        renamed = plan.names[: plan.width] != table.names
         self._header = QCheckBox(tr("Write the column names"))
         self._header.setChecked(table.header is not None or renamed)
         self._recipe = QCheckBox(tr("Save it too, to repeat or undo this scaling"))
@@ -111,6 +111,9 @@ class ExportDialog(Dialog):
             "{scaled} Every other cell stays as it is.",
             scaled=note(wording, count=len(plan.ticked)),
         )
+        if plan.scores:
+            wording = phrase(("1 new column comes last.", "{count:,} new columns come last."))
+            summary += " " + tr(wording, count=len(plan.scores))
         origin = phrase("The scaling is learned from this table.")
         if plan.use:
             origin = note("Using the recipe {name}", name=excerpt(plan.use.path.name))

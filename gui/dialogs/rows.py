@@ -60,7 +60,7 @@ class RowsDialog(WorkingDialog):
         super().__init__(parent, tr("Rows"), tr("OK"), runner)
         self._table, self._plan = table, plan
         self._choices: dict[int, Choices] = {}
-        self._names = names = [on_one_line(name) for name in plan.names]
+        self._names = names = [on_one_line(name) for name in plan.names[: plan.width]]
         self._groups: list[QComboBox] = []
         self._group_places = stack(spacing=4)
         narrow = phrase("And only where…")

@@ -8,9 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from PySide6.QtCore import (
-    QAbstractItemModel,
     QAbstractListModel,
-    QEvent,
     QModelIndex,
     QObject,
     Qt,
@@ -20,8 +18,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QLineEdit,
     QListView,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QWidget,
 )
 
@@ -34,7 +30,7 @@ from core.table.column import Column
 from core.table.dates import holds_dates, read_day
 from core.table.groups import Groups, keys_of
 from core.table.names import folded
-from gui.kit.tables import ROOT, Index, on_one_line
+from gui.kit.tables import ROOT, Index, TickAnywhere, on_one_line
 from gui.kit.widgets import STRETCH, button, chooser, ignore_wheel, label, named, row, stack
 from gui.language.translate import editable, tr
 
@@ -72,9 +68,11 @@ class RuleEditor(QWidget):
 
     changed = Signal()
 
-    def __init__(self, name: str, leading: Sequence[Message], columns: Sequence[str]) -> None:
+    def __init__(
+        self, name: str, leading: Sequence[Message], columns: Sequence[str], *, ranges: bool = True
+    ) -> None:
         super().__init__()
-        self._leading, self._columns = len(leading), columns
+        self._leading, self._columns, self._offers_ranges = len(leading), columns, ranges
         self._choices: Choices | None = None
         self.entries = chooser(name, ((text, None) for text in leading))
         self.entries.addItems([tr("the rows where {column} is…", column=own) for own in columns])
@@ -83,7 +81,7 @@ class RuleEditor(QWidget):
         self._search = named(QLineEdit(placeholderText=tr("Search")), tr("Search the values"))
         self._list = named(QListView(uniformItemSizes=True), tr("Values for {rule}", rule=name))
         self._list.setModel(self._model)
-        self._list.setItemDelegate(_TickAnywhere(self._list))
+        self._list.setItemDelegate(TickAnywhere(self._list))
         self._list.setLayoutMode(QListView.LayoutMode.Batched)
         self._as_range = QCheckBox(tr("Pick a range instead"))
         self._ends = named(QLineEdit(), tr("From")), named(QLineEdit(), tr("To"))
@@ -161,7 +159,8 @@ class RuleEditor(QWidget):
         self._list.setVisible(count > 0)
         self._search.setVisible(count > 3 * _LINES_SHOWN)
         self._range.setVisible(choices is not None and is_range)
-        self._as_range.setVisible(bool(choices and (choices.has_numbers or choices.has_dates)))
+        is_ordered = bool(choices and (choices.has_numbers or choices.has_dates))
+        self._as_range.setVisible(is_ordered and self._offers_ranges)
 
 
 class RuleList(QWidget):
@@ -268,14 +267,3 @@ class _ValueModel(QAbstractListModel):
             choices.labels[place].as_py(),
             int(choices.counts[place]),
         )
-
-
-class _TickAnywhere(QStyledItemDelegate):
-    """Lets a click on a value's text tick it, as one on a check box's text does."""
-
-    def editorEvent(
-        self, event: QEvent, model: QAbstractItemModel, option: QStyleOptionViewItem, index: Index
-    ) -> bool:
-        if event.type() == QEvent.Type.MouseButtonRelease:
-            return model.setData(index, None, _Role.CheckStateRole)
-        return super().editorEvent(event, model, option, index)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 from core.base.messages import note, phrase
 from core.guidance.advice import Advice, Purpose, advise, following
 from core.preview.table import Preview
+from core.scaling.jobs import job_of
 from core.table.suspects import named_values
 from core.table.table import Table
 from gui.guide.page import GuidePage
@@ -39,9 +40,13 @@ class AdvicePage(GuidePage):
         content.setLayout(self._list)
         scroller = named(QScrollArea(widgetResizable=True), tr("Advice"))
         scroller.setWidget(content)
-        top = row(
-            label(tr("What is it for?")), self._purpose, self._remark, self._accept, spacing=10
-        )
+        question = label(tr("What is it for?"))
+        top = row(question, self._purpose, self._remark, self._accept, spacing=10)
+        job = job_of(document.plan)
+        self._job = job if job and job.reason else None  # it answers the question
+        if self._job:
+            question.setText(tr("For: {job}", job=self._job.label))
+            self._purpose.hide()
         top.setStretch(2, 1)
         self.setLayout(stack(top, scroller, self.notices, spacing=10, margin=12))
         for signal in (document.plan_changed, document.files.changed, self._purpose.activated):
@@ -50,7 +55,7 @@ class AdvicePage(GuidePage):
 
     def refresh(self) -> None:
         preview, purpose = asked = self._question()
-        self._remark.setText(tr(purpose.remark))
+        self._remark.setText("" if self._job else tr(purpose.remark))
         self._accept.setVisible(purpose is not Purpose.TREES)
         job = partial(advise, preview, purpose)
         self.work(tr("Looking at the columns"), job, partial(self._show, asked))
@@ -122,7 +127,9 @@ class _Row(QWidget):
 
     def show_advice(self, name: str, advice: Advice) -> None:
         self._name.setText(on_one_line(name))
-        self._method.setText(tr(advice.step.method.short_label) if advice.step else tr("Leave it"))
+        steps = filter(None, advice.chain or [advice.step])
+        methods = tr(" → ").join(tr(step.method.short_label) for step in steps)
+        self._method.setText(methods or tr("Leave it"))
         with_look(self._method, "after" if advice.step else "muted")
         self._reason.setText(tr(advice.reason))
         self.warnings.show_messages([suspect.message for suspect in advice.suspects])

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QToolButton
 
 from core.base.messages import Message, Severity
 from gui.kit import theme
-from gui.kit.widgets import button, label, named, row, with_look
+from gui.kit.widgets import button, label, named, row, stack, with_look
 from gui.language.translate import tr
 
 _MOST_OFFERS = 3
@@ -22,14 +22,16 @@ def severity_icon(severity: Severity) -> QIcon:
 class NoticeBox(QFrame):
     """Shows messages in the colour of the gravest, and hides when there are none."""
 
-    def __init__(self, *, closable: bool = False) -> None:
+    def __init__(self, *, closable: bool = False, stacked: bool = False) -> None:
+        """In a narrow place, `stacked` puts the buttons under the words."""
         super().__init__()
         self._icon = label()
         self._words = label(wrap=True)
         self._words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._remedies: list[Callable[[], None]] = []
         self._offers = [button("", partial(self._take, place)) for place in range(_MOST_OFFERS)]
-        layout = row(self._icon, self._words, *self._offers, spacing=8)
+        parts = self._words, *self._offers
+        layout = row(self._icon, *([stack(*parts, spacing=4)] if stacked else parts), spacing=8)
         layout.setContentsMargins(10, 5, 6, 5)
         layout.setStretch(1, 1)
         if closable:

@@ -5,12 +5,13 @@ from typing import Generic, TypeAlias, TypeVar
 
 from PySide6.QtCore import (
     QAbstractItemModel,
+    QEvent,
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from gui.kit.widgets import named
 
@@ -63,3 +64,18 @@ def table_view(model: QAbstractItemModel, name: str) -> QTableView:
         # With the view's own selection, a header checks every row on each repaint.
         header.setSelectionModel(QItemSelectionModel(model, header))
     return view
+
+
+class TickAnywhere(QStyledItemDelegate):
+    """Lets a click on a value's text tick it, as one on a check box's text does."""
+
+    def editorEvent(
+        self, event: QEvent, model: QAbstractItemModel, option: QStyleOptionViewItem, index: Index
+    ) -> bool:
+        if event.type() == QEvent.Type.MouseButtonRelease:
+            was_ticked = (
+                Qt.CheckState(index.data(Qt.ItemDataRole.CheckStateRole)) == Qt.CheckState.Checked
+            )
+            state = Qt.CheckState.Unchecked if was_ticked else Qt.CheckState.Checked
+            return model.setData(index, state.value, Qt.ItemDataRole.CheckStateRole)
+        return super().editorEvent(event, model, option, index)

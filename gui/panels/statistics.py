@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from core.base.messages import note, phrase
 from core.numbers.format import exact
-from core.preview.summary import FIGURES
+from core.preview.summary import FIGURES, Summary
 from core.writing.clipboard import clipboard_mark
 from gui.kit import theme
 from gui.kit.tables import FOR_NUMBERS, table_view
@@ -28,6 +28,7 @@ _MEANINGS = {
     "max": phrase("The highest value."),
     "skew": phrase("0 for an even shape. Above 0, the longer tail is on the high side."),
 }
+_SAMPLE_SD = phrase("The standard deviation: the typical distance from the mean, as STDEV.S.")
 
 
 class StatisticsPanel(QWidget):
@@ -63,12 +64,12 @@ class StatisticsPanel(QWidget):
 
     def copy(self) -> None:
         """Copy every figure in full, with the decimal mark that a spreadsheet expects."""
-        if not ((shown := self._document.shown) and (table := self._document.table)):
+        if not (self._document.shown and (table := self._document.table)):
             return
         mark = clipboard_mark(table, system_decimal())
         lines = ["\t".join(["", *map(tr, SIDES.values())])]
         for key, title in FIGURES.items():
-            values = (getattr(summary, key, math.nan) for summary in (shown.before, shown.after))
+            values = (getattr(summary, key, math.nan) for summary in self._summaries())
             texts = ("" if math.isnan(v) else exact(v, mark) for v in values)
             lines.append("\t".join([tr(title), *texts]))
         QGuiApplication.clipboard().setText("\n".join(lines).replace("\u200f", "") + "\n")
@@ -77,10 +78,17 @@ class StatisticsPanel(QWidget):
     def refresh(self) -> None:
         shown, colours = self._document.shown, theme.colours()
         self._subject.setText(tr(shown.title) if shown else "")
-        summaries = (shown.before, shown.after) if shown else (None, None)
+        summaries, is_sample = self._summaries(), self._document.preview.plan.sd == "sample"
+        meaning = tr(_SAMPLE_SD if is_sample else _MEANINGS["sd"])
+        self._model.verticalHeaderItem(list(FIGURES).index("sd")).setToolTip(tooltip(meaning))
         for side, colour in enumerate((colours.before, colours.after)):
             self._model.horizontalHeaderItem(side).setForeground(QColor(colour))
             for line, key in enumerate(FIGURES):
                 self._model.item(line, side).setText(
                     number(own.shown(key)) if (own := summaries[side]) else ""
                 )
+
+    def _summaries(self) -> list[Summary | None]:
+        shown, sd = self._document.shown, self._document.preview.plan.sd
+        sides = (shown.before, shown.after) if shown else (None, None)
+        return [side and side.matching(sd) for side in sides]

@@ -1,6 +1,7 @@
 """The current column's notices, each with the button that mends it."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,7 @@ from core.methods import METHODS
 from core.preview.column import ColumnPreview
 from core.scaling.chain import through
 from core.scaling.plan import ColumnPlan
+from core.scaling.stages import Fill
 from core.scaling.step import Step
 from core.table.suspects import named_values
 from gui.kit.notices import NoticeBox
@@ -68,6 +70,11 @@ class ColumnNotices(QWidget):
 
         document.edit(tr("change of method"), {document.current, *document.selected}, mended)
 
+    def _fill_undetected(self) -> None:
+        document = self._document
+        plan = document.plan.changed([document.current], lambda column: column.with_tick(True))
+        document.adopt(tr("filling"), replace(plan, fill=Fill("fifth")))
+
     def _remedy(self, notice: Message) -> tuple[str, Callable[[], None]] | None:
         document = self._document
         column, declare = document.plan[document.current], document.declare_missing
@@ -77,6 +84,8 @@ class ColumnNotices(QWidget):
             case "missing", tuple() as codes:
                 text = tr("Treat {values} as missing", values=named_values(codes))
                 return text, partial(declare, [document.current], column.missing_codes + codes)
+            case "fill", _ if document.plan.use is None:
+                return tr("Fill them"), self._fill_undetected
             case "keep_codes", _:
                 text = tr("Keep {values} as a number", values=named_values(column.assumed_codes))
                 return text, partial(

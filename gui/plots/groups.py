@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QScrollBar
-
 from core.base.messages import phrase
 from core.preview.column import ColumnPreview
 from core.preview.group_boxes import GroupBox, group_boxes
 from core.preview.summary import Summary
-from gui.kit.widgets import named, one_line
+from core.scaling.plan import Plan
+from gui.kit.widgets import one_line
 from gui.language.translate import tr
 from gui.plots.boxes import Boxes
 from gui.plots.pane import Pane, padded
@@ -22,7 +19,6 @@ from gui.state.runner import Requests
 
 _NO_GROUPS = phrase("To scale each site, plate or series by itself, choose its column under Rows.")
 _HOW_TO_CHOOSE = phrase("Click a box to show its group in the other views.")
-_BESIDE_THE_BOXES = 110  # pixels
 
 
 class GroupsView(ColumnView):
@@ -35,17 +31,17 @@ class GroupsView(ColumnView):
         self._sides = [(pane, Boxes(pane)) for pane in (self.before, self.after)]
         self._key = one_line("muted")
         self.controls.addWidget(self._key)
-        self._scroll = named(QScrollBar(), tr("More groups"))
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._scroll.hide()
-        self.panes.addWidget(self._scroll)
+        self.pager = self.add_pager(tr("More groups"))
         self.panes.setStretch(0, 7)
         self.panes.setStretch(1, 6)
         self.after.plot.hideAxis("left")
         for pane, _ in self._sides:
             pane.caption.hide()
             pane.view.scene().sigMouseClicked.connect(partial(self._choose, pane))
-        self._scroll.valueChanged.connect(self.refresh)
+
+    @classmethod
+    def suits(cls, plan: Plan) -> bool:
+        return bool(plan.active_rows.groups or plan.active_rows.reference)
 
     def subject(self) -> ColumnPreview | None:
         return self.document.preview.columns.get(self.document.current)
@@ -57,13 +53,8 @@ class GroupsView(ColumnView):
 
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
         sets = self.document.preview.rows
-        count = len(sets.groups) if sets.groups else 1
-        room = (self.height() - _BESIDE_THE_BOXES) // (self.fontMetrics().height() + 2)
-        lines = min(max(room, 1), count)
-        self._scroll.setRange(0, count - lines)
-        self._scroll.setPageStep(lines)
-        self._scroll.setVisible(count > lines)
-        page = range(self._scroll.value(), self._scroll.value() + lines) if sets.groups else [None]
+        lines = self.pager.page(len(sets.groups) if sets.groups else 1)
+        page = lines if sets.groups else [None]
         keys = [REFERENCE_KEY] if sets.has_reference else []
         self._key.setText(" ".join(map(tr, [*keys, _HOW_TO_CHOOSE if sets.groups else _NO_GROUPS])))
         show = partial(self._show, shown)
@@ -74,13 +65,6 @@ class GroupsView(ColumnView):
             self.document.refuse,
             follows=True,
         )
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.refresh()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self._scroll.setValue(self._scroll.value() - round(event.angleDelta().y() / 40))
 
     def _show(self, shown: ColumnPreview, boxes: Sequence[GroupBox]) -> None:
         assert shown.outcome

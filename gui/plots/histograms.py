@@ -14,6 +14,7 @@ from core.methods import Landmarks
 from core.numbers.format import figure, without_noise
 from core.preview.column import ColumnPreview
 from core.preview.summary import Histogram, Summary, normal_curve, suggested_bins
+from core.scaling.plan import NO_STEPS
 from gui.kit import theme
 from gui.kit.widgets import label, named, one_line, tooltip
 from gui.language.translate import tr
@@ -53,7 +54,8 @@ class HistogramsView(ColumnView):
 
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
         histograms = shown.histograms(self._bins.value())
-        style = _Style(shown.plan.steps[-1].method.landmarks, self._curve.isChecked(), hold=False)
+        landmarks, sd = shown.plan.steps[-1].method.landmarks, self.document.preview.plan.sd
+        style = _Style(landmarks, self._curve.isChecked(), sd, hold=False)
         self.drawings[0].draw(histograms[0], before, _Marks.of(shown, 0), style)
         if histograms[1] and shown.after:
             style = style._replace(hold=bool(self.document.gesture))
@@ -76,7 +78,9 @@ class HistogramsView(ColumnView):
 
 def _verdict(shown: ColumnPreview) -> str:
     words = [tr("Same shape, new units.")]
-    if shown.pools_groups:
+    if shown.plan.steps == NO_STEPS and shown.keeps_shape:
+        words = [tr("No step changes it.")]
+    elif shown.pools_groups:
         words = [tr("All groups together, each scaled by itself.")]
     elif shown.before and shown.after and not shown.keeps_shape:
         old, new = (figure(round(summary.skew, 2)) for summary in (shown.before, shown.after))
@@ -107,6 +111,7 @@ class _Marks(NamedTuple):
 class _Style(NamedTuple):
     landmarks: Landmarks
     curve: bool
+    sd: str | None
     hold: bool
 
 
@@ -126,7 +131,7 @@ class _Drawing:
         self._curve = pane.add(pg.PlotCurveItem(antialias=True))
 
     def draw(self, histogram: Histogram, summary: Summary, marks: _Marks, style: _Style) -> None:
-        (landmarks, curve, hold), (learned, references) = style, marks
+        (landmarks, curve, sd, hold), (learned, references) = style, marks
         edges, counts, colours = histogram.edges, histogram.counts, theme.colours()
         drawn = summary, edges.tolist(), marks, style, colours
         if drawn == self._drawn and self.pane.shows_plot:  # as Before is, all through a drag
@@ -134,7 +139,7 @@ class _Drawing:
         self.histogram, self._drawn = histogram, drawn
         self._bars.setOpts(**bar_options(histogram), brush=self.pane.fill)
 
-        centre, band, self._caption = _landmarks(summary, landmarks)
+        centre, band, self._caption = _landmarks(summary.matching(sd), landmarks)
         tint = QColor(self.pane.fill)
         tint.setAlpha(40)
         self._band.setBrush(tint)

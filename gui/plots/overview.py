@@ -4,13 +4,12 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QRadioButton, QScrollBar
+from PySide6.QtWidgets import QRadioButton
 
 from core.base.messages import note, phrase
 from core.preview.column import ColumnPreview
 from gui.kit.tables import on_one_line
-from gui.kit.widgets import named, one_line
+from gui.kit.widgets import one_line
 from gui.language.translate import tr
 from gui.plots.boxes import Boxes
 from gui.plots.pane import padded
@@ -35,26 +34,21 @@ class OverviewView(PlotView):
         self.controls.addWidget(self._as_boxes)
         self.controls.addWidget(QRadioButton(tr("Histograms")))
         self.controls.addWidget(self._key, 1)
-        self._scroll = named(QScrollBar(), tr("More columns"))
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.panes.addWidget(self._scroll)
+        self.pager = self.add_pager(tr("More columns"), lines_a_notch=1)
         for pane in (self.before, self.after):
             pane.caption.hide()
 
         self._as_boxes.toggled.connect(self.refresh)
-        self._scroll.valueChanged.connect(self.refresh)
 
     def draw(self) -> None:
         preview, as_boxes = self.document.preview, self._as_boxes.isChecked()
-        ticked = (preview.columns[position] for position in preview.plan.ticked)
-        columns = [c for c in ticked if c.is_pending or c.is_drawable]
+        results = (preview.columns[position] for position in preview.plan.results)
+        columns = [c for c in results if (c.is_pending or c.is_drawable) and not c.plan.is_rank]
         line_height = self.fontMetrics().height() * (1.05 if as_boxes else 5)
         per_line = 1 if as_boxes else ACROSS
         needed = math.ceil(len(columns) / per_line)
-        lines = min(max(int((self.height() - 90) / line_height), 1), needed)
-        self._scroll.setRange(0, needed - lines)
-        self._scroll.setPageStep(lines)
-        self._scroll.setVisible(needed > lines)
+        on_show = self.pager.page(needed, int((self.height() - 90) / line_height))
+        lines = len(on_show)
         has_marks = any(column.learned_range(0) for column in columns[:1])
         box_key = _BOX_KEY
         if has_marks:
@@ -64,9 +58,9 @@ class OverviewView(PlotView):
             self.show_message(tr("Tick some columns to compare their scales here."))
             return
 
-        first = self._scroll.value() * per_line
+        first = on_show.start * per_line
         page = columns[first : first + lines * per_line]
-        methods = {method_of(column) for column in columns if not column.is_pending}
+        methods = {method_of(column, preview.plan) for column in columns if not column.is_pending}
         part = tr(
             "columns {first:,} to {last:,} of {total:,}",
             first=first + 1,
@@ -88,13 +82,6 @@ class OverviewView(PlotView):
             self._draw_boxes(columns, page)
         else:
             self._draw_tiles(page, lines)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.refresh()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self._scroll.setValue(self._scroll.value() - round(event.angleDelta().y() / 120))
 
     def _draw_boxes(self, columns: Sequence[ColumnPreview], page: Sequence[ColumnPreview]) -> None:
         self.before.name_rows([column.plan.name for column in page])

@@ -151,7 +151,11 @@ class ScatterView(PlotView):
             self.after.show_message(tr("One of these columns has no result. The list marks it."))
         key = tr("{count:,} rows, shaded by density", count=picture.before.count)
         self.before.subtitle.setText("" if picture.before.density is None else key)
-        self.after.subtitle.setText(tr(" and ").join(dict.fromkeys(map(method_of, (x, y)))))
+        self.after.subtitle.setText(
+            tr(" and ").join(
+                dict.fromkeys(method_of(shown, self.document.preview.plan) for shown in (x, y))
+            )
+        )
 
     def _draw_cloud(self, pane: Pane, cloud: Cloud | None, groups: Colouring | None) -> None:
         if cloud is None:
@@ -179,11 +183,11 @@ class ScatterView(PlotView):
         names = [on_one_line(column.name) for column in plan.columns]
         assert table
         source = table.source
-        is_same_table = source is self._listed[0]
-        if is_same_table and (names, plan.scalable) == self._listed[1:]:
+        is_same_table, numeric = source is self._listed[0], (*plan.scalable, *plan.scores)
+        if is_same_table and (names, numeric) == self._listed[1:]:
             return
-        self._listed = source, names, plan.scalable
-        likely = list(dict.fromkeys((*plan.ticked, *plan.scalable)))
+        self._listed = source, names, numeric
+        likely = list(dict.fromkeys((*plan.ticked, *numeric)))
         labels = [p for p, column in enumerate(table.columns) if could_label(column)]
         labels.sort(key=lambda position: plan[position].role is Role.MEASUREMENT)
 
@@ -194,6 +198,6 @@ class ScatterView(PlotView):
                 choice.addItem(tr("nothing") if position is None else names[position], position)
             choice.setCurrentIndex(max(choice.findData(wanted), 0))
 
-        fill(self._x, plan.scalable, likely[0])
-        fill(self._y, plan.scalable, likely[:2][-1])
+        fill(self._x, numeric, likely[0])
+        fill(self._y, numeric, likely[:2][-1])
         fill(self._colour, [None, *labels], None)

@@ -7,15 +7,17 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from core.base.messages import note
 from gui.kit.widgets import button, join_tab_order, named, row
 from gui.language.translate import tr
+from gui.plots.each_row import EachRowView
 from gui.plots.groups import GroupsView
 from gui.plots.histograms import HistogramsView
 from gui.plots.overview import OverviewView
 from gui.plots.qq import QQView
+from gui.plots.ranking import RankingView
 from gui.plots.scatter import ScatterView
 from gui.plots.view import PlotView
 from gui.state.document import Document
 
-_VIEWS = HistogramsView, OverviewView, ScatterView, QQView, GroupsView
+_VIEWS = HistogramsView, OverviewView, ScatterView, QQView, GroupsView, EachRowView, RankingView
 
 
 class PlotTabs(QTabWidget):
@@ -32,9 +34,9 @@ class PlotTabs(QTabWidget):
             holder.setLayout(place)
             self.addTab(holder, tr(kind.title))
         self.currentChanged.connect(self._fill)
-        self._offer_groups()
+        self._offer_views()
         for signal in (document.table_changed, document.plan_changed):
-            signal.connect(self._offer_groups)
+            signal.connect(self._offer_views)
         corner = QWidget(self)
         corner.setLayout(
             row(
@@ -59,12 +61,12 @@ class PlotTabs(QTabWidget):
         super().showEvent(event)
         self._fill(self.currentIndex())
 
-    def _offer_groups(self) -> None:
-        rules, place = self._document.plan.active_rows, _VIEWS.index(GroupsView)
-        if self.isTabVisible(place) != (is_wanted := bool(rules.groups or rules.reference)):
-            if not is_wanted and self.currentIndex() == place:
-                self.setCurrentIndex(0)
-            self.setTabVisible(place, is_wanted)
+    def _offer_views(self) -> None:
+        for place, kind in enumerate(_VIEWS):
+            if self.isTabVisible(place) != (is_wanted := kind.suits(self._document.plan)):
+                if not is_wanted and self.currentIndex() == place:
+                    self.setCurrentIndex(0)
+                self.setTabVisible(place, is_wanted)
 
     def _fill(self, index: int) -> None:
         if index not in self.views:

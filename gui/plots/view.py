@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QFrame, QWidget
 from core.base.messages import Message, excerpt, phrase
 from core.preview.column import ColumnPreview
 from core.preview.summary import Summary
+from core.scaling.plan import NO_STEPS, Plan
 from core.table.roles import Role
 from gui.kit.widgets import row, stack, with_look
 from gui.language.translate import tr
 from gui.plots.column_notices import ColumnNotices
+from gui.plots.pager import Pager
 from gui.plots.pane import Pane
 from gui.state.document import Document
 
@@ -42,6 +44,17 @@ class PlotView(QWidget):
         document.table_changed.connect(self.refresh)
         document.preview_changed.connect(self.refresh)
         document.selection_changed.connect(self.refresh)
+
+    @classmethod
+    def suits(cls, plan: Plan) -> bool:
+        """Whether it has anything to show. If not, its tab takes no room."""
+        return True
+
+    def add_pager(self, name: str, lines_a_notch: int = 3) -> Pager:
+        pager = Pager(self, name, lines_a_notch)
+        self.panes.addWidget(pager)
+        pager.turned.connect(self.refresh)
+        return pager
 
     def draw(self) -> None:
         raise NotImplementedError
@@ -86,7 +99,7 @@ class ColumnView(PlotView):
         document = self.document
         shown, column = self.subject(), document.plan[document.current]
         self.notices.refresh()
-        if shown and shown.is_pending:
+        if shown.is_pending if shown else column.score:
             self.show_message(tr(PENDING))
             return
         if shown is None or shown.before is None or not shown.is_drawable:
@@ -94,7 +107,7 @@ class ColumnView(PlotView):
             self.show_message(f"{tr(excerpt(column.name))}\n{reason}")
             return
         self.before.subtitle.setText(tr(shown.title))
-        self.after.subtitle.setText(method_of(shown))
+        self.after.subtitle.setText(method_of(shown, document.preview.plan))
         self.draw_column(shown, shown.before)
         if shown.after:
             return
@@ -102,6 +115,8 @@ class ColumnView(PlotView):
             self.after.show_message(tr("There is no result. The message below says why."))
         elif document.current in document.plan.active_rows.groups:
             self.after.show_message(tr("It gives the groups, so it is exported as it is."))
+        elif document.current in document.plan.labelling:
+            self.after.show_message(tr("The rows are divided by it, so it is exported as it is."))
         elif not document.plan.can_tick(document.current):
             self.after.show_message(tr("The recipe is not used on it, so it is exported as it is."))
         else:
@@ -109,11 +124,14 @@ class ColumnView(PlotView):
             self.after.show_message(reason + tr("It is exported as it is. Tick it to scale it."))
 
 
-def method_of(shown: ColumnPreview) -> str:
+def method_of(shown: ColumnPreview, plan: Plan) -> str:
     if shown.is_pending:
         return tr(PENDING)
     if shown.outcome is None or shown.recipe is None:
         return tr("no result") if shown.plan.ticked else tr("not scaled")
     if shown.outcome.backwards:
         return tr("back in the original units")
-    return tr(" → ").join(tr(fit.step.method.short_label) for fit in shown.outcome.steps)
+    methods = [tr(fit.step.method.short_label) for fit in shown.outcome.steps]
+    if plan.row_step and not shown.plan.score:
+        methods = [tr("evened out"), *(() if shown.plan.steps == NO_STEPS else methods)]
+    return tr(" → ").join(methods)

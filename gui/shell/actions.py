@@ -74,6 +74,9 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("find", phrase("&Find a column"), _Key.Find, Needs.TABLE),
         Entry("rename", phrase("Re&name column…"), "F2", Needs.TABLE),
         Entry("missing", phrase("&Missing values…"), "", _FILE_JOB),
+        SEPARATOR,
+        Entry("score", phrase("Add a &score…"), "", Needs.TABLE | Needs.LEARNING),
+        Submenu("match", phrase("M&atch the SD of")),
     ),
     phrase("&Recipe"): (
         Entry(
@@ -131,4 +134,4 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
 
 # The toolbar's left and right ends. The last entry is the main one.
 TOOLBAR = ("open", "use", "undo", "redo"), ("which", "recipe", "export")
-COLUMN_MENU = "rename", "missing"
+COLUMN_MENU = "rename", "missing", "score"

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar, QSizePolicy, QToolBa
 
 from core.base.messages import phrase
 from gui.kit import theme
-from gui.kit.widgets import with_look
+from gui.kit.widgets import row, with_look
 from gui.language.translate import tr
 from gui.shell.actions import MENUS, TOOLBAR, Entry, Needs, Submenu
 
@@ -51,7 +51,8 @@ class Menus(QObject):
         options: Mapping[_Option, str],
         current: _Option,
         choose: Callable[[_Option], None],
-    ) -> None:
+        needs: Needs = Needs.IDLE,
+    ) -> dict[_Option, QAction]:
         """Fill a submenu with options of which one is in force."""
         group = QActionGroup(self)
         for option, text in options.items():
@@ -61,7 +62,11 @@ class Menus(QObject):
                 lambda _=False, own=option: QTimer.singleShot(0, self._window, partial(choose, own))
             )
         self.submenus[submenu].addActions(group.actions())
-        self._needs[self.submenus[submenu].menuAction()] = Needs.IDLE
+        self._needs[self.submenus[submenu].menuAction()] = needs
+        return dict(zip(options, group.actions(), strict=True))
+
+    def add_to_toolbar(self, widget: QWidget) -> None:
+        self._middle.addWidget(widget)
 
     def remove(self) -> None:
         self._window.removeToolBar(self.toolbar)
@@ -97,6 +102,8 @@ class Menus(QObject):
         toolbar.setIconSize(toolbar.iconSize() * 0.75)
         toolbar.toggleViewAction().setVisible(False)
         gap = QWidget()
+        self._middle = row()
+        gap.setLayout(self._middle)
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         left, right = ([self.actions[name] for name in end] for end in TOOLBAR)
         toolbar.addActions(left)

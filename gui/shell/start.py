@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QPushButton, QWidget
 
 from gui.kit import theme
 from gui.kit.widgets import (
@@ -19,9 +19,10 @@ from gui.kit.widgets import (
     without_mnemonics,
 )
 from gui.language.translate import tr
-from resources.examples import EXAMPLES, Example
+from resources.examples import JOB_EXAMPLES, OTHER_EXAMPLES, Example
 
 _RECENT_SHOWN = 4
+_CARDS_ACROSS = 3
 
 
 class StartPage(QWidget):
@@ -53,10 +54,7 @@ class StartPage(QWidget):
                 STRETCH,
                 row(logo, welcome, STRETCH, spacing=14),
                 self._target,
-                stack(
-                    label(tr("Or try an example"), "heading"),
-                    row(*map(self._card, EXAMPLES), spacing=10),
-                ),
+                self._examples(),
                 stack(self._recent_heading, *self._recent_buttons, spacing=1),
                 STRETCH,
                 spacing=16,
@@ -105,18 +103,21 @@ class StartPage(QWidget):
         target.setLayout(stack(*lines[:2], choices, lines[2], margin=26))
         return target
 
-    def _card(self, example: Example) -> QPushButton:
-        card = button("", partial(self.example_chosen.emit, example), "card")
-        card.setAccessibleName(tr("Example: {title}", title=example.title))
-        card.setMinimumHeight(8 * self.fontMetrics().height())
-        card.setLayout(
-            stack(
-                label(tr(example.title), "after"),
-                label(tr(example.description), wrap=True),
-                label(tr(example.credit), "muted", wrap=True),
-                STRETCH,
-                spacing=4,
-                margin=12,
-            )
-        )
-        return card
+    def _examples(self) -> QLayout:
+        cards = QGridLayout()
+        cards.setSpacing(10)
+        for place, example in enumerate(JOB_EXAMPLES):
+            card = self._opener(example, "", "card")
+            card.setMinimumHeight(5 * self.fontMetrics().height() + 8)
+            words = label(tr(example.title), "after"), label(tr(example.description), wrap=True)
+            card.setLayout(stack(*words, STRETCH, spacing=3, margin=10))
+            cards.addWidget(card, *divmod(place, _CARDS_ACROSS))
+        others = (self._opener(example, tr(example.title), "link") for example in OTHER_EXAMPLES)
+        heading = label(tr("Or try a job on made-up data"), "heading")
+        return stack(row(heading, STRETCH, label(tr("Other examples:"), "muted"), *others), cards)
+
+    def _opener(self, example: Example, text: str, look: str) -> QPushButton:
+        opener = button(text, partial(self.example_chosen.emit, example), look)
+        opener.setAccessibleName(tr("Example: {title}", title=example.title))
+        opener.setToolTip(tooltip(f"{tr(example.description)}\n{tr(example.credit)}"))
+        return opener

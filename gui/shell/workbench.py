@@ -7,10 +7,12 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from gui.commands.recipe import RecipeCommands
+from gui.commands.stages import StageCommands
 from gui.commands.table import Commands
 from gui.kit.notices import NoticeBox
 from gui.language.translate import stand_beside
 from gui.shell.actions import COLUMN_MENU, Needs
+from gui.shell.conventions import Conventions
 from gui.shell.menus import Menus
 from gui.shell.status import StatusBar
 from gui.shell.workspace import Workspace
@@ -37,7 +39,11 @@ class Workbench(QObject):
         self.workspace, self.status = Workspace(document), StatusBar(document)
         self.commands = Commands(window, document, preferences, banner)
         self.recipes = RecipeCommands(window, document, preferences, self.commands)
+        self.stages = StageCommands(window, document)
         self.handlers = self._handlers()
+        document.usual_sd = preferences.sd
+        conventions = Conventions(document, menus)
+        menus.add_to_toolbar(conventions)
         for splitter in self.workspace.splitters:
             splitter.restoreState(preferences.layout(splitter.objectName()))
 
@@ -53,6 +59,14 @@ class Workbench(QObject):
         self.workspace.columns.view.addActions([actions[name] for name in COLUMN_MENU])
         self.workspace.recipe_bar.suggestion_taken.connect(self.recipes.take)
         self.recipes.suggested.connect(self.workspace.recipe_bar.suggest)
+        conventions.job_chosen.connect(self.stages.choose_job)
+        self.workspace.evening.profile_requested.connect(self.stages.choose_profile)
+        self.workspace.scores.adding_requested.connect(actions["score"].trigger)
+        self.workspace.scores.change_requested.connect(self.stages.change_score)
+        self.stages.score_added.connect(partial(self.workspace.scores.set_open, True))
+        self.commands.action_requested.connect(self._trigger)
+        if earlier is None:
+            document.sd_chosen.connect(preferences.remember_sd)
         document.plan_changed.connect(banner.hide)
         document.table_changed.connect(self._enable_actions)
         document.files.changed.connect(self._enable_actions)
@@ -63,13 +77,16 @@ class Workbench(QObject):
         self._keep_layout()
         self.document.drawing.cancel()
         self.recipes.shut_down()
-        for part in (self.commands, self.recipes, self):
+        for part in (self.commands, self.recipes, self.stages, self):
             part.deleteLater()
 
     def shut_down(self) -> None:
         self._keep_layout()
         self.recipes.shut_down()
         self.document.shut_down()
+
+    def _trigger(self, entry: str) -> None:
+        self._menus.actions[entry].trigger()
 
     def _follow_marks(self) -> None:
         stand_beside(self.document.table.source.decimal if self.document.table else None)
@@ -89,6 +106,7 @@ class Workbench(QObject):
             "invert": partial(recipes.choose, backwards=True),
             "many": recipes.use_on_many,
             "rows": recipes.choose_rows,
+            "score": self.stages.add_score,
             "numbers": recipes.show_numbers,
             "elsewhere": recipes.take_elsewhere,
             "save_plot": lambda: commands.save_picture(plots.picture()),

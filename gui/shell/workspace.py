@@ -3,12 +3,16 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from core.scaling.jobs import job_of
 from gui.kit.widgets import stack
 from gui.panels.columns.panel import ColumnsPanel
 from gui.panels.data.panel import DataPanel
 from gui.panels.method.panel import MethodPanel
 from gui.panels.recipe_bar import RecipeBar
-from gui.panels.rows import RowsPanel
+from gui.panels.stages.blanks import BlanksStage
+from gui.panels.stages.evening import EveningStage
+from gui.panels.stages.rows import RowsPanel
+from gui.panels.stages.scores import ScoresStage
 from gui.panels.statistics import StatisticsPanel
 from gui.plots.tabs import PlotTabs
 from gui.state.document import Document
@@ -23,9 +27,11 @@ class Workspace(QWidget):
         self.statistics = StatisticsPanel(document)
         self.method = MethodPanel(document)
         self.rows = RowsPanel(document)
+        self.blanks, self.evening = BlanksStage(document), EveningStage(document)
+        self.scores = ScoresStage(document)
         stages = QWidget()
-        in_order = stack(self.rows, self.method, spacing=12)
-        in_order.setStretch(1, 1)
+        in_order = stack(self.rows, self.blanks, self.evening, self.method, self.scores, spacing=4)
+        in_order.setStretchFactor(self.method, 1)
         stages.setLayout(in_order)
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         tables = _split("tables", across, {self.data: 540, self.statistics: 240}, self.data)
@@ -38,12 +44,26 @@ class Workspace(QWidget):
         self.setLayout(layout)
         self._document = document
         document.files.changed.connect(self._lock_while_loading)
+        self._job: str | None = None
+        document.table_changed.connect(self._open_stages)
+        document.plan_changed.connect(self._follow_job)
 
     def copy(self) -> None:
         """Copy from the part that has the focus, or else from the data."""
         focus = self.focusWidget()
         parts = self.statistics, self.plots
         next((part for part in parts if part.isAncestorOf(focus)), self.data).copy()
+
+    def _follow_job(self) -> None:
+        if self._document.plan.job != self._job:
+            self._open_stages()
+
+    def _open_stages(self) -> None:
+        """Open the stages that matter to the job, and fold the others."""
+        self._job, job = self._document.plan.job, job_of(self._document.plan)
+        self.blanks.set_open(bool(job and job.fill and not job.row_step))
+        self.evening.set_open(bool(job and job.row_step))
+        self.scores.set_open(bool(job and job.has_scores))
 
     def _lock_while_loading(self) -> None:
         if self.isEnabled() == self._document.is_loading:

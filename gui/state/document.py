@@ -12,8 +12,10 @@ from core.base.messages import Message, Refusal, excerpt, first_few, note
 from core.base.progress import Progress, stage
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview, next_preview, preview_of
+from core.scaling.jobs import Job, set_up
 from core.scaling.plan import ColumnPlan, Plan
 from core.scaling.rereading import carried_over
+from core.scaling.step import KindOfSd
 from core.table.column import MissingCode, codes_found
 from core.table.table import Table
 from gui.language.translate import tr
@@ -37,6 +39,7 @@ class Document(QObject):
     preview_changed = Signal()
     selection_changed = Signal()
     recipe_saved = Signal(object)  # its path
+    sd_chosen = Signal(str)
     reported = Signal(object)  # the messages on how a job went
 
     def __init__(self, parent: QObject) -> None:
@@ -44,6 +47,7 @@ class Document(QObject):
         self.table: Table | None = None
         self.plan = Plan()
         self.preview = Preview()  # may trail the plan while it is worked out
+        self.usual_sd: KindOfSd = "population"  # for a table that is opened
         self.current = 0
         self.selected: tuple[int, ...] = ()
         self.gesture: object | None = None  # a drag or a run of typing, while it lasts
@@ -119,15 +123,18 @@ class Document(QObject):
         refused: Callable[[Refusal], None],
         *,
         keep_plan: bool = False,
+        job: Job | None = None,
     ) -> None:
         """Show the table that `read` gives. Until it has, the open one stays as it is."""
-        old_table, old_plan = self.table if keep_plan else None, self.plan
+        old_table, old_plan, sd = self.table if keep_plan else None, self.plan, self.usual_sd
 
         def work(progress: Progress) -> tuple[Table, Preview]:
             table = read(stage(progress, 0, 0.9))
-            plan = (
-                carried_over(old_plan, old_table, table) if old_table else Plan.default_for(table)
-            )
+            if old_table:
+                plan = carried_over(old_plan, old_table, table)
+            else:
+                plan = Plan.default_for(table).matching(sd)
+                plan = set_up(plan, job) if job else plan
             progress(0.95)
             return table, next_preview(table, plan, Preview(), plan.foremost)
 
@@ -135,6 +142,8 @@ class Document(QObject):
             if old_table is None:
                 self.history.clear()
                 self._show(*result)
+                if job:
+                    self.report(job.next_step)
                 return
             old, new = (
                 State(old_table, old_plan, self.preview),
@@ -151,7 +160,8 @@ class Document(QObject):
 
     def select(self, current: int, selected: Iterable[int] = ()) -> None:
         selection = current, tuple(sorted(selected)) or (current,)
-        if selection != (self.current, self.selected):
+        is_gone = max(current, *selection[1]) >= len(self.plan.columns)  # a view may trail the plan
+        if selection != (self.current, self.selected) and not is_gone:
             self.gesture = None
             self.current, self.selected = selection
             self.selection_changed.emit()
@@ -185,6 +195,11 @@ class Document(QObject):
         if plan != self.plan:
             old, new = State(self.table, self.plan), State(self.table, plan)
             self.history.push(Edit(text, self._restore, old, new, self.gesture))
+
+    def match(self, sd: KindOfSd) -> None:
+        self.usual_sd = sd
+        self.adopt(tr("change of the SD"), self.plan.matching(sd))
+        self.sd_chosen.emit(sd)
 
     @contextmanager
     def nothing_to_save(self) -> Iterator[None]:
@@ -294,7 +309,7 @@ class Document(QObject):
             return bool(shown and shown.has_failed and "is_unmet" in shown.notices[-1].values)
 
         return (
-            list(filter(lacks_groups, self.plan.ticked))
+            list(filter(lacks_groups, self.plan.results))
             if lacks_groups(self.current)
             else [self.current]
         )
@@ -330,11 +345,16 @@ class Document(QObject):
 
     def _use_plan(self, plan: Plan) -> None:
         self.plan = plan
+        if has_lost_a_score := max(self.selected, default=0) >= len(plan.columns):
+            self.current = plan.scores[-1] if plan.scores else plan.foremost
+            self.selected = (self.current,)
         if not self.gesture:  # in a drag, cancelling each fit for the next would show none
             self.fitting.cancel()
         if self.fitting.job is None:
             self.catch_up()
         self.plan_changed.emit()
+        if has_lost_a_score:
+            self.selection_changed.emit()
 
     def _use_preview(self, preview: Preview) -> None:
         self.preview = preview

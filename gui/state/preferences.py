@@ -1,6 +1,7 @@
 """What is remembered from one run to the next."""
 
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import QByteArray, QObject, QSettings, QStandardPaths, Qt, Signal
 
@@ -55,6 +56,13 @@ class Preferences(QObject):
     @language.setter
     def language(self, code: str) -> None:
         self._settings.setValue("language", code)
+
+    @property
+    def sd(self) -> Literal["population", "sample"]:
+        return "sample" if self._settings.value("sd") == "sample" else "population"
+
+    def remember_sd(self, sd: str) -> None:
+        self._settings.setValue("sd", sd)
 
     @property
     def last_recipe(self) -> Path | None:

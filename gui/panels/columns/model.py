@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor
 from core.base.messages import Message, note, phrase
 from core.methods import METHODS
 from core.preview.table import Preview
-from core.scaling.plan import Plan
+from core.scaling.plan import NO_STEPS, Plan
+from core.scaling.stage_words import score_in_words
 from core.table.roles import Role
 from gui.kit import theme
 from gui.kit.notices import severity_icon
@@ -25,6 +26,7 @@ _Role = Qt.ItemDataRole
 
 class ColumnModel(QAbstractTableModel):
     restyled = Signal()  # too many rows changed to announce each: a view would visit them all
+    outgrown = Signal()  # a score has come or gone, so it needs a reset
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
@@ -39,28 +41,28 @@ class ColumnModel(QAbstractTableModel):
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self._document.plan.columns)
+        return 0 if parent.isValid() else len(self._drawn[0].columns)
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else 2
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
-        if index.column() == NAME and self._document.plan.can_tick(index.row()):
+        if index.column() == NAME and _has_tick(self._drawn[0], index.row()):
             flags |= Qt.ItemFlag.ItemIsUserCheckable
         return flags
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
-        column, is_name = self._document.plan[index.row()], index.column() == NAME
-        plan = self._document.plan
+        plan = self._drawn[0]
+        column, is_name = plan[index.row()], index.column() == NAME
         match role:
             case _Role.DisplayRole:
                 return (
                     on_one_line(self._title(index.row())) if is_name else _status(plan, index.row())
                 )
-            case _Role.CheckStateRole if is_name and plan.can_tick(index.row()):
+            case _Role.CheckStateRole if is_name and _has_tick(plan, index.row()):
                 return Qt.CheckState.Checked if column.ticked else Qt.CheckState.Unchecked
-            case _Role.DecorationRole if is_name and not plan.can_tick(index.row()):
+            case _Role.DecorationRole if is_name and not _has_tick(plan, index.row()):
                 return QColor(Qt.GlobalColor.transparent)  # keeps the name in line with the others
             case _Role.DecorationRole if not is_name and (notices := self._notices(index)):
                 return severity_icon(max(notice.severity for notice in notices))
@@ -70,6 +72,8 @@ class ColumnModel(QAbstractTableModel):
                 return QColor(theme.colours().after)
             case _Role.ToolTipRole:
                 reason = [] if column.role is Role.MEASUREMENT else [column.role.reason]
+                if column.score:
+                    reason = [score_in_words(column.score, plan.names)]
                 return tooltip(
                     "\n".join(
                         [self._title(index.row()), *map(tr, reason), *map(tr, self._notices(index))]
@@ -90,8 +94,8 @@ class ColumnModel(QAbstractTableModel):
         return True
 
     def _title(self, position: int) -> str:
-        name, table = self._document.plan[position].name, self._document.table
-        label = table.columns[position].label if table else ""
+        name, table = self._drawn[0][position].name, self._document.table
+        label = table.columns[position].label if table and position < table.width else ""
         return name if label in ("", name) else f"{name} · {label}"
 
     def _notices(self, index: Index) -> tuple[Message, ...]:
@@ -100,16 +104,21 @@ class ColumnModel(QAbstractTableModel):
     def _refresh(self) -> None:
         """Announce only the rows that look different, which a slider's move never makes them."""
         old_plan, old_preview = self._drawn
-        self._drawn = plan, preview = self._document.plan, self._document.preview
+        plan, preview = self._document.plan, self._document.preview
+        if len(plan.columns) != len(old_plan.columns):
+            self.outgrown.emit()
+            return
+        self._drawn = plan, preview
         pairs = (
             () if plan is old_plan else enumerate(zip(old_plan.columns, plan.columns, strict=True))
         )
-        is_all_new = plan.use is not old_plan.use or plan.rows != old_plan.rows
+        is_all_new = plan.use is not old_plan.use or plan.labelling != old_plan.labelling
         touched = {p for p, (was, now) in pairs if was is not now or is_all_new}
         changed = (
             position
             for position in touched.union(preview.changed_since(old_preview))
-            if _look(plan, preview, position) != _look(old_plan, old_preview, position)
+            if position < len(plan.columns)
+            and _look(plan, preview, position) != _look(old_plan, old_preview, position)
         )
         few = list(islice(changed, _ROWS_ANNOUNCED + 1))
         if len(few) > _ROWS_ANNOUNCED:
@@ -122,6 +131,10 @@ def usual_statuses() -> list[str]:
     """Give the texts that the second column must have room for."""
     labels = [*(role.label for role in Role), *(own.short_label for own in METHODS.values())]
     return [tr(own) for own in (*labels, _NOT_SCALED) if own != Role.MEASUREMENT.label]
+
+
+def _has_tick(plan: Plan, position: int) -> bool:
+    return position < plan.width and plan.can_tick(position)
 
 
 def _look(plan: Plan, preview: Preview, position: int) -> tuple[object, ...]:
@@ -139,6 +152,10 @@ def _status(plan: Plan, position: int) -> str:
     column = plan[position]
     if position in plan.active_rows.groups:
         return tr("groups")
+    if position in plan.labelling:
+        return tr("divisor")
+    if column.score and column.steps == NO_STEPS:
+        return tr(Role.RANK.label if column.is_rank else Role.SCORE.label)
     if plan.backwards and column.can_be_scaled:
         return tr("turned back") if column.ticked else tr("as it is")
     if column.ticked:

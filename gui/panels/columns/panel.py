@@ -45,6 +45,7 @@ class ColumnsPanel(QWidget):
         )
 
         self._model.restyled.connect(self.view.viewport().update)
+        self._model.outgrown.connect(self._show_table)
         self.search.returnPressed.connect(self.view.setFocus)
         down = QShortcut(Qt.Key.Key_Down, self.search, self.view.setFocus)
         down.setContext(Qt.ShortcutContext.WidgetShortcut)
@@ -112,7 +113,7 @@ class ColumnsPanel(QWidget):
     def _show_tally(self) -> None:
         plan = self._document.plan
         self._tally.setText(
-            tr("{count:,} of {total:,} ticked", count=len(plan.ticked), total=len(plan.columns))
+            tr("{count:,} of {total:,} ticked", count=len(plan.ticked), total=plan.width)
         )
 
     def _show_selection(self) -> None:

@@ -46,6 +46,7 @@ class _Cell(NamedTuple):
     shown: str
     exact: str
     stray: bool
+    filled: bool = False
 
 
 class DataModel(QAbstractTableModel):
@@ -65,10 +66,10 @@ class DataModel(QAbstractTableModel):
 
     def title(self, column: int) -> str:
         position, scaled = self.slots[column]
-        plan = self._document.preview.plan
+        plan = self._preview.plan
         return (
             plan.scaled_names[position]
-            if scaled and self.mode is Mode.BOTH
+            if scaled and self.mode is Mode.BOTH and position < plan.width
             else plan[position].name
         )
 
@@ -84,12 +85,22 @@ class DataModel(QAbstractTableModel):
         match role:
             case _Role.DisplayRole:
                 return self._cells.at(index).shown
+            case _Role.ToolTipRole if self._cells.at(index).filled:
+                return tooltip(
+                    tr("{result}, from a filled cell", result=self._cells.at(index).exact)
+                )
             case _Role.ToolTipRole:
                 return tooltip(self._with_label(self._cells.at(index).exact[:2000], index))
             case _Role.TextAlignmentRole if position in self._document.preview.columns:
                 return FOR_NUMBERS
             case _Role.BackgroundRole if self._cells.at(index).stray:
                 return QColor(theme.colours().warning)
+            case _Role.BackgroundRole if self._cells.at(index).filled:
+                return QColor(theme.colours().selection)
+            case _Role.FontRole if self._cells.at(index).filled:
+                font = QFont()
+                font.setItalic(True)
+                return font
             case _Role.ForegroundRole | _Role.FontRole if self._is_left_out(index.row()):
                 font = QFont()
                 font.setStrikeOut(True)
@@ -110,7 +121,8 @@ class DataModel(QAbstractTableModel):
             case _Role.DisplayRole:
                 return on_one_line(self.title(section))
             case _Role.ToolTipRole:
-                label = table.columns[self.slots[section].position].label if table else ""
+                position = self.slots[section].position
+                label = table.columns[position].label if table and position < table.width else ""
                 return tooltip(f"{self.title(section)}\n{label}".strip())
             case _Role.ForegroundRole:
                 return self._colour(*self.slots[section])
@@ -145,12 +157,15 @@ class DataModel(QAbstractTableModel):
         cells, texts, source = [], output.text(rows).to_pylist(), output.column
         look = None if scaled else source.look
         formatted = as_in_the_sheet(texts, source.cells.iloc[rows], look, source.decimal)
-        for text, usual, value, stray in zip(
-            texts, formatted, output.scaled(rows), strays, strict=True
+        filled = shown.outcome.source.filled if scaled and shown and shown.outcome else None
+        fills = np.zeros_like(strays) if filled is None else filled[rows]
+        for text, usual, value, stray, is_filled in zip(
+            texts, formatted, output.scaled(rows), strays, fills, strict=True
         ):
             is_scaled = not math.isnan(value)
-            brief = aligned(value, spread, output.column.decimal) if is_scaled else usual
-            cells.append(_Cell(on_one_line(brief), text, stray))
+            is_brief = is_scaled and not document.preview.plan[position].is_rank
+            brief = aligned(value, spread, output.column.decimal) if is_brief else usual
+            cells.append(_Cell(on_one_line(brief), text, stray, is_filled))
         if scaled and (kept := document.preview.rows.kept) is not None:
             return [
                 own if is_kept else _Cell("", "", False)
@@ -160,13 +175,15 @@ class DataModel(QAbstractTableModel):
 
     def _wanted_slots(self) -> list[Slot]:
         preview, slots = self._document.preview, []
-        for position in range(len(preview.plan.columns)):
+        for position in range(preview.plan.width):
             shown = preview.columns.get(position)
             scaled = _has_result(shown) and self.mode is not Mode.ORIGINAL
             if not scaled or self.mode is Mode.BOTH:
                 slots.append(Slot(position, False))
             if scaled:
                 slots.append(Slot(position, True))
+        if self.mode is not Mode.ORIGINAL:
+            slots += (Slot(position, True) for position in preview.plan.scores)
         return slots
 
     def _reset(self) -> None:
@@ -179,7 +196,7 @@ class DataModel(QAbstractTableModel):
         """Repaint only the columns that changed: a whole table could not follow a slider."""
         old, new = self._preview, self._document.preview
         pairs = {p: (old.columns.get(p), new.columns.get(p)) for p in new.changed_since(old)}
-        if old.rows is not new.rows or any(
+        if (old.rows, old.plan.scores) != (new.rows, new.plan.scores) or any(
             _has_result(was) != _has_result(now) for was, now in pairs.values()
         ):
             self._reset()

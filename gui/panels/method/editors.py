@@ -1,5 +1,6 @@
 """An editor for each kind of parameter."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -16,6 +17,7 @@ from gui.kit.widgets import (
     ignore_wheel,
     label,
     named,
+    one_line,
     row,
     stack,
     tooltip,
@@ -24,6 +26,7 @@ from gui.kit.widgets import (
 from gui.language.translate import editable, tr
 
 _FIELD_PADDING = 28  # pixels
+_LONGEST_BESIDE_A_SLIDER = 11  # letters
 
 
 class Editor(QWidget):
@@ -40,12 +43,19 @@ class Editor(QWidget):
         raise NotImplementedError
 
 
-def editor_for(parameter: Parameter) -> Editor:
+def editors_for(parameters: Sequence[Parameter]) -> dict[str, Editor]:
+    """Give each key its editor. The sliders take one line each, if all their labels are short."""
+    labels = [tr(parameter.label) for parameter in parameters if isinstance(parameter, Number)]
+    is_brief = all(len(text) <= _LONGEST_BESIDE_A_SLIDER for text in labels)
+    return {parameter.key: _editor_for(parameter, is_brief=is_brief) for parameter in parameters}
+
+
+def _editor_for(parameter: Parameter, *, is_brief: bool) -> Editor:
     match parameter:
         case Switch():
             return _SwitchEditor(parameter)
         case Number():
-            return _NumberEditor(parameter)
+            return NumberEditor(parameter, tr(parameter.label) if is_brief else None)
         case OptionalNumber():
             return _OptionalNumberEditor(parameter)
         case Choice():
@@ -112,19 +122,26 @@ class _TypedEditor(Editor):
         self.settled.emit()
 
 
-class _NumberEditor(_TypedEditor):
+class NumberEditor(_TypedEditor):
     """A slider for exploring, beside the field."""
 
-    def __init__(self, parameter: Number) -> None:
+    def __init__(self, parameter: Number, name: str | None = None) -> None:
+        """With a short `name` in place of the label, it takes one line instead of two."""
         super().__init__(parameter)
         self._notch = parameter.notch
         self._slider = named(QSlider(Qt.Orientation.Horizontal), tr(parameter.label))
         self._slider.setRange(*(round(end / self._notch) for end in parameter.slider))
         self._slider.setLayoutDirection(self._field.layoutDirection())
-        self._field.setMaximumWidth(84)
-        self.setLayout(
-            stack(row(label(tr(parameter.label)), STRETCH, self._field), self._slider, spacing=0)
-        )
+        self._field.setMaximumWidth(84 if name is None else 60)
+        if name is None:
+            heading = row(label(tr(parameter.label)), STRETCH, self._field)
+            self.setLayout(stack(heading, self._slider, spacing=0))
+        else:
+            title = one_line()
+            title.setText(name)
+            self.setLayout(line := row(title, self._slider, self._field))
+            line.setStretch(0, 1)
+            line.setStretch(1, 1)
 
         ignore_wheel(self._slider)
         self._slider.valueChanged.connect(self._slid)

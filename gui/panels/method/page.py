@@ -1,18 +1,30 @@
 """A method's part of the Method panel, built from what the method declares."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
+from core.base.messages import phrase
 from core.methods import Method
-from core.methods.linear import LinearMethod
+from core.methods.linear import KIND_OF_SD, LinearMethod
 from core.scaling.step import Step
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import button, label, stack, with_look
 from gui.language.translate import tr
-from gui.panels.method.editors import editor_for
+from gui.panels.method.editors import editors_for
 from gui.panels.method.presets import PresetRow
+
+MATCH = replace(
+    KIND_OF_SD,
+    label=phrase("Match"),
+    help=phrase(
+        "One setting for the whole table. scikit-learn divides an SD by N. SPSS, R and Excel's "
+        "STDEV divide by N − 1."
+    ),
+    options={"population": phrase("scikit-learn"), "sample": phrase("SPSS, R and Excel's STDEV")},
+)
 
 
 class MethodPage(QWidget):
@@ -31,7 +43,7 @@ class MethodPage(QWidget):
         card.setLayout(stack(self._formula, self._own_formula, spacing=2, margin=8))
         self._objection = NoticeBox()
 
-        self._editors = {parameter.key: editor_for(parameter) for parameter in method.parameters}
+        self._editors = editors_for([MATCH if p is KIND_OF_SD else p for p in method.parameters])
         self._presets = PresetRow(method.presets)
         self._presets.chosen.connect(self.preset_chosen)
         basic, advanced = stack(), stack()
@@ -80,6 +92,7 @@ class MethodPage(QWidget):
         self._presets.show_settings(step.settings)
         in_force = (preset for preset in self._method.presets if preset.matches(step.settings))
         explained = {key for preset in in_force for key in preset.settings}
+        explained.add(KIND_OF_SD.key)  # it is the table's, and the Edit menu shows it
         for parameter in self._method.parameters:
             value = step.settings[parameter.key]
             self._editors[parameter.key].show_value(value)

@@ -1,14 +1,17 @@
 """The Method panel: which steps the selected columns take."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QScrollArea, QSizePolicy, QWidget
 
 from core.base.messages import Message, excerpt, first_few
 from core.methods import MAIN_METHODS, METHODS, Method, Parameter, Preset
-from core.scaling.plan import ColumnPlan, Plan
-from core.scaling.step import MAX_STEPS, Step
+from core.methods.linear import KIND_OF_SD
+from core.scaling.jobs import job_of
+from core.scaling.plan import NO_STEPS, ColumnPlan, Plan
+from core.scaling.step import MAX_STEPS, Step, with_sd
 from gui.kit.widgets import STRETCH, button, join_tab_order, label, row, stack, tooltip
 from gui.language.translate import tr
 from gui.panels.method.menu import fill_method_menu
@@ -120,7 +123,10 @@ class MethodPanel(QWidget):
         scalable = [p for p in self._document.selected if self._document.plan.can_tick(p)]
         self._document.tick_many(tr("change of method"), scalable, using)
 
-    def _set_parameter(self, parameter: Parameter, value: object, continuing: bool) -> None:
+    def _set_parameter(self, parameter: Parameter, value: Any, continuing: bool) -> None:
+        if parameter is KIND_OF_SD:  # one setting for the whole table
+            self._document.match(value)
+            return
         text = tr("change of “{setting}”", setting=parameter.label)
         self._edit_step(text, lambda step: step.having(parameter.key, value), continuing=continuing)
 
@@ -130,7 +136,9 @@ class MethodPanel(QWidget):
 
     def _add_step(self, method: Method) -> None:
         self._place = len(self._shared_steps())
-        self._edit(tr("added step"), lambda steps: (*steps, Step.of(method)))
+        self._edit(
+            tr("added step"), lambda steps: (*(() if steps == NO_STEPS else steps), Step.of(method))
+        )
 
     def _remove_step(self) -> None:
         at = self._place
@@ -193,9 +201,8 @@ class MethodPanel(QWidget):
             control.setVisible(not locked)
         self._more.setEnabled(bool(targets))
         self._add.setEnabled(0 < len(steps) < MAX_STEPS)
-        self._reset.setEnabled(
-            bool(step and any(c.steps[self._place] != Step.of(step.method) for c in columns))
-        )
+        defaults = with_sd((Step.of(step.method),), plan.sd or "population") if step else ()
+        self._reset.setEnabled(any(c.steps[self._place] != d for d in defaults for c in columns))
         self._spread.setText(tr("Use for all {count:,} ticked", count=len(plan.ticked)))
         self._spread.setEnabled(bool(steps) and any(plan[p].steps != steps for p in plan.ticked))
 
@@ -211,9 +218,11 @@ class MethodPanel(QWidget):
         return tr(formula) if (formula := shown.formula(self._place)) else ""
 
     def _show_method(self, chosen: Method | None, *, can_choose: bool) -> None:
-        usual = list(MAIN_METHODS)
-        if self._document.plan.active_rows.reference:  # most who pick controls want a percentage
+        usual, plan = list(MAIN_METHODS), self._document.plan
+        if plan.active_rows.reference:  # most who pick controls want a percentage
             usual.append(METHODS["ratio"])
+        if (job := job_of(plan)) and job.usual_method:
+            usual.append(METHODS[job.usual_method])
         if (chosen, can_choose, usual) == self._choice:
             return
         self._choice = chosen, can_choose, usual
@@ -242,6 +251,10 @@ def _subject(plan: Plan, targets: list[int], current: int, *, agree: bool) -> st
     names = first_few([excerpt(column.name, 28) for column in columns or [plan[current]]], 3)
     if not columns and current in plan.active_rows.groups:
         return tr("{names} gives the groups, so it is not scaled.", names=names)
+    if not columns and current in plan.labelling:
+        return tr("The rows are divided by {names}, so it is not scaled.", names=names)
+    if not columns and plan[current].is_rank:
+        return tr("{names} is a rank, so it is not scaled.", names=names)
     if plan.backwards and columns and (stored := plan.stored(targets[0])):
         theirs = excerpt(stored.name, 28)
         return tr(

@@ -36,7 +36,7 @@ def test_suspects_are_named_on_the_column_and_at_export_until_they_are_mended(ne
 
 def test_a_method_keeps_its_settings_while_another_is_tried(user):
     user.click("More settings")
-    user.pick("Kind of SD", "N − 1")
+    user.pick("Match", "SPSS")
     steps = user.document.plan[2].steps
     user.click("Robust")
     user.click("Standard (z-score)")

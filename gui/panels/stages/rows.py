@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListView, QWidget
 from core.scaling.rule_words import in_words
 from core.table.groups import Groups
 from gui.kit.tables import on_one_line
-from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack, tooltip
+from gui.kit.widgets import button, chooser, label, named, one_line, row, stack, tooltip
 from gui.language.translate import tr
 from gui.state.document import Document
 
@@ -35,7 +35,9 @@ class RowsPanel(QWidget):
         showing = row(label(tr("Show")), self._group)
         showing.setStretch(1, 1)
         self._showing.setLayout(showing)
-        heading = row(label(tr("Rows"), "heading"), STRETCH, self._change)
+        self._all = one_line("muted")
+        heading = row(label(tr("Rows"), "heading"), self._all, self._change, spacing=8)
+        heading.setStretch(1, 1)
         self.setLayout(stack(heading, self.line, self._counts, self._showing, spacing=2))
 
         self._group.activated.connect(
@@ -58,6 +60,9 @@ class RowsPanel(QWidget):
             text = tr(in_words(plan.rows, plan.names))
         self.line.setText(_capitalised(on_one_line(text))[:_LONGEST_LINE])
         self.line.setToolTip(tooltip(text))
+        is_plain = not (plan.use or plan.rows)
+        self.line.setVisible(not is_plain)
+        self._all.setText(text if is_plain else "")
         self._change.setVisible(plan.use is None)
         self._counts.setVisible(bool(plan.active_rows))
         self._counts.setText(tr(sets.counts(table.height)) if table and plan.active_rows else "")

@@ -1,0 +1,75 @@
+"""Views in which each line is one of the table's rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.arrays import Floats, Indices
+from core.base.messages import Message, note
+from core.preview.summary import Summary
+from core.scaling.learn import Scaling, apply
+from core.scaling.scores import score_of
+from core.scaling.stages import Score, Term
+from core.table.cells import text_of
+from core.table.roles import Role
+
+RowName = str | Message
+_NAMING_ROLES = Role.TEXT, Role.WRITTEN_DATE
+
+
+@dataclass(frozen=True)
+class RowBoxes:
+    names: list[RowName]
+    sides: tuple[list[Summary | None], list[Summary | None]]  # before, and evened out
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    names: list[RowName]
+    ranks: Floats
+    values: Floats
+    ends: tuple[float, float]  # of all the rows' values
+
+
+def row_names(scaling: Scaling, rows: Indices) -> list[RowName]:
+    """Name rows by the first column of text or IDs that gives no groups, or else by number."""
+    table, plan = scaling.table, scaling.plan
+    naming = (
+        position
+        for position, column in enumerate(plan.columns[: plan.width])
+        if (column.role in _NAMING_ROLES or column.role.identifies)
+        and position not in plan.active_rows.labelling
+    )
+    numbers = [note("row {row}", row=row) for row in table.cells.index[rows]]
+    if (position := next(naming, None)) is None:
+        return list(numbers)
+    cells = text_of(table.columns[position].cells.iloc[rows]).to_pylist()
+    return [cell or number for cell, number in zip(cells, numbers, strict=True)]
+
+
+def row_boxes(scaling: Scaling, rows: Indices) -> RowBoxes:
+    outcomes = [scaling.columns[position] for position in scaling.plan.ticked]
+    before = np.transpose([outcome.original.values[rows] for outcome in outcomes])
+    after = np.transpose([outcome.column.values[rows] for outcome in outcomes])
+    sides = list(map(_summary, before)), list(map(_summary, after))
+    return RowBoxes(row_names(scaling, rows), sides)
+
+
+def ranking(scaling: Scaling, position: int, places: range) -> Ranking | None:
+    """Give the rows that have these places in a score's order, highest first."""
+    values = apply(scaling, position)
+    rows = np.flatnonzero(~np.isnan(values))
+    if len(rows) <= places.start:
+        return None
+    ends = float(values[rows].min()), float(values[rows].max())
+    if places.stop < len(rows):  # sorting all would not keep up with a slider
+        lowest = np.partition(values[rows], -places.stop)[-places.stop]
+        rows = rows[values[rows] >= lowest]
+    ranks, _ = score_of(Score("rank", (Term(position),)), [values[rows]], len(rows))
+    page = np.argsort(ranks, kind="stable")[places.start : places.stop]
+    return Ranking(row_names(scaling, rows[page]), ranks[page], values[rows[page]], ends)
+
+
+def _summary(values: Floats) -> Summary | None:
+    ordered = np.sort(values[~np.isnan(values)])
+    return Summary.of(ordered, len(values)) if len(ordered) else None

@@ -1,0 +1,129 @@
+"""The six jobs that people mean by "normalise", and each field's usual settings."""
+
+from dataclasses import dataclass, replace
+
+from core.base.messages import Message, note, phrase
+from core.scaling.plan import DEFAULT_STEPS, Plan
+from core.scaling.stages import Fill, RowStep
+from core.scaling.step import KindOfSd, Step
+from core.table.roles import Role
+
+
+@dataclass(frozen=True)
+class Job:
+    id: str
+    label: Message
+    next_step: Message  # what is set, and what is left for the user to say
+    sd: KindOfSd
+    steps: tuple[Step, ...]
+    reason: Message | None = None  # why those steps suit every column, whatever its shape
+    fill: Fill | None = None
+    row_step: RowStep | None = None
+    has_scores: bool = False
+    scales_columns: bool = True
+    starts_from_first_row: bool = False
+    usual_method: str | None = None  # is offered beside the main ones
+
+
+_JOBS = (
+    Job(
+        "learning",
+        phrase("Machine learning"),
+        note(
+            "Blanks get their column's median, and each column becomes z-scores. Next, untick the "
+            "column to predict, and split the rows into train and test."
+        ).settled_by("rows"),
+        "population",
+        DEFAULT_STEPS,
+        fill=Fill("median"),
+    ),
+    Job(
+        "survey",
+        phrase("A survey"),
+        note(
+            "The items stay as they are, and SDs match SPSS and R. Next, reverse the items that "
+            "run the other way, and add a score."
+        ).settled_by("score"),
+        "sample",
+        DEFAULT_STEPS,
+        phrase("Surveys report z-scores or T-scores, whatever the shape."),
+        has_scores=True,
+        scales_columns=False,
+        usual_method="reverse",
+    ),
+    Job(
+        "index",
+        phrase("An index"),
+        note(
+            "Each indicator goes from 0 to 1. Next, type its goalposts, tick “Lower is better” "
+            "where it is, and add a score."
+        ).settled_by("score"),
+        "sample",
+        (Step.read("minmax:clip=true"),),
+        phrase("Indicators can be weighted and added once they all have the same range."),
+        has_scores=True,
+    ),
+    Job(
+        "omics",
+        phrase("Omics"),
+        note(
+            "Values below detection are filled, each row is divided by its sum, and every column "
+            "gets a generalised log and Pareto scaling. Each row must be one sample."
+        ),
+        "sample",
+        (Step.read("glog"), Step.read("pareto")),
+        phrase("One method serves all columns, so that they stay comparable."),
+        fill=Fill("fifth"),
+        row_step=RowStep("sum", times=1000.0),  # as MetaboAnalyst's normalisation by sum
+        usual_method="pareto",
+    ),
+    Job(
+        "plates",
+        phrase("Lab plates"),
+        note(
+            "Each reading becomes a percentage of the mean. Next, say which column gives the "
+            "plate, and which rows are the controls and the blanks."
+        ).settled_by("rows"),
+        "sample",
+        (Step.read("ratio"),),
+        phrase("Percent of control makes plates comparable."),
+        usual_method="ratio",
+    ),
+    Job(
+        "series",
+        phrase("A time series"),
+        note(
+            "Each series starts at 100 in its first row. If several are stacked in one column, say "
+            "which column names them."
+        ).settled_by("rows"),
+        "sample",
+        (Step.read("ratio"),),
+        phrase("Series can be compared once they all start at 100."),
+        starts_from_first_row=True,
+        usual_method="ratio",
+    ),
+)
+JOBS = {job.id: job for job in _JOBS}
+
+
+def job_of(plan: Plan) -> Job | None:
+    return JOBS.get(plan.job or "")
+
+
+def set_up(plan: Plan, job: Job | None) -> Plan:
+    """Put a job's usual settings in place of the plan's. Its scores and rules for rows stay."""
+    old, positions = job_of(plan), plan.ticked
+    if old and not old.scales_columns:
+        positions += tuple(p for p in plan.scalable if plan[p].role is Role.MEASUREMENT)
+    rows = plan.rows
+    if old and old.starts_from_first_row and rows.reference == "first":
+        rows = replace(rows, reference=())
+    if job and job.starts_from_first_row and not rows.reference:
+        rows = replace(rows, reference="first")
+    if job is None:
+        plan = replace(plan, rows=rows, fill=None, row_step=None, job=None)
+        return plan.changed(positions, lambda column: column.with_steps(DEFAULT_STEPS))
+    plan = replace(plan, rows=rows, fill=job.fill, row_step=job.row_step, job=job.id)
+    return plan.matching(job.sd).changed(
+        positions, lambda column: column.with_steps(job.steps).with_tick(job.scales_columns)
+    )

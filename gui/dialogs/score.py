@@ -1,0 +1,158 @@
+"""What a score is called, what it is made of, and how they are added up."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QRadioButton,
+    QSpinBox,
+    QWidget,
+)
+
+from core.base.messages import Message, error, excerpt, first_few, note, phrase
+from core.scaling.plan import Plan
+from core.scaling.score_plan import possible_terms, rank_of, with_rank, with_score, with_score_at
+from core.scaling.scores import objection
+from core.scaling.stages import Score, ScoreKind, Term
+from core.table.names import told_apart
+from core.table.table import Table
+from gui.dialogs.base import Dialog
+from gui.kit.notices import NoticeBox
+from gui.kit.tables import TickAnywhere, on_one_line
+from gui.kit.widgets import STRETCH, button, label, named, row, stack
+from gui.language.translate import tr
+
+_KINDS: dict[ScoreKind, Message] = {
+    "mean": phrase("Mean"),
+    "sum": phrase("Sum"),
+    "geometric": phrase("Geometric mean"),
+}
+_HOW_IT_WORKS = phrase("It takes each column's results, or its own numbers if it is not scaled.")
+_State = Qt.CheckState
+
+
+class ScoreDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, table: Table, plan: Plan, position: int, terms: Collection[int] = ()
+    ) -> None:
+        """A `position` after the last column's makes a new score, which starts with `terms`."""
+        is_new = position == len(plan.columns)
+        super().__init__(parent, tr("Add a score") if is_new else tr("Change the score"), tr("OK"))
+        self._plan, self.position = plan, position
+        score = Score("mean", tuple(map(Term, terms))) if is_new else plan[position].score
+        assert score
+        self._weights = {term.position: term.weight for term in score.terms}
+        self._others = [name for p, name in enumerate(plan.names) if p != position]
+        name = told_apart([*plan.names, tr("score")])[-1] if is_new else plan[position].name
+        self._name = named(QLineEdit(name), tr("Name"))
+        self._name.selectAll()
+        self._kinds = QButtonGroup(self)
+        for place, (kind, title) in enumerate(_KINDS.items()):
+            self._kinds.addButton(QRadioButton(tr(title)), place)
+            self._kinds.button(place).setChecked(kind == score.how)
+        self._choices = possible_terms(plan, position)
+        self._search = named(QLineEdit(placeholderText=tr("Search")), tr("Search the columns"))
+        self._list = self._list_of_terms(table)
+        self._allows_blanks = QCheckBox(tr("Also where some are blank, if at least"))
+        self._allows_blanks.setChecked(score.least is not None)
+        self._least = named(QSpinBox(minimum=1, maximum=max(len(self._choices), 1)), tr("At least"))
+        self._least.setValue(score.least or 1)
+        self._ranked = QCheckBox(tr("Add its rank too, with 1 for the highest"))
+        self._ranked.setChecked(rank_of(plan, position) is not None)
+        self._verdict = NoticeBox()
+        self._lay_out()
+
+        self._search.textChanged.connect(self._filter)
+        changes = self._name.textChanged, self._list.itemChanged, self._least.valueChanged
+        for signal in (*changes, self._allows_blanks.toggled):
+            signal.connect(self._check)
+        self._check()
+
+    @property
+    def plan(self) -> Plan:
+        name, score, plan = self._name.text().strip(), self._score, self._plan
+        if self.position == len(plan.columns):
+            plan = with_score(plan, name, score)
+        else:
+            plan = with_score_at(plan, self.position, name, score)
+        return with_rank(plan, self.position, self._ranked.isChecked())
+
+    @property
+    def _items(self) -> list[QListWidgetItem]:
+        return [self._list.item(line) for line in range(self._list.count())]
+
+    @property
+    def _score(self) -> Score:
+        terms = (
+            Term(position, self._weights.get(position, 1.0))
+            for position, item in zip(self._choices, self._items, strict=True)
+            if item.checkState() == _State.Checked
+        )
+        least = self._least.value() if self._allows_blanks.isChecked() else None
+        return Score(list(_KINDS)[self._kinds.checkedId()], tuple(terms), least)
+
+    def _list_of_terms(self, table: Table) -> QListWidget:
+        terms = named(QListWidget(), tr("Made of"))
+        terms.setUniformItemSizes(True)
+        terms.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        terms.setItemDelegate(TickAnywhere(terms))
+        for position in self._choices:
+            meaning = table.columns[position].label if position < table.width else ""
+            title = " · ".join(dict.fromkeys(filter(None, [self._plan[position].name, meaning])))
+            item = QListWidgetItem(on_one_line(title), terms)
+            item.setCheckState(_State.Checked if position in self._weights else _State.Unchecked)
+        ticked = (line for line, position in enumerate(self._choices) if position in self._weights)
+        terms.setCurrentRow(next(ticked, 0))
+        return terms
+
+    def _lay_out(self) -> None:
+        ticks = row(
+            self._search,
+            button(tr("Tick all"), lambda: self._tick(_State.Checked)),
+            button(tr("Tick none"), lambda: self._tick(_State.Unchecked)),
+        )
+        form = QFormLayout(verticalSpacing=8)
+        form.addRow(tr("Name"), self._name)
+        form.addRow(
+            tr("Made of"), stack(ticks, self._list, label(tr(_HOW_IT_WORKS), "muted", wrap=True))
+        )
+        form.addRow(tr("As their"), row(*self._kinds.buttons(), STRETCH, spacing=14))
+        form.addRow("", row(self._allows_blanks, self._least, label(tr("are present")), STRETCH))
+        form.addRow("", self._ranked)
+        self.setLayout(stack(form, self._verdict, self.buttons, spacing=10, margin=16))
+        self.resize(560, 520)
+
+    def _filter(self, text: str) -> None:
+        for item in self._items:
+            item.setHidden(text.casefold() not in item.text().casefold())
+
+    def _tick(self, state: _State) -> None:
+        """Tick or untick the columns that the search shows."""
+        with QSignalBlocker(self._list):  # or each would check them all
+            for item in self._items:
+                if not item.isHidden():
+                    item.setCheckState(state)
+        self._check()
+
+    def _check(self) -> None:
+        name, score = self._name.text().strip(), self._score
+        self._least.setEnabled(score.least is not None)
+        names = first_few([excerpt(self._plan[position].name) for position in score.positions], 8)
+        verdict = note("Ticked: {columns}.", columns=names)
+        if not name:
+            verdict = error("Type a name for the score.")
+        elif name in self._others:
+            verdict = error(
+                "Another column is named {name}. Choose another name.", name=excerpt(name)
+            )
+        elif trouble := objection(replace(score, terms=tuple(map(Term, score.positions)))):
+            verdict = trouble.about(column=excerpt(name))  # its weights are mended in the window
+        self._verdict.show_messages([verdict])
+        self.confirm.setEnabled(not verdict.is_error)

@@ -1,0 +1,65 @@
+"""Each row: a box across the ticked columns, before and after the rows are evened out."""
+
+import numpy as np
+
+from core.base.messages import phrase
+from core.preview.across_rows import RowBoxes, row_boxes
+from core.scaling.plan import Plan
+from gui.kit.widgets import one_line
+from gui.language.translate import tr
+from gui.plots.boxes import Boxes
+from gui.plots.pane import padded
+from gui.plots.view import PENDING, PlotView
+from gui.state.document import Document
+from gui.state.runner import Requests
+
+
+class EachRowView(PlotView):
+    title = phrase("Each row")
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._requests = Requests(document.drawing)
+        self.boxes: RowBoxes | None = None
+        self._sides = [(pane, Boxes(pane)) for pane in (self.before, self.after)]
+        key = one_line("muted")
+        key.setText(tr("Box: the middle half of a row's values. The farthest are not shown."))
+        self.controls.addWidget(key)
+        self.pager = self.add_pager(tr("More rows"))
+        self.panes.setStretch(0, 7)
+        self.panes.setStretch(1, 6)
+        self.after.plot.hideAxis("left")
+        for pane, _ in self._sides:
+            pane.caption.hide()
+
+    @classmethod
+    def suits(cls, plan: Plan) -> bool:
+        return plan.row_step is not None
+
+    def draw(self) -> None:
+        preview = self.document.preview
+        scaling, kept = preview.scaling, preview.rows.kept
+        self._requests.withdraw()
+        if scaling is None or preview.pending:
+            self.show_message(tr(PENDING))
+            return
+        if not preview.plan.ticked:
+            self.show_message(tr("Tick the columns across which the rows are evened out."))
+            return
+        rows = np.arange(scaling.table.height) if kept is None else np.flatnonzero(kept)
+        page = rows[self.pager.page(len(rows))]
+        self._requests.make(
+            tr("Drawing"), lambda _: row_boxes(scaling, page), self._show, self.document.refuse
+        )
+
+    def _show(self, boxes: RowBoxes) -> None:
+        self.boxes = boxes
+        self.before.subtitle.setText(tr("across the ticked columns"))
+        self.after.subtitle.setText(tr("evened out, before the columns' steps"))
+        self.before.name_rows([name if isinstance(name, str) else tr(name) for name in boxes.names])
+        for (pane, drawing), summaries in zip(self._sides, boxes.sides, strict=True):
+            if ends := [end for summary in summaries if summary for end in summary.whiskers]:
+                drawing.draw(summaries)
+                pane.show_plot(padded(*ends), (0.4 - len(summaries), 0.6))
+            else:
+                pane.show_message(tr("These rows have no numbers."))

@@ -1,0 +1,76 @@
+"""Ranking: the rows in the order of a score, which follows its weights."""
+
+import numpy as np
+import pyqtgraph as pg
+
+from core.base.messages import phrase
+from core.preview.across_rows import Ranking, ranking
+from core.scaling.plan import Plan
+from core.scaling.score_plan import score_in_focus
+from gui.language.translate import tr
+from gui.plots.pane import padded
+from gui.plots.view import PENDING, PlotView
+from gui.state.document import Document
+from gui.state.runner import Requests
+
+_HALF_BAR = 0.35
+_NAME_ROOM = 260  # pixels
+
+
+class RankingView(PlotView):
+    title = phrase("Ranking")
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._requests = Requests(document.drawing)
+        self.lines: list[str] = []
+        self._bars = self.after.add(pg.BarGraphItem(x0=[], x1=[], y0=[], y1=[]))
+        self.pager = self.add_pager(tr("More rows"))
+        self.before.hide()
+        self.after.caption.hide()
+
+    @classmethod
+    def suits(cls, plan: Plan) -> bool:
+        return bool(plan.scores)
+
+    def draw(self) -> None:
+        document, preview = self.document, self.document.preview
+        scaling, position = preview.scaling, score_in_focus(preview.plan, document.current)
+        if not document.gesture:
+            self._requests.withdraw()
+        if scaling is None or position is None or (shown := preview.columns[position]).is_pending:
+            if not document.gesture:
+                self.after.show_message(tr(PENDING))
+            return
+        self.after.subtitle.setText(tr("{score}, highest first", score=shown.plan.name))
+        page = self.pager.page(shown.after.count if shown.after else 0)
+        self._requests.make(
+            tr("Drawing"),
+            lambda _: ranking(scaling, position, page),
+            self._show,
+            document.refuse,
+            follows=True,
+        )
+
+    def _show(self, ranked: Ranking | None) -> None:
+        if ranked is None:
+            self.after.show_message(
+                tr("There is no result. The list marks the columns in trouble.")
+            )
+            return
+        self.lines = [
+            tr("{rank:,}. {name}", rank=int(rank), name=name)
+            for rank, name in zip(ranked.ranks, ranked.names, strict=True)
+        ]
+        self.after.name_rows(self.lines, _NAME_ROOM)
+        levels = -np.arange(len(self.lines))
+        self._bars.setOpts(
+            x0=np.zeros(len(levels)),
+            x1=ranked.values,
+            y0=levels - _HALF_BAR,
+            y1=levels + _HALF_BAR,
+            brush=self.after.fill,
+            pen=pg.mkPen(None),
+        )
+        hold = bool(self.document.gesture)
+        self.after.show_plot(padded(0, *ranked.ends), (0.4 - len(levels), 0.6), hold=hold)
