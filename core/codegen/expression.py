@@ -1,7 +1,5 @@
 """A column's steps, spelled for another program."""
 
-import numpy as np
-
 from core.base.messages import Refusal, error, excerpt, phrase
 from core.methods import Syntax
 from core.scaling.recipe import ColumnRecipe
@@ -35,10 +33,3 @@ def chain_expression(column: ColumnRecipe, entry: int, x: str, syntax: Syntax, l
             )
             raise Refusal(error(wording, column=excerpt(column.name)))
     return x
-
-
-def codes_in_any_precision(column: ColumnRecipe) -> list[float]:
-    """Give its missing codes, also as single precision holds them."""
-    with np.errstate(over="ignore"):
-        singles = np.array(column.numeric_codes, np.float32)
-    return list(dict.fromkeys([*column.numeric_codes, *singles[np.isfinite(singles)].tolist()]))

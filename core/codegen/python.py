@@ -1,14 +1,21 @@
 """A recipe as a Python function over a DataFrame."""
 
+from collections.abc import Sequence
+
 import pyarrow as pa
 
-from core.codegen.expression import codes_in_any_precision, step_expression
+from core.codegen.cells import BEFORE_A_LIMIT, LIMIT, Cells, fillable_pattern
+from core.codegen.expression import step_expression
+from core.codegen.form import Figure, Form, Value
+from core.codegen.program import spell_recipe
 from core.methods import Syntax
 from core.numbers.parse import is_missing
 from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn
+from core.scaling.scores import ROUNDING_NOISE
 from core.table.groups import PLAIN_NUMBER
 
 _SYNTAX = Syntax("np.where({test}, {then}, {otherwise})", "np.nan", has_numpy=True)
+_MANY_COLUMNS = 50  # pandas warns of adding to a table in 100 pieces, and a copy joins them
 _OPENING = r'''import numpy as np
 import pandas as pd
 
@@ -18,7 +25,7 @@ def numbers(cells, codes=()):
     if not pd.api.types.is_numeric_dtype(cells):
         text = cells.astype("string").fillna("")
         cells = pd.to_numeric(text.str.strip(" %"), errors="coerce")
-        amount = r"[^\w<>]*\d[\d.,' ]*\W*| *-  +|\W*[$€£]\W*"  # 1,200, or accounting's zero
+        amount = r"[^\w<>≤≥]*\d[\d.,' ]*\W*| *-  +|\W*[$€£]\W*"  # 1,200, or accounting's zero
         unread = text[cells.isna() & text.str.fullmatch(amount)]
         if len(unread):
             raise ValueError(f"Make plain numbers of {text.name!r} first: {unread.iloc[0]!r}")
@@ -55,6 +62,60 @@ def by_group(x, groups, steps):
             results[rows] = finite(step(results[rows]))
     return results
 '''.replace("PLAIN_NUMBER", PLAIN_NUMBER)
+_FOR_GROUP = '''
+
+def for_group(table, groups, numbers):
+    """Give each row its group's number."""
+    results = np.full(len(table), np.nan)
+    for labels, number in numbers.items():
+        results[groups.get(tuple(map(label, labels)), [])] = number
+    return results
+'''
+_MAY_BE_FILLED = '''
+
+def words(cells):
+    return cells.astype("string").fillna("").str.strip().str.lower()
+
+
+def may_be_filled(cells, codes=()):
+    """Mark all cells but stray text."""
+    pattern = {pattern!r}
+    return (words(cells).str.fullmatch(pattern) | words(cells).isin(codes)).to_numpy(bool)
+'''
+_LIMITS = f'''
+
+def limits(cells):
+    """Read the number in a cell like <0.05."""
+    stated = words(cells).str.extract("^{BEFORE_A_LIMIT}({LIMIT})$")[0]
+    return numbers(stated.str.replace(",", "."))
+'''
+_PERCENTILES = '''
+
+def percentiles(row, shares):
+    """Interpolate each row's sorted numbers at these shares. A row runs along the first axis."""
+    ordered = np.sort(row.reshape(len(row), -1), axis=0)
+    places = np.reshape(shares, (len(shares), -1)) * (np.isfinite(ordered).sum(axis=0) - 1)
+    below, above = (
+        np.take_along_axis(ordered, whole(np.nan_to_num(places)).astype(int), axis=0)
+        for whole in (np.floor, np.ceil)
+    )
+    return below * (1 - places % 1) + above * (places % 1)
+'''
+_RANKS = f'''
+
+def ranks(x):
+    """Give 1 to the highest. Ties share the best rank, even if their last digits differ."""
+    ordered = np.sort(x[np.isfinite(x)])
+    higher = len(ordered) - np.searchsorted(ordered, x + {ROUNDING_NOISE} * np.abs(x), "right")
+    return np.where(np.isfinite(x), higher + 1, np.nan)
+'''
+_FIGURES: dict[Figure, str] = {
+    "count": "np.isfinite({row}).sum(axis=0)",
+    "sum": "np.nansum({row}, axis=0)",
+    "sizes": "np.nansum(np.abs({row}), axis=0)",
+    "squares": "np.nansum({row} ** 2, axis=0)",
+    "largest": "np.fmax.reduce(np.abs({row}), axis=0)",
+}
 _NO_LOST_LABELS = "assert all(c.notna().all() for c in [{cells}]), 'Read the labels as text'"
 _SCALE = '''
 
@@ -72,36 +133,118 @@ def _has_labels_like_blanks(recipe: Recipe) -> bool:
 
 
 def as_python(recipe: Recipe) -> str:
-    blocks = [_lines(column, recipe) for column in recipe.columns]
-    imports, helpers = [], _OPENING
-    if recipe.groups:
-        cells = ", ".join(f"table[{_key(column)}]" for column in recipe.group_columns)
-        blocks.insert(0, [f"groups = groups_of({cells})"])
-        blocks[0].insert(0, "# Read the labels as text: dtype=str, keep_default_na=False.")
-        if _has_labels_like_blanks(recipe):
-            blocks[0].append(_NO_LOST_LABELS.format(cells=cells))
-        imports, helpers = ["import re"], _OPENING + _FOR_GROUPS
-    body = "\n".join("".join(f"    {line}\n" for line in block) for block in blocks)
+    form = _Python(recipe)
+    spell_recipe(form)
+    body = "".join(f"    {line}\n" if line else "\n" for line in form.lines)
+    imports = ["import re"] if recipe.groups else []
     if "NormalDist()" in body:
         imports.append("from statistics import NormalDist")
+    helpers = _OPENING + "".join(dict.fromkeys(form.functions))
     opening = "\n".join([*imports, "", helpers]) if imports else helpers
-    return f"{opening}{_SCALE}\n{body}\n    return table\n"
+    return f"{opening}{_SCALE}\n{body}    return table\n"
 
 
-def _lines(column: ColumnRecipe, recipe: Recipe) -> list[str]:
-    def steps(entry: int) -> list[str]:
-        return [step_expression(column, fit, entry, "x", _SYNTAX) for fit in column.chain.steps]
+class _Python(Form):
+    syntax, blank = _SYNTAX, "np.nan"
 
-    cells = f"table[{_key(column)}]"
-    codes = f", {codes_in_any_precision(column)!r}" if column.numeric_codes else ""
-    reading = f"x = numbers({cells}{codes})"
-    if not recipe.groups:
-        return [reading, *(f"x = finite({step})" for step in steps(0)), f"{cells} = x"]
-    chains = (
-        f"    {recipe.groups[entry]!r}: [{', '.join(f'lambda x: {own}' for own in steps(entry))}],"
-        for entry in column.chain.known_entries.tolist()
-    )
-    return [reading, f"{cells} = by_group(x, groups, {{", *chains, "})"]
+    def __init__(self, recipe: Recipe) -> None:
+        super().__init__(recipe)
+        self.lines: list[str] = []
+        self.functions: list[str] = []
+        self._count = 0
+        if recipe.groups:
+            cells = ", ".join(map(_cells, recipe.group_columns))
+            self.functions.append(_FOR_GROUPS)
+            self.lines.append("# Read the labels as text: dtype=str, keep_default_na=False.")
+            self.lines.append(f"groups = groups_of({cells})")
+            if _has_labels_like_blanks(recipe):
+                self.lines.append(_NO_LOST_LABELS.format(cells=cells))
+            self.lines.append("")
+
+    def all_of(self, tests: Sequence[str]) -> str:
+        return " & ".join(f"({test})" for test in tests)
+
+    def stored(self, expression: str) -> Value:
+        return self._variable(f"finite({expression})")
+
+    def has(self, value: Value) -> str:
+        return f"np.isfinite({value})"
+
+    def by_group(self, numbers: dict[int, str]) -> str:
+        self.functions.append(_FOR_GROUP)
+        pairs = (f"{self.recipe.groups[entry]!r}: {number}" for entry, number in numbers.items())
+        return f"for_group(table, groups, {{{', '.join(pairs)}}})"
+
+    def numbers(self, cells: Cells) -> Value:
+        codes = f", {cells.codes_in_any_precision!r}" if cells.numeric_codes else ""
+        reading = f"numbers({_cells(cells.column)}{codes})"
+        return self._variable(reading) if self.has_stages else Value(reading)
+
+    def may_be_filled(self, cells: Cells) -> str:
+        pattern = fillable_pattern(with_undetected=cells.fills_undetected)
+        self.functions.append(_MAY_BE_FILLED.format(pattern=f"(?:{pattern})"))
+        codes = f", {cells.word_codes!r}" if cells.word_codes else ""
+        return f"may_be_filled({_cells(cells.column)}{codes})"
+
+    def limits(self, cells: Cells) -> Value:
+        self.functions.append(_LIMITS)
+        return self._variable(f"limits({_cells(cells.column)})")
+
+    def across(self, values: Sequence[Value]) -> str:
+        return self._variable(f"np.array({_listed(values)}, float)").text
+
+    def figure(self, figure: Figure, row: str) -> str:
+        return _FIGURES[figure].format(row=row)
+
+    def percentiles(self, row: str, shares: Sequence[Value]) -> list[Value]:
+        self.functions.append(_PERCENTILES)
+        return self._each(f"percentiles({row}, {_listed(shares)})", len(shares))
+
+    def places(self, row: str, values: Sequence[Value]) -> list[Value]:
+        return self._each(f"pd.DataFrame({row}).rank().to_numpy() - 1", len(values))
+
+    def rank(self, value: Value) -> Value:
+        self.functions.append(_RANKS)
+        return self._variable(f"ranks({value})")
+
+    def result(self, column: ColumnRecipe, x: Value) -> Value:
+        def steps(entry: int) -> list[str]:
+            return [step_expression(column, fit, entry, "x", _SYNTAX) for fit in column.chain.steps]
+
+        if column.score and len(self.recipe.columns) > _MANY_COLUMNS:
+            self.lines.append("table = table.copy()")
+        self.lines.append(f"x = {x}")
+        if groups := self.recipe.groups:
+            self.lines.append("x = by_group(x, groups, {")
+            for entry in column.chain.known_entries.tolist():
+                chain = ", ".join(f"lambda x: {step}" for step in steps(entry))
+                self.lines.append(f"    {groups[entry]!r}: [{chain}],")
+            self.lines.append("})")
+        else:
+            self.lines += (f"x = finite({step})" for step in steps(0) if step != "x")
+        kept = self._variable("x") if self.recipe.scores else Value("x")
+        self.lines += (
+            f"table[{column.name!r}] = x" if column.score else f"{_cells(column)} = x",
+            "",
+        )
+        return kept
+
+    def _variable(self, expression: str) -> Value:
+        self._count += 1
+        self.lines.append(f"x{self._count} = {expression}")
+        return Value(f"x{self._count}")
+
+    def _each(self, expression: str, count: int) -> list[Value]:
+        matrix = self._variable(expression)
+        return [Value(f"{matrix}[{place}]") for place in range(count)]
+
+
+def _listed(values: Sequence[Value]) -> str:
+    return f"[{', '.join(map(str, values))}]"
+
+
+def _cells(column: SourceColumn) -> str:
+    return f"table[{_key(column)}]"
 
 
 def _key(column: SourceColumn) -> str:

@@ -1,16 +1,41 @@
 """A recipe as a row of spreadsheet formulas, ready to paste beside the table."""
 
-from xlsxwriter.utility import xl_rowcol_to_cell
+from collections.abc import Iterable, Sequence
+
+from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
 from core.base.messages import Refusal, error, phrase
+from core.codegen.cells import (
+    LIMIT_SIGNS,
+    LIMIT_WORDS,
+    MISSING_SIGNS,
+    MISSING_WORDS,
+    UNDETECTED_WORDS,
+    Cells,
+)
 from core.codegen.expression import chain_expression
+from core.codegen.form import Figure, Form, Value
+from core.codegen.program import spell_recipe
 from core.methods import Syntax
 from core.numbers.marks import DecimalMark
 from core.scaling.plan import RESULT_ENDING
 from core.scaling.recipe import ColumnRecipe, Recipe, SourceShape
+from core.scaling.scores import ROUNDING_NOISE
 
 _SYNTAX = Syntax("IF({test},{then},{otherwise})", nothing=None)
 _LONGEST = 7900  # Excel takes 8,192 characters in a formula
+_MOST_COLUMNS = 16_384  # in Excel and LibreOffice
+_FIGURES: dict[Figure, str] = {
+    "count": "COUNT({row})",
+    "sum": "SUM({row})",
+    "sizes": '(SUMIF({row},">0")-SUMIF({row},"<0"))',
+    "squares": "SUMSQ({row})",
+    "largest": "MAX(MAX({row}),-MIN({row}))",
+}
+_TOO_LARGE = error(
+    "This recipe needs more formulas, or longer ones, than a spreadsheet takes. Choose Python "
+    "instead."
+)
 
 
 def as_formulas(recipe: Recipe, decimal: DecimalMark) -> str:
@@ -24,12 +49,15 @@ def as_formulas(recipe: Recipe, decimal: DecimalMark) -> str:
     if (source := recipe.source).turned:
         wording = phrase("Formulas cannot follow a table that was turned. Export the data instead.")
         raise Refusal(error(wording))
-    formulas = "\t".join(_formula(column, source) for column in recipe.columns)
-    if decimal == ",":
-        formulas = formulas.translate(str.maketrans(",.", ";,"))
+    form = _Sheet(recipe)
+    spell_recipe(form)
+    formulas = "\t".join(_formula(own, decimal) for own in (*form.results, *form.workings))
     if not source.header:
         return f"{formulas}\n"
-    titles = "\t".join(_as_text(column.name + RESULT_ENDING) for column in recipe.columns)
+    names = [column.name + RESULT_ENDING for column in recipe.columns]
+    names += (column.name for column in recipe.scores)
+    names += (f"working {number + 1}" for number in range(len(form.workings)))
+    titles = "\t".join(map(_as_text, names))
     return titles + "\n" * min(source.first_row - source.header_row, 1000) + f"{formulas}\n"
 
 
@@ -39,18 +67,118 @@ def place_to_paste(source: SourceShape) -> str:
     return str(xl_rowcol_to_cell(row - 1, source.first_column + source.width))
 
 
-def _formula(column: ColumnRecipe, source: SourceShape) -> str:
-    cell = xl_rowcol_to_cell(source.first_row - 1, source.first_column + column.position)
-    x = f"ROUND({cell}*100,12)" if column.in_percent else cell
-    tests = [f"ISNUMBER({cell})"]
-    for value in dict.fromkeys((cell, x)):  # a code may be written without the percent sign
-        tests += [f"{value}<>{_SYNTAX.number(code)}" for code in column.numeric_codes]
-    test = f"AND({','.join(tests)})" if column.numeric_codes else tests[0]
-    scaled = _SYNTAX.where(test, chain_expression(column, 0, x, _SYNTAX, _LONGEST), '""')
-    return f'=IFERROR({scaled},"")'.replace(" ", "")
+class _Sheet(Form):
+    """The results come first. What they are worked out from has cells of its own, after them."""
+
+    syntax, blank = _SYNTAX, '""'
+
+    def __init__(self, recipe: Recipe) -> None:
+        super().__init__(recipe)
+        self.results: list[str] = []
+        self.workings: list[str] = []
+        self._places: dict[Value, int] = {}  # of the added cells
+
+    def all_of(self, tests: Sequence[str]) -> str:
+        return f"AND({','.join(tests)})" if len(tests) > 1 else tests[0]
+
+    def stored(self, expression: str) -> Value:
+        results = len(self.recipe.columns) + len(self.recipe.scores)
+        return self._added(expression, self.workings, results)
+
+    def has(self, value: Value) -> str:
+        # Comparing an error, such as #N/A, with a missing code gives that error.
+        return f"ISNUMBER({value})" if value in self._places else f"IFERROR({value.test},FALSE())"
+
+    def by_group(self, numbers: dict[int, str]) -> str:
+        raise NotImplementedError  # such a recipe is refused before
+
+    def numbers(self, cells: Cells) -> Value:
+        cell = self._cell(cells.column.position)
+        x = f"ROUND({cell}*100,12)" if cells.in_percent else cell
+        tests = [f"ISNUMBER({cell})"]
+        for value in dict.fromkeys((cell, x)):  # a code may be written without the percent sign
+            tests += [f"{value}<>{_SYNTAX.number(code)}" for code in cells.numeric_codes]
+        return Value(x, self.all_of(tests))
+
+    def may_be_filled(self, cells: Cells) -> str:
+        cell = self._cell(cells.column.position)
+        text = f"LOWER(TRIM({cell}))"
+        signs = (sign * times for sign in MISSING_SIGNS for times in (1, 2, 3))
+        tests = [f"ISNUMBER({cell})", _is_among(text, ["", *MISSING_WORDS, *signs])]
+        tests += (f"{text}={_literal(code)}" for code in cells.word_codes)
+        if cells.fills_undetected:
+            tests += _is_among(text, UNDETECTED_WORDS), f"ISNUMBER({self.limits(cells)})"
+            tests.append(_is_among(self._after_limit_sign(cells), LIMIT_WORDS))
+        return f"IFERROR(OR({','.join(tests)}),TRUE())"
+
+    def limits(self, cells: Cells) -> Value:
+        text = f'SUBSTITUTE({self._after_limit_sign(cells)},",",".")'
+        return Value(f'IFERROR(NUMBERVALUE({text},"."),"")')
+
+    def across(self, values: Sequence[Value]) -> str:
+        first = self._places.get(values[0], 0)
+        if [self._places.get(x) for x in values] != list(range(first, first + len(values))):
+            values = [self.named(x.text, x) for x in values]
+        return f"{values[0]}:{values[-1]}"
+
+    def figure(self, figure: Figure, row: str) -> str:
+        return _FIGURES[figure].format(row=row)
+
+    def percentiles(self, row: str, shares: Sequence[Value]) -> list[Value]:
+        return [self.named(f"PERCENTILE({row},{share})", share) for share in shares]
+
+    def places(self, row: str, values: Sequence[Value]) -> list[Value]:
+        return [
+            self.named(f"(RANK({x},{row},1)-RANK({x},{row})+COUNT({row})-1)/2", x) for x in values
+        ]
+
+    def rank(self, value: Value) -> Value:
+        letters = xl_col_to_name(self.recipe.source.first_column + self._places[value])
+        bar = f"{value}+ABS({value})*{_SYNTAX.number(ROUNDING_NOISE)}"
+        return self.named(f'COUNTIF({letters}:{letters},">"&({bar}))+1', value)
+
+    def result(self, column: ColumnRecipe, x: Value) -> Value:
+        steps = chain_expression(column, 0, x.text, _SYNTAX, _LONGEST)
+        return self._added(self.given(steps, x), self.results, 0)
+
+    def _added(self, expression: str, formulas: list[str], before: int) -> Value:
+        source = self.recipe.source
+        place = source.width + before + len(formulas)
+        is_too_long = self.has_stages and len(expression.replace(" ", "")) > _LONGEST
+        if is_too_long or source.first_column + place >= _MOST_COLUMNS:
+            raise Refusal(_TOO_LARGE)
+        formulas.append(expression)
+        value = Value(self._cell(place), f"ISNUMBER({self._cell(place)})")
+        self._places[value] = place
+        return value
+
+    def _cell(self, position: int) -> str:
+        source = self.recipe.source
+        return str(xl_rowcol_to_cell(source.first_row - 1, source.first_column + position))
+
+    def _after_limit_sign(self, cells: Cells) -> str:
+        """Give the rest of a cell like `<LOD`, and for any other cell a text that is no limit."""
+        text = f"LOWER(TRIM({self._cell(cells.column.position)}))"
+        rest = f'TRIM(SUBSTITUTE(MID({text},2,99),"=",""))'
+        return _SYNTAX.where(_is_among(f"LEFT({text})", LIMIT_SIGNS), rest, '"x"')
+
+
+def _literal(text: str) -> str:
+    return '"{}"'.format(" ".join(text.split()).replace('"', '""'))
+
+
+def _is_among(text: str, words: Iterable[str]) -> str:
+    return f'ISNUMBER(FIND("|"&{text}&"|",{_literal("|".join(["", *words, ""]))}))'
+
+
+def _formula(expression: str, decimal: DecimalMark) -> str:
+    signs = str.maketrans(",.", ";," if decimal == "," else ",.", " ")
+    parts = f'=IFERROR({expression},"")'.split('"')
+    parts[::2] = (part.translate(signs) for part in parts[::2])  # the others lie within quotes
+    return '"'.join(parts)
 
 
 def _as_text(title: str) -> str:
     """Keep a pasted title from being taken for a formula, or for several cells."""
     title = " ".join(title.split())
-    return title if title[0].isalnum() else '="{}"'.format(title.replace('"', '""'))
+    return title if title[:1].isalnum() else f"={_literal(title)}"

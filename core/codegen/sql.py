@@ -1,67 +1,31 @@
-"""A recipe as one SQL SELECT."""
+"""A recipe as one SQL query."""
 
 import re
-import string
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import chain, count
 
 from core.base.messages import Refusal, error, excerpt, phrase
-from core.codegen.expression import chain_expression, codes_in_any_precision
+from core.codegen.cells import BEFORE_A_LIMIT, LIMIT, LIMIT_SIGNS, NUMBER, Cells, fillable_pattern
+from core.codegen.expression import chain_expression
+from core.codegen.form import Figure, Form, Value
+from core.codegen.program import spell_recipe
+from core.codegen.sql_engines import DUCKDB, POSTGRESQL, SPARK, Engine, free_name, names_in
+from core.codegen.sql_layers import ROW, Layers
 from core.methods import Syntax
 from core.scaling.plan import RESULT_ENDING
 from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn
+from core.scaling.scores import ROUNDING_NOISE
 from core.table.groups import PLAIN_NUMBER
-from core.table.names import told_apart
+
+__all__ = ["DUCKDB", "POSTGRESQL", "SPARK", "as_sql"]
 
 # With an exponent, a literal is a double and not a decimal of limited precision.
 _SYNTAX = Syntax("CASE WHEN {test} THEN {then} ELSE {otherwise} END", "NULL", number_suffix="e0")
 _LARGEST = "1.7976931348623157e308"  # these engines hold NaN to be larger still
 _LONGEST, _MOST_GROUPS = 100_000, 1000
-_STORED_NUMBER = "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]+)?$"
 _MIDNIGHT = " 00:00:00"
-_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
-
-
-@dataclass(frozen=True)
-class Engine:
-    name: str
-    quote: str
-    double: str
-    text: str
-    matches: str  # a test of {x} for a {pattern}
-    heeds_case: bool = False
-    numbers_twins: bool = False  # on import, it makes `t_1` of a `t` that follows a `T`
-    escapes_by_backslash: bool = False
-    name_bytes: int | None = None  # it cuts longer names
-
-    def quoted(self, name: str) -> str:
-        return self.quote + name.replace(self.quote, self.quote * 2) + self.quote
-
-    def literal(self, text: str) -> str:
-        if self.escapes_by_backslash:
-            return "'{}'".format(re.sub(r"['\\$]", r"\\\g<0>", text))
-        return "'{}'".format(text.replace("'", "''"))
-
-    def cut(self, name: str, ending: str = "") -> str:
-        room = self.name_bytes and self.name_bytes - len(ending)
-        return name.encode()[:room].decode(errors="ignore") + ending
-
-    def key(self, name: str) -> str:
-        """Give what is left of a name for the engine to tell it by."""
-        if self.heeds_case:
-            return self.cut(name)
-        return name.translate(_ASCII_LOWER) if self.numbers_twins else name.lower()
-
-
-DUCKDB = Engine(
-    "DuckDB", '"', "DOUBLE", "TEXT", "regexp_matches({x}, {pattern})", numbers_twins=True
-)
-POSTGRESQL = Engine(
-    "PostgreSQL", '"', "DOUBLE PRECISION", "TEXT", "{x} ~ {pattern}", heeds_case=True, name_bytes=63
-)
-SPARK = Engine("Spark", "`", "DOUBLE", "STRING", "{x} RLIKE {pattern}", escapes_by_backslash=True)
+_TERMS: dict[Figure, str] = {"count": "1", "sum": "v", "sizes": "ABS(v)", "squares": "v * v"}
 
 
 def as_sql(recipe: Recipe, engine: Engine) -> str:
@@ -71,59 +35,192 @@ def as_sql(recipe: Recipe, engine: Engine) -> str:
             "with the table of learned numbers."
         )
         raise Refusal(error(wording, count=len(recipe.groups)))
-    names = _names_in(engine, recipe)
-    uses = Counter(map(engine.key, names))
+    form = _Sql(recipe, engine)
+    spell_recipe(form)
+    return form.query()
 
-    def name_of(column: SourceColumn) -> str:
-        if (name := names[column.position]) and uses[engine.key(name)] > 1:
+
+class _Sql(Form):
+    """Steps alone make one plain SELECT. The other stages need layers."""
+
+    syntax, blank = _SYNTAX, "NULL"
+
+    def __init__(self, recipe: Recipe, engine: Engine) -> None:
+        super().__init__(recipe)
+        self._engine, self._layers = engine, Layers(engine)
+        self._names = names_in(engine, recipe)
+        self._uses = Counter(map(engine.key, self._names))
+        self._results: dict[str, str] = {}  # by their quoted names
+        by_column = [
+            _label_tests(engine.quoted(self._name_of(column)), labels, engine)
+            for column, labels in zip(
+                recipe.group_columns, zip(*recipe.groups, strict=True), strict=True
+            )
+        ]
+        self._group_tests = [self.all_of(tests) for tests in zip(*by_column, strict=True)]
+        if self.has_stages and recipe.groups:
+            entries = range(len(recipe.groups))
+            group = self._layers.from_table(self.by_group({entry: str(entry) for entry in entries}))
+            self._group_tests = [f"{group} = {entry}" for entry in entries]
+
+    def query(self) -> str:
+        engine = self._engine
+        layers = self._layers.selections([*self._results.values()]) if self.has_stages else []
+        widest = max([self.recipe.source.width + len(self._results), *map(len, layers)])
+        if engine.most_columns and widest > engine.most_columns:
+            wording = phrase(
+                "This query would need {count:,} columns, and {engine} takes {limit:,}. Choose "
+                "Python instead."
+            )
+            raise Refusal(
+                error(wording, count=widest, engine=engine.name, limit=engine.most_columns)
+            )
+        results = [f"{result} AS {alias}" for alias, result in self._results.items()]
+        if not layers:
+            return _select(["*", *results], "my_table")
+        source, parts = f"my_table AS {ROW}", []
+        for number, selection in enumerate(layers, 1):
+            parts.append(f"layer_{number} AS (\n{_select(selection, source + engine.fence)})")
+            source = f"layer_{number}"
+        own_columns = engine.unpacked.format(row=ROW)
+        return f"WITH {', '.join(parts)}\n{_select([own_columns, *results], source)}"
+
+    def stored(self, expression: str) -> Value:
+        return Value(self._layers.from_names(self._double(expression)))
+
+    def has(self, value: Value) -> str:
+        return f"{value} IS NOT NULL"
+
+    def by_group(self, numbers: dict[int, str]) -> str:
+        cases = (f"    WHEN {self._group_tests[entry]} THEN {x}\n" for entry, x in numbers.items())
+        return f"CASE\n{''.join(cases)}  END"
+
+    def numbers(self, cells: Cells) -> Value:
+        name = self._engine.quoted(self._name_of(cells.column))
+        if cells.in_percent or cells.word_codes or self.has_stages:
+            name = self._text_of_numbers(cells)
+        x = self._double(name)
+        test = f"ABS({x}) <= {_LARGEST}"
+        if cells.numeric_codes:
+            test += (
+                f" AND {x} NOT IN ({', '.join(map(_SYNTAX.number, cells.codes_in_any_precision))})"
+            )
+        if self.has_stages:
+            return Value(self._layers.from_table(self.only_if(test, x)))
+        return Value(x, test)
+
+    def may_be_filled(self, cells: Cells) -> str:
+        patterns = [fillable_pattern(with_undetected=cells.fills_undetected)]
+        patterns += map(re.escape, cells.word_codes)
+        test = self._engine.test(self._words(cells), f"^({'|'.join(patterns)})$")
+        return self._layers.from_table(f"({test})")
+
+    def limits(self, cells: Cells) -> Value:
+        text = words = self._words(cells)
+        for sign in (*LIMIT_SIGNS, "="):
+            text = f"REPLACE({text}, '{sign}', '')"
+        states_one = self._engine.test(words, f"^{BEFORE_A_LIMIT}{LIMIT}$")
+        limit = self._double(f"TRIM(REPLACE({text}, ',', '.'))")
+        return Value(self._layers.from_table(self.only_if(states_one, limit)))
+
+    def across(self, values: Sequence[Value]) -> str:
+        doubles = ", ".join(self._double(value.text) for value in values)
+        return self._layers.from_names(self._engine.ordered.format(values=doubles))
+
+    def figure(self, figure: Figure, row: str) -> str:
+        if figure != "largest":
+            return self._total(_TERMS[figure], row)
+        ends = (self._item(row, place) for place in ("0", f"{self.figure('count', row)} - 1"))
+        return "GREATEST(ABS({}), ABS({}))".format(*ends)
+
+    def percentiles(self, row: str, shares: Sequence[Value]) -> list[Value]:
+        last, results = self.stored(f"{self.figure('count', row)} - 1"), []
+        for share in shares:
+            place = self.stored(f"{share} * {last}")
+            below, above = (self._item(row, f"{whole}({place})") for whole in ("FLOOR", "CEIL"))
+            part = f"({place} - FLOOR({place}))"
+            results.append(self.stored(f"{below} * (1 - {part}) + {above} * {part}"))
+        return results
+
+    def places(self, row: str, values: Sequence[Value]) -> list[Value]:
+        # Each lower value counts 1 and each equal one a half, the value itself among them.
+        return [
+            self.stored(
+                self.only_if(
+                    self.has(x),
+                    self._total(f"CASE WHEN v < {x} THEN 2 WHEN v = {x} THEN 1 ELSE 0 END", row)
+                    + " / 2e0 - 0.5e0",
+                )
+            )
+            for x in values
+        ]
+
+    def rank(self, value: Value) -> Value:
+        window = f"OVER (ORDER BY {value} DESC NULLS LAST)"
+        is_tied = (
+            f"LAG({value}) {window} - {value} <= {_SYNTAX.number(ROUNDING_NOISE)} * ABS({value})"
+        )
+        start = self.stored(_SYNTAX.where(is_tied, "0", f"RANK() {window}"))
+        return self.stored(self.only_if(self.has(value), f"MAX({start}) {window}"))
+
+    def result(self, column: ColumnRecipe, x: Value) -> Value:
+        chains = {
+            entry: chain_expression(column, entry, x.text, _SYNTAX, _LONGEST)
+            for entry in column.chain.known_entries.tolist()
+        }
+        result = Value(self.given(self.by_group(chains) if self.recipe.groups else chains[0], x))
+        if self.has_stages and result != x:
+            result = self.stored(result.text)
+        name, ending = (column.name, "") if column.score else (self._name_of(column), RESULT_ENDING)
+        endings = chain([ending], (f"{ending} ({number})" for number in count(2)))
+        aliases = (self._engine.cut(name, ending) for ending in endings)
+        alias = free_name(aliases, self._engine, self._uses)
+        self._results[self._engine.quoted(alias)] = result.text
+        return result
+
+    def _name_of(self, column: SourceColumn) -> str:
+        if (name := self._names[column.position]) and self._uses[self._engine.key(name)] > 1:
             wording = phrase(
                 "{engine} cannot tell {column} from another of the table's columns. Rename one "
                 "of them in the file, or choose another form."
             )
-            raise Refusal(error(wording, engine=engine.name, column=excerpt(name)))
+            raise Refusal(error(wording, engine=self._engine.name, column=excerpt(name)))
         return name or column.name
 
-    by_column = [
-        _label_tests(engine.quoted(name_of(column)), labels, engine)
-        for column, labels in zip(
-            recipe.group_columns, zip(*recipe.groups, strict=True), strict=True
-        )
-    ]
-    tests, results = [" AND ".join(own) for own in zip(*by_column, strict=True)], []
-    for column in recipe.columns:
-        name = name_of(column)
-        endings = chain([RESULT_ENDING], (f"{RESULT_ENDING} ({number})" for number in count(2)))
-        alias = _free((engine.cut(name, ending) for ending in endings), engine, uses)
-        scaled = _scaled(column, engine.quoted(name), tests, engine)
-        results.append(f"  {scaled} AS {engine.quoted(alias)}")
-    return "SELECT\n" + ",\n".join(["  *", *results]) + "\nFROM my_table\n"
+    def _double(self, x: str) -> str:
+        return f"CAST({x} AS {self._engine.double})"
+
+    def _total(self, term: str, row: str) -> str:
+        return self._engine.total.format(term=term, row=row)
+
+    def _item(self, row: str, place: str) -> str:
+        return self._engine.item.format(row=row, place=f"CAST({place} AS INT)")
+
+    def _text(self, cells: Cells) -> str:
+        return f"CAST({self._engine.quoted(self._name_of(cells.column))} AS {self._engine.text})"
+
+    def _words(self, cells: Cells) -> str:
+        return f"LOWER(TRIM(COALESCE({self._text(cells)}, '')))"
+
+    def _text_of_numbers(self, cells: Cells) -> str:
+        """Blank words and limits. Other text that is no number stops the query, as it should."""
+        text, engine = self._text(cells), self._engine
+        test = engine.test(text, f"^[^0-9#{LIMIT_SIGNS}]*[0-9]")
+        for code in cells.word_codes:
+            if any(map(str.isdigit, code)):
+                test += f" AND LOWER(TRIM({text})) <> LOWER({engine.literal(code)})"
+        return self.only_if(test, f"REPLACE({text}, '%', '')" if cells.in_percent else text)
 
 
-def _names_in(engine: Engine, recipe: Recipe) -> list[str]:
-    """A database has no twin names, so a twin is numbered: better an error than its sibling."""
-    written = [name.strip() for name in recipe.written_names]
-    names = [own and name for own, name in zip(written, told_apart(written), strict=True)]
-    if not engine.numbers_twins:
-        return names
-    uses = Counter[str]()
-
-    def imported(name: str) -> str:
-        return _free(chain([name], (f"{name}_{number}" for number in count(1))), engine, uses)
-
-    return [name and imported(name) for name in names]
-
-
-def _free(names: Iterator[str], engine: Engine, uses: Counter[str]) -> str:
-    name = next(own for own in names if not uses[engine.key(own)])
-    uses[engine.key(name)] += 1
-    return name
+def _select(selection: Sequence[str], source: str) -> str:
+    return "SELECT\n  " + ",\n  ".join(selection) + f"\nFROM {source}\n"
 
 
 def _label_tests(name: str, labels: Sequence[str], engine: Engine) -> list[str]:
     """Test a column for each label: by value if all are numbers, and else ignoring case."""
     text = f"TRIM(COALESCE(CAST({name} AS {engine.text}), ''))"
     if all(re.fullmatch(PLAIN_NUMBER, label) for label in labels if label):
-        is_number = engine.matches.format(x=text, pattern=engine.literal(_STORED_NUMBER))
+        is_number = engine.test(text, f"^{NUMBER}$")
         value = _SYNTAX.only_if(is_number, f"CAST({text} AS {engine.double})")
         return [
             f"{value} = {_SYNTAX.number(float(own))}" if own else f"{text} = ''" for own in labels
@@ -133,30 +230,3 @@ def _label_tests(name: str, labels: Sequence[str], engine: Engine) -> list[str]:
     return [
         f"LOWER({text}) = LOWER({engine.literal(own.removesuffix(_MIDNIGHT))})" for own in labels
     ]
-
-
-def _scaled(column: ColumnRecipe, name: str, group_tests: Sequence[str], engine: Engine) -> str:
-    if column.in_percent or len(column.numeric_codes) < len(column.missing_codes):
-        name = _text_of_numbers(column, f"CAST({name} AS {engine.text})", engine)
-    x = f"CAST({name} AS {engine.double})"
-    test = f"ABS({x}) <= {_LARGEST}"
-    if column.numeric_codes:
-        codes = ", ".join(map(_SYNTAX.number, codes_in_any_precision(column)))
-        test += f" AND {x} NOT IN ({codes})"
-    results = {
-        own: chain_expression(column, own, x, _SYNTAX, _LONGEST)
-        for own in column.chain.known_entries.tolist()
-    }
-    if not group_tests:
-        return _SYNTAX.only_if(test, results[0])
-    cases = "".join(f"    WHEN {group_tests[own]} THEN {results[own]}\n" for own in results)
-    return _SYNTAX.only_if(test, f"CASE\n{cases}  END")
-
-
-def _text_of_numbers(column: ColumnRecipe, text: str, engine: Engine) -> str:
-    """Blank the words. Any other text that is no number stops the query, as it should."""
-    test = engine.matches.format(x=text, pattern=engine.literal("[0-9]"))
-    for code in column.missing_codes:
-        if isinstance(code, str) and any(map(str.isdigit, code)):
-            test += f" AND LOWER(TRIM({text})) <> LOWER({engine.literal(code)})"
-    return _SYNTAX.only_if(test, f"REPLACE({text}, '%', '')" if column.in_percent else text)

@@ -30,6 +30,12 @@ class Syntax:
     def over(self, x: str, value: float) -> str:
         return x if value == 1 else f"({x} / {self.number(value)})"
 
+    def abs(self, x: str) -> str:
+        return f"np.abs({x})" if self.has_numpy else f"ABS({x})"
+
+    def exp(self, x: str) -> str:
+        return f"np.exp({x})" if self.has_numpy else f"EXP({x})"
+
     def log(self, x: str) -> str:
         return f"np.log({x})" if self.has_numpy else f"LN({x})"
 

@@ -5,7 +5,7 @@ import numpy as np
 from core.base.arrays import Floats, Indices
 from core.scaling.stages import RowStep
 
-_ROUNDING_NOISE = 1e-13  # of a row's largest value
+ROUNDING_NOISE = 1e-13  # of a row's largest value
 
 
 @np.errstate(all="ignore")
@@ -60,7 +60,7 @@ def _counts(rows: Floats) -> Indices:
 
 def _unless_noise(divisors: Floats, rows: Floats) -> Floats:
     largest = np.fmax.reduce(np.abs(rows), axis=1)
-    return np.where(np.abs(divisors) > _ROUNDING_NOISE * largest, divisors, np.nan)[:, None]
+    return np.where(np.abs(divisors) > ROUNDING_NOISE * largest, divisors, np.nan)[:, None]
 
 
 def _lengths(rows: Floats, norm: str, of_zeros: float = 1) -> Floats:

@@ -8,7 +8,7 @@ from core.base.arrays import Flags, Floats
 from core.base.messages import Message, error
 from core.scaling.stages import Score
 
-_ROUNDING_NOISE = 1e-12  # of the weights' sizes, or of a score that ties with another
+ROUNDING_NOISE = 1e-12  # of the sizes of a sum's parts, or of a score that ties with another
 
 
 def objection(score: Score) -> Message | None:
@@ -19,7 +19,7 @@ def objection(score: Score) -> Message | None:
     if score.least is not None and not 0 < score.least <= len(weights):
         wording = error("{column} has {terms} terms, so it can ask for 1 to {terms} to be present.")
         return wording.about(terms=len(weights))
-    is_void = abs(weights.sum()) <= _ROUNDING_NOISE * np.abs(weights).sum()
+    is_void = abs(weights.sum()) <= ROUNDING_NOISE * np.abs(weights).sum()
     if not weights.any() or (is_void and score.how != "sum"):
         return error("The weights of {column} add up to 0. Raise one of them.")
     if score.how == "geometric" and (weights < 0).any():
@@ -32,14 +32,22 @@ def score_of(score: Score, terms: Iterable[Floats], height: int) -> tuple[Floats
     """Give a score, and mark the rows that have their terms and yet no result."""
     if score.how == "rank":
         return _ranks(next(iter(terms))), np.zeros(height, bool)
-    totals, weights, present = np.zeros(height), np.zeros(height), np.zeros(height, np.intp)
+    totals, sizes, weights, weight_sizes, present = np.zeros((5, height))
     for term, values in zip(score.terms, terms, strict=True):
         is_present = ~np.isnan(values)
         present += is_present
         if term.weight:
-            part = np.log(values) if score.how == "geometric" else values
-            np.add(totals, term.weight * part, out=totals, where=is_present)
-            np.add(weights, term.weight, out=weights, where=is_present)
+            part = term.weight * (np.log(values) if score.how == "geometric" else values)
+            for sums, added in (
+                (totals, part),
+                (sizes, np.abs(part)),
+                (weights, term.weight),
+                (weight_sizes, abs(term.weight)),
+            ):
+                np.add(sums, added, out=sums, where=is_present)
+    # Else 0.1 + 0.2 - 0.3 would outrank 0, or be divided by.
+    totals[np.abs(totals) < ROUNDING_NOISE * sizes] = 0
+    weights[np.abs(weights) < ROUNDING_NOISE * weight_sizes] = 0
     results = totals if score.how == "sum" else totals / weights
     results = np.exp(results) if score.how == "geometric" else results
     is_due = present >= (score.least or len(score.terms))
@@ -52,7 +60,7 @@ def _ranks(values: Floats) -> Floats:
     rows = np.flatnonzero(~np.isnan(values))
     rows = rows[np.argsort(-values[rows])]
     ordered, ranks = values[rows], np.full(len(values), np.nan)
-    is_new = ~(np.abs(np.diff(ordered, prepend=np.nan)) <= _ROUNDING_NOISE * np.abs(ordered))
+    is_new = ~(np.abs(np.diff(ordered, prepend=np.nan)) <= ROUNDING_NOISE * np.abs(ordered))
     ranks[rows] = np.maximum.accumulate(np.where(is_new, np.arange(len(rows)) + 1, 0))
     return ranks
 

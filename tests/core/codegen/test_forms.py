@@ -3,8 +3,6 @@
 import csv
 import io
 import re
-import shutil
-import subprocess
 
 import duckdb
 import numpy as np
@@ -20,7 +18,6 @@ from core.reading.read import read_table
 from core.scaling.learn import learn
 from core.scaling.plan import Plan
 from core.scaling.step import Step
-from core.table.source import ReadOptions
 
 CHAINS = {
     "plain": "standard",
@@ -41,6 +38,14 @@ CHAINS = {
     "box-cox": "box-cox",
     "yeo-johnson": "yeo-johnson",
     "both signs": "robust yeo-johnson",
+    "arcsinh": "arcsinh:cofactor=5",
+    "logit": "ratio:of=sum,times=1 logit",
+    "glog": "glog",
+    "mad": "mad",
+    "reverse": "reverse:min=0,max=50",
+    "T-score": "standard:to_mean=50,to_sd=10,reverse=true",
+    "goalposts": "log minmax:min=1,max=40,clip=true,reverse=true",
+    "none": "none",
     "negative": "minmax:low=-9,high=-1 yeo-johnson",
 }
 OLD = [3, 10.5, 0.25, 42, 7, 19]
@@ -111,30 +116,7 @@ def test_spark_gets_its_own_quotes(recipe):
     assert "CAST(`it's ``a``\n\\name` AS STRING)" in as_sql(recipe, SPARK)
 
 
-@pytest.fixture
-def calculate(write, tmp_path):
-    """Have LibreOffice open tab-separated lines, and give the table that it shows."""
-    if not shutil.which("soffice"):
-        pytest.skip("needs LibreOffice")
-
-    def calculate(rows, **options):
-        buffer = io.StringIO()
-        csv.writer(buffer, delimiter="\t").writerows(rows)
-        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-        reading = "--infilter=CSV:9,34,76,1,,1033,false,true,,,,,true"
-        command = ["soffice", "--headless", profile, reading, "--convert-to", "xlsx", "--outdir"]
-        sheet = write(buffer.getvalue(), "sheet.csv")
-        subprocess.run([*command, tmp_path, sheet], check=True, capture_output=True)
-        return read_table(tmp_path / "sheet.xlsx", ReadOptions(keep_blank_rows=True, **options))
-
-    return calculate
-
-
-def filled_down(formulas, first_row, row):
-    return re.sub(rf"\b([A-Z]+){first_row}\b", rf"\g<1>{row}", formulas).split("\t")
-
-
-def test_formulas_in_libreoffice(recipe, calculate):
+def test_formulas_in_libreoffice(recipe, calculate, filled_down):
     titles, formulas = as_formulas(recipe, ".").splitlines()
     rows = list(csv.reader(io.StringIO(as_csv(NEW))))
     sheet = [["old"] * len(CHAINS) + titles.split("\t")]
@@ -145,7 +127,7 @@ def test_formulas_in_libreoffice(recipe, calculate):
     assert_gives_the_recipes_results(recipe, np.transpose(results))
 
 
-def test_formulas_follow_percentages_and_the_tables_place(read, calculate):
+def test_formulas_follow_percentages_and_the_tables_place(read, calculate, filled_down):
     lines = ["Margins", "", "shop,margin", ",(%)", "a,10%", "b,20%", "c,50%"]
     table = read("\n".join(lines))
     plan = Plan.default_for(table).changed([1], lambda c: c.with_steps((Step.read("minmax"),)))

@@ -1,0 +1,72 @@
+"""What generated code must know of a column's cells. Its patterns suit every engine."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from core.numbers.parse import read_either_way
+from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn
+from core.table.column import MissingCode
+
+# In lower case. A test holds them to the reader's own patterns, which only Arrow can run.
+MISSING_WORDS = (
+    *("na", "n.a.", "n.a", "na.", "n/a", "nan", "null", "none", "nil", "missing", "<na>", "\\n"),
+    *("…", ":", "#n/a", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"),
+)
+MISSING_SIGNS = "-–—−?.*"  # alone or repeated
+UNDETECTED_WORDS = (
+    *("bdl", "bql", "lod", "loq", "blod", "bloq", "nd", "n.d.", "n.d", "nd."),
+    *("not detected", "below lod", "below loq", "below detection", "below detection limit"),
+)
+LIMIT_SIGNS = "<≤"
+LIMIT_WORDS = ("lod", "loq", "lor", "llod", "lloq", "llor", "dl", "mdl", "idl", "rdl", "rl")
+BEFORE_A_LIMIT = f"[{LIMIT_SIGNS}]=? *"
+LIMIT = "[0-9]*[.,]?[0-9]+(e-?[0-9]+)?"
+NUMBER = "[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]+)?"
+
+
+@dataclass(frozen=True)
+class Cells:
+    column: SourceColumn
+    codes: tuple[MissingCode, ...]
+    in_percent: bool = False
+    fills_undetected: bool = False
+
+    @classmethod
+    def of(cls, column: SourceColumn, recipe: Recipe) -> "Cells":
+        if not isinstance(column, ColumnRecipe):
+            return cls(column, tuple(map(_read, recipe.input_codes.get(column.position, ()))))
+        fills_undetected = bool(recipe.fill and recipe.fill.is_for_undetected)
+        return cls(column, column.missing_codes, column.in_percent, fills_undetected)
+
+    @property
+    def numeric_codes(self) -> list[float]:
+        return [code for code in self.codes if not isinstance(code, str)]
+
+    @property
+    def word_codes(self) -> list[str]:
+        return [code.lower() for code in self.codes if isinstance(code, str)]
+
+    @property
+    def codes_in_any_precision(self) -> list[float]:
+        """Its numeric codes, also as single precision holds them."""
+        with np.errstate(over="ignore"):
+            singles = np.array(self.numeric_codes, np.float32)
+        return list(dict.fromkeys([*self.numeric_codes, *singles[np.isfinite(singles)].tolist()]))
+
+
+def _read(code: MissingCode) -> MissingCode:
+    """A column that is not scaled has its codes as they were typed."""
+    number = read_either_way(pa.array([code]))[0] if isinstance(code, str) else code
+    return code if np.isnan(number) else float(number)
+
+
+def fillable_pattern(*, with_undetected: bool) -> str:
+    """Match the whole of a trimmed cell in lower case, unless it is stray text."""
+    kinds = [f"{NUMBER} *%?", f"[{MISSING_SIGNS}]*", *map(re.escape, MISSING_WORDS)]
+    if with_undetected:
+        kinds += [f"{BEFORE_A_LIMIT}({'|'.join([LIMIT, *LIMIT_WORDS])})"]
+        kinds += map(re.escape, UNDETECTED_WORDS)
+    return "|".join(kinds)

@@ -1,0 +1,64 @@
+"""A score, spelled for another program."""
+
+from collections.abc import Callable, Sequence
+
+from core.codegen.form import Form, Value
+from core.scaling.scores import ROUNDING_NOISE
+from core.scaling.stages import Score
+
+_TERMS_IN_A_RUN = 50  # parsers refuse a sum that nests a thousand deep
+_Part = Callable[[float, Value], str]
+
+
+def score_value(form: Form, score: Score, values: Sequence[Value]) -> Value:
+    if score.how == "rank":
+        return form.rank(values[0])
+    syntax, where = form.syntax, form.syntax.where
+    terms = [(term.weight, x) for term, x in zip(score.terms, values, strict=True) if term.weight]
+    least = score.least or len(values)
+
+    def total(part: _Part) -> str:
+        if least == len(values):
+            return _sum([part(weight, x) for weight, x in terms])
+        return _sum([where(form.has(x), part(weight, x), "0") for weight, x in terms])
+
+    def counted(test: str) -> str:
+        return _sum([where(f"{x} {test}", "1", "0") for _, x in terms])
+
+    def unless_noise(part: _Part) -> str:
+        sizes = total(lambda weight, x: syntax.abs(part(weight, x)))
+        is_clear = f"{syntax.abs(total(part))} > {syntax.times(sizes, ROUNDING_NOISE)}"
+        return where(is_clear, total(part), "0")
+
+    def weighted(weight: float, x: Value) -> str:
+        return syntax.times(syntax.log(str(x)) if score.how == "geometric" else str(x), weight)
+
+    # Noise beside 0 shows only in a rank or a step, and guarding against it triples the length.
+    is_added_up = score.how != "geometric" and _shows_noise(form)
+    result = unless_noise(weighted) if is_added_up else total(weighted)
+    tests = [f"{_sum([where(form.has(x), '1', '0') for x in values])} >= {least}"]
+    if score.how != "sum" and least == len(values):
+        result = syntax.over(result, sum(weight for weight, _ in terms))
+    elif score.how != "sum":
+        add_up = unless_noise if min(weight for weight, _ in terms) < 0 else total
+        weights = form.named(add_up(lambda weight, _: syntax.number(weight)))
+        result = f"({result} / {weights})"
+        tests.append(f"{syntax.abs(str(weights))} > 0")
+    if score.how == "geometric":
+        result = where(f"{counted('<= 0')} > 0", "0", syntax.exp(result))
+        tests.append(f"{counted('< 0')} < 1")
+    return form.named(form.only_if(form.all_of(tests), result))
+
+
+def _shows_noise(form: Form) -> bool:
+    return any(
+        (column.score and column.score.how == "rank")
+        or any(fit.step.method.changes_shape for fit in column.chain.steps)
+        for column in form.recipe.scores
+    )
+
+
+def _sum(parts: Sequence[str]) -> str:
+    if len(parts) > _TERMS_IN_A_RUN:
+        parts = [_sum(parts[: len(parts) // 2]), _sum(parts[len(parts) // 2 :])]
+    return f"({' + '.join(parts)})"
