@@ -4,15 +4,20 @@ from collections.abc import Iterator
 from importlib.metadata import version
 from typing import Any
 
+import numpy as np
 from jinja2 import Environment, StrictUndefined
 
+from core.base.arrays import Floats
 from core.base.progress import Progress, unwatched
 from core.methods import Choice
 from core.numbers.format import exact
 from core.preview.column import ColumnPreview
 from core.preview.summary import FIGURES, suggested_bins
 from core.preview.table import Preview
-from core.report.paragraph import methods_paragraph
+from core.report.paragraph import LEARNED, methods_paragraph
+from core.report.stages import fill_sentence, filled_count, row_step_words, score_sentence
+from core.scaling.learn import Scaling
+from core.scaling.plan import NO_STEPS
 from core.scaling.recipe import ColumnRecipe, Recipe
 from core.scaling.rule_words import in_words
 from core.scaling.step import FittedStep
@@ -27,15 +32,15 @@ def as_report(preview: Preview, progress: Progress = unwatched) -> str:
     table, plan, recipe = scaling.table, scaling.plan, scaling.recipe
 
     def sections() -> Iterator[dict[str, Any]]:
-        for done, column in enumerate(recipe.columns):
-            progress(done / len(recipe.columns))
-            yield _section(preview.columns[column.position], column, recipe)
+        for done, column in enumerate((*recipe.columns, *recipe.scores)):
+            progress(done / len(plan.results))
+            yield _section(preview.columns[column.position], column, scaling)
 
     engine = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
     return engine.from_string((FOLDER / "report.html").read_text(encoding="utf-8")).render(
         file=table.source.origin.name,
         facts=how_read(table),
-        notices=[*table.notices, *scaling.rows.notices],
+        notices=[*table.notices, *scaling.rows.notices, *scaling.fill_notices],
         untouched=[column.name for column in plan.columns if not column.ticked],
         rows=in_words(plan.active_rows, plan.names) if plan.active_rows else None,
         paragraph=methods_paragraph(preview, version("scalelab")),
@@ -44,8 +49,8 @@ def as_report(preview: Preview, progress: Progress = unwatched) -> str:
     )
 
 
-def _section(shown: ColumnPreview, column: ColumnRecipe, recipe: Recipe) -> dict[str, Any]:
-    sides = {}
+def _section(shown: ColumnPreview, column: ColumnRecipe, scaling: Scaling) -> dict[str, Any]:
+    recipe, sides = scaling.recipe, {}
     if shown.before:
         histograms = shown.histograms(suggested_bins(shown.before.count))
         summaries = {"before": shown.before, "after": shown.after}
@@ -56,7 +61,7 @@ def _section(shown: ColumnPreview, column: ColumnRecipe, recipe: Recipe) -> dict
     known = column.chain.known_entries.tolist() if recipe.groups else []
     return {
         "name": column.name,
-        "steps": [_described(fit, is_grouped=bool(recipe.groups)) for fit in column.chain.steps],
+        "steps": list(_stages(column, scaling)),
         "sides": sides,
         "groups": _by_group(column, recipe, known[:_GROUPS_LISTED]) if known else None,
         "groups_left": len(known[_GROUPS_LISTED:]),
@@ -64,15 +69,48 @@ def _section(shown: ColumnPreview, column: ColumnRecipe, recipe: Recipe) -> dict
     }
 
 
+def _stages(column: ColumnRecipe, scaling: Scaling) -> Iterator[str]:
+    """Describe all that is done to a column, in its order."""
+    plan, is_grouped = scaling.plan, bool(scaling.recipe.groups)
+
+    def learned(sentence: str, numbers: Floats | None) -> str:
+        if is_grouped or numbers is None or np.isnan(numbers[0]):
+            return sentence
+        return f"{sentence} Learned: {exact(numbers.item(0))}."
+
+    fill, baseline, profile = vars(column.preparation).values()
+    if column.score:
+        yield score_sentence(plan, column.position)
+    if plan.fill and not column.score:
+        sentence = fill_sentence(plan, filled_count(scaling, column.position))
+        yield learned(sentence, None if plan.fill.how == "number" else fill)
+    if plan.row_step and not column.score:
+        if baseline is not None:
+            yield learned("The mean of the baseline rows was subtracted.", baseline)
+        yield learned(f"Rows were evened out: {row_step_words(plan)}.", profile)
+    for fit in column.chain.steps:
+        if not (column.score and fit.step in NO_STEPS):
+            yield _described(fit, is_grouped=is_grouped)
+
+
 def _by_group(column: ColumnRecipe, recipe: Recipe, entries: list[int]) -> list[list[str]]:
     """Give a title row, then each group's labels and numbers."""
-    keys = [(fit, key) for fit in column.chain.steps for key in fit.telling_keys]
-    titles = [own.name for own in recipe.group_columns]
-    titles += [f"{fit.step.method.short_label}: {key}" for fit, key in keys]
-    return [titles] + [
-        [*recipe.groups[entry], *(_spelled(fit.numbers(entry)[key]) for fit, key in keys)]
-        for entry in entries
+    numbers = [
+        (stage.capitalize(), learned)
+        for stage, learned in vars(column.preparation).items()
+        if learned is not None
     ]
+    numbers += (
+        (f"{fit.step.method.short_label}: {key}", fit.learned[key])
+        for fit in column.chain.steps
+        for key in fit.telling_keys
+    )
+    titles = [*(own.name for own in recipe.group_columns), *(title for title, _ in numbers)]
+    rows = (
+        [*recipe.groups[entry], *(_spelled(learned.item(entry)) for _, learned in numbers)]
+        for entry in entries
+    )
+    return [titles, *rows] if numbers else []
 
 
 def _described(fit: FittedStep, *, is_grouped: bool) -> str:
@@ -89,6 +127,10 @@ def _described(fit: FittedStep, *, is_grouped: bool) -> str:
 
 
 def _spelled(value: object) -> str:
+    if value is None:
+        return LEARNED
+    if isinstance(value, float) and np.isnan(value):
+        return "none"
     if isinstance(value, list):
         return f"{len(value):,} points"
     return exact(value) if isinstance(value, float) else "yes" if value else "no"

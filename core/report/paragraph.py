@@ -3,14 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from core.methods import Choice
+import numpy as np
+
+from core.methods import MAIN_METHODS, Choice
+from core.methods.parameters import OptionalNumber
+from core.preview.column import ColumnPreview
 from core.preview.table import Preview
-from core.scaling.plan import Plan
+from core.report.stages import fill_sentence, filled_count, row_step_words, score_sentence
+from core.scaling.plan import NO_STEPS, Plan
 from core.scaling.rule_words import Names, all_of, any_of, columns_of, training_part
 from core.scaling.rules import OrderedSplit, RandomSplit, RowPlan
 from core.scaling.step import Step
 from core.table.column import code_text
 
+LEARNED = "learned from the data"
 _NAMES_LISTED = 12
 
 
@@ -24,7 +30,12 @@ def methods_paragraph(preview: Preview, version: str) -> str:
         subject = ("The variable {} was" if len(names) == 1 else "The variables {} were").format(
             _listed(names)
         )
-        sentences.append(f"{subject} {verb} {', then '.join(map(_phrase, steps))}.")
+        if steps != NO_STEPS:
+            sentences.append(f"{subject} {verb} {_chain(steps)}.")
+    for position in plan.scores:
+        sentences.append(score_sentence(plan, position))
+        if plan[position].steps != NO_STEPS:
+            sentences.append(f"It was then scaled by {_chain(plan[position].steps)}.")
     sentences += _learned_from(preview)
     columns = [preview.columns[position] for position in plan.ticked]
     coded = defaultdict(list)
@@ -34,21 +45,37 @@ def methods_paragraph(preview: Preview, version: str) -> str:
     sentences += [
         f"In {_listed(names)}, {codes} counted as missing." for codes, names in coded.items()
     ]
-    if any(own.before and own.before.blanks for own in columns):
-        sentences.append("Missing values played no part in the estimates, and were left missing.")
-    if any(own.before and own.after and own.after.count < own.before.count for own in columns):
+    if any(map(_keeps_blanks, columns)):
+        which = "Other missing values" if plan.fill else "Missing values"
+        sentences.append(f"{which} played no part in the estimates, and were left missing.")
+    if any(preview.columns[position].lost_count for position in plan.results):
         sentences.append("Values for which a method has no result were set to missing.")
     return " ".join(sentences)
 
 
+def _keeps_blanks(shown: ColumnPreview) -> bool:
+    filled = shown.outcome.source.filled if shown.outcome else None
+    count = 0 if filled is None else np.isnan(shown.column.values[filled]).sum()
+    return bool(shown.before and shown.before.blanks > count)
+
+
+def _chain(steps: Sequence[Step]) -> str:
+    return ", then ".join(map(_phrase, steps))
+
+
 def _phrase(step: Step) -> str:
-    method = step.method
+    method, settings = step.method, step.settings
     changed = [
         f"{p.key} = {code_text(v) if isinstance(v, float) else str(v).lower()}"
         for p in method.parameters
-        if (v := step.settings[p.key]) != p.default or isinstance(p, Choice)
+        if (v := settings[p.key]) != p.default or isinstance(p, Choice)
     ]
-    return f"{method.technical_name} [{'; '.join([str(method.formula(step.settings)), *changed])}]"
+    optional = [p.key for p in method.parameters if isinstance(p, OptionalNumber)]
+    learned = [key for key in optional if settings[key] is None]
+    # That a plain z-score learns its mean goes without saying.
+    if learned and (learned != optional or method not in MAIN_METHODS):
+        changed.append(f"{_listed(learned)} {LEARNED}")
+    return f"{method.technical_name} [{'; '.join([str(method.formula(settings)), *changed])}]"
 
 
 def _rules(plan: Plan) -> tuple[RowPlan, Names]:
@@ -58,15 +85,21 @@ def _rules(plan: Plan) -> tuple[RowPlan, Names]:
 
 
 def _beforehand(preview: Preview) -> Iterator[str]:
-    (rules, names), kept = _rules(preview.plan), preview.rows.kept
+    plan, (rules, names), kept = preview.plan, _rules(preview.plan), preview.rows.kept
     if kept is not None:
         where = any_of(rules.left_out, names, _NAMES_LISTED)
         yield f"Rows where {where} were excluded ({(~kept).sum():,} of {len(kept):,})."
+    if plan.fill and preview.scaling:
+        yield fill_sentence(plan, sum(filled_count(preview.scaling, p) for p in plan.ticked))
     if rules.baseline:
         where = all_of(rules.baseline, names, _NAMES_LISTED)
-        done = "added back last" if preview.plan.backwards else "subtracted first"
+        done = "added back last" if plan.backwards else "subtracted first"
+        done = "subtracted next" if plan.fill else done
         within = ", within each group," if rules.groups else ""
         yield f"The mean of the rows where {where}{within} was {done}."
+    if plan.row_step and plan.ticked:
+        variables = _listed([plan[position].name for position in plan.ticked])
+        yield f"Rows were normalised across {variables}: {row_step_words(plan)}."
 
 
 def _learned_from(preview: Preview) -> Iterator[str]:
