@@ -112,6 +112,12 @@ def _named(table: Table, plan: Plan, names: Iterable[str]) -> list[int]:
         column, shown = plan[position], excerpt(plan[position].name)
         if position in plan.rows.groups:
             raise Refusal(error("{column} gives the groups, so it cannot be scaled.", column=shown))
+        if position in plan.labelling:
+            wording = "{column} divides the rows, so it stays as it is. Scale the other columns."
+            raise Refusal(error(wording, column=shown))
+        if column.is_rank:
+            wording = "{column} is a rank, which takes no steps. Give them to its score."
+            raise Refusal(error(wording, column=shown))
         if not column.can_be_scaled:
             wording = "{column} is no column of numbers. {reason} Choose another."
             raise Refusal(error(wording, column=shown, reason=column.role.reason))

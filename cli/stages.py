@@ -76,7 +76,8 @@ def with_scores(
     for name, text, terms in scores:
         how, settings = _with_settings(text)
         least = settings.pop("least", None)
-        if how not in ("mean", "sum", "geometric") or settings or not (least or "1").isdecimal():
+        is_count = least is None or least.isdecimal()
+        if how not in ("mean", "sum", "geometric") or settings or not is_count:
             raise _misuse("--score", "HOW is mean, sum or geometric, with an optional :least=N")
         if not name.strip() or name in plan.names:
             wording = "A score needs a name that no other column has, unlike {name}."

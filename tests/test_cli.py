@@ -31,7 +31,14 @@ def test_the_recipe_holds_every_parameter_and_what_was_learned(run, tmp_path):
     run("scale in.csv -c price -m minmax -o out.csv --save-recipe r.json --missing=20.5")
     step = {
         "method": "minmax",
-        "parameters": {"low": 0, "high": 1, "clip": False},
+        "parameters": {
+            "low": 0,
+            "high": 1,
+            "reverse": False,
+            "min": None,
+            "max": None,
+            "clip": False,
+        },
         "learned": {"min": 10.5, "max": 50.5},
     }
     seen = {"count": 2, "missing": 1, "min": 10.5, "median": 50.5, "max": 50.5}

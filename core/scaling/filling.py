@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from core.base.arrays import Flags, Floats
 from core.methods.linear import moments
 from core.methods.samples import Samples
-from core.numbers.parse import read_either_way
+from core.numbers.parse import read_either_way, read_numbers
 from core.scaling.rows import RowSets
 from core.scaling.stages import Fill
 from core.table.cells import text_of
@@ -65,4 +65,5 @@ def filled(column: Column, fill: Fill, numbers: Floats, rows: RowSets, labels: i
 def _limits(column: Column) -> Floats:
     """Give the limit that each cell like `<0.05` states, and infinity for one like `<LOD`."""
     cells = pc.utf8_ltrim(text_of(column.cells).filter(column.undetected), "<=≤ ")
-    return np.nan_to_num(read_either_way(cells), nan=np.inf)
+    limits = read_numbers(cells, column.decimal)
+    return np.nan_to_num(np.where(np.isnan(limits), read_either_way(cells), limits), nan=np.inf)

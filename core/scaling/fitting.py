@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from core.methods import Samples
+from core.methods import Learned, Samples
 from core.scaling.chain import Chain
 from core.scaling.fit import Fitted, fit_steps
 from core.scaling.outcome import Outcome
@@ -30,8 +30,8 @@ def fitted_outcomes(started: Mapping[int, Outcome]) -> dict[int, Outcome]:
         if outcome.plan.ticked and outcome.stored:
             outcomes[outcome.position] = _with_recipe(outcome, outcome.stored)
         elif outcome.plan.ticked:  # one fit for each column would make wide tables crawl
-            alike[outcome.plan.steps].append(outcome)
-    for steps, batch in alike.items():
+            alike[outcome.plan.steps, len(outcome.steps)].append(outcome)
+    for (steps, _), batch in alike.items():
         for outcome, fitted in zip(batch, _fitted(steps, batch), strict=True):
             outcomes[outcome.position] = _with_fit(outcome, fitted)
     return outcomes
@@ -107,19 +107,21 @@ def _with_recipe(outcome: Outcome, numbers: ColumnRecipe) -> Outcome:
 
 def shared_steps(outcomes: Mapping[int, Outcome]) -> dict[int, tuple[FittedStep, ...]]:
     """Give each column's steps up to one that learns across columns, whose least number wins."""
+    alike, learned = defaultdict(list), defaultdict[Step, list[Learned]](list)
+    for outcome in fitted_outcomes(outcomes).values():
+        steps = outcome.plan.steps
+        step = next(step for step in steps if step.method.learns_across_columns)
+        place = steps.index(step) + sum(fit.step is BASELINE for fit in outcome.steps)
+        if place <= len(outcome.steps):  # also a column that could learn nothing there by itself
+            alike[step].append((outcome, place))
+            learned[step] += (fit.learned for fit in outcome.steps[place : place + 1])
     prefixes = {}
-    for position, outcome in fitted_outcomes(outcomes).items():
-        shares = [fit.step.method.learns_across_columns for fit in outcome.steps]
-        if any(shares):
-            prefixes[position] = outcome.steps[: shares.index(True) + 1]
-    alike = defaultdict(list)
-    for steps in prefixes.values():
-        alike[steps[-1].step].append(steps[-1].learned)
-    least = {
-        step: {key: np.fmin.reduce([numbers[key] for numbers in learned]) for key in learned[0]}
-        for step, learned in alike.items()
-    }
-    return {
-        position: (*steps[:-1], replace(steps[-1], learned=least[steps[-1].step]))
-        for position, steps in prefixes.items()
-    }
+    for step, found in learned.items():
+        if not found:
+            continue
+        least = {key: np.fmin.reduce([own[key] for own in found]) for key in step.method.learns}
+        unlearned = np.isnan(list(least.values())).any(axis=0)
+        for outcome, place in alike[step]:
+            errors = {m: sets & unlearned for m, sets in outcome.remarks.items() if m.is_error}
+            prefixes[outcome.position] = (*outcome.steps[:place], FittedStep(step, least, errors))
+    return prefixes

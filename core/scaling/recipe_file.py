@@ -153,8 +153,12 @@ def _recipe(document: Document, path: Path) -> Recipe:
     )
     scores = [column for column in columns if column.score]
     known |= positions - {column.position for column in scores}
+    plain = frozenset(known)
     for column in scores:  # each is made of those before it
-        _require(bool(column.score and known.issuperset(column.score.positions)))
+        assert column.score
+        terms = column.score.positions
+        _require(known.issuperset(terms))
+        _require(column.score.how != "rank" or (len(terms) == 1 and terms[0] not in plain))
         known.add(column.position)
     _require(all(position < source.width for position in rows.groups))
     _require(positions.isdisjoint(rows.groups) and _are_distinct(groups, len(rows.groups)))

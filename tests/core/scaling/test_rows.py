@@ -110,6 +110,8 @@ def test_no_test_row_or_left_out_row_changes_a_learned_number(
 @pytest.mark.parametrize("method", [own for own in METHODS if own != "cap"])
 def test_each_group_is_turned_back_with_its_own_numbers(run, write, tmp_path, method):
     frame = plates(3)
+    if method == "logit":
+        frame["x"] = (frame["x"] / 1000).round(4)
     write(frame.to_csv(index=False))
     run(f"scale in.csv --by plate -m {method} -o out.csv --save-recipe r.json")
     run("invert r.json out.csv -o back.csv")
