@@ -12,6 +12,7 @@ from benchmarks.tables import EUROPEAN, GROUPED, LARGE, LARGEST, WIDE
 
 _HERE = Path(__file__).parent
 _SCALELAB = _HERE.parent / "main.py"
+_ROW_STEPS = "sum", "median", "pqn", "standard", "quantile"
 _Command = list[str | Path]
 
 
@@ -61,6 +62,17 @@ def groups(folder: Path) -> list[tuple[str, str]]:
         together, apart = _side_by_side(folder, plain, [*plain, "--by", "region"], rounds=3)
         figures = f"{apart}: {apart.seconds / together.seconds:.2f} times the time without groups"
         rows.append((f"`scale -m {method}`, 10,000 groups", figures))
+    return rows
+
+
+def row_steps(folder: Path) -> list[tuple[str, str]]:
+    rows = []
+    for shape, name in (("1,000,000 rows", LARGE), ("20,000 columns", WIDE)):
+        steps = ([*_scale(name), "--rows", step] for step in _ROW_STEPS)
+        plain, *costs = _side_by_side(folder, _scale(name), *steps, rounds=1)
+        ratios = (cost.seconds / plain.seconds for cost in costs)
+        figures = ", ".join(f"`{s}` {r:.1f}" for s, r in zip(_ROW_STEPS, ratios, strict=True))
+        rows.append((f"`scale --rows`, {shape}", f"{figures} times the time without"))
     return rows
 
 

@@ -5,14 +5,19 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QSlider
 
 from benchmarks.driver import Driver, Timing
-from benchmarks.tables import LARGE, LARGEST, SMALL, WIDE, WORKBOOK_SIZED
+from benchmarks.tables import GROUPED, LARGE, LARGEST, SMALL, WIDE, WORKBOOK_SIZED
 from core.guidance.trials import try_model
+from core.scaling.plan import Plan
+from core.scaling.rules import RowPlan
+from core.scaling.score_plan import with_score
+from core.scaling.stages import Fill, RowStep, Score, Term
 from core.scaling.step import Step
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions
@@ -45,6 +50,35 @@ def sliders(folder: Path) -> _Rows:
             f"{large / small:.2f} times the time on 1,000 rows"
         )
         rows.append((f"Slider to repaint, {Step.read(method).method.short_label}", figures))
+    return rows
+
+
+def stages(folder: Path) -> _Rows:
+    with closing(Driver(folder)) as driver:
+        document, rows = driver.document, []
+
+        def adopt(title: str, plan: Plan) -> None:
+            rows.append((title, str(driver.watch(partial(document.adopt, "", plan)))))
+
+        def drag(title: str, label: str) -> None:
+            rows.append((title, f"{1000 * statistics.median(_drag(driver, label)):.0f} ms"))
+
+        driver.open(folder / GROUPED)
+        plan = document.plan
+        adopt(
+            "10,000 groups in 1,000,000 rows",
+            plan.with_rows(RowPlan(groups=(plan.names.index("region"),))),
+        )
+        document.select(_LONG_TAILED)
+        _use(driver, "minmax", [_LONG_TAILED])
+        drag("Slider to repaint, with those groups", "High end")
+        adopt("Filling with the median", replace(plan, fill=Fill("median")))
+        adopt("Quantile normalisation of the rows", plan.with_row_step(RowStep("quantile")))
+        score = Score("mean", tuple(map(Term, plan.ticked[:6])))
+        adopt("A mean of six columns", with_score(plan, "score", score))
+        document.select(plan.width)
+        driver.watch(partial(driver.space.scores.set_open, True))
+        drag("Slider to repaint, its weight", f"Weight of {plan[plan.ticked[0]].name}")
     return rows
 
 

@@ -72,6 +72,8 @@ class ExportDialog(Dialog):
         self._header = QCheckBox(tr("Write the column names"))
         self._header.setChecked(table.header is not None or renamed)
         self._recipe = QCheckBox(tr("Save it too, to repeat or undo this scaling"))
+        if plan.row_step:  # which cannot be turned back
+            self._recipe.setText(tr("Save it too, to repeat this scaling"))
         self._scaling = document.preview.accepted()
         # A recipe that holds the user's own values is written only when asked for.
         self._recipe.setChecked(not self._scaling.recipe.privacy_notices)
@@ -111,6 +113,10 @@ class ExportDialog(Dialog):
             "{scaled} Every other cell stays as it is.",
             scaled=note(wording, count=len(plan.ticked)),
         )
+        if not plan.ticked:
+            summary = tr("Every cell stays as it is.")
+            form.setRowVisible(in_place, False)
+            form.setRowVisible(self._beside, False)
         if plan.scores:
             wording = phrase(("1 new column comes last.", "{count:,} new columns come last."))
             summary += " " + tr(wording, count=len(plan.scores))

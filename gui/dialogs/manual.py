@@ -22,10 +22,12 @@ from resources import MANUAL
 
 PAGES = (
     "first-job",
+    "jobs",
     "window",
     "choosing",
     "methods",
     "rows",
+    "stages",
     "files",
     "recipes",
     "commands",

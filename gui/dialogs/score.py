@@ -26,7 +26,7 @@ from core.table.table import Table
 from gui.dialogs.base import Dialog
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import TickAnywhere, on_one_line
-from gui.kit.widgets import STRETCH, button, label, named, row, stack
+from gui.kit.widgets import STRETCH, button, label, named, one_line, row, stack, with_look
 from gui.language.translate import tr
 
 _KINDS: dict[ScoreKind, Message] = {
@@ -66,7 +66,7 @@ class ScoreDialog(Dialog):
         self._least.setValue(score.least or 1)
         self._ranked = QCheckBox(tr("Add its rank too, with 1 for the highest"))
         self._ranked.setChecked(rank_of(plan, position) is not None)
-        self._verdict = NoticeBox()
+        self._tally, self._verdict = one_line(), NoticeBox()
         self._lay_out()
 
         self._search.textChanged.connect(self._filter)
@@ -99,7 +99,7 @@ class ScoreDialog(Dialog):
         return Score(list(_KINDS)[self._kinds.checkedId()], tuple(terms), least)
 
     def _list_of_terms(self, table: Table) -> QListWidget:
-        terms = named(QListWidget(), tr("Made of"))
+        terms = with_look(named(QListWidget(), tr("Made of")), "ticks")
         terms.setUniformItemSizes(True)
         terms.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         terms.setItemDelegate(TickAnywhere(terms))
@@ -121,12 +121,19 @@ class ScoreDialog(Dialog):
         form = QFormLayout(verticalSpacing=8)
         form.addRow(tr("Name"), self._name)
         form.addRow(
-            tr("Made of"), stack(ticks, self._list, label(tr(_HOW_IT_WORKS), "muted", wrap=True))
+            tr("Made of"),
+            stack(
+                ticks,
+                self._list,
+                self._verdict,
+                self._tally,
+                label(tr(_HOW_IT_WORKS), "muted", wrap=True),
+            ),
         )
         form.addRow(tr("As their"), row(*self._kinds.buttons(), STRETCH, spacing=14))
         form.addRow("", row(self._allows_blanks, self._least, label(tr("are present")), STRETCH))
         form.addRow("", self._ranked)
-        self.setLayout(stack(form, self._verdict, self.buttons, spacing=10, margin=16))
+        self.setLayout(stack(form, self.buttons, spacing=10, margin=16))
         self.resize(560, 520)
 
     def _filter(self, text: str) -> None:
@@ -145,14 +152,18 @@ class ScoreDialog(Dialog):
         name, score = self._name.text().strip(), self._score
         self._least.setEnabled(score.least is not None)
         names = first_few([excerpt(self._plan[position].name) for position in score.positions], 8)
-        verdict = note("Ticked: {columns}.", columns=names)
+        tally = note("{count:,} ticked: {columns}", count=len(score.terms), columns=names)
+        self._tally.setText(
+            tr(tally) if score.terms else tr("Tick the columns that it is made of.")
+        )
+        # Its weights are not judged here, where they could not be mended.
+        unweighted = replace(score, terms=tuple(map(Term, score.positions)))
+        trouble = objection(unweighted) if score.terms else None
         if not name:
-            verdict = error("Type a name for the score.")
+            trouble = error("Type a name for the score.")
         elif name in self._others:
-            verdict = error(
+            trouble = error(
                 "Another column is named {name}. Choose another name.", name=excerpt(name)
             )
-        elif trouble := objection(replace(score, terms=tuple(map(Term, score.positions)))):
-            verdict = trouble.about(column=excerpt(name))  # its weights are mended in the window
-        self._verdict.show_messages([verdict])
-        self.confirm.setEnabled(not verdict.is_error)
+        self._verdict.show_messages([trouble.about(column=excerpt(name))] if trouble else [])
+        self.confirm.setEnabled(bool(score.terms) and trouble is None)

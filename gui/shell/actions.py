@@ -17,6 +17,8 @@ class Needs(Flag):
     LEARNING = auto()  # no saved recipe is in use
     FORWARDS = auto()  # nothing is being turned back
     GROUPS = auto()  # or reference rows
+    ROW_STEP = auto()
+    SCORES = auto()
     PAST = auto()  # a step to undo
     FUTURE = auto()  # a step to redo
 
@@ -76,6 +78,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("missing", phrase("&Missing values…"), "", _FILE_JOB),
         SEPARATOR,
         Entry("score", phrase("Add a &score…"), "", Needs.TABLE | Needs.LEARNING),
+        Submenu("job", phrase("F&or")),
         Submenu("match", phrase("M&atch the SD of")),
     ),
     phrase("&Recipe"): (
@@ -113,6 +116,8 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("scatter", phrase("&Two columns"), "Ctrl+3", Needs.TABLE),
         Entry("qq", phrase("&Q-Q plot"), "Ctrl+4", Needs.TABLE),
         Entry("groups", phrase("&Groups"), "Ctrl+5", Needs.TABLE | Needs.GROUPS),
+        Entry("each_row", phrase("&Each row"), "Ctrl+6", Needs.TABLE | Needs.ROW_STEP),
+        Entry("ranking", phrase("&Ranking"), "Ctrl+7", Needs.TABLE | Needs.SCORES),
         Entry("method", phrase("Go to the &method"), "Ctrl+M", Needs.TABLE),
         SEPARATOR,
         Submenu("theme", phrase("T&heme")),

@@ -3,7 +3,6 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import phrase
 from core.scaling.jobs import JOBS
 from gui.kit.widgets import STRETCH, chooser, ignore_wheel, label, row, tooltip
 from gui.language.translate import tr
@@ -14,15 +13,15 @@ from gui.state.document import Document
 
 
 class Conventions(QWidget):
-    """Stands in the toolbar as the list of jobs, and keeps the Match menu true."""
+    """Stands in the toolbar as the list of jobs, and keeps their menus true."""
 
     job_chosen = Signal(object)
 
     def __init__(self, document: Document, menus: Menus) -> None:
         super().__init__()
         self._document = document
-        jobs = ((job.label, job.id) for job in JOBS.values())
-        self._job = chooser(tr("For"), [(phrase("Anything"), ""), *jobs])
+        jobs = {"": tr("Anything")} | {job.id: tr(job.label) for job in JOBS.values()}
+        self._job = chooser(tr("For"), ((title, job) for job, title in jobs.items()))
         self._job.setToolTip(tooltip(tr("Start from your field's usual settings.")))
         self._job.setMaximumWidth(self._job.view().sizeHintForColumn(0) + 44)
         self._job.view().setMinimumWidth(self._job.maximumWidth())
@@ -30,11 +29,16 @@ class Conventions(QWidget):
         self.setLayout(layout := row(STRETCH, label(tr("For")), self._job, STRETCH))
         layout.setStretchFactor(self._job, 100)  # it shrinks last
         kinds = {kind: tr(programs) for kind, programs in MATCH.options.items()}
-        self._matches = menus.offer("match", kinds, "", self._match, Needs.TABLE | Needs.LEARNING)
+        needs = Needs.TABLE | Needs.LEARNING
+        self._matches = menus.offer("match", kinds, "", self._match, needs)
+        self._jobs = menus.offer("job", jobs, "", self._choose, needs)
 
-        self._job.activated.connect(lambda: self.job_chosen.emit(JOBS.get(self._job.currentData())))
+        self._job.activated.connect(lambda: self._choose(self._job.currentData()))
         for signal in (document.table_changed, document.plan_changed, document.files.changed):
             signal.connect(self._refresh)
+
+    def _choose(self, job: str) -> None:
+        self.job_chosen.emit(JOBS.get(job))
 
     def _match(self, kind: str) -> None:
         self._document.match("sample" if kind == "sample" else "population")
@@ -42,6 +46,7 @@ class Conventions(QWidget):
     def _refresh(self) -> None:
         plan = self._document.plan
         self._job.setCurrentIndex(self._job.findData(plan.job or ""))
+        self._jobs[plan.job or ""].setChecked(True)
         self.setEnabled(plan.use is None and not self._document.is_loading)
         for kind, action in self._matches.items():
             action.setChecked(kind == plan.sd)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QLayout, QMainWindow, QMenu, QMenuBar, QSizePolicy, QToolBar, QWidget
 
 from core.base.messages import phrase
 from gui.kit import theme
@@ -103,8 +103,10 @@ class Menus(QObject):
         toolbar.toggleViewAction().setVisible(False)
         gap = QWidget()
         self._middle = row()
+        self._middle.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         gap.setLayout(self._middle)
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        # It takes what room is left, and never pushes Export out of the toolbar.
+        gap.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         left, right = ([self.actions[name] for name in end] for end in TOOLBAR)
         toolbar.addActions(left)
         toolbar.addWidget(gap)

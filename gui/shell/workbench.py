@@ -124,6 +124,8 @@ class Workbench(QObject):
             "scatter": partial(plots.setCurrentIndex, 2),
             "qq": partial(plots.setCurrentIndex, 3),
             "groups": partial(plots.setCurrentIndex, 4),
+            "each_row": partial(plots.setCurrentIndex, 5),
+            "ranking": partial(plots.setCurrentIndex, 6),
             "method": self.workspace.method.take_focus,
             "which": commands.show_guidance,
             "report": commands.save_report,
@@ -140,6 +142,8 @@ class Workbench(QObject):
             Needs.GROUPS: bool(
                 document.plan.active_rows.groups or document.plan.active_rows.reference
             ),
+            Needs.ROW_STEP: document.plan.row_step is not None,
+            Needs.SCORES: bool(document.plan.scores),
             Needs.PAST: is_open and history.canUndo(),
             Needs.FUTURE: is_open and history.canRedo(),
         }

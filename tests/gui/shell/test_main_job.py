@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QSlider
 from sklearn.preprocessing import MinMaxScaler, RobustScaler
 
-from resources.examples import EXAMPLES
+from resources.examples import OTHER_EXAMPLES
 
 LEFT, CTRL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 
@@ -51,9 +51,9 @@ def test_a_dropped_file_opens(newcomer, write):
     assert "2 rows" in newcomer.window.bench.status.text()
 
 
-@pytest.mark.parametrize(("example", "ticked"), list(zip(EXAMPLES, (13, 4, 3), strict=True)))
+@pytest.mark.parametrize(("example", "ticked"), list(zip(OTHER_EXAMPLES, (13, 4, 3), strict=True)))
 def test_each_example_opens_with_a_result(newcomer, example, ticked):
-    assert str(example.credit) in newcomer.reads()
+    assert str(example.credit) in newcomer.find(f"Example: {example.title}").toolTip()
     newcomer.click(f"Example: {example.title}")
     assert len(newcomer.document.plan.ticked) == ticked
     assert after(newcomer).sd == pytest.approx(1)

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QComboBox
+
+from core.scaling.jobs import JOBS
+from resources.examples import JOB_EXAMPLES
+
+
+def statistics(user):
+    model = user.space.statistics.view.model()
+    titles = (model.verticalHeaderItem(line).text() for line in range(model.rowCount()))
+    return dict(zip(titles, user.rows_of(user.space.statistics.view), strict=True))
+
+
+def match(user, programs):
+    menu = user.window.menus.submenus["match"]
+    with user.qtbot.waitSignal(user.document.sd_chosen):
+        next(action for action in menu.actions() if action.text().startswith(programs)).trigger()
+    user.wait()
+
+
+def results(user, name):
+    return user.document.preview.columns[user.document.plan.names.index(name)].results()
+
+
+@pytest.mark.parametrize("example", JOB_EXAMPLES, ids=lambda example: example.job)
+def test_each_job_has_an_example_that_opens_set_up_and_without_trouble(newcomer, example):
+    newcomer.click(f"Example: {example.title}")
+    assert newcomer.find("For", QComboBox).currentText() == str(example.title)
+    assert newcomer.window.banner.text() == str(JOBS[example.job].next_step)
+    assert not [n for shown in newcomer.document.preview.columns.values() for n in shown.notices]
+
+
+def test_the_examples_cover_the_jobs():
+    assert [example.job for example in JOB_EXAMPLES] == list(JOBS)
+
+
+@pytest.mark.parametrize("job", JOBS.values(), ids=JOBS)
+def test_a_job_is_one_step_for_undo_and_anything_puts_the_usual_steps_back(user, job):
+    plan, listed = user.document.plan, user.listed()
+    user.pick("For", str(job.label))
+    assert user.document.plan != plan
+    user.menu("undo")
+    assert (user.document.plan, user.find("For", QComboBox).currentText()) == (plan, "Anything")
+    user.menu("redo")
+    user.pick("For", "Anything")
+    plan = user.document.plan
+    assert (user.listed(), plan.fill, plan.row_step, bool(plan.rows)) == (listed, None, None, False)
+
+
+def test_the_plates_example_gives_percent_of_control(newcomer):
+    newcomer.click("Example: Lab plates")
+
+    def choose(_):
+        newcomer.pick("Separately for each", "plate")
+        for rule, value in (("Against", "control"), ("First subtract", "blank")):
+            newcomer.pick(rule, "the rows where type")
+            newcomer.tick(f"Values for {rule}", value)
+        newcomer.click("OK")
+
+    newcomer.in_next_dialog(choose)
+    newcomer.click("Choose the rows…")
+    means = results(newcomer, "absorbance").reshape(3, 5, 6).mean(axis=2)
+    np.testing.assert_allclose(means[:, :2], [[0, 100]] * 3, atol=1e-9)
+
+
+def test_the_series_example_starts_at_100(newcomer):
+    newcomer.click("Example: A time series")
+    assert [results(newcomer, name)[0] for name in ("bread", "rent", "laptop")] == [100] * 3
+
+
+def test_in_omics_the_advice_is_one_method_for_all(newcomer):
+    newcomer.click("Example: Omics")
+    newcomer.click("Robust")
+
+    def take_it(_):
+        newcomer.wait()
+        assert newcomer.reads().count("Glog → Pareto") == 30
+        newcomer.click("Use all suggestions")
+        newcomer.click("Close")
+
+    newcomer.in_next_dialog(take_it)
+    newcomer.menu("which")
+    plan = newcomer.document.plan
+    assert {tuple(s.method.id for s in plan[p].steps) for p in plan.ticked} == {("glog", "pareto")}
+
+
+def test_one_setting_gives_every_step_and_the_statistics_n_minus_1(user):
+    ages = np.array([18, 35, 28, 41, 58])
+    match(user, "SPSS")
+    assert statistics(user)["SD"] == [f"{ages.std(ddof=1):.2f}".rstrip("0"), "1"]
+    for click in ("Min-max", "Standard (z-score)", "T-scores", "Reset"):
+        user.click(click)
+    assert results(user, "age") == pytest.approx((ages - ages.mean()) / ages.std(ddof=1))
+    assert np.nanstd(results(user, "pay"), ddof=1) == pytest.approx(1)
+    assert not user.find("Reset").isEnabled()
+
+
+def test_the_match_is_remembered_but_a_job_s_is_not(launch, write):
+    path = write("x,y\n1.5,2\n4,7.5\n9,3\n6,1\n", "a.csv")
+    kinds = []
+    for act in (lambda u: u.pick("For", "A survey"), lambda u: match(u, "SPSS"), lambda u: None):
+        user = launch()
+        user.open(path)
+        kinds.append(user.document.plan.sd)
+        act(user)
+    assert kinds == ["population", "population", "sample"]
