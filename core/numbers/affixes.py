@@ -1,28 +1,33 @@
 """Numbers with something attached: a unit, K for thousands, a footnote mark, or a `<`."""
 
 import re
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Texts, flags
+from core.base.arrays import Flags, Texts, end_to_end, flags
 
-MULTIPLIERS = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9}
+MULTIPLIERS = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
 UNIT = re.compile(
     r"""(?x) [(\[].*[)\]]                                      # (years)
     | .{0,3}[%°$€£‰].{0,4}                                     # °C
     | [^\W\d]{1,4}[²³]?(/[^\W\d]{1,3}\^?[23²³]?)+              # m/s²
     | [kcmµμunMGhd]?(m[23²³]?|g|s|l|L|V|A|W|Wh|Hz|Pa|N|J|mol|bar|cal)
     | [mµμunp]M | [kKMGT]B | dB | K|C|F|t|h|d|min|sec|in|ft|mi|ha|hp|cc|ppm|ppb|rpm|bpm|mph|mmHg
-    | rad|pcs|USD|EUR|GBP
+    | rad|pcs|USD|EUR|GBP | [µμunp][fF] | (?i:cr|dr)           # credit and debit
     | (?i:years?|yrs?|months?|days?|hours?|hrs?|count|percent|units?|volts?|deg\ ?\w?|kg|lbs?|oz)"""
 )
+# Bits or bytes, seconds or siemens, metres or molar.
+_TOLD_BY_CASE = re.compile(r"(?i)([kmgt]?b|[mµμun]?s|[mµμunp]m)(ps|/.+|)\.?")
 _GAP = r"[\s\pZ]*"
 _NUMBER_AND_SUFFIX = (
     rf"^{_GAP}(?P<number>[-+−]?\p{{Sc}}?[-−]?(?:\d(?:[\d.,']|[ \x{{a0}}]\d{{3}})*|[.,]\d+)%?|:)"
     rf"(?P<gap>{_GAP})"
-    r"(?P<suffix>[\pL°][\pL°²³/.]{0,11}[23]?|[*†‡]{1,3}|[¹²³⁴ᵃᵇᶜ]|\[\w\w?\]|\([a-zA-Z]\))"
+    # A counted repeat of \pL would take 20 ms to compile, on every call.
+    r"(?P<suffix>[\pL°][\pL°²³/.]*[23]?|[*†‡#]{1,3}|[¹²³⁴ᵃᵇᶜ]|\[\w\w?\]|\([a-zA-Z]\))"
     rf"{_GAP}$"
 )
 _BELOW_DETECTION = (
@@ -38,10 +43,35 @@ class Suffixed(NamedTuple):
     suffixes: Texts
     is_spaced: Flags
 
+    @property
+    def distinct(self) -> set[str]:
+        return set(pc.unique(self.suffixes).drop_null().to_pylist())
+
+    def having(self, which: Flags) -> "Suffixed":
+        numbers, suffixes = self.numbers.filter(which), self.suffixes.filter(which)
+        return Suffixed(numbers, suffixes, self.is_spaced[which])
+
 
 def split_suffixes(cells: Texts) -> Suffixed:
     numbers, gaps, suffixes = pc.extract_regex(cells, _NUMBER_AND_SUFFIX).flatten()
     return Suffixed(numbers, suffixes, flags(pc.not_equal(gaps, "")))
+
+
+def split_each(columns: Sequence[Texts]) -> list[Suffixed]:
+    """Split the cells of many columns in one call, since each call compiles the pattern."""
+    if not columns:
+        return []
+    whole, edges = split_suffixes(end_to_end(columns)), accumulate(map(len, columns), initial=0)
+    return [Suffixed(*(part[start:stop] for part in whole)) for start, stop in pairwise(edges)]
+
+
+def unit_key(suffix: str) -> str:
+    """Spell a unit one way, keeping the case only where it tells two units apart."""
+    if cased := _TOLD_BY_CASE.fullmatch(suffix):
+        return cased[1].replace("K", "k") + cased[2].lower()
+    # A leading m tells milli from mega.
+    key = (suffix[0] if suffix[0] in "mM" else suffix[0].lower()) + suffix[1:].lower().rstrip(".")
+    return key.removesuffix("s") if len(key) > 2 and "/" not in key else key
 
 
 def are_below_detection(cells: Texts) -> Flags:

@@ -58,7 +58,7 @@ class Marks(NamedTuple):
     columns: list[DecimalMark]
     table: DecimalMark
     lists: list[int]  # the columns whose commas part choices, as in `1,3`
-    maybe_lists: Sequence[int] = ()  # read as decimals, though the file's separator is the comma
+    maybe_lists: Sequence[int] = ()  # read as decimals, with no say in the other columns' mark
 
 
 class AmbiguousMark(Refusal):
@@ -94,13 +94,13 @@ def decide_marks(
     lists = _lists_of_choices(columns, votes)
     for position in lists:
         votes[position] = _NO_VOTES
-    tally = Counter(own.mark for own in votes)
+    maybe_lists = _lists_of_choices(columns, votes, expects_points=True) if delimiter == "," else []
+    tally = Counter(own.mark for position, own in enumerate(votes) if position not in maybe_lists)
     if tally[","] == tally["."] and (delimiter != "," or tally[","]):
         for own, column, name in zip(votes, columns, names, strict=True):
             if own.counts and own.mark is None and _is_in_doubt(own, column, delimiter):
                 raise _ambiguity(written_text(column), name, file)
     shared: DecimalMark = "," if tally[","] > tally["."] else "."
-    maybe_lists = _lists_of_choices(columns, votes, expects_points=True) if delimiter == "," else []
     return Marks([own.mark or shared for own in votes], shared, lists, maybe_lists)
 
 

@@ -1,5 +1,6 @@
 """All the cells of a file or sheet, before the table among them is found."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -26,6 +27,7 @@ class Grid:
     look: SheetLook | None = None
     suffix: str | None = None  # of the format to give it back in, if neither text nor workbook
     class_columns: int = 0  # how many after the first hold class labels
+    were_hidden_rows: Collection[int] = ()  # the positions of such columns, in a turned table
     notices: tuple[Message, ...] = ()
 
     def within(self, area: Area) -> "Grid":

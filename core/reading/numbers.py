@@ -77,4 +77,6 @@ def _described(grid: Grid, position: int, name: str, column: Column) -> Column:
         return column.described_by(grid.variables[position])
     if grid.look:
         return replace(column, look=grid.look.columns[position])
+    if position in grid.were_hidden_rows:
+        column = replace(column, was_hidden_row=True)
     return replace(column, holds_classes=True) if 0 < position <= grid.class_columns else column

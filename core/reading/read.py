@@ -13,6 +13,7 @@ from core.base.progress import Progress, stage, unwatched
 from core.numbers.marks import DecimalMark
 from core.reading.grid import Grid
 from core.reading.hidden import sheet_notices
+from core.reading.layout.beside import rows_beside
 from core.reading.layout.find import Layout, find_layout
 from core.reading.layout.left_out import about_rows
 from core.reading.layout.subtotals import inner_totals
@@ -119,7 +120,7 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
         notices.append(about_rows(_CLASS_ROW, cells, np.arange(labels)))
     coded = [column.without(options.missing) for column in columns]
     if grid.names is None and not options.keep_totals:
-        rows, on_totals = _without_totals(cells, coded, options)
+        rows, on_totals = _without_totals(cells, coded, names, options)
         notices += on_totals
         if rows is not None:
             cells, columns = cells.iloc[rows], [column.take(rows) for column in columns]
@@ -144,18 +145,20 @@ def _turned_table(grid: Grid, table: Table) -> Table:
 
 
 def _without_totals(
-    cells: pd.DataFrame, columns: Sequence[Column], options: ReadOptions
+    cells: pd.DataFrame, columns: Sequence[Column], names: Sequence[str], options: ReadOptions
 ) -> tuple[Rows | None, list[Message]]:
     """Give the rows to keep, or None for all. A row that the user named as an end is kept."""
+    spared, on_beside = rows_beside(columns, names)
     end, notices = len(cells), []
-    if options.last_row is None and (count := summary_rows(cells, columns)):
+    count = summary_rows(cells, columns) if options.last_row is None else 0
+    if count and not spared[-count:].any():
         end -= count
         notices.append(about_rows(_LAST_TOTALS, cells, np.arange(end, len(cells))))
         columns = [column.take(slice(end)) for column in columns]
-    spared = cells.index[:end].isin([options.first_row, options.last_row])
-    totals, on_inner = inner_totals(cells.iloc[:end], columns, spared)
+    spared |= cells.index.isin([options.first_row, options.last_row])
+    totals, on_inner = inner_totals(cells.iloc[:end], columns, spared[:end])
     rows = np.flatnonzero(~totals) if totals.any() else slice(end) if notices else None
-    return rows, on_inner + notices
+    return rows, on_beside + on_inner + notices
 
 
 def _cells(grid: Grid, layout: Layout) -> pd.DataFrame:

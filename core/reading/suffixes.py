@@ -13,14 +13,22 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Flags, Floats, Indices, containing, flags
 from core.base.messages import Message, excerpt, first_few, note
-from core.numbers.affixes import MULTIPLIERS, UNIT, Suffixed, split_suffixes
+from core.numbers.affixes import MULTIPLIERS, UNIT, Suffixed, split_each, split_suffixes, unit_key
 from core.numbers.format import with_digits
 from core.table.cells import frame_of, is_text, text_of, written_text
 from core.table.column import Column
 
+_Split = tuple[Indices, Suffixed]  # some rows, and the parts of their cells
 _CELLS_TRIED = 200
-_FOOTNOTE_SIGN = re.compile(r"[*†‡]+|[¹²³⁴ᵃᵇᶜ]|\[\w+\]|\(\w\)")
-_FOOTNOTE_LETTERS = re.compile(r"[bcdefnprsuz]{1,3}|[aEPR]")  # as statistical offices use them
+_FOOTNOTE_SIGN = re.compile(r"[*†‡#]+|[¹²³⁴ᵃᵇᶜ]|\[\w+\]|\(\w\)")
+# Statistical offices flag with up to three of these, in this order: `p`, `ep`, `bdu`.
+_FLAG = re.compile(r"(?=.{1,3}$)b?c?d?e?f?n?p?r?s?u?z?|[aEPR]")
+_COMMONEST_FLAG = re.compile(r"b?e?p?")  # break, estimated, provisional
+_PROPER_NAME = re.compile(r"[A-Z][a-z]+[a-rt-z]")  # Main, but not Stars
+_CAPITALISED_UNIT = re.compile(
+    r"Euro|Dollar|Watt|Meter|Liter|Gramm?|Min|Minuten?|Stunden?|Tage?|Wochen?|Monate?|Jahre?"
+    r"|Week|Season|Star|Point|Punkte?|Grad|Prozent|Mio|Million|Billion|Kcal|Kwh|Ohm"
+)
 _NO_UNIT = re.compile(
     r"(?i)[ap]\.?m\.?|st|nd|rd|th|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
     r"(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
@@ -30,7 +38,8 @@ _NO_UNIT = re.compile(
 class Meaning(Enum):
     UNIT = note("In {columns}, cells such as {example} are read as numbers, without their unit.")
     MULTIPLIER = note(
-        "In {columns}, K, M and B are read as thousands, millions and billions, as in {example}."
+        "In {columns}, K, M, B and T are read as thousands, millions, billions and trillions, as "
+        "in {example}."
     )
     FOOTNOTE = note("In {columns}, cells such as {example} are read without their footnote mark.")
 
@@ -66,17 +75,16 @@ class Reading:
 
 def read_suffixes(columns: Sequence[Column]) -> dict[int, Reading]:
     """Find the columns whose cells are numbers once a suffix is set aside."""
-    found = {p: split for p, column in enumerate(columns) if (split := _suffixed(column))}
-    readings = {p: _as_amounts(columns[p], *split) for p, split in found.items()}
-    others = {p: split for p, split in found.items() if not _is_plainly_unit(readings[p])}
-    marks = {mark for _, parts in others.values() for mark in _distinct(parts)}
-    # `d` and `s` are days and seconds, unless other marks show that the table has footnotes.
-    has_footnotes = any(_FOOTNOTE_LETTERS.fullmatch(m) and not UNIT.fullmatch(m) for m in marks)
-    footnotes = {p: _as_footnotes(*split, has_footnotes) for p, split in others.items()}
-    marked = sum(len(reading.rows) for reading in footnotes.values() if reading)
-    if marked and sum(column.count for column in columns if column.is_numeric) * 2 >= marked:
-        readings |= {p: reading for p, reading in footnotes.items() if reading}
-    return {position: reading for position, reading in readings.items() if reading}
+    readings, others = {}, {}
+    for position, (rows, parts) in _suffixed(columns).items():
+        if _are_multipliers(parts):
+            readings[position] = Reading(Meaning.MULTIPLIER, rows, parts)
+        # A unit on a few cells says that the bare numbers are in another.
+        elif len(rows) >= columns[position].count and _are_one_unit(parts):
+            readings[position] = Reading(Meaning.UNIT, rows, parts)
+        else:
+            others[position] = rows, parts
+    return readings | _footnotes(columns, others)
 
 
 def suffix_notices(
@@ -92,70 +100,80 @@ def suffix_notices(
         yield meaning.value.about(columns=listing, example=excerpt(example[0].as_py()))
 
 
-def _suffixed(column: Column) -> tuple[Indices, Suffixed] | None:
-    rows = np.flatnonzero(column.stray)
-    if not len(rows):
-        return None
-    tried = split_suffixes(written_text(column.cells, rows[:_CELLS_TRIED])).numbers
-    if tried.null_count == len(tried):
-        return None
-    parts = split_suffixes(written_text(column.cells, rows))
-    has_suffix = flags(pc.is_valid(parts.numbers))
-    is_enough = 2 * (column.count + has_suffix.sum()) > column.count + len(rows)
-    return (rows[has_suffix], _having(parts, has_suffix)) if is_enough else None
+def _suffixed(columns: Sequence[Column]) -> dict[int, _Split]:
+    """Give the cells with a suffix, of the columns where these and the numbers are the most."""
+    strays = {p: np.flatnonzero(c.stray) for p, c in enumerate(columns) if c.stray.any()}
+    tried = split_each(
+        [written_text(columns[p].cells, r[:_CELLS_TRIED]) for p, r in strays.items()]
+    )
+    found = {}
+    for (position, rows), parts in zip(strays.items(), tried, strict=True):
+        if parts.numbers.null_count == len(parts.numbers):
+            continue
+        column = columns[position]
+        if len(rows) > _CELLS_TRIED:
+            parts = split_suffixes(written_text(column.cells, rows))
+        has_suffix = flags(pc.is_valid(parts.numbers))
+        if 2 * (column.count + has_suffix.sum()) > column.count + len(rows):
+            found[position] = rows[has_suffix], parts.having(has_suffix)
+    return found
 
 
-def _as_amounts(column: Column, rows: Indices, parts: Suffixed) -> Reading | None:
-    suffixes = _distinct(parts)
-    if suffixes <= MULTIPLIERS.keys() and not parts.is_spaced.any():
-        # 12B alone is a flat or a seat.
-        is_amount = suffixes != {"B"} or containing(parts.numbers, ".,$").any()
-        return Reading(Meaning.MULTIPLIER, rows, parts) if is_amount else None
-    # A unit on a few cells says that the bare numbers are in another.
-    if len(set(map(_unit_key, suffixes))) > 1 or len(rows) < column.count:
-        return None
-    suffix = min(suffixes)
+def _are_multipliers(parts: Suffixed) -> bool:
+    suffixes = parts.distinct
+    if not suffixes <= MULTIPLIERS.keys() or parts.is_spaced.any():
+        return False
+    # 3B is a seat, 8.5B a shoe and 1.4T an engine, unless more speaks for an amount.
+    if not suffixes & {"B", "T"} or {"M", "B"} <= suffixes or {"B", "T"} <= suffixes:
+        return True
+    of_amounts = r"\p{Sc}" if "T" in suffixes else r"\p{Sc}|[.,]([^5]|5\d)"
+    return bool(flags(pc.match_substring_regex(parts.numbers, of_amounts)).any())
+
+
+def _are_one_unit(parts: Suffixed) -> bool:
+    suffixes = parts.distinct
+    suffix, is_known = min(suffixes), any(map(UNIT.fullmatch, suffixes))
+    if len(set(map(unit_key, suffixes))) > 1:
+        return False
     if _NO_UNIT.fullmatch(suffix) or _FOOTNOTE_SIGN.fullmatch(suffix):
-        return None
-    if parts.is_spaced.any():
-        is_unit = len(suffix) > 1 or any(map(UNIT.fullmatch, suffixes)) or suffix in MULTIPLIERS
-    else:
-        is_unit = any(map(UNIT.fullmatch, suffixes)) and not re.fullmatch("[A-F]", suffix)
-    return Reading(Meaning.UNIT, rows, parts) if is_unit else None
+        return False
+    if not parts.is_spaced.any():
+        return is_known and not re.fullmatch("[A-F]", suffix)
+    if is_known or suffix in MULTIPLIERS or _CAPITALISED_UNIT.fullmatch(suffix):
+        return True
+    is_name = all(map(_PROPER_NAME.fullmatch, suffixes))
+    return len(suffix) > 1 and not is_name and not _is_flag(suffix)
 
 
-def _is_plainly_unit(reading: Reading | None) -> bool:
-    return reading is not None and not any(
-        _FOOTNOTE_LETTERS.fullmatch(suffix) and not UNIT.fullmatch(suffix)
-        for suffix in _distinct(reading.parts)
-    )
+def _footnotes(columns: Sequence[Column], found: dict[int, _Split]) -> dict[int, Reading]:
+    """Read what is neither a multiplier nor a unit as marks, in a table of mostly bare numbers."""
+    has_flags = any(_shows_flags(columns[p], parts.distinct) for p, (_, parts) in found.items())
+    readings = {}
+    for position, (rows, parts) in found.items():
+        suffixes = parts.distinct
+        letters = set(filter(_is_flag, suffixes)) if has_flags else set()
+        # Among flags, `d` and `s` are flags too. With no bare number, they are days and seconds.
+        if has_flags and (letters or columns[position].count):
+            letters |= {"d", "s"}
+        stand_apart = parts.is_spaced | containing(parts.numbers, ".,")  # 12a is a house
+        marked = _among(parts, set(filter(_FOOTNOTE_SIGN.fullmatch, suffixes)))
+        marked |= _among(parts, letters) & stand_apart
+        if marked.any():
+            readings[position] = Reading(Meaning.FOOTNOTE, rows[marked], parts.having(marked))
+    count = sum(len(reading.rows) for reading in readings.values())
+    return readings if count and 2 * sum(c.count for c in columns if c.is_numeric) >= count else {}
 
 
-def _as_footnotes(rows: Indices, parts: Suffixed, has_footnotes: bool) -> Reading | None:
-    suffixes = _distinct(parts)
-    signs = set(filter(_FOOTNOTE_SIGN.fullmatch, suffixes))
-    letters = set(filter(_FOOTNOTE_LETTERS.fullmatch, suffixes)) if has_footnotes else set()
-    letters -= {suffix for suffix in letters if len(suffix) > 1 and UNIT.fullmatch(suffix)}
-
-    def among(marks: set[str]) -> Flags:
-        return flags(pc.is_in(parts.suffixes, pa.array(marks, pa.string())))
-
-    stand_apart = parts.is_spaced | containing(parts.numbers, ".,")  # 12a is a house
-    marked = among(signs) | (among(letters) & stand_apart)
-    return Reading(Meaning.FOOTNOTE, rows[marked], _having(parts, marked)) if marked.any() else None
+def _shows_flags(column: Column, suffixes: set[str]) -> bool:
+    """Whether its letters are surely flags. On every cell, `10 p` and `4.7 n` may be units."""
+    if column.count:
+        return any(map(_is_flag, suffixes))
+    return all(map(_COMMONEST_FLAG.fullmatch, suffixes))
 
 
-def _unit_key(suffix: str) -> str:
-    """Spell a unit one way. Case tells milli from mega, so a leading m keeps its case."""
-    key = (suffix[0] if suffix[0] in "mM" else suffix[0].lower()) + suffix[1:].lower().rstrip(".")
-    return key.removesuffix("s") if len(key) > 2 and "/" not in key else key
+def _is_flag(suffix: str) -> bool:
+    return bool(_FLAG.fullmatch(suffix)) and not (UNIT.fullmatch(suffix) or suffix in MULTIPLIERS)
 
 
-def _distinct(parts: Suffixed) -> set[str]:
-    return set(pc.unique(parts.suffixes).to_pylist())
-
-
-def _having(parts: Suffixed, which: Flags) -> Suffixed:
-    return Suffixed(
-        parts.numbers.filter(which), parts.suffixes.filter(which), parts.is_spaced[which]
-    )
+def _among(parts: Suffixed, suffixes: set[str]) -> Flags:
+    return flags(pc.is_in(parts.suffixes, pa.array(suffixes, pa.string())))

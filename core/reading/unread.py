@@ -1,23 +1,35 @@
 """Naming the columns that are mostly digits, and yet were not read as numbers."""
 
+import string
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow.compute as pc
 
-from core.base.arrays import Texts, flags
+from core.base.arrays import containing, flags
 from core.base.messages import Message, excerpt, first_few, warning
-from core.numbers.affixes import MULTIPLIERS, UNIT, are_below_detection, split_suffixes
+from core.numbers.affixes import (
+    MULTIPLIERS,
+    UNIT,
+    Suffixed,
+    are_below_detection,
+    split_suffixes,
+    unit_key,
+)
 from core.table.cells import written_text
 from core.table.column import Column
 from core.table.dates import looks_like_dates
 
 _CELLS_TRIED = 200
-_MOSTLY_DIGITS = r"^[\s<>≤≥~≈+−-]*\p{Sc}?\d[\d\s.,'%/+–-]*$"
+_MOSTLY_DIGITS = r"^[\s<>≤≥~≈±+/−-]*\p{Sc}?\d[\d\s.,'%/±+*#–-]*$"
 _MIXED_UNITS = warning(
     "{columns} cannot be scaled, as its cells have different units: {cells}. Convert them to one "
     "unit in the file."
+)
+_MAYBE_CODES = warning(
+    "{columns} is not scaled, as its cells may be codes or addresses: {cells}. If they are "
+    "amounts, write them as plain numbers in the file."
 )
 _MOSTLY_WORDS = warning(
     "{columns} cannot be scaled, as it holds more words than numbers: {cells}. If those words "
@@ -38,7 +50,9 @@ def unread_notices(
     """Give one notice for each reason, with the cells of its first column."""
     by_reason = defaultdict(list)
     for position, column in enumerate(columns):
-        if not column.is_numeric and position not in explained and (reason := _reason(column)):
+        if column.is_numeric or position in explained or not (reason := _reason(column)):
+            continue
+        if position or reason is not _NO_SINGLE_NUMBERS or not _names_the_rows(column):
             by_reason[reason].append(position)
     for reason, positions in by_reason.items():
         first = columns[positions[0]]
@@ -49,22 +63,32 @@ def unread_notices(
 def _reason(column: Column) -> Message | None:
     rows = np.flatnonzero(column.stray)
     cells = written_text(column.cells, rows[:_CELLS_TRIED]).drop_null()
-    if not len(cells) or looks_like_dates(column):
+    if not len(cells):
         return None
     if are_below_detection(cells).all():
         return _NONE_DETECTED
-    if _have_units(cells):
-        return _MIXED_UNITS
-    if 2 * flags(pc.match_substring_regex(cells, _MOSTLY_DIGITS)).sum() > len(cells):
-        return _NO_SINGLE_NUMBERS
+    if containing(cells, string.digits).any():  # the patterns are costly, and words need none
+        if looks_like_dates(column):
+            return None
+        if _have_units(parts := split_suffixes(cells)):
+            is_one_word = len(set(map(unit_key, parts.distinct))) == 1 and not column.count
+            are_letters = parts.distinct <= MULTIPLIERS.keys() and not parts.is_spaced.any()
+            return _MAYBE_CODES if is_one_word or are_letters else _MIXED_UNITS
+        if 2 * flags(pc.match_substring_regex(cells, _MOSTLY_DIGITS)).sum() > len(cells):
+            return _NO_SINGLE_NUMBERS
     return _MOSTLY_WORDS if column.count > 1 and 3 * column.count >= len(rows) else None
 
 
-def _have_units(cells: Texts) -> bool:
+def _have_units(parts: Suffixed) -> bool:
     """Whether most are amounts with a unit, and no codes like the seat 12A."""
-    parts = split_suffixes(cells)
     amounts = sum(
         bool(suffix and (is_spaced or suffix in MULTIPLIERS or UNIT.fullmatch(suffix.lower())))
         for suffix, is_spaced in zip(parts.suffixes.to_pylist(), parts.is_spaced, strict=True)
     )
-    return 2 * amounts > len(cells)
+    return 2 * amounts > len(parts.suffixes)
+
+
+def _names_the_rows(first_column: Column) -> bool:
+    """Whether its cells all differ, as age bands or the peaks `200.1/2926` of a spectrum do."""
+    cells = written_text(first_column.cells, slice(_CELLS_TRIED))
+    return not first_column.count and len(pc.unique(cells)) == len(cells)

@@ -64,6 +64,7 @@ class Column:
     coded: Flags | None = None
     is_index: bool = False  # the file says that it labels the rows
     holds_classes: bool = False  # it was a row of class labels, before the table was turned
+    was_hidden_row: bool = False  # in its workbook, before the table was turned
     variable: Variable | None = None
     look: ColumnLook | None = None
 

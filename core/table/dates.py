@@ -17,7 +17,10 @@ _SPELLINGS = (
     *("%d-%b-%Y", "%d-%b-%y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"),
 )
 _TIME_OF_DAY = r"[ T]+\d\d?:\d\d.*$"
-_MONTH = r"(jan|f[eé][bv]|m[aä]r|a[pv]r|ma[iy]|jui?[nl]|aug|sep|o[ck]t|nov|d[eé][cz])\pL*\.?"
+_MONTH = (
+    r"(jan|f[eé][bv]r?|m[aä]r|a[pv]r|ma[iy]|jui?[nl]|aug|sept?|o[ck]t|nov|d[eé][cz])"
+    r"(uary?|v?ier|v|ch|zo?|[seyio]|io|ile?|let|ust|i?emb(er|re)|ob(er|re)|ero)?\.?"
+)
 _SHAPED_LIKE_A_DATE = (
     r"(?i)^\s*(\d{4}[-/. ]\d\d?[-/. ]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d|\d{4})|\d\d?:\d\d"
     r"|(19|20)\d\d[-/ ]?[QMW]?\d\d?|\d\d?/(19|20)\d\d"

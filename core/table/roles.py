@@ -29,6 +29,11 @@ _MOST_WELLS, _RATINGS, _CODES_CHECKED = 1536, 11, 200
 _FIRST_DAY_COUNT = 20_000
 _NAMED_AS_DATE = re.compile(r"(?i)(?:^|[\W_])(?:date|datum)(?:$|[\W_])|^day$")
 
+# The formats of SPSS, SAS and Stata that show a number as a month, a weekday or the like.
+_PERIOD_FORMAT = re.compile(
+    r"(MONTH|WKDAY|WEEKDAY|MONNAME|DOWNAME|QTR|YEAR|YY(MM|MON|Q)|MMYY)[\d.]*|%-?t[wmqhy].*"
+)
+
 
 class Role(Enum):
     """What a column seems to hold, as a short label and the reason for thinking so."""
@@ -44,6 +49,7 @@ class Role(Enum):
         phrase("Its numbers go up by one each row, like row numbers or years."),
     )
     DATE = phrase("dates"), phrase("Its numbers look like dates, such as 20010601.")
+    PERIOD = phrase("dates"), phrase("The file says that its numbers are months or other periods.")
     PADDED_CODE = (
         phrase("code"),
         phrase("Some of its numbers start with a zero, as codes like 007 do."),
@@ -72,7 +78,7 @@ class Role(Enum):
     def identifies(self) -> bool:
         """Whether its numbers name things, so that scaling them is nearly always a slip."""
         naming = Role.NAMED_CODE, Role.INDEX, Role.DATE, Role.COUNT, Role.SERIAL, Role.WELL
-        return self.is_spelled or self in naming
+        return self.is_spelled or self in (*naming, Role.PERIOD)
 
     @property
     def is_text(self) -> bool:
@@ -102,6 +108,8 @@ def _declared_role(column: Column) -> Role | None:
         return Role.PADDED_CODE
     if column.is_hidden:
         return Role.HIDDEN
+    if column.variable and _PERIOD_FORMAT.fullmatch(column.variable.format or ""):
+        return Role.PERIOD
     return Role.LABELLED if column.holds_classes or _is_labelled(column) else None
 
 
@@ -125,7 +133,7 @@ def _role_of_whole_numbers(column: Column, name: str) -> Role:
     if containing(digits, "Ee")[present].all() and _are_letter_codes(digits.filter(present)):
         return Role.LETTER_CODE
     if least >= 0 and most <= 1:
-        return Role.FLAG
+        return Role.FLAG if least < most else Role.CONSTANT
     if len(values) >= 3 and (np.diff(values / 2) == 0.5).all():  # halved against overflow
         return Role.COUNT
     if _NAMED_AS_CODE.search(name):

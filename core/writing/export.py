@@ -10,6 +10,7 @@ from core.base.progress import Progress, part, unwatched
 from core.numbers.marks import DecimalMark
 from core.scaling.learn import Scaling
 from core.scaling.result import Output
+from core.table.looks import SheetLook
 from core.table.source import Dialect
 from core.table.table import Table
 from core.writing.destination import Destination
@@ -25,7 +26,7 @@ from core.writing.read_back import (
 from core.writing.safely import replacing
 from core.writing.statistics import write_statistics
 from core.writing.text import write_text
-from core.writing.turning_back import turned_back
+from core.writing.turning_back import look_turned_back, turned_back
 from core.writing.unseen import check_formulas, without_hidden
 from core.writing.workbook import add_to_workbook, write_workbook
 
@@ -62,9 +63,11 @@ def export_table(
         outputs = [_kept_rows(scaling, options)]
     with destination.with_its_recipe() as notices, ExitStack() as all_or_none:
         for done, (path, output) in enumerate(zip(destination.files, outputs, strict=True)):
+            turns_back = _turns_back(scaling.table, options)
+            look = look_turned_back(output) if turns_back else scaling.table.source.look
             output, remarks = _fitted_to(file_format, output, scaling.table, options)
             file = all_or_none.enter_context(replacing(path))
-            job = _Job(scaling.table, path, file, options, part(progress, done, len(outputs)))
+            job = _Job(scaling.table, look, path, file, options, part(progress, done, len(outputs)))
             notices += remarks + job.write(output, file_format)
     return notices
 
@@ -115,10 +118,14 @@ def _fitted_to(
         output, notices = without_hidden(output)
     if not options.blanks_formulas:
         check_formulas(output)
-    if table.source.options.transpose and not options.stays_turned:
+    if _turns_back(table, options):
         output = turned_back(output, keeps_text=file_format is FileFormat.TEXT)
         output = replace(output, header=bool(table.source.header_rows or table.source.suffix))
     return output, notices
+
+
+def _turns_back(table: Table, options: ExportOptions) -> bool:
+    return table.source.options.transpose and not options.stays_turned
 
 
 @dataclass(frozen=True)
@@ -126,6 +133,7 @@ class _Job:
     """One file to write."""
 
     table: Table
+    look: SheetLook | None
     path: Path
     file: BinaryIO
     options: ExportOptions
@@ -154,10 +162,10 @@ class _Job:
         columns, notices = without_lookalikes(output.columns, ".")
         output = replace(output, columns=columns)
         if not self.options.into_workbook:
-            write_workbook(output, self.file, source.sheet, self.progress, source.look)
+            write_workbook(output, self.file, source.sheet, self.progress, self.look)
             return notices
         assert isinstance(source.origin, Path)
         title = add_to_workbook(
-            output, source.origin, self.file, f"{source.sheet} scaled", source.look, self.progress
+            output, source.origin, self.file, f"{source.sheet} scaled", self.look, self.progress
         )
         return [*notices, _ADDED.about(sheet=excerpt(title))]

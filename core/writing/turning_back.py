@@ -8,6 +8,12 @@ from core.base.arrays import ALL
 from core.scaling.result import Output, OutputColumn
 from core.table.cells import turned_cells
 from core.table.column import Column
+from core.table.looks import SheetLook
+
+
+def look_turned_back(output: Output) -> SheetLook:
+    """Say which rows of the table, once it is turned back, were hidden in its workbook."""
+    return SheetLook((), [row for row, c in enumerate(output.columns) if c.column.was_hidden_row])
 
 
 def turned_back(output: Output, *, keeps_text: bool) -> Output:

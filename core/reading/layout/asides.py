@@ -29,10 +29,13 @@ def comment_rows(cells: pd.DataFrame, rows: Indices) -> Indices:
     numbers, words = (
         (kind & data.numeric).sum(axis=1) for kind in (doubtful.number, doubtful.text)
     )
+    words -= data.numeric[0] & doubtful.text[:, 0]
     is_whole = at_rows(cells[max(data.usual_extent - 1, 0)], rows[marked]).notna().to_numpy()
     is_prose = flags(pc.match_substring_regex(opening.filter(marked), r"^[#/]+(\s|$)"))
     fits = np.where(numbers > 0, numbers >= words, is_whole & ~is_prose & (words == 0))
-    fits &= ~(data.numeric[0] & doubtful.text[:, 0])
+    # Over numbers, `#102` is a numbering, while `# 102` and `#1.5` were switched off.
+    is_numbering = flags(pc.match_substring_regex(opening.filter(marked), r"^#\d+\s*$"))
+    fits &= ~(data.numeric[0] & doubtful.text[:, 0] & ~is_numbering)
     return np.asarray(rows[marked][~fits])
 
 

@@ -1,5 +1,6 @@
 """Where a table starts and ends, among the titles, units and notes around it."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,10 +11,14 @@ from core.reading.layout.headers import (
     count_names,
     count_words,
     holds_units,
+    is_fact,
     numbers_are_names,
 )
 from core.reading.layout.naming import TYPE_OR_CODE
 from core.reading.layout.survey import Survey
+
+_DATED = re.compile(r"(\d\d?[-/. ])?(\w{1,3}[-/. ])?(1[6-9]|20)\d\d\b")  # 1955 Q1, 31-Mar-2020
+_FEWEST_FACTS = 3
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class Top:
 
 
 def find_top(survey: Survey) -> Top:
+    if top := _facts_about_series(survey):
+        return top
     start = _end_of_preamble(survey)
     top = _find_top(survey.below(start))
     header = None if top.header is None else top.header + start
@@ -39,7 +46,8 @@ def find_top(survey: Survey) -> Top:
 
 def find_last(survey: Survey) -> int:
     """Give the last row that is not plainly a note below the table."""
-    data = np.flatnonzero(survey.mostly_numbers & ~survey.comments)
+    is_whole = survey.extents == survey.usual_extent
+    data = np.flatnonzero(survey.mostly_numbers & (~survey.comments | (survey.hashed & is_whole)))
     if not len(data):
         return len(survey) - 1
     longest_label = max(map(survey.word_count, data.tolist()))
@@ -48,7 +56,8 @@ def find_last(survey: Survey) -> int:
     for row in range(last + 1, len(survey)):
         set_apart |= bool(survey.after_gap[row] and not gaps_are_usual)
         if survey.comments[row] or _is_note(survey, row, longest_label, set_apart):
-            if set_apart or survey.comments[row]:  # what follows belongs to the note
+            # What follows belongs to the note. A `#` speaks for its own line only.
+            if set_apart or (survey.comments[row] and not survey.hashed[row]):
                 break
         else:
             last = row
@@ -75,6 +84,17 @@ def _is_note(survey: Survey, row: int, longest_label: int, set_apart: bool) -> b
     return bool(overflows or (is_one_text and is_sentence and not line[0].islower()))
 
 
+def _facts_about_series(survey: Survey) -> Top | None:
+    """Find rows like Title, Unit and Release date that stand for a header above dated rows."""
+    labels = [word.strip() for word in survey.words[:, 0]]
+    first = next((row for row, label in enumerate(labels) if _DATED.match(label)), 0)
+    facts = [row for row in range(first) if is_fact(survey, row)]
+    if len(facts) < _FEWEST_FACTS or facts[-1] < first - 1 or survey.number[:first, 0].any():
+        return None
+    is_titled = labels[facts[0]].lower() == "title"
+    return Top(facts[0], first) if is_titled and survey.extents[facts[0]] > 1 else None
+
+
 def _end_of_preamble(survey: Survey) -> int:
     """Skip a block of settings, which holds numbers too, up to a header that outdoes it."""
     has_number = np.asarray(survey.number.any(axis=1))
@@ -88,7 +108,7 @@ def _end_of_preamble(survey: Survey) -> int:
             continue
         if extent > survey.extents[:row].max():
             return int(row)
-        differs = names > 1 or extent != survey.extents[above[-1]]
+        differs = names > 1 or survey.extents[row : below[0] + 4].max() != survey.extents[above[-1]]
         repeated = (survey.words[:row] == survey.words[row]).all(axis=1).any()
         if survey.after_gap[row] and differs and not repeated and len(below) > len(above):
             return int(row)
@@ -135,6 +155,8 @@ def _rows_above(survey: Survey, header: int) -> int:
 def _heads_columns(survey: Survey, row: int, header: int) -> bool:
     if survey.comments[row] or not survey.filled[row, 1:].any() or _is_cut_title(survey, row):
         return False
+    if is_fact(survey, row):
+        return False
     numbers = survey.values[row, survey.number[row]]
     if len(numbers) and ((survey.filled[row, 0] and len(numbers) < 2) or not are_years(numbers)):
         return False
@@ -160,7 +182,7 @@ def _naming_rows(survey: Survey) -> Flags:
     naming: Flags = (words > 0) & ~survey.mostly_numbers & ~survey.rules
     naming &= wide | (2 * words > survey.numeric.sum())
     # Many programs write their header as a comment.
-    hashed = np.char.startswith(survey.words[:, 0].astype("U1"), "#")
+    hashed = survey.hashed
     fitting = (survey.extents == survey.usual_extent) | (survey.words[:, 0] == "#")
     is_last = ~np.append(survey.comments[1:], False)
     for row in np.flatnonzero(hashed & fitting & ~is_last).tolist():

@@ -15,7 +15,7 @@ from core.reading.layout.asides import class_rows, comment_rows, repeated_header
 from core.reading.layout.edges import find_last, find_top
 from core.reading.layout.naming import header_of
 from core.reading.layout.survey import Survey
-from core.reading.layout.tables import Span, find_tables
+from core.reading.layout.tables import Span, Tables, find_tables
 from core.reading.layout.width import Width, filled, find_width, usual_length
 from core.table.cells import at_rows
 from core.table.looks import Merge
@@ -23,6 +23,7 @@ from core.table.source import Dialect, ReadOptions
 
 _ROWS_AT_TOP = 1000
 _ROWS_AT_BOTTOM = 200
+_COLUMNS_MEASURED = 250
 _UNNAMED_FIRST = warning(
     "The header has one name fewer than the rows have cells, so the first column is "
     "taken to have no name. Check that each name stands over its own column."
@@ -64,7 +65,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         message = error("{file} is empty: it has no filled cells.", file=name)
         raise Refusal(message, "sheet" if len(grid.sheets) > 1 else None)
 
-    tables = [] if options.last_row or options.area else find_tables(cells, used)
+    tables, doubts = Tables() if options.last_row or options.area else find_tables(cells, used)
     notices, span = list[Message](), None
     if number := _table_number(grid, tables, options):
         span = tables[number - 1]
@@ -84,7 +85,9 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         )
         raise Refusal(message, "first_row")
 
-    widest = max(top.header, key=partial(_length, cells), default=None)
+    widest = top.header[0] if top.header else None
+    if len(top.header) > 1:
+        widest = max(top.header, key=partial(_length, cells))
     width = find_width(grid, widest, kept)
     header, names = top.header, None
     if len(header) > 1:
@@ -97,6 +100,8 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         kept = np.union1d(kept, blank)
     elif len(blank):
         notices.append(left_out.about_rows(left_out.BLANK, cells, blank))
+    if len(doubtful := kept[1:][np.isin(kept[1:], doubts)]):
+        notices.append(left_out.about_rows(left_out.MAYBE_HEADERS, cells, doubtful))
     if width.header_shift:
         notices.append(_UNNAMED_FIRST)
     if width.remarks is not None:
@@ -134,6 +139,8 @@ def _top(grid: Grid, used: Indices, options: ReadOptions, span: Span | None) -> 
     top, main = _found_top(cells, sample)
     if main is None and span and span.header is not None:
         top, main = _Top([span.header], span.header + 1), span.header
+    if main is None and grid.dialect:
+        top = replace(top, first=_after_short_lines(grid, sample[sample >= top.first], top.first))
     if main is not None and grid.dialect and grid.dialect.delimiter == " ":
         # Spaces cut any title into cells.
         top = replace(top, header=[row for row in top.header if row >= main])
@@ -159,6 +166,19 @@ def _found_top(cells: pd.DataFrame, sample: Indices) -> tuple[_Top, int | None]:
     top = find_top(survey)
     main = None if top.header is None else int(sample[top.header])
     return _Top(positions[top.header_rows].tolist(), int(positions[top.first])), main
+
+
+def _after_short_lines(grid: Grid, rows: Indices, first: int) -> int:
+    """Skip a first line such as a station's position, far shorter than all the rows below it."""
+    if not len(rows):
+        return first
+    # The holes in aligned columns are not written, as empty cells between separators are.
+    is_written = filled if grid.dialect and grid.dialect.delimiter == " " else pd.notna
+    sample = at_rows(grid.cells.iloc[:, :_COLUMNS_MEASURED], rows)
+    lengths = np.sum([is_written(column) for _, column in sample.items()], axis=0)
+    is_full = 2 * lengths >= np.median(lengths)
+    start = int(np.argmax(is_full))
+    return int(rows[start]) if start and is_full[start:].all() else first
 
 
 def _bottom(cells: pd.DataFrame, rows: Indices) -> int:

@@ -12,9 +12,16 @@ from core.reading.layout.survey import Survey
 # What laboratories and loggers write in place of a number.
 _STAND_IN = re.compile(
     r"(?i)[<>≤≥].*|n\.?d\.?|bdl|lo[dq]|tr(ace)?|err(or)?|fail(ed)?|[+-]?inf|over(flow)?"
+    r"|absent|sick|ill|refused|skipped|unknown|pending|withheld|tb[acd]|dn[fs]|no data|not \w+ed"
     r"|[-+]?\d[\d.,]* ?[a-z*]{1,2}"
 )
 _PLAIN_NAME = re.compile(r"#*[^\W\d].{0,40}(?<![?:])")
+_FACT = re.compile(
+    r"""(?xi) title | cdid | (pre)?units? | source(\ .*)? | (important\ )?notes?
+    | (next\ )?release(\ date)? | publication\ date | series\ id
+    | operator | user(\ ?name)? | analyst | author | technician | \w+ed\ (by|on|for)
+    | instrument | device | software | protocol | project | experiment | file(\ ?name)?"""
+)
 
 
 def holds_units(survey: Survey, row: int) -> bool:
@@ -24,6 +31,11 @@ def holds_units(survey: Survey, row: int) -> bool:
         return True
     words = survey.over_numbers(row)
     return 2 * sum(bool(UNIT.fullmatch(word)) for word in words) > len(words)
+
+
+def is_fact(survey: Survey, row: int) -> bool:
+    """Whether a row opens like `Operator,Ann`, with a word about the file."""
+    return bool(_FACT.fullmatch(survey.words[row, 0].strip()))
 
 
 def count_words(cells: Iterable[str]) -> int:

@@ -43,6 +43,14 @@ REPEATED_HEADERS = note(
 HIDDEN = note(
     ("Row {rows} is hidden and is left out.", "{count:,} hidden rows are left out: {rows}.")
 )
+MAYBE_HEADERS = warning(
+    (
+        "Row {rows} is read as data, but may be the header of another table: {text}. If it is, "
+        "say which row is the last.",
+        "{count:,} rows are read as data, but may be the headers of other tables: {rows}. If they "
+        "are, say which row is the last.",
+    )
+).settled_by("last_row")
 _ONE_OF_SEVERAL = warning(
     "There are {count:,} tables here, and only table {number} is read, in rows {first} to {last}. "
     "You can choose another."

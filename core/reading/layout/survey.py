@@ -17,7 +17,7 @@ from core.table.cells import at_rows, text_of
 
 _COLUMNS_SURVEYED = 250
 # A first cell like this is never a label.
-_COMMENT = re.compile(r"#+ |//|```|.*:$|@(?i:relation|attribute|data)\b")
+_COMMENT = re.compile(r"#+ |//|```|.*:$|![A-Za-z]+_\w|@(?i:relation|attribute|data)\b")
 _MAYBE_COMMENT = re.compile(r"#(?!\d)|[%*!]|[^:]*\w ?: ")
 _RULE = re.compile(
     r"""(?xi) (?=.*[-=_]{3})[-=_+:\ ]+                              # a line of dashes
@@ -94,6 +94,11 @@ class Survey:
             spaced <= spaced[model]
         ).all(axis=1)
         return np.asarray(sure | (maybe & ~shaped))
+
+    @cached_property
+    def hashed(self) -> Flags:
+        """Rows that open with `#`."""
+        return np.asarray(self.words[:, 0].astype("U1") == "#")
 
     @cached_property
     def body(self) -> Flags:

@@ -15,17 +15,17 @@ TOTAL = (
     r"|tổng(?: cộng| số)?|cộng|общо|всичко|итого|всего|جمع(?: کل)?|مجموع|المجموع|合计|总计|合計)"
 )
 _WHOLE_LABEL = re.compile(rf"\W*{TOTAL}(?: g[eé]n[eé]ral| geral| ?\(.*\))?\W*", re.IGNORECASE)
-_WORD_IN_LABEL = re.compile(rf"\b{TOTAL}\b", re.IGNORECASE)
 _STATISTIC = re.compile(
     r"(mean|average|avg|median|moyenne|mittelwert|sd"
     r"|st(an)?d(ard)?\.? ?dev\w*|min(imum)?|max(imum)?)\W*",
     re.IGNORECASE,
 )
-_MOST_ROWS = 8
+_MOST_ROWS, _COLUMNS_JUDGED = 8, 250
 
 
 def summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
     """Count the rows at the end that sum up the ones above, with any footer below them."""
+    cells, columns = cells.iloc[:, :_COLUMNS_JUDGED], columns[:_COLUMNS_JUDGED]
     if count := _summary_rows(cells, columns):
         return count
     numeric = [column for column in columns if column.is_numeric]
@@ -57,7 +57,7 @@ def _summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
     # One row named "Average" or "Max" may well be a rating or a person.
     if has_total or set_apart or 1 < count < height / 2 or (count and _ends_in_means(columns)):
         return count
-    return int(height > 1 and _ends_in_sums(columns, row_text(cells, height - 1)))
+    return int(height > 1 and _ends_in_sums(columns))
 
 
 def _ends_in_means(columns: Sequence[Column]) -> bool:
@@ -66,12 +66,9 @@ def _ends_in_means(columns: Sequence[Column]) -> bool:
     return len(ends) > 1 and all(abs(last - mean) <= abs(mean) / 100 for last, mean in ends)
 
 
-def _ends_in_sums(columns: Sequence[Column], words: Sequence[str]) -> bool:
+def _ends_in_sums(columns: Sequence[Column]) -> bool:
     numeric = [column for column in columns if column.is_numeric]
     sums = [column.values for column in numeric if _ends_in_sum(column)]
-    # "Total Recall" is a film unless its numbers add up.
-    if sums and any(map(_WORD_IN_LABEL.search, words)):
-        return True
     # Scaled values add up by chance: around zero, or as 0, 0.25 and 0.75 do to 1.
     amounts = [values for values in sums if np.nanmin(values) >= 0]
     if len({(np.nanmin(values), values[-1]) for values in amounts}) == 1:

@@ -73,7 +73,7 @@ def excel_length(text: str) -> int:
 def _column_xml(output: OutputColumn, number: int) -> str:
     look = output.column.look or ColumnLook()
     width = look.width or min(max(len(output.name) + 2, _NARROWEST), _WIDEST)
-    hiding = ' hidden="1"' if look.is_hidden and output.results is None else ""
+    hiding = ' hidden="1"' if output.is_hidden or output.column.was_hidden_row else ""
     return f'<col min="{number}" max="{number}" width="{width}" customWidth="1"{hiding}/>'
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.numbers import affixes
 from core.scaling.plan import Plan
 from core.scaling.review import notices_on_cells
 
@@ -21,6 +22,16 @@ def table_of(read, cells, name="x"):
         ("-3.5°C|4°C|12°C", [-3.5, 4, 12], "unit"),
         ("950|1.2K|3.4M|$2B|8.03k", [950, 1200, 8030, 3.4e6, 2e9], "thousands"),
         ("13.5 p|10.5|11.5 e|: c|9 d", [9, 10.5, 11.5, 13.5], "footnote"),
+        ("1.2bn|900", [900, 1.2e9], "billions"),
+        ("1.2B|3.45B", [1.2e9, 3.45e9], "billions"),
+        ("900B|2T", [9e11, 2e12], "trillions"),
+        ("12K|14K", [12e3, 14e3], "thousands"),
+        ("1.2 bn|900|30", [30, 900], ""),
+        ("2 ml|3 mL", [2, 3], "unit"),
+        ("2 Stars|1 Star|3 Stars", [1, 2, 3], "unit"),
+        ("1.5 bep|2.5|3.5 bu", [1.5, 2.5, 3.5], "footnote"),
+        ("1.5 p|2.5 e", [1.5, 2.5], "footnote"),
+        ("12.5#|3.4|5.5#", [3.4, 5.5, 12.5], "footnote"),
         ("12.3*|4|5**", [4, 5, 12.3], "footnote"),
         ("12|30|7|800 g", [7, 12, 30], ""),
         ("12|30|7|8 d", [7, 12, 30], ""),
@@ -45,6 +56,17 @@ def test_an_unscaled_column_keeps_its_units(read, export):
     [
         ("12 kg|800 g|7 kg", "text", "different units"),
         ("5 mW|2 MW|7 mW", "text", "different units"),
+        ("10 uf|4.7 nf|22 pf", "text", "different units"),
+        ("10 u|4.7 n|22 p", "text", "different units"),
+        ("0|10.5 cr|4.7 dr|22 cr", "text", "different units"),
+        ("10 Mb|20 MB", "text", "different units"),
+        ("10 mS|20 ms", "text", "different units"),
+        ("10 nm|20 nM", "text", "different units"),
+        ("12K|14K|3B", "text", "codes or addresses"),
+        ("32B|8.5B", "text", "codes or addresses"),
+        ("1.4T|2.0T", "text", "codes or addresses"),
+        ("12 Main|14 Main", "text", "codes or addresses"),
+        ("±12|+/-5|±1,200", "text", "not single numbers"),
         ("10-20|20-30|30+", "text", "not single numbers"),
         ("3|4|absent|absent|absent", "text", "more words than numbers"),
         ("<LOD|<LOD|<0.1", "text", "below detection"),
@@ -58,6 +80,22 @@ def test_a_column_of_digits_that_is_no_numbers_is_named(read, cells, kind, words
     table = table_of(read, cells)
     assert str(Plan.default_for(table)[2].role.label) == kind
     assert [words in str(notice) for notice in table.notices] == [True] * bool(words)
+
+
+def test_days_and_seconds_are_no_flags_beside_a_flagged_column(read):
+    table = read("geo,x,gdp,time\nA,7,1.5 p,1 d\nB,3,2.5,2 s\nC,9,3.5,3 d\n")
+    assert [column.count for column in table.columns[2:]] == [3, 0]
+
+
+def test_digits_that_name_the_rows_need_no_warning(read):
+    assert not read("peak,S1\n200.1/2926,1.5\n205.1/2791,2.5\n").notices
+
+
+def test_a_wide_table_has_its_suffixes_split_at_once(read, monkeypatch):
+    calls, split = [], affixes.split_suffixes
+    monkeypatch.setattr(affixes, "split_suffixes", lambda cells: calls.append(1) or split(cells))
+    table = read("\n".join(",".join([cell] * 50) for cell in ("x", "1.5", "2.5*", "4")))
+    assert (len(calls), {column.count for column in table.columns}) == (1, {3})
 
 
 def test_cells_below_detection_are_called_that(read):

@@ -48,6 +48,12 @@ def test_lists_of_choices_are_text_and_no_decimal_commas(read, text, are_numbers
     assert are_numbers or (table.source.decimal, len(table.notices)) == (".", 1)
 
 
+def test_what_may_be_a_list_leaves_the_other_columns_their_point(read, export):
+    table = read('picked,age\n"1,3",20\n2,30\n"2,4",60\n')
+    assert "lists of choices" in str(table.notices[0])
+    assert export(table, only=[1]).read_text().splitlines()[2].rstrip("0") == "2,0.25"
+
+
 @pytest.mark.parametrize(
     ("cells", "role"),
     [("1E2 1E3 2E2", Role.LETTER_CODE), ("1E2 150 2E2", Role.MEASUREMENT)],

@@ -56,7 +56,7 @@ def said(table):
         (CLEAN + "Total,81.5,16\nAmounts in EUR\n", "Rows 5 to 6"),
         (CLEAN + "Mean,27.2,5.33\n", "Row 5"),
         (CLEAN + "TOTAL:,,16\n", "TOTAL"),
-        (CLEAN + "Total sales,81.5,\n", "totals"),
+        (CLEAN + "Total sales,81.5,\n", "Row 5 is a total"),
         (CLEAN + "Total,81.5,16\nAverage,27.2,5.3\n", "Rows 5 to 6"),
         (CLEAN + "\nMean,27.2,5.3\n", "Row 6"),
         (HEADER + "-----,-----,-----\n" + ROWS + "=====\n", "under the header"),

@@ -2,6 +2,8 @@
 
 import pytest
 import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
 
 from core.base.messages import Refusal
 from core.reading.read import read_table
@@ -69,6 +71,42 @@ def test_an_interruption_is_no_new_table(read, between):
     assert not table.source.tables
 
 
+def test_a_second_table_is_found_below_many_missing_cells(read):
+    table = read(
+        "k,x,y\n" + "a,NA,2\nb,3,7\nc,,1\nd,4,4\ne,5,1\n" * 3100 + "k,u,v\na,50,60\nb,70,80\n"
+    )
+    assert (table.height, len(table.source.tables)) == (15_500, 2)
+
+
+def test_a_second_table_with_one_column_of_other_numbers_is_not_pooled(read):
+    table = read("name,height\nAnn,1.7\nBob,1.8\n\ncity,pop\nRome,2800000\nOslo,700000\n")
+    assert (numbers(table), len(table.source.tables)) == ([1.7, 1.8], 2)
+
+
+@pytest.mark.parametrize(
+    "rows", ["Cy,1,2,3 Di,7,3,9", "Cy,1800,1810, Di,7,3,9", "Cy,late,, Di,7,,"]
+)
+def test_a_row_after_a_gap_that_could_be_a_header_is_kept_and_pointed_out(read, rows):
+    table = read(f"name,a,b,c Ann,5,7,1 Bob,9,4,4  {rows} Ed,2,2,5".replace(" ", "\n"))
+    assert table.height == 5
+    assert "Row 5 is read as data, but may be the header" in said(table)
+
+
+CELLS = st.sampled_from(["1", "2", "3", "7.5", "40", "1800", "1810", "", "NA", "absent"])
+ODD_ROWS = st.sampled_from([["1", "2", "3"], ["1800", "1810", "1820"], ["absent", "", ""]])
+ROW = st.tuples(st.booleans(), ODD_ROWS | st.lists(CELLS, min_size=3, max_size=3))
+
+
+@given(width=st.integers(1, 3), rows=st.lists(ROW, min_size=1, max_size=8))
+def test_blank_lines_never_lose_rows(read, width, rows):
+    top = [["name", "a", "b", "c"], ["Ann", "5", "7", "1"], ["Bob", "9", "4", "4"]]
+    lines = [",".join(cells[: width + 1]) for cells in top]
+    for place, (has_gap, cells) in enumerate(rows):
+        lines.append("\n" * has_gap + ",".join([f"p{place}", *cells[:width]]))
+    lines += (",".join([f"q{n}", "6.5", "2", "8"][: width + 1]) for n in range(len(rows)))
+    assert read("\n".join(lines)).height == 2 + 2 * len(rows)
+
+
 @pytest.mark.parametrize(
     "rows",
     [
@@ -90,6 +128,47 @@ def test_a_firm_named_total_is_kept_and_pointed_out(read):
     table = read("firm,sales\nShell,380.5\nTotal,260.5\nEni,140.5\nRepsol,80.5\n")
     assert table.height == 4
     assert "Row 3 is named like a total" in said(table)
+
+
+@pytest.mark.parametrize("name", ["All Saints", "Total Recall"])
+@pytest.mark.parametrize("after", ["", "Ash,150,20\n"])
+def test_one_chance_sum_does_not_make_a_name_a_total(read, name, after):
+    table = read(f"k,a,b\nElm,100,12\nOak,200,31\n{name},300,25\n{after}")
+    assert numbers(table)[-1] == 300
+    assert "Row 4 is named like a total" in said(table)
+
+
+def test_a_row_that_is_nearly_the_total_is_pointed_out(read):
+    table = read("k,a,b\nAll regions,620,63\nNorth,100,10.5\nSouth,200,20.5\nEast,300,30.5\n")
+    assert (table.height, "Row 2 is named like a total" in said(table)) == (4, True)
+
+
+@pytest.mark.parametrize(
+    ("rows", "subtotals"),
+    [
+        ("East,300 Ann,100 Bob,200 West,420 Cy,150 Di,250 Ed,20 Total,720", "2, 5"),
+        ("Total:,700 Male:,300 young,100 old,200 Female:,400 young,150 old,250", "3, 6"),
+        ("Ann,100 Bob,200 ,300 Cy,150 Di,250 ,400 Total,700", "4, 7"),
+    ],
+)
+def test_subtotals_without_a_label_are_pointed_out(read, rows, subtotals):
+    table = read("k,sales\n" + rows.replace(" ", "\n"))
+    assert numbers(table)[-1] < 700
+    assert f"not named as totals, so they are kept: {subtotals}." in said(table)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "item,qty,,kind,sum\na,1,,x,4\nb,3,,y,5\nc,5,,Grand Total,9\n",
+        "item,qty,,kind,sum\na,1,,x,4\nb,3,,y,5\nc,5,,Grand Total,9\nd,7,,,\n",
+        "kind,sum,,qty\nx,4,,1\ny,5,,3\nGrand Total,9,,5\n,,,7\n",
+    ],
+)
+def test_the_total_of_a_table_beside_another_takes_no_row_of_that(read, text):
+    table = read(text)
+    assert table.height == text.count("\n") - 1
+    assert "Another table seems to start" in said(table)
 
 
 def test_the_aggregates_under_a_ranking_are_left_out(read):
@@ -117,6 +196,37 @@ def test_a_header_of_several_rows_gives_one_name_each(read, header, names):
 
 def test_a_setting_above_two_columns_is_no_header(read):
     assert read("Operator,Ann\ntime,od\n0,0.5\n5,0.75\n").names == ("time", "od")
+
+
+@pytest.mark.parametrize("facts", ["Operator,Ann,Lab3", "Prepared by,Ann,May\nInstrument,M2,new"])
+def test_facts_about_the_file_are_no_header(read, facts):
+    assert read(f"{facts}\ntime,a,b\n0,1.5,2\n5,2.5,7\n").names == ("time", "a", "b")
+
+
+def test_a_series_is_named_by_its_title_among_the_facts_above_it(read):
+    facts = "Title,Output £m\nCDID,ABCD\nSource dataset ID,QNA\nUnit,m\nRelease date,30-09-2026\n"
+    table = read(f"{facts}Important notes,\n1948,10.5\n1949,12.5\n1955 Q1,3.5\n")
+    assert (table.names, table.height) == (("Title", "Output £m"), 3)
+
+
+def test_a_short_line_of_numbers_above_long_rows_is_no_row(read):
+    rows = "".join(f" 2016  1  1  {n}  0.{n}  91.65 -1.8  0  4.4\n" for n in range(3))
+    table = read(f" Pier\n 37.70 105.92 2317\n{rows}")
+    assert (numbers(table, 0), "Rows 1 to 2, above" in said(table)) == ([2016] * 3, True)
+    assert read("7,,,,\n1,2,9,4,5\n3,1,4,1,5\n").height == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "height"),
+    [
+        ("id,a,b\n100,1,2\n101,3,9\n#102,5,6\n103,2,2\n", 4),
+        ("id,a,b\n100,1,2\n101,3,9\n#102,5,6\n", 3),
+        ("k,a,b\nAnn,1,2\nBob,3,9\n# of cases,5,6\n", 3),
+        ("k,a,b\nAnn,1,2\nBob,3,9\n# second day\nCy,,\nDi,NA,NA\n", 4),
+    ],
+)
+def test_a_hash_takes_no_row_of_data(read, text, height):
+    assert read(text).height == height
 
 
 def test_a_row_that_only_says_response_is_no_answer(read):
@@ -150,6 +260,7 @@ def test_the_user_can_mark_the_cells_and_the_header(read):
         "k,x\n7,1.5\n# restarted, new probe, same site\n8,2.5\n",
         "k,x\n7,1.5\n# 9,99\n8,2.5\nEND\n",
         "k,x\n#ff0000,1.5\nblue,2.5\n\x1a",
+        "!Sample_title\tliver\n!Sample_taxid\t9606\n!Sample_rows\t2\nID_REF\tx\na\t1.5\nb\t2.5\n",
         '!series_title\t"a"\n"k"\t"x"\na\t1.5\nb\t2.5\n!series_matrix_table_end\n',
     ],
 )

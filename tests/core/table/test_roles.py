@@ -1,5 +1,8 @@
+import pandas as pd
+import pyreadstat
 import pytest
 
+from core.reading.read import read_table
 from core.scaling.plan import Plan
 from core.table.roles import Role
 
@@ -14,6 +17,7 @@ from core.table.roles import Role
         ("x", "1 2 3 " * 9, Role.MEASUREMENT),
         ("x", "1 2 3 " * 10, Role.CLASSES),
         ("x", "0 1 NA 1", Role.FLAG),
+        ("x", "1 1 NA 1", Role.CONSTANT),
         ("x", "7 8 9 10", Role.COUNT),
         ("x", "00421 10100 7", Role.PADDED_CODE),
         ("x", "7300000000000000123 7300000000000000125", Role.LONG_CODE),
@@ -30,3 +34,11 @@ def test_only_measurements_are_ticked(read, name, cells, role):
     table = read(f"other,{name}\n" + "".join(f"0.5,{cell}\n" for cell in cells.split()))
     column = Plan.default_for(table)[1]
     assert (column.role, column.ticked) == (role, role is Role.MEASUREMENT)
+
+
+@pytest.mark.parametrize("months", [[1.0, 9.0, 4.0], [13_744_944_001.0, 13_747_622_401.0]])
+def test_a_number_formatted_as_a_month_is_a_date(tmp_path, months):
+    path = tmp_path / "in.sav"
+    pyreadstat.write_sav(pd.DataFrame({"m": months}), path, variable_format={"m": "MONTH9"})
+    column = Plan.default_for(read_table(path))[0]
+    assert (column.role, column.ticked) == (Role.PERIOD, False)

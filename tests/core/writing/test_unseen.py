@@ -7,6 +7,7 @@ import pytest
 import xlsxwriter
 
 from core.reading.read import read_table
+from core.table.source import ReadOptions
 
 
 @pytest.fixture
@@ -40,6 +41,42 @@ def test_a_copy_of_the_workbook_gets_the_result_as_a_new_sheet(run, stores, tmp_
     lines = run("inspect out.xlsx --sheet 'Stores scaled'").stdout.splitlines()
     assert (lines[3].split()[-2:], lines[4].split()[1]) == (["0", "1"], "hidden")
     assert "End the name in .xlsx" in run("scale in.xlsx --into-workbook -o out.csv").stderr
+
+
+def samples(path, rows):
+    """Write a sheet whose first column and third row are hidden."""
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        for place, row in enumerate(rows):
+            sheet.write_row(place, 0, row)
+        sheet.set_column("A:A", options={"hidden": True})
+        sheet.set_row(2, options={"hidden": True})
+
+
+SAMPLES = [
+    ["secret", "acid", "S1", "S2"],
+    ["s-a", "alanine", 1.5, 2.5],
+    ["s-b", "serine", 7.5, 3.5],
+    ["s-c", "valine", 4.5, 9.5],
+]
+
+
+def test_a_hidden_first_column_gives_a_turned_table_no_names(run, tmp_path):
+    samples(tmp_path / "in.xlsx", SAMPLES)
+    assert "“secret”" in run("scale in.xlsx --transpose -m minmax -o out.csv").stderr
+    assert (tmp_path / "out.csv").read_text() == "acid,S1,S2\nalanine,0,1\nserine,1,0\nvaline,0,1\n"
+    samples(tmp_path / "in.xlsx", [[row[0], *row[2:]] for row in SAMPLES])
+    assert "it is hidden" in run("scale in.xlsx --transpose -o other.csv").stderr
+
+
+@pytest.mark.parametrize(("beside", "hidden"), [(False, [3]), (True, [4, 5])])
+def test_hidden_rows_stay_hidden_through_turning(export, tmp_path, beside, hidden):
+    samples(tmp_path / "in.xlsx", SAMPLES)
+    table = read_table(tmp_path / "in.xlsx", ReadOptions(transpose=True))
+    back = read_table(export(table, "back.xlsx", beside=beside))
+    assert list(back.source.look.hidden_rows) == hidden
+    turned = read_table(export(table, "turned.xlsx", stays_turned=True))
+    assert [column.is_hidden for column in turned.columns] == [False, False, True, False]
 
 
 def test_formulas_without_a_result_go_blank_only_with_consent(run, tmp_path):

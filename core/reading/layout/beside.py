@@ -1,0 +1,50 @@
+"""Tables that stand side by side, so that one's total is in a row of the other's data."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from core.base.arrays import Flags
+from core.base.messages import Message, excerpt, warning
+from core.reading.layout.subtotals import named_as_totals
+from core.table.column import Column
+
+_COLUMNS_JUDGED = 250
+_SIDE_BY_SIDE = warning(
+    "Another table seems to start at the column {column}. Both are read as one, so the total of "
+    "one is scaled if the other has data in that row. To read one alone, choose its cells."
+).settled_by("area")
+
+
+def rows_beside(columns: Sequence[Column], names: Sequence[str]) -> tuple[Flags, list[Message]]:
+    """If there are tables side by side, mark the rows that are data in any of them."""
+    columns, is_data = columns[:_COLUMNS_JUDGED], np.zeros(len(columns[0].cells), bool)
+    is_empty = [not (n or c.count or c.stray.any()) for c, n in zip(columns, names, strict=False)]
+    starts = [
+        position
+        for position, (after_empty, empty) in enumerate(pairwise(is_empty), 1)
+        if after_empty and not empty and names[position]
+        if _are_two_tables(columns[:position], columns[position:])
+    ]
+    if not starts:
+        return is_data, []
+    for start in (is_empty.index(False), *starts):
+        is_data |= _filled(columns[start]) & ~named_as_totals(columns[start])
+    return is_data, [_SIDE_BY_SIDE.about(column=excerpt(names[starts[0]]))]
+
+
+def _are_two_tables(left: Sequence[Column], right: Sequence[Column]) -> bool:
+    """Whether the right part has its own labels, or goes on below the left part."""
+    if not all(any(column.is_numeric for column in part) for part in (left, right)):
+        return False
+    has_labels = not right[0].is_numeric and right[0].stray[0]
+    return bool(has_labels or max(map(_height, left)) < _height(right[0]))
+
+
+def _height(column: Column) -> int:
+    return int(np.flatnonzero(_filled(column)).max(initial=-1)) + 1
+
+
+def _filled(column: Column) -> Flags:
+    return np.asarray(column.stray | ~np.isnan(column.values))
