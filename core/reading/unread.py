@@ -1,13 +1,12 @@
 """Naming the columns that are mostly digits, and yet were not read as numbers."""
 
-import string
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow.compute as pc
 
-from core.base.arrays import containing, flags
+from core.base.arrays import flags
 from core.base.messages import Message, excerpt, first_few, warning
 from core.numbers.affixes import (
     MULTIPLIERS,
@@ -67,16 +66,18 @@ def _reason(column: Column) -> Message | None:
         return None
     if are_below_detection(cells).all():
         return _NONE_DETECTED
-    if containing(cells, string.digits).any():  # the patterns are costly, and words need none
-        if looks_like_dates(column):
-            return None
+    is_digits = 2 * flags(pc.match_substring_regex(cells, r"^\W*\d")).sum() > len(cells)
+    has_numbers = column.count > 1 and 3 * column.count >= len(rows)
+    if not (is_digits or has_numbers) or looks_like_dates(column):
+        return None
+    if is_digits:
         if _have_units(parts := split_suffixes(cells)):
             is_one_word = len(set(map(unit_key, parts.distinct))) == 1 and not column.count
             are_letters = parts.distinct <= MULTIPLIERS.keys() and not parts.is_spaced.any()
             return _MAYBE_CODES if is_one_word or are_letters else _MIXED_UNITS
         if 2 * flags(pc.match_substring_regex(cells, _MOSTLY_DIGITS)).sum() > len(cells):
             return _NO_SINGLE_NUMBERS
-    return _MOSTLY_WORDS if column.count > 1 and 3 * column.count >= len(rows) else None
+    return _MOSTLY_WORDS if has_numbers else None
 
 
 def _have_units(parts: Suffixed) -> bool:
