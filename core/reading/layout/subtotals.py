@@ -51,8 +51,6 @@ def inner_totals(
     worded = (c for p, c in enumerate(columns) if (not p or not c.is_numeric) and c.stray.any())
     labels = list(islice(worded, _LABEL_COLUMNS))
     numeric = [c.values for c in islice((c for c in columns if c.is_numeric), _NUMBER_COLUMNS)]
-    if not labels:
-        return np.zeros(len(cells), bool), []
     named = _labelled(labels, _IN_LABEL, len(cells))
     plainly_named = _labelled(labels, _WHOLE_LABEL, len(cells)) if named.any() else named
     totals, kept, unlabelled = np.zeros(len(cells), bool), plainly_named, np.zeros(len(cells), bool)

@@ -1,6 +1,7 @@
 """Whether rows equal the sums of other rows, beyond what chance would give."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -37,9 +38,12 @@ def fit_as_sums(values: Floats, rows: Indices) -> Fit:
             np.cumsum(np.vstack([np.zeros(values.shape[1]), part]), axis=0)[ends]
             for part in (others, others != 0)
         )
-        for start, stop in _runs(len(rows)):
-            errors = np.abs(sums[stop] - sums[start] - claimed) / np.abs(claimed)
-            terms = np.broadcast_to(counts[stop] - counts[start], errors.shape)
+        runs = ((sums[b] - sums[a], counts[b] - counts[a]) for a, b in _runs(len(rows)))
+        # A careless SUM takes in the other totals too.
+        everything = values.sum(axis=0) - claimed, counts[-1]
+        for total, count in chain(runs, [everything]):
+            errors = np.abs(total - claimed) / np.abs(claimed)
+            terms = np.broadcast_to(count, errors.shape)
             is_exact = (errors <= _EXACTLY) & (terms > 1)
             exact, near = is_exact.sum(axis=1), (errors <= _NEARLY).sum(axis=1)
             roughly |= 2 * ((errors <= _ROUGHLY) & (terms > 1)).sum(axis=1) > filled
