@@ -19,7 +19,8 @@ def with_training(outcome: Outcome) -> Outcome:
     """Gather the numbers that a column's steps learn from."""
     rows, column = outcome.rows, outcome.column
     references = rows.references_in(column.values)
-    if references is None and rows.groups is None:
+    # The views sort the original anyway. A changed column would keep its sorted copy for nothing.
+    if references is None and rows.groups is None and column is outcome.original:
         return replace(outcome, training=Samples.one(column.ordered))
     return replace(outcome, training=rows.samples(column.values, references))
 

@@ -1,11 +1,11 @@
 """What a column's steps get: its numbers once blanks are filled and rows are evened out."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from core.base.arrays import Flags, Floats
+from core.base.arrays import Flags, Floats, Indices
 from core.base.messages import Message, excerpt, note, phrase
 from core.base.pieces import in_parallel, runs
 from core.scaling import row_methods
@@ -64,7 +64,8 @@ def evened_inputs(table: Table, plan: Plan, rows: RowSets, step: RowStep) -> dic
         for values in matrix
     ]
     for values, baseline in zip(matrix, baselines, strict=True):
-        values -= 0 if baseline is None else rows.for_each_row(baseline, table.height)
+        if baseline is not None:
+            values -= rows.for_each_row(baseline, table.height)
     profiles = None
     if step.learns:
         profiles = (
@@ -104,7 +105,7 @@ def _even_out(
             None if divisors is None else divisors[run],
         ).T
 
-    list(in_parallel(even_out, runs(matrix.shape[1], max(_CELLS_AT_ONCE // len(matrix), 1))))
+    list(in_parallel(even_out, _pieces(matrix.shape[1], len(matrix))))
 
 
 def _divisors(table: Table, plan: Plan, step: RowStep) -> Floats | None:
@@ -113,7 +114,7 @@ def _divisors(table: Table, plan: Plan, step: RowStep) -> Floats | None:
 
 def _profiles(table: Table, plan: Plan, rows: RowSets, step: RowStep, matrix: Floats) -> Floats:
     """Learn a number for each column and group, from the rows that may be learned from."""
-    usable, summary = rows.open_rows, _summary(step)
+    usable = rows.open_rows
     if step.profile_rows:
         usable = Picker(table, plan).by_all([step.profile_rows], usable)
     members = [np.arange(table.height)]
@@ -122,20 +123,26 @@ def _profiles(table: Table, plan: Plan, rows: RowSets, step: RowStep, matrix: Fl
     profiles = np.full((len(matrix), len(members)), np.nan)
     for group, places in enumerate(members):
         if len(places := places if usable is None else places[usable[places]]):
-            profiles[:, group] = summary(matrix[:, places])
+            profiles[:, group] = _profile(step, matrix, places)
     return profiles
 
 
-def _summary(step: RowStep) -> Callable[[Floats], Floats]:
+def _profile(step: RowStep, matrix: Floats, places: Indices) -> Floats:
+    """Sum up these rows in pieces, as a copy of them all would double the memory."""
     if step.method == "pqn":
-        return row_methods.means if step.profile_rows else row_methods.medians
+        summary = row_methods.means if step.profile_rows else row_methods.medians
+        pieces = _pieces(len(matrix), len(places))
+        return np.concatenate([summary(matrix[run].take(places, axis=1)) for run in pieces])
+    totals, count = np.zeros(len(matrix)), 0
+    for run in _pieces(len(places), len(matrix)):
+        ordered = row_methods.distributions(matrix.T[places[run]])
+        ordered = ordered[~np.isnan(ordered[:, 0])]
+        totals, count = totals + ordered.sum(axis=0), count + len(ordered)
+    return totals / (count or np.nan)
 
-    def mean_distribution(columns: Floats) -> Floats:
-        for run in runs(columns.shape[1], max(_CELLS_AT_ONCE // len(columns), 1)):
-            columns[:, run] = row_methods.distributions(columns[:, run].T).T
-        return row_methods.means(columns)
 
-    return mean_distribution
+def _pieces(length: int, cells_in_each: int) -> Iterator[slice]:
+    return runs(length, max(_CELLS_AT_ONCE // cells_in_each, 1))
 
 
 def _cause(

@@ -35,7 +35,7 @@ def evened(step: RowStep, rows: Floats, profiles: Floats | None, divisors: Float
             results = logs - np.where((rows <= 0).any(axis=1), np.nan, means(logs))[:, None]
         case "quantile":
             assert profiles is not None
-            results = _read_at(np.sort(profiles, axis=1), _shares(rows) * (rows.shape[1] - 1))
+            results = _on_distribution(rows, np.sort(profiles, axis=1))
     return np.where(np.isfinite(results), results, np.nan)
 
 
@@ -50,8 +50,12 @@ def means(rows: Floats) -> Floats:
 
 def distributions(rows: Floats) -> Floats:
     """Sort each row, and stretch one that has blanks to the full width, as limma does."""
-    places = np.arange(rows.shape[1]) * (_counts(rows)[:, None] - 1) / max(rows.shape[1] - 1, 1)
-    return _read_at(np.sort(rows, axis=1), places)
+    ordered, width = np.sort(rows, axis=1), rows.shape[1]
+    is_short = np.isnan(ordered[:, -1])
+    short = ordered[is_short]
+    places = np.arange(width) * (_counts(short)[:, None] - 1) / max(width - 1, 1)
+    ordered[is_short] = _read_at(short, places)
+    return ordered
 
 
 def _counts(rows: Floats) -> Indices:
@@ -75,17 +79,27 @@ def _lengths(rows: Floats, norm: str, of_zeros: float = 1) -> Floats:
     return np.where(lengths > 0, lengths, of_zeros)
 
 
-def _shares(rows: Floats) -> Floats:
-    """Give each value's rank in its row, from 0 to 1. Ties share their mean rank."""
-    order, places = np.argsort(rows, axis=1), np.arange(rows.shape[1])
-    ordered = np.take_along_axis(rows, order, axis=1)
+def _on_distribution(rows: Floats, targets: Floats) -> Floats:
+    """Give each value the target at its rank. Only ties and blanks call for interpolation."""
+    order, targets = np.argsort(rows, axis=1), np.broadcast_to(targets, rows.shape)
+    ordered, found = np.take_along_axis(rows, order, axis=1), targets.copy()
+    is_uneven = ~(ordered[:, 1:] > ordered[:, :-1]).all(axis=1) | np.isnan(ordered[:, 0])
+    places = _shares(ordered[is_uneven]) * (rows.shape[1] - 1)
+    found[is_uneven] = _read_at(targets[is_uneven], places)
+    results = np.empty(rows.shape)
+    np.put_along_axis(results, order, found, axis=1)
+    return results
+
+
+def _shares(ordered: Floats) -> Floats:
+    """Give each value's rank in its sorted row, from 0 to 1. Ties share their mean rank."""
+    places, highest = np.arange(ordered.shape[1]), _counts(ordered)[:, None] - 1
     starts = np.diff(ordered, axis=1, prepend=np.nan) != 0
     ends = np.diff(ordered, axis=1, append=np.nan) != 0
     first = np.maximum.accumulate(np.where(starts, places, 0), axis=1)
     last = np.minimum.accumulate(np.where(ends, places, places[-1])[:, ::-1], axis=1)[:, ::-1]
-    ranks, highest = np.empty(rows.shape), _counts(rows)[:, None] - 1
-    np.put_along_axis(ranks, order, (first + last) / 2, axis=1)
-    return np.where(np.isnan(rows), np.nan, np.where(highest > 0, ranks / highest, 0.5))
+    shares = np.where(highest > 0, (first + last) / 2 / highest, 0.5)
+    return np.where(np.isnan(ordered), np.nan, shares)
 
 
 def _read_at(ordered: Floats, places: Floats) -> Floats:
