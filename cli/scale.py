@@ -85,6 +85,9 @@ def scale(
     chains = defaultdict(list)
     for name, step in named_steps:
         for position in _named(table, plan, [name]):
+            if position in plan.labelling:
+                wording = "{column} divides the rows, so it stays as it is and takes no steps."
+                raise Refusal(error(wording, column=excerpt(name)))
             chains[position].append(step)
     chosen = {*_named(table, plan, names), *chains} or _measurements(plan)
     plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
@@ -112,9 +115,6 @@ def _named(table: Table, plan: Plan, names: Iterable[str]) -> list[int]:
         column, shown = plan[position], excerpt(plan[position].name)
         if position in plan.rows.groups:
             raise Refusal(error("{column} gives the groups, so it cannot be scaled.", column=shown))
-        if position in plan.labelling:
-            wording = "{column} divides the rows, so it stays as it is. Scale the other columns."
-            raise Refusal(error(wording, column=shown))
         if column.is_rank:
             wording = "{column} is a rank, which takes no steps. Give them to its score."
             raise Refusal(error(wording, column=shown))

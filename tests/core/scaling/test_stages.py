@@ -154,7 +154,7 @@ def test_a_group_with_only_zeros_has_no_generalised_log(run, write):
         ("--rows sum:norm=l1", "no setting norm"),
         ("--rows sum:times=0", "above 0"),
         ("--rows column", "name=COLUMN"),
-        ("--rows column:name=a -c a -c b", "divides the rows"),
+        ("--rows column:name=a --step a minmax", "divides the rows"),
         ("--rows pqn:column=id,value=9", "9"),
     ],
 )
@@ -164,6 +164,11 @@ def test_impossible_settings_are_refused(run, write, tmp_path, options, words):
     assert done.exit_code
     assert words in done.stderr.partition("Error:")[2]
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_the_column_that_divides_the_rows_stays_even_if_it_is_named(scaled):
+    table = scaled("-c a -c b --rows column:name=b -m none", "a,b\n3,1.5\n10,4\n")
+    assert table.to_numpy().tolist() == [[2, 1.5], [2.5, 4]]
 
 
 def test_evened_rows_cannot_be_turned_back(run, scaled):
