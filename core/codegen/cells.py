@@ -18,7 +18,7 @@ MISSING_WORDS = (
 MISSING_SIGNS = "-–—−?.*"  # alone or repeated
 UNDETECTED_WORDS = (
     *("bdl", "bql", "lod", "loq", "blod", "bloq", "nd", "n.d.", "n.d", "nd."),
-    *("not detected", "below lod", "below loq", "below detection", "below detection limit"),
+    *("not detected", "below lod", "below loq", "below detection"),
 )
 LIMIT_SIGNS = "<≤"
 LIMIT_WORDS = ("lod", "loq", "lor", "llod", "lloq", "llor", "dl", "mdl", "idl", "rdl", "rl")
