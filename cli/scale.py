@@ -15,7 +15,7 @@ from cli.options import FILE, export_options, read_options, reading_options, wri
 from cli.rows import ROW_KEYS, row_options, row_plan
 from cli.stages import row_step_of, stage_options, with_scores
 from cli.wording import say
-from core.base.messages import Refusal, error, excerpt, first_few, note
+from core.base.messages import Refusal, error, excerpt, first_few, note, warning
 from core.methods import MAIN_METHODS, METHODS
 from core.reading.read import read_table
 from core.scaling.codes import judge_codes
@@ -90,6 +90,8 @@ def scale(
                 raise Refusal(error(wording, column=excerpt(name)))
             chains[position].append(step)
     chosen = {*_named(table, plan, names), *chains} or _measurements(plan)
+    if methods and chosen <= {*chains, *plan.scores}:
+        say([warning("-m is not used, as only --step names what to scale. Name columns with -c.")])
     plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
     plan = plan.changed(chosen.difference(plan.scores), lambda column: column.with_steps(steps))
     for position, own in chains.items():

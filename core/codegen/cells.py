@@ -37,7 +37,8 @@ class Cells:
     @classmethod
     def of(cls, column: SourceColumn, recipe: Recipe) -> "Cells":
         if not isinstance(column, ColumnRecipe):
-            return cls(column, tuple(map(_read, recipe.input_codes.get(column.position, ()))))
+            codes = tuple(map(_read, recipe.input_codes.get(column.position, ())))
+            return cls(column, codes, column.in_percent)
         fills_undetected = bool(recipe.fill and recipe.fill.is_for_undetected)
         return cls(column, column.missing_codes, column.in_percent, fills_undetected)
 

@@ -13,7 +13,7 @@ from core.base.progress import Progress, unwatched
 from core.numbers.format import figure
 from core.preview.summary import Summary, against_normal
 from core.preview.table import Preview
-from core.scaling.jobs import Job, job_of
+from core.scaling.jobs import job_of
 from core.scaling.plan import ColumnPlan, Plan
 from core.scaling.step import Step
 from core.table.roles import Role
@@ -71,7 +71,8 @@ def advise(preview: Preview, purpose: Purpose, progress: Progress = unwatched) -
     for done, position in enumerate(preview.plan.scalable):
         progress(0.3 * done / len(preview.columns))
         shown = preview.columns[position]
-        column, role = shown.column, shown.plan.role
+        column = shown.outcome.column if preview.plan.row_step and shown.outcome else shown.column
+        role = shown.plan.role
         column = column.only(preview.rows.training)
         if not shown.plan.ticked:
             reason = (
@@ -83,7 +84,7 @@ def advise(preview: Preview, purpose: Purpose, progress: Progress = unwatched) -
         elif not column.count:
             advice[position] = Advice(None, note(Role.EMPTY.reason))
         elif job and job.reason:
-            steps = _steps_for(job, shown.plan.steps)
+            steps = job.steps_for(shown.plan.steps)
             advice[position] = Advice(steps[-1], job.reason, suspects_in(column.ordered), steps)
         elif purpose is Purpose.TREES:
             reason = phrase("Trees split it the same way in any units.")
@@ -110,15 +111,6 @@ def following(plan: Plan, advice: dict[int, Advice]) -> Plan:
         return column.with_advice(given.step) if given.step else column.with_tick(False)
 
     return plan.replacing({p: advised(plan[p], given) for p, given in advice.items()})
-
-
-def _steps_for(job: Job, steps: tuple[Step, ...]) -> tuple[Step, ...]:
-    """Keep what the user has added to the job's method, such as goalposts or a reversed item."""
-    if job.row_step:  # its columns are compared within each row, so none may differ
-        return job.steps
-    return (
-        steps if steps[-1].method.id in (job.steps[-1].method.id, job.usual_method) else job.steps
-    )
 
 
 def _for_column(values: Floats, purpose: Purpose, minmax_fits: bool, maxabs_fits: bool) -> Advice:

@@ -7,10 +7,11 @@ from itertools import chain, islice
 import numpy as np
 import pyarrow.compute as pc
 
-from core.base.arrays import Floats, Indices, flags
+from core.base.arrays import Flags, Floats, Indices, flags
 from core.base.messages import Message, Refusal, error, note, phrase
 from core.base.pieces import runs
 from core.scaling.learn import Scaling, apply, learn
+from core.scaling.picking import Picker
 from core.scaling.plan import NO_STEPS, Plan
 from core.scaling.review import assumed_notice, reviewed
 from core.scaling.rows import RowSets
@@ -80,7 +81,9 @@ def dataset_of(
         wording = phrase("A fixed random sample of {limit:,} of the {count:,} rows is used.")
         notices.append(note(wording, limit=len(scored), count=len(usable)))
     numbers = [plan.numbers(table, position) for position in positions]
-    rows = np.union1d(scored, _needed_beside(scored, sets, numbers, limit))
+    rule = plan.row_step and plan.row_step.profile_rows
+    profile = Picker(table, plan).by_all([rule], sets.open_rows) if rule else None
+    rows = np.union1d(scored, _needed_beside(scored, sets, profile, numbers, limit))
     # The columns that the row step uses follow the features, unticked.
     others = sorted(plan.row_step.positions) if plan.row_step else []
     step = plan.row_step and plan.row_step.moved(lambda p: len(positions) + others.index(p))
@@ -107,10 +110,10 @@ def _sample(usable: Indices, sets: RowSets, limit: int) -> Indices:
 
 
 def _needed_beside(
-    scored: Indices, sets: RowSets, columns: Sequence[Column], limit: int
+    scored: Indices, sets: RowSets, profile: Flags | None, columns: Sequence[Column], limit: int
 ) -> Indices:
-    """Give the reference and baseline rows of the sample's groups, which it may have missed."""
-    needed = [] if sets.baseline is None else [sets.baseline]
+    """Give the reference, baseline and profile rows that the sample's groups may have missed."""
+    needed = [rows for rows in (sets.baseline, profile) if rows is not None]
     if sets.has_reference:
         for column in columns if sets.first_is_reference else columns[:1]:
             needed.append(np.asarray(sets.references_in(column.only(sets.kept).values)))

@@ -101,6 +101,7 @@ class Method(ABC):
     changes_shape: ClassVar[bool] = False
     takes_arrays: ClassVar[bool] = True  # so that one call serves many groups
     learns_across_columns: ClassVar[bool] = False  # all columns with this step share its numbers
+    learns_from_all_rows: ClassVar[bool] = False  # whatever the groups and the reference rows
     learned_note: ClassVar[str] = ""  # what a reader needs to use the learned numbers
     may_flatten: ClassVar[bool] = False  # its curve can get too flat to undo exactly
     holds_data: ClassVar[bool] = False  # it learns single values, not only summaries

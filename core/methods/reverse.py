@@ -44,6 +44,7 @@ class Reverse(Method):
         ),
     )
     learns = floats("min", "max")
+    learns_from_all_rows = True  # a rating scale has the same ends for everyone
 
     def objection(self, settings: Settings) -> Message | None:
         least, most = settings["min"], settings["max"]

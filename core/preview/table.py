@@ -7,7 +7,7 @@ from core.base.messages import Message, excerpt, first_few, note, warning
 from core.base.pieces import blocks
 from core.base.progress import Progress, unwatched
 from core.preview.column import ColumnPreview
-from core.preview.consistency import Consistency
+from core.scaling.consistency import Consistency
 from core.scaling.learn import Scaling, learn
 from core.scaling.plan import Plan
 from core.scaling.result import OutputColumn
@@ -60,8 +60,11 @@ class Preview:
 
     def before_export(self, table: Table) -> list[Message]:
         """Say what an export leaves out, leaves unscaled, or may scale wrongly."""
-        ticked = [self.columns[position] for position in self.plan.results]
-        notices = [*table.notices, *self.rows.notices, *self.accepted().fill_notices]
+        scaling, ticked = (
+            self.accepted(),
+            [self.columns[position] for position in self.plan.results],
+        )
+        notices = [*table.notices, *self.rows.notices, *scaling.stage_notices]
         if count := sum(shown.lost_count for shown in ticked):
             notices.append(_BLANKED.about(count=count))
         if count := sum(shown.column.coded_count for shown in ticked):
@@ -70,7 +73,12 @@ class Preview:
             count = sum(int(shown.column.stray.sum()) for shown in strays)
             names = first_few([excerpt(shown.plan.name) for shown in strays])
             notices.append(_STRAYS.about(count=count, columns=names))
-        doubts = [m for own in ticked for m in own.notices if m.option in ("missing", "keep_codes")]
+        doubts = [
+            notice
+            for position in scaling.used
+            for notice in scaling.columns[position].notices
+            if notice.option in ("missing", "keep_codes") or not self.plan[position].ticked
+        ]
         notices += doubts[:_DOUBTS_LISTED]
         if len(doubts) > _DOUBTS_LISTED:
             notices.append(_MORE_DOUBTS.about(count=len(doubts) - _DOUBTS_LISTED))

@@ -16,6 +16,7 @@ from core.preview.summary import FIGURES, suggested_bins
 from core.preview.table import Preview
 from core.report.paragraph import LEARNED, methods_paragraph
 from core.report.stages import fill_sentence, filled_count, row_step_words, score_sentence
+from core.scaling.consistency import Consistency
 from core.scaling.learn import Scaling
 from core.scaling.plan import NO_STEPS
 from core.scaling.recipe import ColumnRecipe, Recipe
@@ -40,7 +41,7 @@ def as_report(preview: Preview, progress: Progress = unwatched) -> str:
     return engine.from_string((FOLDER / "report.html").read_text(encoding="utf-8")).render(
         file=table.source.origin.name,
         facts=how_read(table),
-        notices=[*table.notices, *scaling.rows.notices, *scaling.fill_notices],
+        notices=[*table.notices, *scaling.rows.notices, *scaling.stage_notices],
         untouched=[column.name for column in plan.columns if not column.ticked],
         rows=in_words(plan.active_rows, plan.names) if plan.active_rows else None,
         paragraph=methods_paragraph(preview, version("scalelab")),
@@ -56,7 +57,7 @@ def _section(shown: ColumnPreview, column: ColumnRecipe, scaling: Scaling) -> di
         summaries = {"before": shown.before, "after": shown.after}
         for (side, summary), histogram in zip(summaries.items(), histograms, strict=True):
             if summary and histogram:
-                figures = {key: summary.shown(key) for key in FIGURES}
+                figures = {key: summary.matching(scaling.plan.sd).shown(key) for key in FIGURES}
                 sides[side] = {"counts": histogram.counts.tolist(), "figures": figures}
     known = column.chain.known_entries.tolist() if recipe.groups else []
     return {
@@ -78,9 +79,12 @@ def _stages(column: ColumnRecipe, scaling: Scaling) -> Iterator[str]:
             return sentence
         return f"{sentence} Learned: {exact(numbers.item(0))}."
 
-    fill, baseline, profile = vars(column.preparation).values()
+    stored = column.preparation
+    fill, baseline, profile = stored.fill, stored.baseline, stored.profile
     if column.score:
         yield score_sentence(plan, column.position)
+        if (alpha := Consistency.of(scaling, column.position, None).alpha) is not None:
+            yield f"Cronbach's alpha of its items is {alpha:.3f}."
     if plan.fill and not column.score:
         sentence = fill_sentence(plan, filled_count(scaling, column.position))
         yield learned(sentence, None if plan.fill.how == "number" else fill)

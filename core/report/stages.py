@@ -41,7 +41,5 @@ def score_sentence(plan: Plan, position: int) -> str:
     words = score_in_words(score, plan.names, TERMS_LISTED)
     if score.how == "rank":
         return f"{name} is {words}, with 1 for the highest; ties share the best rank."
-    is_weighted = any(term.weight != 1 for term in score.terms)
-    weights = " (× marks a weight)" if is_weighted else ""
     blank = "" if score.least else ", and is missing where any of them is"
-    return f"The score {name} is {words}{weights}{blank}."
+    return f"The score {name} is {words}{blank}."

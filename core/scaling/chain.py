@@ -56,10 +56,15 @@ class Chain:
 
     @cached_property
     def known_entries(self) -> Indices:
-        return np.flatnonzero(~np.isnan(self.lows))
+        return np.flatnonzero(self._is_known)
 
     def knows(self, entries: Indices) -> Flags:
-        return (entries >= 0) & ~np.isnan(self.lows)[entries]
+        return (entries >= 0) & self._is_known[entries]
+
+    @cached_property
+    def _is_known(self) -> Flags:
+        """Steps that learn nothing serve a group even if it gave them no numbers."""
+        return ~np.isnan(self.lows) | all(not fit.learned for fit in self.steps)
 
     def convert(self, values: Floats, entries: _Entries = None, *, backwards: bool) -> Floats:
         return self.unscale(values, entries) if backwards else self.scale(values, entries)

@@ -83,6 +83,11 @@ def fit_steps(
     ]
 
 
+def fit_alike(step: Step, sample: Samples, groups: int) -> FittedStep:
+    """Fit a first step on one sample, and give every group those numbers."""
+    return _joined([_fit(step, sample, {})] * groups, 1)
+
+
 def _admitted(samples: Samples, step: Step, remarks: _Remarks) -> Samples:
     method, has_values = step.method, samples.counts > 0
     if objection := method.objection(step.settings):

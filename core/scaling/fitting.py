@@ -9,7 +9,7 @@ import numpy as np
 
 from core.methods import Learned, Samples
 from core.scaling.chain import Chain
-from core.scaling.fit import Fitted, fit_steps
+from core.scaling.fit import Fitted, fit_alike, fit_steps
 from core.scaling.outcome import Outcome
 from core.scaling.recipe import ColumnRecipe
 from core.scaling.step import BASELINE, FittedStep, Step
@@ -58,7 +58,17 @@ def _fitted(steps: tuple[Step, ...], batch: Sequence[Outcome]) -> list[Fitted]:
             own or baseline.steps or (nothing,)
             for own, baseline in zip(known, baselines, strict=True)
         ]
-    return fit_steps(steps, samples, [_unchanged(fits, steps) for fits in known])
+    unchanged = [_unchanged(fits, steps) for fits in known]
+    if steps[0].method.learns_from_all_rows and (rows.groups or rows.has_reference):
+        unchanged = [
+            fits or [fit_alike(steps[0], _all_open_values(outcome), len(samples[0]))]
+            for fits, outcome in zip(unchanged, batch, strict=True)
+        ]
+    return fit_steps(steps, samples, unchanged)
+
+
+def _all_open_values(outcome: Outcome) -> Samples:
+    return Samples.one(outcome.column.only(outcome.rows.open_rows).unsorted().ordered)
 
 
 def _unchanged(fits: Iterable[FittedStep], steps: Sequence[Step]) -> list[FittedStep]:

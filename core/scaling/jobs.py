@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 
 from core.base.messages import Message, note, phrase
-from core.scaling.plan import DEFAULT_STEPS, Plan
+from core.scaling.plan import DEFAULT_STEPS, ColumnPlan, Plan
 from core.scaling.stages import Fill, RowStep
 from core.scaling.step import KindOfSd, Step
-from core.table.roles import Role
 
 
 @dataclass(frozen=True)
@@ -23,6 +22,13 @@ class Job:
     scales_columns: bool = True
     starts_from_first_row: bool = False
     usual_method: str | None = None  # is offered beside the main ones
+
+    def steps_for(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+        """Keep what the user has added to its method, such as goalposts or a reversed item."""
+        if self.row_step:  # its columns are compared within each row, so none may differ
+            return self.steps
+        is_usual = steps[-1].method.id in (self.steps[-1].method.id, self.usual_method)
+        return steps if is_usual else self.steps
 
 
 _JOBS = (
@@ -112,18 +118,20 @@ def job_of(plan: Plan) -> Job | None:
 
 def set_up(plan: Plan, job: Job | None) -> Plan:
     """Put a job's usual settings in place of the plan's. Its scores and rules for rows stay."""
-    old, positions = job_of(plan), plan.ticked
-    if old and not old.scales_columns:
-        positions += tuple(p for p in plan.scalable if plan[p].role is Role.MEASUREMENT)
-    rows = plan.rows
+    old, rows = job_of(plan), plan.rows
     if old and old.starts_from_first_row and rows.reference == "first":
         rows = replace(rows, reference=())
     if job and job.starts_from_first_row and not rows.reference:
         rows = replace(rows, reference="first")
+    plan = replace(plan, rows=rows, fill=job.fill if job else None, job=job.id if job else None)
+    plan = plan.with_row_step(job.row_step if job else None)
+    plan = plan.changed(plan.scalable, ColumnPlan.taken_up)
     if job is None:
-        plan = replace(plan, rows=rows, fill=None, row_step=None, job=None)
-        return plan.changed(positions, lambda column: column.with_steps(DEFAULT_STEPS))
-    plan = replace(plan, rows=rows, fill=job.fill, row_step=job.row_step, job=job.id)
-    return plan.matching(job.sd).changed(
-        positions, lambda column: column.with_steps(job.steps).with_tick(job.scales_columns)
-    )
+        return plan.changed(plan.ticked, lambda column: column.with_steps(DEFAULT_STEPS))
+
+    def for_the_job(column: ColumnPlan) -> ColumnPlan:
+        column = column.with_steps(job.steps_for(column.steps))
+        is_scaled = job.scales_columns or column.steps[0].method.id == job.usual_method
+        return column if is_scaled else column.set_aside()
+
+    return plan.matching(job.sd).changed(plan.ticked, for_the_job)

@@ -4,10 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import numpy as np
-
 from core.base.arrays import ALL, Floats, Rows
-from core.base.messages import Message, Refusal, error, excerpt, first_few, note
+from core.base.messages import Message, Refusal, error, excerpt, note
 from core.base.pieces import blocks, in_parallel
 from core.base.progress import Progress, unwatched
 from core.scaling.fitting import fitted_outcomes, shared_steps, with_training
@@ -19,23 +17,18 @@ from core.scaling.recipe_of import recipe_of
 from core.scaling.review import reviewed
 from core.scaling.rows import RowSets
 from core.scaling.scores import objection, score_of
-from core.scaling.stage_words import fill_in_words
-from core.scaling.step import FittedStep
+from core.scaling.stage_notices import stage_notices
+from core.scaling.step import FittedStep, Step
 from core.table.column import Column
 from core.table.table import Table
 
 NOTHING_TICKED = error("No column is ticked, so there is nothing to scale. Tick one first.")
-_FILLED = note(("1 cell is {filled}, in {columns}.", "{count:,} cells are {filled}, in {columns}."))
+_TEXT_TERM = error(
+    "{column} is made of {term}, which holds text where numbers are needed: {cells}. Correct that, "
+    "or choose another column."
+)
 _NO_TERM = error("{column} has no result, as {term} has none. Mend that one first.")
 _NO_SCORE = note("A geometric mean takes no value below 0, and the weights at hand must not be 0.")
-
-
-@dataclass(frozen=True, eq=False)
-class _Shared:
-    """What the columns work out together."""
-
-    evened: Mapping[int, Input] = field(default_factory=dict)
-    steps: Mapping[int, tuple[FittedStep, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +40,9 @@ class Scaling:
     rows: RowSets
     columns: Mapping[int, Outcome] = field(default_factory=dict)
     outdated: Mapping[int, Outcome] = field(default_factory=dict)  # parts of them may still serve
-    shared: _Shared | None = None
+    # What the columns work out together. Each is None until it is needed.
+    evened: Mapping[int, Input] | None = None
+    shared_steps: Mapping[int, tuple[FittedStep, ...]] | None = None
 
     @cached_property
     def recipe(self) -> Recipe:
@@ -65,31 +60,25 @@ class Scaling:
 
     @property
     def notices(self) -> list[Message]:
-        on_columns = (notice for p in self.plan.results for notice in self.columns[p].notices)
-        return [*self.rows.notices, *self.fill_notices, *on_columns]
-
-    @cached_property
-    def filled_counts(self) -> dict[int, int]:
-        sources = ((p, self.columns[p].source) for p in self.plan.ticked if p in self.columns)
-        return {p: int(np.count_nonzero(s.filled)) for p, s in sources if s.filled is not None}
+        on_columns = (notice for p in self.used for notice in self.columns[p].notices)
+        return [*self.rows.notices, *self.stage_notices, *on_columns]
 
     @property
-    def fill_notices(self) -> list[Message]:
-        if (fill := self.plan.fill) is None:
-            return []
-        counts = self.filled_counts
-        if not counts:
-            return [note("There is no blank to fill.")]
-        names = first_few([excerpt(self.plan[position].name) for position in counts])
-        return [
-            _FILLED.about(count=sum(counts.values()), filled=fill_in_words(fill), columns=names)
-        ]
+    def used(self) -> list[int]:
+        """The columns that are scaled or put into a score, and the scores."""
+        return sorted({*self.plan.results, *self.plan.terms})
+
+    @cached_property
+    def stage_notices(self) -> list[Message]:
+        return list(stage_notices(self.plan, self.columns))
 
     def numbers(self, position: int) -> Floats:
         """Give a column's results or, if it is not scaled, its own numbers."""
-        if self.plan[position].ticked:
-            return apply(self, position)
-        return self.plan.numbers(self.table, position).only(self.rows.kept).values
+        return (
+            apply(self, position)
+            if self.plan[position].ticked
+            else self.columns[position].column.values
+        )
 
 
 def learn(
@@ -108,7 +97,7 @@ def learn(
     """
     scaling = _still_true(table, plan, earlier)
     wanted = _with_terms(plan, plan.results if only is None else only) - scaling.columns.keys()
-    if wanted and scaling.shared is None:
+    if wanted and scaling.shared_steps is None:
         scaling = _with_shared(scaling)
     columns, known = dict(scaling.columns), len(scaling.columns)
     scaling = replace(scaling, columns=columns)
@@ -116,7 +105,7 @@ def learn(
     def work(block: Sequence[int]) -> dict[int, Outcome]:
         outcomes = fitted_outcomes({position: _started(scaling, position) for position in block})
         if reviews:
-            outcomes = {position: reviewed(outcome) for position, outcome in outcomes.items()}
+            outcomes = {p: reviewed(o, is_term=p in plan.terms) for p, o in outcomes.items()}
         return outcomes if only is not None else {p: o.slim() for p, o in outcomes.items()}
 
     for outcomes in in_parallel(work, blocks(sorted(wanted - {*plan.scores}), table.height)):
@@ -137,7 +126,7 @@ def _with_terms(plan: Plan, positions: Sequence[int]) -> set[int]:
     wanted = set(positions)
     for position in reversed(plan.scores):
         if position in wanted and (score := plan[position].score):
-            wanted.update(term for term in score.positions if plan[term].ticked)
+            wanted.update(score.positions)
     return wanted
 
 
@@ -149,14 +138,17 @@ def _still_true(table: Table, plan: Plan, earlier: Scaling | None) -> Scaling:
     rows, old = earlier.rows, earlier.plan
     if any(old[position].name != plan[position].name for position in plan.active_rows.positions):
         rows = replace(rows, notices=RowSets.of(table, plan).notices)
-    if _shared_key(old) != _shared_key(plan):
+    if _inputs_key(old) != _inputs_key(plan):
         return Scaling(table, plan, rows)
+    if _steps_key(old) != _steps_key(plan):
+        return Scaling(table, plan, rows, evened=earlier.evened)
 
     def is_same(p: int) -> bool:
         if p >= min(len(old.columns), len(plan.columns)) or old.stored(p) is not plan.stored(p):
             return False
         score = plan[p].score
         is_equal = old[p] is plan[p] or old[p] == plan[p]
+        is_equal = is_equal and (p in old.terms) == (p in plan.terms)  # a term gets notices
         return is_equal and (score is None or all(map(is_same, score.positions)))
 
     columns, outdated = dict[int, Outcome](), dict(earlier.outdated)
@@ -165,7 +157,7 @@ def _still_true(table: Table, plan: Plan, earlier: Scaling | None) -> Scaling:
             columns[position] = outcome
         elif position < plan.width:
             outdated[position] = outcome
-    return Scaling(table, plan, rows, columns, outdated, earlier.shared)
+    return Scaling(table, plan, rows, columns, outdated, earlier.evened, earlier.shared_steps)
 
 
 def _rules(plan: Plan) -> tuple[object, ...]:
@@ -179,48 +171,60 @@ def _sharing(plan: Plan) -> list[int]:
     return [p for p in positions if any(s.method.learns_across_columns for s in plan[p].steps)]
 
 
-def _shared_key(plan: Plan) -> tuple[object, ...]:
-    """Give all that one column's numbers depend on in the others."""
+def _inputs_key(plan: Plan) -> tuple[object, ...]:
+    """Give all that one column's input, or the reason that it has none, takes from the others."""
     evened = (*plan.ticked, *plan.row_step.positions) if plan.row_step else ()
-    return (
-        plan.fill,
-        plan.row_step,
-        [(p, plan[p].missing_codes, plan.stored(p)) for p in evened],
-        [(p, plan[p].missing_codes, plan[p].steps) for p in _sharing(plan)],
-    )
+    columns = [(p, plan[p].name, plan[p].missing_codes, plan.stored(p)) for p in evened]
+    return plan.fill, plan.row_step, columns
+
+
+def _steps_key(plan: Plan) -> list[object]:
+    """Give all that goes into the steps which learn across columns."""
+
+    def up_to_shared(steps: tuple[Step, ...]) -> tuple[Step, ...]:
+        return steps[: [step.method.learns_across_columns for step in steps].index(True) + 1]
+
+    return [(p, plan[p].missing_codes, up_to_shared(plan[p].steps)) for p in _sharing(plan)]
 
 
 def _with_shared(scaling: Scaling) -> Scaling:
     table, plan, step = scaling.table, scaling.plan, scaling.plan.row_step
-    evened = evened_inputs(table, plan, scaling.rows, step) if step and plan.ticked else {}
-    scaling = replace(scaling, shared=_Shared(evened))
+    if scaling.evened is None:
+        evened = evened_inputs(table, plan, scaling.rows, step) if step and plan.ticked else {}
+        scaling = replace(scaling, evened=evened)
     steps = shared_steps({position: _started(scaling, position) for position in _sharing(plan)})
-    return replace(scaling, shared=_Shared(evened, steps))
+    return replace(scaling, shared_steps=steps)
 
 
 def _started(scaling: Scaling, position: int) -> Outcome:
     """Gather a column's numbers and those to learn from, unless they are at hand already."""
-    plan, rows, old = scaling.plan, scaling.rows, scaling.outdated.get(position)
-    column, shared = plan[position], scaling.shared or _Shared()
-    is_alike = old and (old.plan.missing_codes, old.stored) == (
-        column.missing_codes,
-        plan.stored(position),
-    )
-    if not (old and is_alike and (old.plan.ticked == column.ticked or plan.fill is None)):
-        old = None
-    if column.score:
+    plan, rows, old = scaling.plan, scaling.rows, _with_same_input(scaling, position)
+    if plan[position].score:
         source = _score_input(scaling, position)
+    elif old:
+        source = old.source
+    elif scaling.evened and (evened := scaling.evened.get(position)):
+        source = replace(evened, original=evened.original.unsorted())  # or the sorted copy stays
     else:
-        source = shared.evened.get(position) or (
-            old.source if old else column_input(scaling.table, plan, rows, position)
-        )
-    steps = shared.steps.get(position, ())
+        source = column_input(scaling.table, plan, rows, position)
+    steps = (scaling.shared_steps or {}).get(position, ())
     outcome = Outcome(
-        position, column, source, rows, plan.stored(position), plan.backwards, steps=steps
+        position, plan[position], source, rows, plan.stored(position), plan.backwards, steps=steps
     )
     if old and old.training:
         return replace(outcome, training=old.training, steps=old.steps)
-    return outcome if outcome.stored or not column.ticked else with_training(outcome)
+    return outcome if outcome.stored or not plan[position].ticked else with_training(outcome)
+
+
+def _with_same_input(scaling: Scaling, position: int) -> Outcome | None:
+    """Give a column's outdated outcome, if only its steps or its name have changed since."""
+    plan, old = scaling.plan, scaling.outdated.get(position)
+    if old is None or old.stored is not plan.stored(position):
+        return None
+    is_filled_alike = plan.fill is None or old.plan.ticked == plan[position].ticked
+    return (
+        old if is_filled_alike and old.plan.missing_codes == plan[position].missing_codes else None
+    )
 
 
 def _score_input(scaling: Scaling, position: int) -> Input:
@@ -228,6 +232,11 @@ def _score_input(scaling: Scaling, position: int) -> Input:
     assert score
     failed = [p for p in score.positions if plan[p].ticked and scaling.columns[p].recipe is None]
     obstacle = _NO_TERM.about(term=excerpt(plan[failed[0]].name)) if failed else objection(score)
+    for term in score.positions:
+        cells = scaling.columns[term].original
+        if not plan[term].ticked and not cells.is_numeric and cells.stray.any():
+            facts = {"term": excerpt(plan[term].name), "cells": cells.listing(cells.stray)}
+            obstacle = obstacle or _TEXT_TERM.about(**facts)
     if obstacle:
         blank = plan.numbers(table, position)
         return Input(blank, blank, obstacle=obstacle)

@@ -42,6 +42,7 @@ class ColumnPlan:
     blank_impossible: bool = False  # leave a value with no result blank, instead of refusing
     tried: tuple[Step, ...] = field(default=(), compare=False)  # each method's latest settings
     score: Score | None = None  # if it is no column of the table
+    is_set_aside: bool = field(default=False, compare=False)  # unticked, but not by the user
 
     @classmethod
     def default_for(cls, column: Column, name: str, heading: Heading, options: ReadOptions) -> Self:
@@ -64,7 +65,15 @@ class ColumnPlan:
         return not self.role.is_text and self.role is not Role.EMPTY
 
     def with_tick(self, ticked: bool) -> "ColumnPlan":
-        return replace(self, ticked=(ticked and self.can_be_scaled) or self.score is not None)
+        ticked = (ticked and self.can_be_scaled) or self.score is not None
+        return replace(self, ticked=ticked, is_set_aside=False)
+
+    def set_aside(self) -> "ColumnPlan":
+        """Untick it for as long as a job or a stage has another use for it."""
+        return replace(self.with_tick(False), is_set_aside=self.ticked or self.is_set_aside)
+
+    def taken_up(self) -> "ColumnPlan":
+        return self.with_tick(True) if self.is_set_aside else self
 
     def with_missing(self, codes: tuple[MissingCode, ...], column: Column) -> "ColumnPlan":
         """Declare missing codes. Without them, a column of text may turn out to be numbers."""
@@ -195,6 +204,18 @@ class Plan:
         """The ticked columns and the scores."""
         return (*self.ticked, *self.scores)
 
+    @cached_property
+    def terms(self) -> frozenset[int]:
+        """The table's columns that scores are made of."""
+        scores = (self[position].score for position in self.scores)
+        return frozenset(p for score in scores if score for p in score.positions if p < self.width)
+
+    @cached_property
+    def held(self) -> frozenset[int]:
+        """The columns that a recipe in use must scale, or its other results would be wrong."""
+        partners = frozenset(self.use.partners if self.use else ())
+        return partners if self.row_step else partners & self.terms
+
     @property
     def labelling(self) -> set[int]:
         """The columns that keep their cells, as they give the groups or divide the rows."""
@@ -262,10 +283,10 @@ class Plan:
         return plan.changed(rows.labelling - self.rows.labelling, _unticked)
 
     def with_row_step(self, step: RowStep | None) -> "Plan":
-        """Use this step. A measurement that no longer divides the rows joins them again."""
+        """Use this step. A column that no longer divides the rows gets its tick back."""
         plan = replace(self, row_step=step)
-        freed = (p for p in self.labelling - plan.labelling if self[p].role is Role.MEASUREMENT)
-        return plan.changed(freed, lambda c: c.with_tick(True)).changed(plan.labelling, _unticked)
+        plan = plan.changed(self.labelling - plan.labelling, ColumnPlan.taken_up)
+        return plan.changed(plan.labelling - self.labelling, ColumnPlan.set_aside)
 
     def following(self, table: Table, use: RecipeUse) -> "Plan":
         """Convert the recipe's partners with its numbers, and no other columns."""
@@ -291,7 +312,9 @@ class Plan:
 
     def _with_stages_of(self, use: RecipeUse) -> "Plan":
         """Add a recipe's other stages, and those of its scores that have all their terms."""
-        places = {**use.inputs, **{column.position: p for p, column in use.partners.items()}}
+        scaled = {column.position for column in use.recipe.columns}
+        places = {theirs: p for theirs, p in use.inputs.items() if theirs not in scaled}
+        places |= {column.position: p for p, column in use.partners.items()}
         columns, scores = list(self.columns), {}
         for stored in use.recipe.scores:
             if stored.score and places.keys() >= set(stored.score.positions):
@@ -335,9 +358,13 @@ class Plan:
     def replacing(self, changes: Mapping[int, ColumnPlan]) -> "Plan":
         columns, groups = list(self.columns), self.labelling
         for position, column in changes.items():
-            is_barred = position in groups or (self.use and position not in self.use.partners)
             matched = column.matching(self.sd) if self.sd else column
-            columns[position] = _unticked(matched) if is_barred else matched
+            is_barred = position in groups or (self.use and not self.stored(position))
+            if column.ticked and is_barred:
+                matched = matched.set_aside()
+            elif not column.ticked and position in self.held:
+                matched = matched.with_tick(True)
+            columns[position] = matched
         return replace(self, columns=tuple(columns))
 
 

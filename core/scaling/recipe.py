@@ -23,6 +23,7 @@ class SourceColumn:
     name: str
     heading: Heading
     position: int
+    in_percent: bool = field(default=False, kw_only=True)  # written as `12%`
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,6 @@ class ColumnRecipe(SourceColumn):
     chain: Chain
     counts: Indices  # of the numbers that each group was made for
     missing: int  # cells of those rows that had none
-    in_percent: bool = False  # its cells were written as `12%`
     preparation: Preparation = field(default_factory=Preparation)
     score: Score | None = None  # if it is no column of the source
 

@@ -143,7 +143,12 @@ def _recipe(document: Document, path: Path) -> Recipe:
     if len(positions) < len(columns):
         raise _damaged(path, phrase("two of its columns have the same position"))
     inputs = tuple(
-        SourceColumn(entry.name, entry.heading or Heading(entry.name, 0), entry.position)
+        SourceColumn(
+            entry.name,
+            entry.heading or Heading(entry.name, 0),
+            entry.position,
+            in_percent=entry.in_percent,
+        )
         for entry in document.inputs or ()
     )
     _require(len(source.names) in (0, source.width) and rows.is_sound)
@@ -241,9 +246,9 @@ def _column(entry: ColumnEntry, heading: Heading, groups: int, *, is_evened: boo
         chain,
         counts,
         seen.missing,
-        entry.in_percent,
         preparation,
         entry.score,
+        in_percent=entry.in_percent,
     )
 
 
@@ -316,9 +321,10 @@ def _column_entry(column: ColumnRecipe, *, is_grouped: bool) -> ColumnEntry:
         counts = column.counts.tolist()
         by_group = GroupsSeenEntry(count=counts, min=listed(chain.lows), max=listed(chain.highs))
     least, most = chain.learned_range().tolist()
+    learned = column.preparation
     fill, baseline, profile = (
         None if numbers is None else np.where(np.isnan(numbers), np.array(None), numbers).tolist()
-        for numbers in vars(column.preparation).values()
+        for numbers in (learned.fill, learned.baseline, learned.profile)
     )
     if chain.steps[0].step is BASELINE:
         baseline = saved(chain.steps[0].learned["mean"])

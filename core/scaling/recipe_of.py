@@ -29,7 +29,10 @@ def recipe_of(table: Table, plan: Plan, sets: RowSets, outcomes: Mapping[int, Ou
         row_step = use.recipe.row_step and use.recipe.row_step.moved(places.__getitem__)
         used |= row_step.positions if row_step else set()
     present = sorted((used | rules.positions) - inputs.keys())
-    inputs |= {p: SourceColumn(plan[p].name, plan[p].heading, p) for p in present}
+    inputs |= {
+        p: SourceColumn(plan[p].name, plan[p].heading, p, in_percent=table.columns[p].in_percent)
+        for p in present
+    }
     return Recipe(
         columns,
         SourceShape.of(table),

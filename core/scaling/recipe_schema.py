@@ -49,11 +49,11 @@ class InputEntry(_Entry):
     heading: Heading | None = None
     position: NonNegativeInt
     missing_codes: list[float | str] = []
+    in_percent: bool = False
 
 
 class ColumnEntry(InputEntry):
     score: Score | None = None
-    in_percent: bool = False
     fill: list[float | None] | None = None
     baseline: Numbers | None = None
     profile: list[float | None] | None = None

@@ -56,11 +56,15 @@ def carried_over(plan: Plan, old: Table, new: Table) -> Plan:
         scores = {p - plan.width + new.width: stored for p, stored in use.scores.items()}
         use = replace(use, partners=partners, inputs=inputs, scores=scores)
     columns += scores_moved(plan, new.width, needed)
+    if plan.scores:  # a column that is new may have a score's name
+        names = told_apart([column.name for column in columns])[new.width :]
+        scores_named = zip(columns[new.width :], names, strict=True)
+        columns[new.width :] = (replace(column, name=name) for column, name in scores_named)
     step = plan.row_step and plan.row_step.moved(needed)
     carried = replace(
         plan, columns=tuple(columns), rows=plan.rows.moved(needed), use=use, row_step=step
     )
-    carried = carried.changed(carried.ticked, lambda column: column)  # unticks what may not be
+    carried = carried.replacing({p: carried[p] for p in carried.ticked})  # unticks what is barred
     return judge_codes(new, carried)
 
 

@@ -65,10 +65,10 @@ _NO_REFERENCE = phrase("{column} has no number in a reference row in these group
 _NO_TRAINING = phrase("{column} has no number in a training row in these groups: {groups}.")
 
 
-def reviewed(outcome: Outcome) -> Outcome:
+def reviewed(outcome: Outcome, *, is_term: bool = False) -> Outcome:
     """Gather its notices, and withhold a recipe that has no result for some value."""
     if not outcome.plan.ticked:
-        return outcome
+        return replace(outcome, notices=tuple(_on_a_term(outcome))) if is_term else outcome
     source = outcome.source
     notices = [] if outcome.plan.score else notices_on_cells(source.original, outcome.plan, outcome)
     notices += (_worded(outcome, *pair) for pair in outcome.remarks.items() if not pair[0].is_error)
@@ -80,7 +80,8 @@ def reviewed(outcome: Outcome) -> Outcome:
     else:
         rows = outcome.rows
         has_other_rows = outcome.stored or rows.training is not None or rows.has_reference
-        if has_other_rows and not outcome.plan.score:
+        is_checked = not outcome.plan.score or (outcome.stored and not outcome.plan.is_rank)
+        if has_other_rows and is_checked:
             notices += check_up(outcome, outcome.recipe.chain)
         if outcome.stored or outcome.recipe.counts.sum() < outcome.column.count:
             notices += _without_result(outcome, outcome.recipe.chain)
@@ -113,6 +114,15 @@ def notices_on_cells(
     return notices
 
 
+def _on_a_term(outcome: Outcome) -> Iterator[Message]:
+    """A column that is not scaled can still spoil the score that it is put into."""
+    column, plan = outcome.original, outcome.plan
+    yield from notices_on_cells(column, plan)
+    if plan.assumed_codes:
+        yield assumed_notice(plan)
+    yield from suspect_notices(column.ordered, plan.name)
+
+
 def assumed_notice(plan: ColumnPlan) -> Message:
     return _ASSUMED.about(column=excerpt(plan.name), values=named_values(plan.assumed_codes))
 
@@ -122,7 +132,7 @@ def _worded(outcome: Outcome, remark: Message, sets: Flags) -> Message:
     name, groups = excerpt(outcome.plan.name), outcome.rows.groups
     if remark is CONSTANT and outcome.rows.has_reference and sets.all():
         return _CONSTANT_REFERENCE
-    if groups is None or (remark.is_error and sets.all()):
+    if groups is None or (remark is not CONSTANT and sets.all()):
         return remark.about(column=name)
     listing = groups.listing(np.flatnonzero(sets))
     if remark is CONSTANT:

@@ -1,6 +1,6 @@
 """Adding up columns into a score, and ranking one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -63,18 +63,3 @@ def _ranks(values: Floats) -> Floats:
     is_new = ~(np.abs(np.diff(ordered, prepend=np.nan)) <= ROUNDING_NOISE * np.abs(ordered))
     ranks[rows] = np.maximum.accumulate(np.where(is_new, np.arange(len(rows)) + 1, 0))
     return ranks
-
-
-def cronbachs_alpha(terms: Sequence[Floats]) -> tuple[float, list[int]] | None:
-    """Give alpha over the complete rows, and the terms that run against the sum of the others."""
-    items = np.array(terms)
-    items = items[:, ~np.isnan(items).any(axis=0)]
-    if items.shape[1] < 3 or len(terms) < 2:
-        return None
-    with np.errstate(all="ignore"):
-        covariances = np.cov(items)
-    if not 0 < covariances.sum() < np.inf:
-        return None
-    alpha = len(terms) / (len(terms) - 1) * (1 - covariances.trace() / covariances.sum())
-    with_the_rest = covariances.sum(axis=1) - covariances.diagonal()
-    return float(alpha), np.flatnonzero(with_the_rest < 0).tolist()

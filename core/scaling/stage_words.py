@@ -61,7 +61,7 @@ def score_in_words(score: Score, names: Names, limit: int = 8) -> Message:
     terms = [
         names[term.position]
         if term.weight == 1
-        else note("{name} × {weight}", name=names[term.position], weight=figure(term.weight))
+        else note("{name} (weight {weight})", name=names[term.position], weight=figure(term.weight))
         for term in score.terms[: limit + 1]
     ]
     words = note("the {kind} of {terms}", kind=SCORES[score.how], terms=first_few(terms, limit))

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from core.scaling.jobs import Job, set_up
+from core.scaling.jobs import Job, job_of, set_up
 from core.scaling.score_plan import possible_terms, unused_results
 from gui.dialogs.profile import ProfileDialog
 from gui.dialogs.score import ScoreDialog
@@ -30,9 +30,10 @@ class StageCommands(QObject):
         plan, selected = self._document.plan, self._document.selected
         position = len(plan.columns)
         terms = set(possible_terms(plan, position)).intersection(selected)
-        if self._ask(
-            tr("added score"), position, terms if len(terms) > 1 else unused_results(plan)
-        ):
+        if len(terms) < 2:  # a questionnaire's next scale has nothing to do with the last
+            job = job_of(plan)
+            terms = set(unused_results(plan) if job is None or job.scales_columns else ())
+        if self._ask(tr("added score"), position, terms if len(terms) > 1 else ()):
             self.score_added.emit()
 
     def change_score(self, position: int) -> None:

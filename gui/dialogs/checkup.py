@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from core.base.messages import Message, error, excerpt, note, phrase
 from core.reuse.pairing import Pairing
+from core.scaling.learn import Scaling
 from core.scaling.plan import Plan, RecipeUse
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
@@ -150,7 +151,7 @@ class CheckupDialog(WorkingDialog):
                 text = tr("Use {name}", name=excerpt(self._base[position].name, 24))
                 own.notices.offer(without_mnemonics(text), partial(self._pair, key, position + 1))
         preview = report.preview
-        on_scores = [m for p in preview.plan.scores for m in preview.columns[p].notices]
+        on_scores = _on_stages(preview.scaling) if preview.scaling else []
         errors = [finding for line in report.lines.values() for finding in line.errors]
         errors += (message for message in on_scores if message.is_error)
         self._blank.setEnabled(True)
@@ -166,6 +167,15 @@ class CheckupDialog(WorkingDialog):
         is_paired = not (pairing.questions or any(map(pairing.trouble, pairing.pairs)))
         self._again.setEnabled(is_paired and bool(report.preview.plan.results))
         self.confirm.setEnabled(bool(report.preview.plan.results) and not errors)
+
+
+def _on_stages(scaling: Scaling) -> list[Message]:
+    """Give the notices that belong to none of the recipe's scaled columns."""
+    others = set(scaling.used).difference(scaling.plan.ticked)
+    return [
+        *scaling.stage_notices,
+        *(m for p in sorted(others) for m in scaling.columns[p].notices),
+    ]
 
 
 def _verdict(plan: Plan, errors: int) -> Message:

@@ -32,7 +32,7 @@ from core.table.groups import Groups, keys_of
 from core.table.names import folded
 from gui.kit.tables import ROOT, Index, TickAnywhere, on_one_line
 from gui.kit.widgets import STRETCH, button, chooser, ignore_wheel, label, named, row, stack
-from gui.language.translate import editable, tr
+from gui.language.translate import editable, tr, without_thousands
 
 _VALUES_SORTED = 5000  # more stay in the file's order
 _LINES_SHOWN = 5
@@ -116,7 +116,10 @@ class RuleEditor(QWidget):
             return Values(position, tuple(self._model.ticked.values()))
         texts = [end.text().strip() for end in self._ends]
         has_dates = self._choices.has_dates if self._choices else any(map(read_day, texts))
-        low, high = ((read_day if has_dates else read_typed_number)(text) for text in texts)
+        low, high = (
+            read_day(text) if has_dates else read_typed_number(without_thousands(text))
+            for text in texts
+        )
         if not any(texts) or [low is not None, high is not None] != list(map(bool, texts)):
             example = "2026-01-31" if has_dates else Figure("2.5")
             wording = note("Type where the range of {column} starts or ends, like {example}.")

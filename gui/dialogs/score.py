@@ -69,6 +69,7 @@ class ScoreDialog(Dialog):
         self._tally, self._verdict = one_line(), NoticeBox()
         self._lay_out()
 
+        self._allows_blanks.clicked.connect(self._allow_one_blank)
         self._search.textChanged.connect(self._filter)
         changes = self._name.textChanged, self._list.itemChanged, self._least.valueChanged
         for signal in (*changes, self._allows_blanks.toggled):
@@ -135,6 +136,9 @@ class ScoreDialog(Dialog):
         form.addRow("", self._ranked)
         self.setLayout(stack(form, self.buttons, spacing=10, margin=16))
         self.resize(560, 520)
+
+    def _allow_one_blank(self) -> None:
+        self._least.setValue(len(self._score.terms) - 1)
 
     def _filter(self, text: str) -> None:
         for item in self._items:

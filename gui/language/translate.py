@@ -2,6 +2,7 @@
 
 import gettext
 import io
+import re
 import string
 from dataclasses import dataclass
 from numbers import Real
@@ -115,3 +116,12 @@ def number(figure: Figure) -> str:
 def editable(figure: Figure) -> str:
     """Give a number for a field, where marks of direction would get in the way of typing."""
     return _speaker.with_marks(figure)
+
+
+def without_thousands(typed: str) -> str:
+    """Undo the grouping with which the window itself shows a number, so that 3,000 is not 3."""
+    mark = _speaker.thousands
+    is_grouped = re.fullmatch(
+        rf"\s*[-+−]?[1-9]\d{{0,2}}({re.escape(mark)}\d{{3}})+([.,]\d*)?\s*", typed
+    )
+    return typed.replace(mark, "") if is_grouped else typed

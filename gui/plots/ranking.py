@@ -4,10 +4,11 @@ import numpy as np
 import pyqtgraph as pg
 
 from core.base.messages import phrase
+from core.numbers.format import figure
 from core.preview.across_rows import Ranking, ranking
 from core.scaling.plan import Plan
 from core.scaling.score_plan import score_in_focus
-from gui.language.translate import tr
+from gui.language.translate import number, tr
 from gui.plots.pane import padded
 from gui.plots.view import PENDING, PlotView
 from gui.state.document import Document
@@ -62,7 +63,9 @@ class RankingView(PlotView):
             tr("{rank:,}. {name}", rank=int(rank), name=name)
             for rank, name in zip(ranked.ranks, ranked.names, strict=True)
         ]
-        self.after.name_rows(self.lines, _NAME_ROOM)
+        spread = ranked.ends[1] - ranked.ends[0]
+        values = (number(figure(value, spread)) for value in ranked.values.tolist())
+        self.after.name_rows(list(map("{}   {}".format, self.lines, values)), _NAME_ROOM)
         levels = -np.arange(len(self.lines))
         self._bars.setOpts(
             x0=np.zeros(len(levels)),

@@ -26,6 +26,9 @@ BUSY = note("Another job is running. Wait for it, or cancel it below.")
 _SPARED = note(
     "These look like IDs or codes, and stay as they are unless ticked singly: {columns}."
 )
+_HELD = note(
+    "These stay ticked, as the recipe's scores or its evening out of rows need them: {columns}."
+)
 _STOPPED = note("Stopped.")
 _TAKEN_BACK = note("Stopped, and your last changes are undone.")
 _PAUSED = note("Stopped. The other columns are worked out when you go on working.")
@@ -178,7 +181,10 @@ class Document(QObject):
         continuing: bool = False,
     ) -> None:
         """Change columns in one undoable step. Continuing edits share one until `settle`."""
-        self.adopt(text, self.plan.changed(positions, change), continuing=continuing)
+        plan, changes = self.plan, {position: change(self.plan[position]) for position in positions}
+        self.adopt(text, plan.replacing(changes), continuing=continuing)
+        if held := [excerpt(c.name) for p, c in changes.items() if p in plan.held and not c.ticked]:
+            self.report(_HELD.about(columns=first_few(held)))
 
     def tick_many(
         self, text: str, positions: Sequence[int], change: Callable[[ColumnPlan], ColumnPlan]

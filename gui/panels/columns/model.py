@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 
 from core.base.messages import Message, note, phrase
 from core.methods import METHODS
+from core.methods.parameters import LOWER_IS_BETTER
 from core.preview.table import Preview
 from core.scaling.plan import NO_STEPS, Plan
 from core.scaling.stage_words import score_in_words
@@ -160,7 +161,9 @@ def _status(plan: Plan, position: int) -> str:
         return tr("turned back") if column.ticked else tr("as it is")
     if column.ticked:
         count = len(column.steps)
-        return tr(
+        steps = (
             column.steps[0].method.short_label if count == 1 else note("{count} steps", count=count)
         )
+        is_lower_better = any(step.settings.get(LOWER_IS_BETTER.key) for step in column.steps)
+        return tr(steps) + (" ↓" if is_lower_better else "")
     return tr(_NOT_SCALED) if column.role is Role.MEASUREMENT else tr(column.role.label)

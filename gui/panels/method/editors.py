@@ -23,7 +23,7 @@ from gui.kit.widgets import (
     tooltip,
     with_look,
 )
-from gui.language.translate import editable, tr
+from gui.language.translate import editable, tr, without_thousands
 
 _FIELD_PADDING = 28  # pixels
 _LONGEST_BESIDE_A_SLIDER = 11  # letters
@@ -106,12 +106,14 @@ class _TypedEditor(Editor):
         if text == _written(value) and not changed:
             return
         half_typed = self._field.hasFocus() and self._field.isModified() and not changed
-        if (value is None or read_typed_number(text) != value) and not half_typed:
+        if (
+            value is None or read_typed_number(without_thousands(text)) != value
+        ) and not half_typed:
             self._field.setText(_written(value))
             with_look(self._field, "")
 
     def _typed(self, text: str) -> None:
-        value = read_typed_number(text)
+        value = read_typed_number(without_thousands(text))
         with_look(self._field, "invalid" if value is None and text.strip("+-−.,٫ ") else "")
         if value is not None:
             self.edited.emit(value, True)

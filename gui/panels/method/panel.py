@@ -204,7 +204,8 @@ class MethodPanel(QWidget):
         defaults = with_sd((Step.of(step.method),), plan.sd or "population") if step else ()
         self._reset.setEnabled(any(c.steps[self._place] != d for d in defaults for c in columns))
         self._spread.setText(tr("Use for all {count:,} ticked", count=len(plan.ticked)))
-        self._spread.setEnabled(bool(steps) and any(plan[p].steps != steps for p in plan.ticked))
+        is_a_column = bool(steps) and targets[0] < plan.width  # a score's steps suit no other
+        self._spread.setEnabled(is_a_column and any(plan[p].steps != steps for p in plan.ticked))
 
     def _own_formula(self, position: int, step: Step) -> str:
         """Give the step with its learned numbers, which each group has for itself."""

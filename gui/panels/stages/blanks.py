@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from core.base.messages import note, phrase
 from core.methods import Number
+from core.scaling.stage_notices import fill_notices, filled_counts
 from core.scaling.stage_words import FILLS, fill_in_words
 from core.scaling.stages import Fill
 from gui.kit.widgets import chooser, ignore_wheel, label, stack
@@ -53,9 +54,11 @@ class BlanksStage(Fold):
         remarks = [] if fill.how == "number" else [_LEARNED]
         remarks = [_FOR_UNDETECTED] if fill.is_for_undetected else remarks
         if document.is_current and (scaling := document.preview.scaling):
-            count = sum(scaling.filled_counts.values())
+            count = sum(filled_counts(scaling.plan, scaling.columns).values())
             self.say(tr("{count:,} {filled}", count=count, filled=fill_in_words(fill)))
-            self._remark.setText(" ".join(map(tr, [*scaling.fill_notices, *remarks])))
+            self._remark.setText(
+                " ".join(map(tr, [*fill_notices(scaling.plan, scaling.columns), *remarks]))
+            )
         elif not document.gesture:
             self.say(tr(fill_in_words(fill)))
 

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QListView
 
 from core.base.messages import Message, error, phrase
 from core.methods import Number
+from core.scaling.stage_notices import row_step_notices
 from core.scaling.stage_words import NORMS, row_step_in_words
 from core.scaling.stages import RowMethod, RowStep
+from gui.kit.notices import NoticeBox
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import button, chooser, ignore_wheel, label, stack
 from gui.language.translate import tr
@@ -58,7 +60,8 @@ class EveningStage(Fold):
         self._profile = button(tr("Choose the rows to match…"), self.profile_requested.emit, "link")
         self._remark = label(look="muted", wrap=True)
         self._controls = self._method, self._divisor, self._norm, self._times, self._profile
-        self.body.setLayout(stack(*self._controls, self._remark, spacing=4))
+        self._notices = NoticeBox()
+        self.body.setLayout(stack(*self._controls, self._remark, self._notices, spacing=4))
         for control in (self._method, self._norm, self._divisor):
             ignore_wheel(control)
 
@@ -79,6 +82,7 @@ class EveningStage(Fold):
         self._divisor.setVisible(method == "column")
         self._profile.setVisible(method == "pqn")
         self._remark.setVisible(step is not None)
+        self._notices.show_messages(list(row_step_notices(plan)))
         for control in self._controls:
             control.setEnabled(plan.use is None)
         self.say(tr(row_step_in_words(step, plan.names)) if step else tr("no"))

@@ -5,10 +5,12 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from core.base.messages import excerpt, first_few, note, phrase
+from core.base.messages import excerpt, first_few, note, phrase, warning
 from core.methods import Number
-from core.preview.consistency import Consistency, against_notice
+from core.numbers.format import figure
+from core.scaling.consistency import Consistency
 from core.scaling.score_plan import reversed_item, score_in_focus, with_weight, without_scores
+from core.scaling.stage_notices import score_notices
 from core.scaling.stage_words import SCORES
 from core.scaling.stages import Score
 from gui.kit.notices import NoticeBox
@@ -22,7 +24,6 @@ from gui.kit.widgets import (
     one_line,
     row,
     stack,
-    without_mnemonics,
 )
 from gui.language.translate import tr
 from gui.panels.method.editors import NumberEditor
@@ -31,6 +32,14 @@ from gui.state.document import Document
 
 _MOST_SLIDERS = 60  # more would take a noticeable time to make
 _LINES_SHOWN = 4
+_ALPHA = note("Cronbach's alpha is {alpha}. From about 0.7, items are taken to measure one thing.")
+_AGAINST = warning(
+    (
+        "{items} runs against the other items, and may need reversing. Check its wording.",
+        "{items} run against the other items, and may need reversing. Check their wording.",
+    )
+)
+_LOST_A_TERM = note("It is also taken out of {scores}. Undo puts it back.")
 _NO_SCORE = phrase(
     "A score is a new column: the mean or the sum of others, such as a scale or an index."
 )
@@ -87,7 +96,7 @@ class ScoresStage(Fold):
         )
         self._show_weights(score)
         if self.document.is_current:
-            self._show_consistency(score, self.document.preview.consistency[position])
+            self._show_consistency(position, score, self.document.preview.consistency[position])
 
     def _show_weights(self, score: Score) -> None:
         plan, terms = self.document.plan, score.terms[:_MOST_SLIDERS]
@@ -115,17 +124,18 @@ class ScoresStage(Fold):
         self._weights.insertWidget(place, slider)
         return slider
 
-    def _show_consistency(self, score: Score, consistency: Consistency) -> None:
-        plan, remarks = self.document.plan, [consistency.verdict]
+    def _show_consistency(self, position: int, score: Score, consistency: Consistency) -> None:
+        plan, alpha, against = self.document.plan, consistency.alpha, consistency.against
+        remarks = [] if alpha is None else [_ALPHA.about(alpha=figure(round(alpha, 3)))]
         if len(score.terms) > _MOST_SLIDERS:
             remarks.append(note("The first {count} weights are shown.", count=_MOST_SLIDERS))
-        self._remark.setText(" ".join(map(tr, filter(None, remarks))))
-        against = consistency.against[:1]  # reversing the worst may settle the others
-        self._against.show_messages([against_notice(plan[item].name) for item in against])
-        for item in filter(plan.can_tick, against if plan.use is None else ()):
-            text = without_mnemonics(tr("Reverse {item}", item=excerpt(plan[item].name, 20)))
-            reverse = partial(self.document.edit, tr("reversing"), [item], reversed_item)
-            self._against.offer(text, reverse)
+        self._remark.setText(" ".join(map(tr, remarks)))
+        names = first_few([excerpt(plan[item].name, 20) for item in against])
+        doubts = [_AGAINST.about(items=names, count=len(against))] if against else []
+        self._against.show_messages([*score_notices(plan, position), *doubts])
+        if against and plan.use is None and all(map(plan.can_tick, against)):
+            reverse = partial(self.document.edit, tr("reversing"), against, reversed_item)
+            self._against.offer(tr(("Reverse it", "Reverse them"), count=len(against)), reverse)
 
     def _weigh(self, place: int, weight: float, continuing: bool) -> None:
         if self._position is not None:
@@ -133,6 +143,11 @@ class ScoresStage(Fold):
             self.document.adopt(tr("change of a weight"), plan, continuing=continuing)
 
     def _remove(self) -> None:
-        if self._position is not None:
-            plan = without_scores(self.document.plan, [self._position])
-            self.document.adopt(tr("removed score"), plan)
+        plan, position = self.document.plan, self._position
+        if position is None:
+            return
+        sums = (plan[p] for p in plan.scores if not plan[p].is_rank)
+        parents = [excerpt(c.name) for c in sums if c.score and position in c.score.positions]
+        self.document.adopt(tr("removed score"), without_scores(plan, [position]))
+        if parents:
+            self.document.report(_LOST_A_TERM.about(scores=first_few(parents)))

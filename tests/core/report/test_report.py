@@ -45,7 +45,7 @@ def test_the_stages_are_told_in_their_order(table):
             "(3 cells) were replaced by half of the smallest positive value",
             "across a and b: each row divided by its sum, times 100.",
             "a learned from the data",
-            "index is the mean of a, b × 2, where at least 1 are present",
+            "index is the mean of a, b (weight 2), where at least 1 are present",
             "It was then scaled by min-max",
             "index_rank is the rank of index, with 1 for the highest",
         )

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.scaling.scores import cronbachs_alpha, score_of
+from core.scaling.scores import score_of
 from core.scaling.stages import Score, Term
 
 NAN = np.nan
@@ -63,21 +63,3 @@ def test_the_highest_is_first_and_ties_share_the_best_rank():
 def test_rounding_breaks_no_tie():
     rows = [[0.1, 0.2, 0.3], [0.3, 0.2, 0.1], [0.1, 0.2, -0.3], [0, 0, 0], [0.3, -0.2, -0.1]]
     assert ranks(scored("sum", rows)[0]).tolist() == [1, 1, 3, 3, 3]
-
-
-ITEMS = np.array([[1, 2, 3, 4, 5], [2, 2, 3, 5, 5], [1, 3, 3, 4, 4], [1, 1, 4, 4, 5]], float)
-
-
-def test_alpha_follows_its_definition_over_the_complete_rows():
-    expected = 4 / 3 * (1 - ITEMS.var(axis=1).sum() / ITEMS.sum(axis=0).var())
-    items = np.column_stack([ITEMS, [9, NAN, 1, 1]])
-    assert cronbachs_alpha(list(items)) == (pytest.approx(expected), [])
-
-
-def test_an_item_that_runs_against_the_others_is_pointed_out():
-    assert cronbachs_alpha([*ITEMS[:3], 6 - ITEMS[3]])[1] == [3]
-
-
-@pytest.mark.parametrize("items", [ITEMS[:1], ITEMS[:, :2], np.ones((3, 5)), [ITEMS[0], -ITEMS[0]]])
-def test_there_is_no_alpha_without_items_rows_or_spread(items):
-    assert cronbachs_alpha(list(items)) is None

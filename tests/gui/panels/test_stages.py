@@ -141,7 +141,7 @@ def test_a_score_is_listed_and_exported_with_its_own_steps_and_its_rank(research
 def test_an_item_that_runs_the_other_way_is_pointed_out_and_reversed_in_a_click(researcher):
     add_score(researcher, "calm", "q1", "q2", "q3")
     assert "“q3” runs against the other items" in researcher.reads()
-    researcher.click("Reverse “q3”")
+    researcher.click("Reverse it")
     items = np.array([[1, 2, 4, 5, 3], [2, 1, 4, 4, 5], [1, 2, 4, 5, 3]])
     alpha = 1.5 * (1 - items.var(axis=1).sum() / items.sum(axis=0).var())
     assert f"alpha is {alpha:.3f}" in researcher.reads()
@@ -175,7 +175,7 @@ def test_a_score_cannot_take_another_column_s_name_or_be_made_of_itself(research
         assert not dialog.confirm.isEnabled()
         researcher.type("Name", "ease")
         researcher.click("Sum")
-        researcher.click("Also where some are blank, if at least")
+        researcher.click("Also where some are blank, if at least")  # all but one
         researcher.click("OK")
 
     researcher.in_next_dialog(try_it)
@@ -215,3 +215,29 @@ def test_a_recipe_with_only_a_score_is_used_on_the_next_table(
     researcher.click("Scores")
     assert not researcher.find("Weight of q1", QSlider).isEnabled()
     assert not researcher.find("For", QComboBox).isEnabled()
+
+
+def test_a_goalpost_can_be_typed_as_the_window_shows_numbers(user, exported):
+    user.pick("For", "An index")
+    user.click_column("pay")
+    user.type("Lower goalpost", "0,5")
+    user.type("Upper goalpost", "4,000.5")
+    assert exported().pay[0] == pytest.approx(3399.5 / 4000)
+
+
+def test_unticking_an_indicator_is_pointed_out_on_its_score(user):
+    add_score(user, "both", "age", "pay")
+    assert not user.find("Use for all 2 ticked").isEnabled()
+    user.click_column("pay", on_tick=True)
+    assert "“both” mixes scaled columns with the unscaled numbers of “pay”" in user.reads()
+
+
+def test_a_recipe_keeps_the_columns_of_its_score_ticked(user, exported, tmp_path):
+    add_score(user, "both", "age", "pay")
+    scores = exported().both
+    recipe = user.choosing(tmp_path / "out_recipe.json")
+    user.in_next_dialog(recipe, lambda _: [user.wait(), user.click("Use the recipe")])
+    user.menu("use")
+    user.click("Tick none")
+    assert "These stay ticked" in user.window.banner.text()
+    np.testing.assert_allclose(user.document.preview.columns[4].results(), scores)

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QComboBox
 
-from core.scaling.jobs import JOBS
+from core.scaling.jobs import JOBS, set_up
 from resources.examples import JOB_EXAMPLES
 
 
@@ -105,3 +107,16 @@ def test_the_match_is_remembered_but_a_job_s_is_not(launch, write):
         kinds.append(user.document.plan.sd)
         act(user)
     assert kinds == ["population", "population", "sample"]
+
+
+def test_a_change_of_job_keeps_reversed_items_and_what_the_user_unticked(newcomer):
+    newcomer.click("Example: A survey")
+    newcomer.pick("For", "Machine learning")
+    newcomer.click_column("calm", on_tick=True)
+    newcomer.pick("For", "A survey")
+    newcomer.click_column("worried")
+    newcomer.click("Reverse a rating")
+    plan = newcomer.document.plan
+    assert set_up(replace(plan, job=None), JOBS["survey"]) == plan
+    newcomer.pick("For", "An index")
+    assert [newcomer.listed()[name] for name in ("cheerful", "calm")] == ["Min-max", "not scaled"]

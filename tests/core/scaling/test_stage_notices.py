@@ -1,0 +1,98 @@
+"""Where a stage could give a wrong number without a word."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.scaling.consistency import cronbachs_alpha, opposed
+
+RATINGS = "site,arm,q1,q2\nN,ctl,2,1\nN,ctl,3,2\nN,new,5,4\nS,ctl,2,2\nS,ctl,3,5\nS,new,1,3\n"
+AMOUNTS = "a,b,c\n1.5,100,3\n2.5,200,1\n4,150,8\n95,400,2\n"
+
+
+@pytest.fixture
+def scale(run, write, tmp_path):
+    def scale(data, options):
+        write(data)
+        done = run(f"scale in.csv {options} -o out.csv --save-recipe r.json")
+        assert done.exit_code == 0, done.stderr
+        return pd.read_csv(tmp_path / "out.csv"), done.stderr
+
+    return scale
+
+
+@pytest.mark.parametrize(
+    "rules", ["--by site", "--reference arm=ctl", "--by site --reference arm=ctl"]
+)
+def test_a_rating_scale_has_the_same_ends_in_every_group_and_arm(scale, rules):
+    assert scale(RATINGS, f"{rules} --step q1 reverse")[0].q1.tolist() == [4, 3, 1, 4, 3, 5]
+
+
+def test_a_code_in_an_unscaled_item_is_named(scale):
+    data = "q1,q2\n" + "".join(f"{n % 5 + 1},{n % 4 + 1}\n" for n in range(30)) + "999,2\n"
+    _, said = scale(data, "--score s mean q1,q2 --step s standard")
+    assert "999" in said
+    assert "q1" in said
+
+
+def test_a_score_that_lacks_a_scaled_term_is_dropped_aloud(scale, run, tmp_path):
+    scale(AMOUNTS, "-c a -c b --exclude a=90..100 --score s mean a,b")
+    done = run("apply r.json in.csv -c b -o next.csv")
+    assert "are left out: “s”" in done.stderr
+    assert list(pd.read_csv(tmp_path / "next.csv")) == ["a", "b", "c"]
+
+
+def test_a_recipe_s_score_checks_the_next_table(scale, run, write):
+    scale(RATINGS, "--score s mean:least=1 q1,q2 --step s standard")
+    write("q1,q2\nagree,1\ndisagree,2\nagree,4\n", "words.csv")
+    write("q1,q2\n40,1\n70,2\n100,4\n", "percent.csv")
+    assert "holds text" in run("apply r.json words.csv -o a.csv").stderr
+    assert "outside the learned range" in run("apply r.json percent.csv -o b.csv").stderr
+
+
+def test_a_plain_score_needs_no_reference_rows(scale):
+    table, _ = scale(
+        RATINGS.replace("S,ctl", "S,new"),
+        "--by site --reference arm=ctl --score s sum q1,q2 --step s none",
+    )
+    assert table.s.tolist() == [3, 5, 9, 4, 8, 4]
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "words"),
+    [
+        (RATINGS.replace("N,ctl,2", "N,ctl,"), "--fill mean --reference arm=ctl", "shift all"),
+        ("g,x\na,1.5\na,2.5\nb,\nb,NA\n", "--fill mean --by g", "Some blanks stay"),
+        (RATINGS, "--fill mean --score s sum q1,q2 --step s none", "none is ticked"),
+        (RATINGS, "-m minmax --score s sum q1,q2 --step s none", "-m is not used"),
+        (AMOUNTS, "--rows sum -c a -m none", "nothing to be evened out"),
+        (AMOUNTS, "--rows clr -m glog", "logarithms already"),
+        (AMOUNTS, "-c a --score s mean a,b", "mixes scaled columns"),
+    ],
+)
+def test_a_stage_that_does_not_do_what_was_meant_says_so(scale, data, options, words):
+    assert words in scale(data, options)[1]
+
+
+def items_that_run(*directions):
+    random = np.random.default_rng(1)
+    return np.outer(directions, random.normal(size=400)) + random.normal(
+        size=(len(directions), 400)
+    )
+
+
+def test_alpha_follows_from_the_items_covariances():
+    items = items_that_run(1, 1, 1, 1)
+    covariances = np.cov(items)
+    assert cronbachs_alpha(items) == pytest.approx(
+        4 / 3 * (1 - covariances.trace() / covariances.sum())
+    )
+    assert cronbachs_alpha(np.ones((3, 5))) is None
+
+
+@pytest.mark.parametrize(
+    ("directions", "expected"),
+    [((1, 1, 1), []), ((-1, 1, 1), [0]), ((1, 1, 1, -1.4, -1.4), [3, 4]), ((1, -1), [1])],
+)
+def test_the_fewer_items_are_named_as_running_the_other_way(directions, expected):
+    assert opposed(items_that_run(*directions)) == expected
