@@ -23,7 +23,7 @@ from core.scaling.rows import RowSets
 from core.scaling.rules import MarkedSplit, RowPlan, Values
 from core.scaling.step import Step
 from resources import example_tables
-from resources.examples import EXAMPLES
+from resources.examples import OTHER_EXAMPLES
 
 
 def said(messages):
@@ -36,7 +36,7 @@ def one_repeat(monkeypatch):
 
 
 def test_wine_scores_equal_scikit_learns_and_scaling_wins():
-    table = read_table(EXAMPLES[0].snippet())
+    table = read_table(OTHER_EXAMPLES[0].snippet())
     trial = try_model(table, Plan.default_for(table), 13, "knn")
     wine = example_tables.wine()
     folds = RepeatedStratifiedKFold(n_splits=10, n_repeats=3, random_state=1)
@@ -146,7 +146,7 @@ def test_a_gain_that_a_plain_t_test_would_crown_is_within_the_noise():
 
 
 def test_one_column_takes_all_the_distance_until_it_is_scaled():
-    table = read_table(EXAMPLES[0].snippet())
+    table = read_table(OTHER_EXAMPLES[0].snippet())
     structure = look_at(table, Plan.default_for(table), "kmeans")
     assert structure.before.shares[structure.names.index("proline")] > 0.99
     assert structure.after.shares == pytest.approx(np.full(13, 1 / 13))
@@ -154,7 +154,7 @@ def test_one_column_takes_all_the_distance_until_it_is_scaled():
 
 
 def test_descent_zigzags_unscaled_and_arrives_at_once_scaled():
-    table = read_table(EXAMPLES[1].snippet())
+    table = read_table(OTHER_EXAMPLES[1].snippet())
     preview = preview_of(table, Plan.default_for(table))
     x, y = telling_pair(preview, 5)
     before, after = descend_both(preview, x, y, 5)

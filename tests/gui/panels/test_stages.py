@@ -181,8 +181,8 @@ def test_a_score_cannot_take_another_column_s_name_or_be_made_of_itself(research
     researcher.in_next_dialog(try_it)
     researcher.click("Change the score")
     assert [row[-1] for row in researcher.rows_of(researcher.space.data.view)][-2:] == [
-        "8.0000",
-        "4.0000",
+        "8.000",
+        "4.000",
     ]
     assert list(researcher.listed())[-1] == "ease"
 
