@@ -66,7 +66,7 @@ def _values(text: str, progress: Progress) -> list[Any] | None:
     decoder, values, end = json.JSONDecoder(object_pairs_hook=_record), list[Any](), 0
     while (start := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
         if text[start] not in "[{":
-            raise json.JSONDecodeError("Expected a record", text, start)
+            raise json.JSONDecodeError("Expecting record", text, start)
         value, end = decoder.raw_decode(text, start)
         if not values and _NEXT_CELL.match(text, end):
             return None
