@@ -37,8 +37,7 @@ class Driver:
         self.document.reported.connect(_stop_at_errors)
 
     def is_idle(self) -> bool:
-        document = self.document
-        return not (document.files.job or document.fitting.job or document.drawing.job)
+        return not any(runner.job for runner in self.document.runners)
 
     def open(self, path: Path) -> Timing:
         self.document.history.setClean()

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Floats, Indices
-from core.base.messages import Message, note
+from core.base.messages import Message, excerpt, note
 from core.preview.summary import Summary
 from core.scaling.learn import Scaling, apply
+from core.scaling.plan import Plan
 from core.scaling.scores import score_of
 from core.scaling.stages import Score, Term
 from core.table.cells import text_of
@@ -31,20 +32,38 @@ class Ranking:
     ends: tuple[float, float]  # of all the rows' values
 
 
-def row_names(scaling: Scaling, rows: Indices) -> list[RowName]:
-    """Name rows by the first column of text or IDs that gives no groups, or else by number."""
-    table, plan = scaling.table, scaling.plan
+def naming_column(plan: Plan) -> int | None:
+    """Find the first column of text or IDs that gives no groups."""
     naming = (
         position
         for position, column in enumerate(plan.columns[: plan.width])
         if (column.role in _NAMING_ROLES or column.role.identifies)
         and position not in plan.active_rows.labelling
     )
-    numbers = [note("row {row}", row=row) for row in table.cells.index[rows]]
-    if (position := next(naming, None)) is None:
-        return list(numbers)
-    cells = text_of(table.columns[position].cells.iloc[rows]).to_pylist()
-    return [cell or number for cell, number in zip(cells, numbers, strict=True)]
+    return next(naming, None)
+
+
+def row_labels(scaling: Scaling, rows: Indices) -> list[str]:
+    """Give each row's cell in the naming column, or nothing."""
+    if (position := naming_column(scaling.plan)) is None:
+        return [""] * len(rows)
+    return list(text_of(scaling.table.columns[position].cells, rows=rows).fill_null("").to_pylist())
+
+
+def row_names(scaling: Scaling, rows: Indices) -> list[RowName]:
+    pairs = zip(row_labels(scaling, rows), scaling.table.cells.index[rows], strict=True)
+    return [label or note("row {row}", row=str(row)) for label, row in pairs]
+
+
+def row_titles(scaling: Scaling, rows: Indices) -> list[Message]:
+    """Name rows by both their labels and their numbers in the file."""
+    pairs = zip(row_labels(scaling, rows), scaling.table.cells.index[rows], strict=True)
+    return [
+        note("{text} in row {row}", text=excerpt(label), row=str(row))
+        if label
+        else note("row {row}", row=str(row))
+        for label, row in pairs
+    ]
 
 
 def row_boxes(scaling: Scaling, rows: Indices) -> RowBoxes:

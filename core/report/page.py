@@ -42,6 +42,11 @@ def as_report(preview: Preview, progress: Progress = unwatched) -> str:
         file=table.source.origin.name,
         facts=how_read(table),
         notices=[*table.notices, *scaling.rows.notices, *scaling.stage_notices],
+        corrections=[
+            (table.cells.index[c.place], plan[c.position].name, c.old, c.new)
+            for c in table.corrections
+        ],
+        omitted=[str(row) for row in table.cells.index[sorted(plan.omitted)]],
         untouched=[column.name for column in plan.columns if not column.ticked],
         rows=in_words(plan.active_rows, plan.names) if plan.active_rows else None,
         paragraph=methods_paragraph(preview, version("scalelab")),

@@ -125,7 +125,7 @@ def set_up(plan: Plan, job: Job | None) -> Plan:
         rows = replace(rows, reference="first")
     plan = replace(plan, rows=rows, fill=job.fill if job else None, job=job.id if job else None)
     plan = plan.with_row_step(job.row_step if job else None)
-    plan = plan.changed(plan.scalable, ColumnPlan.taken_up)
+    plan = plan.changed(set(plan.scalable).difference([plan.target]), ColumnPlan.taken_up)
     if job is None:
         return plan.changed(plan.ticked, lambda column: column.with_steps(DEFAULT_STEPS))
 

@@ -162,7 +162,7 @@ def _still_true(table: Table, plan: Plan, earlier: Scaling | None) -> Scaling:
 
 def _rules(plan: Plan) -> tuple[object, ...]:
     codes = [plan[position].missing_codes for position in plan.active_rows.positions]
-    return plan.active_rows, codes, plan.use and plan.use.recipe, plan.backwards
+    return plan.active_rows, plan.omitted, codes, plan.use and plan.use.recipe, plan.backwards
 
 
 def _sharing(plan: Plan) -> list[int]:

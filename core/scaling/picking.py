@@ -10,7 +10,17 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Flags, Indices, containing
 from core.base.limits import MAX_GROUPS
-from core.base.messages import Message, Refusal, error, excerpt, listed, note, phrase, warning
+from core.base.messages import (
+    Message,
+    Refusal,
+    error,
+    excerpt,
+    first_few,
+    listed,
+    note,
+    phrase,
+    warning,
+)
 from core.numbers.marks import OTHER_MARK
 from core.scaling.plan import Plan
 from core.scaling.rule_words import all_of, any_of, condition
@@ -30,6 +40,8 @@ _LEFT_OUT = note(
         "{count:,} rows are left out, where {condition}.",
     )
 )
+_OMITTED = note(("You have left out row {rows}.", "You have left out {count:,} rows: {rows}."))
+_ROWS_NAMED = 12
 _ABSENT = warning(
     "No row has {values} in {column}, so the scaling learns from fewer rows than before. Check "
     "whether it is spelled another way."
@@ -48,6 +60,19 @@ class Picker:
     plan: Plan
 
     def kept(self) -> tuple[Flags | None, list[Message]]:
+        kept, notices = self._kept_by_rules()
+        if not (omitted := sorted(self.plan.omitted)):
+            return kept, notices
+        kept = np.ones(self.table.height, bool) if kept is None else kept
+        kept[omitted] = False
+        if not kept.any():
+            raise Refusal(error("That would leave out every row. Keep at least one."))
+        rows = first_few(
+            [str(row) for row in self.table.cells.index[omitted[: _ROWS_NAMED + 1]]], _ROWS_NAMED
+        )
+        return kept, [*notices, _OMITTED.about(count=len(omitted), rows=rows)]
+
+    def _kept_by_rules(self) -> tuple[Flags | None, list[Message]]:
         rules, names = self.plan.active_rows.left_out, self.plan.names
         if not rules:
             return None, []

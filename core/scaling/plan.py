@@ -142,6 +142,8 @@ class Plan:
     row_step: RowStep | None = None
     sd: KindOfSd | None = None  # for every step and for the statistics. None leaves it to each.
     job: str | None = None  # what the table is for, which steers the advice
+    target: int | None = None  # the column that a model is to predict
+    omitted: frozenset[int] = frozenset()  # places of the rows that are left out one by one
 
     @classmethod
     def default_for(cls, table: Table) -> "Plan":
@@ -277,6 +279,13 @@ class Plan:
         """Divide by N, or by N − 1, in every step from now on."""
         return replace(self, columns=tuple(column.matching(sd) for column in self.columns), sd=sd)
 
+    def with_target(self, target: int | None) -> "Plan":
+        """Mark the column to predict. It starts unscaled, and the one before gets its tick back."""
+        plan = replace(self, target=target).changed(
+            [] if self.target is None else [self.target], ColumnPlan.taken_up
+        )
+        return plan if target is None else plan.changed([target], ColumnPlan.set_aside)
+
     def with_rows(self, rows: RowPlan) -> "Plan":
         """Use these rules. A column that newly says what part a row plays is no longer scaled."""
         plan = replace(self, rows=rows, repeats_recipe=self.repeats_recipe and rows == self.rows)
@@ -329,7 +338,10 @@ class Plan:
 
     def without_recipe(self) -> "Plan":
         """Stop using a recipe, and scale nothing."""
-        bare = Plan(self.columns[: self.width], self.rows, sd=self.sd, job=self.job)
+        columns = self.columns[: self.width]
+        bare = replace(
+            self, columns=columns, use=None, repeats_recipe=False, fill=None, row_step=None
+        )
         return bare.changed(self.ticked, _unticked)
 
     def learning_again(self, table: Table) -> "Plan":

@@ -62,7 +62,13 @@ def carried_over(plan: Plan, old: Table, new: Table) -> Plan:
         columns[new.width :] = (replace(column, name=name) for column, name in scores_named)
     step = plan.row_step and plan.row_step.moved(needed)
     carried = replace(
-        plan, columns=tuple(columns), rows=plan.rows.moved(needed), use=use, row_step=step
+        plan,
+        columns=tuple(columns),
+        rows=plan.rows.moved(needed),
+        use=use,
+        row_step=step,
+        target=None if plan.target is None else moved.get(plan.target),
+        omitted=frozenset(),
     )
     carried = carried.replacing({p: carried[p] for p in carried.ticked})  # unticks what is barred
     return judge_codes(new, carried)

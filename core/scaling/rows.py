@@ -45,7 +45,8 @@ class RowSets:
         kept, notices = picker.kept()
         groups = picker.groups(kept)
         if plan.use and groups:
-            return cls(groups=groups, in_recipe=groups.places_in(plan.use.recipe.groups))
+            places = groups.places_in(plan.use.recipe.groups)
+            return cls(kept, groups=groups, in_recipe=places, notices=tuple(notices))
         training = picker.training(kept, groups)
         open_rows = cls(kept, training).open_rows
         reference = picker.by_all(rules.reference_rules, open_rows)

@@ -17,6 +17,7 @@ from core.base.arrays import ALL, Floats, Indices, Rows, Texts
 from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
 
+_FEW_ROWS = 64
 _Cells = TypeVar("_Cells", pd.DataFrame, pd.Series)
 
 
@@ -55,7 +56,13 @@ def turned_cells(names: Sequence[str], columns: Sequence[pd.Series]) -> pd.DataF
 def arrow_of(cells: pd.Series, rows: Rows = ALL) -> pa.Array:
     """Give the cells of a text or Parquet column as one Arrow array."""
     chunks = cells.array.__arrow_array__()
-    chunks = chunks[rows] if isinstance(rows, slice) else chunks.take(rows)
+    if isinstance(rows, slice):
+        chunks = chunks[rows]
+    elif chunks.num_chunks > 1 and 0 < len(rows) <= _FEW_ROWS:  # `take` would join all the chunks
+        singles = (chunk for row in rows.tolist() for chunk in chunks.slice(row, 1).chunks)
+        chunks = pa.chunked_array(list(singles), chunks.type)
+    else:
+        chunks = chunks.take(rows)
     return chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
 
 

@@ -22,6 +22,15 @@ class Heading:
     occurrence: int  # how many columns before it have the same text
 
 
+@dataclass(frozen=True)
+class Correction:
+    place: int  # of its row in the table, from 0
+    position: int
+    typed: str
+    old: str  # the cell's text in the file
+    new: str
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Every cell as the file had it, with the numeric view of each column."""
@@ -32,6 +41,7 @@ class Table:
     written_names: tuple[str, ...]  # the header's text; empty where there is none
     source: Source
     notices: tuple[Message, ...] = ()
+    corrections: tuple[Correction, ...] = ()  # `columns` has them, and `cells` does not
 
     @property
     def height(self) -> int:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QObject, Signal
-from PySide6.QtGui import QGuiApplication, QPixmap
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Message, Refusal, error, excerpt, first_few, phrase
@@ -17,19 +17,18 @@ from core.scaling.learn import NOTHING_TICKED
 from core.table.column import code_text, split_codes
 from core.table.source import Origin, ReadOptions, Snippet
 from core.writing.formats import plain_stem, usual_suffix
-from core.writing.safely import save_bytes
 from gui.dialogs.ask_text import CODES_HINT, ask_text
 from gui.dialogs.decimal_mark import ask_decimal_mark
 from gui.dialogs.export import ExportDialog
 from gui.dialogs.files import choose_target, kind
 from gui.dialogs.reading import ReadingDialog
-from gui.guide.dialog import GuideDialog
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import ask
 from gui.language.translate import tr
 from gui.state import sending
 from gui.state.document import Document
 from gui.state.preferences import Preferences
+from gui.state.reporting import keep_report
 from resources.examples import Example
 
 _CHANGE_READING = phrase("Change how it is read…")
@@ -37,7 +36,6 @@ _SCORE_HAS_NO_CODES = error(
     "A score has no cells of its own. Select the columns that it is made of."
 )
 _NEXT_STEPS = {"rows": phrase("Choose the rows…"), "score": phrase("Add a score…")}
-_PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 
 class Commands(QObject):
@@ -85,6 +83,10 @@ class Commands(QObject):
         if table := self._document.table:
             self._correct(table.source.origin, table.source.options, keep_plan=True)
 
+    def reload(self) -> None:
+        if table := self._document.table:
+            self._read_again(table.source.origin, table.source.options)
+
     def close_table(self) -> None:
         self.unless_unsaved(self._document.close)
 
@@ -117,27 +119,7 @@ class Commands(QObject):
             if target := choose_target(
                 self._window, tr("Save report"), suggestion, kind(tr("Web pages"), "*.html")
             ):
-                sending.keep_report(self._document, target)
-
-    def show_guidance(self) -> None:
-        document = self._document
-        if (table := document.table) and document.plan.scalable:
-            document.once_current(lambda: GuideDialog(self._window, document, table).run())
-
-    def save_picture(self, picture: QPixmap) -> None:
-        table, suggestion = self._document.table, self.beside_source("_plot.png")
-        target = choose_target(
-            self._window, tr("Save plot"), suggestion, kind(tr("PNG pictures"), "*.png")
-        )
-        if not (table and target):
-            return
-        if (picture_format := _PICTURE_FORMATS.get(target.suffix.lower())) is None:
-            wording = phrase("A plot cannot be saved as {suffix}. End the name in .png or .jpg.")
-            self._document.report(error(wording, suffix=target.suffix))
-            return
-        encoded = QBuffer()
-        picture.save(encoded, picture_format)
-        self._document.report(save_bytes(bytes(encoded.data().data()), target, table.source.origin))
+                keep_report(self._document, target)
 
     def rename_column(self) -> None:
         document = self._document

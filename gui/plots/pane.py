@@ -1,5 +1,6 @@
 """One side of a before-and-after picture."""
 
+import html
 import math
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -94,6 +95,13 @@ class Pane(QWidget):
         axis = self.plot.getAxis("left")
         axis.setTicks([[(-place, name) for place, name in enumerate(names)]])
         axis.setWidth(max(map(metrics.horizontalAdvance, names)) + 12)
+
+    def title_axes(self, across: str = "", up: str = "") -> None:
+        for edge, title in (("bottom", across), ("left", up)):
+            axis, text = self.plot.getAxis(edge), html.escape(on_one_line(title))
+            if axis.labelText != text:
+                axis.setLabel(text)
+                axis.showLabel(bool(text))
 
     def mark_learned(self, xs: Sequence[float] = (), ys: Sequence[float] = ()) -> None:
         """Outline the range that the scaling was learned from. NaN lifts the pen."""

@@ -17,7 +17,16 @@ from gui.plots.scatter import ScatterView
 from gui.plots.view import PlotView
 from gui.state.document import Document
 
-_VIEWS = HistogramsView, OverviewView, ScatterView, QQView, GroupsView, EachRowView, RankingView
+VIEWS: dict[str, type[PlotView]] = {  # by the ids of their menu entries
+    "histograms": HistogramsView,
+    "overview": OverviewView,
+    "scatter": ScatterView,
+    "qq": QQView,
+    "groups": GroupsView,
+    "each_row": EachRowView,
+    "ranking": RankingView,
+}
+_VIEWS = list(VIEWS.values())
 
 
 class PlotTabs(QTabWidget):
@@ -45,6 +54,9 @@ class PlotTabs(QTabWidget):
             )
         )
         self.setCornerWidget(corner, Qt.Corner.TopRightCorner)
+
+    def show_view(self, name: str) -> None:
+        self.setCurrentIndex(list(VIEWS).index(name))
 
     def picture(self) -> QPixmap:
         return self.views[self.currentIndex()].picture()

@@ -46,9 +46,11 @@ _FILE_JOB = Needs.TABLE | Needs.IDLE
 
 MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
     phrase("&File"): (
+        Entry("new_window", phrase("&New window"), _Key.New),
         Entry("open", phrase("&Open…"), _Key.Open, Needs.IDLE, "open", phrase("Open a table")),
         Submenu("recent", phrase("Open &recent")),
         Submenu("examples", phrase("Open an e&xample")),
+        Entry("reload", phrase("Re&load"), _Key.Refresh, _FILE_JOB),
         Entry("reading", phrase("C&hange how it is read…"), "", _FILE_JOB),
         SEPARATOR,
         Entry(

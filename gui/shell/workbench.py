@@ -6,11 +6,14 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from gui.commands.figures import FigureCommands
+from gui.commands.guide import GuideCommands
 from gui.commands.recipe import RecipeCommands
 from gui.commands.stages import StageCommands
 from gui.commands.table import Commands
 from gui.kit.notices import NoticeBox
 from gui.language.translate import stand_beside
+from gui.plots.tabs import VIEWS
 from gui.shell.actions import COLUMN_MENU, Needs
 from gui.shell.conventions import Conventions
 from gui.shell.menus import Menus
@@ -40,6 +43,8 @@ class Workbench(QObject):
         self.commands = Commands(window, document, preferences, banner)
         self.recipes = RecipeCommands(window, document, preferences, self.commands)
         self.stages = StageCommands(window, document)
+        self.figures = FigureCommands(window, document, self.commands)
+        self.guide = GuideCommands(window, document, self.workspace.middle, self.figures)
         self.handlers = self._handlers()
         document.usual_sd = preferences.sd
         conventions = Conventions(document, menus)
@@ -77,7 +82,7 @@ class Workbench(QObject):
         self._keep_layout()
         self.document.drawing.cancel()
         self.recipes.shut_down()
-        for part in (self.commands, self.recipes, self.stages, self):
+        for part in (self.commands, self.recipes, self.stages, self.figures, self.guide, self):
             part.deleteLater()
 
     def shut_down(self) -> None:
@@ -100,6 +105,7 @@ class Workbench(QObject):
         commands, recipes, plots = self.commands, self.recipes, self.workspace.plots
         return {
             "reading": commands.change_reading,
+            "reload": commands.reload,
             "export": commands.export,
             "recipe": commands.save_recipe,
             "use": partial(recipes.choose, backwards=False),
@@ -109,7 +115,7 @@ class Workbench(QObject):
             "score": self.stages.add_score,
             "numbers": recipes.show_numbers,
             "elsewhere": recipes.take_elsewhere,
-            "save_plot": lambda: commands.save_picture(plots.picture()),
+            "save_plot": lambda: self.figures.save(plots.views[plots.currentIndex()].canvas),
             "close": commands.close_table,
             "undo": self.document.undo,
             "redo": self.document.history.redo,
@@ -119,15 +125,9 @@ class Workbench(QObject):
             "find": self.workspace.columns.search.setFocus,
             "rename": commands.rename_column,
             "missing": commands.declare_missing,
-            "histograms": partial(plots.setCurrentIndex, 0),
-            "overview": partial(plots.setCurrentIndex, 1),
-            "scatter": partial(plots.setCurrentIndex, 2),
-            "qq": partial(plots.setCurrentIndex, 3),
-            "groups": partial(plots.setCurrentIndex, 4),
-            "each_row": partial(plots.setCurrentIndex, 5),
-            "ranking": partial(plots.setCurrentIndex, 6),
+            **{view: partial(plots.show_view, view) for view in VIEWS},
             "method": self.workspace.method.take_focus,
-            "which": commands.show_guidance,
+            "which": self.guide.show_guidance,
             "report": commands.save_report,
         }
 

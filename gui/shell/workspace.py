@@ -1,7 +1,7 @@
 """The panels' places around the plots."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from core.scaling.jobs import job_of
 from gui.kit.widgets import stack
@@ -36,7 +36,10 @@ class Workspace(QWidget):
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         tables = _split("tables", across, {self.data: 540, self.statistics: 240}, self.data)
         middle = _split("middle", down, {self.plots: 380, tables: 260}, self.plots)
-        whole = _split("whole", across, {self.columns: 260, middle: 790, stages: 280}, middle)
+        self.middle = QStackedWidget()  # the guide can take the place of the plots and the data
+        self.middle.addWidget(middle)
+        sizes = {self.columns: 260, self.middle: 790, stages: 280}
+        whole = _split("whole", across, sizes, self.middle)
         self.splitters = tables, middle, whole
         self.recipe_bar = RecipeBar(document)
         layout = stack(self.recipe_bar, whole)

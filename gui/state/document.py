@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
-from core.base.messages import Message, Refusal, excerpt, first_few, note
+from core.base.messages import Message, Refusal, excerpt, first_few, note, warning
 from core.base.progress import Progress, stage
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview, next_preview, preview_of
@@ -19,7 +19,9 @@ from core.scaling.step import KindOfSd
 from core.table.column import MissingCode, codes_found
 from core.table.table import Table
 from gui.language.translate import tr
+from gui.state.findings import Findings
 from gui.state.history import Edit, State
+from gui.state.picked import PickedRows
 from gui.state.runner import Runner
 
 BUSY = note("Another job is running. Wait for it, or cancel it below.")
@@ -29,6 +31,12 @@ _SPARED = note(
 _HELD = note(
     "These stay ticked, as the recipe's scores or its evening out of rows need them: {columns}."
 )
+_MENDING_DROPPED = warning(
+    "Your corrections, and the rows that you left out one by one, are dropped, as the rows may "
+    "have moved. Undo brings them back."
+)
+# Takes up earlier work on a table that has just been read, and says so. It runs in the background.
+Resume = Callable[[Table, Plan], tuple[Table, Plan, list[Message]]]
 _STOPPED = note("Stopped.")
 _TAKEN_BACK = note("Stopped, and your last changes are undone.")
 _PAUSED = note("Stopped. The other columns are worked out when you go on working.")
@@ -58,6 +66,11 @@ class Document(QObject):
         self.files = Runner(self)
         self.fitting = Runner(self)
         self.drawing = Runner(self)
+        self.sorting = Runner(self)
+        self.picked = PickedRows(self)
+        self.findings = Findings(self)
+        others = self.sorting, self.picked.runner, self.findings.runner
+        self.runners = self.files, self.fitting, self.drawing, *others
         self._whole: Preview | None = None  # the last one that had every column worked out
         self._chosen_group: tuple[int, tuple[str, ...]] = 0, ()
         self._in_group: ColumnPreview | None = None
@@ -127,9 +140,12 @@ class Document(QObject):
         *,
         keep_plan: bool = False,
         job: Job | None = None,
+        resume: Resume | None = None,
     ) -> None:
         """Show the table that `read` gives. Until it has, the open one stays as it is."""
         old_table, old_plan, sd = self.table if keep_plan else None, self.plan, self.usual_sd
+
+        news = [job.next_step] if job else []
 
         def work(progress: Progress) -> tuple[Table, Preview]:
             table = read(stage(progress, 0, 0.9))
@@ -138,6 +154,8 @@ class Document(QObject):
             else:
                 plan = Plan.default_for(table).matching(sd)
                 plan = set_up(plan, job) if job else plan
+            if resume:
+                table, plan, news[:] = resume(table, plan)
             progress(0.95)
             return table, next_preview(table, plan, Preview(), plan.foremost)
 
@@ -145,8 +163,8 @@ class Document(QObject):
             if old_table is None:
                 self.history.clear()
                 self._show(*result)
-                if job:
-                    self.report(job.next_step)
+                if news:
+                    self.report(*news, *result[0].notices)
                 return
             old, new = (
                 State(old_table, old_plan, self.preview),
@@ -154,12 +172,31 @@ class Document(QObject):
             )
             with self.nothing_to_save():
                 self.history.push(Edit(tr("new reading"), self._restore, old, new))
+            if old_table.corrections or old_plan.omitted:
+                self.report(_MENDING_DROPPED, *result[0].notices)
 
         self.files.start(tr("Opening"), work, done, refused, locks=True)
 
     def close(self) -> None:
         self.history.clear()
         self._show(None, Preview())
+
+    def mend(self, text: str, change: Callable[[Table, Plan], tuple[Table, Plan]]) -> None:
+        """Change cells or rows in one undoable step, unless that is refused."""
+        table, plan = self.table, self.plan
+        assert table
+
+        def work(_: Progress) -> State:
+            new_table, new_plan = change(table, plan)
+            return State(
+                new_table, new_plan, next_preview(new_table, new_plan, Preview(), self.current)
+            )
+
+        def done(new: State) -> None:
+            self.history.push(Edit(text, self._restore, State(table, plan, self.preview), new))
+
+        if self.is_free():
+            self.files.start(tr("Working"), work, done, self.refuse, locks=True)
 
     def select(self, current: int, selected: Iterable[int] = ()) -> None:
         selection = current, tuple(sorted(selected)) or (current,)
@@ -303,7 +340,7 @@ class Document(QObject):
         self.report(refusal.message)
 
     def shut_down(self) -> None:
-        for runner in (self.files, self.fitting, self.drawing):
+        for runner in self.runners:
             runner.shut_down()
         self.history.clear()  # or it signals from its destructor, when the views are gone
 
@@ -333,7 +370,13 @@ class Document(QObject):
         return min(alike, key=lambda index: abs(index - self.history.index()), default=None)
 
     def _restore(self, state: State) -> None:
-        if state.preview:
+        if state.preview and state.table and self.table and state.table.source is self.table.source:
+            self.fitting.cancel()  # the same rows, so the views keep their places
+            self.table, self.plan, self.preview = state.table, state.preview.plan, state.preview
+            self._whole = None
+            self._use_preview(state.preview)
+            self.plan_changed.emit()
+        elif state.preview:
             self._show(state.table, state.preview)
         if state.plan is not self.plan:
             self._use_plan(state.plan)
@@ -341,6 +384,9 @@ class Document(QObject):
     def _show(self, table: Table | None, preview: Preview) -> None:
         self.fitting.cancel()
         self.drawing.cancel()
+        self.sorting.cancel()
+        self.picked.clear()
+        self.findings.forget()
         self.table, self.plan, self.preview, self.gesture = table, preview.plan, preview, None
         self._whole = None if preview.pending else preview
         self.current, self._chosen_group, self._in_group = self.plan.foremost, (0, ()), None

@@ -12,14 +12,13 @@ from core.base.messages import Joined, Message, Refusal, note, phrase
 from core.base.progress import Progress, stage
 from core.numbers.marks import DecimalMark
 from core.preview.table import Preview, preview_of
-from core.report.page import as_report
 from core.scaling.plan import Plan
 from core.scaling.recipe import Recipe
 from core.table.table import Table
 from core.writing.clipboard import clipboard_mark, for_clipboard
 from core.writing.destination import Destination, saving_recipe
 from core.writing.export import ExportOptions, export_table, output_of
-from core.writing.safely import protect, save_bytes
+from core.writing.safely import protect
 from gui.language.qt_texts import system_decimal
 from gui.language.translate import tr
 from gui.state.document import BUSY, Document
@@ -38,7 +37,7 @@ def export(document: Document, destination: Destination, options: ExportOptions)
         )
         document.report(note("Exported to {paths}.", paths=paths), *saved, *notices)
 
-    _start(
+    start_job(
         document,
         tr("Exporting"),
         lambda _table, _preview, progress: export_table(destination, options, progress),
@@ -91,21 +90,15 @@ def keep_recipe(document: Document, target: Path, then: Callable[[], None]) -> N
         document.report(_saved(document, plan, target), *recipe.privacy_notices)
         then()
 
-    _start(document, tr("Saving the recipe"), write, done, writes=True)
+    start_job(document, tr("Saving the recipe"), write, done, writes=True)
 
 
 def with_recipe(
     document: Document, work: Callable[[Recipe], _Result], show: Callable[[_Result], None]
 ) -> None:
-    _start(document, tr("Learning"), lambda _, preview, __: work(preview.accepted().recipe), show)
-
-
-def keep_report(document: Document, target: Path) -> None:
-    def write(table: Table, preview: Preview, progress: Progress) -> Message:
-        report = as_report(preview, progress)
-        return save_bytes(report.encode(), target, table.source.origin)
-
-    _start(document, tr("Writing the report"), write, document.report, writes=True)
+    start_job(
+        document, tr("Learning"), lambda _, preview, __: work(preview.accepted().recipe), show
+    )
 
 
 def _saved(document: Document, plan: Plan, path: Path) -> Message:
@@ -124,10 +117,10 @@ def _copy(document: Document, text: Callable[[Table, Preview, DecimalMark], _Cop
         QGuiApplication.clipboard().setText(cells)
         document.report(note("Copied. You can paste the cells into a spreadsheet."), *notices)
 
-    _start(document, tr("Copying"), copy, done)
+    start_job(document, tr("Copying"), copy, done)
 
 
-def _start(
+def start_job(
     document: Document,
     label: str,
     work: Callable[[Table, Preview, Progress], _Result],

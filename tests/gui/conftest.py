@@ -44,7 +44,7 @@ class User:
         return self.window.bench.workspace
 
     def wait(self):
-        runners = self.document.files, self.document.fitting, self.document.drawing
+        runners = self.document.runners
         self.qtbot.waitUntil(lambda: not any(own.job for own in runners), timeout=60_000)
         if self._failures:
             raise self._failures.pop()

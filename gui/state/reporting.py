@@ -1,0 +1,21 @@
+"""The job that writes the report."""
+
+from pathlib import Path
+
+from core.base.messages import Message
+from core.base.progress import Progress
+from core.preview.table import Preview
+from core.report.page import as_report
+from core.table.table import Table
+from core.writing.safely import save_bytes
+from gui.language.translate import tr
+from gui.state.document import Document
+from gui.state.sending import start_job
+
+
+def keep_report(document: Document, target: Path) -> None:
+    def write(table: Table, preview: Preview, progress: Progress) -> Message:
+        report = as_report(preview, progress)
+        return save_bytes(report.encode(), target, table.source.origin)
+
+    start_job(document, tr("Writing the report"), write, document.report, writes=True)
