@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.base.arrays import Floats, Indices
+from core.base.arrays import Flags, Floats, Indices
 from core.base.pieces import runs
 from core.table.column import Column
 from core.table.groups import Groups
@@ -60,9 +60,12 @@ def cloud_of(
     return Cloud(len(rows), spans, rows[lone], xs[lone], ys[lone], density)
 
 
-def colouring(column: Column, limit: int) -> Colouring:
-    """Split the rows by label. Beyond `limit` groups, the rarest share the last colour."""
-    groups = Groups.of([column])
+def colouring(column: Column, limit: int, rows: Flags | None = None) -> Colouring:
+    """Split the rows by label. Beyond `limit` groups, the rarest share the last colour.
+
+    Only the given rows have a say in which labels there are.
+    """
+    groups = Groups.of([column], rows)
     has_rest = len(groups) > limit
     named = groups.commonest(limit - has_rest)
     places = np.full(len(groups), len(named), np.int8)

@@ -1,36 +1,74 @@
 """Saving a plot as a figure."""
 
-from PySide6.QtCore import QBuffer, QObject
+from dataclasses import replace
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import error, phrase
+from core.base.messages import error, note
 from core.writing.safely import save_bytes
 from gui.commands.table import Commands
+from gui.dialogs.figure import FORMATS, FigureChoices, FigureDialog
 from gui.dialogs.files import choose_target, kind
 from gui.language.translate import tr
+from gui.plots.figure import Figure
+from gui.plots.figure_files import SUFFIXES, encoded, picture_of
+from gui.plots.page import Page, fitting_height
 from gui.state.document import Document
 
-_PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
+_NO_PLOT = note("There is no plot here to save. Show one first.")
+_OTHER_FORMAT = error("A plot cannot be saved as {suffix}. End the name in .png, .svg or .pdf.")
 
 
 class FigureCommands(QObject):
     def __init__(self, window: QWidget, document: Document, commands: Commands) -> None:
         super().__init__(window)
         self._window, self._document, self._commands = window, document, commands
+        self._last = FigureChoices()  # the figures of one thesis share a width and a format
 
     def save(self, plots: QWidget, title: str = "") -> None:
-        """Save all the plots that this widget shows."""
-        picture = plots.grab()
-        table, suggestion = self._document.table, self._commands.beside_source("_plot.png")
-        target = choose_target(
-            self._window, tr("Save plot"), suggestion, kind(tr("PNG pictures"), "*.png")
+        """Save all the plots that this widget shows.
+
+        Its window title and its accessible description are the first title and legend.
+        """
+        document, figure = self._document, Figure.of(plots)
+        if not (document.table and figure.lines):
+            document.report(_NO_PLOT)
+            return
+        if not document.is_free():
+            return
+        source, family = document.table.source.origin, QFontInfo(plots.font()).family()
+
+        def page(own: FigureChoices) -> Page:
+            return Page(own.width, own.height, own.title, own.has_legend, own.remark, family)
+
+        first = replace(
+            self._last,
+            title=title or plots.windowTitle(),
+            remark=plots.accessibleDescription(),
+            height=fitting_height(figure),
         )
-        if not (table and target):
+        dialog = FigureDialog(
+            self._window,
+            first,
+            lambda own, dpi: picture_of(figure, page(own), dpi),
+            document.drawing,
+        )
+        if not dialog.run():
             return
-        if (picture_format := _PICTURE_FORMATS.get(target.suffix.lower())) is None:
-            wording = phrase("A plot cannot be saved as {suffix}. End the name in .png or .jpg.")
-            self._document.report(error(wording, suffix=target.suffix))
+        self._last = chosen = dialog.choices
+        suggestion = self._commands.beside_source(f"_plot{chosen.suffix}")
+        kinds = kind(tr(FORMATS[chosen.suffix]), f"*{chosen.suffix}")
+        if not (target := choose_target(self._window, tr("Save plot"), suggestion, kinds)):
             return
-        encoded = QBuffer()
-        picture.save(encoded, picture_format)
-        self._document.report(save_bytes(bytes(encoded.data().data()), target, table.source.origin))
+        if (suffix := target.suffix.lower()) not in SUFFIXES:
+            document.report(_OTHER_FORMAT.about(suffix=target.suffix))
+            return
+        document.files.start(
+            tr("Saving"),
+            lambda _: save_bytes(encoded(figure, page(chosen), suffix, chosen.dpi), target, source),
+            document.report,
+            document.refuse,
+            writes=True,
+        )

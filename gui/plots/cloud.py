@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 
 from core.base.arrays import Indices
 from core.preview.cloud import Cloud, Span
+from gui.kit.theme import on_paper
 from gui.plots.pane import Pane, padded, widened
 
 # Shapes tell the groups apart where colours cannot. pyqtgraph's name, then the legend's sign.
@@ -44,7 +45,8 @@ def equal_spans(across: Span, up: Span) -> tuple[Span, Span]:
 
 def _shaded(density: Indices, colours: Sequence[QColor]) -> NDArray[np.uint8]:
     totals = np.maximum(density.sum(axis=0), 1)
-    tints = np.array([(own.red(), own.green(), own.blue()) for own in colours[: len(density)]])
+    light = map(on_paper, colours[: len(density)])  # a figure takes the picture as it is
+    tints = np.array([(own.red(), own.green(), own.blue()) for own in light])
     depth = np.log(totals) / np.log(max(totals.max(), 2))
     blend = np.einsum("gyx,gc->yxc", density / totals, tints) * (1 - 0.3 * depth**2)[..., None]
     opacity = density.any(axis=0) * (_FAINTEST + (1 - _FAINTEST) * depth)

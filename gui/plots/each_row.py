@@ -1,9 +1,8 @@
 """Each row: a box across the ticked columns, before and after the rows are evened out."""
 
-import numpy as np
-
 from core.base.messages import phrase
 from core.preview.across_rows import RowBoxes, row_boxes
+from core.preview.sides import kept_rows
 from core.scaling.plan import Plan
 from gui.kit.widgets import one_line
 from gui.language.translate import tr
@@ -12,6 +11,8 @@ from gui.plots.pane import padded
 from gui.plots.view import PENDING, PlotView
 from gui.state.document import Document
 from gui.state.runner import Requests
+
+_KEY = phrase("Box: the middle half of a row's values. The farthest are not shown.")
 
 
 class EachRowView(PlotView):
@@ -23,7 +24,10 @@ class EachRowView(PlotView):
         self.boxes: RowBoxes | None = None
         self._sides = [(pane, Boxes(pane)) for pane in (self.before, self.after)]
         key = one_line("muted")
-        key.setText(tr("Box: the middle half of a row's values. The farthest are not shown."))
+        key.setText(tr(_KEY))
+        self.explain(_KEY)
+        self.before.title_axes(tr("The row's values"))
+        self.after.title_axes(tr("The row's values, evened out"))
         self.controls.addWidget(key)
         self.pager = self.add_pager(tr("More rows"))
         self.panes.setStretch(0, 7)
@@ -38,7 +42,7 @@ class EachRowView(PlotView):
 
     def draw(self) -> None:
         preview = self.document.preview
-        scaling, kept = preview.scaling, preview.rows.kept
+        scaling = preview.scaling
         self._requests.withdraw()
         if scaling is None or preview.pending:
             self.show_message(tr(PENDING))
@@ -46,7 +50,11 @@ class EachRowView(PlotView):
         if not preview.plan.ticked:
             self.show_message(tr("Tick the columns across which the rows are evened out."))
             return
-        rows = np.arange(scaling.table.height) if kept is None else np.flatnonzero(kept)
+        ticked = (preview.columns[position] for position in preview.plan.ticked)
+        if any(shown.before and not shown.is_drawable for shown in ticked):
+            self.show_message(tr("Some of these numbers are too large to draw."))
+            return
+        rows = kept_rows(scaling)
         page = rows[self.pager.page(len(rows))]
         self._requests.make(
             tr("Drawing"), lambda _: row_boxes(scaling, page), self._show, self.document.refuse

@@ -13,11 +13,12 @@ from gui.kit.widgets import one_line
 from gui.language.translate import tr
 from gui.plots.boxes import Boxes
 from gui.plots.pane import Pane, padded
-from gui.plots.view import REFERENCE_KEY, ColumnView
+from gui.plots.view import REFERENCE_KEY, ColumnView, value_title
 from gui.state.document import Document
 from gui.state.runner import Requests
 
 _NO_GROUPS = phrase("To scale each site, plate or series by itself, choose its column under Rows.")
+_BOX_KEY = phrase("Box: the middle half. Line: the median. Dots: outliers.")
 _HOW_TO_CHOOSE = phrase("Click a box to show its group in the other views.")
 
 
@@ -57,6 +58,7 @@ class GroupsView(ColumnView):
         page = lines if sets.groups else [None]
         keys = [REFERENCE_KEY] if sets.has_reference else []
         self._key.setText(" ".join(map(tr, [*keys, _HOW_TO_CHOOSE if sets.groups else _NO_GROUPS])))
+        self.explain(_BOX_KEY, *keys)
         show = partial(self._show, shown)
         self._requests.make(
             tr("Drawing"),
@@ -79,6 +81,7 @@ class GroupsView(ColumnView):
             zip(self._sides, (shown.before, shown.after), strict=True)
         ):
             if whole:
+                pane.title_axes(value_title(shown, side))
                 drawing.draw([box.summaries[side] for box in boxes])
                 dots = [
                     (x, -place) for place, box in enumerate(boxes) for x in box.references[side]

@@ -21,6 +21,7 @@ from gui.kit.widgets import SIDES, label, one_line, row, stack
 from gui.language.translate import number, tr
 
 Side = Literal["before", "after"]
+_TITLE_OVERHANG = 12  # pixels
 
 
 class Pane(QWidget):
@@ -62,7 +63,8 @@ class Pane(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.view)
         self._pages.addWidget(self.message)
-        self.heading = heading = row(label(title, side), self.subtitle, spacing=8)
+        self.name = label(title, side)
+        self.heading = heading = row(self.name, self.subtitle, spacing=8)
         heading.setStretch(1, 1)
         layout = stack(heading, self._pages, self.caption, spacing=2)
         layout.setStretch(1, 1)
@@ -87,21 +89,26 @@ class Pane(QWidget):
 
     def name_rows(self, names: Sequence[str], widest: int = 130) -> None:
         """Label the levels 0, -1, -2, … of the left axis."""
-        metrics = self.fontMetrics()
-        names = [
-            metrics.elidedText(on_one_line(name), Qt.TextElideMode.ElideMiddle, widest)
-            for name in names
+        self.name_levels([(-place, name) for place, name in enumerate(names)], widest)
+
+    def name_levels(
+        self, names: Sequence[tuple[float, str]], widest: int = 130, step: int = 1
+    ) -> None:
+        """Label levels of the left axis. With a step, only some of the labels are on screen."""
+        metrics, axis = self.fontMetrics(), self.plot.getAxis("left")
+        whole = [(level, on_one_line(name)) for level, name in names]
+        short = [
+            (level, metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, widest))
+            for level, name in whole[::step]
         ]
-        axis = self.plot.getAxis("left")
-        axis.setTicks([[(-place, name) for place, name in enumerate(names)]])
-        axis.setWidth(max(map(metrics.horizontalAdvance, names)) + 12)
+        axis.setTicks([short])
+        axis.names = whole  # a figure may have more room
+        title = metrics.height() if axis.labelText else 0
+        axis.setWidth(max(metrics.horizontalAdvance(name) for _, name in short) + 12 + title)
 
     def title_axes(self, across: str = "", up: str = "") -> None:
         for edge, title in (("bottom", across), ("left", up)):
-            axis, text = self.plot.getAxis(edge), html.escape(on_one_line(title))
-            if axis.labelText != text:
-                axis.setLabel(text)
-                axis.showLabel(bool(text))
+            self.plot.getAxis(edge).set_title(on_one_line(title))
 
     def mark_learned(self, xs: Sequence[float] = (), ys: Sequence[float] = ()) -> None:
         """Outline the range that the scaling was learned from. NaN lifts the pen."""
@@ -166,11 +173,37 @@ def widened(span: Span) -> Span:
 
 class _NumberAxis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, edge: str) -> None:
+        self.title = ""
+        self.names: list[tuple[float, str]] | None = None  # in place of numbers
         super().__init__(edge, maxTickLength=4)
         self.enableAutoSIPrefix(False)  # or an axis up to 0.5 is multiplied by 1,000
         self.setStyle(maxTickLevel=0, tickTextOffset=3)
         self.setTickDensity(1.3)
         self.counts_rows = False
+
+    def set_title(self, title: str) -> None:
+        if title != self.title:
+            self.title = title
+            self._fit_title()
+            self.resizeEvent()
+
+    def setTicks(self, ticks: list[list[tuple[float, str]]] | None) -> None:
+        super().setTicks(ticks)
+        self.names = None if ticks is None else [tick for level in ticks for tick in level]
+
+    def resizeEvent(self, event: object = None) -> None:
+        if self.title and self.label is not None:
+            self._fit_title()
+        super().resizeEvent(event)
+
+    def _fit_title(self) -> None:
+        """Shorten the title to the axis, as pyqtgraph would cut off both of its ends."""
+        length = self.height() if self.orientation == "left" else self.width()
+        room = int(length) + _TITLE_OVERHANG
+        text = QFontMetrics(self.font()).elidedText(self.title, Qt.TextElideMode.ElideMiddle, room)
+        if self.labelText != html.escape(text):
+            self.setLabel(html.escape(text))
+            self.showLabel(bool(text))
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         """Keep only as many ticks as have room for their labels."""

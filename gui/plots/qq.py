@@ -13,7 +13,7 @@ from gui.kit import theme
 from gui.kit.widgets import label
 from gui.language.translate import tr
 from gui.plots.pane import Pane, padded
-from gui.plots.view import ColumnView
+from gui.plots.view import ColumnView, value_title
 from gui.state.document import Document
 
 _KEY = phrase(
@@ -27,11 +27,16 @@ class QQView(ColumnView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.controls.addWidget(label(tr(_KEY), "muted", wrap=True))
+        self.explain(_KEY)
         panes = self.before, self.after
+        for pane in panes:
+            pane.caption.hide()
         self._lines = {pane: pane.add(pg.PlotCurveItem(antialias=True)) for pane in panes}
         self.dots = {pane: pane.add(pg.ScatterPlotItem(size=6, pen=None)) for pane in panes}
 
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
+        for side, pane in enumerate((self.before, self.after)):
+            pane.title_axes(tr("Normal quantiles"), value_title(shown, side))
         self._draw_side(self.before, shown.column.ordered.take, before)
         if shown.after:
             self._draw_side(self.after, shown.ranked_after, shown.after)
@@ -43,4 +48,3 @@ class QQView(ColumnView):
         self.dots[pane].setData(scores, ranked(ranks), brush=pane.fill)
         hold = bool(self.document.gesture) and pane is self.after
         pane.show_plot(padded(*scores[[0, -1]]), padded(summary.min, summary.max, *line), hold=hold)
-        pane.caption.setText(tr("Across: a bell curve's values. Up: this column's."))

@@ -10,7 +10,7 @@ from core.scaling.plan import Plan
 from core.scaling.score_plan import score_in_focus
 from gui.language.translate import number, tr
 from gui.plots.pane import padded
-from gui.plots.view import PENDING, PlotView
+from gui.plots.view import NO_RESULT, PENDING, PlotView
 from gui.state.document import Document
 from gui.state.runner import Requests
 
@@ -44,6 +44,7 @@ class RankingView(PlotView):
                 self.after.show_message(tr(PENDING))
             return
         self.after.subtitle.setText(tr("{score}, highest first", score=shown.plan.name))
+        self.after.title_axes(shown.plan.name)
         page = self.pager.page(shown.after.count if shown.after else 0)
         self._requests.make(
             tr("Drawing"),
@@ -55,9 +56,7 @@ class RankingView(PlotView):
 
     def _show(self, ranked: Ranking | None) -> None:
         if ranked is None:
-            self.after.show_message(
-                tr("There is no result. The list marks the columns in trouble.")
-            )
+            self.after.show_message(tr(NO_RESULT))
             return
         self.lines = [
             tr("{rank:,}. {name}", rank=int(rank), name=name)

@@ -1,19 +1,24 @@
-"""The plots, one to a tab."""
+"""The plots, one to a tab. Those that are less usual, or have no room, are under More."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication, QPixmap, QShowEvent
-from PySide6.QtWidgets import QTabWidget, QWidget
+from functools import partial
 
-from core.base.messages import note
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
+
 from gui.kit.widgets import button, join_tab_order, named, row
 from gui.language.translate import tr
 from gui.plots.each_row import EachRowView
 from gui.plots.groups import GroupsView
+from gui.plots.heat import HeatView
 from gui.plots.histograms import HistogramsView
+from gui.plots.in_order import InOrderView
 from gui.plots.overview import OverviewView
 from gui.plots.qq import QQView
 from gui.plots.ranking import RankingView
+from gui.plots.row_map import RowMapView
 from gui.plots.scatter import ScatterView
+from gui.plots.statistics import StatisticsView
 from gui.plots.view import PlotView
 from gui.state.document import Document
 
@@ -25,8 +30,15 @@ VIEWS: dict[str, type[PlotView]] = {  # by the ids of their menu entries
     "groups": GroupsView,
     "each_row": EachRowView,
     "ranking": RankingView,
+    "row_map": RowMapView,
+    "heat": HeatView,
+    "in_order": InOrderView,
+    "all_statistics": StatisticsView,
 }
 _VIEWS = list(VIEWS.values())
+_AROUND_A_TITLE = 28  # pixels, as the style sheet pads a tab
+_ALWAYS_WANTED = 4  # tabs, for which Copy and Save give way
+_NARROWEST = 220  # pixels: one tab, and More
 
 
 class PlotTabs(QTabWidget):
@@ -35,6 +47,7 @@ class PlotTabs(QTabWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.setAccessibleName(tr("Plots"))
+        self.setUsesScrollButtons(False)
         self._document = document
         self.views: dict[int, PlotView] = {}  # each is made when it first shows, as that is slow
         self._places = [row() for _ in _VIEWS]
@@ -42,43 +55,90 @@ class PlotTabs(QTabWidget):
             holder = QWidget()
             holder.setLayout(place)
             self.addTab(holder, tr(kind.title))
+        self._suited = [kind.suits(document.plan) for kind in _VIEWS]
+
+        self.more = QMenu(self)
+        self.more.aboutToShow.connect(self._list_more)
+        self._more = named(button(f"{tr('More')} ▾", self._open_more, "link"), tr("More plots"))
+        self._copy = named(button(tr("Copy"), self.copy, "link"), tr("Copy plot"))
+        self._save = named(button(tr("Save…"), self.save_requested.emit, "link"), tr("Save plot…"))
+        corner = QWidget(self)
+        corner.setLayout(row(self._more, self._copy, self._save, spacing=2))
+        self.setCornerWidget(corner, Qt.Corner.TopRightCorner)
+
+        self._arrange()
+        self.currentChanged.connect(self._arrange)
         self.currentChanged.connect(self._fill)
-        self._offer_views()
         for signal in (document.table_changed, document.plan_changed):
             signal.connect(self._offer_views)
-        corner = QWidget(self)
-        corner.setLayout(
-            row(
-                named(button(tr("Copy"), self.copy, "link"), tr("Copy plot")),
-                named(button(tr("Save…"), self.save_requested.emit, "link"), tr("Save plot…")),
-            )
-        )
-        self.setCornerWidget(corner, Qt.Corner.TopRightCorner)
 
     def show_view(self, name: str) -> None:
         self.setCurrentIndex(list(VIEWS).index(name))
 
-    def picture(self) -> QPixmap:
-        return self.views[self.currentIndex()].picture()
-
     def copy(self) -> None:
-        QGuiApplication.clipboard().setPixmap(self.picture())
-        self._document.report(note("The plot is copied. You can paste it into a document."))
+        if view := self.views.get(self.currentIndex()):
+            view.copy()
 
     def refresh(self) -> None:
         for view in self.views.values():
             view.refresh()
 
+    def minimumSizeHint(self) -> QSize:
+        """Ask no room for the tabs, which give way, or for the views that are not on show."""
+        page = self.currentWidget().minimumSizeHint()
+        return QSize(max(page.width(), _NARROWEST), super().minimumSizeHint().height())
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._fill(self.currentIndex())
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+        super().resizeEvent(event)
+
     def _offer_views(self) -> None:
+        was, self._suited = self._suited, [kind.suits(self._document.plan) for kind in _VIEWS]
+        if was[self.currentIndex()] and not self._suited[self.currentIndex()]:
+            self.setCurrentIndex(0)
+        if was != self._suited:
+            self._arrange()
+
+    def _arrange(self) -> None:
+        """Give a tab to the current view, and then to as many of the usual ones as have room."""
+        current, metrics = self.currentIndex(), self.tabBar().fontMetrics()
+        widths = [metrics.horizontalAdvance(tr(kind.title)) + _AROUND_A_TITLE for kind in _VIEWS]
+        room = self.width() - self._more.sizeHint().width()
+        links = self._copy.sizeHint().width() + self._save.sizeHint().width() + 4
+        has_links = (
+            sum(widths[place] for place in {current, *range(_ALWAYS_WANTED)}) + links <= room
+        )
+        self._copy.setVisible(has_links)
+        self._save.setVisible(has_links)
+        self._save.setEnabled(_VIEWS[current].is_plot)
+        room -= widths[current] + (links if has_links else 0)
+        self.setTabVisible(current, True)  # first, or Qt would choose another
         for place, kind in enumerate(_VIEWS):
-            if self.isTabVisible(place) != (is_wanted := kind.suits(self._document.plan)):
-                if not is_wanted and self.currentIndex() == place:
-                    self.setCurrentIndex(0)
-                self.setTabVisible(place, is_wanted)
+            if place != current:
+                is_wanted = kind.is_usual and self._suited[place]
+                room -= widths[place] if is_wanted else 0
+                if self.isTabVisible(place) != (is_shown := is_wanted and room >= 0):
+                    self.setTabVisible(place, is_shown)
+        self.updateGeometry()
+
+    def _open_more(self) -> None:
+        self.more.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+
+    def _list_more(self) -> None:
+        self.more.clear()
+        for place, kind in enumerate(_VIEWS):
+            if self._suited[place] and not (kind.is_usual and self.isTabVisible(place)):
+                entry = self.more.addAction(tr(kind.title), partial(self.setCurrentIndex, place))
+                entry.setCheckable(place == self.currentIndex())
+                entry.setChecked(True)
+        if self._copy.isHidden():
+            self.more.addSeparator()
+            for link in (self._copy, self._save):
+                self.more.addAction(link.accessibleName(), link.click).setEnabled(link.isEnabled())
 
     def _fill(self, index: int) -> None:
         if index not in self.views:

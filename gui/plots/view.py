@@ -1,9 +1,11 @@
 """What every plot tab has: two panes, its own controls, and a picture of itself."""
 
-from PySide6.QtGui import QPixmap, QShowEvent
+from collections.abc import Iterable
+
+from PySide6.QtGui import QGuiApplication, QPixmap, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from core.base.messages import Message, excerpt, phrase
+from core.base.messages import Message, excerpt, note, phrase
 from core.preview.column import ColumnPreview
 from core.preview.summary import Summary
 from core.scaling.plan import NO_STEPS, Plan
@@ -16,6 +18,7 @@ from gui.plots.pane import Pane
 from gui.state.document import Document
 
 PENDING = phrase("Working it out…")
+NO_RESULT = phrase("There is no result. The list marks the columns in trouble.")
 LEARNED_KEY = phrase("Green dots: the learned range.")
 REFERENCE_KEY = phrase("Green diamonds: the reference rows.")
 _PICTURE_SCALE = 2  # sharp enough to print
@@ -23,6 +26,8 @@ _PICTURE_SCALE = 2  # sharp enough to print
 
 class PlotView(QWidget):
     title: Message
+    is_usual = True  # if not, it has a tab only while it shows
+    is_plot = True
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -32,6 +37,7 @@ class PlotView(QWidget):
         self.panes.setStretch(0, 1)
         self.panes.setStretch(1, 1)
         self.canvas = with_look(QFrame(), "canvas")
+        self.canvas.setWindowTitle(tr(self.title))  # a figure's first title
         self.canvas_layout = stack(self.panes, spacing=2, margin=4)
         self.canvas_layout.setStretch(0, 1)
         self.canvas.setLayout(self.canvas_layout)
@@ -56,6 +62,10 @@ class PlotView(QWidget):
         pager.turned.connect(self.refresh)
         return pager
 
+    def explain(self, *keys: Message) -> None:
+        """Say what the marks mean, for a screen reader and for a figure's legend."""
+        self.canvas.setAccessibleDescription(" ".join(map(tr, keys)))
+
     def draw(self) -> None:
         raise NotImplementedError
 
@@ -78,6 +88,10 @@ class PlotView(QWidget):
         picture.setDevicePixelRatio(_PICTURE_SCALE)
         self.canvas.render(picture)
         return picture
+
+    def copy(self) -> None:
+        QGuiApplication.clipboard().setPixmap(self.picture())
+        self.document.report(note("The plot is copied. You can paste it into a document."))
 
 
 class ColumnView(PlotView):
@@ -122,6 +136,20 @@ class ColumnView(PlotView):
         else:
             reason = "" if column.role is Role.MEASUREMENT else tr(column.role.reason) + "\n"
             self.after.show_message(reason + tr("It is exported as it is. Tick it to scale it."))
+
+
+def value_title(shown: ColumnPreview, side: int) -> str:
+    """Title an axis of the column's values, before (0) or after (1)."""
+    if not side:
+        return shown.plan.name
+    if shown.outcome and shown.outcome.backwards:
+        return tr("{column}, turned back", column=shown.plan.name)
+    return tr("{column}, scaled", column=shown.plan.name)
+
+
+def methods_of(columns: Iterable[ColumnPreview], plan: Plan) -> str:
+    methods = {method_of(shown, plan) for shown in columns}
+    return methods.pop() if len(methods) == 1 else tr("each with its method")
 
 
 def method_of(shown: ColumnPreview, plan: Plan) -> str:

@@ -40,11 +40,11 @@ def test_the_scatter_is_coloured_by_a_label(user):
 
 
 def test_a_plot_is_saved_and_copied(user, tmp_path):
-    user.in_next_dialog(user.choosing(tmp_path / "plot"))
+    user.in_next_dialog(user.clicking("Save…"), user.choosing(tmp_path / "plot"))
     user.click("Save plot…")
     user.click("Copy plot")
     for image in (QImage(str(tmp_path / "plot.png")), QGuiApplication.clipboard().image()):
-        middle = [image.pixelColor(x, image.height() * 3 // 4).name() for x in range(image.width())]
+        middle = [image.pixelColor(x, image.height() * 2 // 3).name() for x in range(image.width())]
         assert {theme.LIGHT.before_fill, theme.LIGHT.after_fill} <= set(middle)
 
 

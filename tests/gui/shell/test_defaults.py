@@ -69,13 +69,6 @@ def test_small_values_keep_their_digits_beside_a_huge_one(newcomer, write):
     assert before[4:7] == ["1.5", "2.25", "2.75"]
 
 
-def test_a_plot_is_never_saved_under_another_formats_name(user, tmp_path):
-    user.in_next_dialog(user.choosing(tmp_path / "fig.svg"))
-    user.menu("save_plot")
-    assert ".png" in user.window.banner.text()
-    assert not (tmp_path / "fig.svg").exists()
-
-
 def test_the_value_to_learn_from_is_picked_with_its_count(newcomer, write):
     newcomer.open(write("dose,x\n0.8,1.5\n0.8,2\n0.8,3\n0,4\n0,9\n"))
     newcomer.set_rows(("Train and test", "the rows where dose", "0 (2 rows)"))

@@ -1,0 +1,31 @@
+"""Several columns on one side of the scaling: before (0) or after (1)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.base.arrays import Floats, Indices, Rows
+from core.base.progress import stop_if_cancelled
+from core.preview.column import ColumnPreview
+from core.preview.table import Preview
+from core.scaling.learn import Scaling
+
+
+def ticked_inputs(preview: Preview) -> tuple[ColumnPreview, ...]:
+    """Give the ticked columns that have numbers to draw, without the one to predict."""
+    columns = (preview.columns[p] for p in preview.plan.ticked if p != preview.plan.target)
+    return tuple(shown for shown in columns if shown.before and shown.is_drawable)
+
+
+def kept_rows(scaling: Scaling) -> Indices:
+    kept = scaling.rows.kept
+    return np.arange(scaling.table.height) if kept is None else np.flatnonzero(kept)
+
+
+def side_values(columns: Sequence[ColumnPreview], side: int, rows: Rows) -> Floats:
+    """Give a line for each column. A row that is left out has no numbers."""
+    lines = np.empty((len(columns), len(columns[0].column.values[rows])))
+    for line, shown in zip(lines, columns, strict=True):
+        stop_if_cancelled()
+        line[:] = shown.results(rows) if side else shown.column.values[rows]
+    return lines

@@ -1,0 +1,68 @@
+"""A figure as the bytes of a PNG, JPEG, SVG or PDF file. None of this needs the GUI thread."""
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QSize, QSizeF
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from gui.plots.figure import Figure
+from gui.plots.page import PIXELS_A_CM, Page, paint_page
+
+SUFFIXES = ".png", ".svg", ".pdf", ".jpg", ".jpeg"
+_CM_AN_INCH = 2.54
+_STEPS_A_CM = 1000  # a vector file's own units, which must be whole numbers
+_JPEG_QUALITY = 95
+
+
+def picture_of(figure: Figure, page: Page, dpi: float) -> tuple[QImage, bool]:
+    """Give the page as pixels, and whether all of the figure had room."""
+    size = QSizeF(page.width, page.height) * (dpi / _CM_AN_INCH)
+    image = QImage(size.toSize(), QImage.Format.Format_RGB32)
+    if image.isNull():
+        raise MemoryError
+    image.fill("white")
+    with QPainter(image) as painter:
+        painter.scale(*[dpi / _CM_AN_INCH / PIXELS_A_CM] * 2)
+        has_room = paint_page(painter, figure, page)
+    image.setDotsPerMeterX(round(100 * dpi / _CM_AN_INCH))  # so that Word gives it its size in cm
+    image.setDotsPerMeterY(image.dotsPerMeterX())
+    return image, has_room
+
+
+def encoded(figure: Figure, page: Page, suffix: str, dpi: int) -> bytes:
+    file = QBuffer()
+    file.open(QIODevice.OpenModeFlag.WriteOnly)
+    if suffix == ".svg":
+        _write_svg(file, figure, page)
+    elif suffix == ".pdf":
+        _write_pdf(file, figure, page)
+    else:
+        writer = QImageWriter(file, b"png" if suffix == ".png" else b"jpeg")
+        if suffix != ".png":
+            writer.setQuality(_JPEG_QUALITY)
+        if not writer.write(picture_of(figure, page, dpi)[0]):
+            raise RuntimeError(writer.errorString())
+    return bytes(file.data().data())
+
+
+def _write_svg(file: QBuffer, figure: Figure, page: Page) -> None:
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
+    svg.setOutputDevice(file)
+    svg.setResolution(round(_STEPS_A_CM * _CM_AN_INCH))
+    svg.setSize(QSize(round(page.width * _STEPS_A_CM), round(page.height * _STEPS_A_CM)))
+    svg.setViewBox(page.box)
+    svg.setTitle(page.title or "ScaleLab")
+    svg.setDescription("ScaleLab")
+    with QPainter(svg) as painter:
+        paint_page(painter, figure, page)
+
+
+def _write_pdf(file: QBuffer, figure: Figure, page: Page) -> None:
+    pdf = QPdfWriter(file)
+    size, exactly = QSizeF(page.width, page.height) * 10, QPageSize.SizeMatchPolicy.ExactMatch
+    pdf.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", exactly))
+    pdf.setPageMargins(QMarginsF())
+    pdf.setTitle(page.title)
+    pdf.setCreator("ScaleLab")
+    with QPainter(pdf) as painter:
+        painter.scale(*[pdf.resolution() / _CM_AN_INCH / PIXELS_A_CM] * 2)
+        paint_page(painter, figure, page)

@@ -1,0 +1,201 @@
+"""Heat map: the ticked columns' values as colours, on one scale before and on one after."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+
+from core.base.arrays import Floats, Indices
+from core.base.messages import Message, note, phrase
+from core.numbers.format import figure
+from core.preview.cloud import Span
+from core.preview.column import ColumnPreview
+from core.preview.heat import MOST_COLUMNS, MOST_ROWS, Heat, heat_of, spread_over
+from core.preview.sides import kept_rows, ticked_inputs
+from core.preview.ticks import round_ticks
+from core.scaling.learn import Scaling
+from gui.kit import theme
+from gui.kit.widgets import one_line
+from gui.language.translate import number, tr
+from gui.plots.pane import Pane
+from gui.plots.picking import Dots, RowPicker
+from gui.plots.view import NO_RESULT, PENDING, PlotView, methods_of
+from gui.state.document import Document
+from gui.state.runner import Requests
+
+_KEY = phrase("All the columns share one scale of colour. A gap is a blank.")
+_SOME_ROWS = note("It shows {shown:,} of the {total:,} rows, at even steps.")
+_SOME_COLUMNS = note("It shows {shown:,} of the {total:,} columns, at even steps.")
+# Readable without seeing red from green. Neither has white, which is left for blanks.
+_RISING = "#440154", "#3b528b", "#21918c", "#5ec962", "#fde725"
+_AROUND_ZERO = "#2c5aa0", "#7fb2d9", "#f3eccf", "#f09a5e", "#b8232b"
+_SHADES = 65  # an odd number, so that 0 has its own
+_BAR_ACROSS, _BAR_UP = (0.35, 0.65), (0.09, 0.13)  # as shares of the map, from its top left
+_RINGS_UP, _HEADROOM = 0.035, 0.17
+_ROWS_NUMBERED, _LONG_NUMBER = 5, 10_000
+_TARGETS = 100, 50  # points across and up, so that the pointer is always within reach of one
+
+
+@dataclass(frozen=True, eq=False)
+class _Picture:
+    whole: tuple[ColumnPreview, ...]
+    columns: list[ColumnPreview]
+    rows: Indices
+    row_count: int
+    sides: list[Heat | None]
+
+
+def _picture_for(scaling: Scaling, whole: tuple[ColumnPreview, ...]) -> _Picture:
+    kept = kept_rows(scaling)
+    rows = kept[spread_over(len(kept), MOST_ROWS)]
+    columns = [whole[place] for place in spread_over(len(whole), MOST_COLUMNS)]
+    return _Picture(whole, columns, rows, len(kept), [heat_of(columns, s, rows) for s in (0, 1)])
+
+
+class HeatView(PlotView):
+    title = phrase("Heat map")
+    is_usual = False
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._requests = Requests(document.drawing)
+        self._picture: _Picture | None = None
+        self.maps = [_Map(pane, document) for pane in (self.before, self.after)]
+        self._key = one_line("muted")
+        self.controls.addWidget(self._key)
+        self.panes.setStretch(0, 4)
+        self.panes.setStretch(1, 3)
+        self.after.plot.hideAxis("left")
+        self.before.plot.getViewBox().sigResized.connect(self._name_columns)
+
+    def draw(self) -> None:
+        document, preview = self.document, self.document.preview
+        if not document.gesture:
+            self._requests.withdraw()
+        if (scaling := preview.scaling) is None or preview.pending:
+            if not document.gesture:
+                self.show_message(tr(PENDING))
+        elif not (columns := ticked_inputs(preview)):
+            self.show_message(tr("Tick some columns to compare their scales here."))
+        elif self._picture and self._picture.whole == columns:
+            self._show(self._picture)
+        else:
+            self._requests.make(
+                tr("Drawing"),
+                lambda _: _picture_for(scaling, columns),
+                self._show,
+                document.refuse,
+                follows=True,
+            )
+
+    def _show(self, picture: _Picture) -> None:
+        self._picture = picture
+        self.before.subtitle.setText(tr("the ticked columns"))
+        self.after.subtitle.setText(methods_of(picture.whole, self.document.preview.plan))
+        parts: list[Message] = [
+            wording.about(shown=shown, total=total)
+            for wording, shown, total in (
+                (_SOME_ROWS, len(picture.rows), picture.row_count),
+                (_SOME_COLUMNS, len(picture.columns), len(picture.whole)),
+            )
+            if shown < total
+        ]
+        self.explain(_KEY, *parts)
+        self._key.setText(" ".join(map(tr, parts or [_KEY])))
+        self._name_columns()
+        for drawing, heat in zip(self.maps, picture.sides, strict=True):
+            if heat:
+                drawing.draw(heat, picture)
+            else:
+                has_failed = drawing.pane is self.after and picture.sides[0]
+                drawing.pane.show_message(
+                    tr(NO_RESULT) if has_failed else tr("These rows have no numbers.")
+                )
+
+    def _name_columns(self) -> None:
+        """Name as many as have room."""
+        if picture := self._picture:
+            room = max(self.before.plot.getViewBox().height() / (1 + _HEADROOM), 1)
+            step = math.ceil(len(picture.columns) * self.fontMetrics().ascent() / room)
+            names = [(-0.5 - place, own.plan.name) for place, own in enumerate(picture.columns)]
+            self.before.name_levels(names, step=step)
+
+
+class _Map:
+    """One side of the heat map. Each cell is 1 by 1, and the first has its top left at 0, 0."""
+
+    def __init__(self, pane: Pane, document: Document) -> None:
+        self.pane, self._document = pane, document
+        pane.caption.hide()
+        pane.title_axes(tr("Row in the file"))
+        self.cells, self._bar = (pane.add(pg.ImageItem(axisOrder="row-major")) for _ in range(2))
+        self.ends = [pane.add(pg.TextItem(anchor=(side, 0.5))) for side in (1, 0)]
+        self.picker = RowPicker(pane, document)
+        self._rows: Indices = np.empty(0, np.intp)
+        self._rings_level = 0.0
+        self.picker.dragged.connect(self._pick_between)
+        document.picked.changed.connect(self._ring)
+
+    def draw(self, heat: Heat, picture: _Picture) -> None:
+        self._rows, (up, across) = picture.rows, heat.levels.shape
+        self._rings_level = _RINGS_UP * up
+        stops = _AROUND_ZERO if heat.is_centred else _RISING
+        self.cells.setImage(_coloured(heat.levels[::-1], stops), autoLevels=False)
+        self.cells.setRect(0, -up, across, up)
+        (left, right), (low, high) = np.multiply(_BAR_ACROSS, across), np.multiply(_BAR_UP, up)
+        self._bar.setImage(_coloured(np.linspace([0], [1], _SHADES).T, stops), autoLevels=False)
+        self._bar.setRect(left, low, right - left, high - low)
+        for end, value, sign, is_passed, x in zip(
+            self.ends, heat.scale, "≤≥", heat.is_passed, (left, right), strict=True
+        ):
+            written = number(figure(value, heat.scale[1] - heat.scale[0], digits=3))
+            words = f"{sign} {written}" if is_passed else written
+            end.setText(f"\N{LEFT-TO-RIGHT MARK}{words} ", theme.colours().text)
+            end.setPos(x, (low + high) / 2)
+        self.pane.plot.getAxis("bottom").setTicks([_numbered(picture)])
+        self.picker.dots = _targets(picture)
+        self.pane.show_plot((0, across), (-up, _HEADROOM * up))
+        self._ring()
+
+    def _ring(self) -> None:
+        places = np.flatnonzero([row in self._document.picked for row in self._rows.tolist()])
+        self.picker.ring(places.astype(float) + 0.5, np.full(len(places), self._rings_level))
+
+    def _pick_between(self, across: Span, _: Span) -> None:
+        """Select the rows that are drawn there. Those that are not drawn were not seen."""
+        rows = self._rows[max(math.floor(across[0]), 0) : max(math.ceil(across[1]), 0)]
+        self._document.picked.pick(lambda: rows)
+
+
+def _numbered(picture: _Picture) -> list[tuple[float, str]]:
+    """Place round numbers of the file's rows among the rows that are drawn."""
+    numbers = np.asarray(picture.columns[0].column.cells.index[picture.rows], float)
+    most = _ROWS_NUMBERED if numbers[-1] < _LONG_NUMBER else _ROWS_NUMBERED // 2
+    values, _ = round_ticks((numbers[0] - 0.5, numbers[-1] + 0.5), most, whole=True)
+    places = np.interp(values, numbers, np.arange(len(numbers)) + 0.5)
+    has_room = np.diff(places, prepend=-np.inf) >= len(numbers) / (2 * most)  # rows may be left out
+    return [
+        (float(places[tick]), number(figure(values[tick]))) for tick in np.flatnonzero(has_room)
+    ]
+
+
+def _targets(picture: _Picture) -> Dots:
+    """Cover the cells evenly with points, each of which stands for its cell."""
+
+    def points(cells: int, least: int) -> Floats:
+        each = math.ceil(least / cells)
+        return (np.arange(cells * each) + 0.5) / each
+
+    across, up = points(len(picture.rows), _TARGETS[0]), points(len(picture.columns), _TARGETS[1])
+    xs, ys = (own.ravel() for own in np.meshgrid(across, up))
+    positions = [own.outcome.position if own.outcome else None for own in picture.columns]
+    return Dots(xs, -ys, lambda dot: picture.rows[[int(xs[dot])]], lambda d: positions[int(ys[d])])
+
+
+def _coloured(levels: Floats, stops: tuple[str, ...]) -> NDArray[np.uint8]:
+    shades = pg.ColorMap(None, stops).getLookupTable(nPts=_SHADES, alpha=True)
+    pixels: NDArray[np.uint8] = shades[(np.nan_to_num(levels) * (_SHADES - 1)).round().astype(int)]
+    pixels[np.isnan(levels)] = 0
+    return pixels

@@ -1,0 +1,160 @@
+"""Map of the rows: the ticked columns' first two principal components, before and after."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from core.base.arrays import Flags
+from core.base.messages import phrase
+from core.base.progress import Progress
+from core.preview.cloud import Colouring, colouring
+from core.preview.column import ColumnPreview
+from core.preview.row_map import RowMap, row_map
+from core.preview.sides import ticked_inputs
+from core.table.column import Column
+from core.table.groups import could_label
+from core.table.roles import Role
+from gui.kit.tables import on_one_line
+from gui.kit.widgets import chooser, label, one_line
+from gui.language.translate import tr
+from gui.plots.cloud import SHAPES
+from gui.plots.row_dots import Legend, Placed, RowDots
+from gui.plots.view import NO_RESULT, PENDING, PlotView, methods_of
+from gui.state.document import Document
+from gui.state.runner import Requests
+
+_KEY = phrase("Rows that are alike lie close together.")
+_BLANKS = phrase("A blank counts as its column's mean.")
+_AXIS = phrase("PC{number} ({share:.1%} of the variance)")
+_ALL_ALIKE = phrase("These rows are all alike, so there is no map.")
+
+
+@dataclass(frozen=True)
+class _Question:
+    columns: tuple[ColumnPreview, ...]
+    labels: Column | None
+
+    @property
+    def numbers(self) -> list[Column]:
+        return [shown.column for shown in self.columns]
+
+
+@dataclass(frozen=True)
+class _Picture:
+    question: _Question
+    groups: Colouring | None
+    maps: tuple[RowMap | None, RowMap | None]
+    placed: list[Placed | None]
+
+
+def _picture_for(
+    question: _Question, kept: Flags | None, earlier: _Picture | None, progress: Progress
+) -> _Picture:
+    columns, labels = question.columns, question.labels
+    old = earlier if earlier and earlier.question.numbers == question.numbers else None
+    if old and old.question.labels is labels:
+        groups = old.groups
+    else:
+        groups = colouring(labels, len(SHAPES), kept) if labels else None
+    before = old.maps[0] if old else row_map(columns, 0)
+    progress(0.5)
+    after = old.maps[1] if old and old.question.columns == columns else row_map(columns, 1)
+    placed = [Placed.of(own.xs, own.ys, groups) if own else None for own in (before, after)]
+    return _Picture(question, groups, (before, after), placed)
+
+
+class RowMapView(PlotView):
+    title = phrase("Map of the rows")
+    is_usual = False
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._colour, self._key = chooser(tr("Colour by")), one_line("muted")
+        self._colour.activated.connect(self.refresh)
+        self.controls.addWidget(label(tr("Colour by")))
+        self.controls.addWidget(self._colour, 1)
+        self.controls.addWidget(self._key, 3)
+        self.legend = Legend()
+        self.canvas_layout.addWidget(self.legend)
+        self.clouds = [RowDots(pane, document) for pane in (self.before, self.after)]
+        for pane in (self.before, self.after):
+            pane.caption.hide()
+        self._listed: tuple[object, ...] = (None,)
+        self._picture: _Picture | None = None
+        self._requests = Requests(document.drawing)
+        document.table_changed.connect(self._forget)
+
+    def draw(self) -> None:
+        document, preview, earlier = self.document, self.document.preview, self._picture
+        assert document.table
+        self._list_columns()
+        if preview.pending:
+            if not document.gesture:
+                self._say(tr(PENDING))
+            return
+        if len(columns := ticked_inputs(preview)) < 2:
+            self._say(tr("Tick two or more columns to see a map of the rows."))
+            return
+        colour = self._colour.currentData()
+        question = _Question(columns, None if colour is None else document.table.columns[colour])
+        if earlier and earlier.question == question:
+            self._requests.withdraw()
+            self._show(earlier)
+            return
+        if earlier is None:
+            self._say(tr(PENDING))
+        job = partial(_picture_for, question, preview.rows.kept, earlier)
+        follows = bool(document.gesture)
+        self._requests.make(tr("Drawing"), job, self._show, document.refuse, follows=follows)
+
+    def _forget(self) -> None:
+        self._picture = None
+        self._say("")
+        self.refresh()
+
+    def _say(self, text: str) -> None:
+        self._requests.withdraw()
+        self.legend.hide()
+        self._key.clear()
+        self.show_message(text)
+
+    def _show(self, picture: _Picture) -> None:
+        self._picture, columns = picture, picture.question.columns
+        self.legend.show_groups(picture.groups)
+        self.before.subtitle.setText(
+            tr(("PCA of 1 column", "PCA of {count:,} columns"), count=len(columns))
+        )
+        self.after.subtitle.setText(methods_of(columns, self.document.preview.plan))
+        has_blanks = any(own and own.has_blanks for own in picture.maps)
+        self.explain(*((_KEY, _BLANKS) if has_blanks else (_KEY,)))
+        self._key.setText(tr(_BLANKS if has_blanks else _KEY))
+        for pane, dots, found, placed in zip(
+            (self.before, self.after), self.clouds, picture.maps, picture.placed, strict=True
+        ):
+            if found and placed:
+                pane.title_axes(*(tr(_AXIS, number=n + 1, share=found.shares[n]) for n in (0, 1)))
+                dots.draw(placed, hold=bool(self.document.gesture))
+            elif pane is self.after and not all(shown.after for shown in columns):
+                pane.show_message(tr(NO_RESULT))
+            else:
+                pane.show_message(tr(_ALL_ALIKE))
+
+    def _list_columns(self) -> None:
+        """Offer the columns of labels. The target or the groups' column is chosen at first."""
+        plan, table = self.document.preview.plan, self.document.table
+        assert table
+        names = [column.name for column in plan.columns[: plan.width]]
+        groups = plan.active_rows.groups
+        likely = [*([] if plan.target is None else [plan.target]), *groups]
+        old, self._listed = self._listed, (table.source, likely, names)
+        is_same_choice = old[0] is table.source and old[1] == likely
+        if is_same_choice and old[2] == names:
+            return
+        wanted = [self._colour.currentData()] if is_same_choice else likely
+        labels = [p for p, column in enumerate(table.columns) if p in groups or could_label(column)]
+        labels.sort(key=lambda position: plan[position].role is Role.MEASUREMENT)
+        self._colour.clear()
+        self._colour.addItem(tr("nothing"), None)
+        for position in labels:
+            self._colour.addItem(on_one_line(names[position]), position)
+        first = next((p for p in wanted if p in labels), None)
+        self._colour.setCurrentIndex(max(self._colour.findData(first), 0))

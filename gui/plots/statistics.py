@@ -1,0 +1,126 @@
+"""All statistics: one table of every numeric column's figures."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QColor, QGuiApplication
+
+from core.base.messages import note, phrase
+from core.preview.statistics import Line, figures_as_text, statistics_lines
+from core.preview.summary import FIGURES
+from core.writing.clipboard import clipboard_mark
+from core.writing.plain_table import cells_as_text
+from gui.kit import theme
+from gui.kit.tables import FOR_NUMBERS, ROOT, Index, on_one_line, table_view
+from gui.kit.widgets import SIDES, chooser, one_line, tooltip
+from gui.language.qt_texts import system_decimal
+from gui.language.translate import number, tr
+from gui.plots.view import PENDING, PlotView
+from gui.state.document import Document
+
+_KEYS, _SIDES = list(FIGURES), list(SIDES)
+_CHOICES = {(0, 1): phrase("Before and after"), (0,): SIDES["before"], (1,): SIDES["after"]}
+_SD_OVER_N = phrase("The SD divides by N, as STDEV.P.")
+_SD_OVER_ONE_LESS = phrase("The SD divides by N − 1, as STDEV.S.")
+_NAME_ROOM = 150  # pixels
+_LINES_MEASURED = 60
+_Role = Qt.ItemDataRole
+
+
+class _Model(QAbstractTableModel):
+    """Writes only the cells that are on show."""
+
+    def __init__(self, parent: PlotView) -> None:
+        super().__init__(parent)
+        self.lines: list[Line] = []
+        self.sd: str | None = None
+
+    def show(self, lines: list[Line], sd: str | None) -> None:
+        if len(lines) != len(self.lines):
+            self.beginResetModel()
+            self.lines, self.sd = lines, sd
+            self.endResetModel()
+        elif lines:  # a reset would scroll to the top at every step of a slider
+            self.lines, self.sd = lines, sd
+            self.dataChanged.emit(self.index(0, 0), self.index(len(lines) - 1, len(_KEYS)))
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, len(lines) - 1)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.lines)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else 1 + len(_KEYS)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        line, place = self.lines[index.row()], index.column()
+        if role == _Role.DisplayRole and place:
+            return number(line.summary.matching(self.sd).shown(_KEYS[place - 1]))
+        if role == _Role.DisplayRole:
+            return tr(SIDES[_SIDES[line.side]])
+        if role == _Role.TextAlignmentRole and place:
+            return FOR_NUMBERS
+        if role == _Role.ForegroundRole and not place:
+            return QColor(getattr(theme.colours(), _SIDES[line.side]))
+        return None
+
+    def headerData(self, place: int, way: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if way == Qt.Orientation.Horizontal:
+            return tr(FIGURES[_KEYS[place - 1]]) if role == _Role.DisplayRole and place else None
+        if role == _Role.DisplayRole:
+            return on_one_line(self.lines[place].name)
+        return tooltip(self.lines[place].name) if role == _Role.ToolTipRole else None
+
+
+class StatisticsView(PlotView):
+    title = phrase("All statistics")
+    is_usual = is_plot = False
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.before.hide()
+        self.after.hide()
+        self._model = _Model(self)
+        self.view = table_view(self._model, tr(self.title))
+        self.view.horizontalHeader().setResizeContentsPrecision(_LINES_MEASURED)
+        self.view.verticalHeader().setMaximumWidth(_NAME_ROOM)
+        self.view.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.view.clicked.connect(self._select)
+        self.panes.addWidget(self.view, 1)
+        self._sides = chooser(tr("Show"), ((name, None) for name in _CHOICES.values()))
+        self._sides.activated.connect(self.refresh)
+        self._key = one_line("muted")
+        self.controls.addWidget(self._sides, 1)
+        self.controls.addWidget(self._key, 3)
+        self._shown: tuple[object, ...] = ()
+
+    def draw(self) -> None:
+        preview, sides = self.document.preview, list(_CHOICES)[self._sides.currentIndex()]
+        if (shown := (preview, sides, theme.colours())) == self._shown:
+            return
+        key = _SD_OVER_ONE_LESS if preview.plan.sd == "sample" else _SD_OVER_N
+        self._key.setText(tr(PENDING if preview.pending else key))
+        if preview.pending and self.document.gesture:
+            return
+        self._shown = shown
+        self._model.show(statistics_lines(preview, sides), preview.plan.sd)
+        self.view.resizeColumnsToContents()
+
+    def copy(self) -> None:
+        """Copy every figure in full, once all the columns are worked out."""
+        if self.document.is_current or self.document.is_free():
+            self.document.once_current(self._copy)
+
+    def _copy(self) -> None:
+        if not (table := self.document.table):
+            return
+        self.draw()
+        lines = self._model.lines
+        titles = [tr("Column"), "", *map(tr, FIGURES.values())]
+        names, sides = [own.name for own in lines], [tr(SIDES[_SIDES[own.side]]) for own in lines]
+        figures = figures_as_text(lines, self._model.sd, clipboard_mark(table, system_decimal()))
+        text = cells_as_text(titles, [names, sides], figures)
+        QGuiApplication.clipboard().setText(text.replace("\N{RIGHT-TO-LEFT MARK}", ""))
+        self.document.report(note("The statistics are copied."))
+
+    def _select(self, index: QModelIndex) -> None:
+        self.document.select(self._model.lines[index.row()].position)

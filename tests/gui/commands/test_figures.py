@@ -1,0 +1,92 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QDoubleSpinBox
+
+from gui.kit import theme
+
+
+def save(user, target, choose=lambda _: None):
+    def in_dialog(dialog):
+        choose(dialog)
+        user.click("Save…")
+
+    user.in_next_dialog(in_dialog, user.choosing(target))
+    user.menu("save_plot")
+
+
+def texts(path):
+    return [own.text for own in ElementTree.parse(path).iterfind(".//{*}text")]
+
+
+def test_a_picture_has_its_size_and_the_light_colours_in_the_dark_theme(user, tmp_path):
+    user.window.menus.submenus["theme"].actions()[-1].trigger()
+    QApplication.processEvents()
+
+    def choose(dialog):
+        user.find("Width in cm", QDoubleSpinBox).setValue(12.7)
+        user.pick("Resolution", "600")
+        user.wait()
+        assert dialog.preview.image.pixelColor(1, 1).name() == "#ffffff"
+
+    save(user, tmp_path / "plot", choose)
+    image = QImage(str(tmp_path / "plot.png"))
+    assert (image.width(), round(image.dotsPerMeterX() * 0.0254)) == (3000, 600)
+    middle = {image.pixelColor(x, image.height() // 2).name() for x in range(image.width())}
+    assert {"#ffffff", theme.LIGHT.before_fill, theme.LIGHT.after_fill} <= middle
+    assert not {theme.DARK.surface, theme.DARK.text, theme.DARK.after_fill} & middle
+
+
+def test_a_drawing_has_a_title_a_legend_and_no_pixels(user, tmp_path):
+    user.menu("scatter")
+    user.pick("Colour by", "team")
+
+    def choose(_):
+        user.type("Title", "Pay <b> & age")
+        user.pick("Format", "SVG")
+
+    save(user, tmp_path / "with", choose)
+    assert {"Pay <b> & age", "blue", "red", "Before", "1,000"} <= set(texts(tmp_path / "with.svg"))
+    drawing = ElementTree.parse(tmp_path / "with.svg").getroot()
+    assert (drawing.get("width"), drawing.find(".//{*}image")) == ("160mm", None)
+
+    save(user, tmp_path / "without", lambda _: user.click("Legend"))  # the format is remembered
+    assert "blue" not in texts(tmp_path / "without.svg")
+
+
+def test_the_names_ending_decides_the_format(user, tmp_path):
+    user.space.plots.show_view("heat")
+    user.wait()
+    for name in ("plot.pdf", "plot.JPG", "plot.tiff"):
+        save(user, tmp_path / name)
+    pdf = (tmp_path / "plot.pdf").read_bytes()
+    width = float(re.search(rb"/MediaBox \[0 0 ([\d.]+)", pdf)[1])
+    assert (width, b"/Subtype /Image" in pdf) == (pytest.approx(16 / 2.54 * 72, abs=0.5), False)
+    assert (tmp_path / "plot.JPG").read_bytes().startswith(b"\xff\xd8")
+    assert ".svg" in user.window.banner.text()
+    assert not (tmp_path / "plot.tiff").exists()
+
+
+def test_a_figure_never_replaces_the_source(newcomer, write, monkeypatch):
+    source = write("a,b\n1.5,2\n2.5,7\n", "table.svg")
+    newcomer.open(source)
+    monkeypatch.setattr("gui.commands.figures.choose_target", lambda *_: source)
+    newcomer.in_next_dialog(newcomer.clicking("Save…"))
+    newcomer.menu("save_plot")
+    assert "never overwritten" in newcomer.window.banner.text()
+    assert source.read_text().startswith("a,b")
+
+
+def test_the_dialog_says_when_the_figure_is_too_small(user):
+    def choose(dialog):
+        user.wait()
+        assert not dialog.notices.text()
+        user.find("Width in cm", QDoubleSpinBox).setValue(4)
+        user.wait()
+        assert "no room" in dialog.notices.text()
+        user.click("Cancel")
+
+    user.in_next_dialog(choose)
+    user.menu("save_plot")

@@ -1,0 +1,106 @@
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QToolTip
+
+from gui.plots.figure import Figure
+from gui.plots.figure_files import encoded
+from gui.plots.page import Page
+from gui.plots.tabs import VIEWS
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def from_more(user, title):
+    plots = user.space.plots
+    user.click("More plots")
+    (entry,) = (own for own in plots.more.actions() if own.text() == title)
+    user.qtbot.mouseClick(plots.more, LEFT, pos=plots.more.actionGeometry(entry).center())
+    user.wait()
+    user.window.grab()
+    return plots.views[plots.currentIndex()]
+
+
+def spot(pane, x, y):
+    return pane.view.mapFromScene(pane.plot.getViewBox().mapViewToScene(QPointF(x, y)))
+
+
+def drag(user, pane, start, end):
+    user.qtbot.mousePress(pane.view.viewport(), LEFT, pos=spot(pane, *start))
+    user.qtbot.mouseRelease(pane.view.viewport(), LEFT, pos=spot(pane, *end))
+    user.wait()
+    return user.document.picked.rows.tolist()
+
+
+def tabs(plots):
+    return [plots.tabText(place) for place in range(plots.count()) if plots.isTabVisible(place)]
+
+
+def test_the_map_is_coloured_titled_and_selects_a_row(user):
+    view = from_more(user, "Map of the rows")
+    user.pick("Colour by", "team")
+    assert view.before.plot.getAxis("bottom").title == "PC1 (100.0% of the variance)"
+    assert [entry.words for entry in Figure.of(view.canvas).key] == ["blue", "red"]
+    placed = view.clouds[1].placed
+    dot = placed.xs[4], placed.ys[4]
+    user.qtbot.mouseMove(view.after.view.viewport(), spot(view.after, *dot))
+    user.qtbot.waitUntil(lambda: "row 6" in QToolTip.text())
+    assert drag(user, view.after, dot, dot) == [4]
+    rings = Figure.of(view.canvas).lines[0][0].marks[-1]
+    assert rings.xs.tolist() == [view.clouds[0].placed.xs[4]]
+
+
+def test_a_drag_selects_rows_in_row_order_and_in_the_heat_map(user):
+    view = from_more(user, "Row order")
+    assert drag(user, view.before, (2.5, 20), (5.5, 38)) == [1, 2]
+    view = from_more(user, "Heat map")
+    assert view.maps[0].cells.image[0, :, 3].tolist() == [255, 255, 0, 255, 255]  # a blank pay
+    assert drag(user, view.after, (3.4, -0.5), (4.6, -1.5)) == [3, 4]
+    assert drag(user, view.before, (0.3, -1.2), (0.3, -1.2)) == [0]
+    assert user.document.picked.position == 3
+
+
+def test_all_statistics_follow_the_sd_and_are_copied(user):
+    view = from_more(user, "All statistics")
+    user.document.match("sample")
+    user.wait()
+    assert ["Before", "5", "0", "36", "14.98"] in [line[:5] for line in user.rows_of(view.view)]
+    user.click("Copy plot")
+    lines = [line.split("\t") for line in QGuiApplication.clipboard().text().splitlines()]
+    assert lines[0][:6] == ["Column", "", "Count", "Blanks", "Mean", "SD"]
+    (age,) = (line for line in lines if line[:2] == ["age", "Before"])
+    assert float(age[5]) == pytest.approx(224.5**0.5, rel=1e-14)
+
+
+def test_tabs_give_way_to_more(user):
+    plots, usual = user.space.plots, ["Before and after", "All columns", "Two columns", "Q-Q plot"]
+    assert tabs(plots) == usual
+    plots.show_view("heat")
+    assert tabs(plots) == [*usual, "Heat map"]
+    user.window.resize(683, 700)
+    user.qtbot.waitUntil(lambda: "Q-Q plot" not in tabs(plots))
+    assert from_more(user, "Q-Q plot").isVisible()
+    assert "Heat map" not in tabs(plots)
+    assert plots.tabBar().sizeHint().width() + plots.cornerWidget().width() <= plots.width()
+    assert plots.more.actions()[-1].text() == "Save plot…"
+
+
+def test_every_view_and_its_figure_bear_awkward_tables(user, write):
+    for text in (
+        "x\n1.5\n",
+        "x,y\n7.5,\n7.5,\n,2.5\n",
+        "x,y\n1e-200,1e200\n3e-200,-2e200\n",
+        "x,y\n0.3,1790000000000001.5\n0.30000000000000004,1790000000000002.5\n",
+        "x,y\n-1.7e308,1.5\n1.7e308,2\n",
+        "id,flag\n007,0\n009,1\n",
+        ",".join(f"c{n}" for n in range(300)) + ("\n" + "1.5," * 299 + "2") * 2,
+    ):
+        user.open(write(text))
+        for name in VIEWS:
+            user.space.plots.show_view(name)
+            user.wait()
+            canvas = user.space.plots.views[user.space.plots.currentIndex()].canvas
+            canvas.grab()  # the test fails on any error or warning raised in painting
+            if (figure := Figure.of(canvas)).lines:
+                svg = encoded(figure, Page(4, 4, "A title"), ".svg", 300)
+                assert b"nan" not in svg
