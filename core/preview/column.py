@@ -128,17 +128,31 @@ class ColumnPreview:
         baseline = self.outcome.steps[0].formula(self._entry)
         return note("First {baseline}, then {formula}", baseline=baseline, formula=formula)
 
-    def histograms(self, bins: int) -> tuple[Histogram, Histogram | None]:
+    def histograms(self, bins: int, *, whole: bool = True) -> tuple[Histogram, Histogram | None]:
         """Give both histograms. While the shape is kept, each pair of bars has the same rows."""
-        before = Histogram.of(self.ordered, bins)
+
+        def counted(ordered: Floats, summary: Summary | None) -> Histogram:
+            if whole or summary is None:
+                return Histogram.of(ordered, bins)
+            return Histogram.within(ordered, bins, summary.bulk_range)
+
+        before = counted(self.ordered, self.before)
         if self.after is None:
             return before, None
         if self.reshaped is not None:
-            return before, Histogram.of(self.reshaped, bins)
+            return before, counted(self.reshaped, self.after)
         edges = self._converted(before.edges)
         if (edges[1:] > edges[:-1]).all():
-            return before, Histogram(edges, before.counts)
-        return before, Histogram.of(self._converted(self.ordered), bins)
+            return before, replace(before, edges=edges)
+        return before, counted(self._converted(self.ordered), self.after)
+
+    def values_on(self, side: int, rows: Rows = ALL) -> Floats:
+        """Give rows before (0) or after (1), and NaN for those outside its group."""
+        values = self.results(rows) if side else self.column.values[rows]
+        groups = self.outcome.rows.groups if self.outcome else None
+        if groups is None or self.group is None:
+            return values
+        return np.where(groups.codes[rows] == self.group, values, np.nan)
 
     def obstacle(self, method: Method, place: int) -> Message | None:
         """Say why a method could not be the step at that place, before it is chosen."""

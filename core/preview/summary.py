@@ -12,6 +12,7 @@ from core.base.pieces import are_whole, runs
 from core.numbers.format import figure, without_noise
 
 _OUTLIERS_KEPT = 200
+_FAR = 3  # box widths beyond the quartiles, as Tukey has it
 _QQ_POINTS = 400
 _NEIGHBOURS = {"q1": ("min", "median"), "median": ("q1", "q3"), "q3": ("median", "max")}
 FIGURES = {
@@ -47,6 +48,14 @@ class Summary:
     def bulk(self) -> float:
         """The spread of most values, which outliers do not inflate."""
         return min(self.q3 - self.q1, self.sd) or self.sd
+
+    @property
+    def bulk_range(self) -> tuple[float, float]:
+        """Its range, less the far values if they would squeeze the others into under half of it."""
+        reach = _FAR * (self.q3 - self.q1)
+        low, high = max(self.min, self.q1 - reach), min(self.max, self.q3 + reach)
+        is_squeezed = reach and high - low < self.max / 2 - self.min / 2
+        return (low, high) if is_squeezed else (self.min, self.max)
 
     def matching(self, sd: str | None) -> "Summary":
         """Give the SD over N − 1 instead, if that is the table's kind."""
@@ -109,6 +118,13 @@ class Summary:
 class Histogram:
     edges: Floats
     counts: Indices
+    beyond: tuple[int, int] = 0, 0  # how many values lie below its bars, and above
+
+    @classmethod
+    def within(cls, ordered: Floats, bins: int, span: tuple[float, float]) -> "Histogram":
+        start = int(np.searchsorted(ordered, span[0]))
+        stop = int(np.searchsorted(ordered, span[1], side="right"))
+        return replace(cls.of(ordered[start:stop], bins), beyond=(start, len(ordered) - stop))
 
     @classmethod
     def of(cls, ordered: Floats, bins: int) -> "Histogram":

@@ -122,6 +122,8 @@ def next_preview(table: Table, plan: Plan, earlier: Preview, first: int = 0) -> 
 
 def _outlined(table: Table, plan: Plan, earlier: Preview) -> Preview:
     """Keep what the plan has not changed, and mark the other columns as pending."""
+    if earlier.scaling and earlier.scaling.table is not table:  # a cell was corrected
+        earlier = Preview()
     if plan is earlier.plan:
         return earlier
     scaling, columns = learn(table, plan, earlier.scaling, only=()), {}

@@ -27,9 +27,9 @@ MissingCode = float | str
 _STRAY = warning(
     (
         "{column} has a cell that is not a number: {cells}. It is left out and kept as "
-        "written. If it is a typing slip, correct it in the file.",
+        "written. If it is a typing slip, correct it.",
         "{column} has {count:,} cells that are not numbers: {cells}. They are left out "
-        "and kept as written. If they are typing slips, correct them in the file.",
+        "and kept as written. If they are typing slips, correct them.",
     )
 )
 _UNDETECTED = warning(
@@ -184,6 +184,10 @@ class Column:
 
     def stray_notice(self, name: str) -> Message | None:
         return self._notice(_STRAY, name, self.stray & ~self.undetected)
+
+    @staticmethod
+    def is_about_strays(notice: Message) -> bool:
+        return notice.template == _STRAY.template
 
     def undetected_notice(self, name: str) -> Message | None:
         return self._notice(_UNDETECTED, name, self.undetected)

@@ -2,9 +2,12 @@
 
 import math
 
+import numpy as np
+from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QColor, QGuiApplication, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QWidget
 
+from core.base.arrays import Flags
 from core.base.messages import note, phrase
 from core.numbers.format import exact
 from core.preview.summary import FIGURES, Summary
@@ -21,11 +24,11 @@ _MEANINGS = {
     "blanks": phrase("Cells that are empty, marked as missing, or hold no number."),
     "mean": phrase("The average."),
     "sd": phrase("The standard deviation: the typical distance from the mean, as STDEV.P."),
-    "min": phrase("The lowest value."),
+    "min": phrase("The lowest value. Click it to select its rows."),
     "q1": phrase("The lower quartile: a quarter of the values lie below it."),
     "median": phrase("The middle value."),
     "q3": phrase("The upper quartile: three quarters of the values lie below it."),
-    "max": phrase("The highest value."),
+    "max": phrase("The highest value. Click it to select its rows."),
     "skew": phrase("0 for an even shape. Above 0, the longer tail is on the high side."),
 }
 _SAMPLE_SD = phrase("The standard deviation: the typical distance from the mean, as STDEV.S.")
@@ -57,7 +60,9 @@ class StatisticsPanel(QWidget):
         bar = row(label(tr("Statistics"), "heading"), self._subject, copy, margin=1)
         bar.setStretch(1, 1)
         self.setLayout(stack(bar, self.view, spacing=4))
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 29)  # or figures read "…"
 
+        self.view.clicked.connect(self._pick_extreme)
         document.table_changed.connect(self.refresh)
         document.preview_changed.connect(self.refresh)
         document.selection_changed.connect(self.refresh)
@@ -92,3 +97,14 @@ class StatisticsPanel(QWidget):
         shown, sd = self._document.shown, self._document.preview.plan.sd
         sides = (shown.before, shown.after) if shown else (None, None)
         return [side and side.matching(sd) for side in sides]
+
+    def _pick_extreme(self, index: QModelIndex) -> None:
+        document, key, side = self._document, list(FIGURES)[index.row()], index.column()
+        if key in ("min", "max") and (shown := document.shown) and self._summaries()[side]:
+            extreme = np.nanmin if key == "min" else np.nanmax
+
+            def rows() -> Flags:
+                values = shown.values_on(side)
+                return np.asarray(values == extreme(values))
+
+            document.picked.pick(rows, document.current)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from core.base.messages import Message, note, phrase
 from core.methods import METHODS
 from core.preview.column import ColumnPreview
+from core.preview.concerned import finder_for
 from core.scaling.chain import through
 from core.scaling.plan import ColumnPlan
 from core.scaling.stages import Fill
@@ -39,10 +40,15 @@ class ColumnNotices(QWidget):
         shown, (*boxes, plain) = self._document.shown, self._boxes
         others = []
         for notice in shown.notices if shown else ():
-            if boxes and (remedy := self._remedy(notice)):
+            find = finder_for(notice, shown.outcome) if shown and shown.outcome else None
+            if boxes and ((remedy := self._remedy(notice)) or find):
                 box = boxes.pop(0)
                 box.show_messages([notice])
-                box.offer(*remedy)
+                if find:
+                    document = self._document
+                    box.offer(tr("Show"), partial(document.picked.pick, find, document.current))
+                if remedy:
+                    box.offer(*remedy)
             else:
                 others.append(notice)
         for box in boxes:

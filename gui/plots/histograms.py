@@ -1,28 +1,24 @@
 """Before and after: two histograms of the current column."""
 
 from functools import partial
-from typing import NamedTuple
 
-import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from core.base.messages import phrase
-from core.methods import Landmarks
-from core.numbers.format import figure, without_noise
+from core.numbers.format import figure
 from core.preview.column import ColumnPreview
-from core.preview.summary import Histogram, Summary, normal_curve, suggested_bins
+from core.preview.summary import Summary, suggested_bins
 from core.scaling.plan import NO_STEPS
-from gui.kit import theme
 from gui.kit.widgets import label, named, one_line, tooltip
 from gui.language.translate import tr
-from gui.plots.pane import Pane, bar_options, padded
+from gui.plots.bars import Bars, Marks, Style
+from gui.plots.picking import RowPicker, Span, within
 from gui.plots.view import LEARNED_KEY, REFERENCE_KEY, ColumnView
 from gui.state.document import Document
 
-_REFERENCES_DRAWN = 100
+_TITLE_LENGTH = 40
+_MOST_PICKED = 50_000  # of more, a sample shades the bars
 
 
 class HistogramsView(ColumnView):
@@ -30,13 +26,15 @@ class HistogramsView(ColumnView):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.drawings = [_Drawing(self.before), _Drawing(self.after)]
+        self.drawings = [Bars(self.before), Bars(self.after)]
         self._bins = named(QSpinBox(minimum=2, maximum=200), tr("Number of bars"))
         self._curve = QCheckBox(tr("Normal curve"))
         self._curve.setToolTip(tooltip(tr("Draw the bell curve that has the same mean and SD.")))
+        self._whole = QCheckBox(tr("Show all"))
+        self._whole.setToolTip(tooltip(tr("Stretch the axis to the far values too.")))
         self._verdict = one_line()
         self._verdict.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        for control in (label(tr("Bars")), self._bins, self._curve):
+        for control in (label(tr("Bars")), self._bins, self._curve, self._whole):
             self.controls.addWidget(control)
         self.controls.addWidget(self._verdict, 1)
 
@@ -44,8 +42,13 @@ class HistogramsView(ColumnView):
         self._bins.valueChanged.connect(self.refresh)
         self._curve.toggled.connect(self.refresh)
         document.table_changed.connect(self._suggest_bins)
-        for drawing in self.drawings:
+        self._whole.toggled.connect(self.refresh)
+        document.picked.changed.connect(self.refresh)
+        for side, drawing in enumerate(self.drawings):
             drawing.pane.view.scene().sigMouseMoved.connect(partial(self._hover, drawing))
+            picker = RowPicker(drawing.pane, document)
+            picker.dragged.connect(partial(self._pick_span, side))
+            picker.missed.connect(partial(self._pick_bar, side))
 
     def draw(self) -> None:
         shown = self.document.shown
@@ -53,13 +56,34 @@ class HistogramsView(ColumnView):
         super().draw()
 
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
-        histograms = shown.histograms(self._bins.value())
+        histograms = shown.histograms(self._bins.value(), whole=self._whole.isChecked())
+        summaries, picked = (before, shown.after), self.document.picked.rows
+        self._whole.setVisible(any(s and s.bulk_range != (s.min, s.max) for s in summaries))
         landmarks, sd = shown.plan.steps[-1].method.landmarks, self.document.preview.plan.sd
-        style = _Style(landmarks, self._curve.isChecked(), sd, hold=False)
-        self.drawings[0].draw(histograms[0], before, _Marks.of(shown, 0), style)
-        if histograms[1] and shown.after:
-            style = style._replace(hold=bool(self.document.gesture))
-            self.drawings[1].draw(histograms[1], shown.after, _Marks.of(shown, 1), style)
+        name, step = shown.plan.name[:_TITLE_LENGTH], len(picked) // _MOST_PICKED + 1
+        titles = name, tr("{column}, scaled", column=name)
+        for side, (histogram, summary) in enumerate(zip(histograms, summaries, strict=True)):
+            if histogram and summary:
+                hold = bool(side and self.document.gesture)
+                style, bars = (
+                    Style(landmarks, self._curve.isChecked(), sd, hold),
+                    self.drawings[side],
+                )
+                bars.pane.title_axes(
+                    titles[side and not self.document.plan.backwards], tr("Number of rows")
+                )
+                bars.draw(histogram, summary, Marks.of(shown, side), style)
+                bars.mark_picked(shown.values_on(side, picked[::step]), step)
+
+    def _pick_bar(self, side: int, x: float, y: float) -> None:
+        if span := self.drawings[side].span_at(x, y):
+            self._pick_span(side, span)
+
+    def _pick_span(self, side: int, span: Span, _up: Span | None = None) -> None:
+        if shown := self.document.shown:
+            self.document.picked.pick(
+                lambda: within(shown.values_on(side), span), self.document.current
+            )
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
@@ -70,7 +94,7 @@ class HistogramsView(ColumnView):
         if table := self.document.table:
             self._bins.setValue(suggested_bins(table.height))
 
-    def _hover(self, hovered: "_Drawing", place: QPointF) -> None:
+    def _hover(self, hovered: Bars, place: QPointF) -> None:
         bar = hovered.bar_at(place)
         for drawing in self.drawings:
             drawing.point_at(bar)
@@ -97,99 +121,3 @@ def _verdict(shown: ColumnPreview) -> str:
         wording = phrase(("1 cell has no number.", "{count:,} cells have no number."))
         words.append(tr(wording, count=shown.before.blanks))
     return " ".join(words)
-
-
-class _Marks(NamedTuple):
-    learned: list[float]
-    references: list[float]
-
-    @classmethod
-    def of(cls, shown: ColumnPreview, side: int) -> "_Marks":
-        return cls(shown.learned_range(side), shown.references(side, _REFERENCES_DRAWN).tolist())
-
-
-class _Style(NamedTuple):
-    landmarks: Landmarks
-    curve: bool
-    sd: str | None
-    hold: bool
-
-
-class _Drawing:
-    """A histogram with its centre, its spread and the bar under the pointer."""
-
-    def __init__(self, pane: Pane) -> None:
-        self.pane = pane
-        self.histogram: Histogram | None = None
-        self._caption = ""
-        self._drawn: tuple[object, ...] = ()
-        pane.plot.getAxis("left").counts_rows = True
-        self._band = pane.add(pg.LinearRegionItem(movable=False, pen=pg.mkPen(None)))
-        self._bars = pane.add(pg.BarGraphItem(x0=[], x1=[], height=[]))
-        self._pointed = pane.add(pg.BarGraphItem(x0=[], x1=[], height=[]))
-        self._centre = pane.add(pg.InfiniteLine())
-        self._curve = pane.add(pg.PlotCurveItem(antialias=True))
-
-    def draw(self, histogram: Histogram, summary: Summary, marks: _Marks, style: _Style) -> None:
-        (landmarks, curve, sd, hold), (learned, references) = style, marks
-        edges, counts, colours = histogram.edges, histogram.counts, theme.colours()
-        drawn = summary, edges.tolist(), marks, style, colours
-        if drawn == self._drawn and self.pane.shows_plot:  # as Before is, all through a drag
-            return
-        self.histogram, self._drawn = histogram, drawn
-        self._bars.setOpts(**bar_options(histogram), brush=self.pane.fill)
-
-        centre, band, self._caption = _landmarks(summary.matching(sd), landmarks)
-        tint = QColor(self.pane.fill)
-        tint.setAlpha(40)
-        self._band.setBrush(tint)
-        self._band.setRegion(band)
-        self._centre.setPen(pg.mkPen(colours.text, width=1.5, style=Qt.PenStyle.DashLine))
-        self._centre.setValue(centre)
-
-        xs, ys = normal_curve(summary, histogram) if curve else (np.empty(0), np.empty(0))
-        self._curve.setData(xs, ys, pen=pg.mkPen(colours.text, width=1.5))
-        top = 1.06 * max(counts.max(), ys.max(initial=0))
-        self.pane.show_plot(padded(edges[0], edges[-1], *learned), (0, top), hold=hold)
-        self.pane.mark_learned(np.repeat(learned, 3).tolist(), [0, top, np.nan] * len(learned))
-        self.pane.mark_references(references, [top / 25] * len(references))
-        self.point_at(None)
-
-    def bar_at(self, place: QPointF) -> int | None:
-        box = self.pane.plot.getViewBox()
-        if self.histogram is None or not box.sceneBoundingRect().contains(place):
-            return None
-        bar = int(np.searchsorted(self.histogram.edges, box.mapSceneToView(place).x())) - 1
-        return bar if bar >= 0 else None
-
-    def point_at(self, bar: int | None) -> None:
-        if self.histogram is None or not self.pane.shows_plot:
-            return
-        if bar is None or bar >= len(self.histogram.counts):
-            self._pointed.hide()
-            self.pane.caption.setText(self._caption)
-            return
-        (low, high), count = self.histogram.edges[bar : bar + 2], self.histogram.counts[bar]
-        self._pointed.setOpts(x0=[low], x1=[high], height=[count], brush=self.pane.ink, pen=None)
-        self._pointed.show()
-        wording = phrase(("1 row from {low} to {high}", "{count:,} rows from {low} to {high}"))
-        width = high - low
-        start, end = (figure(without_noise(edge, width), 10 * width) for edge in (low, high))
-        self.pane.caption.setText(tr(wording, count=count, low=start, high=end))
-
-
-def _landmarks(summary: Summary, kind: Landmarks) -> tuple[float, tuple[float, float], str]:
-    """Give the centre, the band around it, and the words for both."""
-    mean, sd = summary.mean, summary.sd
-    if kind is Landmarks.MEAN_AND_SD:
-        return (
-            mean,
-            (mean - sd, mean + sd),
-            tr("Mean {mean} (line), SD {sd} (band)", mean=summary.shown("mean"), sd=figure(sd)),
-        )
-    median, q1, q3 = map(summary.shown, ("median", "q1", "q3"))
-    return (
-        summary.median,
-        (summary.q1, summary.q3),
-        tr("Median {median}, middle half {q1} to {q3}", median=median, q1=q1, q3=q3),
-    )

@@ -1,23 +1,28 @@
 """All columns: the picture that shows why scaling matters."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QRadioButton
+from PySide6.QtWidgets import QCheckBox, QRadioButton
 
+from core.base.arrays import Indices
 from core.base.messages import note, phrase
 from core.preview.column import ColumnPreview
 from gui.kit.tables import on_one_line
-from gui.kit.widgets import one_line
+from gui.kit.widgets import one_line, tooltip
 from gui.language.translate import tr
 from gui.plots.boxes import Boxes
 from gui.plots.pane import padded
+from gui.plots.picking import Dots, RowPicker, Span, within
 from gui.plots.tiles import ACROSS, Tiles
 from gui.plots.view import LEARNED_KEY, PENDING, PlotView, method_of
 from gui.state.document import Document
 
 _TILE_BINS = 16
+_MOST_RINGED = 50  # in each box
 _BOX_KEY = phrase("Box: the middle half. Line: the median. Dots: outliers.")
 
 
@@ -33,7 +38,16 @@ class OverviewView(PlotView):
         self._key.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.controls.addWidget(self._as_boxes)
         self.controls.addWidget(QRadioButton(tr("Histograms")))
+        self._whole = QCheckBox(tr("Show all"))
+        self._whole.setToolTip(tooltip(tr("Stretch the axis to the far values too.")))
+        self.controls.addWidget(self._whole)
         self.controls.addWidget(self._key, 1)
+        self._pickers = [RowPicker(pane, document) for pane in (self.before, self.after)]
+        self._page: list[tuple[int, ColumnPreview]] = []
+        for side, picker in enumerate(self._pickers):
+            picker.dragged.connect(partial(self._pick_area, side))
+        self._whole.toggled.connect(self.refresh)
+        document.picked.changed.connect(self.refresh)
         self.pager = self.add_pager(tr("More columns"), lines_a_notch=1)
         for pane in (self.before, self.after):
             pane.caption.hide()
@@ -42,12 +56,15 @@ class OverviewView(PlotView):
 
     def draw(self) -> None:
         preview, as_boxes = self.document.preview, self._as_boxes.isChecked()
-        results = (preview.columns[position] for position in preview.plan.results)
-        columns = [c for c in results if (c.is_pending or c.is_drawable) and not c.plan.is_rank]
+        results = ((position, preview.columns[position]) for position in preview.plan.results)
+        listed = [
+            (p, c) for p, c in results if (c.is_pending or c.is_drawable) and not c.plan.is_rank
+        ]
+        columns = [column for _, column in listed]
         line_height = self.fontMetrics().height() * (1.05 if as_boxes else 5)
         per_line = 1 if as_boxes else ACROSS
         needed = math.ceil(len(columns) / per_line)
-        on_show = self.pager.page(needed, int((self.height() - 90) / line_height))
+        on_show = self.pager.page(needed, int((self.height() - 110) / line_height))
         lines = len(on_show)
         has_marks = any(column.learned_range(0) for column in columns[:1])
         box_key = _BOX_KEY
@@ -60,6 +77,7 @@ class OverviewView(PlotView):
 
         first = on_show.start * per_line
         page = columns[first : first + lines * per_line]
+        self._page = listed[first : first + lines] if as_boxes else []
         methods = {method_of(column, preview.plan) for column in columns if not column.is_pending}
         part = tr(
             "columns {first:,} to {last:,} of {total:,}",
@@ -77,14 +95,21 @@ class OverviewView(PlotView):
             boxes.set_visible(as_boxes)
             tiles.set_visible(not as_boxes)
             pane.plot.showAxis("bottom", as_boxes)
+            pane.title_axes(
+                (tr("Value") if pane is self.before else tr("Scaled value")) if as_boxes else ""
+            )
             pane.plot.showAxis("left", as_boxes and pane is self.before)
         if as_boxes:
             self._draw_boxes(columns, page)
         else:
+            self._whole.hide()
             self._draw_tiles(page, lines)
+        for side, (_, boxes, _) in enumerate(self._sides):
+            self._offer_dots(side, boxes)
 
     def _draw_boxes(self, columns: Sequence[ColumnPreview], page: Sequence[ColumnPreview]) -> None:
         self.before.name_rows([column.plan.name for column in page])
+        has_far_values = False
         for (pane, boxes, _), side in zip(self._sides, ("before", "after"), strict=True):
             everything = [
                 summary
@@ -95,17 +120,52 @@ class OverviewView(PlotView):
                 trouble = tr("There is no result. The list marks the columns in trouble.")
                 pane.show_message(tr(PENDING) if self.document.preview.pending else trouble)
                 continue
-            boxes.draw([getattr(own, side) if own.is_drawable else None for own in page])
             learned = [column.learned_range(side == "after") for column in page]
             marks = [(end, -place) for place, ends in enumerate(learned) for end in ends]
             pane.mark_learned(
                 [x for x, _ in marks for _ in range(3)],
                 [y + reach for _, y in marks for reach in (-0.45, 0.45, math.nan)],
             )
-            ends = [end for summary in everything for end in (summary.min, summary.max)]
-            span = padded(*ends, *(x for x, _ in marks))
-            hold = bool(self.document.gesture)
-            pane.show_plot(span, (0.4 - len(page), 0.6), hold=hold)
+            whole = _hull((summary.min, summary.max) for summary in everything)
+            bulk = _hull(summary.bulk_range for summary in everything)
+            has_far_values |= bulk != whole
+            ends = whole if self._whole.isChecked() else bulk
+            boxes.draw([getattr(c, side) if c.is_drawable else None for c in page], ends)
+            span = padded(*ends, *(x for x, _ in marks if ends == whole))
+            pane.show_plot(span, (0.4 - len(page), 0.6), hold=bool(self.document.gesture))
+        self._whole.setVisible(has_far_values)
+
+    def _offer_dots(self, side: int, boxes: Boxes) -> None:
+        picker, page, picked = (
+            self._pickers[side],
+            self._page,
+            self.document.picked.rows[:_MOST_RINGED],
+        )
+        values, xs, lines = boxes.values, boxes.xs, (-boxes.levels).astype(int)
+
+        def rows_of(dot: int) -> Indices:
+            numbers = page[lines[dot]][1].values_on(side)
+            if xs[dot] != values[dot]:  # an arrow stands for all that lie beyond it
+                return np.flatnonzero(np.sign(values[dot] - xs[dot]) * (numbers - xs[dot]) > 0)
+            return np.flatnonzero(np.isclose(numbers, values[dot], rtol=1e-12, atol=0))
+
+        picker.dots = (
+            Dots(xs, boxes.levels, rows_of, lambda dot: page[lines[dot]][0]) if page else None
+        )
+        rings = np.array([column.values_on(side, picked) for _, column in page]).ravel()
+        picker.ring(
+            rings.clip(*boxes.span), np.repeat(-np.arange(len(page), dtype=float), len(picked))
+        )
+
+    def _pick_area(self, side: int, across: Span, up: Span) -> None:
+        crossed = [
+            pair for line, pair in enumerate(self._page) if up[0] - 0.5 < -line < up[1] + 0.5
+        ]
+        if crossed:
+            self.document.picked.pick(
+                lambda: np.any([within(c.values_on(side), across) for _, c in crossed], axis=0),
+                crossed[0][0],
+            )
 
     def _draw_tiles(self, page: Sequence[ColumnPreview], lines: int) -> None:
         names = [on_one_line(column.plan.name) for column in page]
@@ -116,3 +176,8 @@ class OverviewView(PlotView):
             )
             pane.mark_learned()
             pane.show_plot((0, ACROSS), (-lines, 0))
+
+
+def _hull(spans: Iterable[Span]) -> Span:
+    lows, highs = zip(*spans, strict=True)
+    return min(lows), max(highs)

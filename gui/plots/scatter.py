@@ -8,10 +8,11 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel
 
-from core.base.messages import excerpt, phrase
+from core.base.arrays import Indices
+from core.base.messages import phrase
 from core.base.progress import Progress
 from core.preview.cloud import Cloud, Colouring, cloud_of, colouring
 from core.preview.column import ColumnPreview
@@ -23,11 +24,14 @@ from gui.kit.tables import on_one_line
 from gui.kit.widgets import chooser, label, tooltip
 from gui.language.translate import tr
 from gui.plots.cloud import SHAPES, Density, equal_spans, own_spans
-from gui.plots.pane import Pane, across_and_up
+from gui.plots.pane import Pane
+from gui.plots.picking import MOST_RINGS, Dots, RowPicker, Span, within
 from gui.plots.view import PENDING, PlotView, method_of
 from gui.state.document import Document
 from gui.state.runner import Requests
 
+_ROOM_FOR_LABELS = 640  # pixels
+_TITLE_LENGTH = 30
 _NO_ROWS = phrase("No row has numbers that can be drawn in both of these columns.")
 
 
@@ -62,14 +66,21 @@ def _picture_for(question: _Question, earlier: _Picture | None, _: Progress) -> 
     return _Picture(question, groups, before, after)
 
 
+def _row_of(cloud: Cloud, dot: int) -> Indices:
+    return cloud.rows[dot : dot + 1]
+
+
 class ScatterView(PlotView):
     title = phrase("Two columns")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._x, self._y, self._colour = map(chooser, (tr("Across"), tr("Up"), tr("Colour by")))
+        self._labels: list[QLabel] = []
         for choice in (self._x, self._y, self._colour):
-            self.controls.addWidget(label(choice.accessibleName()))
+            self._labels.append(label(choice.accessibleName()))
+            choice.setToolTip(tooltip(choice.accessibleName()))
+            self.controls.addWidget(self._labels[-1])
             self.controls.addWidget(choice, 1)
             choice.activated.connect(self.refresh)
         self._equal = QCheckBox(tr("Same axes"))
@@ -91,7 +102,16 @@ class ScatterView(PlotView):
         self._listed: tuple[object, ...] = (None,)
         self._picture: _Picture | None = None
         self._requests = Requests(document.drawing)
+        self._pickers = [RowPicker(pane, document) for pane in self.dots]
+        for side, picker in enumerate(self._pickers):
+            picker.dragged.connect(partial(self._pick_area, side))
         document.table_changed.connect(self._forget)
+        document.picked.changed.connect(self.refresh)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        for words in self._labels:
+            words.setVisible(self.width() >= _ROOM_FOR_LABELS)
 
     def draw(self) -> None:
         self._list_columns()
@@ -140,10 +160,12 @@ class ScatterView(PlotView):
         for side, (pane, cloud) in enumerate(
             [(self.before, picture.before), (self.after, picture.after)]
         ):
-            pane.caption.setText(
-                across_and_up(tr(excerpt(x.plan.name, 22)), tr(excerpt(y.plan.name, 22)))
-            )
+            pane.title_axes(x.plan.name[:_TITLE_LENGTH], y.plan.name[:_TITLE_LENGTH])
+            pane.caption.hide()
             self._draw_cloud(pane, cloud, picture.groups)
+            picked, picker = self.document.picked.rows[:MOST_RINGS], self._pickers[side]
+            picker.dots = Dots(cloud.xs, cloud.ys, partial(_row_of, cloud)) if cloud else None
+            picker.ring(x.values_on(side, picked), y.values_on(side, picked))
             across, up = x.learned_range(side), y.learned_range(side)
             corners = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)] if across and up else []
             pane.mark_learned([across[i] for i, _ in corners], [up[j] for _, j in corners])
@@ -156,6 +178,13 @@ class ScatterView(PlotView):
                 dict.fromkeys(method_of(shown, self.document.preview.plan) for shown in (x, y))
             )
         )
+
+    def _pick_area(self, side: int, across: Span, up: Span) -> None:
+        if self._picture:
+            x, y = self._picture.question.x, self._picture.question.y
+            self.document.picked.pick(
+                lambda: within(x.values_on(side), across) & within(y.values_on(side), up)
+            )
 
     def _draw_cloud(self, pane: Pane, cloud: Cloud | None, groups: Colouring | None) -> None:
         if cloud is None:

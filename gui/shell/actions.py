@@ -19,6 +19,9 @@ class Needs(Flag):
     GROUPS = auto()  # or reference rows
     ROW_STEP = auto()
     SCORES = auto()
+    SOURCE_COLUMN = auto()  # the current column is no score
+    ONE_ROW = auto()  # is selected
+    SOME_ROWS = auto()
     PAST = auto()  # a step to undo
     FUTURE = auto()  # a step to redo
 
@@ -78,6 +81,15 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("find", phrase("&Find a column"), _Key.Find, Needs.TABLE),
         Entry("rename", phrase("Re&name column…"), "F2", Needs.TABLE),
         Entry("missing", phrase("&Missing values…"), "", _FILE_JOB),
+        Entry(
+            "target",
+            phrase("Pre&dict this column"),
+            "",
+            Needs.TABLE | Needs.LEARNING | Needs.SOURCE_COLUMN,
+        ),
+        SEPARATOR,
+        Entry("correct", phrase("Correct this &value…"), "", _FILE_JOB | Needs.ONE_ROW),
+        Entry("omit", phrase("Leave rows ou&t, or put them back"), "", _FILE_JOB | Needs.SOME_ROWS),
         SEPARATOR,
         Entry("score", phrase("Add a &score…"), "", Needs.TABLE | Needs.LEARNING),
         Submenu("job", phrase("F&or")),
@@ -141,4 +153,4 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
 
 # The toolbar's left and right ends. The last entry is the main one.
 TOOLBAR = ("open", "use", "undo", "redo"), ("which", "recipe", "export")
-COLUMN_MENU = "rename", "missing", "score"
+COLUMN_MENU = "rename", "missing", "target", "score"

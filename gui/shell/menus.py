@@ -6,7 +6,16 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QLayout, QMainWindow, QMenu, QMenuBar, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import (
+    QLayout,
+    QMainWindow,
+    QMenu,
+    QMenuBar,
+    QSizePolicy,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
 
 from core.base.messages import phrase
 from gui.kit import theme
@@ -67,6 +76,16 @@ class Menus(QObject):
 
     def add_to_toolbar(self, widget: QWidget) -> None:
         self._middle.addWidget(widget)
+
+    def shorten_toolbar(self, is_narrow: bool) -> None:
+        """Leave only the main button its words."""
+        styles = Qt.ToolButtonStyle
+        for name in (*TOOLBAR[0], *TOOLBAR[1][:-1]):
+            button = self.toolbar.widgetForAction(self.actions[name])
+            if isinstance(button, QToolButton):
+                button.setToolButtonStyle(
+                    styles.ToolButtonIconOnly if is_narrow else styles.ToolButtonTextBesideIcon
+                )
 
     def remove(self) -> None:
         self._window.removeToolBar(self.toolbar)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from gui.commands.figures import FigureCommands
 from gui.commands.guide import GuideCommands
+from gui.commands.mending import MendingCommands
 from gui.commands.recipe import RecipeCommands
 from gui.commands.stages import StageCommands
 from gui.commands.table import Commands
@@ -43,6 +44,7 @@ class Workbench(QObject):
         self.commands = Commands(window, document, preferences, banner)
         self.recipes = RecipeCommands(window, document, preferences, self.commands)
         self.stages = StageCommands(window, document)
+        self.mending = MendingCommands(window, document)
         self.figures = FigureCommands(window, document, self.commands)
         self.guide = GuideCommands(window, document, self.workspace.middle, self.figures)
         self.handlers = self._handlers()
@@ -70,6 +72,14 @@ class Workbench(QObject):
         self.workspace.scores.change_requested.connect(self.stages.change_score)
         self.stages.score_added.connect(partial(self.workspace.scores.set_open, True))
         self.commands.action_requested.connect(self._trigger)
+        data = self.workspace.data
+        data.correction_requested.connect(self.mending.correct)
+        data.picked_bar.correction_requested.connect(actions["correct"].trigger)
+        data.picked_bar.omission_requested.connect(actions["omit"].trigger)
+        self.workspace.narrowed.connect(menus.shorten_toolbar)
+        actions["target"].setCheckable(True)
+        document.picked.changed.connect(self._enable_actions)
+        document.selection_changed.connect(self._enable_actions)
         if earlier is None:
             document.sd_chosen.connect(preferences.remember_sd)
         document.plan_changed.connect(banner.hide)
@@ -82,7 +92,15 @@ class Workbench(QObject):
         self._keep_layout()
         self.document.drawing.cancel()
         self.recipes.shut_down()
-        for part in (self.commands, self.recipes, self.stages, self.figures, self.guide, self):
+        for part in (
+            self.commands,
+            self.recipes,
+            self.stages,
+            self.mending,
+            self.figures,
+            self.guide,
+            self,
+        ):
             part.deleteLater()
 
     def shut_down(self) -> None:
@@ -112,6 +130,9 @@ class Workbench(QObject):
             "invert": partial(recipes.choose, backwards=True),
             "many": recipes.use_on_many,
             "rows": recipes.choose_rows,
+            "target": self.mending.mark_target,
+            "correct": self.mending.correct_picked,
+            "omit": self.mending.omit_picked,
             "score": self.stages.add_score,
             "numbers": recipes.show_numbers,
             "elsewhere": recipes.take_elsewhere,
@@ -144,8 +165,12 @@ class Workbench(QObject):
             ),
             Needs.ROW_STEP: document.plan.row_step is not None,
             Needs.SCORES: bool(document.plan.scores),
+            Needs.SOURCE_COLUMN: document.current < document.plan.width,
+            Needs.ONE_ROW: len(document.picked.rows) == 1,
+            Needs.SOME_ROWS: len(document.picked.rows) > 0,
             Needs.PAST: is_open and history.canUndo(),
             Needs.FUTURE: is_open and history.canRedo(),
         }
         self._menus.enable({need for need, holds in facts.items() if holds})
+        self._menus.actions["target"].setChecked(document.plan.target == document.current)
         self._menus.name_steps(history.undoText(), history.redoText())

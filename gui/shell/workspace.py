@@ -1,10 +1,12 @@
 """The panels' places around the plots."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from core.scaling.jobs import job_of
-from gui.kit.widgets import stack
+from gui.kit.widgets import named, stack
+from gui.language.translate import tr
 from gui.panels.columns.panel import ColumnsPanel
 from gui.panels.data.panel import DataPanel
 from gui.panels.method.panel import MethodPanel
@@ -17,8 +19,12 @@ from gui.panels.statistics import StatisticsPanel
 from gui.plots.tabs import PlotTabs
 from gui.state.document import Document
 
+_NARROW, _NARROWEST = 1120, 640  # pixels: where three columns no longer fit in every language
+
 
 class Workspace(QWidget):
+    narrowed = Signal(bool)
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.columns = ColumnsPanel(document)
@@ -29,27 +35,78 @@ class Workspace(QWidget):
         self.rows = RowsPanel(document)
         self.blanks, self.evening = BlanksStage(document), EveningStage(document)
         self.scores = ScoresStage(document)
-        stages = QWidget()
+        self._stages = stages = QWidget()
         in_order = stack(self.rows, self.blanks, self.evening, self.method, self.scores, spacing=4)
         in_order.setStretchFactor(self.method, 1)
         stages.setLayout(in_order)
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        tables = _split("tables", across, {self.data: 540, self.statistics: 240}, self.data)
-        middle = _split("middle", down, {self.plots: 380, tables: 260}, self.plots)
+        tables = _split("tables", across, {self.data: 540, self.statistics: 220}, self.data)
+        self._table_tabs = named(QTabBar(drawBase=False, expanding=False), tr("Tables"))
+        for title in (tr("Data"), tr("Statistics")):
+            self._table_tabs.addTab(title)
+        below = QWidget()
+        below.setLayout(stack(self._table_tabs, tables, spacing=2))
+        middle = _split("middle", down, {self.plots: 390, below: 250}, self.plots)
         self.middle = QStackedWidget()  # the guide can take the place of the plots and the data
         self.middle.addWidget(middle)
-        sizes = {self.columns: 260, self.middle: 790, stages: 280}
-        whole = _split("whole", across, sizes, self.middle)
-        self.splitters = tables, middle, whole
+        self._side = _split("side", down, {self.columns: 1}, self.columns)
+        sizes: dict[QWidget, int] = {self._side: 290, self.middle: 760, stages: 280}
+        self._whole = whole = _split("whole", across, sizes, self.middle)
+        self._splitters = tables, middle, whole
+        self._wide_state: QByteArray | None = None  # while the window is narrow
+        self._is_enlarged = False
+        self.setMinimumWidth(_NARROWEST)
+        self.middle.setMinimumWidth(_NARROWEST // 2)
+        self._table_tabs.currentChanged.connect(self._show_parts)
+        self.data.enlarged.connect(self._enlarge_data)
         self.recipe_bar = RecipeBar(document)
         layout = stack(self.recipe_bar, whole)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._document = document
         document.files.changed.connect(self._lock_while_loading)
+        self._show_parts()
         self._job: str | None = None
         document.table_changed.connect(self._open_stages)
         document.plan_changed.connect(self._follow_job)
+
+    @property
+    def splitters(self) -> tuple[QSplitter, ...]:
+        """Those whose sizes are worth remembering."""
+        return () if self._wide_state is not None or self._is_enlarged else self._splitters
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window, the stages go under the columns, and the tables take turns."""
+        super().resizeEvent(event)
+        is_narrow = self.width() < _NARROW
+        if is_narrow == (self._wide_state is not None):
+            return
+        if self._wide_state is None:
+            self._wide_state = self._whole.saveState()
+            self._side.addWidget(self._stages)
+            self._side.setSizes([2000, 4000])
+            self._whole.setSizes([270, self.width() - 270])
+        else:
+            self._whole.addWidget(self._stages)
+            self._whole.restoreState(self._wide_state)
+            self._wide_state = None
+        self._show_parts()
+        self.narrowed.emit(is_narrow)
+
+    def _enlarge_data(self, is_enlarged: bool) -> None:
+        self._is_enlarged = is_enlarged
+        self._show_parts()
+
+    def _show_parts(self) -> None:
+        is_narrow, has_room = self._wide_state is not None, not self._is_enlarged
+        for part in (self._side, self._stages, self.plots):
+            part.setVisible(has_room)
+        self._table_tabs.setVisible(is_narrow and has_room)
+        wants_statistics = is_narrow and self._table_tabs.currentIndex() == 1
+        self.data.setVisible(not wants_statistics)
+        self.data.title.setVisible(not is_narrow)
+        self.statistics.setVisible(has_room and (wants_statistics or not is_narrow))
+        self.columns.set_brief(is_narrow)
 
     def copy(self) -> None:
         """Copy from the part that has the focus, or else from the data."""

@@ -15,6 +15,7 @@ from core.preview.table import Preview, next_preview, preview_of
 from core.scaling.jobs import Job, set_up
 from core.scaling.plan import ColumnPlan, Plan
 from core.scaling.rereading import carried_over
+from core.scaling.rows import RowSets
 from core.scaling.step import KindOfSd
 from core.table.column import MissingCode, codes_found
 from core.table.table import Table
@@ -91,7 +92,9 @@ class Document(QObject):
     @property
     def is_current(self) -> bool:
         """Whether the preview shows the whole of the current plan."""
-        return self.preview.plan is self.plan and not self.preview.pending
+        preview = self.preview
+        is_this_table = preview.scaling is None or preview.scaling.table is self.table
+        return is_this_table and preview.plan is self.plan and not preview.pending
 
     @property
     def has_unsaved_settings(self) -> bool:
@@ -188,12 +191,11 @@ class Document(QObject):
 
         def work(_: Progress) -> State:
             new_table, new_plan = change(table, plan)
-            return State(
-                new_table, new_plan, next_preview(new_table, new_plan, Preview(), self.current)
-            )
+            RowSets.of(new_table, new_plan)  # refuses what leaves a rule without rows
+            return State(new_table, new_plan)
 
         def done(new: State) -> None:
-            self.history.push(Edit(text, self._restore, State(table, plan, self.preview), new))
+            self.history.push(Edit(text, self._restore, State(table, plan), new))
 
         if self.is_free():
             self.files.start(tr("Working"), work, done, self.refuse, locks=True)
@@ -311,7 +313,7 @@ class Document(QObject):
         table, plan = self.table, self.plan
 
         def done(preview: Preview) -> None:
-            if self.plan is plan:
+            if self.plan is plan and self.table is table:
                 self._use_preview(preview)
             self.once_current(then)
 
@@ -370,15 +372,14 @@ class Document(QObject):
         return min(alike, key=lambda index: abs(index - self.history.index()), default=None)
 
     def _restore(self, state: State) -> None:
-        if state.preview and state.table and self.table and state.table.source is self.table.source:
-            self.fitting.cancel()  # the same rows, so the views keep their places
-            self.table, self.plan, self.preview = state.table, state.preview.plan, state.preview
-            self._whole = None
-            self._use_preview(state.preview)
-            self.plan_changed.emit()
-        elif state.preview:
+        if state.preview:
             self._show(state.table, state.preview)
-        if state.plan is not self.plan:
+        is_corrected = (
+            state.table is not self.table
+        )  # the same rows, so the views keep their places
+        if is_corrected:
+            self.table, self._whole = state.table, None
+        if is_corrected or state.plan is not self.plan:
             self._use_plan(state.plan)
 
     def _show(self, table: Table | None, preview: Preview) -> None:

@@ -25,6 +25,9 @@ class PickedRows(QObject):
         place = int(np.searchsorted(self.rows, row))
         return place < len(self.rows) and bool(self.rows[place] == row)
 
+    def are_among(self, rows: frozenset[int]) -> bool:
+        return len(self.rows) <= len(rows) and rows.issuperset(self.rows.tolist())
+
     def pick(self, find: Callable[[], Flags | Indices], position: int | None = None) -> None:
         """Select the rows that `find` gives. It runs in the background."""
 

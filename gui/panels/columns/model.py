@@ -23,6 +23,7 @@ NAME, METHOD = range(2)
 _ROWS_ANNOUNCED = 50
 _NOT_SCALED = phrase("not scaled")
 _Role = Qt.ItemDataRole
+PREVIEW, HAS_METHODS = _Role.UserRole + 0, _Role.UserRole + 1
 
 
 class ColumnModel(QAbstractTableModel):
@@ -71,6 +72,10 @@ class ColumnModel(QAbstractTableModel):
                 return QColor(theme.colours().muted)
             case _Role.ForegroundRole if not is_name:
                 return QColor(theme.colours().after)
+            case _ if role == PREVIEW:
+                return self._drawn[1].columns.get(index.row())
+            case _ if role == HAS_METHODS:
+                return plan.use is None and plan.can_tick(index.row())
             case _Role.ToolTipRole:
                 reason = [] if column.role is Role.MEASUREMENT else [column.role.reason]
                 if column.score:
@@ -113,7 +118,10 @@ class ColumnModel(QAbstractTableModel):
         pairs = (
             () if plan is old_plan else enumerate(zip(old_plan.columns, plan.columns, strict=True))
         )
-        is_all_new = plan.use is not old_plan.use or plan.labelling != old_plan.labelling
+        is_all_new = plan.use is not old_plan.use or (plan.labelling, plan.target) != (
+            old_plan.labelling,
+            old_plan.target,
+        )
         touched = {p for p, (was, now) in pairs if was is not now or is_all_new}
         changed = (
             position
@@ -141,7 +149,9 @@ def _has_tick(plan: Plan, position: int) -> bool:
 def _look(plan: Plan, preview: Preview, position: int) -> tuple[object, ...]:
     column, severities = plan[position], {own.severity for own in _notices(preview, position)}
     status = _status(plan, position)
-    return column.name, column.ticked, plan.can_tick(position), status, severities
+    shown = preview.columns.get(position)
+    histogram = shown and not shown.is_pending and shown.before
+    return column.name, column.ticked, plan.can_tick(position), status, severities, histogram
 
 
 def _notices(preview: Preview, position: int) -> tuple[Message, ...]:
@@ -153,6 +163,8 @@ def _status(plan: Plan, position: int) -> str:
     column = plan[position]
     if position in plan.active_rows.groups:
         return tr("groups")
+    if position == plan.target and not column.ticked:
+        return tr("target")
     if position in plan.labelling:
         return tr("divisor")
     if column.score and column.steps == NO_STEPS:

@@ -2,16 +2,28 @@
 
 from itertools import groupby
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSize, QSortFilterProxyModel, Qt
-from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QObject,
+    QRect,
+    QSize,
+    QSortFilterProxyModel,
+    Qt,
+)
+from PySide6.QtGui import QMouseEvent, QShortcut
+from PySide6.QtWidgets import QHeaderView, QMenu, QStyle, QTreeView, QWidget
 
+from core.methods import METHODS, Method
 from gui.kit.widgets import STRETCH, LiveField, button, label, named, row, stack
 from gui.language.translate import tr
-from gui.panels.columns.model import METHOD, NAME, ColumnModel, usual_statuses
+from gui.panels.columns.delegate import ARROW_ROOM, ColumnDelegate
+from gui.panels.columns.model import HAS_METHODS, METHOD, NAME, ColumnModel, usual_statuses
+from gui.panels.method.menu import fill_method_menu
 from gui.state.document import Document
 
-_ICON_ROOM = 34  # for a notice's sign
+_ICON_ROOM = 22  # for a notice's sign
 _Select = QItemSelectionModel.SelectionFlag
 
 
@@ -28,15 +40,17 @@ class ColumnsPanel(QWidget):
 
         self.search = named(LiveField(placeholderText=tr("Search")), tr("Search the columns"))
         self.search.setClearButtonEnabled(True)
+        self.menu = QMenu(self)
         self.view = self._list()
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 34)
         self._tally = label(look="muted")
+        self._hint = label(tr("Ctrl-click to select several."), "muted", wrap=True)
         self.setLayout(
             stack(
                 row(label(tr("Columns"), "heading"), STRETCH, self._tally),
                 self.search,
                 self.view,
-                label(tr("Ctrl-click to select several."), "muted", wrap=True),
+                self._hint,
                 row(
                     button(tr("Tick all"), lambda: self._tick(True)),
                     button(tr("Tick none"), lambda: self._tick(False)),
@@ -56,9 +70,14 @@ class ColumnsPanel(QWidget):
         document.plan_changed.connect(self._show_tally)
         document.selection_changed.connect(self._show_selection)
 
+    def set_brief(self, is_brief: bool) -> None:
+        self._hint.setVisible(not is_brief)
+
     def _list(self) -> QTreeView:
         view = named(QTreeView(headerHidden=True, rootIsDecorated=False), tr("Columns"))
         view.setModel(self._found)
+        view.setItemDelegate(ColumnDelegate(view))
+        view.viewport().installEventFilter(self)
         view.setUniformRowHeights(True)
         view.setAllColumnsShowFocus(True)
         view.setIconSize(QSize(15, 15))
@@ -69,9 +88,42 @@ class ColumnsPanel(QWidget):
         header.setStretchLastSection(False)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         header.resizeSection(
-            METHOD, max(map(self.fontMetrics().horizontalAdvance, usual_statuses())) + _ICON_ROOM
+            METHOD,
+            max(map(self.fontMetrics().horizontalAdvance, usual_statuses()))
+            + _ICON_ROOM
+            + ARROW_ROOM,
         )
         return view
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
+            spot = event.position().toPoint()
+            index = self.view.indexAt(spot)
+            cell = self.view.visualRect(index)
+            arrow = QStyle.visualRect(
+                self.layoutDirection(), cell, cell.adjusted(cell.width() - ARROW_ROOM - 4, 0, 0, 0)
+            )
+            if index.column() == METHOD and index.data(HAS_METHODS) and arrow.contains(spot):
+                self._offer_methods(self._position(index.row()), cell)
+                return True
+        return False
+
+    def _offer_methods(self, position: int, cell: QRect) -> None:
+        """The choice is for this column and, if it is selected, for the others that are."""
+        document = self._document
+        document.select(position, document.selected if position in document.selected else ())
+        shown = document.preview.columns.get(position)
+
+        def choose(method: Method) -> None:
+            positions = list(filter(document.plan.can_tick, document.selected))
+            document.tick_many(
+                tr("change of method"), positions, lambda c: c.with_steps((c.last_step(method),))
+            )
+
+        fill_method_menu(
+            self.menu, METHODS.values(), lambda m: shown.obstacle(m, 0) if shown else None, choose
+        )
+        self.menu.popup(self.view.viewport().mapToGlobal(cell.bottomLeft()))
 
     def _tick(self, ticked: bool) -> None:
         """Tick or untick the columns that the search shows."""

@@ -2,15 +2,18 @@
 
 import math
 from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor, QFont
 
-from core.base.messages import Message, phrase
+from core.base.arrays import Indices, Rows
+from core.base.messages import Message, excerpt, phrase
 from core.numbers.format import aligned
 from core.numbers.parse import read_typed_number
+from core.preview.across_rows import row_labels
 from core.preview.column import ColumnPreview
 from core.scaling.rows import RowSets
 from core.table.looks import as_in_the_sheet
@@ -21,6 +24,7 @@ from gui.language.translate import tr
 from gui.state.document import Document
 
 _Role = Qt.ItemDataRole
+NAME_LENGTH = 16  # letters of a row's name beside its number
 ROW_TITLES = _LEFT_OUT, _TEST, _REFERENCE, _BASELINE = (
     phrase("{row} left out"),
     phrase("{row} test"),
@@ -56,13 +60,26 @@ class DataModel(QAbstractTableModel):
         self._cells = PagedCells(self._page)
         self.mode = Mode.BOTH
         self.slots: list[Slot] = []
+        self.order: Indices | None = None  # the table's row on each line. None is as in the file.
+        self._titles = PagedCells(self._row_titles)
+        self._corrected: dict[tuple[int, int], str] = {}
         self._preview = document.preview  # the one on show
-        document.table_changed.connect(self._reset)
+        document.table_changed.connect(partial(self.show_rows, None))
         document.preview_changed.connect(self._refresh)
 
     def set_mode(self, mode: Mode) -> None:
         self.mode = mode
         self._reset()
+
+    def show_rows(self, order: Indices | None) -> None:
+        self.order = order
+        self._reset()
+
+    def rows_on(self, lines: slice) -> Rows:
+        return lines if self.order is None else self.order[lines]
+
+    def row_on(self, line: int) -> int:
+        return line if self.order is None else int(self.order[line])
 
     def title(self, column: int) -> str:
         position, scaled = self.slots[column]
@@ -75,36 +92,35 @@ class DataModel(QAbstractTableModel):
 
     def rowCount(self, parent: Index = ROOT) -> int:
         table = self._document.table
-        return table.height if table and not parent.isValid() else 0
+        if table is None or parent.isValid():
+            return 0
+        return table.height if self.order is None else len(self.order)
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.slots)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
-        position, scaled = self.slots[index.column()]
+        (position, scaled), row = self.slots[index.column()], self.row_on(index.row())
         match role:
             case _Role.DisplayRole:
                 return self._cells.at(index).shown
-            case _Role.ToolTipRole if self._cells.at(index).filled:
-                return tooltip(
-                    tr("{result}, from a filled cell", result=self._cells.at(index).exact)
-                )
             case _Role.ToolTipRole:
-                return tooltip(self._with_label(self._cells.at(index).exact[:2000], index))
+                return tooltip(self._explained(index))
             case _Role.TextAlignmentRole if position in self._document.preview.columns:
                 return FOR_NUMBERS
-            case _Role.BackgroundRole if self._cells.at(index).stray:
-                return QColor(theme.colours().warning)
-            case _Role.BackgroundRole if self._cells.at(index).filled:
-                return QColor(theme.colours().selection)
-            case _Role.FontRole if self._cells.at(index).filled:
-                font = QFont()
-                font.setItalic(True)
-                return font
-            case _Role.ForegroundRole | _Role.FontRole if self._is_left_out(index.row()):
-                font = QFont()
-                font.setStrikeOut(True)
-                return font if role == _Role.FontRole else QColor(theme.colours().muted)
+            case _Role.BackgroundRole:
+                cell, colours = self._cells.at(index), theme.colours()
+                if cell.stray:
+                    return QColor(colours.warning)
+                if row in self._document.picked:
+                    return QColor(colours.selection)
+                is_marked = cell.filled or (row, position) in self._corrected
+                return QColor(colours.hover) if is_marked else None
+            case _Role.FontRole:
+                marks = self._cells.at(index).filled, (row, position) in self._corrected
+                return _font(*marks, is_left_out=self._is_left_out(row))
+            case _Role.ForegroundRole if self._is_left_out(row):
+                return QColor(theme.colours().muted)
             case _Role.ForegroundRole:
                 return self._colour(position, scaled)
         return None
@@ -112,9 +128,8 @@ class DataModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
         table = self._document.table
         if table and orientation == Qt.Orientation.Vertical:
-            # Rows go by their numbers in the file, as they do in every message.
-            row, part = table.cells.index[section], _part_of(self._document.preview.rows, section)
-            return None if role != _Role.DisplayRole else tr(part, row=row) if part else str(row)
+            is_shown = role == _Role.DisplayRole and section < self.rowCount()
+            return self._titles.at(self.createIndex(section, 0)) if is_shown else None
         if section >= len(self.slots):
             return None
         match role:
@@ -127,6 +142,36 @@ class DataModel(QAbstractTableModel):
             case _Role.ForegroundRole:
                 return self._colour(*self.slots[section])
         return None
+
+    def _row_titles(self, _: int, lines: slice) -> list[str]:
+        """Rows go by their numbers in the file, as they do in every message, and by their names."""
+        scaling, rows = (
+            self._document.preview.scaling,
+            np.arange(lines.start, min(lines.stop, self.rowCount())),
+        )
+        assert scaling
+        rows = rows if self.order is None else self.order[rows]
+        titles = []
+        for row, name in zip(rows.tolist(), row_labels(scaling, rows), strict=True):
+            number, part = scaling.table.cells.index[row], _part_of(scaling.rows, row)
+            name = on_one_line(name)
+            name = name if len(name) <= NAME_LENGTH else name[: NAME_LENGTH - 1] + "…"
+            titles.append(f"{tr(part, row=number) if part else number}  {name}".strip())
+        return titles
+
+    def _explained(self, index: Index) -> str:
+        cell, place = (
+            self._cells.at(index),
+            (self.row_on(index.row()), self.slots[index.column()].position),
+        )
+        text = self._with_label(cell.exact[:2000], index)
+        if place in self._corrected:
+            return tr(
+                "{text}, corrected. The file has {old}.",
+                text=text,
+                old=excerpt(self._corrected[place]),
+            )
+        return tr("{result}, from a filled cell", result=text) if cell.filled else text
 
     def _with_label(self, text: str, index: Index) -> str:
         """Add what a code stands for, where the file says so."""
@@ -145,18 +190,20 @@ class DataModel(QAbstractTableModel):
             return None
         return QColor(theme.colours().after if scaled else theme.colours().before)
 
-    def _page(self, column: int, rows: slice) -> list[_Cell]:
-        (position, scaled), document = self.slots[column], self._document
+    def _page(self, column: int, lines: slice) -> list[_Cell]:
+        (position, scaled), document, rows = self.slots[column], self._document, self.rows_on(lines)
         assert document.table
         output = document.preview.output(position, scaled=scaled)
         shown = document.preview.columns.get(position)
         if scaled and shown and shown.is_pending:
-            return [_Cell("…", "", False)] * (rows.stop - rows.start)
+            return [_Cell("…", "", False)] * (lines.stop - lines.start)
         spread = shown.after.bulk if shown and shown.after else 0
         strays = shown.column.stray[rows] if shown else np.zeros_like(output.column.stray[rows])
         cells, texts, source = [], output.text(rows).to_pylist(), output.column
         look = None if scaled else source.look
-        formatted = as_in_the_sheet(texts, source.cells.iloc[rows], look, source.decimal)
+        formatted = (
+            as_in_the_sheet(texts, source.cells.iloc[rows], look, source.decimal) if look else texts
+        )
         filled = shown.outcome.source.filled if scaled and shown and shown.outcome else None
         fills = np.zeros_like(strays) if filled is None else filled[rows]
         for text, usual, value, stray, is_filled in zip(
@@ -165,7 +212,7 @@ class DataModel(QAbstractTableModel):
             is_scaled = not math.isnan(value)
             is_brief = is_scaled and not document.preview.plan[position].is_rank
             brief = aligned(value, spread, output.column.decimal) if is_brief else usual
-            cells.append(_Cell(on_one_line(brief), text, stray, is_filled))
+            cells.append(_Cell(on_one_line(brief), text, bool(stray), bool(is_filled)))
         if scaled and (kept := document.preview.rows.kept) is not None:
             return [
                 own if is_kept else _Cell("", "", False)
@@ -189,7 +236,10 @@ class DataModel(QAbstractTableModel):
     def _reset(self) -> None:
         self.beginResetModel()
         self._preview, self.slots = self._document.preview, self._wanted_slots()
+        corrections = self._preview.scaling.table.corrections if self._preview.scaling else ()
+        self._corrected = {(c.place, c.position): c.old for c in corrections}
         self._cells.forget()
+        self._titles.forget()
         self.endResetModel()
 
     def _refresh(self) -> None:
@@ -213,6 +263,16 @@ class DataModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(0, changed[0]), last)
         if (new.plan.names, new.plan.backwards) != (old.plan.names, old.plan.backwards):
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.slots) - 1)
+
+
+def _font(is_filled: bool, is_corrected: bool, *, is_left_out: bool) -> QFont | None:
+    if not (is_filled or is_corrected or is_left_out):
+        return None
+    font = QFont()
+    font.setItalic(is_filled)
+    font.setBold(is_corrected)
+    font.setStrikeOut(is_left_out)
+    return font
 
 
 def _has_result(shown: ColumnPreview | None) -> bool:

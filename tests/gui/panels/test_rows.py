@@ -131,7 +131,11 @@ def test_rows_in_a_range_are_left_out_counted_and_marked(user, tmp_path):
     user.in_next_dialog(leave_out_the_old)
     user.menu("rows")
     assert "2 left out" in user.reads()
-    assert user.space.data.view.model().headerData(3, Qt.Orientation.Vertical, 0) == "5 left out"
+    assert (
+        user.space.data.view.model()
+        .headerData(3, Qt.Orientation.Vertical, 0)
+        .startswith("5 left out")
+    )
     assert (user.document.shown.before.max, user.document.shown.before.blanks) == (35, 0)
     export(user)
     assert len(pd.read_csv(tmp_path / "staff_scaled.csv")) == 3

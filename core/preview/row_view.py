@@ -1,0 +1,84 @@
+"""Which rows the grid shows, and in what order. It changes nothing that is exported."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.base.arrays import ALL, Flags, Floats, Indices, flags
+from core.base.messages import Refusal
+from core.base.progress import Progress, unwatched
+from core.preview.table import Preview
+from core.table.cells import text_of
+from core.table.column import Column
+from core.table.dates import days_of, holds_dates
+from core.table.names import folded_cells
+from core.table.table import Table
+
+
+@dataclass(frozen=True)
+class Sorting:
+    position: int
+    scaled: bool
+    descending: bool
+
+
+@dataclass(frozen=True, eq=False)
+class RowView:
+    sorting: Sorting | None = None
+    search: str = ""
+    among: Indices | None = None  # the only rows to show
+    like: tuple[Column, int] | None = None  # or only those with the value of that cell
+
+    @property
+    def filters(self) -> bool:
+        return bool(self.search or self.like) or self.among is not None
+
+    def order(self, preview: Preview, progress: Progress = unwatched) -> Indices | None:
+        """Give the rows to show. None is all of them, as in the file."""
+        if preview.scaling is None or not (self.sorting or self.filters):
+            return None
+        table = preview.scaling.table
+        rows = np.arange(table.height) if self.among is None else self.among
+        if self.like:
+            rows = rows[_rows_like(*self.like)[rows]]
+        if self.search:
+            rows = rows[_containing(table, self.search, progress)[rows]]
+        if sorting := self.sorting:
+            output = preview.output(sorting.position, scaled=sorting.scaled)
+            keys = output.scaled(ALL) if sorting.scaled else _sort_keys(output.column)
+            rows = rows[
+                np.argsort(-keys[rows] if sorting.descending else keys[rows], kind="stable")
+            ]
+        return rows
+
+
+def _rows_like(column: Column, row: int) -> Flags:
+    """Mark the rows that have the same number or, ignoring case, the same text."""
+    if not np.isnan(column.values[row]):
+        return np.asarray(column.values == column.values[row])
+    texts = folded_cells(text_of(column.cells))
+    return flags(pc.equal(texts, texts[row]))
+
+
+def _containing(table: Table, text: str, progress: Progress) -> Flags:
+    found = np.zeros(table.height, bool)
+    for done, column in enumerate(table.columns):
+        progress(done / table.width)
+        cells = text_of(column.cells, column.decimal)
+        found |= flags(pc.match_substring(cells, text, ignore_case=True))
+    return found
+
+
+def _sort_keys(column: Column) -> Floats:
+    """Give numbers that sort as the cells should. NaN, for a blank, comes last either way."""
+    if column.is_numeric:
+        return column.values
+    if holds_dates(column):
+        with suppress(Refusal):  # dates that could be read in two ways sort as text
+            days = days_of(column, "")
+            return np.where(np.isnat(days), np.nan, days.astype(float))
+    texts = folded_cells(text_of(column.cells))
+    ranks = np.asarray(pc.rank(texts, tiebreaker="dense"), float)
+    return np.where(flags(pc.equal(texts, "")), np.nan, ranks)

@@ -1,0 +1,67 @@
+"""Correcting a cell, leaving rows out one by one, and marking the column to predict."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from core.base.messages import error, excerpt
+from core.preview.across_rows import row_titles
+from core.scaling.plan import Plan
+from core.table.corrections import cell_text, corrected
+from core.table.table import Table
+from gui.dialogs.ask_text import ask_text
+from gui.language.translate import tr, without_thousands
+from gui.state.document import Document
+
+_COMPUTED = error("{column} is worked out from other columns. Select one of those to correct it.")
+
+
+class MendingCommands(QObject):
+    def __init__(self, window: QWidget, document: Document) -> None:
+        super().__init__(window)
+        self._window, self._document = window, document
+
+    def correct_picked(self) -> None:
+        picked, current = self._document.picked, self._document.current
+        self.correct(int(picked.rows[0]), current if picked.position is None else picked.position)
+
+    def correct(self, row: int, position: int) -> None:
+        document, scaling = self._document, self._document.preview.scaling
+        if scaling is None or position >= len(document.plan.columns):
+            return
+        table, name = scaling.table, excerpt(document.plan[position].name)
+        if position >= table.width:
+            document.report(_COMPUTED.about(column=name))
+            return
+        old = cell_text(table.columns[position], row)
+        prompt = tr(
+            "The right {column} for {row}. It changes the export, and never your file.",
+            column=name,
+            row=row_titles(scaling, np.array([row]))[0],
+        )
+        typed = ask_text(self._window, tr("Correct this value"), prompt, old)
+        if typed is not None and typed != old:
+            text = without_thousands(typed) if table.has_numbers(position) else typed
+            document.mend(
+                tr("correction"), lambda t, plan: (corrected(t, row, position, text), plan)
+            )
+
+    def omit_picked(self) -> None:
+        """Leave the selected rows out or, if they all are, put them back."""
+        picked, rows = self._document.picked, self._document.picked.rows
+        are_out = picked.are_among(self._document.plan.omitted)
+
+        def change(table: Table, plan: Plan) -> tuple[Table, Plan]:
+            chosen = frozenset(rows.tolist())
+            return table, replace(
+                plan, omitted=plan.omitted - chosen if are_out else plan.omitted | chosen
+            )
+
+        self._document.mend(tr("putting rows back") if are_out else tr("leaving rows out"), change)
+
+    def mark_target(self) -> None:
+        document = self._document
+        target = None if document.plan.target == document.current else document.current
+        document.adopt(tr("choice of the target"), document.plan.with_target(target))

@@ -1,0 +1,53 @@
+"""The line under the grid that names the selected rows, and offers to mend them."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QToolButton
+
+from core.preview.across_rows import row_titles
+from gui.kit import theme
+from gui.kit.widgets import button, named, one_line, row, with_look
+from gui.language.translate import tr
+from gui.state.document import Document
+
+
+class PickedBar(QFrame):
+    correction_requested = Signal()
+    omission_requested = Signal()
+    filter_requested = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        with_look(self, "note")
+        self._document = document
+        self.words = one_line()
+        self._correct = button(tr("Correct this value…"), self.correction_requested.emit, "link")
+        self._omit = button("", self.omission_requested.emit, "link")
+        self._only = button(tr("Show only these"), self.filter_requested.emit, "link")
+        close = named(QToolButton(), tr("Select no rows"))
+        close.setIcon(theme.icon("close"))
+        close.clicked.connect(document.picked.clear)
+        self.setLayout(
+            layout := row(self.words, self._correct, self._only, self._omit, close, spacing=2)
+        )
+        layout.setContentsMargins(8, 0, 0, 0)
+        layout.setStretch(0, 1)
+        self.setMinimumWidth(1)
+        for signal in (document.picked.changed, document.plan_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document, rows = self._document, self._document.picked.rows
+        scaling, count = document.preview.scaling, len(rows)
+        self.setVisible(count > 0)
+        if not (count and scaling):
+            return
+        self.words.setText(
+            tr(row_titles(scaling, rows)[0]) if count == 1 else tr("{count:,} rows", count=count)
+        )
+        self._correct.setVisible(count == 1)
+        self._only.setVisible(count > 1)
+        if document.picked.are_among(document.plan.omitted):
+            self._omit.setText(tr(("Put this row back", "Put these rows back"), count=count))
+        else:
+            self._omit.setText(tr(("Leave this row out", "Leave these rows out"), count=count))
