@@ -10,8 +10,7 @@ from pathlib import Path
 from core.base.messages import OUT_OF_MEMORY, Message, Refusal, note, warning
 from core.base.progress import Progress, part, stage, unwatched
 from core.reading.read import read_table
-from core.reuse.pairing import Pairing
-from core.scaling.codes import judge_codes
+from core.reuse.pairing import Pairing, learned_again
 from core.scaling.learn import learn
 from core.scaling.plan import Plan, RecipeUse
 from core.table.source import ReadOptions
@@ -66,7 +65,7 @@ def convert_file(
         pairing = job.choose(Pairing.of(table, Plan.default_for(table), job.use))
         plan = pairing.plan()
         messages += tuple(pairing.notices)
-        plan = judge_codes(table, plan.learning_again(table)) if job.learns_again else plan
+        plan = learned_again(table, plan) if job.learns_again else plan
         scaling = learn(table, plan.leaving_blank(plan.results, job.blank_impossible))
         messages += tuple(scaling.accepted().notices)
         suffix = copy_suffix(table) if job.writing.into_workbook else None

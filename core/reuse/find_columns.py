@@ -15,6 +15,7 @@ from core.table.table import Heading, Table
 NAMED_AS_OUTPUT = re.compile(r"pr[eé]d(?:ict|_|$)|forecast|fitted|y_?hat|_scaled$")
 _RESULT_NAME = re.compile(rf"(.*){RESULT_ENDING}(?: \(\d+\))?", re.DOTALL)
 _PREDICTION = re.compile(r"pr[eé]d(?:ic\w+|ite?)?|forecast(?:ed)?|fitted|y?hat")
+_NO_SUBJECT = frozenset({"y", "value", "values", "target"})  # as in `y_pred`
 _NEAREST_TRIED = 12  # on either side. Comparing every pair of 5,000 names takes half a minute.
 _LONGEST_NAME = 200
 # A name counts for up to 1. Values in range are just enough alone, and the same place is not.
@@ -130,20 +131,40 @@ def _with_results(
 
 
 def find_predictions(table: Table, plan: Plan, recipe: Recipe) -> dict[int, ColumnRecipe]:
-    """Pair each column like `predicted_price` with the one recipe column that it speaks of."""
+    """Pair `predicted_price` with the column that it speaks of, and `predicted` with the target."""
     by_words = defaultdict(list)
     for column in recipe.columns:
         by_words[_words(column.name)].append(column)
-    found, in_source = {}, set(recipe.source.names)
-    for position in plan.scalable:
-        words = _words(plan[position].name)
-        subject = tuple(word for word in words if not _PREDICTION.fullmatch(word))
-        if subject == words or table.written_names[position] in in_source:
-            continue
+    found, target = {}, recipe.scaled_target
+    for position, subject in prediction_subjects(table, plan, recipe).items():
         meant = by_words.get(subject, [])
+        if not meant and target and _NO_SUBJECT.issuperset(subject):
+            meant = [target]
         if len(meant) == 1 and not looks_unscaled(table.columns[position].ordered, meant[0].chain):
             found[position] = meant[0]
     return found
+
+
+def unscaled_predictions(table: Table, plan: Plan, recipe: Recipe) -> list[int]:
+    """Give the columns that predict a target which the recipe left in its own units."""
+    if recipe.target is None or recipe.scaled_target:
+        return []
+    return [
+        position
+        for position, subject in prediction_subjects(table, plan, recipe).items()
+        if subject == _words(recipe.target.name) or _NO_SUBJECT.issuperset(subject)
+    ]
+
+
+def prediction_subjects(table: Table, plan: Plan, recipe: Recipe) -> dict[int, tuple[str, ...]]:
+    """Give each new column that is named as a prediction, with the other words of its name."""
+    subjects, in_source = {}, set(recipe.source.names)
+    for position in plan.scalable:
+        words = _words(plan[position].name)
+        subject = tuple(word for word in words if not _PREDICTION.fullmatch(word))
+        if subject != words and table.written_names[position] not in in_source:
+            subjects[position] = subject
+    return subjects
 
 
 def _words(name: str) -> tuple[str, ...]:

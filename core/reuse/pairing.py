@@ -18,8 +18,15 @@ from core.base.messages import (
     note,
     phrase,
 )
-from core.reuse.find_columns import HeadingFinder, find_columns, find_namesakes, find_predictions
+from core.reuse.find_columns import (
+    HeadingFinder,
+    find_columns,
+    find_namesakes,
+    find_predictions,
+    unscaled_predictions,
+)
 from core.scaling.checkup import could_be_scaled, looks_unscaled
+from core.scaling.codes import judge_codes
 from core.scaling.plan import Plan, RecipeUse
 from core.scaling.recipe import ColumnRecipe, SourceColumn
 from core.table.names import folded, places_of
@@ -45,6 +52,9 @@ _ONE_WAY = error(
 _ONLY_SCORES = error("This recipe only adds scores, so it has no column to turn back.")
 _UNPAIRED = note(
     "These look scaled too, but are paired with nothing, and stay as they are: {columns}."
+)
+_NEEDS_NO_TURNING = note(
+    "The recipe did not scale its target {target}, so predictions of it need no turning back."
 )
 _QUESTIONS_QUOTED = 5
 
@@ -143,9 +153,19 @@ class Pairing:
         recipe = self.use.recipe
         return recipe.group_columns if self.use.backwards else recipe.needed_inputs
 
+    @cached_property
+    def needless(self) -> dict[int, Message]:
+        """The predictions that are in the original units already, each with the reason."""
+        recipe = self.use.recipe
+        if not (self.use.backwards and recipe.target):
+            return {}
+        reason = _NEEDS_NO_TURNING.about(target=excerpt(recipe.target.name))
+        return dict.fromkeys(unscaled_predictions(self.table, self.base, recipe), reason)
+
     @property
     def notices(self) -> list[Message]:
         notices = [self.passing_over(position) for position in sorted(self.passed_over)]
+        notices += {reason for p, reason in self.needless.items() if p not in self.pairs}
         paired = {folded(column.name): column for column in self.pairs.values()}
         forgotten = [
             excerpt(self.base[position].name)
@@ -309,6 +329,8 @@ class Pairing:
 
     def _none_found(self) -> Message:
         columns = self.use.recipe.columns
+        if self.needless:
+            return replace(next(iter(self.needless.values())), severity=Severity.ERROR)
         if self.table.header is None:
             return self._why_unpaired(columns[0], is_displaced=False)
         return error(
@@ -327,6 +349,17 @@ class Pairing:
             names=first_few([excerpt(column.name) for column in columns], 12),
         )
         raise Refusal(message)
+
+
+def learned_again(table: Table, following: Plan) -> Plan:
+    """Repeat the procedure of the recipe that a plan follows, and mark the same target."""
+    assert following.use
+    recipe, again = following.use.recipe, following.learning_again(table)
+    if stored := recipe.scaled_target:
+        places = [p for p in following.ticked if following.stored(p) is stored]
+    else:
+        places = places_of(recipe.target.name, again.names) if recipe.target else []
+    return judge_codes(table, replace(again, target=places[0]) if places else again)
 
 
 def _place(column: ColumnRecipe | None) -> int | None:

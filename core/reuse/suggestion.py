@@ -1,24 +1,58 @@
-"""Telling whether the recipe that was last used suits a table that has just been opened."""
+"""Finding the recipes that suit a table that has just been opened."""
 
-from dataclasses import dataclass
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
-from core.reuse.find_columns import NAMED_AS_OUTPUT
+from core.base.messages import Message, Refusal
+from core.base.progress import stop_if_cancelled
+from core.base.recipe_stamp import is_recipe
+from core.reuse.find_columns import NAMED_AS_OUTPUT, unscaled_predictions
 from core.reuse.pairing import Pairing
 from core.scaling.checkup import could_be_scaled, looks_scaled
 from core.scaling.plan import RESULT_ENDING, Plan, RecipeUse
-from core.scaling.recipe import Recipe
+from core.scaling.recipe import ColumnRecipe, Recipe
+from core.scaling.recipe_file import load_recipe, recipe_bytes
 from core.table.groups import NO_GROUP, Groups
 from core.table.names import folded
 from core.table.table import Table
 
 _COLUMNS_TRIED = 50
+# Nobody asked for the search of a folder, so it stays short: the newest files, up to these limits.
+_FILES_SEEN, _RECIPES_TRIED, _BYTES_TRIED = 500, 30, 20 * 10**6
 
 
 @dataclass(frozen=True)
 class Suggestion:
     use: RecipeUse
     has_new_groups: bool = False  # so only learning again can scale all of the table
+    # The rest is for turning back.
+    prediction: int | None = None  # a column of results whose name does not say what it holds
+    likeliest: ColumnRecipe | None = None  # what it holds, if the recipe tells
+    has_pairs: bool = False  # other columns are known by their names
+    needless: Message | None = None  # why the table's predictions need no turning back
+
+
+def suggestions_for(table: Table, plan: Plan, recent: Sequence[Path]) -> list[Suggestion]:
+    """Give the recent recipes that suit, and those in the file's folder, the likeliest first."""
+    origin, found = table.source.origin, dict[bytes, Suggestion]()
+    beside = _recipes_in(origin.parent) if isinstance(origin, Path) else ()
+    for path in dict.fromkeys((*recent, *beside)):
+        stop_if_cancelled()
+        with suppress(Refusal, OSError):  # it was moved or spoiled, and nobody asked for it
+            recipe = load_recipe(path)
+            if suggestion := suggestion_for(table, plan, recipe, path):
+                found.setdefault(recipe_bytes(replace(recipe, belongs_to=())), suggestion)
+
+    def doubt(suggestion: Suggestion) -> tuple[bool, bool]:
+        use = suggestion.use
+        made_it = use.backwards and origin.name in use.recipe.belongs_to
+        return not made_it, use.backwards and not suggestion.has_pairs
+
+    return sorted(found.values(), key=doubt)
 
 
 def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Suggestion | None:
@@ -34,15 +68,53 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
         groups = Groups.of([table.columns[pairing.inputs[own]] for own in recipe.rows.groups])
         if (groups.places_in(recipe.groups) == NO_GROUP).any():
             return None if _is_an_export(table) else Suggestion(pairing.use, has_new_groups=True)
+    unscaled = unscaled_predictions(table, plan, recipe)
     outputs = [p for p in plan.ticked if NAMED_AS_OUTPUT.search(folded(plan[p].name))]
-    has_results = any(
-        could_be_scaled(table.columns[position].ordered, column.chain)
+    results = [
+        position
         for position in outputs[:_COLUMNS_TRIED]
-        for column in recipe.columns[:_COLUMNS_TRIED]
-    )
-    if has_results or any(len(values) and looks_scaled(values, chain) for values, chain in found):
-        return None if recipe.row_step else Suggestion(RecipeUse(recipe, path, backwards=True))
+        if position not in unscaled
+        and any(
+            could_be_scaled(table.columns[position].ordered, column.chain)
+            for column in (*filter(None, [recipe.scaled_target]), *recipe.columns[:_COLUMNS_TRIED])
+        )
+    ]
+    is_scaled = any(len(values) and looks_scaled(values, chain) for values, chain in found)
+    if results or is_scaled or (unscaled and not fits):
+        can_turn_back = recipe.columns and not recipe.row_step
+        use = RecipeUse(recipe, path, backwards=True)
+        return _turning_back(Pairing.of(table, plan, use), results) if can_turn_back else None
     return Suggestion(pairing.use) if fits else None
+
+
+def _turning_back(pairing: Pairing, results: Sequence[int]) -> Suggestion:
+    recipe = pairing.use.recipe
+    rivals = {position for positions in pairing.doubts.values() for position in positions}
+    unknown = [p for p in results if p not in pairing.found and p not in rivals]
+    prediction = unknown[0] if unknown else None
+    # A recipe's only column is the answer, unless its target is another.
+    only = recipe.columns[0] if len(recipe.columns) == 1 and recipe.target is None else None
+    return Suggestion(
+        pairing.use,
+        prediction=prediction,
+        likeliest=(recipe.scaled_target or only) if unknown else None,
+        has_pairs=bool(pairing.pairs or pairing.doubts),
+        needless=next(iter(pairing.needless.values()), None),
+    )
+
+
+def _recipes_in(folder: Path) -> Iterator[Path]:
+    found = dict[Path, os.stat_result]()
+    with suppress(OSError):
+        for path in folder.glob("*.json"):
+            with suppress(OSError):
+                found[path] = path.stat()
+    newest = sorted(found, key=lambda path: -found[path].st_mtime_ns)[:_FILES_SEEN]
+    room = _BYTES_TRIED
+    for path in islice(filter(is_recipe, newest), _RECIPES_TRIED):
+        if found[path].st_size <= room:
+            room -= found[path].st_size
+            yield path
 
 
 def _is_an_export(table: Table) -> bool:

@@ -90,6 +90,14 @@ class SourceShape:
         )
 
 
+@dataclass(frozen=True)
+class Target:
+    """The column that a model is to predict."""
+
+    name: str
+    position: int | None = None  # if the recipe scales it
+
+
 @dataclass(frozen=True, eq=False)
 class Recipe:
     columns: tuple[ColumnRecipe, ...]
@@ -102,6 +110,12 @@ class Recipe:
     row_step: RowStep | None = None
     scores: tuple[ColumnRecipe, ...] = ()  # their positions follow the source's
     input_codes: Mapping[int, tuple[MissingCode, ...]] = field(default_factory=dict)
+    target: Target | None = None
+
+    @property
+    def scaled_target(self) -> ColumnRecipe | None:
+        position = self.target and self.target.position
+        return next((column for column in self.columns if column.position == position), None)
 
     @cached_property
     def written_names(self) -> list[str]:

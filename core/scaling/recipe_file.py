@@ -50,6 +50,7 @@ def recipe_bytes(recipe: Recipe) -> bytes:
         version=VERSION,
         belongs_to=recipe.belongs_to,
         source=SourceEntry(**asdict(recipe.source)),
+        target=recipe.target,
         rows=recipe.rows or None,
         fill=recipe.fill,
         row_step=recipe.row_step,
@@ -84,7 +85,10 @@ def column_entries(recipe: Recipe) -> list[ColumnEntry]:
 
 def load_recipe(path: Path) -> Recipe:
     """Read a recipe, or refuse it. Nothing in the file is ever executed."""
-    data = _contents(path)
+    return recipe_in(_contents(path), path)
+
+
+def recipe_in(data: bytes, path: Path) -> Recipe:
     try:
         stamp = Stamp.model_validate_json(data)
     except ValidationError as failure:
@@ -191,7 +195,9 @@ def _recipe(document: Document, path: Path) -> Recipe:
         step,
         tuple(scores),
         codes,
+        document.target,
     )
+    _require(not recipe.target or recipe.target.position is None or bool(recipe.scaled_target))
     _require(all(column.position < source.width for column in recipe.needed_inputs))
     return recipe
 

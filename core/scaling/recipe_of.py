@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from core.scaling.outcome import Outcome
 from core.scaling.plan import Plan
-from core.scaling.recipe import Recipe, SourceColumn, SourceShape
+from core.scaling.recipe import Recipe, SourceColumn, SourceShape, Target
 from core.scaling.rows import RowSets
 from core.table.table import Table
 
@@ -43,4 +43,17 @@ def recipe_of(table: Table, plan: Plan, sets: RowSets, outcomes: Mapping[int, Ou
         row_step=row_step,
         scores=scores,
         input_codes={p: plan[p].missing_codes for p in present if plan[p].missing_codes},
+        target=_target(plan),
     )
+
+
+def _target(plan: Plan) -> Target | None:
+    position = plan.target
+    if plan.use and (target := plan.use.recipe.target):
+        stored = plan.use.recipe.scaled_target
+        if stored is None:
+            return target
+        position = next((p for p in plan.ticked if plan.stored(p) is stored), None)
+    if position is None or position >= plan.width:  # a score is never turned back
+        return None
+    return Target(plan[position].name, position if plan[position].ticked else None)

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from core.base.limits import MAX_COLUMNS, MAX_GROUPS
+from core.scaling.recipe import Target
 from core.scaling.rules import RowPlan
 from core.scaling.stages import Fill, RowStep, Score
 from core.scaling.step import MAX_STEPS
@@ -74,6 +75,7 @@ class SourceEntry(_Entry):
 class Document(Stamp):
     belongs_to: tuple[str, ...] = ()
     source: SourceEntry
+    target: Target | None = None
     rows: RowPlan | None = None
     fill: Fill | None = None
     row_step: RowStep | None = None

@@ -1,6 +1,8 @@
-"""Keeping a plan when the same file is read another way."""
+"""Keeping a plan when the same file is read another way, or has changed."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
 
 from core.base.messages import Refusal, error, excerpt, phrase
 from core.scaling.codes import judge_codes
@@ -11,22 +13,42 @@ from core.table.roles import Role
 from core.table.table import Table
 
 
+@dataclass(frozen=True)
+class Outline:
+    """All that must be known of a table to take its plan to another."""
+
+    names: tuple[str, ...]
+    given_names: tuple[str, ...]
+    has_header: bool
+    missing: tuple[str, ...]  # the codes of its reading
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        missing = table.source.options.missing
+        return cls(table.names, table.given_names, table.header is not None, missing)
+
+    def places_in(self, table: Table) -> dict[int, int]:
+        """Give the position there of each of its columns that has a namesake."""
+        places = {name: position for position, name in enumerate(told_apart(table.names))}
+        names = enumerate(told_apart(self.names))
+        return {position: places[name] for position, name in names if name in places}
+
+
 def carried_over(plan: Plan, old: Table, new: Table) -> Plan:
+    outline = Outline.of(old)
     same_columns = old.width == new.width and _place(old) == _place(new)
-    by_name = {name: position for position, name in enumerate(told_apart(old.names))}
-    columns = list(Plan.default_for(new).columns)
-    moved: dict[int, int] = {}
-    for position, name in enumerate(told_apart(new.names)):
-        source = position if same_columns else by_name.get(name)
-        if source is None:
-            continue
-        was, fresh, stored, moved[source] = (
-            plan[source],
-            columns[position],
-            plan.stored(source),
-            position,
-        )
-        dropped = (*old.source.options.missing, *was.assumed_codes)
+    moved = {p: p for p in range(old.width)} if same_columns else outline.places_in(new)
+    return moved_over(plan, outline, new, Plan.default_for(new), moved)
+
+
+def moved_over(
+    plan: Plan, old: Outline, new: Table, default: Plan, moved: Mapping[int, int]
+) -> Plan:
+    """Give each column's settings to the one that it has `moved` to. The others stay `default`."""
+    columns = list(default.columns)
+    for source, position in moved.items():
+        was, fresh, stored = plan[source], columns[position], plan.stored(source)
+        dropped = (*old.missing, *was.assumed_codes)
         codes = (
             *(own for own in was.missing_codes if own not in dropped),
             *new.source.options.missing,
@@ -39,7 +61,10 @@ def carried_over(plan: Plan, old: Table, new: Table) -> Plan:
             name=fresh.name if was.name == old.given_names[source] else was.name,
             steps=was.steps,
             blank_impossible=was.blank_impossible,
+            tried=was.tried,
         ).with_tick(was.ticked if is_chosen else fresh.ticked)
+        if was.is_set_aside and not columns[position].ticked:
+            columns[position] = replace(columns[position], is_set_aside=True)
 
     def needed(position: int, *, as_numbers: bool = False) -> int:
         if position in moved and (columns[moved[position]].ticked or not as_numbers):

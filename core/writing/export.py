@@ -9,6 +9,7 @@ from core.base.messages import Message, Refusal, error, excerpt, note
 from core.base.progress import Progress, part, unwatched
 from core.numbers.marks import DecimalMark
 from core.scaling.learn import Scaling
+from core.scaling.plan import Plan
 from core.scaling.result import Output
 from core.table.looks import SheetLook
 from core.table.source import Dialect
@@ -54,13 +55,8 @@ def export_table(
 ) -> list[Message]:
     """Write the whole table in the format that the target's name asks for, or nothing."""
     options, scaling = options or ExportOptions(), destination.scaling
-    file_format, rows = format_for(scaling.table, destination.target, options), scaling.rows
-    if destination.two_files and rows.training is not None:
-        whole = _all_rows(scaling, options)
-        test = ~rows.training if rows.kept is None else ~rows.training & rows.kept
-        outputs = [whole.part(rows.training), whole.part(test)]
-    else:
-        outputs = [_kept_rows(scaling, options)]
+    file_format = format_for(scaling.table, destination.target, options)
+    outputs = _each_file(scaling, options, two_files=destination.two_files)
     with destination.with_its_recipe() as notices, ExitStack() as all_or_none:
         for done, (path, output) in enumerate(zip(destination.files, outputs, strict=True)):
             turns_back = _turns_back(scaling.table, options)
@@ -70,6 +66,11 @@ def export_table(
             job = _Job(scaling.table, look, path, file, options, part(progress, done, len(outputs)))
             notices += remarks + job.write(output, file_format)
     return notices
+
+
+def writes_header(table: Table, plan: Plan) -> bool:
+    """Whether the window writes names unasked: those that the file had, or that the user gave."""
+    return table.header is not None or plan.names[: plan.width] != table.names
 
 
 def format_for(table: Table, target: Path, options: ExportOptions) -> FileFormat:
@@ -95,6 +96,37 @@ def format_for(table: Table, target: Path, options: ExportOptions) -> FileFormat
 def output_of(scaling: Scaling, options: ExportOptions) -> tuple[Output, list[Message]]:
     """Give what goes out as text."""
     return _fitted_to(FileFormat.TEXT, _kept_rows(scaling, options), scaling.table, options)
+
+
+def as_written(
+    scaling: Scaling, options: ExportOptions, file_format: FileFormat, *, two_files: bool
+) -> Output:
+    """Give what the first file of an export would hold, without writing it."""
+    table, output = scaling.table, _each_file(scaling, options, two_files=two_files)[0]
+    output, _ = _fitted_to(file_format, output, table, options)
+    if file_format.is_typed:
+        return replace(output, header=True)
+    output = with_every_row(output, keeps_blank_rows=table.source.options.keep_blank_rows)
+    if file_format is FileFormat.TEXT:
+        delimiter = (options.dialect or usual_dialect(table, Path())).delimiter
+        return _ready_as_text(output, delimiter, options.decimal)[0]
+    return replace(output, columns=without_lookalikes(output.columns, ".")[0])
+
+
+def _each_file(scaling: Scaling, options: ExportOptions, *, two_files: bool) -> list[Output]:
+    rows = scaling.rows
+    if not two_files or rows.training is None:
+        return [_kept_rows(scaling, options)]
+    whole = _all_rows(scaling, options)
+    test = ~rows.training if rows.kept is None else ~rows.training & rows.kept
+    return [whole.part(rows.training), whole.part(test)]
+
+
+def _ready_as_text(
+    output: Output, delimiter: str, decimal: DecimalMark | None
+) -> tuple[Output, list[Message]]:
+    columns, notices = safe_as_text(output.columns, decimal)
+    return replace(output, columns=with_clear_marks(columns, delimiter, decimal)), notices
 
 
 def _kept_rows(scaling: Scaling, options: ExportOptions) -> Output:
@@ -152,9 +184,8 @@ class _Job:
     def _text(self, output: Output) -> list[Message]:
         decimal = self.options.decimal
         dialect = self.options.dialect or usual_dialect(self.table, self.path)
-        columns, notices = safe_as_text(output.columns, decimal)
-        columns = with_clear_marks(columns, dialect.delimiter, decimal)
-        write_text(replace(output, columns=columns), self.file, dialect, decimal, self.progress)
+        output, notices = _ready_as_text(output, dialect.delimiter, decimal)
+        write_text(output, self.file, dialect, decimal, self.progress)
         return notices
 
     def _sheet(self, output: Output) -> list[Message]:

@@ -1,16 +1,16 @@
 """What the Recipe menu does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from core.base.messages import Severity, note, phrase
+from core.base.messages import Message, Severity, note, phrase
 from core.base.progress import Progress
 from core.reuse.batch import BatchJob
-from core.reuse.pairing import Pairing
-from core.reuse.suggestion import suggestion_for
+from core.reuse.pairing import Pairing, learned_again
+from core.reuse.suggestion import suggestions_for
 from core.scaling.codes import judge_codes
 from core.scaling.learn import learn
 from core.scaling.learned_numbers import LearnedNumbers, learned_numbers
@@ -26,6 +26,7 @@ from gui.dialogs.files import choose_source, kind, tables
 from gui.dialogs.numbers import NumbersDialog
 from gui.dialogs.rows import RowsDialog
 from gui.language.translate import tr
+from gui.panels.recipe_bar import Request
 from gui.state import sending
 from gui.state.document import Document
 from gui.state.preferences import Preferences
@@ -33,7 +34,7 @@ from gui.state.runner import Runner
 
 
 class RecipeCommands(QObject):
-    suggested = Signal(object)  # a use of the last recipe that suits the table just opened
+    suggested = Signal(object)  # the Suggestions for the table just opened
 
     def __init__(
         self, window: QWidget, document: Document, preferences: Preferences, commands: Commands
@@ -49,27 +50,25 @@ class RecipeCommands(QObject):
         self._document.table_changed.disconnect(self._look_for_use)  # the document lives on
         self._scout.shut_down()
 
-    def take(self, use: RecipeUse) -> None:
+    def take(self, request: Request) -> None:
         """Follow a suggestion. The check-up shows only if it has something to ask or to warn of."""
         document, table, plan = self._document, self._document.table, self._document.plan
         assert table
 
-        def checked(progress: Progress) -> Plan | None:
-            following = Pairing.of(table, plan, use).plan()
+        def checked(progress: Progress) -> tuple[Plan, list[Message]] | None:
+            pairing = Pairing.of(table, plan, request.use).choosing(request.choices)
+            following = pairing.plan()
             notices = learn(table, following, progress=progress).accepted().notices
-            return None if any(own.severity > Severity.NOTE for own in notices) else following
+            is_clear = all(own.severity is Severity.NOTE for own in notices)
+            return (following, pairing.notices) if is_clear else None
 
-        def done(following: Plan | None) -> None:
-            if following and document.plan is plan:
-                self._adopt(following, use)
+        def done(result: tuple[Plan, list[Message]] | None) -> None:
+            if result and document.plan is plan:
+                self._follow(result[0], request, result[1])
             else:
-                self._check_up(use)
+                self._check_up(request)
 
-        if not document.is_free():
-            return
-        if use.backwards:
-            self._check_up(use)
-        else:
+        if document.is_free():
             document.files.start(tr("Reading the recipe"), checked, done, lambda _: done(None))
 
     def choose(self, *, backwards: bool) -> None:
@@ -83,11 +82,13 @@ class RecipeCommands(QObject):
             )
             self._document.report(note(wording, file=path.name))
         else:
-            self._read(path, lambda recipe: self._check_up(RecipeUse(recipe, path, backwards)))
+            self._read(
+                path, lambda recipe: self._check_up(Request(RecipeUse(recipe, path, backwards)))
+            )
 
     def check_again(self) -> None:
         if (use := self._document.plan.use) and not self._document.files.job:
-            self._check_up(use)
+            self._check_up(Request(use))
 
     def use_on_many(self) -> None:
         table, plan = self._document.table, self._document.plan
@@ -102,13 +103,13 @@ class RecipeCommands(QObject):
         assert table
 
         def work(_: Progress) -> Plan:
-            again = (paired or Pairing.of(table, plan, use).plan()).learning_again(table)
+            again = learned_again(table, paired or Pairing.of(table, plan, use).plan())
             RowSets.of(table, again)  # refuses rules that this table cannot follow
-            return judge_codes(table, again)
+            return again
 
         def done(again: Plan) -> None:
             self._adopt(again, use, tr("learning again"))
-            self.suggested.emit(None)
+            self.suggested.emit(())
 
         if document.is_free():
             document.files.start(tr("Learning"), work, done, document.refuse, locks=True)
@@ -156,16 +157,25 @@ class RecipeCommands(QObject):
                 tr("Reading the recipe"), lambda _: load_recipe(path), then, document.refuse
             )
 
-    def _check_up(self, use: RecipeUse) -> None:
-        document = self._document
+    def _check_up(self, request: Request) -> None:
+        document, use = self._document, request.use
         assert document.table
-        dialog = CheckupDialog(self._window, document.table, document.plan, use, document.files)
+        dialog = CheckupDialog(
+            self._window, document.table, document.plan, use, document.files, request.choices
+        )
         if not dialog.run():
             return
         if dialog.learns_again:
             self.learn_again(use, dialog.plan)
         else:
-            self._adopt(dialog.plan, use)
+            self._follow(dialog.plan, request)
+
+    def _follow(self, plan: Plan, request: Request, remarks: Sequence[Message] = ()) -> None:
+        self._adopt(plan, request.use)
+        if request.exports:
+            self._commands.export_at_once(remarks)
+        elif remarks:
+            self._document.report(*remarks)
 
     def _adopt(self, plan: Plan, use: RecipeUse, step: str = "") -> None:
         with self._document.nothing_to_save():  # the settings are in the recipe
@@ -177,14 +187,14 @@ class RecipeCommands(QObject):
         self._preferences.remember_recipe(path)
 
     def _look_for_use(self) -> None:
-        table, plan, path = self._document.table, self._document.plan, self._preferences.last_recipe
+        table, plan, recent = self._document.table, self._document.plan, self._preferences.recipes
         self._scout.cancel()
-        if table and path and not self._document.history.canUndo():
+        if table and not plan.use and not self._document.history.canUndo():
             self._scout.start(
                 "",
-                lambda _: suggestion_for(table, plan, load_recipe(path), path),
+                lambda _: suggestions_for(table, plan, recent),
                 self.suggested.emit,
-                lambda _: None,  # it was moved or deleted, and nobody asked for it
+                lambda _: None,  # nobody asked for them
             )
 
     def _run_batch(self, job: BatchJob) -> None:

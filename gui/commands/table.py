@@ -1,6 +1,6 @@
 """What the menus do: ask the user what is needed, then tell the document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,17 +9,21 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Message, Refusal, error, excerpt, first_few, phrase
+from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase
+from core.base.progress import Progress
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.read import read_table
+from core.reuse.reopening import AFRESH, Reopening
+from core.reuse.session import Resumed, Session, resumed
 from core.scaling.jobs import JOBS
 from core.scaling.learn import NOTHING_TICKED
+from core.scaling.plan import Plan
 from core.table.column import code_text, split_codes
 from core.table.source import Origin, ReadOptions, Snippet
 from core.writing.formats import plain_stem, usual_suffix
+from gui.commands.export import Exporter
 from gui.dialogs.ask_text import CODES_HINT, ask_text
 from gui.dialogs.decimal_mark import ask_decimal_mark
-from gui.dialogs.export import ExportDialog
 from gui.dialogs.files import choose_target, kind
 from gui.dialogs.reading import ReadingDialog
 from gui.kit.notices import NoticeBox
@@ -28,13 +32,17 @@ from gui.language.translate import tr
 from gui.state import sending
 from gui.state.document import Document
 from gui.state.preferences import Preferences
+from gui.state.replacing import replace_table
 from gui.state.reporting import keep_report
+from gui.state.sessions import Sessions
 from resources.examples import Example
 
 _CHANGE_READING = phrase("Change how it is read…")
 _SCORE_HAS_NO_CODES = error(
     "A score has no cells of its own. Select the columns that it is made of."
 )
+_UNCHANGED = note("{file} is read again, and has not changed.")
+_FORGOTTEN = note("The recent files and recipes are forgotten, with the work on each file.")
 _NEXT_STEPS = {"rows": phrase("Choose the rows…"), "score": phrase("Add a score…")}
 
 
@@ -47,11 +55,17 @@ class Commands(QObject):
         super().__init__(window)
         self._window, self._document = window, document
         self._preferences, self._banner = preferences, banner
+        self.sessions = Sessions(document, preferences.sessions_folder, self)
+        self._exporter = Exporter(window, document, banner)
         document.reported.connect(self._report)
         document.table_changed.connect(self._remember)
 
+    @property
+    def would_lose_settings(self) -> bool:
+        return self._document.has_unsaved_settings and not self.sessions.keeps_table
+
     def open_file(self, path: Path) -> None:
-        self.unless_unsaved(partial(self._load, path.absolute(), ReadOptions()))
+        self.unless_unsaved(partial(self._load, path.absolute(), None))
 
     def open_example(self, example: Example) -> None:
         self.unless_unsaved(
@@ -84,26 +98,64 @@ class Commands(QObject):
             self._correct(table.source.origin, table.source.options, keep_plan=True)
 
     def reload(self) -> None:
-        if table := self._document.table:
-            self._read_again(table.source.origin, table.source.options)
+        """Read the file again, and keep all that still fits."""
+        table, plan = self._document.table, self._document.plan
+        assert table
+
+        def read(progress: Progress) -> Resumed:
+            new = read_table(table.source.origin, table.source.options, progress)
+            return resumed(Session.of(table, plan), new, Plan.default_for(new), _UNCHANGED)
+
+        replace_table(self._document, tr("reload"), read)
+
+    def start_afresh(self) -> None:
+        """Open the file as if for the first time."""
+        table, sd = self._document.table, self._document.usual_sd
+        assert table
+
+        def read(progress: Progress) -> Resumed:
+            origin, options = table.source.origin, table.source.options
+            try:
+                new = read_table(origin, None if isinstance(origin, Path) else options, progress)
+            except Refusal:  # it cannot be read without the user's answers
+                new = read_table(origin, options, progress)
+            return Resumed(new, Plan.default_for(new).matching(sd), [])
+
+        replace_table(self._document, tr("fresh start"), read)
+
+    def forget_files(self) -> None:
+        question = tr("Forget the recent files, and your work on them?")
+        detail = tr(
+            "Every file will open afresh, without its settings and corrections. Your files and "
+            "saved recipes stay as they are."
+        )
+        if ask(self._window, question, detail, [tr("Forget them")], risky=True) is None:
+            return
+        try:
+            self.sessions.clear()
+        except Refusal as refusal:
+            self._document.refuse(refusal)
+        else:
+            self._preferences.clear_recent()
+            self._document.report(_FORGOTTEN)
 
     def close_table(self) -> None:
         self.unless_unsaved(self._document.close)
 
     def export(self) -> None:
-        self._document.once_current(self._export)
+        self._once_ready(self._exporter.ask)
 
-    def _export(self) -> None:
-        table = self._document.table
-        if table and self.is_ready():
-            suggestion = self.beside_source(self._document.plan.result_suffix + usual_suffix(table))
-            dialog = ExportDialog(self._window, self._document, suggestion)
-            if not dialog.run():
-                return
-            if destination := dialog.destination:
-                sending.export(self._document, destination, dialog.options)
-            else:
-                sending.copy_table(self._document, dialog.options)
+    def export_at_once(self, remarks: Sequence[Message] = ()) -> None:
+        self._once_ready(partial(self._exporter.at_once, remarks=remarks))
+
+    def _once_ready(self, export: Callable[[Path], None]) -> None:
+        document = self._document
+
+        def go_on() -> None:
+            if (table := document.table) and self.is_ready():
+                export(self.beside_source(document.plan.result_suffix + usual_suffix(table)))
+
+        document.once_current(go_on)
 
     def save_recipe(self, then: Callable[[], None] = lambda: None) -> None:
         if self.is_ready():
@@ -164,7 +216,7 @@ class Commands(QObject):
         """Go on, after asking about settings that would be thrown away."""
         if not self._document.is_free():
             return
-        if not self._document.has_unsaved_settings:
+        if not self.would_lose_settings:
             then()
             return
         answer = ask(
@@ -178,7 +230,10 @@ class Commands(QObject):
         elif answer == 1:
             then()
 
-    def _load(self, origin: Origin, options: ReadOptions) -> None:
+    def _load(self, origin: Origin, chosen: ReadOptions | None) -> None:
+        """Open a table. Without a `chosen` reading, a file is read as it was last time."""
+        options = chosen or ReadOptions()
+
         def refused(refusal: Refusal) -> None:
             if isinstance(refusal, AmbiguousMark) and (
                 mark := ask_decimal_mark(self._window, refusal)
@@ -190,7 +245,12 @@ class Commands(QObject):
                 correct = partial(self._correct, origin, options, keep_plan=False)
                 self._banner.offer(tr(_CHANGE_READING), partial(self.unless_unsaved, correct))
 
-        self._document.load(partial(read_table, origin, options), refused)
+        if isinstance(origin, Path):
+            self.sessions.write_now()
+            reopening = Reopening(origin, chosen, self.sessions.load)
+            self._document.load(reopening.read, refused, resume=reopening.resume)
+        else:
+            self._document.load(partial(read_table, origin, options), refused)
 
     def _read_again(self, origin: Origin, options: ReadOptions) -> None:
         if self._document.is_free():
@@ -201,8 +261,12 @@ class Commands(QObject):
         if self._document.files.job:
             return
         dialog = ReadingDialog(self._window, origin, options, self._document.files)
-        if dialog.run() and (table := dialog.table):
-            self._document.load(lambda _: table, self._document.refuse, keep_plan=keep_plan)
+        if not (dialog.run() and (table := dialog.table)):
+            return
+        if keep_plan:
+            self._document.load(lambda _: table, self._document.refuse, keep_plan=True)
+        else:
+            self._load(origin, table.source.options)
 
     def is_ready(self) -> bool:
         """Say at once what would stop an export, before asking for a file's name."""
@@ -226,9 +290,11 @@ class Commands(QObject):
         return self._preferences.folder / (origin.name + ending)
 
     def _report(self, messages: tuple[Message, ...]) -> None:
-        self._banner.show_messages(messages)
         table = self._document.table
-        if table and messages and messages == table.notices:
+        self._banner.show_messages(messages)
+        if any(message.option == AFRESH for message in messages):
+            self._banner.offer(tr("Start afresh"), self.start_afresh)
+        if table and table.notices and messages[-len(table.notices) :] == table.notices:
             options = table.source.options
             remedies = {
                 "transpose": (tr("Turn the table"), replace(options, transpose=True)),
@@ -242,7 +308,8 @@ class Commands(QObject):
                     self._banner.offer(
                         text, partial(self._read_again, table.source.origin, changed)
                     )
-            self._banner.offer(tr(_CHANGE_READING), self.change_reading)
+            if messages == table.notices:  # the status bar has it too
+                self._banner.offer(tr(_CHANGE_READING), self.change_reading)
         for message in messages:
             if message.option in _NEXT_STEPS:
                 asked = partial(self.action_requested.emit, message.option)

@@ -1,6 +1,6 @@
 """The check-up before a recipe is used: which column is which, and what was found."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QStringListModel
@@ -10,6 +10,7 @@ from core.base.messages import Message, error, excerpt, note, phrase
 from core.reuse.pairing import Pairing
 from core.scaling.learn import Scaling
 from core.scaling.plan import Plan, RecipeUse
+from core.scaling.recipe import ColumnRecipe
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.checkup_report import LEFT_OUT, Line, Report, group_key, report_on
@@ -35,7 +36,13 @@ from gui.state.runner import Runner
 
 class CheckupDialog(WorkingDialog):
     def __init__(
-        self, parent: QWidget, table: Table, plan: Plan, use: RecipeUse, runner: Runner
+        self,
+        parent: QWidget,
+        table: Table,
+        plan: Plan,
+        use: RecipeUse,
+        runner: Runner,
+        choices: Mapping[int, ColumnRecipe | None] | None = None,
     ) -> None:
         action = tr("Turn back") if use.backwards else tr("Use the recipe")
         super().__init__(parent, tr("Check-up for {file}", file=use.path.name), action, runner)
@@ -77,9 +84,9 @@ class CheckupDialog(WorkingDialog):
         count = len(plan.scalable if use.backwards else use.recipe.columns) + len(
             use.recipe.needed_inputs
         )
-        self.resize(720, min(260 + 62 * count, 620))
+        self.resize(min(720, parent.width()), min(260 + 62 * count, 620))
         self._blank.setEnabled(False)
-        self._start(partial(Pairing.of, table, plan, use))
+        self._start(lambda: Pairing.of(table, plan, use).choosing(choices or {}))
 
     @property
     def plan(self) -> Plan:

@@ -81,6 +81,7 @@ def _backward_lines(pairing: Pairing, preview: Preview) -> dict[int, Line]:
     places = {column.position: place for place, column in enumerate(pairing.use.recipe.columns)}
     lines = {position: Line(LEFT_OUT, []) for position in pairing.base.scalable}
     lines |= {p: Line(LEFT_OUT, [pairing.passing_over(p)]) for p in pairing.passed_over}
+    lines |= {p: Line(LEFT_OUT, [reason]) for p, reason in pairing.needless.items()}
     for key in pairing.questions.keys() & pairing.doubts.keys():
         question = pairing.questions[key]
         undecided = [p for p in pairing.doubts[key] if p not in pairing.chosen]

@@ -15,16 +15,21 @@ from PySide6.QtWidgets import (
 
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN
+from core.writing.clipboard import clipboard_mark
 from core.writing.destination import Destination
-from core.writing.export import ExportOptions, format_for
+from core.writing.export import ExportOptions, format_for, writes_header
+from core.writing.first_rows import FirstRows
 from core.writing.formats import KNOWN_SUFFIXES, FileFormat, usual_dialect
 from gui.dialogs.base import Dialog
 from gui.dialogs.export_formats import FormatChoice, format_choices
+from gui.dialogs.export_preview import ExportPreview
 from gui.dialogs.files import choose_target, kind, may_replace
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack
+from gui.language.qt_texts import system_decimal
 from gui.language.translate import tr
 from gui.state.document import Document
+from gui.state.runner import Requests
 
 _OWN = {None: phrase("as in the source"), ONE_COLUMN: phrase("none")}
 _PARTS = {
@@ -62,15 +67,14 @@ class ExportDialog(Dialog):
         self._turn_back.setChecked(True)
         self._blank_formulas = QCheckBox(tr("Export those without a result as blanks"))
         self._path = named(QLineEdit(str(suggestion)), tr("Save as"))
-        self._path.setMinimumWidth(380)
+        self._path.setMinimumWidth(300)
         self._place = row(self._path, button(tr("Browse…"), self._browse))
         self._beside = QRadioButton(tr("Beside the old ones"))
         self._round = QCheckBox(tr("Round them to"))
         self._places = named(QSpinBox(value=4, maximum=15), tr("Decimal places"))
         self._places.setEnabled(False)
-        renamed = plan.names[: plan.width] != table.names
         self._header = QCheckBox(tr("Write the column names"))
-        self._header.setChecked(table.header is not None or renamed)
+        self._header.setChecked(writes_header(table, plan))
         self._recipe = QCheckBox(tr("Save it too, to repeat or undo this scaling"))
         if plan.row_step:  # which cannot be turned back
             self._recipe.setText(tr("Save it too, to repeat this scaling"))
@@ -81,10 +85,12 @@ class ExportDialog(Dialog):
         self._more = button(
             tr("Change the separator, decimal mark or encoding"), self._unfold, "link"
         )
+        self.preview, self._requests = ExportPreview(), Requests(document.files)
+        self._previewed: tuple[object, ...] = ()
         self._trouble, left_out = NoticeBox(), NoticeBox()
         left_out.show_messages(document.preview.before_export(table))
 
-        self._form = form = QFormLayout(verticalSpacing=8)
+        self._form = form = QFormLayout(verticalSpacing=6)
         form.addRow(tr("Format"), self._format)
         form.addRow("", self._keeps)
         form.addRow(tr("Save as"), self._place)
@@ -124,22 +130,28 @@ class ExportDialog(Dialog):
         if plan.use:
             origin = note("Using the recipe {name}", name=excerpt(plan.use.path.name))
         layout = stack(
-            label(summary),
-            label(tr(origin), "muted"),
+            stack(label(summary, wrap=True), label(tr(origin), "muted", wrap=True), spacing=2),
+            self.preview,
             form,
             left_out,
             self._trouble,
             self.buttons,
-            spacing=12,
+            spacing=10,
             margin=16,
         )
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
 
+        self._format.setFocus()
         self._unfolded = False
         self._round.toggled.connect(self._places.setEnabled)
         self._format.activated.connect(self._rename_for_format)
         self._path.textChanged.connect(self._follow_name)
+        for box in (self._beside, self._round, self._header, self._turn_back):
+            box.toggled.connect(self._look_ahead)
+        for choice in (self._parts, *self._text_choices):
+            choice.activated.connect(self._look_ahead)
+        self._places.valueChanged.connect(self._look_ahead)
         self._follow_name()
 
     @property
@@ -157,9 +169,9 @@ class ExportDialog(Dialog):
         """The files to write, or None for the clipboard."""
         if (target := self.target) is None:
             return None
-        plain = Destination(target, self._scaling, self._is_split and self._parts.currentData())
         if self._plan.use:
-            return replace(plain, drops_outdated=bool(plain.recipe.privacy_notices))
+            return Destination.with_recipe_in_use(target, self._scaling, self._has_two_files)
+        plain = Destination(target, self._scaling, self._has_two_files)
         if self._recipe.isChecked():
             return replace(plain, asked=plain.beside)
         return replace(plain, drops_outdated=True)
@@ -200,6 +212,40 @@ class ExportDialog(Dialog):
         )
         if not older or may_replace(self, older):
             super().accept()
+
+    def done(self, result: int) -> None:
+        self._requests.withdraw()
+        super().done(result)
+
+    def _look_ahead(self) -> None:
+        """Show the first rows as they would be written. Export need not wait for them."""
+        options, two_files = self.options, self._has_two_files
+        file_format = self._choice.file_format or FileFormat.TEXT
+        if file_format is not FileFormat.TEXT and self.target:  # its numbers have no marks
+            options = replace(options, decimal=None)
+        elif self.target is None and options.decimal is None:
+            options = replace(options, decimal=clipboard_mark(self._table, system_decimal()))
+        if (wanted := (options, file_format, two_files)) == self._previewed:
+            return
+        self._previewed = wanted
+        self.preview.explain(replaces=bool(self._plan.ticked) and not options.beside)
+        self._trouble.hide()
+
+        def refused(refusal: Refusal) -> None:
+            self.preview.show_nothing()
+            self._trouble.show_messages([refusal.message])
+
+        scaling = self._scaling
+        self._requests.make(
+            tr("Working"),
+            lambda _: FirstRows.of(scaling, options, file_format, two_files=two_files),
+            self.preview.show_rows,
+            refused,
+        )
+
+    @property
+    def _has_two_files(self) -> bool:
+        return bool(self._is_split and self.target and self._parts.currentData())
 
     def _check(self, target: Path) -> None:
         try:
@@ -282,3 +328,4 @@ class ExportDialog(Dialog):
         if file_format is None:
             self._form.setRowVisible(mark, True)
         self.confirm.setText(tr("Export") if file_format else tr("Copy"))
+        self._look_ahead()

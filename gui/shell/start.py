@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QPushButton, QSizePolicy, QWidget
 
 from gui.kit import theme
 from gui.kit.widgets import (
@@ -22,6 +22,7 @@ from gui.language.translate import tr
 from resources.examples import JOB_EXAMPLES, OTHER_EXAMPLES, Example
 
 _RECENT_SHOWN = 4
+_RECENT_WIDTH = 620  # what the narrowest window has room for
 _CARDS_ACROSS = 3
 
 
@@ -37,9 +38,15 @@ class StartPage(QWidget):
         logo.setPixmap(theme.icon("scalelab").pixmap(60))
         welcome = stack(
             label("ScaleLab", "title"),
-            label(tr("Put your table's columns on a common scale, and see what it does."), "lead"),
+            label(
+                tr("Put your table's columns on a common scale, and see what it does."),
+                "lead",
+                wrap=True,
+            ),
             spacing=0,
         )
+        heading = row(logo, welcome, spacing=14)
+        heading.setStretch(1, 1)
         self._target = self._drop_target()
         self._recent_heading = label(tr("Recent files"), "heading")
         self._recent: Sequence[Path] = ()
@@ -47,12 +54,14 @@ class StartPage(QWidget):
             button("", partial(self._choose_recent, place), "link")
             for place in range(_RECENT_SHOWN)
         ]
+        for entry in self._recent_buttons:  # a long path is cut off, and widens nothing
+            entry.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         page = QWidget()
         page.setMaximumWidth(820)
         page.setLayout(
             stack(
                 STRETCH,
-                row(logo, welcome, STRETCH, spacing=14),
+                heading,
                 self._target,
                 self._examples(),
                 stack(self._recent_heading, *self._recent_buttons, spacing=1),
@@ -71,7 +80,9 @@ class StartPage(QWidget):
             entry.setVisible(place < len(paths))
         for entry, path in zip(self._recent_buttons, paths, strict=False):
             text = tr("{file}   in {folder}", file=path.name, folder=path.parent)
-            shortened = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 700)
+            shortened = self.fontMetrics().elidedText(
+                text, Qt.TextElideMode.ElideRight, _RECENT_WIDTH
+            )
             entry.setText(without_mnemonics(shortened))
             entry.setToolTip(tooltip(str(path)))
 
@@ -91,6 +102,7 @@ class StartPage(QWidget):
             label(tr("Your file is never changed, and nothing leaves this computer."), "muted"),
         ]
         for line in lines:
+            line.setWordWrap(True)
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         choices = row(
             STRETCH,
@@ -109,12 +121,17 @@ class StartPage(QWidget):
         for place, example in enumerate(JOB_EXAMPLES):
             card = self._opener(example, "", "card")
             card.setMinimumHeight(5 * self.fontMetrics().height() + 8)
-            words = label(tr(example.title), "after"), label(tr(example.description), wrap=True)
+            words = (
+                label(tr(example.title), "after", wrap=True),
+                label(tr(example.description), wrap=True),
+            )
             card.setLayout(stack(*words, STRETCH, spacing=3, margin=10))
             cards.addWidget(card, *divmod(place, _CARDS_ACROSS))
         others = (self._opener(example, tr(example.title), "link") for example in OTHER_EXAMPLES)
-        heading = label(tr("Or try a job on made-up data"), "heading")
-        return stack(row(heading, STRETCH, label(tr("Other examples:"), "muted"), *others), cards)
+        heading = label(tr("Or try a job on made-up data"), "heading", wrap=True)
+        top = row(heading, label(tr("Other examples:"), "muted"), *others)
+        top.setStretch(0, 1)
+        return stack(top, cards)
 
     def _opener(self, example: Example, text: str, look: str) -> QPushButton:
         opener = button(text, partial(self.example_chosen.emit, example), look)

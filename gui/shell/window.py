@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QMimeData, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -29,6 +29,7 @@ from gui.language.qt_texts import follow_language, system_language
 from gui.language.translate import LANGUAGES, tr, use_language
 from gui.shell.loading import load_libraries
 from gui.shell.menus import Menus
+from gui.shell.new_window import start_new_window
 from gui.shell.start import StartPage
 from gui.state.preferences import Preferences
 from gui.state.runner import Runner
@@ -58,6 +59,7 @@ class MainWindow(QMainWindow):
         self._loader = Runner(self)
         self._waiting_action: Callable[[Workbench], object] | None = None
         self._handlers: dict[str, Callable[[], object]] = {
+            "new_window": self._open_new_window,
             "open": self._choose_file,
             "quit": self.close,
             "manual": self._show_manual,
@@ -81,6 +83,11 @@ class MainWindow(QMainWindow):
             self._has_shown = True
             QTimer.singleShot(0, self, self._load)
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self._preferences.catch_up()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Let Enter press the focused button, as it does in a dialog."""
         focus, is_enter = self.focusWidget(), event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -98,6 +105,7 @@ class MainWindow(QMainWindow):
         self.hide()  # a job may take a moment to end
         self._loader.shut_down()
         if self.bench:
+            self.bench.commands.sessions.shut_down()
             self.bench.shut_down()
         event.accept()
 
@@ -124,6 +132,11 @@ class MainWindow(QMainWindow):
             self._with_bench(lambda bench: bench.recipes.use(path))
         else:
             self.open_file(path)
+
+    def _open_new_window(self) -> None:
+        if not start_new_window():
+            wording = phrase("No new window could be opened. Start ScaleLab again instead.")
+            self.banner.show_messages([error(wording)])
 
     def _choose_file(self) -> None:
         if path := choose_source(self, tr("Open a table"), self._preferences.folder, tables()):
@@ -180,6 +193,7 @@ class MainWindow(QMainWindow):
         self.bench = bench = kind(self, self.menus, self.banner, self._preferences, earlier)
         self._pages.addWidget(bench.workspace)
         self.setStatusBar(bench.status)
+        bench.commands.sessions.changed.connect(self._show_title)
         if earlier is None:
             bench.document.table_changed.connect(self._show_page)
             bench.document.history.cleanChanged.connect(self._show_title)
@@ -192,6 +206,7 @@ class MainWindow(QMainWindow):
         """Make every view anew. The document stays, with its table and its history."""
         self._preferences.language = code
         if self.bench:
+            self.bench.commands.sessions.shut_down()
             self.bench.retire()
         self.menus.remove()
         self._furnish()
@@ -226,7 +241,7 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         name = ""
         if self.bench and (table := self.bench.document.table):
-            unsaved = "*" if self.bench.document.has_unsaved_settings else ""
+            unsaved = "*" if self.bench.commands.would_lose_settings else ""
             name = f"{tr(title_of(table.source.origin))}{unsaved} – "
         self.setWindowTitle(name + "ScaleLab")
 
@@ -237,10 +252,12 @@ class MainWindow(QMainWindow):
         for path in recent:
             menu.addAction(without_mnemonics(str(path)), partial(self.open_file, path))
         menu.addSeparator()
-        menu.addAction(
-            tr("Clear this list"), partial(QTimer.singleShot, 0, self._preferences.clear_recent)
-        )
+        # Later, since it empties the very menu that is being clicked.
+        menu.addAction(tr("Forget these files…"), partial(QTimer.singleShot, 0, self._forget_files))
         menu.setEnabled(bool(recent))
+
+    def _forget_files(self) -> None:
+        self._with_bench(lambda bench: bench.commands.forget_files())
 
     def _use_scheme(self, scheme: Qt.ColorScheme) -> None:
         self._preferences.scheme = scheme
@@ -254,8 +271,10 @@ class MainWindow(QMainWindow):
     def _agrees_to_close(self, bench: "Workbench") -> bool:
         if job := bench.document.files.job:
             question = tr("A job is not finished: {job}. Stop it and quit?", job=job.label)
-            detail = tr(
-                "No partial file is left. Settings that are not saved in a recipe are lost."
+            detail = (
+                tr("No partial file is left. Settings that are not saved in a recipe are lost.")
+                if bench.commands.would_lose_settings
+                else tr("No partial file is left.")
             )
             return ask(self, question, detail, [tr("Stop and quit")], risky=True) is not None
         bench.commands.unless_unsaved(self._close_for_good)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, QObject, QSettings, QStandardPaths, Qt, S
 from gui.language.translate import LANGUAGES
 
 _RECENT_KEPT = 8
+_RECIPES_KEPT = 12
 
 
 class Preferences(QObject):
@@ -16,6 +17,7 @@ class Preferences(QObject):
     def __init__(self, settings: QSettings, parent: QObject) -> None:
         super().__init__(parent)
         self._settings = settings
+        self._announced = self.recent
 
     @property
     def recent(self) -> list[Path]:
@@ -27,7 +29,23 @@ class Preferences(QObject):
 
     def clear_recent(self) -> None:
         self._settings.remove("recipe")
+        self._settings.remove("recipes")
         self._set_recent([])
+
+    def catch_up(self) -> None:
+        """Take up the files that other windows have opened."""
+        self._settings.sync()
+        if self.recent != self._announced:
+            self._announce()
+
+    @property
+    def sessions_folder(self) -> Path:
+        """Where the work on each file is remembered. An INI file of settings has its own."""
+        if self._settings.format() == QSettings.Format.IniFormat:
+            return Path(self._settings.fileName()).with_suffix(".sessions")
+        # Not the roaming folder, which Windows would copy to other computers.
+        place = QStandardPaths.StandardLocation.AppLocalDataLocation
+        return Path(QStandardPaths.writableLocation(place)) / "sessions"
 
     @property
     def folder(self) -> Path:
@@ -65,12 +83,16 @@ class Preferences(QObject):
         self._settings.setValue("sd", sd)
 
     @property
-    def last_recipe(self) -> Path | None:
-        name = self._settings.value("recipe")
-        return Path(name) if isinstance(name, str) and name else None
+    def recipes(self) -> list[Path]:
+        """Those that were last saved or used, the newest first. 1.0.0 knows only `recipe`."""
+        names = self._settings.value("recipes", [], list)
+        names = [self._settings.value("recipe"), *(names if isinstance(names, list) else ())]
+        return list(dict.fromkeys(Path(name) for name in names if isinstance(name, str) and name))
 
     def remember_recipe(self, path: Path) -> None:
-        self._settings.setValue("recipe", str(path.absolute()))
+        paths = list(dict.fromkeys([path.absolute(), *self.recipes]))[:_RECIPES_KEPT]
+        self._settings.setValue("recipe", str(paths[0]))
+        self._settings.setValue("recipes", list(map(str, paths)))
 
     def layout(self, name: str) -> QByteArray:
         stored = self._settings.value(f"layout/{name}")
@@ -81,4 +103,8 @@ class Preferences(QObject):
 
     def _set_recent(self, paths: list[Path]) -> None:
         self._settings.setValue("recent", [str(path) for path in paths[:_RECENT_KEPT]])
+        self._announce()
+
+    def _announce(self) -> None:
+        self._announced = self.recent
         self.recent_changed.emit()

@@ -27,7 +27,13 @@ _Result = TypeVar("_Result")
 _Copied = tuple[str, list[Message]]
 
 
-def export(document: Document, destination: Destination, options: ExportOptions) -> None:
+def export(
+    document: Document,
+    destination: Destination,
+    options: ExportOptions,
+    remarks: Sequence[Message],
+    then: Callable[[], None],
+) -> None:
     def done(notices: list[Message]) -> None:
         paths = Joined(destination.files, phrase(" and "))
         saved = (
@@ -35,7 +41,8 @@ def export(document: Document, destination: Destination, options: ExportOptions)
             if destination.asked
             else []
         )
-        document.report(note("Exported to {paths}.", paths=paths), *saved, *notices)
+        document.report(note("Exported to {paths}.", paths=paths), *saved, *remarks, *notices)
+        then()
 
     start_job(
         document,

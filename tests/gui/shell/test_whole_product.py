@@ -16,7 +16,7 @@ MAY = HEADER + (
 JUNE = HEADER + "020;01.06.2026;39;1,75;2750,25;20\n021;02.06.2026;30;1,70;3100;9\n"
 
 
-def test_the_whole_job_takes_no_more_than_22_steps(newcomer, write, tmp_path, qtbot):
+def test_the_whole_job_takes_no_more_than_16_steps(newcomer, write, tmp_path, qtbot):
     user, steps = newcomer, []
 
     def step(act, *arguments):
@@ -45,15 +45,13 @@ def test_the_whole_job_takes_no_more_than_22_steps(newcomer, write, tmp_path, qt
     export()
 
     through_dialog("Open", user.choosing(write(JUNE, "june.csv")))
-    step(user.click, offered("Use the recipe"))
-    export()
+    step(user.click, offered("Use and export"))
 
     predictions = write("id;predicted pay\n020;0\n021;1,5\n", "model.csv")
     through_dialog("Open", user.choosing(predictions))
-    through_dialog(offered("Turn back…"), lambda _: (user.wait(), user.click("Turn back")))
-    export()
+    step(user.click, offered("Turn back and export"))
 
-    assert len(steps) == 21
+    assert len(steps) == 16
     first = (tmp_path / "june_scaled.csv").read_text().splitlines()[1].split(";")
     assert first[:3] + first[4:] == ["020", "01.06.2026", "0", "0", "1"]
     turned_back = (tmp_path / "model_unscaled.csv").read_text()
@@ -91,17 +89,12 @@ def unnamed(front):
     ]
 
 
-@pytest.mark.parametrize(
-    "entry", ["export", "reading", "rows", "numbers", "elsewhere", "which", "rename"]
-)
+@pytest.mark.parametrize("entry", ["export", "reading", "rows", "numbers", "elsewhere", "rename"])
 def test_every_control_has_a_name_for_screen_readers(user, entry):
     missing = []
 
     def look(dialog):
         user.wait()
-        for page in getattr(dialog, "pages", ()):
-            dialog.tabs.setCurrentWidget(page)
-            missing.extend(unnamed(dialog))
         missing.extend(unnamed(dialog))
         dialog.reject()
 
@@ -112,6 +105,15 @@ def test_every_control_has_a_name_for_screen_readers(user, entry):
     user.in_next_dialog(look)
     user.menu(entry)
     assert missing == []
+
+
+def test_the_guide_has_names_too(user):
+    user.menu("which")
+    guide = user.window.bench.guide.guide
+    for page in range(guide.count()):
+        guide.setCurrentIndex(page)
+        user.wait()
+        assert unnamed(guide) == []
 
 
 def test_the_other_pages_and_dialogs_have_names_too(newcomer, write, tmp_path):

@@ -9,14 +9,15 @@ from gui.app import report_errors
 
 def test_bad_input_keeps_the_table_and_its_settings(user, write):
     user.click("Robust")
-    user.in_next_dialog(user.clicking("Don't save"))
     user.open(write("", "bad.csv"))
     assert "bad.csv is empty" in user.window.banner.text()
     assert user.listed()["age"] == "Robust"
     assert user.document.history.canUndo()
 
 
-def test_unsaved_settings_are_asked_about(user, tmp_path):
+def test_the_settings_of_a_table_without_a_file_are_asked_about(newcomer, tmp_path):
+    user = newcomer
+    user.click("Example: Wine")
     user.click("Robust")
     user.in_next_dialog(user.clicking("Cancel"))
     user.menu("quit")

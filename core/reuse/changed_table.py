@@ -1,0 +1,98 @@
+"""Taking a plan to a table that has changed: what still fits is kept, and the rest is named."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from core.base.messages import Message, Refusal, excerpt, first_few, listed, note, phrase, warning
+from core.scaling.learn import learn
+from core.scaling.plan import Plan
+from core.scaling.rereading import Outline, moved_over
+from core.scaling.rules import RowPlan
+from core.scaling.score_plan import without_scores
+from core.table.table import Table
+
+_NO_LONGER_FIT = warning("These no longer fit the table, and are dropped: {parts}.")
+_GONE = warning("These columns were scaled, but are gone or hold no numbers now: {columns}.")
+_NEW = note("These columns are new, and are standardised: {columns}.")
+_RULES = {
+    "left_out": phrase("the rules that leave rows out"),
+    "groups": phrase("the groups"),
+    "split": phrase("the split into train and test"),
+    "baseline": phrase("the baseline rows"),
+    "reference": phrase("the reference rows"),
+}
+
+
+def carried_where_it_fits(
+    plan: Plan, old: Outline, table: Table, default: Plan
+) -> tuple[Plan, list[Message]]:
+    """Give the plan for the table's columns of the same names, and say what is lost."""
+    # Without a header, a name is only a place, which a new column may have shifted.
+    has_names = old.has_header or len(old.names) == table.width
+    moved = old.places_in(table) if has_names else {}
+
+    def carry(wanted: Plan) -> Plan:
+        carried = moved_over(wanted, old, table, default, moved)
+        check_runs(table, carried)
+        return carried
+
+    try:
+        carried, dropped = carry(plan), list[Message]()
+    except Refusal:
+        carried, dropped = _part_by_part(plan, moved, carry)
+    if plan.target is not None and carried.target is None:
+        dropped.append(note("the target {name}", name=excerpt(plan[plan.target].name)))
+    notices = [_NO_LONGER_FIT.about(parts=listed(dropped))] if dropped else []
+    gone = [p for p in plan.ticked if p not in moved or not carried[moved[p]].can_be_scaled]
+    if gone:
+        notices.append(_GONE.about(columns=first_few([excerpt(plan[p].name) for p in gone])))
+    if new := sorted(set(carried.ticked).difference(moved.values())):
+        notices.append(_NEW.about(columns=first_few([excerpt(carried[p].name) for p in new])))
+    return carried, notices
+
+
+def check_runs(table: Table, plan: Plan) -> None:
+    """Refuse a plan whose rules cannot be followed. One column's trouble is not looked for."""
+    learn(table, plan, only=plan.ticked[:1] if plan.row_step else (), reviews=False)
+
+
+def _part_by_part(
+    plan: Plan, moved: Mapping[int, int], carry: Callable[[Plan], Plan]
+) -> tuple[Plan, list[Message]]:
+    dropped = []
+    if plan.use:
+        with suppress(Refusal):  # the rules rest while a recipe is in use
+            return carry(replace(plan, rows=RowPlan())), list(_rules_of(plan).values())
+        dropped.append(note("the recipe {name}", name=excerpt(plan.use.path.name)))
+        plan = plan.without_recipe()
+    orphans = list(_orphaned_scores(plan, moved))
+    dropped += (note("the score {name}", name=excerpt(plan[p].name)) for p in orphans)
+    kept = replace(without_scores(plan, orphans), rows=RowPlan(), row_step=None)
+    carried = carry(kept)
+    for key, name in _rules_of(plan).items():
+        wanted = replace(kept, rows=replace(kept.rows, **{key: getattr(plan.rows, key)}))
+        try:
+            carried, kept = carry(wanted), wanted
+        except Refusal:
+            dropped.append(name)
+    if plan.row_step:
+        try:
+            carried = carry(replace(kept, row_step=plan.row_step))
+        except Refusal:
+            dropped.append(phrase("the evening out of rows"))
+    return carried, dropped
+
+
+def _rules_of(plan: Plan) -> dict[str, Message]:
+    return {key: name for key, name in _RULES.items() if getattr(plan.rows, key)}
+
+
+def _orphaned_scores(plan: Plan, moved: Mapping[int, int]) -> Iterator[int]:
+    """Give the scores that lack a term. With fewer terms, they would measure something else."""
+    present = set(moved)
+    for position in plan.scores:
+        if (score := plan[position].score) and present.issuperset(score.positions):
+            present.add(position)
+        else:
+            yield position

@@ -1,0 +1,124 @@
+"""The work on one file, and taking it up again on the table that the file holds now."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pyarrow as pa
+
+from core.base.messages import Message, Refusal, excerpt, note, warning
+from core.base.progress import stop_if_cancelled
+from core.reuse.changed_table import carried_where_it_fits, check_runs
+from core.scaling.plan import Plan, RecipeUse
+from core.scaling.recipe_file import column_entries, load_recipe
+from core.scaling.rereading import Outline
+from core.table.cells import arrow_of, text_of
+from core.table.corrections import corrected
+from core.table.source import ReadOptions, Source
+from core.table.table import Correction, Table
+
+_CHANGED = note("{file} has changed. Your settings carry over to the columns of the same name.")
+_MENDING_DROPPED = warning(
+    "Your corrections ({cells:,}) and the rows that you left out one by one ({rows:,}) are "
+    "dropped, as the rows may have moved."
+)
+_CUT_OFF = warning("As you chose before, nothing below row {row} is read.")
+_OTHER_RECIPE = warning(
+    "The recipe {name} has changed since. Its earlier numbers are still in use here."
+)
+_FINGERPRINTS = WeakKeyDictionary[Source, str]()  # a correction keeps the source, and the cells
+
+
+@dataclass(frozen=True, eq=False)
+class Session:
+    """All that the user has done to a file."""
+
+    fingerprint: str
+    reading: ReadOptions
+    outline: Outline
+    plan: Plan
+    corrections: tuple[Correction, ...]
+
+    @classmethod
+    def of(cls, table: Table, plan: Plan) -> Self:
+        options = table.source.options
+        return cls(fingerprint(table), options, Outline.of(table), plan, table.corrections)
+
+    def adds_nothing_to(self, default: Plan) -> bool:
+        """Whether it is just what opening the file gives, as after starting afresh."""
+        return self.plan == default and self.reading == ReadOptions() and not self.corrections
+
+
+class Resumed(NamedTuple):
+    table: Table
+    plan: Plan
+    notices: list[Message]
+
+
+def resumed(session: Session, table: Table, default: Plan, unchanged: Message) -> Resumed:
+    """Take the work up on a table that was just read. `unchanged` is said if it is the same."""
+    file, reading = excerpt(table.source.origin.name, 80), table.source.options
+    if (session.reading, session.fingerprint) == (reading, fingerprint(table)):
+        for correction in session.corrections:
+            table = corrected(table, correction.place, correction.position, correction.typed)
+        plan, notices = session.plan, [unchanged.about(file=file)]
+        if not _runs(table, plan):
+            plan, losses = carried_where_it_fits(plan, session.outline, table, default)
+            plan, notices = replace(plan, omitted=session.plan.omitted), notices + losses
+    else:
+        plan, losses = carried_where_it_fits(session.plan, session.outline, table, default)
+        notices = [_CHANGED.about(file=file), *losses]
+        if session.corrections or session.plan.omitted:
+            counts = {"cells": len(session.corrections), "rows": len(session.plan.omitted)}
+            notices.append(_MENDING_DROPPED.about(**counts))
+    # Rows that were added below these ends would otherwise go unnoticed.
+    if ends := [end for end in (reading.last_row, reading.area and reading.area.rows[-1]) if end]:
+        notices.append(_CUT_OFF.about(row=min(ends)))
+    if plan.use and _has_changed(plan.use):
+        notices.append(_OTHER_RECIPE.about(name=excerpt(plan.use.path.name)))
+    return Resumed(table, plan, notices)
+
+
+def fingerprint(table: Table) -> str:
+    """Sum up the names, rows and cells as they were read.
+
+    A file's date would not do: saving it unchanged, or changing another sheet, moves no row.
+    """
+    if table.source not in _FINGERPRINTS:
+        digest = hashlib.sha256(repr(table.written_names).encode())
+        digest.update(np.ascontiguousarray(table.cells.index, np.int64).data)
+        for _, cells in table.cells.items():
+            stop_if_cancelled()
+            if cells.dtype == "double[pyarrow]":  # far quicker than spelling the numbers
+                digest.update(arrow_of(cells).to_numpy(zero_copy_only=False).data)
+            else:
+                _add_texts(digest.update, text_of(cells))
+        _FINGERPRINTS[table.source] = digest.hexdigest()
+    return _FINGERPRINTS[table.source]
+
+
+def _add_texts(add: Callable[[memoryview], None], texts: pa.Array) -> None:
+    """Take the lengths and the letters from Arrow's buffers, of which a slice uses only a part."""
+    texts = texts.fill_null("")
+    _, offsets, letters = texts.buffers()
+    ends = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+    add(np.diff(ends).data)
+    add(memoryview(letters or b"")[ends[0] : ends[-1]])
+
+
+def _runs(table: Table, plan: Plan) -> bool:
+    try:
+        check_runs(table, plan)
+    except Refusal:
+        return False
+    return True
+
+
+def _has_changed(use: RecipeUse) -> bool:
+    try:
+        return column_entries(load_recipe(use.path)) != column_entries(use.recipe)
+    except Refusal:  # a recipe that was moved has no newer numbers
+        return False

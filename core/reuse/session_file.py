@@ -1,0 +1,166 @@
+"""A session as JSON in gzip, whose checksum gives away any damage."""
+
+import gzip
+import os
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import quote, unquote_to_bytes
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt
+
+from core.base.messages import Refusal
+from core.methods import METHODS
+from core.reuse.session import Session
+from core.scaling.plan import ColumnPlan, Plan, RecipeUse
+from core.scaling.recipe_file import recipe_bytes, recipe_in
+from core.scaling.rereading import Outline
+from core.scaling.rules import RowPlan
+from core.scaling.stages import Fill, RowStep, Score
+from core.scaling.step import KindOfSd, Step
+from core.table.area import Area
+from core.table.roles import Role
+from core.table.source import ReadOptions
+from core.table.table import Correction, Heading
+
+FORMAT, VERSION = "scalelab-session", 1
+_QUICKEST = 1  # gzip's level. A wide table's columns repeat themselves, and shrink even so.
+_Made = TypeVar("_Made")
+_Steps = tuple[tuple[str, dict[str, bool | int | float | str | None]], ...]
+_Reading = dict[str, bool | int | str | tuple[str, ...] | None]
+
+
+class Unreadable(Exception):
+    """The record is damaged, or was written by a newer ScaleLab."""
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", ser_json_inf_nan="constants")
+
+
+class ColumnEntry(_Entry):
+    name: str
+    heading: Heading
+    role: str
+    ticked: bool
+    steps: _Steps
+    missing_codes: tuple[float | str, ...]
+    assumed_codes: tuple[float, ...]
+    keeps_codes: bool
+    blank_impossible: bool
+    tried: _Steps
+    score: Score | None
+    is_set_aside: bool
+
+
+class UseEntry(_Entry):
+    """Holds the recipe itself, as its file may be moved. Its columns go by their positions."""
+
+    recipe: str
+    path: str
+    backwards: bool
+    partners: dict[int, int]
+    inputs: dict[int, int]
+    scores: dict[int, int]
+
+
+class PlanEntry(_Entry):
+    columns: list[ColumnEntry]
+    rows: RowPlan
+    use: UseEntry | None
+    repeats_recipe: bool
+    fill: Fill | None
+    row_step: RowStep | None
+    sd: KindOfSd | None
+    job: str | None
+    target: NonNegativeInt | None
+    omitted: frozenset[NonNegativeInt]
+
+
+class _Record(_Entry):
+    format: str
+    version: int
+    fingerprint: str
+    reading: _Reading
+    area: str | None
+    outline: Outline
+    plan: PlanEntry
+    corrections: tuple[Correction, ...]
+
+
+def session_bytes(session: Session) -> bytes:
+    plan, area = session.plan, session.reading.area
+    columns = list(map(_column_entry, plan.columns))
+    record = _Record(
+        format=FORMAT,
+        version=VERSION,
+        fingerprint=session.fingerprint,
+        reading=vars(replace(session.reading, area=None)),
+        area=str(area) if area else None,
+        outline=session.outline,
+        plan=_like(PlanEntry, plan, columns=columns, use=_use_entry(plan.use)),
+        corrections=session.corrections,
+    )
+    return gzip.compress(record.model_dump_json().encode(), _QUICKEST)
+
+
+def session_in(data: bytes) -> Session:
+    try:
+        record = _Record.model_validate_json(gzip.decompress(data))
+        if (record.format, record.version) != (FORMAT, VERSION):
+            raise Unreadable
+        entry = record.plan
+        plan = _like(Plan, entry, columns=tuple(map(_column, entry.columns)), use=_use(entry.use))
+        area = Area.read(record.area) if record.area else None
+        reading = replace(ReadOptions(**dict[str, Any](record.reading)), area=area)
+    except (OSError, EOFError, zlib.error, ValueError, TypeError, KeyError, Refusal) as failure:
+        raise Unreadable from failure
+    return Session(record.fingerprint, reading, record.outline, plan, record.corrections)
+
+
+def _like(kind: type[_Made], other: object, **changes: object) -> _Made:
+    """Make one kind of thing from another that has the same fields."""
+    return kind(**{key: getattr(other, key) for key in kind.__annotations__} | changes)
+
+
+def _column_entry(column: ColumnPlan) -> ColumnEntry:
+    def spelled(steps: tuple[Step, ...]) -> _Steps:
+        return tuple((step.method.id, dict(step.settings)) for step in steps)
+
+    steps, tried = spelled(column.steps), spelled(column.tried)
+    return _like(ColumnEntry, column, steps=steps, tried=tried, role=column.role.name)
+
+
+def _column(entry: ColumnEntry) -> ColumnPlan:
+    def made(steps: _Steps) -> tuple[Step, ...]:
+        return tuple(Step.of(METHODS[method], **settings) for method, settings in steps)
+
+    steps, tried = made(entry.steps), made(entry.tried)
+    return _like(ColumnPlan, entry, steps=steps, tried=tried, role=Role[entry.role])
+
+
+def _use_entry(use: RecipeUse | None) -> UseEntry | None:
+    if use is None:
+        return None
+    return UseEntry(
+        recipe=recipe_bytes(use.recipe).decode(),
+        path=quote(os.fsencode(use.path.absolute())),  # a file's name need not be Unicode
+        backwards=use.backwards,
+        partners={position: column.position for position, column in use.partners.items()},
+        inputs=dict(use.inputs),
+        scores={position: column.position for position, column in use.scores.items()},
+    )
+
+
+def _use(entry: UseEntry | None) -> RecipeUse | None:
+    if entry is None:
+        return None
+    path = Path(os.fsdecode(unquote_to_bytes(entry.path)))
+    recipe = recipe_in(entry.recipe.encode(), path)
+    columns = {column.position: column for column in (*recipe.columns, *recipe.scores)}
+    partners, scores = (
+        {position: columns[theirs] for position, theirs in places.items()}
+        for places in (entry.partners, entry.scores)
+    )
+    return RecipeUse(recipe, path, entry.backwards, partners, entry.inputs, scores)

@@ -1,0 +1,70 @@
+"""Exporting the table, and what can be done with the file afterwards."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from core.base.messages import Message, Refusal, error
+from core.writing.destination import Destination
+from core.writing.export import ExportOptions, format_for, writes_header
+from gui.dialogs.export import ExportDialog
+from gui.kit.notices import NoticeBox
+from gui.language.translate import tr
+from gui.state import sending
+from gui.state.document import Document
+
+_NOT_OPENED = error("No program on this computer could open {path}. Open it from your own program.")
+
+
+class Exporter:
+    """Works on a document whose preview is current, and ready to go out."""
+
+    def __init__(self, window: QWidget, document: Document, banner: NoticeBox) -> None:
+        self._window, self._document, self._banner = window, document, banner
+
+    def ask(self, suggestion: Path) -> None:
+        dialog = ExportDialog(self._window, self._document, suggestion)
+        if not dialog.run():
+            return
+        if destination := dialog.destination:
+            self._write(destination, dialog.options)
+        else:
+            sending.copy_table(self._document, dialog.options)
+
+    def at_once(self, target: Path, remarks: Sequence[Message]) -> None:
+        """Write what the dialog would, untouched, for a recipe in use. Any question opens it."""
+        table, preview = self._document.table, self._document.preview
+        assert table
+        scaling = preview.accepted()
+        destination = Destination.with_recipe_in_use(target, scaling)
+        options = ExportOptions(header=writes_header(table, scaling.plan))
+        try:
+            format_for(table, target, options)
+            destination.check()
+            has_question = bool(destination.replaced)
+        except Refusal:
+            has_question = True
+        lacks_results = any(column.lacks_results for column in table.columns)
+        if has_question or lacks_results or not isinstance(table.source.origin, Path):
+            self.ask(target)
+        else:  # nobody has seen what the dialog would have said
+            self._write(destination, options, (*remarks, *preview.before_export(table)))
+
+    def _write(
+        self, destination: Destination, options: ExportOptions, remarks: Sequence[Message] = ()
+    ) -> None:
+        offer = partial(self._offer_to_open, destination.files)
+        sending.export(self._document, destination, options, remarks, offer)
+
+    def _offer_to_open(self, files: Sequence[Path]) -> None:
+        if len(files) == 1:
+            self._banner.offer(tr("Open file"), partial(self._open, files[0]))
+        self._banner.offer(tr("Show in folder"), partial(self._open, files[0].parent))
+
+    def _open(self, path: Path) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+            self._document.report(_NOT_OPENED.about(path=path))

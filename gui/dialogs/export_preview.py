@@ -1,0 +1,70 @@
+"""The first rows of the file that the export dialog would write."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QWidget
+
+from core.base.messages import Joined, note
+from core.writing.first_rows import ROWS_SHOWN, FirstRows
+from gui.kit import theme
+from gui.kit.tables import FOR_NUMBERS, on_one_line, table_view
+from gui.kit.widgets import label, row, stack
+from gui.language.translate import tr
+
+_WIDEST_COLUMN = 190  # which holds all 17 digits of a result
+_WIDTH = 620  # the dialog must fit beside a spreadsheet on a laptop
+
+
+class ExportPreview(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._model = QStandardItemModel(self)
+        self.view = view = table_view(self._model, tr("The first rows of the export"))
+        view.setEditTriggers(view.EditTrigger.NoEditTriggers)
+        view.setSelectionMode(view.SelectionMode.NoSelection)
+        view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.setMinimumWidth(_WIDTH)
+        view.verticalHeader().hide()
+        view.horizontalHeader().setMaximumSectionSize(_WIDEST_COLUMN)
+        line = view.verticalHeader().defaultSectionSize()
+        view.horizontalHeader().setFixedHeight(line + 4)
+        # Its height never changes, so that no button moves from under the pointer.
+        bar = view.horizontalScrollBar().sizeHint().height()
+        view.setFixedHeight((ROWS_SHOWN + 1) * line + 4 + bar + 2 * view.frameWidth())
+        self._caption, self._size = label(wrap=True), label(look="muted")
+        below = row(self._caption, self._size)
+        below.setStretch(0, 1)
+        self.setLayout(stack(view, below, spacing=3))
+
+    def explain(self, *, replaces: bool) -> None:
+        self._caption.setText(
+            tr("The new values are blue. The old ones are not exported.")
+            if replaces
+            else tr("The new values are blue, beside the old ones.")
+        )
+
+    def show_rows(self, rows: FirstRows) -> None:
+        self._model.clear()
+        blue = QColor(theme.colours().after)
+        for place, (cells, is_result) in enumerate(zip(rows.columns, rows.is_result, strict=True)):
+            title = QStandardItem(on_one_line(rows.names[place]) if rows.names else "")
+            items = [QStandardItem(on_one_line(cell)) for cell in cells]
+            for item in (title, *items) if is_result else ():
+                item.setForeground(blue)
+            for item in items if is_result else ():
+                item.setTextAlignment(FOR_NUMBERS)
+            self._model.appendColumn(items)
+            self._model.setHorizontalHeaderItem(place, title)
+        self.view.horizontalHeader().setVisible(rows.names is not None)
+        self.view.resizeColumnsToContents()
+        facts = [
+            note(("1 row", "{count:,} rows"), count=rows.height),
+            note(("1 column", "{count:,} columns"), count=rows.width),
+        ]
+        self._size.setText(tr(Joined(facts, "  ·  ")))
+        if rows.height and any(rows.is_result):
+            self.view.scrollTo(self._model.index(0, rows.is_result.index(True)))
+
+    def show_nothing(self) -> None:
+        self._model.clear()
+        self._size.clear()

@@ -1,0 +1,112 @@
+"""Remembering the work on each file as it goes on, so that even a crash loses next to nothing."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from core.base.messages import OUT_OF_MEMORY, Message, Refusal, note, warning
+from core.reuse.session import Session
+from core.reuse.session_store import SessionStore
+from core.scaling.plan import Plan
+from core.table.source import ReadOptions
+from core.table.table import Table
+from gui.state.document import Document
+
+_DELAY_MS = 400  # a drag changes the plan many times in that while
+_NOT_KEPT = warning(
+    "ScaleLab cannot remember your work on this file. {cause} Save a recipe to keep your settings."
+)
+_FAULT = note("It met a fault of its own ({kind}).")
+
+
+class Sessions(QObject):
+    """One thread does all the work on the store, so each file's records are written in order."""
+
+    changed = Signal()  # in whether the open table is kept
+    _ended = Signal(object, object)  # a file, and why its record was not written
+
+    def __init__(self, document: Document, folder: Path, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document, self._store = document, SessionStore(folder)
+        self._thread = ThreadPoolExecutor(1, "scalelab-sessions")
+        self._waiting: dict[Path, tuple[Table, Plan]] = {}
+        self._unkept: dict[Path, Message | None] = {}  # with the cause, unless it was cleared
+        self._is_shut = False
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self.write_now)
+        self._ended.connect(self._take_result, Qt.ConnectionType.QueuedConnection)
+        document.plan_changed.connect(self._note_change)
+        document.history.indexChanged.connect(self._note_step)
+        document.table_changed.connect(self._note_reading)
+
+    @property
+    def keeps_table(self) -> bool:
+        """Whether the open table will come back as it is."""
+        return self._path is not None and self._path not in self._unkept
+
+    def load(self, path: Path) -> Session | None:
+        """Wait for what is being written, and read. Call it from a job, after `write_now`."""
+        return self._thread.submit(self._store.load, path).result()
+
+    def write_now(self) -> None:
+        waiting, self._waiting = self._waiting, {}
+        for path, (table, plan) in waiting.items():
+            self._thread.submit(self._write, path, table, plan)
+
+    def clear(self) -> None:
+        """Forget every file, or refuse. The open one is remembered again at its next change."""
+        self._waiting.clear()
+        self._unkept = {self._path: None} if self._path else {}
+        self.changed.emit()
+        self._thread.submit(self._store.clear).result()
+
+    def shut_down(self) -> None:
+        """Write what is waiting, and wait for it."""
+        self.write_now()
+        self._is_shut = True
+        self._thread.shutdown()
+
+    @property
+    def _path(self) -> Path | None:
+        origin = self._document.table and self._document.table.source.origin
+        return origin if isinstance(origin, Path) else None
+
+    def _note_step(self) -> None:
+        if not self._is_shut and self._document.history.count():  # opening a table empties it
+            self._note_change()
+
+    def _note_reading(self) -> None:
+        """Keep an answer to a question about the file. Merely opening one leaves no record."""
+        if (table := self._document.table) and table.source.options != ReadOptions():
+            self._note_change()
+
+    def _note_change(self) -> None:
+        if (table := self._document.table) and (path := self._path) and not self._is_shut:
+            self._waiting[path] = table, self._document.plan
+            if path in self._unkept and self._unkept[path] is None:
+                del self._unkept[path]
+            if not self._timer.isActive():
+                self._timer.start()
+
+    def _write(self, path: Path, table: Table, plan: Plan) -> None:
+        cause = None
+        try:
+            self._store.save(path, Session.of(table, plan))
+        except Refusal as refusal:
+            cause = refusal.message
+        except MemoryError:
+            cause = OUT_OF_MEMORY
+        except Exception as fault:  # on this thread it would go unseen
+            cause = _FAULT.about(kind=type(fault).__name__)
+        self._ended.emit(path, cause)
+
+    def _take_result(self, path: Path, cause: Message | None) -> None:
+        if self._is_shut or cause == self._unkept.get(path):
+            return
+        if cause is None:
+            del self._unkept[path]
+        else:
+            self._unkept[path] = cause
+            self._document.report(_NOT_KEPT.about(cause=cause))
+        self.changed.emit()

@@ -1,0 +1,222 @@
+"""The work on a file is stored whole, and taken up again as far as it still fits."""
+
+import gzip
+import os
+from dataclasses import fields, replace
+
+import pandas as pd
+import pytest
+
+from core.base.messages import Refusal
+from core.base.progress import unwatched
+from core.reading.read import read_table
+from core.reuse import session_store
+from core.reuse.pairing import Pairing
+from core.reuse.reopening import Reopening
+from core.reuse.session import Session, fingerprint
+from core.reuse.session_file import ColumnEntry, PlanEntry, session_bytes, session_in
+from core.reuse.session_store import SessionStore
+from core.scaling.learn import apply, learn
+from core.scaling.plan import ColumnPlan, Plan, RecipeUse
+from core.scaling.recipe_file import load_recipe, recipe_bytes
+from core.scaling.rules import Between, RandomSplit, RowPlan, Values
+from core.scaling.score_plan import with_rank, with_score
+from core.scaling.stages import Fill, RowStep, Score, Term
+from core.scaling.step import Step
+from core.table.area import Area
+from core.table.corrections import corrected
+from core.table.source import ReadOptions
+
+FARMS = (
+    "site,weight,height,crop\n"
+    "a,725,1.5,10.5\na,70.5,1.75,12.5\na,66,1.6,9.5\nb,81,1.8,20.5\nb,90.5,1.9,18.5\nb,77,1.7,15.5\n"
+)
+
+
+@pytest.fixture
+def store(tmp_path):
+    return SessionStore(tmp_path / "sessions")
+
+
+@pytest.fixture
+def leave(store):
+    return lambda table, plan: store.save(table.source.origin, Session.of(table, plan))
+
+
+@pytest.fixture
+def reopen(store, tmp_path):
+    """Give the table, its plan and all that is said."""
+
+    def reopen(name="in.csv"):
+        reopening = Reopening(tmp_path / name, None, store.load)
+        table = reopening.read(unwatched)
+        table, plan, notices = reopening.resume(table, Plan.default_for(table))
+        return table, plan, " ".join(map(str, notices))
+
+    return reopen
+
+
+def using(plan, position, *steps):
+    return plan.changed([position], lambda own: own.with_steps(tuple(map(Step.read, steps))))
+
+
+def with_index(plan):
+    plan = with_score(plan, "index", Score("mean", (Term(1, 2.0), Term(2)), least=1))
+    return with_rank(plan, plan.width)
+
+
+def test_every_field_of_a_plan_is_stored():
+    assert list(PlanEntry.model_fields) == [field.name for field in fields(Plan)]
+    assert list(ColumnEntry.model_fields) == [field.name for field in fields(ColumnPlan)]
+
+
+def test_a_file_comes_back_with_its_reading_plan_and_corrections(read, leave, reopen):
+    table = corrected(read(FARMS, missing=("-1", "?"), area=Area.read("A1:D7")), 0, 1, "72,5")
+    plan = using(using(Plan.default_for(table), 1, "robust"), 1, "log", "minmax:low=-1,max=5")
+    plan = plan.with_missing(table, {2: (999.0, "999", "n/a")}).leaving_blank([1])
+    rows = RowPlan((Between(2, 1.85),), RandomSplit(0.7, 5, 0), (), (Values(0, ("a",)),))
+    plan = with_index(plan.with_rows(rows).with_target(3).matching("sample"))
+    plan = replace(plan, fill=Fill("number", 2.0), job="index", omitted=frozenset({2}))
+    leave(table, plan)
+
+    again, resumed, said = reopen()
+    assert [vars(own) for own in resumed.columns] == [vars(own) for own in plan.columns]
+    assert (resumed, again.corrections) == (plan, table.corrections)
+    assert (again.source.options, again.columns[1].values[0]) == (table.source.options, 72.5)
+    assert said == "“in.csv” is as you left it. As you chose before, nothing below row 7 is read."
+
+
+def test_an_unfinished_setting_is_kept_for_the_user_to_mend(read):
+    table = read(FARMS)
+    plan = using(Plan.default_for(table), 1, "minmax:low=5,high=1")
+    assert session_in(session_bytes(Session.of(table, plan))).plan == plan
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+def test_a_recipe_stays_in_use_with_the_numbers_that_it_had(read, write, leave, reopen, backwards):
+    table = read(FARMS)
+    learned = with_index(Plan.default_for(table).with_rows(RowPlan(groups=(0,))))
+    path = write(recipe_bytes(learn(table, learned).recipe), "r.json")
+    table = read("crop,height,site,weight\n1.5,0.5,b,0.25\n0.5,1.5,a,1.25\n")
+    use = RecipeUse(load_recipe(path), path, backwards)
+    plan = Pairing.of(table, Plan.default_for(table), use).plan()
+    leave(table, plan)
+    path.write_bytes(recipe_bytes(learn(table, Plan.default_for(table)).recipe))
+
+    again, resumed, said = reopen()
+    assert (resumed.use.path, resumed.backwards, resumed.results) == (path, backwards, plan.results)
+    for position in plan.results:
+        expected = apply(learn(table, plan), position).tolist()
+        assert apply(learn(again, resumed), position).tolist() == expected
+    assert "“r.json” has changed since" in said
+
+
+def test_a_changed_file_keeps_its_settings_by_name_but_no_corrections(read, write, leave, reopen):
+    table = corrected(read(FARMS), 0, 1, "72.5")
+    plan = using(Plan.default_for(table), 1, "robust").with_rows(RowPlan(groups=(0,)))
+    leave(table, replace(plan.with_target(3), omitted=frozenset({1, 2})))
+    write("crop,weight,site,rain\n1.5,60.5,a,2.5\n2.5,70.5,a,3.5\n")
+
+    again, resumed, said = reopen()
+    assert [own.steps[0].method.id for own in resumed.columns if own.ticked] == [
+        "robust",
+        "standard",
+    ]
+    assert (resumed.target, resumed.ticked, resumed.rows.groups) == (0, (1, 3), (2,))
+    assert (again.corrections, resumed.omitted) == ((), frozenset())
+    assert "corrections (1) and the rows that you left out one by one (2) are dropped" in said
+    assert "gone or hold no numbers now: “height”" in said
+    assert "new, and are standardised: “rain”" in said
+
+
+def test_only_what_no_longer_fits_is_dropped_and_it_is_named(read, write, leave, reopen):
+    table = read(FARMS)
+    rows = RowPlan(groups=(0,), split=RandomSplit(), reference=(Values(0, ("a", "b")),))
+    plan = with_index(Plan.default_for(table).with_rows(rows))
+    leave(table, plan.with_row_step(RowStep("column", divisor=2)))
+    write(FARMS.replace("a,", "c,").replace("b,", "d,").replace(",height", ",length"))
+
+    _, resumed, said = reopen()
+    assert resumed.rows == replace(rows, reference=())
+    assert (resumed.row_step, list(resumed.scores)) == (None, [])
+    dropped = "the score “index”, the score “index_rank”, the reference rows, the evening out"
+    assert dropped in said
+
+
+def test_a_recipe_that_lost_a_column_is_dropped(read, write, leave, reopen):
+    table = read(FARMS)
+    use = RecipeUse(learn(table, Plan.default_for(table)).recipe, write("", "r.json"))
+    leave(table, Pairing.of(table, Plan.default_for(table), use).plan())
+    write("weight\n1.5\n2.5\n")
+    _, resumed, said = reopen()
+    assert resumed.use is None
+    assert "dropped: the recipe “r.json”" in said
+
+
+def test_a_reading_that_no_longer_works_gives_way(workbook, leave, reopen):
+    rows = [["x"], [1.5], [2.5]]
+    table = read_table(workbook(A=rows, B=rows), ReadOptions(sheet="B"))
+    leave(table, using(Plan.default_for(table), 0, "robust"))
+    workbook(A=rows)
+    again, resumed, said = reopen("in.xlsx")
+    assert (again.source.sheet, resumed[0].steps[0].method.id) == ("A", "robust")
+    assert "is read the usual way" in said
+
+
+def test_the_fingerprint_follows_the_cells_and_nothing_else(read, workbook, tmp_path):
+    def parquet(*values):
+        pd.DataFrame({"x": values}).to_parquet(tmp_path / "in.parquet")
+        return fingerprint(read_table(tmp_path / "in.parquet"))
+
+    def sheet(value, other):
+        return fingerprint(read_table(workbook(A=[["x"], [1.5], [value]], B=[[other]])))
+
+    assert fingerprint(read(FARMS)) == fingerprint(read(FARMS.replace("\n", "\r\n")))
+    assert fingerprint(read("x\n1.5\n25\n")) != fingerprint(read("x\n1.52\n5\n"))
+    assert parquet(1.5, None) == parquet(1.5, None) != parquet(None, 1.5)
+    assert sheet(2, "a") == sheet(2, "b") != sheet(3, "a")
+
+
+def rewritten(old, new):
+    return lambda data: gzip.compress(gzip.decompress(data).replace(old, new))
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda data: b"",
+        lambda data: data[:-9],
+        lambda data: data[:60] + bytes([data[60] ^ 1]) + data[61:],
+        rewritten(b'"version":1', b'"version":2'),
+        rewritten(b'"robust"', b'"unheard-of"'),
+        rewritten(b'"groups":[]', b'"groups":[99]'),
+    ],
+)
+def test_a_damaged_or_newer_record_never_stops_a_file(read, leave, reopen, store, spoil):
+    table = read(FARMS)
+    leave(table, using(Plan.default_for(table), 1, "robust"))
+    (record,) = store.folder.iterdir()
+    record.write_bytes(spoil(record.read_bytes()))
+    _, resumed, said = reopen()
+    assert resumed == Plan.default_for(table)
+    assert "starts afresh" in said
+
+
+def test_the_oldest_records_make_room(read, store, tmp_path, monkeypatch):
+    table = read(FARMS)
+    session = Session.of(table, Plan.default_for(table))
+
+    def kept_after(name):
+        for record in store.folder.glob("*"):
+            os.utime(record, (0, record.stat().st_mtime - 10))
+        store.save(tmp_path / name, session)
+        return "".join(name for name in "abcde" if store.load(tmp_path / name))
+
+    monkeypatch.setattr(session_store, "MOST_FILES", 3)
+    assert [kept_after(name) for name in "abcd"] == ["a", "ab", "abc", "bcd"]
+    monkeypatch.setattr(session_store, "MOST_BYTES", 2.5 * len(session_bytes(session)))
+    assert kept_after("e") == "de"
+    monkeypatch.setattr(session_store, "MOST_BYTES", 10)
+    with pytest.raises(Refusal, match="more than"):
+        kept_after("e")
+    assert store.load(tmp_path / "e") is None

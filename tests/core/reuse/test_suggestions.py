@@ -1,0 +1,94 @@
+"""Which recipes are offered, and what a recipe's target tells about predictions."""
+
+import pytest
+
+from core.base.messages import Refusal
+from core.reuse.pairing import Pairing, learned_again
+from core.reuse.suggestion import suggestions_for
+from core.scaling.learn import learn
+from core.scaling.plan import Plan, RecipeUse
+from core.scaling.recipe import Target
+from core.scaling.recipe_file import load_recipe, recipe_bytes
+
+HOUSES = "area,price\n50.5,1000\n80.5,3000\n60.5,2000\n"
+
+
+@pytest.fixture
+def recipe(read, write):
+    def recipe(name, text=HOUSES, target=None, scaled=True):
+        table = read(text)
+        plan = Plan.default_for(table).with_target(target)
+        plan = plan.changed(plan.scalable if scaled else (), lambda own: own.with_tick(True))
+        return write(recipe_bytes(learn(table, plan).recipe), name)
+
+    return recipe
+
+
+@pytest.fixture
+def offers(read):
+    def offers(text, *recent):
+        table = read(text)
+        return suggestions_for(table, Plan.default_for(table), recent)
+
+    return offers
+
+
+@pytest.fixture
+def pair(read):
+    def pair(text, path, backwards=True):
+        table = read(text)
+        use = RecipeUse(load_recipe(path), path, backwards)
+        return Pairing.of(table, Plan.default_for(table), use)
+
+    return pair
+
+
+def test_recent_recipes_come_before_the_folders_and_each_only_once(recipe, offers, write, tmp_path):
+    (tmp_path / "away").mkdir()
+    older, unfit = recipe("away/older.json"), recipe("away/unfit.json", "x\n1.5\n2\n")
+    recipe("copy.json")
+    recipe("beside.json", HOUSES.replace("3000", "4000"))
+    write('{"format": "scalelab-recipe"', "broken.json")
+    write("[1, 2]", "data.json")
+    found = offers(HOUSES, unfit, tmp_path / "gone.json", older)
+    assert [own.use.path.name for own in found] == ["older.json", "beside.json"]
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [("predicted", "price"), ("y_pred", "price"), ("predicted area", "area"), ("pred_error", None)],
+)
+def test_a_prediction_is_the_targets_unless_its_name_says_more(recipe, pair, name, meant):
+    pairs = pair(f"{name}\n0.5\n-1\n", recipe("r.json", target=1)).pairs
+    assert [column.name for column in pairs.values()] == ([meant] if meant else [])
+
+
+@pytest.mark.parametrize(("target", "first"), [(1, "price"), (None, None)])
+def test_only_a_target_is_the_first_choice_for_an_unknown_result(recipe, offers, target, first):
+    recipe("r.json", target=target)
+    (offer,) = offers("forest prediction\n0.5\n-1\n")
+    assert (offer.prediction, offer.likeliest and offer.likeliest.name) == (0, first)
+
+
+def test_predictions_of_an_unscaled_target_need_no_turning_back(recipe, offers, pair):
+    path = recipe("r.json", target=1, scaled=False)
+    (offer,) = offers("predicted\n0.5\n-1\n")  # although these could pass for z-scores
+    assert (offer.prediction, offer.has_pairs) == (None, False)
+    with pytest.raises(Refusal, match="target “price”, so predictions of it need no turning back"):
+        pair("predicted price\n1500\n2500\n", path).plan()
+
+
+@pytest.mark.parametrize("scaled", [True, False])
+def test_the_target_follows_its_recipe_to_another_table(recipe, pair, scaled):
+    pairing = pair("price,area\n1500,55.5\n2500,70.5\n", recipe("r.json", HOUSES, 1, scaled), False)
+    table, plan = pairing.table, pairing.plan()
+    expected = Target("price", 0 if scaled else None)
+    assert learn(table, plan).recipe.target == expected
+    assert learn(table, learned_again(table, plan)).recipe.target == expected
+
+
+def test_a_target_that_is_none_of_the_columns_is_damage(recipe):
+    path = recipe("r.json", target=1)
+    path.write_text(path.read_text().replace('"position": 1', '"position": 7', 1))
+    with pytest.raises(Refusal, match="damaged"):
+        load_recipe(path)

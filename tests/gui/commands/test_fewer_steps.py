@@ -1,0 +1,97 @@
+"""The strip's offers, and what comes before and after an export."""
+
+from pathlib import Path
+
+import pytest
+from PySide6.QtGui import QDesktopServices
+
+JUNE = "age,pay\n38,1360\n28,2125\n"
+
+
+def export(user):
+    user.in_next_dialog(user.clicking("Export"))
+    user.click("Export data")
+
+
+@pytest.fixture
+def offered(user, write, qtbot):
+    """Open a new file, and wait for the strip."""
+
+    def offered(text, name):
+        user.open(write(text, name))
+        qtbot.waitUntil(user.space.recipe_bar.isVisible)
+
+    user.click("Min-max")
+    user.click("Use for all 2 ticked")
+    return offered
+
+
+def test_the_export_is_previewed_and_can_then_be_opened(user, tmp_path, monkeypatch):
+    seen, opened = [], []
+
+    def look(dialog):
+        for choice in ("Beside the old ones", "In place of the old ones"):
+            user.click(choice)
+            user.wait()
+            seen.append(",".join(user.rows_of(dialog.preview.view)[1]))
+        assert "The old ones are not exported" in user.reads()
+        user.click("Export")
+
+    user.click("Min-max")
+    user.click("Use for all 2 ticked")
+    user.in_next_dialog(look)
+    user.click("Export data")
+    assert seen[0].startswith("008,blue,35,0.425,1400,0.2156")
+    assert seen[1] == (tmp_path / "staff_scaled.csv").read_text().splitlines()[2]
+
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url) or True)
+    user.click("Open file")
+    user.click("Show in folder")
+    assert [Path(url.toLocalFile()) for url in opened] == [tmp_path / "staff_scaled.csv", tmp_path]
+
+
+def test_one_click_uses_the_chosen_recipe_and_exports_but_never_over_a_file(
+    user, offered, tmp_path
+):
+    user.in_next_dialog(user.choosing(tmp_path / "first.json"))
+    user.menu("recipe")
+    user.click("Robust")
+    export(user)
+    offered(JUNE, "june.csv")
+    user.pick("Recipe", "first.json")
+    user.click("Use and export")
+    result = tmp_path / "june_scaled.csv"
+    assert result.read_text() == "age,pay\n0.5,0.2\n0.25,0.5\n"
+
+    user.open(tmp_path / "june.csv")
+    assert "Using the recipe “first.json”" in user.reads()
+    user.click("Start afresh")
+    user.qtbot.waitUntil(user.space.recipe_bar.isVisible)
+    user.pick("Recipe", "staff_scaled")
+
+    def refuse(_):
+        user.in_next_dialog(user.clicking("Cancel"))
+        user.click("Export")
+        user.click("Cancel")
+
+    user.in_next_dialog(refuse)
+    user.click("Use and export")
+    assert result.read_text() == "age,pay\n0.5,0.2\n0.25,0.5\n"
+
+
+def test_the_strip_asks_which_column_a_prediction_is(user, offered, tmp_path):
+    export(user)
+    offered("who,predicted\na,0.2\nb,0.5\n", "model.csv")
+    assert not user.find("Turn back and export").isEnabled()
+    user.pick("Scaled values of", "pay")
+    user.click("Turn back and export")
+    assert (tmp_path / "model_unscaled.csv").read_text() == "who,predicted\na,1360\nb,2125\n"
+
+
+def test_predictions_of_an_unscaled_target_are_said_to_be_fine(user, offered):
+    user.document.adopt("", user.document.plan.with_target(3))
+    export(user)
+    offered("who,predicted\na,1360\nb,2125\n", "model.csv")
+    assert "target “pay”, so predictions of it need no turning back" in user.reads()
+    with pytest.raises(LookupError):
+        user.find("Turn back")
