@@ -62,8 +62,8 @@ def compare(
         measure = "accuracy" if outcome.classes else "R²"
         lines = [
             f"{own.method:9} {measure} {own.mean:.3f} ± {own.sd:.3f}" for own in outcome.scores
-        ] + [str(outcome.how)]
-        facts = {"measure": measure, "results": results}
+        ] + [str(outcome.guessing), str(outcome.how)]
+        facts = {"measure": measure, "results": results, "guessing": outcome.guess}
     verdict, notes = " ".join(map(str, outcome.verdict)), list(map(str, outcome.notices))
     say(outcome.notices)
     if as_json:

@@ -1,6 +1,6 @@
 """A suggested method for each column. docs/choosing.md lists these rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -9,7 +9,8 @@ import numpy as np
 from core.base.arrays import Floats
 from core.base.messages import Message, note, phrase
 from core.base.pieces import are_whole
-from core.base.progress import Progress, unwatched
+from core.base.progress import Progress, stop_if_cancelled, unwatched
+from core.guidance.grounds import Grounds
 from core.numbers.format import figure
 from core.preview.summary import Summary, against_normal
 from core.preview.table import Preview
@@ -18,15 +19,21 @@ from core.scaling.plan import ColumnPlan, Plan
 from core.scaling.step import Step
 from core.table.roles import Role
 from core.table.suspects import Suspect, suspects_in
+from core.table.table import Table
 
+_Kind = Callable[[Floats], bool]  # whether sorted values are of a kind
 _ROWS_TO_JUDGE_SHAPE = 20
 _UNDECIDED = note("Decide about these values first. If they are real, a z-score will do.")
+_UNTICKED = note("It is not ticked. Tick it to get advice.")
+_TARGET = note(
+    "It is the column to predict. Left unscaled, it gives predictions that need no turning back."
+)
 
 
 class Purpose(Enum):
     ANY = (
         phrase("Not sure"),
-        phrase("These give the bulk of each column about the same size."),
+        phrase("These make the ordinary values of every column about the same size."),
     )
     DISTANCES = (
         phrase("Distances or clustering"),
@@ -35,9 +42,8 @@ class Purpose(Enum):
     REGRESSION = (
         phrase("Regression"),
         phrase(
-            "Plain least squares predicts the same in any units. Scaling matters for ridge, "
-            "lasso and "
-            "comparing coefficients. Predictors need not be normal."
+            "Ordinary regression predicts the same in any units. Scale for ridge or lasso, or to "
+            "compare coefficients. The columns need not follow a bell curve."
         ),
     )
     NETWORK = (
@@ -65,55 +71,92 @@ class Advice:
 
 def advise(preview: Preview, purpose: Purpose, progress: Progress = unwatched) -> dict[int, Advice]:
     """Advise on every numeric column, judging it by the training rows."""
-    advice: dict[int, Advice] = {}
-    judged: dict[int, Floats] = {}
-    job = job_of(preview.plan)
-    for done, position in enumerate(preview.plan.scalable):
-        progress(0.3 * done / len(preview.columns))
-        shown = preview.columns[position]
-        column = shown.outcome.column if preview.plan.row_step and shown.outcome else shown.column
-        role = shown.plan.role
-        column = column.only(preview.rows.training)
+    adviser, positions, advice = Adviser(preview, purpose), preview.plan.scalable, {}
+    for done, position in enumerate(positions):
+        progress(done / len(positions))
+        advice[position] = adviser.on(position)
+    return advice
+
+
+def basis_of(table: Table, plan: Plan, purpose: Purpose) -> object:
+    """Give a value that stays equal for as long as the advice stays the same."""
+    job = job_of(plan)
+    keeps_methods = job and job.reason and not job.row_step
+    methods = [[step.method for step in c.steps] for c in plan.columns] if keeps_methods else None
+    return Grounds.of(table, plan), plan.target, plan.job, purpose, methods
+
+
+def following(plan: Plan, advice: Mapping[int, Advice]) -> Plan:
+    return plan.replacing({p: _advised(plan, p, given) for p, given in advice.items()})
+
+
+def is_followed(plan: Plan, position: int, advice: Advice) -> bool:
+    advised = _advised(plan, position, advice)
+    return plan[position] == (advised.matching(plan.sd) if plan.sd else advised)
+
+
+def _advised(plan: Plan, position: int, advice: Advice) -> ColumnPlan:
+    column = plan[position]
+    if advice.chain and (job := job_of(plan)):  # asked anew, to keep goalposts typed since
+        return column.with_steps(job.steps_for(column.steps))
+    if advice.step:
+        return column.with_advice(advice.step)
+    if position == plan.target or not column.ticked:
+        return column.set_aside()
+    return column.with_tick(False)
+
+
+class Adviser:
+    """Advises on one column at a time, and looks at the others only if they matter."""
+
+    def __init__(self, preview: Preview, purpose: Purpose) -> None:
+        self._preview, self._purpose = preview, purpose
+        self._fitting: dict[_Kind, bool] = {}
+
+    def on(self, position: int) -> Advice:
+        found = self._settled(position)
+        if isinstance(found, Advice):
+            return found
+        return _for_column(found, self._purpose, self._fits)
+
+    def _settled(self, position: int) -> Advice | Floats:
+        """Give the advice that does not depend on its shape, or else its sorted values."""
+        preview, shown = self._preview, self._preview.columns[position]
+        role, job = shown.plan.role, job_of(preview.plan)
+        if position == preview.plan.target:
+            return Advice(None, _TARGET)
         if not shown.plan.ticked:
-            reason = (
-                phrase("It is not ticked. Tick it to get advice.")
-                if role is Role.MEASUREMENT
-                else role.reason
-            )
-            advice[position] = Advice(None, note(reason))
-        elif not column.count:
-            advice[position] = Advice(None, note(Role.EMPTY.reason))
-        elif job and job.reason:
+            return Advice(None, _UNTICKED if role is Role.MEASUREMENT else note(role.reason))
+        column = shown.outcome.column if preview.plan.row_step and shown.outcome else shown.column
+        values = column.only(preview.rows.training).ordered
+        if not len(values):
+            return Advice(None, note(Role.EMPTY.reason))
+        suspects = suspects_in(values)
+        if job and job.reason:
             steps = job.steps_for(shown.plan.steps)
-            advice[position] = Advice(steps[-1], job.reason, suspects_in(column.ordered), steps)
-        elif purpose is Purpose.TREES:
-            reason = phrase("Trees split it the same way in any units.")
-            advice[position] = Advice(None, note(reason), suspects_in(column.ordered))
-        elif suspects := suspects_in(column.ordered):
-            advice[position] = Advice(Step.read("standard"), _UNDECIDED, suspects)
-        else:
-            judged[position] = column.ordered
+            return Advice(steps[-1], job.reason, suspects, steps)
+        if self._purpose is Purpose.TREES:
+            return Advice(None, note("Trees split it the same way in any units."), suspects)
+        return Advice(Step.read("standard"), _UNDECIDED, suspects) if suspects else values
 
-    # Min-max and max-abs give smaller numbers than a z-score. Mixed with it, they would count less.
-    may_differ, are_all = purpose is Purpose.NETWORK, not any(own.step for own in advice.values())
-    minmax_fits = may_differ or (are_all and all(map(_is_bounded, judged.values())))
-    maxabs_fits = may_differ or (are_all and all(map(_is_sparse, judged.values())))
-    for done, (position, values) in enumerate(judged.items()):
-        progress(0.3 + 0.7 * done / len(judged))
-        advice[position] = _for_column(values, purpose, minmax_fits, maxabs_fits)
-    return dict(sorted(advice.items()))
+    def _fits(self, kind: _Kind) -> bool:
+        """Whether columns of this kind can have min-max or max-abs.
 
+        Those give smaller numbers than a z-score. Mixed with it, they would count less.
+        """
 
-def following(plan: Plan, advice: dict[int, Advice]) -> Plan:
-    def advised(column: ColumnPlan, given: Advice) -> ColumnPlan:
-        if given.chain:
-            return column.with_steps(given.chain)
-        return column.with_advice(given.step) if given.step else column.with_tick(False)
+        def agrees(position: int) -> bool:
+            stop_if_cancelled()
+            found = self._settled(position)
+            return found.step is None if isinstance(found, Advice) else kind(found)
 
-    return plan.replacing({p: advised(plan[p], given) for p, given in advice.items()})
+        if kind not in self._fitting:
+            may_differ = self._purpose is Purpose.NETWORK
+            self._fitting[kind] = may_differ or all(map(agrees, self._preview.plan.ticked))
+        return self._fitting[kind]
 
 
-def _for_column(values: Floats, purpose: Purpose, minmax_fits: bool, maxabs_fits: bool) -> Advice:
+def _for_column(values: Floats, purpose: Purpose, fits: Callable[[_Kind], bool]) -> Advice:
     summary = Summary.of(values, len(values))
     if summary.min == summary.max:
         return Advice(None, note(Role.CONSTANT.reason))
@@ -121,16 +164,16 @@ def _for_column(values: Floats, purpose: Purpose, minmax_fits: bool, maxabs_fits
         reason = note(
             "{share:.0%} of its values are 0, and this keeps them at 0.", share=np.mean(values == 0)
         )
-        return Advice(Step.read("maxabs" if maxabs_fits else "standard:center=false"), reason)
+        return Advice(Step.read("maxabs" if fits(_is_sparse) else "standard:center=false"), reason)
     if _is_bounded(values):
         ends = {"low": figure(summary.min), "high": figure(summary.max)}
-        if minmax_fits:
+        if fits(_is_bounded):
             return Advice(
                 Step.read("minmax"),
                 note("It stays within {low} to {high}, like a rating or a share.", **ends),
             )
         wording = phrase(
-            "It stays within {low} to {high}. A z-score keeps it level with the others."
+            "It stays within {low} to {high}. A z-score makes it count as much as the others."
         )
         return Advice(Step.read("standard"), note(wording, **ends))
     return _by_shape(values, summary, purpose)
@@ -152,28 +195,31 @@ def _by_shape(values: Floats, summary: Summary, purpose: Purpose) -> Advice:
         tail = note(high if summary.skew > 0 else low, skew=summary.skew)
         if purpose is Purpose.REGRESSION and skew <= 2:
             return Advice(
-                Step.read("standard"), note("{tail}, which regression can bear.", tail=tail)
+                Step.read("standard"),
+                note("{tail}, but that does regression little harm.", tail=tail),
             )
-        return Advice(Step.read("yeo-johnson"), note("{tail}, which this pulls in.", tail=tail))
+        return Advice(
+            Step.read("yeo-johnson"),
+            note("{tail}. This method brings them closer to the rest.", tail=tail),
+        )
     outliers = note(
         ("1 value lies far from the rest", "{count:,} values lie far from the rest"), count=far
     )
     if has_outliers and purpose in (Purpose.DISTANCES, Purpose.PCA) and has_shape:
         reason = note(
-            "{outliers} and would dominate the result, so this pulls in the tail.",
+            "{outliers} and would dominate the result. This method narrows the gap.",
             outliers=outliers,
         )
         return Advice(Step.read("yeo-johnson"), reason)
     if has_outliers:
         wording = phrase(
-            "{outliers}, making the SD {ratio:.1f} times as large. Outliers stay far out."
+            "{outliers}, making the SD {ratio:.1f} times as large. A z-score would squeeze the "
+            "ordinary values together, and this method does not."
         )
         reason = note(wording, outliers=outliers, ratio=summary.sd / bulk.sd)
         return Advice(Step.read("robust:unit_variance=true"), reason)
     if far:
-        reason = note(
-            "{outliers}, but the SD changes by less than a quarter for it.", outliers=outliers
-        )
+        reason = note("{outliers}, but not far enough to distort a z-score.", outliers=outliers)
     elif not has_shape:
         reason = note("It has too few values to judge its shape, so it gets the usual choice.")
     elif skew >= 0.5:
@@ -183,7 +229,7 @@ def _by_shape(values: Floats, summary: Summary, purpose: Purpose) -> Advice:
     elif _straightness(values, summary) > 0.99:
         reason = note("It is close to a bell curve, so its mean and SD describe it well.")
     else:
-        reason = note("It is no bell curve, but it is balanced and has no far outliers.")
+        reason = note("It is not a bell curve, but it is balanced, and no value lies far out.")
     return Advice(Step.read("standard"), reason)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from core.base.arrays import Flags, Floats, evenly_spaced
 from core.base.progress import Progress, part
 from core.preview.column import ColumnPreview
+from core.preview.summary import Histogram
 from core.preview.table import Preview, preview_of
 from core.scaling.plan import NO_STEPS, ColumnPlan
 from core.scaling.score_plan import without_scores
@@ -16,9 +17,10 @@ from core.scaling.step import Step
 from core.table.table import Table
 
 _OUTLIERS_DRAWN = 400
-COMPARED = tuple(
-    map(Step.read, ("standard", "minmax", "robust", "maxabs", "log", "yeo-johnson", "quantile"))
-)
+_BARS = 23  # a prime, so that no rating falls on an edge, where rounding would pick its bar
+_REACH = 2  # how far a shared axis follows the outliers, in widths of the bulks
+UNITS_ONLY = tuple(map(Step.read, ("standard", "minmax", "robust", "maxabs")))
+RESHAPING = tuple(map(Step.read, ("log", "yeo-johnson", "quantile")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,20 +29,21 @@ class Variant:
 
     step: Step | None  # None for the data as it is
     columns: tuple[ColumnPreview, ...]
-    bulks: Sequence[Floats] = ()  # for each, the range in which all but its outliers end up
-    outliers: Floats = field(default_factory=lambda: np.empty(0))  # where the first one's end up
+    # Where the first column ends up: the range of all but its outliers, those, and the rest.
+    bulk: Floats = field(default_factory=lambda: np.empty(0))
+    outliers: Floats = field(default_factory=lambda: np.empty(0))
+    bars: Histogram | None = None
 
     @property
     def works(self) -> bool:
         return all(own.is_drawable and (self.step is None or own.after) for own in self.columns)
 
     def measured(self) -> "Variant":
-        far = [self.is_outlier(index, own.column.values) for index, own in enumerate(self.columns)]
-        results = [shown.results() for shown in self.columns]
-        inside = (values[~is_far] for values, is_far in zip(results, far, strict=True))
-        bulks = [np.array([np.nanmin(values), np.nanmax(values)]) for values in inside]
-        outliers = evenly_spaced(np.sort(results[0][far[0]]), _OUTLIERS_DRAWN)
-        return replace(self, bulks=bulks, outliers=outliers)
+        far, results = self.is_outlier(0, self.columns[0].column.values), self.columns[0].results()
+        inside = results[~far & ~np.isnan(results)]
+        bulk = np.array([inside.min(), inside.max()])
+        outliers = evenly_spaced(np.sort(results[far & ~np.isnan(results)]), _OUTLIERS_DRAWN)
+        return replace(self, bulk=bulk, outliers=outliers, bars=_bars(inside, bulk))
 
     def is_outlier(self, index: int, originals: Floats) -> Flags:
         low, high = _whiskers(self.columns[index])
@@ -54,7 +57,7 @@ def compare(
     evens_out = plan.row_step is not None  # which takes all the ticked columns
     plan = plan.changed(plan.ticked, lambda c: c.with_steps(NO_STEPS).with_tick(evens_out))
     plan = plan.leaving_blank(positions, agreed=False)
-    steps = (None, *COMPARED)
+    steps = (None, *UNITS_ONLY, *RESHAPING)
     for done, step in enumerate(steps):
         if step:
             plan = plan.changed(positions, partial(ColumnPlan.with_steps, steps=(step,)))
@@ -62,6 +65,28 @@ def compare(
         preview = preview_of(table, plan, preview, own)
         variant = Variant(step, tuple(preview.columns[position] for position in positions))
         yield variant.measured() if variant.works else variant
+
+
+def shared_span(variants: Sequence[Variant]) -> tuple[float, float]:
+    """Give one axis for all their bulks, with the outliers that would not squeeze those flat."""
+    bulks = np.concatenate([variant.bulk for variant in variants])
+    everything = np.concatenate([bulks, *(variant.outliers for variant in variants)])
+    reach = _REACH * np.ptp(bulks) or np.inf
+    low, high = bulks.min() - reach, bulks.max() + reach
+    return float(max(everything.min(), low)), float(min(everything.max(), high))
+
+
+def whole_span(variants: Sequence[Variant], index: int) -> tuple[float, float]:
+    """Give one axis for all that they make of one of the columns."""
+    columns = (variant.columns[index] for variant in variants)
+    summaries = list(filter(None, (column.after or column.before for column in columns)))
+    return min(summary.min for summary in summaries), max(summary.max for summary in summaries)
+
+
+def _bars(values: Floats, ends: Floats) -> Histogram:
+    shares = (values - ends[0]) / (np.ptp(ends) or 1)
+    counts = np.bincount(np.minimum(shares * _BARS, _BARS - 1).astype(int), minlength=_BARS)
+    return Histogram(np.linspace(ends[0], ends[1], _BARS + 1), counts)
 
 
 def _whiskers(shown: ColumnPreview) -> Floats:

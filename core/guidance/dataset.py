@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 import numpy as np
-import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Floats, Indices, flags
+from core.base.arrays import Flags, Floats, Indices
 from core.base.messages import Message, Refusal, error, note, phrase
-from core.base.pieces import runs
 from core.scaling.learn import Scaling, apply, learn
 from core.scaling.picking import Picker
 from core.scaling.plan import NO_STEPS, Plan
@@ -17,7 +15,6 @@ from core.scaling.review import assumed_notice, reviewed
 from core.scaling.rows import RowSets
 from core.scaling.step import Step
 from core.table.column import Column
-from core.table.groups import Groups, keys_of
 from core.table.suspects import suspect_notices
 from core.table.table import Table
 
@@ -54,7 +51,7 @@ class Dataset:
         """Scale the rows to score, with NaN for blanks, learning from none that is held out."""
         table, plan = self.table, self.plan
         if not any(chains):
-            if not (plan.fill or plan.row_step):
+            if not (plan.fill or plan.row_step or self.sets.baseline is not None):
                 return np.transpose([table.columns[p].values[self.places] for p in plan.ticked])
             chains = [NO_STEPS] * len(plan.ticked)
         changed = {p: replace(plan[p], steps=steps) for p, steps in enumerate(chains)}
@@ -74,7 +71,7 @@ def dataset_of(
     """Take the ticked columns, never the target, from the usable rows or a fixed sample of them."""
     positions = tuple(position for position in plan.ticked if position != target)
     if not positions:
-        raise Refusal(error("There are no columns to learn from. Tick some in the main window."))
+        raise Refusal(error("There are no columns to learn from. Tick some in the list."))
     notices, limit = [], max(min(limit, _MOST_CELLS // len(positions)), 100)
     scored = usable if len(usable) <= limit else _sample(usable, sets, limit)
     if len(scored) < len(usable):
@@ -148,28 +145,3 @@ def open_rows(table: Table, sets: RowSets) -> tuple[Indices, list[Message]]:
     if sets.training is not None:
         return np.flatnonzero(sets.training), [note("Only the training rows are used.")]
     return np.arange(table.height) if sets.kept is None else np.flatnonzero(sets.kept), []
-
-
-def target_values(table: Table, plan: Plan, target: int, *, classes: bool) -> Floats:
-    """Give the target's numbers or, for text, a number for each label. Missing gives NaN."""
-    column = plan.numbers(table, target)
-    if not classes or not column.stray.any():
-        return column.values
-    groups = Groups.of([column])
-    keys = keys_of(groups.labels[0])
-    codes = np.asarray(pc.rank(groups.labels[0]), float)[groups.codes]
-    is_label = column.stray | flags(pc.equal(keys, "none"))[groups.codes]  # as beside "mild"
-    return np.where(is_label | ~np.isnan(column.values), codes, np.nan)
-
-
-def holds_classes(table: Table, plan: Plan, target: int) -> bool:
-    """Tell whether a target is text, or at most ten different whole numbers."""
-    column = plan.numbers(table, target)
-    if not column.is_numeric:
-        return True
-    distinct = set[float]()
-    for run in runs(len(column.values)):
-        distinct.update(np.unique(column.values[run][~np.isnan(column.values[run])]).tolist())
-        if len(distinct) > 10:
-            return False
-    return all(value.is_integer() for value in distinct)

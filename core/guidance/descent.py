@@ -1,5 +1,6 @@
 """Gradient descent on a least-squares fit with two columns, unscaled and scaled."""
 
+import math
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -10,8 +11,7 @@ from core.base.messages import Refusal, error, phrase
 from core.preview.table import Preview
 from core.table.column import Column
 
-MOST_STEPS = 200_000
-_STEPS_KEPT = 2000
+_LEGS = 24  # more lines than this merge into a solid wedge
 _ARRIVED = 1e-4  # the share of the starting excess cost that may remain
 _ROWS = 20_000
 
@@ -21,8 +21,9 @@ class Descent:
     """Points are pairs of coefficients."""
 
     best: Floats
-    path: Floats  # thinned when it is long
-    steps: int | None  # None if it has not arrived after MOST_STEPS
+    path: Floats
+    steps: int
+    stride: int  # how many steps lie between two points of the path
     contours: list[Floats]
 
 
@@ -32,7 +33,7 @@ def descend_both(preview: Preview, x: int, y: int, target: int) -> tuple[Descent
         raise Refusal(error("Choose three different columns."))
     shown = [preview.columns[position] for position in (x, y, target)]
     if not (shown[0].recipe and shown[1].recipe):
-        raise Refusal(error("Both columns need a result to compare. Tick them in the main window."))
+        raise Refusal(error("Both columns need a result to compare. Tick them in the list."))
     raw = _sample(preview, [x, y, target])
     rows = _rows(shown[0].column)
     scaled = np.array([shown[0].results(rows), shown[1].results(rows), raw[2]])
@@ -42,7 +43,7 @@ def descend_both(preview: Preview, x: int, y: int, target: int) -> tuple[Descent
 
 def telling_pair(preview: Preview, target: int) -> tuple[int, int] | None:
     """Pick the two ticked columns whose valley scaling widens most."""
-    positions = [p for p in preview.plan.ticked if p != target][:15]
+    positions = [p for p in preview.plan.ticked if p not in (target, preview.plan.target)][:15]
     columns = dict(zip(positions, _sample(preview, positions), strict=True))
 
     def gain(pair: tuple[int, int]) -> float:
@@ -85,19 +86,18 @@ def _descend(columns: Floats) -> Descent:
     offset = np.array([-1.0, 0.8]) * spreads[2] / spreads[:2]
     start_cost = offset @ curvature @ offset
     # The fastest fixed step is 2 ÷ (the flattest + the steepest curvature), which is the trace.
-    rate = 2 / np.trace(curvature)
+    trace = np.trace(curvature)
+    after_one = offset - 2 / trace * curvature @ offset
+    # With it, every two steps shrink the offset by one factor, and every step shrinks the cost by
+    # that factor too. So any point of the walk is known without taking the steps before it.
+    roundness = 4 * (1 - likeness**2) * np.prod(spreads[:2] ** 2 / trace)
+    shrinking = math.log1p(-min(roundness, 1 - _ARRIVED / 2))
+    steps = math.ceil(math.log(_ARRIVED) / shrinking)
+    stride = math.ceil(steps / _LEGS) | 1  # odd, so that each leg crosses the valley
+    taken = [*range(0, steps, stride), steps]
+    path = [(after_one if n % 2 else offset) * math.exp(n // 2 * shrinking) for n in taken]
 
-    (a, b), (_, c) = curvature.tolist()
-    u, v = offset.tolist()
-    path, steps = [(u, v)], None
-    for step in range(1, MOST_STEPS + 1):
-        u, v = u - rate * (a * u + b * v), v - rate * (b * u + c * v)
-        if step <= _STEPS_KEPT or step % 200 < 2:  # later on, one zigzag stands for a hundred
-            path.append((u, v))
-        if a * u * u + 2 * b * u * v + c * v * v <= _ARRIVED * start_cost:
-            steps = step
-            break
     angles = np.linspace(0, 2 * np.pi, 121)
     ellipse = np.linalg.solve(np.linalg.cholesky(curvature).T, [np.cos(angles), np.sin(angles)]).T
     contours = [best + share * np.sqrt(start_cost) * ellipse for share in np.arange(1, 9) / 4]
-    return Descent(best, best + np.array(path), steps, contours)
+    return Descent(best, best + np.array(path), steps, stride, contours)

@@ -8,7 +8,8 @@ import numpy as np
 from core.base.arrays import Floats, Indices
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.base.progress import Progress, unwatched
-from core.guidance.dataset import dataset_of, open_rows
+from core.guidance.dataset import Chains, dataset_of, open_rows
+from core.guidance.grounds import Grounds
 from core.scaling.plan import Plan
 from core.scaling.rows import RowSets
 from core.table.table import Table
@@ -21,18 +22,24 @@ _NO_RANKING = note("Scores from differently scaled data cannot be compared, so n
 @dataclass(frozen=True, eq=False)
 class Picture:
     points: Floats  # the rows along the first two principal components
-    explained: float  # the share of the variance that those two show
+    explained: Floats  # the share of the variance that each of those shows
     clusters: Indices  # all 0 for PCA
     shares: Floats  # each column's share of the variance, which is its share of squared distance
 
 
 @dataclass(frozen=True, eq=False)
 class Structure:
+    grounds: Grounds
+    chains: Chains
     names: tuple[str, ...]
     before: Picture
     after: Picture
     verdict: tuple[Message, ...]
     notices: tuple[Message, ...]
+
+    def holds_for(self, table: Table, plan: Plan) -> bool:
+        grounds = Grounds.of(table, plan, plan.target)
+        return grounds == self.grounds and [plan[p].steps for p in grounds.inputs] == self.chains
 
 
 def look_at(
@@ -40,7 +47,7 @@ def look_at(
 ) -> Structure:
     sets = RowSets.of(table, plan)
     rows, notices = open_rows(table, sets)
-    data = dataset_of(table, plan, sets, None, rows, _MOST_ROWS)
+    data = dataset_of(table, plan, sets, plan.target, rows, _MOST_ROWS)
     if refusal := data.refusal:
         raise Refusal(refusal)
     clusters = clusters if model == "kmeans" else 1
@@ -57,15 +64,17 @@ def look_at(
     before, after = pictures
     names = data.plan.names[: len(data.plan.ticked)]
     verdict = note(
-        "Before scaling, {column} takes {before:.1%} of the {what}. After it, the largest "
-        "share is {after:.1%}, where an even one would be {even:.1%}.",
+        "Before scaling, {column} makes up {before:.1%} of the differences between the rows. "
+        "After it, the largest share is {after:.1%}. Equal shares would be {even:.1%}.",
         even=1 / len(names),
         column=excerpt(names[np.argmax(before.shares)]),
         before=before.shares.max(),
         after=after.shares.max(),
-        what=note(phrase("squared distance") if model == "kmeans" else phrase("variance")),
     )
-    return Structure(names, before, after, (verdict, _NO_RANKING), (*notices, *data.notices))
+    grounds, notices = Grounds.of(table, plan, plan.target), [*notices, *data.notices]
+    return Structure(
+        grounds, data.chains, names, before, after, (verdict, _NO_RANKING), tuple(notices)
+    )
 
 
 def _picture(features: Floats, clusters: int) -> Picture:
@@ -81,6 +90,4 @@ def _picture(features: Floats, clusters: int) -> Picture:
     with warnings.catch_warnings(action="ignore"):  # fewer different rows than clusters
         labels = KMeans(clusters, n_init=10, random_state=1).fit_predict(features)
     points = pca.fit_transform(features)
-    return Picture(
-        points, float(pca.explained_variance_ratio_.sum()), labels, variances / variances.sum()
-    )
+    return Picture(points, pca.explained_variance_ratio_, labels, variances / variances.sum())

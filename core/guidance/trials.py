@@ -6,21 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Floats, Indices
-from core.base.messages import Message, Refusal, error, excerpt, note, phrase, warning
+from core.base.messages import Figure, Message, Refusal, error, excerpt, note, phrase, warning
 from core.base.progress import Progress, part, unwatched
-from core.guidance.dataset import (
-    Chains,
-    Dataset,
-    dataset_of,
-    holds_classes,
-    open_rows,
-    target_values,
-)
+from core.guidance.dataset import Chains, Dataset, dataset_of, open_rows
+from core.guidance.grounds import Grounds
+from core.guidance.target import holds_classes, target_values
 from core.guidance.verdict import Score, verdict_on
 from core.methods import MAIN_METHODS
-from core.scaling.plan import Plan
+from core.scaling.plan import NO_STEPS, Plan
 from core.scaling.rows import RowSets
-from core.scaling.step import Step
+from core.scaling.step import KindOfSd, Step, with_sd
 from core.table.table import Table
 
 MODELS = {
@@ -33,12 +28,17 @@ _MOST_ROWS = {"knn": 5000, "linear": 5000, "svm": 2000, "network": 1000}
 _FEWEST_ROWS, _FOLDS, _REPEATS = 12, 10, 3
 
 _HOW = note(
-    "Each scaling is learned afresh inside each of {folds} folds, repeated {repeats} times."
+    "The rows are cut into {folds} parts (folds), {repeats} times over. Each part tests a scaling "
+    "and a model that learned only from the other parts."
 )
+_GUESSED_CLASS = note("Always guessing the commonest class gets {score} right.")
+_GUESSED_MEAN = note("Always guessing the mean scores {score}.")
+_EARLIER = note("“Your settings” are those that you had when the trial ran.")
+_UNTRIED = note("The methods that you use now are not among those tried.")
 _NO_TARGET = note(
     ("1 row has no {column} and is left out.", "{count:,} rows have no {column} and are left out.")
 )
-_RARE = warning("Classes with fewer than {splits} rows, which some folds lack: {count:,}.")
+_RARE = warning("Classes too rare to be in every test, with under {splits} rows: {count:,}.")
 _LEFT_OUT = warning("“{label}” is left out. {cause}")
 _UNSETTLED = warning(
     "With “{label}”, the model did not finish learning in {count} of {folds} runs."
@@ -53,11 +53,43 @@ _Folds = list[tuple[Indices, Indices]]
 
 @dataclass(frozen=True)
 class Trial:
+    grounds: Grounds
+    target: int
+    model: str
     classes: bool  # scored by accuracy if so, or else by R²
     scores: tuple[Score, ...]  # the unscaled data's comes first
+    guess: float  # the score of always giving the same answer
     verdict: tuple[Message, ...]
     how: Message
     notices: tuple[Message, ...]
+
+    @property
+    def guessing(self) -> Message:
+        wording = _GUESSED_CLASS if self.classes else _GUESSED_MEAN
+        return wording.about(score=self.shown(self.guess))
+
+    def shown(self, score: float) -> Figure:
+        return Figure(f"{score:.1%}" if self.classes else f"{score:z.3f}")
+
+    def holds_for(self, table: Table, plan: Plan) -> bool:
+        """Whether its scores are still true. Choosing other methods changes none of them."""
+        is_wanted = plan.target in (None, self.target)
+        return is_wanted and Grounds.of(table, plan, self.target) == self.grounds
+
+    def in_use(self, plan: Plan) -> Score | None:
+        chains = [plan[position].steps for position in self.grounds.inputs]
+        return next((score for score in self.scores if score.chains == chains), None)
+
+    def using(self, plan: Plan, score: Score) -> Plan:
+        """Give the inputs the steps that earned this score."""
+        chains = zip(self.grounds.inputs, score.chains, strict=True)
+        return plan.replacing({p: plan[p].with_steps(steps) for p, steps in chains})
+
+    def remarks_on(self, plan: Plan) -> list[Message]:
+        """Say how the plan's methods differ from those that were tried."""
+        in_use, last = self.in_use(plan), self.scores[-1]
+        holding = {_EARLIER: last.method == "plan" and in_use is not last, _UNTRIED: not in_use}
+        return [remark for remark, holds in holding.items() if holds]
 
 
 def try_model(
@@ -77,26 +109,30 @@ def try_model(
     if classes and (count := int((sizes < splits).sum())):
         notices.append(_RARE.about(splits=splits, count=count))
 
-    candidates, scores = _candidates(data.chains), []
+    candidates, scores = _candidates(data.chains, plan.sd), []
     for done, (method, label, chains) in enumerate(candidates):
         own = part(progress, done, len(candidates))
         try:
             if method == "plan" and (refusal := data.refusal):
                 raise Refusal(refusal)
-            values, stuck = _score(data, outcomes, folds, chains, model, classes, own)
+            steps = () if method == "none" else chains
+            values, stuck = _score(data, outcomes, folds, steps, model, classes, own)
         except Refusal as failure:
             notices.append(_LEFT_OUT.about(label=label, cause=failure.message))
             continue
-        scores.append(Score(method, label, values))
+        scores.append(Score(method, label, values, chains))
         if stuck:
             notices.append(_UNSETTLED.about(label=label, count=stuck, folds=len(folds)))
     if len(scores) < 2 or scores[0].method != "none":
         raise Refusal(_NO_SCORES.about(cause=notices[-1]))
-    if max(score.mean for score in scores) <= (sizes.max() / len(outcomes) if classes else 0):
+    guess = _guessing(outcomes, folds, classes=classes)
+    # On small folds the guessed mean scores below 0, but an R² of 0 still explains nothing.
+    if max(score.mean for score in scores) <= max(guess, 0):
         notices.append(_USELESS)
     verdict = verdict_on(scores, len(folds[0][1]) / len(folds[0][0]), classes=classes)
     how = _HOW.about(folds=splits, repeats=_REPEATS)
-    return Trial(classes, tuple(scores), verdict, how, tuple(notices))
+    asked = Grounds.of(table, plan, target), target, model, classes
+    return Trial(*asked, tuple(scores), guess, verdict, how, tuple(notices))
 
 
 def _material(
@@ -118,16 +154,28 @@ def _material(
     return data, outcomes[data.rows], [*notices, *data.notices]
 
 
-def _candidates(own: Chains) -> list[tuple[str, Message, Chains]]:
-    unscaled: Chains = [()] * len(own)
-    found = [("none", phrase("No scaling"), unscaled)]
-    found += [(m.id, m.short_label, [(Step.of(m),)] * len(own)) for m in MAIN_METHODS]
-    if all(chains != own for _, _, chains in found):
-        return [*found, ("plan", phrase("Your settings"), own)]
-    return [
-        (method, note("{method} (yours)", method=label) if chains == own else label, chains)
-        for method, label, chains in found
+def _candidates(own: Chains, sd: KindOfSd | None) -> list[tuple[str, Message, Chains]]:
+    found: list[tuple[str, Message, Chains]] = [
+        ("none", phrase("No scaling"), [NO_STEPS] * len(own))
     ]
+    for method in MAIN_METHODS:
+        steps = with_sd((Step.of(method),), sd or "population")
+        found.append((method.id, method.short_label, [steps] * len(own)))
+    if all(chains != own for _, _, chains in found):
+        found.append(("plan", phrase("Your settings"), own))
+    return found
+
+
+def _guessing(outcomes: Floats, folds: _Folds, *, classes: bool) -> float:
+    """Score the training rows' commonest class, or their mean, as the answer for every row."""
+    from sklearn.dummy import DummyClassifier, DummyRegressor
+
+    guesser, nothing = DummyClassifier() if classes else DummyRegressor(), np.zeros(len(outcomes))
+    scores = [
+        guesser.fit(nothing[train], outcomes[train]).score(nothing[test], outcomes[test])
+        for train, test in folds
+    ]
+    return float(np.mean(scores))
 
 
 def _folds(outcomes: Floats, name: Message, *, classes: bool) -> _Folds:

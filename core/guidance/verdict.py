@@ -5,9 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.base.arrays import Floats
-from core.base.messages import Message, listed, note, phrase
+from core.base.messages import Message, listed, note
+from core.guidance.dataset import Chains
 
 _LEVEL = 0.05
+_WINS = note("Scaling is a clear win: “{label}” gains {size} over no scaling.")
+_HURTS = note("Scaling clearly hurts here: even the best, “{label}”, loses {size}.")
+_GAINS = note(
+    "The best, “{label}”, gains {size} over no scaling, which could be luck. There is no winner."
+)
+_LOSES = note(
+    "The best, “{label}”, loses {size} against no scaling, which could be luck. There is no winner."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +24,7 @@ class Score:
     method: str
     label: Message
     folds: Floats
+    chains: Chains = ()  # the steps that each input had
 
     @property
     def mean(self) -> float:
@@ -53,25 +63,19 @@ def verdict_on(scores: Sequence[Score], test_share: float, *, classes: bool) -> 
     best = max(winners or scaled, key=lambda score: score.mean)
     gain = best.mean - unscaled.mean
     if classes:
-        size = note("{points:.1f} points of accuracy", points=100 * abs(gain))
+        size = note("{points:.1f} percentage points of right answers", points=100 * abs(gain))
     else:
         size = note("{size:.3f} in R²", size=abs(gain))
     losers = [score.label for score in scaled if beats(unscaled, score)]
     if len(losers) == len(scaled):
-        return (note("Scaling clearly hurts here: even the best method loses {size}.", size=size),)
+        return (_HURTS.about(label=best.label, size=size),)
     if winners:
         level = [score.label for score in scaled if not beats(best, score)]
-        verdict = [note("Scaling is a clear win: it gains {size}.", size=size), _ranking(level)]
+        verdict = [_WINS.about(label=best.label, size=size), _ranking(level)]
     elif abs(gain) < 5e-4:
         verdict = [note("The best scaling scores the same as none. There is no winner.")]
     else:
-        gains = phrase(
-            "The best scaling gains {size}, which is within the noise. There is no winner."
-        )
-        loses = phrase(
-            "The best scaling loses {size}, which is within the noise. There is no winner."
-        )
-        verdict = [note(gains if gain > 0 else loses, size=size)]
+        verdict = [(_GAINS if gain > 0 else _LOSES).about(label=best.label, size=size)]
     if losers:
         verdict.append(note("Clearly worse than no scaling: {labels}.", labels=listed(losers)))
     return tuple(verdict)
@@ -80,4 +84,4 @@ def verdict_on(scores: Sequence[Score], test_share: float, *, classes: bool) -> 
 def _ranking(level: Sequence[Message]) -> Message:
     if len(level) == 1:
         return note("{label} does clearly better than the other methods.", label=level[0])
-    return note("These are within the noise of each other: {labels}.", labels=listed(level))
+    return note("These are too close to tell apart: {labels}.", labels=listed(level))

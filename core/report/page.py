@@ -9,6 +9,7 @@ from jinja2 import Environment, StrictUndefined
 
 from core.base.arrays import Floats
 from core.base.progress import Progress, unwatched
+from core.guidance.trials import Trial
 from core.methods import Choice
 from core.numbers.format import exact
 from core.preview.column import ColumnPreview
@@ -16,6 +17,7 @@ from core.preview.summary import FIGURES, suggested_bins
 from core.preview.table import Preview
 from core.report.paragraph import LEARNED, methods_paragraph
 from core.report.stages import fill_sentence, filled_count, row_step_words, score_sentence
+from core.report.trial import trial_section
 from core.scaling.consistency import Consistency
 from core.scaling.learn import Scaling
 from core.scaling.plan import NO_STEPS
@@ -28,7 +30,8 @@ from resources import FOLDER
 _GROUPS_LISTED = 50
 
 
-def as_report(preview: Preview, progress: Progress = unwatched) -> str:
+def as_report(preview: Preview, progress: Progress = unwatched, trial: Trial | None = None) -> str:
+    """Write the report. A trial is in it only if it still holds."""
     scaling = preview.accepted()
     table, plan, recipe = scaling.table, scaling.plan, scaling.recipe
 
@@ -50,6 +53,7 @@ def as_report(preview: Preview, progress: Progress = unwatched) -> str:
         untouched=[column.name for column in plan.columns if not column.ticked],
         rows=in_words(plan.active_rows, plan.names) if plan.active_rows else None,
         paragraph=methods_paragraph(preview, version("scalelab")),
+        trial=trial_section(trial, plan) if trial and trial.holds_for(table, plan) else None,
         figures=FIGURES,
         columns=sections(),
     )

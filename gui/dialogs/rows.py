@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 
 from core.base.messages import Message, Refusal, phrase
 from core.base.progress import Progress
+from core.guidance.target import holds_classes
 from core.scaling.plan import Plan
 from core.scaling.rows import RowSets
 from core.scaling.rules import RowPlan
@@ -69,7 +70,8 @@ class RowsDialog(WorkingDialog):
         )
         self._baseline = RuleList(tr(_BASELINE[0]), [phrase("nothing")], narrow, names)
         self._left_out = RuleList(tr(_LEFT_OUT[0]), [phrase("no rows")], phrase("And also…"), names)
-        self._split = SplitEditor(tr(_SPLIT[0]), names)
+        has_classes = plan.target is not None and holds_classes(table, plan, plan.target)
+        self._split = SplitEditor(tr(_SPLIT[0]), names, plan.target if has_classes else None)
         self._outcome = NoticeBox()
         self._lay_out()
         self._show_rules(plan.rows)

@@ -25,7 +25,8 @@ _RANDOM, _ORDERED = 1, 2  # their places in the list
 class SplitEditor(QWidget):
     changed = Signal()
 
-    def __init__(self, name: str, names: list[str]) -> None:
+    def __init__(self, name: str, names: list[str], classes: int | None) -> None:
+        """A new random split starts with the same share of each value in the column `classes`."""
         super().__init__()
         kinds = [
             phrase("learn from all rows"),
@@ -38,6 +39,7 @@ class SplitEditor(QWidget):
         self._seed.setToolTip(tooltip(tr("The same seed picks the same rows.")))
         self._stratify = chooser(tr("Same share of each value in"))
         self._stratify.addItems([tr("no column"), *names])
+        self._stratify.setCurrentIndex(0 if classes is None else classes + 1)
         self._form = QFormLayout()
         for control in (self._percent, self._stratify, self._seed):
             self._form.addRow(control.accessibleName(), control)

@@ -1,1 +1,1 @@
-"""The “Which method?” dialog, one page to a file."""
+"""The “Which method?” guide, one page to a file."""

@@ -1,131 +1,146 @@
 """Advice: a suggested method for each column, and why."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.base.messages import note, phrase
-from core.guidance.advice import Advice, Purpose, advise, following
+from core.base.progress import Progress
+from core.guidance.advice import Advice, Purpose, advise, basis_of, following, is_followed
 from core.preview.table import Preview
 from core.scaling.jobs import job_of
+from core.scaling.plan import Plan
 from core.table.suspects import named_values
 from core.table.table import Table
-from gui.guide.page import GuidePage
+from gui.guide.controls import choice, show_use, titled, use_button
+from gui.guide.flow import Flow
+from gui.guide.page import Work, WorkingPage
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import on_one_line
-from gui.kit.widgets import STRETCH, button, chooser, label, named, one_line, row, stack, with_look
+from gui.kit.widgets import STRETCH, button, label, one_line, row, stack, with_look
 from gui.language.translate import tr
 from gui.state.document import Document
 
 _ROWS_SHOWN = 100
+_PURPOSES = list(Purpose)
+_FOLLOWED = note("Your settings follow these suggestions.")
+_SOME = note("{shown} of {count:,} columns are listed. The button uses the suggestions for all.")
 
 
-class AdvicePage(GuidePage):
+@dataclass
+class _Suggestions:
+    advice: dict[int, Advice]
+    plan: Plan
+    untaken: set[int]  # the columns where that plan differs from the advice
+
+    @classmethod
+    def of(cls, preview: Preview, purpose: Purpose, progress: Progress) -> "_Suggestions":
+        advice, plan = advise(preview, purpose, progress), preview.plan
+        return cls(advice, plan, {p for p in advice if not is_followed(plan, p, advice[p])})
+
+    def update(self, plan: Plan) -> None:
+        """Look only at the columns that changed, or a slider would lag on a wide table."""
+        earlier, self.plan = self.plan.columns, plan
+        changed = {p for p in self.advice if plan.columns[p] is not earlier[p]}
+        self.untaken -= changed
+        self.untaken |= {p for p in changed if not is_followed(plan, p, self.advice[p])}
+
+
+class AdvicePage(WorkingPage):
     title = phrase("Advice")
+    doing = phrase("Looking at the columns")
 
-    def __init__(self, document: Document, table: Table) -> None:
-        super().__init__(document, table)
-        self._advice: dict[int, Advice] = {}
-        self._purpose = chooser(
-            tr("What is it for?"), ((purpose.label, None) for purpose in Purpose)
-        )
-        self._purpose.setMinimumWidth(200)
-        self._purpose.activated.connect(self.refresh_when_ready)
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._purpose = choice(tr("What is it for?"), 18)
+        self._purpose.addItems([tr(purpose.label) for purpose in _PURPOSES])
+        self._purpose.setCurrentIndex(_PURPOSES.index(self.findings.purpose))
+        self._purpose.activated.connect(self._choose_purpose)
+        self._asking = titled(tr("What is it for?"), self._purpose)
         self._remark = label(look="muted", wrap=True)
         self._accept = button(tr("Use all suggestions"), self._accept_all, "primary")
-        self._answered: tuple[Preview, Purpose] | None = None
+        self._accept.setMinimumWidth(1)
         self._rows: list[_Row] = []
-        self._list = stack(STRETCH, spacing=7, margin=2)
-        self._content = content = with_look(QFrame(), "canvas")
-        content.setLayout(self._list)
-        scroller = named(QScrollArea(widgetResizable=True), tr("Advice"))
-        scroller.setWidget(content)
-        question = label(tr("What is it for?"))
-        top = row(question, self._purpose, self._remark, self._accept, spacing=10)
-        job = job_of(document.plan)
-        self._job = job if job and job.reason else None  # it answers the question
-        if self._job:
-            question.setText(tr("For: {job}", job=self._job.label))
-            self._purpose.hide()
-        top.setStretch(2, 1)
-        self.setLayout(stack(top, scroller, self.notices, spacing=10, margin=12))
-        for signal in (document.plan_changed, document.files.changed, self._purpose.activated):
-            signal.connect(self._enable)
-        self._enable()
+        self._list = stack(STRETCH, spacing=8)
+        self.canvas.setLayout(self._list)
+        top = Flow(self._asking, self._accept, self.status)
+        self.lay_out(top, self._remark, self.notices, self.canvas)
 
-    def refresh(self) -> None:
-        preview, purpose = asked = self._question()
-        self._remark.setText("" if self._job else tr(purpose.remark))
-        self._accept.setVisible(purpose is not Purpose.TREES)
-        job = partial(advise, preview, purpose)
-        self.work(tr("Looking at the columns"), job, partial(self._show, asked))
+    def question(self, table: Table) -> object:
+        plan, purpose = self.document.plan, self.findings.purpose
+        job = job_of(plan)
+        job = job if job and job.reason else None  # it answers the question
+        self._asking.setVisible(job is None)
+        self._remark.setText(tr("For: {job}", job=job.label) if job else tr(purpose.remark))
+        self._accept.setVisible(job is not None or purpose is not Purpose.TREES)
+        return basis_of(table, plan, purpose)
 
-    def _question(self) -> tuple[Preview, Purpose]:
-        return self.document.preview, list(Purpose)[self._purpose.currentIndex()]
+    def work(self, table: Table) -> Work:
+        return partial(_Suggestions.of, self.document.preview, self.findings.purpose)
 
-    def _enable(self) -> None:
-        """Let no advice be taken that is about other settings, or another purpose."""
-        document = self.document
-        holds = (
-            self._answered == self._question() and document.is_current and not document.is_loading
-        )
-        self._content.setEnabled(holds)
-        self._accept.setEnabled(holds and following(document.plan, self._advice) != document.plan)
+    def follow(self, table: Table) -> None:
+        super().follow(table)
+        self._accept.setEnabled(bool(self.answer and self.answer.untaken))
 
-    def _accept_all(self) -> None:
-        self.document.adopt(tr("suggestions"), following(self.document.plan, self._advice))
-
-    def _declare(self, position: int, advice: Advice) -> None:
-        plan = self.document.plan
-        codes = (*plan[position].missing_codes, *_suspected(advice))
-        self.document.declare_missing([position], codes)
-
-    def _show(self, asked: tuple[Preview, Purpose], advice: dict[int, Advice]) -> None:
-        self._advice, plan = advice, self.document.plan
-        self._answered = asked
-        self._enable()
+    def draw(self) -> None:
+        advice, plan = self.answer.advice, self.document.plan
         shown = sorted(sorted(advice, key=lambda p: not advice[p].suspects)[:_ROWS_SHOWN])
         while len(self._rows) < len(shown):
-            self._rows.append(_Row())
+            self._rows.append(_Row(self._accept_one))
             self._list.insertWidget(len(self._rows) - 1, self._rows[-1])
-        for place, own in enumerate(self._rows):
-            own.setVisible(place < len(shown))
-        for own, position in zip(self._rows, shown, strict=False):
-            own.show_advice(plan[position].name, advice[position])
-            if values := _suspected(advice[position]):
-                own.warnings.offer(
+        for line in self._rows[len(shown) :]:
+            line.hide()
+        for line, position in zip(self._rows, shown, strict=False):
+            line.show_advice(position, plan[position].name, advice[position])
+            if values := [v for suspect in advice[position].suspects for v in suspect.values]:
+                line.warnings.offer(
                     tr("Treat {values} as missing", values=named_values(values)),
-                    partial(self._declare, position, advice[position]),
+                    partial(self._declare, position, values),
                 )
-        is_followed = following(plan, advice) == plan
-        messages = [note("Your settings follow these suggestions.")] * is_followed
-        if len(advice) > len(shown):
-            wording = phrase(
-                "{shown} of {count:,} columns are listed. The button uses the suggestions for all."
-            )
-            messages.append(note(wording, shown=len(shown), count=len(advice)))
+
+    def show_uses(self) -> None:
+        found: _Suggestions = self.answer
+        found.update(self.document.plan)
+        for line in self._rows:
+            line.show_use(in_use=line.position not in found.untaken)
+        messages = [] if found.untaken else [_FOLLOWED]
+        if len(found.advice) > _ROWS_SHOWN:
+            messages.append(_SOME.about(shown=_ROWS_SHOWN, count=len(found.advice)))
         self.notices.show_messages(messages)
 
+    def _choose_purpose(self, place: int) -> None:
+        self.findings.choose_purpose(_PURPOSES[place])
 
-def _suspected(advice: Advice) -> list[float]:
-    return [value for suspect in advice.suspects for value in suspect.values]
+    def _accept_all(self) -> None:
+        self.document.adopt(tr("suggestions"), following(self.document.plan, self.answer.advice))
+
+    def _accept_one(self, position: int) -> None:
+        plan = following(self.document.plan, {position: self.answer.advice[position]})
+        self.document.select(position)
+        self.document.adopt(tr("change of method"), plan)
+
+    def _declare(self, position: int, values: list[float]) -> None:
+        self.findings.stop_trial()  # which would hold this up, and then no longer be true
+        codes = (*self.document.plan[position].missing_codes, *values)
+        self.document.declare_missing([position], codes)
 
 
 class _Row(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, use: Callable[[int], None]) -> None:
         super().__init__()
-        self._name, self._method, self._reason = (
-            one_line("heading"),
-            one_line("after"),
-            label(wrap=True),
-        )
-        self.warnings = NoticeBox()
-        line = row(self._name, self._method, self._reason, spacing=12)
-        for place, share in enumerate((3, 2, 11)):
-            line.setStretch(place, share)
-        self.setLayout(stack(line, self.warnings, spacing=3))
+        self.position = 0
+        self._name, self._method = one_line("heading"), one_line("after")
+        self._reason, self.warnings = label(look="muted", wrap=True), NoticeBox(stacked=True)
+        self._use = use_button(lambda: use(self.position))
+        line = row(self._name, self._method, self._use)
+        line.setStretch(0, 1)
+        line.setStretch(1, 1)
+        self.setLayout(stack(line, self._reason, self.warnings, spacing=0))
 
-    def show_advice(self, name: str, advice: Advice) -> None:
+    def show_advice(self, position: int, name: str, advice: Advice) -> None:
+        self.position = position
         self._name.setText(on_one_line(name))
         steps = filter(None, advice.chain or [advice.step])
         methods = tr(" → ").join(tr(step.method.short_label) for step in steps)
@@ -133,3 +148,8 @@ class _Row(QWidget):
         with_look(self._method, "after" if advice.step else "muted")
         self._reason.setText(tr(advice.reason))
         self.warnings.show_messages([suspect.message for suspect in advice.suspects])
+        self.show()
+
+    def show_use(self, *, in_use: bool) -> None:
+        name = tr("the suggestion for {column}", column=self._name.text())
+        show_use(self._use, name, in_use=in_use)

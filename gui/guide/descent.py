@@ -1,16 +1,25 @@
 """Why it matters: gradient descent down a narrow valley, and down a round bowl."""
 
+from functools import partial
+
 import numpy as np
 import pyqtgraph as pg
 
-from core.base.messages import excerpt, phrase
-from core.guidance.descent import MOST_STEPS, Descent, descend_both, telling_pair
+from core.base.messages import Refusal, error, excerpt, phrase
+from core.base.progress import Progress
+from core.guidance.descent import Descent, descend_both, telling_pair
+from core.guidance.grounds import Grounds
+from core.numbers.format import figure
+from core.preview.table import Preview
 from core.table.table import Table
-from gui.guide.page import GuidePage
+from gui.guide.controls import ColumnList, titled
+from gui.guide.flow import Flow
+from gui.guide.grid import PaneGrid
+from gui.guide.page import Work, WorkingPage, small_pane
 from gui.kit import theme
-from gui.kit.widgets import label, row, stack
+from gui.kit.widgets import SIDES, label, stack
 from gui.language.translate import tr
-from gui.plots.pane import Pane, across_and_up, padded
+from gui.plots.pane import Pane, padded
 from gui.state.document import Document
 
 _STORY = phrase(
@@ -18,79 +27,125 @@ _STORY = phrase(
     "points of equal error. Columns of unequal size make a narrow valley, where the walk bounces "
     "from side to side. Both walks start from the same guess, each with its best step size."
 )
+_THINNED = phrase("{side}: each line stands for {stride} steps.")
+_STRETCHED = phrase("{side}: the valley is narrower than it is drawn, as the axes show.")
+_TOO_FEW = error("This needs a column to predict, and two other ticked columns.")
+_NARROWEST = 4  # the most that a valley is drawn longer than wide, so that the bounces show
+_BEYOND = 0.3  # the room behind the star, as a share of the way to it
+_MOST_STEPS = 10**9  # a larger count would not fit above the plot
+_PANE_WIDTH = 250
+_Pair = tuple[int, int]
 
 
-class DescentPage(GuidePage):
+class DescentPage(WorkingPage):
     title = phrase("Why it matters")
+    doing = phrase("Walking downhill")
 
-    def __init__(self, document: Document, table: Table) -> None:
-        super().__init__(document, table)
-        plan = document.plan
-        target = (plan.ticked or plan.scalable)[-1]
-        pair = telling_pair(document.preview, target) or (None, None)
-        self._choices = [
-            self.column_chooser(name, plan.scalable, first)
-            for name, first in zip(
-                (tr("Predict"), tr("from"), tr("and")), (target, *pair), strict=True
-            )
-        ]
-        top = row()
-        for choice in self._choices:
-            top.addWidget(label(choice.accessibleName()))
-            top.addWidget(choice, 1)
-            choice.activated.connect(self.refresh_when_ready)
-        self.walks = _Walk(Pane("before")), _Walk(Pane("after"))
-        panes = row(*(walk.pane for walk in self.walks), spacing=14)
-        layout = stack(
-            top, label(tr(_STORY), wrap=True), panes, self.notices, spacing=10, margin=12
-        )
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        names = tr("Predict"), tr("from"), tr("and")
+        self._lists = self._target, self._x, self._y = [ColumnList(name) for name in names]
+        self._marked: int | None = -1  # the plan's target, as it was last seen
+        self._pair: _Pair | None = None  # None leaves it to the page
+        self._target.box.activated.connect(self._choose_target)
+        for inputs in (self._x, self._y):
+            inputs.box.activated.connect(self._choose_pair)
+        self.walks = _Walk(small_pane("before", None, 240)), _Walk(small_pane("after", None, 240))
+        self._key = label(look="muted", wrap=True)
+        layout = stack(PaneGrid([walk.pane for walk in self.walks], _PANE_WIDTH, (2,)), self._key)
+        layout.setStretch(0, 1)
+        self.canvas.setLayout(layout)
+        lists = (titled(columns.box.accessibleName(), columns.box) for columns in self._lists)
+        top = Flow(*lists, self.save, self.status)
+        self.lay_out(top, label(tr(_STORY), wrap=True), self.notices, self.canvas)
 
-    def refresh(self) -> None:
-        target, x, y = (choice.currentData() for choice in self._choices)
-        preview = self.document.preview
-        for walk in self.walks:
-            walk.pane.subtitle.setText("")
-            walk.pane.show_message("")
-        self.work(tr("Walking downhill"), lambda _: descend_both(preview, x, y, target), self._show)
+    def question(self, table: Table) -> object:
+        plan = self.document.plan
+        for columns in self._lists:
+            columns.offer(plan, plan.scalable)
+        if plan.target != self._marked:
+            self._marked, self._pair = plan.target, None
+            usual = (plan.ticked or plan.scalable)[-1]
+            self._target.choose(plan.target if plan.target in plan.scalable else usual)
+        if self._pair and not set(self._pair) <= set(plan.scalable):
+            self._pair = None
+        steps = [(column.steps, column.blank_impossible) for column in plan.columns]
+        return self._target.chosen, self._pair, Grounds.of(table, plan), steps
 
-    def _show(self, descents: tuple[Descent, Descent]) -> None:
-        self.notices.hide()
-        x, y = (
-            tr("the weight of {column}", column=excerpt(choice.currentText(), 22))
-            for choice in self._choices[1:]
-        )
-        for walk, descent in zip(self.walks, descents, strict=True):
-            walk.draw(descent)
-            walk.pane.caption.setText(across_and_up(x, y))
+    def work(self, table: Table) -> Work:
+        assert self._target.chosen is not None
+        return partial(_descents, self.document.preview, self._target.chosen, self._pair)
+
+    def figure_title(self) -> str:
+        return tr("Gradient descent, before and after scaling")
+
+    def draw(self) -> None:
+        (x, y), descents = self.answer
+        self._x.choose(x)
+        self._y.choose(y)
+        names = (excerpt(self.document.plan[position].name, 22) for position in (x, y))
+        titles = [tr("Weight of {column}", column=name) for name in names]
+        remarks = []
+        for side, walk, descent in zip(SIDES.values(), self.walks, descents, strict=True):
+            is_widened = walk.draw(descent)
+            walk.pane.title_axes(*titles)
+            if descent.stride > 1:
+                remarks.append(tr(_THINNED, side=side, stride=figure(descent.stride, digits=9)))
+            if is_widened:
+                remarks.append(tr(_STRETCHED, side=side))
+        self._key.setText("\n".join(remarks))
+        self.canvas.setAccessibleDescription(" ".join(remarks))  # a figure's legend
+
+    def _choose_target(self) -> None:
+        if self._pair and self._target.chosen in self._pair:
+            self._pair = None
+        self.refresh()
+
+    def _choose_pair(self) -> None:
+        x, y = self._x.chosen, self._y.chosen
+        self._pair = None if x is None or y is None else (x, y)
+        self.refresh()
+
+
+def _descents(
+    preview: Preview, target: int, pair: _Pair | None, _: Progress
+) -> tuple[_Pair, tuple[Descent, Descent]]:
+    if (pair := pair or telling_pair(preview, target)) is None:
+        raise Refusal(_TOO_FEW)
+    return pair, descend_both(preview, *pair, target)
 
 
 class _Walk:
     def __init__(self, pane: Pane) -> None:
         self.pane = pane
-        pane.plot.setAspectLocked(True)  # stretching an axis would be scaling it
         self._rings = pane.add(pg.PlotCurveItem(connect="finite", antialias=True))
         self._path = pane.add(pg.PlotCurveItem(antialias=True))
-        self._stops = pane.add(pg.ScatterPlotItem(size=6, pen=None))
+        self._stops = pane.add(pg.ScatterPlotItem(size=5, pen=None))
         self._goal = pane.add(pg.ScatterPlotItem(symbol="star", size=16, pen=None))
 
-    def draw(self, descent: Descent) -> None:
+    def draw(self, descent: Descent) -> bool:
+        """Draw the walk, and tell whether its valley had to be widened."""
         colours, pane = theme.colours(), self.pane
         rings = np.concatenate(
             [part for ring in descent.contours for part in (ring, [[np.nan] * 2])]
         )
         self._rings.setData(*rings.T, pen=pg.mkPen(colours.edge), connect="finite")
-        self._path.setData(*descent.path.T, pen=pg.mkPen(pane.ink))
-        self._stops.setData(*descent.path[: 30 if len(descent.path) <= 30 else 1].T, brush=pane.ink)
+        self._path.setData(*descent.path.T, pen=pg.mkPen(pane.ink, width=1.5))
+        self._stops.setData(*descent.path.T, brush=pane.ink)
         self._goal.setData(*descent.best[:, None], brush=colours.text)
-        start, beyond = descent.path[0], descent.best + 0.3 * (descent.best - descent.path[0])
-        pane.show_plot(
-            *(padded(*ends) for ends in zip(start, beyond, descent.path[1], strict=True))
+        offset = descent.path[0] - descent.best
+        # Stretching an axis is scaling it, so that is done only where the bounces would not show.
+        reach = np.minimum(abs(offset).max(), _NARROWEST * abs(offset))
+        is_widened = bool(reach.min() < abs(offset).max())
+        pane.plot.setAspectLocked(not is_widened)
+        middle, half = descent.best + (1 - _BEYOND) / 2 * offset, (1 + _BEYOND) / 2 * reach
+        corners = np.array([*descent.path, middle - half, middle + half])
+        pane.show_plot(*(padded(*ends) for ends in corners.T))
+        wording = phrase(("arrives in 1 step", "arrives in {count:,} steps"))
+        is_endless = descent.steps > _MOST_STEPS
+        pane.subtitle.setText(
+            tr("has not arrived after {limit:,} steps", limit=_MOST_STEPS)
+            if is_endless
+            else tr(wording, count=descent.steps)
         )
-        if descent.steps is None:
-            pane.subtitle.setText(tr("has not arrived after {limit:,} steps", limit=MOST_STEPS))
-        else:
-            pane.subtitle.setText(
-                tr(("arrives in 1 step", "arrives in {count:,} steps"), count=descent.steps)
-            )
+        return is_widened

@@ -2,126 +2,183 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QSpinBox, QStackedWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QSpinBox
 
 from core.base.messages import phrase
-from core.guidance.dataset import holds_classes
+from core.base.progress import Progress
+from core.guidance.grounds import Grounds
 from core.guidance.structure import MODELS_WITHOUT_TARGET, Structure, look_at
+from core.guidance.target import holds_classes, likely_target
 from core.guidance.trials import MODELS, Trial, try_model
-from core.table.groups import could_label
+from core.scaling.plan import Plan
 from core.table.table import Table
+from gui.guide.controls import ColumnList, choice, titled
+from gui.guide.flow import Flow
 from gui.guide.page import GuidePage
-from gui.guide.results import ScoresView, StructureView
-from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack
+from gui.guide.results import SCORES_KEY, STRUCTURE_KEY, ScoresView, StructureView
+from gui.kit.widgets import button, label, named, stack
 from gui.language.translate import tr
 from gui.state.document import Document
+from gui.state.findings import TrialChoices
 
 _INVITATION = phrase(
-    "Choose what to predict and a model, then press Run. The ticked columns are its inputs."
+    "Choose what to predict and a model, then press Run. The ticked columns are its inputs, and "
+    "the column to predict is left unscaled."
 )
+_OUTDATED = phrase("The data or the settings have changed since the last trial. Run it again.")
+_RUNNING = phrase("Running. You can close the guide meanwhile.")
 
 
 class TrialPage(GuidePage):
     title = phrase("Try it on a model")
 
-    def __init__(self, document: Document, table: Table) -> None:
-        super().__init__(document, table)
-        plan = document.plan
-        # Tables most often end in what is to be predicted.
-        last = table.width - 1
-        likely = last if plan[last].can_be_scaled or could_label(table.columns[last]) else None
-        self._target = self.column_chooser(
-            tr("Predict"), [None, *range(table.width)], likely, tr("nothing")
-        )
-        self._task = chooser(tr("As"), [(tr("classes"), True), (tr("numbers"), False)])
-        self._model = chooser(tr("Model"))
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._target = ColumnList(tr("Predict"), tr("nothing"))
+        self._task, self._model = choice(tr("As"), 7), choice(tr("Model"), 20)
+        self._task.addItem(tr("classes"), True)
+        self._task.addItem(tr("numbers"), False)
         self._clusters = named(
             QSpinBox(minimum=2, maximum=7, value=3, suffix=" " + tr("clusters")), tr("Clusters")
         )
+        self._run = button(tr("Run"), self._run_or_stop, "primary")
+        self._is_set_up = False
+        self._marked: int | None = None  # the plan's target, as it was last seen
+        self._started_on: Grounds | None = None
         self.verdict = label(look="lead", wrap=True)
+        self._how = label(look="muted", wrap=True)
+        self._hint = label(look="muted", wrap=True)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.scores, self.structure = ScoresView(), StructureView()
-        self._views = QStackedWidget()
-        self._views.addWidget(self.scores)
-        self._views.addWidget(self.structure)
-        for choice in (self._target, self._model):
-            choice.setMinimumWidth(220)
-        run = button(tr("Run"), self.start_again, "primary")
-        top = row(
-            label(tr("Predict")),
-            self._target,
-            self._task,
-            label(tr("with")),
-            self._model,
-            self._clusters,
-            run,
-            STRETCH,
-        )
-        layout = stack(top, self.verdict, self._views, self.notices, spacing=10, margin=12)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        self.canvas.setLayout(stack(self._hint, self.scores, self.structure))
+        target, model = titled(tr("Predict"), self._target.box), titled(tr("with"), self._model)
+        top = Flow(target, self._task, model, self._clusters, self._run, self.save)
+        self.lay_out(top, self.verdict, self.canvas, self._how, self.notices)
 
-        self._target.activated.connect(self._offer_models)
+        self._target.box.activated.connect(self._choose_target)
         for signal in (self._task.activated, self._model.activated, self._clusters.valueChanged):
-            signal.connect(self._clear)
-        document.plan_changed.connect(self._clear)
-        document.files.changed.connect(self._show_state)
-        self._offer_models()
+            signal.connect(self._ask_otherwise)
+        self.scores.chosen.connect(self._use)
+        document.files.changed.connect(self.refresh)
 
-    def _offer_models(self) -> None:
-        target, chosen = self._target.currentData(), self._model.currentData()
+    def figure_title(self) -> str:
+        return self._model.currentText()
+
+    def follow(self, table: Table) -> None:
+        plan, findings = self.document.plan, self.findings
+        self._target.offer(plan, (None, *range(table.width)))
+        if not self._is_set_up:
+            self._set_up(table)
+        elif plan.target != self._marked and plan.target is not None:
+            self._show_target(table, plan.target)
+        self._marked, choices = plan.target, self._choices()
+        started_on, is_trying = self._started_on, findings.is_trying
+        if is_trying and started_on and started_on != Grounds.of(table, plan, choices.target):
+            findings.stop_trial()
+        self._clusters.setVisible(choices.model == "kmeans")
+        self._run.setText(tr("Stop") if findings.is_trying else tr("Run"))
+
+        kept = findings.structure if choices.target is None else findings.trial
+        kept = kept if kept and choices == findings.answered.get(type(kept)) else None
+        holds = kept is not None and kept.holds_for(table, plan)
+        self._hint.setText(
+            tr(_RUNNING if findings.is_trying else _OUTDATED if kept else _INVITATION)
+        )
+        self._show(kept if holds and not findings.is_trying else None)
+
+    def _choices(self) -> TrialChoices:
+        target, model = self._target.chosen, self._model.currentData()
+        classes = target is not None and self._task.currentData()
+        return TrialChoices(target, classes, model, self._clusters.value())
+
+    def _set_up(self, table: Table) -> None:
+        """Start from the latest run, unless another target has been marked since."""
+        plan, self._is_set_up = self.document.plan, True
+        latest = self.findings.latest
+        if latest is None or (
+            latest.target is not None and plan.target not in (None, latest.target)
+        ):
+            self._show_target(table, likely_target(table, plan))
+            return
+        self._show_target(table, latest.target)
+        self._task.setCurrentIndex(self._task.findData(latest.classes))
+        self._model.setCurrentIndex(self._model.findData(latest.model))
+        with QSignalBlocker(self._clusters):
+            self._clusters.setValue(latest.clusters)
+
+    def _show_target(self, table: Table, target: int | None) -> None:
+        self._target.choose(target)
+        chosen = self._model.currentData()
         self._model.clear()
         for model, name in (MODELS_WITHOUT_TARGET if target is None else MODELS).items():
             self._model.addItem(tr(name), model)
         self._model.setCurrentIndex(max(self._model.findData(chosen), 0))
         self._task.setVisible(target is not None)
         if target is not None:
-            self._task.setCurrentIndex(
-                0 if holds_classes(self.table, self.document.plan, target) else 1
-            )
-        self._clear()
+            classes = holds_classes(table, self.document.plan, target)
+            self._task.setCurrentIndex(self._task.findData(classes))
 
-    def _clear(self) -> None:
-        """Drop a result, or the work on one, that no longer answers what is asked."""
-        if self.isVisible():
-            self.stop()
-        self._clusters.setVisible(self._model.currentData() == "kmeans")
-        self.verdict.setText("")
-        self.notices.hide()
-        self.scores.show_message(tr(_INVITATION))
-        self._views.setCurrentWidget(self.scores)
+    def _choose_target(self) -> None:
+        assert self.document.table
+        self._show_target(self.document.table, self._target.chosen)
+        self._mark_target()
+        self._ask_otherwise()
 
-    def _show_state(self) -> None:
-        is_running = self.document.files.job is not None
-        self.scores.message.setText(
-            tr("Running. Leaving this page stops it.") if is_running else tr(_INVITATION)
-        )
+    def _mark_target(self) -> None:
+        plan, target = self.document.plan, self._target.chosen
+        if target not in (None, plan.target):
+            self._marked = target
+            self.document.adopt(tr("choice of the column to predict"), plan.with_target(target))
 
-    def start_again(self) -> None:
-        self._clear()
-        target, model, plan = (
-            self._target.currentData(),
-            self._model.currentData(),
-            self.document.plan,
-        )
-        if target is None:
-            self.work(
-                tr("Trying the model"),
-                partial(look_at, self.table, plan, model, self._clusters.value()),
-                self._show,
-            )
-        else:
-            self.work(
-                tr("Trying the model"),
-                partial(try_model, self.table, plan, target, model, self._task.currentData()),
-                self._show,
-            )
+    def _ask_otherwise(self) -> None:
+        self.findings.stop_trial()
+        self.refresh()
 
-    def _show(self, outcome: Trial | Structure) -> None:
-        self.verdict.setText(" ".join(map(tr, outcome.verdict)))
-        how = [outcome.how] if isinstance(outcome, Trial) else []
-        self.notices.show_messages([*how, *outcome.notices])
+    def _run_or_stop(self) -> None:
+        document, table = self.document, self.document.table
+        if self.findings.is_trying:
+            self._ask_otherwise()
+        elif table and document.is_free():
+            self._mark_target()
+            plan, choices = document.plan, self._choices()
+            self._started_on = Grounds.of(table, plan, choices.target)
+            document.report()  # an earlier refusal would seem to be this run's
+            work = partial(_tried, table, plan, choices)
+            self.findings.start_trial(document.files, choices, work, document.refuse)
+
+    def _use(self, lane: int) -> None:
+        if trial := self.findings.trial:
+            plan = trial.using(self.document.plan, trial.scores[lane])
+            self.document.adopt(tr("change of method"), plan)
+
+    def _show(self, outcome: Trial | Structure | None) -> None:
+        self._hint.setVisible(outcome is None)
+        self.scores.setVisible(isinstance(outcome, Trial))
+        self.structure.setVisible(isinstance(outcome, Structure))
+        for part in (self.verdict, self._how, self.save):
+            part.setVisible(outcome is not None)
+        self.verdict.setText(" ".join(map(tr, outcome.verdict)) if outcome else "")
+        is_new, notices = self.needs_drawing(outcome), [*outcome.notices] if outcome else []
         if isinstance(outcome, Trial):
-            self.scores.draw(outcome)
-        else:
-            self._views.setCurrentWidget(self.structure)
+            plan = self.document.plan
+            notices += outcome.remarks_on(plan)
+            if is_new:
+                self._how.setText(" ".join(map(tr, (outcome.guessing, SCORES_KEY, outcome.how))))
+                self.canvas.setAccessibleDescription(tr(SCORES_KEY))  # a figure's legend
+                self.scores.draw(outcome)
+            in_use = outcome.in_use(plan)
+            self.scores.show_uses([(tr(score.label), score is in_use) for score in outcome.scores])
+        elif outcome and is_new:
+            self._how.setText(tr(STRUCTURE_KEY))
+            self.canvas.setAccessibleDescription(tr(STRUCTURE_KEY))
             self.structure.draw(outcome)
+        self.notices.show_messages(notices)
+
+
+def _tried(
+    table: Table, plan: Plan, choices: TrialChoices, progress: Progress
+) -> Trial | Structure:
+    if choices.target is None:
+        return look_at(table, plan, choices.model, choices.clusters, progress)
+    return try_model(table, plan, choices.target, choices.model, choices.classes, progress)

@@ -1,17 +1,110 @@
 """What the guide has found out about the open table. It outlasts the guide's pages."""
 
-from PySide6.QtCore import QObject
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
+from PySide6.QtCore import QObject, Signal
+
+from core.base.messages import Message, Refusal
+from core.base.progress import Progress
+from core.guidance.advice import Purpose
+from core.guidance.structure import Structure
 from core.guidance.trials import Trial
-from gui.state.runner import Runner
+from gui.language.translate import tr
+from gui.state.runner import Job, Requests, Runner
+
+
+class Inquiry:
+    """One question at a time. Its answer is dropped as soon as another is asked."""
+
+    def __init__(self, runner: Runner, answered: Callable[[], None]) -> None:
+        self._requests, self._answered = Requests(runner), answered
+        self._question: object = None
+        self.answer: Any = None
+        self.refusal: Message | None = None
+        self.needs_work = False
+
+    def ask(self, question: object) -> None:
+        """Take up a value that holds all that the answer depends on."""
+        if question != self._question:
+            self._question, self.needs_work = question, question is not None
+            self.answer = self.refusal = None
+            self._requests.withdraw()
+
+    def start(self, label: str, work: Callable[[Progress], object]) -> None:
+        self.needs_work = False
+        self._requests.make(label, work, self._take, self._refuse)
+
+    def _take(self, answer: object) -> None:
+        self.answer = answer
+        self._answered()
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self.refusal = refusal.message
+        self._answered()
+
+
+@dataclass(frozen=True)
+class TrialChoices:
+    target: int | None
+    classes: bool
+    model: str
+    clusters: int
 
 
 class Findings(QObject):
+    changed = Signal()
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.runner = Runner(self)
+        # A runner has room for two jobs, so neither of these can push the other out.
+        self.suggestion = Inquiry(self.runner, self.changed.emit)
+        self.page = Inquiry(self.runner, self.changed.emit)
+        self.purpose = Purpose.ANY
         self.trial: Trial | None = None
+        self.structure: Structure | None = None
+        self.latest: TrialChoices | None = None  # those of the latest run, even if it is not over
+        self.answered: dict[type, TrialChoices] = {}  # those that gave each of the two
+        self._run: tuple[Runner, Job] | None = None
+
+    @property
+    def is_trying(self) -> bool:
+        return self._run is not None and self._run[0].job is self._run[1]
+
+    def choose_purpose(self, purpose: Purpose) -> None:
+        self.purpose = purpose
+        self.changed.emit()
+
+    def start_trial(
+        self,
+        runner: Runner,
+        choices: TrialChoices,
+        work: Callable[[Progress], Trial | Structure],
+        refused: Callable[[Refusal], None],
+    ) -> None:
+        """Run a trial, whose result is kept whether or not the guide is still open."""
+        self.latest, keep = choices, partial(self._keep, choices)
+        self._run = runner, runner.start(tr("Trying the model"), work, keep, refused)
+        self.changed.emit()
+
+    def stop_trial(self) -> None:
+        run, self._run = self._run, None
+        if run:
+            run[0].drop(run[1])
 
     def forget(self) -> None:
-        self.runner.cancel()
-        self.trial = None
+        self.trial = self.structure = self.latest = None
+        self.suggestion.ask(None)
+        self.page.ask(None)
+        self.stop_trial()
+
+    def _keep(self, choices: TrialChoices, outcome: Trial | Structure) -> None:
+        self._run, self.answered[type(outcome)] = None, choices
+        if isinstance(outcome, Trial):
+            self.trial = outcome
+        else:
+            self.structure = outcome
+        self.changed.emit()

@@ -14,8 +14,10 @@ from gui.state.sending import start_job
 
 
 def keep_report(document: Document, target: Path) -> None:
+    trial = document.findings.trial
+
     def write(table: Table, preview: Preview, progress: Progress) -> Message:
-        report = as_report(preview, progress)
+        report = as_report(preview, progress, trial)
         return save_bytes(report.encode(), target, table.source.origin)
 
     start_job(document, tr("Writing the report"), write, document.report, writes=True)

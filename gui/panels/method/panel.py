@@ -17,6 +17,7 @@ from gui.language.translate import tr
 from gui.panels.method.menu import fill_method_menu
 from gui.panels.method.page import MethodPage
 from gui.panels.method.steps import StepList
+from gui.panels.method.suggestion import SuggestionMark
 from gui.state.document import Document
 
 _Steps = tuple[Step, ...]
@@ -33,9 +34,11 @@ class MethodPanel(QWidget):
         self._steps = StepList()
         self._group = QButtonGroup(self)
         self._radios = {method: self._radio(method) for method in METHODS.values()}
+        self._lines = {method: row(radio, STRETCH) for method, radio in self._radios.items()}
+        self._mark = SuggestionMark(document)
         self._pages: dict[Method, MethodPage] = {}  # each is made when it first shows
         self._page_places = stack()
-        self._choice: tuple[Method | None, bool, list[Method]] | None = None
+        self._choice: tuple[object, ...] | None = None
         self.menu = QMenu(self)
         self._more = button(tr("More methods…"), self._offer_more, "link")
         self._add = button(tr("Add a step…"), self._offer_step, "link")
@@ -52,6 +55,7 @@ class MethodPanel(QWidget):
         document.table_changed.connect(self._refresh)
         document.plan_changed.connect(self._refresh)
         document.preview_changed.connect(self._refresh)
+        document.findings.changed.connect(self._refresh)
         document.selection_changed.connect(self._show_selection)
 
     def take_focus(self) -> None:
@@ -67,7 +71,11 @@ class MethodPanel(QWidget):
         return radio
 
     def _lay_out(self) -> None:
-        radios = stack(*self._radios.values(), row(self._more, STRETCH, self._add), spacing=4)
+        for link in (self._more, self._add):
+            link.setMinimumWidth(1)  # or in French they would push the settings off a narrow panel
+        links = row(self._more, STRETCH, self._add, spacing=0)
+        radios = stack(*self._lines.values(), links, spacing=4)
+        self._lines[MAIN_METHODS[0]].insertWidget(1, self._mark)
         content = QWidget()
         content.setLayout(
             stack(self._steps, radios, self._page_places, STRETCH, spacing=8, margin=2)
@@ -184,6 +192,7 @@ class MethodPanel(QWidget):
     def _refresh(self) -> None:
         document = self._document
         if document.table is None:
+            self._mark.follow(None)
             return
         plan, targets, steps = document.plan, self._targets(), self._shared_steps()
         columns, locked = [plan[position] for position in targets], plan.use is not None
@@ -191,7 +200,12 @@ class MethodPanel(QWidget):
         step = steps[self._place] if steps else None
         self._subject.setText(_subject(plan, targets, document.current, agree=bool(steps)))
         self._steps.show_steps(steps, self._place, locked=locked)
-        self._show_method(step.method if step else None, can_choose=bool(targets) and not locked)
+        has_advice = len(targets) == 1 and targets[0] < plan.width and not locked
+        self._show_method(
+            step.method if step else None,
+            self._mark.follow(targets[0] if has_advice else None),
+            can_choose=bool(targets) and not locked,
+        )
         if step:
             page = self._pages[step.method]
             page.show_step(step, self._own_formula(targets[0], step))
@@ -218,15 +232,17 @@ class MethodPanel(QWidget):
             return tr("Each group has its own numbers. Choose one above to see them.")
         return tr(formula) if (formula := shown.formula(self._place)) else ""
 
-    def _show_method(self, chosen: Method | None, *, can_choose: bool) -> None:
+    def _show_method(
+        self, chosen: Method | None, suggested: Method | None, *, can_choose: bool
+    ) -> None:
         usual, plan = list(MAIN_METHODS), self._document.plan
         if plan.active_rows.reference:  # most who pick controls want a percentage
             usual.append(METHODS["ratio"])
         if (job := job_of(plan)) and job.usual_method:
             usual.append(METHODS[job.usual_method])
-        if (chosen, can_choose, usual) == self._choice:
+        if (chosen, suggested, can_choose, usual) == self._choice:
             return
-        self._choice = chosen, can_choose, usual
+        self._choice = chosen, suggested, can_choose, usual
         if chosen and chosen not in self._pages:
             self._add_page(chosen)
         for method, page in self._pages.items():
@@ -235,8 +251,13 @@ class MethodPanel(QWidget):
         for method, radio in self._radios.items():
             radio.setChecked(method is chosen)
             radio.setEnabled(can_choose)
-            radio.setVisible(method is chosen or method in usual)
+            radio.setVisible(method in (chosen, suggested, *usual))
         self._group.setExclusive(True)
+        if suggested:
+            for line in self._lines.values():
+                line.removeWidget(self._mark)
+            self._lines[suggested].insertWidget(1, self._mark)
+        self._mark.setVisible(suggested is not None)
 
     def _add_page(self, method: Method) -> None:
         self._pages[method] = page = MethodPage(method)
@@ -271,6 +292,12 @@ def _subject(plan: Plan, targets: list[int], current: int, *, agree: bool) -> st
         )
     if not columns:
         return tr("{names} has no numbers to scale. Select another column.", names=names)
+    if targets == [plan.target] and not agree:
+        return tr(
+            "{names} is the column to predict, so it is not scaled. Choose a method to scale it "
+            "all the same.",
+            names=names,
+        )
     if len(columns) == 1:
         return (
             tr("For {names}", names=names)

@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 from scipy.special import ndtri
 
-from core.guidance.advice import Purpose, advise
+from core.guidance.advice import Adviser, Purpose, advise, basis_of, following, is_followed
 from core.preview.table import preview_of
+from core.scaling.jobs import JOBS, set_up
 from core.scaling.plan import Plan
+from core.scaling.step import Step
+from core.table.corrections import corrected
 from core.table.suspects import suspects_in
 
 BELL = (50 + 8 * ndtri((np.arange(200) + 0.5) / 200)).round(1)
@@ -26,16 +29,16 @@ def advice_on(read):
     ("columns", "purpose", "method", "words"),
     [
         ([BELL], Purpose.ANY, "standard", "bell curve"),
-        ([np.r_[BELL, BELL + 70]], Purpose.ANY, "standard", "no bell curve"),
+        ([np.r_[BELL, BELL + 70]], Purpose.ANY, "standard", "not a bell curve"),
         ([np.exp(BELL / 8)], Purpose.ANY, "yeo-johnson", "tail of high"),
         ([-np.exp(BELL / 8)], Purpose.ANY, "yeo-johnson", "tail of low"),
-        ([np.exp(BELL / 16)], Purpose.REGRESSION, "standard", "can bear"),
+        ([np.exp(BELL / 16)], Purpose.REGRESSION, "standard", "little harm"),
         ([np.r_[BELL, 400, 650]], Purpose.PCA, "yeo-johnson", "dominate"),
         ([np.r_[BELL / 200, 100]], Purpose.NETWORK, "robust", "1 value lies far"),
         ([np.arange(200) / 2], Purpose.ANY, "minmax", "0 to 99.5"),
         ([np.r_[BELL, 400, 650]], Purpose.ANY, "robust", "2 values lie far"),
         ([RATING], Purpose.ANY, "minmax", "1 to 5"),
-        ([RATING, BELL], Purpose.DISTANCES, "standard", "level with"),
+        ([RATING, BELL], Purpose.DISTANCES, "standard", "as much as"),
         ([RATING, BELL], Purpose.NETWORK, "minmax", "1 to 5"),
         ([SPARSE], Purpose.ANY, "maxabs", "are 0"),
         ([[1.5, 2, 4]], Purpose.ANY, "standard", "too few"),
@@ -75,3 +78,41 @@ def test_likely_missing_codes(values, suspects):
 
 def test_a_code_does_not_sway_the_suggestion(advice_on):
     assert advice_on(np.r_[-999, BELL]).step.method.id == "standard"
+
+
+@pytest.fixture
+def rated(read):
+    return read("stars,price\n" + "".join(f"{a},{b}\n" for a, b in zip(RATING, BELL, strict=True)))
+
+
+def test_the_target_is_left_unscaled_and_does_not_sway_the_inputs(rated):
+    plan = Plan.default_for(rated).with_target(1)
+    ticked_again = plan.changed([1], lambda column: column.with_tick(True))
+    advice = advise(preview_of(rated, ticked_again), Purpose.ANY)
+    assert "column to predict" in str(advice[1].reason)
+    assert advice[0].step.method.id == "minmax"
+    followed = following(ticked_again, advice)
+    assert (followed.ticked, followed.with_target(None).ticked) == ((0,), (0, 1))
+
+
+def test_advice_on_one_column_still_heeds_the_others(rated):
+    plan = Plan.default_for(rated).matching("sample")
+    advice = Adviser(preview_of(rated, plan), Purpose.ANY).on(0)
+    assert advice.step.method.id == "standard"
+    assert is_followed(plan, 0, advice)
+
+
+def test_advice_outlasts_a_change_of_method_but_not_of_the_data(rated):
+    plan = Plan.default_for(rated)
+    basis = basis_of(rated, plan, Purpose.ANY)
+    robust = plan.changed([0], lambda column: column.with_steps((Step.read("robust"),)))
+    assert basis_of(rated, robust, Purpose.ANY) == basis
+    assert basis_of(corrected(rated, 0, 1, "725"), plan, Purpose.ANY) != basis
+    assert basis_of(rated, plan.with_missing(rated, {0: (5,)}), Purpose.ANY) != basis
+
+
+def test_a_jobs_advice_keeps_goalposts_that_were_typed_after_it(rated):
+    plan = set_up(Plan.default_for(rated), JOBS["index"])
+    advice = advise(preview_of(rated, plan), Purpose.ANY)
+    typed = plan.changed([1], lambda column: column.with_steps((Step.read("minmax:min=5"),)))
+    assert following(typed, advice) == typed

@@ -13,6 +13,7 @@ from core.guidance import pipeline, trials
 from core.guidance.dataset import dataset_of
 from core.guidance.descent import descend_both, telling_pair
 from core.guidance.structure import look_at
+from core.guidance.target import likely_target
 from core.guidance.trials import try_model
 from core.guidance.verdict import Score, p_value, verdict_on
 from core.methods.minmax import MinMax
@@ -21,7 +22,9 @@ from core.reading.read import read_table
 from core.scaling.plan import Plan
 from core.scaling.rows import RowSets
 from core.scaling.rules import MarkedSplit, RowPlan, Values
+from core.scaling.stages import Fill
 from core.scaling.step import Step
+from core.table.corrections import corrected
 from resources import example_tables
 from resources.examples import OTHER_EXAMPLES
 
@@ -43,7 +46,8 @@ def test_wine_scores_equal_scikit_learns_and_scaling_wins():
     model = make_pipeline(StandardScaler(), KNeighborsClassifier())
     expected = cross_val_score(model, wine.iloc[:, :13], wine["cultivar"], cv=folds)
     assert trial.scores[1].folds == pytest.approx(expected)
-    assert "clear win: it gains 25." in said(trial.verdict)
+    assert "clear win: “Standard” gains 25." in said(trial.verdict)
+    assert trial.guess == pytest.approx(71 / 178, abs=1e-3)  # the commonest cultivar's share
 
 
 def test_held_out_rows_and_the_target_never_reach_the_fit(read, monkeypatch, one_repeat):
@@ -86,7 +90,7 @@ def test_blanks_rare_classes_a_split_and_slow_learning_are_stated(read, one_repe
     plan = Plan.default_for(table).with_rows(RowPlan(split=MarkedSplit(Values(0, ("a",)))))
     plan = plan.changed([1], lambda column: column.with_steps((Step.read("sqrt"),)))
     trial = try_model(table, plan, 2, "svm")
-    for words in ("training rows", "1 row has no", "1 blank", "some folds lack: 2"):
+    for words in ("training rows", "1 row has no", "1 blank", "with under 7 rows: 2"):
         assert words in said(trial.notices)
     assert trial.scores[-1].method == "plan"
 
@@ -138,7 +142,7 @@ def test_a_gain_that_a_plain_t_test_would_crown_is_within_the_noise():
     assert p_value(scaled, unscaled, 0) < 0.05
     assert "no winner" in said(verdict_on([unscaled, scaled], 1 / 9, classes=True))
     steady = Score("robust", "Robust", 0.71 + np.tile([-0.001, 0.001], 15))
-    assert "clear win: it gains 1.0" in said(
+    assert "clear win: “Robust” gains 1.0" in said(
         verdict_on([unscaled, scaled, steady], 1 / 9, classes=True)
     )
     worse = replace(scaled, folds=scaled.folds - 0.3)
@@ -166,3 +170,60 @@ def test_descent_zigzags_unscaled_and_arrives_at_once_scaled():
         [table.columns[x].values, table.columns[y].values, np.ones(table.height)]
     )
     assert before.best == pytest.approx(np.linalg.lstsq(inputs, table.columns[5].values)[0][:2])
+
+
+def test_the_drawn_walk_is_a_few_points_of_the_real_one():
+    table = read_table(OTHER_EXAMPLES[1].snippet())
+    preview = preview_of(table, Plan.default_for(table))
+    x, y = telling_pair(preview, 5)
+    walk, _ = descend_both(preview, x, y, 5)
+    curvature = np.cov([table.columns[x].values, table.columns[y].values])
+    points = [walk.path[0] - walk.best]
+    while points[-1] @ curvature @ points[-1] > 1e-4 * (points[0] @ curvature @ points[0]):
+        points.append(points[-1] - 2 / np.trace(curvature) * curvature @ points[-1])
+    assert walk.steps == len(points) - 1
+    assert len(walk.path) <= 25
+    np.testing.assert_allclose(walk.path[:-1] - walk.best, points[: -1 : walk.stride], rtol=1e-6)
+
+
+def test_a_trial_holds_while_only_the_methods_change(read, one_repeat):
+    table = read("x,z,y\n" + "".join(f"{n}.5,{n * 7 % 31}.5,{n * n}.25\n" for n in range(30)))
+    plan = Plan.default_for(table).matching("sample").with_target(2)
+    trial = try_model(table, plan, 2, "linear")
+    assert trial.in_use(plan).method == "standard"
+    for score in trial.scores:
+        using = trial.using(plan, score)
+        assert (trial.holds_for(table, using), trial.in_use(using)) == (True, score)
+    mixed = plan.changed([0], lambda column: column.with_steps((Step.read("log"),)))
+    assert "not among those tried" in said(trial.remarks_on(mixed))
+    for other in (
+        plan.changed([0], lambda column: column.with_tick(False)),
+        plan.with_target(1),
+        replace(plan, fill=Fill("mean")),
+        replace(plan, omitted=frozenset({3})),
+    ):
+        assert not trial.holds_for(table, other)
+    assert not trial.holds_for(corrected(table, 0, 2, "9"), plan)
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ("name kind size weight", "kind"),
+        ("kind size stars", "stars"),
+        ("size weight name", "weight"),
+    ],
+)
+def test_labels_are_the_likeliest_target(read, columns, expected):
+    cells = {
+        "name": "n{n}",
+        "kind": "k{few}",
+        "size": "{n}.5",
+        "weight": "{n}.25",
+        "stars": "{few}",
+    }
+    line = ",".join(cells[name] for name in columns.split())
+    rows = (line.format(n=n, few=n % 5 + 1) for n in range(40))
+    table = read("\n".join([columns.replace(" ", ","), *rows]), header_row=1)
+    target = likely_target(table, Plan.default_for(table))
+    assert table.names[target] == expected

@@ -1,100 +1,180 @@
 from html.parser import HTMLParser
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox
+
+from gui.plots.figure import Figure
+
+ADVICE, COMPARE, TRIAL, DESCENT = range(4)
+KINDS = "kind,x,y\n" + "".join(
+    f"{'ab'[n % 2]},{n % 2 + n / 99},{n * 37 % 41}00.5\n" for n in range(24)
+)
 
 
-@pytest.fixture
-def in_guide():
-    def in_guide(user, page, act):
-        def visit(dialog):
-            dialog.tabs.setCurrentIndex(page)
-            user.wait()
-            act(dialog.pages[page])
-            dialog.grab()
-            user.click("Close")
-
-        user.in_next_dialog(visit)
-        user.click("Which method?")
-
-    return in_guide
+def turn_to(user, page):
+    user.menu("which")
+    guide = user.window.bench.guide.guide
+    guide.setCurrentIndex(page)
+    user.wait()
+    return guide.page
 
 
-def test_one_click_takes_the_advice_and_one_undo_takes_it_back(newcomer, in_guide):
+def report_of(user, path):
+    user.in_next_dialog(user.choosing(path))
+    user.menu("report")
+    return path.read_text(encoding="utf-8")
+
+
+def test_suggestions_are_used_one_by_one_or_all_at_once(newcomer):
     newcomer.click("Example: Salaries")
+    newcomer.click("Which method?")
+    assert not newcomer.space.plots.isVisible()
     newcomer.click_column("age", on_tick=True)
+    assert "It is not ticked" in newcomer.reads()
     plan = newcomer.document.plan
-    in_guide(newcomer, 0, lambda _: newcomer.click("Use all suggestions"))
-    assert (newcomer.listed()["salary"], newcomer.listed()["age"]) == ("Robust", "not scaled")
-    newcomer.click("Undo")
-    assert newcomer.document.plan == plan
+    for use in ("Use the suggestion for salary", "Use all suggestions"):
+        newcomer.click(use)
+        assert (newcomer.listed()["salary"], newcomer.listed()["age"]) == ("Robust", "not scaled")
+        assert not newcomer.find(use).isEnabled()
+        newcomer.menu("undo")
+        assert newcomer.document.plan == plan
+    newcomer.click("Close the guide")
+    assert newcomer.space.plots.isVisible()
 
 
-def test_a_suspect_code_is_declared_from_the_advice(newcomer, write, in_guide):
+def test_the_method_panel_marks_the_suggestion_for_the_purpose(newcomer):
+    def marked():
+        mark = newcomer.find("Use the suggested method")
+        radios = newcomer.find("Robust").group().buttons()
+        level = mark.geometry().center().y()
+        nearest = min(radios, key=lambda r: (r.isHidden(), abs(r.geometry().center().y() - level)))
+        return nearest.text()
+
+    newcomer.click("Example: Salaries")
+    newcomer.click_column("salary")
+    newcomer.qtbot.waitUntil(lambda: marked() == "Robust")
+    newcomer.click("Use the suggested method")
+    (step,) = newcomer.document.plan[newcomer.document.current].steps
+    assert (step.method.id, step.settings["unit_variance"]) == ("robust", True)
+    turn_to(newcomer, ADVICE)
+    newcomer.pick("What is it for?", "PCA")
+    newcomer.qtbot.waitUntil(lambda: marked() == "Yeo-Johnson")
+
+
+def test_advice_cannot_be_used_while_it_is_out_of_date(newcomer):
+    newcomer.click("Example: Salaries")
+    turn_to(newcomer, ADVICE)
+    document = newcomer.document
+    document.adopt("", document.plan.with_target(document.plan.names.index("salary")))
+    for use in ("Use all suggestions", "Use the suggestion for salary"):
+        assert not newcomer.find(use).isEnabled()
+    newcomer.wait()
+    assert "It is the column to predict" in newcomer.reads()
+
+
+def test_a_suspect_code_is_declared_from_the_advice(newcomer, write):
     newcomer.open(write("x\n-999\n1.5\n2\n3\n4\n6\n"))
-    in_guide(newcomer, 0, lambda _: (newcomer.click("Treat -999 as missing"), newcomer.wait()))
+    turn_to(newcomer, ADVICE)
+    newcomer.click("Treat -999 as missing")
     assert newcomer.document.shown.before.min == 1.5
 
 
-def test_clicking_a_compared_method_chooses_it(user, in_guide):
-    def choose(page):
-        assert page.tiles[2].pane.caption.text() == "Bulk: 0 to 1"
-        user.pick("Against", "pay")
-        user.wait()
-        user.click("Use Yeo-Johnson")
+def test_the_guide_closes_for_another_table_and_on_escape(user, write):
+    turn_to(user, COMPARE)
+    user.open(write("x\n1.5\n2\n", "other.csv"))
+    assert user.space.plots.isVisible()
+    user.qtbot.keyClick(turn_to(user, ADVICE), Qt.Key.Key_Escape)
+    assert user.space.plots.isVisible()
 
-    in_guide(user, 1, choose)
+
+def test_compared_methods_share_an_axis_follow_the_column_and_can_be_used(user):
+    page = turn_to(user, COMPARE)
+    user.click_column("pay")
+    shared = Figure.of(page.canvas).lines[-1][0]
+    assert shared.across.title == "pay, scaled"
+    assert "Min-max  ·  Bulk: 0 to 1" in [getattr(mark, "text", "") for mark in shared.marks]
+    user.click("Use Max-abs")
+    assert user.listed()["pay"] == "Max-abs"
+    user.pick("Against", "age")
+    user.wait()
+    assert len({panel.across.span for panel in Figure.of(page.canvas).lines[-1]}) == 1
+    user.click("Use Yeo-Johnson")
     assert list(user.listed().values())[2:] == ["Yeo-Johnson"] * 2
+    user.in_next_dialog(user.clicking("Cancel"))
+    user.click("Save these plots")
 
 
-def test_a_model_is_tried_and_can_be_cancelled(newcomer, in_guide):
-    def run(page):
-        newcomer.pick("Model", "Small neural")
-        newcomer.click("Run")
-        newcomer.click("Cancel")
-        newcomer.wait()
-        assert not page.verdict.text()
-        for target, model, words in (
-            ("cultivar", "k-near", "clear win"),
-            ("nothing", "PCA", "proline"),
-        ):
-            newcomer.pick("Predict", target)
-            newcomer.pick("Model", model)
-            newcomer.click("Run")
-            newcomer.wait()
-            page.grab()
-            assert words in page.verdict.text()
+def test_a_trial_survives_closing_and_is_reported_while_it_holds(newcomer, write, tmp_path):
+    newcomer.open(write(KINDS))
+    turn_to(newcomer, TRIAL)
+    newcomer.find("Run").click()
+    newcomer.click("Close the guide")
+    assert newcomer.document.plan.target == 0
+    page = turn_to(newcomer, TRIAL)
+    assert "clear win: “" in page.verdict.text()
+    assert "Always guessing the commonest class gets" in newcomer.reads()
+    assert page.scores.pane.width() > 0.8 * page.canvas.width()
+    newcomer.click("Use Min-max")
+    assert list(newcomer.listed().values())[1:] == ["Min-max"] * 2
+    assert "Min-max (used here)" in report_of(newcomer, tmp_path / "a.html")
+    newcomer.click_column("y", on_tick=True)
+    assert "have changed since the last trial" in newcomer.reads()
+    assert "Trial on a model" not in report_of(newcomer, tmp_path / "b.html")
+    newcomer.menu("undo")
+    assert "clear win" in newcomer.reads()
 
+
+def test_a_trial_can_be_stopped_and_needs_no_target(newcomer):
     newcomer.click("Example: Wine")
-    in_guide(newcomer, 2, run)
+    page = turn_to(newcomer, TRIAL)
+    newcomer.pick("Model", "Small neural")
+    newcomer.find("Run").click()
+    newcomer.click("Stop")
+    assert not page.verdict.text()
+    newcomer.pick("Predict", "nothing")
+    newcomer.pick("Model", "PCA")
+    newcomer.click("Run")
+    assert "proline" in page.verdict.text()
+    assert len(Figure.of(page.canvas).lines[0]) == 3
 
 
-def test_descent_counts_its_steps(newcomer, in_guide):
-    def read_steps(page):
-        before, after = (
-            int(walk.pane.subtitle.text().split()[2].replace(",", "")) for walk in page.walks
-        )
-        assert before > 50 * after
-
+def test_the_target_of_a_trial_is_that_of_the_descent_and_the_split(newcomer):
     newcomer.click("Example: House prices")
-    in_guide(newcomer, 3, read_steps)
+    name, place = "bedrooms", newcomer.document.plan.names.index("bedrooms")
+    turn_to(newcomer, TRIAL)
+    newcomer.pick("Predict", name)
+    assert (newcomer.document.plan.target, newcomer.document.plan[place].ticked) == (place, False)
+    turn_to(newcomer, DESCENT)
+    assert newcomer.find("Predict", QComboBox).currentText() == name
+    newcomer.set_rows(("Train and test", "learn from a random share"))
+    assert newcomer.document.plan.rows.split.stratify == place
+
+
+def test_descent_counts_its_steps(newcomer):
+    newcomer.click("Example: House prices")
+    walks = turn_to(newcomer, DESCENT).walks
+    before, after = (int(walk.pane.subtitle.text().split()[2].replace(",", "")) for walk in walks)
+    assert before > 50 * after
+    assert "Before: each line stands for" in newcomer.reads()
 
 
 @pytest.mark.parametrize("text", ["x\n1.5\n", "x,y,z\n1e200,0.5,-1\n-1e200,0.5,\n3,0.5,2\n"])
-@pytest.mark.parametrize("page", range(4))
-def test_every_page_opens_on_awkward_tables(newcomer, write, in_guide, text, page):
+def test_every_page_opens_on_awkward_tables_and_fits_a_narrow_window(newcomer, write, text):
     newcomer.open(write(text))
-
-    def use(_):  # any error in working or drawing fails the test
-        if page == 1:
+    newcomer.window.resize(683, 700)
+    for place in (ADVICE, COMPARE, DESCENT, TRIAL):
+        page = turn_to(newcomer, place)
+        if place == COMPARE:
+            page.grab()
             newcomer.pick("Against", "x")
-        for target in ("x", "nothing") if page == 2 else ():
-            newcomer.pick("Predict", target)
-            newcomer.click("Run")
             newcomer.wait()
-        newcomer.wait()
-
-    in_guide(newcomer, page, use)
+        page.grab()  # any error in working or drawing fails the test
+        assert page.widget().width() <= page.viewport().width()
     assert not newcomer.document.history.canUndo()
+    for target in ("x", "nothing"):
+        newcomer.pick("Predict", target)
+        newcomer.click("Run")
 
 
 class Page(HTMLParser):

@@ -143,12 +143,9 @@ def test_rows_in_a_range_are_left_out_counted_and_marked(user, tmp_path):
 
 @pytest.mark.parametrize("page", range(4))
 def test_the_guide_works_with_groups(lab, page):
-    def visit(dialog):
-        dialog.tabs.setCurrentIndex(page)
-        lab.wait()
-        assert not dialog.grab().isNull()
-        lab.click("Close")
-
     lab.menu("overview")
-    lab.in_next_dialog(visit)
     lab.click("Which method?")
+    guide = lab.window.bench.guide.guide
+    guide.setCurrentIndex(page)
+    lab.wait()
+    assert not guide.grab().isNull()

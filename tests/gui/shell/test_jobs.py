@@ -74,15 +74,9 @@ def test_the_series_example_starts_at_100(newcomer):
 def test_in_omics_the_advice_is_one_method_for_all(newcomer):
     newcomer.click("Example: Omics")
     newcomer.click("Robust")
-
-    def take_it(_):
-        newcomer.wait()
-        assert newcomer.reads().count("Glog → Pareto") == 30
-        newcomer.click("Use all suggestions")
-        newcomer.click("Close")
-
-    newcomer.in_next_dialog(take_it)
     newcomer.menu("which")
+    assert newcomer.reads().count("Glog → Pareto") == 30
+    newcomer.click("Use all suggestions")
     plan = newcomer.document.plan
     assert {tuple(s.method.id for s in plan[p].steps) for p in plan.ticked} == {("glog", "pareto")}
 

@@ -138,14 +138,10 @@ def test_the_start_page_needs_none_of_the_slow_libraries():
 
 def test_a_code_declared_in_the_guide_holds_though_the_guide_closes_at_once(newcomer, write):
     newcomer.open(write("x\n-999\n1.5\n2\n3\n4\n6\n"))
-
-    def declare_and_leave(dialog):
-        newcomer.wait()
-        newcomer.find("Treat -999 as missing").click()
-        dialog.accept()
-
-    newcomer.in_next_dialog(declare_and_leave)
     newcomer.click("Which method?")
+    newcomer.find("Treat -999 as missing").click()
+    newcomer.window.bench.guide.close_guide()
+    newcomer.wait()
     assert newcomer.document.plan[0].missing_codes == (-999,)
 
 

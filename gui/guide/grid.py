@@ -1,0 +1,33 @@
+"""Panes side by side, or under each other where there is no room for that."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+
+class PaneGrid(QWidget):
+    def __init__(self, panes: Sequence[QWidget], least_width: int, counts: Sequence[int]) -> None:
+        """Put as many across as fit, of the `counts` that make full lines."""
+        super().__init__()
+        self._panes, self._least_width, self._counts = panes, least_width, counts
+        self._across = 0
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(10)
+        # Its own least width would keep it from ever getting narrow enough to wrap.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._arrange(max(counts))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        fitting = (count for count in self._counts if count * self._least_width <= self.width())
+        if (across := max(fitting, default=1)) != self._across:
+            self._arrange(across)
+
+    def _arrange(self, across: int) -> None:
+        self._across = across
+        for place, pane in enumerate(self._panes):
+            self._grid.removeWidget(pane)
+            self._grid.addWidget(pane, *divmod(place, across))
+            self._grid.setColumnStretch(place, int(place < across))

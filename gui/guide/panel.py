@@ -1,0 +1,58 @@
+"""The guide's pages, which stand in the place of the plots."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from gui.guide.advice import AdvicePage
+from gui.guide.comparison import ComparisonPage
+from gui.guide.descent import DescentPage
+from gui.guide.page import GuidePage
+from gui.guide.trial import TrialPage
+from gui.kit.widgets import button, join_tab_order, named, stack, tooltip
+from gui.language.translate import tr
+from gui.state.document import Document
+
+_KINDS: tuple[type[GuidePage], ...] = AdvicePage, ComparisonPage, TrialPage, DescentPage
+
+
+class Guide(QTabWidget):
+    close_requested = Signal()
+    save_requested = Signal(object, str)  # the widget that holds the plots, and their title
+
+    def __init__(self, document: Document, first: int) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Guide"))
+        self.setElideMode(Qt.TextElideMode.ElideRight)  # so that a narrow window shows every tab
+        self.setUsesScrollButtons(False)
+        self.tabBar().setStyleSheet("QTabBar::tab { padding: 5px 7px; }")
+        self._document = document
+        self._pages: dict[int, GuidePage] = {}  # each is made when it first shows: plots take time
+        self._places = [stack() for _ in _KINDS]
+        for kind, place in zip(_KINDS, self._places, strict=True):
+            holder = QWidget()
+            holder.setLayout(place)
+            self.setTabToolTip(self.addTab(holder, tr(kind.title)), tooltip(tr(kind.title)))
+        close = button(tr("Close"), self.close_requested.emit, "link")
+        self.setCornerWidget(named(close, tr("Close the guide")))
+        self.setCurrentIndex(first)
+        self.currentChanged.connect(self._make_page)
+        self._make_page(first)
+
+    @property
+    def page(self) -> GuidePage:
+        return self._pages[self.currentIndex()]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.close_requested.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _make_page(self, place: int) -> None:
+        if place >= 0 and place not in self._pages:
+            self._pages[place] = page = _KINDS[place](self._document)
+            page.save_requested.connect(self.save_requested)
+            self._places[place].addWidget(page)
+            page.show()
+            join_tab_order(page, after=self.tabBar())

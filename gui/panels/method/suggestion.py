@@ -1,0 +1,54 @@
+"""The mark beside the method that is suggested for the current column."""
+
+from PySide6.QtWidgets import QPushButton
+
+from core.guidance.advice import Advice, Adviser, basis_of, following, is_followed
+from core.methods import Method
+from gui.kit.widgets import tooltip, with_look
+from gui.language.translate import tr
+from gui.state.document import Document
+
+
+class SuggestionMark(QPushButton):
+    """Says why when it is pointed at. A click uses the method with the suggested settings."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(autoDefault=False)
+        self._document, self._inquiry = document, document.findings.suggestion
+        self._position = 0
+        self._basis: object = None
+        self._adviser: Adviser | None = None  # kept, as it may have had to look at every column
+        with_look(self, "link").setMinimumWidth(1)
+        self.setStyleSheet("padding: 0 2px; border-width: 0 0 1px")  # or its line would grow
+        self.setAccessibleName(tr("Use the suggested method"))
+        self.clicked.connect(self._use)
+
+    def follow(self, position: int | None) -> Method | None:
+        """Give the method for this column, or none while it is worked out."""
+        document = self._document
+        plan, purpose = document.plan, document.findings.purpose
+        if document.table is None or position is None:
+            self._inquiry.ask(None)
+            self._basis = self._adviser = None
+            return None
+        if (basis := basis_of(document.table, plan, purpose)) != self._basis:
+            self._basis, self._adviser = basis, None
+        self._position = position
+        self._inquiry.ask((position, self._basis))
+        if self._inquiry.needs_work and document.is_current:
+            self._adviser = adviser = self._adviser or Adviser(document.preview, purpose)
+            self._inquiry.start(tr("Looking at the columns"), lambda _: adviser.on(position))
+        advice: Advice | None = self._inquiry.answer
+        if advice is None or advice.step is None:
+            return None
+        is_used = is_followed(plan, position, advice)
+        self.setText(tr("✓ suggested") if is_used else tr("suggested"))
+        self.setEnabled(not is_used)
+        offer = "" if is_used else "\n" + tr("Click to use it, with the suggested settings.")
+        self.setToolTip(tooltip(tr(advice.reason) + offer))
+        return advice.step.method
+
+    def _use(self) -> None:
+        if advice := self._inquiry.answer:
+            plan = following(self._document.plan, {self._position: advice})
+            self._document.adopt(tr("change of method"), plan)
