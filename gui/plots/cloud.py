@@ -1,19 +1,26 @@
-"""The dots and the density picture of a scatter plot."""
+"""The dots, the density picture and the legend of a scatter plot."""
 
-from collections.abc import Sequence
+import html
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QLabel
 
 from core.base.arrays import Indices
-from core.preview.cloud import Cloud, Span
-from gui.kit.theme import on_paper
+from core.preview.cloud import Cloud, Colouring, Span
+from gui.kit import theme
+from gui.kit.tables import on_one_line
+from gui.language.translate import tr
 from gui.plots.pane import Pane, padded, widened
 
 # Shapes tell the groups apart where colours cannot. pyqtgraph's name, then the legend's sign.
 SHAPES = (("o", "●"), ("t1", "▲"), ("s", "■"), ("d", "◆"), ("t", "▼"), ("star", "★"), ("+", "✚"))
+_MANY_DOTS = 1000  # from which they are small
+_LABEL_LETTERS = 24
 _FAINTEST = 0.5  # the opacity of a cell with one row
 
 
@@ -32,6 +39,47 @@ class Density:
             self.image.setRect(left, bottom, right - left, top - bottom)
 
 
+class CloudDots:
+    """Draws a cloud, with a colour and a shape for each group."""
+
+    def __init__(self, pane: Pane) -> None:
+        self._pane = pane
+        self.dots = [pane.add(pg.ScatterPlotItem(symbol=shape, pen=None)) for shape, _ in SHAPES]
+        self.density = Density(pane)
+
+    def draw(self, cloud: Cloud, groups: Colouring | None) -> None:
+        colours = [QColor(own) if groups else self._pane.fill for own in theme.GROUP_COLOURS]
+        self.density.draw(cloud, colours)
+        members = groups.members[cloud.rows] if groups else np.zeros(len(cloud.rows))
+        for place, (dots, colour) in enumerate(zip(self.dots, colours, strict=True)):
+            colour.setAlpha(200 if cloud.density is None else 150)  # no darker than a dense cell
+            own, size = members == place, 7 if cloud.count < _MANY_DOTS else 4
+            dots.setData(cloud.xs[own], cloud.ys[own], brush=colour, size=size)
+
+
+class Legend(QLabel):
+    """Each group's sign and label. It takes no room without groups."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setMinimumWidth(1)
+        self.hide()
+
+    def show_groups(self, groups: Colouring | None) -> None:
+        self.setText(_markup(groups.labels) if groups else "")
+        self.setVisible(groups is not None)
+
+
+def _markup(labels: Iterable[str | None]) -> str:
+    entries = []
+    for name, colour, (_, sign) in zip(labels, theme.GROUP_COLOURS, SHAPES, strict=False):
+        words = tr("all others") if name is None else on_one_line(name)[:_LABEL_LETTERS]
+        words = html.escape(words or tr("blank"))
+        entries.append(f"<span style='color: {colour}'>{sign}</span>&nbsp;{words}")
+    return " &nbsp; ".join(entries)
+
+
 def own_spans(across: Span, up: Span) -> tuple[Span, Span]:
     return widened(padded(*across)), widened(padded(*up))
 
@@ -45,7 +93,7 @@ def equal_spans(across: Span, up: Span) -> tuple[Span, Span]:
 
 def _shaded(density: Indices, colours: Sequence[QColor]) -> NDArray[np.uint8]:
     totals = np.maximum(density.sum(axis=0), 1)
-    light = map(on_paper, colours[: len(density)])  # a figure takes the picture as it is
+    light = map(theme.on_paper, colours[: len(density)])  # a figure takes it as it is
     tints = np.array([(own.red(), own.green(), own.blue()) for own in light])
     depth = np.log(totals) / np.log(max(totals.max(), 2))
     blend = np.einsum("gyx,gc->yxc", density / totals, tints) * (1 - 0.3 * depth**2)[..., None]

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QResizeEvent
 
 from core.base.arrays import Floats, Indices
 from core.base.messages import Message, note, phrase
@@ -14,8 +16,8 @@ from core.preview.cloud import Span
 from core.preview.column import ColumnPreview
 from core.preview.heat import MOST_COLUMNS, MOST_ROWS, Heat, heat_of, spread_over
 from core.preview.sides import kept_rows, ticked_inputs
+from core.preview.table import Preview
 from core.preview.ticks import round_ticks
-from core.scaling.learn import Scaling
 from gui.kit import theme
 from gui.kit.widgets import one_line
 from gui.language.translate import number, tr
@@ -32,26 +34,32 @@ _SOME_COLUMNS = note("It shows {shown:,} of the {total:,} columns, at even steps
 _RISING = "#440154", "#3b528b", "#21918c", "#5ec962", "#fde725"
 _AROUND_ZERO = "#2c5aa0", "#7fb2d9", "#f3eccf", "#f09a5e", "#b8232b"
 _SHADES = 65  # an odd number, so that 0 has its own
-_BAR_ACROSS, _BAR_UP = (0.35, 0.65), (0.09, 0.13)  # as shares of the map, from its top left
-_RINGS_UP, _HEADROOM = 0.035, 0.17
+_RINGS_UP, _BAR_UP, _HEADROOM = 0.035, (0.08, 0.11), 0.22  # above the map, as shares of its height
+_AROUND_THE_MAP = 120  # pixels
+_MOST_NAMED = 50  # columns, which fill a page of a figure
 _ROWS_NUMBERED, _LONG_NUMBER = 5, 10_000
 _TARGETS = 100, 50  # points across and up, so that the pointer is always within reach of one
 
 
 @dataclass(frozen=True, eq=False)
 class _Picture:
-    whole: tuple[ColumnPreview, ...]
+    preview: Preview
+    methods: str
     columns: list[ColumnPreview]
+    column_count: int
     rows: Indices
     row_count: int
     sides: list[Heat | None]
 
 
-def _picture_for(scaling: Scaling, whole: tuple[ColumnPreview, ...]) -> _Picture:
-    kept = kept_rows(scaling)
+def _picture_for(preview: Preview) -> _Picture | None:
+    if preview.scaling is None or not (ticked := ticked_inputs(preview)):
+        return None
+    kept, methods = kept_rows(preview.scaling), methods_of(ticked, preview.plan)
     rows = kept[spread_over(len(kept), MOST_ROWS)]
-    columns = [whole[place] for place in spread_over(len(whole), MOST_COLUMNS)]
-    return _Picture(whole, columns, rows, len(kept), [heat_of(columns, s, rows) for s in (0, 1)])
+    columns = [ticked[place] for place in spread_over(len(ticked), MOST_COLUMNS)]
+    sides = [heat_of(columns, side, rows) for side in (0, 1)]
+    return _Picture(preview, methods, columns, len(ticked), rows, len(kept), sides)
 
 
 class HeatView(PlotView):
@@ -65,40 +73,43 @@ class HeatView(PlotView):
         self.maps = [_Map(pane, document) for pane in (self.before, self.after)]
         self._key = one_line("muted")
         self.controls.addWidget(self._key)
-        self.panes.setStretch(0, 4)
-        self.panes.setStretch(1, 3)
         self.after.plot.hideAxis("left")
-        self.before.plot.getViewBox().sigResized.connect(self._name_columns)
+        document.table_changed.connect(self._forget)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._name_columns()
 
     def draw(self) -> None:
         document, preview = self.document, self.document.preview
         if not document.gesture:
             self._requests.withdraw()
-        if (scaling := preview.scaling) is None or preview.pending:
+        if preview.pending:
             if not document.gesture:
                 self.show_message(tr(PENDING))
-        elif not (columns := ticked_inputs(preview)):
-            self.show_message(tr("Tick some columns to compare their scales here."))
-        elif self._picture and self._picture.whole == columns:
+        elif self._picture and self._picture.preview is preview:
             self._show(self._picture)
         else:
             self._requests.make(
                 tr("Drawing"),
-                lambda _: _picture_for(scaling, columns),
+                lambda _: _picture_for(preview),
                 self._show,
                 document.refuse,
                 follows=True,
             )
 
-    def _show(self, picture: _Picture) -> None:
+    def _show(self, picture: _Picture | None) -> None:
         self._picture = picture
+        if picture is None:
+            self.show_message(tr("Tick some columns to compare their scales here."))
+            return
         self.before.subtitle.setText(tr("the ticked columns"))
-        self.after.subtitle.setText(methods_of(picture.whole, self.document.preview.plan))
+        self.after.subtitle.setText(picture.methods)
         parts: list[Message] = [
             wording.about(shown=shown, total=total)
             for wording, shown, total in (
                 (_SOME_ROWS, len(picture.rows), picture.row_count),
-                (_SOME_COLUMNS, len(picture.columns), len(picture.whole)),
+                (_SOME_COLUMNS, len(picture.columns), picture.column_count),
             )
             if shown < total
         ]
@@ -115,23 +126,36 @@ class HeatView(PlotView):
                 )
 
     def _name_columns(self) -> None:
-        """Name as many as have room."""
-        if picture := self._picture:
-            room = max(self.before.plot.getViewBox().height() / (1 + _HEADROOM), 1)
-            step = math.ceil(len(picture.columns) * self.fontMetrics().ascent() / room)
-            names = [(-0.5 - place, own.plan.name) for place, own in enumerate(picture.columns)]
-            self.before.name_levels(names, step=step)
+        """Name as many as have room, and give both maps the same width beside the names."""
+        if not (picture := self._picture):
+            return
+        names = [(-0.5 - place, own.plan.name) for place, own in enumerate(picture.columns)]
+        names = names[:: math.ceil(len(names) / _MOST_NAMED)]
+        room = max((self.height() - _AROUND_THE_MAP) / (1 + _HEADROOM), 1)
+        step = math.ceil(len(names) * self.fontMetrics().ascent() / room)
+        self.before.name_levels(names, self.width() // 5, step)
+        taken = int(self.before.plot.getAxis("left").fixedWidth)
+        self.panes.setStretch(0, self.width() + taken)
+        self.panes.setStretch(1, max(self.width() - taken, 1))
+
+    def _forget(self) -> None:
+        if self._picture and self._picture.preview is not self.document.preview:
+            self._picture = None
+            self.show_message("")
 
 
-class _Map:
+class _Map(QObject):
     """One side of the heat map. Each cell is 1 by 1, and the first has its top left at 0, 0."""
 
     def __init__(self, pane: Pane, document: Document) -> None:
+        super().__init__(pane)
         self.pane, self._document = pane, document
         pane.caption.hide()
         pane.title_axes(tr("Row in the file"))
         self.cells, self._bar = (pane.add(pg.ImageItem(axisOrder="row-major")) for _ in range(2))
-        self.ends = [pane.add(pg.TextItem(anchor=(side, 0.5))) for side in (1, 0)]
+        self.ends = [pane.add(pg.TextItem(anchor=(side, 1))) for side in (0, 1)]
+        for end in self.ends:
+            end.textItem.document().setDocumentMargin(1)
         self.picker = RowPicker(pane, document)
         self._rows: Indices = np.empty(0, np.intp)
         self._rings_level = 0.0
@@ -144,16 +168,16 @@ class _Map:
         stops = _AROUND_ZERO if heat.is_centred else _RISING
         self.cells.setImage(_coloured(heat.levels[::-1], stops), autoLevels=False)
         self.cells.setRect(0, -up, across, up)
-        (left, right), (low, high) = np.multiply(_BAR_ACROSS, across), np.multiply(_BAR_UP, up)
+        low, high = np.multiply(_BAR_UP, up)
         self._bar.setImage(_coloured(np.linspace([0], [1], _SHADES).T, stops), autoLevels=False)
-        self._bar.setRect(left, low, right - left, high - low)
+        self._bar.setRect(0, low, across, high - low)
         for end, value, sign, is_passed, x in zip(
-            self.ends, heat.scale, "≤≥", heat.is_passed, (left, right), strict=True
+            self.ends, heat.scale, "≤≥", heat.is_passed, (0, across), strict=True
         ):
             written = number(figure(value, heat.scale[1] - heat.scale[0], digits=3))
             words = f"{sign} {written}" if is_passed else written
-            end.setText(f"\N{LEFT-TO-RIGHT MARK}{words} ", theme.colours().text)
-            end.setPos(x, (low + high) / 2)
+            end.setText(f"\N{LEFT-TO-RIGHT MARK}{words}", theme.colours().text)
+            end.setPos(x, high)
         self.pane.plot.getAxis("bottom").setTicks([_numbered(picture)])
         self.picker.dots = _targets(picture)
         self.pane.show_plot((0, across), (-up, _HEADROOM * up))

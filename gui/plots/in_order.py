@@ -14,8 +14,8 @@ from core.table.column import Column
 from gui.kit import theme
 from gui.kit.widgets import one_line
 from gui.language.translate import tr
-from gui.plots.cloud import SHAPES
-from gui.plots.row_dots import Legend, Placed, RowDots
+from gui.plots.cloud import SHAPES, Legend
+from gui.plots.row_dots import Placed, RowDots
 from gui.plots.view import PENDING, ColumnView, value_title
 from gui.state.document import Document
 from gui.state.runner import Requests

@@ -20,8 +20,8 @@ from gui.kit.theme import on_paper
 
 _FAR = 1e5  # pixels; Qt cannot draw to a point that is much further off the page
 _DOT_SCALE = 0.85  # print is sharper than a screen
-_SEAM = 0.3  # pixels by which cells overlap, or a viewer shows white lines between them
-_SMALLEST_TYPE = 8  # pixels, which is 6 points
+_SEAM = 0.15  # pixels by which cells overlap, or a viewer shows white lines between them
+_TYPE_ON_SCREEN, _SMALLEST_TYPE = 12, 9  # pixels; the second is about 7 points
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,7 @@ class Spots:
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         inside, last = _around(frame.box), None
+        painter.setClipRect(inside)  # a dot on the edge stays whole
         for x, y, look in zip(frame.x(self.xs), frame.y(self.ys), self.looks, strict=True):
             if look is not last:  # each change of the brush adds to an SVG's size
                 painter.setPen(look[1])
@@ -99,11 +100,12 @@ class Cells:
         paths: dict[int, QPainterPath] = {}
         for j, i in np.argwhere(self.pixels[..., 3]).tolist():
             cell = QRectF(QPointF(xs[i], ys[j]), QPointF(xs[i + 1], ys[j + 1])).normalized()
+            cell.adjust(-_SEAM, -_SEAM, _SEAM, _SEAM)
             paths.setdefault(int(colours[j, i]), QPainterPath()).addRect(cell)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for colour, path in paths.items():
-            painter.setPen(QPen(QColor(colour), 2 * _SEAM, j=Qt.PenJoinStyle.MiterJoin))
-            painter.setBrush(QColor(colour))
-            painter.drawPath(path)
+            path.setFillRule(Qt.FillRule.WindingFill)
+            painter.fillPath(path, QColor(colour))
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +118,8 @@ class Words:
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         font = painter.font()
-        font.setPixelSize(max(round(font.pixelSize() * min(frame.shrinkage, 1)), _SMALLEST_TYPE))
+        fitting = max(int(_TYPE_ON_SCREEN * frame.shrinkage), _SMALLEST_TYPE)  # as it was placed
+        font.setPixelSize(min(font.pixelSize(), fitting))
         painter.setFont(font)
         size = painter.boundingRect(QRectF(), Qt.AlignmentFlag.AlignLeft, self.text).size()
         corner = QPointF(-self.anchor.x() * size.width(), -self.anchor.y() * size.height())
@@ -211,6 +214,8 @@ def _around(box: QRectF) -> QRectF:
 
 
 def _pixels(values: Any, span: Span, length: float) -> Any:
+    """Measure along an axis. An endless value, as of a line across the plot, is at its end."""
     with np.errstate(over="ignore"):
         shares = (np.asarray(values, float) / 2 - span[0] / 2) / (span[1] / 2 - span[0] / 2)
+        shares = np.where(np.isinf(values), shares > 0, shares)
         return np.clip(shares * length, -_FAR, _FAR)

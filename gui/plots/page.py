@@ -22,6 +22,8 @@ _MARGIN, _GAP, _TICK = 6, 14, 4
 _SMALLEST_PLOT = 40
 _NAMES_SHARE = 0.4  # of a line's width, at most
 _LINES_A_TEXT = 3
+_PAGE_HEIGHT = 24  # cm, within the margins of A4
+_USUAL_PLOT, _A_NAME, _AROUND_A_PLOT, _AROUND_THE_PLOTS = 5, 0.45, 2.3, 1.5  # heights in cm
 _Align = Qt.AlignmentFlag
 Ticks = list[tuple[float, str]]
 
@@ -45,9 +47,11 @@ def fitting_height(drawn: Figure) -> float:
 
     def needed(line: list[Panel]) -> float:
         names = max(len(panel.up.names or ()) for panel in line)
-        return max(7 if len(drawn.lines) == 1 else 5.5, 2.2 + 0.45 * names)
+        on_screen = max(panel.size_on_screen[1] for panel in line) / PIXELS_A_CM
+        usual = _USUAL_PLOT if len(drawn.lines) == 1 else min(on_screen, _USUAL_PLOT)
+        return _AROUND_A_PLOT + max(usual, _A_NAME * names)
 
-    return math.ceil(1.5 + sum(map(needed, drawn.lines)))
+    return min(math.ceil(_AROUND_THE_PLOTS + sum(map(needed, drawn.lines))), _PAGE_HEIGHT)
 
 
 def paint_page(painter: QPainter, drawn: Figure, page: Page) -> bool:
@@ -153,7 +157,7 @@ class _Setter:
         frame, painter = Frame(box, *spans, box.width() / panel.size_on_screen[0]), self._painter
         for mark in panel.marks:
             painter.save()
-            painter.setClipRect(box.adjusted(0, -_TICK, _TICK, 0))
+            painter.setClipRect(box)
             painter.setFont(self._plain)
             mark.paint(painter, frame)
             painter.restore()
@@ -218,11 +222,11 @@ class _Setter:
 
         if axis.names is not None:
             return _thinned(axis, width, widest(axis.names))
-        for most in range(max(int(width / (2.2 * self._line)), 3), 1, -1):
+        for most in range(max(int(width / (2.6 * self._line)), 3), 1, -1):
             ticks = _numbers(axis, most)
-            if _thinned(replace(axis, names=ticks), width, widest(ticks)) == ticks:
-                return ticks
-        return ticks[:1]
+            if (fitting := _thinned(replace(axis, names=ticks), width, widest(ticks))) == ticks:
+                break
+        return fitting
 
     def _rule(self, line: QLineF) -> None:
         self._painter.setPen(QPen(QColor(LIGHT.text), 0.8))

@@ -11,7 +11,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from core.base.messages import Message
 from core.numbers.format import figure, without_noise
 from core.preview.cloud import Span
 from core.preview.summary import Histogram
@@ -152,10 +151,6 @@ def bar_options(histogram: Histogram) -> dict[str, Any]:
         "height": heights,
         "pen": pg.mkPen(None),
     }
-
-
-def across_and_up(x: str, y: str) -> str:
-    return tr(Message("→ {x}     ↑ {y}"), x=x, y=y)
 
 
 def padded(*values: float) -> Span:

@@ -3,63 +3,60 @@
 from dataclasses import dataclass
 from functools import partial
 
-from core.base.arrays import Flags
 from core.base.messages import phrase
 from core.base.progress import Progress
 from core.preview.cloud import Colouring, colouring
 from core.preview.column import ColumnPreview
 from core.preview.row_map import RowMap, row_map
 from core.preview.sides import ticked_inputs
+from core.preview.table import Preview
 from core.table.column import Column
 from core.table.groups import could_label
 from core.table.roles import Role
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import chooser, label, one_line
 from gui.language.translate import tr
-from gui.plots.cloud import SHAPES
-from gui.plots.row_dots import Legend, Placed, RowDots
+from gui.plots.cloud import SHAPES, Legend
+from gui.plots.row_dots import Placed, RowDots
 from gui.plots.view import NO_RESULT, PENDING, PlotView, methods_of
 from gui.state.document import Document
 from gui.state.runner import Requests
 
-_KEY = phrase("Rows that are alike lie close together.")
+_KEY = phrase("Similar rows lie close together. In brackets: each axis' share of the variance.")
 _BLANKS = phrase("A blank counts as its column's mean.")
-_AXIS = phrase("PC{number} ({share:.1%} of the variance)")
+_AXIS = phrase("PC{number} ({share:.1%})")
 _ALL_ALIKE = phrase("These rows are all alike, so there is no map.")
 
 
 @dataclass(frozen=True)
-class _Question:
-    columns: tuple[ColumnPreview, ...]
-    labels: Column | None
-
-    @property
-    def numbers(self) -> list[Column]:
-        return [shown.column for shown in self.columns]
-
-
-@dataclass(frozen=True)
 class _Picture:
-    question: _Question
+    preview: Preview
+    labels: Column | None
+    columns: tuple[ColumnPreview, ...]
+    methods: str
     groups: Colouring | None
     maps: tuple[RowMap | None, RowMap | None]
     placed: list[Placed | None]
 
 
 def _picture_for(
-    question: _Question, kept: Flags | None, earlier: _Picture | None, progress: Progress
-) -> _Picture:
-    columns, labels = question.columns, question.labels
-    old = earlier if earlier and earlier.question.numbers == question.numbers else None
-    if old and old.question.labels is labels:
+    preview: Preview, labels: Column | None, earlier: _Picture | None, progress: Progress
+) -> _Picture | None:
+    """Work out only what differs from the earlier picture."""
+    if len(columns := ticked_inputs(preview)) < 2:
+        return None
+    numbers = [shown.column for shown in columns]
+    old = earlier if earlier and [own.column for own in earlier.columns] == numbers else None
+    if old and old.labels is labels:
         groups = old.groups
     else:
-        groups = colouring(labels, len(SHAPES), kept) if labels else None
+        groups = colouring(labels, len(SHAPES), preview.rows.kept) if labels else None
     before = old.maps[0] if old else row_map(columns, 0)
     progress(0.5)
-    after = old.maps[1] if old and old.question.columns == columns else row_map(columns, 1)
+    after = old.maps[1] if old and old.columns == columns else row_map(columns, 1)
     placed = [Placed.of(own.xs, own.ys, groups) if own else None for own in (before, after)]
-    return _Picture(question, groups, (before, after), placed)
+    methods = methods_of(columns, preview.plan)
+    return _Picture(preview, labels, columns, methods, groups, (before, after), placed)
 
 
 class RowMapView(PlotView):
@@ -91,18 +88,15 @@ class RowMapView(PlotView):
             if not document.gesture:
                 self._say(tr(PENDING))
             return
-        if len(columns := ticked_inputs(preview)) < 2:
-            self._say(tr("Tick two or more columns to see a map of the rows."))
-            return
         colour = self._colour.currentData()
-        question = _Question(columns, None if colour is None else document.table.columns[colour])
-        if earlier and earlier.question == question:
+        labels = None if colour is None else document.table.columns[colour]
+        if earlier and earlier.preview is preview and earlier.labels is labels:
             self._requests.withdraw()
             self._show(earlier)
             return
         if earlier is None:
             self._say(tr(PENDING))
-        job = partial(_picture_for, question, preview.rows.kept, earlier)
+        job = partial(_picture_for, preview, labels, earlier)
         follows = bool(document.gesture)
         self._requests.make(tr("Drawing"), job, self._show, document.refuse, follows=follows)
 
@@ -117,13 +111,17 @@ class RowMapView(PlotView):
         self._key.clear()
         self.show_message(text)
 
-    def _show(self, picture: _Picture) -> None:
-        self._picture, columns = picture, picture.question.columns
+    def _show(self, picture: _Picture | None) -> None:
+        self._picture = picture
+        if picture is None:
+            self._say(tr("Tick two or more columns to see a map of the rows."))
+            return
+        columns = picture.columns
         self.legend.show_groups(picture.groups)
         self.before.subtitle.setText(
             tr(("PCA of 1 column", "PCA of {count:,} columns"), count=len(columns))
         )
-        self.after.subtitle.setText(methods_of(columns, self.document.preview.plan))
+        self.after.subtitle.setText(picture.methods)
         has_blanks = any(own and own.has_blanks for own in picture.maps)
         self.explain(*((_KEY, _BLANKS) if has_blanks else (_KEY,)))
         self._key.setText(tr(_BLANKS if has_blanks else _KEY))

@@ -122,3 +122,7 @@ def test_a_copied_name_cannot_run_as_a_formula_or_split_its_line():
 )
 def test_ticks_are_round(span, whole, ticks):
     assert round_ticks(span, 6, whole=whole)[0] == pytest.approx(ticks)
+
+
+def test_an_axis_gets_more_ticks_rather_than_one():
+    assert round_ticks((-4.5, 4.5), 3) == ([-4, -2, 0, 2, 4], 2)

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QGuiApplication
@@ -39,7 +40,7 @@ def tabs(plots):
 def test_the_map_is_coloured_titled_and_selects_a_row(user):
     view = from_more(user, "Map of the rows")
     user.pick("Colour by", "team")
-    assert view.before.plot.getAxis("bottom").title == "PC1 (100.0% of the variance)"
+    assert view.before.plot.getAxis("bottom").title == "PC1 (100.0%)"
     assert [entry.words for entry in Figure.of(view.canvas).key] == ["blue", "red"]
     placed = view.clouds[1].placed
     dot = placed.xs[4], placed.ys[4]
@@ -104,3 +105,17 @@ def test_every_view_and_its_figure_bear_awkward_tables(user, write):
             if (figure := Figure.of(canvas)).lines:
                 svg = encoded(figure, Page(4, 4, "A title"), ".svg", 300)
                 assert b"nan" not in svg
+
+
+def test_views_that_are_gone_no_longer_follow_the_selection(user):
+    for name in ("row_map", "heat"):
+        user.space.plots.show_view(name)
+        user.wait()
+    old = user.space
+    with user.qtbot.waitSignal(old.destroyed):
+        user.window.menus.submenus["language"].actions()[2].trigger()
+    user.wait()
+    user.document.picked.pick(lambda: np.array([1]))
+    user.wait()
+    view = user.space.plots.views[user.space.plots.currentIndex()]
+    assert Figure.of(view.canvas).lines[0][0].marks[-1].xs.tolist() == [1.5]
