@@ -108,8 +108,8 @@ def test_a_large_scatter_is_a_density_picture_with_its_outlier(newcomer, large):
     newcomer.open(large)
     newcomer.menu("scatter")
     view = newcomer.space.plots.views[2]
-    assert view.densities[view.after].image.isVisible()
-    assert 9000 in view.dots[view.before][0].getData()[0]
+    assert view.clouds[view.after].density.image.isVisible()
+    assert 9000 in view.clouds[view.before].dots[0].getData()[0]
     assert "130,000 rows" in newcomer.reads()
 
 
