@@ -206,4 +206,5 @@ def _longest_stall(timings: Iterable[Timing]) -> str:
 
 def _export(driver: Driver, target: Path) -> None:
     document = driver.document
-    sending.export(document, Destination(target, document.preview.accepted()), ExportOptions())
+    destination = Destination(target, document.preview.accepted())
+    sending.export(document, destination, ExportOptions(), (), lambda: None)

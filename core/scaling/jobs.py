@@ -36,8 +36,8 @@ _JOBS = (
         "learning",
         phrase("Machine learning"),
         note(
-            "Blanks get their column's median, and each column becomes z-scores. Next, untick the "
-            "column to predict, and split the rows into train and test."
+            "Blanks get their column's median, and each column becomes z-scores. Next, right-click "
+            "the column to predict and mark it, and split the rows into train and test."
         ).settled_by("rows"),
         "population",
         DEFAULT_STEPS,

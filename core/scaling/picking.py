@@ -61,8 +61,9 @@ class Picker:
 
     def kept(self) -> tuple[Flags | None, list[Message]]:
         kept, notices = self._kept_by_rules()
-        if not (omitted := sorted(self.plan.omitted)):
+        if not self.plan.omitted:
             return kept, notices
+        omitted = np.sort(np.fromiter(self.plan.omitted, np.intp))
         kept = np.ones(self.table.height, bool) if kept is None else kept
         kept[omitted] = False
         if not kept.any():

@@ -48,6 +48,7 @@ class OverviewView(PlotView):
             picker.dragged.connect(partial(self._pick_area, side))
         self._whole.toggled.connect(self.refresh)
         document.picked.changed.connect(self.refresh)
+        document.table_changed.connect(self._forget)
         self.pager = self.add_pager(tr("More columns"), lines_a_notch=1)
         for pane in (self.before, self.after):
             pane.caption.hide()
@@ -70,7 +71,9 @@ class OverviewView(PlotView):
         box_key = _BOX_KEY
         if has_marks:
             box_key = note("Box: the middle half. {key}", key=LEARNED_KEY)
-        self._key.setText(tr(box_key) if as_boxes else tr("Each histogram has its own axis."))
+        key = box_key if as_boxes else phrase("Each histogram has its own axis.")
+        self._key.setText(tr(key))
+        self.explain(key)
         if not columns:
             self.show_message(tr("Tick some columns to compare their scales here."))
             return
@@ -134,6 +137,10 @@ class OverviewView(PlotView):
             span = padded(*ends, *(x for x, _ in marks if ends == whole))
             pane.show_plot(span, (0.4 - len(page), 0.6), hold=bool(self.document.gesture))
         self._whole.setVisible(has_far_values)
+
+    def _forget(self) -> None:
+        if not self.isVisible():  # or it would keep the last table in memory
+            self._page = []
 
     def _offer_dots(self, side: int, boxes: Boxes) -> None:
         picker, page, picked = (

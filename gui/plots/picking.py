@@ -51,6 +51,7 @@ class RowPicker(QObject):
         self._start: QPoint | None = None
         self._pointed: int | None = None
         pane.view.viewport().installEventFilter(self)
+        document.table_changed.connect(self._forget)
 
     def ring(self, xs: Floats, ys: Floats) -> None:
         """Mark the places of the selected rows."""
@@ -74,6 +75,10 @@ class RowPicker(QObject):
         elif event.type() == QEvent.Type.MouseMove:
             self._name_row_at(spot)
         return False
+
+    def _forget(self) -> None:
+        if not self._pane.isVisible():  # one on show has been given the new table's dots already
+            self.dots = None
 
     def _finish(self, start: QPoint, end: QPoint) -> None:
         first, last = self._in_plot(start), self._in_plot(end)

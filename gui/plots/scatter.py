@@ -1,17 +1,13 @@
 """Two columns: a scatter plot before and after."""
 
-import html
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel
 
-from core.base.arrays import Indices
 from core.base.messages import phrase
 from core.base.progress import Progress
 from core.preview.cloud import Cloud, Colouring, cloud_of, colouring
@@ -19,18 +15,17 @@ from core.preview.column import ColumnPreview
 from core.table.column import Column
 from core.table.groups import could_label
 from core.table.roles import Role
-from gui.kit import theme
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import chooser, label, tooltip
 from gui.language.translate import tr
-from gui.plots.cloud import SHAPES, Density, equal_spans, own_spans
+from gui.plots.cloud import SHAPES, CloudDots, Legend, equal_spans, own_spans
 from gui.plots.pane import Pane
 from gui.plots.picking import MOST_RINGS, Dots, RowPicker, Span, within
 from gui.plots.view import PENDING, PlotView, method_of
 from gui.state.document import Document
 from gui.state.runner import Requests
 
-_ROOM_FOR_LABELS = 640  # pixels
+_ROOM_FOR_LABELS, _LEAST_LIST_WIDTH = 640, 60  # pixels
 _TITLE_LENGTH = 30
 _NO_ROWS = phrase("No row has numbers that can be drawn in both of these columns.")
 
@@ -60,14 +55,23 @@ def _picture_for(question: _Question, earlier: _Picture | None, _: Progress) -> 
     if earlier and earlier.question.unscaled_part == question.unscaled_part:
         groups, before = earlier.groups, earlier.before
     else:
-        groups = colouring(question.labels, len(SHAPES)) if question.labels else None
+        kept = x.outcome.rows.kept if x.outcome else None
+        groups = colouring(question.labels, len(SHAPES), kept) if question.labels else None
         before = cloud_of(x.column.values, y.column.values, frame, groups)
     after = cloud_of(x.results(), y.results(), frame, groups)
     return _Picture(question, groups, before, after)
 
 
-def _row_of(cloud: Cloud, dot: int) -> Indices:
-    return cloud.rows[dot : dot + 1]
+def _dots(cloud: Cloud, positions: tuple[int, int]) -> Dots:
+    def further_out(dot: int) -> int:
+        """Give the column in which a dot lies further from the rest, as a slip would."""
+        across, up = (
+            abs(values[dot] - np.median(values)) / (high - low)
+            for values, (low, high) in zip((cloud.xs, cloud.ys), cloud.spans, strict=True)
+        )
+        return positions[int(up > across)]
+
+    return Dots(cloud.xs, cloud.ys, lambda dot: cloud.rows[dot : dot + 1], further_out)
 
 
 class ScatterView(PlotView):
@@ -82,6 +86,7 @@ class ScatterView(PlotView):
             choice.setToolTip(tooltip(choice.accessibleName()))
             self.controls.addWidget(self._labels[-1])
             self.controls.addWidget(choice, 1)
+            choice.setMinimumWidth(_LEAST_LIST_WIDTH)
             choice.activated.connect(self.refresh)
         self._equal = QCheckBox(tr("Same axes"))
         self._equal.setToolTip(
@@ -91,18 +96,13 @@ class ScatterView(PlotView):
         )
         self._equal.toggled.connect(self.refresh)
         self.controls.addWidget(self._equal)
-        self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.legend.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.legend = Legend()
         self.canvas_layout.addWidget(self.legend)
-        self.dots = {
-            pane: [pane.add(pg.ScatterPlotItem(symbol=shape, pen=None)) for shape, _ in SHAPES]
-            for pane in (self.before, self.after)
-        }
-        self.densities = {pane: Density(pane) for pane in self.dots}
+        self.clouds = {pane: CloudDots(pane) for pane in (self.before, self.after)}
         self._listed: tuple[object, ...] = (None,)
         self._picture: _Picture | None = None
         self._requests = Requests(document.drawing)
-        self._pickers = [RowPicker(pane, document) for pane in self.dots]
+        self._pickers = [RowPicker(pane, document) for pane in self.clouds]
         for side, picker in enumerate(self._pickers):
             picker.dragged.connect(partial(self._pick_area, side))
         document.table_changed.connect(self._forget)
@@ -154,9 +154,7 @@ class ScatterView(PlotView):
         if picture.before is None:
             self._say(tr(_NO_ROWS))
             return
-        self.legend.setVisible(picture.groups is not None)
-        if picture.groups:
-            self._show_legend(picture.groups.labels)
+        self.legend.show_groups(picture.groups)
         for side, (pane, cloud) in enumerate(
             [(self.before, picture.before), (self.after, picture.after)]
         ):
@@ -164,7 +162,8 @@ class ScatterView(PlotView):
             pane.caption.hide()
             self._draw_cloud(pane, cloud, picture.groups)
             picked, picker = self.document.picked.rows[:MOST_RINGS], self._pickers[side]
-            picker.dots = Dots(cloud.xs, cloud.ys, partial(_row_of, cloud)) if cloud else None
+            positions = self._x.currentData(), self._y.currentData()
+            picker.dots = _dots(cloud, positions) if cloud else None
             picker.ring(x.values_on(side, picked), y.values_on(side, picked))
             across, up = x.learned_range(side), y.learned_range(side)
             corners = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)] if across and up else []
@@ -190,21 +189,8 @@ class ScatterView(PlotView):
         if cloud is None:
             pane.show_message(tr("No row has a result in both of these columns."))
             return
-        colours = [QColor(own) if groups else pane.fill for own in theme.GROUP_COLOURS]
-        self.densities[pane].draw(cloud, colours)
-        members = groups.members[cloud.rows] if groups else np.zeros(len(cloud.rows))
-        for place, (dots, colour) in enumerate(zip(self.dots[pane], colours, strict=True)):
-            colour.setAlpha(200 if cloud.density is None else 150)  # no darker than a dense cell
-            own, size = members == place, 7 if cloud.count < 1000 else 4
-            dots.setData(cloud.xs[own], cloud.ys[own], brush=colour, size=size)
+        self.clouds[pane].draw(cloud, groups)
         pane.show_plot(*cloud.spans, hold=bool(self.document.gesture))
-
-    def _show_legend(self, groups: Iterable[str | None]) -> None:
-        entries = []
-        for name, colour, (_, sign) in zip(groups, theme.GROUP_COLOURS, SHAPES, strict=False):
-            words = tr("all others") if name is None else on_one_line(name)[:24] or tr("blank")
-            entries.append(f"<span style='color: {colour}'>{sign}</span>&nbsp;{html.escape(words)}")
-        self.legend.setText(" &nbsp; ".join(entries))
 
     def _list_columns(self) -> None:
         """Fill the lists when the table or a name has changed, and keep the choices if it can."""

@@ -22,6 +22,7 @@ class Needs(Flag):
     SOURCE_COLUMN = auto()  # the current column is no score
     ONE_ROW = auto()  # is selected
     SOME_ROWS = auto()
+    PLOTS = auto()  # are on show, and not the guide
     PAST = auto()  # a step to undo
     FUTURE = auto()  # a step to redo
 
@@ -65,7 +66,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
             phrase("Write the scaled table"),
         ),
         Entry("report", phrase("Save repor&t…"), "", _FILE_JOB),
-        Entry("save_plot", phrase("Save &plot…"), "", Needs.TABLE),
+        Entry("save_plot", phrase("Save &plot…"), "", Needs.TABLE | Needs.PLOTS),
         SEPARATOR,
         Entry("close", phrase("&Close table"), "Ctrl+W", _FILE_JOB),
         Entry("quit", phrase("&Quit"), "Ctrl+Q"),
@@ -75,7 +76,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("redo", phrase("&Redo"), _Key.Redo, Needs.FUTURE, "redo"),
         SEPARATOR,
         Entry("copy", phrase("&Copy"), _Key.Copy, Needs.TABLE),
-        Entry("copy_plot", phrase("Copy p&lot"), "Ctrl+Shift+C", Needs.TABLE),
+        Entry("copy_plot", phrase("Copy p&lot"), "Ctrl+Shift+C", Needs.TABLE | Needs.PLOTS),
         Entry("paste", phrase("&Paste cells as a new table"), _Key.Paste, Needs.IDLE),
         SEPARATOR,
         Entry("find", phrase("&Find a column"), _Key.Find, Needs.TABLE),
@@ -132,6 +133,11 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("groups", phrase("&Groups"), "Ctrl+5", Needs.TABLE | Needs.GROUPS),
         Entry("each_row", phrase("&Each row"), "Ctrl+6", Needs.TABLE | Needs.ROW_STEP),
         Entry("ranking", phrase("&Ranking"), "Ctrl+7", Needs.TABLE | Needs.SCORES),
+        Entry("row_map", phrase("Ma&p of the rows"), "Ctrl+8", Needs.TABLE),
+        Entry("heat", phrase("Heat map of &values"), "Ctrl+9", Needs.TABLE),
+        Entry("in_order", phrase("Row &order"), "", Needs.TABLE),
+        Entry("all_statistics", phrase("All &statistics"), "", Needs.TABLE),
+        SEPARATOR,
         Entry("method", phrase("Go to the &method"), "Ctrl+M", Needs.TABLE),
         SEPARATOR,
         Submenu("theme", phrase("T&heme")),
@@ -142,7 +148,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
             "which",
             phrase("&Which method?"),
             "Ctrl+G",
-            _FILE_JOB | Needs.LEARNING,
+            Needs.TABLE | Needs.LEARNING,
             "which",
             phrase("Get advice, and compare methods on your data"),
         ),

@@ -78,6 +78,7 @@ class Workbench(QObject):
         data.picked_bar.omission_requested.connect(actions["omit"].trigger)
         self.workspace.narrowed.connect(menus.shorten_toolbar)
         actions["target"].setCheckable(True)
+        self.workspace.middle.currentChanged.connect(self._enable_actions)
         document.picked.changed.connect(self._enable_actions)
         document.selection_changed.connect(self._enable_actions)
         if earlier is None:
@@ -91,6 +92,7 @@ class Workbench(QObject):
         """Let go of the document, so that other views can take it over."""
         self._keep_layout()
         self.document.drawing.cancel()
+        self.document.sorting.cancel()
         self.recipes.shut_down()
         for part in (
             self.commands,
@@ -107,6 +109,10 @@ class Workbench(QObject):
         self._keep_layout()
         self.recipes.shut_down()
         self.document.shut_down()
+
+    def _show_view(self, name: str) -> None:
+        self.guide.close_guide()
+        self.workspace.plots.show_view(name)
 
     def _trigger(self, entry: str) -> None:
         self._menus.actions[entry].trigger()
@@ -146,7 +152,7 @@ class Workbench(QObject):
             "find": self.workspace.columns.search.setFocus,
             "rename": commands.rename_column,
             "missing": commands.declare_missing,
-            **{view: partial(plots.show_view, view) for view in VIEWS},
+            **{view: partial(self._show_view, view) for view in VIEWS},
             "method": self.workspace.method.take_focus,
             "which": self.guide.show_guidance,
             "report": commands.save_report,
@@ -168,6 +174,7 @@ class Workbench(QObject):
             Needs.SOURCE_COLUMN: document.current < document.plan.width,
             Needs.ONE_ROW: len(document.picked.rows) == 1,
             Needs.SOME_ROWS: len(document.picked.rows) > 0,
+            Needs.PLOTS: self.workspace.middle.currentIndex() == 0,
             Needs.PAST: is_open and history.canUndo(),
             Needs.FUTURE: is_open and history.canRedo(),
         }

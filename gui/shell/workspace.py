@@ -19,6 +19,7 @@ from gui.panels.statistics import StatisticsPanel
 from gui.plots.tabs import PlotTabs
 from gui.state.document import Document
 
+_SIDE = 290  # pixels
 _NARROW, _NARROWEST = 1120, 640  # pixels: where three columns no longer fit in every language
 
 
@@ -50,7 +51,7 @@ class Workspace(QWidget):
         self.middle = QStackedWidget()  # the guide can take the place of the plots and the data
         self.middle.addWidget(middle)
         self._side = _split("side", down, {self.columns: 1}, self.columns)
-        sizes: dict[QWidget, int] = {self._side: 290, self.middle: 760, stages: 280}
+        sizes: dict[QWidget, int] = {self._side: _SIDE, self.middle: 760, stages: 280}
         self._whole = whole = _split("whole", across, sizes, self.middle)
         self._splitters = tables, middle, whole
         self._wide_state: QByteArray | None = None  # while the window is narrow
@@ -84,8 +85,9 @@ class Workspace(QWidget):
         if self._wide_state is None:
             self._wide_state = self._whole.saveState()
             self._side.addWidget(self._stages)
-            self._side.setSizes([2000, 4000])
-            self._whole.setSizes([270, self.width() - 270])
+            self._side.setStretchFactor(1, 1)
+            self._side.setSizes([self.height() * share // 5 for share in (2, 3)])
+            self._whole.setSizes([_SIDE, self.width() - _SIDE])
         else:
             self._whole.addWidget(self._stages)
             self._whole.restoreState(self._wide_state)

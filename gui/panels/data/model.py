@@ -2,7 +2,6 @@
 
 import math
 from enum import Enum
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -64,14 +63,14 @@ class DataModel(QAbstractTableModel):
         self._titles = PagedCells(self._row_titles)
         self._corrected: dict[tuple[int, int], str] = {}
         self._preview = document.preview  # the one on show
-        document.table_changed.connect(partial(self.show_rows, None))
+        document.table_changed.connect(self.show_rows)
         document.preview_changed.connect(self._refresh)
 
     def set_mode(self, mode: Mode) -> None:
         self.mode = mode
         self._reset()
 
-    def show_rows(self, order: Indices | None) -> None:
+    def show_rows(self, order: Indices | None = None) -> None:
         self.order = order
         self._reset()
 

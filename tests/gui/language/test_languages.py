@@ -49,7 +49,13 @@ def test_the_window_fits_a_small_screen_and_writes_the_same_files(user, tmp_path
     user.menu("export")
     assert (tmp_path / "staff_scaled.csv").read_text().splitlines()[1].startswith("007,red,-0.5,")
     assert '"low": -0.5' in (tmp_path / "staff_scaled_recipe.json").read_text()
-    assert user.window.minimumSizeHint().width() <= 1366
+    user.window.resize(683, 720)
+    user.qtbot.wait(50)  # for the layout
+    menus, space = user.window.menus, user.space
+    assert user.window.width() == 683
+    assert menus.toolbar.widgetForAction(menus.actions["export"]).isVisible()
+    assert space.plots.width() >= space.plots.minimumSizeHint().width()
+    assert space.method.width() >= space.method.minimumSizeHint().width()
 
 
 def test_a_field_takes_persian_digits_and_shows_the_languages_mark(user):
