@@ -155,7 +155,8 @@ class CheckupDialog(WorkingDialog):
             own.choice.setCurrentIndex(line.entry)
             own.notices.show_messages(line.findings)
             if (position := report.suggestions.get(key)) is not None:
-                text = tr("Use {name}", name=excerpt(self._base[position].name, 24))
+                partners = self._use.recipe.columns if self._use.backwards else self._base.columns
+                text = tr("Use {name}", name=excerpt(partners[position].name, 24))
                 own.notices.offer(without_mnemonics(text), partial(self._pair, key, position + 1))
         preview = report.preview
         on_scores = _on_stages(preview.scaling) if preview.scaling else []

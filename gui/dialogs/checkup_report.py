@@ -3,12 +3,15 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from core.base.messages import Message
+from core.base.messages import Message, excerpt, note
 from core.base.progress import Progress
 from core.preview.table import Preview, preview_of
 from core.reuse.find_columns import likeliest
 from core.reuse.pairing import Pairing
+from core.scaling.checkup import could_be_scaled
+from core.scaling.recipe import ColumnRecipe
 
+_MAY_BE_TARGET = note("It may hold predictions of the recipe's target, {target}.")
 _ROWS_SHOWN = 200
 _UNDECIDED, LEFT_OUT = -1, 0  # entries of a row's list. The partners follow.
 
@@ -36,7 +39,7 @@ class Report:
     preview: Preview
     lines: Mapping[int, Line]
     shown: list[int]
-    suggestions: Mapping[int, int]
+    suggestions: Mapping[int, int]  # for a row, the place of its likeliest partner
 
 
 def report_on(
@@ -58,7 +61,26 @@ def report_on(
         columns[key] for key in shown if not pairing.use.backwards and key in pairing.questions
     )
     suggestions = likeliest(pairing.table, pairing.base, lacking, pairing.pairs)
+    if pairing.use.backwards and (target := pairing.use.recipe.scaled_target):
+        guess = _MAY_BE_TARGET.about(target=excerpt(target.name))
+        for position in _unknown_results(pairing, target, shown):
+            lines[position] = Line(lines[position].entry, [*lines[position].findings, guess])
+            suggestions[position] = pairing.use.recipe.columns.index(target)
     return Report(pairing, preview, lines, shown, suggestions)
+
+
+def _unknown_results(pairing: Pairing, target: ColumnRecipe, keys: list[int]) -> list[int]:
+    """Give the columns that are new to the recipe, undecided, and in the target's scaled range."""
+    table, known = pairing.table, {*pairing.use.recipe.source.names} - {""}
+    return [
+        position
+        for position in keys
+        if position >= 0
+        and position not in pairing.pairs
+        and position not in pairing.chosen
+        and table.written_names[position] not in known
+        and could_be_scaled(table.columns[position].ordered, target.chain)
+    ]
 
 
 def _findings(pairing: Pairing, preview: Preview, position: int) -> list[Message]:

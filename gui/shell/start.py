@@ -120,6 +120,7 @@ class StartPage(QWidget):
         cards.setSpacing(10)
         for place, example in enumerate(JOB_EXAMPLES):
             card = self._opener(example, "", "card")
+            card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
             card.setMinimumHeight(5 * self.fontMetrics().height() + 8)
             words = (
                 label(tr(example.title), "after", wrap=True),

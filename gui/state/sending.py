@@ -31,8 +31,8 @@ def export(
     document: Document,
     destination: Destination,
     options: ExportOptions,
-    remarks: Sequence[Message],
-    then: Callable[[], None],
+    remarks: Sequence[Message] = (),
+    then: Callable[[], None] = lambda: None,
 ) -> None:
     def done(notices: list[Message]) -> None:
         paths = Joined(destination.files, phrase(" and "))

@@ -95,3 +95,20 @@ def test_predictions_of_an_unscaled_target_are_said_to_be_fine(user, offered):
     assert "target “pay”, so predictions of it need no turning back" in user.reads()
     with pytest.raises(LookupError):
         user.find("Turn back")
+
+
+def test_the_check_up_offers_the_target_for_a_column_of_any_name(user, write, tmp_path):
+    def accept_the_offer(_):
+        user.wait()
+        user.click("Use “pay”")
+        user.wait()
+        user.click("Turn back")
+
+    user.document.adopt("", user.document.plan.with_target(3))
+    user.click_column("pay")
+    user.click("Min-max")
+    export(user)
+    user.open(write("who,output\na,0.2\nb,0.5\n", "model.csv"))
+    user.in_next_dialog(user.choosing(tmp_path / "staff_scaled_recipe.json"), accept_the_offer)
+    user.menu("invert")
+    assert user.document.shown.after.min == 1360
