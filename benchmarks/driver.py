@@ -40,6 +40,7 @@ class Driver:
         return not any(runner.job for runner in self.document.runners)
 
     def open(self, path: Path) -> Timing:
+        self.bench.commands.sessions.clear()  # or the file comes back as it was left
         self.document.history.setClean()
         return self.watch(lambda: self.window.open_file(path))
 

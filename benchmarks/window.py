@@ -100,6 +100,7 @@ def stalls(folder: Path) -> _Rows:
 
         def open_file(name: str) -> None:
             document.history.setClean()
+            driver.bench.commands.sessions.clear()
             driver.window.open_file(folder / name)
 
         jobs: dict[str, Callable[[], None]] = {

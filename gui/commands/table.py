@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase
+from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase, warning
 from core.base.progress import Progress
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.read import read_table
@@ -18,8 +18,10 @@ from core.reuse.session import Resumed, Session, resumed
 from core.scaling.jobs import JOBS
 from core.scaling.learn import NOTHING_TICKED
 from core.scaling.plan import Plan
+from core.scaling.rereading import carried_over
 from core.table.column import code_text, split_codes
 from core.table.source import Origin, ReadOptions, Snippet
+from core.table.table import Table
 from core.writing.formats import plain_stem, usual_suffix
 from gui.commands.export import Exporter
 from gui.dialogs.ask_text import CODES_HINT, ask_text
@@ -32,7 +34,6 @@ from gui.language.translate import tr
 from gui.state import sending
 from gui.state.document import Document
 from gui.state.preferences import Preferences
-from gui.state.replacing import replace_table
 from gui.state.reporting import keep_report
 from gui.state.sessions import Sessions
 from resources.examples import Example
@@ -43,6 +44,10 @@ _SCORE_HAS_NO_CODES = error(
 )
 _UNCHANGED = note("{file} is read again, and has not changed.")
 _FORGOTTEN = note("The recent files and recipes are forgotten, with the work on each file.")
+_MENDING_DROPPED = warning(
+    "Your corrections, and the rows that you left out one by one, are dropped, as the rows may "
+    "have moved. Undo brings them back."
+)
 _NEXT_STEPS = {"rows": phrase("Choose the rows…"), "score": phrase("Add a score…")}
 
 
@@ -106,7 +111,7 @@ class Commands(QObject):
             new = read_table(table.source.origin, table.source.options, progress)
             return resumed(Session.of(table, plan), new, Plan.default_for(new), _UNCHANGED)
 
-        replace_table(self._document, tr("reload"), read)
+        self._document.replace_table(tr("reload"), read)
 
     def start_afresh(self) -> None:
         """Open the file as if for the first time."""
@@ -121,7 +126,7 @@ class Commands(QObject):
                 new = read_table(origin, options, progress)
             return Resumed(new, Plan.default_for(new).matching(sd), [])
 
-        replace_table(self._document, tr("fresh start"), read)
+        self._document.replace_table(tr("fresh start"), read)
 
     def forget_files(self) -> None:
         question = tr("Forget the recent files, and your work on them?")
@@ -252,10 +257,17 @@ class Commands(QObject):
         else:
             self._document.load(partial(read_table, origin, options), refused)
 
-    def _read_again(self, origin: Origin, options: ReadOptions) -> None:
-        if self._document.is_free():
-            read = partial(read_table, origin, options)
-            self._document.load(read, self._document.refuse, keep_plan=True)
+    def _read_again(self, read: Callable[[Progress], Table]) -> None:
+        """Keep the plan for the same file, read another way."""
+        old, plan = self._document.table, self._document.plan
+        assert old
+
+        def carried(progress: Progress) -> Resumed:
+            table = read(progress)
+            news = [_MENDING_DROPPED] if old.corrections or plan.omitted else []
+            return Resumed(table, carried_over(plan, old, table), news)
+
+        self._document.replace_table(tr("new reading"), carried)
 
     def _correct(self, origin: Origin, options: ReadOptions, *, keep_plan: bool) -> None:
         if self._document.files.job:
@@ -264,7 +276,7 @@ class Commands(QObject):
         if not (dialog.run() and (table := dialog.table)):
             return
         if keep_plan:
-            self._document.load(lambda _: table, self._document.refuse, keep_plan=True)
+            self._read_again(lambda _: table)
         else:
             self._load(origin, table.source.options)
 
@@ -306,7 +318,10 @@ class Commands(QObject):
             for option, (text, changed) in remedies.items():
                 if any(message.option == option for message in messages):
                     self._banner.offer(
-                        text, partial(self._read_again, table.source.origin, changed)
+                        text,
+                        partial(
+                            self._read_again, partial(read_table, table.source.origin, changed)
+                        ),
                     )
             if messages == table.notices:  # the status bar has it too
                 self._banner.offer(tr(_CHANGE_READING), self.change_reading)

@@ -55,6 +55,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Submenu("recent", phrase("Open &recent")),
         Submenu("examples", phrase("Open an e&xample")),
         Entry("reload", phrase("Re&load"), _Key.Refresh, _FILE_JOB),
+        Entry("afresh", phrase("Start &afresh"), "", _FILE_JOB),
         Entry("reading", phrase("C&hange how it is read…"), "", _FILE_JOB),
         SEPARATOR,
         Entry(

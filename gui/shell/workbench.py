@@ -130,6 +130,7 @@ class Workbench(QObject):
         return {
             "reading": commands.change_reading,
             "reload": commands.reload,
+            "afresh": commands.start_afresh,
             "export": commands.export,
             "recipe": commands.save_recipe,
             "use": partial(recipes.choose, backwards=False),

@@ -8,13 +8,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
-from core.base.messages import Message, Refusal, excerpt, first_few, note, warning
+from core.base.messages import Message, Refusal, excerpt, first_few, note
 from core.base.progress import Progress, stage
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview, next_preview, preview_of
+from core.reuse.session import Resumed
 from core.scaling.jobs import Job, set_up
 from core.scaling.plan import ColumnPlan, Plan
-from core.scaling.rereading import carried_over
 from core.scaling.rows import RowSets
 from core.scaling.step import KindOfSd
 from core.table.column import MissingCode, codes_found
@@ -32,12 +32,6 @@ _SPARED = note(
 _HELD = note(
     "These stay ticked, as the recipe's scores or its evening out of rows need them: {columns}."
 )
-_MENDING_DROPPED = warning(
-    "Your corrections, and the rows that you left out one by one, are dropped, as the rows may "
-    "have moved. Undo brings them back."
-)
-# Takes up earlier work on a table that has just been read, and says so. It runs in the background.
-Resume = Callable[[Table, Plan], tuple[Table, Plan, list[Message]]]
 _STOPPED = note("Stopped.")
 _TAKEN_BACK = note("Stopped, and your last changes are undone.")
 _PAUSED = note("Stopped. The other columns are worked out when you go on working.")
@@ -141,44 +135,35 @@ class Document(QObject):
         read: Callable[[Progress], Table],
         refused: Callable[[Refusal], None],
         *,
-        keep_plan: bool = False,
         job: Job | None = None,
-        resume: Resume | None = None,
+        resume: Callable[[Table, Plan], Resumed] | None = None,
     ) -> None:
         """Show the table that `read` gives. Until it has, the open one stays as it is."""
-        old_table, old_plan, sd = self.table if keep_plan else None, self.plan, self.usual_sd
+        sd = self.usual_sd
 
-        news = [job.next_step] if job else []
+        def opened(progress: Progress) -> Resumed:
+            table = read(progress)
+            plan = Plan.default_for(table).matching(sd)
+            if job:
+                return Resumed(table, set_up(plan, job), [job.next_step])
+            return resume(table, plan) if resume else Resumed(table, plan, [])
 
-        def work(progress: Progress) -> tuple[Table, Preview]:
-            table = read(stage(progress, 0, 0.9))
-            if old_table:
-                plan = carried_over(old_plan, old_table, table)
-            else:
-                plan = Plan.default_for(table).matching(sd)
-                plan = set_up(plan, job) if job else plan
-            if resume:
-                table, plan, news[:] = resume(table, plan)
-            progress(0.95)
-            return table, next_preview(table, plan, Preview(), plan.foremost)
+        def show(state: State) -> None:
+            self.history.clear()
+            self._restore(state)
 
-        def done(result: tuple[Table, Preview]) -> None:
-            if old_table is None:
-                self.history.clear()
-                self._show(*result)
-                if news:
-                    self.report(*news, *result[0].notices)
-                return
-            old, new = (
-                State(old_table, old_plan, self.preview),
-                State(result[0], result[1].plan, result[1]),
-            )
+        self._open(opened, show, refused)
+
+    def replace_table(self, step: str, read: Callable[[Progress], Resumed]) -> None:
+        """Put a newly read table and its plan in place of the open ones, as a step for Undo."""
+
+        def show(state: State) -> None:
+            old = State(self.table, self.plan, self.preview)
             with self.nothing_to_save():
-                self.history.push(Edit(tr("new reading"), self._restore, old, new))
-            if old_table.corrections or old_plan.omitted:
-                self.report(_MENDING_DROPPED, *result[0].notices)
+                self.history.push(Edit(step, self._restore, old, state))
 
-        self.files.start(tr("Opening"), work, done, refused, locks=True)
+        if self.is_free():
+            self._open(read, show, self.refuse)
 
     def close(self) -> None:
         self.history.clear()
@@ -345,6 +330,25 @@ class Document(QObject):
         for runner in self.runners:
             runner.shut_down()
         self.history.clear()  # or it signals from its destructor, when the views are gone
+
+    def _open(
+        self,
+        read: Callable[[Progress], Resumed],
+        show: Callable[[State], None],
+        refused: Callable[[Refusal], None],
+    ) -> None:
+        def work(progress: Progress) -> tuple[State, list[Message]]:
+            table, plan, news = read(stage(progress, 0, 0.9))
+            progress(0.95)
+            preview = next_preview(table, plan, Preview(), plan.foremost)
+            return State(table, plan, preview), [*news, *table.notices] if news else []
+
+        def done(result: tuple[State, list[Message]]) -> None:
+            show(result[0])
+            if result[1]:
+                self.report(*result[1])
+
+        self.files.start(tr("Opening"), work, done, refused, locks=True)
 
     def _blocked_alike(self) -> Sequence[int]:
         """Give the current column or, if whole groups lack numbers, all that share that trouble."""
