@@ -144,7 +144,7 @@ def test_compare_prints_scores_or_shares(run, write):
     report = json.loads(run("compare new.csv --target kind --json").stdout)
     scores = {own["method"]: own["mean"] for own in report["results"]}
     assert scores["standard"] > 0.9 > scores["none"]
-    assert "“y” takes 100.0% of the variance" in run("compare new.csv --model pca").stdout
+    assert "“y” makes up 100.0%" in run("compare new.csv --model pca").stdout
     assert run("compare new.csv").exit_code == 2
     assert run("compare in.csv --target name").exit_code == 1
 

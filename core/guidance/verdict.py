@@ -15,7 +15,8 @@ _GAINS = note(
     "The best, “{label}”, gains {size} over no scaling, which could be luck. There is no winner."
 )
 _LOSES = note(
-    "The best, “{label}”, loses {size} against no scaling, which could be luck. There is no winner."
+    "The unscaled data do best. “{label}” comes next and loses {size}, which could be luck. There "
+    "is no winner."
 )
 
 

@@ -12,6 +12,7 @@ from core.scaling.learn import Scaling, learn
 from core.scaling.plan import Plan
 from core.scaling.result import OutputColumn
 from core.scaling.rows import RowSets
+from core.table.corrections import correction_notices
 from core.table.table import Table
 
 _ROWS_LIKE_A_COLUMN = 200  # even the shortest column takes some time
@@ -64,7 +65,8 @@ class Preview:
             self.accepted(),
             [self.columns[position] for position in self.plan.results],
         )
-        notices = [*table.notices, *self.rows.notices, *scaling.stage_notices]
+        notices = [*table.notices, *correction_notices(table), *self.rows.notices]
+        notices += scaling.stage_notices
         if count := sum(shown.lost_count for shown in ticked):
             notices.append(_BLANKED.about(count=count))
         if count := sum(shown.column.coded_count for shown in ticked):

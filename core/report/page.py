@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, StrictUndefined
 
-from core.base.arrays import Floats
+from core.base.arrays import Floats, Indices
 from core.base.progress import Progress, unwatched
 from core.guidance.trials import Trial
 from core.methods import Choice
@@ -20,6 +20,7 @@ from core.report.stages import fill_sentence, filled_count, row_step_words, scor
 from core.report.trial import trial_section
 from core.scaling.consistency import Consistency
 from core.scaling.learn import Scaling
+from core.scaling.picking import OMITTED
 from core.scaling.plan import NO_STEPS
 from core.scaling.recipe import ColumnRecipe, Recipe
 from core.scaling.rule_words import in_words
@@ -40,16 +41,17 @@ def as_report(preview: Preview, progress: Progress = unwatched, trial: Trial | N
             progress(done / len(plan.results))
             yield _section(preview.columns[column.position], column, scaling)
 
+    notices = *table.notices, *scaling.rows.notices, *scaling.stage_notices
     engine = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
     return engine.from_string((FOLDER / "report.html").read_text(encoding="utf-8")).render(
         file=table.source.origin.name,
         facts=how_read(table),
-        notices=[*table.notices, *scaling.rows.notices, *scaling.stage_notices],
+        notices=[notice for notice in notices if notice.template != OMITTED.template],
         corrections=[
             (table.cells.index[c.place], plan[c.position].name, c.old, c.new)
             for c in table.corrections
         ],
-        omitted=[str(row) for row in table.cells.index[sorted(plan.omitted)]],
+        omitted=_runs_of(table.cells.index[sorted(plan.omitted)].to_numpy()),
         untouched=[column.name for column in plan.columns if not column.ticked],
         rows=in_words(plan.active_rows, plan.names) if plan.active_rows else None,
         paragraph=methods_paragraph(preview, version("scalelab")),
@@ -57,6 +59,12 @@ def as_report(preview: Preview, progress: Progress = unwatched, trial: Trial | N
         figures=FIGURES,
         columns=sections(),
     )
+
+
+def _runs_of(rows: Indices) -> list[str]:
+    """Write rows that follow one another as a range."""
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else []
+    return [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
 
 
 def _section(shown: ColumnPreview, column: ColumnRecipe, scaling: Scaling) -> dict[str, Any]:

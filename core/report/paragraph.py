@@ -86,9 +86,15 @@ def _rules(plan: Plan) -> tuple[RowPlan, Names]:
 
 def _beforehand(preview: Preview) -> Iterator[str]:
     plan, (rules, names), kept = preview.plan, _rules(preview.plan), preview.rows.kept
+    if corrections := preview.scaling and preview.scaling.table.corrections:
+        count = len(corrections)
+        yield "One value was corrected." if count == 1 else f"{count:,} values were corrected."
     if kept is not None:
-        where = any_of(rules.left_out, names, _NAMES_LISTED)
-        yield f"Rows where {where} were excluded ({(~kept).sum():,} of {len(kept):,})."
+        which = "Rows chosen one by one"
+        if plan.active_rows.left_out:
+            which = f"Rows where {any_of(rules.left_out, names, _NAMES_LISTED)}"
+            which += ", and others chosen one by one," if plan.omitted else ""
+        yield f"{which} were excluded ({(~kept).sum():,} of {len(kept):,})."
     if plan.fill and preview.scaling:
         yield fill_sentence(plan, sum(filled_count(preview.scaling, p) for p in plan.ticked))
     if rules.baseline:

@@ -1,7 +1,6 @@
 """Taking a plan to a table that has changed: what still fits is kept, and the rest is named."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 from core.base.messages import Message, Refusal, excerpt, first_few, listed, note, phrase, warning
@@ -40,7 +39,12 @@ def carried_where_it_fits(
     try:
         carried, dropped = carry(plan), list[Message]()
     except Refusal:
-        carried, dropped = _part_by_part(plan, moved, carry)
+        try:
+            carried, dropped = _part_by_part(plan, moved, carry)
+        except Refusal:
+            if not plan.use:
+                raise
+            return without_its_recipe(plan, default)
     if plan.target is not None and carried.target is None:
         dropped.append(note("the target {name}", name=excerpt(plan[plan.target].name)))
     notices = [_NO_LONGER_FIT.about(parts=listed(dropped))] if dropped else []
@@ -52,6 +56,13 @@ def carried_where_it_fits(
     return carried, notices
 
 
+def without_its_recipe(plan: Plan, default: Plan) -> tuple[Plan, list[Message]]:
+    """Start anew, since a recipe's ticks and steps mean little without its numbers."""
+    assert plan.use
+    recipe = note("the recipe {name}", name=excerpt(plan.use.path.name))
+    return default, [_NO_LONGER_FIT.about(parts=listed([recipe]))]
+
+
 def check_runs(table: Table, plan: Plan) -> None:
     """Refuse a plan whose rules cannot be followed. One column's trouble is not looked for."""
     learn(table, plan, only=plan.ticked[:1] if plan.row_step else (), reviews=False)
@@ -60,14 +71,10 @@ def check_runs(table: Table, plan: Plan) -> None:
 def _part_by_part(
     plan: Plan, moved: Mapping[int, int], carry: Callable[[Plan], Plan]
 ) -> tuple[Plan, list[Message]]:
-    dropped = []
-    if plan.use:
-        with suppress(Refusal):  # the rules rest while a recipe is in use
-            return carry(replace(plan, rows=RowPlan())), list(_rules_of(plan).values())
-        dropped.append(note("the recipe {name}", name=excerpt(plan.use.path.name)))
-        plan = plan.without_recipe()
+    if plan.use:  # the rules rest while a recipe is in use
+        return carry(replace(plan, rows=RowPlan())), list(_rules_of(plan).values())
     orphans = list(_orphaned_scores(plan, moved))
-    dropped += (note("the score {name}", name=excerpt(plan[p].name)) for p in orphans)
+    dropped = [note("the score {name}", name=excerpt(plan[p].name)) for p in orphans]
     kept = replace(without_scores(plan, orphans), rows=RowPlan(), row_step=None)
     carried = carry(kept)
     for key, name in _rules_of(plan).items():

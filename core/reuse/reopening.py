@@ -1,13 +1,12 @@
 """Opening a file as it was left. What is remembered never stops it from opening."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from core.base.messages import Refusal, note
 from core.base.progress import Progress
 from core.reading.read import read_table
-from core.reuse.session import Resumed, Session, resumed
+from core.reuse.session import Resumed, Session, read_as_before, resumed
 from core.reuse.session_file import Unreadable
 from core.scaling.plan import Plan
 from core.table.source import ReadOptions
@@ -18,7 +17,6 @@ _AS_LEFT = note("{file} is as you left it.")
 _UNREADABLE = note(
     "What was remembered of this file is damaged, or from a newer ScaleLab, so it starts afresh."
 )
-_OTHER_READING = note("It can no longer be read the way that you chose, and is read the usual way.")
 
 
 class Reopening:
@@ -37,9 +35,8 @@ class Reopening:
             self._session = self._recall(self._path)
         except Unreadable:
             self._is_unreadable = True
-        if self._options is None and self._session and self._session.reading != ReadOptions():
-            with suppress(Refusal):
-                return read_table(self._path, self._session.reading, progress)
+        if self._options is None and self._session:
+            return read_as_before(self._path, self._session, progress)
         return read_table(self._path, self._options, progress)
 
     def resume(self, table: Table, default: Plan) -> Resumed:
@@ -52,6 +49,4 @@ class Reopening:
             table, plan, notices = resumed(session, table, default, _AS_LEFT)
         except (Refusal, LookupError, ValueError):  # it is whole, yet describes no such table
             return Resumed(table, default, [_UNREADABLE])
-        if self._options is None and table.source.options != session.reading:
-            notices.append(_OTHER_READING)
         return Resumed(table, plan, [notices[0].settled_by(AFRESH), *notices[1:]])

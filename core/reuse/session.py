@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 from weakref import WeakKeyDictionary
@@ -10,21 +11,24 @@ import numpy as np
 import pyarrow as pa
 
 from core.base.messages import Message, Refusal, excerpt, note, warning
-from core.base.progress import stop_if_cancelled
-from core.reuse.changed_table import carried_where_it_fits, check_runs
+from core.base.progress import Progress, stop_if_cancelled
+from core.reading.read import read_table
+from core.reuse.changed_table import carried_where_it_fits, check_runs, without_its_recipe
 from core.scaling.plan import Plan, RecipeUse
 from core.scaling.recipe_file import column_entries, load_recipe
 from core.scaling.rereading import Outline
 from core.table.cells import arrow_of, text_of
-from core.table.corrections import corrected
-from core.table.source import ReadOptions, Source
+from core.table.corrections import corrected, correction_notices
+from core.table.source import Origin, ReadOptions, Source
 from core.table.table import Correction, Table
 
 _CHANGED = note("{file} has changed. Your settings carry over to the columns of the same name.")
-_MENDING_DROPPED = warning(
-    "Your corrections ({cells:,}) and the rows that you left out one by one ({rows:,}) are "
-    "dropped, as the rows may have moved."
+MENDING_DROPPED = warning(
+    "Your corrections, and the rows that you left out one by one, are dropped, as the rows may "
+    "have moved."
 )
+_OTHER_READING = note("It can no longer be read the way that you chose, and is read the usual way.")
+_CUT_ABOVE = warning("As you chose before, nothing above row {row} is read as data.")
 _CUT_OFF = warning("As you chose before, nothing below row {row} is read.")
 _OTHER_RECIPE = warning(
     "The recipe {name} has changed since. Its earlier numbers are still in use here."
@@ -51,6 +55,12 @@ class Session:
         """Whether it is just what opening the file gives, as after starting afresh."""
         return self.plan == default and self.reading == ReadOptions() and not self.corrections
 
+    def likeness(self, table: Table) -> tuple[int, int]:
+        """Count the columns that a table still has, and the numbers in the scaled ones."""
+        moved = self.outline.places_in(table)
+        scaled = (table.columns[moved[p]] for p in self.plan.ticked if p in moved)
+        return len(moved), sum(column.count for column in scaled)
+
 
 class Resumed(NamedTuple):
     table: Table
@@ -58,27 +68,54 @@ class Resumed(NamedTuple):
     notices: list[Message]
 
 
+def read_as_before(origin: Origin, session: Session, progress: Progress) -> Table:
+    """Read a file with the user's earlier answers, unless a change has made them unsuitable."""
+    table, reading = None, session.reading
+    if reading != ReadOptions():
+        with suppress(Refusal):
+            table = read_table(origin, reading, progress)
+    if table is None:
+        return read_table(origin, None, progress)
+    if fingerprint(table) == session.fingerprint:
+        return table
+    rivals = [replace(reading, decimal=None)] if reading.decimal else []
+    if table.names != session.outline.names:
+        rivals.append(ReadOptions(sheet=reading.sheet, missing=reading.missing))
+    for rival in rivals:
+        with suppress(Refusal):
+            table = max(table, read_table(origin, rival, progress), key=session.likeness)
+    return table
+
+
 def resumed(session: Session, table: Table, default: Plan, unchanged: Message) -> Resumed:
     """Take the work up on a table that was just read. `unchanged` is said if it is the same."""
     file, reading = excerpt(table.source.origin.name, 80), table.source.options
+    plan, use = session.plan, session.plan.use
+    is_outdated = bool(use and _has_changed(use))
     if (session.reading, session.fingerprint) == (reading, fingerprint(table)):
         for correction in session.corrections:
             table = corrected(table, correction.place, correction.position, correction.typed)
-        plan, notices = session.plan, [unchanged.about(file=file)]
+        notices = [unchanged.about(file=file), *correction_notices(table)]
         if not _runs(table, plan):
             plan, losses = carried_where_it_fits(plan, session.outline, table, default)
             plan, notices = replace(plan, omitted=session.plan.omitted), notices + losses
+        if plan.use and is_outdated:
+            notices.append(_OTHER_RECIPE.about(name=excerpt(plan.use.path.name)))
     else:
-        plan, losses = carried_where_it_fits(session.plan, session.outline, table, default)
+        if is_outdated:  # new rows must not get numbers that their recipe no longer has
+            plan, losses = without_its_recipe(plan, default)
+        else:
+            plan, losses = carried_where_it_fits(plan, session.outline, table, default)
         notices = [_CHANGED.about(file=file), *losses]
+        if reading != session.reading:
+            notices.append(_OTHER_READING)
         if session.corrections or session.plan.omitted:
-            counts = {"cells": len(session.corrections), "rows": len(session.plan.omitted)}
-            notices.append(_MENDING_DROPPED.about(**counts))
+            notices.append(MENDING_DROPPED)
+        if reading.first_row:
+            notices.append(_CUT_ABOVE.about(row=reading.first_row))
     # Rows that were added below these ends would otherwise go unnoticed.
     if ends := [end for end in (reading.last_row, reading.area and reading.area.rows[-1]) if end]:
         notices.append(_CUT_OFF.about(row=min(ends)))
-    if plan.use and _has_changed(plan.use):
-        notices.append(_OTHER_RECIPE.about(name=excerpt(plan.use.path.name)))
     return Resumed(table, plan, notices)
 
 

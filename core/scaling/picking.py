@@ -40,7 +40,7 @@ _LEFT_OUT = note(
         "{count:,} rows are left out, where {condition}.",
     )
 )
-_OMITTED = note(("You have left out row {rows}.", "You have left out {count:,} rows: {rows}."))
+OMITTED = note(("You have left out row {rows}.", "You have left out {count:,} rows: {rows}."))
 _ROWS_NAMED = 12
 _ABSENT = warning(
     "No row has {values} in {column}, so the scaling learns from fewer rows than before. Check "
@@ -71,7 +71,7 @@ class Picker:
         rows = first_few(
             [str(row) for row in self.table.cells.index[omitted[: _ROWS_NAMED + 1]]], _ROWS_NAMED
         )
-        return kept, [*notices, _OMITTED.about(count=len(omitted), rows=rows)]
+        return kept, [*notices, OMITTED.about(count=len(omitted), rows=rows)]
 
     def _kept_by_rules(self) -> tuple[Flags | None, list[Message]]:
         rules, names = self.plan.active_rows.left_out, self.plan.names
@@ -124,7 +124,10 @@ class Picker:
                 wanted = np.repeat(sizes * share.numerator // share.denominator, sizes)
                 training[groups.order if groups else rows] = ranks < wanted
             case RandomSplit():
-                training[self._drawn(split, rows)] = True
+                # Leaving one row out must not send the others to another part.
+                drawn_from = self._kept_by_rules()[0] if self.plan.omitted else kept
+                training[self._drawn(split, drawn_from)] = True
+                training &= True if kept is None else kept
         if not 0 < training.sum() < len(rows):
             wording = phrase(
                 "That would put {count:,} of {rows:,} rows in the training part. Both parts need "
@@ -186,7 +189,8 @@ class Picker:
         found = pc.coalesce(*(pc.index_in(keys_of(values), keys) for values in (typed, *rewritten)))
         return groups, found.drop_null().to_numpy(), typed.filter(pc.is_null(found)).to_pylist()
 
-    def _drawn(self, split: RandomSplit, rows: Indices) -> Indices:
+    def _drawn(self, split: RandomSplit, among: Flags | None) -> Indices:
+        rows = np.arange(self.table.height) if among is None else np.flatnonzero(among)
         # NumPy promises that this generator gives the same numbers in every release.
         order = rows[np.random.RandomState(split.seed).permutation(len(rows))]
         for position in (split.stratify, *reversed(self.plan.active_rows.groups)):

@@ -88,6 +88,12 @@ class ColumnPlan:
         )
         return changed.with_tick(ticked)
 
+    def after_correction(self, column: Column) -> "ColumnPlan":
+        """Let a column of text be scaled, if a correction has made it one of numbers."""
+        if self.can_be_scaled:
+            return self
+        return replace(self, role=role_of(column.without(self.missing_codes), self.name))
+
     def last_step(self, method: Method) -> Step:
         """Give the method with the settings that it last had here."""
         used = (step for step in (*self.steps, *self.tried) if step.method is method)

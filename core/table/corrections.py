@@ -1,48 +1,50 @@
 """Changing single cells of a table. Its file stays as it is."""
 
+import datetime as dt
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from core.base.messages import Refusal, error, excerpt
-from core.numbers.format import exact
-from core.numbers.parse import read_typed_number
-from core.table.cells import arrow_of, is_text, text_of
+from core.base.messages import Message, Refusal, error, excerpt, note
+from core.numbers.affixes import MULTIPLIERS, split_suffixes, unit_key
+from core.numbers.excel_codes import sections_of
+from core.numbers.excel_formats import DIGITS_EXCEL_KEEPS
+from core.numbers.format import exact, with_digits
+from core.numbers.parse import is_missing
+from core.numbers.typed import read_cell_number
+from core.table.cells import arrow_of, is_text, text_of, written_text
 from core.table.column import Column
 from core.table.table import Correction, Table
 
+_Cell = str | float | dt.date | None
+_CELLS_SEARCHED = 1000  # for a unit
 _NO_NUMBER = error(
     "{text} is not a number, and {column} holds numbers. Type a number, or nothing for a blank."
 )
 _UNFIT = error("The file stores {column} in a way that cannot hold {text}. Type another value.")
+_IN_FORCE = note(("You have corrected 1 cell.", "You have corrected {count:,} cells."))
 
 
 def corrected(table: Table, place: int, position: int, typed: str) -> Table:
     """Put what the user typed in the row at that place, which counts from 0."""
     column, typed = table.columns[position], typed.strip()
     facts = {"text": excerpt(typed), "column": excerpt(table.given_names[position])}
-    holds_numbers = table.has_numbers(position)
-    number = read_typed_number(typed) if typed else math.nan
+    number, holds_numbers = _number(column, place, typed), table.has_numbers(position)
     if number is None and holds_numbers:
         raise Refusal(_NO_NUMBER.about(**facts))
+    if holds_numbers and number is not None:
+        cell = _number_cell(column, typed, number)
+    else:
+        cell = _other_cell(column, typed)
     try:
-        cells = _with_cell(
-            column.cells, place, _cell(column, typed, number if holds_numbers else None)
-        )
+        cells = _with_cell(column.cells, place, cell)
     except (pa.ArrowException, OverflowError) as trouble:
         raise Refusal(_UNFIT.about(**facts)) from trouble
-    values, stray = column.values.copy(), column.stray.copy()
-    values[place], stray[place] = math.nan if number is None else number, number is None
-    coded = None if column.coded is None else column.coded & (np.arange(len(values)) != place)
-    new = replace(column, cells=cells, values=values, stray=stray, coded=coded)
-    if column.variable:
-        new = new.described_by(column.variable)
-        new = replace(
-            new, coded=new.coded if coded is None or new.coded is None else new.coded | coded
-        )
+    new = _with_value(replace(column, cells=cells), place, number)
     corrections = {(c.place, c.position): c for c in table.corrections}
     earlier = corrections.pop((place, position), None)
     old, text = earlier.old if earlier else cell_text(column, place), cell_text(new, place)
@@ -51,26 +53,95 @@ def corrected(table: Table, place: int, position: int, typed: str) -> Table:
     return replace(table, columns=columns, corrections=(*corrections.values(), *changed))
 
 
+def correction_notices(table: Table) -> list[Message]:
+    return [_IN_FORCE.about(count=len(table.corrections))] if table.corrections else []
+
+
 def cell_text(column: Column, place: int) -> str:
+    """Give a cell in full, and in percent where its workbook shows it so."""
+    value = column.values[place]
+    if _shows_percent(column, place) and not math.isnan(value):
+        return exact(_to_excel_digits(100 * value), column.decimal) + "%"
     return text_of(column.cells, column.decimal, slice(place, place + 1))[0].as_py() or ""
 
 
-def _cell(column: Column, typed: str, number: float | None) -> str | float | None:
+def _shows_percent(column: Column, place: int) -> bool:
+    if column.look is None or column.in_percent:
+        return False
+    code = column.look.format_codes(column.cells.iloc[place : place + 1])[0].as_py()
+    return bool(code) and "%" in sections_of(code)[0].signs
+
+
+def _number(column: Column, place: int, typed: str) -> float | None:
+    """Read it in the column's own terms. A blank is NaN, and a word is None."""
+    if is_missing(pa.array([typed]))[0]:
+        return math.nan
+    digits, factor = _without_suffix(column, typed)
+    if _shows_percent(column, place) or (typed.endswith(("%", "٪")) and not column.in_percent):
+        factor /= 100  # as a spreadsheet takes it
+    number = read_cell_number(digits, column.decimal)
+    return number if number is None or factor == 1 else _to_excel_digits(number * factor)
+
+
+def _without_suffix(column: Column, typed: str) -> tuple[str, float]:
+    """Take off a unit that the column's numbers have too, or its K or M, and give the factor."""
+    parts = split_suffixes(pa.array([typed]))
+    if not parts.distinct:
+        return typed, 1
+    digits, (suffix,) = parts.numbers[0].as_py(), parts.distinct
+    rows = np.flatnonzero(~np.isnan(column.values))[:_CELLS_SEARCHED]
+    known = split_suffixes(written_text(column.cells, rows))
+    are_sizes = known.distinct and {suffix, *known.distinct} <= MULTIPLIERS.keys()
+    if are_sizes and not known.is_spaced.any():  # 300 K is in kelvin
+        return digits, MULTIPLIERS[suffix]
+    return digits if unit_key(suffix) in map(unit_key, known.distinct) else typed, 1
+
+
+def _to_excel_digits(number: float) -> float:
+    return float(with_digits(np.array([number]), DIGITS_EXCEL_KEEPS)[0])
+
+
+def _number_cell(column: Column, typed: str, number: float) -> _Cell:
     """Give the cell as the file would store it."""
-    if not typed:
+    if math.isnan(number):
         return None
-    if number is None:
-        return typed
-    if not is_text(column.cells):
+    if not (is_text(column.cells) or column.in_percent):
         return int(number) if number.is_integer() and abs(number) < 2**53 else number
     is_code = typed.isascii() and typed.isdigit()  # which keeps the zeros of 007
     return (typed if is_code else exact(number, column.decimal)) + "%" * column.in_percent
 
 
-def _with_cell(cells: pd.Series, place: int, cell: str | float | None) -> pd.Series:
+def _other_cell(column: Column, typed: str) -> _Cell:
+    """Keep a workbook's dates and truth values what they are."""
+    kinds = set(map(type, column.cells)) if column.cells.dtype == object else set()
+    if bool in kinds and typed.upper() in ("TRUE", "FALSE"):
+        return typed.upper() == "TRUE"
+    for kind in (dt.date, dt.datetime):
+        if kind in kinds:
+            with suppress(ValueError):
+                return kind.fromisoformat(typed)
+    return typed or None
+
+
+def _with_value(column: Column, place: int, number: float | None) -> Column:
+    values, stray = column.values.copy(), column.stray.copy()
+    values[place], stray[place] = math.nan if number is None else number, number is None
+    coded = None if column.coded is None else column.coded & (np.arange(len(values)) != place)
+    column = replace(column, values=values, stray=stray, coded=coded)
+    if (variable := column.variable) is None:
+        return column
+    if (letters := variable.missing_letters) is not None:
+        letters = letters.drop(column.cells.index[place], errors="ignore")
+    column = column.described_by(replace(variable, missing_letters=letters))
+    if coded is None or column.coded is None:
+        return column
+    return replace(column, coded=column.coded | coded)
+
+
+def _with_cell(cells: pd.Series, place: int, cell: _Cell) -> pd.Series:
     if not isinstance(cells.dtype, pd.ArrowDtype):
         changed = cells.copy()
-        changed.iloc[place] = float(cell) if isinstance(cell, int) else cell
+        changed.iloc[place] = float(cell) if type(cell) is int else cell
         return changed
     array = arrow_of(cells)
     if isinstance(cell, float) and pa.types.is_integer(array.type):

@@ -174,7 +174,7 @@ class _Job:
     def write(self, output: Output, file_format: FileFormat) -> list[Message]:
         source = self.table.source
         if file_format is FileFormat.PARQUET:
-            write_parquet(output, self.file, source.pandas, self.progress)
+            write_parquet(output, self.file, self.table, self.progress)
             return []
         if file_format.is_typed:
             return write_statistics(output, self.file, file_format.value, self.progress)

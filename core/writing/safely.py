@@ -29,6 +29,7 @@ _CAUSES = {
         "choose another name or folder"
     ),
 }
+SAVED = note("Saved as {path}.")
 
 
 def is_same_file(first: Path, second: Path) -> bool:
@@ -72,7 +73,7 @@ def save_bytes(data: bytes, target: Path, source: Origin) -> Message:
             file.write(data)
     except Refusal as refusal:
         return refusal.message
-    return note("Saved as {path}.", path=target)
+    return SAVED.about(path=target)
 
 
 @contextmanager

@@ -57,10 +57,10 @@ class Exporter:
     def _write(
         self, destination: Destination, options: ExportOptions, remarks: Sequence[Message] = ()
     ) -> None:
-        offer = partial(self._offer_to_open, destination.files)
+        offer = partial(self.offer_to_open, destination.files)
         sending.export(self._document, destination, options, remarks, offer)
 
-    def _offer_to_open(self, files: Sequence[Path]) -> None:
+    def offer_to_open(self, files: Sequence[Path]) -> None:
         if len(files) == 1:
             self._banner.offer(tr("Open file"), partial(self._open, files[0]))
         self._banner.offer(tr("Show in folder"), partial(self._open, files[0].parent))

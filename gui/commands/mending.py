@@ -42,11 +42,16 @@ class MendingCommands(QObject):
             row=row_titles(scaling, np.array([row]))[0],
         )
         typed = ask_text(self._window, tr("Correct this value"), prompt, old)
-        if typed is not None and typed != old:
-            text = without_thousands(typed) if table.has_numbers(position) else typed
-            document.mend(
-                tr("correction"), lambda t, plan: (corrected(t, row, position, text), plan)
-            )
+        if typed is None or typed == old:
+            return
+        text = without_thousands(typed) if table.has_numbers(position) else typed
+
+        def change(table: Table, plan: Plan) -> tuple[Table, Plan]:
+            table = corrected(table, row, position, text)
+            column = plan[position].after_correction(table.columns[position])
+            return table, plan.replacing({position: column})
+
+        document.mend(tr("correction"), change)
 
     def omit_picked(self) -> None:
         """Leave the selected rows out or, if they all are, put them back."""

@@ -9,12 +9,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase, warning
+from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase
 from core.base.progress import Progress
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.read import read_table
 from core.reuse.reopening import AFRESH, Reopening
-from core.reuse.session import Resumed, Session, resumed
+from core.reuse.session import MENDING_DROPPED, Resumed, Session, read_as_before, resumed
 from core.scaling.jobs import JOBS
 from core.scaling.learn import NOTHING_TICKED
 from core.scaling.plan import Plan
@@ -23,6 +23,7 @@ from core.table.column import code_text, split_codes
 from core.table.source import Origin, ReadOptions, Snippet
 from core.table.table import Table
 from core.writing.formats import plain_stem, usual_suffix
+from core.writing.safely import SAVED
 from gui.commands.export import Exporter
 from gui.dialogs.ask_text import CODES_HINT, ask_text
 from gui.dialogs.decimal_mark import ask_decimal_mark
@@ -44,10 +45,6 @@ _SCORE_HAS_NO_CODES = error(
 )
 _UNCHANGED = note("{file} is read again, and has not changed.")
 _FORGOTTEN = note("The recent files and recipes are forgotten, with the work on each file.")
-_MENDING_DROPPED = warning(
-    "Your corrections, and the rows that you left out one by one, are dropped, as the rows may "
-    "have moved. Undo brings them back."
-)
 _NEXT_STEPS = {"rows": phrase("Choose the rows…"), "score": phrase("Add a score…")}
 
 
@@ -104,12 +101,13 @@ class Commands(QObject):
 
     def reload(self) -> None:
         """Read the file again, and keep all that still fits."""
-        table, plan = self._document.table, self._document.plan
+        table, plan, sd = self._document.table, self._document.plan, self._document.usual_sd
         assert table
 
         def read(progress: Progress) -> Resumed:
-            new = read_table(table.source.origin, table.source.options, progress)
-            return resumed(Session.of(table, plan), new, Plan.default_for(new), _UNCHANGED)
+            session = Session.of(table, plan)
+            new = read_as_before(table.source.origin, session, progress)
+            return resumed(session, new, Plan.default_for(new).matching(sd), _UNCHANGED)
 
         self._document.replace_table(tr("reload"), read)
 
@@ -264,7 +262,7 @@ class Commands(QObject):
 
         def carried(progress: Progress) -> Resumed:
             table = read(progress)
-            news = [_MENDING_DROPPED] if old.corrections or plan.omitted else []
+            news = [MENDING_DROPPED] if old.corrections or plan.omitted else []
             return Resumed(table, carried_over(plan, old, table), news)
 
         self._document.replace_table(tr("new reading"), carried)
@@ -326,6 +324,8 @@ class Commands(QObject):
             if messages == table.notices:  # the status bar has it too
                 self._banner.offer(tr(_CHANGE_READING), self.change_reading)
         for message in messages:
+            if message.template == SAVED.template:
+                self._exporter.offer_to_open([Path(str(message.values["path"]))])
             if message.option in _NEXT_STEPS:
                 asked = partial(self.action_requested.emit, message.option)
                 self._banner.offer(tr(_NEXT_STEPS[message.option]), asked)

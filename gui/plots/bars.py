@@ -19,8 +19,8 @@ from gui.plots.pane import Pane, bar_options, padded
 
 _REFERENCES_DRAWN = 100
 _BEYOND = (
-    phrase(("1 value at {value}", "{count:,} values down to {value}")),
-    phrase(("1 value at {value}", "{count:,} values up to {value}")),
+    phrase(("1 low value: {value}", "{count:,} values down to {value}")),
+    phrase(("1 high value: {value}", "{count:,} values up to {value}")),
 )
 _SIGNS = "◀ {}", "{} ▶"
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 
+from core.preview.cloud import Span
 from core.preview.summary import Summary
 from gui.kit import theme
 from gui.plots.pane import Pane
-from gui.plots.picking import Span
 
 _HALF_BOX = 0.3
 

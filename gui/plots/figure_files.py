@@ -1,5 +1,7 @@
 """A figure as the bytes of a PNG, JPEG, SVG or PDF file. None of this needs the GUI thread."""
 
+import re
+
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QSize, QSizeF
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
@@ -11,6 +13,7 @@ SUFFIXES = ".png", ".svg", ".pdf", ".jpg", ".jpeg"
 _CM_AN_INCH = 2.54
 _STEPS_A_CM = 1000  # a vector file's own units, which must be whole numbers
 _JPEG_QUALITY = 95
+_NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # Qt would pass them on from a name
 
 
 def picture_of(figure: Figure, page: Page, dpi: float) -> tuple[QImage, bool]:
@@ -33,7 +36,8 @@ def encoded(figure: Figure, page: Page, suffix: str, dpi: int) -> bytes:
     file.open(QIODevice.OpenModeFlag.WriteOnly)
     if suffix == ".svg":
         _write_svg(file, figure, page)
-    elif suffix == ".pdf":
+        return _NOT_IN_XML.sub(b" ", file.data().data())
+    if suffix == ".pdf":
         _write_pdf(file, figure, page)
     else:
         writer = QImageWriter(file, b"png" if suffix == ".png" else b"jpeg")

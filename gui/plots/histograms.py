@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from core.base.messages import phrase
 from core.numbers.format import figure
+from core.preview.cloud import Span
 from core.preview.column import ColumnPreview
 from core.preview.summary import Summary, suggested_bins
 from core.scaling.plan import NO_STEPS
 from gui.kit.widgets import label, named, one_line, tooltip
 from gui.language.translate import tr
 from gui.plots.bars import Bars, Marks, Style
-from gui.plots.picking import RowPicker, Span, within
+from gui.plots.picking import RowPicker, within
 from gui.plots.view import LEARNED_KEY, REFERENCE_KEY, ColumnView
 from gui.state.document import Document
 

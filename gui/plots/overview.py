@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QCheckBox, QRadioButton
 
 from core.base.arrays import Indices
 from core.base.messages import note, phrase
+from core.preview.cloud import Span
 from core.preview.column import ColumnPreview
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import one_line, tooltip
 from gui.language.translate import tr
 from gui.plots.boxes import Boxes
 from gui.plots.pane import padded
-from gui.plots.picking import Dots, RowPicker, Span, within
+from gui.plots.picking import Dots, RowPicker, within
 from gui.plots.tiles import ACROSS, Tiles
 from gui.plots.view import LEARNED_KEY, PENDING, PlotView, method_of
 from gui.state.document import Document

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QApplication, QRubberBand, QToolTip
 from core.base.arrays import Flags, Floats, Indices
 from core.base.messages import first_few
 from core.preview.across_rows import row_titles
+from core.preview.cloud import Span
 from gui.kit import theme
 from gui.kit.widgets import tooltip
 from gui.language.translate import tr
 from gui.plots.pane import Pane
 from gui.state.document import Document
 
-Span = tuple[float, float]
 _REACH = 7  # pixels from a dot's middle
 _ROWS_NAMED, MOST_RINGS = 3, 2000
 

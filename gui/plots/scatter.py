@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel
 
 from core.base.messages import phrase
 from core.base.progress import Progress
-from core.preview.cloud import Cloud, Colouring, cloud_of, colouring
+from core.preview.cloud import Cloud, Colouring, Span, cloud_of, colouring
 from core.preview.column import ColumnPreview
 from core.table.column import Column
 from core.table.groups import could_label
@@ -20,7 +20,7 @@ from gui.kit.widgets import chooser, label, tooltip
 from gui.language.translate import tr
 from gui.plots.cloud import SHAPES, CloudDots, Legend, equal_spans, own_spans
 from gui.plots.pane import Pane
-from gui.plots.picking import MOST_RINGS, Dots, RowPicker, Span, within
+from gui.plots.picking import MOST_RINGS, Dots, RowPicker, within
 from gui.plots.view import PENDING, PlotView, method_of
 from gui.state.document import Document
 from gui.state.runner import Requests

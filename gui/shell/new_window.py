@@ -5,7 +5,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QProcess, QProcessEnvironment
 
-_START = "from gui.app import run; raise SystemExit(run(None))"
 _PACKAGES = Path(__file__).parents[2]
 
 
@@ -17,7 +16,7 @@ def start_new_window() -> bool:
         environment.insert("PYINSTALLER_RESET_ENVIRONMENT", "1")  # or it counts as our worker
         process.setProcessEnvironment(environment)
     else:
-        process.setArguments(["-c", _START])
+        process.setArguments(["-m", "main"])
         process.setWorkingDirectory(str(_PACKAGES))  # Python imports from there first
     started = process.startDetached()
     return bool(started[0] if isinstance(started, tuple) else started)

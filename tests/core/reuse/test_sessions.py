@@ -83,7 +83,10 @@ def test_a_file_comes_back_with_its_reading_plan_and_corrections(read, leave, re
     assert [vars(own) for own in resumed.columns] == [vars(own) for own in plan.columns]
     assert (resumed, again.corrections) == (plan, table.corrections)
     assert (again.source.options, again.columns[1].values[0]) == (table.source.options, 72.5)
-    assert said == "“in.csv” is as you left it. As you chose before, nothing below row 7 is read."
+    assert said == (
+        "“in.csv” is as you left it. You have corrected 1 cell. As you chose before, nothing "
+        "below row 7 is read."
+    )
 
 
 def test_an_unfinished_setting_is_kept_for_the_user_to_mend(read):
@@ -124,7 +127,7 @@ def test_a_changed_file_keeps_its_settings_by_name_but_no_corrections(read, writ
     ]
     assert (resumed.target, resumed.ticked, resumed.rows.groups) == (0, (1, 3), (2,))
     assert (again.corrections, resumed.omitted) == ((), frozenset())
-    assert "corrections (1) and the rows that you left out one by one (2) are dropped" in said
+    assert "corrections, and the rows that you left out one by one, are dropped" in said
     assert "gone or hold no numbers now: “height”" in said
     assert "new, and are standardised: “rain”" in said
 
@@ -148,9 +151,42 @@ def test_a_recipe_that_lost_a_column_is_dropped(read, write, leave, reopen):
     use = RecipeUse(learn(table, Plan.default_for(table)).recipe, write("", "r.json"))
     leave(table, Pairing.of(table, Plan.default_for(table), use).plan())
     write("weight\n1.5\n2.5\n")
-    _, resumed, said = reopen()
-    assert resumed.use is None
+    again, resumed, said = reopen()
+    assert resumed == Plan.default_for(again)
     assert "dropped: the recipe “r.json”" in said
+
+
+def test_new_rows_never_get_the_numbers_of_an_outdated_recipe(read, write, leave, reopen):
+    table = read(FARMS)
+    plan = Plan.default_for(table)
+    path = write(recipe_bytes(learn(table, plan).recipe), "r.json")
+    leave(table, Pairing.of(table, plan, RecipeUse(load_recipe(path), path)).plan())
+    write(FARMS.replace("725", "72"))
+    assert reopen()[1].use.path == path
+
+    path.write_bytes(recipe_bytes(learn(table, using(plan, 1, "robust")).recipe))
+    again, resumed, said = reopen()
+    assert resumed == Plan.default_for(again)
+    assert "dropped: the recipe “r.json”" in said
+
+
+@pytest.mark.parametrize(
+    ("before", "reading", "after", "values"),
+    [
+        ("t\nx,y\n1.5,2\n2.5,3\n", {"header_row": 2}, "x,y\n7.5,2\n8.5,3\n", [7.5, 8.5]),
+        ("x;y\n1.250;2\n2.500;3\n", {"decimal": ","}, "x;y\n1.250;2\n2.5;3\n", [1.25, 2.5]),
+        ("x;y\n1.250;2\n2.500;3\n", {"decimal": ","}, "x;y\n1.250;2\n3.500;3\n", [1250, 3500]),
+    ],
+)
+def test_a_changed_file_keeps_its_reading_only_while_that_suits(
+    read, write, leave, reopen, before, reading, after, values
+):
+    table = read(before, **reading)
+    leave(table, Plan.default_for(table))
+    write(after)
+    again, _, said = reopen()
+    assert again.columns[0].values.tolist() == values
+    assert ("read the usual way" in said) == (again.source.options != table.source.options)
 
 
 def test_a_reading_that_no_longer_works_gives_way(workbook, leave, reopen):

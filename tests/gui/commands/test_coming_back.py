@@ -46,7 +46,7 @@ def test_reload_keeps_corrections_only_while_the_file_is_the_same(user, write):
     assert user.document.shown.before.min == 19
     write("pay,age\n100.5,20\n300.5,40\n200.5,35\n", "staff.csv")
     user.menu("reload")
-    assert "corrections (1)" in user.window.banner.text()
+    assert "are dropped" in user.window.banner.text()
     assert user.listed() == {"pay": "Standard", "age": "Robust"}
     user.menu("undo")
     assert len(user.document.table.corrections) == 1

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit
 
 from gui.language.translate import LANGUAGES, tr
@@ -70,7 +70,10 @@ def test_a_field_takes_persian_digits_and_shows_the_languages_mark(user):
 
 def test_persian_runs_right_to_left_but_its_plots_and_cells_do_not(user):
     switch(user, "fa")
-    assert user.space.columns.x() > user.space.method.x()
+    columns, method = (
+        part.mapTo(user.window, QPoint()).x() for part in (user.space.columns, user.space.method)
+    )
+    assert columns > method
     for part in (user.space.plots.views[0].after.plot, user.space.data.view):
         assert part.layoutDirection() == Qt.LayoutDirection.LeftToRight
 

@@ -81,7 +81,7 @@ def export(user, tmp_path):
 def test_a_slip_is_found_from_the_plot_and_corrected_in_three_clicks(nurse, tmp_path):
     source, view = (tmp_path / "people.csv").read_bytes(), plot(nurse, "histograms")
     marker = view.drawings[0].markers[1]
-    assert marker.toPlainText() == "1 value at 725 ▶"
+    assert marker.toPlainText() == "1 high value: 725 ▶"
     click_at(nurse, view.before, view.before.view.mapFromScene(marker.sceneBoundingRect().center()))
     assert nurse.space.data.picked_bar.words.text() == "“P17” in row 19"
     correct(nurse, "72,5")
