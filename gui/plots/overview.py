@@ -23,6 +23,7 @@ from gui.plots.view import LEARNED_KEY, PENDING, PlotView, method_of
 from gui.state.document import Document
 
 _TILE_BINS = 16
+_AROUND_THE_PLOT = 135  # pixels for the heading, the axis, its title and the controls
 _MOST_RINGED = 50  # in each box
 _BOX_KEY = phrase("Box: the middle half. Line: the median. Dots: outliers.")
 
@@ -66,7 +67,7 @@ class OverviewView(PlotView):
         line_height = self.fontMetrics().height() * (1.05 if as_boxes else 5)
         per_line = 1 if as_boxes else ACROSS
         needed = math.ceil(len(columns) / per_line)
-        on_show = self.pager.page(needed, int((self.height() - 110) / line_height))
+        on_show = self.pager.page(needed, int((self.height() - _AROUND_THE_PLOT) / line_height))
         lines = len(on_show)
         has_marks = any(column.learned_range(0) for column in columns[:1])
         box_key = _BOX_KEY

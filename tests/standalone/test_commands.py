@@ -19,8 +19,11 @@ FIXTURES = Path(__file__).parent.parent / "core/reading"
 @pytest.fixture
 def data(write):
     values = np.random.default_rng(0).lognormal(size=(30, 2)).round(3)
-    lines = [f"{a};{b};{'été' if a > 1 else 'forêt'}\n".replace(".", ",") for a, b in values]
-    return write("température;b;région\n" + "".join(lines), encoding="cp1252")
+    lines = [
+        f"{a};{b / (1 + b):.4f};{'été' if a > 1 else 'forêt'}\n".replace(".", ",")
+        for a, b in values
+    ]
+    return write("température;share;région\n" + "".join(lines), encoding="cp1252")
 
 
 def run(app, *arguments):
@@ -41,8 +44,9 @@ def test_it_knows_its_version(app):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_gives_what_the_source_gives(app, data, method):
-    run(app, "scale", data, "-m", method, "-o", app.folder / "built.csv")
-    from_source("scale", data, "-m", method, "-o", app.folder / "source.csv")
+    chosen = "-c", "share", "-m", method
+    run(app, "scale", data, *chosen, "-o", app.folder / "built.csv")
+    from_source("scale", data, *chosen, "-o", app.folder / "source.csv")
     assert (app.folder / "built.csv").read_bytes() == (app.folder / "source.csv").read_bytes()
 
 

@@ -68,12 +68,12 @@ def start(app):
 @on_linux
 def test_an_example_is_scaled_and_exported_by_mouse(app, start):
     screen = start()
-    screen.click(screen.window("^ScaleLab$"), 0.28, 0.72)
-    screen.click(screen.window("^Wine"), -60, 42)
+    screen.click(screen.window("^ScaleLab$"), 0.72, 0.73)
+    screen.click(screen.window("^A time series"), -60, 42)
     screen.click(screen.window("^Export data"), -45, -28)
-    until((app.folder / "Wine_scaled.csv").exists)
-    proline = read_table(app.folder / "Wine_scaled.csv").columns[12].values
-    assert (len(proline), proline.mean(), proline.std()) == pytest.approx((178, 0, 1))
+    until((export := app.folder / "A time series_scaled.csv").exists)
+    table = read_table(export)
+    assert (table.height, [column.values[0] for column in table.columns[1:]]) == (48, [100] * 3)
     assert "AF_UNIX" in app.sockets()  # the display's, which shows that the watch works
 
 

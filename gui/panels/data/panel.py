@@ -237,6 +237,7 @@ class DataPanel(QWidget):
         names = row_labels(scaling, np.arange(min(scaling.table.height, _ROWS_FITTED)))
         widest = max(measure(f"  {name[:NAME_LENGTH]}".rstrip()) for name in names)
         self.view.verticalHeader().setFixedWidth(max(map(measure, numbers)) + widest + 20)
+        self.view.updateGeometries()
 
     def _reveal_current(self) -> None:
         self._reveal(self._document.current)
