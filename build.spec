@@ -23,8 +23,12 @@ analysis = Analysis(
         *copy_metadata("scalelab"),
         *collect_data_files("chardet"),
     ],
-    # These are compiled, so their imports cannot be traced.
-    hiddenimports=[*collect_submodules("chardet"), *collect_submodules("pyreadstat")],
+    # The commands are imported by name, and the others are compiled, so none can be traced.
+    hiddenimports=[
+        module
+        for package in ("cli", "chardet", "pyreadstat")
+        for module in collect_submodules(package)
+    ],
     excludes=bundle.unwanted_modules(),
 )
 binaries, datas = bundle.needed(analysis.binaries), bundle.needed(analysis.datas)

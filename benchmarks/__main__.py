@@ -11,6 +11,7 @@ from benchmarks import commands, fits, tables, window
 
 PARTS: dict[str, Callable[[Path], list[tuple[str, str]]]] = {
     "commands": commands.against_scripts,
+    "paths": commands.other_paths,
     "growth": commands.growth,
     "groups": commands.groups,
     "rows": commands.row_steps,

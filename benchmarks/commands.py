@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.tables import EUROPEAN, GROUPED, LARGE, LARGEST, WIDE
+from benchmarks.tables import EUROPEAN, GROUPED, LARGE, LARGEST, PARQUET, WIDE
 
 _HERE = Path(__file__).parent
 _SCALELAB = _HERE.parent / "main.py"
@@ -25,14 +25,13 @@ class _Cost(NamedTuple):
 
 
 def against_scripts(folder: Path) -> list[tuple[str, str]]:
-    pandas, polars, scale, apply, european, wide = _side_by_side(
+    pandas, polars, scale, apply, european = _side_by_side(
         folder,
         [_HERE / "rivals/with_pandas.py", LARGE, "out.csv"],
         [_HERE / "rivals/with_polars.py", LARGE, "out.csv"],
         [*_scale(LARGE), "--save-recipe", "recipe.json"],
         [_SCALELAB, "apply", "recipe.json", LARGE, "-o", "out.csv"],
         _scale(EUROPEAN),
-        _scale(WIDE),
     )
 
     def against_both(own: _Cost) -> str:
@@ -51,8 +50,31 @@ def against_scripts(folder: Path) -> list[tuple[str, str]]:
             "Semicolons, decimal commas and a title",
             f"{european}: {european.seconds / scale.seconds:.2f} times the clean file's time",
         ),
-        ("`scale`, 100 rows of 20,000 columns", str(wide)),
     ]
+
+
+def other_paths(folder: Path) -> list[tuple[str, str]]:
+    _cost([_SCALELAB, "scale", LARGE, "-o", "scaled.csv", "--save-recipe", "scaled.json"], folder)
+    polars = _HERE / "rivals/with_polars.py"
+    pairs: dict[tuple[str, str], tuple[_Command, _Command]] = {
+        ("`invert`", "`apply`'s"): (
+            [_SCALELAB, "invert", "scaled.json", "scaled.csv", "-o", "out.csv"],
+            [_SCALELAB, "apply", "scaled.json", LARGE, "-o", "out.csv"],
+        ),
+        ("`apply`, Parquet to Parquet", "polars'"): (
+            [_SCALELAB, "apply", "scaled.json", PARQUET, "-o", "out.parquet"],
+            [polars, PARQUET, "out.parquet"],
+        ),
+        ("`scale`, 100 rows of 20,000 columns", "polars'"): (
+            _scale(WIDE),
+            [polars, WIDE, "out.csv"],
+        ),
+    }
+    rows = []
+    for (measure, whose), commands in pairs.items():
+        ours, theirs = _side_by_side(folder, *commands)
+        rows.append((measure, f"{ours}: {ours.seconds / theirs.seconds:.1f} times {whose} time"))
+    return rows
 
 
 def groups(folder: Path) -> list[tuple[str, str]]:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from pyarrow import csv, parquet
 
 from core.base.arrays import Floats
 
@@ -14,6 +15,7 @@ _Labels = NDArray[np.str_]
 MILLION = 1_000_000
 SMALL, WORKBOOK_SIZED, LARGE, LARGEST = "1e3.csv", "1e5.csv", "1e6.csv", "1e7.csv"
 EUROPEAN, WIDE, GROUPED = "european.csv", "wide.csv", "grouped.csv"
+PARQUET = "1e6.parquet"
 _LABELS = np.array(["north", "south", "east", "west"])
 # Drawn from evenly, these give 10,000 groups of about 20 to 180 rows.
 _MANY_LABELS = np.repeat([f"site {n}" for n in range(10_000)], np.arange(10_000) % 9 + 1)
@@ -41,6 +43,7 @@ def write_all(folder: Path) -> None:
     _write_tall(folder / EUROPEAN, MILLION, european=True)
     _write_tall(folder / GROUPED, MILLION, labels=_MANY_LABELS)
     _write_wide(folder / WIDE, 100, 20_000)
+    parquet.write_table(csv.read_csv(folder / LARGE), folder / PARQUET)
 
 
 def _write_tall(

@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,15 @@ import click
 
 from cli.wording import worded
 from core.base.messages import OUT_OF_MEMORY, Refusal
+
+_MODULES = {
+    "scale": "cli.scale",
+    "apply": "cli.reuse",
+    "invert": "cli.reuse",
+    "code": "cli.code",
+    "inspect": "cli.inspect",
+    "compare": "cli.compare",
+}
 
 
 class _Commands(click.Group):
@@ -23,24 +33,17 @@ class _Commands(click.Group):
         return super().main(*args, **extra)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return ["scale", "apply", "invert", "code", "inspect", "compare"]
+        return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name == "window":
             return window
-        # They import pandas, which the window should not have to wait for.
-        from cli import code, compare, inspect, reuse, scale
-
+        if cmd_name not in _MODULES:
+            return None
         _prepare_for_a_command()
-        commands = (
-            scale.scale,
-            reuse.apply,
-            reuse.invert,
-            code.code,
-            inspect.inspect,
-            compare.compare,
-        )
-        return next((command for command in commands if command.name == cmd_name), None)
+        # Only now, since each imports pandas, which the window should not have to wait for.
+        command: click.Command = getattr(import_module(_MODULES[cmd_name]), cmd_name)
+        return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         names_a_file = bool(args) and (os.path.lexists(args[0]) or bool(Path(args[0]).suffix))

@@ -4,6 +4,8 @@ import sys
 
 import polars as pl
 
-table = pl.read_csv(sys.argv[1])
+is_parquet = sys.argv[1].endswith(".parquet")
+table = (pl.read_parquet if is_parquet else pl.read_csv)(sys.argv[1])
 columns = pl.col(table.columns[1:-1])
-table.with_columns((columns - columns.mean()) / columns.std(ddof=0)).write_csv(sys.argv[2])
+scaled = table.with_columns((columns - columns.mean()) / columns.std(ddof=0))
+(scaled.write_parquet if is_parquet else scaled.write_csv)(sys.argv[2])

@@ -7,10 +7,11 @@ import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Floats, Texts, marks_traded, stretches
+from core.base.arrays import Floats, Indices, Texts, marks_traded, stretches
 from core.base.messages import Figure
 from core.numbers.marks import DecimalMark
 
+_EXACT_POWERS = np.array([float(10**power) for power in range(23)])
 _ROUNDING_NOISE = 1e-13  # a few hundred rounding steps
 
 
@@ -40,19 +41,23 @@ def rounded(values: Floats, places: int) -> Floats:
         return np.where(np.abs(values) * 10.0**places < 2**53, np.round(values, places), values)
 
 
-def with_digits(values: Floats, digits: int) -> Floats:
+def with_digits(values: Floats, digits: int, exponents: Indices | None = None) -> Floats:
     """Round finite numbers to significant digits, each to the float that its text would give."""
     if not digits:
         return np.zeros_like(values)
-    places = digits - 1 - np.floor(np.log10(np.abs(np.where(values == 0, 1, values))))
-    power = 10.0 ** np.minimum(np.abs(places), 22)  # the largest power of ten that is exact
+    places = digits - 1 - (exponents_of(values) if exponents is None else exponents)
+    up, down = (_EXACT_POWERS.take(sign * places, mode="clip") for sign in (1, -1))
     with np.errstate(over="ignore"):
-        short: Floats = np.where(
-            places > 0, np.round(values * power) / power, np.round(values / power) * power
-        )
-    far = np.abs(places) > 22
-    short[far] = [float(f"{value:.{digits}g}") for value in values[far].tolist()]
+        short: Floats = np.rint(values * up / down) / up * down  # one of the two is 1
+    if (far := np.abs(places) >= len(_EXACT_POWERS)).any():
+        short[far] = [float(f"{value:.{digits}g}") for value in values[far].tolist()]
     return short
+
+
+def exponents_of(values: Floats) -> Indices:
+    """Give the power of ten of each number's first digit, and 0 where there is none."""
+    sizes = np.where(np.isfinite(values) & (values != 0), np.abs(values), 1)
+    return np.floor(np.log10(sizes)).astype(np.intp)
 
 
 def figure(value: float, spread: float = 0.0, digits: int = 4) -> Figure:

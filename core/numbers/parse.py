@@ -55,7 +55,9 @@ def read_typed_number(text: str) -> float | None:
 
 def is_missing(cells: Texts) -> Flags:
     """Tell which cells are blank or hold one of the usual marks for a missing value."""
-    return flags(pc.match_substring_regex(cells.fill_null(""), _MISSING))
+    words = cells.dictionary_encode()  # a column of labels has few, and the pattern is slow
+    is_other = pc.invert(pc.match_substring_regex(words.dictionary, _MISSING))
+    return ~flags(is_other.take(words.indices))
 
 
 def priced_dashes(cells: Texts) -> Flags:

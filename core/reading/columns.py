@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from core.base.arrays import Flags, Floats, Texts, containing, end_to_end
+from core.base.arrays import Flags, Floats, Texts, containing, end_to_end, flags
 from core.base.pieces import blocks, in_parallel, runs
 from core.base.progress import Progress
 from core.numbers.marks import DecimalMark
@@ -48,7 +48,7 @@ def _read_written(cells: Texts, mark: DecimalMark, columns: int) -> tuple[Floats
     values, stray = np.empty(len(cells)), np.zeros(len(cells), bool)
     for run in runs(len(cells), _CELLS_AT_ONCE):
         values[run] = read_numbers(cells[run], mark)
-        unread = np.isnan(values[run])
+        unread = np.isnan(values[run]) & flags(cells[run].is_valid())
         stray[run][unread] = ~is_missing(cells[run].filter(unread))
     return values.reshape(columns, -1), stray.reshape(columns, -1)
 
@@ -56,5 +56,6 @@ def _read_written(cells: Texts, mark: DecimalMark, columns: int) -> tuple[Floats
 def _add_stored(cells: pd.Series, values: Floats, stray: Flags) -> None:
     """Fill in what a workbook or Parquet column holds besides text."""
     stored = stored_numbers(cells)
-    values[~np.isnan(stored)] = stored[~np.isnan(stored)]
-    stray[np.isnan(values)] = ~is_missing(text_of(cells[np.isnan(values)]))
+    np.copyto(values, stored, where=~np.isnan(stored))
+    if (unread := np.isnan(values)).any():
+        stray[unread] = ~is_missing(text_of(cells[unread]))

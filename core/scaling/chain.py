@@ -8,7 +8,7 @@ import numpy as np
 
 from core.base.arrays import Flags, Floats, Indices
 from core.base.pieces import by_runs
-from core.numbers.format import rounded, with_digits
+from core.numbers.format import exponents_of, rounded, with_digits
 from core.scaling.step import BASELINE, FittedStep
 
 _Entries = Indices | None
@@ -150,28 +150,38 @@ class Chain:
 
     def _without_noise(self, values: Floats, scaled: Floats, entries: _Entries) -> Floats:
         """Take the shortest nearby number that scales to the same result: 543, not 542.99…9."""
-        rows = np.flatnonzero(~np.isnan(values))
+        near, sure = self._leeway(values, entries)
+        rows, exponents = np.flatnonzero(~np.isnan(values)), exponents_of(values)
+        rough, exponents, reach = values[rows], exponents[rows], np.fmax(near, sure)[rows]
         for digits in range(16):
-            if not len(rows):
+            short = with_digits(rough, digits, exponents)
+            change = np.abs(short - rough)
+            if not len(tried := np.flatnonzero(change <= reach)):
+                continue
+            short, change, places = short[tried], change[tried], rows[tried]
+            fits = (change <= sure[places]) & (digits <= _GUESS_DIGITS)
+            if len(rest := np.flatnonzero(~fits & (change <= near[places]))):
+                wanted, their_entries = scaled[places[rest]], _some(entries, places[rest])
+                slack = np.abs(np.spacing(wanted)) * (1 if digits else 8)
+                fits[rest] = np.abs(self.scale(short[rest], their_entries) - wanted) <= slack
+                # Beyond a clipped end, other numbers give that result too.
+                fits[rest] &= ~self.clipped(short[rest], their_entries)
+            values[places[fits]] = short[fits]
+            left = np.delete(np.arange(len(rows)), tried[fits])
+            if not len(left):
                 break
-            rough, wanted, own_entries = values[rows], scaled[rows], _some(entries, rows)
-            lows, highs = _of(self.lows, own_entries), _of(self.highs, own_entries)
-            short, span = with_digits(rough, digits), highs / 2 - lows / 2
-            change, magnitude = np.abs(short - rough), np.abs(rough)
-            # Where scaling is flat, as beyond a clipped end, other numbers give that result too.
-            fits = change <= _NEAR_VALUE * magnitude + _NEAR_RANGE * span
-            fits[fits] = ~self.clipped(short[fits], _some(own_entries, fits))
-            slack = np.abs(np.spacing(wanted[fits])) * (1 if digits else 8)
-            again = self.scale(short[fits], _some(own_entries, fits))
-            fits[fits] = np.abs(again - wanted[fits]) <= slack
-            if digits <= _GUESS_DIGITS:
-                size = np.maximum(np.abs(lows), np.abs(highs))
-                size = np.minimum(magnitude + size, 100 * (magnitude + abs(self.median)))
-                allowed = np.minimum(_GUESS_RANGE * span, _GUESS_VALUE * magnitude)
-                fits |= change <= np.minimum(16 * _EPSILON * size, allowed)
-            values[rows[fits]] = short[fits]
-            rows = rows[~fits]
+            rows, rough, exponents, reach = rows[left], rough[left], exponents[left], reach[left]
         return values
+
+    def _leeway(self, values: Floats, entries: _Entries) -> tuple[Floats, Floats]:
+        """Give how far each number may move if it scales the same, and how far in any case."""
+        lows, highs = _of(self.lows, entries), _of(self.highs, entries)
+        span, magnitude = highs / 2 - lows / 2, np.abs(values)
+        size = np.maximum(np.abs(lows), np.abs(highs))
+        size = np.minimum(magnitude + size, 100 * (magnitude + abs(self.median)))
+        allowed = np.minimum(_GUESS_RANGE * span, _GUESS_VALUE * magnitude)
+        near = _NEAR_VALUE * magnitude + _NEAR_RANGE * span
+        return near, np.minimum(16 * _EPSILON * size, allowed)
 
 
 def through(steps: Iterable[FittedStep], values: Floats, entries: _Entries) -> Floats:

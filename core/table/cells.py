@@ -74,9 +74,9 @@ def is_text(cells: pd.Series) -> bool:
 def text_of(cells: pd.Series, decimal: DecimalMark = ".", rows: Rows = ALL) -> Texts:
     """Give each cell's text. `decimal` is for numbers that the file stores as numbers."""
     if not isinstance(cells.dtype, pd.ArrowDtype):
-        cells = cells.iloc[rows]
-        words = [None if isinstance(cell, float) else _spelled(cell, decimal) for cell in cells]
-        floats = np.array([cell if isinstance(cell, float) else np.nan for cell in cells], float)
+        objects = cells.iloc[rows].tolist()
+        words = [None if isinstance(cell, float) else _spelled(cell, decimal) for cell in objects]
+        floats = np.array([cell if isinstance(cell, float) else np.nan for cell in objects], float)
         return pc.coalesce(pa.array(words, pa.string()), write_numbers(floats, decimal))
     array = arrow_of(cells, rows)
     if pa.types.is_string(array.type):
@@ -116,8 +116,8 @@ def row_text(cells: pd.DataFrame, position: int) -> list[str]:
 
 def written_text(cells: pd.Series, rows: Rows = ALL) -> Texts:
     """Give the cells that the file stores as text, and null for every other."""
-    if not isinstance(cells.dtype, pd.ArrowDtype):
-        words = [cell if isinstance(cell, str) else None for cell in cells.iloc[rows]]
+    if not isinstance(cells.dtype, pd.ArrowDtype) and not _are_numbers(cells.iloc[rows]):
+        words = [cell if isinstance(cell, str) else None for cell in cells.iloc[rows].tolist()]
         return pa.array(words, pa.string())
     if is_text(cells):
         return text_of(cells, rows=rows)
@@ -127,7 +127,9 @@ def written_text(cells: pd.Series, rows: Rows = ALL) -> Texts:
 def stored_numbers(cells: pd.Series) -> Floats:
     """Give the numbers that the file stores as numbers, and NaN for every other cell."""
     if not isinstance(cells.dtype, pd.ArrowDtype):
-        return np.array([cell if type(cell) in (int, float) else np.nan for cell in cells], float)
+        if _are_numbers(cells):
+            return np.asarray(cells.to_numpy(float, na_value=np.nan))
+        return np.array([c if type(c) in (int, float) else np.nan for c in cells.tolist()], float)
     if not _is_number(cells.dtype.pyarrow_dtype):
         return np.full(len(cells), np.nan)
     array = arrow_of(cells)
@@ -135,6 +137,11 @@ def stored_numbers(cells: pd.Series) -> Floats:
         array = _digits(array)  # a direct cast would make 19.990000000000002 of 19.99
     values = array.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     return np.where(np.isfinite(values), values, np.nan)
+
+
+def _are_numbers(objects: pd.Series) -> bool:
+    """Whether all are numbers or None, which pandas tells far sooner than a loop could."""
+    return pd.api.types.infer_dtype(objects) in ("floating", "integer", "mixed-integer-float")
 
 
 def _digits(numbers: pa.Array) -> Texts:

@@ -135,21 +135,25 @@ def _cells(
     limits.check_shape(path.name, sheet.height, sheet.width, limits.MAX_WORKBOOK_CELLS)
     if sheet.start is None or sheet.end is None:
         return pd.DataFrame([[None]], index=[1], dtype=object), 0
-    rows: list[list[object]] = []
+    rows: list[Sequence[object]] = []
     filled, blank = 0, list[object]([None] * sheet.width)
     for row in sheet.iter_rows(preserve_errors=True, empty_as_none=True):
         count = len(row) - row.count(None)
-        rows.append([c.value if isinstance(c, CellError) else c for c in row] if count else blank)
+        rows.append(row if count else blank)
         filled += count
         if len(rows) % 1000 == 0:
             progress(min(len(rows) / sheet.height, 1))
     check_span(path, name, filled, *sheet.end)
     cells = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
     for position, column in cells.items():
-        # The reader gives a time of midnight as a bare date.
-        if any(type(cell) is dt.datetime for cell in column):
-            moments = [
-                dt.datetime.combine(c, dt.time()) if type(c) is dt.date else c for c in column
+        objects = column.tolist()
+        kinds = set(map(type, objects))
+        if CellError in kinds:
+            objects = [cell.value if isinstance(cell, CellError) else cell for cell in objects]
+        if dt.datetime in kinds:  # the reader gives a time of midnight as a bare date
+            objects = [
+                dt.datetime.combine(c, dt.time()) if type(c) is dt.date else c for c in objects
             ]
-            cells[position] = pd.Series(moments, index=cells.index, dtype=object)
+        if kinds & {CellError, dt.datetime}:
+            cells[position] = pd.Series(objects, index=cells.index, dtype=object)
     return cells, sheet.start[1]
