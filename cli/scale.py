@@ -13,7 +13,7 @@ import click
 
 from cli.options import FILE, export_options, read_options, reading_options, writing_options
 from cli.rows import ROW_KEYS, row_options, row_plan
-from cli.stages import row_step_of, stage_options, with_scores
+from cli.stages import check_numeric, row_step_of, stage_options, with_scores
 from cli.wording import say
 from core.base.messages import Refusal, error, excerpt, first_few, note, warning
 from core.methods import MAIN_METHODS, METHODS
@@ -120,9 +120,7 @@ def _named(table: Table, plan: Plan, names: Iterable[str]) -> list[int]:
         if column.is_rank:
             wording = "{column} is a rank, which takes no steps. Give them to its score."
             raise Refusal(error(wording, column=shown))
-        if not column.can_be_scaled:
-            wording = "{column} is no column of numbers. {reason} Choose another."
-            raise Refusal(error(wording, column=shown, reason=column.role.reason))
+        check_numeric(column, shown)
     return positions
 
 

@@ -8,9 +8,9 @@ import click
 
 from cli.options import Command, with_options
 from cli.rows import position_of
-from core.base.messages import Refusal, error, excerpt
+from core.base.messages import Message, Refusal, error, excerpt
 from core.numbers.parse import read_typed_number
-from core.scaling.plan import Plan
+from core.scaling.plan import ColumnPlan, Plan
 from core.scaling.rules import Values
 from core.scaling.score_plan import with_rank, with_score
 from core.scaling.stages import Fill, FillKind, Norm, RowMethod, RowStep, Score, ScoreKind, Term
@@ -94,6 +94,12 @@ def with_scores(
     return plan
 
 
+def check_numeric(column: ColumnPlan, name: Message) -> None:
+    if not column.can_be_scaled:
+        wording = "{column} is no column of numbers. {reason} Choose another."
+        raise Refusal(error(wording, column=name, reason=column.role.reason))
+
+
 def _term(table: Table, plan: Plan, text: str, score: str) -> Term:
     name, colon, ending = text.rpartition(":")
     weight = read_typed_number(ending) if colon and not places_of(text, plan.names) else None
@@ -102,9 +108,7 @@ def _term(table: Table, plan: Plan, text: str, score: str) -> Term:
         raise Refusal(error("The score {name} cannot be made of itself.", name=excerpt(score)))
     scores = [position for position in places_of(name, plan.names) if position in plan.scores]
     position = scores[0] if scores else position_of(table, name)
-    if not plan[position].can_be_scaled:
-        wording = "{column} is no column of numbers. {reason} Choose another."
-        raise Refusal(error(wording, column=excerpt(name), reason=plan[position].role.reason))
+    check_numeric(plan[position], excerpt(name))
     return Term(position, 1.0 if weight is None else weight)
 
 

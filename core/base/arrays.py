@@ -22,9 +22,18 @@ def flags(answers: pa.BooleanArray) -> Flags:
     return np.asarray(answers.fill_null(False), dtype=bool)
 
 
+def marked_rows(marks: Flags | None, height: int) -> Indices:
+    """Give the places of the marked rows. None marks them all."""
+    return np.arange(height) if marks is None else np.flatnonzero(marks)
+
+
+def spread_over(count: int, most: int) -> Indices:
+    """Pick up to `most` of that many places at even steps, with the first and the last."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
 def evenly_spaced(values: Floats, count: int) -> Floats:
-    """Pick up to that many values at even steps, with the first and the last."""
-    return values[np.linspace(0, len(values) - 1, min(count, len(values))).round().astype(np.intp)]
+    return values[spread_over(len(values), count)]
 
 
 def end_to_end(parts: Sequence[Texts]) -> Texts:

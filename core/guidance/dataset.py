@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from core.base.arrays import Flags, Floats, Indices
+from core.base.arrays import Flags, Floats, Indices, marked_rows
 from core.base.messages import Message, Refusal, error, note, phrase
 from core.scaling.learn import Scaling, apply, learn
 from core.scaling.picking import Picker
@@ -144,4 +144,4 @@ def open_rows(table: Table, sets: RowSets) -> tuple[Indices, list[Message]]:
     """Give the rows that may guide a choice: choosing a method by the test rows is a peek too."""
     if sets.training is not None:
         return np.flatnonzero(sets.training), [note("Only the training rows are used.")]
-    return np.arange(table.height) if sets.kept is None else np.flatnonzero(sets.kept), []
+    return marked_rows(sets.kept, table.height), []

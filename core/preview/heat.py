@@ -22,11 +22,6 @@ class Heat:
     is_passed: tuple[bool, bool]  # whether values lie beyond each end
 
 
-def spread_over(count: int, most: int) -> Indices:
-    """Pick places at even steps. Averaging neighbours instead would hide how much they vary."""
-    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
-
-
 def heat_of(columns: Sequence[ColumnPreview], side: int, rows: Indices) -> Heat | None:
     if side and not all(shown.after for shown in columns):
         return None

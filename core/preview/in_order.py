@@ -8,8 +8,4 @@ from core.preview.column import ColumnPreview
 
 def in_order(shown: ColumnPreview, side: int) -> tuple[Floats, Floats]:
     """Give each row's number in the file, and its value, which is NaN outside the shown group."""
-    values = shown.results() if side else shown.column.values
-    groups = shown.outcome.rows.groups if shown.outcome else None
-    if groups and shown.group is not None:
-        values = np.where(groups.codes == shown.group, values, np.nan)
-    return np.asarray(shown.column.cells.index, float), values
+    return np.asarray(shown.column.cells.index, float), shown.values_on(side)

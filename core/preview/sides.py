@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.base.arrays import Floats, Indices, Rows
+from core.base.arrays import Floats, Indices, Rows, marked_rows
 from core.base.progress import stop_if_cancelled
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview
@@ -19,7 +19,7 @@ def ticked_inputs(preview: Preview) -> tuple[ColumnPreview, ...]:
 
 def kept_rows(scaling: Scaling) -> Indices:
     kept = scaling.rows.kept
-    return np.arange(scaling.table.height) if kept is None else np.flatnonzero(kept)
+    return marked_rows(kept, scaling.table.height)
 
 
 def side_values(columns: Sequence[ColumnPreview], side: int, rows: Rows) -> Floats:

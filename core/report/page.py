@@ -16,7 +16,7 @@ from core.preview.column import ColumnPreview
 from core.preview.summary import FIGURES, suggested_bins
 from core.preview.table import Preview
 from core.report.paragraph import LEARNED, methods_paragraph
-from core.report.stages import fill_sentence, filled_count, row_step_words, score_sentence
+from core.report.stages import fill_sentence, row_step_words, score_sentence
 from core.report.trial import trial_section
 from core.scaling.consistency import Consistency
 from core.scaling.learn import Scaling
@@ -103,7 +103,7 @@ def _stages(column: ColumnRecipe, scaling: Scaling) -> Iterator[str]:
         if (alpha := Consistency.of(scaling, column.position, None).alpha) is not None:
             yield f"Cronbach's alpha of its items is {alpha:.3f}."
     if plan.fill and not column.score:
-        sentence = fill_sentence(plan, filled_count(scaling, column.position))
+        sentence = fill_sentence(plan, scaling.columns[column.position].source.filled_count)
         yield learned(sentence, None if plan.fill.how == "number" else fill)
     if plan.row_step and not column.score:
         if baseline is not None:

@@ -9,10 +9,11 @@ from core.methods import MAIN_METHODS, Choice
 from core.methods.parameters import OptionalNumber
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview
-from core.report.stages import fill_sentence, filled_count, row_step_words, score_sentence
+from core.report.stages import fill_sentence, row_step_words, score_sentence
 from core.scaling.plan import NO_STEPS, Plan
 from core.scaling.rule_words import Names, all_of, any_of, columns_of, training_part
 from core.scaling.rules import OrderedSplit, RandomSplit, RowPlan
+from core.scaling.stage_notices import filled_counts
 from core.scaling.step import Step
 from core.table.column import code_text
 
@@ -96,7 +97,7 @@ def _beforehand(preview: Preview) -> Iterator[str]:
             which += ", and others chosen one by one," if plan.omitted else ""
         yield f"{which} were excluded ({(~kept).sum():,} of {len(kept):,})."
     if plan.fill and preview.scaling:
-        yield fill_sentence(plan, sum(filled_count(preview.scaling, p) for p in plan.ticked))
+        yield fill_sentence(plan, sum(filled_counts(plan, preview.scaling.columns).values()))
     if rules.baseline:
         where = all_of(rules.baseline, names, _NAMES_LISTED)
         done = "added back last" if plan.backwards else "subtracted first"

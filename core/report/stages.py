@@ -1,18 +1,10 @@
 """Sentences on the stages around the columns' steps, for the report and its paragraph."""
 
-import numpy as np
-
 from core.numbers.format import exact
-from core.scaling.learn import Scaling
 from core.scaling.plan import Plan
 from core.scaling.stage_words import FILLS, row_step_in_words, score_in_words
 
 TERMS_LISTED = 40  # more would bury the paragraph, and the recipe has them all
-
-
-def filled_count(scaling: Scaling, position: int) -> int:
-    filled = scaling.columns[position].source.filled
-    return 0 if filled is None else int(np.count_nonzero(filled))
 
 
 def fill_sentence(plan: Plan, count: int) -> str:

@@ -37,6 +37,10 @@ class Input:
     cause: Message | None = None  # for the first of those
     obstacle: Message | None = None  # the error that leaves it without any numbers
 
+    @property
+    def filled_count(self) -> int:
+        return 0 if self.filled is None else int(np.count_nonzero(self.filled))
+
 
 def column_input(table: Table, plan: Plan, rows: RowSets, position: int) -> Input:
     """Give a column's numbers, filled if it is ticked."""

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Indices, containing
+from core.base.arrays import Flags, Indices, containing, marked_rows
 from core.base.limits import MAX_GROUPS
 from core.base.messages import (
     Message,
@@ -112,7 +112,7 @@ class Picker:
         split, height = self.plan.active_rows.split, self.table.height
         if split is None:
             return None
-        rows = np.arange(height) if kept is None else np.flatnonzero(kept)
+        rows = marked_rows(kept, height)
         training = np.zeros(height, bool)
         match split:
             case MarkedSplit():
@@ -126,7 +126,7 @@ class Picker:
             case RandomSplit():
                 # Leaving one row out must not send the others to another part.
                 drawn_from = self._kept_by_rules()[0] if self.plan.omitted else kept
-                training[self._drawn(split, drawn_from)] = True
+                training[self._drawn(split, marked_rows(drawn_from, height))] = True
                 training &= True if kept is None else kept
         if not 0 < training.sum() < len(rows):
             wording = phrase(
@@ -189,8 +189,7 @@ class Picker:
         found = pc.coalesce(*(pc.index_in(keys_of(values), keys) for values in (typed, *rewritten)))
         return groups, found.drop_null().to_numpy(), typed.filter(pc.is_null(found)).to_pylist()
 
-    def _drawn(self, split: RandomSplit, among: Flags | None) -> Indices:
-        rows = np.arange(self.table.height) if among is None else np.flatnonzero(among)
+    def _drawn(self, split: RandomSplit, rows: Indices) -> Indices:
         # NumPy promises that this generator gives the same numbers in every release.
         order = rows[np.random.RandomState(split.seed).permutation(len(rows))]
         for position in (split.stratify, *reversed(self.plan.active_rows.groups)):

@@ -33,7 +33,7 @@ _DROPPED = warning("These scores of the recipe lack a column, and are left out: 
 
 def filled_counts(plan: Plan, outcomes: Mapping[int, Outcome]) -> dict[int, int]:
     sources = ((p, outcomes[p].source) for p in plan.ticked if p in outcomes)
-    return {p: int(np.count_nonzero(s.filled)) for p, s in sources if s.filled is not None}
+    return {p: s.filled_count for p, s in sources if s.filled is not None}
 
 
 def fill_notices(plan: Plan, outcomes: Mapping[int, Outcome]) -> Iterator[Message]:

@@ -13,6 +13,7 @@ from gui.kit import theme
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import chooser, label, named, stack
 from gui.language.translate import language, tr
+from gui.plots.page import CM_AN_INCH
 from gui.state.runner import Requests, Runner
 
 FORMATS = {
@@ -23,7 +24,6 @@ FORMATS = {
 }
 SMALLEST, LARGEST = 4, 30  # cm; an A4 page is 29.7 long
 _RESOLUTIONS = 150, 300, 600
-_CM_AN_INCH = 2.54
 _CRAMPED = warning("Some of the figure has no room at this size. Make it wider or higher.")
 
 
@@ -117,7 +117,7 @@ class FigureDialog(Dialog):
         self._dpi.setEnabled(not is_drawing)
         self._remark.setEnabled(choices.has_legend)
         across, up = (
-            round(cm / _CM_AN_INCH * choices.dpi) for cm in (choices.width, choices.height)
+            round(cm / CM_AN_INCH * choices.dpi) for cm in (choices.width, choices.height)
         )
         self._outcome.setText(
             tr("A drawing stays sharp at any size.")
@@ -125,7 +125,7 @@ class FigureDialog(Dialog):
             else tr("{across:,} × {up:,} pixels", across=across, up=up)
         )
         room = QSizeF(self.preview.size()) * self.devicePixelRatio()
-        dpi = _CM_AN_INCH * min(room.width() / choices.width, room.height() / choices.height)
+        dpi = CM_AN_INCH * min(room.width() / choices.width, room.height() / choices.height)
         self._requests.make(
             tr("Drawing"),
             lambda _: sketch(choices, dpi),

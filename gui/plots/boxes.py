@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 
+from core.base.messages import phrase
 from core.preview.cloud import Span
 from core.preview.summary import Summary
 from gui.kit import theme
 from gui.plots.pane import Pane
 
+BOX_KEY = phrase("Box: the middle half. Line: the median. Dots: outliers.")
 _HALF_BOX = 0.3
 
 

@@ -7,10 +7,9 @@ from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from gui.plots.figure import Figure
-from gui.plots.page import PIXELS_A_CM, Page, paint_page
+from gui.plots.page import CM_AN_INCH, PIXELS_A_CM, Page, paint_page
 
 SUFFIXES = ".png", ".svg", ".pdf", ".jpg", ".jpeg"
-_CM_AN_INCH = 2.54
 _STEPS_A_CM = 1000  # a vector file's own units, which must be whole numbers
 _JPEG_QUALITY = 95
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # Qt would pass them on from a name
@@ -18,15 +17,15 @@ _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # Qt would pass them
 
 def picture_of(figure: Figure, page: Page, dpi: float) -> tuple[QImage, bool]:
     """Give the page as pixels, and whether all of the figure had room."""
-    size = QSizeF(page.width, page.height) * (dpi / _CM_AN_INCH)
+    size = QSizeF(page.width, page.height) * (dpi / CM_AN_INCH)
     image = QImage(size.toSize(), QImage.Format.Format_RGB32)
     if image.isNull():
         raise MemoryError
     image.fill("white")
     with QPainter(image) as painter:
-        painter.scale(*[dpi / _CM_AN_INCH / PIXELS_A_CM] * 2)
+        painter.scale(*[dpi / CM_AN_INCH / PIXELS_A_CM] * 2)
         has_room = paint_page(painter, figure, page)
-    image.setDotsPerMeterX(round(100 * dpi / _CM_AN_INCH))  # so that Word gives it its size in cm
+    image.setDotsPerMeterX(round(100 * dpi / CM_AN_INCH))  # so that Word gives it its size in cm
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image, has_room
 
@@ -51,7 +50,7 @@ def encoded(figure: Figure, page: Page, suffix: str, dpi: int) -> bytes:
 def _write_svg(file: QBuffer, figure: Figure, page: Page) -> None:
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
     svg.setOutputDevice(file)
-    svg.setResolution(round(_STEPS_A_CM * _CM_AN_INCH))
+    svg.setResolution(round(_STEPS_A_CM * CM_AN_INCH))
     svg.setSize(QSize(round(page.width * _STEPS_A_CM), round(page.height * _STEPS_A_CM)))
     svg.setViewBox(page.box)
     svg.setTitle(page.title or "ScaleLab")
@@ -68,5 +67,5 @@ def _write_pdf(file: QBuffer, figure: Figure, page: Page) -> None:
     pdf.setTitle(page.title)
     pdf.setCreator("ScaleLab")
     with QPainter(pdf) as painter:
-        painter.scale(*[pdf.resolution() / _CM_AN_INCH / PIXELS_A_CM] * 2)
+        painter.scale(*[pdf.resolution() / CM_AN_INCH / PIXELS_A_CM] * 2)
         paint_page(painter, figure, page)

@@ -11,14 +11,13 @@ from core.preview.summary import Summary
 from core.scaling.plan import Plan
 from gui.kit.widgets import one_line
 from gui.language.translate import tr
-from gui.plots.boxes import Boxes
+from gui.plots.boxes import BOX_KEY, Boxes
 from gui.plots.pane import Pane, padded
 from gui.plots.view import REFERENCE_KEY, ColumnView, value_title
 from gui.state.document import Document
 from gui.state.runner import Requests
 
 _NO_GROUPS = phrase("To scale each site, plate or series by itself, choose its column under Rows.")
-_BOX_KEY = phrase("Box: the middle half. Line: the median. Dots: outliers.")
 _HOW_TO_CHOOSE = phrase("Click a box to show its group in the other views.")
 
 
@@ -58,7 +57,7 @@ class GroupsView(ColumnView):
         page = lines if sets.groups else [None]
         keys = [REFERENCE_KEY] if sets.has_reference else []
         self._key.setText(" ".join(map(tr, [*keys, _HOW_TO_CHOOSE if sets.groups else _NO_GROUPS])))
-        self.explain(_BOX_KEY, *keys)
+        self.explain(BOX_KEY, *keys)
         show = partial(self._show, shown)
         self._requests.make(
             tr("Drawing"),

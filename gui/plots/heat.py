@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QResizeEvent
 
-from core.base.arrays import Floats, Indices
+from core.base.arrays import Floats, Indices, spread_over
 from core.base.messages import Message, note, phrase
 from core.numbers.format import figure
 from core.preview.cloud import Span
 from core.preview.column import ColumnPreview
-from core.preview.heat import MOST_COLUMNS, MOST_ROWS, Heat, heat_of, spread_over
+from core.preview.heat import MOST_COLUMNS, MOST_ROWS, Heat, heat_of
 from core.preview.sides import kept_rows, ticked_inputs
 from core.preview.table import Preview
 from core.preview.ticks import round_ticks
@@ -56,6 +56,7 @@ def _picture_for(preview: Preview) -> _Picture | None:
     if preview.scaling is None or not (ticked := ticked_inputs(preview)):
         return None
     kept, methods = kept_rows(preview.scaling), methods_of(ticked, preview.plan)
+    # Averaging neighbours instead would hide how much they vary.
     rows = kept[spread_over(len(kept), MOST_ROWS)]
     columns = [ticked[place] for place in spread_over(len(ticked), MOST_COLUMNS)]
     sides = [heat_of(columns, side, rows) for side in (0, 1)]

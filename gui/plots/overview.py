@@ -15,17 +15,16 @@ from core.preview.column import ColumnPreview
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import one_line, tooltip
 from gui.language.translate import tr
-from gui.plots.boxes import Boxes
+from gui.plots.boxes import BOX_KEY, Boxes
 from gui.plots.pane import padded
 from gui.plots.picking import Dots, RowPicker, within
 from gui.plots.tiles import ACROSS, Tiles
-from gui.plots.view import LEARNED_KEY, PENDING, PlotView, method_of
+from gui.plots.view import LEARNED_KEY, NO_RESULT, PENDING, PlotView, method_of
 from gui.state.document import Document
 
 _TILE_BINS = 16
 _AROUND_THE_PLOT = 135  # pixels for the heading, the axis, its title and the controls
 _MOST_RINGED = 50  # in each box
-_BOX_KEY = phrase("Box: the middle half. Line: the median. Dots: outliers.")
 
 
 class OverviewView(PlotView):
@@ -70,7 +69,7 @@ class OverviewView(PlotView):
         on_show = self.pager.page(needed, int((self.height() - _AROUND_THE_PLOT) / line_height))
         lines = len(on_show)
         has_marks = any(column.learned_range(0) for column in columns[:1])
-        box_key = _BOX_KEY
+        box_key = BOX_KEY
         if has_marks:
             box_key = note("Box: the middle half. {key}", key=LEARNED_KEY)
         key = box_key if as_boxes else phrase("Each histogram has its own axis.")
@@ -122,8 +121,7 @@ class OverviewView(PlotView):
                 if (summary := getattr(column, side)) and column.is_drawable
             ]
             if not everything:
-                trouble = tr("There is no result. The list marks the columns in trouble.")
-                pane.show_message(tr(PENDING) if self.document.preview.pending else trouble)
+                pane.show_message(tr(PENDING if self.document.preview.pending else NO_RESULT))
                 continue
             learned = [column.learned_range(side == "after") for column in page]
             marks = [(end, -place) for place, ends in enumerate(learned) for end in ends]

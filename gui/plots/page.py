@@ -15,7 +15,8 @@ from gui.language.translate import language, number
 from gui.plots.figure import Axis, Figure, KeyEntry, Panel
 from gui.plots.marks import Frame
 
-PIXELS_A_CM = 96 / 2.54
+CM_AN_INCH = 2.54
+PIXELS_A_CM = 96 / CM_AN_INCH
 _TYPE, _SMALL_TYPE = 12, 10  # 9 and 7.5 points; journals ask for 7 or more
 _NARROW_PANEL = 6 * PIXELS_A_CM  # below it, the type is small
 _MARGIN, _GAP, _TICK = 6, 14, 4

@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, QPoint, QSignalBlocker, Qt, QTimer, Sign
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QHeaderView, QMenu, QTableView, QToolButton, QWidget
 
-from core.base.arrays import ALL, Indices
+from core.base.arrays import ALL, Indices, marked_rows
 from core.base.messages import phrase
 from core.preview.across_rows import row_labels
 from core.preview.row_view import Sorting
@@ -106,7 +106,7 @@ class DataPanel(QWidget):
             is_whole = len(rows) == model.rowCount()
         else:  # as an export has them
             kept, is_whole = self._document.preview.rows.kept, True
-            rows = np.arange(table.height) if kept is None else np.flatnonzero(kept)
+            rows = marked_rows(kept, table.height)
         is_all = len(rows) == table.height and (model.order is None or not spans)
         copy_cells(self._document, chosen, ALL if is_all else rows, header=is_whole)
 

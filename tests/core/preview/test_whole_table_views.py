@@ -7,9 +7,10 @@ from sklearn.decomposition import PCA
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import StandardScaler
 
+from core.base.arrays import spread_over
 from core.preview import row_map as module
 from core.preview.cloud import colouring
-from core.preview.heat import heat_of, spread_over
+from core.preview.heat import heat_of
 from core.preview.in_order import in_order
 from core.preview.row_map import row_map
 from core.preview.sides import kept_rows, ticked_inputs

@@ -86,27 +86,6 @@ def test_tabs_give_way_to_more(user):
     assert plots.more.actions()[-1].text() == "Save plot…"
 
 
-def test_every_view_and_its_figure_bear_awkward_tables(user, write):
-    for text in (
-        "x\n1.5\n",
-        "x,y\n7.5,\n7.5,\n,2.5\n",
-        "x,y\n1e-200,1e200\n3e-200,-2e200\n",
-        "x,y\n0.3,1790000000000001.5\n0.30000000000000004,1790000000000002.5\n",
-        "x,y\n-1.7e308,1.5\n1.7e308,2\n",
-        "id,flag\n007,0\n009,1\n",
-        ",".join(f"c{n}" for n in range(300)) + ("\n" + "1.5," * 299 + "2") * 2,
-    ):
-        user.open(write(text))
-        for name in VIEWS:
-            user.space.plots.show_view(name)
-            user.wait()
-            canvas = user.space.plots.views[user.space.plots.currentIndex()].canvas
-            canvas.grab()  # the test fails on any error or warning raised in painting
-            if (figure := Figure.of(canvas)).lines:
-                svg = encoded(figure, Page(4, 4, "A title"), ".svg", 300)
-                assert b"nan" not in svg
-
-
 def test_views_that_are_gone_no_longer_follow_the_selection(user):
     for name in ("row_map", "heat"):
         user.space.plots.show_view(name)
@@ -119,3 +98,15 @@ def test_views_that_are_gone_no_longer_follow_the_selection(user):
     user.wait()
     view = user.space.plots.views[user.space.plots.currentIndex()]
     assert Figure.of(view.canvas).lines[0][0].marks[-1].xs.tolist() == [1.5]
+
+
+def test_every_view_and_its_figure_bear_awkward_tables(user, awkward):
+    user.open(awkward)
+    for name in VIEWS:
+        user.space.plots.show_view(name)
+        user.wait()
+        canvas = user.space.plots.views[user.space.plots.currentIndex()].canvas
+        canvas.grab()  # the test fails on any error or warning raised in painting
+        if (figure := Figure.of(canvas)).lines:
+            svg = encoded(figure, Page(4, 4, "A title"), ".svg", 300)
+            assert b"nan" not in svg

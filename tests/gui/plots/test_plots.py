@@ -48,21 +48,8 @@ def test_a_plot_is_saved_and_copied(user, tmp_path):
         assert {theme.LIGHT.before_fill, theme.LIGHT.after_fill} <= set(middle)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "x\n1.5\n",
-        "x,y\n7.5,\n7.5,\n,2.5\n",
-        "x,y\n1e-200,1e200\n3e-200,-2e200\n",
-        "x,y\n0.3,1790000000000001.5\n0.30000000000000004,1790000000000002.5\n",
-        "x,y\n-1.7e308,1.5\n1.7e308,2\n",
-        "id,flag\n007,0\n009,1\n",
-        ",".join(f"c{n}" for n in range(300)) + ("\n" + "1.5," * 299 + "2") * 2,
-    ],
-    ids=["one cell", "constant", "extreme units", "noise", "huge", "nothing ticked", "wide"],
-)
-def test_every_view_draws_awkward_tables(user, write, text):
-    user.open(write(text))
+def test_every_view_draws_awkward_tables(user, awkward):
+    user.open(awkward)
     assert user.window.windowTitle().startswith("in.csv")
     for tab, switch in (
         ("histograms", "Normal curve"),
