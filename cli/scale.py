@@ -19,8 +19,9 @@ from core.base.messages import Refusal, error, excerpt, first_few, note, warning
 from core.methods import MAIN_METHODS, METHODS
 from core.reading.read import read_table
 from core.scaling.codes import judge_codes
+from core.scaling.column_plan import DEFAULT_STEPS, ColumnPlan
 from core.scaling.learn import learn
-from core.scaling.plan import DEFAULT_STEPS, ColumnPlan, Plan
+from core.scaling.plan import Plan
 from core.scaling.stages import Fill
 from core.scaling.step import MAX_STEPS, Step
 from core.table.names import places_of

@@ -10,7 +10,8 @@ from cli.options import Command, with_options
 from cli.rows import position_of
 from core.base.messages import Message, Refusal, error, excerpt
 from core.numbers.parse import read_typed_number
-from core.scaling.plan import ColumnPlan, Plan
+from core.scaling.column_plan import ColumnPlan
+from core.scaling.plan import Plan
 from core.scaling.rules import Values
 from core.scaling.score_plan import with_rank, with_score
 from core.scaling.stages import Fill, FillKind, Norm, RowMethod, RowStep, Score, ScoreKind, Term

@@ -14,8 +14,9 @@ from core.guidance.grounds import Grounds
 from core.numbers.format import figure
 from core.preview.summary import Summary, against_normal
 from core.preview.table import Preview
+from core.scaling.column_plan import ColumnPlan
 from core.scaling.jobs import job_of
-from core.scaling.plan import ColumnPlan, Plan
+from core.scaling.plan import Plan
 from core.scaling.step import Step
 from core.table.roles import Role
 from core.table.suspects import Suspect, suspects_in

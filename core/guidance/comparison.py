@@ -11,7 +11,7 @@ from core.base.progress import Progress, part
 from core.preview.column import ColumnPreview
 from core.preview.summary import Histogram
 from core.preview.table import Preview, preview_of
-from core.scaling.plan import NO_STEPS, ColumnPlan
+from core.scaling.column_plan import NO_STEPS, ColumnPlan
 from core.scaling.score_plan import without_scores
 from core.scaling.step import Step
 from core.table.table import Table

@@ -8,9 +8,10 @@ import numpy as np
 
 from core.base.arrays import Flags, Floats, Indices, marked_rows
 from core.base.messages import Message, Refusal, error, note, phrase
+from core.scaling.column_plan import NO_STEPS
 from core.scaling.learn import Scaling, apply, learn
 from core.scaling.picking import Picker
-from core.scaling.plan import NO_STEPS, Plan
+from core.scaling.plan import Plan
 from core.scaling.review import assumed_notice, reviewed
 from core.scaling.rows import RowSets
 from core.scaling.step import Step

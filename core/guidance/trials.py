@@ -13,7 +13,8 @@ from core.guidance.grounds import Grounds
 from core.guidance.target import holds_classes, target_values
 from core.guidance.verdict import Score, verdict_on
 from core.methods import MAIN_METHODS
-from core.scaling.plan import NO_STEPS, Plan
+from core.scaling.column_plan import NO_STEPS
+from core.scaling.plan import Plan
 from core.scaling.rows import RowSets
 from core.scaling.step import KindOfSd, Step, with_sd
 from core.table.table import Table

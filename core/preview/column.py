@@ -10,9 +10,9 @@ from core.methods import Method, Samples
 from core.numbers.format import figure
 from core.preview.summary import Histogram, Summary
 from core.scaling.chain import through
+from core.scaling.column_plan import ColumnPlan
 from core.scaling.fit import fit_steps
 from core.scaling.outcome import Outcome
-from core.scaling.plan import ColumnPlan
 from core.scaling.recipe import ColumnRecipe
 from core.scaling.step import BASELINE, FittedStep, Step
 from core.table.column import Column

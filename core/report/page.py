@@ -18,10 +18,10 @@ from core.preview.table import Preview
 from core.report.paragraph import LEARNED, methods_paragraph
 from core.report.stages import fill_sentence, row_step_words, score_sentence
 from core.report.trial import trial_section
+from core.scaling.column_plan import NO_STEPS
 from core.scaling.consistency import Consistency
 from core.scaling.learn import Scaling
 from core.scaling.picking import OMITTED
-from core.scaling.plan import NO_STEPS
 from core.scaling.recipe import ColumnRecipe, Recipe
 from core.scaling.rule_words import in_words
 from core.scaling.step import FittedStep

@@ -10,7 +10,8 @@ from core.methods.parameters import OptionalNumber
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview
 from core.report.stages import fill_sentence, row_step_words, score_sentence
-from core.scaling.plan import NO_STEPS, Plan
+from core.scaling.column_plan import NO_STEPS
+from core.scaling.plan import Plan
 from core.scaling.rule_words import Names, all_of, any_of, columns_of, training_part
 from core.scaling.rules import OrderedSplit, RandomSplit, RowPlan
 from core.scaling.stage_notices import filled_counts

@@ -1,25 +1,20 @@
 """The work on one file, and taking it up again on the table that the file holds now."""
 
-import hashlib
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
-from weakref import WeakKeyDictionary
-
-import numpy as np
-import pyarrow as pa
 
 from core.base.messages import Message, Refusal, excerpt, note, warning
-from core.base.progress import Progress, stop_if_cancelled
+from core.base.progress import Progress
 from core.reading.read import read_table
 from core.reuse.changed_table import carried_where_it_fits, check_runs, without_its_recipe
+from core.reuse.fingerprint import fingerprint
 from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe_file import column_entries, load_recipe
+from core.scaling.recipe_file import load_recipe
+from core.scaling.recipe_writing import column_entries
 from core.scaling.rereading import Outline
-from core.table.cells import arrow_of, text_of
 from core.table.corrections import corrected, correction_notices
-from core.table.source import Origin, ReadOptions, Source
+from core.table.source import Origin, ReadOptions
 from core.table.table import Correction, Table
 
 _CHANGED = note("{file} has changed. Your settings carry over to the columns of the same name.")
@@ -33,7 +28,6 @@ _CUT_OFF = warning("As you chose before, nothing below row {row} is read.")
 _OTHER_RECIPE = warning(
     "The recipe {name} has changed since. Its earlier numbers are still in use here."
 )
-_FINGERPRINTS = WeakKeyDictionary[Source, str]()  # a correction keeps the source, and the cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,33 +111,6 @@ def resumed(session: Session, table: Table, default: Plan, unchanged: Message) -
     if ends := [end for end in (reading.last_row, reading.area and reading.area.rows[-1]) if end]:
         notices.append(_CUT_OFF.about(row=min(ends)))
     return Resumed(table, plan, notices)
-
-
-def fingerprint(table: Table) -> str:
-    """Sum up the names, rows and cells as they were read.
-
-    A file's date would not do: saving it unchanged, or changing another sheet, moves no row.
-    """
-    if table.source not in _FINGERPRINTS:
-        digest = hashlib.sha256(repr(table.written_names).encode())
-        digest.update(np.ascontiguousarray(table.cells.index, np.int64).data)
-        for _, cells in table.cells.items():
-            stop_if_cancelled()
-            if cells.dtype == "double[pyarrow]":  # far quicker than spelling the numbers
-                digest.update(arrow_of(cells).to_numpy(zero_copy_only=False).data)
-            else:
-                _add_texts(digest.update, text_of(cells))
-        _FINGERPRINTS[table.source] = digest.hexdigest()
-    return _FINGERPRINTS[table.source]
-
-
-def _add_texts(add: Callable[[memoryview], None], texts: pa.Array) -> None:
-    """Take the lengths and the letters from Arrow's buffers, of which a slice uses only a part."""
-    texts = texts.fill_null("")
-    _, offsets, letters = texts.buffers()
-    ends = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
-    add(np.diff(ends).data)
-    add(memoryview(letters or b"")[ends[0] : ends[-1]])
 
 
 def _runs(table: Table, plan: Plan) -> bool:

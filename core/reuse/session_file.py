@@ -13,8 +13,10 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt
 from core.base.messages import Refusal
 from core.methods import METHODS
 from core.reuse.session import Session
-from core.scaling.plan import ColumnPlan, Plan, RecipeUse
-from core.scaling.recipe_file import recipe_bytes, recipe_in
+from core.scaling.column_plan import ColumnPlan
+from core.scaling.plan import Plan, RecipeUse
+from core.scaling.recipe_file import recipe_in
+from core.scaling.recipe_writing import recipe_bytes
 from core.scaling.rereading import Outline
 from core.scaling.rules import RowPlan
 from core.scaling.stages import Fill, RowStep, Score

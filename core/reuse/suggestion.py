@@ -15,7 +15,8 @@ from core.reuse.pairing import Pairing
 from core.scaling.checkup import could_be_scaled, looks_scaled
 from core.scaling.plan import RESULT_ENDING, Plan, RecipeUse
 from core.scaling.recipe import ColumnRecipe, Recipe
-from core.scaling.recipe_file import load_recipe, recipe_bytes
+from core.scaling.recipe_file import load_recipe
+from core.scaling.recipe_writing import recipe_bytes
 from core.table.groups import NO_GROUP, Groups
 from core.table.names import folded
 from core.table.table import Table

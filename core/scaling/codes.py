@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from core.base.messages import Refusal
-from core.scaling.plan import ColumnPlan, Plan
+from core.scaling.column_plan import ColumnPlan
+from core.scaling.plan import Plan
 from core.scaling.rows import RowSets
 from core.table.suspects import SURE_CODES, sure_codes
 from core.table.table import Table

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from core.base.messages import Message, note, phrase
-from core.scaling.plan import DEFAULT_STEPS, ColumnPlan, Plan
+from core.scaling.column_plan import DEFAULT_STEPS, ColumnPlan
+from core.scaling.plan import Plan
 from core.scaling.stages import Fill, RowStep
 from core.scaling.step import KindOfSd, Step
 

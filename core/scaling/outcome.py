@@ -9,8 +9,8 @@ import numpy as np
 from core.base.arrays import ALL, Flags, Floats, Indices, Rows
 from core.base.messages import Message
 from core.methods import Samples
+from core.scaling.column_plan import ColumnPlan
 from core.scaling.inputs import Input
-from core.scaling.plan import ColumnPlan
 from core.scaling.recipe import ColumnRecipe
 from core.scaling.rows import RowSets
 from core.scaling.step import FittedStep

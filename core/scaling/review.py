@@ -10,8 +10,8 @@ from core.base.messages import Message, error, excerpt, note, phrase, warning
 from core.methods.linear import CONSTANT
 from core.scaling.chain import Chain
 from core.scaling.checkup import check_up
+from core.scaling.column_plan import ColumnPlan
 from core.scaling.outcome import Outcome
-from core.scaling.plan import ColumnPlan
 from core.table.column import Column
 from core.table.groups import NO_GROUP
 from core.table.suspects import named_values, suspect_notices

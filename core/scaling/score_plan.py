@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from core.methods import METHODS
-from core.scaling.plan import NO_STEPS, ColumnPlan, Plan
+from core.scaling.column_plan import NO_STEPS, ColumnPlan
+from core.scaling.plan import Plan
 from core.scaling.stages import Score, Term
 from core.table.names import told_apart
 

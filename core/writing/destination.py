@@ -11,7 +11,8 @@ from typing import Self
 from core.base.messages import Message, Refusal, error, note, phrase
 from core.scaling.learn import Scaling
 from core.scaling.recipe import Recipe
-from core.scaling.recipe_file import column_entries, load_recipe, recipe_bytes
+from core.scaling.recipe_file import load_recipe
+from core.scaling.recipe_writing import column_entries, recipe_bytes
 from core.writing.safely import check_name, is_same_file, protect, remove, replacing
 
 _DATA_ENDINGS = ".csv", ".tsv", ".txt", ".xlsx", ".parquet"

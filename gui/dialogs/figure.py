@@ -11,9 +11,9 @@ from core.base.messages import phrase, warning
 from gui.dialogs.base import Dialog
 from gui.kit import theme
 from gui.kit.notices import NoticeBox
+from gui.kit.theme import CM_AN_INCH
 from gui.kit.widgets import chooser, label, named, stack
 from gui.language.translate import language, tr
-from gui.plots.page import CM_AN_INCH
 from gui.state.runner import Requests, Runner
 
 FORMATS = {

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from resources import FOLDER
 
 _ICONS = FOLDER / "icons"
+CM_AN_INCH = 2.54
 
 # From Okabe and Ito's set for colour-blind readers. Orange and blue stay with before and after.
 GROUP_COLOURS = ("#009e73", "#cc79a7", "#7a6ff0", "#d55e00", "#b8a800", "#56b4e9", "#8a8f98")

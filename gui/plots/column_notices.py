@@ -12,7 +12,7 @@ from core.methods import METHODS
 from core.preview.column import ColumnPreview
 from core.preview.concerned import finder_for
 from core.scaling.chain import through
-from core.scaling.plan import ColumnPlan
+from core.scaling.column_plan import ColumnPlan
 from core.scaling.stages import Fill
 from core.scaling.step import Step
 from core.table.suspects import named_values

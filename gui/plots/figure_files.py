@@ -6,8 +6,9 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QSize, QSizeF
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from gui.kit.theme import CM_AN_INCH
 from gui.plots.figure import Figure
-from gui.plots.page import CM_AN_INCH, PIXELS_A_CM, Page, paint_page
+from gui.plots.page import PIXELS_A_CM, Page, paint_page
 
 SUFFIXES = ".png", ".svg", ".pdf", ".jpg", ".jpeg"
 _STEPS_A_CM = 1000  # a vector file's own units, which must be whole numbers

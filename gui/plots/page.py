@@ -10,12 +10,11 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from core.numbers.format import figure, without_noise
 from core.preview.cloud import Span
 from core.preview.ticks import round_ticks
-from gui.kit.theme import LIGHT
+from gui.kit.theme import CM_AN_INCH, LIGHT
 from gui.language.translate import language, number
 from gui.plots.figure import Axis, Figure, KeyEntry, Panel
 from gui.plots.marks import Frame
 
-CM_AN_INCH = 2.54
 PIXELS_A_CM = 96 / CM_AN_INCH
 _TYPE, _SMALL_TYPE = 12, 10  # 9 and 7.5 points; journals ask for 7 or more
 _NARROW_PANEL = 6 * PIXELS_A_CM  # below it, the type is small

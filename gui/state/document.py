@@ -13,8 +13,9 @@ from core.base.progress import Progress, stage
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview, next_preview, preview_of
 from core.reuse.session import Resumed
+from core.scaling.column_plan import ColumnPlan
 from core.scaling.jobs import Job, set_up
-from core.scaling.plan import ColumnPlan, Plan
+from core.scaling.plan import Plan
 from core.scaling.rows import RowSets
 from core.scaling.step import KindOfSd
 from core.table.column import MissingCode, codes_found

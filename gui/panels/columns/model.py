@@ -9,7 +9,8 @@ from core.base.messages import Message, note, phrase
 from core.methods import METHODS
 from core.methods.parameters import LOWER_IS_BETTER
 from core.preview.table import Preview
-from core.scaling.plan import NO_STEPS, Plan
+from core.scaling.column_plan import NO_STEPS
+from core.scaling.plan import Plan
 from core.scaling.stage_words import score_in_words
 from core.table.roles import Role
 from gui.kit import theme

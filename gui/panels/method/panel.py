@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QScrollArea, QS
 from core.base.messages import Message, excerpt, first_few
 from core.methods import MAIN_METHODS, METHODS, Method, Parameter, Preset
 from core.methods.linear import KIND_OF_SD
+from core.scaling.column_plan import NO_STEPS, ColumnPlan
 from core.scaling.jobs import job_of
-from core.scaling.plan import NO_STEPS, ColumnPlan, Plan
+from core.scaling.plan import Plan
 from core.scaling.step import MAX_STEPS, Step, with_sd
 from gui.kit.widgets import STRETCH, button, join_tab_order, label, row, stack, tooltip
 from gui.language.translate import tr

@@ -15,7 +15,8 @@ from core.scaling.chain import Chain
 from core.scaling.fit import fit_steps
 from core.scaling.plan import Plan
 from core.scaling.recipe import ColumnRecipe, Recipe, SourceShape
-from core.scaling.recipe_file import load_recipe, recipe_bytes
+from core.scaling.recipe_file import load_recipe
+from core.scaling.recipe_writing import recipe_bytes
 from core.scaling.step import Step
 from core.table.table import Heading
 

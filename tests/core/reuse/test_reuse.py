@@ -15,7 +15,8 @@ from core.reuse.pairing import Pairing
 from core.scaling import recipe_file
 from core.scaling.learn import learn as learn_plan
 from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe_file import load_recipe, recipe_bytes
+from core.scaling.recipe_file import load_recipe
+from core.scaling.recipe_writing import recipe_bytes
 from core.scaling.step import Step
 
 STAFF = "who,age,pay\na,20,1000\nb,60,5000\nc,30,1500\n"

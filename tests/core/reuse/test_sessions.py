@@ -11,14 +11,17 @@ from core.base.messages import Refusal
 from core.base.progress import unwatched
 from core.reading.read import read_table
 from core.reuse import session_store
+from core.reuse.fingerprint import fingerprint
 from core.reuse.pairing import Pairing
 from core.reuse.reopening import Reopening
-from core.reuse.session import Session, fingerprint
+from core.reuse.session import Session
 from core.reuse.session_file import ColumnEntry, PlanEntry, session_bytes, session_in
 from core.reuse.session_store import SessionStore
+from core.scaling.column_plan import ColumnPlan
 from core.scaling.learn import apply, learn
-from core.scaling.plan import ColumnPlan, Plan, RecipeUse
-from core.scaling.recipe_file import load_recipe, recipe_bytes
+from core.scaling.plan import Plan, RecipeUse
+from core.scaling.recipe_file import load_recipe
+from core.scaling.recipe_writing import recipe_bytes
 from core.scaling.rules import Between, RandomSplit, RowPlan, Values
 from core.scaling.score_plan import with_rank, with_score
 from core.scaling.stages import Fill, RowStep, Score, Term

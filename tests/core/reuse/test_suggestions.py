@@ -8,7 +8,8 @@ from core.reuse.suggestion import suggestions_for
 from core.scaling.learn import learn
 from core.scaling.plan import Plan, RecipeUse
 from core.scaling.recipe import Target
-from core.scaling.recipe_file import load_recipe, recipe_bytes
+from core.scaling.recipe_file import load_recipe
+from core.scaling.recipe_writing import recipe_bytes
 
 HOUSES = "area,price\n50.5,1000\n80.5,3000\n60.5,2000\n"
 

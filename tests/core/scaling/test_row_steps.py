@@ -12,8 +12,9 @@ from sklearn.preprocessing import normalize
 
 from core.base.messages import Refusal
 from core.scaling import inputs
+from core.scaling.column_plan import NO_STEPS
 from core.scaling.learn import apply, learn
-from core.scaling.plan import NO_STEPS, Plan
+from core.scaling.plan import Plan
 from core.scaling.rules import Values
 from core.scaling.stages import Norm, RowMethod, RowStep
 

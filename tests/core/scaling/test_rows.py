@@ -15,7 +15,8 @@ from core.report.paragraph import methods_paragraph
 from core.scaling import picking
 from core.scaling.learn import apply, learn
 from core.scaling.plan import Plan
-from core.scaling.recipe_file import column_entries, load_recipe, recipe_bytes
+from core.scaling.recipe_file import load_recipe
+from core.scaling.recipe_writing import column_entries, recipe_bytes
 from core.scaling.rereading import carried_over
 from core.scaling.rows import RowSets
 from core.scaling.rule_words import in_words

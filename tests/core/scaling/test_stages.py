@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.scaling.recipe_file import load_recipe, recipe_bytes
+from core.scaling.recipe_file import load_recipe
+from core.scaling.recipe_writing import recipe_bytes
 
 SMALL = "id,a,b\n1,1.5,10\n2,,20.5\n3,4.5,5\n4,12,7\n"
 STAGES = [

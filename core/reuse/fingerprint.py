@@ -1,0 +1,42 @@
+"""Telling whether a file still holds the same table."""
+
+import hashlib
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pyarrow as pa
+
+from core.base.progress import stop_if_cancelled
+from core.table.cells import arrow_of, text_of
+from core.table.source import Source
+from core.table.table import Table
+
+_FINGERPRINTS = WeakKeyDictionary[Source, str]()  # a correction keeps the source, and the cells
+
+
+def fingerprint(table: Table) -> str:
+    """Sum up the names, rows and cells as they were read.
+
+    A file's date would not do: saving it unchanged, or changing another sheet, moves no row.
+    """
+    if table.source not in _FINGERPRINTS:
+        digest = hashlib.sha256(repr(table.written_names).encode())
+        digest.update(np.ascontiguousarray(table.cells.index, np.int64).data)
+        for _, cells in table.cells.items():
+            stop_if_cancelled()
+            if cells.dtype == "double[pyarrow]":  # far quicker than spelling the numbers
+                digest.update(arrow_of(cells).to_numpy(zero_copy_only=False).data)
+            else:
+                _add_texts(digest.update, text_of(cells))
+        _FINGERPRINTS[table.source] = digest.hexdigest()
+    return _FINGERPRINTS[table.source]
+
+
+def _add_texts(add: Callable[[memoryview], None], texts: pa.Array) -> None:
+    """Take the lengths and the letters from Arrow's buffers, of which a slice uses only a part."""
+    texts = texts.fill_null("")
+    _, offsets, letters = texts.buffers()
+    ends = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+    add(np.diff(ends).data)
+    add(memoryview(letters or b"")[ends[0] : ends[-1]])

@@ -1,0 +1,115 @@
+"""Writing a recipe as JSON that a person can read."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.base.messages import Refusal, error, phrase
+from core.base.recipe_stamp import FORMAT
+from core.scaling.recipe import ColumnRecipe, Recipe
+from core.scaling.recipe_file import MAX_BYTES, VERSION
+from core.scaling.recipe_schema import (
+    ColumnEntry,
+    Document,
+    GroupsSeenEntry,
+    InputEntry,
+    SeenEntry,
+    SourceEntry,
+    StepEntry,
+)
+from core.scaling.step import BASELINE
+
+_GROUPS_SET_OUT = 100
+
+
+def recipe_bytes(recipe: Recipe) -> bytes:
+    document = Document(
+        format=FORMAT,
+        version=VERSION,
+        belongs_to=recipe.belongs_to,
+        source=SourceEntry(**asdict(recipe.source)),
+        target=recipe.target,
+        rows=recipe.rows or None,
+        fill=recipe.fill,
+        row_step=recipe.row_step,
+        inputs=[
+            InputEntry(
+                **vars(column), missing_codes=list(recipe.input_codes.get(column.position, ()))
+            )
+            for column in recipe.inputs
+        ]
+        or None,
+        groups=list(recipe.groups) or None,
+        columns=column_entries(recipe),
+    )
+    # Thousands of groups would fill the file with a line's worth of spaces for each number.
+    indent = 2 if len(recipe.groups) <= _GROUPS_SET_OUT else None
+    data = f"{document.model_dump_json(indent=indent, exclude_none=True)}\n".encode()
+    if len(data) > MAX_BYTES:
+        wording = phrase(
+            "This recipe would be over {limit} MB, too large to open again. Tick fewer columns."
+        )
+        raise Refusal(error(wording, limit=MAX_BYTES // 10**6))
+    return data
+
+
+def column_entries(recipe: Recipe) -> list[ColumnEntry]:
+    """Give the columns as they are saved, in which form two recipes can be compared."""
+    return [
+        _column_entry(column, is_grouped=bool(recipe.groups))
+        for column in (*recipe.columns, *recipe.scores)
+    ]
+
+
+def _column_entry(column: ColumnRecipe, *, is_grouped: bool) -> ColumnEntry:
+    chain = column.chain
+    unknown = np.isnan(chain.lows)
+
+    def listed(values: NDArray[Any]) -> list[Any]:
+        return list(np.where(unknown, np.array(None), values).tolist())
+
+    def saved(values: NDArray[Any]) -> Any:
+        return listed(values) if is_grouped else values.item(0)
+
+    steps = [
+        StepEntry(
+            method=fit.step.method.id,
+            parameters=dict(fit.step.settings),
+            learned={key: saved(values) for key, values in fit.learned.items()},
+        )
+        for fit in chain.own_steps
+    ]
+    by_group = None
+    if is_grouped:
+        counts = column.counts.tolist()
+        by_group = GroupsSeenEntry(count=counts, min=listed(chain.lows), max=listed(chain.highs))
+    least, most = chain.learned_range().tolist()
+    learned = column.preparation
+    fill, baseline, profile = (
+        None if numbers is None else np.where(np.isnan(numbers), np.array(None), numbers).tolist()
+        for numbers in (learned.fill, learned.baseline, learned.profile)
+    )
+    if chain.steps[0].step is BASELINE:
+        baseline = saved(chain.steps[0].learned["mean"])
+    return ColumnEntry(
+        name=column.name,
+        heading=column.heading,
+        position=column.position,
+        missing_codes=list(column.missing_codes),
+        in_percent=column.in_percent,
+        score=column.score,
+        fill=fill,
+        baseline=baseline,
+        profile=profile,
+        steps=steps,
+        seen=SeenEntry(
+            count=int(column.counts.sum()),
+            missing=column.missing,
+            min=least,
+            median=chain.median,
+            max=most,
+            groups=by_group,
+        ),
+    )
