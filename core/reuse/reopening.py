@@ -6,7 +6,7 @@ from pathlib import Path
 from core.base.messages import Refusal, note
 from core.base.progress import Progress
 from core.reading.read import read_table
-from core.reuse.session import Resumed, Session, read_as_before, resumed
+from core.reuse.session import Resumed, Session, read_as_before, reading_notices, resumed
 from core.reuse.session_file import Unreadable
 from core.scaling.plan import Plan
 from core.table.source import ReadOptions
@@ -49,4 +49,6 @@ class Reopening:
             table, plan, notices = resumed(session, table, default, _AS_LEFT)
         except (Refusal, LookupError, ValueError):  # it is whole, yet describes no such table
             return Resumed(table, default, [_UNREADABLE])
+        if self._options is None:
+            notices += reading_notices(session, table)
         return Resumed(table, plan, [notices[0].settled_by(AFRESH), *notices[1:]])

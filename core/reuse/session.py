@@ -81,6 +81,11 @@ def read_as_before(origin: Origin, session: Session, progress: Progress) -> Tabl
     return table
 
 
+def reading_notices(session: Session, table: Table) -> list[Message]:
+    """Say so if `read_as_before` had to read the table another way."""
+    return [] if table.source.options == session.reading else [_OTHER_READING]
+
+
 def resumed(session: Session, table: Table, default: Plan, unchanged: Message) -> Resumed:
     """Take the work up on a table that was just read. `unchanged` is said if it is the same."""
     file, reading = excerpt(table.source.origin.name, 80), table.source.options
@@ -101,8 +106,6 @@ def resumed(session: Session, table: Table, default: Plan, unchanged: Message) -
         else:
             plan, losses = carried_where_it_fits(plan, session.outline, table, default)
         notices = [_CHANGED.about(file=file), *losses]
-        if reading != session.reading:
-            notices.append(_OTHER_READING)
         if session.corrections or session.plan.omitted:
             notices.append(MENDING_DROPPED)
         if reading.first_row:

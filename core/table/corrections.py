@@ -14,7 +14,7 @@ from core.numbers.affixes import MULTIPLIERS, split_suffixes, unit_key
 from core.numbers.excel_codes import sections_of
 from core.numbers.excel_formats import DIGITS_EXCEL_KEEPS
 from core.numbers.format import exact, with_digits
-from core.numbers.parse import is_missing
+from core.numbers.parse import is_missing, read_numbers
 from core.numbers.typed import read_cell_number
 from core.table.cells import arrow_of, is_text, text_of, written_text
 from core.table.column import Column
@@ -33,7 +33,8 @@ def corrected(table: Table, place: int, position: int, typed: str) -> Table:
     """Put what the user typed in the row at that place, which counts from 0."""
     column, typed = table.columns[position], typed.strip()
     facts = {"text": excerpt(typed), "column": excerpt(table.given_names[position])}
-    number, holds_numbers = _number(column, place, typed), table.has_numbers(position)
+    holds_numbers = table.has_numbers(position)
+    number = _number(column, place, typed) if holds_numbers else _as_read(column, typed)
     if number is None and holds_numbers:
         raise Refusal(_NO_NUMBER.about(**facts))
     if holds_numbers and number is not None:
@@ -81,6 +82,13 @@ def _number(column: Column, place: int, typed: str) -> float | None:
         factor /= 100  # as a spreadsheet takes it
     number = read_cell_number(digits, column.decimal)
     return number if number is None or factor == 1 else _to_excel_digits(number * factor)
+
+
+def _as_read(column: Column, typed: str) -> float | None:
+    """Give what the reader would make of a cell that is kept as it is typed."""
+    cell = pa.array([typed])
+    number = float(read_numbers(cell, column.decimal)[0])
+    return None if math.isnan(number) and not is_missing(cell)[0] else number
 
 
 def _without_suffix(column: Column, typed: str) -> tuple[str, float]:

@@ -14,7 +14,14 @@ from core.base.progress import Progress
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.read import read_table
 from core.reuse.reopening import AFRESH, Reopening
-from core.reuse.session import MENDING_DROPPED, Resumed, Session, read_as_before, resumed
+from core.reuse.session import (
+    MENDING_DROPPED,
+    Resumed,
+    Session,
+    read_as_before,
+    reading_notices,
+    resumed,
+)
 from core.scaling.jobs import JOBS
 from core.scaling.learn import NOTHING_TICKED
 from core.scaling.plan import Plan
@@ -107,7 +114,8 @@ class Commands(QObject):
         def read(progress: Progress) -> Resumed:
             session = Session.of(table, plan)
             new = read_as_before(table.source.origin, session, progress)
-            return resumed(session, new, Plan.default_for(new).matching(sd), _UNCHANGED)
+            result = resumed(session, new, Plan.default_for(new).matching(sd), _UNCHANGED)
+            return result._replace(notices=result.notices + reading_notices(session, new))
 
         self._document.replace_table(tr("reload"), read)
 

@@ -259,3 +259,12 @@ def test_the_oldest_records_make_room(read, store, tmp_path, monkeypatch):
     with pytest.raises(Refusal, match="more than"):
         kept_after("e")
     assert store.load(tmp_path / "e") is None
+
+
+def test_a_reading_that_was_just_chosen_is_not_called_the_usual_one(read, leave, store):
+    table = read(FARMS)
+    leave(table, using(Plan.default_for(table), 1, "robust"))
+    reopening = Reopening(table.source.origin, ReadOptions(decimal="."), store.load)
+    again = reopening.read(unwatched)
+    notices = reopening.resume(again, Plan.default_for(again)).notices
+    assert "usual way" not in " ".join(map(str, notices))

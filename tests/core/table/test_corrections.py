@@ -155,3 +155,8 @@ def test_the_report_and_the_export_tell_of_the_mending(read):
     assert "One value was corrected. Rows chosen one by one were excluded (4 of 9)." in report
     assert "one by one: 3–5, 8." in report
     assert "You have corrected 1 cell." in map(str, preview.before_export(table))
+
+
+def test_a_column_of_text_takes_what_would_be_ambiguous_as_a_number(read):
+    table = read("room,x\nhall,1.5\nloft,2.5\ncellar,3.5\n")
+    assert cell_text(corrected(table, 1, 0, "1,500").columns[0], 1) == "1,500"
