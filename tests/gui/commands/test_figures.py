@@ -2,7 +2,8 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QImage
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox
 
 from gui.kit import theme
@@ -90,3 +91,17 @@ def test_the_dialog_says_when_the_figure_is_too_small(user):
 
     user.in_next_dialog(choose)
     user.menu("save_plot")
+
+
+def test_a_control_character_in_a_name_leaves_a_drawing_readable(newcomer, write, tmp_path):
+    newcomer.open(write("a\x01b,c\n1.5,2\n2.5,7\n"))
+    save(newcomer, tmp_path / "plot.svg")
+    assert "a b" in texts(tmp_path / "plot.svg")
+
+
+def test_a_saved_figure_can_be_opened_from_its_notice(user, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url) or True)
+    save(user, tmp_path / "plot.png")
+    user.click("Open file")
+    assert opened == [QUrl.fromLocalFile(tmp_path / "plot.png")]

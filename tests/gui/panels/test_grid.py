@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLineEdit, QToolTip
+from PySide6.QtWidgets import QLabel, QLineEdit, QToolTip
 
 from core.report.page import as_report
 
@@ -139,6 +139,8 @@ def test_rows_are_left_out_from_max_and_put_back(nurse, tmp_path):
         nurse.space.data.view.model().headerData(17, Qt.Orientation.Vertical, 0)
         == "19 left out  P17"
     )
+    shown = [words.text() for words in nurse.space.rows.findChildren(QLabel) if words.isVisible()]
+    assert "39 rows  ·  1 left out" in shown
     table = export(nurse, tmp_path)
     assert (len(table), table.kg.std(ddof=0)) == (39, pytest.approx(1))
     assert "Rows left out one by one: 19" in as_report(nurse.document.preview)
