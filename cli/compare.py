@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from cli.options import FILE, read_options, reading_options
+from cli.progress import watched
 from cli.wording import say
 from core.guidance.structure import MODELS_WITHOUT_TARGET, Structure, look_at
 from core.guidance.trials import MODELS, Trial, try_model
@@ -39,7 +40,8 @@ def compare(
     """Try a model on DATA with and without scaling."""
     if (target is None) != (model in MODELS_WITHOUT_TARGET):
         raise click.UsageError(f"--model {model} {'takes no' if target else 'needs a'} --target.")
-    table = read_table(data, read_options(reading))
+    with watched("Reading") as progress:
+        table = read_table(data, read_options(reading), progress)
     say(table.notices)
     plan = Plan.default_for(table)
     outcome: Trial | Structure

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from cli.options import FILE, read_options, reading_options
+from cli.progress import watched
 from cli.wording import say
 from core.numbers.format import figure
 from core.preview.summary import FIGURES, Summary
@@ -23,7 +24,8 @@ from core.table.how_read import how_read
 @reading_options
 def inspect(data: Path, as_json: bool, **reading: Any) -> None:
     """Show how DATA is read, and each column's figures."""
-    table = read_table(data, read_options(reading))
+    with watched("Reading") as progress:
+        table = read_table(data, read_options(reading), progress)
     say(table.notices)
     entries: list[dict[str, Any]] = []
     plan = Plan.default_for(table)

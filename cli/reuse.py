@@ -10,9 +10,11 @@ from typing import Any
 import click
 
 from cli.options import FILE, export_options, read_options, reading_options, writing_options
+from cli.progress import watched
 from cli.wording import say, worded
 from core.base.messages import Refusal, error
-from core.reuse.batch import BatchJob, convert_file, convert_files
+from core.reuse.batch import convert_files
+from core.reuse.converting import BatchJob, convert_file
 from core.reuse.pairing import Pairing
 from core.scaling.plan import RecipeUse
 from core.scaling.recipe_file import load_recipe
@@ -54,7 +56,8 @@ def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
         if len(data) > 1 or is_folder:
             _into_folder(job, data, Path(output))
             return
-        result = convert_file(job, data[0], lambda _: Path(output))
+        with watched("Converting") as progress:
+            result = convert_file(job, data[0], lambda _: Path(output), progress)
         say(result.messages if result.target else result.messages[:-1])
         if result.target is None:
             raise Refusal(result.messages[-1])
@@ -94,7 +97,9 @@ def _into_folder(job: BatchJob, sources: tuple[Path, ...], folder: Path) -> None
         wording = "Several files need a folder, and {path} cannot be one. Name another after -o."
         raise Refusal(error(wording, path=folder)) from failure
     refused = 0
-    for result in convert_files(job, sources, folder):
+    for done, source in enumerate(sources, 1):
+        with watched(f"File {done} of {len(sources)}") as progress:
+            (result,) = convert_files(job, [source], folder, progress)
         for message in result.messages:
             click.echo(f"{result.source}: {worded(message)}", err=True)
         click.echo(f"{result.source} -> {result.target or 'refused'}")

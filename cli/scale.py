@@ -1,8 +1,9 @@
 """The `scale` command."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -12,11 +13,15 @@ from typing import Any
 import click
 
 from cli.options import FILE, export_options, read_options, reading_options, writing_options
+from cli.progress import watched
 from cli.rows import ROW_KEYS, row_options, row_plan
 from cli.stages import check_numeric, row_step_of, stage_options, with_scores
 from cli.wording import say
 from core.base.messages import Refusal, error, excerpt, first_few, note, warning
+from core.base.progress import Progress
 from core.methods import MAIN_METHODS, METHODS
+from core.reading.grid import NotInParts
+from core.reading.lean import read_lean
 from core.reading.read import read_table
 from core.scaling.codes import judge_codes
 from core.scaling.column_plan import DEFAULT_STEPS, ColumnPlan
@@ -25,9 +30,11 @@ from core.scaling.plan import Plan
 from core.scaling.stages import Fill
 from core.scaling.step import MAX_STEPS, Step
 from core.table.names import places_of
+from core.table.source import ReadOptions
 from core.table.table import Table
 from core.writing.destination import Destination
-from core.writing.export import export_table
+from core.writing.formats import FileFormat
+from core.writing.lean import export_lean
 
 
 @click.command()
@@ -73,10 +80,15 @@ def scale(
     rules = {key: options.pop(key) for key in ROW_KEYS}
     steps = _chain(map(Step.read, methods)) or DEFAULT_STEPS
     named_steps = [(name, Step.read(text)) for name, text in own_steps]
-    with ThreadPoolExecutor(1) as aside:
+
+    def labels_in(table: Table) -> set[int]:
+        step = row_step_of(table, row_step) if row_step else None
+        return row_plan(table, rules).positions | (step.positions if step else set())
+
+    with ThreadPoolExecutor(1) as aside, watched("Reading") as progress:
         if any(step.method in MAIN_METHODS for step in steps):  # a second saved on a large file
             aside.submit(import_module, "sklearn.preprocessing")
-        table = read_table(data, read_options(options))
+        table = _read(data, read_options(options), output, progress, labels_in)
     say(table.notices)
     plan = judge_codes(table, Plan.default_for(table).with_rows(row_plan(table, rules)))
     plan = replace(plan, fill=fill).with_row_step(
@@ -97,10 +109,27 @@ def scale(
     plan = plan.changed(chosen.difference(plan.scores), lambda column: column.with_steps(steps))
     for position, own in chains.items():
         plan = plan.changed([position], partial(ColumnPlan.with_steps, steps=_chain(own)))
-    scaling = learn(table, plan.leaving_blank(plan.results, blank_impossible)).accepted()
+    plan = plan.leaving_blank(plan.results, blank_impossible)
+    with watched("Learning") as progress:
+        scaling = learn(table, plan, progress=progress).accepted()
     say(scaling.notices)
     destination = Destination(output, scaling, asked=recipe_path).unasked()
-    say(export_table(destination, writing))
+    with watched("Writing") as progress:
+        notices = export_lean(destination, writing, progress)
+    say(notices)
+
+
+def _read(
+    data: Path,
+    options: ReadOptions,
+    output: Path,
+    progress: Progress,
+    labels_in: Callable[[Table], set[int]],
+) -> Table:
+    if FileFormat.named(output.suffix).takes_parts:
+        with suppress(NotInParts):
+            return read_lean(data, options, progress, labels_in)
+    return read_table(data, options, progress)
 
 
 def _chain(steps: Iterable[Step]) -> tuple[Step, ...]:

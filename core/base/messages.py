@@ -62,6 +62,7 @@ class Joined:
 
     parts: Sequence[object]
     separator: Message | str
+    limit: int | None = None  # if they are the first few of what may be more
 
     def __str__(self) -> str:
         return str(self.separator).join(map(str, self.parts))
@@ -102,8 +103,8 @@ def listed(items: Iterable[object]) -> Joined:
 
 def first_few(items: Sequence[object], limit: int = 5) -> Message | Joined:
     """List items without letting a long list flood a message."""
-    shown = listed(items[:limit])
-    return note("{items} and more", items=shown) if len(items) > limit else shown
+    shown = replace(listed(items[:limit]), limit=limit)
+    return AND_MORE.about(items=shown) if len(items) > limit else shown
 
 
 def excerpt(text: str, limit: int = 40) -> Message:
@@ -119,6 +120,7 @@ def opening_words(text: str) -> Message:
     return excerpt(textwrap.shorten(text[:500], 50, placeholder=" …"), 50)
 
 
+AND_MORE = note("{items} and more")
 OUT_OF_MEMORY = error(
     "This computer has too little free memory for that. Close other programs, or split the table "
     "into smaller files."

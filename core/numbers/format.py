@@ -7,7 +7,7 @@ import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Floats, Indices, Texts, marks_traded, stretches
+from core.base.arrays import Flags, Floats, Indices, Texts, marks_traded, stretches
 from core.base.messages import Figure
 from core.numbers.marks import DecimalMark
 
@@ -19,8 +19,7 @@ def write_numbers(values: Floats, decimal: DecimalMark = ".") -> Texts:
     """Write the shortest text that reads back exactly. NaN gives null."""
     if not len(values):
         return pa.array([], pa.string())
-    # orjson finds those digits twice as fast as Arrow, which also writes 15000000000 as 1.5e+10.
-    text = orjson.dumps(values + 0.0, option=orjson.OPT_SERIALIZE_NUMPY)  # -0 + 0 is 0
+    text = _as_json(values)
     commas = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(","))
     starts, ends = np.append(1, commas + 1), np.append(commas, len(text) - 1)
     ends -= len(".0") * ((values == np.floor(values)) & (np.abs(values) < 1e16))
@@ -28,6 +27,27 @@ def write_numbers(values: Floats, decimal: DecimalMark = ".") -> Texts:
     if (endless := np.isinf(values)).any():  # a Parquet file may hold them, and JSON cannot
         cells = pc.replace_with_mask(cells, endless, pa.array(values[endless]).cast(pa.string()))
     return cells if decimal == "." else marks_traded(cells)
+
+
+def write_rows(rows: Floats, decimal: DecimalMark, delimiter: str) -> Texts:
+    """Write each row of fractions as `write_numbers` would, with the delimiter between."""
+    text = _as_json(rows)
+    if (decimal, delimiter) != (".", ","):
+        text = text.translate(bytes.maketrans(b".,", f"{decimal}{delimiter}".encode()))
+    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("]"))[:-1]
+    starts = np.append(len("[["), ends[:-1] + len("],["))
+    return stretches(text, starts, ends, np.zeros(len(rows), bool))
+
+
+def _as_json(values: Floats) -> bytes:
+    # orjson finds the digits twice as fast as Arrow, which also writes 15000000000 as 1.5e+10.
+    without_minus_zero = np.add(values, 0.0, order="C")
+    return orjson.dumps(without_minus_zero, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def are_fractions(values: Floats) -> Flags:
+    """Tell which numbers are finite and not whole. JSON spells the others in ways of its own."""
+    return np.asarray(values > np.floor(values))
 
 
 def exact(value: float, decimal: DecimalMark = ".") -> str:
@@ -41,16 +61,15 @@ def rounded(values: Floats, places: int) -> Floats:
         return np.where(np.abs(values) * 10.0**places < 2**53, np.round(values, places), values)
 
 
-def with_digits(values: Floats, digits: int, exponents: Indices | None = None) -> Floats:
+def with_digits(values: Floats, digits: int | Indices, exponents: Indices | None = None) -> Floats:
     """Round finite numbers to significant digits, each to the float that its text would give."""
-    if not digits:
-        return np.zeros_like(values)
     places = digits - 1 - (exponents_of(values) if exponents is None else exponents)
     up, down = (_EXACT_POWERS.take(sign * places, mode="clip") for sign in (1, -1))
     with np.errstate(over="ignore"):
         short: Floats = np.rint(values * up / down) / up * down  # one of the two is 1
     if (far := np.abs(places) >= len(_EXACT_POWERS)).any():
-        short[far] = [float(f"{value:.{digits}g}") for value in values[far].tolist()]
+        pairs = zip(values[far].tolist(), np.broadcast_to(digits, len(far))[far], strict=True)
+        short[far] = [float(f"{value:.{count}g}") for value, count in pairs]
     return short
 
 

@@ -77,9 +77,14 @@ def _parsed(cells: Texts, decimal: DecimalMark) -> Floats:
 
 
 def _may_be_plain(cells: Texts, decimal: DecimalMark) -> bool:
-    """Rule out letters, the other mark, and the one thing that Arrow would take and we not."""
+    """Rule out letters but `e`, the other mark, and a last comma, which Arrow would take."""
     text = text_bytes(cells)
-    if text.max(initial=0) > ord("9") or (text == ord(OTHER_MARK[decimal])).any():
+    highest = text.max(initial=0)
+    if highest > ord("9") and (highest != ord("e") or (text[text > ord("9")] != highest).any()):
+        return False
+    if (text == ord(OTHER_MARK[decimal])).any():
+        return False
+    if decimal == "," and highest == ord("e") and b",e" in text.tobytes():
         return False
     return decimal == "." or not pc.any(pc.ends_with(cells, ",")).as_py()
 

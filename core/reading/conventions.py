@@ -53,7 +53,8 @@ def follow_conventions(
     for position in marks.lists:
         column = columns[position]
         words = ~is_missing(text_of(column.cells))
-        columns[position] = replace(column, values=np.full(len(words), np.nan), stray=words)
+        blank = np.full(len(words), np.nan)
+        columns[position] = replace(column, values=blank, stray=words, read_as="lists")
 
     def example(position: int, which: Flags) -> Message:
         return excerpt(text_of(columns[position].cells)[int(np.argmax(which))].as_py())

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -10,6 +11,17 @@ from core.table.area import Area
 from core.table.codebook import Variable
 from core.table.looks import Merge, SheetLook
 from core.table.source import Dialect, Origin, PandasNotes
+
+
+class Lead(NamedTuple):
+    """The rows on top of a later part that are not its own."""
+
+    header: int  # how many of them are the file's header
+    height: int  # the others are the last of the part before
+
+
+class NotInParts(Exception):
+    """Only the whole table can tell what is right."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +41,13 @@ class Grid:
     class_columns: int = 0  # how many after the first hold class labels
     were_hidden_rows: Collection[int] = ()  # the positions of such columns, in a turned table
     notices: tuple[Message, ...] = ()
+    # For a part of a long file:
+    goes_on: bool = False
+    lead: Lead | None = None  # None for the first
+
+    @property
+    def is_part(self) -> bool:
+        return self.goes_on or self.lead is not None
 
     def within(self, area: Area) -> "Grid":
         """Keep a block of the cells."""

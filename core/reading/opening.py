@@ -1,6 +1,6 @@
 """From a file of any format, or pasted cells, to a grid."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,56 +12,79 @@ from core.base.progress import Progress, stage, unwatched
 from core.reading.formats.archive import is_archive, unpack
 from core.reading.formats.arff import is_arff, read_arff
 from core.reading.formats.foreign import refuse_if_foreign
-from core.reading.formats.parquet import is_parquet, read_parquet
+from core.reading.formats.parquet import is_parquet, parquet_grids
 from core.reading.formats.records import read_records
 from core.reading.formats.statistics import read_statistics, statistics_format
 from core.reading.grid import Grid
 from core.reading.sheets.workbook import is_workbook, read_workbook
-from core.reading.text.reader import read_text
+from core.reading.text.reader import text_grids
 from core.table.source import Origin, ReadOptions, Snippet
 
 _OPENING_BYTES = 2**18  # an ARFF file may open with pages of comments
 
 
 def read_grid(origin: Origin, options: ReadOptions, progress: Progress = unwatched) -> Grid:
-    """Read every cell. The file's first bytes tell its format, whatever its extension."""
+    """Read every cell."""
+    (grid,) = read_grids(origin, options, progress, part_bytes=None)
+    return grid
+
+
+def read_grids(
+    origin: Origin, options: ReadOptions, progress: Progress, part_bytes: int | None
+) -> Iterator[Grid]:
+    """Give text and Parquet in parts of about that size, and any other format whole.
+
+    The file's first bytes tell its format, whatever its extension.
+    """
     with refusing_trouble(origin):
         if isinstance(origin, Snippet):
-            return read_text(origin, options, progress)
-        limits.check_bytes(origin.name, origin.stat().st_size, limits.MAX_FILE_BYTES)
+            yield from text_grids(origin, options, progress, part_bytes)
+            return
+        origin.stat()  # a file that is not there has its own message
         if not origin.is_file():
             raise Refusal(error("{file} is a folder or a device. Choose a file.", file=origin.name))
-        return _read_file(origin, options, progress)
+        yield from _read_file(origin, options, progress, part_bytes)
 
 
 def _read_file(
-    path: Path, options: ReadOptions, progress: Progress, *, was_packed: bool = False
-) -> Grid:
+    path: Path,
+    options: ReadOptions,
+    progress: Progress,
+    part_bytes: int | None,
+    *,
+    was_packed: bool = False,
+) -> Iterable[Grid]:
     with path.open("rb") as file:
         opening = file.read(_OPENING_BYTES)
+    kind = statistics_format(opening)
+    if part_bytes is None or kind or is_workbook(opening) or is_arff(opening):
+        limits.check_bytes(path.name, path.stat().st_size, limits.MAX_FILE_BYTES)
     refuse_if_foreign(path, opening)
     if is_archive(path, opening):
         if was_packed:
             wording = phrase("{file} holds another compressed file. Unpack it first.")
             raise Refusal(error(wording, file=path.name))
-        return _read_packed(path, options, progress)
+        return _read_packed(path, options, progress, part_bytes)
     if is_workbook(opening):
-        return read_workbook(path, options, progress)
+        return [read_workbook(path, options, progress)]
     if is_parquet(opening):
-        return read_parquet(path, progress)
-    if kind := statistics_format(opening):
-        return read_statistics(path, kind, options.encoding, progress)
+        return parquet_grids(path, progress, part_bytes)
+    if kind:
+        return [read_statistics(path, kind, options.encoding, progress)]
     if is_arff(opening):
-        return read_arff(path, options, progress)
-    return read_records(path, opening, progress) or read_text(path, options, progress)
+        return [read_arff(path, options, progress)]
+    records = read_records(path, opening, progress)
+    return [records] if records else text_grids(path, options, progress, part_bytes)
 
 
-def _read_packed(path: Path, options: ReadOptions, progress: Progress) -> Grid:
+def _read_packed(
+    path: Path, options: ReadOptions, progress: Progress, part_bytes: int | None
+) -> Iterator[Grid]:
     with TemporaryDirectory(prefix="scalelab-") as folder:
         copy = Path(folder, path.name)  # so that messages name the user's file
         notices = unpack(path, copy, stage(progress, 0, 0.3))
-        grid = _read_file(copy, options, stage(progress, 0.3, 1), was_packed=True)
-    return replace(grid, origin=path, notices=(*notices, *grid.notices))
+        for grid in _read_file(copy, options, stage(progress, 0.3, 1), part_bytes, was_packed=True):
+            yield replace(grid, origin=path, notices=(*notices, *grid.notices))
 
 
 @contextmanager

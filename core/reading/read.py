@@ -11,7 +11,7 @@ from core.base.arrays import Rows, flags
 from core.base.messages import Message, Refusal, error, excerpt, note
 from core.base.progress import Progress, stage, unwatched
 from core.numbers.marks import DecimalMark
-from core.reading.grid import Grid
+from core.reading.grid import Grid, NotInParts
 from core.reading.hidden import sheet_notices
 from core.reading.layout.beside import rows_beside
 from core.reading.layout.find import Layout, find_layout
@@ -68,6 +68,8 @@ def table_in(
         if options.transpose:
             table = _turned_table(grid, table)
     if needs_numbers and not any(map(table.has_numbers, range(table.width))):
+        if grid.is_part:
+            raise NotInParts
         raise _no_numbers(grid, table)
     return table
 
@@ -120,7 +122,7 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
         notices.append(about_rows(_CLASS_ROW, cells, np.arange(labels)))
     coded = [column.without(options.missing) for column in columns]
     if grid.names is None and not options.keep_totals:
-        rows, on_totals = _without_totals(cells, coded, names, options)
+        rows, on_totals = _without_totals(grid, cells, coded, names, options)
         notices += on_totals
         if rows is not None:
             cells, columns = cells.iloc[rows], [column.take(rows) for column in columns]
@@ -145,18 +147,24 @@ def _turned_table(grid: Grid, table: Table) -> Table:
 
 
 def _without_totals(
-    cells: pd.DataFrame, columns: Sequence[Column], names: Sequence[str], options: ReadOptions
+    grid: Grid,
+    cells: pd.DataFrame,
+    columns: Sequence[Column],
+    names: Sequence[str],
+    options: ReadOptions,
 ) -> tuple[Rows | None, list[Message]]:
     """Give the rows to keep, or None for all. A row that the user named as an end is kept."""
     spared, on_beside = rows_beside(columns, names)
     end, notices = len(cells), []
-    count = summary_rows(cells, columns) if options.last_row is None else 0
+    count = summary_rows(cells, columns) if options.last_row is None and not grid.goes_on else 0
     if count and not spared[-count:].any():
         end -= count
         notices.append(about_rows(_LAST_TOTALS, cells, np.arange(end, len(cells))))
         columns = [column.take(slice(end)) for column in columns]
     spared |= cells.index.isin([options.first_row, options.last_row])
     totals, on_inner = inner_totals(cells.iloc[:end], columns, spared[:end])
+    if grid.is_part and (on_inner or on_beside):  # a sum may reach across the parts
+        raise NotInParts
     rows = np.flatnonzero(~totals) if totals.any() else slice(end) if notices else None
     return rows, on_beside + on_inner + notices
 
@@ -201,4 +209,5 @@ def _source(
         layout.class_rows,
         grid.look,
         grid.suffix,
+        grid.is_part,
     )

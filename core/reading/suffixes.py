@@ -70,7 +70,9 @@ class Reading:
             values, is_read = values.copy(), ~np.isnan(values[self.rows])
             rows = self.rows[is_read]
             values[rows] = with_digits(values[rows] * factors[is_read], 15)
-        return replace(bare, cells=cells, values=values)
+        is_unit = self.meaning is Meaning.UNIT
+        read_as = unit_key(min(self.parts.distinct)) if is_unit else self.meaning.name
+        return replace(bare, cells=cells, values=values, read_as=read_as)
 
 
 def read_suffixes(columns: Sequence[Column]) -> dict[int, Reading]:

@@ -17,6 +17,8 @@ _EPSILON = float(np.finfo(float).eps)
 _NEAR_VALUE, _NEAR_RANGE = 1e-13, 1e-11
 # The same for a prediction, to which no number may scale exactly, and its most digits.
 _GUESS_VALUE, _GUESS_RANGE, _GUESS_DIGITS = 1e-9, 1e-12, 10
+_MOST_DIGITS = 15  # any number of that many survives being a float
+_STEPS_AT_ZERO = 8  # of rounding, by which the result of 0 may miss
 _SHARP = 1e-8  # of a value: the most that two rounding steps in its result may stand for
 
 
@@ -137,11 +139,13 @@ class Chain:
 
     def _undone(self, scaled: Floats, entries: _Entries) -> Floats:
         values, scaled = self._reversed(scaled, entries), self._known(scaled, entries)
-        wanted = np.zeros(len(scaled), np.intp) if entries is None else entries
+        wanted = np.broadcast_to(0, len(scaled)) if entries is None else entries
         lost = np.flatnonzero(np.isnan(values) & ~np.isnan(scaled))
         # An extreme can lie on the very edge of what has an inverse, as 0 does under a root.
         for ends, results in zip((self.lows, self.highs), self.ends, strict=True):
             is_end = scaled == _of(results, entries)
+            if not (len(lost) or is_end.any()):
+                continue
             is_end[is_end] = ~self.clipped(ends[wanted[is_end]], _some(entries, is_end))
             for places in range(2, 17) if len(lost) else ():
                 is_end[lost] |= scaled[lost] == rounded(results[wanted[lost]], places)
@@ -151,26 +155,31 @@ class Chain:
     def _without_noise(self, values: Floats, scaled: Floats, entries: _Entries) -> Floats:
         """Take the shortest nearby number that scales to the same result: 543, not 542.99…9."""
         near, sure = self._leeway(values, entries)
-        rows, exponents = np.flatnonzero(~np.isnan(values)), exponents_of(values)
-        rough, exponents, reach = values[rows], exponents[rows], np.fmax(near, sure)[rows]
-        for digits in range(16):
-            short = with_digits(rough, digits, exponents)
-            change = np.abs(short - rough)
-            if not len(tried := np.flatnonzero(change <= reach)):
-                continue
-            short, change, places = short[tried], change[tried], rows[tried]
-            fits = (change <= sure[places]) & (digits <= _GUESS_DIGITS)
-            if len(rest := np.flatnonzero(~fits & (change <= near[places]))):
-                wanted, their_entries = scaled[places[rest]], _some(entries, places[rest])
-                slack = np.abs(np.spacing(wanted)) * (1 if digits else 8)
+        reach, rough = np.fmax(near, sure), values.copy()
+
+        def taken(rows: Indices, short: Floats, may_guess: Flags | bool, steps: int) -> Flags:
+            change = np.abs(short - rough[rows])
+            fits = (change <= sure[rows]) & may_guess
+            if len(rest := np.flatnonzero(~fits & (change <= near[rows]))):
+                wanted, their_entries = scaled[rows[rest]], _some(entries, rows[rest])
+                slack = np.abs(np.spacing(wanted)) * steps
                 fits[rest] = np.abs(self.scale(short[rest], their_entries) - wanted) <= slack
                 # Beyond a clipped end, other numbers give that result too.
                 fits[rest] &= ~self.clipped(short[rest], their_entries)
-            values[places[fits]] = short[fits]
-            left = np.delete(np.arange(len(rows)), tried[fits])
-            if not len(left):
-                break
-            rows, rough, exponents, reach = rows[left], rough[left], exponents[left], reach[left]
+            values[rows[fits]] = short[fits]
+            return fits
+
+        is_open = ~np.isnan(values)
+        if len(rows := np.flatnonzero(np.abs(rough) <= reach)):
+            is_open[rows] = ~taken(rows, np.zeros(len(rows)), True, _STEPS_AT_ZERO)
+        rows = np.flatnonzero(is_open)
+        exponents = exponents_of(rough[rows])
+        # Steps of over twice the reach leave one number within it, which any shorter one equals.
+        digits = (exponents - exponents_of(2 * reach[rows])).clip(1, _GUESS_DIGITS)
+        while len(rows):
+            short = with_digits(rough[rows], digits, exponents)
+            left = ~taken(rows, short, digits <= _GUESS_DIGITS, 1) & (digits < _MOST_DIGITS)
+            rows, exponents, digits = rows[left], exponents[left], digits[left] + 1
         return values
 
     def _leeway(self, values: Floats, entries: _Entries) -> tuple[Floats, Floats]:

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import pandas as pd
+
 from core.base.arrays import ALL, Floats, Rows
 from core.base.messages import Message, Refusal, error, excerpt, note
 from core.base.pieces import blocks, in_parallel
@@ -71,6 +73,20 @@ class Scaling:
     @cached_property
     def stage_notices(self) -> list[Message]:
         return list(stage_notices(self.plan, self.columns))
+
+    def part(self, places: slice, cells: pd.DataFrame) -> "Scaling":
+        """Give the same results for some of the rows, with the cells that a lean table lacks."""
+        series = dict(enumerate(column for _, column in cells.items()))
+        columns = (
+            replace(column.take(places), cells=series[position])
+            for position, column in enumerate(self.table.columns)
+        )
+        table, rows = (
+            replace(self.table, cells=cells, columns=tuple(columns)),
+            self.rows.take(places),
+        )
+        outcomes = {p: own.part(places, rows, series.get(p)) for p, own in self.columns.items()}
+        return Scaling(table, self.plan, rows, outcomes)
 
     def numbers(self, position: int) -> Floats:
         """Give a column's results or, if it is not scaled, its own numbers."""

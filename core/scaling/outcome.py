@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from core.base.arrays import ALL, Flags, Floats, Indices, Rows
 from core.base.messages import Message
@@ -33,6 +34,7 @@ class Outcome:
     notices: tuple[Message, ...] = ()
     training: Samples | None = None
     ordered_results: Floats | None = None  # all of them, if learning has worked them out
+    known_results: Floats | None = None  # in the rows' order, if a whole table has given them
 
     @property
     def column(self) -> Column:
@@ -46,6 +48,8 @@ class Outcome:
     def results(self, rows: Rows = ALL) -> Floats:
         if self.recipe is None:
             return np.full(len(self.column.values[rows]), np.nan)
+        if self.known_results is not None:
+            return self.known_results[rows]
         return self._converted(rows) if self.recipe.chain.is_quick else self._all_results[rows]
 
     @cached_property
@@ -53,6 +57,15 @@ class Outcome:
         """The rows that its steps learn from, if those are reference rows."""
         marked = self.rows.references_in(self.column.values) if self.rows.has_reference else None
         return np.empty(0, np.intp) if marked is None else np.flatnonzero(marked)
+
+    def part(self, places: slice, rows: RowSets, cells: pd.Series | None) -> "Outcome":
+        """Give it for some of the rows, which have these cells unless it is a score."""
+        original = self.original.take(places)
+        original = original if cells is None else replace(original, cells=cells)
+        source = Input(original, replace(original, values=self.column.values[places]))
+        is_slow = self.recipe and not self.recipe.chain.is_quick
+        known = self.results(places) if is_slow else None
+        return replace(self, source=source, rows=rows, known_results=known)
 
     def slim(self) -> "Outcome":
         """Let go of the sorted values, which would double the memory."""

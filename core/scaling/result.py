@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import Flags, Floats, Indices, Rows, Texts, flags
@@ -20,7 +21,7 @@ from core.table.names import told_apart
 from core.table.table import Table
 
 MISSING_MARK = "NA"
-_SLICE_CELLS = 80_000  # with more, the system spends its time handing out memory
+_SLICE_CELLS = 160_000  # with more, the system spends its time handing out memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,15 +124,24 @@ def text_by_column(
     columns: Sequence[OutputColumn], rows: Rows, decimal: DecimalMark | None = None
 ) -> list[Texts]:
     """Give the text of each column's cells. One call writes the numbers of them all."""
+    return completed_texts(columns, np.array([own.scaled(rows) for own in columns]), rows, decimal)
+
+
+def completed_texts(
+    columns: Sequence[OutputColumn], scaled: Floats, rows: Rows, decimal: DecimalMark | None
+) -> list[Texts]:
+    """Give the same from results at hand, which have a row for each column."""
     texts = {}
     marks = [decimal or own.column.decimal for own in columns]
     for mark in set(marks):
         places = [place for place, own in enumerate(marks) if own == mark]
-        scaled = np.array([columns[place].scaled(rows) for place in places])
-        written, height = write_numbers(scaled.ravel(), mark), scaled.shape[1]
-        for index, place in enumerate(places):
-            results = written.slice(index * height, height)
-            texts[place] = columns[place].completed(results, rows, scaled[index], mark)
+        has_results = [place for place in places if columns[place].results]
+        written, height = write_numbers(scaled[has_results].ravel(), mark), scaled.shape[1]
+        results = {p: written.slice(n * height, height) for n, p in enumerate(has_results)}
+        nothing = pa.nulls(height, pa.string())
+        for place in places:
+            own = results.get(place, nothing)
+            texts[place] = columns[place].completed(own, rows, scaled[place], mark)
     return [texts[place] for place in range(len(columns))]
 
 
@@ -145,7 +155,7 @@ class Output:
     def of(cls, scaling: Scaling, *, beside: bool, places: int | None) -> "Output":
         """Put each scaled column in its original's place, or beside it. All rows are there."""
         table, plan, columns = scaling.table, scaling.plan, []
-        scaled = {column.position for column in scaling.recipe.columns}
+        scaled = set(scaling.accepted().plan.ticked)
         for position in range(table.width):
             original = OutputColumn.unscaled(table, plan, position)
             if table.header is not None and original.name == table.names[position]:

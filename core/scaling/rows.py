@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.base.arrays import Flags, Floats, Indices
+from core.base.arrays import Flags, Floats, Indices, Rows
 from core.base.messages import (
     Joined,
     Message,
@@ -141,7 +141,7 @@ class RowSets:
             sizes = np.bincount(self.groups.codes[order], minlength=len(sizes))
         return Samples.sorting(values[order], sizes)
 
-    def take(self, rows: Indices) -> "RowSets":
+    def take(self, rows: Rows) -> "RowSets":
         kept, training, reference, baseline = (
             None if flags is None else flags[rows]
             for flags in (self.kept, self.training, self.reference, self.baseline)

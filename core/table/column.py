@@ -59,6 +59,7 @@ class Column:
     stray: Flags  # cells that are neither a number nor missing
     decimal: DecimalMark
     in_percent: bool = False  # written as `12%`, which a spreadsheet holds as 0.12
+    read_as: str = ""  # its unit, or what else was decided about all its cells together
     missing_codes: tuple[MissingCode, ...] = ()
     # Where a number was declared missing. Such cells would pass for scaled values if kept.
     coded: Flags | None = None
@@ -174,13 +175,14 @@ class Column:
     def listing(self, which: Flags) -> Message | Joined:
         """Name the first of these cells, each with its row in the file."""
         places = np.flatnonzero(which)[:4].tolist()
-        pairs = (
-            (text_of(self.cells, rows=slice(p, p + 1))[0].as_py(), self.cells.index[p])
-            for p in places
-        )
+        pairs = ((self._text_at(place), self.cells.index[place]) for place in places)
         return first_few(
             [note("{text} in row {row}", text=excerpt(text, 24), row=row) for text, row in pairs], 3
         )
+
+    def _text_at(self, place: int) -> str:
+        text = text_of(self.cells, rows=slice(place, place + 1))[0].as_py()
+        return exact(self.values[place], self.decimal) if text is None else str(text)
 
     def stray_notice(self, name: str) -> Message | None:
         return self._notice(_STRAY, name, self.stray & ~self.undetected)

@@ -1,13 +1,17 @@
 """Writing the scaled table to a file."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
 from core.base.messages import Message, Refusal, error, excerpt, note
 from core.base.progress import Progress, part, unwatched
+from core.base.tally import Tally
 from core.numbers.marks import DecimalMark
+from core.reading.grid import NotInParts
 from core.scaling.learn import Scaling
 from core.scaling.plan import Plan
 from core.scaling.result import Output
@@ -52,19 +56,21 @@ def export_table(
     destination: Destination,
     options: ExportOptions | None = None,
     progress: Progress = unwatched,
+    parts: Iterable[Scaling] | None = None,
 ) -> list[Message]:
-    """Write the whole table in the format that the target's name asks for, or nothing."""
+    """Write the whole table in the format that the target's name asks for, or nothing.
+
+    With `parts`, the rows are theirs, and they go into one file.
+    """
     options, scaling = options or ExportOptions(), destination.scaling
-    file_format = format_for(scaling.table, destination.target, options)
-    outputs = _each_file(scaling, options, two_files=destination.two_files)
+    file_format, files = format_for(scaling.table, destination.target, options), destination.files
     with destination.with_its_recipe() as notices, ExitStack() as all_or_none:
-        for done, (path, output) in enumerate(zip(destination.files, outputs, strict=True)):
-            turns_back = _turns_back(scaling.table, options)
-            look = look_turned_back(output) if turns_back else scaling.table.source.look
-            output, remarks = _fitted_to(file_format, output, scaling.table, options)
+        for done, path in enumerate(files):
             file = all_or_none.enter_context(replacing(path))
-            job = _Job(scaling.table, look, path, file, options, part(progress, done, len(outputs)))
-            notices += remarks + job.write(output, file_format)
+            job = _Job(scaling.table, path, file, options, part(progress, done, len(files)))
+            is_training = done == 0 if destination.two_files else None
+            outputs = (_rows_of(own, options, is_training) for own in parts or [scaling])
+            notices += job.write((own for own in outputs if own.height or not parts), file_format)
     return notices
 
 
@@ -95,14 +101,14 @@ def format_for(table: Table, target: Path, options: ExportOptions) -> FileFormat
 
 def output_of(scaling: Scaling, options: ExportOptions) -> tuple[Output, list[Message]]:
     """Give what goes out as text."""
-    return _fitted_to(FileFormat.TEXT, _kept_rows(scaling, options), scaling.table, options)
+    return _fitted_to(FileFormat.TEXT, _rows_of(scaling, options), scaling.table, options)
 
 
 def as_written(
     scaling: Scaling, options: ExportOptions, file_format: FileFormat, *, two_files: bool
 ) -> Output:
     """Give what the first file of an export would hold, without writing it."""
-    table, output = scaling.table, _each_file(scaling, options, two_files=two_files)[0]
+    table, output = scaling.table, _rows_of(scaling, options, two_files or None)
     output, _ = _fitted_to(file_format, output, table, options)
     if file_format.is_typed:
         return replace(output, header=True)
@@ -113,15 +119,6 @@ def as_written(
     return replace(output, columns=without_lookalikes(output.columns, ".")[0])
 
 
-def _each_file(scaling: Scaling, options: ExportOptions, *, two_files: bool) -> list[Output]:
-    rows = scaling.rows
-    if not two_files or rows.training is None:
-        return [_kept_rows(scaling, options)]
-    whole = _all_rows(scaling, options)
-    test = ~rows.training if rows.kept is None else ~rows.training & rows.kept
-    return [whole.part(rows.training), whole.part(test)]
-
-
 def _ready_as_text(
     output: Output, delimiter: str, decimal: DecimalMark | None
 ) -> tuple[Output, list[Message]]:
@@ -129,10 +126,15 @@ def _ready_as_text(
     return replace(output, columns=with_clear_marks(columns, delimiter, decimal)), notices
 
 
-def _kept_rows(scaling: Scaling, options: ExportOptions) -> Output:
-    """Give the rows that go out. With a split, one more column tells its two parts."""
+def _rows_of(scaling: Scaling, options: ExportOptions, is_training: bool | None = None) -> Output:
+    """Give one side of a split or, with None, both and a column that tells them apart."""
     output, rows = _all_rows(scaling, options), scaling.rows
-    return (output if rows.training is None else output.marked(rows.training)).part(rows.kept)
+    if rows.training is None:
+        return output.part(rows.kept)
+    if is_training is None:
+        return output.marked(rows.training).part(rows.kept)
+    side = rows.training == is_training
+    return output.part(side if rows.kept is None else side & rows.kept)
 
 
 def _all_rows(scaling: Scaling, options: ExportOptions) -> Output:
@@ -165,38 +167,58 @@ class _Job:
     """One file to write."""
 
     table: Table
-    look: SheetLook | None
     path: Path
     file: BinaryIO
     options: ExportOptions
     progress: Progress
 
-    def write(self, output: Output, file_format: FileFormat) -> list[Message]:
-        source = self.table.source
+    def write(self, outputs: Iterator[Output], file_format: FileFormat) -> list[Message]:
+        first, source = next(outputs), self.table.source
+        look = look_turned_back(first) if _turns_back(self.table, self.options) else source.look
+        # Only sheets and turned tables need fitting, and those never come in parts.
+        first, notices = _fitted_to(file_format, first, self.table, self.options)
+        if file_format is FileFormat.TEXT:
+            return notices + self._text(first, outputs)
         if file_format is FileFormat.PARQUET:
-            write_parquet(output, self.file, self.table, self.progress)
-            return []
+            write_parquet(chain([first], outputs), self.file, self.table, self.progress)
+            return notices
+        if next(outputs, None):
+            raise NotInParts
         if file_format.is_typed:
-            return write_statistics(output, self.file, file_format.value, self.progress)
-        output = with_every_row(output, keeps_blank_rows=source.options.keep_blank_rows)
-        return self._text(output) if file_format is FileFormat.TEXT else self._sheet(output)
+            return notices + write_statistics(first, self.file, file_format.value, self.progress)
+        return notices + self._sheet(self._with_every_row(first), look)
 
-    def _text(self, output: Output) -> list[Message]:
-        decimal = self.options.decimal
+    def _with_every_row(self, output: Output) -> Output:
+        return with_every_row(output, keeps_blank_rows=self.table.source.options.keep_blank_rows)
+
+    def _text(self, first: Output, later: Iterable[Output]) -> list[Message]:
+        decimal, notices = self.options.decimal, Tally()
         dialect = self.options.dialect or usual_dialect(self.table, self.path)
-        output, notices = _ready_as_text(output, dialect.delimiter, decimal)
-        write_text(output, self.file, dialect, decimal, self.progress)
-        return notices
+        first, remarks = _ready_as_text(self._with_every_row(first), dialect.delimiter, decimal)
+        notices.add(remarks)
 
-    def _sheet(self, output: Output) -> list[Message]:
+        def like_the_first(output: Output) -> Output:
+            columns = [
+                replace(column, name=model.name, pads_fractions=model.pads_fractions)
+                for column, model in zip(output.columns, first.columns, strict=True)
+            ]
+            output = self._with_every_row(Output(columns, output.height, header=True))
+            columns, remarks = safe_as_text(output.columns, decimal)
+            notices.add(remarks)
+            return replace(output, columns=columns)
+
+        write_text(first, map(like_the_first, later), self.file, dialect, decimal, self.progress)
+        return list(notices)
+
+    def _sheet(self, output: Output, look: SheetLook | None) -> list[Message]:
         source = self.table.source
         columns, notices = without_lookalikes(output.columns, ".")
         output = replace(output, columns=columns)
         if not self.options.into_workbook:
-            write_workbook(output, self.file, source.sheet, self.progress, self.look)
+            write_workbook(output, self.file, source.sheet, self.progress, look)
             return notices
         assert isinstance(source.origin, Path)
         title = add_to_workbook(
-            output, source.origin, self.file, f"{source.sheet} scaled", self.look, self.progress
+            output, source.origin, self.file, f"{source.sheet} scaled", look, self.progress
         )
         return [*notices, _ADDED.about(sheet=excerpt(title))]

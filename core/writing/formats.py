@@ -46,6 +46,11 @@ class FileFormat(Enum):
         """Whether each column has one type, and its name apart from the rows."""
         return self not in (FileFormat.TEXT, FileFormat.WORKBOOK)
 
+    @property
+    def takes_parts(self) -> bool:
+        """Whether its first rows can be written before the last are read."""
+        return self in (FileFormat.TEXT, FileFormat.PARQUET)
+
 
 KNOWN_SUFFIXES = (*TEXT_SUFFIXES, *_OTHER_WORKBOOKS, *(kind.value for kind in FileFormat))
 

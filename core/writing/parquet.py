@@ -1,30 +1,51 @@
 """A table as Parquet. Unscaled columns keep their types."""
 
 import json
+from collections.abc import Iterable
+from itertools import chain
 from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from core.base.progress import Progress
+from core.base.pieces import in_parallel
+from core.base.progress import Progress, stop_if_cancelled
+from core.reading.grid import NotInParts
 from core.scaling.result import Output
 from core.table.names import shown_names, told_apart
 from core.table.table import Table
 from core.writing.typed import typed_cells
 
+_CELLS_IN_A_GROUP = 4_000_000
 
-def write_parquet(output: Output, file: BinaryIO, source: Table, progress: Progress) -> None:
-    arrays: list[pa.Array] = []
-    for column in output.columns:
-        progress(0.5 * len(arrays) / len(output.columns))
-        arrays.append(typed_cells(column, "Parquet"))
+
+def write_parquet(
+    parts: Iterable[Output], file: BinaryIO, source: Table, progress: Progress
+) -> None:
+    def typed(output: Output) -> tuple[Output, list[pa.Array]]:
+        arrays = []
+        for column in output.columns:
+            stop_if_cancelled()
+            arrays.append(typed_cells(column, "Parquet"))
+        return output, arrays
+
+    typed_parts = in_parallel(typed, parts)
+    first, first_arrays = next(typed_parts)
     # Parquet finds its columns by name, so each needs one of its own.
-    written = [column.name for column in output.columns]
-    names = [name or shown for name, shown in zip(written, shown_names(written), strict=True)]
-    table = pa.table(arrays, told_apart(names), metadata=_for_pandas(output, source))
-    with pq.ParquetWriter(file, table.schema) as writer:
-        for rows in output.slices(lambda share: progress(0.5 + share / 2), 4_000_000):
-            writer.write_table(table[rows])
+    written = [column.name for column in first.columns]
+    names = told_apart(
+        [own or shown for own, shown in zip(written, shown_names(written), strict=True)]
+    )
+    schema = pa.table(first_arrays, names, metadata=_for_pandas(first, source)).schema
+    # Results seldom repeat, and looking for repeats would take most of the time.
+    unscaled = [name for name, own in zip(names, first.columns, strict=True) if not own.results]
+    with pq.ParquetWriter(file, schema, use_dictionary=unscaled) as writer:
+        for output, arrays in chain([(first, first_arrays)], typed_parts):
+            if [array.type for array in arrays] != schema.types:
+                raise NotInParts
+            table = pa.table(arrays, schema=schema)
+            for rows in output.slices(progress, _CELLS_IN_A_GROUP):
+                writer.write_table(table[rows])
 
 
 def _for_pandas(output: Output, source: Table) -> dict[str, str] | None:

@@ -103,7 +103,7 @@ def replacing(target: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def write_ahead(file: BinaryIO, pieces: Iterable[bytes]) -> None:
+def write_ahead(file: BinaryIO, pieces: Iterable[bytes | memoryview]) -> None:
     """Write, and have the disk start on each piece, so that little is left to wait for."""
     for piece in pieces:
         file.write(piece)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.base.messages import Message, Severity, note, phrase
 from core.base.progress import Progress
-from core.reuse.batch import BatchJob
+from core.reuse.converting import BatchJob
 from core.reuse.pairing import Pairing, learned_again
 from core.reuse.suggestion import suggestions_for
 from core.scaling.codes import judge_codes

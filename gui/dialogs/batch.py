@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QListWidget, QProgressBar,
 
 from core.base.messages import Severity, note, phrase, warning
 from core.base.progress import Progress
-from core.reuse.batch import BatchJob, FileResult, convert_files
+from core.reuse.batch import convert_files
+from core.reuse.converting import BatchJob, FileResult
 from gui.dialogs.base import WorkingDialog
 from gui.kit.notices import NoticeBox, severity_icon
 from gui.kit.widgets import button, label, named, one_line, row, stack

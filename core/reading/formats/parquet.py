@@ -1,5 +1,6 @@
 """A Parquet file as a grid, with each column's type kept."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -9,10 +10,13 @@ import pyarrow.parquet as pq
 from core.base import limits
 from core.base.messages import Refusal, error, phrase
 from core.base.progress import Progress
+from core.reading.gathering import Stretch, gathered
 from core.reading.grid import Grid
 from core.table.cells import frame_of
 from core.table.source import PandasNotes
 
+_PIECE_CELLS, _LEAST_PIECE_ROWS = 500_000, 1000
+_BUFFER_BYTES = 2**16  # for each column. Without it, Arrow reads a whole group of rows at once.
 _UNNAMED_INDEX = "__index_level_0__"
 _RANGE_ENTRY = {"pandas_type": "int64", "numpy_type": "int64", "metadata": None}
 
@@ -24,40 +28,48 @@ def is_parquet(opening: bytes) -> bool:
     )
 
 
-def read_parquet(path: Path, progress: Progress) -> Grid:
-    pa.array(
-        pd.PeriodIndex([], freq="M").array
-    )  # has pandas tell Arrow of its months and intervals
+def parquet_grids(path: Path, progress: Progress, part_bytes: int | None) -> Iterator[Grid]:
+    # This has pandas tell Arrow of its months and intervals.
+    pa.array(pd.PeriodIndex([], freq="M").array)
     try:
-        with pq.ParquetFile(path) as file:
+        with pq.ParquetFile(path, buffer_size=_BUFFER_BYTES, pre_buffer=False) as file:
             # The footer has a count of rows too, which some writers leave at 0.
             groups = [file.metadata.row_group(place) for place in range(file.num_row_groups)]
-            height = sum(group.num_rows for group in groups)
-            limits.check_shape(path.name, height, file.metadata.num_columns)
-            size = sum(group.total_byte_size for group in groups)
-            limits.check_bytes(path.name, size, limits.MAX_FILE_BYTES)
-            batches, done = [], 0
-            for batch in file.iter_batches():
-                batches.append(batch)
-                progress((done := done + len(batch)) / max(height, done, 1))
-            table = pa.Table.from_batches(batches, file.schema_arrow)
+            height, width = sum(group.num_rows for group in groups), file.metadata.num_columns
+            if not height or not width:
+                raise Refusal(error("{file} is empty: it has no rows.", file=path.name))
+            if part_bytes is None:
+                limits.check_shape(path.name, height, width)
+                size = sum(group.total_byte_size for group in groups)
+                limits.check_bytes(path.name, size, limits.MAX_FILE_BYTES)
+            for stretch in gathered(_pieces(file, height, progress), path.name, part_bytes):
+                yield _grid_of(path, stretch, height)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError) as failure:
         wording = phrase(
             "{file} is a damaged or encrypted Parquet file. Save or download it again."
         )
         raise Refusal(error(wording, file=path.name)) from failure
-    if not table.num_rows or not table.num_columns:
-        raise Refusal(error("{file} is empty: it has no rows.", file=path.name))
-    table, notes = _with_index(table)
+
+
+def _pieces(file: pq.ParquetFile, height: int, progress: Progress) -> Iterator[pa.Table]:
+    done, rows = 0, max(_PIECE_CELLS // file.metadata.num_columns, _LEAST_PIECE_ROWS)
+    for batch in file.iter_batches(rows):
+        progress(min((done := done + len(batch)) / height, 1))
+        yield pa.Table.from_batches([batch], file.schema_arrow)
+
+
+def _grid_of(path: Path, stretch: Stretch, height: int) -> Grid:
+    table, notes = _with_index(stretch.cells, stretch.start, height)
     columns = [  # Arrow cannot pick rows from a view
         cells.cast(pa.string()) if pa.types.is_string_view(cells.type) else cells
         for cells in table.columns
     ]
-    names = tuple(table.column_names)
-    return Grid(path, frame_of(columns), names=names, pandas=notes, suffix=".parquet")
+    cells, names = frame_of(columns), tuple(table.column_names)
+    cells.index += stretch.start
+    return Grid(path, cells, names=names, pandas=notes, suffix=".parquet", goes_on=stretch.goes_on)
 
 
-def _with_index(table: pa.Table) -> tuple[pa.Table, PandasNotes | None]:
+def _with_index(table: pa.Table, start: int, height: int) -> tuple[pa.Table, PandasNotes | None]:
     """Find pandas' index. One of evenly rising numbers, such as years, is stored as a range."""
     try:
         notes, index = table.schema.pandas_metadata, []
@@ -67,9 +79,10 @@ def _with_index(table: pa.Table) -> tuple[pa.Table, PandasNotes | None]:
                 index.append(entry)
                 continue
             labels, name = range(entry["start"], entry["stop"], entry["step"]), entry["name"]
-            if len(labels) == len(table) and (name or labels != range(len(table))):
+            if len(labels) == height and (name or labels != range(height)):
                 index.append(_UNNAMED_INDEX if name in (None, *described) else str(name))
                 described[index[-1]] = _RANGE_ENTRY | {"name": name, "field_name": index[-1]}
+                labels = labels[start : start + len(table)]
                 table = table.append_column(index[-1], pa.array(labels, pa.int64()))
     except (KeyError, TypeError, ValueError):  # the file is not from pandas
         return table, None

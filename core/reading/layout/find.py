@@ -9,7 +9,7 @@ import pandas as pd
 
 from core.base.arrays import Flags, Indices
 from core.base.messages import Message, Refusal, error, note, warning
-from core.reading.grid import Grid
+from core.reading.grid import Grid, NotInParts
 from core.reading.layout import left_out
 from core.reading.layout.asides import class_rows, comment_rows, repeated_headers
 from core.reading.layout.edges import find_last, find_top
@@ -61,23 +61,34 @@ class _Top:
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     cells, name = grid.cells, grid.origin.name
     used = np.flatnonzero(~_blank_rows(cells))
+    if not len(used) and grid.is_part:
+        raise NotInParts
     if not len(used):
         message = error("{file} is empty: it has no filled cells.", file=name)
         raise Refusal(message, "sheet" if len(grid.sheets) > 1 else None)
 
     tables, doubts = Tables() if options.last_row or options.area else find_tables(cells, used)
+    if tables and grid.is_part:
+        raise NotInParts
     notices, span = list[Message](), None
     if number := _table_number(grid, tables, options):
         span = tables[number - 1]
         used = used[(used >= span.top) & (used <= span.bottom)]
         notices.append(left_out.one_of_several(cells, tables, number))
-    top = _top(grid, used, options, span)
+    if lead := grid.lead:
+        top, used = _Top(range(lead.header), lead.height), used[used >= lead.height]
+    else:
+        top = _top(grid, used, options, span)
     if options.last_row is not None:
         last = _position(cells, options.last_row)
+    elif options.area or grid.goes_on:
+        last = len(cells) - 1
     else:
-        last = used[-1] if options.area else _bottom(cells, used[used >= top.first])
+        last = _bottom(cells, used[used >= top.first])
     rows = used[(used >= top.first) & (used <= last)]
     kept, asides = _without_asides(grid, top.header, rows, options)
+    if not len(kept) and grid.is_part:
+        raise NotInParts
     if not len(kept):
         message = error(
             "{file} has no rows of data below its header. Check that the whole table was saved.",
@@ -89,12 +100,16 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     if len(top.header) > 1:
         widest = max(top.header, key=partial(_length, cells))
     width = find_width(grid, widest, kept)
+    if width.remarks is not None and grid.is_part:  # the added column must be in all of them
+        raise NotInParts
     header, names = top.header, None
     if len(header) > 1:
         header, names = header_of(cells, header, width.columns, _merges(grid))
-        notices += [left_out.about_rows(_JOINED, cells, np.array(header))] if header[1:] else []
+        if len(header) > 1 and not lead:
+            notices.append(left_out.about_rows(_JOINED, cells, np.array(header)))
     notices += (*left_out.around_the_table(cells, used, header, rows), *asides)
-    blank = np.setdiff1d(np.arange(_start(used, top, options), rows[-1]), used, assume_unique=True)
+    start, stop = top.first if lead else _start(used, top, options), rows[-1]
+    blank = np.setdiff1d(np.arange(start, last + 1 if grid.goes_on else stop), used, True)
     dialect = _with_trailing(grid, widest, kept, width)
     if options.keep_blank_rows:
         kept = np.union1d(kept, blank)

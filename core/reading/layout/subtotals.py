@@ -97,7 +97,8 @@ def _judged(
 def _labelled(labels: Sequence[Column], pattern: str, height: int) -> Flags:
     found = np.zeros(height, bool)
     for column in labels:
-        found |= flags(pc.match_substring_regex(written_text(column.cells), pattern))
+        words = written_text(column.cells).dictionary_encode()  # the pattern is slow
+        found |= flags(pc.match_substring_regex(words.dictionary, pattern).take(words.indices))
     return found
 
 

@@ -3,17 +3,19 @@
 import re
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from core.reading.text.quoting import QUOTED, whole_rows
+from core.reading.text.cutting import Bytes, whole_rows
+from core.reading.text.quoting import QUOTED
 
 _LINES_JUDGED = 2000
 _PIECE_BYTES = 2**18
 _ONE_WORD, _WORDS = re.compile(r'"[^"]*"|\S+'), re.compile(r'"[^"]*"|\S+(?: \S+)*')
 
 
-def with_tabs(data: bytearray) -> bytearray:
-    pieces = (_uncommented(data[piece].decode()) for piece in whole_rows(data, _PIECE_BYTES))
+def with_tabs(data: Iterable[Bytes]) -> Iterator[bytes]:
+    pieces = (_uncommented(piece.decode()) for piece in whole_rows(data, _PIECE_BYTES))
     opening = ""
     while opening.count("\n") < _LINES_JUDGED and (piece := next(pieces, "")):
         opening += piece
@@ -25,13 +27,11 @@ def with_tabs(data: bytearray) -> bytearray:
     quoted = rb"(?<![^ \t\r\n])(%s)(?![^ \t\r\n])" % QUOTED
     margins = rb"(?<![^\r\n])[ \t]++|(?<![ \t])[ \t]++(?![^\r\n])"
     gap = rb"[ \t]+" if cell is _ONE_WORD else rb"[ \t]{2,}|\t"
-    result = bytearray()
     for text in chain([opening], pieces):
         if starts:
             text = "".join(_with_blanks_marked(line, cell, starts) for line in _lines(text))
         trimmed = re.sub(quoted + b"|" + margins, rb"\1", text.encode())
-        result += re.sub(quoted + b"|" + gap, lambda found: found[1] or b"\t", trimmed)
-    return result
+        yield re.sub(quoted + b"|" + gap, lambda found: found[1] or b"\t", trimmed)
 
 
 def _uncommented(text: str) -> str:

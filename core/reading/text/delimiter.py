@@ -17,6 +17,7 @@ from core.numbers.parse import is_missing, read_either_way
 from core.table.source import ONE_COLUMN
 
 _RAREST_IN_TEXT_FIRST = "\t;|, "
+_OPENING_CHARACTERS = 2_000_000
 _SAMPLE_CHARACTERS = 16_000
 _SAMPLE_LINES = 40  # at the least, however long they are
 _LINE_CHARACTERS = 2_000
@@ -62,7 +63,8 @@ def guess_delimiter(text: str) -> str:
 def _sample(text: str) -> list[str]:
     """Take the first lines, with each quoted cell shrunk so that no delimiter can cut it."""
     lines, taken = [], 0
-    for line in re.finditer(r"[^\r\n]+", _QUOTED.sub(_shrunk, text[:2_000_000])):
+    text = _QUOTED.sub(_shrunk, text[:_OPENING_CHARACTERS]) if '"' in text else text
+    for line in re.finditer(r"[^\r\n]+", text):
         if line[0].isspace():
             continue
         lines.append(line[0].lstrip(" ")[:_LINE_CHARACTERS])

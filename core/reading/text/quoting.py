@@ -1,28 +1,41 @@
 """Mending the quotes of delimited text, so that a strict parser loses nothing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
+from core.base import limits
 from core.base.arrays import containing, end_to_end, flags
 from core.base.messages import Message, first_few, phrase, warning
-from core.base.pieces import blocks, runs
-from core.base.progress import Progress, stop_if_cancelled
+from core.base.pieces import blocks
+from core.base.progress import stop_if_cancelled
+from core.reading.text.cutting import Bytes
 from core.table.cells import text_of
 
 QUOTED = rb'"(?:[^"]++|"")*+"'
-_LINE_END = re.compile(rb"\r\n?|\n")
+_UNCLOSED = re.compile(rb' *+"(?:[^"]++|"")*+')
 
 
-def mend_quotes(data: bytearray, delimiter: bytes, progress: Progress) -> bytearray:
-    """Make every quote either wrap a whole cell or belong to its text.
+def with_sound_quotes(pieces: Iterable[Bytes], delimiter: bytes) -> Iterator[Bytes]:
+    """Make every quote either wrap a whole cell or belong to its text. Pieces end with a line.
 
     Parsers take a quote at the start of a cell to open it. A stray one would lose its quotes,
     as in `"Big" Joe`, or swallow the rows below.
     """
+    waiting: Bytes = b""
+    for piece in pieces:
+        mended, waiting = _mended(waiting + piece if waiting else piece, delimiter, goes_on=True)
+        yield mended
+    yield _mended(waiting, delimiter, goes_on=False)[0]
+
+
+def _mended(data: Bytes, delimiter: bytes, *, goes_on: bool) -> tuple[Bytes, Bytes]:
+    """Give the mended text, and what is left from a quote that may close in the next piece."""
+    if b'"' not in data:
+        return data, b""
     inside = rb"[^%s\r\n]" % re.escape(delimiter)
     start, end = rb"(?<!%s)" % inside, rb"(?!%s)" % inside
     # Two ditto marks, each alone in its cell, look like one cell that runs over a line's end.
@@ -41,7 +54,7 @@ def mend_quotes(data: bytearray, delimiter: bytes, progress: Progress) -> bytear
     result = bytearray()
     copied = cell_start = position = 0
     while position < len(data):
-        progress(position / len(data))
+        stop_if_cancelled()
         if (reached := _end(sound, data, position)) > position:
             position = reached
             continue
@@ -49,38 +62,17 @@ def mend_quotes(data: bytearray, delimiter: bytes, progress: Progress) -> bytear
         cell_start = max(
             floor, *(data.rfind(edge, floor, position) + 1 for edge in (delimiter, b"\r", b"\n"))
         )
+        may_close_later = goes_on and len(data) - position < limits.MAX_ROW_BYTES
+        if may_close_later and _UNCLOSED.fullmatch(data, cell_start):
+            return result + data[copied:cell_start], data[cell_start:]
         if wrapped := padded.match(data, cell_start):
             position, mended = wrapped.end(), wrapped[1]
         else:
             position = _end(whole_cell, data, cell_start)
             mended = b'"%s"' % data[cell_start:position].replace(b'"', b'""')
-        _extend(result, data, copied, cell_start)
-        result += mended
+        result += data[copied:cell_start] + mended
         copied = cell_start = position
-    if not copied:
-        return data
-    _extend(result, data, copied, len(data))
-    return result
-
-
-def _extend(result: bytearray, data: bytearray, start: int, end: int) -> None:
-    for run in runs(end - start, 2**22):
-        result += data[start + run.start : start + run.stop]
-
-
-def whole_rows(data: bytearray, size: int) -> Iterator[slice]:
-    """Cut text into pieces of about that size, each at a line's end that lies outside quotes."""
-    start = 0
-    while start < len(data):
-        stop_if_cancelled()
-        end, quotes = start, 0
-        while end < len(data) and (end == start or quotes % 2):
-            line_end = _LINE_END.search(data, max(end, start + size))
-            earlier, end = end, line_end.end() if line_end else len(data)
-            if data.find(b'"', earlier, end) >= 0:  # far quicker than counting none
-                quotes += data.count(b'"', earlier, end)
-        yield slice(start, end)
-        start = end
+    return result + data[copied:] if copied else data, b""
 
 
 def swallowed_rows(cells: pd.DataFrame, delimiter: str) -> tuple[Message, ...]:
@@ -103,6 +95,6 @@ def swallowed_rows(cells: pd.DataFrame, delimiter: str) -> tuple[Message, ...]:
     return (warning(wording, rows=first_few(sorted(suspects))),) if suspects else ()
 
 
-def _end(pattern: re.Pattern[bytes], data: bytearray, position: int) -> int:
+def _end(pattern: re.Pattern[bytes], data: Bytes, position: int) -> int:
     found = pattern.match(data, position)
     return found.end() if found else position

@@ -4,18 +4,24 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
+
+import pyarrow as pa
 
 from core.base import limits
 from core.base.messages import Refusal, error, phrase
-from core.base.progress import Progress, stage
+from core.base.pieces import runs
+from core.base.progress import Progress, stage, stop_if_cancelled, unwatched
+from core.reading.gathering import gathered
 from core.reading.grid import Grid
 from core.reading.text import decoding
 from core.reading.text.aligned import with_tabs
+from core.reading.text.cutting import Bytes, RowTooLong, opening_of, whole_lines
 from core.reading.text.delimiter import guess_delimiter
-from core.reading.text.parser import split_cells
-from core.reading.text.quoting import mend_quotes, swallowed_rows
+from core.reading.text.parser import rows_in_pieces
+from core.reading.text.quoting import swallowed_rows, with_sound_quotes
 from core.table.cells import frame_of
 from core.table.source import ONE_COLUMN, Dialect, Origin, ReadOptions, Snippet
 
@@ -27,30 +33,61 @@ _PIECE_BYTES = 2**20  # no other thread can run while a piece is searched or dec
 
 
 @dataclass
-class _Text:
-    """A whole text in UTF-8, with what was noticed on the way through it."""
+class _Noticed:
+    """What was seen on the way through a text."""
 
-    data: bytearray = field(default_factory=bytearray)
     accented_word: str | None = None
     has_quotes: bool = False
 
-    def add(self, piece: str) -> None:
-        self.data += piece.encode()
+    def encoded(self, piece: str) -> bytes:
         self.accented_word = self.accented_word or decoding.accented_word(piece)
         self.has_quotes |= '"' in piece
-
-    def opening(self, size: int) -> str:
-        return self.data[:size].decode(errors="ignore")  # the cut may go through a letter
+        return piece.encode()
 
 
-def read_text(origin: Origin, options: ReadOptions, progress: Progress) -> Grid:
-    text, encoding = _decoded(origin, options, stage(progress, 0, 0.25))
-    marked = text.data.startswith(codecs.BOM_UTF8)
-    del text.data[: len(codecs.BOM_UTF8) * marked]
-    announcement = _ANNOUNCEMENT.match(text.opening(100))
-    del text.data[: len(announcement[0].encode()) if announcement else 0]
-    opening = text.opening(_OPENING_BYTES)
-    if not opening.strip() and len(text.data) <= _OPENING_BYTES:
+def text_grids(
+    origin: Origin, options: ReadOptions, progress: Progress, part_bytes: int | None
+) -> Iterator[Grid]:
+    encoding, noticed = _encoding(origin, options), _Noticed()
+    data = whole_lines(map(noticed.encoded, _decoded(origin, encoding, progress)))
+    try:
+        dialect, data = _dialect_of(data, origin, options, encoding)
+        delimiter = dialect.delimiter
+        separator = {ONE_COLUMN: _ABSENT_FROM_TEXT, " ": b"\t"}.get(delimiter, delimiter.encode())
+        data = with_sound_quotes(with_tabs(data) if delimiter == " " else data, separator)
+        size = len(origin.text) if isinstance(origin, Snippet) else origin.stat().st_size
+        pieces = rows_in_pieces(data, size, separator, origin.name)
+        for table, start, goes_on in gathered(pieces, origin.name, part_bytes):
+            longest = max(column.nbytes for column in table.columns)
+            limits.check_bytes(origin.name, longest, limits.MAX_COLUMN_BYTES)
+            cells = frame_of(table.columns)
+            cells.index += start + dialect.announced
+            notices = swallowed_rows(cells, delimiter) if noticed.has_quotes and delimiter else ()
+            is_guess = options.encoding is None and not encoding.startswith("utf")
+            word = noticed.accented_word if is_guess else None
+            yield Grid(origin, cells, dialect, word, notices=notices, goes_on=goes_on)
+    except (RowTooLong, pa.ArrowInvalid) as failure:
+        message = error(
+            "{file} has a row of more than {limit} MB, which is more than ScaleLab takes. Check "
+            "that it is a table, with one row to a line.",
+            file=origin.name,
+            limit=limits.MAX_ROW_BYTES // 2**20,
+        )
+        raise Refusal(message) from failure
+
+
+def _dialect_of(
+    data: Iterator[Bytes], origin: Origin, options: ReadOptions, encoding: str
+) -> tuple[Dialect, Iterator[Bytes]]:
+    """Tell how a text is written, and give it without the marks that open it."""
+    head = opening_of(data, _OPENING_BYTES)
+    opening = head[:_OPENING_BYTES].decode(errors="ignore")  # the cut may go through a letter
+    marked, opening = opening.startswith("\ufeff"), opening.removeprefix("\ufeff")
+    announcement = _ANNOUNCEMENT.match(opening)
+    announced = announcement[0] if announcement else ""
+    head = head[len(codecs.BOM_UTF8) * marked + len(announced.encode()) :]
+    opening = opening.removeprefix(announced)
+    if not opening.strip() and len(head) < _OPENING_BYTES:
         raise Refusal(error("{file} is empty. Choose a file with a table in it.", file=origin.name))
     if _MARKUP.match(opening):
         wording = phrase(
@@ -69,52 +106,47 @@ def read_text(origin: Origin, options: ReadOptions, progress: Progress) -> Grid:
     dialect = Dialect(
         delimiter, encoding, marked, line_end[0] if line_end else "\n", bool(announcement)
     )
-
-    separator = {ONE_COLUMN: _ABSENT_FROM_TEXT, " ": b"\t"}.get(delimiter, delimiter.encode())
-    if delimiter == " ":
-        text.data = with_tabs(text.data)
-    if text.has_quotes or delimiter == " ":
-        text.data = mend_quotes(text.data, separator, stage(progress, 0.25, 0.4))
-    columns = split_cells(text.data, separator, origin.name, stage(progress, 0.4, 1)).columns
-    cells = frame_of(columns)
-    cells.index += bool(announcement)
-    notices = swallowed_rows(cells, delimiter) if text.has_quotes and delimiter else ()
-    is_guess = options.encoding is None and not encoding.startswith("utf")
-    return Grid(origin, cells, dialect, text.accented_word if is_guess else None, notices=notices)
+    return dialect, chain([head], data)
 
 
 def read_lines(path: Path, options: ReadOptions, progress: Progress) -> Iterator[str]:
     """Give a text file's lines, whatever its encoding."""
-    data = io.BytesIO(_decoded(path, options, stage(progress, 0, 0.1))[0].data)
+    pieces = _decoded(path, _encoding(path, options), stage(progress, 0, 0.1))
+    data = io.BytesIO(b"".join(map(str.encode, pieces)))
     size, lines = len(data.getbuffer()), io.TextIOWrapper(data, "utf-8-sig")
     while some := lines.readlines(_PIECE_BYTES):
         progress(0.1 + 0.9 * data.tell() / size)
         yield from some
 
 
-def _decoded(origin: Origin, options: ReadOptions, progress: Progress) -> tuple[_Text, str]:
-    text = _Text()
+def _encoding(origin: Origin, options: ReadOptions) -> str:
     if isinstance(origin, Snippet):
-        text.add(origin.text)
-        return text, "utf-8"
-    encoding = options.encoding or decoding.guess_encoding(
-        _pieces(origin, stage(progress, 0, 0.3)), origin.name
-    )
+        return "utf-8"
+    encoding = options.encoding or decoding.guess_encoding(_pieces(origin), origin.name)
     with origin.open("rb") as file:
-        encoding = decoding.exact_encoding(encoding, file.read(2))
+        return decoding.exact_encoding(encoding, file.read(2))
+
+
+def _decoded(origin: Origin, encoding: str, progress: Progress) -> Iterator[str]:
+    if isinstance(origin, Snippet):
+        yield from (origin.text[run] for run in runs(len(origin.text), _PIECE_BYTES))
+        return
+    done = 0
     try:
-        for piece in codecs.iterdecode(_pieces(origin, stage(progress, 0.3, 1)), encoding):
-            text.add(piece)
+        for piece in codecs.iterdecode(_pieces(origin, progress), encoding):
+            done += 1
+            yield piece
     except UnicodeDecodeError as failure:
-        lines = text.data.count(b"\n")
+        above = islice(codecs.iterdecode(_pieces(origin), encoding), done)
+        lines = sum(piece.count("\n") for piece in above)
         raise decoding.undecodable(failure, lines, encoding, origin.name) from failure
-    return text, encoding
 
 
-def _pieces(path: Path, progress: Progress) -> Iterator[bytes]:
+def _pieces(path: Path, progress: Progress = unwatched) -> Iterator[bytes]:
     """Read a file in pieces that end with a line."""
     size = max(path.stat().st_size, 1)
     with path.open("rb") as file:
         while piece := file.read(_PIECE_BYTES) + file.readline(_PIECE_BYTES):
+            stop_if_cancelled()
             progress(min(file.tell() / size, 1))
             yield piece

@@ -5,11 +5,12 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 from scipy import stats
 
 from core.base.progress import Cancelled
 from core.methods import Samples
-from core.numbers.format import write_numbers
+from core.numbers.format import write_numbers, write_rows
 from core.numbers.parse import read_numbers
 from core.preview.summary import Summary
 from core.reading.opening import read_grid
@@ -39,7 +40,7 @@ def test_a_file_reads_the_same_wherever_it_is_cut(write, rows, line_end, encodin
         assert read_grid(path, options).cells.equals(whole)
 
 
-@given(st.text("0123456789.,+-/ '%", max_size=7), st.sampled_from(".,"))
+@given(st.text("0123456789.,+-/ '%eE", max_size=7), st.sampled_from(".,"))
 def test_a_cell_reads_the_same_with_or_without_a_word_beside_it(cell, mark):
     alone, beside = (read_numbers(pa.array(own), mark)[0] for own in ([cell], [cell, "word"]))
     np.testing.assert_equal(alone, beside)
@@ -96,3 +97,13 @@ def test_long_aligned_lines_are_judged_by_as_many_rows_as_short_ones(read):
 def test_infinities_are_written_as_such():
     values = np.array([1, np.inf, np.nan, -np.inf])
     assert write_numbers(values).to_pylist() == ["1", "inf", None, "-inf"]
+
+
+@given(
+    arrays(float, (3, 4), elements=st.floats(-1e6, 1e6).filter(lambda number: number % 1)),
+    st.sampled_from([".,", ",;", ".\t", ", "]),
+)
+def test_a_row_of_numbers_is_its_cells_joined(rows, signs):
+    decimal, delimiter = signs
+    lines = [delimiter.join(write_numbers(row, decimal).to_pylist()) for row in rows]
+    assert write_rows(rows, decimal, delimiter).to_pylist() == lines

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.base.messages import Refusal
-from core.reuse.batch import BatchJob, convert_file, convert_files
+from core.reuse.batch import convert_files
+from core.reuse.converting import BatchJob, convert_file
 from core.reuse.pairing import Pairing
 from core.scaling import recipe_file
 from core.scaling.learn import learn as learn_plan
