@@ -62,7 +62,7 @@ class _Commands(click.Group):
 
 def _prepare_for_a_command() -> None:
     # By default, a wide table's many objects are searched for garbage over and over, and at exit.
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000, 1000)
     atexit.register(gc.freeze)
     sys.setswitchinterval(0.0005)  # threads that come back from Arrow get their turn sooner
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -105,7 +105,7 @@ def scale(
     chosen = {*_named(table, plan, names), *chains} or _measurements(plan)
     if methods and chosen <= {*chains, *plan.scores}:
         say([warning("-m is not used, as only --step names what to scale. Name columns with -c.")])
-    plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
+    plan = plan.changed(set(plan.ticked) - chosen, lambda column: column.with_tick(False))
     plan = plan.changed(chosen.difference(plan.scores), lambda column: column.with_steps(steps))
     for position, own in chains.items():
         plan = plan.changed([position], partial(ColumnPlan.with_steps, steps=_chain(own)))

@@ -19,7 +19,7 @@ ALL = slice(None)
 
 def flags(answers: pa.BooleanArray) -> Flags:
     """Turn Arrow's yes, no or null into NumPy's yes or no."""
-    return np.asarray(answers.fill_null(False), dtype=bool)
+    return np.asarray(answers.fill_null(False) if answers.null_count else answers, dtype=bool)
 
 
 def marked_rows(marks: Flags | None, height: int) -> Indices:

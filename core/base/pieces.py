@@ -35,6 +35,10 @@ def blocks(positions: Sequence[int], height: int) -> Iterator[Sequence[int]]:
 
 def by_runs(convert: Callable[..., Floats], values: Floats, *beside: Indices) -> Floats:
     """Convert each value by itself. The function also gets the same rows of what is `beside`."""
+    if 0 < len(values) <= _RUN_VALUES:
+        stop_if_cancelled()
+        converted = convert(values, *beside)
+        return converted.copy() if converted is values else converted
     results = np.empty(len(values))
 
     def fill(share: slice) -> None:

@@ -51,11 +51,11 @@ class Samples:
 
     @property
     def lowest(self) -> Floats:
-        return self.at(0)
+        return self.values[:1].copy() if self._is_one else self.at(0)
 
     @property
     def highest(self) -> Floats:
-        return self.at(self.counts - 1)
+        return self.values[-1:].copy() if self._is_one else self.at(self.counts - 1)
 
     @property
     def ends(self) -> Floats:
@@ -117,6 +117,10 @@ class Samples:
             return
         for sets, places, filled in self._like_sized():
             yield sets, _padded(self.values[places], filled).T
+
+    @property
+    def _is_one(self) -> bool:
+        return len(self.counts) == 1 and len(self.values) > 0
 
     @cached_property
     def _edges(self) -> Indices:

@@ -1,11 +1,12 @@
 """Reading the numbers in a table's cells."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
-from core.base.arrays import Flags, Floats, Texts, containing, end_to_end, flags
+from core.base.arrays import Flags, Floats, Texts, containing, end_to_end
 from core.base.pieces import blocks, in_parallel, runs
 from core.base.progress import Progress
 from core.numbers.marks import DecimalMark
@@ -26,31 +27,32 @@ def numeric_views(
 
     def read(block: Sequence[int]) -> int:
         cells = end_to_end([written_text(series[position]) for position in block])
-        numbers, words = _read_written(cells, marks[block[0]], len(block))
+        rows = slice(block[0], block[-1] + 1)
+        numbers, words = values[rows], stray[rows]
+        _read_written(cells, marks[block[0]], numbers.reshape(-1), words.reshape(-1))
         for position, own, odd in zip(block, numbers, words, strict=True):
             if not is_text(series[position]):
                 _add_stored(series[position], own, odd)
-            values[position] = own
-            stray[position, odd] = True
         if (percents := containing(cells, "%").reshape(numbers.shape)).any():
             in_percent[block] = 2 * percents.sum(axis=1) > (~np.isnan(numbers)).sum(axis=1)
         return len(block)
 
-    alike = ([p for p, own in enumerate(marks) if own == mark] for mark in set(marks))
+    alike = (list(run) for _, run in groupby(range(len(marks)), marks.__getitem__))
     done = 0
     for count in in_parallel(read, (block for own in alike for block in blocks(own, shape[1]))):
         progress((done := done + count) / len(series))
     return list(map(Column, series, values, stray, marks, in_percent.tolist()))
 
 
-def _read_written(cells: Texts, mark: DecimalMark, columns: int) -> tuple[Floats, Flags]:
-    """Give the numbers and the stray cells among the text, with a row for each column."""
-    values, stray = np.empty(len(cells)), np.zeros(len(cells), bool)
+def _read_written(cells: Texts, mark: DecimalMark, values: Floats, stray: Flags) -> None:
+    """Fill in the numbers and the stray cells among the text."""
+    if cells.null_count == len(cells):
+        values[:] = np.nan
+        return
     for run in runs(len(cells), _CELLS_AT_ONCE):
         values[run] = read_numbers(cells[run], mark)
-        unread = np.isnan(values[run]) & flags(cells[run].is_valid())
-        stray[run][unread] = ~is_missing(cells[run].filter(unread))
-    return values.reshape(columns, -1), stray.reshape(columns, -1)
+        if (unread := np.isnan(values[run])).any():
+            stray[run][unread] = ~is_missing(cells[run].filter(unread))
 
 
 def _add_stored(cells: pd.Series, values: Floats, stray: Flags) -> None:

@@ -23,7 +23,7 @@ from core.reading.numbers import read_columns, under_labels
 from core.reading.opening import read_grid, refusing_trouble
 from core.reading.turning import turned
 from core.reading.unread import unread_notices
-from core.table.cells import at_rows, row_cells, text_of
+from core.table.cells import at_rows, text_of
 from core.table.column import Column
 from core.table.names import shown_names
 from core.table.source import ONE_COLUMN, Origin, ReadOptions, Source
@@ -184,7 +184,7 @@ def _header(grid: Grid, layout: Layout) -> pd.Series | None:
         return pd.Series(grid.names, dtype=object)
     if not layout.header:
         return None
-    written = layout.joined_names or row_cells(grid.cells, layout.header[0]).tolist()
+    written = layout.joined_names or grid.row(layout.header[0]).tolist()
     names = [*[None] * layout.width.header_shift, *written][: layout.width.columns]
     return pd.Series(names if layout.width.remarks is None else [*names, "Remark"], dtype=object)
 

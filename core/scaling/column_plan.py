@@ -55,6 +55,8 @@ class ColumnPlan:
 
     def with_tick(self, ticked: bool) -> "ColumnPlan":
         ticked = (ticked and self.can_be_scaled) or self.score is not None
+        if ticked == self.ticked and not self.is_set_aside:
+            return self
         return replace(self, ticked=ticked, is_set_aside=False)
 
     def set_aside(self) -> "ColumnPlan":
@@ -102,6 +104,8 @@ class ColumnPlan:
 
     def with_steps(self, steps: tuple[Step, ...]) -> "ColumnPlan":
         """Use these steps, and tick the column: choosing a method is asking for it."""
+        if steps == self.steps:
+            return self.with_tick(True)
         # Consent to lose values was given for these methods, and not for others.
         same = [step.method for step in steps] == [step.method for step in self.steps]
         tried = tuple({step.method: step for step in (*self.tried, *self.steps)}.values())

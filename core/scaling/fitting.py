@@ -29,7 +29,8 @@ def fitted_outcomes(started: Mapping[int, Outcome]) -> dict[int, Outcome]:
     outcomes, alike = dict(started), defaultdict(list)
     for outcome in started.values():
         if outcome.plan.ticked and outcome.stored:
-            outcomes[outcome.position] = _with_recipe(outcome, outcome.stored)
+            recipe = _for_column(outcome.stored, outcome)
+            outcomes[outcome.position] = replace(outcome, recipe=recipe, steps=recipe.chain.steps)
         elif outcome.plan.ticked:  # one fit for each column would make wide tables crawl
             alike[outcome.plan.steps, len(outcome.steps)].append(outcome)
     for (steps, _), batch in alike.items():
@@ -78,17 +79,16 @@ def _unchanged(fits: Iterable[FittedStep], steps: Sequence[Step]) -> list[Fitted
 
 def _with_fit(outcome: Outcome, fitted: Fitted) -> Outcome:
     """Add the range of the numbers that the steps were made for, and make a recipe of them."""
-    outcome = replace(outcome, steps=fitted.steps, remarks=fitted.remarks)
     column, rows, seen = outcome.column, outcome.rows, outcome.training
     if seen is None or not len(fitted.results.values):
-        return outcome
-    took_all = len(fitted.results.values) == len(seen.values)
+        return replace(outcome, steps=fitted.steps, remarks=fitted.remarks)
+    ordered, took_all = None, len(fitted.results.values) == len(seen.values)
     if rows.has_reference or not took_all:
         draft = Chain(fitted.steps, fitted.results.lowest, fitted.results.highest, median=0)
         has_result = ~np.isnan(draft.scale(column.values, rows.entries))
         seen = rows.samples(column.values, rows.training_only(has_result))
     elif len(seen.values) == column.count and rows.groups is None:
-        outcome = replace(outcome, ordered_results=fitted.results.values)
+        ordered = fitted.results.values
     middle = len(seen.values) // 2
     median = (seen.values if len(seen) == 1 else np.partition(seen.values, middle))[middle]
     chain = Chain(fitted.steps, seen.lowest, seen.highest, float(median))
@@ -99,11 +99,14 @@ def _with_fit(outcome: Outcome, fitted: Fitted) -> Outcome:
     recipe = ColumnRecipe(
         plan.name, plan.heading, outcome.position, (), chain, seen.counts, missing
     )
-    return _with_recipe(outcome, recipe)
+    recipe = _for_column(recipe, outcome)
+    return replace(
+        outcome, recipe=recipe, steps=fitted.steps, remarks=fitted.remarks, ordered_results=ordered
+    )
 
 
-def _with_recipe(outcome: Outcome, numbers: ColumnRecipe) -> Outcome:
-    recipe = replace(
+def _for_column(numbers: ColumnRecipe, outcome: Outcome) -> ColumnRecipe:
+    return replace(
         numbers,
         name=outcome.plan.name,
         heading=outcome.plan.heading,
@@ -113,7 +116,6 @@ def _with_recipe(outcome: Outcome, numbers: ColumnRecipe) -> Outcome:
         preparation=outcome.source.learned,
         score=outcome.plan.score,
     )
-    return replace(outcome, recipe=recipe, steps=recipe.chain.steps)
 
 
 def shared_steps(outcomes: Mapping[int, Outcome]) -> dict[int, tuple[FittedStep, ...]]:

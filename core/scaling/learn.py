@@ -24,6 +24,7 @@ from core.scaling.step import FittedStep, Step
 from core.table.column import Column
 from core.table.table import Table
 
+_ROWS_FOR_THREADS = 2000  # with shorter columns, they only fight over Python's lock
 NOTHING_TICKED = error("No column is ticked, so there is nothing to scale. Tick one first.")
 _TEXT_TERM = error(
     "{column} is made of {term}, which holds text where numbers are needed: {cells}. Correct that, "
@@ -124,7 +125,8 @@ def learn(
             outcomes = {p: reviewed(o, is_term=p in plan.terms) for p, o in outcomes.items()}
         return outcomes if only is not None else {p: o.slim() for p, o in outcomes.items()}
 
-    for outcomes in in_parallel(work, blocks(sorted(wanted - {*plan.scores}), table.height)):
+    each = in_parallel if table.height >= _ROWS_FOR_THREADS else map
+    for outcomes in each(work, blocks(sorted(wanted - {*plan.scores}), table.height)):
         columns |= outcomes
         progress((len(columns) - known) / len(wanted))
     for position in sorted(wanted & {*plan.scores}):  # each may be a term of the next

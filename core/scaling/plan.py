@@ -182,7 +182,8 @@ class Plan:
         )
 
     def leaving_blank(self, positions: Iterable[int], agreed: bool = True) -> "Plan":
-        return self.changed(positions, lambda column: replace(column, blank_impossible=agreed))
+        others = (position for position in positions if self[position].blank_impossible != agreed)
+        return self.changed(others, lambda column: replace(column, blank_impossible=agreed))
 
     def matching(self, sd: KindOfSd) -> "Plan":
         """Divide by N, or by N − 1, in every step from now on."""

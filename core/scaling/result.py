@@ -156,17 +156,19 @@ class Output:
         """Put each scaled column in its original's place, or beside it. All rows are there."""
         table, plan, columns = scaling.table, scaling.plan, []
         scaled = set(scaling.accepted().plan.ticked)
+        header = [] if table.header is None else table.header.tolist()
         for position in range(table.width):
+            name, typed_name = plan[position].name, None
+            if header and name == table.names[position]:
+                name, typed_name = table.written_names[position], header[position]
             original = OutputColumn.unscaled(table, plan, position)
-            if table.header is not None and original.name == table.names[position]:
-                written = table.written_names[position]
-                original = replace(original, name=written, typed_name=table.header[position])
             if beside or position not in scaled:
-                columns.append(original)
+                columns.append(replace(original, name=name, typed_name=typed_name))
             if position in scaled:
-                result = replace(original.scaled_by(scaling, position), places=places)
-                name = plan.scaled_names[position]
-                columns.append(replace(result, name=name, typed_name=None) if beside else result)
+                if beside:
+                    name, typed_name = plan.scaled_names[position], None
+                result = original.scaled_by(scaling, position)
+                columns.append(replace(result, name=name, typed_name=typed_name, places=places))
         for position in plan.scores:
             score = OutputColumn.unscaled(table, plan, position).scaled_by(scaling, position)
             columns.append(replace(score, places=places))

@@ -57,7 +57,7 @@ def arrow_of(cells: pd.Series, rows: Rows = ALL) -> pa.Array:
     """Give the cells of a text or Parquet column as one Arrow array."""
     chunks = cells.array.__arrow_array__()
     if isinstance(rows, slice):
-        chunks = chunks[rows]
+        chunks = chunks if rows == ALL else chunks[rows]
     elif chunks.num_chunks > 1 and 0 < len(rows) <= _FEW_ROWS:  # `take` would join all the chunks
         singles = (chunk for row in rows.tolist() for chunk in chunks.slice(row, 1).chunks)
         chunks = pa.chunked_array(list(singles), chunks.type)
@@ -68,7 +68,7 @@ def arrow_of(cells: pd.Series, rows: Rows = ALL) -> pa.Array:
 
 def is_text(cells: pd.Series) -> bool:
     """Tell whether every cell is text, as in a text file."""
-    return isinstance(cells.dtype, pd.ArrowDtype) and _is_string(cells.dtype.pyarrow_dtype)
+    return isinstance(kind := cells.dtype, pd.ArrowDtype) and _is_string(kind.pyarrow_dtype)
 
 
 def text_of(cells: pd.Series, decimal: DecimalMark = ".", rows: Rows = ALL) -> Texts:
@@ -116,11 +116,11 @@ def row_text(cells: pd.DataFrame, position: int) -> list[str]:
 
 def written_text(cells: pd.Series, rows: Rows = ALL) -> Texts:
     """Give the cells that the file stores as text, and null for every other."""
+    if is_text(cells):
+        return text_of(cells, rows=rows)
     if not isinstance(cells.dtype, pd.ArrowDtype) and not _are_numbers(cells.iloc[rows]):
         words = [cell if isinstance(cell, str) else None for cell in cells.iloc[rows].tolist()]
         return pa.array(words, pa.string())
-    if is_text(cells):
-        return text_of(cells, rows=rows)
     return pa.nulls(len(cells.index[rows]), pa.string())
 
 

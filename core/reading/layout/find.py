@@ -98,7 +98,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
 
     widest = top.header[0] if top.header else None
     if len(top.header) > 1:
-        widest = max(top.header, key=partial(_length, cells))
+        widest = max(top.header, key=partial(_length, grid))
     width = find_width(grid, widest, kept)
     if width.remarks is not None and grid.is_part:  # the added column must be in all of them
         raise NotInParts
@@ -248,7 +248,7 @@ def _with_trailing(grid: Grid, header: int | None, rows: Indices, width: Width) 
         return grid.dialect
     length = header_length = usual_length(grid.cells, rows)
     if header is not None:
-        header_length = _length(grid.cells, header) + width.header_shift
+        header_length = _length(grid, header) + width.header_shift
     return replace(
         grid.dialect,
         trailing_delimiters=max(length - width.columns, 0),
@@ -256,8 +256,8 @@ def _with_trailing(grid: Grid, header: int | None, rows: Indices, width: Width) 
     )
 
 
-def _length(cells: pd.DataFrame, row: int) -> int:
-    return int(cells.iloc[row].notna().sum())
+def _length(grid: Grid, row: int) -> int:
+    return int(grid.row(row).notna().sum())
 
 
 def _position(cells: pd.DataFrame, row: int) -> int:

@@ -26,7 +26,7 @@ class Width:
 def find_width(grid: Grid, header: int | None, rows: Indices) -> Width:
     """Measure the table, or refuse a row that is too long."""
     cells = grid.cells
-    opening = cells.iloc[rows[0] if header is None else header]
+    opening = grid.row(int(rows[0]) if header is None else header)
     reach = cells.shape[1]
     while reach > 1 and not filled(at_rows(cells[reach - 1], rows)).any():
         reach -= 1

@@ -58,8 +58,9 @@ def text_grids(
         size = len(origin.text) if isinstance(origin, Snippet) else origin.stat().st_size
         pieces = rows_in_pieces(data, size, separator, origin.name)
         for table, start, goes_on in gathered(pieces, origin.name, part_bytes):
-            longest = max(column.nbytes for column in table.columns)
-            limits.check_bytes(origin.name, longest, limits.MAX_COLUMN_BYTES)
+            if table.get_total_buffer_size() > limits.MAX_COLUMN_BYTES:
+                longest = max(column.nbytes for column in table.columns)
+                limits.check_bytes(origin.name, longest, limits.MAX_COLUMN_BYTES)
             cells = frame_of(table.columns)
             cells.index += start + dialect.announced
             notices = swallowed_rows(cells, delimiter) if noticed.has_quotes and delimiter else ()
