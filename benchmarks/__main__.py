@@ -12,6 +12,8 @@ from benchmarks import commands, fits, tables, window
 PARTS: dict[str, Callable[[Path], list[tuple[str, str]]]] = {
     "commands": commands.against_scripts,
     "paths": commands.other_paths,
+    "xlsx": commands.to_workbook,
+    "shapes": commands.shapes,
     "growth": commands.growth,
     "groups": commands.groups,
     "rows": commands.row_steps,

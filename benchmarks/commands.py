@@ -8,7 +8,20 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.tables import EUROPEAN, GROUPED, LARGE, LARGEST, PARQUET, WIDE
+from benchmarks.tables import (
+    EUROPEAN,
+    GROUPED,
+    LARGE,
+    LARGEST,
+    PARQUET,
+    QUOTED,
+    SPARSE,
+    TALL,
+    WIDE,
+    WORDY,
+    WORKBOOK,
+    WORKBOOK_SIZED,
+)
 
 _HERE = Path(__file__).parent
 _SCALELAB = _HERE.parent / "main.py"
@@ -65,6 +78,10 @@ def other_paths(folder: Path) -> list[tuple[str, str]]:
             [_SCALELAB, "apply", "scaled.json", PARQUET, "-o", "out.parquet"],
             [polars, PARQUET, "out.parquet"],
         ),
+        ("`apply` from xlsx, 100,000 rows", "polars'"): (
+            [_SCALELAB, "apply", "scaled.json", WORKBOOK, "-o", "out.csv"],
+            [polars, WORKBOOK, "out.csv"],
+        ),
         ("`scale`, 100 rows of 20,000 columns", "polars'"): (
             _scale(WIDE),
             [polars, WIDE, "out.csv"],
@@ -75,6 +92,40 @@ def other_paths(folder: Path) -> list[tuple[str, str]]:
         ours, theirs = _side_by_side(folder, *commands)
         rows.append((measure, f"{ours}: {ours.seconds / theirs.seconds:.1f} times {whose} time"))
     return rows
+
+
+def to_workbook(folder: Path) -> list[tuple[str, str]]:
+    ours, pandas, fastest = _side_by_side(
+        folder,
+        [_SCALELAB, "scale", WORKBOOK_SIZED, "-o", "out.xlsx"],
+        [_HERE / "rivals/with_pandas.py", WORKBOOK_SIZED, "out.xlsx"],
+        [_HERE / "rivals/with_polars.py", WORKBOOK_SIZED, "out.xlsx"],
+        rounds=3,
+    )
+    figures = (
+        f"{ours}: {pandas.seconds / ours.seconds:.1f} times as fast as pandas with XlsxWriter, "
+        f"{ours.seconds / fastest.seconds:.1f} times the time of polars with rustpy-xlsxwriter"
+    )
+    return [("`scale` to xlsx, 100,000 rows", figures)]
+
+
+def shapes(folder: Path) -> list[tuple[str, str]]:
+    chain = "-m", "cap", "-m", "arcsinh", "-m", "robust", "-m", "yeo-johnson", "-m", "minmax"
+    commands: dict[str, _Command] = {
+        "four cells in five blank": _scale(SPARSE),
+        "13 columns of text": _scale(WORDY),
+        "every cell in quotes": _scale(QUOTED),
+        "a chain of five steps": [*_scale(LARGE), *chain],
+        "to Parquet": [_SCALELAB, "scale", LARGE, "-o", "out.parquet"],
+        "to SPSS": [_SCALELAB, "scale", LARGE, "-o", "out.sav"],
+        "to Stata": [_SCALELAB, "scale", LARGE, "-o", "out.dta"],
+        "to xlsx": [_SCALELAB, "scale", LARGE, "-o", "out.xlsx"],
+    }
+    plain, *costs = _side_by_side(folder, _scale(LARGE), *commands.values(), rounds=1)
+    return [
+        (f"`scale`, {shape}", f"{cost}: {cost.seconds / plain.seconds:.1f} times the plain time")
+        for shape, cost in zip(commands, costs, strict=True)
+    ]
 
 
 def groups(folder: Path) -> list[tuple[str, str]]:
@@ -104,7 +155,16 @@ def growth(folder: Path) -> list[tuple[str, str]]:
         f"{ten}: {ten.seconds / one.seconds:.1f} times the time and "
         f"{ten.megabytes / one.megabytes:.1f} times the memory of 1,000,000"
     )
-    return [("`scale`, 10,000,000 rows", figures)]
+    _cost([*_scale(LARGE), "--save-recipe", "recipe.json"], folder)
+    apply = _SCALELAB, "apply", "recipe.json", "-o", "out.csv"
+    polars: _Command = [_HERE / "rivals/with_polars.py", TALL, "out.csv"]
+    one, five, rival = _side_by_side(folder, [*apply, LARGE], [*apply, TALL], polars, rounds=3)
+    in_parts = (
+        f"{five}: {five.megabytes / one.megabytes:.2f} times the memory of 1,000,000, and "
+        f"{five.megabytes / rival.megabytes:.2f} times polars' memory in "
+        f"{five.seconds / rival.seconds:.1f} times its time"
+    )
+    return [("`scale`, 10,000,000 rows", figures), ("`apply`, 5,000,000 rows", in_parts)]
 
 
 def launch(folder: Path) -> list[tuple[str, str]]:
@@ -131,7 +191,8 @@ def _side_by_side(folder: Path, *commands: _Command, rounds: int = 5) -> list[_C
 
 
 def _cost(command: _Command, folder: Path) -> _Cost:
-    (folder / "out.csv").unlink(missing_ok=True)
+    for older in folder.glob("out.*"):
+        older.unlink()
     os.sync()  # or this command would wait for the disk to take the last one's output
     settings = {"PYTHONDONTWRITEBYTECODE": "", "XDG_CONFIG_HOME": str(folder)}
     start = time.perf_counter()

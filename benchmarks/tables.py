@@ -15,7 +15,8 @@ _Labels = NDArray[np.str_]
 MILLION = 1_000_000
 SMALL, WORKBOOK_SIZED, LARGE, LARGEST = "1e3.csv", "1e5.csv", "1e6.csv", "1e7.csv"
 EUROPEAN, WIDE, GROUPED = "european.csv", "wide.csv", "grouped.csv"
-PARQUET = "1e6.parquet"
+TALL, PARQUET, WORKBOOK = "5e6.csv", "1e6.parquet", "1e5.xlsx"
+SPARSE, WORDY, QUOTED = "sparse.csv", "wordy.csv", "quoted.csv"
 _LABELS = np.array(["north", "south", "east", "west"])
 # Drawn from evenly, these give 10,000 groups of about 20 to 180 rows.
 _MANY_LABELS = np.repeat([f"site {n}" for n in range(10_000)], np.arange(10_000) % 9 + 1)
@@ -38,12 +39,29 @@ def measurements(rows: int, seed: int = 0) -> dict[str, Floats]:
 
 
 def write_all(folder: Path) -> None:
-    for name in (SMALL, WORKBOOK_SIZED, LARGE, LARGEST):
+    for name in (SMALL, WORKBOOK_SIZED, LARGE, TALL, LARGEST):
         _write_tall(folder / name, int(float(Path(name).stem)))
     _write_tall(folder / EUROPEAN, MILLION, european=True)
     _write_tall(folder / GROUPED, MILLION, labels=_MANY_LABELS)
     _write_wide(folder / WIDE, 100, 20_000)
-    parquet.write_table(csv.read_csv(folder / LARGE), folder / PARQUET)
+    large = csv.read_csv(folder / LARGE)
+    parquet.write_table(large, folder / PARQUET)
+    csv.read_csv(folder / WORKBOOK_SIZED).to_pandas().to_excel(folder / WORKBOOK, index=False)
+    _write_shapes(folder, large)
+
+
+def _write_shapes(folder: Path, table: pa.Table) -> None:
+    """Write the large table with four cells in five blank, with more text, and all in quotes."""
+    random, (ids, *numbers, labels) = np.random.default_rng(1), table.columns
+    sparse = [pc.if_else(random.random(len(table)) < 0.8, None, column) for column in numbers]
+    words = [pa.array(random.choice(_MANY_LABELS, len(table))) for _ in numbers[6:]]
+    for name, columns, quoting in (
+        (SPARSE, sparse, "none"),
+        (WORDY, numbers[:6] + words, "none"),
+        (QUOTED, numbers, "all_valid"),
+    ):
+        shaped = pa.table([ids, *columns, labels], table.column_names)
+        csv.write_csv(shaped, folder / name, csv.WriteOptions(quoting_style=quoting))
 
 
 def _write_tall(

@@ -15,7 +15,7 @@ from benchmarks.driver import Driver, Timing
 from benchmarks.tables import GROUPED, LARGE, LARGEST, SMALL, WIDE, WORKBOOK_SIZED
 from core.guidance.trials import try_model
 from core.scaling.plan import Plan
-from core.scaling.rules import RowPlan
+from core.scaling.rules import RandomSplit, RowPlan
 from core.scaling.score_plan import with_score
 from core.scaling.stages import Fill, RowStep, Score, Term
 from core.scaling.step import Step
@@ -55,31 +55,44 @@ def sliders(folder: Path) -> _Rows:
 
 def stages(folder: Path) -> _Rows:
     with closing(Driver(folder)) as driver:
-        document, rows = driver.document, []
+        small, large = (dict(_stages_on(driver, folder / name)) for name in (SMALL, GROUPED))
+    rows = []
+    for title, figure in large.items():
+        if isinstance(figure, float) and isinstance(usual := small[title], float):
+            ratio = f"{figure / usual:.1f} times the time on 1,000 rows"
+            rows.append((title, f"{1000 * figure:.0f} ms: {ratio}"))
+        else:
+            rows.append((title, str(figure)))
+    return rows
 
-        def adopt(title: str, plan: Plan) -> None:
-            rows.append((title, str(driver.watch(partial(document.adopt, "", plan)))))
 
-        def drag(title: str, label: str) -> None:
-            rows.append((title, f"{1000 * statistics.median(_drag(driver, label)):.0f} ms"))
+def _stages_on(driver: Driver, path: Path) -> Iterator[tuple[str, Timing | float]]:
+    document = driver.document
 
-        driver.open(folder / GROUPED)
-        plan = document.plan
-        adopt(
-            "10,000 groups in 1,000,000 rows",
-            plan.with_rows(RowPlan(groups=(plan.names.index("region"),))),
-        )
+    def adopt(plan: Plan) -> Timing:
+        return driver.watch(partial(document.adopt, "", plan))
+
+    def drag_min_max() -> float:
         document.select(_LONG_TAILED)
         _use(driver, "minmax", [_LONG_TAILED])
-        drag("Slider to repaint, with those groups", "High end")
-        adopt("Filling with the median", replace(plan, fill=Fill("median")))
-        adopt("Quantile normalisation of the rows", plan.with_row_step(RowStep("quantile")))
-        score = Score("mean", tuple(map(Term, plan.ticked[:6])))
-        adopt("A mean of six columns", with_score(plan, "score", score))
-        document.select(plan.width)
-        driver.watch(partial(driver.space.scores.set_open, True))
-        drag("Slider to repaint, its weight", f"Weight of {plan[plan.ticked[0]].name}")
-    return rows
+        return statistics.median(_drag(driver, "High end"))
+
+    driver.open(path)
+    plan = document.plan
+    groups = RowPlan(groups=(plan.names.index("region"),))
+    yield "10,000 groups in 1,000,000 rows", adopt(plan.with_rows(groups))
+    yield "Slider to repaint, with those groups", drag_min_max()
+    yield "A random split", adopt(plan.with_rows(RowPlan(split=RandomSplit(0.8, 1, None))))
+    yield "Slider to repaint, with that split", drag_min_max()
+    yield "Filling with the median", adopt(replace(plan, fill=Fill("median")))
+    yield "Quantile normalisation of the rows", adopt(plan.with_row_step(RowStep("quantile")))
+    score = Score("mean", tuple(map(Term, plan.ticked[:6])))
+    yield "A mean of six columns", adopt(with_score(plan, "score", score))
+    yield "Slider to repaint, for one of those six", drag_min_max()
+    document.select(plan.width)
+    driver.watch(partial(driver.space.scores.set_open, True))
+    weight = f"Weight of {plan[plan.ticked[0]].name}"
+    yield "Slider to repaint, its weight", statistics.median(_drag(driver, weight))
 
 
 def stalls(folder: Path) -> _Rows:
@@ -146,13 +159,15 @@ def wide_table(folder: Path) -> _Rows:
         document, tabs = driver.document, driver.space.plots
         opening = driver.open(folder / WIDE)
         scaling = _use(driver, "robust", document.plan.ticked)
-        plots = [driver.watch(partial(tabs.setCurrentIndex, n)) for n in (1, 2, 3, 0)]
+        plots = [driver.watch(partial(tabs.setCurrentIndex, n)) for n in range(tabs.count())[::-1]]
         export = driver.watch(partial(_export, driver, folder / "out.csv"))
+        guide = driver.watch(driver.bench.handlers["which"])
     return [
         ("Opening 100 rows of 20,000 columns", str(opening)),
         ("Robust on all of them", str(scaling)),
-        ("Their slowest plot", str(max(plots))),
+        ("Each of their plots", _longest_stall(plots)),
         ("Exporting them", str(export)),
+        ("Advice on them", str(guide)),
     ]
 
 

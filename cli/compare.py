@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from cli.options import FILE, read_options, reading_options
-from cli.progress import watched
+from cli.progress import clear_bar, watched
 from cli.wording import say
 from core.guidance.structure import MODELS_WITHOUT_TARGET, Structure, look_at
 from core.guidance.trials import MODELS, Trial, try_model
@@ -47,7 +47,8 @@ def compare(
     outcome: Trial | Structure
     facts: dict[str, object]
     if target is None:
-        outcome = look_at(table, plan, model, clusters)
+        with watched("Trying") as progress:
+            outcome = look_at(table, plan, model, clusters, progress)
         shares = zip(
             outcome.names,
             outcome.before.shares.tolist(),
@@ -59,12 +60,12 @@ def compare(
         facts = {"shares": results}
     else:
         classes = None if task is None else task == "classes"
-        outcome = try_model(table, plan, table.positions_of(target)[0], model, classes)
+        position = table.positions_of(target)[0]
+        so_far = (lambda _: None) if as_json else _print_last
+        with watched("Trying") as progress:
+            outcome = try_model(table, plan, position, model, classes, progress, so_far)
         results = [{"method": s.method, "mean": s.mean, "sd": s.sd} for s in outcome.scores]
-        measure = "accuracy" if outcome.classes else "R²"
-        lines = [
-            f"{own.method:9} {measure} {own.mean:.3f} ± {own.sd:.3f}" for own in outcome.scores
-        ] + [str(outcome.guessing), str(outcome.how)]
+        measure, lines = _measure(outcome), [str(outcome.guessing), str(outcome.how)]
         facts = {"measure": measure, "results": results, "guessing": outcome.guess}
     verdict, notes = " ".join(map(str, outcome.verdict)), list(map(str, outcome.notices))
     say(outcome.notices)
@@ -72,3 +73,13 @@ def compare(
         click.echo(json.dumps({**facts, "verdict": verdict, "notes": notes}, indent=2))
     else:
         click.echo("\n".join([*lines, "", verdict]))
+
+
+def _measure(trial: Trial) -> str:
+    return "accuracy" if trial.classes else "R²"
+
+
+def _print_last(trial: Trial) -> None:
+    score = trial.scores[-1]
+    clear_bar()
+    click.echo(f"{score.method:9} {_measure(trial)} {score.mean:.3f} ± {score.sd:.3f}")

@@ -9,7 +9,7 @@ import click
 
 from core.base.progress import Progress
 
-_BAR_LENGTH = 30
+_BAR_LENGTH, _LINE_LENGTH = 30, 60
 _PATIENCE = 1.0  # seconds from the command's start, so that a quick one shows nothing
 _STARTED = time.monotonic()
 
@@ -17,16 +17,24 @@ _STARTED = time.monotonic()
 @contextmanager
 def watched(doing: str) -> Iterator[Progress]:
     """Give a job a bar, which makes way for the notices after it. A file or a pipe gets none."""
-    is_terminal, shown = sys.stderr is not None and sys.stderr.isatty(), ""
+    shown = ""
 
     def show(share: float) -> None:
         nonlocal shown
         line = f"{doing} [{'#' * round(share * _BAR_LENGTH):{_BAR_LENGTH}}] {share:4.0%}"
-        if is_terminal and line != shown and time.monotonic() - _STARTED >= _PATIENCE:
-            click.echo(f"\r{(shown := line)}", nl=False, err=True)
+        if line != shown:
+            _draw(shown := line)
 
     try:
         yield show
     finally:
-        if shown:
-            click.echo(f"\r{' ' * len(shown)}\r", nl=False, err=True)
+        clear_bar()
+
+
+def clear_bar() -> None:
+    _draw("")
+
+
+def _draw(line: str) -> None:
+    if sys.stderr and sys.stderr.isatty() and time.monotonic() - _STARTED >= _PATIENCE:
+        click.echo(f"\r{line:{_LINE_LENGTH}}\r", nl=False, err=True)

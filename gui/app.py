@@ -8,13 +8,15 @@ from pathlib import Path
 from types import TracebackType
 
 from platformdirs import user_log_path
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from core.base.messages import error, phrase
 from gui.shell.window import MainWindow
 
-_COLLECTION_INTERVAL_MS = 1000
+_COLLECTION_INTERVAL_MS = 100
+_YOUNG_COLLECTIONS = 30  # between two whole ones
+_FEW_OBJECTS = 2_300_000  # the libraries have 1,700,000, which are never searched
 
 
 def application() -> QApplication:
@@ -67,9 +69,13 @@ def _collect_garbage_on_this_thread(app: QApplication) -> None:
     """Keep the collector off the workers, where destroying a Qt object would crash."""
 
     def collect() -> None:
-        counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
-        if due := [generation for generation, (count, limit) in enumerate(counts) if count > limit]:
-            gc.collect(max(due))
+        young, _, old = gc.get_count()
+        if young > gc.get_threshold()[0]:
+            gc.collect(1)
+        # Going through a wide table's objects would be felt, so that waits until nobody is looking.
+        is_watched = app.applicationState() == Qt.ApplicationState.ApplicationActive
+        if old > _YOUNG_COLLECTIONS and (not is_watched or sys.getallocatedblocks() < _FEW_OBJECTS):
+            gc.collect()
 
     gc.disable()
     timer = QTimer(app, interval=_COLLECTION_INTERVAL_MS)

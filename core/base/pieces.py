@@ -18,6 +18,7 @@ _RUN_VALUES = 2**15  # a few arrays of this length stay in the processor's cache
 _BLOCK_CELLS = 250_000
 _THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for Python's lock
 _POOL = ThreadPoolExecutor(_THREADS, "piece")
+_SLOW_POOL = ThreadPoolExecutor(_THREADS, "slow")  # so that no slider waits behind a model
 _is_in_pool = ContextVar("is_in_pool", default=False)
 
 
@@ -52,7 +53,9 @@ def by_runs(convert: Callable[..., Floats], values: Floats, *beside: Indices) ->
     return results
 
 
-def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+def in_parallel(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], *, are_slow: bool = False
+) -> Iterator[_Result]:
     """Give each item's result in order, working only a few items ahead."""
     if _is_in_pool.get():  # waiting for a free thread here could wait for ever
         yield from map(work, items)
@@ -62,10 +65,10 @@ def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Ite
         _is_in_pool.set(True)
         return work(item)
 
-    ahead = deque[Future[_Result]]()
+    ahead, pool = deque[Future[_Result]](), _SLOW_POOL if are_slow else _POOL
     try:
         for item in items:
-            ahead.append(_POOL.submit(copy_context().run, in_pool, item))
+            ahead.append(pool.submit(copy_context().run, in_pool, item))
             if len(ahead) > _THREADS:
                 yield ahead.popleft().result()
         while ahead:

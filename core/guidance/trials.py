@@ -1,12 +1,15 @@
 """Scoring a model under each scaling, by cross-validation."""
 
 import warnings
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from core.base.arrays import Floats, Indices
 from core.base.messages import Figure, Message, Refusal, error, excerpt, note, phrase, warning
+from core.base.pieces import in_parallel
 from core.base.progress import Progress, part, unwatched
 from core.guidance.dataset import Chains, Dataset, dataset_of, open_rows
 from core.guidance.grounds import Grounds
@@ -100,8 +103,12 @@ def try_model(
     model: str,
     classes: bool | None = None,
     progress: Progress = unwatched,
+    so_far: Callable[[Trial], None] = lambda _: None,
 ) -> Trial:
-    """Compare no scaling, the main methods and the plan, on the same folds."""
+    """Compare no scaling, the main methods and the plan, on the same folds.
+
+    `so_far` gets the trial after each score, still without a verdict.
+    """
     if classes is None:
         classes = holds_classes(table, plan, target)
     data, outcomes, notices = _material(table, plan, target, model, classes=classes)
@@ -110,6 +117,9 @@ def try_model(
     if classes and (count := int((sizes < splits).sum())):
         notices.append(_RARE.about(splits=splits, count=count))
 
+    guess = _guessing(outcomes, folds, classes=classes)
+    how = _HOW.about(folds=splits, repeats=_REPEATS)
+    trial = Trial(Grounds.of(table, plan, target), target, model, classes, (), guess, (), how, ())
     candidates, scores = _candidates(data.chains, plan.sd), []
     for done, (method, label, chains) in enumerate(candidates):
         own = part(progress, done, len(candidates))
@@ -122,18 +132,17 @@ def try_model(
             notices.append(_LEFT_OUT.about(label=label, cause=failure.message))
             continue
         scores.append(Score(method, label, values, chains))
+        if scores[0].method == "none":
+            so_far(replace(trial, scores=tuple(scores)))
         if stuck:
             notices.append(_UNSETTLED.about(label=label, count=stuck, folds=len(folds)))
     if len(scores) < 2 or scores[0].method != "none":
         raise Refusal(_NO_SCORES.about(cause=notices[-1]))
-    guess = _guessing(outcomes, folds, classes=classes)
     # On small folds the guessed mean scores below 0, but an R² of 0 still explains nothing.
     if max(score.mean for score in scores) <= max(guess, 0):
         notices.append(_USELESS)
     verdict = verdict_on(scores, len(folds[0][1]) / len(folds[0][0]), classes=classes)
-    how = _HOW.about(folds=splits, repeats=_REPEATS)
-    asked = Grounds.of(table, plan, target), target, model, classes
-    return Trial(*asked, tuple(scores), guess, verdict, how, tuple(notices))
+    return replace(trial, scores=tuple(scores), verdict=verdict, notices=tuple(notices))
 
 
 def _material(
@@ -210,18 +219,24 @@ def _score(
     """Give each fold's score, and how many fits did not converge."""
     from core.guidance.pipeline import has_converged, pipeline
 
-    scores, stuck = np.empty(len(folds)), 0
     too_large = Refusal(error("The model cannot handle numbers of this size."))
-    for done, (train, test) in enumerate(folds):
-        progress(done / len(folds))
+
+    def tested(fold: tuple[Indices, Indices]) -> tuple[float, bool]:
+        train, test = fold
         features = data.features(chains, held_out=test)
         try:
-            with warnings.catch_warnings(action="ignore"):  # the user gets our count instead
-                fitted = pipeline(model, classes=classes).fit(features[train], outcomes[train])
-                scores[done] = fitted.score(features[test], outcomes[test])
+            fitted = pipeline(model, classes=classes).fit(features[train], outcomes[train])
+            return fitted.score(features[test], outcomes[test]), has_converged(fitted)
         except ValueError as failure:
             raise too_large from failure
-        stuck += not has_converged(fitted)
+
+    scores, stuck = np.empty(len(folds)), 0
+    progress(0)
+    # The user gets our count instead of the warnings. The folds keep the cores busy by themselves.
+    with warnings.catch_warnings(action="ignore"), threadpool_limits(1, "blas"):
+        for done, (score, is_settled) in enumerate(in_parallel(tested, folds, are_slow=True)):
+            scores[done], stuck = score, stuck + (not is_settled)
+            progress((done + 1) / len(folds))
     if not np.isfinite(scores).all():
         raise too_large
     return scores, stuck

@@ -45,9 +45,10 @@ class Fits:
 
 
 def entries(values: Sequence[float | list[float] | None]) -> NDArray[Any]:
-    """Hold a number, or a list of them, for each sample. None stands for nothing learned."""
+    """Hold a number, or an array of them, for each sample. None stands for nothing learned."""
     if any(isinstance(value, list) for value in values):
-        return np.fromiter(values, object, len(values))
+        curves = (None if value is None else np.array(value, float) for value in values)
+        return np.fromiter(curves, object, len(values))
     return np.array(values, float)
 
 

@@ -5,11 +5,12 @@ has a margin of 1e-7 that depends on the unit.
 """
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from core.base.arrays import Floats, Indices
+from core.base.arrays import Floats, Indices, Rows
 from core.base.messages import Message, note, phrase, warning
 from core.methods.contract import Fits, Landmarks, Learned, Method
 from core.methods.parameters import Choice, Settings
@@ -97,12 +98,29 @@ class Quantile(Method):
         return learned["values"][0], learned["values"][-1]
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
-        return Fits.gathered([_ranked(ordered, settings) for ordered in samples])
+        edges = np.append(0, np.cumsum(samples.counts))
+        is_new = np.append(True, samples.values[1:] != samples.values[:-1])
+        is_new[edges[:-1]] = True
+        starts = np.flatnonzero(is_new)
+        cuts = np.searchsorted(starts, edges)
+        is_excel, distinct = settings["rule"] == "excel", np.diff(cuts)
+        ranks = starts + 1.0 if is_excel else (starts + 1 + np.append(starts[1:], edges[-1])) / 2
+        ranks -= np.repeat(edges[:-1], distinct)
+        values, counts = samples.values[starts], samples.counts.astype(float)
+        curves = np.empty((2, len(samples)), object)
+        for place, (start, stop) in enumerate(pairwise(cuts.tolist())):
+            kept: Rows = slice(start, stop)
+            if stop - start > MAX_POINTS:
+                kept = start + _telling_points(values[kept], ranks[kept], counts[place], settings)
+            curves[0, place], curves[1, place] = values[kept], ranks[kept]
+        learned = {"count": counts, "values": curves[0], "ranks": curves[1]}
+        return Fits(learned, {_ALL_LOWEST if is_excel else _ALL_TIED: distinct == 1})
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         ranks = np.interp(values, learned["values"], learned["ranks"])
-        # With one stored point, NumPy would give a blank that point's rank.
-        return np.where(np.isnan(values), np.nan, _scores(ranks, learned["count"], settings))
+        if len(learned["values"]) == 1:  # NumPy would give a blank that point's rank
+            ranks[np.isnan(values)] = np.nan
+        return _scores(ranks, learned["count"], settings)
 
     def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         from scipy.special import ndtr
@@ -145,29 +163,18 @@ class Quantile(Method):
         return note("normal score of {share}", share=share) if is_normal else share
 
 
-def _ranked(ordered: Floats, settings: Settings) -> tuple[Learned, Message | None]:
-    count = float(len(ordered))
-    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
-    values, ranks, if_constant = ordered[starts], (starts + 1).astype(np.float64), _ALL_LOWEST
-    if settings["rule"] != "excel":
-        ranks, if_constant = (ranks + np.append(starts[1:], count)) / 2, _ALL_TIED
-    kept = _telling_points(values, ranks, count, settings)
-    learned = {"count": count, "values": values[kept].tolist(), "ranks": ranks[kept].tolist()}
-    return learned, if_constant if len(values) == 1 else None
-
-
 def _scores(ranks: Floats, count: float, settings: Settings) -> Floats:
-    from scipy.special import ndtri
-
     offset, extra = _Share.of(settings)
     shares = (ranks - offset) / (count + extra) if count + extra else ranks / 2
-    return np.asarray(ndtri(shares)) if settings["output"] == "normal" else shares
+    if settings["output"] != "normal":
+        return shares
+    from scipy.special import ndtri
+
+    return np.asarray(ndtri(shares))
 
 
 def _telling_points(values: Floats, ranks: Floats, count: float, settings: Settings) -> Indices:
     """Choose the points to store: an even spread, then those that interpolation misses most."""
-    if len(values) <= MAX_POINTS:
-        return np.arange(len(values))
     wanted = _scores(ranks, count, settings)
     # Even steps in the normal score keep the sparse tails, where every value counts.
     bell = _scores(ranks, count, {**settings, "output": "normal"})

@@ -37,7 +37,8 @@ def naming_column(plan: Plan) -> int | None:
     naming = (
         position
         for position, column in enumerate(plan.columns[: plan.width])
-        if (column.role in _NAMING_ROLES or column.role.identifies)
+        if column.role is not Role.MEASUREMENT  # far quicker to rule out, among thousands
+        and (column.role in _NAMING_ROLES or column.role.identifies)
         and position not in plan.active_rows.labelling
     )
     return next(naming, None)

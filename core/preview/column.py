@@ -1,6 +1,7 @@
 """One column before and after, as the views show it."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -88,7 +89,7 @@ class ColumnPreview:
         """Whether it shows several groups at once, each with numbers of its own."""
         return self.group is None and bool(self.outcome and self.outcome.rows.groups)
 
-    @property
+    @cached_property
     def is_drawable(self) -> bool:
         ends = [end for own in (self.before, self.after) if own for end in (own.min, own.max)]
         marks = (*self.learned_range(0), *self.learned_range(1))

@@ -152,6 +152,6 @@ def _spelled(value: object) -> str:
         return LEARNED
     if isinstance(value, float) and np.isnan(value):
         return "none"
-    if isinstance(value, list):
+    if isinstance(value, list | np.ndarray):
         return f"{len(value):,} points"
     return exact(value) if isinstance(value, float) else "yes" if value else "no"

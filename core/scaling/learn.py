@@ -1,14 +1,15 @@
 """`learn` and `apply`: the only two ways to get numbers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from core.base.arrays import ALL, Floats, Rows
 from core.base.messages import Message, Refusal, error, excerpt, note
-from core.base.pieces import blocks, in_parallel
+from core.base.pieces import blocks, in_parallel, runs
 from core.base.progress import Progress, unwatched
 from core.scaling.fitting import fitted_outcomes, shared_steps, with_training
 from core.scaling.inputs import Input, column_input, evened_inputs
@@ -24,7 +25,7 @@ from core.scaling.step import FittedStep, Step
 from core.table.column import Column
 from core.table.table import Table
 
-_ROWS_FOR_THREADS = 2000  # with shorter columns, they only fight over Python's lock
+_ROWS_FOR_THREADS = 2000
 NOTHING_TICKED = error("No column is ticked, so there is nothing to scale. Tick one first.")
 _TEXT_TERM = error(
     "{column} is made of {term}, which holds text where numbers are needed: {cells}. Correct that, "
@@ -89,12 +90,12 @@ class Scaling:
         outcomes = {p: own.part(places, rows, series.get(p)) for p, own in self.columns.items()}
         return Scaling(table, self.plan, rows, outcomes)
 
-    def numbers(self, position: int) -> Floats:
+    def numbers(self, position: int, rows: Rows = ALL) -> Floats:
         """Give a column's results or, if it is not scaled, its own numbers."""
         return (
-            apply(self, position)
+            apply(self, position, rows)
             if self.plan[position].ticked
-            else self.columns[position].column.values
+            else self.columns[position].column.values[rows]
         )
 
 
@@ -125,7 +126,7 @@ def learn(
             outcomes = {p: reviewed(o, is_term=p in plan.terms) for p, o in outcomes.items()}
         return outcomes if only is not None else {p: o.slim() for p, o in outcomes.items()}
 
-    each = in_parallel if table.height >= _ROWS_FOR_THREADS else map
+    each = in_parallel if _has_long_calls(scaling, wanted) else map
     for outcomes in each(work, blocks(sorted(wanted - {*plan.scores}), table.height)):
         columns |= outcomes
         progress((len(columns) - known) / len(wanted))
@@ -138,6 +139,14 @@ def learn(
 def apply(scaling: Scaling, position: int, rows: Rows = ALL) -> Floats:
     """Give a column's results, and NaN for every cell that has none."""
     return scaling.columns[position].results(rows)
+
+
+def _has_long_calls(scaling: Scaling, positions: Iterable[int]) -> bool:
+    """Whether threads would help. Over short columns or groups, they fight for Python's lock."""
+    methods = (step.method for position in positions for step in scaling.plan[position].steps)
+    is_by_group = scaling.rows.groups and not all(method.takes_arrays for method in methods)
+    calls = len(scaling.rows.groups or ()) if is_by_group else 1
+    return scaling.table.height >= calls * _ROWS_FOR_THREADS
 
 
 def _with_terms(plan: Plan, positions: Sequence[int]) -> set[int]:
@@ -258,7 +267,14 @@ def _score_input(scaling: Scaling, position: int) -> Input:
     if obstacle:
         blank = plan.numbers(table, position)
         return Input(blank, blank, obstacle=obstacle)
-    values, lost = score_of(score, map(scaling.numbers, score.positions), table.height)
+    values, lost = np.empty(table.height), np.empty(table.height, bool)
+
+    def work_out(rows: slice) -> None:
+        terms = (scaling.numbers(term, rows) for term in score.positions)
+        values[rows], lost[rows] = score_of(score, terms, len(values[rows]))
+
+    is_whole = score.how == "rank" or not all(scaling.columns[p].is_quick for p in score.positions)
+    list(in_parallel(work_out, [ALL] if is_whole else runs(table.height)))
     column = Column.computed(values, table.cells.index, table.source.decimal)
     if not lost.any():
         return Input(column, column)

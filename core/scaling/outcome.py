@@ -45,6 +45,10 @@ class Outcome:
     def original(self) -> Column:
         return self.source.original
 
+    @property
+    def is_quick(self) -> bool:
+        return self.recipe is None or self.recipe.chain.is_quick
+
     def results(self, rows: Rows = ALL) -> Floats:
         if self.recipe is None:
             return np.full(len(self.column.values[rows]), np.nan)
@@ -63,8 +67,7 @@ class Outcome:
         original = self.original.take(places)
         original = original if cells is None else replace(original, cells=cells)
         source = Input(original, replace(original, values=self.column.values[places]))
-        is_slow = self.recipe and not self.recipe.chain.is_quick
-        known = self.results(places) if is_slow else None
+        known = None if self.is_quick else self.results(places)
         return replace(self, source=source, rows=rows, known_results=known)
 
     def slim(self) -> "Outcome":

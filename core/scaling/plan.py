@@ -127,11 +127,11 @@ class Plan:
         partners = frozenset(self.use.partners if self.use else ())
         return partners if self.row_step else partners & self.terms
 
-    @property
-    def labelling(self) -> set[int]:
+    @cached_property
+    def labelling(self) -> frozenset[int]:
         """The columns that keep their cells, as they give the groups or divide the rows."""
         divisor = self.row_step.divisor if self.row_step else None
-        return {*self.active_rows.groups, *([] if divisor is None else [divisor])}
+        return frozenset({*self.active_rows.groups, *([] if divisor is None else [divisor])})
 
     @cached_property
     def scaled_names(self) -> dict[int, str]:

@@ -19,7 +19,7 @@ from core.scaling.recipe_schema import (
     SourceEntry,
     StepEntry,
 )
-from core.scaling.step import BASELINE
+from core.scaling.step import BASELINE, plain
 
 _GROUPS_SET_OUT = 100
 
@@ -68,10 +68,10 @@ def _column_entry(column: ColumnRecipe, *, is_grouped: bool) -> ColumnEntry:
     unknown = np.isnan(chain.lows)
 
     def listed(values: NDArray[Any]) -> list[Any]:
-        return list(np.where(unknown, np.array(None), values).tolist())
+        return list(map(plain, np.where(unknown, np.array(None), values).tolist()))
 
     def saved(values: NDArray[Any]) -> Any:
-        return listed(values) if is_grouped else values.item(0)
+        return listed(values) if is_grouped else plain(values.item(0))
 
     steps = [
         StepEntry(

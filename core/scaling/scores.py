@@ -37,6 +37,7 @@ def score_of(score: Score, terms: Iterable[Floats], height: int) -> tuple[Floats
         is_present = ~np.isnan(values)
         present += is_present
         if term.weight:
+            where = True if is_present.all() else is_present  # a mask takes five times as long
             part = term.weight * (np.log(values) if score.how == "geometric" else values)
             for sums, added in (
                 (totals, part),
@@ -44,7 +45,7 @@ def score_of(score: Score, terms: Iterable[Floats], height: int) -> tuple[Floats
                 (weights, term.weight),
                 (weight_sizes, abs(term.weight)),
             ):
-                np.add(sums, added, out=sums, where=is_present)
+                np.add(sums, added, out=sums, where=where)
     # Else 0.1 + 0.2 - 0.3 would outrank 0, or be divided by.
     totals[np.abs(totals) < ROUNDING_NOISE * sizes] = 0
     weights[np.abs(weights) < ROUNDING_NOISE * weight_sizes] = 0

@@ -1,6 +1,6 @@
 """One use of a method, before and after it has learned."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from types import MappingProxyType
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from core.base.arrays import Flags, Floats, Indices
 from core.base.messages import Message, Refusal, error, excerpt, listed, phrase
 from core.base.pieces import by_runs
+from core.base.progress import stop_if_cancelled
 from core.methods import METHODS, Learned, Method, Settings
 from core.methods.baseline import Baseline
 from core.methods.linear import KIND_OF_SD
@@ -98,6 +99,10 @@ class FittedStep:
     remarks: Mapping[Message, Flags] = field(default_factory=dict)  # from the fit; never saved
 
     def numbers(self, entry: int = 0) -> Learned:
+        """Give one entry as plain numbers and lists."""
+        return {key: plain(value) for key, value in self._entry(entry).items()}
+
+    def _entry(self, entry: int) -> Learned:
         return {key: values.item(entry) for key, values in self.learned.items()}
 
     @property
@@ -136,7 +141,7 @@ class FittedStep:
             limits = method.limits(settings, self.learned)
             return None if limits is None else np.array(limits)
         known = np.flatnonzero(self._is_known)
-        found = [method.limits(settings, self.numbers(entry)) for entry in known.tolist()]
+        found = [method.limits(settings, self._entry(entry)) for entry in known.tolist()]
         if not any(found):
             return None
         ends = np.full((2, len(self._is_known)), np.nan)
@@ -161,17 +166,30 @@ class FittedStep:
             if entries is not None and self.step.method.takes_arrays:
                 return by_runs(gathered, values, entries)
             if entries is None:
-                return by_runs(partial(finite, learned=self.numbers()), values)
-            results = np.full(len(values), np.nan)
-            for entry, rows in _rows_by_entry(entries):
+                return by_runs(partial(finite, learned=self._entry(0)), values)
+            order, spans = _by_entry(entries)
+            grouped, converted = values[order], np.full(len(values), np.nan)
+            for entry, rows in spans:
+                stop_if_cancelled()
                 if self._is_known[entry]:
-                    results[rows] = by_runs(
-                        partial(finite, learned=self.numbers(entry)), values[rows]
-                    )
+                    converted[rows] = convert(grouped[rows], self.step.settings, self._entry(entry))
+            results = np.empty(len(values))
+            results[order] = np.where(np.isinf(converted), np.nan, converted)
             return results
 
 
-def _rows_by_entry(entries: Indices) -> Iterator[tuple[int, Indices]]:
-    order = np.argsort(entries, kind="stable")
-    starts = np.flatnonzero(np.diff(entries[order])) + 1
-    return ((int(entries[rows[0]]), rows) for rows in np.split(order, starts) if len(rows))
+def plain(value: Any) -> Any:
+    """Give a learned curve as a list, and a number as it is."""
+    return value.tolist() if isinstance(value, np.ndarray) else value
+
+
+def _by_entry(entries: Indices) -> tuple[Indices, list[tuple[int, slice]]]:
+    """Give the order that gathers each entry's rows, and where they then lie."""
+    if not len(entries):
+        return entries, []
+    # NumPy sorts short whole numbers in linear time. A group that was not met is -1.
+    order = np.argsort((entries + 1).astype(np.min_scalar_type(entries.max() + 1)), kind="stable")
+    gathered = entries[order]
+    starts = np.flatnonzero(np.diff(gathered, prepend=gathered[0] - 1))
+    spans = map(slice, starts.tolist(), [*starts[1:].tolist(), len(entries)])
+    return order, list(zip(gathered[starts].tolist(), spans, strict=True))

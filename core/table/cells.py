@@ -128,7 +128,7 @@ def stored_numbers(cells: pd.Series) -> Floats:
     """Give the numbers that the file stores as numbers, and NaN for every other cell."""
     if not isinstance(cells.dtype, pd.ArrowDtype):
         if _are_numbers(cells):
-            return np.asarray(cells.to_numpy(float, na_value=np.nan))
+            return cells.to_numpy().astype(float)  # None becomes NaN
         return np.array([c if type(c) in (int, float) else np.nan for c in cells.tolist()], float)
     if not _is_number(cells.dtype.pyarrow_dtype):
         return np.full(len(cells), np.nan)

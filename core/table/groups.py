@@ -103,6 +103,8 @@ def could_label(column: Column) -> bool:
     """Tell whether a column may name groups: it holds text, or a short run of whole numbers."""
     if not column.is_numeric:
         return bool(column.stray.any())
+    if column.values[0] % 1 > 0:  # which settles it for most measurements
+        return False
     least, most = np.inf, -np.inf
     for run in runs(len(column.values)):
         values = column.values[run]

@@ -260,6 +260,7 @@ class Commands(QObject):
             self.sessions.write_now()
             reopening = Reopening(origin, chosen, self.sessions.load)
             self._document.load(reopening.read, refused, resume=reopening.resume)
+            self._document.opening.follow(origin)
         else:
             self._document.load(partial(read_table, origin, options), refused)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from core.base.messages import note, phrase
@@ -23,7 +24,7 @@ from gui.kit.widgets import STRETCH, button, label, one_line, row, stack, with_l
 from gui.language.translate import tr
 from gui.state.document import Document
 
-_ROWS_SHOWN = 100
+_ROWS_SHOWN, _ROWS_MADE_AT_ONCE = 100, 15
 _PURPOSES = list(Purpose)
 _FOLLOWED = note("Your settings follow these suggestions.")
 _SOME = note("{shown} of {count:,} columns are listed. The button uses the suggestions for all.")
@@ -63,6 +64,7 @@ class AdvicePage(WorkingPage):
         self._accept = button(tr("Use all suggestions"), self._accept_all, "primary")
         self._accept.setMinimumWidth(1)
         self._rows: list[_Row] = []
+        self._count, self._waiting = 0, list[int]()  # the rows drawn, and the columns still to list
         self._list = stack(STRETCH, spacing=8)
         self.canvas.setLayout(self._list)
         top = Flow(self._asking, self._accept, self.status)
@@ -85,15 +87,30 @@ class AdvicePage(WorkingPage):
         self._accept.setEnabled(bool(self.answer and self.answer.untaken))
 
     def draw(self) -> None:
-        advice, plan = self.answer.advice, self.document.plan
-        shown = sorted(sorted(advice, key=lambda p: not advice[p].suspects)[:_ROWS_SHOWN])
-        while len(self._rows) < len(shown):
-            self._rows.append(_Row(self._accept_one))
-            self._list.insertWidget(len(self._rows) - 1, self._rows[-1])
-        for line in self._rows[len(shown) :]:
+        advice = self.answer.advice
+        self._waiting = sorted(sorted(advice, key=lambda p: not advice[p].suspects)[:_ROWS_SHOWN])
+        self._count = 0
+        for line in self._rows[len(self._waiting) :]:
             line.hide()
-        for line, position in zip(self._rows, shown, strict=False):
+        self._draw_more()
+
+    def _draw_more(self) -> None:
+        if self.answer is None:
+            return
+        advice, plan = self.answer.advice, self.document.plan
+        self._waiting = [position for position in self._waiting if position in advice]
+        # Rows that exist cost little, and would else show the earlier advice.
+        size = max(len(self._rows) - self._count, 0) + _ROWS_MADE_AT_ONCE
+        positions, self._waiting = self._waiting[:size], self._waiting[size:]
+        if self._waiting:
+            QTimer.singleShot(1, self, self._draw_more)
+        for position in positions:
+            if self._count == len(self._rows):
+                self._rows.append(_Row(self._accept_one))
+                self._list.insertWidget(self._count, self._rows[-1])
+            line, self._count = self._rows[self._count], self._count + 1
             line.show_advice(position, plan[position].name, advice[position])
+            line.show_use(in_use=position not in self.answer.untaken)
             if values := [v for suspect in advice[position].suspects for v in suspect.values]:
                 line.warnings.offer(
                     tr("Treat {values} as missing", values=named_values(values)),

@@ -1,5 +1,6 @@
 """Try it on a model: scores with and without scaling, or the picture that k-means and PCA see."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -85,7 +86,7 @@ class TrialPage(GuidePage):
         self._hint.setText(
             tr(_RUNNING if findings.is_trying else _OUTDATED if kept else _INVITATION)
         )
-        self._show(kept if holds and not findings.is_trying else None)
+        self._show(findings.so_far if findings.is_trying else kept if holds else None)
 
     def _choices(self) -> TrialChoices:
         target, model = self._target.chosen, self._model.currentData()
@@ -158,17 +159,21 @@ class TrialPage(GuidePage):
         self.structure.setVisible(isinstance(outcome, Structure))
         for part in (self.verdict, self._how, self.save):
             part.setVisible(outcome is not None)
-        self.verdict.setText(" ".join(map(tr, outcome.verdict)) if outcome else "")
+        is_running = self.findings.is_trying
+        self.save.setEnabled(not is_running)
+        verdict = [_RUNNING] if is_running else outcome.verdict if outcome else ()
+        self.verdict.setText(" ".join(map(tr, verdict)) if outcome else "")
         is_new, notices = self.needs_drawing(outcome), [*outcome.notices] if outcome else []
         if isinstance(outcome, Trial):
             plan = self.document.plan
-            notices += outcome.remarks_on(plan)
+            notices += [] if is_running else outcome.remarks_on(plan)
             if is_new:
                 self._how.setText(" ".join(map(tr, (outcome.guessing, SCORES_KEY, outcome.how))))
                 self.canvas.setAccessibleDescription(tr(SCORES_KEY))  # a figure's legend
                 self.scores.draw(outcome)
             in_use = outcome.in_use(plan)
-            self.scores.show_uses([(tr(score.label), score is in_use) for score in outcome.scores])
+            uses = [(tr(score.label), score is in_use) for score in outcome.scores]
+            self.scores.show_uses([] if is_running else uses)
         elif outcome and is_new:
             self._how.setText(tr(STRUCTURE_KEY))
             self.canvas.setAccessibleDescription(tr(STRUCTURE_KEY))
@@ -177,8 +182,12 @@ class TrialPage(GuidePage):
 
 
 def _tried(
-    table: Table, plan: Plan, choices: TrialChoices, progress: Progress
+    table: Table,
+    plan: Plan,
+    choices: TrialChoices,
+    progress: Progress,
+    so_far: Callable[[Trial], None],
 ) -> Trial | Structure:
     if choices.target is None:
         return look_at(table, plan, choices.model, choices.clusters, progress)
-    return try_model(table, plan, choices.target, choices.model, choices.classes, progress)
+    return try_model(table, plan, choices.target, choices.model, choices.classes, progress, so_far)

@@ -82,7 +82,8 @@ class OverviewView(PlotView):
         first = on_show.start * per_line
         page = columns[first : first + lines * per_line]
         self._page = listed[first : first + lines] if as_boxes else []
-        methods = {method_of(column, preview.plan) for column in columns if not column.is_pending}
+        kinds = {_kind(column): column for column in columns if not column.is_pending}
+        methods = {method_of(column, preview.plan) for column in kinds.values()}
         part = tr(
             "columns {first:,} to {last:,} of {total:,}",
             first=first + 1,
@@ -183,6 +184,11 @@ class OverviewView(PlotView):
             )
             pane.mark_learned()
             pane.show_plot((0, ACROSS), (-lines, 0))
+
+
+def _kind(column: ColumnPreview) -> tuple[object, ...]:
+    """Give what its method's name depends on, which thousands of columns usually share."""
+    return column.recipe is None, column.plan.score, id(column.plan.steps)
 
 
 def _hull(spans: Iterable[Span]) -> Span:

@@ -1,6 +1,6 @@
 """Two columns: a scatter plot before and after."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -206,7 +206,7 @@ class ScatterView(PlotView):
         labels = [p for p, column in enumerate(table.columns) if could_label(column)]
         labels.sort(key=lambda position: plan[position].role is Role.MEASUREMENT)
 
-        def fill(choice: QComboBox, positions: Iterable[int | None], default: int | None) -> None:
+        def fill(choice: QComboBox, positions: Sequence[int | None], default: int | None) -> None:
             wanted = choice.currentData() if is_same_table else default
             choice.clear()
             for position in positions:

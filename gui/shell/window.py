@@ -192,10 +192,12 @@ class MainWindow(QMainWindow):
         earlier, action, self._waiting_action = self.bench, self._waiting_action, None
         self.bench = bench = kind(self, self.menus, self.banner, self._preferences, earlier)
         self._pages.addWidget(bench.workspace)
+        self._pages.addWidget(bench.opening)
         self.setStatusBar(bench.status)
         bench.commands.sessions.changed.connect(self._show_title)
         if earlier is None:
             bench.document.table_changed.connect(self._show_page)
+            bench.document.opening.changed.connect(self._show_glimpse)
             bench.document.history.cleanChanged.connect(self._show_title)
             bench.document.history.canUndoChanged.connect(self._show_title)
         bench.document.announce()
@@ -237,6 +239,14 @@ class MainWindow(QMainWindow):
         if bench:
             bench.workspace.columns.view.setFocus()
         self._show_title()
+
+    def _show_glimpse(self) -> None:
+        assert self.bench
+        if glimpse := self.bench.document.opening.glimpse:
+            self.bench.opening.show_glimpse(glimpse)
+            self._pages.setCurrentWidget(self.bench.opening)
+        elif self._pages.currentWidget() is self.bench.opening:
+            self._show_page()
 
     def _show_title(self) -> None:
         name = ""

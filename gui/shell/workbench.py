@@ -18,6 +18,7 @@ from gui.plots.tabs import VIEWS
 from gui.shell.actions import COLUMN_MENU, Needs
 from gui.shell.conventions import Conventions
 from gui.shell.menus import Menus
+from gui.shell.opening import OpeningPage
 from gui.shell.status import StatusBar
 from gui.shell.workspace import Workspace
 from gui.state.document import Document
@@ -41,6 +42,7 @@ class Workbench(QObject):
         self.document: Document = document
         document.table_changed.connect(self._follow_marks)  # before the views hear of it
         self.workspace, self.status = Workspace(document), StatusBar(document)
+        self.opening = OpeningPage()
         self.commands = Commands(window, document, preferences, banner)
         self.recipes = RecipeCommands(window, document, preferences, self.commands)
         self.stages = StageCommands(window, document)

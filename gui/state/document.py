@@ -23,6 +23,7 @@ from core.table.table import Table
 from gui.language.translate import tr
 from gui.state.findings import Findings
 from gui.state.history import Edit, State
+from gui.state.opening import Opening
 from gui.state.picked import PickedRows
 from gui.state.runner import Runner
 
@@ -65,7 +66,8 @@ class Document(QObject):
         self.sorting = Runner(self)
         self.picked = PickedRows(self)
         self.findings = Findings(self)
-        others = self.sorting, self.picked.runner, self.findings.runner
+        self.opening = Opening(self.files, self)
+        others = self.sorting, self.picked.runner, self.findings.runner, self.opening.runner
         self.runners = self.files, self.fitting, self.drawing, *others
         self._whole: Preview | None = None  # the last one that had every column worked out
         self._chosen_group: tuple[int, tuple[str, ...]] = 0, ()
@@ -418,5 +420,8 @@ class Document(QObject):
         self.preview = preview
         if not preview.pending:
             self._whole = preview
-        self.catch_up()
+        if self.gesture:  # the next frame is worked out while this one is drawn
+            self.catch_up()
         self.preview_changed.emit()
+        if self.fitting.job is None:
+            self.catch_up()

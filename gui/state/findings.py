@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from core.base.messages import Message, Refusal
 from core.base.progress import Progress
@@ -56,6 +56,7 @@ class TrialChoices:
 
 class Findings(QObject):
     changed = Signal()
+    _advanced = Signal(object, object)  # from the worker
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -68,7 +69,10 @@ class Findings(QObject):
         self.structure: Structure | None = None
         self.latest: TrialChoices | None = None  # those of the latest run, even if it is not over
         self.answered: dict[type, TrialChoices] = {}  # those that gave each of the two
+        self.so_far: Trial | None = None  # of the latest run
         self._run: tuple[Runner, Job] | None = None
+        self._ticket = object()  # a run that was stopped may still report
+        self._advanced.connect(self._keep_so_far, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_trying(self) -> bool:
@@ -82,12 +86,15 @@ class Findings(QObject):
         self,
         runner: Runner,
         choices: TrialChoices,
-        work: Callable[[Progress], Trial | Structure],
+        work: Callable[[Progress, Callable[[Trial], None]], Trial | Structure],
         refused: Callable[[Refusal], None],
     ) -> None:
         """Run a trial, whose result is kept whether or not the guide is still open."""
         self.latest, keep = choices, partial(self._keep, choices)
-        self._run = runner, runner.start(tr("Trying the model"), work, keep, refused)
+        self.so_far, self._ticket = None, object()
+        tell = partial(self._advanced.emit, self._ticket)
+        job = runner.start(tr("Trying the model"), lambda watch: work(watch, tell), keep, refused)
+        self._run = runner, job
         self.changed.emit()
 
     def stop_trial(self) -> None:
@@ -96,10 +103,15 @@ class Findings(QObject):
             run[0].drop(run[1])
 
     def forget(self) -> None:
-        self.trial = self.structure = self.latest = None
+        self.trial = self.structure = self.latest = self.so_far = None
         self.suggestion.ask(None)
         self.page.ask(None)
         self.stop_trial()
+
+    def _keep_so_far(self, ticket: object, trial: Trial) -> None:
+        if ticket is self._ticket and self.is_trying:
+            self.so_far = trial
+            self.changed.emit()
 
     def _keep(self, choices: TrialChoices, outcome: Trial | Structure) -> None:
         self._run, self.answered[type(outcome)] = None, choices

@@ -1,12 +1,13 @@
 """Background jobs, one at a time, with progress and Cancel."""
 
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core.base.messages import OUT_OF_MEMORY, Refusal
 from core.base.progress import Cancelled, Progress, is_cancelled, stop_if_cancelled
@@ -14,6 +15,10 @@ from gui.language.translate import tr
 
 _Result = TypeVar("_Result")
 _THREADS = 3  # for the job, and for cancelled ones that are still inside a library's call
+_PULSE_MS = 10
+# A worker waits while the window's turn has lasted this long, as each of the thousand calls from Qt
+# into Python would else wait for its lock. Past the end, the window may be waiting for the worker.
+_LONG_TURN_SECONDS = 0.03, 0.25
 
 
 @dataclass(eq=False)
@@ -48,6 +53,9 @@ class Runner(QObject):
         self.job: Job | None = None
         self._waiting: Job | None = None
         self._threads = ThreadPoolExecutor(_THREADS, "scalelab")
+        self._last_turn = 0.0
+        self._pulse = QTimer(self, interval=_PULSE_MS)
+        self._pulse.timeout.connect(self._note_turn)
         self._advanced.connect(self.changed, Qt.ConnectionType.QueuedConnection)
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -64,6 +72,10 @@ class Runner(QObject):
         self._waiting = job = Job(label, work, done, refused, writes, locks)
         self._start_next()
         return job
+
+    @property
+    def newest(self) -> Job | None:
+        return self._waiting or self.job
 
     def cancel(self) -> None:
         self._waiting = None
@@ -90,12 +102,26 @@ class Runner(QObject):
     def _start_next(self) -> None:
         if self.job is None and (job := self._waiting):
             self.job, self._waiting = job, None
+            self._note_turn()
+            self._pulse.start()
             self._threads.submit(self._run, job)
         self.changed.emit()
 
+    def _note_turn(self) -> None:
+        self._last_turn = time.monotonic()
+        if self.job is None:
+            self._pulse.stop()
+
+    def _should_stop(self, job: Job) -> bool:
+        """The worker asks at every step, which is also its chance to let the window go first."""
+        start, end = _LONG_TURN_SECONDS
+        while not job.cancelled and start < time.monotonic() - self._last_turn < end:
+            time.sleep(_PULSE_MS / 2000)
+        return job.cancelled
+
     def _run(self, job: Job) -> None:
         outcome = Future[Any]()
-        is_cancelled.set(lambda: job.cancelled)
+        is_cancelled.set(partial(self._should_stop, job))
         try:
             outcome.set_result(job.work(lambda share: self._report(job, share)))
         except Cancelled:

@@ -1,7 +1,6 @@
 """Giving a sheet's grid its look: formats, widths, and what is hidden, merged or not worked out."""
 
 import re
-import zipfile
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +12,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol
 from core.base import limits
 from core.numbers.excel_codes import padded_length
 from core.reading.grid import Grid
-from core.reading.sheets.scan import Scan, scan_sheet
+from core.reading.sheets.scan import Scan
 from core.reading.sheets.span import check_span
 from core.table.cells import stored_numbers
 from core.table.looks import ColumnLook, Merge, SheetLook
@@ -33,9 +32,7 @@ def with_merges(grid: Grid, ranges: Iterable[Corners]) -> Grid:
     return replace(grid, look=SheetLook(columns, merges=_merges(grid, ranges)))
 
 
-def with_look(grid: Grid, path: Path, part: str) -> Grid:
-    with zipfile.ZipFile(path) as archive:
-        scan = scan_sheet(archive, part)
+def with_look(grid: Grid, path: Path, scan: Scan) -> Grid:
     grid = _with_room_for_formulas(grid, path, scan)
     in_sheet = range(grid.first_column, grid.first_column + grid.cells.shape[1])
     sized, columns = _sized_columns(scan.around_cells, in_sheet), []

@@ -2,8 +2,11 @@
 
 import datetime as dt
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -24,6 +27,7 @@ from core.reading.grid import Grid
 from core.reading.sheets.cover import count_numbers, holds_a_table
 from core.reading.sheets.look import with_look, with_merges
 from core.reading.sheets.package import DAMAGE, check_unpacked_size, sheet_part
+from core.reading.sheets.scan import Scan, scan_sheet
 from core.reading.sheets.span import check_before_loading, check_span
 from core.table.source import ReadOptions
 
@@ -38,8 +42,14 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Grid:
     """Read the sheet that the options name, or else the first that holds a table."""
     try:
         _check_unpacked_size(path)
-        with _opened(path) as workbook:
-            return _with_look(_chosen_sheet(workbook, path, options, progress), workbook, path)
+        with _opened(path) as workbook, ThreadPoolExecutor(1) as aside:
+
+            @cache
+            def scanning(name: str) -> Future[Scan | None]:
+                return aside.submit(copy_context().run, _scanned, path, name)
+
+            grid = _chosen_sheet(workbook, path, options, progress, scanning)
+            return _with_look(grid, workbook, path, scanning(grid.sheet or "").result())
     except PasswordError as failure:
         wording = phrase(
             "{file} is protected by a password. Save a copy without one, and open that."
@@ -56,7 +66,11 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Grid:
 
 
 def _chosen_sheet(
-    workbook: CalamineWorkbook, path: Path, options: ReadOptions, progress: Progress
+    workbook: CalamineWorkbook,
+    path: Path,
+    options: ReadOptions,
+    progress: Progress,
+    expect: Callable[[str], object],
 ) -> Grid:
     sheets = [s for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in sheets)
@@ -67,6 +81,9 @@ def _chosen_sheet(
         candidates = [_sheet_named(options.sheet, names, path)]
     passed_over = list[Grid]()
     for name in candidates:
+        check_before_loading(path, name)
+        if not passed_over:  # the first is nearly always the one
+            expect(name)
         cells, first_column = _cells(workbook, name, path, progress)
         grid = Grid(path, cells, sheet=name, sheets=names, first_column=first_column)
         if len(candidates) == 1 or holds_a_table(grid):
@@ -78,10 +95,18 @@ def _chosen_sheet(
     return _instead_of(passed_over[: passed_over.index(fullest)], fullest)
 
 
-def _with_look(grid: Grid, workbook: CalamineWorkbook, path: Path) -> Grid:
+def _scanned(path: Path, sheet: str) -> Scan | None:
+    """Go through an xlsx sheet's XML, which the other core can do while its values are read."""
+    if (part := sheet_part(path, sheet)) is None:
+        return None
+    with zipfile.ZipFile(path) as archive:
+        return scan_sheet(archive, part)
+
+
+def _with_look(grid: Grid, workbook: CalamineWorkbook, path: Path, scan: Scan | None) -> Grid:
     name = grid.sheet or ""
-    if part := sheet_part(path, name):
-        return with_look(grid, path, part)
+    if scan:
+        return with_look(grid, path, scan)
     try:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
     except MergedCellsNotSupported:  # in ods
@@ -130,7 +155,6 @@ def _cells(
     workbook: CalamineWorkbook, name: str, path: Path, progress: Progress
 ) -> tuple[pd.DataFrame, int]:
     """Give a sheet's cells, and the column in which they start."""
-    check_before_loading(path, name)
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     limits.check_shape(path.name, sheet.height, sheet.width, limits.MAX_WORKBOOK_CELLS)
     if sheet.start is None or sheet.end is None:

@@ -133,6 +133,7 @@ class ColumnModel(QAbstractTableModel):
         few = list(islice(changed, _ROWS_ANNOUNCED + 1))
         if len(few) > _ROWS_ANNOUNCED:
             self.restyled.emit()
+            return
         for position in few:
             self.dataChanged.emit(self.index(position, NAME), self.index(position, METHOD))
 

@@ -1,5 +1,6 @@
 """The searchable list of columns."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from PySide6.QtCore import (
@@ -8,22 +9,21 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QObject,
     QRect,
-    QSize,
     QSortFilterProxyModel,
     Qt,
 )
 from PySide6.QtGui import QMouseEvent, QShortcut
-from PySide6.QtWidgets import QHeaderView, QMenu, QStyle, QTreeView, QWidget
+from PySide6.QtWidgets import QMenu, QStyle, QWidget
 
 from core.methods import METHODS, Method
 from gui.kit.widgets import STRETCH, LiveField, button, label, named, row, stack
 from gui.language.translate import tr
-from gui.panels.columns.delegate import ARROW_ROOM, ColumnDelegate
-from gui.panels.columns.model import HAS_METHODS, METHOD, NAME, ColumnModel, usual_statuses
+from gui.panels.columns.delegate import ARROW_ROOM
+from gui.panels.columns.model import HAS_METHODS, METHOD, NAME, ColumnModel
+from gui.panels.columns.view import ColumnView
 from gui.panels.method.menu import fill_method_menu
 from gui.state.document import Document
 
-_ICON_ROOM = 22  # for a notice's sign
 _Select = QItemSelectionModel.SelectionFlag
 
 
@@ -41,7 +41,8 @@ class ColumnsPanel(QWidget):
         self.search = named(LiveField(placeholderText=tr("Search")), tr("Search the columns"))
         self.search.setClearButtonEnabled(True)
         self.menu = QMenu(self)
-        self.view = self._list()
+        self.view = named(ColumnView(self._found), tr("Columns"))
+        self.view.viewport().installEventFilter(self)
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 34)
         self._tally = label(look="muted")
         self._hint = label(tr("Ctrl-click to select several."), "muted", wrap=True)
@@ -72,28 +73,6 @@ class ColumnsPanel(QWidget):
 
     def set_brief(self, is_brief: bool) -> None:
         self._hint.setVisible(not is_brief)
-
-    def _list(self) -> QTreeView:
-        view = named(QTreeView(headerHidden=True, rootIsDecorated=False), tr("Columns"))
-        view.setModel(self._found)
-        view.setItemDelegate(ColumnDelegate(view))
-        view.viewport().installEventFilter(self)
-        view.setUniformRowHeights(True)
-        view.setAllColumnsShowFocus(True)
-        view.setIconSize(QSize(15, 15))
-        view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        view.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)
-        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        header = view.header()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        header.resizeSection(
-            METHOD,
-            max(map(self.fontMetrics().horizontalAdvance, usual_statuses()))
-            + _ICON_ROOM
-            + ARROW_ROOM,
-        )
-        return view
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
@@ -127,11 +106,15 @@ class ColumnsPanel(QWidget):
 
     def _tick(self, ticked: bool) -> None:
         """Tick or untick the columns that the search shows."""
-        found = [self._position(line) for line in range(self._found.rowCount())]
+        found = self._positions(range(self._found.rowCount()))
         if ticked:
             self._document.tick_many(tr("tick all"), found, lambda own: own.with_tick(True))
         else:
             self._document.edit(tr("tick none"), found, lambda own: own.with_tick(False))
+
+    def _positions(self, lines: Iterable[int]) -> list[int]:
+        is_whole = self._found.rowCount() == self._model.rowCount()  # mapping 20,000 would stall
+        return list(lines if is_whole else map(self._position, lines))
 
     def _position(self, line: int) -> int:
         return self._found.mapToSource(self._found.index(line, NAME)).row()
@@ -139,7 +122,7 @@ class ColumnsPanel(QWidget):
     def _selected(self) -> tuple[int, ...]:
         spans = self.view.selectionModel().selection().toList()
         lines = {line for span in spans for line in range(span.top(), span.bottom() + 1)}
-        return tuple(sorted(map(self._position, lines)))
+        return tuple(sorted(self._positions(lines)))
 
     def _filter(self, text: str) -> None:
         self._following = True

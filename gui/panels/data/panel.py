@@ -22,7 +22,7 @@ from gui.panels.data.picked_bar import PickedBar
 from gui.state.document import Document
 from gui.state.sending import copy_cells
 
-_COLUMNS_FITTED, _ROWS_FITTED = 300, 60
+_COLUMNS_FITTED, _ROWS_FITTED = 120, 60
 
 
 class DataPanel(QWidget):

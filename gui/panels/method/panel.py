@@ -1,5 +1,6 @@
 """The Method panel: which steps the selected columns take."""
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -30,6 +31,7 @@ class MethodPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
+        self._known_targets: tuple[tuple[object, ...], list[int]] = (None,), []
         self._place = 0  # of the step on show
         self._subject = label(wrap=True)
         self._steps = StepList()
@@ -92,9 +94,14 @@ class MethodPanel(QWidget):
     def _targets(self) -> list[int]:
         """The selected columns that can be scaled, with the current one first."""
         document = self._document
+        asked = document.plan, document.selected, document.current
+        if all(map(operator.is_, asked, self._known_targets[0])):  # thousands may be selected
+            return self._known_targets[1]
         scalable = [p for p in document.selected if document.plan.can_tick(p)]
-        targets = set(scalable).difference(document.plan.spared(scalable)) or scalable
-        return sorted(targets, key=lambda position: (position != document.current, position))
+        targets = set(scalable).difference(document.plan.spared(scalable)) or set(scalable)
+        first = targets & {document.current}
+        self._known_targets = asked, [*first, *sorted(targets - first)]
+        return self._known_targets[1]
 
     def _shared_steps(self) -> _Steps:
         """The first target's steps, if all are ticked and use the same methods. Else none."""

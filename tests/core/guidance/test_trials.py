@@ -61,7 +61,8 @@ def test_held_out_rows_and_the_target_never_reach_the_fit(read, monkeypatch, one
     monkeypatch.setattr(MinMax, "fit", watch)
     try_model(table, Plan.default_for(table), 1, "linear")
     xs, folds = table.columns[0].values, RepeatedKFold(n_splits=10, n_repeats=1, random_state=1)
-    assert fitted == [set(xs[train]) for train, _ in folds.split(xs)]
+    # The folds run side by side, in any order.
+    assert sorted(map(sorted, fitted)) == sorted(sorted(xs[train]) for train, _ in folds.split(xs))
 
 
 def test_a_trial_has_no_result_where_the_export_has_none(read):
