@@ -1,10 +1,13 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from cli import main, progress
 
 TEXT = "id,name,price,units\n1,a,10.5,3\n2,b,20.5,9\n3,c,50.5,4\n"
 
@@ -184,3 +187,15 @@ def test_names_are_printed_whatever_the_consoles_code_page(write):
     ]
     printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert "lương" in printed.decode()
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_a_slow_command_shows_its_progress_on_a_terminal_alone(
+    write, tmp_path, monkeypatch, capsys, is_terminal
+):
+    monkeypatch.setattr(progress, "_PATIENCE", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    arguments = "scale", str(write("a\n1.5\n2.5\n4\n")), "-o", str(tmp_path / "out.csv")
+    main(arguments, standalone_mode=False)
+    said = capsys.readouterr().err
+    assert bool(re.search(r"Writing \[#+\] 100%.*\r +\r$", said)) if is_terminal else said == ""

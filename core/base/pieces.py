@@ -16,9 +16,9 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _RUN_VALUES = 2**15  # a few arrays of this length stay in the processor's cache
 _BLOCK_CELLS = 250_000
-_THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for Python's lock
-_POOL = ThreadPoolExecutor(_THREADS, "piece")
-_SLOW_POOL = ThreadPoolExecutor(_THREADS, "slow")  # so that no slider waits behind a model
+THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for Python's lock
+_POOL = ThreadPoolExecutor(THREADS, "piece")
+_SLOW_POOL = ThreadPoolExecutor(THREADS, "slow")  # so that no slider waits behind a model
 _is_in_pool = ContextVar("is_in_pool", default=False)
 
 
@@ -69,7 +69,7 @@ def in_parallel(
     try:
         for item in items:
             ahead.append(pool.submit(copy_context().run, in_pool, item))
-            if len(ahead) > _THREADS:
+            if len(ahead) > THREADS:
                 yield ahead.popleft().result()
         while ahead:
             yield ahead.popleft().result()

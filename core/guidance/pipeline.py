@@ -1,5 +1,6 @@
 """The models on offer, as scikit-learn estimators. Importing this is slow."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,9 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
+from threadpoolctl import threadpool_limits
+
+from core.base.arrays import Floats, Indices
 
 
 def filler() -> Any:
@@ -23,7 +27,20 @@ def pipeline(model: str, *, classes: bool) -> Any:
     )
 
 
-def has_converged(fitted: Any) -> bool:
+def tested(
+    model: str, classes: bool, features: Floats, outcomes: Floats, train: Indices, test: Indices
+) -> tuple[float, bool]:
+    fitted = pipeline(model, classes=classes).fit(features[train], outcomes[train])
+    return fitted.score(features[test], outcomes[test]), _has_converged(fitted)
+
+
+def keep_quiet() -> None:
+    """Set up a process that does nothing but fit."""
+    warnings.simplefilter("ignore")
+    threadpool_limits(1)
+
+
+def _has_converged(fitted: Any) -> bool:
     model = getattr(fitted["model"], "regressor_", fitted["model"])
     limit, used = getattr(model, "max_iter", None), getattr(model, "n_iter_", None)
     return limit is None or used is None or bool(np.max(used) < limit)

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from core.base.arrays import Floats, Indices
+from core.base.arrays import Floats
 from core.base.messages import Figure, Message, Refusal, error, excerpt, note, phrase, warning
-from core.base.pieces import in_parallel
 from core.base.progress import Progress, part, unwatched
 from core.guidance.dataset import Chains, Dataset, dataset_of, open_rows
+from core.guidance.folds import Folds, fold_scores, tester_for
 from core.guidance.grounds import Grounds
 from core.guidance.target import holds_classes, target_values
 from core.guidance.verdict import Score, verdict_on
@@ -51,8 +50,6 @@ _USELESS = warning(
     "No score beats always guessing the same value, so this model is of no use here."
 )
 _NO_SCORES = error("{cause} Check the target and the ticked columns for extreme values.")
-
-_Folds = list[tuple[Indices, Indices]]
 
 
 @dataclass(frozen=True)
@@ -121,21 +118,22 @@ def try_model(
     how = _HOW.about(folds=splits, repeats=_REPEATS)
     trial = Trial(Grounds.of(table, plan, target), target, model, classes, (), guess, (), how, ())
     candidates, scores = _candidates(data.chains, plan.sd), []
-    for done, (method, label, chains) in enumerate(candidates):
-        own = part(progress, done, len(candidates))
-        try:
-            if method == "plan" and (refusal := data.refusal):
-                raise Refusal(refusal)
-            steps = () if method == "none" else chains
-            values, stuck = _score(data, outcomes, folds, steps, model, classes, own)
-        except Refusal as failure:
-            notices.append(_LEFT_OUT.about(label=label, cause=failure.message))
-            continue
-        scores.append(Score(method, label, values, chains))
-        if scores[0].method == "none":
-            so_far(replace(trial, scores=tuple(scores)))
-        if stuck:
-            notices.append(_UNSETTLED.about(label=label, count=stuck, folds=len(folds)))
+    with tester_for(model, classes=classes) as test:
+        for done, (method, label, chains) in enumerate(candidates):
+            watch = part(progress, done, len(candidates))
+            try:
+                if method == "plan" and (refusal := data.refusal):
+                    raise Refusal(refusal)
+                steps = () if method == "none" else chains
+                values, stuck = fold_scores(data, outcomes, folds, steps, test, watch)
+            except Refusal as failure:
+                notices.append(_LEFT_OUT.about(label=label, cause=failure.message))
+                continue
+            scores.append(Score(method, label, values, chains))
+            if scores[0].method == "none":
+                so_far(replace(trial, scores=tuple(scores)))
+            if stuck:
+                notices.append(_UNSETTLED.about(label=label, count=stuck, folds=len(folds)))
     if len(scores) < 2 or scores[0].method != "none":
         raise Refusal(_NO_SCORES.about(cause=notices[-1]))
     # On small folds the guessed mean scores below 0, but an R² of 0 still explains nothing.
@@ -176,7 +174,7 @@ def _candidates(own: Chains, sd: KindOfSd | None) -> list[tuple[str, Message, Ch
     return found
 
 
-def _guessing(outcomes: Floats, folds: _Folds, *, classes: bool) -> float:
+def _guessing(outcomes: Floats, folds: Folds, *, classes: bool) -> float:
     """Score the training rows' commonest class, or their mean, as the answer for every row."""
     from sklearn.dummy import DummyClassifier, DummyRegressor
 
@@ -188,7 +186,7 @@ def _guessing(outcomes: Floats, folds: _Folds, *, classes: bool) -> float:
     return float(np.mean(scores))
 
 
-def _folds(outcomes: Floats, name: Message, *, classes: bool) -> _Folds:
+def _folds(outcomes: Floats, name: Message, *, classes: bool) -> Folds:
     from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 
     sizes = np.sort(np.unique(outcomes, return_counts=True)[1])
@@ -205,38 +203,3 @@ def _folds(outcomes: Floats, name: Message, *, classes: bool) -> _Folds:
     splitter = kind(n_splits=int(min(_FOLDS, most)), n_repeats=_REPEATS, random_state=1)
     with warnings.catch_warnings(action="ignore"):  # of rare classes, which get our own notice
         return list(splitter.split(outcomes, outcomes))
-
-
-def _score(
-    data: Dataset,
-    outcomes: Floats,
-    folds: _Folds,
-    chains: Chains,
-    model: str,
-    classes: bool,
-    progress: Progress,
-) -> tuple[Floats, int]:
-    """Give each fold's score, and how many fits did not converge."""
-    from core.guidance.pipeline import has_converged, pipeline
-
-    too_large = Refusal(error("The model cannot handle numbers of this size."))
-
-    def tested(fold: tuple[Indices, Indices]) -> tuple[float, bool]:
-        train, test = fold
-        features = data.features(chains, held_out=test)
-        try:
-            fitted = pipeline(model, classes=classes).fit(features[train], outcomes[train])
-            return fitted.score(features[test], outcomes[test]), has_converged(fitted)
-        except ValueError as failure:
-            raise too_large from failure
-
-    scores, stuck = np.empty(len(folds)), 0
-    progress(0)
-    # The user gets our count instead of the warnings. The folds keep the cores busy by themselves.
-    with warnings.catch_warnings(action="ignore"), threadpool_limits(1, "blas"):
-        for done, (score, is_settled) in enumerate(in_parallel(tested, folds, are_slow=True)):
-            scores[done], stuck = score, stuck + (not is_settled)
-            progress((done + 1) / len(folds))
-    if not np.isfinite(scores).all():
-        raise too_large
-    return scores, stuck

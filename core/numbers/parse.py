@@ -32,7 +32,7 @@ def read_numbers(cells: Texts, decimal: DecimalMark) -> Floats:
     # long as that, so text that may all be plain is offered to it first.
     if _may_be_plain(cells, decimal):
         with suppress(pa.ArrowInvalid):
-            return _parsed(cells, decimal)
+            return _parsed(_without_blanks(cells), decimal)
     plain = flags(pc.match_substring_regex(cells, _plain_pattern(decimal)))
     if not plain.all():
         cells = pc.replace_with_mask(cells, ~plain, _made_plain(cells.filter(~plain), decimal))
@@ -68,6 +68,11 @@ def priced_dashes(cells: Texts) -> Flags:
 def padded_dashes(cells: Texts) -> Flags:
     """Tell which cells are a dash with room after it, as accounting writes 0: ` -   `."""
     return flags(pc.match_substring_regex(cells, rf"^{_GAP}*[-–—]{_GAP}{{2,}}$"))
+
+
+def _without_blanks(cells: Texts) -> Texts:
+    blank = pc.equal(pc.binary_length(cells), 0)
+    return pc.if_else(blank, None, cells) if blank.true_count else cells
 
 
 def _parsed(cells: Texts, decimal: DecimalMark) -> Floats:

@@ -5,8 +5,9 @@ from itertools import groupby
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Floats, Texts, containing, end_to_end
+from core.base.arrays import Flags, Floats, Texts, containing, end_to_end, flags
 from core.base.pieces import blocks, in_parallel, runs
 from core.base.progress import Progress
 from core.numbers.marks import DecimalMark
@@ -51,7 +52,9 @@ def _read_written(cells: Texts, mark: DecimalMark, values: Floats, stray: Flags)
         return
     for run in runs(len(cells), _CELLS_AT_ONCE):
         values[run] = read_numbers(cells[run], mark)
-        if (unread := np.isnan(values[run])).any():
+        unread = np.isnan(values[run])
+        if unread.any():
+            unread &= flags(pc.greater(pc.binary_length(cells[run]), 0))
             stray[run][unread] = ~is_missing(cells[run].filter(unread))
 
 

@@ -34,7 +34,7 @@ def with_sound_quotes(pieces: Iterable[Bytes], delimiter: bytes) -> Iterator[Byt
 
 def _mended(data: Bytes, delimiter: bytes, *, goes_on: bool) -> tuple[Bytes, Bytes]:
     """Give the mended text, and what is left from a quote that may close in the next piece."""
-    if b'"' not in data:
+    if b'"' not in data or _are_plainly_sound(data, delimiter):
         return data, b""
     inside = rb"[^%s\r\n]" % re.escape(delimiter)
     start, end = rb"(?<!%s)" % inside, rb"(?!%s)" % inside
@@ -73,6 +73,18 @@ def _mended(data: Bytes, delimiter: bytes, *, goes_on: bool) -> tuple[Bytes, Byt
         result += data[copied:cell_start] + mended
         copied = cell_start = position
     return result + data[copied:] if copied else data, b""
+
+
+def _are_plainly_sound(data: Bytes, delimiter: bytes) -> bool:
+    """Whether all quotes pair up around cells of one line. The patterns take ten times as long."""
+    text = np.frombuffer(b"\n" + data + b"\n", np.uint8)
+    quotes = np.flatnonzero(text == ord('"'))
+    is_edge = np.zeros(256, bool)
+    is_edge[list(delimiter + b'\r\n"')] = True  # the last for a doubled quote
+    if not (is_edge[text[quotes[::2] - 1]].all() and is_edge[text[quotes[1::2] + 1]].all()):
+        return False
+    line_ends = np.flatnonzero((text == ord("\n")) | (text == ord("\r")))
+    return not (np.searchsorted(quotes, line_ends) % 2).any()
 
 
 def swallowed_rows(cells: pd.DataFrame, delimiter: str) -> tuple[Message, ...]:

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import stats
@@ -14,7 +14,7 @@ from core.numbers.format import write_numbers, write_rows
 from core.numbers.parse import read_numbers
 from core.preview.summary import Summary
 from core.reading.opening import read_grid
-from core.reading.text import aligned, parser, reader
+from core.reading.text import aligned, parser, quoting, reader
 from core.scaling.fit import fit_steps
 from core.scaling.plan import Plan
 from core.scaling.step import Step
@@ -107,3 +107,12 @@ def test_a_row_of_numbers_is_its_cells_joined(rows, signs):
     decimal, delimiter = signs
     lines = [delimiter.join(write_numbers(row, decimal).to_pylist()) for row in rows]
     assert write_rows(rows, decimal, delimiter).to_pylist() == lines
+
+
+@given(st.text('",a \n', max_size=12))
+@settings(max_examples=1000)
+def test_quotes_that_pass_at_a_glance_need_no_mending(text):
+    glanced = quoting._mended(text.encode(), b",", goes_on=False)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(quoting, "_are_plainly_sound", lambda *_: False)
+        assert quoting._mended(text.encode(), b",", goes_on=False) == glanced

@@ -125,6 +125,21 @@ def test_a_trial_survives_closing_and_is_reported_while_it_holds(newcomer, write
     assert "clear win" in newcomer.reads()
 
 
+def test_a_trial_shows_each_score_as_it_comes(newcomer, write):
+    newcomer.open(write(KINDS))
+    page, findings, seen = turn_to(newcomer, TRIAL), newcomer.document.findings, []
+
+    def look():
+        if findings.is_trying and findings.so_far:
+            seen.append((len(findings.so_far.scores), page.scores.isVisible(), page.verdict.text()))
+
+    findings.changed.connect(look)
+    newcomer.click("Run")
+    assert [count for count, _, _ in seen] == [1, 2, 3, 4, 5]
+    assert all(is_shown and text.startswith("Running") for _, is_shown, text in seen)
+    assert "clear win" in page.verdict.text()
+
+
 def test_a_trial_can_be_stopped_and_needs_no_target(newcomer):
     newcomer.click("Example: Wine")
     page = turn_to(newcomer, TRIAL)

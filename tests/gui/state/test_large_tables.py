@@ -8,10 +8,12 @@ import weakref
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
 from core.methods import METHODS
+from core.reading import glimpse
+from core.reuse import reopening
 from core.scaling.step import Step
 
 
@@ -155,3 +157,36 @@ def test_cancel_before_the_first_whole_preview_leaves_no_stale_numbers(newcomer,
     qtbot.waitUntil(lambda: document.history.count() == 1)
     assert document.preview.plan is document.plan
     assert set(newcomer.listed().values()) == {"Standard"}
+
+
+@pytest.mark.parametrize("is_cancelled", [False, True])
+def test_a_large_file_shows_its_first_rows_while_it_opens(
+    newcomer, large, qtbot, monkeypatch, is_cancelled
+):
+    may_finish, real = threading.Event(), reopening.read_table
+    monkeypatch.setattr(glimpse, "LARGE_BYTES", 10**6)
+    monkeypatch.setattr(reopening, "read_table", lambda *given: may_finish.wait() and real(*given))
+    page = newcomer.window.bench.opening
+    try:
+        newcomer.window.open_file(large)
+        qtbot.waitUntil(page.isVisible)
+        assert "first rows of large.csv" in newcomer.reads()
+        model = page.view.model()
+        assert model.index(5, 0).data() == "9000.000"
+        if is_cancelled:
+            newcomer.document.cancel()
+    finally:
+        may_finish.set()
+    newcomer.wait()
+    qtbot.waitUntil((newcomer.window.start if is_cancelled else newcomer.space).isVisible)
+
+
+def test_home_and_end_move_along_the_list_of_columns_and_space_ticks(user, qtbot):
+    view, last = user.space.columns.view, user.document.plan.width - 1
+    qtbot.keyClick(view, Qt.Key.Key_End)
+    assert user.document.current == last
+    qtbot.keyClick(view, Qt.Key.Key_Home)
+    was_ticked = user.document.plan[0].ticked
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Space):
+        qtbot.keyClick(view, key)
+    assert user.document.plan[0].ticked != was_ticked

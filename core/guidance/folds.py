@@ -1,0 +1,62 @@
+"""Fitting and scoring a model on every fold, on all the cores."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing import get_context
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from core.base.arrays import Floats, Indices
+from core.base.messages import OUT_OF_MEMORY, Refusal, error
+from core.base.pieces import THREADS, in_parallel
+from core.base.progress import Progress
+from core.guidance.dataset import Chains, Dataset
+
+Folds = list[tuple[Indices, Indices]]
+# Gives the score on the test rows, and whether the model finished learning.
+_Tester = Callable[[Floats, Floats, Indices, Indices], tuple[float, bool]]
+
+
+@contextmanager
+def tester_for(model: str, *, classes: bool) -> Iterator[_Tester]:
+    from core.guidance.pipeline import keep_quiet, tested
+
+    if model != "network":
+        # The user gets our count instead of the warnings, and the folds keep the cores busy.
+        with warnings.catch_warnings(action="ignore"), threadpool_limits(1, "blas"):
+            yield lambda *fold: tested(model, classes, *fold)
+        return
+    # A network learns in Python, of which one process runs only one thread at a time.
+    children = ProcessPoolExecutor(THREADS, get_context("spawn"), keep_quiet)
+    try:
+        yield lambda *fold: children.submit(tested, model, classes, *fold).result()
+    except BrokenExecutor as failure:
+        raise Refusal(OUT_OF_MEMORY) from failure
+    finally:
+        children.shutdown(wait=False, cancel_futures=True)
+
+
+def fold_scores(
+    data: Dataset, outcomes: Floats, folds: Folds, chains: Chains, test: _Tester, progress: Progress
+) -> tuple[Floats, int]:
+    """Give each fold's score, and how many fits did not converge."""
+    too_large = Refusal(error("The model cannot handle numbers of this size."))
+
+    def scored(fold: tuple[Indices, Indices]) -> tuple[float, bool]:
+        features = data.features(chains, held_out=fold[1])
+        try:
+            return test(features, outcomes, *fold)
+        except ValueError as failure:
+            raise too_large from failure
+
+    scores, stuck = np.empty(len(folds)), 0
+    progress(0)
+    for done, (score, is_settled) in enumerate(in_parallel(scored, folds, are_slow=True)):
+        scores[done], stuck = score, stuck + (not is_settled)
+        progress((done + 1) / len(folds))
+    if not np.isfinite(scores).all():
+        raise too_large
+    return scores, stuck
