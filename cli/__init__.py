@@ -30,6 +30,9 @@ class _Commands(click.Group):
     def main(self, *args: Any, **extra: Any) -> Any:
         # On Windows, click would take `keep[1].csv` for a pattern, and put `keep1.csv` for it.
         extra["windows_expand_args"] = False
+        for stream in (sys.stdout, sys.stderr):  # Windows' own code page lacks most names' letters
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         return super().main(*args, **extra)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -65,8 +68,6 @@ def _prepare_for_a_command() -> None:
     gc.set_threshold(50_000, 1000)
     atexit.register(gc.freeze)
     sys.setswitchinterval(0.0005)  # threads that come back from Arrow get their turn sooner
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Windows' own code page lacks most names' letters
 
 
 @click.group(cls=_Commands)

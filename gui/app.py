@@ -12,6 +12,7 @@ from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from core.base.messages import error, phrase
+from gui.shell.file_opener import FileOpener
 from gui.shell.window import MainWindow
 
 _COLLECTION_INTERVAL_MS = 100
@@ -35,6 +36,8 @@ def run(data: Path | None) -> int:
     window = MainWindow(QSettings())
     report_errors(window, user_log_path("ScaleLab", appauthor=False) / "scalelab.log")
     window.show()
+    if sys.platform == "darwin":  # it looks at every event, which other systems can do without
+        FileOpener(app, window)
     if data:
         window.open_file(data)
     return app.exec()

@@ -199,3 +199,15 @@ def test_a_slow_command_shows_its_progress_on_a_terminal_alone(
     main(arguments, standalone_mode=False)
     said = capsys.readouterr().err
     assert bool(re.search(r"Writing \[#+\] 100%.*\r +\r$", said)) if is_terminal else said == ""
+
+
+def test_redirected_messages_are_utf8_whatever_the_systems_code_page(write):
+    data = write("тегло,b\n1.5,2\nx,3.5\n4,1\n")
+    done = subprocess.run(
+        [sys.executable, Path(__file__).parents[1] / "main.py", "inspect", data],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONUTF8": "0"},
+        capture_output=True,
+        check=True,
+    )
+    assert "тегло" in done.stdout.decode()
+    assert "“тегло” has a cell" in done.stderr.decode()

@@ -15,7 +15,7 @@ class Arcsinh(Method):
     id = "arcsinh"
     label = phrase("Arcsinh")
     short_label = phrase("Arcsinh")
-    technical_name = "an inverse hyperbolic sine transformation"
+    technical_name = phrase("an inverse hyperbolic sine transformation")
     summary = phrase(
         "Pulls in long tails as a logarithm does, but takes zeros and negative values."
     )

@@ -10,7 +10,7 @@ from core.methods.samples import Samples
 class Baseline(LinearMethod):
     id = "baseline"
     label = short_label = phrase("Baseline")
-    technical_name = "baseline subtraction"
+    technical_name = phrase("baseline subtraction")
     learns = floats("mean")
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:

@@ -14,7 +14,7 @@ class Cap(Method):
     id = "cap"
     label = phrase("Cap outliers")
     short_label = phrase("Cap")
-    technical_name = "winsorising"
+    technical_name = phrase("winsorising")
     summary = phrase("Pulls the most extreme values back to a limit, and leaves the rest alone.")
     when_to_use = phrase(
         "Use it before another step, when the extremes are errors or should count less."

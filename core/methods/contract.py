@@ -89,7 +89,7 @@ class Method(ABC):
     id: ClassVar[str]
     label: ClassVar[Message]
     short_label: ClassVar[Message]
-    technical_name: ClassVar[str]  # for a methods section
+    technical_name: ClassVar[Message]  # for a methods section
     summary: ClassVar[Message]
     when_to_use: ClassVar[Message]
     caveat: ClassVar[Message]
@@ -103,7 +103,7 @@ class Method(ABC):
     takes_arrays: ClassVar[bool] = True  # so that one call serves many groups
     learns_across_columns: ClassVar[bool] = False  # all columns with this step share its numbers
     learns_from_all_rows: ClassVar[bool] = False  # whatever the groups and the reference rows
-    learned_note: ClassVar[str] = ""  # what a reader needs to use the learned numbers
+    learned_note: ClassVar[Message | None] = None  # what a reader needs to use the learned numbers
     may_flatten: ClassVar[bool] = False  # its curve can get too flat to undo exactly
     holds_data: ClassVar[bool] = False  # it learns single values, not only summaries
     landmarks: ClassVar[Landmarks] = Landmarks.MEAN_AND_SD

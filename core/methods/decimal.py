@@ -17,7 +17,7 @@ class DecimalScaling(LinearMethod):
     id = "decimal"
     label = phrase("Decimal scaling")
     short_label = phrase("Decimal")
-    technical_name = "decimal scaling"
+    technical_name = phrase("decimal scaling")
     summary = phrase(
         "Moves the decimal point just far enough that all values lie between −1 and 1."
     )

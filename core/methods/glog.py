@@ -27,7 +27,7 @@ class GeneralisedLog(Method):
     id = "glog"
     label = phrase("Generalised log")
     short_label = phrase("Glog")
-    technical_name = "a generalised logarithmic transformation"
+    technical_name = phrase("a generalised logarithmic transformation")
     summary = phrase("A logarithm to base 10 that also takes zeros and negative values.")
     when_to_use = phrase("Use it for concentrations or intensities, as MetaboAnalyst does.")
     caveat = phrase(

@@ -20,7 +20,7 @@ class Log(Method):
     id = "log"
     label = phrase("Logarithm")
     short_label = phrase("Log")
-    technical_name = "a logarithmic transformation"
+    technical_name = phrase("a logarithmic transformation")
     summary = phrase("Pulls in a long tail of high values: equal ratios become equal steps.")
     when_to_use = phrase("Use it for amounts that span many sizes, such as incomes or populations.")
     caveat = phrase(

@@ -19,7 +19,7 @@ class Logit(Method):
     id = "logit"
     label = phrase("Logit")
     short_label = phrase("Logit")
-    technical_name = "a logit transformation"
+    technical_name = phrase("a logit transformation")
     summary = phrase("Spreads out proportions that are crowded near 0 or 1.")
     when_to_use = phrase("Use it for shares and probabilities, before a regression.")
     caveat = _FOR_PROPORTIONS

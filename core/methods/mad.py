@@ -21,7 +21,7 @@ class Mad(LinearMethod):
     id = "mad"
     label = phrase("Median and MAD")
     short_label = phrase("MAD")
-    technical_name = "scaling by the median and the median absolute deviation"
+    technical_name = phrase("scaling by the median and the median absolute deviation")
     summary = phrase("Moves the median to 0 and divides by the typical distance from it.")
     when_to_use = phrase("Use it for z-scores that outliers cannot distort, as in screening.")
     caveat = phrase("It does not remove outliers. It only stops them from setting the scale.")

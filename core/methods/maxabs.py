@@ -11,7 +11,7 @@ class MaxAbs(LinearMethod):
     id = "maxabs"
     label = phrase("Max-abs")
     short_label = phrase("Max-abs")
-    technical_name = "maximum-absolute scaling"
+    technical_name = phrase("maximum-absolute scaling")
     summary = phrase("Divides by the value furthest from zero, so all lie between −1 and 1.")
     when_to_use = phrase(
         "Use it when zeros and signs must stay, as in counts that are mostly zero."

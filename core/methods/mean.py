@@ -11,7 +11,7 @@ class Mean(LinearMethod):
     id = "mean"
     label = phrase("Mean normalisation")
     short_label = phrase("Mean")
-    technical_name = "mean normalisation"
+    technical_name = phrase("mean normalisation")
     summary = phrase("Moves the mean to 0 and makes the range 1 wide.")
     when_to_use = phrase("Use it to centre values and keep them between −1 and 1.")
     caveat = phrase("It does not remove outliers: one extreme value squeezes the rest together.")

@@ -33,7 +33,7 @@ class MinMax(LinearMethod):
     id = "minmax"
     label = phrase("Min-max")
     short_label = phrase("Min-max")
-    technical_name = "min-max scaling"
+    technical_name = phrase("min-max scaling")
     summary = phrase("Fits the values into a range that you choose, usually 0 to 1.")
     when_to_use = phrase("Use it when values must lie within limits, as for many neural networks.")
     caveat = phrase("It does not remove outliers: one extreme value squeezes the rest together.")

@@ -12,7 +12,7 @@ class NoStep(Method):
     id = "none"
     label = phrase("No step")
     short_label = phrase("No step")
-    technical_name = "no scaling"
+    technical_name = phrase("no scaling")
     summary = phrase("Leaves the values as they are.")
     when_to_use = phrase("Use it for a column that is only filled, evened out or put into a score.")
     caveat = phrase("It does not put columns on a common scale.")

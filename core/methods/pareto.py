@@ -13,7 +13,7 @@ class Pareto(LinearMethod):
     id = "pareto"
     label = phrase("Pareto")
     short_label = phrase("Pareto")
-    technical_name = "Pareto scaling"
+    technical_name = phrase("Pareto scaling")
     summary = phrase("Moves the mean to 0 and divides by the square root of the SD.")
     when_to_use = phrase(
         "Use it when columns that vary more should still count more, as in metabolomics."

@@ -29,7 +29,7 @@ class _Power(Method):
     changes_shape = True
     may_flatten = True
     takes_arrays = False
-    learned_note = (
+    learned_note = phrase(
         "The mean and SD are those of the curve measured from the anchor a: "
         "(((x + s) ÷ (a + s))^λ − 1) ÷ λ, with s = 1 for Yeo-Johnson and 0 for Box-Cox."
     )
@@ -86,7 +86,7 @@ class YeoJohnson(_Power):
     id = "yeo-johnson"
     label = phrase("Yeo-Johnson")
     short_label = phrase("Yeo-Johnson")
-    technical_name = "a maximum-likelihood Yeo-Johnson transformation"
+    technical_name = phrase("a maximum-likelihood Yeo-Johnson transformation")
     summary = phrase(
         "Bends the values to be as close to a bell curve as it can, then standardises them."
     )
@@ -98,7 +98,7 @@ class BoxCox(_Power):
     id = "box-cox"
     label = phrase("Box-Cox")
     short_label = phrase("Box-Cox")
-    technical_name = "a maximum-likelihood Box-Cox transformation"
+    technical_name = phrase("a maximum-likelihood Box-Cox transformation")
     summary = phrase("Finds the power that best gives a bell curve, then standardises the result.")
     when_to_use = phrase(
         "Use it for a lopsided column of values above 0. The unit does not matter."

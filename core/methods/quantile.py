@@ -45,7 +45,7 @@ class Quantile(Method):
     id = "quantile"
     label = phrase("Quantile (ranks)")
     short_label = phrase("Quantile")
-    technical_name = "a rank-based quantile transformation"
+    technical_name = phrase("a rank-based quantile transformation")
     summary = phrase(
         "Replaces each value by its rank, spread evenly from 0 to 1 or as a bell curve."
     )

@@ -24,7 +24,7 @@ class Ratio(LinearMethod):
     id = "ratio"
     label = phrase("Ratio (percent, index)")
     short_label = phrase("Ratio")
-    technical_name = "taking ratios"
+    technical_name = phrase("taking ratios")
     summary = phrase("Gives each value as a percentage of the mean, or of another total.")
     when_to_use = phrase(
         "Use it for percent of control, or an index that starts at 100. Choose the controls, or "

@@ -23,7 +23,7 @@ class Robust(LinearMethod):
     id = "robust"
     label = phrase("Robust")
     short_label = phrase("Robust")
-    technical_name = "robust scaling"
+    technical_name = phrase("robust scaling")
     summary = phrase("Moves the median to 0 and divides by the spread of the middle values.")
     when_to_use = phrase("Use it when a few extreme values would distort the mean and the SD.")
     caveat = phrase("It does not remove outliers. It only stops them from setting the scale.")

@@ -14,7 +14,7 @@ class SquareRoot(Method):
     id = "sqrt"
     label = phrase("Square root")
     short_label = phrase("Root")
-    technical_name = "a square-root transformation"
+    technical_name = phrase("a square-root transformation")
     summary = phrase("Pulls in high values, more gently than a logarithm.")
     when_to_use = phrase("Use it for counts, zeros included.")
     caveat = phrase(

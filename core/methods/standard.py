@@ -30,7 +30,7 @@ class Standard(LinearMethod):
     id = "standard"
     label = phrase("Standard (z-score)")
     short_label = phrase("Standard")
-    technical_name = "standardisation"
+    technical_name = phrase("standardisation")
     summary = phrase("Moves the mean to 0 and makes the standard deviation (SD) 1.")
     when_to_use = phrase("A good first choice for regression, clustering and PCA.")
     caveat = phrase("It does not make data normal, and outliers stay outliers.")

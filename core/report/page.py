@@ -1,6 +1,7 @@
 """A report of the scaling: one HTML file that needs nothing else, and prints well."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from jinja2 import Environment, StrictUndefined
 
 from core.base.arrays import Floats, Indices
+from core.base.messages import Figure, Joined, Message, listed, note, phrase
 from core.base.progress import Progress, unwatched
 from core.guidance.trials import Trial
 from core.methods import Choice
@@ -26,12 +28,41 @@ from core.scaling.recipe import ColumnRecipe, Recipe
 from core.scaling.rule_words import in_words
 from core.scaling.step import FittedStep
 from core.table.how_read import how_read
+from core.table.source import title_of
 from resources import FOLDER
 
 _GROUPS_LISTED = 50
+_TITLES = {
+    "source": phrase("Source"),
+    "corrections": phrase("Corrections"),
+    "paragraph": phrase("Methods paragraph"),
+    "trial": phrase("Trial on a model"),
+    "columns": phrase("Columns"),
+}
+_CORRECTION_TITLES = phrase("Row"), phrase("Column"), phrase("In the file"), phrase("Corrected to")
+_NAMED, _LEARNED = phrase("{method}: {detail}"), phrase("Learned: {numbers}.")
+_SIDES = {"before": phrase("Before"), "after": phrase("After")}
+_STAGES = {"fill": phrase("Fill"), "baseline": phrase("Baseline"), "profile": phrase("Profile")}
 
 
-def as_report(preview: Preview, progress: Progress = unwatched, trial: Trial | None = None) -> str:
+@dataclass(frozen=True)
+class Voice:
+    """The language of a report. The core knows only English, and the window lends it others."""
+
+    code: str = "en"
+    right_to_left: bool = False
+    say: Callable[[Joined], str] = str
+
+
+ENGLISH = Voice()
+
+
+def as_report(
+    preview: Preview,
+    progress: Progress = unwatched,
+    trial: Trial | None = None,
+    voice: Voice = ENGLISH,
+) -> str:
     """Write the report. A trial is in it only if it still holds."""
     scaling = preview.accepted()
     table, plan, recipe = scaling.table, scaling.plan, scaling.recipe
@@ -41,24 +72,41 @@ def as_report(preview: Preview, progress: Progress = unwatched, trial: Trial | N
             progress(done / len(plan.results))
             yield _section(preview.columns[column.position], column, scaling)
 
+    def worded(value: object) -> object:
+        is_ours = isinstance(value, Message | Joined | Figure)
+        return voice.say(Joined([value], "")) if is_ours else value
+
     notices = *table.notices, *scaling.rows.notices, *scaling.stage_notices
-    engine = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
+    engine = Environment(
+        autoescape=True, trim_blocks=True, undefined=StrictUndefined, finalize=worded
+    )
     return engine.from_string((FOLDER / "report.html").read_text(encoding="utf-8")).render(
-        file=table.source.origin.name,
-        facts=how_read(table),
+        voice=voice,
+        title=note("Scaling of {file}", file=title_of(table.source.origin)),
+        titles=_TITLES,
+        facts=listed(how_read(table)),
         notices=[notice for notice in notices if notice.template != OMITTED.template],
+        remarks=_remarks(scaling),
+        correction_titles=_CORRECTION_TITLES,
         corrections=[
             (table.cells.index[c.place], plan[c.position].name, c.old, c.new)
             for c in table.corrections
         ],
-        omitted=_runs_of(table.cells.index[sorted(plan.omitted)].to_numpy()),
-        untouched=[column.name for column in plan.columns if not column.ticked],
-        rows=in_words(plan.active_rows, plan.names) if plan.active_rows else None,
         paragraph=methods_paragraph(preview, version("scalelab")),
         trial=trial_section(trial, plan) if trial and trial.holds_for(table, plan) else None,
         figures=FIGURES,
         columns=sections(),
     )
+
+
+def _remarks(scaling: Scaling) -> Iterator[Message]:
+    plan = scaling.plan
+    if untouched := [column.name for column in plan.columns if not column.ticked]:
+        yield note("Left as they were: {columns}.", columns=listed(untouched))
+    if plan.active_rows:
+        yield note("Rows: {rules}.", rules=in_words(plan.active_rows, plan.names))
+    if omitted := _runs_of(scaling.table.cells.index[sorted(plan.omitted)].to_numpy()):
+        yield note("Rows left out one by one: {rows}.", rows=listed(omitted))
 
 
 def _runs_of(rows: Indices) -> list[str]:
@@ -75,58 +123,70 @@ def _section(shown: ColumnPreview, column: ColumnRecipe, scaling: Scaling) -> di
         for (side, summary), histogram in zip(summaries.items(), histograms, strict=True):
             if summary and histogram:
                 figures = {key: summary.matching(scaling.plan.sd).shown(key) for key in FIGURES}
-                sides[side] = {"counts": histogram.counts.tolist(), "figures": figures}
+                counts, title = histogram.counts.tolist(), _SIDES[side]
+                caption = note("{side} (tallest bar: {count:,})", side=title, count=max(counts))
+                sides[side] = {
+                    "title": title,
+                    "caption": caption,
+                    "counts": counts,
+                    "figures": figures,
+                }
     known = column.chain.known_entries.tolist() if recipe.groups else []
+    on_groups = []
+    if left := len(known[_GROUPS_LISTED:]):
+        on_groups.append(note("The recipe has the numbers of {count:,} more groups.", count=left))
     return {
         "name": column.name,
         "steps": list(_stages(column, scaling)),
         "sides": sides,
         "groups": _by_group(column, recipe, known[:_GROUPS_LISTED]) if known else None,
-        "groups_left": len(known[_GROUPS_LISTED:]),
-        "notices": shown.notices,
+        "notices": [*on_groups, *shown.notices],
     }
 
 
-def _stages(column: ColumnRecipe, scaling: Scaling) -> Iterator[str]:
+def _stages(column: ColumnRecipe, scaling: Scaling) -> Iterator[Message | Joined]:
     """Describe all that is done to a column, in its order."""
     plan, is_grouped = scaling.plan, bool(scaling.recipe.groups)
 
-    def learned(sentence: str, numbers: Floats | None) -> str:
+    def learned(sentence: Message, numbers: Floats | None) -> Message | Joined:
         if is_grouped or numbers is None or np.isnan(numbers[0]):
             return sentence
-        return f"{sentence} Learned: {exact(numbers.item(0))}."
+        return Joined([sentence, _LEARNED.about(numbers=_spelled(numbers.item(0)))], " ")
 
     stored = column.preparation
     fill, baseline, profile = stored.fill, stored.baseline, stored.profile
     if column.score:
         yield score_sentence(plan, column.position)
         if (alpha := Consistency.of(scaling, column.position, None).alpha) is not None:
-            yield f"Cronbach's alpha of its items is {alpha:.3f}."
+            yield note("Cronbach's alpha of its items is {alpha:.3f}.", alpha=alpha)
     if plan.fill and not column.score:
         sentence = fill_sentence(plan, scaling.columns[column.position].source.filled_count)
         yield learned(sentence, None if plan.fill.how == "number" else fill)
     if plan.row_step and not column.score:
         if baseline is not None:
-            yield learned("The mean of the baseline rows was subtracted.", baseline)
-        yield learned(f"Rows were evened out: {row_step_words(plan)}.", profile)
+            yield learned(note("The mean of the baseline rows was subtracted."), baseline)
+        yield learned(note("Rows were evened out: {step}.", step=row_step_words(plan)), profile)
     for fit in column.chain.steps:
         if not (column.score and fit.step in NO_STEPS):
             yield _described(fit, is_grouped=is_grouped)
 
 
-def _by_group(column: ColumnRecipe, recipe: Recipe, entries: list[int]) -> list[list[str]]:
+def _by_group(column: ColumnRecipe, recipe: Recipe, entries: list[int]) -> list[Sequence[object]]:
     """Give a title row, then each group's labels and numbers."""
     numbers = [
-        (stage.capitalize(), learned)
+        (_STAGES[stage], learned)
         for stage, learned in vars(column.preparation).items()
         if learned is not None
     ]
     numbers += (
-        (f"{fit.step.method.short_label}: {key}", fit.learned[key])
+        (_NAMED.about(method=fit.step.method.short_label, detail=key), fit.learned[key])
         for fit in column.chain.steps
         for key in fit.telling_keys
     )
-    titles = [*(own.name for own in recipe.group_columns), *(title for title, _ in numbers)]
+    titles: list[object] = [
+        *(own.name for own in recipe.group_columns),
+        *(title for title, _ in numbers),
+    ]
     rows = (
         [*recipe.groups[entry], *(_spelled(learned.item(entry)) for _, learned in numbers)]
         for entry in entries
@@ -134,24 +194,28 @@ def _by_group(column: ColumnRecipe, recipe: Recipe, entries: list[int]) -> list[
     return [titles, *rows] if numbers else []
 
 
-def _described(fit: FittedStep, *, is_grouped: bool) -> str:
+def _described(fit: FittedStep, *, is_grouped: bool) -> Joined:
     method, values = fit.step.method, fit.step.settings.values()
-    settings = [
-        f"{own.label}: {own.options[value] if isinstance(own, Choice) else _spelled(value)}"
-        for own, value in zip(method.parameters, values, strict=True)
-    ]
     formula = method.formula(fit.step.settings) if is_grouped else fit.formula()
-    keys = [] if is_grouped else fit.telling_keys
-    details = {"Settings": settings, "Learned": [f"{k} {_spelled(fit.numbers()[k])}" for k in keys]}
-    facts = (f"{title}: {'; '.join(items)}." for title, items in details.items() if items)
-    return " ".join([f"{method.label}: {formula}.", *facts, method.learned_note]).strip()
+    sentences = [Message("{all}.", {"all": _NAMED.about(method=method.label, detail=formula)})]
+    shown = (
+        (own.label, own.options[value] if isinstance(own, Choice) else _spelled(value))
+        for own, value in zip(method.parameters, values, strict=True)
+    )
+    if settings := [_NAMED.about(method=label, detail=value) for label, value in shown]:
+        sentences.append(note("Settings: {settings}.", settings=Joined(settings, "; ")))
+    if keys := [] if is_grouped else fit.telling_keys:
+        numbers = fit.numbers()
+        learned = [Joined([key, _spelled(numbers[key])], " ") for key in keys]
+        sentences.append(_LEARNED.about(numbers=Joined(learned, "; ")))
+    return Joined([*sentences, *filter(None, [method.learned_note])], " ")
 
 
-def _spelled(value: object) -> str:
+def _spelled(value: object) -> Message | Figure:
     if value is None:
         return LEARNED
-    if isinstance(value, float) and np.isnan(value):
-        return "none"
     if isinstance(value, list | np.ndarray):
-        return f"{len(value):,} points"
-    return exact(value) if isinstance(value, float) else "yes" if value else "no"
+        return note("{count:,} points", count=len(value))
+    if isinstance(value, float):
+        return phrase("none") if np.isnan(value) else Figure(exact(value))
+    return phrase("yes") if value else phrase("no")

@@ -2,29 +2,36 @@
 
 from typing import Any
 
-from core.base.messages import excerpt
+from core.base.messages import Joined, excerpt, note, phrase
 from core.guidance.trials import MODELS, Trial
 from core.scaling.plan import Plan
 
 
 def trial_section(trial: Trial, plan: Plan) -> dict[str, Any]:
-    in_use, count = trial.in_use(plan), len(trial.grounds.inputs)
+    in_use = trial.in_use(plan)
     scores = [
         (
-            f"{score.label} (used here)" if score is in_use else str(score.label),
+            note("{method} (used here)", method=score.label) if score is in_use else score.label,
             trial.shown(score.mean),
             trial.shown(score.sd),
         )
         for score in trial.scores
     ]
+    question = note(
+        "{target} was predicted as {kind} from {columns}. Model: {model}.",
+        target=excerpt(plan[trial.target].name),
+        kind=phrase("classes") if trial.classes else phrase("numbers"),
+        columns=note(("1 column", "{count:,} columns"), count=len(trial.grounds.inputs)),
+        model=MODELS[trial.model],
+    )
     return {
-        "question": (
-            f"{excerpt(plan[trial.target].name)} was predicted as "
-            f"{'classes' if trial.classes else 'numbers'} from {count:,} "
-            f"{'column' if count == 1 else 'columns'}. Model: {MODELS[trial.model]}."
+        "question": question,
+        "titles": (
+            phrase("Way of scaling"),
+            phrase("Accuracy") if trial.classes else "R²",
+            phrase("SD over the folds"),
         ),
-        "measure": "Accuracy" if trial.classes else "R²",
         "scores": scores,
-        "verdict": " ".join(map(str, (*trial.verdict, trial.guessing))),
+        "verdict": Joined((*trial.verdict, trial.guessing), " "),
         "notices": [*trial.remarks_on(plan), trial.how, *trial.notices],
     }

@@ -35,6 +35,10 @@ class Entry:
     needs: Needs = Needs.NOTHING
     icon: str = ""
     tip: Message | None = None
+    mac_keys: str = ""  # where macOS has its own use for the keys. Qt's Ctrl is Command there.
+
+    def keys_on(self, platform: str) -> QKeySequence.StandardKey | str:
+        return self.mac_keys if platform == "darwin" and self.mac_keys else self.keys
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("open", phrase("&Open…"), _Key.Open, Needs.IDLE, "open", phrase("Open a table")),
         Submenu("recent", phrase("Open &recent")),
         Submenu("examples", phrase("Open an e&xample")),
-        Entry("reload", phrase("Re&load"), _Key.Refresh, _FILE_JOB),
+        Entry("reload", phrase("Re&load"), "F5", _FILE_JOB),
         Entry("afresh", phrase("Start &afresh"), "", _FILE_JOB),
         Entry("reading", phrase("C&hange how it is read…"), "", _FILE_JOB),
         SEPARATOR,
@@ -139,7 +143,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("in_order", phrase("Row &order"), "", Needs.TABLE),
         Entry("all_statistics", phrase("All &statistics"), "", Needs.TABLE),
         SEPARATOR,
-        Entry("method", phrase("Go to the &method"), "Ctrl+M", Needs.TABLE),
+        Entry("method", phrase("Go to the &method"), "Ctrl+M", Needs.TABLE, mac_keys="Ctrl+J"),
         SEPARATOR,
         Submenu("theme", phrase("T&heme")),
         Submenu("language", phrase("&Language")),

@@ -1,5 +1,6 @@
 """Building the menus and the toolbar, and keeping them enabled at the right times."""
 
+import sys
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import TypeVar
@@ -103,10 +104,10 @@ class Menus(QObject):
     def _action(self, entry: Entry) -> QAction:
         action = QAction(tr(entry.text), self, iconVisibleInMenu=False)
         action.setIconText(action.text().replace("&", "").removesuffix("…"))
-        if isinstance(entry.keys, str):
-            action.setShortcut(QKeySequence(entry.keys))
+        if isinstance(keys := entry.keys_on(sys.platform), str):
+            action.setShortcut(QKeySequence(keys))
         else:
-            action.setShortcuts(entry.keys)
+            action.setShortcuts(keys)
         if entry.icon:
             action.setIcon(theme.icon(entry.icon))
         action.setMenuRole(_MAC_ROLES.get(entry.id, QAction.MenuRole.NoRole))

@@ -122,12 +122,13 @@ class MainWindow(QMainWindow):
         self.start.show_drop(False)
         paths = _files_in(event.mimeData())
         if len(paths) == 1:  # later, so that a question does not freeze the program dragged from
-            QTimer.singleShot(0, self, partial(self._take_dropped, paths[0]))
+            QTimer.singleShot(0, self, partial(self.take_file, paths[0]))
         else:
             wording = phrase("ScaleLab opens one table at a time. Drop a single file.")
             self.banner.show_messages([error(wording)])
 
-    def _take_dropped(self, path: Path) -> None:
+    def take_file(self, path: Path) -> None:
+        """Open a table, or use a recipe."""
         if is_recipe(path):
             self._with_bench(lambda bench: bench.recipes.use(path))
         else:

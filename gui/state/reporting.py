@@ -5,19 +5,19 @@ from pathlib import Path
 from core.base.messages import Message
 from core.base.progress import Progress
 from core.preview.table import Preview
-from core.report.page import as_report
+from core.report.page import Voice, as_report
 from core.table.table import Table
 from core.writing.safely import save_bytes
-from gui.language.translate import tr
+from gui.language.translate import language, tr
 from gui.state.document import Document
 from gui.state.sending import start_job
 
 
 def keep_report(document: Document, target: Path) -> None:
-    trial = document.findings.trial
+    trial, voice = document.findings.trial, Voice(language().code, language().right_to_left, tr)
 
     def write(table: Table, preview: Preview, progress: Progress) -> Message:
-        report = as_report(preview, progress, trial)
+        report = as_report(preview, progress, trial, voice)
         return save_bytes(report.encode(), target, table.source.origin)
 
     start_job(document, tr("Writing the report"), write, document.report, writes=True)

@@ -31,7 +31,7 @@ def plan_of(table, method="standard", **stages):
 
 def told(table, plan):
     preview = preview_of(table, plan)
-    return methods_paragraph(preview, "1"), unescape(as_report(preview))
+    return str(methods_paragraph(preview, "1")), unescape(as_report(preview))
 
 
 def test_the_stages_are_told_in_their_order(table):

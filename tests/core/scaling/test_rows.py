@@ -231,7 +231,7 @@ def test_the_line_and_the_paragraph_describe_the_rules(scaling_of):
     assert str(in_words(RowPlan(groups=(0,), reference=CONTROLS), scaling.plan.names)) == (
         "separately for each plate, against the rows where well is control"
     )
-    paragraph = methods_paragraph(preview_of(scaling.table, scaling.plan), "1")
+    paragraph = str(methods_paragraph(preview_of(scaling.table, scaling.plan), "1"))
     for words in (
         "Rows where x is from 90 were excluded",
         "rows where well is blank, within each group, was subtracted first",
