@@ -1,8 +1,12 @@
 """Running a call in a process of its own, which may crash or be cancelled at any moment."""
 
 import multiprocessing
+import os
+import signal
 from collections.abc import Callable
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from threading import Thread
 from typing import TypeVar, cast
 
 _Result = TypeVar("_Result")
@@ -36,7 +40,19 @@ def in_child(call: Callable[[], _Result], while_waiting: Callable[[], None]) -> 
     return cast(_Result, result)
 
 
+def follow_parent() -> None:
+    """In a child, leave Ctrl+C to the parent, and end with it however it ends."""
+
+    def end_after(parent: BaseProcess) -> None:
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=end_after, args=(multiprocessing.parent_process(),), daemon=True).start()
+
+
 def _answer(connection: Connection) -> None:
+    follow_parent()
     try:
         connection.send((connection.recv()(), None))
     except Exception as failure:

@@ -1,15 +1,15 @@
 """Fitting and scoring a model on every fold, on all the cores."""
 
-import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import get_context
+from threading import Lock
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from core.base.arrays import Floats, Indices
+from core.base.child import follow_parent
 from core.base.messages import OUT_OF_MEMORY, Refusal, error
 from core.base.pieces import THREADS, in_parallel
 from core.base.progress import Progress
@@ -18,21 +18,21 @@ from core.guidance.dataset import Chains, Dataset
 Folds = list[tuple[Indices, Indices]]
 # Gives the score on the test rows, and whether the model finished learning.
 _Tester = Callable[[Floats, Floats, Indices, Indices], tuple[float, bool]]
+_ONE_AT_A_TIME = Lock()  # a stopped trial may still run, and `quietly` changes the whole process
 
 
 @contextmanager
 def tester_for(model: str, *, classes: bool) -> Iterator[_Tester]:
-    from core.guidance.pipeline import keep_quiet, tested
+    from core.guidance.pipeline import quietly, tested, tested_quietly
 
     if model != "network":
-        # The user gets our count instead of the warnings, and the folds keep the cores busy.
-        with warnings.catch_warnings(action="ignore"), threadpool_limits(1, "blas"):
+        with _ONE_AT_A_TIME, quietly():
             yield lambda *fold: tested(model, classes, *fold)
         return
     # A network learns in Python, of which one process runs only one thread at a time.
-    children = ProcessPoolExecutor(THREADS, get_context("spawn"), keep_quiet)
+    children = ProcessPoolExecutor(THREADS, get_context("spawn"), follow_parent)
     try:
-        yield lambda *fold: children.submit(tested, model, classes, *fold).result()
+        yield lambda *fold: children.submit(tested_quietly, model, classes, *fold).result()
     except BrokenExecutor as failure:
         raise Refusal(OUT_OF_MEMORY) from failure
     finally:

@@ -1,6 +1,8 @@
 """The models on offer, as scikit-learn estimators. Importing this is slow."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -34,10 +36,16 @@ def tested(
     return fitted.score(features[test], outcomes[test]), _has_converged(fitted)
 
 
-def keep_quiet() -> None:
-    """Set up a process that does nothing but fit."""
-    warnings.simplefilter("ignore")
-    threadpool_limits(1)
+@contextmanager
+def quietly() -> Iterator[None]:
+    """The user gets our count instead of the warnings, and the folds keep the cores busy."""
+    with warnings.catch_warnings(action="ignore"), threadpool_limits(1, "blas"):
+        yield
+
+
+def tested_quietly(*arguments: Any) -> tuple[float, bool]:
+    with quietly():
+        return tested(*arguments)
 
 
 def _has_converged(fitted: Any) -> bool:

@@ -16,23 +16,29 @@ class Stretch(NamedTuple):
     start: int  # how many rows are above it
     goes_on: bool
 
+    @property
+    def is_part(self) -> bool:
+        return self.goes_on or self.start > 0
+
 
 def gathered(pieces: Iterable[pa.Table], name: str, part_bytes: int | None) -> Iterator[Stretch]:
     """Give parts that will take about so much memory or, with None, the one whole."""
-    full, pending = list[pa.Table](), list[pa.Table]()
+    ready, filling = list[pa.Table](), list[pa.Table]()
     start = height = width = size = 0
     for piece in pieces:
-        pending.append(piece)
+        filling.append(piece)
         height, width = height + len(piece), max(width, piece.num_columns)
         limits.check_shape(name, height, width)
         size += piece.get_total_buffer_size() + _BYTES_TO_WORK_ON * len(piece) * width
-        if full and height >= LEAST_ROWS:  # only now is it sure not to be the last
-            yield (part := Stretch(stacked(full), start, goes_on=True))
-            full, start = [], start + len(part.cells)
-        if part_bytes and height >= LEAST_ROWS and size >= part_bytes:
-            full, pending, height, size = pending, [], 0, 0
-    if full or pending:
-        yield Stretch(stacked(full + pending), start, goes_on=False)
+        if height < LEAST_ROWS:  # if the file ends here, these rows join the part before
+            continue
+        if ready:
+            yield Stretch(stacked(ready), start, goes_on=True)
+            ready, start = [], start + sum(map(len, ready))
+        if part_bytes and size >= part_bytes:
+            ready, filling, height, size = filling, [], 0, 0
+    if ready or filling:
+        yield Stretch(stacked(ready + filling), start, goes_on=False)
 
 
 def stacked(tables: Sequence[pa.Table]) -> pa.Table:

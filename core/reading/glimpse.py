@@ -6,7 +6,7 @@ from pathlib import Path
 from core.base.messages import Refusal
 from core.base.progress import unwatched
 from core.reading.formats.parquet import is_parquet, parquet_grids
-from core.reading.grid import Grid, NotInParts
+from core.reading.grid import Grid
 from core.reading.opening import read_grid
 from core.reading.read import table_in
 from core.reading.text.decoding import guess_encoding
@@ -33,9 +33,9 @@ def glimpse_of(path: Path) -> Glimpse | None:
         if not is_large or path.suffix.lower() not in _ENDINGS:
             return None
         grid = _top_of(path)
-        grid = replace(grid, cells=grid.cells.iloc[:_ROWS, :_COLUMNS])
+        grid = replace(grid, cells=grid.cells.iloc[:_ROWS, :_COLUMNS], is_part=False)
         table = table_in(replace(grid, names=grid.names and grid.names[:_COLUMNS]), ReadOptions())
-    except (Refusal, NotInParts, OSError):
+    except (Refusal, OSError):
         return None
     cells = (text_of(column.cells).fill_null("").to_pylist() for column in table.columns)
     return Glimpse(path.name, table.names, list(cells))

@@ -44,12 +44,9 @@ class Grid:
     were_hidden_rows: Collection[int] = ()  # the positions of such columns, in a turned table
     notices: tuple[Message, ...] = ()
     # For a part of a long file:
+    is_part: bool = False
     goes_on: bool = False
-    lead: Lead | None = None  # None for the first
-
-    @property
-    def is_part(self) -> bool:
-        return self.goes_on or self.lead is not None
+    lead: Lead | None = None  # on the later parts of a text
 
     @cached_property
     def row(self) -> Callable[[int], pd.Series]:

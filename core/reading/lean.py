@@ -1,6 +1,6 @@
 """Reading a long file twice: once for the numbers to learn from, and once for its cells."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
@@ -17,7 +17,6 @@ from core.base.messages import Refusal, error
 from core.base.pieces import are_whole
 from core.base.progress import Progress
 from core.base.tally import Tally
-from core.reading.grid import NotInParts
 from core.reading.opening import refusing_trouble
 from core.reading.parts import part_grids, read_parts
 from core.table.cells import at_rows, frame_of
@@ -50,8 +49,8 @@ def read_lean(
         rows.append(part.cells.index)
         limits.check_shape(origin.name, sum(map(len, rows)), part.width)
         notices.add(part.notices)
-        for position, column in enumerate(columns):
-            column.add(part.columns[position], has_numbers=part.has_numbers(position))
+        for column, more in zip(columns, part.columns, strict=True):
+            column.add(more, options.missing)
     cells = frame_of([column.cells for column in columns])
     cells.index = rows[0].append(rows[1:])
     return replace(
@@ -118,23 +117,21 @@ class _LeanColumn:
     chunks: list[pa.Array] = field(default_factory=list)
     model: Column | None = None  # a part that shows how it is read, without its rows
     has_numbers: bool = False
-    has_lost_words: bool = False
 
-    def add(self, part: Column, *, has_numbers: bool) -> None:
+    def add(self, part: Column, missing: Sequence[str]) -> None:
         cells, has_words = part.cells.array.__arrow_array__(), bool(part.stray.any())
+        declared = part.without(missing)
+        has_numbers, is_text = declared.is_numeric, not declared.is_numeric and declared.stray.any()
         # A column's role rests on its first cells, and on how its whole numbers are spelled.
-        is_telling = has_numbers and (has_words or are_whole(part.values))
+        is_telling = not is_text and (has_words or (has_numbers and are_whole(part.values)))
         if self.keeps_cells or self.model is None or is_telling:
             self.chunks += cells.chunks
         else:
             nulls = _nulls(cells.type)
             self.chunks += (nulls[: len(cells) - n] for n in range(0, len(cells), len(nulls)))
-            self.has_lost_words |= has_words
         if self.model is None or (has_numbers and not self.has_numbers):
             self.model = part.take(np.empty(0, np.intp))
         self.has_numbers |= has_numbers
-        if self.has_numbers and self.has_lost_words:  # they may be below detection, or codes
-            raise NotInParts
         self.values.add(part.values, are_usual=not part.count)
         self.stray.add(part.stray, are_usual=not has_words)
 

@@ -1,6 +1,6 @@
 """From a file of any format, or pasted cells, to a grid."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +20,7 @@ from core.reading.sheets.workbook import is_workbook, read_workbook
 from core.reading.text.reader import text_grids
 from core.table.source import Origin, ReadOptions, Snippet
 
+TOO_LARGE = error("{file} does not fit in this computer's memory. Split it into smaller files.")
 _OPENING_BYTES = 2**18  # an ARFF file may open with pages of comments
 
 
@@ -31,7 +32,7 @@ def read_grid(origin: Origin, options: ReadOptions, progress: Progress = unwatch
 
 def read_grids(
     origin: Origin, options: ReadOptions, progress: Progress, part_bytes: int | None
-) -> Iterator[Grid]:
+) -> Generator[Grid, None, None]:
     """Give text and Parquet in parts of about that size, and any other format whole.
 
     The file's first bytes tell its format, whatever its extension.
@@ -100,7 +101,4 @@ def refusing_trouble(origin: Path | Snippet) -> Iterator[None]:
         )
         raise Refusal(error(wording, file=origin.name, cause=failure.strerror)) from failure
     except MemoryError as failure:
-        wording = phrase(
-            "{file} does not fit in this computer's memory. Split it into smaller files."
-        )
-        raise Refusal(error(wording, file=origin.name)) from failure
+        raise Refusal(TOO_LARGE.about(file=origin.name)) from failure

@@ -4,7 +4,8 @@ Each part is read by the rules for a whole table. If all come to the same decisi
 have too. If not, or if a row could be the sum of other parts, `NotInParts` says so.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple, TypeVar
@@ -45,10 +46,19 @@ def read_parts(
     work: Callable[[Table], _Result],
     *,
     needs_numbers: bool = True,
-) -> Iterator[_Result]:
-    """Give what `work` makes of each part, in order."""
-    grids = part_grids(origin, options, progress)
+) -> Generator[_Result, None, None]:
+    """Give what `work` makes of each part, in order. Closing it lets go of the file."""
+    with closing(part_grids(origin, options, progress)) as grids:
+        yield from _worked_on(grids, options, work, needs_numbers=needs_numbers)
 
+
+def _worked_on(
+    grids: Iterator[Grid],
+    options: ReadOptions,
+    work: Callable[[Table], _Result],
+    *,
+    needs_numbers: bool,
+) -> Iterator[_Result]:
     def read(grid: Grid) -> Table:
         try:
             return table_in(grid, options, needs_numbers=needs_numbers)
@@ -82,7 +92,7 @@ def read_parts(
 
 def part_grids(
     origin: Origin, options: ReadOptions, progress: Progress, *, whole: bool = False
-) -> Iterator[Grid]:
+) -> Generator[Grid, None, None]:
     """Give a file's cells in parts, unless the options speak of it as a whole."""
     is_whole = whole or options.transpose or options.area or options.table or options.last_row
     is_whole = is_whole or max(options.first_row or 0, options.header_row or 0) > LEAST_ROWS // 2
@@ -103,11 +113,15 @@ def _with_leads(grids: Iterator[Grid], first: Grid, table: Table) -> Iterator[Gr
 
 
 def _reading_of(table: Table) -> _Reading:
-    decisions: dict[object, object] = {"names": table.written_names}
+    decisions: dict[object, object] = {
+        "names": table.written_names,
+        "dialect": table.source.dialect,
+    }
     for position, column in enumerate(table.columns):
-        if column.count or column.stray.any():
-            decisions[position, "cells"] = column.read_as
-        if column.is_numeric:
+        declared = column.without(table.source.options.missing)
+        if declared.count or declared.stray.any():
+            decisions[position, "cells"] = column.read_as, declared.is_numeric
+        if declared.is_numeric:
             decisions[position, "numbers"] = column.decimal, column.in_percent
     with np.errstate(all="ignore"):
         sums = np.array([_sum(column.values, column.count) for column in table.columns])

@@ -17,7 +17,7 @@ from core.reading.layout.beside import rows_beside
 from core.reading.layout.find import Layout, find_layout
 from core.reading.layout.left_out import about_rows
 from core.reading.layout.subtotals import inner_totals
-from core.reading.layout.totals import summary_rows
+from core.reading.layout.totals import ends_in_statistics, summary_rows
 from core.reading.layout.width import Width
 from core.reading.numbers import read_columns, under_labels
 from core.reading.opening import read_grid, refusing_trouble
@@ -163,7 +163,8 @@ def _without_totals(
         columns = [column.take(slice(end)) for column in columns]
     spared |= cells.index.isin([options.first_row, options.last_row])
     totals, on_inner = inner_totals(cells.iloc[:end], columns, spared[:end])
-    if grid.is_part and (on_inner or on_beside):  # a sum may reach across the parts
+    # A sum or a mean may reach across the parts.
+    if grid.is_part and (on_inner or on_beside or (not grid.goes_on and ends_in_statistics(cells))):
         raise NotInParts
     rows = np.flatnonzero(~totals) if totals.any() else slice(end) if notices else None
     return rows, on_beside + on_inner + notices

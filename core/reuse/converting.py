@@ -1,8 +1,8 @@
 """Using a recipe on one file: part by part where that gives the same, and else whole."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import chain
@@ -13,6 +13,7 @@ from core.base.messages import OUT_OF_MEMORY, Message, Refusal, note, warning
 from core.base.progress import Progress, stage, unwatched
 from core.base.tally import Tally
 from core.reading.grid import NotInParts
+from core.reading.opening import TOO_LARGE
 from core.reading.parts import read_parts
 from core.reading.read import read_table
 from core.reuse.pairing import Pairing, learned_again
@@ -25,6 +26,11 @@ from core.writing.export import ExportOptions, export_table
 from core.writing.formats import FileFormat, copy_suffix, usual_suffix
 
 _MOST_SLOW_GROUPS = 200  # each costs a call for each column and part
+_ON_MEMORY = OUT_OF_MEMORY.template, TOO_LARGE.template
+_HELD_WHOLE = note(
+    "This file must be held whole, as it has totals or several tables, or a column is written in "
+    "another way further down. The manual's page on limits lists the causes."
+)
 _SAVED = note("The new numbers are saved in {recipe}. Only that recipe turns this file back.")
 _NOT_SAVED = warning(
     "The new numbers are not saved, as they hold values from your data, and the old recipe cannot "
@@ -74,10 +80,18 @@ def convert_file(
     job: BatchJob, source: Path, target_for: Callable[[str], Path], progress: Progress = unwatched
 ) -> FileResult:
     """Check a file and write its result. `target_for` is given the usual ending of its name."""
-    if job.works_in_parts and FileFormat.named(target_for(source.suffix).suffix).takes_parts:
-        with suppress(NotInParts):
-            return _Conversion(job, source, target_for).run(progress, in_parts=True)
-    return _Conversion(job, source, target_for).run(progress, in_parts=False)
+    attempt = partial(_Conversion, job, source, target_for)
+    if not (job.works_in_parts and FileFormat.named(target_for(source.suffix).suffix).takes_parts):
+        return attempt().run(progress, in_parts=False)
+    with suppress(NotInParts):
+        return attempt().run(progress, in_parts=True)
+    result = attempt().run(progress, in_parts=False)
+    return result if result.target else replace(result, messages=_explained(result.messages))
+
+
+def _explained(messages: tuple[Message, ...]) -> tuple[Message, ...]:
+    *earlier, last = messages
+    return (*earlier, _HELD_WHOLE, last) if last.template in _ON_MEMORY else messages
 
 
 class _Part(NamedTuple):
@@ -94,27 +108,36 @@ class _Conversion:
     on_reading: Tally = field(default_factory=Tally)
     on_stages: Tally = field(default_factory=Tally)
     on_columns: defaultdict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    has_failed_column: bool = False
+    has_parts: bool = False
 
     def run(self, progress: Progress, *, in_parts: bool) -> FileResult:
+        # In parts, the reading keeps pace with all the rest.
+        reading = progress if in_parts else stage(progress, 0, 0.5)
+        writing = unwatched if in_parts else stage(progress, 0.5, 1)
         try:
-            target, on_writing = self._written(progress, in_parts=in_parts)
+            with closing(self._parts(reading, in_parts=in_parts)) as parts:
+                target, last = self._written(self._accepted(parts), writing)
         except MemoryError:
-            return FileResult(self.source, None, (*self.on_reading, OUT_OF_MEMORY))
+            target, last = None, [OUT_OF_MEMORY]
         except Refusal as refusal:
-            return FileResult(self.source, None, (*self.on_reading, refusal.message))
-        messages = chain(self.on_reading, self.on_stages, *self.on_columns.values(), on_writing)
+            target, last = None, [refusal.message]
+        on_scaling = chain(self.on_stages, *self.on_columns.values())
+        is_complete = target or not (self.has_failed_column or self.has_parts)
+        messages = chain(self.on_reading, on_scaling if is_complete else (), last)
         return FileResult(self.source, target, tuple(messages))
 
-    def _written(self, progress: Progress, *, in_parts: bool) -> tuple[Path, list[Message]]:
-        job, work = self.job, partial(_worked_out, self.job)
-        reading, writing = stage(progress, 0, 0.5), stage(progress, 0.5, 1)
-        if in_parts:  # the reading then keeps pace with all the rest
-            writing = unwatched
-            parts = read_parts(self.source, job.reading, progress, work, needs_numbers=False)
+    def _parts(self, progress: Progress, *, in_parts: bool) -> Generator[_Part, None, None]:
+        source, options, work = self.source, self.job.reading, partial(_worked_out, self.job)
+        if in_parts:
+            yield from read_parts(source, options, progress, work, needs_numbers=False)
         else:
-            parts = iter([work(read_table(self.source, job.reading, reading, needs_numbers=False))])
-        scalings = self._accepted(parts)
-        first = next(scalings)
+            yield work(read_table(source, options, progress, needs_numbers=False))
+
+    def _written(
+        self, scalings: Iterator[Scaling], writing: Progress
+    ) -> tuple[Path | None, list[Message]]:
+        job, first = self.job, next(scalings)
         table = first.table
         suffix = copy_suffix(table) if job.writing.into_workbook else None
         target = self.target_for(first.plan.result_suffix + (suffix or usual_suffix(table)))
@@ -129,23 +152,24 @@ class _Conversion:
 
     def _accepted(self, parts: Iterable[_Part]) -> Iterator[Scaling]:
         """Give the parts until one is refused. The others then only add to the refusal's count."""
-        model, is_refused = None, False
+        first_decisions = None
         for table, on_pairs, scaling in parts:
             self.on_reading.add((*table.notices, *on_pairs))
             if isinstance(scaling, Refusal):
                 raise scaling
-            plan = scaling.plan
-            if (model := model or _decisions(plan)) != _decisions(plan):
+            plan, self.has_parts = scaling.plan, table.source.is_part
+            first_decisions = first_decisions or _decisions(plan)
+            if _decisions(plan) != first_decisions:
                 raise NotInParts
             self.on_stages.add((*scaling.rows.notices, *scaling.stage_notices))
             for position in scaling.used:
                 self.on_columns[position].add(scaling.columns[position].notices)
-            is_refused |= any(scaling.columns[p].recipe is None for p in plan.results)
-            if not is_refused:
+            self.has_failed_column |= any(scaling.columns[p].recipe is None for p in plan.results)
+            if not self.has_failed_column:
                 yield scaling
-        for notices in self.on_columns.values() if is_refused else ():
-            if errors := [notice for notice in notices if notice.is_error]:
-                raise Refusal(errors[-1])
+        if self.has_failed_column:
+            errors = ([n for n in tally if n.is_error] for tally in self.on_columns.values())
+            raise Refusal(next(filter(None, errors))[-1])
 
 
 def _worked_out(job: BatchJob, table: Table) -> _Part:

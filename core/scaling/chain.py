@@ -119,7 +119,7 @@ class Chain:
         if not any(fit.step.method.may_flatten for fit in self.steps):
             return np.zeros(len(scaled), bool)
         nudge, values = (
-            2 * np.spacing(np.maximum(np.abs(scaled), 1)),
+            2 * np.spacing(np.fmax(np.abs(scaled), 1)),
             self._reversed(scaled, entries),
         )
         width = np.abs(self._reversed(scaled + nudge, entries) - values)

@@ -91,11 +91,12 @@ def _lines_of(
     scaled = np.array([column.scaled(rows) for column in columns])
     is_bare = np.asarray(are_fractions(scaled).all(axis=1))
     is_bare &= delimiter in _BETWEEN_NUMBERS and not quotes_all
-    marks: list[DecimalMark | None] = [
-        mark if bare and not column.pads_fractions and mark != delimiter else None
-        for column, bare in zip(columns, is_bare.tolist(), strict=True)
-        for mark in [decimal or column.column.decimal]
-    ]
+
+    def mark_if_bare(column: OutputColumn, bare: bool) -> DecimalMark | None:
+        mark = decimal or column.column.decimal
+        return mark if bare and not column.pads_fractions and mark != delimiter else None
+
+    marks = list(map(mark_if_bare, columns, is_bare.tolist()))
     others = [place for place, mark in enumerate(marks) if mark is None]
     texts = completed_texts([columns[place] for place in others], scaled[others], rows, decimal)
     cells = iter(_quoted(texts, delimiter, len(columns), every_cell=quotes_all))

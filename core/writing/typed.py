@@ -43,7 +43,8 @@ def _unscaled(output: OutputColumn) -> pa.Array:
         return arrow_of(column.cells)
     text = text_of(column.cells).fill_null("")
     as_numbers = write_numbers(column.values, column.decimal).fill_null("")
-    if not column.count or not flags(pc.equal(text, as_numbers)).all():
+    is_blank = np.isnan(column.values) & ~column.stray  # a mark such as NA too
+    if not column.count or not (flags(pc.equal(text, as_numbers)) | is_blank).all():
         return text
     numbers = pa.array(column.values, from_pandas=True)
     whole = are_whole(column.values) and np.nanmax(abs(column.values)) < 2**53

@@ -1,6 +1,7 @@
 """A Parquet file as a grid, with each column's type kept."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -66,7 +67,8 @@ def _grid_of(path: Path, stretch: Stretch, height: int) -> Grid:
     ]
     cells, names = frame_of(columns), tuple(table.column_names)
     cells.index += stretch.start
-    return Grid(path, cells, names=names, pandas=notes, suffix=".parquet", goes_on=stretch.goes_on)
+    grid = Grid(path, cells, names=names, pandas=notes, suffix=".parquet")
+    return replace(grid, is_part=stretch.is_part, goes_on=stretch.goes_on)
 
 
 def _with_index(table: pa.Table, start: int, height: int) -> tuple[pa.Table, PandasNotes | None]:

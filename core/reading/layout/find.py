@@ -23,6 +23,7 @@ from core.table.source import Dialect, ReadOptions
 
 _ROWS_AT_TOP = 1000
 _ROWS_AT_BOTTOM = 200
+_ROWS_TO_BE_USUAL = 10
 _COLUMNS_MEASURED = 250
 _UNNAMED_FIRST = warning(
     "The header has one name fewer than the rows have cells, so the first column is "
@@ -33,6 +34,10 @@ _REMARKS = note(
         "Row {rows} has a remark after its cells, which is kept in an added column.",
         "{count:,} rows have a remark after their cells, which is kept in an added column: {rows}.",
     )
+)
+_CUT_OFF = warning(
+    "The last row, {first}, has fewer cells than the others. If the file was cut off, that row's "
+    "last value may be too. Get the file again, or leave that row out."
 )
 _JOINED = note("The header has several rows, from {first} to {last}. They are joined into names.")
 
@@ -117,12 +122,24 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         notices.append(left_out.about_rows(left_out.BLANK, cells, blank))
     if len(doubtful := kept[1:][np.isin(kept[1:], doubts)]):
         notices.append(left_out.about_rows(left_out.MAYBE_HEADERS, cells, doubtful))
+    if _ends_short(grid, kept, width):
+        notices.append(left_out.about_rows(_CUT_OFF, cells, kept[-1:]))
     if width.header_shift:
         notices.append(_UNNAMED_FIRST)
     if width.remarks is not None:
         remarked = kept[filled(at_rows(cells[width.columns], kept))]
         notices.append(left_out.about_rows(_REMARKS, cells, remarked))
     return Layout(header, kept, width, names, top.class_rows, dialect, tables, tuple(notices))
+
+
+def _ends_short(grid: Grid, rows: Indices, width: Width) -> bool:
+    """Whether the file's last line alone lacks cells, as when a download breaks off."""
+    is_last = not grid.goes_on and rows[-1] == len(grid.cells) - 1
+    if not (grid.dialect and is_last and len(rows) > _ROWS_TO_BE_USUAL):
+        return False
+    last_column = grid.cells[min(width.columns, grid.cells.shape[1]) - 1]
+    *above, last = at_rows(last_column, rows[-_ROWS_AT_BOTTOM:]).notna()
+    return all(above) and not last
 
 
 def _table_number(grid: Grid, tables: Sequence[Span], options: ReadOptions) -> int | None:

@@ -40,12 +40,24 @@ def summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
     return count + footer if adds_up else 0
 
 
+def ends_in_statistics(cells: pd.DataFrame) -> bool:
+    """Whether a last row is named like `Average`, which only all the rows above can confirm."""
+    last_rows = cells.iloc[-2 * _MOST_ROWS :, :_COLUMNS_JUDGED]  # it may have a footer
+    labels = (_label(row_text(last_rows, row))[1] for row in range(len(last_rows)))
+    return any(map(_STATISTIC.fullmatch, labels))
+
+
+def _label(words: Sequence[str]) -> tuple[int, str]:
+    """Give a row's first filled cell, with its position."""
+    return next(((p, word.strip()) for p, word in enumerate(words) if word.strip()), (0, ""))
+
+
 def _summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
     height, count, has_total = len(cells), 0, False
     while count < min(_MOST_ROWS, height - 1):
         row = height - count - 1
         words = row_text(cells, row)
-        position, label = next(((p, w.strip()) for p, w in enumerate(words) if w.strip()), (0, ""))
+        position, label = _label(words)
         is_total = not has_total and bool(_WHOLE_LABEL.fullmatch(label))
         if not (is_total or _STATISTIC.fullmatch(label)):
             break

@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -57,16 +57,18 @@ def text_grids(
         data = with_sound_quotes(with_tabs(data) if delimiter == " " else data, separator)
         size = len(origin.text) if isinstance(origin, Snippet) else origin.stat().st_size
         pieces = rows_in_pieces(data, size, separator, origin.name)
-        for table, start, goes_on in gathered(pieces, origin.name, part_bytes):
+        for stretch in gathered(pieces, origin.name, part_bytes):
+            table = stretch.cells
             if table.get_total_buffer_size() > limits.MAX_COLUMN_BYTES:
                 longest = max(column.nbytes for column in table.columns)
                 limits.check_bytes(origin.name, longest, limits.MAX_COLUMN_BYTES)
             cells = frame_of(table.columns)
-            cells.index += start + dialect.announced
+            cells.index += stretch.start + dialect.announced
             notices = swallowed_rows(cells, delimiter) if noticed.has_quotes and delimiter else ()
             is_guess = options.encoding is None and not encoding.startswith("utf")
             word = noticed.accented_word if is_guess else None
-            yield Grid(origin, cells, dialect, word, notices=notices, goes_on=goes_on)
+            grid = Grid(origin, cells, dialect, word, notices=notices)
+            yield replace(grid, is_part=stretch.is_part, goes_on=stretch.goes_on)
     except (RowTooLong, pa.ArrowInvalid) as failure:
         message = error(
             "{file} has a row of more than {limit} MB, which is more than ScaleLab takes. Check "
@@ -86,7 +88,7 @@ def _dialect_of(
     marked, opening = opening.startswith("\ufeff"), opening.removeprefix("\ufeff")
     announcement = _ANNOUNCEMENT.match(opening)
     announced = announcement[0] if announcement else ""
-    head = head[len(codecs.BOM_UTF8) * marked + len(announced.encode()) :]
+    head = head.removeprefix(codecs.BOM_UTF8).removeprefix(announced.encode())
     opening = opening.removeprefix(announced)
     if not opening.strip() and len(head) < _OPENING_BYTES:
         raise Refusal(error("{file} is empty. Choose a file with a table in it.", file=origin.name))

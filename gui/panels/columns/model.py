@@ -152,7 +152,7 @@ def _look(plan: Plan, preview: Preview, position: int) -> tuple[object, ...]:
     column, severities = plan[position], {own.severity for own in _notices(preview, position)}
     status = _status(plan, position)
     shown = preview.columns.get(position)
-    histogram = shown and not shown.is_pending and shown.before
+    histogram = shown and not shown.is_pending and (shown.before, shown.plan.ticked)
     return column.name, column.ticked, plan.can_tick(position), status, severities, histogram
 
 

@@ -302,3 +302,10 @@ def test_a_recipe_for_a_turned_table_refuses_formulas(run, write):
     write(SAMPLES)
     run("scale in.csv --transpose -o out.csv --save-recipe r.json")
     assert "turned" in run("code r.json --as formulas").stderr
+
+
+@pytest.mark.parametrize(("last", "is_doubted"), [("3.5,22", True), ("3.5,22,", False)])
+def test_a_last_row_that_may_be_cut_off_is_named(read, last, is_doubted):
+    table = read("a,b,c\n" + "1.5,227,x\n" * 20 + last)
+    assert table.height == 21
+    assert any("last row, 22, has fewer" in str(notice) for notice in table.notices) == is_doubted

@@ -1,9 +1,11 @@
 """A long file goes through part by part, and gives what it would give whole."""
 
+import gc
 import gzip
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +19,7 @@ from core.reading.formats import parquet
 from core.reading.text import parser, reader
 
 ROWS = 1500
+ENDS = "Min,1.5,2,x", "Max,9.5,20,x"
 
 
 def lines(seed=0):
@@ -82,6 +85,13 @@ WHOLE = {
     "two units": suffixed(" kg", " g"),
     "a second table": put(1200, "", "Costs", "id,rent,staff,town"),
     "a total without a label": lambda rows: [*rows, *with_sums(ROWS + 1)(rows)[-1:]],
+    "a last average of rising values": lambda rows: [
+        rows[0],
+        *(f"{n},{n}.5,{2 * n},x" for n in range(1, ROWS + 1)),
+        f"Average,{ROWS / 2 + 1},{ROWS + 1},",
+    ],
+    "labels like statistics at both ends": lambda rows: [*put(2, *ENDS)(rows), *ENDS],
+    "the first rows below detection": lambda rows: put(1, *["0,<LOD,3,x"] * 700)(rows),
     "a subtotal": lambda rows: [*with_sums("Subtotal")(rows[:800]), *rows[800:]],
     "a late remark": lambda rows: put(1400, "0,3,5,x,1,see note")([f"{row},2" for row in rows]),
     "words from the middle on": lambda rows: rows[:1000] + ["0,none left,3,x"] * 500,
@@ -196,6 +206,23 @@ def test_a_column_gets_one_type_in_parquet_whichever_part_has_its_words(run):
     for command in (("apply", "r.json", "in.csv"), ("scale", "in.csv", "-c", "a")):
         run.compared(*command, target="out.parquet")
         assert pd.read_parquet("out.parquet")["id"][1399] == "A7"
+
+
+def test_parquet_that_ends_in_blanks_is_not_taken_for_empty(run):
+    pd.DataFrame({"a": np.r_[np.arange(600) / 7, [np.nan] * 900]}).to_parquet("in.parquet")
+    run.compared("scale", "in.parquet")
+    assert Path("out.csv").exists()
+
+
+def test_a_refused_file_leaves_no_unpacked_copy(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    Path("in.gz").write_bytes(gzip.compress(b"other,names\n" + b"1.5,2\n" * ROWS))
+    gc.disable()  # as in the window
+    try:
+        assert run("apply", "r.json", "in.gz", in_parts=True)[0] == 1
+        assert not list(tmp_path.glob("scalelab-*"))
+    finally:
+        gc.enable()
 
 
 def test_a_packed_file_goes_through_in_parts(run):

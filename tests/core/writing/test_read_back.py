@@ -1,6 +1,7 @@
 """Whatever ScaleLab writes, it reads back with the same rows and numbers."""
 
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -105,3 +106,9 @@ def test_a_workbooks_text_never_becomes_a_formula(run, workbook, tmp_path, cell,
 
 def test_a_text_files_cells_keep_their_text(read, export):
     assert export(read("n,x\n=1+1,1.5\nb,2.5\n")).read_text() == "n,x\n=1+1,0\nb,1\n"
+
+
+def test_marks_for_missing_do_not_make_an_unscaled_column_text_in_parquet(read, export):
+    table = read("a,count,country\n1.5,7,NA\n2.5,NA,FR\n4,9,DE\n")
+    written = pq.read_table(export(table, "out.parquet", only=[0])).to_pydict()
+    assert (written["count"], written["country"]) == ([7, None, 9], ["NA", "FR", "DE"])

@@ -40,6 +40,21 @@ def test_no_english_is_left_in_the_window(newcomer, write):
     assert set(re.findall("[A-Za-z]{2,}", " ".join(shown))) <= {"SD", "PCA", "Ctrl"}
 
 
+@pytest.mark.parametrize(("code", "direction"), [("bg", "ltr"), ("fa", "rtl")])
+def test_the_report_follows_the_windows_language(newcomer, write, tmp_path, code, direction):
+    switch(newcomer, code)
+    newcomer.open(write("а;<б>;в\n007;1,5;-2\n008;2,5;\n011;4;3\n", "я"))
+    newcomer.in_next_dialog(newcomer.choosing(tmp_path / "report.html"))
+    newcomer.menu("report")
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert f'<html lang="{code}" dir="{direction}">' in page
+    assert tr("Methods paragraph") in page
+    assert "<б>" not in page
+    words = set(re.findall("[A-Za-z]{3,}", re.sub(r"(?s)<style.*</style>|<.*?>|&\w+;", " ", page)))
+    # Names of programs stay, and so do the keys of a recipe.
+    assert words <= {"ScaleLab", "mean", "population", "scikit", "learn", "STDEV"}
+
+
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_the_window_fits_a_small_screen_and_writes_the_same_files(user, tmp_path, code):
     switch(user, code)
