@@ -65,7 +65,7 @@ if ON_MAC:
         icon=str(icon),
         version=VERSION,
         bundle_identifier="app.scalelab",
-        info_plist={"CFBundleLocalizations": list(bundle.LANGUAGES)},
+        info_plist=bundle.mac_facts(),
     )
 elif not ON_WINDOWS:
     bundle.draw_icon(folder / "scalelab.png")

@@ -11,6 +11,7 @@ from packaging.utils import canonicalize_name
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
+from core.reading.formats.archive import TABLE_SUFFIXES
 from gui.language.translate import LANGUAGES
 from resources import FOLDER
 from scripts.licences import dependencies, is_from_system
@@ -36,6 +37,9 @@ _FROM_SYSTEM = re.compile(
     r"lib(xcb-(cursor|icccm|image|keysyms|render-util|util)"
     r"|bz2|crypto|expat|ffi|lzma|ssl|python[\d.]+)\.so"
 )
+_FOR_COMPILERS = {".lib", ".a", ".pyx", ".pxd", ".pxi", ".tp", ".h", ".hpp", ".c", ".cpp", ".cc"}
+# Nothing is drawn with OpenGL, and Windows 10 has the C library and ICU itself.
+_UNUSED_ON_WINDOWS = re.compile(r"(?i)(opengl32sw|ucrtbase|api-ms-win-.*|icu\w*)\.dll")
 _UNUSED_IN_ARROW = re.compile(r"flight|azure|gcs|_s3|^include|^src|tests|python\.so(\.\d+\.0\.0)?$")
 
 
@@ -57,6 +61,8 @@ def needed(entries: Iterable[_Entry]) -> list[_Entry]:
 
 def _is_needed(name: str, source: str, kind: str) -> bool:
     path = PurePath(source if kind == "SYMLINK" and len(PurePath(name).parts) == 1 else name)
+    if path.suffix in _FOR_COMPILERS or _UNUSED_ON_WINDOWS.fullmatch(path.name):
+        return False
     if path.parts[0] == "PySide6":
         return _is_needed_of_qt(path)
     if path.parts[0] == "pyarrow":
@@ -88,6 +94,21 @@ def strip_symbols(folder: Path) -> None:
     patterns = "libpython*", "python3*/**/*.so", "pyarrow/*.so*"
     paths = [path for own in patterns for path in (folder / "_internal").glob(own)]
     subprocess.run(["strip", "--strip-unneeded", *paths], check=True)
+
+
+def mac_facts() -> dict[str, object]:
+    """Give the entries of Info.plist. Finder offers the app for tables, and keeps their default."""
+    tables = {
+        "CFBundleTypeName": "Table",
+        "CFBundleTypeExtensions": [ending.removeprefix(".") for ending in TABLE_SUFFIXES],
+        "CFBundleTypeRole": "Viewer",
+        "LSHandlerRank": "Alternate",
+    }
+    return {
+        "CFBundleLocalizations": list(LANGUAGES),
+        "CFBundleDocumentTypes": [tables],
+        "LSMinimumSystemVersion": "14.0",  # as PySide6 needs
+    }
 
 
 def windows_version(version: str) -> object:

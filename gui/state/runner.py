@@ -18,7 +18,7 @@ _THREADS = 3  # for the job, and for cancelled ones that are still inside a libr
 _PULSE_MS = 10
 # A worker waits while the window's turn has lasted this long, as each of the thousand calls from Qt
 # into Python would else wait for its lock. Past the end, the window may be waiting for the worker.
-_LONG_TURN_SECONDS = 0.03, 0.25
+_LONG_TURN_SECONDS, _LONGEST_WAIT_SECONDS = 0.03, 0.25
 
 
 @dataclass(eq=False)
@@ -114,7 +114,7 @@ class Runner(QObject):
 
     def _should_stop(self, job: Job) -> bool:
         """The worker asks at every step, which is also its chance to let the window go first."""
-        start, end = _LONG_TURN_SECONDS
+        start, end = _LONG_TURN_SECONDS, _LONGEST_WAIT_SECONDS
         while not job.cancelled and start < time.monotonic() - self._last_turn < end:
             time.sleep(_PULSE_MS / 2000)
         return job.cancelled

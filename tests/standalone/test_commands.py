@@ -50,7 +50,13 @@ def test_each_method_gives_what_the_source_gives(app, data, method):
     assert (app.folder / "built.csv").read_bytes() == (app.folder / "source.csv").read_bytes()
 
 
-@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet"])
+def test_redirected_messages_are_utf8(app, write):
+    data = write("тегло,b\n1.5,2\nx,3.5\n4,1\n")
+    done = subprocess.run(app.command("inspect", data), env=app.environment, capture_output=True)
+    assert "“тегло” has a cell" in done.stderr.decode()
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet", "out.sav"])
 def test_each_format_is_written_and_turned_back(app, data, name):
     recipe, scaled, back = (app.folder / own for own in ("recipe.json", name, "back.csv"))
     run(app, "scale", data, "-o", scaled, "--save-recipe", recipe)

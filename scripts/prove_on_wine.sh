@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# Tests, builds, installs, uses and uninstalls the Windows app under Wine, on a new Debian machine.
+# It leaves dist/ScaleLab-VERSION-setup.exe.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+. scripts/install_tools.sh
+install_packages wine wine64 nsis
+uv sync --locked
+
+work=$PWD/build/wine
+rm -rf "$work"
+mkdir -p "$work"
+mkfifo "$work/display"
+Xvfb -displayfd 1 -screen 0 1366x768x24 -nolisten tcp -noreset >"$work/display" &
+screen=$!
+export WINEPREFIX=$work/prefix
+trap 'wineserver --kill || true; kill $screen' EXIT
+read -r number <"$work/display"
+export DISPLAY=:$number
+scripts/windows/set_up_wine.sh "$work"
+# shellcheck source=/dev/null
+. "$work/env.sh"
+
+# Windows' Python fails unless its input and output are pipes.
+windows() { : | wine "$@" 2>&1 | cat; }
+python=$work/python/python.exe
+step() { printf '\n== %s\n' "$1"; }
+
+step "The tests, on Windows' Python"
+windows "$python" -m pytest -q -n auto
+
+step "The app and its installer"
+windows "$python" -m PyInstaller --noconfirm --log-level WARN --distpath dist/windows \
+  --workpath build/wine/pyinstaller build.spec
+setup=$(uv run python -m scripts.pack dist/windows)
+unset WINEPATH # from here on, the app must bring every library itself
+
+step "The installed app's tests"
+windows "$setup" /S
+app=$(echo "$WINEPREFIX"/drive_c/users/*/AppData/Local/Programs/ScaleLab)
+with_python() { WINEPATH=Z:$work/python/Library/bin windows "$python" "$@"; }
+SCALELAB_APP=$(winepath -w "$app/scalelab-cli.exe") with_python -m pytest -q -n auto tests/standalone
+
+step "A job by mouse, from Open with"
+table=$WINEPREFIX/drive_c/тегло.csv
+printf 'име;тегло\nа;1,5\nб;2,5\nв;8\n' >"$table"
+windows "$app/scalelab-cli.exe" scale 'C:\тегло.csv' -o 'C:\expected.csv'
+wine start /ProgIDOpen ScaleLab.Table 'C:\тегло.csv'
+uv run python -m scripts.windows.export_by_mouse "$table"
+cmp "${table%.csv}_scaled.csv" "$WINEPREFIX/drive_c/expected.csv"
+wineserver --wait
+
+step "Upgrading and uninstalling"
+SCALELAB_SETUP=$(winepath -w "$setup") with_python -m pytest -q tests/installer
+echo "All passed: $setup"

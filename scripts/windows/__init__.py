@@ -1,0 +1,1 @@
+"""The installer for Windows, and its proof under Wine."""
