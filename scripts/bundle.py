@@ -91,7 +91,13 @@ def draw_icon(target: Path) -> Path:
 
 def strip_symbols(folder: Path) -> None:
     """Strip the libraries that gain most. Stripping breaks those that NumPy and SciPy carry."""
-    patterns = "libpython*", "python3*/**/*.so", "pyarrow/*.so*"
+    patterns = (
+        "libpython*",
+        "python3*/**/*.so",
+        "pyarrow/*.so*",
+        "pandas/**/*.so",
+        "pyreadstat/*.so",
+    )
     paths = [path for own in patterns for path in (folder / "_internal").glob(own)]
     subprocess.run(["strip", "--strip-unneeded", *paths], check=True)
 

@@ -1,4 +1,4 @@
-"""The Linux app as a Debian package. It needs dpkg-dev."""
+"""The Linux app as a Debian package. It needs dpkg-dev, and every library that the app links to."""
 
 import shutil
 import subprocess

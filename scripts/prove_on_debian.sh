@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 . scripts/install_tools.sh
-install_packages debootstrap dpkg-dev
+install_packages debootstrap dpkg-dev libwayland-cursor0
 package=$(uv run python -m scripts.pack | grep '\.deb$')
 root=$PWD/build/debian
 rm -rf "$root"

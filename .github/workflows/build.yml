@@ -36,7 +36,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: |
           .ci/run
-          apt-get install -y -qq --no-install-recommends dpkg-dev
+          apt-get install -y -qq --no-install-recommends dpkg-dev libwayland-cursor0
       - if: runner.os == 'Windows'
         run: |
           choco install nsis --no-progress
