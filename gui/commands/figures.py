@@ -40,8 +40,15 @@ class FigureCommands(QObject):
             return
         source, family = document.table.source.origin, QFontInfo(plots.font()).family()
 
-        def page(own: FigureChoices) -> Page:
-            return Page(own.width, own.height, own.title, own.has_legend, own.remark, family)
+        def page(choices: FigureChoices) -> Page:
+            return Page(
+                choices.width,
+                choices.height,
+                choices.title,
+                choices.has_legend,
+                choices.remark,
+                family,
+            )
 
         first = replace(
             self._last,
@@ -52,7 +59,7 @@ class FigureCommands(QObject):
         dialog = FigureDialog(
             self._window,
             first,
-            lambda own, dpi: picture_of(figure, page(own), dpi),
+            lambda choices, dpi: picture_of(figure, page(choices), dpi),
             document.drawing,
         )
         if not dialog.run():

@@ -59,7 +59,7 @@ class RecipeCommands(QObject):
             pairing = Pairing.of(table, plan, request.use).choosing(request.choices)
             following = pairing.plan()
             notices = learn(table, following, progress=progress).accepted().notices
-            is_clear = all(own.severity is Severity.NOTE for own in notices)
+            is_clear = all(notice.severity is Severity.NOTE for notice in notices)
             return (following, pairing.notices) if is_clear else None
 
         def done(result: tuple[Plan, list[Message]] | None) -> None:

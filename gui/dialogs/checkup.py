@@ -150,14 +150,16 @@ class CheckupDialog(WorkingDialog):
         self._report, self._pairing = report, report.pairing
         if not self._rows:
             self._add_rows(report.shown)
-        for key, own in self._rows.items():
+        for key, widget in self._rows.items():
             line = report.lines.get(key, Line(LEFT_OUT, []))
-            own.choice.setCurrentIndex(line.entry)
-            own.notices.show_messages(line.findings)
+            widget.choice.setCurrentIndex(line.entry)
+            widget.notices.show_messages(line.findings)
             if (position := report.suggestions.get(key)) is not None:
                 partners = self._use.recipe.columns if self._use.backwards else self._base.columns
                 text = tr("Use {name}", name=excerpt(partners[position].name, 24))
-                own.notices.offer(without_mnemonics(text), partial(self._pair, key, position + 1))
+                widget.notices.offer(
+                    without_mnemonics(text), partial(self._pair, key, position + 1)
+                )
         preview = report.preview
         on_scores = _on_stages(preview.scaling) if preview.scaling else []
         errors = [finding for line in report.lines.values() for finding in line.errors]
@@ -167,7 +169,7 @@ class CheckupDialog(WorkingDialog):
             self._blank.show()
         self._drop_absent.setVisible(len(report.pairing.questions) > 1)
         unseen = [
-            m for key, own in report.lines.items() if key not in self._rows for m in own.findings
+            m for key, line in report.lines.items() if key not in self._rows for m in line.findings
         ]
         gravest = sorted(unseen + on_scores, key=lambda message: not message.is_error)[:3]
         self._verdict.show_messages([_verdict(report.preview.plan, len(errors)), *gravest])

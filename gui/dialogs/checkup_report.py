@@ -92,7 +92,9 @@ def _findings(pairing: Pairing, preview: Preview, position: int) -> list[Message
 def _forward_lines(pairing: Pairing, preview: Preview) -> dict[int, Line]:
     lines = {column.position: Line(LEFT_OUT, []) for column in pairing.use.recipe.columns}
     lines |= {
-        key: Line(_UNDECIDED, [own]) for key, own in pairing.questions.items() if key in lines
+        key: Line(_UNDECIDED, [question])
+        for key, question in pairing.questions.items()
+        if key in lines
     }
     for position, column in pairing.pairs.items():
         lines[column.position] = Line(position + 1, _findings(pairing, preview, position))

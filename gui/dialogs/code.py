@@ -24,7 +24,7 @@ class ElsewhereDialog(Dialog):
     def __init__(self, parent: QWidget, recipe: Recipe, source: Origin, stem: Path) -> None:
         super().__init__(parent, tr("Take the recipe elsewhere"), tr("Copy"), way_out=tr("Close"))
         self._recipe, self._source, self._stem, self._code = recipe, source, stem, ""
-        self._form = chooser(tr("Form"), ((own.label, key) for key, own in TARGETS.items()))
+        self._form = chooser(tr("Form"), ((target.label, key) for key, target in TARGETS.items()))
         if system_decimal() == ",":
             self._form.setCurrentIndex(self._form.findData("formulas-comma"))
         self._how, self._outcome = label(look="muted", wrap=True), NoticeBox()

@@ -19,7 +19,7 @@ def ask_decimal_mark(parent: QWidget, doubt: AmbiguousMark) -> DecimalMark | Non
     dialog.confirm.setEnabled(False)
     layout = stack(label(tr(doubt.message), wrap=True), spacing=10, margin=16)
     choices: dict[DecimalMark, QRadioButton] = {}
-    for mark in sorted(OTHER_MARK, key=lambda own: own not in doubt.examples[0]):
+    for mark in sorted(OTHER_MARK, key=lambda sign: sign not in doubt.examples[0]):
         values = read_numbers(pa.array(doubt.examples), mark)
         is_decimal = mark in doubt.examples[0]
         choices[mark] = QRadioButton(

@@ -31,7 +31,7 @@ from gui.language.translate import tr
 from gui.state.document import Document
 from gui.state.runner import Requests
 
-_OWN = {None: phrase("as in the source"), ONE_COLUMN: phrase("none")}
+_UNLISTED = {None: phrase("as in the source"), ONE_COLUMN: phrase("none")}
 _PARTS = {
     phrase("One file, with a column that marks them"): False,
     phrase("Two files, ending in _train and _test"): True,
@@ -180,7 +180,7 @@ class ExportDialog(Dialog):
     def options(self) -> ExportOptions:
         delimiter, decimal, encoding, line_end = (c.currentData() for c in self._text_choices)
         dialect = replace(self._dialect, delimiter=delimiter, line_end=line_end)
-        if encoding != self._own_encoding:
+        if encoding != self._usual_encoding:
             marked = encoding == _FOR_EXCEL or encoding.startswith("utf-16")
             dialect = replace(
                 dialect, encoding=encoding.removesuffix("-sig"), byte_order_mark=marked
@@ -208,7 +208,7 @@ class ExportDialog(Dialog):
             self._trouble.show_messages([refusal.message])
             return
         older = (
-            [own for own in destination.replaced if own != self._approved] if destination else []
+            [path for path in destination.replaced if path != self._approved] if destination else []
         )
         if not older or may_replace(self, older):
             super().accept()
@@ -270,22 +270,22 @@ class ExportDialog(Dialog):
     def _make_text_choices(self) -> None:
         dialect = self._dialect
         with_mark = dialect.encoding == "utf-8" and dialect.byte_order_mark
-        self._own_encoding = _FOR_EXCEL if with_mark else dialect.encoding
+        self._usual_encoding = _FOR_EXCEL if with_mark else dialect.encoding
         encodings = {_FOR_EXCEL: phrase("Unicode (UTF-8), marked for Excel"), **ENCODINGS}
         self._text_choices = []
-        for name, options, own in (
+        for name, options, usual in (
             (tr("Separator"), DELIMITERS, dialect.delimiter),
             (
                 tr("Decimal mark"),
                 {".": phrase("point, as in 1.5"), ",": phrase("comma, as in 1,5")},
                 None,
             ),
-            (tr("Encoding"), encodings, self._own_encoding),
+            (tr("Encoding"), encodings, self._usual_encoding),
             (tr("Line ends"), _LINE_ENDS, dialect.line_end),
         ):
-            with_own: dict[str | None, Message | str] = {own: _OWN.get(own, own or "")}
-            with_own.update(options.items())
-            self._text_choices.append(chooser(name, ((t, v) for v, t in with_own.items())))
+            entries: dict[str | None, Message | str] = {usual: _UNLISTED.get(usual, usual or "")}
+            entries.update(options.items())
+            self._text_choices.append(chooser(name, ((t, v) for v, t in entries.items())))
 
     def _browse(self) -> None:
         kinds = kind(tr("Tables"), "*.csv *.tsv *.txt *.xlsx *.parquet *.sav *.dta", or_any=True)
@@ -324,7 +324,7 @@ class ExportDialog(Dialog):
         for choice in self._text_choices:
             self._form.setRowVisible(choice, file_format is FileFormat.TEXT and self._unfolded)
         mark = self._text_choices[1]
-        mark.setItemText(0, tr(_OWN[None] if file_format else _AS_THE_SPREADSHEET))
+        mark.setItemText(0, tr(_UNLISTED[None] if file_format else _AS_THE_SPREADSHEET))
         if file_format is None:
             self._form.setRowVisible(mark, True)
         self.confirm.setText(tr("Export") if file_format else tr("Copy"))

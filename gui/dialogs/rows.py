@@ -140,7 +140,9 @@ class RowsDialog(WorkingDialog):
 
     def _group_columns(self) -> tuple[int, ...]:
         return tuple(
-            dict.fromkeys(own.currentIndex() - 1 for own in self._groups if own.currentIndex())
+            dict.fromkeys(
+                choice.currentIndex() - 1 for choice in self._groups if choice.currentIndex()
+            )
         )
 
     def _regroup(self) -> None:
@@ -154,7 +156,7 @@ class RowsDialog(WorkingDialog):
             yield from rules.editors
 
     def _check(self) -> None:
-        wanted = {own.position for own in self._editors() if own.position is not None}
+        wanted = {editor.position for editor in self._editors() if editor.position is not None}
         try:
             plan: Plan | Refusal = self._plan.with_rows(self.rows)
         except Refusal as refusal:

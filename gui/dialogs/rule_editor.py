@@ -75,7 +75,9 @@ class RuleEditor(QWidget):
         self._leading, self._columns, self._offers_ranges = len(leading), columns, ranges
         self._choices: Choices | None = None
         self.entries = chooser(name, ((text, None) for text in leading))
-        self.entries.addItems([tr("the rows where {column} is…", column=own) for own in columns])
+        self.entries.addItems(
+            [tr("the rows where {column} is…", column=column) for column in columns]
+        )
         ignore_wheel(self.entries)
         self._model = _ValueModel(self)
         self._search = named(QLineEdit(placeholderText=tr("Search")), tr("Search the values"))
@@ -188,7 +190,7 @@ class RuleList(QWidget):
         return (
             ()
             if first.position is None
-            else tuple(filter(None, (own.rule for own in (first, *others))))
+            else tuple(filter(None, (editor.rule for editor in (first, *others))))
         )
 
     def show_rules(self, rules: Sequence[Rule]) -> None:

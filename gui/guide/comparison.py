@@ -17,7 +17,7 @@ from gui.guide.page import Work, WorkingPage
 from gui.guide.variants import SharedAxis, Tile, name_of
 from gui.kit.widgets import label, stack
 from gui.language.translate import tr
-from gui.plots.cloud import own_spans
+from gui.plots.cloud import separate_spans
 from gui.state.document import Document
 
 _DOTS, _TILE_WIDTH = 1000, 165
@@ -126,7 +126,7 @@ def _compared(
             return None
         xs, ys = (column.results() for column in variant.columns)
         peers = sharing if variant in sharing else [variant]
-        spans = own_spans(whole_span(peers, 0), whole_span(peers, 1))
+        spans = separate_spans(whole_span(peers, 0), whole_span(peers, 1))
         return cloud_of(xs, ys, lambda *_: spans, max_dots=_DOTS)
 
     return {step: (variant, cloud(variant)) for step, variant in variants.items()}

@@ -93,12 +93,12 @@ class StructureView(PaneGrid):
         pictures = structure.before, structure.after
         for pane, dots, picture in zip(self._sides, self._dots, pictures, strict=True):
             xs, ys = picture.points.T
-            for cluster, own in enumerate(dots):
+            for cluster, cluster_dots in enumerate(dots):
                 members = picture.clusters == cluster
                 colour = (
                     QColor(theme.GROUP_COLOURS[cluster]) if picture.clusters.any() else pane.fill
                 )
-                own.setData(xs[members], ys[members], brush=colour)
+                cluster_dots.setData(xs[members], ys[members], brush=colour)
             pane.plot.setAspectLocked(True)  # distances are the point
             for edge in ("left", "bottom"):
                 pane.plot.getAxis(edge).setStyle(showValues=False)

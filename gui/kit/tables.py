@@ -42,7 +42,9 @@ class PagedCells(Generic[_Cell]):
         return self._kept[key][within]
 
     def forget(self, columns: Container[int] | None = None) -> None:
-        self._kept = {k: own for k, own in self._kept.items() if columns and k[0] not in columns}
+        self._kept = {
+            k: cells for k, cells in self._kept.items() if columns and k[0] not in columns
+        }
 
 
 def on_one_line(text: str) -> str:

@@ -121,11 +121,11 @@ def ignore_wheel(control: QWidget) -> None:
 
 def join_tab_order(part: QWidget, *, after: QWidget) -> None:
     """Give a part that was added late its place for the Tab key, which would reach it last."""
-    controls, own = [], part.nextInFocusChain()
-    while own and own is not part:
-        if part.isAncestorOf(own) and own.focusPolicy() & Qt.FocusPolicy.TabFocus:
-            controls.append(own)
-        own = own.nextInFocusChain()
+    controls, widget = [], part.nextInFocusChain()
+    while widget and widget is not part:
+        if part.isAncestorOf(widget) and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            controls.append(widget)
+        widget = widget.nextInFocusChain()
     for first, second in pairwise([after, *controls]):
         QWidget.setTabOrder(first, second)
 
@@ -162,7 +162,9 @@ def ask(
     box.setDefaultButton(cancel if risky else with_look(buttons[0], "primary"))
     box.exec()
     box.deleteLater()
-    return next((place for place, own in enumerate(buttons) if own is box.clickedButton()), None)
+    return next(
+        (place for place, answer in enumerate(buttons) if answer is box.clickedButton()), None
+    )
 
 
 def _filled(

@@ -9,8 +9,8 @@ from gui.language.translate import LANGUAGES, language, tr
 
 # Qt has no Vietnamese, so the texts that users meet most are in our catalogues too.
 _MOST_SEEN = {
-    str(own): own
-    for own in (
+    str(message): message
+    for message in (
         phrase("&Undo"),
         phrase("&Redo"),
         phrase("Cu&t"),
@@ -38,7 +38,7 @@ _MOST_SEEN = {
 }
 
 
-class _OurOwn(QTranslator):
+class _CatalogueTranslator(QTranslator):
     def translate(
         self, context: str, text: str, disambiguation: str | None = None, n: int = -1
     ) -> str | None:
@@ -71,7 +71,7 @@ def follow_language() -> None:
             QTranslator(app),
         )
         app.installTranslator(
-            theirs if theirs.load(f"qtbase_{chosen.code}", folder) else _OurOwn(app)
+            theirs if theirs.load(f"qtbase_{chosen.code}", folder) else _CatalogueTranslator(app)
         )
     QLocale.setDefault(QLocale(chosen.code))
     direction = Qt.LayoutDirection

@@ -25,8 +25,8 @@ class Language:
 
 
 LANGUAGES = {
-    own.code: own
-    for own in (
+    language.code: language
+    for language in (
         Language("en", "English", ".", ","),
         Language("fr", "Français", ",", "\u00a0"),
         Language("vi", "Tiếng Việt", ",", "."),

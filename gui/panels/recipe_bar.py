@@ -129,8 +129,8 @@ class RecipeBar(QFrame):
     def suggest(self, suggestions: Sequence[Suggestion]) -> None:
         self._suggestions = suggestions
         self._recipes.clear()
-        names = [own.use.path.name for own in suggestions]
-        for place, path in enumerate(own.use.path for own in suggestions):
+        names = [offer.use.path.name for offer in suggestions]
+        for place, path in enumerate(offer.use.path for offer in suggestions):
             is_twin = names.count(path.name) > 1
             text = tr("{file}   in {folder}", file=path.name, folder=path.parent.name)
             self._recipes.addItem(on_one_line(text if is_twin else path.name))
@@ -181,7 +181,7 @@ class RecipeBar(QFrame):
         offer = self._suggestions[self._recipes.currentIndex()] if self._suggestions else None
         if offer and offer.prediction is not None:
             columns = enumerate(offer.use.recipe.columns)
-            for place, column in sorted(columns, key=lambda own: own[1] is not offer.likeliest):
+            for place, column in sorted(columns, key=lambda entry: entry[1] is not offer.likeliest):
                 self._partner.addItem(on_one_line(column.name), place)
             if offer.has_pairs:
                 self._partner.addItem(tr("Leave it as it is"), _LEFT_ALONE)

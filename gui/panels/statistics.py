@@ -90,7 +90,7 @@ class StatisticsPanel(QWidget):
             self._model.horizontalHeaderItem(side).setForeground(QColor(colour))
             for line, key in enumerate(FIGURES):
                 self._model.item(line, side).setText(
-                    number(own.shown(key)) if (own := summaries[side]) else ""
+                    number(summary.shown(key)) if (summary := summaries[side]) else ""
                 )
 
     def _summaries(self) -> list[Summary | None]:

@@ -48,13 +48,13 @@ class CloudDots:
         self.density = Density(pane)
 
     def draw(self, cloud: Cloud, groups: Colouring | None) -> None:
-        colours = [QColor(own) if groups else self._pane.fill for own in theme.GROUP_COLOURS]
+        colours = [QColor(colour) if groups else self._pane.fill for colour in theme.GROUP_COLOURS]
         self.density.draw(cloud, colours)
         members = groups.members[cloud.rows] if groups else np.zeros(len(cloud.rows))
         for place, (dots, colour) in enumerate(zip(self.dots, colours, strict=True)):
             colour.setAlpha(200 if cloud.density is None else 150)  # no darker than a dense cell
-            own, size = members == place, 7 if cloud.count < _MANY_DOTS else 4
-            dots.setData(cloud.xs[own], cloud.ys[own], brush=colour, size=size)
+            in_group, size = members == place, 7 if cloud.count < _MANY_DOTS else 4
+            dots.setData(cloud.xs[in_group], cloud.ys[in_group], brush=colour, size=size)
 
 
 class Legend(QLabel):
@@ -80,12 +80,12 @@ def _markup(labels: Iterable[str | None]) -> str:
     return " &nbsp; ".join(entries)
 
 
-def own_spans(across: Span, up: Span) -> tuple[Span, Span]:
+def separate_spans(across: Span, up: Span) -> tuple[Span, Span]:
     return widened(padded(*across)), widened(padded(*up))
 
 
 def equal_spans(across: Span, up: Span) -> tuple[Span, Span]:
-    spans = own_spans(across, up)
+    spans = separate_spans(across, up)
     half = max(high / 2 - low / 2 for low, high in spans)
     x, y = (low / 2 + high / 2 for low, high in spans)
     return (x - half, x + half), (y - half, y + half)
@@ -94,7 +94,7 @@ def equal_spans(across: Span, up: Span) -> tuple[Span, Span]:
 def _shaded(density: Indices, colours: Sequence[QColor]) -> NDArray[np.uint8]:
     totals = np.maximum(density.sum(axis=0), 1)
     light = map(theme.on_paper, colours[: len(density)])  # a figure takes it as it is
-    tints = np.array([(own.red(), own.green(), own.blue()) for own in light])
+    tints = np.array([(colour.red(), colour.green(), colour.blue()) for colour in light])
     depth = np.log(totals) / np.log(max(totals.max(), 2))
     blend = np.einsum("gyx,gc->yxc", density / totals, tints) * (1 - 0.3 * depth**2)[..., None]
     opacity = density.any(axis=0) * (_FAINTEST + (1 - _FAINTEST) * depth)

@@ -130,7 +130,7 @@ class HeatView(PlotView):
         """Name as many as have room, and give both maps the same width beside the names."""
         if not (picture := self._picture):
             return
-        names = [(-0.5 - place, own.plan.name) for place, own in enumerate(picture.columns)]
+        names = [(-0.5 - place, shown.plan.name) for place, shown in enumerate(picture.columns)]
         names = names[:: math.ceil(len(names) / _MOST_NAMED)]
         room = max((self.height() - _AROUND_THE_MAP) / (1 + _HEADROOM), 1)
         step = math.ceil(len(names) * self.fontMetrics().ascent() / room)
@@ -214,8 +214,8 @@ def _targets(picture: _Picture) -> Dots:
         return (np.arange(cells * each) + 0.5) / each
 
     across, up = points(len(picture.rows), _TARGETS[0]), points(len(picture.columns), _TARGETS[1])
-    xs, ys = (own.ravel() for own in np.meshgrid(across, up))
-    positions = [own.outcome.position if own.outcome else None for own in picture.columns]
+    xs, ys = (grid.ravel() for grid in np.meshgrid(across, up))
+    positions = [shown.outcome.position if shown.outcome else None for shown in picture.columns]
     return Dots(xs, -ys, lambda dot: picture.rows[[int(xs[dot])]], lambda d: positions[int(ys[d])])
 
 

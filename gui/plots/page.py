@@ -97,7 +97,7 @@ class _Setter:
         lines: list[list[tuple[KeyEntry, float]]] = []
         for entry in entries:
             width = self._line + _width(entry.words, self._small) + _GAP
-            if not lines or sum(own for _, own in lines[-1]) + width > room.width():
+            if not lines or sum(taken for _, taken in lines[-1]) + width > room.width():
                 lines.append([])
             lines[-1].append((entry, width))
         for line in reversed(lines):
@@ -253,9 +253,9 @@ class _Setter:
         metrics = QFontMetricsF(font)
         for place, line in enumerate(_wrapped(text, font, box.width())):
             top = box.top() + place * metrics.height()
-            own = QRectF(box.left(), top, box.width(), metrics.height())
+            line_box = QRectF(box.left(), top, box.width(), metrics.height())
             self.has_room &= _width(line, font) <= box.width() + 1
-            self._text(line, font, own, side, colour)
+            self._text(line, font, line_box, side, colour)
 
     def _height(self, text: str, font: QFont, width: float) -> float:
         return len(_wrapped(text, font, width)) * QFontMetricsF(font).height()

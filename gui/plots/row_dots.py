@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 
 from core.base.arrays import Floats
 from core.preview.cloud import Cloud, Colouring, Span, cloud_of
-from gui.plots.cloud import CloudDots, own_spans
+from gui.plots.cloud import CloudDots, separate_spans
 from gui.plots.pane import Pane
 from gui.plots.picking import Dots, RowPicker, within
 from gui.state.document import Document
@@ -23,7 +23,7 @@ class Placed:
 
     @classmethod
     def of(cls, xs: Floats, ys: Floats, groups: Colouring | None) -> "Placed | None":
-        cloud = cloud_of(xs, ys, own_spans, groups)
+        cloud = cloud_of(xs, ys, separate_spans, groups)
         return cls(xs, ys, cloud, groups) if cloud else None
 
 

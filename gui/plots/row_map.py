@@ -46,7 +46,7 @@ def _picture_for(
     if len(columns := ticked_inputs(preview)) < 2:
         return None
     numbers = [shown.column for shown in columns]
-    old = earlier if earlier and [own.column for own in earlier.columns] == numbers else None
+    old = earlier if earlier and [shown.column for shown in earlier.columns] == numbers else None
     if old and old.labels is labels:
         groups = old.groups
     else:
@@ -54,7 +54,7 @@ def _picture_for(
     before = old.maps[0] if old else row_map(columns, 0)
     progress(0.5)
     after = old.maps[1] if old and old.columns == columns else row_map(columns, 1)
-    placed = [Placed.of(own.xs, own.ys, groups) if own else None for own in (before, after)]
+    placed = [Placed.of(found.xs, found.ys, groups) if found else None for found in (before, after)]
     methods = methods_of(columns, preview.plan)
     return _Picture(preview, labels, columns, methods, groups, (before, after), placed)
 
@@ -122,7 +122,7 @@ class RowMapView(PlotView):
             tr(("PCA of 1 column", "PCA of {count:,} columns"), count=len(columns))
         )
         self.after.subtitle.setText(picture.methods)
-        has_blanks = any(own and own.has_blanks for own in picture.maps)
+        has_blanks = any(found and found.has_blanks for found in picture.maps)
         self.explain(*((_KEY, _BLANKS) if has_blanks else (_KEY,)))
         self._key.setText(tr(_BLANKS if has_blanks else _KEY))
         for pane, dots, found, placed in zip(

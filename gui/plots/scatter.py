@@ -18,7 +18,7 @@ from core.table.roles import Role
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import chooser, label, tooltip
 from gui.language.translate import tr
-from gui.plots.cloud import SHAPES, CloudDots, Legend, equal_spans, own_spans
+from gui.plots.cloud import SHAPES, CloudDots, Legend, equal_spans, separate_spans
 from gui.plots.pane import Pane
 from gui.plots.picking import MOST_RINGS, Dots, RowPicker, within
 from gui.plots.view import PENDING, PlotView, method_of
@@ -51,7 +51,7 @@ class _Picture:
 
 
 def _picture_for(question: _Question, earlier: _Picture | None, _: Progress) -> _Picture:
-    x, y, frame = question.x, question.y, equal_spans if question.same_axes else own_spans
+    x, y, frame = question.x, question.y, equal_spans if question.same_axes else separate_spans
     if earlier and earlier.question.unscaled_part == question.unscaled_part:
         groups, before = earlier.groups, earlier.before
     else:

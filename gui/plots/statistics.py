@@ -116,7 +116,10 @@ class StatisticsView(PlotView):
         self.draw()
         lines = self._model.lines
         titles = [tr("Column"), "", *map(tr, FIGURES.values())]
-        names, sides = [own.name for own in lines], [tr(SIDES[_SIDES[own.side]]) for own in lines]
+        names, sides = (
+            [line.name for line in lines],
+            [tr(SIDES[_SIDES[line.side]]) for line in lines],
+        )
         figures = figures_as_text(lines, self._model.sd, clipboard_mark(table, system_decimal()))
         text = cells_as_text(titles, [names, sides], figures)
         QGuiApplication.clipboard().setText(text.replace("\N{RIGHT-TO-LEFT MARK}", ""))

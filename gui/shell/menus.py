@@ -69,7 +69,9 @@ class Menus(QObject):
             action = QAction(text, group, checkable=True, checked=option == current)
             # Later, since the choice may replace the very menu that is being clicked.
             action.triggered.connect(
-                lambda _=False, own=option: QTimer.singleShot(0, self._window, partial(choose, own))
+                lambda _=False, chosen=option: QTimer.singleShot(
+                    0, self._window, partial(choose, chosen)
+                )
             )
         self.submenus[submenu].addActions(group.actions())
         self._needs[self.submenus[submenu].menuAction()] = needs

@@ -179,7 +179,9 @@ class MainWindow(QMainWindow):
             self.menus.submenus["examples"].addAction(tr(example.title), opener)
         schemes = {scheme: tr(text) for text, scheme in _SCHEMES.items()}
         self.menus.offer("theme", schemes, self._preferences.scheme, self._use_scheme)
-        languages = {"": tr(_AS_THE_SYSTEM)} | {code: own.name for code, own in LANGUAGES.items()}
+        languages = {"": tr(_AS_THE_SYSTEM)} | {
+            code: language.name for code, language in LANGUAGES.items()
+        }
         self.menus.offer("language", languages, self._preferences.language, self._use_language)
         self.menus.chosen.connect(self._do)
         self.start.open_requested.connect(self.menus.actions["open"].trigger)

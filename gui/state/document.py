@@ -373,8 +373,8 @@ class Document(QObject):
         states = [*(edit.old for edit in steps[:1]), *(edit.new for edit in steps)]
         alike = [
             i
-            for i, own in enumerate(states)
-            if (own.table, own.plan) == (wanted.table, wanted.plan)
+            for i, state in enumerate(states)
+            if (state.table, state.plan) == (wanted.table, wanted.plan)
         ]
         return min(alike, key=lambda index: abs(index - self.history.index()), default=None)
 

@@ -25,7 +25,7 @@ class Preferences(QObject):
         return [Path(name) for name in names] if isinstance(names, list) else []
 
     def remember(self, path: Path) -> None:
-        self._set_recent([path, *(own for own in self.recent if own != path)])
+        self._set_recent([path, *(other for other in self.recent if other != path)])
 
     def clear_recent(self) -> None:
         self._settings.remove("recipe")

@@ -183,7 +183,9 @@ class Requests:
         job = self._runner.start(
             label, work, partial(answer, done), partial(answer, refused), writes=writes
         )
-        running = {key: own for key, own in self._jobs.items() if own is self._runner.job}
+        running = {
+            key: earlier for key, earlier in self._jobs.items() if earlier is self._runner.job
+        }
         self._jobs = running | {ticket: job}
 
     def withdraw(self) -> None:

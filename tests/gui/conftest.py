@@ -45,7 +45,7 @@ class User:
 
     def wait(self):
         runners = self.document.runners
-        self.qtbot.waitUntil(lambda: not any(own.job for own in runners), timeout=60_000)
+        self.qtbot.waitUntil(lambda: not any(runner.job for runner in runners), timeout=60_000)
         if self._failures:
             raise self._failures.pop()
 
@@ -191,12 +191,12 @@ class User:
     def reads(self):
         """All the text that is on show."""
         front = QApplication.activeModalWidget() or self.window
-        return "\n".join(own.text() for own in front.findChildren(QLabel) if own.isVisible())
+        return "\n".join(label.text() for label in front.findChildren(QLabel) if label.isVisible())
 
     def _close_unattended(self):
         """Fail over a dialog that nobody works, instead of hanging the run."""
-        dialogs = [own for own in self.window.findChildren(QDialog) if own.isVisible()]
-        modal = [own for own in dialogs if own.isModal()]
+        dialogs = [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
+        modal = [dialog for dialog in dialogs if dialog.isModal()]
         front = QApplication.activeModalWidget() if len(modal) > self._acting else None
         if front and front is self._unattended:
             self._failures.append(AssertionError(f"left open: {self.reads()}"))
@@ -234,7 +234,7 @@ def launch(qtbot, tmp_path_factory, monkeypatch):
         window.bench.document.history.setClean()
         window.close()
         window.deleteLater()
-    assert not [own for own in threading.enumerate() if own.name.startswith("scalelab")]
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("scalelab")]
     for user in users:
         user.check_dialogs()
 

@@ -95,9 +95,9 @@ class ColumnModel(QAbstractTableModel):
         ticked, selected = Qt.CheckState(value) == Qt.CheckState.Checked, self._document.selected
         positions = selected if index.row() in selected else [index.row()]
         if ticked:
-            self._document.tick_many(tr("tick"), positions, lambda own: own.with_tick(True))
+            self._document.tick_many(tr("tick"), positions, lambda column: column.with_tick(True))
         else:
-            self._document.edit(tr("untick"), positions, lambda own: own.with_tick(False))
+            self._document.edit(tr("untick"), positions, lambda column: column.with_tick(False))
         return True
 
     def _title(self, position: int) -> str:
@@ -140,8 +140,8 @@ class ColumnModel(QAbstractTableModel):
 
 def usual_statuses() -> list[str]:
     """Give the texts that the second column must have room for."""
-    labels = [*(role.label for role in Role), *(own.short_label for own in METHODS.values())]
-    return [tr(own) for own in (*labels, _NOT_SCALED) if own != Role.MEASUREMENT.label]
+    labels = [*(role.label for role in Role), *(method.short_label for method in METHODS.values())]
+    return [tr(label) for label in (*labels, _NOT_SCALED) if label != Role.MEASUREMENT.label]
 
 
 def _has_tick(plan: Plan, position: int) -> bool:
@@ -149,7 +149,7 @@ def _has_tick(plan: Plan, position: int) -> bool:
 
 
 def _look(plan: Plan, preview: Preview, position: int) -> tuple[object, ...]:
-    column, severities = plan[position], {own.severity for own in _notices(preview, position)}
+    column, severities = plan[position], {notice.severity for notice in _notices(preview, position)}
     status = _status(plan, position)
     shown = preview.columns.get(position)
     histogram = shown and not shown.is_pending and (shown.before, shown.plan.ticked)

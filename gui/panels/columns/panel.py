@@ -108,9 +108,9 @@ class ColumnsPanel(QWidget):
         """Tick or untick the columns that the search shows."""
         found = self._positions(range(self._found.rowCount()))
         if ticked:
-            self._document.tick_many(tr("tick all"), found, lambda own: own.with_tick(True))
+            self._document.tick_many(tr("tick all"), found, lambda column: column.with_tick(True))
         else:
-            self._document.edit(tr("tick none"), found, lambda own: own.with_tick(False))
+            self._document.edit(tr("tick none"), found, lambda column: column.with_tick(False))
 
     def _positions(self, lines: Iterable[int]) -> list[int]:
         is_whole = self._found.rowCount() == self._model.rowCount()  # mapping 20,000 would stall

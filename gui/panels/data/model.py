@@ -214,8 +214,8 @@ class DataModel(QAbstractTableModel):
             cells.append(_Cell(on_one_line(brief), text, bool(stray), bool(is_filled)))
         if scaled and (kept := document.preview.rows.kept) is not None:
             return [
-                own if is_kept else _Cell("", "", False)
-                for own, is_kept in zip(cells, kept[rows], strict=True)
+                cell if is_kept else _Cell("", "", False)
+                for cell, is_kept in zip(cells, kept[rows], strict=True)
             ]
         return cells
 

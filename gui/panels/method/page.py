@@ -37,10 +37,10 @@ class MethodPage(QWidget):
     def __init__(self, method: Method) -> None:
         super().__init__()
         self._method = method
-        self._formula, self._own_formula = label(look="muted", wrap=True), label(wrap=True)
-        self._own_formula.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._formula, self._learned_formula = label(look="muted", wrap=True), label(wrap=True)
+        self._learned_formula.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         card = with_look(QFrame(), "card")
-        card.setLayout(stack(self._formula, self._own_formula, spacing=2, margin=8))
+        card.setLayout(stack(self._formula, self._learned_formula, spacing=2, margin=8))
         self._objection = NoticeBox()
 
         self._editors = editors_for([MATCH if p is KIND_OF_SD else p for p in method.parameters])
@@ -83,10 +83,10 @@ class MethodPage(QWidget):
         for control in (*self._editors.values(), self._presets):
             control.setEnabled(not locked)
 
-    def show_step(self, step: Step, own_formula: str) -> None:
+    def show_step(self, step: Step, learned_formula: str) -> None:
         self._formula.setText(tr(self._method.formula(step.settings)))
-        self._own_formula.setText(own_formula)
-        self._own_formula.setVisible(own_formula not in ("", self._formula.text()))
+        self._learned_formula.setText(learned_formula)
+        self._learned_formula.setVisible(learned_formula not in ("", self._formula.text()))
         objection = self._method.objection(step.settings)
         self._objection.show_messages([objection] if objection else [])
         self._presets.show_settings(step.settings)

@@ -46,7 +46,7 @@ class MethodPanel(QWidget):
         self._more = button(tr("More methods…"), self._offer_more, "link")
         self._add = button(tr("Add a step…"), self._offer_step, "link")
         self._reset = button(
-            tr("Reset"), lambda: self._edit_step(tr("reset"), lambda own: Step.of(own.method))
+            tr("Reset"), lambda: self._edit_step(tr("reset"), lambda step: Step.of(step.method))
         )
         self._reset.setToolTip(tooltip(tr("Put this method's settings back to their defaults.")))
         self._spread = button("", self._use_for_all)
@@ -106,7 +106,10 @@ class MethodPanel(QWidget):
     def _shared_steps(self) -> _Steps:
         """The first target's steps, if all are ticked and use the same methods. Else none."""
         columns = [self._document.plan[position] for position in self._targets()]
-        chains = {tuple(step.method for step in own.steps) if own.ticked else () for own in columns}
+        chains = {
+            tuple(step.method for step in column.steps) if column.ticked else ()
+            for column in columns
+        }
         return columns[0].steps if len(chains) == 1 and chains != {()} else ()
 
     def _edit(
@@ -121,7 +124,9 @@ class MethodPanel(QWidget):
     ) -> None:
         at = self._place
         self._edit(
-            text, lambda own: (*own[:at], change(own[at]), *own[at + 1 :]), continuing=continuing
+            text,
+            lambda steps: (*steps[:at], change(steps[at]), *steps[at + 1 :]),
+            continuing=continuing,
         )
 
     def _choose(self, method: Method) -> None:
@@ -163,7 +168,10 @@ class MethodPanel(QWidget):
     def _move_step(self, by: int) -> None:
         at = min(self._place, self._place + by)
         self._place += by
-        self._edit(tr("moved step"), lambda own: (*own[:at], own[at + 1], own[at], *own[at + 2 :]))
+        self._edit(
+            tr("moved step"),
+            lambda steps: (*steps[:at], steps[at + 1], steps[at], *steps[at + 2 :]),
+        )
         self._refresh()  # swapping two equal steps changes no plan
 
     def _use_for_all(self) -> None:
@@ -181,10 +189,12 @@ class MethodPanel(QWidget):
     def _offer(
         self, under: QWidget, methods: list[Method], place: int, choose: Callable[[Method], None]
     ) -> None:
-        previews = [own for p in self._targets() if (own := self._document.preview.columns.get(p))]
+        previews = [
+            shown for p in self._targets() if (shown := self._document.preview.columns.get(p))
+        ]
 
         def obstacle(method: Method) -> Message | None:
-            return next(filter(None, (own.obstacle(method, place) for own in previews)), None)
+            return next(filter(None, (shown.obstacle(method, place) for shown in previews)), None)
 
         fill_method_menu(self.menu, methods, obstacle, choose)
         self.menu.popup(under.mapToGlobal(under.rect().bottomLeft()))
@@ -216,7 +226,7 @@ class MethodPanel(QWidget):
         )
         if step:
             page = self._pages[step.method]
-            page.show_step(step, self._own_formula(targets[0], step))
+            page.show_step(step, self._learned_formula(targets[0], step))
             page.set_locked(locked)
 
         for control in (self._more, self._add, self._reset, self._spread):
@@ -229,7 +239,7 @@ class MethodPanel(QWidget):
         is_a_column = bool(steps) and targets[0] < plan.width  # a score's steps suit no other
         self._spread.setEnabled(is_a_column and any(plan[p].steps != steps for p in plan.ticked))
 
-    def _own_formula(self, position: int, step: Step) -> str:
+    def _learned_formula(self, position: int, step: Step) -> str:
         """Give the step with its learned numbers, which each group has for itself."""
         shown = self._document.in_group(position)
         if shown is None or [fit.step.method for fit in shown.steps][self._place :][:1] != [

@@ -71,7 +71,7 @@ class RowsPanel(QWidget):
         if sets.groups is not self._listed:
             self._listed, blank = sets.groups, tr("blank")
             spellings = sets.groups.spellings if sets.groups else []
-            names = (" · ".join(own or blank for own in labels) for labels in spellings)
+            names = (" · ".join(text or blank for text in labels) for labels in spellings)
             self._names.setStringList([tr("all groups"), *map(on_one_line, names)])
         self._group.setCurrentIndex(0 if document.group is None else document.group + 1)
 

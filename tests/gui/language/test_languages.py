@@ -9,7 +9,7 @@ from gui.language.translate import LANGUAGES, tr
 
 def switch(user, code):
     entries = user.window.menus.submenus["language"].actions()
-    next(own for own in entries if own.text() == LANGUAGES[code].name).trigger()
+    next(entry for entry in entries if entry.text() == LANGUAGES[code].name).trigger()
     QApplication.processEvents()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     user.wait()
@@ -34,9 +34,11 @@ def test_no_english_is_left_in_the_window(newcomer, write):
     for plot in ("histograms", "overview", "scatter", "qq"):
         newcomer.menu(plot)
         parts = (
-            own for kind in (QLabel, QAbstractButton) for own in newcomer.window.findChildren(kind)
+            part
+            for kind in (QLabel, QAbstractButton)
+            for part in newcomer.window.findChildren(kind)
         )
-        shown += [own.text() for own in parts if own.isVisible()]
+        shown += [part.text() for part in parts if part.isVisible()]
     assert set(re.findall("[A-Za-z]{2,}", " ".join(shown))) <= {"SD", "PCA", "Ctrl"}
 
 
@@ -114,4 +116,7 @@ def test_a_new_language_keeps_the_selection_and_the_offer_of_a_recipe(user, tmp_
     user.click_column("pay", Qt.KeyboardModifier.ControlModifier)
     switch(user, "fr")
     qtbot.waitUntil(user.space.recipe_bar.isVisible)
-    assert [own.row() for own in user.space.columns.view.selectionModel().selectedRows()] == [2, 3]
+    assert [index.row() for index in user.space.columns.view.selectionModel().selectedRows()] == [
+        2,
+        3,
+    ]

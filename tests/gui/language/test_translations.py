@@ -30,8 +30,8 @@ def fields(text):
 @pytest.mark.parametrize("code", TRANSLATED)
 def test_every_text_is_translated_with_its_own_placeholders(code):
     entries = {
-        (own.msgid, own.msgid_plural) if own.msgid_plural else own.msgid: own
-        for own in polib.pofile(CATALOGUES / f"{code}.po")
+        (entry.msgid, entry.msgid_plural) if entry.msgid_plural else entry.msgid: entry
+        for entry in polib.pofile(CATALOGUES / f"{code}.po")
     }
     assert entries.keys() == texts().keys(), "run `python -m scripts.catalogues`"
     faults = []
@@ -52,7 +52,7 @@ def test_every_text_is_translated_with_its_own_placeholders(code):
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_no_two_entries_of_a_menu_share_their_key(code):
     use_language(code)
-    menus = [list(MENUS), *([own.text for own in menu if own] for menu in MENUS.values())]
+    menus = [list(MENUS), *([entry.text for entry in menu if entry] for menu in MENUS.values())]
     for titles in menus:
         keys = Counter(tr(title).partition("&")[2][0].lower() for title in titles)
         assert max(keys.values()) == 1, list(map(tr, titles))
@@ -62,14 +62,14 @@ def test_no_sentence_in_the_source_escapes_translation():
     unmarked = []
     for path in sources():
         tree = ast.parse(path.read_text(encoding="utf-8"))
-        exempt = {*marked(tree), *(own for own in ast.walk(tree) if is_never_shown(own))}
-        exempt = {part for own in exempt for part in ast.walk(own)}
+        exempt = {*marked(tree), *(node for node in ast.walk(tree) if is_never_shown(node))}
+        exempt = {part for node in exempt for part in ast.walk(node)}
         unmarked += [
-            (path.name, own.value)
-            for own in ast.walk(tree)
-            if isinstance(own, ast.Constant)
-            and own not in exempt
-            and re.search(r"(?<![\w{\\])[A-Za-z]{2,} [a-z]+ [a-z]{2,}", str(own.value))
+            (path.name, node.value)
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Constant)
+            and node not in exempt
+            and re.search(r"(?<![\w{\\])[A-Za-z]{2,} [a-z]+ [a-z]{2,}", str(node.value))
             and not IN_ENGLISH.fullmatch(path.relative_to(ROOT).as_posix())
         ]
     assert unmarked == []

@@ -15,7 +15,7 @@ WEEK_2 = "plate,well type,od\nC,control,2.5\nC,blank,0.5\nC,dose,2\n"
 def choose_ratio(user):
     user.click("More methods…")
     menu = user.space.method.menu
-    next(own for own in menu.actions() if own.text().startswith("Ratio")).trigger()
+    next(action for action in menu.actions() if action.text().startswith("Ratio")).trigger()
     menu.close()
     user.wait()
 
@@ -79,7 +79,7 @@ def test_a_chosen_group_has_its_own_histogram_formula_and_statistics(lab):
 def test_each_group_has_a_box_with_its_reference_rows_and_a_click_chooses_it(lab, qtbot):
     lab.menu("groups")
     view = lab.space.plots.views[4]
-    marks = [[own.tolist() for own in box.references] for box in view.boxes]
+    marks = [[values.tolist() for values in box.references] for box in view.boxes]
     assert marks == [[[1.25], [100]], [[4.5], [100]]]
     spot = view.after.view.mapFromScene(view.after.plot.vb.mapViewToScene(QPointF(50, -1)))
     qtbot.mouseClick(view.after.view.viewport(), Qt.MouseButton.LeftButton, pos=spot)

@@ -15,7 +15,7 @@ LEFT = Qt.MouseButton.LeftButton
 def from_more(user, title):
     plots = user.space.plots
     user.click("More plots")
-    (entry,) = (own for own in plots.more.actions() if own.text() == title)
+    (entry,) = (action for action in plots.more.actions() if action.text() == title)
     user.qtbot.mouseClick(plots.more, LEFT, pos=plots.more.actionGeometry(entry).center())
     user.wait()
     user.window.grab()

@@ -14,7 +14,7 @@ def test_histograms_match_and_count_on_hover(user):
     view = user.space.plots.views[0]
     user.click("Min-max")
     user.find("Number of bars", QSpinBox).setValue(2)
-    assert [own.histogram.counts.tolist() for own in view.drawings] == [[3, 2], [3, 2]]
+    assert [bars.histogram.counts.tolist() for bars in view.drawings] == [[3, 2], [3, 2]]
     place = view.before.plot.getViewBox().mapViewToScene(QPointF(25, 1))
     view.before.view.scene().sigMouseMoved.emit(place)
     assert view.before.caption.text() == "3 rows from 18 to 38"
@@ -65,8 +65,8 @@ def test_every_view_draws_awkward_tables(user, awkward):
 
 def test_names_and_cells_are_never_markup(newcomer, write):
     newcomer.open(write("dose <LOD>,y,g\n1.5,2,<b>a\n2.5,7,<img>\n<i>,1,<img>\n"))
-    labels = [own for own in newcomer.window.findChildren(QLabel) if "<LOD>" in own.text()]
-    assert {own.textFormat() for own in labels} == {Qt.TextFormat.PlainText}
+    labels = [label for label in newcomer.window.findChildren(QLabel) if "<LOD>" in label.text()]
+    assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
     tip = newcomer.space.columns.view.model().index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
     assert "dose <LOD>" in plain(tip)
     newcomer.menu("scatter")

@@ -79,13 +79,15 @@ def unnamed(front):
         return QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
 
     return [
-        own
-        for own in front.findChildren(QWidget)
-        if own.isVisible()
-        and own.focusPolicy() & Qt.FocusPolicy.TabFocus
-        and not (own.focusProxy() or isinstance(own, QTabBar))
+        widget
+        for widget in front.findChildren(QWidget)
+        if widget.isVisible()
+        and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        and not (widget.focusProxy() or isinstance(widget, QTabBar))
         # On Linux, a list's spoken name is its current entry, and its own name the description.
-        and not (own.accessibleName() if isinstance(own, QComboBox | QScrollArea) else name(own))
+        and not (
+            widget.accessibleName() if isinstance(widget, QComboBox | QScrollArea) else name(widget)
+        )
     ]
 
 
@@ -154,7 +156,7 @@ def test_every_link_in_the_manual_leads_somewhere(page):
         assert target.is_file()
         if section:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
-            assert section in [re.sub(r"\W+", "-", own.lower()) for own in headings]
+            assert section in [re.sub(r"\W+", "-", heading.lower()) for heading in headings]
 
 
 def test_cancel_on_the_way_to_an_export_leaves_no_stale_numbers(user):

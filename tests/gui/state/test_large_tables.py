@@ -43,7 +43,7 @@ def fits(monkeypatch):
 
 def use(user, *steps):
     chain = tuple(map(Step.read, steps))
-    user.document.edit("method", user.document.plan.ticked, lambda own: own.with_steps(chain))
+    user.document.edit("method", user.document.plan.ticked, lambda column: column.with_steps(chain))
 
 
 def test_the_current_column_is_previewed_first(newcomer, large):

@@ -40,9 +40,9 @@ def test_size_and_recent_files_are_remembered(user, launch, tmp_path):
     again = launch()
     assert again.window.height() == height
     next(
-        own
-        for own in again.window.menus.submenus["recent"].actions()
-        if own.text() == str(tmp_path / "staff.csv")
+        action
+        for action in again.window.menus.submenus["recent"].actions()
+        if action.text() == str(tmp_path / "staff.csv")
     ).trigger()
     again.wait()
     assert "staff.csv" in again.window.bench.status.text()
