@@ -56,7 +56,7 @@ def compare(
             strict=True,
         )
         results = [{"column": name, "before": old, "after": new} for name, old, new in shares]
-        lines = ["{before:7.1%} → {after:6.1%}  {column}".format_map(own) for own in results]
+        lines = ["{before:7.1%} → {after:6.1%}  {column}".format_map(result) for result in results]
         facts = {"shares": results}
     else:
         classes = None if task is None else task == "classes"

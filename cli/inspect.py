@@ -29,13 +29,19 @@ def inspect(data: Path, as_json: bool, **reading: Any) -> None:
     say(table.notices)
     entries: list[dict[str, Any]] = []
     plan = Plan.default_for(table)
-    for position, own in enumerate(plan.columns):
-        entries.append({"name": own.name, "kind": str(own.role.label), "ticked": own.ticked})
+    for position, column_plan in enumerate(plan.columns):
+        entries.append(
+            {
+                "name": column_plan.name,
+                "kind": str(column_plan.role.label),
+                "ticked": column_plan.ticked,
+            }
+        )
         if label := table.columns[position].label:
             entries[-1]["label"] = label
         column = plan.numbers(table, position)
         if column.is_numeric:
-            say(notices_on_cells(column, own))
+            say(notices_on_cells(column, column_plan))
             summary = Summary.of(column.ordered, table.height)
             figures = {key: getattr(summary, key) for key in FIGURES}
             entries[-1] |= {key: v if math.isfinite(v) else None for key, v in figures.items()}

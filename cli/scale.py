@@ -107,8 +107,8 @@ def scale(
         say([warning("-m is not used, as only --step names what to scale. Name columns with -c.")])
     plan = plan.changed(set(plan.ticked) - chosen, lambda column: column.with_tick(False))
     plan = plan.changed(chosen.difference(plan.scores), lambda column: column.with_steps(steps))
-    for position, own in chains.items():
-        plan = plan.changed([position], partial(ColumnPlan.with_steps, steps=_chain(own)))
+    for position, chain in chains.items():
+        plan = plan.changed([position], partial(ColumnPlan.with_steps, steps=_chain(chain)))
     plan = plan.leaving_blank(plan.results, blank_impossible)
     with watched("Learning") as progress:
         scaling = learn(table, plan, progress=progress).accepted()

@@ -50,7 +50,7 @@ def containing(cells: Texts, signs: str) -> Flags:
     """Tell which cells hold any of these ASCII signs."""
     text, edges, found = text_bytes(cells), _edges(cells), np.zeros(len(cells), bool)
     least, most = text.min(initial=255), text.max(initial=0)  # among numbers, few signs lie between
-    for sign in (own for own in signs.encode() if least <= own <= most):
+    for sign in (byte for byte in signs.encode() if least <= byte <= most):
         found[np.searchsorted(edges, edges[0] + np.flatnonzero(text == sign), "right") - 1] = True
     return found
 

@@ -51,7 +51,7 @@ def as_formulas(recipe: Recipe, decimal: DecimalMark) -> str:
         raise Refusal(error(wording))
     form = _Sheet(recipe)
     spell_recipe(form)
-    formulas = "\t".join(_formula(own, decimal) for own in (*form.results, *form.workings))
+    formulas = "\t".join(_formula(cell, decimal) for cell in (*form.results, *form.workings))
     if not source.header:
         return f"{formulas}\n"
     names = [column.name + RESULT_ENDING for column in recipe.columns]

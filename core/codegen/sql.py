@@ -223,10 +223,12 @@ def _label_tests(name: str, labels: Sequence[str], engine: Engine) -> list[str]:
         is_number = engine.test(text, f"^{NUMBER}$")
         value = _SYNTAX.only_if(is_number, f"CAST({text} AS {engine.double})")
         return [
-            f"{value} = {_SYNTAX.number(float(own))}" if own else f"{text} = ''" for own in labels
+            f"{value} = {_SYNTAX.number(float(label))}" if label else f"{text} = ''"
+            for label in labels
         ]
     if any(label.endswith(_MIDNIGHT) for label in labels):
         text = f"REPLACE({text}, '{_MIDNIGHT}', '')"
     return [
-        f"LOWER({text}) = LOWER({engine.literal(own.removesuffix(_MIDNIGHT))})" for own in labels
+        f"LOWER({text}) = LOWER({engine.literal(label.removesuffix(_MIDNIGHT))})"
+        for label in labels
     ]

@@ -89,7 +89,7 @@ SPARK = Engine(
 def names_in(engine: Engine, recipe: Recipe) -> list[str]:
     """A database has no twin names, so a twin is numbered: better an error than its sibling."""
     written = [name.strip() for name in recipe.written_names]
-    names = [own and name for own, name in zip(written, told_apart(written), strict=True)]
+    names = [heading and name for heading, name in zip(written, told_apart(written), strict=True)]
     if not engine.numbers_twins:
         return names
     uses = Counter[str]()
@@ -101,6 +101,6 @@ def names_in(engine: Engine, recipe: Recipe) -> list[str]:
 
 
 def free_name(names: Iterator[str], engine: Engine, uses: Counter[str]) -> str:
-    name = next(own for own in names if not uses[engine.key(own)])
+    name = next(candidate for candidate in names if not uses[engine.key(candidate)])
     uses[engine.key(name)] += 1
     return name

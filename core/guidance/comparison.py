@@ -36,7 +36,9 @@ class Variant:
 
     @property
     def works(self) -> bool:
-        return all(own.is_drawable and (self.step is None or own.after) for own in self.columns)
+        return all(
+            shown.is_drawable and (self.step is None or shown.after) for shown in self.columns
+        )
 
     def measured(self) -> "Variant":
         far, results = self.is_outlier(0, self.columns[0].column.values), self.columns[0].results()
@@ -61,8 +63,8 @@ def compare(
     for done, step in enumerate(steps):
         if step:
             plan = plan.changed(positions, partial(ColumnPlan.with_steps, steps=(step,)))
-        own = part(progress, done, len(steps))
-        preview = preview_of(table, plan, preview, own)
+        watch = part(progress, done, len(steps))
+        preview = preview_of(table, plan, preview, watch)
         variant = Variant(step, tuple(preview.columns[position] for position in positions))
         yield variant.measured() if variant.works else variant
 

@@ -118,7 +118,7 @@ def _needed_beside(
     if sets.groups and needed:
         in_sample = np.isin(sets.groups.codes, sets.groups.codes[scored])
         needed = [rows & in_sample for rows in needed]
-    parts = (own[:: max(len(own) // limit, 1)] for own in map(np.flatnonzero, needed))
+    parts = (places[:: max(len(places) // limit, 1)] for places in map(np.flatnonzero, needed))
     return np.concatenate([scored[:0], *parts])
 
 
@@ -126,8 +126,10 @@ def _notices(data: Dataset, plan: Plan) -> Iterator[Message]:
     if plan.leaves_blanks:
         yield note("Values for which your settings have no result count as blanks.")
     pairs = list(zip(data.table.columns, data.plan.columns, strict=True))
-    assumed = (assumed_notice(own) for _, own in pairs if own.assumed_codes)
-    doubts = (doubt for column, own in pairs for doubt in suspect_notices(column.ordered, own.name))
+    assumed = (assumed_notice(asked) for _, asked in pairs if asked.assumed_codes)
+    doubts = (
+        doubt for column, asked in pairs for doubt in suspect_notices(column.ordered, asked.name)
+    )
     yield from islice(chain(assumed, doubts), 2)
     if blanks := int(np.isnan(data.features([])).sum()):
         wording = phrase(

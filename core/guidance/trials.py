@@ -162,15 +162,15 @@ def _material(
     return data, outcomes[data.rows], [*notices, *data.notices]
 
 
-def _candidates(own: Chains, sd: KindOfSd | None) -> list[tuple[str, Message, Chains]]:
+def _candidates(planned: Chains, sd: KindOfSd | None) -> list[tuple[str, Message, Chains]]:
     found: list[tuple[str, Message, Chains]] = [
-        ("none", phrase("No scaling"), [NO_STEPS] * len(own))
+        ("none", phrase("No scaling"), [NO_STEPS] * len(planned))
     ]
     for method in MAIN_METHODS:
         steps = with_sd((Step.of(method),), sd or "population")
-        found.append((method.id, method.short_label, [steps] * len(own)))
-    if all(chains != own for _, _, chains in found):
-        found.append(("plan", phrase("Your settings"), own))
+        found.append((method.id, method.short_label, [steps] * len(planned)))
+    if all(chains != planned for _, _, chains in found):
+        found.append(("plan", phrase("Your settings"), planned))
     return found
 
 

@@ -76,7 +76,7 @@ class _Power(Method):
         learned = {"exponent": curve.exponent, "anchor": curve.anchor, "mean": mean, "sd": sd}
         if not sd:
             return learned, CONSTANT
-        bent, ordered = (evenly_spaced(own, _VALUES_UNDONE) for own in (bent, ordered))
+        bent, ordered = (evenly_spaced(values, _VALUES_UNDONE) for values in (bent, ordered))
         misses = np.abs(curve.invert((bent - mean) / sd * sd + mean) - ordered)
         sizes = np.abs(ordered) + min(self.shift, np.abs(ordered).max())
         return learned, None if (misses <= 1e-9 * sizes).all() else _SQUEEZED

@@ -91,7 +91,7 @@ class ColumnPreview:
 
     @cached_property
     def is_drawable(self) -> bool:
-        ends = [end for own in (self.before, self.after) if own for end in (own.min, own.max)]
+        ends = [end for side in (self.before, self.after) if side for end in (side.min, side.max)]
         marks = (*self.learned_range(0), *self.learned_range(1))
         return bool(ends) and all(abs(end) < _DRAWABLE for end in (*ends, *marks))
 

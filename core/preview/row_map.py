@@ -25,10 +25,10 @@ class RowMap:
 
 def row_map(columns: Sequence[ColumnPreview], side: int) -> RowMap | None:
     """Centre two or more columns and turn them as scikit-learn's PCA does, unless none varies."""
-    summaries = [own for shown in columns if (own := (shown.before, shown.after)[side])]
-    if len(summaries) < len(columns) or not (unit := max(own.sd for own in summaries)):
+    summaries = [summary for shown in columns if (summary := (shown.before, shown.after)[side])]
+    if len(summaries) < len(columns) or not (unit := max(summary.sd for summary in summaries)):
         return None
-    means = np.array([[own.mean] for own in summaries])
+    means = np.array([[summary.mean] for summary in summaries])
     width, height = len(columns), len(columns[0].column.values)
     numbers = np.zeros(height, np.intp)  # in each row
 

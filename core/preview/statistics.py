@@ -34,6 +34,6 @@ def figures_as_text(lines: Sequence[Line], sd: str | None, decimal: DecimalMark)
     """Write each of the FIGURES in full, for all the lines."""
     summaries = [line.summary.matching(sd) for line in lines]
     return [
-        write_numbers(np.array([getattr(own, key) for own in summaries], float), decimal)
+        write_numbers(np.array([getattr(summary, key) for summary in summaries], float), decimal)
         for key in FIGURES
     ]

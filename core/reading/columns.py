@@ -31,16 +31,18 @@ def numeric_views(
         rows = slice(block[0], block[-1] + 1)
         numbers, words = values[rows], stray[rows]
         _read_written(cells, marks[block[0]], numbers.reshape(-1), words.reshape(-1))
-        for position, own, odd in zip(block, numbers, words, strict=True):
+        for position, its_numbers, odd in zip(block, numbers, words, strict=True):
             if not is_text(series[position]):
-                _add_stored(series[position], own, odd)
+                _add_stored(series[position], its_numbers, odd)
         if (percents := containing(cells, "%").reshape(numbers.shape)).any():
             in_percent[block] = 2 * percents.sum(axis=1) > (~np.isnan(numbers)).sum(axis=1)
         return len(block)
 
     alike = (list(run) for _, run in groupby(range(len(marks)), marks.__getitem__))
     done = 0
-    for count in in_parallel(read, (block for own in alike for block in blocks(own, shape[1]))):
+    for count in in_parallel(
+        read, (block for positions in alike for block in blocks(positions, shape[1]))
+    ):
         progress((done := done + count) / len(series))
     return list(map(Column, series, values, stray, marks, in_percent.tolist()))
 

@@ -84,35 +84,37 @@ def decide_marks(
     first_rows = min(_ROWS_TRIED_FIRST, max(_CELLS_TRIED_FIRST // len(columns), 10), height)
     votes = _votes(columns, first_rows)
     if height > first_rows:
-        undecided = [p for p, own in enumerate(votes) if own.for_point == own.for_comma]
-        for position, own in zip(
+        undecided = [p for p, vote in enumerate(votes) if vote.for_point == vote.for_comma]
+        for position, vote in zip(
             undecided, _votes([columns[p] for p in undecided], height), strict=True
         ):
-            votes[position] = own
+            votes[position] = vote
     for position in amounts:
         votes[position] = votes[position]._replace(lists=0)
     lists = _lists_of_choices(columns, votes)
     for position in lists:
         votes[position] = _NO_VOTES
     maybe_lists = _lists_of_choices(columns, votes, expects_points=True) if delimiter == "," else []
-    tally = Counter(own.mark for position, own in enumerate(votes) if position not in maybe_lists)
+    tally = Counter(vote.mark for position, vote in enumerate(votes) if position not in maybe_lists)
     if tally[","] == tally["."] and (delimiter != "," or tally[","]):
-        for own, column, name in zip(votes, columns, names, strict=True):
-            if own.counts and own.mark is None and _is_in_doubt(own, column, delimiter):
+        for vote, column, name in zip(votes, columns, names, strict=True):
+            if vote.counts and vote.mark is None and _is_in_doubt(vote, column, delimiter):
                 raise _ambiguity(written_text(column), name, file)
     shared: DecimalMark = "," if tally[","] > tally["."] else "."
-    return Marks([own.mark or shared for own in votes], shared, lists, maybe_lists)
+    return Marks([vote.mark or shared for vote in votes], shared, lists, maybe_lists)
 
 
 def _lists_of_choices(
     columns: Sequence[pd.Series], votes: Sequence[_Votes], *, expects_points: bool = False
 ) -> list[int]:
     """Find the columns like `1,3`, where a cell has two commas or the others use points."""
-    doubtful = [position for position, own in enumerate(votes) if own.could_be_lists]
+    doubtful = [position for position, vote in enumerate(votes) if vote.could_be_lists]
     if not doubtful:
         return []
-    marks = {own.mark for own in votes if not own.could_be_lists}
-    stores_fractions = (not are_whole(stored_numbers(own)) for own in columns if not is_text(own))
+    marks = {vote.mark for vote in votes if not vote.could_be_lists}
+    stores_fractions = (
+        not are_whole(stored_numbers(cells)) for cells in columns if not is_text(cells)
+    )
     beside_points = "," not in marks and (expects_points or "." in marks or any(stores_fractions))
 
     def holds_lists(cells: Texts) -> bool:

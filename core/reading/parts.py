@@ -81,7 +81,9 @@ def _worked_on(
     decisions, sums = dict[object, object](), np.zeros(table.width)
     del grid, table
     for reading, result in results:
-        if any(decisions.setdefault(key, own) != own for key, own in reading.decisions.items()):
+        if any(
+            decisions.setdefault(key, choice) != choice for key, choice in reading.decisions.items()
+        ):
             raise NotInParts
         with np.errstate(all="ignore"):
             sums += reading.sums

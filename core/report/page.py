@@ -184,7 +184,7 @@ def _by_group(column: ColumnRecipe, recipe: Recipe, entries: list[int]) -> list[
         for key in fit.telling_keys
     )
     titles: list[object] = [
-        *(own.name for own in recipe.group_columns),
+        *(source.name for source in recipe.group_columns),
         *(title for title, _ in numbers),
     ]
     rows = (
@@ -199,8 +199,11 @@ def _described(fit: FittedStep, *, is_grouped: bool) -> Joined:
     formula = method.formula(fit.step.settings) if is_grouped else fit.formula()
     sentences = [Message("{all}.", {"all": _NAMED.about(method=method.label, detail=formula)})]
     shown = (
-        (own.label, own.options[value] if isinstance(own, Choice) else _spelled(value))
-        for own, value in zip(method.parameters, values, strict=True)
+        (
+            parameter.label,
+            parameter.options[value] if isinstance(parameter, Choice) else _spelled(value),
+        )
+        for parameter, value in zip(method.parameters, values, strict=True)
     )
     if settings := [_NAMED.about(method=label, detail=value) for label, value in shown]:
         sentences.append(note("Settings: {settings}.", settings=Joined(settings, "; ")))

@@ -17,12 +17,12 @@ def convert_files(
 ) -> Iterator[FileResult]:
     """Write each result into the folder under a free name. One bad file does not stop the rest."""
     for done, source in enumerate(sources):
-        own = part(progress, done, len(sources))
-        yield convert_file(job, source, partial(_free_name, folder, plain_stem(source)), own)
+        watch = part(progress, done, len(sources))
+        yield convert_file(job, source, partial(_free_name, folder, plain_stem(source)), watch)
 
 
 def _free_name(folder: Path, stem: str, ending: str) -> Path:
     first = Path(stem + ending)
     names = chain([first], (first.with_stem(f"{first.stem} ({n})") for n in count(2)))
     paths = (folder / name for name in names)
-    return next(own for own in paths if not any(map(os.path.lexists, (own, usual_recipe(own)))))
+    return next(path for path in paths if not any(map(os.path.lexists, (path, usual_recipe(path)))))

@@ -62,7 +62,7 @@ class BatchJob:
     def works_in_parts(self) -> bool:
         """Whether each row's results need no other row, as ranks and learning do."""
         recipe = self.use.recipe
-        has_ranks = any(own.score and own.score.how == "rank" for own in recipe.scores)
+        has_ranks = any(column.score and column.score.how == "rank" for column in recipe.scores)
         is_quick = all(column.chain.is_quick for column in (*recipe.columns, *recipe.scores))
         if self.learns_again or (has_ranks and not self.use.backwards):
             return False

@@ -57,7 +57,7 @@ def find_columns(table: Table, plan: Plan, use: RecipeUse) -> list[list[int]]:
     """Give the positions that each of the recipe's columns may have. Two are a question."""
     found = find_namesakes(table, plan, use, use.recipe.columns)
     if use.backwards and table.header is not None:
-        return _with_results(table, use.recipe, found, {own[0] for own in found if own})
+        return _with_results(table, use.recipe, found, {places[0] for places in found if places})
     return found
 
 

@@ -206,14 +206,14 @@ class Pairing:
         dropped = set(columns)
         return replace(
             self,
-            found={p: own for p, own in self.found.items() if own.position not in dropped},
+            found={p: column for p, column in self.found.items() if column.position not in dropped},
             chosen={p: c for p, c in self.chosen.items() if not c or c.position not in dropped},
             needed=self.needed - dropped,
         )
 
     def moving(self, column: ColumnRecipe, position: int) -> Self:
         """Give a recipe's column this partner alone. The one that had it needs another."""
-        losers = [own.position for own in (column, self.pairs.get(position)) if own]
+        losers = [loser.position for loser in (column, self.pairs.get(position)) if loser]
         moved = self.leaving_out(losers).choosing({position: column})
         return replace(moved, needed=moved.needed | set(losers))
 
@@ -223,8 +223,8 @@ class Pairing:
     def as_asked(self, renames: Sequence[tuple[str, str]], only: Sequence[str]) -> Self:
         """Pair names in the table with names in the recipe, and keep to the `only` ones."""
         pairing, recipe = self, self.use.recipe
-        for own, theirs in renames:
-            positions = self.table.positions_of(own)
+        for in_file, theirs in renames:
+            positions = self.table.positions_of(in_file)
             inputs = places_of(theirs, [column.name for column in recipe.inputs])
             pairing = pairing.with_inputs({recipe.inputs[p].position: positions[0] for p in inputs})
             if not inputs or places_of(theirs, [column.name for column in recipe.columns]):
@@ -237,7 +237,9 @@ class Pairing:
         in_table -= {folded(column.name) for column in self.use.recipe.columns}
         in_recipe = (name for name in only if folded(name) not in in_table)
         wanted = frozenset(column.position for name in in_recipe for column in self._named(name))
-        candidates = pairing._unchosen | {p: own for p, own in pairing.chosen.items() if own}
+        candidates = pairing._unchosen | {
+            p: column for p, column in pairing.chosen.items() if column
+        }
         kept = {
             position: column
             for position, column in candidates.items()
@@ -303,7 +305,9 @@ class Pairing:
     @cached_property
     def _unchosen(self) -> dict[int, ColumnRecipe]:
         """Our matches that the user has not overruled. Several may be turned back as one."""
-        placed = {own.position for own in self.chosen.values() if own and not self.use.backwards}
+        placed = {
+            column.position for column in self.chosen.values() if column and not self.use.backwards
+        }
         return {
             position: column
             for position, column in self.found.items()

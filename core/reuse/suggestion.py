@@ -66,7 +66,9 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
     ]
     fits = len(found) == len(recipe.columns) and not pairing.questions
     if fits and recipe.groups:
-        groups = Groups.of([table.columns[pairing.inputs[own]] for own in recipe.rows.groups])
+        groups = Groups.of(
+            [table.columns[pairing.inputs[position]] for position in recipe.rows.groups]
+        )
         if (groups.places_in(recipe.groups) == NO_GROUP).any():
             return None if _is_an_export(table) else Suggestion(pairing.use, has_new_groups=True)
     unscaled = unscaled_predictions(table, plan, recipe)

@@ -51,13 +51,13 @@ def _fitted(steps: tuple[Step, ...], batch: Sequence[Outcome]) -> list[Fitted]:
             [BASELINE], [rows.samples(outcome.column.values, baseline_rows) for outcome in batch]
         )
         samples = [
-            own.emptied(baseline.results.counts == 0)
-            for own, baseline in zip(samples, baselines, strict=True)
+            sample.emptied(baseline.results.counts == 0)
+            for sample, baseline in zip(samples, baselines, strict=True)
         ]
         nothing = FittedStep(BASELINE, {"mean": np.full(len(samples[0]), np.nan)})
         known = [
-            own or baseline.steps or (nothing,)
-            for own, baseline in zip(known, baselines, strict=True)
+            fits or baseline.steps or (nothing,)
+            for fits, baseline in zip(known, baselines, strict=True)
         ]
     unchanged = [_unchanged(fits, steps) for fits in known]
     if steps[0].method.learns_from_all_rows and (rows.groups or rows.has_reference):
@@ -132,7 +132,9 @@ def shared_steps(outcomes: Mapping[int, Outcome]) -> dict[int, tuple[FittedStep,
     for step, found in learned.items():
         if not found:
             continue
-        least = {key: np.fmin.reduce([own[key] for own in found]) for key in step.method.learns}
+        least = {
+            key: np.fmin.reduce([numbers[key] for numbers in found]) for key in step.method.learns
+        }
         unlearned = np.isnan(list(least.values())).any(axis=0)
         for outcome, place in alike[step]:
             errors = {m: sets & unlearned for m, sets in outcome.remarks.items() if m.is_error}

@@ -87,7 +87,9 @@ class Scaling:
             replace(self.table, cells=cells, columns=tuple(columns)),
             self.rows.take(places),
         )
-        outcomes = {p: own.part(places, rows, series.get(p)) for p, own in self.columns.items()}
+        outcomes = {
+            p: outcome.part(places, rows, series.get(p)) for p, outcome in self.columns.items()
+        }
         return Scaling(table, self.plan, rows, outcomes)
 
     def numbers(self, position: int, rows: Rows = ALL) -> Floats:

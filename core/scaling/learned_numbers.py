@@ -35,11 +35,12 @@ def learned_numbers(recipe: Recipe) -> LearnedNumbers:
         ]
         tables.append(pa.concat_tables(parts).sort_by("entry"))
     table = pa.concat_tables(tables).combine_chunks()
-    labels = (pa.array(own).take(table["entry"]) for own in zip(*recipe.groups, strict=True))
+    labels = (pa.array(cells).take(table["entry"]) for cells in zip(*recipe.groups, strict=True))
     texts = [
-        own.combine_chunks() for own in (table["column"], *labels, table["step"], table["number"])
+        cells.combine_chunks()
+        for cells in (table["column"], *labels, table["step"], table["number"])
     ]
-    names = ["column", *(own.name for own in recipe.group_columns), "step", "number", "value"]
+    names = ["column", *(source.name for source in recipe.group_columns), "step", "number", "value"]
     return LearnedNumbers(told_apart(names), texts, table["value"].to_numpy())
 
 
@@ -57,7 +58,7 @@ def _numbers(column: ColumnRecipe) -> Iterator[tuple[str, Indices, Texts, Floats
         for key in fit.telling_keys:
             numbers = fit.learned[key]
             if numbers.dtype == object:
-                lengths = [len(own) for own in numbers[known]]
+                lengths = [len(curve) for curve in numbers[known]]
                 counted = pa.array(np.concatenate([np.arange(1, n + 1) for n in lengths]))
                 names = pc.binary_join_element_wise(key, counted.cast(pa.string()), " ")
                 yield step, np.repeat(known, lengths), names, np.concatenate(numbers[known])

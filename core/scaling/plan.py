@@ -71,7 +71,9 @@ class Plan:
     def active_rows(self) -> RowPlan:
         """The rules in force. While a recipe is in use nothing is learned, so its groups alone."""
         if use := self.use:
-            return RowPlan(groups=tuple(use.inputs[own] for own in use.recipe.rows.groups))
+            return RowPlan(
+                groups=tuple(use.inputs[position] for position in use.recipe.rows.groups)
+            )
         return self.rows
 
     @property
@@ -258,7 +260,7 @@ class Plan:
         """Repeat the whole procedure of the recipe in use, learning from this table."""
         assert self.use
         recipe, inputs = self.use.recipe, self.use.inputs
-        if lacking := [own.name for own in recipe.inputs if own.position not in inputs]:
+        if lacking := [source.name for source in recipe.inputs if source.position not in inputs]:
             message = error(
                 "{file} has no column {column}, which the recipe's rules for rows need. Give that "
                 "column the same name as before.",

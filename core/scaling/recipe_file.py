@@ -169,7 +169,7 @@ def _has_its_stages(entry: ColumnEntry, document: Document) -> bool:
 def _are_distinct(groups: Sequence[tuple[str, ...]], width: int) -> bool:
     if not groups or any(len(labels) != width for labels in groups):
         return not groups and not width
-    labels = [pa.array(own, pa.string()) for own in zip(*groups, strict=True)]
+    labels = [pa.array(texts, pa.string()) for texts in zip(*groups, strict=True)]
     return bool(labels) and len(joined_keys(labels).unique()) == len(groups)
 
 
@@ -183,7 +183,7 @@ def _column(entry: ColumnEntry, heading: Heading, groups: int, *, is_evened: boo
         lows <= highs,
     )
     _require(seen.min <= median <= seen.max and known.any() and (known | np.isnan(lows)).all())
-    steps = [_fitted(_step(own), own.learned, known, groups) for own in entry.steps]
+    steps = [_fitted(_step(saved), saved.learned, known, groups) for saved in entry.steps]
     stages: list[Any] = [entry.fill, entry.baseline if is_evened else None, entry.profile]
     _require(
         all(

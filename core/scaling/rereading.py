@@ -50,7 +50,7 @@ def moved_over(
         was, fresh, stored = plan[source], columns[position], plan.stored(source)
         dropped = (*old.missing, *was.assumed_codes)
         codes = (
-            *(own for own in was.missing_codes if own not in dropped),
+            *(code for code in was.missing_codes if code not in dropped),
             *new.source.options.missing,
         )
         fresh = replace(fresh, assumed_codes=(), keeps_codes=was.keeps_codes)
@@ -76,7 +76,9 @@ def moved_over(
         raise Refusal(error(wording, column=excerpt(plan[position].name)))
 
     if use := plan.use:
-        partners = {needed(own, as_numbers=True): use.partners[own] for own in plan.ticked}
+        partners = {
+            needed(position, as_numbers=True): use.partners[position] for position in plan.ticked
+        }
         inputs = {theirs: needed(position) for theirs, position in use.inputs.items()}
         scores = {p - plan.width + new.width: stored for p, stored in use.scores.items()}
         use = replace(use, partners=partners, inputs=inputs, scores=scores)

@@ -124,7 +124,9 @@ def text_by_column(
     columns: Sequence[OutputColumn], rows: Rows, decimal: DecimalMark | None = None
 ) -> list[Texts]:
     """Give the text of each column's cells. One call writes the numbers of them all."""
-    return completed_texts(columns, np.array([own.scaled(rows) for own in columns]), rows, decimal)
+    return completed_texts(
+        columns, np.array([column.scaled(rows) for column in columns]), rows, decimal
+    )
 
 
 def completed_texts(
@@ -132,16 +134,16 @@ def completed_texts(
 ) -> list[Texts]:
     """Give the same from results at hand, which have a row for each column."""
     texts = {}
-    marks = [decimal or own.column.decimal for own in columns]
+    marks = [decimal or column.column.decimal for column in columns]
     for mark in set(marks):
-        places = [place for place, own in enumerate(marks) if own == mark]
+        places = [place for place, its_mark in enumerate(marks) if its_mark == mark]
         has_results = [place for place in places if columns[place].results]
         written, height = write_numbers(scaled[has_results].ravel(), mark), scaled.shape[1]
         results = {p: written.slice(n * height, height) for n, p in enumerate(has_results)}
         nothing = pa.nulls(height, pa.string())
         for place in places:
-            own = results.get(place, nothing)
-            texts[place] = columns[place].completed(own, rows, scaled[place], mark)
+            numbers = results.get(place, nothing)
+            texts[place] = columns[place].completed(numbers, rows, scaled[place], mark)
     return [texts[place] for place in range(len(columns))]
 
 

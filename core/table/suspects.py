@@ -77,10 +77,10 @@ def suspect_notices(ordered: Floats, name: str) -> list[Message]:
     """Name the suspects. Each notice has their `codes`, for the button that declares them."""
     wording = phrase("{column}: {doubt}")
     return [
-        warning(wording, column=excerpt(name), doubt=own.message, codes=own.values).settled_by(
-            "missing"
-        )
-        for own in suspects_in(ordered)
+        warning(
+            wording, column=excerpt(name), doubt=suspect.message, codes=suspect.values
+        ).settled_by("missing")
+        for suspect in suspects_in(ordered)
     ]
 
 
@@ -114,7 +114,7 @@ def _is_like_a_code(value: float) -> bool:
     """Whether it is a typical code, or lies just short of one, as -998 does."""
     towards = 1 if value > 0 else -1
     near = (value + towards * step for step in range(_MOST_CODES if value.is_integer() else 1))
-    return value != 0 and any(_TYPICAL_CODE.fullmatch(exact(own)) for own in near)
+    return value != 0 and any(_TYPICAL_CODE.fullmatch(exact(number)) for number in near)
 
 
 def _distinct(ordered: Floats, direction: int) -> list[float]:

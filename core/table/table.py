@@ -81,6 +81,6 @@ class Table:
                 "{file} has no column named {column}. Its columns are: {names}.",
                 file=self.source.origin.name,
                 column=excerpt(name),
-                names=first_few([excerpt(own) for own in self.names], 12),
+                names=first_few([excerpt(other) for other in self.names], 12),
             )
         )

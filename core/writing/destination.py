@@ -100,7 +100,7 @@ class Destination:
             protect(self.scaling.table.source.origin, path)
             for recipe in filter(None, (use.path if use else None, self.spared)):
                 protect(recipe, path)
-        if any(is_same_file(path, own) for path in self._recipe_paths for own in self.files):
+        if any(is_same_file(path, file) for path in self._recipe_paths for file in self.files):
             raise Refusal(error("The recipe and the data need different file names."))
 
     @contextmanager

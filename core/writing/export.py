@@ -69,8 +69,10 @@ def export_table(
             file = all_or_none.enter_context(replacing(path))
             job = _Job(scaling.table, path, file, options, part(progress, done, len(files)))
             is_training = done == 0 if destination.two_files else None
-            outputs = (_rows_of(own, options, is_training) for own in parts or [scaling])
-            notices += job.write((own for own in outputs if own.height or not parts), file_format)
+            outputs = (_rows_of(piece, options, is_training) for piece in parts or [scaling])
+            notices += job.write(
+                (output for output in outputs if output.height or not parts), file_format
+            )
     return notices
 
 

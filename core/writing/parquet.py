@@ -34,11 +34,13 @@ def write_parquet(
     # Parquet finds its columns by name, so each needs one of its own.
     written = [column.name for column in first.columns]
     names = told_apart(
-        [own or shown for own, shown in zip(written, shown_names(written), strict=True)]
+        [name or shown for name, shown in zip(written, shown_names(written), strict=True)]
     )
     schema = pa.table(first_arrays, names, metadata=_for_pandas(first, source)).schema
     # Results seldom repeat, and looking for repeats would take most of the time.
-    unscaled = [name for name, own in zip(names, first.columns, strict=True) if not own.results]
+    unscaled = [
+        name for name, column in zip(names, first.columns, strict=True) if not column.results
+    ]
     with pq.ParquetWriter(file, schema, use_dictionary=unscaled) as writer:
         for output, arrays in chain([(first, first_arrays)], typed_parts):
             if [array.type for array in arrays] != schema.types:

@@ -71,7 +71,9 @@ def guarded_texts(cells: Texts) -> Texts:
 def _without_formulas(columns: Sequence[OutputColumn]) -> tuple[_Columns, list[Message]]:
     """Keep a workbook's or Parquet's text from running in the spreadsheet that gets it."""
     guarded, counts = _guarded(columns, _formula_rows)
-    names = pa.array([own.name if own.typed_source else "" for own in columns], pa.string())
+    names = pa.array(
+        [column.name if column.typed_source else "" for column in columns], pa.string()
+    )
     for place in np.flatnonzero(_like_formulas(names)).tolist():
         guarded[place] = replace(guarded[place], name=f"'{columns[place].name}")
         counts[place] = counts.get(place, 0) + 1
@@ -100,7 +102,7 @@ def with_every_row(output: Output, *, keeps_blank_rows: bool) -> Output:
     """Write NA in a row that would be blank, or would pass for a title."""
     scaled = [column for column in output.columns if column.results]
     empty = np.ones(output.height, bool)
-    for column in sorted(output.columns, key=lambda own: own.may_lose_values):
+    for column in sorted(output.columns, key=lambda column: column.may_lose_values):
         if not empty.any():
             return output
         if column.results and column.may_lose_values:
@@ -115,10 +117,13 @@ def with_every_row(output: Output, *, keeps_blank_rows: bool) -> Output:
             empty[empty] = _are_blank(column.text(np.flatnonzero(empty)))
     empty[0] |= is_title and all(_are_blank(column.text(slice(1)))[0] for column in scaled)
     if keeps_blank_rows and empty.any():  # those that were blank already stay as they were
-        empty &= np.any([own.blanked(ALL, own.scaled(ALL)) for own in scaled], axis=0)
+        empty &= np.any([column.blanked(ALL, column.scaled(ALL)) for column in scaled], axis=0)
     if not empty.any():
         return output
-    columns = [replace(own, missing_rows=empty) if own.results else own for own in output.columns]
+    columns = [
+        replace(column, missing_rows=empty) if column.results else column
+        for column in output.columns
+    ]
     return replace(output, columns=columns)
 
 
@@ -126,8 +131,8 @@ def with_clear_marks(
     columns: Sequence[OutputColumn], delimiter: str, decimal: DecimalMark | None
 ) -> _Columns:
     """Write 1,2250 where nothing else tells that 1,225 is no thousand, and 1,3 no list."""
-    numeric = [own for own in columns if own.results or own.column.is_numeric]
-    marks = {decimal or own.column.decimal for own in numeric}
+    numeric = [column for column in columns if column.results or column.column.is_numeric]
+    marks = {decimal or column.column.decimal for column in numeric}
 
     def is_clear(output: OutputColumn) -> bool:
         mark, cells = decimal or output.column.decimal, output.text(_FIRST_ROWS, decimal)
@@ -143,10 +148,10 @@ def with_clear_marks(
         return list(columns)
     points_suffice = marks == {"."} and delimiter != ";"
     return [
-        replace(own, pads_fractions=True)
-        if own.results and (has_hundreds(own) or not points_suffice) and not is_clear(own)
-        else own
-        for own in columns
+        replace(column, pads_fractions=True)
+        if column.results and (has_hundreds(column) or not points_suffice) and not is_clear(column)
+        else column
+        for column in columns
     ]
 
 

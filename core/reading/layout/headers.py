@@ -41,7 +41,9 @@ def is_fact(survey: Survey, row: int) -> bool:
 def count_words(cells: Iterable[str]) -> int:
     """Count the different words that do not merely stand in for a number."""
     words = {cell.strip() for cell in cells}
-    return sum(bool(re.search(r"[^\W\d]", own)) and not _STAND_IN.fullmatch(own) for own in words)
+    return sum(
+        bool(re.search(r"[^\W\d]", word)) and not _STAND_IN.fullmatch(word) for word in words
+    )
 
 
 def count_names(survey: Survey, row: int) -> int:
@@ -53,29 +55,33 @@ def count_names(survey: Survey, row: int) -> int:
 def numbers_are_names(survey: Survey, row: int) -> bool:
     """Tell whether a row's numbers are years, times or wavelengths, unlike the numbers below."""
     columns = survey.number[row]
-    own = survey.values[row, columns]
+    numbers = survey.values[row, columns]
     below = survey.values[row + 1 :, columns][survey.body[row + 1 :]]
     if np.isnan(below).all():
         return False
-    if are_years(own):
-        return _years_stand_out(own, below[~np.isnan(below)])
-    if not survey.filled[row, 0] and (own == np.arange(len(own))).all():
+    if are_years(numbers):
+        return _years_stand_out(numbers, below[~np.isnan(below)])
+    if not survey.filled[row, 0] and (numbers == np.arange(len(numbers))).all():
         return bool(
             (survey.values[row + 1 :, 0] == np.arange(len(survey) - row - 1)).all()
         )  # pandas
-    if len(own) < 3 or not (own[1:] > own[:-1]).all() or any(map(_is_series, below[:3])):
+    if (
+        len(numbers) < 3
+        or not (numbers[1:] > numbers[:-1]).all()
+        or any(map(_is_series, below[:3]))
+    ):
         return False
-    whole_over_fractions = not (own % 1).any() and (np.nan_to_num(below) % 1).any(axis=0).all()
-    if _is_among_scaled(own, below) and (own[0] < 0 or not whole_over_fractions):
+    whole_over_fractions = not (numbers % 1).any() and (np.nan_to_num(below) % 1).any(axis=0).all()
+    if _is_among_scaled(numbers, below) and (numbers[0] < 0 or not whole_over_fractions):
         return False
-    if _is_series(own):
+    if _is_series(numbers):
         return bool(
-            len(own) > 3
+            len(numbers) > 3
             or whole_over_fractions
-            or _far_from(own, below)
+            or _far_from(numbers, below)
             or survey.over_numbers(row)
         )
-    return bool((len(own) > 3 and whole_over_fractions) or _far_from(own, below))
+    return bool((len(numbers) > 3 and whole_over_fractions) or _far_from(numbers, below))
 
 
 def is_numbered_header(survey: Survey, row: int) -> bool:
@@ -103,10 +109,10 @@ def _years_stand_out(years: Floats, below: Floats) -> bool:
     return not ((below % 1 == 0) & (below >= 1000) & (below < 10_000)).any()
 
 
-def _far_from(own: Floats, below: Floats) -> bool:
+def _far_from(numbers: Floats, below: Floats) -> bool:
     """Tell whether every number lies far beyond all of many numbers below."""
     reach = np.nanmax(np.abs(below))
-    return bool(len(below) >= 3 and (np.abs(own) / 3 > reach).all())
+    return bool(len(below) >= 3 and (np.abs(numbers) / 3 > reach).all())
 
 
 def _is_series(values: Floats) -> bool:

@@ -64,7 +64,7 @@ def _with_blanks_marked(line: str, cell: re.Pattern[str], starts: list[int]) -> 
     found = list(cell.finditer(line))
     if not 0 < len(found) < len(starts) or not _has_digit(line):
         return line
-    placed = {max(bisect_right(starts, own.end() - 1) - 1, 0): own[0] for own in found}
+    placed = {max(bisect_right(starts, match.end() - 1) - 1, 0): match[0] for match in found}
     if len(placed) < len(found):
         return line
     cells = (placed.get(column, '""') for column in range(max(placed) + 1))
