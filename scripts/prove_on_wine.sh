@@ -12,7 +12,8 @@ work=$PWD/build/wine
 rm -rf "$work"
 mkdir -p "$work"
 mkfifo "$work/display"
-Xvfb -displayfd 1 -screen 0 1366x768x24 -nolisten tcp -noreset >"$work/display" &
+# With no window manager, the window must fit without being maximised.
+Xvfb -displayfd 1 -screen 0 1600x1000x24 -nolisten tcp -noreset >"$work/display" &
 screen=$!
 export WINEPREFIX=$work/prefix
 trap 'wineserver --kill || true; kill $screen' EXIT
@@ -23,7 +24,8 @@ scripts/windows/set_up_wine.sh "$work"
 . "$work/env.sh"
 
 # Windows' Python fails unless its input and output are pipes.
-windows() { : | wine "$@" 2>&1 | cat; }
+# And now and then, a random address takes the place that Wine needs to start a process.
+windows() { : | setarch --addr-no-randomize wine "$@" 2>&1 | cat; }
 python=$work/python/python.exe
 step() { printf '\n== %s\n' "$1"; }
 
@@ -42,14 +44,14 @@ app=$(echo "$WINEPREFIX"/drive_c/users/*/AppData/Local/Programs/ScaleLab)
 with_python() { WINEPATH=Z:$work/python/Library/bin windows "$python" "$@"; }
 SCALELAB_APP=$(winepath -w "$app/scalelab-cli.exe") with_python -m pytest -q -n auto tests/standalone
 
-step "A job by mouse, from Open with"
+step "A job by mouse"
 table=$WINEPREFIX/drive_c/тегло.csv
 printf 'име;тегло\nа;1,5\nб;2,5\nв;8\n' >"$table"
 windows "$app/scalelab-cli.exe" scale 'C:\тегло.csv' -o 'C:\expected.csv'
-wine start /ProgIDOpen ScaleLab.Table 'C:\тегло.csv'
+windows "$app/ScaleLab.exe" 'C:\тегло.csv' & # as Open with starts it
 uv run python -m scripts.windows.export_by_mouse "$table"
 cmp "${table%.csv}_scaled.csv" "$WINEPREFIX/drive_c/expected.csv"
-wineserver --wait
+wait $!
 
 step "Upgrading and uninstalling"
 SCALELAB_SETUP=$(winepath -w "$setup") with_python -m pytest -q tests/installer

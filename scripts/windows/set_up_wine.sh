@@ -30,9 +30,6 @@ END
 . ./env.sh
 wineboot --init
 wine winecfg -v win10
-for font in 'Segoe UI' 'MS Shell Dlg 2'; do
-  wine reg add 'HKCU\Software\Wine\Fonts\Replacements' /v "$font" /d 'DejaVu Sans' /f >/dev/null
-done
 wineserver --wait
 
 # Windows 10 has these and Wine 8 lacks them. The stand-ins only pass calls on, and are never shipped.
