@@ -13,7 +13,7 @@ from packaging.requirements import Requirement
 
 from resources import FOLDER
 
-_IS_LICENCE = re.compile(r"(?i)licen[cs]e|copying|notice")
+_IS_LICENCE = re.compile(r"(?i)licen[cs]e|copying|notice|cyclonedx")  # the last lists Rust's crates
 _IS_QT = re.compile(r"(?i)pyside6|shiboken6")
 
 

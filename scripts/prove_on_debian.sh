@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
-# Installs the .deb in a minimal Debian, which gets only what the package asks for, and runs the
-# built app's tests there with no Python and no network. It needs root.
+# Builds the .deb and installs it in a minimal Debian, which gets only what the package asks for.
+# It runs the built app's tests there with no Python and no network. It needs root.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 . scripts/install_tools.sh
 install_packages debootstrap dpkg-dev libwayland-cursor0
+PATH=$PATH:/usr/sbin:/sbin
+uv sync --locked
+uv run pyinstaller --noconfirm --log-level WARN build.spec
 package=$(uv run python -m scripts.pack | grep '\.deb$')
 root=$PWD/build/debian
 rm -rf "$root"

@@ -23,9 +23,11 @@ scripts/windows/set_up_wine.sh "$work"
 # shellcheck source=/dev/null
 . "$work/env.sh"
 
+# Now and then, a random address takes the place that Wine needs to start a process.
+steady=(setarch --addr-no-randomize)
+"${steady[@]}" true 2>/dev/null || steady=() # a container may forbid it
 # Windows' Python fails unless its input and output are pipes.
-# And now and then, a random address takes the place that Wine needs to start a process.
-windows() { : | setarch --addr-no-randomize wine "$@" 2>&1 | cat; }
+windows() { : | "${steady[@]}" wine "$@" 2>&1 | cat; }
 python=$work/python/python.exe
 step() { printf '\n== %s\n' "$1"; }
 

@@ -35,8 +35,9 @@ jobs:
         run: test "$GITHUB_REF_NAME" = "v$(uv version --short)"
       - if: runner.os == 'Linux'
         run: |
-          .ci/run
-          apt-get install -y -qq --no-install-recommends dpkg-dev libwayland-cursor0
+          apt-get update -qq
+          apt-get install -y -qq --no-install-recommends python3 libpython3.11 dpkg-dev libwayland-cursor0
+          UV_PYTHON_PREFERENCE=only-system .ci/run
       - if: runner.os == 'Windows'
         run: |
           choco install nsis --no-progress

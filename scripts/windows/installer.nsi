@@ -11,6 +11,7 @@ SetCompressor /SOLID lzma
 !include LogicLib.nsh
 !include MUI2.nsh
 !include WinVer.nsh
+!include x64.nsh
 !include "${TABLES}" ; the macro ForEachTable
 
 !define CLASSES "Software\Classes"
@@ -71,6 +72,7 @@ VIAddVersionKey /LANG=0 LegalCopyright "MIT licence"
   !insertmacro WaitUntilClosed ScaleLab.exe
   !insertmacro WaitUntilClosed scalelab-cli.exe
   ${If} ${FileExists} "$INSTDIR\ScaleLab.exe"
+  ${OrIf} ${FileExists} "$INSTDIR\_internal\resources\report.html" ; a virus scanner may take the first
     RMDir /r "$INSTDIR\_internal"
     RMDir /r "$INSTDIR\licences"
   ${EndIf}
@@ -95,11 +97,12 @@ VIAddVersionKey /LANG=0 LegalCopyright "MIT licence"
 !macroend
 
 Function .onInit
-  !insertmacro MUI_LANGDLL_DISPLAY
-  ${IfNot} ${AtLeastWin10}
+  ${IfNot} ${RunningX64}
+  ${OrIfNot} ${AtLeastBuild} 17763 ; Windows 10, version 1809, as Qt needs
     MessageBox MB_ICONSTOP "$(TooOld)" /SD IDOK
     Abort
   ${EndIf}
+  !insertmacro MUI_LANGDLL_DISPLAY
 FunctionEnd
 
 Section
@@ -110,6 +113,8 @@ Section
   CreateShortcut /NoWorkingDir "$SMPROGRAMS\ScaleLab.lnk" "$INSTDIR\ScaleLab.exe"
 
   WriteRegStr HKCU "${CLASSES}\${KIND}" "" "$(Table)"
+  ; Despite its name, this keeps Windows from making us the default for an ending that has none.
+  WriteRegNone HKCU "${CLASSES}\${KIND}" AllowSilentDefaultTakeOver
   WriteRegStr HKCU "${CLASSES}\${KIND}\shell\open\command" "" '${OPEN}'
   WriteRegStr HKCU "${AS_AN_APP}" FriendlyAppName ScaleLab
   WriteRegStr HKCU "${AS_AN_APP}\shell\open\command" "" '${OPEN}'

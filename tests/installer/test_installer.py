@@ -53,6 +53,7 @@ def test_it_is_offered_for_tables_and_takes_over_none():
     assert values(CSV) == {"": "Spreadsheet.csv"}
     assert values(rf"{CSV}\OpenWithProgids").keys() == {"Editor.csv", "ScaleLab.Table"}
     assert not values(r"Software\Classes\.sav")
+    assert "AllowSilentDefaultTakeOver" in values(r"Software\Classes\ScaleLab.Table")
     command = values(r"Software\Classes\ScaleLab.Table\shell\open\command")[""]
     assert command == f'"{APP / "ScaleLab.exe"}" "%1"'
 
@@ -72,6 +73,7 @@ def test_an_upgrade_drops_older_files_and_keeps_the_settings():
     store(LISTED, "DisplayVersion", "1.0.0")
     store(SETTINGS, "language", "bg")
     (APP / "_internal/older.dll").touch()
+    (APP / "ScaleLab.exe").unlink()  # as a virus scanner might
     assert install() == 0
     assert not (APP / "_internal/older.dll").exists()
     assert values(LISTED)["DisplayVersion"] == version("scalelab")
