@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.messages import error, note
 from core.writing.safely import save_bytes
-from gui.commands.table import Commands
+from gui.commands.saving import SavingCommands
 from gui.dialogs.figure import FORMATS, FigureChoices, FigureDialog
 from gui.dialogs.files import choose_target, kind
 from gui.language.translate import tr
@@ -22,9 +22,9 @@ _OTHER_FORMAT = error("A plot cannot be saved as {suffix}. End the name in .png,
 
 
 class FigureCommands(QObject):
-    def __init__(self, window: QWidget, document: Document, commands: Commands) -> None:
+    def __init__(self, window: QWidget, document: Document, saving: SavingCommands) -> None:
         super().__init__(window)
-        self._window, self._document, self._commands = window, document, commands
+        self._window, self._document, self._saving = window, document, saving
         self._last = FigureChoices()  # the figures of one thesis share a width and a format
 
     def save(self, plots: QWidget, title: str = "") -> None:
@@ -65,7 +65,7 @@ class FigureCommands(QObject):
         if not dialog.run():
             return
         self._last = chosen = dialog.choices
-        suggestion = self._commands.beside_source(f"_plot{chosen.suffix}")
+        suggestion = self._saving.beside_source(f"_plot{chosen.suffix}")
         kinds = kind(tr(FORMATS[chosen.suffix]), f"*{chosen.suffix}")
         if not (target := choose_target(self._window, tr("Save plot"), suggestion, kinds)):
             return

@@ -18,7 +18,7 @@ from core.scaling.plan import Plan, RecipeUse
 from core.scaling.recipe import Recipe
 from core.scaling.recipe_file import load_recipe
 from core.scaling.rows import RowSets
-from gui.commands.table import Commands
+from gui.commands.saving import SavingCommands
 from gui.dialogs.batch import BatchDialog
 from gui.dialogs.checkup import CheckupDialog
 from gui.dialogs.code import ElsewhereDialog
@@ -37,11 +37,11 @@ class RecipeCommands(QObject):
     suggested = Signal(object)  # the Suggestions for the table just opened
 
     def __init__(
-        self, window: QWidget, document: Document, preferences: Preferences, commands: Commands
+        self, window: QWidget, document: Document, preferences: Preferences, saving: SavingCommands
     ) -> None:
         super().__init__(window)
         self._window, self._document = window, document
-        self._preferences, self._commands = preferences, commands
+        self._preferences, self._saving = preferences, saving
         self._scout = Runner(self)
         document.table_changed.connect(self._look_for_use)
         document.recipe_saved.connect(self._remember)
@@ -126,22 +126,22 @@ class RecipeCommands(QObject):
 
     def show_numbers(self) -> None:
         document, table = self._document, self._document.table
-        if not (table and self._commands.is_ready()):
+        if not (table and self._saving.is_ready()):
             return
 
         def show(numbers: LearnedNumbers) -> None:
-            target = self._commands.beside_source("_numbers.csv")
+            target = self._saving.beside_source("_numbers.csv")
             NumbersDialog(self._window, numbers, table, target, document.files).run()
 
         sending.with_recipe(document, learned_numbers, show)
 
     def take_elsewhere(self) -> None:
         document, table = self._document, self._document.table
-        if not (table and self._commands.is_ready()):
+        if not (table and self._saving.is_ready()):
             return
 
         def show(recipe: Recipe) -> None:
-            stem = self._commands.beside_source("_recipe")
+            stem = self._saving.beside_source("_recipe")
             ElsewhereDialog(self._window, recipe, table.source.origin, stem).run()
 
         sending.with_recipe(document, lambda recipe: recipe, show)
@@ -173,7 +173,7 @@ class RecipeCommands(QObject):
     def _follow(self, plan: Plan, request: Request, remarks: Sequence[Message] = ()) -> None:
         self._adopt(plan, request.use)
         if request.exports:
-            self._commands.export_at_once(remarks)
+            self._saving.export_at_once(remarks)
         elif remarks:
             self._document.report(*remarks)
 

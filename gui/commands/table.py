@@ -1,6 +1,6 @@
-"""What the menus do: ask the user what is needed, then tell the document."""
+"""Opening, reading again and closing a table, and the banner's offers of a next step."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase
+from core.base.messages import Message, Refusal, error, note, phrase
 from core.base.progress import Progress
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.read import read_table
@@ -23,33 +23,23 @@ from core.reuse.session import (
     resumed,
 )
 from core.scaling.jobs import JOBS
-from core.scaling.learn import NOTHING_TICKED
 from core.scaling.plan import Plan
 from core.scaling.rereading import carried_over
-from core.table.column import code_text, split_codes
 from core.table.source import Origin, ReadOptions, Snippet
 from core.table.table import Table
-from core.writing.formats import plain_stem, usual_suffix
 from core.writing.safely import SAVED
-from gui.commands.export import Exporter
-from gui.dialogs.ask_text import CODES_HINT, ask_text
+from gui.commands.saving import SavingCommands
 from gui.dialogs.decimal_mark import ask_decimal_mark
-from gui.dialogs.files import choose_target, kind
 from gui.dialogs.reading import ReadingDialog
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import ask
 from gui.language.translate import tr
-from gui.state import sending
 from gui.state.document import Document
 from gui.state.preferences import Preferences
-from gui.state.reporting import keep_report
 from gui.state.sessions import Sessions
 from resources.examples import Example
 
 _CHANGE_READING = phrase("Change how it is read…")
-_SCORE_HAS_NO_CODES = error(
-    "A score has no cells of its own. Select the columns that it is made of."
-)
 _UNCHANGED = note("{file} is read again, and has not changed.")
 _FORGOTTEN = note("The recent files and recipes are forgotten, with the work on each file.")
 _NEXT_STEPS = {"rows": phrase("Choose the rows…"), "score": phrase("Add a score…")}
@@ -59,13 +49,17 @@ class Commands(QObject):
     action_requested = Signal(str)  # a menu entry's id
 
     def __init__(
-        self, window: QWidget, document: Document, preferences: Preferences, banner: NoticeBox
+        self,
+        window: QWidget,
+        document: Document,
+        preferences: Preferences,
+        banner: NoticeBox,
+        saving: SavingCommands,
     ) -> None:
         super().__init__(window)
         self._window, self._document = window, document
-        self._preferences, self._banner = preferences, banner
+        self._preferences, self._banner, self._saving = preferences, banner, saving
         self.sessions = Sessions(document, preferences.sessions_folder, self)
-        self._exporter = Exporter(window, document, banner)
         document.reported.connect(self._report)
         document.table_changed.connect(self._remember)
 
@@ -104,7 +98,7 @@ class Commands(QObject):
 
     def change_reading(self) -> None:
         if table := self._document.table:
-            self._correct(table.source.origin, table.source.options, keep_plan=True)
+            self._ask_for_reading(table.source.origin, table.source.options, keep_plan=True)
 
     def reload(self) -> None:
         """Read the file again, and keep all that still fits."""
@@ -153,76 +147,6 @@ class Commands(QObject):
     def close_table(self) -> None:
         self.unless_unsaved(self._document.close)
 
-    def export(self) -> None:
-        self._once_ready(self._exporter.ask)
-
-    def export_at_once(self, remarks: Sequence[Message] = ()) -> None:
-        self._once_ready(partial(self._exporter.at_once, remarks=remarks))
-
-    def _once_ready(self, export: Callable[[Path], None]) -> None:
-        document = self._document
-
-        def go_on() -> None:
-            if (table := document.table) and self.is_ready():
-                export(self.beside_source(document.plan.result_suffix + usual_suffix(table)))
-
-        document.once_current(go_on)
-
-    def save_recipe(self, then: Callable[[], None] = lambda: None) -> None:
-        if self.is_ready():
-            suggestion = self.beside_source("_recipe.json")
-            if target := choose_target(
-                self._window, tr("Save recipe"), suggestion, kind(tr("Recipes"), "*.json")
-            ):
-                sending.keep_recipe(self._document, target, then)
-
-    def save_report(self) -> None:
-        if self.is_ready():
-            suggestion = self.beside_source("_report.html")
-            if target := choose_target(
-                self._window, tr("Save report"), suggestion, kind(tr("Web pages"), "*.html")
-            ):
-                keep_report(self._document, target)
-
-    def rename_column(self) -> None:
-        document = self._document
-        old = document.plan[document.current].name
-        typed = ask_text(
-            self._window,
-            tr("Rename column"),
-            tr("New name for {column}:", column=excerpt(old)),
-            old,
-        )
-        name = (typed or old).strip() or old
-        if name != old and name in document.plan.names:
-            document.report(
-                error("Another column is named {name}. Choose another name.", name=excerpt(name))
-            )
-        else:
-            document.edit(
-                tr("rename"), [document.current], lambda column: replace(column, name=name)
-            )
-
-    def declare_missing(self) -> None:
-        document, plan = self._document, self._document.plan
-        positions = [position for position in document.selected if position < plan.width]
-        if not positions:
-            document.report(_SCORE_HAS_NO_CODES)
-            return
-        names = first_few([excerpt(plan[position].name) for position in positions], 3)
-        prompt = tr(
-            "Which values mean “missing” in {names}? Separate them with semicolons. They are left "
-            "out of the scaling, and numbers among them are exported as blanks.",
-            names=names,
-        )
-        old = "; ".join(
-            map(code_text, dict.fromkeys(code for p in positions for code in plan[p].missing_codes))
-        )
-        if (
-            typed := ask_text(self._window, tr("Missing values"), prompt, old, tr(CODES_HINT))
-        ) is not None:
-            document.declare_missing(positions, split_codes(typed))
-
     def unless_unsaved(self, then: Callable[[], None]) -> None:
         """Go on, after asking about settings that would be thrown away."""
         if not self._document.is_free():
@@ -237,7 +161,7 @@ class Commands(QObject):
             [tr("Save recipe…"), tr("Don't save")],
         )
         if answer == 0:
-            self.save_recipe(then)
+            self._saving.save_recipe(then)
         elif answer == 1:
             then()
 
@@ -253,7 +177,7 @@ class Commands(QObject):
                 return
             self._document.refuse(refusal)
             if refusal.message.option:
-                correct = partial(self._correct, origin, options, keep_plan=False)
+                correct = partial(self._ask_for_reading, origin, options, keep_plan=False)
                 self._banner.offer(tr(_CHANGE_READING), partial(self.unless_unsaved, correct))
 
         if isinstance(origin, Path):
@@ -276,7 +200,7 @@ class Commands(QObject):
 
         self._document.replace_table(tr("new reading"), carried)
 
-    def _correct(self, origin: Origin, options: ReadOptions, *, keep_plan: bool) -> None:
+    def _ask_for_reading(self, origin: Origin, options: ReadOptions, *, keep_plan: bool) -> None:
         if self._document.files.job:
             return
         dialog = ReadingDialog(self._window, origin, options, self._document.files)
@@ -286,27 +210,6 @@ class Commands(QObject):
             self._read_again(lambda _: table)
         else:
             self._load(origin, table.source.options)
-
-    def is_ready(self) -> bool:
-        """Say at once what would stop an export, before asking for a file's name."""
-        document = self._document
-        if not document.plan.results:
-            document.report(NOTHING_TICKED)
-            return False
-        for position in document.plan.results:
-            shown = document.preview.columns.get(position)  # the preview may trail the plan
-            if shown and shown.plan == document.plan[position] and shown.has_failed:
-                document.select(position)
-                document.report(shown.notices[-1])
-                return False
-        return True
-
-    def beside_source(self, ending: str) -> Path:
-        assert self._document.table
-        origin = self._document.table.source.origin
-        if isinstance(origin, Path):
-            return origin.with_name(plain_stem(origin) + ending)
-        return self._preferences.folder / (origin.name + ending)
 
     def _report(self, messages: tuple[Message, ...]) -> None:
         table = self._document.table
@@ -334,7 +237,7 @@ class Commands(QObject):
                 self._banner.offer(tr(_CHANGE_READING), self.change_reading)
         for message in messages:
             if message.template == SAVED.template:
-                self._exporter.offer_to_open([Path(str(message.values["path"]))])
+                self._saving.exporter.offer_to_open([Path(str(message.values["path"]))])
             if message.option in _NEXT_STEPS:
                 asked = partial(self.action_requested.emit, message.option)
                 self._banner.offer(tr(_NEXT_STEPS[message.option]), asked)

@@ -13,6 +13,14 @@ from resources import FOLDER
 CATALOGUES = FOLDER / "translations"
 # Unicode's marks for where a run of text starts and ends, and which way it reads.
 _AS_ITS_LETTERS, _LEFT_TO_RIGHT, _END, _RIGHT_TO_LEFT = "\u2068", "\u2066", "\u2069", "\u200f"
+_GROUPED_NUMBER = re.compile(
+    r"""(?x)                    # as in -1,234,567.8
+    \s* [-+−]? [1-9]\d{0,2}     # -1
+    (?P<mark>\D) \d{3}          # ,234
+    ((?P=mark) \d{3})*          # ,567
+    ([.,]\d*)? \s*              # .8
+    """
+)
 
 
 @dataclass(frozen=True)
@@ -55,8 +63,9 @@ class _Speaker(string.Formatter):
                 *message.template, int(str(message.values["count"]))
             )
         # Qt takes a text's direction from its first letter, which may be in a Latin name.
-        is_turned = self.language.right_to_left and template != message.template
-        return _RIGHT_TO_LEFT * is_turned + self.vformat(template, (), message.values)
+        is_right_to_left = self.language.right_to_left and template != message.template
+        text = self.vformat(template, (), message.values)
+        return _RIGHT_TO_LEFT + text if is_right_to_left else text
 
     def format_field(self, value: object, format_spec: str) -> str:
         if isinstance(value, Real | Figure):
@@ -71,7 +80,7 @@ class _Speaker(string.Formatter):
                 text = self.words(value.separator).join(
                     self.format_field(p, "") for p in value.parts
                 )
-                return _RIGHT_TO_LEFT * self.language.right_to_left + text
+                return _RIGHT_TO_LEFT + text if self.language.right_to_left else text
         return str(value)
 
     def with_marks(self, number: str) -> str:
@@ -90,7 +99,7 @@ def use_language(code: str) -> None:
     _speaker = _Speaker(LANGUAGES[code])
 
 
-def stand_beside(decimal: str | None) -> None:
+def avoid_decimal_mark(decimal: str | None) -> None:
     """Group thousands with a space where the usual mark is the open file's decimal mark."""
     usual = _speaker.language.thousands
     _speaker.thousands = "\u00a0" if usual == decimal else usual
@@ -118,10 +127,12 @@ def editable(figure: Figure) -> str:
     return _speaker.with_marks(figure)
 
 
+def without_right_to_left_marks(text: str) -> str:
+    """Prepare translated titles for a spreadsheet, where the marks would be part of a cell."""
+    return text.replace(_RIGHT_TO_LEFT, "")
+
+
 def without_thousands(typed: str) -> str:
     """Undo the grouping with which the window itself shows a number, so that 3,000 is not 3."""
-    mark = _speaker.thousands
-    is_grouped = re.fullmatch(
-        rf"\s*[-+−]?[1-9]\d{{0,2}}({re.escape(mark)}\d{{3}})+([.,]\d*)?\s*", typed
-    )
-    return typed.replace(mark, "") if is_grouped else typed
+    mark, grouped = _speaker.thousands, _GROUPED_NUMBER.fullmatch(typed)
+    return typed.replace(mark, "") if grouped and grouped["mark"] == mark else typed

@@ -10,10 +10,11 @@ from gui.commands.figures import FigureCommands
 from gui.commands.guide import GuideCommands
 from gui.commands.mending import MendingCommands
 from gui.commands.recipe import RecipeCommands
+from gui.commands.saving import SavingCommands
 from gui.commands.stages import StageCommands
 from gui.commands.table import Commands
 from gui.kit.notices import NoticeBox
-from gui.language.translate import stand_beside
+from gui.language.translate import avoid_decimal_mark
 from gui.plots.tabs import VIEWS
 from gui.shell.actions import COLUMN_MENU, Needs
 from gui.shell.conventions import Conventions
@@ -43,11 +44,12 @@ class Workbench(QObject):
         document.table_changed.connect(self._follow_marks)  # before the views hear of it
         self.workspace, self.status = Workspace(document), StatusBar(document)
         self.opening = OpeningPage()
-        self.commands = Commands(window, document, preferences, banner)
-        self.recipes = RecipeCommands(window, document, preferences, self.commands)
+        self.saving = SavingCommands(window, document, preferences, banner)
+        self.commands = Commands(window, document, preferences, banner, self.saving)
+        self.recipes = RecipeCommands(window, document, preferences, self.saving)
         self.stages = StageCommands(window, document)
         self.mending = MendingCommands(window, document)
-        self.figures = FigureCommands(window, document, self.commands)
+        self.figures = FigureCommands(window, document, self.saving)
         self.guide = GuideCommands(window, document, self.workspace.middle, self.figures)
         self.handlers = self._handlers()
         document.usual_sd = preferences.sd
@@ -120,7 +122,7 @@ class Workbench(QObject):
         self._menus.actions[entry].trigger()
 
     def _follow_marks(self) -> None:
-        stand_beside(self.document.table.source.decimal if self.document.table else None)
+        avoid_decimal_mark(self.document.table.source.decimal if self.document.table else None)
 
     def _keep_layout(self) -> None:
         if self.document.table:  # splitters that never showed have no true sizes
@@ -133,8 +135,8 @@ class Workbench(QObject):
             "reading": commands.change_reading,
             "reload": commands.reload,
             "afresh": commands.start_afresh,
-            "export": commands.export,
-            "recipe": commands.save_recipe,
+            "export": self.saving.export,
+            "recipe": self.saving.save_recipe,
             "use": partial(recipes.choose, backwards=False),
             "invert": partial(recipes.choose, backwards=True),
             "many": recipes.use_on_many,
@@ -153,12 +155,12 @@ class Workbench(QObject):
             "copy_plot": plots.copy,
             "paste": commands.paste,
             "find": self.workspace.columns.search.setFocus,
-            "rename": commands.rename_column,
-            "missing": commands.declare_missing,
+            "rename": self.mending.rename_column,
+            "missing": self.mending.declare_missing,
             **{view: partial(self._show_view, view) for view in VIEWS},
             "method": self.workspace.method.take_focus,
             "which": self.guide.show_guidance,
-            "report": commands.save_report,
+            "report": self.saving.save_report,
         }
 
     def _enable_actions(self) -> None:

@@ -69,7 +69,7 @@ def test_export_is_ready_before_a_column_that_became_numbers_has_a_preview(newco
     document = newcomer.document
     document.adopt("codes", document.plan.with_missing(document.table, {1: ("gone",)}))
     assert 1 not in document.preview.columns
-    assert newcomer.window.bench.commands.is_ready()
+    assert newcomer.window.bench.saving.is_ready()
 
 
 def test_a_refused_file_can_be_rescued(newcomer, write):

@@ -1,0 +1,79 @@
+"""Saving the table, the recipe or the report, once every ticked column has a result."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from core.base.messages import Message
+from core.scaling.learn import NOTHING_TICKED
+from core.writing.formats import plain_stem, usual_suffix
+from gui.commands.export import Exporter
+from gui.dialogs.files import choose_target, kind
+from gui.kit.notices import NoticeBox
+from gui.language.translate import tr
+from gui.state import sending
+from gui.state.document import Document
+from gui.state.preferences import Preferences
+from gui.state.reporting import keep_report
+
+
+class SavingCommands:
+    def __init__(
+        self, window: QWidget, document: Document, preferences: Preferences, banner: NoticeBox
+    ) -> None:
+        self._window, self._document, self._preferences = window, document, preferences
+        self.exporter = Exporter(window, document, banner)
+
+    def export(self) -> None:
+        self._once_ready(self.exporter.ask)
+
+    def export_at_once(self, remarks: Sequence[Message] = ()) -> None:
+        self._once_ready(partial(self.exporter.at_once, remarks=remarks))
+
+    def save_recipe(self, then: Callable[[], None] = lambda: None) -> None:
+        if self.is_ready():
+            suggestion = self.beside_source("_recipe.json")
+            if target := choose_target(
+                self._window, tr("Save recipe"), suggestion, kind(tr("Recipes"), "*.json")
+            ):
+                sending.keep_recipe(self._document, target, then)
+
+    def save_report(self) -> None:
+        if self.is_ready():
+            suggestion = self.beside_source("_report.html")
+            if target := choose_target(
+                self._window, tr("Save report"), suggestion, kind(tr("Web pages"), "*.html")
+            ):
+                keep_report(self._document, target)
+
+    def is_ready(self) -> bool:
+        """Whether there is a result to save. If not, the user is told why."""
+        document = self._document
+        if not document.plan.results:
+            document.report(NOTHING_TICKED)
+            return False
+        for position in document.plan.results:
+            shown = document.preview.columns.get(position)  # the preview may trail the plan
+            if shown and shown.plan == document.plan[position] and shown.has_failed:
+                document.select(position)
+                document.report(shown.notices[-1])
+                return False
+        return True
+
+    def beside_source(self, ending: str) -> Path:
+        assert self._document.table
+        origin = self._document.table.source.origin
+        if isinstance(origin, Path):
+            return origin.with_name(plain_stem(origin) + ending)
+        return self._preferences.folder / (origin.name + ending)
+
+    def _once_ready(self, export: Callable[[Path], None]) -> None:
+        document = self._document
+
+        def go_on() -> None:
+            if (table := document.table) and self.is_ready():
+                export(self.beside_source(document.plan.result_suffix + usual_suffix(table)))
+
+        document.once_current(go_on)
