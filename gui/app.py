@@ -18,6 +18,9 @@ from gui.shell.window import MainWindow
 _COLLECTION_INTERVAL_MS = 100
 _YOUNG_COLLECTIONS = 30  # between two whole ones
 _FEW_OBJECTS = 2_300_000  # the libraries have 1,700,000, which are never searched
+# A repaint calls into Python hundreds of times, and each call waits this long for a worker.
+_SWITCH_SECONDS = 0.0001
+_LOG_BYTES = 2**20
 
 
 def application() -> QApplication:
@@ -26,8 +29,7 @@ def application() -> QApplication:
     app.setOrganizationName("ScaleLab")
     app.setStyle("Fusion")
     _collect_garbage_on_this_thread(app)
-    # A repaint calls into Python hundreds of times, and each call waits this long for a worker.
-    sys.setswitchinterval(0.0001)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     return app
 
 
@@ -58,7 +60,7 @@ def report_errors(window: MainWindow, log: Path) -> None:
         )
         window.banner.show_messages([error(wording, kind=kind.__name__, log=log)])
         log.parent.mkdir(parents=True, exist_ok=True)
-        handler = RotatingFileHandler(log, maxBytes=2**20, backupCount=1, encoding="utf-8")
+        handler = RotatingFileHandler(log, maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         handler.handle(
             logging.makeLogRecord({"msg": "Unexpected error", "exc_info": (kind, value, trace)})

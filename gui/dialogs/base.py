@@ -34,15 +34,23 @@ class Dialog(QDialog):
         return confirmed
 
 
-class WorkingDialog(Dialog):
-    """A dialog that works out its choices in the background, and cannot be confirmed meanwhile."""
+class BackgroundDialog(Dialog):
+    """A dialog that asks for work in the background. Closing it withdraws what it asked for."""
 
     def __init__(
         self, parent: QWidget, title: str, action: str, runner: Runner, way_out: str = ""
     ) -> None:
         super().__init__(parent, title, action, way_out)
         self.runner = runner
-        self._requests = Requests(runner)
+        self.requests = Requests(runner)
+
+    def done(self, result: int) -> None:
+        self.requests.withdraw()
+        super().done(result)
+
+
+class WorkingDialog(BackgroundDialog):
+    """A dialog that cannot be confirmed while its choices are worked out."""
 
     def work(
         self,
@@ -53,8 +61,4 @@ class WorkingDialog(Dialog):
         writes: bool = False,
     ) -> None:
         self.confirm.setEnabled(False)
-        self._requests.make(tr("Working"), job, done, refused, writes=writes)
-
-    def done(self, result: int) -> None:
-        self._requests.withdraw()
-        super().done(result)
+        self.requests.make(tr("Working"), job, done, refused, writes=writes)

@@ -13,7 +13,7 @@ from core.scaling.plan import Plan, RecipeUse
 from core.scaling.recipe import ColumnRecipe
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
-from gui.dialogs.checkup_report import LEFT_OUT, Line, Report, group_key, report_on
+from gui.dialogs.checkup_report import LEFT_OUT, Line, Report, input_key, report_on
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import (
@@ -32,6 +32,8 @@ from gui.kit.widgets import (
 )
 from gui.language.translate import tr
 from gui.state.runner import Runner
+
+_VERDICT_NOTICES = 3  # more would leave the list of columns no room
 
 
 class CheckupDialog(WorkingDialog):
@@ -100,7 +102,7 @@ class CheckupDialog(WorkingDialog):
 
     def _pair(self, key: int, entry: int) -> None:
         if key < 0:
-            self._check(self._chosen.with_inputs({group_key(key): entry}))
+            self._check(self._chosen.with_inputs({input_key(key): entry}))
         elif self._use.backwards:
             partner = None if entry == LEFT_OUT else self._use.recipe.columns[entry - 1]
             self._check(self._chosen.choosing({key: partner}))
@@ -134,7 +136,7 @@ class CheckupDialog(WorkingDialog):
         choices = QStringListModel([nothing, *map(on_one_line, partners.values())], self)
         for place, key in enumerate(keys):
             if key < 0:
-                recipe, position = self._use.recipe, group_key(key)
+                recipe, position = self._use.recipe, input_key(key)
                 name = recipe.input_names[position]
                 if position in recipe.rows.groups:
                     name = tr("The groups of {column}", column=name)
@@ -171,7 +173,9 @@ class CheckupDialog(WorkingDialog):
         unseen = [
             m for key, line in report.lines.items() if key not in self._rows for m in line.findings
         ]
-        gravest = sorted(unseen + on_scores, key=lambda message: not message.is_error)[:3]
+        gravest = sorted(unseen + on_scores, key=lambda message: not message.is_error)[
+            :_VERDICT_NOTICES
+        ]
         self._verdict.show_messages([_verdict(report.preview.plan, len(errors)), *gravest])
         pairing = report.pairing
         is_paired = not (pairing.questions or any(map(pairing.trouble, pairing.pairs)))

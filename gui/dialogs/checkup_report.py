@@ -16,14 +16,17 @@ _ROWS_SHOWN = 200
 _UNDECIDED, LEFT_OUT = -1, 0  # entries of a row's list. The partners follow.
 
 
-def group_key(position: int) -> int:
-    """Give the key of the row for an unscaled input, or that column's position for its key."""
+def input_key(position: int) -> int:
+    """Turn an unscaled input's position into its row's key, or such a key back into the position.
+
+    These keys are negative, which keeps them apart from those of the scaled columns.
+    """
     return -1 - position
 
 
 @dataclass(frozen=True)
 class Line:
-    """What a row shows. It stands for a recipe's column or, to turn back, for a table's."""
+    """The partner and the findings of a recipe's column or, when turning back, of a table's."""
 
     entry: int
     findings: list[Message]
@@ -53,7 +56,7 @@ def report_on(
     for position in (source.position for source in pairing.needed_inputs):
         question = pairing.questions.get(position)
         entry = pairing.inputs.get(position, _UNDECIDED)
-        lines[group_key(position)] = Line(entry, [question] if question else [])
+        lines[input_key(position)] = Line(entry, [question] if question else [])
     troubled_first = sorted(lines, key=lambda key: not lines[key].errors)
     shown = earlier.shown if earlier else sorted(troubled_first[:_ROWS_SHOWN])
     columns = {column.position: column for column in pairing.use.recipe.columns}

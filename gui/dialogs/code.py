@@ -61,8 +61,10 @@ class ElsewhereDialog(Dialog):
         except Refusal as refusal:
             self._code = ""
             self._outcome.show_messages([refusal.message])
-        rest = tr("\n… (Copy and Save give all of it)") * (len(self._code) > _SHOWN_CHARACTERS)
-        self._view.setPlainText(self._code[:_SHOWN_CHARACTERS] + rest)
+        shown = self._code[:_SHOWN_CHARACTERS]
+        if len(self._code) > _SHOWN_CHARACTERS:
+            shown += tr("\n… (Copy and Save give all of it)")
+        self._view.setPlainText(shown)
         for control in (self.confirm, self._save):
             control.setEnabled(bool(self._code))
 

@@ -14,13 +14,14 @@ from PySide6.QtWidgets import (
 )
 
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
+from core.scaling.plan import Plan
 from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN
 from core.writing.clipboard import clipboard_mark
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions, format_for, writes_header
 from core.writing.first_rows import FirstRows
 from core.writing.formats import KNOWN_SUFFIXES, FileFormat, usual_dialect
-from gui.dialogs.base import Dialog
+from gui.dialogs.base import BackgroundDialog
 from gui.dialogs.export_formats import FormatChoice, format_choices
 from gui.dialogs.export_preview import ExportPreview
 from gui.dialogs.files import choose_target, kind, may_replace
@@ -29,8 +30,8 @@ from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack
 from gui.language.qt_texts import system_decimal
 from gui.language.translate import tr
 from gui.state.document import Document
-from gui.state.runner import Requests
 
+# Titles for the source's own settings, where the lists of choices have none.
 _UNLISTED = {None: phrase("as in the source"), ONE_COLUMN: phrase("none")}
 _PARTS = {
     phrase("One file, with a column that marks them"): False,
@@ -49,11 +50,11 @@ _LINE_ENDS = {
 }
 
 
-class ExportDialog(Dialog):
+class ExportDialog(BackgroundDialog):
     """Starts from the source's own way of writing, so that Export alone is enough."""
 
     def __init__(self, parent: QWidget, document: Document, suggestion: Path) -> None:
-        super().__init__(parent, tr("Export data"), tr("Export"))
+        super().__init__(parent, tr("Export data"), tr("Export"), document.files)
         table, plan = document.table, document.plan
         assert table
         self._plan, self._suggestion = plan, suggestion
@@ -85,7 +86,7 @@ class ExportDialog(Dialog):
         self._more = button(
             tr("Change the separator, decimal mark or encoding"), self._unfold, "link"
         )
-        self.preview, self._requests = ExportPreview(), Requests(document.files)
+        self.preview = ExportPreview()
         self._previewed: tuple[object, ...] = ()
         self._trouble, left_out = NoticeBox(), NoticeBox()
         left_out.show_messages(document.preview.before_export(table))
@@ -112,25 +113,12 @@ class ExportDialog(Dialog):
         form.addRow("", self._more)
         for choice in self._text_choices:
             form.addRow(choice.accessibleName(), choice)
-        wording = phrase(("1 column is scaled.", "{count:,} columns are scaled."))
-        if plan.backwards:
-            wording = phrase(("1 column is turned back.", "{count:,} columns are turned back."))
-        summary = tr(
-            "{scaled} Every other cell stays as it is.",
-            scaled=note(wording, count=len(plan.ticked)),
-        )
         if not plan.ticked:
-            summary = tr("Every cell stays as it is.")
             form.setRowVisible(in_place, False)
             form.setRowVisible(self._beside, False)
-        if plan.scores:
-            wording = phrase(("1 new column comes last.", "{count:,} new columns come last."))
-            summary += " " + tr(wording, count=len(plan.scores))
-        origin = phrase("The scaling is learned from this table.")
-        if plan.use:
-            origin = note("Using the recipe {name}", name=excerpt(plan.use.path.name))
+        summary = label(_summary(plan), wrap=True), label(_origin(plan), "muted", wrap=True)
         layout = stack(
-            stack(label(summary, wrap=True), label(tr(origin), "muted", wrap=True), spacing=2),
+            stack(*summary, spacing=2),
             self.preview,
             form,
             left_out,
@@ -148,10 +136,10 @@ class ExportDialog(Dialog):
         self._format.activated.connect(self._rename_for_format)
         self._path.textChanged.connect(self._follow_name)
         for box in (self._beside, self._round, self._header, self._turn_back):
-            box.toggled.connect(self._look_ahead)
+            box.toggled.connect(self._show_first_rows)
         for choice in (self._parts, *self._text_choices):
-            choice.activated.connect(self._look_ahead)
-        self._places.valueChanged.connect(self._look_ahead)
+            choice.activated.connect(self._show_first_rows)
+        self._places.valueChanged.connect(self._show_first_rows)
         self._follow_name()
 
     @property
@@ -213,11 +201,7 @@ class ExportDialog(Dialog):
         if not older or may_replace(self, older):
             super().accept()
 
-    def done(self, result: int) -> None:
-        self._requests.withdraw()
-        super().done(result)
-
-    def _look_ahead(self) -> None:
+    def _show_first_rows(self) -> None:
         """Show the first rows as they would be written. Export need not wait for them."""
         options, two_files = self.options, self._has_two_files
         file_format = self._choice.file_format or FileFormat.TEXT
@@ -236,7 +220,7 @@ class ExportDialog(Dialog):
             self._trouble.show_messages([refusal.message])
 
         scaling = self._scaling
-        self._requests.make(
+        self.requests.make(
             tr("Working"),
             lambda _: FirstRows.of(scaling, options, file_format, two_files=two_files),
             self.preview.show_rows,
@@ -295,15 +279,16 @@ class ExportDialog(Dialog):
 
     def _unfold(self) -> None:
         self._unfolded = True
-        self._show_rows()
+        self._show_form()
 
     def _rename_for_format(self) -> None:
         choice, target = self._choice, self.target
         if target and target.name:
-            is_usual = FileFormat.of(self._suggestion) is choice.file_format is FileFormat.TEXT
-            suffix = self._suggestion.suffix if is_usual else choice.suffix
+            was_text = FileFormat.of(self._suggestion) is FileFormat.TEXT
+            stays_text = was_text and choice.file_format is FileFormat.TEXT
+            suffix = self._suggestion.suffix if stays_text else choice.suffix
             self._path.setText(str(target.with_suffix(suffix)))
-        self._show_rows()
+        self._show_form()
 
     def _follow_name(self) -> None:
         self._trouble.hide()
@@ -311,9 +296,9 @@ class ExportDialog(Dialog):
         if suffix in KNOWN_SUFFIXES and suffix != self._choice.copy_suffix:
             formats = [choice.file_format for choice in self._choices]
             self._format.setCurrentIndex(formats.index(FileFormat.named(suffix)))
-        self._show_rows()
+        self._show_form()
 
-    def _show_rows(self) -> None:
+    def _show_form(self) -> None:
         file_format = self._choice.file_format
         self._keeps.setText(tr(self._choice.keeps))
         self._form.setRowVisible(self._parts, self._is_split and file_format is not None)
@@ -328,4 +313,25 @@ class ExportDialog(Dialog):
         if file_format is None:
             self._form.setRowVisible(mark, True)
         self.confirm.setText(tr("Export") if file_format else tr("Copy"))
-        self._look_ahead()
+        self._show_first_rows()
+
+
+def _summary(plan: Plan) -> str:
+    """Say which columns the export changes or adds."""
+    summary = tr("Every cell stays as it is.")
+    if plan.ticked:
+        wording = phrase(("1 column is scaled.", "{count:,} columns are scaled."))
+        if plan.backwards:
+            wording = phrase(("1 column is turned back.", "{count:,} columns are turned back."))
+        scaled = note(wording, count=len(plan.ticked))
+        summary = tr("{scaled} Every other cell stays as it is.", scaled=scaled)
+    if plan.scores:
+        wording = phrase(("1 new column comes last.", "{count:,} new columns come last."))
+        summary += " " + tr(wording, count=len(plan.scores))
+    return summary
+
+
+def _origin(plan: Plan) -> str:
+    if plan.use:
+        return tr("Using the recipe {name}", name=excerpt(plan.use.path.name))
+    return tr("The scaling is learned from this table.")

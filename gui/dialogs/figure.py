@@ -8,13 +8,13 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLineEdit, QWidget
 
 from core.base.messages import phrase, warning
-from gui.dialogs.base import Dialog
+from gui.dialogs.base import BackgroundDialog
 from gui.kit import theme
 from gui.kit.notices import NoticeBox
 from gui.kit.theme import CM_AN_INCH
 from gui.kit.widgets import chooser, label, named, stack
 from gui.language.translate import language, tr
-from gui.state.runner import Requests, Runner
+from gui.state.runner import Runner
 
 FORMATS = {
     ".png": phrase("PNG picture"),
@@ -42,12 +42,12 @@ class FigureChoices:
 Sketch = Callable[[FigureChoices, float], tuple[QImage, bool]]
 
 
-class FigureDialog(Dialog):
+class FigureDialog(BackgroundDialog):
     def __init__(
         self, parent: QWidget, first: FigureChoices, sketch: Sketch, runner: Runner
     ) -> None:
-        super().__init__(parent, tr("Save plot"), tr("Save…"))
-        self._sketch, self._requests = sketch, Requests(runner)
+        super().__init__(parent, tr("Save plot"), tr("Save…"), runner)
+        self._sketch = sketch
         self.preview, self.notices = named(_Preview(), tr("Preview")), NoticeBox()
         self._title = named(QLineEdit(first.title), tr("Title"))
         self._legend = QCheckBox(tr("Legend"))
@@ -93,10 +93,6 @@ class FigureDialog(Dialog):
             self._dpi.currentData(),
         )
 
-    def done(self, result: int) -> None:
-        self._requests.withdraw()
-        super().done(result)
-
     def _form(self) -> QGridLayout:
         form = QGridLayout()
         for line, (name, field) in enumerate(
@@ -126,7 +122,7 @@ class FigureDialog(Dialog):
         )
         room = QSizeF(self.preview.size()) * self.devicePixelRatio()
         dpi = CM_AN_INCH * min(room.width() / choices.width, room.height() / choices.height)
-        self._requests.make(
+        self.requests.make(
             tr("Drawing"),
             lambda _: sketch(choices, dpi),
             self._show,

@@ -13,7 +13,8 @@ from gui.language.translate import tr
 
 def kind(name: str, patterns: str, *, or_any: bool = False) -> str:
     """Write a filter for a file dialog."""
-    return f"{name} ({patterns})" + f";;{tr('All files')} (*)" * or_any
+    wanted = f"{name} ({patterns})"
+    return f"{wanted};;{tr('All files')} (*)" if or_any else wanted
 
 
 def tables() -> str:

@@ -1,4 +1,4 @@
-"""The controls that correct a reading, each naming our guess until the user overrules it."""
+"""The controls that correct a reading. Each shows what was guessed, until the user sets it."""
 
 import re
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ from core.table.column import split_codes
 from core.table.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, ReadOptions
 from core.table.table import Table
 from gui.dialogs.ask_text import CODES_HINT
-from gui.kit.widgets import chooser
+from gui.kit.widgets import LARGEST_QT_INT, chooser
 from gui.language.translate import tr
 
 _AUTOMATIC = phrase("Automatic")
@@ -172,7 +172,7 @@ class ReadingForm(QWidget):
         return field
 
     def _row_number(self, name: str, chosen: int | None) -> "_RowNumber":
-        number = _RowNumber(maximum=2**31 - 1)
+        number = _RowNumber(maximum=LARGEST_QT_INT)
         number.setSpecialValueText(tr(_AUTOMATIC))
         number.setValue(chosen or 0)
         number.valueChanged.connect(self.changed)

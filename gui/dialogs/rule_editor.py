@@ -36,6 +36,7 @@ from gui.language.translate import editable, tr, without_thousands
 
 _VALUES_SORTED = 5000  # more stay in the file's order
 _LINES_SHOWN = 5
+_EXAMPLE_DATE = "2026-01-31"
 _Role = Qt.ItemDataRole
 
 
@@ -64,7 +65,7 @@ class Choices:
 
 
 class RuleEditor(QWidget):
-    """A list of columns, after some entries that need none, and the chosen column's values."""
+    """Chooses a column and some of its values, or one of the `leading` entries, like all rows."""
 
     changed = Signal()
 
@@ -122,8 +123,9 @@ class RuleEditor(QWidget):
             read_day(text) if has_dates else read_typed_number(without_thousands(text))
             for text in texts
         )
-        if not any(texts) or [low is not None, high is not None] != list(map(bool, texts)):
-            example = "2026-01-31" if has_dates else Figure("2.5")
+        is_unreadable = (texts[0] and low is None) or (texts[1] and high is None)
+        if is_unreadable or not any(texts):
+            example = _EXAMPLE_DATE if has_dates else Figure("2.5")
             wording = note("Type where the range of {column} starts or ends, like {example}.")
             raise Refusal(wording.about(column=column, example=example))
         return Between(position, low, high)
@@ -144,7 +146,7 @@ class RuleEditor(QWidget):
             self._choices = choices
             self._model.show(choices)
             for end in self._ends:
-                end.setPlaceholderText("2026-01-31" if choices and choices.has_dates else "")
+                end.setPlaceholderText(_EXAMPLE_DATE if choices and choices.has_dates else "")
             self._show_parts()
             self._list.scrollTo(self._model.first_ticked())
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 class PaneGrid(QWidget):
     def __init__(self, panes: Sequence[QWidget], least_width: int, counts: Sequence[int]) -> None:
-        """Put as many across as fit, of the `counts` that make full lines."""
+        """A line holds the largest of `counts` panes that fits, or else one."""
         super().__init__()
         self._panes, self._least_width, self._counts = panes, least_width, counts
         self._across = 0
@@ -30,4 +30,4 @@ class PaneGrid(QWidget):
         for place, pane in enumerate(self._panes):
             self._grid.removeWidget(pane)
             self._grid.addWidget(pane, *divmod(place, across))
-            self._grid.setColumnStretch(place, int(place < across))
+            self._grid.setColumnStretch(place, 1 if place < across else 0)

@@ -39,8 +39,7 @@ class Lanes(QWidget):
         pane, colours, count = self.pane, theme.colours(), len(words)
         span = widened(span)
         while len(self._words) < count:
-            self._words.append(pane.add(pg.TextItem(anchor=(0, 1))))
-            self._words[-1].textItem.document().setDocumentMargin(1)
+            self._words.append(pane.add_text(anchor=(0, 1)))
             self._uses.append(use_button(partial(self.chosen.emit, len(self._uses))))
             self._uses[-1].setParent(self._margin)
             self._uses[-1].adjustSize()

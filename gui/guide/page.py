@@ -51,7 +51,7 @@ class GuidePage(QScrollArea):
         self.setWidget(content)
 
     def follow(self, table: Table) -> None:
-        """Take up the document's state."""
+        """Bring the page up to date with the document."""
         raise NotImplementedError
 
     def figure_title(self) -> str:
@@ -81,7 +81,7 @@ class GuidePage(QScrollArea):
 
 
 class WorkingPage(GuidePage):
-    """Works out its answer by itself. One that no longer holds cannot be acted on."""
+    """A page that works out its answer unasked, and is disabled while that is out of date."""
 
     doing: Message
 
@@ -108,7 +108,7 @@ class WorkingPage(GuidePage):
         raise NotImplementedError
 
     def show_uses(self) -> None:
-        """Show how the plan stands to the answer."""
+        """Mark which of the answer's methods the plan uses."""
 
     def follow(self, table: Table) -> None:
         inquiry = self._inquiry

@@ -14,7 +14,7 @@ from gui.guide.page import small_pane
 from gui.kit import theme
 from gui.language.translate import tr
 from gui.plots.cloud import SHAPES
-from gui.plots.pane import padded
+from gui.plots.pane import padded, span_of_rows
 
 SCORES_KEY = phrase("Diamond: the mean score. Line: one SD either way. Dots: the single tests.")
 STRUCTURE_KEY = phrase(
@@ -124,9 +124,9 @@ class StructureView(PaneGrid):
                 pen=pane.fill,
             )
         self._shares.name_rows([structure.names[index] for index in largest], 100)
-        self._shares.show_plot((0, 102), (0.4 - len(largest), 0.6))
+        self._shares.show_plot((0, 102), span_of_rows(len(largest)))
         hidden = len(structure.names) - len(largest)
-        self._shares.caption.setText(
-            tr("Orange: before. Blue: after.")
-            + (" " + tr("{count:,} smaller ones not shown.", count=hidden)) * bool(hidden)
-        )
+        caption = tr("Orange: before. Blue: after.")
+        if hidden:
+            caption += " " + tr("{count:,} smaller ones not shown.", count=hidden)
+        self._shares.caption.setText(caption)

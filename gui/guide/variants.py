@@ -18,7 +18,7 @@ from gui.kit import theme
 from gui.kit.widgets import button
 from gui.language.translate import tr
 from gui.plots.cloud import Density
-from gui.plots.pane import bar_options, padded
+from gui.plots.pane import HEADROOM, bar_options, padded
 
 _BINS = 24
 
@@ -65,7 +65,7 @@ class Tile:
         (shown,) = variant.columns
         before, after = shown.histograms(_BINS)
         histogram = after or before
-        top = 1.06 * histogram.counts.max()
+        top = HEADROOM * histogram.counts.max()
         self._bars.setOpts(**bar_options(histogram), brush=self.pane.fill)
         outliers = variant.outliers
         self._outliers.setData(

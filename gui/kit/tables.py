@@ -13,7 +13,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from gui.kit.widgets import named
+from gui.kit.widgets import LARGEST_QT_INT, named
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -42,6 +42,7 @@ class PagedCells(Generic[_Cell]):
         return self._kept[key][within]
 
     def forget(self, columns: Container[int] | None = None) -> None:
+        """Drop the pages of these columns, or of all."""
         self._kept = {
             k: cells for k, cells in self._kept.items() if columns and k[0] not in columns
         }
@@ -56,7 +57,7 @@ def table_view(model: QAbstractItemModel, name: str) -> QTableView:
     view.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # as in the file, and for minus signs
     view.setTabKeyNavigation(False)
     view.setModel(model)
-    view.setUpdateThreshold(2**31 - 1)  # repaint only the cells that changed, however many
+    view.setUpdateThreshold(LARGEST_QT_INT)  # repaint only the cells that changed, however many
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
     rows = view.verticalHeader()
     rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

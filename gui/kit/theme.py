@@ -11,6 +11,8 @@ from resources import FOLDER
 
 _ICONS = FOLDER / "icons"
 CM_AN_INCH = 2.54
+_MID_GREY = 128  # in lightness, which runs to 255
+_DISABLED_TEXT = "#8791a0"  # in both themes
 
 # From Okabe and Ito's set for colour-blind readers. Orange and blue stay with before and after.
 GROUP_COLOURS = ("#009e73", "#cc79a7", "#7a6ff0", "#d55e00", "#b8a800", "#56b4e9", "#8a8f98")
@@ -81,7 +83,7 @@ def on_paper(colour: QColor) -> QColor:
 
 def colours() -> Colours:
     """Give the colours in use."""
-    return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
+    return DARK if QGuiApplication.palette().window().color().lightness() < _MID_GREY else LIGHT
 
 
 def icon(name: str) -> QIcon:
@@ -89,7 +91,7 @@ def icon(name: str) -> QIcon:
 
 
 def use_scheme(scheme: Qt.ColorScheme) -> None:
-    """Dress the application. An unknown scheme follows the system."""
+    """Give the application a theme. An unknown scheme follows the system."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     if scheme == Qt.ColorScheme.Unknown:
@@ -117,5 +119,5 @@ def _palette(chosen: Colours) -> QPalette:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(each, QColor(chosen.text))
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#8791a0"))
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(_DISABLED_TEXT))
     return palette

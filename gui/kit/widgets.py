@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
@@ -28,6 +29,7 @@ _Widget = TypeVar("_Widget", bound=QWidget)
 _Box = TypeVar("_Box", bound=QBoxLayout)
 SIDES = {"before": phrase("Before"), "after": phrase("After")}
 LEARN_AGAIN_TIP = phrase("Repeat the recipe's whole procedure, with numbers from this table.")
+LARGEST_QT_INT = 2**31 - 1
 STRETCH = None  # in a row or a stack, takes up the spare room
 
 
@@ -146,6 +148,17 @@ def row(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -> 
 
 def stack(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, spacing, margin)
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    """Let controls scroll up and down. The Tab key goes straight to them."""
+    content = QWidget()
+    content.setLayout(layout)
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
 
 
 def ask(

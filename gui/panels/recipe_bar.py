@@ -221,7 +221,7 @@ class RecipeBar(QFrame):
 
     def _ask_about(self, prediction: int | None) -> None:
         self._asking.setVisible(prediction is not None)
-        self._whole.setStretch(0, int(prediction is None))
+        self._whole.setStretch(0, 1 if prediction is None else 0)
         self._whole.setStretch(1, 1)
         for taker in (self._go, self._export):
             taker.setEnabled(prediction is None or self._partner.currentIndex() >= 0)

@@ -16,7 +16,7 @@ from gui.kit import theme
 from gui.kit.tables import FOR_NUMBERS, table_view
 from gui.kit.widgets import SIDES, button, label, one_line, row, stack, tooltip
 from gui.language.qt_texts import system_decimal
-from gui.language.translate import number, tr
+from gui.language.translate import number, tr, without_right_to_left_marks
 from gui.state.document import Document
 
 _MEANINGS = {
@@ -77,7 +77,7 @@ class StatisticsPanel(QWidget):
             values = (getattr(summary, key, math.nan) for summary in self._summaries())
             texts = ("" if math.isnan(v) else exact(v, mark) for v in values)
             lines.append("\t".join([tr(title), *texts]))
-        QGuiApplication.clipboard().setText("\n".join(lines).replace("\u200f", "") + "\n")
+        QGuiApplication.clipboard().setText(without_right_to_left_marks("\n".join(lines)) + "\n")
         self._document.report(note("The statistics are copied."))
 
     def refresh(self) -> None:

@@ -15,9 +15,12 @@ from core.preview.column import ColumnPreview
 from core.preview.summary import Histogram, Summary, normal_curve
 from gui.kit import theme
 from gui.language.translate import tr
-from gui.plots.pane import Pane, bar_options, padded
+from gui.plots.pane import HEADROOM, Pane, bar_options, padded
 
 _REFERENCES_DRAWN = 100
+_ROOM_FOR_MARKERS, _MARKER_LEVEL = 1.15, 0.93  # of the plot's height, to stand above every bar
+_BAND_ALPHA = 40  # of 255, so that the bars stand out from it
+_TALLEST_TO_PICKED = 40  # at most, so that a single selected row shows
 _BEYOND = (
     phrase(("1 low value: {value}", "{count:,} values down to {value}")),
     phrase(("1 high value: {value}", "{count:,} values up to {value}")),
@@ -69,7 +72,7 @@ class Bars:
 
         centre, band, self._caption = _landmarks(summary.matching(sd), landmarks)
         tint = QColor(self.pane.fill)
-        tint.setAlpha(40)
+        tint.setAlpha(_BAND_ALPHA)
         self._band.setBrush(tint)
         self._band.setRegion(band)
         self._centre.setPen(pg.mkPen(colours.text, width=1.5, style=Qt.PenStyle.DashLine))
@@ -77,9 +80,10 @@ class Bars:
 
         xs, ys = normal_curve(summary, histogram) if curve else (np.empty(0), np.empty(0))
         self._curve.setData(xs, ys, pen=pg.mkPen(colours.text, width=1.5))
-        top = 1.06 * max(counts.max(), ys.max(initial=0))
+        top = HEADROOM * max(counts.max(), ys.max(initial=0))
         span = padded(edges[0], edges[-1], *(() if any(histogram.beyond) else learned))
-        top *= 1.15 if any(histogram.beyond) else 1  # room for the markers
+        if any(histogram.beyond):
+            top *= _ROOM_FOR_MARKERS
         self.pane.show_plot(span, (0, top), hold=hold)
         for end, (count, value) in enumerate(
             zip(histogram.beyond, (summary.min, summary.max), strict=True)
@@ -90,7 +94,7 @@ class Bars:
                 marker.setText(_SIGNS[end].format(words), self.pane.ink)
                 marker.fill = pg.mkBrush(colours.surface)
                 marker.setZValue(20)
-                marker.setPos(span[end], top * 0.93)
+                marker.setPos(span[end], top * _MARKER_LEVEL)
         self.pane.mark_learned(np.repeat(learned, 3).tolist(), [0, top, np.nan] * len(learned))
         self.pane.mark_references(references, [top / 25] * len(references))
         self.point_at(None)
@@ -102,7 +106,7 @@ class Bars:
             return
         counts = np.histogram(values[~np.isnan(values)], self.histogram.edges)[0] * weight
         options, tallest = bar_options(self.histogram), self.histogram.counts.max()
-        heights = np.where(counts, np.clip(counts, tallest / 40, tallest), 0)
+        heights = np.where(counts, np.clip(counts, tallest / _TALLEST_TO_PICKED, tallest), 0)
         self._picked.setOpts(**options | {"height": heights}, brush=theme.colours().text)
 
     def span_at(self, x: float, y: float) -> tuple[float, float] | None:

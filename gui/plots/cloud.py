@@ -22,6 +22,7 @@ SHAPES = (("o", "●"), ("t1", "▲"), ("s", "■"), ("d", "◆"), ("t", "▼"),
 _MANY_DOTS = 1000  # from which they are small
 _LABEL_LETTERS = 24
 _FAINTEST = 0.5  # the opacity of a cell with one row
+_DARKENING = 0.3  # of the fullest cell, which opacity alone would not set apart
 
 
 class Density:
@@ -81,10 +82,12 @@ def _markup(labels: Iterable[str | None]) -> str:
 
 
 def separate_spans(across: Span, up: Span) -> tuple[Span, Span]:
+    """Fit each axis to its own values."""
     return widened(padded(*across)), widened(padded(*up))
 
 
 def equal_spans(across: Span, up: Span) -> tuple[Span, Span]:
+    """Give both axes the length of the longer one, each around its own middle."""
     spans = separate_spans(across, up)
     half = max(high / 2 - low / 2 for low, high in spans)
     x, y = (low / 2 + high / 2 for low, high in spans)
@@ -96,6 +99,7 @@ def _shaded(density: Indices, colours: Sequence[QColor]) -> NDArray[np.uint8]:
     light = map(theme.on_paper, colours[: len(density)])  # a figure takes it as it is
     tints = np.array([(colour.red(), colour.green(), colour.blue()) for colour in light])
     depth = np.log(totals) / np.log(max(totals.max(), 2))
-    blend = np.einsum("gyx,gc->yxc", density / totals, tints) * (1 - 0.3 * depth**2)[..., None]
-    opacity = density.any(axis=0) * (_FAINTEST + (1 - _FAINTEST) * depth)
+    brightness = 1 - _DARKENING * depth**2
+    blend = np.einsum("gyx,gc->yxc", density / totals, tints) * brightness[..., None]
+    opacity = np.where(density.any(axis=0), _FAINTEST + (1 - _FAINTEST) * depth, 0)
     return np.dstack([blend, 255 * opacity]).astype(np.uint8)

@@ -7,7 +7,7 @@ from core.scaling.plan import Plan
 from gui.kit.widgets import one_line
 from gui.language.translate import tr
 from gui.plots.boxes import Boxes
-from gui.plots.pane import padded
+from gui.plots.pane import padded, span_of_rows
 from gui.plots.view import PENDING, PlotView
 from gui.state.document import Document
 from gui.state.runner import Requests
@@ -68,6 +68,6 @@ class EachRowView(PlotView):
         for (pane, drawing), summaries in zip(self._sides, boxes.sides, strict=True):
             if ends := [end for summary in summaries if summary for end in summary.whiskers]:
                 drawing.draw(summaries)
-                pane.show_plot(padded(*ends), (0.4 - len(summaries), 0.6))
+                pane.show_plot(padded(*ends), span_of_rows(len(summaries)))
             else:
                 pane.show_message(tr("These rows have no numbers."))

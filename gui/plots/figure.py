@@ -51,7 +51,7 @@ class Figure:
 
     @classmethod
     def of(cls, plots: QWidget) -> "Figure":
-        """Copy the panes that show a plot. Labels in rich text are legends: no other text is."""
+        """Copy the panes that show a plot, and take every label in rich text as a legend."""
         panes = [plots] if isinstance(plots, Pane) else plots.findChildren(Pane)
         corners = {
             pane: pane.mapTo(plots, QPoint())

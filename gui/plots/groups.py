@@ -12,7 +12,7 @@ from core.scaling.plan import Plan
 from gui.kit.widgets import one_line
 from gui.language.translate import tr
 from gui.plots.boxes import BOX_KEY, Boxes
-from gui.plots.pane import Pane, padded
+from gui.plots.pane import Pane, padded, span_of_rows
 from gui.plots.view import REFERENCE_KEY, ColumnView, value_title
 from gui.state.document import Document
 from gui.state.runner import Requests
@@ -87,7 +87,7 @@ class GroupsView(ColumnView):
                 ]
                 pane.mark_references([x for x, _ in dots], [y for _, y in dots])
                 span = padded(whole.min, whole.max)
-                pane.show_plot(span, (0.4 - len(boxes), 0.6), hold=bool(self.document.gesture))
+                pane.show_plot(span, span_of_rows(len(boxes)), hold=bool(self.document.gesture))
 
     def _choose(self, pane: Pane, click: Any) -> None:
         place = round(-pane.plot.getViewBox().mapSceneToView(click.scenePos()).y())

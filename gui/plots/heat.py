@@ -154,9 +154,7 @@ class _Map(QObject):
         pane.caption.hide()
         pane.title_axes(tr("Row in the file"))
         self.cells, self._bar = (pane.add(pg.ImageItem(axisOrder="row-major")) for _ in range(2))
-        self.ends = [pane.add(pg.TextItem(anchor=(side, 1))) for side in (0, 1)]
-        for end in self.ends:
-            end.textItem.document().setDocumentMargin(1)
+        self.ends = [pane.add_text(anchor=(side, 1)) for side in (0, 1)]
         self.picker = RowPicker(pane, document)
         self._rows: Indices = np.empty(0, np.intp)
         self._rings_level = 0.0
@@ -189,7 +187,7 @@ class _Map(QObject):
         self.picker.ring(places.astype(float) + 0.5, np.full(len(places), self._rings_level))
 
     def _pick_between(self, across: Span, _: Span) -> None:
-        """Select the rows that are drawn there. Those that are not drawn were not seen."""
+        """Select the rows that are drawn in this span, and none of those skipped between them."""
         rows = self._rows[max(math.floor(across[0]), 0) : max(math.ceil(across[1]), 0)]
         self._document.picked.pick(lambda: rows)
 

@@ -62,7 +62,7 @@ class HistogramsView(ColumnView):
         self._whole.setVisible(any(s and s.bulk_range != (s.min, s.max) for s in summaries))
         landmarks, sd = shown.plan.steps[-1].method.landmarks, self.document.preview.plan.sd
         name, step = shown.plan.name[:_TITLE_LENGTH], len(picked) // _MOST_PICKED + 1
-        titles = name, tr("{column}, scaled", column=name)
+        scaled_name = tr("{column}, scaled", column=name)
         for side, (histogram, summary) in enumerate(zip(histograms, summaries, strict=True)):
             if histogram and summary:
                 hold = bool(side and self.document.gesture)
@@ -70,9 +70,8 @@ class HistogramsView(ColumnView):
                     Style(landmarks, self._curve.isChecked(), sd, hold),
                     self.drawings[side],
                 )
-                bars.pane.title_axes(
-                    titles[side and not self.document.plan.backwards], tr("Number of rows")
-                )
+                is_scaled = side == 1 and not self.document.plan.backwards
+                bars.pane.title_axes(scaled_name if is_scaled else name, tr("Number of rows"))
                 bars.draw(histogram, summary, Marks.of(shown, side), style)
                 bars.mark_picked(shown.values_on(side, picked[::step]), step)
 

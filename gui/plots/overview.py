@@ -16,15 +16,17 @@ from gui.kit.tables import on_one_line
 from gui.kit.widgets import one_line, tooltip
 from gui.language.translate import tr
 from gui.plots.boxes import BOX_KEY, Boxes
-from gui.plots.pane import padded
+from gui.plots.pane import padded, span_of_rows
 from gui.plots.picking import Dots, RowPicker, within
 from gui.plots.tiles import ACROSS, Tiles
-from gui.plots.view import LEARNED_KEY, NO_RESULT, PENDING, PlotView, method_of
+from gui.plots.view import LEARNED_KEY, NO_RESULT, PENDING, PlotView, methods_of
 from gui.state.document import Document
 
 _TILE_BINS = 16
 _AROUND_THE_PLOT = 135  # pixels for the heading, the axis, its title and the controls
 _MOST_RINGED = 50  # in each box
+_LINES_A_BOX, _LINES_A_TILE = 1.05, 5  # their least heights, in lines of text
+_ROUNDING = 1e-12  # the share by which a dot's value may differ from its row's, worked out anew
 
 
 class OverviewView(PlotView):
@@ -63,7 +65,7 @@ class OverviewView(PlotView):
             (p, c) for p, c in results if (c.is_pending or c.is_drawable) and not c.plan.is_rank
         ]
         columns = [column for _, column in listed]
-        line_height = self.fontMetrics().height() * (1.05 if as_boxes else 5)
+        line_height = self.fontMetrics().height() * (_LINES_A_BOX if as_boxes else _LINES_A_TILE)
         per_line = 1 if as_boxes else ACROSS
         needed = math.ceil(len(columns) / per_line)
         on_show = self.pager.page(needed, int((self.height() - _AROUND_THE_PLOT) / line_height))
@@ -83,7 +85,6 @@ class OverviewView(PlotView):
         page = columns[first : first + lines * per_line]
         self._page = listed[first : first + lines] if as_boxes else []
         kinds = {_kind(column): column for column in columns if not column.is_pending}
-        methods = {method_of(column, preview.plan) for column in kinds.values()}
         part = tr(
             "columns {first:,} to {last:,} of {total:,}",
             first=first + 1,
@@ -91,9 +92,7 @@ class OverviewView(PlotView):
             total=len(columns),
         )
         self.before.subtitle.setText(part if needed > lines else tr("the ticked columns"))
-        self.after.subtitle.setText(
-            methods.pop() if len(methods) == 1 else tr("each with its method")
-        )
+        self.after.subtitle.setText(methods_of(kinds.values(), preview.plan))
         self.panes.setStretch(0, 4 if as_boxes else 3)
         self.panes.setStretch(1, 3)
         for pane, boxes, tiles in self._sides:
@@ -136,7 +135,7 @@ class OverviewView(PlotView):
             ends = whole if self._whole.isChecked() else bulk
             boxes.draw([getattr(c, side) if c.is_drawable else None for c in page], ends)
             span = padded(*ends, *(x for x, _ in marks if ends == whole))
-            pane.show_plot(span, (0.4 - len(page), 0.6), hold=bool(self.document.gesture))
+            pane.show_plot(span, span_of_rows(len(page)), hold=bool(self.document.gesture))
         self._whole.setVisible(has_far_values)
 
     def _forget(self) -> None:
@@ -155,7 +154,7 @@ class OverviewView(PlotView):
             numbers = page[lines[dot]][1].values_on(side)
             if xs[dot] != values[dot]:  # an arrow stands for all that lie beyond it
                 return np.flatnonzero(np.sign(values[dot] - xs[dot]) * (numbers - xs[dot]) > 0)
-            return np.flatnonzero(np.isclose(numbers, values[dot], rtol=1e-12, atol=0))
+            return np.flatnonzero(np.isclose(numbers, values[dot], rtol=_ROUNDING, atol=0))
 
         picker.dots = (
             Dots(xs, boxes.levels, rows_of, lambda dot: page[lines[dot]][0]) if page else None
@@ -187,7 +186,7 @@ class OverviewView(PlotView):
 
 
 def _kind(column: ColumnPreview) -> tuple[object, ...]:
-    """Give what its method's name depends on, which thousands of columns usually share."""
+    """Give a key that columns with the same method share, so that it is named only once."""
     return column.recipe is None, column.plan.score, id(column.plan.steps)
 
 

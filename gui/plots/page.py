@@ -22,6 +22,7 @@ _MARGIN, _GAP, _TICK = 6, 14, 4
 _SMALLEST_PLOT = 40
 _NAMES_SHARE = 0.4  # of a line's width, at most
 _LINES_A_TEXT = 3
+_LINES_A_TICK_UP, _LINES_A_TICK_ACROSS = 1.8, 2.6  # the least room for a number, in line heights
 _PAGE_HEIGHT = 24  # cm, within the margins of A4
 _USUAL_PLOT, _A_NAME, _AROUND_A_PLOT, _AROUND_THE_PLOTS = 5, 0.45, 2.3, 1.5  # heights in cm
 _Align = Qt.AlignmentFlag
@@ -93,7 +94,7 @@ class _Setter:
             top += height + _GAP
 
     def _key(self, entries: list[KeyEntry], room: QRectF) -> None:
-        """Set the entries in centred lines at the foot, and take those from the room."""
+        """Draw the legend in centred lines at the foot of `room`, and shrink `room` by them."""
         lines: list[list[tuple[KeyEntry, float]]] = []
         for entry in entries:
             width = self._line + _width(entry.words, self._small) + _GAP
@@ -140,14 +141,14 @@ class _Setter:
         return _width(panel.heading, self._bold) + gap + _width(panel.subtitle, self._plain)
 
     def _heading(self, panel: Panel, box: QRectF, is_stacked: bool) -> None:
-        is_turned = language().right_to_left
-        start = _Align.AlignRight if is_turned else _Align.AlignLeft
+        is_right_to_left = language().right_to_left
+        start = _Align.AlignRight if is_right_to_left else _Align.AlignLeft
         self._text(panel.heading, self._bold, box, start, panel.ink)
         if is_stacked:
             self._paragraph(panel.subtitle, self._plain, box.translated(0, self._line), side=start)
         else:
             taken = self._heading_width(panel) - _width(panel.subtitle, self._plain)
-            rest = box.translated(-taken if is_turned else taken, 0)
+            rest = box.translated(-taken if is_right_to_left else taken, 0)
             self._text(panel.subtitle, self._plain, rest, start)
 
     def _plot(self, panel: Panel, box: QRectF, margin: float) -> None:
@@ -175,7 +176,7 @@ class _Setter:
             left = min(x - width / 2, self._page.box.right() - width - 1)
             place = QRectF(left, box.bottom() + _TICK, width, self._line)
             self._text(text, self._small, place, _Align.AlignHCenter)
-        under = box.translated(0, box.height() + _TICK + self._line * (axis.names != []))
+        under = box.translated(0, box.height() + _TICK + self._labels_height(axis))
         self._paragraph(axis.title, self._plain, under)
 
     def _left_axis(self, axis: Axis, frame: Frame, margin: float) -> None:
@@ -209,11 +210,14 @@ class _Setter:
 
     def _bottom_margin(self, axis: Axis, width: float) -> float:
         title = self._height(axis.title, self._plain, width)
-        return 2 * _TICK + self._line * (axis.names != []) + title if axis.is_shown else 0
+        return 2 * _TICK + self._labels_height(axis) + title if axis.is_shown else 0
+
+    def _labels_height(self, axis: Axis) -> float:
+        return 0 if axis.names == [] else self._line  # None stands for numbers, which need a line
 
     def _ticks_up(self, axis: Axis, height: float) -> Ticks:
         if axis.names is None:
-            return _numbers(axis, max(int(height / (1.8 * self._line)), 3))
+            return _numbers(axis, max(int(height / (_LINES_A_TICK_UP * self._line)), 3))
         return _thinned(axis, height, self._small.pixelSize())
 
     def _ticks_across(self, axis: Axis, width: float) -> Ticks:
@@ -222,7 +226,7 @@ class _Setter:
 
         if axis.names is not None:
             return _thinned(axis, width, widest(axis.names))
-        for most in range(max(int(width / (2.6 * self._line)), 3), 1, -1):
+        for most in range(max(int(width / (_LINES_A_TICK_ACROSS * self._line)), 3), 1, -1):
             ticks = _numbers(axis, most)
             if (fitting := _thinned(replace(axis, names=ticks), width, widest(ticks))) == ticks:
                 break

@@ -20,7 +20,12 @@ from gui.kit.widgets import SIDES, label, one_line, row, stack
 from gui.language.translate import number, tr
 
 Side = Literal["before", "after"]
+HEADROOM = 1.06  # a histogram's height, as a multiple of its tallest bar
 _TITLE_OVERHANG = 12  # pixels
+_PADDING = 0.04  # of a span, at either end
+_BAR_GAP = 0.04  # of a bar's width, on either side
+_MOST_BARS_APART = 60  # the gaps between more would be thinner than a pixel
+_TALLEST_TO_LOWEST = 80
 
 
 class Pane(QWidget):
@@ -86,6 +91,12 @@ class Pane(QWidget):
         self.plot.addItem(item, ignoreBounds=True)
         return item
 
+    def add_text(self, anchor: tuple[float, float] = (0, 0)) -> Any:
+        """Add a text with next to no margin, so that it lines up with the marks."""
+        item = self.add(pg.TextItem(anchor=anchor))
+        item.textItem.document().setDocumentMargin(1)
+        return item
+
     def name_rows(self, names: Sequence[str], widest: int = 130) -> None:
         """Label the levels 0, -1, -2, … of the left axis."""
         self.name_levels([(-place, name) for place, name in enumerate(names)], widest)
@@ -143,8 +154,8 @@ class Pane(QWidget):
 def bar_options(histogram: Histogram) -> dict[str, Any]:
     """Give bars with thin gaps, and tall enough that a lone outlier shows."""
     edges, counts = histogram.edges, histogram.counts
-    gaps = np.diff(edges) * (0.04 if len(counts) <= 60 else 0)
-    heights = np.where(counts, np.maximum(counts, counts.max() / 80), 0)
+    gaps = np.diff(edges) * (_BAR_GAP if len(counts) <= _MOST_BARS_APART else 0)
+    heights = np.where(counts, np.maximum(counts, counts.max() / _TALLEST_TO_LOWEST), 0)
     return {
         "x0": edges[:-1] + gaps,
         "x1": edges[1:] - gaps,
@@ -156,8 +167,13 @@ def bar_options(histogram: Histogram) -> dict[str, Any]:
 def padded(*values: float) -> Span:
     """Give a span that holds all the values, with a little room."""
     low, high = min(values), max(values)
-    margin = high * 0.04 - low * 0.04
+    margin = high * _PADDING - low * _PADDING  # high - low could overflow
     return low - margin, high + margin
+
+
+def span_of_rows(count: int) -> Span:
+    """Give the span that holds the levels 0, -1, -2, … of so many named rows."""
+    return 0.4 - count, 0.6
 
 
 def widened(span: Span) -> Span:

@@ -36,7 +36,7 @@ def within(values: Floats, span: Span) -> Flags:
 
 
 class RowPicker(QObject):
-    """A view tells it of its dots, and answers `dragged` and `missed` by picking rows."""
+    """Selects the rows of a dot that is clicked. Drags and other clicks are left to the view."""
 
     dragged = Signal(object, object)  # the spans across and up
     missed = Signal(float, float)  # a click where there is no dot

@@ -9,7 +9,7 @@ from core.preview.across_rows import Ranking, ranking
 from core.scaling.plan import Plan
 from core.scaling.score_plan import score_in_focus
 from gui.language.translate import number, tr
-from gui.plots.pane import padded
+from gui.plots.pane import padded, span_of_rows
 from gui.plots.view import NO_RESULT, PENDING, PlotView
 from gui.state.document import Document
 from gui.state.runner import Requests
@@ -75,4 +75,4 @@ class RankingView(PlotView):
             pen=pg.mkPen(None),
         )
         hold = bool(self.document.gesture)
-        self.after.show_plot(padded(0, *ranked.ends), (0.4 - len(levels), 0.6), hold=hold)
+        self.after.show_plot(padded(0, *ranked.ends), span_of_rows(len(levels)), hold=hold)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel
 
 from core.base.messages import phrase
 from core.base.progress import Progress
-from core.preview.cloud import Cloud, Colouring, Span, cloud_of, colouring
+from core.preview.cloud import Cloud, Colouring, colouring
 from core.preview.column import ColumnPreview
 from core.table.column import Column
 from core.table.groups import could_label
@@ -18,9 +18,10 @@ from core.table.roles import Role
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import chooser, label, tooltip
 from gui.language.translate import tr
-from gui.plots.cloud import SHAPES, CloudDots, Legend, equal_spans, separate_spans
+from gui.plots.cloud import SHAPES, Legend, equal_spans, separate_spans
 from gui.plots.pane import Pane
-from gui.plots.picking import MOST_RINGS, Dots, RowPicker, within
+from gui.plots.picking import MOST_RINGS
+from gui.plots.row_dots import Placed, RowDots
 from gui.plots.view import PENDING, PlotView, method_of
 from gui.state.document import Document
 from gui.state.runner import Requests
@@ -46,8 +47,8 @@ class _Question:
 class _Picture:
     question: _Question
     groups: Colouring | None
-    before: Cloud | None
-    after: Cloud | None
+    before: Placed | None
+    after: Placed | None
 
 
 def _picture_for(question: _Question, earlier: _Picture | None, _: Progress) -> _Picture:
@@ -57,21 +58,18 @@ def _picture_for(question: _Question, earlier: _Picture | None, _: Progress) -> 
     else:
         kept = x.outcome.rows.kept if x.outcome else None
         groups = colouring(question.labels, len(SHAPES), kept) if question.labels else None
-        before = cloud_of(x.column.values, y.column.values, frame, groups)
-    after = cloud_of(x.results(), y.results(), frame, groups)
+        before = Placed.of(x.column.values, y.column.values, groups, frame)
+    after = Placed.of(x.results(), y.results(), groups, frame)
     return _Picture(question, groups, before, after)
 
 
-def _dots(cloud: Cloud, positions: tuple[int, int]) -> Dots:
-    def further_out(dot: int) -> int:
-        """Give the column in which a dot lies further from the rest, as a slip would."""
-        across, up = (
-            abs(values[dot] - np.median(values)) / (high - low)
-            for values, (low, high) in zip((cloud.xs, cloud.ys), cloud.spans, strict=True)
-        )
-        return positions[int(up > across)]
-
-    return Dots(cloud.xs, cloud.ys, lambda dot: cloud.rows[dot : dot + 1], further_out)
+def _further_out(cloud: Cloud, positions: tuple[int, int], dot: int) -> int:
+    """Give the column in which a dot lies further from the rest, and so may be mistyped."""
+    across, up = (
+        abs(values[dot] - np.median(values)) / (high - low)
+        for values, (low, high) in zip((cloud.xs, cloud.ys), cloud.spans, strict=True)
+    )
+    return positions[1] if up > across else positions[0]
 
 
 class ScatterView(PlotView):
@@ -98,15 +96,11 @@ class ScatterView(PlotView):
         self.controls.addWidget(self._equal)
         self.legend = Legend()
         self.canvas_layout.addWidget(self.legend)
-        self.clouds = {pane: CloudDots(pane) for pane in (self.before, self.after)}
+        self.clouds = [RowDots(pane, document, MOST_RINGS) for pane in (self.before, self.after)]
         self._listed: tuple[object, ...] = (None,)
         self._picture: _Picture | None = None
         self._requests = Requests(document.drawing)
-        self._pickers = [RowPicker(pane, document) for pane in self.clouds]
-        for side, picker in enumerate(self._pickers):
-            picker.dragged.connect(partial(self._pick_area, side))
         document.table_changed.connect(self._forget)
-        document.picked.changed.connect(self.refresh)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -155,42 +149,33 @@ class ScatterView(PlotView):
             self._say(tr(_NO_ROWS))
             return
         self.legend.show_groups(picture.groups)
-        for side, (pane, cloud) in enumerate(
+        for side, (pane, placed) in enumerate(
             [(self.before, picture.before), (self.after, picture.after)]
         ):
             pane.title_axes(x.plan.name[:_TITLE_LENGTH], y.plan.name[:_TITLE_LENGTH])
             pane.caption.hide()
-            self._draw_cloud(pane, cloud, picture.groups)
-            picked, picker = self.document.picked.rows[:MOST_RINGS], self._pickers[side]
-            positions = self._x.currentData(), self._y.currentData()
-            picker.dots = _dots(cloud, positions) if cloud else None
-            picker.ring(x.values_on(side, picked), y.values_on(side, picked))
+            self._draw_cloud(pane, self.clouds[side], placed)
             across, up = x.learned_range(side), y.learned_range(side)
             corners = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)] if across and up else []
             pane.mark_learned([across[i] for i, _ in corners], [up[j] for _, j in corners])
         if x.has_failed or y.has_failed:
             self.after.show_message(tr("One of these columns has no result. The list marks it."))
-        key = tr("{count:,} rows, shaded by density", count=picture.before.count)
-        self.before.subtitle.setText("" if picture.before.density is None else key)
+        key = tr("{count:,} rows, shaded by density", count=picture.before.cloud.count)
+        self.before.subtitle.setText("" if picture.before.cloud.density is None else key)
         self.after.subtitle.setText(
             tr(" and ").join(
                 dict.fromkeys(method_of(shown, self.document.preview.plan) for shown in (x, y))
             )
         )
 
-    def _pick_area(self, side: int, across: Span, up: Span) -> None:
-        if self._picture:
-            x, y = self._picture.question.x, self._picture.question.y
-            self.document.picked.pick(
-                lambda: within(x.values_on(side), across) & within(y.values_on(side), up)
-            )
-
-    def _draw_cloud(self, pane: Pane, cloud: Cloud | None, groups: Colouring | None) -> None:
-        if cloud is None:
+    def _draw_cloud(self, pane: Pane, dots: RowDots, placed: Placed | None) -> None:
+        if placed is None:
+            dots.forget()
             pane.show_message(tr("No row has a result in both of these columns."))
             return
-        self.clouds[pane].draw(cloud, groups)
-        pane.show_plot(*cloud.spans, hold=bool(self.document.gesture))
+        positions = self._x.currentData(), self._y.currentData()
+        position_of = partial(_further_out, placed.cloud, positions)
+        dots.draw(placed, hold=bool(self.document.gesture), position_of=position_of)
 
     def _list_columns(self) -> None:
         """Fill the lists when the table or a name has changed, and keep the choices if it can."""

@@ -14,7 +14,7 @@ from gui.kit import theme
 from gui.kit.tables import FOR_NUMBERS, ROOT, Index, on_one_line, table_view
 from gui.kit.widgets import SIDES, chooser, one_line, tooltip
 from gui.language.qt_texts import system_decimal
-from gui.language.translate import number, tr
+from gui.language.translate import number, tr, without_right_to_left_marks
 from gui.plots.view import PENDING, PlotView
 from gui.state.document import Document
 
@@ -122,7 +122,7 @@ class StatisticsView(PlotView):
         )
         figures = figures_as_text(lines, self._model.sd, clipboard_mark(table, system_decimal()))
         text = cells_as_text(titles, [names, sides], figures)
-        QGuiApplication.clipboard().setText(text.replace("\N{RIGHT-TO-LEFT MARK}", ""))
+        QGuiApplication.clipboard().setText(without_right_to_left_marks(text))
         self.document.report(note("The statistics are copied."))
 
     def _select(self, index: QModelIndex) -> None:

@@ -59,8 +59,7 @@ class Tiles:
         fill = self._pane.fill
         self._bars.setOpts(x0=x0, x1=x1, y0=y0, height=height, brush=fill, pen=fill)
         while len(self._texts) < len(texts):
-            self._texts.append(self._pane.add(pg.TextItem()))
-            self._texts[-1].textItem.document().setDocumentMargin(1)
+            self._texts.append(self._pane.add_text())
         for item, (text, colour, at_x, at_y, anchor) in zip(self._texts, texts, strict=False):
             item.setText(text, colour)
             item.setAnchor((0, anchor))

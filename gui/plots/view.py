@@ -114,7 +114,8 @@ class ColumnView(PlotView):
         document = self.document
         shown, column = self.subject(), document.plan[document.current]
         self.notices.refresh()
-        if shown.is_pending if shown else column.score:
+        is_pending = shown.is_pending if shown else column.score is not None
+        if is_pending:
             self.show_message(tr(PENDING))
             return
         if shown is None or shown.before is None or not shown.is_drawable:

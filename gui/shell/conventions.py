@@ -13,7 +13,7 @@ from gui.state.document import Document
 
 
 class Conventions(QWidget):
-    """Stands in the toolbar as the list of jobs, and keeps their menus true."""
+    """The toolbar's list of jobs. It also keeps the ticks in the job and SD menus up to date."""
 
     job_chosen = Signal(object)
 

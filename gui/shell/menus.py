@@ -81,7 +81,7 @@ class Menus(QObject):
         self._middle.addWidget(widget)
 
     def shorten_toolbar(self, is_narrow: bool) -> None:
-        """Leave only the main button its words."""
+        """In a narrow window, show all but the main button as icons alone."""
         styles = Qt.ToolButtonStyle
         for name in (*TOOLBAR[0], *TOOLBAR[1][:-1]):
             button = self.toolbar.widgetForAction(self.actions[name])

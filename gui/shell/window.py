@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from gui.shell.workbench import Workbench
 
 _FIRST_SIZE = QSize(1400, 860)
+_SCREEN_SHARE = 0.92  # at most, which leaves room for the window's frame
 _AS_THE_SYSTEM = phrase("As the &system")
 _SCHEMES = {
     _AS_THE_SYSTEM: Qt.ColorScheme.Unknown,
@@ -231,7 +232,7 @@ class MainWindow(QMainWindow):
     def _restore_size(self) -> None:
         if not self.restoreGeometry(self._preferences.layout("window")):
             room = self.screen().availableSize()
-            self.resize(_FIRST_SIZE.boundedTo(room * 0.92))
+            self.resize(_FIRST_SIZE.boundedTo(room * _SCREEN_SHARE))
             if room.width() <= _FIRST_SIZE.width() or room.height() <= _FIRST_SIZE.height():
                 self.setWindowState(Qt.WindowState.WindowMaximized)
 

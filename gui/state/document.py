@@ -37,6 +37,7 @@ _HELD = note(
 _STOPPED = note("Stopped.")
 _TAKEN_BACK = note("Stopped, and your last changes are undone.")
 _PAUSED = note("Stopped. The other columns are worked out when you go on working.")
+_READING_SHARE, _WHILE_SCALING = 0.9, 0.95  # of the progress bar, when a table opens
 
 
 class Document(QObject):
@@ -80,7 +81,7 @@ class Document(QObject):
 
     @property
     def group(self) -> int | None:
-        """The group that the views show by itself, for as long as the table has it."""
+        """The group chosen for the views, or None for all rows or once that group is gone."""
         groups, (place, labels) = self.preview.rows.groups, self._chosen_group
         return (
             place if groups and place < len(groups) and groups.spellings[place] == labels else None
@@ -119,7 +120,7 @@ class Document(QObject):
         self.selection_changed.emit()
 
     def announce(self) -> None:
-        """Tell views that are new of all that there is."""
+        """Make newly built views show the open table."""
         self.table_changed.emit()
 
     def mark_saved(self, plan: Plan, recipe: Path) -> None:
@@ -230,19 +231,21 @@ class Document(QObject):
             self.history.push(Edit(text, self._restore, old, new, self.gesture))
 
     def match(self, sd: KindOfSd) -> None:
+        """Use this kind of SD for the open table, and for those opened later."""
         self.usual_sd = sd
         self.adopt(tr("change of the SD"), self.plan.matching(sd))
         self.sd_chosen.emit(sd)
 
     @contextmanager
     def nothing_to_save(self) -> Iterator[None]:
-        """Make steps that add no settings of their own, so that saved ones stay saved."""
+        """Keep saved settings counting as saved, whatever undo steps are made in this block."""
         was_saved = not self.has_unsaved_settings
         yield
         if was_saved:
             self.history.setClean()
 
     def settle(self) -> None:
+        """End a drag or a run of typing, so that the next edit is a new step for Undo."""
         if self.gesture:
             self.gesture = None
             self.preview_changed.emit()
@@ -293,11 +296,13 @@ class Document(QObject):
         self.plan = kept.plan  # an equal plan makes no step
         self.fitting.cancel()
         self.preview_changed.emit()
-        news = {_TAKEN_BACK: is_taken_back, _PAUSED: kept.pending}
-        self.report(*(message for message, holds in news.items() if holds))
+        news = [_TAKEN_BACK] if is_taken_back else []
+        if kept.pending:
+            news.append(_PAUSED)
+        self.report(*news)
 
     def once_current(self, then: Callable[[], object]) -> None:
-        """Go on when every column is worked out, for what must not judge by some of them."""
+        """Call `then` as soon as the preview has every column of the current plan."""
         table, plan = self.table, self.plan
 
         def done(preview: Preview) -> None:
@@ -341,8 +346,8 @@ class Document(QObject):
         refused: Callable[[Refusal], None],
     ) -> None:
         def work(progress: Progress) -> tuple[State, list[Message]]:
-            table, plan, news = read(stage(progress, 0, 0.9))
-            progress(0.95)
+            table, plan, news = read(stage(progress, 0, _READING_SHARE))
+            progress(_WHILE_SCALING)
             preview = next_preview(table, plan, Preview(), plan.foremost)
             return State(table, plan, preview), [*news, *table.notices] if news else []
 
@@ -354,7 +359,7 @@ class Document(QObject):
         self.files.start(tr("Opening"), work, done, refused, locks=True)
 
     def _blocked_alike(self) -> Sequence[int]:
-        """Give the current column or, if whole groups lack numbers, all that share that trouble."""
+        """Give the columns to leave blank: the current one, or all that fail for whole groups."""
 
         def lacks_groups(position: int) -> bool:
             shown = self.preview.columns.get(position)
@@ -381,10 +386,8 @@ class Document(QObject):
     def _restore(self, state: State) -> None:
         if state.preview:
             self._show(state.table, state.preview)
-        is_corrected = (
-            state.table is not self.table
-        )  # the same rows, so the views keep their places
-        if is_corrected:
+        is_corrected = state.table is not self.table
+        if is_corrected:  # it has the same rows, so the views keep their places
             self.table, self._whole = state.table, None
         if is_corrected or state.plan is not self.plan:
             self._use_plan(state.plan)

@@ -27,7 +27,7 @@ class Inquiry:
         self.needs_work = False
 
     def ask(self, question: object) -> None:
-        """Take up a value that holds all that the answer depends on."""
+        """Set the question: a value that compares equal for as long as the answer holds."""
         if question != self._question:
             self._question, self.needs_work = question, question is not None
             self.answer = self.refusal = None
@@ -68,7 +68,7 @@ class Findings(QObject):
         self.trial: Trial | None = None
         self.structure: Structure | None = None
         self.latest: TrialChoices | None = None  # those of the latest run, even if it is not over
-        self.answered: dict[type, TrialChoices] = {}  # those that gave each of the two
+        self.answered: dict[type, TrialChoices] = {}  # the choices behind `trial` and `structure`
         self.so_far: Trial | None = None  # of the latest run
         self._run: tuple[Runner, Job] | None = None
         self._ticket = object()  # a run that was stopped may still report

@@ -32,7 +32,7 @@ class Edit(QUndoCommand):
         self._restore, self.old, self.new, self._gesture = restore, old, new, gesture
 
     def id(self) -> int:
-        return 1 if self._gesture else -1
+        return 1 if self._gesture else -1  # Qt never merges a command whose id is -1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
         if not isinstance(other, Edit) or other._gesture is not self._gesture:

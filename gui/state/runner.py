@@ -16,6 +16,7 @@ from gui.language.translate import tr
 _Result = TypeVar("_Result")
 _THREADS = 3  # for the job, and for cancelled ones that are still inside a library's call
 _PULSE_MS = 10
+_NAP_SECONDS = _PULSE_MS / 1000 / 2  # half a pulse, so that a waiting worker misses none
 # A worker waits while the window's turn has lasted this long, as each of the thousand calls from Qt
 # into Python would else wait for its lock. Past the end, the window may be waiting for the worker.
 _LONG_TURN_SECONDS, _LONGEST_WAIT_SECONDS = 0.03, 0.25
@@ -113,10 +114,10 @@ class Runner(QObject):
             self._pulse.stop()
 
     def _should_stop(self, job: Job) -> bool:
-        """The worker asks at every step, which is also its chance to let the window go first."""
+        """Whether the job is cancelled. The worker that asks first waits for a busy window."""
         start, end = _LONG_TURN_SECONDS, _LONGEST_WAIT_SECONDS
         while not job.cancelled and start < time.monotonic() - self._last_turn < end:
-            time.sleep(_PULSE_MS / 2000)
+            time.sleep(_NAP_SECONDS)
         return job.cancelled
 
     def _run(self, job: Job) -> None:
@@ -170,7 +171,10 @@ class Requests:
         writes: bool = False,
         follows: bool = False,
     ) -> None:
-        """If it `follows`, the job that is running is answered too, or a drag would show none."""
+        """Ask for work in place of any earlier request.
+
+        With `follows`, a running job is still answered, or a drag would show nothing until it ends.
+        """
         if not follows:
             self.withdraw()
 

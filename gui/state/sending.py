@@ -25,6 +25,7 @@ from gui.state.document import BUSY, Document
 
 _Result = TypeVar("_Result")
 _Copied = tuple[str, list[Message]]
+_CATCHING_UP_SHARE = 0.2  # of the progress bar
 
 
 def export(
@@ -138,7 +139,7 @@ def start_job(
     """Start a job that first works out whatever the views have not caught up with."""
     table, plan, earlier = document.table, document.plan, document.preview
     assert table
-    share = 0 if document.is_current else 0.2
+    share = 0 if document.is_current else _CATCHING_UP_SHARE
 
     def job(progress: Progress) -> _Result:
         preview = preview_of(table, plan, earlier, stage(progress, 0, share))

@@ -77,7 +77,7 @@ class Sessions(QObject):
             self._note_change()
 
     def _note_reading(self) -> None:
-        """Keep an answer to a question about the file. Merely opening one leaves no record."""
+        """Remember how the user chose to read the file. Merely opening one leaves no record."""
         if (table := self._document.table) and table.source.options != ReadOptions():
             self._note_change()
 

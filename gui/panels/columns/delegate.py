@@ -16,6 +16,7 @@ from gui.panels.columns.model import HAS_METHODS, NAME, PREVIEW
 
 ARROW_ROOM, _SPARK_ROOM, _LEAST_NAME_ROOM = 16, 36, 100  # pixels
 _BARS = 10
+_LOWEST_BAR = 0.1  # of the tallest, so that a lone value shows
 
 
 class ColumnDelegate(QStyledItemDelegate):
@@ -25,13 +26,9 @@ class ColumnDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         whole, is_name = QRect(option.rect), index.column() == NAME
-        room = (
-            ARROW_ROOM
-            if not is_name
-            else _SPARK_ROOM
-            if whole.width() >= _LEAST_NAME_ROOM + _SPARK_ROOM
-            else 0
-        )
+        room = ARROW_ROOM
+        if is_name:
+            room = _SPARK_ROOM if whole.width() >= _LEAST_NAME_ROOM + _SPARK_ROOM else 0
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(whole, QColor(theme.colours().selection))
         rest, end = whole.adjusted(0, 0, -room, 0), whole.adjusted(whole.width() - room, 0, 0, 0)
@@ -52,7 +49,8 @@ class ColumnDelegate(QStyledItemDelegate):
             return
         if shown not in self._heights:
             counts = Histogram.within(shown.ordered, _BARS, shown.before.bulk_range).counts
-            self._heights[shown] = np.where(counts, np.maximum(counts / counts.max(), 0.1), 0)
+            shares = np.maximum(counts / counts.max(), _LOWEST_BAR)
+            self._heights[shown] = np.where(counts, shares, 0)
         heights, colours = self._heights[shown], theme.colours()
         colour, width = (
             QColor(colours.before_fill if shown.plan.ticked else colours.edge),

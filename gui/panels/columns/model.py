@@ -109,7 +109,7 @@ class ColumnModel(QAbstractTableModel):
         return _notices(self._document.preview, index.row())
 
     def _refresh(self) -> None:
-        """Announce only the rows that look different, which a slider's move never makes them."""
+        """Repaint only the rows that look different, so that a slider's move repaints none."""
         old_plan, old_preview = self._drawn
         plan, preview = self._document.plan, self._document.preview
         if len(plan.columns) != len(old_plan.columns):
@@ -119,9 +119,10 @@ class ColumnModel(QAbstractTableModel):
         pairs = (
             () if plan is old_plan else enumerate(zip(old_plan.columns, plan.columns, strict=True))
         )
-        is_all_new = plan.use is not old_plan.use or (plan.labelling, plan.target) != (
-            old_plan.labelling,
-            old_plan.target,
+        is_all_new = (
+            plan.use is not old_plan.use
+            or plan.labelling != old_plan.labelling
+            or plan.target != old_plan.target
         )
         touched = {p for p, (was, now) in pairs if was is not now or is_all_new}
         changed = (

@@ -24,6 +24,7 @@ from gui.state.document import Document
 
 _Role = Qt.ItemDataRole
 NAME_LENGTH = 16  # letters of a row's name beside its number
+_LONGEST_TOOLTIP = 2000  # letters
 ROW_TITLES = _LEFT_OUT, _TEST, _REFERENCE, _BASELINE = (
     phrase("{row} left out"),
     phrase("{row} test"),
@@ -143,7 +144,7 @@ class DataModel(QAbstractTableModel):
         return None
 
     def _row_titles(self, _: int, lines: slice) -> list[str]:
-        """Rows go by their numbers in the file, as they do in every message, and by their names."""
+        """Title each row with its number in the file, which messages use too, and its name."""
         scaling, rows = (
             self._document.preview.scaling,
             np.arange(lines.start, min(lines.stop, self.rowCount())),
@@ -163,7 +164,7 @@ class DataModel(QAbstractTableModel):
             self._cells.at(index),
             (self.row_on(index.row()), self.slots[index.column()].position),
         )
-        text = self._with_label(cell.exact[:2000], index)
+        text = self._with_label(cell.exact[:_LONGEST_TOOLTIP], index)
         if place in self._corrected:
             return tr(
                 "{text}, corrected. The file has {old}.",

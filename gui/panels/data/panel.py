@@ -22,7 +22,8 @@ from gui.panels.data.picked_bar import PickedBar
 from gui.state.document import Document
 from gui.state.sending import copy_cells
 
-_COLUMNS_FITTED, _ROWS_FITTED = 120, 60
+_COLUMNS_FITTED, _CELLS_FITTED, _ROWS_FITTED = 120, 12, 60  # measuring all would take seconds
+_CELL_PADDING, _WIDEST_COLUMN = 26, 240  # pixels
 
 
 class DataPanel(QWidget):
@@ -119,7 +120,8 @@ class DataPanel(QWidget):
 
     def _pick_selected(self) -> None:
         spans = self.view.selectionModel().selection().toList()
-        if not spans or any(span.height() == self._model.rowCount() > 1 for span in spans):
+        height = self._model.rowCount()
+        if not spans or (height > 1 and any(span.height() == height for span in spans)):
             return  # whole columns say nothing about rows
         rows, self._is_picking = self._selected_rows(), True
         self._document.picked.pick(lambda: rows, self._model.slots[spans[-1].left()].position)
@@ -216,12 +218,13 @@ class DataPanel(QWidget):
             choice.setText(tr(name))
 
     def _fit_columns(self) -> None:
-        """Size columns by their titles and first cells. Measuring every row would take seconds."""
+        """Size columns by their titles and first cells."""
         measure, model = self.fontMetrics().horizontalAdvance, self._model
+        lines = range(min(model.rowCount(), _CELLS_FITTED))
         for column in range(min(model.columnCount(), _COLUMNS_FITTED)):
-            cells = (model.index(line, column).data() for line in range(min(model.rowCount(), 12)))
+            cells = (model.index(line, column).data() for line in lines)
             widest = max(measure(text) for text in (model.title(column), "-0.000000", *cells))
-            self.view.setColumnWidth(column, min(widest + 26, 240))
+            self.view.setColumnWidth(column, min(widest + _CELL_PADDING, _WIDEST_COLUMN))
         self._fit_row_titles()
         self._reveal_current()
 

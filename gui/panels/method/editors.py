@@ -27,6 +27,7 @@ from gui.language.translate import editable, tr, without_thousands
 
 _FIELD_PADDING = 28  # pixels
 _LONGEST_BESIDE_A_SLIDER = 11  # letters
+_NOTCH_PLACES = 12  # or three notches of 0.1 would give 0.30000000000000004
 
 
 class Editor(QWidget):
@@ -156,7 +157,9 @@ class NumberEditor(_TypedEditor):
         super().show_value(value)
 
     def _slid(self, notches: int) -> None:
-        self.edited.emit(float(round(notches * self._notch, 12)), self._slider.isSliderDown())
+        self.edited.emit(
+            float(round(notches * self._notch, _NOTCH_PLACES)), self._slider.isSliderDown()
+        )
 
 
 class _OptionalNumberEditor(_TypedEditor):

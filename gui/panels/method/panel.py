@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QSizePolicy, QWidget
 
 from core.base.messages import Message, excerpt, first_few
 from core.methods import MAIN_METHODS, METHODS, Method, Parameter, Preset
@@ -14,7 +14,7 @@ from core.scaling.column_plan import NO_STEPS, ColumnPlan
 from core.scaling.jobs import job_of
 from core.scaling.plan import Plan
 from core.scaling.step import MAX_STEPS, Step, with_sd
-from gui.kit.widgets import STRETCH, button, join_tab_order, label, row, stack, tooltip
+from gui.kit.widgets import STRETCH, button, join_tab_order, label, row, scrolling, stack, tooltip
 from gui.language.translate import tr
 from gui.panels.method.menu import fill_method_menu
 from gui.panels.method.page import MethodPage
@@ -79,14 +79,9 @@ class MethodPanel(QWidget):
         links = row(self._more, STRETCH, self._add, spacing=0)
         radios = stack(*self._lines.values(), links, spacing=4)
         self._lines[MAIN_METHODS[0]].insertWidget(1, self._mark)
-        content = QWidget()
-        content.setLayout(
+        scroller = scrolling(
             stack(self._steps, radios, self._page_places, STRETCH, spacing=8, margin=2)
         )
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setWidget(content)
         footer = row(self._reset, self._spread)
         footer.setStretch(1, 1)
         self.setLayout(stack(label(tr("Method"), "heading"), self._subject, scroller, footer))
@@ -240,11 +235,11 @@ class MethodPanel(QWidget):
         self._spread.setEnabled(is_a_column and any(plan[p].steps != steps for p in plan.ticked))
 
     def _learned_formula(self, position: int, step: Step) -> str:
-        """Give the step with its learned numbers, which each group has for itself."""
+        """Write the step's formula with the numbers that it learned in the chosen group."""
         shown = self._document.in_group(position)
-        if shown is None or [fit.step.method for fit in shown.steps][self._place :][:1] != [
-            step.method
-        ]:
+        if shown is None or self._place >= len(shown.steps):
+            return ""
+        if shown.steps[self._place].step.method != step.method:  # the preview may trail the plan
             return ""
         if shown.pools_groups and step.method.learns:
             return tr("Each group has its own numbers. Choose one above to see them.")

@@ -10,7 +10,7 @@ from gui.state.document import Document
 
 
 class SuggestionMark(QPushButton):
-    """Says why when it is pointed at. A click uses the method with the suggested settings."""
+    """Its tooltip gives the reason. A click uses the method with the suggested settings."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(autoDefault=False)

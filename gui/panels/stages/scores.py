@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtCore import Signal
 
 from core.base.messages import excerpt, first_few, note, phrase, warning
 from core.methods import Number
@@ -23,6 +22,7 @@ from gui.kit.widgets import (
     named,
     one_line,
     row,
+    scrolling,
     stack,
 )
 from gui.language.translate import tr
@@ -65,12 +65,7 @@ class ScoresStage(Fold):
         title = row(self._subject, *self._actions, spacing=0)
         title.setStretch(0, 1)
         self._weights = stack(STRETCH, spacing=1)
-        content = QWidget()
-        content.setLayout(self._weights)
-        self._scroller = QScrollArea(widgetResizable=True)
-        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroller.setWidget(content)
+        self._scroller = scrolling(self._weights)
         self._against = NoticeBox(stacked=True)
         self.body.setLayout(stack(title, self._scroller, self._remark, self._against, spacing=3))
         document.selection_changed.connect(self.refresh)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QLineEdit, QToolTip
 
 from core.report.page import as_report
+from gui.plots.figure import Figure
 
 LEFT = Qt.MouseButton.LeftButton
 KILOS = np.random.default_rng(0).normal(72, 8, 40).round(1)
@@ -130,6 +131,16 @@ def test_a_dot_is_named_and_selected_in_the_scatter_and_an_arrow_in_the_boxes(nu
     right = view.before.plot.getViewBox().viewRange()[0][1]
     click_at(nurse, view.before, spot_in(view.before, min(right, 199.5), 0))
     assert (picked(nurse), nurse.document.picked.position) == ([17], 1)
+
+
+def test_the_scatter_selects_by_a_click_or_a_drag_and_rings_the_rows_on_both_sides(nurse):
+    view = plot(nurse, "scatter")
+    click_at(nurse, view.before, spot_in(view.before, 725, PEOPLE.cm[17]))
+    assert nurse.document.picked.position == 1  # kg, in which it lies far out
+    drag(nurse, view.before, (400, 160), (740, 190))
+    assert (picked(nurse), nurse.document.picked.position) == ([17], None)
+    before, after = (panel.marks[-1].xs.tolist() for panel in Figure.of(view.canvas).lines[0])
+    assert (before, after) == ([725], [pytest.approx((725 - KILOS.mean()) / KILOS.std())])
 
 
 def test_rows_are_left_out_from_max_and_put_back(nurse, tmp_path):

@@ -34,7 +34,7 @@ def test_the_scatter_is_coloured_by_a_label(user):
     user.menu("scatter")
     user.pick("Colour by", "team")
     view = user.space.plots.views[2]
-    blue, red = (dots.getData()[0].tolist() for dots in view.clouds[view.before].dots[:2])
+    blue, red = (dots.getData()[0].tolist() for dots in view.clouds[0].drawing.dots[:2])
     assert (blue, red) == ([35, 41], [18, 58])
     assert plain(view.legend.text()).split() == ["●", "blue", "▲", "red"]
 

@@ -110,8 +110,8 @@ def test_a_large_scatter_is_a_density_picture_with_its_outlier(newcomer, large):
     newcomer.open(large)
     newcomer.menu("scatter")
     view = newcomer.space.plots.views[2]
-    assert view.clouds[view.after].density.image.isVisible()
-    assert 9000 in view.clouds[view.before].dots[0].getData()[0]
+    assert view.clouds[1].drawing.density.image.isVisible()
+    assert 9000 in view.clouds[0].drawing.dots[0].getData()[0]
     assert "130,000 rows" in newcomer.reads()
 
 
