@@ -187,7 +187,7 @@ class ScatterView(PlotView):
         if is_same_table and (names, numeric) == self._listed[1:]:
             return
         self._listed = source, names, numeric
-        likely = list(dict.fromkeys((*plan.ticked, *numeric)))
+        likely: Sequence[int | None] = list(dict.fromkeys((*plan.ticked, *numeric))) or [None]
         labels = [p for p, column in enumerate(table.columns) if could_label(column)]
         labels.sort(key=lambda position: plan[position].role is Role.MEASUREMENT)
 

@@ -39,6 +39,14 @@ def test_the_scatter_is_coloured_by_a_label(user):
     assert plain(view.legend.text()).split() == ["●", "blue", "▲", "red"]
 
 
+def test_the_scatter_says_so_when_every_number_is_declared_missing(newcomer, write):
+    newcomer.open(write("name,x,y\nann,1.5,2.5\nbob,2.5,1.5\n"))
+    newcomer.document.declare_missing([1, 2], ("1.5", "2.5"))
+    newcomer.wait()
+    newcomer.menu("scatter")
+    assert "This picture needs two columns of numbers." in newcomer.reads()
+
+
 def test_a_plot_is_saved_and_copied(user, tmp_path):
     user.in_next_dialog(user.clicking("Save…"), user.choosing(tmp_path / "plot"))
     user.click("Save plot…")
