@@ -47,10 +47,10 @@ def against_scripts(folder: Path) -> list[tuple[str, str]]:
         _scale(EUROPEAN),
     )
 
-    def against_both(own: _Cost) -> str:
+    def against_both(cost: _Cost) -> str:
         return (
-            f"{own}: {pandas.seconds / own.seconds:.1f} times as fast as pandas, "
-            f"{own.seconds / polars.seconds:.1f} times polars' time"
+            f"{cost}: {pandas.seconds / cost.seconds:.1f} times as fast as pandas, "
+            f"{cost.seconds / polars.seconds:.1f} times polars' time"
         )
 
     return [
@@ -168,11 +168,11 @@ def growth(folder: Path) -> list[tuple[str, str]]:
 
 
 def launch(folder: Path) -> list[tuple[str, str]]:
-    rival, own = _side_by_side(
+    rival, ours = _side_by_side(
         folder, [_HERE / "rivals/empty_window.py"], [_HERE / "first_paint.py"], rounds=9
     )
     figures = (
-        f"{own.seconds:.2f} s: {own.seconds / rival.seconds:.2f} times an empty window with "
+        f"{ours.seconds:.2f} s: {ours.seconds / rival.seconds:.2f} times an empty window with "
         "pyqtgraph"
     )
     return [("Launch to the start page", figures)]
@@ -186,7 +186,7 @@ def _side_by_side(folder: Path, *commands: _Command, rounds: int = 5) -> list[_C
     """Run the commands in turn, so that a busy spell hits them all, and give each one's median."""
     costs = [[_cost(command, folder) for command in commands] for _ in range(rounds)]
     return [
-        _Cost(*map(statistics.median, zip(*own, strict=True))) for own in zip(*costs, strict=True)
+        _Cost(*map(statistics.median, zip(*runs, strict=True))) for runs in zip(*costs, strict=True)
     ]
 
 

@@ -45,8 +45,10 @@ class Driver:
         return self.watch(lambda: self.window.open_file(path))
 
     def visible(self, kind: type[_Widget], name: str) -> _Widget:
-        found = (own for own in self.window.findChildren(kind) if own.accessibleName() == name)
-        return next(own for own in found if own.isVisible())
+        found = (
+            widget for widget in self.window.findChildren(kind) if widget.accessibleName() == name
+        )
+        return next(widget for widget in found if widget.isVisible())
 
     def watch(self, act: Callable[[], object], until: Callable[[], bool] | None = None) -> Timing:
         """Do something, and run the window until its jobs are done and it is repainted."""
@@ -74,5 +76,5 @@ class Driver:
 
 def _stop_at_errors(messages: tuple[object, ...]) -> None:
     """A refused job would be timed as a very quick one."""
-    if errors := [str(own) for own in messages if getattr(own, "is_error", False)]:
+    if errors := [str(message) for message in messages if getattr(message, "is_error", False)]:
         sys.exit(" ".join(errors))

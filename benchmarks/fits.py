@@ -31,8 +31,8 @@ def against_scikit_learn(_: Path) -> list[tuple[str, str]]:
     for method, names in _COLUMNS.items():
         step, rival = Step.read(method), PowerTransformer(method)
         columns = [np.abs(table[n]) if method == "box-cox" else table[n] for n in names]
-        theirs = sum(_seconds(partial(rival.fit, own[:, None])) for own in columns)
-        ours = sum(_seconds(partial(fit, step, own)) for own in columns)
+        theirs = sum(_seconds(partial(rival.fit, column[:, None])) for column in columns)
+        ours = sum(_seconds(partial(fit, step, column)) for column in columns)
         figures = (
             f"{1000 * ours / len(names):.0f} ms a column: {theirs / ours:.0f} times as fast as "
             "`PowerTransformer`"

@@ -149,8 +149,8 @@ def tall_table(folder: Path) -> _Rows:
             "Switching plots": [partial(tabs.setCurrentIndex, n) for n in (1, 2, 3, 0)],
         }
         return [("Opening 10,000,000 rows", str(opening))] + [
-            (f"{title} in them", _longest_stall(map(driver.watch, own)))
-            for title, own in acts.items()
+            (f"{title} in them", _longest_stall(map(driver.watch, steps)))
+            for title, steps in acts.items()
         ]
 
 
@@ -180,8 +180,8 @@ def reopening(folder: Path) -> _Rows:
             pages = int(Path("/proc/self/statm").read_text().split()[1])
             readings.append((pages * 4096 / 1e6, threading.active_count()))
     early, late = (
-        f"{max(size for size, _ in own):,.0f} MB and {max(count for _, count in own)} threads"
-        for own in (readings[:5], readings[-5:])
+        f"{max(size for size, _ in some):,.0f} MB and {max(count for _, count in some)} threads"
+        for some in (readings[:5], readings[-5:])
     )
     figures = f"At most {early} after each of the first five, {late} after each of the last"
     return [("Opening 1,000,000 rows twenty times", figures)]
@@ -217,7 +217,7 @@ def _pause(driver: Driver, seconds: float) -> None:
 
 
 def _longest_stall(timings: Iterable[Timing]) -> str:
-    return f"Longest stall {1000 * max(own.stall for own in timings):.0f} ms"
+    return f"Longest stall {1000 * max(timing.stall for timing in timings):.0f} ms"
 
 
 def _export(driver: Driver, target: Path) -> None:

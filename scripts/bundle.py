@@ -45,7 +45,7 @@ _UNUSED_IN_ARROW = re.compile(r"flight|azure|gcs|_s3|^include|^src|tests|python\
 
 def unwanted_modules() -> list[str]:
     """Name what is installed for development only. Libraries would pick some of it up."""
-    wanted = {canonicalize_name(own.name) for own in dependencies("scalelab")}
+    wanted = {canonicalize_name(package.name) for package in dependencies("scalelab")}
     installed = packages_distributions().items()
     strangers = [
         module
@@ -98,7 +98,7 @@ def strip_symbols(folder: Path) -> None:
         "pandas/**/*.so",
         "pyreadstat/*.so",
     )
-    paths = [path for own in patterns for path in (folder / "_internal").glob(own)]
+    paths = [path for pattern in patterns for path in (folder / "_internal").glob(pattern)]
     subprocess.run(["strip", "--strip-unneeded", *paths], check=True)
 
 

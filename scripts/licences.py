@@ -22,10 +22,10 @@ def dependencies(name: str) -> list[Distribution]:
     found: dict[str, Distribution] = {}
     waiting = [name]
     while waiting:
-        own = distribution(waiting.pop())
-        if own.name not in found:
-            found[own.name] = own
-            needs = map(Requirement, own.requires or ())
+        package = distribution(waiting.pop())
+        if package.name not in found:
+            found[package.name] = package
+            needs = map(Requirement, package.requires or ())
             waiting += [n.name for n in needs if not n.marker or n.marker.evaluate({"extra": ""})]
     return list(found.values())
 

@@ -81,15 +81,15 @@ def test_an_upgrade_drops_older_files_and_keeps_the_settings():
 
 
 def test_uninstalling_leaves_only_what_is_the_users():
-    (own := APP / "my table.csv").touch()
+    (table := APP / "my table.csv").touch()
     subprocess.run(values(LISTED)["QuietUninstallString"], check=True)
     until(lambda: values(LISTED) is None)  # it hands over to a copy of itself
-    assert list(APP.iterdir()) == [own]
+    assert list(APP.iterdir()) == [table]
     assert not SHORTCUT.exists()
     for key in ("ScaleLab.Table", r"Applications\ScaleLab.exe", ".sas7bdat"):
         assert values(rf"Software\Classes\{key}") is None
     assert values(CSV) == {"": "Spreadsheet.csv"}
     assert values(rf"{CSV}\OpenWithProgids") == {"Editor.csv": ""}
     assert values(SETTINGS)["language"] == "bg"
-    own.unlink()
+    table.unlink()
     APP.rmdir()
