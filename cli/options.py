@@ -84,6 +84,11 @@ def read_options(given: dict[str, Any]) -> ReadOptions:
     return ReadOptions(**given | signs)
 
 
+def cuts_at_equals(text: str) -> list[tuple[str, str]]:
+    """Give every way to read `LEFT=RIGHT`, since a name may hold an `=` too."""
+    return [(text[:place], text[place + 1 :]) for place, sign in enumerate(text) if sign == "="]
+
+
 def with_options(options: list[Any], command: Command) -> Command:
     for option in reversed(options):
         command = option(command)

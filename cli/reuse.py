@@ -9,7 +9,14 @@ from typing import Any
 
 import click
 
-from cli.options import FILE, export_options, read_options, reading_options, writing_options
+from cli.options import (
+    FILE,
+    cuts_at_equals,
+    export_options,
+    read_options,
+    reading_options,
+    writing_options,
+)
 from cli.progress import watched
 from cli.wording import say, worded
 from core.base.messages import Refusal, error
@@ -80,9 +87,8 @@ def _matching(pattern: Path) -> list[Path]:
 
 
 def _pair(text: str, use: RecipeUse) -> tuple[str, str]:
-    """Cut at the `=` that leaves a recipe's name, since a name may hold one too."""
-    cuts = [(text[:place], text[place + 1 :]) for place, sign in enumerate(text) if sign == "="]
-    if not cuts:
+    """Cut at the `=` that leaves one of the recipe's names on the right."""
+    if not (cuts := cuts_at_equals(text)):
         raise click.BadParameter("write FILE_COLUMN=RECIPE_COLUMN", param_hint="--map")
     names = {column.name for column in (*use.recipe.columns, *use.recipe.inputs)}
     return next((cut for cut in cuts if cut[1] in names), cuts[-1])

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cli.options import Command, with_options
+from cli.options import Command, cuts_at_equals, with_options
 from core.base.messages import Refusal, error, excerpt
 from core.numbers.parse import read_typed_number
 from core.scaling.rules import (
@@ -69,9 +69,7 @@ def _rules(table: Table, texts: Sequence[str], option: str) -> tuple[Rule, ...]:
     """Gather the values of one column into one rule."""
     values, ranges = defaultdict(list), list[Rule]()
     for text in texts:
-        # A name may hold an `=` too.
-        cuts = [(text[:place], text[place + 1 :]) for place, sign in enumerate(text) if sign == "="]
-        if not cuts:
+        if not (cuts := cuts_at_equals(text)):
             raise click.BadParameter(f"write {_RULE}", param_hint=option)
         name, value = next((cut for cut in cuts if places_of(cut[0], table.names)), cuts[0])
         position = position_of(table, name)

@@ -15,7 +15,7 @@ import click
 from cli.options import FILE, export_options, read_options, reading_options, writing_options
 from cli.progress import watched
 from cli.rows import ROW_KEYS, row_options, row_plan
-from cli.stages import check_numeric, row_step_of, stage_options, with_scores
+from cli.stages import check_numeric, row_step_of, scores_named, stage_options, with_scores
 from cli.wording import say
 from core.base.messages import Refusal, error, excerpt, first_few, note, warning
 from core.base.progress import Progress
@@ -29,7 +29,6 @@ from core.scaling.learn import learn
 from core.scaling.plan import Plan
 from core.scaling.stages import Fill
 from core.scaling.step import MAX_STEPS, Step
-from core.table.names import places_of
 from core.table.source import ReadOptions
 from core.table.table import Table
 from core.writing.destination import Destination
@@ -141,8 +140,7 @@ def _chain(steps: Iterable[Step]) -> tuple[Step, ...]:
 def _named(table: Table, plan: Plan, names: Iterable[str]) -> list[int]:
     positions = list[int]()
     for name in names:
-        scores = [position for position in places_of(name, plan.names) if position in plan.scores]
-        positions += scores or table.positions_of(name)
+        positions += scores_named(plan, name) or table.positions_of(name)
     for position in positions:
         column, shown = plan[position], excerpt(plan[position].name)
         if position in plan.rows.groups:
@@ -155,7 +153,7 @@ def _named(table: Table, plan: Plan, names: Iterable[str]) -> list[int]:
 
 
 def _measurements(plan: Plan) -> set[int]:
-    """Give the columns that are scaled unasked, and name the other numeric ones."""
+    """Give the columns to scale when none is named, and say which numeric ones are skipped."""
     in_rules = plan.rows.positions | (plan.row_step.positions if plan.row_step else set())
     skipped = first_few(
         [

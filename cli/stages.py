@@ -56,9 +56,9 @@ def row_step_of(table: Table, text: str) -> RowStep:
         raise _misuse("--rows", f"choose one of {', '.join(get_args(RowMethod))}")
     if unknown := settings.keys() - _ROW_SETTINGS.get(method, set()):
         raise _misuse("--rows", f"{method} has no setting {min(unknown)}")
-    if (method == "column") != ("name" in settings) or ("column" in settings) != (
-        "value" in settings
-    ):
+    has_its_divisor = (method == "column") == ("name" in settings)
+    has_whole_rule = ("column" in settings) == ("value" in settings)
+    if not (has_its_divisor and has_whole_rule):
         raise _misuse("--rows", "write column:name=COLUMN, or pqn:column=COLUMN,value=VALUE")
     times, norm = read_typed_number(settings.get("times", "1")), settings.get("norm", "l2").lower()
     if times is None or times <= 0 or norm not in get_args(Norm):
@@ -89,10 +89,14 @@ def with_scores(
             plan, name, Score(cast(ScoreKind, how), parts, int(least) if least else None)
         )
     for name in ranks:
-        if not (found := [p for p in places_of(name, plan.names) if p in plan.scores]):
+        if not (found := scores_named(plan, name)):
             raise Refusal(error("There is no score named {name} to rank.", name=excerpt(name)))
         plan = with_rank(plan, found[0])
     return plan
+
+
+def scores_named(plan: Plan, name: str) -> list[int]:
+    return [position for position in places_of(name, plan.names) if position in plan.scores]
 
 
 def check_numeric(column: ColumnPlan, name: Message) -> None:
@@ -107,7 +111,7 @@ def _term(table: Table, plan: Plan, text: str, score: str) -> Term:
     name = text if weight is None else name
     if not places_of(name, plan.names) and places_of(name, [score]):
         raise Refusal(error("The score {name} cannot be made of itself.", name=excerpt(score)))
-    scores = [position for position in places_of(name, plan.names) if position in plan.scores]
+    scores = scores_named(plan, name)
     position = scores[0] if scores else position_of(table, name)
     check_numeric(plan[position], excerpt(name))
     return Term(position, 1.0 if weight is None else weight)
