@@ -60,7 +60,7 @@ def marks_traded(cells: Texts) -> Texts:
     cells = pa.concat_arrays([cells])  # a slice would share its parent's buffers
     text = text_bytes(cells)
     flips = ((text | 2) == ord(".")).view(np.uint8)  # the two differ in that bit alone
-    flips += flips
+    flips += flips  # moves each 1 to that bit
     traded = pa.py_buffer(text ^ flips)
     return pa.Array.from_buffers(cells.type, len(cells), [*cells.buffers()[:2], traded])
 

@@ -10,7 +10,7 @@ _Kind = tuple[object, ...]
 
 
 class Tally:
-    """Counts add up and listings run on. A judgement stands if most parts share it."""
+    """Adds up counts and joins lists. Other warnings must hold for half of the parts."""
 
     def __init__(self) -> None:
         self._notices: dict[_Kind, Message] = {}

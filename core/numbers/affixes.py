@@ -21,18 +21,28 @@ UNIT = re.compile(
     | (?i:years?|yrs?|months?|days?|hours?|hrs?|count|percent|units?|volts?|deg\ ?\w?|kg|lbs?|oz)"""
 )
 # Bits or bytes, seconds or siemens, metres or molar.
-_TOLD_BY_CASE = re.compile(r"(?i)([kmgt]?b|[mµμun]?s|[mµμunp]m)(ps|/.+|)\.?")
+_TOLD_BY_CASE = re.compile(
+    r"""(?xi) ([kmgt]?b | [mµμun]?s | [mµμunp]m)  # Mb and MB, ms and mS, mm and mM
+    (ps | /.+ | ) \.?                             # Mbps, mm/h"""
+)
 _GAP = r"[\s\pZ]*"
 _NUMBER_AND_SUFFIX = (
-    rf"^{_GAP}(?P<number>[-+−]?\p{{Sc}}?[-−]?(?:\d(?:[\d.,']|[ \x{{a0}}]\d{{3}})*|[.,]\d+)%?|:)"
+    rf"^{_GAP}(?P<number>"
+    r"[-+−]?\p{Sc}?[-−]?"  # -$ or $-
+    r"(?:\d(?:[\d.,']|[ \x{a0}]\d{3})*|[.,]\d+)%?"  # 1 200,5 or .5%
+    r"|:)"  # Eurostat's missing value, which may have a flag too
     rf"(?P<gap>{_GAP})"
     # A counted repeat of \pL would take 20 ms to compile, on every call.
-    r"(?P<suffix>[\pL°][\pL°²³/.]*[23]?|[*†‡#]{1,3}|[¹²³⁴ᵃᵇᶜ]|\[\w\w?\]|\([a-zA-Z]\))"
+    r"(?P<suffix>[\pL°][\pL°²³/.]*[23]?"  # kg, °C, m/s2
+    r"|[*†‡#]{1,3}|[¹²³⁴ᵃᵇᶜ]|\[\w\w?\]|\([a-zA-Z]\))"  # footnote marks: **, ¹, [12], (a)
     rf"{_GAP}$"
 )
 _BELOW_DETECTION = (
-    rf"(?i)^{_GAP}((<=?|≤){_GAP}(\d*[.,]?\d+(e-?\d+)?|l?lo[dqr]|[mir]?dl|rl)"
-    rf"|b[dq]l|b?lo[dq]|n\.?d\.?|not detected|below (lo[dq]|detection.*)){_GAP}$"
+    rf"(?i)^{_GAP}("
+    rf"(<=?|≤){_GAP}(\d*[.,]?\d+(e-?\d+)?|l?lo[dqr]|[mir]?dl|rl)"  # <0.05, <LOQ, ≤ MDL
+    r"|b[dq]l|b?lo[dq]|n\.?d\.?"  # BDL, LOD, n.d.
+    r"|not detected|below (lo[dq]|detection.*)"
+    rf"){_GAP}$"
 )
 
 

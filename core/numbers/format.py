@@ -13,6 +13,7 @@ from core.numbers.marks import DecimalMark
 
 _EXACT_POWERS = np.array([float(10**power) for power in range(23)])
 _ROUNDING_NOISE = 1e-13  # a few hundred rounding steps
+_EXPONENT_FROM = 1e16  # as Python and JSON write numbers
 
 
 def write_numbers(values: Floats, decimal: DecimalMark = ".") -> Texts:
@@ -22,7 +23,7 @@ def write_numbers(values: Floats, decimal: DecimalMark = ".") -> Texts:
     text = _as_json(values)
     commas = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(","))
     starts, ends = np.append(1, commas + 1), np.append(commas, len(text) - 1)
-    ends -= len(".0") * ((values == np.floor(values)) & (np.abs(values) < 1e16))
+    ends[(values == np.floor(values)) & (np.abs(values) < _EXPONENT_FROM)] -= len(".0")
     cells = stretches(text, starts, ends, np.isnan(values))
     if (endless := np.isinf(values)).any():  # a Parquet file may hold them, and JSON cannot
         cells = pc.replace_with_mask(cells, endless, pa.array(values[endless]).cast(pa.string()))
@@ -85,14 +86,14 @@ def figure(value: float, spread: float = 0.0, digits: int = 4) -> Figure:
         return Figure("–")
     if value and 0 < spread < math.inf:
         digits += max(0, math.floor(math.log10(abs(value))) - math.floor(math.log10(spread)))
-    if value and not 1e-4 <= abs(value) < 1e16:
+    if value and not 1e-4 <= abs(value) < _EXPONENT_FROM:
         return Figure(f"{value:.{min(digits, 17)}g}")
     whole_digits = len(f"{abs(value):.0f}")
     return Figure(f"{value + 0.0:,.{min(max(digits, whole_digits), 17)}g}")
 
 
 def without_noise(value: float, size: float) -> float:
-    """Give 0 for what rounding leaves of it, in a mean of numbers of that size."""
+    """Give 0 for a value that is only rounding noise beside numbers of that size."""
     return 0.0 if abs(value) < size * _ROUNDING_NOISE else value
 
 

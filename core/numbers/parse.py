@@ -10,13 +10,21 @@ import pyarrow.compute as pc
 from core.base.arrays import Flags, Floats, Texts, flags, marks_traded, text_bytes
 from core.numbers.marks import OTHER_MARK, DecimalMark
 
-_CURRENCY = r"(?:(?:[A-Z]{1,2})?\p{Sc}|USD|EUR|GBP|CHF|VND|BGN|(?:kr|Rs|лв|р|руб)\.?|zł|Kč|đ)"
+# Arrow's patterns have no verbose form, so the long ones are joined from parts.
+_CURRENCY = (
+    r"(?:(?:[A-Z]{1,2})?\p{Sc}"  # €, US$
+    r"|USD|EUR|GBP|CHF|VND|BGN|(?:kr|Rs|лв|р|руб)\.?|zł|Kč|đ)"
+)
 _UNIT = rf"(?:[%٪]|{_CURRENCY})"
 _GAP = r"[\s\pZ]"
 _PRICED_DASH = rf"{_CURRENCY}{_GAP}*[-–—]|[-–—]{_GAP}*{_CURRENCY}"
 _MISSING = (
-    rf"(?i)^{_GAP}*(|n\.?a\.?|n/a|nan|null|none|nil|missing|<na>|\\N|\?+|[-–—−]+|\.+|…|\*+|:"
-    rf"|#(n/a|nv|div/0!|value!|num!|ref!|name\?|null!)|(?-i:{_PRICED_DASH})){_GAP}*$"
+    rf"(?i)^{_GAP}*("
+    r"|n\.?a\.?|n/a|nan|null|none|nil|missing|<na>|\\N"  # nothing at all, or a word
+    r"|\?+|[-–—−]+|\.+|…|\*+|:"  # signs alone
+    r"|#(n/a|nv|div/0!|value!|num!|ref!|name\?|null!)"  # a spreadsheet's errors
+    rf"|(?-i:{_PRICED_DASH})"  # $ -
+    rf"){_GAP}*$"
 )
 _ASCII_TWINS = str.maketrans(
     "۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩０１２３４５６７８９．，％－−–’٬\u00a0\u2009\u202f",
@@ -24,6 +32,9 @@ _ASCII_TWINS = str.maketrans(
     "\u200e\u200f\u061c",  # direction marks, which right-to-left programs put beside a sign
 )
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
+_DIGITS_AMONG_SIGNS = r"^\D{0,8}\d[\d.,' eE+-]*\D{0,8}$"  # (US$ 1,200.50)
+_UNIT_AT_AN_END = rf"^([+(-]?) *{_UNIT} *| *{_UNIT}(\)?)$"  # -$5 or (5 €), with the sign captured
+_ACCOUNTING_MINUS = r"^\( *(.*?) *\)$|^(\d.*\d|\d)-$"  # (12) or 12-
 
 
 def read_numbers(cells: Texts, decimal: DecimalMark) -> Floats:
@@ -109,7 +120,7 @@ def _made_plain(cells: Texts, decimal: DecimalMark) -> Texts:
         in_ascii = [word.translate(twins) for word in words.filter(foreign).to_pylist()]
         words = pc.replace_with_mask(words, foreign, pa.array(in_ascii, pa.string()))
     words = pc.utf8_trim_whitespace(words)
-    candidate = flags(pc.match_substring_regex(words, r"^\D{0,8}\d[\d.,' eE+-]*\D{0,8}$"))
+    candidate = flags(pc.match_substring_regex(words, _DIGITS_AMONG_SIGNS))
     plain = pa.nulls(len(words), pa.string())
     if candidate.any():
         undressed = _undressed(words.filter(candidate), decimal)
@@ -118,9 +129,9 @@ def _made_plain(cells: Texts, decimal: DecimalMark) -> Texts:
 
 
 def _undressed(words: Texts, decimal: DecimalMark) -> Texts:
-    words = pc.replace_substring_regex(words, rf"^([+(-]?) *{_UNIT} *| *{_UNIT}(\)?)$", r"\1\2")
+    words = pc.replace_substring_regex(words, _UNIT_AT_AN_END, r"\1\2")
     words = pc.replace_substring_regex(words, r"[.,]--?$", "")  # a round price, as in 12,-
-    words = pc.replace_substring_regex(words, r"^\( *(.*?) *\)$|^(\d.*\d|\d)-$", r"-\1\2")
+    words = pc.replace_substring_regex(words, _ACCOUNTING_MINUS, r"-\1\2")
     other = OTHER_MARK[decimal]
     # Groups of three tell 1.234.500 from the date 1.2.2026. India groups as 12,34,567.
     in_threes = "|".join(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+" for mark in (other, " ", "'"))

@@ -31,9 +31,9 @@ def numeric_views(
         rows = slice(block[0], block[-1] + 1)
         numbers, words = values[rows], stray[rows]
         _read_written(cells, marks[block[0]], numbers.reshape(-1), words.reshape(-1))
-        for position, its_numbers, odd in zip(block, numbers, words, strict=True):
+        for position in block:
             if not is_text(series[position]):
-                _add_stored(series[position], its_numbers, odd)
+                _add_stored(series[position], values[position], stray[position])
         if (percents := containing(cells, "%").reshape(numbers.shape)).any():
             in_percent[block] = 2 * percents.sum(axis=1) > (~np.isnan(numbers)).sum(axis=1)
         return len(block)

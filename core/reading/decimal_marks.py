@@ -17,7 +17,8 @@ from core.numbers.parse import is_missing, read_numbers
 from core.table.cells import is_text, stored_numbers, written_text
 
 _ROWS_TRIED_FIRST, _CELLS_TRIED_FIRST = 200, 200_000
-_GERMAN_GRADE = r"^ *[1-5],[037] *$"
+_GERMAN_GRADE = r"^ *[1-5],[037] *$"  # 1,3 or 2,7
+_LIST_OF_CHOICES = r"^ *[1-9]?\d(, ?[1-9]?\d)+ *$"  # 1,3,12
 _LISTS_JUDGED = 1000
 
 
@@ -40,13 +41,13 @@ class _Votes(NamedTuple):
         return 0 < self.lists == self.numbers + self.words
 
     @property
-    def counts(self) -> bool:
+    def has_a_say(self) -> bool:
         """A few numbers in a column of text, such as version 2.1, say nothing about the file."""
         return self.numbers > self.words
 
     @property
     def mark(self) -> DecimalMark | None:
-        if not self.counts or self.for_point == self.for_comma:
+        if not self.has_a_say or self.for_point == self.for_comma:
             return None
         return "." if self.for_point > self.for_comma else ","
 
@@ -85,9 +86,8 @@ def decide_marks(
     votes = _votes(columns, first_rows)
     if height > first_rows:
         undecided = [p for p, vote in enumerate(votes) if vote.for_point == vote.for_comma]
-        for position, vote in zip(
-            undecided, _votes([columns[p] for p in undecided], height), strict=True
-        ):
+        recounted = _votes([columns[p] for p in undecided], height)
+        for position, vote in zip(undecided, recounted, strict=True):
             votes[position] = vote
     for position in amounts:
         votes[position] = votes[position]._replace(lists=0)
@@ -98,7 +98,7 @@ def decide_marks(
     tally = Counter(vote.mark for position, vote in enumerate(votes) if position not in maybe_lists)
     if tally[","] == tally["."] and (delimiter != "," or tally[","]):
         for vote, column, name in zip(votes, columns, names, strict=True):
-            if vote.counts and vote.mark is None and _is_in_doubt(vote, column, delimiter):
+            if vote.has_a_say and vote.mark is None and _is_in_doubt(vote, column, delimiter):
                 raise _ambiguity(written_text(column), name, file)
     shared: DecimalMark = "," if tally[","] > tally["."] else "."
     return Marks([vote.mark or shared for vote in votes], shared, lists, maybe_lists)
@@ -141,7 +141,7 @@ def _are_choices(lists: Sequence[tuple[int, ...]]) -> bool:
 
 
 def _are_lists(cells: Texts) -> pa.BooleanArray:
-    return pc.match_substring_regex(cells, r"^ *[1-9]?\d(, ?[1-9]?\d)+ *$")
+    return pc.match_substring_regex(cells, _LIST_OF_CHOICES)
 
 
 def _is_in_doubt(votes: _Votes, column: pd.Series, delimiter: str | None) -> bool:

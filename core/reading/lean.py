@@ -33,7 +33,7 @@ def read_lean(
     progress: Progress,
     labels_in: Callable[[Table], Collection[int]],
 ) -> Table:
-    """Read a table without the cells that learning has no use for, unless it is short.
+    """Read a long table's numbers, dropping the cells that learning does not need.
 
     `labels_in` names the columns whose cells are needed all the same, as rules pick rows by them.
     """

@@ -30,8 +30,10 @@ _CAPITALISED_UNIT = re.compile(
     r"|Week|Season|Star|Point|Punkte?|Grad|Prozent|Mio|Million|Billion|Kcal|Kwh|Ohm"
 )
 _NO_UNIT = re.compile(
-    r"(?i)[ap]\.?m\.?|st|nd|rd|th|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-    r"(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+    r"""(?xi) [ap]\.?m\.?  # 9 a.m.
+    | st|nd|rd|th          # 2nd
+    | (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)
+      (uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)? \.?"""
 )
 
 

@@ -21,7 +21,7 @@ from core.table.column import Column
 from core.table.dates import looks_like_dates
 
 _CELLS_TRIED = 200
-_MOSTLY_DIGITS = r"^[\s<>≤≥~≈±+/−-]*\p{Sc}?\d[\d\s.,'%/±+*#–-]*$"
+_MOSTLY_DIGITS = r"^[\s<>≤≥~≈±+/−-]*\p{Sc}?\d[\d\s.,'%/±+*#–-]*$"  # >5, 10–20, 120/80
 _MIXED_UNITS = warning(
     "{columns} cannot be scaled, as its cells have different units: {cells}. Convert them to one "
     "unit in the file."

@@ -18,6 +18,7 @@ from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
 
 _FEW_ROWS = 64
+_NO_FRACTION = r"\.0+\b|\.0+(Z)"  # of a second, as in 12:30:00.000
 _Cells = TypeVar("_Cells", pd.DataFrame, pd.Series)
 
 
@@ -32,7 +33,7 @@ def frame_of(columns: Sequence[pa.Array | pa.ChunkedArray]) -> pd.DataFrame:
 
 
 def at_rows(cells: _Cells, rows: Indices) -> _Cells:
-    """Take rows by ascending position. Arrow copies all that it takes from, but never a slice."""
+    """Take rows by ascending position. Slicing first keeps Arrow from copying the whole column."""
     span = cells.iloc[rows[0] : rows[-1] + 1] if len(rows) else cells.iloc[:0]
     return span if len(span) == len(rows) else span.iloc[rows - rows[0]]
 
@@ -88,7 +89,7 @@ def text_of(cells: pd.Series, decimal: DecimalMark = ".", rows: Rows = ALL) -> T
     if _is_string(array.type):
         return array.cast(pa.string())
     if pa.types.is_temporal(array.type) and not pa.types.is_duration(array.type):
-        return pc.replace_substring_regex(_clock_text(array), r"\.0+\b|\.0+(Z)", r"\1")
+        return pc.replace_substring_regex(_clock_text(array), _NO_FRACTION, r"\1")
     return pa.array([_spelled(cell, decimal) for cell in python_cells(array)], pa.string())
 
 

@@ -152,7 +152,7 @@ class Column:
         return text.strip() if typed is None else typed
 
     def unsorted(self) -> "Column":
-        """Give a copy that has yet to sort its values, and takes them with it when it goes."""
+        """Give a copy without the cached `ordered`, so that sorting it adds nothing to this one."""
         return replace(self)
 
     def only(self, rows: Flags | None) -> "Column":

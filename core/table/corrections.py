@@ -116,7 +116,8 @@ def _number_cell(column: Column, typed: str, number: float) -> _Cell:
     if not (is_text(column.cells) or column.in_percent):
         return int(number) if number.is_integer() and abs(number) < 2**53 else number
     is_code = typed.isascii() and typed.isdigit()  # which keeps the zeros of 007
-    return (typed if is_code else exact(number, column.decimal)) + "%" * column.in_percent
+    digits = typed if is_code else exact(number, column.decimal)
+    return f"{digits}%" if column.in_percent else digits
 
 
 def _other_cell(column: Column, typed: str) -> _Cell:

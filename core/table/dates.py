@@ -17,14 +17,20 @@ _SPELLINGS = (
     *("%d-%b-%Y", "%d-%b-%y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"),
 )
 _TIME_OF_DAY = r"[ T]+\d\d?:\d\d.*$"
+# In English, French, German, Spanish and Italian: the first letters, and then any ending.
 _MONTH = (
     r"(jan|f[eé][bv]r?|m[aä]r|a[pv]r|ma[iy]|jui?[nl]|aug|sept?|o[ck]t|nov|d[eé][cz])"
     r"(uary?|v?ier|v|ch|zo?|[seyio]|io|ile?|let|ust|i?emb(er|re)|ob(er|re)|ero)?\.?"
 )
 _SHAPED_LIKE_A_DATE = (
-    r"(?i)^\s*(\d{4}[-/. ]\d\d?[-/. ]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d|\d{4})|\d\d?:\d\d"
-    r"|(19|20)\d\d[-/ ]?[QMW]?\d\d?|\d\d?/(19|20)\d\d"
-    rf"|\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d+)($|[-T\s:,])"
+    r"(?i)^\s*("
+    r"\d{4}[-/. ]\d\d?[-/. ]\d\d?"  # 2026-01-31
+    r"|\d\d?[-/.]\d\d?[-/.](\d\d|\d{4})"  # 31.1.26
+    r"|\d\d?:\d\d"  # 9:30
+    r"|(19|20)\d\d[-/ ]?[QMW]?\d\d?"  # 2026-01, 2026 Q1
+    r"|\d\d?/(19|20)\d\d"  # 1/2026
+    rf"|\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d+"  # 31 Jan, Jan-26
+    r")($|[-T\s:,])"
 )
 _CELLS_TRIED = 20
 

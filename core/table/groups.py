@@ -24,6 +24,7 @@ NO_GROUP = -1
 PLAIN_NUMBER = r"^[+-]?(\d{1,15}(\.\d*)?|\.\d+)$"
 _WRITTEN_NUMBER = r"^[+-]?\d[\d.,' ]{0,18}$"
 _GROUPS_NAMED = 5
+_WIDEST_NUMBERING = 50  # whole numbers that lie further apart are likelier to be amounts
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ class Groups:
         for labels, more in parts[1:]:
             codes = pd.factorize(codes * len(labels) + more)[0]
         firsts = _first_places(codes)
-        labels = [labels.take(own_codes[firsts]) for labels, own_codes in parts]
+        labels = [labels.take(places[firsts]) for labels, places in parts]
         if rows is None:
             return cls(labels, codes)
         all_codes = np.full(len(rows), NO_GROUP)
@@ -109,13 +110,13 @@ def could_label(column: Column) -> bool:
     for run in runs(len(column.values)):
         values = column.values[run]
         least, most = np.fmin.reduce(values, initial=least), np.fmax.reduce(values, initial=most)
-        if most > least + 50 or not are_whole(values):
+        if most > least + _WIDEST_NUMBERING or not are_whole(values):
             return False
     return True
 
 
 def keys_of(labels: Texts) -> Texts:
-    """Give what is left of each label to tell it by."""
+    """Give each label's key, which is equal for labels that name the same group."""
     keys = pc.replace_substring(folded_cells(labels), " 00:00:00", "")  # a date is its midnight
     numeric = flags(pc.match_substring_regex(keys, PLAIN_NUMBER))
     numbers = write_numbers(read_numbers(keys.filter(numeric), "."))

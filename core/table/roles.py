@@ -21,17 +21,27 @@ _NAMED_AS_NUMBERING = re.compile(
     r"""(?xi) (^|[\W_]) (no|nr|n°|nº|№|\#|num|number|numéro|nummer|stt) \.?$
     | ^(index|row|seq|serial|case|record|subject|participant|respondent|patient|sample)$"""
 )
-_NAMED_AS_RANK = re.compile(r"(?i)(^|[\W_])(rank|ranking|rang|rk)($|[\W_])|^(place|pos\.?)$")
-_NAMED_AS_WELL = re.compile(
-    r"(?i)(well|plate)([\W_]?(row|col|column|pos|position|index|no|number))?|row|col|column"
+_NAMED_AS_RANK = re.compile(
+    r"""(?xi) (^|[\W_]) (rank|ranking|rang|rk) ($|[\W_])  # world_rank
+    | ^(place|pos\.?)$"""
 )
-_MOST_WELLS, _RATINGS, _CODES_CHECKED = 1536, 11, 200
-_FIRST_DAY_COUNT = 20_000
+_NAMED_AS_WELL = re.compile(
+    r"""(?xi) (well|plate) ([\W_]? (row|col|column|pos|position|index|no|number))?  # well_col
+    | row | col | column"""
+)
+_MOST_WELLS = 1536  # on the largest plate
+_RATINGS = 11  # from 0 to 10
+_CODES_CHECKED = 200
+_VALUES_TO_TELL_CLASSES = 30  # fewer may well have only three different ones by chance
+# Spreadsheets count days from 1900, and show the count when a date loses its format.
+_FIRST_DAY_COUNT, _LAST_DAY_COUNT = 20_000, 60_000  # 1954 and 2064
+_FIRST_DATE, _LAST_DATE = 1800_00_00, 2201_00_00  # written as 20010601
 _NAMED_AS_DATE = re.compile(r"(?i)(?:^|[\W_])(?:date|datum)(?:$|[\W_])|^day$")
 
 # The formats of SPSS, SAS and Stata that show a number as a month, a weekday or the like.
 _PERIOD_FORMAT = re.compile(
-    r"(MONTH|WKDAY|WEEKDAY|MONNAME|DOWNAME|QTR|YEAR|YY(MM|MON|Q)|MMYY)[\d.]*|%-?t[wmqhy].*"
+    r"""(?x) (MONTH|WKDAY|WEEKDAY|MONNAME|DOWNAME|QTR|YEAR|YY(MM|MON|Q)|MMYY) [\d.]*  # MONTH3
+    | %-?t[wmqhy].*  # Stata's %tm"""
 )
 
 
@@ -143,13 +153,12 @@ def _role_of_whole_numbers(column: Column, name: str) -> Role:
     if _are_bar_codes(values):
         return Role.BAR_CODE
     between = values[(values > least) & (values < most)]
-    if len(values) >= 30 and (between == between[:1]).all():
+    if len(values) >= _VALUES_TO_TELL_CLASSES and (between == between[:1]).all():
         return Role.CLASSES if least < most else Role.CONSTANT
     if most < _FIRST_DAY_COUNT or not flags(pc.utf8_is_decimal(digits))[present].all():
         return Role.MEASUREMENT
-    # Spreadsheets count days from 1900, and show the count when a date loses its format.
-    are_day_counts = _NAMED_AS_DATE.search(name) and _FIRST_DAY_COUNT < least <= most < 60_000
-    if are_day_counts or (18_000_000 < least <= most < 22_010_000 and _are_dates(values)):
+    are_days = _NAMED_AS_DATE.search(name) and _FIRST_DAY_COUNT < least <= most < _LAST_DAY_COUNT
+    if are_days or (_FIRST_DATE < least <= most < _LAST_DATE and _are_dates(values)):
         return Role.DATE
     lengths = pc.utf8_length(digits.filter(present)).to_numpy()
     # Large amounts vary in length or are round. Past 15 digits nothing is measured exactly.

@@ -20,7 +20,10 @@ TABLE_SUFFIXES = (
 )
 _GZIP, _ZIP, _EMPTY_ZIP = b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06"
 _OFFICE_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
-_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|Thumbs\.db$|desktop\.ini$)|/$")
+_CLUTTER = re.compile(
+    r"""(?x) (^|/) (__MACOSX/ | \.[^./] | Thumbs\.db$ | desktop\.ini$)  # what systems add
+    | /$  # a folder"""
+)
 _PAPERWORK = re.compile(r"read.?me|licen[cs]e|citation", re.IGNORECASE)
 _PIECE_BYTES = 2**20
 _ENCRYPTED = 1  # among a member's flags

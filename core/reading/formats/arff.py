@@ -17,8 +17,14 @@ from core.table.cells import frame_of
 from core.table.source import ReadOptions
 
 _Lines = Iterator[tuple[int, str]]  # each with its number in the file
-_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
+_OPENING = re.compile(
+    rb"""(?xi) (?:\xef\xbb\xbf)?  # a byte-order mark
+    (?:\s | %[^\r\n]*+)*+         # blank lines and comments
+    @relation\s"""
+)
+# In either kind of quotes, within which a backslash escapes: 'it\'s'.
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+# The name and the kind in `@attribute age numeric`. A brace opens a list of classes.
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{|\w+)", re.IGNORECASE)
 _VALUE = re.compile(rf"{_QUOTED}|%.*|[^\s,%]+")  # or the comment that ends a line
 _QUOTE_OR_COMMENT = re.compile("['\"%]")

@@ -11,7 +11,9 @@ from core.table.codebook import Program
 
 # Everything is counted in microseconds here, and moments from 1970, as in Arrow.
 _MILLISECOND, _SECOND, _DAY = 10**3, 10**6, 86_400 * 10**6
+# The span of dates that Python can hold.
 _YEAR_1, _YEAR_10000 = -719_162 * _DAY, 2_932_897 * _DAY
+_YEAR_1960 = -3_653 * _DAY
 _MOMENT, _SPAN = pa.timestamp("us"), pa.duration("us")
 
 
@@ -28,7 +30,7 @@ class _Clock:
 
 _CLOCKS = {
     Program.SPSS: _Clock(
-        epoch=-141_428 * _DAY,
+        epoch=-141_428 * _DAY,  # 14 October 1582
         date_unit=_SECOND,
         time_unit=_SECOND,
         dates=r"([AEJS]?DATE|[QW]K?YR|MOYR)[\d.]*",
@@ -36,7 +38,7 @@ _CLOCKS = {
         moments=r"(DATETIME|YMDHMS)[\d.]*",
     ),
     Program.STATA: _Clock(
-        epoch=-3_653 * _DAY,
+        epoch=_YEAR_1960,
         date_unit=_DAY,
         time_unit=_MILLISECOND,
         dates=r"%-?t?d.*",
@@ -44,7 +46,7 @@ _CLOCKS = {
         moments=r"%-?tc.*",
     ),
     Program.SAS: _Clock(
-        epoch=-3_653 * _DAY,
+        epoch=_YEAR_1960,
         date_unit=_DAY,
         time_unit=_SECOND,
         dates=r"(DATE|(DDMMYY|MMDDYY|YYMMDD)[BCDNPS]?|(WEEK|WORD)DAT[EX]|MONYY|\w+8601DA)[\d.]*",

@@ -9,7 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from core.base import limits
+from core.base import limits, recipe_stamp
 from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase
 from core.base.progress import Progress, stage, stop_if_cancelled
 from core.reading.grid import Grid
@@ -20,10 +20,9 @@ _Record = dict[str, Any]
 _Field = tuple[str, ...]  # the keys that lead to a value
 _NAMED_FIELD = re.compile(r'[\s\[]*\{\s*"([^"\\]|\\.)*"\s*:')  # as in [{"price":
 _BRACKET = re.compile(r"\s*[\[{]")
-_NEXT_CELL = re.compile(r" *[,;|\t] *[^\s{]")
+_NEXT_CELL = re.compile(r" *[,;|\t] *[^\s{]")  # what follows `[1]` in the row `[1],5`
 _SPACE = re.compile(r"\s*")
 _RECORDS_AT_ONCE = 4096
-_RECIPE = "scalelab-recipe"  # the format that a recipe says it has
 _NOT_RECORDS = phrase(
     "{file} is JSON, but not a list of records with named fields. Export the table as records, "
     "or as CSV. If it is a recipe, open a table first, and use the recipe on that."
@@ -92,7 +91,7 @@ def _records_in(values: list[Any], name: str) -> tuple[list[_Record], tuple[Mess
         return document, ()
     fields = dict(_flattened(document)) if isinstance(document, dict) else {}
     lists = [field for field, value in fields.items() if _are_records(value)]
-    if not lists or fields.get(("format",)) == _RECIPE:
+    if not lists or fields.get(("format",)) == recipe_stamp.FORMAT:
         raise Refusal(error(_NOT_RECORDS, file=name))
     keys = first_few([excerpt(".".join(field)) for field in lists])
     if len(lists) > 1:

@@ -13,8 +13,9 @@ from core.table.cells import at_rows, text_of
 _ROWS_JUDGED = 200
 _MOST_JUDGED = 5000  # where more rows start alike, that is how their labels are written
 _CLASS_WORD = re.compile(
-    r"(?i)\W*(sample\W?)?(label|class|group|condition|phenotype|treatment|diagnosis|category)"
-    r"(e?s|\W?labels?)?\W*"
+    r"""(?xi) \W* (sample\W?)?
+    (label|class|group|condition|phenotype|treatment|diagnosis|category)
+    (e?s | \W?labels?)? \W*  # Classes, Sample group label"""
 )
 _FURTHER_LABEL = re.compile(r"(?i)\W*(batch|sex|gender|type|replicate|time ?point|tissue)\W*")
 

@@ -96,7 +96,7 @@ def _facts_about_series(survey: Survey) -> Top | None:
 
 
 def _end_of_preamble(survey: Survey) -> int:
-    """Skip a block of settings, which holds numbers too, up to a header that outdoes it."""
+    """Give the row of a header that follows a block of settings with numbers, or else 0."""
     has_number = np.asarray(survey.number.any(axis=1))
     for row in np.flatnonzero(~has_number).tolist():
         above, below = np.flatnonzero(has_number[:row]), row + np.flatnonzero(has_number[row:])

@@ -11,11 +11,13 @@ from core.reading.layout.survey import Survey
 
 # What laboratories and loggers write in place of a number.
 _STAND_IN = re.compile(
-    r"(?i)[<>≤≥].*|n\.?d\.?|bdl|lo[dq]|tr(ace)?|err(or)?|fail(ed)?|[+-]?inf|over(flow)?"
-    r"|absent|sick|ill|refused|skipped|unknown|pending|withheld|tb[acd]|dn[fs]|no data|not \w+ed"
-    r"|[-+]?\d[\d.,]* ?[a-z*]{1,2}"
+    r"""(?xi) [<>≤≥].* | n\.?d\.? | bdl | lo[dq] | tr(ace)?          # beyond what can be measured
+    | err(or)? | fail(ed)? | [+-]?inf | over(flow)?
+    | absent | sick | ill | refused | skipped | unknown | pending | withheld
+    | tb[acd] | dn[fs] | no\ data | not\ \w+ed                       # TBD, DNF, not tested
+    | [-+]?\d[\d.,]* \ ? [a-z*]{1,2}                                 # 12.5 e"""
 )
-_PLAIN_NAME = re.compile(r"#*[^\W\d].{0,40}(?<![?:])")
+_PLAIN_NAME = re.compile(r"#*[^\W\d].{0,40}(?<![?:])")  # short, and no question or prompt
 _FACT = re.compile(
     r"""(?xi) title | cdid | (pre)?units? | source(\ .*)? | (important\ )?notes?
     | (next\ )?release(\ date)? | publication\ date | series\ id
@@ -62,9 +64,8 @@ def numbers_are_names(survey: Survey, row: int) -> bool:
     if are_years(numbers):
         return _years_stand_out(numbers, below[~np.isnan(below)])
     if not survey.filled[row, 0] and (numbers == np.arange(len(numbers))).all():
-        return bool(
-            (survey.values[row + 1 :, 0] == np.arange(len(survey) - row - 1)).all()
-        )  # pandas
+        # pandas numbers both its columns and its rows from 0.
+        return bool((survey.values[row + 1 :, 0] == np.arange(len(survey) - row - 1)).all())
     if (
         len(numbers) < 3
         or not (numbers[1:] > numbers[:-1]).all()

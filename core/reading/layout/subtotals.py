@@ -17,6 +17,7 @@ from core.table.column import Column
 
 _ALL = r"all(?: \pL+)?|world|overall"
 _SUBTOTAL = "zwischensumme|sous-total"
+# `Total Europe` or `All ages`, and then the surer `Total:` with no other word.
 _IN_LABEL = rf"(?i)(?:^|\PL)(?:{TOTAL}|{_SUBTOTAL})(?:$|\PL)|^\PL*(?:{_ALL})\PL*$"
 _WHOLE_LABEL = rf"(?i)^\PL*(?:{TOTAL}|{_SUBTOTAL}|world)\PL*$"
 _LABEL_COLUMNS, _NUMBER_COLUMNS = 3, 20

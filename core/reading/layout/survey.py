@@ -17,13 +17,20 @@ from core.table.cells import at_rows, text_of
 
 _COLUMNS_SURVEYED = 250
 # A first cell like this is never a label.
-_COMMENT = re.compile(r"#+ |//|```|.*:$|![A-Za-z]+_\w|@(?i:relation|attribute|data)\b")
-_MAYBE_COMMENT = re.compile(r"#(?!\d)|[%*!]|[^:]*\w ?: ")
+_COMMENT = re.compile(
+    r"""(?x) \#+\  | // | ``` | .*:$
+    | ![A-Za-z]+_\w                    # GEO's !Series_title
+    | @(?i:relation|attribute|data)\b  # ARFF"""
+)
+_MAYBE_COMMENT = re.compile(
+    r"""(?x) \#(?!\d) | [%*!]
+    | [^:]*\w \ ?:\   # Source: tills"""
+)
 _RULE = re.compile(
     r"""(?xi) (?=.*[-=_]{3})[-=_+:\ ]+                              # a line of dashes
     | \W*(end([\ _]?of[\ _]?\w+)?|eof)\W* | !\w+_end | </\w+> | \x1a+  # an end mark"""
 )
-_SOME_NUMBER = 0.5
+_SOME_NUMBER = 0.5  # stands in for `12 kg`, and cannot pass for a year or a count
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +81,7 @@ class Survey:
     @cached_property
     def extents(self) -> Indices:
         """How far each row reaches: the position after its last filled cell."""
-        reach = self.filled * np.arange(1, self.filled.shape[1] + 1)
+        reach = np.where(self.filled, np.arange(1, self.filled.shape[1] + 1), 0)
         return np.asarray(reach.max(axis=1))
 
     @cached_property
@@ -138,6 +145,6 @@ class Survey:
         return [word.strip() for word in self.words[row, self.text[row] & self.numeric]]
 
     def _usual(self, sizes: Indices, rows: Flags) -> int:
-        """Give the size of the row that the middle number lies in, so that prose counts little."""
+        """Give the rows' median size, weighting each by its numbers so that prose counts little."""
         weighted = np.repeat(sizes[rows], self.number[rows].sum(axis=1))
         return int(np.median(weighted)) if len(weighted) else 0

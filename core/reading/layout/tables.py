@@ -21,6 +21,7 @@ _ROWS_AT_TOP, _COLUMNS_JUDGED = 200, 30
 _MOST_BREAKS = 3000
 _SPANS_APART = 3  # a rising series leaps a step or two at a gap
 _ROWS_COMPARED = 5  # as many as are surveyed from a break on
+_DOUBLE_SPACED = 0.8  # where a larger share of the rows follow a gap, gaps say nothing
 _AROUND_A_BREAK = np.arange(-1, 5)
 _NAMED_AS_SETTINGS = re.compile(r"(?i)\W*(values?|settings?|wert|valeur|valor)\W*")
 
@@ -45,7 +46,7 @@ def find_tables(cells: pd.DataFrame, used: Indices) -> Tables:
     if rows is None:
         return Tables()
     after_gap = np.diff(used, prepend=used[0] - 1) > 1
-    is_double_spaced = after_gap.mean() > 0.8
+    is_double_spaced = after_gap.mean() > _DOUBLE_SPACED
     survey = Survey.of(cells, used[rows], after_gap[rows] & ~is_double_spaced)
     headers, doubtful = _headers(survey, rows)
     doubts = used[rows[doubtful]].tolist()
@@ -230,10 +231,9 @@ def _end_of(survey: Survey, start: int, stop: int) -> int:
     first_gap = first + 1 + int(np.argmax(np.append(survey.after_gap[first + 1 : stop], True)))
     numeric = survey.number[first:first_gap].any(axis=0)
     fits = 2 * (survey.number & numeric).sum(axis=1) > numeric.sum()
-    if survey.after_gap[stop]:
-        gaps = [*(first + np.flatnonzero(survey.after_gap[first:stop])), stop]
-    else:  # what stands between the last gap and the next header is that table's
-        gaps = list(first + np.flatnonzero(survey.after_gap[first:stop]))
+    gaps = (first + np.flatnonzero(survey.after_gap[first:stop])).tolist()
+    if survey.after_gap[stop]:  # else what follows the last gap is the next table's
+        gaps.append(stop)
     if not gaps:
         return first + int(np.flatnonzero(fits[first:stop]).max(initial=0)) + 1
     ends = [end for gap, end in pairwise(gaps) if fits[gap:end].any()]

@@ -16,11 +16,12 @@ TOTAL = (
 )
 _WHOLE_LABEL = re.compile(rf"\W*{TOTAL}(?: g[eé]n[eé]ral| geral| ?\(.*\))?\W*", re.IGNORECASE)
 _STATISTIC = re.compile(
-    r"(mean|average|avg|median|moyenne|mittelwert|sd"
-    r"|st(an)?d(ard)?\.? ?dev\w*|min(imum)?|max(imum)?)\W*",
-    re.IGNORECASE,
+    r"""(?xi) (mean | average | avg | median | moyenne | mittelwert | sd
+    | st(an)?d(ard)?\.? \ ?dev\w*  # Std. Dev., standard deviation
+    | min(imum)? | max(imum)?) \W*"""
 )
 _MOST_ROWS, _COLUMNS_JUDGED = 8, 250
+_DISPLAY_ROUNDING = 1e-4  # a sheet adds up its numbers before it rounds them for display
 
 
 def summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
@@ -93,6 +94,5 @@ def _ends_in_sum(column: Column) -> bool:
     last, above = column.values[-1], column.values[:-1]
     with np.errstate(over="ignore", invalid="ignore"):
         total = np.sum(above, where=~np.isnan(above))
-        # A sheet adds up its numbers before it rounds them for display.
-        adds_up = abs(total - last) <= 1e-4 * abs(last)
+        adds_up = abs(total - last) <= _DISPLAY_ROUNDING * abs(last)
     return bool(adds_up and last and np.count_nonzero(np.nan_to_num(above)) > 1)

@@ -22,7 +22,10 @@ Corners = tuple[tuple[int, int], tuple[int, int]]
 
 _COLUMNS = re.compile(rb"<(?:[\w.-]+:)?col\s([^<>]*)>")
 _ATTRIBUTE = re.compile(rb"""(\w+)=["']([^"']*)""")
-_MERGED = re.compile(rb"""<(?:[\w.-]+:)?mergeCell\s+ref=["']([A-Z]{1,3}\d+):([A-Z]{1,3}\d+)""")
+_MERGED = re.compile(
+    rb"""(?x) <(?:[\w.-]+:)?mergeCell \s+ ref=["']
+    ([A-Z]{1,3}\d+) : ([A-Z]{1,3}\d+)  # A1:C1"""
+)
 _WHOLE, _WIDTH = re.compile(rb"\d{1,9}"), re.compile(rb"\d{1,3}(\.\d*)?")
 
 

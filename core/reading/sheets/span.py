@@ -11,7 +11,10 @@ from core.base.messages import Refusal, error, excerpt
 from core.reading.sheets.package import sheet_part
 
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+\d+)"')
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^>]*? r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_FILLED_CELL = re.compile(
+    rb"""(?x) <(?:\w+:)?c\b [^>]*? \ r="([A-Z]+)(\d+)"  # <c r="B7"
+    [^>]* (?<!/)>                                       # an empty one ends in />"""
+)
 _SEARCHED_AT_ONCE = 2**20
 _BYTES_FOR_A_CELL = 20
 

@@ -12,6 +12,8 @@ from core.reading.text.quoting import QUOTED
 _LINES_JUDGED = 2000
 _PIECE_BYTES = 2**18
 _ONE_WORD, _WORDS = re.compile(r'"[^"]*"|\S+'), re.compile(r'"[^"]*"|\S+(?: \S+)*')
+_QUOTED_CELL = rb"(?<![^ \t\r\n])(%s)(?![^ \t\r\n])" % QUOTED  # with a gap on either side
+_MARGINS = rb"(?<![^\r\n])[ \t]++|(?<![ \t])[ \t]++(?![^\r\n])"  # at a line's start or end
 
 
 def with_tabs(data: Iterable[Bytes]) -> Iterator[bytes]:
@@ -24,14 +26,12 @@ def with_tabs(data: Iterable[Bytes]) -> Iterator[bytes]:
     cell = _WORDS if _usual_count(head, _WORDS)[1] > _usual_count(head, _ONE_WORD)[1] else _ONE_WORD
     starts = _column_starts(head, cell)
 
-    quoted = rb"(?<![^ \t\r\n])(%s)(?![^ \t\r\n])" % QUOTED
-    margins = rb"(?<![^\r\n])[ \t]++|(?<![ \t])[ \t]++(?![^\r\n])"
     gap = rb"[ \t]+" if cell is _ONE_WORD else rb"[ \t]{2,}|\t"
     for text in chain([opening], pieces):
         if starts:
             text = "".join(_with_blanks_marked(line, cell, starts) for line in _lines(text))
-        trimmed = re.sub(quoted + b"|" + margins, rb"\1", text.encode())
-        yield re.sub(quoted + b"|" + gap, lambda found: found[1] or b"\t", trimmed)
+        trimmed = re.sub(_QUOTED_CELL + b"|" + _MARGINS, rb"\1", text.encode())
+        yield re.sub(_QUOTED_CELL + b"|" + gap, lambda found: found[1] or b"\t", trimmed)
 
 
 def _uncommented(text: str) -> str:

@@ -11,7 +11,11 @@ import chardet
 from core.base.messages import Refusal, error
 from core.table.source import ENCODINGS
 
-_FOREIGN_WORD = re.compile(rb"\0|[\x80-\xff]{2}|[\x81-\x9f\xc0-\xff][A-z]|[A-Za-z][\xc0-\xff]")
+_FOREIGN_WORD = re.compile(
+    rb"""(?x) \0                                        # UTF-16
+    | [\x80-\xff]{2}                                    # another script, or UTF-8
+    | [\x81-\x9f\xc0-\xff][A-z] | [A-Za-z][\xc0-\xff]   # an accented letter beside a plain one"""
+)
 
 
 def guess_encoding(pieces: Iterable[bytes], name: str) -> str:

@@ -1,4 +1,4 @@
-"""Which character separates a text file's cells: the one that sets its numbers free.
+"""Which character separates a text file's cells: the one that gives cells of numbers.
 
 General sniffers look for rows of even length. Decimal commas give them just that, so they cut
 `1 867,5|68,5` at the commas.
@@ -21,8 +21,12 @@ _OPENING_CHARACTERS = 2_000_000
 _SAMPLE_CHARACTERS = 16_000
 _SAMPLE_LINES = 40  # at the least, however long they are
 _LINE_CHARACTERS = 2_000
-_WITH_UNIT = r"^ *[\d.,]+ [\pL°/]{1,6} *$"
-_QUOTED = re.compile(r'(?<![^\t;|, \r\n])"((?:[^"]|"")*+)"(?![^\t;|, \r\n])')
+_WITH_UNIT = r"^ *[\d.,]+ [\pL°/]{1,6} *$"  # 12.5 kg
+_QUOTED = re.compile(
+    r"""(?x) (?<![^\t;|, \r\n])  # at the start, or after any possible delimiter
+    "((?:[^"]|"")*+)"
+    (?![^\t;|, \r\n])            # and at the end, or before one"""
+)
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,8 @@ class _Trial:
     commas_in_words: bool
 
     @property
-    def fruitful(self) -> Flags:
+    def gives_numbers(self) -> Flags:
+        """The lines that fall into several cells, with a number among them."""
         return (self.cells > 1) & (self.numbers > 0)
 
 
@@ -44,14 +49,14 @@ def guess_delimiter(text: str) -> str:
     lines = _sample(text) or [""]
     trials = [_try(delimiter, lines) for delimiter in _RAREST_IN_TEXT_FIRST]
     whole = ~np.isnan(read_either_way(pa.array(lines, pa.string())))
-    numeric = np.any([whole, *(trial.fruitful for trial in trials)], axis=0)
+    numeric = np.any([whole, *(trial.gives_numbers for trial in trials)], axis=0)
     fitting = [trial for trial in trials if _fits(trial, numeric)]
     if not fitting:
         return ONE_COLUMN if whole.any() else max(",\t;|", key="".join(lines).count)
 
     chosen, by_space = fitting[0], trials[-1]
     commas_are_decimal = (
-        not by_space.commas_in_words and (by_space.fruitful >= chosen.fruitful).all()
+        not by_space.commas_in_words and (by_space.gives_numbers >= chosen.gives_numbers).all()
     )
     if chosen.delimiter == "," and commas_are_decimal:
         chosen = by_space
@@ -94,14 +99,14 @@ def _try(delimiter: str, lines: list[str]) -> _Trial:
 
 
 def _fits(trial: _Trial, numeric: Flags) -> bool:
-    """Tell whether it frees numbers in most lines, or in all those below a long preamble."""
-    count, onwards = trial.fruitful.sum(), numeric[np.argmax(trial.fruitful) :].sum()
+    """Whether splitting on it gives numeric cells in most lines, or most below a long preamble."""
+    count, onwards = trial.gives_numbers.sum(), numeric[np.argmax(trial.gives_numbers) :].sum()
     return bool(2 * count > numeric.sum() or (count >= 3 and count >= 0.75 * onwards))
 
 
 def _has_header(trial: _Trial, lines: list[str], allow_prose: bool = True) -> bool:
     """Tell whether a line of words, cut into as many cells, stands right above the numbers."""
-    first = int(np.argmax(trial.fruitful))
+    first = int(np.argmax(trial.gives_numbers))
     if not first or not trial.words[first - 1]:
         return False
     is_prose = trial.delimiter == " " or ", " in lines[first - 1]
@@ -111,7 +116,7 @@ def _has_header(trial: _Trial, lines: list[str], allow_prose: bool = True) -> bo
 def _is_one_column(trial: _Trial, whole: Flags, lines: list[str]) -> bool:
     """Tell whether the lines are single numbers, which the delimiter only seems to part."""
     several_numbers = (trial.cells > 1) & (trial.words == 0) & ~whole
-    if 2 * whole.sum() < trial.fruitful.sum() or not whole.any() or several_numbers.any():
+    if 2 * whole.sum() < trial.gives_numbers.sum() or not whole.any() or several_numbers.any():
         return False
-    evenly_cut = len(set(trial.cells[whole])) == 1 and trial.fruitful[whole].all()
+    evenly_cut = len(set(trial.cells[whole])) == 1 and trial.gives_numbers[whole].all()
     return not (evenly_cut and _has_header(trial, lines, trial.delimiter == " "))

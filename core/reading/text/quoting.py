@@ -36,15 +36,16 @@ def _mended(data: Bytes, delimiter: bytes, *, goes_on: bool) -> tuple[Bytes, Byt
     """Give the mended text, and what is left from a quote that may close in the next piece."""
     if b'"' not in data or _are_plainly_sound(data, delimiter):
         return data, b""
-    inside = rb"[^%s\r\n]" % re.escape(delimiter)
+    sign = re.escape(delimiter)
+    inside = rb"[^%s\r\n]" % sign
     start, end = rb"(?<!%s)" % inside, rb"(?!%s)" % inside
     # Two ditto marks, each alone in its cell, look like one cell that runs over a line's end.
-    sign = re.escape(delimiter)
-    dittos = rb'"(?=[^"]*[\r\n])(?:%s[^"]*+(?<=[%s\r\n])|[\r\n][^"]*+(?<=%s))"(?!")' % (
-        sign,
-        sign,
-        sign,
-    )
+    dittos = (
+        rb'"(?=[^"]*[\r\n])'  # a quote, with a line's end before the next
+        rb'(?:%(sign)s[^"]*+(?<=[%(sign)s\r\n])'  # a delimiter follows, and the next starts a cell
+        rb'|[\r\n][^"]*+(?<=%(sign)s))'  # or the line ends, and the next follows a delimiter
+        rb'"(?!")'
+    ) % {b"sign": sign}
     quoted = rb"(?!%s)%s" % (dittos, QUOTED)
     # Each match is kept short, as no other thread can run during one.
     sound = re.compile(rb'(?:[^"]{1,256}+|%s%s%s){0,5000}+' % (start, quoted, end))
@@ -90,15 +91,14 @@ def _are_plainly_sound(data: Bytes, delimiter: bytes) -> bool:
 def swallowed_rows(cells: pd.DataFrame, delimiter: str) -> tuple[Message, ...]:
     """Warn of a cell that reads like several rows: two stray quotes can make a valid one."""
     sign = re.escape(delimiter)
+    number_at_a_line_end = rf"{sign}-?\d[\d.,]*\r?\n|\n-?\d[\d.,]*{sign}"
     suspects: set[int] = set()
     for block in blocks(range(cells.shape[1]), len(cells)):
         text = end_to_end([text_of(cells[position]) for position in block])
         broken = np.flatnonzero(containing(text, "\n"))
         text = text.take(broken)
         row_like = flags(pc.greater_equal(pc.count_substring(text, delimiter), cells.shape[1] - 1))
-        row_like &= flags(
-            pc.match_substring_regex(text, rf"{sign}-?\d[\d.,]*\r?\n|\n-?\d[\d.,]*{sign}")
-        )
+        row_like &= flags(pc.match_substring_regex(text, number_at_a_line_end))
         suspects.update(cells.index[broken[row_like] % len(cells)])
     wording = phrase(
         "Row {rows} has a quoted cell that runs over several lines and looks like rows of data. "

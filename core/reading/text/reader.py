@@ -25,6 +25,7 @@ from core.reading.text.quoting import swallowed_rows, with_sound_quotes
 from core.table.cells import frame_of
 from core.table.source import ONE_COLUMN, Dialect, Origin, ReadOptions, Snippet
 
+# Excel's first line `sep=;`, which a spreadsheet may have quoted and padded with empty cells.
 _ANNOUNCEMENT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table)[\s>]", re.IGNORECASE)
 _ABSENT_FROM_TEXT = b"\x1f"  # the parser needs a delimiter even for one column
