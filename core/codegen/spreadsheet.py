@@ -172,6 +172,7 @@ def _is_among(text: str, words: Iterable[str]) -> str:
 
 
 def _formula(expression: str, decimal: DecimalMark) -> str:
+    # Spaces go. Beside a decimal comma, semicolons part the arguments.
     signs = str.maketrans(",.", ";," if decimal == "," else ",.", " ")
     parts = f'=IFERROR({expression},"")'.split('"')
     parts[::2] = (part.translate(signs) for part in parts[::2])  # the others lie within quotes

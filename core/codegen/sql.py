@@ -10,15 +10,13 @@ from core.codegen.cells import BEFORE_A_LIMIT, LIMIT, LIMIT_SIGNS, NUMBER, Cells
 from core.codegen.expression import chain_expression
 from core.codegen.form import Figure, Form, Value
 from core.codegen.program import spell_recipe
-from core.codegen.sql_engines import DUCKDB, POSTGRESQL, SPARK, Engine, free_name, names_in
+from core.codegen.sql_engines import Engine, free_name, names_in
 from core.codegen.sql_layers import ROW, Layers
 from core.methods import Syntax
 from core.scaling.plan import RESULT_ENDING
 from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn
 from core.scaling.scores import ROUNDING_NOISE
 from core.table.groups import PLAIN_NUMBER
-
-__all__ = ["DUCKDB", "POSTGRESQL", "SPARK", "as_sql"]
 
 # With an exponent, a literal is a double and not a decimal of limited precision.
 _SYNTAX = Syntax("CASE WHEN {test} THEN {then} ELSE {otherwise} END", "NULL", number_suffix="e0")

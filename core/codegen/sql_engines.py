@@ -48,7 +48,7 @@ class Engine:
         return name.encode()[:room].decode(errors="ignore") + ending
 
     def key(self, name: str) -> str:
-        """Give what is left of a name for the engine to tell it by."""
+        """Give a key that is equal for the names which the engine cannot tell apart."""
         if self.heeds_case:
             return self.cut(name)
         return name.translate(_ASCII_LOWER) if self.numbers_twins else name.lower()
@@ -87,7 +87,7 @@ SPARK = Engine(
 
 
 def names_in(engine: Engine, recipe: Recipe) -> list[str]:
-    """A database has no twin names, so a twin is numbered: better an error than its sibling."""
+    """Give the names in a database. Twins are numbered, so no query reads the wrong one."""
     written = [name.strip() for name in recipe.written_names]
     names = [heading and name for heading, name in zip(written, told_apart(written), strict=True)]
     if not engine.numbers_twins:

@@ -7,7 +7,8 @@ from functools import partial
 from core.base.messages import Message, phrase
 from core.codegen.python import as_python
 from core.codegen.spreadsheet import as_formulas, place_to_paste
-from core.codegen.sql import DUCKDB, POSTGRESQL, SPARK, as_sql
+from core.codegen.sql import as_sql
+from core.codegen.sql_engines import DUCKDB, POSTGRESQL, SPARK
 from core.scaling.recipe import Recipe
 
 

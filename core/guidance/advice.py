@@ -12,7 +12,7 @@ from core.base.pieces import are_whole
 from core.base.progress import Progress, stop_if_cancelled, unwatched
 from core.guidance.grounds import Grounds
 from core.numbers.format import figure
-from core.preview.summary import Summary, against_normal
+from core.preview.summary import FAR_OUT, Summary, against_normal
 from core.preview.table import Preview
 from core.scaling.column_plan import ColumnPlan
 from core.scaling.jobs import job_of
@@ -24,6 +24,10 @@ from core.table.table import Table
 
 _Kind = Callable[[Floats], bool]  # whether sorted values are of a kind
 _ROWS_TO_JUDGE_SHAPE = 20
+_LOPSIDED, _LONG_TAIL, _HARMS_REGRESSION = 0.5, 1, 2  # sizes of skew, by the usual rule of thumb
+_TAIL_IN_BULK = 0.75  # cutting off the far values lowers a true tail's skew a little
+_INFLATED_SD = 1.25  # times the bulk's, from which far values distort a z-score
+_STRAIGHT = 0.99  # the correlation of a Q-Q plot that passes for a bell curve
 _UNDECIDED = note("Decide about these values first. If they are real, a z-score will do.")
 _UNTICKED = note("It is not ticked. Tick it to get advice.")
 _TARGET = note(
@@ -181,20 +185,21 @@ def _for_column(values: Floats, purpose: Purpose, fits: Callable[[_Kind], bool])
 
 
 def _by_shape(values: Floats, summary: Summary, purpose: Purpose) -> Advice:
-    reach = 3 * (summary.q3 - summary.q1)
+    reach = FAR_OUT * (summary.q3 - summary.q1)
     near = (
         values[(values >= summary.q1 - reach) & (values <= summary.q3 + reach)] if reach else values
     )
     bulk, far = Summary.of(near, len(near)), len(values) - len(near)
     has_shape = len(values) >= _ROWS_TO_JUDGE_SHAPE
     # A long tail shows in the bulk too. A few wild values skew only the whole.
-    has_outliers = far and summary.sd > 1.25 * bulk.sd > 0
+    has_outliers = far and summary.sd > _INFLATED_SD * bulk.sd > 0
     skew = round(abs(summary.skew), 1)
-    if has_shape and skew > 1 and abs(bulk.skew) > (1 if has_outliers else 0.75):
+    bulk_has_tail = abs(bulk.skew) > (_LONG_TAIL if has_outliers else _TAIL_IN_BULK)
+    if has_shape and skew > _LONG_TAIL and bulk_has_tail:
         high = phrase("It has a long tail of high values (skew {skew:.1f})")
         low = phrase("It has a long tail of low values (skew {skew:.1f})")
         tail = note(high if summary.skew > 0 else low, skew=summary.skew)
-        if purpose is Purpose.REGRESSION and skew <= 2:
+        if purpose is Purpose.REGRESSION and skew <= _HARMS_REGRESSION:
             return Advice(
                 Step.read("standard"),
                 note("{tail}, but that does regression little harm.", tail=tail),
@@ -223,11 +228,11 @@ def _by_shape(values: Floats, summary: Summary, purpose: Purpose) -> Advice:
         reason = note("{outliers}, but not far enough to distort a z-score.", outliers=outliers)
     elif not has_shape:
         reason = note("It has too few values to judge its shape, so it gets the usual choice.")
-    elif skew >= 0.5:
+    elif skew >= _LOPSIDED:
         reason = note(
             "It is lopsided (skew {skew:.1f}), but not enough to need reshaping.", skew=summary.skew
         )
-    elif _straightness(values, summary) > 0.99:
+    elif _straightness(values, summary) > _STRAIGHT:
         reason = note("It is close to a bell curve, so its mean and SD describe it well.")
     else:
         reason = note("It is not a bell curve, but it is balanced, and no value lies far out.")

@@ -93,8 +93,8 @@ def dataset_of(
     features = Plan(
         tuple(replace(c, missing_codes=()) for c in plans), fill=plan.fill, row_step=step
     )
-    own_sets = replace(sets.take(rows), kept=None, training=None)
-    data = Dataset(small, features, own_sets, scored, np.searchsorted(rows, scored))
+    small_sets = replace(sets.take(rows), kept=None, training=None)
+    data = Dataset(small, features, small_sets, scored, np.searchsorted(rows, scored))
     return replace(data, notices=(*notices, *_notices(data, plan)))
 
 
@@ -144,7 +144,7 @@ def _notices(data: Dataset, plan: Plan) -> Iterator[Message]:
 
 
 def open_rows(table: Table, sets: RowSets) -> tuple[Indices, list[Message]]:
-    """Give the rows that may guide a choice: choosing a method by the test rows is a peek too."""
+    """Give the rows that a trial may use. Choosing a method by the test rows would leak them."""
     if sets.training is not None:
         return np.flatnonzero(sets.training), [note("Only the training rows are used.")]
     return marked_rows(sets.kept, table.height), []

@@ -14,6 +14,10 @@ from core.table.column import Column
 _LEGS = 24  # more lines than this merge into a solid wedge
 _ARRIVED = 1e-4  # the share of the starting excess cost that may remain
 _ROWS = 20_000
+_COLUMNS_TRIED = 15  # every pair of them is judged
+_THINNEST_VALLEY = 30  # past this ratio of spreads it is too thin to draw
+_LEAST_SPREAD, _MOST_SPREAD = 1e-50, 1e50  # their powers stay well within what a float holds
+_SAME_COLUMN = 1 - 1e-9  # a correlation that only rounding keeps from 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +47,8 @@ def descend_both(preview: Preview, x: int, y: int, target: int) -> tuple[Descent
 
 def telling_pair(preview: Preview, target: int) -> tuple[int, int] | None:
     """Pick the two ticked columns whose valley scaling widens most."""
-    positions = [p for p in preview.plan.ticked if p not in (target, preview.plan.target)][:15]
+    inputs = [p for p in preview.plan.ticked if p not in (target, preview.plan.target)]
+    positions = inputs[:_COLUMNS_TRIED]
     columns = dict(zip(positions, _sample(preview, positions), strict=True))
 
     def gain(pair: tuple[int, int]) -> float:
@@ -53,8 +58,7 @@ def telling_pair(preview: Preview, target: int) -> tuple[int, int] | None:
             return 0
         with np.errstate(all="ignore"):
             spreads, likeness = values.std(axis=1), abs(np.corrcoef(values)[0, 1])
-            # Past a ratio of 30 the valley is too thin to draw, so prefer unrelated columns.
-            ratio = min(spreads.max() / spreads.min(), 30)
+            ratio = min(spreads.max() / spreads.min(), _THINNEST_VALLEY)
         return float(np.nan_to_num(ratio * (1 - likeness) ** 2))
 
     return max(combinations(positions, 2), key=gain, default=None)
@@ -75,7 +79,8 @@ def _descend(columns: Floats) -> Descent:
         moments = np.cov(columns) if columns.shape[1] > 2 else np.zeros((3, 3))
         spreads = np.sqrt(np.diag(moments))
         likeness = abs(moments[0, 1]) / spreads[0] / spreads[1]
-    if not (((spreads > 1e-50) & (spreads < 1e50)).all() and likeness < 1 - 1e-9):
+    all_vary = ((spreads > _LEAST_SPREAD) & (spreads < _MOST_SPREAD)).all()
+    if not (all_vary and likeness < _SAME_COLUMN):
         wording = phrase(
             "These columns give no single best fit: each must vary, in its own way. Choose others."
         )

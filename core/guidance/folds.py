@@ -55,7 +55,9 @@ def fold_scores(
     scores, stuck = np.empty(len(folds)), 0
     progress(0)
     for done, (score, is_settled) in enumerate(in_parallel(scored, folds, are_slow=True)):
-        scores[done], stuck = score, stuck + (not is_settled)
+        scores[done] = score
+        if not is_settled:
+            stuck += 1
         progress((done + 1) / len(folds))
     if not np.isfinite(scores).all():
         raise too_large

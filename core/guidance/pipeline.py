@@ -38,7 +38,7 @@ def tested(
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """The user gets our count instead of the warnings, and the folds keep the cores busy."""
+    """Hide warnings, which a notice sums up, and use one thread, as folds run in parallel."""
     with warnings.catch_warnings(action="ignore"), threadpool_limits(1, "blas"):
         yield
 

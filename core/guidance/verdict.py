@@ -9,6 +9,7 @@ from core.base.messages import Message, listed, note
 from core.guidance.dataset import Chains
 
 _LEVEL = 0.05
+_NO_GAIN = 5e-4  # a smaller one would be shown as 0
 _WINS = note("Scaling is a clear win: “{label}” gains {size} over no scaling.")
 _HURTS = note("Scaling clearly hurts here: even the best, “{label}”, loses {size}.")
 _GAINS = note(
@@ -73,7 +74,7 @@ def verdict_on(scores: Sequence[Score], test_share: float, *, classes: bool) -> 
     if winners:
         level = [score.label for score in scaled if not beats(best, score)]
         verdict = [_WINS.about(label=best.label, size=size), _ranking(level)]
-    elif abs(gain) < 5e-4:
+    elif abs(gain) < _NO_GAIN:
         verdict = [note("The best scaling scores the same as none. There is no winner.")]
     else:
         verdict = [(_GAINS if gain > 0 else _LOSES).about(label=best.label, size=size)]

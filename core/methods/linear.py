@@ -16,6 +16,7 @@ from core.numbers.format import figure, without_noise
 
 Terms = tuple[Message | Figure | None, Message | Figure | None]
 _NEGLIGIBLE = 1e-14  # as a share of the SD
+_WORKING_EXPONENT = 400  # see `moments`
 CONSTANT = warning(
     "{column} is constant: all its values are the same. With no spread to divide by, it is "
     "divided by 1. A constant column tells a model nothing, so you may want to untick it."
@@ -128,7 +129,7 @@ def moments(samples: Samples, *, unbiased: bool = False) -> Moments:
     from sklearn.preprocessing import StandardScaler
 
     middles = samples.at(samples.counts // 2)
-    exponents = np.frexp(np.abs(samples.ends).max(axis=0))[1] - 400
+    exponents = np.frexp(np.abs(samples.ends).max(axis=0))[1] - _WORKING_EXPONENT
     offsets, variances = np.empty((2, len(samples)))
     for sets, matrix in samples.matrices():
         deviations = np.ldexp(matrix, -exponents[sets])

@@ -17,6 +17,9 @@ from core.methods.syntax import Syntax
 from core.numbers.format import figure
 
 _VALUES_UNDONE = 5000  # as a trial. The curve is flattest at an end, and both are among them.
+_UNDONE_WELL = 1e-9  # the largest miss in that trial, as a share of the value
+_NARROW_SD = 1e-6  # below it, the ratios to the anchor are too near 1 for a plain logarithm
+_TINY_EXPONENT = 1e-6  # below it, e^(λx) − 1 loses its digits, so its series is used
 _SQUEEZED = warning(
     "{column} needs so strong a power that its extreme values are pressed together, and undoing "
     "the scaling cannot give them back exactly. Quantile may suit it better."
@@ -50,7 +53,7 @@ class _Power(Method):
         return self._curve(learned).invert(values * (learned["sd"] or 1) + learned["mean"])
 
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
-        curve, is_narrow = self._curve(learned), 0 < learned["sd"] < 1e-6
+        curve, is_narrow = self._curve(learned), 0 < learned["sd"] < _NARROW_SD
         if curve.anchor < 0:
             bent = f"(0 - {_spelled(curve.mirror, f'(0 - {x})', syntax, is_narrow)})"
         else:
@@ -79,7 +82,7 @@ class _Power(Method):
         bent, ordered = (evenly_spaced(values, _VALUES_UNDONE) for values in (bent, ordered))
         misses = np.abs(curve.invert((bent - mean) / sd * sd + mean) - ordered)
         sizes = np.abs(ordered) + min(self.shift, np.abs(ordered).max())
-        return learned, None if (misses <= 1e-9 * sizes).all() else _SQUEEZED
+        return learned, None if (misses <= _UNDONE_WELL * sizes).all() else _SQUEEZED
 
 
 class YeoJohnson(_Power):
@@ -111,7 +114,7 @@ class BoxCox(_Power):
 
 def _spelled(curve: PowerCurve, x: str, syntax: Syntax, is_narrow: bool) -> str:
     def bent(logs: str, exponent: float) -> str:
-        if abs(exponent) > 1e-6:
+        if abs(exponent) > _TINY_EXPONENT:
             return syntax.over(syntax.expm1(syntax.times(logs, exponent)), exponent)
         return (
             f"({logs} * {syntax.plus(syntax.times(logs, exponent / 2), 1)})" if exponent else logs

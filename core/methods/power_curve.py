@@ -15,7 +15,7 @@ import numpy as np
 from core.base.arrays import Floats
 from core.base.pieces import by_runs
 
-_RUNS = 2048
+_RUNS = 2048  # into which a long column is condensed, once by count and once by width
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from core.base.arrays import Floats, Indices, Rows
+from core.base.arrays import Floats, Indices, Rows, spread_over
 from core.base.messages import Message, note, phrase, warning
 from core.methods.contract import Fits, Landmarks, Learned, Method
 from core.methods.parameters import Choice, Settings
@@ -20,6 +20,7 @@ from core.numbers.format import figure
 
 MAX_POINTS = 1000
 _POINTS_PER_ROUND = 100
+_ROUNDING_NOISE = 1e-14  # in a rank, as a share of the count
 _ALL_TIED = warning(
     "{column} is constant: all its values are the same, so all get the middle rank."
 )
@@ -130,7 +131,7 @@ class Quantile(Method):
         ranks = shares * (count + extra) + offset
         # A rank that misses a stored one by rounding would land far off beside a huge gap.
         whole = np.round(2 * ranks) / 2
-        ranks = np.where(np.abs(ranks - whole) < 1e-14 * count, whole, ranks)
+        ranks = np.where(np.abs(ranks - whole) < _ROUNDING_NOISE * count, whole, ranks)
         return np.where(
             np.isnan(values), np.nan, np.interp(ranks, learned["ranks"], learned["values"])
         )
@@ -179,7 +180,7 @@ def _telling_points(values: Floats, ranks: Floats, count: float, settings: Setti
     # Even steps in the normal score keep the sparse tails, where every value counts.
     bell = _scores(ranks, count, {**settings, "output": "normal"})
     in_tails = np.searchsorted(bell, np.linspace(bell[0], bell[-1], 2 * _POINTS_PER_ROUND))
-    even = np.linspace(0, len(values) - 1, 2 * _POINTS_PER_ROUND).round().astype(np.intp)
+    even = spread_over(len(values), 2 * _POINTS_PER_ROUND)
     kept = np.union1d(even, in_tails)
     for _ in range((MAX_POINTS - len(kept)) // _POINTS_PER_ROUND):
         found = _scores(np.interp(values, values[kept], ranks[kept]), count, settings)

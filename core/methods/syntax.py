@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.numbers.format import exact
 
-_LARGEST_EXPONENT = 700.0
+_LARGEST_EXPONENT = 700.0  # e^710 overflows
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ def colouring(column: Column, limit: int, rows: Flags | None = None) -> Colourin
     """
     groups = Groups.of([column], rows)
     has_rest = len(groups) > limit
-    named = groups.commonest(limit - has_rest)
+    named = groups.commonest(limit - 1 if has_rest else limit)
     places = np.full(len(groups), len(named), np.int8)
     places[named] = range(len(named))
     labels: list[str | None] = groups.labels[0].take(named).to_pylist()

@@ -18,8 +18,7 @@ def ticked_inputs(preview: Preview) -> tuple[ColumnPreview, ...]:
 
 
 def kept_rows(scaling: Scaling) -> Indices:
-    kept = scaling.rows.kept
-    return marked_rows(kept, scaling.table.height)
+    return marked_rows(scaling.rows.kept, scaling.table.height)
 
 
 def side_values(columns: Sequence[ColumnPreview], side: int, rows: Rows) -> Floats:

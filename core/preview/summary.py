@@ -12,7 +12,7 @@ from core.base.pieces import are_whole, runs
 from core.numbers.format import figure, without_noise
 
 _OUTLIERS_KEPT = 200
-_FAR = 3  # box widths beyond the quartiles, as Tukey has it
+_OUTSIDE, FAR_OUT = 1.5, 3  # box widths beyond the quartiles, as Tukey has them
 _QQ_POINTS = 400
 _NEIGHBOURS = {"q1": ("min", "median"), "median": ("q1", "q3"), "q3": ("median", "max")}
 FIGURES = {
@@ -52,7 +52,7 @@ class Summary:
     @property
     def bulk_range(self) -> tuple[float, float]:
         """Its range, less the far values if they would squeeze the others into under half of it."""
-        reach = _FAR * (self.q3 - self.q1)
+        reach = FAR_OUT * (self.q3 - self.q1)
         low, high = max(self.min, self.q1 - reach), min(self.max, self.q3 + reach)
         is_squeezed = reach and high - low < self.max / 2 - self.min / 2
         return (low, high) if is_squeezed else (self.min, self.max)
@@ -95,7 +95,7 @@ class Summary:
         if variance and count > 2:
             correction = math.sqrt(count * (count - 1)) / (count - 2)
             skew = correction * (third - 3 * offset * variance - offset**3) / variance**1.5
-        reach = 1.5 * (q3 - q1)
+        reach = _OUTSIDE * (q3 - q1)
         low = int(np.searchsorted(ordered, q1 - reach))
         high = int(np.searchsorted(ordered, q3 + reach, side="right"))
         return cls(

@@ -61,10 +61,8 @@ class Preview:
 
     def before_export(self, table: Table) -> list[Message]:
         """Say what an export leaves out, leaves unscaled, or may scale wrongly."""
-        scaling, ticked = (
-            self.accepted(),
-            [self.columns[position] for position in self.plan.results],
-        )
+        scaling = self.accepted()
+        ticked = [self.columns[position] for position in self.plan.results]
         notices = [*table.notices, *correction_notices(table), *self.rows.notices]
         notices += scaling.stage_notices
         if count := sum(shown.lost_count for shown in ticked):

@@ -12,8 +12,11 @@ from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn
 from core.table.names import folded
 from core.table.table import Heading, Table
 
-NAMED_AS_OUTPUT = re.compile(r"pr[eé]d(?:ict|_|$)|forecast|fitted|y_?hat|_scaled$")
-_RESULT_NAME = re.compile(rf"(.*){RESULT_ENDING}(?: \(\d+\))?", re.DOTALL)
+NAMED_AS_OUTPUT = re.compile(
+    r"""(?x) pr[eé]d(?:ict|_|$)  # y_pred or prédiction, but not predator
+    | forecast | fitted | y_?hat | _scaled$"""
+)
+_RESULT_NAME = re.compile(rf"(.*){RESULT_ENDING}(?: \(\d+\))?", re.DOTALL)  # price_scaled (2)
 _PREDICTION = re.compile(r"pr[eé]d(?:ic\w+|ite?)?|forecast(?:ed)?|fitted|y?hat")
 _NO_SUBJECT = frozenset({"y", "value", "values", "target"})  # as in `y_pred`
 _NEAREST_TRIED = 12  # on either side. Comparing every pair of 5,000 names takes half a minute.
@@ -134,7 +137,7 @@ def find_predictions(table: Table, plan: Plan, recipe: Recipe) -> dict[int, Colu
     """Pair `predicted_price` with the column that it speaks of, and `predicted` with the target."""
     by_words = defaultdict(list)
     for column in recipe.columns:
-        by_words[_words(column.name)].append(column)
+        by_words[words_in(column.name)].append(column)
     found, target = {}, recipe.scaled_target
     for position, subject in prediction_subjects(table, plan, recipe).items():
         meant = by_words.get(subject, [])
@@ -152,7 +155,7 @@ def unscaled_predictions(table: Table, plan: Plan, recipe: Recipe) -> list[int]:
     return [
         position
         for position, subject in prediction_subjects(table, plan, recipe).items()
-        if subject == _words(recipe.target.name) or _NO_SUBJECT.issuperset(subject)
+        if subject == words_in(recipe.target.name) or _NO_SUBJECT.issuperset(subject)
     ]
 
 
@@ -160,14 +163,15 @@ def prediction_subjects(table: Table, plan: Plan, recipe: Recipe) -> dict[int, t
     """Give each new column that is named as a prediction, with the other words of its name."""
     subjects, in_source = {}, set(recipe.source.names)
     for position in plan.scalable:
-        words = _words(plan[position].name)
+        words = words_in(plan[position].name)
         subject = tuple(word for word in words if not _PREDICTION.fullmatch(word))
         if subject != words and table.written_names[position] not in in_source:
             subjects[position] = subject
     return subjects
 
 
-def _words(name: str) -> tuple[str, ...]:
+def words_in(name: str) -> tuple[str, ...]:
+    """Cut a name like `Price_pred` into its folded words."""
     return tuple(re.findall(r"[^\W_]+", folded(name)))
 
 

@@ -1,6 +1,5 @@
 """Which of a table's columns are which of a recipe's. The window and the commands share this."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -24,6 +23,7 @@ from core.reuse.find_columns import (
     find_namesakes,
     find_predictions,
     unscaled_predictions,
+    words_in,
 )
 from core.scaling.checkup import could_be_scaled, looks_unscaled
 from core.scaling.codes import judge_codes
@@ -175,7 +175,7 @@ class Pairing:
             and self.table.written_names[position] not in self.use.recipe.source.names
             and any(
                 could_be_scaled(self.table.columns[position].ordered, paired[word].chain)
-                for word in re.findall(r"[^\W_]+", folded(self.base[position].name))
+                for word in words_in(self.base[position].name)
                 if word in paired
             )
         ]
@@ -254,7 +254,7 @@ class Pairing:
         return replace(pairing, found=kept, needed=wanted, chosen=chosen)
 
     def like(self, example: Plan, unaided: "Pairing") -> Self:
-        """Repeat a plan's missing codes, and the choices in which it departs from our pairs."""
+        """Repeat an example's missing codes, and the pairs that the user changed from `unaided`."""
         finder = HeadingFinder(
             self.table, self.base, (column.heading for column in example.columns[: example.width])
         )

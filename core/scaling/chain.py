@@ -18,6 +18,8 @@ _NEAR_VALUE, _NEAR_RANGE = 1e-13, 1e-11
 # The same for a prediction, to which no number may scale exactly, and its most digits.
 _GUESS_VALUE, _GUESS_RANGE, _GUESS_DIGITS = 1e-9, 1e-12, 10
 _MOST_DIGITS = 15  # any number of that many survives being a float
+_NOISE_STEPS = 16  # of rounding, which undoing a chain may add up
+_FAR_END = 100  # times a value and the median: a larger end is an outlier, and adds no more noise
 _STEPS_AT_ZERO = 8  # of rounding, by which the result of 0 may miss
 _SHARP = 1e-8  # of a value: the most that two rounding steps in its result may stand for
 
@@ -75,8 +77,8 @@ class Chain:
         return through(self.steps, self._known(values, entries), entries)
 
     def unscale(self, scaled: Floats, entries: _Entries = None) -> Floats:
-        def original(run: Floats, own_entries: _Entries = None) -> Floats:
-            return self._without_noise(self._undone(run, own_entries), run, own_entries)
+        def original(run: Floats, run_entries: _Entries = None) -> Floats:
+            return self._without_noise(self._undone(run, run_entries), run, run_entries)
 
         with np.errstate(over="ignore"):
             if entries is None:
@@ -118,10 +120,8 @@ class Chain:
         """Mark the scaled values that stand for a whole range of originals, on a flat curve."""
         if not any(fit.step.method.may_flatten for fit in self.steps):
             return np.zeros(len(scaled), bool)
-        nudge, values = (
-            2 * np.spacing(np.fmax(np.abs(scaled), 1)),
-            self._reversed(scaled, entries),
-        )
+        nudge = 2 * np.spacing(np.fmax(np.abs(scaled), 1))
+        values = self._reversed(scaled, entries)
         width = np.abs(self._reversed(scaled + nudge, entries) - values)
         is_sharp = width <= _SHARP * (np.abs(values) + abs(self.median) + 1)
         return np.asarray(~np.isnan(values) & ~is_sharp)
@@ -187,10 +187,10 @@ class Chain:
         lows, highs = _of(self.lows, entries), _of(self.highs, entries)
         span, magnitude = highs / 2 - lows / 2, np.abs(values)
         size = np.maximum(np.abs(lows), np.abs(highs))
-        size = np.minimum(magnitude + size, 100 * (magnitude + abs(self.median)))
+        size = np.minimum(magnitude + size, _FAR_END * (magnitude + abs(self.median)))
         allowed = np.minimum(_GUESS_RANGE * span, _GUESS_VALUE * magnitude)
         near = _NEAR_VALUE * magnitude + _NEAR_RANGE * span
-        return near, np.minimum(16 * _EPSILON * size, allowed)
+        return near, np.minimum(_NOISE_STEPS * _EPSILON * size, allowed)
 
 
 def through(steps: Iterable[FittedStep], values: Floats, entries: _Entries) -> Floats:

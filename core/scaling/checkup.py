@@ -13,6 +13,11 @@ from core.scaling.outcome import Outcome
 from core.table.column import Column
 
 _CLEARLY_NEARER = 5
+_NEARLY_ALL = 0.9
+# Ratios between a new median and what was learned, from which another unit is suspected.
+_PAST_AN_END, _OFF_THE_MEDIAN = 1.3, 2  # both together
+_FAR_OFF_THE_MEDIAN = 8  # enough alone, and a little under the 10 between metric units
+_FAR_PAST_THE_ENDS = 5  # for values around zero
 _AT_AN_END = 1e-12  # as a share of the range
 _UNSCALED = warning(
     "{column} looks as if it is already in its original units. Turning it back would spoil it."
@@ -125,7 +130,7 @@ def _looks_different(ordered: Floats, chain: Chain) -> Iterator[Message]:
 
 def looks_scaled(ordered: Floats, chain: Chain) -> bool:
     (least, most), (low, high) = chain.learned_range().tolist(), _scaled_range(chain)
-    if count_within(ordered, low, high) < 0.9 * len(ordered):
+    if count_within(ordered, low, high) < _NEARLY_ALL * len(ordered):
         return False
     if 2 * count_within(ordered, least, most) < len(ordered):
         return not low <= chain.median <= high
@@ -139,14 +144,12 @@ def _looks_converted(ordered: Floats, median: float, chain: Chain) -> bool:
     least, most = chain.learned_range().tolist()
     if least < 0 or median <= 0:  # around zero, ratios mean nothing
         reach = max(abs(least), abs(most))
-        return bool(abs(median) > 5 * reach)
-    is_beyond = median > most and median > 2 * chain.median and median > 1.3 * most
-    is_below = median < least / 1.3 and median < chain.median / 2
-    is_far = (
-        len(ordered) >= 3
-        and not chain.median / 8 <= median <= chain.median * 8
-        and chain.median > 0
-    )
+        return bool(abs(median) > _FAR_PAST_THE_ENDS * reach)
+    usual = chain.median
+    is_beyond = median > _PAST_AN_END * most and median > _OFF_THE_MEDIAN * usual
+    is_below = median < least / _PAST_AN_END and median < usual / _OFF_THE_MEDIAN
+    is_near = usual / _FAR_OFF_THE_MEDIAN <= median <= usual * _FAR_OFF_THE_MEDIAN
+    is_far = len(ordered) >= 3 and usual > 0 and not is_near
     return is_beyond or is_below or is_far
 
 

@@ -83,10 +83,8 @@ class Scaling:
             replace(column.take(places), cells=series[position])
             for position, column in enumerate(self.table.columns)
         )
-        table, rows = (
-            replace(self.table, cells=cells, columns=tuple(columns)),
-            self.rows.take(places),
-        )
+        table = replace(self.table, cells=cells, columns=tuple(columns))
+        rows = self.rows.take(places)
         outcomes = {
             p: outcome.part(places, rows, series.get(p)) for p, outcome in self.columns.items()
         }
@@ -201,7 +199,7 @@ def _sharing(plan: Plan) -> list[int]:
 
 
 def _inputs_key(plan: Plan) -> tuple[object, ...]:
-    """Give all that one column's input, or the reason that it has none, takes from the others."""
+    """Give the settings that all the inputs depend on. If they change, none can be reused."""
     evened = (*plan.ticked, *plan.row_step.positions) if plan.row_step else ()
     columns = [(p, plan[p].name, plan[p].missing_codes, plan.stored(p)) for p in evened]
     return plan.fill, plan.row_step, columns

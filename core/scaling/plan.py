@@ -168,7 +168,7 @@ class Plan:
         return self[position].can_be_scaled and is_free and not is_fixed
 
     def spared(self, positions: Sequence[int]) -> list[int]:
-        """Give the IDs and codes that a change to all these columns passes over."""
+        """Give the unticked IDs and codes among several columns, which a joint change skips."""
         codes = [p for p in positions if self[p].role.identifies and not self[p].ticked]
         return codes if len(positions) > 1 else []
 

@@ -45,10 +45,6 @@ class ColumnRecipe(SourceColumn):
     score: Score | None = None  # if it is no column of the source
 
     @property
-    def numeric_codes(self) -> list[float]:
-        return [code for code in self.missing_codes if not isinstance(code, str)]
-
-    @property
     def holds_data(self) -> bool:
         """Whether it gives away single values, as ranks do, and the range of a tiny group."""
         has_tiny_group = len(self.counts) > 1 and np.isin(self.counts, (1, 2)).any()
@@ -70,10 +66,8 @@ class SourceShape:
     @classmethod
     def of(cls, table: Table) -> "SourceShape":
         source, has_header = table.source, table.header is not None
-        header_row, first_row = (
-            max(source.header_rows, default=NO_HEADER),
-            int(table.cells.index[0]),
-        )
+        header_row = max(source.header_rows, default=NO_HEADER)
+        first_row = int(table.cells.index[0])
         if source.dialect and source.dialect.announced:  # Excel hides its `sep=` line
             header_row, first_row = max(header_row - 1, 0), first_row - 1
         elif has_header and header_row == NO_HEADER:  # the names are kept apart from the rows

@@ -178,10 +178,8 @@ def _column(entry: ColumnEntry, heading: Heading, groups: int, *, is_evened: boo
     by_group = seen.groups or GroupsSeenEntry(count=[seen.count], min=[seen.min], max=[seen.max])
     lows, highs, counts = entries(by_group.min), entries(by_group.max), np.array(by_group.count)
     _require(len(lows) == len(highs) == len(counts) == max(groups, 1))
-    median, known = (
-        seen.min / 2 + seen.max / 2 if seen.median is None else seen.median,
-        lows <= highs,
-    )
+    median = seen.min / 2 + seen.max / 2 if seen.median is None else seen.median
+    known = lows <= highs
     _require(seen.min <= median <= seen.max and known.any() and (known | np.isnan(lows)).all())
     steps = [_fitted(_step(saved), saved.learned, known, groups) for saved in entry.steps]
     stages: list[Any] = [entry.fill, entry.baseline if is_evened else None, entry.profile]

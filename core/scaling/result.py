@@ -136,7 +136,7 @@ def completed_texts(
     texts = {}
     marks = [decimal or column.column.decimal for column in columns]
     for mark in set(marks):
-        places = [place for place, its_mark in enumerate(marks) if its_mark == mark]
+        places = [place for place in range(len(marks)) if marks[place] == mark]
         has_results = [place for place in places if columns[place].results]
         written, height = write_numbers(scaled[has_results].ravel(), mark), scaled.shape[1]
         results = {p: written.slice(n * height, height) for n, p in enumerate(has_results)}

@@ -7,12 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from core.base.arrays import Flags, Floats, Indices, Rows
-from core.base.messages import (
-    Joined,
-    Message,
-    note,
-    warning,
-)
+from core.base.messages import Joined, Message, note, warning
 from core.methods import Samples
 from core.scaling.picking import Picker
 from core.scaling.plan import Plan

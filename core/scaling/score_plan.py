@@ -66,7 +66,7 @@ def with_weight(plan: Plan, position: int, place: int, weight: float) -> Plan:
 
 
 def possible_terms(plan: Plan, position: int) -> list[int]:
-    """Give what the score at that place can be made of. No score can so name itself."""
+    """Give what a score can be made of: columns and earlier scores, so never itself."""
     return [*plan.scalable, *(p for p in plan.scores if p < position and not plan[p].is_rank)]
 
 
@@ -97,10 +97,8 @@ def score_in_focus(plan: Plan, current: int) -> int | None:
 
 def with_score_at(plan: Plan, position: int, name: str, score: Score) -> Plan:
     """Change a score. Its rank follows its name, unless the user has named that."""
-    changes, rank = (
-        {position: replace(plan[position], name=name, score=score)},
-        rank_of(plan, position),
-    )
+    changes = {position: replace(plan[position], name=name, score=score)}
+    rank = rank_of(plan, position)
     if rank is not None and plan[rank].name == plan[position].name + _RANK_ENDING:
         others = [other for p, other in enumerate(plan.names) if p not in (position, rank)]
         free_name = told_apart([*others, name, name + _RANK_ENDING])[-1]

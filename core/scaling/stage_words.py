@@ -1,13 +1,10 @@
 """The stages around the columns' steps, in the user's words."""
 
-from collections.abc import Mapping, Sequence
-
 from core.base.messages import Message, first_few, note, phrase
 from core.numbers.format import figure
-from core.scaling.rule_words import condition
+from core.scaling.rule_words import Names, condition
 from core.scaling.stages import Fill, FillKind, Norm, RowMethod, RowStep, Score, ScoreKind
 
-Names = Sequence[str] | Mapping[int, str]
 FILLS: dict[FillKind, Message] = {
     "mean": phrase("the column's mean"),
     "median": phrase("the column's median"),

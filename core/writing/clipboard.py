@@ -13,10 +13,7 @@ from core.scaling.learned_numbers import LearnedNumbers
 from core.scaling.result import OutputColumn, text_by_column
 from core.table.source import Dialect, Snippet
 from core.table.table import Table
-from core.writing.read_back import (
-    guarded_texts,
-    safe_as_text,
-)
+from core.writing.read_back import guarded_texts, safe_as_text
 from core.writing.text import as_lines, name_line
 
 MAX_COPIED_CELLS = 5_000_000

@@ -82,8 +82,8 @@ class Destination:
     def unasked(self) -> Self:
         """Refuse where the window would ask what to do about a recipe beside the target."""
         usual, outdated = usual_recipe(self.target), self.outdated
-        has_its_own = self.asked or self.scaling.plan.backwards or _recipe_at(self.beside)
-        if not has_its_own and (older := _recipe_at(usual)) and self._is_anothers(older):
+        is_settled = self.asked or self.scaling.plan.backwards or _recipe_at(self.beside)
+        if not is_settled and (older := _recipe_at(usual)) and self._is_anothers(older):
             raise self._belongs_to(usual, older)
         if self.asked and (older := _recipe_at(self.asked)) and not self._fits(older):
             for owner in self._other_owners(older, self.asked.parent):

@@ -77,7 +77,7 @@ def export_table(
 
 
 def writes_header(table: Table, plan: Plan) -> bool:
-    """Whether the window writes names unasked: those that the file had, or that the user gave."""
+    """Whether an export has a header by default: the file had one, or the user gave names."""
     return table.header is not None or plan.names[: plan.width] != table.names
 
 

@@ -130,7 +130,7 @@ def with_every_row(output: Output, *, keeps_blank_rows: bool) -> Output:
 def with_clear_marks(
     columns: Sequence[OutputColumn], delimiter: str, decimal: DecimalMark | None
 ) -> _Columns:
-    """Write 1,2250 where nothing else tells that 1,225 is no thousand, and 1,3 no list."""
+    """Pad 1,225 to 1,2250 where it could be read back as a thousand, or 1,3 as a list."""
     numeric = [column for column in columns if column.results or column.column.is_numeric]
     marks = {decimal or column.column.decimal for column in numeric}
 

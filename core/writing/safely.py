@@ -15,7 +15,11 @@ from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.table.source import Origin
 
 _LONGEST_QUOTED = 100
-_RESERVED_ON_WINDOWS = re.compile(r'(?i)^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)|[<>:"|?*]|[. ]$')
+_RESERVED_ON_WINDOWS = re.compile(
+    r"""(?xi) ^(con|prn|aux|nul|com\d|lpt\d) \ * (\.|$)  # a device, even as nul.csv
+    | [<>:"|?*]
+    | [. ]$"""
+)
 _CAUSES = {
     errno.ENAMETOOLONG: phrase("the name is too long. Choose a shorter one"),
     errno.ELOOP: phrase("it is a link that leads back to itself. Choose another name"),

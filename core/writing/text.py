@@ -34,7 +34,7 @@ def write_text(
     progress: Progress,
 ) -> None:
     """Write a table, or the first part of one and then the later ones."""
-    opening = "\ufeff" * dialect.byte_order_mark
+    opening = "\ufeff" if dialect.byte_order_mark else ""
     if dialect.announced:
         opening += f"sep={dialect.delimiter}{dialect.line_end}"
     if output.header:
@@ -86,7 +86,7 @@ def _lines_of(
     *,
     quotes_all: bool,
 ) -> memoryview:
-    """Give lines of UTF-8. Neighbours that hold only fractions are never cut into cells."""
+    """Give lines of UTF-8. Adjacent columns of fractions are written in one go, for speed."""
     delimiter = _delimiter(dialect, len(columns))
     scaled = np.array([column.scaled(rows) for column in columns])
     is_bare = np.asarray(are_fractions(scaled).all(axis=1))

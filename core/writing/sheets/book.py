@@ -18,6 +18,7 @@ from core.writing.sheets.sheet import DECLARATION, excel_length
 from core.writing.sheets.styles import Styles
 
 _MAX_TITLE = 31
+_BARRED_IN_A_TITLE = re.compile(r"[\[\]:*?/\\'\x00-\x1f\ufffe\uffff]")  # by Excel, or by XML
 _RESERVED_TITLE = "History"
 _DAY_ZERO_OF_OLD_MACS = dt.datetime(1904, 1, 1)
 _TYPES = "[Content_Types].xml"
@@ -138,7 +139,7 @@ def _enter_part(
 
 
 def _free_title(wanted: str, taken: list[str]) -> str:
-    legal = re.sub(r"[\[\]:*?/\\'\x00-\x1f\ufffe\uffff]", " ", wanted)
+    legal = _BARRED_IN_A_TITLE.sub(" ", wanted)
 
     def ending_in(ending: str) -> str:
         start = legal[:_MAX_TITLE] if legal.strip() else "Scaled"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import ParseError
 
 PREFIX = r"(?:[\w.-]+:)?"
-_ATTRIBUTES = r"""(?:\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*'))*"""
+_ATTRIBUTES = r"""(?:\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*'))*"""  # any number of name="value"
 
 
 def start_tag(xml: str, name: str) -> re.Match[str] | None:

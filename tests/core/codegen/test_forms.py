@@ -12,7 +12,8 @@ import pytest
 from core.base.messages import Refusal
 from core.codegen.python import as_python
 from core.codegen.spreadsheet import as_formulas
-from core.codegen.sql import DUCKDB, POSTGRESQL, SPARK, as_sql
+from core.codegen.sql import as_sql
+from core.codegen.sql_engines import DUCKDB, POSTGRESQL, SPARK
 from core.codegen.targets import TARGETS
 from core.reading.read import read_table
 from core.scaling.learn import learn
