@@ -2,6 +2,12 @@
 # Tests, builds, installs, uses and uninstalls the Windows app under Wine, on a new Debian machine.
 # It leaves dist/ScaleLab-VERSION-setup.exe.
 set -euo pipefail
+trap 'echo "Failed at line $LINENO: $BASH_COMMAND" >&2' ERR
+
+# Now and then, a random address takes the place that Wine needs to start a process.
+if [ -z "${HAS_FIXED_ADDRESSES-}" ] && setarch --addr-no-randomize true 2>/dev/null; then
+  HAS_FIXED_ADDRESSES=1 exec setarch --addr-no-randomize "$BASH" "$0"
+fi
 cd "$(dirname "$0")/.."
 
 . scripts/install_tools.sh
@@ -23,11 +29,8 @@ scripts/windows/set_up_wine.sh "$work"
 # shellcheck source=/dev/null
 . "$work/env.sh"
 
-# Now and then, a random address takes the place that Wine needs to start a process.
-steady=(setarch --addr-no-randomize)
-"${steady[@]}" true 2>/dev/null || steady=() # a container may forbid it
 # Windows' Python fails unless its input and output are pipes.
-windows() { : | "${steady[@]}" wine "$@" 2>&1 | cat; }
+windows() { : | wine "$@" 2>&1 | cat; }
 python=$work/python/python.exe
 step() { printf '\n== %s\n' "$1"; }
 

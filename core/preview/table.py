@@ -11,6 +11,7 @@ from core.scaling.consistency import Consistency
 from core.scaling.learn import Scaling, learn
 from core.scaling.plan import Plan
 from core.scaling.result import OutputColumn
+from core.scaling.review import CONSTANT_GROUPS
 from core.scaling.rows import RowSets
 from core.table.corrections import correction_notices
 from core.table.table import Table
@@ -77,7 +78,9 @@ class Preview:
             notice
             for position in scaling.used
             for notice in scaling.columns[position].notices
-            if notice.option in ("missing", "keep_codes") or not self.plan[position].ticked
+            if notice.option in ("missing", "keep_codes")
+            or not self.plan[position].ticked
+            or notice.template == CONSTANT_GROUPS.template
         ]
         notices += doubts[:_DOUBTS_LISTED]
         if len(doubts) > _DOUBTS_LISTED:

@@ -12,14 +12,13 @@ from core.base.arrays import Floats, Indices
 from core.base.messages import Figure, Joined, Message, listed, note, phrase
 from core.base.progress import Progress, unwatched
 from core.guidance.trials import Trial
-from core.methods import Choice
-from core.numbers.format import exact
 from core.preview.column import ColumnPreview
 from core.preview.summary import FIGURES, suggested_bins
 from core.preview.table import Preview
-from core.report.paragraph import LEARNED, methods_paragraph
+from core.report.paragraph import methods_paragraph
 from core.report.stages import fill_sentence, row_step_words, score_sentence
 from core.report.trial import trial_section
+from core.report.values import NAMED, SEMICOLON, setting_in_words, spelled
 from core.scaling.column_plan import NO_STEPS
 from core.scaling.consistency import Consistency
 from core.scaling.learn import Scaling
@@ -40,7 +39,7 @@ _TITLES = {
     "columns": phrase("Columns"),
 }
 _CORRECTION_TITLES = phrase("Row"), phrase("Column"), phrase("In the file"), phrase("Corrected to")
-_NAMED, _LEARNED = phrase("{method}: {detail}"), phrase("Learned: {numbers}.")
+_LEARNED = phrase("Learned: {numbers}.")
 _SIDES = {"before": phrase("Before"), "after": phrase("After")}
 _STAGES = {"fill": phrase("Fill"), "baseline": phrase("Baseline"), "profile": phrase("Profile")}
 
@@ -151,7 +150,7 @@ def _stages(column: ColumnRecipe, scaling: Scaling) -> Iterator[Message | Joined
     def learned(sentence: Message, numbers: Floats | None) -> Message | Joined:
         if is_grouped or numbers is None or np.isnan(numbers[0]):
             return sentence
-        return Joined([sentence, _LEARNED.about(numbers=_spelled(numbers.item(0)))], " ")
+        return Joined([sentence, _LEARNED.about(numbers=spelled(numbers.item(0)))], " ")
 
     stored = column.preparation
     fill, baseline, profile = stored.fill, stored.baseline, stored.profile
@@ -179,7 +178,7 @@ def _by_group(column: ColumnRecipe, recipe: Recipe, entries: list[int]) -> list[
         if learned is not None
     ]
     numbers += (
-        (_NAMED.about(method=fit.step.method.short_label, detail=key), fit.learned[key])
+        (NAMED.about(method=fit.step.method.short_label, detail=key), fit.learned[key])
         for fit in column.chain.steps
         for key in fit.telling_keys
     )
@@ -188,7 +187,7 @@ def _by_group(column: ColumnRecipe, recipe: Recipe, entries: list[int]) -> list[
         *(title for title, _ in numbers),
     ]
     rows = (
-        [*recipe.groups[entry], *(_spelled(learned.item(entry)) for _, learned in numbers)]
+        [*recipe.groups[entry], *(spelled(learned.item(entry)) for _, learned in numbers)]
         for entry in entries
     )
     return [titles, *rows] if numbers else []
@@ -197,28 +196,15 @@ def _by_group(column: ColumnRecipe, recipe: Recipe, entries: list[int]) -> list[
 def _described(fit: FittedStep, *, is_grouped: bool) -> Joined:
     method, values = fit.step.method, fit.step.settings.values()
     formula = method.formula(fit.step.settings) if is_grouped else fit.formula()
-    sentences = [Message("{all}.", {"all": _NAMED.about(method=method.label, detail=formula)})]
+    sentences = [Message("{all}.", {"all": NAMED.about(method=method.label, detail=formula)})]
     shown = (
-        (
-            parameter.label,
-            parameter.options[value] if isinstance(parameter, Choice) else _spelled(value),
-        )
+        (parameter.label, setting_in_words(parameter, value))
         for parameter, value in zip(method.parameters, values, strict=True)
     )
-    if settings := [_NAMED.about(method=label, detail=value) for label, value in shown]:
-        sentences.append(note("Settings: {settings}.", settings=Joined(settings, "; ")))
+    if settings := [NAMED.about(method=label, detail=value) for label, value in shown]:
+        sentences.append(note("Settings: {settings}.", settings=Joined(settings, SEMICOLON)))
     if keys := [] if is_grouped else fit.telling_keys:
         numbers = fit.numbers()
-        learned = [Joined([key, _spelled(numbers[key])], " ") for key in keys]
-        sentences.append(_LEARNED.about(numbers=Joined(learned, "; ")))
+        learned = [Joined([key, spelled(numbers[key])], " ") for key in keys]
+        sentences.append(_LEARNED.about(numbers=Joined(learned, SEMICOLON)))
     return Joined([*sentences, *filter(None, [method.learned_note])], " ")
-
-
-def _spelled(value: object) -> Message | Figure:
-    if value is None:
-        return LEARNED
-    if isinstance(value, list | np.ndarray):
-        return note("{count:,} points", count=len(value))
-    if isinstance(value, float):
-        return phrase("none") if np.isnan(value) else Figure(exact(value))
-    return phrase("yes") if value else phrase("no")

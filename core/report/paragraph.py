@@ -12,6 +12,7 @@ from core.numbers.format import exact
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview
 from core.report.stages import fill_sentence, row_step_words, score_sentence
+from core.report.values import LEARNED, NAMED, SEMICOLON, setting_in_words
 from core.scaling.column_plan import NO_STEPS
 from core.scaling.plan import Plan
 from core.scaling.rule_words import Names, all_of, any_of, columns_of, training_part
@@ -20,7 +21,6 @@ from core.scaling.stage_notices import filled_counts
 from core.scaling.step import Step
 from core.table.column import MissingCode
 
-LEARNED = phrase("learned from the data")
 _NAMES_LISTED = 12
 _SCALED = phrase(
     ("The variable {names} was scaled by {steps}.", "The variables {names} were scaled by {steps}.")
@@ -94,14 +94,14 @@ def _described(step: Step) -> Message:
     for parameter in method.parameters:
         value = settings[parameter.key]
         if value != parameter.default or isinstance(parameter, Choice):
-            shown = _spelled(value) if isinstance(value, float) else str(value).lower()
-            details.append(Message("{key} = {value}", {"key": parameter.key, "value": shown}))
-    optional = [p.key for p in method.parameters if isinstance(p, OptionalNumber)]
-    learned = [key for key in optional if settings[key] is None]
+            shown = setting_in_words(parameter, value)
+            details.append(NAMED.about(method=parameter.label, detail=shown))
+    optional = [p for p in method.parameters if isinstance(p, OptionalNumber)]
+    learned = [parameter for parameter in optional if settings[parameter.key] is None]
     # That a plain z-score learns its mean goes without saying.
     if learned and (learned != optional or method not in MAIN_METHODS):
-        details.append(note("{settings} learned from the data", settings=_listed(learned)))
-    parts = {"method": method.technical_name, "details": Joined(details, "; ")}
+        details += (NAMED.about(method=parameter.label, detail=LEARNED) for parameter in learned)
+    parts = {"method": method.technical_name, "details": Joined(details, SEMICOLON)}
     return Message("{method} [{details}]", parts)
 
 

@@ -1,5 +1,6 @@
 """The six jobs that people mean by "normalise", and each field's usual settings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.base.messages import Message, note, phrase
@@ -136,3 +137,9 @@ def set_up(plan: Plan, job: Job | None) -> Plan:
         return column if is_scaled else column.set_aside()
 
     return plan.matching(job.sd).changed(plan.ticked, for_the_job)
+
+
+def place_for(step: Step, steps: Sequence[Step], plan: Plan) -> int:
+    """Give where a new step belongs: last, but an index takes a logarithm before its goalposts."""
+    ends_in_goalposts = plan.job == "index" and bool(steps and steps[-1].method.goalposts)
+    return len(steps) - 1 if ends_in_goalposts and step.method.changes_shape else len(steps)

@@ -31,7 +31,7 @@ _ASSUMED = warning(
     "{values}."
 ).settled_by("keep_codes")
 _IDENTIFIES = warning("{column} is scaled, but may hold no measurements. {reason}")
-_CONSTANT_GROUPS = warning(
+CONSTANT_GROUPS = warning(
     "{column} is constant, or has one number to learn from, in these groups: {groups}. With no "
     "spread to divide by, it is divided by 1 there."
 )
@@ -136,7 +136,7 @@ def _worded(outcome: Outcome, remark: Message, sets: Flags) -> Message:
         return remark.about(column=name)
     listing = groups.listing(np.flatnonzero(sets))
     if remark is CONSTANT:
-        return _CONSTANT_GROUPS.about(groups=listing)
+        return CONSTANT_GROUPS.about(groups=listing)
     return remark.about(column=note("{column} (in {groups})", column=name, groups=listing))
 
 

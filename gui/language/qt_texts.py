@@ -70,9 +70,9 @@ def follow_language() -> None:
             QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath),
             QTranslator(app),
         )
-        app.installTranslator(
-            theirs if theirs.load(f"qtbase_{chosen.code}", folder) else _CatalogueTranslator(app)
-        )
+        app.installTranslator(_CatalogueTranslator(app))  # for what Qt's own, asked first, lack
+        if theirs.load(f"qtbase_{chosen.code}", folder):
+            app.installTranslator(theirs)
     QLocale.setDefault(QLocale(chosen.code))
     direction = Qt.LayoutDirection
     app.setLayoutDirection(direction.RightToLeft if chosen.right_to_left else direction.LeftToRight)

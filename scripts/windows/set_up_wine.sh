@@ -2,6 +2,7 @@
 # Makes a Wine prefix, and a Windows Python with the locked packages, in the folder given.
 # Source FOLDER/env.sh to use them. It needs Wine, binutils, uv and a display.
 set -euo pipefail
+trap 'echo "Failed at line $LINENO: $BASH_COMMAND" >&2' ERR
 project=$(cd "$(dirname "$0")/../.." && pwd)
 mkdir -p "$1"
 cd "$1"

@@ -11,7 +11,7 @@ from core.base.messages import Message, excerpt, first_few
 from core.methods import MAIN_METHODS, METHODS, Method, Parameter, Preset
 from core.methods.linear import KIND_OF_SD
 from core.scaling.column_plan import NO_STEPS, ColumnPlan
-from core.scaling.jobs import job_of
+from core.scaling.jobs import job_of, place_for
 from core.scaling.plan import Plan
 from core.scaling.step import MAX_STEPS, Step, with_sd
 from gui.kit.widgets import STRETCH, button, join_tab_order, label, row, scrolling, stack, tooltip
@@ -150,11 +150,19 @@ class MethodPanel(QWidget):
         text = tr("change to “{preset}”", preset=preset.label)
         self._edit_step(text, lambda step: step.with_settings(preset.settings))
 
+    def _place_for(self, method: Method) -> int:
+        return place_for(Step.of(method), self._shared_steps(), self._document.plan)
+
     def _add_step(self, method: Method) -> None:
-        self._place = len(self._shared_steps())
-        self._edit(
-            tr("added step"), lambda steps: (*(() if steps == NO_STEPS else steps), Step.of(method))
-        )
+        plan, step = self._document.plan, Step.of(method)
+        self._place = self._place_for(method)
+
+        def with_it(steps: _Steps) -> _Steps:
+            steps = () if steps == NO_STEPS else steps
+            place = place_for(step, steps, plan)
+            return *steps[:place], step, *steps[place:]
+
+        self._edit(tr("added step"), with_it)
 
     def _remove_step(self) -> None:
         at = self._place
@@ -175,20 +183,25 @@ class MethodPanel(QWidget):
 
     def _offer_more(self) -> None:
         others = [method for method in METHODS.values() if method not in MAIN_METHODS]
-        self._offer(self._more, others, self._place, self._choose)
+        self._offer(self._more, others, lambda _: self._place, self._choose)
 
     def _offer_step(self) -> None:
         methods = [method for method in METHODS.values() if method is not METHODS["none"]]
-        self._offer(self._add, methods, len(self._shared_steps()), self._add_step)
+        self._offer(self._add, methods, self._place_for, self._add_step)
 
     def _offer(
-        self, under: QWidget, methods: list[Method], place: int, choose: Callable[[Method], None]
+        self,
+        under: QWidget,
+        methods: list[Method],
+        place_of: Callable[[Method], int],
+        choose: Callable[[Method], None],
     ) -> None:
         previews = [
             shown for p in self._targets() if (shown := self._document.preview.columns.get(p))
         ]
 
         def obstacle(method: Method) -> Message | None:
+            place = place_of(method)
             return next(filter(None, (shown.obstacle(method, place) for shown in previews)), None)
 
         fill_method_menu(self.menu, methods, obstacle, choose)

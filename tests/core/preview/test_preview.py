@@ -8,6 +8,7 @@ from core.preview.cloud import MAX_DOTS, cloud_of, colouring
 from core.preview.summary import Histogram, Summary, normal_curve
 from core.preview.table import preview_of
 from core.scaling.plan import Plan
+from core.scaling.rules import RowPlan
 from core.scaling.step import Step
 
 TEXT = "name,a,b\np,1.5,10\nq,2.5,-999\nr,,30\ns,9,70\n"
@@ -88,3 +89,9 @@ def test_a_large_scatter_counts_every_row_and_shows_its_outliers(read):
     assert {7, 11} <= set(cloud.rows)
     assert len(cloud.rows) < MAX_DOTS
     assert cloud.xs.tolist() == xs[cloud.rows].tolist()
+
+
+def test_groups_of_one_row_are_named_before_an_export(read):
+    table = read("who,x\nann,1.5\nbob,2.5\ncy,4\n")
+    preview = preview_of(table, Plan.default_for(table).with_rows(RowPlan(groups=(0,))))
+    assert any("one number to learn from" in str(said) for said in preview.before_export(table))

@@ -44,7 +44,7 @@ def test_the_stages_are_told_in_their_order(table):
         for words in (
             "(3 cells) were replaced by half of the smallest positive value",
             "across a and b: each row divided by its sum, times 100.",
-            "a learned from the data",
+            ": learned from the data",
             "index is the mean of a, b (weight 2), where at least 1 are present",
             "It was then scaled by min-max",
             "index_rank is the rank of index, with 1 for the highest",
@@ -62,7 +62,7 @@ def test_blanks_that_are_not_filled_are_said_to_stay(table):
 
 def test_an_empty_setting_reads_as_learned(table):
     paragraph, page = told(table, plan_of(table, "minmax:min=0"))
-    assert "min = 0; max learned from the data" in paragraph
+    assert "Lower goalpost: 0; Upper goalpost: learned from the data" in paragraph
     assert "Lower goalpost: 0; Upper goalpost: learned from the data" in page
     assert "learned from the data" not in told(table, plan_of(table))[0]
 

@@ -54,7 +54,7 @@ def test_the_report_follows_the_windows_language(newcomer, write, tmp_path, code
     assert "<б>" not in page
     words = set(re.findall("[A-Za-z]{3,}", re.sub(r"(?s)<style.*</style>|<.*?>|&\w+;", " ", page)))
     # Names of programs stay, and so do the keys of a recipe.
-    assert words <= {"ScaleLab", "mean", "population", "scikit", "learn", "STDEV"}
+    assert words <= {"ScaleLab", "mean", "scikit", "learn", "STDEV"}
 
 
 @pytest.mark.parametrize("code", LANGUAGES)

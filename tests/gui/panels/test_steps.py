@@ -71,3 +71,11 @@ def test_the_qq_plot_straightens_and_saving_warns_of_data(user, tmp_path):
     user.in_next_dialog(user.choosing(tmp_path / "r.json"))
     user.click("Save recipe")
     assert "values from your data" in user.window.banner.text()
+
+
+def test_in_an_index_a_logarithm_goes_before_the_goalposts(newcomer):
+    newcomer.click("Example: An index")
+    newcomer.click_column("income")
+    choose(newcomer, "Add a step…", "Logarithm")
+    assert methods(newcomer) == ["log", "minmax"]
+    assert (newcomer.document.shown.after.min, newcomer.document.shown.after.max) == (0, 1)
