@@ -13,6 +13,7 @@ from gui.kit.widgets import button, label, named, row, stack, with_look
 from gui.language.translate import tr
 
 _MOST_OFFERS = 3
+_LEAST_WORDS_WIDTH = 80  # pixels
 
 
 def severity_icon(severity: Severity) -> QIcon:
@@ -27,6 +28,8 @@ class NoticeBox(QFrame):
         super().__init__()
         self._icon = label()
         self._words = label(wrap=True)
+        # A Windows path cannot be wrapped, and a long one must not widen the window.
+        self._words.setMinimumWidth(_LEAST_WORDS_WIDTH)
         self._words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._remedies: list[Callable[[], None]] = []
         self._offers = [button("", partial(self._take, place)) for place in range(_MOST_OFFERS)]

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit
 
+from core.base.messages import Message
 from gui.language.translate import LANGUAGES, tr
 
 
@@ -120,3 +121,10 @@ def test_a_new_language_keeps_the_selection_and_the_offer_of_a_recipe(user, tmp_
         2,
         3,
     ]
+
+
+def test_a_long_path_in_a_notice_does_not_widen_the_window(user):
+    user.window.resize(683, 720)
+    user.document.report(Message("{path}", {"path": "C:" + "\\folder" * 40}))
+    user.qtbot.wait(50)  # for the layout
+    assert user.window.width() == 683
