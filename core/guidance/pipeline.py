@@ -39,7 +39,8 @@ def tested(
 @contextmanager
 def quietly() -> Iterator[None]:
     """Hide warnings, which a notice sums up, and use one thread, as folds run in parallel."""
-    with warnings.catch_warnings(action="ignore"), threadpool_limits(1, "blas"):
+    # Recorded too, as scikit-learn in one thread briefly lifts the filters for all.
+    with warnings.catch_warnings(record=True, action="ignore"), threadpool_limits(1, "blas"):
         yield
 
 
