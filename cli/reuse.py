@@ -20,7 +20,7 @@ from cli.options import (
 from cli.progress import watched
 from cli.wording import say, worded
 from core.base.messages import Refusal, error
-from core.reuse.batch import convert_files
+from core.reuse.batch import convert_into
 from core.reuse.converting import BatchJob, convert_file
 from core.reuse.pairing import Pairing
 from core.scaling.plan import RecipeUse
@@ -105,7 +105,7 @@ def _into_folder(job: BatchJob, sources: tuple[Path, ...], folder: Path) -> None
     refused = 0
     for done, source in enumerate(sources, 1):
         with watched(f"File {done} of {len(sources)}") as progress:
-            (result,) = convert_files(job, [source], folder, progress)
+            result = convert_into(job, source, folder, progress)
         for message in result.messages:
             click.echo(f"{result.source}: {worded(message)}", err=True)
         click.echo(f"{result.source} -> {result.target or 'refused'}")

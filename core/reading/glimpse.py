@@ -5,6 +5,7 @@ from pathlib import Path
 
 from core.base.messages import Refusal
 from core.base.progress import unwatched
+from core.reading.formats.archive import TEXT_SUFFIXES
 from core.reading.formats.parquet import is_parquet, parquet_grids
 from core.reading.grid import Grid
 from core.reading.opening import read_grid
@@ -14,7 +15,7 @@ from core.table.cells import text_of
 from core.table.source import ReadOptions, Snippet, title_of
 
 LARGE_BYTES = 15 * 10**6  # a smaller file is open before anyone could read its first rows
-_ENDINGS = ".csv", ".tsv", ".txt", ".dat", ".data", ".parquet"
+_ENDINGS = *TEXT_SUFFIXES, ".parquet"
 _OPENING_BYTES = 2**19
 _ROWS, _COLUMNS = 100, 40
 

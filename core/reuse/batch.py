@@ -17,8 +17,11 @@ def convert_files(
 ) -> Iterator[FileResult]:
     """Write each result into the folder under a free name. One bad file does not stop the rest."""
     for done, source in enumerate(sources):
-        watch = part(progress, done, len(sources))
-        yield convert_file(job, source, partial(_free_name, folder, plain_stem(source)), watch)
+        yield convert_into(job, source, folder, part(progress, done, len(sources)))
+
+
+def convert_into(job: BatchJob, source: Path, folder: Path, progress: Progress) -> FileResult:
+    return convert_file(job, source, partial(_free_name, folder, plain_stem(source)), progress)
 
 
 def _free_name(folder: Path, stem: str, ending: str) -> Path:

@@ -158,8 +158,9 @@ class _Conversion:
             if isinstance(scaling, Refusal):
                 raise scaling
             plan, self.has_parts = scaling.plan, table.source.is_part
-            first_decisions = first_decisions or _decisions(plan)
-            if _decisions(plan) != first_decisions:
+            decisions = _decisions(plan)
+            first_decisions = first_decisions or decisions
+            if decisions != first_decisions:
                 raise NotInParts
             self.on_stages.add((*scaling.rows.notices, *scaling.stage_notices))
             for position in scaling.used:

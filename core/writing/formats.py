@@ -7,12 +7,12 @@ from pathlib import Path
 import pyarrow.compute as pc
 
 from core.base.messages import Refusal, error, phrase
+from core.reading.formats.archive import TEXT_SUFFIXES
 from core.table.cells import written_text
 from core.table.source import Dialect
 from core.table.table import Table
 from core.writing.workbook import suffix_of_copy
 
-TEXT_SUFFIXES = ".csv", ".tsv", ".txt", ".dat", ".data"
 _OTHER_WORKBOOKS = ".xls", ".xlsm", ".xlsb", ".ods"
 _READ_ONLY = ".zsav", ".sas7bdat", ".xpt", ".arff", ".jsonl", ".ndjson", ".gz", ".zip"
 

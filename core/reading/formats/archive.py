@@ -14,8 +14,10 @@ from core.base.messages import Message, Refusal, error, excerpt, first_few, note
 from core.base.progress import Progress
 from core.reading.formats.foreign import refuse_foreign_parts
 
+TEXT_SUFFIXES = ".csv", ".tsv", ".txt", ".dat", ".data"
 TABLE_SUFFIXES = (
-    *(".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"),
+    *TEXT_SUFFIXES,
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".parquet"),
     *(".sav", ".zsav", ".dta", ".sas7bdat", ".xpt", ".arff", ".json", ".jsonl", ".ndjson"),
 )
 _GZIP, _ZIP, _EMPTY_ZIP = b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06"
