@@ -1,5 +1,6 @@
 """Run the benchmarks, or those named, and print their figures as rows of a Markdown table."""
 
+import os
 import sys
 import tempfile
 from collections.abc import Callable
@@ -31,6 +32,7 @@ PARTS: dict[str, Callable[[Path], list[tuple[str, str]]]] = {
 def main(names: list[str]) -> None:
     if unknown := set(names) - PARTS.keys():
         raise SystemExit(f"There is no {', '.join(unknown)}. Choose from: {', '.join(PARTS)}.")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the app does when it starts
     # Each part gets a fresh process, so that none warms or fills another's memory.
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -72,10 +72,14 @@ def _stages_on(driver: Driver, path: Path) -> Iterator[tuple[str, Timing | float
     def adopt(plan: Plan) -> Timing:
         return driver.watch(partial(document.adopt, "", plan))
 
-    def drag_min_max() -> float:
+    def is_repainted() -> bool:
+        preview = document.preview
+        return preview.plan is document.plan and document.current not in preview.pending
+
+    def drag_min_max(until: Callable[[], bool] | None = None) -> float:
         document.select(_LONG_TAILED)
         _use(driver, "minmax", [_LONG_TAILED])
-        return statistics.median(_drag(driver, "High end"))
+        return statistics.median(_drag(driver, "High end", until))
 
     driver.open(path)
     plan = document.plan
@@ -88,7 +92,8 @@ def _stages_on(driver: Driver, path: Path) -> Iterator[tuple[str, Timing | float
     yield "Quantile normalisation of the rows", adopt(plan.with_row_step(RowStep("quantile")))
     score = Score("mean", tuple(map(Term, plan.ticked[:6])))
     yield "A mean of six columns", adopt(with_score(plan, "score", score))
-    yield "Slider to repaint, for one of those six", drag_min_max()
+    yield "Slider to repaint, for one of those six", drag_min_max(is_repainted)
+    yield "The same, until the score and its alpha have followed", drag_min_max()
     document.select(plan.width)
     driver.watch(partial(driver.space.scores.set_open, True))
     weight = f"Weight of {plan[plan.ticked[0]].name}"
@@ -194,11 +199,11 @@ def _use(driver: Driver, method: str, positions: Iterable[int]) -> Timing:
     )
 
 
-def _drag(driver: Driver, label: str) -> Iterator[float]:
+def _drag(driver: Driver, label: str, until: Callable[[], bool] | None = None) -> Iterator[float]:
     slider = driver.visible(QSlider, label)
     slider.setSliderDown(True)
     for _ in range(20):
-        yield driver.watch(partial(slider.setValue, slider.value() + 1)).seconds
+        yield driver.watch(partial(slider.setValue, slider.value() + 1), until).seconds
     slider.setSliderDown(False)
 
 

@@ -28,6 +28,8 @@ class _Commands(click.Group):
     """Opens the window unless a command is named, and words the core's refusals."""
 
     def main(self, *args: Any, **extra: Any) -> Any:
+        # ScaleLab keeps the cores busy itself, and BLAS's own threads would spin on them when idle.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # On Windows, click would take `keep[1].csv` for a pattern, and put `keep1.csv` for it.
         extra["windows_expand_args"] = False
         for stream in (sys.stdout, sys.stderr):  # Windows' own code page lacks most names' letters

@@ -14,7 +14,7 @@ from core.base.progress import stop_if_cancelled
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-_RUN_VALUES = 2**15  # a few arrays of this length stay in the processor's cache
+_RUN_VALUES = 2**16  # a few arrays of this length stay in the processor's cache
 _BLOCK_CELLS = 250_000
 THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for Python's lock
 _POOL = ThreadPoolExecutor(THREADS, "piece")

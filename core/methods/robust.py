@@ -92,9 +92,8 @@ class Robust(LinearMethod):
         middle = np.array([samples.at((samples.counts - 1) // 2), samples.at(samples.counts // 2)])
         medians = 2 * RobustScaler(with_scaling=False).fit(middle / 2).center_  # against overflow
         # It would find the percentiles one sample at a time, which takes seconds for many groups.
-        centred = Samples(samples.values - samples.spread(middle[1]), samples.counts)
         low, high = (_inclusive(settings[end], samples.counts, settings) for end in ("low", "high"))
-        spreads = centred.percentile(high) - centred.percentile(low)
+        spreads = samples.percentile(high, middle[1]) - samples.percentile(low, middle[1])
         unit = _normal_spread(settings) if settings["unit_variance"] else 1.0
         spreads, remarks = usable_spreads(samples, medians, spreads, _NO_SPREAD, unit)
         return Fits({"median": medians, "spread": spreads}, remarks if settings["scale"] else {})

@@ -62,6 +62,12 @@ class Samples:
         """A matrix of the two extremes, with a column for each set."""
         return np.array([self.lowest, self.highest])
 
+    @cached_property
+    def middle(self) -> float:
+        """The middle value of all the sets together, or the upper of the two."""
+        rank = len(self.values) // 2
+        return float((self.values if len(self) == 1 else np.partition(self.values, rank))[rank])
+
     def at(self, ranks: Indices | int) -> Floats:
         """Give each set's value at that rank, from 0. An empty set gives NaN."""
         if not len(self.values):
@@ -69,10 +75,14 @@ class Samples:
         values = self.values.take(self._edges[:-1] + ranks, mode="clip")
         return np.where(self.counts > 0, values, np.nan)
 
-    def percentile(self, percent: Floats | float) -> Floats:
-        """Interpolate between the two nearest values, as PERCENTILE.INC and NumPy do."""
+    def percentile(self, percent: Floats | float, origin: Floats | float = 0.0) -> Floats:
+        """Interpolate between the two nearest values, as PERCENTILE.INC and NumPy do.
+
+        Measured from an `origin` among the values, the result keeps more of its digits.
+        """
         rank, share = np.divmod(percent / 100 * (self.counts - 1), 1)
-        below, above = (self.at(np.minimum(rank.astype(int) + n, self.counts - 1)) for n in (0, 1))
+        ranks = (np.minimum(rank.astype(int) + n, self.counts - 1) for n in (0, 1))
+        below, above = (self.at(nearest) - origin for nearest in ranks)
         gap = above - below
         return np.where(share < 0.5, below + gap * share, above - gap * (1 - share))
 

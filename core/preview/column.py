@@ -46,9 +46,10 @@ class ColumnPreview:
         if outcome.recipe is None:
             return bare
         results = outcome.ordered_results
-        return bare._with_results(
-            _sorted(outcome.results()) if results is None else results, height
-        )
+        if results is None:
+            stays_sorted = outcome.column is column and outcome.rows.groups is None
+            results = _sorted(bare._converted(bare.ordered) if stays_sorted else outcome.results())
+        return bare._with_results(results, height)
 
     def of_group(self, group: int | None) -> "ColumnPreview":
         if group is None or self.outcome is None or not (groups := self.outcome.rows.groups):
@@ -243,4 +244,6 @@ class ColumnPreview:
 
 
 def _sorted(values: Floats) -> Floats:
-    return np.sort(values[~np.isnan(values)])
+    """Give the numbers alone, from lowest to highest."""
+    ordered = values if (values[1:] >= values[:-1]).all() else np.sort(values)
+    return ordered[: ordered.searchsorted(np.nan)]

@@ -1,16 +1,20 @@
 """Whether the items of a mean or a sum belong together."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from core.base.arrays import Floats
+from core.base.pieces import in_parallel, runs
 from core.scaling.learn import Scaling
 
 _FEWEST_ROWS = 3
 # Which way an item runs is plain from a sample, and a full decomposition would take seconds.
 _CELLS_JUDGED, _ROWS_JUDGED = 200_000, 100
+_CELLS_AT_ONCE = 2**18
 _CLEAR_LOADING = 0.1  # of the strongest item's
 
 
@@ -31,17 +35,50 @@ class Consistency:
         sources = (signs, *(scaling.columns[term] for term in signs))
         if earlier and earlier.sources == sources:
             return earlier
-        items = _complete([sign * scaling.numbers(term) for term, sign in signs.items()])
-        if len(items) < 2 or items.shape[1] < _FEWEST_ROWS:
+        if len(signs) < 2:
             return cls(sources)
-        positions = list(signs)
-        return cls(sources, cronbachs_alpha(items), tuple(positions[p] for p in opposed(items)))
+        height = scaling.table.height
+        share_judged = max(_CELLS_JUDGED // len(signs), _ROWS_JUDGED) / height
+
+        def look_at(rows: slice) -> tuple[Spreads, Floats]:
+            items = _complete([scaling.numbers(term, rows) for term in signs])
+            items *= directions
+            step = items.shape[1] // math.ceil(share_judged * (rows.stop - rows.start))
+            return Spreads.of(items), items[:, :: max(step, 1)].copy()
+
+        directions = np.array([*signs.values()])[:, None]
+        pieces = runs(height, max(_CELLS_AT_ONCE // len(signs), 1))
+        spreads, samples = zip(*in_parallel(look_at, pieces), strict=True)
+        if sum(spread.rows for spread in spreads) < _FEWEST_ROWS:
+            return cls(sources)
+        positions, against = list(signs), opposed(np.hstack(samples))
+        return cls(sources, cronbachs_alpha(spreads), tuple(positions[p] for p in against))
+
+
+class Spreads(NamedTuple):
+    """Of some rows, with an entry for each item and a last one for their total."""
+
+    rows: int
+    means: Floats
+    squares: Floats  # the sums of the squared distances from those means
+
+    @classmethod
+    @np.errstate(all="ignore")
+    def of(cls, items: Floats) -> "Spreads":
+        """Each item is a row of the matrix."""
+        means = items.sum(axis=1) / max(items.shape[1], 1)
+        centred = items - means[:, None]
+        total = centred.sum(axis=0)
+        squares = np.append(np.einsum("ij,ij->i", centred, centred), np.einsum("i,i", total, total))
+        return cls(items.shape[1], np.append(means, means.sum()), squares)
 
 
 @np.errstate(all="ignore")
-def cronbachs_alpha(items: Floats) -> float | None:
-    """Each item is a row of the matrix."""
-    alpha = len(items) / (len(items) - 1) * (1 - items.var(axis=1).sum() / items.sum(axis=0).var())
+def cronbachs_alpha(pieces: Sequence[Spreads]) -> float | None:
+    rows, means, within = (np.array(figures) for figures in zip(*pieces, strict=True))
+    between = rows @ (means - (rows / rows.sum()) @ means) ** 2
+    *items, total = within.sum(axis=0) + between
+    alpha = len(items) / (len(items) - 1) * (1 - sum(items) / total)
     return float(alpha) if np.isfinite(alpha) else None
 
 
@@ -51,10 +88,8 @@ def opposed(items: Floats) -> list[int]:
 
     Testing each against the sum of the rest would blame the wrong ones where several are reversed.
     """
-    rows = max(_CELLS_JUDGED // len(items), _ROWS_JUDGED)
-    sample = items[:, :: max(items.shape[1] // rows, 1)]
-    centred = sample - sample.mean(axis=1, keepdims=True)
-    scaled = np.nan_to_num(centred / sample.std(axis=1, keepdims=True), posinf=0, neginf=0)
+    centred = items - items.mean(axis=1, keepdims=True)
+    scaled = np.nan_to_num(centred / items.std(axis=1, keepdims=True), posinf=0, neginf=0)
     loadings = np.linalg.svd(scaled, full_matrices=False)[0][:, 0]
     clear = np.flatnonzero(np.abs(loadings) > _CLEAR_LOADING * np.abs(loadings).max())
     is_like_first = loadings[clear] * loadings[clear[0]] > 0
@@ -62,5 +97,6 @@ def opposed(items: Floats) -> list[int]:
 
 
 def _complete(items: Sequence[Floats]) -> Floats:
-    matrix = np.array(items, ndmin=2)
-    return matrix[:, ~np.isnan(matrix).any(axis=0)]
+    matrix = np.array(items)
+    has_blank = np.isnan(matrix).any(axis=0)
+    return matrix.compress(~has_blank, axis=1) if has_blank.any() else matrix

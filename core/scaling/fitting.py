@@ -87,11 +87,9 @@ def _with_fit(outcome: Outcome, fitted: Fitted) -> Outcome:
         draft = Chain(fitted.steps, fitted.results.lowest, fitted.results.highest, median=0)
         has_result = ~np.isnan(draft.scale(column.values, rows.entries))
         seen = rows.samples(column.values, rows.training_only(has_result))
-    elif len(seen.values) == column.count and rows.groups is None:
-        ordered = fitted.results.values
-    middle = len(seen.values) // 2
-    median = (seen.values if len(seen) == 1 else np.partition(seen.values, middle))[middle]
-    chain = Chain(fitted.steps, seen.lowest, seen.highest, float(median))
+    elif len(seen.values) == column.count:
+        ordered = fitted.results.values if len(seen) == 1 else np.sort(fitted.results.values)
+    chain = Chain(fitted.steps, seen.lowest, seen.highest, seen.middle)
     open_rows = rows.open_rows
     height = len(column.values) if open_rows is None else int(np.count_nonzero(open_rows))
     missing = height - len(seen.values)

@@ -143,6 +143,10 @@ def _worded(outcome: Outcome, remark: Message, sets: Flags) -> Message:
 def _without_result(outcome: Outcome, chain: Chain) -> Iterator[Message]:
     """Name what cannot be converted, as errors unless it may go blank."""
     column, entries, blank = outcome.column, outcome.rows.entries, outcome.plan.blank_impossible
+    if entries is None and not outcome.backwards and column.count:
+        ends = np.array([np.fmin.reduce(column.values), np.fmax.reduce(column.values)])
+        if not np.isnan(chain.scale(ends)).any():  # the results in between lie between
+            return
     failed = chain.without_result(column.values, entries, backwards=outcome.backwards)
     if entries is not None and (unknown := failed & ~chain.knows(entries)).any():
         failed &= ~unknown

@@ -32,20 +32,19 @@ def score_of(score: Score, terms: Iterable[Floats], height: int) -> tuple[Floats
     """Give a score, and mark the rows that have their terms and yet no result."""
     if score.how == "rank":
         return _ranks(next(iter(terms))), np.zeros(height, bool)
-    totals, sizes, weights, weight_sizes, present = np.zeros((5, height))
+    totals, sizes = np.zeros((2, height))
+    weights, weight_sizes, present = np.zeros((3, 1))  # one for all rows, until a term has a blank
     for term, values in zip(score.terms, terms, strict=True):
-        is_present = ~np.isnan(values)
-        present += is_present
+        is_blank = np.isnan(values)
+        is_present = ~is_blank if (has_blanks := is_blank.any()) else True
+        present = present + is_present
         if term.weight:
-            where = True if is_present.all() else is_present  # a mask takes five times as long
             part = term.weight * (np.log(values) if score.how == "geometric" else values)
-            for sums, added in (
-                (totals, part),
-                (sizes, np.abs(part)),
-                (weights, term.weight),
-                (weight_sizes, abs(term.weight)),
-            ):
-                np.add(sums, added, out=sums, where=where)
+            part = np.where(is_blank, 0, part) if has_blanks else part
+            totals += part
+            sizes += np.abs(part, out=part)
+            weights = weights + term.weight * is_present
+            weight_sizes = weight_sizes + abs(term.weight) * is_present
     # Else 0.1 + 0.2 - 0.3 would outrank 0, or be divided by.
     totals[np.abs(totals) < ROUNDING_NOISE * sizes] = 0
     weights[np.abs(weights) < ROUNDING_NOISE * weight_sizes] = 0

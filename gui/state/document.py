@@ -407,11 +407,13 @@ class Document(QObject):
         self.catch_up()
 
     def _use_plan(self, plan: Plan) -> None:
+        is_frame_due = self.preview.plan is not self.plan or self.current in self.preview.pending
         self.plan = plan
         if has_lost_a_score := max(self.selected, default=0) >= len(plan.columns):
             self.current = plan.scores[-1] if plan.scores else plan.foremost
             self.selected = (self.current,)
-        if not self.gesture:  # in a drag, cancelling each fit for the next would show none
+        # In a drag, cancelling each frame for the next would show none. Other columns give way.
+        if not (self.gesture and is_frame_due):
             self.fitting.cancel()
         if self.fitting.job is None:
             self.catch_up()

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.scaling.consistency import cronbachs_alpha, opposed
+from core.scaling.consistency import Spreads, cronbachs_alpha, opposed
 
 RATINGS = "site,arm,q1,q2\nN,ctl,2,1\nN,ctl,3,2\nN,new,5,4\nS,ctl,2,2\nS,ctl,3,5\nS,new,1,3\n"
 AMOUNTS = "a,b,c\n1.5,100,3\n2.5,200,1\n4,150,8\n95,400,2\n"
@@ -84,10 +84,16 @@ def items_that_run(*directions):
 def test_alpha_follows_from_the_items_covariances():
     items = items_that_run(1, 1, 1, 1)
     covariances = np.cov(items)
-    assert cronbachs_alpha(items) == pytest.approx(
+    assert cronbachs_alpha([Spreads.of(items)]) == pytest.approx(
         4 / 3 * (1 - covariances.trace() / covariances.sum())
     )
-    assert cronbachs_alpha(np.ones((3, 5))) is None
+    assert cronbachs_alpha([Spreads.of(np.ones((3, 5)))]) is None
+
+
+def test_alpha_is_the_same_however_the_rows_are_cut():
+    items = np.sort(items_that_run(1, 1, -1), axis=1) + 1e6
+    pieces = [Spreads.of(piece) for piece in np.split(items, [0, 1, 7, 7], axis=1)]
+    assert cronbachs_alpha(pieces) == pytest.approx(cronbachs_alpha([Spreads.of(items)]))
 
 
 @pytest.mark.parametrize(
