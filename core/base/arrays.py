@@ -55,6 +55,15 @@ def containing(cells: Texts, signs: str) -> Flags:
     return found
 
 
+def having_bytes(cells: Texts, marked: Flags) -> Flags:
+    """Tell which cells hold any of the marked bytes of their `text_bytes`."""
+    if not marked.any():
+        return np.zeros(len(cells), bool)
+    edges, before = _edges(cells), np.zeros(len(marked) + 1, np.int32)
+    np.cumsum(marked, out=before[1:])
+    return np.asarray(np.diff(before[edges - edges[0]]) > 0)
+
+
 def marks_traded(cells: Texts) -> Texts:
     """Turn every point into a comma, and every comma into a point."""
     cells = pa.concat_arrays([cells])  # a slice would share its parent's buffers

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Floats, Texts, flags, marks_traded, text_bytes
+from core.base.arrays import Flags, Floats, Texts, flags, having_bytes, marks_traded, text_bytes
 from core.numbers.marks import OTHER_MARK, DecimalMark
 
 # Arrow's patterns have no verbose form, so the long ones are joined from parts.
@@ -32,22 +32,19 @@ _ASCII_TWINS = str.maketrans(
     "\u200e\u200f\u061c",  # direction marks, which right-to-left programs put beside a sign
 )
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
-_DIGITS_AMONG_SIGNS = r"^\D{0,8}\d[\d.,' eE+-]*\D{0,8}$"  # (US$ 1,200.50)
+_DIGITS_AMONG_SIGNS = rf"^[+(-]? *{_UNIT}?[\d.,' eE+()-]*{_UNIT}?\)?$"  # (US$ 1,200.50)
 _UNIT_AT_AN_END = rf"^([+(-]?) *{_UNIT} *| *{_UNIT}(\)?)$"  # -$5 or (5 €), with the sign captured
 _ACCOUNTING_MINUS = r"^\( *(.*?) *\)$|^(\d.*\d|\d)-$"  # (12) or 12-
 
 
 def read_numbers(cells: Texts, decimal: DecimalMark) -> Floats:
     """Read each cell as people write numbers. A cell that is no finite number gives NaN."""
-    # Arrow parses every number. Sorting out the cells that it would refuse takes four times as
-    # long as that, so text that may all be plain is offered to it first.
-    if _may_be_plain(cells, decimal):
-        with suppress(pa.ArrowInvalid):
-            return _parsed(_without_blanks(cells), decimal)
+    # Arrow parses every number. The pattern for the cells that it would refuse takes four times as
+    # long as that, so it is kept for text in which the signs alone do not give them away.
+    with suppress(pa.ArrowInvalid):
+        return _parsed(_without_blanks(_undressing(cells, _odd(cells, decimal), decimal)), decimal)
     plain = flags(pc.match_substring_regex(cells, _plain_pattern(decimal)))
-    if not plain.all():
-        cells = pc.replace_with_mask(cells, ~plain, _made_plain(cells.filter(~plain), decimal))
-    return _parsed(cells, decimal)
+    return _parsed(_undressing(cells, ~plain, decimal), decimal)
 
 
 def read_either_way(cells: Texts) -> Floats:
@@ -89,20 +86,29 @@ def _without_blanks(cells: Texts) -> Texts:
 def _parsed(cells: Texts, decimal: DecimalMark) -> Floats:
     with_points = cells if decimal == "." else marks_traded(cells)
     values = pc.cast(with_points, pa.float64()).to_numpy(zero_copy_only=False)
-    return np.where(np.isfinite(values), values, np.nan)
+    return np.where(np.isinf(values), np.nan, values)
 
 
-def _may_be_plain(cells: Texts, decimal: DecimalMark) -> bool:
-    """Rule out letters but `e`, the other mark, and a last comma, which Arrow would take."""
+def _odd(cells: Texts, decimal: DecimalMark) -> Flags:
+    """Mark the cells with a sign that no plain number has, or a last comma, which Arrow takes."""
     text = text_bytes(cells)
-    highest = text.max(initial=0)
-    if highest > ord("9") and (highest != ord("e") or (text[text > ord("9")] != highest).any()):
-        return False
-    if (text == ord(OTHER_MARK[decimal])).any():
-        return False
-    if decimal == "," and highest == ord("e") and b",e" in text.tobytes():
-        return False
-    return decimal == "." or not pc.any(pc.ends_with(cells, ",")).as_py()
+    is_odd = text == ord(OTHER_MARK[decimal])
+    if text.max(initial=0) > ord("9"):
+        is_odd |= (text > ord("9")) & (text != ord("e"))
+    if text.min(initial=255) < ord("+"):
+        is_odd |= text < ord("+")
+    if decimal == ".":
+        return having_bytes(cells, is_odd)
+    is_odd[1:] |= (text[1:] == ord("e")) & (text[:-1] == ord(","))
+    return having_bytes(cells, is_odd) | flags(pc.ends_with(cells, ","))
+
+
+def _undressing(cells: Texts, which: Flags, decimal: DecimalMark) -> Texts:
+    if which.all():
+        return _made_plain(cells, decimal)
+    if not which.any():
+        return cells
+    return pc.replace_with_mask(cells, which, _made_plain(cells.filter(which), decimal))
 
 
 def _plain_pattern(decimal: DecimalMark) -> str:

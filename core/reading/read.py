@@ -23,7 +23,7 @@ from core.reading.numbers import read_columns, under_labels
 from core.reading.opening import read_grid, refusing_trouble
 from core.reading.turning import turned
 from core.reading.unread import unread_notices
-from core.table.cells import at_rows, text_of
+from core.table.cells import at_rows, text_of, with_floats_in_arrow
 from core.table.column import Column
 from core.table.names import shown_names
 from core.table.source import ONE_COLUMN, Origin, ReadOptions, Source
@@ -177,7 +177,8 @@ def _cells(grid: Grid, layout: Layout) -> pd.DataFrame:
     if width.remarks is not None:
         cells = cells.copy(deep=False)
         cells[width.columns] = pd.arrays.ArrowExtensionArray(width.remarks)
-    return at_rows(cells, layout.rows)
+    cells = at_rows(cells, layout.rows)
+    return with_floats_in_arrow(cells) if grid.sheets else cells
 
 
 def _header(grid: Grid, layout: Layout) -> pd.Series | None:

@@ -110,7 +110,9 @@ class OutputColumn:
             guarded = pc.binary_join_element_wise("'", kept, "")
             kept = pc.if_else(self.guarded_rows[rows], guarded, kept)
         if self.results:
-            kept = pc.coalesce(results, pc.if_else(self.blanked(rows, scaled), None, kept))
+            if (blanked := self.blanked(rows, scaled)).any():
+                kept = pc.if_else(blanked, None, kept)
+            kept = pc.coalesce(results, kept)
         elif mark != self.column.decimal and self.column.is_numeric:
             is_written = flags(pc.is_valid(written_text(cells, rows)))
             numbers = is_written & ~np.isnan(self.column.values[rows])

@@ -1,7 +1,7 @@
 """One view of a column's cells, whatever kind of file they came from.
 
-Text files give Arrow text, Parquet gives typed Arrow columns, and workbooks give Python
-objects, because one workbook column can mix numbers, dates and words.
+Text files give Arrow text, and Parquet gives typed Arrow columns. Workbooks give Python objects,
+because one column can mix numbers, dates and words, unless it has numbers alone.
 """
 
 import datetime as dt
@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import ALL, Floats, Indices, Rows, Texts
+from core.base.progress import stop_if_cancelled
 from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
 
@@ -36,6 +37,18 @@ def at_rows(cells: _Cells, rows: Indices) -> _Cells:
     """Take rows by ascending position. Slicing first keeps Arrow from copying the whole column."""
     span = cells.iloc[rows[0] : rows[-1] + 1] if len(rows) else cells.iloc[:0]
     return span if len(span) == len(rows) else span.iloc[rows - rows[0]]
+
+
+def with_floats_in_arrow(cells: pd.DataFrame) -> pd.DataFrame:
+    """Put the columns of objects that are all floats into Arrow, which is far quicker to read."""
+
+    def packed(column: pd.Series) -> pd.Series | pd.arrays.ArrowExtensionArray:
+        if column.dtype != object or pd.api.types.infer_dtype(column) != "floating":
+            return column.copy()  # a view would keep every other column's objects alive
+        stop_if_cancelled()
+        return pd.arrays.ArrowExtensionArray(pa.array(column, pa.float64()))
+
+    return pd.DataFrame({p: packed(column) for p, column in cells.items()}, cells.index, copy=False)
 
 
 def turned_cells(names: Sequence[str], columns: Sequence[pd.Series]) -> pd.DataFrame:

@@ -7,8 +7,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from python_calamine import (
     CalamineError,
@@ -168,16 +170,14 @@ def _cells(
         if len(rows) % 1000 == 0:
             progress(min(len(rows) / sheet.height, 1))
     check_span(path, name, filled, *sheet.end)
-    cells = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
-    for position, column in cells.items():
-        objects = column.tolist()
-        kinds = set(map(type, objects))
+    objects = np.fromiter(chain.from_iterable(rows), object).reshape(len(rows), -1)
+    for column in objects.T if {CellError, dt.datetime} & {*map(type, objects.flat)} else ():
+        kinds = set(map(type, column))
         if CellError in kinds:
-            objects = [cell.value if isinstance(cell, CellError) else cell for cell in objects]
+            column[:] = [cell.value if isinstance(cell, CellError) else cell for cell in column]
         if dt.datetime in kinds:  # the reader gives a time of midnight as a bare date
-            objects = [
-                dt.datetime.combine(c, dt.time()) if type(c) is dt.date else c for c in objects
+            column[:] = [
+                dt.datetime.combine(c, dt.time()) if type(c) is dt.date else c for c in column
             ]
-        if kinds & {CellError, dt.datetime}:
-            cells[position] = pd.Series(objects, index=cells.index, dtype=object)
+    cells = pd.DataFrame(objects, index=range(1, len(rows) + 1), dtype=object, copy=False)
     return cells, sheet.start[1]
