@@ -19,6 +19,11 @@ def stop_if_cancelled() -> None:
         raise Cancelled
 
 
+def give_way() -> None:
+    """Wait for a busy window, as `stop_if_cancelled` does, where nothing may be raised."""
+    is_cancelled.get()()
+
+
 def unwatched(_share: float) -> None:
     """Take the progress of a job that nobody watches."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from core.base.messages import Message, excerpt, first_few, note, warning
 from core.base.pieces import blocks
-from core.base.progress import Progress, unwatched
+from core.base.progress import Progress, stop_if_cancelled, unwatched
 from core.preview.column import ColumnPreview
 from core.scaling.consistency import Consistency
 from core.scaling.learn import Scaling, learn
@@ -125,13 +125,15 @@ def next_preview(table: Table, plan: Plan, earlier: Preview, first: int = 0) -> 
 
 def _outlined(table: Table, plan: Plan, earlier: Preview) -> Preview:
     """Keep what the plan has not changed, and mark the other columns as pending."""
-    if earlier.scaling and earlier.scaling.table is not table:  # a cell was corrected
-        earlier = Preview()
-    if plan is earlier.plan:
+    was = earlier.scaling.table if earlier.scaling else table
+    if plan is earlier.plan and table is was:
         return earlier
     scaling, columns = learn(table, plan, earlier.scaling, only=()), {}
+    corrected = table.corrected_since(was)
     for position in (*plan.scalable, *plan.scores):
-        old, outcome = earlier.columns.get(position), scaling.columns.get(position)
+        stop_if_cancelled()
+        old = None if position in corrected else earlier.columns.get(position)
+        outcome = scaling.columns.get(position)
         if old and outcome and old.outcome is outcome:
             columns[position] = old
         elif old and old.plan.missing_codes == plan[position].missing_codes:

@@ -56,13 +56,13 @@ class Voice:
 ENGLISH = Voice()
 
 
-def as_report(
+def report_pieces(
     preview: Preview,
     progress: Progress = unwatched,
     trial: Trial | None = None,
     voice: Voice = ENGLISH,
-) -> str:
-    """Write the report. A trial is in it only if it still holds."""
+) -> Iterator[str]:
+    """Write the report, piece by piece. A trial is in it only if it still holds."""
     scaling = preview.accepted()
     table, plan, recipe = scaling.table, scaling.plan, scaling.recipe
 
@@ -79,7 +79,7 @@ def as_report(
     engine = Environment(
         autoescape=True, trim_blocks=True, undefined=StrictUndefined, finalize=worded
     )
-    return engine.from_string((FOLDER / "report.html").read_text(encoding="utf-8")).render(
+    return engine.from_string((FOLDER / "report.html").read_text(encoding="utf-8")).generate(
         voice=voice,
         title=note("Scaling of {file}", file=title_of(table.source.origin)),
         titles=_TITLES,

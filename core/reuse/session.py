@@ -11,7 +11,7 @@ from core.reuse.changed_table import carried_where_it_fits, check_runs, without_
 from core.reuse.fingerprint import fingerprint
 from core.scaling.plan import Plan, RecipeUse
 from core.scaling.recipe_file import load_recipe
-from core.scaling.recipe_writing import column_entries
+from core.scaling.recipe_writing import have_same_columns
 from core.scaling.rereading import Outline
 from core.table.corrections import corrected, correction_notices
 from core.table.source import Origin, ReadOptions
@@ -126,6 +126,6 @@ def _runs(table: Table, plan: Plan) -> bool:
 
 def _has_changed(use: RecipeUse) -> bool:
     try:
-        return column_entries(load_recipe(use.path)) != column_entries(use.recipe)
+        return not have_same_columns(load_recipe(use.path), use.recipe)
     except Refusal:  # a recipe that was moved has no newer numbers
         return False

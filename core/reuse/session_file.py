@@ -4,6 +4,7 @@ import gzip
 import os
 import zlib
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote_to_bytes
@@ -15,6 +16,7 @@ from core.methods import METHODS
 from core.reuse.session import Session
 from core.scaling.column_plan import ColumnPlan
 from core.scaling.plan import Plan, RecipeUse
+from core.scaling.recipe import Recipe
 from core.scaling.recipe_file import recipe_in
 from core.scaling.recipe_writing import recipe_bytes
 from core.scaling.rereading import Outline
@@ -146,13 +148,18 @@ def _use_entry(use: RecipeUse | None) -> UseEntry | None:
     if use is None:
         return None
     return UseEntry(
-        recipe=recipe_bytes(use.recipe).decode(),
+        recipe=_recipe_text(use.recipe),
         path=quote(os.fsencode(use.path.absolute())),  # a file's name need not be Unicode
         backwards=use.backwards,
         partners={position: column.position for position, column in use.partners.items()},
         inputs=dict(use.inputs),
         scores={position: column.position for position, column in use.scores.items()},
     )
+
+
+@lru_cache(1)  # the work is saved at every change, and a wide table's recipe takes a second
+def _recipe_text(recipe: Recipe) -> str:
+    return recipe_bytes(recipe).decode()
 
 
 def _use(entry: UseEntry | None) -> RecipeUse | None:

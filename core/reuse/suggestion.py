@@ -39,21 +39,27 @@ class Suggestion:
 
 def suggestions_for(table: Table, plan: Plan, recent: Sequence[Path]) -> list[Suggestion]:
     """Give the recent recipes that suit, and those in the file's folder, the likeliest first."""
-    origin, found = table.source.origin, dict[bytes, Suggestion]()
+    origin, found = table.source.origin, list[Suggestion]()
     beside = _recipes_in(origin.parent) if isinstance(origin, Path) else ()
     for path in dict.fromkeys((*recent, *beside)):
         stop_if_cancelled()
         with suppress(Refusal, OSError):  # it was moved or spoiled, and nobody asked for it
-            recipe = load_recipe(path)
-            if suggestion := suggestion_for(table, plan, recipe, path):
-                found.setdefault(recipe_bytes(replace(recipe, belongs_to=())), suggestion)
+            if suggestion := suggestion_for(table, plan, load_recipe(path), path):
+                found.append(suggestion)
 
     def doubt(suggestion: Suggestion) -> tuple[bool, bool]:
         use = suggestion.use
         made_it = use.backwards and origin.name in use.recipe.belongs_to
         return not made_it, use.backwards and not suggestion.has_pairs
 
-    return sorted(found.values(), key=doubt)
+    return sorted(_without_copies(found) if len(found) > 1 else found, key=doubt)
+
+
+def _without_copies(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
+    firsts = dict[bytes, Suggestion]()
+    for suggestion in suggestions:
+        firsts.setdefault(recipe_bytes(replace(suggestion.use.recipe, belongs_to=())), suggestion)
+    return list(firsts.values())
 
 
 def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Suggestion | None:

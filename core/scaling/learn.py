@@ -158,9 +158,10 @@ def _with_terms(plan: Plan, positions: Sequence[int]) -> set[int]:
 
 
 def _still_true(table: Table, plan: Plan, earlier: Scaling | None) -> Scaling:
-    if earlier and earlier.plan is plan:
+    if earlier and earlier.plan is plan and earlier.table is table:
         return earlier
-    if earlier is None or _rules(earlier.plan) != _rules(plan):
+    corrected = table.corrected_since(earlier.table) if earlier else set()
+    if earlier is None or _rules(earlier.plan) != _rules(plan) or _affect_all(plan, corrected):
         return Scaling(table, plan, RowSets.of(table, plan))
     rows, old = earlier.rows, earlier.plan
     if any(old[position].name != plan[position].name for position in plan.active_rows.positions):
@@ -173,6 +174,8 @@ def _still_true(table: Table, plan: Plan, earlier: Scaling | None) -> Scaling:
     def is_same(p: int) -> bool:
         if p >= min(len(old.columns), len(plan.columns)) or old.stored(p) is not plan.stored(p):
             return False
+        if p in corrected:
+            return False
         score = plan[p].score
         is_equal = old[p] is plan[p] or old[p] == plan[p]
         is_equal = is_equal and (p in old.terms) == (p in plan.terms)  # a term gets notices
@@ -184,12 +187,21 @@ def _still_true(table: Table, plan: Plan, earlier: Scaling | None) -> Scaling:
             columns[position] = outcome
         elif position < plan.width:
             outdated[position] = outcome
+    for position in corrected:
+        outdated.pop(position, None)
     return Scaling(table, plan, rows, columns, outdated, earlier.evened, earlier.shared_steps)
 
 
 def _rules(plan: Plan) -> tuple[object, ...]:
     codes = [plan[position].missing_codes for position in plan.active_rows.positions]
     return plan.active_rows, plan.omitted, codes, plan.use and plan.use.recipe, plan.backwards
+
+
+def _affect_all(plan: Plan, positions: set[int]) -> bool:
+    """Whether the cells of these columns may have a say in the results of every other."""
+    if not positions:
+        return False
+    return bool(plan.row_step or positions & {*plan.active_rows.positions, *_sharing(plan)})
 
 
 def _sharing(plan: Plan) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from pydantic import ValidationError
 from core.base.arrays import Flags
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.base.recipe_stamp import FORMAT, opens_like_a_recipe
-from core.methods import METHODS
+from core.methods import METHODS, Method
 from core.methods.contract import entries
 from core.scaling.chain import Chain
 from core.scaling.recipe import ColumnRecipe, Preparation, Recipe, SourceColumn, SourceShape
@@ -22,7 +23,6 @@ from core.scaling.recipe_schema import (
     GroupsSeenEntry,
     Numbers,
     Stamp,
-    StepEntry,
 )
 from core.scaling.rules import RowPlan
 from core.scaling.scores import objection
@@ -181,7 +181,10 @@ def _column(entry: ColumnEntry, heading: Heading, groups: int, *, is_evened: boo
     median = seen.min / 2 + seen.max / 2 if seen.median is None else seen.median
     known = lows <= highs
     _require(seen.min <= median <= seen.max and known.any() and (known | np.isnan(lows)).all())
-    steps = [_fitted(_step(saved), saved.learned, known, groups) for saved in entry.steps]
+    steps = [
+        _fitted(_step(METHODS[saved.method], **saved.parameters), saved.learned, known, groups)
+        for saved in entry.steps
+    ]
     stages: list[Any] = [entry.fill, entry.baseline if is_evened else None, entry.profile]
     _require(
         all(
@@ -211,14 +214,12 @@ def _column(entry: ColumnEntry, heading: Heading, groups: int, *, is_evened: boo
     )
 
 
-def _step(entry: StepEntry) -> Step:
+@lru_cache(typed=True)  # thousands of columns have the same steps
+def _step(method: Method, /, **settings: object) -> Step:
     """A parameter that the file lacks is newer than the file, and gets its default."""
-    method = METHODS[entry.method]
     declared = {parameter.key: parameter for parameter in method.parameters}
-    _require(
-        all(key in declared and declared[key].accepts(v) for key, v in entry.parameters.items())
-    )
-    step = Step.of(method, **entry.parameters)
+    _require(all(key in declared and declared[key].accepts(v) for key, v in settings.items()))
+    step = Step.of(method, **settings)
     _require(method.objection(step.settings) is None)
     return step
 

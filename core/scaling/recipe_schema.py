@@ -2,9 +2,18 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PlainSerializer,
+    PositiveInt,
+)
 
 from core.base.limits import MAX_COLUMNS, MAX_GROUPS
+from core.base.progress import give_way
 from core.scaling.recipe import Target
 from core.scaling.rules import RowPlan
 from core.scaling.stages import Fill, RowStep, Score
@@ -13,6 +22,12 @@ from core.table.table import Heading
 
 # With groups, each number becomes a list, in which null marks a group that learned nothing.
 Numbers = float | list[float | None] | list[list[float] | None]
+
+
+def _after_a_pause(position: int) -> int:
+    """Let the window in, as pydantic would else keep Python's lock through all the columns."""
+    give_way()
+    return position
 
 
 class _Entry(BaseModel):
@@ -48,7 +63,9 @@ class SeenEntry(_Entry):
 class InputEntry(_Entry):
     name: Annotated[str, Field(min_length=1)]
     heading: Heading | None = None
-    position: NonNegativeInt
+    position: Annotated[
+        NonNegativeInt, AfterValidator(_after_a_pause), PlainSerializer(_after_a_pause)
+    ]
     missing_codes: list[float | str] = []
     in_percent: bool = False
 

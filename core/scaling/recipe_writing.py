@@ -1,6 +1,9 @@
 """Writing a recipe as JSON that a person can read."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import starmap, zip_longest
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -42,7 +45,7 @@ def recipe_bytes(recipe: Recipe) -> bytes:
         ]
         or None,
         groups=list(recipe.groups) or None,
-        columns=column_entries(recipe),
+        columns=list(_column_entries(recipe)),
     )
     # Thousands of groups would fill the file with a line's worth of spaces for each number.
     indent = 2 if len(recipe.groups) <= _GROUPS_SET_OUT else None
@@ -55,12 +58,14 @@ def recipe_bytes(recipe: Recipe) -> bytes:
     return data
 
 
-def column_entries(recipe: Recipe) -> list[ColumnEntry]:
-    """Give the columns as they are saved, in which form two recipes can be compared."""
-    return [
-        _column_entry(column, is_grouped=bool(recipe.groups))
-        for column in (*recipe.columns, *recipe.scores)
-    ]
+def have_same_columns(first: Recipe, second: Recipe) -> bool:
+    """Whether their columns and scores would be saved alike."""
+    return all(starmap(eq, zip_longest(_column_entries(first), _column_entries(second))))
+
+
+def _column_entries(recipe: Recipe) -> Iterator[ColumnEntry]:
+    for column in (*recipe.columns, *recipe.scores):
+        yield _column_entry(column, is_grouped=bool(recipe.groups))
 
 
 def _column_entry(column: ColumnRecipe, *, is_grouped: bool) -> ColumnEntry:

@@ -68,6 +68,13 @@ class Table:
         counters = defaultdict[str, Iterator[int]](count)
         return tuple(Heading(text, next(counters[text])) for text in self.written_names)
 
+    def corrected_since(self, earlier: "Table") -> set[int]:
+        """Give the columns that differ from those of another state of this table."""
+        if earlier is self:
+            return set()
+        pairs = enumerate(zip(self.columns, earlier.columns, strict=True))
+        return {position for position, (now, was) in pairs if now is not was}
+
     def has_numbers(self, position: int) -> bool:
         """Whether a column is numeric, once the reading's missing codes are set aside."""
         return self.columns[position].without(self.source.options.missing).is_numeric

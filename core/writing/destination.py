@@ -12,7 +12,7 @@ from core.base.messages import Message, Refusal, error, note, phrase
 from core.scaling.learn import Scaling
 from core.scaling.recipe import Recipe
 from core.scaling.recipe_file import load_recipe
-from core.scaling.recipe_writing import column_entries, recipe_bytes
+from core.scaling.recipe_writing import have_same_columns, recipe_bytes
 from core.writing.safely import check_name, is_same_file, protect, remove, replacing
 
 _DATA_ENDINGS = ".csv", ".tsv", ".txt", ".xlsx", ".parquet"
@@ -183,7 +183,7 @@ def _have_same_numbers(first: Recipe, second: Recipe) -> bool:
     outlines = [
         (r.rows, r.fill, r.row_step, list(r.groups), len(r.columns)) for r in (first, second)
     ]
-    return outlines[0] == outlines[1] and column_entries(first) == column_entries(second)
+    return outlines[0] == outlines[1] and have_same_columns(first, second)
 
 
 def _recipe_at(path: Path) -> Recipe | None:

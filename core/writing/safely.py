@@ -69,12 +69,12 @@ def remove(path: Path) -> None:
         raise Refusal(error(wording, file=path.name, cause=failure.strerror)) from failure
 
 
-def save_bytes(data: bytes, target: Path, source: Origin) -> Message:
-    """Save a small file, and say how it went."""
+def save_bytes(data: bytes | Iterable[bytes], target: Path, source: Origin) -> Message:
+    """Save a file that is at hand or comes in pieces, and say how it went."""
     try:
         protect(source, target)
         with replacing(target) as file:
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
     except Refusal as refusal:
         return refusal.message
     return SAVED.about(path=target)

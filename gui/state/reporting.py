@@ -5,7 +5,7 @@ from pathlib import Path
 from core.base.messages import Message
 from core.base.progress import Progress
 from core.preview.table import Preview
-from core.report.page import Voice, as_report
+from core.report.page import Voice, report_pieces
 from core.table.table import Table
 from core.writing.safely import save_bytes
 from gui.language.translate import language, tr
@@ -17,7 +17,7 @@ def keep_report(document: Document, target: Path) -> None:
     trial, voice = document.findings.trial, Voice(language().code, language().right_to_left, tr)
 
     def write(table: Table, preview: Preview, progress: Progress) -> Message:
-        report = as_report(preview, progress, trial, voice)
-        return save_bytes(report.encode(), target, table.source.origin)
+        pieces = report_pieces(preview, progress, trial, voice)
+        return save_bytes(map(str.encode, pieces), target, table.source.origin)
 
     start_job(document, tr("Writing the report"), write, document.report, writes=True)

@@ -14,6 +14,7 @@ from core.numbers.format import aligned
 from core.numbers.parse import read_typed_number
 from core.preview.across_rows import row_labels
 from core.preview.column import ColumnPreview
+from core.preview.table import Preview
 from core.scaling.rows import RowSets
 from core.table.looks import as_in_the_sheet
 from gui.kit import theme
@@ -246,7 +247,7 @@ class DataModel(QAbstractTableModel):
         """Repaint only the columns that changed: a whole table could not follow a slider."""
         old, new = self._preview, self._document.preview
         pairs = {p: (old.columns.get(p), new.columns.get(p)) for p in new.changed_since(old)}
-        if (old.rows, old.plan.scores) != (new.rows, new.plan.scores) or any(
+        if _outline(old) != _outline(new) or any(
             _has_result(was) != _has_result(now) for was, now in pairs.values()
         ):
             self._reset()
@@ -273,6 +274,10 @@ def _font(is_filled: bool, is_corrected: bool, *, is_left_out: bool) -> QFont | 
     font.setBold(is_corrected)
     font.setStrikeOut(is_left_out)
     return font
+
+
+def _outline(preview: Preview) -> tuple[object, ...]:
+    return preview.scaling and preview.scaling.table, preview.rows, preview.plan.scores
 
 
 def _has_result(shown: ColumnPreview | None) -> bool:

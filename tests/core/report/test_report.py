@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 
 from core.preview.table import preview_of
-from core.report.page import as_report
+from core.report.page import report_pieces
 from core.report.paragraph import methods_paragraph
 from core.reuse.pairing import Pairing
 from core.scaling.learn import learn
@@ -31,7 +31,7 @@ def plan_of(table, method="standard", **stages):
 
 def told(table, plan):
     preview = preview_of(table, plan)
-    return str(methods_paragraph(preview, "1")), unescape(as_report(preview))
+    return str(methods_paragraph(preview, "1")), unescape("".join(report_pieces(preview)))
 
 
 def test_the_stages_are_told_in_their_order(table):

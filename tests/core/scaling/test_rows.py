@@ -16,7 +16,7 @@ from core.scaling import picking
 from core.scaling.learn import apply, learn
 from core.scaling.plan import Plan
 from core.scaling.recipe_file import load_recipe
-from core.scaling.recipe_writing import column_entries, recipe_bytes
+from core.scaling.recipe_writing import have_same_columns, recipe_bytes
 from core.scaling.rereading import carried_over
 from core.scaling.rows import RowSets
 from core.scaling.rule_words import in_words
@@ -58,7 +58,7 @@ def scaling_of(read):
 @settings(max_examples=120)
 @given(
     seed=seeds,
-    methods=chains,
+    methods=chains.filter(lambda methods: not METHODS[methods[0]].learns_from_all_rows),
     reference=st.sampled_from([(), (), "first", CONTROLS]),
     baseline=st.sampled_from([(), BLANKS]),
     split=st.sampled_from([None, OrderedSplit(0.8)]),
@@ -78,10 +78,8 @@ def test_a_grouped_result_equals_scaling_each_group_as_its_own_file(
     np.testing.assert_allclose(apply(grouped, 2), expected, rtol=1e-6, atol=1e-6)
     if grouped.columns[2].recipe:
         saved = load_recipe(write(recipe_bytes(grouped.recipe), "r.json"))
-        assert (saved.rows, column_entries(saved)) == (
-            grouped.plan.rows,
-            column_entries(grouped.recipe),
-        )
+        assert saved.rows == grouped.plan.rows
+        assert have_same_columns(saved, grouped.recipe)
 
 
 @settings(max_examples=100)

@@ -10,11 +10,14 @@ import xlsxwriter
 from core.base.messages import Refusal
 from core.preview.table import Preview, preview_of
 from core.reading.read import read_table
-from core.report.page import as_report
+from core.report.page import report_pieces
 from core.scaling.learn import learn
 from core.scaling.plan import Plan
 from core.scaling.rows import RowSets
 from core.scaling.rules import RandomSplit, RowPlan
+from core.scaling.score_plan import with_score
+from core.scaling.stages import Fill, RowStep, Score, Term
+from core.scaling.step import Step
 from core.table.corrections import cell_text, corrected
 from core.writing.destination import Destination
 from core.writing.export import export_table
@@ -151,7 +154,7 @@ def test_the_report_and_the_export_tell_of_the_mending(read):
     table = corrected(read("x\n" + "".join(f"{n}.5\n" for n in range(9))), 0, 0, "4")
     plan = replace(Plan.default_for(table), omitted=frozenset({1, 2, 3, 6}))
     preview = preview_of(table, plan, Preview())
-    report = as_report(preview)
+    report = "".join(report_pieces(preview))
     assert "One value was corrected. Rows chosen one by one were excluded (4 of 9)." in report
     assert "one by one: 3–5, 8." in report
     assert "You have corrected 1 cell." in map(str, preview.before_export(table))
@@ -160,3 +163,35 @@ def test_the_report_and_the_export_tell_of_the_mending(read):
 def test_a_column_of_text_takes_what_would_be_ambiguous_as_a_number(read):
     table = read("room,x\nhall,1.5\nloft,2.5\ncellar,3.5\n")
     assert cell_text(corrected(table, 1, 0, "1,500").columns[0], 1) == "1,500"
+
+
+SITES = "site,a,b,c\nN,1.5,20,3\nN,2.5,10,1\nN,4,15,8\nS,9.5,40,2\nS,3,25,7\nS,6,35,4.5\n"
+
+
+def with_glog(plan):
+    return plan.changed([1, 2], lambda column: column.with_steps((Step.read("glog"),)))
+
+
+@pytest.mark.parametrize(
+    ("position", "typed", "arrange", "untouched"),
+    [
+        (1, "0.01", lambda plan: plan, {2, 3}),
+        (1, "", lambda plan: replace(plan, fill=Fill("mean")), {2, 3}),
+        (1, "0.01", lambda plan: with_score(plan, "s", Score("sum", (Term(1), Term(2)))), {2, 3}),
+        (0, "S", lambda plan: plan, {1, 2, 3}),
+        (0, "S", lambda plan: plan.with_rows(RowPlan(groups=(0,))), set()),
+        (1, "0.01", lambda plan: plan.with_row_step(RowStep("sum")), set()),
+        (1, "0.01", with_glog, set()),
+    ],
+)
+def test_a_correction_works_out_again_just_the_columns_that_it_reaches(
+    write, position, typed, arrange, untouched
+):
+    table = read_table(write(SITES))
+    plan = arrange(Plan.default_for(table))
+    earlier, mended = preview_of(table, plan), corrected(table, 0, position, typed)
+    later, afresh = preview_of(mended, plan, earlier), preview_of(mended, plan)
+    assert {p for p in plan.results if later.columns[p] is earlier.columns[p]} == untouched
+    for p in plan.results:
+        np.testing.assert_array_equal(later.columns[p].results(), afresh.columns[p].results())
+        assert later.columns[p].before.mean == afresh.columns[p].before.mean

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QLineEdit, QToolTip
 
-from core.report.page import as_report
+from core.report.page import report_pieces
 from gui.plots.figure import Figure
 
 LEFT = Qt.MouseButton.LeftButton
@@ -96,7 +96,9 @@ def test_a_slip_is_found_from_the_plot_and_corrected_in_three_clicks(nurse, tmp_
     cell = model.index(17, 1)
     assert model.data(cell, Qt.ItemDataRole.FontRole).bold()
     assert "The file has “725.0”" in cell.data(Qt.ItemDataRole.ToolTipRole)
-    assert "<td>19</td><td>kg</td><td>725.0</td><td>72.5</td>" in as_report(nurse.document.preview)
+    assert "<td>19</td><td>kg</td><td>725.0</td><td>72.5</td>" in "".join(
+        report_pieces(nurse.document.preview)
+    )
     nurse.menu("undo")
     assert nurse.document.shown.before.max == 725
 
@@ -154,7 +156,7 @@ def test_rows_are_left_out_from_max_and_put_back(nurse, tmp_path):
     assert "39 rows  ·  1 left out" in shown
     table = export(nurse, tmp_path)
     assert (len(table), table.kg.std(ddof=0)) == (39, pytest.approx(1))
-    assert "Rows left out one by one: 19" in as_report(nurse.document.preview)
+    assert "Rows left out one by one: 19" in "".join(report_pieces(nurse.document.preview))
     nurse.click("Put this row back")
     assert nurse.document.shown.before.max == 725
 
