@@ -37,7 +37,7 @@ class Driver:
         self.document.reported.connect(_stop_at_errors)
 
     def is_idle(self) -> bool:
-        return not any(runner.job for runner in self.document.runners)
+        return self.document.is_idle
 
     def open(self, path: Path) -> Timing:
         self.bench.commands.sessions.clear()  # or the file comes back as it was left

@@ -18,5 +18,7 @@ class Grounds:
     def of(cls, table: Table, plan: Plan, target: int | None = None) -> "Grounds":
         codes = [column.missing_codes for column in plan.columns[: plan.width]]
         stages = plan.rows, plan.omitted, plan.fill, plan.row_step, plan.sd, plan.use
-        inputs = tuple(position for position in plan.ticked if position != target)
+        inputs = plan.ticked
+        if target in inputs:
+            inputs = tuple(position for position in inputs if position != target)
         return cls(table, inputs, (plan.names[: plan.width], codes, *stages))

@@ -12,7 +12,9 @@ from core.scaling.plan import Plan
 from core.scaling.scores import score_of
 from core.scaling.stages import Score, Term
 from core.table.cells import text_of
+from core.table.groups import could_label
 from core.table.roles import Role
+from core.table.table import Table
 
 RowName = str | Message
 _NAMING_ROLES = Role.TEXT, Role.WRITTEN_DATE
@@ -42,6 +44,13 @@ def naming_column(plan: Plan) -> int | None:
         and position not in plan.active_rows.labelling
     )
     return next(naming, None)
+
+
+def label_positions(table: Table, plan: Plan) -> list[int]:
+    """Give the columns by which rows could be coloured, with the measurements last."""
+    groups = plan.active_rows.groups
+    labels = (p for p, column in enumerate(table.columns) if p in groups or could_label(column))
+    return sorted(labels, key=lambda position: plan[position].role is Role.MEASUREMENT)
 
 
 def row_labels(scaling: Scaling, rows: Indices) -> list[str]:

@@ -92,9 +92,9 @@ class ColumnPreview:
 
     @cached_property
     def is_drawable(self) -> bool:
-        ends = [end for side in (self.before, self.after) if side for end in (side.min, side.max)]
-        marks = (*self.learned_range(0), *self.learned_range(1))
-        return bool(ends) and all(abs(end) < _DRAWABLE for end in (*ends, *marks))
+        sizes = [max(-side.min, side.max) for side in (self.before, self.after) if side]
+        marks = self.learned_range(0) + self.learned_range(1)
+        return bool(sizes) and all(abs(size) < _DRAWABLE for size in sizes + marks)
 
     @property
     def keeps_shape(self) -> bool:
@@ -188,10 +188,10 @@ class ColumnPreview:
     def learned_range(self, side: int) -> list[float]:
         """Give its ends before (0) or after (1), if the numbers did not come from these rows."""
         outcome = self.outcome
-        if not (outcome and outcome.recipe) or self.after is None:
+        if outcome is None or (outcome.stored is None and outcome.rows.training is None):
             return []
         is_changed = not side and outcome.column is not outcome.original
-        if is_changed or (outcome.stored is None and outcome.rows.training is None):
+        if is_changed or outcome.recipe is None or self.after is None:
             return []
         entry, scaled = None if self.pools_groups else self._entry, bool(side) != outcome.backwards
         return list(outcome.recipe.chain.learned_range(entry, scaled=scaled).tolist())

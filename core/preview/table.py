@@ -87,9 +87,8 @@ class Preview:
             notices.append(_MORE_DOUBTS.about(count=len(doubts) - _DOUBTS_LISTED))
         return notices
 
-    def changed_since(self, earlier: "Preview") -> list[int]:
-        positions = self.columns.keys() | earlier.columns.keys()
-        return [p for p in positions if self.columns.get(p) is not earlier.columns.get(p)]
+    def changed_since(self, earlier: "Preview") -> set[int]:
+        return {position for position, _ in self.columns.items() ^ earlier.columns.items()}
 
     def output(self, position: int, *, scaled: bool) -> OutputColumn:
         assert self.scaling

@@ -18,6 +18,7 @@ from core.scaling.column_plan import ColumnPlan
 from core.scaling.plan import Plan, RecipeUse
 from core.scaling.recipe import Recipe
 from core.scaling.recipe_file import recipe_in
+from core.scaling.recipe_schema import Pausing
 from core.scaling.recipe_writing import recipe_bytes
 from core.scaling.rereading import Outline
 from core.scaling.rules import RowPlan
@@ -44,7 +45,7 @@ class _Entry(BaseModel):
 
 
 class ColumnEntry(_Entry):
-    name: str
+    name: Pausing[str]
     heading: Heading
     role: str
     ticked: bool

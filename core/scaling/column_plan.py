@@ -5,7 +5,7 @@ from typing import Self
 
 from core.methods import METHODS, Choice, Method
 from core.scaling.stages import Score
-from core.scaling.step import KindOfSd, Step, with_sd
+from core.scaling.step import KindOfSd, Step, kinds_of_sd, with_sd
 from core.table.column import Column, MissingCode
 from core.table.roles import Role, role_of
 from core.table.source import ReadOptions
@@ -99,15 +99,18 @@ class ColumnPlan:
         return self.with_steps((step,))
 
     def matching(self, sd: KindOfSd) -> "ColumnPlan":
-        steps = with_sd(self.steps, sd)
-        return self if steps == self.steps else replace(self, steps=steps)
+        is_matched = kinds_of_sd(self.steps) <= {sd}
+        return self if is_matched else replace(self, steps=with_sd(self.steps, sd))
 
     def with_steps(self, steps: tuple[Step, ...]) -> "ColumnPlan":
         """Use these steps, and tick the column: choosing a method is asking for it."""
         if steps == self.steps:
             return self.with_tick(True)
-        # Consent to lose values was given for these methods, and not for others.
-        same = [step.method for step in steps] == [step.method for step in self.steps]
         tried = tuple({step.method: step for step in (*self.tried, *self.steps)}.values())
-        consent = self.blank_impossible and same
+        # Consent to lose values was given for these methods, and not for others.
+        consent = self.blank_impossible and _methods(steps) == _methods(self.steps)
         return replace(self, steps=steps, blank_impossible=consent, tried=tried).with_tick(True)
+
+
+def _methods(steps: tuple[Step, ...]) -> list[Method]:
+    return [step.method for step in steps]

@@ -1,6 +1,6 @@
 """The entries of a recipe file, for reading and for writing. docs/recipes.md describes them."""
 
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -22,12 +22,16 @@ from core.table.table import Heading
 
 # With groups, each number becomes a list, in which null marks a group that learned nothing.
 Numbers = float | list[float | None] | list[list[float] | None]
+_Value = TypeVar("_Value")
 
 
-def _after_a_pause(position: int) -> int:
-    """Let the window in, as pydantic would else keep Python's lock through all the columns."""
+def _after_a_pause(value: _Value) -> _Value:
     give_way()
-    return position
+    return value
+
+
+# For one field of each column. Else pydantic keeps Python's lock from the window through them all.
+Pausing = Annotated[_Value, AfterValidator(_after_a_pause), PlainSerializer(_after_a_pause)]
 
 
 class _Entry(BaseModel):
@@ -63,9 +67,7 @@ class SeenEntry(_Entry):
 class InputEntry(_Entry):
     name: Annotated[str, Field(min_length=1)]
     heading: Heading | None = None
-    position: Annotated[
-        NonNegativeInt, AfterValidator(_after_a_pause), PlainSerializer(_after_a_pause)
-    ]
+    position: Pausing[NonNegativeInt]
     missing_codes: list[float | str] = []
     in_percent: bool = False
 

@@ -29,7 +29,8 @@ def places_of(name: str, names: Sequence[str]) -> list[int]:
 
 def told_apart(names: Sequence[str]) -> list[str]:
     """Number the second and later of twin names, as `price (2)`."""
-    taken = set(names)
+    if len(taken := set(names)) == len(names):
+        return list(names)
     uses = Counter[str]()
     distinct = []
     for name in names:

@@ -10,7 +10,7 @@ from core.preview.cloud import Cloud, cloud_of
 from core.preview.table import Preview
 from core.scaling.step import Step
 from core.table.table import Table
-from gui.guide.controls import ColumnList, titled
+from gui.guide.controls import column_list, titled
 from gui.guide.flow import Flow
 from gui.guide.grid import PaneGrid
 from gui.guide.page import Work, WorkingPage
@@ -32,8 +32,8 @@ class ComparisonPage(WorkingPage):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._x = ColumnList(tr("Column"))
-        self._y = ColumnList(tr("Against"), tr("nothing"))
+        self._x = column_list(tr("Column"))
+        self._y = column_list(tr("Against"), tr("nothing"))
         self._x.box.activated.connect(self._select)
         self._y.box.activated.connect(self.refresh)
         self.tiles = {

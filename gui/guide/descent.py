@@ -12,7 +12,7 @@ from core.guidance.grounds import Grounds
 from core.numbers.format import figure
 from core.preview.table import Preview
 from core.table.table import Table
-from gui.guide.controls import ColumnList, titled
+from gui.guide.controls import column_list, titled
 from gui.guide.flow import Flow
 from gui.guide.grid import PaneGrid
 from gui.guide.page import Work, WorkingPage, small_pane
@@ -44,7 +44,7 @@ class DescentPage(WorkingPage):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         names = tr("Predict"), tr("from"), tr("and")
-        self._lists = self._target, self._x, self._y = [ColumnList(name) for name in names]
+        self._lists = self._target, self._x, self._y = [column_list(name) for name in names]
         self._marked: int | None = -1  # the plan's target, as it was last seen
         self._pair: _Pair | None = None  # None leaves it to the page
         self._target.box.activated.connect(self._choose_target)

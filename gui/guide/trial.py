@@ -14,7 +14,7 @@ from core.guidance.target import holds_classes, likely_target
 from core.guidance.trials import MODELS, Trial, try_model
 from core.scaling.plan import Plan
 from core.table.table import Table
-from gui.guide.controls import ColumnList, choice, titled
+from gui.guide.controls import choice, column_list, titled
 from gui.guide.flow import Flow
 from gui.guide.page import GuidePage
 from gui.guide.results import SCORES_KEY, STRUCTURE_KEY, ScoresView, StructureView
@@ -36,7 +36,7 @@ class TrialPage(GuidePage):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._target = ColumnList(tr("Predict"), tr("nothing"))
+        self._target = column_list(tr("Predict"), tr("nothing"))
         self._task, self._model = choice(tr("As"), 7), choice(tr("Model"), 20)
         self._task.addItem(tr("classes"), True)
         self._task.addItem(tr("numbers"), False)

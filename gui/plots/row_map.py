@@ -5,15 +5,14 @@ from functools import partial
 
 from core.base.messages import phrase
 from core.base.progress import Progress
+from core.preview.across_rows import label_positions
 from core.preview.cloud import Colouring, colouring
 from core.preview.column import ColumnPreview
 from core.preview.row_map import RowMap, row_map
 from core.preview.sides import ticked_inputs
 from core.preview.table import Preview
 from core.table.column import Column
-from core.table.groups import could_label
-from core.table.roles import Role
-from gui.kit.tables import on_one_line
+from gui.kit.column_list import ColumnList
 from gui.kit.widgets import chooser, label, one_line
 from gui.language.translate import tr
 from gui.plots.cloud import SHAPES, Legend
@@ -65,10 +64,11 @@ class RowMapView(PlotView):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._colour, self._key = chooser(tr("Colour by")), one_line("muted")
-        self._colour.activated.connect(self.refresh)
+        self._colour = ColumnList(chooser(tr("Colour by")), tr("nothing"))
+        self._key = one_line("muted")
+        self._colour.box.activated.connect(self.refresh)
         self.controls.addWidget(label(tr("Colour by")))
-        self.controls.addWidget(self._colour, 1)
+        self.controls.addWidget(self._colour.box, 1)
         self.controls.addWidget(self._key, 3)
         self.legend = Legend()
         self.canvas_layout.addWidget(self.legend)
@@ -88,7 +88,7 @@ class RowMapView(PlotView):
             if not document.gesture:
                 self._say(tr(PENDING))
             return
-        colour = self._colour.currentData()
+        colour = self._colour.chosen
         labels = None if colour is None else document.table.columns[colour]
         if earlier and earlier.preview is preview and earlier.labels is labels:
             self._requests.withdraw()
@@ -140,19 +140,12 @@ class RowMapView(PlotView):
         """Offer the columns of labels. The target or the groups' column is chosen at first."""
         plan, table = self.document.preview.plan, self.document.table
         assert table
-        names = [column.name for column in plan.columns[: plan.width]]
-        groups = plan.active_rows.groups
-        likely = [*([] if plan.target is None else [plan.target]), *groups]
-        old, self._listed = self._listed, (table.source, likely, names)
+        likely = [*([] if plan.target is None else [plan.target]), *plan.active_rows.groups]
+        old, self._listed = self._listed, (table.source, likely, plan.names)
         is_same_choice = old[0] is table.source and old[1] == likely
-        if is_same_choice and old[2] == names:
+        if is_same_choice and old[2] == plan.names:
             return
-        wanted = [self._colour.currentData()] if is_same_choice else likely
-        labels = [p for p, column in enumerate(table.columns) if p in groups or could_label(column)]
-        labels.sort(key=lambda position: plan[position].role is Role.MEASUREMENT)
-        self._colour.clear()
-        self._colour.addItem(tr("nothing"), None)
-        for position in labels:
-            self._colour.addItem(on_one_line(names[position]), position)
-        first = next((p for p in wanted if p in labels), None)
-        self._colour.setCurrentIndex(max(self._colour.findData(first), 0))
+        labels = label_positions(table, plan)
+        self._colour.offer(plan, [None, *labels])
+        if not is_same_choice:
+            self._colour.choose(next((p for p in likely if p in labels), None))

@@ -1,21 +1,19 @@
 """Two columns: a scatter plot before and after."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel
+from PySide6.QtWidgets import QCheckBox, QLabel
 
 from core.base.messages import phrase
 from core.base.progress import Progress
+from core.preview.across_rows import label_positions
 from core.preview.cloud import Cloud, Colouring, colouring
 from core.preview.column import ColumnPreview
 from core.table.column import Column
-from core.table.groups import could_label
-from core.table.roles import Role
-from gui.kit.tables import on_one_line
+from gui.kit.column_list import ColumnList
 from gui.kit.widgets import chooser, label, tooltip
 from gui.language.translate import tr
 from gui.plots.cloud import SHAPES, Legend, equal_spans, separate_spans
@@ -77,9 +75,10 @@ class ScatterView(PlotView):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._x, self._y, self._colour = map(chooser, (tr("Across"), tr("Up"), tr("Colour by")))
+        boxes = [chooser(name) for name in (tr("Across"), tr("Up"), tr("Colour by"))]
+        self._x, self._y, self._colour = (ColumnList(box, tr("nothing")) for box in boxes)
         self._labels: list[QLabel] = []
-        for choice in (self._x, self._y, self._colour):
+        for choice in boxes:
             self._labels.append(label(choice.accessibleName()))
             choice.setToolTip(tooltip(choice.accessibleName()))
             self.controls.addWidget(self._labels[-1])
@@ -113,7 +112,7 @@ class ScatterView(PlotView):
         if document.table is None or len(document.preview.columns) < 2:
             self._say(tr("This picture needs two columns of numbers."))
             return
-        x, y = (document.preview.columns[choice.currentData()] for choice in (self._x, self._y))
+        x, y = (document.preview.columns[position] for position in self._positions)
         if x.is_pending or y.is_pending:
             if not document.gesture:
                 self._say(tr(PENDING))
@@ -121,7 +120,7 @@ class ScatterView(PlotView):
         if not (x.is_drawable and y.is_drawable):
             self._say(tr(_NO_ROWS))
             return
-        colour = self._colour.currentData()
+        colour = self._colour.chosen
         labels = None if colour is None else document.table.columns[colour]
         question = _Question(x, y, labels, self._equal.isChecked())
         if earlier and earlier.question == question:
@@ -131,6 +130,13 @@ class ScatterView(PlotView):
             is_drag = bool(earlier and earlier.question.unscaled_part == question.unscaled_part)
             job = partial(_picture_for, question, earlier)
             self._requests.make(tr("Drawing"), job, self._show, document.refuse, follows=is_drag)
+
+    @property
+    def _positions(self) -> tuple[int, int]:
+        x, y = self._x.chosen, self._y.chosen
+        assert x is not None
+        assert y is not None
+        return x, y
 
     def _forget(self) -> None:
         self._picture = None
@@ -173,31 +179,23 @@ class ScatterView(PlotView):
             dots.forget()
             pane.show_message(tr("No row has a result in both of these columns."))
             return
-        positions = self._x.currentData(), self._y.currentData()
-        position_of = partial(_further_out, placed.cloud, positions)
+        position_of = partial(_further_out, placed.cloud, self._positions)
         dots.draw(placed, hold=bool(self.document.gesture), position_of=position_of)
 
     def _list_columns(self) -> None:
         """Fill the lists when the table or a name has changed, and keep the choices if it can."""
         plan, table = self.document.preview.plan, self.document.table
-        names = [on_one_line(column.name) for column in plan.columns]
         assert table
-        source = table.source
-        is_same_table, numeric = source is self._listed[0], (*plan.scalable, *plan.scores)
-        if is_same_table and (names, numeric) == self._listed[1:]:
+        numeric = (*plan.scalable, *plan.scores)
+        old, self._listed = self._listed, (table.source, plan.names, numeric)
+        is_same_table = old[0] is table.source
+        if is_same_table and old[1:] == self._listed[1:]:
             return
-        self._listed = source, names, numeric
-        likely: Sequence[int | None] = list(dict.fromkeys((*plan.ticked, *numeric))) or [None]
-        labels = [p for p, column in enumerate(table.columns) if could_label(column)]
-        labels.sort(key=lambda position: plan[position].role is Role.MEASUREMENT)
-
-        def fill(choice: QComboBox, positions: Sequence[int | None], default: int | None) -> None:
-            wanted = choice.currentData() if is_same_table else default
-            choice.clear()
-            for position in positions:
-                choice.addItem(tr("nothing") if position is None else names[position], position)
-            choice.setCurrentIndex(max(choice.findData(wanted), 0))
-
-        fill(self._x, numeric, likely[0])
-        fill(self._y, numeric, likely[:2][-1])
-        fill(self._colour, [None, *labels], None)
+        self._x.offer(plan, numeric)
+        self._y.offer(plan, numeric)
+        self._colour.offer(plan, [None, *label_positions(table, plan)])
+        if not is_same_table:
+            likely = list(dict.fromkeys((*plan.ticked[:2], *numeric[:2]))) or [None]
+            self._x.choose(likely[0])
+            self._y.choose(likely[:2][-1])
+            self._colour.choose(None)

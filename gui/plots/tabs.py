@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
@@ -69,6 +69,8 @@ class PlotTabs(QTabWidget):
         self._arrange()
         self.currentChanged.connect(self._arrange)
         self.currentChanged.connect(self._fill)
+        # In a turn of its own, as the one that shows the first table has enough to do.
+        QTimer.singleShot(0, self, lambda: self._fill(self.currentIndex()))
         for signal in (document.table_changed, document.plan_changed):
             signal.connect(self._offer_views)
 

@@ -237,6 +237,8 @@ class MainWindow(QMainWindow):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _show_page(self) -> None:
+        if self.bench and self.bench.document.opening.glimpse:
+            return
         bench = self.bench if self.bench and self.bench.document.table else None
         self.menus.toolbar.setVisible(bench is not None)
         self._pages.setCurrentIndex(1 if bench else 0)

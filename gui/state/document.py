@@ -21,6 +21,7 @@ from core.scaling.step import KindOfSd
 from core.table.column import MissingCode, codes_found
 from core.table.table import Table
 from gui.language.translate import tr
+from gui.state.disposal import Disposal
 from gui.state.findings import Findings
 from gui.state.history import Edit, State
 from gui.state.opening import Opening
@@ -70,6 +71,7 @@ class Document(QObject):
         self.opening = Opening(self.files, self)
         others = self.sorting, self.picked.runner, self.findings.runner, self.opening.runner
         self.runners = self.files, self.fitting, self.drawing, *others
+        self._disposal = Disposal(self)
         self._whole: Preview | None = None  # the last one that had every column worked out
         self._chosen_group: tuple[int, tuple[str, ...]] = 0, ()
         self._in_group: ColumnPreview | None = None
@@ -93,6 +95,10 @@ class Document(QObject):
         preview = self.preview
         is_this_table = preview.scaling is None or preview.scaling.table is self.table
         return is_this_table and preview.plan is self.plan and not preview.pending
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self.opening.glimpse or any(runner.job for runner in self.runners))
 
     @property
     def has_unsaved_settings(self) -> bool:
@@ -398,6 +404,7 @@ class Document(QObject):
         self.sorting.cancel()
         self.picked.clear()
         self.findings.forget()
+        self._disposal.take(self.preview.columns.values())
         self.table, self.plan, self.preview, self.gesture = table, preview.plan, preview, None
         self._whole = None if preview.pending else preview
         self.current, self._chosen_group, self._in_group = self.plan.foremost, (0, ()), None

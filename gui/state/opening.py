@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.reading.glimpse import Glimpse, glimpse_of
 from gui.state.runner import Job, Runner
+
+_PATIENCE_MS = 250  # for a file that opens sooner, its first rows would only flicker
 
 
 class Opening(QObject):
@@ -17,15 +19,22 @@ class Opening(QObject):
         self.glimpse: Glimpse | None = None
         self._files = files
         self._job: Job | None = None
-        # Queued, so that a table that has opened takes the glimpse's place without a flicker.
-        files.changed.connect(self._drop_if_over, Qt.ConnectionType.QueuedConnection)
+        # Later, so that the views take in the table in one turn, and are drawn in the next.
+        self._later = QTimer(self, singleShot=True, interval=1)
+        self._later.timeout.connect(self._drop_if_over)
+        files.changed.connect(self._later.start)
 
     def follow(self, path: Path) -> None:
-        """Look at the file whose reading has just been started."""
+        """Look at the file whose reading has just been started, unless it soon ends."""
         self._job = job = self._files.newest
         assert job
         self.runner.cancel()
-        self.runner.start(job.label, lambda _: glimpse_of(path), self._keep, lambda _: None)
+
+        def look() -> None:
+            if self._files.newest is job:
+                self.runner.start(job.label, lambda _: glimpse_of(path), self._keep, lambda _: None)
+
+        QTimer.singleShot(_PATIENCE_MS, self, look)
 
     def _keep(self, glimpse: Glimpse | None) -> None:
         glimpse = glimpse if self._files.newest is self._job else None

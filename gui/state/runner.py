@@ -1,25 +1,20 @@
 """Background jobs, one at a time, with progress and Cancel."""
 
-import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from core.base.messages import OUT_OF_MEMORY, Refusal
 from core.base.progress import Cancelled, Progress, is_cancelled, stop_if_cancelled
 from gui.language.translate import tr
+from gui.state.pulse import Pulse
 
 _Result = TypeVar("_Result")
 _THREADS = 3  # for the job, and for cancelled ones that are still inside a library's call
-_PULSE_MS = 10
-_NAP_SECONDS = _PULSE_MS / 1000 / 2  # half a pulse, so that a waiting worker misses none
-# A worker waits while the window's turn has lasted this long, as each of the thousand calls from Qt
-# into Python would else wait for its lock. Past the end, the window may be waiting for the worker.
-_LONG_TURN_SECONDS, _LONGEST_WAIT_SECONDS = 0.03, 1
 
 
 @dataclass(eq=False)
@@ -54,9 +49,7 @@ class Runner(QObject):
         self.job: Job | None = None
         self._waiting: Job | None = None
         self._threads = ThreadPoolExecutor(_THREADS, "scalelab")
-        self._last_turn = 0.0
-        self._pulse = QTimer(self, interval=_PULSE_MS)
-        self._pulse.timeout.connect(self._note_turn)
+        self._pulse = Pulse(self)
         self._advanced.connect(self.changed, Qt.ConnectionType.QueuedConnection)
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -97,27 +90,23 @@ class Runner(QObject):
     def shut_down(self) -> None:
         """Cancel, and wait until every job has ended."""
         self.cancel()
+        self._pulse.stop()
         self._threads.shutdown()
         self.job = None
 
     def _start_next(self) -> None:
         if self.job is None and (job := self._waiting):
             self.job, self._waiting = job, None
-            self._note_turn()
             self._pulse.start()
             self._threads.submit(self._run, job)
-        self.changed.emit()
-
-    def _note_turn(self) -> None:
-        self._last_turn = time.monotonic()
-        if self.job is None:
+        elif self.job is None:
             self._pulse.stop()
+        self.changed.emit()
 
     def _should_stop(self, job: Job) -> bool:
         """Whether the job is cancelled. The worker that asks first waits for a busy window."""
-        start, end = _LONG_TURN_SECONDS, _LONGEST_WAIT_SECONDS
-        while not job.cancelled and start < time.monotonic() - self._last_turn < end:
-            time.sleep(_NAP_SECONDS)
+        if not job.cancelled:
+            self._pulse.give_way()
         return job.cancelled
 
     def _run(self, job: Job) -> None:

@@ -6,12 +6,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core.base.messages import OUT_OF_MEMORY, Message, Refusal, note, warning
+from core.base.progress import is_cancelled
 from core.reuse.session import Session
 from core.reuse.session_store import SessionStore
 from core.scaling.plan import Plan
 from core.table.source import ReadOptions
 from core.table.table import Table
 from gui.state.document import Document
+from gui.state.pulse import Pulse
 
 _DELAY_MS = 400  # a drag changes the plan many times in that while
 _NOT_KEPT = warning(
@@ -29,7 +31,8 @@ class Sessions(QObject):
     def __init__(self, document: Document, folder: Path, parent: QObject) -> None:
         super().__init__(parent)
         self._document, self._store = document, SessionStore(folder)
-        self._thread = ThreadPoolExecutor(1, "scalelab-sessions")
+        self._pulse, self._writes_open = Pulse(self), 0
+        self._thread = ThreadPoolExecutor(1, "scalelab-sessions", is_cancelled.set, (self._pause,))
         self._waiting: dict[Path, tuple[Table, Plan]] = {}
         self._unkept: dict[Path, Message | None] = {}  # with the cause, unless it was cleared
         self._is_shut = False
@@ -52,6 +55,8 @@ class Sessions(QObject):
     def write_now(self) -> None:
         waiting, self._waiting = self._waiting, {}
         for path, (table, plan) in waiting.items():
+            self._writes_open += 1
+            self._pulse.start()
             self._thread.submit(self._write, path, table, plan)
 
     def clear(self) -> None:
@@ -59,12 +64,14 @@ class Sessions(QObject):
         self._waiting.clear()
         self._unkept = {self._path: None} if self._path else {}
         self.changed.emit()
+        self._pulse.stop()
         self._thread.submit(self._store.clear).result()
 
     def shut_down(self) -> None:
         """Write what is waiting, and wait for it."""
         self.write_now()
         self._is_shut = True
+        self._pulse.stop()
         self._thread.shutdown()
 
     @property
@@ -89,6 +96,11 @@ class Sessions(QObject):
             if not self._timer.isActive():
                 self._timer.start()
 
+    def _pause(self) -> bool:
+        """Let a busy window go first. A record is never cancelled."""
+        self._pulse.give_way()
+        return False
+
     def _write(self, path: Path, table: Table, plan: Plan) -> None:
         cause = None
         try:
@@ -102,6 +114,9 @@ class Sessions(QObject):
         self._ended.emit(path, cause)
 
     def _take_result(self, path: Path, cause: Message | None) -> None:
+        self._writes_open -= 1
+        if not self._writes_open:
+            self._pulse.stop()
         if self._is_shut or cause == self._unkept.get(path):
             return
         if cause is None:

@@ -44,8 +44,7 @@ class User:
         return self.window.bench.workspace
 
     def wait(self):
-        runners = self.document.runners
-        self.qtbot.waitUntil(lambda: not any(runner.job for runner in runners), timeout=60_000)
+        self.qtbot.waitUntil(lambda: self.document.is_idle, timeout=60_000)
         if self._failures:
             raise self._failures.pop()
 

@@ -22,6 +22,7 @@ _LOWEST_BAR = 0.1  # of the tallest, so that a lone value shows
 class ColumnDelegate(QStyledItemDelegate):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
+        self._arrow = theme.icon("down")
         self._heights = WeakKeyDictionary[ColumnPreview, Floats]()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -38,9 +39,7 @@ class ColumnDelegate(QStyledItemDelegate):
         super().paint(painter, shorter, index)
         end = QStyle.visualRect(option.direction, whole, end)
         if not is_name and index.data(HAS_METHODS):
-            theme.icon("down").paint(
-                painter, end.adjusted(3, 0, -3, 0), Qt.AlignmentFlag.AlignCenter
-            )
+            self._arrow.paint(painter, end.adjusted(3, 0, -3, 0), Qt.AlignmentFlag.AlignCenter)
         elif is_name and room and (shown := index.data(PREVIEW)):
             self._paint_histogram(painter, QRectF(end.adjusted(2, 5, -4, -5)), shown)
 

@@ -1,6 +1,7 @@
 """The table's cells as Original, Scaled or Both. Only the visible ones are computed."""
 
 import math
+from bisect import bisect_left, bisect_right
 from enum import Enum
 from typing import NamedTuple
 
@@ -222,21 +223,22 @@ class DataModel(QAbstractTableModel):
         return cells
 
     def _wanted_slots(self) -> list[Slot]:
-        preview, slots = self._document.preview, []
+        preview, slots = self._preview, list[Slot]()
+        shows_results, shows_both = self.mode is not Mode.ORIGINAL, self.mode is Mode.BOTH
         for position in range(preview.plan.width):
-            shown = preview.columns.get(position)
-            scaled = _has_result(shown) and self.mode is not Mode.ORIGINAL
-            if not scaled or self.mode is Mode.BOTH:
+            scaled = shows_results and _has_result(preview.columns.get(position))
+            if shows_both or not scaled:
                 slots.append(Slot(position, False))
             if scaled:
                 slots.append(Slot(position, True))
-        if self.mode is not Mode.ORIGINAL:
+        if shows_results:
             slots += (Slot(position, True) for position in preview.plan.scores)
         return slots
 
     def _reset(self) -> None:
         self.beginResetModel()
-        self._preview, self.slots = self._document.preview, self._wanted_slots()
+        self._preview = self._document.preview
+        self.slots = self._wanted_slots()
         corrections = self._preview.scaling.table.corrections if self._preview.scaling else ()
         self._corrected = {(c.place, c.position): c.old for c in corrections}
         self._cells.forget()
@@ -253,17 +255,18 @@ class DataModel(QAbstractTableModel):
             self._reset()
             return
         self._preview = new
-
-        def is_changed(position: int, scaled: bool) -> bool:
-            was, now = pairs.get(position, (None, None))
-            return was is not now and (scaled or was is None or now is None)
-
-        if changed := [column for column, slot in enumerate(self.slots) if is_changed(*slot)]:
-            self._cells.forget(range(changed[0], changed[-1] + 1))
-            last = self.index(self.rowCount() - 1, changed[-1])
-            self.dataChanged.emit(self.index(0, changed[0]), last)
+        if pairs:
+            keeps_originals = all(was and now for was, now in pairs.values())
+            start = bisect_left(self.slots, (min(pairs), keeps_originals))
+            self._redraw(range(start, bisect_right(self.slots, (max(pairs), True))))
         if (new.plan.names, new.plan.backwards) != (old.plan.names, old.plan.backwards):
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.slots) - 1)
+
+    def _redraw(self, columns: range) -> None:
+        if columns:
+            self._cells.forget(columns)
+            last = self.index(self.rowCount() - 1, columns[-1])
+            self.dataChanged.emit(self.index(0, columns[0]), last)
 
 
 def _font(is_filled: bool, is_corrected: bool, *, is_left_out: bool) -> QFont | None:
@@ -282,7 +285,7 @@ def _outline(preview: Preview) -> tuple[object, ...]:
 
 def _has_result(shown: ColumnPreview | None) -> bool:
     """Tell whether a column has a result, or is expected to get one."""
-    return bool(shown and shown.plan.ticked and not shown.has_failed)
+    return bool(shown and shown.plan.ticked and (not shown.outcome or shown.outcome.recipe))
 
 
 def _part_of(sets: RowSets, row: int) -> Message | None:

@@ -1,5 +1,6 @@
 """The data table."""
 
+from bisect import bisect_left, bisect_right
 from functools import partial
 from itertools import compress
 
@@ -246,7 +247,10 @@ class DataPanel(QWidget):
         self._reveal(self._document.current)
 
     def _reveal(self, position: int) -> None:
-        columns = [c for c, slot in enumerate(self._model.slots) if slot.position == position]
+        slots = self._model.slots
+        columns = range(
+            bisect_left(slots, (position, False)), bisect_right(slots, (position, True))
+        )
         if not columns:
             return
         header, bar = self.view.horizontalHeader(), self.view.horizontalScrollBar()

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -22,6 +23,7 @@ from gui.panels.method.steps import StepList
 from gui.panels.method.suggestion import SuggestionMark
 from gui.state.document import Document
 
+_COLUMNS_NAMED = 3
 _Steps = tuple[Step, ...]
 
 
@@ -101,10 +103,8 @@ class MethodPanel(QWidget):
     def _shared_steps(self) -> _Steps:
         """The first target's steps, if all are ticked and use the same methods. Else none."""
         columns = [self._document.plan[position] for position in self._targets()]
-        chains = {
-            tuple(step.method for step in column.steps) if column.ticked else ()
-            for column in columns
-        }
+        runs = groupby(column.steps if column.ticked else () for column in columns)
+        chains = {tuple(step.method for step in steps) for steps, _ in runs}
         return columns[0].steps if len(chains) == 1 and chains != {()} else ()
 
     def _edit(
@@ -296,7 +296,8 @@ class MethodPanel(QWidget):
 
 def _subject(plan: Plan, targets: list[int], current: int, *, agree: bool) -> str:
     columns = [plan[position] for position in targets]
-    names = first_few([excerpt(column.name, 28) for column in columns or [plan[current]]], 3)
+    first = columns[: _COLUMNS_NAMED + 1] or [plan[current]]
+    names = first_few([excerpt(column.name, 28) for column in first], _COLUMNS_NAMED)
     if not columns and current in plan.active_rows.groups:
         return tr("{names} gives the groups, so it is not scaled.", names=names)
     if not columns and current in plan.labelling:
@@ -331,6 +332,6 @@ def _subject(plan: Plan, targets: list[int], current: int, *, agree: bool) -> st
             else tr("{names} is not scaled. Choose a method to scale it.", names=names)
         )
     subject = tr("For {count:,} selected columns: {names}", count=len(columns), names=names)
-    if agree and len({column.steps for column in columns}) > 1:
+    if agree and any(column.steps != columns[0].steps for column in columns):
         return subject + "\n" + tr("Their settings differ. Those of the first are shown.")
     return subject if agree else subject + "\n" + tr("Choose a method to use it for them all.")

@@ -164,7 +164,7 @@ def test_a_large_file_shows_its_first_rows_while_it_opens(
     newcomer, large, qtbot, monkeypatch, is_cancelled
 ):
     may_finish, real = threading.Event(), reopening.read_table
-    monkeypatch.setattr(glimpse, "LARGE_BYTES", 10**6)
+    monkeypatch.setattr(glimpse, "_LARGE_BYTES", 10**6)
     monkeypatch.setattr(reopening, "read_table", lambda *given: may_finish.wait() and real(*given))
     page = newcomer.window.bench.opening
     try:
