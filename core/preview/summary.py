@@ -43,19 +43,13 @@ class Summary:
     skew: float  # as a spreadsheet's SKEW; NaN where that has none
     whiskers: tuple[float, float]  # the last values within 1.5 box widths of the box
     outliers: Floats  # those beyond, thinned where they would be drawn on top of each other
+    # Its range, less the far values if they would squeeze the others into under half of it.
+    bulk_range: tuple[float, float]
 
     @property
     def bulk(self) -> float:
         """The spread of most values, which outliers do not inflate."""
         return min(self.q3 - self.q1, self.sd) or self.sd
-
-    @property
-    def bulk_range(self) -> tuple[float, float]:
-        """Its range, less the far values if they would squeeze the others into under half of it."""
-        reach = FAR_OUT * (self.q3 - self.q1)
-        low, high = max(self.min, self.q1 - reach), min(self.max, self.q3 + reach)
-        is_squeezed = reach and high - low < self.max / 2 - self.min / 2
-        return (low, high) if is_squeezed else (self.min, self.max)
 
     def matching(self, sd: str | None) -> "Summary":
         """Give the SD over N − 1 instead, if that is the table's kind."""
@@ -111,6 +105,7 @@ class Summary:
             skew,
             (float(ordered[low]), float(ordered[high - 1])),
             np.concatenate([_thinned(ordered[:low]), _thinned(ordered[high:])]),
+            _bulk_range(least, q1, q3, most),
         )
 
 
@@ -177,6 +172,13 @@ def _quantile(ordered: Floats, share: float) -> float:
     place = share * (len(ordered) - 1)
     below, above = float(ordered[math.floor(place)]), float(ordered[math.ceil(place)])
     return below + 2 * (place % 1) * (above / 2 - below / 2)
+
+
+def _bulk_range(least: float, q1: float, q3: float, most: float) -> tuple[float, float]:
+    reach = FAR_OUT * (q3 - q1)
+    low, high = max(least, q1 - reach), min(most, q3 + reach)
+    is_squeezed = reach and high - low < most / 2 - least / 2
+    return (low, high) if is_squeezed else (least, most)
 
 
 def _thinned(ordered: Floats) -> Floats:
