@@ -2,12 +2,13 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from threading import Thread
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 _Result = TypeVar("_Result")
 _POLL_SECONDS = 0.05
@@ -26,10 +27,10 @@ def in_child(call: Callable[[], _Result], while_waiting: Callable[[], None]) -> 
         with far_end:
             child.start()
         try:
-            connection.send(call)
+            _send(connection, call)
             while not connection.poll(_POLL_SECONDS):
                 while_waiting()
-            result, failure = connection.recv()
+            result, failure = _receive(connection)
         except (EOFError, OSError) as silence:
             raise Crashed from silence
         finally:
@@ -54,6 +55,20 @@ def follow_parent() -> None:
 def _answer(connection: Connection) -> None:
     follow_parent()
     try:
-        connection.send((connection.recv()(), None))
+        _send(connection, (_receive(connection)(), None))
     except Exception as failure:
-        connection.send((None, failure))
+        _send(connection, (None, failure))
+
+
+def _send(connection: Connection, thing: object) -> None:
+    """Send its arrays apart, as copying them into one pickle would hold Python's lock."""
+    buffers = list[pickle.PickleBuffer]()
+    pickled = pickle.dumps(thing, protocol=5, buffer_callback=buffers.append)
+    connection.send((pickled, len(buffers)))
+    for buffer in buffers:
+        connection.send_bytes(buffer.raw())
+
+
+def _receive(connection: Connection) -> Any:
+    pickled, count = connection.recv()
+    return pickle.loads(pickled, buffers=[bytearray(connection.recv_bytes()) for _ in range(count)])

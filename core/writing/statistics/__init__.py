@@ -14,6 +14,7 @@ from core.base.child import Crashed, in_child
 from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase
 from core.base.progress import Progress
 from core.scaling.result import Output
+from core.table.cells import is_text
 from core.table.codebook import Program, Variable
 from core.table.names import shown_names
 from core.writing.statistics.changes import RENAMED
@@ -61,7 +62,10 @@ def _write(columns: Mapping[str, Stored], path: Path, program: Program) -> None:
         facts = {name: fact(column.variable) for name, column in columns.items()}
         return {name: value for name, value in facts.items() if value}
 
-    frame = pd.DataFrame({name: column.cells for name, column in columns.items()}, copy=False)
+    def plain(cells: pd.Series) -> pd.Series:
+        return cells.astype(object) if is_text(cells) else cells
+
+    frame = pd.DataFrame({name: plain(c.cells) for name, c in columns.items()}, copy=False)
     shared: dict[str, Any] = {
         "column_labels": by_name(lambda variable: variable.label),
         "variable_value_labels": by_name(lambda variable: variable.value_labels),

@@ -48,7 +48,7 @@ def stored(output: OutputColumn, program: Program, old_name: str | None) -> Stor
     cells, made = storable_cells(output, program)
     kept_format = variable.format if variable.program is program else None
     if pa.types.is_string(cells.type):
-        column = Stored(pd.Series(cells.to_pylist(), dtype=object), variable, made)
+        column = Stored(pd.Series(pd.arrays.ArrowExtensionArray(cells)), variable, made)
         column.describe(format=None)  # the library sets it by the longest text
         if program is Program.STATA and variable.missing_texts:
             column.changes.append(changes.TEXTS_NOT_MISSING)
