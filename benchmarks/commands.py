@@ -1,6 +1,8 @@
 """Whole processes, timed from outside."""
 
 import os
+import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -13,8 +15,10 @@ from benchmarks.tables import (
     GROUPED,
     LARGE,
     LARGEST,
+    MARKED,
     PARQUET,
     QUOTED,
+    SMALL,
     SPARSE,
     TALL,
     WIDE,
@@ -26,6 +30,7 @@ from benchmarks.tables import (
 _HERE = Path(__file__).parent
 _SCALELAB = _HERE.parent / "main.py"
 _ROW_STEPS = "sum", "median", "pqn", "standard", "quantile"
+_MEMORY_CAP = 800 * 10**6
 _Command = list[str | Path]
 
 
@@ -113,6 +118,7 @@ def shapes(folder: Path) -> list[tuple[str, str]]:
     chain = "-m", "cap", "-m", "arcsinh", "-m", "robust", "-m", "yeo-johnson", "-m", "minmax"
     commands: dict[str, _Command] = {
         "four cells in five blank": _scale(SPARSE),
+        "3% of the cells `NA`": _scale(MARKED),
         "13 columns of text": _scale(WORDY),
         "every cell in quotes": _scale(QUOTED),
         "a chain of five steps": [*_scale(LARGE), *chain],
@@ -126,6 +132,28 @@ def shapes(folder: Path) -> list[tuple[str, str]]:
         (f"`scale`, {shape}", f"{cost}: {cost.seconds / plain.seconds:.1f} times the plain time")
         for shape, cost in zip(commands, costs, strict=True)
     ]
+
+
+def recipes(folder: Path) -> list[tuple[str, str]]:
+    """Time a recipe on a wide table, and on many small files."""
+    _cost([_SCALELAB, "scale", WIDE, "-o", "omics.csv", "--save-recipe", "omics.recipe"], folder)
+    commands: dict[str, _Command] = {
+        "`scale --save-recipe`": [*_scale(WIDE), "--save-recipe", "out.json"],
+        "`apply`": [_SCALELAB, "apply", "omics.recipe", WIDE, "-o", "out.csv"],
+        "`invert`": [_SCALELAB, "invert", "omics.recipe", "omics.csv", "-o", "out.csv"],
+    }
+    plain, *costs = _side_by_side(folder, _scale(WIDE), *commands.values(), rounds=3)
+    rows = []
+    for name, cost in zip(commands, costs, strict=True):
+        figures = f"{cost}: {cost.seconds / plain.seconds:.1f} times the time of `scale`"
+        rows.append((f"{name}, 20,000 columns", figures))
+    _cost([*_scale(SMALL), "--save-recipe", "small.recipe"], folder)
+    (folder / "results").mkdir()
+    copies = [shutil.copy(folder / SMALL, folder / f"small {n}.csv") for n in range(100)]
+    apply: _Command = [_SCALELAB, "apply", "small.recipe", "-o", "results"]
+    one, many = _side_by_side(folder, [*apply, SMALL], [*apply, *copies], rounds=3)
+    figures = f"{many}: {many.seconds / one.seconds:.1f} times the time of one"
+    return [*rows, ("`apply`, 100 files of 1,000 rows", figures)]
 
 
 def groups(folder: Path) -> list[tuple[str, str]]:
@@ -164,7 +192,13 @@ def growth(folder: Path) -> list[tuple[str, str]]:
         f"{five.megabytes / rival.megabytes:.2f} times polars' memory in "
         f"{five.seconds / rival.seconds:.1f} times its time"
     )
-    return [("`scale`, 10,000,000 rows", figures), ("`apply`, 5,000,000 rows", in_parts)]
+    capped = _cost([*apply, LARGEST], folder, most_bytes=_MEMORY_CAP)
+    size = (folder / LARGEST).stat().st_size / 1e6
+    return [
+        ("`scale`, 10,000,000 rows", figures),
+        ("`apply`, 5,000,000 rows", in_parts),
+        (f"`apply`, {size:,.0f} MB under a cap of {_MEMORY_CAP // 10**6} MB", str(capped)),
+    ]
 
 
 def launch(folder: Path) -> list[tuple[str, str]]:
@@ -190,7 +224,7 @@ def _side_by_side(folder: Path, *commands: _Command, rounds: int = 5) -> list[_C
     ]
 
 
-def _cost(command: _Command, folder: Path) -> _Cost:
+def _cost(command: _Command, folder: Path, most_bytes: int | None = None) -> _Cost:
     for older in folder.glob("out.*"):
         older.unlink()
     os.sync()  # or this command would wait for the disk to take the last one's output
@@ -199,6 +233,8 @@ def _cost(command: _Command, folder: Path) -> _Cost:
     with subprocess.Popen(
         [sys.executable, *command], cwd=folder, env=os.environ | settings, stderr=subprocess.PIPE
     ) as process:
+        if most_bytes:
+            resource.prlimit(process.pid, resource.RLIMIT_DATA, (most_bytes, most_bytes))
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         if status:

@@ -16,7 +16,7 @@ MILLION = 1_000_000
 SMALL, WORKBOOK_SIZED, LARGE, LARGEST = "1e3.csv", "1e5.csv", "1e6.csv", "1e7.csv"
 EUROPEAN, WIDE, GROUPED = "european.csv", "wide.csv", "grouped.csv"
 TALL, PARQUET, WORKBOOK = "5e6.csv", "1e6.parquet", "1e5.xlsx"
-SPARSE, WORDY, QUOTED = "sparse.csv", "wordy.csv", "quoted.csv"
+SPARSE, MARKED, WORDY, QUOTED = "sparse.csv", "marked.csv", "wordy.csv", "quoted.csv"
 _LABELS = np.array(["north", "south", "east", "west"])
 # Drawn from evenly, these give 10,000 groups of about 20 to 180 rows.
 _MANY_LABELS = np.repeat([f"site {n}" for n in range(10_000)], np.arange(10_000) % 9 + 1)
@@ -51,12 +51,15 @@ def write_all(folder: Path) -> None:
 
 
 def _write_shapes(folder: Path, table: pa.Table) -> None:
-    """Write the large table with four cells in five blank, with more text, and all in quotes."""
+    """Write the large table mostly blank, with some NA, with more text, and all in quotes."""
     random, (ids, *numbers, labels) = np.random.default_rng(1), table.columns
     sparse = [pc.if_else(random.random(len(table)) < 0.8, None, column) for column in numbers]
     words = [pa.array(random.choice(_MANY_LABELS, len(table))) for _ in numbers[6:]]
+    texts = (column.cast(pa.string()) for column in numbers)
+    marked = [pc.if_else(random.random(len(table)) < 0.03, "NA", column) for column in texts]
     for name, columns, quoting in (
         (SPARSE, sparse, "none"),
+        (MARKED, marked, "none"),
         (WORDY, numbers[:6] + words, "none"),
         (QUOTED, numbers, "all_valid"),
     ):

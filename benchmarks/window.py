@@ -12,16 +12,31 @@ from pathlib import Path
 from PySide6.QtWidgets import QSlider
 
 from benchmarks.driver import Driver, Timing
-from benchmarks.tables import GROUPED, LARGE, LARGEST, SMALL, WIDE, WORKBOOK_SIZED
+from benchmarks.tables import (
+    GROUPED,
+    LARGE,
+    LARGEST,
+    MARKED,
+    PARQUET,
+    QUOTED,
+    SMALL,
+    SPARSE,
+    WIDE,
+    WORDY,
+    WORKBOOK,
+    WORKBOOK_SIZED,
+)
 from core.guidance.trials import try_model
 from core.scaling.plan import Plan
 from core.scaling.rules import RandomSplit, RowPlan
 from core.scaling.score_plan import with_score
 from core.scaling.stages import Fill, RowStep, Score, Term
 from core.scaling.step import Step
+from core.table.corrections import corrected
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions
 from gui.state import sending
+from gui.state.reporting import keep_report
 
 _SLIDERS = {
     "minmax": "High end",
@@ -29,6 +44,7 @@ _SLIDERS = {
     "cap": "Low percentile",
     "log": "Add first",
 }
+_LONG_CHAIN = "cap", "arcsinh", "robust", "yeo-johnson", "minmax"
 _LONG_TAILED = 2
 _Rows = list[tuple[str, str]]
 
@@ -140,6 +156,52 @@ def stalls(folder: Path) -> _Rows:
                 waits.append(_cancel(driver, job, share * whole.seconds))
             rows.append((title, f"{whole}, Cancel within {1000 * max(waits):.0f} ms"))
     return rows
+
+
+def jobs(folder: Path) -> _Rows:
+    """Do the usual jobs on each kind of table."""
+    with closing(Driver(folder)) as driver:
+        driver.open(folder / LARGE)
+        for suffix in (".sav", ".dta"):
+            driver.watch(partial(_export, driver, folder / f"other{suffix}"))
+        files = {
+            "The plain table": LARGE,
+            "Four cells in five blank": SPARSE,
+            "3% of the cells `NA`": MARKED,
+            "13 columns of text": WORDY,
+            "Every cell in quotes": QUOTED,
+            "Parquet": PARQUET,
+            "SPSS": "other.sav",
+            "Stata": "other.dta",
+            "xlsx, 100,000 rows": WORKBOOK,
+            "20,000 columns": WIDE,
+        }
+        rows = []
+        for title, name in files.items():
+            timings = list(_jobs_on(driver, folder / name))
+            times = " | ".join(f"{timing.seconds:.1f}" for timing in timings)
+            rows.append((title, f"{times} | {1000 * max(t.stall for t in timings):.0f} ms"))
+    return rows
+
+
+def _jobs_on(driver: Driver, path: Path) -> Iterator[Timing]:
+    """Open, search, correct a cell, fill, chain five steps, advise, report and export."""
+    document, steps = driver.document, tuple(map(Step.read, _LONG_CHAIN))
+    yield driver.open(path)
+    plan = document.plan
+    yield driver.watch(partial(driver.space.data.search.setText, "77.7"))
+    driver.watch(driver.space.data.search.clear)
+    yield driver.watch(
+        lambda: document.mend("", lambda table, plan: (corrected(table, 3, 2, "7.5"), plan))
+    )
+    yield driver.watch(partial(document.adopt, "", replace(plan, fill=Fill("median"))))
+    chained = plan.changed(plan.ticked, lambda column: column.with_steps(steps))
+    yield driver.watch(partial(document.adopt, "", chained))
+    driver.watch(partial(document.adopt, "", plan))
+    yield driver.watch(driver.bench.handlers["which"])
+    driver.watch(driver.bench.guide.close_guide)
+    yield driver.watch(partial(keep_report, document, path.with_name("out.html")))
+    yield driver.watch(partial(_export, driver, path.with_stem("out")))
 
 
 def tall_table(folder: Path) -> _Rows:

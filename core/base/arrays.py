@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -46,12 +47,29 @@ def text_bytes(cells: Texts) -> NDArray[np.uint8]:
     return np.frombuffer(cells.buffers()[2] or b"", np.uint8)[edges[0] : edges[-1]]
 
 
+def are_empty(cells: Texts) -> Flags:
+    """Tell which cells have no bytes, as most null ones have not either."""
+    edges = _edges(cells)
+    return np.asarray(edges[1:] == edges[:-1])
+
+
 def containing(cells: Texts, signs: str) -> Flags:
     """Tell which cells hold any of these ASCII signs."""
     text, edges, found = text_bytes(cells), _edges(cells), np.zeros(len(cells), bool)
     least, most = text.min(initial=255), text.max(initial=0)  # among numbers, few signs lie between
     for sign in (byte for byte in signs.encode() if least <= byte <= most):
         found[np.searchsorted(edges, edges[0] + np.flatnonzero(text == sign), "right") - 1] = True
+    return found
+
+
+def matching(cells: Texts, pattern: str, clue: str) -> Flags:
+    """Tell which cells match a pattern. `clue` is a plainer one that all of those match too.
+
+    Arrow compiles a pattern on every call, which takes milliseconds if it has \\pL.
+    """
+    found = flags(pc.match_substring_regex(cells, clue))
+    if found.any():
+        found[found] = flags(pc.match_substring_regex(cells.filter(found), pattern))
     return found
 
 

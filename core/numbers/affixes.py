@@ -6,9 +6,10 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Texts, end_to_end, flags
+from core.base.arrays import Flags, Texts, end_to_end, flags, matching
 
 MULTIPLIERS = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
 UNIT = re.compile(
@@ -37,6 +38,7 @@ _NUMBER_AND_SUFFIX = (
     r"|[*†‡#]{1,3}|[¹²³⁴ᵃᵇᶜ]|\[\w\w?\]|\([a-zA-Z]\))"  # footnote marks: **, ¹, [12], (a)
     rf"{_GAP}$"
 )
+_CLUE_TO_A_SUFFIX = r"^[^A-Za-z]*[\d:][^A-Za-z]*[^\d.,]"
 _BELOW_DETECTION = (
     rf"(?i)^{_GAP}("
     rf"(<=?|≤){_GAP}(\d*[.,]?\d+(e-?\d+)?|l?lo[dqr]|[mir]?dl|rl)"  # <0.05, <LOQ, ≤ MDL
@@ -63,6 +65,9 @@ class Suffixed(NamedTuple):
 
 
 def split_suffixes(cells: Texts) -> Suffixed:
+    if not flags(pc.match_substring_regex(cells, _CLUE_TO_A_SUFFIX)).any():
+        nothing = pa.nulls(len(cells), pa.string())
+        return Suffixed(nothing, nothing, np.zeros(len(cells), bool))
     numbers, gaps, suffixes = pc.extract_regex(cells, _NUMBER_AND_SUFFIX).flatten()
     return Suffixed(numbers, suffixes, flags(pc.not_equal(gaps, "")))
 
@@ -91,5 +96,5 @@ def are_below_detection(cells: Texts) -> Flags:
 
 def stand_for_numbers(cells: Texts) -> Flags:
     """Tell which cells are like `12 kg`, `90.5 p` or `<LOD`, and so are hardly names."""
-    suffixed = flags(pc.match_substring_regex(cells, _NUMBER_AND_SUFFIX))
+    suffixed = matching(cells, _NUMBER_AND_SUFFIX, _CLUE_TO_A_SUFFIX)
     return np.asarray(suffixed | are_below_detection(cells))

@@ -7,7 +7,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Floats, Texts, flags, having_bytes, marks_traded, text_bytes
+from core.base.arrays import (
+    Flags,
+    Floats,
+    Texts,
+    are_empty,
+    flags,
+    having_bytes,
+    marks_traded,
+    text_bytes,
+)
 from core.numbers.marks import OTHER_MARK, DecimalMark
 
 # Arrow's patterns have no verbose form, so the long ones are joined from parts.
@@ -79,8 +88,8 @@ def padded_dashes(cells: Texts) -> Flags:
 
 
 def _without_blanks(cells: Texts) -> Texts:
-    blank = pc.equal(pc.binary_length(cells), 0)
-    return pc.if_else(blank, None, cells) if blank.true_count else cells
+    blank = are_empty(cells)
+    return pc.if_else(blank, None, cells) if blank.any() else cells
 
 
 def _parsed(cells: Texts, decimal: DecimalMark) -> Floats:

@@ -57,7 +57,7 @@ def read_lean(
         first,
         cells=cells,
         columns=tuple(column.joined(cells[position]) for position, column in enumerate(columns)),
-        source=replace(first.source, rows=cells.index, version=version),
+        source=replace(first.source, rows=cells.index, is_part=False, lean_version=version),
         notices=tuple(notices),
     )
 
@@ -76,7 +76,7 @@ def cells_again(
             lacking = lean.cells.iloc[places, cells.shape[1] :]  # where all its rows end early
             yield places, pd.concat([cells.iloc[:, : lean.width], lacking], axis=1)
     with refusing_trouble(origin):
-        has_changed = _version(origin) != lean.source.version
+        has_changed = _version(origin) != lean.source.lean_version
     if has_changed:
         wording = error("{file} changed while it was read. Try again when it is complete.")
         raise Refusal(wording.about(file=origin.name))

@@ -161,7 +161,7 @@ def _without_totals(
         end -= count
         notices.append(about_rows(_LAST_TOTALS, cells, np.arange(end, len(cells))))
         columns = [column.take(slice(end)) for column in columns]
-    spared |= cells.index.isin([options.first_row, options.last_row])
+    spared |= cells.index.isin(list(filter(None, (options.first_row, options.last_row))))
     totals, on_inner = inner_totals(cells.iloc[:end], columns, spared[:end])
     # A sum or a mean may reach across the parts.
     if grid.is_part and (on_inner or on_beside or (not grid.goes_on and ends_in_statistics(cells))):

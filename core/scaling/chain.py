@@ -49,8 +49,8 @@ class Chain:
     @cached_property
     def ends(self) -> Floats:
         """The results of each group's lowest and highest value."""
-        entries = np.arange(len(self.lows)) if len(self.lows) > 1 else None
-        return np.array([self.scale(values, entries) for values in (self.lows, self.highs)])
+        entries = np.tile(np.arange(len(self.lows)), 2) if len(self.lows) > 1 else None
+        return self.scale(np.concatenate([self.lows, self.highs]), entries).reshape(2, -1)
 
     def learned_range(self, entry: int | None = None, *, scaled: bool = False) -> Floats:
         """Give the range of one group's values or results, or that of them all."""

@@ -42,6 +42,8 @@ def _outside(column: Column, entries: Indices | None, chain: Chain) -> Iterator[
     values = column.values
     lows, highs = (ends if entries is None else ends[entries] for ends in (chain.lows, chain.highs))
     beyond = (values < lows) | (values > highs)
+    if not beyond.any():
+        return
     results = chain.scale(values[beyond], None if entries is None else entries[beyond])
     if count := int((~np.isnan(results)).sum()):  # the others have their own notice
         wording = phrase(

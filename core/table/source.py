@@ -133,5 +133,6 @@ class Source:
     class_rows: int = 0  # how many of the first rows say what class each column is in
     look: "SheetLook | None" = None
     suffix: str | None = None  # of the format to give it back in, if neither text nor workbook
-    is_part: bool = False  # the table has only some of the file's rows, or of its cells
-    version: tuple[int, int] | None = None  # the file's size and time, if it must be read again
+    is_part: bool = False  # the table has only some of the file's rows
+    # The file's size and time, if the table is lean: its cells were dropped, to be read again.
+    lean_version: tuple[int, int] | None = None

@@ -15,7 +15,7 @@ def export_lean(
     destination: Destination, options: ExportOptions, progress: Progress
 ) -> list[Message]:
     scaling = destination.scaling
-    if not scaling.table.source.is_part:
+    if scaling.table.source.lean_version is None:
         return export_table(destination, options, progress)
     with suppress(NotInParts):
         cells = cells_again(scaling.table, progress, in_parts=True)

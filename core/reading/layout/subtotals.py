@@ -5,9 +5,9 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
+import pyarrow as pa
 
-from core.base.arrays import Flags, Floats, flags
+from core.base.arrays import Flags, Floats, flags, matching
 from core.base.messages import Message, note, warning
 from core.reading.layout.left_out import about_rows
 from core.reading.layout.sums import Fit, fit_as_sums, group_sums
@@ -20,6 +20,7 @@ _SUBTOTAL = "zwischensumme|sous-total"
 # `Total Europe` or `All ages`, and then the surer `Total:` with no other word.
 _IN_LABEL = rf"(?i)(?:^|\PL)(?:{TOTAL}|{_SUBTOTAL})(?:$|\PL)|^\PL*(?:{_ALL})\PL*$"
 _WHOLE_LABEL = rf"(?i)^\PL*(?:{TOTAL}|{_SUBTOTAL}|world)\PL*$"
+_CLUE = rf"(?i){TOTAL}|{_SUBTOTAL}|all|world"
 _LABEL_COLUMNS, _NUMBER_COLUMNS = 3, 20
 _ADDED_UP = note(
     (
@@ -99,7 +100,7 @@ def _labelled(labels: Sequence[Column], pattern: str, height: int) -> Flags:
     found = np.zeros(height, bool)
     for column in labels:
         words = written_text(column.cells).dictionary_encode()  # the pattern is slow
-        found |= flags(pc.match_substring_regex(words.dictionary, pattern).take(words.indices))
+        found |= flags(pa.array(matching(words.dictionary, pattern, _CLUE)).take(words.indices))
     return found
 
 

@@ -132,7 +132,10 @@ class Survey:
     @cached_property
     def rules(self) -> Flags:
         """Rows that are only a line of dashes or an end mark."""
-        return np.array([bool(_RULE.fullmatch(self.line(row)[:500])) for row in range(len(self))])
+        rules = self.number.sum(axis=1) <= 1  # as in `End of 2020`
+        lines = (self.line(row)[:500] for row in np.flatnonzero(rules).tolist())
+        rules[rules] = [bool(_RULE.fullmatch(line)) for line in lines]
+        return np.asarray(rules)
 
     def word_count(self, row: int) -> int:
         return len(" ".join(self.words[row, self.text[row]]).split())

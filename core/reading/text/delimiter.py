@@ -10,9 +10,8 @@ from itertools import chain
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Indices, flags
+from core.base.arrays import Flags, Indices, matching
 from core.numbers.parse import is_missing, read_either_way
 from core.table.source import ONE_COLUMN
 
@@ -90,7 +89,7 @@ def _try(delimiter: str, lines: list[str]) -> _Trial:
     owners = np.repeat(np.arange(len(rows)), lengths)
     number = ~np.isnan(read_either_way(cells))
     if delimiter != " ":  # or it would lose to the space in `12 kg`
-        number |= flags(pc.match_substring_regex(cells, _WITH_UNIT)) & (lengths > 1)[owners]
+        number |= matching(cells, _WITH_UNIT, r"^ *[\d.,]+ ") & (lengths > 1)[owners]
     word = ~number & ~is_missing(cells)
     numbers, words = (np.bincount(owners[kind], minlength=len(rows)) for kind in (number, word))
     beside_numbers = cells.filter(word & (numbers > 0)[owners]).to_pylist()[-_SAMPLE_LINES:]

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import weakref
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,6 +15,10 @@ from PySide6.QtGui import QGuiApplication
 from core.methods import METHODS
 from core.reading import glimpse
 from core.reuse import reopening
+from core.scaling.column_plan import ColumnPlan
+from core.scaling.consistency import Consistency
+from core.scaling.score_plan import with_score
+from core.scaling.stages import Score, Term
 from core.scaling.step import Step
 
 
@@ -55,6 +60,25 @@ def test_the_current_column_is_previewed_first(newcomer, large):
     use(newcomer, "robust")
     newcomer.wait()
     assert left == [(1, 2), (0, 1), (1,), ()]
+
+
+def test_a_dragged_column_does_not_wait_for_its_score(newcomer, large, qtbot, monkeypatch):
+    newcomer.open(large)
+    document, may_finish, real = newcomer.document, threading.Event(), Consistency.of
+    document.adopt("score", with_score(document.plan, "s", Score("mean", (Term(0), Term(1)))))
+    newcomer.wait()
+    monkeypatch.setattr(Consistency, "of", lambda *given: may_finish.wait() and real(*given))
+    try:
+        for high in (2, 3):
+            steps = (Step.read(f"minmax:high={high}"),)
+            document.edit("drag", [0], partial(ColumnPlan.with_steps, steps=steps), continuing=True)
+            qtbot.waitUntil(lambda high=high: document.shown.after.max == high)
+            assert document.preview.pending == (3,)
+    finally:
+        may_finish.set()
+    newcomer.wait()
+    a, b, _, score = (shown.results() for shown in document.preview.columns.values())
+    np.testing.assert_allclose(score, (a + b) / 2)
 
 
 def test_only_what_changed_is_fitted_again(user, fits, tmp_path):
