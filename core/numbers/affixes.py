@@ -38,7 +38,7 @@ _NUMBER_AND_SUFFIX = (
     r"|[*†‡#]{1,3}|[¹²³⁴ᵃᵇᶜ]|\[\w\w?\]|\([a-zA-Z]\))"  # footnote marks: **, ¹, [12], (a)
     rf"{_GAP}$"
 )
-_CLUE_TO_A_SUFFIX = r"^[^A-Za-z]*[\d:][^A-Za-z]*[^\d.,]"
+_CLUE_TO_A_SUFFIX = r"^[^A-Za-z]*[\d:][^A-Za-z]*[^\d.,]"  # something after the digits: 12 kg
 _BELOW_DETECTION = (
     rf"(?i)^{_GAP}("
     rf"(<=?|≤){_GAP}(\d*[.,]?\d+(e-?\d+)?|l?lo[dqr]|[mir]?dl|rl)"  # <0.05, <LOQ, ≤ MDL

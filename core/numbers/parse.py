@@ -51,9 +51,10 @@ def read_numbers(cells: Texts, decimal: DecimalMark) -> Floats:
     # Arrow parses every number. The pattern for the cells that it would refuse takes four times as
     # long as that, so it is kept for text in which the signs alone do not give them away.
     with suppress(pa.ArrowInvalid):
-        return _parsed(_without_blanks(_undressing(cells, _odd(cells, decimal), decimal)), decimal)
+        likely_plain = _plain_where(cells, _odd(cells, decimal), decimal)
+        return _parsed(_without_blanks(likely_plain), decimal)
     plain = flags(pc.match_substring_regex(cells, _plain_pattern(decimal)))
-    return _parsed(_undressing(cells, ~plain, decimal), decimal)
+    return _parsed(_plain_where(cells, ~plain, decimal), decimal)
 
 
 def read_either_way(cells: Texts) -> Floats:
@@ -112,7 +113,7 @@ def _odd(cells: Texts, decimal: DecimalMark) -> Flags:
     return having_bytes(cells, is_odd) | flags(pc.ends_with(cells, ","))
 
 
-def _undressing(cells: Texts, which: Flags, decimal: DecimalMark) -> Texts:
+def _plain_where(cells: Texts, which: Flags, decimal: DecimalMark) -> Texts:
     if which.all():
         return _made_plain(cells, decimal)
     if not which.any():

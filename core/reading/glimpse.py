@@ -30,6 +30,7 @@ class Glimpse:
     file: str
     names: tuple[str, ...]
     columns: list[list[str]]
+    rows: list[int]  # their numbers in the file
 
 
 def glimpse_of(path: Path) -> Glimpse | None:
@@ -44,7 +45,7 @@ def glimpse_of(path: Path) -> Glimpse | None:
     except (Refusal, OSError, RuntimeError, *DAMAGE):  # a part with a password is a RuntimeError
         return None
     cells = (text_of(column.cells).fill_null("").to_pylist() for column in table.columns)
-    return Glimpse(path.name, table.names, list(cells))
+    return Glimpse(path.name, table.names, list(cells), table.cells.index.tolist())
 
 
 def _top_of(path: Path) -> Grid:

@@ -25,7 +25,8 @@ def fingerprint(table: Table) -> str:
         digest.update(np.ascontiguousarray(table.cells.index, np.int64).data)
         for _, cells in table.cells.items():
             stop_if_cancelled()
-            if cells.dtype == "double[pyarrow]":  # far quicker than spelling the numbers
+            # Far quicker than spelling the numbers. A sheet's may be held as objects too.
+            if cells.dtype == "double[pyarrow]" and table.source.sheet is None:
                 digest.update(arrow_of(cells).to_numpy(zero_copy_only=False).data)
             else:
                 _add_texts(digest.update, text_of(cells))

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.base.arrays import Floats
+from core.base.arrays import Floats, spread_over
 from core.base.pieces import in_parallel, runs
 from core.scaling.learn import Scaling
+from core.scaling.scores import ROUNDING_NOISE
 
 _FEWEST_ROWS = 3
 # Which way an item runs is plain from a sample, and a full decomposition would take seconds.
 _CELLS_JUDGED, _ROWS_JUDGED = 200_000, 100
 _CELLS_AT_ONCE = 2**18
 _CLEAR_LOADING = 0.1  # of the strongest item's
+_CLEARLY_OPPOSED = -0.1  # a correlation that Cohen would call small
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,16 +39,16 @@ class Consistency:
             return earlier
         if len(signs) < 2:
             return cls(sources)
-        height = scaling.table.height
+        height, directions = scaling.table.height, np.array([*signs.values()])[:, None]
         share_judged = max(_CELLS_JUDGED // len(signs), _ROWS_JUDGED) / height
 
         def look_at(rows: slice) -> tuple[Spreads, Floats]:
+            """Give the spreads of these rows, and their share of the sample for `opposed`."""
             items = _complete([scaling.numbers(term, rows) for term in signs])
             items *= directions
-            step = items.shape[1] // math.ceil(share_judged * (rows.stop - rows.start))
-            return Spreads.of(items), items[:, :: max(step, 1)].copy()
+            judged = spread_over(items.shape[1], math.ceil(share_judged * (rows.stop - rows.start)))
+            return Spreads.of(items), items[:, judged]
 
-        directions = np.array([*signs.values()])[:, None]
         pieces = runs(height, max(_CELLS_AT_ONCE // len(signs), 1))
         spreads, samples = zip(*in_parallel(look_at, pieces), strict=True)
         if sum(spread.rows for spread in spreads) < _FEWEST_ROWS:
@@ -79,7 +81,8 @@ def cronbachs_alpha(pieces: Sequence[Spreads]) -> float | None:
     between = rows @ (means - (rows / rows.sum()) @ means) ** 2
     *items, total = within.sum(axis=0) + between
     alpha = len(items) / (len(items) - 1) * (1 - sum(items) / total)
-    return float(alpha) if np.isfinite(alpha) else None
+    has_spread = total > ROUNDING_NOISE * sum(items)  # shares and rankings have one total
+    return float(alpha) if has_spread and np.isfinite(alpha) else None
 
 
 @np.errstate(all="ignore")
@@ -93,7 +96,10 @@ def opposed(items: Floats) -> list[int]:
     loadings = np.linalg.svd(scaled, full_matrices=False)[0][:, 0]
     clear = np.flatnonzero(np.abs(loadings) > _CLEAR_LOADING * np.abs(loadings).max())
     is_like_first = loadings[clear] * loadings[clear[0]] > 0
-    return list(min(clear[~is_like_first].tolist(), clear[is_like_first].tolist(), key=len))
+    sides = clear[~is_like_first], clear[is_like_first]
+    # Two clusters that have nothing to do with each other get their signs by chance.
+    correlation = np.corrcoef([scaled[side].sum(axis=0) for side in sides])[0, 1]
+    return list(min(sides, key=len).tolist()) if correlation < _CLEARLY_OPPOSED else []
 
 
 def _complete(items: Sequence[Floats]) -> Floats:

@@ -12,6 +12,7 @@ from core.scaling.chain import Chain
 from core.scaling.checkup import check_up
 from core.scaling.column_plan import ColumnPlan
 from core.scaling.outcome import Outcome
+from core.scaling.step import BASELINE
 from core.table.column import Column
 from core.table.groups import NO_GROUP
 from core.table.suspects import named_values, suspect_notices
@@ -197,8 +198,8 @@ def _unknown_groups(outcome: Outcome, failed: Flags) -> Iterator[Message]:
                 yield _worded(outcome, remark, left & sets)
                 left = left & ~sets
         causes = [(_NO_TRAINING if rows.reference is None else _NO_REFERENCE, left)]
-        if rows.baseline is not None:
-            causes.insert(0, (_NO_BASELINE, np.isnan(outcome.steps[0].learned["mean"])))
+        if (first := outcome.steps[0]).step is BASELINE:
+            causes.insert(0, (_NO_BASELINE, np.isnan(first.learned["mean"])))
     for wording, sets in causes:
         if (left & sets).any():
             cause = note(

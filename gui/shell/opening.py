@@ -30,4 +30,5 @@ class OpeningPage(QWidget):
         for cells in glimpse.columns:
             self._model.appendColumn([QStandardItem(on_one_line(cell)) for cell in cells])
         self._model.setHorizontalHeaderLabels(list(map(on_one_line, glimpse.names)))
+        self._model.setVerticalHeaderLabels(list(map(str, glimpse.rows)))
         self.view.resizeColumnsToContents()

@@ -32,7 +32,9 @@ class Sessions(QObject):
         super().__init__(parent)
         self._document, self._store = document, SessionStore(folder)
         self._pulse, self._writes_open = Pulse(self), 0
-        self._thread = ThreadPoolExecutor(1, "scalelab-sessions", is_cancelled.set, (self._pause,))
+        self._thread = ThreadPoolExecutor(
+            1, "scalelab-sessions", initializer=lambda: is_cancelled.set(self._pause)
+        )
         self._waiting: dict[Path, tuple[Table, Plan]] = {}
         self._unkept: dict[Path, Message | None] = {}  # with the cause, unless it was cleared
         self._is_shut = False

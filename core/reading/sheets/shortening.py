@@ -8,7 +8,7 @@ from pathlib import Path
 from core.base.progress import stop_if_cancelled
 from core.reading.sheets.package import check_unpacked_size
 
-_BYTES_KEPT = 2**19  # of a sheet's XML
+_BYTES_KEPT = 2**22  # of a sheet's XML: a few rows, even of Excel's widest
 _ROOT = re.compile(rb"<([\w.-]+:)?(worksheet|sst|styleSheet|workbook)\b")
 
 

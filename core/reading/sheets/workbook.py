@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
@@ -171,13 +172,17 @@ def _cells(
             progress(min(len(rows) / sheet.height, 1))
     check_span(path, name, filled, *sheet.end)
     objects = np.fromiter(chain.from_iterable(rows), object).reshape(len(rows), -1)
-    for column in objects.T if {CellError, dt.datetime} & {*map(type, objects.flat)} else ():
-        kinds = set(map(type, column))
-        if CellError in kinds:
-            column[:] = [cell.value if isinstance(cell, CellError) else cell for cell in column]
-        if dt.datetime in kinds:  # the reader gives a time of midnight as a bare date
-            column[:] = [
-                dt.datetime.combine(c, dt.time()) if type(c) is dt.date else c for c in column
-            ]
+    if {CellError, dt.datetime} & set(map(type, objects.flat)):  # quicker than column by column
+        for column in objects.T:
+            _tidy(column)
     cells = pd.DataFrame(objects, index=range(1, len(rows) + 1), dtype=object, copy=False)
     return cells, sheet.start[1]
+
+
+def _tidy(column: NDArray[np.object_]) -> None:
+    """Spell errors as the sheet does, and give a column of times one type."""
+    kinds = set(map(type, column))
+    if CellError in kinds:
+        column[:] = [cell.value if isinstance(cell, CellError) else cell for cell in column]
+    if dt.datetime in kinds:  # the reader gives a time of midnight as a bare date
+        column[:] = [dt.datetime.combine(c, dt.time()) if type(c) is dt.date else c for c in column]

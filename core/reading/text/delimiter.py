@@ -20,7 +20,8 @@ _OPENING_CHARACTERS = 2_000_000
 _SAMPLE_CHARACTERS = 16_000
 _SAMPLE_LINES = 40  # at the least, however long they are
 _LINE_CHARACTERS = 2_000
-_WITH_UNIT = r"^ *[\d.,]+ [\pL°/]{1,6} *$"  # 12.5 kg
+_BEFORE_A_UNIT = r"^ *[\d.,]+ "
+_WITH_UNIT = _BEFORE_A_UNIT + r"[\pL°/]{1,6} *$"  # 12.5 kg
 _QUOTED = re.compile(
     r"""(?x) (?<![^\t;|, \r\n])  # at the start, or after any possible delimiter
     "((?:[^"]|"")*+)"
@@ -89,7 +90,7 @@ def _try(delimiter: str, lines: list[str]) -> _Trial:
     owners = np.repeat(np.arange(len(rows)), lengths)
     number = ~np.isnan(read_either_way(cells))
     if delimiter != " ":  # or it would lose to the space in `12 kg`
-        number |= matching(cells, _WITH_UNIT, r"^ *[\d.,]+ ") & (lengths > 1)[owners]
+        number |= matching(cells, _WITH_UNIT, _BEFORE_A_UNIT) & (lengths > 1)[owners]
     word = ~number & ~is_missing(cells)
     numbers, words = (np.bincount(owners[kind], minlength=len(rows)) for kind in (number, word))
     beside_numbers = cells.filter(word & (numbers > 0)[owners]).to_pylist()[-_SAMPLE_LINES:]

@@ -83,6 +83,10 @@ class DataModel(QAbstractTableModel):
     def row_on(self, line: int) -> int:
         return line if self.order is None else int(self.order[line])
 
+    def columns_between(self, first: Slot, last: Slot) -> range:
+        """Give the view's columns for these slots and those between. The slots are sorted."""
+        return range(bisect_left(self.slots, first), bisect_right(self.slots, last))
+
     def title(self, column: int) -> str:
         position, scaled = self.slots[column]
         plan = self._preview.plan
@@ -257,8 +261,8 @@ class DataModel(QAbstractTableModel):
         self._preview = new
         if pairs:
             keeps_originals = all(was and now for was, now in pairs.values())
-            start = bisect_left(self.slots, (min(pairs), keeps_originals))
-            self._redraw(range(start, bisect_right(self.slots, (max(pairs), True))))
+            first = Slot(min(pairs), scaled=keeps_originals)
+            self._redraw(self.columns_between(first, Slot(max(pairs), scaled=True)))
         if (new.plan.names, new.plan.backwards) != (old.plan.names, old.plan.backwards):
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.slots) - 1)
 

@@ -1,6 +1,5 @@
 """The data table."""
 
-from bisect import bisect_left, bisect_right
 from functools import partial
 from itertools import compress
 
@@ -247,10 +246,7 @@ class DataPanel(QWidget):
         self._reveal(self._document.current)
 
     def _reveal(self, position: int) -> None:
-        slots = self._model.slots
-        columns = range(
-            bisect_left(slots, (position, False)), bisect_right(slots, (position, True))
-        )
+        columns = self._model.columns_between(Slot(position, False), Slot(position, True))
         if not columns:
             return
         header, bar = self.view.horizontalHeader(), self.view.horizontalScrollBar()

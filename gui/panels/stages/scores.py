@@ -125,6 +125,8 @@ class ScoresStage(Fold):
         if len(score.terms) > _MOST_SLIDERS:
             remarks.append(note("The first {count} weights are shown.", count=_MOST_SLIDERS))
         self._remark.setText(" ".join(map(tr, remarks)))
+        if self.document.gesture:  # a notice that came or went would move the slider being held
+            return
         names = first_few([excerpt(plan[item].name, 20) for item in against])
         doubts = [_AGAINST.about(items=names, count=len(against))] if against else []
         self._against.show_messages([*score_notices(plan, position), *doubts])

@@ -6,11 +6,13 @@ import pytest
 
 from core.reading import glimpse
 from core.reading.glimpse import glimpse_of
+from core.reading.sheets import shortening
 
 
 @pytest.fixture(autouse=True)
 def any_size(monkeypatch):
     monkeypatch.setattr(glimpse, "_LARGE_BYTES", 0)
+    monkeypatch.setattr(shortening, "_BYTES_KEPT", 2**18)
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +31,7 @@ def test_a_workbook_gives_the_top_of_the_sheet_that_will_open(workbook):
     assert top.names == ("name", "kg")
     assert top.columns[0][1].endswith("specimen 1")
     assert top.columns[1][:3] == ["0.5", "1.5", "2.5"]
+    assert top.rows[:2] == [4, 5]
 
 
 def test_a_damaged_workbook_is_left_for_the_reading_to_refuse(workbook, write):

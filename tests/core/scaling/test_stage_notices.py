@@ -102,3 +102,22 @@ def test_alpha_is_the_same_however_the_rows_are_cut():
 )
 def test_the_fewer_items_are_named_as_running_the_other_way(directions, expected):
     assert opposed(items_that_run(*directions)) == expected
+
+
+def test_items_that_are_merely_unrelated_are_not_said_to_run_the_other_way():
+    first, second, *noise = np.random.default_rng(0).normal(size=(6, 5000))
+    items = np.array([first, first, second - first / 20, second - first / 20]) + np.array(noise) / 5
+    assert opposed(items) == []
+
+
+def test_shares_of_one_total_have_no_alpha():
+    shares = 100 * np.random.default_rng(0).dirichlet(np.ones(4), 50).T
+    assert cronbachs_alpha([Spreads.of(shares)]) is None
+
+
+def test_a_group_without_training_rows_is_named_after_a_baseline_and_a_row_step(run, write):
+    write("g,kind,set,a,b\nA,blank,1,1.5,2\nA,x,1,4.5,9\nA,x,1,7,3.5\nB,blank,1,2,2.5\nB,x,0,5,8\n")
+    options = "--by g --baseline kind=blank --rows sum --train set=1 -m minmax --blank-impossible"
+    done = run(f"scale in.csv {options} -o out.csv")
+    assert done.exit_code == 0
+    assert "no number in a training row in these groups: “B”" in done.stderr

@@ -138,6 +138,18 @@ def test_a_score_is_listed_and_exported_with_its_own_steps_and_its_rank(research
     np.testing.assert_array_equal(table.calm_rank, [4, 4, 2, 1, 2, np.nan])
 
 
+def test_a_notice_waits_until_a_weight_is_let_go(researcher):
+    add_score(researcher, "calm", "q1", "q2", "q3")
+    slider = researcher.find("Weight of q3", QSlider)
+    slider.setSliderDown(True)
+    slider.setValue(0)
+    researcher.wait()
+    assert "runs against" in researcher.reads()
+    slider.setSliderDown(False)
+    researcher.wait()
+    assert "runs against" not in researcher.reads()
+
+
 def test_an_item_that_runs_the_other_way_is_pointed_out_and_reversed_in_a_click(researcher):
     add_score(researcher, "calm", "q1", "q2", "q3")
     assert "“q3” runs against the other items" in researcher.reads()
