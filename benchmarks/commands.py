@@ -231,7 +231,11 @@ def _cost(command: _Command, folder: Path, most_bytes: int | None = None) -> _Co
     settings = {"PYTHONDONTWRITEBYTECODE": "", "XDG_CONFIG_HOME": str(folder)}
     start = time.perf_counter()
     with subprocess.Popen(
-        [sys.executable, *command], cwd=folder, env=os.environ | settings, stderr=subprocess.PIPE
+        [sys.executable, *command],
+        cwd=folder,
+        env=os.environ | settings,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
     ) as process:
         if most_bytes:
             resource.prlimit(process.pid, resource.RLIMIT_DATA, (most_bytes, most_bytes))

@@ -3,6 +3,7 @@
 import gc
 import logging
 import sys
+import time
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
@@ -17,6 +18,7 @@ from gui.shell.window import MainWindow
 
 _COLLECTION_INTERVAL_MS = 100
 _YOUNG_COLLECTIONS = 30  # between two whole ones
+_SECONDS_UNWATCHED = 600  # a window beside the active one may well be looked at
 _FEW_OBJECTS = 2_300_000  # the libraries have 1,700,000, which are never searched
 # A repaint calls into Python hundreds of times, and each call waits this long for a worker.
 _SWITCH_SECONDS = 0.0001
@@ -73,13 +75,18 @@ def report_errors(window: MainWindow, log: Path) -> None:
 def _collect_garbage_on_this_thread(app: QApplication) -> None:
     """Keep the collector off the workers, where destroying a Qt object would crash."""
 
+    last_watched = time.monotonic()
+
     def collect() -> None:
+        nonlocal last_watched
         young, _, old = gc.get_count()
         if young > gc.get_threshold()[0]:
             gc.collect(1)
         # Going through a wide table's objects would be felt, so that waits until nobody is looking.
-        is_watched = app.applicationState() == Qt.ApplicationState.ApplicationActive
-        if old > _YOUNG_COLLECTIONS and (not is_watched or sys.getallocatedblocks() < _FEW_OBJECTS):
+        if app.applicationState() == Qt.ApplicationState.ApplicationActive:
+            last_watched = time.monotonic()
+        is_left_alone = time.monotonic() - last_watched > _SECONDS_UNWATCHED
+        if old > _YOUNG_COLLECTIONS and (is_left_alone or sys.getallocatedblocks() < _FEW_OBJECTS):
             gc.collect()
 
     gc.disable()

@@ -46,7 +46,7 @@ def with_floats_in_arrow(cells: pd.DataFrame) -> pd.DataFrame:
         if column.dtype != object or pd.api.types.infer_dtype(column) != "floating":
             return column.copy()  # a view would keep every other column's objects alive
         stop_if_cancelled()
-        return pd.arrays.ArrowExtensionArray(pa.array(column, pa.float64()))
+        return pd.arrays.ArrowExtensionArray(pa.array(column.to_numpy(), pa.float64()))
 
     return pd.DataFrame({p: packed(column) for p, column in cells.items()}, cells.index, copy=False)
 
