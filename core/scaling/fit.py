@@ -169,7 +169,8 @@ def _merging(fit: FittedStep, before: Samples, after: Samples) -> list[tuple[Mes
     gaps = _CLEARLY_APART * before.highest - _CLEARLY_APART * before.lowest
     merged = np.zeros(len(before), bool)
     for run in runs(len(values) - 1):
-        tied = run.start + np.flatnonzero(results[1:][run] == results[run])
+        is_tied = (results[1:][run] == results[run]) & (values[1:][run] != values[run])
+        tied = run.start + np.flatnonzero(is_tied)
         owners = (
             np.zeros((2, len(tied)), int)
             if before.owners is None
