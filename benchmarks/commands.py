@@ -15,6 +15,7 @@ from benchmarks.tables import (
     GROUPED,
     LARGE,
     LARGEST,
+    LONG_CHAIN,
     MARKED,
     PARQUET,
     QUOTED,
@@ -115,7 +116,7 @@ def to_workbook(folder: Path) -> list[tuple[str, str]]:
 
 
 def shapes(folder: Path) -> list[tuple[str, str]]:
-    chain = "-m", "cap", "-m", "arcsinh", "-m", "robust", "-m", "yeo-johnson", "-m", "minmax"
+    chain = [f"--method={method}" for method in LONG_CHAIN]
     commands: dict[str, _Command] = {
         "four cells in five blank": _scale(SPARSE),
         "3% of the cells `NA`": _scale(MARKED),

@@ -17,6 +17,7 @@ SMALL, WORKBOOK_SIZED, LARGE, LARGEST = "1e3.csv", "1e5.csv", "1e6.csv", "1e7.cs
 EUROPEAN, WIDE, GROUPED = "european.csv", "wide.csv", "grouped.csv"
 TALL, PARQUET, WORKBOOK = "5e6.csv", "1e6.parquet", "1e5.xlsx"
 SPARSE, MARKED, WORDY, QUOTED = "sparse.csv", "marked.csv", "wordy.csv", "quoted.csv"
+LONG_CHAIN = "cap", "arcsinh", "robust", "yeo-johnson", "minmax"  # suits every column
 _LABELS = np.array(["north", "south", "east", "west"])
 # Drawn from evenly, these give 10,000 groups of about 20 to 180 rows.
 _MANY_LABELS = np.repeat([f"site {n}" for n in range(10_000)], np.arange(10_000) % 9 + 1)

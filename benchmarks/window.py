@@ -16,6 +16,7 @@ from benchmarks.tables import (
     GROUPED,
     LARGE,
     LARGEST,
+    LONG_CHAIN,
     MARKED,
     PARQUET,
     QUOTED,
@@ -44,7 +45,6 @@ _SLIDERS = {
     "cap": "Low percentile",
     "log": "Add first",
 }
-_LONG_CHAIN = "cap", "arcsinh", "robust", "yeo-johnson", "minmax"
 _LONG_TAILED = 2
 _Rows = list[tuple[str, str]]
 
@@ -186,7 +186,7 @@ def jobs(folder: Path) -> _Rows:
 
 def _jobs_on(driver: Driver, path: Path) -> Iterator[Timing]:
     """Open, search, correct a cell, fill, chain five steps, advise, report and export."""
-    document, steps = driver.document, tuple(map(Step.read, _LONG_CHAIN))
+    document, steps = driver.document, tuple(map(Step.read, LONG_CHAIN))
     yield driver.open(path)
     plan = document.plan
     yield driver.watch(partial(driver.space.data.search.setText, "77.7"))

@@ -5,9 +5,8 @@ from itertools import groupby
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Floats, Texts, containing, end_to_end, flags
+from core.base.arrays import Flags, Floats, Texts, are_empty, containing, end_to_end
 from core.base.pieces import blocks, in_parallel, runs
 from core.base.progress import Progress
 from core.numbers.marks import DecimalMark
@@ -56,7 +55,7 @@ def _read_written(cells: Texts, mark: DecimalMark, values: Floats, stray: Flags)
         values[run] = read_numbers(cells[run], mark)
         unread = np.isnan(values[run])
         if unread.any():
-            unread &= flags(pc.greater(pc.binary_length(cells[run]), 0))
+            unread &= ~are_empty(cells[run])
             stray[run][unread] = ~is_missing(cells[run].filter(unread))
 
 
