@@ -10,7 +10,7 @@ import pandas as pd
 from core.base.messages import Message, Refusal, error, phrase
 from core.table.area import Area
 from core.table.cells import row_cells
-from core.table.codebook import Variable
+from core.table.codebook import Codebook, Variable
 from core.table.looks import Merge, SheetLook
 from core.table.source import Dialect, Origin, PandasNotes
 
@@ -38,6 +38,7 @@ class Grid:
     first_column: int = 0  # in its sheet
     pandas: PandasNotes | None = None
     variables: tuple[Variable, ...] = ()
+    codebook: Codebook | None = None
     look: SheetLook | None = None
     suffix: str | None = None  # of the format to give it back in, if neither text nor workbook
     class_columns: int = 0  # how many after the first hold class labels

@@ -212,4 +212,5 @@ def _source(
         grid.look,
         grid.suffix,
         grid.is_part,
+        grid.codebook,
     )

@@ -1,4 +1,4 @@
-"""What SPSS, Stata and SAS record about a column besides its cells."""
+"""What SPSS, Stata and SAS record about a table and its columns besides the cells."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,12 +8,23 @@ import numpy as np
 import pandas as pd
 
 from core.base.arrays import Flags, Floats
+from core.base.messages import Message
 
 
 class Program(Enum):
     SPSS = "SPSS"
     STATA = "Stata"
     SAS = "SAS"
+
+
+@dataclass(frozen=True)
+class Codebook:
+    """What the file says of the table as a whole."""
+
+    label: str = ""
+    notes: Sequence[str] = ()
+    weight: str | None = None  # the name of the variable that holds each row's case weight
+    unread: Sequence[Message] = ()  # its other parts, which no export can carry
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +39,9 @@ class Variable:
     format: str | None = None  # in that program's notation
     measure: str | None = None  # nominal, ordinal or scale
     display_width: int | None = None
+    alignment: str | None = None  # left, right or center
+    text_width: int = 0  # in bytes, as SPSS declares it
+    name: str | None = None  # in its file
 
     def declares_missing(self, values: Floats) -> Flags:
         coded = np.zeros(len(values), bool)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:  # the start page loads this module, and must not wait for the
     import pandas as pd
 
     from core.table.area import Area
+    from core.table.codebook import Codebook
     from core.table.looks import SheetLook
 
 DELIMITERS = {
@@ -134,5 +135,6 @@ class Source:
     look: "SheetLook | None" = None
     suffix: str | None = None  # of the format to give it back in, if neither text nor workbook
     is_part: bool = False  # the table has only some of the file's rows
+    codebook: "Codebook | None" = None
     # The file's size and time, if the table is lean: its cells were dropped, to be read again.
     lean_version: tuple[int, int] | None = None

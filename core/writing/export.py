@@ -15,11 +15,13 @@ from core.reading.grid import NotInParts
 from core.scaling.learn import Scaling
 from core.scaling.plan import Plan
 from core.scaling.result import Output
+from core.table.codebook import Codebook
 from core.table.looks import SheetLook
 from core.table.source import Dialect
 from core.table.table import Table
 from core.writing.destination import Destination
 from core.writing.formats import FileFormat, copy_suffix, usual_dialect
+from core.writing.left_out import without_traces
 from core.writing.parquet import write_parquet
 from core.writing.read_back import (
     check_rounding,
@@ -65,6 +67,10 @@ def export_table(
     options, scaling = options or ExportOptions(), destination.scaling
     file_format, files = format_for(scaling.table, destination.target, options), destination.files
     with destination.with_its_recipe() as notices, ExitStack() as all_or_none:
+        if file_format.is_typed:
+            scaling, on_labels = without_traces(scaling)
+            notices += on_labels if file_format is not FileFormat.PARQUET else []
+            parts = parts and (without_traces(piece)[0] for piece in parts)
         for done, path in enumerate(files):
             file = all_or_none.enter_context(replacing(path))
             job = _Job(scaling.table, path, file, options, part(progress, done, len(files)))
@@ -187,7 +193,8 @@ class _Job:
         if next(outputs, None):
             raise NotInParts
         if file_format.is_typed:
-            return notices + write_statistics(first, self.file, file_format.value, self.progress)
+            codebook, suffix = source.codebook or Codebook(), file_format.value
+            return notices + write_statistics(first, codebook, self.file, suffix, self.progress)
         return notices + self._sheet(self._with_every_row(first), look)
 
     def _with_every_row(self, output: Output) -> Output:

@@ -1,7 +1,7 @@
 """A table as Parquet. Unscaled columns keep their types."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import BinaryIO
 
@@ -36,7 +36,7 @@ def write_parquet(
     names = told_apart(
         [name or shown for name, shown in zip(written, shown_names(written), strict=True)]
     )
-    schema = pa.table(first_arrays, names, metadata=_for_pandas(first, source)).schema
+    schema = pa.table(first_arrays, names, metadata=_for_pandas(first, first_arrays, source)).schema
     # Results seldom repeat, and looking for repeats would take most of the time.
     unscaled = [
         name for name, column in zip(names, first.columns, strict=True) if not column.results
@@ -50,7 +50,7 @@ def write_parquet(
                 writer.write_table(table[rows])
 
 
-def _for_pandas(output: Output, source: Table) -> dict[str, str] | None:
+def _for_pandas(output: Output, arrays: list[pa.Array], source: Table) -> dict[str, str] | None:
     """Keep what pandas knew of the columns that are unchanged, its index among them."""
     if (notes := source.source.pandas) is None:
         return None
@@ -61,9 +61,17 @@ def _for_pandas(output: Output, source: Table) -> dict[str, str] | None:
     }
     known = notes.columns.keys() - retyped
     kept = {
-        column.name: notes.columns[column.name]
-        for column in output.columns
+        column.name: _recounted(notes.columns[column.name], cells)
+        for column, cells in zip(output.columns, arrays, strict=True)
         if column.results is None and column.typed_name in known
     }
     index = [name for name in notes.index if name in kept]
     return {"pandas": json.dumps({"index_columns": index, "columns": list(kept.values())})}
+
+
+def _recounted(entry: Mapping[str, object], cells: pa.Array) -> Mapping[str, object]:
+    """Count the categories anew, as those of rows that are left out are gone."""
+    if not pa.types.is_dictionary(cells.type):
+        return entry
+    facts = {"num_categories": len(cells.dictionary), "ordered": cells.type.ordered}
+    return {**entry, "metadata": facts}

@@ -16,9 +16,10 @@ from core.base.child import Crashed, in_child
 from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase
 from core.base.progress import Progress
 from core.reading.formats.clocks import as_times
+from core.reading.formats.declarations import spss_declarations, stata_declarations
 from core.reading.grid import Grid
 from core.table.cells import frame_of
-from core.table.codebook import Program, Variable
+from core.table.codebook import Codebook, Program, Variable
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def read_statistics(
 ) -> Grid:
     """Parse in another process, since a damaged file can crash the library."""
     try:
-        names, columns, variables = in_child(
+        names, columns, variables, codebook = in_child(
             partial(_parse, path.absolute(), kind, encoding), partial(progress, 0)
         )
     except Crashed as failure:
@@ -66,6 +67,7 @@ def read_statistics(
         frame_of(columns),
         names=tuple(names),
         variables=tuple(variables),
+        codebook=codebook,
         suffix=kind.suffix,
         notices=_about_letters(names, variables),
     )
@@ -73,7 +75,7 @@ def read_statistics(
 
 def _parse(
     path: Path, kind: StatisticsFormat, encoding: str | None
-) -> tuple[list[str], list[pa.Array], list[Variable]]:
+) -> tuple[list[str], list[pa.Array], list[Variable], Codebook]:
     import pyreadstat
 
     warnings.simplefilter("ignore")  # they would reach the terminal
@@ -99,6 +101,7 @@ def _parse(
             _cells(cells, variable, header.readstat_variable_types[name])
             for (name, cells), variable in zip(frame.items(), variables, strict=True)
         ]
+        codebook = _codebook(path, header, kind.program)
     except (Refusal, MemoryError):
         raise
     except Exception as failure:  # damage shows as errors of every kind
@@ -106,13 +109,27 @@ def _parse(
             raise Refusal(error(_WRONG_ENCODING, **about), "encoding") from failure
         raise Refusal(error(_DAMAGED, **about)) from failure
     limits.check_bytes(path.name, max(cells.nbytes for cells in columns), limits.MAX_COLUMN_BYTES)
-    return [name or "" for name in header.column_names], columns, variables
+    return [name or "" for name in header.column_names], columns, variables, codebook
+
+
+def _codebook(path: Path, header: Any, program: Program) -> Codebook:
+    weight, unread = None, list[Message]()
+    with path.open("rb") as file:
+        if program is Program.SPSS:
+            place, unread = spss_declarations(file)
+            kinds = header.readstat_variable_types
+            numeric = [name for name in header.column_names if kinds[name] != "string"]
+            weight = None if place is None else numeric[place]
+        elif program is Program.STATA:
+            unread = stata_declarations(file)
+    return Codebook(header.file_label or "", header.notes, weight, unread)
 
 
 def _variable(cells: pd.Series, header: Any, program: Program) -> Variable:
     name = cells.name
     ranges = [(ends["lo"], ends["hi"]) for ends in header.missing_ranges.get(name, ())]
     letters, measure = header.missing_user_values.get(name), header.variable_measure.get(name)
+    is_spss_text = program is Program.SPSS and header.readstat_variable_types[name] == "string"
     return Variable(
         label=header.column_names_to_labels.get(name) or "",
         value_labels=header.variable_value_labels.get(name, {}),
@@ -123,6 +140,9 @@ def _variable(cells: pd.Series, header: Any, program: Program) -> Variable:
         format=header.original_variable_types.get(name),
         measure=measure if measure in ("nominal", "ordinal", "scale") else None,
         display_width=header.variable_display_width.get(name) or None,
+        alignment=header.variable_alignment.get(name),
+        text_width=header.variable_storage_width[name] if is_spss_text else 0,
+        name=str(name),
     )
 
 

@@ -27,3 +27,19 @@ REASONS_LOST = warning(
 TEXTS_NOT_MISSING = warning(
     "{program} cannot declare the missing codes of {columns}. They are written as ordinary text."
 )
+WIDENED = warning(
+    "The text in {columns} needs more room than the original file gave it, so it is wider in the "
+    "export. To stack the two files in SPSS, first give those columns the same width in both."
+)
+WEIGHT_LOST = warning(
+    "{column} is the file's case weight, but the export lacks its original numbers, so SPSS will "
+    "not weight the rows. To keep the weight, export that column unscaled."
+)
+NO_WEIGHT_IN_STATA = warning(
+    "A Stata file cannot declare a case weight. Name {column} as the weight in each Stata command."
+)
+FILE_LABEL_CUT = warning("The file's label is too long for {program}, and is cut short.")
+NOT_CARRIED = warning(
+    "The export lacks these parts of the original file: {parts}. If you need them, define them "
+    "again in the exported file."
+)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from core.base.arrays import Floats
+from core.base.arrays import Floats, Indices, Texts
 from core.base.messages import Message
 from core.base.pieces import are_whole
 from core.numbers.format import exact
@@ -22,6 +23,7 @@ _SCALED = " (scaled)"
 _SPSS_LABEL_BYTES, _SPSS_VALUE_LABEL_BYTES, _STATA_LABEL_LETTERS = 255, 120, 80
 _STATA_LABELLED = range(-2_147_483_647, 2_147_483_621)  # it labels only these whole numbers
 _SPSS_PLACES = 4
+_SPSS_CODE_BYTES = 8  # of a text that means missing
 _TIME_FORMATS = {  # for a date, a date with a time, and a time
     Program.SPSS: ("SDATE10", "DATETIME20", "TIME11"),
     Program.STATA: ("%td", "%tc", "%tcHH:MM:SS"),
@@ -32,10 +34,11 @@ _TIME_FORMATS = {  # for a date, a date with a time, and a time
 class Stored:
     """A column on its way into the file."""
 
-    cells: pd.Series
+    cells: Floats | Texts
     variable: Variable
     changes: list[Message] = field(default_factory=list)
-    letters: list[str] = field(default_factory=list)  # those among its cells that mean missing
+    width: int = 0  # of its text, in bytes. Numbers have none.
+    letters: Indices | None = None  # for each blank, 0 or the number of its letter in Stata
 
     def describe(self, **facts: object) -> None:
         self.variable = replace(self.variable, **facts)  # type: ignore[arg-type]
@@ -48,13 +51,11 @@ def stored(output: OutputColumn, program: Program, old_name: str | None) -> Stor
     cells, made = storable_cells(output, program)
     kept_format = variable.format if variable.program is program else None
     if pa.types.is_string(cells.type):
-        column = Stored(pd.Series(pd.arrays.ArrowExtensionArray(cells)), variable, made)
-        column.describe(format=None)  # the library sets it by the longest text
-        if program is Program.STATA and variable.missing_texts:
-            column.changes.append(changes.TEXTS_NOT_MISSING)
+        column = Stored(cells, variable, made)
+        column.describe(format=kept_format)
     else:
         format = kept_format or _usual_format(cells, program, output.places)
-        column = Stored(pd.Series(_numbers(cells, program, format)), variable, made)
+        column = Stored(_numbers(cells, program, format), variable, made)
         column.describe(format=format)
         if pa.types.is_temporal(cells.type) and not kept_format and variable.value_labels:
             column.describe(value_labels={})  # they count from another day
@@ -65,7 +66,28 @@ def stored(output: OutputColumn, program: Program, old_name: str | None) -> Stor
     label = ": ".join(filter(None, (old_name, variable.label)))
     _fit_label(column, label, _SCALED if output.results and source.label else "", program)
     _fit_value_labels(column, program, is_text=pa.types.is_string(cells.type))
+    if pa.types.is_string(cells.type):
+        _fit_text(column, program)
     return column
+
+
+def letter_number(letter: str) -> int:
+    return string.ascii_lowercase.index(letter) + 1
+
+
+def _fit_text(column: Stored, program: Program) -> None:
+    """Keep SPSS's width, on which stacking files depends, unless something would be cut."""
+    variable, is_spss = column.variable, program is Program.SPSS
+    codes = [c for c in variable.missing_texts if is_spss and len(c.encode()) <= _SPSS_CODE_BYTES]
+    if len(codes) < len(variable.missing_texts):
+        column.describe(missing_texts=codes)
+        column.changes.append(changes.TEXTS_NOT_MISSING)
+    longest = pc.max(pc.binary_length(column.cells)).as_py() or 1
+    declared = variable.text_width if is_spss else 0
+    values = (len(str(value).encode()) for value in (*codes, *variable.value_labels))
+    column.width = max(longest, declared, *values)
+    if 0 < declared < column.width:
+        column.changes.append(changes.WIDENED)
 
 
 def _numbers(cells: pa.Array, program: Program, format: str | None) -> Floats:
@@ -92,13 +114,13 @@ def _place_letters(column: Stored, rows: pd.Index, program: Program) -> None:
     """Put Stata's and SAS's lettered missing values back."""
     if column.variable.missing_letters is None:
         return
-    letters = column.variable.missing_letters.str.lower().reindex(rows).reset_index(drop=True)
+    letters = column.variable.missing_letters.str.lower().reindex(rows)
     fitting = letters.isin(list(string.ascii_lowercase) if program is Program.STATA else [])
     if (letters.notna() & ~fitting).any():
         column.changes.append(changes.REASONS_LOST)
     if fitting.any():
-        column.cells = column.cells.astype(object).mask(fitting, letters)
-        column.letters = sorted(set(letters[fitting]))
+        column.letters = np.zeros(len(rows), np.intp)
+        column.letters[fitting] = letters[fitting].map(letter_number)
 
 
 def _turn_codes_into_letters(column: Stored, values: Floats) -> None:
@@ -106,16 +128,15 @@ def _turn_codes_into_letters(column: Stored, values: Floats) -> None:
     variable = column.variable
     coded = variable.declares_missing(values)
     codes = np.unique(values[coded]).tolist()
+    column.cells = np.where(coded, np.nan, column.cells)
     if len(codes) > len(string.ascii_lowercase):
-        column.cells = column.cells.mask(coded)
         column.changes.append(changes.REASONS_LOST)
     elif codes:
         letters = dict(zip(codes, string.ascii_lowercase, strict=False))
         labels = dict(variable.value_labels)
         for code, letter in letters.items():
             labels[letter] = f"{exact(code)} {labels.pop(code, '')}".strip()
-        column.cells = column.cells.astype(object).mask(coded, pd.Series(values).map(letters))
-        column.letters = list(letters.values())
+        column.letters = np.where(coded, np.searchsorted(codes, values) + 1, 0)
         column.describe(value_labels=labels)
         column.changes.append(changes.CODES_AS_LETTERS)
 
@@ -136,7 +157,7 @@ def _fit_value_labels(column: Stored, program: Program, *, is_text: bool) -> Non
         if program is Program.SPSS:
             return isinstance(value, str) == is_text
         if is_text or isinstance(value, str):
-            return not is_text
+            return not is_text and value in set(string.ascii_lowercase)
         return float(value).is_integer() and int(value) in _STATA_LABELLED
 
     labels = column.variable.value_labels
@@ -144,9 +165,7 @@ def _fit_value_labels(column: Stored, program: Program, *, is_text: bool) -> Non
     if len(kept) < len(labels):
         column.changes.append(changes.LABELS_LOST)
     fitted = kept
-    if program is Program.STATA:  # a letter may have a label though no cell has the letter
-        column.letters = sorted({*column.letters, *(key for key in kept if isinstance(key, str))})
-    else:
+    if program is Program.SPSS:
         fitted = {key: cut_to_bytes(label, _SPSS_VALUE_LABEL_BYTES) for key, label in kept.items()}
     if fitted != kept:
         column.changes.append(changes.LABELS_CUT)

@@ -14,7 +14,7 @@ from core.scaling.learn import learn
 from core.scaling.plan import Plan
 from core.scaling.step import Step
 from core.table.cells import text_of
-from core.table.codebook import Program
+from core.table.codebook import Codebook, Program
 from core.writing.export import ExportOptions, output_of
 from core.writing.statistics import write_statistics
 from core.writing.statistics.names import legal_names
@@ -32,7 +32,9 @@ def saved(tmp_path):
         plan = plan.changed([0], lambda column: column.with_steps((Step.read("minmax"),)))
         output = output_of(learn(table, plan), ExportOptions())[0].part(rows)
         with (path := tmp_path / f"out{suffix}").open("wb") as file:
-            notices = write_statistics(output, file, suffix, unwatched)
+            notices = write_statistics(
+                output, table.source.codebook or Codebook(), file, suffix, unwatched
+            )
         return path, " ".join(map(str, notices))
 
     return saved
