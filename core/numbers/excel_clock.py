@@ -2,12 +2,13 @@
 
 import datetime as dt
 
-from core.numbers.excel_codes import BUILT_IN, sections_of
+from core.numbers.excel_codes import BUILT_IN, TimeFormat, sections_of, time_format
 from core.numbers.marks import DecimalMark
 
 Moment = dt.date | dt.time | dt.timedelta
 
-DAY_ZERO = dt.datetime(1899, 12, 30)
+DAY_ZERO, DAY_ZERO_1904 = dt.datetime(1899, 12, 30), dt.datetime(1904, 1, 1)
+LONGEST_DAYS = (dt.datetime.max - DAY_ZERO).days + 1  # Excel's calendar ends with the year 9999
 # Excel shows these two as each computer's region does. This order is clear in all of them.
 _REGIONAL = {BUILT_IN[14]: "yyyy-mm-dd", BUILT_IN[22]: "yyyy-mm-dd hh:mm"}
 # Python's own names would follow the locale, which Qt sets.
@@ -32,6 +33,12 @@ def elapsed(value: Moment, day_zero: dt.datetime = DAY_ZERO) -> dt.timedelta:
 
 
 def show_moment(value: Moment, code: str, decimal: DecimalMark) -> str | None:
+    """Give None where the format would show another value, such as 6:00 for 30:00."""
+    is_wrapped = isinstance(value, dt.timedelta) and value.days != 0
+    if is_wrapped and time_format(code) is not TimeFormat.DURATION:
+        return None
+    if not isinstance(value, dt.date) and time_format(code) is TimeFormat.DATE:
+        return None
     section = sections_of(_REGIONAL.get(code, code))[0]
     signs = section.signs
     places = signs.count("0")  # of a second

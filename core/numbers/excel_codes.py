@@ -2,12 +2,29 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import lru_cache
 
+# Built-in formats whose currency sign, letters or calendar are those of the computer's region.
+# Each code here is only a neutral way to show them.
+_REGIONAL = {
+    "#,##0;(#,##0)": (5, 6, 41, 42, 63, 64),
+    "#,##0.00;(#,##0.00)": (7, 8, 43, 44, 65, 66),
+    "General": (*range(23, 27), *range(59, 63), *range(67, 71)),
+    "yyyy-mm-dd": (*range(27, 32), *range(34, 37), *range(50, 59), *range(71, 75), 81),
+    "yyyy-mm-dd hh:mm": (77,),
+    "h:mm": (32, 75),
+    "h:mm:ss": (33, 76),
+    "mm:ss": (78,),
+    "[h]:mm:ss": (79,),
+    "mm:ss.0": (80,),
+}
 # A workbook names these by number alone (ECMA-376, 18.8.30).
 BUILT_IN = {
+    # The number in brackets shows nothing. It keeps the code apart, to be written back by number.
+    **{number: f"[{number}]{code}" for code, numbers in _REGIONAL.items() for number in numbers},
     1: "0",
     2: "0.00",
     3: "#,##0",
@@ -58,6 +75,15 @@ _COMPARISONS = {
 }
 
 
+class TimeFormat(IntEnum):
+    """What a format makes of a number of days."""
+
+    NONE = 0
+    DATE = 1  # with or without a time
+    TIME = 2  # on a clock, which starts again after 24 hours
+    DURATION = 3  # as in `[h]:mm`
+
+
 @dataclass(frozen=True)
 class Token:
     """Either a sign that stands for a part of the value, or text that is shown as it is."""
@@ -91,6 +117,27 @@ def sections_of(code: str) -> tuple[Section, ...]:
         elif found.lastgroup:
             tokens.append(Token(text=found[found.lastgroup]))
     return (*sections, Section(tuple(tokens), condition))
+
+
+def style_codes(numbers: Iterable[str], custom: Mapping[str, str]) -> list[str | None]:
+    """Give the code for each number of a format in a workbook, and None for General."""
+    codes = {**{str(number): code for number, code in BUILT_IN.items()}, **custom}
+    used = (codes.get(number, "") for number in numbers)
+    return [None if code.lower() in ("", "general") else code for code in used]
+
+
+@lru_cache(maxsize=1024)
+def time_format(code: str) -> TimeFormat:
+    signs = [sign for section in sections_of(code) for sign in section.signs]
+    signs = [sign for sign in signs if sign not in ("", ".", ",", "/")]
+    if not signs or signs[0] in (*DIGITS, "general", "@", "%", "e+", "e-"):
+        return TimeFormat.NONE
+    letters = {sign[0] for sign in signs}
+    if "[" in letters:
+        return TimeFormat.DURATION
+    if letters & set("ybeg") or any(sign.startswith(("mmm", "ddd")) for sign in signs):
+        return TimeFormat.DATE
+    return TimeFormat.TIME if letters & set("hsa") else TimeFormat.DATE
 
 
 def padded_length(code: str) -> int:

@@ -1,5 +1,6 @@
 """What a workbook records about a sheet besides its values. Rows go by their numbers in it."""
 
+import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import Indices, Texts
+from core.numbers.excel_clock import DAY_ZERO
 from core.numbers.excel_codes import padded_length
 from core.numbers.excel_formats import show
 from core.numbers.format import write_numbers
@@ -74,6 +76,8 @@ class SheetLook:
     columns: Sequence[ColumnLook]  # by position in the grid
     hidden_rows: Sequence[int] = ()
     merges: Sequence[Merge] = ()
+    day_zero: dt.datetime = DAY_ZERO  # from which its workbook counts dates
+    checksum: int | None = None  # of its xlsx or xlsm workbook, as it was when it was read
 
 
 def as_in_the_sheet(

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from core.base.messages import Message, Refusal, error, excerpt, note
+from core.base.messages import Message, Refusal, error
 from core.base.progress import Progress, part, unwatched
 from core.base.tally import Tally
 from core.numbers.marks import DecimalMark
@@ -36,8 +36,6 @@ from core.writing.text import write_text
 from core.writing.turning_back import look_turned_back, turned_back
 from core.writing.unseen import check_formulas, without_hidden
 from core.writing.workbook import add_to_workbook, write_workbook
-
-_ADDED = note("The result is the sheet {sheet}. The copy also holds all of the original data.")
 
 
 @dataclass(frozen=True)
@@ -227,7 +225,6 @@ class _Job:
             write_workbook(output, self.file, source.sheet, self.progress, look)
             return notices
         assert isinstance(source.origin, Path)
-        title = add_to_workbook(
+        return notices + add_to_workbook(
             output, source.origin, self.file, f"{source.sheet} scaled", look, self.progress
         )
-        return [*notices, _ADDED.about(sheet=excerpt(title))]

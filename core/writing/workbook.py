@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from core.base.messages import Refusal, error, phrase
+from core.base.messages import Message, Refusal, error, excerpt, note, phrase, warning
 from core.base.progress import Progress, stage, stop_if_cancelled
-from core.reading.sheets.package import DAMAGE, check_unpacked_size, link_to_book
+from core.numbers.excel_clock import DAY_ZERO
+from core.reading.sheets.package import DAMAGE, check_unpacked_size, checksum_of, link_to_book
 from core.scaling.result import Output
 from core.table.looks import SheetLook
 from core.writing.sheets.book import NewSheet, blank_workbook, enter_sheet, suffix_of
@@ -20,6 +21,15 @@ MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
 _BYTES_AT_ONCE = 2**20
 _QUICKEST = 1  # of the levels of packing
 _ZIP64_FROM = 2 * 10**9  # older programs refuse that extension, so only large parts get it
+_ADDED = note("The result is the sheet {sheet}. The copy also holds all of the original data.")
+_UNSIGNED = warning(
+    "{file} has a digital signature, which does not hold for a copy with one more sheet. The copy "
+    "is therefore not signed. If it must be, sign it in your spreadsheet program."
+)
+_CHANGED = error(
+    "{file} has changed since it was read, so a copy would show the new data beside results from "
+    "the old. Reload it, and export again."
+)
 
 
 def write_workbook(
@@ -29,7 +39,7 @@ def write_workbook(
     progress: Progress,
     look: SheetLook | None = None,
 ) -> None:
-    with blank_workbook() as blank:
+    with blank_workbook(look.day_zero if look else DAY_ZERO) as blank:
         _add_sheet(output, blank, "", file, sheet_name or "", look, progress)
 
 
@@ -40,10 +50,14 @@ def add_to_workbook(
     sheet_name: str,
     look: SheetLook | None,
     progress: Progress,
-) -> str:
-    """Write a copy of the whole source with one more sheet, and give the name which that got."""
+) -> list[Message]:
+    """Write a copy of the whole source, as it was when it was read, with one more sheet."""
     with _opened(source) as original:
-        return _add_sheet(output, original, source.name, file, sheet_name, look, progress)
+        if look and look.checksum not in (None, checksum_of(original)):
+            raise Refusal(_CHANGED.about(file=source.name))
+        sheet = _add_sheet(output, original, source.name, file, sheet_name, look, progress)
+    added = _ADDED.about(sheet=excerpt(sheet.title))
+    return [added, _UNSIGNED.about(file=source.name)] if sheet.signature_parts else [added]
 
 
 def suffix_of_copy(source: Path) -> str | None:
@@ -95,7 +109,7 @@ def _add_sheet(
     title: str,
     look: SheetLook | None,
     progress: Progress,
-) -> str:
+) -> NewSheet:
     _check_fits(output)
     with _refusing_damage(name):
         book = link_to_book(original)
@@ -115,7 +129,7 @@ def _add_sheet(
                 while piece := draft.read(_BYTES_AT_ONCE):
                     part.write(piece)
                     progress(0.5 + 0.5 * draft.tell() / size)
-    return sheet.title
+    return sheet
 
 
 def _copy_parts(
@@ -127,7 +141,8 @@ def _copy_parts(
 
     with _refusing_damage(name):
         changed = {**sheet.changed_parts, sheet.styles_part: sheet.styles.xml()}
-    for part in dict.fromkeys([*original.namelist(), *changed]):
+    kept = (part for part in original.namelist() if part not in sheet.signature_parts)
+    for part in dict.fromkeys([*kept, *changed]):
         with copy.open(part, "w") as packed:  # none is large, as the source's size is limited
             for piece in [changed[part].encode()] if part in changed else pieces_of(part):
                 stop_if_cancelled()

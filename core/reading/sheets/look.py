@@ -12,7 +12,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol
 from core.base import limits
 from core.numbers.excel_codes import padded_length
 from core.reading.grid import Grid
-from core.reading.sheets.scan import Scan
+from core.reading.sheets.formats import Scan
 from core.reading.sheets.span import check_span
 from core.table.cells import stored_numbers
 from core.table.looks import ColumnLook, Merge, SheetLook
@@ -30,9 +30,9 @@ _WHOLE, _WIDTH = re.compile(rb"\d{1,9}"), re.compile(rb"\d{1,3}(\.\d*)?")
 
 
 def with_merges(grid: Grid, ranges: Iterable[Corners]) -> Grid:
-    """Add the only part of the look that we can read in xls and xlsb."""
-    columns = [ColumnLook()] * grid.cells.shape[1]
-    return replace(grid, look=SheetLook(columns, merges=_merges(grid, ranges)))
+    """Add the part of the look that calamine reads in xls and xlsb."""
+    look = grid.look or SheetLook([ColumnLook()] * grid.cells.shape[1])
+    return replace(grid, look=replace(look, merges=_merges(grid, ranges)))
 
 
 def with_look(grid: Grid, path: Path, scan: Scan) -> Grid:
@@ -51,7 +51,8 @@ def with_look(grid: Grid, path: Path, scan: Scan) -> Grid:
         for first, last in _MERGED.findall(scan.around_cells)
     )
     hidden_rows = [row for row in scan.hidden_rows if row <= len(grid.cells)]
-    return replace(grid, look=SheetLook(columns, hidden_rows, _merges(grid, ranges)))
+    merges = _merges(grid, ranges)
+    return replace(grid, look=SheetLook(columns, hidden_rows, merges, scan.day_zero, scan.checksum))
 
 
 def _with_room_for_formulas(grid: Grid, path: Path, scan: Scan) -> Grid:

@@ -1,14 +1,15 @@
 """The parts of an xlsx or xlsm file: a ZIP archive of XML texts that link to each other."""
 
+import datetime as dt
 import posixpath
 import zipfile
 import zlib
 from dataclasses import dataclass
-from pathlib import Path
 from xml.etree import ElementTree
 
 from core.base import limits
-from core.numbers.excel_codes import BUILT_IN
+from core.numbers.excel_clock import DAY_ZERO, DAY_ZERO_1904
+from core.numbers.excel_codes import style_codes
 
 # What reading a damaged archive, or one of its parts, may raise.
 DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ElementTree.ParseError
@@ -24,6 +25,12 @@ class Link:
 def check_unpacked_size(archive: zipfile.ZipFile, name: str) -> None:
     size = sum(member.file_size for member in archive.infolist())
     limits.check_bytes(name, size, limits.MAX_WORKBOOK_BYTES)
+
+
+def checksum_of(archive: zipfile.ZipFile) -> int:
+    """Sum up the checksums that the archive lists, which reading a part checks."""
+    parts = sorted((member.filename, member.CRC) for member in archive.infolist())
+    return zlib.crc32(ascii(parts).encode())
 
 
 def parsed(archive: zipfile.ZipFile, part: str) -> ElementTree.Element:
@@ -61,23 +68,29 @@ def link_to_book(archive: zipfile.ZipFile) -> Link | None:
     return link if link and link.part.lower().endswith(".xml") else None
 
 
-def sheet_part(path: Path, sheet: str) -> str | None:
-    """Name the part that holds a sheet's cells, or give None for another kind of workbook."""
-    if not zipfile.is_zipfile(path):
-        return None
-    with zipfile.ZipFile(path) as archive:
-        if (book := link_to_book(archive)) is None:
-            return None
-        entries = parsed(archive, book.part).iterfind(".//{*}sheet")
-        attributes = next((entry.items() for entry in entries if entry.get("name") == sheet), ())
-        keys = [value for name, value in attributes if name.endswith("}id")]
-        return next((link.part for link in links_of(archive, book.part) if link.key in keys), None)
+def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Name the part that holds each sheet's cells. Another kind of workbook has none."""
+    if (book := link_to_book(archive)) is None:
+        return {}
+    parts = {link.key: link.part for link in links_of(archive, book.part)}
+    return {
+        entry.get("name", ""): parts[key]
+        for entry in parsed(archive, book.part).iterfind(".//{*}sheet")
+        for attribute, key in entry.items()
+        if attribute.endswith("}id") and key in parts
+    }
+
+
+def day_zero_of(book: ElementTree.Element) -> dt.datetime:
+    systems = {settings.get("date1904") for settings in book.iterfind("{*}workbookPr")}
+    return DAY_ZERO_1904 if {"1", "true"} & systems else DAY_ZERO
 
 
 def format_codes(styles: ElementTree.Element) -> list[str | None]:
     """Give the number format of each style that a cell can have, and None for General."""
-    codes: dict[str | None, str] = {str(number): code for number, code in BUILT_IN.items()}
-    for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
-        codes[custom.get("numFmtId")] = custom.get("formatCode", "")
-    used = (codes.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return [None if code.lower() in ("", "general") else code for code in used]
+    custom = {
+        entry.get("numFmtId", ""): entry.get("formatCode", "")
+        for entry in styles.iterfind("{*}numFmts/{*}numFmt")
+    }
+    used = (style.get("numFmtId", "0") for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return style_codes(used, custom)

@@ -1,71 +1,86 @@
 """What an xlsx sheet's XML says besides its values, which are all that calamine gives."""
 
+import datetime as dt
+import io
 import re
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import IO
 
 import numpy as np
-import pyarrow as pa
 
 from core.base.arrays import Flags, Indices
 from core.base.progress import stop_if_cancelled
-from core.reading.sheets.package import format_codes, link_to, link_to_book, parsed
+from core.reading.sheets.formats import (
+    Scan,
+    StyleFormats,
+    Unformatted,
+    by_column,
+    changes_of_format,
+)
+from core.reading.sheets.package import (
+    checksum_of,
+    day_zero_of,
+    format_codes,
+    link_to,
+    link_to_book,
+    parsed,
+    sheet_parts,
+)
 from core.reading.sheets.tags import ABSENT, Tags
-from core.table.looks import FormatRuns
 
 _BYTES_AT_ONCE = 2**19  # so that the arrays made of them stay in the processor's cache
 _ROOT = re.compile(rb"<([\w.-]+:)?worksheet\b")
 _NO_CELLS = np.empty((3, 0), np.intp)
 
 
-@dataclass(frozen=True, eq=False)
-class Scan:
-    """Rows count from 1, and columns from 0."""
+def unformatted_xlsx(path: Path, content: bytes) -> Unformatted | None:
+    """Give None for any other archive."""
+    copy = io.BytesIO(content)
+    with zipfile.ZipFile(copy) as archive:
+        if (book := link_to_book(archive)) is None:
+            return None
+        link = link_to(archive, book.part, "styles")
+        styles = StyleFormats(format_codes(parsed(archive, link.part)) if link else [])
+        day_zero = day_zero_of(parsed(archive, book.part))
+        scan = partial(_scan, path, styles, day_zero, checksum_of(archive))
+        scans = {name: partial(scan, part) for name, part in sheet_parts(archive).items()}
+    if link:
+        with zipfile.ZipFile(copy, "a") as archive:  # which writes only the list of parts anew
+            archive.filelist = [part for part in archive.filelist if part.filename != link.part]
+            archive.comment = b""  # marks it as changed
+    return Unformatted(copy.getvalue(), scans)
 
-    hidden_rows: list[int]
-    formats: dict[int, FormatRuns]  # by column
-    formulas_without_result: dict[int, list[int]]  # the rows, by column
-    around_cells: bytes  # the XML before and after them
 
-
-def scan_sheet(archive: zipfile.ZipFile, part: str) -> Scan:
-    codes = pa.array([*_style_formats(archive), None], pa.string())  # the last for unknown styles
-    has_formats = codes.null_count < len(codes)
-    format_of_style = np.asarray(codes.dictionary_encode(null_encoding="encode").indices)
+def _scan(
+    path: Path, styles: StyleFormats, day_zero: dt.datetime, checksum: int, part: str
+) -> Scan:
     hidden, changes, formulas = list[int](), [_NO_CELLS], [_NO_CELLS]
     around, last_row = list[bytes](), 0
-    with archive.open(part) as file:
+    with zipfile.ZipFile(path) as archive, archive.open(part) as file:
         for xml, prefix in _whole_rows(file, around):
             tags = Tags(xml, prefix)
             if not len(rows := tags.named(b"row")):
                 continue
             stated = tags.numbers(tags.values(rows, b"r"))
-            numbers = _counted_on(np.append(last_row, stated), np.append(True, stated > 0))[1:]
+            stated = np.concatenate(([last_row], stated))
+            numbers = _counted_on(stated, stated > 0)[1:]
             last_row = numbers[-1]
             hiding = tags.values(rows, b"hidden")
             is_hidden = tags.start_with(hiding, b"1") | tags.start_with(hiding, b"true")
             hidden += numbers[is_hidden].tolist()
-            if not has_formats and not len(tags.named(b"f")):
+            if not styles.has_formats and not len(tags.named(b"f")):
                 continue
             cells = tags.named(b"c")
-            styles = tags.numbers(tags.values(cells, b"s")).clip(max=len(codes) - 1)
-            found = np.array([*_places(tags, cells, rows, numbers), format_of_style[styles]])
-            changes.append(_changes_of_format(found))
+            formats = styles.formats(tags.numbers(tags.values(cells, b"s")))
+            found = np.array([*_places(tags, cells, rows, numbers), formats])
+            changes.append(changes_of_format(found))
             formulas.append(found[:, _lack_results(tags, cells)])
-    distinct, formats = codes.unique(), {}
-    for column, first_rows, kinds in _by_column(_changes_of_format(np.hstack(changes))):
-        if (used := distinct.take(kinds)).null_count < len(used):
-            formats[column] = FormatRuns(first_rows, used)
-    lacking = {column: rows.tolist() for column, rows, _ in _by_column(np.hstack(formulas))}
-    return Scan(hidden, formats, lacking, b"".join(around))
-
-
-def _style_formats(archive: zipfile.ZipFile) -> list[str | None]:
-    book = link_to_book(archive)
-    styles = link_to(archive, book.part, "styles") if book else None
-    return format_codes(parsed(archive, styles.part)) if styles else []
+    lacking = {column: rows.tolist() for column, rows, _ in by_column(np.hstack(formulas))}
+    runs = styles.runs(np.hstack(changes))
+    return Scan(hidden, runs, lacking, b"".join(around), day_zero, checksum)
 
 
 def _whole_rows(file: IO[bytes], around: list[bytes]) -> Iterator[tuple[bytes, bytes]]:
@@ -118,22 +133,3 @@ def _lack_results(tags: Tags, cells: Indices) -> Flags:
     lacks[owners[is_text | tags.hold_text(results)]] = False
     lacks[np.searchsorted(cells, tags.named(b"is")) - 1] = False
     return lacks
-
-
-def _changes_of_format(cells: Indices) -> Indices:
-    """Of cells given as (columns, rows, formats), keep those that differ from the one above."""
-    cells = _sorted_by_column(cells)
-    columns, _, formats = cells
-    return cells[:, (np.diff(columns, prepend=-1) != 0) | (np.diff(formats, prepend=-1) != 0)]
-
-
-def _sorted_by_column(cells: Indices) -> Indices:
-    short = cells[0].astype(np.uint16)  # which NumPy sorts in linear time
-    return cells.take(np.argsort(short, kind="stable"), axis=1)
-
-
-def _by_column(cells: Indices) -> Iterator[tuple[int, Indices, Indices]]:
-    cells = _sorted_by_column(cells)
-    starts = np.flatnonzero(np.diff(cells[0], prepend=-1))
-    for columns, rows, formats in np.split(cells, starts, axis=1)[1:]:
-        yield int(columns[0]), rows, formats

@@ -8,7 +8,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
 
 from core.base import limits
 from core.base.messages import Refusal, error, excerpt
-from core.reading.sheets.package import sheet_part
+from core.reading.sheets.package import sheet_parts
 
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+\d+)"')
 _FILLED_CELL = re.compile(
@@ -35,9 +35,11 @@ def check_span(path: Path, sheet: str, filled: int, last_row: int, last_column: 
 
 def check_before_loading(path: Path, sheet: str) -> None:
     """Look into an xlsx sheet's text, as the reader sets aside room for its whole span at once."""
-    if (name := sheet_part(path, sheet)) is None:
+    if not zipfile.is_zipfile(path):
         return
     with zipfile.ZipFile(path) as archive:
+        if (name := sheet_parts(archive).get(sheet)) is None:
+            return
         part = archive.getinfo(name)
         with archive.open(part) as file:
             text = file.read(_SEARCHED_AT_ONCE)

@@ -1,8 +1,9 @@
 """A sheet of an Excel or OpenDocument workbook as a grid, with each cell's type kept."""
 
 import datetime as dt
+import io
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import replace
@@ -15,6 +16,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from python_calamine import (
     CalamineError,
+    CalamineSheet,
     CalamineWorkbook,
     CellError,
     MergedCellsNotSupported,
@@ -26,12 +28,17 @@ from python_calamine import (
 from core.base import limits
 from core.base.messages import Refusal, error, excerpt, first_few, note, phrase
 from core.base.progress import Progress
+from core.numbers.excel_errors import ErrorValue
 from core.reading.grid import Grid
 from core.reading.sheets.cover import count_numbers, holds_a_table
+from core.reading.sheets.formats import Scan
 from core.reading.sheets.look import with_look, with_merges
-from core.reading.sheets.package import DAMAGE, check_unpacked_size, sheet_part
-from core.reading.sheets.scan import Scan, scan_sheet
+from core.reading.sheets.ods import read_durations
+from core.reading.sheets.package import DAMAGE, check_unpacked_size
+from core.reading.sheets.scan import unformatted_xlsx
 from core.reading.sheets.span import check_before_loading, check_span
+from core.reading.sheets.times import read_times
+from core.reading.sheets.xls import unformatted_xls
 from core.table.source import ReadOptions
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -45,14 +52,16 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Grid:
     """Read the sheet that the options name, or else the first that holds a table."""
     try:
         _check_unpacked_size(path)
-        with _opened(path) as workbook, ThreadPoolExecutor(1) as aside:
+        workbook, scans = _opened(path)
+        with workbook, ThreadPoolExecutor(1) as aside:
 
             @cache
-            def scanning(name: str) -> Future[Scan | None]:
-                return aside.submit(copy_context().run, _scanned, path, name)
+            def scanning(name: str) -> Future[Scan] | None:
+                """The other core can go through a sheet while its values are read."""
+                return aside.submit(copy_context().run, scans[name]) if name in scans else None
 
             grid = _chosen_sheet(workbook, path, options, progress, scanning)
-            return _with_look(grid, workbook, path, scanning(grid.sheet or "").result())
+            return _with_look(grid, workbook, path, scanning(grid.sheet or ""))
     except PasswordError as failure:
         wording = phrase(
             "{file} is protected by a password. Save a copy without one, and open that."
@@ -73,7 +82,7 @@ def _chosen_sheet(
     path: Path,
     options: ReadOptions,
     progress: Progress,
-    expect: Callable[[str], object],
+    scanning: Callable[[str], Future[Scan] | None],
 ) -> Grid:
     sheets = [s for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in sheets)
@@ -85,9 +94,7 @@ def _chosen_sheet(
     passed_over = list[Grid]()
     for name in candidates:
         check_before_loading(path, name)
-        if not passed_over:  # the first is nearly always the one
-            expect(name)
-        cells, first_column = _cells(workbook, name, path, progress)
+        cells, first_column = _cells(workbook, name, path, progress, scanning(name))
         grid = Grid(path, cells, sheet=name, sheets=names, first_column=first_column)
         if len(candidates) == 1 or holds_a_table(grid):
             return _instead_of(passed_over, grid)
@@ -98,20 +105,15 @@ def _chosen_sheet(
     return _instead_of(passed_over[: passed_over.index(fullest)], fullest)
 
 
-def _scanned(path: Path, sheet: str) -> Scan | None:
-    """Go through an xlsx sheet's XML, which the other core can do while its values are read."""
-    if (part := sheet_part(path, sheet)) is None:
-        return None
-    with zipfile.ZipFile(path) as archive:
-        return scan_sheet(archive, part)
-
-
-def _with_look(grid: Grid, workbook: CalamineWorkbook, path: Path, scan: Scan | None) -> Grid:
-    name = grid.sheet or ""
+def _with_look(
+    grid: Grid, workbook: CalamineWorkbook, path: Path, scan: Future[Scan] | None
+) -> Grid:
     if scan:
-        return with_look(grid, path, scan)
+        grid = with_look(grid, path, scan.result())
+        if scan.result().around_cells:  # which list its merged cells
+            return grid
     try:
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        sheet = workbook.get_sheet_by_name(grid.sheet or "", load_merged_cells=True)
     except MergedCellsNotSupported:  # in ods
         return with_merges(grid, ())
     return with_merges(grid, sheet.merged_cell_ranges or ())
@@ -127,10 +129,21 @@ def _instead_of(passed_over: Sequence[Grid], grid: Grid) -> Grid:
     return replace(grid, notices=(notice.settled_by("sheet"),))
 
 
-def _opened(path: Path) -> CalamineWorkbook:
-    try:
-        with path.open("rb") as file:  # by its content, as its extension may be wrong
-            return CalamineWorkbook.from_filelike(file)
+def _opened(path: Path) -> tuple[CalamineWorkbook, Mapping[str, Callable[[], Scan]]]:
+    """Open it without its formats if we can read those of every sheet."""
+    content = path.read_bytes()
+    bare = unformatted_xlsx(path, content) if content.startswith(_ZIP) else unformatted_xls(content)
+    if bare is None:
+        return _loaded(content, path), {}
+    workbook = _loaded(bare.content, path)
+    if not bare.scans.keys() >= set(workbook.sheet_names):
+        workbook = _loaded(content, path)
+    return workbook, bare.scans
+
+
+def _loaded(content: bytes, path: Path) -> CalamineWorkbook:
+    try:  # by its content, as its extension may be wrong
+        return CalamineWorkbook.from_filelike(io.BytesIO(content))
     except CalamineError:  # only by its name does the reader tell a password from damage
         return CalamineWorkbook.from_path(path)
 
@@ -155,7 +168,7 @@ def _sheet_named(wanted: str, names: tuple[str, ...], path: Path) -> str:
 
 
 def _cells(
-    workbook: CalamineWorkbook, name: str, path: Path, progress: Progress
+    workbook: CalamineWorkbook, name: str, path: Path, progress: Progress, scan: Future[Scan] | None
 ) -> tuple[pd.DataFrame, int]:
     """Give a sheet's cells, and the column in which they start."""
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
@@ -164,7 +177,7 @@ def _cells(
         return pd.DataFrame([[None]], index=[1], dtype=object), 0
     rows: list[Sequence[object]] = []
     filled, blank = 0, list[object]([None] * sheet.width)
-    for row in sheet.iter_rows(preserve_errors=True, empty_as_none=True):
+    for row in _rows(sheet, path):
         count = len(row) - row.count(None)
         rows.append(row if count else blank)
         filled += count
@@ -175,14 +188,36 @@ def _cells(
     if {CellError, dt.datetime} & set(map(type, objects.flat)):  # quicker than column by column
         for column in objects.T:
             _tidy(column)
+    if scan:
+        for column, formats in scan.result().formats.items():
+            if sheet.start[1] <= column <= sheet.end[1]:
+                read_times(objects[:, column - sheet.start[1]], formats, scan.result().day_zero)
+    else:
+        read_durations(objects, path)
     cells = pd.DataFrame(objects, index=range(1, len(rows) + 1), dtype=object, copy=False)
     return cells, sheet.start[1]
+
+
+def _rows(sheet: CalamineSheet, path: Path) -> Iterator[Sequence[object]]:
+    """Refuse the times that calamine fails on, in a workbook whose formats it reads itself."""
+    try:
+        yield from sheet.iter_rows(preserve_errors=True, empty_as_none=True)
+    except BaseException as failure:  # a panic in Rust is no Exception, and cannot be imported
+        if type(failure).__name__ not in ("OverflowError", "PanicException"):
+            raise
+        message = error(
+            "The sheet {sheet} of {file} has a date or a time that is too large to read. Save the "
+            "workbook as xlsx in your spreadsheet program, and open that.",
+            sheet=excerpt(sheet.name),
+            file=path.name,
+        )
+        raise Refusal(message) from failure
 
 
 def _tidy(column: NDArray[np.object_]) -> None:
     """Spell errors as the sheet does, and give a column of times one type."""
     kinds = set(map(type, column))
     if CellError in kinds:
-        column[:] = [cell.value if isinstance(cell, CellError) else cell for cell in column]
+        column[:] = [ErrorValue(c.value) if isinstance(c, CellError) else c for c in column]
     if dt.datetime in kinds:  # the reader gives a time of midnight as a bare date
         column[:] = [dt.datetime.combine(c, dt.time()) if type(c) is dt.date else c for c in column]

@@ -11,16 +11,16 @@ from dataclasses import dataclass
 from xml.etree import ElementTree
 from xml.sax.saxutils import quoteattr
 
-from core.numbers.excel_clock import DAY_ZERO
-from core.reading.sheets.package import Link, link_to, link_to_book, links_part, parsed
+from core.numbers.excel_clock import DAY_ZERO_1904
+from core.reading.sheets.package import Link, day_zero_of, link_to, link_to_book, links_part, parsed
 from core.writing.sheets.markup import appended
 from core.writing.sheets.sheet import DECLARATION, excel_length
+from core.writing.sheets.signatures import signature_parts, unsigned_links, unsigned_types
 from core.writing.sheets.styles import Styles
 
 _MAX_TITLE = 31
-_BARRED_IN_A_TITLE = re.compile(r"[\[\]:*?/\\'\x00-\x1f\ufffe\uffff]")  # by Excel, or by XML
+_BARRED_IN_A_TITLE = re.compile(r"[\[\]:*?/\\\x00-\x1f\ufffe\uffff]")  # by Excel, or by XML
 _RESERVED_TITLE = "History"
-_DAY_ZERO_OF_OLD_MACS = dt.datetime(1904, 1, 1)
 _TYPES = "[Content_Types].xml"
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _TYPE_OF = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
@@ -69,14 +69,16 @@ class NewSheet:
     styles_part: str
     styles: Styles
     changed_parts: dict[str, str]  # but for the styles, which grow as the sheet is written
+    signature_parts: set[str]  # which are left out
 
 
-def blank_workbook() -> zipfile.ZipFile:
+def blank_workbook(day_zero: dt.datetime) -> zipfile.ZipFile:
     """Give a workbook that has no sheet yet."""
     packed = io.BytesIO()
+    settings = '<workbookPr date1904="1"/>' if day_zero == DAY_ZERO_1904 else "<workbookPr/>"
     with zipfile.ZipFile(packed, "w") as archive:
         for name, xml in _BLANK_PARTS.items():
-            archive.writestr(name, DECLARATION + xml)
+            archive.writestr(name, DECLARATION + xml.replace("<workbookPr/>", settings))
     return zipfile.ZipFile(packed)
 
 
@@ -110,9 +112,13 @@ def enter_sheet(archive: zipfile.ZipFile, book: Link, title: str) -> NewSheet:
     else:
         styles_part, _ = _enter_part(archive, parts, book, "styles", "styles.xml")
         styles = DECLARATION + _BLANK_STYLES.format(namespace)
-    systems = [settings.get("date1904") for settings in root.iterfind("{*}workbookPr")]
-    day_zero = _DAY_ZERO_OF_OLD_MACS if {"1", "true"} & set(systems) else DAY_ZERO
-    return NewSheet(title, part, namespace, day_zero, styles_part, Styles(styles), parts)
+    if signatures := signature_parts(archive):
+        parts[_TYPES] = unsigned_types(parts[_TYPES], signatures)
+        parts[links_part("")] = unsigned_links(archive.read(links_part("")).decode())
+    day_zero = day_zero_of(root)
+    return NewSheet(
+        title, part, namespace, day_zero, styles_part, Styles(styles), parts, signatures
+    )
 
 
 def _enter_part(
@@ -145,7 +151,7 @@ def _free_title(wanted: str, taken: list[str]) -> str:
         start = legal[:_MAX_TITLE] if legal.strip() else "Scaled"
         while excel_length(start + ending) > _MAX_TITLE:
             start = start[:-1]
-        return start + ending
+        return re.sub("^'|'$", " ", start + ending)  # Excel allows an apostrophe only inside
 
     endings = itertools.chain([""], (f" ({number})" for number in itertools.count(2)))
     return _first_free(map(ending_in, endings), [*taken, _RESERVED_TITLE])

@@ -11,6 +11,8 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Flags, Floats, Texts, containing, flags
 from core.numbers.excel_clock import DAY_ZERO, elapsed
+from core.numbers.excel_codes import TimeFormat, time_format
+from core.numbers.excel_errors import STORABLE_ERRORS, ErrorValue
 from core.numbers.excel_formats import DIGITS_EXCEL_KEEPS
 from core.numbers.marks import OTHER_MARK, DecimalMark
 from core.scaling.result import Output, OutputColumn
@@ -35,13 +37,12 @@ class Cells:
     texts: Texts
     formats: Texts  # null for General
     truths: Flags  # the numbers that stand for TRUE and FALSE
+    errors: Flags  # the texts that stand for errors, such as #N/A
 
     @classmethod
     def plain(cls, numbers: Floats, texts: Texts | None = None) -> "Cells":
-        nothing = pa.nulls(len(numbers), pa.string())
-        return cls(
-            numbers, nothing if texts is None else texts, nothing, np.zeros_like(numbers, bool)
-        )
+        nothing, none = pa.nulls(len(numbers), pa.string()), np.zeros_like(numbers, bool)
+        return cls(numbers, nothing if texts is None else texts, nothing, none, none)
 
     @classmethod
     def of_text(cls, texts: Texts) -> "Cells":
@@ -51,11 +52,11 @@ class Cells:
         """Put other cells in the marked places, one for each."""
         if which.all():
             return others
-        numbers, truths = self.numbers.copy(), self.truths.copy()
-        numbers[which], truths[which] = others.numbers, others.truths
+        numbers, truths, errors = self.numbers.copy(), self.truths.copy(), self.errors.copy()
+        numbers[which], truths[which], errors[which] = others.numbers, others.truths, others.errors
         texts = pc.replace_with_mask(self.texts, which, others.texts)
         formats = pc.replace_with_mask(self.formats, which, others.formats)
-        return Cells(numbers, texts, formats, truths)
+        return Cells(numbers, texts, formats, truths, errors)
 
 
 def header_cells(output: Output, day_zero: dt.datetime) -> Cells:
@@ -87,9 +88,21 @@ def _unscaled(output: OutputColumn, rows: slice, kept: Flags, day_zero: dt.datet
         cells = Cells.of_text(text_of(originals))
     else:
         cells = _written(column.values[rows][kept], text_of(originals), column.decimal)
-    if column.look is None:
+    if column.look is None or column.look.formats is None:
         return cells
-    return replace(cells, formats=pc.coalesce(column.look.format_codes(originals), cells.formats))
+    formats = column.look.format_codes(originals)
+    if cells.formats.null_count < len(formats):  # it has dates or times
+        formats = pc.if_else(_would_wrap(cells, formats), None, formats)
+    return replace(cells, formats=pc.coalesce(formats, cells.formats))
+
+
+def _would_wrap(cells: Cells, formats: Texts) -> Flags:
+    """Mark the durations that their format would show as another time, as `h:mm` does 30:00."""
+    is_duration = flags(pc.equal(cells.formats, _CLOCK_FORMATS[dt.timedelta]))
+    wraps = is_duration & ((cells.numbers < 0) | (cells.numbers >= 1))
+    codes = formats.filter(wraps).unique().drop_null().to_pylist()
+    clocks = [code for code in codes if time_format(code) is not TimeFormat.DURATION]
+    return wraps & flags(pc.is_in(formats, pa.array(clocks, pa.string())))
 
 
 def _typed(originals: pd.Series, day_zero: dt.datetime) -> Cells:
@@ -113,7 +126,9 @@ def _typed(originals: pd.Series, day_zero: dt.datetime) -> Cells:
         if text is not None and not isinstance(value, str):
             numbers[place], formats[place] = _number(value, numbers[place], text, day_zero)
     truths = np.array([isinstance(value, bool) for value in values])
-    return cells.replaced(others, Cells(numbers, texts, pa.array(formats, pa.string()), truths))
+    errors = np.array([type(value) is ErrorValue and value in STORABLE_ERRORS for value in values])
+    codes = pa.array(formats, pa.string())
+    return cells.replaced(others, Cells(numbers, texts, codes, truths, errors))
 
 
 def _number(

@@ -29,6 +29,13 @@ def appended(xml: str, parent: str, children: Sequence[str], count: int | None =
     return f"{xml[: start.start()]}<{prefix}{parent}{attributes}>{inside}{added}{closing}{rest}"
 
 
+def without_elements(xml: str, name: str, attribute: str, values: str) -> str:
+    """Take out the empty elements whose attribute matches a pattern."""
+    marked = re.compile(rf"""\s{attribute}\s*=\s*["'](?i:{values})["']""")
+    element = rf"<{PREFIX}{name}{_ATTRIBUTES}\s*(?:/>|>\s*</{PREFIX}{name}\s*>)"
+    return re.sub(element, lambda found: "" if marked.search(found[0]) else found[0], xml)
+
+
 def with_element(xml: str, root: str, name: str, after: Sequence[str] = ()) -> str:
     """Make sure that the root has that child, behind those that the schema puts before it."""
     if start_tag(xml, name):

@@ -88,9 +88,10 @@ def _cells_xml(cells: Cells, letters: Texts | str, rows: Texts, styles: Styles) 
     texts = pc.if_else(is_text, cells.texts, None)
     _check_lengths(texts, rows)
     opening, closing = ' t="inlineStr"><is><t xml:space="preserve">', "</t></is></c>"
-    return pc.if_else(is_number, xml, _joined(*start, opening, _escaped(texts), closing)).fill_null(
-        ""
-    )
+    others = _joined(*start, opening, _escaped(texts), closing)
+    if cells.errors.any():
+        others = pc.if_else(cells.errors, _joined(*start, ' t="e"><v>', texts, "</v></c>"), others)
+    return pc.if_else(is_number, xml, others).fill_null("")
 
 
 def _joined(*pieces: Texts | str) -> Texts:

@@ -61,6 +61,14 @@ def test_what_a_format_does_not_decide_is_left_to_the_caller(value, code):
     assert show(value, code, ".") is None
 
 
+@pytest.mark.parametrize(
+    ("value", "code"),
+    [(dt.timedelta(hours=30), "h:mm"), (dt.timedelta(hours=-6), "h:mm"), (dt.time(), "d.m.yy")],
+)
+def test_a_format_never_shows_a_time_as_another(value, code):
+    assert show(value, code, ".") is None
+
+
 def test_only_formats_of_codes_count_as_padding():
     codes = "0000", "00000\\-0000", "0", "00.0", "#,##0", '00" kg"', "hh:mm", ""
     assert [padded_length(code) for code in codes] == [4, 9, 0, 0, 0, 0, 0, 0]

@@ -100,7 +100,7 @@ def test_a_formula_far_outside_the_table_is_refused(workbook):
         grid_of(edit_sheet(path, lambda xml: xml.replace("</sheetData>", far)))
 
 
-@pytest.mark.parametrize("name", ["shops.xls", "shops.ods"])
-def test_other_workbooks_get_a_plain_look(name):
-    look = grid_of(Path(__file__).with_name(name)).look
-    assert [column.formats for column in look.columns] == [None] * 3
+@pytest.mark.parametrize(("name", "code"), [("shops.xls", "@"), ("shops.ods", None)])
+def test_an_xls_has_number_formats_and_an_ods_has_none(name, code):
+    grid = grid_of(Path(__file__).with_name(name))
+    assert grid.look.columns[0].format_codes(grid.cells[0]).to_pylist()[:2] == [None, code]

@@ -45,7 +45,8 @@ def added(table, source, title="Scaled"):
     target = source.with_name("copy.xlsx")
     with target.open("wb") as file:
         output = output_of(table, 1)
-        return target, add_to_workbook(output, source, file, title, table.source.look, unwatched)
+        add_to_workbook(output, source, file, title, None, unwatched)
+    return target, grid_of(target).sheets[-1]
 
 
 def grid_of(path, title=None):
@@ -159,11 +160,18 @@ def test_dates_follow_the_calendar_of_the_workbook_that_takes_them(office):
 
 @pytest.mark.parametrize(
     ("wanted", "given"),
-    [("DATA", "DATA (2)"), ("a/b <&>", "a b <&>"), ("", "Scaled"), ("x" * 40, "x" * 31)],
+    [
+        ("DATA", "DATA (2)"),
+        ("a/b <&>", "a b <&>"),
+        ("", "Scaled"),
+        ("x" * 40, "x" * 31),
+        ("Bob's", "Bob's"),
+        ("'a'", " a "),
+        ("x" * 30 + "'s", "x" * 30 + " "),
+    ],
 )
 def test_the_new_sheet_gets_a_free_and_legal_name(office, wanted, given):
-    copy, title = added(read_table(source := office()), source, wanted)
-    assert (title, grid_of(copy).sheets[-1]) == (given, given)
+    assert added(read_table(source := office()), source, wanted)[1] == given
 
 
 def test_a_workbook_with_macros_must_stay_one(office):
@@ -189,6 +197,44 @@ def test_a_source_that_is_gone_damaged_or_of_another_kind_is_refused(office):
     source.unlink()
     with pytest.raises(Refusal, match="no longer be read"):
         added(table, source)
+
+
+def test_a_source_that_changed_since_it_was_read_is_refused(office, export):
+    table = read_table(source := office())
+    repack(source, lambda _, xml: xml)
+    copy = export(table, "copy.xlsx", into_workbook=True)
+    before = copy.read_bytes()
+    repack(source, lambda _, xml: xml.replace("<v>10.5</v>", "<v>99.5</v>"))
+    with pytest.raises(Refusal, match=r"in\.xlsx has changed since it was read"):
+        export(table, "copy.xlsx", into_workbook=True)
+    assert copy.read_bytes() == before
+    export(read_table(source), "copy.xlsx", into_workbook=True)
+    assert grid_of(copy, "Data scaled").cells.loc[2, 1] == 1
+
+
+def sign(path):
+    """Add the parts of a signature, as Excel lays them out."""
+    kind = "http://schemas.openxmlformats.org/package/2006/relationships"
+    link = f'<Relationship Id="rId9" Type="{kind}/digital-signature/{{}}" Target="{{}}"/>'
+    origin = link.format("origin", "_xmlsignatures/origin.sigs")
+    stated = '<Override PartName="/_xmlsignatures/sig1.xml" ContentType="application/xml"/>'
+    ends = {"_rels/.rels": origin, "[Content_Types].xml": stated}
+    repack(path, lambda name, xml: re.sub(r"(?=</\w+>\s*$)", ends.get(name, ""), xml))
+    with zipfile.ZipFile(path, "a") as archive:
+        links = (
+            f'<Relationships xmlns="{kind}">{link.format("signature", "sig1.xml")}</Relationships>'
+        )
+        archive.writestr("_xmlsignatures/origin.sigs", "")
+        archive.writestr("_xmlsignatures/_rels/origin.sigs.rels", links)
+        archive.writestr("_xmlsignatures/sig1.xml", "<Signature/>")
+
+
+def test_a_copy_drops_the_signature_and_says_so(office, run):
+    source, line = office(), "scale in.xlsx -c sales --into-workbook -o {}.xlsx"
+    assert "signature" not in run(line.format("plain")).output
+    sign(source)
+    assert "in.xlsx has a digital signature" in run(line.format("signed")).output
+    assert parts_of(source.with_name("signed.xlsx")) == parts_of(source.with_name("plain.xlsx"))
 
 
 def test_any_text_comes_back_as_it_was(read):
