@@ -16,9 +16,10 @@ from core.reading.formats.parquet import is_parquet, parquet_grids
 from core.reading.formats.records import read_records
 from core.reading.formats.statistics import read_statistics, statistics_format
 from core.reading.grid import Grid
+from core.reading.pasted.paste import read_paste
 from core.reading.sheets.workbook import is_workbook, read_workbook
 from core.reading.text.reader import text_grids
-from core.table.source import Origin, ReadOptions, Snippet
+from core.table.source import Origin, Paste, ReadOptions, Snippet
 
 TOO_LARGE = error("{file} does not fit in this computer's memory. Split it into smaller files.")
 _OPENING_BYTES = 2**18  # an ARFF file may open with pages of comments
@@ -38,6 +39,9 @@ def read_grids(
     The file's first bytes tell its format, whatever its extension.
     """
     with refusing_trouble(origin):
+        if isinstance(origin, Paste):
+            yield read_paste(origin, options, progress)
+            return
         if isinstance(origin, Snippet):
             yield from text_grids(origin, options, progress, part_bytes)
             return

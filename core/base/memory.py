@@ -1,0 +1,69 @@
+"""Knowing when memory has run out, which libraries report in many ways, and living under a cap."""
+
+import errno
+import mmap
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from core.base.messages import OUT_OF_MEMORY, Message, error
+
+_SPARE_BYTES = 200 * 10**6  # more than any library or thread asks for at once
+_M_ARENA_MAX = -8
+_CAPPED = error(
+    "ScaleLab may use only {limit:,} MB of memory here, which is too little for that. Raise the "
+    "limit (ulimit {option}), or ask whoever runs this computer to."
+)
+
+
+class Cap(NamedTuple):
+    """A limit that the system puts on each process."""
+
+    size: int
+    option: str  # of ulimit
+    measure: str  # what it counts, in /proc
+
+    def room(self, process: int) -> int:
+        status = Path(f"/proc/{process}/status").read_bytes().partition(self.measure.encode())[2]
+        return self.size - 1024 * int(status.split()[0] if status else 0)
+
+    @property
+    def refusal(self) -> Message:
+        return _CAPPED.about(limit=self.size // 10**6, option=self.option)
+
+
+def caps() -> list[Cap]:
+    if sys.platform != "linux":  # other systems do not enforce them
+        return []
+    import resource
+
+    kinds = (resource.RLIMIT_AS, "-v", "VmSize:"), (resource.RLIMIT_DATA, "-d", "VmData:")
+    found = (Cap(resource.getrlimit(kind)[0], *words) for kind, *words in kinds)
+    return [cap for cap in found if cap.size != resource.RLIM_INFINITY]
+
+
+def too_little_memory() -> Message:
+    """Name the cap if there is one, as closing other programs would then not help."""
+    return min(caps()).refusal if caps() else OUT_OF_MEMORY
+
+
+def is_out_of_memory(failure: BaseException) -> bool:
+    """Whether a failure that nothing else explains comes from a lack of memory."""
+    if isinstance(failure, MemoryError) or getattr(failure, "errno", None) == errno.ENOMEM:
+        return True
+    try:  # a library that cannot load, or start a thread, does not say why
+        mmap.mmap(-1, _SPARE_BYTES, access=mmap.ACCESS_COPY).close()
+    except (OSError, MemoryError):
+        return True
+    return False
+
+
+def reserve_little() -> None:
+    """Keep allocators from claiming memory ahead of need, which counts against a cap."""
+    import ctypes
+
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    os.environ.setdefault("MALLOC_ARENA_MAX", "1")  # for children
+    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+        set_option(_M_ARENA_MAX, 1)
