@@ -45,7 +45,7 @@ def with_look(grid: Grid, path: Path, scan: Scan) -> Grid:
             formats=scan.formats.get(column),
             formulas_without_result=scan.formulas_without_result.get(column, ()),
         )
-        columns.append(replace(look, is_padded=_is_padded(look, cells)))
+        columns.append(replace(look, is_padded=is_padded(look, cells)))
     ranges = (
         (xl_cell_to_rowcol(first.decode()), xl_cell_to_rowcol(last.decode()))
         for first, last in _MERGED.findall(scan.around_cells)
@@ -88,7 +88,7 @@ def _sized_columns(xml: bytes, wanted: range) -> dict[int, ColumnLook]:
     return looks
 
 
-def _is_padded(look: ColumnLook, cells: pd.Series) -> bool:
+def is_padded(look: ColumnLook, cells: pd.Series) -> bool:
     codes = look.formats.codes.unique().drop_null().to_pylist() if look.formats else []
     if not any(map(padded_length, codes)):
         return False
