@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from core.base.messages import Refusal
 from core.base.progress import unwatched
+from core.base.scratch import scratch_folder
 from core.reading.formats.archive import TEXT_SUFFIXES
 from core.reading.formats.parquet import is_parquet, parquet_grids
 from core.reading.grid import Grid
@@ -54,8 +54,8 @@ def _top_of(path: Path) -> Grid:
     if is_parquet(opening):
         return next(parquet_grids(path, unwatched, part_bytes=1))
     if is_workbook(opening):
-        with TemporaryDirectory(prefix="scalelab-") as folder:
-            write_shortened(path, copy := Path(folder, path.name))
+        with scratch_folder() as folder:
+            write_shortened(path, copy := folder / path.name)
             return read_grid(copy, ReadOptions())
     text = opening.decode(guess_encoding([opening], path.name), "ignore")
     lines = (line[:_LETTERS_READ] for line in text.split("\n", _LINES_READ)[:-1])

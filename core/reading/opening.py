@@ -4,11 +4,12 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from core.base import limits
+from core.base.memory import caps, too_little_memory
 from core.base.messages import Refusal, error, phrase
 from core.base.progress import Progress, stage, unwatched
+from core.base.scratch import scratch_folder
 from core.reading.formats.archive import is_archive, unpack
 from core.reading.formats.arff import is_arff, read_arff
 from core.reading.formats.foreign import refuse_if_foreign
@@ -85,8 +86,8 @@ def _read_file(
 def _read_packed(
     path: Path, options: ReadOptions, progress: Progress, part_bytes: int | None
 ) -> Iterator[Grid]:
-    with TemporaryDirectory(prefix="scalelab-") as folder:
-        copy = Path(folder, path.name)  # so that messages name the user's file
+    with scratch_folder() as folder:
+        copy = folder / path.name  # so that messages name the user's file
         notices = unpack(path, copy, stage(progress, 0, 0.3))
         for grid in _read_file(copy, options, stage(progress, 0.3, 1), part_bytes, was_packed=True):
             yield replace(grid, origin=path, notices=(*notices, *grid.notices))
@@ -105,4 +106,5 @@ def refusing_trouble(origin: Path | Snippet) -> Iterator[None]:
         )
         raise Refusal(error(wording, file=origin.name, cause=failure.strerror)) from failure
     except MemoryError as failure:
-        raise Refusal(TOO_LARGE.about(file=origin.name)) from failure
+        message = too_little_memory() if caps() else TOO_LARGE.about(file=origin.name)
+        raise Refusal(message) from failure

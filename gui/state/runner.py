@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from core.base.messages import OUT_OF_MEMORY, Refusal
+from core.base.memory import is_out_of_memory, too_little_memory
+from core.base.messages import Refusal
 from core.base.progress import Cancelled, Progress, is_cancelled, stop_if_cancelled
 from gui.language.translate import tr
 from gui.state.pulse import Pulse
@@ -116,10 +117,9 @@ class Runner(QObject):
             outcome.set_result(job.work(lambda share: self._report(job, share)))
         except Cancelled:
             outcome.cancel()  # the exception would keep every array on its way alive
-        except MemoryError:
-            outcome.set_exception(Refusal(OUT_OF_MEMORY))
         except BaseException as failure:
-            outcome.set_exception(failure)
+            is_short = not isinstance(failure, Refusal) and is_out_of_memory(failure)
+            outcome.set_exception(Refusal(too_little_memory()) if is_short else failure)
         finally:
             is_cancelled.set(lambda: False)
             self._ended.emit(job, outcome)
