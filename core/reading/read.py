@@ -21,12 +21,13 @@ from core.reading.layout.totals import ends_in_statistics, summary_rows
 from core.reading.layout.width import Width
 from core.reading.numbers import read_columns, under_labels
 from core.reading.opening import read_grid, refusing_trouble
+from core.reading.pasted.paste import pasted_columns, with_shares
 from core.reading.turning import turned
 from core.reading.unread import unread_notices
 from core.table.cells import at_rows, text_of, with_floats_in_arrow
 from core.table.column import Column
 from core.table.names import shown_names
-from core.table.source import ONE_COLUMN, Origin, ReadOptions, Source
+from core.table.source import ONE_COLUMN, Origin, Paste, ReadOptions, Source
 from core.table.table import Table
 
 _ROWS_JUDGED, _COLUMNS_JUDGED = 200, 250
@@ -63,10 +64,13 @@ def table_in(
     grid: Grid, options: ReadOptions, progress: Progress = unwatched, *, needs_numbers: bool = True
 ) -> Table:
     with refusing_trouble(grid.origin):
-        grid = grid.within(options.area) if options.area else grid
+        whole, grid = grid, grid.within(options.area) if options.area else grid
         table = _table_in(grid, options, progress)
         if options.transpose:
             table = _turned_table(grid, table)
+        if isinstance(grid.origin, Paste):
+            pasted = pasted_columns(whole, table.source.decimal)
+            table = replace(table, source=replace(table.source, pasted=pasted))
     if needs_numbers and not any(map(table.has_numbers, range(table.width))):
         if grid.is_part:
             raise NotInParts
@@ -116,6 +120,8 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     columns, marks, remarks = read_columns(
         grid, data, names, options.decimal, stage(progress, 0.2, 1)
     )
+    if grid.dialect and isinstance(grid.origin, Paste) and grid.origin.is_from_spreadsheet:
+        columns = list(map(with_shares, columns))
     notices = [*grid.notices, *layout.notices, *remarks]
     if labels:
         columns = list(map(under_labels, columns, series))
@@ -178,7 +184,7 @@ def _cells(grid: Grid, layout: Layout) -> pd.DataFrame:
         cells = cells.copy(deep=False)
         cells[width.columns] = pd.arrays.ArrowExtensionArray(width.remarks)
     cells = at_rows(cells, layout.rows)
-    return with_floats_in_arrow(cells) if grid.sheets else cells
+    return with_floats_in_arrow(cells) if grid.sheets or grid.look else cells
 
 
 def _header(grid: Grid, layout: Layout) -> pd.Series | None:

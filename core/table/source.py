@@ -13,6 +13,7 @@ if TYPE_CHECKING:  # the start page loads this module, and must not wait for the
 
     from core.table.area import Area
     from core.table.codebook import Codebook
+    from core.table.column import Column
     from core.table.looks import SheetLook
 
 DELIMITERS = {
@@ -57,6 +58,15 @@ class Snippet:
     def name(self) -> str:
         """Its title in English, as the names of files do not depend on the language."""
         return str(self.title)
+
+
+@dataclass(frozen=True)
+class Paste(Snippet):
+    """Cells from the clipboard, with the richer form that came beside their text."""
+
+    html: str = ""
+    xml: str = ""  # Excel's
+    is_from_spreadsheet: bool = False
 
 
 Origin = Path | Snippet
@@ -136,5 +146,6 @@ class Source:
     suffix: str | None = None  # of the format to give it back in, if neither text nor workbook
     is_part: bool = False  # the table has only some of the file's rows
     codebook: "Codebook | None" = None
+    pasted: "Sequence[Column]" = ()  # every cell that was pasted, in the table or not
     # The file's size and time, if the table is lean: its cells were dropped, to be read again.
     lean_version: tuple[int, int] | None = None

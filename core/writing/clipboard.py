@@ -1,49 +1,104 @@
-"""Cells as the text that spreadsheets paste."""
+"""Cells in the forms that spreadsheets paste."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
-from core.base.arrays import Rows
-from core.base.messages import Message, Refusal, error
+from core.base.arrays import ALL, Rows, Texts, marked_rows
+from core.base.messages import Message, warning
 from core.base.pieces import are_whole
 from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
+from core.scaling.learn import Scaling
 from core.scaling.learned_numbers import LearnedNumbers
 from core.scaling.result import OutputColumn, text_by_column
-from core.table.source import Dialect, Snippet
+from core.table.source import Dialect
 from core.table.table import Table
-from core.writing.read_back import guarded_texts, safe_as_text
-from core.writing.text import as_lines, name_line
+from core.writing import html
+from core.writing.block import Block, pasted_block, plain_block
+from core.writing.export import ExportOptions, output_of
+from core.writing.read_back import guarded_texts, safe_as_text, without_lookalikes
+from core.writing.text import as_lines
 
-MAX_COPIED_CELLS = 5_000_000
+# Spreadsheets take many times as long over HTML as over plain text.
+MAX_HTML_CELLS, MAX_HTML_COLUMNS = 100_000, 500
 
 _FOR_SPREADSHEETS = Dialect(delimiter="\t")
+_TEXT_ONLY = warning(
+    "So many cells are copied as plain text, and your spreadsheet may turn a code such as 007 into "
+    "a number. To keep every cell as it is, export an Excel workbook."
+)
+
+
+class Copied(NamedTuple):
+    text: str
+    html: str | None
+    notices: list[Message]
 
 
 def clipboard_mark(table: Table, system: DecimalMark) -> DecimalMark:
-    """Give the mark that the user's spreadsheet expects: the system's, or that of pasted cells."""
-    is_pasted = table.source.options.keep_blank_rows and isinstance(table.source.origin, Snippet)
-    shows_its_mark = is_pasted and not all(are_whole(column.values) for column in table.columns)
+    """Give the mark that the user's spreadsheet expects: the system's, or that of pasted text."""
+    is_pasted_text = table.source.pasted and table.source.dialect
+    shows_its_mark = is_pasted_text and not all(are_whole(c.values) for c in table.columns)
     return table.source.decimal if shows_its_mark else system
 
 
-def for_clipboard(
-    columns: Sequence[OutputColumn], rows: Rows, decimal: DecimalMark, *, header: bool
-) -> tuple[str, list[Message]]:
-    """Give cells as the tab-separated text that spreadsheets paste."""
-    cells = len(columns) * len(columns[0].column.values[rows])
-    if cells > MAX_COPIED_CELLS:
-        message = error(
-            "That is {cells:,} cells, and the clipboard takes up to {limit:,}. Export them to a "
-            "file instead.",
-            cells=cells,
-            limit=MAX_COPIED_CELLS,
-        )
-        raise Refusal(message)
-    columns, notices = safe_as_text(columns, decimal)
-    names = name_line(columns, _FOR_SPREADSHEETS) if header else ""
-    return names + as_lines(text_by_column(columns, rows, decimal), _FOR_SPREADSHEETS), notices
+def copy_of_table(scaling: Scaling, options: ExportOptions, decimal: DecimalMark) -> Copied:
+    table = scaling.table
+    if not table.source.pasted or (table.source.options.transpose and options.stays_turned):
+        output, notices = output_of(scaling, options)
+        return _copied(plain_block(output.columns, header=output.header), decimal, notices)
+    output, notices = output_of(scaling, replace(options, stays_turned=True))
+    positions, doubled = list[int | None](), set(scaling.plan.ticked if options.beside else ())
+    for position in range(table.width):
+        positions += [position, None] if position in doubled else [position]
+    positions += [None] * (len(output.columns) - len(positions))
+    placed = list(zip(output.columns, positions, strict=True))
+    kept = marked_rows(scaling.rows.kept, table.height)
+    block = pasted_block(table, placed, kept, is_whole=True, header=output.header)
+    return _copied(block, decimal, notices)
+
+
+def copy_of_cells(
+    table: Table,
+    placed: Sequence[tuple[OutputColumn, int | None]],
+    rows: Rows,
+    decimal: DecimalMark,
+    *,
+    whole_columns: bool,
+) -> Copied:
+    """Copy columns of the grid, each with its position if it is one of the table's own."""
+    is_in_order = True
+    if not isinstance(rows, slice):
+        placed = [(column.take(rows), position) for column, position in placed]
+        is_in_order = bool((np.diff(rows) > 0).all())
+    if whole_columns and is_in_order and table.source.pasted and not table.source.options.transpose:
+        return _copied(pasted_block(table, placed, rows, is_whole=False), decimal)
+    return _copied(plain_block([column for column, _ in placed], header=whole_columns), decimal)
+
+
+def _copied(block: Block, decimal: DecimalMark, earlier: Sequence[Message] = ()) -> Copied:
+    columns, remarks = safe_as_text(block.columns, decimal)
+    cells = [pa.array(["", *(column.name for column in columns)], pa.string())]
+    for part in filter(None, (columns, safe_as_text(block.pasted, decimal)[0])):
+        cells += text_by_column(part, ALL, decimal)
+    text = as_lines(_picked(block, cells), _FOR_SPREADSHEETS)
+    notices = [*earlier, *block.notices, *remarks]
+    if block.picks.size > MAX_HTML_CELLS or len(block.picks) > MAX_HTML_COLUMNS:
+        has_codes = any(column.holds_codes for column in columns)
+        return Copied(text, None, [*notices, _TEXT_ONLY] if has_codes else notices)
+    columns, _ = without_lookalikes(block.columns, decimal)
+    cells = [pa.array([html.BLANK_CELL]), html.name_cells(columns, block.day_zero)]
+    cells += (html.column_cells(c, decimal, block.day_zero) for c in (*columns, *block.pasted))
+    return Copied(text, html.as_table(_picked(block, cells)), notices)
+
+
+def _picked(block: Block, cells: Sequence[Texts]) -> list[Texts]:
+    picked, (width, height) = pa.concat_arrays(cells).take(block.picks.ravel()), block.picks.shape
+    return [picked.slice(column * height, height) for column in range(width)]
 
 
 def numbers_as_text(numbers: LearnedNumbers, delimiter: str, decimal: DecimalMark) -> str:

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Message, Refusal, error, note, phrase
@@ -25,7 +24,7 @@ from core.reuse.session import (
 from core.scaling.jobs import JOBS
 from core.scaling.plan import Plan
 from core.scaling.rereading import carried_over
-from core.table.source import Origin, ReadOptions, Snippet
+from core.table.source import Origin, ReadOptions
 from core.table.table import Table
 from core.writing.safely import SAVED
 from gui.commands.saving import SavingCommands
@@ -34,6 +33,7 @@ from gui.dialogs.reading import ReadingDialog
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import ask
 from gui.language.translate import tr
+from gui.state.clipboard import copied_cells
 from gui.state.document import Document
 from gui.state.preferences import Preferences
 from gui.state.sessions import Sessions
@@ -80,8 +80,7 @@ class Commands(QObject):
         )
 
     def paste(self) -> None:
-        text = QGuiApplication.clipboard().text()
-        if not text.strip():
+        if (cells := copied_cells()) is None:
             wording = phrase(
                 "There are no cells on the clipboard. Copy some in your spreadsheet first."
             )
@@ -92,9 +91,9 @@ class Commands(QObject):
             detail = tr("They take the place of the open table. Cells cannot be pasted into it.")
             if ask(self._window, question, detail, [tr("Open them")], risky=True) is None:
                 return
-        # Blank rows stay, so that the result lines up when it is pasted back.
-        options = ReadOptions(delimiter="\t" if "\t" in text else None, keep_blank_rows=True)
-        self.unless_unsaved(partial(self._load, Snippet(text, phrase("Pasted cells")), options))
+        # Blank rows stay, so that an exported file lines up with the original too.
+        options = ReadOptions(delimiter="\t" if "\t" in cells.text else None, keep_blank_rows=True)
+        self.unless_unsaved(partial(self._load, cells, options))
 
     def change_reading(self) -> None:
         if table := self._document.table:

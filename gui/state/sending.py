@@ -5,9 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtGui import QGuiApplication
-
-from core.base.arrays import ALL, Rows
+from core.base.arrays import Rows
 from core.base.messages import Joined, Message, Refusal, note, phrase
 from core.base.progress import Progress, stage
 from core.numbers.marks import DecimalMark
@@ -15,16 +13,16 @@ from core.preview.table import Preview, preview_of
 from core.scaling.plan import Plan
 from core.scaling.recipe import Recipe
 from core.table.table import Table
-from core.writing.clipboard import clipboard_mark, for_clipboard
+from core.writing.clipboard import Copied, clipboard_mark, copy_of_cells, copy_of_table
 from core.writing.destination import Destination, saving_recipe
-from core.writing.export import ExportOptions, export_table, output_of
+from core.writing.export import ExportOptions, export_table
 from core.writing.safely import protect
 from gui.language.qt_texts import system_decimal
 from gui.language.translate import tr
+from gui.state.clipboard import put_on_clipboard
 from gui.state.document import BUSY, Document
 
 _Result = TypeVar("_Result")
-_Copied = tuple[str, list[Message]]
 _CATCHING_UP_SHARE = 0.2  # of the progress bar
 
 
@@ -55,13 +53,10 @@ def export(
 
 
 def copy_table(document: Document, options: ExportOptions) -> None:
-    def text(table: Table, preview: Preview, mark: DecimalMark) -> _Copied:
-        output, notices = output_of(preview.accepted(), options)
-        mark = options.decimal or mark
-        cells, remarks = for_clipboard(output.columns, ALL, mark, header=output.header)
-        return cells, notices + remarks
+    def cells(_: Table, preview: Preview, mark: DecimalMark) -> Copied:
+        return copy_of_table(preview.accepted(), options, options.decimal or mark)
 
-    _copy(document, text)
+    _copy(document, cells)
 
 
 def copy_cells(
@@ -69,16 +64,17 @@ def copy_cells(
 ) -> None:
     """Copy columns, each given by its title, its position and whether it is wanted scaled."""
 
-    def text(table: Table, preview: Preview, mark: DecimalMark) -> _Copied:
-        outputs = []
+    def cells(table: Table, preview: Preview, mark: DecimalMark) -> Copied:
+        placed = []
         for title, position, scaled in columns:
             if scaled and (shown := preview.columns.get(position)) and shown.has_failed:
                 raise Refusal(shown.notices[-1])
-            outputs.append(replace(preview.output(position, scaled=scaled), name=title))
-        return for_clipboard(outputs, rows, mark, header=header)
+            column = replace(preview.output(position, scaled=scaled), name=title)
+            placed.append((column, None if scaled or position >= table.width else position))
+        return copy_of_cells(table, placed, rows, mark, whole_columns=header)
 
     if document.preview.plan is document.plan:
-        _copy(document, text)
+        _copy(document, cells)
     else:  # the columns on show are those of an earlier plan
         document.report(BUSY)
 
@@ -114,16 +110,17 @@ def _saved(document: Document, plan: Plan, path: Path) -> Message:
     return note("The recipe is saved as {path}.", path=path)
 
 
-def _copy(document: Document, text: Callable[[Table, Preview, DecimalMark], _Copied]) -> None:
+def _copy(document: Document, cells: Callable[[Table, Preview, DecimalMark], Copied]) -> None:
     system = system_decimal()
 
-    def copy(table: Table, preview: Preview, _: Progress) -> _Copied:
-        return text(table, preview, clipboard_mark(table, system))
+    def copy(table: Table, preview: Preview, _: Progress) -> Copied:
+        return cells(table, preview, clipboard_mark(table, system))
 
-    def done(copied: _Copied) -> None:
-        cells, notices = copied
-        QGuiApplication.clipboard().setText(cells)
-        document.report(note("Copied. You can paste the cells into a spreadsheet."), *notices)
+    def done(copied: Copied) -> None:
+        put_on_clipboard(copied)
+        document.report(
+            note("Copied. You can paste the cells into a spreadsheet."), *copied.notices
+        )
 
     start_job(document, tr("Copying"), copy, done)
 

@@ -1,0 +1,82 @@
+"""Choosing among the forms in which cells were copied."""
+
+import re
+from dataclasses import replace
+from xml.etree.ElementTree import ParseError
+
+import numpy as np
+
+from core.base.arrays import containing
+from core.base.messages import warning
+from core.base.progress import Progress, stage, unwatched
+from core.numbers.excel_formats import DIGITS_EXCEL_KEEPS
+from core.numbers.format import with_digits
+from core.numbers.marks import DecimalMark
+from core.reading.columns import numeric_views
+from core.reading.grid import Grid
+from core.reading.layout.width import filled
+from core.reading.pasted.excel import read_excel
+from core.reading.pasted.html import read_html
+from core.reading.text.reader import text_grids
+from core.table.cells import text_of
+from core.table.column import Column
+from core.table.source import Paste, ReadOptions
+
+_STATES_NUMBERS = re.compile(r"\ssdval=|\sdata-sheets-value=")
+_AS_SHOWN = warning(
+    "These cells came only as the spreadsheet shows them, so their numbers may be rounded. That "
+    "happens with very many cells, with hidden rows or columns, and with some programs. For all "
+    "the digits, save the workbook and open it here."
+)
+
+
+def read_paste(paste: Paste, options: ReadOptions, progress: Progress) -> Grid:
+    """Give the values behind the cells' formats if all of them are there, and else the text."""
+    (plain,) = text_grids(paste, options, stage(progress, 0, 0.1), None)
+    rich = _rich_grid(paste, stage(progress, 0.1, 1))
+    if rich and _has_every_cell(rich, plain, has_tabs="\t" in paste.text):
+        return rich
+    cells = plain.cells.reindex(range(1, plain.cells.index[-1] + 1))  # a `sep=` line is a row too
+    notices = (_AS_SHOWN,) if paste.is_from_spreadsheet else ()
+    return replace(plain, cells=cells, notices=(*plain.notices, *notices))
+
+
+def pasted_columns(grid: Grid, decimal: DecimalMark) -> list[Column]:
+    """Give every cell as it came, so that a copy can give back those outside the table too."""
+    series = [cells for _, cells in grid.cells.items()]
+    columns = numeric_views(series, [decimal] * len(series), unwatched)
+    if grid.look is None:
+        return columns
+    return [replace(c, look=look) for c, look in zip(columns, grid.look.columns, strict=True)]
+
+
+def with_shares(column: Column) -> Column:
+    """Read `56%` as the 0.56 that its spreadsheet holds."""
+    percents = containing(text_of(column.cells), "%") & ~np.isnan(column.values)
+    if not percents.any():
+        return column
+    values = column.values.copy()
+    values[percents] = with_digits(values[percents] / 100, DIGITS_EXCEL_KEEPS)
+    return replace(column, values=values, in_percent=False)
+
+
+def _rich_grid(paste: Paste, progress: Progress) -> Grid | None:
+    try:
+        if paste.xml:
+            return read_excel(paste.xml, progress).grid(paste)
+        if _STATES_NUMBERS.search(paste.html):
+            return read_html(paste.html, progress).grid(paste)
+    except (ParseError, ValueError):  # any web page can put such marks on the clipboard
+        pass
+    return None
+
+
+def _has_every_cell(rich: Grid, plain: Grid, *, has_tabs: bool) -> bool:
+    """Whether as many rows and columns are filled. Calc's HTML leaves out the hidden ones."""
+
+    def extent(grid: Grid) -> tuple[int, int]:
+        marks = np.array([filled(column) for _, column in grid.cells.items()], bool, ndmin=2)
+        return int(marks.any(axis=0).sum()), int(marks.any(axis=1).sum())
+
+    (rows, columns), (plain_rows, plain_columns) = extent(rich), extent(plain)
+    return rows == plain_rows and (columns == plain_columns or not has_tabs)

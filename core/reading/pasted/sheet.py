@@ -1,0 +1,51 @@
+"""Gathering a spreadsheet's copied cells into a grid like that of its workbook."""
+
+import datetime as dt
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from core.base import limits
+from core.numbers.excel_clock import DAY_ZERO
+from core.reading.grid import Grid
+from core.reading.sheets.look import is_padded
+from core.reading.sheets.times import read_times
+from core.table.looks import ColumnLook, FormatRuns, Merge, SheetLook
+from core.table.source import Paste
+
+
+@dataclass
+class Sheet:
+    """Rows and columns count from 0."""
+
+    height: int = 0
+    width: int = 0
+    day_zero: dt.datetime = DAY_ZERO
+    cells: list[tuple[int, int, object, str | None]] = field(default_factory=list)
+    merges: list[Merge] = field(default_factory=list)
+
+    def put(self, rows: range, columns: range, value: object, code: str | None) -> None:
+        """Enter a cell, which may be merged. A date is its count of days, with its format."""
+        self.height, self.width = max(self.height, rows.stop), max(self.width, columns.stop)
+        if value is not None:
+            self.cells.append((rows.start, columns.start, value, code))
+        if len(rows) * len(columns) > 1:
+            self.merges.append(Merge(range(rows.start + 1, rows.stop + 1), columns))
+
+    def grid(self, origin: Paste) -> Grid:
+        limits.check_shape(
+            origin.name, self.height, self.width, limits.widest_span(len(self.cells))
+        )
+        values, codes = np.full((2, self.height, self.width), None)
+        for row, column, value, code in self.cells:
+            values[row, column], codes[row, column] = value, code
+        rows, looks = np.arange(1, self.height + 1), []
+        for cells, own_codes in zip(values.T, codes.T, strict=True):
+            formats = FormatRuns(rows, pa.array(own_codes, pa.string()))
+            read_times(cells, formats, self.day_zero)
+            look = ColumnLook(formats=formats)
+            looks.append(replace(look, is_padded=is_padded(look, pd.Series(cells, rows, object))))
+        whole = SheetLook(looks, merges=self.merges, day_zero=self.day_zero)
+        return Grid(origin, pd.DataFrame(values, rows, dtype=object), look=whole)

@@ -1,0 +1,97 @@
+"""Cells as an HTML table, from which a spreadsheet takes each one's type instead of guessing it.
+
+Calc reads `sdval` and `sdnum`. Excel reads `x:num` and `mso-number-format`.
+"""
+
+import datetime as dt
+import html
+import math
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.base.arrays import ALL, Flags, Texts, flags, text_bytes
+from core.base.progress import stop_if_cancelled
+from core.numbers.excel_codes import TimeFormat, time_format
+from core.numbers.marks import DecimalMark
+from core.scaling.result import Output, OutputColumn
+from core.writing.sheets.cells import Cells, cells_of, header_cells
+
+BLANK_CELL = "<td></td>"
+_OPENING = (
+    '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8">'
+    "<style>br{mso-data-placement:same-cell}td{white-space:nowrap}</style></head><body><table>"
+)
+_ENGLISH = 1033  # the language in which the numbers and formats are written
+_LOOSE_SPACES = re.compile(r"^\s|\s\s|\t|\s$")  # which HTML would drop
+_LINE_END = re.compile(r"\r\n?|\n")
+_CODE = r"^\s*[-+]?(0\d|\d{16})"
+_DAY = r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-./]\d\d?[-./](\d\d|\d{4}))"
+_CLOCK = r"\d+:\d\d(:\d\d)?( ?[AP]M)?"
+_MOMENT = rf"^({_DAY}( {_CLOCK})?|{_CLOCK})$"
+
+
+def name_cells(columns: Sequence[OutputColumn], day_zero: dt.datetime) -> Texts:
+    cells = header_cells(Output(columns, 0, header=True), day_zero)
+    names = pa.array([column.name for column in columns], pa.string())
+    return _marked(cells, names, np.zeros(len(columns), bool))
+
+
+def column_cells(column: OutputColumn, decimal: DecimalMark, day_zero: dt.datetime) -> Texts:
+    stop_if_cancelled()
+    texts = column.text(ALL, decimal)
+    return _marked(cells_of(column, ALL, day_zero), texts, _have_no_type(column, texts))
+
+
+def as_table(columns: Sequence[Texts]) -> str:
+    rows = pc.binary_join_element_wise("<tr>", *columns, "</tr>\n", "")
+    return f"{_OPENING}\n{str(text_bytes(rows).data, 'utf-8')}</table></body></html>"
+
+
+def _have_no_type(column: OutputColumn, texts: Texts) -> Flags:
+    """Mark a text file's dates, and amounts like `$1,200`, which the spreadsheet reads best."""
+    if column.typed_source:
+        return np.zeros(len(texts), bool)
+    amounts = ~np.isnan(column.column.values) & ~flags(pc.match_substring_regex(texts, _CODE))
+    return flags(pc.match_substring_regex(texts, _MOMENT)) | (amounts & (not column.holds_codes))
+
+
+def _marked(cells: Cells, texts: Texts, untyped: Flags) -> Texts:
+    codes = pc.if_else(cells.truths, "BOOLEAN", cells.formats)
+    untyped = untyped | cells.errors
+    facts = texts.to_pylist(), cells.numbers.tolist(), codes.to_pylist(), untyped.tolist()
+    return pa.array(list(map(_cell, *facts)), pa.string())
+
+
+def _cell(text: str, number: float, code: str | None, is_untyped: bool) -> str:
+    if not text:
+        return BLANK_CELL
+    shown = _LINE_END.sub("<br>", html.escape(text))
+    if code == "BOOLEAN":
+        return f'<td sdval="{number:.0f}" sdnum="{_ENGLISH};0;{code}" x:bool="{shown}">{shown}</td>'
+    if not math.isnan(number):
+        # Excel reads a date's text in any language, and its workbook may count from another day.
+        for_excel = "" if _is_date(code) else f' x:num="{number}"'
+        return f'<td sdval="{number}"{for_excel} {_format(code)}>{shown}</td>'
+    if is_untyped:
+        return f"<td>{shown}</td>"
+    shown = f"<pre>{shown}</pre>" if _LOOSE_SPACES.search(text) else shown
+    return f"<td {_format('@')}>{shown}</td>"
+
+
+@lru_cache(maxsize=1024)
+def _is_date(code: str | None) -> bool:
+    return time_format(code or "") is TimeFormat.DATE
+
+
+@lru_cache(maxsize=1024)
+def _format(code: str | None) -> str:
+    if code is None:
+        return f'sdnum="{_ENGLISH};"'
+    in_css = re.sub(r"\W", r"\\\g<0>", code).replace('\\"', r"\0022").replace("\\'", r"\0027")
+    style = html.escape(f'mso-number-format:"{in_css}"', quote=False)
+    return f"sdnum=\"{_ENGLISH};{_ENGLISH};{html.escape(code)}\" style='{style}'"
