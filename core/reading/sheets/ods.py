@@ -5,8 +5,8 @@ import re
 import zipfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from core.base.progress import stop_if_cancelled
@@ -20,17 +20,15 @@ _STORED_TIME = re.compile(rb""":time-value\s*=\s*["']([^"']*)""")
 _BYTES_AT_ONCE = 2**20
 
 
-def read_durations(cells: NDArray[np.object_], path: Path) -> None:
+def read_durations(cells: NDArray[Any], path: Path) -> None:
     """Change the cells in place. Text that is merely spelled like a duration stays text."""
-    stored = None
+    texts = {cell for cell in cells.flat if type(cell) is str and cell.startswith(("P", "-P"))}
+    if not (found := [parts for text in texts if (parts := _DURATION.fullmatch(text))]):
+        return
+    stored = _stored_times(path)
+    durations = {parts[0]: _duration(parts) for parts in found if parts[0].encode() in stored}
     for column in cells.T:
-        if str not in set(map(type, column)):
-            continue
-        texts = {cell for cell in column if type(cell) is str and cell.startswith(("P", "-P"))}
-        if not (found := [parts for text in texts if (parts := _DURATION.fullmatch(text))]):
-            continue
-        stored = _stored_times(path) if stored is None else stored
-        if durations := {p[0]: _duration(p) for p in found if p[0].encode() in stored}:
+        if not durations.keys().isdisjoint(column):
             column[:] = [  # beside 30:00, 8:00 is a duration too
                 elapsed(cell) if type(cell) is dt.time else durations.get(cell, cell)
                 for cell in column

@@ -64,8 +64,9 @@ def _scan(
             tags = Tags(xml, prefix)
             if not len(rows := tags.named(b"row")):
                 continue
-            stated = tags.numbers(tags.values(rows, b"r"))
-            stated = np.concatenate(([last_row], stated))
+            stated = np.concatenate(
+                ([last_row], tags.numbers(tags.values(rows, b"r"))), dtype=np.intp
+            )
             numbers = _counted_on(stated, stated > 0)[1:]
             last_row = numbers[-1]
             hiding = tags.values(rows, b"hidden")
