@@ -210,4 +210,5 @@ def _compressed(slots: NDArray[np.uint64], holds_numbers: NDArray[np.bool_]) -> 
     spare = (0, -slots.size % 8)  # the code 0 stands for nothing
     eights = np.pad(codes.ravel(), spare).reshape(-1, 8)
     blocks = np.hstack([eights.view("<u8"), np.pad(slots.ravel(), spare).reshape(-1, 8)])
-    return blocks[np.pad(eights == _CODE_OF_ANY, ((0, 0), (1, 0)), constant_values=True)]
+    is_written = np.pad(eights == _CODE_OF_ANY, ((0, 0), (1, 0)), constant_values=True)
+    return np.asarray(blocks[is_written])
