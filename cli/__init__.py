@@ -12,7 +12,8 @@ from typing import Any
 import click
 
 from cli.wording import worded
-from core.base.messages import OUT_OF_MEMORY, Refusal
+from core.base.memory import caps, is_out_of_memory, too_little_memory
+from core.base.messages import Refusal
 
 _MODULES = {
     "scale": "cli.scale",
@@ -22,6 +23,7 @@ _MODULES = {
     "inspect": "cli.inspect",
     "compare": "cli.compare",
 }
+_WINDOW_BYTES = {"-v": 10**9, "-d": 500 * 10**6}  # with its libraries and a small table
 
 
 class _Commands(click.Group):
@@ -51,18 +53,26 @@ class _Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        names_a_file = bool(args) and (os.path.lexists(args[0]) or bool(Path(args[0]).suffix))
-        if not args or (args[0] not in self.list_commands(ctx) and names_a_file):
-            args = ["window", *args]
-        return super().parse_args(ctx, args)
+        return super().parse_args(ctx, ["window", *args] if opens_window(args) else args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(worded(refusal.message)) from None
-        except MemoryError:
-            raise click.ClickException(worded(OUT_OF_MEMORY)) from None
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as failure:
+            if is_out_of_memory(failure):
+                raise click.ClickException(worded(too_little_memory())) from None
+            raise
+
+
+def opens_window(args: list[str]) -> bool:
+    """Whether there are no arguments, or the first is a file rather than a command."""
+    if not args:
+        return True
+    return args[0] not in _MODULES and (os.path.lexists(args[0]) or bool(Path(args[0]).suffix))
 
 
 def _prepare_for_a_command() -> None:
@@ -85,6 +95,9 @@ def main() -> None:
 @click.argument("data", type=click.Path(path_type=Path, readable=False), required=False)
 def window(data: Path | None) -> None:
     """Open the window."""
+    for cap in caps():
+        if cap.size < _WINDOW_BYTES[cap.option]:
+            raise Refusal(cap.refusal)
     from gui.app import run  # the other commands work without Qt's system libraries
 
     raise SystemExit(run(data))

@@ -10,6 +10,9 @@ from multiprocessing.process import BaseProcess
 from threading import Thread
 from typing import Any, TypeVar, cast
 
+from core.base.memory import is_out_of_memory
+from core.base.messages import Refusal
+
 _Result = TypeVar("_Result")
 _POLL_SECONDS = 0.05
 
@@ -32,7 +35,7 @@ def in_child(call: Callable[[], _Result], while_waiting: Callable[[], None]) -> 
                 while_waiting()
             result, failure = _receive(connection)
         except (EOFError, OSError) as silence:
-            raise Crashed from silence
+            raise (MemoryError if is_out_of_memory(silence) else Crashed) from silence
         finally:
             child.kill()
             child.join()
@@ -53,11 +56,12 @@ def follow_parent() -> None:
 
 
 def _answer(connection: Connection) -> None:
-    follow_parent()
     try:
+        follow_parent()
         _send(connection, (_receive(connection)(), None))
     except Exception as failure:
-        _send(connection, (None, failure))
+        is_short = not isinstance(failure, Refusal) and is_out_of_memory(failure)
+        _send(connection, (None, MemoryError() if is_short else failure))
 
 
 def _send(connection: Connection, thing: object) -> None:

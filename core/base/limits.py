@@ -24,13 +24,19 @@ def check_bytes(name: str, size: int, limit: int) -> None:
     if size > limit:
         raise Refusal(
             error(
-                "{file} holds {size:,.1f} GB of data where ScaleLab takes up to {limit:g} GB. "
+                "{file} holds {size:g} GB of data where ScaleLab takes up to {limit:g} GB. "
                 "Split it into smaller files.",
                 file=name,
-                size=size / 1e9,
+                size=_gigabytes_past(limit, size),
                 limit=limit / 1e9,
             )
         )
+
+
+def _gigabytes_past(limit: int, size: int) -> float:
+    """Round a size only so far that it still reads as more than the limit."""
+    figures = (round(size / 1e9, places) for places in (1, 2, 3))
+    return next((figure for figure in figures if figure > limit / 1e9), limit / 1e9 + 0.001)
 
 
 def check_unpacked(name: str, size: int) -> None:

@@ -11,10 +11,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from core.base.memory import is_out_of_memory
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.table.source import Origin
 
 _LONGEST_QUOTED = 100
+_OPEN_FILES = "/proc/self/fd"
 _RESERVED_ON_WINDOWS = re.compile(
     r"""(?xi) ^(con|prn|aux|nul|com\d|lpt\d) \ * (\.|$)  # a device, even as nul.csv
     | [<>:"|?*]
@@ -90,14 +92,21 @@ def replacing(target: Path) -> Iterator[BinaryIO]:
         older = _exists(real)
         if older:
             _check_replaceable(real)
-        with draft.open("xb") as file:
+        nameless = _nameless_in(real.parent)
+        with nameless or draft.open("xb") as file:
+            path = Path(_OPEN_FILES, str(file.fileno())) if nameless else draft
             if older:
-                shutil.copymode(real, draft)  # a private file stays private
+                shutil.copymode(real, path)  # a private file stays private
             yield file
             file.flush()
             os.fsync(file.fileno())
+            if nameless:  # only when given a folder, which it ignores, does link follow that path
+                os.link(path, draft, src_dir_fd=file.fileno())
         draft.replace(real)
     except OSError as failure:
+        # A library's own errors have no number, and need not be the disk's.
+        if failure.errno in (None, errno.ENOMEM) and is_out_of_memory(failure):
+            raise MemoryError from failure
         cause = _CAUSES.get(failure.errno or 0) or note(
             "{reason}. Try elsewhere", reason=failure.strerror or failure
         )
@@ -113,6 +122,14 @@ def write_ahead(file: BinaryIO, pieces: Iterable[bytes | memoryview]) -> None:
         file.write(piece)
         if sys.platform == "linux":
             os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def _nameless_in(folder: Path) -> BinaryIO | None:
+    """Open a file that vanishes if ScaleLab is killed, where the system and the disk have such."""
+    if sys.platform == "linux" and Path(_OPEN_FILES).is_dir():
+        with suppress(OSError):
+            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
+    return None
 
 
 def _exists(path: Path) -> bool:

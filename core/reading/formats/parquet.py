@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from core.base import limits
+from core.base.memory import is_out_of_memory
 from core.base.messages import Refusal, error, phrase
 from core.base.progress import Progress
 from core.reading.gathering import Stretch, gathered
@@ -46,6 +47,8 @@ def parquet_grids(path: Path, progress: Progress, part_bytes: int | None) -> Ite
             for stretch in gathered(_pieces(file, height, progress), path.name, part_bytes):
                 yield _grid_of(path, stretch, height)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError) as failure:
+        if is_out_of_memory(failure):
+            raise MemoryError from failure
         wording = phrase(
             "{file} is a damaged or encrypted Parquet file. Save or download it again."
         )

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from core.base import limits
 from core.base.child import Crashed, in_child
+from core.base.memory import is_out_of_memory
 from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase
 from core.base.progress import Progress
 from core.reading.formats.clocks import as_times
@@ -102,9 +103,11 @@ def _parse(
             for (name, cells), variable in zip(frame.items(), variables, strict=True)
         ]
         codebook = _codebook(path, header, kind.program)
-    except (Refusal, MemoryError):
+    except Refusal:
         raise
     except Exception as failure:  # damage shows as errors of every kind
+        if is_out_of_memory(failure):
+            raise MemoryError from failure
         if isinstance(failure, UnicodeError) or re.search("encoding|character set", str(failure)):
             raise Refusal(error(_WRONG_ENCODING, **about), "encoding") from failure
         raise Refusal(error(_DAMAGED, **about)) from failure

@@ -21,7 +21,7 @@ def names_in(folder):
     return sorted(path.name for path in folder.iterdir())
 
 
-@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet"])
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet", "out.sav", "out.dta"])
 def test_cancel_keeps_the_older_file_and_leaves_no_other(read, write, tmp_path, name):
     table, older = read(TEXT), write("older", name)
     plan = Plan.default_for(table)
@@ -46,8 +46,13 @@ def test_a_failed_write_is_explained_and_keeps_the_older_file(write, tmp_path, c
     assert (older.read_text(), names_in(tmp_path)) == ("older", ["out.csv"])
 
 
+def test_a_lack_of_memory_is_not_blamed_on_the_disk(tmp_path):
+    with pytest.raises(MemoryError), replacing(tmp_path / "out.csv"):
+        raise OSError(errno.ENOMEM, os.strerror(errno.ENOMEM))
+
+
 @posix_only
-@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet"])
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet", "out.sav", "out.dta"])
 def test_each_writer_survives_running_out_of_room(write, tmp_path, name):
     source, older = write("x\n" + "".join(f"{n}.37\n" for n in range(3000))), write("older", name)
     script = (
