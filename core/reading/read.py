@@ -120,8 +120,8 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     columns, marks, remarks = read_columns(
         grid, data, names, options.decimal, stage(progress, 0.2, 1)
     )
-    if grid.dialect and isinstance(grid.origin, Paste) and grid.origin.is_from_spreadsheet:
-        columns = list(map(with_shares, columns))
+    if grid.dialect and isinstance(grid.origin, Paste):
+        columns = with_shares(columns, grid.origin)
     notices = [*grid.notices, *layout.notices, *remarks]
     if labels:
         columns = list(map(under_labels, columns, series))

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from core.base.arrays import ALL, Flags, Texts, flags, text_bytes
 from core.base.progress import stop_if_cancelled
-from core.numbers.excel_codes import TimeFormat, time_format
+from core.numbers.excel_codes import TimeFormat, padded_length, sections_of, time_format
 from core.numbers.marks import DecimalMark
 from core.scaling.result import Output, OutputColumn
 from core.writing.sheets.cells import Cells, cells_of, header_cells
@@ -24,9 +24,11 @@ from core.writing.sheets.cells import Cells, cells_of, header_cells
 BLANK_CELL = "<td></td>"
 _OPENING = (
     '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8">'
-    "<style>br{mso-data-placement:same-cell}td{white-space:nowrap}</style></head><body><table>"
+    "<style>br{mso-data-placement:same-cell}</style></head><body><table>"
 )
-_ENGLISH = 1033  # the language in which the numbers and formats are written
+# A format is written in English. Calc translates it, except where its own would not be built in.
+_TRANSLATED, _IN_ENGLISH = "1033;0;", "1033;1033;"
+_NUMBER = "<number>"  # stands for a cell's own, as no escaped text can
 _LOOSE_SPACES = re.compile(r"^\s|\s\s|\t|\s$")  # which HTML would drop
 _LINE_END = re.compile(r"\r\n?|\n")
 _CODE = r"^\s*[-+]?(0\d|\d{16})"
@@ -72,26 +74,43 @@ def _cell(text: str, number: float, code: str | None, is_untyped: bool) -> str:
         return BLANK_CELL
     shown = _LINE_END.sub("<br>", html.escape(text))
     if code == "BOOLEAN":
-        return f'<td sdval="{number:.0f}" sdnum="{_ENGLISH};0;{code}" x:bool="{shown}">{shown}</td>'
+        return f'<td sdval="{number:.0f}" sdnum="{_IN_ENGLISH}{code}" x:bool="{shown}">{shown}</td>'
     if not math.isnan(number):
-        # Excel reads a date's text in any language, and its workbook may count from another day.
-        for_excel = "" if _is_date(code) else f' x:num="{number}"'
-        return f'<td sdval="{number}"{for_excel} {_format(code)}>{shown}</td>'
+        return f"<td {_number_marks(code).replace(_NUMBER, str(number))}>{shown}</td>"
     if is_untyped:
         return f"<td>{shown}</td>"
     shown = f"<pre>{shown}</pre>" if _LOOSE_SPACES.search(text) else shown
-    return f"<td {_format('@')}>{shown}</td>"
+    return f'<td sdnum="{_TRANSLATED}@" {_style("@")}>{shown}</td>'
 
 
 @lru_cache(maxsize=1024)
-def _is_date(code: str | None) -> bool:
-    return time_format(code or "") is TimeFormat.DATE
-
-
-@lru_cache(maxsize=1024)
-def _format(code: str | None) -> str:
+def _number_marks(code: str | None) -> str:
+    for_calc = f'sdval="{_NUMBER}" sdnum="{_nearest_in_calc(code or "General")}"'
     if code is None:
-        return f'sdnum="{_ENGLISH};"'
+        return f'{for_calc} x:num="{_NUMBER}"'
+    if padded_length(code):  # only as text does 007 keep its zeros in Calc
+        for_calc = f'sdnum="{_TRANSLATED}@"'
+    # Excel reads a date's text in any language, and its workbook may count from another day.
+    for_excel = "" if time_format(code) is TimeFormat.DATE else f' x:num="{_NUMBER}"'
+    return f"{for_calc}{for_excel} {_style(code)}"
+
+
+def _nearest_in_calc(code: str) -> str:
+    """Give one of Calc's built-in formats. It pastes any other as an unrelated one of the sheet."""
+    signs = "".join(sections_of(code)[0].signs)
+    match time_format(code):
+        case TimeFormat.DATE:
+            return _TRANSLATED + ("YYYY-MM-DD HH:MM:SS" if "h" in signs else "YYYY-MM-DD")
+        case TimeFormat.TIME:
+            return _TRANSLATED + "HH:MM:SS"
+        case TimeFormat.DURATION:
+            return _TRANSLATED + "[HH]:MM:SS"
+    if "%" in signs:
+        return _IN_ENGLISH + ("0.00%" if "." in signs else "0%")
+    return _TRANSLATED + (signs if signs in ("0", "0.00", "#,##0", "#,##0.00") else "General")
+
+
+@lru_cache(maxsize=1024)
+def _style(code: str) -> str:
     in_css = re.sub(r"\W", r"\\\g<0>", code).replace('\\"', r"\0022").replace("\\'", r"\0027")
-    style = html.escape(f'mso-number-format:"{in_css}"', quote=False)
-    return f"sdnum=\"{_ENGLISH};{_ENGLISH};{html.escape(code)}\" style='{style}'"
+    return f"style='mso-number-format:\"{html.escape(in_css)}\"'"

@@ -16,6 +16,7 @@ from core.reading.pasted.sheet import Sheet
 
 _Attributes = Mapping[str, str | None]
 _LETTERS_AT_ONCE = 2**16
+_INDENT = re.compile(r">\r?\n\t*")  # which Calc puts inside a cell too, around its comment
 _ERROR = re.compile(r"#[^\W\d].*|\w+: ?5\d\d")  # #DIV/0! or Err:502, whose value Calc gives as 0
 _DECIMAL_COMMA = re.compile(r"[0S],[0#]|#[.\s]##")  # 0,00 or #.##0
 _SIGNS = re.compile(r'(?:"[^"]*"|\\.|\[(?![HTU]+\])[^\]]*\]|AM/PM)|(.)')
@@ -39,7 +40,7 @@ _DAYS_JUDGED = 100_000
 
 
 def read_html(markup: str, progress: Progress) -> Sheet:
-    parser = _Cells()
+    parser, markup = _Cells(), _INDENT.sub(">", markup)
     for run in runs(len(markup), _LETTERS_AT_ONCE):
         progress(run.start / len(markup))
         parser.feed(markup[run])
@@ -110,8 +111,8 @@ def _in_english(stated: str) -> str | None:
     users, own, code = [*stated.split(";", 2), "", ""][:3]
     if _GENERAL.fullmatch(code):
         return None
-    if code == "BOOLEAN":
-        return code
+    if code in ("BOOLEAN", "LOGISCH"):
+        return "BOOLEAN"
     letters = _IN_ENGLISH.get((int(own) or int(users)) & 0x3FF, {})
     if _DECIMAL_COMMA.search(code):
         letters = letters | str.maketrans(",.\xa0\u202f", ".,,,")

@@ -50,8 +50,13 @@ def pasted_columns(grid: Grid, decimal: DecimalMark) -> list[Column]:
     return [replace(c, look=look) for c, look in zip(columns, grid.look.columns, strict=True)]
 
 
-def with_shares(column: Column) -> Column:
-    """Read `56%` as the 0.56 that its spreadsheet holds."""
+def with_shares(columns: list[Column], paste: Paste) -> list[Column]:
+    """Read the text `56%` as the 0.56 that its spreadsheet holds."""
+    has_shares = paste.is_from_spreadsheet and "%" in paste.text
+    return list(map(_as_shares, columns)) if has_shares else columns
+
+
+def _as_shares(column: Column) -> Column:
     percents = containing(text_of(column.cells), "%") & ~np.isnan(column.values)
     if not percents.any():
         return column
