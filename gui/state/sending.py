@@ -70,7 +70,8 @@ def copy_cells(
             if scaled and (shown := preview.columns.get(position)) and shown.has_failed:
                 raise Refusal(shown.notices[-1])
             column = replace(preview.output(position, scaled=scaled), name=title)
-            placed.append((column, None if scaled or position >= table.width else position))
+            is_in_place = position < table.width and title == preview.plan[position].name
+            placed.append((column, position if is_in_place else None))
         return copy_of_cells(table, placed, rows, mark, whole_columns=header)
 
     if document.preview.plan is document.plan:

@@ -86,8 +86,13 @@ def numbers(user, position):
 def test_every_pasted_row_comes_back_in_its_place(newcomer):
     paste(newcomer, REPORT)
     results = {4: "north\t0\t0", 6: "south\t0.25\t1", 7: "west\t1\t0.5"}
-    assert export(newcomer) == [results.get(row, line) for row, line in enumerate(REPORT)]
+    expected = [results.get(row, line) for row, line in enumerate(REPORT)]
+    assert export(newcomer) == expected
     assert [len(row) for row in copied_cells()] == [3] * len(REPORT)
+    QGuiApplication.clipboard().clear()
+    newcomer.click("Scaled")
+    newcomer.click("Copy the data")
+    assert copied_lines() == expected
 
 
 def test_added_columns_are_named_in_the_header_and_blank_outside_the_table(newcomer):
