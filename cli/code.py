@@ -16,5 +16,6 @@ from core.scaling.recipe_file import load_recipe
 def code(path: Path, form: str) -> None:
     """Print RECIPE as Python, SQL or spreadsheet formulas."""
     recipe, target = load_recipe(path), TARGETS[form]
+    recipe.check_has_numbers()
     click.echo(target.write(recipe), nl=False)
     say([target.instructions(recipe), *recipe.privacy_notices])

@@ -18,6 +18,7 @@ from cli.options import (
     writing_options,
 )
 from cli.progress import watched
+from cli.rows import EXACT_LABELS
 from cli.wording import say, worded
 from core.base.messages import Refusal, error
 from core.reuse.batch import convert_into
@@ -41,6 +42,7 @@ def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
         metavar="FILE_COLUMN=RECIPE_COLUMN",
         help="Say which recipe column a column of the file is.",
     )
+    @EXACT_LABELS
     @writing_options
     @reading_options
     def command(
@@ -49,6 +51,7 @@ def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
         output: str,
         only: tuple[str, ...],
         renames: tuple[str, ...],
+        exact_labels: bool,
         relearn: bool = False,
         **options: Any,
     ) -> None:
@@ -56,7 +59,8 @@ def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
         pairs = [_pair(text, use) for text in renames]
         blank_impossible, writing = options["blank_impossible"], export_options(options)
         choose = partial(Pairing.as_asked, renames=pairs, only=only)
-        job = BatchJob(use, choose, blank_impossible, read_options(options), writing, relearn)
+        reading = read_options(options)
+        job = BatchJob(use, choose, blank_impossible, reading, writing, relearn, exact_labels)
         data = tuple(path for pattern in data for path in _matching(pattern))
         # Path's own test raises on too long a name.
         is_folder = output.endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112

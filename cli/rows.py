@@ -24,7 +24,10 @@ from core.table.dates import read_day
 from core.table.names import places_of
 from core.table.table import Table
 
-ROW_KEYS = "by", "reference", "baseline", "exclude", "train", "stratify", "seed"
+ROW_KEYS = "by", "reference", "baseline", "exclude", "train", "stratify", "seed", "exact_labels"
+EXACT_LABELS = click.option(
+    "--exact-labels", is_flag=True, help="Keep apart labels that differ in case or zeros."
+)
 _RULE = "COLUMN=VALUE"
 
 
@@ -40,6 +43,7 @@ def row_options(command: Command) -> Command:
         click.option("--train", metavar=f"0.8|first:0.8|{_RULE}", help="The training rows."),
         click.option("--stratify", metavar="COLUMN", help="Draw the same share of each value."),
         click.option("--seed", type=click.IntRange(0, MAX_SEED), help="For the draw. Default: 1."),
+        EXACT_LABELS,
     ]
     return with_options(options, command)
 

@@ -26,6 +26,7 @@ from core.reading.read import read_table
 from core.scaling.codes import judge_codes
 from core.scaling.column_plan import DEFAULT_STEPS, ColumnPlan
 from core.scaling.learn import learn
+from core.scaling.picking import Picker
 from core.scaling.plan import Plan
 from core.scaling.stages import Fill
 from core.scaling.step import MAX_STEPS, Step
@@ -89,10 +90,12 @@ def scale(
             aside.submit(import_module, "sklearn.preprocessing")
         table = _read(data, read_options(options), output, progress, labels_in)
     say(table.notices)
-    plan = judge_codes(table, Plan.default_for(table).with_rows(row_plan(table, rules)))
-    plan = replace(plan, fill=fill).with_row_step(
-        row_step_of(table, row_step) if row_step else None
-    )
+    plan = Plan.default_for(table).with_exact_labels(rules["exact_labels"])
+    plan = judge_codes(table, plan.with_rows(row_plan(table, rules)))
+    evening = row_step_of(table, row_step) if row_step else None
+    profile = [evening.profile_rows] if evening and evening.profile_rows else []
+    Picker(table, plan).check_typed([*plan.rows.rules, *profile])
+    plan = replace(plan, fill=fill).with_row_step(evening)
     plan = with_scores(table, plan, scores, ranks)
     chains = defaultdict(list)
     for name, step in named_steps:
@@ -112,7 +115,7 @@ def scale(
     with watched("Learning") as progress:
         scaling = learn(table, plan, progress=progress).accepted()
     say(scaling.notices)
-    destination = Destination(output, scaling, asked=recipe_path).unasked()
+    destination = Destination(output, scaling, asked=recipe_path, with_values=True).unasked()
     with watched("Writing") as progress:
         notices = export_lean(destination, writing, progress)
     say(notices)

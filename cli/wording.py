@@ -14,6 +14,10 @@ def worded(message: Message) -> str:
         return f"{message} Pair columns with --map, or name the only ones to use with -c."
     if message.option == "blank_impossible" and message.values.get("is_unmet"):
         return f"{message} The options for that are --relearn and --blank-impossible."
+    if message.option == "relearn":
+        return f"{message} To learn again, use apply with --relearn."
+    if message.option == "exact_labels":
+        return f"{message} To keep them apart, add --exact-labels."
     if message.option == "keep_codes":
         return f"{message} If it is a real number, add --keep-codes."
     return f"{message} The option for that is --{message.option.replace('_', '-')}."

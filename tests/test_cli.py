@@ -48,7 +48,9 @@ def test_the_recipe_holds_every_parameter_and_what_was_learned(run, tmp_path):
     heading = {"text": "price", "occurrence": 0}
     assert json.loads((tmp_path / "r.json").read_bytes()) == {
         "format": "scalelab-recipe",
-        "version": 2,
+        "version": 3,
+        "has_numbers": True,
+        "export": {"beside": False},
         "belongs_to": ["out.csv"],
         "source": {
             "header": True,
@@ -68,6 +70,7 @@ def test_the_recipe_holds_every_parameter_and_what_was_learned(run, tmp_path):
                 "steps": [step],
                 "seen": seen,
                 "in_percent": False,
+                "has_unit": False,
             }
         ],
     }

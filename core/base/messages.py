@@ -27,6 +27,7 @@ class Message:
     severity: Severity = Severity.NOTE
     # What may settle it, so that the window can offer a control and a command a flag.
     option: str | None = None
+    public: "Message | None" = None  # what a report says instead, if it quotes someone's data
 
     @property
     def is_error(self) -> bool:
@@ -38,6 +39,9 @@ class Message:
 
     def settled_by(self, option: str | None) -> "Message":
         return replace(self, option=option or self.option)
+
+    def private(self, public: "Message | None" = None) -> "Message":
+        return replace(self, public=public or Message("…"))
 
     def __hash__(self) -> int:
         return hash(self.template)
@@ -117,7 +121,16 @@ def excerpt(text: str, limit: int = 40) -> Message:
 
 def opening_words(text: str) -> Message:
     """Quote the start of a row."""
-    return excerpt(textwrap.shorten(text[:500], 50, placeholder=" …"), 50)
+    return excerpt(textwrap.shorten(text[:500], 50, placeholder=" …"), 50).private()
+
+
+def made_public(value: object) -> object:
+    """Take every quotation of someone's data out of a message, at any depth."""
+    if isinstance(value, Joined):
+        return replace(value, parts=list(map(made_public, value.parts)))
+    if not isinstance(value, Message):
+        return value
+    return value.public or value.about(**{k: made_public(v) for k, v in value.values.items()})
 
 
 AND_MORE = note("{items} and more")

@@ -25,6 +25,11 @@ LIMIT_WORDS = ("lod", "loq", "lor", "llod", "lloq", "llor", "dl", "mdl", "idl", 
 BEFORE_A_LIMIT = f"[{LIMIT_SIGNS}]=? *"
 LIMIT = "[0-9]*[.,]?[0-9]+(e-?[0-9]+)?"
 NUMBER = "[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]+)?"
+# A number as people write it, such as $1,200.50. Code must not take it for a stray word.
+AMOUNT = (
+    "[ ($€£¥+−-]*([0-9]+([.,' \u00a0][0-9]{2,3})*([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?"
+    "[ \u00a0%)$€£¥-]*"
+)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from core.methods import Syntax
 from core.numbers.parse import is_missing
 from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn
 from core.scaling.scores import ROUNDING_NOISE
-from core.table.groups import PLAIN_NUMBER
+from core.table.labels import NO_DIGITS, PLAIN_NUMBER
 
 _SYNTAX = Syntax("np.where({test}, {then}, {otherwise})", "np.nan", has_numpy=True)
 _MANY_COLUMNS = 50  # pandas warns of adding to a table in 100 pieces, and a copy joins them
@@ -38,17 +38,22 @@ def finite(x):
 '''
 _FOR_GROUPS = r'''
 
-def label(cell):
-    """Match labels whatever their case and outer spaces, and numbers by value."""
-    text = "" if pd.isna(cell) else str(cell).strip().casefold().removesuffix(" 00:00:00")
-    return float(text) if re.fullmatch(r"PLAIN_NUMBER", text) else text
+DIFFER_BY = DETAILS  # what keeps the labels of each column apart
+
+
+def label(cell, differ_by):
+    """Else labels match whatever their case and outer spaces, and numbers by value."""
+    text = "" if pd.isna(cell) else str(cell).strip().removesuffix(" 00:00:00")
+    if not re.fullmatch(r"PLAIN_NUMBER", text):
+        return text if "case" in differ_by else text.casefold()
+    return re.sub(r"NO_DIGITS", "", text) if "zeros" in differ_by else float(text)
 
 
 def groups_of(*columns):
     """Give the rows of each group."""
     rows = {}
     for row, cells in enumerate(zip(*columns)):
-        rows.setdefault(tuple(map(label, cells)), []).append(row)
+        rows.setdefault(tuple(map(label, cells, DIFFER_BY)), []).append(row)
     return rows
 
 
@@ -56,19 +61,19 @@ def by_group(x, groups, steps):
     """Scale each group with its own steps. One that the recipe has not met gives NaN."""
     results = np.full(len(x), np.nan)
     for labels, chain in steps.items():
-        rows = groups.get(tuple(map(label, labels)), [])
+        rows = groups.get(tuple(map(label, labels, DIFFER_BY)), [])
         results[rows] = x[rows]
         for step in chain if rows else ():
             results[rows] = finite(step(results[rows]))
     return results
-'''.replace("PLAIN_NUMBER", PLAIN_NUMBER)
+'''.replace("PLAIN_NUMBER", PLAIN_NUMBER).replace("NO_DIGITS", NO_DIGITS)
 _FOR_GROUP = '''
 
 def for_group(table, groups, numbers):
     """Give each row its group's number."""
     results = np.full(len(table), np.nan)
     for labels, number in numbers.items():
-        results[groups.get(tuple(map(label, labels)), [])] = number
+        results[groups.get(tuple(map(label, labels, DIFFER_BY)), [])] = number
     return results
 '''
 _MAY_BE_FILLED = '''
@@ -117,6 +122,7 @@ _FIGURES: dict[Figure, str] = {
     "largest": "np.fmax.reduce(np.abs({row}), axis=0)",
 }
 _NO_LOST_LABELS = "assert all(c.notna().all() for c in [{cells}]), 'Read the labels as text'"
+_NO_LOST_ZEROS = "assert not pd.api.types.is_numeric_dtype({cells}), 'Read the labels as text'"
 _SCALE = '''
 
 @np.errstate(all="ignore")  # a value with no result gives NaN
@@ -154,11 +160,15 @@ class _Python(Form):
         self._count = 0
         if recipe.groups:
             cells = ", ".join(map(_cells, recipe.group_columns))
-            self.functions.append(_FOR_GROUPS)
+            details = [sorted(column.label_details) for column in recipe.group_columns]
+            self.functions.append(_FOR_GROUPS.replace("DETAILS", repr(details)))
             self.lines.append("# Read the labels as text: dtype=str, keep_default_na=False.")
             self.lines.append(f"groups = groups_of({cells})")
             if _has_labels_like_blanks(recipe):
                 self.lines.append(_NO_LOST_LABELS.format(cells=cells))
+            for column in recipe.group_columns:
+                if "zeros" in column.label_details:
+                    self.lines.append(_NO_LOST_ZEROS.format(cells=_cells(column)))
             self.lines.append("")
 
     def all_of(self, tests: Sequence[str]) -> str:

@@ -6,23 +6,22 @@ from collections.abc import Sequence
 from itertools import chain, count
 
 from core.base.messages import Refusal, error, excerpt, phrase
-from core.codegen.cells import BEFORE_A_LIMIT, LIMIT, LIMIT_SIGNS, NUMBER, Cells, fillable_pattern
+from core.codegen.cells import AMOUNT, BEFORE_A_LIMIT, LIMIT, LIMIT_SIGNS, Cells, fillable_pattern
 from core.codegen.expression import chain_expression
 from core.codegen.form import Figure, Form, Value
 from core.codegen.program import spell_recipe
 from core.codegen.sql_engines import Engine, free_name, names_in
+from core.codegen.sql_labels import label_tests
 from core.codegen.sql_layers import ROW, Layers
 from core.methods import Syntax
 from core.scaling.plan import RESULT_ENDING
 from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn
 from core.scaling.scores import ROUNDING_NOISE
-from core.table.groups import PLAIN_NUMBER
 
 # With an exponent, a literal is a double and not a decimal of limited precision.
 _SYNTAX = Syntax("CASE WHEN {test} THEN {then} ELSE {otherwise} END", "NULL", number_suffix="e0")
 _LARGEST = "1.7976931348623157e308"  # these engines hold NaN to be larger still
 _LONGEST, _MOST_GROUPS = 100_000, 1000
-_MIDNIGHT = " 00:00:00"
 _TERMS: dict[Figure, str] = {"count": "1", "sum": "v", "sizes": "ABS(v)", "squares": "v * v"}
 
 
@@ -50,7 +49,7 @@ class _Sql(Form):
         self._uses = Counter(map(engine.key, self._names))
         self._results: dict[str, str] = {}  # by their quoted names
         by_column = [
-            _label_tests(engine.quoted(self._name_of(column)), labels, engine)
+            label_tests(engine.quoted(self._name_of(column)), labels, column.label_details, engine)
             for column, labels in zip(
                 recipe.group_columns, zip(*recipe.groups, strict=True), strict=True
             )
@@ -186,7 +185,7 @@ class _Sql(Form):
         return name or column.name
 
     def _double(self, x: str) -> str:
-        return f"CAST({x} AS {self._engine.double})"
+        return self._engine.as_double(x)
 
     def _total(self, term: str, row: str) -> str:
         return self._engine.total.format(term=term, row=row)
@@ -201,9 +200,10 @@ class _Sql(Form):
         return f"LOWER(TRIM(COALESCE({self._text(cells)}, '')))"
 
     def _text_of_numbers(self, cells: Cells) -> str:
-        """Blank words and limits. Other text that is no number stops the query, as it should."""
+        """Blank stray text. A number that is not plain stops the query, as it should."""
         text, engine = self._text(cells), self._engine
-        test = engine.test(text, f"^[^0-9#{LIMIT_SIGNS}]*[0-9]")
+        is_number = f"^[^0-9#{LIMIT_SIGNS}]*[0-9]" if cells.column.has_unit else f"^{AMOUNT}$"
+        test = engine.test(text, is_number)
         for code in cells.word_codes:
             if any(map(str.isdigit, code)):
                 test += f" AND LOWER(TRIM({text})) <> LOWER({engine.literal(code)})"
@@ -212,21 +212,3 @@ class _Sql(Form):
 
 def _select(selection: Sequence[str], source: str) -> str:
     return "SELECT\n  " + ",\n  ".join(selection) + f"\nFROM {source}\n"
-
-
-def _label_tests(name: str, labels: Sequence[str], engine: Engine) -> list[str]:
-    """Test a column for each label: by value if all are numbers, and else ignoring case."""
-    text = f"TRIM(COALESCE(CAST({name} AS {engine.text}), ''))"
-    if all(re.fullmatch(PLAIN_NUMBER, label) for label in labels if label):
-        is_number = engine.test(text, f"^{NUMBER}$")
-        value = _SYNTAX.only_if(is_number, f"CAST({text} AS {engine.double})")
-        return [
-            f"{value} = {_SYNTAX.number(float(label))}" if label else f"{text} = ''"
-            for label in labels
-        ]
-    if any(label.endswith(_MIDNIGHT) for label in labels):
-        text = f"REPLACE({text}, '{_MIDNIGHT}', '')"
-    return [
-        f"LOWER({text}) = LOWER({engine.literal(label.removesuffix(_MIDNIGHT))})"
-        for label in labels
-    ]

@@ -19,6 +19,11 @@ class Engine:
     quote: str = '"'
     double: str = "DOUBLE"
     text: str = "TEXT"
+    time: str = "TIME"
+    zoned: str = "TIMESTAMPTZ"
+    date_formats: tuple[str, ...]  # that an import may read, the likeliest first
+    text_or_error: str  # gives {x}, and stops the query with an {error} unless that is text
+    replaces: str = "REGEXP_REPLACE({x}, {pattern}, '', 'g')"
     matches: str  # a test of {x} for a {pattern}
     ordered: str  # a sorted list of the {values} that are not null
     total: str  # of a {term} for each `v` in a {row}
@@ -34,6 +39,16 @@ class Engine:
 
     def test(self, x: str, pattern: str) -> str:
         return self.matches.format(x=x, pattern=self.literal(pattern))
+
+    def without(self, x: str, pattern: str) -> str:
+        return self.replaces.format(x=x, pattern=self.literal(pattern))
+
+    def as_double(self, x: str) -> str:
+        return f"CAST({x} AS {self.double})"
+
+    def only_text(self, name: str) -> str:
+        error = self.literal(f"Import {name} as text. Some of its labels have become the same.")
+        return self.text_or_error.format(x=name, error=error)
 
     def quoted(self, name: str) -> str:
         return self.quote + name.replace(self.quote, self.quote * 2) + self.quote
@@ -56,6 +71,8 @@ class Engine:
 
 DUCKDB = Engine(
     name="DuckDB",
+    date_formats=("%y-%m-%d", "%Y-%m-%d", "%d-%m-%y", "%d-%m-%Y", "%m-%d-%y", "%m-%d-%Y"),
+    text_or_error="if(typeof({x}) = 'VARCHAR', CAST({x} AS TEXT), error({error}))",
     matches="regexp_matches({x}, {pattern})",
     ordered="list_sort([v FOR v IN [{values}] IF v IS NOT NULL])",
     total="list_sum([{term} FOR v IN {row}])",
@@ -64,6 +81,8 @@ DUCKDB = Engine(
 POSTGRESQL = Engine(
     name="PostgreSQL",
     double="DOUBLE PRECISION",
+    date_formats=("%Y-%m-%d", "%m-%d-%y", "%m-%d-%Y", "%d-%m-%y", "%d-%m-%Y"),
+    text_or_error="BTRIM({x})",  # which no other type has
     matches="{x} ~ {pattern}",
     ordered="ARRAY(SELECT v FROM UNNEST(ARRAY[{values}]) AS v WHERE v IS NOT NULL ORDER BY v)",
     total="(SELECT SUM({term}) FROM UNNEST({row}) AS v)",
@@ -77,6 +96,11 @@ SPARK = Engine(
     name="Spark",
     quote="`",
     text="STRING",
+    time="TIMESTAMP",  # an import puts today's date before a time of day, and so does this cast
+    zoned="TIMESTAMP",
+    date_formats=("%Y-%m-%d",),
+    text_or_error="IF(typeof({x}) = 'string', CAST({x} AS STRING), RAISE_ERROR({error}))",
+    replaces="REGEXP_REPLACE({x}, {pattern}, '')",
     matches="{x} RLIKE {pattern}",
     ordered="ARRAY_SORT(FILTER(ARRAY({values}), v -> v IS NOT NULL))",
     total="AGGREGATE({row}, 0e0, (total, v) -> total + {term})",

@@ -80,7 +80,7 @@ def dataset_of(
         notices.append(note(wording, limit=len(scored), count=len(usable)))
     numbers = [plan.numbers(table, position) for position in positions]
     rule = plan.row_step and plan.row_step.profile_rows
-    profile = Picker(table, plan).by_all([rule], sets.open_rows) if rule else None
+    profile = Picker(table, plan, sets.kept).by_all([rule], sets.open_rows) if rule else None
     rows = np.union1d(scored, _needed_beside(scored, sets, profile, numbers, limit))
     # The columns that the row step uses follow the features, unticked.
     others = sorted(plan.row_step.positions) if plan.row_step else []

@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 from core.base.arrays import Floats, flags
 from core.base.pieces import runs
 from core.scaling.plan import Plan
-from core.table.groups import Groups, keys_of
+from core.table.groups import Groups
+from core.table.labels import keys_of
 from core.table.roles import Role
 from core.table.table import Table
 

@@ -6,12 +6,14 @@ from importlib.metadata import version
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from jinja2 import Environment, StrictUndefined
 
 from core.base.arrays import Floats, Indices
-from core.base.messages import Figure, Joined, Message, listed, note, phrase
+from core.base.messages import Figure, Joined, Message, listed, made_public, note, phrase
 from core.base.progress import Progress, unwatched
 from core.guidance.trials import Trial
+from core.numbers.parse import read_numbers
 from core.preview.column import ColumnPreview
 from core.preview.summary import FIGURES, suggested_bins
 from core.preview.table import Preview
@@ -28,6 +30,7 @@ from core.scaling.rule_words import in_words
 from core.scaling.step import FittedStep
 from core.table.how_read import how_read
 from core.table.source import title_of
+from core.table.table import Correction
 from resources import FOLDER
 
 _GROUPS_LISTED = 50
@@ -73,7 +76,7 @@ def report_pieces(
 
     def worded(value: object) -> object:
         is_ours = isinstance(value, Message | Joined | Figure)
-        return voice.say(Joined([value], "")) if is_ours else value
+        return voice.say(Joined([made_public(value)], "")) if is_ours else value
 
     notices = *table.notices, *scaling.rows.notices, *scaling.stage_notices
     engine = Environment(
@@ -88,7 +91,7 @@ def report_pieces(
         remarks=_remarks(scaling),
         correction_titles=_CORRECTION_TITLES,
         corrections=[
-            (table.cells.index[c.place], plan[c.position].name, c.old, c.new)
+            (table.cells.index[c.place], plan[c.position].name, *_change(c, scaling))
             for c in table.corrections
         ],
         paragraph=methods_paragraph(preview, version("scalelab")),
@@ -98,12 +101,24 @@ def report_pieces(
     )
 
 
+def _change(correction: Correction, scaling: Scaling) -> list[str]:
+    """Give the old and the new cell, as far as they are measurements. Text may be a name."""
+    position, cells = correction.position, [correction.old, correction.new]
+    numbers = read_numbers(pa.array(cells), scaling.table.columns[position].decimal)
+    is_shown = not scaling.plan.identifiers(scaling.table, [position])
+    return [
+        cell if not cell or (is_shown and not np.isnan(number)) else "…"
+        for cell, number in zip(cells, numbers, strict=True)
+    ]
+
+
 def _remarks(scaling: Scaling) -> Iterator[Message]:
     plan = scaling.plan
     if untouched := [column.name for column in plan.columns if not column.ticked]:
         yield note("Left as they were: {columns}.", columns=listed(untouched))
     if plan.active_rows:
-        yield note("Rows: {rules}.", rules=in_words(plan.active_rows, plan.names))
+        rules = plan.active_rows if plan.use else scaling.recipe.without_names().rows
+        yield note("Rows: {rules}.", rules=in_words(rules, plan.names))
     if omitted := _runs_of(scaling.table.cells.index[sorted(plan.omitted)].to_numpy()):
         yield note("Rows left out one by one: {rows}.", rows=listed(omitted))
 
@@ -130,7 +145,8 @@ def _section(shown: ColumnPreview, column: ColumnRecipe, scaling: Scaling) -> di
                     "counts": counts,
                     "figures": figures,
                 }
-    known = column.chain.known_entries.tolist() if recipe.groups else []
+    is_private = recipe.gives_groups_away or column.has_tiny_group
+    known = column.chain.known_entries.tolist() if recipe.groups and not is_private else []
     on_groups = []
     if left := len(known[_GROUPS_LISTED:]):
         on_groups.append(note("The recipe has the numbers of {count:,} more groups.", count=left))
@@ -164,7 +180,7 @@ def _stages(column: ColumnRecipe, scaling: Scaling) -> Iterator[Message | Joined
     if plan.row_step and not column.score:
         if baseline is not None:
             yield learned(note("The mean of the baseline rows was subtracted."), baseline)
-        yield learned(note("Rows were evened out: {step}.", step=row_step_words(plan)), profile)
+        yield learned(note("Rows were evened out: {step}.", step=row_step_words(scaling)), profile)
     for fit in column.chain.steps:
         if not (column.score and fit.step in NO_STEPS):
             yield _described(fit, is_grouped=is_grouped)

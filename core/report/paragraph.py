@@ -109,14 +109,13 @@ def _spelled(value: MissingCode) -> str:
     return value if isinstance(value, str) else Figure(exact(value))
 
 
-def _rules(plan: Plan) -> tuple[RowPlan, Names]:
-    return (
-        (plan.use.recipe.rows, plan.use.recipe.input_names) if plan.use else (plan.rows, plan.names)
-    )
+def _rules(preview: Preview) -> tuple[RowPlan, Names]:
+    recipe = preview.accepted().recipe.without_names()
+    return recipe.rows, recipe.input_names
 
 
 def _beforehand(preview: Preview) -> Iterator[Message]:
-    plan, (rules, names), kept = preview.plan, _rules(preview.plan), preview.rows.kept
+    plan, (rules, names), kept = preview.plan, _rules(preview), preview.rows.kept
     if corrections := preview.scaling and preview.scaling.table.corrections:
         wording = phrase(("One value was corrected.", "{count:,} values were corrected."))
         yield wording.about(count=len(corrections))
@@ -130,7 +129,7 @@ def _beforehand(preview: Preview) -> Iterator[Message]:
             )
         else:
             wording = phrase("Rows where {condition} were excluded ({count:,} of {total:,}).")
-        condition = any_of(plan.active_rows.left_out, names, _NAMES_LISTED)
+        condition = any_of(rules.left_out, names, _NAMES_LISTED)
         yield wording.about(condition=condition, count=int((~kept).sum()), total=len(kept))
     if plan.fill and preview.scaling:
         yield fill_sentence(plan, sum(filled_counts(plan, preview.scaling.columns).values()))
@@ -140,7 +139,7 @@ def _beforehand(preview: Preview) -> Iterator[Message]:
         yield note(
             "Rows were normalised across {names}: {step}.",
             names=_listed([plan[position].name for position in plan.ticked]),
-            step=row_step_words(plan),
+            step=row_step_words(preview.accepted()),
         )
 
 
@@ -157,7 +156,7 @@ def _baseline_sentence(plan: Plan, rules: RowPlan, names: Names) -> Message:
 
 
 def _learned_from(preview: Preview) -> Iterator[Message]:
-    plan, sets, (rules, names) = preview.plan, preview.rows, _rules(preview.plan)
+    plan, sets, (rules, names) = preview.plan, preview.rows, _rules(preview)
     if plan.use:
         yield note("All parameters came from a recipe fitted earlier, not from these rows.")
     source = phrase("all rows") if sets.kept is None else phrase("all remaining rows")

@@ -2,6 +2,7 @@
 
 from core.base.messages import Figure, Message, note, phrase
 from core.numbers.format import exact
+from core.scaling.learn import Scaling
 from core.scaling.plan import Plan
 from core.scaling.stage_words import FILLS, row_step_in_words, score_in_words
 
@@ -25,11 +26,10 @@ def fill_sentence(plan: Plan, count: int) -> Message:
     return wording.about(cells=note(("1 cell", "{count:,} cells"), count=count), value=value)
 
 
-def row_step_words(plan: Plan) -> Message:
-    """A recipe in use still knows which rows gave its profile."""
-    source = plan.use.recipe if plan.use else plan
-    assert source.row_step
-    return row_step_in_words(source.row_step, source.names)
+def row_step_words(scaling: Scaling) -> Message:
+    recipe = scaling.recipe.without_names()
+    assert recipe.row_step
+    return row_step_in_words(recipe.row_step, recipe.names)
 
 
 def score_sentence(plan: Plan, position: int) -> Message:

@@ -7,6 +7,7 @@ from core.base.messages import Message, Refusal, excerpt, first_few, listed, not
 from core.scaling.learn import learn
 from core.scaling.plan import Plan
 from core.scaling.rereading import Outline, moved_over
+from core.scaling.rule_words import condition
 from core.scaling.rules import RowPlan
 from core.scaling.score_plan import without_scores
 from core.table.table import Table
@@ -27,9 +28,7 @@ def carried_where_it_fits(
     plan: Plan, old: Outline, table: Table, default: Plan
 ) -> tuple[Plan, list[Message]]:
     """Give the plan for the table's columns of the same names, and say what is lost."""
-    # Without a header, a name is only a place, which a new column may have shifted.
-    has_names = old.has_header or len(old.names) == table.width
-    moved = old.places_in(table) if has_names else {}
+    moved = old.places_in(table)
 
     def carry(wanted: Plan) -> Plan:
         carried = moved_over(wanted, old, table, default, moved)
@@ -77,7 +76,15 @@ def _part_by_part(
     dropped = [note("the score {name}", name=excerpt(plan[p].name)) for p in orphans]
     kept = replace(without_scores(plan, orphans), rows=RowPlan(), row_step=None)
     carried = carry(kept)
-    for key, name in _rules_of(plan).items():
+    for rule in plan.rows.left_out:  # each stands alone
+        wanted = replace(kept, rows=replace(kept.rows, left_out=(*kept.rows.left_out, rule)))
+        try:
+            carried, kept = carry(wanted), wanted
+        except Refusal:
+            dropped.append(
+                note("leaving out where {condition}", condition=condition(rule, plan.names))
+            )
+    for key, name in _rules_of(replace(plan, rows=replace(plan.rows, left_out=()))).items():
         wanted = replace(kept, rows=replace(kept.rows, **{key: getattr(plan.rows, key)}))
         try:
             carried, kept = carry(wanted), wanted

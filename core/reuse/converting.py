@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from core.base.messages import OUT_OF_MEMORY, Message, Refusal, note, warning
+from core.base.messages import OUT_OF_MEMORY, Message, Refusal, note
 from core.base.progress import Progress, stage, unwatched
 from core.base.tally import Tally
 from core.reading.grid import NotInParts
@@ -32,10 +32,6 @@ _HELD_WHOLE = note(
     "another way further down. The manual's page on limits lists the causes."
 )
 _SAVED = note("The new numbers are saved in {recipe}. Only that recipe turns this file back.")
-_NOT_SAVED = warning(
-    "The new numbers are not saved, as they hold values from your data, and the old recipe cannot "
-    "turn this file back. To keep them, learn again in the window and save the recipe."
-)
 
 
 @dataclass(frozen=True)
@@ -48,15 +44,19 @@ class BatchJob:
     reading: ReadOptions = field(default_factory=ReadOptions)
     writing: ExportOptions = field(default_factory=ExportOptions)
     learns_again: bool = False  # from each file, instead of using the stored numbers
+    exact_labels: bool = False
 
     @classmethod
     def like(cls, table: Table, plan: Plan, use: RecipeUse) -> "BatchJob":
         """Repeat the choices that the user made for one table."""
         unaided = cache(lambda: Pairing.of(table, plan, use.unpaired))
         reading = ReadOptions(transpose=table.source.options.transpose)
-        return cls(
-            use.unpaired, lambda pairing: pairing.like(plan, unaided()), plan.leaves_blanks, reading
-        )
+
+        def choose(pairing: Pairing) -> Pairing:
+            return pairing.like(plan, unaided())
+
+        writing = ExportOptions.like(plan.export)
+        return cls(use.unpaired, choose, plan.leaves_blanks, reading, writing)
 
     @property
     def works_in_parts(self) -> bool:
@@ -142,12 +142,11 @@ class _Conversion:
         suffix = copy_suffix(table) if job.writing.into_workbook else None
         target = self.target_for(first.plan.result_suffix + (suffix or usual_suffix(table)))
         destination = Destination(target, first, spared=job.use.path).unasked()
-        if job.learns_again and not first.recipe.privacy_notices:
+        if job.learns_again:
             destination = replace(destination, asked=destination.beside)
         notices = export_table(destination, job.writing, writing, chain([first], scalings))
-        if job.learns_again:
-            saved = destination.asked
-            notices.append(_SAVED.about(recipe=saved.name) if saved else _NOT_SAVED)
+        if destination.asked and first.recipe.for_anyone().has_numbers:
+            notices.append(_SAVED.about(recipe=destination.asked.name))
         return target, notices
 
     def _accepted(self, parts: Iterable[_Part]) -> Iterator[Scaling]:
@@ -179,6 +178,7 @@ def _worked_out(job: BatchJob, table: Table) -> _Part:
         if table.source.is_part and (pairing.doubts or any(map(pairing.trouble, pairing.pairs))):
             raise NotInParts  # both go by what most of a column's cells are like
         plan = pairing.plan()
+        plan = plan.with_exact_labels() if job.exact_labels else plan
         plan = learned_again(table, plan) if job.learns_again else plan
         scaling = learn(table, plan.leaving_blank(plan.results, job.blank_impossible))
     except Refusal as refusal:  # it waits, as what the reading found may explain it

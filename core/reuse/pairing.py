@@ -76,6 +76,8 @@ class Pairing:
     def of(cls, table: Table, plan: Plan, use: RecipeUse) -> Self:
         """Pair as the plan already does, or else by the columns' names."""
         columns = use.recipe.columns
+        if use.backwards:
+            use.recipe.check_has_numbers()
         if use.backwards and (use.recipe.row_step or not columns):
             raise Refusal(_ONE_WAY if columns else _ONLY_SCORES)
         if use.partners:

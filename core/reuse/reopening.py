@@ -1,18 +1,30 @@
 """Opening a file as it was left. What is remembered never stops it from opening."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from core.base.messages import Refusal, note
 from core.base.progress import Progress
 from core.reading.read import read_table
+from core.reuse.fingerprint import fingerprint
 from core.reuse.session import Resumed, Session, read_as_before, reading_notices, resumed
 from core.reuse.session_file import Unreadable
+from core.reuse.session_store import SessionStore
 from core.scaling.plan import Plan
 from core.table.source import ReadOptions
 from core.table.table import Table
 
 AFRESH = "afresh"  # the option of a notice that starting afresh would settle
+# What a record with a wrong value may raise, wherever that value is first used.
+_DAMAGE = (
+    Unreadable,
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValueError,
+)
 _AS_LEFT = note("{file} is as you left it.")
 _UNREADABLE = note(
     "What was remembered of this file is damaged, or from a newer ScaleLab, so it starts afresh."
@@ -22,22 +34,36 @@ _UNREADABLE = note(
 class Reopening:
     """The two halves of one job: `read` the file, and then `resume` the work on it."""
 
-    def __init__(
-        self, path: Path, options: ReadOptions | None, recall: Callable[[Path], Session | None]
-    ) -> None:
+    def __init__(self, path: Path, options: ReadOptions | None, store: SessionStore) -> None:
         """Without `options`, the file is read as it was last time."""
-        self._path, self._options, self._recall = path, options, recall
+        self._path, self._options, self._store = path, options, store
         self._session: Session | None = None
         self._is_unreadable = False
 
     def read(self, progress: Progress) -> Table:
         try:
-            self._session = self._recall(self._path)
-        except Unreadable:
-            self._is_unreadable = True
-        if self._options is None and self._session:
-            return read_as_before(self._path, self._session, progress)
+            self._session = self._store.load(self._path)
+            if self._options is None and self._session:
+                return read_as_before(self._path, self._session, progress)
+        except _DAMAGE:
+            self._session, self._is_unreadable = None, True
+        is_new = self._session is None and self._options is None
+        for former in self._store.former_paths(self._path) if is_new else ():
+            with suppress(Refusal, *_DAMAGE):
+                if table := self._read_as(former, progress):
+                    return table
         return read_table(self._path, self._options, progress)
+
+    def _read_as(self, former: Path, progress: Progress) -> Table | None:
+        """Take over the record of a file that is gone, if this one holds its table."""
+        if (session := self._store.load(former)) is None:
+            return None
+        table = read_table(self._path, session.reading, progress)
+        if fingerprint(table) != session.fingerprint:
+            return None
+        self._store.move(former, self._path)
+        self._session = session
+        return table
 
     def resume(self, table: Table, default: Plan) -> Resumed:
         session = self._session
@@ -47,7 +73,7 @@ class Reopening:
             return Resumed(table, default, [])
         try:
             table, plan, notices = resumed(session, table, default, _AS_LEFT)
-        except (Refusal, LookupError, ValueError):  # it is whole, yet describes no such table
+        except (Refusal, *_DAMAGE):  # it is whole, yet describes no such table
             return Resumed(table, default, [_UNREADABLE])
         if self._options is None:
             notices += reading_notices(session, table)

@@ -9,18 +9,19 @@ from core.base.progress import Progress
 from core.reading.read import read_table
 from core.reuse.changed_table import carried_where_it_fits, check_runs, without_its_recipe
 from core.reuse.fingerprint import fingerprint
+from core.reuse.row_edits import RowEdits
+from core.scaling.codes import judge_codes
 from core.scaling.plan import Plan, RecipeUse
 from core.scaling.recipe_file import load_recipe
 from core.scaling.recipe_writing import have_same_columns
-from core.scaling.rereading import Outline
+from core.scaling.rereading import Outline, moved_over
 from core.table.corrections import corrected, correction_notices
 from core.table.source import Origin, ReadOptions
-from core.table.table import Correction, Table
+from core.table.table import Table
 
 _CHANGED = note("{file} has changed. Your settings carry over to the columns of the same name.")
-MENDING_DROPPED = warning(
-    "Your corrections, and the rows that you left out one by one, are dropped, as the rows may "
-    "have moved."
+_ALL_BACK = warning(
+    "The rows that you left out one by one are back, as too few rows would remain for your rules."
 )
 _OTHER_READING = note("It can no longer be read the way that you chose, and is read the usual way.")
 _CUT_ABOVE = warning("As you chose before, nothing above row {row} is read as data.")
@@ -38,16 +39,16 @@ class Session:
     reading: ReadOptions
     outline: Outline
     plan: Plan
-    corrections: tuple[Correction, ...]
+    edits: RowEdits
 
     @classmethod
     def of(cls, table: Table, plan: Plan) -> Self:
         options = table.source.options
-        return cls(fingerprint(table), options, Outline.of(table), plan, table.corrections)
+        return cls(fingerprint(table), options, Outline.of(table), plan, RowEdits.of(table, plan))
 
     def adds_nothing_to(self, default: Plan) -> bool:
         """Whether it is just what opening the file gives, as after starting afresh."""
-        return self.plan == default and self.reading == ReadOptions() and not self.corrections
+        return self.plan == default and self.reading == ReadOptions() and not self.edits
 
     def likeness(self, table: Table) -> tuple[int, int]:
         """Count the columns that a table still has, and the numbers in the scaled ones."""
@@ -92,7 +93,7 @@ def resumed(session: Session, table: Table, default: Plan, unchanged: Message) -
     plan, use = session.plan, session.plan.use
     is_outdated = bool(use and _has_changed(use))
     if (session.reading, session.fingerprint) == (reading, fingerprint(table)):
-        for correction in session.corrections:
+        for correction in session.edits.corrections:
             table = corrected(table, correction.place, correction.position, correction.typed)
         notices = [unchanged.about(file=file), *correction_notices(table)]
         if not _runs(table, plan):
@@ -101,19 +102,51 @@ def resumed(session: Session, table: Table, default: Plan, unchanged: Message) -
         if plan.use and is_outdated:
             notices.append(_OTHER_RECIPE.about(name=excerpt(plan.use.path.name)))
     else:
+        moved = session.outline.places_in(table)
+        table, omitted, on_edits = session.edits.carried(session.outline, table, moved)
+        default = _after_corrections(default, table)
         if is_outdated:  # new rows must not get numbers that their recipe no longer has
             plan, losses = without_its_recipe(plan, default)
         else:
             plan, losses = carried_where_it_fits(plan, session.outline, table, default)
-        notices = [_CHANGED.about(file=file), *losses]
-        if session.corrections or session.plan.omitted:
-            notices.append(MENDING_DROPPED)
+        plan, on_rows = _omitting(table, plan, omitted)
+        notices = [_CHANGED.about(file=file), *losses, *on_edits, *on_rows]
         if reading.first_row:
             notices.append(_CUT_ABOVE.about(row=reading.first_row))
     # Rows that were added below these ends would otherwise go unnoticed.
     if ends := [end for end in (reading.last_row, reading.area and reading.area.rows[-1]) if end]:
         notices.append(_CUT_OFF.about(row=min(ends)))
     return Resumed(table, plan, notices)
+
+
+def read_another_way(old: Table, plan: Plan, table: Table) -> Resumed:
+    """Take all the work to the same file under another reading, or refuse."""
+    outline = Outline.of(old)
+    is_alike = old.width == table.width and _place(old) == _place(table)
+    moved = {p: p for p in range(old.width)} if is_alike else outline.places_in(table)
+    default = Plan.default_for(table)
+    table, omitted, notices = RowEdits.of(old, plan).carried(outline, table, moved)
+    plan = moved_over(plan, outline, table, _after_corrections(default, table), moved)
+    plan, on_rows = _omitting(table, plan, omitted)
+    return Resumed(table, plan, notices + on_rows)
+
+
+def _place(table: Table) -> tuple[object, ...]:
+    """Give what must stay the same for a column to be known by its position."""
+    source = table.source
+    return source.sheet, source.columns.start, source.options.table or 1, source.options.transpose
+
+
+def _after_corrections(default: Plan, table: Table) -> Plan:
+    positions = {correction.position for correction in table.corrections}
+    return default.replacing({p: default[p].after_correction(table.columns[p]) for p in positions})
+
+
+def _omitting(table: Table, plan: Plan, omitted: frozenset[int]) -> tuple[Plan, list[Message]]:
+    if not omitted:
+        return plan, []
+    wanted = replace(plan, omitted=omitted)
+    return (judge_codes(table, wanted), []) if _runs(table, wanted) else (plan, [_ALL_BACK])
 
 
 def _runs(table: Table, plan: Plan) -> bool:

@@ -9,14 +9,18 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote_to_bytes
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, NonNegativeInt
 
 from core.base.messages import Refusal
 from core.methods import METHODS
+from core.reuse.row_edits import RowEdits
+from core.reuse.row_hashes import RowHashes
 from core.reuse.session import Session
 from core.scaling.column_plan import ColumnPlan
+from core.scaling.jobs import JOBS
 from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe import Recipe
+from core.scaling.recipe import Export, Recipe
 from core.scaling.recipe_file import recipe_in
 from core.scaling.recipe_schema import Pausing
 from core.scaling.recipe_writing import recipe_bytes
@@ -25,15 +29,17 @@ from core.scaling.rules import RowPlan
 from core.scaling.stages import Fill, RowStep, Score
 from core.scaling.step import KindOfSd, Step
 from core.table.area import Area
+from core.table.labels import NO_DETAILS, Details
 from core.table.roles import Role
 from core.table.source import ReadOptions
 from core.table.table import Correction, Heading
 
-FORMAT, VERSION = "scalelab-session", 1
+FORMAT, VERSION = "scalelab-session", 2  # which only adds entries to version 1
 _QUICKEST = 1  # gzip's level. A wide table's columns repeat themselves, and shrink even so.
 _Made = TypeVar("_Made")
 _Steps = tuple[tuple[str, dict[str, bool | int | float | str | None]], ...]
 _Reading = dict[str, bool | int | str | tuple[str, ...] | None]
+_HASH = "<u8"
 
 
 class Unreadable(Exception):
@@ -41,7 +47,12 @@ class Unreadable(Exception):
 
 
 class _Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid", ser_json_inf_nan="constants")
+    model_config = ConfigDict(
+        extra="forbid",
+        ser_json_inf_nan="constants",
+        ser_json_bytes="base64",
+        val_json_bytes="base64",
+    )
 
 
 class ColumnEntry(_Entry):
@@ -57,6 +68,7 @@ class ColumnEntry(_Entry):
     tried: _Steps
     score: Score | None
     is_set_aside: bool
+    label_details: Details = NO_DETAILS
 
 
 class UseEntry(_Entry):
@@ -81,6 +93,16 @@ class PlanEntry(_Entry):
     job: str | None
     target: NonNegativeInt | None
     omitted: frozenset[NonNegativeInt]
+    export: Export = Export()
+
+
+class _RowsEntry(_Entry):
+    """The rows that are corrected or left out one by one, in their order."""
+
+    hashes: bytes
+    twins: list[NonNegativeInt]
+    earlier_twins: list[NonNegativeInt]
+    numbers: tuple[int, ...]
 
 
 class _Record(_Entry):
@@ -92,6 +114,7 @@ class _Record(_Entry):
     outline: Outline
     plan: PlanEntry
     corrections: tuple[Correction, ...]
+    rows: _RowsEntry | None = None
 
 
 def session_bytes(session: Session) -> bytes:
@@ -105,7 +128,8 @@ def session_bytes(session: Session) -> bytes:
         area=str(area) if area else None,
         outline=session.outline,
         plan=_like(PlanEntry, plan, columns=columns, use=_use_entry(plan.use)),
-        corrections=session.corrections,
+        corrections=session.edits.corrections,
+        rows=_rows_entry(session.edits),
     )
     return gzip.compress(record.model_dump_json().encode(), _QUICKEST)
 
@@ -113,15 +137,63 @@ def session_bytes(session: Session) -> bytes:
 def session_in(data: bytes) -> Session:
     try:
         record = _Record.model_validate_json(gzip.decompress(data))
-        if (record.format, record.version) != (FORMAT, VERSION):
+        if record.format != FORMAT or not 0 < record.version <= VERSION:
             raise Unreadable
         entry = record.plan
         plan = _like(Plan, entry, columns=tuple(map(_column, entry.columns)), use=_use(entry.use))
         area = Area.read(record.area) if record.area else None
         reading = replace(ReadOptions(**dict[str, Any](record.reading)), area=area)
-    except (OSError, EOFError, zlib.error, ValueError, TypeError, KeyError, Refusal) as failure:
+        edits = _edits(RowEdits(record.corrections, plan.omitted), record.rows)
+    except (
+        OSError,
+        EOFError,
+        zlib.error,
+        ValueError,
+        TypeError,
+        KeyError,
+        OverflowError,
+        Refusal,
+    ) as failure:
         raise Unreadable from failure
-    return Session(record.fingerprint, reading, record.outline, plan, record.corrections)
+    if not (_is_sound(plan) and plan.width == len(record.outline.names)):
+        raise Unreadable
+    return Session(record.fingerprint, reading, record.outline, plan, edits)
+
+
+def _is_sound(plan: Plan) -> bool:
+    """Whether everything that it points to is there."""
+    use, step, columns = plan.use, plan.row_step, set(range(plan.width))
+    used = plan.rows.positions | (step.positions if step else set())
+    used |= {*use.partners, *use.inputs.values()} if use else set()
+    scores = [(position, plan[position].score) for position in plan.scores]
+    return (
+        used <= columns
+        and plan.job in (None, *JOBS)
+        and plan.target in (None, *range(len(plan.columns)))
+        and plan.rows.is_sound
+        and (step is None or step.is_sound)
+        and all(column.steps for column in plan.columns)
+        and all(score and all(0 <= p < own for p in score.positions) for own, score in scores)
+    )
+
+
+def _rows_entry(edits: RowEdits) -> _RowsEntry | None:
+    if (rows := edits.rows) is None:
+        return None
+    return _RowsEntry(
+        hashes=rows.hashes.astype(_HASH).tobytes(),
+        twins=rows.twins.tolist(),
+        earlier_twins=rows.earlier_twins.tolist(),
+        numbers=edits.row_numbers,
+    )
+
+
+def _edits(edits: RowEdits, entry: _RowsEntry | None) -> RowEdits:
+    if entry is None:
+        return edits
+    places, twins, earlier = np.array([edits.places, entry.twins, entry.earlier_twins], np.intp)
+    hashes = np.frombuffer(entry.hashes, _HASH).reshape(-1, len(places))
+    return replace(edits, rows=RowHashes(places, hashes, twins, earlier), row_numbers=entry.numbers)
 
 
 def _like(kind: type[_Made], other: object, **changes: object) -> _Made:
@@ -139,10 +211,20 @@ def _column_entry(column: ColumnPlan) -> ColumnEntry:
 
 def _column(entry: ColumnEntry) -> ColumnPlan:
     def made(steps: _Steps) -> tuple[Step, ...]:
-        return tuple(Step.of(METHODS[method], **settings) for method, settings in steps)
+        return tuple(_step(method, **settings) for method, settings in steps)
 
     steps, tried = made(entry.steps), made(entry.tried)
     return _like(ColumnPlan, entry, steps=steps, tried=tried, role=Role[entry.role])
+
+
+@lru_cache(typed=True)  # thousands of columns have the same steps
+def _step(method: str, /, **settings: object) -> Step:
+    step = Step.of(METHODS[method], **settings)
+    if not all(
+        parameter.accepts(step.settings[parameter.key]) for parameter in step.method.parameters
+    ):
+        raise ValueError(method)
+    return step
 
 
 def _use_entry(use: RecipeUse | None) -> UseEntry | None:

@@ -2,18 +2,21 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote, unquote_to_bytes
 
 from core.base.messages import Refusal, error
 from core.reuse.session import Session
 from core.reuse.session_file import Unreadable, session_bytes, session_in
+from core.reuse.session_summary import Summary
 from core.writing.safely import remove, replacing
 
 MOST_FILES = 200
 MOST_BYTES = 50 * 10**6  # for all of them together
-_ENDING = ".json.gz"
+_ENDING, _SUMMARY_ENDING = ".json.gz", ".summary.json"
 _DRAFTS = ".scalelab-*.tmp"  # which a crash may leave
 _TOO_LARGE = error("It would take more than {limit} MB.", limit=MOST_BYTES // 10**6)
 _NO_FOLDER = error("The folder {folder} cannot be made ({cause}).")
@@ -33,8 +36,31 @@ class SessionStore:
             raise Unreadable from failure
         return session_in(data)
 
-    def save(self, source: Path, session: Session) -> None:
-        """Replace the file's record whole, and drop the oldest others if there is no room."""
+    def former_paths(self, source: Path) -> list[Path]:
+        """Give the remembered files that are gone, and that this one may be under a new name."""
+        with suppress(OSError, ValueError):
+            size = source.stat().st_size
+            paths = (_path_in(summary) for summary in self._summaries() if summary.size == size)
+            return [path for path in paths if not os.path.lexists(path)]
+        return []
+
+    def move(self, former: Path, source: Path) -> None:
+        with suppress(OSError, Refusal):  # the next change writes a record anyway
+            summary = self._summary_of(former)
+            self._record_of(former).replace(self._record_of(source))
+            self.forget(former)
+            self._save_summary(source, summary)
+
+    def outdated_recipes(self) -> set[str]:
+        """Give the digests of the recipes that were saved before a correction."""
+        saved = (item for summary in self._summaries() for item in summary.recipes.items())
+        return {digest for digest, recipe in saved if recipe.is_outdated}
+
+    def save(self, source: Path, session: Session, recipe: Path | None = None) -> None:
+        """Replace the file's record whole, and drop the oldest others if there is no room.
+
+        `recipe` has just been saved from this session.
+        """
         data = session_bytes(session)
         if len(data) > MOST_BYTES:
             self.forget(source)  # or older work would come back as if it were the latest
@@ -45,16 +71,37 @@ class SessionStore:
             raise Refusal(_NO_FOLDER.about(folder=self.folder, cause=failure.strerror)) from failure
         with replacing(record := self._record_of(source)) as file:
             file.write(data)
+        summary = self._summary_of(source)
+        summary.follow(session)
+        if recipe:
+            with suppress(OSError):  # it is gone again
+                summary.add(recipe, session)
+        self._save_summary(source, summary)
         with suppress(OSError):  # another window may be making room too
             self._make_room(record)
 
     def forget(self, source: Path) -> None:
-        if os.path.lexists(record := self._record_of(source)):
-            remove(record)
+        for path in (record := self._record_of(source), _summary_beside(record)):
+            if os.path.lexists(path):
+                remove(path)
 
     def clear(self) -> None:
-        for path in (*self.folder.glob(f"*{_ENDING}"), *self.folder.glob(_DRAFTS)):
-            remove(path)
+        for pattern in (f"*{_ENDING}", f"*{_SUMMARY_ENDING}", _DRAFTS):
+            for path in list(self.folder.glob(pattern)):
+                remove(path)
+
+    def _summaries(self) -> Iterator[Summary]:
+        return map(_summary_at, self.folder.glob(f"*{_SUMMARY_ENDING}"))
+
+    def _summary_of(self, source: Path) -> Summary:
+        return _summary_at(_summary_beside(self._record_of(source)))
+
+    def _save_summary(self, source: Path, summary: Summary) -> None:
+        summary.path = quote(os.fsencode(source.absolute()))
+        with suppress(OSError):  # it was moved while it was open
+            summary.size = source.stat().st_size
+        with replacing(_summary_beside(self._record_of(source))) as file:
+            file.write(summary.model_dump_json().encode())
 
     def _record_of(self, source: Path) -> Path:
         try:
@@ -72,3 +119,19 @@ class SessionStore:
             size += found[path].st_size
             if place >= MOST_FILES or size > MOST_BYTES:
                 path.unlink()
+                _summary_beside(path).unlink(missing_ok=True)
+
+
+def _summary_beside(record: Path) -> Path:
+    return record.with_name(record.name.removesuffix(_ENDING) + _SUMMARY_ENDING)
+
+
+def _summary_at(path: Path) -> Summary:
+    try:
+        return Summary.model_validate_json(path.read_bytes())
+    except (OSError, ValueError):
+        return Summary()
+
+
+def _path_in(summary: Summary) -> Path:
+    return Path(os.fsdecode(unquote_to_bytes(summary.path)))

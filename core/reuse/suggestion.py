@@ -1,23 +1,27 @@
 """Finding the recipes that suit a table that has just been opened."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+
+import numpy as np
 
 from core.base.messages import Message, Refusal
 from core.base.progress import stop_if_cancelled
 from core.base.recipe_stamp import is_recipe
 from core.reuse.find_columns import NAMED_AS_OUTPUT, unscaled_predictions
 from core.reuse.pairing import Pairing
+from core.reuse.session_summary import digest_of
 from core.scaling.checkup import could_be_scaled, looks_scaled
 from core.scaling.plan import RESULT_ENDING, Plan, RecipeUse
 from core.scaling.recipe import ColumnRecipe, Recipe
 from core.scaling.recipe_file import load_recipe
 from core.scaling.recipe_writing import recipe_bytes
-from core.table.groups import NO_GROUP, Groups
+from core.scaling.rows import RowSets, own_reference_notices
+from core.table.groups import NO_GROUP
 from core.table.names import folded
 from core.table.table import Table
 
@@ -30,14 +34,23 @@ _FILES_SEEN, _RECIPES_TRIED, _BYTES_TRIED = 500, 30, 20 * 10**6
 class Suggestion:
     use: RecipeUse
     has_new_groups: bool = False  # so only learning again can scale all of the table
+    has_own_reference: bool = False  # such as its own controls, which stored numbers would ignore
+    is_outdated: bool = False  # its table was corrected after it was saved
     # The rest is for turning back.
     prediction: int | None = None  # a column of results whose name does not say what it holds
     likeliest: ColumnRecipe | None = None  # what it holds, if the recipe tells
     has_pairs: bool = False  # other columns are known by their names
     needless: Message | None = None  # why the table's predictions need no turning back
 
+    @property
+    def learns_again(self) -> bool:
+        """Whether that is the likelier wish, or the only way."""
+        return self.has_new_groups or self.has_own_reference or not self.use.recipe.has_numbers
 
-def suggestions_for(table: Table, plan: Plan, recent: Sequence[Path]) -> list[Suggestion]:
+
+def suggestions_for(
+    table: Table, plan: Plan, recent: Sequence[Path], outdated: Collection[str] = ()
+) -> list[Suggestion]:
     """Give the recent recipes that suit, and those in the file's folder, the likeliest first."""
     origin, found = table.source.origin, list[Suggestion]()
     beside = _recipes_in(origin.parent) if isinstance(origin, Path) else ()
@@ -45,12 +58,13 @@ def suggestions_for(table: Table, plan: Plan, recent: Sequence[Path]) -> list[Su
         stop_if_cancelled()
         with suppress(Refusal, OSError):  # it was moved or spoiled, and nobody asked for it
             if suggestion := suggestion_for(table, plan, load_recipe(path), path):
-                found.append(suggestion)
+                is_outdated = bool(outdated) and digest_of(path) in outdated
+                found.append(replace(suggestion, is_outdated=is_outdated))
 
-    def doubt(suggestion: Suggestion) -> tuple[bool, bool]:
+    def doubt(suggestion: Suggestion) -> tuple[bool, ...]:
         use = suggestion.use
         made_it = use.backwards and origin.name in use.recipe.belongs_to
-        return not made_it, use.backwards and not suggestion.has_pairs
+        return not made_it, suggestion.is_outdated, use.backwards and not suggestion.has_pairs
 
     return sorted(_without_copies(found) if len(found) > 1 else found, key=doubt)
 
@@ -71,11 +85,11 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
         if not pairing.trouble(position)
     ]
     fits = len(found) == len(recipe.columns) and not pairing.questions
+    if not recipe.has_numbers:
+        return Suggestion(pairing.use) if fits and not _is_an_export(table) else None
     if fits and recipe.groups:
-        groups = Groups.of(
-            [table.columns[pairing.inputs[position]] for position in recipe.rows.groups]
-        )
-        if (groups.places_in(recipe.groups) == NO_GROUP).any():
+        places = RowSets.of(table, pairing.draft()).in_recipe
+        if np.any(places == NO_GROUP):
             return None if _is_an_export(table) else Suggestion(pairing.use, has_new_groups=True)
     unscaled = unscaled_predictions(table, plan, recipe)
     outputs = [p for p in plan.ticked if NAMED_AS_OUTPUT.search(folded(plan[p].name))]
@@ -93,7 +107,10 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
         can_turn_back = recipe.columns and not recipe.row_step
         use = RecipeUse(recipe, path, backwards=True)
         return _turning_back(Pairing.of(table, plan, use), results) if can_turn_back else None
-    return Suggestion(pairing.use) if fits else None
+    if not fits:
+        return None
+    has_own = bool(recipe.rows) and bool(own_reference_notices(table, pairing.draft()))
+    return Suggestion(pairing.use, has_own_reference=has_own)
 
 
 def _turning_back(pairing: Pairing, results: Sequence[int]) -> Suggestion:

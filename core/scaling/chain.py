@@ -1,7 +1,7 @@
 """Running a column's fitted steps, forwards and backwards. Nothing else runs them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -57,6 +57,24 @@ class Chain:
         ends = self.ends if scaled else np.array([self.lows, self.highs])
         ends = ends if entry is None else ends[:, entry]
         return np.array([np.fmin.reduce(ends, axis=None), np.fmax.reduce(ends, axis=None)])
+
+    def widened(self, groups: Flags) -> "Chain":
+        """Give these groups the range that the results of all groups would have there."""
+        entries, results = np.flatnonzero(groups), self.learned_range(scaled=True)
+        # Rounded outwards, or the group that has the most extreme result would keep its own end.
+        step = 10.0 ** exponents_of(np.array([results[1] / 2 - results[0] / 2 or 1.0]))[0] / 2
+        bounds = np.floor(results[0] / step) * step, np.ceil(results[1] / step) * step
+        ends = np.array([self._reversed(np.full(len(entries), end), entries) for end in bounds])
+        is_reversed = self.ends[0, entries] > self.ends[1, entries]
+        wide = np.array([self.lows, self.highs])
+        overall = self.learned_range()
+        for side, further in enumerate((np.minimum, np.maximum)):
+            end = np.where(is_reversed, ends[1 - side], ends[side])
+            end = np.where(np.isnan(end), overall[side], end).clip(*overall)
+            end = further(end, wide[side, entries])
+            has_result = ~np.isnan(self.scale(end, entries))
+            wide[side, entries[has_result]] = end[has_result]
+        return replace(self, lows=wide[0], highs=wide[1])
 
     @cached_property
     def known_entries(self) -> Indices:

@@ -7,6 +7,7 @@ from core.methods import METHODS, Choice, Method
 from core.scaling.stages import Score
 from core.scaling.step import KindOfSd, Step, kinds_of_sd, with_sd
 from core.table.column import Column, MissingCode
+from core.table.labels import NO_DETAILS, Details
 from core.table.roles import Role, role_of
 from core.table.source import ReadOptions
 from core.table.suspects import sure_codes
@@ -30,6 +31,7 @@ class ColumnPlan:
     keeps_codes: bool = False  # the user says that even -9999 is a number
     blank_impossible: bool = False  # leave a value with no result blank, instead of refusing
     tried: tuple[Step, ...] = field(default=(), compare=False)  # each method's latest settings
+    label_details: Details = NO_DETAILS  # beyond those that its labels plainly need
     score: Score | None = None  # if it is no column of the table
     is_set_aside: bool = field(default=False, compare=False)  # unticked, but not by the user
 

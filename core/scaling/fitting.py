@@ -97,6 +97,9 @@ def _with_fit(outcome: Outcome, fitted: Fitted) -> Outcome:
     recipe = ColumnRecipe(
         plan.name, plan.heading, outcome.position, (), chain, seen.counts, missing
     )
+    if rows.groups and outcome.training:
+        is_tiny = rows.has_tiny_baseline or np.isin(outcome.training.counts, (1, 2)).any()
+        recipe = replace(recipe, has_tiny_reference=bool(is_tiny))
     recipe = _for_column(recipe, outcome)
     return replace(
         outcome, recipe=recipe, steps=fitted.steps, remarks=fitted.remarks, ordered_results=ordered
@@ -111,6 +114,7 @@ def _for_column(numbers: ColumnRecipe, outcome: Outcome) -> ColumnRecipe:
         position=outcome.position,
         missing_codes=outcome.column.missing_codes,
         in_percent=outcome.column.in_percent,
+        has_unit=bool(outcome.column.read_as),
         preparation=outcome.source.learned,
         score=outcome.plan.score,
     )

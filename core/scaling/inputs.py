@@ -120,7 +120,7 @@ def _profiles(table: Table, plan: Plan, rows: RowSets, step: RowStep, matrix: Fl
     """Learn a number for each column and group, from the rows that may be learned from."""
     usable = rows.open_rows
     if step.profile_rows:
-        usable = Picker(table, plan).by_all([step.profile_rows], usable)
+        usable = Picker(table, plan, rows.kept).by_all([step.profile_rows], usable)
     members = [np.arange(table.height)]
     if groups := rows.groups:
         members = np.split(groups.order, np.cumsum(groups.sizes)[:-1])

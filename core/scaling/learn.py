@@ -113,6 +113,8 @@ def learn(
     With `only`, it is those, and they keep what would make the next time quicker.
     Without `reviews`, they get no notices, and values with no result go blank.
     """
+    if plan.use:
+        plan.use.recipe.check_has_numbers()
     scaling = _still_true(table, plan, earlier)
     wanted = _with_terms(plan, plan.results if only is None else only) - scaling.columns.keys()
     if wanted and scaling.shared_steps is None:
@@ -193,8 +195,9 @@ def _still_true(table: Table, plan: Plan, earlier: Scaling | None) -> Scaling:
 
 
 def _rules(plan: Plan) -> tuple[object, ...]:
-    codes = [plan[position].missing_codes for position in plan.active_rows.positions]
-    return plan.active_rows, plan.omitted, codes, plan.use and plan.use.recipe, plan.backwards
+    used = plan.active_rows.positions | (plan.row_step.positions if plan.row_step else set())
+    facts = [(plan[position].missing_codes, plan[position].label_details) for position in used]
+    return plan.active_rows, plan.omitted, facts, plan.use and plan.use.recipe, plan.backwards
 
 
 def _affect_all(plan: Plan, positions: set[int]) -> bool:

@@ -66,7 +66,9 @@ class Outcome:
         """Give it for some of the rows, which have these cells unless it is a score."""
         original = self.original.take(places)
         original = original if cells is None else replace(original, cells=cells)
-        source = Input(original, replace(original, values=self.column.values[places]))
+        filled = None if self.source.filled is None else self.source.filled[places]
+        column = replace(original, values=self.column.values[places])
+        source = Input(original, column, filled=filled)
         known = None if self.is_quick else self.results(places)
         return replace(self, source=source, rows=rows, known_results=known)
 

@@ -10,11 +10,13 @@ import numpy as np
 
 from core.base.messages import Refusal, error, excerpt
 from core.scaling.column_plan import ColumnPlan
-from core.scaling.recipe import ColumnRecipe, Recipe
-from core.scaling.rules import RowPlan
+from core.scaling.recipe import ColumnRecipe, Export, Recipe
+from core.scaling.rules import RowPlan, is_withheld
 from core.scaling.stages import Fill, RowStep
 from core.scaling.step import KindOfSd, kinds_of_sd
 from core.table.column import Column, MissingCode
+from core.table.identifiers import identifies_rows
+from core.table.labels import ALL_DETAILS, NO_DETAILS
 from core.table.names import told_apart
 from core.table.roles import Role
 from core.table.suspects import SURE_CODES
@@ -46,13 +48,14 @@ class Plan:
     columns: tuple[ColumnPlan, ...] = ()
     rows: RowPlan = field(default_factory=RowPlan)
     use: RecipeUse | None = None
-    repeats_recipe: bool = False  # its rules were made for another table, with other values
+    repeats_recipe: bool = False  # its rules are a recipe's, learned again
     fill: Fill | None = None
     row_step: RowStep | None = None
     sd: KindOfSd | None = None  # for every step and for the statistics. None leaves it to each.
     job: str | None = None  # what the table is for, which steers the advice
     target: int | None = None  # the column that a model is to predict
     omitted: frozenset[int] = frozenset()  # places of the rows that are left out one by one
+    export: Export = field(default_factory=Export)
 
     @classmethod
     def default_for(cls, table: Table) -> "Plan":
@@ -161,6 +164,22 @@ class Plan:
             )
         return table.columns[position].without(self[position].missing_codes)
 
+    def identifiers(self, table: Table, positions: Iterable[int]) -> set[int]:
+        """Give those of these columns that hold IDs or names."""
+        return {
+            p for p in positions if identifies_rows(table.columns[p], self[p].name, self[p].role)
+        }
+
+    @property
+    def has_exact_labels(self) -> bool:
+        return all(column.label_details == ALL_DETAILS for column in self.columns[: self.width])
+
+    def with_exact_labels(self, exact: bool = True) -> "Plan":
+        if exact == self.has_exact_labels:
+            return self
+        change = partial(replace, label_details=ALL_DETAILS if exact else NO_DETAILS)
+        return self.changed(range(self.width), change)
+
     def can_tick(self, position: int) -> bool:
         """Groups keep their labels, and a recipe in use has numbers only for its own columns."""
         is_free = self.use is None or self.stored(position) is not None
@@ -213,7 +232,12 @@ class Plan:
         """Convert the recipe's partners with its numbers, and no other columns."""
         columns, recipe = [], use.recipe
         input_codes = {use.inputs.get(p): codes for p, codes in recipe.input_codes.items()}
+        details = {
+            use.inputs.get(source.position): source.label_details for source in recipe.inputs
+        }
         for position, column in enumerate(self.columns[: self.width]):
+            if position in details:
+                column = replace(column, label_details=details[position])
             stored, codes = use.partners.get(position), self.declared_codes(position)
             if stored is None:
                 codes += input_codes.get(position, column.assumed_codes)
@@ -229,7 +253,9 @@ class Plan:
         kinds = kinds_of_sd(fit.step for column in stored_columns for fit in column.chain.steps)
         sd = None if len(kinds) > 1 else next(iter(kinds), self.sd)
         plan = replace(self, columns=tuple(columns), use=use, fill=None, row_step=None, sd=sd)
-        return plan if use.backwards else plan._with_stages_of(use)
+        if use.backwards:
+            return replace(plan, export=Export())
+        return replace(plan, export=recipe.export)._with_stages_of(use)
 
     def _with_stages_of(self, use: RecipeUse) -> "Plan":
         """Add a recipe's other stages, and those of its scores that have all their terms."""
@@ -275,6 +301,12 @@ class Plan:
             return replace(column, keeps_codes=column.keeps_codes or kept_a_code).with_tick(True)
 
         rows = recipe.rows.moved(inputs.__getitem__) if recipe.rows else self.rows
+        # This table's own rules stand in for those that the recipe could not keep.
+        missing = {rule.position for rule in rows.left_out if is_withheld(rule)}
+        own = [rule for rule in self.rows.left_out if rule.position in missing]
+        replaced = {rule.position for rule in own}
+        others = (rule for rule in rows.left_out if rule.position not in replaced)
+        rows = replace(rows, left_out=(*others, *own))
         step = recipe.row_step and recipe.row_step.moved(inputs.__getitem__)
         plan = replace(self, rows=rows, use=None, repeats_recipe=bool(recipe.rows), row_step=step)
         return plan.replacing({position: learning(position) for position in self.ticked})

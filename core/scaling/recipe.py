@@ -1,19 +1,33 @@
 """A plan together with the numbers that were learned from the data."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from core.base.arrays import Floats, Indices
-from core.base.messages import Message, excerpt, first_few, phrase, warning
+from core.base.messages import Message, Refusal, error, excerpt, first_few, phrase, warning
 from core.scaling.chain import Chain
-from core.scaling.rules import RowPlan
+from core.scaling.rules import RowPlan, Values, withheld
 from core.scaling.stages import Fill, RowStep, Score
 from core.table.column import MissingCode
+from core.table.labels import NO_DETAILS, Details
 from core.table.source import NO_HEADER
 from core.table.table import Heading, Table
+
+ONLY_STEPS = error(
+    "This recipe holds its steps without their numbers, which would give away single people or "
+    "rows. It can only be learned again. For the numbers, choose Save recipe on its own table."
+)
+
+
+@dataclass(frozen=True)
+class Export:
+    """How the results go out, which must be the same for each wave of data."""
+
+    beside: bool = False
+    places: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +38,9 @@ class SourceColumn:
     heading: Heading
     position: int
     in_percent: bool = field(default=False, kw_only=True)  # written as `12%`
+    has_unit: bool = field(default=False, kw_only=True)  # written as `12 kg`, or `1.2K`
+    label_details: Details = field(default=NO_DETAILS, kw_only=True)
+    identifies: bool = field(default=False, kw_only=True)  # it holds IDs or names
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +60,17 @@ class ColumnRecipe(SourceColumn):
     missing: int  # cells of those rows that had none
     preparation: Preparation = field(default_factory=Preparation)
     score: Score | None = None  # if it is no column of the source
+    has_tiny_reference: bool = False  # some group's numbers come from one or two rows
+
+    @property
+    def has_tiny_group(self) -> bool:
+        is_tiny = len(self.counts) > 1 and np.isin(self.counts, (1, 2)).any()
+        return bool(is_tiny) or self.has_tiny_reference
 
     @property
     def holds_data(self) -> bool:
         """Whether it gives away single values, as ranks do, and the range of a tiny group."""
-        has_tiny_group = len(self.counts) > 1 and np.isin(self.counts, (1, 2)).any()
-        return bool(has_tiny_group) or any(fit.step.method.holds_data for fit in self.chain.steps)
+        return self.has_tiny_group or any(fit.step.method.holds_data for fit in self.chain.steps)
 
 
 @dataclass(frozen=True)
@@ -105,6 +127,8 @@ class Recipe:
     scores: tuple[ColumnRecipe, ...] = ()  # their positions follow the source's
     input_codes: Mapping[int, tuple[MissingCode, ...]] = field(default_factory=dict)
     target: Target | None = None
+    export: Export = field(default_factory=Export)
+    has_numbers: bool = True  # else it serves only to learn again
 
     @property
     def scaled_target(self) -> ColumnRecipe | None:
@@ -142,13 +166,43 @@ class Recipe:
         return [column for column in self.inputs if column.position in needed]
 
     @cached_property
+    def identifiers(self) -> set[int]:
+        return {column.position for column in self.inputs if column.identifies}
+
+    @cached_property
+    def gives_groups_away(self) -> bool:
+        """Whether its groups are people, or are known by their first rows."""
+        are_people = not self.identifiers.isdisjoint(self.rows.groups)
+        return bool(self.groups) and (are_people or self.rows.reference == "first")
+
+    @cached_property
     def privacy_notices(self) -> list[Message]:
         """What to say wherever the recipe is saved."""
-        has_first_rows = bool(self.groups) and self.rows.reference == "first"
-        names = [
-            excerpt(c.name) for c in (*self.columns, *self.scores) if has_first_rows or c.holds_data
-        ]
+        profile = self.row_step and self.row_step.profile_rows
+        rules = [*self.rows.rules, *([profile] if profile else [])]
+        named = {rule.position for rule in rules if withheld(rule, self.identifiers) != rule}
+        names = [self.names[position] for position in sorted(named)]
+        if self.has_numbers:
+            columns = *self.columns, *self.scores
+            names += (c.name for c in columns if self.gives_groups_away or c.holds_data)
         wording = phrase(
             "The recipe holds values from your data, in {columns}. Share it as you would the data."
         )
-        return [warning(wording, columns=first_few(names))] if names else []
+        return [warning(wording, columns=first_few(list(map(excerpt, names))))] if names else []
+
+    def without_names(self) -> "Recipe":
+        """Keep only the column of each rule that picks rows by an ID or a name."""
+        step = self.row_step
+        if step and step.profile_rows and step.profile_rows.position in self.identifiers:
+            step = replace(step, profile_rows=Values(step.profile_rows.position, ()))
+        rows = self.rows.with_each(lambda rule: withheld(rule, self.identifiers))
+        return replace(self, rows=rows, row_step=step)
+
+    def for_anyone(self) -> "Recipe":
+        """Give what may be saved unasked: all of it, or else no more than gives nobody away."""
+        recipe = self.without_names() if self.privacy_notices else self
+        return replace(recipe, has_numbers=False, groups=()) if recipe.privacy_notices else recipe
+
+    def check_has_numbers(self) -> None:
+        if not self.has_numbers:
+            raise Refusal(ONLY_STEPS, "relearn")

@@ -1,4 +1,4 @@
-"""Reading and checking a recipe's file. Version 1 is version 2 without rules for rows."""
+"""Reading and checking a recipe's file. Each version only adds entries to the one before."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from core.base.recipe_stamp import FORMAT, opens_like_a_recipe
 from core.methods import METHODS, Method
 from core.methods.contract import entries
 from core.scaling.chain import Chain
-from core.scaling.recipe import ColumnRecipe, Preparation, Recipe, SourceColumn, SourceShape
+from core.scaling.recipe import ColumnRecipe, Export, Preparation, Recipe, SourceColumn, SourceShape
 from core.scaling.recipe_schema import (
     ColumnEntry,
     Document,
@@ -28,10 +28,12 @@ from core.scaling.rules import RowPlan
 from core.scaling.scores import objection
 from core.scaling.step import BASELINE, FittedStep, Step
 from core.table.groups import joined_keys
+from core.table.labels import Details
 from core.table.table import Heading
 
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 100 * 10**6
+MOST_PLACES = 15
 
 
 class _Impossible(ValueError):
@@ -94,7 +96,11 @@ def _recipe(document: Document, path: Path) -> Recipe:
         try:
             _require((entry.position < source.width) == (entry.score is None))
             _require(heading.occurrence >= 0 and _has_its_stages(entry, document))
-            columns.append(_column(entry, heading, len(groups), is_evened=bool(document.row_step)))
+            columns.append(
+                _column(entry, heading, len(groups), is_evened=bool(document.row_step))
+                if document.has_numbers
+                else _unfitted_column(entry, heading)
+            )
         except _Impossible as failure:
             cause = phrase("the settings or numbers of {column} are impossible")
             raise _damaged(path, cause.about(column=excerpt(entry.name))) from failure
@@ -107,6 +113,9 @@ def _recipe(document: Document, path: Path) -> Recipe:
             entry.heading or Heading(entry.name, 0),
             entry.position,
             in_percent=entry.in_percent,
+            has_unit=entry.has_unit,
+            label_details=frozenset(entry.labels_differ_by or ()),
+            identifies=entry.identifies,
         )
         for entry in document.inputs or ()
     )
@@ -125,7 +134,11 @@ def _recipe(document: Document, path: Path) -> Recipe:
         _require(column.score.how != "rank" or (len(terms) == 1 and terms[0] not in plain))
         known.add(column.position)
     _require(all(position < source.width for position in rows.groups))
-    _require(positions.isdisjoint(rows.groups) and _are_distinct(groups, len(rows.groups)))
+    details = {column.position: column.label_details for column in inputs}
+    by_column = [details[position] for position in rows.groups if document.has_numbers]
+    _require(positions.isdisjoint(rows.groups) and _are_distinct(groups, by_column))
+    export = document.export or Export()
+    _require(export.places is None or 0 <= export.places <= MOST_PLACES)
     header_row = int(source.header) if source.header_row is None else source.header_row
     first_row = source.first_row or header_row + 1
     shape = SourceShape(
@@ -151,6 +164,8 @@ def _recipe(document: Document, path: Path) -> Recipe:
         tuple(scores),
         codes,
         document.target,
+        export,
+        document.has_numbers,
     )
     _require(not recipe.target or recipe.target.position is None or bool(recipe.scaled_target))
     _require(all(column.position < source.width for column in recipe.needed_inputs))
@@ -160,21 +175,32 @@ def _recipe(document: Document, path: Path) -> Recipe:
 def _has_its_stages(entry: ColumnEntry, document: Document) -> bool:
     """Whether a column has the numbers of each stage that the recipe has, and no others."""
     saved = [numbers is not None for numbers in (entry.fill, entry.baseline, entry.profile)]
-    if entry.score:
-        return not any(saved) and objection(entry.score) is None
+    if entry.score or not document.has_numbers:
+        return not any(saved) and not (entry.score and objection(entry.score))
     rows, step = document.rows, document.row_step
     return saved == [bool(document.fill), bool(rows and rows.baseline), bool(step and step.learns)]
 
 
-def _are_distinct(groups: Sequence[tuple[str, ...]], width: int) -> bool:
-    if not groups or any(len(labels) != width for labels in groups):
-        return not groups and not width
+def _are_distinct(groups: Sequence[tuple[str, ...]], details: Sequence[Details]) -> bool:
+    if not groups or any(len(labels) != len(details) for labels in groups):
+        return not groups and not details
     labels = [pa.array(texts, pa.string()) for texts in zip(*groups, strict=True)]
-    return bool(labels) and len(joined_keys(labels).unique()) == len(groups)
+    return bool(labels) and len(joined_keys(labels, details).unique()) == len(groups)
+
+
+def _unfitted_column(entry: ColumnEntry, heading: Heading) -> ColumnRecipe:
+    steps = (_step(METHODS[saved.method], **saved.parameters) for saved in entry.steps)
+    unknown = np.full(1, np.nan)
+    chain = Chain(tuple(FittedStep(step, {}) for step in steps), unknown, unknown, np.nan)
+    codes, counts = tuple(entry.missing_codes), np.zeros(1, np.intp)
+    return ColumnRecipe(
+        entry.name, heading, entry.position, codes, chain, counts, 0, score=entry.score
+    )
 
 
 def _column(entry: ColumnEntry, heading: Heading, groups: int, *, is_evened: bool) -> ColumnRecipe:
-    seen = entry.seen
+    if (seen := entry.seen) is None:
+        raise _Impossible
     by_group = seen.groups or GroupsSeenEntry(count=[seen.count], min=[seen.min], max=[seen.max])
     lows, highs, counts = entries(by_group.min), entries(by_group.max), np.array(by_group.count)
     _require(len(lows) == len(highs) == len(counts) == max(groups, 1))
@@ -182,8 +208,8 @@ def _column(entry: ColumnEntry, heading: Heading, groups: int, *, is_evened: boo
     known = lows <= highs
     _require(seen.min <= median <= seen.max and known.any() and (known | np.isnan(lows)).all())
     steps = [
-        _fitted(_step(METHODS[saved.method], **saved.parameters), saved.learned, known, groups)
-        for saved in entry.steps
+        _fitted(_step(METHODS[s.method], **s.parameters), s.learned or {}, known, groups)
+        for s in entry.steps
     ]
     stages: list[Any] = [entry.fill, entry.baseline if is_evened else None, entry.profile]
     _require(
@@ -211,6 +237,7 @@ def _column(entry: ColumnEntry, heading: Heading, groups: int, *, is_evened: boo
         preparation,
         entry.score,
         in_percent=entry.in_percent,
+        has_unit=entry.has_unit,
     )
 
 

@@ -1,17 +1,21 @@
 """Gathering what a plan has learned into a recipe."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from core.scaling.outcome import Outcome
 from core.scaling.plan import Plan
-from core.scaling.recipe import Recipe, SourceColumn, SourceShape, Target
+from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn, SourceShape, Target
 from core.scaling.rows import RowSets
+from core.scaling.rules import withheld
 from core.table.table import Table
+
+_SMALL_GROUP = 10  # in a smaller one, the lowest and highest value are too large a part of the data
 
 
 def recipe_of(table: Table, plan: Plan, sets: RowSets, outcomes: Mapping[int, Outcome]) -> Recipe:
     columns, scores = (
-        tuple(filter(None, (outcomes[position].recipe for position in positions)))
+        tuple(filter(None, (_column_recipe(outcomes[position]) for position in positions)))
         for positions in (plan.ticked, plan.scores)
     )
     rules, row_step = plan.rows, plan.row_step
@@ -24,15 +28,27 @@ def recipe_of(table: Table, plan: Plan, sets: RowSets, outcomes: Mapping[int, Ou
         places = dict(use.inputs)
         for free, source in enumerate(use.recipe.inputs, len(plan.columns)):
             if places.setdefault(source.position, free) == free:
-                inputs[free] = SourceColumn(source.name, source.heading, free)
+                inputs[free] = replace(source, position=free)
         rules, groups = use.recipe.rows.moved(places.__getitem__), use.recipe.groups
         row_step = use.recipe.row_step and use.recipe.row_step.moved(places.__getitem__)
         used |= row_step.positions if row_step else set()
     present = sorted((used | rules.positions) - inputs.keys())
+    identifiers = plan.identifiers(
+        table, (rules.positions | (row_step.positions if row_step else set())) - inputs.keys()
+    )
     inputs |= {
-        p: SourceColumn(plan[p].name, plan[p].heading, p, in_percent=table.columns[p].in_percent)
+        p: SourceColumn(
+            plan[p].name,
+            plan[p].heading,
+            p,
+            in_percent=table.columns[p].in_percent,
+            has_unit=bool(table.columns[p].read_as),
+            label_details=sets.label_details.get(p, plan[p].label_details),
+            identifies=p in identifiers,
+        )
         for p in present
     }
+    rules = replace(rules, left_out=tuple(withheld(rule, identifiers) for rule in rules.left_out))
     return Recipe(
         columns,
         SourceShape.of(table),
@@ -44,7 +60,16 @@ def recipe_of(table: Table, plan: Plan, sets: RowSets, outcomes: Mapping[int, Ou
         scores=scores,
         input_codes={p: plan[p].missing_codes for p in present if plan[p].missing_codes},
         target=_target(plan),
+        export=plan.export,
     )
+
+
+def _column_recipe(outcome: Outcome) -> ColumnRecipe | None:
+    recipe = outcome.recipe
+    if recipe is None or outcome.stored or len(recipe.counts) == 1:
+        return recipe
+    is_small = (recipe.counts > 0) & (recipe.counts < _SMALL_GROUP)
+    return replace(recipe, chain=recipe.chain.widened(is_small)) if is_small.any() else recipe
 
 
 def _target(plan: Plan) -> Target | None:

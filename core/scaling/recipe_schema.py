@@ -14,10 +14,11 @@ from pydantic import (
 
 from core.base.limits import MAX_COLUMNS, MAX_GROUPS
 from core.base.progress import give_way
-from core.scaling.recipe import Target
+from core.scaling.recipe import Export, Target
 from core.scaling.rules import RowPlan
 from core.scaling.stages import Fill, RowStep, Score
 from core.scaling.step import MAX_STEPS
+from core.table.labels import Detail
 from core.table.table import Heading
 
 # With groups, each number becomes a list, in which null marks a group that learned nothing.
@@ -46,7 +47,7 @@ class Stamp(_Entry):
 class StepEntry(_Entry):
     method: str
     parameters: dict[str, bool | float | str | None]
-    learned: dict[str, Numbers]
+    learned: dict[str, Numbers] | None = None
 
 
 class GroupsSeenEntry(_Entry):
@@ -64,21 +65,27 @@ class SeenEntry(_Entry):
     groups: GroupsSeenEntry | None = None
 
 
-class InputEntry(_Entry):
+class _SourceColumnEntry(_Entry):
     name: Annotated[str, Field(min_length=1)]
     heading: Heading | None = None
     position: Pausing[NonNegativeInt]
     missing_codes: list[float | str] = []
     in_percent: bool = False
+    has_unit: bool = False
 
 
-class ColumnEntry(InputEntry):
+class InputEntry(_SourceColumnEntry):
+    labels_differ_by: list[Detail] | None = None
+    identifies: bool = False
+
+
+class ColumnEntry(_SourceColumnEntry):
     score: Score | None = None
     fill: list[float | None] | None = None
     baseline: Numbers | None = None
     profile: list[float | None] | None = None
     steps: Annotated[list[StepEntry], Field(min_length=1, max_length=MAX_STEPS)]
-    seen: SeenEntry
+    seen: SeenEntry | None = None
 
 
 class SourceEntry(_Entry):
@@ -94,6 +101,8 @@ class SourceEntry(_Entry):
 class Document(Stamp):
     belongs_to: tuple[str, ...] = ()
     source: SourceEntry
+    has_numbers: bool = True
+    export: Export | None = None
     target: Target | None = None
     rows: RowPlan | None = None
     fill: Fill | None = None

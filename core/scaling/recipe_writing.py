@@ -33,13 +33,22 @@ def recipe_bytes(recipe: Recipe) -> bytes:
         version=VERSION,
         belongs_to=recipe.belongs_to,
         source=SourceEntry(**asdict(recipe.source)),
+        has_numbers=recipe.has_numbers,
+        export=recipe.export,
         target=recipe.target,
         rows=recipe.rows or None,
         fill=recipe.fill,
         row_step=recipe.row_step,
         inputs=[
             InputEntry(
-                **vars(column), missing_codes=list(recipe.input_codes.get(column.position, ()))
+                name=column.name,
+                heading=column.heading,
+                position=column.position,
+                missing_codes=list(recipe.input_codes.get(column.position, ())),
+                in_percent=column.in_percent,
+                has_unit=column.has_unit,
+                labels_differ_by=sorted(column.label_details) or None,
+                identifies=column.identifies,
             )
             for column in recipe.inputs
         ]
@@ -65,7 +74,26 @@ def have_same_columns(first: Recipe, second: Recipe) -> bool:
 
 def _column_entries(recipe: Recipe) -> Iterator[ColumnEntry]:
     for column in (*recipe.columns, *recipe.scores):
-        yield _column_entry(column, is_grouped=bool(recipe.groups))
+        if recipe.has_numbers:
+            yield _column_entry(column, is_grouped=bool(recipe.groups))
+        else:
+            yield _steps_entry(column)
+
+
+def _steps_entry(column: ColumnRecipe) -> ColumnEntry:
+    return ColumnEntry(
+        name=column.name,
+        heading=column.heading,
+        position=column.position,
+        missing_codes=list(column.missing_codes),
+        in_percent=column.in_percent,
+        has_unit=column.has_unit,
+        score=column.score,
+        steps=[
+            StepEntry(method=fit.step.method.id, parameters=dict(fit.step.settings))
+            for fit in column.chain.own_steps
+        ],
+    )
 
 
 def _column_entry(column: ColumnRecipe, *, is_grouped: bool) -> ColumnEntry:
@@ -104,6 +132,7 @@ def _column_entry(column: ColumnRecipe, *, is_grouped: bool) -> ColumnEntry:
         position=column.position,
         missing_codes=list(column.missing_codes),
         in_percent=column.in_percent,
+        has_unit=column.has_unit,
         score=column.score,
         fill=fill,
         baseline=baseline,

@@ -29,16 +29,11 @@ class Outline:
 
     def places_in(self, table: Table) -> dict[int, int]:
         """Give the position there of each of its columns that has a namesake."""
+        if not self.has_header and len(self.names) != table.width:
+            return {}  # its names are only places, which a new column may have shifted
         places = {name: position for position, name in enumerate(told_apart(table.names))}
         names = enumerate(told_apart(self.names))
         return {position: places[name] for position, name in names if name in places}
-
-
-def carried_over(plan: Plan, old: Table, new: Table) -> Plan:
-    outline = Outline.of(old)
-    same_columns = old.width == new.width and _place(old) == _place(new)
-    moved = {p: p for p in range(old.width)} if same_columns else outline.places_in(new)
-    return moved_over(plan, outline, new, Plan.default_for(new), moved)
 
 
 def moved_over(
@@ -62,6 +57,7 @@ def moved_over(
             steps=was.steps,
             blank_impossible=was.blank_impossible,
             tried=was.tried,
+            label_details=was.label_details,
         ).with_tick(was.ticked if is_chosen else fresh.ticked)
         if was.is_set_aside and not columns[position].ticked:
             columns[position] = replace(columns[position], is_set_aside=True)
@@ -99,9 +95,3 @@ def moved_over(
     )
     carried = carried.replacing({p: carried[p] for p in carried.ticked})  # unticks what is barred
     return judge_codes(new, carried)
-
-
-def _place(table: Table) -> tuple[object, ...]:
-    """Give what must stay the same for a column to be known by its position."""
-    source = table.source
-    return source.sheet, source.columns.start, source.options.table or 1, source.options.transpose

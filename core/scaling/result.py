@@ -67,7 +67,12 @@ class OutputColumn:
         return self.results is None and self.column.is_hidden
 
     def scaled_by(self, scaling: Scaling, position: int) -> "OutputColumn":
-        column = scaling.columns[position].original
+        source = scaling.columns[position].source
+        column, filled = source.original, source.filled
+        if filled is not None:  # such a cell has had a number, so without a result it is blank
+            column = replace(
+                column, coded=filled if column.coded is None else filled | column.coded
+            )
         return replace(self, column=column, results=partial(apply, scaling, position))
 
     def take(self, taken: Indices) -> "OutputColumn":
@@ -89,8 +94,8 @@ class OutputColumn:
         """Mark the cells to write blank, since as they are they would pass for results."""
         if self.results is None:
             return np.zeros(len(scaled), bool)
-        blank = np.isnan(scaled) & ~np.isnan(self.column.values[rows])
-        return blank if self.column.coded is None else blank | self.column.coded[rows]
+        had_number, coded = ~np.isnan(self.column.values[rows]), self.column.coded
+        return np.isnan(scaled) & (had_number if coded is None else had_number | coded[rows])
 
     def text(self, rows: Rows, decimal: DecimalMark | None = None) -> Texts:
         """Give each cell's text, with the column's own decimal mark unless another is named."""

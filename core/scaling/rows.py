@@ -1,17 +1,19 @@
 """The part that each row plays, worked out once from the plan's rules."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from core.base.arrays import Flags, Floats, Indices, Rows
-from core.base.messages import Joined, Message, note, warning
+from core.base.messages import Joined, Message, Refusal, note, warning
 from core.methods import Samples
 from core.scaling.picking import Picker
 from core.scaling.plan import Plan
 from core.table.groups import Groups
+from core.table.labels import Details
 from core.table.table import Table
 
 _REFERENCE_ROWS = note(("1 reference row", "{count:,} reference rows"))
@@ -19,6 +21,14 @@ _BASELINE_ROWS = note(("1 baseline row", "{count:,} baseline rows"))
 _NO_REFERENCE = warning("These groups have no reference rows: {groups}.")
 _NO_BASELINE = warning("These groups have no baseline rows: {groups}.")
 _NO_TRAINING = warning("These groups have no training rows: {groups}.")
+_OWN_REFERENCE = warning(
+    (
+        "This table has 1 reference or baseline row of its own, but gets the recipe's stored "
+        "numbers. To compare with its own, learn again.",
+        "This table has {count:,} reference or baseline rows of its own, but gets the recipe's "
+        "stored numbers. To compare with its own, learn again.",
+    )
+).settled_by("relearn")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,23 +43,36 @@ class RowSets:
     first_is_reference: bool = False
     in_recipe: Indices | None = None  # each group's place in the recipe that is in use
     notices: tuple[Message, ...] = ()
+    label_details: Mapping[int, Details] = field(default_factory=dict)  # by column
 
     @classmethod
     def of(cls, table: Table, plan: Plan) -> "RowSets":
-        rules, picker = plan.active_rows, Picker(table, plan)
-        kept, notices = picker.kept()
-        groups = picker.groups(kept)
-        if plan.use and groups:
-            places = groups.places_in(plan.use.recipe.groups)
+        rules, first_picker = plan.active_rows, Picker(table, plan)
+        kept, notices = first_picker.kept()
+        picker = Picker(table, plan, kept)
+        groups = picker.groups()
+        if use := plan.use:
+            places = groups.places_in(use.recipe.groups) if groups else None
+            notices += (*picker.on_spellings(), *own_reference_notices(table, plan))
             return cls(kept, groups=groups, in_recipe=places, notices=tuple(notices))
-        training = picker.training(kept, groups)
+        training = picker.training(groups)
         open_rows = cls(kept, training).open_rows
         reference = picker.by_all(rules.reference_rules, open_rows)
         baseline = picker.by_all(rules.baseline, open_rows)
         notices += picker.absent_values((*rules.reference_rules, *rules.baseline))
         notices += picker.unlabelled(groups) if groups else []
+        picker.labels.update(first_picker.labels | picker.labels)
+        notices += picker.on_spellings()
+        details = {position: labels.details for position, labels in picker.labels.items()}
         is_first = rules.reference == "first"
-        return cls(kept, training, groups, reference, baseline, is_first, None, tuple(notices))
+        return cls(
+            kept, training, groups, reference, baseline, is_first, None, tuple(notices), details
+        )
+
+    @property
+    def doubts(self) -> list[Message]:
+        """The notices that its counts do not give."""
+        return [notice for notice in self.notices if "count" not in notice.values]
 
     @property
     def open_rows(self) -> Flags | None:
@@ -105,6 +128,13 @@ class RowSets:
                 if not counts.all():
                     yield wording.about(groups=self.groups.listing(np.flatnonzero(counts == 0)))
 
+    @cached_property
+    def has_tiny_baseline(self) -> bool:
+        """Whether some group's baseline is the mean of one or two rows."""
+        if self.groups is None or self.baseline is None:
+            return False
+        return bool(np.isin(np.bincount(self.groups.codes[self.baseline]), (1, 2)).any())
+
     def training_only(self, rows: Flags | None) -> Flags | None:
         if rows is None or self.training is None:
             return self.training if rows is None else rows
@@ -145,6 +175,21 @@ class RowSets:
         return RowSets(
             kept, training, groups, reference, baseline, self.first_is_reference, self.in_recipe
         )
+
+
+def own_reference_notices(table: Table, plan: Plan) -> list[Message]:
+    """Warn where stored numbers would stand in for this table's controls or blank wells."""
+    assert plan.use
+    rules, inputs = plan.use.recipe.rows, plan.use.inputs
+    # A test file's own rows must teach nothing, unless they are the controls of its own groups.
+    if plan.use.backwards or (rules.split and not rules.groups):
+        return []
+    picker, own = Picker(table, plan), np.zeros(table.height, bool)
+    for wanted in filter(None, (rules.reference_rules, rules.baseline)):
+        with suppress(Refusal, KeyError):  # it has no such rows, or not even their column
+            moved = [replace(rule, position=inputs[rule.position]) for rule in wanted]
+            own |= np.asarray(picker.by_all(moved, None))
+    return [_OWN_REFERENCE.about(count=_count(own))] if own.any() else []
 
 
 def _count(rows: Flags) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from core.base.messages import Figure, Joined, Message, first_few, listed, note, phrase
 from core.numbers.format import exact
-from core.scaling.rules import MarkedSplit, OrderedSplit, RowPlan, Rule, Split, Values
+from core.scaling.rules import MarkedSplit, OrderedSplit, RowPlan, Rule, Split, Values, is_withheld
 
 Names = Sequence[str] | Mapping[int, str]  # of the columns, by position
 _AND, _OR = phrase(" and "), phrase(" or ")
@@ -46,6 +46,8 @@ def any_of(rules: Sequence[Rule], names: Names, limit: int = _VALUES_NAMED) -> J
 
 def condition(rule: Rule, names: Names, limit: int = _VALUES_NAMED) -> Message:
     column = names[rule.position]
+    if is_withheld(rule):
+        return note("{column} has certain values", column=column)
     if isinstance(rule, Values):
         values = [value or phrase("empty") for value in rule.values]
         listing = Joined(values, _OR) if len(values) <= limit else first_few(values, limit)

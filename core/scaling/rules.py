@@ -1,6 +1,6 @@
 """What a plan says about rows. Columns go by their positions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
@@ -10,14 +10,14 @@ MAX_SEED = 2**31 - 1
 
 @dataclass(frozen=True)
 class Values:
-    """Picks the rows that have one of these values."""
+    """Picks the rows that have one of these values. It has none if they were IDs or names."""
 
     position: int
     values: tuple[str, ...]
 
     @property
     def is_sound(self) -> bool:
-        return bool(self.values)
+        return True
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,15 @@ class Between:
 
 
 Rule = Values | Between
+
+
+def is_withheld(rule: Rule) -> bool:
+    return rule == Values(rule.position, ())
+
+
+def withheld(rule: Rule, positions: Collection[int]) -> Rule:
+    """Keep only the column of a rule on one of these columns."""
+    return Values(rule.position, ()) if rule.position in positions else rule
 
 
 @dataclass(frozen=True)
@@ -89,7 +98,7 @@ class RowPlan:
     @property
     def positions(self) -> set[int]:
         stratify = self.split.stratify if isinstance(self.split, RandomSplit) else None
-        used = (*self.groups, stratify, *(rule.position for rule in self._rules))
+        used = (*self.groups, stratify, *(rule.position for rule in self.rules))
         return {position for position in used if position is not None}
 
     @property
@@ -98,30 +107,29 @@ class RowPlan:
         split = self.split
         has_share = not isinstance(split, RandomSplit | OrderedSplit) or 0 < split.share < 1
         has_seed = not isinstance(split, RandomSplit) or 0 <= split.seed <= MAX_SEED
-        return has_share and has_seed and all(rule.is_sound for rule in self._rules)
+        return has_share and has_seed and all(rule.is_sound for rule in self.rules)
 
     @property
-    def _rules(self) -> list[Rule]:
+    def rules(self) -> list[Rule]:
         marked = [self.split.rule] if isinstance(self.split, MarkedSplit) else []
         return [*self.left_out, *marked, *self.reference_rules, *self.baseline]
 
     def moved(self, place: Callable[[int], int]) -> "RowPlan":
         """Give the same rules for a table that has each column at another place."""
-
-        def move(rule: Rule) -> Rule:
-            return replace(rule, position=place(rule.position))
-
         split = self.split
-        if isinstance(split, MarkedSplit):
-            split = MarkedSplit(move(split.rule))
-        elif isinstance(split, RandomSplit) and split.stratify is not None:
+        if isinstance(split, RandomSplit) and split.stratify is not None:
             split = replace(split, stratify=place(split.stratify))
+        moved = replace(self, split=split, groups=tuple(map(place, self.groups)))
+        return moved.with_each(lambda rule: replace(rule, position=place(rule.position)))
+
+    def with_each(self, change: Callable[[Rule], Rule]) -> "RowPlan":
+        split = self.split
         return RowPlan(
-            tuple(map(move, self.left_out)),
-            split,
-            tuple(map(place, self.groups)),
-            "first" if self.reference == "first" else tuple(map(move, self.reference)),
-            tuple(map(move, self.baseline)),
+            tuple(map(change, self.left_out)),
+            MarkedSplit(change(split.rule)) if isinstance(split, MarkedSplit) else split,
+            self.groups,
+            "first" if self.reference == "first" else tuple(map(change, self.reference)),
+            tuple(map(change, self.baseline)),
         )
 
 

@@ -175,10 +175,11 @@ class Column:
     def listing(self, which: Flags) -> Message | Joined:
         """Name the first of these cells, each with its row in the file."""
         places = np.flatnonzero(which)[:4].tolist()
-        pairs = ((self._text_at(place), self.cells.index[place]) for place in places)
-        return first_few(
-            [note("{text} in row {row}", text=excerpt(text, 24), row=row) for text, row in pairs], 3
-        )
+        return first_few([self._quoted(place) for place in places], 3)
+
+    def _quoted(self, place: int) -> Message:
+        text, row = excerpt(self._text_at(place), 24), self.cells.index[place]
+        return note("{text} in row {row}", text=text, row=row).private(note("row {row}", row=row))
 
     def _text_at(self, place: int) -> str:
         text = text_of(self.cells, rows=slice(place, place + 1))[0].as_py()

@@ -51,7 +51,12 @@ def corrected(table: Table, place: int, position: int, typed: str) -> Table:
     old, text = earlier.old if earlier else cell_text(column, place), cell_text(new, place)
     changed = [] if text == old else [Correction(place, position, typed, old, text)]
     columns = (*table.columns[:position], new, *table.columns[position + 1 :])
-    return replace(table, columns=columns, corrections=(*corrections.values(), *changed))
+    return replace(
+        table,
+        columns=columns,
+        corrections=(*corrections.values(), *changed),
+        uncorrected=table.uncorrected or table.columns,
+    )
 
 
 def correction_notices(table: Table) -> list[Message]:

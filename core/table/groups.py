@@ -1,4 +1,4 @@
-"""Rows that share a label. Labels match whatever their case and outer spaces, numbers by value."""
+"""Rows that share a label."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,20 +9,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Indices, Texts, flags
+from core.base.arrays import Flags, Indices, Texts
 from core.base.messages import Joined, Message, excerpt, first_few, phrase
 from core.base.pieces import are_whole, runs
-from core.numbers.format import write_numbers
-from core.numbers.marks import DecimalMark
 from core.numbers.parse import read_numbers
-from core.table.cells import text_of
 from core.table.column import Column
+from core.table.labels import Details, Labels, keys_of
 from core.table.names import folded_cells
 
 NO_GROUP = -1
-# Longer ones are IDs, of which two could be the same number to a computer.
-PLAIN_NUMBER = r"^[+-]?(\d{1,15}(\.\d*)?|\.\d+)$"
-_WRITTEN_NUMBER = r"^[+-]?\d[\d.,' ]{0,18}$"
 _GROUPS_NAMED = 5
 _WIDEST_NUMBERING = 50  # whole numbers that lie further apart are likelier to be amounts
 
@@ -33,21 +28,28 @@ class Groups:
 
     labels: Sequence[Texts]  # for each column, each group's first spelling
     codes: Indices  # each row's group
+    details: Sequence[Details]  # for each column
+    are_people: bool = False  # or anything else that has an ID
 
     @classmethod
     def of(cls, columns: Sequence[Column], rows: Flags | None = None) -> "Groups":
+        return cls.labelled([Labels.of(column).told_apart(rows) for column in columns], rows)
+
+    @classmethod
+    def labelled(cls, columns: Sequence[Labels], rows: Flags | None = None) -> "Groups":
         """Group by these columns together. Any rows but the given ones have no group."""
-        parts = [_labelled(column, rows) for column in columns]
-        codes = parts[0][1]
-        for labels, more in parts[1:]:
-            codes = pd.factorize(codes * len(labels) + more)[0]
+        spelled = [labels.codes if rows is None else labels.codes[rows] for labels in columns]
+        codes = np.zeros(1, np.intp)
+        for labels, spellings in zip(columns, spelled, strict=True):
+            codes = pd.factorize(codes * len(labels.spellings) + labels.merged()[spellings])[0]
         firsts = _first_places(codes)
-        labels = [labels.take(places[firsts]) for labels, places in parts]
+        names = [c.spellings.take(s[firsts]) for c, s in zip(columns, spelled, strict=True)]
+        details = [labels.details for labels in columns]
         if rows is None:
-            return cls(labels, codes)
+            return cls(names, codes, details)
         all_codes = np.full(len(rows), NO_GROUP)
         all_codes[rows] = codes
-        return cls(labels, all_codes)
+        return cls(names, all_codes, details)
 
     def __len__(self) -> int:
         return len(self.labels[0])
@@ -83,12 +85,13 @@ class Groups:
         names = [
             excerpt(" · ".join(parts)) if any(parts) else phrase("blank") for parts in spellings
         ]
-        return first_few(names, _GROUPS_NAMED)
+        listing = first_few(names, _GROUPS_NAMED)
+        return Message("{groups}", {"groups": listing}).private() if self.are_people else listing
 
     def places_in(self, spellings: Sequence[Sequence[str]]) -> Indices:
         """Find each group among other groups, or give NO_GROUP for it."""
         others = [pa.array(labels, pa.string()) for labels in zip(*spellings, strict=True)]
-        places = pc.index_in(joined_keys(self.labels), joined_keys(others))
+        places = pc.index_in(*(joined_keys(c, self.details) for c in (self.labels, others)))
         return np.asarray(places.fill_null(NO_GROUP), np.intp)
 
     def commonest(self, limit: int) -> Indices:
@@ -115,33 +118,8 @@ def could_label(column: Column) -> bool:
     return True
 
 
-def keys_of(labels: Texts) -> Texts:
-    """Give each label's key, which is equal for labels that name the same group."""
-    keys = pc.replace_substring(folded_cells(labels), " 00:00:00", "")  # a date is its midnight
-    numeric = flags(pc.match_substring_regex(keys, PLAIN_NUMBER))
-    numbers = write_numbers(read_numbers(keys.filter(numeric), "."))
-    return pc.replace_with_mask(keys, numeric, numbers)
-
-
-def joined_keys(labels: Sequence[Texts]) -> Texts:
-    return pc.binary_join_element_wise(*map(keys_of, labels), "\x1f")
-
-
-def with_points(labels: Texts, decimal: DecimalMark) -> Texts:
-    """Rewrite numbers like `1.200,5`, so that a label means the same beside any file."""
-    marked = flags(pc.match_substring_regex(labels, _WRITTEN_NUMBER))
-    marked &= flags(pc.match_substring_regex(labels, "[,' ]" if decimal == "." else "[.,' ]"))
-    written = labels.filter(marked)
-    rewritten = pc.coalesce(write_numbers(read_numbers(written, decimal)), written)
-    return pc.replace_with_mask(labels, marked, rewritten)
-
-
-def _labelled(column: Column, rows: Flags | None) -> tuple[Texts, Indices]:
-    cells = text_of(column.cells, column.decimal).fill_null("")
-    coded = (cells if rows is None else cells.filter(rows)).dictionary_encode()
-    labels = with_points(pc.utf8_trim_whitespace(coded.dictionary), column.decimal)
-    merged = np.asarray(keys_of(labels).dictionary_encode().indices, np.intp)
-    return labels.take(_first_places(merged)), merged[coded.indices.to_numpy()]
+def joined_keys(labels: Sequence[Texts], details: Sequence[Details]) -> Texts:
+    return pc.binary_join_element_wise(*map(keys_of, labels, details), "\x1f")
 
 
 def _first_places(codes: Indices) -> Indices:

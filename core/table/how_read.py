@@ -41,6 +41,6 @@ def how_read(table: Table) -> list[Message]:
         facts.append(note("no header"))
     if dialect and source.accented_word:
         encoding = ENCODINGS.get(dialect.encoding, dialect.encoding)
-        word = excerpt(source.accented_word)
+        word = excerpt(source.accented_word).private()
         facts.append(note("{encoding} letters, as in {word}", encoding=encoding, word=word))
     return facts

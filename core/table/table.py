@@ -42,6 +42,7 @@ class Table:
     source: Source
     notices: tuple[Message, ...] = ()
     corrections: tuple[Correction, ...] = ()  # `columns` has them, and `cells` does not
+    uncorrected: tuple[Column, ...] = ()  # the columns as they were read, if any is corrected
 
     @property
     def height(self) -> int:

@@ -10,7 +10,7 @@ from typing import Self
 
 from core.base.messages import Message, Refusal, error, note, phrase
 from core.scaling.learn import Scaling
-from core.scaling.recipe import Recipe
+from core.scaling.recipe import Export, Recipe
 from core.scaling.recipe_file import load_recipe
 from core.scaling.recipe_writing import have_same_columns, recipe_bytes
 from core.writing.safely import check_name, is_same_file, protect, remove, replacing
@@ -22,6 +22,10 @@ _IN_THE_WAY = phrase(
 )
 _REPLACED = note("{recipe} belonged to the older {file}, and is replaced with it.")
 _DELETED = note("{recipe} belonged to the older {file}, and is deleted.")
+_ONLY_STEPS = note(
+    "{recipe} holds the steps without their numbers, which would give away single people or rows. "
+    "It serves to learn again, but cannot turn this file back. Save recipe keeps the numbers too."
+)
 
 
 def usual_recipe(target: Path) -> Path:
@@ -36,6 +40,7 @@ class Destination:
     scaling: Scaling
     two_files: bool = False
     asked: Path | None = None  # where the user wants the recipe
+    with_values: bool = False  # that recipe is to be whole, even if it gives someone away
     drops_outdated: bool = False  # the user wants no recipe, so an outdated one is deleted
     spared: Path | None = None  # a further input, such as the recipe that is learned again
 
@@ -81,7 +86,7 @@ class Destination:
 
     def unasked(self) -> Self:
         """Refuse where the window would ask what to do about a recipe beside the target."""
-        usual, outdated = usual_recipe(self.target), self.outdated
+        usual = usual_recipe(self.target)
         is_settled = self.asked or self.scaling.plan.backwards or _recipe_at(self.beside)
         if not is_settled and (older := _recipe_at(usual)) and self._is_anothers(older):
             raise self._belongs_to(usual, older)
@@ -89,8 +94,6 @@ class Destination:
             for owner in self._other_owners(older, self.asked.parent):
                 if is_same_file(usual_recipe(owner), self.asked):
                     raise self._belongs_to(self.asked, older)
-        if outdated and not self._is_asked(outdated) and self.recipe.privacy_notices:
-            raise self._in_the_way(outdated, phrase("the new one would hold values from your data"))
         return self
 
     def check(self) -> None:
@@ -104,7 +107,7 @@ class Destination:
             raise Refusal(error("The recipe and the data need different file names."))
 
     @contextmanager
-    def with_its_recipe(self) -> Iterator[list[Message]]:
+    def with_its_recipe(self, export: Export) -> Iterator[list[Message]]:
         """Save the recipe together with what the block writes: both or neither."""
         self.check()
         outdated, notices = self.outdated, list[Message]()
@@ -115,9 +118,13 @@ class Destination:
             notices.append(wording.about(recipe=outdated.name, file=self.files[0].name))
         with ExitStack() as all_or_none:
             for path in paths:
-                recipe = replace(self.recipe, belongs_to=self._owners_for(path))
+                recipe = replace(self._recipe_for(path), belongs_to=self._owners_for(path))
+                if not self.scaling.plan.backwards:
+                    recipe = replace(recipe, export=export)
                 all_or_none.enter_context(saving_recipe(recipe, path))
-            yield notices + (self.recipe.privacy_notices if paths else [])
+                notices += recipe.privacy_notices
+                notices += [] if recipe.has_numbers else [_ONLY_STEPS.about(recipe=path.name)]
+            yield notices
         if dropped:
             remove(dropped)
 
@@ -126,6 +133,12 @@ class Destination:
         unasked = None if (outdated := self.outdated) and self._is_asked(outdated) else outdated
         return [path for path in (self.asked, unasked) if path]
 
+    def _recipe_for(self, path: Path) -> Recipe:
+        older = _recipe_at(path)
+        was_whole = older and _have_same_numbers(older, self.recipe)  # as the user once asked
+        is_whole = was_whole or (self.with_values and self._is_asked(path))
+        return self.recipe if is_whole else self.recipe.for_anyone()
+
     def _is_asked(self, path: Path) -> bool:
         return self.asked is not None and is_same_file(self.asked, path)
 
@@ -133,7 +146,8 @@ class Destination:
         use = self.scaling.plan.use
         if use and use.backwards:  # the scaled file that it belongs to would be gone
             return False
-        rivals = filter(None, (self.scaling.recipe, use and use.recipe))
+        own = self.scaling.recipe
+        rivals = filter(None, (own, use and use.recipe, own.for_anyone()))
         return any(_have_same_numbers(older, recipe) for recipe in rivals)
 
     def _owners_for(self, path: Path) -> tuple[str, ...]:
@@ -181,7 +195,7 @@ def saving_recipe(recipe: Recipe, path: Path) -> Iterator[None]:
 @lru_cache(4)  # an export asks several times, and a recipe may be large
 def _have_same_numbers(first: Recipe, second: Recipe) -> bool:
     outlines = [
-        (r.rows, r.fill, r.row_step, list(r.groups), len(r.columns)) for r in (first, second)
+        (r.rows, r.fill, r.row_step, list(r.groups), r.has_numbers) for r in (first, second)
     ]
     return outlines[0] == outlines[1] and have_same_columns(first, second)
 

@@ -14,6 +14,7 @@ from core.numbers.marks import DecimalMark
 from core.reading.grid import NotInParts
 from core.scaling.learn import Scaling
 from core.scaling.plan import Plan
+from core.scaling.recipe import Export
 from core.scaling.result import Output
 from core.table.codebook import Codebook
 from core.table.looks import SheetLook
@@ -51,6 +52,15 @@ class ExportOptions:
     stays_turned: bool = False
     blanks_formulas: bool = False  # those without a result
 
+    @classmethod
+    def like(cls, export: Export) -> "ExportOptions":
+        return cls(export.beside, export.places)
+
+    @property
+    def layout(self) -> Export:
+        """The part of it that a recipe remembers."""
+        return Export(self.beside, self.places)
+
 
 def export_table(
     destination: Destination,
@@ -64,7 +74,7 @@ def export_table(
     """
     options, scaling = options or ExportOptions(), destination.scaling
     file_format, files = format_for(scaling.table, destination.target, options), destination.files
-    with destination.with_its_recipe() as notices, ExitStack() as all_or_none:
+    with destination.with_its_recipe(options.layout) as notices, ExitStack() as all_or_none:
         if file_format.is_typed:
             scaling, on_labels = without_traces(scaling)
             notices += on_labels if file_format is not FileFormat.PARQUET else []

@@ -112,5 +112,6 @@ def _nearest_in_calc(code: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _style(code: str) -> str:
+    code = re.sub(r"^\[\d+\]", "", code)  # the number of a built-in format is our own note
     in_css = re.sub(r"\W", r"\\\g<0>", code).replace('\\"', r"\0022").replace("\\'", r"\0027")
     return f"style='mso-number-format:\"{html.escape(in_css)}\"'"

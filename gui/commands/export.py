@@ -1,6 +1,7 @@
 """Exporting the table, and what can be done with the file afterwards."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -40,8 +41,9 @@ class Exporter:
         table, preview = self._document.table, self._document.preview
         assert table
         scaling = preview.accepted()
-        destination = Destination.with_recipe_in_use(target, scaling)
-        options = ExportOptions(header=writes_header(table, scaling.plan))
+        destination = Destination(target, scaling)
+        options = ExportOptions.like(scaling.plan.export)
+        options = replace(options, header=writes_header(table, scaling.plan))
         try:
             format_for(table, target, options)
             destination.check()

@@ -1,23 +1,26 @@
 """What the Recipe menu does."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from core.base.messages import Message, Severity, note, phrase
+from core.base.messages import Message, Severity, excerpt, note, phrase, warning
 from core.base.progress import Progress
 from core.reuse.converting import BatchJob
 from core.reuse.pairing import Pairing, learned_again
-from core.reuse.suggestion import suggestions_for
+from core.reuse.session_summary import digest_of
+from core.reuse.suggestion import Suggestion, suggestions_for
 from core.scaling.codes import judge_codes
 from core.scaling.learn import learn
 from core.scaling.learned_numbers import LearnedNumbers, learned_numbers
 from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe import Recipe
+from core.scaling.recipe import ONLY_STEPS, Recipe
 from core.scaling.recipe_file import load_recipe
 from core.scaling.rows import RowSets
+from core.writing.export import ExportOptions
 from gui.commands.saving import SavingCommands
 from gui.dialogs.batch import BatchDialog
 from gui.dialogs.checkup import CheckupDialog
@@ -31,17 +34,28 @@ from gui.state import sending
 from gui.state.document import Document
 from gui.state.preferences import Preferences
 from gui.state.runner import Runner
+from gui.state.sessions import Sessions
+
+_OUTDATED = warning(
+    "The recipe {name} is outdated: its table was corrected after it was saved. Open that table, "
+    "and save the recipe again."
+)
 
 
 class RecipeCommands(QObject):
     suggested = Signal(object)  # the Suggestions for the table just opened
 
     def __init__(
-        self, window: QWidget, document: Document, preferences: Preferences, saving: SavingCommands
+        self,
+        window: QWidget,
+        document: Document,
+        preferences: Preferences,
+        saving: SavingCommands,
+        sessions: Sessions,
     ) -> None:
         super().__init__(window)
         self._window, self._document = window, document
-        self._preferences, self._saving = preferences, saving
+        self._preferences, self._saving, self._sessions = preferences, saving, sessions
         self._scout = Runner(self)
         document.table_changed.connect(self._look_for_use)
         document.recipe_saved.connect(self._remember)
@@ -95,21 +109,27 @@ class RecipeCommands(QObject):
         if table and plan.use:
             self._run_batch(BatchJob.like(table, plan, plan.use))
         elif path := self._ask_for_recipe():
-            self._read(path, lambda recipe: self._run_batch(BatchJob(RecipeUse(recipe, path))))
+
+            def run(recipe: Recipe) -> None:
+                writing = ExportOptions.like(recipe.export)
+                self._run_batch(BatchJob(RecipeUse(recipe, path), writing=writing))
+
+            self._read(path, run)
 
     def learn_again(self, use: RecipeUse, paired: Plan | None = None) -> None:
         """Repeat a recipe's whole procedure on the open table."""
         document, table, plan = self._document, self._document.table, self._document.plan
         assert table
 
-        def work(_: Progress) -> Plan:
+        def work(_: Progress) -> tuple[Plan, RowSets]:
             again = learned_again(table, paired or Pairing.of(table, plan, use).plan())
-            RowSets.of(table, again)  # refuses rules that this table cannot follow
-            return again
+            return again, RowSets.of(table, again)  # which refuses rules that it cannot follow
 
-        def done(again: Plan) -> None:
+        def done(result: tuple[Plan, RowSets]) -> None:
+            again, rows = result
             self._adopt(again, use, tr("learning again"))
             self.suggested.emit(())
+            document.report(*rows.doubts)
 
         if document.is_free():
             document.files.start(tr("Learning"), work, done, document.refuse, locks=True)
@@ -119,7 +139,7 @@ class RecipeCommands(QObject):
         assert document.table
         dialog = RowsDialog(self._window, document.table, document.plan, document.files)
         if dialog.run():
-            plan = judge_codes(document.table, document.plan.with_rows(dialog.rows))
+            plan = judge_codes(document.table, dialog.plan)
             document.adopt(tr("change of the rows"), plan)
             if not document.plan[document.current].ticked:
                 document.select(document.plan.foremost)
@@ -160,6 +180,10 @@ class RecipeCommands(QObject):
     def _check_up(self, request: Request) -> None:
         document, use = self._document, request.use
         assert document.table
+        if not use.recipe.has_numbers:
+            document.report(ONLY_STEPS)
+            self.suggested.emit([] if use.backwards else [Suggestion(use)])
+            return
         dialog = CheckupDialog(
             self._window, document.table, document.plan, use, document.files, request.choices
         )
@@ -172,10 +196,18 @@ class RecipeCommands(QObject):
 
     def _follow(self, plan: Plan, request: Request, remarks: Sequence[Message] = ()) -> None:
         self._adopt(plan, request.use)
+        remarks = [*remarks, *self._if_outdated(request.use)]
         if request.exports:
             self._saving.export_at_once(remarks)
         elif remarks:
             self._document.report(*remarks)
+
+    def _if_outdated(self, use: RecipeUse) -> list[Message]:
+        outdated = set() if use.backwards else self._sessions.store.outdated_recipes()
+        with suppress(OSError):  # its file is gone
+            if outdated and digest_of(use.path) in outdated:
+                return [_OUTDATED.about(name=excerpt(use.path.name))]
+        return []
 
     def _adopt(self, plan: Plan, use: RecipeUse, step: str = "") -> None:
         with self._document.nothing_to_save():  # the settings are in the recipe
@@ -190,12 +222,12 @@ class RecipeCommands(QObject):
         table, plan, recent = self._document.table, self._document.plan, self._preferences.recipes
         self._scout.cancel()
         if table and not plan.use and not self._document.history.canUndo():
-            self._scout.start(
-                "",
-                lambda _: suggestions_for(table, plan, recent),
-                self.suggested.emit,
-                lambda _: None,  # nobody asked for them
-            )
+
+            def search(_: Progress) -> list[Suggestion]:
+                self._sessions.wait()
+                return suggestions_for(table, plan, recent, self._sessions.store.outdated_recipes())
+
+            self._scout.start("", search, self.suggested.emit, lambda _: None)  # nobody asked
 
     def _run_batch(self, job: BatchJob) -> None:
         title, folder = (
@@ -204,4 +236,5 @@ class RecipeCommands(QObject):
         )
         names, _ = QFileDialog.getOpenFileNames(self._window, title, folder, tables())
         if names:
-            BatchDialog(self._window, job, list(map(Path, names)), self._document.files).run()
+            remarks, sources = self._if_outdated(job.use), list(map(Path, names))
+            BatchDialog(self._window, job, sources, self._document.files, remarks).run()

@@ -14,16 +14,15 @@ from core.reading.decimal_marks import AmbiguousMark
 from core.reading.read import read_table
 from core.reuse.reopening import AFRESH, Reopening
 from core.reuse.session import (
-    MENDING_DROPPED,
     Resumed,
     Session,
+    read_another_way,
     read_as_before,
     reading_notices,
     resumed,
 )
 from core.scaling.jobs import JOBS
 from core.scaling.plan import Plan
-from core.scaling.rereading import carried_over
 from core.table.source import Origin, ReadOptions
 from core.table.table import Table
 from core.writing.safely import SAVED
@@ -65,7 +64,8 @@ class Commands(QObject):
 
     @property
     def would_lose_settings(self) -> bool:
-        return self._document.has_unsaved_settings and not self.sessions.keeps_table
+        is_unsaved = self._document.has_unsaved_settings and not self.sessions.keeps_table
+        return is_unsaved or self.sessions.would_lose_edits
 
     def open_file(self, path: Path) -> None:
         self.unless_unsaved(partial(self._load, path.absolute(), None))
@@ -108,7 +108,8 @@ class Commands(QObject):
             session = Session.of(table, plan)
             new = read_as_before(table.source.origin, session, progress)
             result = resumed(session, new, Plan.default_for(new).matching(sd), _UNCHANGED)
-            return result._replace(notices=result.notices + reading_notices(session, new))
+            result.notices.extend(reading_notices(session, new))
+            return self.sessions.unedited(result)
 
         self._document.replace_table(tr("reload"), read)
 
@@ -153,6 +154,17 @@ class Commands(QObject):
         if not self.would_lose_settings:
             then()
             return
+        if self.sessions.would_lose_edits:
+            question = tr("Give up your corrections, and the rows that you left out one by one?")
+            detail = tr(
+                "ScaleLab cannot remember your work on this file, and no recipe holds those. An "
+                "export that you made since has them."
+            )
+            if ask(self._window, question, detail, [tr("Give them up")], risky=True) is None:
+                return
+            if not self._document.has_unsaved_settings:
+                then()
+                return
         answer = ask(
             self._window,
             tr("Save your settings as a recipe first?"),
@@ -181,8 +193,17 @@ class Commands(QObject):
 
         if isinstance(origin, Path):
             self.sessions.write_now()
-            reopening = Reopening(origin, chosen, self.sessions.load)
-            self._document.load(reopening.read, refused, resume=reopening.resume)
+            reopening = Reopening(origin, chosen, self.sessions.store)
+
+            def read(progress: Progress) -> Table:
+                self.sessions.wait()
+                return reopening.read(progress)
+
+            def resume(table: Table, default: Plan) -> Resumed:
+                found = reopening.resume(table, default)
+                return found if chosen else self.sessions.unedited(found)
+
+            self._document.load(read, refused, resume=resume)
             self._document.opening.follow(origin)
         else:
             self._document.load(partial(read_table, origin, options), refused)
@@ -191,13 +212,9 @@ class Commands(QObject):
         """Keep the plan for the same file, read another way."""
         old, plan = self._document.table, self._document.plan
         assert old
-
-        def carried(progress: Progress) -> Resumed:
-            table = read(progress)
-            news = [MENDING_DROPPED] if old.corrections or plan.omitted else []
-            return Resumed(table, carried_over(plan, old, table), news)
-
-        self._document.replace_table(tr("new reading"), carried)
+        self._document.replace_table(
+            tr("new reading"), lambda progress: read_another_way(old, plan, read(progress))
+        )
 
     def _ask_for_reading(self, origin: Origin, options: ReadOptions, *, keep_plan: bool) -> None:
         if self._document.files.job:

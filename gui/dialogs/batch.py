@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QListWidget, QProgressBar, QWidget
 
-from core.base.messages import Severity, note, phrase, warning
+from core.base.messages import Message, Severity, note, phrase, warning
 from core.base.progress import Progress
 from core.reuse.batch import convert_files
 from core.reuse.converting import BatchJob, FileResult
@@ -24,7 +24,12 @@ class BatchDialog(WorkingDialog):
     _converted = Signal(int, object)  # from the worker
 
     def __init__(
-        self, parent: QWidget, job: BatchJob, sources: Sequence[Path], runner: Runner
+        self,
+        parent: QWidget,
+        job: BatchJob,
+        sources: Sequence[Path],
+        runner: Runner,
+        remarks: Sequence[Message] = (),
     ) -> None:
         super().__init__(
             parent,
@@ -74,6 +79,8 @@ class BatchDialog(WorkingDialog):
             )
         )
         self._again.setVisible(not job.use.backwards)
+        self._again.setChecked(not job.use.recipe.has_numbers)
+        self._outcome.show_messages(remarks)
         self.resize(720, 440)
         self._converted.connect(self._show_result, Qt.ConnectionType.QueuedConnection)
         runner.changed.connect(self._show_progress)

@@ -28,6 +28,7 @@ from gui.kit.widgets import (
     row,
     stack,
     tooltip,
+    with_look,
     without_mnemonics,
 )
 from gui.language.translate import tr
@@ -181,12 +182,17 @@ class CheckupDialog(WorkingDialog):
         is_paired = not (pairing.questions or any(map(pairing.trouble, pairing.pairs)))
         self._again.setEnabled(is_paired and bool(report.preview.plan.results))
         self.confirm.setEnabled(bool(report.preview.plan.results) and not errors)
+        has_own_reference = any(message.option == "relearn" for message in on_scores)
+        for choice in (self._again, self.confirm):
+            is_main = (choice is self._again) == has_own_reference
+            with_look(choice, "primary" if is_main else "").setDefault(is_main)
 
 
 def _on_stages(scaling: Scaling) -> list[Message]:
     """Give the notices that belong to none of the recipe's scaled columns."""
     others = set(scaling.used).difference(scaling.plan.ticked)
     return [
+        *scaling.rows.notices,
         *scaling.stage_notices,
         *(m for p in sorted(others) for m in scaling.columns[p].notices),
     ]

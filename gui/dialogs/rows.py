@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QFrame,
     QGridLayout,
@@ -17,6 +18,7 @@ from core.guidance.target import holds_classes
 from core.scaling.plan import Plan
 from core.scaling.rows import RowSets
 from core.scaling.rules import RowPlan
+from core.table.labels import Details
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.rule_editor import Choices, RuleEditor, RuleList
@@ -52,6 +54,7 @@ _SPLIT = (
     phrase("A model's score is fair only if the scaling has not seen the rows that test it."),
 )
 _LEFT_OUT = phrase("Leave out"), phrase("These rows are not learned from, and not exported.")
+_LABELS = phrase("Labels"), phrase("Usually Control is control, and 1.5 is 1.50.")
 _FIRST_ROW = 1  # its place in its list
 _Answer = tuple[dict[int, Choices], list[Message] | Refusal]
 
@@ -72,12 +75,19 @@ class RowsDialog(WorkingDialog):
         self._left_out = RuleList(tr(_LEFT_OUT[0]), [phrase("no rows")], phrase("And also…"), names)
         has_classes = plan.target is not None and holds_classes(table, plan, plan.target)
         self._split = SplitEditor(tr(_SPLIT[0]), names, plan.target if has_classes else None)
+        self._exact = QCheckBox(tr("Capitals and zeros make another label"))
+        self._exact.setChecked(plan.has_exact_labels)
+        self._exact.clicked.connect(self._relabel)
         self._outcome = NoticeBox()
         self._lay_out()
         self._show_rules(plan.rows)
         for part in (self._reference, self._baseline, self._left_out, self._split):
             part.changed.connect(self._check)
         self._check()
+
+    @property
+    def plan(self) -> Plan:
+        return self._plan.with_rows(self.rows)
 
     @property
     def rows(self) -> RowPlan:
@@ -101,6 +111,7 @@ class RowsDialog(WorkingDialog):
             _BASELINE: stack(self._baseline),
             _SPLIT: stack(self._split),
             _LEFT_OUT: stack(self._left_out),
+            _LABELS: stack(self._exact),
         }
         for line, ((title, meaning), editor) in enumerate(sections.items()):
             words = label(tr(title), "heading"), label(tr(meaning), "muted", wrap=True)
@@ -150,6 +161,11 @@ class RowsDialog(WorkingDialog):
             self._add_group_list()
         self._check()
 
+    def _relabel(self, exact: bool) -> None:
+        self._plan = self._plan.with_exact_labels(exact)
+        self._choices.clear()
+        self._check()
+
     def _editors(self) -> Iterator[RuleEditor]:
         yield self._split.marked
         for rules in (self._reference, self._baseline, self._left_out):
@@ -158,10 +174,11 @@ class RowsDialog(WorkingDialog):
     def _check(self) -> None:
         wanted = {editor.position for editor in self._editors() if editor.position is not None}
         try:
-            plan: Plan | Refusal = self._plan.with_rows(self.rows)
+            plan: Plan | Refusal = self.plan
         except Refusal as refusal:
             plan = refusal
-        self.work(partial(_answer, self._table, plan, wanted - self._choices.keys()), self._show)
+        details = {p: self._plan[p].label_details for p in wanted - self._choices.keys()}
+        self.work(partial(_answer, self._table, plan, details), self._show)
 
     def _show(self, answer: _Answer) -> None:
         choices, outcome = answer
@@ -172,12 +189,12 @@ class RowsDialog(WorkingDialog):
         self.confirm.setEnabled(not isinstance(outcome, Refusal))
 
 
-def _answer(table: Table, plan: Plan | Refusal, wanted: set[int], _: Progress) -> _Answer:
-    choices = {position: Choices.of(table.columns[position]) for position in wanted}
+def _answer(table: Table, plan: Plan | Refusal, wanted: dict[int, Details], _: Progress) -> _Answer:
+    choices = {p: Choices.of(table.columns[p], details) for p, details in wanted.items()}
     if isinstance(plan, Refusal):
         return choices, plan
     try:
         sets = RowSets.of(table, plan)
     except Refusal as refusal:
         return choices, refusal
-    return choices, [sets.counts(table.height), *sets.gaps()]
+    return choices, [sets.counts(table.height), *sets.gaps(), *sets.doubts]

@@ -1,8 +1,7 @@
 """Choosing rows by a column's values, or by a range of its numbers or dates."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import compress
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -28,7 +27,8 @@ from core.numbers.parse import read_typed_number
 from core.scaling.rules import Between, Rule, Values
 from core.table.column import Column
 from core.table.dates import holds_dates, read_day
-from core.table.groups import Groups, keys_of
+from core.table.groups import Groups
+from core.table.labels import NO_DETAILS, Details, Labels, keys_of
 from core.table.names import folded
 from gui.kit.tables import ROOT, Index, TickAnywhere, on_one_line
 from gui.kit.widgets import STRETCH, button, chooser, ignore_wheel, label, named, row, stack
@@ -49,19 +49,26 @@ class Choices:
     counts: Indices
     has_numbers: bool
     has_dates: bool
+    details: Details
 
     @classmethod
-    def of(cls, column: Column) -> "Choices":
-        groups = Groups.of([column])
+    def of(cls, column: Column, details: Details = NO_DETAILS) -> "Choices":
+        groups = Groups.labelled([Labels.of(column, details).told_apart()])
         order = (
             groups.commonest(len(groups))
             if len(groups) <= _VALUES_SORTED
             else np.arange(len(groups))
         )
-        labels = groups.labels[0].take(order)
-        return cls(
-            labels, keys_of(labels), groups.sizes[order], column.is_numeric, holds_dates(column)
-        )
+        labels, (details,) = groups.labels[0].take(order), groups.details
+        kinds = column.is_numeric, holds_dates(column)
+        return cls(labels, keys_of(labels, details), groups.sizes[order], *kinds, details)
+
+    def with_absent(self, labels: Texts) -> "Choices":
+        """Add those of a rule's labels that this table lacks, as the next one may have them."""
+        absent = labels.filter(~flags(pc.is_in(keys_of(labels, self.details), self.keys)))
+        labels = pa.concat_arrays([absent, self.labels])
+        counts = np.concatenate([np.zeros(len(absent), np.intp), self.counts])
+        return replace(self, labels=labels, keys=keys_of(labels, self.details), counts=counts)
 
 
 class RuleEditor(QWidget):
@@ -134,8 +141,7 @@ class RuleEditor(QWidget):
         self.entries.setCurrentIndex(rule.position + self._leading)
         self._as_range.setChecked(isinstance(rule, Between))
         if isinstance(rule, Values):
-            keys = keys_of(pa.array(rule.values, pa.string())).to_pylist()
-            self._model.ticked = dict(zip(keys, rule.values, strict=True))
+            self._model.ticked = {value: value for value in rule.values}  # until the keys are known
             return
         for field, end in zip(self._ends, (rule.low, rule.high), strict=True):
             field.setText(editable(Figure(exact(end))) if isinstance(end, float) else end or "")
@@ -160,7 +166,7 @@ class RuleEditor(QWidget):
 
     def _show_parts(self) -> None:
         choices, is_range = self._choices, self._as_range.isChecked()
-        count = len(choices.labels) if choices and not is_range else 0
+        count = self._model.label_count if not is_range else 0
         line = max(self._list.sizeHintForRow(0), self.fontMetrics().height())
         self._list.setFixedHeight(line * min(count, _LINES_SHOWN) + 6)
         self._list.setVisible(count > 0)
@@ -227,11 +233,17 @@ class _ValueModel(QAbstractListModel):
         self._shown: Indices = np.empty(0, np.intp)
 
     def show(self, choices: Choices | None) -> None:
+        if choices and self.ticked:
+            labels = pa.array(self.ticked.values(), pa.string())
+            keys = keys_of(labels, choices.details).to_pylist()
+            self.ticked = dict(zip(keys, self.ticked.values(), strict=True))
+            choices = choices.with_absent(labels)
         self._choices = choices
         self.search("")
-        if choices:  # a recipe's rule may name values that this table lacks
-            present = pc.is_in(pa.array(self.ticked, pa.string()), choices.keys).to_pylist()
-            self.ticked = dict(compress(self.ticked.items(), present))
+
+    @property
+    def label_count(self) -> int:
+        return len(self._choices.labels) if self._choices else 0
 
     def first_ticked(self) -> QModelIndex:
         if not (self._choices and self.ticked):
@@ -241,7 +253,9 @@ class _ValueModel(QAbstractListModel):
     def search(self, text: str) -> None:
         self.beginResetModel()
         keys = self._choices.keys if self._choices else pa.array([], pa.string())
-        self._shown = np.flatnonzero(flags(pc.match_substring(keys, folded(text))))
+        self._shown = np.flatnonzero(
+            flags(pc.match_substring(keys, folded(text), ignore_case=True))
+        )
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:

@@ -67,6 +67,9 @@ _TEXTS: dict[tuple[bool, bool], tuple[Message, Message, Message, Message]] = {
     ),
 }
 _NEW_GROUPS = phrase("This table has the same columns, but new groups.")
+_OWN_REFERENCE = phrase("This table has the same columns, and reference rows of its own.")
+_ONLY_STEPS = phrase("The recipe holds the steps, without their numbers.")
+_OUTDATED = phrase("It is outdated: its table was corrected after it was saved.")
 _MARGINS = 24  # and the gaps between the strip's parts
 _LEFT_ALONE = -1  # among the places of a recipe's columns
 _NARROWEST_CHOICE, _WIDEST_CHOICE = 110, 260
@@ -130,10 +133,12 @@ class RecipeBar(QFrame):
         self._suggestions = suggestions
         self._recipes.clear()
         names = [offer.use.path.name for offer in suggestions]
-        for place, path in enumerate(offer.use.path for offer in suggestions):
-            is_twin = names.count(path.name) > 1
-            text = tr("{file}   in {folder}", file=path.name, folder=path.parent.name)
-            self._recipes.addItem(on_one_line(text if is_twin else path.name))
+        for place, offer in enumerate(suggestions):
+            text = (path := offer.use.path).name
+            if names.count(path.name) > 1:
+                text = tr("{file}   in {folder}", file=path.name, folder=path.parent.name)
+            text = tr("Outdated: {recipe}", recipe=text) if offer.is_outdated else text
+            self._recipes.addItem(on_one_line(text))
             self._recipes.setItemData(place, tooltip(str(path)), Qt.ItemDataRole.ToolTipRole)
         self._show_partners()
 
@@ -197,11 +202,17 @@ class RecipeBar(QFrame):
         has_choice = bool(offer) and len(self._suggestions) > 1
         if has_choice:
             title = phrase("Turn it back with") if use.backwards else phrase("Scale it with")
-        has_new_groups = bool(offer and offer.has_new_groups)
+        learns_again = bool(offer and offer.learns_again)
+        is_outdated = bool(offer and offer.is_outdated and not use.backwards)
         prediction = offer.prediction if offer else None
         has_work = not (offer and offer.needless) or offer.has_pairs or prediction is not None
-        if has_new_groups:
-            detail = _NEW_GROUPS
+        if not use.recipe.has_numbers:
+            detail, has_work = _ONLY_STEPS, False
+        elif offer and learns_again:
+            detail = _NEW_GROUPS if offer.has_new_groups else _OWN_REFERENCE
+        elif is_outdated:
+            detail = _OUTDATED
+            title = title if has_choice else phrase("Scale it with the outdated recipe {name}?")
         elif offer and offer.needless:
             detail = offer.needless
         if offer and offer.needless and not has_work:
@@ -214,9 +225,13 @@ class RecipeBar(QFrame):
         self._ask_about(prediction)
         self._recipes.setVisible(has_choice)
         self._go.setVisible(has_work)
-        self._export.setVisible(offer is not None and has_work and not has_new_groups)
-        self._again.setVisible(not use.backwards and (offer is None or bool(use.recipe.rows)))
-        with_look(self._again, "primary" if has_new_groups else "")
+        self._export.setVisible(
+            offer is not None and has_work and not (learns_again or is_outdated)
+        )
+        self._again.setVisible(
+            not use.backwards and (offer is None or learns_again or bool(use.recipe.rows))
+        )
+        with_look(self._again, "primary" if learns_again else "")
         self._arrange()
 
     def _ask_about(self, prediction: int | None) -> None:

@@ -46,7 +46,9 @@ class Workbench(QObject):
         self.opening = OpeningPage()
         self.saving = SavingCommands(window, document, preferences, banner)
         self.commands = Commands(window, document, preferences, banner, self.saving)
-        self.recipes = RecipeCommands(window, document, preferences, self.saving)
+        self.recipes = RecipeCommands(
+            window, document, preferences, self.saving, self.commands.sessions
+        )
         self.stages = StageCommands(window, document)
         self.mending = MendingCommands(window, document)
         self.figures = FigureCommands(window, document, self.saving)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from core.reuse.session import Resumed
 from core.scaling.column_plan import ColumnPlan
 from core.scaling.jobs import Job, set_up
 from core.scaling.plan import Plan
+from core.scaling.recipe import Export
 from core.scaling.rows import RowSets
 from core.scaling.step import KindOfSd
 from core.table.column import MissingCode, codes_found
@@ -133,6 +135,10 @@ class Document(QObject):
         if self.plan == plan:
             self.history.setClean()
         self.recipe_saved.emit(recipe)
+
+    def remember_export(self, export: Export) -> None:
+        with self.nothing_to_save():
+            self.adopt(tr("export settings"), replace(self.plan, export=export))
 
     def is_free(self) -> bool:
         """Tell whether a job on files can start. If not, the user is told."""

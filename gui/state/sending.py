@@ -34,9 +34,16 @@ def export(
     then: Callable[[], None] = lambda: None,
 ) -> None:
     def done(notices: list[Message]) -> None:
+        document.remember_export(options.layout)
         paths = Joined(destination.files, phrase(" and "))
         saved = (
-            [_saved(document, destination.scaling.plan, destination.asked)]
+            [
+                _saved(
+                    document,
+                    replace(destination.scaling.plan, export=options.layout),
+                    destination.asked,
+                )
+            ]
             if destination.asked
             else []
         )

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core.base.messages import OUT_OF_MEMORY, Message, Refusal, note, warning
 from core.base.progress import is_cancelled
-from core.reuse.session import Session
+from core.reuse.session import Resumed, Session
 from core.reuse.session_store import SessionStore
 from core.scaling.plan import Plan
 from core.table.source import ReadOptions
@@ -30,13 +30,15 @@ class Sessions(QObject):
 
     def __init__(self, document: Document, folder: Path, parent: QObject) -> None:
         super().__init__(parent)
-        self._document, self._store = document, SessionStore(folder)
+        self._document, self.store = document, SessionStore(folder)
         self._pulse, self._writes_open = Pulse(self), 0
         self._thread = ThreadPoolExecutor(
             1, "scalelab-sessions", initializer=lambda: is_cancelled.set(self._pause)
         )
         self._waiting: dict[Path, tuple[Table, Plan]] = {}
         self._unkept: dict[Path, Message | None] = {}  # with the cause, unless it was cleared
+        self._found: Resumed | None = None  # what a file gave, until it is on show
+        self._known: tuple[object, ...] = ()  # the work that needs no writing
         self._is_shut = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self.write_now)
@@ -44,30 +46,41 @@ class Sessions(QObject):
         document.plan_changed.connect(self._note_change)
         document.history.indexChanged.connect(self._note_step)
         document.table_changed.connect(self._note_reading)
+        document.recipe_saved.connect(self._note_recipe)
 
     @property
     def keeps_table(self) -> bool:
         """Whether the open table will come back as it is."""
         return self._path is not None and self._path not in self._unkept
 
-    def load(self, path: Path) -> Session | None:
-        """Wait for what is being written, and read. Call it from a job, after `write_now`."""
-        return self._thread.submit(self._store.load, path).result()
+    @property
+    def would_lose_edits(self) -> bool:
+        """Whether the open file has work on single rows, which nothing else would keep."""
+        table, plan = self._document.table, self._document.plan
+        return self._path in self._unkept and bool(plan.omitted or (table and table.corrections))
+
+    def wait(self) -> None:
+        """Wait for what is being written. Call it from a job, after `write_now`."""
+        self._thread.submit(lambda: None).result()
+
+    def unedited(self, found: Resumed) -> Resumed:
+        """Mark what reading a file gave. Writing that could only erase another window's work."""
+        self._found = found
+        return found
 
     def write_now(self) -> None:
         waiting, self._waiting = self._waiting, {}
         for path, (table, plan) in waiting.items():
-            self._writes_open += 1
-            self._pulse.start()
-            self._thread.submit(self._write, path, table, plan)
+            self._start_writing(path, table, plan)
 
     def clear(self) -> None:
         """Forget every file, or refuse. The open one is remembered again at its next change."""
         self._waiting.clear()
+        self._known = ()
         self._unkept = {self._path: None} if self._path else {}
         self.changed.emit()
         self._pulse.stop()
-        self._thread.submit(self._store.clear).result()
+        self._thread.submit(self.store.clear).result()
 
     def shut_down(self) -> None:
         """Write what is waiting, and wait for it."""
@@ -87,11 +100,30 @@ class Sessions(QObject):
 
     def _note_reading(self) -> None:
         """Remember how the user chose to read the file. Merely opening one leaves no record."""
-        if (table := self._document.table) and table.source.options != ReadOptions():
+        table, found = self._document.table, self._found
+        if found and found.table is table:
+            self._found, self._known = None, _work(table, found.plan)
+        elif table and table.source.options != ReadOptions():
             self._note_change()
+
+    def _note_recipe(self, recipe: Path) -> None:
+        table, plan = self._document.table, self._document.plan
+        if table and (path := self._path) and not (plan.use or self._is_shut):
+            self._waiting.pop(path, None)
+            self._start_writing(path, table, plan, recipe)
+
+    def _start_writing(
+        self, path: Path, table: Table, plan: Plan, recipe: Path | None = None
+    ) -> None:
+        self._writes_open += 1
+        self._pulse.start()
+        self._thread.submit(self._write, path, table, plan, recipe)
 
     def _note_change(self) -> None:
         if (table := self._document.table) and (path := self._path) and not self._is_shut:
+            if (work := _work(table, self._document.plan)) == self._known:
+                return
+            self._known = work
             self._waiting[path] = table, self._document.plan
             if path in self._unkept and self._unkept[path] is None:
                 del self._unkept[path]
@@ -103,10 +135,10 @@ class Sessions(QObject):
         self._pulse.give_way()
         return False
 
-    def _write(self, path: Path, table: Table, plan: Plan) -> None:
+    def _write(self, path: Path, table: Table, plan: Plan, recipe: Path | None) -> None:
         cause = None
         try:
-            self._store.save(path, Session.of(table, plan))
+            self.store.save(path, Session.of(table, plan), recipe)
         except Refusal as refusal:
             cause = refusal.message
         except MemoryError:
@@ -127,3 +159,7 @@ class Sessions(QObject):
             self._unkept[path] = cause
             self._document.report(_NOT_KEPT.about(cause=cause))
         self.changed.emit()
+
+
+def _work(table: Table, plan: Plan) -> tuple[object, ...]:
+    return table.source.origin, table.source.options, table.corrections, plan

@@ -216,7 +216,7 @@ def changed(path, value):
         ("[" * 100_000, "not a ScaleLab recipe"),
         ('{"format": "scalelab-recipe", "version": 1, "x": ' + "[" * 100_000, "garbled"),
         (VERSION_1.read_text()[:300], "cut short"),
-        (changed("version", 3), "newer"),
+        (changed("version", 99), "newer"),
         (changed("columns.0.steps.0.method", "__import__('os')"), "unknown method"),
         (changed("columns", []), "columns"),
         (changed("columns.0.position", 9), "impossible"),
@@ -317,3 +317,13 @@ def test_many_files_are_each_paired_by_their_own_columns(learn, read, write, tmp
     beside = write("age,age_scaled,pay,pay_scaled\n40,0.5,2000,0.25\n", "beside.csv")
     result = convert_file(job, beside, lambda _: tmp_path / "out.csv")
     assert result.target.read_text().endswith("\n40,40,2000,2000\n")
+
+
+@pytest.mark.parametrize(("kind", "is_told"), [("ctl", True), ("s", False)])
+def test_apply_tells_of_learning_again_where_a_table_has_its_own_controls(
+    run, write, kind, is_told
+):
+    write("plate,type,x\nA,ctl,1.5\nA,s,2.5\nB,ctl,3.5\nB,s,4.5\n")
+    write(f"plate,type,x\nA,{kind},2.5\nB,s,4.5\n", "new.csv")
+    run("scale in.csv --by plate --reference type=ctl -m ratio -o a.csv --save-recipe r.json")
+    assert ("--relearn" in run("apply r.json new.csv -o b.csv").stderr) == is_told

@@ -1,6 +1,7 @@
 """The work on a file is stored whole, and taken up again as far as it still fits."""
 
 import gzip
+import json
 import os
 from dataclasses import fields, replace
 
@@ -9,6 +10,7 @@ import pytest
 
 from core.base.messages import Refusal
 from core.base.progress import unwatched
+from core.preview.table import preview_of
 from core.reading.read import read_table
 from core.reuse import session_store
 from core.reuse.fingerprint import fingerprint
@@ -51,7 +53,7 @@ def reopen(store, tmp_path):
     """Give the table, its plan and all that is said."""
 
     def reopen(name="in.csv"):
-        reopening = Reopening(tmp_path / name, None, store.load)
+        reopening = Reopening(tmp_path / name, None, store)
         table = reopening.read(unwatched)
         table, plan, notices = reopening.resume(table, Plan.default_for(table))
         return table, plan, " ".join(map(str, notices))
@@ -69,8 +71,8 @@ def with_index(plan):
 
 
 def test_every_field_of_a_plan_is_stored():
-    assert list(PlanEntry.model_fields) == [field.name for field in fields(Plan)]
-    assert list(ColumnEntry.model_fields) == [field.name for field in fields(ColumnPlan)]
+    assert set(PlanEntry.model_fields) == {field.name for field in fields(Plan)}
+    assert set(ColumnEntry.model_fields) == {field.name for field in fields(ColumnPlan)}
 
 
 def test_a_file_comes_back_with_its_reading_plan_and_corrections(read, leave, reopen):
@@ -117,7 +119,9 @@ def test_a_recipe_stays_in_use_with_the_numbers_that_it_had(read, write, leave, 
     assert "“r.json” has changed since" in said
 
 
-def test_a_changed_file_keeps_its_settings_by_name_but_no_corrections(read, write, leave, reopen):
+def test_a_changed_file_keeps_its_settings_by_name_and_lists_what_is_lost(
+    read, write, leave, reopen
+):
     table = corrected(read(FARMS), 0, 1, "72.5")
     plan = using(Plan.default_for(table), 1, "robust").with_rows(RowPlan(groups=(0,)))
     leave(table, replace(plan.with_target(3), omitted=frozenset({1, 2})))
@@ -130,9 +134,84 @@ def test_a_changed_file_keeps_its_settings_by_name_but_no_corrections(read, writ
     ]
     assert (resumed.target, resumed.ticked, resumed.rows.groups) == (0, (1, 3), (2,))
     assert (again.corrections, resumed.omitted) == ((), frozenset())
-    assert "corrections, and the rows that you left out one by one, are dropped" in said
+    assert "are gone: “weight” from “725” to “72.5” in what was row 2." in said
+    assert "no longer left out: what was row 3, what was row 4." in said
     assert "gone or hold no numbers now: “height”" in said
     assert "new, and are standardised: “rain”" in said
+
+
+HEADER, *ROWS = FARMS.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("lines", "corrected_row", "omitted"),
+    [
+        ([HEADER, *ROWS, "c,5.5,1.5,2.5"], 0, {4}),
+        ([HEADER, "c,725,1.5,2.5", *ROWS], 1, {5}),
+        ([HEADER, *ROWS[::-1]], 5, {1}),
+        ([f"new,{HEADER}", *(f"n,{row}" for row in ROWS[:5])], 0, {4}),
+        ([line.rpartition(",")[0] for line in (HEADER, *ROWS)], 0, {4}),
+        (
+            [
+                line.replace(",", ";").replace(".5", ",50").replace(".", ",")
+                for line in (HEADER, *ROWS[:4])
+            ],
+            0,
+            set(),
+        ),
+    ],
+)
+def test_corrections_and_rows_left_out_follow_their_rows(
+    read, write, leave, reopen, lines, corrected_row, omitted
+):
+    table = corrected(read(FARMS), 0, 1, "72.5")
+    leave(table, replace(Plan.default_for(table), omitted=frozenset({4})))
+    write("\n".join(lines))
+    again, resumed, said = reopen()
+    assert [(c.place, c.old) for c in again.corrections] == [(corrected_row, "725")]
+    assert again.columns[again.names.index("weight")].values[corrected_row] == 72.5
+    assert (resumed.omitted, "no longer left out" in said) == (omitted, not omitted)
+
+
+@pytest.mark.parametrize(
+    ("rows", "omitted"), [("0 1 1 2", {2}), ("3 0 1 1", {3}), ("0 1 2", set())]
+)
+def test_a_double_row_that_was_left_out_takes_no_other_with_it(
+    read, write, leave, reopen, rows, omitted
+):
+    table = read("\n".join([HEADER, ROWS[0], ROWS[1], ROWS[1]]))
+    leave(table, replace(Plan.default_for(table), omitted=frozenset({2})))
+    write("\n".join([HEADER, *(ROWS[int(row)] for row in rows.split())]))
+    assert reopen()[1].omitted == omitted
+
+
+def test_a_moved_file_finds_its_record_but_a_copy_or_a_stranger_does_not(
+    read, write, leave, reopen
+):
+    table = corrected(read(FARMS, missing=("-1",)), 0, 1, "72.5")
+    leave(table, Plan.default_for(table))
+    write(FARMS, "copy.csv")
+    assert reopen("copy.csv")[0].corrections == ()
+    table.source.origin.unlink()
+    write(FARMS.replace("66", "67"), "stranger.csv")
+    assert reopen("stranger.csv")[0].corrections == ()
+    for _ in range(2):
+        again, _, said = reopen("copy.csv")
+        assert (again.corrections, "as you left it" in said) == (table.corrections, True)
+
+
+def test_a_rule_for_leaving_out_stays_while_it_finds_nothing(read, write, leave, reopen):
+    table = read(FARMS)
+    rules = Between(1, 700.0), Values(0, ("b",)), Between(3, 20.0)
+    leave(table, Plan.default_for(table).with_rows(RowPlan(rules)))
+    write(FARMS.replace("725", "72").replace("b,", "c,").replace("crop", "hay"))
+    again, resumed, said = reopen()
+    assert resumed.rows.left_out == rules[:2]
+    assert "dropped: leaving out where crop is from 20." in said
+    leave(again, resumed)
+    write(FARMS.replace("crop", "hay"))
+    again, resumed, _ = reopen()
+    assert learn(again, resumed).rows.kept.tolist() == [False, True, True, False, False, False]
 
 
 def test_only_what_no_longer_fits_is_dropped_and_it_is_named(read, write, leave, reopen):
@@ -226,7 +305,7 @@ def rewritten(old, new):
         lambda data: b"",
         lambda data: data[:-9],
         lambda data: data[:60] + bytes([data[60] ^ 1]) + data[61:],
-        rewritten(b'"version":1', b'"version":2'),
+        rewritten(b'"version":2', b'"version":99'),
         rewritten(b'"robust"', b'"unheard-of"'),
         rewritten(b'"groups":[]', b'"groups":[99]'),
     ],
@@ -234,11 +313,36 @@ def rewritten(old, new):
 def test_a_damaged_or_newer_record_never_stops_a_file(read, leave, reopen, store, spoil):
     table = read(FARMS)
     leave(table, using(Plan.default_for(table), 1, "robust"))
-    (record,) = store.folder.iterdir()
+    (record,) = store.folder.glob("*.gz")
     record.write_bytes(spoil(record.read_bytes()))
     _, resumed, said = reopen()
     assert resumed == Plan.default_for(table)
     assert "starts afresh" in said
+
+
+def spoiled_copies(entry):
+    """Give it with one value after another replaced by wrong ones."""
+    if not isinstance(entry, dict | list):
+        yield from (wrong for wrong in (None, "x", -7, 10**6, 0.5) if wrong != entry)
+        return
+    yield type(entry)()
+    for key in entry if isinstance(entry, dict) else range(len(entry))[-2:]:
+        for value in spoiled_copies(entry[key]):
+            (copy := entry.copy())[key] = value
+            yield copy
+
+
+def test_no_wrong_value_in_a_record_stops_its_file(read, leave, reopen, store):
+    table = corrected(read(FARMS), 0, 1, "72.5")
+    rows = RowPlan((Between(2, 1.85),), RandomSplit(0.7, 5, 0), (), (Values(0, ("a",)),))
+    plan = with_index(using(Plan.default_for(table), 1, "minmax").with_rows(rows))
+    plan = replace(plan, fill=Fill("mean"), job="index", target=3, omitted=frozenset({2}))
+    leave(table, plan.with_row_step(RowStep("sum")))
+    (record,) = store.folder.glob("*.gz")
+    for spoiled in spoiled_copies(json.loads(gzip.decompress(record.read_bytes()))):
+        record.write_bytes(gzip.compress(json.dumps(spoiled).encode()))
+        again, resumed, _ = reopen()
+        assert preview_of(again, resumed).columns
 
 
 def test_the_oldest_records_make_room(read, store, tmp_path, monkeypatch):
@@ -264,7 +368,7 @@ def test_the_oldest_records_make_room(read, store, tmp_path, monkeypatch):
 def test_a_reading_that_was_just_chosen_is_not_called_the_usual_one(read, leave, store):
     table = read(FARMS)
     leave(table, using(Plan.default_for(table), 1, "robust"))
-    reopening = Reopening(table.source.origin, ReadOptions(decimal="."), store.load)
+    reopening = Reopening(table.source.origin, ReadOptions(decimal="."), store)
     again = reopening.read(unwatched)
     notices = reopening.resume(again, Plan.default_for(again)).notices
     assert "usual way" not in " ".join(map(str, notices))

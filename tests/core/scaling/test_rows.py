@@ -12,12 +12,12 @@ from core.base.messages import Refusal
 from core.methods import METHODS
 from core.preview.table import preview_of
 from core.report.paragraph import methods_paragraph
+from core.reuse.session import read_another_way
 from core.scaling import picking
 from core.scaling.learn import apply, learn
 from core.scaling.plan import Plan
 from core.scaling.recipe_file import load_recipe
 from core.scaling.recipe_writing import have_same_columns, recipe_bytes
-from core.scaling.rereading import carried_over
 from core.scaling.rows import RowSets
 from core.scaling.rule_words import in_words
 from core.scaling.rules import Between, MarkedSplit, OrderedSplit, RandomSplit, RowPlan, Values
@@ -121,8 +121,8 @@ def test_each_group_is_turned_back_with_its_own_numbers(run, write, tmp_path, me
     ("cells", "codes"),
     [
         ("North| north |NORTH|south", [0, 0, 0, 1]),
-        ("1|1.0|01|10", [0, 0, 0, 1]),
-        ("0,5|0,50|1.200,5|1200,5", [0, 0, 1, 1]),
+        ("1|1.0|+1|10", [0, 0, 0, 1]),
+        ("2|2,0|1.200,5|1200,5", [0, 0, 1, 1]),
         ("ΣΟΦΙΑ|Σοφία|İZMİR|izmir", [0, 0, 1, 1]),
         ("NA||none| ", [0, 1, 2, 1]),
         ("7300000000000000123|7300000000000000124|1E2|100", [0, 1, 2, 3]),
@@ -218,9 +218,9 @@ def test_the_parts_are_marked_or_written_apart(read, export_plan, tmp_path):
 def test_a_rule_follows_its_column_through_a_new_reading_or_stops_it(read):
     old = read("part,x\na,1.5\nb,5.5\n")
     plan = Plan.default_for(old).with_rows(RowPlan(groups=(0,)))
-    assert carried_over(plan, old, read("n,x,part\nr,1.5,a\ns,5,b\n")).rows.groups == (2,)
+    assert read_another_way(old, plan, read("n,x,part\nr,1.5,a\ns,5,b\n")).plan.rows.groups == (2,)
     with pytest.raises(Refusal, match="“part”"):
-        carried_over(plan, old, read("x\n1.5\n5\n"))
+        read_another_way(old, plan, read("x\n1.5\n5\n"))
 
 
 def test_the_line_and_the_paragraph_describe_the_rules(scaling_of):
@@ -241,7 +241,7 @@ def test_the_line_and_the_paragraph_describe_the_rules(scaling_of):
 
 
 def test_learning_again_repeats_every_rule_and_using_the_recipe_none(run, write, tmp_path):
-    write("n,x\na,1.5\nb,5.5\nbad,90\nc,3.5\nd,9.5\n")
+    write("n,x\na,1.5\na,5.5\nbad,90\na,3.5\na,9.5\n")
     run("scale in.csv --exclude n=bad --train first:0.5 -m minmax -o out.csv --save-recipe r.json")
     for text, options, expected in (
         ("X,N\n10.5,a\n7,bad\n20.5,b\n15.5,c\n30.5,d\n", "--relearn", "0 1 0.5 2"),

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.reading.read import read_table
 from core.scaling.recipe_file import load_recipe
 from core.scaling.recipe_writing import recipe_bytes
+from core.table.cells import text_of
 
 SMALL = "id,a,b\n1,1.5,10\n2,,20.5\n3,4.5,5\n4,12,7\n"
 STAGES = [
@@ -230,3 +232,12 @@ def test_version_1_gives_the_same_results(
     write(json.dumps({**stamp, "columns": [column]}), "r.json"), write("a\n1\n3\n7\n")
     run("apply r.json in.csv -o out.csv")
     assert pd.read_csv(tmp_path / "out.csv")["a"].tolist() == expected
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+@pytest.mark.parametrize(("cell", "fill"), [("-999", "0"), ("-999", "-1"), ("NA", "0")])
+def test_a_filled_cell_without_a_result_is_exported_blank(run, write, tmp_path, name, cell, fill):
+    write("id,x\n" + "".join(f"r{n},{10 + n}.5\n" for n in range(12)) + f"last,{cell}\nend,9.5\n")
+    run(f"scale in.csv --fill {fill} -m log --blank-impossible -o {name}")
+    column = read_table(tmp_path / name).columns[1]
+    assert text_of(column.cells)[12].as_py() in ("", None)

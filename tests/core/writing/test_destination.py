@@ -45,8 +45,6 @@ def test_a_recipe_is_replaced_with_its_file(run, method_in):
     [
         ("scale in.csv -m minmax -o a.xlsx", "belongs to a.csv"),
         ("scale in.csv -m minmax -o a.xlsx --save-recipe a_recipe.json", "belongs to a.csv"),
-        ("scale in.csv -m quantile -o a.csv", "values from your data"),
-        ("scale in.csv -m quantile -o a.csv --save-recipe q.json", "values from your data"),
         ("scale in.csv -m minmax -o b.csv --save-recipe a_recipe.json", "belongs to a.csv"),
         ("invert a_recipe.json in.csv -o a.csv", "a_recipe.json"),
     ],
@@ -57,6 +55,13 @@ def test_a_recipe_that_cannot_follow_stops_the_export(run, tmp_path, line, words
     result = run(line)
     assert (result.exit_code, words in result.stderr) == (1, True)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("more", ["", "--save-recipe q.json"])
+def test_an_outdated_recipe_is_replaced_by_one_that_gives_nothing_away(run, more):
+    run("scale in.csv -o a.csv --save-recipe a_recipe.json")
+    assert "without their numbers" in run(f"scale in.csv -m quantile -o a.csv {more}").stderr
+    assert "only be learned again" in run("invert a_recipe.json a.csv -o b.csv").stderr
 
 
 def test_two_files_share_a_recipe_only_while_it_fits_both(run):

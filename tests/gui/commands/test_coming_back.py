@@ -38,12 +38,16 @@ def test_work_survives_a_crash_and_one_click_starts_afresh(user, launch, qtbot, 
     assert (again.listed()["age"], again.window.banner.text()) == ("Standard", "")
 
 
-def test_reload_keeps_corrections_only_while_the_file_is_the_same(user, write):
+def test_reload_keeps_corrections_while_their_rows_are_there(user, write):
     correct_an_age(user)
     user.click("Robust")
     user.menu("reload")
     assert "has not changed" in user.window.banner.text()
     assert user.document.shown.before.min == 19
+    source = user.document.table.source.origin
+    write(source.read_text() + "016,red,44,900\n", "staff.csv")
+    user.menu("reload")
+    assert (user.document.shown.before.min, user.document.table.height) == (19, 6)
     write("pay,age\n100.5,20\n300.5,40\n200.5,35\n", "staff.csv")
     user.menu("reload")
     assert "are dropped" in user.window.banner.text()
@@ -77,6 +81,33 @@ def test_work_that_cannot_be_remembered_is_asked_about(user, qtbot, tmp_path):
     user.in_next_dialog(user.clicking("Cancel"))
     user.menu("quit")
     assert user.window.isVisible()
+
+
+def test_an_export_does_not_stop_the_question_about_corrections(user, qtbot):
+    folder_of(user).write_text("a file in the folder's place")
+    correct_an_age(user)
+    qtbot.waitUntil(lambda: "cannot remember your work" in user.window.banner.text())
+    user.in_next_dialog(user.clicking("Export"))
+    user.menu("export")
+    user.in_next_dialog(user.clicking("Cancel"))
+    user.menu("quit")
+    assert user.window.isVisible()
+    user.in_next_dialog(user.clicking("Give them up"))
+    user.menu("quit")
+    assert not user.window.isVisible()
+
+
+def test_a_second_window_that_only_reloads_erases_nothing(user, launch, tmp_path):
+    second = launch()
+    second.open(tmp_path / "staff.csv")
+    correct_an_age(user)
+    user.menu("quit")
+    second.menu("reload")
+    second.menu("undo")
+    second.menu("quit")
+    third = launch()
+    third.open(tmp_path / "staff.csv")
+    assert len(third.document.table.corrections) == 1
 
 
 def test_the_recipe_that_version_1_remembered_is_still_known(qtbot, tmp_path):

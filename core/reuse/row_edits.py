@@ -1,0 +1,97 @@
+"""The corrections and the rows left out one by one, and taking them to a table that has changed."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from core.base.messages import Message, Refusal, excerpt, first_few, note, warning
+from core.reuse.row_hashes import LOST, RowHashes
+from core.scaling.plan import Plan
+from core.scaling.rereading import Outline
+from core.table.corrections import corrected, correction_notices
+from core.table.source import Source
+from core.table.table import Correction, Table
+
+_LISTED = 8
+_CORRECTIONS_LOST = warning(
+    "These corrections are dropped, as their rows have changed or are gone: {corrections}."
+)
+_OMITTED_LOST = warning(
+    (
+        "1 row that you left out has changed or is gone, and is no longer left out: {rows}.",
+        "{count:,} rows that you left out have changed or are gone, and are no longer left out: "
+        "{rows}.",
+    )
+)
+# The work is saved at every change, and most changes are to something else.
+_LATEST = WeakKeyDictionary[Source, "RowEdits"]()
+
+
+@dataclass(frozen=True, eq=False)
+class RowEdits:
+    corrections: tuple[Correction, ...] = ()
+    omitted: frozenset[int] = frozenset()
+    rows: RowHashes | None = None  # a record of version 1 has none
+    row_numbers: tuple[int, ...] = ()  # in the file, for each of those
+
+    @classmethod
+    def of(cls, table: Table, plan: Plan) -> "RowEdits":
+        edits, known = cls(table.corrections, plan.omitted), _LATEST.get(table.source)
+        if known and (known.corrections, known.omitted) == (edits.corrections, edits.omitted):
+            return known
+        if edits:
+            places = np.array(edits.places)
+            rows = RowHashes.of(table.uncorrected or table.columns, places)
+            edits = replace(edits, rows=rows, row_numbers=tuple(table.cells.index[places].tolist()))
+            _LATEST[table.source] = edits
+        return edits
+
+    def __bool__(self) -> bool:
+        return bool(self.corrections or self.omitted)
+
+    @property
+    def places(self) -> list[int]:
+        return sorted(self.omitted.union(correction.place for correction in self.corrections))
+
+    def carried(
+        self, old: Outline, table: Table, moved: Mapping[int, int]
+    ) -> tuple[Table, frozenset[int], list[Message]]:
+        """Give the table corrected, its rows to leave out, and what there is to say of both."""
+        found = dict[int, int]()
+        if self.rows:
+            columns = {position: table.columns[now] for position, now in moved.items()}
+            places = self.rows.places_in(columns, len(old.names)).tolist()
+            found = {was: now for was, now in zip(self.places, places, strict=True) if now != LOST}
+        numbers = dict(zip(self.places, self.row_numbers, strict=False))
+
+        def row(place: int) -> Message:
+            if place in numbers:
+                return note("what was row {row}", row=numbers[place])
+            return note("what was data row {row}", row=place + 1)
+
+        lost = list(self.corrections)
+        for correction in self.corrections:
+            with suppress(KeyError, Refusal):
+                place, position = found[correction.place], moved[correction.position]
+                table = corrected(table, place, position, correction.typed)
+                lost.remove(correction)
+        notices = correction_notices(table)
+        if lost:
+            wording = note("{column} from {old} to {new} in {row}")
+            listing = [
+                wording.about(
+                    column=excerpt(old.names[c.position]),
+                    old=excerpt(c.old),
+                    new=excerpt(c.new),
+                    row=row(c.place),
+                )
+                for c in lost[: _LISTED + 1]
+            ]
+            notices.append(_CORRECTIONS_LOST.about(corrections=first_few(listing, _LISTED)))
+        if gone := sorted(self.omitted - found.keys()):
+            rows = first_few(list(map(row, gone[: _LISTED + 1])), _LISTED)
+            notices.append(_OMITTED_LOST.about(count=len(gone), rows=rows))
+        return table, frozenset(found[p] for p in self.omitted & found.keys()), notices

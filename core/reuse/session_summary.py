@@ -1,0 +1,42 @@
+"""What must be known of every remembered file at once, without reading all their records."""
+
+import hashlib
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from core.reuse.session import Session
+
+_RECIPES_KEPT = 30
+
+
+class _SavedRecipe(BaseModel):
+    fingerprint: str  # of the table that it learned from
+    edits: str
+    is_outdated: bool = False
+
+
+class Summary(BaseModel):
+    path: str = ""  # quoted, as a file's name need not be Unicode
+    size: int | None = None
+    recipes: dict[str, _SavedRecipe] = {}  # by the digests of their files
+
+    def follow(self, session: Session) -> None:
+        """Call a recipe outdated if its table was corrected since. Undo makes it current again."""
+        for recipe in self.recipes.values():
+            if recipe.fingerprint == session.fingerprint:
+                recipe.is_outdated = bool(session.edits) and recipe.edits != _edits_of(session)
+
+    def add(self, recipe: Path, session: Session) -> None:
+        saved = _SavedRecipe(fingerprint=session.fingerprint, edits=_edits_of(session))
+        self.recipes = dict([*self.recipes.items(), (digest_of(recipe), saved)][-_RECIPES_KEPT:])
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _edits_of(session: Session) -> str:
+    cells = sorted((c.place, c.position, c.new) for c in session.edits.corrections)
+    return hashlib.sha256(repr((cells, sorted(session.edits.omitted))).encode()).hexdigest()

@@ -1,0 +1,137 @@
+"""A recipe is offered for the next file in the way that gives the right numbers."""
+
+from html import unescape
+
+from core.table.corrections import corrected
+
+
+def plates(start):
+    kinds = ["control"] * 3 + ["sample"] * 3
+    rows = (f"Plate {1 + n // 6},{kinds[n % 6]},{start + n}.5\n" for n in range(12))
+    return "plate,type,signal\n" + "".join(rows)
+
+
+def export(user, *clicks):
+    user.in_next_dialog(user.clicking(*clicks, "Export"))
+    user.menu("export")
+
+
+def offered(user, qtbot, path):
+    user.open(path)
+    qtbot.waitUntil(user.space.recipe_bar.isVisible)
+    return user.reads()
+
+
+def visible_buttons(user):
+    return {
+        b.text()
+        for b in user.space.recipe_bar.findChildren(type(user.find("Learn again")))
+        if b.isVisible()
+    }
+
+
+def test_plates_with_their_own_controls_are_learned_again(newcomer, write, qtbot, tmp_path):
+    user = newcomer
+    user.open(write(plates(10), "week1.csv"))
+    user.set_rows(("Separately for each", "plate"), ("Against", "the rows where type", "control"))
+    export(user)
+    assert "reference rows of its own" in offered(user, qtbot, write(plates(14), "week2.csv"))
+    assert user.find("Learn again").property("look") == "primary"
+    assert "Use and export" not in visible_buttons(user)
+    user.click("Learn again")
+    export(user)
+    assert (tmp_path / "week2_scaled.csv").read_text() == (
+        tmp_path / "week1_scaled.csv"
+    ).read_text()
+
+
+def test_use_and_export_repeats_the_first_exports_layout(newcomer, write, qtbot, tmp_path):
+    user = newcomer
+    user.open(write("n,A1\na,1.5\nb,2.5\nc,5.5\n", "wave1.csv"))
+    export(user, "Beside the old ones", "Round them to")
+    offered(user, qtbot, write("n,A1\nd,2.5\ne,1.5\nf,5.5\n", "wave2.csv"))
+    user.click("Use and export")
+    lines = (tmp_path / "wave2_scaled.csv").read_text().splitlines()
+    assert lines[:2] == ["n,A1,A1_scaled", "d,2.5,-0.3922"]
+
+
+def test_a_recipe_from_before_a_correction_is_called_outdated(newcomer, write, qtbot):
+    user = newcomer
+    user.open(write("x\n15.5\n2.5\n3.5\n", "may.csv"))
+    export(user)
+    user.document.mend("", lambda table, plan: (corrected(table, 0, 0, "1.5"), plan))
+    user.wait()
+    june = write("x\n3.5\n2.5\n2.75\n", "june.csv")
+    assert "outdated" in offered(user, qtbot, june)
+
+    user.open(june.with_name("may.csv"))
+    user.in_next_dialog(user.choosing(june.with_name("mended.json")))
+    user.menu("recipe")
+    user.window.bench.recipes._remember(june.with_name("may_scaled_recipe.json"))
+    assert "outdated" not in offered(user, qtbot, june)
+    choice = user.find("Recipe", type(user.space.recipe_bar._recipes))
+    assert [choice.itemText(n) for n in range(2)] == [
+        "mended.json",
+        "Outdated: may_scaled_recipe.json",
+    ]
+
+
+PATIENTS = "patient,count\n" + "".join(f"P-0{417 + n // 3},{400 + n**2}.25\n" for n in range(12))
+
+
+def test_an_export_by_patient_saves_only_steps_which_serve_to_learn_again(
+    newcomer, write, qtbot, tmp_path
+):
+    user = newcomer
+    user.open(write(PATIENTS, "a.csv"))
+    user.set_rows(
+        ("Separately for each", "patient"), ("Leave out", "the rows where patient", "P-0418")
+    )
+    export(user)
+    assert "P-04" not in (tmp_path / "a_scaled_recipe.json").read_text()
+    assert "without their numbers" in offered(user, qtbot, write(PATIENTS, "b.csv"))
+    assert visible_buttons(user) == {"Learn again", "No, thanks"}
+    user.click("Learn again")
+    assert "A rule is missing" in user.window.banner.text()
+    assert user.document.plan.rows.groups == (0,)
+
+
+def test_the_numbers_are_saved_if_the_box_is_ticked(newcomer, write, tmp_path):
+    newcomer.open(write(PATIENTS, "a.csv"))
+    newcomer.set_rows(("Separately for each", "patient"))
+    export(newcomer, "With its numbers, which give away values from your data")
+    assert "P-0417" in (tmp_path / "a_scaled_recipe.json").read_text()
+
+
+def test_the_report_names_nobody_and_quotes_no_cell(newcomer, write, tmp_path):
+    user = newcomer
+    user.open(write(PATIENTS + "P-0421,ask Ada\nP-0422,1.5\n# Bo moved away\n", "a.csv"))
+    user.set_rows(
+        ("Separately for each", "patient"), ("Leave out", "the rows where patient", "P-0418")
+    )
+    user.document.mend("", lambda table, plan: (corrected(table, 0, 0, "P-0419"), plan))
+    user.wait()
+    user.in_next_dialog(user.choosing(tmp_path / "report.html"))
+    user.menu("report")
+    report = unescape((tmp_path / "report.html").read_text(encoding="utf-8"))
+    assert not [word for word in ("P-04", "Ada", "moved away") if word in report]
+    assert "patient has certain values" in report
+    assert "not a number: row 14" in report
+
+
+def test_labels_can_be_kept_apart_in_the_rows_dialog(newcomer, write):
+    user = newcomer
+    user.open(write("g,x\nWeek,1.5\nWEEK,2.5\nother,3.5\n"))
+    user.set_rows(("Separately for each", "g"))
+    assert len(user.document.preview.rows.groups) == 2
+
+    def keep_apart(_):
+        user.wait()
+        assert "“Week” / “WEEK”" in user.reads()
+        user.click("Capitals and zeros make another label")
+        user.wait()
+        user.click("OK")
+
+    user.in_next_dialog(keep_apart)
+    user.click("Change the rows")
+    assert len(user.document.preview.rows.groups) == 3
