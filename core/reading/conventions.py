@@ -32,6 +32,10 @@ _MAYBE_LISTS = warning(
     "Cells such as {example} are read as decimals in {columns}. If they are lists of choices, say "
     "that the decimal mark is a point."
 ).settled_by("decimal")
+_COMMAS_ASSUMED = note(
+    "This table has semicolons and only whole numbers, so its results get decimal commas, as in "
+    "0,5. If you need 0.5, say that the decimal mark is a point."
+).settled_by("decimal")
 
 
 def follow_conventions(
@@ -73,6 +77,8 @@ def follow_conventions(
             notices.append(
                 notice.about(example=example(positions[0], commas), columns=named(positions))
             )
+    if marks.is_assumed:
+        notices.append(_COMMAS_ASSUMED)
     return columns, notices
 
 

@@ -60,6 +60,7 @@ class Marks(NamedTuple):
     table: DecimalMark
     lists: list[int]  # the columns whose commas part choices, as in `1,3`
     maybe_lists: Sequence[int] = ()  # read as decimals, with no say in the other columns' mark
+    is_assumed: bool = False  # the table's mark goes by its separator alone
 
 
 class AmbiguousMark(Refusal):
@@ -100,8 +101,10 @@ def decide_marks(
         for vote, column, name in zip(votes, columns, names, strict=True):
             if vote.has_a_say and vote.mark is None and _is_in_doubt(vote, column, delimiter):
                 raise _ambiguity(written_text(column), name, file)
-    shared: DecimalMark = "," if tally[","] > tally["."] else "."
-    return Marks([vote.mark or shared for vote in votes], shared, lists, maybe_lists)
+    # Spreadsheets separate by semicolons where the comma is taken as the decimal mark.
+    is_assumed = delimiter == ";" and not any(vote.numbers for vote in votes)
+    shared: DecimalMark = "," if is_assumed or tally[","] > tally["."] else "."
+    return Marks([vote.mark or shared for vote in votes], shared, lists, maybe_lists, is_assumed)
 
 
 def _lists_of_choices(

@@ -50,15 +50,18 @@ def guess_delimiter(text: str) -> str:
     trials = [_try(delimiter, lines) for delimiter in _RAREST_IN_TEXT_FIRST]
     whole = ~np.isnan(read_either_way(pa.array(lines, pa.string())))
     numeric = np.any([whole, *(trial.gives_numbers for trial in trials)], axis=0)
+    *by_signs, by_space = trials
     fitting = [trial for trial in trials if _fits(trial, numeric)]
+    if even := [trial for trial in by_signs if _beats_spaces(trial, by_space, lines)]:
+        fitting = [trial for trial in fitting if trial is not by_space] or even
     if not fitting:
         return ONE_COLUMN if whole.any() else max(",\t;|", key="".join(lines).count)
 
-    chosen, by_space = fitting[0], trials[-1]
+    chosen = fitting[0]
     commas_are_decimal = (
         not by_space.commas_in_words and (by_space.gives_numbers >= chosen.gives_numbers).all()
     )
-    if chosen.delimiter == "," and commas_are_decimal:
+    if chosen.delimiter == "," and commas_are_decimal and not even:
         chosen = by_space
     if not _has_header(chosen, lines):
         chosen = next((trial for trial in fitting if _has_header(trial, lines, False)), chosen)
@@ -102,6 +105,26 @@ def _fits(trial: _Trial, numeric: Flags) -> bool:
     """Whether splitting on it gives numeric cells in most lines, or most below a long preamble."""
     count, onwards = trial.gives_numbers.sum(), numeric[np.argmax(trial.gives_numbers) :].sum()
     return bool(2 * count > numeric.sum() or (count >= 3 and count >= 0.75 * onwards))
+
+
+def _beats_spaces(trial: _Trial, by_space: _Trial, lines: list[str]) -> bool:
+    """Whether it cuts every row evenly, and a header of words too. Titles and notes aside."""
+    rows = np.flatnonzero(by_space.gives_numbers & [not line.startswith("# ") for line in lines])
+    if not len(rows) or (width := np.bincount(trial.cells[rows]).argmax()) < 2:
+        return False
+    is_even = trial.cells == width
+    pairs = np.flatnonzero(is_even[:-1] & is_even[1:])
+    if not len(pairs):
+        return False
+    header = pairs[0]
+    rows = rows[(rows > header) & (rows <= pairs[-1] + 1)]
+    if not (len(rows) and is_even[rows].all() and trial.words[header]):
+        return False
+    # Above bare numbers, `Station A, Oslo` is a title, and `t,s v,m` gives names with their units.
+    has_own_commas = ", " in lines[header] or all("," in name for name in lines[header].split())
+    if has_own_commas and not by_space.words[rows].any():
+        return False
+    return bool(not by_space.numbers[header] or trial.words[header] > np.median(trial.words[rows]))
 
 
 def _has_header(trial: _Trial, lines: list[str], allow_prose: bool = True) -> bool:

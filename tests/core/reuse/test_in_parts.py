@@ -3,6 +3,7 @@
 import gc
 import gzip
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -59,6 +60,10 @@ def with_sums(label):
     return change
 
 
+def whole_with_semicolons(rows):
+    return [re.sub(r"\.\d+", "", row).replace(",0,", ",1,").replace(",", ";") for row in rows]
+
+
 IN_PARTS = {
     "clean": lambda rows: rows,
     "title and notes": lambda rows: ["Sales by site", "", *rows, "", "Source: the tills"],
@@ -73,6 +78,7 @@ IN_PARTS = {
     "a late stray quote": put(1400, '0,1.5,2,"5 inch'),
     "a late accent": put(1400, "0,1.5,2,Besançon"),
     "decimal commas": lambda rows: [row.replace(",", ";").replace(".", ",") for row in rows],
+    "whole numbers and semicolons": whole_with_semicolons,
     "spaces": lambda rows: [row.replace(",", "  ") for row in rows],
     "one unit": suffixed(" kg", " kg"),
     "a last total": with_sums("Total"),
@@ -83,6 +89,7 @@ IN_PARTS = {
 }
 WHOLE = {
     "two units": suffixed(" kg", " g"),
+    "semicolons and a late point": lambda rows: put(1400, "0;2.5;3;x")(whole_with_semicolons(rows)),
     "a second table": put(1200, "", "Costs", "id,rent,staff,town"),
     "a total without a label": lambda rows: [*rows, *with_sums(ROWS + 1)(rows)[-1:]],
     "a last average of rising values": lambda rows: [

@@ -217,3 +217,12 @@ def test_an_spss_file_shows_its_labels_and_goes_out_with_them(newcomer, tmp_path
     newcomer.in_next_dialog(newcomer.clicking("Export"))
     newcomer.click("Export data")
     assert pyreadstat.read_sav(tmp_path / "in_scaled.sav")[1].variable_value_labels == labels
+
+
+def test_whole_numbers_between_semicolons_are_exported_with_commas(newcomer, write, tmp_path):
+    newcomer.open(write("Woche;Zahl\na;10\nb;20\nc;50\n"))
+    assert "results get decimal commas" in newcomer.window.banner.text()
+    newcomer.click("Min-max")
+    newcomer.in_next_dialog(newcomer.clicking("Export"))
+    newcomer.menu("export")
+    assert (tmp_path / "in_scaled.csv").read_text() == "Woche;Zahl\na;0\nb;0,25\nc;1\n"
