@@ -12,9 +12,11 @@ from core.base.messages import Message, Refusal, error, excerpt, first_few, note
 from core.numbers.format import rounded
 from core.numbers.marks import OTHER_MARK, DecimalMark
 from core.numbers.parse import is_missing, read_either_way, read_numbers
+from core.reading.layout.find import ROWS_AT_BOTTOM, last_data_row
+from core.reading.layout.survey import COLUMNS_SURVEYED
 from core.scaling.learn import Scaling, apply
-from core.scaling.result import Output, OutputColumn
-from core.table.cells import written_text
+from core.scaling.result import Output, OutputColumn, text_by_column
+from core.table.cells import frame_of, written_text
 from core.table.names import FORMULA_START
 
 _Columns = list[OutputColumn]
@@ -99,7 +101,11 @@ def without_lookalikes(
 
 
 def with_every_row(output: Output, *, keeps_blank_rows: bool) -> Output:
-    """Write NA in a row that would be blank, or would pass for a title."""
+    """Write NA in a row that would be blank, or would pass for a title or a note."""
+    return _with_last_rows(_with_empty_rows(output, keeps_blank_rows=keeps_blank_rows))
+
+
+def _with_empty_rows(output: Output, *, keeps_blank_rows: bool) -> Output:
     scaled = [column for column in output.columns if column.results]
     empty = np.ones(output.height, bool)
     for column in sorted(output.columns, key=lambda column: column.may_lose_values):
@@ -125,6 +131,30 @@ def with_every_row(output: Output, *, keeps_blank_rows: bool) -> Output:
         for column in output.columns
     ]
     return replace(output, columns=columns)
+
+
+def _with_last_rows(output: Output) -> Output:
+    """Ask our reader which of the last rows it would take for notes, and mark their blanks."""
+    seen, others = output.columns[:COLUMNS_SURVEYED], output.columns[COLUMNS_SURVEYED:]
+    last_row = (column.scaled(slice(-1, None)) for column in seen if column.results)
+    if not any(np.isnan(results).any() for results in last_row):
+        return output
+    start = max(output.height - ROWS_AT_BOTTOM, 0)
+    texts = text_by_column(seen, slice(start, None))
+    blanks = np.array([_are_blank(cells) for cells in texts])
+    rows = np.flatnonzero(~blanks.all(axis=0))
+    notes = rows[rows > last_data_row(frame_of(texts), rows)]
+
+    def marked(column: OutputColumn, blank: Flags) -> OutputColumn:
+        if not (column.results and blank[notes].any()):
+            return column
+        missing = np.zeros(output.height, bool)
+        missing[start + notes] = blank[notes]
+        if column.missing_rows is not None:
+            missing |= column.missing_rows
+        return replace(column, missing_rows=missing)
+
+    return replace(output, columns=[*map(marked, seen, blanks), *others])
 
 
 def with_clear_marks(

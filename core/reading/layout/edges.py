@@ -68,7 +68,7 @@ def _is_note(survey: Survey, row: int, longest_label: int, set_apart: bool) -> b
     words, extent = len(survey.over_numbers(row)), survey.extents[row]
     numbers_and_marks = (survey.filled[row] & survey.numeric).sum() - words
     overflows = extent > survey.usual_extent and survey.word_count(row) > longest_label + 3
-    if numbers_and_marks >= max(words, 1) and not overflows:
+    if numbers_and_marks >= max(words, 1) and not (overflows and words):
         return False
     cells = list(survey.words[row, survey.filled[row]])
     # The commas in a sentence cut it into cells that start with a space.

@@ -22,7 +22,7 @@ from core.table.looks import Merge
 from core.table.source import Dialect, ReadOptions
 
 _ROWS_AT_TOP = 1000
-_ROWS_AT_BOTTOM = 200
+ROWS_AT_BOTTOM = 200
 _ROWS_TO_BE_USUAL = 10
 _COLUMNS_MEASURED = 250
 _UNNAMED_FIRST = warning(
@@ -89,7 +89,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     elif options.area or grid.goes_on:
         last = len(cells) - 1
     else:
-        last = _bottom(cells, used[used >= top.first])
+        last = last_data_row(cells, used[used >= top.first])
     rows = used[(used >= top.first) & (used <= last)]
     kept, asides = _without_asides(grid, top.header, rows, options)
     if not len(kept) and grid.is_part:
@@ -138,7 +138,7 @@ def _ends_short(grid: Grid, rows: Indices, width: Width) -> bool:
     if not (grid.dialect and is_last and len(rows) > _ROWS_TO_BE_USUAL):
         return False
     last_column = grid.cells[min(width.columns, grid.cells.shape[1]) - 1]
-    *above, last = at_rows(last_column, rows[-_ROWS_AT_BOTTOM:]).notna()
+    *above, last = at_rows(last_column, rows[-ROWS_AT_BOTTOM:]).notna()
     return all(above) and not last
 
 
@@ -213,9 +213,9 @@ def _after_short_lines(grid: Grid, rows: Indices, first: int) -> int:
     return int(rows[start]) if start and is_full[start:].all() else first
 
 
-def _bottom(cells: pd.DataFrame, rows: Indices) -> int:
+def last_data_row(cells: pd.DataFrame, rows: Indices) -> int:
     """Give the position of the last row that is not a note below the table."""
-    sample = rows[-_ROWS_AT_BOTTOM:]
+    sample = rows[-ROWS_AT_BOTTOM:]
     if not len(sample):
         return -1
     return int(sample[find_last(Survey.of(cells, sample))])

@@ -15,7 +15,7 @@ from core.numbers.affixes import stand_for_numbers
 from core.numbers.parse import is_missing, read_either_way
 from core.table.cells import at_rows, text_of
 
-_COLUMNS_SURVEYED = 250
+COLUMNS_SURVEYED = 250
 # A first cell like this is never a label.
 _COMMENT = re.compile(
     r"""(?x) \#+\  | // | ``` | .*:$
@@ -45,7 +45,7 @@ class Survey:
 
     @classmethod
     def of(cls, cells: pd.DataFrame, rows: Indices, after_gap: Flags | None = None) -> "Survey":
-        sample = at_rows(cells.iloc[:, :_COLUMNS_SURVEYED], rows)
+        sample = at_rows(cells.iloc[:, :COLUMNS_SURVEYED], rows)
         flat = pa.concat_arrays([text_of(column) for _, column in sample.items()]).fill_null("")
         values = read_either_way(flat)
         # Na is sodium in a header, though it is a missing mark among numbers.

@@ -14,7 +14,15 @@ from core.scaling.plan import Plan
 from core.scaling.step import Step
 from core.table.source import Dialect
 
-LABELS = ["Ann", "Bob", "", "New York", "did not attend"]
+LABELS = [
+    "Ann",
+    "Bob",
+    "",
+    "New York",
+    "did not attend",
+    "Left the study in its second week",
+    "B: ill",
+]
 cells = st.sampled_from([10.5, 20.5, 30.5, 50.5, 90.5, -9]) | st.integers(1, 9000).map(float)
 
 
@@ -63,6 +71,31 @@ def test_every_export_reads_back_whole(
 def test_a_row_that_would_be_blank_says_that_it_is_missing(read, export):
     table = read("a,b\n1.5,10.5\n-9,-9\n3.5,-9\n2.5,30.5\n", missing=("-9",))
     assert export(table).read_text() == "a,b\n0,0\nNA,NA\n1,\n0.5,1\n"
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+@pytest.mark.parametrize(
+    "last",
+    [
+        "Democratic republic of the two rivers,-9,-9,",
+        "Group B: did not attend,-9,-9,",
+        "*Late entry,-9,20.5,",
+        "Di,-9,-9,was ill on that day and stayed at home",
+    ],
+)
+def test_a_last_row_without_results_is_not_read_back_as_a_note(read, export, name, last):
+    table = read(
+        f"who,a,b,remark\nAnn,1.5,10.5,\nBob,3.5,30.5,\nCy,2.5,5,\n{last}\n", missing=("-9",)
+    )
+    back = read_table(export(table, name))
+    assert back.cells[0].tolist() == ["Ann", "Bob", "Cy", last.split(",")[0]]
+    np.testing.assert_array_equal(back.columns[1].values, [0, 1, 0.5, np.nan])
+
+
+def test_only_a_row_that_would_pass_for_a_note_gets_the_missing_mark(read, export):
+    long = "Left the study in its second week"
+    table = read(f"who,a\nAnn,1.5\n{long},-9\nBob,3.5\nCy,-9\n{long},-9\n", missing=("-9",))
+    assert export(table).read_text() == f"who,a\nAnn,0\n{long},\nBob,1\nCy,\n{long},NA\n"
 
 
 def test_a_blank_row_that_was_kept_on_purpose_stays_blank(read, export):
