@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from PySide6.QtCore import QMargins, QSize, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from core.base.messages import Refusal
@@ -12,6 +13,7 @@ from gui.language.translate import tr
 from gui.state.runner import Requests, Runner
 
 _Result = TypeVar("_Result")
+_FRAME = QMargins(4, 36, 4, 4)  # its true size is unknown until the dialog shows
 
 
 class Dialog(QDialog):
@@ -29,9 +31,18 @@ class Dialog(QDialog):
     def run(self) -> bool:
         """Show the dialog, and tell whether it was confirmed."""
         self.confirm.setDefault(True)
+        if self.testAttribute(Qt.WidgetAttribute.WA_Resized):
+            self.resize_on_screen(self.size())
         confirmed = self.exec() == QDialog.DialogCode.Accepted
         self.deleteLater()
         return confirmed
+
+    def resize_on_screen(self, size: QSize) -> None:
+        """Take as much of that size as the screen has, and keep the buttons above its edge."""
+        room = self.screen().availableGeometry().marginsRemoved(_FRAME)
+        self.resize(size.boundedTo(room.size()))
+        if self.isVisible() and (beyond := self.geometry().bottom() - room.bottom()) > 0:
+            self.move(self.x(), self.y() - beyond)
 
 
 class BackgroundDialog(Dialog):

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
+from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
-    QLayout,
     QLineEdit,
     QRadioButton,
     QSpinBox,
@@ -25,8 +25,19 @@ from gui.dialogs.base import BackgroundDialog
 from gui.dialogs.export_formats import FormatChoice, format_choices
 from gui.dialogs.export_preview import ExportPreview
 from gui.dialogs.files import choose_target, kind, may_replace
+from gui.kit.fitted_area import FittedArea
 from gui.kit.notices import NoticeBox
-from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack
+from gui.kit.widgets import (
+    STRETCH,
+    button,
+    chooser,
+    holding,
+    ignore_wheel,
+    label,
+    named,
+    row,
+    stack,
+)
 from gui.language.qt_texts import system_decimal
 from gui.language.translate import tr
 from gui.state.document import Document
@@ -117,18 +128,14 @@ class ExportDialog(BackgroundDialog):
             form.setRowVisible(in_place, False)
             form.setRowVisible(self._beside, False)
         summary = label(_summary(plan), wrap=True), label(_origin(plan), "muted", wrap=True)
-        layout = stack(
-            stack(*summary, spacing=2),
-            self.preview,
-            form,
-            left_out,
-            self._trouble,
-            self.buttons,
-            spacing=10,
-            margin=16,
-        )
-        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        choices = stack(stack(*summary, spacing=2), self.preview, form, STRETCH, spacing=10)
+        area = FittedArea(holding(choices))
+        layout = stack(area, left_out, self._trouble, self.buttons, spacing=10, margin=16)
+        layout.setStretch(0, 1)
         self.setLayout(layout)
+        self._wanted_height = 0
+        for control in (self._format, self._places, self._parts, *self._text_choices):
+            ignore_wheel(control)
 
         self._format.setFocus()
         self._unfolded = False
@@ -141,6 +148,12 @@ class ExportDialog(BackgroundDialog):
             choice.activated.connect(self._show_first_rows)
         self._places.valueChanged.connect(self._show_first_rows)
         self._follow_name()
+        self._fit_content()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._fit_content()
+        return super().event(event)
 
     @property
     def target(self) -> Path | None:
@@ -200,6 +213,13 @@ class ExportDialog(BackgroundDialog):
         )
         if not older or may_replace(self, older):
             super().accept()
+
+    def _fit_content(self) -> None:
+        """Grow and shrink as choices and notices come and go."""
+        width = self.width() if self.isVisible() else self.minimumSizeHint().width()
+        if (height := self.heightForWidth(width)) != self._wanted_height:
+            self._wanted_height = height
+            self.resize_on_screen(QSize(width, height))
 
     def _show_first_rows(self) -> None:
         """Show the first rows as they would be written. Export need not wait for them."""

@@ -4,15 +4,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFrame, QToolButton
+from PySide6.QtGui import QIcon, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton
 
 from core.base.messages import Message, Severity
 from gui.kit import theme
+from gui.kit.fitted_area import FittedArea
 from gui.kit.widgets import button, label, named, row, stack, with_look
 from gui.language.translate import tr
 
 _MOST_OFFERS = 3
+_MOST_LINES = 8  # more are reached by scrolling
 _LEAST_WORDS_WIDTH = 80  # pixels
 
 
@@ -33,8 +35,11 @@ class NoticeBox(QFrame):
         self._words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._remedies: list[Callable[[], None]] = []
         self._offers = [button("", partial(self._take, place)) for place in range(_MOST_OFFERS)]
-        parts = self._words, *self._offers
-        layout = row(self._icon, *([stack(*parts, spacing=4)] if stacked else parts), spacing=8)
+        self._area, self._is_stacked = FittedArea(self._words, _MOST_LINES), stacked
+        self._buttons = (stack if stacked else row)(*self._offers, spacing=4)
+        self._parts = row(self._area, self._buttons, spacing=4)
+        self._parts.setStretch(0, 1)
+        layout = row(self._icon, self._parts, spacing=8)
         layout.setContentsMargins(10, 5, 6, 5)
         layout.setStretch(1, 1)
         if closable:
@@ -55,7 +60,11 @@ class NoticeBox(QFrame):
         if messages:
             severity = max(message.severity for message in messages)
             self._icon.setPixmap(severity_icon(severity).pixmap(16))
-            self._words.setText("\n".join(map(tr, messages)))
+            errors_first = sorted(messages, key=lambda message: not message.is_error)
+            if (text := "\n".join(map(tr, errors_first))) != self._words.text():
+                self._words.setText(text)
+                self._area.verticalScrollBar().setValue(0)
+                self._area.updateGeometry()
             with_look(self, severity.name.lower())
         self.setVisible(bool(messages))
 
@@ -65,6 +74,17 @@ class NoticeBox(QFrame):
         self._remedies.append(remedy)
         offer.setText(text)
         offer.show()
+        self._place_buttons()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_buttons()
+
+    def _place_buttons(self) -> None:
+        """Put them under the words, if beside them they would take most of the width."""
+        is_crowded = self._is_stacked or 2 * self._buttons.sizeHint().width() > self.width()
+        ways = QBoxLayout.Direction
+        self._parts.setDirection(ways.TopToBottom if is_crowded else ways.LeftToRight)
 
     def _take(self, place: int) -> None:
         self._remedies[place]()

@@ -150,14 +150,18 @@ def stack(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -
     return _filled(QVBoxLayout(), items, spacing, margin)
 
 
-def scrolling(layout: QLayout) -> QScrollArea:
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(content: QLayout | QWidget) -> QScrollArea:
     """Let controls scroll up and down. The Tab key goes straight to them."""
-    content = QWidget()
-    content.setLayout(layout)
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setWidget(content)
+    area.setWidget(holding(content) if isinstance(content, QLayout) else content)
     return area
 
 

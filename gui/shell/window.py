@@ -24,7 +24,7 @@ from gui.dialogs.files import choose_source, tables
 from gui.dialogs.manual import Manual
 from gui.kit import theme
 from gui.kit.notices import NoticeBox
-from gui.kit.widgets import ask, stack, without_mnemonics
+from gui.kit.widgets import ask, scrolling, stack, without_mnemonics
 from gui.language.qt_texts import follow_language, system_language
 from gui.language.translate import LANGUAGES, tr, use_language
 from gui.shell.loading import load_libraries
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from gui.shell.workbench import Workbench
 
 _FIRST_SIZE = QSize(1400, 860)
+_LEAST_SIZE = QSize(670, 480)  # the pages scroll, so no font or notice can ask for more
 _SCREEN_SHARE = 0.92  # at most, which leaves room for the window's frame
 _AS_THE_SYSTEM = phrase("As the &system")
 _SCHEMES = {
@@ -52,6 +53,7 @@ class MainWindow(QMainWindow):
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
         self.setAcceptDrops(True)
+        self.setMinimumSize(_LEAST_SIZE)
         self.setWindowIcon(theme.icon("scalelab"))
         self._preferences = Preferences(settings, self)
         theme.use_scheme(self._preferences.scheme)
@@ -167,7 +169,7 @@ class MainWindow(QMainWindow):
         follow_language()
         self.banner, self.start, self.menus = NoticeBox(closable=True), StartPage(), Menus(self)
         self._pages = QStackedWidget()
-        self._pages.addWidget(self.start)
+        self._pages.addWidget(scrolling(self.start))
         layout = stack(self._pages, self.banner, margin=8)  # below, so that it moves no control
         layout.setStretch(0, 1)
         centre = QWidget()
@@ -195,7 +197,7 @@ class MainWindow(QMainWindow):
     def _add_bench(self, kind: "type[Workbench]") -> None:
         earlier, action, self._waiting_action = self.bench, self._waiting_action, None
         self.bench = bench = kind(self, self.menus, self.banner, self._preferences, earlier)
-        self._pages.addWidget(bench.workspace)
+        self._pages.addWidget(scrolling(bench.workspace))
         self._pages.addWidget(bench.opening)
         self.setStatusBar(bench.status)
         bench.commands.sessions.changed.connect(self._show_title)

@@ -3,6 +3,7 @@
 import threading
 
 import pytest
+from PySide6.QtWidgets import QFileDialog
 
 from gui.app import report_errors
 
@@ -34,7 +35,7 @@ def test_the_settings_of_a_table_without_a_file_are_asked_about(newcomer, tmp_pa
 
 
 def test_size_and_recent_files_are_remembered(user, launch, tmp_path):
-    height = user.window.minimumSizeHint().height() + 50
+    height = 610
     user.window.resize(user.window.width(), height)
     user.menu("quit")
     again = launch()
@@ -93,9 +94,16 @@ def test_an_unexpected_error_is_logged_and_reported(user, tmp_path):
     assert user.listed()["age"] == "Robust"
 
 
-def test_the_window_fits_a_small_laptop(user):
-    user.click("Robust")
-    user.click("More settings")
-    needed = user.window.minimumSizeHint()
-    assert needed.width() <= 1366
-    assert needed.height() <= 680
+def test_a_recipe_is_never_saved_over_the_source(newcomer, write):
+    records = '[{"age": 18.5}, {"age": 35}, {"age": 28}]'
+    source = write(records, "ages.json")
+    newcomer.open(source)
+
+    def choose(dialog):
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        newcomer.choosing(source)(dialog)
+
+    newcomer.in_next_dialog(choose)
+    newcomer.menu("recipe")
+    assert source.read_text() == records
+    assert "ages.json is your original" in newcomer.window.banner.text()
