@@ -41,19 +41,20 @@ def descend_both(preview: Preview, x: int, y: int, target: int) -> tuple[Descent
     raw = _sample(preview, [x, y, target])
     rows = _rows(shown[0].column)
     scaled = np.array([shown[0].results(rows), shown[1].results(rows), raw[2]])
-    complete = ~np.isnan(scaled).any(axis=0)
+    complete = ~(np.isnan(raw) | np.isnan(scaled)).any(axis=0)  # a filled blank has only a result
     return _descend(raw[:, complete]), _descend(scaled[:, complete])
 
 
 def telling_pair(preview: Preview, target: int) -> tuple[int, int] | None:
     """Pick the two ticked columns whose valley scaling widens most."""
     inputs = [p for p in preview.plan.ticked if p not in (target, preview.plan.target)]
-    positions = inputs[:_COLUMNS_TRIED]
+    positions = [p for p in inputs if preview.columns[p].recipe][:_COLUMNS_TRIED]
     columns = dict(zip(positions, _sample(preview, positions), strict=True))
+    (has_target,) = ~np.isnan(_sample(preview, [target]))
 
     def gain(pair: tuple[int, int]) -> float:
         values = np.array([columns[position] for position in pair])
-        values = values[:, ~np.isnan(values).any(axis=0)]
+        values = values[:, has_target & ~np.isnan(values).any(axis=0)]
         if values.shape[1] < 3:
             return 0
         with np.errstate(all="ignore"):

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 
-from core.base.messages import Refusal, error, excerpt, phrase
+from core.base.messages import Refusal, excerpt, note, phrase
 from core.base.progress import Progress
 from core.guidance.descent import Descent, descend_both, telling_pair
 from core.guidance.grounds import Grounds
@@ -29,7 +29,11 @@ _STORY = phrase(
 )
 _THINNED = phrase("{side}: each line stands for {stride} steps.")
 _STRETCHED = phrase("{side}: the valley is narrower than it is drawn, as the axes show.")
-_TOO_FEW = error("This needs a column to predict, and two other ticked columns.")
+_TOO_FEW = note(
+    "This picture needs three columns of numbers, and this table has fewer. To see it, open the "
+    "example “House prices”."
+)
+_TOO_FEW_TICKED = note("To see this picture, tick two columns other than the one to predict.")
 _NARROWEST = 4  # the most that a valley is drawn longer than wide, so that the bounces show
 _BEYOND = 0.3  # the room behind the star, as a share of the way to it
 _MOST_STEPS = 10**9  # a larger count would not fit above the plot
@@ -111,7 +115,7 @@ def _descents(
     preview: Preview, target: int, pair: _Pair | None, _: Progress
 ) -> tuple[_Pair, tuple[Descent, Descent]]:
     if (pair := pair or telling_pair(preview, target)) is None:
-        raise Refusal(_TOO_FEW)
+        raise Refusal(_TOO_FEW if len(preview.plan.scalable) < 3 else _TOO_FEW_TICKED)
     return pair, descend_both(preview, *pair, target)
 
 

@@ -4,7 +4,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
+from gui.kit.notices import NoticeBox
 from gui.plots.figure import Figure
+from gui.plots.tabs import VIEWS
+from resources.examples import EXAMPLES
 
 ADVICE, COMPARE, TRIAL, DESCENT = range(4)
 KINDS = "kind,x,y\n" + "".join(
@@ -164,6 +167,27 @@ def test_the_target_of_a_trial_is_that_of_the_descent_and_the_split(newcomer):
     assert newcomer.find("Predict", QComboBox).currentText() == name
     newcomer.set_rows(("Train and test", "learn from a random share"))
     assert newcomer.document.plan.rows.split.stratify == place
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.maker)
+def test_no_view_of_an_example_opens_on_an_error(newcomer, example):
+    def errors():
+        boxes = (box for box in newcomer.window.findChildren(NoticeBox) if box.isVisible())
+        return [box.text() for box in boxes if box.property("look") == "error"]
+
+    newcomer.click(f"Example: {example.title}")
+    for view in VIEWS:
+        if newcomer.window.menus.actions[view].isEnabled():
+            newcomer.menu(view)
+            assert not errors(), view
+    for place in (ADVICE, COMPARE, TRIAL, DESCENT):
+        page = turn_to(newcomer, place)
+        assert not errors(), page.title
+    wanting = {"survey": "tick two columns", "plates": "needs three columns of numbers"}
+    if example.maker in wanting:
+        assert wanting[example.maker] in page.notices.text()
+    else:
+        assert all("arrives in" in walk.pane.subtitle.text() for walk in page.walks)
 
 
 def test_descent_counts_its_steps(newcomer):
