@@ -44,12 +44,6 @@ class Destination:
     drops_outdated: bool = False  # the user wants no recipe, so an outdated one is deleted
     spared: Path | None = None  # a further input, such as the recipe that is learned again
 
-    @classmethod
-    def with_recipe_in_use(cls, target: Path, scaling: Scaling, two_files: bool = False) -> Self:
-        """Save no recipe, except over an outdated one, and never one that holds data."""
-        plain = cls(target, scaling, two_files)
-        return replace(plain, drops_outdated=bool(plain.recipe.privacy_notices))
-
     @property
     def files(self) -> tuple[Path, ...]:
         """The one file of data, or those for the training rows and the test rows."""

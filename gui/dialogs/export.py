@@ -83,16 +83,21 @@ class ExportDialog(BackgroundDialog):
         self._place = row(self._path, button(tr("Browse…"), self._browse))
         self._beside = QRadioButton(tr("Beside the old ones"))
         self._round = QCheckBox(tr("Round them to"))
-        self._places = named(QSpinBox(value=4, maximum=15), tr("Decimal places"))
-        self._places.setEnabled(False)
+        self._places = named(QSpinBox(maximum=15), tr("Decimal places"))
+        self._places.setValue(4 if plan.export.places is None else plan.export.places)
+        self._round.setChecked(plan.export.places is not None)
+        self._places.setEnabled(self._round.isChecked())
         self._header = QCheckBox(tr("Write the column names"))
         self._header.setChecked(writes_header(table, plan))
         self._recipe = QCheckBox(tr("Save it too, to repeat or undo this scaling"))
         if plan.row_step:  # which cannot be turned back
             self._recipe.setText(tr("Save it too, to repeat this scaling"))
         self._scaling = document.preview.accepted()
-        # A recipe that holds the user's own values is written only when asked for.
-        self._recipe.setChecked(not self._scaling.recipe.privacy_notices)
+        self._recipe.setChecked(True)
+        self._with_values = QCheckBox(tr("With its numbers, which give away values from your data"))
+        self._recipe.toggled.connect(self._with_values.setEnabled)
+        if self._scaling.recipe.privacy_notices:
+            self._recipe.setText(tr("Save its steps too, to learn again from other data"))
         self._make_text_choices()
         self._more = button(
             tr("Change the separator, decimal mark or encoding"), self._unfold, "link"
@@ -107,7 +112,7 @@ class ExportDialog(BackgroundDialog):
         form.addRow("", self._keeps)
         form.addRow(tr("Save as"), self._place)
         in_place = QRadioButton(tr("In place of the old ones"))
-        in_place.setChecked(True)
+        (self._beside if plan.export.beside else in_place).setChecked(True)
         form.addRow(tr("New columns"), in_place)
         form.addRow("", self._beside)
         form.addRow("", row(self._round, self._places, label(tr("decimal places")), STRETCH))
@@ -121,6 +126,7 @@ class ExportDialog(BackgroundDialog):
         form.setRowVisible(self._blank_formulas, self._lacks_results)
         form.addRow(tr("Header"), self._header)
         form.addRow(tr("Recipe"), self._recipe)
+        form.addRow("", self._with_values)
         form.addRow("", self._more)
         for choice in self._text_choices:
             form.addRow(choice.accessibleName(), choice)
@@ -171,10 +177,10 @@ class ExportDialog(BackgroundDialog):
         if (target := self.target) is None:
             return None
         if self._plan.use:
-            return Destination.with_recipe_in_use(target, self._scaling, self._has_two_files)
+            return Destination(target, self._scaling, self._has_two_files)
         plain = Destination(target, self._scaling, self._has_two_files)
         if self._recipe.isChecked():
-            return replace(plain, asked=plain.beside)
+            return replace(plain, asked=plain.beside, with_values=self._with_values.isChecked())
         return replace(plain, drops_outdated=True)
 
     @property
@@ -322,7 +328,10 @@ class ExportDialog(BackgroundDialog):
         file_format = self._choice.file_format
         self._keeps.setText(tr(self._choice.keeps))
         self._form.setRowVisible(self._parts, self._is_split and file_format is not None)
-        self._form.setRowVisible(self._recipe, file_format is not None and not self._plan.use)
+        saves_recipe = file_format is not None and not self._plan.use
+        is_private = saves_recipe and bool(self._scaling.recipe.privacy_notices)
+        self._form.setRowVisible(self._recipe, saves_recipe)
+        self._form.setRowVisible(self._with_values, is_private)
         self._form.setRowVisible(self._place, file_format is not None)
         self._form.setRowVisible(self._header, not (file_format and file_format.is_typed))
         self._form.setRowVisible(self._more, file_format is FileFormat.TEXT and not self._unfolded)
