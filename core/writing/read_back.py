@@ -4,16 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import ALL, Flags, Floats, Texts, flags
+from core.base.arrays import ALL, Flags, Floats, Indices, Texts, flags
 from core.base.messages import Message, Refusal, error, excerpt, first_few, note, warning
 from core.numbers.format import rounded
 from core.numbers.marks import OTHER_MARK, DecimalMark
 from core.numbers.parse import is_missing, read_either_way, read_numbers
+from core.reading.layout.edges import find_top
 from core.reading.layout.find import ROWS_AT_BOTTOM, last_data_row
-from core.reading.layout.survey import COLUMNS_SURVEYED
+from core.reading.layout.survey import COLUMNS_SURVEYED, Survey
 from core.scaling.learn import Scaling, apply
 from core.scaling.result import Output, OutputColumn, text_by_column
 from core.table.cells import frame_of, written_text
@@ -102,7 +104,10 @@ def without_lookalikes(
 
 def with_every_row(output: Output, *, keeps_blank_rows: bool) -> Output:
     """Write NA in a row that would be blank, or would pass for a title or a note."""
-    return _with_last_rows(_with_empty_rows(output, keeps_blank_rows=keeps_blank_rows))
+    output = _with_empty_rows(output, keeps_blank_rows=keeps_blank_rows)
+    if not output.header:
+        output = _with_rows_kept(output, _FIRST_ROWS, _rows_above)
+    return _with_rows_kept(output, slice(-ROWS_AT_BOTTOM, None), _rows_below)
 
 
 def _with_empty_rows(output: Output, *, keeps_blank_rows: bool) -> Output:
@@ -133,28 +138,37 @@ def _with_empty_rows(output: Output, *, keeps_blank_rows: bool) -> Output:
     return replace(output, columns=columns)
 
 
-def _with_last_rows(output: Output) -> Output:
-    """Ask our reader which of the last rows it would take for notes, and mark their blanks."""
+def _with_rows_kept(
+    output: Output, end: slice, left_out: Callable[[pd.DataFrame, Indices], Indices]
+) -> Output:
+    """Ask our reader which rows at one end it would leave out, and mark their blank results."""
     seen, others = output.columns[:COLUMNS_SURVEYED], output.columns[COLUMNS_SURVEYED:]
-    last_row = (column.scaled(slice(-1, None)) for column in seen if column.results)
-    if not any(np.isnan(results).any() for results in last_row):
+    if not any(np.isnan(column.scaled(end)).any() for column in seen if column.results):
         return output
-    start = max(output.height - ROWS_AT_BOTTOM, 0)
-    texts = text_by_column(seen, slice(start, None))
+    texts = text_by_column(seen, end)
     blanks = np.array([_are_blank(cells) for cells in texts])
-    rows = np.flatnonzero(~blanks.all(axis=0))
-    notes = rows[rows > last_data_row(frame_of(texts), rows)]
+    if blanks.all():
+        return output
+    lost = left_out(frame_of(texts), np.flatnonzero(~blanks.all(axis=0)))
 
     def marked(column: OutputColumn, blank: Flags) -> OutputColumn:
-        if not (column.results and blank[notes].any()):
+        if not (column.results and blank[lost].any()):
             return column
         missing = np.zeros(output.height, bool)
-        missing[start + notes] = blank[notes]
+        missing[end][lost] = blank[lost]
         if column.missing_rows is not None:
             missing |= column.missing_rows
         return replace(column, missing_rows=missing)
 
     return replace(output, columns=[*map(marked, seen, blanks), *others])
+
+
+def _rows_above(cells: pd.DataFrame, rows: Indices) -> Indices:
+    return rows[: find_top(Survey.of(cells, rows)).first]
+
+
+def _rows_below(cells: pd.DataFrame, rows: Indices) -> Indices:
+    return rows[rows > last_data_row(cells, rows)]
 
 
 def with_clear_marks(

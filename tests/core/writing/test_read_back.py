@@ -51,6 +51,8 @@ def test_every_export_reads_back_whole(
     read, export_plan, source, method, delimiter, decimal, name, header, places
 ):
     text, height, has_labels = source
+    # A sheet has no way to show a first column with neither a name nor a cell.
+    assume(header or name != "out.xlsx" or text.count("\n\t") < height)
     try:
         table = read(text, missing=("-9",), delimiter="\t", header_row=1, last_row=height + 1)
         scaled = range(has_labels, table.width)
@@ -96,6 +98,11 @@ def test_only_a_row_that_would_pass_for_a_note_gets_the_missing_mark(read, expor
     long = "Left the study in its second week"
     table = read(f"who,a\nAnn,1.5\n{long},-9\nBob,3.5\nCy,-9\n{long},-9\n", missing=("-9",))
     assert export(table).read_text() == f"who,a\nAnn,0\n{long},\nBob,1\nCy,\n{long},NA\n"
+
+
+def test_a_first_row_without_a_header_is_not_read_back_as_a_comment(read, export):
+    table = read("who,a,b\nB: ill,1.5,-9\nAnn,2.5,10.5\nBob,3.5,30.5\n", missing=("-9",))
+    assert read_table(export(table, header=False)).cells[0].tolist() == ["B: ill", "Ann", "Bob"]
 
 
 def test_a_blank_row_that_was_kept_on_purpose_stays_blank(read, export):
