@@ -20,9 +20,9 @@ _COLUMNS = {
 def against_scikit_learn(_: Path) -> list[tuple[str, str]]:
     from sklearn.preprocessing import PowerTransformer
 
-    from core.methods import Samples
-    from core.scaling.fit import fit_steps
-    from core.scaling.step import Step
+    from core.steps import Samples
+    from core.steps.fitting import fit_steps
+    from core.plan.step import Step
 
     def fit(step: Step, values: Floats) -> None:
         assert fit_steps([step], [Samples.one(np.sort(values))])[0].steps

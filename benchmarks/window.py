@@ -28,11 +28,11 @@ from benchmarks.tables import (
     WORKBOOK_SIZED,
 )
 from core.guidance.trials import try_model
-from core.scaling.plan import Plan
-from core.scaling.rules import RandomSplit, RowPlan
-from core.scaling.score_plan import with_score
-from core.scaling.stages import Fill, RowStep, Score, Term
-from core.scaling.step import Step
+from core.plan.plan import Plan
+from core.plan.rules import RandomSplit, RowPlan
+from core.plan.score_edits import with_score
+from core.plan.score import Fill, RowStep, Score, Term
+from core.plan.step import Step
 from core.table.corrections import corrected
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions

@@ -7,7 +7,7 @@ import click
 from cli.options import FILE
 from cli.wording import say
 from core.codegen.targets import TARGETS
-from core.scaling.recipe_file import load_recipe
+from core.recipe.reading import load_recipe
 
 
 @click.command()

@@ -12,7 +12,7 @@ from cli.wording import say
 from core.guidance.structure import MODELS_WITHOUT_TARGET, Structure, look_at
 from core.guidance.trials import MODELS, Trial, try_model
 from core.reading.read import read_table
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 
 
 @click.command()

@@ -13,8 +13,8 @@ from cli.wording import say
 from core.numbers.format import figure
 from core.preview.summary import FIGURES, Summary
 from core.reading.read import read_table
-from core.scaling.plan import Plan
-from core.scaling.review import notices_on_cells
+from core.plan.plan import Plan
+from core.pipeline.column_notices import notices_on_cells
 from core.table.how_read import how_read
 
 

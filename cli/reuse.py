@@ -24,8 +24,8 @@ from core.base.messages import Refusal, error
 from core.reuse.batch import convert_into
 from core.reuse.converting import BatchJob, convert_file
 from core.reuse.pairing import Pairing
-from core.scaling.plan import RecipeUse
-from core.scaling.recipe_file import load_recipe
+from core.plan.plan import RecipeUse
+from core.recipe.reading import load_recipe
 from core.writing.formats import FileFormat
 
 

@@ -9,7 +9,7 @@ import click
 from cli.options import Command, cuts_at_equals, with_options
 from core.base.messages import Refusal, error, excerpt
 from core.numbers.parse import read_typed_number
-from core.scaling.rules import (
+from core.plan.rules import (
     MAX_SEED,
     Between,
     MarkedSplit,

@@ -19,17 +19,17 @@ from cli.stages import check_numeric, row_step_of, scores_named, stage_options, 
 from cli.wording import say
 from core.base.messages import Refusal, error, excerpt, first_few, note, warning
 from core.base.progress import Progress
-from core.methods import MAIN_METHODS, METHODS
+from core.steps import MAIN_METHODS, METHODS
 from core.reading.grid import NotInParts
 from core.reading.lean import read_lean
 from core.reading.read import read_table
-from core.scaling.codes import judge_codes
-from core.scaling.column_plan import DEFAULT_STEPS, ColumnPlan
-from core.scaling.learn import learn
-from core.scaling.picking import Picker
-from core.scaling.plan import Plan
-from core.scaling.stages import Fill
-from core.scaling.step import MAX_STEPS, Step
+from core.pipeline.codes import judge_codes
+from core.plan.facts import DEFAULT_STEPS, ColumnFacts
+from core.pipeline.scaling import learn
+from core.pipeline.picking import Picker
+from core.plan.plan import Plan
+from core.plan.score import Fill
+from core.plan.step import MAX_STEPS, Step
 from core.table.source import ReadOptions
 from core.table.table import Table
 from core.writing.destination import Destination
@@ -110,7 +110,7 @@ def scale(
     plan = plan.changed(set(plan.ticked) - chosen, lambda column: column.with_tick(False))
     plan = plan.changed(chosen.difference(plan.scores), lambda column: column.with_steps(steps))
     for position, chain in chains.items():
-        plan = plan.changed([position], partial(ColumnPlan.with_steps, steps=_chain(chain)))
+        plan = plan.changed([position], partial(ColumnFacts.with_steps, steps=_chain(chain)))
     plan = plan.leaving_blank(plan.results, blank_impossible)
     with watched("Learning") as progress:
         scaling = learn(table, plan, progress=progress).accepted()

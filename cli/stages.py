@@ -10,11 +10,11 @@ from cli.options import Command, with_options
 from cli.rows import position_of
 from core.base.messages import Message, Refusal, error, excerpt
 from core.numbers.parse import read_typed_number
-from core.scaling.column_plan import ColumnPlan
-from core.scaling.plan import Plan
-from core.scaling.rules import Values
-from core.scaling.score_plan import with_rank, with_score
-from core.scaling.stages import Fill, FillKind, Norm, RowMethod, RowStep, Score, ScoreKind, Term
+from core.plan.facts import ColumnFacts
+from core.plan.plan import Plan
+from core.plan.rules import Values
+from core.plan.score_edits import with_rank, with_score
+from core.plan.score import Fill, FillKind, Norm, RowMethod, RowStep, Score, ScoreKind, Term
 from core.table.names import places_of
 from core.table.table import Table
 
@@ -99,7 +99,7 @@ def scores_named(plan: Plan, name: str) -> list[int]:
     return [position for position in places_of(name, plan.names) if position in plan.scores]
 
 
-def check_numeric(column: ColumnPlan, name: Message) -> None:
+def check_numeric(column: ColumnFacts, name: Message) -> None:
     if not column.can_be_scaled:
         wording = "{column} is no column of numbers. {reason} Choose another."
         raise Refusal(error(wording, column=name, reason=column.role.reason))

@@ -8,9 +8,9 @@ from hypothesis import HealthCheck, settings
 from cli import main
 from core.base.progress import unwatched
 from core.reading.read import read_table
-from core.scaling.learn import learn
-from core.scaling.plan import Plan
-from core.scaling.step import Step
+from core.pipeline.scaling import learn
+from core.plan.plan import Plan
+from core.plan.step import Step
 from core.table.source import ReadOptions
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions, export_table

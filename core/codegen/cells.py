@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from core.numbers.parse import read_either_way
-from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn
+from core.recipe.recipe import ColumnRecipe, Recipe, SourceColumn
 from core.table.column import MissingCode
 
 # In lower case. A test holds them to the reader's own patterns, which only Arrow can run.

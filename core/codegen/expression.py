@@ -1,9 +1,9 @@
 """A column's steps, spelled for another program."""
 
 from core.base.messages import Refusal, error, excerpt, phrase
-from core.methods import Syntax
-from core.scaling.recipe import ColumnRecipe
-from core.scaling.step import FittedStep
+from core.steps import Syntax
+from core.recipe.recipe import ColumnRecipe
+from core.plan.step import FittedStep
 
 
 def step_expression(

@@ -9,8 +9,8 @@ import numpy as np
 
 from core.base.arrays import Floats
 from core.codegen.cells import Cells
-from core.methods import Syntax
-from core.scaling.recipe import ColumnRecipe, Recipe
+from core.steps import Syntax
+from core.recipe.recipe import ColumnRecipe, Recipe
 
 # Of the numbers in a row. `sizes` and `squares` are sums, and `largest` is a size.
 Figure = Literal["count", "sum", "sizes", "squares", "largest"]

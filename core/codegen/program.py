@@ -6,7 +6,7 @@ from core.codegen.cells import Cells
 from core.codegen.form import Form, Value
 from core.codegen.row_steps import evened
 from core.codegen.scores import score_value
-from core.scaling.recipe import ColumnRecipe
+from core.recipe.recipe import ColumnRecipe
 
 
 def spell_recipe(form: Form) -> None:

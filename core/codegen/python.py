@@ -8,10 +8,10 @@ from core.codegen.cells import BEFORE_A_LIMIT, LIMIT, Cells, fillable_pattern
 from core.codegen.expression import step_expression
 from core.codegen.form import Figure, Form, Value
 from core.codegen.program import spell_recipe
-from core.methods import Syntax
+from core.steps import Syntax
 from core.numbers.parse import is_missing
-from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn
-from core.scaling.scores import ROUNDING_NOISE
+from core.recipe.recipe import ColumnRecipe, Recipe, SourceColumn
+from core.pipeline.scores import ROUNDING_NOISE
 from core.table.labels import NO_DIGITS, PLAIN_NUMBER
 
 _SYNTAX = Syntax("np.where({test}, {then}, {otherwise})", "np.nan", has_numpy=True)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.codegen.form import Figure, Form, Value
-from core.scaling.row_methods import ROUNDING_NOISE
-from core.scaling.stages import Norm, RowStep
+from core.steps.rows.arithmetic import ROUNDING_NOISE
+from core.plan.score import Norm, RowStep
 
 _LENGTHS: dict[Norm, Figure] = {"l2": "squares", "l1": "sizes", "max": "largest"}
 

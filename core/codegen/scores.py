@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from core.codegen.form import Form, Value
-from core.scaling.scores import ROUNDING_NOISE
-from core.scaling.stages import Score
+from core.pipeline.scores import ROUNDING_NOISE
+from core.plan.score import Score
 
 _TERMS_IN_A_RUN = 50  # parsers refuse a sum that nests a thousand deep
 _Part = Callable[[float, Value], str]

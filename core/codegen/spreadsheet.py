@@ -16,11 +16,11 @@ from core.codegen.cells import (
 from core.codegen.expression import chain_expression
 from core.codegen.form import Figure, Form, Value
 from core.codegen.program import spell_recipe
-from core.methods import Syntax
+from core.steps import Syntax
 from core.numbers.marks import DecimalMark
-from core.scaling.plan import RESULT_ENDING
-from core.scaling.recipe import ColumnRecipe, Recipe, SourceShape
-from core.scaling.scores import ROUNDING_NOISE
+from core.plan.plan import RESULT_ENDING
+from core.recipe.recipe import ColumnRecipe, Recipe, SourceShape
+from core.pipeline.scores import ROUNDING_NOISE
 
 _SYNTAX = Syntax("IF({test},{then},{otherwise})", nothing=None)
 _LONGEST = 7900  # Excel takes 8,192 characters in a formula

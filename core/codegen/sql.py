@@ -13,10 +13,10 @@ from core.codegen.program import spell_recipe
 from core.codegen.sql_engines import Engine, free_name, names_in
 from core.codegen.sql_labels import label_tests
 from core.codegen.sql_layers import ROW, Layers
-from core.methods import Syntax
-from core.scaling.plan import RESULT_ENDING
-from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn
-from core.scaling.scores import ROUNDING_NOISE
+from core.steps import Syntax
+from core.plan.plan import RESULT_ENDING
+from core.recipe.recipe import ColumnRecipe, Recipe, SourceColumn
+from core.pipeline.scores import ROUNDING_NOISE
 
 # With an exponent, a literal is a double and not a decimal of limited precision.
 _SYNTAX = Syntax("CASE WHEN {test} THEN {then} ELSE {otherwise} END", "NULL", number_suffix="e0")

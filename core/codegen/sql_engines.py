@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, count
 
-from core.scaling.recipe import Recipe
+from core.recipe.recipe import Recipe
 from core.table.names import told_apart
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)

@@ -9,7 +9,7 @@ from core.codegen.python import as_python
 from core.codegen.spreadsheet import as_formulas, place_to_paste
 from core.codegen.sql import as_sql
 from core.codegen.sql_engines import DUCKDB, POSTGRESQL, SPARK
-from core.scaling.recipe import Recipe
+from core.recipe.recipe import Recipe
 
 
 @dataclass(frozen=True)

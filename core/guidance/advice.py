@@ -14,10 +14,10 @@ from core.guidance.grounds import Grounds
 from core.numbers.format import figure
 from core.preview.summary import FAR_OUT, Summary, against_normal
 from core.preview.table import Preview
-from core.scaling.column_plan import ColumnPlan
-from core.scaling.jobs import job_of
-from core.scaling.plan import Plan
-from core.scaling.step import Step
+from core.plan.facts import ColumnFacts
+from core.plan.jobs import job_of
+from core.plan.plan import Plan
+from core.plan.step import Step
 from core.table.roles import Role
 from core.table.suspects import Suspect, suspects_in
 from core.table.table import Table
@@ -100,14 +100,14 @@ def is_followed(plan: Plan, position: int, advice: Advice) -> bool:
     return plan[position] == (advised.matching(plan.sd) if plan.sd else advised)
 
 
-def _advised(plan: Plan, position: int, advice: Advice) -> ColumnPlan:
+def _advised(plan: Plan, position: int, advice: Advice) -> ColumnFacts:
     column = plan[position]
     if advice.chain and (job := job_of(plan)):  # asked anew, to keep goalposts typed since
         return column.with_steps(job.steps_for(column.steps))
     if advice.step:
         return column.with_advice(advice.step)
     if position == plan.target or not column.ticked:
-        return column.set_aside()
+        return column.auto_unticked()
     return column.with_tick(False)
 
 

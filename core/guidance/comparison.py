@@ -11,9 +11,9 @@ from core.base.progress import Progress, part
 from core.preview.column import ColumnPreview
 from core.preview.summary import Histogram
 from core.preview.table import Preview, preview_of
-from core.scaling.column_plan import NO_STEPS, ColumnPlan
-from core.scaling.score_plan import without_scores
-from core.scaling.step import Step
+from core.plan.facts import NO_STEPS, ColumnFacts
+from core.plan.score_edits import without_scores
+from core.plan.step import Step
 from core.table.table import Table
 
 _OUTLIERS_DRAWN = 400
@@ -62,7 +62,7 @@ def compare(
     steps = (None, *UNITS_ONLY, *RESHAPING)
     for done, step in enumerate(steps):
         if step:
-            plan = plan.changed(positions, partial(ColumnPlan.with_steps, steps=(step,)))
+            plan = plan.changed(positions, partial(ColumnFacts.with_steps, steps=(step,)))
         watch = part(progress, done, len(steps))
         preview = preview_of(table, plan, preview, watch)
         variant = Variant(step, tuple(preview.columns[position] for position in positions))

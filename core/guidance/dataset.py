@@ -8,13 +8,13 @@ import numpy as np
 
 from core.base.arrays import Flags, Floats, Indices, marked_rows
 from core.base.messages import Message, Refusal, error, note, phrase
-from core.scaling.column_plan import NO_STEPS
-from core.scaling.learn import Scaling, apply, learn
-from core.scaling.picking import Picker
-from core.scaling.plan import Plan
-from core.scaling.review import assumed_notice, reviewed
-from core.scaling.rows import RowSets
-from core.scaling.step import Step
+from core.plan.facts import NO_STEPS
+from core.pipeline.scaling import Scaling, apply, learn
+from core.pipeline.picking import Picker
+from core.plan.plan import Plan
+from core.pipeline.column_notices import assumed_notice, reviewed
+from core.pipeline.rows import RowSets
+from core.plan.step import Step
 from core.table.column import Column
 from core.table.suspects import suspect_notices
 from core.table.table import Table

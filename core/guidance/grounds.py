@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from core.table.table import Table
 
 

@@ -10,8 +10,8 @@ from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.base.progress import Progress, unwatched
 from core.guidance.dataset import Chains, dataset_of, open_rows
 from core.guidance.grounds import Grounds
-from core.scaling.plan import Plan
-from core.scaling.rows import RowSets
+from core.plan.plan import Plan
+from core.pipeline.rows import RowSets
 from core.table.table import Table
 
 MODELS_WITHOUT_TARGET = {"kmeans": phrase("k-means clustering"), "pca": phrase("PCA")}

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Floats, flags
 from core.base.pieces import runs
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from core.table.groups import Groups
 from core.table.labels import keys_of
 from core.table.roles import Role

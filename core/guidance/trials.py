@@ -14,11 +14,11 @@ from core.guidance.folds import Folds, fold_scores, tester_for
 from core.guidance.grounds import Grounds
 from core.guidance.target import holds_classes, target_values
 from core.guidance.verdict import Score, verdict_on
-from core.methods import MAIN_METHODS
-from core.scaling.column_plan import NO_STEPS
-from core.scaling.plan import Plan
-from core.scaling.rows import RowSets
-from core.scaling.step import KindOfSd, Step, with_sd
+from core.steps import MAIN_METHODS
+from core.plan.facts import NO_STEPS
+from core.plan.plan import Plan
+from core.pipeline.rows import RowSets
+from core.plan.step import KindOfSd, Step, with_sd
 from core.table.table import Table
 
 MODELS = {

@@ -7,10 +7,10 @@ import numpy as np
 from core.base.arrays import Floats, Indices
 from core.base.messages import Message, excerpt, note
 from core.preview.summary import Summary
-from core.scaling.learn import Scaling, apply
-from core.scaling.plan import Plan
-from core.scaling.scores import score_of
-from core.scaling.stages import Score, Term
+from core.pipeline.scaling import Scaling, apply
+from core.plan.plan import Plan
+from core.pipeline.scores import score_of
+from core.plan.score import Score, Term
 from core.table.cells import text_of
 from core.table.groups import could_label
 from core.table.roles import Role

@@ -7,15 +7,15 @@ import numpy as np
 
 from core.base.arrays import ALL, Floats, Indices, Rows, evenly_spaced
 from core.base.messages import Joined, Message, excerpt, note, phrase
-from core.methods import Method, Samples
+from core.steps import Method, Samples
 from core.numbers.format import figure
 from core.preview.summary import Histogram, Summary
-from core.scaling.chain import through
-from core.scaling.column_plan import ColumnPlan
-from core.scaling.fit import fit_steps
-from core.scaling.outcome import Outcome
-from core.scaling.recipe import ColumnRecipe
-from core.scaling.step import BASELINE, FittedStep, Step
+from core.pipeline.chain import through
+from core.plan.facts import ColumnFacts
+from core.steps.fitting import fit_steps
+from core.pipeline.column_result import ColumnResult
+from core.recipe.recipe import ColumnRecipe
+from core.plan.step import BASELINE, FittedStep, Step
 from core.table.column import Column
 
 _VALUES_TRIED = 10_000
@@ -26,17 +26,17 @@ _DRAWABLE = 1e300  # beyond it, working out an axis would overflow
 class ColumnPreview:
     """One numeric column, or one group of it. Unticked or refused, it has no after."""
 
-    plan: ColumnPlan
+    plan: ColumnFacts
     column: Column
     before: Summary | None = None  # None when it has no numbers
-    outcome: Outcome | None = None  # None until it is worked out
+    outcome: ColumnResult | None = None  # None until it is worked out
     ordered: Floats = field(default_factory=lambda: np.empty(0))
     after: Summary | None = None
     reshaped: Floats | None = None  # the sorted results, where they have a shape of their own
     group: int | None = None
 
     @classmethod
-    def of(cls, outcome: Outcome, earlier: "ColumnPreview | None" = None) -> "ColumnPreview":
+    def of(cls, outcome: ColumnResult, earlier: "ColumnPreview | None" = None) -> "ColumnPreview":
         column, kept = outcome.original, outcome.rows.kept
         height = len(column.values) if kept is None else int(np.count_nonzero(kept))
         before = earlier.before if earlier and earlier.column is column else None

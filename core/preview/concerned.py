@@ -6,11 +6,11 @@ import numpy as np
 
 from core.base.arrays import Flags
 from core.base.messages import Message
-from core.scaling.chain import through
-from core.scaling.outcome import Outcome
+from core.pipeline.chain import through
+from core.pipeline.column_result import ColumnResult
 
 
-def finder_for(notice: Message, outcome: Outcome) -> Callable[[], Flags] | None:
+def finder_for(notice: Message, outcome: ColumnResult) -> Callable[[], Flags] | None:
     """Give a search for its rows, which may take a moment, if it is about single cells."""
     column, codes, coded = outcome.original, notice.values.get("codes"), outcome.original.coded
     if isinstance(codes, tuple):
@@ -28,7 +28,7 @@ def finder_for(notice: Message, outcome: Outcome) -> Callable[[], Flags] | None:
     return None
 
 
-def _without_result(outcome: Outcome) -> Flags:
+def _without_result(outcome: ColumnResult) -> Flags:
     values, lost = outcome.column.values, outcome.source.lost
     failed = np.isnan(through(outcome.steps, values, outcome.rows.entries)) & ~np.isnan(values)
     return np.asarray(failed if lost is None else failed | lost)

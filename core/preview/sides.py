@@ -8,7 +8,7 @@ from core.base.arrays import Floats, Indices, Rows, marked_rows
 from core.base.progress import stop_if_cancelled
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview
-from core.scaling.learn import Scaling
+from core.pipeline.scaling import Scaling
 
 
 def ticked_inputs(preview: Preview) -> tuple[ColumnPreview, ...]:

@@ -7,12 +7,12 @@ from core.base.messages import Message, excerpt, first_few, note, warning
 from core.base.pieces import blocks
 from core.base.progress import Progress, stop_if_cancelled, unwatched
 from core.preview.column import ColumnPreview
-from core.scaling.consistency import Consistency
-from core.scaling.learn import Scaling, learn
-from core.scaling.plan import Plan
-from core.scaling.result import OutputColumn
-from core.scaling.review import CONSTANT_GROUPS
-from core.scaling.rows import RowSets
+from core.pipeline.consistency import Consistency
+from core.pipeline.scaling import Scaling, learn
+from core.plan.plan import Plan
+from core.pipeline.output import OutputColumn
+from core.pipeline.column_notices import CONSTANT_GROUPS
+from core.pipeline.rows import RowSets
 from core.table.corrections import correction_notices
 from core.table.table import Table
 

@@ -21,13 +21,13 @@ from core.report.paragraph import methods_paragraph
 from core.report.stages import fill_sentence, row_step_words, score_sentence
 from core.report.trial import trial_section
 from core.report.values import NAMED, SEMICOLON, setting_in_words, spelled
-from core.scaling.column_plan import NO_STEPS
-from core.scaling.consistency import Consistency
-from core.scaling.learn import Scaling
-from core.scaling.picking import OMITTED
-from core.scaling.recipe import ColumnRecipe, Recipe
-from core.scaling.rule_words import in_words
-from core.scaling.step import FittedStep
+from core.plan.facts import NO_STEPS
+from core.pipeline.consistency import Consistency
+from core.pipeline.scaling import Scaling
+from core.pipeline.picking import OMITTED
+from core.recipe.recipe import ColumnRecipe, Recipe
+from core.plan.rule_words import in_words
+from core.plan.step import FittedStep
 from core.table.how_read import how_read
 from core.table.source import title_of
 from core.table.table import Correction

@@ -6,19 +6,19 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from core.base.messages import Figure, Joined, Message, listed, note, phrase
-from core.methods import MAIN_METHODS, Choice
-from core.methods.parameters import OptionalNumber
+from core.steps import MAIN_METHODS, Choice
+from core.steps.parameters import OptionalNumber
 from core.numbers.format import exact
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview
 from core.report.stages import fill_sentence, row_step_words, score_sentence
 from core.report.values import LEARNED, NAMED, SEMICOLON, setting_in_words
-from core.scaling.column_plan import NO_STEPS
-from core.scaling.plan import Plan
-from core.scaling.rule_words import Names, all_of, any_of, columns_of, training_part
-from core.scaling.rules import OrderedSplit, RandomSplit, RowPlan, Split
-from core.scaling.stage_notices import filled_counts
-from core.scaling.step import Step
+from core.plan.facts import NO_STEPS
+from core.plan.plan import Plan
+from core.plan.rule_words import Names, all_of, any_of, columns_of, training_part
+from core.plan.rules import OrderedSplit, RandomSplit, RowPlan, Split
+from core.pipeline.step_notices import filled_counts
+from core.plan.step import Step
 from core.table.column import MissingCode
 
 _NAMES_LISTED = 12

@@ -2,8 +2,8 @@
 
 from core.base.messages import Figure, Message, note, phrase
 from core.numbers.format import exact
-from core.scaling.learn import Scaling
-from core.scaling.plan import Plan
+from core.pipeline.scaling import Scaling
+from core.plan.plan import Plan
 from core.scaling.stage_words import FILLS, row_step_in_words, score_in_words
 
 TERMS_LISTED = 40  # more would bury the paragraph, and the recipe has them all

@@ -4,7 +4,7 @@ from typing import Any
 
 from core.base.messages import Joined, excerpt, note, phrase
 from core.guidance.trials import MODELS, Trial
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 
 
 def trial_section(trial: Trial, plan: Plan) -> dict[str, Any]:

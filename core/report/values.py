@@ -3,8 +3,8 @@
 import numpy as np
 
 from core.base.messages import Figure, Message, note, phrase
-from core.methods import Choice
-from core.methods.parameters import Parameter
+from core.steps import Choice
+from core.steps.parameters import Parameter
 from core.numbers.format import exact
 
 LEARNED = phrase("learned from the data")

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from core.base.messages import Message, Refusal, excerpt, first_few, listed, note, phrase, warning
-from core.scaling.learn import learn
-from core.scaling.plan import Plan
-from core.scaling.rereading import Outline, moved_over
-from core.scaling.rule_words import condition
-from core.scaling.rules import RowPlan
-from core.scaling.score_plan import without_scores
+from core.pipeline.scaling import learn
+from core.plan.plan import Plan
+from core.reuse.rereading import Outline, moved_over
+from core.plan.rule_words import condition
+from core.plan.rules import RowPlan
+from core.plan.score_edits import without_scores
 from core.table.table import Table
 
 _NO_LONGER_FIT = warning("These no longer fit the table, and are dropped: {parts}.")

@@ -17,8 +17,8 @@ from core.reading.opening import TOO_LARGE
 from core.reading.parts import read_parts
 from core.reading.read import read_table
 from core.reuse.pairing import Pairing, learned_again
-from core.scaling.learn import Scaling, learn
-from core.scaling.plan import Plan, RecipeUse
+from core.pipeline.scaling import Scaling, learn
+from core.plan.plan import Plan, RecipeUse
 from core.table.source import ReadOptions
 from core.table.table import Table
 from core.writing.destination import Destination

@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 
-from core.scaling.checkup import could_be_scaled, count_within, looks_unscaled
-from core.scaling.plan import RESULT_ENDING, Plan, RecipeUse
-from core.scaling.recipe import ColumnRecipe, Recipe, SourceColumn
+from core.pipeline.checkup import could_be_scaled, count_within, looks_unscaled
+from core.plan.plan import RESULT_ENDING, Plan, RecipeUse
+from core.recipe.recipe import ColumnRecipe, Recipe, SourceColumn
 from core.table.names import folded
 from core.table.table import Heading, Table
 

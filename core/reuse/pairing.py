@@ -25,10 +25,10 @@ from core.reuse.find_columns import (
     unscaled_predictions,
     words_in,
 )
-from core.scaling.checkup import could_be_scaled, looks_unscaled
-from core.scaling.codes import judge_codes
-from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe import ColumnRecipe, SourceColumn
+from core.pipeline.checkup import could_be_scaled, looks_unscaled
+from core.pipeline.codes import judge_codes
+from core.plan.plan import Plan, RecipeUse
+from core.recipe.recipe import ColumnRecipe, SourceColumn
 from core.table.names import folded, places_of
 from core.table.table import Table
 

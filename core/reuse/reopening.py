@@ -10,7 +10,7 @@ from core.reuse.fingerprint import fingerprint
 from core.reuse.session import Resumed, Session, read_as_before, reading_notices, resumed
 from core.reuse.session_file import Unreadable
 from core.reuse.session_store import SessionStore
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from core.table.source import ReadOptions
 from core.table.table import Table
 

@@ -10,11 +10,11 @@ from core.reading.read import read_table
 from core.reuse.changed_table import carried_where_it_fits, check_runs, without_its_recipe
 from core.reuse.fingerprint import fingerprint
 from core.reuse.row_edits import RowEdits
-from core.scaling.codes import judge_codes
-from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe_file import load_recipe
-from core.scaling.recipe_writing import have_same_columns
-from core.scaling.rereading import Outline, moved_over
+from core.pipeline.codes import judge_codes
+from core.plan.plan import Plan, RecipeUse
+from core.recipe.reading import load_recipe
+from core.recipe.writing import have_same_columns
+from core.reuse.rereading import Outline, moved_over
 from core.table.corrections import corrected, correction_notices
 from core.table.source import Origin, ReadOptions
 from core.table.table import Table

@@ -13,21 +13,21 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, NonNegativeInt
 
 from core.base.messages import Refusal
-from core.methods import METHODS
+from core.steps import METHODS
 from core.reuse.row_edits import RowEdits
 from core.reuse.row_hashes import RowHashes
 from core.reuse.session import Session
-from core.scaling.column_plan import ColumnPlan
-from core.scaling.jobs import JOBS
-from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe import Export, Recipe
-from core.scaling.recipe_file import recipe_in
-from core.scaling.recipe_schema import Pausing
-from core.scaling.recipe_writing import recipe_bytes
-from core.scaling.rereading import Outline
-from core.scaling.rules import RowPlan
-from core.scaling.stages import Fill, RowStep, Score
-from core.scaling.step import KindOfSd, Step
+from core.plan.facts import ColumnFacts
+from core.plan.jobs import JOBS
+from core.plan.plan import Plan, RecipeUse
+from core.recipe.recipe import Export, Recipe
+from core.recipe.reading import recipe_in
+from core.recipe.schema import Pausing
+from core.recipe.writing import recipe_bytes
+from core.reuse.rereading import Outline
+from core.plan.rules import RowPlan
+from core.plan.score import Fill, RowStep, Score
+from core.plan.step import KindOfSd, Step
 from core.table.area import Area
 from core.table.labels import NO_DETAILS, Details
 from core.table.roles import Role
@@ -67,7 +67,7 @@ class ColumnEntry(_Entry):
     blank_impossible: bool
     tried: _Steps
     score: Score | None
-    is_set_aside: bool
+    is_auto_unticked: bool
     label_details: Details = NO_DETAILS
 
 
@@ -201,7 +201,7 @@ def _like(kind: type[_Made], other: object, **changes: object) -> _Made:
     return kind(**{key: getattr(other, key) for key in kind.__annotations__} | changes)
 
 
-def _column_entry(column: ColumnPlan) -> ColumnEntry:
+def _column_entry(column: ColumnFacts) -> ColumnEntry:
     def spelled(steps: tuple[Step, ...]) -> _Steps:
         return tuple((step.method.id, dict(step.settings)) for step in steps)
 
@@ -209,12 +209,12 @@ def _column_entry(column: ColumnPlan) -> ColumnEntry:
     return _like(ColumnEntry, column, steps=steps, tried=tried, role=column.role.name)
 
 
-def _column(entry: ColumnEntry) -> ColumnPlan:
+def _column(entry: ColumnEntry) -> ColumnFacts:
     def made(steps: _Steps) -> tuple[Step, ...]:
         return tuple(_step(method, **settings) for method, settings in steps)
 
     steps, tried = made(entry.steps), made(entry.tried)
-    return _like(ColumnPlan, entry, steps=steps, tried=tried, role=Role[entry.role])
+    return _like(ColumnFacts, entry, steps=steps, tried=tried, role=Role[entry.role])
 
 
 @lru_cache(typed=True)  # thousands of columns have the same steps

@@ -15,12 +15,12 @@ from core.base.recipe_stamp import is_recipe
 from core.reuse.find_columns import NAMED_AS_OUTPUT, unscaled_predictions
 from core.reuse.pairing import Pairing
 from core.reuse.session_summary import digest_of
-from core.scaling.checkup import could_be_scaled, looks_scaled
-from core.scaling.plan import RESULT_ENDING, Plan, RecipeUse
-from core.scaling.recipe import ColumnRecipe, Recipe
-from core.scaling.recipe_file import load_recipe
-from core.scaling.recipe_writing import recipe_bytes
-from core.scaling.rows import RowSets, own_reference_notices
+from core.pipeline.checkup import could_be_scaled, looks_scaled
+from core.plan.plan import RESULT_ENDING, Plan, RecipeUse
+from core.recipe.recipe import ColumnRecipe, Recipe
+from core.recipe.reading import load_recipe
+from core.recipe.writing import recipe_bytes
+from core.pipeline.rows import RowSets, own_reference_notices
 from core.table.groups import NO_GROUP
 from core.table.names import folded
 from core.table.table import Table

@@ -12,9 +12,9 @@ from core.base.messages import Message, warning
 from core.base.pieces import are_whole
 from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
-from core.scaling.learn import Scaling
-from core.scaling.learned_numbers import LearnedNumbers
-from core.scaling.result import OutputColumn, text_by_column
+from core.pipeline.scaling import Scaling
+from core.recipe.learned_numbers import LearnedNumbers
+from core.pipeline.output import OutputColumn, text_by_column
 from core.table.source import Dialect
 from core.table.table import Table
 from core.writing import html

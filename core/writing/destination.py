@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Self
 
 from core.base.messages import Message, Refusal, error, note, phrase
-from core.scaling.learn import Scaling
-from core.scaling.recipe import Export, Recipe
-from core.scaling.recipe_file import load_recipe
-from core.scaling.recipe_writing import have_same_columns, recipe_bytes
+from core.pipeline.scaling import Scaling
+from core.recipe.recipe import Export, Recipe
+from core.recipe.reading import load_recipe
+from core.recipe.writing import have_same_columns, recipe_bytes
 from core.writing.safely import check_name, is_same_file, protect, remove, replacing
 
 _DATA_ENDINGS = ".csv", ".tsv", ".txt", ".xlsx", ".parquet"

@@ -12,10 +12,10 @@ from core.base.progress import Progress, part, unwatched
 from core.base.tally import Tally
 from core.numbers.marks import DecimalMark
 from core.reading.grid import NotInParts
-from core.scaling.learn import Scaling
-from core.scaling.plan import Plan
-from core.scaling.recipe import Export
-from core.scaling.result import Output
+from core.pipeline.scaling import Scaling
+from core.plan.plan import Plan
+from core.recipe.recipe import Export
+from core.pipeline.output import Output
 from core.table.codebook import Codebook
 from core.table.looks import SheetLook
 from core.table.source import Dialect

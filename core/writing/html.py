@@ -18,7 +18,7 @@ from core.base.arrays import ALL, Flags, Texts, flags, text_bytes
 from core.base.progress import stop_if_cancelled
 from core.numbers.excel_codes import TimeFormat, padded_length, sections_of, time_format
 from core.numbers.marks import DecimalMark
-from core.scaling.result import Output, OutputColumn
+from core.pipeline.output import Output, OutputColumn
 from core.writing.sheets.cells import Cells, cells_of, header_cells
 
 BLANK_CELL = "<td></td>"

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Flags
 from core.base.messages import Message, excerpt, first_few, note
-from core.scaling.learn import Scaling
+from core.pipeline.scaling import Scaling
 from core.table.cells import arrow_of, is_text, text_of
 from core.table.column import Column
 

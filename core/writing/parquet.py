@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from core.base.pieces import in_parallel
 from core.base.progress import Progress, stop_if_cancelled
 from core.reading.grid import NotInParts
-from core.scaling.result import Output
+from core.pipeline.output import Output
 from core.table.names import shown_names, told_apart
 from core.table.table import Table
 from core.writing.typed import typed_cells

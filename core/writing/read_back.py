@@ -16,8 +16,8 @@ from core.numbers.parse import is_missing, read_either_way, read_numbers
 from core.reading.layout.edges import find_top
 from core.reading.layout.find import ROWS_AT_BOTTOM, last_data_row
 from core.reading.layout.survey import COLUMNS_SURVEYED, Survey
-from core.scaling.learn import Scaling, apply
-from core.scaling.result import Output, OutputColumn, text_by_column
+from core.pipeline.scaling import Scaling, apply
+from core.pipeline.output import Output, OutputColumn, text_by_column
 from core.table.cells import frame_of, written_text
 from core.table.names import FORMULA_START
 

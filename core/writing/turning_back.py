@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.base.arrays import ALL
-from core.scaling.result import Output, OutputColumn
+from core.pipeline.output import Output, OutputColumn
 from core.table.cells import turned_cells
 from core.table.column import Column
 from core.table.looks import SheetLook

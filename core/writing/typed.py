@@ -9,7 +9,7 @@ from core.base.arrays import ALL, flags
 from core.base.messages import Refusal, error, excerpt
 from core.base.pieces import are_whole
 from core.numbers.format import write_numbers
-from core.scaling.result import OutputColumn
+from core.pipeline.output import OutputColumn
 from core.table.cells import arrow_of, is_text, text_of
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from core.base.messages import Message, Refusal, error, excerpt, first_few, note
-from core.scaling.result import Output
+from core.pipeline.output import Output
 
 _LEFT_OUT = note(
     "The hidden columns are left out: {columns}. To keep them, export a workbook, or show them in "

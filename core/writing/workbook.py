@@ -12,7 +12,7 @@ from core.base.messages import Message, Refusal, error, excerpt, note, phrase, w
 from core.base.progress import Progress, stage, stop_if_cancelled
 from core.numbers.excel_clock import DAY_ZERO
 from core.reading.sheets.package import DAMAGE, check_unpacked_size, checksum_of, link_to_book
-from core.scaling.result import Output
+from core.pipeline.output import Output
 from core.table.looks import SheetLook
 from core.writing.sheets.book import NewSheet, blank_workbook, enter_sheet, suffix_of
 from core.writing.sheets.sheet import sheet_xml

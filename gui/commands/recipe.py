@@ -13,13 +13,13 @@ from core.reuse.converting import BatchJob
 from core.reuse.pairing import Pairing, learned_again
 from core.reuse.session_summary import digest_of
 from core.reuse.suggestion import Suggestion, suggestions_for
-from core.scaling.codes import judge_codes
-from core.scaling.learn import learn
-from core.scaling.learned_numbers import LearnedNumbers, learned_numbers
-from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe import ONLY_STEPS, Recipe
-from core.scaling.recipe_file import load_recipe
-from core.scaling.rows import RowSets
+from core.pipeline.codes import judge_codes
+from core.pipeline.scaling import learn
+from core.recipe.learned_numbers import LearnedNumbers, learned_numbers
+from core.plan.plan import Plan, RecipeUse
+from core.recipe.recipe import ONLY_STEPS, Recipe
+from core.recipe.reading import load_recipe
+from core.pipeline.rows import RowSets
 from core.writing.export import ExportOptions
 from gui.commands.saving import SavingCommands
 from gui.dialogs.batch import BatchDialog

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Message
-from core.scaling.learn import NOTHING_TICKED
+from core.pipeline.scaling import NOTHING_TICKED
 from core.writing.formats import plain_stem, usual_suffix
 from gui.commands.export import Exporter
 from gui.dialogs.files import choose_target, kind

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from core.scaling.jobs import Job, job_of, set_up
-from core.scaling.score_plan import possible_terms, unused_results
+from core.plan.jobs import Job, job_of, set_up
+from core.plan.score_edits import possible_terms, unused_results
 from gui.dialogs.profile import ProfileDialog
 from gui.dialogs.score import ScoreDialog
 from gui.language.translate import tr

@@ -21,8 +21,8 @@ from core.reuse.session import (
     reading_notices,
     resumed,
 )
-from core.scaling.jobs import JOBS
-from core.scaling.plan import Plan
+from core.plan.jobs import JOBS
+from core.plan.plan import Plan
 from core.table.source import Origin, ReadOptions
 from core.table.table import Table
 from core.writing.safely import SAVED

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from core.base.messages import Message, error, excerpt, note, phrase
 from core.reuse.pairing import Pairing
-from core.scaling.learn import Scaling
-from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe import ColumnRecipe
+from core.pipeline.scaling import Scaling
+from core.plan.plan import Plan, RecipeUse
+from core.recipe.recipe import ColumnRecipe
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.checkup_report import LEFT_OUT, Line, Report, input_key, report_on

@@ -8,8 +8,8 @@ from core.base.progress import Progress
 from core.preview.table import Preview, preview_of
 from core.reuse.find_columns import likeliest
 from core.reuse.pairing import Pairing
-from core.scaling.checkup import could_be_scaled
-from core.scaling.recipe import ColumnRecipe
+from core.pipeline.checkup import could_be_scaled
+from core.recipe.recipe import ColumnRecipe
 
 _MAY_BE_TARGET = note("It may hold predictions of the recipe's target, {target}.")
 _ROWS_SHOWN = 200

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from core.base.messages import Refusal, note
 from core.codegen.targets import TARGETS
-from core.scaling.recipe import Recipe
+from core.recipe.recipe import Recipe
 from core.table.source import Origin
 from core.writing.safely import save_bytes
 from gui.dialogs.base import Dialog

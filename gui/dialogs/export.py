@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN
 from core.writing.clipboard import clipboard_mark
 from core.writing.destination import Destination

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Message, note
 from core.numbers.format import figure
-from core.scaling.learned_numbers import LearnedNumbers
+from core.recipe.learned_numbers import LearnedNumbers
 from core.table.table import Table
 from core.writing.clipboard import clipboard_mark, numbers_as_text
 from core.writing.safely import save_bytes

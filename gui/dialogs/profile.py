@@ -5,8 +5,8 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Refusal, phrase
-from core.scaling.plan import Plan
-from core.scaling.rules import Values
+from core.plan.plan import Plan
+from core.plan.rules import Values
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.rule_editor import Choices, RuleEditor

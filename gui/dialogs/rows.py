@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 from core.base.messages import Message, Refusal, phrase
 from core.base.progress import Progress
 from core.guidance.target import holds_classes
-from core.scaling.plan import Plan
-from core.scaling.rows import RowSets
-from core.scaling.rules import RowPlan
+from core.plan.plan import Plan
+from core.pipeline.rows import RowSets
+from core.plan.rules import RowPlan
 from core.table.labels import Details
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog

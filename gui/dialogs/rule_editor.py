@@ -24,7 +24,7 @@ from core.base.arrays import Indices, Texts, flags
 from core.base.messages import Figure, Message, Refusal, excerpt, note
 from core.numbers.format import exact
 from core.numbers.parse import read_typed_number
-from core.scaling.rules import Between, Rule, Values
+from core.plan.rules import Between, Rule, Values
 from core.table.column import Column
 from core.table.dates import holds_dates, read_day
 from core.table.groups import Groups

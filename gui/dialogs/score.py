@@ -17,10 +17,10 @@ from PySide6.QtWidgets import (
 )
 
 from core.base.messages import Message, error, excerpt, first_few, note, phrase
-from core.scaling.plan import Plan
-from core.scaling.score_plan import possible_terms, rank_of, with_rank, with_score, with_score_at
-from core.scaling.scores import objection
-from core.scaling.stages import Score, ScoreKind, Term
+from core.plan.plan import Plan
+from core.plan.score_edits import possible_terms, rank_of, with_rank, with_score, with_score_at
+from core.pipeline.scores import objection
+from core.plan.score import Score, ScoreKind, Term
 from core.table.names import told_apart
 from core.table.table import Table
 from gui.dialogs.base import Dialog

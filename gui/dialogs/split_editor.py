@@ -8,7 +8,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.base.messages import phrase
-from core.scaling.rules import MAX_SEED, MarkedSplit, OrderedSplit, RandomSplit, Split
+from core.plan.rules import MAX_SEED, MarkedSplit, OrderedSplit, RandomSplit, Split
 from gui.dialogs.rule_editor import RuleEditor
 from gui.kit.widgets import (
     chooser,

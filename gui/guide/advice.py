@@ -11,8 +11,8 @@ from core.base.messages import note, phrase
 from core.base.progress import Progress
 from core.guidance.advice import Advice, Purpose, advise, basis_of, following, is_followed
 from core.preview.table import Preview
-from core.scaling.jobs import job_of
-from core.scaling.plan import Plan
+from core.plan.jobs import job_of
+from core.plan.plan import Plan
 from core.table.suspects import named_values
 from core.table.table import Table
 from gui.guide.controls import choice, show_use, titled, use_button

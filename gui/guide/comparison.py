@@ -8,7 +8,7 @@ from core.guidance.comparison import RESHAPING, UNITS_ONLY, Variant, compare, wh
 from core.guidance.grounds import Grounds
 from core.preview.cloud import Cloud, cloud_of
 from core.preview.table import Preview
-from core.scaling.step import Step
+from core.plan.step import Step
 from core.table.table import Table
 from gui.guide.controls import column_list, titled
 from gui.guide.flow import Flow

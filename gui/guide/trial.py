@@ -12,7 +12,7 @@ from core.guidance.grounds import Grounds
 from core.guidance.structure import MODELS_WITHOUT_TARGET, Structure, look_at
 from core.guidance.target import holds_classes, likely_target
 from core.guidance.trials import MODELS, Trial, try_model
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from core.table.table import Table
 from gui.guide.controls import choice, column_list, titled
 from gui.guide.flow import Flow

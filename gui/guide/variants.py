@@ -10,7 +10,7 @@ from core.base.messages import phrase
 from core.guidance.comparison import Variant, shared_span
 from core.numbers.format import figure
 from core.preview.cloud import Cloud
-from core.scaling.step import Step
+from core.plan.step import Step
 from gui.guide.controls import show_use
 from gui.guide.lanes import WORDS_FROM, Lanes
 from gui.guide.page import small_pane

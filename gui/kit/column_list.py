@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QComboBox
 
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from gui.kit.tables import on_one_line
 
 

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 
 from core.base.messages import Message, excerpt, phrase
 from core.reuse.suggestion import Suggestion
-from core.scaling.plan import RecipeUse
-from core.scaling.recipe import ColumnRecipe
+from core.plan.plan import RecipeUse
+from core.recipe.recipe import ColumnRecipe
 from gui.kit import theme
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import (

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 
 from core.base.arrays import Floats
 from core.base.messages import phrase
-from core.methods import Landmarks
+from core.steps import Landmarks
 from core.numbers.format import figure, without_noise
 from core.preview.column import ColumnPreview
 from core.preview.summary import Histogram, Summary, normal_curve

@@ -8,13 +8,13 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Message, note, phrase
-from core.methods import METHODS
+from core.steps import METHODS
 from core.preview.column import ColumnPreview
 from core.preview.concerned import finder_for
-from core.scaling.chain import through
-from core.scaling.column_plan import ColumnPlan
-from core.scaling.stages import Fill
-from core.scaling.step import Step
+from core.pipeline.chain import through
+from core.plan.facts import ColumnFacts
+from core.plan.score import Fill
+from core.plan.step import Step
 from core.table.suspects import named_values
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import stack
@@ -69,7 +69,7 @@ class ColumnNotices(QWidget):
         """Change the selected columns that have this logarithm, so that they stay comparable."""
         document = self._document
 
-        def mended(column: ColumnPlan) -> ColumnPlan:
+        def mended(column: ColumnFacts) -> ColumnFacts:
             if not column.ticked or column.steps[place : place + 1] != (log,):
                 return column
             return column.with_steps((*column.steps[:place], step, *column.steps[place + 1 :]))

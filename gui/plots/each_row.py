@@ -3,7 +3,7 @@
 from core.base.messages import phrase
 from core.preview.across_rows import RowBoxes, row_boxes
 from core.preview.sides import kept_rows
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from gui.kit.widgets import one_line
 from gui.language.translate import tr
 from gui.plots.boxes import Boxes

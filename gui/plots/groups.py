@@ -8,7 +8,7 @@ from core.base.messages import phrase
 from core.preview.column import ColumnPreview
 from core.preview.group_boxes import GroupBox, group_boxes
 from core.preview.summary import Summary
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from gui.kit.widgets import one_line
 from gui.language.translate import tr
 from gui.plots.boxes import BOX_KEY, Boxes

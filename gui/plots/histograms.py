@@ -10,7 +10,7 @@ from core.numbers.format import figure
 from core.preview.cloud import Span
 from core.preview.column import ColumnPreview
 from core.preview.summary import Summary, suggested_bins
-from core.scaling.column_plan import NO_STEPS
+from core.plan.facts import NO_STEPS
 from gui.kit.widgets import label, named, one_line, tooltip
 from gui.language.translate import tr
 from gui.plots.bars import Bars, Marks, Style

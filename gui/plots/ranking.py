@@ -6,8 +6,8 @@ import pyqtgraph as pg
 from core.base.messages import phrase
 from core.numbers.format import figure
 from core.preview.across_rows import Ranking, ranking
-from core.scaling.plan import Plan
-from core.scaling.score_plan import score_in_focus
+from core.plan.plan import Plan
+from core.plan.score_edits import score_in_focus
 from gui.language.translate import number, tr
 from gui.plots.pane import padded, span_of_rows
 from gui.plots.view import NO_RESULT, PENDING, PlotView

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 from core.base.messages import Message, excerpt, note, phrase
 from core.preview.column import ColumnPreview
 from core.preview.summary import Summary
-from core.scaling.column_plan import NO_STEPS
-from core.scaling.plan import Plan
+from core.plan.facts import NO_STEPS
+from core.plan.plan import Plan
 from core.table.roles import Role
 from gui.kit.widgets import row, stack, with_look
 from gui.language.translate import tr

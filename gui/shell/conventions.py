@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.scaling.jobs import JOBS
+from core.plan.jobs import JOBS
 from gui.kit.widgets import STRETCH, chooser, ignore_wheel, label, row, tooltip
 from gui.language.translate import tr
 from gui.panels.method.page import MATCH

@@ -4,7 +4,7 @@ from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
-from core.scaling.jobs import job_of
+from core.plan.jobs import job_of
 from gui.kit.widgets import named, stack
 from gui.language.translate import tr
 from gui.panels.columns.panel import ColumnsPanel

@@ -14,12 +14,12 @@ from core.base.progress import Progress, stage
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview, next_preview, preview_of
 from core.reuse.session import Resumed
-from core.scaling.column_plan import ColumnPlan
-from core.scaling.jobs import Job, set_up
-from core.scaling.plan import Plan
-from core.scaling.recipe import Export
-from core.scaling.rows import RowSets
-from core.scaling.step import KindOfSd
+from core.plan.facts import ColumnFacts
+from core.plan.jobs import Job, set_up
+from core.plan.plan import Plan
+from core.recipe.recipe import Export
+from core.pipeline.rows import RowSets
+from core.plan.step import KindOfSd
 from core.table.column import MissingCode, codes_found
 from core.table.table import Table
 from gui.language.translate import tr
@@ -216,21 +216,21 @@ class Document(QObject):
         self,
         text: str,
         positions: Iterable[int],
-        change: Callable[[ColumnPlan], ColumnPlan],
+        change: Callable[[ColumnFacts], ColumnFacts],
         *,
         continuing: bool = False,
     ) -> None:
         """Change columns in one undoable step. Continuing edits share one until `settle`."""
         plan, changes = self.plan, {position: change(self.plan[position]) for position in positions}
         self.adopt(text, plan.replacing(changes), continuing=continuing)
-        if held := [excerpt(c.name) for p, c in changes.items() if p in plan.held and not c.ticked]:
+        if held := [excerpt(c.name) for p, c in changes.items() if p in plan.required_columns and not c.ticked]:
             self.report(_HELD.about(columns=first_few(held)))
 
     def tick_many(
-        self, text: str, positions: Sequence[int], change: Callable[[ColumnPlan], ColumnPlan]
+        self, text: str, positions: Sequence[int], change: Callable[[ColumnFacts], ColumnFacts]
     ) -> None:
         """Make a change that ticks columns, but pass over the IDs and codes among them."""
-        spared = self.plan.spared(positions)
+        spared = self.plan.skipped_ids(positions)
         self.edit(text, sorted(set(positions).difference(spared)), change)
         if spared:
             names = first_few([excerpt(self.plan[position].name) for position in spared])

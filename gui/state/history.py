@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QUndoCommand
 
 from core.preview.table import Preview
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from core.table.table import Table
 
 

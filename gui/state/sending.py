@@ -10,8 +10,8 @@ from core.base.messages import Joined, Message, Refusal, note, phrase
 from core.base.progress import Progress, stage
 from core.numbers.marks import DecimalMark
 from core.preview.table import Preview, preview_of
-from core.scaling.plan import Plan
-from core.scaling.recipe import Recipe
+from core.plan.plan import Plan
+from core.recipe.recipe import Recipe
 from core.table.table import Table
 from core.writing.clipboard import Copied, clipboard_mark, copy_of_cells, copy_of_table
 from core.writing.destination import Destination, saving_recipe

@@ -9,7 +9,7 @@ from core.base.messages import OUT_OF_MEMORY, Message, Refusal, note, warning
 from core.base.progress import is_cancelled
 from core.reuse.session import Resumed, Session
 from core.reuse.session_store import SessionStore
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from core.table.source import ReadOptions
 from core.table.table import Table
 from gui.state.document import Document

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from cli import main
 from core.guidance.structure import MODELS_WITHOUT_TARGET
 from core.guidance.trials import MODELS
-from core.methods import METHODS
+from core.steps import METHODS
 from core.reading.read import read_table
 
 FIXTURES = Path(__file__).parent.parent / "core/reading"

@@ -14,7 +14,7 @@ from core.base.arrays import Texts, flags, text_bytes
 from core.base.messages import Refusal, error, excerpt
 from core.base.progress import Progress, stop_if_cancelled
 from core.numbers.format import write_numbers
-from core.scaling.result import Output, OutputColumn
+from core.pipeline.output import Output, OutputColumn
 from core.table.looks import ColumnLook
 from core.writing.sheets.cells import Cells, cells_of, header_cells
 from core.writing.sheets.styles import Styles

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from core.base.messages import Message, excerpt, first_few, note
 from core.base.progress import Progress, stage
-from core.scaling.result import Output
+from core.pipeline.output import Output
 from core.table.codebook import Codebook, Program
 from core.table.names import shown_names
 from core.writing.statistics.changes import RENAMED

@@ -6,11 +6,11 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QColor
 
 from core.base.messages import Message, note, phrase
-from core.methods import METHODS
-from core.methods.parameters import LOWER_IS_BETTER
+from core.steps import METHODS
+from core.steps.parameters import LOWER_IS_BETTER
 from core.preview.table import Preview
-from core.scaling.column_plan import NO_STEPS
-from core.scaling.plan import Plan
+from core.plan.facts import NO_STEPS
+from core.plan.plan import Plan
 from core.scaling.stage_words import score_in_words
 from core.table.roles import Role
 from gui.kit import theme

@@ -15,7 +15,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QMouseEvent, QShortcut
 from PySide6.QtWidgets import QMenu, QStyle, QWidget
 
-from core.methods import METHODS, Method
+from core.steps import METHODS, Method
 from gui.kit.widgets import STRETCH, LiveField, button, label, named, row, stack
 from gui.language.translate import tr
 from gui.panels.columns.delegate import ARROW_ROOM

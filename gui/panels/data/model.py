@@ -16,7 +16,7 @@ from core.numbers.parse import read_typed_number
 from core.preview.across_rows import row_labels
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview
-from core.scaling.rows import RowSets
+from core.pipeline.rows import RowSets
 from core.table.looks import as_in_the_sheet
 from gui.kit import theme
 from gui.kit.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line

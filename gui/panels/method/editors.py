@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
 from core.base.messages import Figure
-from core.methods import Choice, Number, OptionalNumber, Parameter, Switch
+from core.steps import Choice, Number, OptionalNumber, Parameter, Switch
 from core.numbers.format import exact
 from core.numbers.parse import read_typed_number
 from gui.kit.widgets import (

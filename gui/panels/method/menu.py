@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from core.base.messages import Message, Severity, phrase
-from core.methods import METHODS, Method
+from core.steps import METHODS, Method
 from gui.kit.notices import severity_icon
 from gui.kit.widgets import tooltip
 from gui.language.translate import tr

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from core.base.messages import phrase
-from core.methods import Method
-from core.methods.linear import KIND_OF_SD, LinearMethod
-from core.scaling.step import Step
+from core.steps import Method
+from core.steps.linear import KIND_OF_SD, LinearMethod
+from core.plan.step import Step
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import button, label, stack, with_look
 from gui.language.translate import tr

@@ -9,12 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QSizePolicy, QWidget
 
 from core.base.messages import Message, excerpt, first_few
-from core.methods import MAIN_METHODS, METHODS, Method, Parameter, Preset
-from core.methods.linear import KIND_OF_SD
-from core.scaling.column_plan import NO_STEPS, ColumnPlan
-from core.scaling.jobs import job_of, place_for
-from core.scaling.plan import Plan
-from core.scaling.step import MAX_STEPS, Step, with_sd
+from core.steps import MAIN_METHODS, METHODS, Method, Parameter, Preset
+from core.steps.linear import KIND_OF_SD
+from core.plan.facts import NO_STEPS, ColumnFacts
+from core.plan.jobs import job_of, place_for
+from core.plan.plan import Plan
+from core.plan.step import MAX_STEPS, Step, with_sd
 from gui.kit.widgets import STRETCH, button, join_tab_order, label, row, scrolling, stack, tooltip
 from gui.language.translate import tr
 from gui.panels.method.menu import fill_method_menu
@@ -95,7 +95,7 @@ class MethodPanel(QWidget):
         if all(map(operator.is_, asked, self._known_targets[0])):  # thousands may be selected
             return self._known_targets[1]
         scalable = [p for p in document.selected if document.plan.can_tick(p)]
-        targets = set(scalable).difference(document.plan.spared(scalable)) or set(scalable)
+        targets = set(scalable).difference(document.plan.skipped_ids(scalable)) or set(scalable)
         first = targets & {document.current}
         self._known_targets = asked, [*first, *sorted(targets - first)]
         return self._known_targets[1]
@@ -129,7 +129,7 @@ class MethodPanel(QWidget):
 
         at, is_shared = self._place, bool(self._shared_steps())
 
-        def using(column: ColumnPlan) -> ColumnPlan:
+        def using(column: ColumnFacts) -> ColumnFacts:
             if not is_shared:
                 return column.with_steps((column.last_step(method),))
             steps = column.steps

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from core.methods import Preset, Settings
+from core.steps import Preset, Settings
 from gui.kit.widgets import button, row
 from gui.language.translate import tr
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QToolButton, QWidget
 
-from core.scaling.step import Step
+from core.plan.step import Step
 from gui.kit import theme
 from gui.kit.widgets import STRETCH, named, row, stack, tooltip, with_look
 from gui.language.translate import tr

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QPushButton
 
 from core.guidance.advice import Advice, Adviser, basis_of, following, is_followed
-from core.methods import Method
+from core.steps import Method
 from gui.kit.widgets import tooltip, with_look
 from gui.language.translate import tr
 from gui.state.document import Document

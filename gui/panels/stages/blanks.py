@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from core.base.messages import note, phrase
-from core.methods import Number
-from core.scaling.stage_notices import fill_notices, filled_counts
+from core.steps import Number
+from core.pipeline.step_notices import fill_notices, filled_counts
 from core.scaling.stage_words import FILLS, fill_in_words
-from core.scaling.stages import Fill
+from core.plan.score import Fill
 from gui.kit.widgets import chooser, ignore_wheel, label, stack
 from gui.language.translate import tr
 from gui.panels.method.editors import NumberEditor

@@ -7,10 +7,10 @@ from PySide6.QtCore import QStringListModel, Signal
 from PySide6.QtWidgets import QListView
 
 from core.base.messages import Message, error, phrase
-from core.methods import Number
-from core.scaling.stage_notices import row_step_notices
+from core.steps import Number
+from core.pipeline.step_notices import row_step_notices
 from core.scaling.stage_words import NORMS, row_step_in_words
-from core.scaling.stages import RowMethod, RowStep
+from core.plan.score import RowMethod, RowStep
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import button, chooser, ignore_wheel, label, stack

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QStringListModel, Signal
 from PySide6.QtWidgets import QListView, QWidget
 
-from core.scaling.rule_words import in_words
+from core.plan.rule_words import in_words
 from core.table.groups import Groups
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import button, chooser, label, named, one_line, row, stack, tooltip

@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from core.base.messages import excerpt, first_few, note, phrase, warning
-from core.methods import Number
+from core.steps import Number
 from core.numbers.format import figure
-from core.scaling.consistency import Consistency
-from core.scaling.score_plan import reversed_item, score_in_focus, with_weight, without_scores
-from core.scaling.stage_notices import score_notices
+from core.pipeline.consistency import Consistency
+from core.plan.score_edits import reversed_item, score_in_focus, with_weight, without_scores
+from core.pipeline.step_notices import score_notices
 from core.scaling.stage_words import SCORES
-from core.scaling.stages import Score
+from core.plan.score import Score
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import (

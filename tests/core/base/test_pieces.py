@@ -9,15 +9,15 @@ from hypothesis.extra.numpy import arrays
 from scipy import stats
 
 from core.base.progress import Cancelled
-from core.methods import Samples
+from core.steps import Samples
 from core.numbers.format import write_numbers, write_rows
 from core.numbers.parse import read_numbers
 from core.preview.summary import Summary
 from core.reading.opening import read_grid
 from core.reading.text import aligned, parser, quoting, reader
-from core.scaling.fit import fit_steps
-from core.scaling.plan import Plan
-from core.scaling.step import Step
+from core.steps.fitting import fit_steps
+from core.plan.plan import Plan
+from core.plan.step import Step
 from core.table.source import ReadOptions
 
 CELLS = ["", "1", "2,5", "é", "\ufeffx", '"a\nb"', '"a;""b"""', '5" nail', '"c\r\nd"']

@@ -16,9 +16,9 @@ from core.codegen.sql import as_sql
 from core.codegen.sql_engines import DUCKDB, POSTGRESQL, SPARK
 from core.codegen.targets import TARGETS
 from core.reading.read import read_table
-from core.scaling.learn import learn
-from core.scaling.plan import Plan
-from core.scaling.step import Step
+from core.pipeline.scaling import learn
+from core.plan.plan import Plan
+from core.plan.step import Step
 
 CHAINS = {
     "plain": "standard",

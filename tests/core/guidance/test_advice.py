@@ -4,9 +4,9 @@ from scipy.special import ndtri
 
 from core.guidance.advice import Adviser, Purpose, advise, basis_of, following, is_followed
 from core.preview.table import preview_of
-from core.scaling.jobs import JOBS, set_up
-from core.scaling.plan import Plan
-from core.scaling.step import Step
+from core.plan.jobs import JOBS, set_up
+from core.plan.plan import Plan
+from core.plan.step import Step
 from core.table.corrections import corrected
 from core.table.suspects import suspects_in
 

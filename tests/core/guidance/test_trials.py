@@ -16,14 +16,14 @@ from core.guidance.structure import look_at
 from core.guidance.target import likely_target
 from core.guidance.trials import try_model
 from core.guidance.verdict import Score, p_value, verdict_on
-from core.methods.minmax import MinMax
+from core.steps.scale.minmax import MinMax
 from core.preview.table import preview_of
 from core.reading.read import read_table
-from core.scaling.plan import Plan
-from core.scaling.rows import RowSets
-from core.scaling.rules import MarkedSplit, RowPlan, Values
-from core.scaling.stages import Fill
-from core.scaling.step import Step
+from core.plan.plan import Plan
+from core.pipeline.rows import RowSets
+from core.plan.rules import MarkedSplit, RowPlan, Values
+from core.plan.score import Fill
+from core.plan.step import Step
 from core.table.corrections import corrected
 from resources import example_tables
 from resources.examples import OTHER_EXAMPLES

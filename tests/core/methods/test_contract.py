@@ -9,15 +9,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.methods import METHODS, Choice, Number, OptionalNumber, Samples, Switch, Syntax
+from core.steps import METHODS, Choice, Number, OptionalNumber, Samples, Switch, Syntax
 from core.preview.table import preview_of
-from core.scaling.chain import Chain
-from core.scaling.fit import fit_steps
-from core.scaling.plan import Plan
-from core.scaling.recipe import ColumnRecipe, Recipe, SourceShape
-from core.scaling.recipe_file import load_recipe
-from core.scaling.recipe_writing import recipe_bytes
-from core.scaling.step import Step
+from core.pipeline.chain import Chain
+from core.steps.fitting import fit_steps
+from core.plan.plan import Plan
+from core.recipe.recipe import ColumnRecipe, Recipe, SourceShape
+from core.recipe.reading import load_recipe
+from core.recipe.writing import recipe_bytes
+from core.plan.step import Step
 from core.table.table import Heading
 
 TYPED = {"min": -50.0, "max": 2e12, "mean": 3.0, "known_sd": 2.0, "a": 0.5}

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from core.methods import Samples
-from core.scaling.chain import through
-from core.scaling.fit import fit_steps
-from core.scaling.step import BASELINE, FittedStep, Step
+from core.steps import Samples
+from core.pipeline.chain import through
+from core.steps.fitting import fit_steps
+from core.plan.step import BASELINE, FittedStep, Step
 
 X = np.array([1.0, 2, 2, 3, 4, 7, 20])
 N = len(X)

@@ -16,11 +16,11 @@ from sklearn.preprocessing import (
 )
 
 from core.base.messages import Refusal
-from core.methods import Samples
-from core.scaling.fit import fit_steps
-from core.scaling.learn import apply, learn
-from core.scaling.plan import Plan
-from core.scaling.step import Step
+from core.steps import Samples
+from core.steps.fitting import fit_steps
+from core.pipeline.scaling import apply, learn
+from core.plan.plan import Plan
+from core.plan.step import Step
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ import pytest
 from core.preview.cloud import MAX_DOTS, cloud_of, colouring
 from core.preview.summary import Histogram, Summary, normal_curve
 from core.preview.table import preview_of
-from core.scaling.plan import Plan
-from core.scaling.rules import RowPlan
-from core.scaling.step import Step
+from core.plan.plan import Plan
+from core.plan.rules import RowPlan
+from core.plan.step import Step
 
 TEXT = "name,a,b\np,1.5,10\nq,2.5,-999\nr,,30\ns,9,70\n"
 

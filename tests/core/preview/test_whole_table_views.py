@@ -17,7 +17,7 @@ from core.preview.sides import kept_rows, ticked_inputs
 from core.preview.statistics import figures_as_text, statistics_lines
 from core.preview.table import preview_of
 from core.preview.ticks import round_ticks
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from core.writing.plain_table import cells_as_text
 
 TEXT = "name,a,b\np,1.5,10.5\nq,725,20\nr,,30\ns,4.5,70\n"

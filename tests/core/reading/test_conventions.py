@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.reading.read import read_table
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from core.table.names import folded
 from core.table.roles import Role
 

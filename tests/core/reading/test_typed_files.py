@@ -16,7 +16,7 @@ from core.base import limits
 from core.base.messages import Refusal
 from core.reading.read import read_table
 from core.reading.sheets.span import check_before_loading
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from core.table.source import ReadOptions
 from core.writing import workbook as workbook_writer
 

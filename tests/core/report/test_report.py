@@ -9,12 +9,12 @@ from core.preview.table import preview_of
 from core.report.page import report_pieces
 from core.report.paragraph import methods_paragraph
 from core.reuse.pairing import Pairing
-from core.scaling.learn import learn
-from core.scaling.plan import Plan, RecipeUse
-from core.scaling.rules import RowPlan, Values
-from core.scaling.score_plan import with_rank, with_score
-from core.scaling.stages import Fill, RowStep, Score, Term
-from core.scaling.step import Step
+from core.pipeline.scaling import learn
+from core.plan.plan import Plan, RecipeUse
+from core.plan.rules import RowPlan, Values
+from core.plan.score_edits import with_rank, with_score
+from core.plan.score import Fill, RowStep, Score, Term
+from core.plan.step import Step
 
 TEXT = "site,a,b\nN,1.5,<LOD\nN,,4\nN,3,2.5\nS,0,8\nS,6.5,1\nS,2,3\n"
 

@@ -14,11 +14,11 @@ from core.reuse.batch import convert_files
 from core.reuse.converting import BatchJob, convert_file
 from core.reuse.pairing import Pairing
 from core.scaling import recipe_file
-from core.scaling.learn import learn as learn_plan
-from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe_file import load_recipe
-from core.scaling.recipe_writing import recipe_bytes
-from core.scaling.step import Step
+from core.pipeline.scaling import learn as learn_plan
+from core.plan.plan import Plan, RecipeUse
+from core.recipe.reading import load_recipe
+from core.recipe.writing import recipe_bytes
+from core.plan.step import Step
 
 STAFF = "who,age,pay\na,20,1000\nb,60,5000\nc,30,1500\n"
 VERSION_1 = Path(__file__).with_name("recipe_version_1.json")

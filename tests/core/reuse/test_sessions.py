@@ -19,15 +19,15 @@ from core.reuse.reopening import Reopening
 from core.reuse.session import Session
 from core.reuse.session_file import ColumnEntry, PlanEntry, session_bytes, session_in
 from core.reuse.session_store import SessionStore
-from core.scaling.column_plan import ColumnPlan
-from core.scaling.learn import apply, learn
-from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe_file import load_recipe
-from core.scaling.recipe_writing import recipe_bytes
-from core.scaling.rules import Between, RandomSplit, RowPlan, Values
-from core.scaling.score_plan import with_rank, with_score
-from core.scaling.stages import Fill, RowStep, Score, Term
-from core.scaling.step import Step
+from core.plan.facts import ColumnFacts
+from core.pipeline.scaling import apply, learn
+from core.plan.plan import Plan, RecipeUse
+from core.recipe.reading import load_recipe
+from core.recipe.writing import recipe_bytes
+from core.plan.rules import Between, RandomSplit, RowPlan, Values
+from core.plan.score_edits import with_rank, with_score
+from core.plan.score import Fill, RowStep, Score, Term
+from core.plan.step import Step
 from core.table.area import Area
 from core.table.corrections import corrected
 from core.table.source import ReadOptions
@@ -72,7 +72,7 @@ def with_index(plan):
 
 def test_every_field_of_a_plan_is_stored():
     assert set(PlanEntry.model_fields) == {field.name for field in fields(Plan)}
-    assert set(ColumnEntry.model_fields) == {field.name for field in fields(ColumnPlan)}
+    assert set(ColumnEntry.model_fields) == {field.name for field in fields(ColumnFacts)}
 
 
 def test_a_file_comes_back_with_its_reading_plan_and_corrections(read, leave, reopen):

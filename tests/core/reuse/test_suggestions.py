@@ -5,11 +5,11 @@ import pytest
 from core.base.messages import Refusal
 from core.reuse.pairing import Pairing, learned_again
 from core.reuse.suggestion import suggestions_for
-from core.scaling.learn import learn
-from core.scaling.plan import Plan, RecipeUse
-from core.scaling.recipe import Target
-from core.scaling.recipe_file import load_recipe
-from core.scaling.recipe_writing import recipe_bytes
+from core.pipeline.scaling import learn
+from core.plan.plan import Plan, RecipeUse
+from core.recipe.recipe import Target
+from core.recipe.reading import load_recipe
+from core.recipe.writing import recipe_bytes
 
 HOUSES = "area,price\n50.5,1000\n80.5,3000\n60.5,2000\n"
 

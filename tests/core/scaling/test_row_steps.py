@@ -12,11 +12,11 @@ from sklearn.preprocessing import normalize
 
 from core.base.messages import Refusal
 from core.scaling import inputs
-from core.scaling.column_plan import NO_STEPS
-from core.scaling.learn import apply, learn
-from core.scaling.plan import Plan
-from core.scaling.rules import Values
-from core.scaling.stages import Norm, RowMethod, RowStep
+from core.plan.facts import NO_STEPS
+from core.pipeline.scaling import apply, learn
+from core.plan.plan import Plan
+from core.plan.rules import Values
+from core.plan.score import Norm, RowMethod, RowStep
 
 STEPS = [RowStep(m, divisor=0 if m == "column" else None) for m in get_args(RowMethod)]
 STEPS += [RowStep("length", norm="l1"), RowStep("length", norm="max")]

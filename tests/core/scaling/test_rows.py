@@ -9,19 +9,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.base.messages import Refusal
-from core.methods import METHODS
+from core.steps import METHODS
 from core.preview.table import preview_of
 from core.report.paragraph import methods_paragraph
 from core.reuse.session import read_another_way
 from core.scaling import picking
-from core.scaling.learn import apply, learn
-from core.scaling.plan import Plan
-from core.scaling.recipe_file import load_recipe
-from core.scaling.recipe_writing import have_same_columns, recipe_bytes
-from core.scaling.rows import RowSets
-from core.scaling.rule_words import in_words
-from core.scaling.rules import Between, MarkedSplit, OrderedSplit, RandomSplit, RowPlan, Values
-from core.scaling.step import Step
+from core.pipeline.scaling import apply, learn
+from core.plan.plan import Plan
+from core.recipe.reading import load_recipe
+from core.recipe.writing import have_same_columns, recipe_bytes
+from core.pipeline.rows import RowSets
+from core.plan.rule_words import in_words
+from core.plan.rules import Between, MarkedSplit, OrderedSplit, RandomSplit, RowPlan, Values
+from core.plan.step import Step
 
 CONTROLS, BLANKS = (Values(1, ("control",)),), (Values(1, ("blank",)),)
 PLATES = (

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.scaling.scores import score_of
-from core.scaling.stages import Score, Term
+from core.pipeline.scores import score_of
+from core.plan.score import Score, Term
 
 NAN = np.nan
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.scaling.consistency import Spreads, cronbachs_alpha, opposed
+from core.pipeline.consistency import Spreads, cronbachs_alpha, opposed
 
 RATINGS = "site,arm,q1,q2\nN,ctl,2,1\nN,ctl,3,2\nN,new,5,4\nS,ctl,2,2\nS,ctl,3,5\nS,new,1,3\n"
 AMOUNTS = "a,b,c\n1.5,100,3\n2.5,200,1\n4,150,8\n95,400,2\n"

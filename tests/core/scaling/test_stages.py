@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from core.reading.read import read_table
-from core.scaling.recipe_file import load_recipe
-from core.scaling.recipe_writing import recipe_bytes
+from core.recipe.reading import load_recipe
+from core.recipe.writing import recipe_bytes
 from core.table.cells import text_of
 
 SMALL = "id,a,b\n1,1.5,10\n2,,20.5\n3,4.5,5\n4,12,7\n"

@@ -11,13 +11,13 @@ from core.base.messages import Refusal
 from core.preview.table import Preview, preview_of
 from core.reading.read import read_table
 from core.report.page import report_pieces
-from core.scaling.learn import learn
-from core.scaling.plan import Plan
-from core.scaling.rows import RowSets
-from core.scaling.rules import RandomSplit, RowPlan
-from core.scaling.score_plan import with_score
-from core.scaling.stages import Fill, RowStep, Score, Term
-from core.scaling.step import Step
+from core.pipeline.scaling import learn
+from core.plan.plan import Plan
+from core.pipeline.rows import RowSets
+from core.plan.rules import RandomSplit, RowPlan
+from core.plan.score_edits import with_score
+from core.plan.score import Fill, RowStep, Score, Term
+from core.plan.step import Step
 from core.table.corrections import cell_text, corrected
 from core.writing.destination import Destination
 from core.writing.export import export_table

@@ -3,7 +3,7 @@ import pyreadstat
 import pytest
 
 from core.reading.read import read_table
-from core.scaling.plan import Plan
+from core.plan.plan import Plan
 from core.table.roles import Role
 
 

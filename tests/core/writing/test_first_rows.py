@@ -4,9 +4,9 @@ import csv
 
 import pytest
 
-from core.scaling.learn import learn
-from core.scaling.plan import Plan
-from core.scaling.rules import OrderedSplit, RowPlan, Values
+from core.pipeline.scaling import learn
+from core.plan.plan import Plan
+from core.plan.rules import OrderedSplit, RowPlan, Values
 from core.table.corrections import corrected
 from core.writing.export import ExportOptions
 from core.writing.first_rows import ROWS_SHOWN, FirstRows

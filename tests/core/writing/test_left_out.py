@@ -7,8 +7,8 @@ import pyreadstat
 import pytest
 
 from core.reading.read import read_table
-from core.scaling.plan import Plan
-from core.scaling.rules import RowPlan, Values
+from core.plan.plan import Plan
+from core.plan.rules import RowPlan, Values
 from core.table.area import Area
 from core.table.source import ReadOptions
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from core.base.messages import Refusal
 from core.numbers.format import rounded
 from core.reading.read import read_table
-from core.scaling.learn import apply, learn
-from core.scaling.plan import Plan
-from core.scaling.step import Step
+from core.pipeline.scaling import apply, learn
+from core.plan.plan import Plan
+from core.plan.step import Step
 from core.table.source import Dialect
 
 LABELS = [

@@ -7,8 +7,8 @@ import pytest
 
 from core.base.messages import Refusal
 from core.base.progress import Cancelled
-from core.scaling.learn import learn
-from core.scaling.plan import Plan
+from core.pipeline.scaling import learn
+from core.plan.plan import Plan
 from core.writing.destination import Destination
 from core.writing.export import export_table
 from core.writing.safely import replacing

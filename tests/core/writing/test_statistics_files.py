@@ -10,9 +10,9 @@ import pytest
 from core.base.messages import Refusal
 from core.base.progress import unwatched
 from core.reading.read import read_table
-from core.scaling.learn import learn
-from core.scaling.plan import Plan
-from core.scaling.step import Step
+from core.pipeline.scaling import learn
+from core.plan.plan import Plan
+from core.plan.step import Step
 from core.table.cells import text_of
 from core.table.codebook import Codebook, Program
 from core.writing.export import ExportOptions, output_of

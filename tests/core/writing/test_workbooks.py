@@ -14,10 +14,10 @@ from core.base.messages import Refusal
 from core.base.progress import Cancelled, unwatched
 from core.reading.read import read_table
 from core.reading.sheets.workbook import read_workbook
-from core.scaling.learn import learn
-from core.scaling.plan import Plan
-from core.scaling.result import Output
-from core.scaling.step import Step
+from core.pipeline.scaling import learn
+from core.plan.plan import Plan
+from core.pipeline.output import Output
+from core.plan.step import Step
 from core.table.source import ReadOptions
 from core.writing import workbook as writer
 from core.writing.sheets import sheet

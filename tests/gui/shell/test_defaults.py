@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QGuiApplication
 
-from core.scaling.step import Step
+from core.plan.step import Step
 
 TEMPERATURES = "temp\n" + "".join(f"{degrees}.5\n" for degrees in range(10, 21))
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QComboBox
 
-from core.scaling.jobs import JOBS, set_up
+from core.plan.jobs import JOBS, set_up
 from resources.examples import JOB_EXAMPLES
 
 

@@ -12,14 +12,14 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
-from core.methods import METHODS
+from core.steps import METHODS
 from core.reading import glimpse
 from core.reuse import reopening
-from core.scaling.column_plan import ColumnPlan
-from core.scaling.consistency import Consistency
-from core.scaling.score_plan import with_score
-from core.scaling.stages import Score, Term
-from core.scaling.step import Step
+from core.plan.facts import ColumnFacts
+from core.pipeline.consistency import Consistency
+from core.plan.score_edits import with_score
+from core.plan.score import Score, Term
+from core.plan.step import Step
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +71,7 @@ def test_a_dragged_column_does_not_wait_for_its_score(newcomer, large, qtbot, mo
     try:
         for high in (2, 3):
             steps = (Step.read(f"minmax:high={high}"),)
-            document.edit("drag", [0], partial(ColumnPlan.with_steps, steps=steps), continuing=True)
+            document.edit("drag", [0], partial(ColumnFacts.with_steps, steps=steps), continuing=True)
             qtbot.waitUntil(lambda high=high: document.shown.after.max == high)
             assert document.preview.pending == (3,)
     finally:

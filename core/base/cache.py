@@ -1,0 +1,55 @@
+"""Working things out once. A key holds all that its value depends on, so none is ever stale."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from threading import Lock
+from typing import Any, Generic, Protocol, TypeVar
+from weakref import WeakValueDictionary
+
+_Value = TypeVar("_Value")
+_RECENT_BYTES, _FEWEST_RECENT = 64 * 2**20, 4
+_ALIVE = WeakValueDictionary[Hashable, Any]()
+_RECENT = OrderedDict[int, "Sized"]()
+_LOCK = Lock()
+
+
+class Sized(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
+_Large = TypeVar("_Large", bound=Sized)
+
+
+def shared(make: Callable[..., _Value], *arguments: Hashable) -> _Value:
+    """Give `make(*arguments)`, and the very same object for as long as anyone holds it."""
+    found: _Value | None = _ALIVE.get(key := (make, *arguments))
+    return _ALIVE.setdefault(key, make(*arguments)) if found is None else found
+
+
+def recent(
+    store: WeakValueDictionary[Any, _Large], key: Hashable, make: Callable[[], _Large]
+) -> _Large:
+    """Give a large value that its owner can make again. Only the latest few are held on to."""
+    if (value := store.get(key)) is None:
+        store[key] = value = make()
+    with _LOCK:
+        _RECENT[id(value)] = value
+        _RECENT.move_to_end(id(value))
+        size = 0
+        for place, (key, kept) in enumerate(list(reversed(_RECENT.items()))):
+            size += kept.nbytes
+            if place >= _FEWEST_RECENT and (size > _RECENT_BYTES or place >= 50):
+                del _RECENT[key]
+    return value
+
+
+class lazy(Generic[_Value]):
+    """Like `cached_property`, whose lock in Python 3.11 makes all instances wait for one."""
+
+    def __init__(self, make: Callable[[Any], _Value]) -> None:
+        self._make, self.__doc__ = make, make.__doc__
+
+    def __get__(self, instance: object, _: type | None = None) -> _Value:
+        value: _Value = vars(instance).setdefault(self._make.__name__, self._make(instance))
+        return value

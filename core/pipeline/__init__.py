@@ -1,0 +1,1 @@
+"""Fitting a plan to a table, and applying it. Start at `scaling.py`."""

@@ -1,0 +1,166 @@
+"""How a column's values suit numbers that were learned from other rows."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.base.arrays import Floats, Indices
+from core.base.messages import Message, note, phrase, warning
+from core.base.pieces import are_whole
+from core.numbers.format import figure
+from core.pipeline.chain import Chain
+from core.pipeline.column_result import ColumnResult
+from core.table.column import Column
+
+_CLEARLY_NEARER = 5
+_NEARLY_ALL = 0.9
+# Ratios between a new median and what was learned, from which another unit is suspected.
+_PAST_AN_END, _OFF_THE_MEDIAN = 1.3, 2  # both together
+_FAR_OFF_THE_MEDIAN = 8  # enough alone, and a little under the 10 between metric units
+_FAR_PAST_THE_ENDS = 5  # for values around zero
+_AT_AN_END = 1e-12  # as a share of the range
+_UNSCALED = warning(
+    "{column} looks as if it is already in its original units. Turning it back would spoil it."
+)
+
+
+def check_up(outcome: ColumnResult, chain: Chain) -> list[Message]:
+    """Give the findings, each of which lacks only its {column}."""
+    ordered, values, entries = outcome.column.ordered, outcome.column.values, outcome.rows.entries
+    if not len(ordered):
+        return [note("{column} has no numbers to convert.")]
+    if outcome.backwards:
+        return (
+            [_UNSCALED] if looks_unscaled(ordered, chain) else list(_lost(values, entries, chain))
+        )
+    findings = [*_outside(outcome.column, entries, chain), *_clipped(values, entries, chain)]
+    # Test rows come from the same table, so their unit is not in doubt.
+    return findings + list(_looks_different(ordered, chain) if outcome.stored else ())
+
+
+def _outside(column: Column, entries: Indices | None, chain: Chain) -> Iterator[Message]:
+    values = column.values
+    lows, highs = (ends if entries is None else ends[entries] for ends in (chain.lows, chain.highs))
+    beyond = (values < lows) | (values > highs)
+    if not beyond.any():
+        return
+    results = chain.scale(values[beyond], None if entries is None else entries[beyond])
+    if count := int((~np.isnan(results)).sum()):  # the others have their own notice
+        wording = phrase(
+            (
+                "{column} has 1 value outside the learned range of {low} to {high}.",
+                "{column} has {count:,} values outside the learned range of {low} to {high}.",
+            )
+        )
+        if entries is not None:
+            wording = phrase(
+                (
+                    "{column} has 1 value outside the range that its group learned from.",
+                    "{column} has {count:,} values outside the ranges that their groups learned "
+                    "from.",
+                )
+            )
+        least, most = chain.learned_range().tolist()
+        low, high = figure(least, most - least), figure(most, most - least)
+        is_routine = count <= column.count / 10  # new data always has a few
+        yield (note if is_routine else warning)(wording, count=count, low=low, high=high)
+
+
+def _clipped(values: Floats, entries: Indices | None, chain: Chain) -> Iterator[Message]:
+    if count := int(chain.clipped(values, entries).sum()):
+        wording = phrase(
+            (
+                "1 value of {column} is clipped to a limit, and cannot be recovered.",
+                "{count:,} values of {column} are clipped to the limits, and cannot be recovered.",
+            )
+        )
+        yield warning(wording, count=count)
+
+
+def _lost(scaled: Floats, entries: Indices | None, chain: Chain) -> Iterator[Message]:
+    if count := int(chain.blurred(scaled, entries).sum()):
+        flat = phrase("Values of {column} where the curve is too flat to undo exactly: {count:,}.")
+        yield warning(flat, count=count)
+    for fit, outputs in chain.outputs(scaled, entries) if chain.has_limits else ():
+        if limits := fit.limits(entries):
+            low, high = np.sort([fit.apply(ends, entries) for ends in limits], axis=0)
+            margin = _AT_AN_END * (high - low)
+            if count := int(((outputs <= low + margin) | (outputs >= high - margin)).sum()):
+                wording = phrase(
+                    (
+                        "1 value of {column} lies at or past an end of the range. If it was "
+                        "clipped there, its original cannot be recovered.",
+                        "{count:,} values of {column} lie at or past the ends. If they were "
+                        "clipped there, their originals cannot be recovered.",
+                    )
+                )
+                yield note(wording, count=count)
+
+
+def looks_unscaled(ordered: Floats, chain: Chain) -> bool:
+    """Whether values lie in the learned range, or far nearer to it than to its results."""
+    if not len(ordered) or could_be_scaled(ordered, chain):
+        return False
+    if 2 * count_within(ordered, *chain.learned_range()) > len(ordered):
+        return True
+    median = float(ordered[len(ordered) // 2])
+    from_originals = _spans_away(median, *chain.learned_range().tolist())
+    return _spans_away(median, *_scaled_range(chain)) > _CLEARLY_NEARER * max(from_originals, 1)
+
+
+def _spans_away(value: float, low: float, high: float) -> float:
+    return max(low - value, value - high, 0) / (high - low or 1)
+
+
+def could_be_scaled(ordered: Floats, chain: Chain) -> bool:
+    """Tell whether most values lie where the recipe's results would."""
+    return 2 * count_within(ordered, *_scaled_range(chain)) > len(ordered)
+
+
+def _looks_different(ordered: Floats, chain: Chain) -> Iterator[Message]:
+    is_scaled, median = looks_scaled(ordered, chain), float(ordered[len(ordered) // 2])
+    if is_scaled:
+        yield warning("{column} looks as if it is already scaled. Scaling it twice would spoil it.")
+    if _looks_converted(ordered, median, chain) and not (is_scaled and ordered[0] <= 0):
+        yield warning(
+            "{column} may be in another unit: its values are around {now}, and the recipe learned "
+            "from values around {then}.",
+            now=figure(median),
+            then=figure(chain.median),
+        )
+
+
+def looks_scaled(ordered: Floats, chain: Chain) -> bool:
+    (least, most), (low, high) = chain.learned_range().tolist(), _scaled_range(chain)
+    if count_within(ordered, low, high) < _NEARLY_ALL * len(ordered):
+        return False
+    if 2 * count_within(ordered, least, most) < len(ordered):
+        return not low <= chain.median <= high
+    # The learned range holds the scaled one. Small values are usual only under a long tail.
+    has_long_tail = low <= least and chain.median <= high
+    is_narrow = most - least > 10 * max(high - low, ordered[-1] - ordered[0])
+    return is_narrow and not has_long_tail and not are_whole(ordered)
+
+
+def _looks_converted(ordered: Floats, median: float, chain: Chain) -> bool:
+    least, most = chain.learned_range().tolist()
+    if least < 0 or median <= 0:  # around zero, ratios mean nothing
+        reach = max(abs(least), abs(most))
+        return bool(abs(median) > _FAR_PAST_THE_ENDS * reach)
+    usual = chain.median
+    is_beyond = median > _PAST_AN_END * most and median > _OFF_THE_MEDIAN * usual
+    is_below = median < least / _PAST_AN_END and median < usual / _OFF_THE_MEDIAN
+    is_near = usual / _FAR_OFF_THE_MEDIAN <= median <= usual * _FAR_OFF_THE_MEDIAN
+    is_far = len(ordered) >= 3 and usual > 0 and not is_near
+    return is_beyond or is_below or is_far
+
+
+def _scaled_range(chain: Chain) -> tuple[float, float]:
+    """Give the range in which scaled values would be no surprise."""
+    low, high = chain.learned_range(scaled=True).tolist()
+    margin = (high - low) / 4
+    return low - margin, high + margin
+
+
+def count_within(ordered: Floats, low: float, high: float) -> int:
+    return int(np.searchsorted(ordered, high, side="right") - np.searchsorted(ordered, low))

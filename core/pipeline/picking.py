@@ -1,0 +1,294 @@
+"""Finding the rows that the rules pick."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.base.arrays import Flags, Indices, containing, marked_rows
+from core.base.limits import MAX_GROUPS
+from core.base.messages import (
+    Joined,
+    Message,
+    Refusal,
+    Severity,
+    error,
+    excerpt,
+    first_few,
+    listed,
+    note,
+    phrase,
+    warning,
+)
+from core.numbers.marks import OTHER_MARK
+from core.plan.plan import Plan
+from core.plan.rule_words import all_of, any_of, condition
+from core.plan.rules import (
+    Between,
+    MarkedSplit,
+    OrderedSplit,
+    RandomSplit,
+    Rule,
+    Values,
+    is_withheld,
+    withheld,
+)
+from core.table.column import Column
+from core.table.dates import days_of
+from core.table.groups import Groups
+from core.table.labels import ALL_DETAILS, NO_DETAILS, Labels, keys_of, with_points
+from core.table.table import Table
+
+_NOTHING_PICKED = phrase("There is no row where {condition}. Choose other values.")
+_NONE_TO_LEARN_FROM = phrase(
+    "The rows where {condition} are all left out, or are test rows. Choose other rows."
+)
+_LEFT_OUT = note(
+    (
+        "1 row is left out, where {condition}.",
+        "{count:,} rows are left out, where {condition}.",
+    )
+)
+OMITTED = note(("You have left out row {rows}.", "You have left out {count:,} rows: {rows}."))
+_ROWS_NAMED = 12
+_ABSENT = warning(
+    "No row has {values} in {column}, so the scaling learns from fewer rows than before. Check "
+    "whether it is spelled another way."
+)
+_NONE_LEFT_OUT = note("No row is left out, as there is none where {condition}. That rule stays.")
+_RULE_MISSING = warning(
+    "A rule is missing: it picked rows by {column}, and the recipe keeps no IDs or names. Choose "
+    "those rows again under Rows."
+)
+_POOLED = note("In {column}, these spellings count as one label: {spellings}.")
+_KEPT_APART = note("In {column}, these spellings are different labels: {spellings}.")
+_SPELLINGS_NAMED = 4
+_UNLABELLED = warning(
+    (
+        "1 row has no value in {columns}, and is scaled as a group of its own.",
+        "{count:,} rows have no value in {columns}, and are scaled as a group of their own.",
+    )
+)
+
+
+@dataclass(frozen=True)
+class Picker:
+    table: Table
+    plan: Plan
+    remaining: Flags | None = None  # the rows that are not left out, once they are known
+    labels: dict[int, Labels] = field(default_factory=dict)  # of the columns that it has used
+
+    def kept(self) -> tuple[Flags | None, list[Message]]:
+        kept, notices = self._kept_by_rules()
+        if not self.plan.omitted:
+            return kept, notices
+        omitted = np.sort(np.fromiter(self.plan.omitted, np.intp))
+        kept = np.ones(self.table.height, bool) if kept is None else kept
+        kept[omitted] = False
+        if not kept.any():
+            raise Refusal(error("That would leave out every row. Keep at least one."))
+        rows = first_few(
+            [str(row) for row in self.table.cells.index[omitted[: _ROWS_NAMED + 1]]], _ROWS_NAMED
+        )
+        return kept, [*notices, OMITTED.about(count=len(omitted), rows=rows)]
+
+    def _kept_by_rules(self) -> tuple[Flags | None, list[Message]]:
+        rules = self.plan.active_rows.left_out
+        if not rules:
+            return None, []
+        # Next week's table need not have anything to leave out.
+        picks = {rule: self._picked(rule) for rule in rules}
+        left_out = np.any([*picks.values()], axis=0)
+        if left_out.all():
+            wording = phrase("That would leave out every row, as {condition} in all of them.")
+            raise Refusal(error(wording, condition=self._any_of(rules)))
+        notices = [self._missing(rule) for rule in rules if is_withheld(rule)]
+        if idle := [rule for rule in rules if not (picks[rule].any() or is_withheld(rule))]:
+            notices.append(_NONE_LEFT_OUT.about(condition=self._any_of(idle)))
+        if used := [rule for rule in rules if picks[rule].any()]:
+            notices.append(_LEFT_OUT.about(count=int(left_out.sum()), condition=self._any_of(used)))
+        return ~left_out, notices
+
+    def groups(self) -> Groups | None:
+        if not (positions := self.plan.active_rows.groups):
+            return None
+        groups = Groups.labelled(list(map(self._labels, positions)), self.remaining)
+        groups = replace(groups, are_people=bool(self.plan.identifiers(self.table, positions)))
+        if len(groups) > MAX_GROUPS:
+            message = error(
+                "Grouping by {columns} gives {count:,} groups, and ScaleLab takes up to {limit:,}, "
+                "as each has numbers of its own in the recipe. Choose a column with fewer values.",
+                columns=listed(excerpt(self.plan.names[position]) for position in positions),
+                count=len(groups),
+                limit=MAX_GROUPS,
+            )
+            raise Refusal(message)
+        return groups
+
+    def unlabelled(self, groups: Groups) -> list[Message]:
+        blanks = np.array([np.array(labels.to_pylist()) == "" for labels in groups.labels])
+        positions = np.array(self.plan.active_rows.groups)[blanks.any(axis=1)]
+        columns = listed(excerpt(self.plan.names[position]) for position in positions)
+        count = int(groups.sizes[blanks.any(axis=0)].sum())
+        return [_UNLABELLED.about(count=count, columns=columns)] if count else []
+
+    def training(self, groups: Groups | None) -> Flags | None:
+        split, height, kept = self.plan.active_rows.split, self.table.height, self.remaining
+        if split is None:
+            return None
+        rows = marked_rows(kept, height)
+        training = np.zeros(height, bool)
+        match split:
+            case MarkedSplit():
+                training[rows] = self._by(split.rule)[rows]
+            case OrderedSplit():
+                sizes = groups.sizes if groups else np.array([len(rows)])
+                ranks = np.arange(len(rows)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+                share = _exactly(split.share)
+                wanted = np.repeat(sizes * share.numerator // share.denominator, sizes)
+                training[groups.order if groups else rows] = ranks < wanted
+            case RandomSplit():
+                # Leaving one row out must not send the others to another part.
+                drawn_from = self._kept_by_rules()[0] if self.plan.omitted else kept
+                training[self._drawn(split, marked_rows(drawn_from, height))] = True
+                training &= True if kept is None else kept
+        if not 0 < training.sum() < len(rows):
+            wording = phrase(
+                "That would put {count:,} of {rows:,} rows in the training part. Both parts need "
+                "some."
+            )
+            raise Refusal(error(wording, count=int(training.sum()), rows=len(rows)))
+        return training
+
+    def by_all(self, rules: Sequence[Rule], open_rows: Flags | None) -> Flags | None:
+        if not rules:
+            return None
+        picked = np.all([self._by(rule) for rule in rules], axis=0)
+        usable: Flags = picked if open_rows is None else picked & open_rows
+        if not usable.any():
+            wording = _NONE_TO_LEARN_FROM if picked.any() else _NOTHING_PICKED
+            raise Refusal(error(wording, condition=all_of(rules, self.plan.names)))
+        return usable
+
+    def absent_values(self, rules: Sequence[Rule]) -> Iterator[Message]:
+        """Name what the rules ask for and this table lacks, as it may be spelled anew."""
+        for rule in rules:
+            if isinstance(rule, Values) and (absent := self._matches(rule)[2]):
+                values = listed(self._quoted(value, rule.position) for value in absent)
+                yield _ABSENT.about(values=values, column=excerpt(self.plan.names[rule.position]))
+
+    def on_spellings(self) -> Iterator[Message]:
+        """Name the labels that differ only in detail, whether or not that keeps them apart."""
+        for position, labels in self.labels.items():
+            asked = self.plan[position].label_details
+            for wording, loose, strict in (
+                (_POOLED.settled_by("exact_labels"), labels.details, ALL_DETAILS),
+                (_KEPT_APART, NO_DETAILS if not asked else labels.details, labels.details),
+            ):
+                if alike := labels.alike(loose, strict, _SPELLINGS_NAMED + 1):
+                    sets = [
+                        Joined([self._quoted(s, position) for s in few[:_SPELLINGS_NAMED]], " / ")
+                        for few in alike
+                    ]
+                    column = excerpt(self.plan.names[position])
+                    yield wording.about(column=column, spellings=first_few(sets, _SPELLINGS_NAMED))
+
+    def check_typed(self, rules: Sequence[Rule]) -> None:
+        """Refuse rules that were typed for this table, and ask for what it does not hold."""
+        for rule in rules:
+            if isinstance(rule, Values) and (found := self._matches(rule))[2]:
+                message = error(
+                    "No row has {value} in {column}. Its commonest values are: {values}.",
+                    value=excerpt(found[2][0]),
+                    column=excerpt(self.plan.names[rule.position]),
+                    values=found[0].listing(np.argsort(-found[0].sizes, kind="stable")),
+                )
+                raise Refusal(message)
+            self._by(rule)
+
+    def _labels(self, position: int) -> Labels:
+        if position not in self.labels:
+            labels = Labels.of(self.table.columns[position], self.plan[position].label_details)
+            # Stored numbers belong to the labels as the recipe told them apart.
+            self.labels[position] = labels if self.plan.use else labels.told_apart(self.remaining)
+        return self.labels[position]
+
+    def _quoted(self, label: str, position: int) -> Message:
+        is_private = self.plan.identifiers(self.table, [position])
+        return excerpt(label).private() if is_private else excerpt(label)
+
+    def _any_of(self, rules: Sequence[Rule]) -> Message:
+        identifiers = self.plan.identifiers(self.table, [rule.position for rule in rules])
+        whole, public = (
+            Message("{rules}", {"rules": any_of(shown, self.plan.names)})
+            for shown in (rules, [withheld(rule, identifiers) for rule in rules])
+        )
+        return whole.private(public)
+
+    def _missing(self, rule: Rule) -> Message:
+        return _RULE_MISSING.about(column=excerpt(self.plan.names[rule.position]))
+
+    def _by(self, rule: Rule) -> Flags:
+        if is_withheld(rule):
+            raise Refusal(replace(self._missing(rule), severity=Severity.ERROR))
+        if not (picked := self._picked(rule)).any():
+            raise Refusal(error(_NOTHING_PICKED, condition=condition(rule, self.plan.names)))
+        return picked
+
+    def _picked(self, rule: Rule) -> Flags:
+        if isinstance(rule, Between):
+            column = self.plan.numbers(self.table, rule.position)
+            return _in_range(rule, column, self.plan.names[rule.position])
+        groups, found, _ = self._matches(rule)
+        return np.isin(groups.codes, found)
+
+    def _matches(self, rule: Values) -> tuple[Groups, Indices, list[str]]:
+        """Give the column's values, which of them the rule names, and what else it names."""
+        column = self.table.columns[rule.position]
+        groups = Groups.labelled([self._labels(rule.position)])
+        typed = pa.array([value.strip() for value in rule.values], pa.string())
+        # A point alone is a decimal point, as in the recipe: 1.125 never picks 1125.
+        rewritten = (
+            pc.if_else(containing(typed, ",' "), with_points(typed, mark), typed)
+            for mark in (column.decimal, OTHER_MARK[column.decimal])
+        )
+        keys, *wanted = (
+            keys_of(labels, *groups.details) for labels in (*groups.labels, typed, *rewritten)
+        )
+        found = pc.coalesce(*(pc.index_in(values, keys) for values in wanted))
+        return groups, found.drop_null().to_numpy(), typed.filter(pc.is_null(found)).to_pylist()
+
+    def _drawn(self, split: RandomSplit, rows: Indices) -> Indices:
+        # NumPy promises that this generator gives the same numbers in every release.
+        order = rows[np.random.RandomState(split.seed).permutation(len(rows))]
+        for position in (split.stratify, *reversed(self.plan.active_rows.groups)):
+            if position is not None:
+                strata = Groups.labelled([self._labels(position)]).codes
+                order = order[np.argsort(strata[order], kind="stable")]
+        # Taking rows at even steps through the shuffled strata gives each its share, to within one.
+        share = _exactly(split.share)
+        taken = (2 * np.arange(len(rows) + 1) * share.numerator + share.denominator) // (
+            2 * share.denominator
+        )
+        return order[np.diff(taken) > 0]
+
+
+def _exactly(share: float) -> Fraction:
+    """Give a share as it was typed, since 0.29 × 100 rounds down to 28."""
+    return Fraction(share).limit_denominator(10**6)
+
+
+def _in_range(rule: Between, column: Column, name: str) -> Flags:
+    are_days = isinstance(rule.low, str) or isinstance(rule.high, str)
+    if not (are_days or column.is_numeric):
+        wording = phrase("{column} holds no numbers. Pick its values one by one instead.")
+        raise Refusal(error(wording, column=excerpt(name)))
+    values = days_of(column, name) if are_days else column.values
+    picked = ~np.isnan(values)
+    for end, admits in ((rule.low, np.greater_equal), (rule.high, np.less_equal)):
+        if end is not None:
+            picked &= admits(values, np.datetime64(end) if isinstance(end, str) else end)
+    return np.asarray(picked)

@@ -1,0 +1,68 @@
+"""The rules for rows, in the user's own words."""
+
+from collections.abc import Mapping, Sequence
+
+from core.base.messages import Figure, Joined, Message, first_few, listed, note, phrase
+from core.numbers.format import exact
+from core.plan.rules import MarkedSplit, OrderedSplit, RowPlan, Rule, Split, Values, is_withheld
+
+Names = Sequence[str] | Mapping[int, str]  # of the columns, by position
+_AND, _OR = phrase(" and "), phrase(" or ")
+_VALUES_NAMED = 4
+
+
+def in_words(rows: RowPlan, names: Names) -> Message | Joined:
+    """Say in one line what is in force."""
+    parts = []
+    if rows.groups:
+        parts.append(note("separately for each {columns}", columns=columns_of(rows.groups, names)))
+    if rows.baseline:
+        wording = phrase("less the mean of the rows where {condition}")
+        parts.append(note(wording, condition=all_of(rows.baseline, names)))
+    if rows.reference == "first":
+        parts.append(note("against the first row"))
+    elif rows.reference:
+        wording = phrase("against the rows where {condition}")
+        parts.append(note(wording, condition=all_of(rows.reference, names)))
+    if rows.split:
+        parts.append(note("learning from {part}", part=training_part(rows.split, names)))
+    if rows.left_out:
+        wording = phrase("leaving out the rows where {condition}")
+        parts.append(note(wording, condition=any_of(rows.left_out, names)))
+    return listed(parts) if parts else note("all rows together")
+
+
+def columns_of(positions: Sequence[int], names: Names) -> Joined:
+    return Joined([names[position] for position in positions], _AND)
+
+
+def all_of(rules: Sequence[Rule], names: Names, limit: int = _VALUES_NAMED) -> Joined:
+    return Joined([condition(rule, names, limit) for rule in rules], _AND)
+
+
+def any_of(rules: Sequence[Rule], names: Names, limit: int = _VALUES_NAMED) -> Joined:
+    return Joined([condition(rule, names, limit) for rule in rules], _OR)
+
+
+def condition(rule: Rule, names: Names, limit: int = _VALUES_NAMED) -> Message:
+    column = names[rule.position]
+    if is_withheld(rule):
+        return note("{column} has certain values", column=column)
+    if isinstance(rule, Values):
+        values = [value or phrase("empty") for value in rule.values]
+        listing = Joined(values, _OR) if len(values) <= limit else first_few(values, limit)
+        return note("{column} is {values}", column=column, values=listing)
+    low, high = (Figure(exact(e)) if isinstance(e, float) else e for e in (rule.low, rule.high))
+    if low is None:
+        return note("{column} is up to {high}", column=column, high=high)
+    if high is None:
+        return note("{column} is from {low}", column=column, low=low)
+    return note("{column} is from {low} to {high}", column=column, low=low, high=high)
+
+
+def training_part(split: Split, names: Names) -> Message:
+    if isinstance(split, MarkedSplit):
+        return note("the rows where {condition}", condition=condition(split.rule, names))
+    if isinstance(split, OrderedSplit):
+        return note("the first {percent:g}%", percent=100 * split.share)
+    return note("a random {percent:g}%", percent=100 * split.share)

@@ -1,0 +1,106 @@
+"""Adding scores to a plan and taking them out. They follow the table's own columns."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from core.steps import METHODS
+from core.plan.facts import NO_STEPS, ColumnFacts
+from core.plan.plan import Plan
+from core.plan.score import Score, Term
+from core.table.names import told_apart
+
+_RANK_ENDING = "_rank"
+
+
+def with_score(plan: Plan, name: str, score: Score) -> Plan:
+    """Add a last column, under a name that no other has."""
+    free_name = told_apart([*plan.names, name])[-1]
+    return replace(plan, columns=(*plan.columns, ColumnFacts.for_score(free_name, score)))
+
+
+def rank_of(plan: Plan, position: int) -> int | None:
+    rank = Score("rank", (Term(position),))
+    return next((p for p in plan.scores if plan[p].score == rank), None)
+
+
+def with_rank(plan: Plan, position: int, ranked: bool = True) -> Plan:
+    if (rank := rank_of(plan, position)) is not None:
+        return plan if ranked else without_scores(plan, [rank])
+    name = plan[position].name + _RANK_ENDING
+    return with_score(plan, name, Score("rank", (Term(position),))) if ranked else plan
+
+
+def without_scores(plan: Plan, positions: Iterable[int]) -> Plan:
+    """Take scores out, with their ranks, and out of the scores that they are terms of."""
+    gone, columns, places = set(positions), list(plan.columns[: plan.width]), dict[int, int]()
+    for position in plan.scores:
+        score = plan[position].score
+        assert score
+        terms = tuple(term for term in score.terms if term.position not in gone)
+        if position in gone or (score.how == "rank" and not terms):
+            gone.add(position)
+            continue
+        places[position] = len(columns)
+        moved = replace(score, terms=terms).moved(lambda term: places.get(term, term))
+        columns.append(replace(plan[position], score=moved))
+    return replace(plan, columns=tuple(columns))
+
+
+def scores_moved(plan: Plan, width: int, place: Callable[[int], int]) -> list[ColumnFacts]:
+    """Give the scores for a table of that width, which has each column at another place."""
+
+    def moved(position: int) -> int:
+        return place(position) if position < plan.width else position - plan.width + width
+
+    columns = (plan[position] for position in plan.scores)
+    return [replace(column, score=column.score and column.score.moved(moved)) for column in columns]
+
+
+def with_weight(plan: Plan, position: int, place: int, weight: float) -> Plan:
+    score = plan[position].score
+    assert score
+    terms = list(score.terms)
+    terms[place] = replace(terms[place], weight=weight)
+    changed = replace(plan[position], score=replace(score, terms=tuple(terms)))
+    return plan.replacing({position: changed})
+
+
+def possible_terms(plan: Plan, position: int) -> list[int]:
+    """Give what a score can be made of: columns and earlier scores, so never itself."""
+    return [*plan.scalable, *(p for p in plan.scores if p < position and not plan[p].is_rank)]
+
+
+def unused_results(plan: Plan) -> list[int]:
+    """Give the results that no score is made of yet, which is what the next one usually takes."""
+    scores = (plan[p].score for p in plan.scores if not plan[p].is_rank)
+    used = {position for score in scores if score for position in score.positions}
+    return [p for p in plan.results if p not in used and not plan[p].is_rank]
+
+
+def reversed_item(column: ColumnFacts) -> ColumnFacts:
+    """Reverse a column before its other steps or, if it is reversed already, take that away."""
+    steps = column.steps if column.ticked and column.steps != NO_STEPS else ()
+    others = tuple(step for step in steps if step.method is not METHODS["reverse"])
+    if others == steps:
+        return column.with_steps((column.last_step(METHODS["reverse"]), *steps))
+    return column.with_steps(others) if others else column.with_steps(NO_STEPS).with_tick(False)
+
+
+def score_in_focus(plan: Plan, current: int) -> int | None:
+    """Give the current column if it is a score, else the first that is made of it, or the last."""
+    scores = {p: score for p in plan.scores if (score := plan[p].score)}
+    if current in scores:
+        return scores[current].positions[0] if plan[current].is_rank else current
+    sums = [position for position in scores if not plan[position].is_rank]
+    return next((p for p in sums if current in scores[p].positions), sums[-1] if sums else None)
+
+
+def with_score_at(plan: Plan, position: int, name: str, score: Score) -> Plan:
+    """Change a score. Its rank follows its name, unless the user has named that."""
+    changes = {position: replace(plan[position], name=name, score=score)}
+    rank = rank_of(plan, position)
+    if rank is not None and plan[rank].name == plan[position].name + _RANK_ENDING:
+        others = [other for p, other in enumerate(plan.names) if p not in (position, rank)]
+        free_name = told_apart([*others, name, name + _RANK_ENDING])[-1]
+        changes[rank] = replace(plan[rank], name=free_name)
+    return plan.replacing(changes)

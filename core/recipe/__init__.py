@@ -1,0 +1,1 @@
+"""A plan with its learned numbers, and its file."""

@@ -1,0 +1,97 @@
+"""Keeping a plan when the same file is read another way, or has changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from core.base.messages import Refusal, error, excerpt, phrase
+from core.pipeline.codes import judge_codes
+from core.plan.plan import Plan
+from core.plan.score_edits import scores_moved
+from core.table.names import told_apart
+from core.table.roles import Role
+from core.table.table import Table
+
+
+@dataclass(frozen=True)
+class Outline:
+    """All that must be known of a table to take its plan to another."""
+
+    names: tuple[str, ...]
+    given_names: tuple[str, ...]
+    has_header: bool
+    missing: tuple[str, ...]  # the codes of its reading
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        missing = table.source.options.missing
+        return cls(table.names, table.given_names, table.header is not None, missing)
+
+    def places_in(self, table: Table) -> dict[int, int]:
+        """Give the position there of each of its columns that has a namesake."""
+        if not self.has_header and len(self.names) != table.width:
+            return {}  # its names are only places, which a new column may have shifted
+        places = {name: position for position, name in enumerate(told_apart(table.names))}
+        names = enumerate(told_apart(self.names))
+        return {position: places[name] for position, name in names if name in places}
+
+
+def moved_over(
+    plan: Plan, old: Outline, new: Table, default: Plan, moved: Mapping[int, int]
+) -> Plan:
+    """Give each column's settings to the one that it has `moved` to. The others stay `default`."""
+    columns = list(default.columns)
+    for source, position in moved.items():
+        was, fresh, stored = plan[source], columns[position], plan.stored(source)
+        dropped = (*old.missing, *was.assumed_codes)
+        codes = (
+            *(code for code in was.missing_codes if code not in dropped),
+            *new.source.options.missing,
+        )
+        fresh = replace(fresh, assumed_codes=(), keeps_codes=was.keeps_codes)
+        fresh = fresh.with_missing(tuple(dict.fromkeys(codes)), new.columns[position])
+        is_chosen = stored or was.role is fresh.role or was.ticked != (was.role is Role.MEASUREMENT)
+        columns[position] = replace(
+            fresh,
+            name=fresh.name if was.name == old.given_names[source] else was.name,
+            steps=was.steps,
+            blank_impossible=was.blank_impossible,
+            tried=was.tried,
+            label_details=was.label_details,
+        ).with_tick(was.ticked if is_chosen else fresh.ticked)
+        if was.is_auto_unticked and not columns[position].ticked:
+            columns[position] = replace(columns[position], is_auto_unticked=True)
+
+    def needed(position: int, *, as_numbers: bool = False) -> int:
+        if position in moved and (columns[moved[position]].ticked or not as_numbers):
+            return moved[position]
+        wording = phrase(
+            "Read that way, the file lacks the column {column} that a recipe, a rule or a score "
+            "needs, so the reading is not changed. Stop using that first."
+        )
+        raise Refusal(error(wording, column=excerpt(plan[position].name)))
+
+    if use := plan.use:
+        partners = {
+            needed(position, as_numbers=True): use.partners[position] for position in plan.ticked
+        }
+        inputs = {theirs: needed(position) for theirs, position in use.inputs.items()}
+        scores = {p - plan.width + new.width: stored for p, stored in use.scores.items()}
+        use = replace(use, partners=partners, inputs=inputs, scores=scores)
+    columns += scores_moved(plan, new.width, needed)
+    if plan.scores:  # a column that is new may have a score's name
+        names = told_apart([column.name for column in columns])[new.width :]
+        scores_named = zip(columns[new.width :], names, strict=True)
+        columns[new.width :] = (replace(column, name=name) for column, name in scores_named)
+    step = plan.row_step and plan.row_step.moved(needed)
+    carried = replace(
+        plan,
+        columns=tuple(columns),
+        rows=plan.rows.moved(needed),
+        use=use,
+        row_step=step,
+        target=None if plan.target is None else moved.get(plan.target),
+        omitted=frozenset(),
+    )
+    carried = carried.replacing({p: carried[p] for p in carried.ticked})  # unticks what is barred
+    return judge_codes(new, carried)

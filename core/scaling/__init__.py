@@ -1,1 +1,0 @@
-"""From a plan to a recipe, and from a recipe to results."""

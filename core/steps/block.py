@@ -1,0 +1,108 @@
+"""Many columns in one array, and the rows that a step learns from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.base.arrays import Flags, Floats, Indices, marked_rows
+from core.base.cache import lazy
+from core.steps.samples import Samples
+from core.table.groups import Groups
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Each array has a line for each column. NaN is a cell without a number."""
+
+    values: Floats
+    blank: Flags  # cells that hold nothing, unlike stray text or a value that had no result
+    limits: Floats | None = None  # of cells like `<0.05`, infinite for `<LOD`, and else NaN
+    filled: Flags | None = None
+
+    @property
+    def nbytes(self) -> int:
+        return self.values.nbytes
+
+    def having(self, values: Floats) -> "Block":
+        return replace(self, values=values)
+
+    def take(self, columns: slice | Indices, rows: slice | Indices) -> "Block":
+        parts = (None if part is None else part[columns][:, rows] for part in vars(self).values())
+        return Block(*parts)  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """Some of a table's rows, in groups."""
+
+    height: int
+    groups: Groups | None = None
+    rows: Flags | None = None  # None is all of them
+    only_first: bool = False  # of those, each column's first number in each group
+
+    @property
+    def group_count(self) -> int:
+        return len(self.groups) if self.groups else 1
+
+    @lazy
+    def order(self) -> Indices:
+        """Its rows, group by group."""
+        if self.groups is None:
+            return marked_rows(self.rows, self.height)
+        order = self.groups.order
+        return order if self.rows is None else order[self.rows[order]]
+
+    @lazy
+    def sizes(self) -> Indices:
+        if self.groups is None:
+            return np.array([self.height if self.rows is None else np.count_nonzero(self.rows)])
+        return np.bincount(self.groups.codes[self.order], minlength=len(self.groups))
+
+    def samples(self, values: Floats) -> Samples:
+        """Gather the numbers of a block: a set for each group of each column in turn."""
+        is_whole = self.groups is None and self.rows is None
+        values = values if is_whole else values.take(self.order, axis=1)
+        if self.only_first:
+            values = np.where(self._firsts(values), values, np.nan)
+        if self.groups is None:
+            return Samples.of_lines(values)
+        is_number = ~np.isnan(values)
+        counts = self._by_group(np.add, is_number.astype(np.intp), 0)
+        return Samples.sorting(values[is_number], counts.ravel())
+
+    def members(self, values: Floats) -> Indices:
+        """Give the rows that one column learns from."""
+        return (
+            self.order[self._firsts(values[None, self.order])[0]] if self.only_first else self.order
+        )
+
+    def _firsts(self, gathered: Floats) -> Flags:
+        width = gathered.shape[1]
+        firsts = self._by_group(
+            np.minimum, np.where(np.isnan(gathered), width, np.arange(width)), width
+        )
+        return np.asarray(np.repeat(firsts, self.sizes, axis=1) == np.arange(width))
+
+    def _by_group(self, reduce: np.ufunc, gathered: Indices, empty: int) -> Indices:
+        figures, has_rows = np.full((len(gathered), self.group_count), empty), self.sizes > 0
+        if has_rows.any():
+            starts = (np.cumsum(self.sizes) - self.sizes)[has_rows]
+            figures[:, has_rows] = reduce.reduceat(gathered, starts, axis=1)
+        return figures
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """What a step may learn from: the output of the step before, without test rows."""
+
+    width: int
+    rows: Selection  # its own groups and reference rows
+    all_rows: Selection  # the same groups, with every row that may teach
+    ungrouped: Selection
+    values: Callable[[], Floats]
+    samples: Callable[[Selection], Samples]
+
+    @property
+    def has_reference(self) -> bool:
+        return self.rows is not self.all_rows

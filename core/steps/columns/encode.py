@@ -1,0 +1,59 @@
+"""One-hot encoding: a column of 0 and 1 for each label."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+import numpy as np
+
+from core.base.messages import Message, error, note, phrase
+from core.steps.contract import Family, Fits, Learned, Method
+from core.steps.parameters import Settings, Switch
+from core.steps.samples import Samples
+
+_MOST_LABELS = 100
+_TOO_MANY = error(
+    "{column} has more than {limit} different values, and each would become a column. Encode only "
+    "columns with a few labels.",
+    limit=_MOST_LABELS,
+)
+
+
+class Encode(Method):
+    id = "encode"
+    family = Family.LABELS
+    label = phrase("A column for each label (one-hot)")
+    short_label = phrase("Encode")
+    technical_name = phrase("one-hot encoding")
+    summary = phrase("Replaces a column by one for each of its labels, with 1 where a row has it.")
+    when_to_use = phrase("Use it for labels such as a sex or a region, before a model.")
+    caveat = phrase("A blank, or a label that it has not met, gives 0 in all of them.")
+    is_scaler = is_monotonic = is_invertible = learns_by_group = False
+    takes_labels = makes_columns = True
+    learns: ClassVar[Mapping[str, type]] = {"values": list}
+    parameters = (
+        Switch(
+            key="drop_first",
+            label=phrase("Leave out the first label"),
+            help=phrase("A regression needs this, as that column follows from the others."),
+            default=False,
+        ),
+    )
+
+    def is_sound(self, learned: Learned) -> bool:
+        values = learned["values"]
+        return bool(0 < len(values) <= _MOST_LABELS and (np.diff(values) > 0).all())
+
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        found = (np.unique(ordered)[: _MOST_LABELS + 1].tolist() for ordered in samples)
+        return Fits.gathered(
+            [
+                ({"values": values}, _TOO_MANY if len(values) > _MOST_LABELS else None)
+                for values in found
+            ]
+        )
+
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
+        if learned is None:
+            return note("1 where a row has the label, and else 0")
+        count = len(learned["values"]) - settings["drop_first"]
+        return note(("1 column of 0 and 1", "{count:,} columns of 0 and 1"), count=count)

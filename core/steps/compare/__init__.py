@@ -1,0 +1,1 @@
+"""Methods that compare each value with other rows, or with another column."""

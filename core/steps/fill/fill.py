@@ -1,0 +1,117 @@
+"""Filling blanks, and values below detection."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.base.arrays import Floats
+from core.base.messages import Figure, Message, note, phrase
+from core.numbers.format import figure
+from core.steps.block import Block, Training
+from core.steps.contract import Family, Fits, Learned, Method, floats
+from core.steps.linear import moments
+from core.steps.parameters import Choice, OptionalNumber, Settings
+from core.steps.samples import Samples
+
+_SHARES = {"fifth": 5, "half": 2}
+_FILLS = {
+    "mean": phrase("the column's mean"),
+    "median": phrase("the column's median"),
+    "commonest": phrase("the commonest value"),
+    "fifth": phrase("a fifth of the smallest positive value"),
+    "half": phrase("half of the smallest positive value"),
+}
+
+
+class Fill(Method):
+    id = "fill"
+    family = Family.FILL
+    label = phrase("Fill blanks")
+    short_label = phrase("Fill")
+    technical_name = phrase("imputation")
+    summary = phrase("Puts a number into each blank cell.")
+    when_to_use = phrase(
+        "Use it for a model that takes no blanks. A fifth or a half also replaces zeros and cells "
+        "below detection."
+    )
+    caveat = phrase("A filled cell is a guess, and makes the data look more certain than it is.")
+    is_scaler = is_monotonic = False
+    learns = floats("value")
+    parameters = (
+        Choice(
+            key="how",
+            label=phrase("Fill with"),
+            help=phrase("It is learned from each column, and never from test rows."),
+            default="mean",
+            options=_FILLS,
+        ),
+        OptionalNumber(
+            key="number",
+            label=phrase("Or with a number"),
+            help=phrase("If you type one, it is used instead."),
+        ),
+    )
+
+    def is_learning(self, settings: Settings) -> bool:
+        return settings["number"] is None
+
+    def admits_labels(self, settings: Settings) -> bool:
+        return self.is_learning(settings) and settings["how"] == "commonest"
+
+    def fills_undetected(self, settings: Settings) -> bool:
+        """Whether it also replaces zeros and cells such as `<LOD`."""
+        return self.is_learning(settings) and settings["how"] in _SHARES
+
+    def fit_block(self, training: Training, settings: Settings) -> Fits:
+        samples = training.samples(training.rows)
+        if self.fills_undetected(settings):
+            samples = samples.having(samples.values > 0)
+        return self.fit_where_possible(samples, settings)
+
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        match settings["how"]:
+            case "mean":
+                return Fits({"value": moments(samples).mean})
+            case "median":
+                return Fits({"value": samples.percentile(50)})
+            case "commonest":
+                return Fits({"value": _commonest(samples)})
+        return Fits({"value": samples.lowest / _SHARES[settings["how"]]})
+
+    def apply_block(self, block: Block, settings: Settings, learned: Learned) -> Block:
+        fills, wanted = learned["value"] if learned else settings["number"], block.blank
+        if self.fills_undetected(settings):
+            wanted = wanted | (block.values == 0)
+            if block.limits is not None:
+                is_open = ~np.isnan(block.limits)
+                wanted, fills = (
+                    wanted | is_open,
+                    np.minimum(fills, np.where(is_open, block.limits, np.inf)),
+                )
+        wanted = wanted & ~np.isnan(fills)
+        return replace(
+            block,
+            values=np.where(wanted, fills, block.values),
+            blank=block.blank & ~wanted,
+            limits=None if block.limits is None else np.where(wanted, np.nan, block.limits),
+            filled=wanted if block.filled is None else wanted | block.filled,
+        )
+
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
+        value: Message | Figure = _FILLS[settings["how"]]
+        if settings["number"] is not None:
+            value = figure(settings["number"], digits=15)
+        elif learned:
+            value = figure(learned["value"])
+        return note("filled with {value}", value=value)
+
+
+def _commonest(samples: Samples) -> Floats:
+    """Of ties, give the lowest."""
+    owners = np.repeat(np.arange(len(samples)), samples.counts)
+    is_new = np.append(
+        True, (samples.values[1:] != samples.values[:-1]) | (owners[1:] != owners[:-1])
+    )
+    starts = np.flatnonzero(is_new)
+    order = np.lexsort((-np.diff(starts, append=len(owners)), owners[starts]))
+    return samples.values[starts[order[np.searchsorted(owners[starts], np.arange(len(samples)))]]]

@@ -1,0 +1,1 @@
+"""Methods that normalise each row across its columns."""

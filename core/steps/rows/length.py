@@ -1,0 +1,40 @@
+"""Dividing each row by its length, as scikit-learn's Normalizer does."""
+
+import numpy as np
+
+from core.base.arrays import Floats
+from core.base.messages import Message, phrase
+from core.steps.contract import Learned
+from core.steps.parameters import Choice, Settings
+from core.steps.rows.arithmetic import lengths
+from core.steps.rows.row_method import RowMethod
+
+_NORMS = {
+    "l2": phrase("the root of its sum of squares"),
+    "l1": phrase("the sum of its absolute values"),
+    "max": phrase("its largest absolute value"),
+}
+
+
+class RowLength(RowMethod):
+    id = "rows-length"
+    label = phrase("Same length (unit vector)")
+    short_label = phrase("Row length")
+    technical_name = phrase("normalisation to unit length")
+    summary = phrase("Divides each row by its length, so that only its direction counts.")
+    when_to_use = phrase("Use it for word counts and spectra, before distances are taken.")
+    parameters = (
+        Choice(
+            key="norm",
+            label=phrase("Length"),
+            help=phrase("scikit-learn calls these l2, l1 and max."),
+            default="l2",
+            options=_NORMS,
+        ),
+    )
+
+    def normalised(self, rows: Floats, settings: Settings, learned: Learned) -> Floats:
+        return np.asarray(rows / lengths(rows, settings["norm"]))
+
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
+        return Message("x ÷ {length}", {"length": _NORMS[settings["norm"]]})

@@ -1,0 +1,35 @@
+"""Dividing each row by its sum."""
+
+import numpy as np
+
+from core.base.arrays import Floats
+from core.base.messages import Message, phrase
+from core.steps.contract import Learned
+from core.steps.linear import Stretch
+from core.steps.parameters import Settings, times, times_objection
+from core.steps.rows.arithmetic import unless_noise
+from core.steps.rows.row_method import RowMethod
+
+
+class RowSum(RowMethod):
+    id = "rows-sum"
+    label = phrase("Same total (sum)")
+    short_label = phrase("Row sum")
+    technical_name = phrase("normalisation by sum")
+    summary = phrase("Divides each row by its sum, so that all rows have the same total.")
+    when_to_use = phrase(
+        "Use it where samples differ in how much was measured, or for shares of a whole."
+    )
+    failure = phrase("Its sum is 0.")
+    parameters = (times(phrase("What each row then adds up to.")),)
+
+    def objection(self, settings: Settings) -> Message | None:
+        return times_objection(settings)
+
+    def normalised(self, rows: Floats, settings: Settings, learned: Learned) -> Floats:
+        return np.asarray(rows / unless_noise(np.nansum(rows, axis=1), rows) * settings["times"])
+
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
+        return Stretch(settings["times"]).added_to(
+            Message("x ÷ {sum}", {"sum": phrase("its row's sum")})
+        )

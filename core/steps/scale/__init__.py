@@ -1,0 +1,1 @@
+"""Methods that give a column new units, and keep its shape."""

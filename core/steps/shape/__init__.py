@@ -1,0 +1,1 @@
+"""Methods that change the shape of a column's distribution."""

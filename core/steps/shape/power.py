@@ -1,0 +1,140 @@
+"""Box-Cox and Yeo-Johnson: the power that makes a column most nearly normal, then a z-score."""
+
+import math
+from typing import ClassVar
+
+import numpy as np
+
+from core.base.arrays import Floats, evenly_spaced
+from core.base.messages import Message, note, phrase, warning
+from core.base.pieces import by_runs
+from core.numbers.format import figure
+from core.steps.contract import Family, Fits, Floor, Learned, Method, floats
+from core.steps.linear import CONSTANT
+from core.steps.parameters import Settings
+from core.steps.samples import Samples
+from core.steps.shape.power_curve import PowerCurve, best_curve
+from core.steps.syntax import Syntax
+
+_VALUES_UNDONE = 5000  # as a trial. The curve is flattest at an end, and both are among them.
+_UNDONE_WELL = 1e-9  # the largest miss in that trial, as a share of the value
+_NARROW_SD = 1e-6  # below it, the ratios to the anchor are too near 1 for a plain logarithm
+_TINY_EXPONENT = 1e-6  # below it, e^(λx) − 1 loses its digits, so its series is used
+_SQUEEZED = warning(
+    "{column} needs so strong a power that its extreme values are pressed together, and undoing "
+    "the scaling cannot give them back exactly. Quantile may suit it better."
+)
+
+
+class _Power(Method):
+    shift: ClassVar[float]
+    caveat = phrase("It cannot pull apart equal values or merge two humps. Check the Q-Q plot.")
+    changes_shape = True
+    may_flatten = True
+    is_vectorised = False
+    learned_note = phrase(
+        "The mean and SD are those of the curve measured from the anchor a: "
+        "(((x + s) ÷ (a + s))^λ − 1) ÷ λ, with s = 1 for Yeo-Johnson and 0 for Box-Cox."
+    )
+    learns = floats("exponent", "anchor", "mean", "sd")
+
+    def is_sound(self, learned: Learned) -> bool:
+        return bool(learned["sd"] >= 0 and (self.shift or learned["anchor"] > 0))
+
+    def fit(self, samples: Samples, settings: Settings) -> Fits:
+        return Fits.gathered([self._fit_one(ordered) for ordered in samples])
+
+    def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        return np.asarray(
+            (self._curve(learned).apply(values) - learned["mean"]) / (learned["sd"] or 1)
+        )
+
+    def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
+        return self._curve(learned).invert(values * (learned["sd"] or 1) + learned["mean"])
+
+    def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
+        curve, is_narrow = self._curve(learned), 0 < learned["sd"] < _NARROW_SD
+        if curve.anchor < 0:
+            bent = f"(0 - {_spelled(curve.mirror, f'(0 - {x})', syntax, is_narrow)})"
+        else:
+            bent = _spelled(curve, x, syntax, is_narrow)
+        return syntax.over(syntax.plus(bent, -learned["mean"]), learned["sd"] or 1)
+
+    def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
+        if learned is not None:
+            return note("with λ = {exponent}", exponent=figure(round(learned["exponent"], 6)))
+        if self.shift:
+            return note("z-score of {curve}, mirrored below 0", curve="((x + 1)^λ − 1) ÷ λ")
+        return note("z-score of {curve}", curve="(x^λ − 1) ÷ λ")
+
+    def _curve(self, learned: Learned) -> PowerCurve:
+        return PowerCurve(learned["exponent"], learned["anchor"], self.shift)
+
+    def _fit_one(self, ordered: Floats) -> tuple[Learned, Message | None]:
+        curve = best_curve(ordered, self.shift)
+        bent = by_runs(curve.apply, ordered)
+        size = float(np.abs(bent[[0, -1]]).max()) or 1.0  # squares of 1e200 would overflow
+        shares = bent / size
+        mean, sd = float(shares.mean()) * size, float(shares.std()) * size
+        learned = {"exponent": curve.exponent, "anchor": curve.anchor, "mean": mean, "sd": sd}
+        if not sd:
+            return learned, CONSTANT
+        bent, ordered = (evenly_spaced(values, _VALUES_UNDONE) for values in (bent, ordered))
+        misses = np.abs(curve.invert((bent - mean) / sd * sd + mean) - ordered)
+        sizes = np.abs(ordered) + min(self.shift, np.abs(ordered).max())
+        return learned, None if (misses <= _UNDONE_WELL * sizes).all() else _SQUEEZED
+
+
+class YeoJohnson(_Power):
+    id = "yeo-johnson"
+    family = Family.SHAPE
+    label = phrase("Yeo-Johnson")
+    short_label = phrase("Yeo-Johnson")
+    technical_name = phrase("a maximum-likelihood Yeo-Johnson transformation")
+    summary = phrase(
+        "Bends the values to be as close to a bell curve as it can, then standardises them."
+    )
+    when_to_use = phrase("Use it for a lopsided column, even one with zeros or negative values.")
+    shift = 1.0
+
+
+class BoxCox(_Power):
+    id = "box-cox"
+    family = Family.SHAPE
+    label = phrase("Box-Cox")
+    short_label = phrase("Box-Cox")
+    technical_name = phrase("a maximum-likelihood Box-Cox transformation")
+    summary = phrase("Finds the power that best gives a bell curve, then standardises the result.")
+    when_to_use = phrase(
+        "Use it for a lopsided column of values above 0. The unit does not matter."
+    )
+    shift = 0.0
+
+    def floor(self, settings: Settings) -> Floor:
+        return Floor(0.0, included=False)
+
+
+def _spelled(curve: PowerCurve, x: str, syntax: Syntax, is_narrow: bool) -> str:
+    def bent(logs: str, exponent: float) -> str:
+        if abs(exponent) > _TINY_EXPONENT:
+            return syntax.over(syntax.expm1(syntax.times(logs, exponent)), exponent)
+        return (
+            f"({logs} * {syntax.plus(syntax.times(logs, exponent / 2), 1)})" if exponent else logs
+        )
+
+    base = curve.anchor + curve.shift
+    if is_narrow:
+        above = bent(syntax.log1p(syntax.over(syntax.plus(x, -curve.anchor), base)), curve.exponent)
+    else:
+        above = bent(syntax.log(syntax.over(syntax.plus(x, curve.shift), base)), curve.exponent)
+    if not curve.shift:
+        return above
+    with np.errstate(all="ignore"):
+        at_zero, factor = (
+            float(curve.apply(np.zeros(1))[0]),
+            float(np.exp(curve.exponent * curve.log_at_zero)),
+        )
+    if not math.isfinite(at_zero * factor):  # nothing below zero has a result
+        return above
+    depth = bent(syntax.log1p(f"(0 - {x})"), 2 - curve.exponent)
+    return syntax.where(f"{x} < 0", syntax.plus(syntax.times(depth, -factor), at_zero), above)
