@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
 _Value = TypeVar("_Value")
-_RECENT_BYTES, _FEWEST_RECENT = 64 * 2**20, 4
+_RECENT_BYTES, _FEWEST_RECENT, _MOST_RECENT = 64 * 2**20, 4, 50
 _ALIVE = WeakValueDictionary[Hashable, Any]()
 _RECENT = OrderedDict[int, "Sized"]()
 _LOCK = Lock()
@@ -23,8 +23,12 @@ _Large = TypeVar("_Large", bound=Sized)
 
 def shared(make: Callable[..., _Value], *arguments: Hashable) -> _Value:
     """Give `make(*arguments)`, and the very same object for as long as anyone holds it."""
-    found: _Value | None = _ALIVE.get(key := (make, *arguments))
-    return _ALIVE.setdefault(key, make(*arguments)) if found is None else found
+    return shared_by((make, *arguments), lambda: make(*arguments))
+
+
+def shared_by(key: Hashable, make: Callable[[], _Value]) -> _Value:
+    found: _Value | None = _ALIVE.get(key)
+    return _ALIVE.setdefault(key, make()) if found is None else found
 
 
 def recent(
@@ -39,7 +43,7 @@ def recent(
         size = 0
         for place, (key, kept) in enumerate(list(reversed(_RECENT.items()))):
             size += kept.nbytes
-            if place >= _FEWEST_RECENT and (size > _RECENT_BYTES or place >= 50):
+            if place >= _FEWEST_RECENT and (size > _RECENT_BYTES or place >= _MOST_RECENT):
                 del _RECENT[key]
     return value
 

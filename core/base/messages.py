@@ -27,6 +27,7 @@ class Message:
     severity: Severity = Severity.NOTE
     # What may settle it, so that the window can offer a control and a command a flag.
     option: str | None = None
+    kind: str | None = None  # by which code tells it from others, whatever its wording
     public: "Message | None" = None  # what a report says instead, if it quotes someone's data
 
     @property
@@ -39,6 +40,9 @@ class Message:
 
     def settled_by(self, option: str | None) -> "Message":
         return replace(self, option=option or self.option)
+
+    def of_kind(self, kind: str) -> "Message":
+        return replace(self, kind=kind)
 
     def private(self, public: "Message | None" = None) -> "Message":
         return replace(self, public=public or Message("…"))

@@ -34,7 +34,7 @@ def blocks(positions: Sequence[int], height: int) -> Iterator[Sequence[int]]:
     return (positions[run] for run in runs(len(positions), max(_BLOCK_CELLS // max(height, 1), 1)))
 
 
-def by_runs(convert: Callable[..., Floats], values: Floats, *beside: Indices) -> Floats:
+def by_runs(convert: Callable[..., Floats], values: Floats, *beside: Indices | Floats) -> Floats:
     """Convert each value by itself. The function also gets the same rows of what is `beside`."""
     if 0 < len(values) <= _RUN_VALUES:
         stop_if_cancelled()

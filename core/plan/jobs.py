@@ -1,13 +1,15 @@
 """The six jobs that people mean by "normalise", and each field's usual settings."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.base.messages import Message, note, phrase
-from core.plan.facts import DEFAULT_STEPS, ColumnFacts
-from core.plan.plan import Plan
-from core.plan.score import Fill, RowStep
+from core.plan.edits import added, all_ticked, with_scalers
+from core.plan.facts import ColumnFacts
+from core.plan.plan import DEFAULT_STEP, Plan
 from core.plan.step import KindOfSd, Step
+from core.steps import Family
+
+DEFAULT_STEPS = (DEFAULT_STEP,)
 
 
 @dataclass(frozen=True)
@@ -16,21 +18,25 @@ class Job:
     label: Message
     next_step: Message  # what is set, and what is left for the user to say
     sd: KindOfSd
-    steps: tuple[Step, ...]
+    scalers: tuple[Step, ...]
     reason: Message | None = None  # why those steps suit every column, whatever its shape
-    fill: Fill | None = None
-    row_step: RowStep | None = None
+    preparation: tuple[Step, ...] = ()  # the steps before those
     has_scores: bool = False
     scales_columns: bool = True
     starts_from_first_row: bool = False
     usual_method: str | None = None  # is offered beside the main ones
 
-    def steps_for(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    @property
+    def compares_columns(self) -> bool:
+        """Whether its columns are compared within each row, so that none may differ."""
+        return any(step.method.works_across_columns for step in self.preparation)
+
+    def scalers_for(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
         """Keep what the user has added to its method, such as goalposts or a reversed item."""
-        if self.row_step:  # its columns are compared within each row, so none may differ
-            return self.steps
-        is_usual = steps[-1].method.id in (self.steps[-1].method.id, self.usual_method)
-        return steps if is_usual else self.steps
+        if self.compares_columns or not steps:
+            return self.scalers
+        is_usual = steps[-1].method.id in (self.scalers[-1].method.id, self.usual_method)
+        return steps if is_usual else self.scalers
 
 
 _JOBS = (
@@ -43,7 +49,7 @@ _JOBS = (
         ).settled_by("rows"),
         "population",
         DEFAULT_STEPS,
-        fill=Fill("median"),
+        preparation=(Step.read("fill:how=median"),),
     ),
     Job(
         "survey",
@@ -81,8 +87,8 @@ _JOBS = (
         "sample",
         (Step.read("glog"), Step.read("pareto")),
         phrase("One method serves all columns, so that they stay comparable."),
-        fill=Fill("fifth"),
-        row_step=RowStep("sum", times=1000.0),  # as MetaboAnalyst's normalisation by sum
+        # As MetaboAnalyst's normalisation by sum.
+        preparation=(Step.read("fill:how=fifth"), Step.read("rows-sum:times=1000")),
         usual_method="pareto",
     ),
     Job(
@@ -119,27 +125,28 @@ def job_of(plan: Plan) -> Job | None:
 
 
 def set_up(plan: Plan, job: Job | None) -> Plan:
-    """Put a job's usual settings in place of the plan's. Its scores and rules for rows stay."""
+    """Put a job's usual settings in place of the plan's. Its scores and comparisons stay."""
     old, rows = job_of(plan), plan.rows
     if old and old.starts_from_first_row and rows.reference == "first":
         rows = replace(rows, reference=())
     if job and job.starts_from_first_row and not rows.reference:
         rows = replace(rows, reference="first")
-    plan = replace(plan, rows=rows, fill=job.fill if job else None, job=job.id if job else None)
-    plan = plan.with_row_step(job.row_step if job else None)
-    plan = plan.changed(set(plan.scalable).difference([plan.target]), ColumnFacts.tick_restored)
+    plan = replace(plan, rows=rows, job=job.id if job else None)
+    plan = plan.with_steps(
+        p for p in plan.steps if p.step.method.family not in (Family.FILL, Family.ROWS)
+    )
+    freed = set(plan.numeric).difference([plan.target], plan.inputs)
+    plan = plan.changed([p for p in freed if plan[p].is_auto_unticked], ColumnFacts.tick_restored)
+    numbers = all_ticked(plan)
+    ticked = [position for position in plan.ticked if position in numbers]
     if job is None:
-        return plan.changed(plan.ticked, lambda column: column.with_steps(DEFAULT_STEPS))
-
-    def for_the_job(column: ColumnFacts) -> ColumnFacts:
-        column = column.with_steps(job.steps_for(column.steps))
-        is_scaled = job.scales_columns or column.steps[0].method.id == job.usual_method
-        return column if is_scaled else column.auto_unticked()
-
-    return plan.matching(job.sd).changed(plan.ticked, for_the_job)
-
-
-def place_for(step: Step, steps: Sequence[Step], plan: Plan) -> int:
-    """Give where a new step belongs: last, but an index takes a logarithm before its goalposts."""
-    ends_in_goalposts = plan.job == "index" and bool(steps and steps[-1].method.goalposts)
-    return len(steps) - 1 if ends_in_goalposts and step.method.changes_shape else len(steps)
+        return with_scalers(plan, dict.fromkeys(ticked, DEFAULT_STEPS))
+    plan = with_scalers(
+        plan.matching(job.sd), {p: job.scalers_for(plan.scalers(p)) for p in ticked}
+    )
+    for step in job.preparation:
+        plan = added(plan, step, numbers)
+    if job.scales_columns:
+        return plan
+    others = (p for p in ticked if plan.scalers(p)[0].method.id != job.usual_method)
+    return plan.changed(others, ColumnFacts.auto_unticked)

@@ -1,28 +1,31 @@
-"""What the user asked for: which columns to scale, with which steps, learning from which rows."""
+"""What the user asked for: facts about the columns, rules for rows, and one list of steps."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from core.base.messages import Refusal, error, excerpt
+from core.base.arrays import Flags, Indices
+from core.base.cache import lazy
+from core.base.messages import Refusal, error
 from core.plan.facts import ColumnFacts
+from core.plan.rules import RowPlan
+from core.plan.step import MAX_STEPS, KindOfSd, PlannedStep, Step
 from core.recipe.recipe import ColumnRecipe, Export, Recipe
-from core.plan.rules import RowPlan, is_withheld
-from core.plan.score import Fill, RowStep
-from core.plan.step import KindOfSd, kinds_of_sd
+from core.steps import METHODS
 from core.table.column import Column, MissingCode
 from core.table.identifiers import identifies_rows
 from core.table.labels import ALL_DETAILS, NO_DETAILS
 from core.table.names import told_apart
 from core.table.roles import Role
-from core.table.suspects import SURE_CODES
 from core.table.table import Table
 
 RESULT_ENDING = "_scaled"
+DEFAULT_STEP = Step.of(METHODS["standard"])
+TOO_MANY_STEPS = error("A column can have up to {limit} steps. Use fewer.", limit=MAX_STEPS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,14 +46,13 @@ class RecipeUse:
 
 @dataclass(frozen=True)
 class Plan:
-    """A ColumnFacts for every column of a table and then for each score, and the other stages."""
+    """A column is known by its position: the table's own come first, and then the scores."""
 
     columns: tuple[ColumnFacts, ...] = ()
+    steps: tuple[PlannedStep, ...] = ()  # with a recipe in use, one for each of its steps
     rows: RowPlan = field(default_factory=RowPlan)
     use: RecipeUse | None = None
     repeats_recipe: bool = False  # its rules are a recipe's, learned again
-    fill: Fill | None = None
-    row_step: RowStep | None = None
     sd: KindOfSd | None = None  # for every step and for the statistics. None leaves it to each.
     job: str | None = None  # what the table is for, which steers the advice
     target: int | None = None  # the column that a model is to predict
@@ -61,7 +63,8 @@ class Plan:
     def default_for(cls, table: Table) -> "Plan":
         """Standardise the measurements, and leave the rest alone."""
         default = partial(ColumnFacts.default_for, options=table.source.options)
-        return cls(tuple(map(default, table.columns, table.given_names, table.headings)))
+        plan = cls(tuple(map(default, table.columns, table.given_names, table.headings)))
+        return replace(plan, steps=(PlannedStep(DEFAULT_STEP, frozenset(plan.numeric)),))
 
     def __getitem__(self, position: int) -> ColumnFacts:
         return self.columns[position]
@@ -70,13 +73,11 @@ class Plan:
     def backwards(self) -> bool:
         return bool(self.use and self.use.backwards)
 
-    @cached_property
+    @lazy
     def active_rows(self) -> RowPlan:
         """The rules in force. While a recipe is in use nothing is learned, so its groups alone."""
         if use := self.use:
-            return RowPlan(
-                groups=tuple(use.inputs[position] for position in use.recipe.rows.groups)
-            )
+            return RowPlan(groups=tuple(use.inputs[p] for p in use.recipe.rows.groups))
         return self.rows
 
     @property
@@ -90,63 +91,137 @@ class Plan:
     @property
     def foremost(self) -> int:
         """The column to show first."""
-        measurements = (p for p in self.scalable if self[p].role is Role.MEASUREMENT)
-        return next(chain(self.results, measurements, self.scalable), 0)
+        measurements = (p for p in self.numeric if self[p].role is Role.MEASUREMENT)
+        return next(chain(self.results, measurements, self.numeric), 0)
 
-    @cached_property
+    @lazy
     def names(self) -> tuple[str, ...]:
-        return tuple(column.name for column in self.columns)
+        return tuple([column.name for column in self.columns])
 
-    @cached_property
+    @lazy
     def width(self) -> int:
         """How many columns the table has."""
-        return sum(column.score is None for column in self.columns)
+        own = (p + 1 for p in reversed(range(len(self.columns))) if self[p].score is None)
+        return next(own, 0)
 
-    @cached_property
+    @lazy
+    def has_results(self) -> Flags:
+        """For each position, whether it is ticked or a score."""
+        return np.array([column.ticked for column in self.columns], bool)
+
+    @lazy
     def ticked(self) -> tuple[int, ...]:
-        return tuple(p for p, column in enumerate(self.columns[: self.width]) if column.ticked)
+        return tuple(np.flatnonzero(self.has_results[: self.width]).tolist())
 
-    @cached_property
+    @lazy
+    def is_numeric(self) -> Flags:
+        return np.array([column.can_be_scaled for column in self.columns[: self.width]], bool)
+
+    @lazy
+    def numeric(self) -> tuple[int, ...]:
+        return tuple(np.flatnonzero(self.is_numeric).tolist())
+
+    @lazy
     def scalable(self) -> tuple[int, ...]:
-        columns = enumerate(self.columns[: self.width])
-        return tuple(p for p, column in columns if column.can_be_scaled or column.ticked)
+        """The columns of numbers, and any others that are ticked."""
+        return tuple(np.flatnonzero(self.is_numeric | self.has_results[: self.width]).tolist())
 
     @property
     def scores(self) -> range:
         return range(self.width, len(self.columns))
 
-    @cached_property
+    @lazy
     def results(self) -> tuple[int, ...]:
         """The ticked columns and the scores."""
         return (*self.ticked, *self.scores)
 
-    @cached_property
+    @lazy
     def terms(self) -> frozenset[int]:
         """The table's columns that scores are made of."""
         scores = (self[position].score for position in self.scores)
         return frozenset(p for score in scores if score for p in score.positions if p < self.width)
 
-    @cached_property
-    def held(self) -> frozenset[int]:
+    def steps_of(self, position: int) -> list[int]:
+        """Give the places in the list of the steps that a column has, or would have if ticked."""
+        return [index for index, planned in enumerate(self.steps) if position in planned.columns]
+
+    def chain(self, position: int) -> tuple[Step, ...]:
+        return tuple(planned.step for planned in self.steps if position in planned.columns)
+
+    def scalers(self, position: int) -> tuple[Step, ...]:
+        return tuple(step for step in self.chain(position) if step.method.is_scaler)
+
+    def columns_of(self, index: int) -> Indices:
+        """Give the ticked columns and the scores that go through a step, in their order."""
+        positions = self.steps[index].positions
+        return np.sort(positions[self.has_results[positions]])
+
+    @lazy
+    def active_steps(self) -> dict[int, Step]:
+        """The steps that some ticked column or score has, by their places in the list."""
+        steps = enumerate(self.steps)
+        return {
+            i: planned.step for i, planned in steps if self.has_results[planned.positions].any()
+        }
+
+    @lazy
+    def usual_steps(self) -> list[int]:
+        """The steps of most of the ticked numbers, which a column that comes later gets too."""
+        is_counted = self.has_results.copy()
+        is_counted[: self.width] &= self.is_numeric
+        is_counted[self.width :] = False
+        most = [
+            index
+            for index, planned in enumerate(self.steps)
+            if 2 * is_counted[planned.positions].sum() > is_counted.sum()
+        ]
+        model = [*np.flatnonzero(is_counted)[:1].tolist(), *self.numeric[:1]]
+        has_scaler = any(self.steps[index].step.method.is_scaler for index in most)
+        return most if has_scaler or not model else self.steps_of(model[0])
+
+    @lazy
+    def inputs(self) -> frozenset[int]:
+        """The columns that a rule, a step or a rank names."""
+        named = (step.positions for step in self.active_steps.values())
+        return frozenset(self.active_rows.positions.union(self._rank_groups, *named))
+
+    @lazy
+    def grouping(self) -> frozenset[int]:
+        """The columns that keep their cells, as they give groups. Only encoding replaces those."""
+        steps = self.active_steps.values()
+        groups = {*self.active_rows.groups, *self._rank_groups}.union(
+            *(s.groups or () for s in steps)
+        )
+        return frozenset(
+            p for p in groups if not any(s.method.makes_columns for s in self.chain(p))
+        )
+
+    @lazy
+    def required_columns(self) -> frozenset[int]:
         """The columns that a recipe in use must scale, or its other results would be wrong."""
-        partners = frozenset(self.use.partners if self.use else ())
-        return partners if self.row_step else partners & self.terms
+        if self.use is None:
+            return frozenset()
+        across = (p.columns for p in self.steps if p.step.method.works_across_columns)
+        return self.terms.union(*across).intersection(self.use.partners)
 
-    @cached_property
-    def labelling(self) -> frozenset[int]:
-        """The columns that keep their cells, as they give the groups or divide the rows."""
-        divisor = self.row_step.divisor if self.row_step else None
-        return frozenset({*self.active_rows.groups, *([] if divisor is None else [divisor])})
-
-    @cached_property
+    @lazy
     def scaled_names(self) -> dict[int, str]:
-        """Names for the ticked columns' results, where they stand beside the originals."""
-        names = self.names
-        distinct = told_apart([*names, *(names[p] + self.result_suffix for p in self.ticked)])
-        return dict(zip(self.ticked, distinct[len(names) :], strict=True))
+        """Names for the results that can stand beside their originals."""
+        names, positions = self.names, [*self.ticked, *filter(self.steps_of, self.scores)]
+        distinct = told_apart([*names, *(names[p] + self.result_suffix for p in positions)])
+        return dict(zip(positions, distinct[len(names) :], strict=True))
+
+    @property
+    def has_exact_labels(self) -> bool:
+        return all(column.label_details == ALL_DETAILS for column in self.columns[: self.width])
+
+    @property
+    def _rank_groups(self) -> set[int]:
+        scores = (self[position].score for position in self.scores)
+        return {position for score in scores if score for position in score.groups}
 
     def stored(self, position: int) -> ColumnRecipe | None:
-        """Give the numbers that a column uses as they are, instead of learning."""
+        """Give the recipe's column whose numbers a column uses, instead of learning."""
         use = self.use
         return use.partners.get(position) or use.scores.get(position) if use else None
 
@@ -157,7 +232,7 @@ class Plan:
         return tuple(code for code in column.missing_codes if code not in others)
 
     def numbers(self, table: Table, position: int) -> Column:
-        """Give a column without its missing codes. A score is blank until it is learned."""
+        """Give a column without its missing codes. A score is blank until it is worked out."""
         if self[position].score:
             return Column.computed(
                 np.full(table.height, np.nan), table.cells.index, table.source.decimal
@@ -170,31 +245,76 @@ class Plan:
             p for p in positions if identifies_rows(table.columns[p], self[p].name, self[p].role)
         }
 
-    @property
-    def has_exact_labels(self) -> bool:
-        return all(column.label_details == ALL_DETAILS for column in self.columns[: self.width])
-
-    def with_exact_labels(self, exact: bool = True) -> "Plan":
-        if exact == self.has_exact_labels:
-            return self
-        change = partial(replace, label_details=ALL_DETAILS if exact else NO_DETAILS)
-        return self.changed(range(self.width), change)
-
     def can_tick(self, position: int) -> bool:
         """Groups keep their labels, and a recipe in use has numbers only for its own columns."""
         is_free = self.use is None or self.stored(position) is not None
-        is_fixed = position in self.labelling or self[position].is_rank
-        return self[position].can_be_scaled and is_free and not is_fixed
+        has_work = self[position].can_be_scaled or bool(self.steps_of(position))
+        return has_work and is_free and not (position in self.grouping or self[position].is_rank)
 
-    def spared(self, positions: Sequence[int]) -> list[int]:
+    def skipped_ids(self, positions: Sequence[int]) -> list[int]:
         """Give the unticked IDs and codes among several columns, which a joint change skips."""
-        codes = [p for p in positions if self[p].role.identifies and not self[p].ticked]
+        codes = [p for p in positions if not self[p].ticked and self[p].role.identifies]
         return codes if len(positions) > 1 else []
 
     def changed(
         self, positions: Iterable[int], change: Callable[[ColumnFacts], ColumnFacts]
     ) -> "Plan":
         return self.replacing({position: change(self[position]) for position in positions})
+
+    def ticking(self, positions: Iterable[int], ticked: bool = True) -> "Plan":
+        others = (p for p in positions if self[p].ticked != ticked or self[p].is_auto_unticked)
+        return self.changed(others, lambda column: column.with_tick(ticked))
+
+    def replacing(self, changes: Mapping[int, ColumnFacts]) -> "Plan":
+        """Change some columns' facts, and put right the ticks that cannot be."""
+        if not changes:
+            return self
+        columns, steps = list(self.columns), self.steps
+        is_numeric, has_results = self.is_numeric.copy(), self.has_results.copy()
+        for position, column in changes.items():
+            is_barred = position in self.grouping or (self.use and not self.stored(position))
+            if column.can_be_scaled != self[position].can_be_scaled and not self.use:
+                usual = self.usual_steps if column.can_be_scaled else []
+                steps = tuple(
+                    replace(
+                        p, columns=p.columns | {position} if i in usual else p.columns - {position}
+                    )
+                    for i, p in enumerate(steps)
+                )
+            has_work = column.can_be_scaled or any(position in p.columns for p in steps)
+            if column.ticked and is_barred:
+                column = column.auto_unticked()
+            elif column.ticked and not has_work:
+                column = column.with_tick(False)
+            elif not column.ticked and position in self.required_columns:
+                column = column.with_tick(True)
+            columns[position], has_results[position] = column, column.ticked
+            is_numeric[position : position + 1] = column.can_be_scaled
+        plan = replace(self, columns=tuple(columns), steps=steps)
+        # Looking at each of many thousand columns again would make every click slow.
+        vars(plan).update(is_numeric=is_numeric, has_results=has_results)
+        return plan
+
+    def with_steps(self, steps: Iterable[PlannedStep]) -> "Plan":
+        """Use this list, unless it is too long. A column that it newly names is unticked."""
+        steps = (replace(p, step=p.step.matching(self.sd)) if self.sd else p for p in steps)
+        plan = replace(self, steps=tuple(planned for planned in steps if planned.columns))
+        vars(plan).update(is_numeric=self.is_numeric, has_results=self.has_results)
+        if len(plan.steps) > MAX_STEPS:
+            counts = np.bincount(np.concatenate([planned.positions for planned in plan.steps]))
+            if counts.max() > MAX_STEPS:
+                raise Refusal(TOO_MANY_STEPS)
+
+        def methods(of: Plan, position: int) -> list[object]:
+            return [step.method for step in of.chain(position)]
+
+        # Consent to lose values was given for these methods, and not for others.
+        consenting = [p for p, column in enumerate(self.columns) if column.blank_impossible]
+        plan = plan.leaving_blank(
+            (p for p in consenting if methods(self, p) != methods(plan, p)), False
+        )
+        labels = np.flatnonzero(self.has_results[: self.width] & ~self.is_numeric).tolist()
+        return plan.ticking((p for p in labels if not plan.steps_of(p)), False)._after(self)
 
     def with_missing(self, table: Table, codes: Mapping[int, tuple[MissingCode, ...]]) -> "Plan":
         changed = (p for p in codes if p < self.width)
@@ -208,7 +328,14 @@ class Plan:
 
     def matching(self, sd: KindOfSd) -> "Plan":
         """Divide by N, or by N − 1, in every step from now on."""
-        return replace(self, columns=tuple(column.matching(sd) for column in self.columns), sd=sd)
+        steps = tuple(replace(planned, step=planned.step.matching(sd)) for planned in self.steps)
+        return replace(self, steps=steps, sd=sd)
+
+    def with_exact_labels(self, exact: bool = True) -> "Plan":
+        if exact == self.has_exact_labels:
+            return self
+        change = partial(replace, label_details=ALL_DETAILS if exact else NO_DETAILS)
+        return self.changed(range(self.width), change)
 
     def with_target(self, target: int | None) -> "Plan":
         """Mark the column to predict. It starts unscaled, and the one before gets its tick back."""
@@ -220,109 +347,18 @@ class Plan:
     def with_rows(self, rows: RowPlan) -> "Plan":
         """Use these rules. A column that newly says what part a row plays is no longer scaled."""
         plan = replace(self, rows=rows, repeats_recipe=self.repeats_recipe and rows == self.rows)
-        return plan.changed(rows.labelling - self.rows.labelling, _unticked)
+        return plan.ticking(plan._numbers_among(rows.labelling - self.rows.labelling), False)
 
-    def with_row_step(self, step: RowStep | None) -> "Plan":
-        """Use this step. A column that no longer divides the rows gets its tick back."""
-        plan = replace(self, row_step=step)
-        plan = plan.changed(self.labelling - plan.labelling, ColumnFacts.tick_restored)
-        return plan.changed(plan.labelling - self.labelling, ColumnFacts.auto_unticked)
-
-    def following(self, table: Table, use: RecipeUse) -> "Plan":
-        """Convert the recipe's partners with its numbers, and no other columns."""
-        columns, recipe = [], use.recipe
-        input_codes = {use.inputs.get(p): codes for p, codes in recipe.input_codes.items()}
-        details = {
-            use.inputs.get(source.position): source.label_details for source in recipe.inputs
-        }
-        for position, column in enumerate(self.columns[: self.width]):
-            if position in details:
-                column = replace(column, label_details=details[position])
-            stored, codes = use.partners.get(position), self.declared_codes(position)
-            if stored is None:
-                codes += input_codes.get(position, column.assumed_codes)
-            elif not use.backwards:  # its codes are in the original units, where 0 may be one
-                codes += stored.missing_codes
-            column = replace(column, assumed_codes=()) if stored else column
-            column = column.with_missing(tuple(dict.fromkeys(codes)), table.columns[position])
-            if stored:
-                column = column.with_steps(tuple(fit.step for fit in stored.chain.own_steps))
-            # A recipe has work even in a column without numbers: it blanks the missing codes.
-            columns.append(replace(column, ticked=bool(stored) and not column.role.is_text))
-        stored_columns = (*recipe.columns, *recipe.scores)
-        kinds = kinds_of_sd(fit.step for column in stored_columns for fit in column.chain.steps)
-        sd = None if len(kinds) > 1 else next(iter(kinds), self.sd)
-        plan = replace(self, columns=tuple(columns), use=use, fill=None, row_step=None, sd=sd)
-        if use.backwards:
-            return replace(plan, export=Export())
-        return replace(plan, export=recipe.export)._with_stages_of(use)
-
-    def _with_stages_of(self, use: RecipeUse) -> "Plan":
-        """Add a recipe's other stages, and those of its scores that have all their terms."""
-        scaled = {column.position for column in use.recipe.columns}
-        places = {theirs: p for theirs, p in use.inputs.items() if theirs not in scaled}
-        places |= {column.position: p for p, column in use.partners.items()}
-        columns, scores = list(self.columns), {}
-        for stored in use.recipe.scores:
-            if stored.score and places.keys() >= set(stored.score.positions):
-                places[stored.position], scores[len(columns)] = len(columns), stored
-                name = told_apart([*(column.name for column in columns), stored.name])[-1]
-                score = ColumnFacts.for_score(name, stored.score.moved(places.__getitem__))
-                columns.append(score.with_steps(tuple(fit.step for fit in stored.chain.steps)))
-        step = use.recipe.row_step  # its profile is learned already
-        step = step and replace(step, profile_rows=None).moved(use.inputs.__getitem__)
-        use = replace(use, scores=scores)
-        return replace(self, columns=tuple(columns), use=use, fill=use.recipe.fill, row_step=step)
-
-    def without_recipe(self) -> "Plan":
-        """Stop using a recipe, and scale nothing."""
-        columns = self.columns[: self.width]
-        bare = replace(
-            self, columns=columns, use=None, repeats_recipe=False, fill=None, row_step=None
+    def _after(self, earlier: "Plan") -> "Plan":
+        """Untick the columns that steps newly name, and tick those that none names any longer."""
+        now, was = (
+            set[int]().union(*(p.step.positions for p in of.steps)) for of in (self, earlier)
         )
-        return bare.changed(self.ticked, _unticked)
+        freed = was - now - {self.target, *self.active_rows.labelling}
+        plan = self.changed(freed, ColumnFacts.tick_restored)
+        return plan.changed(plan._numbers_among(now - was), ColumnFacts.auto_unticked)
 
-    def learning_again(self, table: Table) -> "Plan":
-        """Repeat the whole procedure of the recipe in use, learning from this table."""
-        assert self.use
-        recipe, inputs = self.use.recipe, self.use.inputs
-        if lacking := [source.name for source in recipe.inputs if source.position not in inputs]:
-            message = error(
-                "{file} has no column {column}, which the recipe's rules for rows need. Give that "
-                "column the same name as before.",
-                file=table.source.origin.name,
-                column=excerpt(lacking[0]),
-            )
-            raise Refusal(message, "map")
-
-        def learning(position: int) -> ColumnFacts:
-            column, stored = self[position], self.stored(position)
-            kept_a_code = bool(stored and np.isin(stored.chain.lows, SURE_CODES).any())
-            return replace(column, keeps_codes=column.keeps_codes or kept_a_code).with_tick(True)
-
-        rows = recipe.rows.moved(inputs.__getitem__) if recipe.rows else self.rows
-        # This table's own rules stand in for those that the recipe could not keep.
-        missing = {rule.position for rule in rows.left_out if is_withheld(rule)}
-        own = [rule for rule in self.rows.left_out if rule.position in missing]
-        replaced = {rule.position for rule in own}
-        others = (rule for rule in rows.left_out if rule.position not in replaced)
-        rows = replace(rows, left_out=(*others, *own))
-        step = recipe.row_step and recipe.row_step.moved(inputs.__getitem__)
-        plan = replace(self, rows=rows, use=None, repeats_recipe=bool(recipe.rows), row_step=step)
-        return plan.replacing({position: learning(position) for position in self.ticked})
-
-    def replacing(self, changes: Mapping[int, ColumnFacts]) -> "Plan":
-        columns, groups = list(self.columns), self.labelling
-        for position, column in changes.items():
-            matched = column.matching(self.sd) if self.sd else column
-            is_barred = position in groups or (self.use and not self.stored(position))
-            if column.ticked and is_barred:
-                matched = matched.auto_unticked()
-            elif not column.ticked and position in self.held:
-                matched = matched.with_tick(True)
-            columns[position] = matched
-        return replace(self, columns=tuple(columns))
-
-
-def _unticked(column: ColumnFacts) -> ColumnFacts:
-    return column.with_tick(False)
+    def _numbers_among(self, positions: Iterable[int]) -> list[int]:
+        return [
+            p for p in positions if not any(step.method.makes_columns for step in self.chain(p))
+        ]

@@ -1,12 +1,22 @@
 """The rules for rows, in the user's own words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 from core.base.messages import Figure, Joined, Message, first_few, listed, note, phrase
 from core.numbers.format import exact
-from core.plan.rules import MarkedSplit, OrderedSplit, RowPlan, Rule, Split, Values, is_withheld
+from core.plan.rules import (
+    MarkedSplit,
+    OrderedSplit,
+    Reference,
+    RowPlan,
+    Rule,
+    Split,
+    Values,
+    is_withheld,
+)
+from core.plan.step import Names
 
-Names = Sequence[str] | Mapping[int, str]  # of the columns, by position
 _AND, _OR = phrase(" and "), phrase(" or ")
 _VALUES_NAMED = 4
 
@@ -16,20 +26,19 @@ def in_words(rows: RowPlan, names: Names) -> Message | Joined:
     parts = []
     if rows.groups:
         parts.append(note("separately for each {columns}", columns=columns_of(rows.groups, names)))
-    if rows.baseline:
-        wording = phrase("less the mean of the rows where {condition}")
-        parts.append(note(wording, condition=all_of(rows.baseline, names)))
-    if rows.reference == "first":
-        parts.append(note("against the first row"))
-    elif rows.reference:
-        wording = phrase("against the rows where {condition}")
-        parts.append(note(wording, condition=all_of(rows.reference, names)))
+    parts += [against(rows.reference, names)] if rows.reference else []
     if rows.split:
         parts.append(note("learning from {part}", part=training_part(rows.split, names)))
     if rows.left_out:
         wording = phrase("leaving out the rows where {condition}")
         parts.append(note(wording, condition=any_of(rows.left_out, names)))
     return listed(parts) if parts else note("all rows together")
+
+
+def against(reference: Reference, names: Names) -> Message:
+    if reference == "first":
+        return note("against the first row")
+    return note("against the rows where {condition}", condition=all_of(reference, names))
 
 
 def columns_of(positions: Sequence[int], names: Names) -> Joined:
@@ -51,7 +60,12 @@ def condition(rule: Rule, names: Names, limit: int = _VALUES_NAMED) -> Message:
     if isinstance(rule, Values):
         values = [value or phrase("empty") for value in rule.values]
         listing = Joined(values, _OR) if len(values) <= limit else first_few(values, limit)
-        return note("{column} is {values}", column=column, values=listing)
+        wording = (
+            phrase("{column} is not {values}") if rule.negated else phrase("{column} is {values}")
+        )
+        return wording.about(column=column, values=listing)
+    if rule.negated:
+        return note("not ({condition})", condition=condition(replace(rule, negated=False), names))
     low, high = (Figure(exact(e)) if isinstance(e, float) else e for e in (rule.low, rule.high))
     if low is None:
         return note("{column} is up to {high}", column=column, high=high)

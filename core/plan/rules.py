@@ -3,7 +3,10 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from core.plan.step import Step
 
 MAX_SEED = 2**31 - 1
 
@@ -14,6 +17,7 @@ class Values:
 
     position: int
     values: tuple[str, ...]
+    negated: bool = False  # it picks all other rows instead
 
     @property
     def is_sound(self) -> bool:
@@ -27,6 +31,7 @@ class Between:
     position: int
     low: float | str | None = None
     high: float | str | None = None
+    negated: bool = False
 
     @property
     def is_sound(self) -> bool:
@@ -39,10 +44,12 @@ class Between:
 
 
 Rule = Values | Between
+# The rows that all these rules pick, or each column's first number. No rule is all rows.
+Reference = tuple[Rule, ...] | Literal["first"]
 
 
 def is_withheld(rule: Rule) -> bool:
-    return rule == Values(rule.position, ())
+    return isinstance(rule, Values) and not rule.values
 
 
 def withheld(rule: Rule, positions: Collection[int]) -> Rule:
@@ -80,8 +87,7 @@ class RowPlan:
     left_out: tuple[Rule, ...] = ()  # the rows that any of these picks
     split: Split | None = None
     groups: tuple[int, ...] = ()
-    reference: tuple[Rule, ...] | Literal["first"] = ()  # the rows that all of these pick
-    baseline: tuple[Rule, ...] = ()  # likewise
+    reference: Reference = ()
 
     def __bool__(self) -> bool:
         return self != _ALL_ROWS
@@ -112,7 +118,22 @@ class RowPlan:
     @property
     def rules(self) -> list[Rule]:
         marked = [self.split.rule] if isinstance(self.split, MarkedSplit) else []
-        return [*self.left_out, *marked, *self.reference_rules, *self.baseline]
+        return [*self.left_out, *marked, *self.reference_rules]
+
+    def groups_of(self, step: "Step") -> tuple[int, ...]:
+        """Give the columns within whose groups a step learns."""
+        if not (step.is_learning and step.method.learns_by_group):
+            return ()
+        return self.groups if step.groups is None else step.groups
+
+    def groups_in_use(self, step: "Step") -> tuple[int, ...]:
+        """Give those that it still needs once it has learned."""
+        return self.groups_of(step) if step.method.applies_by_group else ()
+
+    def reference_of(self, step: "Step") -> Reference:
+        if step.is_learning and step.reference is not None:
+            return step.reference
+        return self.reference if step.is_learning and step.method.is_scaler else ()
 
     def moved(self, place: Callable[[int], int]) -> "RowPlan":
         """Give the same rules for a table that has each column at another place."""
@@ -129,7 +150,6 @@ class RowPlan:
             MarkedSplit(change(split.rule)) if isinstance(split, MarkedSplit) else split,
             self.groups,
             "first" if self.reference == "first" else tuple(map(change, self.reference)),
-            tuple(map(change, self.baseline)),
         )
 
 

@@ -1,60 +1,26 @@
-"""What a plan says of the stages around the columns' steps. Columns go by their positions."""
+"""A new column that is made of others."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from core.plan.rules import Values
+import numpy as np
 
-FillKind = Literal["mean", "median", "number", "fifth", "half"]
-RowMethod = Literal["sum", "median", "column", "pqn", "length", "standard", "clr", "quantile"]
-Norm = Literal["l2", "l1", "max"]
-ScoreKind = Literal["mean", "sum", "geometric", "rank"]
+from core.base.messages import Message, error, first_few, note, phrase
+from core.numbers.format import figure
+from core.plan.rule_words import columns_of
+from core.plan.step import Names
 
-
-@dataclass(frozen=True)
-class Fill:
-    how: FillKind
-    number: float = 0.0
-
-    @property
-    def is_for_undetected(self) -> bool:
-        """Whether it also replaces zeros and cells such as `<LOD`."""
-        return self.how in ("fifth", "half")
-
-
-@dataclass(frozen=True)
-class RowStep:
-    """Evens out each row, across the ticked columns."""
-
-    method: RowMethod
-    times: float = 1.0  # for `sum` and `column`
-    norm: Norm = "l2"  # for `length`
-    divisor: int | None = None  # for `column`
-    profile_rows: Values | None = None  # for `pqn`
-
-    @property
-    def positions(self) -> set[int]:
-        used = self.divisor, self.profile_rows.position if self.profile_rows else None
-        return {position for position in used if position is not None}
-
-    @property
-    def learns(self) -> bool:
-        return self.method in ("pqn", "quantile")
-
-    @property
-    def is_sound(self) -> bool:
-        has_divisor = (self.divisor is not None) == (self.method == "column")
-        return has_divisor and 0 < self.times < math.inf
-
-    def moved(self, place: Callable[[int], int]) -> "RowStep":
-        rule = self.profile_rows
-        return replace(
-            self,
-            divisor=None if self.divisor is None else place(self.divisor),
-            profile_rows=rule and replace(rule, position=place(rule.position)),
-        )
+ScoreKind = Literal["mean", "sum", "prorated", "geometric", "rank"]
+ROUNDING_NOISE = 1e-12  # of the sizes of a sum's parts, or of a score that ties with another
+MOST_PLACES = 15
+SCORES: dict[ScoreKind, Message] = {
+    "mean": phrase("mean"),
+    "sum": phrase("sum"),
+    "prorated": phrase("prorated sum"),
+    "geometric": phrase("geometric mean"),
+    "rank": phrase("rank"),
+}
 
 
 @dataclass(frozen=True)
@@ -65,16 +31,62 @@ class Term:
 
 @dataclass(frozen=True)
 class Score:
-    """A new column made of others. A score's rank is one too, with that score as its only term."""
+    """A score's rank is one too, with that score as its only term."""
 
     how: ScoreKind
     terms: tuple[Term, ...]
     least: int | None = None  # how many terms must be present. None is all of them.
+    groups: tuple[int, ...] = ()  # the columns within whose groups a rank counts
+    places: int | None = None  # to which a rank first rounds its score
 
     @property
     def positions(self) -> list[int]:
         return [term.position for term in self.terms]
 
+    @property
+    def objection(self) -> Message | None:
+        """Why it cannot work on any table, if so."""
+        weights = np.array([term.weight for term in self.terms])
+        if not len(weights):
+            return error("{column} is made of no columns. Choose some for it.")
+        if self.least is not None and not 0 < self.least <= len(weights):
+            wording = error(
+                "{column} has {terms} terms, so it can ask for 1 to {terms} to be present."
+            )
+            return wording.about(terms=len(weights))
+        is_void = abs(weights.sum()) <= ROUNDING_NOISE * np.abs(weights).sum()
+        if not weights.any() or (is_void and self.how != "sum"):
+            return error("The weights of {column} add up to 0. Raise one of them.")
+        if self.how == "geometric" and (weights < 0).any():
+            return error("{column} is a geometric mean, which takes no weight below 0. Raise it.")
+        if not 0 <= (self.places or 0) <= MOST_PLACES:
+            return error("{column} can round to 0 to {limit} decimal places.", limit=MOST_PLACES)
+        return None
+
     def moved(self, place: Callable[[int], int]) -> "Score":
         terms = (replace(term, position=place(term.position)) for term in self.terms)
-        return replace(self, terms=tuple(terms))
+        return replace(self, terms=tuple(terms), groups=tuple(map(place, self.groups)))
+
+    def in_words(self, names: Names, limit: int = 8) -> Message:
+        terms = [
+            names[term.position]
+            if term.weight == 1
+            else note(
+                "{name} (weight {weight})", name=names[term.position], weight=figure(term.weight)
+            )
+            for term in self.terms[: limit + 1]
+        ]
+        words = note("the {kind} of {terms}", kind=SCORES[self.how], terms=first_few(terms, limit))
+        if self.places is not None:
+            words = note(
+                "{score}, rounded to {places} decimal places", score=words, places=self.places
+            )
+        if self.groups:
+            words = note(
+                "{score}, within each {columns}",
+                score=words,
+                columns=columns_of(self.groups, names),
+            )
+        if self.least is None:
+            return words
+        return note("{score}, where at least {least} are present", score=words, least=self.least)

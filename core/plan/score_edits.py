@@ -1,12 +1,14 @@
 """Adding scores to a plan and taking them out. They follow the table's own columns."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
-from core.steps import METHODS
-from core.plan.facts import NO_STEPS, ColumnFacts
+from core.plan.edits import with_scalers
+from core.plan.facts import ColumnFacts
 from core.plan.plan import Plan
 from core.plan.score import Score, Term
+from core.plan.step import Step
+from core.steps import METHODS
 from core.table.names import told_apart
 
 _RANK_ENDING = "_rank"
@@ -19,15 +21,27 @@ def with_score(plan: Plan, name: str, score: Score) -> Plan:
 
 
 def rank_of(plan: Plan, position: int) -> int | None:
-    rank = Score("rank", (Term(position),))
-    return next((p for p in plan.scores if plan[p].score == rank), None)
+    ranks = (p for p in plan.scores if plan[p].is_rank)
+    return next(
+        (p for p in ranks if (score := plan[p].score) and score.positions == [position]), None
+    )
 
 
-def with_rank(plan: Plan, position: int, ranked: bool = True) -> Plan:
-    if (rank := rank_of(plan, position)) is not None:
-        return plan if ranked else without_scores(plan, [rank])
-    name = plan[position].name + _RANK_ENDING
-    return with_score(plan, name, Score("rank", (Term(position),))) if ranked else plan
+def with_rank(
+    plan: Plan,
+    position: int,
+    ranked: bool = True,
+    groups: tuple[int, ...] = (),
+    places: int | None = None,
+) -> Plan:
+    """Give a score a rank, change the one that it has, or take that away."""
+    rank, score = rank_of(plan, position), Score("rank", (Term(position),), None, groups, places)
+    if not ranked:
+        return plan if rank is None else without_scores(plan, [rank])
+    plan = plan.ticking(groups, False)
+    if rank is None:
+        return with_score(plan, plan[position].name + _RANK_ENDING, score)
+    return plan.replacing({rank: replace(plan[rank], score=score)})
 
 
 def without_scores(plan: Plan, positions: Iterable[int]) -> Plan:
@@ -43,17 +57,12 @@ def without_scores(plan: Plan, positions: Iterable[int]) -> Plan:
         places[position] = len(columns)
         moved = replace(score, terms=terms).moved(lambda term: places.get(term, term))
         columns.append(replace(plan[position], score=moved))
-    return replace(plan, columns=tuple(columns))
-
-
-def scores_moved(plan: Plan, width: int, place: Callable[[int], int]) -> list[ColumnFacts]:
-    """Give the scores for a table of that width, which has each column at another place."""
-
-    def moved(position: int) -> int:
-        return place(position) if position < plan.width else position - plan.width + width
-
-    columns = (plan[position] for position in plan.scores)
-    return [replace(column, score=column.score and column.score.moved(moved)) for column in columns]
+    scores = frozenset(plan.scores)
+    steps = (
+        replace(p, columns=p.columns - scores | {places[s] for s in p.columns & places.keys()})
+        for p in plan.steps
+    )
+    return replace(plan, columns=tuple(columns), steps=tuple(p for p in steps if p.columns))
 
 
 def with_weight(plan: Plan, position: int, place: int, weight: float) -> Plan:
@@ -67,23 +76,26 @@ def with_weight(plan: Plan, position: int, place: int, weight: float) -> Plan:
 
 def possible_terms(plan: Plan, position: int) -> list[int]:
     """Give what a score can be made of: columns and earlier scores, so never itself."""
-    return [*plan.scalable, *(p for p in plan.scores if p < position and not plan[p].is_rank)]
+    return [*plan.numeric, *(p for p in plan.scores if p < position and not plan[p].is_rank)]
 
 
 def unused_results(plan: Plan) -> list[int]:
     """Give the results that no score is made of yet, which is what the next one usually takes."""
     scores = (plan[p].score for p in plan.scores if not plan[p].is_rank)
     used = {position for score in scores if score for position in score.positions}
-    return [p for p in plan.results if p not in used and not plan[p].is_rank]
+    return [
+        p for p in plan.results if p not in used and plan[p].can_be_scaled and not plan[p].is_rank
+    ]
 
 
-def reversed_item(column: ColumnFacts) -> ColumnFacts:
-    """Reverse a column before its other steps or, if it is reversed already, take that away."""
-    steps = column.steps if column.ticked and column.steps != NO_STEPS else ()
-    others = tuple(step for step in steps if step.method is not METHODS["reverse"])
+def with_item_reversed(plan: Plan, position: int) -> Plan:
+    """Reverse a column before its other scalers or, if it is reversed already, take that away."""
+    reverse, steps = METHODS["reverse"], plan.scalers(position) if plan[position].ticked else ()
+    others = tuple(step for step in steps if step.method is not reverse)
     if others == steps:
-        return column.with_steps((column.last_step(METHODS["reverse"]), *steps))
-    return column.with_steps(others) if others else column.with_steps(NO_STEPS).with_tick(False)
+        earlier = (step for step in plan.chain(position) if step.method is reverse)
+        return with_scalers(plan, {position: (next(earlier, Step.of(reverse)), *steps)})
+    return with_scalers(plan, {position: others}) if others else plan.ticking([position], False)
 
 
 def score_in_focus(plan: Plan, current: int) -> int | None:

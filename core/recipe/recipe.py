@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
 from core.base.arrays import Floats, Indices
+from core.base.cache import lazy
 from core.base.messages import Message, Refusal, error, excerpt, first_few, phrase, warning
-from core.pipeline.chain import Chain
-from core.plan.rules import RowPlan, Values, withheld
-from core.plan.score import Fill, RowStep, Score
+from core.plan.rules import RowPlan, withheld
+from core.plan.score import Score
+from core.plan.step import Step
+from core.recipe.fitted_step import FittedStep
 from core.table.column import MissingCode
 from core.table.labels import NO_DETAILS, Details
 from core.table.source import NO_HEADER
 from core.table.table import Heading, Table
 
+NO_COLUMN_LEFT = error("The steps drop every column. Loosen their limits.")
+GroupLabels = Sequence[tuple[str, ...]]  # for each group, its label in each grouping column
 ONLY_STEPS = error(
     "This recipe holds its steps without their numbers, which would give away single people or "
     "rows. It can only be learned again. For the numbers, choose Save recipe on its own table."
@@ -31,46 +34,71 @@ class Export:
 
 
 @dataclass(frozen=True, eq=False)
+class Seen:
+    """The numbers that a column's steps were made for: after its last row step, if it has one.
+
+    The arrays have an entry for each of the plan's groups, or one for all rows.
+    """
+
+    counts: Indices
+    lows: Floats
+    highs: Floats
+    median: float
+    results: Floats  # the lowest and the highest
+    missing: int = 0  # cells of those rows that had no number
+
+    @classmethod
+    def nothing(cls) -> "Seen":
+        return cls(np.zeros(1, np.intp), *np.full((2, 1), np.nan), np.nan, np.full(2, np.nan))
+
+    @property
+    def range(self) -> Floats:
+        return np.array([np.fmin.reduce(self.lows), np.fmax.reduce(self.highs)])
+
+
+@dataclass(frozen=True, eq=False)
 class SourceColumn:
     """A column of the table that a recipe was made for."""
 
     name: str
     heading: Heading
     position: int
-    in_percent: bool = field(default=False, kw_only=True)  # written as `12%`
-    has_unit: bool = field(default=False, kw_only=True)  # written as `12 kg`, or `1.2K`
-    label_details: Details = field(default=NO_DETAILS, kw_only=True)
-    identifies: bool = field(default=False, kw_only=True)  # it holds IDs or names
-
-
-@dataclass(frozen=True, eq=False)
-class Preparation:
-    """What the stages before a column's steps learned, with a number or NaN for each group."""
-
-    fill: Floats | None = None
-    baseline: Floats | None = None  # if rows are evened out after it. Else the chain has it.
-    profile: Floats | None = None  # its part of what the row step compares each row with
+    missing_codes: tuple[MissingCode, ...] = ()
+    in_percent: bool = False  # written as `12%`
+    has_unit: bool = False  # written as `12 kg`, or `1.2K`
+    label_details: Details = NO_DETAILS
+    identifies: bool = False  # it holds IDs or names
 
 
 @dataclass(frozen=True, eq=False)
 class ColumnRecipe(SourceColumn):
-    missing_codes: tuple[MissingCode, ...]
-    chain: Chain
-    counts: Indices  # of the numbers that each group was made for
-    missing: int  # cells of those rows that had none
-    preparation: Preparation = field(default_factory=Preparation)
+    """One that goes through steps."""
+
+    seen: Seen = field(default_factory=Seen.nothing)
     score: Score | None = None  # if it is no column of the source
-    has_tiny_reference: bool = False  # some group's numbers come from one or two rows
+    # If its steps get each label's place in this list. None stands for one that they do not need.
+    labels: tuple[str | None, ...] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class RecipeStep:
+    columns: tuple[int, ...]  # their positions, one for each line of the fit
+    fit: FittedStep
+    has_tiny_group: bool = False  # whose numbers come from one or two rows
 
     @property
-    def has_tiny_group(self) -> bool:
-        is_tiny = len(self.counts) > 1 and np.isin(self.counts, (1, 2)).any()
-        return bool(is_tiny) or self.has_tiny_reference
+    def step(self) -> Step:
+        return self.fit.step
 
-    @property
-    def holds_data(self) -> bool:
-        """Whether it gives away single values, as ranks do, and the range of a tiny group."""
-        return self.has_tiny_group or any(fit.step.method.holds_data for fit in self.chain.steps)
+    @lazy
+    def places(self) -> dict[int, int]:
+        return {position: place for place, position in enumerate(self.columns)}
+
+    def of(self, position: int) -> FittedStep:
+        return self.fit.take(slice(self.places[position], self.places[position] + 1))
+
+    def having(self, step: Step) -> "RecipeStep":
+        return replace(self, fit=replace(self.fit, step=step))
 
 
 @dataclass(frozen=True)
@@ -117,25 +145,37 @@ class Target:
 @dataclass(frozen=True, eq=False)
 class Recipe:
     columns: tuple[ColumnRecipe, ...]
+    steps: tuple[RecipeStep, ...]
     source: SourceShape
     rows: RowPlan = field(default_factory=RowPlan)
-    inputs: tuple[SourceColumn, ...] = ()  # the columns that are used, and not scaled
-    groups: Sequence[tuple[str, ...]] = ()  # each one's labels
-    belongs_to: tuple[str, ...] = ()  # the files beside it that it scaled
-    fill: Fill | None = None
-    row_step: RowStep | None = None
+    inputs: tuple[SourceColumn, ...] = ()  # the columns that rules, steps and scores name
+    groups: Mapping[tuple[int, ...], GroupLabels] = field(default_factory=dict)  # by their columns
     scores: tuple[ColumnRecipe, ...] = ()  # their positions follow the source's
-    input_codes: Mapping[int, tuple[MissingCode, ...]] = field(default_factory=dict)
     target: Target | None = None
     export: Export = field(default_factory=Export)
+    belongs_to: tuple[str, ...] = ()  # the files beside it that it scaled
     has_numbers: bool = True  # else it serves only to learn again
+
+    def steps_of(self, position: int) -> list[RecipeStep]:
+        return [saved for saved in self.steps if position in saved.places]
+
+    def groups_of(self, step: Step) -> GroupLabels:
+        """Give the groups for which a step has numbers, or none if all rows share them."""
+        return self.groups.get(self.rows.groups_in_use(step), ())
+
+    @lazy
+    def dropped(self) -> frozenset[int]:
+        steps = self.steps if self.has_numbers else ()
+        return frozenset(
+            s.columns[i] for s in steps for i in np.flatnonzero(s.fit.dropped).tolist()
+        )
 
     @property
     def scaled_target(self) -> ColumnRecipe | None:
         position = self.target and self.target.position
         return next((column for column in self.columns if column.position == position), None)
 
-    @cached_property
+    @lazy
     def written_names(self) -> list[str]:
         """The source's names by position, as far as they are known."""
         names = list(self.source.names) or [""] * self.source.width
@@ -143,66 +183,98 @@ class Recipe:
             names[column.position] = column.heading.text
         return names
 
-    @cached_property
-    def input_names(self) -> dict[int, str]:
-        return {column.position: column.name for column in self.inputs}
-
-    @property
-    def group_columns(self) -> list[SourceColumn]:
-        inputs = {column.position: column for column in self.inputs}
-        return [inputs[position] for position in self.rows.groups]
-
-    @cached_property
+    @lazy
     def names(self) -> dict[int, str]:
         """The names of all the columns and scores that it knows of."""
         return {c.position: c.name for c in (*self.inputs, *self.columns, *self.scores)}
 
-    @property
+    @lazy
+    def inputs_by_position(self) -> dict[int, SourceColumn]:
+        return {column.position: column for column in self.inputs}
+
+    @lazy
+    def grouping(self) -> set[int]:
+        """The columns that give groups wherever it is used."""
+        return set(self.rows.groups).union(*(self.rows.groups_in_use(s.step) for s in self.steps))
+
+    @lazy
+    def operands(self) -> set[int]:
+        return {position for saved in self.steps for position in saved.step.operands.values()}
+
+    @lazy
     def needed_inputs(self) -> list[SourceColumn]:
         """The inputs without which it cannot scale. The others serve only to learn again."""
-        terms = {p for column in self.scores if column.score for p in column.score.positions}
-        needed = {*self.rows.groups, self.row_step and self.row_step.divisor}
-        needed |= terms - {column.position for column in self.columns}
+        scores = [column.score for column in self.scores if column.score]
+        terms = {p for score in scores for p in score.positions} - {
+            c.position for c in self.columns
+        }
+        needed = terms.union(self.grouping, self.operands, *(score.groups for score in scores))
         return [column for column in self.inputs if column.position in needed]
 
-    @cached_property
+    @lazy
     def identifiers(self) -> set[int]:
-        return {column.position for column in self.inputs if column.identifies}
+        return {column.position for column in (*self.inputs, *self.columns) if column.identifies}
 
-    @cached_property
-    def gives_groups_away(self) -> bool:
-        """Whether its groups are people, or are known by their first rows."""
-        are_people = not self.identifiers.isdisjoint(self.rows.groups)
-        return bool(self.groups) and (are_people or self.rows.reference == "first")
+    def gives_groups_away(self, saved: RecipeStep) -> bool:
+        """Whether a step's groups are people, or have their numbers from one or two rows."""
+        groups = self.rows.groups_in_use(saved.step)
+        is_tiny = saved.has_tiny_group or self.rows.reference_of(saved.step) == "first"
+        return bool(groups) and (is_tiny or not self.identifiers.isdisjoint(groups))
 
-    @cached_property
+    @lazy
     def privacy_notices(self) -> list[Message]:
         """What to say wherever the recipe is saved."""
-        profile = self.row_step and self.row_step.profile_rows
-        rules = [*self.rows.rules, *([profile] if profile else [])]
+        rules = [*self.rows.rules, *(rule for saved in self.steps for rule in saved.step.rules)]
         named = {rule.position for rule in rules if withheld(rule, self.identifiers) != rule}
-        names = [self.names[position] for position in sorted(named)]
         if self.has_numbers:
-            columns = *self.columns, *self.scores
-            names += (c.name for c in columns if self.gives_groups_away or c.holds_data)
+            named |= self.identifiers.intersection(self.rows.groups)
+            named |= {column.position for column in self.columns if column.identifies}
+            for saved in self.steps:
+                if saved.step.method.holds_data or self.gives_groups_away(saved):
+                    named.update(saved.columns)
         wording = phrase(
             "The recipe holds values from your data, in {columns}. Share it as you would the data."
         )
-        return [warning(wording, columns=first_few(list(map(excerpt, names))))] if names else []
+        names = first_few([excerpt(self.names[position]) for position in sorted(named)[:6]])
+        return [warning(wording, columns=names)] if named else []
 
     def without_names(self) -> "Recipe":
         """Keep only the column of each rule that picks rows by an ID or a name."""
-        step = self.row_step
-        if step and step.profile_rows and step.profile_rows.position in self.identifiers:
-            step = replace(step, profile_rows=Values(step.profile_rows.position, ()))
+        steps = (saved.having(saved.step.withholding(self.identifiers)) for saved in self.steps)
         rows = self.rows.with_each(lambda rule: withheld(rule, self.identifiers))
-        return replace(self, rows=rows, row_step=step)
+        return replace(self, rows=rows, steps=tuple(steps))
 
     def for_anyone(self) -> "Recipe":
         """Give what may be saved unasked: all of it, or else no more than gives nobody away."""
         recipe = self.without_names() if self.privacy_notices else self
-        return replace(recipe, has_numbers=False, groups=()) if recipe.privacy_notices else recipe
+        return replace(recipe, has_numbers=False, groups={}) if recipe.privacy_notices else recipe
 
     def check_has_numbers(self) -> None:
         if not self.has_numbers:
             raise Refusal(ONLY_STEPS, "relearn")
+
+    def check_can_turn_back(self) -> None:
+        self.check_has_numbers()
+        if not self.columns:
+            raise Refusal(error("This recipe only adds scores, so it has no column to turn back."))
+        if self._one_way.keys() >= {column.position for column in self.columns} - self.dropped:
+            raise Refusal(next(iter(self._one_way.values()), NO_COLUMN_LEFT))
+
+    def why_one_way(self, position: int) -> Message | None:
+        """Say so if a column cannot be turned back."""
+        return self._one_way.get(position)
+
+    @lazy
+    def _one_way(self) -> dict[int, Message]:
+        wording = error(
+            "{column} cannot be turned back, because of its step {method} ({name}). Go back to the "
+            "original file."
+        )
+        scores = {score.position for score in self.scores}
+        return {
+            p: wording.about(column=excerpt(self.names[p]), method=method.label, name=method.id)
+            for saved in self.steps
+            if not (method := saved.step.method).is_invertible
+            for p in saved.columns
+            if p not in scores
+        }

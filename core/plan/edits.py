@@ -1,0 +1,146 @@
+"""Changes to a plan's list of steps. An index is a step's place in that list."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+
+from core.plan.plan import Plan
+from core.plan.step import PlannedStep, Step
+from core.steps import Choice, Family
+
+Chain = tuple[Step, ...]
+_ORDER = list(Family)
+
+
+def all_ticked(plan: Plan) -> frozenset[int]:
+    """Give the columns of a step for all ticked numbers. The others get it once they are ticked."""
+    encoded = (planned.columns for planned in plan.steps if planned.step.method.makes_columns)
+    return frozenset(plan.numeric).difference(*encoded)
+
+
+def is_for_all_ticked(plan: Plan, index: int) -> bool:
+    ticked = all_ticked(plan).intersection(plan.ticked)
+    return bool(ticked) and ticked <= plan.steps[index].columns
+
+
+def usual_place(plan: Plan, step: Step, columns: Collection[int]) -> int:
+    """Give the index at which a new step belongs: a logarithm before a scaler, say."""
+    rank = _ORDER.index(step.method.family)
+    theirs = [
+        index for index, planned in enumerate(plan.steps) if not planned.columns.isdisjoint(columns)
+    ]
+    earlier = [i for i in theirs if _ORDER.index(plan.steps[i].step.method.family) <= rank]
+    return earlier[-1] + 1 if earlier else min(theirs, default=len(plan.steps))
+
+
+def added(plan: Plan, step: Step, columns: Collection[int], index: int | None = None) -> Plan:
+    """Add a step. Its columns stay ticked or unticked."""
+    index = usual_place(plan, step, columns) if index is None else index
+    planned = PlannedStep(step, frozenset(columns))
+    return plan.with_steps((*plan.steps[:index], planned, *plan.steps[index:]))
+
+
+def replaced(plan: Plan, index: int, step: Step, only: Collection[int] | None = None) -> Plan:
+    """Put another step in one's place, for all its columns or `only` for some of them."""
+    old = plan.steps[index]
+    columns = old.columns if only is None else old.columns.intersection(only)
+    tried = tuple({earlier.method: earlier for earlier in (*old.tried, old.step)}.values())
+    parts = replace(old, columns=old.columns - columns), PlannedStep(step, columns, tried)
+    return plan.with_steps(_merged((*plan.steps[:index], *parts, *plan.steps[index + 1 :])))
+
+
+def removed(plan: Plan, index: int, only: Collection[int] | None = None) -> Plan:
+    columns = frozenset() if only is None else plan.steps[index].columns.difference(only)
+    return with_columns(plan, index, columns)
+
+
+def moved(plan: Plan, index: int, to: int) -> Plan:
+    steps = list(plan.steps)
+    steps.insert(to, steps.pop(index))
+    return plan.with_steps(steps)
+
+
+def with_columns(plan: Plan, index: int, columns: Collection[int]) -> Plan:
+    """Give a step these columns. It takes the place of their own steps of its kind beside it."""
+    steps, planned = list(plan.steps), replace(plan.steps[index], columns=frozenset(columns))
+    gained, own = planned.columns - plan.steps[index].columns, plan.steps[index].columns
+    for place, other in enumerate(steps):
+        is_rival = other.step.method.family is planned.step.method.family or (
+            other.step.method.is_scaler and planned.step.method.is_scaler
+        )
+        if is_rival and other.columns.isdisjoint(own):
+            steps[place] = replace(other, columns=other.columns - gained)
+    steps[index] = planned
+    return plan.with_steps(steps)
+
+
+def up_to(plan: Plan, index: int) -> Plan:
+    """Give the plan whose results are the data after that step."""
+    return replace(plan, steps=plan.steps[: index + 1])
+
+
+def with_chains(plan: Plan, chains: Mapping[int, Chain]) -> Plan:
+    """Give columns just these steps, and tick them. Columns share a step wherever they can."""
+    alike = defaultdict[Chain, set[int]](set)
+    for position, chain in chains.items():
+        alike[chain].add(position)
+    numbers = all_ticked(plan)
+    if (ticked := numbers.intersection(plan.ticked)) and ticked <= chains.keys():
+        (usual, _), *_ = Counter(chains[position] for position in ticked).most_common(1)
+        alike[usual] |= numbers - chains.keys()  # for when they are ticked
+    everyone = frozenset[int]().union(*alike.values())
+    steps = [replace(planned, columns=planned.columns - everyone) for planned in plan.steps]
+    for chain, columns in alike.items():
+        _weave(steps, [step.matching(plan.sd) if plan.sd else step for step in chain], columns)
+    return plan.with_steps(steps).ticking(chains)
+
+
+def with_scalers(plan: Plan, scalers: Mapping[int, Chain]) -> Plan:
+    """Put these in place of the columns' scalers, and keep their other steps."""
+
+    def chain(position: int) -> Chain:
+        steps = plan.chain(position)
+        ends = [place + 1 for place, step in enumerate(steps) if step.method.is_scaler]
+        end = ends[-1] if ends else len(steps)
+        others = (step for step in steps[:end] if not step.method.is_scaler)
+        return (*others, *scalers[position], *steps[end:])
+
+    return with_chains(plan, {position: chain(position) for position in scalers})
+
+
+def as_advised(plan: Plan, position: int, step: Step) -> Step:
+    """Give a suggested step with the rows and conventions that the user chose, such as N − 1."""
+    own = [plan.steps[index] for index in plan.steps_of(position)]
+    for planned in [planned for planned in own if planned.step.method.is_scaler][-1:]:
+        last = planned.using(step.method)
+        chosen = (p.key for p in step.method.parameters if isinstance(p, Choice) and p.advanced)
+        step = last.with_settings({**step.settings, **{key: last.settings[key] for key in chosen}})
+    return step
+
+
+def _weave(steps: list[PlannedStep], chain: Iterable[Step], columns: set[int]) -> None:
+    start = 0
+    for step in chain:
+        found = (index for index in range(start, len(steps)) if steps[index].step == step)
+        if (index := next(found, None)) is None:
+            index = start
+            steps.insert(index, PlannedStep(step, frozenset(columns)))
+        else:
+            steps[index] = replace(steps[index], columns=steps[index].columns | columns)
+        start = index + 1
+
+
+def _merged(steps: Iterable[PlannedStep]) -> list[PlannedStep]:
+    """Join equal steps of different columns, where none of those has a step in between."""
+    merged = list[PlannedStep]()
+    for planned in filter(lambda planned: planned.columns, steps):
+        for place in reversed(range(len(merged))):
+            if not merged[place].columns.isdisjoint(planned.columns):
+                merged.append(planned)
+                break
+            if merged[place].step == planned.step:
+                merged[place] = replace(planned, columns=planned.columns | merged[place].columns)
+                break
+        else:
+            merged.append(planned)
+    return merged

@@ -1,0 +1,123 @@
+"""The plans that a saved recipe gives: with its stored numbers, or to learn them again."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.base.messages import Refusal, error, excerpt
+from core.plan.facts import ColumnFacts
+from core.plan.plan import DEFAULT_STEP, Plan, RecipeUse
+from core.plan.rules import is_withheld
+from core.plan.step import PlannedStep, Step, kinds_of_sd
+from core.recipe.recipe import Export
+from core.table.names import told_apart
+from core.table.suspects import SURE_CODES
+from core.table.table import Table
+
+
+def following(plan: Plan, table: Table, use: RecipeUse) -> Plan:
+    """Convert the recipe's partners with its numbers, and no other columns."""
+    recipe = use.recipe
+    sources = {use.inputs[c.position]: c for c in recipe.inputs if c.position in use.inputs}
+    columns = []
+    for position, column in enumerate(plan.columns[: plan.width]):
+        stored, codes = use.partners.get(position), plan.declared_codes(position)
+        if known := stored or sources.get(position):
+            column = replace(column, label_details=known.label_details)
+        if stored is None:
+            codes += (known and known.missing_codes) or column.assumed_codes
+        elif not use.backwards:  # its codes are in the original units, where 0 may be one
+            codes += stored.missing_codes
+        column = replace(column, assumed_codes=()) if stored else column
+        column = column.with_missing(tuple(dict.fromkeys(codes)), table.columns[position])
+        # A recipe has work even in a column without numbers: it blanks the missing codes.
+        is_ticked = bool(stored and (stored.labels is not None or not column.role.is_text))
+        columns.append(replace(column, ticked=is_ticked, is_auto_unticked=False))
+    use = replace(use, scores={}) if use.backwards else _with_scores(use, columns)
+    kinds = kinds_of_sd(saved.step for saved in recipe.steps)
+
+    def in_use(step: Step) -> Step:
+        """Keep only what applying needs, as the table may lack the other columns."""
+        groups = recipe.rows.groups_in_use(step)
+        return replace(step, groups=groups, reference=None).moved(lambda p: use.inputs.get(p, -1))
+
+    return replace(
+        plan,
+        columns=tuple(columns),
+        steps=tuple(replace(p, step=in_use(p.step) if p.columns else p.step) for p in _steps(use)),
+        use=use,
+        sd=None if len(kinds) > 1 else next(iter(kinds), plan.sd),
+        export=Export() if use.backwards else recipe.export,
+    )
+
+
+def without_recipe(plan: Plan) -> Plan:
+    """Stop using a recipe, and scale nothing."""
+    step = DEFAULT_STEP.matching(plan.sd) if plan.sd else DEFAULT_STEP
+    steps = (PlannedStep(step, frozenset(plan.numeric)),)
+    bare = replace(
+        plan, columns=plan.columns[: plan.width], steps=steps, use=None, repeats_recipe=False
+    )
+    return bare.ticking(plan.ticked, False)
+
+
+def learning_again(plan: Plan, table: Table) -> Plan:
+    """Repeat the whole procedure of the recipe in use, learning from this table."""
+    assert plan.use
+    recipe, inputs = plan.use.recipe, plan.use.inputs
+    if lacking := [source.name for source in recipe.inputs if source.position not in inputs]:
+        message = error(
+            "{file} has no column {column}, which the recipe's rules for rows need. Give that "
+            "column the same name as before.",
+            file=table.source.origin.name,
+            column=excerpt(lacking[0]),
+        )
+        raise Refusal(message, "map")
+
+    def learning(position: int) -> ColumnFacts:
+        column, stored = plan[position], plan.stored(position)
+        kept_a_code = bool(stored and np.isin(stored.seen.lows, SURE_CODES).any())
+        column = replace(column, keeps_codes=column.keeps_codes or kept_a_code)
+        return column.with_tick(column.can_be_scaled or column.role.is_text)
+
+    rows = recipe.rows.moved(inputs.__getitem__) if recipe.rows else plan.rows
+    # This table's own rules stand in for those that the recipe could not keep.
+    missing = {rule.position for rule in rows.left_out if is_withheld(rule)}
+    own = [rule for rule in plan.rows.left_out if rule.position in missing]
+    others = (rule for rule in rows.left_out if rule.position not in {r.position for r in own})
+    rows = replace(rows, left_out=(*others, *own))
+    unpaired, usual = frozenset(plan.numeric).difference(plan.ticked), plan.usual_steps
+    steps = (
+        PlannedStep(
+            p.step.moved(inputs.__getitem__), p.columns | unpaired if i in usual else p.columns
+        )
+        for i, p in enumerate(_steps(plan.use))
+        if p.columns
+    )
+    again = replace(
+        plan, steps=tuple(steps), rows=rows, use=None, repeats_recipe=bool(recipe.inputs)
+    )
+    return again.replacing({position: learning(position) for position in plan.ticked})
+
+
+def _steps(use: RecipeUse) -> list[PlannedStep]:
+    """Give the recipe's steps as it has them, each for its partners in the table."""
+    pairs = [(p, column.position) for p, column in (*use.partners.items(), *use.scores.items())]
+    return [
+        PlannedStep(saved.step, frozenset(p for p, theirs in pairs if theirs in saved.places))
+        for saved in use.recipe.steps
+    ]
+
+
+def _with_scores(use: RecipeUse, columns: list[ColumnFacts]) -> RecipeUse:
+    """Add those of a recipe's scores that have all their terms."""
+    scaled = {column.position for column in use.recipe.columns}
+    places = {theirs: p for theirs, p in use.inputs.items() if theirs not in scaled}
+    places |= {column.position: p for p, column in use.partners.items()}
+    scores = {}
+    for stored in use.recipe.scores:
+        if stored.score and places.keys() >= {*stored.score.positions, *stored.score.groups}:
+            places[stored.position], scores[len(columns)] = len(columns), stored
+            name = told_apart([*(column.name for column in columns), stored.name])[-1]
+            columns.append(ColumnFacts.for_score(name, stored.score.moved(places.__getitem__)))
+    return replace(use, scores=scores)

@@ -1,0 +1,206 @@
+"""A step with the numbers that it learned, and the one way to put values through it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.base.arrays import Flags, Floats, Indices
+from core.base.cache import lazy
+from core.base.messages import Message
+from core.base.pieces import by_runs
+from core.base.progress import stop_if_cancelled
+from core.plan.step import Step
+from core.steps import Learned, Settings
+
+_Conversion = Callable[[Floats, Settings, Learned], Floats]
+NO_SET = -1
+
+
+@dataclass(frozen=True, eq=False)
+class FittedStep:
+    """Each array has a line for each column, with an entry for each group or one for all rows.
+
+    A column's group is a set. Sets are numbered line by line, and `NO_SET` is a group that was
+    never met. A value with no result gives NaN, which no later step revives.
+    """
+
+    step: Step
+    learned: Mapping[str, NDArray[Any]]
+    known: Flags  # the sets that have results
+    remarks: Mapping[Message, Flags] = field(default_factory=dict)  # from the fit; never saved
+
+    @classmethod
+    def joined(cls, parts: Sequence["FittedStep"]) -> "FittedStep":
+        first = parts[0]
+        learned = {
+            key: np.concatenate([part.learned[key] for part in parts]) for key in first.learned
+        }
+        return cls(first.step, learned, np.concatenate([part.known for part in parts]))
+
+    @property
+    def group_count(self) -> int:
+        return int(self.known.shape[1])
+
+    @lazy
+    def dropped(self) -> Flags:
+        """The columns that go no further."""
+        return np.broadcast_to(self.step.method.drops(self.learned), self.known.shape)[:, 0]
+
+    @property
+    def telling_keys(self) -> list[str]:
+        """The names of its numbers, less a mean's remainder where that is 0 throughout."""
+        learned = self.learned
+        return [
+            key for key in learned if "remainder" not in key or np.nan_to_num(learned[key]).any()
+        ]
+
+    @property
+    def reverses(self) -> Flags:
+        """For each set, whether high values become low ones."""
+        reverses = self.step.method.reverses(self.step.settings, self.learned)
+        return np.broadcast_to(reverses, self.known.shape)
+
+    def take(self, columns: Indices | slice) -> "FittedStep":
+        remarks = ((remark, sets[columns]) for remark, sets in self.remarks.items())
+        return FittedStep(
+            self.step,
+            {key: numbers[columns] for key, numbers in self.learned.items()},
+            self.known[columns],
+            {remark: sets for remark, sets in remarks if sets.any()},
+        )
+
+    def spread(self, columns: Flags) -> "FittedStep":
+        """Give it as that of the marked columns among more, of which the others have nothing."""
+
+        def among_all(values: NDArray[Any], nothing: object) -> NDArray[Any]:
+            spread = np.full((len(columns), self.group_count), nothing, values.dtype)
+            spread[columns] = values
+            return spread
+
+        return FittedStep(
+            self.step,
+            {key: among_all(numbers, None) for key, numbers in self.learned.items()},
+            among_all(self.known, False),
+            {remark: among_all(sets, False) for remark, sets in self.remarks.items()},
+        )
+
+    def numbers(self, one_set: int = 0) -> Learned:
+        """Give one set's as plain numbers and lists."""
+        return {key: plain(value) for key, value in self._of_set(one_set).items()}
+
+    def gathered(self, sets: Indices) -> Learned:
+        return {key: numbers[sets] for key, numbers in self._padded.items()}
+
+    def knows(self, sets: Indices) -> Flags:
+        return self._padded_known[sets]
+
+    def apply(
+        self, values: Floats, sets: Indices | None = None, others: Learned | None = None
+    ) -> Floats:
+        """`sets` names each value's set, or is None for the only one. `others` are its operands."""
+        return self._through(self.step.method.apply, values, sets, others or {})
+
+    def invert(
+        self, values: Floats, sets: Indices | None = None, others: Learned | None = None
+    ) -> Floats:
+        return self._through(self.step.method.invert, values, sets, others or {})
+
+    def limits(self, sets: Indices | None = None) -> tuple[Floats, Floats] | None:
+        """Give the inputs beyond which all values get the same result, if there are such."""
+        if (limits := self._limits) is None:
+            return None
+        lows, highs = limits[:, :1] if sets is None else limits[:, sets]
+        return lows, highs
+
+    def _of_set(self, one_set: int) -> Learned:
+        return {key: values.item(one_set) for key, values in self.learned.items()}
+
+    @lazy
+    def _padded(self) -> dict[str, NDArray[Any]]:
+        """Each array in one line, with a last entry for `NO_SET`."""
+        return {
+            key: np.concatenate([numbers.ravel(), np.full(1, None, numbers.dtype)])
+            for key, numbers in self.learned.items()
+        }
+
+    @lazy
+    def _padded_known(self) -> Flags:
+        # Without numbers for a group, a fill leaves its blanks, but a scaler has no result.
+        return np.concatenate([self.known.ravel(), [not self.step.method.is_monotonic]])
+
+    @lazy
+    def _limits(self) -> Floats | None:
+        method, settings = self.step.method, self.step.settings
+        if method.is_vectorised:
+            limits = method.limits(settings, self._padded)
+            return None if limits is None else np.array(limits)
+        known = np.flatnonzero(self.known)
+        found = [method.limits(settings, self._of_set(one_set)) for one_set in known.tolist()]
+        if not any(found):
+            return None
+        ends = np.full((2, self.known.size + 1), np.nan)
+        ends[:, known] = np.array(found).T
+        return ends
+
+    @np.errstate(all="ignore")
+    def _through(
+        self, convert: _Conversion, values: Floats, sets: Indices | None, others: Learned
+    ) -> Floats:
+        settings = self.step.settings
+
+        def of_one_set(run: Floats, *beside: Floats) -> Floats:
+            learned = {**self._of_set(0), **dict(zip(others, beside, strict=True))}
+            return finite(convert(run, settings, learned))
+
+        def of_many(run: Floats, wanted: Indices, *beside: Floats) -> Floats:
+            learned = {**self.gathered(wanted), **dict(zip(others, beside, strict=True))}
+            results, known = finite(convert(run, settings, learned)), self.knows(wanted)
+            return results if known.all() else np.where(known, results, np.nan)
+
+        if not self.known.any():
+            return np.full(values.shape, np.nan)
+        if sets is None:
+            return by_runs(of_one_set, values, *others.values())
+        if not self.step.method.is_vectorised:
+            return self._set_by_set(convert, values, sets)
+        if values.ndim == 1:
+            return by_runs(of_many, values, sets, *others.values())
+        return of_many(values, sets, *others.values())
+
+    def _set_by_set(self, convert: _Conversion, values: Floats, sets: Indices) -> Floats:
+        order, spans = _by_set(np.broadcast_to(sets, values.shape).ravel())
+        gathered, converted = values.ravel()[order], np.full(values.size, np.nan)
+        for one_set, span in spans:
+            stop_if_cancelled()
+            if self._padded_known[one_set]:
+                converted[span] = convert(gathered[span], self.step.settings, self._of_set(one_set))
+        results = np.empty(values.size)
+        results[order] = finite(converted)
+        return results.reshape(values.shape)
+
+
+def finite(results: Floats) -> Floats:
+    infinite = np.isinf(results)
+    return np.where(infinite, np.nan, results) if infinite.any() else results
+
+
+def plain(value: Any) -> Any:
+    """Give a learned curve as a list, and a number as it is."""
+    return value.tolist() if isinstance(value, np.ndarray) else value
+
+
+def _by_set(sets: Indices) -> tuple[Indices, list[tuple[int, slice]]]:
+    """Give the order that gathers each set's values, and where they then lie."""
+    if not len(sets):
+        return sets, []
+    # NumPy sorts short whole numbers in linear time.
+    order = np.argsort(
+        (sets - NO_SET).astype(np.min_scalar_type(sets.max() - NO_SET)), kind="stable"
+    )
+    gathered = sets[order]
+    starts = np.flatnonzero(np.diff(gathered, prepend=gathered[0] - 1))
+    spans = map(slice, starts.tolist(), [*starts[1:].tolist(), len(sets)])
+    return order, list(zip(gathered[starts].tolist(), spans, strict=True))
