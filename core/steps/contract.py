@@ -4,15 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.base.arrays import Flags, Floats
-from core.base.messages import Message, note, phrase
+from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.numbers.format import figure
 from core.steps.block import Block, Training
+from core.steps.form import Arithmetic, ColumnCode, Form, StepNumbers
 from core.steps.parameters import LOWER_IS_BETTER, Parameter, Preset, Settings
 from core.steps.samples import Samples
 from core.steps.syntax import Syntax
@@ -22,6 +24,10 @@ from core.steps.syntax import Syntax
 Learned = Mapping[str, Any]
 _TAKES_ANY_NUMBER = phrase("Use Yeo-Johnson, which takes any number.")
 _TOO_FAR = note("It lies too far from the learned range, so check it for a slip.")
+_NO_FORM = error(
+    "{column} uses {method}, which cannot be written in this form. Choose Python, or another "
+    "method."
+)
 
 
 def floats(*keys: str) -> Mapping[str, type]:
@@ -226,6 +232,29 @@ class Method(ABC):
     ) -> str | None:
         """Spell `apply` for another program, or give None if it has no such form there."""
         return None
+
+    def code(
+        self, form: Form, columns: Sequence[ColumnCode], step: StepNumbers
+    ) -> list[ColumnCode]:
+        """Write the step in another language. Most methods need only their `expression`."""
+        syntax, floor = form.syntax, self.floor(step.settings)
+
+        def spelled(line: int, group: int, x: str) -> str:
+            result = self.expression(x, step.settings, step.of(line, group), syntax)
+            if result is None:
+                name = excerpt(columns[line].name)
+                raise Refusal(_NO_FORM.about(column=name, method=self.short_label))
+            if floor is None:
+                return result
+            above = ">=" if floor.included else ">"
+            return syntax.only_if(f"{x} {above} {syntax.number(floor.value)}", result)
+
+        def arithmetic(line: int) -> Arithmetic:
+            groups = np.flatnonzero(step.known[line]).tolist()
+            chains = {group: (partial(spelled, line, group),) for group in groups}
+            return Arithmetic(step.by, chains, tuple(step.operands.values()))
+
+        return [form.then(column, arithmetic(line)) for line, column in enumerate(columns)]
 
     @abstractmethod
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:

@@ -1,5 +1,6 @@
 """How a method spells its arithmetic for another program."""
 
+import math
 from dataclasses import dataclass
 
 from core.numbers.format import exact
@@ -35,6 +36,15 @@ class Syntax:
 
     def exp(self, x: str) -> str:
         return f"np.exp({x})" if self.has_numpy else f"EXP({x})"
+
+    def power(self, base: float, x: str) -> str:
+        """Raise a base above 1."""
+        if self.has_numpy:
+            return f"np.power({self.number(base)}, {x})"
+        if self.nothing is None:
+            return f"POWER({self.number(base)}, {x})"
+        top = self.number(_LARGEST_EXPONENT // math.log(base))  # as in `expm1`
+        return self.only_if(f"{x} < {top}", f"POWER({self.number(base)}, GREATEST({x}, -{top}))")
 
     def log(self, x: str) -> str:
         return f"np.log({x})" if self.has_numpy else f"LN({x})"

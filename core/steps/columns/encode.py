@@ -1,12 +1,14 @@
 """One-hot encoding: a column of 0 and 1 for each label."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 
 from core.base.messages import Message, error, note, phrase
 from core.steps.contract import Family, Fits, Learned, Method
+from core.steps.form import ColumnCode, Form, StepNumbers
 from core.steps.parameters import Settings, Switch
 from core.steps.samples import Samples
 
@@ -51,6 +53,17 @@ class Encode(Method):
                 for values in found
             ]
         )
+
+    def code(
+        self, form: Form, columns: Sequence[ColumnCode], step: StepNumbers
+    ) -> list[ColumnCode]:
+        where, results = form.syntax.where, []
+        for column, values in zip(columns, step.learned["values"][:, 0], strict=True):
+            x, kept = form.value_of(column), values[step.settings["drop_first"] :]
+            tests = (f"{x} {form.equals} {form.syntax.number(value)}" for value in kept)
+            marks = tuple(where(form.has(x), where(test, "1", "0"), "0") for test in tests)
+            results.append(replace(column, new_columns=marks))
+        return results
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         if learned is None:

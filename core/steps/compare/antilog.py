@@ -53,8 +53,7 @@ class Antilog(Method):
         return -powers if settings["negative"] else powers
 
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
-        rate = math.log(settings["base"])
-        return syntax.exp(syntax.times(x, -rate if settings["negative"] else rate))
+        return syntax.power(settings["base"], f"(0 - {x})" if settings["negative"] else x)
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         power = "(−x)" if settings["negative"] else "x"

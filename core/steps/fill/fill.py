@@ -1,5 +1,6 @@
 """Filling blanks, and values below detection."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from core.base.messages import Figure, Message, note, phrase
 from core.numbers.format import figure
 from core.steps.block import Block, Training
 from core.steps.contract import Family, Fits, Learned, Method, floats
+from core.steps.form import ColumnCode, Form, StepNumbers
 from core.steps.linear import moments
 from core.steps.parameters import Choice, OptionalNumber, Settings
 from core.steps.samples import Samples
@@ -96,6 +98,33 @@ class Fill(Method):
             limits=None if block.limits is None else np.where(wanted, np.nan, block.limits),
             filled=wanted if block.filled is None else wanted | block.filled,
         )
+
+    def code(
+        self, form: Form, columns: Sequence[ColumnCode], step: StepNumbers
+    ) -> list[ColumnCode]:
+        typed = np.full((len(columns), 1), step.settings["number"], float)
+        return [
+            column if np.isnan(numbers).all() else self._filled(form, column, numbers, step)
+            for column, numbers in zip(columns, step.learned.get("value", typed), strict=True)
+        ]
+
+    def _filled(
+        self, form: Form, column: ColumnCode, numbers: Floats, step: StepNumbers
+    ) -> ColumnCode:
+        x, number = form.value_of(column), form.learned(numbers, step.by)
+        kept, fill, where = str(x), str(number), form.syntax.where
+        if fills_undetected := self.fills_undetected(step.settings):
+            for_zero = where(form.has(number), fill, "0") if step.by else fill
+            kept = where(f"{form.syntax.abs(kept)} > 0", kept, for_zero)
+            if column.limits:
+                limit = column.limits()
+                fill = where(f"{limit} < {fill}", str(limit), fill)
+        if column.may_be_filled:
+            fill = form.only_if(column.may_be_filled(fills_undetected), fill)
+        for earlier in column.earlier:
+            fill = fill if earlier == x else where(form.has(earlier), form.blank, fill)
+        result = form.named(where(form.has(x), kept, fill))
+        return replace(column.having(result), earlier=(*column.earlier, result))
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         value: Message | Figure = _FILLS[settings["how"]]

@@ -1,11 +1,15 @@
 """Centred log-ratios, for the parts of a whole."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.base.arrays import Floats
 from core.base.messages import Message, phrase
 from core.steps.contract import Learned
+from core.steps.form import Form, StepNumbers, Value
 from core.steps.parameters import Settings
+from core.steps.rows import row_code
 from core.steps.rows.arithmetic import means
 from core.steps.rows.row_method import RowMethod
 
@@ -21,6 +25,13 @@ class Clr(RowMethod):
     def normalised(self, rows: Floats, settings: Settings, learned: Learned) -> Floats:
         logs = np.log(rows)
         return np.asarray(logs - np.where((rows <= 0).any(axis=1), np.nan, means(logs))[:, None])
+
+    def row_code(self, form: Form, values: Sequence[Value], step: StepNumbers) -> list[Value]:
+        count = form.figure("count", form.across(values))
+        logs = [form.named(form.only_if(f"{x} > 0", form.syntax.log(str(x))), x) for x in values]
+        row = form.across(logs)
+        mean = form.only_if(f"{form.figure('count', row)} >= {count}", row_code.mean(form, row))
+        return row_code.less(form, logs, form.named(mean))
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         return phrase("each row as centred log-ratios (CLR)")

@@ -1,11 +1,15 @@
 """Dividing each row by its length, as scikit-learn's Normalizer does."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.base.arrays import Floats
 from core.base.messages import Message, phrase
 from core.steps.contract import Learned
+from core.steps.form import Form, RowFigure, StepNumbers, Value
 from core.steps.parameters import Choice, Settings
+from core.steps.rows import row_code
 from core.steps.rows.arithmetic import lengths
 from core.steps.rows.row_method import RowMethod
 
@@ -14,6 +18,7 @@ _NORMS = {
     "l1": phrase("the sum of its absolute values"),
     "max": phrase("its largest absolute value"),
 }
+_FIGURES: dict[str, RowFigure] = {"l2": "squares", "l1": "sizes", "max": "largest"}
 
 
 class RowLength(RowMethod):
@@ -35,6 +40,13 @@ class RowLength(RowMethod):
 
     def normalised(self, rows: Floats, settings: Settings, learned: Learned) -> Floats:
         return np.asarray(rows / lengths(rows, settings["norm"]))
+
+    def row_code(self, form: Form, values: Sequence[Value], step: StepNumbers) -> list[Value]:
+        row, norm = form.across(values), step.settings["norm"]
+        length = form.figure(_FIGURES[norm], row)
+        length = form.syntax.sqrt(length) if norm == "l2" else length
+        divisor = form.syntax.where(f"{form.figure('largest', row)} > 0", length, "1")
+        return row_code.divided(form, values, form.named(divisor))
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         return Message("x ÷ {length}", {"length": _NORMS[settings["norm"]]})

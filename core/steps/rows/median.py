@@ -1,11 +1,15 @@
 """Dividing each row by its median."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.base.arrays import Floats
 from core.base.messages import Message, phrase
 from core.steps.contract import Learned
+from core.steps.form import Form, StepNumbers, Value
 from core.steps.parameters import Settings
+from core.steps.rows import row_code
 from core.steps.rows.arithmetic import medians
 from core.steps.rows.row_method import RowMethod
 
@@ -23,6 +27,9 @@ class RowMedian(RowMethod):
 
     def normalised(self, rows: Floats, settings: Settings, learned: Learned) -> Floats:
         return np.asarray(rows / medians(rows)[:, None])
+
+    def row_code(self, form: Form, values: Sequence[Value], step: StepNumbers) -> list[Value]:
+        return row_code.divided(form, values, row_code.median(form, values))
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         return Message("x ÷ {median}", {"median": phrase("its row's median")})

@@ -1,12 +1,16 @@
 """Probabilistic quotient normalisation: dividing each row by its probable dilution."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.base.arrays import Floats
 from core.base.messages import Message, phrase
 from core.steps.block import Training
 from core.steps.contract import Fits, Learned, floats
+from core.steps.form import Form, StepNumbers, Value
 from core.steps.parameters import Settings
+from core.steps.rows import row_code
 from core.steps.rows.arithmetic import medians
 from core.steps.rows.row_method import RowMethod
 
@@ -34,6 +38,14 @@ class Pqn(RowMethod):
         ratios = rows / learned["profile"]
         ratios[~(np.isfinite(ratios) & (ratios > 0))] = np.nan
         return np.asarray(rows / medians(ratios)[:, None])
+
+    def row_code(self, form: Form, values: Sequence[Value], step: StepNumbers) -> list[Value]:
+        ratios = []
+        for x, numbers in zip(values, step.learned["profile"], strict=True):
+            profile = form.learned(np.where(numbers == 0, np.nan, numbers), step.by)
+            ratio = f"({x} / {profile})"
+            ratios.append(form.named(form.only_if(f"{ratio} > 0", ratio), x, profile))
+        return row_code.divided(form, values, row_code.median(form, ratios))
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         return Message("x ÷ {dilution}", {"dilution": phrase("its row's probable dilution")})

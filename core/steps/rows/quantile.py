@@ -1,5 +1,7 @@
 """Quantile normalisation: every row gets one distribution."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.base.arrays import Floats, Indices
@@ -7,6 +9,7 @@ from core.base.messages import Message, phrase
 from core.base.pieces import runs
 from core.steps.block import Training
 from core.steps.contract import Fits, Learned, floats
+from core.steps.form import Form, StepNumbers, Value
 from core.steps.parameters import Settings
 from core.steps.rows.arithmetic import counts, read_at
 from core.steps.rows.row_method import RowMethod
@@ -32,6 +35,16 @@ class RowQuantile(RowMethod):
 
     def normalised(self, rows: Floats, settings: Settings, learned: Learned) -> Floats:
         return _on_distribution(rows, np.sort(learned["profile"], axis=1))
+
+    def row_code(self, form: Form, values: Sequence[Value], step: StepNumbers) -> list[Value]:
+        row, where = form.across(values), form.syntax.where
+        last = form.named(f"({form.figure('count', row)} - 1)")
+        shares = [
+            form.named(where(f"{last} > 0", f"({place} / {last})", f"({place} + 0.5)"), place)
+            for place in form.places(row, values)
+        ]
+        profile = [form.learned(numbers, step.by) for numbers in step.learned["profile"]]
+        return form.percentiles(form.across(profile), shares)
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         return phrase("every row given one distribution (quantile)")

@@ -1,12 +1,14 @@
 """What the methods that normalise each row have in common."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
 
 from core.base.arrays import Floats
 from core.base.messages import Message, phrase
 from core.steps.contract import Family, Learned, Method
+from core.steps.form import ColumnCode, Form, StepNumbers, Value
 from core.steps.parameters import Settings
 
 
@@ -20,6 +22,16 @@ class RowMethod(Method):
     @abstractmethod
     def normalised(self, rows: Floats, settings: Settings, learned: Learned) -> Floats:
         """Take a line for each row, as each learned array has too. Blanks are skipped."""
+
+    @abstractmethod
+    def row_code(self, form: Form, values: Sequence[Value], step: StepNumbers) -> list[Value]:
+        """Spell `normalised` for another program."""
+
+    def code(
+        self, form: Form, columns: Sequence[ColumnCode], step: StepNumbers
+    ) -> list[ColumnCode]:
+        results = self.row_code(form, list(map(form.value_of, columns)), step)
+        return [column.having(x) for column, x in zip(columns, results, strict=True)]
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         by_row = {key: numbers.T for key, numbers in learned.items()}

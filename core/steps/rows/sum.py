@@ -1,12 +1,16 @@
 """Dividing each row by its sum."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.base.arrays import Floats
 from core.base.messages import Message, phrase
 from core.steps.contract import Learned
+from core.steps.form import Form, StepNumbers, Value
 from core.steps.linear import Stretch
 from core.steps.parameters import Settings, times, times_objection
+from core.steps.rows import row_code
 from core.steps.rows.arithmetic import unless_noise
 from core.steps.rows.row_method import RowMethod
 
@@ -28,6 +32,11 @@ class RowSum(RowMethod):
 
     def normalised(self, rows: Floats, settings: Settings, learned: Learned) -> Floats:
         return np.asarray(rows / unless_noise(np.nansum(rows, axis=1), rows) * settings["times"])
+
+    def row_code(self, form: Form, values: Sequence[Value], step: StepNumbers) -> list[Value]:
+        row = form.across(values)
+        total = row_code.unless_noise(form, form.named(form.figure("sum", row)), row)
+        return row_code.divided(form, values, total, step.settings["times"])
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         return Stretch(settings["times"]).added_to(
