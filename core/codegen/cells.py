@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from core.numbers.format import exact
 from core.numbers.parse import read_either_way
-from core.recipe.recipe import ColumnRecipe, Recipe, SourceColumn
+from core.recipe.recipe import ColumnRecipe, SourceColumn
 from core.table.column import MissingCode
 
 # In lower case. A test holds them to the reader's own patterns, which only Arrow can run.
@@ -36,16 +37,12 @@ AMOUNT = (
 class Cells:
     column: SourceColumn
     codes: tuple[MissingCode, ...]
-    in_percent: bool = False
-    fills_undetected: bool = False
 
     @classmethod
-    def of(cls, column: SourceColumn, recipe: Recipe) -> "Cells":
-        if not isinstance(column, ColumnRecipe):
-            codes = tuple(map(_read, recipe.input_codes.get(column.position, ())))
-            return cls(column, codes, column.in_percent)
-        fills_undetected = bool(recipe.fill and recipe.fill.is_for_undetected)
-        return cls(column, column.missing_codes, column.in_percent, fills_undetected)
+    def of(cls, column: SourceColumn) -> "Cells":
+        codes = column.missing_codes
+        is_read = isinstance(column, ColumnRecipe) and column.labels is None
+        return cls(column, codes if is_read else tuple(map(_read, codes)))
 
     @property
     def numeric_codes(self) -> list[float]:
@@ -61,6 +58,13 @@ class Cells:
         with np.errstate(over="ignore"):
             singles = np.array(self.numeric_codes, np.float32)
         return list(dict.fromkeys([*self.numeric_codes, *singles[np.isfinite(singles)].tolist()]))
+
+    @property
+    def no_label_pattern(self) -> str:
+        """Match the whole of a trimmed cell in lower case, if it is missing."""
+        numbers = (f"{re.escape(exact(code))}([.]0*)?" for code in self.numeric_codes)
+        words = map(re.escape, (*MISSING_WORDS, *self.word_codes))
+        return "|".join([f"[{MISSING_SIGNS}]*", *words, *numbers])
 
 
 def _read(code: MissingCode) -> MissingCode:

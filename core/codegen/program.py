@@ -1,54 +1,134 @@
-"""A whole recipe in any form, stage by stage in their fixed order."""
+"""A whole recipe in any form: its steps in their order, and then its scores."""
 
-import numpy as np
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
 
+from core.base.cache import lazy
 from core.codegen.cells import Cells
-from core.codegen.form import Form, Value
-from core.codegen.row_steps import evened
-from core.codegen.scores import score_value
-from core.recipe.recipe import ColumnRecipe
+from core.codegen.recipe_form import RecipeForm
+from core.codegen.scores import score_code
+from core.recipe.recipe import ColumnRecipe, Recipe, RecipeStep
+from core.steps.form import ColumnCode, StepNumbers, Value
+from core.table.names import told_apart
 
 
-def spell_recipe(form: Form) -> None:
-    recipe = form.recipe
-    terms = {p for column in recipe.scores if column.score for p in column.score.positions}
-    step = recipe.row_step if recipe.columns else None
-    known = {
-        column.position: form.numbers(Cells.of(column, recipe))
-        for column in recipe.needed_inputs
-        if column.position in terms or (step and column.position == step.divisor)
-    }
-    values = [_filled(form, column) for column in recipe.columns]
-    if step:
-        values = [
-            _less_baseline(form, column, x)
-            for column, x in zip(recipe.columns, values, strict=True)
-        ]
-        values = evened(form, step, values, None if step.divisor is None else known[step.divisor])
-    for column, x in zip(recipe.columns, values, strict=True):
-        known[column.position] = form.result(column, x)
-    for column in recipe.scores:
-        assert column.score
-        parts = [known[position] for position in column.score.positions]
-        known[column.position] = form.result(column, score_value(form, column.score, parts))
+@dataclass(frozen=True, eq=False)
+class Program:
+    recipe: Recipe
+
+    def spell(self, form: RecipeForm) -> None:
+        recipe = self.recipe
+        needed = {column.position for column in recipe.columns} - recipe.dropped
+        needed.update(*(positions for _, positions in self._steps))
+        terms = {p for column in recipe.scores if column.score for p in column.score.positions}
+        # All is read first, as a result may take its column's place.
+        originals = {
+            position: form.numbers(Cells.of(form.sources[position]))
+            for position in sorted(recipe.operands | ((terms & form.sources.keys()) - needed))
+        }
+        starts = {c.position: _read(form, c) for c in recipe.columns if c.position in needed}
+        codes, results = self._through_steps(form, starts, originals), dict(originals)
+        for column in (*recipe.columns, *recipe.scores):
+            position = column.position
+            if column.score:
+                parts = [results[term] for term in column.score.positions]
+                starts[position] = start = score_code(form, column.name, column.score, parts)
+                codes |= self._through_steps(form, {position: start}, originals)
+            if position in recipe.dropped:
+                form.put_instead(column, {})
+            elif (made := codes[position].new_columns) is not None:
+                form.put_instead(column, dict(zip(self._new_names[position], made, strict=True)))
+            elif column.labels is not None or self._words(column):
+                results[position] = form.value_of(codes[position])
+                own = None if column.labels is None else starts[position].start
+                form.put_words(column, results[position], self._words(column), own)
+            else:
+                results[position] = form.put(column, form.expression_of(codes[position]))
+
+    @property
+    def result_count(self) -> int:
+        recipe = self.recipe
+        kept = {column.position for column in (*recipe.columns, *recipe.scores)} - recipe.dropped
+        return len(kept - self._new_names.keys()) + sum(map(len, self._new_names.values()))
+
+    def _through_steps(
+        self, form: RecipeForm, starts: Mapping[int, ColumnCode], originals: Mapping[int, Value]
+    ) -> dict[int, ColumnCode]:
+        codes = dict(starts)
+        for saved, positions in self._steps:
+            if not (own := [position for position in positions if position in codes]):
+                continue
+            step, lines = saved.step, [saved.places[position] for position in own]
+            numbers = StepNumbers(
+                step.settings,
+                {key: learned[lines] for key, learned in saved.fit.learned.items()},
+                saved.fit.known[lines],
+                self.recipe.rows.groups_in_use(step),
+                {key: originals[position] for key, position in step.operands.items()},
+            )
+            results = step.method.code(form, [codes[position] for position in own], numbers)
+            codes.update(zip(own, results, strict=True))
+        return codes
+
+    @lazy
+    def _steps(self) -> list[tuple[RecipeStep, list[int]]]:
+        """Each with its columns. A dropped one matters only to an earlier step across each row."""
+        ended, steps = set[int](), []
+        for saved in self.recipe.steps:
+            steps.append((saved, [p for p in saved.columns if p not in ended]))
+            ends = saved.fit.dropped | saved.step.method.makes_columns
+            ended.update(p for p, is_ended in zip(saved.columns, ends, strict=True) if is_ended)
+        unneeded = set(self.recipe.dropped)
+        for saved, positions in reversed(steps):
+            if saved.step.method.works_across_columns:
+                unneeded.difference_update(positions)
+            positions[:] = [position for position in positions if position not in unneeded]
+        return steps
+
+    @lazy
+    def _new_names(self) -> dict[int, list[str]]:
+        """Of the columns that take the place of others. None is a name that the table has."""
+        recipe, wanted = self.recipe, dict[int, list[str]]()
+        columns = {column.position: column for column in recipe.columns}
+        for saved, positions in self._steps:
+            for p in positions if saved.step.method.makes_columns else ():
+                made = saved.of(p).made_columns(columns[p].name, self._words(columns[p]))
+                wanted[p] = [name for name, _ in made]
+        gone, order = wanted.keys() | recipe.dropped, sorted(wanted)
+        taken = [name for p, name in enumerate(recipe.written_names) if p not in gone]
+        taken += (score.name for score in recipe.scores)
+        free = iter(
+            told_apart([*taken, *(name for p in order for name in wanted[p])])[len(taken) :]
+        )
+        return {p: [next(free) for _ in wanted[p]] for p in order}
+
+    @lazy
+    def _last_steps(self) -> dict[int, RecipeStep]:
+        """Each column's last one that leaves it a single column."""
+        steps = (pair for pair in self._steps if not pair[0].step.method.makes_columns)
+        return {position: saved for saved, positions in steps for position in positions}
+
+    def _words(self, column: ColumnRecipe) -> dict[float, str]:
+        """Give those that its numbers stand for, if any: its labels, or the names of its bands."""
+        if column.labels is not None:
+            return {place: label for place, label in enumerate(column.labels) if label}
+        last = self._last_steps.get(column.position)
+        return dict(
+            enumerate(last.step.method.result_labels(last.step.settings) if last else (), 1)
+        )
 
 
-def _filled(form: Form, column: ColumnRecipe) -> Value:
-    cells, where = Cells.of(column, form.recipe), form.syntax.where
-    x, numbers = form.numbers(cells), column.preparation.fill
-    if numbers is None:
-        return x
-    kept, fill = str(x), str(form.learned(numbers))
-    if cells.fills_undetected:
-        # A zero stays in a group that had no positive value to learn from.
-        for_zero = str(form.learned(np.nan_to_num(numbers))) if np.isnan(numbers).any() else fill
-        kept, limit = where(f"{form.syntax.abs(kept)} > 0", kept, for_zero), form.limits(cells)
-        fill = where(f"{limit} < {fill}", str(limit), fill)
-    return form.named(where(form.has(x), kept, form.only_if(form.may_be_filled(cells), fill)))
-
-
-def _less_baseline(form: Form, column: ColumnRecipe, x: Value) -> Value:
-    if (numbers := column.preparation.baseline) is None:
-        return x
-    baseline = form.learned(numbers)
-    return form.named(f"({x} - {baseline})", x, baseline)
+def _read(form: RecipeForm, column: ColumnRecipe) -> ColumnCode:
+    cells = Cells.of(column)
+    if column.labels is not None:
+        places = {label: place for place, label in enumerate(column.labels) if label}
+        return ColumnCode(column.name, form.label_places(cells, places, len(column.labels)))
+    x = form.numbers(cells)
+    return ColumnCode(
+        column.name,
+        x,
+        earlier=(x,),
+        may_be_filled=partial(form.may_be_filled, cells),
+        limits=partial(form.limits, cells),
+    )

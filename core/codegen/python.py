@@ -1,17 +1,17 @@
 """A recipe as a Python function over a DataFrame."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 
 from core.codegen.cells import BEFORE_A_LIMIT, LIMIT, Cells, fillable_pattern
-from core.codegen.expression import step_expression
-from core.codegen.form import Figure, Form, Value
-from core.codegen.program import spell_recipe
-from core.steps import Syntax
+from core.codegen.program import Program
+from core.codegen.recipe_form import RecipeForm
 from core.numbers.parse import is_missing
-from core.recipe.recipe import ColumnRecipe, Recipe, SourceColumn
-from core.pipeline.scores import ROUNDING_NOISE
+from core.plan.score import ROUNDING_NOISE
+from core.recipe.recipe import ColumnRecipe, GroupLabels, Recipe, SourceColumn
+from core.steps import Syntax
+from core.steps.form import ColumnCode, GroupColumns, RowFigure, Value
 from core.table.labels import NO_DIGITS, PLAIN_NUMBER
 
 _SYNTAX = Syntax("np.where({test}, {then}, {otherwise})", "np.nan", has_numpy=True)
@@ -36,10 +36,7 @@ def numbers(cells, codes=()):
 def finite(x):
     return np.where(np.isfinite(x), x, np.nan)
 '''
-_FOR_GROUPS = r'''
-
-DIFFER_BY = DETAILS  # what keeps the labels of each column apart
-
+_LABEL = r'''
 
 def label(cell, differ_by):
     """Else labels match whatever their case and outer spaces, and numbers by value."""
@@ -47,42 +44,66 @@ def label(cell, differ_by):
     if not re.fullmatch(r"PLAIN_NUMBER", text):
         return text if "case" in differ_by else text.casefold()
     return re.sub(r"NO_DIGITS", "", text) if "zeros" in differ_by else float(text)
+'''.replace("PLAIN_NUMBER", PLAIN_NUMBER).replace("NO_DIGITS", NO_DIGITS)
+_GROUPS = '''
 
+class Groups:
+    """The rows of each group. `differ_by` is what keeps the labels of each column apart."""
 
-def groups_of(*columns):
-    """Give the rows of each group."""
-    rows = {}
-    for row, cells in enumerate(zip(*columns)):
-        rows.setdefault(tuple(map(label, cells, DIFFER_BY)), []).append(row)
-    return rows
+    def __init__(self, columns, differ_by):
+        self.differ_by, self.rows = differ_by, {}
+        for row, cells in enumerate(zip(*columns)):
+            self.rows.setdefault(tuple(map(label, cells, differ_by)), []).append(row)
 
+    def rows_of(self, labels):
+        return self.rows.get(tuple(map(label, labels, self.differ_by)), [])
+'''
+_BY_GROUP = '''
 
 def by_group(x, groups, steps):
     """Scale each group with its own steps. One that the recipe has not met gives NaN."""
     results = np.full(len(x), np.nan)
     for labels, chain in steps.items():
-        rows = groups.get(tuple(map(label, labels, DIFFER_BY)), [])
+        rows = groups.rows_of(labels)
         results[rows] = x[rows]
         for step in chain if rows else ():
             results[rows] = finite(step(results[rows]))
     return results
-'''.replace("PLAIN_NUMBER", PLAIN_NUMBER).replace("NO_DIGITS", NO_DIGITS)
+'''
 _FOR_GROUP = '''
 
 def for_group(table, groups, numbers):
     """Give each row its group's number."""
     results = np.full(len(table), np.nan)
     for labels, number in numbers.items():
-        results[groups.get(tuple(map(label, labels, DIFFER_BY)), [])] = number
+        results[groups.rows_of(labels)] = number
     return results
 '''
-_MAY_BE_FILLED = '''
+_WORDS = """
 
 def words(cells):
     return cells.astype("string").fillna("").str.strip().str.lower()
+"""
+_LABEL_PLACES = '''
 
+def label_places(cells, places, unmet, differ_by, missing):
+    """Give each label its number, and NaN to a cell that is missing."""
+    places = {label(text, differ_by): place for text, place in places.items()}
+    x = np.array([places.get(label(cell, differ_by), unmet) for cell in cells], float)
+    return np.where(words(cells).str.fullmatch(missing).to_numpy(bool), np.nan, x)
+'''
+_REPLACED = '''
 
-def may_be_filled(cells, codes=()):
+def replaced(table, new):
+    """Put other columns, or none, in the place of some."""
+    columns = {}
+    for name in table:
+        columns.update(new.get(name, {name: table[name]}))
+    return pd.DataFrame(columns, table.index)
+'''
+_MAY_BE_FILLED = '''
+
+def {name}(cells, codes=()):
     """Mark all cells but stray text."""
     pattern = {pattern!r}
     return (words(cells).str.fullmatch(pattern) | words(cells).isin(codes)).to_numpy(bool)
@@ -114,7 +135,15 @@ def ranks(x):
     higher = len(ordered) - np.searchsorted(ordered, x + {ROUNDING_NOISE} * np.abs(x), "right")
     return np.where(np.isfinite(x), higher + 1, np.nan)
 '''
-_FIGURES: dict[Figure, str] = {
+_RANKS_WITHIN = """
+
+def ranks_within(x, groups):
+    results = np.full(len(x), np.nan)
+    for rows in groups.rows.values():
+        results[rows] = ranks(x[rows])
+    return results
+"""
+_FIGURES: dict[RowFigure, str] = {
     "count": "np.isfinite({row}).sum(axis=0)",
     "sum": "np.nansum({row}, axis=0)",
     "sizes": "np.nansum(np.abs({row}), axis=0)",
@@ -123,6 +152,7 @@ _FIGURES: dict[Figure, str] = {
 }
 _NO_LOST_LABELS = "assert all(c.notna().all() for c in [{cells}]), 'Read the labels as text'"
 _NO_LOST_ZEROS = "assert not pd.api.types.is_numeric_dtype({cells}), 'Read the labels as text'"
+_NO_RESULTS = "np.full(len(table), np.nan)"
 _SCALE = '''
 
 @np.errstate(all="ignore")  # a value with no result gives NaN
@@ -132,17 +162,20 @@ def scale(table):
 '''
 
 
-def _has_labels_like_blanks(recipe: Recipe) -> bool:
+def _has_labels_like_blanks(groups: GroupLabels) -> bool:
     """Whether pandas, which reads `NA` as a blank, would take one group for another."""
-    columns = (pa.array(set(labels), pa.string()) for labels in zip(*recipe.groups, strict=True))
+    columns = (pa.array(set(labels), pa.string()) for labels in zip(*groups, strict=True))
     return any(is_missing(labels).sum() > 1 for labels in columns)
 
 
 def as_python(recipe: Recipe) -> str:
     form = _Python(recipe)
-    spell_recipe(form)
-    body = "".join(f"    {line}\n" if line else "\n" for line in form.lines)
-    imports = ["import re"] if recipe.groups else []
+    Program(recipe).spell(form)
+    lines = form.lines
+    if form.replacements:  # last, as it moves the columns that are found by their position
+        lines = [*lines, "table = replaced(table, {", *form.replacements, "})"]
+    body = "".join(f"    {line}\n" if line else "\n" for line in lines)
+    imports = ["import re"] if _LABEL in form.functions else []
     if "NormalDist()" in body:
         imports.append("from statistics import NormalDist")
     helpers = _OPENING + "".join(dict.fromkeys(form.functions))
@@ -150,60 +183,98 @@ def as_python(recipe: Recipe) -> str:
     return f"{opening}{_SCALE}\n{body}    return table\n"
 
 
-class _Python(Form):
-    syntax, blank = _SYNTAX, "np.nan"
+class _Python(RecipeForm):
+    syntax, blank, equals, round_down = _SYNTAX, "np.nan", "==", "np.floor"
 
     def __init__(self, recipe: Recipe) -> None:
         super().__init__(recipe)
         self.lines: list[str] = []
         self.functions: list[str] = []
+        self.replacements: list[str] = []
         self._count = 0
-        if recipe.groups:
-            cells = ", ".join(map(_cells, recipe.group_columns))
-            details = [sorted(column.label_details) for column in recipe.group_columns]
-            self.functions.append(_FOR_GROUPS.replace("DETAILS", repr(details)))
+        self._groups: dict[GroupColumns, str] = {}  # their variables
+        ranked = (column.score.groups for column in recipe.scores if column.score)
+        groupings = list(dict.fromkeys(filter(None, (*self.groupings, *ranked))))
+        if groupings or any(column.labels is not None for column in recipe.columns):
+            self.functions.append(_LABEL)
             self.lines.append("# Read the labels as text: dtype=str, keep_default_na=False.")
-            self.lines.append(f"groups = groups_of({cells})")
-            if _has_labels_like_blanks(recipe):
-                self.lines.append(_NO_LOST_LABELS.format(cells=cells))
-            for column in recipe.group_columns:
-                if "zeros" in column.label_details:
-                    self.lines.append(_NO_LOST_ZEROS.format(cells=_cells(column)))
-            self.lines.append("")
+        for by in groupings:
+            self._read_groups(by)
+
+    def _read_groups(self, by: GroupColumns) -> None:
+        columns = [self.sources[position] for position in by]
+        cells = ", ".join(map(_cells, columns))
+        details = [sorted(column.label_details) for column in columns]
+        self._groups[by] = name = f"groups{len(self._groups) + 1 if self._groups else ''}"
+        self.functions.append(_GROUPS)
+        self.lines.append(f"{name} = Groups([{cells}], differ_by={details!r})")
+        if _has_labels_like_blanks(self.recipe.groups.get(by, ())):
+            self.lines.append(_NO_LOST_LABELS.format(cells=cells))
+        for column in columns:
+            self._check_zeros(column)
+        self.lines.append("")
+
+    def _check_zeros(self, column: SourceColumn) -> None:
+        if "zeros" in column.label_details:
+            self.lines.append(_NO_LOST_ZEROS.format(cells=_cells(column)))
 
     def all_of(self, tests: Sequence[str]) -> str:
         return " & ".join(f"({test})" for test in tests)
 
+    def expression_of(self, column: ColumnCode) -> str:
+        if not (pending := column.pending):
+            return column.start.text
+        self.lines.append(f"x = {column.start}")
+        if pending.by:
+            self.functions.append(_BY_GROUP)
+            self.lines.append(f"x = by_group(x, {self._groups[pending.by]}, {{")
+            for group, chain in pending.chains.items():
+                steps = ", ".join(f"lambda x: {step('x')}" for step in chain)
+                self.lines.append(f"    {self.recipe.groups[pending.by][group]!r}: [{steps}],")
+            self.lines.append("})")
+        else:
+            spelled = [step("x") for step in pending.chains[0]] if pending.chains else [_NO_RESULTS]
+            self.lines += (f"x = finite({step})" for step in spelled if step != "x")
+        return "x"
+
     def stored(self, expression: str) -> Value:
-        return self._variable(f"finite({expression})")
+        return self._variable(f"finite({_NO_RESULTS if expression == self.blank else expression})")
 
     def has(self, value: Value) -> str:
         return f"np.isfinite({value})"
 
-    def by_group(self, numbers: dict[int, str]) -> str:
+    def by_group(self, by: GroupColumns, numbers: Mapping[int, str]) -> str:
         self.functions.append(_FOR_GROUP)
-        pairs = (f"{self.recipe.groups[entry]!r}: {number}" for entry, number in numbers.items())
-        return f"for_group(table, groups, {{{', '.join(pairs)}}})"
+        pairs = (f"{self.recipe.groups[by][group]!r}: {x}" for group, x in numbers.items())
+        return f"for_group(table, {self._groups[by]}, {{{', '.join(pairs)}}})"
 
     def numbers(self, cells: Cells) -> Value:
         codes = f", {cells.codes_in_any_precision!r}" if cells.numeric_codes else ""
         reading = f"numbers({_cells(cells.column)}{codes})"
-        return self._variable(reading) if self.has_stages else Value(reading)
+        return Value(reading) if self.is_plain else self._variable(reading)
 
-    def may_be_filled(self, cells: Cells) -> str:
-        pattern = fillable_pattern(with_undetected=cells.fills_undetected)
-        self.functions.append(_MAY_BE_FILLED.format(pattern=f"(?:{pattern})"))
+    def label_places(self, cells: Cells, places: Mapping[str, int], unmet: int) -> Value:
+        self.functions += _WORDS, _LABEL_PLACES
+        self._check_zeros(cells.column)
+        known = places, unmet, sorted(cells.column.label_details), f"(?:{cells.no_label_pattern})"
+        arguments = ", ".join([_cells(cells.column), *map(repr, known)])
+        return self._variable(f"label_places({arguments})")
+
+    def may_be_filled(self, cells: Cells, with_undetected: bool) -> str:
+        name = "may_be_filled_or_undetected" if with_undetected else "may_be_filled"
+        pattern = fillable_pattern(with_undetected=with_undetected)
+        self.functions += _WORDS, _MAY_BE_FILLED.format(name=name, pattern=f"(?:{pattern})")
         codes = f", {cells.word_codes!r}" if cells.word_codes else ""
-        return f"may_be_filled({_cells(cells.column)}{codes})"
+        return f"{name}({_cells(cells.column)}{codes})"
 
     def limits(self, cells: Cells) -> Value:
-        self.functions.append(_LIMITS)
+        self.functions += _WORDS, _LIMITS
         return self._variable(f"limits({_cells(cells.column)})")
 
     def across(self, values: Sequence[Value]) -> str:
         return self._variable(f"np.array({_listed(values)}, float)").text
 
-    def figure(self, figure: Figure, row: str) -> str:
+    def figure(self, figure: RowFigure, row: str) -> str:
         return _FIGURES[figure].format(row=row)
 
     def percentiles(self, row: str, shares: Sequence[Value]) -> list[Value]:
@@ -213,31 +284,32 @@ class _Python(Form):
     def places(self, row: str, values: Sequence[Value]) -> list[Value]:
         return self._each(f"pd.DataFrame({row}).rank().to_numpy() - 1", len(values))
 
-    def rank(self, value: Value) -> Value:
-        self.functions.append(_RANKS)
-        return self._variable(f"ranks({value})")
+    def rank(self, value: Value, by: GroupColumns) -> Value:
+        self.functions += [_RANKS, _RANKS_WITHIN] if by else [_RANKS]
+        ranks = f"ranks_within({value}, {self._groups[by]})" if by else f"ranks({value})"
+        return self._variable(ranks)
 
-    def result(self, column: ColumnRecipe, x: Value) -> Value:
-        def steps(entry: int) -> list[str]:
-            return [step_expression(column, fit, entry, "x", _SYNTAX) for fit in column.chain.steps]
-
+    def put(self, column: ColumnRecipe, expression: str) -> Value:
+        kept = self._variable(expression) if self.recipe.scores else Value(expression)
         if column.score and len(self.recipe.columns) > _MANY_COLUMNS:
             self.lines.append("table = table.copy()")
-        self.lines.append(f"x = {x}")
-        if groups := self.recipe.groups:
-            self.lines.append("x = by_group(x, groups, {")
-            for entry in column.chain.known_entries.tolist():
-                chain = ", ".join(f"lambda x: {step}" for step in steps(entry))
-                self.lines.append(f"    {groups[entry]!r}: [{chain}],")
-            self.lines.append("})")
-        else:
-            self.lines += (f"x = finite({step})" for step in steps(0) if step != "x")
-        kept = self._variable("x") if self.recipe.scores else Value("x")
-        self.lines += (
-            f"table[{column.name!r}] = x" if column.score else f"{_cells(column)} = x",
-            "",
-        )
+        place = f"table[{column.name!r}]" if column.score else _cells(column)
+        self.lines += f"{place} = {kept}", ""
         return kept
+
+    def put_words(
+        self, column: ColumnRecipe, x: Value, words: Mapping[float, str], own: Value | None = None
+    ) -> None:
+        texts = f"pd.Series({x}, table.index).map({words!r})"
+        if own:
+            texts = f"{_cells(column)}.astype(object).where({self.has(own)}, {texts})"
+        self.put(column, texts)
+
+    def put_instead(self, column: ColumnRecipe, made: Mapping[str, str]) -> None:
+        self.functions.append(_REPLACED)
+        key = repr(column.name) if column.score else _key(column)
+        new = [f"        {name!r}: {x}," for name, x in made.items()]
+        self.replacements += [f"    {key}: {{", *new, "    },"] if new else [f"    {key}: {{}},"]
 
     def _variable(self, expression: str) -> Value:
         self._count += 1

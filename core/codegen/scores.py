@@ -2,17 +2,37 @@
 
 from collections.abc import Callable, Sequence
 
-from core.codegen.form import Form, Value
-from core.pipeline.scores import ROUNDING_NOISE
-from core.plan.score import Score
+from core.codegen.recipe_form import RecipeForm
+from core.plan.score import ROUNDING_NOISE, Score
+from core.steps.form import ColumnCode, Value
 
 _TERMS_IN_A_RUN = 50  # parsers refuse a sum that nests a thousand deep
+_ALL_WHOLE = 2**52  # no larger number has a fraction
 _Part = Callable[[float, Value], str]
 
 
-def score_value(form: Form, score: Score, values: Sequence[Value]) -> Value:
+def score_code(form: RecipeForm, name: str, score: Score, values: Sequence[Value]) -> ColumnCode:
     if score.how == "rank":
-        return form.rank(values[0])
+        x = values[0] if score.places is None else _rounded(form, values[0], score.places)
+        return ColumnCode(name, form.rank(x, score.groups))
+    present = _sum([form.syntax.where(form.has(x), "1", "0") for x in values])
+    least = score.least or len(values)
+    x = _added_up(form, score, values, f"{present} >= {least}")
+    # A row that has its terms and yet no result is no blank that a fill may take.
+    return ColumnCode(name, x, earlier=(x,), may_be_filled=lambda _: f"{present} < {least}")
+
+
+def _rounded(form: RecipeForm, x: Value, places: int) -> Value:
+    """Round halves to even, which each engine's ROUND does in its own way. Only order is kept."""
+    syntax, down = form.syntax, form.round_down
+    y = form.named(syntax.times(str(x), 10.0**places), x)
+    up = f"{down}({y} + {syntax.number(0.5)})"
+    even = f"2 * {down}({up} / {syntax.number(2)})"
+    nearest = syntax.where(f"{up} - {y} < {syntax.number(0.5)}", up, even)
+    return form.named(syntax.where(f"{syntax.abs(str(y))} < {_ALL_WHOLE}", nearest, str(y)), y)
+
+
+def _added_up(form: RecipeForm, score: Score, values: Sequence[Value], is_due: str) -> Value:
     syntax, where = form.syntax, form.syntax.where
     terms = [(term.weight, x) for term, x in zip(score.terms, values, strict=True) if term.weight]
     least = score.least or len(values)
@@ -36,7 +56,7 @@ def score_value(form: Form, score: Score, values: Sequence[Value]) -> Value:
     # Noise beside 0 shows only in a rank or a step, and guarding against it triples the length.
     is_added_up = score.how != "geometric" and _shows_noise(form)
     result = unless_noise(weighted) if is_added_up else total(weighted)
-    tests = [f"{_sum([where(form.has(x), '1', '0') for x in values])} >= {least}"]
+    tests = [is_due]
     if score.how != "sum" and least == len(values):
         result = syntax.over(result, sum(weight for weight, _ in terms))
     elif score.how != "sum":
@@ -44,16 +64,18 @@ def score_value(form: Form, score: Score, values: Sequence[Value]) -> Value:
         weights = form.named(add_up(lambda weight, _: syntax.number(weight)))
         result = f"({result} / {weights})"
         tests.append(f"{syntax.abs(str(weights))} > 0")
+    if score.how == "prorated":
+        result = syntax.times(result, sum(weight for weight, _ in terms))
     if score.how == "geometric":
         result = where(f"{counted('<= 0')} > 0", "0", syntax.exp(result))
         tests.append(f"{counted('< 0')} < 1")
     return form.named(form.only_if(form.all_of(tests), result))
 
 
-def _shows_noise(form: Form) -> bool:
+def _shows_noise(form: RecipeForm) -> bool:
     return any(
         (column.score and column.score.how == "rank")
-        or any(fit.step.method.changes_shape for fit in column.chain.steps)
+        or any(saved.step.method.changes_shape for saved in form.recipe.steps_of(column.position))
         for column in form.recipe.scores
     )
 

@@ -1,10 +1,11 @@
 """A recipe as a row of spreadsheet formulas, ready to paste beside the table."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 
 from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
-from core.base.messages import Refusal, error, phrase
+from core.base.messages import Refusal, error, excerpt, phrase
 from core.codegen.cells import (
     LIMIT_SIGNS,
     LIMIT_WORDS,
@@ -13,19 +14,21 @@ from core.codegen.cells import (
     UNDETECTED_WORDS,
     Cells,
 )
-from core.codegen.expression import chain_expression
-from core.codegen.form import Figure, Form, Value
-from core.codegen.program import spell_recipe
-from core.steps import Syntax
+from core.codegen.nesting import nested
+from core.codegen.program import Program
+from core.codegen.recipe_form import RecipeForm
 from core.numbers.marks import DecimalMark
 from core.plan.plan import RESULT_ENDING
+from core.plan.score import ROUNDING_NOISE
 from core.recipe.recipe import ColumnRecipe, Recipe, SourceShape
-from core.pipeline.scores import ROUNDING_NOISE
+from core.steps import Syntax
+from core.steps.form import ColumnCode, GroupColumns, RowFigure, Value
+from core.table.labels import PLAIN_NUMBER
 
 _SYNTAX = Syntax("IF({test},{then},{otherwise})", nothing=None)
 _LONGEST = 7900  # Excel takes 8,192 characters in a formula
 _MOST_COLUMNS = 16_384  # in Excel and LibreOffice
-_FIGURES: dict[Figure, str] = {
+_FIGURES: dict[RowFigure, str] = {
     "count": "COUNT({row})",
     "sum": "SUM({row})",
     "sizes": '(SUMIF({row},">0")-SUMIF({row},"<0"))',
@@ -40,25 +43,36 @@ _TOO_LARGE = error(
 
 def as_formulas(recipe: Recipe, decimal: DecimalMark) -> str:
     """Give the lines from the header's row down to the first row of data."""
-    if recipe.groups:
-        wording = phrase(
-            "One formula cannot hold the numbers of each group. Choose Python or SQL, or look the "
-            "numbers up in the table of learned numbers."
-        )
-        raise Refusal(error(wording))
+    _check_has_no_groups(recipe)
     if (source := recipe.source).turned:
         wording = phrase("Formulas cannot follow a table that was turned. Export the data instead.")
         raise Refusal(error(wording))
-    form = _Sheet(recipe)
-    spell_recipe(form)
+    program = Program(recipe)
+    form = _Sheet(recipe, program.result_count)
+    program.spell(form)
     formulas = "\t".join(_formula(cell, decimal) for cell in (*form.results, *form.workings))
     if not source.header:
         return f"{formulas}\n"
-    names = [column.name + RESULT_ENDING for column in recipe.columns]
-    names += (column.name for column in recipe.scores)
-    names += (f"working {number + 1}" for number in range(len(form.workings)))
+    names = [*form.titles, *(f"working {number + 1}" for number in range(len(form.workings)))]
     titles = "\t".join(map(_as_text, names))
     return titles + "\n" * min(source.first_row - source.header_row, 1000) + f"{formulas}\n"
+
+
+def _check_has_no_groups(recipe: Recipe) -> None:
+    for saved in recipe.steps:
+        if recipe.groups_of(saved.step):
+            wording = phrase(
+                "One formula cannot hold the numbers that {method} has for each group. Choose "
+                "Python or SQL, or look the numbers up in the table of learned numbers."
+            )
+            raise Refusal(error(wording, method=saved.step.method.short_label))
+    for column in recipe.scores:
+        if column.score and column.score.groups:
+            wording = phrase(
+                "{column} is a rank within groups, which formulas cannot give. Choose Python or "
+                "SQL."
+            )
+            raise Refusal(error(wording, column=excerpt(column.name)))
 
 
 def place_to_paste(source: SourceShape) -> str:
@@ -67,46 +81,69 @@ def place_to_paste(source: SourceShape) -> str:
     return str(xl_rowcol_to_cell(row - 1, source.first_column + source.width))
 
 
-class _Sheet(Form):
+class _Sheet(RecipeForm):
     """The results come first. What they are worked out from has cells of its own, after them."""
 
-    syntax, blank = _SYNTAX, '""'
+    syntax, blank, round_down = _SYNTAX, '""', "INT"
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, result_count: int) -> None:
         super().__init__(recipe)
+        self.titles: list[str] = []
         self.results: list[str] = []
         self.workings: list[str] = []
         self._places: dict[Value, int] = {}  # of the added cells
+        self._result_count = result_count
 
     def all_of(self, tests: Sequence[str]) -> str:
         return f"AND({','.join(tests)})" if len(tests) > 1 else tests[0]
 
+    def expression_of(self, column: ColumnCode) -> str:
+        if not column.pending:
+            return self.given(column.start.text, column.start)
+        steps = nested(column, _LONGEST).get(0, self.blank)
+        return self.given(steps, column.start, *column.pending.needs)
+
     def stored(self, expression: str) -> Value:
-        results = len(self.recipe.columns) + len(self.recipe.scores)
-        return self._added(expression, self.workings, results)
+        return self._added(expression, self.workings, self._result_count)
 
     def has(self, value: Value) -> str:
         # Comparing an error, such as #N/A, with a missing code gives that error.
         return f"ISNUMBER({value})" if value in self._places else f"IFERROR({value.test},FALSE())"
 
-    def by_group(self, numbers: dict[int, str]) -> str:
+    def by_group(self, by: GroupColumns, numbers: Mapping[int, str]) -> str:
         raise NotImplementedError  # such a recipe is refused before
 
     def numbers(self, cells: Cells) -> Value:
         cell = self._cell(cells.column.position)
-        x = f"ROUND({cell}*100,12)" if cells.in_percent else cell
+        x = f"ROUND({cell}*100,12)" if cells.column.in_percent else cell
         tests = [f"ISNUMBER({cell})"]
         for value in dict.fromkeys((cell, x)):  # a code may be written without the percent sign
             tests += [f"{value}<>{_SYNTAX.number(code)}" for code in cells.numeric_codes]
         return Value(x, self.all_of(tests))
 
-    def may_be_filled(self, cells: Cells) -> str:
+    def label_places(self, cells: Cells, places: Mapping[str, int], unmet: int) -> Value:
+        column, cell = cells.column, self._cell(cells.column.position)
+        if "zeros" in column.label_details:
+            wording = phrase(
+                "{column} has labels like 01 and 1, which a spreadsheet takes for one, so {method} "
+                "has no formula. Choose Python or SQL."
+            )
+            method = self.recipe.steps_of(column.position)[0].step.method
+            raise Refusal(error(wording, column=excerpt(column.name), method=method.short_label))
+        heeds_case = "case" in column.label_details
+        # A sum, as a formula cannot nest a hundred tests.
+        matches = (
+            f"{unmet - n}*{_is_label(cell, label, heeds_case)}" for label, n in places.items()
+        )
+        tests = self._missing_tests(cells)
+        tests += (f"AND(ISNUMBER({cell}),{cell}={_SYNTAX.number(c)})" for c in cells.numeric_codes)
+        place = "-".join([str(unmet), *matches])
+        return self.stored(_SYNTAX.where(f"OR({','.join(tests)})", self.blank, place))
+
+    def may_be_filled(self, cells: Cells, with_undetected: bool) -> str:
         cell = self._cell(cells.column.position)
-        text = f"LOWER(TRIM({cell}))"
-        signs = (sign * times for sign in MISSING_SIGNS for times in (1, 2, 3))
-        tests = [f"ISNUMBER({cell})", _is_among(text, ["", *MISSING_WORDS, *signs])]
-        tests += (f"{text}={_literal(code)}" for code in cells.word_codes)
-        if cells.fills_undetected:
+        text, tests = f"LOWER(TRIM({cell}))", [f"ISNUMBER({cell})", *self._missing_tests(cells)]
+        if with_undetected:
             tests += _is_among(text, UNDETECTED_WORDS), f"ISNUMBER({self.limits(cells)})"
             tests.append(_is_among(self._after_limit_sign(cells), LIMIT_WORDS))
         return f"IFERROR(OR({','.join(tests)}),TRUE())"
@@ -121,7 +158,7 @@ class _Sheet(Form):
             values = [self.named(x.text, x) for x in values]
         return f"{values[0]}:{values[-1]}"
 
-    def figure(self, figure: Figure, row: str) -> str:
+    def figure(self, figure: RowFigure, row: str) -> str:
         return _FIGURES[figure].format(row=row)
 
     def percentiles(self, row: str, shares: Sequence[Value]) -> list[Value]:
@@ -132,19 +169,32 @@ class _Sheet(Form):
             self.named(f"(RANK({x},{row},1)-RANK({x},{row})+COUNT({row})-1)/2", x) for x in values
         ]
 
-    def rank(self, value: Value) -> Value:
+    def rank(self, value: Value, by: GroupColumns) -> Value:
         letters = xl_col_to_name(self.recipe.source.first_column + self._places[value])
         bar = f"{value}+ABS({value})*{_SYNTAX.number(ROUNDING_NOISE)}"
         return self.named(f'COUNTIF({letters}:{letters},">"&({bar}))+1', value)
 
-    def result(self, column: ColumnRecipe, x: Value) -> Value:
-        steps = chain_expression(column, 0, x.text, _SYNTAX, _LONGEST)
-        return self._added(self.given(steps, x), self.results, 0)
+    def put(self, column: ColumnRecipe, expression: str) -> Value:
+        self.titles.append(column.name + ("" if column.score else RESULT_ENDING))
+        return self._added(expression, self.results, 0)
+
+    def put_words(
+        self, column: ColumnRecipe, x: Value, words: Mapping[float, str], own: Value | None = None
+    ) -> None:
+        parts = (self.only_if(f"{x}={n}", _literal(word)) for n, word in words.items())
+        text = "&".join(parts) or self.blank
+        cell = self._cell(column.position)
+        self.put(column, _SYNTAX.where(self.has(own), cell, text) if own else text)
+
+    def put_instead(self, column: ColumnRecipe, made: Mapping[str, str]) -> None:
+        for name, expression in made.items():
+            self.titles.append(name)
+            self._added(expression, self.results, 0)
 
     def _added(self, expression: str, formulas: list[str], before: int) -> Value:
         source = self.recipe.source
         place = source.width + before + len(formulas)
-        is_too_long = self.has_stages and len(expression.replace(" ", "")) > _LONGEST
+        is_too_long = not self.is_plain and len(expression.replace(" ", "")) > _LONGEST
         if is_too_long or source.first_column + place >= _MOST_COLUMNS:
             raise Refusal(_TOO_LARGE)
         formulas.append(expression)
@@ -156,6 +206,12 @@ class _Sheet(Form):
         source = self.recipe.source
         return str(xl_rowcol_to_cell(source.first_row - 1, source.first_column + position))
 
+    def _missing_tests(self, cells: Cells) -> list[str]:
+        text = f"LOWER(TRIM({self._cell(cells.column.position)}))"
+        signs = (sign * times for sign in MISSING_SIGNS for times in (1, 2, 3))
+        is_marked = _is_among(text, ["", *MISSING_WORDS, *signs])
+        return [is_marked, *(f"{text}={_literal(code)}" for code in cells.word_codes)]
+
     def _after_limit_sign(self, cells: Cells) -> str:
         """Give the rest of a cell like `<LOD`, and for any other cell a text that is no limit."""
         text = f"LOWER(TRIM({self._cell(cells.column.position)}))"
@@ -165,6 +221,21 @@ class _Sheet(Form):
 
 def _literal(text: str) -> str:
     return '"{}"'.format(" ".join(text.split()).replace('"', '""'))
+
+
+def _is_label(cell: str, label: str, heeds_case: bool) -> str:
+    """Test for a label, also where the spreadsheet has made a number, date or truth of it."""
+    text, wanted = f"TRIM({cell})", _literal(label)
+    same = f"EXACT({text},{wanted})" if heeds_case else f"EXACT(LOWER({text}),LOWER({wanted}))"
+    if re.fullmatch(PLAIN_NUMBER, label):
+        typed = _SYNTAX.number(float(label))
+    elif label.upper() in ("TRUE", "FALSE"):
+        typed = f"{label.upper()}()"
+    elif any(map(str.isdigit, label)):
+        typed = f"VALUE({wanted})"
+    else:
+        return same
+    return f"OR({same},IFERROR({cell}={typed},FALSE()))"
 
 
 def _is_among(text: str, words: Iterable[str]) -> str:

@@ -2,45 +2,49 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count
 
 from core.base.messages import Refusal, error, excerpt, phrase
 from core.codegen.cells import AMOUNT, BEFORE_A_LIMIT, LIMIT, LIMIT_SIGNS, Cells, fillable_pattern
-from core.codegen.expression import chain_expression
-from core.codegen.form import Figure, Form, Value
-from core.codegen.program import spell_recipe
+from core.codegen.nesting import nested
+from core.codegen.program import Program
+from core.codegen.recipe_form import RecipeForm
 from core.codegen.sql_engines import Engine, free_name, names_in
 from core.codegen.sql_labels import label_tests
 from core.codegen.sql_layers import ROW, Layers
-from core.steps import Syntax
 from core.plan.plan import RESULT_ENDING
+from core.plan.score import ROUNDING_NOISE
 from core.recipe.recipe import ColumnRecipe, Recipe, SourceColumn
-from core.pipeline.scores import ROUNDING_NOISE
+from core.steps import Syntax
+from core.steps.form import ColumnCode, GroupColumns, RowFigure, Value
+from core.table.labels import MIDNIGHT, NO_DIGITS, PLAIN_NUMBER
 
 # With an exponent, a literal is a double and not a decimal of limited precision.
 _SYNTAX = Syntax("CASE WHEN {test} THEN {then} ELSE {otherwise} END", "NULL", number_suffix="e0")
 _LARGEST = "1.7976931348623157e308"  # these engines hold NaN to be larger still
 _LONGEST, _MOST_GROUPS = 100_000, 1000
-_TERMS: dict[Figure, str] = {"count": "1", "sum": "v", "sizes": "ABS(v)", "squares": "v * v"}
+_TERMS: dict[RowFigure, str] = {"count": "1", "sum": "v", "sizes": "ABS(v)", "squares": "v * v"}
 
 
 def as_sql(recipe: Recipe, engine: Engine) -> str:
-    if len(recipe.groups) > _MOST_GROUPS:
+    if (
+        most := max((len(recipe.groups_of(s.step)) for s in recipe.steps), default=0)
+    ) > _MOST_GROUPS:
         wording = phrase(
             "A query for {count:,} groups would be too long. Choose Python, or join your table "
             "with the table of learned numbers."
         )
-        raise Refusal(error(wording, count=len(recipe.groups)))
+        raise Refusal(error(wording, count=most))
     form = _Sql(recipe, engine)
-    spell_recipe(form)
+    Program(recipe).spell(form)
     return form.query()
 
 
-class _Sql(Form):
-    """Steps alone make one plain SELECT. The other stages need layers."""
+class _Sql(RecipeForm):
+    """A plain recipe makes one SELECT. Any other needs layers."""
 
-    syntax, blank = _SYNTAX, "NULL"
+    syntax, blank, round_down = _SYNTAX, "NULL", "FLOOR"
 
     def __init__(self, recipe: Recipe, engine: Engine) -> None:
         super().__init__(recipe)
@@ -48,21 +52,25 @@ class _Sql(Form):
         self._names = names_in(engine, recipe)
         self._uses = Counter(map(engine.key, self._names))
         self._results: dict[str, str] = {}  # by their quoted names
-        by_column = [
-            label_tests(engine.quoted(self._name_of(column)), labels, column.label_details, engine)
-            for column, labels in zip(
-                recipe.group_columns, zip(*recipe.groups, strict=True), strict=True
-            )
-        ]
-        self._group_tests = [self.all_of(tests) for tests in zip(*by_column, strict=True)]
-        if self.has_stages and recipe.groups:
-            entries = range(len(recipe.groups))
-            group = self._layers.from_table(self.by_group({entry: str(entry) for entry in entries}))
-            self._group_tests = [f"{group} = {entry}" for entry in entries]
+        self._kept: list[str] = []  # what those need from the last layer
+        self._group_tests = {by: self._tests_of_groups(by) for by in self.groupings}
+
+    def _tests_of_groups(self, by: GroupColumns) -> list[str]:
+        labels = zip(*self.recipe.groups[by], strict=True)
+        by_column = map(self._label_tests, (self.sources[position] for position in by), labels)
+        tests = [self.all_of(tests) for tests in zip(*by_column, strict=True)]
+        if self.is_plain:
+            return tests
+        group = self._layers.from_table(_case((test, n) for n, test in enumerate(tests)))
+        return [f"{group} = {n}" for n in range(len(tests))]
+
+    def _label_tests(self, column: SourceColumn, labels: Sequence[str]) -> list[str]:
+        name = self._engine.quoted(self._name_of(column))
+        return label_tests(name, labels, column.label_details, self._engine)
 
     def query(self) -> str:
         engine = self._engine
-        layers = self._layers.selections([*self._results.values()]) if self.has_stages else []
+        layers = self._layers.selections(self._kept)
         widest = max([self.recipe.source.width + len(self._results), *map(len, layers)])
         if engine.most_columns and widest > engine.most_columns:
             wording = phrase(
@@ -82,19 +90,29 @@ class _Sql(Form):
         own_columns = engine.unpacked.format(row=ROW)
         return f"WITH {', '.join(parts)}\n{_select([own_columns, *results], source)}"
 
+    def expression_of(self, column: ColumnCode) -> str:
+        if not (pending := column.pending):
+            return self.given(column.start.text, column.start)
+        if not (chains := nested(column, _LONGEST)):
+            return self._double(self.blank)
+        return self.given(
+            self.by_group(pending.by, chains) if pending.by else chains[0], column.start
+        )
+
     def stored(self, expression: str) -> Value:
+        if self.is_plain:
+            return Value(expression)
         return Value(self._layers.from_names(self._double(expression)))
 
     def has(self, value: Value) -> str:
         return f"{value} IS NOT NULL"
 
-    def by_group(self, numbers: dict[int, str]) -> str:
-        cases = (f"    WHEN {self._group_tests[entry]} THEN {x}\n" for entry, x in numbers.items())
-        return f"CASE\n{''.join(cases)}  END"
+    def by_group(self, by: GroupColumns, numbers: Mapping[int, str]) -> str:
+        return _case((self._group_tests[by][group], x) for group, x in numbers.items())
 
     def numbers(self, cells: Cells) -> Value:
         name = self._engine.quoted(self._name_of(cells.column))
-        if cells.in_percent or cells.word_codes or self.has_stages:
+        if cells.column.in_percent or cells.word_codes or not self.is_plain:
             name = self._text_of_numbers(cells)
         x = self._double(name)
         test = f"ABS({x}) <= {_LARGEST}"
@@ -102,12 +120,22 @@ class _Sql(Form):
             test += (
                 f" AND {x} NOT IN ({', '.join(map(_SYNTAX.number, cells.codes_in_any_precision))})"
             )
-        if self.has_stages:
-            return Value(self._layers.from_table(self.only_if(test, x)))
-        return Value(x, test)
+        if self.is_plain:
+            return Value(x, test)
+        return Value(self._layers.from_table(self.only_if(test, x)))
 
-    def may_be_filled(self, cells: Cells) -> str:
-        patterns = [fillable_pattern(with_undetected=cells.fills_undetected)]
+    def label_places(self, cells: Cells, places: Mapping[str, int], unmet: int) -> Value:
+        is_missing = self._engine.test(self._words(cells), f"^({cells.no_label_pattern})$")
+        tests = self._label_tests(cells.column, list(places))
+        cases = [
+            (is_missing, self.blank),
+            *zip(tests, places.values(), strict=True),
+            ("TRUE", unmet),
+        ]
+        return Value(self._layers.from_table(self._double(_case(cases))))
+
+    def may_be_filled(self, cells: Cells, with_undetected: bool) -> str:
+        patterns = [fillable_pattern(with_undetected=with_undetected)]
         patterns += map(re.escape, cells.word_codes)
         test = self._engine.test(self._words(cells), f"^({'|'.join(patterns)})$")
         return self._layers.from_table(f"({test})")
@@ -124,7 +152,7 @@ class _Sql(Form):
         doubles = ", ".join(self._double(value.text) for value in values)
         return self._layers.from_names(self._engine.ordered.format(values=doubles))
 
-    def figure(self, figure: Figure, row: str) -> str:
+    def figure(self, figure: RowFigure, row: str) -> str:
         if figure != "largest":
             return self._total(_TERMS[figure], row)
         ends = (self._item(row, place) for place in ("0", f"{self.figure('count', row)} - 1"))
@@ -152,28 +180,56 @@ class _Sql(Form):
             for x in values
         ]
 
-    def rank(self, value: Value) -> Value:
-        window = f"OVER (ORDER BY {value} DESC NULLS LAST)"
+    def rank(self, value: Value, by: GroupColumns) -> Value:
+        keys = [self._layers.from_table(self._label_key(self.sources[p])) for p in by]
+        partition = f"PARTITION BY {', '.join(keys)} " if keys else ""
+        window = f"OVER ({partition}ORDER BY {value} DESC NULLS LAST)"
         is_tied = (
             f"LAG({value}) {window} - {value} <= {_SYNTAX.number(ROUNDING_NOISE)} * ABS({value})"
         )
         start = self.stored(_SYNTAX.where(is_tied, "0", f"RANK() {window}"))
         return self.stored(self.only_if(self.has(value), f"MAX({start}) {window}"))
 
-    def result(self, column: ColumnRecipe, x: Value) -> Value:
-        chains = {
-            entry: chain_expression(column, entry, x.text, _SYNTAX, _LONGEST)
-            for entry in column.chain.known_entries.tolist()
-        }
-        result = Value(self.given(self.by_group(chains) if self.recipe.groups else chains[0], x))
-        if self.has_stages and result != x:
-            result = self.stored(result.text)
-        name, ending = (column.name, "") if column.score else (self._name_of(column), RESULT_ENDING)
+    def put(self, column: ColumnRecipe, expression: str) -> Value:
+        x = Value(expression) if expression in self._layers else self.stored(expression)
+        self._add(*self._name_and_ending(column), x.text, [x.text])
+        return x
+
+    def put_words(
+        self, column: ColumnRecipe, x: Value, words: Mapping[float, str], own: Value | None = None
+    ) -> None:
+        # The words go into the last SELECT, where none can be taken for a name in a layer.
+        cases = "".join(f" WHEN {n} THEN {self._engine.literal(word)}" for n, word in words.items())
+        text, names = f"CASE {x}{cases} END" if cases else self.blank, [x.text]
+        if own:
+            cell = self._layers.from_table(self._text(Cells.of(column)))
+            text, names = _SYNTAX.where(self.has(own), cell, text), [*names, own.text, cell]
+        self._add(*self._name_and_ending(column), text, names)
+
+    def put_instead(self, column: ColumnRecipe, made: Mapping[str, str]) -> None:
+        for name, expression in made.items():
+            x = self._layers.from_names(expression)
+            self._add(name, "", x, [x])
+
+    def _name_and_ending(self, column: ColumnRecipe) -> tuple[str, str]:
+        return (column.name, "") if column.score else (self._name_of(column), RESULT_ENDING)
+
+    def _add(self, name: str, ending: str, result: str, names: list[str]) -> None:
         endings = chain([ending], (f"{ending} ({number})" for number in count(2)))
         aliases = (self._engine.cut(name, ending) for ending in endings)
-        alias = free_name(aliases, self._engine, self._uses)
-        self._results[self._engine.quoted(alias)] = result.text
-        return result
+        self._results[self._engine.quoted(free_name(aliases, self._engine, self._uses))] = result
+        self._kept += names
+
+    def _label_key(self, column: SourceColumn) -> str:
+        """Give a text that is equal for the labels of one group, be it known or not."""
+        engine, details = self._engine, column.label_details
+        text = f"REPLACE(TRIM(COALESCE({self._text(Cells.of(column))}, '')), '{MIDNIGHT}', '')"
+        number = f"CAST({self._double(text)} AS {engine.text})"
+        return _SYNTAX.where(
+            engine.test(text, PLAIN_NUMBER),
+            engine.without(text, NO_DIGITS) if "zeros" in details else number,
+            text if "case" in details else f"LOWER({text})",
+        )
 
     def _name_of(self, column: SourceColumn) -> str:
         if (name := self._names[column.position]) and self._uses[self._engine.key(name)] > 1:
@@ -207,7 +263,11 @@ class _Sql(Form):
         for code in cells.word_codes:
             if any(map(str.isdigit, code)):
                 test += f" AND LOWER(TRIM({text})) <> LOWER({engine.literal(code)})"
-        return self.only_if(test, f"REPLACE({text}, '%', '')" if cells.in_percent else text)
+        return self.only_if(test, f"REPLACE({text}, '%', '')" if cells.column.in_percent else text)
+
+
+def _case(cases: Iterable[tuple[str, object]]) -> str:
+    return "CASE\n" + "".join(f"    WHEN {test} THEN {x}\n" for test, x in cases) + "  END"
 
 
 def _select(selection: Sequence[str], source: str) -> str:

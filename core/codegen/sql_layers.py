@@ -16,6 +16,9 @@ class Layers:
         self._layer: dict[str, int] = {}  # that works each name out, from 1
         self._last_use: dict[str, int] = {}
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._layer
+
     def from_table(self, expression: str) -> str:
         """Name something that is read from the table's own columns."""
         return self._added(expression, 1)
@@ -29,6 +32,8 @@ class Layers:
 
     def selections(self, results: Sequence[str]) -> list[list[str]]:
         """Give what each layer selects, so that the last has these names."""
+        if not self._layer:
+            return []
         depth = max(self._layer.values())
         self._keep(results, depth + 1)
         layers = [[f"{self._engine.packed.format(table=ROW)} AS {ROW}"]]
