@@ -1,4 +1,4 @@
-"""What the job and the stages ask in dialogs, and tell the document."""
+"""What the job, the steps and the scores ask in dialogs, and tell the document."""
 
 from collections.abc import Collection
 
@@ -6,15 +6,19 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.plan.jobs import Job, job_of, set_up
+from core.plan.plan import TOO_MANY_STEPS
 from core.plan.score_edits import possible_terms, unused_results
-from gui.dialogs.profile import ProfileDialog
+from core.plan.step import MAX_STEPS
+from gui.dialogs.picker import StepPicker
 from gui.dialogs.score import ScoreDialog
+from gui.dialogs.step_scope import StepScopeDialog
 from gui.language.translate import tr
 from gui.state.document import Document
+from gui.state.step_edits import StepEdits
 
 
 class StageCommands(QObject):
-    score_added = Signal()
+    step_chosen = Signal(int)  # its place among the current column's
 
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__(window)
@@ -33,24 +37,37 @@ class StageCommands(QObject):
         if len(terms) < 2:  # a questionnaire's next scale has nothing to do with the last
             job = job_of(plan)
             terms = set(unused_results(plan) if job is None or job.scales_columns else ())
-        if self._ask(tr("added score"), position, terms if len(terms) > 1 else ()):
-            self.score_added.emit()
+        self._ask(tr("added score"), position, terms if len(terms) > 1 else ())
 
     def change_score(self, position: int) -> None:
         self._ask(tr("change of a score"), position)
 
-    def choose_profile(self) -> None:
-        document = self._document
-        if document.table and document.is_free():
-            dialog = ProfileDialog(self._window, document.table, document.plan, document.files)
-            if dialog.run():
-                document.adopt(tr("evening out"), dialog.plan)
+    def add_step(self) -> None:
+        document, edits = self._document, StepEdits(self._document)
+        if len(edits.indices) >= MAX_STEPS:
+            document.report(TOO_MANY_STEPS)
+            return
+        picker = StepPicker(self._window, document)
+        if not picker.run():
+            return
+        if picker.step is None:
+            self.add_score()
+        elif (place := edits.add(picker.step, picker.columns)) is not None:
+            self.step_chosen.emit(place)
 
-    def _ask(self, step: str, position: int, terms: Collection[int] = ()) -> bool:
+    def change_scope(self, place: int) -> None:
+        document = self._document
+        if document.is_free():
+            self.step_chosen.emit(place)
+            dialog = StepScopeDialog(self._window, document, place)
+            if dialog.run():
+                document.adopt(tr("change of a step's columns or rows"), dialog.plan)
+                document.narrow(dialog.is_narrowed)
+
+    def _ask(self, step: str, position: int, terms: Collection[int] = ()) -> None:
         document = self._document
         assert document.table
         dialog = ScoreDialog(self._window, document.table, document.plan, position, terms)
-        if is_confirmed := dialog.run():
+        if dialog.run():
             document.adopt(step, dialog.plan)
             document.select(position)
-        return is_confirmed

@@ -1,11 +1,10 @@
-"""What part each row plays: groups, reference and baseline rows, train and test, left out."""
+"""What part each row plays: groups, reference rows, train and test, left out."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QFrame,
     QGridLayout,
     QScrollArea,
@@ -15,20 +14,19 @@ from PySide6.QtWidgets import (
 from core.base.messages import Message, Refusal, phrase
 from core.base.progress import Progress
 from core.guidance.target import holds_classes
-from core.plan.plan import Plan
 from core.pipeline.rows import RowSets
+from core.plan.plan import Plan
 from core.plan.rules import RowPlan
 from core.table.labels import Details
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
+from gui.dialogs.groups_editor import GroupsEditor
 from gui.dialogs.rule_editor import Choices, RuleEditor, RuleList
 from gui.dialogs.split_editor import SplitEditor
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import (
     STRETCH,
-    chooser,
-    ignore_wheel,
     label,
     named,
     stack,
@@ -45,10 +43,6 @@ _REFERENCE = (
     phrase("Against"),
     phrase("The scaling learns from these reference rows alone, such as controls, and scales all."),
 )
-_BASELINE = (
-    phrase("First subtract"),
-    phrase("The mean of these baseline rows, such as blank wells, is taken off first."),
-)
 _SPLIT = (
     phrase("Train and test"),
     phrase("A model's score is fair only if the scaling has not seen the rows that test it."),
@@ -64,14 +58,12 @@ class RowsDialog(WorkingDialog):
         super().__init__(parent, tr("Rows"), tr("OK"), runner)
         self._table, self._plan = table, plan
         self._choices: dict[int, Choices] = {}
-        self._names = names = [on_one_line(name) for name in plan.names[: plan.width]]
-        self._groups: list[QComboBox] = []
-        self._group_places = stack(spacing=4)
+        names = [on_one_line(name) for name in plan.names[: plan.width]]
+        self._groups = GroupsEditor(tr(_GROUPS[0]), [phrase("no groups")], names)
         narrow = phrase("And only where…")
         self._reference = RuleList(
             tr(_REFERENCE[0]), [phrase("all rows"), phrase("the first row")], narrow, names
         )
-        self._baseline = RuleList(tr(_BASELINE[0]), [phrase("nothing")], narrow, names)
         self._left_out = RuleList(tr(_LEFT_OUT[0]), [phrase("no rows")], phrase("And also…"), names)
         has_classes = plan.target is not None and holds_classes(table, plan, plan.target)
         self._split = SplitEditor(tr(_SPLIT[0]), names, plan.target if has_classes else None)
@@ -81,7 +73,7 @@ class RowsDialog(WorkingDialog):
         self._outcome = NoticeBox()
         self._lay_out()
         self._show_rules(plan.rows)
-        for part in (self._reference, self._baseline, self._left_out, self._split):
+        for part in (self._groups, self._reference, self._left_out, self._split):
             part.changed.connect(self._check)
         self._check()
 
@@ -96,9 +88,8 @@ class RowsDialog(WorkingDialog):
         return RowPlan(
             self._left_out.rules,
             self._split.split,
-            self._group_columns(),
+            self._groups.positions,
             "first" if is_first else self._reference.rules,
-            self._baseline.rules,
         )
 
     def _lay_out(self) -> None:
@@ -106,9 +97,8 @@ class RowsDialog(WorkingDialog):
         grid.setHorizontalSpacing(18)
         grid.setVerticalSpacing(14)
         sections = {
-            _GROUPS: self._group_places,
+            _GROUPS: stack(self._groups),
             _REFERENCE: stack(self._reference),
-            _BASELINE: stack(self._baseline),
             _SPLIT: stack(self._split),
             _LEFT_OUT: stack(self._left_out),
             _LABELS: stack(self._exact),
@@ -128,38 +118,12 @@ class RowsDialog(WorkingDialog):
         self.resize(780, min(self.screen().availableSize().height() - 70, 680))
 
     def _show_rules(self, rows: RowPlan) -> None:
-        for position in rows.groups:
-            self._add_group_list().setCurrentIndex(position + 1)
-        self._add_group_list()
+        self._groups.show_groups(rows.groups)
         if rows.reference == "first":
             self._reference.editors[0].entries.setCurrentIndex(_FIRST_ROW)
         self._reference.show_rules(rows.reference_rules)
-        self._baseline.show_rules(rows.baseline)
         self._left_out.show_rules(rows.left_out)
         self._split.show_split(rows.split)
-
-    def _add_group_list(self) -> QComboBox:
-        name, nothing = tr(_GROUPS[0]), tr("no groups")
-        if self._groups:
-            name, nothing = f"{name} {len(self._groups) + 1}", tr("and no further column")
-        self._groups.append(columns := chooser(name))
-        columns.addItems([nothing, *self._names])
-        ignore_wheel(columns)
-        columns.activated.connect(self._regroup)
-        self._group_places.addWidget(columns)
-        return columns
-
-    def _group_columns(self) -> tuple[int, ...]:
-        return tuple(
-            dict.fromkeys(
-                choice.currentIndex() - 1 for choice in self._groups if choice.currentIndex()
-            )
-        )
-
-    def _regroup(self) -> None:
-        if self._groups[-1].currentIndex():
-            self._add_group_list()
-        self._check()
 
     def _relabel(self, exact: bool) -> None:
         self._plan = self._plan.with_exact_labels(exact)
@@ -168,7 +132,7 @@ class RowsDialog(WorkingDialog):
 
     def _editors(self) -> Iterator[RuleEditor]:
         yield self._split.marked
-        for rules in (self._reference, self._baseline, self._left_out):
+        for rules in (self._reference, self._left_out):
             yield from rules.editors
 
     def _check(self) -> None:
@@ -197,4 +161,4 @@ def _answer(table: Table, plan: Plan | Refusal, wanted: dict[int, Details], _: P
         sets = RowSets.of(table, plan)
     except Refusal as refusal:
         return choices, refusal
-    return choices, [sets.counts(table.height), *sets.gaps(), *sets.doubts]
+    return choices, [sets.counts(), *sets.gaps(), *sets.doubts]

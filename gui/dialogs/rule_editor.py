@@ -76,11 +76,9 @@ class RuleEditor(QWidget):
 
     changed = Signal()
 
-    def __init__(
-        self, name: str, leading: Sequence[Message], columns: Sequence[str], *, ranges: bool = True
-    ) -> None:
+    def __init__(self, name: str, leading: Sequence[Message], columns: Sequence[str]) -> None:
         super().__init__()
-        self._leading, self._columns, self._offers_ranges = len(leading), columns, ranges
+        self._leading, self._columns = len(leading), columns
         self._choices: Choices | None = None
         self.entries = chooser(name, ((text, None) for text in leading))
         self.entries.addItems(
@@ -94,17 +92,19 @@ class RuleEditor(QWidget):
         self._list.setItemDelegate(TickAnywhere(self._list))
         self._list.setLayoutMode(QListView.LayoutMode.Batched)
         self._as_range = QCheckBox(tr("Pick a range instead"))
+        self._negated = QCheckBox(tr("Is not: all the other rows"))
+        self._negated.setAccessibleName(tr("Is not, for {rule}", rule=name))
         self._ends = named(QLineEdit(), tr("From")), named(QLineEdit(), tr("To"))
         self._range = QWidget()
         self._range.setLayout(row(label(tr("from")), self._ends[0], label(tr("to")), self._ends[1]))
-        parts = self.entries, self._search, self._list, self._range, self._as_range
+        parts = self.entries, self._search, self._list, self._range, self._negated, self._as_range
         self.setLayout(stack(*parts, spacing=4))
         self._show_parts()
 
         self.entries.activated.connect(self._start_afresh)
         self._search.textChanged.connect(self._model.search)
         self._as_range.toggled.connect(self._show_parts)
-        for signal in (self._as_range.clicked, self._model.dataChanged):
+        for signal in (self._as_range.clicked, self._negated.clicked, self._model.dataChanged):
             signal.connect(self.changed)
         for end in self._ends:
             end.textEdited.connect(self.changed)
@@ -123,7 +123,7 @@ class RuleEditor(QWidget):
         if not self._as_range.isChecked():
             if not self._model.ticked:
                 raise Refusal(note("Tick at least one value of {column}.", column=column))
-            return Values(position, tuple(self._model.ticked.values()))
+            return Values(position, tuple(self._model.ticked.values()), self._negated.isChecked())
         texts = [end.text().strip() for end in self._ends]
         has_dates = self._choices.has_dates if self._choices else any(map(read_day, texts))
         low, high = (
@@ -135,10 +135,11 @@ class RuleEditor(QWidget):
             example = _EXAMPLE_DATE if has_dates else Figure("2.5")
             wording = note("Type where the range of {column} starts or ends, like {example}.")
             raise Refusal(wording.about(column=column, example=example))
-        return Between(position, low, high)
+        return Between(position, low, high, self._negated.isChecked())
 
     def show_rule(self, rule: Rule) -> None:
         self.entries.setCurrentIndex(rule.position + self._leading)
+        self._negated.setChecked(rule.negated)
         self._as_range.setChecked(isinstance(rule, Between))
         if isinstance(rule, Values):
             self._model.ticked = {value: value for value in rule.values}  # until the keys are known
@@ -159,6 +160,7 @@ class RuleEditor(QWidget):
     def _start_afresh(self) -> None:
         self._model.ticked = {}
         self._as_range.setChecked(False)
+        self._negated.setChecked(False)
         for field in (self._search, *self._ends):
             field.clear()
         self.offer({})
@@ -173,7 +175,8 @@ class RuleEditor(QWidget):
         self._search.setVisible(count > 3 * _LINES_SHOWN)
         self._range.setVisible(choices is not None and is_range)
         is_ordered = bool(choices and (choices.has_numbers or choices.has_dates))
-        self._as_range.setVisible(is_ordered and self._offers_ranges)
+        self._as_range.setVisible(is_ordered)
+        self._negated.setVisible(choices is not None)
 
 
 class RuleList(QWidget):

@@ -18,23 +18,25 @@ from PySide6.QtWidgets import (
 
 from core.base.messages import Message, error, excerpt, first_few, note, phrase
 from core.plan.plan import Plan
+from core.plan.score import MOST_PLACES, Score, ScoreKind, Term
 from core.plan.score_edits import possible_terms, rank_of, with_rank, with_score, with_score_at
-from core.pipeline.scores import objection
-from core.plan.score import Score, ScoreKind, Term
 from core.table.names import told_apart
 from core.table.table import Table
 from gui.dialogs.base import Dialog
+from gui.dialogs.groups_editor import GroupsEditor
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import TickAnywhere, on_one_line
-from gui.kit.widgets import STRETCH, button, label, named, one_line, row, stack, with_look
+from gui.kit.widgets import STRETCH, button, holding, label, named, one_line, row, stack, with_look
 from gui.language.translate import tr
 
 _KINDS: dict[ScoreKind, Message] = {
     "mean": phrase("Mean"),
     "sum": phrase("Sum"),
+    "prorated": phrase("Prorated sum"),
     "geometric": phrase("Geometric mean"),
 }
 _HOW_IT_WORKS = phrase("It takes each column's results, or its own numbers if it is not scaled.")
+_USUAL_PLACES = 3
 _State = Qt.CheckState
 
 
@@ -65,7 +67,7 @@ class ScoreDialog(Dialog):
         self._least = named(QSpinBox(minimum=1, maximum=max(len(self._choices), 1)), tr("At least"))
         self._least.setValue(score.least or 1)
         self._ranked = QCheckBox(tr("Add its rank too, with 1 for the highest"))
-        self._ranked.setChecked(rank_of(plan, position) is not None)
+        self._rank_settings = self._settings_of_rank()
         self._tally, self._verdict = one_line(), NoticeBox()
         self._lay_out()
 
@@ -83,7 +85,10 @@ class ScoreDialog(Dialog):
             plan = with_score(plan, name, score)
         else:
             plan = with_score_at(plan, self.position, name, score)
-        return with_rank(plan, self.position, self._ranked.isChecked())
+        places = self._places.value() if self._rounds.isChecked() else None
+        return with_rank(
+            plan, self.position, self._ranked.isChecked(), self._within.positions, places
+        )
 
     @property
     def _items(self) -> list[QListWidgetItem]:
@@ -113,6 +118,28 @@ class ScoreDialog(Dialog):
         terms.setCurrentRow(next(ticked, 0))
         return terms
 
+    def _settings_of_rank(self) -> QWidget:
+        plan, rank = self._plan, rank_of(self._plan, self.position)
+        score = None if rank is None else plan[rank].score
+        names = [on_one_line(name) for name in plan.names[: plan.width]]
+        self._within = GroupsEditor(tr("Rank within each"), [phrase("no groups")], names)
+        self._within.show_groups(score.groups if score else ())
+        self._rounds = QCheckBox(tr("First round it to"))
+        self._rounds.setChecked(bool(score and score.places is not None))
+        self._places = named(QSpinBox(maximum=MOST_PLACES), tr("Decimal places"))
+        self._places.setValue(_USUAL_PLACES if not score or score.places is None else score.places)
+        self._places.setEnabled(self._rounds.isChecked())
+        self._rounds.toggled.connect(self._places.setEnabled)
+        within = row(label(tr("Rank within each")), self._within)
+        within.setStretch(1, 1)
+        rounding = row(self._rounds, self._places, label(tr("decimal places")), STRETCH)
+        settings = holding(stack(within, rounding))
+        self._ranked.setChecked(score is not None)
+        self._ranked.toggled.connect(settings.setVisible)
+        if score is None:
+            settings.hide()
+        return settings
+
     def _lay_out(self) -> None:
         ticks = row(
             self._search,
@@ -133,7 +160,7 @@ class ScoreDialog(Dialog):
         )
         form.addRow(tr("As their"), row(*self._kinds.buttons(), STRETCH, spacing=14))
         form.addRow("", row(self._allows_blanks, self._least, label(tr("are present")), STRETCH))
-        form.addRow("", self._ranked)
+        form.addRow("", stack(self._ranked, self._rank_settings))
         self.setLayout(stack(form, self.buttons, spacing=10, margin=16))
         self.resize(560, 520)
 
@@ -162,7 +189,7 @@ class ScoreDialog(Dialog):
         )
         # Its weights are not judged here, where they could not be mended.
         unweighted = replace(score, terms=tuple(map(Term, score.positions)))
-        trouble = objection(unweighted) if score.terms else None
+        trouble = unweighted.objection if score.terms else None
         if not name:
             trouble = error("Type a name for the score.")
         elif name in self._others:

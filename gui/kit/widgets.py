@@ -1,7 +1,7 @@
 """Small widgets in the application's look. Text given to them is never taken as markup."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import TypeVar
 
@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
     QVBoxLayout,
     QWidget,
 )
@@ -30,6 +32,7 @@ _Box = TypeVar("_Box", bound=QBoxLayout)
 SIDES = {"before": phrase("Before"), "after": phrase("After")}
 LEARN_AGAIN_TIP = phrase("Repeat the recipe's whole procedure, with numbers from this table.")
 LARGEST_QT_INT = 2**31 - 1
+_SHORTEST_BUTTON = 60  # pixels
 STRETCH = None  # in a row or a stack, takes up the spare room
 
 
@@ -83,6 +86,39 @@ def button(text: str, action: Callable[[], object], look: str = "") -> QPushButt
     return with_look(widget, look)
 
 
+class ShortenedButton(QPushButton):
+    """A button that may hold the user's own words, and shortens them to the room that it gets."""
+
+    def __init__(self, action: Callable[[], object], look: str) -> None:
+        super().__init__(autoDefault=False)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(lambda: action())
+        with_look(self, look)
+
+    def show_text(self, text: str) -> None:
+        self.setText(without_mnemonics(text))
+
+    def minimumSizeHint(self) -> QSize:
+        size = self.sizeHint()
+        return QSize(min(size.width(), _SHORTEST_BUTTON), size.height())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            is_cut = self.width() < self.sizeHint().width()
+            self.setToolTip(tooltip(self.text().replace("&&", "&")) if is_cut else "")
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        if (lacking := self.sizeHint().width() - self.width()) > 0:
+            metrics = self.fontMetrics()
+            room = metrics.horizontalAdvance(self.text()) - lacking
+            option.text = metrics.elidedText(self.text(), Qt.TextElideMode.ElideMiddle, room)
+        with QPainter(self) as painter:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
+
+
 def chooser(name: str, options: Iterable[tuple[Message | str, object]] = ()) -> QComboBox:
     """Make a drop-down list whose width does not depend on its longest entry."""
     widget = named(QComboBox(minimumContentsLength=8, maxVisibleItems=20), name)
@@ -130,6 +166,24 @@ def join_tab_order(part: QWidget, *, after: QWidget) -> None:
         widget = widget.nextInFocusChain()
     for first, second in pairwise([after, *controls]):
         QWidget.setTabOrder(first, second)
+
+
+def tab_as_laid_out(part: QWidget) -> None:
+    """Let the Tab key go through a part from top to bottom, whenever its controls were made."""
+    for first, second in pairwise(_controls_in(part)):
+        QWidget.setTabOrder(first, second)
+
+
+def _controls_in(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    if isinstance(part, QLayout):
+        for item in filter(None, map(part.itemAt, range(part.count()))):
+            yield from _controls_in(item.widget() or item.layout())
+    elif isinstance(part, QScrollArea):
+        yield from _controls_in(part.widget())
+    elif part and part.focusPolicy() != Qt.FocusPolicy.NoFocus:
+        yield part
+    elif part:
+        yield from _controls_in(part.layout())
 
 
 def tooltip(text: str) -> str:

@@ -97,6 +97,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("correct", phrase("Correct this &value…"), "", _FILE_JOB | Needs.ONE_ROW),
         Entry("omit", phrase("Leave rows ou&t, or put them back"), "", _FILE_JOB | Needs.SOME_ROWS),
         SEPARATOR,
+        Entry("step", phrase("Add a st&ep…"), "", _FILE_JOB | Needs.LEARNING),
         Entry("score", phrase("Add a &score…"), "", Needs.TABLE | Needs.LEARNING),
         Submenu("job", phrase("F&or")),
         Submenu("match", phrase("M&atch the SD of")),

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from core.plan.jobs import JOBS
 from gui.kit.widgets import STRETCH, chooser, ignore_wheel, label, row, tooltip
 from gui.language.translate import tr
-from gui.panels.method.page import MATCH
+from gui.panels.steps.settings import MATCH
 from gui.shell.actions import Needs
 from gui.shell.menus import Menus
 from gui.state.document import Document

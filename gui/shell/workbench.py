@@ -67,16 +67,18 @@ class Workbench(QObject):
         self.status.change_requested.connect(actions["reading"].trigger)
         self.workspace.plots.save_requested.connect(actions["save_plot"].trigger)
         self.workspace.recipe_bar.checkup_requested.connect(self.recipes.check_again)
-        self.workspace.rows.change_requested.connect(actions["rows"].trigger)
+        self.workspace.steps.rows.change_requested.connect(actions["rows"].trigger)
         self.workspace.recipe_bar.learning_requested.connect(self.recipes.learn_again)
         self.workspace.columns.view.addActions([actions[name] for name in COLUMN_MENU])
         self.workspace.recipe_bar.suggestion_taken.connect(self.recipes.take)
         self.recipes.suggested.connect(self.workspace.recipe_bar.suggest)
         conventions.job_chosen.connect(self.stages.choose_job)
-        self.workspace.evening.profile_requested.connect(self.stages.choose_profile)
-        self.workspace.scores.adding_requested.connect(actions["score"].trigger)
-        self.workspace.scores.change_requested.connect(self.stages.change_score)
-        self.stages.score_added.connect(partial(self.workspace.scores.set_open, True))
+        steps = self.workspace.steps
+        steps.adding_requested.connect(actions["step"].trigger)
+        steps.scope_requested.connect(self.stages.change_scope)
+        steps.score_requested.connect(actions["score"].trigger)
+        steps.score_change_requested.connect(self.stages.change_score)
+        self.stages.step_chosen.connect(steps.open_step)
         self.commands.action_requested.connect(self._trigger)
         data = self.workspace.data
         data.correction_requested.connect(self.mending.correct)
@@ -146,6 +148,7 @@ class Workbench(QObject):
             "target": self.mending.mark_target,
             "correct": self.mending.correct_picked,
             "omit": self.mending.omit_picked,
+            "step": self.stages.add_step,
             "score": self.stages.add_score,
             "numbers": recipes.show_numbers,
             "elsewhere": recipes.take_elsewhere,
@@ -160,7 +163,7 @@ class Workbench(QObject):
             "rename": self.mending.rename_column,
             "missing": self.mending.declare_missing,
             **{view: partial(self._show_view, view) for view in VIEWS},
-            "method": self.workspace.method.take_focus,
+            "method": self.workspace.steps.take_focus,
             "which": self.guide.show_guidance,
             "report": self.saving.save_report,
         }
@@ -173,10 +176,8 @@ class Workbench(QObject):
             Needs.TABLE: is_open,
             Needs.LEARNING: document.plan.use is None,
             Needs.FORWARDS: not document.plan.backwards,
-            Needs.GROUPS: bool(
-                document.plan.active_rows.groups or document.plan.active_rows.reference
-            ),
-            Needs.ROW_STEP: document.plan.row_step is not None,
+            Needs.GROUPS: VIEWS["groups"].suits(document.plan),
+            Needs.ROW_STEP: VIEWS["each_row"].suits(document.plan),
             Needs.SCORES: bool(document.plan.scores),
             Needs.SOURCE_COLUMN: document.current < document.plan.width,
             Needs.ONE_ROW: len(document.picked.rows) == 1,

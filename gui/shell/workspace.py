@@ -4,22 +4,17 @@ from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
-from core.plan.jobs import job_of
 from gui.kit.widgets import named, stack
 from gui.language.translate import tr
 from gui.panels.columns.panel import ColumnsPanel
 from gui.panels.data.panel import DataPanel
-from gui.panels.method.panel import MethodPanel
 from gui.panels.recipe_bar import RecipeBar
-from gui.panels.stages.blanks import BlanksStage
-from gui.panels.stages.evening import EveningStage
-from gui.panels.stages.rows import RowsPanel
-from gui.panels.stages.scores import ScoresStage
 from gui.panels.statistics import StatisticsPanel
+from gui.panels.steps.panel import StepsPanel
 from gui.plots.tabs import PlotTabs
 from gui.state.document import Document
 
-_SIDE = 290  # pixels
+_SIDE, _STEPS = 290, 324  # pixels
 _NARROW, _NARROWEST = 1120, 640  # pixels: where three columns no longer fit in every language
 
 
@@ -32,14 +27,7 @@ class Workspace(QWidget):
         self.plots = PlotTabs(document)
         self.data = DataPanel(document)
         self.statistics = StatisticsPanel(document)
-        self.method = MethodPanel(document)
-        self.rows = RowsPanel(document)
-        self.blanks, self.evening = BlanksStage(document), EveningStage(document)
-        self.scores = ScoresStage(document)
-        self._stages = stages = QWidget()
-        in_order = stack(self.rows, self.blanks, self.evening, self.method, self.scores, spacing=4)
-        in_order.setStretchFactor(self.method, 1)
-        stages.setLayout(in_order)
+        self.steps = StepsPanel(document)
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         tables = _split("tables", across, {self.data: 540, self.statistics: 220}, self.data)
         self._table_tabs = named(QTabBar(drawBase=False, expanding=False), tr("Tables"))
@@ -51,7 +39,7 @@ class Workspace(QWidget):
         self.middle = QStackedWidget()  # the guide can take the place of the plots and the data
         self.middle.addWidget(middle)
         self._side = _split("side", down, {self.columns: 1}, self.columns)
-        sizes: dict[QWidget, int] = {self._side: _SIDE, self.middle: 760, stages: 280}
+        sizes: dict[QWidget, int] = {self._side: _SIDE, self.middle: 720, self.steps: _STEPS}
         self._whole = whole = _split("whole", across, sizes, self.middle)
         self._splitters = tables, middle, whole
         self._wide_state: QByteArray | None = None  # while the window is narrow
@@ -67,9 +55,8 @@ class Workspace(QWidget):
         self._document = document
         document.files.changed.connect(self._lock_while_loading)
         self._show_parts()
-        self._job: str | None = None
-        document.table_changed.connect(self._open_stages)
-        document.plan_changed.connect(self._follow_job)
+        # The selection does not change if the column was current already.
+        self.columns.view.clicked.connect(lambda: document.narrow(True))
 
     @property
     def splitters(self) -> tuple[QSplitter, ...]:
@@ -77,19 +64,19 @@ class Workspace(QWidget):
         return () if self._wide_state is not None or self._is_enlarged else self._splitters
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow window, the stages go under the columns, and the tables take turns."""
+        """In a narrow window, the steps go under the columns, and the tables take turns."""
         super().resizeEvent(event)
         is_narrow = self.width() < _NARROW
         if is_narrow == (self._wide_state is not None):
             return
         if self._wide_state is None:
             self._wide_state = self._whole.saveState()
-            self._side.addWidget(self._stages)
+            self._side.addWidget(self.steps)
             self._side.setStretchFactor(1, 1)
             self._side.setSizes([self.height() * share // 5 for share in (2, 3)])
             self._whole.setSizes([_SIDE, self.width() - _SIDE])
         else:
-            self._whole.addWidget(self._stages)
+            self._whole.addWidget(self.steps)
             self._whole.restoreState(self._wide_state)
             self._wide_state = None
         self._show_parts()
@@ -101,7 +88,7 @@ class Workspace(QWidget):
 
     def _show_parts(self) -> None:
         is_narrow, has_room = self._wide_state is not None, not self._is_enlarged
-        for part in (self._side, self._stages, self.plots):
+        for part in (self._side, self.steps, self.plots):
             part.setVisible(has_room)
         self._table_tabs.setVisible(is_narrow and has_room)
         wants_statistics = is_narrow and self._table_tabs.currentIndex() == 1
@@ -115,17 +102,6 @@ class Workspace(QWidget):
         focus = self.focusWidget()
         parts = self.statistics, self.plots
         next((part for part in parts if part.isAncestorOf(focus)), self.data).copy()
-
-    def _follow_job(self) -> None:
-        if self._document.plan.job != self._job:
-            self._open_stages()
-
-    def _open_stages(self) -> None:
-        """Open the stages that matter to the job, and fold the others."""
-        self._job, job = self._document.plan.job, job_of(self._document.plan)
-        self.blanks.set_open(bool(job and job.fill and not job.row_step))
-        self.evening.set_open(bool(job and job.row_step))
-        self.scores.set_open(bool(job and job.has_scores))
 
     def _lock_while_loading(self) -> None:
         if self.isEnabled() == self._document.is_loading:

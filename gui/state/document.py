@@ -11,23 +11,25 @@ from PySide6.QtGui import QUndoStack
 
 from core.base.messages import Message, Refusal, excerpt, first_few, note
 from core.base.progress import Progress, stage
-from core.preview.column import ColumnPreview
-from core.preview.table import Preview, next_preview, preview_of
-from core.reuse.session import Resumed
+from core.pipeline.rows import RowSets
 from core.plan.facts import ColumnFacts
 from core.plan.jobs import Job, set_up
 from core.plan.plan import Plan
-from core.recipe.recipe import Export
-from core.pipeline.rows import RowSets
 from core.plan.step import KindOfSd
+from core.preview.column import ColumnPreview
+from core.preview.table import Preview, next_preview, preview_of
+from core.recipe.recipe import Export
+from core.reuse.session import Resumed
 from core.table.column import MissingCode, codes_found
 from core.table.table import Table
 from gui.language.translate import tr
 from gui.state.disposal import Disposal
 from gui.state.findings import Findings
+from gui.state.finished import FinishedPreviews
 from gui.state.history import Edit, State
 from gui.state.opening import Opening
 from gui.state.picked import PickedRows
+from gui.state.plotted import Plotted
 from gui.state.runner import Runner
 
 BUSY = note("Another job is running. Wait for it, or cancel it below.")
@@ -35,7 +37,7 @@ _SPARED = note(
     "These look like IDs or codes, and stay as they are unless ticked singly: {columns}."
 )
 _HELD = note(
-    "These stay ticked, as the recipe's scores or its evening out of rows need them: {columns}."
+    "These stay ticked, as the recipe's scores or its steps across each row need them: {columns}."
 )
 _STOPPED = note("Stopped.")
 _TAKEN_BACK = note("Stopped, and your last changes are undone.")
@@ -62,6 +64,7 @@ class Document(QObject):
         self.usual_sd: KindOfSd = "population"  # for a table that is opened
         self.current = 0
         self.selected: tuple[int, ...] = ()
+        self.has_picked = False  # a column, so that a scaler is no longer chosen for all
         self.gesture: object | None = None  # a drag or a run of typing, while it lasts
         self.history = QUndoStack(self)
         self.files = Runner(self)
@@ -71,10 +74,12 @@ class Document(QObject):
         self.picked = PickedRows(self)
         self.findings = Findings(self)
         self.opening = Opening(self.files, self)
+        self.plotted = Plotted(self)
         others = self.sorting, self.picked.runner, self.findings.runner, self.opening.runner
-        self.runners = self.files, self.fitting, self.drawing, *others
+        self.runners = self.files, self.fitting, self.drawing, self.plotted.runner, *others
         self._disposal = Disposal(self)
         self._whole: Preview | None = None  # the last one that had every column worked out
+        self._finished = FinishedPreviews()
         self._chosen_group: tuple[int, tuple[str, ...]] = 0, ()
         self._in_group: ColumnPreview | None = None
 
@@ -116,7 +121,7 @@ class Document(QObject):
         if whole is None or group is None:
             return whole
         known = self._in_group
-        if known is None or known.outcome is not whole.outcome or known.group != group:
+        if known is None or known.result is not whole.result or known.group != group:
             self._in_group = known = whole.of_group(group)
         return known
 
@@ -206,11 +211,17 @@ class Document(QObject):
         is_gone = max(current, *selection[1]) >= len(self.plan.columns)  # a view may trail the plan
         if selection != (self.current, self.selected) and not is_gone:
             self.gesture = None
-            self.current, self.selected = selection
+            (self.current, self.selected), self.has_picked = selection, True
             self.selection_changed.emit()
             if self.fitting.job is None and not self.is_current:
                 self.report()  # that the work was stopped is no longer true
                 self.catch_up()
+
+    def narrow(self, has_picked: bool) -> None:
+        """Let a scaler be chosen for the selected columns alone, or for all that share it."""
+        if has_picked != self.has_picked:
+            self.has_picked = has_picked
+            self.selection_changed.emit()
 
     def edit(
         self,
@@ -223,20 +234,29 @@ class Document(QObject):
         """Change columns in one undoable step. Continuing edits share one until `settle`."""
         plan, changes = self.plan, {position: change(self.plan[position]) for position in positions}
         self.adopt(text, plan.replacing(changes), continuing=continuing)
-        if held := [excerpt(c.name) for p, c in changes.items() if p in plan.required_columns and not c.ticked]:
+        if held := [
+            excerpt(c.name)
+            for p, c in changes.items()
+            if p in plan.required_columns and not c.ticked
+        ]:
             self.report(_HELD.about(columns=first_few(held)))
 
     def tick_many(
         self, text: str, positions: Sequence[int], change: Callable[[ColumnFacts], ColumnFacts]
     ) -> None:
         """Make a change that ticks columns, but pass over the IDs and codes among them."""
-        spared = self.plan.skipped_ids(positions)
-        self.edit(text, sorted(set(positions).difference(spared)), change)
-        if spared:
+        skipped = self.plan.skipped_ids(positions)
+        self.edit(text, sorted(set(positions).difference(skipped)), change)
+        self.tell_of_skipped(positions)
+
+    def tell_of_skipped(self, positions: Sequence[int]) -> None:
+        if spared := self.plan.skipped_ids(positions):
             names = first_few([excerpt(self.plan[position].name) for position in spared])
             self.report(_SPARED.about(columns=names))
 
     def adopt(self, text: str, plan: Plan, *, continuing: bool = False) -> None:
+        if not (continuing and self.gesture):  # Undo never returns to the middle of a drag
+            self._finished.keep(self.preview)
         self.gesture = (self.gesture or object()) if continuing else None
         if plan != self.plan:
             old, new = State(self.table, self.plan), State(self.table, plan)
@@ -398,11 +418,14 @@ class Document(QObject):
     def _restore(self, state: State) -> None:
         if state.preview:
             self._show(state.table, state.preview)
+        finished = self._finished.of(state.table, state.plan)
+        if not self.gesture:
+            self._finished.keep(self.preview)
         is_corrected = state.table is not self.table
         if is_corrected:  # it has the same rows, so the views keep their places
             self.table, self._whole = state.table, None
         if is_corrected or state.plan is not self.plan:
-            self._use_plan(state.plan)
+            self._use_plan(state.plan, finished)
 
     def _show(self, table: Table | None, preview: Preview) -> None:
         self.fitting.cancel()
@@ -410,27 +433,30 @@ class Document(QObject):
         self.sorting.cancel()
         self.picked.clear()
         self.findings.forget()
-        self._disposal.take(self.preview.columns.values())
+        self._finished.clear()
+        self._disposal.take(self.preview.made.values())
         self.table, self.plan, self.preview, self.gesture = table, preview.plan, preview, None
         self._whole = None if preview.pending else preview
         self.current, self._chosen_group, self._in_group = self.plan.foremost, (0, ()), None
-        self.selected = (self.current,) if table else ()
+        self.selected, self.has_picked = (self.current,) if table else (), False
         self.table_changed.emit()
         self.report(*table.notices if table else ())
         self.catch_up()
 
-    def _use_plan(self, plan: Plan) -> None:
+    def _use_plan(self, plan: Plan, finished: Preview | None) -> None:
         is_frame_due = self.preview.plan is not self.plan or self.current in self.preview.pending
         self.plan = plan
         if has_lost_a_score := max(self.selected, default=0) >= len(plan.columns):
             self.current = plan.scores[-1] if plan.scores else plan.foremost
             self.selected = (self.current,)
         # In a drag, cancelling each frame for the next would show none. Other columns give way.
-        if not (self.gesture and is_frame_due):
+        if finished or not (self.gesture and is_frame_due):
             self.fitting.cancel()
-        if self.fitting.job is None:
+        if self.fitting.job is None and not finished:
             self.catch_up()
         self.plan_changed.emit()
+        if finished:
+            self._use_preview(finished)
         if has_lost_a_score:
             self.selection_changed.emit()
 

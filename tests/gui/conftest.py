@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QListView,
+    QMenu,
     QWidget,
 )
 
@@ -105,7 +106,7 @@ class User:
         self.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
         self.wait()
 
-    def set_rows(self, *choices):
+    def set_rows(self, *choices, link="Change the rows"):
         """In the Rows dialog, pick an entry of each named list, and tick any values."""
 
         def choose(_):
@@ -117,7 +118,43 @@ class User:
             self.click("OK")
 
         self.in_next_dialog(choose)
-        self.click("Change the rows")
+        self.click(link)
+
+    def set_step_rows(self, *choices):
+        """Do the same for the step whose card is open."""
+        self.set_rows(*choices, link="Columns and rows of the step")
+
+    def choose(self, text):
+        """Click the entry of the open menu that starts with that text."""
+        (menu,) = [menu for menu in self.window.findChildren(QMenu) if menu.isVisible()]
+        entry = next(e for e in menu.actions() if e.isEnabled() and e.text().startswith(text))
+        spot = menu.actionGeometry(entry).center()
+        self.qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=spot)
+        self._settle()
+
+    def add_step(self, name, columns=None):
+        """Search the picker for a step and add it, for "this column" or "all ticked" if given."""
+
+        def pick_it(_):
+            self.find("Search the steps", QLineEdit).setText(name)
+            self.click(name)
+            if columns:
+                self.pick("For", columns)
+            self.click("Add")
+
+        self.in_next_dialog(pick_it)
+        self.click("Add a step")
+
+    def step_menu(self, entry):
+        """Choose from the open card's menu."""
+        self.click("Move, reset or remove")
+        self.choose(entry)
+
+    def cards(self):
+        """The titles of the steps on show."""
+        buttons = self.space.steps.findChildren(QAbstractButton)
+        names = [button.accessibleName() for button in buttons if button.isVisible()]
+        return [name.partition(": ")[2] for name in names if name.startswith("Step ")]
 
     def click_column(self, name, modifier=Qt.KeyboardModifier.NoModifier, *, on_tick=False):
         view = self.space.columns.view

@@ -21,7 +21,7 @@ from gui.language.translate import tr
 from gui.panels.columns.delegate import ARROW_ROOM
 from gui.panels.columns.model import HAS_METHODS, METHOD, NAME, ColumnModel
 from gui.panels.columns.view import ColumnView
-from gui.panels.method.menu import fill_method_menu
+from gui.panels.steps.menu import fill_method_menu
 from gui.state.document import Document
 
 _Select = QItemSelectionModel.SelectionFlag

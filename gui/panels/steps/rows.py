@@ -1,4 +1,4 @@
-"""The Rows stage: one line that says what is in force, and the group that the views show."""
+"""The panel's heading: the rules for rows that are in force, and the group that the views show."""
 
 from dataclasses import replace
 
@@ -8,23 +8,21 @@ from PySide6.QtWidgets import QListView, QWidget
 from core.plan.rule_words import in_words
 from core.table.groups import Groups
 from gui.kit.tables import on_one_line
-from gui.kit.widgets import button, chooser, label, named, one_line, row, stack, tooltip
+from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack, tooltip
 from gui.language.translate import tr
 from gui.state.document import Document
 
 _LONGEST_LINE = 220
 
 
-class RowsPanel(QWidget):
+class RowsHeading(QWidget):
     change_requested = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
         self._listed: Groups | None = None
-        self._change = named(
-            button(tr("Change…"), self.change_requested.emit, "link"), tr("Change the rows")
-        )
+        self._change = named(button("", self.change_requested.emit, "link"), tr("Change the rows"))
         self._change.setToolTip(tooltip(tr("Groups, controls, train and test, rows to leave out")))
         self.line, self._counts = label(wrap=True), label(look="muted", wrap=True)
         self._names = QStringListModel(self)
@@ -35,9 +33,9 @@ class RowsPanel(QWidget):
         showing = row(label(tr("Show")), self._group)
         showing.setStretch(1, 1)
         self._showing.setLayout(showing)
-        self._all = one_line("muted")
-        heading = row(label(tr("Rows"), "heading"), self._all, self._change, spacing=8)
-        heading.setStretch(1, 1)
+        self.line.setMinimumWidth(1)  # a long name must not widen the panel
+        self._title = label(tr("Rows"), "muted")
+        heading = row(label(tr("Steps"), "panel"), STRETCH, self._title, self._change, spacing=2)
         self.setLayout(stack(heading, self.line, self._counts, self._showing, spacing=2))
 
         self._group.activated.connect(
@@ -54,7 +52,7 @@ class RowsPanel(QWidget):
         document, table = self._document, self._document.table
         plan, sets = document.preview.plan, document.preview.rows
         if use := plan.use:
-            text = tr(in_words(replace(use.recipe.rows, left_out=()), use.recipe.input_names))
+            text = tr(in_words(replace(use.recipe.rows, left_out=()), use.recipe.names))
             text = tr("as in the recipe: {rules}", rules=text)
         else:
             text = tr(in_words(plan.rows, plan.names))
@@ -62,11 +60,16 @@ class RowsPanel(QWidget):
         self.line.setToolTip(tooltip(text))
         is_plain = not (plan.use or plan.rows)
         self.line.setVisible(not is_plain)
-        self._all.setText(text if is_plain and not plan.omitted else "")
-        self._change.setVisible(plan.use is None)
+        for part in (self._title, self._change):
+            part.setVisible(plan.use is None)
+        height = table.height if table else 0
+        words = (
+            tr("all {count:,}", count=height) if is_plain and not plan.omitted else tr("Change…")
+        )
+        self._change.setText(words)
         has_counts = bool(plan.active_rows or plan.omitted)
         self._counts.setVisible(has_counts)
-        self._counts.setText(tr(sets.counts(table.height)) if table and has_counts else "")
+        self._counts.setText(tr(sets.counts()) if table and has_counts else "")
         self._showing.setVisible(sets.groups is not None)
         if sets.groups is not self._listed:
             self._listed, blank = sets.groups, tr("blank")

@@ -1,6 +1,6 @@
 """The mark beside the method that is suggested for the current column."""
 
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from core.guidance.advice import Advice, Adviser, basis_of, following, is_followed
 from core.steps import Method
@@ -12,8 +12,9 @@ from gui.state.document import Document
 class SuggestionMark(QPushButton):
     """Its tooltip gives the reason. A click uses the method with the suggested settings."""
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(autoDefault=False)
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent, autoDefault=False)
+        self.method: Method | None = None  # None while it is worked out
         self._document, self._inquiry = document, document.findings.suggestion
         self._position = 0
         self._basis: object = None
@@ -22,15 +23,15 @@ class SuggestionMark(QPushButton):
         self.setStyleSheet("padding: 0 2px; border-width: 0 0 1px")  # or its line would grow
         self.setAccessibleName(tr("Use the suggested method"))
         self.clicked.connect(self._use)
+        self.hide()
 
-    def follow(self, position: int | None) -> Method | None:
-        """Give the method for this column, or none while it is worked out."""
-        document = self._document
+    def follow(self, position: int | None) -> None:
+        document, self.method = self._document, None
         plan, purpose = document.plan, document.findings.purpose
         if document.table is None or position is None:
             self._inquiry.ask(None)
             self._basis = self._adviser = None
-            return None
+            return
         if (basis := basis_of(document.table, plan, purpose)) != self._basis:
             self._basis, self._adviser = basis, None
         self._position = position
@@ -40,15 +41,18 @@ class SuggestionMark(QPushButton):
             self._inquiry.start(tr("Looking at the columns"), lambda _: adviser.on(position))
         advice: Advice | None = self._inquiry.answer
         if advice is None or advice.step is None:
-            return None
+            return
         is_used = is_followed(plan, position, advice)
         self.setText(tr("✓ suggested") if is_used else tr("suggested"))
         self.setEnabled(not is_used)
         offer = "" if is_used else "\n" + tr("Click to use it, with the suggested settings.")
         self.setToolTip(tooltip(tr(advice.reason) + offer))
-        return advice.step.method
+        self.method = advice.step.method
 
     def _use(self) -> None:
+        document = self._document
         if advice := self._inquiry.answer:
-            plan = following(self._document.plan, {self._position: advice})
-            self._document.adopt(tr("change of method"), plan)
+            document.narrow(True)  # the advice is for this column, which the card then says
+            document.adopt(
+                tr("change of method"), following(document.plan, {self._position: advice})
+            )

@@ -1,15 +1,27 @@
 """An editor for each kind of parameter."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QRadioButton, QSlider, QWidget
 
-from core.base.messages import Figure
-from core.steps import Choice, Number, OptionalNumber, Parameter, Switch
+from core.base.messages import Figure, phrase
 from core.numbers.format import exact
 from core.numbers.parse import read_typed_number
+from core.plan.plan import Plan
+from core.steps import (
+    Choice,
+    Number,
+    NumberList,
+    OptionalNumber,
+    OtherColumn,
+    Parameter,
+    Switch,
+    WordList,
+)
+from gui.kit.column_list import ColumnList
 from gui.kit.widgets import (
     STRETCH,
     LiveField,
@@ -27,6 +39,7 @@ from gui.language.translate import editable, tr, without_thousands
 
 _FIELD_PADDING = 28  # pixels
 _LONGEST_BESIDE_A_SLIDER = 11  # letters
+_BETWEEN_NUMBERS, _BETWEEN_WORDS = re.compile("[/;]|,? +"), re.compile("[/;]|, ")
 _NOTCH_PLACES = 12  # or three notches of 0.1 would give 0.30000000000000004
 
 
@@ -61,6 +74,10 @@ def _editor_for(parameter: Parameter, *, is_brief: bool) -> Editor:
             return _OptionalNumberEditor(parameter)
         case Choice():
             return _ChoiceEditor(parameter)
+        case OtherColumn():
+            return ColumnEditor(parameter)
+        case NumberList() | WordList():
+            return _ListEditor(parameter)
 
 
 class _SwitchEditor(Editor):
@@ -86,6 +103,80 @@ class _ChoiceEditor(Editor):
 
     def show_value(self, value: str) -> None:
         self._list.setCurrentIndex(self._list.findData(value))
+
+
+class RadioEditor(Editor):
+    """A choice with all its options in view."""
+
+    def __init__(self, parameter: Choice) -> None:
+        super().__init__(parameter)
+        self._radios = {value: QRadioButton(tr(text)) for value, text in parameter.options.items()}
+        for value, radio in self._radios.items():
+            radio.setMinimumWidth(1)  # or a long one would widen the panel
+            radio.clicked.connect(lambda _=False, chosen=value: self.edited.emit(chosen, False))
+        self.setLayout(
+            stack(label(tr(parameter.label), "muted"), *self._radios.values(), spacing=4)
+        )
+
+    def show_value(self, value: str) -> None:
+        self._radios[value].setChecked(True)
+
+
+class ColumnEditor(Editor):
+    def __init__(self, parameter: OtherColumn) -> None:
+        super().__init__(parameter)
+        self._columns = columns = ColumnList(chooser(tr(parameter.label)), tr("Choose a column"))
+        ignore_wheel(columns.box)
+        columns.box.activated.connect(lambda: self.edited.emit(columns.chosen, False))
+        self.setLayout(stack(label(tr(parameter.label)), columns.box, spacing=2))
+
+    def offer(self, plan: Plan, current: int) -> None:
+        self._columns.offer(plan, [None, *(p for p in plan.numeric if p != current)])
+
+    def show_value(self, value: int | None) -> None:
+        self._columns.choose(value)
+
+
+class _ListEditor(Editor):
+    """A field for several numbers or words."""
+
+    def __init__(self, parameter: NumberList | WordList) -> None:
+        super().__init__(parameter)
+        self._has_numbers = isinstance(parameter, NumberList)
+        self._value: tuple[Any, ...] = parameter.default
+        example = "5 / 10 / 15" if self._has_numbers else tr("low / middle / high")
+        self._field = named(LiveField(), tr(parameter.label))
+        self._field.setPlaceholderText(tr("such as {example}", example=example))
+        self._field.textEdited.connect(self._typed)
+        self._field.editingFinished.connect(self._typing_ended)
+        self.setLayout(stack(label(tr(parameter.label)), self._field, spacing=2))
+
+    def show_value(self, value: tuple[Any, ...]) -> None:
+        changed, self._value = value != self._value, value
+        if changed and self._read(self._field.text()) != value:
+            self._write()
+
+    def _read(self, text: str) -> tuple[Any, ...]:
+        """Give None for each item that should be a number, and is not."""
+        parts = (_BETWEEN_NUMBERS if self._has_numbers else _BETWEEN_WORDS).split(text)
+        items = tuple(filter(None, map(str.strip, parts)))
+        if not self._has_numbers:
+            return items
+        return tuple(read_typed_number(without_thousands(item)) for item in items)
+
+    def _write(self) -> None:
+        self._field.setText(" / ".join(map(_written if self._has_numbers else str, self._value)))
+        with_look(self._field, "")
+
+    def _typed(self, text: str) -> None:
+        items = self._read(text)
+        with_look(self._field, "invalid" if None in items else "")
+        if None not in items:
+            self.edited.emit(items, True)
+
+    def _typing_ended(self) -> None:
+        self._write()  # shows how the typing was understood
+        self.settled.emit()
 
 
 class _TypedEditor(Editor):
@@ -163,11 +254,11 @@ class NumberEditor(_TypedEditor):
 
 
 class _OptionalNumberEditor(_TypedEditor):
-    """A field that can be emptied, and then says that the number is learned."""
+    """A field that can be emptied, and then says what that means."""
 
     def __init__(self, parameter: OptionalNumber) -> None:
         super().__init__(parameter)
-        hint = tr("from the data")
+        hint = tr(parameter.when_empty or phrase("from the data"))
         self._field.setPlaceholderText(hint)
         self._field.setFixedWidth(self.fontMetrics().horizontalAdvance(hint) + _FIELD_PADDING)
         layout = row(label(tr(parameter.label), wrap=True), self._field)

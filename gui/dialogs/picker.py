@@ -1,0 +1,228 @@
+"""Add a step: every method under its family's heading, with a picture of what it would do."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup, QLineEdit, QListWidget, QWidget
+
+from core.base.messages import Refusal, excerpt, note, phrase
+from core.guidance.advice import Advice
+from core.plan.adding import place_for
+from core.plan.step import Step
+from core.preview.sketch import Sketch
+from core.steps import METHODS, Family, Method
+from core.steps.families import leading_choice
+from gui.dialogs.base import BackgroundDialog
+from gui.dialogs.picker_tiles import Shelf, Tile
+from gui.kit import theme
+from gui.kit.widgets import (
+    STRETCH,
+    chooser,
+    label,
+    named,
+    row,
+    scrolling,
+    stack,
+    tab_as_laid_out,
+    with_look,
+)
+from gui.language.translate import tr
+from gui.state.document import Document
+from gui.state.step_edits import StepEdits
+
+_SELECTED, _ALL = range(2)  # the places in the list for columns
+_SCORE = phrase(
+    "A score is a new column: the mean or the sum of others, such as a scale or an index."
+)
+_FOOTER_LINES = 4
+
+
+class StepPicker(BackgroundDialog):
+    def __init__(self, parent: QWidget, document: Document) -> None:
+        super().__init__(parent, tr("Add a step"), tr("Add"), document.files)
+        self._document, edits = document, StepEdits(document)
+        self._selected, self._is_narrowed = edits.selected, edits.is_narrowed
+        self._has_chosen_columns = False
+        self._search = named(QLineEdit(clearButtonEnabled=True), tr("Search the steps"))
+        self._search.setPlaceholderText(tr("Search by name or by aim: normalise, log, percent…"))
+        self._search.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self._shelves = list(self._make_shelves())
+        self._tiles = [tile for shelf in self._shelves for tile in shelf.tiles]
+        self._contents = with_look(named(QListWidget(), tr("Kinds of step")), "contents")
+        self._contents.addItems([shelf.title for shelf in self._shelves])
+        self._nothing = label(tr("No step has these words. Try fewer."), "muted")
+        self._scroller = scrolling(stack(*self._shelves, self._nothing, STRETCH, spacing=14))
+        self._about, self._where = label(wrap=True), label(look="muted", wrap=True)
+        selected = note(("this column", "the {count:,} selected"), count=len(self._selected))
+        self._for = chooser(tr("For"), [(selected, None), (phrase("all ticked"), None)])
+        self._group = QButtonGroup(self)
+        for tile in self._tiles:
+            self._group.addButton(tile)
+            tile.double_clicked.connect(self.accept)
+        self._lay_out()
+
+        self._search.textChanged.connect(self._filter)
+        self._contents.currentRowChanged.connect(self._go_to)
+        self._group.buttonToggled.connect(self._show_choice)
+        self._for.activated.connect(self._choose_columns)
+        self._mark_suggestion()
+        self._filter("")
+        tab_as_laid_out(self)
+        self._search.setFocus()
+        self._sketch_next()
+
+    @property
+    def step(self) -> Step | None:
+        """None stands for a score."""
+        return self._tile.step
+
+    @property
+    def columns(self) -> frozenset[int] | None:
+        """None stands for all ticked."""
+        return self._selected if self._for.currentIndex() == _SELECTED else None
+
+    @property
+    def _tile(self) -> Tile:
+        return next(tile for tile in self._tiles if tile.isChecked())
+
+    def _make_shelves(self) -> Iterator[Shelf]:
+        column = self._document.plan[self._document.current]
+
+        def suits(step: Step) -> bool:
+            method = step.method
+            if column.score:
+                return not (column.is_rank or method.works_across_columns or method.makes_columns)
+            return column.can_be_scaled or method.admits_labels(step.settings)
+
+        for family in dict.fromkeys(method.family for method in METHODS.values()):
+            tiles = [_tile_of(step, name) for step, name in _entries_of(family) if suits(step)]
+            if tiles:
+                yield Shelf(tr(family.label), tr(family.purpose), tiles)
+        score = Tile(None, tr("A score"), tr(_SCORE), tr("rank"))
+        yield Shelf(tr("Combine into a score"), tr("A new column, made of others"), [score])
+
+    def _lay_out(self) -> None:
+        self._contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._contents.setFixedWidth(min(self._contents.sizeHintForColumn(0) + 20, 190))
+        self._about.setMinimumWidth(1)
+        self._where.setMinimumWidth(1)
+        self._for.setMinimumContentsLength(12)
+        words = QWidget()
+        words.setLayout(stack(STRETCH, self._about, self._where, STRETCH, spacing=1))
+        # Or the tiles would jump under the pointer.
+        words.setFixedHeight(_FOOTER_LINES * self.fontMetrics().lineSpacing() + 4)
+        self.buttons.insertWidget(1, label(tr("For")))
+        self.buttons.insertWidget(2, self._for)
+        footer = row(words, self.buttons, spacing=12)
+        footer.setStretch(0, 1)
+        middle = row(self._contents, self._scroller, spacing=12)
+        self.setLayout(layout := stack(self._search, middle, footer, spacing=10))
+        layout.setContentsMargins(14, 14, 14, 6)
+        self.resize(800, 580)
+
+    def _mark_suggestion(self) -> None:
+        advice: Advice | None = self._document.findings.suggestion.answer
+        for tile in self._tiles:
+            if advice and advice.step and tile.step and tile.step.method is advice.step.method:
+                tile.suggest(advice.step, advice.reason)
+
+    def _filter(self, text: str) -> None:
+        words, shown = text.casefold().split(), list[Tile]()
+        for line, shelf in enumerate(self._shelves):
+            shown += (found := shelf.search(words))
+            self._contents.setRowHidden(line, not found)
+        self._nothing.setVisible(not shown)
+        self.confirm.setEnabled(bool(shown))
+
+        def rank(tile: Tile) -> tuple[bool, bool]:
+            name = tile.accessibleName().casefold()
+            return not all(word in name for word in words), tile.reason is None
+
+        if shown:
+            min(shown, key=rank).setChecked(True)
+
+    def _go_to(self, line: int) -> None:
+        if line >= 0:
+            self._scroller.verticalScrollBar().setValue(self._shelves[line].y())
+
+    def _choose_columns(self) -> None:
+        self._has_chosen_columns = True
+
+    def _show_choice(self, tile: Tile, is_checked: bool = True) -> None:
+        if not is_checked:
+            return
+        self._scroller.ensureWidgetVisible(tile, 0, 8)
+        sketch, step = tile.picture.sketch, tile.step
+        about = (sketch and sketch.obstacle) or tile.reason
+        text = tr(about) if about else tile.summary
+        self._about.setText(tr("{method}: {detail}", method=tile.accessibleName(), detail=text))
+        self._where.setText(self._place_in_words(step) if step else "")
+        column = self._document.plan[self._document.current]
+        is_alone = bool(column.score or not column.can_be_scaled)
+        self._for.setEnabled(step is not None and not is_alone)
+        if step and not self._has_chosen_columns:
+            is_alone = is_alone or self._is_usually_alone(step.method)
+            self._for.setCurrentIndex(_SELECTED if is_alone else _ALL)
+
+    def _is_usually_alone(self, method: Method) -> bool:
+        if method.works_across_columns or method.family is Family.DROP:
+            return False
+        return self._is_narrowed or method.makes_columns
+
+    def _place_in_words(self, step: Step) -> str:
+        plan, current = self._document.plan, self._document.current
+        index = place_for(plan, step, [current])
+        own = plan.steps_of(current) if plan[current].ticked else []
+        place = sum(other < index for other in own)
+        pictures = tr("The pictures show {column}.", column=excerpt(plan[current].name, 24))
+        if place == len(own):
+            return pictures
+        later = excerpt(tr(plan.steps[own[place]].step.method.label))
+        where = tr("It goes before {later}, as step {place}.", later=later, place=place + 1)
+        return f"{where} {pictures}"
+
+    def _sketch_next(self) -> None:
+        """Work out one picture at a time, so that a slow one holds up only those after it."""
+        document = self._document
+        table, plan, current = document.table, document.plan, document.current
+        waiting = [tile for tile in self._tiles if tile.step and tile.picture.sketch is None]
+        tile = min(waiting, key=Tile.isHidden, default=None)
+        if table is None or tile is None or (step := tile.step) is None:
+            return
+
+        def refused(refusal: Refusal) -> None:
+            self._show_sketch(tile, Sketch(obstacle=refusal.message))
+
+        self.requests.make(
+            tr("Working"),
+            lambda _: Sketch.of(table, plan, current, step),
+            partial(self._show_sketch, tile),
+            refused,
+        )
+
+    def _show_sketch(self, tile: Tile, sketch: Sketch) -> None:
+        tile.picture.sketch = sketch
+        tile.picture.update()
+        if sketch.obstacle and tile.isChecked():
+            self._show_choice(tile)
+        self._sketch_next()
+
+
+def _entries_of(family: Family) -> Iterator[tuple[Step, str]]:
+    """Give its methods or, where a choice stands in for those, a step for each option."""
+    for method in METHODS.values():
+        if method.family is not family:
+            continue
+        if choice := leading_choice(method):
+            for value, words in choice.options.items():
+                yield Step.of(method, **{choice.key: value}), tr(words)
+        else:
+            yield Step.of(method), tr(method.label)
+
+
+def _tile_of(step: Step, name: str) -> Tile:
+    method = step.method
+    texts = method.label, method.technical_name, method.when_to_use
+    keywords = " ".join([method.id, *map(tr, texts), *(tr(p.label) for p in method.presets)])
+    return Tile(step, name, tr(method.summary), keywords)

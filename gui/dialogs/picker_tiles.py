@@ -1,0 +1,123 @@
+"""The picker's tiles, each with a picture of what its step would make of the current column."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+
+from core.base.messages import Message, Severity
+from core.plan.step import Step
+from core.preview.sketch import Sketch
+from gui.kit import theme
+from gui.kit.notices import severity_icon
+from gui.kit.widgets import STRETCH, button, label, named, one_line, row, stack, with_look
+from gui.language.translate import number, tr
+
+_ACROSS = 4
+_BARS_HEIGHT, _LEAST_WIDTH = 38, 100  # pixels
+
+
+class Tile(QPushButton):
+    double_clicked = Signal()
+
+    def __init__(self, step: Step | None, name: str, summary: str, keywords: str = "") -> None:
+        """Without a step, it stands for a score."""
+        super().__init__(autoDefault=False)
+        self.step, self.summary = step, summary
+        self.reason: Message | None = None  # why it is suggested
+        self.words = f"{name} {summary} {keywords}".casefold()
+        self.picture = _Picture()
+        title, _, aside = name.partition(" (")  # as in “z-scores (standardise)”
+        self._aside = one_line("muted")
+        self._aside.setText(aside.removesuffix(")"))
+        self._aside.setVisible(bool(aside))
+        heading = label(title[:1].upper() + title[1:] if title[1:2] != "-" else title, "heading")
+        heading.setWordWrap(True)
+        self._mark = label(tr("suggested"), "after")
+        self._mark.hide()
+        self._parts = stack(self.picture, heading, self._aside, self._mark, STRETCH, spacing=0)
+        self._parts.setContentsMargins(10, 9, 10, 6)
+        self.setLayout(self._parts)
+        with_look(named(self, name), "card").setCheckable(True)
+        self.setAccessibleDescription(summary)
+        self.setMinimumWidth(_LEAST_WIDTH)
+        self.setFixedHeight(_BARS_HEIGHT + 4 * self.fontMetrics().height() + 8)
+
+    def suggest(self, step: Step, reason: Message) -> None:
+        self.step, self.reason = step, reason
+        self._aside.hide()
+        self._mark.show()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_clicked.emit()
+
+
+class Shelf(QWidget):
+    """A heading and its tiles. Past the first line, they wait behind a link."""
+
+    def __init__(self, title: str, purpose: str, tiles: Sequence[Tile]) -> None:
+        super().__init__()
+        self.title, self.tiles = title, tiles
+        self._words, self._wanted = f"{title} {purpose}".casefold(), list[str]()
+        self._is_unfolded = False
+        self._more = named(button("", self._unfold, "link"), tr("More of: {title}", title=title))
+        aside = one_line("muted")
+        aside.setText(purpose)
+        heading = row(label(title, "heading"), aside, self._more, spacing=8)
+        heading.setStretch(1, 1)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(8)
+        for place in range(_ACROSS):
+            self._grid.setColumnStretch(place, 1)
+        self.setLayout(stack(heading, self._grid, spacing=4))
+
+    def search(self, words: list[str]) -> list[Tile]:
+        """Show the tiles that have all these words, and give them."""
+        self._wanted = words
+        found = [t for t in self.tiles if all(w in t.words or w in self._words for w in words)]
+        is_whole = bool(words) or self._is_unfolded
+        first = sorted(found, key=lambda tile: tile.reason is None)[:_ACROSS]
+        shown = found if is_whole else [tile for tile in found if tile in first]
+        for tile in self.tiles:
+            self._grid.addWidget(tile, *divmod(shown.index(tile) if tile in shown else 0, _ACROSS))
+            tile.setVisible(tile in shown)
+        self._more.setText(tr("{count:,} more", count=len(found) - len(shown)))
+        self._more.setVisible(len(shown) < len(found))
+        self.setVisible(bool(shown))
+        return shown
+
+    def _unfold(self) -> None:
+        hidden = [tile for tile in self.tiles if tile.isHidden()]
+        self._is_unfolded = True
+        self.search(self._wanted)
+        hidden[0].setFocus()
+        hidden[0].setChecked(True)
+
+
+class _Picture(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sketch: Sketch | None = None
+        self.setFixedHeight(_BARS_HEIGHT + self.fontMetrics().height())
+        self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # as the plots' axes run
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, sketch = theme.colours(), self.sketch
+        with QPainter(self) as painter:
+            painter.setPen(QColor(colours.line))
+            painter.drawLine(0, _BARS_HEIGHT, self.width(), _BARS_HEIGHT)
+            if sketch is None:
+                return
+            if sketch.obstacle:
+                severity_icon(Severity.WARNING).paint(painter, 0, 12, self.width(), 20)
+            width = self.width() / max(len(sketch.heights), 1)
+            for place, share in enumerate(sketch.heights):
+                height = max(share * _BARS_HEIGHT, 1) if share else 0
+                bar = QRectF(place * width, _BARS_HEIGHT - height, width - 1, height)
+                painter.fillRect(bar, QColor(colours.after_fill))
+            painter.setPen(QColor(colours.muted))
+            sides = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
+            for end, side in zip(sketch.ends, sides, strict=False):
+                place = side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignBottom
+                painter.drawText(self.rect(), place, number(end))

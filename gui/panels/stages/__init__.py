@@ -1,1 +1,0 @@
-"""The stages around the columns' steps, each folded to one line until it is wanted."""

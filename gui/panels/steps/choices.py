@@ -1,0 +1,103 @@
+"""The methods that could take a step's place: the usual ones at a click, the rest in a menu."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QMenu, QRadioButton, QWidget
+
+from core.base.messages import Message
+from core.plan.jobs import job_of
+from core.steps import MAIN_METHODS, METHODS, Method
+from gui.kit.widgets import STRETCH, button, row, stack, tooltip
+from gui.language.translate import tr
+from gui.panels.steps.menu import fill_method_menu
+from gui.panels.steps.suggestion import SuggestionMark
+from gui.state.document import Document
+from gui.state.step_edits import StepEdits
+
+_FIRST_FEW = 3
+_COLUMNS_TRIED = 20  # for an obstacle, as the menu waits for them
+
+
+class MethodChoices(QWidget):
+    rebuilt = Signal()
+
+    def __init__(self, document: Document, place: int) -> None:
+        super().__init__()
+        self._document, self._edits, self._place = document, StepEdits(document), place
+        self._group = QButtonGroup(self)
+        self._radios: dict[Method, QRadioButton] = {}
+        self._lines: dict[Method, QHBoxLayout] = {}
+        self._others: list[Method] = []
+        self._shown: tuple[object, ...] = ()
+        self._list = stack(spacing=4)
+        self.menu = QMenu(self)
+        self._more = button(tr("More methods…"), self._offer_more, "link")
+        self.setLayout(stack(self._list, row(self._more, STRETCH), spacing=1))
+
+    def take_focus(self) -> bool:
+        radios = [self._group.checkedButton(), *self._radios.values()]
+        if radio := next((radio for radio in radios if radio and radio.isVisible()), None):
+            radio.setFocus(Qt.FocusReason.TabFocusReason)
+        return radio is not None
+
+    def refresh(self, method: Method, mark: SuggestionMark | None, *, is_chosen: bool) -> None:
+        """With the `mark`, any scaler may take its place, and else those of its family."""
+        kin = [m for m in METHODS.values() if (m.is_scaler if mark else m.family is method.family)]
+        suggested = mark.method if mark else None
+        usual = {method, suggested, *(self._usual_scalers() if mark else kin[:_FIRST_FEW])}
+        offered = [other for other in kin if other in usual] if len(kin) > 1 else []
+        self._others = [other for other in kin if other not in usual]
+        self.setVisible(bool(offered) and self._document.plan.use is None)
+        if (shown := (offered, method, is_chosen, suggested)) != self._shown:
+            self._shown = shown
+            self._show_radios(offered, method if is_chosen else None)
+            self._more.setVisible(bool(self._others))
+        if mark and suggested:
+            if (line := self._lines[suggested]).indexOf(mark) < 0:
+                for other in self._lines.values():
+                    other.removeWidget(mark)
+                line.insertWidget(1, mark)
+                self.rebuilt.emit()
+            mark.show()
+
+    def _usual_scalers(self) -> list[Method]:
+        usual, plan = list(MAIN_METHODS), self._document.plan
+        if plan.active_rows.reference:  # most who pick controls want a percentage
+            usual.append(METHODS["ratio"])
+        if (job := job_of(plan)) and job.usual_method:
+            usual.append(METHODS[job.usual_method])
+        return usual
+
+    def _show_radios(self, offered: list[Method], chosen: Method | None) -> None:
+        for method in offered:
+            if method not in self._radios:
+                self._add_radio(method)
+        self._group.setExclusive(False)  # an exclusive group cannot show no choice
+        for method, radio in self._radios.items():
+            radio.setChecked(method is chosen)
+            radio.setVisible(method in offered)
+        self._group.setExclusive(True)
+
+    def _add_radio(self, method: Method) -> None:
+        self._radios[method] = radio = QRadioButton(tr(method.label))
+        radio.setToolTip(tooltip(tr(method.summary)))
+        radio.setMinimumWidth(1)  # or a long name would widen the panel
+        radio.clicked.connect(lambda: self._choose(method))
+        self._group.addButton(radio)
+        self._lines[method] = line = row(radio, STRETCH, spacing=2)
+        in_order = [other for other in METHODS.values() if other in self._radios]
+        self._list.insertLayout(in_order.index(method), line)
+        self.rebuilt.emit()
+
+    def _choose(self, method: Method) -> None:
+        self._shown = ()  # the click has moved the dot, whatever comes of it
+        self._edits.choose(self._place, method)
+
+    def _offer_more(self) -> None:
+        fill_method_menu(self.menu, self._others, self._obstacle, self._choose)
+        self.menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+
+    def _obstacle(self, method: Method) -> Message | None:
+        document, step = self._document, self._edits.planned(self._place).using(method)
+        positions = [document.current, *document.selected[:_COLUMNS_TRIED]]
+        previews = filter(None, map(document.preview.columns.get, positions))
+        return next(filter(None, (shown.obstacle(step, self._place) for shown in previews)), None)

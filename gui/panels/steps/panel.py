@@ -1,0 +1,183 @@
+"""The Steps panel: the current column's steps in their order, and then the scores."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QWidget
+
+from core.plan.jobs import job_of
+from core.plan.score_edits import score_in_focus
+from gui.kit.widgets import STRETCH, button, label, scrolling, stack, tab_as_laid_out, with_look
+from gui.language.translate import tr
+from gui.panels.steps.card import Card, OnRail
+from gui.panels.steps.rows import RowsHeading
+from gui.panels.steps.scores import ScoreCard
+from gui.panels.steps.step_card import StepCard
+from gui.panels.steps.suggestion import SuggestionMark
+from gui.panels.steps.words import why_no_steps
+from gui.state.document import Document
+from gui.state.step_edits import StepEdits
+
+_LEAST_WIDTH = 250  # pixels
+
+
+class StepsPanel(QWidget):
+    adding_requested = Signal()
+    scope_requested = Signal(int)  # the step's place
+    score_requested = Signal()
+    score_change_requested = Signal(int)  # its position
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document, self._edits = document, StepEdits(document)
+        self._steps: list[StepCard] = []  # by their places. Those that are not needed are hidden.
+        self._scores: list[ScoreCard] = []
+        self._open: Card | None = None  # None leaves it to the column
+        self._job: str | None = None
+        self._column: tuple[object, ...] = ()
+        self.rows = RowsHeading(document)
+        self._subject = label(wrap=True)
+        self._subject.setMinimumWidth(1)
+        self._suggestion = SuggestionMark(document, self)
+        self._add = OnRail(button(tr("Add a step"), self.adding_requested.emit, "add"), "+")
+        self._add_score = OnRail(button(tr("Add a score"), self.score_requested.emit, "add"), "+")
+        self._step_list, self._score_list = stack(spacing=0), stack(spacing=0)
+        parts = self._step_list, self._add, self._score_list, self._add_score
+        self._scroller = scrolling(stack(*parts, STRETCH, spacing=0))
+        self._landing = with_look(QFrame(self._scroller.widget()), "landing")
+        self._landing.hide()
+        self.setLayout(stack(self.rows, self._subject, self._scroller))
+        self.setMinimumWidth(_LEAST_WIDTH)
+        self._tab_order = QTimer(self, singleShot=True, interval=0)
+        self._tab_order.timeout.connect(partial(tab_as_laid_out, self))
+
+        for signal in (document.table_changed, document.selection_changed):
+            signal.connect(self._follow_column)
+        for signal in (document.plan_changed, document.preview_changed, document.findings.changed):
+            signal.connect(self._refresh)
+
+    def take_focus(self) -> None:
+        if isinstance(self._open, StepCard):
+            self._open.take_focus()
+        elif self._open:
+            self._open.title.setFocus()
+        else:
+            self._scroller.focusNextChild()
+
+    def open_step(self, place: int) -> None:
+        self._refresh()
+        self._show(self._steps[place])
+
+    def _show(self, card: Card) -> None:
+        if card is not self._open:
+            self._open = card
+            self._refresh()
+            # Later, when it has its new height.
+            QTimer.singleShot(30, self, lambda: self._scroller.ensureWidgetVisible(card, 0, 0))
+
+    def _follow_column(self) -> None:
+        document = self._document
+        column = document.table and document.table.source, document.current, document.selected
+        if column != self._column:
+            self._column, self._open = column, None
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document, plan = self._document, self._document.plan
+        if document.table is None:
+            self._suggestion.follow(None)
+            return
+        if plan.job != self._job:
+            self._job, self._open = plan.job, None
+        current, is_free, chain = document.current, plan.use is None, plan.chain(document.current)
+        scaler = max((p for p, step in enumerate(chain) if step.method.is_scaler), default=None)
+        places = list(range(len(chain)))
+        if not plan[current].ticked:  # only the card that would tick it
+            places = [scaler] if scaler is not None and is_free and plan.can_tick(current) else []
+        scores = [position for position in plan.scores if not plan[position].is_rank]
+        self._make_cards(len(chain), len(scores))
+        steps, score_cards = [self._steps[p] for p in places], self._scores[: len(scores)]
+        if self._open not in (*steps, *score_cards):
+            self._open = self._first_to_open(steps, scaler, scores)
+
+        subject = why_no_steps(plan, current)
+        self._subject.setText(subject)
+        self._subject.setVisible(bool(subject))
+        has_advice = is_free and len(document.selected) == 1 and current in plan.numeric
+        self._suggestion.follow(current if has_advice else None)
+        if not self._suggestion.method or scaler is None or self._open is not self._steps[scaler]:
+            self._suggestion.hide()
+        for place in places:
+            mark = self._suggestion if place == scaler else None
+            self._steps[place].refresh(mark, is_open=self._steps[place] is self._open)
+        for card, position in zip(score_cards, scores, strict=False):
+            card.refresh(position, is_open=card is self._open)
+
+        job = job_of(plan)
+        adding = [self._add] if is_free and not plan[current].is_rank else []
+        scoring = [self._add_score] if is_free and (scores or (job and job.has_scores)) else []
+        self._line_up([*steps, *adding, *score_cards, *scoring])
+
+    def _line_up(self, shown: list[OnRail]) -> None:
+        for part in (*self._steps, self._add, *self._scores, self._add_score):
+            part.setVisible(part in shown)
+        for part in shown:
+            part.join(above=part is not shown[0], below=part is not shown[-1])
+
+    def _first_to_open(
+        self, steps: list[StepCard], scaler: int | None, scores: list[int]
+    ) -> Card | None:
+        plan, current = self._document.plan, self._document.current
+        score = score_in_focus(plan, current)
+        if score in scores and (current in plan.scores or not steps):
+            return self._scores[scores.index(score)]
+        if not steps:
+            return None
+        return steps[-1] if scaler is None else self._steps[scaler]
+
+    def _make_cards(self, step_count: int, score_count: int) -> None:
+        for place in range(len(self._steps), step_count):
+            self._steps.append(step := StepCard(self._document, place))
+            step.scope_requested.connect(partial(self.scope_requested.emit, place))
+            step.moved.connect(partial(self._move, place))
+            step.dragged.connect(partial(self._show_landing, place))
+            step.dropped.connect(partial(self._drop, place))
+            self._step_list.addWidget(step)
+            self._adopt(step)
+        for _ in range(len(self._scores), score_count):
+            self._scores.append(score := ScoreCard(self._document))
+            score.change_requested.connect(self.score_change_requested)
+            self._score_list.addWidget(score)
+            self._adopt(score)
+
+    def _adopt(self, card: Card) -> None:
+        card.opened.connect(partial(self._show, card))
+        card.rebuilt.connect(self._tab_order.start)
+        self._tab_order.start()
+
+    def _move(self, place: int, to: int) -> None:
+        self._edits.move(place, to)
+        self._show(self._steps[to])
+        self._steps[to].more.setFocus(Qt.FocusReason.OtherFocusReason)
+
+    def _landing_place(self, place: int, spot: QPoint) -> int:
+        """Give the place that a dragged card would take: its own, if it cannot move."""
+        cards = [card for card in self._steps if card.isVisible()]
+        if self._document.plan.use or len(cards) < 2:
+            return place
+        return sum(card.mapFromGlobal(spot).y() > card.height() for card in cards[:-1])
+
+    def _show_landing(self, place: int, spot: QPoint) -> None:
+        to = self._landing_place(place, spot)
+        frame, content = self._steps[to].frame, self._scroller.widget()
+        assert content
+        corner = frame.mapTo(content, QPoint(0, frame.height() + 2 if to > place else -4))
+        self._landing.setGeometry(corner.x(), max(corner.y(), 0), frame.width(), 3)
+        self._landing.setVisible(to != place)
+        self._landing.raise_()
+        self._scroller.ensureVisible(0, content.mapFromGlobal(spot).y(), 0, 20)
+
+    def _drop(self, place: int, spot: QPoint) -> None:
+        self._landing.hide()
+        if (to := self._landing_place(place, spot)) != place:
+            self._move(place, to)

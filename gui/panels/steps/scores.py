@@ -1,0 +1,122 @@
+"""A score's card: its weights, and whether its items agree."""
+
+from collections.abc import Sequence
+from functools import partial, reduce
+
+from PySide6.QtCore import Signal
+
+from core.base.messages import excerpt, first_few, note, warning
+from core.numbers.format import figure
+from core.pipeline.consistency import Consistency
+from core.pipeline.step_notices import score_notices
+from core.plan.score import SCORES, Score, Term
+from core.plan.score_edits import with_item_reversed, with_weight, without_scores
+from core.steps import Number
+from gui.kit.tables import on_one_line
+from gui.kit.widgets import holding, label, stack
+from gui.language.translate import tr
+from gui.panels.steps.card import Card
+from gui.panels.steps.editors import NumberEditor
+from gui.state.document import Document
+
+_MOST_SLIDERS = 60  # more would take a noticeable time to make
+_ALPHA = note("Cronbach's alpha is {alpha}. From about 0.7, items are taken to measure one thing.")
+_AGAINST = warning(
+    (
+        "{items} runs against the other items, and may need reversing. Check its wording.",
+        "{items} run against the other items, and may need reversing. Check their wording.",
+    )
+)
+_LOST_A_TERM = note("It is also taken out of {scores}. Undo puts it back.")
+_TERMS_NAMED = 4
+
+
+class ScoreCard(Card):
+    change_requested = Signal(int)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(lambda: self.change_requested.emit(self._position))
+        self._document, self._position = document, 0
+        self._names: list[str] = []
+        self._sliders: list[NumberEditor] = []
+        self.mark.setText("Σ")
+        self.link.setAccessibleName(tr("Change the score"))
+        self.menu.addAction(tr("Change…"), self.link.click)
+        self.menu.addAction(tr("Remove"), self._remove)
+        self._weights = stack(spacing=1)
+        self._words, self._remark = label(wrap=True), label(look="muted", wrap=True)
+        self._words.setMinimumWidth(1)
+        self.fill(holding(stack(self._words, self._weights, self._remark, spacing=4)))
+
+    def refresh(self, position: int, *, is_open: bool) -> None:
+        document, plan, self._position = self._document, self._document.plan, position
+        score, is_free = plan[position].score, plan.use is None
+        assert score
+        title = on_one_line(plan[position].name)
+        self.show_state(title, tr("Change or remove the score"), is_open=is_open, is_free=is_free)
+        self.title.setAccessibleName(tr("Score: {name}", name=title))
+        self.aside.setText(tr(SCORES[score.how]))
+        self.link.show_text(f"{tr(SCORES[score.how])} ▾")
+        self.summary.setText(tr(score.in_words(plan.names, _TERMS_NAMED)))
+        self._words.setVisible(not is_free)
+        if is_open:
+            self._words.setText(tr(score.in_words(plan.names, _MOST_SLIDERS)))
+            self._show_weights(score.terms[:_MOST_SLIDERS] if is_free else ())
+        if document.is_current:
+            self._show_consistency(position, score, document.preview.consistency[position])
+
+    def _show_weights(self, terms: tuple[Term, ...]) -> None:
+        plan = self._document.plan
+        if (names := [on_one_line(plan[term.position].name) for term in terms]) != self._names:
+            self._names = names
+            for slider in self._sliders:
+                slider.hide()
+                slider.deleteLater()
+            self._sliders = [self._add_slider(place, name) for place, name in enumerate(names)]
+            self.rebuilt.emit()
+        for slider, term in zip(self._sliders, terms, strict=True):
+            slider.show_value(term.weight)
+
+    def _add_slider(self, place: int, name: str) -> NumberEditor:
+        title = note("Weight of {name}", name=name)
+        weight = Number(
+            key="weight", label=title, help=title, default=1.0, slider=(0, 5), notch=0.1
+        )
+        slider = NumberEditor(weight, name)
+        slider.edited.connect(partial(self._weigh, place))
+        slider.settled.connect(self._document.settle)
+        self._weights.insertWidget(place, slider)
+        return slider
+
+    def _show_consistency(self, position: int, score: Score, consistency: Consistency) -> None:
+        plan, alpha, against = self._document.plan, consistency.alpha, consistency.against
+        remarks = [] if alpha is None else [_ALPHA.about(alpha=figure(round(alpha, 3)))]
+        if len(score.terms) > _MOST_SLIDERS:
+            remarks.append(note("The first {count} weights are shown.", count=_MOST_SLIDERS))
+        self._remark.setText(" ".join(map(tr, remarks)))
+        self._remark.setVisible(bool(remarks))
+        if self._document.gesture:  # a notice that came or went would move the slider being held
+            return
+        names = first_few([excerpt(plan[item].name, 20) for item in against])
+        doubts = [_AGAINST.about(items=names, count=len(against))] if against else []
+        self.notices.show_messages([*score_notices(plan, position), *doubts])
+        if against and plan.use is None and all(map(plan.can_tick, against)):
+            text = tr(("Reverse it", "Reverse them"), count=len(against))
+            self.notices.offer(text, partial(self._reverse, against))
+
+    def _reverse(self, items: Sequence[int]) -> None:
+        self._document.adopt(
+            tr("reversing"), reduce(with_item_reversed, items, self._document.plan)
+        )
+
+    def _weigh(self, place: int, weight: float, continuing: bool) -> None:
+        plan = with_weight(self._document.plan, self._position, place, weight)
+        self._document.adopt(tr("change of a weight"), plan, continuing=continuing)
+
+    def _remove(self) -> None:
+        plan, position = self._document.plan, self._position
+        sums = (plan[p] for p in plan.scores if not plan[p].is_rank)
+        parents = [excerpt(c.name) for c in sums if c.score and position in c.score.positions]
+        self._document.adopt(tr("removed score"), without_scores(plan, [position]))
+        if parents:
+            self._document.report(_LOST_A_TERM.about(scores=first_few(parents)))

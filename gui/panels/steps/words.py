@@ -1,0 +1,106 @@
+"""What the cards say of a step's columns, rows and numbers."""
+
+from core.base.messages import Message, excerpt
+from core.plan.plan import Plan
+from core.plan.rule_words import against, columns_of
+from core.plan.step import Names
+from gui.kit.tables import on_one_line
+from gui.language.translate import tr
+from gui.state.document import Document
+
+_LONGEST_NAME = 28
+
+
+def columns_in_words(plan: Plan, index: int, reach: frozenset[int] | None) -> str:
+    count = len(plan.columns_of(index) if reach is None else reach)
+    if count <= 1:
+        return tr("this column")
+    if reach is not None:
+        return tr("{count:,} selected", count=count)
+    if count >= ticked_count(plan):
+        return tr("all {count:,} ticked", count=count)
+    return tr("{count:,} columns", count=count)
+
+
+def ticked_count(plan: Plan) -> int:
+    """Count the ticked columns of numbers."""
+    return int(plan.has_results[: plan.width][plan.is_numeric].sum())
+
+
+def rows_in_words(plan: Plan, index: int, *, in_full: bool) -> list[str]:
+    """Name a step's groups and the rows that it learns from: `in_full`, even if it has none."""
+    step, rows = plan.steps[index].step, plan.rows
+    names: Names = plan.names
+    if use := plan.use:
+        step, rows, names = use.recipe.steps[index].step, use.recipe.rows, use.recipe.names
+    words = []
+    if groups := rows.groups_of(step):
+        words.append(tr("for each {columns}", columns=columns_of(groups, names)))
+    elif in_full and step.is_learning and step.method.learns_by_group:
+        words.append(tr("no groups"))
+    if reference := rows.reference_of(step):
+        words.append(tr(against(reference, names)))
+    elif in_full and step.is_learning:
+        words.append(tr("learns from all rows"))
+    return list(map(on_one_line, words))
+
+
+def learned_formula(document: Document, place: int) -> str:
+    """Write a step's formula with the numbers that it learned in the chosen group."""
+    shown, plan, current = document.shown, document.preview.plan, document.current
+    step = document.plan.chain(current)[place]
+    earlier = plan.chain(current)[place : place + 1]  # the preview may trail the plan
+    if shown is None or not earlier or earlier[0].method is not step.method:
+        return ""
+    if formula := shown.formula(place):
+        return tr(formula)
+    if shown.after is None or not (groups := plan.active_rows.groups_of(earlier[0])):
+        return ""
+    if groups == plan.active_rows.groups:
+        return tr("Each group has its own numbers. Choose one above to see them.")
+    return tr("Each group has its own numbers. The Recipe menu lists them.")
+
+
+def notices_of(document: Document, place: int) -> list[Message]:
+    """Give what there is to say of a step as a whole. The plot has those on the column."""
+    plan, preview = document.plan, document.preview
+    index = plan.steps_of(document.current)[place]
+    if objection := plan.steps[index].step.objection:
+        return [objection]
+    earlier = preview.plan.steps[index : index + 1]  # the preview may trail the plan
+    is_same = earlier and earlier[0].step.method is plan.steps[index].step.method
+    return list(preview.on_steps.get(index, ())) if is_same else []
+
+
+def why_no_steps(plan: Plan, current: int) -> str:
+    """Say what the cards cannot, such as why the column has none."""
+    column, names = plan[current], excerpt(plan[current].name, _LONGEST_NAME)
+    if current in plan.grouping:
+        return tr("{names} gives the groups, so it is not scaled.", names=names)
+    if column.is_rank:
+        return tr("{names} is a rank, so it is not scaled.", names=names)
+    if plan.backwards and (stored := plan.stored(current)):
+        return tr(
+            "{names} is turned back as the recipe's {theirs}, by reversing this:",
+            names=names,
+            theirs=excerpt(stored.name, _LONGEST_NAME),
+        )
+    if plan.use and column.ticked:
+        return tr("The recipe sets this for {names}.", names=names)
+    if plan.use:
+        return tr("The recipe is not used on {names}.", names=names)
+    if column.ticked:
+        is_bare = not (column.score or plan.steps_of(current))
+        return tr("{names} has no steps, so its numbers stay.", names=names) if is_bare else ""
+    if not column.can_be_scaled:
+        return tr(
+            "{names} has no numbers to scale. Add a step for labels, or select another column.",
+            names=names,
+        )
+    if current == plan.target:
+        return tr(
+            "{names} is the column to predict, so it is not scaled. Choose a method to scale it "
+            "all the same.",
+            names=names,
+        )
+    return tr("{names} is not scaled. Choose a method to scale it.", names=names)

@@ -1,0 +1,27 @@
+"""The last few finished previews, so that Undo and Redo work nothing out."""
+
+from core.plan.plan import Plan
+from core.preview.table import Preview
+from core.table.table import Table
+
+_MOST_KEPT = 8
+_CELLS_KEPT = 20_000_000  # in all: each may hold a sorted copy of its table's numbers
+
+
+class FinishedPreviews:
+    def __init__(self) -> None:
+        self._previews: list[Preview] = []
+
+    def keep(self, preview: Preview) -> None:
+        if preview.scaling and not preview.waiting:
+            table = preview.scaling.table
+            count = min(max(_CELLS_KEPT // max(table.height * table.width, 1), 1), _MOST_KEPT)
+            others = [kept for kept in self._previews if kept is not preview]
+            self._previews = [*others, preview][-count:]
+
+    def of(self, table: Table | None, plan: Plan) -> Preview | None:
+        alike = (p for p in self._previews if p.scaling and p.scaling.table is table)
+        return next((preview for preview in alike if preview.plan is plan), None)
+
+    def clear(self) -> None:
+        self._previews = []

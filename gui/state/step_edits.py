@@ -1,0 +1,119 @@
+"""Changing the current column's steps. A place counts among those, from 0."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from core.base.messages import Refusal
+from core.plan import edits
+from core.plan.adding import with_new_step
+from core.plan.jobs import job_of
+from core.plan.plan import Plan
+from core.plan.step import PlannedStep, Step
+from core.steps import Method
+from gui.language.translate import tr
+from gui.state.document import Document
+
+
+class StepEdits:
+    """Knows which columns a change reaches: all that have the step, or the selected ones."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @property
+    def indices(self) -> list[int]:
+        return self._document.plan.steps_of(self._document.current)
+
+    @property
+    def selected(self) -> frozenset[int]:
+        """The current column, and those selected with it that can take the same steps."""
+        document, plan = self._document, self._document.plan
+        is_numeric = plan[document.current].can_be_scaled
+        alike = [p for p in document.selected if plan[p].can_be_scaled == is_numeric]
+        return frozenset(alike).difference(plan.skipped_ids(alike), plan.grouping) | {
+            document.current
+        }
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether a scaler is chosen for the selected columns alone."""
+        document, job = self._document, job_of(self._document.plan)
+        column = document.plan[document.current]
+        if column.score or not column.ticked:
+            return True
+        return document.has_picked and not (job and job.compares_columns)
+
+    def planned(self, place: int) -> PlannedStep:
+        return self._document.plan.steps[self.indices[place]]
+
+    def reach(self, place: int) -> frozenset[int] | None:
+        """Give the columns that a change is for, or None for all that have the step."""
+        is_narrowed = self.is_narrowed and self.planned(place).step.method.is_scaler
+        return self.selected if is_narrowed else None
+
+    def add(self, step: Step, columns: Collection[int] | None) -> int | None:
+        """Add a step for these columns or for all ticked. Give its place, if it is added."""
+        plan = self._document.plan
+        if not self._adopt(tr("added step"), lambda: with_new_step(plan, step, columns)):
+            return None
+        if columns is None:
+            self._document.narrow(False)
+        chain = self._document.plan.chain(self._document.current)
+        places = [place for place, own in enumerate(chain) if own.method is step.method]
+        return places[-1] if places else None
+
+    def choose(self, place: int, method: Method) -> None:
+        plan, reach, index = self._document.plan, self.reach(place), self.indices[place]
+        planned, current = plan.steps[index], self._document.current
+
+        def chosen() -> Plan:
+            if reach is None:
+                return edits.replaced(plan, index, planned.using(method))
+            joined = edits.with_columns(plan, index, planned.columns | reach)
+            at = joined.steps_of(current)[place]
+            return edits.replaced(joined, at, planned.using(method), reach).ticking(reach)
+
+        self._adopt(tr("change of method"), chosen)
+        if reach is not None:
+            self._document.tell_of_skipped(self._document.selected)
+
+    def change(
+        self, place: int, text: str, change: Callable[[Step], Step], *, continuing: bool = False
+    ) -> None:
+        """Change a step. Selected columns that have its method apart keep their other settings."""
+        plan, reach, own = self._document.plan, self.reach(place), self.planned(place)
+        apart = (reach or frozenset()) - own.columns
+        twins = [p for p in plan.steps if p.step.method is own.step.method and p.columns & apart]
+        plan = edits.replaced(plan, self.indices[place], change(own.step), reach)
+        for twin in twins:
+            part = twin.columns & apart
+            index = next(
+                i for i, p in enumerate(plan.steps) if p.step == twin.step and part <= p.columns
+            )
+            plan = edits.replaced(plan, index, change(twin.step), part)
+        self._document.adopt(text, plan, continuing=continuing)
+
+    def reset(self, place: int) -> None:
+        self.change(place, tr("reset"), lambda s: replace(s, values=Step.of(s.method).values))
+
+    def remove(self, place: int) -> None:
+        plan = edits.removed(self._document.plan, self.indices[place], self.reach(place))
+        self._document.adopt(tr("removed step"), plan)
+
+    def move(self, place: int, to: int) -> None:
+        plan = edits.moved(self._document.plan, self.indices[place], self.indices[to])
+        self._document.adopt(tr("moved step"), plan)
+
+    def use_for_all(self, place: int) -> None:
+        plan, index = self._document.plan, self.indices[place]
+        everyone = edits.all_ticked(plan) | plan.steps[index].columns
+        if self._adopt(tr("use for all"), lambda: edits.with_columns(plan, index, everyone)):
+            self._document.narrow(False)
+
+    def _adopt(self, text: str, make: Callable[[], Plan]) -> bool:
+        try:
+            self._document.adopt(text, make())
+        except Refusal as refusal:
+            self._document.refuse(refusal)
+            return False
+        return True
