@@ -11,8 +11,8 @@ from cli.progress import clear_bar, watched
 from cli.wording import say
 from core.guidance.structure import MODELS_WITHOUT_TARGET, Structure, look_at
 from core.guidance.trials import MODELS, Trial, try_model
-from core.reading.read import read_table
 from core.plan.plan import Plan
+from core.reading.read import read_table
 
 
 @click.command()

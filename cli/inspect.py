@@ -11,10 +11,10 @@ from cli.options import FILE, read_options, reading_options
 from cli.progress import watched
 from cli.wording import say
 from core.numbers.format import figure
+from core.pipeline.column_notices import notices_on_cells
+from core.plan.plan import Plan
 from core.preview.summary import FIGURES, Summary
 from core.reading.read import read_table
-from core.plan.plan import Plan
-from core.pipeline.column_notices import notices_on_cells
 from core.table.how_read import how_read
 
 
@@ -41,7 +41,7 @@ def inspect(data: Path, as_json: bool, **reading: Any) -> None:
             entries[-1]["label"] = label
         column = plan.numbers(table, position)
         if column.is_numeric:
-            say(notices_on_cells(column, column_plan))
+            say(notices_on_cells(column, column_plan, column.ordered))
             summary = Summary.of(column.ordered, table.height)
             figures = {key: getattr(summary, key) for key in FIGURES}
             entries[-1] |= {key: v if math.isfinite(v) else None for key, v in figures.items()}

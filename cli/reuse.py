@@ -21,11 +21,11 @@ from cli.progress import watched
 from cli.rows import EXACT_LABELS
 from cli.wording import say, worded
 from core.base.messages import Refusal, error
+from core.plan.plan import RecipeUse
+from core.recipe.reading import load_recipe
 from core.reuse.batch import convert_into
 from core.reuse.converting import BatchJob, convert_file
 from core.reuse.pairing import Pairing
-from core.plan.plan import RecipeUse
-from core.recipe.reading import load_recipe
 from core.writing.formats import FileFormat
 
 

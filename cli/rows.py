@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -15,6 +16,7 @@ from core.plan.rules import (
     MarkedSplit,
     OrderedSplit,
     RandomSplit,
+    Reference,
     RowPlan,
     Rule,
     Split,
@@ -24,7 +26,7 @@ from core.table.dates import read_day
 from core.table.names import places_of
 from core.table.table import Table
 
-ROW_KEYS = "by", "reference", "baseline", "exclude", "train", "stratify", "seed", "exact_labels"
+ROW_KEYS = "by", "reference", "exclude", "train", "stratify", "seed", "exact_labels"
 EXACT_LABELS = click.option(
     "--exact-labels", is_flag=True, help="Keep apart labels that differ in case or zeros."
 )
@@ -38,8 +40,7 @@ def row_options(command: Command) -> Command:
     options = [
         rules("--by", "Scale each of its groups separately.", "COLUMN"),
         rules("--reference", "Learn from these rows alone, or from the `first`."),
-        rules("--baseline", "First subtract the mean of these rows."),
-        rules("--exclude", "Leave these rows out. A value may be a range: LOW..HIGH."),
+        rules("--exclude", "Leave these rows out. Every rule takes != and LOW..HIGH too."),
         click.option("--train", metavar=f"0.8|first:0.8|{_RULE}", help="The training rows."),
         click.option("--stratify", metavar="COLUMN", help="Draw the same share of each value."),
         click.option("--seed", type=click.IntRange(0, MAX_SEED), help="For the draw. Default: 1."),
@@ -49,16 +50,19 @@ def row_options(command: Command) -> Command:
 
 
 def row_plan(table: Table, given: dict[str, Any]) -> RowPlan:
-    is_first = [text.strip().lower() == "first" for text in given["reference"]]
-    if any(is_first) and not all(is_first):
-        raise click.UsageError("--reference takes either `first` or rules, not both.")
     return RowPlan(
         _rules(table, given["exclude"], "--exclude"),
         _split(table, given["train"], given["stratify"], given["seed"]),
         tuple(dict.fromkeys(position_of(table, name) for name in given["by"])),
-        "first" if any(is_first) else _rules(table, given["reference"], "--reference"),
-        _rules(table, given["baseline"], "--baseline"),
+        reference_of(table, given["reference"], "--reference"),
     )
+
+
+def reference_of(table: Table, texts: Sequence[str], option: str) -> Reference:
+    is_first = [text.strip().lower() == "first" for text in texts]
+    if any(is_first) and not all(is_first):
+        raise click.UsageError(f"{option} takes either `first` or rules, not both.")
+    return "first" if any(is_first) else _rules(table, texts, option)
 
 
 def position_of(table: Table, name: str) -> int:
@@ -75,14 +79,18 @@ def _rules(table: Table, texts: Sequence[str], option: str) -> tuple[Rule, ...]:
     for text in texts:
         if not (cuts := cuts_at_equals(text)):
             raise click.BadParameter(f"write {_RULE}", param_hint=option)
-        name, value = next((cut for cut in cuts if places_of(cut[0], table.names)), cuts[0])
+        readings = [(name, value, False) for name, value in cuts]
+        readings += ((name[:-1], value, True) for name, value in cuts if name.endswith("!"))
+        known = (reading for reading in readings if places_of(reading[0], table.names))
+        name, value, negated = next(known, (cuts[0][0].removesuffix("!"), "", False))
         position = position_of(table, name)
         if between := _range(position, value):
-            ranges.append(between)
+            ranges.append(replace(between, negated=negated))
         else:
-            values[position].append(value.strip())
-    rules = (*(Values(position, tuple(named)) for position, named in values.items()), *ranges)
-    if option != "--exclude" and len({rule.position for rule in rules}) < len(rules):
+            values[position, negated].append(value.strip())
+    rules = (*(Values(p, tuple(named), negated) for (p, negated), named in values.items()), *ranges)
+    wanted = [rule.position for rule in rules if not rule.negated]
+    if option != "--exclude" and len(set(wanted)) < len(wanted):
         raise click.BadParameter("give a column one range, or else values", param_hint=option)
     return rules
 

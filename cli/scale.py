@@ -1,11 +1,10 @@
 """The `scale` command."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -15,105 +14,127 @@ import click
 from cli.options import FILE, export_options, read_options, reading_options, writing_options
 from cli.progress import watched
 from cli.rows import ROW_KEYS, row_options, row_plan
-from cli.stages import check_numeric, row_step_of, scores_named, stage_options, with_scores
+from cli.scores import check_numeric, score_options, scores_named, with_scores
+from cli.steps import check_methods, first_steps, step_options, steps_of
 from cli.wording import say
 from core.base.messages import Refusal, error, excerpt, first_few, note, warning
 from core.base.progress import Progress
-from core.steps import MAIN_METHODS, METHODS
+from core.pipeline.codes import judge_codes
+from core.pipeline.picking import Picker
+from core.pipeline.scaling import fit
+from core.plan.edits import Chain, with_chains
+from core.plan.plan import DEFAULT_STEP, Plan
+from core.plan.step import Step
 from core.reading.grid import NotInParts
 from core.reading.lean import read_lean
 from core.reading.read import read_table
-from core.pipeline.codes import judge_codes
-from core.plan.facts import DEFAULT_STEPS, ColumnFacts
-from core.pipeline.scaling import learn
-from core.pipeline.picking import Picker
-from core.plan.plan import Plan
-from core.plan.score import Fill
-from core.plan.step import MAX_STEPS, Step
+from core.steps import MAIN_METHODS
 from core.table.source import ReadOptions
 from core.table.table import Table
 from core.writing.destination import Destination
 from core.writing.formats import FileFormat
 from core.writing.lean import export_lean
 
+_UNUSED_REFERENCE = error(
+    "No step uses the rows of --reference. Give them to a step, as in subtract:from=COLUMN=VALUE."
+)
+
+
+@dataclass(frozen=True)
+class _Request:
+    """All that the options say of the plan, before the table is known."""
+
+    names: Sequence[str]
+    methods: Sequence[str]
+    own_steps: Sequence[tuple[str, str]]
+    fill: str | None
+    baseline: Sequence[str]
+    row_step: str | None
+    scores: Sequence[tuple[str, str, str]]
+    ranks: Sequence[str]
+    rules: dict[str, Any]
+
+    @property
+    def texts(self) -> list[str]:
+        return [*self.methods, *(text for _, text in self.own_steps)]
+
+    def plan(self, table: Table) -> Plan:
+        plan = Plan.default_for(table).with_exact_labels(self.rules["exact_labels"])
+        plan = plan.with_rows(row_plan(table, self.rules))
+        plan = with_scores(table, plan, self.scores, self.ranks)
+        first = first_steps(table, self.fill, self.baseline, self.row_step)
+        common = steps_of(table, self.methods) if self.methods else (DEFAULT_STEP,)
+        own = defaultdict[int, Chain](tuple)
+        for name, text in self.own_steps:
+            for position in _positions(table, plan, [name]):
+                own[position] += steps_of(table, [text])
+        steps = [*first, *common, *(step for chain in own.values() for step in chain)]
+        Picker(table, plan).check_typed(
+            [*plan.rows.rules, *(r for step in steps for r in step.rules)]
+        )
+        named = plan.inputs.union(*(step.positions for step in steps))
+        chosen = {*_positions(table, plan, self.names), *own} or _measurements(plan, named)
+        if self.methods and chosen <= {*own, *plan.scores}:
+            say(
+                [
+                    warning(
+                        "-m is not used, as only --step names what to scale. Name columns with -c."
+                    )
+                ]
+            )
+        chains = {p: own.get(p, common) for p in sorted(chosen) if p < plan.width or p in own}
+        # Labels take no part in the steps for all numbers.
+        chains = {
+            p: (*first, *c) if plan[p].can_be_scaled and p < plan.width else c
+            for p, c in chains.items()
+        }
+        plan = with_chains(plan.ticking(set(plan.ticked) - chosen, False), chains)
+        _check_chains(plan, chains)
+        return judge_codes(table, plan)
+
+    def labels_in(self, table: Table) -> set[int]:
+        """Give the columns whose cells are needed, and not only their numbers."""
+        steps = (
+            *first_steps(table, self.fill, self.baseline, self.row_step),
+            *steps_of(table, self.texts),
+        )
+        plan = with_scores(table, Plan.default_for(table), self.scores, self.ranks)
+        found = row_plan(table, self.rules).positions.union(
+            plan.inputs, *(s.positions for s in steps)
+        )
+        if any(step.method.admits_labels(step.settings) for step in steps):
+            found.update(
+                _positions(table, plan, [*self.names, *(name for name, _ in self.own_steps)])
+            )
+        return found
+
 
 @click.command()
 @click.argument("data", type=FILE)
 @click.option("-o", "--output", type=FILE, required=True, help="Text, xlsx, parquet, sav or dta.")
 @click.option("-c", "--column", "names", multiple=True, help="Default: all measurements.")
-@click.option(
-    "-m",
-    "--method",
-    "methods",
-    multiple=True,
-    metavar="METHOD[:key=value,...]",
-    help=f"{', '.join(METHODS)}. The first is the default. Several form a chain.",
-)
-@click.option(
-    "--step",
-    "own_steps",
-    nargs=2,
-    multiple=True,
-    metavar="COLUMN METHOD",
-    help="A step of that column's own chain, in place of -m.",
-)
+@step_options
 @row_options
-@stage_options
+@score_options
 @click.option("--save-recipe", "recipe_path", type=FILE, help="Also save the recipe here.")
 @writing_options
 @reading_options
-def scale(
-    data: Path,
-    output: Path,
-    names: tuple[str, ...],
-    methods: tuple[str, ...],
-    own_steps: tuple[tuple[str, str], ...],
-    fill: Fill | None,
-    row_step: str | None,
-    scores: tuple[tuple[str, str, str], ...],
-    ranks: tuple[str, ...],
-    recipe_path: Path | None,
-    **options: Any,
-) -> None:
+def scale(data: Path, output: Path, recipe_path: Path | None, **options: Any) -> None:
     """Scale the columns of DATA, and leave every other cell as it is."""
     blank_impossible, writing = options["blank_impossible"], export_options(options)
-    rules = {key: options.pop(key) for key in ROW_KEYS}
-    steps = _chain(map(Step.read, methods)) or DEFAULT_STEPS
-    named_steps = [(name, Step.read(text)) for name, text in own_steps]
-
-    def labels_in(table: Table) -> set[int]:
-        step = row_step_of(table, row_step) if row_step else None
-        return row_plan(table, rules).positions | (step.positions if step else set())
-
+    options["rules"] = {key: options.pop(key) for key in ROW_KEYS}
+    request = _Request(**{key: options.pop(key) for key in _Request.__annotations__})
+    check_methods(request.texts)
     with ThreadPoolExecutor(1) as aside, watched("Reading") as progress:
-        if any(step.method in MAIN_METHODS for step in steps):  # a second saved on a large file
-            aside.submit(import_module, "sklearn.preprocessing")
-        table = _read(data, read_options(options), output, progress, labels_in)
+        ids = {text.partition(":")[0].strip().lower() for text in request.texts}
+        if not request.methods or any(method.id in ids for method in MAIN_METHODS):
+            aside.submit(import_module, "sklearn.preprocessing")  # a second saved on a large file
+        table = _read(data, read_options(options), output, progress, request.labels_in)
     say(table.notices)
-    plan = Plan.default_for(table).with_exact_labels(rules["exact_labels"])
-    plan = judge_codes(table, plan.with_rows(row_plan(table, rules)))
-    evening = row_step_of(table, row_step) if row_step else None
-    profile = [evening.profile_rows] if evening and evening.profile_rows else []
-    Picker(table, plan).check_typed([*plan.rows.rules, *profile])
-    plan = replace(plan, fill=fill).with_row_step(evening)
-    plan = with_scores(table, plan, scores, ranks)
-    chains = defaultdict(list)
-    for name, step in named_steps:
-        for position in _named(table, plan, [name]):
-            if position in plan.labelling:
-                wording = "{column} divides the rows, so it stays as it is and takes no steps."
-                raise Refusal(error(wording, column=excerpt(name)))
-            chains[position].append(step)
-    chosen = {*_named(table, plan, names), *chains} or _measurements(plan)
-    if methods and chosen <= {*chains, *plan.scores}:
-        say([warning("-m is not used, as only --step names what to scale. Name columns with -c.")])
-    plan = plan.changed(set(plan.ticked) - chosen, lambda column: column.with_tick(False))
-    plan = plan.changed(chosen.difference(plan.scores), lambda column: column.with_steps(steps))
-    for position, chain in chains.items():
-        plan = plan.changed([position], partial(ColumnFacts.with_steps, steps=_chain(chain)))
+    plan = request.plan(table)
     plan = plan.leaving_blank(plan.results, blank_impossible)
     with watched("Learning") as progress:
-        scaling = learn(table, plan, progress=progress).accepted()
+        scaling = fit(table, plan, progress).accepted()
     say(scaling.notices)
     destination = Destination(output, scaling, asked=recipe_path, with_values=True).unasked()
     with watched("Writing") as progress:
@@ -134,40 +155,42 @@ def _read(
     return read_table(data, options, progress)
 
 
-def _chain(steps: Iterable[Step]) -> tuple[Step, ...]:
-    if len(chain := tuple(steps)) > MAX_STEPS:
-        raise Refusal(error("A chain can have up to {limit} steps. Use fewer.", limit=MAX_STEPS))
-    return chain
+def _positions(table: Table, plan: Plan, names: Iterable[str]) -> list[int]:
+    return [p for name in names for p in scores_named(plan, name) or table.positions_of(name)]
 
 
-def _named(table: Table, plan: Plan, names: Iterable[str]) -> list[int]:
-    positions = list[int]()
-    for name in names:
-        positions += scores_named(plan, name) or table.positions_of(name)
-    for position in positions:
+def _check_chains(plan: Plan, chains: Mapping[int, Chain]) -> None:
+    """Refuse steps that a column cannot take, and a reference that none of them uses."""
+    for position, chain in chains.items():
         column, shown = plan[position], excerpt(plan[position].name)
-        if position in plan.rows.groups:
+        if position in plan.grouping:
             raise Refusal(error("{column} gives the groups, so it cannot be scaled.", column=shown))
         if column.is_rank:
             wording = "{column} is a rank, which takes no steps. Give them to its score."
             raise Refusal(error(wording, column=shown))
-        check_numeric(column, shown)
-    return positions
+        if not (column.can_be_scaled or (column.ticked and _takes_labels(chain))):
+            check_numeric(column, shown)
+    learning = [step for step in plan.active_steps.values() if step.is_learning]
+    if plan.rows.reference and learning and not any(step.method.is_scaler for step in learning):
+        raise Refusal(_UNUSED_REFERENCE)
 
 
-def _measurements(plan: Plan) -> set[int]:
+def _takes_labels(chain: Sequence[Step]) -> bool:
+    return bool(chain) and all(step.method.admits_labels(step.settings) for step in chain)
+
+
+def _measurements(plan: Plan, named: frozenset[int]) -> set[int]:
     """Give the columns to scale when none is named, and say which numeric ones are skipped."""
-    in_rules = plan.rows.positions | (plan.row_step.positions if plan.row_step else set())
     skipped = first_few(
         [
-            f"{excerpt(column.name)} ({'in a rule' if position in in_rules else column.role.label})"
-            for position, column in enumerate(plan.columns[: plan.width])
-            if column.can_be_scaled and (not column.ticked or position in in_rules)
+            f"{excerpt(plan[p].name)} ({'in a rule' if p in named else plan[p].role.label})"
+            for p in plan.numeric
+            if not plan[p].ticked or p in named
         ]
     )
-    if not (chosen := set(plan.ticked) - in_rules) and not plan.scores:
+    if not (chosen := set(plan.ticked) - named) and not plan.scores:
         wording = "No column looks like measurements: {columns}. Name those to scale with -c."
         raise Refusal(error(wording, columns=skipped))
-    if len(chosen) < len(plan.scalable):
+    if len(chosen) < len(plan.numeric):
         say([note("Not scaled: {columns}. Use -c to choose the columns.", columns=skipped)])
     return chosen

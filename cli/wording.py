@@ -12,7 +12,7 @@ def worded(message: Message) -> str:
         return str(message)
     if message.option == "map":
         return f"{message} Pair columns with --map, or name the only ones to use with -c."
-    if message.option == "blank_impossible" and message.values.get("is_unmet"):
+    if message.option == "blank_impossible" and message.kind == "unmet_groups":
         return f"{message} The options for that are --relearn and --blank-impossible."
     if message.option == "relearn":
         return f"{message} To learn again, use apply with --relearn."

@@ -21,12 +21,12 @@ class Sized(Protocol):
 _Large = TypeVar("_Large", bound=Sized)
 
 
-def shared(make: Callable[..., _Value], *arguments: Hashable) -> _Value:
+def shared(make: Callable[..., _Value], *arguments: object) -> _Value:
     """Give `make(*arguments)`, and the very same object for as long as anyone holds it."""
     return shared_by((make, *arguments), lambda: make(*arguments))
 
 
-def shared_by(key: Hashable, make: Callable[[], _Value]) -> _Value:
+def shared_by(key: object, make: Callable[[], _Value]) -> _Value:
     found: _Value | None = _ALIVE.get(key)
     return _ALIVE.setdefault(key, make()) if found is None else found
 
@@ -55,5 +55,7 @@ class lazy(Generic[_Value]):
         self._make, self.__doc__ = make, make.__doc__
 
     def __get__(self, instance: object, _: type | None = None) -> _Value:
+        if instance is None:  # as when a class is inspected
+            return self  # type: ignore[return-value]
         value: _Value = vars(instance).setdefault(self._make.__name__, self._make(instance))
         return value

@@ -30,7 +30,7 @@ class Cap(NamedTuple):
 
     @property
     def refusal(self) -> Message:
-        return _CAPPED.about(limit=self.size // 10**6, option=self.option)
+        return _CAPPED.about(limit=self.size // 10**6, option=self.option).of_kind("memory")
 
 
 def caps() -> list[Cap]:

@@ -141,4 +141,4 @@ AND_MORE = note("{items} and more")
 OUT_OF_MEMORY = error(
     "This computer has too little free memory for that. Close other programs, or split the table "
     "into smaller files."
-)
+).of_kind("memory")

@@ -31,7 +31,11 @@ def runs(length: int, size: int = _RUN_VALUES) -> Iterator[slice]:
 
 def blocks(positions: Sequence[int], height: int) -> Iterator[Sequence[int]]:
     """Group columns of that height, so that one call serves many short ones."""
-    return (positions[run] for run in runs(len(positions), max(_BLOCK_CELLS // max(height, 1), 1)))
+    return (positions[run] for run in runs(len(positions), columns_in_a_block(height)))
+
+
+def columns_in_a_block(height: int) -> int:
+    return max(_BLOCK_CELLS // max(height, 1), 1)
 
 
 def by_runs(convert: Callable[..., Floats], values: Floats, *beside: Indices | Floats) -> Floats:

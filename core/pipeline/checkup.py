@@ -1,16 +1,20 @@
 """How a column's values suit numbers that were learned from other rows."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.base.arrays import Floats, Indices
+from core.base.arrays import Floats
 from core.base.messages import Message, note, phrase, warning
 from core.base.pieces import are_whole
 from core.numbers.format import figure
+from core.pipeline.bound_step import clipped
 from core.pipeline.chain import Chain
-from core.pipeline.column_result import ColumnResult
-from core.table.column import Column
+from core.recipe.recipe import Seen
+
+if TYPE_CHECKING:
+    from core.pipeline.column_result import ColumnResult
 
 _CLEARLY_NEARER = 5
 _NEARLY_ALL = 0.9
@@ -24,28 +28,31 @@ _UNSCALED = warning(
 )
 
 
-def check_up(outcome: ColumnResult, chain: Chain) -> list[Message]:
+def check_up(result: "ColumnResult") -> list[Message]:
     """Give the findings, each of which lacks only its {column}."""
-    ordered, values, entries = outcome.column.ordered, outcome.column.values, outcome.rows.entries
-    if not len(ordered):
+    chain, block = result.chain, result.block
+    start = block.source if result.backwards else block.start
+    samples = start.samples(result.rows.selection(with_test_rows=True))
+    if not len(ordered := samples.part(slice(result.index, result.index + 1)).values):
         return [note("{column} has no numbers to convert.")]
-    if outcome.backwards:
-        return (
-            [_UNSCALED] if looks_unscaled(ordered, chain) else list(_lost(values, entries, chain))
-        )
-    findings = [*_outside(outcome.column, entries, chain), *_clipped(values, entries, chain)]
+    if result.backwards:
+        is_unscaled = looks_unscaled(ordered, chain.seen)
+        return [_UNSCALED] if is_unscaled else list(_lost(result.original.values, chain))
+    values = chain.start()
+    findings = [*_outside(values, len(ordered), chain), *_clipped(values, chain)]
     # Test rows come from the same table, so their unit is not in doubt.
-    return findings + list(_looks_different(ordered, chain) if outcome.stored else ())
+    return findings + list(_looks_different(ordered, chain.seen) if result.stored else ())
 
 
-def _outside(column: Column, entries: Indices | None, chain: Chain) -> Iterator[Message]:
-    values = column.values
-    lows, highs = (ends if entries is None else ends[entries] for ends in (chain.lows, chain.highs))
-    beyond = (values < lows) | (values > highs)
-    if not beyond.any():
+def _outside(values: Floats, total: int, chain: Chain) -> Iterator[Message]:
+    seen, entries = chain.seen, chain.seen_groups
+    lows, highs = (
+        e if entries is None else np.append(e, np.nan)[entries] for e in (seen.lows, seen.highs)
+    )
+    beyond = np.flatnonzero((values < lows) | (values > highs))
+    if not len(beyond):
         return
-    results = chain.scale(values[beyond], None if entries is None else entries[beyond])
-    if count := int((~np.isnan(results)).sum()):  # the others have their own notice
+    if count := int((~np.isnan(chain.results(beyond))).sum()):  # the others have their own notice
         wording = phrase(
             (
                 "{column} has 1 value outside the learned range of {low} to {high}.",
@@ -60,14 +67,14 @@ def _outside(column: Column, entries: Indices | None, chain: Chain) -> Iterator[
                     "from.",
                 )
             )
-        least, most = chain.learned_range().tolist()
+        least, most = seen.range.tolist()
         low, high = figure(least, most - least), figure(most, most - least)
-        is_routine = count <= column.count / 10  # new data always has a few
+        is_routine = count <= total / 10  # new data always has a few
         yield (note if is_routine else warning)(wording, count=count, low=low, high=high)
 
 
-def _clipped(values: Floats, entries: Indices | None, chain: Chain) -> Iterator[Message]:
-    if count := int(chain.clipped(values, entries).sum()):
+def _clipped(values: Floats, chain: Chain) -> Iterator[Message]:
+    if count := int(clipped(chain.later_steps, values).sum()):
         wording = phrase(
             (
                 "1 value of {column} is clipped to a limit, and cannot be recovered.",
@@ -77,13 +84,15 @@ def _clipped(values: Floats, entries: Indices | None, chain: Chain) -> Iterator[
         yield warning(wording, count=count)
 
 
-def _lost(scaled: Floats, entries: Indices | None, chain: Chain) -> Iterator[Message]:
-    if count := int(chain.blurred(scaled, entries).sum()):
+def _lost(scaled: Floats, chain: Chain) -> Iterator[Message]:
+    if count := int(chain.inverse.is_lossy(scaled, np.arange(len(scaled))).sum()):
         flat = phrase("Values of {column} where the curve is too flat to undo exactly: {count:,}.")
         yield warning(flat, count=count)
-    for fit, outputs in chain.outputs(scaled, entries) if chain.has_limits else ():
-        if limits := fit.limits(entries):
-            low, high = np.sort([fit.apply(ends, entries) for ends in limits], axis=0)
+    steps = chain.steps if any(step.fit.limits() for step in chain.steps) else []
+    for step in reversed(steps):
+        outputs, scaled = scaled, step.invert(scaled)
+        if limits := step.fit.limits(step.sets()):
+            low, high = np.sort([step.apply(ends) for ends in limits], axis=0)
             margin = _AT_AN_END * (high - low)
             if count := int(((outputs <= low + margin) | (outputs >= high - margin)).sum()):
                 wording = phrase(
@@ -97,57 +106,57 @@ def _lost(scaled: Floats, entries: Indices | None, chain: Chain) -> Iterator[Mes
                 yield note(wording, count=count)
 
 
-def looks_unscaled(ordered: Floats, chain: Chain) -> bool:
+def looks_unscaled(ordered: Floats, seen: Seen) -> bool:
     """Whether values lie in the learned range, or far nearer to it than to its results."""
-    if not len(ordered) or could_be_scaled(ordered, chain):
+    if not len(ordered) or could_be_scaled(ordered, seen):
         return False
-    if 2 * count_within(ordered, *chain.learned_range()) > len(ordered):
+    if 2 * count_within(ordered, *seen.range) > len(ordered):
         return True
     median = float(ordered[len(ordered) // 2])
-    from_originals = _spans_away(median, *chain.learned_range().tolist())
-    return _spans_away(median, *_scaled_range(chain)) > _CLEARLY_NEARER * max(from_originals, 1)
+    from_originals = _spans_away(median, *seen.range.tolist())
+    return _spans_away(median, *_scaled_range(seen)) > _CLEARLY_NEARER * max(from_originals, 1)
 
 
 def _spans_away(value: float, low: float, high: float) -> float:
     return max(low - value, value - high, 0) / (high - low or 1)
 
 
-def could_be_scaled(ordered: Floats, chain: Chain) -> bool:
+def could_be_scaled(ordered: Floats, seen: Seen) -> bool:
     """Tell whether most values lie where the recipe's results would."""
-    return 2 * count_within(ordered, *_scaled_range(chain)) > len(ordered)
+    return 2 * count_within(ordered, *_scaled_range(seen)) > len(ordered)
 
 
-def _looks_different(ordered: Floats, chain: Chain) -> Iterator[Message]:
-    is_scaled, median = looks_scaled(ordered, chain), float(ordered[len(ordered) // 2])
+def _looks_different(ordered: Floats, seen: Seen) -> Iterator[Message]:
+    is_scaled, median = looks_scaled(ordered, seen), float(ordered[len(ordered) // 2])
     if is_scaled:
         yield warning("{column} looks as if it is already scaled. Scaling it twice would spoil it.")
-    if _looks_converted(ordered, median, chain) and not (is_scaled and ordered[0] <= 0):
+    if _looks_converted(ordered, median, seen) and not (is_scaled and ordered[0] <= 0):
         yield warning(
             "{column} may be in another unit: its values are around {now}, and the recipe learned "
             "from values around {then}.",
             now=figure(median),
-            then=figure(chain.median),
+            then=figure(seen.median),
         )
 
 
-def looks_scaled(ordered: Floats, chain: Chain) -> bool:
-    (least, most), (low, high) = chain.learned_range().tolist(), _scaled_range(chain)
+def looks_scaled(ordered: Floats, seen: Seen) -> bool:
+    (least, most), (low, high) = seen.range.tolist(), _scaled_range(seen)
     if count_within(ordered, low, high) < _NEARLY_ALL * len(ordered):
         return False
     if 2 * count_within(ordered, least, most) < len(ordered):
-        return not low <= chain.median <= high
+        return not low <= seen.median <= high
     # The learned range holds the scaled one. Small values are usual only under a long tail.
-    has_long_tail = low <= least and chain.median <= high
+    has_long_tail = low <= least and seen.median <= high
     is_narrow = most - least > 10 * max(high - low, ordered[-1] - ordered[0])
     return is_narrow and not has_long_tail and not are_whole(ordered)
 
 
-def _looks_converted(ordered: Floats, median: float, chain: Chain) -> bool:
-    least, most = chain.learned_range().tolist()
+def _looks_converted(ordered: Floats, median: float, seen: Seen) -> bool:
+    least, most = seen.range.tolist()
     if least < 0 or median <= 0:  # around zero, ratios mean nothing
         reach = max(abs(least), abs(most))
         return bool(abs(median) > _FAR_PAST_THE_ENDS * reach)
-    usual = chain.median
+    usual = seen.median
     is_beyond = median > _PAST_AN_END * most and median > _OFF_THE_MEDIAN * usual
     is_below = median < least / _PAST_AN_END and median < usual / _OFF_THE_MEDIAN
     is_near = usual / _FAR_OFF_THE_MEDIAN <= median <= usual * _FAR_OFF_THE_MEDIAN
@@ -155,9 +164,9 @@ def _looks_converted(ordered: Floats, median: float, chain: Chain) -> bool:
     return is_beyond or is_below or is_far
 
 
-def _scaled_range(chain: Chain) -> tuple[float, float]:
+def _scaled_range(seen: Seen) -> tuple[float, float]:
     """Give the range in which scaled values would be no surprise."""
-    low, high = chain.learned_range(scaled=True).tolist()
+    low, high = seen.results.tolist()
     margin = (high - low) / 4
     return low - margin, high + margin
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from core.base.messages import Refusal
+from core.pipeline.rows import RowSets
 from core.plan.facts import ColumnFacts
 from core.plan.plan import Plan
-from core.pipeline.rows import RowSets
 from core.table.suspects import SURE_CODES, sure_codes
 from core.table.table import Table
 
@@ -17,7 +17,7 @@ def judge_codes(table: Table, plan: Plan) -> Plan:
     """Decide again after the rules for rows change, as test rows must have no say in it."""
     doubtful = [
         position
-        for position in plan.scalable
+        for position in plan.numeric
         if not plan[position].keeps_codes
         and np.fmin.reduce(table.columns[position].values) <= max(SURE_CODES)
     ]

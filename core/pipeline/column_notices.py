@@ -1,21 +1,23 @@
-"""A column's notices, and whether its results may go out."""
+"""A column's notices. They explain its failure, and never decide it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.base.arrays import Flags
+from core.base.arrays import Flags, Floats
 from core.base.messages import Message, error, excerpt, note, phrase, warning
-from core.steps.linear import CONSTANT
-from core.pipeline.chain import Chain
 from core.pipeline.checkup import check_up
+from core.pipeline.fitters import Learning
+from core.pipeline.nodes import RowStepNode
 from core.plan.facts import ColumnFacts
-from core.pipeline.column_result import ColumnResult
-from core.plan.step import BASELINE
+from core.steps.linear import CONSTANT
 from core.table.column import Column
-from core.table.groups import NO_GROUP
+from core.table.groups import Groups
 from core.table.suspects import named_values, suspect_notices
+
+if TYPE_CHECKING:
+    from core.pipeline.column_result import ColumnResult
 
 _NO_NUMBERS = error(
     "{column} has no numbers to learn from. Untick it, or check its missing codes and the rows "
@@ -32,10 +34,10 @@ _ASSUMED = warning(
     "{values}."
 ).settled_by("keep_codes")
 _IDENTIFIES = warning("{column} is scaled, but may hold no measurements. {reason}")
-CONSTANT_GROUPS = warning(
+_CONSTANT_GROUPS = warning(
     "{column} is constant, or has one number to learn from, in these groups: {groups}. With no "
     "spread to divide by, it is divided by 1 there."
-)
+).of_kind("constant_groups")
 _CONSTANT_REFERENCE = warning(
     "{column} has no spread in its reference rows, so it is divided by 1. For percent of control "
     "or an index, choose Ratio."
@@ -56,123 +58,176 @@ _LOST = warning(
 )
 _UNMET = phrase(
     "The recipe has not met these groups: {groups}. To scale them, learn again from this table."
-)
+).of_kind("unmet_groups")
 _NOT_SCALED_BY_IT = phrase(
     "The recipe has not met these groups: {groups}. Use the recipe that was saved with this table."
 )
 _NOTHING_STORED = phrase("The recipe has no numbers for {column} in these groups: {groups}.")
-_NO_BASELINE = phrase("{column} has no number in a baseline row in these groups: {groups}.")
 _NO_REFERENCE = phrase("{column} has no number in a reference row in these groups: {groups}.")
 _NO_TRAINING = phrase("{column} has no number in a training row in these groups: {groups}.")
+_NO_SCORE = note("A geometric mean takes no value below 0, and the weights at hand must not be 0.")
+_ALL_ZERO = note(
+    (
+        "In {column}, 1 row is blank or has a label that was not learned, and gets 0 throughout.",
+        "In {column}, {count:,} rows are blank or have a label that was not learned, and get 0 "
+        "throughout.",
+    )
+).of_kind("unmet_labels")
 
 
-def reviewed(outcome: ColumnResult, *, is_term: bool = False) -> ColumnResult:
-    """Gather its notices, and withhold a recipe that has no result for some value."""
-    if not outcome.plan.ticked:
-        return replace(outcome, notices=tuple(_on_a_term(outcome))) if is_term else outcome
-    source = outcome.source
-    notices = [] if outcome.plan.score else notices_on_cells(source.original, outcome.plan, outcome)
-    notices += (_worded(outcome, *pair) for pair in outcome.remarks.items() if not pair[0].is_error)
-    if source.obstacle:
-        notices.append(source.obstacle)
-    elif outcome.recipe is None:
-        errors = (_worded(outcome, *pair) for pair in outcome.remarks.items() if pair[0].is_error)
-        notices.append(next(errors, _NO_NUMBERS))
+def notices_on(result: "ColumnResult") -> list[Message]:
+    facts, name = result.facts, excerpt(result.facts.name)
+    if not facts.ticked:
+        return list(_on_a_term(result)) if result.is_term else []
+    if result.obstacle:
+        return [result.obstacle.about(column=name)]
+    if result.is_dropped:
+        return []
+    is_plain = not facts.score and result.labels is None
+    notices = notices_on_cells(result.unfilled, facts, _ordered(result), result) if is_plain else []
+    remarks = [
+        _worded(result, place, remark, sets[result.index])
+        for place, found in enumerate(result.block.remarks)
+        for remark, sets in found.items()
+        if sets[result.index].any()
+    ]
+    notices += (remark for remark in remarks if not remark.is_error)
+    if result.block.has_nothing[result.index]:
+        notices.append(next((remark for remark in remarks if remark.is_error), _NO_NUMBERS))
     else:
-        rows = outcome.rows
-        has_other_rows = outcome.stored or rows.training is not None or rows.has_reference
-        is_checked = not outcome.plan.score or (outcome.stored and not outcome.plan.is_rank)
-        if has_other_rows and is_checked:
-            notices += check_up(outcome, outcome.recipe.chain)
-        if outcome.stored or outcome.recipe.counts.sum() < outcome.column.count:
-            notices += _without_result(outcome, outcome.recipe.chain)
-    if source.lost is not None:
-        facts = {"count": int(source.lost.sum()), "cause": source.cause, "is_unmet": False}
-        notices.append((_LOST if outcome.plan.blank_impossible else _WOULD_LOSE).about(**facts))
-    name = excerpt(outcome.plan.name)
+        notices += check_up(result) if _is_checked(result) else []
+        notices += _on_encoding(result)
+        notices += _without_result(result) if result.lost_count else []
     notices = [notice.about(column=notice.values.get("column", name)) for notice in notices]
-    notices.sort(key=lambda notice: notice.is_error)
-    is_refused = bool(notices) and notices[-1].is_error
-    return replace(outcome, recipe=None if is_refused else outcome.recipe, notices=tuple(notices))
+    return sorted(notices, key=lambda notice: notice.is_error)
 
 
 def notices_on_cells(
-    column: Column, plan: ColumnFacts, outcome: ColumnResult | None = None
+    column: Column, facts: ColumnFacts, ordered: Floats, result: "ColumnResult | None" = None
 ) -> list[Message]:
     """Say what a column holds besides measurements, whatever its steps."""
-    name = excerpt(plan.name)
-    notices = [*filter(None, [column.stray_notice(plan.name), column.undetected_notice(plan.name)])]
-    if not plan.ticked:
+    name = excerpt(facts.name)
+    notices = [
+        *filter(None, [column.stray_notice(facts.name), column.undetected_notice(facts.name)])
+    ]
+    if not facts.ticked:
         return notices
-    if plan.role.identifies and not (outcome and outcome.stored):
-        notices.append(_IDENTIFIES.about(column=name, reason=plan.role.reason))
-    if plan.assumed_codes:
-        notices.append(assumed_notice(plan))
+    if facts.role.identifies and not (result and result.stored):
+        notices.append(_IDENTIFIES.about(column=name, reason=facts.role.reason))
+    if facts.assumed_codes:
+        notices.append(assumed_notice(facts))
     if column.coded_count:
         notices.append(_BLANKED.about(count=column.coded_count, column=name))
-    if not (outcome and outcome.backwards):
-        notices += suspect_notices(column.ordered, plan.name)
+    if not (result and result.backwards):
+        notices += suspect_notices(ordered, facts.name)
     return notices
 
 
-def _on_a_term(outcome: ColumnResult) -> Iterator[Message]:
+def assumed_notice(facts: ColumnFacts) -> Message:
+    return _ASSUMED.about(column=excerpt(facts.name), values=named_values(facts.assumed_codes))
+
+
+def _ordered(result: "ColumnResult") -> Floats:
+    return result.block.ordered(result.index)[0]
+
+
+def _on_a_term(result: "ColumnResult") -> Iterator[Message]:
     """A column that is not scaled can still spoil the score that it is put into."""
-    column, plan = outcome.original, outcome.plan
-    yield from notices_on_cells(column, plan)
-    if plan.assumed_codes:
-        yield assumed_notice(plan)
-    yield from suspect_notices(column.ordered, plan.name)
+    facts, ordered = result.facts, _ordered(result)
+    yield from notices_on_cells(result.original, facts, ordered)
+    if facts.assumed_codes:
+        yield assumed_notice(facts)
+    yield from suspect_notices(ordered, facts.name)
 
 
-def assumed_notice(plan: ColumnFacts) -> Message:
-    return _ASSUMED.about(column=excerpt(plan.name), values=named_values(plan.assumed_codes))
+def _is_checked(result: "ColumnResult") -> bool:
+    """Whether some of its rows get numbers that were learned from others."""
+    steps = [node.fitter.step for node in result.block.nodes]
+    if (
+        result.labels is not None
+        or result.facts.is_rank
+        or any(s.method.makes_columns for s in steps)
+    ):
+        return False
+    if result.stored or result.facts.score:
+        return bool(result.stored)
+    fitters = (node.fitter for node in result.block.nodes)
+    has_reference = any(isinstance(f, Learning) and f.rows.has_reference for f in fitters)
+    return result.rows.training is not None or has_reference
 
 
-def _worded(outcome: ColumnResult, remark: Message, sets: Flags) -> Message:
-    """Say which groups a remark of the fit is about."""
-    name, groups = excerpt(outcome.plan.name), outcome.rows.groups
-    if remark is CONSTANT and outcome.rows.has_reference and sets.all():
+def _on_encoding(result: "ColumnResult") -> list[Message]:
+    if not (result.block.nodes and result.block.nodes[-1].fitter.step.method.makes_columns):
+        return []
+    unmet = ~np.isin(result.chain.results(), result.chain.steps[-1].fit.numbers()["values"])
+    count = int((unmet if result.rows.kept is None else unmet & result.rows.kept).sum())
+    return [_ALL_ZERO.about(count=count)] if count else []
+
+
+def _worded(result: "ColumnResult", place: int, remark: Message, sets: Flags) -> Message:
+    """Say which groups a remark on a step's fit is about."""
+    node, name = result.block.nodes[place], excerpt(result.facts.name)
+    has_reference = isinstance(node.fitter, Learning) and node.fitter.rows.has_reference
+    if remark is CONSTANT and has_reference and sets.all():
         return _CONSTANT_REFERENCE
-    if groups is None or (remark is not CONSTANT and sets.all()):
+    if (groups := node.bound.groups) is None or (remark is not CONSTANT and sets.all()):
         return remark.about(column=name)
     listing = groups.listing(np.flatnonzero(sets))
     if remark is CONSTANT:
-        return CONSTANT_GROUPS.about(groups=listing)
+        return _CONSTANT_GROUPS.about(groups=listing)
     return remark.about(column=note("{column} (in {groups})", column=name, groups=listing))
 
 
-def _without_result(outcome: ColumnResult, chain: Chain) -> Iterator[Message]:
-    """Name what cannot be converted, as errors unless it may go blank."""
-    column, entries, blank = outcome.column, outcome.rows.entries, outcome.plan.blank_impossible
-    if entries is None and not outcome.backwards and column.count:
-        ends = np.array([np.fmin.reduce(column.values), np.fmax.reduce(column.values)])
-        if not np.isnan(chain.scale(ends)).any():  # the results in between lie between
-            return
-    failed = chain.without_result(column.values, entries, backwards=outcome.backwards)
-    if entries is not None and (unknown := failed & ~chain.knows(entries)).any():
-        failed &= ~unknown
-        for cause in _unknown_groups(outcome, unknown):
-            if blank:
-                yield warning("{cause} Their cells are left blank.", cause=cause)
+def _without_result(result: "ColumnResult") -> Iterator[Message]:
+    """Name what has no result, step by step, as errors unless it may go blank."""
+    chain, goes_blank = result.chain, result.facts.blank_impossible
+    if (unscored := result.unscored_rows) is not None:
+        row = result.original.cells.index[int(unscored.argmax())]
+        yield _in_rows(
+            result, unscored, note("That starts in row {row}. {reason}", row=row, reason=_NO_SCORE)
+        )
+    failed, before = chain.lost(), chain.after(0).values[0]
+    by_value, cause = np.zeros(len(failed), bool), None
+    for place, step in enumerate(chain.steps):
+        after = before if result.backwards else chain.after(place + 1).values[0]
+        here = failed if result.backwards else failed & np.isnan(after) & ~np.isnan(before)
+        if step.groups and (unknown := here & ~step.fit.knows(np.asarray(step.sets()))).any():
+            failed, here = failed & ~unknown, here & ~unknown
+            for reason in _unknown_groups(result, place, step.groups, unknown):
+                if goes_blank:
+                    yield warning("{cause} Their cells are left blank.", cause=reason)
+                else:
+                    refusal = error("{cause} Or leave their cells blank.", cause=reason)
+                    yield refusal.settled_by("blank_impossible").of_kind(reason.kind or "groups")
+        if here.any() and not result.backwards:
+            row = int(here.argmax())
+            if step.step.method.is_monotonic:
+                by_value, cause = by_value | here, cause or _cause(result, place, row, before)
             else:
-                refusal = error(
-                    "{cause} Or leave their cells blank.",
-                    cause=cause,
-                    is_unmet=cause.template == _UNMET.template,
-                )
-                yield refusal.settled_by("blank_impossible")
-    if not failed.any():
-        return
-    facts = {"count": int(failed.sum()), "cells": column.listing(failed)}
-    if blank:
+                yield _in_rows(result, here, _cause_in_row(result, place, row))
+        before = after
+    if result.backwards:
+        by_value = failed
+        cause = note("No original value scales to that, so check that it is a scaled value.")
+    if cause and by_value.any():
+        yield _by_value(result, by_value, cause)
+
+
+def _in_rows(result: "ColumnResult", rows: Flags, cause: Message) -> Message:
+    wording = _LOST if result.facts.blank_impossible else _WOULD_LOSE
+    return wording.about(count=int(rows.sum()), cause=cause).of_kind("rows")
+
+
+def _by_value(result: "ColumnResult", failed: Flags, cause: Message) -> Message:
+    facts = {"count": int(failed.sum()), "cells": result.original.listing(failed)}
+    if result.facts.blank_impossible:
         wording = phrase(
             (
                 "{column} has 1 value with no result, which is left blank: {cells}.",
                 "{column} has {count:,} values with no result, which are left blank: {cells}.",
             )
         )
-        yield warning(wording, **facts)
-        return
+        return warning(wording, **facts).of_kind("values")
     wording = phrase(
         (
             "{column} has no result for {cells}. {cause} {way_out}",
@@ -180,46 +235,66 @@ def _without_result(outcome: ColumnResult, chain: Chain) -> Iterator[Message]:
         )
     )
     way_out = note(("Or leave that cell blank.", "Or leave them blank."), **facts)
-    cause = _cause(outcome, chain, int(np.argmax(failed)))
-    yield error(wording, cause=cause, way_out=way_out, **facts).settled_by("blank_impossible")
+    refusal = error(wording, cause=cause, way_out=way_out, **facts)
+    return refusal.settled_by("blank_impossible").of_kind("values")
 
 
-def _unknown_groups(outcome: ColumnResult, failed: Flags) -> Iterator[Message]:
-    """Say why the groups of these rows have no numbers."""
-    rows, name = outcome.rows, excerpt(outcome.plan.name)
-    assert rows.groups
-    left = np.bincount(rows.groups.codes[failed], minlength=len(rows.groups)) > 0
-    if rows.in_recipe is not None:
-        unmet = _NOT_SCALED_BY_IT if outcome.backwards else _UNMET
-        causes = [(unmet, rows.in_recipe == NO_GROUP), (_NOTHING_STORED, left)]
-    else:
-        for remark, sets in outcome.remarks.items():
+def _unknown_groups(
+    result: "ColumnResult", place: int, groups: Groups, failed: Flags
+) -> Iterator[Message]:
+    """Say why a step has no numbers for the groups of these rows."""
+    step, fitter = result.chain.steps[place], result.block.nodes[place].fitter
+    left = np.bincount(groups.codes[failed], minlength=len(groups)) > 0
+    if isinstance(fitter, Learning):
+        for remark, (sets,) in step.fit.remarks.items():
             if remark.is_error and (left & sets).any():
-                yield _worded(outcome, remark, left & sets)
+                yield _worded(result, place, remark, left & sets)
                 left = left & ~sets
-        causes = [(_NO_TRAINING if rows.reference is None else _NO_REFERENCE, left)]
-        if (first := outcome.steps[0]).step is BASELINE:
-            causes.insert(0, (_NO_BASELINE, np.isnan(first.learned["mean"])))
+        causes = [(_NO_REFERENCE if fitter.rows.has_reference else _NO_TRAINING, left)]
+    else:
+        unmet = _NOT_SCALED_BY_IT if result.backwards else _UNMET
+        causes = [(unmet, np.asarray(step.places) < 0), (_NOTHING_STORED, left)]
     for wording, sets in causes:
         if (left & sets).any():
-            cause = note(
-                wording, column=name, groups=rows.groups.listing(np.flatnonzero(left & sets))
+            listing = groups.listing(np.flatnonzero(left & sets))
+            cause = wording.about(column=excerpt(result.facts.name), groups=listing)
+            yield (
+                cause if result.stored else note("{cause} Change the rules for rows.", cause=cause)
             )
-            is_ours = rows.in_recipe is None
-            yield note("{cause} Change the rules for rows.", cause=cause) if is_ours else cause
             left = left & ~sets
 
 
-def _cause(outcome: ColumnResult, chain: Chain, row: int) -> Message:
-    if outcome.backwards:
-        return note("No original value scales to that, so check that it is a scaled value.")
-    original = outcome.column.values[row : row + 1]
-    entries = None if outcome.rows.entries is None else outcome.rows.entries[row : row + 1]
-    for fit, value in chain.inputs(original, entries):
-        method = fit.step.method
-        if (floor := method.floor(fit.step.settings)) and not floor.admits(value).all():
-            wording = phrase("{method} {need}. {advice}")
-            if floor.admits(original).all() and fit is not chain.own_steps[0]:
-                wording = phrase("{method} {need}, and an earlier step makes others. Put it first.")
-            return note(wording, method=method.label, need=floor.need, advice=floor.advice)
-    return note("It lies too far from the learned range, so check it for a slip.")
+def _cause(result: "ColumnResult", place: int, row: int, inputs: Floats) -> Message:
+    step = result.chain.steps[place].step
+    method, value = step.method, inputs[row : row + 1]
+    if not (floor := method.floor(step.settings)) or floor.admits(value).all():
+        return method.why_no_result(value, step.settings, {})[0]
+    wording = phrase("{method} {need}. {advice}")
+    is_scaled = any(earlier.step.method.is_scaler for earlier in result.chain.steps[:place])
+    if is_scaled and floor.admits(result.chain.start(slice(row, row + 1))).all():
+        wording = phrase("{method} {need}, and an earlier step makes others. Put it first.")
+    return note(wording, method=method.label, need=floor.need, advice=floor.advice)
+
+
+def _cause_in_row(result: "ColumnResult", place: int, row: int) -> Message:
+    """Say why a step that looks at other cells of a row has no result there."""
+    node, rows = result.block.nodes[place], slice(row, row + 1)
+    step, names = (
+        node.fitter.step,
+        {p: excerpt(result.names[p]) for p in node.fitter.step.operands.values()},
+    )
+    cells = (
+        node.whole.joined.block(rows)
+        if isinstance(node, RowStepNode)
+        else result.chain.after(place, rows)
+    )
+    reason, culprit = step.method.why_no_result(
+        cells.values[:, 0],
+        {**step.settings, **{key: names[p] for key, p in step.operands.items()}},
+        {},
+    )
+    if isinstance(node, RowStepNode):
+        position = np.array(node.whole.positions)[node.whole.joined.is_live][culprit]
+        reason = reason.about(name=excerpt(result.names[position]))
+    number = result.original.cells.index[row]
+    return note("That starts in row {row}. {reason}", row=number, reason=reason)

@@ -1,91 +1,147 @@
 """What came of one column."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
-from core.base.arrays import ALL, Flags, Floats, Indices, Rows
+from core.base.arrays import ALL, Flags, Floats, Rows
+from core.base.cache import lazy
 from core.base.messages import Message
-from core.steps import Samples
-from core.plan.facts import ColumnFacts
-from core.scaling.inputs import Input
-from core.recipe.recipe import ColumnRecipe
+from core.pipeline.chain import Chain
+from core.pipeline.column_notices import notices_on
+from core.pipeline.fitted_block import FittedBlock
 from core.pipeline.rows import RowSets
-from core.plan.step import FittedStep
+from core.pipeline.scores import ScoreColumn
+from core.pipeline.sources import LabelColumn
+from core.plan.facts import ColumnFacts
+from core.recipe.recipe import ColumnRecipe
+from core.steps import Family
 from core.table.column import Column
 
 
 @dataclass(frozen=True, eq=False)
-class ColumnResult:
-    """If it is ticked and has no recipe, its last notice is the error that says why."""
+class ColumnNames:
+    """All the table's, as one object that is quick to compare."""
 
-    position: int
-    plan: ColumnFacts
-    source: Input
-    rows: RowSets
-    stored: ColumnRecipe | None  # the recipe in use's
-    backwards: bool
-    recipe: ColumnRecipe | None = None
-    steps: tuple[FittedStep, ...] = ()  # those that were fitted, even if the whole was refused
-    remarks: Mapping[Message, Flags] = field(default_factory=dict)  # of the fit, by group
-    notices: tuple[Message, ...] = ()
-    training: Samples | None = None
-    ordered_results: Floats | None = None  # all of them, if learning has worked them out
-    known_results: Floats | None = None  # in the rows' order, if a whole table has given them
+    names: tuple[str, ...]
+
+    def __getitem__(self, position: int) -> str:
+        return self.names[position]
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnResult:
+    """A view of its block. If it has failed, its last notice is the error that says why."""
+
+    block: FittedBlock
+    index: int
+    facts: ColumnFacts
+    obstacle: Message | None  # the error that the rest of the plan causes it
+    is_term: bool  # of a score
+    names: ColumnNames
 
     @property
-    def column(self) -> Column:
-        """The numbers that its steps get."""
-        return self.source.column
+    def position(self) -> int:
+        return self.block.positions[self.index]
+
+    @property
+    def rows(self) -> RowSets:
+        return self.block.sets
+
+    @property
+    def backwards(self) -> bool:
+        return self.block.backwards
+
+    @lazy
+    def chain(self) -> Chain:
+        return self.block.chain(self.index)
+
+    @property
+    def stored(self) -> ColumnRecipe | None:
+        return self.chain.stored
 
     @property
     def original(self) -> Column:
-        return self.source.original
+        """Without its missing codes, and blank in the rows that are left out."""
+        return self.block.source.original(self.index)
 
     @property
-    def is_quick(self) -> bool:
-        return self.recipe is None or self.recipe.chain.is_quick
+    def unfilled(self) -> Column:
+        """The same, in which the cells that a step fills are plain blanks."""
+        column = self.original
+        if self.facts.score:
+            return replace(column, stray=np.zeros_like(column.stray))
+        if (column.coded is None and not column.stray.any()) or (filled := self.filled()) is None:
+            return column
+        coded = None if column.coded is None else column.coded & ~filled
+        return replace(column, stray=column.stray & ~filled, coded=coded)
+
+    @property
+    def labels(self) -> tuple[str | None, ...] | None:
+        """The words that its numbers stand for, if it is read as labels."""
+        columns = self.block.source.columns
+        return columns.labels if isinstance(columns, LabelColumn) else None
+
+    @lazy
+    def words(self) -> dict[float, str]:
+        """The words that its results stand for, if any: its labels, or the names of its bands."""
+        if self.labels is not None:
+            return {place: label for place, label in enumerate(self.labels) if label is not None}
+        steps = [n.fitter.step for n in self.block.nodes if not n.fitter.step.method.makes_columns]
+        return (
+            dict(enumerate(steps[-1].method.result_labels(steps[-1].settings), 1)) if steps else {}
+        )
+
+    @property
+    def is_dropped(self) -> bool:
+        return bool(self.block.node.dropped[self.index])
+
+    @property
+    def unscored_rows(self) -> Flags | None:
+        """For a score, the rows that have their terms, and yet no result."""
+        columns = self.block.source.columns
+        return columns.lost if isinstance(columns, ScoreColumn) and columns.lost.any() else None
+
+    @property
+    def lost_count(self) -> int:
+        """How many of its numbers have no result."""
+        if self.obstacle:
+            return 0
+        unscored = self.unscored_rows
+        return int(self.block.lost_counts[self.index] + (0 if unscored is None else unscored.sum()))
+
+    @lazy
+    def has_failed(self) -> bool:
+        if not self.facts.ticked:
+            return False
+        if self.obstacle or self.block.has_nothing[self.index]:
+            return True
+        return bool(self.lost_count and not self.facts.blank_impossible)
+
+    @property
+    def has_results(self) -> bool:
+        return self.facts.ticked and not (self.has_failed or self.is_dropped)
+
+    @property
+    def may_fill(self) -> bool:
+        return any(node.fitter.step.method.family is Family.FILL for node in self.block.nodes)
+
+    @lazy
+    def notices(self) -> tuple[Message, ...]:
+        return tuple(notices_on(self))
 
     def results(self, rows: Rows = ALL) -> Floats:
-        if self.recipe is None:
-            return np.full(len(self.column.values[rows]), np.nan)
-        if self.known_results is not None:
-            return self.known_results[rows]
-        return self._converted(rows) if self.recipe.chain.is_quick else self._all_results[rows]
+        """Give NaN for every cell that has none."""
+        if not self.has_results:
+            return np.full(len(self.original.values[rows]), np.nan)
+        return self.chain.results(rows)
 
-    @cached_property
-    def reference_rows(self) -> Indices:
-        """The rows that its steps learn from, if those are reference rows."""
-        marked = self.rows.references_in(self.column.values) if self.rows.has_reference else None
-        return np.empty(0, np.intp) if marked is None else np.flatnonzero(marked)
-
-    def part(self, places: slice, rows: RowSets, cells: pd.Series | None) -> "ColumnResult":
-        """Give it for some of the rows, which have these cells unless it is a score."""
-        original = self.original.take(places)
-        original = original if cells is None else replace(original, cells=cells)
-        filled = None if self.source.filled is None else self.source.filled[places]
-        column = replace(original, values=self.column.values[places])
-        source = Input(original, column, filled=filled)
-        known = None if self.is_quick else self.results(places)
-        return replace(self, source=source, rows=rows, known_results=known)
-
-    def slim(self) -> "ColumnResult":
-        """Let go of the sorted values, which would double the memory."""
-        column = self.column.unsorted()
-        original = column if self.original is self.column else self.original.unsorted()
-        source = replace(self.source, original=original, column=column)
-        return replace(self, source=source, training=None, ordered_results=None)
-
-    @cached_property
-    def _all_results(self) -> Floats:
-        return self._converted(ALL)
-
-    def _converted(self, rows: Rows) -> Floats:
-        assert self.recipe
-        entries = None if self.rows.entries is None else self.rows.entries[rows]
-        return self.recipe.chain.convert(
-            self.column.values[rows], entries, backwards=self.backwards
+    def filled(self, rows: Rows = ALL) -> Flags | None:
+        """Mark the cells that a step has filled, if it has such a step."""
+        if not self.may_fill or self.backwards:
+            return None
+        fills = (
+            p for p, step in enumerate(self.chain.steps) if step.step.method.family is Family.FILL
         )
+        filled = self.chain.after(max(fills) + 1, rows).filled
+        return None if filled is None else filled[0]

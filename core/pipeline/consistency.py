@@ -10,7 +10,7 @@ import numpy as np
 from core.base.arrays import Floats, spread_over
 from core.base.pieces import in_parallel, runs
 from core.pipeline.scaling import Scaling
-from core.pipeline.scores import ROUNDING_NOISE
+from core.plan.score import ROUNDING_NOISE
 
 _FEWEST_ROWS = 3
 # Which way an item runs is plain from a sample, and a full decomposition would take seconds.
@@ -31,7 +31,7 @@ class Consistency:
     @classmethod
     def of(cls, scaling: Scaling, position: int, earlier: "Consistency | None") -> "Consistency":
         score = scaling.plan[position].score
-        if score is None or score.how not in ("mean", "sum"):
+        if score is None or score.how not in ("mean", "sum", "prorated"):
             return cls(())
         signs = {term.position: np.sign(term.weight) for term in score.terms if term.weight}
         sources = (signs, *(scaling.columns[term] for term in signs))

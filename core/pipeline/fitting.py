@@ -1,21 +1,20 @@
-"""Fitting a chain of steps to many columns, and all their groups, at once."""
+"""Fitting one step to a block, for all its columns and groups at once."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.base.arrays import Flags, Floats
 from core.base.messages import Message, error, warning
 from core.base.pieces import runs
-from core.steps import Samples
-from core.pipeline.chain import through
-from core.plan.step import BASELINE, FittedStep, Step
+from core.pipeline.nodes import Node, StepNode
+from core.pipeline.rows import StepRows
+from core.plan.step import Step
+from core.recipe.fitted_step import FittedStep, are_learned
+from core.steps import Family, Fits, Learned, Samples
+from core.steps.block import Selection, Training
 
 _CLEARLY_APART = 1e-6  # as a share of the range
-_ROUNDING_NOISE = 1e-14  # of a mean, as a share of its size
 _OUT_OF_RANGE = error(
     "{column} cannot be scaled this way: the results would be too large for a computer to hold. "
     "Choose less extreme settings, or Max-abs."
@@ -36,172 +35,149 @@ _LOST_GOALPOST = error(
 _Remarks = dict[Message, Flags]
 
 
-@dataclass(frozen=True, eq=False)
-class Fitted:
-    """What came of one column. A group that met an error has no results."""
-
-    steps: tuple[FittedStep, ...]  # up to the one at which its last group failed
-    remarks: Mapping[Message, Flags]  # the groups that each is about
-    results: Samples
-
-
-def fit_steps(
-    steps: Sequence[Step], columns: Sequence[Samples], known: Sequence[Sequence[FittedStep]] = ()
-) -> list[Fitted]:
-    """Fit each step on the output of the one before. Values that a step cannot take drop out.
-
-    Each column has a sample for each group. `known` holds, for each, the first steps as fitted.
-    """
-    samples, groups = Samples.joined(columns), len(columns[0])
-    fitted: list[FittedStep] = []
-    remarks: _Remarks = {}
-    depths = np.zeros(len(columns), int)
-    for place, step in enumerate(steps):
-        samples = _admitted(samples, step, remarks)
-        goalposts = _goalposts(step, fitted, len(samples))
-        if goalposts:
-            is_lost = _lost(step, goalposts) & (samples.counts > 0)
-            _add(remarks, _LOST_GOALPOST, is_lost)
-            samples = samples.emptied(is_lost)
-        if not len(samples.values):
-            break
-        if known and all(place < len(earlier) for earlier in known):
-            fit = _joined([earlier[place] for earlier in known], groups)
-        else:
-            fit = _fit(step, samples, goalposts)
-        fitted.append(fit)
-        samples = _advanced(samples, fit, remarks)
-        depths += samples.counts.reshape(-1, groups).any(axis=1)
-    parts = (slice(start, start + groups) for start in range(0, len(samples), groups))
-    return [
-        Fitted(
-            tuple(_part(fit, sets) for fit in fitted[:depth]),
-            _about(remarks, sets),
-            samples.part(sets),
+@np.errstate(all="ignore")
+def fitted(parent: Node, step: Step, rows: StepRows, given: Learned | None = None) -> FittedStep:
+    """Learn from the parent's output, or take the `given` numbers for every column, and check."""
+    method, width = step.method, parent.width
+    shape = width, rows.own.group_count if method.applies_by_group else 1
+    if reason := rows.obstacle or step.objection:
+        nothing = method.fit_where_possible(Samples(np.empty(0), np.zeros(shape, int).ravel()), {})
+        remark = error("{column}: {reason}", reason=reason)
+        return _as_fitted(step, nothing, np.zeros(shape, bool), {remark: np.ones(shape, bool)})
+    if method.is_monotonic:
+        return _monotonic(parent, step, rows, given)
+    fits = Fits({})
+    if step.is_learning:
+        everyone, ungrouped = rows.sets.selection(rows.groups), rows.sets.selection()
+        training = Training(
+            width, rows.own, everyone, ungrouped, lambda: parent.block().values, parent.samples
         )
-        for sets, depth in zip(parts, depths.tolist(), strict=True)
-    ]
+        fits = method.fit_block(training, step.settings)
+    known = np.ones(shape, bool)
+    for remark, sets in fits.remarks.items():
+        known &= ~(sets.reshape(shape) & remark.is_error)
+    for numbers in fits.learned.values():
+        if numbers.dtype == object:
+            known &= are_learned(numbers).reshape(shape)
+    return _as_fitted(step, fits, known, dict(fits.remarks))
 
 
-def fit_alike(step: Step, sample: Samples, groups: int) -> FittedStep:
-    """Fit a first step on one sample, and give every group those numbers."""
-    return _joined([_fit(step, sample, {})] * groups, 1)
+def merging_remarks(node: StepNode, selection: Selection) -> _Remarks:
+    """Warn where clearly different values get the same result, for want of digits."""
+    fit = node.bound.fit
+    method = fit.step.method
+    if not method.changes_shape or method.merges_values or fit.limits() or not fit.known.any():
+        return {}
+    before, after = node.parent.samples(selection), node.samples(selection)
+    if len(before.values) != len(after.values):
+        owners = np.repeat(node.sets_for(selection), before.counts)
+        before = before.having(~np.isnan(fit.apply(before.values, owners)))
+    values, results = before.values, after.values
+    if fit.reverses.any():
+        values = Samples.sorting(-values, before.counts).values
+    gaps = _CLEARLY_APART * before.highest - _CLEARLY_APART * before.lowest
+    merged, stops = np.zeros(len(before), bool), np.cumsum(before.counts)
+    for run in runs(len(values) - 1):
+        is_tied = (results[1:][run] == results[run]) & (values[1:][run] != values[run])
+        tied = run.start + np.flatnonzero(is_tied)
+        owners = np.searchsorted(stops, tied, "right")
+        is_apart = (tied + 1 < stops[owners]) & (values[tied + 1] - gaps[owners] > values[tied])
+        merged[owners[is_apart]] = True
+    merged = merged.reshape(fit.known.shape)
+    for sets in fit.remarks.values():
+        merged &= ~sets
+    return {_MERGED.about(method=method.label): merged} if merged.any() else {}
+
+
+def _monotonic(parent: Node, step: Step, rows: StepRows, given: Learned | None) -> FittedStep:
+    method, shape = step.method, (parent.width, rows.own.group_count)
+    remarks: _Remarks = {}
+    is_first = not any(node.fitter.step.method.is_monotonic for node in _since_row_step(parent))
+    selection = rows.sets.selection() if method.learns_from_all_rows and is_first else rows.own
+    samples = _admitted(parent.samples(selection), step, remarks)
+    if goalposts := _goalposts(parent, step, selection):
+        empty = sum(step.settings[key] is None for key in goalposts)
+        is_lost = (np.isnan(list(goalposts.values())).sum(axis=0) > empty) & (samples.counts > 0)
+        remarks[_LOST_GOALPOST], samples = is_lost, samples.emptied(is_lost)
+    has_values = samples.counts > 0
+    settings = {**step.settings, **{key: ends[has_values] for key, ends in goalposts.items()}}
+    fits = method.fit_where_possible(samples, settings) if step.is_learning else Fits({})
+    if given:
+        learned = {key: np.tile(numbers, parent.width) for key, numbers in given.items()}
+        unlearned = np.isnan(list(learned.values())).any(axis=0)
+        fits = Fits(learned, {remark: sets & unlearned for remark, sets in fits.remarks.items()})
+    failed = np.any([np.zeros(len(samples), bool), *remarks.values()], axis=0)
+    for remark, sets in _errors(step, fits, samples):
+        remarks[remark] = sets & has_values & ~failed
+        failed = failed | remarks[remark]
+    is_remarked = failed
+    for remark, sets in fits.remarks.items():
+        if not remark.is_error:
+            remarks[remark], is_remarked = sets & ~is_remarked, is_remarked | sets
+    known = ~failed & (has_values | (not step.is_learning))
+    if selection is not rows.own:  # every group gets the numbers of all rows
+        fits = Fits({key: np.repeat(numbers, shape[1]) for key, numbers in fits.learned.items()})
+        known = np.repeat(known, shape[1])
+        remarks = {remark: np.repeat(sets, shape[1]) for remark, sets in remarks.items()}
+    return _as_fitted(step, fits, known.reshape(shape), remarks)
+
+
+def _as_fitted(
+    step: Step, fits: Fits, known: Flags, remarks: Mapping[Message, Flags]
+) -> FittedStep:
+    learned = {}
+    for key, numbers in fits.learned.items() if step.is_learning else ():
+        learned[key] = numbers.reshape(known.shape).copy()
+        learned[key][~known] = None
+    found = {remark: sets.reshape(known.shape) for remark, sets in remarks.items() if sets.any()}
+    return FittedStep(step, learned, known, found)
 
 
 def _admitted(samples: Samples, step: Step, remarks: _Remarks) -> Samples:
+    """Values that a step cannot take teach it nothing."""
     method, has_values = step.method, samples.counts > 0
-    if objection := method.objection(step.settings):
-        _add(remarks, error("{column}: {reason}", reason=objection), has_values)
-        return samples.emptied(has_values)
     floor = method.floor(step.settings)
     if floor and not floor.admits(samples.ends[:, has_values]).all():
         samples = samples.having(floor.admits(samples.values))
         remark = _NONE_ADMITTED.about(method=method.label, need=floor.need, advice=floor.advice)
-        _add(remarks, remark, has_values & (samples.counts == 0))
+        remarks[remark] = has_values & (samples.counts == 0)
     return samples
 
 
-def _goalposts(step: Step, earlier: Sequence[FittedStep], count: int) -> dict[str, Floats]:
-    """Take typed goalposts through the earlier steps, for each sample. NaN is an empty one."""
+def _errors(step: Step, fits: Fits, samples: Samples) -> Iterator[tuple[Message, Flags]]:
+    """Check the results of each set's ends. Those in between lie between."""
+    yield from ((remark, sets) for remark, sets in fits.remarks.items() if remark.is_error)
+    ends, sets = samples.ends, np.arange(len(samples))
+    draft = _as_fitted(step, fits, samples.counts[:, None] > 0, {})
+    results = draft.apply(ends.ravel(), np.tile(sets, 2)).reshape(2, -1)
+    is_finite = np.asarray(np.isfinite(results).all(axis=0))
+    for numbers in fits.learned.values():
+        is_finite &= numbers.dtype == object or np.isfinite(numbers)
+    yield _OUT_OF_RANGE, ~is_finite
+    if not step.method.merges_values:
+        is_collapsed = (results[0] == results[1]) & (ends[0] != ends[1])
+        yield _COLLAPSED.about(method=step.method.label), is_collapsed
+
+
+def _goalposts(parent: Node, step: Step, selection: Selection) -> dict[str, Floats]:
+    """Take typed goalposts through the earlier steps, for each set. NaN is an empty one."""
     keys = step.method.goalposts or ()
     if all(step.settings[key] is None for key in keys):
         return {}
-    entries, is_reversed = np.arange(count), np.zeros(count, bool)
-    for fit in earlier:
-        is_reversed ^= fit.reverses
-    typed = np.array([step.settings[key] for key in keys], float)
-    ends = np.array([through(earlier, np.full(count, end), entries) for end in typed])
-    return dict(zip(keys, np.where(is_reversed, ends[::-1], ends), strict=True))
+    earlier = list[StepNode]()
+    for node in _since_row_step(parent):
+        if node.keeps_sorted(selection):
+            earlier.append(node)
+        elif node.fitter.step.method.family is not Family.FILL:  # it has made units of its own
+            earlier.clear()
+    count = parent.width * selection.group_count
+    ends = np.repeat(np.array([[step.settings[key]] for key in keys], float), count, axis=1)
+    for node in earlier:
+        fit, sets = node.bound.fit, node.sets_for(selection)
+        ends = np.array([fit.apply(end, sets) for end in ends])
+        ends = np.where(fit.reverses.ravel()[sets], ends[::-1], ends)
+    return dict(zip(keys, ends, strict=True))
 
 
-def _lost(step: Step, goalposts: Mapping[str, Floats]) -> Flags:
-    """Mark the samples for which a typed goalpost has no result in the earlier steps."""
-    empty = sum(step.settings[key] is None for key in goalposts)
-    return np.asarray(np.isnan(list(goalposts.values())).sum(axis=0) > empty)
-
-
-def _fit(step: Step, samples: Samples, goalposts: Mapping[str, Floats]) -> FittedStep:
-    filled = samples.counts > 0
-    settings = {**step.settings, **{key: ends[filled] for key, ends in goalposts.items()}}
-    with np.errstate(all="ignore"):
-        fits = step.method.fit(Samples(samples.values, samples.counts[filled]), settings)
-
-    def for_all(values: NDArray[Any], nothing: object) -> NDArray[Any]:
-        spread = np.full(len(filled), nothing, values.dtype)
-        spread[filled] = values
-        return spread
-
-    return FittedStep(
-        step,
-        {key: for_all(values, None) for key, values in fits.learned.items()},
-        {remark: for_all(sets, False) for remark, sets in fits.remarks.items() if sets.any()},
-    )
-
-
-def _advanced(samples: Samples, fit: FittedStep, remarks: _Remarks) -> Samples:
-    """Give the step's results, less the samples for which it fails."""
-    label, results = fit.step.method.label, fit.apply(samples.values, samples.owners)
-    if fit.step is BASELINE:  # controls that equal the blanks leave nothing to divide by
-        results = np.where(np.abs(results) <= _ROUNDING_NOISE * np.abs(samples.values), 0, results)
-    after = Samples(results, samples.counts)
-    is_finite = np.isfinite(after.ends).all(axis=0)  # the results in between lie between
-    for numbers in fit.learned.values():
-        is_finite &= numbers.dtype == object or np.isfinite(numbers)
-    is_collapsed = (after.lowest == after.highest) & (samples.lowest != samples.highest)
-    found = {**fit.remarks, _OUT_OF_RANGE: ~is_finite, _COLLAPSED.about(method=label): is_collapsed}
-    failed = samples.counts == 0
-    for remark, sets in found.items():
-        if remark.is_error:
-            _add(remarks, remark, sets & ~failed)
-            failed = failed | sets
-    is_remarked = failed
-    for remark, sets in (*fit.remarks.items(), *_merging(fit, samples, after)):
-        _add(remarks, remark, sets & ~is_remarked)
-        is_remarked = is_remarked | sets
-    return samples.replaced(results).emptied(failed)
-
-
-def _merging(fit: FittedStep, before: Samples, after: Samples) -> list[tuple[Message, Flags]]:
-    """Warn where clearly different values get the same result, for want of digits."""
-    method, values, results = fit.step.method, before.values, after.values
-    if not method.changes_shape or fit.limits(None) is not None:
-        return []
-    gaps = _CLEARLY_APART * before.highest - _CLEARLY_APART * before.lowest
-    merged = np.zeros(len(before), bool)
-    for run in runs(len(values) - 1):
-        is_tied = (results[1:][run] == results[run]) & (values[1:][run] != values[run])
-        tied = run.start + np.flatnonzero(is_tied)
-        owners = (
-            np.zeros((2, len(tied)), int)
-            if before.owners is None
-            else before.owners[np.array([tied, tied + 1])]
-        )
-        is_apart = (owners[0] == owners[1]) & (values[tied + 1] - gaps[owners[0]] > values[tied])
-        merged[owners[0][is_apart]] = True
-    return [(_MERGED.about(method=method.label), merged)]
-
-
-def _add(remarks: _Remarks, remark: Message, sets: Flags) -> None:
-    if sets.any():
-        remarks[remark] = remarks[remark] | sets if remark in remarks else sets
-
-
-def _about(remarks: Mapping[Message, Flags], sets: slice) -> _Remarks:
-    return {remark: flags[sets] for remark, flags in remarks.items() if flags[sets].any()}
-
-
-def _part(fit: FittedStep, sets: slice) -> FittedStep:
-    learned = {key: values[sets] for key, values in fit.learned.items()}
-    return FittedStep(fit.step, learned, _about(fit.remarks, sets))
-
-
-def _joined(fits: Sequence[FittedStep], groups: int) -> FittedStep:
-    nobody, remarks = np.zeros(groups, bool), {remark for fit in fits for remark in fit.remarks}
-    return FittedStep(
-        fits[0].step,
-        {key: np.concatenate([fit.learned[key] for fit in fits]) for key in fits[0].learned},
-        {
-            remark: np.concatenate([fit.remarks.get(remark, nobody) for fit in fits])
-            for remark in remarks
-        },
-    )
+def _since_row_step(node: Node) -> list[StepNode]:
+    return [*_since_row_step(node.parent), node] if isinstance(node, StepNode) else []

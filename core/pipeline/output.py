@@ -1,18 +1,21 @@
 """The table that goes out: scaled columns, and every other cell as it came in."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Floats, Indices, Rows, Texts, flags
+from core.base.arrays import ALL, Flags, Floats, Indices, Rows, Texts, flags
+from core.base.messages import Message, excerpt, first_few, note
 from core.base.pieces import runs
 from core.base.progress import Progress
 from core.numbers.format import rounded, write_numbers
 from core.numbers.marks import DecimalMark
+from core.pipeline.column_result import ColumnResult
 from core.pipeline.scaling import Scaling, apply
 from core.plan.plan import Plan
 from core.table.cells import frame_of, text_of, written_text
@@ -21,6 +24,9 @@ from core.table.names import told_apart
 from core.table.table import Table
 
 MISSING_MARK = "NA"
+_RAW_SCORES = note(
+    "These scores come out twice, raw and then scaled, under a name that says so: {scores}."
+)
 _SLICE_CELLS = 160_000  # with more, the system spends its time handing out memory
 
 
@@ -40,6 +46,7 @@ class OutputColumn:
     missing_rows: Flags | None = None  # get the missing mark instead of a blank
     guarded_rows: Flags | None = None  # get an apostrophe
     pads_fractions: bool = False
+    position: int | None = None  # of the table's column whose place it has
 
     @classmethod
     def unscaled(cls, table: Table, plan: Plan, position: int) -> "OutputColumn":
@@ -58,7 +65,8 @@ class OutputColumn:
             column,
             typed_source=table.source.dialect is None,
             holds_codes=role.is_text or role.is_spelled,
-            may_lose_values=plan[position].blank_impossible or bool(plan.fill),
+            position=position,
+            may_lose_values=plan[position].blank_impossible,
         )
 
     @property
@@ -67,13 +75,21 @@ class OutputColumn:
         return self.results is None and self.column.is_hidden
 
     def scaled_by(self, scaling: Scaling, position: int) -> "OutputColumn":
-        source = scaling.columns[position].source
-        column, filled = source.original, source.filled
-        if filled is not None:  # such a cell has had a number, so without a result it is blank
-            column = replace(
-                column, coded=filled if column.coded is None else filled | column.coded
+        """Give its results: as numbers, or as the words that they stand for."""
+        result, results = scaling.columns[position], partial(apply, scaling, position)
+        if words := _words_of(result):
+            return replace(
+                self, column=_in_words(self.column, results(ALL), *words), holds_codes=True
             )
-        return replace(self, column=column, results=partial(apply, scaling, position))
+        column = result.unfilled if result.facts.score else result.original
+        if scaling.window is not ALL:
+            column = replace(column.take(scaling.window), cells=self.column.cells)
+        if (filled := result.filled(scaling.window)) is not None:
+            # Such a cell has had a number, so without a result it is blank.
+            coded = filled if column.coded is None else filled | column.coded
+            column = replace(column, stray=column.stray & ~filled, coded=coded)
+        may_lose = self.may_lose_values or filled is not None
+        return replace(self, column=column, results=results, may_lose_values=may_lose)
 
     def take(self, taken: Indices) -> "OutputColumn":
         results = self.results
@@ -163,24 +179,46 @@ class Output:
     @classmethod
     def of(cls, scaling: Scaling, *, beside: bool, places: int | None) -> "Output":
         """Put each scaled column in its original's place, or beside it. All rows are there."""
-        table, plan, columns = scaling.table, scaling.plan, []
-        scaled = set(scaling.accepted().plan.ticked)
-        header = [] if table.header is None else table.header.tolist()
-        for position in range(table.width):
-            name, typed_name = plan[position].name, None
-            if header and name == table.names[position]:
-                name, typed_name = table.written_names[position], header[position]
+        table, plan, columns = scaling.table, scaling.accepted().plan, list[OutputColumn]()
+        header, added = [] if table.header is None else table.header.tolist(), list[int]()
+        for position in range(len(plan.columns)):
             original = OutputColumn.unscaled(table, plan, position)
-            if beside or position not in scaled:
-                columns.append(replace(original, name=name, typed_name=typed_name))
-            if position in scaled:
-                if beside:
-                    name, typed_name = plan.scaled_names[position], None
-                result = original.scaled_by(scaling, position)
-                columns.append(replace(result, name=name, typed_name=typed_name, places=places))
-        for position in plan.scores:
-            score = OutputColumn.unscaled(table, plan, position).scaled_by(scaling, position)
-            columns.append(replace(score, places=places))
+            if position < len(header) and original.name == table.names[position]:
+                original = replace(
+                    original, name=table.written_names[position], typed_name=header[position]
+                )
+            if "zeros" in scaling.layout.label_details.get(position, ()):
+                original = replace(original, holds_codes=True)  # as numbers, 1.1 and 1.10 are one
+            if not plan[position].ticked:
+                columns.append(original)
+                continue
+            if (result := scaling.columns[position]).is_dropped:
+                continue
+            is_beside = beside and position in plan.scaled_names
+            if is_beside:
+                columns.append(
+                    _raw_score(original, scaling, position, places)
+                    if result.facts.score
+                    else original
+                )
+                original = replace(
+                    original, name=plan.scaled_names[position], typed_name=None, position=None
+                )
+            if encoded := _encoded(scaling, position):
+                added += range(len(columns), len(columns) + len(encoded))
+                columns += (
+                    encoded if is_beside else [replace(encoded[0], position=position), *encoded[1:]]
+                )
+            elif not any(node.fitter.step.method.makes_columns for node in result.block.nodes):
+                columns.append(replace(original.scaled_by(scaling, position), places=places))
+        taken = (
+            [column.name for place, column in enumerate(columns) if place not in added]
+            if added
+            else []
+        )
+        free = told_apart([*taken, *(columns[place].name for place in added)])[len(taken) :]
+        for place, name in zip(added, free, strict=True):
+            columns[place] = replace(columns[place], name=name)
         return cls(columns, table.height, table.header is not None)
 
     def part(self, which: Flags | None) -> "Output":
@@ -202,6 +240,53 @@ class Output:
             progress(rows.start / self.height)
             yield rows
         progress(1)
+
+
+def beside_notices(plan: Plan) -> list[Message]:
+    names = [
+        excerpt(plan[position].name) for position in plan.scores if position in plan.scaled_names
+    ]
+    return [_RAW_SCORES.about(scores=first_few(names))] if names else []
+
+
+def _raw_score(
+    original: OutputColumn, scaling: Scaling, position: int, places: int | None
+) -> OutputColumn:
+    values = scaling.columns[position].original.values[scaling.window]
+    return replace(original, results=values.__getitem__, places=places)
+
+
+def _encoded(scaling: Scaling, position: int) -> list[OutputColumn]:
+    """Give the 0/1 columns that take a column's place, if its last step makes such."""
+    result, table = scaling.columns[position], scaling.table
+    if not (result.block.nodes and result.block.nodes[-1].fitter.step.method.makes_columns):
+        return []
+    blank = Column.computed(np.full(table.height, np.nan), table.cells.index, table.source.decimal)
+
+    def marks(value: float, rows: Rows) -> Floats:
+        return np.asarray(apply(scaling, position, rows) == value, float)
+
+    pairs = result.chain.steps[-1].fit.made_columns(result.facts.name, result.words)
+    return [
+        OutputColumn(name, blank, partial(marks, value), typed_source=True) for name, value in pairs
+    ]
+
+
+def _words_of(result: ColumnResult) -> tuple[Mapping[float, str], bool] | None:
+    """Give the words for its results, and whether its other cells stay as they are."""
+    is_encoded = any(node.fitter.step.method.makes_columns for node in result.block.nodes)
+    return (result.words, result.labels is not None) if result.words and not is_encoded else None
+
+
+def _in_words(
+    column: Column, results: Floats, words: Mapping[float, str], are_its_own: bool
+) -> Column:
+    places = pd.Index(list(words)).get_indexer(pd.Index(results))
+    texts = pa.array(list(words.values()), pa.string()).take(pa.array(places, mask=places < 0))
+    stays = column.stray | ~np.isnan(column.values) if are_its_own else column.stray & (places < 0)
+    texts = pc.if_else(stays, text_of(column.cells, column.decimal), texts)
+    cells = pd.Series(pd.arrays.ArrowExtensionArray(texts), column.cells.index)
+    return Column(cells, np.full(len(cells), np.nan), flags(pc.is_valid(texts)), column.decimal)
 
 
 def _marks_swapped(text: Texts) -> Texts:

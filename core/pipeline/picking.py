@@ -39,7 +39,7 @@ from core.plan.rules import (
 from core.table.column import Column
 from core.table.dates import days_of
 from core.table.groups import Groups
-from core.table.labels import ALL_DETAILS, NO_DETAILS, Labels, keys_of, with_points
+from core.table.labels import ALL_DETAILS, NO_DETAILS, Details, Labels, keys_of, with_points
 from core.table.table import Table
 
 _NOTHING_PICKED = phrase("There is no row where {condition}. Choose other values.")
@@ -52,7 +52,9 @@ _LEFT_OUT = note(
         "{count:,} rows are left out, where {condition}.",
     )
 )
-OMITTED = note(("You have left out row {rows}.", "You have left out {count:,} rows: {rows}."))
+_OMITTED = note(
+    ("You have left out row {rows}.", "You have left out {count:,} rows: {rows}.")
+).of_kind("omitted")
 _ROWS_NAMED = 12
 _ABSENT = warning(
     "No row has {values} in {column}, so the scaling learns from fewer rows than before. Check "
@@ -93,7 +95,7 @@ class Picker:
         rows = first_few(
             [str(row) for row in self.table.cells.index[omitted[: _ROWS_NAMED + 1]]], _ROWS_NAMED
         )
-        return kept, [*notices, OMITTED.about(count=len(omitted), rows=rows)]
+        return kept, [*notices, _OMITTED.about(count=len(omitted), rows=rows)]
 
     def _kept_by_rules(self) -> tuple[Flags | None, list[Message]]:
         rules = self.plan.active_rows.left_out
@@ -112,8 +114,12 @@ class Picker:
             notices.append(_LEFT_OUT.about(count=int(left_out.sum()), condition=self._any_of(used)))
         return ~left_out, notices
 
-    def groups(self) -> Groups | None:
-        if not (positions := self.plan.active_rows.groups):
+    @property
+    def details(self) -> dict[int, Details]:
+        return {position: labels.details for position, labels in self.labels.items()}
+
+    def groups(self, positions: Sequence[int]) -> Groups | None:
+        if not positions:
             return None
         groups = Groups.labelled(list(map(self._labels, positions)), self.remaining)
         groups = replace(groups, are_people=bool(self.plan.identifiers(self.table, positions)))
@@ -128,9 +134,11 @@ class Picker:
             raise Refusal(message)
         return groups
 
-    def unlabelled(self, groups: Groups) -> list[Message]:
+    def unlabelled(self, groups: Groups | None, by: Sequence[int]) -> list[Message]:
+        if groups is None or self.plan.use:
+            return []
         blanks = np.array([np.array(labels.to_pylist()) == "" for labels in groups.labels])
-        positions = np.array(self.plan.active_rows.groups)[blanks.any(axis=1)]
+        positions = np.array(by)[blanks.any(axis=1)]
         columns = listed(excerpt(self.plan.names[position]) for position in positions)
         count = int(groups.sizes[blanks.any(axis=0)].sum())
         return [_UNLABELLED.about(count=count, columns=columns)] if count else []
@@ -196,6 +204,13 @@ class Picker:
                     column = excerpt(self.plan.names[position])
                     yield wording.about(column=column, spellings=first_few(sets, _SPELLINGS_NAMED))
 
+    def in_every_spelling(self, rule: Rule) -> Rule:
+        if not isinstance(rule, Values):
+            return rule
+        labels, picked = self._labels(rule.position), self._picked(rule) != rule.negated
+        found = labels.spellings.take(np.unique(labels.codes[picked])).to_pylist()
+        return replace(rule, values=tuple(dict.fromkeys((*found, *self._matches(rule)[2]))))
+
     def check_typed(self, rules: Sequence[Rule]) -> None:
         """Refuse rules that were typed for this table, and ask for what it does not hold."""
         for rule in rules:
@@ -241,9 +256,9 @@ class Picker:
     def _picked(self, rule: Rule) -> Flags:
         if isinstance(rule, Between):
             column = self.plan.numbers(self.table, rule.position)
-            return _in_range(rule, column, self.plan.names[rule.position])
+            return _in_range(rule, column, self.plan.names[rule.position]) ^ rule.negated
         groups, found, _ = self._matches(rule)
-        return np.isin(groups.codes, found)
+        return np.isin(groups.codes, found, invert=rule.negated)
 
     def _matches(self, rule: Values) -> tuple[Groups, Indices, list[str]]:
         """Give the column's values, which of them the rule names, and what else it names."""

@@ -1,75 +1,136 @@
 """Gathering what a plan has learned into a recipe."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+import numpy as np
+
+from core.base.progress import stop_if_cancelled
 from core.pipeline.column_result import ColumnResult
-from core.plan.plan import Plan
-from core.recipe.recipe import ColumnRecipe, Recipe, SourceColumn, SourceShape, Target
-from core.pipeline.rows import RowSets
+from core.pipeline.layout import Layout
+from core.pipeline.sources import LabelColumn
+from core.plan.plan import Plan, RecipeUse
 from core.plan.rules import withheld
-from core.table.table import Table
+from core.recipe.fitted_step import FittedStep
+from core.recipe.recipe import (
+    ColumnRecipe,
+    GroupLabels,
+    Recipe,
+    RecipeStep,
+    Seen,
+    SourceColumn,
+    SourceShape,
+    Target,
+)
 
 _SMALL_GROUP = 10  # in a smaller one, the lowest and highest value are too large a part of the data
 
 
-def recipe_of(table: Table, plan: Plan, sets: RowSets, outcomes: Mapping[int, ColumnResult]) -> Recipe:
-    columns, scores = (
-        tuple(filter(None, (_column_recipe(outcomes[position]) for position in positions)))
-        for positions in (plan.ticked, plan.scores)
-    )
-    rules, row_step = plan.rows, plan.row_step
-    groups: Sequence[tuple[str, ...]] = sets.groups.spellings if sets.groups else ()
-    used = {p for score in scores if score.score for p in score.score.positions}
-    used = (used - set(plan.results)) | (row_step.positions if row_step else set())
-    inputs = dict[int, SourceColumn]()
-    if use := plan.use:
+def recipe_of(layout: Layout, results: Mapping[int, ColumnResult]) -> Recipe:
+    table, plan, use = layout.table, layout.plan, layout.plan.use
+    absent = dict[int, SourceColumn]()
+    if use:
         # A column that this table lacks is still needed to learn again. It gets a free place.
         places = dict(use.inputs)
         for free, source in enumerate(use.recipe.inputs, len(plan.columns)):
             if places.setdefault(source.position, free) == free:
-                inputs[free] = replace(source, position=free)
-        rules, groups = use.recipe.rows.moved(places.__getitem__), use.recipe.groups
-        row_step = use.recipe.row_step and use.recipe.row_step.moved(places.__getitem__)
-        used |= row_step.positions if row_step else set()
-    present = sorted((used | rules.positions) - inputs.keys())
-    identifiers = plan.identifiers(
-        table, (rules.positions | (row_step.positions if row_step else set())) - inputs.keys()
-    )
-    inputs |= {
-        p: SourceColumn(
-            plan[p].name,
-            plan[p].heading,
-            p,
-            in_percent=table.columns[p].in_percent,
-            has_unit=bool(table.columns[p].read_as),
-            label_details=sets.label_details.get(p, plan[p].label_details),
-            identifies=p in identifiers,
+                absent[free] = replace(source, position=free)
+        rules, steps = (
+            use.recipe.rows.moved(places.__getitem__),
+            _stored_steps(layout, use, places.__getitem__),
         )
-        for p in present
+        groups = {tuple(places[p] for p in by): labels for by, labels in use.recipe.groups.items()}
+    else:
+        rules, steps = replace(plan.rows, left_out=layout.sets.left_out), _learned_steps(layout)
+        groups = _groups(layout)
+    scores = [score for position in plan.scores if (score := plan[position].score)]
+    named = rules.positions.union(*(s.step.positions for s in steps), *(s.groups for s in scores))
+    terms = {p for score in scores for p in score.positions} - set(plan.results)
+    identifiers = plan.identifiers(table, named - absent.keys())
+    inputs = absent | {
+        p: replace(_source(layout, p), identifies=p in identifiers)
+        for p in (named | terms) - absent.keys()
     }
-    rules = replace(rules, left_out=tuple(withheld(rule, identifiers) for rule in rules.left_out))
     return Recipe(
-        columns,
+        tuple(_column(layout, results[position]) for position in plan.ticked),
+        steps,
         SourceShape.of(table),
-        rules,
+        replace(rules, left_out=tuple(withheld(rule, identifiers) for rule in rules.left_out)),
         tuple(inputs[position] for position in sorted(inputs)),
         groups,
-        fill=plan.fill,
-        row_step=row_step,
-        scores=scores,
-        input_codes={p: plan[p].missing_codes for p in present if plan[p].missing_codes},
-        target=_target(plan),
-        export=plan.export,
+        tuple(_column(layout, results[position]) for position in plan.scores),
+        _target(plan),
+        plan.export,
     )
 
 
-def _column_recipe(outcome: ColumnResult) -> ColumnRecipe | None:
-    recipe = outcome.recipe
-    if recipe is None or outcome.stored or len(recipe.counts) == 1:
-        return recipe
-    is_small = (recipe.counts > 0) & (recipe.counts < _SMALL_GROUP)
-    return replace(recipe, chain=recipe.chain.widened(is_small)) if is_small.any() else recipe
+def _learned_steps(layout: Layout) -> tuple[RecipeStep, ...]:
+    steps = []
+    for index, rows in sorted(layout.step_rows.items()):
+        nodes = layout.nodes_of(index)
+        positions = np.concatenate([block.positions for block, _ in nodes])
+        fit = FittedStep.joined([node.bound.fit for _, node in nodes]).take(np.argsort(positions))
+        is_tiny = rows.groups is not None and any(
+            np.isin(node.parent.extent(rows.own).counts, (1, 2)).any() for _, node in nodes
+        )
+        steps.append(RecipeStep(tuple(np.sort(positions).tolist()), fit, is_tiny))
+    return tuple(steps)
+
+
+def _stored_steps(
+    layout: Layout, use: RecipeUse, place: Callable[[int], int]
+) -> tuple[RecipeStep, ...]:
+    partners, steps = {**use.partners, **use.scores}, []
+    for index in sorted(layout.step_rows):
+        saved, positions = use.recipe.steps[index], layout.plan.columns_of(index).tolist()
+        fit = saved.fit.take(np.array([saved.places[partners[p].position] for p in positions]))
+        steps.append(
+            replace(saved, columns=tuple(positions), fit=fit).having(saved.step.moved(place))
+        )
+    return tuple(steps)
+
+
+def _groups(layout: Layout) -> dict[tuple[int, ...], GroupLabels]:
+    plan = layout.plan
+    groups = {plan.rows.groups: layout.sets.groups}
+    for index, rows in layout.step_rows.items():
+        if by := plan.rows.groups_in_use(plan.steps[index].step):
+            groups[by] = rows.groups
+    return {by: found.spellings for by, found in groups.items() if found}
+
+
+def _source(layout: Layout, position: int) -> SourceColumn:
+    facts, cells = layout.plan[position], layout.plan.numbers(layout.table, position)
+    details = layout.label_details.get(position, facts.label_details)
+    kinds = cells.in_percent, bool(cells.read_as)
+    return SourceColumn(facts.name, facts.heading, position, cells.missing_codes, *kinds, details)
+
+
+def _column(layout: Layout, result: ColumnResult) -> ColumnRecipe:
+    stop_if_cancelled()
+    facts, source = result.facts, result.block.source.columns
+    nothing = Seen.nothing(result.rows.selection(result.rows.groups).group_count)
+    column = ColumnRecipe(**vars(_source(layout, result.position)), seen=nothing, score=facts.score)
+    if result.stored:
+        return replace(column, seen=result.stored.seen, labels=result.stored.labels)
+    if isinstance(source, LabelColumn):
+        needed = {place for step in result.chain.steps for place in step.fit.label_places}
+        labels = tuple(
+            label if place in needed else None for place, label in enumerate(source.labels)
+        )
+        identifies = bool(layout.plan.identifiers(layout.table, [result.position]))
+        return replace(column, labels=labels, label_details=source.details, identifies=identifies)
+    return (
+        column
+        if result.is_dropped
+        else replace(column, seen=_without_small_ranges(result.chain.seen))
+    )
+
+
+def _without_small_ranges(seen: Seen) -> Seen:
+    is_small = (seen.counts > 0) & (seen.counts < _SMALL_GROUP)
+    lows, highs = np.where(is_small, seen.range[:, None], [seen.lows, seen.highs])
+    return replace(seen, lows=lows, highs=highs)
 
 
 def _target(plan: Plan) -> Target | None:

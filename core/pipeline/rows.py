@@ -1,73 +1,75 @@
 """The part that each row plays, worked out once from the plan's rules."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
-from core.base.arrays import Flags, Floats, Indices, Rows
+from core.base.arrays import Flags, Rows
+from core.base.cache import lazy, shared, shared_by
 from core.base.messages import Joined, Message, Refusal, note, warning
-from core.steps import Samples
 from core.pipeline.picking import Picker
 from core.plan.plan import Plan
+from core.plan.rules import Reference, Rule
+from core.steps.block import Selection
 from core.table.groups import Groups
 from core.table.labels import Details
 from core.table.table import Table
 
 _REFERENCE_ROWS = note(("1 reference row", "{count:,} reference rows"))
-_BASELINE_ROWS = note(("1 baseline row", "{count:,} baseline rows"))
 _NO_REFERENCE = warning("These groups have no reference rows: {groups}.")
-_NO_BASELINE = warning("These groups have no baseline rows: {groups}.")
 _NO_TRAINING = warning("These groups have no training rows: {groups}.")
-_OWN_REFERENCE = warning(
-    (
-        "This table has 1 reference or baseline row of its own, but gets the recipe's stored "
-        "numbers. To compare with its own, learn again.",
-        "This table has {count:,} reference or baseline rows of its own, but gets the recipe's "
-        "stored numbers. To compare with its own, learn again.",
-    )
-).settled_by("relearn")
 
 
 @dataclass(frozen=True, eq=False)
 class RowSets:
     """None stands for a part that is not in use. No set has a row that is left out."""
 
+    height: int = 0
     kept: Flags | None = None
     training: Flags | None = None
     groups: Groups | None = None
     reference: Flags | None = None
-    baseline: Flags | None = None
-    first_is_reference: bool = False
-    in_recipe: Indices | None = None  # each group's place in the recipe that is in use
     notices: tuple[Message, ...] = ()
     label_details: Mapping[int, Details] = field(default_factory=dict)  # by column
+    class_rows: int = 0  # the first ones, which hold class labels
+    left_out: tuple[Rule, ...] = ()  # spelled so that they pick the same rows in any case
 
     @classmethod
     def of(cls, table: Table, plan: Plan) -> "RowSets":
+        """Follow the plan's rules, or refuse."""
+        rules = plan.active_rows
+        key = (
+            cls,
+            table.source,
+            table.height,
+            rules,
+            plan.omitted,
+            _facts(table, plan, rules.positions),
+        )
+        return shared_by(key, lambda: cls._made(table, plan))
+
+    @classmethod
+    def _made(cls, table: Table, plan: Plan) -> "RowSets":
         rules, first_picker = plan.active_rows, Picker(table, plan)
         kept, notices = first_picker.kept()
         picker = Picker(table, plan, kept)
-        groups = picker.groups()
-        if use := plan.use:
-            places = groups.places_in(use.recipe.groups) if groups else None
-            notices += (*picker.on_spellings(), *own_reference_notices(table, plan))
-            return cls(kept, groups=groups, in_recipe=places, notices=tuple(notices))
+        groups = picker.groups(rules.groups)
         training = picker.training(groups)
-        open_rows = cls(kept, training).open_rows
-        reference = picker.by_all(rules.reference_rules, open_rows)
-        baseline = picker.by_all(rules.baseline, open_rows)
-        notices += picker.absent_values((*rules.reference_rules, *rules.baseline))
-        notices += picker.unlabelled(groups) if groups else []
+        reference = picker.by_all(rules.reference_rules, kept if training is None else training)
+        notices += picker.absent_values(rules.reference_rules)
+        notices += picker.unlabelled(groups, rules.groups)
         picker.labels.update(first_picker.labels | picker.labels)
         notices += picker.on_spellings()
-        details = {position: labels.details for position, labels in picker.labels.items()}
-        is_first = rules.reference == "first"
-        return cls(
-            kept, training, groups, reference, baseline, is_first, None, tuple(notices), details
+        parts = kept, training, groups, reference
+        left_out = tuple(
+            rule
+            if first_picker.details.get(rule.position) == picker.details.get(rule.position)
+            else first_picker.in_every_spelling(rule)
+            for rule in rules.left_out
         )
+        facts = tuple(notices), picker.details, table.source.class_rows, left_out
+        return cls(table.height, *parts, *facts)
 
     @property
     def doubts(self) -> list[Message]:
@@ -79,29 +81,20 @@ class RowSets:
         """The rows that may be learned from. None is all of them."""
         return self.kept if self.training is None else self.training
 
-    @property
-    def has_reference(self) -> bool:
-        return self.first_is_reference or self.reference is not None
+    @lazy
+    def fillable(self) -> Flags | None:
+        if not self.class_rows:
+            return self.kept
+        is_data = np.arange(self.height) >= self.class_rows
+        return is_data if self.kept is None else is_data & self.kept
 
-    @cached_property
-    def entries(self) -> Indices | None:
-        """Each row's entry in a chain, which has one for each group that it learned from."""
-        if self.groups is None:
-            return None
-        return self.groups.codes if self.in_recipe is None else self.in_recipe[self.groups.codes]
+    def selection(self, groups: Groups | None = None, *, with_test_rows: bool = False) -> Selection:
+        """Give one object for the same rows, so that what is sorted for them is shared."""
+        return shared(_selection, self, groups, with_test_rows and self.training is not None)
 
-    def for_each_row(self, numbers: Floats, height: int) -> Floats:
-        """Give each row its group's number, and NaN if it has no group."""
-        if self.entries is None:
-            return np.broadcast_to(numbers, height)
-        return np.where(self.entries < 0, np.nan, numbers[self.entries])
-
-    def entry_of(self, group: int) -> int:
-        return group if self.in_recipe is None else int(self.in_recipe[group])
-
-    def counts(self, height: int) -> Message:
+    def counts(self) -> Message:
         """Say how many rows play each part."""
-        kept = height if self.kept is None else _count(self.kept)
+        kept = self.height if self.kept is None else _count(self.kept)
         parts = [note(("1 row", "{count:,} rows"), count=kept)]
         if self.groups:
             parts.append(note(("1 group", "{count:,} groups"), count=len(self.groups)))
@@ -110,86 +103,106 @@ class RowSets:
             parts.append(
                 note("{train:,} to train, {test:,} to test", train=training, test=kept - training)
             )
-        for wording, rows in ((_REFERENCE_ROWS, self.reference), (_BASELINE_ROWS, self.baseline)):
-            parts += [] if rows is None else [wording.about(count=_count(rows))]
-        parts += [] if self.kept is None else [note("{count:,} left out", count=height - kept)]
+        parts += (
+            [] if self.reference is None else [_REFERENCE_ROWS.about(count=_count(self.reference))]
+        )
+        parts += [] if self.kept is None else [note("{count:,} left out", count=self.height - kept)]
         return Message("{parts}", {"parts": Joined(parts, "  ·  ")})
 
     def gaps(self) -> Iterator[Message]:
-        """Name the groups that lack reference, baseline or training rows."""
-        needs = {
-            _NO_REFERENCE: self.reference,
-            _NO_BASELINE: self.baseline,
-            _NO_TRAINING: self.training,
-        }
-        for wording, rows in needs.items():
+        """Name the groups that lack reference or training rows."""
+        for wording, rows in ((_NO_REFERENCE, self.reference), (_NO_TRAINING, self.training)):
             if self.groups and rows is not None:
                 counts = np.bincount(self.groups.codes[rows], minlength=len(self.groups))
                 if not counts.all():
                     yield wording.about(groups=self.groups.listing(np.flatnonzero(counts == 0)))
 
-    @cached_property
-    def has_tiny_baseline(self) -> bool:
-        """Whether some group's baseline is the mean of one or two rows."""
-        if self.groups is None or self.baseline is None:
-            return False
-        return bool(np.isin(np.bincount(self.groups.codes[self.baseline]), (1, 2)).any())
-
-    def training_only(self, rows: Flags | None) -> Flags | None:
-        if rows is None or self.training is None:
-            return self.training if rows is None else rows
-        return rows & self.training
-
-    def references_in(self, values: Floats) -> Flags | None:
-        """Mark the rows that a column's steps learn from. None is all of them."""
-        if not self.first_is_reference:
-            return self.training_only(self.reference)
-        usable = ~np.isnan(values) if self.training is None else ~np.isnan(values) & self.training
-        rows = np.flatnonzero(usable)
-        if self.groups:
-            firsts = np.full(len(self.groups), len(values))
-            np.minimum.at(firsts, self.groups.codes[rows], rows)
-        else:
-            firsts = rows[:1]
-        marked = np.zeros(len(values), bool)
-        marked[firsts[firsts < len(values)]] = True
-        return marked
-
-    def samples(self, values: Floats, rows: Flags | None) -> Samples:
-        """Gather the numbers in these rows, group by group."""
-        usable = ~np.isnan(values) if rows is None else ~np.isnan(values) & rows
-        if self.groups is None:
-            return Samples.one(np.sort(values[usable]))
-        order, sizes = self.groups.order, self.groups.sizes
-        if not usable.all():
-            order = order[usable[order]]
-            sizes = np.bincount(self.groups.codes[order], minlength=len(sizes))
-        return Samples.sorting(values[order], sizes)
-
     def take(self, rows: Rows) -> "RowSets":
-        kept, training, reference, baseline = (
+        kept, training, reference = (
             None if flags is None else flags[rows]
-            for flags in (self.kept, self.training, self.reference, self.baseline)
+            for flags in (self.kept, self.training, self.reference)
         )
         groups = self.groups and replace(self.groups, codes=self.groups.codes[rows])
-        return RowSets(
-            kept, training, groups, reference, baseline, self.first_is_reference, self.in_recipe
-        )
+        height = len(range(self.height)[rows]) if isinstance(rows, slice) else len(rows)
+        return RowSets(height, kept, training, groups, reference)
 
 
-def own_reference_notices(table: Table, plan: Plan) -> list[Message]:
-    """Warn where stored numbers would stand in for this table's controls or blank wells."""
-    assert plan.use
-    rules, inputs = plan.use.recipe.rows, plan.use.inputs
-    # A test file's own rows must teach nothing, unless they are the controls of its own groups.
-    if plan.use.backwards or (rules.split and not rules.groups):
-        return []
-    picker, own = Picker(table, plan), np.zeros(table.height, bool)
-    for wanted in filter(None, (rules.reference_rules, rules.baseline)):
-        with suppress(Refusal, KeyError):  # it has no such rows, or not even their column
-            moved = [replace(rule, position=inputs[rule.position]) for rule in wanted]
-            own |= np.asarray(picker.by_all(moved, None))
-    return [_OWN_REFERENCE.about(count=_count(own))] if own.any() else []
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    groups: Groups | None
+    notices: tuple[Message, ...] = ()
+    label_details: Mapping[int, Details] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, table: Table, plan: Plan, sets: RowSets, positions: tuple[int, ...]) -> "Grouping":
+        def made() -> Grouping:
+            if positions == plan.active_rows.groups:
+                return cls(sets.groups)
+            picker = Picker(table, plan, sets.kept)
+            groups = picker.groups(positions)
+            notices = *picker.unlabelled(groups, positions), *picker.on_spellings()
+            return cls(groups, notices, picker.details)
+
+        return shared_by((cls, sets, positions, _facts(table, plan, positions)), made)
+
+
+@dataclass(frozen=True, eq=False)
+class StepRows:
+    """The groups of one step, and the rows that it learns from."""
+
+    sets: RowSets
+    grouping: Grouping
+    own: Selection
+    obstacle: Message | None = None  # the error that leaves it without any rows
+    notices: tuple[Message, ...] = ()
+    label_details: Mapping[int, Details] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, table: Table, plan: Plan, sets: RowSets, by: tuple[int, ...], reference: Reference
+    ) -> "StepRows":
+        try:
+            grouping = Grouping.of(table, plan, sets, by)
+        except Refusal as refusal:
+            return cls(sets, Grouping(None), sets.selection(), refusal.message)
+        rules, everyone = () if reference == "first" else reference, sets.selection(grouping.groups)
+
+        def made() -> StepRows:
+            if not rules:
+                own = replace(everyone, only_first=True) if reference else everyone
+                return cls(sets, grouping, own)
+            picker = Picker(table, plan, sets.kept)
+            if rules == plan.active_rows.reference and sets.reference is not None:
+                rows = sets.reference if sets.training is None else sets.reference & sets.training
+                return cls(sets, grouping, replace(everyone, rows=rows))
+            try:
+                own = replace(everyone, rows=picker.by_all(rules, sets.open_rows))
+            except Refusal as refusal:
+                return cls(sets, grouping, everyone, refusal.message)
+            notices = *picker.absent_values(rules), *picker.on_spellings()
+            return cls(sets, grouping, own, None, notices, picker.details)
+
+        facts = _facts(table, plan, (rule.position for rule in rules))
+        return shared_by((cls, grouping, reference, facts), made)
+
+    @property
+    def groups(self) -> Groups | None:
+        return self.grouping.groups
+
+    @property
+    def has_reference(self) -> bool:
+        return self.own.only_first or self.own.rows is not self.sets.open_rows
+
+
+def _selection(sets: RowSets, groups: Groups | None, with_test_rows: bool) -> Selection:
+    return Selection(sets.height, groups, sets.kept if with_test_rows else sets.open_rows)
+
+
+def _facts(table: Table, plan: Plan, positions: Iterable[int]) -> Hashable:
+    """Give all that a rule can see of its columns."""
+    columns = ((table.columns[position], plan[position]) for position in sorted(positions))
+    seen = ((cells, c.name, c.role, c.missing_codes, c.label_details) for cells, c in columns)
+    return plan.use is None, *seen
 
 
 def _count(rows: Flags) -> int:

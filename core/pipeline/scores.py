@@ -1,37 +1,73 @@
 """Adding up columns into a score, and ranking one."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.base.arrays import Flags, Floats
-from core.base.messages import Message, error
-from core.plan.score import Score
+from core.base.arrays import ALL, Flags, Floats, Indices
+from core.base.cache import lazy
+from core.base.pieces import in_parallel, runs
+from core.numbers.format import rounded
+from core.numbers.marks import DecimalMark
+from core.pipeline.rows import Grouping, RowSets
+from core.plan.score import ROUNDING_NOISE, Score
+from core.table.column import Column
 
-ROUNDING_NOISE = 1e-12  # of the sizes of a sum's parts, or of a score that ties with another
+if TYPE_CHECKING:
+    from core.pipeline.fitted_block import FittedBlock
 
 
-def objection(score: Score) -> Message | None:
-    """Say why a score cannot work on any table, if so."""
-    weights = np.array([term.weight for term in score.terms])
-    if not len(weights):
-        return error("{column} is made of no columns. Choose some for it.")
-    if score.least is not None and not 0 < score.least <= len(weights):
-        wording = error("{column} has {terms} terms, so it can ask for 1 to {terms} to be present.")
-        return wording.about(terms=len(weights))
-    is_void = abs(weights.sum()) <= ROUNDING_NOISE * np.abs(weights).sum()
-    if not weights.any() or (is_void and score.how != "sum"):
-        return error("The weights of {column} add up to 0. Raise one of them.")
-    if score.how == "geometric" and (weights < 0).any():
-        return error("{column} is a geometric mean, which takes no weight below 0. Raise it.")
-    return None
+@dataclass(frozen=True, eq=False)
+class ScoreColumn:
+    """A score before its own steps."""
+
+    sets: RowSets
+    rows: Column  # any of the table's, for the numbers of its rows in the file
+    decimal: DecimalMark
+    score: Score
+    terms: tuple[tuple["FittedBlock", int], ...]
+    grouping: Grouping | None
+
+    @property
+    def lost(self) -> Flags:
+        """The rows that have their terms, and yet no result."""
+        return self._worked_out[1]
+
+    def column(self, index: int) -> Column:
+        return self._worked_out[0]
+
+    @lazy
+    def _worked_out(self) -> tuple[Column, Flags]:
+        score, height = self.score, self.sets.height
+        values, lost = np.full(height, np.nan), np.zeros(height, bool)
+        chains = [block.chain(index) for block, index in self.terms]
+        groups = self.grouping.groups if self.grouping else None
+
+        def work_out(rows: slice) -> None:
+            terms = (chain.results(rows) for chain in chains)
+            codes = groups.codes if groups else None
+            values[rows], lost[rows] = score_of(score, terms, len(values[rows]), codes)
+
+        is_whole = score.how == "rank" or not all(chain.is_vectorised for chain in chains)
+        if score.objection is None:
+            list(in_parallel(work_out, [ALL] if is_whole else runs(height)))
+        # A row without a result is no blank that a fill may take.
+        column = Column.computed(values, self.rows.cells.index, self.decimal)
+        return replace(column, stray=lost), lost
 
 
 @np.errstate(all="ignore")
-def score_of(score: Score, terms: Iterable[Floats], height: int) -> tuple[Floats, Flags]:
+def score_of(
+    score: Score, terms: Iterable[Floats], height: int, groups: Indices | None = None
+) -> tuple[Floats, Flags]:
     """Give a score, and mark the rows that have their terms and yet no result."""
     if score.how == "rank":
-        return _ranks(next(iter(terms))), np.zeros(height, bool)
+        values = next(iter(terms))
+        return _ranks(
+            values if score.places is None else rounded(values, score.places), groups
+        ), np.zeros(height, bool)
     totals, sizes = np.zeros((2, height))
     weights, weight_sizes, present = np.zeros((3, 1))  # one for all rows, until a term has a blank
     for term, values in zip(score.terms, terms, strict=True):
@@ -49,17 +85,26 @@ def score_of(score: Score, terms: Iterable[Floats], height: int) -> tuple[Floats
     totals[np.abs(totals) < ROUNDING_NOISE * sizes] = 0
     weights[np.abs(weights) < ROUNDING_NOISE * weight_sizes] = 0
     results = totals if score.how == "sum" else totals / weights
-    results = np.exp(results) if score.how == "geometric" else results
+    if score.how == "geometric":
+        results = np.exp(results)
+    elif score.how == "prorated":
+        results = totals * (sum(term.weight for term in score.terms) / weights)
     is_due = present >= (score.least or len(score.terms))
     has_result = np.isfinite(results)
     return np.where(is_due & has_result, results, np.nan), is_due & ~has_result
 
 
-def _ranks(values: Floats) -> Floats:
+def _ranks(values: Floats, groups: Indices | None) -> Floats:
     """Give 1 to the highest. Ties share the best rank, even if their last digits differ."""
     rows = np.flatnonzero(~np.isnan(values))
     rows = rows[np.argsort(-values[rows])]
+    places, starts = np.arange(len(rows)), np.zeros(len(rows), np.intp)
+    if groups is not None:
+        rows = rows[np.argsort(groups[rows], kind="stable")]
+        starts = np.searchsorted(groups[rows], groups[rows])
     ordered, ranks = values[rows], np.full(len(values), np.nan)
     is_new = ~(np.abs(np.diff(ordered, prepend=np.nan)) <= ROUNDING_NOISE * np.abs(ordered))
-    ranks[rows] = np.maximum.accumulate(np.where(is_new, np.arange(len(rows)) + 1, 0))
+    ranks[rows] = (
+        np.maximum.accumulate(np.where(is_new | (places == starts), places, 0)) - starts + 1
+    )
     return ranks

@@ -1,14 +1,20 @@
-"""What there is to say of the stages as a whole, and of no one column."""
+"""What there is to say of a step or a score as a whole, and of no one column."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from core.base.messages import Message, excerpt, first_few, note, warning
-from core.pipeline.column_result import ColumnResult
+from core.base.arrays import Flags, Indices
+from core.base.messages import Joined, Message, Refusal, excerpt, first_few, note, warning
+from core.pipeline.fitted_block import FittedBlock
+from core.pipeline.layout import Layout
+from core.pipeline.nodes import RowStepNode, StepNode
+from core.pipeline.picking import Picker
 from core.plan.plan import Plan
-from core.scaling.stage_words import fill_in_words
+from core.steps import Family
 
+_NAMES_LISTED = 5
 _FILLED = note(("1 cell is {filled}, in {columns}.", "{count:,} cells are {filled}, in {columns}."))
 _UNFILLED = warning(
     "Some blanks stay in {columns}, where there is no number to learn the fill from. Fill them "
@@ -18,90 +24,139 @@ _FILLED_CONTROLS = warning(
     "In {columns}, filled cells are among the reference or baseline rows, so they shift all the "
     "results. Leave those rows out, or keep the blanks."
 )
-_NO_COLUMN = warning("Only ticked columns are filled or evened out, and none is ticked. Tick some.")
-_ONE_COLUMN = warning("A row of one column has nothing to be evened out across. Tick the others.")
+_ONE_COLUMN = warning("A row of one column has nothing to be normalised across. Tick the others.")
 _LOG_TWICE = warning(
     "Centred log-ratios are logarithms already. Remove the logarithm from the columns' steps."
+)
+_COLUMNS_DROPPED = note(
+    ("1 column is dropped: {columns}.", "{count:,} columns are dropped: {columns}.")
 )
 _MIXED = warning(
     "{score} mixes scaled columns with the unscaled numbers of {columns}. Tick those, or take them "
     "out of the score."
 )
-_LOGS, _KEEP_UNITS = {"log", "glog"}, {"none", "reverse"}
-_DROPPED = warning("These scores of the recipe lack a column, and are left out: {scores}.")
+_SCORES_DROPPED = warning("These scores of the recipe lack a column, and are left out: {scores}.")
+_OWN_REFERENCE = warning(
+    (
+        "This table has 1 reference or baseline row of its own, but gets the recipe's stored "
+        "numbers. To compare with its own, learn again.",
+        "This table has {count:,} reference or baseline rows of its own, but gets the recipe's "
+        "stored numbers. To compare with its own, learn again.",
+    )
+).settled_by("relearn")
+_Nodes = list[tuple[FittedBlock, StepNode | RowStepNode]]
 
 
-def filled_counts(plan: Plan, outcomes: Mapping[int, ColumnResult]) -> dict[int, int]:
-    sources = ((p, outcomes[p].source) for p in plan.ticked if p in outcomes)
-    return {p: s.filled_count for p, s in sources if s.filled is not None}
-
-
-def fill_notices(plan: Plan, outcomes: Mapping[int, ColumnResult]) -> Iterator[Message]:
-    if plan.fill is None:
-        return
-    if not plan.ticked:
-        yield _NO_COLUMN
-        return
-    counts = filled_counts(plan, outcomes)
-    unfilled = [p for p in plan.ticked if p in outcomes and _lacks_fill(outcomes[p])]
-    controls = [p for p in counts if not plan.use and _has_filled_controls(outcomes[p])]
-    filled = _FILLED.about(count=sum(counts.values()), filled=fill_in_words(plan.fill))
-    for wording, positions in (
-        (filled, [*counts]),
-        (_UNFILLED, unfilled),
-        (_FILLED_CONTROLS, controls),
+def notices_on_steps(layout: Layout) -> Iterator[Message]:
+    plan, said = layout.plan, list(layout.sets.notices)
+    for notice in (
+        notice for index in plan.active_steps for notice in notices_on_step(layout, index)
     ):
-        if positions:
-            yield wording.about(columns=first_few([excerpt(plan[p].name) for p in positions]))
-    if not counts and not unfilled:
-        yield note("There is no blank to fill.")
-
-
-def row_step_notices(plan: Plan) -> Iterator[Message]:
-    if (step := plan.row_step) is None:
-        return
-    if not plan.ticked:
-        yield _NO_COLUMN
-    elif len(plan.ticked) == 1 and step.divisor is None:
-        yield _ONE_COLUMN
-    elif step.method == "clr" and any(plan[p].steps[0].method.id in _LOGS for p in plan.ticked):
-        yield _LOG_TWICE
-
-
-def score_notices(plan: Plan, position: int) -> Iterator[Message]:
-    """Warn where a score adds up scaled and unscaled columns, as after a column is unticked."""
-    score = plan[position].score
-    terms = [plan[p] for p in score.positions if p < plan.width] if score else []
-    raw = [excerpt(term.name) for term in terms if not term.ticked]
-    methods = {step.method.id for term in terms if term.ticked for step in term.steps}
-    if raw and methods - _KEEP_UNITS:
-        yield _MIXED.about(score=excerpt(plan[position].name), columns=first_few(raw))
-
-
-def stage_notices(plan: Plan, outcomes: Mapping[int, ColumnResult]) -> Iterator[Message]:
-    yield from fill_notices(plan, outcomes)
-    if plan.ticked or plan.fill is None:
-        yield from row_step_notices(plan)
+        if notice not in said:  # several steps may have the same groups
+            said.append(notice)
+            yield notice
     for position in plan.scores:
         yield from score_notices(plan, position)
     if (use := plan.use) and not use.backwards:
         kept = {score.position for score in use.scores.values()}
         if dropped := [excerpt(s.name) for s in use.recipe.scores if s.position not in kept]:
-            yield _DROPPED.about(scores=first_few(dropped))
+            yield _SCORES_DROPPED.about(scores=first_few(dropped))
+        yield from own_reference_notices(layout)
 
 
-def _lacks_fill(outcome: ColumnResult) -> bool:
-    numbers, rows = outcome.source.learned.fill, outcome.rows
-    if numbers is None or not np.isnan(numbers).any():
-        return False
-    blanks = np.isnan(outcome.original.values) & np.isnan(
-        rows.for_each_row(numbers, len(outcome.original.values))
+def notices_on_step(layout: Layout, index: int) -> Iterator[Message]:
+    """This fits all the step's columns, if they are not yet."""
+    if (rows := layout.step_rows.get(index)) is None or layout.plan.backwards:
+        return
+    plan, method, nodes = layout.plan, layout.plan.steps[index].step.method, layout.nodes_of(index)
+    yield from (*rows.grouping.notices, *rows.notices)
+    if method.family is Family.FILL:
+        yield from _on_a_fill(layout, index, nodes)
+    elif method.family is Family.DROP:
+        if len(dropped := _among(nodes, [node.bound.fit.dropped for _, node in nodes])):
+            yield _COLUMNS_DROPPED.about(count=len(dropped), columns=_named(plan, dropped, 12))
+    elif method.works_across_columns:
+        later = (step for i, step in plan.active_steps.items() if i > index)
+        if len(plan.columns_of(index)) == 1 and not plan.steps[index].step.operands:
+            yield _ONE_COLUMN
+        elif method.id == "rows-clr" and any(step.method.id in ("log", "glog") for step in later):
+            yield _LOG_TWICE
+
+
+def filled_count(layout: Layout, index: int) -> int:
+    return sum(int(_filled_by(node).sum()) for _, node in layout.nodes_of(index))
+
+
+def score_notices(plan: Plan, position: int) -> Iterator[Message]:
+    """Warn where a score adds up scaled and unscaled columns, as after a column is unticked."""
+    score = plan[position].score
+    terms = [p for p in score.positions if p < plan.width] if score else []
+    raw = [excerpt(plan[p].name) for p in terms if not plan[p].ticked]
+    methods = (step.method.id for p in terms if plan[p].ticked for step in plan.scalers(p))
+    if raw and any(method != "reverse" for method in methods):
+        yield _MIXED.about(score=excerpt(plan[position].name), columns=first_few(raw))
+
+
+def own_reference_notices(layout: Layout) -> list[Message]:
+    """Warn where stored numbers would stand in for this table's controls or blank wells."""
+    use = layout.plan.use
+    assert use
+    rows, picker = use.recipe.rows, Picker(layout.table, layout.plan)
+    own = np.zeros(layout.table.height, bool)
+    for step in () if use.backwards else (saved.step for saved in use.recipe.steps):
+        rules = rows.reference_of(step)
+        # A test file's own rows must teach nothing, unless they are the controls of its own groups.
+        if not rules or rules == "first" or (rows.split and not rows.groups_of(step)):
+            continue
+        try:
+            moved = [replace(rule, position=use.inputs[rule.position]) for rule in rules]
+            own |= np.asarray(picker.by_all(moved, None))
+        except (Refusal, KeyError):  # it has no such rows, or not even their column
+            continue
+    return [_OWN_REFERENCE.about(count=int(own.sum()))] if own.any() else []
+
+
+def _on_a_fill(layout: Layout, index: int, nodes: _Nodes) -> Iterator[Message]:
+    plan, count, marks = layout.plan, 0, list[Flags]()
+    later = (rows for i, rows in layout.step_rows.items() if i > index and rows.has_reference)
+    references = [rows.own for rows in later]
+    for _, node in nodes:
+        filled, values = _filled_by(node), node.block().values
+        count += int(filled.sum())
+        controls = np.zeros(len(filled), bool)
+        for line in np.flatnonzero(filled.any(axis=1)).tolist() if references else ():
+            controls[line] = any(
+                filled[line, rows.members(values[line])].any() for rows in references
+            )
+        marks.append(np.array([filled.any(axis=1), node.block().blank.any(axis=1), controls]))
+    filled_in, unfilled, in_controls = (
+        _among(nodes, list(flags)) for flags in zip(*marks, strict=True)
     )
-    return bool((blanks if rows.kept is None else blanks & rows.kept).any())
+    done = _FILLED.about(count=count, filled=plan.steps[index].step.formula())
+    for wording, positions in (
+        (done, filled_in),
+        (_UNFILLED, unfilled),
+        (_FILLED_CONTROLS, in_controls),
+    ):
+        if len(positions):
+            yield wording.about(columns=_named(plan, positions))
+    if not len(filled_in) and not len(unfilled):
+        yield note("There is no blank to fill.")
 
 
-def _has_filled_controls(outcome: ColumnResult) -> bool:
-    rows, filled = outcome.rows, outcome.source.filled
-    assert filled is not None
-    in_baseline = rows.baseline is not None and filled[rows.baseline].any()
-    return bool(in_baseline or filled[outcome.reference_rows].any())
+def _filled_by(node: StepNode | RowStepNode) -> Flags:
+    after, before = node.block(), node.parent.block().filled
+    if after.filled is None:
+        return np.zeros(after.values.shape, bool)
+    return after.filled if before is None else after.filled & ~before
+
+
+def _among(nodes: _Nodes, marks: list[Flags]) -> Indices:
+    pairs = zip(nodes, marks, strict=True)
+    return np.sort(
+        np.concatenate([np.array(block.positions)[flags] for (block, _), flags in pairs])
+    )
+
+
+def _named(plan: Plan, positions: Indices, limit: int = _NAMES_LISTED) -> Message | Joined:
+    return first_few([excerpt(plan[p].name) for p in positions[: limit + 1].tolist()], limit)

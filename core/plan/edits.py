@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from core.plan.plan import Plan
-from core.plan.step import PlannedStep, Step
+from core.plan.step import KindOfSd, PlannedStep, Step
 from core.steps import Choice, Family
 
 Chain = tuple[Step, ...]
@@ -81,18 +81,33 @@ def up_to(plan: Plan, index: int) -> Plan:
 
 def with_chains(plan: Plan, chains: Mapping[int, Chain]) -> Plan:
     """Give columns just these steps, and tick them. Columns share a step wherever they can."""
-    alike = defaultdict[Chain, set[int]](set)
-    for position, chain in chains.items():
-        alike[chain].add(position)
-    numbers = all_ticked(plan)
+    wanted, numbers = dict(chains), all_ticked(plan)
     if (ticked := numbers.intersection(plan.ticked)) and ticked <= chains.keys():
-        (usual, _), *_ = Counter(chains[position] for position in ticked).most_common(1)
-        alike[usual] |= numbers - chains.keys()  # for when they are ticked
-    everyone = frozenset[int]().union(*alike.values())
-    steps = [replace(planned, columns=planned.columns - everyone) for planned in plan.steps]
-    for chain, columns in alike.items():
-        _weave(steps, [step.matching(plan.sd) if plan.sd else step for step in chain], columns)
-    return plan.with_steps(steps).ticking(chains)
+        ((usual, _),) = Counter(chains[position] for position in ticked).most_common(1)
+        wanted |= dict.fromkeys(numbers - chains.keys(), usual)  # for when they are ticked
+    return plan.with_steps(woven(plan.steps, wanted, plan.width, plan.sd)).ticking(chains)
+
+
+def woven(
+    steps: Iterable[PlannedStep],
+    chains: Mapping[int, Chain],
+    width: int,
+    sd: KindOfSd | None = None,
+) -> list[PlannedStep]:
+    """Give a list in which these columns have these chains. Scores, from `width` on, come last."""
+    alike = defaultdict[tuple[bool, Chain], set[int]](set)
+    for position, chain in chains.items():
+        alike[position >= width, chain].add(position)
+    steps = [replace(planned, columns=planned.columns.difference(chains)) for planned in steps]
+    for (are_scores, chain), columns in sorted(alike.items(), key=lambda item: item[0][0]):
+        start = len(steps) if are_scores else 0
+        for step in (step.matching(sd) if sd else step for step in chain):
+            found = (index for index in range(start, len(steps)) if steps[index].step == step)
+            if (index := next(found, None)) is None:
+                steps.insert(index := start, PlannedStep(step, frozenset()))
+            steps[index] = replace(steps[index], columns=steps[index].columns | columns)
+            start = index + 1
+    return steps
 
 
 def with_scalers(plan: Plan, scalers: Mapping[int, Chain]) -> Plan:
@@ -116,18 +131,6 @@ def as_advised(plan: Plan, position: int, step: Step) -> Step:
         chosen = (p.key for p in step.method.parameters if isinstance(p, Choice) and p.advanced)
         step = last.with_settings({**step.settings, **{key: last.settings[key] for key in chosen}})
     return step
-
-
-def _weave(steps: list[PlannedStep], chain: Iterable[Step], columns: set[int]) -> None:
-    start = 0
-    for step in chain:
-        found = (index for index in range(start, len(steps)) if steps[index].step == step)
-        if (index := next(found, None)) is None:
-            index = start
-            steps.insert(index, PlannedStep(step, frozenset(columns)))
-        else:
-            steps[index] = replace(steps[index], columns=steps[index].columns | columns)
-        start = index + 1
 
 
 def _merged(steps: Iterable[PlannedStep]) -> list[PlannedStep]:

@@ -35,19 +35,26 @@ def following(plan: Plan, table: Table, use: RecipeUse) -> Plan:
         columns.append(replace(column, ticked=is_ticked, is_auto_unticked=False))
     use = replace(use, scores={}) if use.backwards else _with_scores(use, columns)
     kinds = kinds_of_sd(saved.step for saved in recipe.steps)
-
-    def in_use(step: Step) -> Step:
-        """Keep only what applying needs, as the table may lack the other columns."""
-        groups = recipe.rows.groups_in_use(step)
-        return replace(step, groups=groups, reference=None).moved(lambda p: use.inputs.get(p, -1))
-
     return replace(
         plan,
         columns=tuple(columns),
-        steps=tuple(replace(p, step=in_use(p.step) if p.columns else p.step) for p in _steps(use)),
+        steps=steps_in_use(use),
         use=use,
         sd=None if len(kinds) > 1 else next(iter(kinds), plan.sd),
         export=Export() if use.backwards else recipe.export,
+    )
+
+
+def steps_in_use(use: RecipeUse) -> tuple[PlannedStep, ...]:
+    """Give each step only what applying it needs, as the table may lack the other columns."""
+
+    def in_use(step: Step) -> Step:
+        step = replace(step, groups=use.recipe.rows.groups_in_use(step), reference=None)
+        return step.moved(use.inputs.__getitem__)
+
+    return tuple(
+        replace(p, step=in_use(p.step) if p.columns else Step.of(p.step.method))
+        for p in _steps(use)
     )
 
 

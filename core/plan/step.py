@@ -67,7 +67,7 @@ class Step:
 
     @property
     def rules(self) -> tuple[Rule, ...]:
-        return () if self.reference in (None, "first") else self.reference  # type: ignore[return-value]
+        return () if self.reference in (None, "first") else self.reference
 
     @property
     def positions(self) -> set[int]:

@@ -6,11 +6,12 @@ import numpy as np
 
 from core.base.arrays import Floats, Indices
 from core.base.messages import Message, excerpt, note
-from core.preview.summary import Summary
 from core.pipeline.scaling import Scaling, apply
-from core.plan.plan import Plan
 from core.pipeline.scores import score_of
+from core.pipeline.sources import TableColumns
+from core.plan.plan import Plan
 from core.plan.score import Score, Term
+from core.preview.summary import Summary
 from core.table.cells import text_of
 from core.table.groups import could_label
 from core.table.roles import Role
@@ -23,7 +24,7 @@ _NAMING_ROLES = Role.TEXT, Role.WRITTEN_DATE
 @dataclass(frozen=True)
 class RowBoxes:
     names: list[RowName]
-    sides: tuple[list[Summary | None], list[Summary | None]]  # before, and evened out
+    sides: tuple[list[Summary | None], list[Summary | None]]  # before, and normalised
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +78,12 @@ def row_titles(scaling: Scaling, rows: Indices) -> list[Message]:
 
 
 def row_boxes(scaling: Scaling, rows: Indices) -> RowBoxes:
-    outcomes = [scaling.columns[position] for position in scaling.plan.ticked]
-    before = np.transpose([outcome.original.values[rows] for outcome in outcomes])
-    after = np.transpose([outcome.column.values[rows] for outcome in outcomes])
+    """Sum up each row before any step, and after the last one across columns."""
+    blocks = [
+        block for block in scaling.ticked_blocks if isinstance(block.source.columns, TableColumns)
+    ]
+    before = np.vstack([block.source.block(rows).values for block in blocks]).T
+    after = np.vstack([block.start.block(rows).values for block in blocks]).T
     sides = list(map(_summary, before)), list(map(_summary, after))
     return RowBoxes(row_names(scaling, rows), sides)
 

@@ -1,21 +1,20 @@
 """One column before and after, as the views show it."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
-from core.base.arrays import ALL, Floats, Indices, Rows, evenly_spaced
+from core.base.arrays import ALL, Floats, Indices, Rows, spread_over
+from core.base.cache import lazy
 from core.base.messages import Joined, Message, excerpt, note, phrase
-from core.steps import Method, Samples
 from core.numbers.format import figure
-from core.preview.summary import Histogram, Summary
-from core.pipeline.chain import through
-from core.plan.facts import ColumnFacts
-from core.steps.fitting import fit_steps
+from core.pipeline.bound_step import BoundStep, clipped, through
 from core.pipeline.column_result import ColumnResult
-from core.recipe.recipe import ColumnRecipe
-from core.plan.step import BASELINE, FittedStep, Step
+from core.pipeline.fitters import Learning
+from core.plan.facts import ColumnFacts
+from core.plan.step import Step
+from core.preview.summary import Histogram, Summary
+from core.steps import Family, Samples
 from core.table.column import Column
 
 _VALUES_TRIED = 10_000
@@ -24,73 +23,99 @@ _DRAWABLE = 1e300  # beyond it, working out an axis would overflow
 
 @dataclass(frozen=True, eq=False)
 class ColumnPreview:
-    """One numeric column, or one group of it. Unticked or refused, it has no after."""
+    """One column, or one group of it. Unticked, refused, dropped or of labels, it has no after."""
 
-    plan: ColumnFacts
+    facts: ColumnFacts
     column: Column
     before: Summary | None = None  # None when it has no numbers
-    outcome: ColumnResult | None = None  # None until it is worked out
+    result: ColumnResult | None = None  # None until it is worked out
     ordered: Floats = field(default_factory=lambda: np.empty(0))
     after: Summary | None = None
     reshaped: Floats | None = None  # the sorted results, where they have a shape of their own
     group: int | None = None
+    samples: Samples | None = None  # what `ordered` is a part of, which then stays sorted
 
     @classmethod
-    def of(cls, outcome: ColumnResult, earlier: "ColumnPreview | None" = None) -> "ColumnPreview":
-        column, kept = outcome.original, outcome.rows.kept
-        height = len(column.values) if kept is None else int(np.count_nonzero(kept))
-        before = earlier.before if earlier and earlier.column is column else None
-        if before is None and column.count:
-            before = Summary.of(column.ordered, height)
-        bare = cls(outcome.plan, column, before, outcome, column.ordered)
-        if outcome.recipe is None:
+    def of(cls, result: ColumnResult, earlier: "ColumnPreview | None" = None) -> "ColumnPreview":
+        block, column = result.block, result.original
+        if result.labels is not None:
+            return cls(result.facts, column, None, result)
+        height = int(result.rows.selection(with_test_rows=True).sizes[0])
+        ordered, samples = block.ordered(result.index)
+        before = earlier.before if earlier and earlier.samples is samples else None
+        if before is None and len(ordered):
+            before = Summary.of(ordered, height)
+        bare = cls(result.facts, column, before, result, ordered, samples=samples)
+        if not result.has_results:
             return bare
-        results = outcome.ordered_results
-        if results is None:
-            stays_sorted = outcome.column is column and outcome.rows.groups is None
-            results = _sorted(bare._converted(bare.ordered) if stays_sorted else outcome.results())
-        return bare._with_results(results, height)
+        if result.backwards:
+            return bare._with_results(_sorted(result.results()), height)
+        return bare._with_results(block.ordered(result.index, results=True)[0], height)
+
+    def finished(self) -> "ColumnPreview":
+        """Work out what else a view would, so that the window need not."""
+        _ = self.notices, self.is_drawable
+        return self
+
+    def while_pending(self, facts: ColumnFacts) -> "ColumnPreview":
+        """Keep what it was before any step, until the rest is worked out again."""
+        return ColumnPreview(facts, self.column, self.before, samples=self.samples)
 
     def of_group(self, group: int | None) -> "ColumnPreview":
-        if group is None or self.outcome is None or not (groups := self.outcome.rows.groups):
+        if (
+            group is None
+            or self.result is None
+            or not (groups := self.result.rows.groups)
+            or not self.samples
+        ):
             return self
         rows = groups.rows_of(group)
         ordered = _sorted(self.column.values[rows])
         before = Summary.of(ordered, len(rows)) if len(ordered) else None
-        bare = ColumnPreview(self.plan, self.column, before, self.outcome, ordered, group=group)
-        return bare._with_results(_sorted(self.results(rows)), len(rows)) if self.recipe else bare
+        bare = ColumnPreview(self.facts, self.column, before, self.result, ordered, group=group)
+        return (
+            bare._with_results(_sorted(self.results(rows)), len(rows)) if self.has_results else bare
+        )
 
     @property
     def title(self) -> Joined:
-        groups = self.outcome.rows.groups if self.outcome else None
+        groups = self.result.rows.groups if self.result else None
         group = [groups.name(self.group)] if groups and self.group is not None else []
-        return Joined([self.plan.name, *group], "  ·  ")
+        return Joined([self.facts.name, *group], "  ·  ")
 
     @property
     def is_pending(self) -> bool:
-        return self.outcome is None
+        return self.result is None
 
     @property
-    def recipe(self) -> ColumnRecipe | None:
-        return self.outcome.recipe if self.outcome else None
+    def has_results(self) -> bool:
+        return bool(self.result and self.result.has_results)
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(self.result and self.result.has_failed)
+
+    @property
+    def is_dropped(self) -> bool:
+        return bool(self.result and self.result.is_dropped)
 
     @property
     def notices(self) -> tuple[Message, ...]:
-        return self.outcome.notices if self.outcome else ()
+        return self.result.notices if self.result else ()
 
     @property
-    def steps(self) -> list[FittedStep]:
-        """Its own steps that were fitted, even if the whole was refused."""
-        return [
-            fit for fit in (self.outcome.steps if self.outcome else ()) if fit.step is not BASELINE
-        ]
+    def steps(self) -> list[BoundStep]:
+        """Its steps with their numbers, even if the whole was refused."""
+        return self.result.chain.steps if self.result else []
 
     @property
     def pools_groups(self) -> bool:
-        """Whether it shows several groups at once, each with numbers of its own."""
-        return self.group is None and bool(self.outcome and self.outcome.rows.groups)
+        """Whether it shows rows at once that have different numbers in some step."""
+        return any(
+            step.groups is not None and not self._is_one_group_of(step) for step in self.steps
+        )
 
-    @cached_property
+    @lazy
     def is_drawable(self) -> bool:
         sizes = [max(-side.min, side.max) for side in (self.before, self.after) if side]
         marks = self.learned_range(0) + self.learned_range(1)
@@ -101,34 +126,31 @@ class ColumnPreview:
         return self.reshaped is None
 
     @property
-    def has_failed(self) -> bool:
-        return self.plan.ticked and not self.is_pending and self.recipe is None
-
-    @property
     def lost_count(self) -> int:
-        """How many of its numbers have no result."""
-        if self.outcome is None or self.after is None:
-            return 0
-        lost = self.outcome.source.lost
-        return (
-            self.outcome.column.count - self.after.count + (0 if lost is None else int(lost.sum()))
-        )
+        return self.result.lost_count if self.result and self.has_results else 0
 
     def results(self, rows: Rows = ALL) -> Floats:
         """Give rows as they would be exported."""
         return (
-            self.outcome.results(rows) if self.outcome and self.recipe else self.column.values[rows]
+            self.result.results(rows)
+            if self.result and self.has_results
+            else self.column.values[rows]
         )
 
     def formula(self, place: int) -> Message | None:
-        """Write one of its own steps with its learned numbers, if it has one set of them."""
-        if self.pools_groups or self.after is None or place >= len(self.steps):
+        """Write one of its steps with its learned numbers, if it has one set of them."""
+        if self.result is None or place >= len(self.steps):
             return None
-        formula = self.steps[place].formula(self._entry)
-        if place or self.outcome is None or self.outcome.steps[0].step is not BASELINE:
-            return formula
-        baseline = self.outcome.steps[0].formula(self._entry)
-        return note("First {baseline}, then {formula}", baseline=baseline, formula=formula)
+        step, names = self.steps[place], self.result.names.names
+        if step.groups is not None and not self._is_one_group_of(step):
+            return None
+        one_set = 0 if (sets := step.sets(self._rows_like(1))) is None else int(sets[0])
+        learned = step.fit.numbers(one_set) if one_set >= 0 and step.fit.known[0, one_set] else None
+        if learned is None or any(number != number for number in learned.values()):
+            return None
+        if self.result.labels is not None and step.step.method.family is Family.FILL:
+            return note("filled with {value}", value=excerpt(self.result.words[learned["value"]]))
+        return step.step.formula(names, learned)
 
     def histograms(self, bins: int, *, whole: bool = True) -> tuple[Histogram, Histogram | None]:
         """Give both histograms. While the shape is kept, each pair of bars has the same rows."""
@@ -151,60 +173,76 @@ class ColumnPreview:
     def values_on(self, side: int, rows: Rows = ALL) -> Floats:
         """Give rows before (0) or after (1), and NaN for those outside its group."""
         values = self.results(rows) if side else self.column.values[rows]
-        groups = self.outcome.rows.groups if self.outcome else None
+        groups = self.result.rows.groups if self.result else None
         if groups is None or self.group is None:
             return values
         return np.where(groups.codes[rows] == self.group, values, np.nan)
 
-    def obstacle(self, method: Method, place: int) -> Message | None:
-        """Say why a method could not be the step at that place, before it is chosen."""
-        if self.outcome is None or not method.changes_shape or len(self.steps) < place:
+    def inputs(self, place: int) -> Floats:
+        """Give some of the values that a step at that place would get, from lowest to highest."""
+        if self.result is None:
+            return np.empty(0)
+        height = len(self.column.values)
+        rows = spread_over(height, _VALUES_TRIED)
+        if height > _VALUES_TRIED and self.before:  # the extremes are what a step may not take
+            rows = np.append(
+                rows, [np.nanargmin(self.column.values), np.nanargmax(self.column.values)]
+            )
+        return _sorted(self.result.chain.after(place, rows).values[0])
+
+    def obstacle(self, step: Step, place: int) -> Message | None:
+        """Say why a step could not stand at that place among its own, before it is chosen."""
+        floor = step.method.floor(step.settings)
+        if floor is None or not len(values := self.inputs(place)):
             return None
-        current = self.plan.steps[place : place + 1]
-        step = current[0] if current and current[0].method is method else Step.of(method)
-        column, entries = self.outcome.column, self.outcome.rows.entries
-        values = evenly_spaced(column.ordered, _VALUES_TRIED)
-        if entries is not None:
-            rows = slice(None, None, max(len(entries) // _VALUES_TRIED, 1))
-            values, entries = column.values[rows], entries[rows]
-        earlier = self.outcome.steps[: len(self.outcome.steps) - len(self.steps) + place]
-        values = _sorted(through(earlier, values, entries))
-        if not len(values):
+        if not len(barred := (ends := values[[0, -1]])[~floor.admits(ends)]):
             return None
-        floor, ends = method.floor(step.settings), values[[0, -1]]
-        if floor and len(barred := ends[~floor.admits(ends)]):
-            wording = phrase("{need}, but would get {value} from {column}. Yeo-Johnson works.")
-            if floor.ceiling is not None:
-                wording = phrase("{need}, but would get {value} from {column}.")
-            if place and floor.admits(column.ordered[[0, -1]]).all():
-                wording = phrase("{need}, but would get {value} here. It works as the first step.")
-            name = excerpt(self.plan.name, 20)
-            return note(wording, need=floor.need, value=figure(barred[0]), column=name)
-        is_nearly_constant = values[len(values) // 4] == values[-len(values) // 4]
-        if is_nearly_constant and not fit_steps([step], [Samples.one(values)])[0].steps:
-            return note("would make all values equal. Quantile works.")
-        return None
+        wording = phrase("{need}, but would get {value} from {column}. Yeo-Johnson works.")
+        if floor.ceiling is not None:
+            wording = phrase("{need}, but would get {value} from {column}.")
+        if place and len(self.ordered) and floor.admits(self.ordered[[0, -1]]).all():
+            wording = phrase("{need}, but would get {value} here. It works as the first step.")
+        return note(
+            wording, need=floor.need, value=figure(barred[0]), column=excerpt(self.facts.name, 20)
+        )
 
     def learned_range(self, side: int) -> list[float]:
         """Give its ends before (0) or after (1), if the numbers did not come from these rows."""
-        outcome = self.outcome
-        if outcome is None or (outcome.stored is None and outcome.rows.training is None):
+        result = self.result
+        if (
+            result is None
+            or self.after is None
+            or (result.stored is None and result.rows.training is None)
+        ):
             return []
-        is_changed = not side and outcome.column is not outcome.original
-        if is_changed or outcome.recipe is None or self.after is None:
-            return []
-        entry, scaled = None if self.pools_groups else self._entry, bool(side) != outcome.backwards
-        return list(outcome.recipe.chain.learned_range(entry, scaled=scaled).tolist())
+        chain = result.chain
+        is_changed = any(step.step.method.works_across_columns for step in chain.steps)
+        is_scaled, ends = bool(side) != result.backwards, chain.seen.range
+        if self.group is not None and chain.seen_groups is not None and not self.pools_groups:
+            rows = self._rows_like(2)
+            if (entry := chain.seen_groups[rows[0]]) < 0:
+                return []
+            ends = np.array([chain.seen.lows[entry], chain.seen.highs[entry]])
+            ends = np.sort(through(chain.later_steps, ends, rows)) if is_scaled else ends
+        elif is_scaled:
+            ends = chain.seen.results
+        return [] if (is_changed and not side) or np.isnan(ends).any() else list(ends.tolist())
 
     def references(self, side: int, limit: int) -> Floats:
         """Give some of the reference rows' values before (0) or after (1)."""
-        if self.outcome is None or not (rows := self.outcome.rows).has_reference:
-            return np.empty(0)
-        marked = self.outcome.reference_rows
-        if rows.groups and self.group is not None:
-            marked = marked[rows.groups.codes[marked] == self.group]
+        marked, groups = self.reference_rows, self.result.rows.groups if self.result else None
+        if groups and self.group is not None:
+            marked = marked[groups.codes[marked] == self.group]
         marked = marked[:: max(len(marked) // limit, 1)]
         return _sorted(self.results(marked) if side else self.column.values[marked])
+
+    @lazy
+    def reference_rows(self) -> Indices:
+        """The rows that it is compared with: those of its last step that has any."""
+        for node in reversed(self.result.block.nodes) if self.result else ():
+            if isinstance(node.fitter, Learning) and node.fitter.rows.has_reference:
+                return np.sort(node.fitter.rows.own.members(self.column.values))
+        return np.empty(0, np.intp)
 
     def ranked_after(self, ranks: Indices) -> Floats:
         """Give the results that have these ranks, from 0."""
@@ -212,34 +250,47 @@ class ColumnPreview:
             self._converted(self.ordered[ranks]) if self.reshaped is None else self.reshaped[ranks]
         )
 
-    @property
-    def _entry(self) -> int:
-        assert self.outcome
-        return 0 if self.group is None else self.outcome.rows.entry_of(self.group)
+    def _is_one_group_of(self, step: BoundStep) -> bool:
+        groups = self.result.rows.groups if self.result else None
+        return self.group is not None and step.groups is groups
+
+    def _rows_like(self, count: int) -> Indices:
+        """Give that many times a row that stands for all those on show."""
+        groups = self.result.rows.groups if self.result else None
+        return np.full(
+            count, groups.rows_of(self.group)[0] if groups and self.group is not None else 0
+        )
 
     def _converted(self, values: Floats) -> Floats:
-        assert self.outcome
-        assert self.recipe
-        entries = None if self.group is None else np.full(len(values), self._entry)
-        return self.recipe.chain.convert(values, entries, backwards=self.outcome.backwards)
+        assert self.result
+        rows = self._rows_like(len(values))
+        if self.result.backwards:
+            return self.result.chain.inverse.originals(values, rows)
+        return through(self.steps, values, rows)
 
     def _with_results(self, results: Floats, height: int) -> "ColumnPreview":
         if not len(results):
             return self
         keeps_shape = len(results) == len(self.ordered) and self._only_changes_units()
-        reshaped = None if keeps_shape else results
-        return replace(self, after=Summary.of(results, height), reshaped=reshaped)
+        return replace(
+            self, after=Summary.of(results, height), reshaped=None if keeps_shape else results
+        )
 
     def _only_changes_units(self) -> bool:
-        assert self.outcome
-        assert self.recipe
-        if self.outcome.column is not self.outcome.original:
+        assert self.result
+        methods = [
+            s.step.method
+            for s in self.steps
+            if s.step.method.family not in (Family.FILL, Family.DROP)
+        ]
+        if self.pools_groups or any(m.changes_shape or not m.is_monotonic for m in methods):
             return False
-        if self.pools_groups or any(fit.step.method.changes_shape for fit in self.steps):
+        if (filled := self.result.filled()) is not None and filled.any():
             return False
         ends = self.ordered[[0, -1]]
-        entries = None if self.group is None else np.full(2, self._entry)
-        is_clipped = not self.outcome.backwards and self.recipe.chain.clipped(ends, entries).any()
+        is_clipped = (
+            not self.result.backwards and clipped(self.steps, ends, self._rows_like(2)).any()
+        )
         return not is_clipped and bool(np.diff(self._converted(ends))[0] >= 0)
 
 

@@ -6,29 +6,21 @@ import numpy as np
 
 from core.base.arrays import Flags
 from core.base.messages import Message
-from core.pipeline.chain import through
 from core.pipeline.column_result import ColumnResult
 
 
-def finder_for(notice: Message, outcome: ColumnResult) -> Callable[[], Flags] | None:
+def finder_for(notice: Message, result: ColumnResult) -> Callable[[], Flags] | None:
     """Give a search for its rows, which may take a moment, if it is about single cells."""
-    column, codes, coded = outcome.original, notice.values.get("codes"), outcome.original.coded
+    column, codes, coded = result.original, notice.values.get("codes"), result.original.coded
     if isinstance(codes, tuple):
         return lambda: np.isin(column.values, codes)
     if notice.option == "keep_codes" and coded is not None:
         return lambda: coded
     if notice.option == "fill":
-        return lambda: column.undetected
-    if column.is_about_strays(notice):
+        return lambda: result.unfilled.undetected
+    if notice.kind == "strays":
         return lambda: column.stray & ~column.undetected
-    if notice.values.keys() & {"cells", "cause"} and not (
-        outcome.backwards or outcome.source.obstacle
-    ):
-        return lambda: _without_result(outcome)
+    if notice.kind in ("values", "rows", "groups", "unmet_groups") and not result.backwards:
+        unscored = result.unscored_rows
+        return lambda: result.chain.lost() if unscored is None else result.chain.lost() | unscored
     return None
-
-
-def _without_result(outcome: ColumnResult) -> Flags:
-    values, lost = outcome.column.values, outcome.source.lost
-    failed = np.isnan(through(outcome.steps, values, outcome.rows.entries)) & ~np.isnan(values)
-    return np.asarray(failed if lost is None else failed | lost)

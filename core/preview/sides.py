@@ -6,15 +6,17 @@ import numpy as np
 
 from core.base.arrays import Floats, Indices, Rows, marked_rows
 from core.base.progress import stop_if_cancelled
+from core.pipeline.scaling import Scaling
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview
-from core.pipeline.scaling import Scaling
 
 
 def ticked_inputs(preview: Preview) -> tuple[ColumnPreview, ...]:
     """Give the ticked columns that have numbers to draw, without the one to predict."""
     columns = (preview.columns[p] for p in preview.plan.ticked if p != preview.plan.target)
-    return tuple(shown for shown in columns if shown.before and shown.is_drawable)
+    return tuple(
+        shown for shown in columns if shown.before and shown.is_drawable and not shown.is_dropped
+    )
 
 
 def kept_rows(scaling: Scaling) -> Indices:

@@ -23,7 +23,7 @@ class Line:
 def statistics_lines(preview: Preview, sides: Sequence[int] = (0, 1)) -> list[Line]:
     """List the columns in the table's order. One that is not scaled has no line for after."""
     return [
-        Line(position, shown.plan.name, side, summary)
+        Line(position, shown.facts.name, side, summary)
         for position, shown in sorted(preview.columns.items())
         for side in sides
         if (summary := (shown.before, shown.after)[side])

@@ -1,18 +1,20 @@
 """What a plan would do to a table, worked out for the views."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from core.base.cache import lazy, shared
 from core.base.messages import Message, excerpt, first_few, note, warning
-from core.base.pieces import blocks
+from core.base.pieces import columns_in_a_block
 from core.base.progress import Progress, stop_if_cancelled, unwatched
-from core.preview.column import ColumnPreview
 from core.pipeline.consistency import Consistency
-from core.pipeline.scaling import Scaling, learn
-from core.plan.plan import Plan
+from core.pipeline.fitted_block import FittedBlock
 from core.pipeline.output import OutputColumn
-from core.pipeline.column_notices import CONSTANT_GROUPS
 from core.pipeline.rows import RowSets
+from core.pipeline.scaling import Scaling
+from core.pipeline.step_notices import notices_on_step
+from core.plan.plan import Plan
+from core.preview.column import ColumnPreview
 from core.table.corrections import correction_notices
 from core.table.table import Table
 
@@ -40,12 +42,49 @@ _STRAYS = warning(
 )
 
 
+class Columns(Mapping[int, ColumnPreview]):
+    """For each column of numbers, each ticked one and each score. Asking for one is always quick.
+
+    A long column is worked out ahead, and is pending until then. A short one waits only for the
+    fit of its block, and gets its figures when they are first asked for.
+    """
+
+    def __init__(
+        self, scaling: Scaling, ready: dict[int, ColumnPreview], pending: frozenset[int]
+    ) -> None:
+        self._scaling, self.made, self._pending = scaling, ready, pending
+
+    def __len__(self) -> int:
+        return len(self._scaling.columns)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._scaling.columns)
+
+    def __contains__(self, position: object) -> bool:
+        return position in self._scaling.columns
+
+    def __getitem__(self, position: int) -> ColumnPreview:
+        if position not in self.made:
+            scaling = self._scaling
+            if position not in self._pending:
+                self.made[position] = shared(ColumnPreview.of, scaling.columns[position])
+            elif position < scaling.plan.width:
+                self.made[position] = ColumnPreview(
+                    scaling.plan[position], scaling.table.columns[position]
+                )
+            else:
+                blank = scaling.plan.numbers(scaling.table, position)
+                self.made[position] = ColumnPreview(scaling.plan[position], blank)
+        return self.made[position]
+
+
 @dataclass(frozen=True, eq=False)
 class Preview:
     scaling: Scaling | None = None  # None without a table
-    columns: Mapping[int, ColumnPreview] = field(default_factory=dict)  # the numeric ones
-    pending: tuple[int, ...] = ()  # the columns that are not worked out yet
+    columns: Mapping[int, ColumnPreview] = field(default_factory=dict)
+    waiting: tuple[FittedBlock, ...] = ()  # the blocks that are not worked out yet
     consistency: Mapping[int, Consistency] = field(default_factory=dict)  # of the scores
+    on_steps: Mapping[int, tuple[Message, ...]] = field(default_factory=dict)  # once none waits
 
     @property
     def plan(self) -> Plan:
@@ -55,6 +94,16 @@ class Preview:
     def rows(self) -> RowSets:
         return self.scaling.rows if self.scaling else _NO_ROWS
 
+    @lazy
+    def pending(self) -> frozenset[int]:
+        """The columns that are not worked out yet."""
+        return _positions(self.waiting)
+
+    @property
+    def made(self) -> Mapping[int, ColumnPreview]:
+        """Those of its columns that have been worked out or asked for."""
+        return self.columns.made if isinstance(self.columns, Columns) else self.columns
+
     def accepted(self) -> Scaling:
         """Give the whole plan's numbers, or refuse with the first ticked column that has none."""
         assert self.scaling
@@ -63,24 +112,26 @@ class Preview:
     def before_export(self, table: Table) -> list[Message]:
         """Say what an export leaves out, leaves unscaled, or may scale wrongly."""
         scaling = self.accepted()
-        ticked = [self.columns[position] for position in self.plan.results]
+        results = [scaling.columns[position] for position in self.plan.results]
+        cells = [(result.facts.name, result.unfilled) for result in results if result.has_results]
         notices = [*table.notices, *correction_notices(table), *self.rows.notices]
-        notices += scaling.stage_notices
-        if count := sum(shown.lost_count for shown in ticked):
+        notices += scaling.step_notices
+        if count := sum(result.lost_count for result in results):
             notices.append(_BLANKED.about(count=count))
-        if count := sum(shown.column.coded_count for shown in ticked):
+        if count := sum(column.coded_count for _, column in cells):
             notices.append(_CODED.about(count=count))
-        if strays := [shown for shown in ticked if shown.column.stray.any()]:
-            count = sum(int(shown.column.stray.sum()) for shown in strays)
-            names = first_few([excerpt(shown.plan.name) for shown in strays])
-            notices.append(_STRAYS.about(count=count, columns=names))
+        if strays := [
+            (name, int(column.stray.sum())) for name, column in cells if column.stray.any()
+        ]:
+            names = first_few([excerpt(name) for name, _ in strays])
+            notices.append(_STRAYS.about(count=sum(count for _, count in strays), columns=names))
         doubts = [
             notice
             for position in scaling.used
             for notice in scaling.columns[position].notices
             if notice.option in ("missing", "keep_codes")
+            or notice.kind in ("constant_groups", "unmet_labels")
             or not self.plan[position].ticked
-            or notice.template == CONSTANT_GROUPS.template
         ]
         notices += doubts[:_DOUBTS_LISTED]
         if len(doubts) > _DOUBTS_LISTED:
@@ -88,12 +139,14 @@ class Preview:
         return notices
 
     def changed_since(self, earlier: "Preview") -> set[int]:
-        return {position for position, _ in self.columns.items() ^ earlier.columns.items()}
+        """Give those that differ, among the columns that either has been asked for."""
+        asked = (*earlier.made, *self.made)
+        return {p for p in asked if earlier.made.get(p) is not self.columns.get(p)}
 
     def output(self, position: int, *, scaled: bool) -> OutputColumn:
         assert self.scaling
         plain = OutputColumn.unscaled(self.scaling.table, self.plan, position)
-        is_scaled = scaled and position in self.scaling.columns and self.columns[position].recipe
+        is_scaled = scaled and position in self.columns and self.columns[position].has_results
         return plain.scaled_by(self.scaling, position) if is_scaled else plain
 
 
@@ -101,47 +154,64 @@ def preview_of(
     table: Table, plan: Plan, earlier: Preview | None = None, progress: Progress = unwatched
 ) -> Preview:
     """Work out the whole plan, reusing all that an earlier preview of this table has right."""
-    preview = _outlined(table, plan, earlier or Preview())
-    total = len(preview.pending)
-    while preview.pending:
-        progress(1 - len(preview.pending) / total)
+    preview = next_preview(table, plan, earlier or Preview())
+    total = len(preview.waiting)
+    while preview.waiting:
+        progress(1 - len(preview.waiting) / total)
         preview = next_preview(table, plan, preview)
     return preview
 
 
 def next_preview(table: Table, plan: Plan, earlier: Preview, first: int = 0) -> Preview:
     """Work out the column `first`, with as many others as take no noticeable time."""
-    preview = _outlined(table, plan, earlier)
-    waiting = sorted(preview.pending, key=lambda position: position != first)
-    block = next(blocks(waiting, table.height + _ROWS_LIKE_A_COLUMN), ())
-    scaling = learn(table, plan, preview.scaling, only=block)
-    shown = {p: ColumnPreview.of(scaling.columns[p], preview.columns[p]) for p in block}
-    consistency = dict(preview.consistency)
-    for position in set(block).intersection(plan.scores):
-        consistency[position] = Consistency.of(scaling, position, consistency.get(position))
-    return Preview(scaling, {**preview.columns, **shown}, tuple(waiting[len(block) :]), consistency)
-
-
-def _outlined(table: Table, plan: Plan, earlier: Preview) -> Preview:
-    """Keep what the plan has not changed, and mark the other columns as pending."""
-    was = earlier.scaling.table if earlier.scaling else table
-    if plan is earlier.plan and table is was:
+    is_same = earlier.scaling and earlier.scaling.table is table and earlier.plan is plan
+    if is_same and not earlier.waiting:
         return earlier
-    scaling, columns = learn(table, plan, earlier.scaling, only=()), {}
-    corrected = table.corrected_since(was)
-    for position in (*plan.scalable, *plan.scores):
+    scaling = earlier.scaling if earlier.scaling and is_same else Scaling.of(table, plan)
+    made = {p: shown for p, shown in earlier.made.items() if p in scaling.columns}
+    waiting = (
+        list(earlier.waiting)
+        if is_same
+        else [b for b in scaling.layout.blocks if _waits(b, scaling, made)]
+    )
+    waiting.sort(key=lambda block: first not in block.positions)
+    room, consistency = (
+        columns_in_a_block(table.height + _ROWS_LIKE_A_COLUMN),
+        dict(earlier.consistency),
+    )
+    ready = dict[int, ColumnPreview]()
+    while waiting and room > 0:
         stop_if_cancelled()
-        old = None if position in corrected else earlier.columns.get(position)
-        outcome = scaling.columns.get(position)
-        if old and outcome and old.outcome is outcome:
-            columns[position] = old
-        elif old and old.plan.missing_codes == plan[position].missing_codes:
-            columns[position] = ColumnPreview(plan[position], old.column, old.before)
-        else:
-            columns[position] = ColumnPreview(
-                plan[position],
-                plan.numbers(table, position) if plan[position].score else table.columns[position],
-            )
-    pending = tuple(position for position, shown in columns.items() if shown.is_pending)
-    kept = {p: found for p, found in earlier.consistency.items() if p in plan.scores}
-    return Preview(scaling, columns, pending, kept)
+        block = waiting.pop(0)
+        block.fit()
+        room -= len(block.positions)
+        for position in () if block.is_wide else block.positions:
+            ready[position] = ColumnPreview.of(
+                scaling.columns[position], made.get(position)
+            ).finished()
+            if position in plan.scores:
+                consistency[position] = Consistency.of(scaling, position, consistency.get(position))
+    pending = _positions(waiting)
+    for position, shown in made.items():
+        if position in pending:
+            ready[position] = shown.while_pending(plan[position])
+        elif position not in ready and shown.result is scaling.columns[position]:
+            ready[position] = shown
+    on_steps = (
+        {} if waiting else {i: tuple(notices_on_step(scaling.layout, i)) for i in plan.active_steps}
+    )
+    kept = {position: found for position, found in consistency.items() if position in plan.scores}
+    return Preview(scaling, Columns(scaling, ready, pending), tuple(waiting), kept, on_steps)
+
+
+def _waits(block: FittedBlock, scaling: Scaling, made: Mapping[int, ColumnPreview]) -> bool:
+    if block.is_wide:
+        return not block.is_fitted
+    results = (made[p].result if p in made else None for p in block.positions)
+    if not all(result and result.block is block for result in results):
+        return True
+    return any(made[p].result is not scaling.columns[p] for p in block.positions)
+
+
+def _positions(blocks: tuple[FittedBlock, ...] | list[FittedBlock]) -> frozenset[int]:
+    return frozenset[int]().union(*(block.positions for block in blocks))

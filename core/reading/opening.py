@@ -22,7 +22,9 @@ from core.reading.sheets.workbook import is_workbook, read_workbook
 from core.reading.text.reader import text_grids
 from core.table.source import Origin, Paste, ReadOptions, Snippet
 
-TOO_LARGE = error("{file} does not fit in this computer's memory. Split it into smaller files.")
+TOO_LARGE = error(
+    "{file} does not fit in this computer's memory. Split it into smaller files."
+).of_kind("memory")
 _OPENING_BYTES = 2**18  # an ARFF file may open with pages of comments
 
 

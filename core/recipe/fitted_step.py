@@ -12,6 +12,7 @@ from core.base.cache import lazy
 from core.base.messages import Message
 from core.base.pieces import by_runs
 from core.base.progress import stop_if_cancelled
+from core.numbers.format import exact
 from core.plan.step import Step
 from core.steps import Learned, Settings
 
@@ -62,6 +63,19 @@ class FittedStep:
         """For each set, whether high values become low ones."""
         reverses = self.step.method.reverses(self.step.settings, self.learned)
         return np.broadcast_to(reverses, self.known.shape)
+
+    @property
+    def label_places(self) -> list[int]:
+        """For a column of labels, those that it has learned."""
+        found = (
+            np.hstack([[], *numbers[are_learned(numbers)]]) for numbers in self.learned.values()
+        )
+        return [int(place) for places in found for place in places]
+
+    def made_columns(self, name: str, words: Mapping[float, str]) -> list[tuple[str, float]]:
+        """For a step that makes columns of a single one, give each one's name and value."""
+        values = self.numbers()["values"][self.step.settings["drop_first"] :]
+        return [(f"{name}_{words[value] if words else exact(value)}", value) for value in values]
 
     def take(self, columns: Indices | slice) -> "FittedStep":
         remarks = ((remark, sets[columns]) for remark, sets in self.remarks.items())
@@ -180,6 +194,12 @@ class FittedStep:
         results = np.empty(values.size)
         results[order] = finite(converted)
         return results.reshape(values.shape)
+
+
+def are_learned(numbers: NDArray[Any]) -> Flags:
+    if numbers.dtype == object:
+        return np.array([curve is not None for curve in numbers.flat], bool).reshape(numbers.shape)
+    return np.asarray(~np.isnan(numbers))
 
 
 def finite(results: Floats) -> Floats:

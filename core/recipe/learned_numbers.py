@@ -1,16 +1,19 @@
 """Every number in a recipe as one long table: a row for each column, group, step and number."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from core.base.arrays import Floats, Indices, Texts
+from core.base.arrays import Floats, Texts
 from core.base.progress import stop_if_cancelled
-from core.recipe.recipe import ColumnRecipe, Recipe
-from core.plan.step import BASELINE
+from core.recipe.fitted_step import are_learned
+from core.recipe.recipe import Recipe
 from core.table.names import told_apart
 
 
@@ -24,43 +27,71 @@ class LearnedNumbers:
 
 
 def learned_numbers(recipe: Recipe) -> LearnedNumbers:
-    tables = []
-    for column in (*recipe.columns, *recipe.scores):
-        stop_if_cancelled()
-        parts = [
-            pa.table({"entry": entries, "number": names, "value": values})
-            .append_column("step", pa.repeat(step, len(values)))
-            .append_column("column", pa.repeat(column.name, len(values)))
-            for step, entries, names, values in _numbers(column)
-        ]
-        tables.append(pa.concat_tables(parts).sort_by("entry"))
-    table = pa.concat_tables(tables).combine_chunks()
-    labels = (pa.array(cells).take(table["entry"]) for cells in zip(*recipe.groups, strict=True))
-    texts = [
-        cells.combine_chunks()
-        for cells in (table["column"], *labels, table["step"], table["number"])
+    grouping = sorted({position for by in recipe.groups for position in by})
+    table = pa.concat_tables(_tables(recipe, grouping))
+    table = table.sort_by([("position", "ascending"), ("group", "ascending")]).combine_chunks()
+    positions = pa.array(list(recipe.names))
+    names = pa.array(list(recipe.names.values())).take(pc.index_in(table["position"], positions))
+    texts = [names, *(table[key] for key in (*map(str, grouping), "step", "number"))]
+    titles = [
+        "column",
+        *(recipe.names[position] for position in grouping),
+        "step",
+        "number",
+        "value",
     ]
-    names = ["column", *(source.name for source in recipe.group_columns), "step", "number", "value"]
-    return LearnedNumbers(told_apart(names), texts, table["value"].to_numpy())
+    return LearnedNumbers(
+        told_apart(titles), [t.combine_chunks() for t in texts], table["value"].to_numpy()
+    )
 
 
-def _numbers(column: ColumnRecipe) -> Iterator[tuple[str, Indices, Texts, Floats]]:
-    known = column.chain.known_entries
-    yield "", known, pa.repeat("rows", len(known)), column.counts[known].astype(float)
-    for stage, numbers in vars(column.preparation).items():
-        if numbers is not None:
-            yield stage, known, pa.repeat("value", len(known)), numbers[known]
-    place = 0
-    for fit in column.chain.steps:
-        place += fit.step is not BASELINE
-        is_numbered = place and len(column.chain.own_steps) > 1
-        step = f"{place}. {fit.step.method.id}" if is_numbered else fit.step.method.id
-        for key in fit.telling_keys:
-            numbers = fit.learned[key]
-            if numbers.dtype == object:
-                lengths = [len(curve) for curve in numbers[known]]
-                counted = pa.array(np.concatenate([np.arange(1, n + 1) for n in lengths]))
-                names = pc.binary_join_element_wise(key, counted.cast(pa.string()), " ")
-                yield step, np.repeat(known, lengths), names, np.concatenate(numbers[known])
-            else:
-                yield step, known, pa.repeat(key, len(known)), numbers[known]
+def _tables(recipe: Recipe, grouping: list[int]) -> Iterator[pa.Table]:
+    def table(
+        columns: list[int], by: tuple[int, ...], steps: list[str], key: str, numbers: NDArray[Any]
+    ) -> pa.Table:
+        stop_if_cancelled()
+        lines, groups = np.nonzero(are_learned(numbers))
+        values, keys = numbers[lines, groups], pa.repeat(key, len(lines))
+        if numbers.dtype == object:
+            lengths = np.array(list(map(len, values)), np.intp)
+            counted = (
+                np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths) + 1
+            )
+            keys = pc.binary_join_element_wise(key, pa.array(counted).cast(pa.string()), " ")
+            lines, groups, values = (
+                np.repeat(lines, lengths),
+                np.repeat(groups, lengths),
+                np.hstack([[], *values]),
+            )
+        labels = dict(zip(by, zip(*recipe.groups.get(by, ()), strict=True), strict=True))
+        texts = {
+            str(p): pa.array(labels[p]).take(groups) if p in labels else pa.repeat("", len(lines))
+            for p in grouping
+        }
+        places = {
+            "position": np.array(columns)[lines],
+            "group": groups if by == recipe.rows.groups else -np.ones_like(groups),
+        }
+        return pa.table(
+            {
+                **places,
+                **texts,
+                "step": pa.array(steps).take(lines),
+                "number": keys,
+                "value": values,
+            }
+        )
+
+    columns = *recipe.columns, *recipe.scores
+    counts = np.array([column.seen.counts for column in columns], float)
+    everyone = [column.position for column in columns]
+    yield table(
+        everyone, recipe.rows.groups, [""] * len(columns), "rows", np.where(counts, counts, np.nan)
+    )
+    totals, done = Counter(p for saved in recipe.steps for p in saved.columns), Counter[int]()
+    for saved in recipe.steps:
+        done.update(saved.columns)
+        name, by = saved.step.method.id, recipe.rows.groups_in_use(saved.step)
+        steps = [f"{done[p]}. {name}" if totals[p] > 1 else name for p in saved.columns]
+        for key in saved.fit.telling_keys:
+            yield table(list(saved.columns), by, steps, key, saved.fit.learned[key])

@@ -1,43 +1,48 @@
-"""Reading and checking a recipe's file. Each version only adds entries to the one before."""
+"""Reading and checking a recipe's file."""
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 from pydantic import ValidationError
 
-from core.base.arrays import Flags
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.base.recipe_stamp import FORMAT, opens_like_a_recipe
-from core.steps import METHODS, Method
-from core.steps.contract import entries
-from core.pipeline.chain import Chain
-from core.recipe.recipe import ColumnRecipe, Export, Preparation, Recipe, SourceColumn, SourceShape
-from core.recipe.schema import (
-    ColumnEntry,
-    Document,
-    GroupsSeenEntry,
-    Numbers,
-    Stamp,
-)
 from core.plan.rules import RowPlan
-from core.pipeline.scores import objection
-from core.plan.step import BASELINE, FittedStep, Step
+from core.plan.score import MOST_PLACES
+from core.plan.step import MAX_STEPS
+from core.recipe.fitted_step import FittedStep, are_learned
+from core.recipe.migrations import OldRecipeFile, with_result_ranges
+from core.recipe.recipe import (
+    ColumnRecipe,
+    Export,
+    Recipe,
+    RecipeStep,
+    Seen,
+    SourceColumn,
+    SourceShape,
+)
+from core.recipe.schema import (
+    MAX_BYTES,
+    VERSION,
+    ColumnEntry,
+    FittedStepEntry,
+    GroupsSeenEntry,
+    Impossible,
+    InputEntry,
+    RecipeFile,
+    SourceEntry,
+    Stamp,
+    UnknownMethod,
+    require,
+)
 from core.table.groups import joined_keys
 from core.table.labels import Details
 from core.table.table import Heading
-
-VERSION = 3
-MAX_BYTES = 100 * 10**6
-MOST_PLACES = 15
-
-
-class _Impossible(ValueError):
-    """No table could have given an entry."""
 
 
 def load_recipe(path: Path) -> Recipe:
@@ -57,19 +62,27 @@ def recipe_in(data: bytes, path: Path) -> Recipe:
         raise Refusal(error(wording, file=path.name))
     if stamp.version > VERSION:
         raise _newer(path)
+    # A misspelled rule, if ignored, would give wrong numbers. Version 1 has no rules.
+    extra: Any = "forbid" if stamp.version > 1 else None
     try:
-        # A misspelled rule, if ignored, would give wrong numbers. Version 1 has no rules.
-        document = Document.model_validate_json(data, extra="forbid" if stamp.version > 1 else None)
+        if stamp.version == VERSION:
+            return _recipe(RecipeFile.model_validate_json(data, extra=extra))
+        return with_result_ranges(
+            _recipe(OldRecipeFile.model_validate_json(data, extra=extra).upgraded())
+        )
     except ValidationError as failure:
         place = ".".join(map(str, failure.errors()[0]["loc"][:6]))
-        raise _damaged(
-            path, note("its entry {entry} is absent or impossible", entry=excerpt(place, 60))
-        ) from failure
-
-    try:
-        return _recipe(document, path)
-    except _Impossible as failure:
-        raise _damaged(path, phrase("it is cut short or garbled")) from failure
+        cause = note("its entry {entry} is absent or impossible", entry=excerpt(place, 60))
+        raise _damaged(path, cause) from failure
+    except UnknownMethod as failure:
+        raise _newer(path) from failure
+    except Impossible as failure:
+        cause = phrase("it is cut short or garbled")
+        for column in failure.args:
+            cause = note(
+                "the settings or numbers of {column} are impossible", column=excerpt(column)
+            )
+        raise _damaged(path, cause) from failure
 
 
 def _contents(path: Path) -> bytes:
@@ -85,192 +98,166 @@ def _contents(path: Path) -> bytes:
         raise Refusal(error(wording, file=path.name, cause=failure.strerror)) from failure
 
 
-def _recipe(document: Document, path: Path) -> Recipe:
-    source, rows, groups = document.source, document.rows or RowPlan(), document.groups or []
-    twins, columns = Counter[str](), []
-    for entry in document.columns:
-        if any(step.method not in METHODS for step in entry.steps):
-            raise _newer(path)
-        heading = entry.heading or Heading(entry.name if source.header else "", twins[entry.name])
+def _recipe(file: RecipeFile) -> Recipe:
+    source, rows = file.source, file.rows or RowPlan()
+    groups = {entry.by: entry.labels for entry in file.groups or ()}
+    inputs = tuple(_source(e, Heading(e.name, 0)) for e in file.inputs or ())
+    twins, columns = Counter[str](), dict[int, ColumnRecipe]()
+    for entry in file.columns:
+        heading = Heading(entry.name if source.header else "", twins[entry.name])
         twins[entry.name] += 1
         try:
-            _require((entry.position < source.width) == (entry.score is None))
-            _require(heading.occurrence >= 0 and _has_its_stages(entry, document))
-            columns.append(
-                _column(entry, heading, len(groups), is_evened=bool(document.row_step))
-                if document.has_numbers
-                else _unfitted_column(entry, heading)
+            require((entry.position < source.width) == (entry.score is None))
+            require(entry.position not in columns and not (entry.score and entry.score.objection))
+            seen = _seen(entry, len(groups.get(rows.groups, ())))
+            columns[entry.position] = ColumnRecipe(
+                **vars(_source(entry, heading)), seen=seen, score=entry.score, labels=entry.labels
             )
-        except _Impossible as failure:
-            cause = phrase("the settings or numbers of {column} are impossible")
-            raise _damaged(path, cause.about(column=excerpt(entry.name))) from failure
-    positions = {column.position for column in columns}
-    if len(positions) < len(columns):
-        raise _damaged(path, phrase("two of its columns have the same position"))
-    inputs = tuple(
-        SourceColumn(
-            entry.name,
-            entry.heading or Heading(entry.name, 0),
-            entry.position,
-            in_percent=entry.in_percent,
-            has_unit=entry.has_unit,
-            label_details=frozenset(entry.labels_differ_by or ()),
-            identifies=entry.identifies,
+        except Impossible as failure:
+            raise Impossible(entry.name) from failure
+    steps = []
+    for saved in file.steps:
+        require(
+            columns.keys() >= set(saved.columns) and len(set(saved.columns)) == len(saved.columns)
         )
-        for entry in document.inputs or ()
-    )
-    _require(len(source.names) in (0, source.width) and rows.is_sound)
-    step, known = document.row_step, {column.position for column in inputs}
-    _require(
-        rows.positions <= known and (step is None or (step.is_sound and step.positions <= known))
-    )
-    scores = [column for column in columns if column.score]
-    known |= positions - {column.position for column in scores}
-    plain = frozenset(known)
-    for column in scores:  # each is made of those before it
-        assert column.score
-        terms = column.score.positions
-        _require(known.issuperset(terms))
-        _require(column.score.how != "rank" or (len(terms) == 1 and terms[0] not in plain))
-        known.add(column.position)
-    _require(all(position < source.width for position in rows.groups))
-    details = {column.position: column.label_details for column in inputs}
-    by_column = [details[position] for position in rows.groups if document.has_numbers]
-    _require(positions.isdisjoint(rows.groups) and _are_distinct(groups, by_column))
-    export = document.export or Export()
-    _require(export.places is None or 0 <= export.places <= MOST_PLACES)
-    header_row = int(source.header) if source.header_row is None else source.header_row
-    first_row = source.first_row or header_row + 1
-    shape = SourceShape(
-        source.header,
-        source.width,
-        source.names,
-        header_row,
-        first_row,
-        source.first_column,
-        source.turned,
-    )
-    codes = {e.position: tuple(e.missing_codes) for e in document.inputs or () if e.missing_codes}
-    scaled = tuple(column for column in columns if column.score is None)
+        by = rows.groups_in_use(saved.step)
+        require(not (by and file.has_numbers) or by in groups)
+        names = [columns[position].name for position in saved.columns]
+        fit = _fitted(saved, len(groups.get(by, ())), names, has_numbers=file.has_numbers)
+        steps.append(RecipeStep(saved.columns, fit, bool(saved.has_tiny_group)))
     recipe = Recipe(
-        scaled,
-        shape,
+        tuple(column for column in columns.values() if column.score is None),
+        tuple(steps),
+        _shape(source),
         rows,
         inputs,
         groups,
-        document.belongs_to,
-        document.fill,
-        step,
-        tuple(scores),
-        codes,
-        document.target,
-        export,
-        document.has_numbers,
+        tuple(column for column in columns.values() if column.score),
+        file.target,
+        file.export or Export(),
+        file.belongs_to,
+        file.has_numbers,
     )
-    _require(not recipe.target or recipe.target.position is None or bool(recipe.scaled_target))
-    _require(all(column.position < source.width for column in recipe.needed_inputs))
+    _check_references(recipe)
     return recipe
 
 
-def _has_its_stages(entry: ColumnEntry, document: Document) -> bool:
-    """Whether a column has the numbers of each stage that the recipe has, and no others."""
-    saved = [numbers is not None for numbers in (entry.fill, entry.baseline, entry.profile)]
-    if entry.score or not document.has_numbers:
-        return not any(saved) and not (entry.score and objection(entry.score))
-    rows, step = document.rows, document.row_step
-    return saved == [bool(document.fill), bool(rows and rows.baseline), bool(step and step.learns)]
+def _check_references(recipe: Recipe) -> None:
+    """Check that all that its parts point to is there."""
+    rows, inputs, width = recipe.rows, recipe.inputs_by_position, recipe.source.width
+    require(len(recipe.source.names) in (0, width) and rows.is_sound)
+    require(
+        rows.positions.union(*(saved.step.positions for saved in recipe.steps)) <= inputs.keys()
+    )
+    uses = Counter(position for saved in recipe.steps for position in saved.columns)
+    require(max(uses.values(), default=0) <= MAX_STEPS)
+    plain = {*inputs, *(column.position for column in recipe.columns)}
+    known = set(plain)
+    for column in recipe.scores:  # each is made of those before it
+        assert column.score
+        terms = column.score.positions
+        require(known.issuperset(terms) and inputs.keys() >= set(column.score.groups))
+        require(column.score.how != "rank" or (len(terms) == 1 and terms[0] not in plain))
+        known.add(column.position)
+    encoded = {
+        p for saved in recipe.steps if saved.step.method.makes_columns for p in saved.columns
+    }
+    require(recipe.grouping.isdisjoint({column.position for column in recipe.columns} - encoded))
+    require(not (rows.groups and recipe.has_numbers) or rows.groups in recipe.groups)
+    for by, labels in recipe.groups.items():
+        require(by and inputs.keys() >= set(by))
+        require(_are_distinct(labels, [inputs[position].label_details for position in by]))
+    require(not recipe.target or recipe.target.position is None or recipe.scaled_target)
+    require(0 <= (recipe.export.places or 0) <= MOST_PLACES)
+    require(all(column.position < width for column in recipe.needed_inputs))
+    for column in recipe.columns if recipe.has_numbers else ():
+        if column.labels is not None:
+            for saved in recipe.steps_of(column.position):
+                require(saved.step.method.admits_labels(saved.step.settings))
+                places = saved.of(column.position).label_places
+                require(
+                    all(
+                        0 <= p < len(column.labels) and column.labels[p] is not None for p in places
+                    )
+                )
+
+
+def _source(entry: InputEntry, heading: Heading) -> SourceColumn:
+    require((heading := entry.heading or heading).occurrence >= 0)
+    return SourceColumn(
+        entry.name,
+        heading,
+        entry.position,
+        tuple(entry.missing_codes),
+        bool(entry.in_percent),
+        bool(entry.has_unit),
+        frozenset(entry.labels_differ_by or ()),
+        bool(entry.identifies),
+    )
+
+
+def _shape(source: SourceEntry) -> SourceShape:
+    header_row = int(source.header) if source.header_row is None else source.header_row
+    rows = {"header_row": header_row, "first_row": source.first_row or header_row + 1}
+    return SourceShape(**{**vars(source), **rows})
 
 
 def _are_distinct(groups: Sequence[tuple[str, ...]], details: Sequence[Details]) -> bool:
     if not groups or any(len(labels) != len(details) for labels in groups):
-        return not groups and not details
+        return False
     labels = [pa.array(texts, pa.string()) for texts in zip(*groups, strict=True)]
-    return bool(labels) and len(joined_keys(labels, details).unique()) == len(groups)
+    return len(joined_keys(labels, details).unique()) == len(groups)
 
 
-def _unfitted_column(entry: ColumnEntry, heading: Heading) -> ColumnRecipe:
-    steps = (_step(METHODS[saved.method], **saved.parameters) for saved in entry.steps)
-    unknown = np.full(1, np.nan)
-    chain = Chain(tuple(FittedStep(step, {}) for step in steps), unknown, unknown, np.nan)
-    codes, counts = tuple(entry.missing_codes), np.zeros(1, np.intp)
-    return ColumnRecipe(
-        entry.name, heading, entry.position, codes, chain, counts, 0, score=entry.score
-    )
-
-
-def _column(entry: ColumnEntry, heading: Heading, groups: int, *, is_evened: bool) -> ColumnRecipe:
+def _seen(entry: ColumnEntry, groups: int) -> Seen:
     if (seen := entry.seen) is None:
-        raise _Impossible
+        return Seen.nothing(max(groups, 1))
     by_group = seen.groups or GroupsSeenEntry(count=[seen.count], min=[seen.min], max=[seen.max])
-    lows, highs, counts = entries(by_group.min), entries(by_group.max), np.array(by_group.count)
-    _require(len(lows) == len(highs) == len(counts) == max(groups, 1))
+    require(len(by_group.min) == len(by_group.max) == len(by_group.count) == max(groups, 1))
+    lows, highs = np.array([by_group.min, by_group.max], float)
     median = seen.min / 2 + seen.max / 2 if seen.median is None else seen.median
     known = lows <= highs
-    _require(seen.min <= median <= seen.max and known.any() and (known | np.isnan(lows)).all())
-    steps = [
-        _fitted(_step(METHODS[s.method], **s.parameters), s.learned or {}, known, groups)
-        for s in entry.steps
-    ]
-    stages: list[Any] = [entry.fill, entry.baseline if is_evened else None, entry.profile]
-    _require(
-        all(
-            numbers is None or np.shape(np.array(numbers, object)) == lows.shape
-            for numbers in stages
-        )
-    )
-    preparation = Preparation(
-        *(None if numbers is None else entries(numbers) for numbers in stages)
-    )
-    if entry.baseline is not None and not is_evened:
-        steps.insert(0, _fitted(BASELINE, {"mean": entry.baseline}, known, groups))
-    chain = Chain(tuple(steps), lows, highs, median)
-    _require(not np.isnan(chain.ends[:, known]).any())
-    codes = tuple(entry.missing_codes)
-    return ColumnRecipe(
-        entry.name,
-        heading,
-        entry.position,
-        codes,
-        chain,
-        counts,
-        seen.missing,
-        preparation,
-        entry.score,
-        in_percent=entry.in_percent,
-        has_unit=entry.has_unit,
-    )
+    require(seen.min <= median <= seen.max and known.any() and (known | np.isnan(lows)).all())
+    results = np.array(seen.results or (np.nan, np.nan))
+    return Seen(np.array(by_group.count), lows, highs, median, results, seen.missing)
 
 
-@lru_cache(typed=True)  # thousands of columns have the same steps
-def _step(method: Method, /, **settings: object) -> Step:
-    """A parameter that the file lacks is newer than the file, and gets its default."""
-    declared = {parameter.key: parameter for parameter in method.parameters}
-    _require(all(key in declared and declared[key].accepts(v) for key, v in settings.items()))
-    step = Step.of(method, **settings)
-    _require(method.objection(step.settings) is None)
-    return step
-
-
-def _fitted(step: Step, saved: dict[str, Numbers], known: Flags, groups: int) -> FittedStep:
+def _fitted(
+    saved: FittedStepEntry, groups: int, names: Sequence[str], *, has_numbers: bool
+) -> FittedStep:
+    step, shape = saved.step, (len(saved.columns), max(groups, 1))
     method, learned = step.method, {}
-    _require(saved.keys() == method.learns.keys())
-    for key, numbers in saved.items():
-        values: Any = numbers if groups else [numbers]
-        _require(isinstance(values, list) and len(values) == len(known))
-        kinds = {type(value) for value, is_known in zip(values, known, strict=True) if is_known}
-        _require(kinds == {method.learns[key]})
-        _require(groups > 0 or method.learns[key] is float or set(map(type, values[0])) == {float})
-        learned[key] = entries(
-            [v if is_known else None for v, is_known in zip(values, known, strict=True)]
-        )
-    fit = FittedStep(step, learned)
-    _require(all(method.is_sound(fit.numbers(entry)) for entry in np.flatnonzero(known).tolist()))
+    try:
+        require(step.objection is None)
+        wanted = method.learns if step.is_learning and has_numbers else {}
+        require((saved.learned or {}).keys() == wanted.keys())
+        for key, lines in (saved.learned or {}).items():
+            require(len(lines) == shape[0])
+            learned[key] = _array(
+                lines if groups else [[line] for line in lines], wanted[key], shape
+            )
+        has_numbers_in = np.array(list(map(are_learned, learned.values())), bool)
+    except Impossible as failure:
+        raise Impossible(names[0]) from failure
+    is_learned = np.asarray(has_numbers_in.all(axis=0)) if learned else np.ones(shape, bool)
+    fit = FittedStep(
+        step, learned, is_learned | (not method.is_monotonic and list not in wanted.values())
+    )
+    for one_set in np.flatnonzero(has_numbers_in.any(axis=0)).tolist() if learned else ():
+        if not (is_learned.flat[one_set] and method.is_sound(fit.numbers(one_set))):
+            raise Impossible(names[one_set // shape[1]])
     return fit
 
 
-def _require(holds: bool | np.bool_) -> None:
-    if not holds:
-        raise _Impossible
+def _array(lines: Sequence[Any], kind: type, shape: tuple[int, int]) -> NDArray[Any]:
+    require(all(isinstance(line, list) and len(line) == shape[1] for line in lines))
+    values = [value for line in lines for value in line]
+    require(set(map(type, values)) <= {kind, type(None)})
+    if kind is float:
+        return np.array(values, float).reshape(shape)
+    require(all(type(number) is float for value in values for number in value or ()))
+    curves = (None if value is None else np.array(value, float) for value in values)
+    return np.fromiter(curves, object, len(values)).reshape(shape)
 
 
 def _damaged(path: Path, cause: Message) -> Refusal:

@@ -1,6 +1,6 @@
 """A plan together with the numbers that were learned from the data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -48,8 +48,9 @@ class Seen:
     missing: int = 0  # cells of those rows that had no number
 
     @classmethod
-    def nothing(cls) -> "Seen":
-        return cls(np.zeros(1, np.intp), *np.full((2, 1), np.nan), np.nan, np.full(2, np.nan))
+    def nothing(cls, groups: int = 1) -> "Seen":
+        blank = np.full(groups, np.nan)
+        return cls(np.zeros(groups, np.intp), blank, blank, np.nan, np.full(2, np.nan))
 
     @property
     def range(self) -> Floats:
@@ -270,11 +271,20 @@ class Recipe:
             "{column} cannot be turned back, because of its step {method} ({name}). Go back to the "
             "original file."
         )
-        scores = {score.position for score in self.scores}
-        return {
-            p: wording.about(column=excerpt(self.names[p]), method=method.label, name=method.id)
-            for saved in self.steps
-            if not (method := saved.step.method).is_invertible
-            for p in saved.columns
-            if p not in scores
-        }
+        scores, found = {score.position for score in self.scores}, dict[int, Message]()
+        for saved in self.steps:
+            method, others = saved.step.method, saved.step.operands.values()
+            for p in (p for p in saved.columns if p not in scores):
+                if not method.is_invertible or (others and p in self._needed_by(others)):
+                    name = excerpt(self.names[p])
+                    found[p] = wording.about(column=name, method=method.label, name=method.id)
+        return found
+
+    def _needed_by(self, positions: Iterable[int]) -> set[int]:
+        """Give these columns, and all whose original numbers they need in turn."""
+        found, waiting = set[int](), list(positions)
+        while waiting:
+            found.add(position := waiting.pop())
+            steps = (saved.step for saved in self.steps_of(position))
+            waiting += {other for step in steps for other in step.operands.values()} - found
+        return found

@@ -1,6 +1,8 @@
 """The entries of a recipe file, for reading and for writing. docs/recipes.md describes them."""
 
-from typing import Annotated, TypeVar
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -14,16 +16,34 @@ from pydantic import (
 
 from core.base.limits import MAX_COLUMNS, MAX_GROUPS
 from core.base.progress import give_way
+from core.plan.rules import Reference, RowPlan
+from core.plan.score import Score
+from core.plan.step import Step
 from core.recipe.recipe import Export, Target
-from core.plan.rules import RowPlan
-from core.plan.score import Fill, RowStep, Score
-from core.plan.step import MAX_STEPS
+from core.steps import METHODS, Method, OtherColumn
 from core.table.labels import Detail
 from core.table.table import Heading
 
-# With groups, each number becomes a list, in which null marks a group that learned nothing.
-Numbers = float | list[float | None] | list[list[float] | None]
+VERSION = 3
+MAX_BYTES = 100 * 10**6
+# An entry for each column. With groups, that is a list again. Null has learned nothing.
+Numbers = list[float | None] | list[list[float | None] | None] | list[list[list[float] | None]]
+Setting = bool | int | float | str | tuple[float, ...] | tuple[str, ...] | None
+GroupLabels = Annotated[list[tuple[str, ...]], Field(max_length=MAX_GROUPS)]
 _Value = TypeVar("_Value")
+
+
+class Impossible(ValueError):
+    """No table could have given an entry."""
+
+
+class UnknownMethod(ValueError):
+    """It comes from a newer release, or is misspelled."""
+
+
+def require(holds: object) -> None:
+    if not holds:
+        raise Impossible
 
 
 def _after_a_pause(value: _Value) -> _Value:
@@ -35,60 +55,80 @@ def _after_a_pause(value: _Value) -> _Value:
 Pausing = Annotated[_Value, AfterValidator(_after_a_pause), PlainSerializer(_after_a_pause)]
 
 
-class _Entry(BaseModel):
-    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+class Entry(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False, validate_by_name=True)
 
 
-class Stamp(_Entry):
+class Stamp(Entry):
     format: str
     version: PositiveInt
 
 
-class StepEntry(_Entry):
+class StepEntry(Entry):
+    """Remembered files hold steps in the same way."""
+
     method: str
-    parameters: dict[str, bool | float | str | None]
+    parameters: dict[str, Setting] = {}
+    by: tuple[NonNegativeInt, ...] | None = None
+    reference: Reference | None = Field(None, alias="from")
+
+    @classmethod
+    def of(cls, step: Step, **more: Any) -> Self:
+        fields = {"method": step.method.id, "by": step.groups, "reference": step.reference}
+        return cls.model_construct(parameters=dict(step.settings), **fields, **more)  # type: ignore[arg-type]
+
+    @property
+    def step(self) -> Step:
+        step = step_of(self.method, self.parameters)
+        require(self.reference == "first" or all(rule.is_sound for rule in self.reference or ()))
+        return Step(step.method, step.values, self.by, self.reference)
+
+
+class FittedStepEntry(StepEntry):
+    columns: Annotated[tuple[NonNegativeInt, ...], Field(min_length=1)]
     learned: dict[str, Numbers] | None = None
+    has_tiny_group: bool | None = None
 
 
-class GroupsSeenEntry(_Entry):
+class GroupsEntry(Entry):
+    by: tuple[NonNegativeInt, ...]
+    labels: GroupLabels
+
+
+class GroupsSeenEntry(Entry):
     count: list[NonNegativeInt]
     min: list[float | None]
     max: list[float | None]
 
 
-class SeenEntry(_Entry):
+class SeenEntry(Entry):
     count: PositiveInt
     missing: NonNegativeInt
     min: float
     median: float | None = None
     max: float
+    results: tuple[float, float] | None = None
     groups: GroupsSeenEntry | None = None
 
 
-class _SourceColumnEntry(_Entry):
+class InputEntry(Entry):
     name: Annotated[str, Field(min_length=1)]
     heading: Heading | None = None
     position: Pausing[NonNegativeInt]
     missing_codes: list[float | str] = []
-    in_percent: bool = False
-    has_unit: bool = False
-
-
-class InputEntry(_SourceColumnEntry):
+    in_percent: bool | None = None
+    has_unit: bool | None = None
     labels_differ_by: list[Detail] | None = None
-    identifies: bool = False
+    identifies: bool | None = None
 
 
-class ColumnEntry(_SourceColumnEntry):
+class ColumnEntry(InputEntry):
     score: Score | None = None
-    fill: list[float | None] | None = None
-    baseline: Numbers | None = None
-    profile: list[float | None] | None = None
-    steps: Annotated[list[StepEntry], Field(min_length=1, max_length=MAX_STEPS)]
+    labels: tuple[str | None, ...] | None = None
     seen: SeenEntry | None = None
 
 
-class SourceEntry(_Entry):
+class SourceEntry(Entry):
     header: bool
     width: Annotated[int, Field(gt=0, le=MAX_COLUMNS)]
     names: tuple[str, ...] = ()
@@ -98,17 +138,35 @@ class SourceEntry(_Entry):
     turned: bool = False
 
 
-class Document(Stamp):
+class RecipeFile(Stamp):
     belongs_to: tuple[str, ...] = ()
     source: SourceEntry
     has_numbers: bool = True
     export: Export | None = None
     target: Target | None = None
     rows: RowPlan | None = None
-    fill: Fill | None = None
-    row_step: RowStep | None = None
     inputs: list[InputEntry] | None = None
-    groups: Annotated[list[tuple[str, ...]], Field(max_length=MAX_GROUPS)] | None = None
+    groups: list[GroupsEntry] | None = None
     columns: Annotated[
         list[ColumnEntry], Field(min_length=1, max_length=MAX_COLUMNS, fail_fast=True)
     ]
+    steps: list[FittedStepEntry]
+
+
+def step_of(method: str, settings: Mapping[str, object]) -> Step:
+    """A parameter that a file lacks is newer than the file, and gets its default."""
+    if method not in METHODS:
+        raise UnknownMethod(method)
+    return _checked_step(METHODS[method], **settings)
+
+
+@lru_cache(typed=True)  # thousands of columns have the same steps
+def _checked_step(method: Method, /, **settings: object) -> Step:
+    declared = {parameter.key: parameter for parameter in method.parameters}
+    for key, value in settings.items():
+        require(key in declared)
+        if type(value) is int and not isinstance(declared[key], OtherColumn):
+            require(abs(value) < 2**53)
+            settings[key] = float(value)
+        require(declared[key].accepts(settings[key]))
+    return Step.of(method, **settings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import lru_cache
 from itertools import starmap, zip_longest
 from operator import eq
 from typing import Any
@@ -11,24 +12,26 @@ from numpy.typing import NDArray
 
 from core.base.messages import Refusal, error, phrase
 from core.base.recipe_stamp import FORMAT
-from core.recipe.recipe import ColumnRecipe, Recipe
-from core.recipe.reading import MAX_BYTES, VERSION
+from core.recipe.fitted_step import are_learned, plain
+from core.recipe.recipe import ColumnRecipe, Recipe, RecipeStep, Seen, SourceColumn
 from core.recipe.schema import (
+    MAX_BYTES,
+    VERSION,
     ColumnEntry,
-    Document,
+    FittedStepEntry,
+    GroupsEntry,
     GroupsSeenEntry,
     InputEntry,
+    RecipeFile,
     SeenEntry,
     SourceEntry,
-    StepEntry,
 )
-from core.plan.step import BASELINE, plain
 
-_GROUPS_SET_OUT = 100
+_SETS_SET_OUT = 2000
 
 
 def recipe_bytes(recipe: Recipe) -> bytes:
-    document = Document(
+    file = RecipeFile.model_construct(
         format=FORMAT,
         version=VERSION,
         belongs_to=recipe.belongs_to,
@@ -37,28 +40,15 @@ def recipe_bytes(recipe: Recipe) -> bytes:
         export=recipe.export,
         target=recipe.target,
         rows=recipe.rows or None,
-        fill=recipe.fill,
-        row_step=recipe.row_step,
-        inputs=[
-            InputEntry(
-                name=column.name,
-                heading=column.heading,
-                position=column.position,
-                missing_codes=list(recipe.input_codes.get(column.position, ())),
-                in_percent=column.in_percent,
-                has_unit=column.has_unit,
-                labels_differ_by=sorted(column.label_details) or None,
-                identifies=column.identifies,
-            )
-            for column in recipe.inputs
-        ]
-        or None,
-        groups=list(recipe.groups) or None,
+        inputs=[InputEntry(**_facts(column)) for column in recipe.inputs] or None,
+        groups=_group_entries(recipe) or None,
         columns=list(_column_entries(recipe)),
+        steps=list(_step_entries(recipe)),
     )
-    # Thousands of groups would fill the file with a line's worth of spaces for each number.
-    indent = 2 if len(recipe.groups) <= _GROUPS_SET_OUT else None
-    data = f"{document.model_dump_json(indent=indent, exclude_none=True)}\n".encode()
+    # Thousands of numbers would fill the file with a line's worth of spaces for each.
+    sets = max((saved.fit.known.size for saved in recipe.steps), default=0)
+    indent = 2 if sets <= _SETS_SET_OUT else None
+    data = f"{file.model_dump_json(indent=indent, exclude_none=True, by_alias=True)}\n".encode()
     if len(data) > MAX_BYTES:
         wording = phrase(
             "This recipe would be over {limit} MB, too large to open again. Tick fewer columns."
@@ -67,83 +57,79 @@ def recipe_bytes(recipe: Recipe) -> bytes:
     return data
 
 
-def have_same_columns(first: Recipe, second: Recipe) -> bool:
-    """Whether their columns and scores would be saved alike."""
-    return all(starmap(eq, zip_longest(_column_entries(first), _column_entries(second))))
+@lru_cache(4)  # an export asks several times, and a recipe may be large
+def have_same_numbers(first: Recipe, second: Recipe) -> bool:
+    """Whether each column would be saved with the same steps, numbers and groups."""
+
+    def parts(recipe: Recipe) -> Iterator[object]:
+        yield recipe.rows, recipe.has_numbers, _group_entries(recipe)
+        yield from (
+            (c.name, c.position, c.missing_codes, c.score)
+            for c in (*recipe.columns, *recipe.scores)
+        )
+        yield from ((entry.step, entry.columns, entry.learned) for entry in _step_entries(recipe))
+
+    return all(starmap(eq, zip_longest(parts(first), parts(second))))
+
+
+def _group_entries(recipe: Recipe) -> list[GroupsEntry]:
+    return [GroupsEntry(by=by, labels=list(labels)) for by, labels in sorted(recipe.groups.items())]
+
+
+def _facts(column: SourceColumn) -> dict[str, Any]:
+    return {
+        "name": column.name,
+        "heading": column.heading,
+        "position": column.position,
+        "missing_codes": list(column.missing_codes),
+        "in_percent": column.in_percent or None,
+        "has_unit": column.has_unit or None,
+        "labels_differ_by": sorted(column.label_details) or None,
+        "identifies": column.identifies or None,
+    }
 
 
 def _column_entries(recipe: Recipe) -> Iterator[ColumnEntry]:
+    def learned(column: ColumnRecipe) -> dict[str, Any]:
+        if not recipe.has_numbers:
+            return {"labels": None if column.labels is None else ()}
+        return {"labels": column.labels, "seen": _seen_entry(column.seen, bool(recipe.rows.groups))}
+
     for column in (*recipe.columns, *recipe.scores):
-        if recipe.has_numbers:
-            yield _column_entry(column, is_grouped=bool(recipe.groups))
-        else:
-            yield _steps_entry(column)
+        yield ColumnEntry(**_facts(column), score=column.score, **learned(column))
 
 
-def _steps_entry(column: ColumnRecipe) -> ColumnEntry:
-    return ColumnEntry(
-        name=column.name,
-        heading=column.heading,
-        position=column.position,
-        missing_codes=list(column.missing_codes),
-        in_percent=column.in_percent,
-        has_unit=column.has_unit,
-        score=column.score,
-        steps=[
-            StepEntry(method=fit.step.method.id, parameters=dict(fit.step.settings))
-            for fit in column.chain.own_steps
-        ],
+def _seen_entry(seen: Seen, is_grouped: bool) -> SeenEntry | None:
+    if not seen.counts.any():
+        return None
+    least, most = seen.range.tolist()
+    lows, highs = (_listed(np.array([seen.lows, seen.highs]))) if is_grouped else ([], [])
+    return SeenEntry(
+        count=int(seen.counts.sum()),
+        missing=seen.missing,
+        min=least,
+        median=seen.median,
+        max=most,
+        results=(float(seen.results[0]), float(seen.results[1])),
+        groups=GroupsSeenEntry(count=seen.counts.tolist(), min=lows, max=highs)
+        if is_grouped
+        else None,
     )
 
 
-def _column_entry(column: ColumnRecipe, *, is_grouped: bool) -> ColumnEntry:
-    chain = column.chain
-    unknown = np.isnan(chain.lows)
+def _step_entries(recipe: Recipe) -> Iterator[FittedStepEntry]:
+    def learned(saved: RecipeStep) -> dict[str, Any]:
+        arrays = {key: _listed(numbers) for key, numbers in saved.fit.learned.items()}
+        if not recipe.groups_of(saved.step):
+            arrays = {key: [number for (number,) in lines] for key, lines in arrays.items()}
+        return {"learned": arrays or None, "has_tiny_group": saved.has_tiny_group or None}
 
-    def listed(values: NDArray[Any]) -> list[Any]:
-        return list(map(plain, np.where(unknown, np.array(None), values).tolist()))
+    for saved in recipe.steps:
+        numbers = learned(saved) if recipe.has_numbers else {}
+        yield FittedStepEntry.of(saved.step, columns=saved.columns, **numbers)
 
-    def saved(values: NDArray[Any]) -> Any:
-        return listed(values) if is_grouped else plain(values.item(0))
 
-    steps = [
-        StepEntry(
-            method=fit.step.method.id,
-            parameters=dict(fit.step.settings),
-            learned={key: saved(values) for key, values in fit.learned.items()},
-        )
-        for fit in chain.own_steps
-    ]
-    by_group = None
-    if is_grouped:
-        counts = column.counts.tolist()
-        by_group = GroupsSeenEntry(count=counts, min=listed(chain.lows), max=listed(chain.highs))
-    least, most = chain.learned_range().tolist()
-    learned = column.preparation
-    fill, baseline, profile = (
-        None if numbers is None else np.where(np.isnan(numbers), np.array(None), numbers).tolist()
-        for numbers in (learned.fill, learned.baseline, learned.profile)
-    )
-    if chain.steps[0].step is BASELINE:
-        baseline = saved(chain.steps[0].learned["mean"])
-    return ColumnEntry(
-        name=column.name,
-        heading=column.heading,
-        position=column.position,
-        missing_codes=list(column.missing_codes),
-        in_percent=column.in_percent,
-        has_unit=column.has_unit,
-        score=column.score,
-        fill=fill,
-        baseline=baseline,
-        profile=profile,
-        steps=steps,
-        seen=SeenEntry(
-            count=int(column.counts.sum()),
-            missing=column.missing,
-            min=least,
-            median=chain.median,
-            max=most,
-            groups=by_group,
-        ),
-    )
+def _listed(numbers: NDArray[Any]) -> list[list[Any]]:
+    if numbers.dtype == object:
+        return [list(map(plain, line)) for line in numbers]
+    return list(np.where(are_learned(numbers), numbers, np.array(None)).tolist())

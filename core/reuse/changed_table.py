@@ -4,22 +4,21 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from core.base.messages import Message, Refusal, excerpt, first_few, listed, note, phrase, warning
-from core.pipeline.scaling import learn
+from core.pipeline.scaling import Scaling
 from core.plan.plan import Plan
-from core.reuse.rereading import Outline, moved_over
 from core.plan.rule_words import condition
 from core.plan.rules import RowPlan
 from core.plan.score_edits import without_scores
+from core.reuse.rereading import Outline, moved_over
 from core.table.table import Table
 
 _NO_LONGER_FIT = warning("These no longer fit the table, and are dropped: {parts}.")
 _GONE = warning("These columns were scaled, but are gone or hold no numbers now: {columns}.")
-_NEW = note("These columns are new, and are standardised: {columns}.")
+_NEW = note("These columns are new, and get the steps of the others: {columns}.")
 _RULES = {
     "left_out": phrase("the rules that leave rows out"),
     "groups": phrase("the groups"),
     "split": phrase("the split into train and test"),
-    "baseline": phrase("the baseline rows"),
     "reference": phrase("the reference rows"),
 }
 
@@ -47,7 +46,11 @@ def carried_where_it_fits(
     if plan.target is not None and carried.target is None:
         dropped.append(note("the target {name}", name=excerpt(plan[plan.target].name)))
     notices = [_NO_LONGER_FIT.about(parts=listed(dropped))] if dropped else []
-    gone = [p for p in plan.ticked if p not in moved or not carried[moved[p]].can_be_scaled]
+    gone = [
+        p
+        for p in plan.ticked
+        if p not in moved or plan[p].can_be_scaled > carried[moved[p]].can_be_scaled
+    ]
     if gone:
         notices.append(_GONE.about(columns=first_few([excerpt(plan[p].name) for p in gone])))
     if new := sorted(set(carried.ticked).difference(moved.values())):
@@ -64,7 +67,7 @@ def without_its_recipe(plan: Plan, default: Plan) -> tuple[Plan, list[Message]]:
 
 def check_runs(table: Table, plan: Plan) -> None:
     """Refuse a plan whose rules cannot be followed. One column's trouble is not looked for."""
-    learn(table, plan, only=plan.ticked[:1] if plan.row_step else (), reviews=False)
+    Scaling.of(table, plan)
 
 
 def _part_by_part(
@@ -74,7 +77,10 @@ def _part_by_part(
         return carry(replace(plan, rows=RowPlan())), list(_rules_of(plan).values())
     orphans = list(_orphaned_scores(plan, moved))
     dropped = [note("the score {name}", name=excerpt(plan[p].name)) for p in orphans]
-    kept = replace(without_scores(plan, orphans), rows=RowPlan(), row_step=None)
+    kept = replace(without_scores(plan, orphans), rows=RowPlan())
+    lacking = [planned for planned in kept.steps if not planned.step.positions <= moved.keys()]
+    dropped += (note("the step {name}", name=planned.step.method.label) for planned in lacking)
+    kept = replace(kept, steps=tuple(planned for planned in kept.steps if planned not in lacking))
     carried = carry(kept)
     for rule in plan.rows.left_out:  # each stands alone
         wanted = replace(kept, rows=replace(kept.rows, left_out=(*kept.rows.left_out, rule)))
@@ -90,11 +96,6 @@ def _part_by_part(
             carried, kept = carry(wanted), wanted
         except Refusal:
             dropped.append(name)
-    if plan.row_step:
-        try:
-            carried = carry(replace(kept, row_step=plan.row_step))
-        except Refusal:
-            dropped.append(phrase("the evening out of rows"))
     return carried, dropped
 
 
@@ -106,7 +107,9 @@ def _orphaned_scores(plan: Plan, moved: Mapping[int, int]) -> Iterator[int]:
     """Give the scores that lack a term. With fewer terms, they would measure something else."""
     present = set(moved)
     for position in plan.scores:
-        if (score := plan[position].score) and present.issuperset(score.positions):
+        if (score := plan[position].score) and present.issuperset(
+            (*score.positions, *score.groups)
+        ):
             present.add(position)
         else:
             yield position

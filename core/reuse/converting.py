@@ -12,13 +12,12 @@ from typing import NamedTuple
 from core.base.messages import OUT_OF_MEMORY, Message, Refusal, note
 from core.base.progress import Progress, stage, unwatched
 from core.base.tally import Tally
+from core.pipeline.scaling import Scaling, fit
+from core.plan.plan import Plan, RecipeUse
 from core.reading.grid import NotInParts
-from core.reading.opening import TOO_LARGE
 from core.reading.parts import read_parts
 from core.reading.read import read_table
 from core.reuse.pairing import Pairing, learned_again
-from core.pipeline.scaling import Scaling, learn
-from core.plan.plan import Plan, RecipeUse
 from core.table.source import ReadOptions
 from core.table.table import Table
 from core.writing.destination import Destination
@@ -26,7 +25,6 @@ from core.writing.export import ExportOptions, export_table
 from core.writing.formats import FileFormat, copy_suffix, usual_suffix
 
 _MOST_SLOW_GROUPS = 200  # each costs a call for each column and part
-_ON_MEMORY = OUT_OF_MEMORY.template, TOO_LARGE.template
 _HELD_WHOLE = note(
     "This file must be held whole, as it has totals or several tables, or a column is written in "
     "another way further down. The manual's page on limits lists the causes."
@@ -63,10 +61,10 @@ class BatchJob:
         """Whether each row's results need no other row, as ranks and learning do."""
         recipe = self.use.recipe
         has_ranks = any(column.score and column.score.how == "rank" for column in recipe.scores)
-        is_quick = all(column.chain.is_quick for column in (*recipe.columns, *recipe.scores))
         if self.learns_again or (has_ranks and not self.use.backwards):
             return False
-        return is_quick or len(recipe.groups) <= _MOST_SLOW_GROUPS
+        slow = (saved.fit for saved in recipe.steps if not saved.step.method.is_vectorised)
+        return all(fitted.group_count <= _MOST_SLOW_GROUPS for fitted in slow)
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,7 @@ def convert_file(
 
 def _explained(messages: tuple[Message, ...]) -> tuple[Message, ...]:
     *earlier, last = messages
-    return (*earlier, _HELD_WHOLE, last) if last.template in _ON_MEMORY else messages
+    return (*earlier, _HELD_WHOLE, last) if last.kind == "memory" else messages
 
 
 class _Part(NamedTuple):
@@ -106,7 +104,7 @@ class _Conversion:
     source: Path
     target_for: Callable[[str], Path]
     on_reading: Tally = field(default_factory=Tally)
-    on_stages: Tally = field(default_factory=Tally)
+    on_steps: Tally = field(default_factory=Tally)
     on_columns: defaultdict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
     has_failed_column: bool = False
     has_parts: bool = False
@@ -122,7 +120,7 @@ class _Conversion:
             target, last = None, [OUT_OF_MEMORY]
         except Refusal as refusal:
             target, last = None, [refusal.message]
-        on_scaling = chain(self.on_stages, *self.on_columns.values())
+        on_scaling = chain(self.on_steps, *self.on_columns.values())
         is_complete = target or not (self.has_failed_column or self.has_parts)
         messages = chain(self.on_reading, on_scaling if is_complete else (), last)
         return FileResult(self.source, target, tuple(messages))
@@ -161,10 +159,10 @@ class _Conversion:
             first_decisions = first_decisions or decisions
             if decisions != first_decisions:
                 raise NotInParts
-            self.on_stages.add((*scaling.rows.notices, *scaling.stage_notices))
+            self.on_steps.add((*scaling.rows.notices, *scaling.step_notices))
             for position in scaling.used:
                 self.on_columns[position].add(scaling.columns[position].notices)
-            self.has_failed_column |= any(scaling.columns[p].recipe is None for p in plan.results)
+            self.has_failed_column |= bool(scaling.failed)
             if not self.has_failed_column:
                 yield scaling
         if self.has_failed_column:
@@ -180,7 +178,7 @@ def _worked_out(job: BatchJob, table: Table) -> _Part:
         plan = pairing.plan()
         plan = plan.with_exact_labels() if job.exact_labels else plan
         plan = learned_again(table, plan) if job.learns_again else plan
-        scaling = learn(table, plan.leaving_blank(plan.results, job.blank_impossible))
+        scaling = fit(table, plan.leaving_blank(plan.results, job.blank_impossible))
     except Refusal as refusal:  # it waits, as what the reading found may explain it
         return _Part(table, [], refusal)
     return _Part(table, pairing.notices, scaling)
@@ -188,5 +186,5 @@ def _worked_out(job: BatchJob, table: Table) -> _Part:
 
 def _decisions(plan: Plan) -> list[object]:
     """Give all that a plan has taken from its table's values."""
-    used = sorted({*plan.ticked, *plan.terms, *plan.labelling})
+    used = sorted({*plan.ticked, *plan.terms, *plan.inputs})
     return [(p, plan.stored(p), plan[p].ticked, plan[p].missing_codes) for p in used]

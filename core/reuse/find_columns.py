@@ -124,7 +124,7 @@ def _with_results(
         if not new and (has_sources_width or not rivals):
             return raw
         plausible = [
-            p for p in raw + rivals if could_be_scaled(table.columns[p].ordered, column.chain)
+            p for p in raw + rivals if could_be_scaled(table.columns[p].ordered, column.seen)
         ]
         # A raw column may look scaled by chance, while its result has drifted out of range.
         is_settled = len(plausible) == 1 and (plausible != raw or may_be_source or not new)
@@ -143,7 +143,7 @@ def find_predictions(table: Table, plan: Plan, recipe: Recipe) -> dict[int, Colu
         meant = by_words.get(subject, [])
         if not meant and target and _NO_SUBJECT.issuperset(subject):
             meant = [target]
-        if len(meant) == 1 and not looks_unscaled(table.columns[position].ordered, meant[0].chain):
+        if len(meant) == 1 and not looks_unscaled(table.columns[position].ordered, meant[0].seen):
             found[position] = meant[0]
     return found
 
@@ -162,7 +162,7 @@ def unscaled_predictions(table: Table, plan: Plan, recipe: Recipe) -> list[int]:
 def prediction_subjects(table: Table, plan: Plan, recipe: Recipe) -> dict[int, tuple[str, ...]]:
     """Give each new column that is named as a prediction, with the other words of its name."""
     subjects, in_source = {}, set(recipe.source.names)
-    for position in plan.scalable:
+    for position in plan.numeric:
         words = words_in(plan[position].name)
         subject = tuple(word for word in words if not _PREDICTION.fullmatch(word))
         if subject != words and table.written_names[position] not in in_source:
@@ -179,13 +179,13 @@ def likeliest(
     table: Table, plan: Plan, columns: Iterable[ColumnRecipe], taken: Collection[int]
 ) -> dict[int, int]:
     """Suggest a free column of numbers for each, by its name, its values and its place."""
-    free = [position for position in plan.scalable if position not in taken]
+    free = [position for position in plan.numeric if position not in taken]
     names = {position: folded(plan[position].name)[:_LONGEST_NAME] for position in free}
     by_name = sorted(free, key=names.__getitem__)
 
     def likeness(position: int, column: ColumnRecipe) -> float:
         ordered = table.columns[position].ordered
-        in_range = count_within(ordered, *column.chain.learned_range()) / max(len(ordered), 1)
+        in_range = count_within(ordered, *column.seen.range) / max(len(ordered), 1)
         name = SequenceMatcher(None, names[position], folded(column.name)[:_LONGEST_NAME]).ratio()
         return float(name + _FOR_RANGE * in_range + _FOR_PLACE * (position == column.position))
 

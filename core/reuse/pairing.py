@@ -17,6 +17,11 @@ from core.base.messages import (
     note,
     phrase,
 )
+from core.pipeline.checkup import could_be_scaled, looks_unscaled
+from core.pipeline.codes import judge_codes
+from core.plan.following import following, learning_again, without_recipe
+from core.plan.plan import Plan, RecipeUse
+from core.recipe.recipe import ColumnRecipe, SourceColumn
 from core.reuse.find_columns import (
     HeadingFinder,
     find_columns,
@@ -25,10 +30,6 @@ from core.reuse.find_columns import (
     unscaled_predictions,
     words_in,
 )
-from core.pipeline.checkup import could_be_scaled, looks_unscaled
-from core.pipeline.codes import judge_codes
-from core.plan.plan import Plan, RecipeUse
-from core.recipe.recipe import ColumnRecipe, SourceColumn
 from core.table.names import folded, places_of
 from core.table.table import Table
 
@@ -43,13 +44,8 @@ _NO_GROUPS = error(
 _NO_INPUT = error("{file} has no column {column}, which the recipe needs. Say which column it is.")
 _BOTH = error("One column cannot both be scaled and stand for {column}. Choose another.")
 _ROWS_NEED_ALL = error(
-    "The recipe evens out rows across all its columns, so it needs {column} too."
+    "The recipe normalises rows across all its columns, so it needs {column} too."
 )
-_ONE_WAY = error(
-    "This recipe evens out rows, which cannot be turned back: each row's own size is gone. Go back "
-    "to the original file."
-)
-_ONLY_SCORES = error("This recipe only adds scores, so it has no column to turn back.")
 _UNPAIRED = note(
     "These look scaled too, but are paired with nothing, and stay as they are: {columns}."
 )
@@ -77,9 +73,7 @@ class Pairing:
         """Pair as the plan already does, or else by the columns' names."""
         columns = use.recipe.columns
         if use.backwards:
-            use.recipe.check_has_numbers()
-        if use.backwards and (use.recipe.row_step or not columns):
-            raise Refusal(_ONE_WAY if columns else _ONLY_SCORES)
+            use.recipe.check_can_turn_back()
         if use.partners:
             chosen = {position: use.partners[position] for position in plan.ticked}
             return cls(table, plan, use, {}, {}, frozenset(), chosen, use.inputs)
@@ -91,7 +85,11 @@ class Pairing:
                 doubts[column.position] = positions
         if use.backwards:
             found = find_predictions(table, plan, use.recipe) | found
-        needed = doubts if use.backwards else (column.position for column in columns)
+        needed = (
+            doubts
+            if use.backwards
+            else {column.position for column in columns} - use.recipe.dropped
+        )
         inputs = use.recipe.inputs
         namesakes = zip(
             inputs, find_namesakes(table, plan, use, inputs) if inputs else (), strict=True
@@ -112,7 +110,7 @@ class Pairing:
             position
             for position, column in self._unchosen.items()
             if self.use.backwards
-            and looks_unscaled(self.table.columns[position].ordered, column.chain)
+            and looks_unscaled(self.table.columns[position].ordered, column.seen)
         )
         is_all = len(raw) == len(self._unchosen) and not any(self.chosen.values())
         return frozenset() if is_all and not self.doubts else raw
@@ -136,24 +134,35 @@ class Pairing:
         }
         for source in self.needed_inputs:
             facts = {"file": self.table.source.origin.name, "column": excerpt(source.name)}
-            gives_groups = source.position in self.use.recipe.rows.groups
+            gives_groups = source.position in self.use.recipe.grouping
             if source.position not in self.inputs:
                 questions[source.position] = (_NO_GROUPS if gives_groups else _NO_INPUT).about(
                     **facts
                 )
-            elif self.inputs[source.position] in self.pairs:
+            elif (
+                partner := self.pairs.get(self.inputs[source.position])
+            ) and partner.position != source.position:
                 questions[source.position] = _BOTH.about(**facts)
-        for column in self.use.recipe.columns if self.use.recipe.row_step else ():
-            if column.position not in partnered and not self.use.backwards:
+        recipe = self.use.recipe
+        across = (s.columns for s in recipe.steps if s.step.method.works_across_columns)
+        for position in set[int]().union(*across) - partnered - recipe.dropped:
+            if not self.use.backwards:
                 questions.setdefault(
-                    column.position, _ROWS_NEED_ALL.about(column=excerpt(column.name))
+                    position, _ROWS_NEED_ALL.about(column=excerpt(recipe.names[position]))
                 )
         return questions
 
     @property
     def needed_inputs(self) -> list[SourceColumn]:
         recipe = self.use.recipe
-        return recipe.group_columns if self.use.backwards else recipe.needed_inputs
+        if not self.use.backwards:
+            return recipe.needed_inputs
+        partnered = {column.position for column in self.pairs.values()}
+        steps = (saved.step for saved in recipe.steps if not partnered.isdisjoint(saved.places))
+        needed = set(recipe.rows.groups).union(
+            *({*recipe.rows.groups_in_use(step), *step.operands.values()} for step in steps)
+        )
+        return [column for column in recipe.inputs if column.position in needed]
 
     @cached_property
     def needless(self) -> dict[int, Message]:
@@ -176,7 +185,7 @@ class Pairing:
             and position not in self.chosen
             and self.table.written_names[position] not in self.use.recipe.source.names
             and any(
-                could_be_scaled(self.table.columns[position].ordered, paired[word].chain)
+                could_be_scaled(self.table.columns[position].ordered, paired[word].seen)
                 for word in words_in(self.base[position].name)
                 if word in paired
             )
@@ -190,7 +199,7 @@ class Pairing:
         """Say so if a paired column has turned into text."""
         codes = () if self.use.backwards else self.pairs[position].missing_codes
         column = self.table.columns[position].without(codes + self.base.declared_codes(position))
-        if column.is_numeric or not column.stray.any():
+        if column.is_numeric or not column.stray.any() or self.pairs[position].labels is not None:
             return None
         return error(
             "{column} holds text in {file}, where the recipe needs numbers: {cells}. Choose "
@@ -291,8 +300,8 @@ class Pairing:
         """Give the plan for the pairs so far. Without its groups, it can convert nothing."""
         use = replace(self.use, partners=self.pairs, inputs=self.inputs)
         if any(position in self.questions for position in (c.position for c in self.needed_inputs)):
-            return self.base.without_recipe()
-        return self.base.following(self.table, use)
+            return without_recipe(self.base)
+        return following(self.base, self.table, use)
 
     def plan(self) -> Plan:
         """Give the plan, or refuse where the window's check-up would ask."""
@@ -357,12 +366,12 @@ class Pairing:
         raise Refusal(message)
 
 
-def learned_again(table: Table, following: Plan) -> Plan:
+def learned_again(table: Table, in_use: Plan) -> Plan:
     """Repeat the procedure of the recipe that a plan follows, and mark the same target."""
-    assert following.use
-    recipe, again = following.use.recipe, following.learning_again(table)
+    assert in_use.use
+    recipe, again = in_use.use.recipe, learning_again(in_use, table)
     if stored := recipe.scaled_target:
-        places = [p for p in following.ticked if following.stored(p) is stored]
+        places = [p for p in in_use.ticked if in_use.stored(p) is stored]
     else:
         places = places_of(recipe.target.name, again.names) if recipe.target else []
     return judge_codes(table, replace(again, target=places[0]) if places else again)

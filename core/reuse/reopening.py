@@ -5,12 +5,12 @@ from pathlib import Path
 
 from core.base.messages import Refusal, note
 from core.base.progress import Progress
+from core.plan.plan import Plan
 from core.reading.read import read_table
 from core.reuse.fingerprint import fingerprint
 from core.reuse.session import Resumed, Session, read_as_before, reading_notices, resumed
 from core.reuse.session_file import Unreadable
 from core.reuse.session_store import SessionStore
-from core.plan.plan import Plan
 from core.table.source import ReadOptions
 from core.table.table import Table
 

@@ -6,8 +6,8 @@ from typing import Self
 
 from core.base.messages import Refusal, error, excerpt, phrase
 from core.pipeline.codes import judge_codes
+from core.plan.following import steps_in_use
 from core.plan.plan import Plan
-from core.plan.score_edits import scores_moved
 from core.table.names import told_apart
 from core.table.roles import Role
 from core.table.table import Table
@@ -54,42 +54,52 @@ def moved_over(
         columns[position] = replace(
             fresh,
             name=fresh.name if was.name == old.given_names[source] else was.name,
-            steps=was.steps,
             blank_impossible=was.blank_impossible,
-            tried=was.tried,
             label_details=was.label_details,
         ).with_tick(was.ticked if is_chosen else fresh.ticked)
         if was.is_auto_unticked and not columns[position].ticked:
             columns[position] = replace(columns[position], is_auto_unticked=True)
+    places = {**moved, **{p: p - plan.width + new.width for p in plan.scores}}
 
     def needed(position: int, *, as_numbers: bool = False) -> int:
-        if position in moved and (columns[moved[position]].ticked or not as_numbers):
-            return moved[position]
+        if position in places and (not as_numbers or is_alike(position)):
+            return places[position]
         wording = phrase(
             "Read that way, the file lacks the column {column} that a recipe, a rule or a score "
             "needs, so the reading is not changed. Stop using that first."
         )
         raise Refusal(error(wording, column=excerpt(plan[position].name)))
 
+    def is_alike(position: int) -> bool:
+        return columns[places[position]].can_be_scaled == plan[position].can_be_scaled
+
     if use := plan.use:
-        partners = {
-            needed(position, as_numbers=True): use.partners[position] for position in plan.ticked
-        }
+        partners = {needed(p, as_numbers=True): use.partners[p] for p in plan.ticked}
         inputs = {theirs: needed(position) for theirs, position in use.inputs.items()}
-        scores = {p - plan.width + new.width: stored for p, stored in use.scores.items()}
+        scores = {places[position]: stored for position, stored in use.scores.items()}
         use = replace(use, partners=partners, inputs=inputs, scores=scores)
-    columns += scores_moved(plan, new.width, needed)
+    columns += (
+        replace(plan[p], score=score.moved(needed)) for p in plan.scores if (score := plan[p].score)
+    )
     if plan.scores:  # a column that is new may have a score's name
         names = told_apart([column.name for column in columns])[new.width :]
         scores_named = zip(columns[new.width :], names, strict=True)
         columns[new.width :] = (replace(column, name=name) for column, name in scores_named)
-    step = plan.row_step and plan.row_step.moved(needed)
+    staying = {position: places[position] for position in places if is_alike(position)}
+    newcomers = {p for p in range(new.width) if columns[p].can_be_scaled}.difference(
+        staying.values()
+    )
+    steps = []
+    for index, planned in enumerate(() if use else plan.steps):
+        own = frozenset(staying[p] for p in planned.columns if p in staying)
+        if own := own.union(newcomers if index in plan.usual_steps else ()):
+            steps.append(replace(planned, step=planned.step.moved(needed), columns=own, tried=()))
     carried = replace(
         plan,
         columns=tuple(columns),
+        steps=steps_in_use(use) if use else tuple(steps),
         rows=plan.rows.moved(needed),
         use=use,
-        row_step=step,
         target=None if plan.target is None else moved.get(plan.target),
         omitted=frozenset(),
     )

@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from core.base.messages import Message, Refusal, excerpt, first_few, note, warning
-from core.reuse.row_hashes import LOST, RowHashes
 from core.plan.plan import Plan
 from core.reuse.rereading import Outline
+from core.reuse.row_hashes import LOST, RowHashes
 from core.table.corrections import corrected, correction_notices
 from core.table.source import Source
 from core.table.table import Correction, Table

@@ -6,15 +6,15 @@ from typing import NamedTuple, Self
 
 from core.base.messages import Message, Refusal, excerpt, note, warning
 from core.base.progress import Progress
-from core.reading.read import read_table
-from core.reuse.changed_table import carried_where_it_fits, check_runs, without_its_recipe
-from core.reuse.fingerprint import fingerprint
-from core.reuse.row_edits import RowEdits
 from core.pipeline.codes import judge_codes
 from core.plan.plan import Plan, RecipeUse
+from core.reading.read import read_table
 from core.recipe.reading import load_recipe
-from core.recipe.writing import have_same_columns
+from core.recipe.writing import have_same_numbers
+from core.reuse.changed_table import carried_where_it_fits, check_runs, without_its_recipe
+from core.reuse.fingerprint import fingerprint
 from core.reuse.rereading import Outline, moved_over
+from core.reuse.row_edits import RowEdits
 from core.table.corrections import corrected, correction_notices
 from core.table.source import Origin, ReadOptions
 from core.table.table import Table
@@ -159,6 +159,6 @@ def _runs(table: Table, plan: Plan) -> bool:
 
 def _has_changed(use: RecipeUse) -> bool:
     try:
-        return not have_same_columns(load_recipe(use.path), use.recipe)
+        return not have_same_numbers(load_recipe(use.path), use.recipe)
     except Refusal:  # a recipe that was moved has no newer numbers
         return False

@@ -1,43 +1,45 @@
 """A session as JSON in gzip, whose checksum gives away any damage."""
 
 import gzip
+import json
 import os
 import zlib
 from dataclasses import replace
 from functools import lru_cache
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 from urllib.parse import quote, unquote_to_bytes
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, NonNegativeInt
 
 from core.base.messages import Refusal
-from core.steps import METHODS
+from core.plan.facts import ColumnFacts
+from core.plan.following import steps_in_use
+from core.plan.jobs import JOBS
+from core.plan.plan import Plan, RecipeUse
+from core.plan.rules import RowPlan
+from core.plan.score import Score
+from core.plan.step import KindOfSd, PlannedStep
+from core.recipe.reading import recipe_in
+from core.recipe.recipe import Export, Recipe
+from core.recipe.schema import StepEntry
+from core.recipe.writing import recipe_bytes
+from core.reuse.rereading import Outline
 from core.reuse.row_edits import RowEdits
 from core.reuse.row_hashes import RowHashes
 from core.reuse.session import Session
-from core.plan.facts import ColumnFacts
-from core.plan.jobs import JOBS
-from core.plan.plan import Plan, RecipeUse
-from core.recipe.recipe import Export, Recipe
-from core.recipe.reading import recipe_in
-from core.recipe.schema import Pausing
-from core.recipe.writing import recipe_bytes
-from core.reuse.rereading import Outline
-from core.plan.rules import RowPlan
-from core.plan.score import Fill, RowStep, Score
-from core.plan.step import KindOfSd, Step
+from core.reuse.session_migration import upgraded
 from core.table.area import Area
 from core.table.labels import NO_DETAILS, Details
 from core.table.roles import Role
 from core.table.source import ReadOptions
 from core.table.table import Correction, Heading
 
-FORMAT, VERSION = "scalelab-session", 2  # which only adds entries to version 1
+VERSION = 2
 _QUICKEST = 1  # gzip's level. A wide table's columns repeat themselves, and shrink even so.
 _Made = TypeVar("_Made")
-_Steps = tuple[tuple[str, dict[str, bool | int | float | str | None]], ...]
 _Reading = dict[str, bool | int | str | tuple[str, ...] | None]
 _HASH = "<u8"
 
@@ -55,20 +57,22 @@ class _Entry(BaseModel):
     )
 
 
-class ColumnEntry(_Entry):
-    name: Pausing[str]
-    heading: Heading
-    role: str
-    ticked: bool
-    steps: _Steps
-    missing_codes: tuple[float | str, ...]
-    assumed_codes: tuple[float, ...]
-    keeps_codes: bool
-    blank_impossible: bool
-    tried: _Steps
-    score: Score | None
-    is_auto_unticked: bool
+class FactsEntry(_Entry):
+    """What few columns have."""
+
+    missing_codes: tuple[float | str, ...] = ()
+    assumed_codes: tuple[float, ...] = ()
+    keeps_codes: bool = False
+    blank_impossible: bool = False
     label_details: Details = NO_DETAILS
+    score: Score | None = None
+    is_auto_unticked: bool = False
+
+
+class PlannedStepEntry(_Entry):
+    step: StepEntry
+    columns: list[NonNegativeInt]
+    tried: list[StepEntry]
 
 
 class UseEntry(_Entry):
@@ -83,12 +87,13 @@ class UseEntry(_Entry):
 
 
 class PlanEntry(_Entry):
-    columns: list[ColumnEntry]
+    # Each one's name, heading with its occurrence, role and tick. A model each would be slow.
+    columns: list[tuple[str, str, NonNegativeInt, str, bool]]
+    facts: dict[int, FactsEntry]
+    steps: list[PlannedStepEntry]
     rows: RowPlan
     use: UseEntry | None
     repeats_recipe: bool
-    fill: Fill | None
-    row_step: RowStep | None
     sd: KindOfSd | None
     job: str | None
     target: NonNegativeInt | None
@@ -106,8 +111,8 @@ class _RowsEntry(_Entry):
 
 
 class _Record(_Entry):
-    format: str
-    version: int
+    format: Literal["scalelab-session"] = "scalelab-session"
+    version: int = VERSION
     fingerprint: str
     reading: _Reading
     area: str | None
@@ -118,30 +123,28 @@ class _Record(_Entry):
 
 
 def session_bytes(session: Session) -> bytes:
-    plan, area = session.plan, session.reading.area
-    columns = list(map(_column_entry, plan.columns))
+    area = session.reading.area
     record = _Record(
-        format=FORMAT,
-        version=VERSION,
         fingerprint=session.fingerprint,
         reading=vars(replace(session.reading, area=None)),
         area=str(area) if area else None,
         outline=session.outline,
-        plan=_like(PlanEntry, plan, columns=columns, use=_use_entry(plan.use)),
+        plan=_plan_entry(session.plan),
         corrections=session.edits.corrections,
         rows=_rows_entry(session.edits),
     )
-    return gzip.compress(record.model_dump_json().encode(), _QUICKEST)
+    return gzip.compress(record.model_dump_json(by_alias=True).encode(), _QUICKEST)
 
 
 def session_in(data: bytes) -> Session:
     try:
-        record = _Record.model_validate_json(gzip.decompress(data))
-        if record.format != FORMAT or not 0 < record.version <= VERSION:
+        text = gzip.decompress(data)
+        if (older := json.loads(text))["version"] == 1:
+            text = json.dumps(upgraded(older)).encode()
+        record = _Record.model_validate_json(text)
+        if record.version != VERSION:
             raise Unreadable
-        entry = record.plan
-        plan = _like(Plan, entry, columns=tuple(map(_column, entry.columns)), use=_use(entry.use))
-        area = Area.read(record.area) if record.area else None
+        plan, area = _plan(record.plan), Area.read(record.area) if record.area else None
         reading = replace(ReadOptions(**dict[str, Any](record.reading)), area=area)
         edits = _edits(RowEdits(record.corrections, plan.omitted), record.rows)
     except (
@@ -150,8 +153,9 @@ def session_in(data: bytes) -> Session:
         zlib.error,
         ValueError,
         TypeError,
-        KeyError,
+        LookupError,
         OverflowError,
+        AttributeError,
         Refusal,
     ) as failure:
         raise Unreadable from failure
@@ -160,20 +164,56 @@ def session_in(data: bytes) -> Session:
     return Session(record.fingerprint, reading, record.outline, plan, edits)
 
 
+def _plan_entry(plan: Plan) -> PlanEntry:
+    usual, keys = tuple(vars(FactsEntry()).values()), attrgetter(*FactsEntry.model_fields)
+    columns = [
+        (c.name, c.heading.text, c.heading.occurrence, c.role.name, c.ticked) for c in plan.columns
+    ]
+    facts = {p: _like(FactsEntry, c) for p, c in enumerate(plan.columns) if keys(c) != usual}
+    steps = [
+        PlannedStepEntry(
+            step=StepEntry.of(p.step),
+            columns=sorted(p.columns),
+            tried=list(map(StepEntry.of, p.tried)),
+        )
+        for p in (() if plan.use else plan.steps)
+    ]
+    return _like(
+        PlanEntry, plan, columns=columns, facts=facts, steps=steps, use=_use_entry(plan.use)
+    )
+
+
+def _plan(entry: PlanEntry) -> Plan:
+    columns = [
+        ColumnFacts(name, Heading(heading, occurrence), Role[role], ticked)
+        for name, heading, occurrence, role, ticked in entry.columns
+    ]
+    for position, facts in entry.facts.items():
+        columns[position] = replace(columns[position], **vars(facts))
+    use = _use(entry.use)
+    steps = tuple(
+        PlannedStep(p.step.step, frozenset(p.columns), tuple(tried.step for tried in p.tried))
+        for p in entry.steps
+    )
+    return _like(
+        Plan, entry, columns=tuple(columns), steps=steps_in_use(use) if use else steps, use=use
+    )
+
+
 def _is_sound(plan: Plan) -> bool:
     """Whether everything that it points to is there."""
-    use, step, columns = plan.use, plan.row_step, set(range(plan.width))
-    used = plan.rows.positions | (step.positions if step else set())
+    use, everyone = plan.use, set(range(len(plan.columns)))
+    used = plan.rows.positions.union(*(planned.step.positions for planned in plan.steps))
     used |= {*use.partners, *use.inputs.values()} if use else set()
-    scores = [(position, plan[position].score) for position in plan.scores]
+    scores = {position: score for position in plan.scores if (score := plan[position].score)}
     return (
-        used <= columns
+        used.union(*(score.groups for score in scores.values())) <= set(range(plan.width))
+        and all(planned.columns <= everyone for planned in plan.steps)
         and plan.job in (None, *JOBS)
-        and plan.target in (None, *range(len(plan.columns)))
+        and plan.target in (None, *everyone)
         and plan.rows.is_sound
-        and (step is None or step.is_sound)
-        and all(column.steps for column in plan.columns)
-        and all(score and all(0 <= p < own for p in score.positions) for own, score in scores)
+        and not any(column.score for column in plan.columns[: plan.width])
+        and all(0 <= p < own for own, score in scores.items() for p in score.positions)
     )
 
 
@@ -198,33 +238,9 @@ def _edits(edits: RowEdits, entry: _RowsEntry | None) -> RowEdits:
 
 def _like(kind: type[_Made], other: object, **changes: object) -> _Made:
     """Make one kind of thing from another that has the same fields."""
-    return kind(**{key: getattr(other, key) for key in kind.__annotations__} | changes)
-
-
-def _column_entry(column: ColumnFacts) -> ColumnEntry:
-    def spelled(steps: tuple[Step, ...]) -> _Steps:
-        return tuple((step.method.id, dict(step.settings)) for step in steps)
-
-    steps, tried = spelled(column.steps), spelled(column.tried)
-    return _like(ColumnEntry, column, steps=steps, tried=tried, role=column.role.name)
-
-
-def _column(entry: ColumnEntry) -> ColumnFacts:
-    def made(steps: _Steps) -> tuple[Step, ...]:
-        return tuple(_step(method, **settings) for method, settings in steps)
-
-    steps, tried = made(entry.steps), made(entry.tried)
-    return _like(ColumnFacts, entry, steps=steps, tried=tried, role=Role[entry.role])
-
-
-@lru_cache(typed=True)  # thousands of columns have the same steps
-def _step(method: str, /, **settings: object) -> Step:
-    step = Step.of(METHODS[method], **settings)
-    if not all(
-        parameter.accepts(step.settings[parameter.key]) for parameter in step.method.parameters
-    ):
-        raise ValueError(method)
-    return step
+    return kind(
+        **{key: getattr(other, key) for key in kind.__annotations__.keys() - changes}, **changes
+    )
 
 
 def _use_entry(use: RecipeUse | None) -> UseEntry | None:

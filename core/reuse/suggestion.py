@@ -7,20 +7,21 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
-
 from core.base.messages import Message, Refusal
 from core.base.progress import stop_if_cancelled
 from core.base.recipe_stamp import is_recipe
+from core.pipeline.checkup import could_be_scaled, looks_scaled
+from core.pipeline.fitters import Stored
+from core.pipeline.layout import Layout
+from core.pipeline.rows import RowSets
+from core.pipeline.step_notices import own_reference_notices
+from core.plan.plan import RESULT_ENDING, Plan, RecipeUse
+from core.recipe.reading import load_recipe
+from core.recipe.recipe import ColumnRecipe, Recipe
+from core.recipe.writing import recipe_bytes
 from core.reuse.find_columns import NAMED_AS_OUTPUT, unscaled_predictions
 from core.reuse.pairing import Pairing
 from core.reuse.session_summary import digest_of
-from core.pipeline.checkup import could_be_scaled, looks_scaled
-from core.plan.plan import RESULT_ENDING, Plan, RecipeUse
-from core.recipe.recipe import ColumnRecipe, Recipe
-from core.recipe.reading import load_recipe
-from core.recipe.writing import recipe_bytes
-from core.pipeline.rows import RowSets, own_reference_notices
 from core.table.groups import NO_GROUP
 from core.table.names import folded
 from core.table.table import Table
@@ -80,17 +81,20 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
     """Suggest scaling a table that has the recipe's columns, or turning back one of results."""
     pairing = Pairing.of(table, plan, RecipeUse(recipe, path))
     found = [
-        (table.columns[position].ordered, column.chain)
+        (table.columns[position].ordered, column.seen)
         for position, column in pairing.pairs.items()
         if not pairing.trouble(position)
     ]
-    fits = len(found) == len(recipe.columns) and not pairing.questions
+    fits = len(found) == len(pairing.pairs) and not pairing.questions
     if not recipe.has_numbers:
         return Suggestion(pairing.use) if fits and not _is_an_export(table) else None
-    if fits and recipe.groups:
-        places = RowSets.of(table, pairing.draft()).in_recipe
-        if np.any(places == NO_GROUP):
-            return None if _is_an_export(table) else Suggestion(pairing.use, has_new_groups=True)
+    layout = (
+        Layout.of(table, draft := pairing.draft(), RowSets.of(table, draft))
+        if fits and recipe.inputs
+        else None
+    )
+    if layout and _has_new_groups(layout):
+        return None if _is_an_export(table) else Suggestion(pairing.use, has_new_groups=True)
     unscaled = unscaled_predictions(table, plan, recipe)
     outputs = [p for p in plan.ticked if NAMED_AS_OUTPUT.search(folded(plan[p].name))]
     results = [
@@ -98,19 +102,24 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
         for position in outputs[:_COLUMNS_TRIED]
         if position not in unscaled
         and any(
-            could_be_scaled(table.columns[position].ordered, column.chain)
+            could_be_scaled(table.columns[position].ordered, column.seen)
             for column in (*filter(None, [recipe.scaled_target]), *recipe.columns[:_COLUMNS_TRIED])
         )
     ]
-    is_scaled = any(len(values) and looks_scaled(values, chain) for values, chain in found)
+    is_scaled = any(len(values) and looks_scaled(values, seen) for values, seen in found)
     if results or is_scaled or (unscaled and not fits):
-        can_turn_back = recipe.columns and not recipe.row_step
-        use = RecipeUse(recipe, path, backwards=True)
-        return _turning_back(Pairing.of(table, plan, use), results) if can_turn_back else None
+        with suppress(Refusal):  # it cannot be turned back
+            return _turning_back(Pairing.of(table, plan, RecipeUse(recipe, path, True)), results)
+        return None
     if not fits:
         return None
-    has_own = bool(recipe.rows) and bool(own_reference_notices(table, pairing.draft()))
-    return Suggestion(pairing.use, has_own_reference=has_own)
+    return Suggestion(pairing.use, has_own_reference=bool(layout and own_reference_notices(layout)))
+
+
+def _has_new_groups(layout: Layout) -> bool:
+    fitters = (node.fitter for block in layout.blocks for node in block.nodes)
+    places = (f.in_recipe.places for f in fitters if isinstance(f, Stored) and f.in_recipe)
+    return any((found == NO_GROUP).any() for found in places)
 
 
 def _turning_back(pairing: Pairing, results: Sequence[int]) -> Suggestion:

@@ -19,7 +19,7 @@ from core.steps.parameters import (
     Switch,
     WordList,
 )
-from core.steps.rows import center, clr, length, median, pqn
+from core.steps.rows import center, clr, column, length, median, pqn
 from core.steps.rows import quantile as row_quantile
 from core.steps.rows import standard as row_standard
 from core.steps.rows import sum as row_sum
@@ -63,6 +63,7 @@ METHODS: dict[str, Method] = {
         row_sum.RowSum(),
         median.RowMedian(),
         pqn.Pqn(),
+        column.RowColumn(),
         center.RowCenter(),
         length.RowLength(),
         row_standard.RowStandard(),

@@ -31,6 +31,15 @@ class Block:
         parts = (None if part is None else part[columns][:, rows] for part in vars(self).values())
         return Block(*parts)  # type: ignore[arg-type]
 
+    def spread(self, columns: Flags) -> "Block":
+        """Give it as the marked columns among more, of which the others hold nothing."""
+        parts = {name: part for name, part in vars(self).items() if part is not None}
+        for name, part in parts.items():
+            nothing = np.nan if part.dtype == float else False
+            parts[name] = np.full((len(columns), part.shape[1]), nothing)
+            parts[name][columns] = part
+        return Block(**parts)
+
 
 @dataclass(frozen=True, eq=False)
 class Selection:

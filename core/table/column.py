@@ -15,7 +15,7 @@ from core.base.messages import Joined, Message, excerpt, first_few, note, phrase
 from core.numbers.affixes import are_below_detection
 from core.numbers.format import exact
 from core.numbers.marks import DecimalMark
-from core.numbers.parse import read_numbers, read_typed_number
+from core.numbers.parse import read_either_way, read_numbers, read_typed_number
 from core.table.cells import text_of
 from core.table.codebook import Variable
 from core.table.looks import ColumnLook
@@ -31,7 +31,7 @@ _STRAY = warning(
         "{column} has {count:,} cells that are not numbers: {cells}. They are left out "
         "and kept as written. If they are typing slips, correct them.",
     )
-)
+).of_kind("strays")
 _UNDETECTED = warning(
     (
         "{column} has a cell below detection: {cells}. Unless it is filled, it is kept as written.",
@@ -96,6 +96,15 @@ class Column:
         return found
 
     @cached_property
+    def detection_limits(self) -> Floats:
+        """The limit that each cell like `<0.05` states, infinity for `<LOD`, and else NaN."""
+        cells = pc.utf8_ltrim(text_of(self.cells).filter(self.undetected), "<=≤ ")
+        stated, limits = read_numbers(cells, self.decimal), np.full(len(self.values), np.nan)
+        stated = np.where(np.isnan(stated), read_either_way(cells), stated)
+        limits[self.undetected] = np.nan_to_num(stated, nan=np.inf)
+        return limits
+
+    @cached_property
     def ordered(self) -> Floats:
         """The numbers alone, from lowest to highest."""
         return np.sort(self.values)[: self.count]
@@ -151,10 +160,6 @@ class Column:
         typed = read_typed_number(text) if np.isnan(number) else float(number)
         return text.strip() if typed is None else typed
 
-    def unsorted(self) -> "Column":
-        """Give a copy without the cached `ordered`, so that sorting it adds nothing to this one."""
-        return replace(self)
-
     def only(self, rows: Flags | None) -> "Column":
         """Treat the cells of all other rows as blank."""
         if rows is None:
@@ -187,10 +192,6 @@ class Column:
 
     def stray_notice(self, name: str) -> Message | None:
         return self._notice(_STRAY, name, self.stray & ~self.undetected)
-
-    @staticmethod
-    def is_about_strays(notice: Message) -> bool:
-        return notice.template == _STRAY.template
 
     def undetected_notice(self, name: str) -> Message | None:
         return self._notice(_UNDETECTED, name, self.undetected)

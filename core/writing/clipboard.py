@@ -12,9 +12,9 @@ from core.base.messages import Message, warning
 from core.base.pieces import are_whole
 from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
+from core.pipeline.output import OutputColumn, text_by_column
 from core.pipeline.scaling import Scaling
 from core.recipe.learned_numbers import LearnedNumbers
-from core.pipeline.output import OutputColumn, text_by_column
 from core.table.source import Dialect
 from core.table.table import Table
 from core.writing import html
@@ -52,11 +52,7 @@ def copy_of_table(scaling: Scaling, options: ExportOptions, decimal: DecimalMark
         output, notices = output_of(scaling, options)
         return _copied(plain_block(output.columns, header=output.header), decimal, notices)
     output, notices = output_of(scaling, replace(options, stays_turned=True))
-    positions, doubled = list[int | None](), set(scaling.plan.ticked if options.beside else ())
-    for position in range(table.width):
-        positions += [position, None] if position in doubled else [position]
-    positions += [None] * (len(output.columns) - len(positions))
-    placed = list(zip(output.columns, positions, strict=True))
+    placed = [(column, column.position) for column in output.columns]
     kept = marked_rows(scaling.rows.kept, table.height)
     block = pasted_block(table, placed, kept, is_whole=True, header=output.header)
     return _copied(block, decimal, notices)

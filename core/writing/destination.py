@@ -10,9 +10,9 @@ from typing import Self
 
 from core.base.messages import Message, Refusal, error, note, phrase
 from core.pipeline.scaling import Scaling
-from core.recipe.recipe import Export, Recipe
 from core.recipe.reading import load_recipe
-from core.recipe.writing import have_same_columns, recipe_bytes
+from core.recipe.recipe import Export, Recipe
+from core.recipe.writing import have_same_numbers, recipe_bytes
 from core.writing.safely import check_name, is_same_file, protect, remove, replacing
 
 _DATA_ENDINGS = ".csv", ".tsv", ".txt", ".xlsx", ".parquet"
@@ -129,7 +129,7 @@ class Destination:
 
     def _recipe_for(self, path: Path) -> Recipe:
         older = _recipe_at(path)
-        was_whole = older and _have_same_numbers(older, self.recipe)  # as the user once asked
+        was_whole = older and have_same_numbers(older, self.recipe)  # as the user once asked
         is_whole = was_whole or (self.with_values and self._is_asked(path))
         return self.recipe if is_whole else self.recipe.for_anyone()
 
@@ -142,7 +142,7 @@ class Destination:
             return False
         own = self.scaling.recipe
         rivals = filter(None, (own, use and use.recipe, own.for_anyone()))
-        return any(_have_same_numbers(older, recipe) for recipe in rivals)
+        return any(have_same_numbers(older, recipe) for recipe in rivals)
 
     def _owners_for(self, path: Path) -> tuple[str, ...]:
         if not is_same_file(path.parent, self.target.parent):
@@ -184,14 +184,6 @@ def saving_recipe(recipe: Recipe, path: Path) -> Iterator[None]:
         file.write(recipe_bytes(recipe))
         file.flush()  # a full disk must show before the block's file takes its place
         yield
-
-
-@lru_cache(4)  # an export asks several times, and a recipe may be large
-def _have_same_numbers(first: Recipe, second: Recipe) -> bool:
-    outlines = [
-        (r.rows, r.fill, r.row_step, list(r.groups), r.has_numbers) for r in (first, second)
-    ]
-    return outlines[0] == outlines[1] and have_same_columns(first, second)
 
 
 def _recipe_at(path: Path) -> Recipe | None:

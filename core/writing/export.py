@@ -11,11 +11,11 @@ from core.base.messages import Message, Refusal, error
 from core.base.progress import Progress, part, unwatched
 from core.base.tally import Tally
 from core.numbers.marks import DecimalMark
-from core.reading.grid import NotInParts
+from core.pipeline.output import Output, beside_notices
 from core.pipeline.scaling import Scaling
 from core.plan.plan import Plan
+from core.reading.grid import NotInParts
 from core.recipe.recipe import Export
-from core.pipeline.output import Output
 from core.table.codebook import Codebook
 from core.table.looks import SheetLook
 from core.table.source import Dialect
@@ -87,7 +87,7 @@ def export_table(
             notices += job.write(
                 (output for output in outputs if output.height or not parts), file_format
             )
-    return notices
+    return notices + (beside_notices(scaling.plan) if options.beside else [])
 
 
 def writes_header(table: Table, plan: Plan) -> bool:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from core.pipeline.scaling import Scaling
 from core.pipeline.output import text_by_column
+from core.pipeline.scaling import Scaling
 from core.writing.export import ExportOptions, as_written
 from core.writing.formats import FileFormat
 

@@ -10,8 +10,8 @@ import pyarrow.parquet as pq
 
 from core.base.pieces import in_parallel
 from core.base.progress import Progress, stop_if_cancelled
-from core.reading.grid import NotInParts
 from core.pipeline.output import Output
+from core.reading.grid import NotInParts
 from core.table.names import shown_names, told_apart
 from core.table.table import Table
 from core.writing.typed import typed_cells

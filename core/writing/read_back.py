@@ -13,11 +13,11 @@ from core.base.messages import Message, Refusal, error, excerpt, first_few, note
 from core.numbers.format import rounded
 from core.numbers.marks import OTHER_MARK, DecimalMark
 from core.numbers.parse import is_missing, read_either_way, read_numbers
+from core.pipeline.output import Output, OutputColumn, text_by_column
+from core.pipeline.scaling import Scaling, apply
 from core.reading.layout.edges import find_top
 from core.reading.layout.find import ROWS_AT_BOTTOM, last_data_row
 from core.reading.layout.survey import COLUMNS_SURVEYED, Survey
-from core.pipeline.scaling import Scaling, apply
-from core.pipeline.output import Output, OutputColumn, text_by_column
 from core.table.cells import frame_of, written_text
 from core.table.names import FORMULA_START
 
@@ -47,15 +47,17 @@ def check_rounding(scaling: Scaling, places: int) -> None:
         ends = np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
         return bool(ends[0] < ends[1] and not np.ptp(rounded(ends, places)))
 
-    for column in (*scaling.recipe.columns, *scaling.recipe.scores):
+    for position in scaling.plan.results:
+        if not (result := scaling.columns[position]).has_results or result.words:
+            continue
         # A few new rows may well round alike, so the learned range must do so too.
-        learned = column.chain.learned_range(scaled=not scaling.plan.backwards)
-        if not np.ptp(rounded(learned, places)) and rounds_alike(apply(scaling, column.position)):
+        learned = result.chain.seen.range if result.backwards else result.chain.seen.results
+        if not np.ptp(rounded(learned, places)) and rounds_alike(apply(scaling, position)):
             message = error(
                 "Rounding to {places} decimal places would turn every value of {column} into the "
                 "same number. Keep more places, or do not round.",
                 places=places,
-                column=excerpt(column.name),
+                column=excerpt(result.facts.name),
             )
             raise Refusal(message, "round")
 

@@ -35,7 +35,7 @@ _CAUSES = {
         "choose another name or folder"
     ),
 }
-SAVED = note("Saved as {path}.")
+SAVED = note("Saved as {path}.").of_kind("saved")
 
 
 def is_same_file(first: Path, second: Path) -> bool:

@@ -15,8 +15,8 @@ from core.base.pieces import in_parallel
 from core.base.progress import Progress
 from core.numbers.format import are_fractions, write_rows
 from core.numbers.marks import DecimalMark
-from core.reading.text.delimiter import guess_delimiter
 from core.pipeline.output import Output, OutputColumn, completed_texts, text_by_column
+from core.reading.text.delimiter import guess_delimiter
 from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN, Dialect
 from core.writing.safely import write_ahead
 

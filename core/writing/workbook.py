@@ -11,8 +11,8 @@ from typing import BinaryIO
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase, warning
 from core.base.progress import Progress, stage, stop_if_cancelled
 from core.numbers.excel_clock import DAY_ZERO
-from core.reading.sheets.package import DAMAGE, check_unpacked_size, checksum_of, link_to_book
 from core.pipeline.output import Output
+from core.reading.sheets.package import DAMAGE, check_unpacked_size, checksum_of, link_to_book
 from core.table.looks import SheetLook
 from core.writing.sheets.book import NewSheet, blank_workbook, enter_sheet, suffix_of
 from core.writing.sheets.sheet import sheet_xml

@@ -12,8 +12,8 @@ from core.base.arrays import Floats, Indices, Texts
 from core.base.messages import Message
 from core.base.pieces import are_whole
 from core.numbers.format import exact
-from core.reading.formats.clocks import as_numbers
 from core.pipeline.output import OutputColumn
+from core.reading.formats.clocks import as_numbers
 from core.table.codebook import Program, Variable
 from core.writing.statistics import changes
 from core.writing.statistics.cells import storable_cells

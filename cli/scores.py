@@ -1,0 +1,110 @@
+"""The options of `scale` for scores and their ranks."""
+
+import csv
+from collections.abc import Sequence
+
+import click
+
+from cli.options import Command, with_options
+from cli.rows import position_of
+from core.base.messages import Message, Refusal, error, excerpt
+from core.numbers.parse import read_typed_number
+from core.plan.facts import ColumnFacts
+from core.plan.plan import Plan
+from core.plan.score import SCORES, Score, Term
+from core.plan.score_edits import with_rank, with_score
+from core.table.names import places_of
+from core.table.table import Table
+
+
+def score_options(command: Command) -> Command:
+    options = [
+        click.option(
+            "--score",
+            "scores",
+            nargs=3,
+            multiple=True,
+            metavar="NAME HOW[:least=N] A,B:2,C",
+            help="Add the weighted mean, sum, prorated sum or geometric mean of these columns.",
+        ),
+        click.option(
+            "--rank",
+            "ranks",
+            multiple=True,
+            metavar="SCORE[:by=COLUMN,places=N]",
+            help="Add SCORE_rank.",
+        ),
+    ]
+    return with_options(options, command)
+
+
+def with_scores(
+    table: Table, plan: Plan, scores: Sequence[tuple[str, str, str]], ranks: Sequence[str]
+) -> Plan:
+    for name, text, terms in scores:
+        how, pairs = _with_settings(text)
+        settings = dict(pairs)
+        least = settings.pop("least", None)
+        is_count = least is None or least.isdecimal()
+        if how not in SCORES.keys() - {"rank"} or settings or not is_count:
+            raise _misuse(
+                "--score", "HOW is mean, sum, prorated or geometric, with an optional :least=N"
+            )
+        if not name.strip() or name in plan.names:
+            wording = "A score needs a name that no other column has, unlike {name}."
+            raise Refusal(error(wording, name=excerpt(name)))
+        cells = next(csv.reader([terms], skipinitialspace=True), [])
+        parts = tuple(_term(table, plan, cell, name) for cell in cells)
+        plan = with_score(plan, name, Score(how, parts, int(least) if least else None))
+    for text in ranks:
+        plan = _with_rank(table, plan, text)
+    return plan
+
+
+def _with_rank(table: Table, plan: Plan, text: str) -> Plan:
+    name, _, ending = (
+        (text, "", "") if scores_named(plan, text) or ":" not in text else text.rpartition(":")
+    )
+    if not (found := scores_named(plan, name)):
+        raise Refusal(error("There is no score named {name} to rank.", name=excerpt(name)))
+    groups, places = list[int](), None
+    for key, value in _with_settings(f":{ending}")[1]:
+        if key == "by":
+            groups.append(position_of(table, value))
+        elif key == "places" and value.isdecimal():
+            places = int(value)
+        else:
+            raise _misuse("--rank", "its settings are by=COLUMN and places=N")
+    return with_rank(plan, found[0], True, tuple(dict.fromkeys(groups)), places)
+
+
+def scores_named(plan: Plan, name: str) -> list[int]:
+    return [position for position in places_of(name, plan.names) if position in plan.scores]
+
+
+def check_numeric(column: ColumnFacts, name: Message) -> None:
+    if not column.can_be_scaled:
+        wording = "{column} is no column of numbers. {reason} Choose another."
+        raise Refusal(error(wording, column=name, reason=column.role.reason))
+
+
+def _term(table: Table, plan: Plan, text: str, score: str) -> Term:
+    name, colon, ending = text.rpartition(":")
+    weight = read_typed_number(ending) if colon and not places_of(text, plan.names) else None
+    name = text if weight is None else name
+    if not places_of(name, plan.names) and places_of(name, [score]):
+        raise Refusal(error("The score {name} cannot be made of itself.", name=excerpt(score)))
+    scores = scores_named(plan, name)
+    position = scores[0] if scores else position_of(table, name)
+    check_numeric(plan[position], excerpt(name))
+    return Term(position, 1.0 if weight is None else weight)
+
+
+def _with_settings(text: str) -> tuple[str, list[tuple[str, str]]]:
+    method, _, pairs = text.partition(":")
+    split = (pair.partition("=") for pair in pairs.split(",") if pair)
+    return method.strip().lower(), [(key.strip(), value.strip()) for key, _, value in split]
+
+
+def _misuse(option: str, hint: str) -> click.BadParameter:
+    return click.BadParameter(hint, param_hint=option)

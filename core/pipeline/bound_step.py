@@ -1,0 +1,83 @@
+"""A fitted step on one table, where each row has its group and its other columns."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from core.base.arrays import ALL, Flags, Floats, Indices, Rows
+from core.plan.step import Step
+from core.recipe.fitted_step import NO_SET, FittedStep, finite
+from core.steps import Learned
+from core.steps.block import Block
+from core.table.groups import Groups
+
+
+@dataclass(frozen=True, eq=False)
+class BoundStep:
+    fit: FittedStep
+    groups: Groups | None = None
+    places: Indices | None = None  # each of those groups' place in the fit, if that is a recipe's
+    operands: Mapping[str, Floats] = field(default_factory=dict)
+
+    @property
+    def step(self) -> Step:
+        return self.fit.step
+
+    def take(self, column: int) -> "BoundStep":
+        return replace(self, fit=self.fit.take(slice(column, column + 1)))
+
+    def sets_of_groups(self, groups: Indices) -> Indices:
+        """Give a line for each column, with the set of each of these groups of the table."""
+        starts = np.arange(len(self.fit.known))[:, None] * self.fit.group_count
+        if self.groups is None:
+            return starts
+        places = groups if self.places is None else np.append(self.places, NO_SET)[groups]
+        return places[None] if len(starts) == 1 else np.where(places < 0, NO_SET, starts + places)
+
+    def sets(self, rows: Rows = ALL) -> Indices | None:
+        """Give each row's set, for a single column. None is the only one."""
+        return None if self.groups is None else self.sets_of_groups(self.groups.codes[rows])[0]
+
+    def others(self, rows: Rows) -> Learned:
+        return {key: values[rows] for key, values in self.operands.items()}
+
+    def apply(self, values: Floats, rows: Rows = ALL) -> Floats:
+        """Convert values of a single column, as if they stood in these rows."""
+        return self.fit.apply(values, self.sets(rows), self.others(rows))
+
+    def invert(self, values: Floats, rows: Rows = ALL) -> Floats:
+        return self.fit.invert(values, self.sets(rows), self.others(rows))
+
+    @np.errstate(all="ignore")
+    def apply_block(self, block: Block, rows: Rows = ALL) -> Block:
+        fit, method = self.fit, self.step.method
+        if method.is_monotonic and len(block.values) == 1:
+            return block.having(self.apply(block.values[0], rows)[None])
+        sets = self.sets_of_groups(self.groups.codes[rows] if self.groups else np.zeros(1, np.intp))
+        if method.is_monotonic:
+            return block.having(fit.apply(block.values, sets))
+        learned = {**fit.gathered(sets), **self.others(rows)}
+        block = method.apply_block(block, self.step.settings, learned)
+        block = block.having(finite(block.values))
+        goes_on: Flags = fit.knows(sets) & ~fit.dropped[:, None]
+        if goes_on.all():
+            return block
+        values = np.where(goes_on, block.values, np.nan)
+        return replace(block, values=values, blank=block.blank & goes_on)
+
+
+def through(steps: Iterable[BoundStep], values: Floats, rows: Rows = ALL) -> Floats:
+    for step in steps:
+        values = step.apply(values, rows)
+    return values
+
+
+def clipped(steps: Sequence[BoundStep], values: Floats, rows: Rows = ALL) -> Flags:
+    """Mark the values that some step moves onto a limit."""
+    beyond = np.zeros(len(values), bool)
+    for step in steps if any(step.fit.limits() for step in steps) else ():
+        if limits := step.fit.limits(step.sets(rows)):
+            beyond |= (values < limits[0]) | (values > limits[1])
+        values = step.apply(values, rows)
+    return beyond

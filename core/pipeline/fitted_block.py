@@ -1,0 +1,160 @@
+"""Columns that have the same steps, with what came of them all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.arrays import Flags, Floats, Indices
+from core.base.cache import lazy, shared
+from core.base.messages import Message
+from core.pipeline.chain import Chain
+from core.pipeline.fitters import Learning
+from core.pipeline.fitting import merging_remarks
+from core.pipeline.nodes import Node, RowStepNode, StepNode, lineage
+from core.pipeline.rows import RowSets
+from core.pipeline.sources import Source
+from core.plan.plan import RecipeUse
+from core.recipe.recipe import Seen
+from core.steps import Family, Samples
+from core.steps.block import Selection
+
+_WIDE = 64  # with as many columns, each is so short that it takes no time alone
+_SHORT = 500
+
+
+@dataclass(frozen=True, eq=False)
+class FittedBlock:
+    sets: RowSets
+    positions: tuple[int, ...]
+    node: Node  # after its last step
+    is_ticked: bool
+    use: RecipeUse | None
+
+    @lazy
+    def nodes(self) -> list[StepNode | RowStepNode]:
+        return lineage(self.node)
+
+    @property
+    def source(self) -> Source:
+        source = self.nodes[0].parent if self.nodes else self.node
+        assert isinstance(source, Source)
+        return source
+
+    @property
+    def backwards(self) -> bool:
+        return bool(self.use and self.use.backwards)
+
+    @property
+    def is_wide(self) -> bool:
+        return len(self.positions) >= _WIDE
+
+    @property
+    def is_fitted(self) -> bool:
+        return "lost_counts" in vars(self)
+
+    def chain(self, index: int) -> Chain:
+        return shared(Chain, self, index)
+
+    def fit(self) -> None:
+        """Do all the work that its columns share."""
+        _ = self.lost_counts, self.has_nothing, self.remarks
+
+    @lazy
+    def remarks(self) -> list[dict[Message, Flags]]:
+        """For each step, the sets that each remark on its fit is about."""
+        if self.use:
+            return []
+        found = [dict(node.bound.fit.remarks) for node in self.nodes]
+        for node, remarks in zip(self.nodes, found, strict=True):
+            if isinstance(node, StepNode) and isinstance(node.fitter, Learning):
+                remarks |= merging_remarks(node, node.fitter.rows.own)
+        return found
+
+    @lazy
+    def results(self) -> Floats | None:
+        """All of them, if its columns are so short that a call for each would be the main cost."""
+        is_short = self.sets.height <= _SHORT and self.is_wide and not self.backwards
+        return self.node.block().values if is_short else None
+
+    @lazy
+    def result_counts(self) -> Indices:
+        return self._by_column(self.node, self._counted)
+
+    @lazy
+    def lost_counts(self) -> Indices:
+        """For each column, how many cells had a number, and have no result."""
+        if not self.nodes:
+            return np.zeros(len(self.positions), np.intp)
+        if self.backwards:
+            chains = map(self.chain, range(self.node.width))
+            return np.array([chain.lost().sum() if chain.is_invertible else 0 for chain in chains])
+        had = self._by_column(self.source, self._counted)
+        fills = [node for node in self.nodes if node.fitter.step.method.family is Family.FILL]
+        if fills and (filled := fills[-1].block().filled) is not None:
+            had = had + (filled & np.isnan(self.source.block().values)).sum(axis=1)
+        return np.where(self.node.dropped, 0, had - self.result_counts)
+
+    @lazy
+    def has_nothing(self) -> Flags:
+        """The columns without one result in the rows that may teach."""
+        if self.use or not self.is_ticked:
+            return np.zeros(len(self.positions), bool)
+        counts = self.result_counts
+        if self.sets.training is not None:
+            counts = self._by_column(self.node, self.sets.selection(self._counted.groups))
+        return np.asarray((counts == 0) & ~self.node.dropped)
+
+    def ordered(self, index: int, *, results: bool = False) -> tuple[Floats, Samples]:
+        """Give a column's sorted numbers or results, and what to hold on to so that they stay."""
+        if not results:
+            samples = self.source.samples(self.sets.selection(with_test_rows=True))
+            return samples.part(slice(index, index + 1)).values, samples
+        samples, groups = self.node.samples(self._counted), self._counted.group_count
+        values = samples.part(slice(index * groups, (index + 1) * groups)).values
+        return values if groups == 1 else np.sort(values), samples
+
+    @lazy
+    def start(self) -> Node:
+        """Where what a recipe has seen is taken: after the last row step, and any fill there."""
+        row_steps = [
+            place for place, node in enumerate(self.nodes) if isinstance(node, RowStepNode)
+        ]
+        place = row_steps[-1] + 1 if row_steps else 0
+        while (
+            place < len(self.nodes) and self.nodes[place].fitter.step.method.family is Family.FILL
+        ):
+            place += 1
+        return self.nodes[place - 1] if place else self.source
+
+    def seen(self, index: int) -> Seen:
+        counts, lows, highs, results = (figures[index] for figures in self._seen)
+        missing = self.sets.selection().sizes[0] - counts.sum()
+        return Seen(counts, lows, highs, float(self._medians[index]), results, int(missing))
+
+    @lazy
+    def _seen(self) -> tuple[Indices, Floats, Floats, Floats]:
+        selection, shape = self.sets.selection(self.sets.groups), (self.node.width, -1)
+        counts, ends = self.start.extent(selection)
+        after = self.node.extent(self.sets.selection(self._counted.groups))
+        if (counts.reshape(shape).sum(axis=1) != after.counts.reshape(shape).sum(axis=1)).any():
+            has_result = ~np.isnan(self.node.block().values)
+            samples = selection.samples(np.where(has_result, self.start.block().values, np.nan))
+            counts, ends = samples.counts, samples.ends
+        lows, highs = after.ends.reshape(2, *shape)
+        results = np.column_stack([np.fmin.reduce(lows, axis=1), np.fmax.reduce(highs, axis=1)])
+        return counts.reshape(shape), ends[0].reshape(shape), ends[1].reshape(shape), results
+
+    @lazy
+    def _medians(self) -> Floats:
+        samples, (_, lows, highs, _) = self.start.samples(self.sets.selection()), self._seen
+        ends = np.fmin.reduce(lows, axis=1), np.fmax.reduce(highs, axis=1)
+        return np.asarray(samples.at(samples.counts // 2).clip(*ends))
+
+    @lazy
+    def _counted(self) -> Selection:
+        """All rows that go out, in the groups in which the last steps have sorted them."""
+        groups = (node.bound.groups for node in reversed(self.nodes))
+        return self.sets.selection(next(filter(None, groups), None), with_test_rows=True)
+
+    def _by_column(self, node: Node, selection: Selection) -> Indices:
+        return np.asarray(node.extent(selection).counts.reshape(node.width, -1).sum(axis=1))

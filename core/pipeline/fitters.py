@@ -1,0 +1,89 @@
+"""The ways in which a step gets its numbers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from core.base.arrays import Floats, Indices
+from core.base.cache import lazy
+from core.pipeline.bound_step import BoundStep
+from core.pipeline.fitting import fitted
+from core.pipeline.nodes import Joined, Node, StepNode
+from core.pipeline.rows import StepRows
+from core.plan.step import Step
+from core.recipe.recipe import Recipe, RecipeStep
+from core.steps import Learned
+from core.table.groups import Groups
+
+
+class Operand(Protocol):
+    @property
+    def values(self) -> Floats: ...
+
+
+Operands = tuple[tuple[str, Operand], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Learning:
+    step: Step
+    rows: StepRows
+    operands: Operands
+    pool: "Pool | None" = None
+
+    def bound(self, parent: Node) -> BoundStep:
+        fit = fitted(parent, self.step, self.rows, self.pool.least if self.pool else None)
+        groups = self.rows.groups if self.step.method.applies_by_group else None
+        return BoundStep(fit, groups, None, _values(self.operands))
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """The blocks of a step that learns across columns. In each group, their least number wins."""
+
+    alone: tuple[StepNode, ...]
+
+    @lazy
+    def least(self) -> Learned:
+        fits = [node.bound.fit for node in self.alone]
+        return {
+            key: np.fmin.reduce(np.concatenate([fit.learned[key] for fit in fits]))
+            for key in fits[0].learned
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class GroupPlaces:
+    """Where each of a table's groups stands among a recipe's."""
+
+    groups: Groups
+    recipe: Recipe
+    by: tuple[int, ...]  # the recipe's own columns
+
+    @lazy
+    def places(self) -> Indices:
+        return self.groups.places_in(self.recipe.groups[self.by])
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    step: Step
+    rows: StepRows
+    operands: Operands
+    saved: RecipeStep
+    lines: tuple[int, ...]  # of its fit, for the block's columns
+    in_recipe: GroupPlaces | None
+
+    def bound(self, parent: Node) -> BoundStep:
+        lines = np.array(self.lines)
+        fit = self.saved.fit.take(lines[parent.is_live] if isinstance(parent, Joined) else lines)
+        places = self.in_recipe.places if self.in_recipe else None
+        return BoundStep(
+            replace(fit, step=self.step), self.rows.groups, places, _values(self.operands)
+        )
+
+
+def _values(operands: Operands) -> Mapping[str, Floats]:
+    return {key: operand.values for key, operand in operands}

@@ -1,0 +1,204 @@
+"""Cutting a plan into blocks of columns with the same steps, and a node for each of those."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from core.base.arrays import Floats, Indices
+from core.base.cache import lazy, shared, shared_by
+from core.base.pieces import columns_in_a_block
+from core.pipeline.fitted_block import FittedBlock
+from core.pipeline.fitters import GroupPlaces, Learning, Operand, Pool, Stored
+from core.pipeline.nodes import AcrossColumns, Joined, Node, RowStepNode, StepNode
+from core.pipeline.rows import Grouping, RowSets, StepRows
+from core.pipeline.scores import ScoreColumn
+from core.pipeline.sources import LabelColumn, Source, TableColumns
+from core.plan.plan import Plan
+from core.table.column import Column
+from core.table.labels import Details
+from core.table.table import Table
+
+NO_BLOCK = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Making it is quick, as it learns nothing. Unticked numbers get blocks without steps."""
+
+    table: Table
+    plan: Plan
+    sets: RowSets
+    blocks: list[FittedBlock] = field(default_factory=list)
+    step_rows: dict[int, StepRows] = field(default_factory=dict)  # by the step's index
+
+    @classmethod
+    def of(cls, table: Table, plan: Plan, sets: RowSets) -> "Layout":
+        layout = cls(table, plan, sets)
+        layout._add(list(layout._sources()))
+        for position in plan.scores:  # each may be a term of the next
+            layout._add([((position,), shared(Source, layout._score(position), (0,)))])
+        return layout
+
+    @lazy
+    def places(self) -> Indices:
+        """For each position, its block or `NO_BLOCK`, and its place in that."""
+        return np.full((len(self.plan.columns), 2), NO_BLOCK)
+
+    def locate(self, position: int) -> tuple[FittedBlock, int]:
+        block, index = self.places[position].tolist()
+        if block == NO_BLOCK:
+            raise KeyError(position)
+        return self.blocks[block], index
+
+    def nodes_of(self, index: int) -> list[tuple[FittedBlock, StepNode | RowStepNode]]:
+        """Give each block that goes through a step, with its node after that."""
+        found = []
+        for block in self.blocks:
+            own = self.plan.steps_of(block.positions[0])[: len(block.nodes)]
+            if index in own:
+                found.append((block, block.nodes[own.index(index)]))
+        return found
+
+    @lazy
+    def label_details(self) -> dict[int, Details]:
+        """What tells apart the labels of each column that a rule or a step has looked at."""
+        parts = (part for rows in self.step_rows.values() for part in (rows, rows.grouping))
+        return {p: own for part in (*parts, self.sets) for p, own in part.label_details.items()}
+
+    def _sources(self) -> Iterator[tuple[tuple[int, ...], Node]]:
+        table, plan, size = self.table, self.plan, columns_in_a_block(self.table.height)
+        wanted = plan.is_numeric | plan.has_results[: plan.width]
+        wanted[list(plan.terms)] = True
+        for position in filter(self._is_read_as_labels, self._with_label_steps()):
+            facts, stored = plan[position], plan.stored(position)
+            known = facts.missing_codes, facts.label_details, stored and stored.labels
+            labels = shared(LabelColumn, self.sets, table.columns[position], *known)
+            wanted[position] = False
+            yield (position,), shared(Source, labels, (0,))
+        kinds = plan.has_results.astype(np.intp)  # equal for columns with the same steps
+        for index in plan.active_steps:
+            kinds *= 2
+            kinds[plan.columns_of(index)] += 1
+            kinds = pd.factorize(kinds)[0]
+        for start in range(0, plan.width, size):
+            if not len(indices := np.flatnonzero(wanted[start : start + size])):
+                continue
+            cells = table.columns[start : start + size]
+            codes = tuple(
+                [facts.missing_codes for facts in plan.columns[start : start + len(cells)]]
+            )
+            neighbours = shared(TableColumns, self.sets, cells, codes)
+            for kind in pd.unique(kinds[start + indices]):
+                alike = indices[kinds[start + indices] == kind]
+                yield (
+                    tuple((start + alike).tolist()),
+                    shared(Source, neighbours, tuple(alike.tolist())),
+                )
+
+    def _with_label_steps(self) -> list[int]:
+        plan = self.plan
+        found = (
+            plan.columns_of(i)
+            for i, s in plan.active_steps.items()
+            if s.method.admits_labels(s.settings)
+        )
+        return sorted(
+            {position for some in found for position in some.tolist() if position < plan.width}
+        )
+
+    def _is_read_as_labels(self, position: int) -> bool:
+        if stored := self.plan.stored(position):
+            return stored.labels is not None
+        role, steps = self.plan[position].role, self.plan.chain(position)
+        has_only_label_steps = all(step.method.admits_labels(step.settings) for step in steps)
+        return role.is_text or (role.is_spelled and has_only_label_steps)
+
+    def _score(self, position: int) -> ScoreColumn:
+        score = self.plan[position].score
+        assert score
+        groups = (
+            Grouping.of(self.table, self.plan, self.sets, score.groups) if score.groups else None
+        )
+        terms = tuple(map(self.locate, score.positions))
+        rows = (self.table.uncorrected or self.table.columns)[0]
+        return shared(ScoreColumn, self.sets, rows, self.table.source.decimal, score, terms, groups)
+
+    def _add(self, sources: list[tuple[tuple[int, ...], Node]]) -> None:
+        plan, nodes = self.plan, [source for _, source in sources]
+        is_ended = [not plan.has_results[positions[0]] for positions, _ in sources]
+        for index, step in plan.active_steps.items():
+            columns = plan.steps[index].columns
+            members = [
+                m for m, (some, _) in enumerate(sources) if some[0] in columns and not is_ended[m]
+            ]
+            parents = [(sources[m][0], nodes[m]) for m in members]
+            for member, node in zip(members, self._after(index, parents), strict=True):
+                nodes[member], is_ended[member] = node, step.method.makes_columns
+        for (positions, _), node in zip(sources, nodes, strict=True):
+            is_ticked = bool(plan.has_results[positions[0]])
+            self.places[np.array(positions)] = np.column_stack(
+                [np.full(len(positions), len(self.blocks)), np.arange(len(positions))]
+            )
+            use = plan.use if is_ticked else None
+            self.blocks.append(shared(FittedBlock, self.sets, positions, node, is_ticked, use))
+
+    def _after(self, index: int, parents: list[tuple[tuple[int, ...], Node]]) -> list[Node]:
+        """Give each block's node after a step."""
+        if not parents:
+            return []
+        method, fitter = self.plan.steps[index].step.method, self._fitter(index)
+        if method.works_across_columns:
+            joined = shared(Joined, tuple(node for _, node in parents))
+            everyone = sum((positions for positions, _ in parents), ())
+            whole = shared(AcrossColumns, joined, everyone, fitter(everyone))
+            return [shared(RowStepNode, node, whole) for _, node in parents]
+        nodes = [shared(StepNode, node, fitter(positions)) for positions, node in parents]
+        if method.learns_across_columns and isinstance(alone := nodes[0].fitter, Learning):
+            pooled = shared(
+                Learning, alone.step, alone.rows, alone.operands, shared(Pool, tuple(nodes))
+            )
+            return [shared(StepNode, node, pooled) for _, node in parents]
+        return list(nodes)
+
+    def _fitter(self, index: int) -> Callable[[tuple[int, ...]], Learning | Stored]:
+        plan, use, step = self.plan, self.plan.use, self.plan.steps[index].step
+        by, reference = plan.active_rows.groups_of(step), plan.active_rows.reference_of(step)
+        self.step_rows[index] = rows = StepRows.of(self.table, plan, self.sets, by, reference)
+        operands = tuple((key, self._operand(position)) for key, position in step.operands.items())
+        if use is None:
+            return lambda _: shared(Learning, step, rows, operands)
+        saved, partners = use.recipe.steps[index], {**use.partners, **use.scores}
+        theirs = use.recipe.rows.groups_in_use(saved.step)
+        places = rows.groups and shared(GroupPlaces, rows.groups, use.recipe, theirs)
+
+        def stored(positions: tuple[int, ...]) -> Stored:
+            lines = tuple(saved.places[partners[position].position] for position in positions)
+            return shared(Stored, step, rows, operands, saved, lines, places)
+
+        return stored
+
+    def _operand(self, position: int) -> Operand:
+        column, codes = self.table.columns[position], self.plan[position].missing_codes
+        if self.plan.backwards and self.plan[position].ticked:
+            return shared_by(
+                (_TurnedBack, self.table, self.plan.use, position),
+                lambda: _TurnedBack(self, position),
+            )
+        return (
+            shared_by((Column, column, codes), lambda: column.without(codes)) if codes else column
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class _TurnedBack:
+    """A step's other column, which is scaled itself, in its original units."""
+
+    layout: Layout
+    position: int
+
+    @lazy
+    def values(self) -> Floats:
+        block, index = self.layout.locate(self.position)
+        return block.chain(index).results()

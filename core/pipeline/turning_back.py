@@ -1,0 +1,128 @@
+"""Turning results back into the shortest numbers that give them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.arrays import Flags, Floats, Indices
+from core.base.cache import lazy
+from core.base.pieces import by_runs
+from core.numbers.format import exponents_of, rounded, with_digits
+from core.pipeline.bound_step import BoundStep, clipped, through
+from core.recipe.recipe import Seen
+
+_EPSILON = float(np.finfo(float).eps)
+# How far a number may be moved to lose its noise, as shares of itself and of the learned range.
+_NEAR_VALUE, _NEAR_RANGE = 1e-13, 1e-11
+# The same for a prediction, to which no number may scale exactly, and its most digits.
+_GUESS_VALUE, _GUESS_RANGE, _GUESS_DIGITS = 1e-9, 1e-12, 10
+_MOST_DIGITS = 15  # any number of that many survives being a float
+_NOISE_STEPS = 16  # of rounding, which undoing a chain may add up
+_FAR_END = 100  # times a value and the median: a larger end is an outlier, and adds no more noise
+_STEPS_AT_ZERO = 8  # of rounding, by which the result of 0 may miss
+_SHARP = 1e-8  # of a value: the most that two rounding steps in its result may stand for
+
+
+@dataclass(frozen=True, eq=False)
+class Inverse:
+    """One column's steps, backwards. `rows` says in which row of the table each value stands."""
+
+    steps: Sequence[BoundStep]
+    seen: Seen
+    seen_groups: Indices | None  # each row's entry in that
+
+    def originals(self, scaled: Floats, rows: Indices) -> Floats:
+        def original(run: Floats, its_rows: Indices) -> Floats:
+            return self._without_noise(self.roughly(run, its_rows), run, its_rows)
+
+        groups = next((step.groups for step in self.steps if step.groups), None)
+        with np.errstate(over="ignore"):
+            if groups is None:
+                return by_runs(original, scaled, rows)
+            order = np.argsort(groups.codes[rows], kind="stable")  # so that a run has few groups
+            results = np.empty(len(scaled))
+            results[order] = by_runs(original, scaled[order], rows[order])
+            return results
+
+    def roughly(self, scaled: Floats, rows: Indices) -> Floats:
+        values = self._reversed(scaled, rows)
+        lost = np.flatnonzero(np.isnan(values) & ~np.isnan(scaled))
+        # An extreme can lie on the very edge of what has an inverse, as 0 does under a root.
+        at = rows if self._differs_by_row else rows[:1]
+        for ends in self._ends(at) if len(rows) else ():
+            results = np.broadcast_to(through(self.steps, ends, at), len(rows))
+            is_end = scaled == results
+            if not (len(lost) or is_end.any()):
+                continue
+            is_end &= ~clipped(self.steps, ends, at)
+            for places in range(2, 17) if len(lost) else ():
+                is_end[lost] |= scaled[lost] == rounded(results[lost], places)
+            values[is_end] = np.broadcast_to(ends, len(rows))[is_end]
+        return values
+
+    def is_lossy(self, scaled: Floats, rows: Indices) -> Flags:
+        """Mark the scaled values that stand for a whole range of originals, on a flat curve."""
+        if not any(step.step.method.may_flatten for step in self.steps):
+            return np.zeros(len(scaled), bool)
+        nudge = 2 * np.spacing(np.fmax(np.abs(scaled), 1))
+        values = self._reversed(scaled, rows)
+        width = np.abs(self._reversed(scaled + nudge, rows) - values)
+        is_sharp = width <= _SHARP * (np.abs(values) + abs(self.seen.median) + 1)
+        return np.asarray(~np.isnan(values) & ~is_sharp)
+
+    @lazy
+    def _differs_by_row(self) -> bool:
+        return self.seen_groups is not None or any(s.groups or s.operands for s in self.steps)
+
+    def _ends(self, rows: Indices) -> Floats:
+        """Give the learned range for each row. A group that was not met gets that of all."""
+        if self.seen_groups is None:
+            return np.repeat(self.seen.range[:, None], len(rows), axis=1)
+        ends = np.column_stack([[self.seen.lows, self.seen.highs], self.seen.range])
+        return np.where(np.isnan(ends), self.seen.range[:, None], ends)[:, self.seen_groups[rows]]
+
+    def _reversed(self, values: Floats, rows: Indices) -> Floats:
+        for step in reversed(self.steps):
+            values = step.invert(values, rows)
+        return values if self.steps else values.copy()
+
+    def _without_noise(self, values: Floats, scaled: Floats, at: Indices) -> Floats:
+        """Take the shortest nearby number that scales to the same result: 543, not 542.99…9."""
+        near, sure = self._tolerances(values, at if self._differs_by_row else at[:1])
+        reach, rough = np.fmax(near, sure), values.copy()
+
+        def taken(rows: Indices, short: Floats, may_guess: Flags | bool, steps: int) -> Flags:
+            change = np.abs(short - rough[rows])
+            fits = (change <= sure[rows]) & may_guess
+            if len(rest := np.flatnonzero(~fits & (change <= near[rows]))):
+                wanted, their_rows = scaled[rows[rest]], at[rows[rest]]
+                slack = np.abs(np.spacing(wanted)) * steps
+                fits[rest] = np.abs(through(self.steps, short[rest], their_rows) - wanted) <= slack
+                # Beyond a clipped end, other numbers give that result too.
+                fits[rest] &= ~clipped(self.steps, short[rest], their_rows)
+            values[rows[fits]] = short[fits]
+            return fits
+
+        is_open = ~np.isnan(values)
+        if len(rows := np.flatnonzero(np.abs(rough) <= reach)):
+            is_open[rows] = ~taken(rows, np.zeros(len(rows)), True, _STEPS_AT_ZERO)
+        rows = np.flatnonzero(is_open)
+        exponents = exponents_of(rough[rows])
+        # Steps of over twice the reach leave one number within it, which any shorter one equals.
+        digits = (exponents - exponents_of(2 * reach[rows])).clip(1, _GUESS_DIGITS)
+        while len(rows):
+            short = with_digits(rough[rows], digits, exponents)
+            left = ~taken(rows, short, digits <= _GUESS_DIGITS, 1) & (digits < _MOST_DIGITS)
+            rows, exponents, digits = rows[left], exponents[left], digits[left] + 1
+        return values
+
+    def _tolerances(self, values: Floats, rows: Indices) -> tuple[Floats, Floats]:
+        """Give how far each number may move if it scales the same, and how far in any case."""
+        lows, highs = self._ends(rows)
+        span, magnitude = highs / 2 - lows / 2, np.abs(values)
+        size = np.maximum(np.abs(lows), np.abs(highs))
+        size = np.minimum(magnitude + size, _FAR_END * (magnitude + abs(self.seen.median)))
+        allowed = np.minimum(_GUESS_RANGE * span, _GUESS_VALUE * magnitude)
+        near = _NEAR_VALUE * magnitude + _NEAR_RANGE * span
+        return near, np.minimum(_NOISE_STEPS * _EPSILON * size, allowed)

@@ -1,0 +1,59 @@
+"""A record of version 1, which had fixed stages and a chain for each column, as version 2."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from core.plan.step import Step
+from core.recipe.migrations import OldFill, OldRows, OldRowStep, chains_as_list, stages_as_steps
+from core.recipe.schema import StepEntry, step_of
+
+_FACTS = "missing_codes", "assumed_codes", "keeps_codes", "blank_impossible", "score"
+_STAGES = TypeAdapter(tuple[OldFill | None, OldRows, OldRowStep | None])
+
+
+def upgraded(record: dict[str, Any]) -> dict[str, Any]:
+    plan = dict(record["plan"])
+    columns = plan["columns"]
+    stages = stages_as_steps(
+        *_STAGES.validate_python((plan.pop("fill"), plan["rows"], plan.pop("row_step")))
+    )
+    chains = {
+        position: _steps(column["steps"])
+        for position, column in enumerate(columns)
+        if column["role"] not in ("TEXT", "WRITTEN_DATE", "EMPTY")
+    }
+    width = sum(column["score"] is None for column in columns)
+    planned = chains_as_list(stages, chains, width)
+    plan["steps"] = [
+        {
+            "step": _entry(one.step),
+            "columns": sorted(one.columns),
+            "tried": list(
+                map(
+                    _entry,
+                    _steps(columns[min(one.columns)]["tried"]) if one.step.method.is_scaler else (),
+                )
+            ),
+        }
+        for one in planned
+    ]
+    plan["rows"] = {key: value for key, value in plan["rows"].items() if key != "baseline"}
+    plan["columns"] = [[c["name"], *c["heading"].values(), c["role"], c["ticked"]] for c in columns]
+    plan["facts"] = {
+        position: {
+            **{key: column[key] for key in _FACTS},
+            "is_auto_unticked": column["is_set_aside"],
+        }
+        for position, column in enumerate(columns)
+    }
+    return {**record, "version": 2, "plan": plan}
+
+
+def _steps(entries: Iterable[tuple[str, dict[str, object]]]) -> tuple[Step, ...]:
+    return tuple(step_of(method, settings) for method, settings in entries if method != "none")
+
+
+def _entry(step: Step) -> dict[str, Any]:
+    return StepEntry.of(step).model_dump(mode="json", by_alias=True)
