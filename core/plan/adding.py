@@ -24,9 +24,14 @@ def with_new_step(plan: Plan, step: Step, columns: Collection[int] | None) -> Pl
 
 
 def place_for(plan: Plan, step: Step, columns: Collection[int]) -> int:
-    """Give its usual index. One that needs the column's own units goes before every scaler."""
-    index = usual_place(plan, step, columns)
-    if not step.method.learns_from_all_rows:
+    """Give its usual index. In its family, it goes before the scalers if it prepares for them.
+
+    A baseline comes off before a ratio, and a logarithm or a reversal needs the column's own units.
+    """
+    index, method = usual_place(plan, step, columns), step.method
+    if method.is_scaler and not (method.learns_from_all_rows or method.floor(step.settings)):
         return index
-    theirs = (i for i, p in enumerate(plan.steps) if not p.columns.isdisjoint(columns))
-    return min([index, *(i for i in theirs if plan.steps[i].step.method.is_scaler)])
+    theirs = (
+        (i, p.step.method) for i, p in enumerate(plan.steps) if not p.columns.isdisjoint(columns)
+    )
+    return min([index, *(i for i, own in theirs if own.is_scaler and own.family is method.family)])

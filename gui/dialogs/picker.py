@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QListWidget, QWidget
 
 from core.base.messages import Refusal, excerpt, note, phrase
@@ -153,6 +153,10 @@ class StepPicker(BackgroundDialog):
         if not is_checked:
             return
         self._scroller.ensureWidgetVisible(tile, 0, 8)
+        with QSignalBlocker(self._contents):
+            self._contents.setCurrentRow(
+                next(n for n, s in enumerate(self._shelves) if tile in s.tiles)
+            )
         sketch, step = tile.picture.sketch, tile.step
         about = (sketch and sketch.obstacle) or tile.reason
         text = tr(about) if about else tile.summary

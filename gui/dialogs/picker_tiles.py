@@ -27,13 +27,12 @@ class Tile(QPushButton):
         self.step, self.summary = step, summary
         self.reason: Message | None = None  # why it is suggested
         self.words = f"{name} {summary} {keywords}".casefold()
-        self.picture = _Picture()
+        self.picture = _Picture(tr(step.formula()) if step else "Σ", is_known=step is None)
         title, _, aside = name.partition(" (")  # as in “z-scores (standardise)”
         self._aside = one_line("muted")
         self._aside.setText(aside.removesuffix(")"))
         self._aside.setVisible(bool(aside))
-        heading = label(title[:1].upper() + title[1:] if title[1:2] != "-" else title, "heading")
-        heading.setWordWrap(True)
+        heading = label(title, "heading", wrap=True)
         self._mark = label(tr("suggested"), "after")
         self._mark.hide()
         self._parts = stack(self.picture, heading, self._aside, self._mark, STRETCH, spacing=0)
@@ -76,7 +75,7 @@ class Shelf(QWidget):
         """Show the tiles that have all these words, and give them."""
         self._wanted = words
         found = [t for t in self.tiles if all(w in t.words or w in self._words for w in words)]
-        is_whole = bool(words) or self._is_unfolded
+        is_whole = bool(words) or self._is_unfolded or len(found) == _ACROSS + 1
         first = sorted(found, key=lambda tile: tile.reason is None)[:_ACROSS]
         shown = found if is_whole else [tile for tile in found if tile in first]
         for tile in self.tiles:
@@ -96,9 +95,11 @@ class Shelf(QWidget):
 
 
 class _Picture(QWidget):
-    def __init__(self) -> None:
+    """Where there are no bars to draw, it shows the formula."""
+
+    def __init__(self, formula: str, *, is_known: bool) -> None:
         super().__init__()
-        self.sketch: Sketch | None = None
+        self.sketch, self._formula = Sketch() if is_known else None, formula
         self.setFixedHeight(_BARS_HEIGHT + self.fontMetrics().height())
         self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # as the plots' axes run
 
@@ -117,6 +118,12 @@ class _Picture(QWidget):
                 bar = QRectF(place * width, _BARS_HEIGHT - height, width - 1, height)
                 painter.fillRect(bar, QColor(colours.after_fill))
             painter.setPen(QColor(colours.muted))
+            if not (sketch.heights or sketch.obstacle):
+                room = self.rect().adjusted(0, 0, 0, _BARS_HEIGHT - self.height())
+                text = self.fontMetrics().elidedText(
+                    self._formula, Qt.TextElideMode.ElideRight, self.width()
+                )
+                painter.drawText(room, Qt.AlignmentFlag.AlignCenter, text)
             sides = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
             for end, side in zip(sketch.ends, sides, strict=False):
                 place = side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignBottom

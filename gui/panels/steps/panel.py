@@ -7,7 +7,18 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from core.plan.jobs import job_of
 from core.plan.score_edits import score_in_focus
-from gui.kit.widgets import STRETCH, button, label, scrolling, stack, tab_as_laid_out, with_look
+from gui.kit.fitted_area import FittedArea
+from gui.kit.widgets import (
+    STRETCH,
+    button,
+    holding,
+    label,
+    named,
+    row,
+    stack,
+    tab_as_laid_out,
+    with_look,
+)
 from gui.language.translate import tr
 from gui.panels.steps.card import Card, OnRail
 from gui.panels.steps.rows import RowsHeading
@@ -39,14 +50,18 @@ class StepsPanel(QWidget):
         self._subject = label(wrap=True)
         self._subject.setMinimumWidth(1)
         self._suggestion = SuggestionMark(document, self)
-        self._add = OnRail(button(tr("Add a step"), self.adding_requested.emit, "add"), "+")
-        self._add_score = OnRail(button(tr("Add a score"), self.score_requested.emit, "add"), "+")
+        self._add = button(tr("Add a step"), self.adding_requested.emit, "add")
+        self._add_score = button(tr("Add a score"), self.score_requested.emit, "add")
+        self._adding = OnRail(holding(row(self._add, self._add_score)), "+")
+        for control in (self._add, self._add_score):
+            control.setMinimumWidth(1)
         self._step_list, self._score_list = stack(spacing=0), stack(spacing=0)
-        parts = self._step_list, self._add, self._score_list, self._add_score
-        self._scroller = scrolling(stack(*parts, STRETCH, spacing=0))
+        cards = holding(stack(self._step_list, self._score_list, STRETCH, spacing=0))
+        self._scroller = named(FittedArea(cards), tr("Steps"))
         self._landing = with_look(QFrame(self._scroller.widget()), "landing")
         self._landing.hide()
-        self.setLayout(stack(self.rows, self._subject, self._scroller))
+        below = stack(self._scroller, self._adding, STRETCH, spacing=0)  # Add is always in view
+        self.setLayout(stack(self.rows, self._subject, below))
         self.setMinimumWidth(_LEAST_WIDTH)
         self._tab_order = QTimer(self, singleShot=True, interval=0)
         self._tab_order.timeout.connect(partial(tab_as_laid_out, self))
@@ -62,7 +77,7 @@ class StepsPanel(QWidget):
         elif self._open:
             self._open.title.setFocus()
         else:
-            self._scroller.focusNextChild()
+            self._add.setFocus()
 
     def open_step(self, place: int) -> None:
         self._refresh()
@@ -114,12 +129,12 @@ class StepsPanel(QWidget):
             card.refresh(position, is_open=card is self._open)
 
         job = job_of(plan)
-        adding = [self._add] if is_free and not plan[current].is_rank else []
-        scoring = [self._add_score] if is_free and (scores or (job and job.has_scores)) else []
-        self._line_up([*steps, *adding, *score_cards, *scoring])
+        self._add.setVisible(not plan[current].is_rank)
+        self._add_score.setVisible(bool(scores or (job and job.has_scores)))
+        self._line_up([*steps, *score_cards, *([self._adding] if is_free else [])])
 
     def _line_up(self, shown: list[OnRail]) -> None:
-        for part in (*self._steps, self._add, *self._scores, self._add_score):
+        for part in (*self._steps, *self._scores, self._adding):
             part.setVisible(part in shown)
         for part in shown:
             part.join(above=part is not shown[0], below=part is not shown[-1])

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from core.base.messages import Message, Severity
 from core.plan.step import Step
@@ -24,6 +25,8 @@ from gui.panels.steps.words import (
 from gui.state.document import Document
 from gui.state.step_edits import StepEdits
 
+_LETTERS_IN_A_LINE = 32
+
 
 class StepCard(Card):
     scope_requested = Signal()
@@ -38,8 +41,10 @@ class StepCard(Card):
         self.link.setAccessibleName(tr("Columns and rows of the step"))
         self._pills = [ShortenedButton(self.scope_requested.emit, "pill") for _ in range(2)]
         self._spread = ShortenedButton(partial(self._edits.use_for_all, place), "link")
+        self._pill_line = row(*self._pills, spacing=3)
         for pill in self._pills:
-            self.under_title.addLayout(row(pill, STRETCH))
+            pill.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.under_title.addLayout(row(self._pill_line, STRETCH, spacing=0))
         self.under_title.addLayout(row(STRETCH, self._spread))
         add = self.menu.addAction
         self._up = add(tr("Move up"), partial(self.moved.emit, place - 1))
@@ -64,6 +69,8 @@ class StepCard(Card):
             pill.show_text(text)
             pill.setVisible(bool(text))
             pill.setEnabled(is_free)
+        ways, is_short = QBoxLayout.Direction, sum(map(len, pills)) <= _LETTERS_IN_A_LINE
+        self._pill_line.setDirection(ways.LeftToRight if is_short else ways.TopToBottom)
 
         notices = notices_of(document, place) if is_ticked else []
         self._show_summary(step, notices)

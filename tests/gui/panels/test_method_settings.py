@@ -14,17 +14,6 @@ def results(user):
     return user.document.shown.results().tolist()
 
 
-def more_methods(user):
-    user.click("More methods…")
-    return user.space.method.menu.actions()
-
-
-def choose(user, method):
-    next(action for action in more_methods(user) if action.text().startswith(method)).trigger()
-    user.space.method.menu.close()
-    user.wait()
-
-
 def test_a_preset_is_one_change_and_opens_no_more_settings(user):
     user.click("T-scores")
     after = user.document.shown.after
@@ -36,7 +25,7 @@ def test_a_preset_is_one_change_and_opens_no_more_settings(user):
 
 
 def test_a_goalpost_is_learned_again_once_it_is_emptied(user):
-    user.click("Min-max")
+    user.click("0 to 1 (min-max, normalise)")
     user.click("0 to 100")
     field = user.find("Upper goalpost", QLineEdit)
     assert (field.text(), field.placeholderText()) == ("", "from the data")
@@ -55,13 +44,24 @@ def test_a_goalpost_is_learned_again_once_it_is_emptied(user):
     ("offer", "at_zero"), [("Add 1 first", 0), ("Generalised log", -0.90309), ("Arcsinh", 0)]
 )
 def test_a_log_that_meets_a_zero_offers_the_ways_round_it(user, offer, at_zero):
-    choose(user, "Logarithm")
+    user.add_step("Logarithm")
+    user.click("Step 2: z-scores (standardise)")
+    user.step_menu("Remove")
     assert user.find("Leave them blank")
     user.click(offer)
     assert results(user)[0] == pytest.approx(at_zero)
     assert "takes zeros:" not in user.reads()
 
 
-def test_no_step_comes_last(user):
-    assert more_methods(user)[-1].text() == "No step"
-    user.space.method.menu.close()
+def test_bands_take_a_list_of_cuts_and_one_of_names(user):
+    user.step_menu("Remove")
+    user.add_step("Bands")
+    user.type("Or cut at", "2,5 / 7")
+    assert results(user) == [1, 2, 2, 3]
+    user.type("Or cut at", "3; oops")
+    assert results(user) == [1, 1, 2, 2]
+    assert user.find("Or cut at", QLineEdit).property("look") == "invalid"
+    user.type("Names of the bands", "very low, high")
+    assert user.document.plan.chain(1)[0].settings["names"] == ("very low", "high")
+    user.menu("undo")
+    assert user.find("Names of the bands", QLineEdit).text() == ""

@@ -12,14 +12,6 @@ WEEK_1 = (
 WEEK_2 = "plate,well type,od\nC,control,2.5\nC,blank,0.5\nC,dose,2\n"
 
 
-def choose_ratio(user):
-    user.click("More methods…")
-    menu = user.space.method.menu
-    next(action for action in menu.actions() if action.text().startswith("Ratio")).trigger()
-    menu.close()
-    user.wait()
-
-
 def export(user):
     user.in_next_dialog(user.clicking("Export"))
     user.click("Export data")
@@ -31,16 +23,17 @@ def lab(newcomer, write):
     newcomer.set_rows(
         ("Separately for each", "plate"),
         ("Against", "the rows where well type", "control"),
-        ("First subtract", "the rows where well type", "blank"),
     )
-    choose_ratio(newcomer)
+    newcomer.add_step("Subtract a baseline")
+    newcomer.set_step_rows(("Learn from", "the rows where well type", "blank"))
+    newcomer.click("Step 2: z-scores (standardise)")
+    newcomer.click("Ratio (percent, index)")
     return newcomer
 
 
 def test_percent_of_control_then_next_weeks_plates_in_three_clicks(lab, write, tmp_path, qtbot):
-    assert lab.space.rows.line.text() == (
-        "Separately for each plate, less the mean of the rows where well type is blank, against "
-        "the rows where well type is control"
+    assert lab.space.steps.rows.line.text() == (
+        "Separately for each plate, against the rows where well type is control"
     )
     export(lab)
     assert pd.read_csv(tmp_path / "week1_scaled.csv")["od"].tolist() == [0, 100, 50, 0, 100, 25]
@@ -65,7 +58,7 @@ def test_the_check_up_names_new_groups_and_offers_to_learn_again(lab, write, tmp
     lab.open(write(WEEK_2.replace("plate", "tray"), "week2.csv"))
     lab.in_next_dialog(lab.choosing(tmp_path / "week1_scaled_recipe.json"), learn_again)
     lab.click("Use a recipe")
-    assert lab.space.rows.line.text().startswith("Separately for each tray")
+    assert lab.space.steps.rows.line.text().startswith("Separately for each tray")
 
 
 def test_a_chosen_group_has_its_own_histogram_formula_and_statistics(lab):
@@ -112,7 +105,7 @@ def test_the_dialog_opens_as_it_was_left_and_one_undo_takes_it_back(lab):
     rows = lab.document.plan.rows
     lab.set_rows()
     assert lab.document.plan.rows == rows
-    lab.set_rows(("Against", "the first row"), ("First subtract", "nothing"))
+    lab.set_rows(("Against", "the first row"))
     assert lab.document.shown.after.max == 900
     lab.click("Undo")
     assert lab.document.plan.rows == rows

@@ -1,25 +1,10 @@
+"""The cards of scores, and their dialog."""
+
 import numpy as np
-import pandas as pd
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QListView, QSlider
 
-SAMPLES = "sample,kind,a,b,c\nS1,qc,1.5,3.5,5\nS2,qc,2.5,9.5,8\nS3,ill,10.5,20.5,19\nS4,ill,7,2,1\n"
 ITEMS = "who,q1,q2,q3\nAnn,1,2,5\nBo,2,1,4\nCy,4,4,2\nDi,5,4,1\nEd,3,5,3\nFay,4,,1\n"
-
-
-@pytest.fixture
-def exported(newcomer, tmp_path):
-    def exported():
-        def name_it(_):
-            newcomer.type("Save as", str(tmp_path / "out.csv"))
-            newcomer.click("Export")
-
-        newcomer.in_next_dialog(name_it)
-        newcomer.menu("export")
-        return pd.read_csv(tmp_path / "out.csv")
-
-    return exported
 
 
 def add_score(user, name, *terms, clicks=()):
@@ -32,23 +17,7 @@ def add_score(user, name, *terms, clicks=()):
             user.click(control)
 
     user.in_next_dialog(fill_in)
-    user.click("Add a score")
-
-
-def leave_as_they_are(user):
-    user.click("More methods…")
-    next(a for a in user.space.method.menu.actions() if a.text() == "No step").trigger()
-    user.space.method.menu.close()
-    user.wait()
-    user.click(f"Use for all {len(user.document.plan.ticked)} ticked")
-
-
-@pytest.fixture
-def analyst(newcomer, write):
-    newcomer.open(write(SAMPLES, "samples.csv"))
-    leave_as_they_are(newcomer)
-    newcomer.click("Even out rows")
-    return newcomer
+    user.menu("score")
 
 
 @pytest.fixture
@@ -58,79 +27,10 @@ def researcher(newcomer, write):
     return newcomer
 
 
-def test_someone_who_wants_a_z_score_sees_the_stages_folded(user):
-    assert not any(
-        stage.is_open for stage in (user.space.blanks, user.space.evening, user.space.scores)
-    )
-    tabs = user.space.plots
-    assert sum(map(tabs.isTabVisible, range(tabs.count()))) == 4
-
-
-def test_a_filled_blank_is_counted_marked_exported_and_undone(user, exported):
-    user.click("Blanks")
-    user.pick("What blanks get", "Fill with the column's median")
-    assert user.space.blanks.summary.text() == "1 filled with the column's median"
-    model = user.space.data.view.model()
-    marked = [model.index(row, 5).data(Qt.ItemDataRole.FontRole) is not None for row in range(5)]
-    assert marked == [False, False, True, False, False]
-    pay = np.array([3400, 1400, 1975, 2550, 850])
-    assert exported().pay.tolist() == pytest.approx((pay - pay.mean()) / pay.std())
-    user.menu("undo")
-    assert user.space.blanks.summary.text() == "kept"
-
-
-def test_blanks_take_a_typed_number(user, exported):
-    leave_as_they_are(user)
-    user.click("Blanks")
-    user.pick("What blanks get", "Fill with a number")
-    user.type("Number to fill with", "-2.5")
-    assert exported().pay[2] == -2.5
-
-
-def test_a_cell_below_detection_is_filled_from_its_notice(newcomer, write, exported):
-    newcomer.open(write("well,lead,zinc\nA,<LOD,1.5\nB,2.5,2\nC,7,9\nD,4.5,3\n", "metals.csv"))
-    leave_as_they_are(newcomer)
-    newcomer.click("Fill them")
-    assert exported().lead.tolist() == [0.5, 2.5, 7, 4.5]
-
-
-def test_rows_are_evened_out_by_their_sum_with_a_box_for_each(analyst, exported):
-    analyst.pick("How rows are evened out", "Divide by the row's sum")
-    analyst.type("Multiply the rows by", "100")
-    analyst.menu("each_row")
-    boxes = analyst.space.plots.views[analyst.space.plots.currentIndex()].boxes
-    assert boxes.names == ["S1", "S2", "S3", "S4"]
-    assert [[box.median for box in side][:2] for side in boxes.sides] == [[3.5, 8], [35, 40]]
-    assert exported().loc[0, ["a", "b", "c"]].tolist() == pytest.approx([15, 35, 50])
-    assert "cannot be turned back" in analyst.reads()
-
-
-def test_the_reference_column_stays_as_it_is_and_joins_again_when_another_is_chosen(
-    analyst, exported
-):
-    analyst.pick("How rows are evened out", "Divide by a reference column")
-    analyst.pick("Reference column", "c")
-    assert [analyst.listed()[name] for name in "abc"] == ["No step", "No step", "divisor"]
-    assert exported().loc[0, ["a", "b", "c"]].tolist() == [0.3, 0.7, 5]
-
-
-def test_pqn_matches_the_rows_that_are_chosen(analyst, exported):
-    analyst.pick("How rows are evened out", "Probabilistic")
-
-    def choose(_):
-        analyst.pick("Rows to match", "the rows where kind")
-        analyst.tick("Values for Rows to match", "qc")
-        analyst.click("OK")
-
-    analyst.in_next_dialog(choose)
-    analyst.click("Choose the rows to match…")
-    assert exported().a[0] == pytest.approx(1.5 / np.median([1.5 / 2, 3.5 / 6.5, 5 / 6.5]))
-
-
 def test_a_score_is_listed_and_exported_with_its_own_steps_and_its_rank(researcher, exported):
     add_score(researcher, "calm", "q1", "q2", clicks=["Add its rank too, with 1 for the highest"])
     assert list(researcher.listed().items())[-2:] == [("calm", "score"), ("calm_rank", "rank")]
-    researcher.click("Standard (z-score)")
+    researcher.add_step("z-scores (standardise)")
     researcher.click("T-scores")
     table = exported()
     means = (table.q1 + table.q2) / 2
@@ -204,7 +104,8 @@ def test_removing_a_score_takes_its_rank_along_and_undo_brings_both_back(researc
     add_score(researcher, "calm", "q1", "q2", clicks=["Add its rank too, with 1 for the highest"])
     researcher.click_column("calm_rank")
     researcher.menu(view)
-    researcher.click("Remove the score")
+    researcher.click("Change or remove the score")
+    researcher.choose("Remove")
     assert list(researcher.listed()) == ["who", "q1", "q2", "q3"]
     assert researcher.space.data.view.model().columnCount() == 4
     researcher.menu("undo")
@@ -224,8 +125,9 @@ def test_a_recipe_with_only_a_score_is_used_on_the_next_table(
     researcher.menu("use")
     scores = [float(row[-1]) for row in researcher.rows_of(researcher.space.data.view)]
     assert scores == [1.5, 4.5, 3, 2.5]
-    researcher.click("Scores")
-    assert not researcher.find("Weight of q1", QSlider).isEnabled()
+    assert "the mean of q1, q2" in researcher.reads()
+    with pytest.raises(LookupError):
+        researcher.find("Weight of q1", QSlider)
     assert not researcher.find("For", QComboBox).isEnabled()
 
 
@@ -239,7 +141,6 @@ def test_a_goalpost_can_be_typed_as_the_window_shows_numbers(user, exported):
 
 def test_unticking_an_indicator_is_pointed_out_on_its_score(user):
     add_score(user, "both", "age", "pay")
-    assert not user.find("Use for all 2 ticked").isEnabled()
     user.click_column("pay", on_tick=True)
     assert "“both” mixes scaled columns with the unscaled numbers of “pay”" in user.reads()
 
@@ -253,3 +154,28 @@ def test_a_recipe_keeps_the_columns_of_its_score_ticked(user, exported, tmp_path
     user.click("Tick none")
     assert "These stay ticked" in user.window.banner.text()
     np.testing.assert_allclose(user.document.preview.columns[4].results(), scores)
+
+
+def test_a_prorated_sum_makes_up_for_a_blank(researcher, exported):
+    clicks = "Prorated sum", "Also where some are blank, if at least"
+    add_score(researcher, "calm", "q1", "q2", "q3", clicks=clicks)
+    assert exported().calm.tolist()[-2:] == [11, 7.5]
+
+
+def test_a_rank_counts_within_groups_and_after_rounding(newcomer, write, exported):
+    def rank_it(_):
+        newcomer.click("Add its rank too, with 1 for the highest")
+        newcomer.pick("Rank within each", "site")
+        newcomer.click("First round it to")
+        newcomer.click("OK")
+
+    newcomer.open(write("site,a,b\nx,0.9614,0.9614\nx,0.9606,0.9606\nx,0.5,0.5\ny,0.1,0.1\n"))
+    newcomer.step_menu("Remove")
+    add_score(newcomer, "s", "a", "b")
+    newcomer.in_next_dialog(rank_it)
+    newcomer.click("Change the score")
+    plan = newcomer.document.plan
+    newcomer.in_next_dialog(newcomer.clicking("OK"))
+    newcomer.click("Change the score")
+    assert newcomer.document.plan is plan
+    assert exported().s_rank.tolist() == [1, 1, 3, 1]

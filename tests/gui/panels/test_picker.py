@@ -1,0 +1,98 @@
+"""Add a step."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
+
+from core.steps import METHODS
+from gui.dialogs.picker_tiles import Tile
+
+
+def looking(user, look):
+    def look_and_leave(dialog):
+        user.wait()
+        look(dialog)
+        dialog.reject()
+
+    user.in_next_dialog(look_and_leave)
+    user.click("Add a step")
+
+
+def on_show(dialog):
+    return {tile.accessibleName() for tile in dialog.findChildren(Tile) if tile.isVisible()}
+
+
+@pytest.mark.parametrize(
+    "method", [m for m in METHODS.values() if m.id != "fill"], ids=lambda m: m.id
+)
+def test_every_method_can_be_added_and_has_its_controls(user, method):
+    user.add_step(str(method.label))
+    assert method in [step.method for step in user.document.plan.chain(2)]
+    assert str(method.summary) in user.reads()
+
+
+def test_a_step_is_found_by_its_aim_and_added_by_the_keys(user, qtbot):
+    def search(dialog):
+        field = user.find("Search the steps", QLineEdit)
+        assert field.hasFocus()
+        qtbot.keyClicks(field, "no such thing")
+        assert not (on_show(dialog) or dialog.confirm.isEnabled())
+        user.type("Search the steps", "long tail equal ratios")
+        assert on_show(dialog) == {"Logarithm"}
+        assert "as step 1" in user.reads()
+        qtbot.keyClick(field, Qt.Key.Key_Return)
+
+    user.in_next_dialog(search)
+    user.click("Add a step")
+    assert [step.method.id for step in user.document.plan.chain(3)] == ["log", "standard"]
+
+
+def test_the_pictures_are_of_the_current_column_and_tell_what_cannot_work(newcomer, write):
+    def look(dialog):
+        assert "Square root" not in on_show(dialog)
+        newcomer.click("More of: Change the shape")
+        assert newcomer.find("Square root").picture.sketch.ends == ("0", "3.5")
+        newcomer.click("Logarithm")
+        assert "needs values above 0" in newcomer.reads()
+
+    newcomer.open(write("n,x\na,0\nb,4\nc,12.25\n"))
+    looking(newcomer, look)
+
+
+def test_the_suggested_step_is_marked_with_its_reason(newcomer, write):
+    def look(_):
+        assert newcomer.find("Yeo-Johnson").isChecked()
+        assert "It has a long tail of high values" in newcomer.reads()
+
+    newcomer.open(write("x\n" + "".join(f"{1.2**power:.3f}\n" for power in range(40))))
+    looking(newcomer, look)
+
+
+def test_a_label_column_is_offered_only_what_it_can_take_and_is_ticked_by_it(user):
+    encode = str(METHODS["encode"].label)
+
+    def look(dialog):
+        assert on_show(dialog) == {"the commonest value", encode, "A score"}
+
+    user.click_column("team")
+    looking(user, look)
+    user.add_step(encode)
+    assert user.document.plan.ticked == (1, 2, 3)
+    assert "2 columns of 0 and 1" in user.reads()
+
+
+def test_a_reversal_gets_the_ratings_before_they_are_scaled(user):
+    user.add_step("Reverse a rating")
+    assert "76 − x" in user.reads() or "18 + 58" in user.reads()
+
+
+def test_a_baseline_comes_off_before_a_ratio(user):
+    user.pick("For", "Lab plates")
+    user.add_step("Subtract a baseline")
+    assert [step.method.id for step in user.document.plan.chain(2)] == ["subtract", "ratio"]
+
+
+def test_a_score_opens_its_own_dialog(user):
+    user.in_next_dialog(user.clicking("A score", "Add"), user.clicking("OK"))
+    user.click("Add a step")
+    assert user.document.plan.names[-1] == "score"
