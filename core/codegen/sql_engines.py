@@ -22,6 +22,7 @@ class Engine:
     time: str = "TIME"
     zoned: str = "TIMESTAMPTZ"
     date_formats: tuple[str, ...]  # that an import may read, the likeliest first
+    casts_as_it_imports: bool = False  # one setting tells both whether the day comes first
     text_or_error: str  # gives {x}, and stops the query with an {error} unless that is text
     replaces: str = "REGEXP_REPLACE({x}, {pattern}, '', 'g')"
     matches: str  # a test of {x} for a {pattern}
@@ -82,7 +83,8 @@ POSTGRESQL = Engine(
     name="PostgreSQL",
     double="DOUBLE PRECISION",
     date_formats=("%Y-%m-%d", "%m-%d-%y", "%m-%d-%Y", "%d-%m-%y", "%d-%m-%Y"),
-    text_or_error="BTRIM({x})",  # which no other type has
+    casts_as_it_imports=True,
+    text_or_error="BTRIM(/* import as text */ {x})",  # no other type has it, and errors quote it
     matches="{x} ~ {pattern}",
     ordered="ARRAY(SELECT v FROM UNNEST(ARRAY[{values}]) AS v WHERE v IS NOT NULL ORDER BY v)",
     total="(SELECT SUM({term}) FROM UNNEST({row}) AS v)",

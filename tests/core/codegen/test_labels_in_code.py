@@ -51,6 +51,30 @@ def test_sql(code, labels, options):
     assert queried(code(labels, "duckdb"), options) == [0, 1] * len(labels)
 
 
+@pytest.mark.parametrize(
+    ("labels", "typed"),
+    [
+        (["2024-01-15", "2024-01-16"], "g::TIMESTAMPTZ"),
+        (["2024-01-15T08:00", "2024-01-15T09:00"], "g::TIMESTAMPTZ"),
+        (["2024-01-15 08:00:00 UTC", "2024-01-15 09:00:00 UTC"], "g::TIMESTAMPTZ"),
+        (["15/01/2024", "16/01/2024"], "strptime(g, '%d/%m/%Y')"),
+        (["20240115", "20240116"], "strptime(g, '%Y%m%d')::DATE"),
+        (["8:00 AM", "1:30 PM"], "strptime(g, '%I:%M %p')::TIME"),
+        (["1", "0"], "g::BOOLEAN"),
+    ],
+    ids=str,
+)
+def test_sql_where_the_user_chose_the_type(code, labels, typed):
+    query = code(labels, "duckdb")
+    retyped = f"WITH my_table AS (SELECT {typed} AS g, x FROM main.my_table) {query}"
+    assert queried(retyped, ", all_varchar = true") == [0, 1] * len(labels)
+
+
+def test_postgresql_itself_says_whether_the_day_comes_first(code):
+    query = code(["01/02/2024", "02/01/2024"], "postgresql")
+    assert ("CAST('01/02/2024' AS DATE)" in query, "2024-0" in query) == (True, False)
+
+
 @pytest.mark.parametrize("labels", TYPED, ids=str)
 def test_python(code, labels):
     names = {}
