@@ -10,22 +10,32 @@ from core.table.column import Column
 from core.table.roles import Role
 
 _PERSON = (
-    "patiente?|paciente|paziente|subj(ect)?|sujet|participante?|respondent|person(ne|a)?|proband"
-    "|student|pupil|[ée]l[èe]ve|[ée]tudiant|child|employee|employé|worker|mitarbeiter|teilnehmer"
+    "patient(e|in)?|paciente|paziente|u?subj(ect)?|sujet|participante?|respondent|person(ne|a)?"
+    "|proband|student|pupil|schüler|[ée]l[èe]ve|[ée]tudiant|child|teacher|athlete|player"
+    "|employee|employé|worker|mitarbeiter|teilnehmer"
     "|customer|cliente?|kunde|user|member|donor|individual|household|volunteer|who"
-    "|bệnh nhân|học sinh|пациент|участник|ученик|بیمار"
+    "|bệnh[ ]nhân|học[ ]sinh|пациент|участник|ученик|بیمار"
 )
+_NAME = (
+    r"((first|last|full|family|given|sur|nick|vor|nach)[\W_]?)?names?|initials"
+    "|nom|prénom|nombre|apellidos?|nome|(họ[ ](và[ ])?)?tên|име|имя|фамилия|фио"
+    "|نام(([ ]و[ ]نام)?[ ]خانوادگی)?"
+)
+_NUMBER = "id|no|nr|n°|num|number|code|key"
 _NAMED_AS_IDENTIFIER = re.compile(
-    rf"""(?x) (?i: ^({_PERSON.replace(" ", "[ ]")}) [\W_]* (id|no|nr|num|number|name|code|key)?\.?$
-    | ^(first|last|full|family|given|sur|nick|vor|nach)? [\W_]? name$
-    | ^(nom|prénom|nombre|apellidos?|nome|(họ[ ](và[ ])?)?tên|име|نام|initials|pid|mrn|ssn)$
+    rf"""(?x) (?i: ^({_PERSON}) (['’]s)? [\W_]* ({_NUMBER}|{_NAME})? \.?$
+    | ^({_NAME}|code|n°|mã|کد) [\W_]+ ((of|du|de|на)[\W_]+)? ({_PERSON})$
+    | ^(case|record|chart|nhs|pt|pat|hh) [\W_]? ({_NUMBER}) \.?$
+    | ^({_NAME}|pid|mrn|ssn)$
     | (^|[\W_]) (id|uuid|e-?mail|phone) ($|[\W_]) )
     | [a-z](Id|ID)$"""
 )
+_WORD = r"\p{Lu}[\pL'’-]*[\p{Ll}.]"
 _SHAPED_LIKE_AN_IDENTIFIER = (
     r"\pL\PN?\d{3}|^0\d\d"  # P-0417, 007
     r"|^\S+@\S+$"
-    r"|^\p{Lu}[\pL'’-]*[\p{Ll}.],? (\pL+\.? )?\p{Lu}[\pL'’-]*[\p{Ll}.]$"  # Ada King, or King, A.
+    rf"|^{_WORD},? (\pL+\.? ){{0,2}}{_WORD}$"  # Ada King, or King, A.
+    rf"|^\p{{Lu}}{{3,}}, {_WORD}$"  # KING, Ada
 )
 _WITH_A_YEAR = r"(^|\D)(19|20)\d\d(\D|$)"
 _DATES = Role.WRITTEN_DATE, Role.DATE, Role.PERIOD

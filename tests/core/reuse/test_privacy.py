@@ -28,6 +28,13 @@ def visits(write):
         ("x", ["Ada King", "Ada King", "Émile Roy", "Émile Roy"], True),
         ("x", ["a@b.org", "a@b.org", "c@d.org", "c@d.org"], True),
         ("x", ["Ada", "Bo", "Cy", "Di"], True),
+        ("Patient's name", ["Ada", "Ada", "Bo", "Bo"], True),
+        ("student_last_name", ["King", "King", "Roy", "Roy"], True),
+        ("Nom du patient", ["Ada", "Ada", "Bo", "Bo"], True),
+        ("Mã bệnh nhân", ["3", "3", "8", "8"], True),
+        ("Record number", ["1001", "1002", "1003", "1004"], True),
+        ("x", ["KING, Ada", "KING, Ada", "Ana de la Cruz", "Ana de la Cruz"], True),
+        ("Number of patients", ["3", "3", "8", "8"], False),
         ("patient group", ["mild", "mild", "severe", "severe"], False),
         ("Target Name", ["ACTB", "ACTB", "IL6", "IL6"], False),
         ("plate", ["Plate 1", "Plate 1", "Plate 2", "Plate 2"], False),
@@ -37,7 +44,7 @@ def visits(write):
     ],
 )
 def test_which_columns_hold_ids_or_names(read, name, cells, expected):
-    column = read(f"{name},y\n" + "".join(f"{cell},1.5\n" for cell in cells)).columns[0]
+    column = read(f"{name},y\n" + "".join(f'"{cell}",1.5\n' for cell in cells)).columns[0]
     assert identifies_rows(column, name, role_of(column, name)) == expected
 
 
