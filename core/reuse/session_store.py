@@ -56,11 +56,17 @@ class SessionStore:
         saved = (item for summary in self._summaries() for item in summary.recipes.items())
         return {digest for digest, recipe in saved if recipe.is_outdated}
 
-    def save(self, source: Path, session: Session, recipe: Path | None = None) -> None:
-        """Replace the file's record whole, and drop the oldest others if there is no room.
+    def note_recipe(self, source: Path, session: Session, recipe: Path) -> None:
+        """Note what a recipe learned from. Any record stays, as it may be another window's."""
+        if not os.path.lexists(self._record_of(source)):
+            self.save(source, session)
+        summary = self._summary_of(source)
+        with suppress(OSError):  # it is gone again
+            summary.add(recipe, session)
+        self._save_summary(source, summary)
 
-        `recipe` has just been saved from this session.
-        """
+    def save(self, source: Path, session: Session) -> None:
+        """Replace the file's record whole, and drop the oldest others if there is no room."""
         data = session_bytes(session)
         if len(data) > MOST_BYTES:
             self.forget(source)  # or older work would come back as if it were the latest
@@ -73,9 +79,6 @@ class SessionStore:
             file.write(data)
         summary = self._summary_of(source)
         summary.follow(session)
-        if recipe:
-            with suppress(OSError):  # it is gone again
-                summary.add(recipe, session)
         self._save_summary(source, summary)
         with suppress(OSError):  # another window may be making room too
             self._make_room(record)

@@ -71,7 +71,9 @@ class Sessions(QObject):
     def write_now(self) -> None:
         waiting, self._waiting = self._waiting, {}
         for path, (table, plan) in waiting.items():
-            self._start_writing(path, table, plan)
+            self._writes_open += 1
+            self._pulse.start()
+            self._thread.submit(self._write, path, table, plan)
 
     def clear(self) -> None:
         """Forget every file, or refuse. The open one is remembered again at its next change."""
@@ -109,15 +111,11 @@ class Sessions(QObject):
     def _note_recipe(self, recipe: Path) -> None:
         table, plan = self._document.table, self._document.plan
         if table and (path := self._path) and not (plan.use or self._is_shut):
-            self._waiting.pop(path, None)
-            self._start_writing(path, table, plan, recipe)
-
-    def _start_writing(
-        self, path: Path, table: Table, plan: Plan, recipe: Path | None = None
-    ) -> None:
-        self._writes_open += 1
-        self._pulse.start()
-        self._thread.submit(self._write, path, table, plan, recipe)
+            self.write_now()
+            # No work is lost if this fails, so nothing is said.
+            self._thread.submit(
+                lambda: self.store.note_recipe(path, Session.of(table, plan), recipe)
+            )
 
     def _note_change(self) -> None:
         if (table := self._document.table) and (path := self._path) and not self._is_shut:
@@ -135,10 +133,10 @@ class Sessions(QObject):
         self._pulse.give_way()
         return False
 
-    def _write(self, path: Path, table: Table, plan: Plan, recipe: Path | None) -> None:
+    def _write(self, path: Path, table: Table, plan: Plan) -> None:
         cause = None
         try:
-            self.store.save(path, Session.of(table, plan), recipe)
+            self.store.save(path, Session.of(table, plan))
         except Refusal as refusal:
             cause = refusal.message
         except MemoryError:

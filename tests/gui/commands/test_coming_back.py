@@ -110,6 +110,20 @@ def test_a_second_window_that_only_reloads_erases_nothing(user, launch, tmp_path
     assert len(third.document.table.corrections) == 1
 
 
+def test_a_second_window_that_only_exports_erases_nothing(user, launch, tmp_path):
+    second = launch()
+    second.open(tmp_path / "staff.csv")
+    correct_an_age(user)
+    user.menu("quit")
+    second.in_next_dialog(second.clicking("Export"))
+    second.menu("export")
+    second.menu("quit")
+    assert list(tmp_path.glob("*_recipe.json"))
+    third = launch()
+    third.open(tmp_path / "staff.csv")
+    assert len(third.document.table.corrections) == 1
+
+
 def test_the_recipe_that_version_1_remembered_is_still_known(qtbot, tmp_path):
     (tmp_path / "old.ini").write_text("[General]\nrecent=a.csv\nrecipe=may.json\n")
     settings = QSettings(str(tmp_path / "old.ini"), QSettings.Format.IniFormat)
