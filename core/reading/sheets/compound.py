@@ -51,7 +51,7 @@ def _chain(table: list[int], sector: int) -> list[int]:
     sectors = list[int]()
     while sector <= _LAST_SECTOR:
         if len(sectors) > len(table):
-            raise ValueError("The chain of sectors is a loop")
+            raise ValueError  # the chain is a loop
         sectors.append(sector)
         sector = table[sector]
     return sectors

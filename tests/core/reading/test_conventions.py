@@ -33,7 +33,7 @@ def test_only_accountings_dash_is_zero(read, text, expected):
     [
         ('picked,height\n"1,3",1.72\n2,1.8\n"2,4",1.65\n', False),
         ('picked,age\n"1,3",34\n"1,2,5",51\n"2,4",27\n', False),
-        ("picked;age\n1,3;34\n" + "2;51\n" * 300 + "11,35,42;27\n", False),
+        ("picked\tage\n1,3\t34\n" + "2\t51\n" * 300 + "11,35,42\t27\n", False),
         ("grade;age\n1,3;34\n2,0;51\n2,7;27\n", True),
         ("grade;height\n1,3;1,72\n2,0;1,8\n2,7;1,65\n", True),
         ("grade;version\n1,3;2.1\n2,7;2.1\n1,7;2.2\n", True),
@@ -46,6 +46,12 @@ def test_lists_of_choices_are_text_and_no_decimal_commas(read, text, are_numbers
     table = read(text)
     assert table.columns[0].is_numeric == are_numbers
     assert are_numbers or (table.source.decimal, len(table.notices)) == (".", 1)
+
+
+def test_lists_between_semicolons_are_text_and_leave_the_decimal_mark_to_be_assumed(read):
+    table = read("picked;age\n1,3;34\n" + "2;51\n" * 300 + "11,35,42;27\n")
+    assert (table.columns[0].is_numeric, table.source.decimal) == (False, ",")
+    assert any("only whole numbers" in str(notice) for notice in table.notices)
 
 
 def test_what_may_be_a_list_leaves_the_other_columns_their_point(read, export):

@@ -76,10 +76,14 @@ def test_no_sentence_in_the_source_escapes_translation():
 
 
 def is_never_shown(node):
-    """Tell a docstring, a pattern with comments, or a text that only the report uses."""
+    """Tell a docstring, a pattern with comments, SQL, or a text that only the report uses."""
     if isinstance(node, ast.Constant):
         text = node.value.decode("latin-1") if isinstance(node.value, bytes) else str(node.value)
         return bool(re.match(r"\(\?[a-z]*x", text))
+    if isinstance(node, ast.keyword):
+        return node.arg == "text_or_error"
+    if isinstance(node, ast.Call):
+        return getattr(node.func, "attr", "") == "literal"
     if isinstance(node, ast.Assign):
         return getattr(node.targets[0], "id", "") in ("technical_name", "learned_note")
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

@@ -25,9 +25,15 @@ def export(user):
     user.click("Export data")
 
 
+# With fewer than three wells of a kind, a plate's numbers would give single rows away.
+in_triplicate = pytest.mark.parametrize(
+    "lab", [WEEK_1 + WEEK_1.partition("\n")[2] * 2], indirect=True, ids=["triplicate"]
+)
+
+
 @pytest.fixture
-def lab(newcomer, write):
-    newcomer.open(write(WEEK_1, "week1.csv"))
+def lab(newcomer, write, request):
+    newcomer.open(write(getattr(request, "param", WEEK_1), "week1.csv"))
     newcomer.set_rows(
         ("Separately for each", "plate"),
         ("Against", "the rows where well type", "control"),
@@ -45,12 +51,20 @@ def test_percent_of_control_then_next_weeks_plates_in_three_clicks(lab, write, t
     export(lab)
     assert pd.read_csv(tmp_path / "week1_scaled.csv")["od"].tolist() == [0, 100, 50, 0, 100, 25]
     lab.open(write(WEEK_2, "week2.csv"))
-    qtbot.waitUntil(lambda: "but new groups" in lab.reads())
+    qtbot.waitUntil(lambda: "without their numbers" in lab.reads())
     lab.click("Learn again")
     export(lab)
     assert pd.read_csv(tmp_path / "week2_scaled.csv")["od"].tolist() == [100, 0, 75]
 
 
+@in_triplicate
+def test_the_strip_says_that_the_groups_are_new(lab, write, qtbot):
+    export(lab)
+    lab.open(write(WEEK_2, "week2.csv"))
+    qtbot.waitUntil(lambda: "but new groups" in lab.reads())
+
+
+@in_triplicate
 def test_the_check_up_names_new_groups_and_offers_to_learn_again(lab, write, tmp_path):
     def learn_again(dialog):
         lab.wait()
@@ -102,6 +116,13 @@ def test_the_learned_numbers_are_listed_copied_and_saved(lab, tmp_path):
     assert (tmp_path / "numbers.csv").read_text().startswith("column,plate,step,number,value\n")
 
 
+def test_the_report_lists_no_numbers_of_single_wells(lab, tmp_path):
+    lab.in_next_dialog(lab.choosing(tmp_path / "report"))
+    lab.menu("report")
+    assert "<td>B</td>" not in (tmp_path / "report.html").read_text("utf-8")
+
+
+@in_triplicate
 def test_the_report_lists_each_groups_numbers(lab, tmp_path):
     lab.in_next_dialog(lab.choosing(tmp_path / "report"))
     lab.menu("report")

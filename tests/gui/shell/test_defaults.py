@@ -92,8 +92,9 @@ def test_an_older_recipe_goes_with_its_data_but_values_are_saved_only_if_asked(
     user.document.edit("", [2], lambda column: column.with_steps((Step.read(method),)))
     user.wait()
     export(user, user.clicking("Export"), user.clicking("Replace"))
-    recipes = [path.read_text() for path in tmp_path.glob("*.json")]
-    assert [method in text for text in recipes] == ([True] if method == "minmax" else [])
+    (recipe,) = (path.read_text() for path in tmp_path.glob("*.json"))
+    assert method in recipe
+    assert ("learned" in recipe, "seen" in recipe) == (method == "minmax",) * 2
 
 
 def test_another_format_gets_a_recipe_of_its_own(user, tmp_path):
