@@ -40,7 +40,12 @@ class Driver:
         return self.document.is_idle
 
     def open(self, path: Path) -> Timing:
-        self.bench.commands.sessions.clear()  # or the file comes back as it was left
+        # With a record, the file comes back as it was left. Forget it behind the window's back,
+        # which would otherwise ask about the corrections that are lost.
+        sessions = self.bench.commands.sessions
+        sessions.write_now()
+        sessions.wait()
+        sessions.store.clear()
         self.document.history.setClean()
         return self.watch(lambda: self.window.open_file(path))
 
