@@ -7,10 +7,11 @@ from hypothesis import HealthCheck, settings
 
 from cli import main
 from core.base.progress import unwatched
-from core.reading.read import read_table
-from core.pipeline.scaling import learn
+from core.pipeline.scaling import fit
+from core.plan.edits import with_chains
 from core.plan.plan import Plan
 from core.plan.step import Step
+from core.reading.read import read_table
 from core.table.source import ReadOptions
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions, export_table
@@ -52,7 +53,7 @@ def export_plan(tmp_path):
     """Export what a plan asks for, and give the file written."""
 
     def export_plan(table, plan, name="out.csv", two_files=False, progress=unwatched, **options):
-        destination = Destination(tmp_path / name, learn(table, plan), two_files)
+        destination = Destination(tmp_path / name, fit(table, plan), two_files)
         export_table(destination, ExportOptions(**options), progress)
         return destination.target
 
@@ -66,8 +67,8 @@ def export(export_plan):
     def export(table, name="out.csv", method="minmax", only=None, **options):
         plan = Plan.default_for(table)
         chosen = plan.ticked if only is None else only
-        plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
-        plan = plan.changed(chosen, lambda column: column.with_steps((Step.read(method),)))
+        chains = dict.fromkeys(chosen, (Step.read(method),))
+        plan = with_chains(plan.ticking(plan.ticked, False), chains)
         return export_plan(table, plan, name, **options)
 
     return export
