@@ -14,6 +14,8 @@ def worded(message: Message) -> str:
         return f"{message} Pair columns with --map, or name the only ones to use with -c."
     if message.option == "blank_impossible" and message.kind == "unmet_groups":
         return f"{message} The options for that are --relearn and --blank-impossible."
+    if message.option == "rows":  # a dialog of the window, and not what --rows means
+        return str(message)
     if message.option == "relearn":
         return f"{message} To learn again, use apply with --relearn."
     if message.option == "exact_labels":

@@ -107,7 +107,7 @@ class Picker:
         if left_out.all():
             wording = phrase("That would leave out every row, as {condition} in all of them.")
             raise Refusal(error(wording, condition=self._any_of(rules)))
-        notices = [self._missing(rule) for rule in rules if is_withheld(rule)]
+        notices = [self._missing(rule).settled_by("rows") for rule in rules if is_withheld(rule)]
         if idle := [rule for rule in rules if not (picks[rule].any() or is_withheld(rule))]:
             notices.append(_NONE_LEFT_OUT.about(condition=self._any_of(idle)))
         if used := [rule for rule in rules if picks[rule].any()]:

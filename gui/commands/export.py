@@ -17,6 +17,7 @@ from gui.kit.notices import NoticeBox
 from gui.language.translate import tr
 from gui.state import sending
 from gui.state.document import Document
+from gui.state.sessions import Sessions
 
 _NOT_OPENED = error("No program on this computer could open {path}. Open it from your own program.")
 
@@ -24,11 +25,15 @@ _NOT_OPENED = error("No program on this computer could open {path}. Open it from
 class Exporter:
     """Works on a document whose preview is current, and ready to go out."""
 
-    def __init__(self, window: QWidget, document: Document, banner: NoticeBox) -> None:
+    def __init__(
+        self, window: QWidget, document: Document, banner: NoticeBox, sessions: Sessions
+    ) -> None:
         self._window, self._document, self._banner = window, document, banner
+        self._sessions = sessions
 
     def ask(self, suggestion: Path) -> None:
-        dialog = ExportDialog(self._window, self._document, suggestion)
+        remarks = self._sessions.if_outdated(self._document.plan.use)
+        dialog = ExportDialog(self._window, self._document, suggestion, remarks)
         if not dialog.run():
             return
         if destination := dialog.destination:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from core.base.messages import error, excerpt, first_few
-from core.preview.across_rows import row_titles
 from core.plan.plan import Plan
+from core.preview.across_rows import row_titles
 from core.table.column import code_text, split_codes
 from core.table.corrections import cell_text, corrected
 from core.table.table import Table

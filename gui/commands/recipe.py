@@ -1,25 +1,24 @@
 """What the Recipe menu does."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from core.base.messages import Message, Severity, excerpt, note, phrase, warning
+from core.base.messages import Message, Severity, note, phrase
 from core.base.progress import Progress
+from core.pipeline.codes import judge_codes
+from core.pipeline.rows import RowSets
+from core.pipeline.scaling import fit
+from core.plan.plan import Plan, RecipeUse
+from core.recipe.learned_numbers import LearnedNumbers, learned_numbers
+from core.recipe.reading import load_recipe
+from core.recipe.recipe import ONLY_STEPS, Recipe
 from core.reuse.converting import BatchJob
 from core.reuse.pairing import Pairing, learned_again
-from core.reuse.session_summary import digest_of
 from core.reuse.suggestion import Suggestion, suggestions_for
-from core.pipeline.codes import judge_codes
-from core.pipeline.scaling import learn
-from core.recipe.learned_numbers import LearnedNumbers, learned_numbers
-from core.plan.plan import Plan, RecipeUse
-from core.recipe.recipe import ONLY_STEPS, Recipe
-from core.recipe.reading import load_recipe
-from core.pipeline.rows import RowSets
 from core.writing.export import ExportOptions
 from gui.commands.saving import SavingCommands
 from gui.dialogs.batch import BatchDialog
@@ -28,6 +27,7 @@ from gui.dialogs.code import ElsewhereDialog
 from gui.dialogs.files import choose_source, kind, tables
 from gui.dialogs.numbers import NumbersDialog
 from gui.dialogs.rows import RowsDialog
+from gui.kit.notices import NoticeBox
 from gui.language.translate import tr
 from gui.panels.recipe_bar import Request
 from gui.state import sending
@@ -35,11 +35,6 @@ from gui.state.document import Document
 from gui.state.preferences import Preferences
 from gui.state.runner import Runner
 from gui.state.sessions import Sessions
-
-_OUTDATED = warning(
-    "The recipe {name} is outdated: its table was corrected after it was saved. Open that table, "
-    "and save the recipe again."
-)
 
 
 class RecipeCommands(QObject):
@@ -50,11 +45,12 @@ class RecipeCommands(QObject):
         window: QWidget,
         document: Document,
         preferences: Preferences,
+        banner: NoticeBox,
         saving: SavingCommands,
         sessions: Sessions,
     ) -> None:
         super().__init__(window)
-        self._window, self._document = window, document
+        self._window, self._document, self._banner = window, document, banner
         self._preferences, self._saving, self._sessions = preferences, saving, sessions
         self._scout = Runner(self)
         document.table_changed.connect(self._look_for_use)
@@ -72,7 +68,7 @@ class RecipeCommands(QObject):
         def checked(progress: Progress) -> tuple[Plan, list[Message]] | None:
             pairing = Pairing.of(table, plan, request.use).choosing(request.choices)
             following = pairing.plan()
-            notices = learn(table, following, progress=progress).accepted().notices
+            notices = fit(table, following, progress).accepted().notices
             is_clear = all(notice.severity is Severity.NOTE for notice in notices)
             return (following, pairing.notices) if is_clear else None
 
@@ -182,10 +178,18 @@ class RecipeCommands(QObject):
         assert document.table
         if not use.recipe.has_numbers:
             document.report(ONLY_STEPS)
-            self.suggested.emit([] if use.backwards else [Suggestion(use)])
+            if not use.backwards:
+                self._banner.offer(tr("Learn again"), partial(self.learn_again, use))
             return
+        remarks = self._sessions.if_outdated(use)
         dialog = CheckupDialog(
-            self._window, document.table, document.plan, use, document.files, request.choices
+            self._window,
+            document.table,
+            document.plan,
+            use,
+            document.files,
+            request.choices,
+            remarks,
         )
         if not dialog.run():
             return
@@ -196,18 +200,11 @@ class RecipeCommands(QObject):
 
     def _follow(self, plan: Plan, request: Request, remarks: Sequence[Message] = ()) -> None:
         self._adopt(plan, request.use)
-        remarks = [*remarks, *self._if_outdated(request.use)]
+        remarks = [*remarks, *self._sessions.if_outdated(request.use)]
         if request.exports:
             self._saving.export_at_once(remarks)
         elif remarks:
             self._document.report(*remarks)
-
-    def _if_outdated(self, use: RecipeUse) -> list[Message]:
-        outdated = set() if use.backwards else self._sessions.store.outdated_recipes()
-        with suppress(OSError):  # its file is gone
-            if outdated and digest_of(use.path) in outdated:
-                return [_OUTDATED.about(name=excerpt(use.path.name))]
-        return []
 
     def _adopt(self, plan: Plan, use: RecipeUse, step: str = "") -> None:
         with self._document.nothing_to_save():  # the settings are in the recipe
@@ -236,5 +233,5 @@ class RecipeCommands(QObject):
         )
         names, _ = QFileDialog.getOpenFileNames(self._window, title, folder, tables())
         if names:
-            remarks, sources = self._if_outdated(job.use), list(map(Path, names))
+            remarks, sources = self._sessions.if_outdated(job.use), list(map(Path, names))
             BatchDialog(self._window, job, sources, self._document.files, remarks).run()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Message
+from core.base.messages import Message, Refusal
 from core.pipeline.scaling import NOTHING_TICKED
 from core.writing.formats import plain_stem, usual_suffix
 from gui.commands.export import Exporter
@@ -17,14 +17,20 @@ from gui.state import sending
 from gui.state.document import Document
 from gui.state.preferences import Preferences
 from gui.state.reporting import keep_report
+from gui.state.sessions import Sessions
 
 
 class SavingCommands:
     def __init__(
-        self, window: QWidget, document: Document, preferences: Preferences, banner: NoticeBox
+        self,
+        window: QWidget,
+        document: Document,
+        preferences: Preferences,
+        banner: NoticeBox,
+        sessions: Sessions,
     ) -> None:
         self._window, self._document, self._preferences = window, document, preferences
-        self.exporter = Exporter(window, document, banner)
+        self.exporter = Exporter(window, document, banner, sessions)
 
     def export(self) -> None:
         self._once_ready(self.exporter.ask)
@@ -54,11 +60,14 @@ class SavingCommands:
         if not document.plan.results:
             document.report(NOTHING_TICKED)
             return False
-        for position in document.plan.results:
-            shown = document.preview.columns.get(position)  # the preview may trail the plan
-            if shown and shown.plan == document.plan[position] and shown.has_failed:
-                document.select(position)
-                document.report(shown.notices[-1])
+        scaling = document.preview.scaling
+        if scaling and document.is_current:  # or else the job finds out, once it has caught up
+            try:
+                scaling.accepted()
+            except Refusal as refusal:
+                if scaling.failed:
+                    document.select(scaling.failed[0])
+                document.refuse(refusal)
                 return False
         return True
 

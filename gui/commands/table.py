@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Message, Refusal, error, note, phrase
 from core.base.progress import Progress
+from core.plan.jobs import JOBS
+from core.plan.plan import Plan
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.read import read_table
 from core.reuse.reopening import AFRESH, Reopening
@@ -21,11 +23,8 @@ from core.reuse.session import (
     reading_notices,
     resumed,
 )
-from core.plan.jobs import JOBS
-from core.plan.plan import Plan
 from core.table.source import Origin, ReadOptions
 from core.table.table import Table
-from core.writing.safely import SAVED
 from gui.commands.saving import SavingCommands
 from gui.dialogs.decimal_mark import ask_decimal_mark
 from gui.dialogs.reading import ReadingDialog
@@ -54,11 +53,12 @@ class Commands(QObject):
         preferences: Preferences,
         banner: NoticeBox,
         saving: SavingCommands,
+        sessions: Sessions,
     ) -> None:
         super().__init__(window)
         self._window, self._document = window, document
         self._preferences, self._banner, self._saving = preferences, banner, saving
-        self.sessions = Sessions(document, preferences.sessions_folder, self)
+        self.sessions = sessions
         document.reported.connect(self._report)
         document.table_changed.connect(self._remember)
 
@@ -252,11 +252,11 @@ class Commands(QObject):
             if messages == table.notices:  # the status bar has it too
                 self._banner.offer(tr(_CHANGE_READING), self.change_reading)
         for message in messages:
-            if message.template == SAVED.template:
+            if message.kind == "saved":
                 self._saving.exporter.offer_to_open([Path(str(message.values["path"]))])
-            if message.option in _NEXT_STEPS:
-                asked = partial(self.action_requested.emit, message.option)
-                self._banner.offer(tr(_NEXT_STEPS[message.option]), asked)
+        for option, label in _NEXT_STEPS.items():
+            if any(message.option == option for message in messages):
+                self._banner.offer(tr(label), partial(self.action_requested.emit, option))
         if any(message.option == "blank_impossible" for message in messages):
             self._banner.offer(tr("Leave them blank"), self._document.leave_current_blank)
 

@@ -1,16 +1,16 @@
 """The check-up before a recipe is used: which column is which, and what was found."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from core.base.messages import Message, error, excerpt, note, phrase
-from core.reuse.pairing import Pairing
 from core.pipeline.scaling import Scaling
 from core.plan.plan import Plan, RecipeUse
 from core.recipe.recipe import ColumnRecipe
+from core.reuse.pairing import Pairing
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.checkup_report import LEFT_OUT, Line, Report, input_key, report_on
@@ -46,10 +46,11 @@ class CheckupDialog(WorkingDialog):
         use: RecipeUse,
         runner: Runner,
         choices: Mapping[int, ColumnRecipe | None] | None = None,
+        remarks: Sequence[Message] = (),
     ) -> None:
         action = tr("Turn back") if use.backwards else tr("Use the recipe")
         super().__init__(parent, tr("Check-up for {file}", file=use.path.name), action, runner)
-        self._base, self._use = plan, use
+        self._base, self._use, self._remarks = plan, use, remarks
         self._columns = {column.position: column for column in use.recipe.columns}
         self._pairing: Pairing | None = None  # with the choices that the report may yet lack
         self._report: Report | None = None
@@ -138,8 +139,8 @@ class CheckupDialog(WorkingDialog):
         for place, key in enumerate(keys):
             if key < 0:
                 recipe, position = self._use.recipe, input_key(key)
-                name = recipe.input_names[position]
-                if position in recipe.rows.groups:
+                name = recipe.names[position]
+                if position in recipe.grouping:
                     name = tr("The groups of {column}", column=name)
                 columns = QStringListModel(list(map(on_one_line, in_table.values())), self)
                 self._rows[key] = _Row(name, columns)
@@ -164,9 +165,9 @@ class CheckupDialog(WorkingDialog):
                     without_mnemonics(text), partial(self._pair, key, position + 1)
                 )
         preview = report.preview
-        on_scores = _on_stages(preview.scaling) if preview.scaling else []
+        on_steps = _on_steps(preview.scaling) if preview.scaling else []
         errors = [finding for line in report.lines.values() for finding in line.errors]
-        errors += (message for message in on_scores if message.is_error)
+        errors += (message for message in on_steps if message.is_error)
         self._blank.setEnabled(True)
         if any(message.option == "blank_impossible" for message in errors):
             self._blank.show()
@@ -174,26 +175,27 @@ class CheckupDialog(WorkingDialog):
         unseen = [
             m for key, line in report.lines.items() if key not in self._rows for m in line.findings
         ]
-        gravest = sorted(unseen + on_scores, key=lambda message: not message.is_error)[
+        gravest = sorted(unseen + on_steps, key=lambda message: not message.is_error)[
             :_VERDICT_NOTICES
         ]
-        self._verdict.show_messages([_verdict(report.preview.plan, len(errors)), *gravest])
+        verdict = _verdict(report.preview.plan, len(errors))
+        self._verdict.show_messages([verdict, *self._remarks, *gravest])
         pairing = report.pairing
         is_paired = not (pairing.questions or any(map(pairing.trouble, pairing.pairs)))
         self._again.setEnabled(is_paired and bool(report.preview.plan.results))
         self.confirm.setEnabled(bool(report.preview.plan.results) and not errors)
-        has_own_reference = any(message.option == "relearn" for message in on_scores)
+        has_own_reference = any(message.option == "relearn" for message in on_steps)
         for choice in (self._again, self.confirm):
             is_main = (choice is self._again) == has_own_reference
             with_look(choice, "primary" if is_main else "").setDefault(is_main)
 
 
-def _on_stages(scaling: Scaling) -> list[Message]:
+def _on_steps(scaling: Scaling) -> list[Message]:
     """Give the notices that belong to none of the recipe's scaled columns."""
     others = set(scaling.used).difference(scaling.plan.ticked)
     return [
         *scaling.rows.notices,
-        *scaling.stage_notices,
+        *scaling.step_notices,
         *(m for p in sorted(others) for m in scaling.columns[p].notices),
     ]
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from core.base.messages import Message, excerpt, note
 from core.base.progress import Progress
+from core.pipeline.checkup import could_be_scaled
 from core.preview.table import Preview, preview_of
+from core.recipe.recipe import ColumnRecipe
 from core.reuse.find_columns import likeliest
 from core.reuse.pairing import Pairing
-from core.pipeline.checkup import could_be_scaled
-from core.recipe.recipe import ColumnRecipe
 
 _MAY_BE_TARGET = note("It may hold predictions of the recipe's target, {target}.")
 _ROWS_SHOWN = 200
@@ -82,7 +82,7 @@ def _unknown_results(pairing: Pairing, target: ColumnRecipe, keys: list[int]) ->
         and position not in pairing.pairs
         and position not in pairing.chosen
         and table.written_names[position] not in known
-        and could_be_scaled(table.columns[position].ordered, target.chain)
+        and could_be_scaled(table.columns[position].ordered, target.seen)
     ]
 
 

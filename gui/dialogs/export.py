@@ -1,5 +1,6 @@
 """Where and how the scaled table is written."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.base.messages import Message, Refusal, error, excerpt, note, phrase
+from core.base.messages import Message, Refusal, error, excerpt, phrase
+from core.pipeline.scaling import Scaling
 from core.plan.plan import Plan
 from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN
 from core.writing.clipboard import clipboard_mark
@@ -64,7 +66,9 @@ _LINE_ENDS = {
 class ExportDialog(BackgroundDialog):
     """Starts from the source's own way of writing, so that Export alone is enough."""
 
-    def __init__(self, parent: QWidget, document: Document, suggestion: Path) -> None:
+    def __init__(
+        self, parent: QWidget, document: Document, suggestion: Path, remarks: Sequence[Message] = ()
+    ) -> None:
         super().__init__(parent, tr("Export data"), tr("Export"), document.files)
         table, plan = document.table, document.plan
         assert table
@@ -90,13 +94,14 @@ class ExportDialog(BackgroundDialog):
         self._header = QCheckBox(tr("Write the column names"))
         self._header.setChecked(writes_header(table, plan))
         self._recipe = QCheckBox(tr("Save it too, to repeat or undo this scaling"))
-        if plan.row_step:  # which cannot be turned back
-            self._recipe.setText(tr("Save it too, to repeat this scaling"))
         self._scaling = document.preview.accepted()
+        recipe = self._scaling.recipe
+        if not recipe.columns or any(recipe.why_one_way(c.position) for c in recipe.columns):
+            self._recipe.setText(tr("Save it too, to repeat this scaling"))
         self._recipe.setChecked(True)
         self._with_values = QCheckBox(tr("With its numbers, which give away values from your data"))
         self._recipe.toggled.connect(self._with_values.setEnabled)
-        if self._scaling.recipe.privacy_notices:
+        if recipe.privacy_notices:
             self._recipe.setText(tr("Save its steps too, to learn again from other data"))
         self._make_text_choices()
         self._more = button(
@@ -105,7 +110,7 @@ class ExportDialog(BackgroundDialog):
         self.preview = ExportPreview()
         self._previewed: tuple[object, ...] = ()
         self._trouble, left_out = NoticeBox(), NoticeBox()
-        left_out.show_messages(document.preview.before_export(table))
+        left_out.show_messages([*remarks, *document.preview.before_export(table)])
 
         self._form = form = QFormLayout(verticalSpacing=6)
         form.addRow(tr("Format"), self._format)
@@ -133,7 +138,10 @@ class ExportDialog(BackgroundDialog):
         if not plan.ticked:
             form.setRowVisible(in_place, False)
             form.setRowVisible(self._beside, False)
-        summary = label(_summary(plan), wrap=True), label(_origin(plan), "muted", wrap=True)
+        summary = (
+            label(_summary(self._scaling), wrap=True),
+            label(_origin(plan), "muted", wrap=True),
+        )
         choices = stack(stack(*summary, spacing=2), self.preview, form, STRETCH, spacing=10)
         area = FittedArea(holding(choices))
         layout = stack(area, left_out, self._trouble, self.buttons, spacing=10, margin=16)
@@ -345,14 +353,18 @@ class ExportDialog(BackgroundDialog):
         self._show_first_rows()
 
 
-def _summary(plan: Plan) -> str:
+def _summary(scaling: Scaling) -> str:
     """Say which columns the export changes or adds."""
-    summary = tr("Every cell stays as it is.")
+    plan, summary = scaling.plan, tr("Every cell stays as it is.")
     if plan.ticked:
         wording = phrase(("1 column is scaled.", "{count:,} columns are scaled."))
         if plan.backwards:
             wording = phrase(("1 column is turned back.", "{count:,} columns are turned back."))
-        scaled = note(wording, count=len(plan.ticked))
+        dropped = sum(scaling.columns[position].is_dropped for position in plan.ticked)
+        scaled = tr(wording, count=len(plan.ticked) - dropped)
+        if dropped:
+            wording = phrase(("1 column is dropped.", "{count:,} columns are dropped."))
+            scaled += " " + tr(wording, count=dropped)
         summary = tr("{scaled} Every other cell stays as it is.", scaled=scaled)
     if plan.scores:
         wording = phrase(("1 new column comes last.", "{count:,} new columns come last."))

@@ -17,10 +17,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.base.messages import Message, excerpt, phrase
-from core.reuse.suggestion import Suggestion
+from core.base.messages import Joined, Message, excerpt, phrase
+from core.plan.following import without_recipe
 from core.plan.plan import RecipeUse
 from core.recipe.recipe import ColumnRecipe
+from core.reuse.suggestion import Suggestion
 from gui.kit import theme
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import (
@@ -177,7 +178,7 @@ class RecipeBar(QFrame):
 
     def _decline(self) -> None:
         if self._document.plan.use:
-            self._document.adopt(tr("stop using the recipe"), self._document.plan.without_recipe())
+            self._document.adopt(tr("stop using the recipe"), without_recipe(self._document.plan))
         self._drop_suggestions()
 
     def _show_partners(self) -> None:
@@ -212,9 +213,12 @@ class RecipeBar(QFrame):
             detail = _NEW_GROUPS if offer.has_new_groups else _OWN_REFERENCE
         elif is_outdated:
             detail = _OUTDATED
-            title = title if has_choice else phrase("Scale it with the outdated recipe {name}?")
         elif offer and offer.needless:
             detail = offer.needless
+        if is_outdated and learns_again:
+            detail = Message("{both}", {"both": Joined([_OUTDATED, detail], " ")})
+        if is_outdated and not has_choice:
+            title = phrase("Scale it with the outdated recipe {name}?")
         if offer and offer.needless and not has_work:
             title, stop = phrase("Nothing to turn back"), phrase("OK")
         parts: list[QLabel | QPushButton] = [self._title, self._detail, self._go, self._stop]

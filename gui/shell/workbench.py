@@ -24,6 +24,7 @@ from gui.shell.status import StatusBar
 from gui.shell.workspace import Workspace
 from gui.state.document import Document
 from gui.state.preferences import Preferences
+from gui.state.sessions import Sessions
 
 
 class Workbench(QObject):
@@ -44,11 +45,10 @@ class Workbench(QObject):
         document.table_changed.connect(self._follow_marks)  # before the views hear of it
         self.workspace, self.status = Workspace(document), StatusBar(document)
         self.opening = OpeningPage()
-        self.saving = SavingCommands(window, document, preferences, banner)
-        self.commands = Commands(window, document, preferences, banner, self.saving)
-        self.recipes = RecipeCommands(
-            window, document, preferences, self.saving, self.commands.sessions
-        )
+        sessions = Sessions(document, preferences.sessions_folder, self)
+        self.saving = SavingCommands(window, document, preferences, banner, sessions)
+        self.commands = Commands(window, document, preferences, banner, self.saving, sessions)
+        self.recipes = RecipeCommands(window, document, preferences, banner, self.saving, sessions)
         self.stages = StageCommands(window, document)
         self.mending = MendingCommands(window, document)
         self.figures = FigureCommands(window, document, self.saving)

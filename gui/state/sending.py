@@ -9,8 +9,8 @@ from core.base.arrays import Rows
 from core.base.messages import Joined, Message, Refusal, note, phrase
 from core.base.progress import Progress, stage
 from core.numbers.marks import DecimalMark
-from core.preview.table import Preview, preview_of
 from core.plan.plan import Plan
+from core.preview.table import Preview, preview_of
 from core.recipe.recipe import Recipe
 from core.table.table import Table
 from core.writing.clipboard import Copied, clipboard_mark, copy_of_cells, copy_of_table

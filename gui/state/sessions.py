@@ -1,15 +1,17 @@
 """Remembering the work on each file as it goes on, so that even a crash loses next to nothing."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from core.base.messages import OUT_OF_MEMORY, Message, Refusal, note, warning
+from core.base.messages import OUT_OF_MEMORY, Message, Refusal, excerpt, note, warning
 from core.base.progress import is_cancelled
+from core.plan.plan import Plan, RecipeUse
 from core.reuse.session import Resumed, Session
 from core.reuse.session_store import SessionStore
-from core.plan.plan import Plan
+from core.reuse.session_summary import digest_of
 from core.table.source import ReadOptions
 from core.table.table import Table
 from gui.state.document import Document
@@ -18,6 +20,10 @@ from gui.state.pulse import Pulse
 _DELAY_MS = 400  # a drag changes the plan many times in that while
 _NOT_KEPT = warning(
     "ScaleLab cannot remember your work on this file. {cause} Save a recipe to keep your settings."
+)
+_OUTDATED = warning(
+    "The recipe {name} is outdated: its table was corrected after it was saved. Open that table, "
+    "and save the recipe again."
 )
 _FAULT = note("It met a fault of its own ({kind}).")
 
@@ -58,6 +64,14 @@ class Sessions(QObject):
         """Whether the open file has work on single rows, which nothing else would keep."""
         table, plan = self._document.table, self._document.plan
         return self._path in self._unkept and bool(plan.omitted or (table and table.corrections))
+
+    def if_outdated(self, use: RecipeUse | None) -> list[Message]:
+        """Warn of a recipe that was saved before its own table was corrected."""
+        if use and not use.backwards and (outdated := self.store.outdated_recipes()):
+            with suppress(OSError):  # its file is gone
+                if digest_of(use.path) in outdated:
+                    return [_OUTDATED.about(name=excerpt(use.path.name))]
+        return []
 
     def wait(self) -> None:
         """Wait for what is being written. Call it from a job, after `write_now`."""
