@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from itertools import takewhile
 
 import numpy as np
 
@@ -11,13 +12,16 @@ from core.base.messages import Message, note, phrase
 from core.base.pieces import are_whole
 from core.base.progress import Progress, stop_if_cancelled, unwatched
 from core.guidance.grounds import Grounds
+from core.guidance.scalers import changes_shape
 from core.numbers.format import figure
-from core.preview.summary import FAR_OUT, Summary, against_normal
-from core.preview.table import Preview
+from core.plan.edits import Chain, as_advised, with_scalers
 from core.plan.facts import ColumnFacts
 from core.plan.jobs import job_of
 from core.plan.plan import Plan
 from core.plan.step import Step
+from core.preview.summary import FAR_OUT, Summary, against_normal
+from core.preview.table import Preview
+from core.table.column import Column
 from core.table.roles import Role
 from core.table.suspects import Suspect, suspects_in
 from core.table.table import Table
@@ -30,6 +34,8 @@ _INFLATED_SD = 1.25  # times the bulk's, from which far values distort a z-score
 _STRAIGHT = 0.99  # the correlation of a Q-Q plot that passes for a bell curve
 _UNDECIDED = note("Decide about these values first. If they are real, a z-score will do.")
 _UNTICKED = note("It is not ticked. Tick it to get advice.")
+_LABELS = note("It is read as labels, which need no scaling.")
+_DROPPED = note("A step drops it, so it needs no scaling.")
 _TARGET = note(
     "It is the column to predict. Left unscaled, it gives predictions that need no turning back."
 )
@@ -71,7 +77,8 @@ class Advice:
     step: Step | None  # None advises leaving the column as it is
     reason: Message
     suspects: Sequence[Suspect] = ()
-    chain: tuple[Step, ...] = ()  # all the steps, where the job asks for them as they are
+    chain: Chain = ()  # all the scalers, where the job asks for them as they are
+    keeps_tick: bool = False  # it needs no scaler, but its other steps still matter
 
 
 def advise(preview: Preview, purpose: Purpose, progress: Progress = unwatched) -> dict[int, Advice]:
@@ -86,26 +93,35 @@ def advise(preview: Preview, purpose: Purpose, progress: Progress = unwatched) -
 def basis_of(table: Table, plan: Plan, purpose: Purpose) -> object:
     """Give a value that stays equal for as long as the advice stays the same."""
     job = job_of(plan)
-    keeps_methods = job and job.reason and not job.row_step
-    methods = [[step.method for step in c.steps] for c in plan.columns] if keeps_methods else None
+    keeps_methods = job and job.reason and not job.compares_columns
+    methods = [(p.step.method, p.columns) for p in plan.steps] if keeps_methods else None
     return Grounds.of(table, plan), plan.target, plan.job, purpose, methods
 
 
 def following(plan: Plan, advice: Mapping[int, Advice]) -> Plan:
-    return plan.replacing({p: _advised(plan, p, given) for p, given in advice.items()})
+    scalers = {p: _scalers(plan, p, given) for p, given in advice.items() if given.step}
+    plan = with_scalers(plan, scalers) if scalers else plan
+    unscaled = [p for p, given in advice.items() if not (given.step or given.keeps_tick)]
+    return plan.replacing({position: _unticked(plan, position) for position in unscaled})
 
 
 def is_followed(plan: Plan, position: int, advice: Advice) -> bool:
-    advised = _advised(plan, position, advice)
-    return plan[position] == (advised.matching(plan.sd) if plan.sd else advised)
+    if advice.step is None:
+        return advice.keeps_tick or not plan[position].ticked
+    return plan[position].ticked and plan.scalers(position) == _scalers(plan, position, advice)
 
 
-def _advised(plan: Plan, position: int, advice: Advice) -> ColumnFacts:
-    column = plan[position]
+def _scalers(plan: Plan, position: int, advice: Advice) -> Chain:
+    assert advice.step
     if advice.chain and (job := job_of(plan)):  # asked anew, to keep goalposts typed since
-        return column.with_steps(job.steps_for(column.steps))
-    if advice.step:
-        return column.with_advice(advice.step)
+        steps = job.scalers_for(plan.scalers(position))
+    else:
+        steps = (as_advised(plan, position, advice.step),)
+    return tuple(step.matching(plan.sd) if plan.sd else step for step in steps)
+
+
+def _unticked(plan: Plan, position: int) -> ColumnFacts:
+    column = plan[position]
     if position == plan.target or not column.ticked:
         return column.auto_unticked()
     return column.with_tick(False)
@@ -126,19 +142,28 @@ class Adviser:
 
     def _settled(self, position: int) -> Advice | Floats:
         """Give the advice that does not depend on its shape, or else its sorted values."""
-        preview, shown = self._preview, self._preview.columns[position]
-        role, job = shown.plan.role, job_of(preview.plan)
-        if position == preview.plan.target:
+        preview, plan = self._preview, self._preview.plan
+        role, job = plan[position].role, job_of(plan)
+        if position == plan.target:
             return Advice(None, _TARGET)
-        if not shown.plan.ticked:
+        if not plan[position].ticked:
             return Advice(None, _UNTICKED if role is Role.MEASUREMENT else note(role.reason))
-        column = shown.outcome.column if preview.plan.row_step and shown.outcome else shown.column
+        assert preview.scaling
+        result, chain = preview.scaling.columns[position], plan.chain(position)
+        if result.labels is not None or any(step.method.makes_columns for step in chain):
+            return Advice(None, _LABELS, keeps_tick=True)
+        if result.is_dropped:
+            return Advice(None, _DROPPED, keeps_tick=True)
+        column, before = result.original, list(takewhile(lambda s: not s.method.is_scaler, chain))
+        if changes_shape(before) and not result.obstacle:
+            prepared = result.chain.after(len(before)).values[0]
+            column = Column.computed(prepared, column.cells.index, column.decimal)
         values = column.only(preview.rows.training).ordered
         if not len(values):
             return Advice(None, note(Role.EMPTY.reason))
         suspects = suspects_in(values)
         if job and job.reason:
-            steps = job.steps_for(shown.plan.steps)
+            steps = job.scalers_for(plan.scalers(position))
             return Advice(steps[-1], job.reason, suspects, steps)
         if self._purpose is Purpose.TREES:
             return Advice(None, note("Trees split it the same way in any units."), suspects)

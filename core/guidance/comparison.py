@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import numpy as np
 
 from core.base.arrays import Flags, Floats, evenly_spaced
-from core.base.progress import Progress, part
-from core.preview.column import ColumnPreview
-from core.preview.summary import Histogram
-from core.preview.table import Preview, preview_of
-from core.plan.facts import NO_STEPS, ColumnFacts
+from core.base.progress import Progress
+from core.guidance.scalers import changes_shape, under
+from core.pipeline.scaling import Scaling
+from core.plan.edits import as_advised, with_scalers
+from core.plan.plan import Plan
 from core.plan.score_edits import without_scores
 from core.plan.step import Step
+from core.preview.column import ColumnPreview
+from core.preview.summary import Histogram
+from core.preview.table import Preview
 from core.table.table import Table
 
 _OUTLIERS_DRAWN = 400
@@ -56,17 +58,30 @@ def compare(
     table: Table, preview: Preview, positions: list[int], progress: Progress
 ) -> Iterator[Variant]:
     plan = without_scores(preview.plan, preview.plan.scores)
-    evens_out = plan.row_step is not None  # which takes all the ticked columns
-    plan = plan.changed(plan.ticked, lambda c: c.with_steps(NO_STEPS).with_tick(evens_out))
     plan = plan.leaving_blank(positions, agreed=False)
-    steps = (None, *UNITS_ONLY, *RESHAPING)
+    steps, columns = (None, *UNITS_ONLY, *RESHAPING), preview.columns
     for done, step in enumerate(steps):
-        if step:
-            plan = plan.changed(positions, partial(ColumnFacts.with_steps, steps=(step,)))
-        watch = part(progress, done, len(steps))
-        preview = preview_of(table, plan, preview, watch)
-        variant = Variant(step, tuple(preview.columns[position] for position in positions))
+        progress(done / len(steps))
+        tried = under(plan, positions, step) if step else _unscaled(plan, positions)
+        results = Scaling.of(table, tried).columns
+        columns = {p: ColumnPreview.of(results[p], columns.get(p)).finished() for p in positions}
+        variant = Variant(step, tuple(columns[position] for position in positions))
         yield variant.measured() if variant.works else variant
+
+
+def using(plan: Plan, positions: list[int], step: Step | None) -> Plan:
+    """Give the columns one of the compared methods, or none."""
+    if step is None:
+        return _unscaled(plan, positions)
+    return with_scalers(plan, {p: (as_advised(plan, p, step),) for p in positions})
+
+
+def _unscaled(plan: Plan, positions: list[int]) -> Plan:
+    """Untick the columns, but for those whose other steps make them what they are."""
+    others = {p: [step for step in plan.chain(p) if not step.method.is_scaler] for p in positions}
+    prepared = [p for p in positions if plan[p].ticked and changes_shape(others[p])]
+    plan = under(plan, prepared, None) if prepared else plan
+    return plan.ticking((p for p in positions if p not in prepared), False)
 
 
 def shared_span(variants: Sequence[Variant]) -> tuple[float, float]:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def descend_both(preview: Preview, x: int, y: int, target: int) -> tuple[Descent
     if len({x, y, target}) < 3:
         raise Refusal(error("Choose three different columns."))
     shown = [preview.columns[position] for position in (x, y, target)]
-    if not (shown[0].recipe and shown[1].recipe):
+    if not (shown[0].after and shown[1].after):
         raise Refusal(error("Both columns need a result to compare. Tick them in the list."))
     raw = _sample(preview, [x, y, target])
     rows = _rows(shown[0].column)
@@ -48,7 +48,7 @@ def descend_both(preview: Preview, x: int, y: int, target: int) -> tuple[Descent
 def telling_pair(preview: Preview, target: int) -> tuple[int, int] | None:
     """Pick the two ticked columns whose valley scaling widens most."""
     inputs = [p for p in preview.plan.ticked if p not in (target, preview.plan.target)]
-    positions = [p for p in inputs if preview.columns[p].recipe][:_COLUMNS_TRIED]
+    positions = list(islice((p for p in inputs if preview.columns[p].after), _COLUMNS_TRIED))
     columns = dict(zip(positions, _sample(preview, positions), strict=True))
     (has_target,) = ~np.isnan(_sample(preview, [target]))
 

@@ -13,7 +13,7 @@ from core.base.child import follow_parent
 from core.base.messages import OUT_OF_MEMORY, Refusal, error
 from core.base.pieces import THREADS, in_parallel
 from core.base.progress import Progress
-from core.guidance.dataset import Chains, Dataset
+from core.guidance.dataset import Dataset
 
 Folds = list[tuple[Indices, Indices]]
 # Gives the score on the test rows, and whether the model finished learning.
@@ -40,13 +40,13 @@ def tester_for(model: str, *, classes: bool) -> Iterator[_Tester]:
 
 
 def fold_scores(
-    data: Dataset, outcomes: Floats, folds: Folds, chains: Chains, test: _Tester, progress: Progress
+    data: Dataset, outcomes: Floats, folds: Folds, test: _Tester, progress: Progress
 ) -> tuple[Floats, int]:
     """Give each fold's score, and how many fits did not converge."""
     too_large = Refusal(error("The model cannot handle numbers of this size."))
 
     def scored(fold: tuple[Indices, Indices]) -> tuple[float, bool]:
-        features = data.features(chains, held_out=fold[1])
+        features = data.features(held_out=fold[1])
         try:
             return test(features, outcomes, *fold)
         except ValueError as failure:

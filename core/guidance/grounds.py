@@ -2,23 +2,33 @@
 
 from dataclasses import dataclass
 
+from core.plan.edits import all_ticked
 from core.plan.plan import Plan
 from core.table.table import Table
 
 
 @dataclass(frozen=True)
 class Grounds:
-    """The numbers that reach the columns' steps. A change of method leaves them as they are."""
+    """The numbers that reach the columns' scalers. A change of method leaves them as they are."""
 
     table: Table
-    inputs: tuple[int, ...]
+    inputs: tuple[int, ...]  # the ticked columns that can take a scaler
     settings: tuple[object, ...]
 
     @classmethod
     def of(cls, table: Table, plan: Plan, target: int | None = None) -> "Grounds":
         codes = [column.missing_codes for column in plan.columns[: plan.width]]
-        stages = plan.rows, plan.omitted, plan.fill, plan.row_step, plan.sd, plan.use
-        inputs = plan.ticked
-        if target in inputs:
-            inputs = tuple(position for position in inputs if position != target)
-        return cls(table, inputs, (plan.names[: plan.width], codes, *stages))
+        ticked, steps = frozenset(plan.ticked) - {target}, list[object]()
+        for planned in plan.steps:
+            step, columns = planned.step, planned.columns & ticked
+            if columns and not step.method.is_scaler:
+                steps.append((step, columns))
+        own_rows = {
+            (position, planned.step.groups, planned.step.reference)
+            for planned in plan.steps
+            if (planned.step.groups, planned.step.reference) != (None, None)
+            for position in planned.columns & ticked
+        }
+        rules = plan.rows, plan.omitted, own_rows, plan.sd, plan.use
+        inputs = tuple(sorted(ticked & all_ticked(plan)))
+        return cls(table, inputs, (plan.names[: plan.width], codes, steps, *rules))

@@ -10,8 +10,8 @@ from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.base.progress import Progress, unwatched
 from core.guidance.dataset import Chains, dataset_of, open_rows
 from core.guidance.grounds import Grounds
-from core.plan.plan import Plan
 from core.pipeline.rows import RowSets
+from core.plan.plan import Plan
 from core.table.table import Table
 
 MODELS_WITHOUT_TARGET = {"kmeans": phrase("k-means clustering"), "pca": phrase("PCA")}
@@ -39,7 +39,7 @@ class Structure:
 
     def holds_for(self, table: Table, plan: Plan) -> bool:
         grounds = Grounds.of(table, plan, plan.target)
-        return grounds == self.grounds and [plan[p].steps for p in grounds.inputs] == self.chains
+        return grounds == self.grounds and list(map(plan.chain, grounds.inputs)) == self.chains
 
 
 def look_at(
@@ -51,18 +51,20 @@ def look_at(
     if refusal := data.refusal:
         raise Refusal(refusal)
     clusters = clusters if model == "kmeans" else 1
-    if data.table.width < 2 or len(data.rows) <= max(clusters, 2):
+    raw, scaled = data.unscaled().named_features(), data.named_features()
+    keys = [key for key in scaled if key in raw]  # a step may drop a column from one side only
+    if len(keys) < 2 or len(data.rows) <= max(clusters, 2):
         wording = phrase("This needs two or more ticked columns, and more than {count} rows.")
         raise Refusal(error(wording, count=max(clusters, 2)))
     from core.guidance.pipeline import filler
 
     pictures: list[Picture] = []
-    for chains in ((), data.chains):
+    for side in (raw, scaled):
         progress(len(pictures) / 2)
-        features = filler().fit_transform(data.features(chains))
+        features = filler().fit_transform(np.transpose([side[key] for key in keys]))
         pictures.append(_picture(features, clusters))
     before, after = pictures
-    names = data.plan.names[: len(data.plan.ticked)]
+    names = tuple(name for _, name in keys)
     verdict = note(
         "Before scaling, {column} makes up {before:.1%} of the differences between the rows. "
         "After it, the largest share is {after:.1%}. Equal shares would be {even:.1%}.",
@@ -72,9 +74,8 @@ def look_at(
         after=after.shares.max(),
     )
     grounds, notices = Grounds.of(table, plan, plan.target), [*notices, *data.notices]
-    return Structure(
-        grounds, data.chains, names, before, after, (verdict, _NO_RANKING), tuple(notices)
-    )
+    chains = list(map(plan.chain, grounds.inputs))
+    return Structure(grounds, chains, names, before, after, (verdict, _NO_RANKING), tuple(notices))
 
 
 def _picture(features: Floats, clusters: int) -> Picture:

@@ -24,7 +24,8 @@ def likely_target(table: Table, plan: Plan) -> int | None:
     """Give the marked column, or else one of labels, or else the last measurement."""
     if plan.target is not None:
         return plan.target
-    taken = {*plan.labelling, *(rule.position for rule in plan.rows.left_out)}
+    operands = (p for step in plan.active_steps.values() for p in step.operands.values())
+    taken = {*plan.grouping, *operands, *(rule.position for rule in plan.rows.left_out)}
     free = [position for position in range(plan.width) if position not in taken]
     measurements = [position for position in free if plan[position].role is Role.MEASUREMENT]
     # What is to be predicted most often ends a table, and otherwise comes early in it.

@@ -1,7 +1,7 @@
 """Scoring a model under each scaling, by cross-validation."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,16 +9,17 @@ import numpy as np
 from core.base.arrays import Floats
 from core.base.messages import Figure, Message, Refusal, error, excerpt, note, phrase, warning
 from core.base.progress import Progress, part, unwatched
-from core.guidance.dataset import Chains, Dataset, dataset_of, open_rows
+from core.guidance.dataset import Dataset, dataset_of, open_rows
 from core.guidance.folds import Folds, fold_scores, tester_for
 from core.guidance.grounds import Grounds
+from core.guidance.scalers import under
 from core.guidance.target import holds_classes, target_values
 from core.guidance.verdict import Score, verdict_on
-from core.steps import MAIN_METHODS
-from core.plan.facts import NO_STEPS
-from core.plan.plan import Plan
 from core.pipeline.rows import RowSets
-from core.plan.step import KindOfSd, Step, with_sd
+from core.plan.edits import with_chains
+from core.plan.plan import Plan
+from core.plan.step import Step
+from core.steps import MAIN_METHODS
 from core.table.table import Table
 
 MODELS = {
@@ -78,13 +79,12 @@ class Trial:
         return is_wanted and Grounds.of(table, plan, self.target) == self.grounds
 
     def in_use(self, plan: Plan) -> Score | None:
-        chains = [plan[position].steps for position in self.grounds.inputs]
+        chains = list(map(plan.chain, self.grounds.inputs))
         return next((score for score in self.scores if score.chains == chains), None)
 
     def using(self, plan: Plan, score: Score) -> Plan:
         """Give the inputs the steps that earned this score."""
-        chains = zip(self.grounds.inputs, score.chains, strict=True)
-        return plan.replacing({p: plan[p].with_steps(steps) for p, steps in chains})
+        return with_chains(plan, dict(zip(self.grounds.inputs, score.chains, strict=True)))
 
     def remarks_on(self, plan: Plan) -> list[Message]:
         """Say how the plan's methods differ from those that were tried."""
@@ -117,19 +117,20 @@ def try_model(
     guess = _guessing(outcomes, folds, classes=classes)
     how = _HOW.about(folds=splits, repeats=_REPEATS)
     trial = Trial(Grounds.of(table, plan, target), target, model, classes, (), guess, (), how, ())
-    candidates, scores = _candidates(data.chains, plan.sd), []
+    candidates, scores = _candidates(plan, trial.grounds.inputs), []
     with tester_for(model, classes=classes) as test:
-        for done, (method, label, chains) in enumerate(candidates):
+        for done, (method, label, tried) in enumerate(candidates):
             watch = part(progress, done, len(candidates))
             try:
                 if method == "plan" and (refusal := data.refusal):
                     raise Refusal(refusal)
-                steps = () if method == "none" else chains
-                values, stuck = fold_scores(data, outcomes, folds, steps, test, watch)
+                values, stuck = fold_scores(data.with_steps_of(tried), outcomes, folds, test, watch)
             except Refusal as failure:
                 notices.append(_LEFT_OUT.about(label=label, cause=failure.message))
                 continue
-            scores.append(Score(method, label, values, chains))
+            scores.append(
+                Score(method, label, values, list(map(tried.chain, trial.grounds.inputs)))
+            )
             if scores[0].method == "none":
                 so_far(replace(trial, scores=tuple(scores)))
             if stuck:
@@ -162,15 +163,12 @@ def _material(
     return data, outcomes[data.rows], [*notices, *data.notices]
 
 
-def _candidates(planned: Chains, sd: KindOfSd | None) -> list[tuple[str, Message, Chains]]:
-    found: list[tuple[str, Message, Chains]] = [
-        ("none", phrase("No scaling"), [NO_STEPS] * len(planned))
-    ]
+def _candidates(plan: Plan, inputs: Sequence[int]) -> list[tuple[str, Message, Plan]]:
+    found = [("none", phrase("No scaling"), under(plan, inputs, None))]
     for method in MAIN_METHODS:
-        steps = with_sd((Step.of(method),), sd or "population")
-        found.append((method.id, method.short_label, [steps] * len(planned)))
-    if all(chains != planned for _, _, chains in found):
-        found.append(("plan", phrase("Your settings"), planned))
+        found.append((method.id, method.short_label, under(plan, inputs, Step.of(method))))
+    if all(any(tried.chain(p) != plan.chain(p) for p in inputs) for _, _, tried in found):
+        found.append(("plan", phrase("Your settings"), plan))
     return found
 
 

@@ -26,7 +26,7 @@ class Score:
     method: str
     label: Message
     folds: Floats
-    chains: Chains = ()  # the steps that each input had
+    chains: Chains = ()  # all the steps that each input had
 
     @property
     def mean(self) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import zip_longest
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
@@ -10,9 +11,9 @@ from PySide6.QtWidgets import QWidget
 from core.base.messages import note, phrase
 from core.base.progress import Progress
 from core.guidance.advice import Advice, Purpose, advise, basis_of, following, is_followed
-from core.preview.table import Preview
 from core.plan.jobs import job_of
 from core.plan.plan import Plan
+from core.preview.table import Preview
 from core.table.suspects import named_values
 from core.table.table import Table
 from gui.guide.controls import choice, show_use, titled, use_button
@@ -43,8 +44,14 @@ class _Suggestions:
 
     def update(self, plan: Plan) -> None:
         """Look only at the columns that changed, or a slider would lag on a wide table."""
-        earlier, self.plan = self.plan.columns, plan
-        changed = {p for p in self.advice if plan.columns[p] is not earlier[p]}
+        earlier, self.plan = self.plan, plan
+        changed = {p for p in self.advice if plan[p] is not earlier[p]}
+        for old, new in zip_longest(earlier.steps, plan.steps):
+            if old and new and old.step == new.step:
+                changed |= old.columns ^ new.columns
+            else:
+                changed = changed.union(*(planned.columns for planned in (old, new) if planned))
+        changed.intersection_update(self.advice)
         self.untaken -= changed
         self.untaken |= {p for p in changed if not is_followed(plan, p, self.advice[p])}
 

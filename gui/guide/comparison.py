@@ -4,11 +4,11 @@ from functools import partial
 
 from core.base.messages import phrase
 from core.base.progress import Progress
-from core.guidance.comparison import RESHAPING, UNITS_ONLY, Variant, compare, whole_span
+from core.guidance.comparison import RESHAPING, UNITS_ONLY, Variant, compare, using, whole_span
 from core.guidance.grounds import Grounds
+from core.plan.step import Step
 from core.preview.cloud import Cloud, cloud_of
 from core.preview.table import Preview
-from core.plan.step import Step
 from core.table.table import Table
 from gui.guide.controls import column_list, titled
 from gui.guide.flow import Flow
@@ -85,8 +85,10 @@ class ComparisonPage(WorkingPage):
 
     def show_uses(self) -> None:
         plan, positions = self.document.plan, self._positions()
-        columns = [plan[position] for position in positions]
-        used = {tuple(step.method for step in c.steps) if c.ticked else () for c in columns}
+        scalers = (
+            plan.scalers(position) if plan[position].ticked else () for position in positions
+        )
+        used = {tuple(step.method for step in steps) for steps in scalers}
         can_choose = all(map(plan.can_tick, positions))
 
         def state(step: Step | None) -> tuple[str, bool] | None:
@@ -108,10 +110,8 @@ class ComparisonPage(WorkingPage):
 
     def _choose(self, step: Step | None) -> None:
         self._select()
-        self.document.edit(
-            tr("change of method"),
-            self._positions(),
-            lambda column: column.with_advice(step) if step else column.with_tick(False),
+        self.document.adopt(
+            tr("change of method"), using(self.document.plan, self._positions(), step)
         )
 
 

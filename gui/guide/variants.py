@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from core.base.messages import phrase
 from core.guidance.comparison import Variant, shared_span
 from core.numbers.format import figure
-from core.preview.cloud import Cloud
 from core.plan.step import Step
+from core.preview.cloud import Cloud
 from gui.guide.controls import show_use
 from gui.guide.lanes import WORDS_FROM, Lanes
 from gui.guide.page import small_pane
@@ -53,7 +53,7 @@ class Tile:
         self._dots.setVisible(is_pair)
         self.pane.caption.setText("" if is_pair else _bulk(variant))
         self._density.draw(cloud, [self.pane.fill])
-        names = [column.plan.name for column in variant.columns]
+        names = [column.facts.name for column in variant.columns]
         self.pane.title_axes(names[0], names[1] if is_pair else tr("Rows"))
         self.pane.plot.getAxis("left").counts_rows = not is_pair
         if is_pair:
@@ -119,7 +119,7 @@ class SharedAxis(Lanes):
             for variant in variants
         ]
         self.show_lanes(words, padded(low, high))
-        pane.title_axes(tr("{column}, scaled", column=working[0].columns[0].plan.name))
+        pane.title_axes(tr("{column}, scaled", column=working[0].columns[0].facts.name))
         is_cut = bool(((far < low) | (far > high)).any())
         pane.caption.setText(tr("Arrows: outliers beyond the edge.") if is_cut else "")
 

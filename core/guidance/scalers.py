@@ -1,0 +1,30 @@
+"""Telling a column's scalers, which advice and trials exchange, from its other steps."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from core.plan.edits import Chain, with_scalers
+from core.plan.plan import Plan
+from core.plan.step import Step
+
+
+def under(plan: Plan, positions: Iterable[int], step: Step | None) -> Plan:
+    """Give columns one scaler, or none. It gets the groups and rows of the last that they had."""
+
+    def scalers(position: int) -> Chain:
+        if step is None:
+            return ()
+        last = (step, *plan.scalers(position))[-1]
+        if last.groups is None and last.reference is None:
+            return (step,)
+        return (replace(step, groups=last.groups, reference=last.reference),)
+
+    return with_scalers(plan, {position: scalers(position) for position in positions})
+
+
+def changes_shape(steps: Iterable[Step]) -> bool:
+    """Whether a column's own numbers no longer show what a scaler would get after these steps."""
+    return any(
+        step.method.changes_shape or step.method.works_across_columns or step.operands
+        for step in steps
+    )
