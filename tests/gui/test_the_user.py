@@ -6,7 +6,7 @@ import pytest
 def test_a_dialog_that_never_opens_fails(user):
     user.in_next_dialog(user.clicking("Close"))
     with pytest.raises(AssertionError, match="did not open"):
-        user.click("Robust")
+        user.click("Robust (median and IQR)")
 
 
 def test_an_absent_entry_cannot_be_picked(user):
@@ -16,6 +16,6 @@ def test_an_absent_entry_cannot_be_picked(user):
 
 
 def test_what_is_disabled_cannot_be_used(user):
-    for act, name in ((user.menu, "undo"), (user.click, "Reset")):
+    for act, name in ((user.menu, "undo"), (user.click, "Undo")):
         with pytest.raises(AssertionError, match="disabled"):
             act(name)

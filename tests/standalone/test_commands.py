@@ -10,8 +10,9 @@ from click.testing import CliRunner
 from cli import main
 from core.guidance.structure import MODELS_WITHOUT_TARGET
 from core.guidance.trials import MODELS
-from core.steps import METHODS
 from core.reading.read import read_table
+from core.steps import METHODS
+from core.steps.parameters import OtherColumn
 
 FIXTURES = Path(__file__).parent.parent / "core/reading"
 
@@ -44,7 +45,11 @@ def test_it_knows_its_version(app):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_gives_what_the_source_gives(app, data, method):
-    chosen = "-c", "share", "-m", method
+    keys = (p.key for p in METHODS[method].parameters if isinstance(p, OtherColumn))
+    operand = "".join(f":{key}=température" for key in keys)
+    chosen = "-c", "share", "-m", method + operand
+    if METHODS[method].works_across_columns and not operand:
+        chosen += "-c", "température"
     run(app, "scale", data, *chosen, "-o", app.folder / "built.csv")
     from_source("scale", data, *chosen, "-o", app.folder / "source.csv")
     assert (app.folder / "built.csv").read_bytes() == (app.folder / "source.csv").read_bytes()

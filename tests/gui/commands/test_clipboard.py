@@ -16,6 +16,7 @@ from PySide6.QtGui import QGuiApplication
 from core.writing import clipboard as writing
 from gui.state import clipboard
 
+MIN_MAX = "0 to 1 (min-max, normalise)"
 COPIED = Path(__file__).with_name("copied")
 EXCEL_XML = 'application/x-qt-windows-mime;value="XML Spreadsheet"'
 REPORT = [
@@ -43,13 +44,6 @@ def paste(user, text, markup=None, kind="text/html"):
     user.click("Paste cells")
 
 
-def scale_all(user):
-    user.click("Min-max")
-    plan = user.document.plan
-    if len({plan[position].steps for position in plan.ticked}) > 1:
-        user.click(f"Use for all {len(plan.ticked)} ticked")
-
-
 def paste_from_calc(user, name="calc"):
     paste(user, *((COPIED / f"{name}.{end}").read_text("utf-8") for end in ("txt", "html")))
 
@@ -59,7 +53,7 @@ def export(user, *clicks):
         user.pick("Format", "Clipboard")
         user.clicking(*clicks, "Copy")(dialog)
 
-    scale_all(user)
+    user.click(MIN_MAX)
     user.in_next_dialog(copy)
     user.menu("export")
     return copied_lines()
@@ -97,7 +91,7 @@ def test_every_pasted_row_comes_back_in_its_place(newcomer):
 
 def test_added_columns_are_named_in_the_header_and_blank_outside_the_table(newcomer):
     paste(newcomer, REPORT)
-    scale_all(newcomer)
+    newcomer.click(MIN_MAX)
     newcomer.click("Copy the data")
     lines = copied_lines()
     assert lines[2:5] == [
@@ -111,7 +105,7 @@ def test_added_columns_are_named_in_the_header_and_blank_outside_the_table(newco
 
 def test_one_column_of_results_lines_up_with_what_was_pasted(newcomer):
     paste(newcomer, REPORT)
-    scale_all(newcomer)
+    newcomer.click(MIN_MAX)
     newcomer.space.data.view.selectColumn(2)
     newcomer.click("Copy the data")
     texts = [re.sub("<.*?>", "", cell) for (cell,) in copied_cells()]
@@ -127,7 +121,7 @@ def test_joined_header_rows_both_come_back(newcomer):
 
 def test_cells_without_a_header_get_none(newcomer):
     paste(newcomer, ["a\t1.5", "b\t2.5", "c\t5.5"])
-    scale_all(newcomer)
+    newcomer.click(MIN_MAX)
     newcomer.click("Copy the data")
     assert copied_lines() == ["a\t1.5\t0", "b\t2.5\t0.25", "c\t5.5\t1"]
 

@@ -7,6 +7,8 @@ from PySide6.QtCore import QSettings
 from core.table.corrections import corrected
 from gui.state.preferences import Preferences
 
+ROBUST = "Robust (median and IQR)"
+
 
 def folder_of(user):
     return user.window.findChild(Preferences).sessions_folder
@@ -20,7 +22,7 @@ def correct_an_age(user):
 def test_work_survives_a_crash_and_one_click_starts_afresh(user, launch, qtbot, tmp_path):
     assert not folder_of(user).exists()
     correct_an_age(user)
-    user.click("Robust")
+    user.click(ROBUST)
     qtbot.wait(500)  # the first window is never closed, so only its own timer can have written
     qtbot.waitUntil(lambda: any(folder_of(user).glob("*.gz")))
     assert "*" not in user.window.windowTitle()
@@ -40,7 +42,8 @@ def test_work_survives_a_crash_and_one_click_starts_afresh(user, launch, qtbot, 
 
 def test_reload_keeps_corrections_while_their_rows_are_there(user, write):
     correct_an_age(user)
-    user.click("Robust")
+    user.click_column("age")
+    user.click(ROBUST)
     user.menu("reload")
     assert "has not changed" in user.window.banner.text()
     assert user.document.shown.before.min == 19
@@ -57,13 +60,13 @@ def test_reload_keeps_corrections_while_their_rows_are_there(user, write):
 
 
 def test_quitting_asks_nothing_and_forgetting_leaves_nothing(user, launch, qtbot, tmp_path):
-    user.click("Robust")
+    user.click(ROBUST)
     user.menu("quit")
     assert not user.window.isVisible()
     user = launch()
     user.open(tmp_path / "staff.csv")
     assert user.listed()["age"] == "Robust"
-    user.click("Min-max")
+    user.click("0 to 1 (min-max, normalise)")
 
     user.in_next_dialog(user.clicking("Forget them"))
     user.window.menus.submenus["recent"].actions()[-1].trigger()
@@ -75,7 +78,7 @@ def test_quitting_asks_nothing_and_forgetting_leaves_nothing(user, launch, qtbot
 
 def test_work_that_cannot_be_remembered_is_asked_about(user, qtbot, tmp_path):
     folder_of(user).write_text("a file in the folder's place")
-    user.click("Robust")
+    user.click(ROBUST)
     qtbot.waitUntil(lambda: "cannot remember your work" in user.window.banner.text())
     assert "*" in user.window.windowTitle()
     user.in_next_dialog(user.clicking("Cancel"))

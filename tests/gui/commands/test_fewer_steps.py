@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QDesktopServices
 
+MIN_MAX = "0 to 1 (min-max, normalise)"
 JUNE = "age,pay\n38,1360\n28,2125\n"
 
 
@@ -21,8 +22,7 @@ def offered(user, write, qtbot):
         user.open(write(text, name))
         qtbot.waitUntil(user.space.recipe_bar.isVisible)
 
-    user.click("Min-max")
-    user.click("Use for all 2 ticked")
+    user.click(MIN_MAX)
     return offered
 
 
@@ -37,8 +37,7 @@ def test_the_export_is_previewed_and_can_then_be_opened(user, tmp_path, monkeypa
         assert "The old ones are not exported" in user.reads()
         user.click("Export")
 
-    user.click("Min-max")
-    user.click("Use for all 2 ticked")
+    user.click(MIN_MAX)
     user.in_next_dialog(look)
     user.click("Export data")
     assert seen[0].startswith("008,blue,35,0.425,1400,0.2156")
@@ -55,7 +54,7 @@ def test_one_click_uses_the_chosen_recipe_and_exports_but_never_over_a_file(
 ):
     user.in_next_dialog(user.choosing(tmp_path / "first.json"))
     user.menu("recipe")
-    user.click("Robust")
+    user.click("Robust (median and IQR)")
     export(user)
     offered(JUNE, "june.csv")
     user.pick("Recipe", "first.json")
@@ -106,7 +105,7 @@ def test_the_check_up_offers_the_target_for_a_column_of_any_name(user, write, tm
 
     user.document.adopt("", user.document.plan.with_target(3))
     user.click_column("pay")
-    user.click("Min-max")
+    user.click(MIN_MAX)
     export(user)
     user.open(write("who,output\na,0.2\nb,0.5\n", "model.csv"))
     user.in_next_dialog(user.choosing(tmp_path / "staff_scaled_recipe.json"), accept_the_offer)

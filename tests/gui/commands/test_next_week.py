@@ -76,6 +76,33 @@ def test_a_recipe_from_before_a_correction_is_called_outdated(newcomer, write, q
     ]
 
 
+def test_an_outdated_recipe_is_called_so_beside_learn_again_in_the_check_up_and_at_export(
+    newcomer, write, qtbot
+):
+    user, outdated = newcomer, "is outdated: its table was corrected"
+
+    def warned_before(action):
+        def look(_):
+            user.wait()
+            assert outdated in user.reads()
+            user.click(action)
+
+        return look
+
+    user.open(write(plates(10), "week1.csv"))
+    user.set_rows(("Separately for each", "plate"), ("Against", "the rows where type", "control"))
+    export(user)
+    user.document.mend("", lambda table, plan: (corrected(table, 0, 2, "9.5"), plan))
+    user.wait()
+    said = offered(user, qtbot, write(plates(14), "week2.csv"))
+    assert outdated in said
+    assert "reference rows of its own" in said
+    user.in_next_dialog(warned_before("Use the recipe"))
+    user.click("Use the recipe")
+    user.in_next_dialog(warned_before("Export"))
+    user.menu("export")
+
+
 PATIENTS = "patient,count\n" + "".join(f"P-0{417 + n // 3},{400 + n**2}.25\n" for n in range(12))
 
 
@@ -94,6 +121,40 @@ def test_an_export_by_patient_saves_only_steps_which_serve_to_learn_again(
     user.click("Learn again")
     assert "A rule is missing" in user.window.banner.text()
     assert user.document.plan.rows.groups == (0,)
+
+
+def test_a_recipe_of_steps_offers_to_learn_again_each_time_that_it_is_chosen(
+    newcomer, write, tmp_path
+):
+    user = newcomer
+    user.open(write(PATIENTS, "a.csv"))
+    user.set_rows(("Separately for each", "patient"))
+    export(user)
+    user.open(write(PATIENTS, "b.csv"))
+    for _ in range(2):
+        user.click("Robust (median and IQR)")
+        user.in_next_dialog(user.choosing(tmp_path / "a_scaled_recipe.json"))
+        user.click("Use a recipe")
+        assert "can only be learned again" in user.window.banner.text()
+        user.click("Learn again")
+        assert (user.listed()["count"], user.document.plan.rows.groups) == ("Standard", (0,))
+
+
+def test_a_missing_rule_is_made_again_from_its_notice(newcomer, write, qtbot):
+    def choose(_):
+        newcomer.tick("Values for Leave out", "P-0419")
+        newcomer.click("OK")
+
+    user = newcomer
+    user.open(write(PATIENTS, "a.csv"))
+    user.set_rows(("Leave out", "the rows where patient", "P-0418"))
+    export(user)
+    offered(user, qtbot, write(PATIENTS, "b.csv"))
+    user.click("Learn again")
+    assert "A rule is missing" in user.window.banner.text()
+    user.in_next_dialog(choose)
+    user.click("Choose the rows…")
+    assert user.document.preview.rows.kept.tolist() == [True] * 6 + [False] * 3 + [True] * 3
 
 
 def test_the_numbers_are_saved_if_the_box_is_ticked(newcomer, write, tmp_path):

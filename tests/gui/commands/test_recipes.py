@@ -5,8 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 
 @pytest.fixture
 def recipe(user, tmp_path):
-    user.click("Min-max")
-    user.click("Use for all 2 ticked")
+    user.click("0 to 1 (min-max, normalise)")
     user.in_next_dialog(user.choosing(tmp_path / "r.json"))
     user.click("Save recipe")
     return tmp_path / "r.json"
@@ -36,7 +35,8 @@ def test_learn_restart_apply_to_a_renamed_column_and_undo_predictions(
     user.in_next_dialog(user.choosing(recipe), accept_the_suggestion)
     user.click("Use a recipe")
     assert "Using the recipe “r.json”" in user.reads()
-    assert not user.find("Robust").isEnabled()
+    with pytest.raises(LookupError):
+        user.find("Robust (median and IQR)")
     assert user.space.plots.views[0].before.plot.viewRange()[0][0] < 850
     export(user)
     assert (tmp_path / "june_scaled.csv").read_text() == "wage,AGE\n0.2,0.5\n2,0.25\n"

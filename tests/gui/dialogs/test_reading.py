@@ -6,6 +6,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSpinBox, QTableView
 from python_calamine import CalamineWorkbook
 
+MIN_MAX = "0 to 1 (min-max, normalise)"
+
 
 def confirm_reading(user, dialog):
     user.qtbot.waitUntil(dialog.confirm.isEnabled)
@@ -34,7 +36,7 @@ def test_an_ambiguous_file_shows_both_readings(newcomer, write):
 def test_a_row_is_put_back_and_the_settings_survive(newcomer, write):
     newcomer.open(write("n,x,y\na,1.5,3\nb,2,9\nTotal,7,1\n"))
     assert "Row 4 holds totals" in newcomer.window.banner.text()
-    newcomer.click("Robust")
+    newcomer.click("Robust (median and IQR)")
     newcomer.click_column("y", on_tick=True)
 
     def put_back(dialog):
@@ -103,7 +105,7 @@ def test_names_and_codes_reach_the_plot_and_the_export(newcomer, write, tmp_path
 def test_pasted_cells_go_back_to_the_clipboard_row_for_row(newcomer):
     QGuiApplication.clipboard().setText("n\tx\r\na\t1,5\r\n\t\r\nb\t2,5\r\n")
     newcomer.click("Paste cells")
-    newcomer.click("Min-max")
+    newcomer.click(MIN_MAX)
     newcomer.in_next_dialog(
         lambda _: (newcomer.pick("Format", "Clipboard"), newcomer.click("Copy"))
     )
@@ -118,7 +120,7 @@ def test_the_export_takes_another_format_or_dialect(user, tmp_path):
         user.pick("Decimal mark", "comma")
         user.click("Export")
 
-    user.click("Min-max")
+    user.click(MIN_MAX)
     user.in_next_dialog(as_european)
     user.menu("export")
     assert "008;blue;0,425;" in (tmp_path / "staff_scaled.csv").read_text()
@@ -222,7 +224,7 @@ def test_an_spss_file_shows_its_labels_and_goes_out_with_them(newcomer, tmp_path
 def test_whole_numbers_between_semicolons_are_exported_with_commas(newcomer, write, tmp_path):
     newcomer.open(write("Woche;Zahl\na;10\nb;20\nc;50\n"))
     assert "results get decimal commas" in newcomer.window.banner.text()
-    newcomer.click("Min-max")
+    newcomer.click(MIN_MAX)
     newcomer.in_next_dialog(newcomer.clicking("Export"))
     newcomer.menu("export")
     assert (tmp_path / "in_scaled.csv").read_text() == "Woche;Zahl\na;0\nb;0,25\nc;1\n"

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 from core.base.messages import Message
 from gui.language.translate import LANGUAGES, tr
 
+MIN_MAX = "0 to 1 (min-max, normalise)"
+
 
 def switch(user, code):
     entries = user.window.menus.submenus["language"].actions()
@@ -17,7 +19,7 @@ def switch(user, code):
 
 
 def test_a_new_language_keeps_the_table_and_its_history_and_is_remembered(user, launch):
-    user.click("Robust")
+    user.click("Robust (median and IQR)")
     switch(user, "fr")
     assert user.listed()["age"] == "Robuste"
     user.menu("undo")
@@ -61,7 +63,7 @@ def test_the_report_follows_the_windows_language(newcomer, write, tmp_path, code
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_the_window_fits_a_small_screen_and_writes_the_same_files(user, tmp_path, code):
     switch(user, code)
-    user.click(tr("Min-max"))
+    user.click(tr(MIN_MAX))
     user.type(tr("Low end"), "-0,5")
     user.in_next_dialog(user.clicking(tr("Export")))
     user.menu("export")
@@ -73,11 +75,11 @@ def test_the_window_fits_a_small_screen_and_writes_the_same_files(user, tmp_path
     assert user.window.width() == 683
     assert menus.toolbar.widgetForAction(menus.actions["export"]).isVisible()
     assert space.plots.width() >= space.plots.minimumSizeHint().width()
-    assert space.method.width() >= space.method.minimumSizeHint().width()
+    assert space.steps.width() >= space.steps.minimumSizeHint().width()
 
 
 def test_a_field_takes_persian_digits_and_shows_the_languages_mark(user):
-    user.click("Min-max")
+    user.click(MIN_MAX)
     user.find("High end", QLineEdit).selectAll()
     user.find("High end", QLineEdit).insert("۲٫۵")
     user.wait()
@@ -88,10 +90,10 @@ def test_a_field_takes_persian_digits_and_shows_the_languages_mark(user):
 
 def test_persian_runs_right_to_left_but_its_plots_and_cells_do_not(user):
     switch(user, "fa")
-    columns, method = (
-        part.mapTo(user.window, QPoint()).x() for part in (user.space.columns, user.space.method)
+    columns, steps = (
+        part.mapTo(user.window, QPoint()).x() for part in (user.space.columns, user.space.steps)
     )
-    assert columns > method
+    assert columns > steps
     for part in (user.space.plots.views[0].after.plot, user.space.data.view):
         assert part.layoutDirection() == Qt.LayoutDirection.LeftToRight
 

@@ -6,8 +6,10 @@ import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QGuiApplication
 
+from core.plan.edits import with_scalers
 from core.plan.step import Step
 
+ROBUST = "Robust (median and IQR)"
 TEMPERATURES = "temp\n" + "".join(f"{degrees}.5\n" for degrees in range(10, 21))
 
 
@@ -35,13 +37,11 @@ def test_suspects_are_named_on_the_column_and_at_export_until_they_are_mended(ne
 
 
 def test_a_method_keeps_its_settings_while_another_is_tried(user):
-    user.click("More settings")
-    user.pick("Match", "SPSS")
-    steps = user.document.plan[2].steps
-    user.click("Robust")
-    user.click("Standard (z-score)")
-    assert user.document.plan[2].steps == steps
-    assert user.document.plan[2].with_advice(Step.read("standard")).steps == steps
+    user.click("T-scores")
+    steps = user.document.plan.chain(2)
+    user.click(ROBUST)
+    user.click("z-scores (standardise)")
+    assert user.document.plan.chain(2) == steps
 
 
 def test_pasting_asks_before_it_replaces_the_table(user):
@@ -56,7 +56,7 @@ def test_codes_are_scaled_only_when_ticked_singly(user, qtbot):
     user.click("Tick all")
     assert "“id”" in user.window.banner.text()
     qtbot.keyClick(user.space.columns.view, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
-    user.click("Robust")
+    user.click(ROBUST)
     assert list(user.listed().values()) == ["code", "text", "Robust", "Robust"]
     user.click_column("id")
     user.click_column("id", on_tick=True)
@@ -78,7 +78,7 @@ def test_the_value_to_learn_from_is_picked_with_its_count(newcomer, write):
 def test_the_clipboard_has_the_systems_decimal_mark_and_no_formula(newcomer, workbook, monkeypatch):
     monkeypatch.setattr(QLocale, "system", lambda: QLocale("de_DE"))
     newcomer.open(workbook(Data=[["n", "x"], ["=1+1", 1.5], ["b", 2.5], ["c", 5.5]]))
-    newcomer.click("Min-max")
+    newcomer.click("0 to 1 (min-max, normalise)")
     newcomer.click("Copy the data")
     lines = QGuiApplication.clipboard().text().splitlines()
     assert lines[1:3] == ["'=1+1\t1,5\t0", "b\t2,5\t0,25"]
@@ -89,7 +89,7 @@ def test_an_older_recipe_goes_with_its_data_but_values_are_saved_only_if_asked(
     user, tmp_path, method
 ):
     export(user)
-    user.document.edit("", [2], lambda column: column.with_steps((Step.read(method),)))
+    user.document.adopt("", with_scalers(user.document.plan, {2: (Step.read(method),)}))
     user.wait()
     export(user, user.clicking("Export"), user.clicking("Replace"))
     (recipe,) = (path.read_text() for path in tmp_path.glob("*.json"))
@@ -99,7 +99,7 @@ def test_an_older_recipe_goes_with_its_data_but_values_are_saved_only_if_asked(
 
 def test_another_format_gets_a_recipe_of_its_own(user, tmp_path):
     export(user)
-    user.click("Robust")
+    user.click(ROBUST)
     export(user, lambda _: (user.pick("Format", "Excel"), user.click("Export")))
     owners = {
         path.name: json.loads(path.read_bytes())["belongs_to"] for path in tmp_path.glob("*.json")

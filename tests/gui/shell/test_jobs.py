@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QApplication, QComboBox
 
 from core.plan.jobs import JOBS, set_up
 from resources.examples import JOB_EXAMPLES
@@ -47,7 +47,7 @@ def test_a_job_is_one_step_for_undo_and_anything_puts_the_usual_steps_back(user,
     user.menu("redo")
     user.pick("For", "Anything")
     plan = user.document.plan
-    assert (user.listed(), plan.fill, plan.row_step, bool(plan.rows)) == (listed, None, None, False)
+    assert (user.listed(), len(plan.active_steps), bool(plan.rows)) == (listed, 1, False)
 
 
 def test_the_plates_example_gives_percent_of_control(newcomer):
@@ -55,13 +55,14 @@ def test_the_plates_example_gives_percent_of_control(newcomer):
 
     def choose(_):
         newcomer.pick("Separately for each", "plate")
-        for rule, value in (("Against", "control"), ("First subtract", "blank")):
-            newcomer.pick(rule, "the rows where type")
-            newcomer.tick(f"Values for {rule}", value)
+        newcomer.pick("Against", "the rows where type")
+        newcomer.tick("Values for Against", "control")
         newcomer.click("OK")
 
     newcomer.in_next_dialog(choose)
     newcomer.click("Choose the rows…")
+    newcomer.add_step("Subtract a baseline")
+    newcomer.set_step_rows(("Learn from", "the rows where type", "blank"))
     means = results(newcomer, "absorbance").reshape(3, 5, 6).mean(axis=2)
     np.testing.assert_allclose(means[:, :2], [[0, 100]] * 3, atol=1e-9)
 
@@ -73,23 +74,29 @@ def test_the_series_example_starts_at_100(newcomer):
 
 def test_in_omics_the_advice_is_one_method_for_all(newcomer):
     newcomer.click("Example: Omics")
-    newcomer.click("Robust")
+    newcomer.click("Robust (median and IQR)")
     newcomer.menu("which")
     assert newcomer.reads().count("Glog → Pareto") == 30
     newcomer.click("Use all suggestions")
     plan = newcomer.document.plan
-    assert {tuple(s.method.id for s in plan[p].steps) for p in plan.ticked} == {("glog", "pareto")}
+    assert {tuple(s.method.id for s in plan.scalers(p)) for p in plan.ticked} == {
+        ("glog", "pareto")
+    }
 
 
 def test_one_setting_gives_every_step_and_the_statistics_n_minus_1(user):
     ages = np.array([18, 35, 28, 41, 58])
     match(user, "SPSS")
     assert statistics(user)["SD"] == [f"{ages.std(ddof=1):.2f}".rstrip("0"), "1"]
-    for click in ("Min-max", "Standard (z-score)", "T-scores", "Reset"):
+    for click in ("0 to 1 (min-max, normalise)", "Standard (z-score)", "T-scores"):
         user.click(click)
+    user.step_menu("Reset")
     assert results(user, "age") == pytest.approx((ages - ages.mean()) / ages.std(ddof=1))
     assert np.nanstd(results(user, "pay"), ddof=1) == pytest.approx(1)
-    assert not user.find("Reset").isEnabled()
+    user.click("Move, reset or remove")
+    with pytest.raises(StopIteration):  # as the table's kind of SD is nothing to reset
+        user.choose("Reset")
+    QApplication.activePopupWidget().close()
 
 
 def test_the_match_is_remembered_but_a_job_s_is_not(launch, write):

@@ -10,6 +10,8 @@ from sklearn.preprocessing import MinMaxScaler, RobustScaler
 
 from resources.examples import OTHER_EXAMPLES
 
+MIN_MAX = "0 to 1 (min-max, normalise)"
+ROBUST = "Robust (median and IQR)"
 LEFT, CTRL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 
 
@@ -19,9 +21,9 @@ def after(user):
 
 def test_the_whole_job_by_mouse(user, tmp_path):
     assert user.listed() == {"id": "code", "team": "text", "age": "Standard", "pay": "Standard"}
-    user.click("Min-max")
+    user.click(MIN_MAX)
     user.click_column("pay")
-    user.click("Robust")
+    user.click(ROBUST)
     user.in_next_dialog(user.clicking("Export"))
     user.click("Export data")
     assert "Exported" in user.window.banner.text()
@@ -36,7 +38,8 @@ def test_the_whole_job_by_mouse(user, tmp_path):
         expected = scaler.fit_transform(source[[name]])[:, 0]
         assert result[name].tolist() == pytest.approx(expected, nan_ok=True)
     recipe = json.loads((tmp_path / "mine.json").read_bytes())
-    assert [column["steps"][0]["method"] for column in recipe["columns"]] == ["minmax", "robust"]
+    steps = {step["method"]: step["columns"] for step in recipe["steps"]}
+    assert steps == {"minmax": [2], "robust": [3]}
     assert user.document.history.isClean()
 
 
@@ -61,7 +64,7 @@ def test_each_example_opens_with_a_result(newcomer, example, ticked):
 
 
 def test_the_plot_follows_a_drag_and_one_undo_takes_it_back(user, qtbot):
-    user.click("Min-max")
+    user.click(MIN_MAX)
     slider = user.find("Low end", QSlider)
     handle = QPoint(slider.width() // 2, slider.height() // 2)
     drawn = []
@@ -77,13 +80,13 @@ def test_the_plot_follows_a_drag_and_one_undo_takes_it_back(user, qtbot):
     assert (after(user).min, user.listed()["age"]) == (0, "Min-max")
     user.click("Redo")
     assert after(user).min == drawn[2]
-    user.click("Reset")
+    user.step_menu("Reset")
     assert after(user).min == 0
 
 
 @pytest.mark.parametrize(("typed", "value"), [("255", 255), ("0,001", 0.001), ("1e6", 1e6)])
 def test_a_field_takes_any_number_without_enter(user, qtbot, typed, value):
-    user.click("Min-max")
+    user.click(MIN_MAX)
     user.type("High end", typed)
     assert after(user).max == value
     qtbot.keyClick(user.find("High end", QLineEdit), Qt.Key.Key_Z, CTRL)
@@ -92,7 +95,8 @@ def test_a_field_takes_any_number_without_enter(user, qtbot, typed, value):
 
 
 def test_an_impossible_setting_is_explained_and_stops_the_export(user):
-    user.click("Min-max")
+    user.click_column("age")
+    user.click(MIN_MAX)
     user.type("Low end", "5")
     assert "must be below the high end" in user.reads()
     user.click_column("pay")
@@ -103,18 +107,18 @@ def test_an_impossible_setting_is_explained_and_stops_the_export(user):
 
 
 def test_the_formula_has_the_columns_own_numbers(user):
-    user.click("Min-max")
+    user.click(MIN_MAX)
     assert "(x − 18) ÷ 40" in user.reads()
     assert "never the shape" in user.reads()
 
 
 def test_several_columns_change_at_once(user):
     user.click_column("pay", CTRL)
-    assert "For 2 selected columns" in user.reads()
-    user.click("Max-abs")
+    assert user.find("Columns and rows of the step").accessibleDescription() == "2 selected"
+    user.click("−1 to 1 (max-abs)")
     assert list(user.listed().values())[2:] == ["Max-abs"] * 2
     user.click_column("age")
-    user.click("Robust")
+    user.click(ROBUST)
     user.click("Use for all 2 ticked")
     assert list(user.listed().values()) == ["code", "text", "Robust", "Robust"]
 
@@ -131,7 +135,8 @@ def test_ticks_and_search(user):
 
 def test_export_uses_the_plan_and_not_a_trailing_preview(user, tmp_path):
     release = threading.Event()
-    user.find("Min-max").click()
+    user.click_column("age")
+    user.find(MIN_MAX).click()
     user.document.fitting.cancel()
     user.document.fitting.start("Holding", lambda _: release.wait(60), bool, print)
     assert user.document.preview.plan is not user.document.plan
@@ -161,8 +166,7 @@ def test_export_asks_before_replacing_and_never_takes_the_source(user, write):
 
 
 def test_the_table_shows_original_scaled_or_both(user):
-    user.click("Min-max")
-    user.click("Use for all 2 ticked")
+    user.click(MIN_MAX)
     first_rows = {}
     for mode in ("Original", "Scaled", "Both"):
         user.click(mode)
@@ -176,7 +180,7 @@ def test_the_table_shows_original_scaled_or_both(user):
 
 def test_the_table_and_the_statistics_can_be_copied(user):
     clipboard = QGuiApplication.clipboard()
-    user.click("Min-max")
+    user.click(MIN_MAX)
     user.click("Copy the data")
     assert clipboard.text().startswith(
         "id\tteam\tage\tage_scaled\tpay\tpay_scaled\n007\tred\t18\t0\t"

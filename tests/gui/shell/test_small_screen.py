@@ -38,7 +38,7 @@ def test_notices_and_recent_files_leave_the_window_small(font, newcomer, write, 
     least = window.minimumSize()
     for number in range(5):
         user.open(write("a,b\n1.5,2\n3,7\n", f"{'long name ' * 15}{number}.csv"))
-    user.click("Robust")
+    user.click("Robust (median and IQR)")
     user.click("More settings")
     if closes:
         user.menu("close")

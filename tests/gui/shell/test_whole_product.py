@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QTabBar, QWidge
 from gui.dialogs.manual import PAGES, Manual
 from resources import MANUAL
 
+MIN_MAX = "0 to 1 (min-max, normalise)"
+ROBUST = "Robust (median and IQR)"
 HEADER = "id;day;age;height;pay;score\n"
 MAY = HEADER + (
     "007;01.05.2026;31;1,72;2400,5;12\n008;02.05.2026;45;1,80;3100;15,5\n"
@@ -37,9 +39,9 @@ def test_the_whole_job_takes_no_more_than_16_steps(newcomer, write, tmp_path, qt
 
     through_dialog("Open a table…", user.choosing(write(MAY, "may.csv")))
     step(user.click_column, "pay")
-    step(user.click, "Robust")
+    step(user.click, ROBUST)
     step(user.click_column, "score")
-    step(user.click, "Min-max")
+    step(user.click, MIN_MAX)
     step(user.type, "Low end", "-1")
     step(user.menu, "overview")
     export()
@@ -60,7 +62,7 @@ def test_the_whole_job_takes_no_more_than_16_steps(newcomer, write, tmp_path, qt
 
 def test_a_recipe_that_needs_a_look_is_not_used_without_its_check_up(newcomer, write, qtbot):
     newcomer.open(write(MAY, "may.csv"))
-    newcomer.click("Robust")
+    newcomer.click(ROBUST)
     newcomer.in_next_dialog(newcomer.clicking("Export"))
     newcomer.click("Export data")
     newcomer.open(write(JUNE.replace("1,75", "175").replace("1,70", "170"), "june.csv"))
@@ -100,7 +102,7 @@ def test_every_control_has_a_name_for_screen_readers(user, entry):
         missing.extend(unnamed(dialog))
         dialog.reject()
 
-    user.click("Min-max")
+    user.click(MIN_MAX)
     for plot in ("histograms", "overview", "scatter", "qq"):
         user.menu(plot)
         missing += unnamed(user.window)
@@ -160,7 +162,7 @@ def test_every_link_in_the_manual_leads_somewhere(page):
 
 
 def test_cancel_on_the_way_to_an_export_leaves_no_stale_numbers(user):
-    user.find("Robust").click()
+    user.find(ROBUST).click()
     user.find("Export data").click()
     user.document.cancel()
     user.wait()
@@ -168,7 +170,7 @@ def test_cancel_on_the_way_to_an_export_leaves_no_stale_numbers(user):
 
 
 def test_typing_replaces_the_number_that_was_clicked(user, qtbot):
-    user.click("Min-max")
+    user.click(MIN_MAX)
     field = user.find("Low end", QLineEdit)
     field.setFocus(Qt.FocusReason.MouseFocusReason)
     qtbot.waitUntil(field.hasSelectedText)

@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QFileDialog
 
 from gui.app import report_errors
 
+ROBUST = "Robust (median and IQR)"
+
 
 def test_bad_input_keeps_the_table_and_its_settings(user, write):
-    user.click("Robust")
+    user.click(ROBUST)
     user.open(write("", "bad.csv"))
     assert "bad.csv is empty" in user.window.banner.text()
     assert user.listed()["age"] == "Robust"
@@ -19,7 +21,7 @@ def test_bad_input_keeps_the_table_and_its_settings(user, write):
 def test_the_settings_of_a_table_without_a_file_are_asked_about(newcomer, tmp_path):
     user = newcomer
     user.click("Example: Wine")
-    user.click("Robust")
+    user.click(ROBUST)
     user.in_next_dialog(user.clicking("Cancel"))
     user.menu("quit")
     assert user.window.isVisible()
@@ -60,7 +62,7 @@ def test_a_slow_job_runs_aside_shows_progress_and_can_be_cancelled(user, qtbot):
     user.document.load(endless, user.document.refuse)
     qtbot.waitUntil(lambda: "Opening… 45%" in user.reads())
     assert not user.find("Export data").isEnabled()
-    assert not user.find("Robust").isEnabled()  # an edit now would be lost
+    assert not user.find(ROBUST).isEnabled()  # an edit now would be lost
     user.click("Cancel")
     assert threads != [threading.main_thread()]
     assert user.document.table is table
@@ -69,13 +71,13 @@ def test_a_slow_job_runs_aside_shows_progress_and_can_be_cancelled(user, qtbot):
 def test_a_stale_preview_is_dropped(user):
     shown = []
     user.document.preview_changed.connect(lambda: shown.append(user.document.preview.plan))
-    user.find("Robust").click()
-    user.click("Max-abs")
+    user.find(ROBUST).click()
+    user.click("−1 to 1 (max-abs)")
     assert shown == [user.document.plan]
 
 
 def test_cancelling_a_fit_takes_its_change_back(user):
-    user.find("Robust").click()
+    user.find(ROBUST).click()
     user.document.cancel()
     user.wait()
     assert user.listed()["age"] == "Standard"
@@ -90,7 +92,7 @@ def test_an_unexpected_error_is_logged_and_reported(user, tmp_path):
     user.wait()
     assert str(log) in user.window.banner.text()
     assert "ZeroDivisionError" in log.read_text()
-    user.click("Robust")
+    user.click(ROBUST)
     assert user.listed()["age"] == "Robust"
 
 
