@@ -49,6 +49,10 @@ class FittedBlock:
         return len(self.positions) >= _WIDE
 
     @property
+    def makes_columns(self) -> bool:
+        return bool(self.nodes) and self.nodes[-1].fitter.step.method.makes_columns
+
+    @property
     def is_fitted(self) -> bool:
         return "lost_counts" in vars(self)
 

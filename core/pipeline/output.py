@@ -204,7 +204,7 @@ class Output:
                 original = replace(
                     original, name=plan.scaled_names[position], typed_name=None, position=None
                 )
-            if encoded := _encoded(scaling, position):
+            if encoded := encoded_columns(scaling, position):
                 added += range(len(columns), len(columns) + len(encoded))
                 columns += (
                     encoded if is_beside else [replace(encoded[0], position=position), *encoded[1:]]
@@ -256,7 +256,7 @@ def _raw_score(
     return replace(original, results=values.__getitem__, places=places)
 
 
-def _encoded(scaling: Scaling, position: int) -> list[OutputColumn]:
+def encoded_columns(scaling: Scaling, position: int) -> list[OutputColumn]:
     """Give the 0/1 columns that take a column's place, if its last step makes such."""
     result, table = scaling.columns[position], scaling.table
     if not (result.block.nodes and result.block.nodes[-1].fitter.step.method.makes_columns):

@@ -47,6 +47,12 @@ def naming_column(plan: Plan) -> int | None:
     return next(naming, None)
 
 
+def divisors(plan: Plan) -> set[int]:
+    """Give the columns by which a step divides whole rows."""
+    across = (step for step in plan.active_steps.values() if step.method.works_across_columns)
+    return {position for step in across for position in step.operands.values()}
+
+
 def label_positions(table: Table, plan: Plan) -> list[int]:
     """Give the columns by which rows could be coloured, with the measurements last."""
     groups = plan.active_rows.groups

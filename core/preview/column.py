@@ -46,7 +46,7 @@ class ColumnPreview:
         if before is None and len(ordered):
             before = Summary.of(ordered, height)
         bare = cls(result.facts, column, before, result, ordered, samples=samples)
-        if not result.has_results:
+        if not result.has_results or bare.is_encoded:
             return bare
         if result.backwards:
             return bare._with_results(_sorted(result.results()), height)
@@ -73,9 +73,7 @@ class ColumnPreview:
         ordered = _sorted(self.column.values[rows])
         before = Summary.of(ordered, len(rows)) if len(ordered) else None
         bare = ColumnPreview(self.facts, self.column, before, self.result, ordered, group=group)
-        return (
-            bare._with_results(_sorted(self.results(rows)), len(rows)) if self.has_results else bare
-        )
+        return bare._with_results(_sorted(self.results(rows)), len(rows)) if self.after else bare
 
     @property
     def title(self) -> Joined:
@@ -100,6 +98,19 @@ class ColumnPreview:
         return bool(self.result and self.result.is_dropped)
 
     @property
+    def is_encoded(self) -> bool:
+        """Whether columns of 0 and 1 take its place."""
+        return bool(self.result and self.result.block.makes_columns and self.has_results)
+
+    @lazy
+    def made_names(self) -> list[str]:
+        """The names of those columns."""
+        if not (self.result and self.is_encoded):
+            return []
+        made = self.steps[-1].fit.made_columns(self.facts.name, self.result.words)
+        return [name for name, _ in made]
+
+    @property
     def notices(self) -> tuple[Message, ...]:
         return self.result.notices if self.result else ()
 
@@ -117,9 +128,11 @@ class ColumnPreview:
 
     @lazy
     def is_drawable(self) -> bool:
-        sizes = [max(-side.min, side.max) for side in (self.before, self.after) if side]
+        sides = [side for side in (self.before, self.after) if side]
         marks = self.learned_range(0) + self.learned_range(1)
-        return bool(sizes) and all(abs(size) < _DRAWABLE for size in sizes + marks)
+        return (
+            bool(sides) and all(map(is_drawable, sides)) and all(abs(m) < _DRAWABLE for m in marks)
+        )
 
     @property
     def keeps_shape(self) -> bool:
@@ -292,6 +305,10 @@ class ColumnPreview:
             not self.result.backwards and clipped(self.steps, ends, self._rows_like(2)).any()
         )
         return not is_clipped and bool(np.diff(self._converted(ends))[0] >= 0)
+
+
+def is_drawable(summary: Summary) -> bool:
+    return max(-summary.min, summary.max) < _DRAWABLE
 
 
 def _sorted(values: Floats) -> Floats:

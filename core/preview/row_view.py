@@ -22,6 +22,7 @@ class Sorting:
     position: int
     scaled: bool
     descending: bool
+    part: int = 0  # among the columns that an encoded one becomes
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +47,8 @@ class RowView:
         if self.search:
             rows = rows[_containing(table, self.search, progress)[rows]]
         if sorting := self.sorting:
-            output = preview.output(sorting.position, scaled=sorting.scaled)
-            keys = output.scaled(ALL) if sorting.scaled else _sort_keys(output.column)
+            output = preview.output(sorting.position, scaled=sorting.scaled, part=sorting.part)
+            keys = output.scaled(ALL) if output.results else _sort_keys(output.column)
             rows = rows[
                 np.argsort(-keys[rows] if sorting.descending else keys[rows], kind="stable")
             ]

@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from core.base.arrays import Flags, Indices
 from core.base.cache import lazy, shared
 from core.base.messages import Message, excerpt, first_few, note, warning
 from core.base.pieces import columns_in_a_block
 from core.base.progress import Progress, stop_if_cancelled, unwatched
 from core.pipeline.consistency import Consistency
 from core.pipeline.fitted_block import FittedBlock
-from core.pipeline.output import OutputColumn
+from core.pipeline.output import OutputColumn, encoded_columns
 from core.pipeline.rows import RowSets
 from core.pipeline.scaling import Scaling
 from core.pipeline.step_notices import notices_on_step
@@ -104,6 +107,31 @@ class Preview:
         """Those of its columns that have been worked out or asked for."""
         return self.columns.made if isinstance(self.columns, Columns) else self.columns
 
+    @lazy
+    def dropped(self) -> Flags:
+        """For each position, whether a step is known to drop it."""
+        dropped = np.zeros(len(self.plan.columns), bool)
+        for block in self._finished:
+            if block.node.dropped.any():
+                dropped[list(block.positions)] = block.node.dropped
+        return dropped
+
+    @lazy
+    def result_widths(self) -> Indices:
+        """For each position, how many columns of results it has, or is expected to get."""
+        widths = (self.plan.has_results & ~self.dropped).astype(np.intp)
+        for block in self._finished:
+            assert self.scaling
+            if block.is_ticked:
+                widths[self.scaling.failed_in(block)] = 0
+            for position in block.positions if block.makes_columns else ():
+                widths[position] = len(self.columns[position].made_names)
+        return widths
+
+    @lazy
+    def _finished(self) -> frozenset[FittedBlock]:
+        return frozenset(self.scaling.layout.blocks if self.scaling else ()) - set(self.waiting)
+
     def accepted(self) -> Scaling:
         """Give the whole plan's numbers, or refuse with the first ticked column that has none."""
         assert self.scaling
@@ -138,16 +166,19 @@ class Preview:
             notices.append(_MORE_DOUBTS.about(count=len(doubts) - _DOUBTS_LISTED))
         return notices
 
-    def changed_since(self, earlier: "Preview") -> set[int]:
-        """Give those that differ, among the columns that either has been asked for."""
-        asked = (*earlier.made, *self.made)
-        return {p for p in asked if earlier.made.get(p) is not self.columns.get(p)}
+    def changed_since(self, earlier: "Preview") -> frozenset[int]:
+        """Give the columns whose numbers may differ, without looking at each."""
+        return _positions(list(self._finished ^ earlier._finished))
 
-    def output(self, position: int, *, scaled: bool) -> OutputColumn:
+    def output(self, position: int, *, scaled: bool, part: int = 0) -> OutputColumn:
+        """Give a column as it would go out. `part` counts among the columns that it becomes."""
         assert self.scaling
         plain = OutputColumn.unscaled(self.scaling.table, self.plan, position)
-        is_scaled = scaled and position in self.columns and self.columns[position].has_results
-        return plain.scaled_by(self.scaling, position) if is_scaled else plain
+        if not (scaled and position in self.columns and self.columns[position].has_results):
+            return plain
+        if made := encoded_columns(self.scaling, position):
+            return made[part]
+        return plain.scaled_by(self.scaling, position)
 
 
 def preview_of(
@@ -201,7 +232,9 @@ def next_preview(table: Table, plan: Plan, earlier: Preview, first: int = 0) -> 
         {} if waiting else {i: tuple(notices_on_step(scaling.layout, i)) for i in plan.active_steps}
     )
     kept = {position: found for position, found in consistency.items() if position in plan.scores}
-    return Preview(scaling, Columns(scaling, ready, pending), tuple(waiting), kept, on_steps)
+    preview = Preview(scaling, Columns(scaling, ready, pending), tuple(waiting), kept, on_steps)
+    _ = preview.result_widths  # here, so that the window need not
+    return preview
 
 
 def _waits(block: FittedBlock, scaling: Scaling, made: Mapping[int, ColumnPreview]) -> bool:

@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor
 
 from core.base.arrays import Floats
 from core.base.messages import phrase
-from core.steps import Landmarks
 from core.numbers.format import figure, without_noise
 from core.preview.column import ColumnPreview
 from core.preview.summary import Histogram, Summary, normal_curve
+from core.steps import Landmarks
 from gui.kit import theme
 from gui.language.translate import tr
 from gui.plots.pane import HEADROOM, Pane, bar_options, padded

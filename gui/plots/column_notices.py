@@ -7,19 +7,19 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Message, note, phrase
-from core.steps import METHODS
+from core.base.messages import Message, Refusal, note, phrase
+from core.plan import edits
+from core.plan.adding import with_new_step
+from core.plan.step import Step
 from core.preview.column import ColumnPreview
 from core.preview.concerned import finder_for
-from core.pipeline.chain import through
-from core.plan.facts import ColumnFacts
-from core.plan.score import Fill
-from core.plan.step import Step
+from core.steps import METHODS, Family
 from core.table.suspects import named_values
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import stack
 from gui.language.translate import tr
 from gui.state.document import Document
+from gui.state.step_edits import StepEdits
 
 _MOST_REMEDIES = 4  # codes at either end, zeros, and values with no result
 _WAYS_ROUND = note("Or keep every value, with a step that takes zeros:")
@@ -40,7 +40,7 @@ class ColumnNotices(QWidget):
         shown, (*boxes, plain) = self._document.shown, self._boxes
         others = []
         for notice in shown.notices if shown else ():
-            find = finder_for(notice, shown.outcome) if shown and shown.outcome else None
+            find = finder_for(notice, shown.result) if shown and shown.result else None
             if boxes and ((remedy := self._remedy(notice)) or find):
                 box = boxes.pop(0)
                 box.show_messages([notice])
@@ -63,23 +63,25 @@ class ColumnNotices(QWidget):
         if blocked:
             place, log, lowest = blocked
             for wording, step in _ways_round(log, lowest):
-                self._ways_round.offer(tr(wording), partial(self._replace, place, log, step))
+                self._ways_round.offer(tr(wording), partial(self._replace, place, step))
 
-    def _replace(self, place: int, log: Step, step: Step) -> None:
-        """Change the selected columns that have this logarithm, so that they stay comparable."""
-        document = self._document
-
-        def mended(column: ColumnFacts) -> ColumnFacts:
-            if not column.ticked or column.steps[place : place + 1] != (log,):
-                return column
-            return column.with_steps((*column.steps[:place], step, *column.steps[place + 1 :]))
-
-        document.edit(tr("change of method"), {document.current, *document.selected}, mended)
+    def _replace(self, place: int, step: Step) -> None:
+        change = partial(replace, method=step.method, values=step.values)
+        StepEdits(self._document).change(place, tr("change of method"), change)
 
     def _fill_undetected(self) -> None:
-        document = self._document
-        plan = document.plan.changed([document.current], lambda column: column.with_tick(True))
-        document.adopt(tr("filling"), replace(plan, fill=Fill("fifth")))
+        document, fill = self._document, Step.of(METHODS["fill"], how="fifth")
+        plan = document.plan.ticking([document.current])
+        own = plan.steps_of(document.current)
+        fills = [index for index in own if plan.steps[index].step.method.family is Family.FILL]
+        try:
+            plan = (
+                edits.replaced(plan, fills[0], fill) if fills else with_new_step(plan, fill, None)
+            )
+        except Refusal as refusal:
+            document.refuse(refusal)
+        else:
+            document.adopt(tr("filling"), plan)
 
     def _remedy(self, notice: Message) -> tuple[str, Callable[[], None]] | None:
         document = self._document
@@ -102,14 +104,12 @@ class ColumnNotices(QWidget):
 
 def _blocked_log(shown: ColumnPreview) -> tuple[int, Step, float] | None:
     """Find a logarithm that cannot take its lowest input: its place, itself and that input."""
-    outcome = shown.outcome
-    if outcome is None or outcome.stored or not shown.has_failed:
+    result = shown.result
+    if result is None or result.stored or not shown.has_failed:
         return None
-    before_first = len(outcome.steps) - len(shown.steps)  # a baseline
-    for place, step in enumerate(shown.plan.steps[: len(shown.steps) + 1]):
+    for place, step in enumerate(bound.step for bound in shown.steps):
         if step.method is METHODS["log"]:
-            earlier = outcome.steps[: before_first + place]
-            inputs = through(earlier, outcome.column.values, outcome.rows.entries)
+            inputs = result.chain.after(place).values[0]
             lowest = float(np.fmin.reduce(inputs, initial=np.inf))
             if lowest + step.settings["offset"] <= 0:
                 return place, step, lowest

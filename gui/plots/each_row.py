@@ -1,9 +1,10 @@
 """Each row: a box across the ticked columns, before and after the rows are evened out."""
 
 from core.base.messages import phrase
-from core.preview.across_rows import RowBoxes, row_boxes
-from core.preview.sides import kept_rows
 from core.plan.plan import Plan
+from core.preview.across_rows import RowBoxes, row_boxes
+from core.preview.column import is_drawable
+from core.preview.sides import kept_rows
 from gui.kit.widgets import one_line
 from gui.language.translate import tr
 from gui.plots.boxes import Boxes
@@ -17,6 +18,7 @@ _KEY = phrase("Box: the middle half of a row's values. The farthest are not show
 
 class EachRowView(PlotView):
     title = phrase("Each row")
+    shows_any_step = False
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -38,7 +40,7 @@ class EachRowView(PlotView):
 
     @classmethod
     def suits(cls, plan: Plan) -> bool:
-        return plan.row_step is not None
+        return any(step.method.works_across_columns for step in plan.active_steps.values())
 
     def draw(self) -> None:
         preview = self.document.preview
@@ -50,10 +52,6 @@ class EachRowView(PlotView):
         if not preview.plan.ticked:
             self.show_message(tr("Tick the columns across which the rows are evened out."))
             return
-        ticked = (preview.columns[position] for position in preview.plan.ticked)
-        if any(shown.before and not shown.is_drawable for shown in ticked):
-            self.show_message(tr("Some of these numbers are too large to draw."))
-            return
         rows = kept_rows(scaling)
         page = rows[self.pager.page(len(rows))]
         self._requests.make(
@@ -62,6 +60,9 @@ class EachRowView(PlotView):
 
     def _show(self, boxes: RowBoxes) -> None:
         self.boxes = boxes
+        if not all(is_drawable(summary) for side in boxes.sides for summary in side if summary):
+            self.show_message(tr("Some of these numbers are too large to draw."))
+            return
         self.before.subtitle.setText(tr("across the ticked columns"))
         self.after.subtitle.setText(tr("evened out, before the columns' steps"))
         self.before.name_rows([name if isinstance(name, str) else tr(name) for name in boxes.names])

@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from core.base.messages import phrase
+from core.plan.plan import Plan
 from core.preview.column import ColumnPreview
 from core.preview.group_boxes import GroupBox, group_boxes
 from core.preview.summary import Summary
-from core.plan.plan import Plan
 from gui.kit.widgets import one_line
 from gui.language.translate import tr
 from gui.plots.boxes import BOX_KEY, Boxes
@@ -41,10 +41,11 @@ class GroupsView(ColumnView):
 
     @classmethod
     def suits(cls, plan: Plan) -> bool:
-        return bool(plan.active_rows.groups or plan.active_rows.reference)
+        has_own_reference = any(step.reference for step in plan.active_steps.values())
+        return bool(plan.active_rows.groups or plan.active_rows.reference or has_own_reference)
 
     def subject(self) -> ColumnPreview | None:
-        return self.document.preview.columns.get(self.document.current)
+        return self.document.plotted.preview.columns.get(self.document.current)
 
     def draw(self) -> None:
         if not self.document.gesture:
@@ -52,10 +53,10 @@ class GroupsView(ColumnView):
         super().draw()
 
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
-        sets = self.document.preview.rows
+        sets = self.document.plotted.preview.rows
         lines = self.pager.page(len(sets.groups) if sets.groups else 1)
         page = lines if sets.groups else [None]
-        keys = [REFERENCE_KEY] if sets.has_reference else []
+        keys = [REFERENCE_KEY] if len(shown.reference_rows) else []
         self._key.setText(" ".join(map(tr, [*keys, _HOW_TO_CHOOSE if sets.groups else _NO_GROUPS])))
         self.explain(BOX_KEY, *keys)
         show = partial(self._show, shown)
@@ -68,8 +69,8 @@ class GroupsView(ColumnView):
         )
 
     def _show(self, shown: ColumnPreview, boxes: Sequence[GroupBox]) -> None:
-        assert shown.outcome
-        self.boxes, groups, chosen = boxes, shown.outcome.rows.groups, self.document.group
+        assert shown.result
+        self.boxes, groups, chosen = boxes, shown.result.rows.groups, self.document.group
         names = [
             tr("all rows") if groups is None or box.group is None else tr(groups.name(box.group))
             for box in boxes

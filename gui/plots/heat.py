@@ -55,7 +55,7 @@ class _Picture:
 def _picture_for(preview: Preview) -> _Picture | None:
     if preview.scaling is None or not (ticked := ticked_inputs(preview)):
         return None
-    kept, methods = kept_rows(preview.scaling), methods_of(ticked, preview.plan)
+    kept, methods = kept_rows(preview.scaling), methods_of(ticked)
     # Averaging neighbours instead would hide how much they vary.
     rows = kept[spread_over(len(kept), MOST_ROWS)]
     columns = [ticked[place] for place in spread_over(len(ticked), MOST_COLUMNS)]
@@ -82,7 +82,7 @@ class HeatView(PlotView):
         self._name_columns()
 
     def draw(self) -> None:
-        document, preview = self.document, self.document.preview
+        document, preview = self.document, self.document.plotted.preview
         if not document.gesture:
             self._requests.withdraw()
         if preview.pending:
@@ -130,7 +130,7 @@ class HeatView(PlotView):
         """Name as many as have room, and give both maps the same width beside the names."""
         if not (picture := self._picture):
             return
-        names = [(-0.5 - place, shown.plan.name) for place, shown in enumerate(picture.columns)]
+        names = [(-0.5 - place, shown.facts.name) for place, shown in enumerate(picture.columns)]
         names = names[:: math.ceil(len(names) / _MOST_NAMED)]
         room = max((self.height() - _AROUND_THE_MAP) / (1 + _HEADROOM), 1)
         step = math.ceil(len(names) * self.fontMetrics().ascent() / room)
@@ -140,7 +140,7 @@ class HeatView(PlotView):
         self.panes.setStretch(1, max(self.width() - taken, 1))
 
     def _forget(self) -> None:
-        if self._picture and self._picture.preview is not self.document.preview:
+        if self._picture and self._picture.preview is not self.document.plotted.preview:
             self._picture = None
             self.show_message("")
 
@@ -213,7 +213,7 @@ def _targets(picture: _Picture) -> Dots:
 
     across, up = points(len(picture.rows), _TARGETS[0]), points(len(picture.columns), _TARGETS[1])
     xs, ys = (grid.ravel() for grid in np.meshgrid(across, up))
-    positions = [shown.outcome.position if shown.outcome else None for shown in picture.columns]
+    positions = [shown.result.position if shown.result else None for shown in picture.columns]
     return Dots(xs, -ys, lambda dot: picture.rows[[int(xs[dot])]], lambda d: positions[int(ys[d])])
 
 

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from core.base.messages import phrase
 from core.numbers.format import figure
+from core.plan.plan import DEFAULT_STEP
 from core.preview.cloud import Span
 from core.preview.column import ColumnPreview
 from core.preview.summary import Summary, suggested_bins
-from core.plan.facts import NO_STEPS
 from gui.kit.widgets import label, named, one_line, tooltip
 from gui.language.translate import tr
 from gui.plots.bars import Bars, Marks, Style
@@ -52,7 +52,7 @@ class HistogramsView(ColumnView):
             picker.missed.connect(partial(self._pick_bar, side))
 
     def draw(self) -> None:
-        shown = self.document.shown
+        shown = self.document.plotted.shown
         self._verdict.setText(_verdict(shown) if shown and shown.after else "")
         super().draw()
 
@@ -60,8 +60,9 @@ class HistogramsView(ColumnView):
         histograms = shown.histograms(self._bins.value(), whole=self._whole.isChecked())
         summaries, picked = (before, shown.after), self.document.picked.rows
         self._whole.setVisible(any(s and s.bulk_range != (s.min, s.max) for s in summaries))
-        landmarks, sd = shown.plan.steps[-1].method.landmarks, self.document.preview.plan.sd
-        name, step = shown.plan.name[:_TITLE_LENGTH], len(picked) // _MOST_PICKED + 1
+        landmarks = (shown.steps[-1].step if shown.steps else DEFAULT_STEP).method.landmarks
+        sd = self.document.plotted.preview.plan.sd
+        name, step = shown.facts.name[:_TITLE_LENGTH], len(picked) // _MOST_PICKED + 1
         scaled_name = tr("{column}, scaled", column=name)
         for side, (histogram, summary) in enumerate(zip(histograms, summaries, strict=True)):
             if histogram and summary:
@@ -80,7 +81,7 @@ class HistogramsView(ColumnView):
             self._pick_span(side, span)
 
     def _pick_span(self, side: int, span: Span, _up: Span | None = None) -> None:
-        if shown := self.document.shown:
+        if shown := self.document.plotted.shown:
             self.document.picked.pick(
                 lambda: within(shown.values_on(side), span), self.document.current
             )
@@ -102,7 +103,7 @@ class HistogramsView(ColumnView):
 
 def _verdict(shown: ColumnPreview) -> str:
     words = [tr("Same shape, new units.")]
-    if shown.plan.steps == NO_STEPS and shown.keeps_shape:
+    if not shown.steps and shown.keeps_shape:
         words = [tr("No step changes it.")]
     elif shown.pools_groups:
         words = [tr("All groups together, each scaled by itself.")]

@@ -31,7 +31,7 @@ class _Picture:
 
 
 def _picture_for(shown: ColumnPreview, labels: Column | None) -> _Picture:
-    kept = shown.outcome.rows.kept if shown.outcome else None
+    kept = shown.result.rows.kept if shown.result else None
     groups = colouring(labels, len(SHAPES), kept) if labels else None
     sides = (0, 1) if shown.after else (0,)
     return _Picture(shown, [Placed.of(*in_order(shown, side), groups) for side in sides])
@@ -76,7 +76,7 @@ class InOrderView(ColumnView):
             self.before.show_message(tr(PENDING))  # or another column's dots would have this name
             self.after.show_message("")
         assert document.table
-        groups = document.preview.plan.active_rows.groups if shown.pools_groups else ()
+        groups = document.plotted.preview.plan.active_rows.groups if shown.pools_groups else ()
         labels = document.table.columns[groups[0]] if groups else None
         self._requests.make(
             tr("Drawing"),

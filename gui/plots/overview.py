@@ -12,6 +12,7 @@ from core.base.arrays import Indices
 from core.base.messages import note, phrase
 from core.preview.cloud import Span
 from core.preview.column import ColumnPreview
+from core.preview.table import Preview
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import one_line, tooltip
 from gui.language.translate import tr
@@ -24,6 +25,7 @@ from gui.state.document import Document
 
 _TILE_BINS = 16
 _AROUND_THE_PLOT = 135  # pixels for the heading, the axis, its title and the controls
+_MOST_COMPARED = 300  # columns on one axis. Of more, each page has its own, to stay quick.
 _MOST_RINGED = 50  # in each box
 _LINES_A_BOX, _LINES_A_TILE = 1.05, 5  # their least heights, in lines of text
 _ROUNDING = 1e-12  # the share by which a dot's value may differ from its row's, worked out anew
@@ -59,40 +61,38 @@ class OverviewView(PlotView):
         self._as_boxes.toggled.connect(self.refresh)
 
     def draw(self) -> None:
-        preview, as_boxes = self.document.preview, self._as_boxes.isChecked()
-        results = ((position, preview.columns[position]) for position in preview.plan.results)
-        listed = [
-            (p, c) for p, c in results if (c.is_pending or c.is_drawable) and not c.plan.is_rank
-        ]
-        columns = [column for _, column in listed]
+        preview, as_boxes = self.document.plotted.preview, self._as_boxes.isChecked()
+        positions = _listed(preview)
         line_height = self.fontMetrics().height() * (_LINES_A_BOX if as_boxes else _LINES_A_TILE)
         per_line = 1 if as_boxes else ACROSS
-        needed = math.ceil(len(columns) / per_line)
+        needed = math.ceil(len(positions) / per_line)
         on_show = self.pager.page(needed, int((self.height() - _AROUND_THE_PLOT) / line_height))
         lines = len(on_show)
-        has_marks = any(column.learned_range(0) for column in columns[:1])
+        has_marks = any(preview.columns[p].learned_range(0) for p in positions[:1])
         box_key = BOX_KEY
         if has_marks:
             box_key = note("Box: the middle half. {key}", key=LEARNED_KEY)
         key = box_key if as_boxes else phrase("Each histogram has its own axis.")
         self._key.setText(tr(key))
         self.explain(key)
-        if not columns:
+        if not positions:
             self.show_message(tr("Tick some columns to compare their scales here."))
             return
 
         first = on_show.start * per_line
-        page = columns[first : first + lines * per_line]
-        self._page = listed[first : first + lines] if as_boxes else []
-        kinds = {_kind(column): column for column in columns if not column.is_pending}
+        listed = [(p, preview.columns[p]) for p in positions[first : first + lines * per_line]]
+        self._page = listed if as_boxes else []
+        columns = page = [column for _, column in listed]
+        if len(positions) <= _MOST_COMPARED:
+            columns = [preview.columns[position] for position in positions]
         part = tr(
             "columns {first:,} to {last:,} of {total:,}",
             first=first + 1,
             last=first + len(page),
-            total=len(columns),
+            total=len(positions),
         )
         self.before.subtitle.setText(part if needed > lines else tr("the ticked columns"))
-        self.after.subtitle.setText(methods_of(kinds.values(), preview.plan))
+        self.after.subtitle.setText(methods_of([c for c in columns if not c.is_pending]))
         self.panes.setStretch(0, 4 if as_boxes else 3)
         self.panes.setStretch(1, 3)
         for pane, boxes, tiles in self._sides:
@@ -112,7 +112,7 @@ class OverviewView(PlotView):
             self._offer_dots(side, boxes)
 
     def _draw_boxes(self, columns: Sequence[ColumnPreview], page: Sequence[ColumnPreview]) -> None:
-        self.before.name_rows([column.plan.name for column in page])
+        self.before.name_rows([column.facts.name for column in page])
         has_far_values = False
         for (pane, boxes, _), side in zip(self._sides, ("before", "after"), strict=True):
             everything = [
@@ -121,7 +121,9 @@ class OverviewView(PlotView):
                 if (summary := getattr(column, side)) and column.is_drawable
             ]
             if not everything:
-                pane.show_message(tr(PENDING if self.document.preview.pending else NO_RESULT))
+                pane.show_message(
+                    tr(PENDING if self.document.plotted.preview.pending else NO_RESULT)
+                )
                 continue
             learned = [column.learned_range(side == "after") for column in page]
             marks = [(end, -place) for place, ends in enumerate(learned) for end in ends]
@@ -175,8 +177,11 @@ class OverviewView(PlotView):
             )
 
     def _draw_tiles(self, page: Sequence[ColumnPreview], lines: int) -> None:
-        names = [on_one_line(column.plan.name) for column in page]
-        pairs = [(None, None) if c.is_pending else c.histograms(_TILE_BINS) for c in page]
+        names = [on_one_line(column.facts.name) for column in page]
+        pairs = [
+            c.histograms(_TILE_BINS) if c.is_drawable and not c.is_pending else (None, None)
+            for c in page
+        ]
         for side, (pane, _, tiles) in enumerate(self._sides):
             tiles.draw(
                 names, [pair[side] for pair in pairs], [(c.before, c.after)[side] for c in page]
@@ -185,9 +190,14 @@ class OverviewView(PlotView):
             pane.show_plot((0, ACROSS), (-lines, 0))
 
 
-def _kind(column: ColumnPreview) -> tuple[object, ...]:
-    """Give a key that columns with the same method share, so that it is named only once."""
-    return column.recipe is None, column.plan.score, id(column.plan.steps)
+def _listed(preview: Preview) -> list[int]:
+    """Give the ticked columns and scores that go out as numbers."""
+    plan = preview.plan
+    positions: list[int] = np.flatnonzero(plan.has_results & ~preview.dropped).tolist()
+    if len(positions) > _MOST_COMPARED:
+        return positions
+    columns = ((p, preview.columns[p]) for p in positions if not plan[p].is_rank)
+    return [p for p, c in columns if c.is_pending or (c.is_drawable and not c.is_encoded)]
 
 
 def _hull(spans: Iterable[Span]) -> Span:

@@ -37,7 +37,7 @@ class QQView(ColumnView):
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
         for side, pane in enumerate((self.before, self.after)):
             pane.title_axes(tr("Normal quantiles"), value_title(shown, side))
-        self._draw_side(self.before, shown.column.ordered.take, before)
+        self._draw_side(self.before, shown.ordered.take, before)
         if shown.after:
             self._draw_side(self.after, shown.ranked_after, shown.after)
 

@@ -5,9 +5,9 @@ import pyqtgraph as pg
 
 from core.base.messages import phrase
 from core.numbers.format import figure
-from core.preview.across_rows import Ranking, ranking
 from core.plan.plan import Plan
 from core.plan.score_edits import score_in_focus
+from core.preview.across_rows import Ranking, ranking
 from gui.language.translate import number, tr
 from gui.plots.pane import padded, span_of_rows
 from gui.plots.view import NO_RESULT, PENDING, PlotView
@@ -20,6 +20,7 @@ _NAME_ROOM = 260  # pixels
 
 class RankingView(PlotView):
     title = phrase("Ranking")
+    shows_any_step = False
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -43,8 +44,8 @@ class RankingView(PlotView):
             if not document.gesture:
                 self.after.show_message(tr(PENDING))
             return
-        self.after.subtitle.setText(tr("{score}, highest first", score=shown.plan.name))
-        self.after.title_axes(shown.plan.name)
+        self.after.subtitle.setText(tr("{score}, highest first", score=shown.facts.name))
+        self.after.title_axes(shown.facts.name)
         page = self.pager.page(shown.after.count if shown.after else 0)
         self._requests.make(
             tr("Drawing"),

@@ -54,7 +54,7 @@ def _picture_for(
     progress(0.5)
     after = old.maps[1] if old and old.columns == columns else row_map(columns, 1)
     placed = [Placed.of(found.xs, found.ys, groups) if found else None for found in (before, after)]
-    methods = methods_of(columns, preview.plan)
+    methods = methods_of(columns)
     return _Picture(preview, labels, columns, methods, groups, (before, after), placed)
 
 
@@ -81,7 +81,7 @@ class RowMapView(PlotView):
         document.table_changed.connect(self._forget)
 
     def draw(self) -> None:
-        document, preview, earlier = self.document, self.document.preview, self._picture
+        document, preview, earlier = self.document, self.document.plotted.preview, self._picture
         assert document.table
         self._list_columns()
         if preview.pending:
@@ -138,7 +138,7 @@ class RowMapView(PlotView):
 
     def _list_columns(self) -> None:
         """Offer the columns of labels. The target or the groups' column is chosen at first."""
-        plan, table = self.document.preview.plan, self.document.table
+        plan, table = self.document.plotted.preview.plan, self.document.table
         assert table
         likely = [*([] if plan.target is None else [plan.target]), *plan.active_rows.groups]
         old, self._listed = self._listed, (table.source, likely, plan.names)

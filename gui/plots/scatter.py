@@ -54,7 +54,7 @@ def _picture_for(question: _Question, earlier: _Picture | None, _: Progress) -> 
     if earlier and earlier.question.unscaled_part == question.unscaled_part:
         groups, before = earlier.groups, earlier.before
     else:
-        kept = x.outcome.rows.kept if x.outcome else None
+        kept = x.result.rows.kept if x.result else None
         groups = colouring(question.labels, len(SHAPES), kept) if question.labels else None
         before = Placed.of(x.column.values, y.column.values, groups, frame)
     after = Placed.of(x.results(), y.results(), groups, frame)
@@ -109,10 +109,10 @@ class ScatterView(PlotView):
     def draw(self) -> None:
         self._list_columns()
         document, earlier = self.document, self._picture
-        if document.table is None or len(document.preview.columns) < 2:
+        if document.table is None or len(document.plotted.preview.columns) < 2:
             self._say(tr("This picture needs two columns of numbers."))
             return
-        x, y = (document.preview.columns[position] for position in self._positions)
+        x, y = (document.plotted.preview.columns[position] for position in self._positions)
         if x.is_pending or y.is_pending:
             if not document.gesture:
                 self._say(tr(PENDING))
@@ -158,7 +158,7 @@ class ScatterView(PlotView):
         for side, (pane, placed) in enumerate(
             [(self.before, picture.before), (self.after, picture.after)]
         ):
-            pane.title_axes(x.plan.name[:_TITLE_LENGTH], y.plan.name[:_TITLE_LENGTH])
+            pane.title_axes(x.facts.name[:_TITLE_LENGTH], y.facts.name[:_TITLE_LENGTH])
             pane.caption.hide()
             self._draw_cloud(pane, self.clouds[side], placed)
             across, up = x.learned_range(side), y.learned_range(side)
@@ -166,12 +166,12 @@ class ScatterView(PlotView):
             pane.mark_learned([across[i] for i, _ in corners], [up[j] for _, j in corners])
         if x.has_failed or y.has_failed:
             self.after.show_message(tr("One of these columns has no result. The list marks it."))
+        elif x.is_dropped or y.is_dropped or x.is_encoded or y.is_encoded:
+            self.after.show_message(tr("A step drops or replaces one of these columns."))
         key = tr("{count:,} rows, shaded by density", count=picture.before.cloud.count)
         self.before.subtitle.setText("" if picture.before.cloud.density is None else key)
         self.after.subtitle.setText(
-            tr(" and ").join(
-                dict.fromkeys(method_of(shown, self.document.preview.plan) for shown in (x, y))
-            )
+            tr(" and ").join(dict.fromkeys(method_of(shown) for shown in (x, y)))
         )
 
     def _draw_cloud(self, pane: Pane, dots: RowDots, placed: Placed | None) -> None:
@@ -184,7 +184,7 @@ class ScatterView(PlotView):
 
     def _list_columns(self) -> None:
         """Fill the lists when the table or a name has changed, and keep the choices if it can."""
-        plan, table = self.document.preview.plan, self.document.table
+        plan, table = self.document.plotted.preview.plan, self.document.table
         assert table
         numeric = (*plan.scalable, *plan.scores)
         old, self._listed = self._listed, (table.source, plan.names, numeric)

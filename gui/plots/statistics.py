@@ -73,7 +73,7 @@ class _Model(QAbstractTableModel):
 
 class StatisticsView(PlotView):
     title = phrase("All statistics")
-    is_usual = is_plot = False
+    is_usual = is_plot = shows_any_step = False
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)

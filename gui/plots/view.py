@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from PySide6.QtGui import QGuiApplication, QPixmap, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from core.base.messages import Message, excerpt, note, phrase
+from core.base.messages import Message, excerpt, first_few, note, phrase
+from core.plan.plan import Plan
+from core.preview.across_rows import divisors
 from core.preview.column import ColumnPreview
 from core.preview.summary import Summary
-from core.plan.facts import NO_STEPS
-from core.plan.plan import Plan
 from core.table.roles import Role
 from gui.kit.widgets import row, stack, with_look
 from gui.language.translate import tr
+from gui.plots.after_step import AfterStep
 from gui.plots.column_notices import ColumnNotices
 from gui.plots.pager import Pager
 from gui.plots.pane import Pane
@@ -22,6 +23,13 @@ PENDING = phrase("Working it out…")
 NO_RESULT = phrase("There is no result. The list marks the columns in trouble.")
 LEARNED_KEY = phrase("Green dots: the learned range.")
 REFERENCE_KEY = phrase("Green diamonds: the reference rows.")
+_ENCODED = phrase(
+    (
+        "It becomes 1 column of 0 and 1: {columns}.",
+        "It becomes {count:,} columns of 0 and 1: {columns}.",
+    )
+)
+_MADE_LISTED = 12
 _PICTURE_SCALE = 2  # sharp enough to print
 
 
@@ -29,11 +37,14 @@ class PlotView(QWidget):
     title: Message
     is_usual = True  # if not, it has a tab only while it shows
     is_plot = True
+    shows_any_step = True  # if not, its right side is always the same stage of the data
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
         self.before, self.after = Pane("before"), Pane("after")
+        self.after_step = AfterStep(document)
+        self.after.heading.insertWidget(1, self.after_step)
         self.panes = row(self.before, self.after, spacing=12)
         self.panes.setStretch(0, 1)
         self.panes.setStretch(1, 1)
@@ -51,6 +62,7 @@ class PlotView(QWidget):
         document.table_changed.connect(self.refresh)
         document.preview_changed.connect(self.refresh)
         document.selection_changed.connect(self.refresh)
+        document.plotted.changed.connect(self.refresh)
 
     @classmethod
     def suits(cls, plan: Plan) -> bool:
@@ -72,6 +84,8 @@ class PlotView(QWidget):
 
     def refresh(self) -> None:
         if self.isVisible() and self.document.table:
+            if self.shows_any_step:
+                self.after_step.refresh()
             self.draw()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -104,7 +118,7 @@ class ColumnView(PlotView):
         self._layout.addWidget(self.notices)
 
     def subject(self) -> ColumnPreview | None:
-        return self.document.shown
+        return self.document.plotted.shown
 
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
         """Draw the left pane, and the right one if there is a result."""
@@ -118,50 +132,66 @@ class ColumnView(PlotView):
         if is_pending:
             self.show_message(tr(PENDING))
             return
+        if shown and shown.before is None and shown.result and shown.result.labels is not None:
+            self.show_message(f"{tr(excerpt(column.name))}\n{tr(column.role.reason)}")
+            self.after.subtitle.setText(method_of(shown))
+            self.after.show_message(self._instead_of_a_plot(shown))
+            return
         if shown is None or shown.before is None or not shown.is_drawable:
             reason = tr("It has no numbers that can be drawn.") if shown else tr(column.role.reason)
             self.show_message(f"{tr(excerpt(column.name))}\n{reason}")
             return
         self.before.subtitle.setText(tr(shown.title))
-        self.after.subtitle.setText(method_of(shown, document.preview.plan))
+        self.after.subtitle.setText(method_of(shown))
         self.draw_column(shown, shown.before)
-        if shown.after:
-            return
-        if shown.plan.ticked:
-            self.after.show_message(tr("There is no result. The message below says why."))
-        elif document.current in document.plan.active_rows.groups:
-            self.after.show_message(tr("It gives the groups, so it is exported as it is."))
-        elif document.current in document.plan.labelling:
-            self.after.show_message(tr("The rows are divided by it, so it is exported as it is."))
-        elif not document.plan.can_tick(document.current):
-            self.after.show_message(tr("The recipe is not used on it, so it is exported as it is."))
-        else:
-            reason = "" if column.role is Role.MEASUREMENT else tr(column.role.reason) + "\n"
-            self.after.show_message(reason + tr("It is exported as it is. Tick it to scale it."))
+        if not shown.after:
+            self.after.show_message(self._instead_of_a_plot(shown))
+
+    def _instead_of_a_plot(self, shown: ColumnPreview) -> str:
+        plan, position, role = self.document.plan, self.document.current, shown.facts.role
+        if shown.is_dropped:
+            return tr("A step drops it, so it is not exported.")
+        if names := shown.made_names:
+            listed = first_few([excerpt(name) for name in names], _MADE_LISTED)
+            return tr(_ENCODED, count=len(names), columns=listed)
+        if shown.has_results:
+            return tr("Its labels are exported as words.") if shown.before is None else ""
+        if shown.facts.ticked:
+            return tr("There is no result. The message below says why.")
+        if position in plan.grouping:
+            return tr("It gives the groups, so it is exported as it is.")
+        if position in divisors(plan):
+            return tr("The rows are divided by it, so it is exported as it is.")
+        if not plan.can_tick(position):
+            return tr("The recipe is not used on it, so it is exported as it is.")
+        reason = "" if role is Role.MEASUREMENT else tr(role.reason) + "\n"
+        return reason + tr("It is exported as it is. Tick it to scale it.")
 
 
 def value_title(shown: ColumnPreview, side: int) -> str:
     """Title an axis of the column's values, before (0) or after (1)."""
     if not side:
-        return shown.plan.name
-    if shown.outcome and shown.outcome.backwards:
-        return tr("{column}, turned back", column=shown.plan.name)
-    return tr("{column}, scaled", column=shown.plan.name)
+        return shown.facts.name
+    if shown.result and shown.result.backwards:
+        return tr("{column}, turned back", column=shown.facts.name)
+    return tr("{column}, scaled", column=shown.facts.name)
 
 
-def methods_of(columns: Iterable[ColumnPreview], plan: Plan) -> str:
-    methods = {method_of(shown, plan) for shown in columns}
+def methods_of(columns: Iterable[ColumnPreview]) -> str:
+    # Naming the steps of each of many thousand columns would take long.
+    kinds = {(shown.result and shown.result.block, shown.has_results): shown for shown in columns}
+    methods = set(map(method_of, kinds.values()))
     return methods.pop() if len(methods) == 1 else tr("each with its method")
 
 
-def method_of(shown: ColumnPreview, plan: Plan) -> str:
-    if shown.is_pending:
+def method_of(shown: ColumnPreview) -> str:
+    if shown.result is None:
         return tr(PENDING)
-    if shown.outcome is None or shown.recipe is None:
-        return tr("no result") if shown.plan.ticked else tr("not scaled")
-    if shown.outcome.backwards:
+    if shown.is_dropped:
+        return tr("dropped")
+    if not shown.has_results:
+        return tr("no result") if shown.facts.ticked else tr("not scaled")
+    if shown.result.backwards:
         return tr("back in the original units")
-    methods = [tr(fit.step.method.short_label) for fit in shown.outcome.steps]
-    if plan.row_step and not shown.plan.score:
-        methods = [tr("evened out"), *(() if shown.plan.steps == NO_STEPS else methods)]
-    return tr(" → ").join(methods)
+    methods = [tr(bound.step.method.short_label) for bound in shown.steps]
+    return tr(" → ").join(methods) or tr("not scaled")

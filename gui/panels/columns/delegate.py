@@ -52,7 +52,7 @@ class ColumnDelegate(QStyledItemDelegate):
             self._heights[shown] = np.where(counts, shares, 0)
         heights, colours = self._heights[shown], theme.colours()
         colour, width = (
-            QColor(colours.before_fill if shown.plan.ticked else colours.edge),
+            QColor(colours.before_fill if shown.facts.ticked else colours.edge),
             box.width() / len(heights),
         )
         for place, share in enumerate(heights.tolist()):

@@ -1,17 +1,14 @@
 """The plan's columns as rows: a tick and a name, then the method or why there is none."""
 
-from itertools import islice
-
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont
 
 from core.base.messages import Message, note, phrase
+from core.plan.plan import Plan
+from core.preview.across_rows import divisors
+from core.preview.table import Preview
 from core.steps import METHODS
 from core.steps.parameters import LOWER_IS_BETTER
-from core.preview.table import Preview
-from core.plan.facts import NO_STEPS
-from core.plan.plan import Plan
-from core.scaling.stage_words import score_in_words
 from core.table.roles import Role
 from gui.kit import theme
 from gui.kit.notices import severity_icon
@@ -21,8 +18,8 @@ from gui.language.translate import tr
 from gui.state.document import Document
 
 NAME, METHOD = range(2)
-_ROWS_ANNOUNCED = 50
-_NOT_SCALED = phrase("not scaled")
+_ROWS_ANNOUNCED, _ROWS_COMPARED = 50, 100
+_NOT_SCALED, _DROPPED = phrase("not scaled"), phrase("dropped")
 _Role = Qt.ItemDataRole
 PREVIEW, HAS_METHODS = _Role.UserRole + 0, _Role.UserRole + 1
 
@@ -35,12 +32,14 @@ class ColumnModel(QAbstractTableModel):
         super().__init__(parent)
         self._document = document
         self._drawn = document.plan, document.preview
+        self._asked = set[int]()  # the rows that a view has drawn
         document.plan_changed.connect(self._refresh)
         document.preview_changed.connect(self._refresh)
 
     def reset(self) -> None:
         self.beginResetModel()
         self._drawn = self._document.plan, self._document.preview
+        self._asked.clear()
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -56,31 +55,38 @@ class ColumnModel(QAbstractTableModel):
         return flags
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
-        plan = self._drawn[0]
+        plan, preview = self._drawn
         column, is_name = plan[index.row()], index.column() == NAME
         match role:
+            case _Role.DisplayRole if is_name:
+                return on_one_line(self._title(index.row()))
             case _Role.DisplayRole:
-                return (
-                    on_one_line(self._title(index.row())) if is_name else _status(plan, index.row())
-                )
+                self._asked.add(index.row())
+                return _status(plan, preview, index.row())
+            case _Role.FontRole if is_name and _is_dropped(plan, preview, index.row()):
+                font = QFont()
+                font.setStrikeOut(True)
+                return font
             case _Role.CheckStateRole if is_name and _has_tick(plan, index.row()):
                 return Qt.CheckState.Checked if column.ticked else Qt.CheckState.Unchecked
             case _Role.DecorationRole if is_name and not _has_tick(plan, index.row()):
                 return QColor(Qt.GlobalColor.transparent)  # keeps the name in line with the others
             case _Role.DecorationRole if not is_name and (notices := self._notices(index)):
                 return severity_icon(max(notice.severity for notice in notices))
-            case _Role.ForegroundRole if not column.ticked:
+            case _Role.ForegroundRole if not column.ticked or _is_dropped(
+                plan, preview, index.row()
+            ):
                 return QColor(theme.colours().muted)
             case _Role.ForegroundRole if not is_name:
                 return QColor(theme.colours().after)
             case _ if role == PREVIEW:
-                return self._drawn[1].columns.get(index.row())
+                return preview.columns.get(index.row())
             case _ if role == HAS_METHODS:
-                return plan.use is None and plan.can_tick(index.row())
+                return plan.use is None and column.can_be_scaled and plan.can_tick(index.row())
             case _Role.ToolTipRole:
                 reason = [] if column.role is Role.MEASUREMENT else [column.role.reason]
                 if column.score:
-                    reason = [score_in_words(column.score, plan.names)]
+                    reason = [column.score.in_words(plan.names)]
                 return tooltip(
                     "\n".join(
                         [self._title(index.row()), *map(tr, reason), *map(tr, self._notices(index))]
@@ -116,23 +122,13 @@ class ColumnModel(QAbstractTableModel):
             self.outgrown.emit()
             return
         self._drawn = plan, preview
-        pairs = (
-            () if plan is old_plan else enumerate(zip(old_plan.columns, plan.columns, strict=True))
-        )
-        is_all_new = (
-            plan.use is not old_plan.use
-            or plan.labelling != old_plan.labelling
-            or plan.target != old_plan.target
-        )
-        touched = {p for p, (was, now) in pairs if was is not now or is_all_new}
         changed = (
             position
-            for position in touched.union(preview.changed_since(old_preview))
-            if position < len(plan.columns)
-            and _look(plan, preview, position) != _look(old_plan, old_preview, position)
+            for position in self._asked
+            if _look(plan, preview, position) != _look(old_plan, old_preview, position)
         )
-        few = list(islice(changed, _ROWS_ANNOUNCED + 1))
-        if len(few) > _ROWS_ANNOUNCED:
+        if len(self._asked) > _ROWS_COMPARED or len(few := list(changed)) > _ROWS_ANNOUNCED:
+            self._asked.clear()
             self.restyled.emit()
             return
         for position in few:
@@ -141,8 +137,11 @@ class ColumnModel(QAbstractTableModel):
 
 def usual_statuses() -> list[str]:
     """Give the texts that the second column must have room for."""
-    labels = [*(role.label for role in Role), *(method.short_label for method in METHODS.values())]
-    return [tr(label) for label in (*labels, _NOT_SCALED) if label != Role.MEASUREMENT.label]
+    scalers = (method for method in METHODS.values() if method.is_scaler)
+    labels = [*(role.label for role in Role), *(method.short_label for method in scalers)]
+    return [
+        tr(label) for label in (*labels, _NOT_SCALED, _DROPPED) if label != Role.MEASUREMENT.label
+    ]
 
 
 def _has_tick(plan: Plan, position: int) -> bool:
@@ -151,9 +150,9 @@ def _has_tick(plan: Plan, position: int) -> bool:
 
 def _look(plan: Plan, preview: Preview, position: int) -> tuple[object, ...]:
     column, severities = plan[position], {notice.severity for notice in _notices(preview, position)}
-    status = _status(plan, position)
+    status = _status(plan, preview, position)
     shown = preview.columns.get(position)
-    histogram = shown and not shown.is_pending and (shown.before, shown.plan.ticked)
+    histogram = shown and not shown.is_pending and (shown.before, shown.facts.ticked)
     return column.name, column.ticked, plan.can_tick(position), status, severities, histogram
 
 
@@ -162,23 +161,30 @@ def _notices(preview: Preview, position: int) -> tuple[Message, ...]:
     return shown.notices if shown else ()
 
 
-def _status(plan: Plan, position: int) -> str:
-    column = plan[position]
-    if position in plan.active_rows.groups:
+def _is_dropped(plan: Plan, preview: Preview, position: int) -> bool:
+    return plan[position].ticked and bool(preview.dropped[position : position + 1].any())
+
+
+def _status(plan: Plan, preview: Preview, position: int) -> str:
+    column, chain = plan[position], plan.chain(position)
+    if position in plan.grouping:
         return tr("groups")
     if position == plan.target and not column.ticked:
         return tr("target")
-    if position in plan.labelling:
+    if position in divisors(plan) and not column.ticked:
         return tr("divisor")
-    if column.score and column.steps == NO_STEPS:
+    if column.score and not chain:
         return tr(Role.RANK.label if column.is_rank else Role.SCORE.label)
     if plan.backwards and column.can_be_scaled:
         return tr("turned back") if column.ticked else tr("as it is")
-    if column.ticked:
-        count = len(column.steps)
-        steps = (
-            column.steps[0].method.short_label if count == 1 else note("{count} steps", count=count)
-        )
-        is_lower_better = any(step.settings.get(LOWER_IS_BETTER.key) for step in column.steps)
-        return tr(steps) + (" ↓" if is_lower_better else "")
-    return tr(_NOT_SCALED) if column.role is Role.MEASUREMENT else tr(column.role.label)
+    if _is_dropped(plan, preview, position):
+        return tr(_DROPPED)
+    if not column.ticked:
+        return tr(_NOT_SCALED if column.role is Role.MEASUREMENT else column.role.label)
+    if any(step.method.makes_columns for step in chain):
+        shown = preview.columns.get(position)
+        if shown and shown.made_names:
+            return tr(("1 column", "{count:,} columns"), count=len(shown.made_names))
+    steps = note("{count} steps", count=len(chain)) if chain else _NOT_SCALED
+    is_lower_better = any(step.settings.get(LOWER_IS_BETTER.key) for step in chain)
+    return tr(chain[0].method.short_label if len(chain) == 1 else steps) + " ↓" * is_lower_better

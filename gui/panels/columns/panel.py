@@ -15,6 +15,10 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QMouseEvent, QShortcut
 from PySide6.QtWidgets import QMenu, QStyle, QWidget
 
+from core.base.messages import Refusal
+from core.plan import edits
+from core.plan.plan import Plan
+from core.plan.step import Step
 from core.steps import METHODS, Method
 from gui.kit.widgets import STRETCH, LiveField, button, label, named, row, stack
 from gui.language.translate import tr
@@ -92,17 +96,26 @@ class ColumnsPanel(QWidget):
         document = self._document
         document.select(position, document.selected if position in document.selected else ())
         shown = document.preview.columns.get(position)
-
-        def choose(method: Method) -> None:
-            positions = list(filter(document.plan.can_tick, document.selected))
-            document.tick_many(
-                tr("change of method"), positions, lambda c: c.with_steps((c.last_step(method),))
-            )
-
+        chain = document.plan.chain(position)
+        place = next((at for at, step in enumerate(chain) if step.method.is_scaler), len(chain))
         fill_method_menu(
-            self.menu, METHODS.values(), lambda m: shown.obstacle(m, 0) if shown else None, choose
+            self.menu,
+            (method for method in METHODS.values() if method.is_scaler),
+            lambda method: shown.obstacle(Step.of(method), place) if shown else None,
+            self._choose,
         )
         self.menu.popup(self.view.viewport().mapToGlobal(cell.bottomLeft()))
+
+    def _choose(self, method: Method) -> None:
+        document, plan = self._document, self._document.plan
+        positions = [p for p in document.selected if plan[p].can_be_scaled and plan.can_tick(p)]
+        chosen = set(positions).difference(plan.skipped_ids(positions))
+        try:
+            document.adopt(tr("change of method"), _with_scaler(plan, chosen, method))
+        except Refusal as refusal:
+            document.refuse(refusal)
+        else:
+            document.tell_of_skipped(positions)
 
     def _tick(self, ticked: bool) -> None:
         """Tick or untick the columns that the search shows."""
@@ -167,3 +180,16 @@ class ColumnsPanel(QWidget):
         self.view.selectionModel().setCurrentIndex(current, _Select.NoUpdate)
         self.view.selectionModel().select(chosen, _Select.ClearAndSelect)
         self._following = False
+
+
+def _with_scaler(plan: Plan, positions: set[int], method: Method) -> Plan:
+    """Make a method the only scaler of these columns, with the settings that it last had."""
+    theirs = [
+        (index, planned)
+        for index, planned in enumerate(plan.steps)
+        if planned.step.method.is_scaler and not planned.columns.isdisjoint(positions)
+    ]
+    step = theirs[-1][1].using(method) if theirs else Step.of(method)
+    if len(theirs) == 1 and positions <= theirs[0][1].columns:
+        return edits.replaced(plan, theirs[0][0], step, positions).ticking(positions)
+    return edits.with_scalers(plan, dict.fromkeys(positions, (step,)))

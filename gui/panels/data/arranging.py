@@ -38,6 +38,7 @@ class Arranger(QObject):
         if sorting and (
             sorting.position >= len(plan.columns)
             or (sorting.scaled and not plan[sorting.position].ticked)
+            or sorting.part >= max(self._document.preview.result_widths[sorting.position], 1)
         ):
             self.change(sorting=None)
         elif (

@@ -1,51 +1,36 @@
 """The table's cells as Original, Scaled or Both. Only the visible ones are computed."""
 
 import math
-from bisect import bisect_left, bisect_right
-from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor, QFont
 
-from core.base.arrays import Indices, Rows
+from core.base.arrays import Flags, Indices, Rows
 from core.base.messages import Message, excerpt, phrase
 from core.numbers.format import aligned
 from core.numbers.parse import read_typed_number
 from core.preview.across_rows import row_labels
-from core.preview.column import ColumnPreview
 from core.preview.table import Preview
-from core.pipeline.rows import RowSets
+from core.steps import Family
 from core.table.looks import as_in_the_sheet
 from gui.kit import theme
 from gui.kit.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line
 from gui.kit.widgets import tooltip
 from gui.language.translate import tr
+from gui.panels.data.slots import Mode, Slot, Slots
 from gui.state.document import Document
 
 _Role = Qt.ItemDataRole
 NAME_LENGTH = 16  # letters of a row's name beside its number
 _LONGEST_TOOLTIP = 2000  # letters
-ROW_TITLES = _LEFT_OUT, _TEST, _REFERENCE, _BASELINE = (
+_LEFT_OUT, _TEST, _REFERENCE, _BASELINE = (
     phrase("{row} left out"),
     phrase("{row} test"),
     phrase("{row} reference"),
     phrase("{row} baseline"),
 )
-
-
-class Mode(Enum):
-    ORIGINAL = phrase("Original")
-    SCALED = phrase("Scaled")
-    BOTH = phrase("Both")
-
-
-class Slot(NamedTuple):
-    """What one column of the view shows."""
-
-    position: int
-    scaled: bool
 
 
 class _Cell(NamedTuple):
@@ -61,7 +46,8 @@ class DataModel(QAbstractTableModel):
         self._document = document
         self._cells = PagedCells(self._page)
         self.mode = Mode.BOTH
-        self.slots: list[Slot] = []
+        self.slots = Slots(Preview(), self.mode)
+        self.row_parts: list[tuple[Message, Flags]] = []  # a row has the title of its first
         self.order: Indices | None = None  # the table's row on each line. None is as in the file.
         self._titles = PagedCells(self._row_titles)
         self._corrected: dict[tuple[int, int], str] = {}
@@ -83,13 +69,11 @@ class DataModel(QAbstractTableModel):
     def row_on(self, line: int) -> int:
         return line if self.order is None else int(self.order[line])
 
-    def columns_between(self, first: Slot, last: Slot) -> range:
-        """Give the view's columns for these slots and those between. The slots are sorted."""
-        return range(bisect_left(self.slots, first), bisect_right(self.slots, last))
-
     def title(self, column: int) -> str:
-        position, scaled = self.slots[column]
+        position, scaled, part = self.slots[column]
         plan = self._preview.plan
+        if scaled and (names := self._preview.columns[position].made_names):
+            return names[part]
         return (
             plan.scaled_names[position]
             if scaled and self.mode is Mode.BOTH and position < plan.width
@@ -106,13 +90,13 @@ class DataModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.slots)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
-        (position, scaled), row = self.slots[index.column()], self.row_on(index.row())
+        (position, scaled, _), row = self.slots[index.column()], self.row_on(index.row())
         match role:
             case _Role.DisplayRole:
                 return self._cells.at(index).shown
             case _Role.ToolTipRole:
                 return tooltip(self._explained(index))
-            case _Role.TextAlignmentRole if position in self._document.preview.columns:
+            case _Role.TextAlignmentRole if self._holds_numbers(position, scaled):
                 return FOR_NUMBERS
             case _Role.BackgroundRole:
                 cell, colours = self._cells.at(index), theme.colours()
@@ -146,7 +130,10 @@ class DataModel(QAbstractTableModel):
                 label = table.columns[position].label if table and position < table.width else ""
                 return tooltip(f"{self.title(section)}\n{label}".strip())
             case _Role.ForegroundRole:
-                return self._colour(*self.slots[section])
+                return self._colour(*self.slots[section][:2])
+            case _Role.FontRole:
+                is_dropped = bool(self._preview.dropped[self.slots[section].position])
+                return _font(False, False, is_left_out=is_dropped)
         return None
 
     def _row_titles(self, _: int, lines: slice) -> list[str]:
@@ -159,7 +146,8 @@ class DataModel(QAbstractTableModel):
         rows = rows if self.order is None else self.order[rows]
         titles = []
         for row, name in zip(rows.tolist(), row_labels(scaling, rows), strict=True):
-            number, part = scaling.table.cells.index[row], _part_of(scaling.rows, row)
+            number = scaling.table.cells.index[row]
+            part = next((title for title, marks in self.row_parts if marks[row]), None)
             name = on_one_line(name)
             name = name if len(name) <= NAME_LENGTH else name[: NAME_LENGTH - 1] + "…"
             titles.append(f"{tr(part, row=number) if part else number}  {name}".strip())
@@ -181,7 +169,7 @@ class DataModel(QAbstractTableModel):
 
     def _with_label(self, text: str, index: Index) -> str:
         """Add what a code stands for, where the file says so."""
-        (position, scaled), table = self.slots[index.column()], self._document.table
+        (position, scaled, _), table = self.slots[index.column()], self._document.table
         variable = table.columns[position].variable if table and not scaled else None
         number = read_typed_number(text)
         label = variable and variable.value_labels.get(text if number is None else number)
@@ -191,32 +179,43 @@ class DataModel(QAbstractTableModel):
         kept = self._document.preview.rows.kept
         return kept is not None and not kept[row]
 
+    def _holds_numbers(self, position: int, scaled: bool) -> bool:
+        shown = self._preview.columns.get(position)
+        if shown and shown.result and shown.result.words and (scaled or shown.before is None):
+            return shown.is_encoded if scaled else shown.facts.can_be_scaled
+        return shown is not None
+
     def _colour(self, position: int, scaled: bool) -> QColor | None:
-        if not _has_result(self._document.preview.columns.get(position)):
+        if self._preview.dropped[position]:
+            return QColor(theme.colours().muted)
+        if not self._preview.result_widths[position]:
             return None
         return QColor(theme.colours().after if scaled else theme.colours().before)
 
     def _page(self, column: int, lines: slice) -> list[_Cell]:
-        (position, scaled), document, rows = self.slots[column], self._document, self.rows_on(lines)
+        position, scaled, part = self.slots[column]
+        document, rows = self._document, self.rows_on(lines)
         assert document.table
-        output = document.preview.output(position, scaled=scaled)
+        output = document.preview.output(position, scaled=scaled, part=part)
         shown = document.preview.columns.get(position)
         if scaled and shown and shown.is_pending:
             return [_Cell("…", "", False)] * (lines.stop - lines.start)
         spread = shown.after.bulk if shown and shown.after else 0
         strays = shown.column.stray[rows] if shown else np.zeros_like(output.column.stray[rows])
+        if shown and shown.result and shown.result.labels is not None:
+            strays = np.zeros_like(strays)  # text is what it should hold
+        is_whole = document.preview.plan[position].is_rank or bool(shown and shown.is_encoded)
         cells, texts, source = [], output.text(rows).to_pylist(), output.column
         look = None if scaled else source.look
         formatted = (
             as_in_the_sheet(texts, source.cells.iloc[rows], look, source.decimal) if look else texts
         )
-        filled = shown.outcome.source.filled if scaled and shown and shown.outcome else None
-        fills = np.zeros_like(strays) if filled is None else filled[rows]
+        filled = shown.result.filled(rows) if scaled and shown and shown.result else None
+        fills = np.zeros_like(strays) if filled is None else filled
         for text, usual, value, stray, is_filled in zip(
             texts, formatted, output.scaled(rows), strays, fills, strict=True
         ):
-            is_scaled = not math.isnan(value)
-            is_brief = is_scaled and not document.preview.plan[position].is_rank
+            is_brief = not (is_whole or math.isnan(value))
             brief = aligned(value, spread, output.column.decimal) if is_brief else usual
             cells.append(_Cell(on_one_line(brief), text, bool(stray), bool(is_filled)))
         if scaled and (kept := document.preview.rows.kept) is not None:
@@ -226,23 +225,10 @@ class DataModel(QAbstractTableModel):
             ]
         return cells
 
-    def _wanted_slots(self) -> list[Slot]:
-        preview, slots = self._preview, list[Slot]()
-        shows_results, shows_both = self.mode is not Mode.ORIGINAL, self.mode is Mode.BOTH
-        for position in range(preview.plan.width):
-            scaled = shows_results and _has_result(preview.columns.get(position))
-            if shows_both or not scaled:
-                slots.append(Slot(position, False))
-            if scaled:
-                slots.append(Slot(position, True))
-        if shows_results:
-            slots += (Slot(position, True) for position in preview.plan.scores)
-        return slots
-
     def _reset(self) -> None:
         self.beginResetModel()
         self._preview = self._document.preview
-        self.slots = self._wanted_slots()
+        self.slots, self.row_parts = Slots(self._preview, self.mode), _row_parts(self._preview)
         corrections = self._preview.scaling.table.corrections if self._preview.scaling else ()
         self._corrected = {(c.place, c.position): c.old for c in corrections}
         self._cells.forget()
@@ -252,18 +238,23 @@ class DataModel(QAbstractTableModel):
     def _refresh(self) -> None:
         """Repaint only the columns that changed: a whole table could not follow a slider."""
         old, new = self._preview, self._document.preview
-        pairs = {p: (old.columns.get(p), new.columns.get(p)) for p in new.changed_since(old)}
-        if _outline(old) != _outline(new) or any(
-            _has_result(was) != _has_result(now) for was, now in pairs.values()
-        ):
+        if _outline(old) != _outline(new) or not self.slots.is_like(Slots(new, self.mode)):
             self._reset()
             return
         self._preview = new
-        if pairs:
-            keeps_originals = all(was and now for was, now in pairs.values())
-            first = Slot(min(pairs), scaled=keeps_originals)
-            self._redraw(self.columns_between(first, Slot(max(pairs), scaled=True)))
-        if (new.plan.names, new.plan.backwards) != (old.plan.names, old.plan.backwards):
+        is_recoloured = not (
+            np.array_equal(old.result_widths, new.result_widths)
+            and np.array_equal(old.dropped, new.dropped)
+        )
+        changed = new.changed_since(old)
+        if is_recoloured:
+            self._redraw(range(len(self.slots)))
+        elif changed:
+            first, last = min(changed), max(changed)
+            keeps_originals = old.plan[first] == new.plan[first]
+            self._redraw(self.slots.between(Slot(first, keeps_originals), Slot(last, scaled=True)))
+        is_renamed = (new.plan.names, new.plan.backwards) != (old.plan.names, old.plan.backwards)
+        if is_recoloured or is_renamed or _encodings(old) != _encodings(new):
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.slots) - 1)
 
     def _redraw(self, columns: range) -> None:
@@ -284,18 +275,26 @@ def _font(is_filled: bool, is_corrected: bool, *, is_left_out: bool) -> QFont | 
 
 
 def _outline(preview: Preview) -> tuple[object, ...]:
-    return preview.scaling and preview.scaling.table, preview.rows, preview.plan.scores
+    rules = [(s.method.is_scaler, s.rules) for s in preview.plan.active_steps.values() if s.rules]
+    return preview.scaling and preview.scaling.table, preview.rows, preview.plan.scores, rules
 
 
-def _has_result(shown: ColumnPreview | None) -> bool:
-    """Tell whether a column has a result, or is expected to get one."""
-    return bool(shown and shown.plan.ticked and (not shown.outcome or shown.outcome.recipe))
+def _encodings(preview: Preview) -> list[list[str]]:
+    plan = preview.plan
+    steps = (index for index, step in plan.active_steps.items() if step.method.makes_columns)
+    return [preview.columns[p].made_names for i in steps for p in plan.columns_of(i).tolist()]
 
 
-def _part_of(sets: RowSets, row: int) -> Message | None:
-    if sets.kept is not None and not sets.kept[row]:
-        return _LEFT_OUT
-    if sets.training is not None and not sets.training[row]:
-        return _TEST
-    parts = (_REFERENCE, sets.reference), (_BASELINE, sets.baseline)
-    return next((title for title, rows in parts if rows is not None and rows[row]), None)
+def _row_parts(preview: Preview) -> list[tuple[Message, Flags]]:
+    """Give the title for each part that some rows play, with those rows."""
+    sets, plan = preview.rows, preview.plan
+    others = (_LEFT_OUT, sets.kept), (_TEST, sets.training)
+    parts = [(title, ~rows) for title, rows in others if rows is not None]
+    if sets.reference is not None:
+        parts.append((_REFERENCE, sets.reference))
+    for index, rows in preview.scaling.layout.step_rows.items() if preview.scaling else ():
+        step = plan.steps[index].step
+        if step.rules and rows.has_reference and rows.own.rows is not None and not plan.use:
+            is_baseline = step.method.family is Family.COMPARE and not step.method.is_scaler
+            parts.append((_BASELINE if is_baseline else _REFERENCE, rows.own.rows))
+    return parts

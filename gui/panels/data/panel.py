@@ -1,7 +1,6 @@
 """The data table."""
 
 from functools import partial
-from itertools import compress
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPoint, QSignalBlocker, Qt, QTimer, Signal
@@ -17,10 +16,11 @@ from gui.kit.tables import table_view
 from gui.kit.widgets import LiveField, button, label, named, row, stack, tooltip
 from gui.language.translate import tr
 from gui.panels.data.arranging import Arranger
-from gui.panels.data.model import NAME_LENGTH, ROW_TITLES, DataModel, Mode, Slot
+from gui.panels.data.copying import copy_cells
+from gui.panels.data.model import NAME_LENGTH, DataModel
 from gui.panels.data.picked_bar import PickedBar
+from gui.panels.data.slots import Mode, Slot
 from gui.state.document import Document
-from gui.state.sending import copy_cells
 
 _COLUMNS_FITTED, _CELLS_FITTED, _ROWS_FITTED = 120, 12, 60  # measuring all would take seconds
 _CELL_PADDING, _WIDEST_COLUMN = 26, 240  # pixels
@@ -101,7 +101,7 @@ class DataPanel(QWidget):
         assert table
         for span in spans:
             columns[span.left() : span.right() + 1] = True
-        chosen = [(model.title(c), *model.slots[c]) for c in np.flatnonzero(columns).tolist()]
+        chosen = [(model.title(c), model.slots[c]) for c in np.flatnonzero(columns).tolist()]
         if spans:
             rows = self._selected_rows()
             is_whole = len(rows) == model.rowCount()
@@ -156,11 +156,11 @@ class DataPanel(QWidget):
         slot, sorting = self._model.slots[column], self._arranger.view.sorting
         if slot.position != self._document.current:
             self._document.select(slot.position)
-        elif sorting is None or sorting != Sorting(*slot, sorting.descending):
-            self._arranger.change(sorting=Sorting(*slot, descending=False))
+        elif sorting is None or sorting != _by(slot, sorting.descending):
+            self._arranger.change(sorting=_by(slot, descending=False))
         else:
             self._arranger.change(
-                sorting=None if sorting.descending else Sorting(*slot, descending=True)
+                sorting=None if sorting.descending else _by(slot, descending=True)
             )
 
     def _offer_menu(self, part: QTableView | QHeaderView, spot: QPoint) -> None:
@@ -169,8 +169,8 @@ class DataPanel(QWidget):
             return
         slot, change, menu = self._model.slots[column], self._arranger.change, self.menu
         menu.clear()
-        menu.addAction(tr("Sort from low to high"), lambda: change(sorting=Sorting(*slot, False)))
-        menu.addAction(tr("Sort from high to low"), lambda: change(sorting=Sorting(*slot, True)))
+        menu.addAction(tr("Sort from low to high"), lambda: change(sorting=_by(slot, False)))
+        menu.addAction(tr("Sort from high to low"), lambda: change(sorting=_by(slot, True)))
         if self._arranger.view.sorting:
             menu.addAction(tr("Sort as in the file"), lambda: change(sorting=None))
         index = self.view.indexAt(spot)
@@ -196,16 +196,16 @@ class DataPanel(QWidget):
         self._filtered.setVisible(view.filters)
         counts = {"count": self._model.rowCount(), "total": table.height if table else 0}
         self._filtered.setText(tr("{count:,} of {total:,} rows. Show all", **counts))
-        slot = view.sorting and Slot(view.sorting.position, view.sorting.scaled)
-        is_shown = slot in self._model.slots
-        header.setSortIndicatorShown(is_shown)
-        if slot and view.sorting and is_shown:
+        slot = view.sorting and Slot(view.sorting.position, view.sorting.scaled, view.sorting.part)
+        columns = self._model.slots.between(slot, slot)[slot.part :] if slot else range(0)
+        header.setSortIndicatorShown(bool(columns))
+        if view.sorting and columns:
             order = (
                 Qt.SortOrder.DescendingOrder
                 if view.sorting.descending
                 else Qt.SortOrder.AscendingOrder
             )
-            header.setSortIndicator(self._model.slots.index(slot), order)
+            header.setSortIndicator(columns[0], order)
 
     def _name_modes(self) -> None:
         backwards = self._document.plan.backwards
@@ -231,12 +231,10 @@ class DataPanel(QWidget):
     def _fit_row_titles(self) -> None:
         """Keep one width however the rows are scrolled: that of the longest title there can be."""
         measure, document = self.fontMetrics().horizontalAdvance, self._document
-        scaling, rules = document.preview.scaling, document.preview.plan.active_rows
-        if scaling is None:
+        if (scaling := document.preview.scaling) is None:
             return
         last = scaling.table.cells.index[-1]
-        in_use = scaling.rows.kept is not None, rules.split, rules.reference_rules, rules.baseline
-        numbers = [str(last), *(tr(title, row=last) for title in compress(ROW_TITLES, in_use))]
+        numbers = [str(last), *(tr(title, row=last) for title, _ in self._model.row_parts)]
         names = row_labels(scaling, np.arange(min(scaling.table.height, _ROWS_FITTED)))
         widest = max(measure(f"  {name[:NAME_LENGTH]}".rstrip()) for name in names)
         self.view.verticalHeader().setFixedWidth(max(map(measure, numbers)) + widest + 20)
@@ -246,7 +244,7 @@ class DataPanel(QWidget):
         self._reveal(self._document.current)
 
     def _reveal(self, position: int) -> None:
-        columns = self._model.columns_between(Slot(position, False), Slot(position, True))
+        columns = self._model.slots.between(Slot(position, False), Slot(position, True))
         if not columns:
             return
         header, bar = self.view.horizontalHeader(), self.view.horizontalScrollBar()
@@ -258,3 +256,7 @@ class DataPanel(QWidget):
                 first -= 1
             self.view.updateGeometries()
             bar.setValue(header.sectionPosition(first))
+
+
+def _by(slot: Slot, descending: bool) -> Sorting:
+    return Sorting(slot.position, slot.scaled, descending, slot.part)

@@ -1,0 +1,56 @@
+"""Which of the table's columns each column of the grid shows."""
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from core.base.messages import phrase
+from core.preview.table import Preview
+
+
+class Mode(Enum):
+    ORIGINAL = phrase("Original")
+    SCALED = phrase("Scaled")
+    BOTH = phrase("Both")
+
+
+class Slot(NamedTuple):
+    """What one column of the view shows."""
+
+    position: int
+    scaled: bool
+    part: int = 0  # among the columns that an encoded one becomes
+
+
+class Slots:
+    """All of them in their order, in one array, as there may be 100,000."""
+
+    def __init__(self, preview: Preview, mode: Mode) -> None:
+        results = preview.result_widths * (mode is not Mode.ORIGINAL)
+        originals = np.ones_like(results)
+        if mode is Mode.SCALED:  # as an export has them
+            originals[(results > 0) | preview.dropped] = 0
+        originals[preview.plan.width :] = 0
+        if mode is not Mode.ORIGINAL:  # a score has no other column to stand for it
+            results[preview.plan.width :] = 1
+        self._keys = np.repeat(np.arange(2 * len(results)), np.ravel([originals, results], "F"))
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __getitem__(self, column: int) -> Slot:
+        key = int(self._keys[column])
+        return Slot(key // 2, bool(key % 2), column - int(self._keys.searchsorted(key)))
+
+    def __iter__(self) -> Iterator[Slot]:
+        return map(self.__getitem__, range(len(self)))
+
+    def is_like(self, other: "Slots") -> bool:
+        return np.array_equal(self._keys, other._keys)
+
+    def between(self, first: Slot, last: Slot) -> range:
+        """Give the view's columns for these slots and those between, with all their parts."""
+        ends = 2 * first.position + first.scaled, 2 * last.position + last.scaled + 1
+        return range(*self._keys.searchsorted(ends).tolist())
