@@ -52,6 +52,9 @@ class BoundStep:
     @np.errstate(all="ignore")
     def apply_block(self, block: Block, rows: Rows = ALL) -> Block:
         fit, method = self.fit, self.step.method
+        if not fit.known.any():  # as its settings cannot work, so the method must not see them
+            nothing = np.full(block.values.shape, np.nan)
+            return replace(block, values=nothing, blank=np.zeros_like(block.blank))
         if method.is_monotonic and len(block.values) == 1:
             return block.having(self.apply(block.values[0], rows)[None])
         sets = self.sets_of_groups(self.groups.codes[rows] if self.groups else np.zeros(1, np.intp))

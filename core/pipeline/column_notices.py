@@ -93,7 +93,8 @@ def notices_on(result: "ColumnResult") -> list[Message]:
     ]
     notices += (remark for remark in remarks if not remark.is_error)
     if result.block.has_nothing[result.index]:
-        notices.append(next((remark for remark in remarks if remark.is_error), _NO_NUMBERS))
+        errors = [remark for remark in remarks if remark.is_error]
+        notices += errors[:1] or [_NO_NUMBERS, *_in_whole_rows(result)]
     else:
         notices += check_up(result) if _is_checked(result) else []
         notices += _on_encoding(result)
@@ -211,6 +212,12 @@ def _without_result(result: "ColumnResult") -> Iterator[Message]:
         cause = note("No original value scales to that, so check that it is a scaled value.")
     if cause and by_value.any():
         yield _by_value(result, by_value, cause)
+
+
+def _in_whole_rows(result: "ColumnResult") -> list[Message]:
+    """Name the rows that a score, or another cell of theirs, leaves without a result."""
+    notices = _without_result(result) if result.lost_count else ()
+    return [notice for notice in notices if notice.kind == "rows"]
 
 
 def _in_rows(result: "ColumnResult", rows: Flags, cause: Message) -> Message:

@@ -93,7 +93,9 @@ def _monotonic(parent: Node, step: Step, rows: StepRows, given: Learned | None) 
     method, shape = step.method, (parent.width, rows.own.group_count)
     remarks: _Remarks = {}
     is_first = not any(node.fitter.step.method.is_monotonic for node in _since_row_step(parent))
-    selection = rows.sets.selection() if method.learns_from_all_rows and is_first else rows.own
+    follows_plan = step.groups is None and step.reference is None
+    takes_all = method.learns_from_all_rows and is_first and follows_plan
+    selection = rows.sets.selection() if takes_all else rows.own
     samples = _admitted(parent.samples(selection), step, remarks)
     if goalposts := _goalposts(parent, step, selection):
         empty = sum(step.settings[key] is None for key in goalposts)

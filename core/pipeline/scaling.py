@@ -36,6 +36,7 @@ _GONE = error(
 _NEEDS_NUMBERS = error(
     "{column} holds labels, and {method} needs numbers. Remove that step from it."
 )
+_DIVIDES = error("{column} divides the rows, so it stays as it is and takes no steps.")
 _NO_SCORE_STEP = error("{column} is a score, which cannot take {method}. Remove that step from it.")
 
 
@@ -79,6 +80,8 @@ class Results(Mapping[int, ColumnResult]):
                 return _NEEDS_NUMBERS.about(method=method.label)
             if facts.score and (method.works_across_columns or method.makes_columns):
                 return _NO_SCORE_STEP.about(method=method.label)
+            if step.divides_rows_by(position):
+                return _DIVIDES
         if plan.backwards and (stored := plan.stored(position)) and plan.use:
             theirs = (
                 saved.step.operands.values() for saved in plan.use.recipe.steps_of(stored.position)
@@ -145,15 +148,16 @@ class Scaling:
     @lazy
     def failed(self) -> list[int]:
         """The ticked columns and scores that have no results."""
-        doubtful = list[int]()
-        for block in self.ticked_blocks:
-            if self.plan.backwards or self.columns[block.positions[0]].obstacle:
-                doubtful += block.positions
-            else:
-                doubtful += np.array(block.positions)[
-                    block.has_nothing | (block.lost_counts > 0)
-                ].tolist()
-        return [position for position in sorted(doubtful) if self.columns[position].has_failed]
+        return sorted(
+            position for block in self.ticked_blocks for position in self.failed_in(block)
+        )
+
+    def failed_in(self, block: FittedBlock) -> list[int]:
+        doubtful = list(block.positions)
+        if not (self.plan.backwards or self.columns[doubtful[0]].obstacle):
+            places = np.flatnonzero(block.has_nothing | (block.lost_counts > 0))
+            doubtful = [doubtful[place] for place in places.tolist()]
+        return [position for position in doubtful if self.columns[position].has_failed]
 
     def accepted(self) -> "Scaling":
         """Refuse unless every ticked column and score has its numbers."""

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
+from core.plan.facts import ColumnFacts
 from core.plan.plan import Plan
 from core.plan.step import KindOfSd, PlannedStep, Step
 from core.steps import Choice, Family
@@ -80,12 +81,18 @@ def up_to(plan: Plan, index: int) -> Plan:
 
 
 def with_chains(plan: Plan, chains: Mapping[int, Chain]) -> Plan:
-    """Give columns just these steps, and tick them. Columns share a step wherever they can."""
+    """Give columns just these steps, and tick them. Columns share a step wherever they can.
+
+    One that is only named along with the others, whose rows it divides, stays as it is.
+    """
+    divisors = [p for p, chain in chains.items() if any(s.divides_rows_by(p) for s in chain)]
+    divisors = [p for p in divisors if list(chains.values()).count(chains[p]) > 1]
     wanted, numbers = dict(chains), all_ticked(plan)
     if (ticked := numbers.intersection(plan.ticked)) and ticked <= chains.keys():
         ((usual, _),) = Counter(chains[position] for position in ticked).most_common(1)
         wanted |= dict.fromkeys(numbers - chains.keys(), usual)  # for when they are ticked
-    return plan.with_steps(woven(plan.steps, wanted, plan.width, plan.sd)).ticking(chains)
+    plan = plan.with_steps(woven(plan.steps, wanted, plan.width, plan.sd))
+    return plan.ticking(chains).changed(divisors, ColumnFacts.auto_unticked)
 
 
 def woven(

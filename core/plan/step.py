@@ -85,6 +85,9 @@ class Step:
             return _NO_COLUMN.about(method=self.method.label)
         return self.method.objection(self.settings)
 
+    def divides_rows_by(self, position: int) -> bool:
+        return self.method.works_across_columns and position in self.operands.values()
+
     def having(self, key: str, value: object) -> "Step":
         return self.with_settings({key: value})
 
