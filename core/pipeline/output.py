@@ -78,9 +78,8 @@ class OutputColumn:
         """Give its results: as numbers, or as the words that they stand for."""
         result, results = scaling.columns[position], partial(apply, scaling, position)
         if words := _words_of(result):
-            return replace(
-                self, column=_in_words(self.column, results(ALL), *words), holds_codes=True
-            )
+            cells = self.column.without(result.facts.missing_codes)
+            return replace(self, column=_in_words(cells, results(ALL), *words), holds_codes=True)
         column = result.unfilled if result.facts.score else result.original
         if scaling.window is not ALL:
             column = replace(column.take(scaling.window), cells=self.column.cells)
