@@ -36,7 +36,7 @@ def test_a_step_is_found_by_its_aim_and_added_by_the_keys(user, qtbot):
         field = user.find("Search the steps", QLineEdit)
         assert field.hasFocus()
         qtbot.keyClicks(field, "no such thing")
-        assert not (on_show(dialog) or dialog.confirm.isEnabled())
+        assert (on_show(dialog), dialog.confirm.isEnabled()) == (set(), False)
         user.type("Search the steps", "long tail equal ratios")
         assert on_show(dialog) == {"Logarithm"}
         assert "as step 1" in user.reads()
