@@ -15,10 +15,11 @@ from core.codegen.spreadsheet import as_formulas
 from core.codegen.sql import as_sql
 from core.codegen.sql_engines import DUCKDB, POSTGRESQL, SPARK
 from core.codegen.targets import TARGETS
-from core.reading.read import read_table
-from core.pipeline.scaling import learn
+from core.pipeline.scaling import fit
+from core.plan.edits import with_chains
 from core.plan.plan import Plan
 from core.plan.step import Step
+from core.reading.read import read_table
 
 CHAINS = {
     "plain": "standard",
@@ -46,7 +47,7 @@ CHAINS = {
     "reverse": "reverse:min=0,max=50",
     "T-score": "standard:to_mean=50,to_sd=10,reverse=true",
     "goalposts": "log minmax:min=1,max=40,clip=true,reverse=true",
-    "none": "none",
+    "none": "",
     "negative": "minmax:low=-9,high=-1 yeo-johnson",
 }
 OLD = [3, 10.5, 0.25, 42, 7, 19]
@@ -63,16 +64,25 @@ def as_csv(values, delimiter=","):
 @pytest.fixture
 def recipe(read):
     table = read(as_csv(OLD), missing=("-999", "err"))
-    plan = Plan.default_for(table)
-    for position, chain in enumerate(CHAINS.values()):
-        steps = tuple(map(Step.read, chain.split()))
-        plan = plan.changed([position], lambda column, steps=steps: column.with_steps(steps))
-    return learn(table, plan).recipe
+    return recipe_of(table, dict(enumerate(CHAINS.values())))
+
+
+def recipe_of(table, chains):
+    steps = {p: tuple(map(Step.read, chain.split())) for p, chain in chains.items()}
+    return fit(table, with_chains(Plan.default_for(table), steps)).recipe
+
+
+def scaled_by(recipe, position, values):
+    for saved in recipe.steps_of(position):
+        values = saved.of(position).apply(values)
+    return values
 
 
 def assert_gives_the_recipes_results(recipe, results):
     values = np.array([np.nan if value in (None, -999, "ERR", "inf") else value for value in NEW])
-    expected = np.transpose([column.chain.scale(values) for column in recipe.columns])
+    expected = np.transpose(
+        [scaled_by(recipe, column.position, values) for column in recipe.columns]
+    )
     np.testing.assert_allclose(np.array(results, float), expected, rtol=1e-11, atol=1e-11)
 
 
@@ -87,7 +97,7 @@ def test_python(recipe):
 def test_python_finds_twins_and_unnamed_columns_by_position(read):
     text = "x,x,,n\n1.5,10,4,a\n2.5,30,8,b\n"
     table, names = read(text), {}
-    exec(as_python(learn(table, Plan.default_for(table)).recipe), names)
+    exec(as_python(fit(table, Plan.default_for(table)).recipe), names)
     scaled = names["scale"](pd.read_csv(io.StringIO(text)))
     assert scaled.to_numpy().tolist() == [[-1, -1, -1, "a"], [1, 1, 1, "b"]]
 
@@ -103,11 +113,10 @@ def test_sql_in_duckdb(recipe):
 @pytest.mark.parametrize("method", ["quantile", "quantile:output=normal"])
 def test_what_only_python_can_do(read, method):
     table, names = read("x\n" + "".join(f"{value}\n" for value in OLD)), {}
-    plan = Plan.default_for(table).changed([0], lambda c: c.with_steps((Step.read(method),)))
-    recipe, values = learn(table, plan).recipe, np.array(NEW[:8], float)
+    recipe, values = recipe_of(table, {0: method}), np.array(NEW[:8], float)
     exec(as_python(recipe), names)
     scaled = names["scale"](pd.DataFrame({"x": values}))["x"]
-    np.testing.assert_allclose(scaled, recipe.columns[0].chain.scale(values), atol=1e-12)
+    np.testing.assert_allclose(scaled, scaled_by(recipe, 0, values), atol=1e-12)
     for write in (lambda: as_sql(recipe, DUCKDB), lambda: as_formulas(recipe, ".")):
         with pytest.raises(Refusal, match="Choose Python"):
             write()
@@ -131,8 +140,7 @@ def test_formulas_in_libreoffice(recipe, calculate, filled_down):
 def test_formulas_follow_percentages_and_the_tables_place(read, calculate, filled_down):
     lines = ["Margins", "", "shop,margin", ",(%)", "a,10%", "b,20%", "c,50%"]
     table = read("\n".join(lines))
-    plan = Plan.default_for(table).changed([1], lambda c: c.with_steps((Step.read("minmax"),)))
-    recipe = learn(table, plan).recipe
+    recipe = recipe_of(table, {1: "minmax"})
     assert "C3" in str(TARGETS["formulas"].instructions(recipe))
     title, gap, formula = as_formulas(recipe, ".").splitlines()
     added = [[], [], [title], [gap], *(filled_down(formula, 5, row) for row in (5, 6, 7))]
@@ -142,14 +150,14 @@ def test_formulas_follow_percentages_and_the_tables_place(read, calculate, fille
 
 def test_formulas_for_a_decimal_comma(workbook):
     table = read_table(workbook(corner=(2, 1), Data=[["x"], [1.5], [2.5]]))
-    written = as_formulas(learn(table, Plan.default_for(table)).recipe, ",")
+    written = as_formulas(fit(table, Plan.default_for(table)).recipe, ",")
     assert written == 'x_scaled\n=IFERROR(IF(ISNUMBER(B4);((B4-2)/0,5);"");"")\n'
 
 
 def test_python_stops_at_numbers_that_it_cannot_read(read):
     text, names = 'x,share\n"1,200.5",10%\n300,30%\n', {}
     table = read(text)
-    exec(as_python(learn(table, Plan.default_for(table)).recipe), names)
+    exec(as_python(fit(table, Plan.default_for(table)).recipe), names)
     with pytest.raises(ValueError, match=r"1,200\.5"):
         names["scale"](pd.read_csv(io.StringIO(text)))
     scaled = names["scale"](pd.read_csv(io.StringIO(text), thousands=","))
@@ -169,7 +177,7 @@ def test_sql_tells_names_apart_that_differ_only_in_case(run, write):
 def test_postgresql_gets_names_that_it_will_not_cut(read):
     def query(*names):
         table = read(",".join(names) + "\n1.5,2.5\n3,7\n")
-        return as_sql(learn(table, Plan.default_for(table)).recipe, POSTGRESQL)
+        return as_sql(fit(table, Plan.default_for(table)).recipe, POSTGRESQL)
 
     aliases = re.findall(r'END AS "(.*)"', query("я" * 30 + "а", "я" * 30 + "б"))
     assert len({alias.encode()[:63] for alias in aliases} & set(map(str.encode, aliases))) == 2
