@@ -113,6 +113,16 @@ class Floor:
         return above if self.ceiling is None else above & (values < self.ceiling)
 
 
+@dataclass(frozen=True)
+class Usage:
+    """How a step was used, for its sentence in a report."""
+
+    rows: Message | None  # in words, if it learned only from some
+    is_grouped: bool
+    is_first: bool
+    filled_count: int
+
+
 class Landmarks(Enum):
     """The centre and spread that best show what a method does."""
 
@@ -255,6 +265,10 @@ class Method(ABC):
             return Arithmetic(step.by, chains, tuple(step.operands.values()))
 
         return [form.then(column, arithmetic(line)) for line, column in enumerate(columns)]
+
+    def sentence(self, settings: Settings, usage: Usage) -> Message | None:
+        """Say what it did, where its technical name and its formula would read badly."""
+        return None
 
     @abstractmethod
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from core.base.arrays import Floats
-from core.base.messages import phrase
-from core.steps.contract import Family, Fits, Learned, floats
+from core.base.messages import Message, note, phrase
+from core.steps.contract import Family, Fits, Learned, Usage, floats
 from core.steps.linear import Line, LinearMethod, Terms, moments
 from core.steps.parameters import Choice, Settings
 from core.steps.samples import Samples
@@ -44,6 +44,16 @@ class Subtract(LinearMethod):
 
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(learned["baseline"])
+
+    def sentence(self, settings: Settings, usage: Usage) -> Message | None:
+        if usage.rows is None or settings["of"] != "mean":
+            return None
+        rows = (
+            note("{rows}, within each group,", rows=usage.rows) if usage.is_grouped else usage.rows
+        )
+        if usage.is_first:
+            return note("The mean of {rows} was subtracted first.", rows=rows)
+        return note("The mean of {rows} was subtracted next.", rows=rows)
 
     def terms(self, settings: Settings) -> Terms:
         return _CENTRES[settings["of"]], None

@@ -7,9 +7,9 @@ import numpy as np
 
 from core.base.arrays import Floats
 from core.base.messages import Figure, Message, note, phrase
-from core.numbers.format import figure
+from core.numbers.format import exact, figure
 from core.steps.block import Block, Training
-from core.steps.contract import Family, Fits, Learned, Method, floats
+from core.steps.contract import Family, Fits, Learned, Method, Usage, floats
 from core.steps.form import ColumnCode, Form, StepNumbers
 from core.steps.linear import moments
 from core.steps.parameters import Choice, OptionalNumber, Settings
@@ -125,6 +125,21 @@ class Fill(Method):
             fill = fill if earlier == x else where(form.has(earlier), form.blank, fill)
         result = form.named(where(form.has(x), kept, fill))
         return replace(column.having(result), earlier=(*column.earlier, result))
+
+    def sentence(self, settings: Settings, usage: Usage) -> Message:
+        number = settings["number"]
+        value = _FILLS[settings["how"]] if number is None else Figure(exact(number))
+        wording = phrase("Missing values ({cells}) were replaced by {value}.")
+        if self.fills_undetected(settings):
+            value = note("{value} in their column", value=value)
+            wording = phrase(
+                "Missing values, zeros and values below detection ({cells}) were replaced by "
+                "{value}, or the stated limit if that was lower."
+            )
+        if usage.is_grouped:
+            value = note("{value}, within each group", value=value)
+        cells = note(("1 cell", "{count:,} cells"), count=usage.filled_count)
+        return wording.about(cells=cells, value=value)
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         value: Message | Figure = _FILLS[settings["how"]]
