@@ -2,26 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
 from core.base.messages import Figure, Joined, Message, listed, note, phrase
-from core.steps import MAIN_METHODS, Choice
-from core.steps.parameters import OptionalNumber
 from core.numbers.format import exact
+from core.pipeline.scaling import Scaling
+from core.pipeline.step_notices import filled_count
+from core.plan.rule_words import all_of, any_of, columns_of, training_part
+from core.plan.rules import OrderedSplit, RandomSplit, Split
+from core.plan.step import Names
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview
-from core.report.stages import fill_sentence, row_step_words, score_sentence
+from core.report.steps import (
+    NAMES_LISTED,
+    ToldStep,
+    made_sentence,
+    rules_followed,
+    score_sentence,
+    told_steps,
+)
 from core.report.values import LEARNED, NAMED, SEMICOLON, setting_in_words
-from core.plan.facts import NO_STEPS
-from core.plan.plan import Plan
-from core.plan.rule_words import Names, all_of, any_of, columns_of, training_part
-from core.plan.rules import OrderedSplit, RandomSplit, RowPlan, Split
-from core.pipeline.step_notices import filled_counts
-from core.plan.step import Step
+from core.steps import MAIN_METHODS, Choice, Family, OptionalNumber, OtherColumn
 from core.table.column import MissingCode
 
-_NAMES_LISTED = 12
 _SCALED = phrase(
     ("The variable {names} was scaled by {steps}.", "The variables {names} were scaled by {steps}.")
 )
@@ -31,47 +36,138 @@ _RETURNED = phrase(
         "The variables {names} were returned to the original units by reversing {steps}.",
     )
 )
+_PREPARED = phrase(
+    (
+        "The variable {names} was prepared by {steps}.",
+        "The variables {names} were prepared by {steps}.",
+    )
+)
+_DROPPED = note(("That dropped 1 variable: {names}.", "That dropped {count:,} variables: {names}."))
+_NOT_UNDONE = Family.FILL, Family.DROP
 
 
 def methods_paragraph(preview: Preview, version: str) -> Joined:
-    plan = preview.plan
+    scaling = preview.accepted()
+    steps = told_steps(scaling)
+    common = _with_common_rows(steps)
     sentences = [
         note("The data were prepared with ScaleLab {version}.", version=version),
-        *_beforehand(preview),
-        *_scaled(plan),
-        *_learned_from(preview),
+        *_beforehand(scaling),
+        *_on_columns(scaling, steps, common),
+        *_on_scores(scaling, steps, common),
+        *_learned_from(scaling, common),
         *_missing(preview),
     ]
     return Joined(sentences, " ")
 
 
-def _scaled(plan: Plan) -> Iterator[Message]:
+def _with_common_rows(steps: Sequence[ToldStep]) -> list[ToldStep]:
+    """Give the steps whose rows the closing sentence tells of. The others each tell their own."""
+    learning = [told for told in steps if told.step.is_learning]
+    silent = [told for told in learning if not _names_its_rows(told)]
+    if len({told.source for told in silent}) != 1:
+        return []
+    return [*silent, *(t for t in learning if t not in silent and t.groups == silent[0].groups)]
+
+
+def _names_its_rows(told: ToldStep) -> bool:
+    sentence = told.sentence()
+    return sentence is not None and "rows" in sentence.values
+
+
+def _on_columns(
+    scaling: Scaling, steps: Sequence[ToldStep], common: Sequence[ToldStep]
+) -> Iterator[Message]:
+    plan, dropped = scaling.plan, set[int]()
+    if plan.backwards:
+        undone = [told for told in steps if told.step.method.family not in _NOT_UNDONE]
+        yield from _by_chain(_RETURNED, undone, plan.ticked, common)
+        return
+    for are_scalers, run in groupby(steps, lambda told: told.step.method.is_scaler):
+        if are_scalers:
+            live = [position for position in plan.ticked if position not in dropped]
+            yield from _by_chain(_SCALED, list(run), live, common)
+            continue
+        for told in run:
+            own = [p for p in told.saved.columns if p < plan.width and p not in dropped]
+            if not own:
+                continue
+            is_for_all = len(own) + len(dropped) == len(plan.ticked)
+            yield from _on_one_step(scaling, told, own, common, is_for_all=is_for_all)
+            if gone := [p for p in own if told.saved.fit.dropped[told.saved.places[p]]]:
+                yield _DROPPED.about(count=len(gone), names=_listed([plan[p].name for p in gone]))
+                dropped.update(gone)
+
+
+def _on_one_step(
+    scaling: Scaling,
+    told: ToldStep,
+    positions: Sequence[int],
+    common: Sequence[ToldStep],
+    *,
+    is_for_all: bool,
+) -> Iterator[Message]:
+    method, names = told.step.method, _listed([told.names[position] for position in positions])
+    if sentence := told.sentence(filled_count(scaling.layout, told.index)):
+        yield (
+            sentence
+            if is_for_all
+            else note("For {names}: {sentence}", names=names, sentence=sentence)
+        )
+        if (
+            told.step.is_learning
+            and told not in common
+            and (told.groups or not _names_its_rows(told))
+        ):
+            yield note("Rows: {rules}.", rules=told.rows)
+    elif method.works_across_columns:
+        step = _described(told, common)
+        yield note("Rows were normalised across {names}: {step}.", names=names, step=step)
+    else:
+        yield _PREPARED.about(count=len(positions), names=names, steps=_described(told, common))
+    if method.makes_columns:
+        identifiers = scaling.plan.identifiers(scaling.table, positions)
+        for position in positions:
+            yield made_sentence(scaling.columns[position], identifies=position in identifiers)
+
+
+def _by_chain(
+    wording: Message,
+    steps: Sequence[ToldStep],
+    positions: Sequence[int],
+    common: Sequence[ToldStep],
+) -> Iterator[Message]:
+    """Give one sentence for the columns that have the same of these steps."""
     alike = defaultdict(list)
-    for position in plan.ticked:
-        alike[plan[position].steps].append(plan[position].name)
-    wording = _RETURNED if plan.backwards else _SCALED
-    for steps, names in alike.items():
-        if steps != NO_STEPS:
-            yield wording.about(count=len(names), names=_listed(names), steps=_chain(steps))
-    for position in plan.scores:
-        yield score_sentence(plan, position)
-        if plan[position].steps != NO_STEPS:
-            yield note("It was then scaled by {steps}.", steps=_chain(plan[position].steps))
+    for position in positions:
+        if own := tuple(told for told in steps if position in told.saved.places):
+            alike[own].append(own[0].names[position])
+    for own, names in alike.items():
+        yield wording.about(count=len(names), names=_listed(names), steps=_chain(own, common))
+
+
+def _on_scores(
+    scaling: Scaling, steps: Sequence[ToldStep], common: Sequence[ToldStep]
+) -> Iterator[Message | Joined]:
+    for position in scaling.plan.scores:
+        yield score_sentence(scaling.plan, position)
+        if own := [told for told in steps if position in told.saved.places]:
+            yield note("It was then scaled by {steps}.", steps=_chain(own, common))
 
 
 def _missing(preview: Preview) -> Iterator[Message]:
     plan, coded = preview.plan, defaultdict(list)
-    columns = [preview.columns[position] for position in plan.ticked]
+    columns = [shown for p in plan.ticked if not (shown := preview.columns[p]).is_dropped]
     for shown in columns:
         if codes := shown.column.missing_codes:
-            coded[codes].append(shown.plan.name)
+            coded[codes].append(shown.facts.name)
     for codes, names in coded.items():
         facts = {"names": _listed(names), "codes": _listed(list(map(_spelled, codes)))}
         yield note("In {names}, {codes} counted as missing.", **facts)
     if any(map(_keeps_blanks, columns)):
         yield (
             note("Other missing values played no part in the estimates, and were left missing.")
-            if plan.fill
+            if any(step.method.family is Family.FILL for step in plan.active_steps.values())
             else note("Missing values played no part in the estimates, and were left missing.")
         )
     if any(preview.columns[position].lost_count for position in plan.results):
@@ -79,28 +175,32 @@ def _missing(preview: Preview) -> Iterator[Message]:
 
 
 def _keeps_blanks(shown: ColumnPreview) -> bool:
-    filled = shown.outcome.source.filled if shown.outcome else None
+    if shown.result is None or any(step.step.method.makes_columns for step in shown.steps):
+        return False
+    filled = shown.result.filled()
     count = 0 if filled is None else np.isnan(shown.column.values[filled]).sum()
     return bool(shown.before and shown.before.blanks > count)
 
 
-def _chain(steps: Sequence[Step]) -> Joined:
-    return Joined(list(map(_described, steps)), phrase(", then "))
+def _chain(steps: Sequence[ToldStep], common: Sequence[ToldStep]) -> Joined:
+    return Joined([_described(told, common) for told in steps], phrase(", then "))
 
 
-def _described(step: Step) -> Message:
-    method, settings = step.method, step.settings
-    details = [method.formula(settings)]
-    for parameter in method.parameters:
+def _described(told: ToldStep, common: Sequence[ToldStep]) -> Message:
+    method, settings = told.step.method, told.step.settings
+    details: list[object] = [method.formula(told.step.named(told.names))]
+    for parameter in (p for p in method.parameters if not isinstance(p, OtherColumn)):
         value = settings[parameter.key]
         if value != parameter.default or isinstance(parameter, Choice):
             shown = setting_in_words(parameter, value)
             details.append(NAMED.about(method=parameter.label, detail=shown))
-    optional = [p for p in method.parameters if isinstance(p, OptionalNumber)]
+    optional = [p for p in method.parameters if isinstance(p, OptionalNumber) and not p.when_empty]
     learned = [parameter for parameter in optional if settings[parameter.key] is None]
     # That a plain z-score learns its mean goes without saying.
     if learned and (learned != optional or method not in MAIN_METHODS):
         details += (NAMED.about(method=parameter.label, detail=LEARNED) for parameter in learned)
+    if told.step.is_learning and (told not in common or _names_its_rows(told)):
+        details.append(told.rows)
     parts = {"method": method.technical_name, "details": Joined(details, SEMICOLON)}
     return Message("{method} [{details}]", parts)
 
@@ -109,18 +209,13 @@ def _spelled(value: MissingCode) -> str:
     return value if isinstance(value, str) else Figure(exact(value))
 
 
-def _rules(preview: Preview) -> tuple[RowPlan, Names]:
-    recipe = preview.accepted().recipe.without_names()
-    return recipe.rows, recipe.input_names
-
-
-def _beforehand(preview: Preview) -> Iterator[Message]:
-    plan, (rules, names), kept = preview.plan, _rules(preview), preview.rows.kept
-    if corrections := preview.scaling and preview.scaling.table.corrections:
+def _beforehand(scaling: Scaling) -> Iterator[Message]:
+    plan, rules, kept = scaling.plan, rules_followed(scaling), scaling.rows.kept
+    if corrections := scaling.table.corrections:
         wording = phrase(("One value was corrected.", "{count:,} values were corrected."))
         yield wording.about(count=len(corrections))
-    if kept is not None:
-        if not plan.active_rows.left_out:
+    if kept is not None and (rules.left_out or plan.omitted):
+        if not rules.left_out:
             wording = phrase("Rows chosen one by one were excluded ({count:,} of {total:,}).")
         elif plan.omitted:
             wording = phrase(
@@ -129,62 +224,48 @@ def _beforehand(preview: Preview) -> Iterator[Message]:
             )
         else:
             wording = phrase("Rows where {condition} were excluded ({count:,} of {total:,}).")
-        condition = any_of(rules.left_out, names, _NAMES_LISTED)
+        condition = any_of(rules.left_out, scaling.recipe.names, NAMES_LISTED)
         yield wording.about(condition=condition, count=int((~kept).sum()), total=len(kept))
-    if plan.fill and preview.scaling:
-        yield fill_sentence(plan, sum(filled_counts(plan, preview.scaling.columns).values()))
-    if rules.baseline:
-        yield _baseline_sentence(plan, rules, names)
-    if plan.row_step and plan.ticked:
-        yield note(
-            "Rows were normalised across {names}: {step}.",
-            names=_listed([plan[position].name for position in plan.ticked]),
-            step=row_step_words(preview.accepted()),
-        )
 
 
-def _baseline_sentence(plan: Plan, rules: RowPlan, names: Names) -> Message:
-    where = all_of(rules.baseline, names, _NAMES_LISTED)
-    rows = note("the rows where {condition}", condition=where)
-    if rules.groups:
-        rows = note("{rows}, within each group,", rows=rows)
-    if plan.fill:
-        return note("The mean of {rows} was subtracted next.", rows=rows)
-    if plan.backwards:
-        return note("The mean of {rows} was added back last.", rows=rows)
-    return note("The mean of {rows} was subtracted first.", rows=rows)
-
-
-def _learned_from(preview: Preview) -> Iterator[Message]:
-    plan, sets, (rules, names) = preview.plan, preview.rows, _rules(preview)
+def _learned_from(scaling: Scaling, common: Sequence[ToldStep]) -> Iterator[Message]:
+    plan, sets, rules = scaling.plan, scaling.rows, rules_followed(scaling)
     if plan.use:
         yield note("All parameters came from a recipe fitted earlier, not from these rows.")
-    source = phrase("all rows") if sets.kept is None else phrase("all remaining rows")
-    if rules.reference == "first":
-        source = phrase("the first value alone")
-    elif rules.reference:
-        where = all_of(rules.reference, names, _NAMES_LISTED)
-        source = note("the reference rows alone (those where {condition})", condition=where)
-    names_source = bool(rules.reference) or not (rules.split or plan.use)
-    if rules.groups:
-        wording = phrase("Parameters were estimated separately for each {columns} ({groups}).")
-        if names_source:
-            wording = phrase(
-                "Parameters were estimated separately for each {columns} ({groups}), from {source}."
-            )
-        count = len(plan.use.recipe.groups if plan.use else sets.groups or ())
-        groups = note(("1 group", "{count:,} groups"), count=count)
-        yield wording.about(columns=columns_of(rules.groups, names), groups=groups, source=source)
-    elif names_source:
-        yield note("Parameters were estimated from {source}.", source=source)
+    if common:
+        yield from _common_rows(scaling, common[0])
     if sets.training is not None and rules.split:
         yield note(
             "Parameters came from the {training:,} training rows only ({chosen}), and were then "
             "applied to all {total:,} rows.",
             training=int(sets.training.sum()),
-            chosen=_training_rows(rules.split, rules.groups, names),
+            chosen=_training_rows(rules.split, rules.groups, scaling.recipe.names),
             total=len(sets.training) if sets.kept is None else int(sets.kept.sum()),
         )
+
+
+def _common_rows(scaling: Scaling, told: ToldStep) -> Iterator[Message]:
+    plan, kept, recipe = scaling.plan, scaling.rows.kept, scaling.recipe
+    source = phrase("all rows") if kept is None or kept.all() else phrase("all remaining rows")
+    if told.reference == "first":
+        source = phrase("the first value alone")
+    elif told.reference:
+        where = all_of(told.reference, told.names, NAMES_LISTED)
+        source = note("the reference rows alone (those where {condition})", condition=where)
+    names_source = bool(told.reference) or not (recipe.rows.split or plan.use)
+    own = scaling.layout.step_rows[told.index].groups
+    if told.groups and (count := len(recipe.groups.get(told.groups) or own or ())):
+        wording = phrase("Parameters were estimated separately for each {columns} ({groups}).")
+        if names_source:
+            wording = phrase(
+                "Parameters were estimated separately for each {columns} ({groups}), from {source}."
+            )
+        groups = note(("1 group", "{count:,} groups"), count=count)
+        yield wording.about(
+            columns=columns_of(told.groups, told.names), groups=groups, source=source
+        )
+    elif names_source:
+        yield note("Parameters were estimated from {source}.", source=source)
 
 
 def _training_rows(split: Split, groups: Sequence[int], names: Names) -> Message:
@@ -203,7 +284,7 @@ def _training_rows(split: Split, groups: Sequence[int], names: Names) -> Message
 
 def _listed(names: Sequence[str]) -> Joined:
     items: list[object] = [*names]
-    if len(names) > _NAMES_LISTED + 2:
-        items[_NAMES_LISTED:] = [note("{count:,} others", count=len(names) - _NAMES_LISTED)]
+    if len(names) > NAMES_LISTED + 2:
+        items[NAMES_LISTED:] = [note("{count:,} others", count=len(names) - NAMES_LISTED)]
     *first, last = items
     return Joined([listed(first), last] if first else [last], phrase(" and "))

@@ -21,7 +21,7 @@ def trial_section(trial: Trial, plan: Plan) -> dict[str, Any]:
         "{target} was predicted as {kind} from {columns}. Model: {model}.",
         target=excerpt(plan[trial.target].name),
         kind=phrase("classes") if trial.classes else phrase("numbers"),
-        columns=note(("1 column", "{count:,} columns"), count=len(trial.grounds.inputs)),
+        columns=note(("1 column", "{count:,} columns"), count=len({*plan.ticked} - {trial.target})),
         model=MODELS[trial.model],
     )
     return {

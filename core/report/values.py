@@ -2,17 +2,26 @@
 
 import numpy as np
 
-from core.base.messages import Figure, Message, note, phrase
-from core.steps import Choice
-from core.steps.parameters import Parameter
+from core.base.messages import Figure, Joined, Message, listed, note, phrase
 from core.numbers.format import exact
+from core.steps import Choice, OptionalNumber, OtherColumn, Parameter
 
 LEARNED = phrase("learned from the data")
 NAMED, SEMICOLON = phrase("{method}: {detail}"), phrase("; ")
 
 
-def setting_in_words(parameter: Parameter, value: object) -> Message | Figure:
-    return parameter.options[str(value)] if isinstance(parameter, Choice) else spelled(value)
+def setting_in_words(parameter: Parameter, value: object) -> Message | Joined | str:
+    """A column comes as its name."""
+    if isinstance(parameter, Choice):
+        return parameter.options[str(value)]
+    if isinstance(parameter, OtherColumn):
+        return str(value)
+    if isinstance(value, tuple):
+        items = [item if isinstance(item, str) else spelled(item) for item in value]
+        return listed(items) if items else phrase("none")
+    if value is None and isinstance(parameter, OptionalNumber) and parameter.when_empty:
+        return parameter.when_empty
+    return spelled(value)
 
 
 def spelled(value: object) -> Message | Figure:
