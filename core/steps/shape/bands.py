@@ -74,7 +74,7 @@ class Bands(Method):
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
         count = int(settings["count"])
-        cuts = np.transpose([samples.percentile(100 * n / count) for n in range(1, count)])
+        cuts = np.transpose([_cut(samples, n, count) for n in range(1, count)])
         return Fits({"cuts": entries(cuts.tolist())})
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
@@ -90,3 +90,10 @@ class Bands(Method):
         if cuts := settings["cuts"] or (learned or {}).get("cuts"):
             return note("the band of x, cut at {cuts}", cuts=listed(map(figure, cuts)))
         return note("the band of x, among {count:g} with as many rows each", **settings)
+
+
+def _cut(samples: Samples, n: int, count: int) -> Floats:
+    """Find its rank in whole numbers, as a cut a hair too high would move a value down a band."""
+    ranks, parts = np.divmod(n * (samples.counts - 1), count)
+    below, above = samples.at(ranks), samples.at(ranks + (parts > 0))
+    return np.asarray(below + (above - below) * parts / count)
