@@ -11,6 +11,7 @@ from core.pipeline.checkup import check_up
 from core.pipeline.fitters import Learning
 from core.pipeline.nodes import RowStepNode
 from core.plan.facts import ColumnFacts
+from core.recipe.fitted_step import NO_SET
 from core.steps.linear import CONSTANT
 from core.table.column import Column
 from core.table.groups import Groups
@@ -192,7 +193,8 @@ def _without_result(result: "ColumnResult") -> Iterator[Message]:
     for place, step in enumerate(chain.steps):
         after = before if result.backwards else chain.after(place + 1).values[0]
         here = failed if result.backwards else failed & np.isnan(after) & ~np.isnan(before)
-        if step.groups and (unknown := here & ~step.fit.knows(np.asarray(step.sets()))).any():
+        sets = np.asarray(step.sets())
+        if step.groups and (unknown := here & ((sets == NO_SET) | ~step.fit.knows(sets))).any():
             failed, here = failed & ~unknown, here & ~unknown
             for reason in _unknown_groups(result, place, step.groups, unknown):
                 if goes_blank:

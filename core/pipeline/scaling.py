@@ -153,9 +153,12 @@ class Scaling:
         )
 
     def failed_in(self, block: FittedBlock) -> list[int]:
-        doubtful = list(block.positions)
-        if not (self.plan.backwards or self.columns[doubtful[0]].obstacle):
-            places = np.flatnonzero(block.has_nothing | (block.lost_counts > 0))
+        plan, doubtful = self.plan, list(block.positions)
+        first = self.columns[doubtful[0]]
+        if not (plan.backwards or first.obstacle or first.facts.score):
+            # Labels, and a column that a step names, may have an obstacle of their own.
+            has_own = ~plan.is_numeric[doubtful] | np.isin(doubtful, list(plan.inputs))
+            places = np.flatnonzero(has_own | block.has_nothing | (block.lost_counts > 0))
             doubtful = [doubtful[place] for place in places.tolist()]
         return [position for position in doubtful if self.columns[position].has_failed]
 
