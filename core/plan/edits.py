@@ -102,16 +102,22 @@ def woven(
     sd: KindOfSd | None = None,
 ) -> list[PlannedStep]:
     """Give a list in which these columns have these chains. Scores, from `width` on, come last."""
-    alike = defaultdict[tuple[bool, Chain], set[int]](set)
+    steps = list(steps)
+    # Two equal steps across columns give other results as one, so each keeps its own columns.
+    across = [planned for planned in steps if planned.step.method.learns_across_columns]
+    alike = defaultdict[tuple[bool, Chain, tuple[bool, ...]], set[int]](set)
     for position, chain in chains.items():
-        alike[position >= width, chain].add(position)
+        alike[position >= width, chain, tuple(position in p.columns for p in across)].add(position)
+    earlier = [planned.columns for planned in steps]
     steps = [replace(planned, columns=planned.columns.difference(chains)) for planned in steps]
-    for (are_scores, chain), columns in sorted(alike.items(), key=lambda item: item[0][0]):
+    for (are_scores, chain, _), columns in sorted(alike.items(), key=lambda item: item[0][0]):
         start = len(steps) if are_scores else 0
         for step in (step.matching(sd) if sd else step for step in chain):
-            found = (index for index in range(start, len(steps)) if steps[index].step == step)
-            if (index := next(found, None)) is None:
+            found = [index for index in range(start, len(steps)) if steps[index].step == step]
+            own = [i for i in found if step.method.learns_across_columns and columns <= earlier[i]]
+            if (index := next(iter(own or found), None)) is None:
                 steps.insert(index := start, PlannedStep(step, frozenset()))
+                earlier.insert(index, frozenset())
             steps[index] = replace(steps[index], columns=steps[index].columns | columns)
             start = index + 1
     return steps
