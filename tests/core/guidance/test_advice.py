@@ -3,10 +3,11 @@ import pytest
 from scipy.special import ndtri
 
 from core.guidance.advice import Adviser, Purpose, advise, basis_of, following, is_followed
-from core.preview.table import preview_of
+from core.plan.edits import added, with_scalers
 from core.plan.jobs import JOBS, set_up
 from core.plan.plan import Plan
 from core.plan.step import Step
+from core.preview.table import preview_of
 from core.table.corrections import corrected
 from core.table.suspects import suspects_in
 
@@ -105,7 +106,7 @@ def test_advice_on_one_column_still_heeds_the_others(rated):
 def test_advice_outlasts_a_change_of_method_but_not_of_the_data(rated):
     plan = Plan.default_for(rated)
     basis = basis_of(rated, plan, Purpose.ANY)
-    robust = plan.changed([0], lambda column: column.with_steps((Step.read("robust"),)))
+    robust = with_scalers(plan, {0: (Step.read("robust"),)})
     assert basis_of(rated, robust, Purpose.ANY) == basis
     assert basis_of(corrected(rated, 0, 1, "725"), plan, Purpose.ANY) != basis
     assert basis_of(rated, plan.with_missing(rated, {0: (5,)}), Purpose.ANY) != basis
@@ -114,5 +115,28 @@ def test_advice_outlasts_a_change_of_method_but_not_of_the_data(rated):
 def test_a_jobs_advice_keeps_goalposts_that_were_typed_after_it(rated):
     plan = set_up(Plan.default_for(rated), JOBS["index"])
     advice = advise(preview_of(rated, plan), Purpose.ANY)
-    typed = plan.changed([1], lambda column: column.with_steps((Step.read("minmax:min=5"),)))
+    typed = with_scalers(plan, {1: (Step.read("minmax:min=5"),)})
     assert following(typed, advice) == typed
+
+
+def test_advice_judges_what_the_scaler_gets_and_keeps_the_steps_before_it(read):
+    people = np.exp(np.arange(200) * 37 % 200 / 25).round(1)
+    rows = (f"{rate * size},{size}\n" for rate, size in zip(BELL, people, strict=True))
+    table, per = read("cases,people\n" + "".join(rows)), Step.read("per:column=1")
+    plan = Plan.default_for(table)
+    assert advise(preview_of(table, plan), Purpose.ANY)[0].step.method.id == "yeo-johnson"
+    plan = with_scalers(added(plan, per, [0]), {0: (Step.read("robust"),)})
+    advice = advise(preview_of(table, plan), Purpose.ANY)
+    assert "close to a bell curve" in str(advice[0].reason)
+    assert following(plan, advice).chain(0) == (per, Step.read("standard"))
+
+
+def test_following_advice_leaves_encoded_and_dropped_columns_as_they_are(read):
+    table = read("kind,x,sparse\na,1.5,\nb,2.5,\na,4,1.5\nb,7,2.5\n")
+    plan = added(Plan.default_for(table), Step.read("filter:blanks=0.5"), [1, 2])
+    plan = added(plan, Step.read("encode"), [0]).ticking([0])
+    advice = advise(preview_of(table, plan), Purpose.ANY)
+    followed = following(plan, advice)
+    assert followed.ticked == (0, 1, 2)
+    assert list(map(followed.chain, (0, 2))) == list(map(plan.chain, (0, 2)))
+    assert all(is_followed(followed, position, advice[position]) for position in advice)

@@ -9,21 +9,24 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from core.base.messages import Refusal
+from core.base.progress import unwatched
 from core.guidance import pipeline, trials
+from core.guidance.comparison import compare, using
 from core.guidance.dataset import dataset_of
 from core.guidance.descent import descend_both, telling_pair
 from core.guidance.structure import look_at
 from core.guidance.target import likely_target
 from core.guidance.trials import try_model
 from core.guidance.verdict import Score, p_value, verdict_on
-from core.steps.scale.minmax import MinMax
+from core.pipeline.rows import RowSets
+from core.pipeline.scaling import fit
+from core.plan.edits import added, with_chains, with_scalers
+from core.plan.plan import Plan
+from core.plan.rules import MarkedSplit, RowPlan, Values
+from core.plan.step import Step
 from core.preview.table import preview_of
 from core.reading.read import read_table
-from core.plan.plan import Plan
-from core.pipeline.rows import RowSets
-from core.plan.rules import MarkedSplit, RowPlan, Values
-from core.plan.score import Fill
-from core.plan.step import Step
+from core.steps.scale.minmax import MinMax
 from core.table.corrections import corrected
 from resources import example_tables
 from resources.examples import OTHER_EXAMPLES
@@ -52,11 +55,11 @@ def test_wine_scores_equal_scikit_learns_and_scaling_wins():
 
 def test_held_out_rows_and_the_target_never_reach_the_fit(read, monkeypatch, one_repeat):
     table = read("x,y\n" + "".join(f"{n}.5,{n * n}.25\n" for n in range(50)))
-    fitted, fit = [], MinMax.fit
+    fitted, learn = [], MinMax.fit
 
     def watch(self, samples, settings):
         fitted.append(set(samples.values))
-        return fit(self, samples, settings)
+        return learn(self, samples, settings)
 
     monkeypatch.setattr(MinMax, "fit", watch)
     try_model(table, Plan.default_for(table), 1, "linear")
@@ -68,8 +71,8 @@ def test_held_out_rows_and_the_target_never_reach_the_fit(read, monkeypatch, one
 def test_a_trial_has_no_result_where_the_export_has_none(read):
     table = read("x\n1\n100\n0\n10\n")
     plan, steps = Plan.default_for(table), (Step.read("log"), Step.read("minmax:clip=true"))
-    data = dataset_of(table, plan, RowSets(), None, np.arange(4), 100)
-    features = data.features([steps], held_out=np.array([2, 3]))
+    data = dataset_of(table, with_scalers(plan, {0: steps}), RowSets(4), None, np.arange(4), 100)
+    features = data.features(held_out=np.array([2, 3]))
     np.testing.assert_equal(features.ravel(), [0, 1, np.nan, 0.5])
 
 
@@ -89,7 +92,7 @@ def test_blanks_rare_classes_a_split_and_slow_learning_are_stated(read, one_repe
     rows = [f"a,{n * 7 % 11}.5,{'pq'[n % 2]}" for n in range(12)]
     table = read("\n".join(["part,x,kind", *rows, "a,,p", "a,1,NA", "a,2,rare", "b,3,p"]))
     plan = Plan.default_for(table).with_rows(RowPlan(split=MarkedSplit(Values(0, ("a",)))))
-    plan = plan.changed([1], lambda column: column.with_steps((Step.read("sqrt"),)))
+    plan = with_scalers(plan, {1: (Step.read("sqrt"),)})
     trial = try_model(table, plan, 2, "svm")
     for words in ("training rows", "1 row has no", "1 blank", "with under 7 rows: 2"):
         assert words in said(trial.notices)
@@ -98,7 +101,7 @@ def test_blanks_rare_classes_a_split_and_slow_learning_are_stated(read, one_repe
 
 def test_settings_that_the_window_refuses_get_no_score_and_none_is_a_class(read, one_repeat):
     table = read("x,pain\n" + "".join(f"{n - 9}.5,{['None', 'Mild'][n % 2]}\n" for n in range(30)))
-    plan = Plan.default_for(table).changed([0], lambda c: c.with_steps((Step.read("log"),)))
+    plan = with_scalers(Plan.default_for(table), {0: (Step.read("log"),)})
     trial = try_model(table, plan, 1, "knn")
     assert trial.scores[-1].method == "maxabs"
     assert "“Your settings” is left out. “x” has no result" in said(trial.notices)
@@ -195,12 +198,12 @@ def test_a_trial_holds_while_only_the_methods_change(read, one_repeat):
     for score in trial.scores:
         using = trial.using(plan, score)
         assert (trial.holds_for(table, using), trial.in_use(using)) == (True, score)
-    mixed = plan.changed([0], lambda column: column.with_steps((Step.read("log"),)))
+    mixed = with_scalers(plan, {0: (Step.read("log"),)})
     assert "not among those tried" in said(trial.remarks_on(mixed))
     for other in (
         plan.changed([0], lambda column: column.with_tick(False)),
         plan.with_target(1),
-        replace(plan, fill=Fill("mean")),
+        added(plan, Step.read("fill"), [0, 1]),
         replace(plan, omitted=frozenset({3})),
     ):
         assert not trial.holds_for(table, other)
@@ -228,3 +231,98 @@ def test_labels_are_the_likeliest_target(read, columns, expected):
     table = read("\n".join([columns.replace(" ", ","), *rows]), header_row=1)
     target = likely_target(table, Plan.default_for(table))
     assert table.names[target] == expected
+
+
+def mixed_table(read, held_out=None):
+    """The last four rows may be spoilt, to show whether anything learns from them."""
+    rows = [
+        f"{'NS'[n % 2]},{'' if n == 5 else n * 7 % 11 + 1.5},{n % 5 + 2.5},{n % 3 + 0.5},"
+        f"{'pq'[n % 4 // 2]}"
+        for n in range(24)
+    ]
+    if held_out:
+        rows[20:] = [held_out] * 4
+    return read("\n".join(["site,x,z,size,kind", *rows]))
+
+
+def features_of(table, plan, held_out=None):
+    sets = RowSets.of(table, plan)
+    return dataset_of(table, plan, sets, 4, np.arange(table.height), 100).features(held_out)
+
+
+BY_SITE, FROM_NORTH = {"groups": (0,)}, {"reference": (Values(0, ("N",)),)}
+OTHER_STEPS = [
+    replace(Step.read("fill:how=mean"), **BY_SITE),
+    replace(Step.read("subtract"), **FROM_NORTH),
+    replace(Step.read("rows-pqn"), **FROM_NORTH),
+    *map(Step.read, ("minus:column=3", "per:column=3", "antilog", "bands:count=3", "winsorise")),
+    *map(Step.read, ("rows-center", "filter:blanks=0.5")),
+]
+
+
+@pytest.mark.parametrize("step", OTHER_STEPS, ids=lambda step: step.method.id)
+def test_a_trial_gives_the_exported_numbers_and_learns_from_no_held_out_row(read, step):
+    table = mixed_table(read)
+    plan = added(Plan.default_for(table).ticking([3], False), step, [1, 2])
+    exported = np.transpose([fit(table, plan).numbers(position) for position in (1, 2)])
+    np.testing.assert_allclose(features_of(table, plan), exported)
+    spoilt, last = mixed_table(read, "N,900.5,0.25,1.5,p"), np.arange(20, 24)
+    np.testing.assert_equal(*(features_of(own, plan, last)[:20] for own in (table, spoilt)))
+
+
+def test_a_trial_has_the_columns_that_the_steps_make_and_none_that_they_drop(read, one_repeat):
+    table = mixed_table(read, "W,1.5,2.5,0.5,p")
+    plan = added(Plan.default_for(table), Step.read("filter:blanks=0.01"), [1, 2, 3])
+    plan = added(plan, Step.read("encode"), [0]).ticking([0]).with_target(4)
+    assert look_at(table, plan, "pca").names == ("site_N", "site_S", "site_W", "z", "size")
+    features = features_of(table, plan, np.arange(20, 24))
+    assert features.shape[1] == 4
+    assert features[[0, 1, 20], :2].tolist() == [[1, 0], [0, 1], [0, 0]]
+    trial = try_model(table, plan, 4, "linear")
+    used = trial.using(plan, trial.scores[2])
+    assert [step.method.id for step in (*used.chain(0), *used.chain(2))] == [
+        "encode",
+        "filter",
+        "minmax",
+    ]
+    assert trial.holds_for(table, used)
+
+
+def test_tried_methods_keep_a_scalers_own_groups_and_your_settings_their_order(read, one_repeat):
+    table = mixed_table(read)
+    chain = Step.read("log"), Step.read("fill"), replace(Step.read("minmax"), **BY_SITE)
+    plan = with_chains(Plan.default_for(table), dict.fromkeys((1, 2, 3), chain))
+    trial = try_model(table, plan, 4, "linear")
+    standard = trial.using(plan, trial.scores[1])
+    assert standard.chain(1) == (chain[1], replace(Step.read("standard"), **BY_SITE))
+    assert trial.holds_for(table, standard)
+    assert trial.using(standard, trial.scores[-1]).chain(1) == chain
+
+
+def test_a_sample_keeps_the_rows_that_a_step_is_measured_against(read):
+    rows = (f"{'blank' if n == 777 else 'well'},{n}.5\n" for n in range(1000))
+    table = read("kind,x\n" + "".join(rows))
+    step = replace(Step.read("subtract"), reference=(Values(0, ("blank",)),))
+    plan = with_chains(Plan.default_for(table), {1: (step,)})
+    data = dataset_of(table, plan, RowSets.of(table, plan), None, np.arange(1000), 100)
+    assert data.features().ravel().tolist() == (data.rows - 777).tolist()
+
+
+def test_two_sets_of_columns_stay_apart_in_their_row_steps(read):
+    table = read("a,b,c,d\n1.5,2.5,30.5,10.5\n2.5,5.5,10.5,70.5\n4.5,1.5,20.5,25.5\n")
+    plan = Plan.default_for(table)
+    for columns in ([0, 1], [2, 3]):
+        plan = added(plan, Step.read("rows-sum"), columns)
+    data = dataset_of(table, plan, RowSets.of(table, plan), None, np.arange(3), 100)
+    assert data.unscaled().features().sum(axis=1) == pytest.approx([2, 2, 2])
+
+
+def test_compared_methods_come_after_the_columns_other_steps(read):
+    table, per = mixed_table(read), Step.read("per:column=3")
+    plan = added(Plan.default_for(table), per, [2])
+    unscaled, _, minmax, *_ = compare(table, preview_of(table, plan), [2], unwatched)
+    ratios = table.columns[2].values / table.columns[3].values
+    assert unscaled.columns[0].results() == pytest.approx(ratios)
+    assert minmax.columns[0].results() == pytest.approx((ratios - ratios.min()) / np.ptp(ratios))
+    chosen = using(plan, [1, 2], None)
+    assert (chosen.ticked, chosen.chain(2)) == ((2,), (per,))

@@ -58,7 +58,7 @@ def test_the_method_panel_marks_the_suggestion_for_the_purpose(newcomer):
     newcomer.click_column("salary")
     newcomer.qtbot.waitUntil(lambda: marked() == "Robust")
     newcomer.click("Use the suggested method")
-    (step,) = newcomer.document.plan[newcomer.document.current].steps
+    (step,) = newcomer.document.plan.chain(newcomer.document.current)
     assert (step.method.id, step.settings["unit_variance"]) == ("robust", True)
     turn_to(newcomer, ADVICE)
     newcomer.pick("What is it for?", "PCA")
