@@ -8,6 +8,7 @@ from core.steps import METHODS
 
 ROWS = "red,1.5,2.25,4.5,7.5", "blue,2.5,,2.5,7.5", "red,4.5,3.25,1.5,7.5", "blue,3.5,9.25,5.5,7.5"
 TABLE = "team,a,b,size,flat\n" + "".join(f"{row}\n" for row in ROWS * 2)
+TABLE += "red,25.5,4.25,3.5,7.5\n"  # an outlier
 TEAM, A, B, SIZE, FLAT = range(5)
 STEPS = {
     "minus": (Step.of(METHODS["minus"]).having("column", SIZE), {A, B}),
