@@ -47,23 +47,27 @@ class Reopening:
                 return read_as_before(self._path, self._session, progress)
         except _DAMAGE:
             self._session, self._is_unreadable = None, True
-        is_new = self._session is None and self._options is None
-        for former in self._store.former_paths(self._path) if is_new else ():
+        gone = self._store.gone() if self._session is None and self._options is None else {}
+        for former, summary in gone.items():
+            with suppress(OSError, Refusal, *_DAMAGE):
+                if summary.size == self._path.stat().st_size and (old := self._store.load(former)):
+                    table = read_table(self._path, old.reading, progress)
+                    if fingerprint(table) == old.fingerprint:
+                        self._take_over(former, old)
+                        return table
+        table = read_table(self._path, self._options, progress)
+        for former, summary in gone.items():
             with suppress(Refusal, *_DAMAGE):
-                if table := self._read_as(former, progress):
-                    return table
-        return read_table(self._path, self._options, progress)
+                if summary.resembles(table) and (old := self._store.load(former)):
+                    is_usual = old.reading == ReadOptions()
+                    table = table if is_usual else read_as_before(self._path, old, progress)
+                    self._take_over(former, old)
+                    break
+        return table
 
-    def _read_as(self, former: Path, progress: Progress) -> Table | None:
-        """Take over the record of a file that is gone, if this one holds its table."""
-        if (session := self._store.load(former)) is None:
-            return None
-        table = read_table(self._path, session.reading, progress)
-        if fingerprint(table) != session.fingerprint:
-            return None
+    def _take_over(self, former: Path, session: Session) -> None:
         self._store.move(former, self._path)
         self._session = session
-        return table
 
     def resume(self, table: Table, default: Plan) -> Resumed:
         session = self._session

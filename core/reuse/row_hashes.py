@@ -12,11 +12,13 @@ from core.base.arrays import Indices
 from core.base.progress import stop_if_cancelled
 from core.table.cells import text_of
 from core.table.column import Column
+from core.table.table import Table
 
 Hashes = NDArray[np.uint64]
 LOST = -1
 # With many rows or columns, neighbouring columns share a hash. All of them must then remain.
 _MOST_HASHES, _MOST_IN_A_ROW = 500_000, 64
+_SAMPLED = 16
 _MIXER = np.uint64(1_000_003)
 
 
@@ -53,6 +55,19 @@ class RowHashes:
             is_found = twins >= self.twins if len(kept) == len(runs) else twins == self.twins
             found[is_found] = rows[(starts + self.earlier_twins)[is_found]]
         return found
+
+
+def sample_of(table: Table) -> tuple[int, ...]:
+    """Give the hashes of a few rows, by which the table is known after it has changed a little."""
+    rows = np.unique(np.linspace(0, table.height - 1, _SAMPLED).astype(np.intp))
+    return tuple(_hashed((table.uncorrected or table.columns)[:_MOST_IN_A_ROW], rows).tolist())
+
+
+def has_most_of(table: Table, sample: Sequence[int]) -> bool:
+    """Rows that repeat do not count, as any table of short answers would have them."""
+    hashes = pd.Series(_hashed(table.columns[:_MOST_IN_A_ROW], np.arange(table.height)))
+    found = hashes[hashes.isin(np.array(sample, np.uint64))].drop_duplicates(keep=False)
+    return 2 * len(found) > len(sample)
 
 
 def _runs(width: int, count: int) -> list[list[int]]:

@@ -15,6 +15,7 @@ from core.reuse.changed_table import carried_where_it_fits, check_runs, without_
 from core.reuse.fingerprint import fingerprint
 from core.reuse.rereading import Outline, moved_over
 from core.reuse.row_edits import RowEdits
+from core.reuse.row_hashes import sample_of
 from core.table.corrections import corrected, correction_notices
 from core.table.source import Origin, ReadOptions
 from core.table.table import Table
@@ -40,11 +41,12 @@ class Session:
     outline: Outline
     plan: Plan
     edits: RowEdits
+    sample: tuple[int, ...] = ()  # of its rows, which only the summary keeps
 
     @classmethod
     def of(cls, table: Table, plan: Plan) -> Self:
-        options = table.source.options
-        return cls(fingerprint(table), options, Outline.of(table), plan, RowEdits.of(table, plan))
+        options, edits = table.source.options, RowEdits.of(table, plan)
+        return cls(fingerprint(table), options, Outline.of(table), plan, edits, sample_of(table))
 
     def adds_nothing_to(self, default: Plan) -> bool:
         """Whether it is just what opening the file gives, as after starting afresh."""

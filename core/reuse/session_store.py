@@ -36,13 +36,10 @@ class SessionStore:
             raise Unreadable from failure
         return session_in(data)
 
-    def former_paths(self, source: Path) -> list[Path]:
-        """Give the remembered files that are gone, and that this one may be under a new name."""
-        with suppress(OSError, ValueError):
-            size = source.stat().st_size
-            paths = (_path_in(summary) for summary in self._summaries() if summary.size == size)
-            return [path for path in paths if not os.path.lexists(path)]
-        return []
+    def gone(self) -> dict[Path, Summary]:
+        """Give the remembered files that are no longer there, as they may have a new name."""
+        paths = ((_path_in(summary), summary) for summary in self._summaries() if summary.path)
+        return {path: summary for path, summary in paths if not os.path.lexists(path)}
 
     def move(self, former: Path, source: Path) -> None:
         with suppress(OSError, Refusal):  # the next change writes a record anyway

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from core.reuse.row_hashes import has_most_of
 from core.reuse.session import Session
+from core.table.table import Table
 
 _RECIPES_KEPT = 30
 
@@ -19,13 +21,19 @@ class _SavedRecipe(BaseModel):
 class Summary(BaseModel):
     path: str = ""  # quoted, as a file's name need not be Unicode
     size: int | None = None
+    names: str = ""  # their digest
+    sample: tuple[int, ...] = ()
     recipes: dict[str, _SavedRecipe] = {}  # by the digests of their files
 
     def follow(self, session: Session) -> None:
         """Call a recipe outdated if its table was corrected since. Undo makes it current again."""
+        self.names, self.sample = _digest(session.outline.names), session.sample
         for recipe in self.recipes.values():
             if recipe.fingerprint == session.fingerprint:
                 recipe.is_outdated = bool(session.edits) and recipe.edits != _edits_of(session)
+
+    def resembles(self, table: Table) -> bool:
+        return self.names == _digest(table.names) and has_most_of(table, self.sample)
 
     def add(self, recipe: Path, session: Session) -> None:
         saved = _SavedRecipe(fingerprint=session.fingerprint, edits=_edits_of(session))
@@ -39,4 +47,8 @@ def digest_of(path: Path) -> str:
 
 def _edits_of(session: Session) -> str:
     cells = sorted((c.place, c.position, c.new) for c in session.edits.corrections)
-    return hashlib.sha256(repr((cells, sorted(session.edits.omitted))).encode()).hexdigest()
+    return _digest((cells, sorted(session.edits.omitted)))
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()

@@ -10,24 +10,25 @@ import pytest
 
 from core.base.messages import Refusal
 from core.base.progress import unwatched
+from core.pipeline.scaling import apply, fit
+from core.plan.edits import added, with_chains
+from core.plan.facts import ColumnFacts
+from core.plan.plan import Plan, RecipeUse
+from core.plan.rules import Between, RandomSplit, RowPlan, Values
+from core.plan.score import Score, Term
+from core.plan.score_edits import with_rank, with_score
+from core.plan.step import Step
 from core.preview.table import preview_of
 from core.reading.read import read_table
+from core.recipe.reading import load_recipe
+from core.recipe.writing import recipe_bytes
 from core.reuse import session_store
 from core.reuse.fingerprint import fingerprint
 from core.reuse.pairing import Pairing
 from core.reuse.reopening import Reopening
 from core.reuse.session import Session
-from core.reuse.session_file import ColumnEntry, PlanEntry, session_bytes, session_in
+from core.reuse.session_file import FactsEntry, PlanEntry, session_bytes, session_in
 from core.reuse.session_store import SessionStore
-from core.plan.facts import ColumnFacts
-from core.pipeline.scaling import apply, learn
-from core.plan.plan import Plan, RecipeUse
-from core.recipe.reading import load_recipe
-from core.recipe.writing import recipe_bytes
-from core.plan.rules import Between, RandomSplit, RowPlan, Values
-from core.plan.score_edits import with_rank, with_score
-from core.plan.score import Fill, RowStep, Score, Term
-from core.plan.step import Step
 from core.table.area import Area
 from core.table.corrections import corrected
 from core.table.source import ReadOptions
@@ -62,7 +63,11 @@ def reopen(store, tmp_path):
 
 
 def using(plan, position, *steps):
-    return plan.changed([position], lambda own: own.with_steps(tuple(map(Step.read, steps))))
+    return with_chains(plan, {position: tuple(map(Step.read, steps))})
+
+
+def adding(plan, step, **changes):
+    return added(plan, replace(Step.read(step), **changes), plan.numeric)
 
 
 def with_index(plan):
@@ -71,8 +76,9 @@ def with_index(plan):
 
 
 def test_every_field_of_a_plan_is_stored():
-    assert set(PlanEntry.model_fields) == {field.name for field in fields(Plan)}
-    assert set(ColumnEntry.model_fields) == {field.name for field in fields(ColumnFacts)}
+    assert set(PlanEntry.model_fields) == {"facts", *(field.name for field in fields(Plan))}
+    listed = {"name", "heading", "role", "ticked"}
+    assert {*listed, *FactsEntry.model_fields} == {field.name for field in fields(ColumnFacts)}
 
 
 def test_a_file_comes_back_with_its_reading_plan_and_corrections(read, leave, reopen):
@@ -81,7 +87,9 @@ def test_a_file_comes_back_with_its_reading_plan_and_corrections(read, leave, re
     plan = plan.with_missing(table, {2: (999.0, "999", "n/a")}).leaving_blank([1])
     rows = RowPlan((Between(2, 1.85),), RandomSplit(0.7, 5, 0), (), (Values(0, ("a",)),))
     plan = with_index(plan.with_rows(rows).with_target(3).matching("sample"))
-    plan = replace(plan, fill=Fill("number", 2.0), job="index", omitted=frozenset({2}))
+    plan = adding(plan, "fill:number=2")
+    plan = adding(plan, "subtract", groups=(0,), reference=(Values(0, ("b",), negated=True),))
+    plan = replace(plan, job="index", omitted=frozenset({2}))
     leave(table, plan)
 
     again, resumed, said = reopen()
@@ -104,18 +112,18 @@ def test_an_unfinished_setting_is_kept_for_the_user_to_mend(read):
 def test_a_recipe_stays_in_use_with_the_numbers_that_it_had(read, write, leave, reopen, backwards):
     table = read(FARMS)
     learned = with_index(Plan.default_for(table).with_rows(RowPlan(groups=(0,))))
-    path = write(recipe_bytes(learn(table, learned).recipe), "r.json")
+    path = write(recipe_bytes(fit(table, learned).recipe), "r.json")
     table = read("crop,height,site,weight\n1.5,0.5,b,0.25\n0.5,1.5,a,1.25\n")
     use = RecipeUse(load_recipe(path), path, backwards)
     plan = Pairing.of(table, Plan.default_for(table), use).plan()
     leave(table, plan)
-    path.write_bytes(recipe_bytes(learn(table, Plan.default_for(table)).recipe))
+    path.write_bytes(recipe_bytes(fit(table, Plan.default_for(table)).recipe))
 
     again, resumed, said = reopen()
     assert (resumed.use.path, resumed.backwards, resumed.results) == (path, backwards, plan.results)
     for position in plan.results:
-        expected = apply(learn(table, plan), position).tolist()
-        assert apply(learn(again, resumed), position).tolist() == expected
+        expected = apply(fit(table, plan), position).tolist()
+        assert apply(fit(again, resumed), position).tolist() == expected
     assert "“r.json” has changed since" in said
 
 
@@ -128,16 +136,13 @@ def test_a_changed_file_keeps_its_settings_by_name_and_lists_what_is_lost(
     write("crop,weight,site,rain\n1.5,60.5,a,2.5\n2.5,70.5,a,3.5\n")
 
     again, resumed, said = reopen()
-    assert [own.steps[0].method.id for own in resumed.columns if own.ticked] == [
-        "robust",
-        "standard",
-    ]
+    assert [resumed.chain(p)[0].method.id for p in resumed.ticked] == ["robust", "robust"]
     assert (resumed.target, resumed.ticked, resumed.rows.groups) == (0, (1, 3), (2,))
     assert (again.corrections, resumed.omitted) == ((), frozenset())
     assert "are gone: “weight” from “725” to “72.5” in what was row 2." in said
     assert "no longer left out: what was row 3, what was row 4." in said
     assert "gone or hold no numbers now: “height”" in said
-    assert "new, and are standardised: “rain”" in said
+    assert "new, and get the steps of the others: “rain”" in said
 
 
 HEADER, *ROWS = FARMS.splitlines()
@@ -193,11 +198,29 @@ def test_a_moved_file_finds_its_record_but_a_copy_or_a_stranger_does_not(
     write(FARMS, "copy.csv")
     assert reopen("copy.csv")[0].corrections == ()
     table.source.origin.unlink()
-    write(FARMS.replace("66", "67"), "stranger.csv")
+    write(FARMS.replace(".5\n", ".6\n", 3), "stranger.csv")
     assert reopen("stranger.csv")[0].corrections == ()
     for _ in range(2):
         again, _, said = reopen("copy.csv")
         assert (again.corrections, "as you left it" in said) == (table.corrections, True)
+
+
+def test_a_file_that_changed_and_then_moved_finds_its_record(read, write, leave, reopen):
+    table = corrected(read(FARMS), 0, 1, "72.5")
+    leave(table, using(Plan.default_for(table), 1, "robust"))
+    table.source.origin.unlink()
+    write(FARMS + "c,55.5,1.5,2.5\n", "longer.csv")
+    again, resumed, said = reopen("longer.csv")
+    assert (again.columns[1].values[0], resumed.chain(1)[0].method.id) == (72.5, "robust")
+    assert "“longer.csv” has changed" in said
+
+
+def test_another_table_of_the_same_few_answers_is_a_stranger(read, write, leave, reopen):
+    table = corrected(read("a,b\n" + "1,2\n2,1\n3,3\n" * 9), 0, 1, "3")
+    leave(table, Plan.default_for(table))
+    table.source.origin.unlink()
+    write("a,b\n" + "3,3\n1,2\n2,1\n" * 12, "other.csv")
+    assert reopen("other.csv")[0].corrections == ()
 
 
 def test_a_rule_for_leaving_out_stays_while_it_finds_nothing(read, write, leave, reopen):
@@ -211,26 +234,26 @@ def test_a_rule_for_leaving_out_stays_while_it_finds_nothing(read, write, leave,
     leave(again, resumed)
     write(FARMS.replace("crop", "hay"))
     again, resumed, _ = reopen()
-    assert learn(again, resumed).rows.kept.tolist() == [False, True, True, False, False, False]
+    assert fit(again, resumed).rows.kept.tolist() == [False, True, True, False, False, False]
 
 
 def test_only_what_no_longer_fits_is_dropped_and_it_is_named(read, write, leave, reopen):
     table = read(FARMS)
     rows = RowPlan(groups=(0,), split=RandomSplit(), reference=(Values(0, ("a", "b")),))
     plan = with_index(Plan.default_for(table).with_rows(rows))
-    leave(table, plan.with_row_step(RowStep("column", divisor=2)))
+    leave(table, adding(plan, "rows-column:name=2"))
     write(FARMS.replace("a,", "c,").replace("b,", "d,").replace(",height", ",length"))
 
     _, resumed, said = reopen()
     assert resumed.rows == replace(rows, reference=())
-    assert (resumed.row_step, list(resumed.scores)) == (None, [])
-    dropped = "the score “index”, the score “index_rank”, the reference rows, the evening out"
+    assert ([p.step.method.id for p in resumed.steps], list(resumed.scores)) == (["standard"], [])
+    dropped = "the score “index”, the score “index_rank”, the step Same internal standard, the ref"
     assert dropped in said
 
 
 def test_a_recipe_that_lost_a_column_is_dropped(read, write, leave, reopen):
     table = read(FARMS)
-    use = RecipeUse(learn(table, Plan.default_for(table)).recipe, write("", "r.json"))
+    use = RecipeUse(fit(table, Plan.default_for(table)).recipe, write("", "r.json"))
     leave(table, Pairing.of(table, Plan.default_for(table), use).plan())
     write("weight\n1.5\n2.5\n")
     again, resumed, said = reopen()
@@ -241,12 +264,12 @@ def test_a_recipe_that_lost_a_column_is_dropped(read, write, leave, reopen):
 def test_new_rows_never_get_the_numbers_of_an_outdated_recipe(read, write, leave, reopen):
     table = read(FARMS)
     plan = Plan.default_for(table)
-    path = write(recipe_bytes(learn(table, plan).recipe), "r.json")
+    path = write(recipe_bytes(fit(table, plan).recipe), "r.json")
     leave(table, Pairing.of(table, plan, RecipeUse(load_recipe(path), path)).plan())
     write(FARMS.replace("725", "72"))
     assert reopen()[1].use.path == path
 
-    path.write_bytes(recipe_bytes(learn(table, using(plan, 1, "robust")).recipe))
+    path.write_bytes(recipe_bytes(fit(table, using(plan, 1, "robust")).recipe))
     again, resumed, said = reopen()
     assert resumed == Plan.default_for(again)
     assert "dropped: the recipe “r.json”" in said
@@ -277,7 +300,7 @@ def test_a_reading_that_no_longer_works_gives_way(workbook, leave, reopen):
     leave(table, using(Plan.default_for(table), 0, "robust"))
     workbook(A=rows)
     again, resumed, said = reopen("in.xlsx")
-    assert (again.source.sheet, resumed[0].steps[0].method.id) == ("A", "robust")
+    assert (again.source.sheet, resumed.chain(0)[0].method.id) == ("A", "robust")
     assert "is read the usual way" in said
 
 
@@ -336,8 +359,8 @@ def test_no_wrong_value_in_a_record_stops_its_file(read, leave, reopen, store):
     table = corrected(read(FARMS), 0, 1, "72.5")
     rows = RowPlan((Between(2, 1.85),), RandomSplit(0.7, 5, 0), (), (Values(0, ("a",)),))
     plan = with_index(using(Plan.default_for(table), 1, "minmax").with_rows(rows))
-    plan = replace(plan, fill=Fill("mean"), job="index", target=3, omitted=frozenset({2}))
-    leave(table, plan.with_row_step(RowStep("sum")))
+    plan = replace(adding(plan, "fill:how=mean"), job="index", target=3, omitted=frozenset({2}))
+    leave(table, adding(plan, "rows-sum"))
     (record,) = store.folder.glob("*.gz")
     for spoiled in spoiled_copies(json.loads(gzip.decompress(record.read_bytes()))):
         record.write_bytes(gzip.compress(json.dumps(spoiled).encode()))
