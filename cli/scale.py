@@ -170,8 +170,8 @@ def _check_chains(plan: Plan, chains: Mapping[int, Chain]) -> None:
             raise Refusal(error(wording, column=shown))
         if not (column.can_be_scaled or (column.ticked and _takes_labels(chain))):
             check_numeric(column, shown)
-    learning = [step for step in plan.active_steps.values() if step.is_learning]
-    if plan.rows.reference and learning and not any(step.method.is_scaler for step in learning):
+    steps = plan.active_steps.values()
+    if plan.rows.reference and not any(s.is_learning and s.method.is_scaler for s in steps):
         raise Refusal(_UNUSED_REFERENCE)
 
 

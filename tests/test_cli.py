@@ -42,9 +42,10 @@ def test_the_recipe_holds_every_parameter_and_what_was_learned(run, tmp_path):
             "max": None,
             "clip": False,
         },
-        "learned": {"min": 10.5, "max": 50.5},
+        "columns": [2],
+        "learned": {"min": [10.5], "max": [50.5]},
     }
-    seen = {"count": 2, "missing": 1, "min": 10.5, "median": 50.5, "max": 50.5}
+    seen = {"count": 2, "missing": 1, "min": 10.5, "median": 50.5, "max": 50.5, "results": [0, 1]}
     heading = {"text": "price", "occurrence": 0}
     assert json.loads((tmp_path / "r.json").read_bytes()) == {
         "format": "scalelab-recipe",
@@ -67,12 +68,10 @@ def test_the_recipe_holds_every_parameter_and_what_was_learned(run, tmp_path):
                 "heading": heading,
                 "position": 2,
                 "missing_codes": [20.5],
-                "steps": [step],
                 "seen": seen,
-                "in_percent": False,
-                "has_unit": False,
             }
         ],
+        "steps": [step],
     }
 
 

@@ -9,15 +9,14 @@ from hypothesis.extra.numpy import arrays
 from scipy import stats
 
 from core.base.progress import Cancelled
-from core.steps import Samples
 from core.numbers.format import write_numbers, write_rows
 from core.numbers.parse import read_numbers
+from core.plan.plan import Plan
+from core.plan.step import Step
 from core.preview.summary import Summary
 from core.reading.opening import read_grid
 from core.reading.text import aligned, parser, quoting, reader
-from core.steps.fitting import fit_steps
-from core.plan.plan import Plan
-from core.plan.step import Step
+from core.steps import Samples
 from core.table.source import ReadOptions
 
 CELLS = ["", "1", "2,5", "é", "\ufeffx", '"a\nb"', '"a;""b"""', '5" nail', '"c\r\nd"']
@@ -53,15 +52,17 @@ def test_a_long_column_gets_the_exponent_of_all_its_values(method, best):
     random = np.random.default_rng(3)
     values = np.sort(random.gamma(2, 5, 60_000) - 4 * (method == "yeo-johnson"))
     values[-1] = 5000
-    (fitted,) = fit_steps([Step.read(method)], [Samples.one(values)])
-    assert fitted.steps[0].numbers()["exponent"] == pytest.approx(best(values)[1], abs=1e-6)
+    step = Step.read(method)
+    learned = step.method.fit(Samples.one(values), step.settings).learned
+    assert learned["exponent"][0] == pytest.approx(best(values)[1], abs=1e-6)
 
 
 def test_a_long_column_has_exact_figures():
     values = np.sort(np.random.default_rng(4).lognormal(size=300_000))
-    (fitted,) = fit_steps([Step.read("robust:low=12.3,high=90")], [Samples.one(values)])
+    step = Step.read("robust:low=12.3,high=90")
+    learned = step.method.fit(Samples.one(values), step.settings).learned
     expected = (values - np.median(values)) / np.ptp(np.percentile(values, [12.3, 90]))
-    summary = Summary.of(fitted.results.values, len(values))
+    summary = Summary.of(step.method.apply(values, step.settings, learned), len(values))
     assert (summary.mean, summary.sd, summary.skew) == pytest.approx(
         (expected.mean(), expected.std(), stats.skew(expected, bias=False)), rel=1e-12
     )

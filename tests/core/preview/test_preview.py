@@ -4,18 +4,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.preview.cloud import MAX_DOTS, cloud_of, colouring
-from core.preview.summary import Histogram, Summary, normal_curve
-from core.preview.table import preview_of
+from core.plan.edits import replaced, with_chains
 from core.plan.plan import Plan
 from core.plan.rules import RowPlan
 from core.plan.step import Step
+from core.preview.cloud import MAX_DOTS, cloud_of, colouring
+from core.preview.summary import Histogram, Summary, normal_curve
+from core.preview.table import preview_of
 
 TEXT = "name,a,b\np,1.5,10\nq,2.5,-999\nr,,30\ns,9,70\n"
 
 
-def use(method):
-    return lambda column: column.with_steps((Step.read(method),))
+def using(plan, position, method):
+    return with_chains(plan, {position: (Step.read(method),)})
 
 
 @pytest.mark.parametrize("unit", [1e-200, 1, 1e200])
@@ -54,17 +55,18 @@ def test_bars_take_equally_many_whole_numbers():
     assert Histogram.of(np.arange(1.0, 11), 28).counts.tolist() == [1] * 10
 
 
-def test_an_unchanged_column_is_not_fitted_again(read):
+def test_an_unchanged_column_of_a_tall_table_is_not_fitted_again(read, monkeypatch):
+    monkeypatch.setattr("core.base.pieces._BLOCK_CELLS", 1)
     table = read(TEXT)
     first = preview_of(table, Plan.default_for(table))
-    second = preview_of(table, first.plan.changed([2], use("minmax")), first)
+    second = preview_of(table, replaced(first.plan, 0, Step.read("minmax"), [2]), first)
     assert second.columns[1] is first.columns[1]
     assert second.columns[2].after.max == 1
 
 
 def test_one_columns_trouble_does_not_stop_the_others(read):
     table = read(TEXT)
-    preview = preview_of(table, Plan.default_for(table).changed([1], use("minmax:low=2")))
+    preview = preview_of(table, using(Plan.default_for(table), 1, "minmax:low=2"))
     assert preview.columns[1].after is None
     assert "low end" in str(preview.columns[1].notices[-1])
     assert preview.columns[2].after.sd == pytest.approx(1)

@@ -8,6 +8,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import StandardScaler
 
 from core.base.arrays import spread_over
+from core.plan.plan import Plan
 from core.preview import row_map as module
 from core.preview.cloud import colouring
 from core.preview.heat import heat_of
@@ -17,7 +18,6 @@ from core.preview.sides import kept_rows, ticked_inputs
 from core.preview.statistics import figures_as_text, statistics_lines
 from core.preview.table import preview_of
 from core.preview.ticks import round_ticks
-from core.plan.plan import Plan
 from core.writing.plain_table import cells_as_text
 
 TEXT = "name,a,b\np,1.5,10.5\nq,725,20\nr,,30\ns,4.5,70\n"
@@ -69,7 +69,7 @@ def test_rounding_is_no_second_component_and_equal_rows_have_no_map(preview):
 
 
 def test_the_target_is_no_input_even_if_it_is_scaled(preview):
-    assert [shown.plan.name for shown in ticked_inputs(preview(TEXT, target=2))] == ["a"]
+    assert [shown.facts.name for shown in ticked_inputs(preview(TEXT, target=2))] == ["a"]
 
 
 def test_a_heat_map_has_one_scale_without_the_rows_that_are_left_out(preview):

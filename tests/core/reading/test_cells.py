@@ -3,8 +3,8 @@
 import pytest
 
 from core.numbers import affixes
-from core.plan.plan import Plan
 from core.pipeline.column_notices import notices_on_cells
+from core.plan.plan import Plan
 
 
 def table_of(read, cells, name="x"):

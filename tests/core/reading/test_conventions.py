@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from core.reading.read import read_table
 from core.plan.plan import Plan
+from core.reading.read import read_table
 from core.table.names import folded
 from core.table.roles import Role
 

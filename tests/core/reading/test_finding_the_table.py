@@ -5,9 +5,9 @@ import pytest
 
 from core.base import limits
 from core.base.messages import Refusal
+from core.plan.plan import Plan
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.read import read_table
-from core.plan.plan import Plan
 
 ROWS = "a,10.5,3\nb,20.5,9\nc,50.5,4\n"
 HEADER = "shop,price,units\n"

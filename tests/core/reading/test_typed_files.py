@@ -14,9 +14,9 @@ from python_calamine import CalamineWorkbook
 
 from core.base import limits
 from core.base.messages import Refusal
+from core.plan.plan import Plan
 from core.reading.read import read_table
 from core.reading.sheets.span import check_before_loading
-from core.plan.plan import Plan
 from core.table.source import ReadOptions
 from core.writing import workbook as workbook_writer
 

@@ -238,12 +238,12 @@ def test_a_packed_file_goes_through_in_parts(run):
 
 
 def test_a_file_that_changes_between_its_two_readings_is_refused(run, monkeypatch):
-    def learn_and_grow(*arguments, learn=scale.learn, **options):
+    def learn_and_grow(*arguments, fit=scale.fit, **options):
         save(put(5, "0,1,2,x"))
-        return learn(*arguments, **options)
+        return fit(*arguments, **options)
 
     save(IN_PARTS["clean"])
-    monkeypatch.setattr(scale, "learn", learn_and_grow)
+    monkeypatch.setattr(scale, "fit", learn_and_grow)
     code, said, written = run("scale", "in.csv", in_parts=True)
     assert (code, written) == (1, None)
     assert any("changed while it was read" in line for line in said)

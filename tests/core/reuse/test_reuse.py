@@ -10,15 +10,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.base.messages import Refusal
+from core.pipeline.scaling import apply, fit
+from core.plan.edits import with_chains
+from core.plan.following import following
+from core.plan.plan import Plan, RecipeUse
+from core.plan.step import Step
+from core.recipe import reading
+from core.recipe.reading import load_recipe
+from core.recipe.writing import recipe_bytes
 from core.reuse.batch import convert_files
 from core.reuse.converting import BatchJob, convert_file
 from core.reuse.pairing import Pairing
-from core.scaling import recipe_file
-from core.pipeline.scaling import learn as learn_plan
-from core.plan.plan import Plan, RecipeUse
-from core.recipe.reading import load_recipe
-from core.recipe.writing import recipe_bytes
-from core.plan.step import Step
 
 STAFF = "who,age,pay\na,20,1000\nb,60,5000\nc,30,1500\n"
 VERSION_1 = Path(__file__).with_name("recipe_version_1.json")
@@ -29,10 +31,10 @@ def learn(read, write):
     def learn(text=STAFF, method="minmax", only=None, rename=None, **options):
         table = read(text, **options)
         plan = Plan.default_for(table)
-        plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
-        plan = plan.changed(only or plan.scalable, lambda c: c.with_steps((Step.read(method),)))
+        chains = dict.fromkeys(only or plan.numeric, (Step.read(method),))
+        plan = with_chains(plan.ticking(plan.ticked, False), chains)
         plan = plan.changed(only if rename else (), lambda column: replace(column, name=rename))
-        return write(recipe_bytes(learn_plan(table, plan).recipe), "r.json")
+        return write(recipe_bytes(fit(table, plan).recipe), "r.json")
 
     return learn
 
@@ -172,13 +174,20 @@ def test_undoing_needs_one_column(learn, use):
 
 @pytest.mark.parametrize("method", ["standard", "minmax:low=-1,clip=true", "robust", "maxabs"])
 @given(st.lists(st.integers(-(10**7), 10**7), min_size=2, max_size=9), st.integers(-150, 150))
-def test_undoing_gives_back_the_very_numbers(learn, method, digits, power):
+def test_undoing_gives_back_the_very_numbers(learn, read, method, digits, power):
     values = np.array([float(f"{own}e{power}") for own in digits])
     text = "n,x\n" + "".join(f"r,{value!r}\n" for value in values.tolist())
-    (column,) = load_recipe(
-        learn(text, method, only=[1], last_row=len(values) + 1, header_row=1)
-    ).columns
-    assert column.chain.unscale(column.chain.scale(values)).tolist() == values.tolist()
+    path = learn(text, method, only=[1], last_row=len(values) + 1, header_row=1)
+    use = RecipeUse(load_recipe(path), path)
+
+    def through(numbers, use):
+        lines = "".join(f"r,{number!r}\n" for number in numbers.tolist())
+        table = read("n,x\n" + lines, last_row=len(values) + 1, header_row=1)
+        plan = following(Plan.default_for(table), table, replace(use, partners={1: column}))
+        return apply(fit(table, plan), 1)
+
+    (column,) = use.recipe.columns
+    assert through(through(values, use), replace(use, backwards=True)).tolist() == values.tolist()
 
 
 def test_one_bad_file_does_not_stop_the_rest_and_nothing_is_overwritten(learn, write, tmp_path):
@@ -220,7 +229,7 @@ def changed(path, value):
         (changed("columns.0.steps.0.method", "__import__('os')"), "unknown method"),
         (changed("columns", []), "columns"),
         (changed("columns.0.position", 9), "impossible"),
-        (changed("columns.0.position", 1), "same position"),
+        (changed("columns.0.position", 1), "impossible"),
         (changed("columns.0.steps.0.learned.sd", -1), "impossible"),
         (changed("columns.0.steps.0.learned.sd", float("nan")), "impossible"),
         (changed("columns.0.steps.0.learned.sd", 1e-320), "impossible"),
@@ -238,7 +247,7 @@ def test_a_bad_recipe_is_refused_plainly(write, text, words):
 
 
 def test_an_oversized_recipe_is_refused_unread(monkeypatch):
-    monkeypatch.setattr(recipe_file, "MAX_BYTES", 100)
+    monkeypatch.setattr(reading, "MAX_BYTES", 100)
     with pytest.raises(Refusal, match="MB"):
         load_recipe(VERSION_1)
 
@@ -247,15 +256,15 @@ def test_two_long_tails_around_zero_are_not_taken_for_scaled_values(read):
     values = np.random.default_rng(1).standard_t(1.5, 3000) * 40
     table = read("x\n" + "".join(f"{value:.3f}\n" for value in values))
     plan = Plan.default_for(table)
-    use = RecipeUse(learn_plan(table, plan).recipe, Path("r.json"))
-    assert learn_plan(table, Pairing.of(table, plan, use).plan()).notices == []
+    use = RecipeUse(fit(table, plan).recipe, Path("r.json"))
+    assert fit(table, Pairing.of(table, plan, use).plan()).notices == []
 
 
 def test_many_files_spare_the_column_that_the_user_left_as_it_is(learn, read, write, tmp_path):
     path, text = learn(), "guess,pay\n0.5,0.25\n1,0.75\n"
     use, table = RecipeUse(load_recipe(path), path, backwards=True), read(text)
-    plan = Plan.default_for(table).following(
-        table, replace(use, partners={0: use.recipe.columns[1]})
+    plan = following(
+        Plan.default_for(table), table, replace(use, partners={0: use.recipe.columns[1]})
     )
     result = convert_file(
         BatchJob.like(table, plan, use), write(text), lambda _: tmp_path / "out.csv"

@@ -3,13 +3,13 @@
 import pytest
 
 from core.base.messages import Refusal
+from core.pipeline.scaling import fit
+from core.plan.plan import Plan, RecipeUse
+from core.recipe.reading import load_recipe
+from core.recipe.recipe import Target
+from core.recipe.writing import recipe_bytes
 from core.reuse.pairing import Pairing, learned_again
 from core.reuse.suggestion import suggestions_for
-from core.pipeline.scaling import learn
-from core.plan.plan import Plan, RecipeUse
-from core.recipe.recipe import Target
-from core.recipe.reading import load_recipe
-from core.recipe.writing import recipe_bytes
 
 HOUSES = "area,price\n50.5,1000\n80.5,3000\n60.5,2000\n"
 
@@ -20,7 +20,7 @@ def recipe(read, write):
         table = read(text)
         plan = Plan.default_for(table).with_target(target)
         plan = plan.changed(plan.scalable if scaled else (), lambda own: own.with_tick(True))
-        return write(recipe_bytes(learn(table, plan).recipe), name)
+        return write(recipe_bytes(fit(table, plan).recipe), name)
 
     return recipe
 
@@ -84,8 +84,8 @@ def test_the_target_follows_its_recipe_to_another_table(recipe, pair, scaled):
     pairing = pair("price,area\n1500,55.5\n2500,70.5\n", recipe("r.json", HOUSES, 1, scaled), False)
     table, plan = pairing.table, pairing.plan()
     expected = Target("price", 0 if scaled else None)
-    assert learn(table, plan).recipe.target == expected
-    assert learn(table, learned_again(table, plan)).recipe.target == expected
+    assert fit(table, plan).recipe.target == expected
+    assert fit(table, learned_again(table, plan)).recipe.target == expected
 
 
 def test_a_target_that_is_none_of_the_columns_is_damage(recipe):

@@ -8,16 +8,17 @@ import pytest
 import xlsxwriter
 
 from core.base.messages import Refusal
+from core.pipeline.rows import RowSets
+from core.pipeline.scaling import fit
+from core.plan.edits import added, with_chains
+from core.plan.plan import Plan
+from core.plan.rules import RandomSplit, RowPlan
+from core.plan.score import Score, Term
+from core.plan.score_edits import with_score
+from core.plan.step import Step
 from core.preview.table import Preview, preview_of
 from core.reading.read import read_table
 from core.report.page import report_pieces
-from core.pipeline.scaling import learn
-from core.plan.plan import Plan
-from core.pipeline.rows import RowSets
-from core.plan.rules import RandomSplit, RowPlan
-from core.plan.score_edits import with_score
-from core.plan.score import Fill, RowStep, Score, Term
-from core.plan.step import Step
 from core.table.corrections import cell_text, corrected
 from core.writing.destination import Destination
 from core.writing.export import export_table
@@ -120,7 +121,7 @@ def test_a_fraction_among_whole_numbers_comes_back_in_pandas(tmp_path):
     )
     table = corrected(read_table(tmp_path / "in.parquet"), 0, 0, "1.5")
     plan = Plan.default_for(table).changed([0], lambda column: column.with_tick(False))
-    export_table(Destination(tmp_path / "out.parquet", learn(table, plan)))
+    export_table(Destination(tmp_path / "out.parquet", fit(table, plan)))
     assert pd.read_parquet(tmp_path / "out.parquet")["n"][0] == 1.5
 
 
@@ -129,7 +130,7 @@ def test_a_corrected_cell_loses_its_stata_letter(tmp_path):
     pyreadstat.write_dta(cells, tmp_path / "in.dta", missing_user_values={"x": ["a"]})
     table = corrected(read_table(tmp_path / "in.dta"), 1, 0, "2.5")
     plan = Plan.default_for(table).changed([0], lambda column: column.with_tick(False))
-    export_table(Destination(tmp_path / "out.dta", learn(table, plan)))
+    export_table(Destination(tmp_path / "out.dta", fit(table, plan)))
     written = pyreadstat.read_dta(tmp_path / "out.dta", user_missing=True)[0]
     assert written["x"].tolist() == [1.5, 2.5, 3.5, "a"]
 
@@ -169,24 +170,25 @@ SITES = "site,a,b,c\nN,1.5,20,3\nN,2.5,10,1\nN,4,15,8\nS,9.5,40,2\nS,3,25,7\nS,6
 
 
 def with_glog(plan):
-    return plan.changed([1, 2], lambda column: column.with_steps((Step.read("glog"),)))
+    return with_chains(plan, dict.fromkeys([1, 2], (Step.read("glog"),)))
 
 
 @pytest.mark.parametrize(
     ("position", "typed", "arrange", "untouched"),
     [
         (1, "0.01", lambda plan: plan, {2, 3}),
-        (1, "", lambda plan: replace(plan, fill=Fill("mean")), {2, 3}),
+        (1, "", lambda plan: added(plan, Step.read("fill:how=mean"), plan.numeric), {2, 3}),
         (1, "0.01", lambda plan: with_score(plan, "s", Score("sum", (Term(1), Term(2)))), {2, 3}),
         (0, "S", lambda plan: plan, {1, 2, 3}),
         (0, "S", lambda plan: plan.with_rows(RowPlan(groups=(0,))), set()),
-        (1, "0.01", lambda plan: plan.with_row_step(RowStep("sum")), set()),
+        (1, "0.01", lambda plan: added(plan, Step.read("rows-sum"), plan.numeric), set()),
         (1, "0.01", with_glog, set()),
     ],
 )
 def test_a_correction_works_out_again_just_the_columns_that_it_reaches(
-    write, position, typed, arrange, untouched
+    write, monkeypatch, position, typed, arrange, untouched
 ):
+    monkeypatch.setattr("core.base.pieces._BLOCK_CELLS", 1)  # as in a tall table
     table = read_table(write(SITES))
     plan = arrange(Plan.default_for(table))
     earlier, mended = preview_of(table, plan), corrected(table, 0, position, typed)

@@ -2,8 +2,8 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from core.reading.read import read_table
 from core.plan.plan import Plan
+from core.reading.read import read_table
 from core.table.roles import Role
 
 

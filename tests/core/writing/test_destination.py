@@ -20,9 +20,7 @@ def source(write):
 
 @pytest.fixture
 def method_in(tmp_path):
-    return lambda name: json.loads((tmp_path / name).read_bytes())["columns"][0]["steps"][0][
-        "method"
-    ]
+    return lambda name: json.loads((tmp_path / name).read_bytes())["steps"][0]["method"]
 
 
 @pytest.mark.parametrize("options", ["-o no/../in.csv", "-o a.csv --save-recipe no/../in.csv"])

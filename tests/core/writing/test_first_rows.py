@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from core.pipeline.scaling import learn
+from core.pipeline.scaling import fit
 from core.plan.plan import Plan
 from core.plan.rules import OrderedSplit, RowPlan, Values
 from core.table.corrections import corrected
@@ -34,7 +34,7 @@ def test_it_shows_what_is_written(read, export_plan, reading, rows, two_files, o
     written = list(csv.reader(text.splitlines(), delimiter=";"))
 
     shown = FirstRows.of(
-        learn(table, plan), ExportOptions(**options), FileFormat.TEXT, two_files=two_files
+        fit(table, plan), ExportOptions(**options), FileFormat.TEXT, two_files=two_files
     )
     assert shown.names == (written.pop(0) if options.get("header", True) else None)
     assert list(map(list, zip(*shown.columns, strict=True))) == written[:ROWS_SHOWN]

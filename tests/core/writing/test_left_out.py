@@ -6,9 +6,9 @@ import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 
-from core.reading.read import read_table
 from core.plan.plan import Plan
 from core.plan.rules import RowPlan, Values
+from core.reading.read import read_table
 from core.table.area import Area
 from core.table.source import ReadOptions
 

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from core.base.messages import Refusal
 from core.numbers.format import rounded
-from core.reading.read import read_table
-from core.pipeline.scaling import apply, learn
+from core.pipeline.scaling import apply, fit
+from core.plan.edits import with_chains
 from core.plan.plan import Plan
 from core.plan.step import Step
+from core.reading.read import read_table
 from core.table.source import Dialect
 
 LABELS = [
@@ -56,7 +57,7 @@ def test_every_export_reads_back_whole(
     try:
         table = read(text, missing=("-9",), delimiter="\t", header_row=1, last_row=height + 1)
         scaled = range(has_labels, table.width)
-        plan = Plan.default_for(table).changed(scaled, lambda c: c.with_steps((Step.read(method),)))
+        plan = with_chains(Plan.default_for(table), dict.fromkeys(scaled, (Step.read(method),)))
         assume(plan.ticked == tuple(scaled))
         options = {"dialect": Dialect(delimiter), "decimal": decimal, "header": header}
         written = export_plan(table, plan, name, places=places, **options)
@@ -65,7 +66,7 @@ def test_every_export_reads_back_whole(
     back = read_table(written)
     assert (back.height, back.width) == (height, table.width)
     for position in plan.ticked:
-        expected = apply(learn(table, plan), position)
+        expected = apply(fit(table, plan), position)
         expected = expected if places is None else rounded(expected, places)
         np.testing.assert_array_equal(back.columns[position].values, expected)
 

@@ -7,7 +7,7 @@ import pytest
 
 from core.base.messages import Refusal
 from core.base.progress import Cancelled
-from core.pipeline.scaling import learn
+from core.pipeline.scaling import fit
 from core.plan.plan import Plan
 from core.writing.destination import Destination
 from core.writing.export import export_table
@@ -30,7 +30,7 @@ def test_cancel_keeps_the_older_file_and_leaves_no_other(read, write, tmp_path, 
         if share > 0.6:
             raise Cancelled
 
-    destination = Destination(older, learn(table, plan))
+    destination = Destination(older, fit(table, plan))
     with pytest.raises(Cancelled):
         export_table(destination, progress=cancel_late)
     assert (older.read_text(), names_in(tmp_path)) == ("older", ["in.csv", name])

@@ -9,10 +9,11 @@ import pytest
 
 from core.base.messages import Refusal
 from core.base.progress import unwatched
-from core.reading.read import read_table
-from core.pipeline.scaling import learn
+from core.pipeline.scaling import fit
+from core.plan.edits import with_chains
 from core.plan.plan import Plan
 from core.plan.step import Step
+from core.reading.read import read_table
 from core.table.cells import text_of
 from core.table.codebook import Codebook, Program
 from core.writing.export import ExportOptions, output_of
@@ -29,8 +30,8 @@ def saved(tmp_path):
     def saved(table, suffix, rows=None):
         plan = Plan.default_for(table)
         plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
-        plan = plan.changed([0], lambda column: column.with_steps((Step.read("minmax"),)))
-        output = output_of(learn(table, plan), ExportOptions())[0].part(rows)
+        plan = with_chains(plan, {0: (Step.read("minmax"),)})
+        output = output_of(fit(table, plan), ExportOptions())[0].part(rows)
         with (path := tmp_path / f"out{suffix}").open("wb") as file:
             notices = write_statistics(
                 output, table.source.codebook or Codebook(), file, suffix, unwatched

@@ -12,12 +12,13 @@ from python_calamine import CalamineWorkbook
 
 from core.base.messages import Refusal
 from core.base.progress import Cancelled, unwatched
+from core.pipeline.output import Output
+from core.pipeline.scaling import fit
+from core.plan.edits import with_chains
+from core.plan.plan import Plan
+from core.plan.step import Step
 from core.reading.read import read_table
 from core.reading.sheets.workbook import read_workbook
-from core.pipeline.scaling import learn
-from core.plan.plan import Plan
-from core.pipeline.output import Output
-from core.plan.step import Step
 from core.table.source import ReadOptions
 from core.writing import workbook as writer
 from core.writing.sheets import sheet
@@ -29,9 +30,9 @@ LISTINGS = {"[Content_Types].xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rel
 
 def output_of(table, *scaled):
     plan = Plan.default_for(table)
-    plan = plan.changed(plan.ticked, lambda column: column.with_tick(False))
-    plan = plan.changed(scaled, lambda column: column.with_steps((Step.read("minmax"),)))
-    return Output.of(learn(table, plan), beside=False, places=None)
+    chains = dict.fromkeys(scaled, (Step.read("minmax"),))
+    plan = with_chains(plan.ticking(plan.ticked, False), chains)
+    return Output.of(fit(table, plan), beside=False, places=None)
 
 
 def written(table, *scaled, progress=unwatched):
