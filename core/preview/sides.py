@@ -13,8 +13,8 @@ from core.preview.table import Preview
 
 def ticked_inputs(preview: Preview) -> tuple[ColumnPreview, ...]:
     """Give the ticked columns that have numbers to draw, without the one to predict."""
-    columns = (preview.columns[p] for p in preview.plan.ticked if p != preview.plan.target)
-    drawable = (shown for shown in columns if shown.before and shown.is_drawable)
+    columns = preview.each(p for p in preview.plan.ticked if p != preview.plan.target)
+    drawable = (shown for _, shown in columns if shown.before and shown.is_drawable)
     return tuple(shown for shown in drawable if not (shown.is_dropped or shown.is_encoded))
 
 

@@ -24,7 +24,7 @@ def statistics_lines(preview: Preview, sides: Sequence[int] = (0, 1)) -> list[Li
     """List the columns in the table's order. One that is not scaled has no line for after."""
     return [
         Line(position, shown.facts.name, side, summary)
-        for position, shown in sorted(preview.columns.items())
+        for position, shown in preview.each(preview.columns)
         for side in sides
         if (summary := (shown.before, shown.after)[side])
     ]

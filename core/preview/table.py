@@ -1,6 +1,6 @@
 """What a plan would do to a table, worked out for the views."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -132,6 +132,12 @@ class Preview:
     def _finished(self) -> frozenset[FittedBlock]:
         return frozenset(self.scaling.layout.blocks if self.scaling else ()) - set(self.waiting)
 
+    def each(self, positions: Iterable[int]) -> Iterator[tuple[int, ColumnPreview]]:
+        """Give many columns to a background job, which can be stopped between them."""
+        for position in positions:
+            stop_if_cancelled()
+            yield position, self.columns[position]
+
     def accepted(self) -> Scaling:
         """Give the whole plan's numbers, or refuse with the first ticked column that has none."""
         assert self.scaling
@@ -199,7 +205,8 @@ def next_preview(table: Table, plan: Plan, earlier: Preview, first: int = 0) -> 
     if is_same and not earlier.waiting:
         return earlier
     scaling = earlier.scaling if earlier.scaling and is_same else Scaling.of(table, plan)
-    made = {p: shown for p, shown in earlier.made.items() if p in scaling.columns}
+    # It is copied first, as a view may ask for another column meanwhile.
+    made = {p: shown for p, shown in dict(earlier.made).items() if p in scaling.columns}
     waiting = (
         list(earlier.waiting)
         if is_same

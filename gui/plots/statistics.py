@@ -5,9 +5,12 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor, QGuiApplication
 
-from core.base.messages import note, phrase
+from core.base.messages import Message, note, phrase
+from core.base.progress import Progress
 from core.preview.statistics import Line, figures_as_text, statistics_lines
 from core.preview.summary import FIGURES
+from core.preview.table import Preview
+from core.table.table import Table
 from core.writing.clipboard import clipboard_mark
 from core.writing.plain_table import cells_as_text
 from gui.kit import theme
@@ -17,6 +20,8 @@ from gui.language.qt_texts import system_decimal
 from gui.language.translate import number, tr, without_right_to_left_marks
 from gui.plots.view import PENDING, PlotView
 from gui.state.document import Document
+from gui.state.runner import Requests
+from gui.state.sending import start_job
 
 _KEYS, _SIDES = list(FIGURES), list(SIDES)
 _CHOICES = {(0, 1): phrase("Before and after"), (0,): SIDES["before"], (1,): SIDES["after"]}
@@ -92,38 +97,59 @@ class StatisticsView(PlotView):
         self.controls.addWidget(self._sides, 1)
         self.controls.addWidget(self._key, 3)
         self._shown: tuple[object, ...] = ()
+        self._requests = Requests(document.drawing)
 
     def draw(self) -> None:
-        preview, sides = self.document.preview, list(_CHOICES)[self._sides.currentIndex()]
-        if (shown := (preview, sides, theme.colours())) == self._shown:
+        document, preview, sides = self.document, self.document.preview, self._chosen_sides
+        shown = preview, sides, theme.colours()
+        if not document.gesture:
+            self._requests.withdraw()
+            self._key.setText(tr(_key(preview) if shown == self._shown else PENDING))
+        if shown == self._shown or (preview.pending and document.gesture):
             return
-        key = _SD_OVER_ONE_LESS if preview.plan.sd == "sample" else _SD_OVER_N
-        self._key.setText(tr(PENDING if preview.pending else key))
-        if preview.pending and self.document.gesture:
-            return
-        self._shown = shown
-        self._model.show(statistics_lines(preview, sides), preview.plan.sd)
-        self.view.resizeColumnsToContents()
+
+        def show(lines: list[Line]) -> None:
+            self._shown = shown
+            self._key.setText(tr(_key(preview)))
+            self._model.show(lines, preview.plan.sd)
+            self.view.resizeColumnsToContents()
+
+        self._requests.make(
+            tr("Drawing"),
+            lambda _: statistics_lines(preview, sides),
+            show,
+            document.refuse,
+            follows=True,
+        )
 
     def copy(self) -> None:
         """Copy every figure in full, once all the columns are worked out."""
-        if self.document.is_current or self.document.is_free():
-            self.document.once_current(self._copy)
-
-    def _copy(self) -> None:
-        if not (table := self.document.table):
-            return
-        self.draw()
-        lines = self._model.lines
+        sides, system = self._chosen_sides, system_decimal()
         titles = [tr("Column"), "", *map(tr, FIGURES.values())]
-        names, sides = (
-            [line.name for line in lines],
-            [tr(SIDES[_SIDES[line.side]]) for line in lines],
-        )
-        figures = figures_as_text(lines, self._model.sd, clipboard_mark(table, system_decimal()))
-        text = cells_as_text(titles, [names, sides], figures)
-        QGuiApplication.clipboard().setText(without_right_to_left_marks(text))
-        self.document.report(note("The statistics are copied."))
+        side_names = [tr(SIDES[side]) for side in _SIDES]
+
+        def written(table: Table, preview: Preview, _: Progress) -> str:
+            lines = statistics_lines(preview, sides)
+            labels = [[line.name for line in lines], [side_names[line.side] for line in lines]]
+            figures = figures_as_text(lines, preview.plan.sd, clipboard_mark(table, system))
+            return cells_as_text(titles, labels, figures)
+
+        def done(text: str) -> None:
+            QGuiApplication.clipboard().setText(without_right_to_left_marks(text))
+            self.document.report(note("The statistics are copied."))
+
+        if self.document.table:
+            start_job(self.document, tr("Copying"), written, done)
+
+    @property
+    def _chosen_sides(self) -> tuple[int, ...]:
+        return list(_CHOICES)[self._sides.currentIndex()]
 
     def _select(self, index: QModelIndex) -> None:
         self.document.select(self._model.lines[index.row()].position)
+
+
+def _key(preview: Preview) -> Message:
+    if preview.pending:
+        return PENDING
+    return _SD_OVER_ONE_LESS if preview.plan.sd == "sample" else _SD_OVER_N
