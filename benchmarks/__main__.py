@@ -27,6 +27,7 @@ PARTS: dict[str, Callable[[Path], list[tuple[str, str]]]] = {
     "jobs": window.jobs,
     "tall": window.tall_table,
     "wide": window.wide_table,
+    "untick": window.untick,
     "reopening": window.reopening,
 }
 

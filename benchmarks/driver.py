@@ -18,6 +18,7 @@ _Widget = TypeVar("_Widget", bound=QWidget)
 class Timing(NamedTuple):
     seconds: float
     stall: float  # the longest that the event loop went without a turn, in seconds
+    cpu: float  # the seconds of all threads, which a busy machine changes less
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, longest stall {1000 * self.stall:.0f} ms"
@@ -59,6 +60,8 @@ class Driver:
         """Do something, and run the window until its jobs are done and it is repainted."""
         loop, has_ended, turns = QEventLoop(), until or self.is_idle, [time.perf_counter()]
 
+        cpu = time.process_time()
+
         def turn() -> None:
             turns.append(time.perf_counter())
             if has_ended():
@@ -72,7 +75,8 @@ class Driver:
         pulse.stop()
         self._app.processEvents()
         turns.append(time.perf_counter())
-        return Timing(turns[-1] - turns[0], max(map(float.__sub__, turns[1:], turns)))
+        stall = max(map(float.__sub__, turns[1:], turns))
+        return Timing(turns[-1] - turns[0], stall, time.process_time() - cpu)
 
     def close(self) -> None:
         self.document.history.setClean()

@@ -20,12 +20,11 @@ _COLUMNS = {
 def against_scikit_learn(_: Path) -> list[tuple[str, str]]:
     from sklearn.preprocessing import PowerTransformer
 
-    from core.steps import Samples
-    from core.steps.fitting import fit_steps
     from core.plan.step import Step
+    from core.steps import Samples
 
     def fit(step: Step, values: Floats) -> None:
-        assert fit_steps([step], [Samples.one(np.sort(values))])[0].steps
+        assert step.method.fit(Samples.one(np.sort(values)), step.settings).learned
 
     table, rows = measurements(MILLION), []
     for method, names in _COLUMNS.items():

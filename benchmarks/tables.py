@@ -15,6 +15,7 @@ _Labels = NDArray[np.str_]
 MILLION = 1_000_000
 SMALL, WORKBOOK_SIZED, LARGE, LARGEST = "1e3.csv", "1e5.csv", "1e6.csv", "1e7.csv"
 EUROPEAN, WIDE, GROUPED = "european.csv", "wide.csv", "grouped.csv"
+GENES, GENES_SHAPE = "genes.csv", (8, 60_000)
 TALL, PARQUET, WORKBOOK = "5e6.csv", "1e6.parquet", "1e5.xlsx"
 SPARSE, MARKED, WORDY, QUOTED = "sparse.csv", "marked.csv", "wordy.csv", "quoted.csv"
 LONG_CHAIN = "cap", "arcsinh", "robust", "yeo-johnson", "minmax"  # suits every column
@@ -45,6 +46,7 @@ def write_all(folder: Path) -> None:
     _write_tall(folder / EUROPEAN, MILLION, european=True)
     _write_tall(folder / GROUPED, MILLION, labels=_MANY_LABELS)
     _write_wide(folder / WIDE, 100, 20_000)
+    _write_wide(folder / GENES, *GENES_SHAPE)
     large = csv.read_csv(folder / LARGE)
     parquet.write_table(large, folder / PARQUET)
     csv.read_csv(folder / WORKBOOK_SIZED).to_pandas().to_excel(folder / WORKBOOK, index=False)

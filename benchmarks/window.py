@@ -5,14 +5,17 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
 from benchmarks.driver import Driver, Timing
 from benchmarks.tables import (
+    GENES,
+    GENES_SHAPE,
     GROUPED,
     LARGE,
     LARGEST,
@@ -27,11 +30,15 @@ from benchmarks.tables import (
     WORKBOOK,
     WORKBOOK_SIZED,
 )
+from core.base.arrays import Floats
 from core.guidance.trials import try_model
+from core.plan.adding import with_new_step
+from core.plan.edits import with_scalers
+from core.plan.jobs import JOBS, set_up
 from core.plan.plan import Plan
 from core.plan.rules import RandomSplit, RowPlan
+from core.plan.score import Score, Term
 from core.plan.score_edits import with_score
-from core.plan.score import Fill, RowStep, Score, Term
 from core.plan.step import Step
 from core.table.corrections import corrected
 from core.writing.destination import Destination
@@ -104,14 +111,13 @@ def _stages_on(driver: Driver, path: Path) -> Iterator[tuple[str, Timing | float
     yield "Slider to repaint, with those groups", drag_min_max()
     yield "A random split", adopt(plan.with_rows(RowPlan(split=RandomSplit(0.8, 1, None))))
     yield "Slider to repaint, with that split", drag_min_max()
-    yield "Filling with the median", adopt(replace(plan, fill=Fill("median")))
-    yield "Quantile normalisation of the rows", adopt(plan.with_row_step(RowStep("quantile")))
+    yield "Filling with the median", adopt(_adding(plan, "fill:how=median"))
+    yield "Quantile normalisation of the rows", adopt(_adding(plan, "rows-quantile"))
     score = Score("mean", tuple(map(Term, plan.ticked[:6])))
     yield "A mean of six columns", adopt(with_score(plan, "score", score))
     yield "Slider to repaint, for one of those six", drag_min_max(is_repainted)
     yield "The same, until the score and its alpha have followed", drag_min_max()
-    document.select(plan.width)
-    driver.watch(partial(driver.space.scores.set_open, True))
+    driver.watch(partial(document.select, plan.width))
     weight = f"Weight of {plan[plan.ticked[0]].name}"
     yield "Slider to repaint, its weight", statistics.median(_drag(driver, weight))
 
@@ -129,8 +135,7 @@ def stalls(folder: Path) -> _Rows:
             document.files.start("Trying", job, lambda _: None, document.refuse)
 
         def fit(method: str) -> None:
-            steps = (Step.read(method),)
-            document.edit("", document.plan.ticked, lambda column: column.with_steps(steps))
+            document.adopt("", _using(document.plan, [method], document.plan.ticked))
 
         def open_file(name: str) -> None:
             document.history.setClean()
@@ -186,7 +191,7 @@ def jobs(folder: Path) -> _Rows:
 
 def _jobs_on(driver: Driver, path: Path) -> Iterator[Timing]:
     """Open, search, correct a cell, fill, chain five steps, advise, report and export."""
-    document, steps = driver.document, tuple(map(Step.read, LONG_CHAIN))
+    document = driver.document
     yield driver.open(path)
     plan = document.plan
     yield driver.watch(partial(driver.space.data.search.setText, "77.7"))
@@ -194,8 +199,8 @@ def _jobs_on(driver: Driver, path: Path) -> Iterator[Timing]:
     yield driver.watch(
         lambda: document.mend("", lambda table, plan: (corrected(table, 3, 2, "7.5"), plan))
     )
-    yield driver.watch(partial(document.adopt, "", replace(plan, fill=Fill("median"))))
-    chained = plan.changed(plan.ticked, lambda column: column.with_steps(steps))
+    yield driver.watch(partial(document.adopt, "", _adding(plan, "fill:how=median")))
+    chained = _using(plan, LONG_CHAIN, plan.ticked)
     yield driver.watch(partial(document.adopt, "", chained))
     driver.watch(partial(document.adopt, "", plan))
     yield driver.watch(driver.bench.handlers["which"])
@@ -238,6 +243,48 @@ def wide_table(folder: Path) -> _Rows:
     ]
 
 
+def untick(folder: Path) -> _Rows:
+    """Untick one gene under Omics, which changes every row's sum, and so every result."""
+    values = np.random.default_rng(0).lognormal(2, 1, GENES_SHAPE[::-1])
+    bare, unticks, undos = list[Timing](), list[Timing](), list[Timing]()
+    with closing(Driver(folder)) as driver:
+        document, model = driver.document, driver.space.columns.view.model()
+        driver.open(folder / GENES)
+        driver.watch(partial(document.adopt, "", set_up(document.plan, JOBS["omics"])))
+        for position in range(1, 10):
+            _pause(driver, 3)  # for the last change to be remembered
+            bare.append(driver.watch(partial(_bare_omics, values)))
+            tick = model.index(position, 0), Qt.CheckState.Unchecked, Qt.ItemDataRole.CheckStateRole
+            unticks.append(driver.watch(partial(model.setData, *tick)))
+            undos.append(driver.watch(document.undo))
+    least, (wall, _, cpu), (undo, _, undo_cpu) = (
+        Timing(*map(statistics.median, zip(*timings, strict=True)))
+        for timings in (bare, unticks, undos)
+    )
+    figures = (
+        f"{1000 * wall:.0f} ms: {wall / least.seconds:.1f} times the bare arithmetic. "
+        f"In CPU time, {1000 * cpu:.0f} ms: {cpu / least.cpu:.1f} times"
+    )
+    return [
+        ("Unticking one of 60,000 columns under Omics", figures),
+        ("Undoing that", f"{1000 * undo:.0f} ms, and {1000 * undo_cpu:.0f} ms of CPU time"),
+    ]
+
+
+def _bare_omics(values: Floats) -> None:
+    """The job's steps on one array, with each column's sort, moments and histogram."""
+    fifth = np.where(values > 0, values, np.inf).min(axis=1, keepdims=True) / 5
+    filled = np.where(values > 0, values, fifth)
+    shares = 1000 * filled / filled.sum(axis=0)
+    logs = np.log10((shares + np.sqrt(shares**2 + (shares.min() / 10) ** 2)) / 2)
+    spread = np.sqrt(logs.std(axis=1, ddof=1, keepdims=True))
+    ordered = np.sort((logs - logs.mean(axis=1, keepdims=True)) / spread, axis=1)
+    centred = ordered - ordered.mean(axis=1, keepdims=True)
+    _ = (centred * centred).mean(axis=1), (centred * centred * centred).mean(axis=1)
+    bars = (9.99 * (ordered - ordered[:, :1]) / (ordered[:, -1:] - ordered[:, :1])).astype(np.intp)
+    np.bincount((bars + 10 * np.arange(len(bars))[:, None]).ravel())
+
+
 def reopening(folder: Path) -> _Rows:
     with closing(Driver(folder)) as driver:
         readings = []
@@ -255,10 +302,16 @@ def reopening(folder: Path) -> _Rows:
 
 
 def _use(driver: Driver, method: str, positions: Iterable[int]) -> Timing:
-    steps = (Step.read(method),)
-    return driver.watch(
-        lambda: driver.document.edit("", positions, lambda column: column.with_steps(steps))
-    )
+    document = driver.document
+    return driver.watch(lambda: document.adopt("", _using(document.plan, [method], positions)))
+
+
+def _using(plan: Plan, methods: Iterable[str], positions: Iterable[int]) -> Plan:
+    return with_scalers(plan, dict.fromkeys(positions, tuple(map(Step.read, methods))))
+
+
+def _adding(plan: Plan, step: str) -> Plan:
+    return with_new_step(plan, Step.read(step), None)
 
 
 def _drag(driver: Driver, label: str, until: Callable[[], bool] | None = None) -> Iterator[float]:

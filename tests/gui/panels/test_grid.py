@@ -152,7 +152,9 @@ def test_rows_are_left_out_from_max_and_put_back(nurse, tmp_path):
         nurse.space.data.view.model().headerData(17, Qt.Orientation.Vertical, 0)
         == "19 left out  P17"
     )
-    shown = [words.text() for words in nurse.space.rows.findChildren(QLabel) if words.isVisible()]
+    shown = [
+        words.text() for words in nurse.space.steps.rows.findChildren(QLabel) if words.isVisible()
+    ]
     assert "39 rows  ·  1 left out" in shown
     table = export(nurse, tmp_path)
     assert (len(table), table.kg.std(ddof=0)) == (39, pytest.approx(1))
@@ -210,7 +212,7 @@ def test_a_method_is_changed_in_the_list_of_columns(user):
     view, menu = user.space.columns.view, user.space.columns.menu
     cell = view.visualRect(view.model().index(3, 1))
     user.qtbot.mouseClick(view.viewport(), LEFT, pos=QPoint(cell.right() - 6, cell.center().y()))
-    next(action for action in menu.actions() if action.text() == "Robust").trigger()
+    next(action for action in menu.actions() if action.text().startswith("Robust")).trigger()
     menu.close()
     user.wait()
     assert [user.listed()[name] for name in ("age", "pay")] == ["Standard", "Robust"]

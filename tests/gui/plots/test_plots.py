@@ -12,7 +12,7 @@ def plain(markup):
 
 def test_histograms_match_and_count_on_hover(user):
     view = user.space.plots.views[0]
-    user.click("Min-max")
+    user.click("0 to 1 (min-max, normalise)")
     user.find("Number of bars", QSpinBox).setValue(2)
     assert [bars.histogram.counts.tolist() for bars in view.drawings] == [[3, 2], [3, 2]]
     place = view.before.plot.getViewBox().mapViewToScene(QPointF(25, 1))
@@ -22,8 +22,7 @@ def test_histograms_match_and_count_on_hover(user):
 
 
 def test_box_plots_share_one_axis(user):
-    user.click("Min-max")
-    user.click("Use for all 2 ticked")
+    user.click("0 to 1 (min-max, normalise)")
     user.menu("overview")
     view = user.space.plots.views[1]
     assert view.before.plot.viewRange()[0] == pytest.approx([18, 3400], abs=150)
@@ -63,7 +62,7 @@ def test_every_view_draws_awkward_tables(user, awkward):
         ("histograms", "Normal curve"),
         ("overview", "Histograms"),
         ("scatter", "Same axes"),
-        ("qq", "Robust"),
+        ("qq", "Robust (median and IQR)"),
     ):
         user.menu(tab)
         user.window.grab()

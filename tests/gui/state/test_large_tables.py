@@ -5,21 +5,22 @@ import subprocess
 import sys
 import threading
 import weakref
-from functools import partial
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
-from core.steps import METHODS
+from core.pipeline import fitters
+from core.pipeline.consistency import Consistency
+from core.plan.edits import with_scalers
+from core.plan.score import Score, Term
+from core.plan.score_edits import with_score
+from core.plan.step import Step
+from core.preview.column import ColumnPreview
 from core.reading import glimpse
 from core.reuse import reopening
-from core.plan.facts import ColumnFacts
-from core.pipeline.consistency import Consistency
-from core.plan.score_edits import with_score
-from core.plan.score import Score, Term
-from core.plan.step import Step
+from gui.plots.tabs import VIEWS
 
 
 @pytest.fixture(scope="module")
@@ -35,20 +36,66 @@ def large(tmp_path_factory):
 @pytest.fixture
 def fits(monkeypatch):
     """The ids of the methods that were fitted, once for each column."""
-    seen = []
-    for kind in map(type, METHODS.values()):
+    seen, real = [], fitters.fitted
 
-        def fit(self, columns, settings, real=kind.fit):
-            seen.extend([self.id] * len(columns))
-            return real(self, columns, settings)
+    def fitted(parent, step, *others):
+        seen.extend([step.method.id] * parent.width)
+        return real(parent, step, *others)
 
-        monkeypatch.setattr(kind, "fit", fit)
+    monkeypatch.setattr(fitters, "fitted", fitted)
     return seen
 
 
+@pytest.fixture
+def geneticist(newcomer, write):
+    """A user with 8 samples of 2,000 genes open, under Omics."""
+    values = np.random.default_rng(0).lognormal(size=(8, 2000)).round(3)
+    lines = [[f"gene {n}" for n in range(2000)], *values.astype(str)]
+    newcomer.open(write("\n".join(map(",".join, lines))))
+    newcomer.pick("For", "Omics")
+    return newcomer
+
+
 def use(user, *steps):
-    chain = tuple(map(Step.read, steps))
-    user.document.edit("method", user.document.plan.ticked, lambda column: column.with_steps(chain))
+    plan, chain = user.document.plan, tuple(map(Step.read, steps))
+    user.document.adopt("method", with_scalers(plan, dict.fromkeys(plan.ticked, chain)))
+
+
+def untick_second_column(user):
+    view = user.space.columns.view
+    spot = view.visualRect(view.model().index(1, 0))
+    spot = QPoint(spot.left() + 10, spot.center().y())
+    user.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    user.wait()
+    user.window.grab()
+    assert not user.document.plan[1].ticked
+
+
+def test_undo_and_redo_of_an_untick_fit_nothing(geneticist, fits):
+    untick_second_column(geneticist)
+    assert fits.count("pareto") == 1999
+    fits.clear()
+    for action, count in (("undo", 2000), ("redo", 1999)):
+        geneticist.menu(action)
+        geneticist.window.grab()
+        assert len(geneticist.document.preview.plan.ticked) == count
+    assert fits == []
+
+
+def test_the_window_itself_works_out_only_the_columns_on_show(geneticist, monkeypatch):
+    threads, real = [], ColumnPreview.of
+
+    def of(*given):
+        threads.append(threading.current_thread())
+        return real(*given)
+
+    monkeypatch.setattr(ColumnPreview, "of", of)
+    untick_second_column(geneticist)
+    for name in VIEWS:
+        geneticist.space.plots.show_view(name)
+        geneticist.wait()
+        geneticist.window.grab()
+    assert 0 < threads.count(threading.main_thread()) < 200
 
 
 def test_the_current_column_is_previewed_first(newcomer, large):
@@ -59,7 +106,7 @@ def test_the_current_column_is_previewed_first(newcomer, large):
     document.preview_changed.connect(lambda: left.append(document.preview.pending))
     use(newcomer, "robust")
     newcomer.wait()
-    assert left == [(1, 2), (0, 1), (1,), ()]
+    assert left == [{1, 2}, {0, 1}, {1}, set()]
 
 
 def test_a_dragged_column_does_not_wait_for_its_score(newcomer, large, qtbot, monkeypatch):
@@ -70,10 +117,10 @@ def test_a_dragged_column_does_not_wait_for_its_score(newcomer, large, qtbot, mo
     monkeypatch.setattr(Consistency, "of", lambda *given: may_finish.wait() and real(*given))
     try:
         for high in (2, 3):
-            steps = (Step.read(f"minmax:high={high}"),)
-            document.edit("drag", [0], partial(ColumnFacts.with_steps, steps=steps), continuing=True)
+            plan = with_scalers(document.plan, {0: (Step.read(f"minmax:high={high}"),)})
+            document.adopt("drag", plan, continuing=True)
             qtbot.waitUntil(lambda high=high: document.shown.after.max == high)
-            assert document.preview.pending == (3,)
+            assert document.preview.pending == {3}
     finally:
         may_finish.set()
     newcomer.wait()
@@ -126,7 +173,7 @@ def test_cancel_does_not_wait_for_a_call_that_cannot_be_stopped(user):
     user.document.cancel()
     assert user.find("Export data").isEnabled()
     release.set()
-    user.click("Robust")
+    user.click("Robust (median and IQR)")
     assert user.document.table is table
 
 
@@ -143,7 +190,7 @@ def test_a_table_is_freed_as_soon_as_another_opens(newcomer, large, write):
     newcomer.open(large)
     for plot in ("overview", "scatter", "qq", "histograms"):
         newcomer.menu(plot)
-    newcomer.click("Robust")
+    newcomer.click("Robust (median and IQR)")
     newcomer.document.history.setClean()
     values = weakref.ref(newcomer.document.table.columns[0].values)
     gc.disable()  # the window seldom collects, so a cycle would hold the table for long
