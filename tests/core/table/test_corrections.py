@@ -182,7 +182,7 @@ def with_glog(plan):
         (0, "S", lambda plan: plan, {1, 2, 3}),
         (0, "S", lambda plan: plan.with_rows(RowPlan(groups=(0,))), set()),
         (1, "0.01", lambda plan: added(plan, Step.read("rows-sum"), plan.numeric), set()),
-        (1, "0.01", with_glog, set()),
+        (1, "0.01", with_glog, {3}),
     ],
 )
 def test_a_correction_works_out_again_just_the_columns_that_it_reaches(
