@@ -83,10 +83,10 @@ def merging_remarks(node: StepNode, selection: Selection) -> _Remarks:
         owners = np.searchsorted(stops, tied, "right")
         is_apart = (tied + 1 < stops[owners]) & (values[tied + 1] - gaps[owners] > values[tied])
         merged[owners[is_apart]] = True
-    merged = merged.reshape(fit.known.shape)
+    unremarked = merged.reshape(fit.known.shape)
     for sets in fit.remarks.values():
-        merged &= ~sets
-    return {_MERGED.about(method=method.label): merged} if merged.any() else {}
+        unremarked &= ~sets
+    return {_MERGED.about(method=method.label): unremarked} if unremarked.any() else {}
 
 
 def _monotonic(parent: Node, step: Step, rows: StepRows, given: Learned | None) -> FittedStep:
