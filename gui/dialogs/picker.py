@@ -143,7 +143,8 @@ class StepPicker(BackgroundDialog):
             min(shown, key=rank).setChecked(True)
 
     def _go_to(self, line: int) -> None:
-        if line >= 0:
+        if line >= 0:  # Add must not add a step that is out of view
+            next(t for t in self._shelves[line].tiles if not t.isHidden()).setChecked(True)
             self._scroller.verticalScrollBar().setValue(self._shelves[line].y())
 
     def _choose_columns(self) -> None:

@@ -41,7 +41,7 @@ class Tile(QPushButton):
         with_look(named(self, name), "card").setCheckable(True)
         self.setAccessibleDescription(summary)
         self.setMinimumWidth(_LEAST_WIDTH)
-        self.setFixedHeight(_BARS_HEIGHT + 4 * self.fontMetrics().height() + 8)
+        self.setFixedHeight(_BARS_HEIGHT + 4 * self.fontMetrics().height() + 16)
 
     def suggest(self, step: Step, reason: Message) -> None:
         self.step, self.reason = step, reason

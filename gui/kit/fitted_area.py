@@ -38,6 +38,13 @@ class FittedArea(QScrollArea):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:  # the content has changed
             self.updateGeometry()
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            # A bar that was needed for a moment would stay, as it makes the text wrap sooner.
+            fits = self._content.heightForWidth(self.width()) <= self.height()
+            bars = Qt.ScrollBarPolicy
+            self.setVerticalScrollBarPolicy(
+                bars.ScrollBarAlwaysOff if fits else bars.ScrollBarAsNeeded
+            )
         return super().event(event)
 
     def _offer_keys(self, _: int, hidden_pixels: int) -> None:

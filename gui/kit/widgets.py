@@ -179,7 +179,7 @@ def _controls_in(part: QWidget | QLayout | None) -> Iterator[QWidget]:
         for item in filter(None, map(part.itemAt, range(part.count()))):
             yield from _controls_in(item.widget() or item.layout())
     elif isinstance(part, QScrollArea):
-        yield part
+        yield from [] if part.focusPolicy() == Qt.FocusPolicy.NoFocus else [part]
         yield from _controls_in(part.widget())
     elif part and part.focusPolicy() != Qt.FocusPolicy.NoFocus:
         yield part

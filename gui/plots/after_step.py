@@ -26,6 +26,8 @@ class AfterStep(ShortenedButton):
         if plotted.index in indices:
             place = indices.index(plotted.index) + 1
             words = tr("step {place} of {count}", place=place, count=len(indices))
+        elif len(indices) == 2:
+            words = tr("both steps")
         else:
             words = tr("all {count} steps", count=len(indices))
         self.show_text(f"{words} ▾")

@@ -40,10 +40,13 @@ class MethodChoices(QWidget):
         return radio is not None
 
     def refresh(self, method: Method, mark: SuggestionMark | None, *, is_chosen: bool) -> None:
-        """With the `mark`, any scaler may take its place, and else those of its family."""
-        kin = [m for m in METHODS.values() if (m.is_scaler if mark else m.family is method.family)]
+        """Those of its family may take its place and, with the `mark`, any scaler."""
+        kin = [m for m in METHODS.values() if m.family is method.family or (mark and m.is_scaler)]
         suggested = mark.method if mark else None
         usual = {method, suggested, *(self._usual_scalers() if mark else kin[:_FIRST_FEW])}
+        if mark:  # the way back, if a click has just made it the card of the scalers
+            tried = self._edits.planned(self._place).tried
+            usual |= {step.method for step in tried if not step.method.is_scaler}
         offered = [other for other in kin if other in usual] if len(kin) > 1 else []
         self._others = [other for other in kin if other not in usual]
         self.setVisible(bool(offered) and self._document.plan.use is None)

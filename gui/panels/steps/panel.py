@@ -55,6 +55,10 @@ class StepsPanel(QWidget):
         self._adding = OnRail(holding(row(self._add, self._add_score)), "+")
         for control in (self._add, self._add_score):
             control.setMinimumWidth(1)
+            # Its dialog takes the event that would tell it that the pointer has left.
+            control.released.connect(
+                partial(control.setAttribute, Qt.WidgetAttribute.WA_UnderMouse, False)
+            )
         self._step_list, self._score_list = stack(spacing=0), stack(spacing=0)
         cards = holding(stack(self._step_list, self._score_list, STRETCH, spacing=0))
         self._scroller = named(FittedArea(cards), tr("Steps"))

@@ -54,18 +54,19 @@ def test_rows_are_normalised_by_their_sum_with_a_box_for_each(analyst, exported)
     assert [[box.median for box in side][:2] for side in boxes.sides] == [[3.5, 8], [35, 40]]
     assert exported().loc[0, ["a", "b", "c"]].tolist() == pytest.approx([15, 35, 50])
     analyst.click("When to use it")
-    assert "cannot be turned back" in analyst.reads()
+    assert "cannot be undone" in analyst.reads()
 
 
 def test_the_reference_column_stays_as_it_is_and_joins_again_when_another_is_chosen(
     analyst, exported
 ):
-    analyst.add_step("Divide by a column")
+    analyst.click_column("c")
+    analyst.add_step("Divide by a column", "all ticked")
     assert "needs another column" in analyst.reads()
     analyst.pick("Column to divide by", "b")
-    analyst.pick("Column to divide by", "c")
-    assert analyst.document.plan.ticked == (2, 3)
-    assert exported().loc[0, ["a", "b", "c"]].tolist() == [0.3, 0.7, 5]
+    analyst.pick("Column to divide by", "a")
+    assert analyst.document.plan.ticked == (3, 4)
+    assert exported().loc[0, ["a", "b", "c"]].tolist() == pytest.approx([1.5, 3.5 / 1.5, 5 / 1.5])
 
 
 def test_pqn_matches_the_rows_that_are_chosen(analyst, exported):

@@ -83,7 +83,7 @@ def test_a_label_column_is_offered_only_what_it_can_take_and_is_ticked_by_it(use
 
 def test_a_reversal_gets_the_ratings_before_they_are_scaled(user):
     user.add_step("Reverse a rating")
-    assert "76 − x" in user.reads() or "18 + 58" in user.reads()
+    assert [step.method.id for step in user.document.plan.chain(2)] == ["reverse", "standard"]
 
 
 def test_a_baseline_comes_off_before_a_ratio(user):

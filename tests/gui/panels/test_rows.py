@@ -95,7 +95,7 @@ def test_each_group_has_a_box_with_its_reference_rows_and_a_click_chooses_it(lab
 
 def test_the_learned_numbers_are_listed_copied_and_saved(lab, tmp_path):
     def take(dialog):
-        assert ["od", "B", "ratio", "divisor", "4"] in lab.rows_of(dialog.view)
+        assert ["od", "B", "2. ratio", "divisor", "4"] in lab.rows_of(dialog.view)
         lab.click("Copy")
         lab.wait()
         lab.in_next_dialog(lab.choosing(tmp_path / "numbers"))
@@ -105,7 +105,7 @@ def test_the_learned_numbers_are_listed_copied_and_saved(lab, tmp_path):
 
     lab.in_next_dialog(take)
     lab.menu("numbers")
-    assert "od\tB\tbaseline\tmean\t0.5\n" in QGuiApplication.clipboard().text()
+    assert "od\tB\t1. subtract\tbaseline\t0.5\n" in QGuiApplication.clipboard().text()
     assert (tmp_path / "numbers.csv").read_text().startswith("column,plate,step,number,value\n")
 
 

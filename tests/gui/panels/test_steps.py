@@ -220,6 +220,8 @@ def test_with_a_recipe_the_card_has_its_numbers_and_no_form(user, write, tmp_pat
 
 def test_the_tab_key_goes_down_the_cards_and_every_stop_has_a_name(user, qtbot):
     user.add_step("Bands")
+    with qtbot.waitActive(user.window):
+        user.window.activateWindow()
     qtbot.wait(50)  # for the layout
     panel, stops = user.space.steps, []
     user.find("Change the rows").setFocus()
@@ -247,3 +249,20 @@ def test_undo_and_redo_work_nothing_out(user):
         assert user.document.fitting.job is None
         previews.append(user.document.preview)
     assert (previews[3], previews[5]) == (previews[0], previews[1])
+
+
+def test_the_plots_show_the_data_after_any_step_and_the_export_keeps_all(user, exported):
+    def highest():
+        return user.space.plots.views[0].drawings[1].histogram.edges[-1]
+
+    user.click(MIN_MAX)
+    user.add_step("Logarithm")
+    user.click("Show the data after a step")
+    user.choose("Step 1: Logarithm")
+    assert highest() == pytest.approx(np.log(58))
+    user.pick("Base", "10")
+    assert highest() == pytest.approx(np.log10(58))
+    assert exported().age.max() == 1
+    user.add_step("Arcsinh")
+    assert user.find("all 3 steps ▾")
+    assert highest() == pytest.approx(1)
