@@ -179,9 +179,9 @@ def _notices(data: Dataset, plan: Plan) -> Iterator[Message]:
         wording = phrase(
             (
                 "1 blank is filled with its column's median, from the rows that the model learns "
-                "from. To export what is scored, fill it under Blanks.",
+                "from. To export what is scored, add a step that fills blanks.",
                 "{count:,} blanks are filled with their column's median, from the rows that the "
-                "model learns from. To export what is scored, fill them under Blanks.",
+                "model learns from. To export what is scored, add a step that fills blanks.",
             )
         )
         yield note(wording, count=blanks)

@@ -10,6 +10,7 @@ from gui.plots.tabs import VIEWS
 from resources.examples import EXAMPLES
 
 ADVICE, COMPARE, TRIAL, DESCENT = range(4)
+ROBUST = "Robust (median and IQR)"
 KINDS = "kind,x,y\n" + "".join(
     f"{'ab'[n % 2]},{n % 2 + n / 99},{n * 37 % 41}00.5\n" for n in range(24)
 )
@@ -49,14 +50,14 @@ def test_suggestions_are_used_one_by_one_or_all_at_once(newcomer):
 def test_the_method_panel_marks_the_suggestion_for_the_purpose(newcomer):
     def marked():
         mark = newcomer.find("Use the suggested method")
-        radios = newcomer.find("Robust").group().buttons()
+        radios = newcomer.find(ROBUST).group().buttons()
         level = mark.geometry().center().y()
         nearest = min(radios, key=lambda r: (r.isHidden(), abs(r.geometry().center().y() - level)))
         return nearest.text()
 
     newcomer.click("Example: Salaries")
     newcomer.click_column("salary")
-    newcomer.qtbot.waitUntil(lambda: marked() == "Robust")
+    newcomer.qtbot.waitUntil(lambda: marked() == ROBUST)
     newcomer.click("Use the suggested method")
     (step,) = newcomer.document.plan.chain(newcomer.document.current)
     assert (step.method.id, step.settings["unit_variance"]) == ("robust", True)
@@ -126,6 +127,24 @@ def test_a_trial_survives_closing_and_is_reported_while_it_holds(newcomer, write
     assert "Trial on a model" not in report_of(newcomer, tmp_path / "b.html")
     newcomer.menu("undo")
     assert "clear win" in newcomer.reads()
+
+
+def test_the_guide_changes_the_scaler_and_keeps_the_other_steps(newcomer, write):
+    def methods():
+        return [step.method.id for step in newcomer.document.plan.chain(1)]
+
+    newcomer.open(write(KINDS + "a,,700.5\n"))
+    newcomer.click_column("x")
+    newcomer.add_step("the column's median")
+    turn_to(newcomer, COMPARE)
+    newcomer.click("Use Max-abs")
+    assert methods() == ["fill", "maxabs"]
+    turn_to(newcomer, TRIAL)
+    newcomer.click("Run")
+    assert "blank is filled with" not in newcomer.reads()
+    newcomer.click("Use Min-max")
+    assert methods() == ["fill", "minmax"]
+    assert "have changed since the last trial" not in newcomer.reads()
 
 
 def test_a_trial_shows_each_score_as_it_comes(newcomer, write):
@@ -231,7 +250,7 @@ class Page(HTMLParser):
 
 def test_the_report_stands_alone_and_keeps_names_as_text(newcomer, write, tmp_path):
     newcomer.open(write("Title\n<script>dose,n\n1.5,a\nNA,b\n5.5,c\n"))
-    newcomer.click("Min-max")
+    newcomer.click("0 to 1 (min-max, normalise)")
     newcomer.in_next_dialog(newcomer.choosing(tmp_path / "report"))
     newcomer.menu("report")
     page = Page((tmp_path / "report.html").read_text(encoding="utf-8"))
