@@ -36,6 +36,7 @@ def test_an_ambiguous_file_shows_both_readings(newcomer, write):
 def test_a_row_is_put_back_and_the_settings_survive(newcomer, write):
     newcomer.open(write("n,x,y\na,1.5,3\nb,2,9\nTotal,7,1\n"))
     assert "Row 4 holds totals" in newcomer.window.banner.text()
+    newcomer.click_column("x")
     newcomer.click("Robust (median and IQR)")
     newcomer.click_column("y", on_tick=True)
 

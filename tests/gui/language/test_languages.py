@@ -15,6 +15,7 @@ def switch(user, code):
     next(entry for entry in entries if entry.text() == LANGUAGES[code].name).trigger()
     QApplication.processEvents()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    user.qtbot.wait(50)  # for the layout
     user.wait()
 
 

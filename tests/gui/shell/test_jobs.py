@@ -88,7 +88,7 @@ def test_one_setting_gives_every_step_and_the_statistics_n_minus_1(user):
     ages = np.array([18, 35, 28, 41, 58])
     match(user, "SPSS")
     assert statistics(user)["SD"] == [f"{ages.std(ddof=1):.2f}".rstrip("0"), "1"]
-    for click in ("0 to 1 (min-max, normalise)", "Standard (z-score)", "T-scores"):
+    for click in ("0 to 1 (min-max, normalise)", "z-scores (standardise)", "T-scores"):
         user.click(click)
     user.step_menu("Reset")
     assert results(user, "age") == pytest.approx((ages - ages.mean()) / ages.std(ddof=1))

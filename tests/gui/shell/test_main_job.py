@@ -109,7 +109,7 @@ def test_an_impossible_setting_is_explained_and_stops_the_export(user):
 def test_the_formula_has_the_columns_own_numbers(user):
     user.click(MIN_MAX)
     assert "(x − 18) ÷ 40" in user.reads()
-    assert "never the shape" in user.reads()
+    assert "Same shape, new units." in user.reads()
 
 
 def test_several_columns_change_at_once(user):
