@@ -107,6 +107,8 @@ def _monotonic(parent: Node, step: Step, rows: StepRows, given: Learned | None) 
     if given:
         learned = {key: np.tile(numbers, parent.width) for key, numbers in given.items()}
         unlearned = np.isnan(list(learned.values())).any(axis=0)
+        # Where no column gave a number, its own shows what went wrong.
+        learned = {key: np.where(unlearned, fits.learned[key], learned[key]) for key in learned}
         fits = Fits(learned, {remark: sets & unlearned for remark, sets in fits.remarks.items()})
     failed = np.any([np.zeros(len(samples), bool), *remarks.values()], axis=0)
     for remark, sets in _errors(step, fits, samples):

@@ -11,6 +11,7 @@ from core.base.cache import lazy, shared
 from core.base.messages import Message, Refusal, error, excerpt
 from core.base.pieces import in_parallel
 from core.base.progress import Progress, unwatched
+from core.pipeline.checkup import looks_unscaled
 from core.pipeline.column_result import ColumnNames, ColumnResult
 from core.pipeline.fitted_block import FittedBlock
 from core.pipeline.layout import NO_BLOCK, Layout
@@ -18,7 +19,7 @@ from core.pipeline.nodes import RowStepNode
 from core.pipeline.recipe_of import recipe_of
 from core.pipeline.rows import RowSets
 from core.pipeline.step_notices import notices_on_steps
-from core.plan.plan import Plan
+from core.plan.plan import Plan, RecipeUse
 from core.recipe.recipe import NO_COLUMN_LEFT, Recipe
 from core.table.table import Table
 
@@ -35,6 +36,9 @@ _GONE = error(
 )
 _NEEDS_NUMBERS = error(
     "{column} holds labels, and {method} needs numbers. Remove that step from it."
+)
+_STILL_SCALED = error(
+    "{column} needs the original numbers of {other}, which looks scaled. Turn that back too."
 )
 _DIVIDES = error("{column} divides the rows, so it stays as it is and takes no steps.")
 _NO_SCORE_STEP = error("{column} is a score, which cannot take {method}. Remove that step from it.")
@@ -76,20 +80,14 @@ class Results(Mapping[int, ColumnResult]):
         facts, steps = plan[position], [node.fitter.step for node in block.nodes]
         for step in steps:
             method = step.method
-            if not (facts.can_be_scaled or plan.use or method.admits_labels(step.settings)):
+            if facts.role.is_text and not (plan.use or method.admits_labels(step.settings)):
                 return _NEEDS_NUMBERS.about(method=method.label)
             if facts.score and (method.works_across_columns or method.makes_columns):
                 return _NO_SCORE_STEP.about(method=method.label)
             if step.divides_rows_by(position):
                 return _DIVIDES
         if plan.backwards and (stored := plan.stored(position)) and plan.use:
-            theirs = (
-                saved.step.operands.values() for saved in plan.use.recipe.steps_of(stored.position)
-            )
-            scaled = (p for some in theirs for p in some if plan[plan.use.inputs[p]].ticked)
-            return next(
-                filter(None, map(plan.use.recipe.why_one_way, (stored.position, *scaled))), None
-            )
+            return self._why_not_back(stored.position, plan.use)
         for index in plan.steps_of(position):
             for other in plan.steps[index].step.positions:
                 if self._is_dropped_before(other, index):
@@ -108,6 +106,18 @@ class Results(Mapping[int, ColumnResult]):
             if not (result.facts.ticked or cells.is_numeric) and cells.stray.any():
                 return _TEXT_TERM.about(term=name, cells=cells.listing(cells.stray))
         return facts.score.objection
+
+    def _why_not_back(self, own: int, use: RecipeUse) -> Message | None:
+        """Turning back needs the original numbers of any other column that a step used."""
+        recipe, plan = use.recipe, self._layout.plan
+        others = {p for saved in recipe.steps_of(own) for p in saved.step.operands.values()}
+        turned = [p for p in others if plan[use.inputs[p]].ticked]
+        for column in recipe.columns if others else ():
+            if column.position in others and column.position not in turned:
+                place = use.inputs[column.position]
+                if not looks_unscaled(self._layout.table.columns[place].ordered, column.seen):
+                    return _STILL_SCALED.about(other=excerpt(plan[place].name))
+        return next(filter(None, map(recipe.why_one_way, (own, *turned))), None)
 
     def _is_dropped_before(self, position: int, index: int) -> bool:
         plan = self._layout.plan
