@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from core.plan.edits import added, all_ticked, usual_place
 from core.plan.plan import Plan
-from core.plan.step import Step
+from core.plan.step import Step, is_filter
 
 
 def with_new_step(plan: Plan, step: Step, columns: Collection[int] | None) -> Plan:
@@ -20,6 +20,9 @@ def with_new_step(plan: Plan, step: Step, columns: Collection[int] | None) -> Pl
             replace(p, columns=p.columns - bare) if p.step.method.is_scaler else p
             for p in plan.steps
         )
+    if columns is None and is_filter(step):
+        columns = [p for p in plan.poor if p not in plan.inputs and p != plan.target]
+        everyone = {*everyone, *columns}
     return added(plan, step, everyone, place_for(plan, step, everyone)).ticking(columns or ())
 
 

@@ -87,12 +87,15 @@ class StepPicker(BackgroundDialog):
         return next(tile for tile in self._tiles if tile.isChecked())
 
     def _make_shelves(self) -> Iterator[Shelf]:
-        column = self._document.plan[self._document.current]
+        plan, current = self._document.plan, self._document.current
+        column = plan[current]
 
         def suits(step: Step) -> bool:
             method = step.method
             if column.score:
                 return not (column.is_rank or method.works_across_columns or method.makes_columns)
+            if current in plan.grouping:  # it keeps its cells
+                return method.makes_columns
             return column.can_be_scaled or method.admits_labels(step.settings)
 
         for family in dict.fromkeys(method.family for method in METHODS.values()):

@@ -72,6 +72,7 @@ class ScoreDialog(Dialog):
         self._lay_out()
 
         self._allows_blanks.clicked.connect(self._allow_one_blank)
+        self._kinds.idClicked.connect(self._follow_kind)
         self._search.textChanged.connect(self._filter)
         changes = self._name.textChanged, self._list.itemChanged, self._least.valueChanged
         for signal in (*changes, self._allows_blanks.toggled):
@@ -163,6 +164,11 @@ class ScoreDialog(Dialog):
         form.addRow("", stack(self._ranked, self._rank_settings))
         self.setLayout(stack(form, self.buttons, spacing=10, margin=16))
         self.resize(560, 520)
+
+    def _follow_kind(self) -> None:
+        """Without blanks, a prorated sum would only be a sum."""
+        if self._score.how == "prorated" and not self._allows_blanks.isChecked():
+            self._allows_blanks.click()
 
     def _allow_one_blank(self) -> None:
         self._least.setValue(len(self._score.terms) - 1)

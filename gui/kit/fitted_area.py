@@ -21,7 +21,7 @@ class FittedArea(QScrollArea):
         self.verticalScrollBar().rangeChanged.connect(self._offer_keys)
 
     def heightForWidth(self, width: int) -> int:
-        height = self._content.heightForWidth(width)
+        height = self._whole_height(width)
         if self._most_lines is None:
             return height
         return min(height, self._most_lines * self.fontMetrics().lineSpacing())
@@ -40,12 +40,16 @@ class FittedArea(QScrollArea):
             self.updateGeometry()
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
             # A bar that was needed for a moment would stay, as it makes the text wrap sooner.
-            fits = self._content.heightForWidth(self.width()) <= self.height()
+            fits = self._whole_height(self.width()) <= self.height()
             bars = Qt.ScrollBarPolicy
             self.setVerticalScrollBarPolicy(
                 bars.ScrollBarAlwaysOff if fits else bars.ScrollBarAsNeeded
             )
         return super().event(event)
+
+    def _whole_height(self, width: int) -> int:
+        height = self._content.heightForWidth(width)  # -1 if none of it wraps
+        return height if height >= 0 else self._content.sizeHint().height()
 
     def _offer_keys(self, _: int, hidden_pixels: int) -> None:
         """Let the Tab key stop here only if there is something to scroll to."""

@@ -17,7 +17,8 @@ class AfterStep(ShortenedButton):
         self._document = document
         self.steps = QMenu(self)
         self.setAccessibleName(tr("Show the data after a step"))
-        self.setStyleSheet("padding: 0 2px; border-width: 0 0 1px")  # or its line would grow
+        # Or its line would grow.
+        self.setStyleSheet("QPushButton { padding: 0 2px; border-width: 0 0 1px }")
         self.hide()
 
     def refresh(self) -> None:

@@ -11,7 +11,7 @@ from gui.commands.guide import GuideCommands
 from gui.commands.mending import MendingCommands
 from gui.commands.recipe import RecipeCommands
 from gui.commands.saving import SavingCommands
-from gui.commands.stages import StageCommands
+from gui.commands.steps import StepCommands
 from gui.commands.table import Commands
 from gui.kit.notices import NoticeBox
 from gui.language.translate import avoid_decimal_mark
@@ -49,7 +49,7 @@ class Workbench(QObject):
         self.saving = SavingCommands(window, document, preferences, banner, sessions)
         self.commands = Commands(window, document, preferences, banner, self.saving, sessions)
         self.recipes = RecipeCommands(window, document, preferences, banner, self.saving, sessions)
-        self.stages = StageCommands(window, document)
+        self.steps = StepCommands(window, document)
         self.mending = MendingCommands(window, document)
         self.figures = FigureCommands(window, document, self.saving)
         self.guide = GuideCommands(window, document, self.workspace.middle, self.figures)
@@ -72,13 +72,13 @@ class Workbench(QObject):
         self.workspace.columns.view.addActions([actions[name] for name in COLUMN_MENU])
         self.workspace.recipe_bar.suggestion_taken.connect(self.recipes.take)
         self.recipes.suggested.connect(self.workspace.recipe_bar.suggest)
-        conventions.job_chosen.connect(self.stages.choose_job)
+        conventions.job_chosen.connect(self.steps.choose_job)
         steps = self.workspace.steps
         steps.adding_requested.connect(actions["step"].trigger)
-        steps.scope_requested.connect(self.stages.change_scope)
+        steps.scope_requested.connect(self.steps.change_scope)
         steps.score_requested.connect(actions["score"].trigger)
-        steps.score_change_requested.connect(self.stages.change_score)
-        self.stages.step_chosen.connect(steps.open_step)
+        steps.score_change_requested.connect(self.steps.change_score)
+        self.steps.step_chosen.connect(steps.open_step)
         self.commands.action_requested.connect(self._trigger)
         data = self.workspace.data
         data.correction_requested.connect(self.mending.correct)
@@ -105,7 +105,7 @@ class Workbench(QObject):
         for part in (
             self.commands,
             self.recipes,
-            self.stages,
+            self.steps,
             self.mending,
             self.figures,
             self.guide,
@@ -148,8 +148,8 @@ class Workbench(QObject):
             "target": self.mending.mark_target,
             "correct": self.mending.correct_picked,
             "omit": self.mending.omit_picked,
-            "step": self.stages.add_step,
-            "score": self.stages.add_score,
+            "step": self.steps.add_step,
+            "score": self.steps.add_score,
             "numbers": recipes.show_numbers,
             "elsewhere": recipes.take_elsewhere,
             "save_plot": lambda: self.figures.save(plots.views[plots.currentIndex()].canvas),

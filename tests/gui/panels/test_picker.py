@@ -96,3 +96,12 @@ def test_a_score_opens_its_own_dialog(user):
     user.in_next_dialog(user.clicking("A score", "Add"), user.clicking("OK"))
     user.click("Add a step")
     assert user.document.plan.names[-1] == "score"
+
+
+def test_it_fits_a_small_screen_and_a_heading_chooses_its_first_step(user):
+    def look(dialog):
+        assert dialog.minimumSizeHint().width() <= 675
+        user.tick("Kinds of step", "Normalise each row")
+        assert dialog.step.method.id == "rows-sum"
+
+    looking(user, look)

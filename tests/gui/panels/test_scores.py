@@ -157,8 +157,7 @@ def test_a_recipe_keeps_the_columns_of_its_score_ticked(user, exported, tmp_path
 
 
 def test_a_prorated_sum_makes_up_for_a_blank(researcher, exported):
-    clicks = "Prorated sum", "Also where some are blank, if at least"
-    add_score(researcher, "calm", "q1", "q2", "q3", clicks=clicks)
+    add_score(researcher, "calm", "q1", "q2", "q3", clicks=["Prorated sum"])
     assert exported().calm.tolist()[-2:] == [11, 7.5]
 
 

@@ -91,6 +91,7 @@ def test_choosing_a_method_ticks_its_column(user):
     user.click_column("pay", on_tick=True)
     user.click_column("pay")
     assert not user.find(Z).isChecked()
+    user.qtbot.waitUntil(lambda: not user.find("−1 to 1 (max-abs)").visibleRegion().isEmpty())
     user.click(Z)
     assert user.document.plan.ticked == (2, 3)
 

@@ -17,7 +17,7 @@ from gui.state.document import Document
 from gui.state.step_edits import StepEdits
 
 
-class StageCommands(QObject):
+class StepCommands(QObject):
     step_chosen = Signal(int)  # its place among the current column's
 
     def __init__(self, window: QWidget, document: Document) -> None:
