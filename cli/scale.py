@@ -24,11 +24,12 @@ from core.pipeline.picking import Picker
 from core.pipeline.scaling import fit
 from core.plan.edits import Chain, with_chains
 from core.plan.plan import DEFAULT_STEP, Plan
-from core.plan.step import Step
+from core.plan.step import admit_labels, is_filter
 from core.reading.grid import NotInParts
 from core.reading.lean import read_lean
 from core.reading.read import read_table
 from core.steps import MAIN_METHODS
+from core.table.roles import Role
 from core.table.source import ReadOptions
 from core.table.table import Table
 from core.writing.destination import Destination
@@ -73,7 +74,9 @@ class _Request:
             [*plan.rows.rules, *(r for step in steps for r in step.rules)]
         )
         named = plan.inputs.union(*(step.positions for step in steps))
-        chosen = {*_positions(table, plan, self.names), *own} or _measurements(plan, named)
+        chosen = {*_positions(table, plan, self.names), *own} or _measurements(
+            plan, named, plan.poor if any(map(is_filter, common)) else ()
+        )
         if self.methods and chosen <= {*own, *plan.scores}:
             say(
                 [
@@ -168,29 +171,27 @@ def _check_chains(plan: Plan, chains: Mapping[int, Chain]) -> None:
         if column.is_rank:
             wording = "{column} is a rank, which takes no steps. Give them to its score."
             raise Refusal(error(wording, column=shown))
-        if not (column.can_be_scaled or (column.ticked and _takes_labels(chain))):
+        is_empty = column.role is Role.EMPTY  # ticked only for a filter
+        if not (column.can_be_scaled or (column.ticked and (is_empty or admit_labels(chain)))):
             check_numeric(column, shown)
     steps = plan.active_steps.values()
     if plan.rows.reference and not any(s.is_learning and s.method.is_scaler for s in steps):
         raise Refusal(_UNUSED_REFERENCE)
 
 
-def _takes_labels(chain: Sequence[Step]) -> bool:
-    return bool(chain) and all(step.method.admits_labels(step.settings) for step in chain)
-
-
-def _measurements(plan: Plan, named: frozenset[int]) -> set[int]:
+def _measurements(plan: Plan, named: frozenset[int], poor: Sequence[int]) -> set[int]:
     """Give the columns to scale when none is named, and say which numeric ones are skipped."""
+    chosen = {*plan.ticked, *poor} - named
     skipped = first_few(
         [
             f"{excerpt(plan[p].name)} ({'in a rule' if p in named else plan[p].role.label})"
             for p in plan.numeric
-            if not plan[p].ticked or p in named
+            if p not in chosen
         ]
     )
-    if not (chosen := set(plan.ticked) - named) and not plan.scores:
+    if not chosen and not plan.scores:
         wording = "No column looks like measurements: {columns}. Name those to scale with -c."
         raise Refusal(error(wording, columns=skipped))
-    if len(chosen) < len(plan.numeric):
+    if not chosen.issuperset(plan.numeric):
         say([note("Not scaled: {columns}. Use -c to choose the columns.", columns=skipped)])
     return chosen

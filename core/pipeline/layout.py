@@ -16,6 +16,7 @@ from core.pipeline.rows import Grouping, RowSets, StepRows
 from core.pipeline.scores import ScoreColumn
 from core.pipeline.sources import LabelColumn, Source, TableColumns
 from core.plan.plan import Plan
+from core.plan.step import admit_labels
 from core.table.column import Column
 from core.table.labels import Details
 from core.table.table import Table
@@ -83,15 +84,16 @@ class Layout:
             kinds[plan.columns_of(index)] += 1
             kinds = pd.factorize(kinds)[0]
         for start in range(0, plan.width, size):
-            if not len(indices := np.flatnonzero(wanted[start : start + size])):
+            if not len(indices := wanted[start : start + size].nonzero()[0]):
                 continue
             cells = table.columns[start : start + size]
             codes = tuple(
                 [facts.missing_codes for facts in plan.columns[start : start + len(cells)]]
             )
             neighbours = shared(TableColumns, self.sets, cells, codes)
-            for kind in pd.unique(kinds[start + indices]):
-                alike = indices[kinds[start + indices] == kind]
+            own = kinds[start + indices]
+            for kind in dict.fromkeys(own.tolist()):
+                alike = indices[own == kind]
                 yield (
                     tuple((start + alike).tolist()),
                     shared(Source, neighbours, tuple(alike.tolist())),
@@ -111,9 +113,8 @@ class Layout:
     def _is_read_as_labels(self, position: int) -> bool:
         if stored := self.plan.stored(position):
             return stored.labels is not None
-        role, steps = self.plan[position].role, self.plan.chain(position)
-        has_only_label_steps = all(step.method.admits_labels(step.settings) for step in steps)
-        return role.is_text or (role.is_spelled and has_only_label_steps)
+        role = self.plan[position].role
+        return role.is_text or (role.is_spelled and admit_labels(self.plan.chain(position)))
 
     def _score(self, position: int) -> ScoreColumn:
         score = self.plan[position].score
@@ -138,9 +139,11 @@ class Layout:
                 nodes[member], is_ended[member] = node, step.method.makes_columns
         for (positions, _), node in zip(sources, nodes, strict=True):
             is_ticked = bool(plan.has_results[positions[0]])
-            self.places[np.array(positions)] = np.column_stack(
-                [np.full(len(positions), len(self.blocks)), np.arange(len(positions))]
-            )
+            if len(positions) == 1:  # as in every long table, at each move of a slider
+                self.places[positions[0]] = len(self.blocks), 0
+            else:
+                own = np.array(positions)
+                self.places[own, 0], self.places[own, 1] = len(self.blocks), np.arange(len(own))
             use = plan.use if is_ticked else None
             self.blocks.append(shared(FittedBlock, self.sets, positions, node, is_ticked, use))
 

@@ -47,7 +47,7 @@ class ColumnFacts:
         return not self.role.is_text and self.role is not Role.EMPTY
 
     def with_tick(self, ticked: bool) -> "ColumnFacts":
-        ticked = (ticked and self.role is not Role.EMPTY) or self.score is not None
+        ticked = ticked or self.score is not None
         if ticked == self.ticked and not self.is_auto_unticked:
             return self
         return replace(self, ticked=ticked, is_auto_unticked=False)

@@ -84,8 +84,7 @@ def learning_again(plan: Plan, table: Table) -> Plan:
     def learning(position: int) -> ColumnFacts:
         column, stored = plan[position], plan.stored(position)
         kept_a_code = bool(stored and np.isin(stored.seen.lows, SURE_CODES).any())
-        column = replace(column, keeps_codes=column.keeps_codes or kept_a_code)
-        return column.with_tick(column.can_be_scaled or column.role.is_text)
+        return replace(column, keeps_codes=column.keeps_codes or kept_a_code)
 
     rows = recipe.rows.moved(inputs.__getitem__) if recipe.rows else plan.rows
     # This table's own rules stand in for those that the recipe could not keep.

@@ -13,7 +13,7 @@ from core.base.cache import lazy
 from core.base.messages import Refusal, error
 from core.plan.facts import ColumnFacts
 from core.plan.rules import RowPlan
-from core.plan.step import MAX_STEPS, KindOfSd, PlannedStep, Step
+from core.plan.step import MAX_STEPS, KindOfSd, PlannedStep, Step, is_filter
 from core.recipe.recipe import ColumnRecipe, Export, Recipe
 from core.steps import METHODS
 from core.table.column import Column, MissingCode
@@ -126,6 +126,11 @@ class Plan:
         """The columns of numbers, and any others that are ticked."""
         return tuple(np.flatnonzero(self.is_numeric | self.has_results[: self.width]).tolist())
 
+    @lazy
+    def poor(self) -> list[int]:
+        """The empty and the constant columns, which are ticked for a filter to drop."""
+        return [p for p, c in enumerate(self.columns) if c.role in (Role.EMPTY, Role.CONSTANT)]
+
     @property
     def scores(self) -> range:
         return range(self.width, len(self.columns))
@@ -208,8 +213,19 @@ class Plan:
     def scaled_names(self) -> dict[int, str]:
         """Names for the results that can stand beside their originals."""
         names, positions = self.names, [*self.ticked, *filter(self.steps_of, self.scores)]
-        distinct = told_apart([*names, *(names[p] + self.result_suffix for p in positions)])
+        suffix = self.result_suffix
+        distinct = told_apart([*names, *[names[p] + suffix for p in positions]])
         return dict(zip(positions, distinct[len(names) :], strict=True))
+
+    def scaled_name(self, position: int) -> str:
+        """Give one of those, without making them all unless some could clash."""
+        if self._may_names_clash:
+            return self.scaled_names[position]
+        return self[position].name + self.result_suffix
+
+    @lazy
+    def _may_names_clash(self) -> bool:
+        return self.result_suffix in "".join(self.names) or len(set(self.names)) < len(self.names)
 
     @property
     def has_exact_labels(self) -> bool:
@@ -248,7 +264,7 @@ class Plan:
     def can_tick(self, position: int) -> bool:
         """Groups keep their labels, and a recipe in use has numbers only for its own columns."""
         is_free = self.use is None or self.stored(position) is not None
-        has_work = self[position].can_be_scaled or bool(self.steps_of(position))
+        has_work = _has_work(self[position], self.chain(position))
         return has_work and is_free and not (position in self.grouping or self[position].is_rank)
 
     def skipped_ids(self, positions: Sequence[int]) -> list[int]:
@@ -281,10 +297,10 @@ class Plan:
                     )
                     for i, p in enumerate(steps)
                 )
-            has_work = column.can_be_scaled or any(position in p.columns for p in steps)
+            has_work = _has_work(column, (p.step for p in steps if position in p.columns))
             if column.ticked and is_barred:
                 column = column.auto_unticked()
-            elif column.ticked and not has_work:
+            elif column.ticked and not (has_work or self.use):
                 column = column.with_tick(False)
             elif not column.ticked and position in self.required_columns:
                 column = column.with_tick(True)
@@ -314,7 +330,11 @@ class Plan:
             (p for p in consenting if methods(self, p) != methods(plan, p)), False
         )
         labels = np.flatnonzero(self.has_results[: self.width] & ~self.is_numeric).tolist()
-        return plan.ticking((p for p in labels if not plan.steps_of(p)), False)._after(self)
+        idle = [p for p in labels if not _has_work(plan[p], plan.chain(p))]
+        if any(map(is_filter, self.active_steps.values())):
+            had_filter = (p for p in self.poor if any(map(is_filter, self.chain(p))))
+            idle += (p for p in had_filter if not any(map(is_filter, plan.chain(p))))
+        return plan.ticking(idle, False)._after(self)
 
     def with_missing(self, table: Table, codes: Mapping[int, tuple[MissingCode, ...]]) -> "Plan":
         changed = (p for p in codes if p < self.width)
@@ -362,3 +382,8 @@ class Plan:
         return [
             p for p in positions if not any(step.method.makes_columns for step in self.chain(p))
         ]
+
+
+def _has_work(column: ColumnFacts, chain: Iterable[Step]) -> bool:
+    is_empty = column.role is Role.EMPTY
+    return column.can_be_scaled or any(is_filter(step) or not is_empty for step in chain)

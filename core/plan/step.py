@@ -11,7 +11,7 @@ from core.base.arrays import Indices
 from core.base.cache import lazy
 from core.base.messages import Message, Refusal, error, excerpt, listed, phrase
 from core.plan.rules import Reference, Rule, withheld
-from core.steps import METHODS, Learned, Method, OtherColumn, Settings
+from core.steps import METHODS, Family, Learned, Method, OtherColumn, Settings
 from core.steps.linear import KIND_OF_SD
 
 MAX_STEPS = 16  # for one column
@@ -138,6 +138,16 @@ class PlannedStep:
         return replace(
             self.step, method=method, values=(next(used, None) or Step.of(method)).values
         )
+
+
+def admit_labels(chain: Sequence[Step]) -> bool:
+    """Whether a column of labels can take these. Steps after an encoding pass over its columns."""
+    end = next((i + 1 for i, step in enumerate(chain) if step.method.makes_columns), None)
+    return bool(chain) and all(step.method.admits_labels(step.settings) for step in chain[:end])
+
+
+def is_filter(step: Step) -> bool:
+    return step.method.family is Family.DROP
 
 
 def kinds_of_sd(steps: Iterable[Step]) -> set[KindOfSd]:

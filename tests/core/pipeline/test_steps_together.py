@@ -1,0 +1,34 @@
+"""What one step means for another, and for the columns that start ticked."""
+
+import pandas as pd
+
+from core.plan.adding import with_new_step
+from core.plan.edits import removed
+from core.plan.plan import Plan
+from core.plan.step import Step
+
+PEAKS = "n,a,b,same,none\nx,1.5,2.5,3,\ny,2.5,7,3,\nz,4,1,3,\n"
+TOWNS = "town,cases,people\nx,10.5,100.5\ny,12.5,250.5\nz,20.5,900.5\n"
+
+
+def test_a_filter_drops_empty_and_constant_columns_that_nobody_ticked(scale, run, tmp_path):
+    written, said = scale(PEAKS, "-m filter -m standard")
+    assert (list(written), "“same”, “none”" in said) == (["n", "a", "b"], True)
+    run("apply r.json in.csv -o again.csv --relearn")
+    assert pd.read_csv(tmp_path / "again.csv").equals(written)
+
+
+def test_those_columns_are_ticked_only_while_there_is_a_filter(read):
+    plan = with_new_step(Plan.default_for(read(PEAKS)), Step.read("filter"), None)
+    assert (plan.ticked, removed(plan, 0).ticked) == ((1, 2, 3, 4), (1, 2))
+
+
+def test_steps_after_an_encoding_pass_over_its_columns(scale):
+    written, _ = scale(TOWNS, "-c town -m encode -m standard")
+    assert written["town_y"].tolist() == [0, 1, 0]
+
+
+def test_a_rate_is_not_turned_back_with_a_divisor_that_is_still_scaled(scale, run):
+    scale(TOWNS, "--step cases per:column=people --step people standard")
+    done = run("invert r.json out.csv -o back.csv -c cases")
+    assert (done.exit_code, "original numbers of “people”" in done.stderr) == (1, True)
