@@ -1,7 +1,8 @@
 """What advice and trials rest on, so that it can be told when they no longer hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from core.base.cache import shared_by
 from core.plan.edits import all_ticked
 from core.plan.plan import Plan
 from core.table.table import Table
@@ -14,9 +15,15 @@ class Grounds:
     table: Table
     inputs: tuple[int, ...]  # the ticked columns that can take a scaler
     settings: tuple[object, ...]
+    _plan: Plan = field(compare=False)  # is held, so that no other plan can get its id
 
     @classmethod
     def of(cls, table: Table, plan: Plan, target: int | None = None) -> "Grounds":
+        # It is asked for at every refresh, and looks at each of what may be 60,000 columns.
+        return shared_by((cls, table, id(plan), target), lambda: cls._made(table, plan, target))
+
+    @classmethod
+    def _made(cls, table: Table, plan: Plan, target: int | None) -> "Grounds":
         codes = [column.missing_codes for column in plan.columns[: plan.width]]
         ticked, steps = frozenset(plan.ticked) - {target}, list[object]()
         for planned in plan.steps:
@@ -31,4 +38,4 @@ class Grounds:
         }
         rules = plan.rows, plan.omitted, own_rows, plan.sd, plan.use
         inputs = tuple(sorted(ticked & all_ticked(plan)))
-        return cls(table, inputs, (plan.names[: plan.width], codes, steps, *rules))
+        return cls(table, inputs, (plan.names[: plan.width], codes, steps, *rules), plan)

@@ -163,13 +163,12 @@ class Scaling:
         )
 
     def failed_in(self, block: FittedBlock) -> list[int]:
-        plan, doubtful = self.plan, list(block.positions)
-        first = self.columns[doubtful[0]]
-        if not (plan.backwards or first.obstacle or first.facts.score):
+        doubtful, first = block.positions, self.columns[block.positions[0]]
+        if len(doubtful) > 1 and not (self.plan.backwards or first.obstacle):
             # Labels, and a column that a step names, may have an obstacle of their own.
-            has_own = ~plan.is_numeric[doubtful] | np.isin(doubtful, list(plan.inputs))
-            places = np.flatnonzero(has_own | block.has_nothing | (block.lost_counts > 0))
-            doubtful = [doubtful[place] for place in places.tolist()]
+            plan, positions = self.plan, np.array(doubtful)
+            has_own = ~plan.is_numeric[positions] | np.isin(positions, list(plan.inputs))
+            doubtful = positions[has_own | block.has_nothing | (block.lost_counts > 0)].tolist()
         return [position for position in doubtful if self.columns[position].has_failed]
 
     def accepted(self) -> "Scaling":

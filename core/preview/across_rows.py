@@ -37,10 +37,11 @@ class Ranking:
 
 def naming_column(plan: Plan) -> int | None:
     """Find the first column of text or IDs that gives no groups."""
+    measurement = Role.MEASUREMENT  # far quicker to rule out, among thousands
     naming = (
         position
         for position, column in enumerate(plan.columns[: plan.width])
-        if column.role is not Role.MEASUREMENT  # far quicker to rule out, among thousands
+        if column.role is not measurement
         and (column.role in _NAMING_ROLES or column.role.identifies)
         and position not in plan.active_rows.labelling
     )

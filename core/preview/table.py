@@ -132,6 +132,11 @@ class Preview:
     def _finished(self) -> frozenset[FittedBlock]:
         return frozenset(self.scaling.layout.blocks if self.scaling else ()) - set(self.waiting)
 
+    def made_names(self, position: int) -> list[str]:
+        """Name the columns that one becomes, without working out any that stays one."""
+        is_encoded = self.scaling and self.scaling.layout.locate(position)[0].makes_columns
+        return self.columns[position].made_names if is_encoded else []
+
     def each(self, positions: Iterable[int]) -> Iterator[tuple[int, ColumnPreview]]:
         """Give many columns to a background job, which can be stopped between them."""
         for position in positions:

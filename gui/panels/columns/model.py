@@ -1,5 +1,7 @@
 """The plan's columns as rows: a tick and a name, then the method or why there is none."""
 
+from itertools import zip_longest
+
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
@@ -122,9 +124,18 @@ class ColumnModel(QAbstractTableModel):
             self.outgrown.emit()
             return
         self._drawn = plan, preview
-        changed = (
+        is_all_new, replanned = _setting(plan) != _setting(old_plan), _replanned(plan, old_plan)
+        touched = (
             position
             for position in self._asked
+            if is_all_new
+            or position in replanned
+            or plan[position] is not old_plan[position]
+            or preview.made.get(position) is not old_preview.made.get(position)
+        )
+        changed = (
+            position
+            for position in touched
             if _look(plan, preview, position) != _look(old_plan, old_preview, position)
         )
         if len(self._asked) > _ROWS_COMPARED or len(few := list(changed)) > _ROWS_ANNOUNCED:
@@ -146,6 +157,18 @@ def usual_statuses() -> list[str]:
 
 def _has_tick(plan: Plan, position: int) -> bool:
     return position < plan.width and plan.can_tick(position)
+
+
+def _setting(plan: Plan) -> tuple[object, ...]:
+    """Give all that a row's look depends on, beside its own facts, steps and results."""
+    return plan.use, plan.target, plan.grouping, divisors(plan)
+
+
+def _replanned(plan: Plan, old: Plan) -> frozenset[int]:
+    """Give the columns whose steps may differ."""
+    pairs = zip_longest(plan.steps, old.steps)
+    steps = (planned for pair in pairs if pair[0] != pair[1] for planned in pair if planned)
+    return frozenset[int]().union(*(planned.columns for planned in steps))
 
 
 def _look(plan: Plan, preview: Preview, position: int) -> tuple[object, ...]:

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
 from core.base.arrays import Flags, Indices, Rows
@@ -41,6 +41,8 @@ class _Cell(NamedTuple):
 
 
 class DataModel(QAbstractTableModel):
+    rows_changed = Signal()  # other cells will be at the top after the next reset
+
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self._document = document
@@ -61,6 +63,7 @@ class DataModel(QAbstractTableModel):
 
     def show_rows(self, order: Indices | None = None) -> None:
         self.order = order
+        self.rows_changed.emit()
         self._reset()
 
     def rows_on(self, lines: slice) -> Rows:
@@ -72,10 +75,10 @@ class DataModel(QAbstractTableModel):
     def title(self, column: int) -> str:
         position, scaled, part = self.slots[column]
         plan = self._preview.plan
-        if scaled and (names := self._preview.columns[position].made_names):
+        if scaled and (names := self._preview.made_names(position)):
             return names[part]
         return (
-            plan.scaled_names[position]
+            plan.scaled_name(position)
             if scaled and self.mode is Mode.BOTH and position < plan.width
             else plan[position].name
         )
@@ -238,7 +241,10 @@ class DataModel(QAbstractTableModel):
     def _refresh(self) -> None:
         """Repaint only the columns that changed: a whole table could not follow a slider."""
         old, new = self._preview, self._document.preview
-        if _outline(old) != _outline(new) or not self.slots.is_like(Slots(new, self.mode)):
+        if _outline(old) != _outline(new):
+            self.show_rows(self.order)
+            return
+        if not self.slots.is_like(Slots(new, self.mode)):
             self._reset()
             return
         self._preview = new

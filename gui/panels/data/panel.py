@@ -38,6 +38,7 @@ class DataPanel(QWidget):
         header = self.view.horizontalHeader()
         header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header.sectionClicked.connect(self._choose_column)
+        self._widths: dict[tuple[Slot, str], int] = {}  # or each tick would measure all again
         self._arranger = Arranger(document, self._model, self)
         self._is_picking = False  # the selection comes from here, and needs no scrolling to
         self.picked_bar = PickedBar(document)
@@ -81,6 +82,7 @@ class DataPanel(QWidget):
         self._arranger.changed.connect(self._show_arrangement)
         self._model.modelReset.connect(self._show_arrangement)
         document.picked.changed.connect(self._reveal_picked)
+        self._model.rows_changed.connect(self._widths.clear)
         self._model.modelReset.connect(self._fit_columns)
         self._model.headerDataChanged.connect(self._fit_columns)
         document.plan_changed.connect(self._name_modes)
@@ -222,9 +224,12 @@ class DataPanel(QWidget):
         measure, model = self.fontMetrics().horizontalAdvance, self._model
         lines = range(min(model.rowCount(), _CELLS_FITTED))
         for column in range(min(model.columnCount(), _COLUMNS_FITTED)):
-            cells = (model.index(line, column).data() for line in lines)
-            widest = max(measure(text) for text in (model.title(column), "-0.000000", *cells))
-            self.view.setColumnWidth(column, min(widest + _CELL_PADDING, _WIDEST_COLUMN))
+            key = model.slots[column], (title := model.title(column))
+            if key not in self._widths:
+                cells = (model.index(line, column).data() for line in lines)
+                widest = max(measure(text) for text in (title, "-0.000000", *cells))
+                self._widths[key] = min(widest + _CELL_PADDING, _WIDEST_COLUMN)
+            self.view.setColumnWidth(column, self._widths[key])
         self._fit_row_titles()
         self._reveal_current()
 
