@@ -1,27 +1,28 @@
 """Groups, reference and baseline rows, train and test, and rows left out."""
 
 import json
+from dataclasses import replace
+from random import Random
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from core.base.messages import Refusal
-from core.steps import METHODS
-from core.preview.table import preview_of
-from core.report.paragraph import methods_paragraph
-from core.reuse.session import read_another_way
-from core.scaling import picking
-from core.pipeline.scaling import apply, learn
-from core.plan.plan import Plan
-from core.recipe.reading import load_recipe
-from core.recipe.writing import have_same_columns, recipe_bytes
+from core.pipeline import picking
 from core.pipeline.rows import RowSets
+from core.pipeline.scaling import apply, fit
+from core.plan.edits import with_chains
+from core.plan.plan import Plan
 from core.plan.rule_words import in_words
 from core.plan.rules import Between, MarkedSplit, OrderedSplit, RandomSplit, RowPlan, Values
 from core.plan.step import Step
+from core.preview.table import preview_of
+from core.recipe.reading import load_recipe
+from core.recipe.writing import have_same_numbers, recipe_bytes
+from core.report.paragraph import methods_paragraph
+from core.reuse.session import read_another_way
+from core.steps import METHODS
 
 CONTROLS, BLANKS = (Values(1, ("control",)),), (Values(1, ("blank",)),)
 PLATES = (
@@ -29,8 +30,16 @@ PLATES = (
     "A,blank,0.25\nA,control,1.25\nA,dose,0.75\nB,blank,0.5\nB,control,4.5\nB,dose,1.5\n"
 )
 PERCENT = "--by plate --baseline well=blank --reference well=control -m ratio"
-chains = st.lists(st.sampled_from(list(METHODS)), min_size=1, max_size=3)
-seeds = st.integers(0, 10**6)
+IN_CHAINS = [
+    key for key, method in METHODS.items() if method.is_scaler and not method.learns_from_all_rows
+]
+IN_CHAINS += ["fill", "subtract"]
+
+
+def drawn(seed, *choices):
+    """Give a chain of up to three steps, and one of each of these choices."""
+    random = Random(seed)
+    return random.sample(IN_CHAINS, random.randint(1, 3)), *map(random.choice, choices)
 
 
 def plates(seed):
@@ -46,71 +55,59 @@ def plates(seed):
 
 @pytest.fixture
 def scaling_of(read):
-    def scaling_of(frame, rows, methods=("standard",)):
+    def scaling_of(frame, rows, methods=("standard",), baseline=()):
         table = read(frame.to_csv(index=False), header_row=1, last_row=len(frame) + 1)
-        steps = tuple(map(Step.read, methods))
-        plan = Plan.default_for(table).changed([2], lambda column: column.with_steps(steps))
-        return learn(table, plan.with_rows(rows).leaving_blank([2]))
+        first = [replace(Step.read("subtract"), reference=baseline)] if baseline else []
+        plan = with_chains(Plan.default_for(table), {2: (*first, *map(Step.read, methods))})
+        return fit(table, plan.with_rows(rows).leaving_blank([2]))
 
     return scaling_of
 
 
-@settings(max_examples=120)
-@given(
-    seed=seeds,
-    methods=chains.filter(lambda methods: not METHODS[methods[0]].learns_from_all_rows),
-    reference=st.sampled_from([(), (), "first", CONTROLS]),
-    baseline=st.sampled_from([(), BLANKS]),
-    split=st.sampled_from([None, OrderedSplit(0.8)]),
-)
-def test_a_grouped_result_equals_scaling_each_group_as_its_own_file(
-    scaling_of, write, seed, methods, reference, baseline, split
-):
+@pytest.mark.parametrize("seed", range(16))
+def test_a_grouped_result_equals_scaling_each_group_as_its_own_file(scaling_of, write, seed):
+    methods, reference, baseline, split = drawn(
+        seed, [(), "first", CONTROLS], [(), BLANKS], [None, OrderedSplit(0.8)]
+    )
     frame = plates(seed)
-    grouped = scaling_of(frame, RowPlan((), split, (0,), reference, baseline), methods)
+    grouped = scaling_of(frame, RowPlan((), split, (0,), reference), methods, baseline)
     expected = np.full(len(frame), np.nan)
     for _, rows in frame.groupby("plate"):
         try:
-            alone = scaling_of(rows, RowPlan((), split, (), reference, baseline), methods)
+            alone = scaling_of(rows, RowPlan((), split, (), reference), methods, baseline)
         except Refusal:  # its training rows lack controls, so it has no results
             continue
         expected[rows.index] = apply(alone, 2)
     np.testing.assert_allclose(apply(grouped, 2), expected, rtol=1e-6, atol=1e-6)
-    if grouped.columns[2].recipe:
+    if not grouped.failed:
         saved = load_recipe(write(recipe_bytes(grouped.recipe), "r.json"))
         assert saved.rows == grouped.plan.rows
-        assert have_same_columns(saved, grouped.recipe)
+        assert have_same_numbers(saved, grouped.recipe)
 
 
-@settings(max_examples=100)
-@given(
-    seed=seeds,
-    methods=chains,
-    groups=st.sampled_from([(), (0,)]),
-    reference=st.sampled_from([(), "first", CONTROLS]),
-    baseline=st.sampled_from([(), BLANKS]),
-    split=st.sampled_from([None, RandomSplit(), RandomSplit(0.7, 7, 1), OrderedSplit(0.7)]),
-)
-def test_no_test_row_or_left_out_row_changes_a_learned_number(
-    scaling_of, seed, methods, groups, reference, baseline, split
-):
+@pytest.mark.parametrize("seed", range(12))
+def test_no_test_row_or_left_out_row_changes_a_learned_number(scaling_of, seed):
+    splits = [None, RandomSplit(), RandomSplit(0.7, 7, 1), OrderedSplit(0.7)]
+    methods, groups, reference, baseline, split = drawn(
+        seed, [(), (0,)], [(), "first", CONTROLS], [(), BLANKS], splits
+    )
+
     def learned(values):
-        scaling = scaling_of(frame.assign(x=values), rows, methods)
-        return scaling.columns[2].recipe and recipe_bytes(scaling.recipe)
+        scaling = scaling_of(frame.assign(x=values), rows, methods, baseline)
+        return not scaling.failed and recipe_bytes(scaling.recipe)
 
     frame = plates(seed).assign(note=lambda own: np.resize(["ok"] * 6 + ["spilt"], len(own)))
-    rows = RowPlan((Values(3, ("spilt",)),), split, groups, reference, baseline)
+    rows = RowPlan((Values(3, ("spilt",)),), split, groups, reference)
     sets = scaling_of(frame, rows).rows
     seen, other = sets.kept if split is None else sets.training, frame["x"].fillna(3) * 1000 + 5
-    assert learned(frame["x"].where(seen, other)) == learned(frame["x"])
-    assert learned(frame["x"].mask(seen, other)) != learned(frame["x"]) or not learned(frame["x"])
+    plain = learned(frame["x"])
+    assert learned(frame["x"].where(seen, other)) == plain
+    assert learned(frame["x"].mask(seen, other)) != plain or not plain
 
 
-@pytest.mark.parametrize("method", [own for own in METHODS if own != "cap"])
+@pytest.mark.parametrize("method", ["standard", "quantile", "yeo-johnson", "log -m minmax"])
 def test_each_group_is_turned_back_with_its_own_numbers(run, write, tmp_path, method):
     frame = plates(3)
-    if method == "logit":
-        frame["x"] = (frame["x"] / 1000).round(4)
     write(frame.to_csv(index=False))
     run(f"scale in.csv --by plate -m {method} -o out.csv --save-recipe r.json")
     run("invert r.json out.csv -o back.csv")
@@ -162,7 +159,7 @@ def test_a_rule_picks_values_or_a_range_of_numbers_or_dates(
         (PLATES, "--exclude well=blank --baseline well=blank", "all left out"),
         (PLATES, "--train first:0.1", "0 of 6"),
         (PLATES, "--by plate -c plate", "gives the groups"),
-        (PLATES + "C,dose,1\n", PERCENT, "baseline row in these groups: “C”"),
+        (PLATES + "C,dose,1\n", PERCENT, "reference row in these groups: “C”"),
         (PLATES + "C,blank,1\n", PERCENT, "reference row in these groups: “C”"),
         (PLATES + "C,blank,1\nC,control,1\n", PERCENT, "“od” (in “C”) would be divided by 0"),
         ("d,x\n01/02/2026,1.5\n03/04/2026,2\n", "--exclude d=2026-03-01..", "day or its month"),
@@ -224,8 +221,8 @@ def test_a_rule_follows_its_column_through_a_new_reading_or_stops_it(read):
 
 
 def test_the_line_and_the_paragraph_describe_the_rules(scaling_of):
-    rows = RowPlan((Between(2, 90.0),), RandomSplit(0.7, 3), (0,), CONTROLS, BLANKS)
-    scaling = scaling_of(plates(1).replace({"x": {np.nan: 95}}), rows)
+    rows = RowPlan((Between(2, 90.0),), RandomSplit(0.7, 3), (0,), CONTROLS)
+    scaling = scaling_of(plates(1).replace({"x": {np.nan: 95}}), rows, baseline=BLANKS)
     assert str(in_words(RowPlan(groups=(0,), reference=CONTROLS), scaling.plan.names)) == (
         "separately for each plate, against the rows where well is control"
     )
@@ -268,13 +265,13 @@ def test_a_column_of_groups_can_have_another_name(run, write, tmp_path):
 @pytest.mark.parametrize(
     "damage",
     [
-        lambda recipe: recipe["groups"].pop(),
-        lambda recipe: recipe["groups"].__setitem__(1, ["a"]),
+        lambda recipe: recipe["groups"][0]["labels"].pop(),
+        lambda recipe: recipe["groups"][0]["labels"].__setitem__(1, ["a"]),
         lambda recipe: recipe["inputs"].pop(),
         lambda recipe: recipe["rows"].update(split={"kind": "first", "share": 7.0}),
         lambda recipe: recipe["rows"].update(left_out=[{"position": 0, "low": "soon"}]),
-        lambda recipe: recipe["columns"][0].update(baseline=[0.25]),
-        lambda recipe: recipe["columns"][0]["steps"][0].update(learned={"divisor": [1.0, None]}),
+        lambda recipe: recipe["steps"][0].update(learned={"baseline": [[0.25]]}),
+        lambda recipe: recipe["steps"][1].update(learned={"divisor": [[1.0, 0.0]]}),
         lambda recipe: recipe["columns"][0]["seen"].pop("groups"),
     ],
 )

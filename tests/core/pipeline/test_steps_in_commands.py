@@ -12,15 +12,15 @@ from core.recipe.writing import recipe_bytes
 from core.table.cells import text_of
 
 SMALL = "id,a,b\n1,1.5,10\n2,,20.5\n3,4.5,5\n4,12,7\n"
-STAGES = [
-    *(f"--fill {how}" for how in ("mean", "median", "0.5", "fifth", "half")),
-    *(f"--rows {step}" for step in ("sum", "median", "column:name=w", "pqn", "length")),
-    *(f"--rows {step}" for step in ("standard", "clr", "quantile", "pqn:column=kind,value=qc")),
+# Each step alone is in the contract of all steps.
+STEPS = [
+    "--fill median --rows pqn:column=kind,value=qc",
+    "--fill 0.5 --rows column:name=w",
     "--fill half --baseline kind=qc --rows quantile -m glog -m pareto",
     "--score s mean:least=2 a,b:2,w --step s standard --score t sum s,c --step t minmax",
 ]
 COLUMNS = "-c a -c b -c c"
-each_stage = pytest.mark.parametrize("stages", STAGES)
+each_list = pytest.mark.parametrize("steps", STEPS)
 
 
 @pytest.fixture
@@ -46,11 +46,11 @@ def study():
     )
 
 
-@each_stage
+@each_list
 @pytest.mark.parametrize("groups", ["", "--by site"])
-def test_nothing_is_learned_from_test_rows(scaled, study, tmp_path, stages, groups):
+def test_nothing_is_learned_from_test_rows(scaled, study, tmp_path, steps, groups):
     def learned(table):
-        results = scaled(f"{COLUMNS} {stages} {groups} --train part=learn", table)
+        results = scaled(f"{COLUMNS} {steps} {groups} --train part=learn", table)
         return (tmp_path / "r.json").read_text(), results[:36].to_csv()
 
     other = study.copy()
@@ -58,29 +58,29 @@ def test_nothing_is_learned_from_test_rows(scaled, study, tmp_path, stages, grou
     assert learned(other) == learned(study)
 
 
-@each_stage
-def test_each_group_is_treated_as_a_table_of_its_own(scaled, study, stages):
-    together = scaled(f"{COLUMNS} {stages} --by site", study)
-    alone = scaled(f"{COLUMNS} {stages}", study[study["site"] == "S"])
+@each_list
+def test_each_group_is_treated_as_a_table_of_its_own(scaled, study, steps):
+    together = scaled(f"{COLUMNS} {steps} --by site", study)
+    alone = scaled(f"{COLUMNS} {steps}", study[study["site"] == "S"])
     pd.testing.assert_frame_equal(together[1::2].reset_index(drop=True), alone, rtol=1e-11)
 
 
-@each_stage
-def test_rows_that_are_left_out_play_no_part(scaled, study, stages):
-    left_out = scaled(f"{COLUMNS} {stages} --exclude part=try", study)
-    pd.testing.assert_frame_equal(left_out, scaled(f"{COLUMNS} {stages}", study[:36]), rtol=1e-11)
+@each_list
+def test_rows_that_are_left_out_play_no_part(scaled, study, steps):
+    left_out = scaled(f"{COLUMNS} {steps} --exclude part=try", study)
+    pd.testing.assert_frame_equal(left_out, scaled(f"{COLUMNS} {steps}", study[:36]), rtol=1e-11)
 
 
-@each_stage
+@each_list
 @pytest.mark.parametrize("groups", ["", "--by site"])
-def test_a_recipe_repeats_the_results(run, write, scaled, study, tmp_path, stages, groups):
+def test_a_recipe_repeats_the_results(run, write, scaled, study, tmp_path, steps, groups):
     def applied(table, options=""):
         write(table[table.columns[::-1]].to_csv(index=False), "new.csv")
         assert run(f"apply r.json new.csv {options} -o new_out.csv").exit_code == 0
         return pd.read_csv(tmp_path / "new_out.csv")[whole.columns]
 
-    later = scaled(f"{COLUMNS} {stages} {groups}", study[18:])
-    whole = scaled(f"{COLUMNS} {stages} {groups}", study)
+    later = scaled(f"{COLUMNS} {steps} {groups}", study[18:])
+    whole = scaled(f"{COLUMNS} {steps} {groups}", study)
     assert recipe_bytes(load_recipe(tmp_path / "r.json")) == (tmp_path / "r.json").read_bytes()
     pd.testing.assert_frame_equal(applied(study[:9]), whole[:9], rtol=1e-13)
     pd.testing.assert_frame_equal(applied(study[18:], "--relearn"), later, rtol=1e-11)
@@ -149,14 +149,14 @@ def test_a_group_with_only_zeros_has_no_generalised_log(run, write):
         ("--score s mean:least=3 a,b", "1 to 2"),
         ("--score s mean:least=0 a,b", "1 to 2"),
         ("--score s mean:least= a,b", "least=N"),
-        ("--score s median a,b", "mean, sum or geometric"),
+        ("--score s median a,b", "mean, sum, prorated or geometric"),
         ("--score s mean a,b --rank s --step s_rank minmax", "is a rank"),
         ("--rank a", "no score named"),
         ("--fill mode", "mean, median"),
         ("--rows total", "choose one of"),
-        ("--rows sum:norm=l1", "no setting norm"),
+        ("--rows sum:norm=l1", "no setting “norm”"),
         ("--rows sum:times=0", "above 0"),
-        ("--rows column", "name=COLUMN"),
+        ("--rows column", "needs another column"),
         ("--rows column:name=a --step a minmax", "divides the rows"),
         ("--rows pqn:column=id,value=9", "9"),
     ],
@@ -174,7 +174,7 @@ def test_the_column_that_divides_the_rows_stays_even_if_it_is_named(scaled):
     assert table.to_numpy().tolist() == [[2, 1.5], [2.5, 4]]
 
 
-def test_evened_rows_cannot_be_turned_back(run, scaled):
+def test_normalised_rows_cannot_be_turned_back(run, scaled):
     scaled("--rows sum")
     assert "cannot be turned back" in run("invert r.json out.csv -o back.csv").stderr
 
@@ -182,12 +182,12 @@ def test_evened_rows_cannot_be_turned_back(run, scaled):
 @pytest.mark.parametrize(
     "damage",
     [
-        lambda saved: saved.pop("fill"),
-        lambda saved: saved["row_step"].update(method="column"),
-        lambda saved: saved["row_step"].update(method="sum"),
-        lambda saved: saved["row_step"].update(tims=2),
-        lambda saved: saved["columns"][0].update(fill=[1.0, 2.0]),
-        lambda saved: saved["columns"][1].pop("profile"),
+        lambda saved: saved["steps"][0].pop("learned"),
+        lambda saved: saved["steps"][1].update(method="rows-column"),
+        lambda saved: saved["steps"][1].update(method="rows-sum"),
+        lambda saved: saved["steps"][1]["parameters"].update(tims=2),
+        lambda saved: saved["steps"][0]["learned"].update(value=[[1.0, 2.0], [1.0, 2.0]]),
+        lambda saved: saved["steps"][1]["learned"]["profile"].pop(),
         lambda saved: saved["columns"][2]["score"]["terms"][0].update(position=3),
         lambda saved: saved["columns"][2]["score"]["terms"][0].update(weight=-1),
         lambda saved: saved["columns"][2]["score"]["terms"][0].update(weight=float("nan")),
@@ -195,7 +195,7 @@ def test_evened_rows_cannot_be_turned_back(run, scaled):
         lambda saved: saved["columns"][3]["score"]["terms"][0].update(position=0),
     ],
 )
-def test_a_recipe_with_damaged_stages_is_refused(run, write, scaled, tmp_path, damage):
+def test_a_recipe_with_damaged_steps_is_refused(run, write, scaled, tmp_path, damage):
     scaled("--fill mean --rows pqn --score s mean a,b --rank s")
     saved = json.loads((tmp_path / "r.json").read_bytes())
     damage(saved)

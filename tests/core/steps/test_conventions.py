@@ -1,29 +1,17 @@
 """Norms, goalposts, reversing and the curves of other fields, against their definitions."""
 
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import special, stats
 
-from core.steps import Samples
-from core.pipeline.chain import through
-from core.steps.fitting import fit_steps
-from core.plan.step import BASELINE, FittedStep, Step
+from core.base.messages import Refusal
 
 X = np.array([1.0, 2, 2, 3, 4, 7, 20])
 N = len(X)
 RANKS = stats.rankdata(X)
-
-
-def fitted(steps, values=X):
-    return fit_steps(list(map(Step.read, steps.split())), [Samples.one(np.array(values, float))])[0]
-
-
-def scaled(steps, values=X):
-    return through(fitted(steps, values).steps, np.array(values, float), None)
-
-
-def said(steps, values=X):
-    return " ".join(str(remark.about(column="x")) for remark in fitted(steps, values).remarks)
 
 
 @pytest.mark.parametrize(
@@ -50,30 +38,30 @@ def said(steps, values=X):
         ("arcsinh:cofactor=5", np.arcsinh(X / 5)),
         ("minmax:min=0,max=100 logit", special.logit(X / 100)),
         ("glog:a=3", np.log10((X + np.hypot(X, 3)) / 2)),
-        ("none", X),
+        ("", X),
     ],
 )
-def test_results_follow_the_definition(steps, expected):
-    np.testing.assert_allclose(scaled(steps), expected, rtol=1e-12, atol=1e-14)
+def test_results_follow_the_definition(scale, steps, expected):
+    np.testing.assert_allclose(scale(X, *steps.split())[0], expected, rtol=1e-12, atol=1e-14)
 
 
-def test_the_generalised_log_learns_a_tenth_of_the_smallest_size_but_zero():
+def test_the_generalised_log_learns_a_tenth_of_the_smallest_size_but_zero(scale):
     values = np.array([-2, -0.5, 0, 4])
     expected = np.log10((values + np.hypot(values, 0.05)) / 2)
-    np.testing.assert_allclose(scaled("glog", values), expected, rtol=1e-11)
+    np.testing.assert_allclose(scale(values, "glog")[0], expected, rtol=1e-11)
 
 
-def test_goalposts_pass_through_each_groups_baseline_and_direction():
-    groups = Samples(np.array([2.0, 4, 2, 4]), np.array([2, 2]))
-    baseline = FittedStep(BASELINE, {"mean": np.array([1.0, 5])})  # the second ratio reverses
-    steps = [BASELINE, Step.read("ratio"), Step.read("minmax:min=0")]
-    chain = fit_steps(steps, [groups], [[baseline]])[0].steps
-    assert through(chain, groups.values, groups.owners) == pytest.approx([0.5, 1, 0.5, 0])
+def test_goalposts_pass_through_each_groups_baseline_and_direction(run, write):
+    write("g,kind,x\na,blank,1\na,s,2\na,s,4\nb,blank,5\nb,s,2\nb,s,4\n")  # b's ratio reverses
+    steps = "--baseline kind=blank --reference kind=s -m ratio -m minmax:min=0"
+    run(f"scale in.csv -c x --by g {steps} -o out.csv")
+    assert pd.read_csv("out.csv").x[[1, 2, 4, 5]].tolist() == pytest.approx([0.5, 1, 0.5, 0])
 
 
-def test_a_mad_of_zero_gives_way_to_the_mean_distance():
-    assert scaled("mad", [1, 1, 1, 9]).tolist() == [0, 0, 0, 4]
-    assert "mean distance" in said("mad", [1, 1, 1, 9])
+def test_a_mad_of_zero_gives_way_to_the_mean_distance(scale):
+    scaled, said = scale([1, 1, 1, 9], "mad")
+    assert scaled == [0, 0, 0, 4]
+    assert "mean distance" in said
 
 
 @pytest.mark.parametrize(
@@ -89,12 +77,12 @@ def test_a_mad_of_zero_gives_way_to_the_mean_distance():
         ("reverse:min=30", "lie beyond the end"),
         ("arcsinh:cofactor=0", "cofactor must be above 0"),
         ("glog:a=0", "must be above 0"),
-        ("logit", "above 0 and below 1, and x has none. It is for proportions"),
+        ("logit", "above 0 and below 1, and “price” has none. It is for proportions"),
     ],
 )
-def test_impossible_settings_are_refused(steps, words):
-    assert not len(fitted(steps).results.values)
-    assert words in said(steps)
+def test_impossible_settings_are_refused(scale, steps, words):
+    with pytest.raises(Refusal, match=re.escape(words)):
+        scale(X, *steps.split())
 
 
 @pytest.mark.parametrize(
@@ -106,10 +94,10 @@ def test_impossible_settings_are_refused(steps, words):
         ("minmax:max=10,clip=true", "held at them"),
     ],
 )
-def test_doubtful_ends_get_a_notice(steps, words):
-    assert len(fitted(steps).results.values) == N
-    assert words in said(steps)
+def test_doubtful_ends_get_a_notice(scale, steps, words):
+    assert words in scale(X, steps)[1]
 
 
-def test_ends_that_hold_every_value_get_none():
-    assert said("reverse:min=1,max=20") == said("minmax:min=1,max=20") == ""
+@pytest.mark.parametrize("method", ["reverse", "minmax"])
+def test_ends_that_hold_every_value_get_none(scale, method):
+    assert scale(X, f"{method}:min=1,max=20")[1] == ""

@@ -16,23 +16,8 @@ from sklearn.preprocessing import (
 )
 
 from core.base.messages import Refusal
-from core.steps import Samples
-from core.steps.fitting import fit_steps
-from core.pipeline.scaling import apply, learn
-from core.plan.plan import Plan
 from core.plan.step import Step
-
-
-@pytest.fixture
-def scale(read):
-    def scale(values, *methods):
-        table = read("row,price\n" + "".join(f"r,{value!r}\n" for value in values))
-        steps = tuple(map(Step.read, methods))
-        plan = Plan.default_for(table).changed([1], lambda column: column.with_steps(steps))
-        scaling = learn(table, plan).accepted()
-        return apply(scaling, 1).tolist(), " ".join(map(str, scaling.notices))
-
-    return scale
+from core.steps import Samples
 
 
 @pytest.mark.parametrize(
@@ -187,11 +172,13 @@ def test_years_are_not_flattened(scale, sign):
 @pytest.mark.parametrize("output", ["uniform", "normal"])
 def test_a_thousand_points_stand_in_for_a_long_column_with_ties(output):
     values = np.sort(np.random.default_rng(0).lognormal(size=50_000) - 1).clip(0)
-    (fitted,) = fit_steps([Step.read(f"quantile:output={output}")], [Samples.one(values)])
+    step = Step.read(f"quantile:output={output}")
+    fits = step.method.fit(Samples.one(values), step.settings)
+    learned = {key: numbers[0] for key, numbers in fits.learned.items()}
     ranks = rankdata(values)
     expected = (ranks - 1) / 49_999 if output == "uniform" else ndtri((ranks - 0.5) / 50_000)
-    assert len(fitted.steps[0].numbers()["values"]) <= 1000
-    assert np.abs(fitted.results.values - expected).max() < 2e-3
+    assert len(learned["values"]) <= 1000
+    assert np.abs(step.method.apply(values, step.settings, learned) - expected).max() < 2e-3
 
 
 @pytest.mark.parametrize(
