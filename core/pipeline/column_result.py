@@ -37,7 +37,7 @@ class ColumnResult:
     index: int
     facts: ColumnFacts
     obstacle: Message | None  # the error that the rest of the plan causes it
-    is_term: bool  # of a score
+    is_term: bool  # of a score, or of another column's step
     names: ColumnNames
 
     @property

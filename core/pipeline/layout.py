@@ -185,10 +185,7 @@ class Layout:
     def _operand(self, position: int) -> Operand:
         column, codes = self.table.columns[position], self.plan[position].missing_codes
         if self.plan.backwards and self.plan[position].ticked:
-            return shared_by(
-                (_TurnedBack, self.table, self.plan.use, position),
-                lambda: _TurnedBack(self, position),
-            )
+            return shared(_TurnedBack, self.table, self.plan, self.sets, position)
         return (
             shared_by((Column, column, codes), lambda: column.without(codes)) if codes else column
         )
@@ -198,10 +195,13 @@ class Layout:
 class _TurnedBack:
     """A step's other column, which is scaled itself, in its original units."""
 
-    layout: Layout
+    table: Table
+    plan: Plan
+    sets: RowSets
     position: int
 
     @lazy
     def values(self) -> Floats:
-        block, index = self.layout.locate(self.position)
+        # To hold a layout, which holds this, would keep both in the cache for ever.
+        block, index = Layout.of(self.table, self.plan, self.sets).locate(self.position)
         return block.chain(index).results()

@@ -40,6 +40,10 @@ _NEEDS_NUMBERS = error(
 _STILL_SCALED = error(
     "{column} needs the original numbers of {other}, which looks scaled. Turn that back too."
 )
+_CUT_OFF = error(
+    "{column} needs the original numbers of {other}, whose ends a step has cut off. Go back to the "
+    "original file."
+)
 _DIVIDES = error("{column} divides the rows, so it stays as it is and takes no steps.")
 _NO_SCORE_STEP = error("{column} is a score, which cannot take {method}. Remove that step from it.")
 
@@ -71,7 +75,7 @@ class Results(Mapping[int, ColumnResult]):
                 raise KeyError(position)
             plan, (block, index) = self._layout.plan, self._layout.locate(position)
             obstacle = self._obstacle(position, block) if plan[position].ticked else None
-            facts = plan[position], obstacle, position in plan.terms, self._names
+            facts = plan[position], obstacle, position in plan.ingredients, self._names
             self._made[position] = shared(ColumnResult, block, index, *facts)
         return self._made[position]
 
@@ -112,11 +116,13 @@ class Results(Mapping[int, ColumnResult]):
         recipe, plan = use.recipe, self._layout.plan
         others = {p for saved in recipe.steps_of(own) for p in saved.step.operands.values()}
         turned = [p for p in others if plan[use.inputs[p]].ticked]
-        for column in recipe.columns if others else ():
-            if column.position in others and column.position not in turned:
-                place = use.inputs[column.position]
-                if not looks_unscaled(self._layout.table.columns[place].ordered, column.seen):
-                    return _STILL_SCALED.about(other=excerpt(plan[place].name))
+        for column in (c for c in recipe.columns if c.position in others) if others else ():
+            place, fits = use.inputs[column.position], recipe.steps_of(column.position)
+            name, cells = excerpt(plan[place].name), self._layout.table.columns[place]
+            if column.position not in turned and not looks_unscaled(cells.ordered, column.seen):
+                return _STILL_SCALED.about(other=name)
+            if column.position in turned and any(s.of(column.position).limits() for s in fits):
+                return _CUT_OFF.about(other=name)
         return next(filter(None, map(recipe.why_one_way, (own, *turned))), None)
 
     def _is_dropped_before(self, position: int, index: int) -> bool:
@@ -192,8 +198,9 @@ class Scaling:
 
     @property
     def used(self) -> list[int]:
-        """The columns that are scaled or put into a score, and the scores."""
-        return sorted({*self.plan.results, *self.plan.terms})
+        """The columns that are scaled or put into a score or a step, and the scores."""
+        others = filter(self.columns.__contains__, self.plan.ingredients)
+        return sorted({*self.plan.results, *others})
 
     @lazy
     def step_notices(self) -> list[Message]:

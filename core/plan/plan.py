@@ -146,6 +146,11 @@ class Plan:
         scores = (self[position].score for position in self.scores)
         return frozenset(p for score in scores if score for p in score.positions if p < self.width)
 
+    @lazy
+    def ingredients(self) -> frozenset[int]:
+        """The columns whose numbers go into a score, or into a step of another column."""
+        return self.terms.union(*(step.operands.values() for step in self.active_steps.values()))
+
     def steps_of(self, position: int) -> list[int]:
         """Give the places in the list of the steps that a column has, or would have if ticked."""
         return [index for index, planned in enumerate(self.steps) if position in planned.columns]

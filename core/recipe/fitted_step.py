@@ -65,12 +65,12 @@ class FittedStep:
         return np.broadcast_to(reverses, self.known.shape)
 
     @property
-    def label_places(self) -> list[int]:
+    def label_places(self) -> list[float]:
         """For a column of labels, those that it has learned."""
         found = (
             np.hstack([[], *numbers[are_learned(numbers)]]) for numbers in self.learned.values()
         )
-        return [int(place) for places in found for place in places]
+        return [float(place) for places in found for place in places]
 
     def made_columns(self, name: str, words: Mapping[float, str]) -> list[tuple[str, float]]:
         """For a step that makes columns of a single one, give each one's name and value."""

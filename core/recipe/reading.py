@@ -174,10 +174,13 @@ def _check_references(recipe: Recipe) -> None:
         if column.labels is not None:
             for saved in recipe.steps_of(column.position):
                 require(saved.step.method.admits_labels(saved.step.settings))
-                places = saved.of(column.position).label_places
+                fit = saved.of(column.position)
+                require(fit.known.all() or not saved.step.method.makes_columns)
+                places = fit.label_places
                 require(
                     all(
-                        0 <= p < len(column.labels) and column.labels[p] is not None for p in places
+                        p in range(len(column.labels)) and column.labels[int(p)] is not None
+                        for p in places
                     )
                 )
 

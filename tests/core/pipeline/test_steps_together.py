@@ -1,13 +1,19 @@
 """What one step means for another, and for the columns that start ticked."""
 
+import gc
+import weakref
+
 import pandas as pd
 
+from core.pipeline.scaling import apply, fit
 from core.plan.adding import with_new_step
 from core.plan.edits import removed
-from core.plan.plan import Plan
+from core.plan.plan import Plan, RecipeUse
 from core.plan.step import Step
+from core.recipe.reading import load_recipe
+from core.reuse.pairing import Pairing
 
-PEAKS = "n,a,b,same,none\nx,1.5,2.5,3,\ny,2.5,7,3,\nz,4,1,3,\n"
+PEAKS = "n,a,b,same,none\nx,1.5,2.5,0,\ny,2.5,7,0,\nz,4,1,0,\n"
 TOWNS = "town,cases,people\nx,10.5,100.5\ny,12.5,250.5\nz,20.5,900.5\n"
 
 
@@ -32,3 +38,25 @@ def test_a_rate_is_not_turned_back_with_a_divisor_that_is_still_scaled(scale, ru
     scale(TOWNS, "--step cases per:column=people --step people standard")
     done = run("invert r.json out.csv -o back.csv -c cases")
     assert (done.exit_code, "original numbers of “people”" in done.stderr) == (1, True)
+
+
+def test_nor_with_one_whose_ends_were_cut_off(scale, run):
+    scale(TOWNS, "--step cases per:column=people --step people cap")
+    assert "has cut off" in run("invert r.json out.csv -o back.csv").stderr
+
+
+def test_a_table_that_was_turned_back_with_its_divisor_is_let_go(scale, read, tmp_path):
+    scale(TOWNS, "--step cases per:column=people --step people standard")
+    table, path = read((tmp_path / "out.csv").read_text()), tmp_path / "r.json"
+    use = RecipeUse(load_recipe(path), path, backwards=True)
+    scaling = fit(table, Pairing.of(table, Plan.default_for(table), use).plan())
+    assert apply(scaling, 1).tolist() == [10.5, 12.5, 20.5]
+    held = weakref.ref(scaling.layout)
+    del scaling
+    gc.collect()
+    assert held() is None
+
+
+def test_a_divisor_with_a_code_for_missing_is_named(scale):
+    _, said = scale(TOWNS + "w,9.5,-9999\n" + "v,8.5,300.5\n" * 4, "-c cases -m per:column=people")
+    assert "“people”: 1 cell holds -9999" in said
