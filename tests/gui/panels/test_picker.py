@@ -34,7 +34,7 @@ def test_every_method_can_be_added_and_has_its_controls(user, method):
 def test_a_step_is_found_by_its_aim_and_added_by_the_keys(user, qtbot):
     def search(dialog):
         field = user.find("Search the steps", QLineEdit)
-        assert field.hasFocus()
+        assert dialog.focusWidget() is field
         qtbot.keyClicks(field, "no such thing")
         assert (on_show(dialog), dialog.confirm.isEnabled()) == (set(), False)
         user.type("Search the steps", "long tail equal ratios")

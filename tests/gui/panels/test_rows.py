@@ -126,6 +126,8 @@ def test_the_dialog_opens_as_it_was_left_and_one_undo_takes_it_back(lab):
     rows = lab.document.plan.rows
     lab.set_rows()
     assert lab.document.plan.rows == rows
+    lab.click("Step 1: Subtract a baseline")
+    lab.step_menu("Remove")
     lab.set_rows(("Against", "the first row"))
     assert lab.document.shown.after.max == 900
     lab.click("Undo")
