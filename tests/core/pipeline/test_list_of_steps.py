@@ -16,7 +16,7 @@ PEAKS = (
     "A,qc,9,7,3.5,,1.5,0\nA,qc,10,10,3.5,,,0\nA,qc,11,13,3.5,,,2.5\n"
     "B,x,90,10,3.5,,,3\nB,x,1.5,10.5,3.5,,2,0\nB,x,40,10,3.5,,2.5,4\n"
 )
-ALL_PEAKS = "-c steady -c wild -c same -c gappy -c zeros"
+ALL_PEAKS = "-c steady -c wild -c same -c empty -c gappy -c zeros"
 
 
 def assert_close(found, expected):
@@ -156,7 +156,7 @@ def test_encoding_takes_up_to_a_hundred_labels(scale, refusal):
 )
 def test_a_filter_drops_the_columns_that_reach_a_limit_and_lists_them(scale, settings, kept):
     table, said = scale(PEAKS, f"{ALL_PEAKS} -m filter:{settings}")
-    assert list(table.drop(columns=["class", "kind", "empty"])) == kept.split()
+    assert list(table.drop(columns=["class", "kind"])) == kept.split()
     dropped = [name for name in ALL_PEAKS.split()[1::2] if name not in kept]
     (notice,) = (line for line in said.splitlines() if "dropped" in line)
     assert notice.startswith(f"{len(dropped)} column")

@@ -115,7 +115,7 @@ STUDY = study()
 IS_TRIED, IS_SEEN = STUDY["part"] == "try", STUDY["part"] == "learn"
 SPOILT = [
     STUDY.assign(a=STUDY.a.mask(rows, 0.001), b=STUDY.b.mask(rows), c=STUDY.c.mask(rows, 0.999))
-    for rows in (STUDY.index < 0, ~IS_SEEN, STUDY.index < 9)
+    for rows in (STUDY.index < 0, ~IS_SEEN, IS_SEEN)
 ]
 
 
@@ -153,12 +153,16 @@ def table_of(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def scaled(table_of):
+    row_sets = []  # while they are held, the same rules are not followed again
+
     def scaled(frame, step, only=None, **rules):
         table, plan = table_of(frame)
         columns = frozenset(only or range(FIRST, table.width))
         plan = plan.ticking(plan.ticked, False).with_steps([PlannedStep(step, columns)])
         plan = plan.ticking(columns).with_rows(RowPlan(**rules))
-        return Scaling.of(table, plan.leaving_blank(columns))
+        scaling = Scaling.of(table, plan.leaving_blank(columns))
+        row_sets.append(scaling.rows)
+        return scaling
 
     return scaled
 
@@ -180,6 +184,11 @@ def results(scaling):
     """Give the columns that the step puts out."""
     columns = Output.of(scaling, beside=False, places=None).columns
     return pd.DataFrame({column.name: column.scaled(ALL) for column in columns if column.results})
+
+
+def learned(scaling):
+    fits = (block.nodes[0].bound.fit for block in scaling.ticked_blocks)
+    return repr([fit.numbers(one_set) for fit in fits for one_set in range(fit.known.size)])
 
 
 def assert_same(found, expected, tolerance=1e-12):
@@ -207,10 +216,10 @@ def test_no_test_row_or_left_out_row_changes_a_learned_number(scaled, step):
         "left_out": (Values(PART, ("spilt",)),),
         "split": MarkedSplit(Values(PART, ("learn",))),
     }
-    plain, unseen, seen = (
-        recipe_bytes(scaled(frame, step, groups=(SITE,), **rules).recipe) for frame in SPOILT
-    )
-    assert unseen == plain != seen
+    plain, unseen, seen = (scaled(frame, step, groups=(SITE,), **rules) for frame in SPOILT)
+    assert learned(unseen) == learned(plain) != learned(seen)
+    if step in DEFAULTS:  # a recipe also holds the range that it has seen
+        assert recipe_bytes(unseen.recipe) == recipe_bytes(plain.recipe)
 
 
 @each(DEFAULTS + COMBINED)
