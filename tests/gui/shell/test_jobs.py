@@ -100,11 +100,11 @@ def test_one_setting_gives_every_step_and_the_statistics_n_minus_1(user):
 
 
 def test_the_match_is_remembered_but_a_job_s_is_not(launch, write):
-    path = write("x,y\n1.5,2\n4,7.5\n9,3\n6,1\n", "a.csv")
     kinds = []
     for act in (lambda u: u.pick("For", "A survey"), lambda u: match(u, "SPSS"), lambda u: None):
         user = launch()
-        user.open(path)
+        # A file of its own, or the earlier window's work on it might come back.
+        user.open(write("x,y\n1.5,2\n4,7.5\n9,3\n6,1\n", f"{len(kinds)}.csv"))
         kinds.append(user.document.plan.sd)
         act(user)
     assert kinds == ["population", "population", "sample"]
