@@ -263,6 +263,7 @@ def launch(qtbot, tmp_path_factory, monkeypatch):
         return users[-1]
 
     yield launch
+    QApplication.clipboard().clear()  # off screen, Qt would free it after Python ends, and crash
     use_language("en")
     follow_language()
     for window in (user.window for user in users):

@@ -14,7 +14,7 @@ SYSTEM_KEYS = (
 )
 
 
-def test_no_shortcut_is_one_of_the_systems():
+def test_no_shortcut_is_one_of_the_systems(qapp):
     entries = [entry for menu in MENUS.values() for entry in menu if isinstance(entry, Entry)]
     keys = [QKeySequence(entry.keys_on("darwin")).toString() for entry in entries if entry.keys]
     assert len(set(keys)) == len(keys)
