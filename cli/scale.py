@@ -93,6 +93,8 @@ class _Request:
         }
         plan = with_chains(plan.ticking(set(plan.ticked) - chosen, False), chains)
         _check_chains(plan, chains)
+        if first and not plan.ticked:
+            say([warning("--fill, --baseline and --rows need columns. Name them with -c.")])
         return judge_codes(table, plan)
 
     def labels_in(self, table: Table) -> set[int]:
@@ -175,7 +177,8 @@ def _check_chains(plan: Plan, chains: Mapping[int, Chain]) -> None:
         if not (column.can_be_scaled or (column.ticked and (is_empty or admit_labels(chain)))):
             check_numeric(column, shown)
     steps = plan.active_steps.values()
-    if plan.rows.reference and not any(s.is_learning and s.method.is_scaler for s in steps):
+    used = (plan.rows.reference_of(step) for step in steps if step.is_learning)
+    if plan.rows.reference and plan.rows.reference not in used:
         raise Refusal(_UNUSED_REFERENCE)
 
 

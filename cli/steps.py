@@ -42,7 +42,7 @@ def step_options(command: Command) -> Command:
             "--fill",
             type=_fill,
             metavar="HOW",
-            help="First fill: mean, median, fifth, half or a number.",
+            help="First fill: mean, median, commonest, fifth, half or a number.",
         ),
         click.option(
             "--baseline",

@@ -77,7 +77,8 @@ def notices_on_step(layout: Layout, index: int) -> Iterator[Message]:
             yield _COLUMNS_DROPPED.about(count=len(dropped), columns=_named(plan, dropped, 12))
     elif method.works_across_columns:
         later = (step for i, step in plan.active_steps.items() if i > index)
-        if len(plan.columns_of(index)) == 1 and not plan.steps[index].step.operands:
+        count = sum(int((~node.dropped).sum()) for _, node in nodes)
+        if count == 1 and not plan.steps[index].step.operands:
             yield _ONE_COLUMN
         elif method.id == "rows-clr" and any(step.method.id in ("log", "glog") for step in later):
             yield _LOG_TWICE

@@ -177,6 +177,11 @@ class Pairing:
     def notices(self) -> list[Message]:
         notices = [self.passing_over(position) for position in sorted(self.passed_over)]
         notices += {reason for p, reason in self.needless.items() if p not in self.pairs}
+        recipe = self.use.recipe
+        for saved in recipe.steps if self.use.backwards else ():
+            if saved.step.method.makes_columns:  # whose own columns are gone, so none is paired
+                reasons = filter(None, map(recipe.why_one_way, saved.columns[:_QUESTIONS_QUOTED]))
+                notices += (replace(reason, severity=Severity.NOTE) for reason in reasons)
         paired = {folded(column.name): column for column in self.pairs.values()}
         forgotten = [
             excerpt(self.base[position].name)
@@ -327,6 +332,8 @@ class Pairing:
 
     def _why_unpaired(self, column: ColumnRecipe, *, is_displaced: bool) -> Message:
         name = excerpt(column.name)
+        if self.use.backwards and (reason := self.use.recipe.why_one_way(column.position)):
+            return reason
         if rivals := self.doubts.get(column.position):
             names = Joined([excerpt(self.base[p].name) for p in rivals], phrase(" and "))
             return _EITHER.about(column=name, columns=names)

@@ -50,12 +50,7 @@ def test_a_plain_score_needs_no_reference_rows(scale):
     [
         (RATINGS.replace("N,ctl,2", "N,ctl,"), "--fill mean --reference arm=ctl", "shift all"),
         ("g,x\na,1.5\na,2.5\nb,\nb,NA\n", "--fill mean --by g", "Some blanks stay"),
-        pytest.param(
-            RATINGS,
-            "--fill mean --score s sum q1,q2 --step s none",
-            "none is ticked",
-            marks=pytest.mark.xfail(reason="the command leaves such a fill out without a word"),
-        ),
+        (RATINGS, "--fill mean --score s sum q1,q2 --step s none", "need columns"),
         (RATINGS, "-m minmax --score s sum q1,q2 --step s none", "-m is not used"),
         (AMOUNTS, "--rows sum -c a -m none", "nothing to be normalised"),
         (AMOUNTS, "--rows clr -m glog", "logarithms already"),

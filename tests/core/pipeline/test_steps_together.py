@@ -60,3 +60,18 @@ def test_a_table_that_was_turned_back_with_its_divisor_is_let_go(scale, read, tm
 def test_a_divisor_with_a_code_for_missing_is_named(scale):
     _, said = scale(TOWNS + "w,9.5,-9999\n" + "v,8.5,300.5\n" * 4, "-c cases -m per:column=people")
     assert "“people”: 1 cell holds -9999" in said
+
+
+def test_an_encoded_column_is_named_when_the_others_are_turned_back(scale, run):
+    scale(TOWNS, "-c cases --step town encode")
+    for options, code in (("", 0), ("-c town", 1)):
+        done = run(f"invert r.json out.csv -o back.csv {options}")
+        assert (done.exit_code, "“town” cannot be turned back" in done.stderr) == (code, True)
+
+
+def test_a_row_step_says_so_when_a_filter_leaves_it_one_column(scale):
+    assert "one column" in scale(PEAKS, "-c a -c same -m filter -m rows-sum")[1]
+
+
+def test_a_reference_that_every_step_overrules_is_refused(refusal):
+    assert "No step uses" in refusal(TOWNS, "--reference town=x -m maxabs:from=all")
