@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import numpy as np
 from PySide6.QtGui import QResizeEvent
@@ -109,7 +110,8 @@ class ScatterView(PlotView):
     def draw(self) -> None:
         self._list_columns()
         document, earlier = self.document, self._picture
-        if document.table is None or len(document.plotted.preview.columns) < 2:
+        plan = document.plotted.preview.plan
+        if document.table is None or len(plan.numeric) + len(plan.scores) < 2:
             self._say(tr("This picture needs two columns of numbers."))
             return
         x, y = (document.plotted.preview.columns[position] for position in self._positions)
@@ -186,7 +188,7 @@ class ScatterView(PlotView):
         """Fill the lists when the table or a name has changed, and keep the choices if it can."""
         plan, table = self.document.plotted.preview.plan, self.document.table
         assert table
-        numeric = (*plan.scalable, *plan.scores)
+        numeric = (*plan.numeric, *plan.scores)
         old, self._listed = self._listed, (table.source, plan.names, numeric)
         is_same_table = old[0] is table.source
         if is_same_table and old[1:] == self._listed[1:]:
@@ -195,7 +197,9 @@ class ScatterView(PlotView):
         self._y.offer(plan, numeric)
         self._colour.offer(plan, [None, *label_positions(table, plan)])
         if not is_same_table:
-            likely = list(dict.fromkeys((*plan.ticked[:2], *numeric[:2]))) or [None]
+            dropped = self.document.plotted.preview.dropped
+            kept = (p for p in plan.ticked if plan.is_numeric[p] and not dropped[p])
+            likely = list(dict.fromkeys((*islice(kept, 2), *numeric[:2]))) or [None]
             self._x.choose(likely[0])
             self._y.choose(likely[:2][-1])
             self._colour.choose(None)

@@ -29,6 +29,7 @@ _ENCODED = phrase(
         "It becomes {count:,} columns of 0 and 1: {columns}.",
     )
 )
+_LABELS = phrase("It holds labels, which have no plot.")
 _MADE_LISTED = 12
 _PICTURE_SCALE = 2  # sharp enough to print
 
@@ -133,7 +134,7 @@ class ColumnView(PlotView):
             self.show_message(tr(PENDING))
             return
         if shown and shown.before is None and shown.result and shown.result.labels is not None:
-            self.show_message(f"{tr(excerpt(column.name))}\n{tr(column.role.reason)}")
+            self.show_message(f"{tr(excerpt(column.name))}\n{tr(_LABELS)}")
             self.after.subtitle.setText(method_of(shown))
             self.after.show_message(self._instead_of_a_plot(shown))
             return

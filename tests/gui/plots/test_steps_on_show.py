@@ -65,5 +65,7 @@ def test_an_encoded_column_shows_as_the_columns_that_it_becomes(keeper):
     keeper.click("Copy the data")
     assert QGuiApplication.clipboard().text().split() == ["colour_red", "1", "0", "1"]
     draw_every_view(keeper)
+    keeper.menu("scatter")
+    assert keeper.space.plots.views[2].after.shows_plot
     keeper.menu("undo")
     assert headings(keeper)[:2] == ["colour", "flat"]
