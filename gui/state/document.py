@@ -52,6 +52,7 @@ class Document(QObject):
     plan_changed = Signal()
     preview_changed = Signal()
     selection_changed = Signal()
+    step_followed = Signal(int)  # to another column, among whose steps it has that place
     recipe_saved = Signal(object)  # its path
     sd_chosen = Signal(str)
     reported = Signal(object)  # the messages on how a job went
@@ -216,6 +217,12 @@ class Document(QObject):
             if self.fitting.job is None and not self.is_current:
                 self.report()  # that the work was stopped is no longer true
                 self.catch_up()
+
+    def move_to(self, current: int, selected: Iterable[int] = ()) -> None:
+        """Select columns on the user's behalf, which does not count as picking them."""
+        had_picked = self.has_picked
+        self.select(current, selected)
+        self.narrow(had_picked)
 
     def narrow(self, has_picked: bool) -> None:
         """Let a scaler be chosen for the selected columns alone, or for all that share it."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QUndoCommand
 
-from core.preview.table import Preview
 from core.plan.plan import Plan
+from core.preview.table import Preview
 from core.table.table import Table
 
 

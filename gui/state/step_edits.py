@@ -91,6 +91,8 @@ class StepEdits:
                 i for i, p in enumerate(plan.steps) if p.step == twin.step and part <= p.columns
             )
             plan = edits.replaced(plan, index, change(twin.step), part)
+        if not plan[self._document.current].ticked:  # the step now names it
+            self._follow(self.indices[place], plan)
         self._document.adopt(text, plan, continuing=continuing)
 
     def reset(self, place: int) -> None:
@@ -109,6 +111,13 @@ class StepEdits:
         everyone = edits.all_ticked(plan) | plan.steps[index].columns
         if self._adopt(tr("use for all"), lambda: edits.with_columns(plan, index, everyone)):
             self._document.narrow(False)
+
+    def _follow(self, index: int, coming: Plan) -> None:
+        """Move to a column of that step that stays ticked, so that its card stays in view."""
+        document, plan = self._document, self._document.plan
+        if staying := [p for p in plan.columns_of(index).tolist() if coming[p].ticked]:
+            document.move_to(staying[0])
+            document.step_followed.emit(plan.steps_of(staying[0]).index(index))
 
     def _adopt(self, text: str, make: Callable[[], Plan]) -> bool:
         try:

@@ -130,8 +130,10 @@ class ColumnEditor(Editor):
         columns.box.activated.connect(lambda: self.edited.emit(columns.chosen, False))
         self.setLayout(stack(label(tr(parameter.label)), columns.box, spacing=2))
 
-    def offer(self, plan: Plan, current: int) -> None:
-        self._columns.offer(plan, [None, *(p for p in plan.numeric if p != current)])
+    def offer(self, plan: Plan, index: int) -> None:
+        """A step's only column is left out, as the step would then have none to work on."""
+        only = own[0] if len(own := plan.columns_of(index)) == 1 else None
+        self._columns.offer(plan, [None, *(p for p in plan.numeric if p != only)])
 
     def show_value(self, value: int | None) -> None:
         self._columns.choose(value)

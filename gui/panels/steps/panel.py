@@ -74,6 +74,7 @@ class StepsPanel(QWidget):
             signal.connect(self._follow_column)
         for signal in (document.plan_changed, document.preview_changed, document.findings.changed):
             signal.connect(self._refresh)
+        document.step_followed.connect(self.open_step)
 
     def take_focus(self) -> None:
         if isinstance(self._open, StepCard):

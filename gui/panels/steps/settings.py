@@ -86,7 +86,7 @@ class SettingsForm(QWidget):
         for parameter in self._method.parameters:
             value, editor = step.settings[parameter.key], self._editors[parameter.key]
             if isinstance(editor, ColumnEditor):
-                editor.offer(plan, self._document.current)
+                editor.offer(plan, self._edits.indices[self._place])
             editor.show_value(value)
             if parameter.advanced and value != parameter.default and parameter.key not in explained:
                 self._show_rare(True)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QWidget
 
 from core.plan.step import MAX_STEPS
 from core.steps import METHODS
@@ -121,6 +121,26 @@ def test_fold_changes_are_made_in_one_pass(newcomer, write):
     user.add_step("Fold change (antilog)")
     user.click("To the power of −x, as in qPCR")
     assert results(user) == pytest.approx([1, 2**0.5, 1, 2**-0.5, 1, 4])
+
+
+def test_the_current_column_can_be_the_one_that_the_others_are_compared_with(newcomer, write):
+    user = newcomer
+    user.open(
+        write("sample,ref,il6,tnf\na,18.5,25.5,22.5\nb,19.5,27.5,21.5\nc,18.25,23.75,20.25\n")
+    )
+    user.add_step("Minus a column")
+    user.pick("Column to subtract", "ref")
+    assert (user.document.plan.ticked, user.document.current) == ((2, 3), 2)
+    assert user.find("Column to subtract", QComboBox).currentText() == "ref"
+    user.click(f"Step 2: {Z}")
+    user.step_menu("Remove")
+    assert (results(user), methods(user, "tnf")) == ([7, 8, 5.5], ["minus"])
+
+
+def test_a_step_for_one_column_does_not_offer_that_column(user):
+    user.click_column("pay")
+    user.add_step("Minus a column")
+    assert user.find("Column to subtract", QComboBox).findText("pay") == -1
 
 
 def test_a_step_follows_the_groups_of_all_rows_unless_it_has_its_own(user):
