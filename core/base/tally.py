@@ -50,6 +50,8 @@ def _is_about_cells(value: object) -> bool:
 
 
 def _merged(earlier: Message, later: Message) -> Message:
+    if earlier.kind == "dropped":  # it counts columns, which are the same in every part
+        return earlier
     values = dict(earlier.values)
     for key, value in earlier.values.items():
         other = later.values.get(key)

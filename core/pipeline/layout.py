@@ -1,5 +1,6 @@
 """Cutting a plan into blocks of columns with the same steps, and a node for each of those."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -33,6 +34,9 @@ class Layout:
     sets: RowSets
     blocks: list[FittedBlock] = field(default_factory=list)
     step_rows: dict[int, StepRows] = field(default_factory=dict)  # by the step's index
+    _nodes: dict[int, list[tuple[FittedBlock, StepNode | RowStepNode]]] = field(
+        default_factory=dict
+    )
 
     @classmethod
     def of(cls, table: Table, plan: Plan, sets: RowSets) -> "Layout":
@@ -55,12 +59,7 @@ class Layout:
 
     def nodes_of(self, index: int) -> list[tuple[FittedBlock, StepNode | RowStepNode]]:
         """Give each block that goes through a step, with its node after that."""
-        found = []
-        for block in self.blocks:
-            own = self.plan.steps_of(block.positions[0])[: len(block.nodes)]
-            if index in own:
-                found.append((block, block.nodes[own.index(index)]))
-        return found
+        return self._nodes.get(index, [])
 
     @lazy
     def label_details(self) -> dict[int, Details]:
@@ -129,15 +128,15 @@ class Layout:
     def _add(self, sources: list[tuple[tuple[int, ...], Node]]) -> None:
         plan, nodes = self.plan, [source for _, source in sources]
         is_ended = [not plan.has_results[positions[0]] for positions, _ in sources]
+        firsts, taken = {some[0]: m for m, (some, _) in enumerate(sources)}, defaultdict(list)
         for index, step in plan.active_steps.items():
-            columns = plan.steps[index].columns
-            members = [
-                m for m, (some, _) in enumerate(sources) if some[0] in columns and not is_ended[m]
-            ]
+            few, many = sorted((plan.steps[index].columns, firsts), key=len)
+            members = sorted(firsts[p] for p in few if p in many and not is_ended[firsts[p]])
             parents = [(sources[m][0], nodes[m]) for m in members]
             for member, node in zip(members, self._after(index, parents), strict=True):
                 nodes[member], is_ended[member] = node, step.method.makes_columns
-        for (positions, _), node in zip(sources, nodes, strict=True):
+                taken[member].append(index)
+        for member, ((positions, _), node) in enumerate(zip(sources, nodes, strict=True)):
             is_ticked = bool(plan.has_results[positions[0]])
             if len(positions) == 1:  # as in every long table, at each move of a slider
                 self.places[positions[0]] = len(self.blocks), 0
@@ -146,6 +145,8 @@ class Layout:
                 self.places[own, 0], self.places[own, 1] = len(self.blocks), np.arange(len(own))
             use = plan.use if is_ticked else None
             self.blocks.append(shared(FittedBlock, self.sets, positions, node, is_ticked, use))
+            for index, after in zip(taken[member], self.blocks[-1].nodes, strict=True):
+                self._nodes.setdefault(index, []).append((self.blocks[-1], after))
 
     def _after(self, index: int, parents: list[tuple[tuple[int, ...], Node]]) -> list[Node]:
         """Give each block's node after a step."""

@@ -208,13 +208,10 @@ class Output:
                 columns += (
                     encoded if is_beside else [replace(encoded[0], position=position), *encoded[1:]]
                 )
-            elif not any(node.fitter.step.method.makes_columns for node in result.block.nodes):
+            elif not result.block.makes_columns:
                 columns.append(replace(original.scaled_by(scaling, position), places=places))
-        taken = (
-            [column.name for place, column in enumerate(columns) if place not in added]
-            if added
-            else []
-        )
+        others = sorted(set(range(len(columns))).difference(added)) if added else []
+        taken = [columns[place].name for place in others]
         free = told_apart([*taken, *(columns[place].name for place in added)])[len(taken) :]
         for place, name in zip(added, free, strict=True):
             columns[place] = replace(columns[place], name=name)
@@ -258,7 +255,7 @@ def _raw_score(
 def encoded_columns(scaling: Scaling, position: int) -> list[OutputColumn]:
     """Give the 0/1 columns that take a column's place, if its last step makes such."""
     result, table = scaling.columns[position], scaling.table
-    if not (result.block.nodes and result.block.nodes[-1].fitter.step.method.makes_columns):
+    if not result.block.makes_columns:
         return []
     blank = Column.computed(np.full(table.height, np.nan), table.cells.index, table.source.decimal)
 
@@ -273,8 +270,8 @@ def encoded_columns(scaling: Scaling, position: int) -> list[OutputColumn]:
 
 def _words_of(result: ColumnResult) -> tuple[Mapping[float, str], bool] | None:
     """Give the words for its results, and whether its other cells stay as they are."""
-    is_encoded = any(node.fitter.step.method.makes_columns for node in result.block.nodes)
-    return (result.words, result.labels is not None) if result.words and not is_encoded else None
+    has_words = result.words and not result.block.makes_columns
+    return (result.words, result.labels is not None) if has_words else None
 
 
 def _in_words(

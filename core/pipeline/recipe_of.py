@@ -10,7 +10,8 @@ from core.pipeline.column_result import ColumnResult
 from core.pipeline.layout import Layout
 from core.pipeline.sources import LabelColumn
 from core.plan.plan import Plan, RecipeUse
-from core.plan.rules import withheld
+from core.plan.rules import RowPlan, withheld
+from core.plan.step import Step, is_filter
 from core.recipe.fitted_step import FittedStep
 from core.recipe.recipe import (
     ColumnRecipe,
@@ -70,11 +71,17 @@ def _learned_steps(layout: Layout) -> tuple[RecipeStep, ...]:
         nodes = layout.nodes_of(index)
         positions = np.concatenate([block.positions for block, _ in nodes])
         fit = FittedStep.joined([node.bound.fit for _, node in nodes]).take(np.argsort(positions))
-        is_tiny = rows.groups is not None and any(
+        is_tiny = _learns_from_some(layout.plan.rows, fit.step) and any(
             np.isin(node.parent.extent(rows.own).counts, (1, 2)).any() for _, node in nodes
         )
         steps.append(RecipeStep(tuple(np.sort(positions).tolist()), fit, is_tiny))
     return tuple(steps)
+
+
+def _learns_from_some(rules: RowPlan, step: Step) -> bool:
+    """Whether its numbers describe a group, or the rows that a rule picks."""
+    is_picked = rules.reference_of(step) not in ((), "first") and not is_filter(step)
+    return is_picked or bool(rules.groups_in_use(step))
 
 
 def _stored_steps(
@@ -113,13 +120,15 @@ def _column(layout: Layout, result: ColumnResult) -> ColumnRecipe:
     column = ColumnRecipe(**vars(_source(layout, result.position)), seen=nothing, score=facts.score)
     if result.stored:
         return replace(column, seen=result.stored.seen, labels=result.stored.labels)
+    if isinstance(source, LabelColumn) or result.block.makes_columns:  # it keeps some of its cells
+        identifiers = layout.plan.identifiers(layout.table, [result.position])
+        column = replace(column, identifies=bool(identifiers))
     if isinstance(source, LabelColumn):
         needed = {place for step in result.chain.steps for place in step.fit.label_places}
         labels = tuple(
             label if place in needed else None for place, label in enumerate(source.labels)
         )
-        identifies = bool(layout.plan.identifiers(layout.table, [result.position]))
-        return replace(column, labels=labels, label_details=source.details, identifies=identifies)
+        return replace(column, labels=labels, label_details=source.details)
     return (
         column
         if result.is_dropped

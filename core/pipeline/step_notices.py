@@ -30,7 +30,7 @@ _LOG_TWICE = warning(
 )
 _COLUMNS_DROPPED = note(
     ("1 column is dropped: {columns}.", "{count:,} columns are dropped: {columns}.")
-)
+).of_kind("dropped")
 _MIXED = warning(
     "{score} mixes scaled columns with the unscaled numbers of {columns}. Tick those, or take them "
     "out of the score."
@@ -72,8 +72,8 @@ def notices_on_step(layout: Layout, index: int) -> Iterator[Message]:
     yield from (*rows.grouping.notices, *rows.notices)
     if method.family is Family.FILL:
         yield from _on_a_fill(layout, index, nodes)
-    elif method.family is Family.DROP:
-        if len(dropped := _among(nodes, [node.bound.fit.dropped for _, node in nodes])):
+    elif method.family is Family.DROP or method.makes_columns:
+        if len(dropped := _among(nodes, [node.bound.fit.leaves_nothing for _, node in nodes])):
             yield _COLUMNS_DROPPED.about(count=len(dropped), columns=_named(plan, dropped, 12))
     elif method.works_across_columns:
         later = (step for i, step in plan.active_steps.items() if i > index)

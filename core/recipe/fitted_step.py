@@ -72,6 +72,14 @@ class FittedStep:
         )
         return [float(place) for places in found for place in places]
 
+    @property
+    def leaves_nothing(self) -> Flags:
+        """The columns that it drops, or whose only label gets no column."""
+        if not self.step.method.makes_columns:
+            return self.dropped
+        counts = np.array([np.size(values) for values in self.learned["values"][:, 0]])
+        return np.asarray(self.known[:, 0] & (counts <= self.step.settings["drop_first"]))
+
     def made_columns(self, name: str, words: Mapping[float, str]) -> list[tuple[str, float]]:
         """For a step that makes columns of a single one, give each one's name and value."""
         values = self.numbers()["values"][self.step.settings["drop_first"] :]

@@ -135,7 +135,8 @@ class OldRecipeFile(Stamp):
             for position in columns:
                 for key, value in next(remaining[position]).items():
                     learned[key].append(value)
-            more = {"columns": columns, "learned": dict(learned), "has_tiny_group": is_tiny}
+            has_tiny = is_tiny and bool(rows.groups_in_use(planned.step))
+            more = {"columns": columns, "learned": dict(learned), "has_tiny_group": has_tiny}
             steps.append(FittedStepEntry.of(planned.step, **more))
         kept = ColumnEntry.model_fields.keys() & _OldColumn.model_fields.keys()
         return RecipeFile.model_construct(

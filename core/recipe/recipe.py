@@ -217,10 +217,10 @@ class Recipe:
         return {column.position for column in (*self.inputs, *self.columns) if column.identifies}
 
     def gives_groups_away(self, saved: RecipeStep) -> bool:
-        """Whether a step's groups are people, or have their numbers from one or two rows."""
+        """Whether a step's groups are people, or some of its numbers come from one or two rows."""
         groups = self.rows.groups_in_use(saved.step)
-        is_tiny = saved.has_tiny_group or self.rows.reference_of(saved.step) == "first"
-        return bool(groups) and (is_tiny or not self.identifiers.isdisjoint(groups))
+        is_first = bool(groups) and self.rows.reference_of(saved.step) == "first"
+        return saved.has_tiny_group or is_first or not self.identifiers.isdisjoint(groups)
 
     @lazy
     def privacy_notices(self) -> list[Message]:

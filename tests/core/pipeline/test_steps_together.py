@@ -4,6 +4,7 @@ import gc
 import weakref
 
 import pandas as pd
+import pytest
 
 from core.pipeline.scaling import apply, fit
 from core.plan.adding import with_new_step
@@ -75,3 +76,21 @@ def test_a_row_step_says_so_when_a_filter_leaves_it_one_column(scale):
 
 def test_a_reference_that_every_step_overrules_is_refused(refusal):
     assert "No step uses" in refusal(TOWNS, "--reference town=x -m maxabs:from=all")
+
+
+def test_a_column_whose_only_label_gets_no_column_is_named(scale):
+    written, said = scale("g,x\na,1.5\na,2.5\n", "-c g -m encode:drop_first=true")
+    assert (list(written), "1 column is dropped: “g”" in said) == (["x"], True)
+
+
+@pytest.mark.parametrize(
+    ("options", "secret"),
+    [("-c subject_id -m encode", "7102"), ("-c x -m subtract:from=arm=rare", "31.25")],
+)
+def test_a_recipe_that_is_saved_unasked_holds_nobodys_id_or_number(
+    scale, run, tmp_path, options, secret
+):
+    scale("subject_id,arm,x\n" + "7101,a,1.5\n7102,a,99.5\n" * 3 + "7103,rare,31.25\n", options)
+    run("apply r.json in.csv -o again.csv --relearn")
+    assert secret in (tmp_path / "r.json").read_text()
+    assert secret not in (tmp_path / "again_recipe.json").read_text()
