@@ -10,7 +10,7 @@ from core.base.arrays import Floats, Indices
 from core.base.cache import lazy
 from core.pipeline.bound_step import BoundStep
 from core.pipeline.fitting import fitted
-from core.pipeline.nodes import Joined, Node, StepNode
+from core.pipeline.nodes import Node, Stacked, StepNode
 from core.pipeline.rows import StepRows
 from core.plan.step import Step
 from core.recipe.recipe import Recipe, RecipeStep
@@ -78,7 +78,7 @@ class Stored:
 
     def bound(self, parent: Node) -> BoundStep:
         lines = np.array(self.lines)
-        fit = self.saved.fit.take(lines[parent.is_live] if isinstance(parent, Joined) else lines)
+        fit = self.saved.fit.take(lines[parent.is_live] if isinstance(parent, Stacked) else lines)
         places = self.in_recipe.places if self.in_recipe else None
         return BoundStep(
             replace(fit, step=self.step), self.rows.groups, places, _values(self.operands)

@@ -12,7 +12,7 @@ from core.base.cache import lazy, shared, shared_by
 from core.base.pieces import columns_in_a_block
 from core.pipeline.fitted_block import FittedBlock
 from core.pipeline.fitters import GroupPlaces, Learning, Operand, Pool, Stored
-from core.pipeline.nodes import AcrossColumns, Joined, Node, RowStepNode, StepNode
+from core.pipeline.nodes import AcrossColumns, Node, RowStepNode, Stacked, StepNode
 from core.pipeline.rows import Grouping, RowSets, StepRows
 from core.pipeline.scores import ScoreColumn
 from core.pipeline.sources import LabelColumn, Source, TableColumns
@@ -154,7 +154,7 @@ class Layout:
             return []
         method, fitter = self.plan.steps[index].step.method, self._fitter(index)
         if method.works_across_columns:
-            joined = shared(Joined, tuple(node for _, node in parents))
+            joined = shared(Stacked, tuple(node for _, node in parents))
             everyone = sum((positions for positions, _ in parents), ())
             whole = shared(AcrossColumns, joined, everyone, fitter(everyone))
             return [shared(RowStepNode, node, whole) for _, node in parents]

@@ -134,7 +134,7 @@ class StepNode(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Joined(Node):
+class Stacked(Node):
     """Several blocks as one, less their dropped columns."""
 
     parents: tuple[Node, ...]
@@ -178,7 +178,7 @@ class Joined(Node):
 class AcrossColumns:
     """A step that needs whole rows. It keeps its results, as any cell needs all the columns."""
 
-    joined: Joined
+    joined: Stacked
     positions: tuple[int, ...]  # of its columns, with the dropped ones
     fitter: Fitter
 

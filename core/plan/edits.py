@@ -91,11 +91,11 @@ def with_chains(plan: Plan, chains: Mapping[int, Chain]) -> Plan:
     if (ticked := numbers.intersection(plan.ticked)) and ticked <= chains.keys():
         ((usual, _),) = Counter(chains[position] for position in ticked).most_common(1)
         wanted |= dict.fromkeys(numbers - chains.keys(), usual)  # for when they are ticked
-    plan = plan.with_steps(woven(plan.steps, wanted, plan.width, plan.sd))
+    plan = plan.with_steps(interleaved(plan.steps, wanted, plan.width, plan.sd))
     return plan.ticking(chains).changed(divisors, ColumnFacts.auto_unticked)
 
 
-def woven(
+def interleaved(
     steps: Iterable[PlannedStep],
     chains: Mapping[int, Chain],
     width: int,
@@ -108,12 +108,14 @@ def woven(
     alike = defaultdict[tuple[bool, Chain, tuple[bool, ...]], set[int]](set)
     for position, chain in chains.items():
         alike[position >= width, chain, tuple(position in p.columns for p in across)].add(position)
-    earlier = [planned.columns for planned in steps]
+    earlier, known = [planned.columns for planned in steps], {planned.step for planned in steps}
     steps = [replace(planned, columns=planned.columns.difference(chains)) for planned in steps]
     for (are_scores, chain, _), columns in sorted(alike.items(), key=lambda item: item[0][0]):
         start = len(steps) if are_scores else 0
         for step in (step.matching(sd) if sd else step for step in chain):
-            found = [index for index in range(start, len(steps)) if steps[index].step == step]
+            later = range(start, len(steps)) if step in known else ()
+            found = [index for index in later if steps[index].step == step]
+            known.add(step)
             own = [i for i in found if step.method.learns_across_columns and columns <= earlier[i]]
             if (index := next(iter(own or found), None)) is None:
                 steps.insert(index := start, PlannedStep(step, frozenset()))

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from core.base.limits import MAX_COLUMNS
-from core.plan.edits import Chain, woven
+from core.plan.edits import Chain, interleaved
 from core.plan.rules import RowPlan, Rule, Values
 from core.plan.score import Score
 from core.plan.step import PlannedStep, Step
@@ -79,7 +79,9 @@ def stages_as_steps(
 def chains_as_list(
     stages: Mapping[str, Step], own: Mapping[int, Chain], width: int
 ) -> list[PlannedStep]:
-    return woven([], {p: (*stages.values(), *c) if p < width else c for p, c in own.items()}, width)
+    return interleaved(
+        [], {p: (*stages.values(), *c) if p < width else c for p, c in own.items()}, width
+    )
 
 
 class _OldStep(Entry):
