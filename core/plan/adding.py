@@ -6,6 +6,8 @@ from dataclasses import replace
 from core.plan.edits import added, all_ticked, usual_place
 from core.plan.plan import Plan
 from core.plan.step import Step, is_filter
+from core.steps.compare.per import Per
+from core.steps.fill.fill import Fill
 
 
 def with_new_step(plan: Plan, step: Step, columns: Collection[int] | None) -> Plan:
@@ -30,8 +32,16 @@ def place_for(plan: Plan, step: Step, columns: Collection[int]) -> int:
     """Give its usual index. In its family, it goes before the scalers if it prepares for them.
 
     A baseline comes off before a ratio, and a logarithm or a reversal needs the column's own units.
+    An average fills blanks after a division by another column, as only then do the rows compare.
     """
     index, method = usual_place(plan, step, columns), step.method
+    if isinstance(method, Fill) and not method.fills_undetected(step.settings):
+        ratios = (
+            i + 1
+            for i, p in enumerate(plan.steps)
+            if isinstance(p.step.method, Per) and not p.columns.isdisjoint(columns)
+        )
+        return max([index, *ratios])
     if method.is_scaler and not (method.learns_from_all_rows or method.floor(step.settings)):
         return index
     theirs = (

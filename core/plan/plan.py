@@ -15,7 +15,7 @@ from core.plan.facts import ColumnFacts
 from core.plan.rules import RowPlan
 from core.plan.step import MAX_STEPS, KindOfSd, PlannedStep, Step, is_filter
 from core.recipe.recipe import ColumnRecipe, Export, Recipe
-from core.steps import METHODS
+from core.steps import METHODS, Family
 from core.table.column import Column, MissingCode
 from core.table.identifiers import identifies_rows
 from core.table.labels import ALL_DETAILS, NO_DETAILS
@@ -327,7 +327,8 @@ class Plan:
                 raise Refusal(TOO_MANY_STEPS)
 
         def methods(of: Plan, position: int) -> list[object]:
-            return [step.method for step in of.chain(position)]
+            harmless = Family.FILL, Family.SCALE
+            return [s.method for s in of.chain(position) if s.method.family not in harmless]
 
         # Consent to lose values was given for these methods, and not for others.
         consenting = [p for p, column in enumerate(self.columns) if column.blank_impossible]
