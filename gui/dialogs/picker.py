@@ -1,5 +1,6 @@
 """Add a step: every method under its family's heading, with a picture of what it would do."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -132,8 +133,10 @@ class StepPicker(BackgroundDialog):
 
     def _filter(self, text: str) -> None:
         words, shown = text.casefold().split(), list[Tile]()
+        wanted = [tile for shelf in self._shelves for tile in shelf.having(list(map(_stem, words)))]
+        wanted = wanted or _nearest(self._tiles, words)
         for line, shelf in enumerate(self._shelves):
-            shown += (found := shelf.search(words))
+            shown += (found := shelf.show_tiles(wanted, in_full=bool(words)))
             self._contents.setRowHidden(line, not found)
         self._nothing.setVisible(not shown)
         self.confirm.setEnabled(bool(shown))
@@ -144,6 +147,10 @@ class StepPicker(BackgroundDialog):
 
         if shown:
             min(shown, key=rank).setChecked(True)
+            self._show_choice(self._tile)
+        else:
+            self._about.clear()
+            self._where.clear()
 
     def _go_to(self, line: int) -> None:
         if line >= 0:  # Add must not add a step that is out of view
@@ -212,9 +219,26 @@ class StepPicker(BackgroundDialog):
     def _show_sketch(self, tile: Tile, sketch: Sketch) -> None:
         tile.picture.sketch = sketch
         tile.picture.update()
-        if sketch.obstacle and tile.isChecked():
+        if sketch.obstacle and tile.isChecked() and not tile.isHidden():
             self._show_choice(tile)
         self._sketch_next()
+
+
+def _stem(word: str) -> str:
+    """Let “winsorise” and “winsorize” find “winsorising”."""
+    return re.sub(r"(?<=\w{4})i[sz](e|ing|ation)$", "i", word)
+
+
+def _nearest(tiles: list[Tile], words: list[str]) -> list[Tile]:
+    """Give those with the most of the words, if that is half. Words in a name settle a tie."""
+
+    def count(text: str) -> int:
+        return len(set(re.findall(r"\w+", text.casefold())).intersection(words))
+
+    counts = [(count(tile.words), count(tile.accessibleName())) for tile in tiles]
+    if 2 * (best := max(counts))[0] < len(words):
+        return []
+    return [tile for tile, own in zip(tiles, counts, strict=True) if own == best]
 
 
 def _entries_of(family: Family) -> Iterator[tuple[Step, str]]:

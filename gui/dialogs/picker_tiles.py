@@ -58,7 +58,7 @@ class Shelf(QWidget):
     def __init__(self, title: str, purpose: str, tiles: Sequence[Tile]) -> None:
         super().__init__()
         self.title, self.tiles = title, tiles
-        self._words, self._wanted = f"{title} {purpose}".casefold(), list[str]()
+        self._words = f"{title} {purpose}".casefold()
         self._is_unfolded = False
         self._more = named(button("", self._unfold, "link"), tr("More of: {title}", title=title))
         aside = one_line("muted")
@@ -71,11 +71,13 @@ class Shelf(QWidget):
             self._grid.setColumnStretch(place, 1)
         self.setLayout(stack(heading, self._grid, spacing=4))
 
-    def search(self, words: list[str]) -> list[Tile]:
-        """Show the tiles that have all these words, and give them."""
-        self._wanted = words
-        found = [t for t in self.tiles if all(w in t.words or w in self._words for w in words)]
-        is_whole = bool(words) or self._is_unfolded or len(found) == _ACROSS + 1
+    def having(self, words: list[str]) -> list[Tile]:
+        return [t for t in self.tiles if all(w in t.words or w in self._words for w in words)]
+
+    def show_tiles(self, wanted: Sequence[Tile], *, in_full: bool) -> list[Tile]:
+        """Show those of its tiles that are wanted, and give the ones in view."""
+        found = [tile for tile in self.tiles if tile in wanted]
+        is_whole = in_full or self._is_unfolded or len(found) == _ACROSS + 1
         first = sorted(found, key=lambda tile: tile.reason is None)[:_ACROSS]
         shown = found if is_whole else [tile for tile in found if tile in first]
         for tile in self.tiles:
@@ -89,7 +91,7 @@ class Shelf(QWidget):
     def _unfold(self) -> None:
         hidden = [tile for tile in self.tiles if tile.isHidden()]
         self._is_unfolded = True
-        self.search(self._wanted)
+        self.show_tiles(self.tiles, in_full=True)
         hidden[0].setFocus()
         hidden[0].setChecked(True)
 

@@ -47,6 +47,21 @@ def test_a_step_is_found_by_its_aim_and_added_by_the_keys(user, qtbot):
     assert [step.method.id for step in user.document.plan.chain(3)] == ["log", "standard"]
 
 
+def test_most_of_the_words_are_enough_and_no_step_is_described_when_none_is_found(user):
+    def look(dialog):
+        for words in ("divide by population", "per capita"):
+            user.type("Search the steps", words)
+            assert dialog.step.method.id == "per"
+            assert "Divide by a column" in on_show(dialog)
+        for word in ("winsorise", "winsorize"):
+            user.type("Search the steps", word)
+            assert dialog.step.method.id == "cap"
+        user.type("Search the steps", "no such thing")
+        assert "The pictures show" not in user.reads()
+
+    looking(user, look)
+
+
 def test_the_pictures_are_of_the_current_column_and_tell_what_cannot_work(newcomer, write):
     def look(dialog):
         assert "Square root" not in on_show(dialog)
