@@ -105,7 +105,7 @@ def _verdict(shown: ColumnPreview) -> str:
     words = [tr("Same shape, new units.")]
     if not shown.steps and shown.keeps_shape:
         words = [tr("No step changes it.")]
-    elif shown.pools_groups:
+    elif shown.pools_groups and any(s.groups and s.step.method.is_scaler for s in shown.steps):
         words = [tr("All groups together, each scaled by itself.")]
     elif shown.before and shown.after and not shown.keeps_shape:
         old, new = (figure(round(summary.skew, 2)) for summary in (shown.before, shown.after))

@@ -56,7 +56,7 @@ class Workspace(QWidget):
         document.files.changed.connect(self._lock_while_loading)
         self._show_parts()
         # The selection does not change if the column was current already.
-        self.columns.view.clicked.connect(lambda: document.narrow(True))
+        self.columns.view.pressed.connect(lambda: document.narrow(True))  # a tick box takes its own
 
     @property
     def splitters(self) -> tuple[QSplitter, ...]:

@@ -255,6 +255,9 @@ class Document(QObject):
         skipped = self.plan.skipped_ids(positions)
         self.edit(text, sorted(set(positions).difference(skipped)), change)
         self.tell_of_skipped(positions)
+        first = next((position for position in positions if self.plan[position].ticked), None)
+        if first is not None and not any(self.plan[p].ticked for p in self.selected):
+            self.move_to(first)  # or the steps on show would be those of a column left alone
 
     def tell_of_skipped(self, positions: Sequence[int]) -> None:
         if spared := self.plan.skipped_ids(positions):
@@ -398,17 +401,20 @@ class Document(QObject):
         self.files.start(tr("Opening"), work, done, refused, locks=True)
 
     def _blocked_alike(self) -> Sequence[int]:
-        """Give the columns to leave blank: the current one, or all that fail for whole groups."""
+        """Give the columns to leave blank: the current one, and all that fail for its reason."""
 
-        def lacks_groups(position: int) -> bool:
+        def reason(position: int) -> object:
             shown = self.preview.columns.get(position)
-            return bool(shown and shown.has_failed and "is_unmet" in shown.notices[-1].values)
+            if not (shown and shown.has_failed):
+                return None
+            error = shown.notices[-1]
+            if error.kind == "rows":
+                return error.values["count"], error.values["cause"]
+            return error.kind if error.kind == "unmet_groups" else None
 
-        return (
-            list(filter(lacks_groups, self.plan.results))
-            if lacks_groups(self.current)
-            else [self.current]
-        )
+        if (own := reason(self.current)) is None:
+            return [self.current]
+        return [position for position in self.plan.results if reason(position) == own]
 
     def _index_of(self, wanted: State) -> int | None:
         """Find the point in the history, nearest to the present one, that had this state."""

@@ -1,6 +1,6 @@
 """The searchable list of columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from PySide6.QtCore import (
@@ -168,15 +168,20 @@ class ColumnsPanel(QWidget):
         if self._document.table is None or self._selected() == self._document.selected:
             return
         self._following = True
-        self.search.blockSignals(True)
-        self.search.clear()
-        self.search.blockSignals(False)
-        self._found.setFilterFixedString("")
+        current = self._found.mapFromSource(self._model.index(self._document.current, NAME))
+        if current.isValid() and len(self._document.selected) == 1:
+            selected: Sequence[int] = [current.row()]  # the search can stay
+        else:
+            self.search.blockSignals(True)
+            self.search.clear()
+            self.search.blockSignals(False)
+            self._found.setFilterFixedString("")
+            selected = self._document.selected
+            current = self._found.index(self._document.current, NAME)
         chosen = QItemSelection()
-        for _, run in groupby(enumerate(self._document.selected), lambda pair: pair[1] - pair[0]):
-            lines = [position for _, position in run]
+        for _, run in groupby(enumerate(selected), lambda pair: pair[1] - pair[0]):
+            lines = [line for _, line in run]
             chosen.select(self._found.index(lines[0], NAME), self._found.index(lines[-1], METHOD))
-        current = self._found.index(self._document.current, NAME)
         self.view.selectionModel().setCurrentIndex(current, _Select.NoUpdate)
         self.view.selectionModel().select(chosen, _Select.ClearAndSelect)
         self._following = False

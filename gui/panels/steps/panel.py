@@ -25,7 +25,7 @@ from gui.panels.steps.rows import RowsHeading
 from gui.panels.steps.scores import ScoreCard
 from gui.panels.steps.step_card import StepCard
 from gui.panels.steps.suggestion import SuggestionMark
-from gui.panels.steps.words import why_no_steps
+from gui.panels.steps.words import failed_place, why_no_steps
 from gui.state.document import Document
 from gui.state.step_edits import StepEdits
 
@@ -153,6 +153,8 @@ class StepsPanel(QWidget):
             return self._scores[scores.index(score)]
         if not steps:
             return None
+        if plan[current].ticked and (failed := failed_place(self._document)) is not None:
+            return self._steps[failed]
         return steps[-1] if scaler is None else self._steps[scaler]
 
     def _make_cards(self, step_count: int, score_count: int) -> None:

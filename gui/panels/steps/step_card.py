@@ -107,8 +107,9 @@ class StepCard(Card):
 
     def _show_summary(self, step: Step, notices: list[Message]) -> None:
         remarks = (notice for notice in notices if notice.severity is Severity.NOTE)
-        self.summary.setText(tr(next(remarks, step.method.summary)))
-        self.summary.setToolTip(tooltip(tr(step.formula(self._document.plan.names))))
+        formula = step.formula(self._document.plan.names)  # only that names the other column
+        self.summary.setText(tr(next(remarks, formula if step.operands else step.method.summary)))
+        self.summary.setToolTip(tooltip(tr(formula)))
 
     def _show_body(self, step: Step, suggestion: SuggestionMark | None, *, is_ticked: bool) -> None:
         document, method = self._document, step.method

@@ -143,6 +143,69 @@ def test_a_step_for_one_column_does_not_offer_that_column(user):
     assert user.find("Column to subtract", QComboBox).findText("pay") == -1
 
 
+@pytest.fixture
+def per_head(newcomer, write):
+    """The ship has no population, and the islet no count of deaths."""
+    newcomer.open(
+        write(
+            "place,cases,deaths,people\n"
+            "north,900,100,10000\nsouth,700,600,20000\nship,40,3,\nislet,2,,50\n"
+        )
+    )
+    newcomer.add_step("Divide by a column")
+    newcomer.pick("Column to divide by", "people")
+    return newcomer
+
+
+def test_picking_a_failed_column_opens_the_step_that_failed(per_head):
+    per_head.click_column("deaths")
+    assert per_head.cards() == ["Compare", Z]
+
+
+def test_a_folded_card_names_its_other_column(per_head):
+    per_head.click(f"Step 2: {Z}")
+    assert "x ÷ people" in per_head.reads()
+
+
+def test_a_row_is_left_blank_in_all_columns_that_it_fails_and_stays_so(per_head):
+    per_head.click("Leave them blank")
+    per_head.click(f"Step 2: {Z}")
+    per_head.click(MIN_MAX)
+    assert not per_head.document.preview.scaling.failed
+
+
+def test_an_average_fills_blanks_after_a_division_by_a_column(per_head):
+    per_head.click("Leave them blank")
+    per_head.click_column("deaths")
+    per_head.add_step("the column's median")
+    assert methods(per_head) == ["per", "fill", "standard"]
+    assert results(per_head)[3] == pytest.approx(0)
+
+
+def test_ticking_a_column_selects_it_unless_the_selected_one_is_ticked(user):
+    user.click("Tick none")
+    user.click_column("pay", on_tick=True)
+    user.click_column("age", on_tick=True)
+    assert user.document.selected == (3,)
+    user.click(MIN_MAX)
+    assert [methods(user, name) for name in ("age", "pay")] == [["minmax"], ["minmax"]]
+
+
+def test_ticking_a_column_keeps_the_search(user):
+    user.click("Tick none")
+    user.space.columns.search.setText("a")
+    user.click_column("pay", on_tick=True)
+    assert (user.document.current, user.space.columns.search.text()) == (3, "a")
+
+
+def test_groups_for_a_fill_alone_are_not_said_to_be_scaled_apart(user):
+    user.add_step("the column's median")
+    user.set_step_rows(("Separately for each", "team"))
+    assert "each scaled by itself" not in user.reads()
+    user.set_rows(("Separately for each", "team"))
+    assert "each scaled by itself" in user.reads()
+
+
 def test_a_step_follows_the_groups_of_all_rows_unless_it_has_its_own(user):
     user.click(MIN_MAX)
     user.set_rows(("Separately for each", "team"))
