@@ -1,5 +1,6 @@
 """Views in which each line is one of the table's rows."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ from core.table.table import Table
 
 RowName = str | Message
 _NAMING_ROLES = Role.TEXT, Role.WRITTEN_DATE
+_NAMELESS = re.compile(r"Column \d+|Unnamed: [\d.]+")  # the row numbers that pandas and R write
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ def naming_column(plan: Plan) -> int | None:
         if column.role is not measurement
         and (column.role in _NAMING_ROLES or column.role.identifies)
         and position not in plan.active_rows.labelling
+        and not (column.role is Role.COUNT and _NAMELESS.fullmatch(column.name))
     )
     return next(naming, None)
 

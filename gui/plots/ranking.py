@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from core.base.messages import phrase
 from core.numbers.format import figure
 from core.plan.plan import Plan
-from core.plan.score_edits import score_in_focus
+from core.plan.score_edits import rank_of, score_in_focus
 from core.preview.across_rows import Ranking, ranking
 from gui.language.translate import number, tr
 from gui.plots.pane import padded, span_of_rows
@@ -44,7 +44,11 @@ class RankingView(PlotView):
             if not document.gesture:
                 self.after.show_message(tr(PENDING))
             return
-        self.after.subtitle.setText(tr("{score}, highest first", score=shown.facts.name))
+        heading = tr("{score}, highest first", score=shown.facts.name)
+        rank = rank_of(preview.plan, position)
+        if rank is not None and (score := preview.plan[rank].score) and score.groups:
+            heading += f"  ·  {tr('all rows together')}"  # unlike its rank column
+        self.after.subtitle.setText(heading)
         self.after.title_axes(shown.facts.name)
         page = self.pager.page(shown.after.count if shown.after else 0)
         self._requests.make(

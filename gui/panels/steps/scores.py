@@ -10,7 +10,7 @@ from core.numbers.format import figure
 from core.pipeline.consistency import Consistency
 from core.pipeline.step_notices import score_notices
 from core.plan.score import SCORES, Score, Term
-from core.plan.score_edits import with_item_reversed, with_weight, without_scores
+from core.plan.score_edits import rank_of, with_item_reversed, with_weight, without_scores
 from core.steps import Number
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import holding, label, stack
@@ -46,7 +46,9 @@ class ScoreCard(Card):
         self._weights = stack(spacing=1)
         self._words, self._remark = label(wrap=True), label(look="muted", wrap=True)
         self._words.setMinimumWidth(1)
-        self.fill(holding(stack(self._words, self._weights, self._remark, spacing=4)))
+        self._rank = label(look="muted", wrap=True)
+        self._rank.setMinimumWidth(1)
+        self.fill(holding(stack(self._words, self._weights, self._rank, self._remark, spacing=4)))
 
     def refresh(self, position: int, *, is_open: bool) -> None:
         document, plan, self._position = self._document, self._document.plan, position
@@ -58,9 +60,13 @@ class ScoreCard(Card):
         self.aside.setText(tr(SCORES[score.how]))
         self.link.show_text(f"{tr(SCORES[score.how])} ▾")
         self.summary.setText(tr(score.in_words(plan.names, _TERMS_NAMED)))
-        self._words.setVisible(not is_free)
         if is_open:
-            self._words.setText(tr(score.in_words(plan.names, _MOST_SLIDERS)))
+            words = tr("Weights") if is_free else tr(score.in_words(plan.names, _MOST_SLIDERS))
+            self._words.setText(words)
+            rank = rank_of(plan, position)
+            ranked = None if rank is None else plan[rank].score
+            self._rank.setText(f"+ {tr(ranked.in_words(plan.names))}" if ranked else "")
+            self._rank.setVisible(ranked is not None)
             self._show_weights(score.terms[:_MOST_SLIDERS] if is_free else ())
         if document.is_current:
             self._show_consistency(position, score, document.preview.consistency[position])

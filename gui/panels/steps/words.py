@@ -1,5 +1,7 @@
 """What the cards say of a step's columns, rows and numbers."""
 
+import numpy as np
+
 from core.base.messages import Message, excerpt
 from core.plan.plan import Plan
 from core.plan.rule_words import against, columns_of
@@ -72,6 +74,26 @@ def notices_of(document: Document, place: int) -> list[Message]:
     return list(preview.on_steps.get(index, ())) if is_same else []
 
 
+def failed_place(document: Document) -> int | None:
+    """Give the place of the step that leaves the current column without results, if one does."""
+    plan, current = document.plan, document.current
+    for place, step in enumerate(plan.chain(current)):
+        if step.objection:
+            return place
+    shown = document.preview.columns.get(current) if document.preview.plan is plan else None
+    result = shown.result if shown else None
+    if result is None or not result.has_failed or result.obstacle or result.backwards:
+        return None
+    chain = result.chain
+    lost, before = chain.lost(), chain.after(0).values[0]
+    for place in range(len(chain.steps)):
+        after = chain.after(place + 1).values[0]
+        if (lost & np.isnan(after) & ~np.isnan(before)).any():
+            return place
+        before = after
+    return None
+
+
 def why_no_steps(plan: Plan, current: int) -> str:
     """Say what the cards cannot, such as why the column has none."""
     column, names = plan[current], excerpt(plan[current].name, _LONGEST_NAME)
@@ -89,8 +111,10 @@ def why_no_steps(plan: Plan, current: int) -> str:
         return tr("The recipe sets this for {names}.", names=names)
     if plan.use:
         return tr("The recipe is not used on {names}.", names=names)
+    if column.score:
+        return tr("{names} is a score. Select one of its columns to see their steps.", names=names)
     if column.ticked:
-        is_bare = not (column.score or plan.steps_of(current))
+        is_bare = not plan.steps_of(current)
         return tr("{names} has no steps, so its numbers stay.", names=names) if is_bare else ""
     if not column.can_be_scaled:
         return tr(

@@ -178,3 +178,16 @@ def test_a_rank_counts_within_groups_and_after_rounding(newcomer, write, exporte
     newcomer.click("Change the score")
     assert newcomer.document.plan is plan
     assert exported().s_rank.tolist() == [1, 1, 3, 1]
+    assert "within each site" in newcomer.reads()
+    assert "Select one of its columns to see their steps" in newcomer.reads()
+    newcomer.menu("ranking")
+    assert "highest first  ·  all rows together" in newcomer.reads()
+
+
+def test_the_ranking_passes_over_nameless_row_numbers(newcomer, write):
+    lines = (f"{n},{n},town{n},{n * n + 0.5},{n**3 + 0.5}\n" for n in range(12))
+    newcomer.open(write(",Unnamed: 0,town,a,b\n" + "".join(lines)))
+    add_score(newcomer, "s", "a", "b")
+    newcomer.menu("ranking")
+    plots = newcomer.space.plots
+    assert plots.views[plots.currentIndex()].lines[0] == "1. town11"
