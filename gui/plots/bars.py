@@ -79,7 +79,9 @@ class Bars:
         self._centre.setValue(centre)
 
         xs, ys = normal_curve(summary, histogram) if curve else (np.empty(0), np.empty(0))
-        self._curve.setData(xs, ys, pen=pg.mkPen(colours.text, width=1.5))
+        self._curve.setVisible(curve)
+        if curve:
+            self._curve.setData(xs, ys, pen=pg.mkPen(colours.text, width=1.5))
         top = HEADROOM * max(counts.max(), ys.max(initial=0))
         span = padded(edges[0], edges[-1], *(() if any(histogram.beyond) else learned))
         if any(histogram.beyond):

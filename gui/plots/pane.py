@@ -63,6 +63,8 @@ class Pane(QWidget):
         self._learned.setZValue(10)
         self._references = self.add(pg.ScatterPlotItem(symbol="d", size=10))
         self._references.setZValue(11)
+        for marks in (self._learned, self._references):
+            marks.hide()  # even an empty item takes time to paint, at each move of a slider
 
         self._pages = QStackedWidget()
         self._pages.addWidget(self.view)
@@ -122,13 +124,17 @@ class Pane(QWidget):
 
     def mark_learned(self, xs: Sequence[float] = (), ys: Sequence[float] = ()) -> None:
         """Outline the range that the scaling was learned from. NaN lifts the pen."""
-        pen = pg.mkPen(theme.colours().learned, width=2, style=Qt.PenStyle.DotLine)
-        self._learned.setData(np.array(xs, float), np.array(ys, float), pen=pen, connect="finite")
+        if len(xs) or self._learned.isVisible():
+            pen = pg.mkPen(theme.colours().learned, width=2, style=Qt.PenStyle.DotLine)
+            points = np.array(xs, float), np.array(ys, float)
+            self._learned.setData(*points, pen=pen, connect="finite")
+            self._learned.setVisible(len(xs) > 0)
 
     def mark_references(self, xs: Sequence[float], ys: Sequence[float]) -> None:
         if len(xs) or len(self._references.data):
             colours = theme.colours()
             self._references.setData(xs, ys, brush=colours.learned, pen=colours.surface)
+            self._references.setVisible(len(xs) > 0)
 
     def show_message(self, text: str) -> None:
         self.message.setText(text)
@@ -142,6 +148,7 @@ class Pane(QWidget):
                 low, high = min(low, self._held[name][0]), max(high, self._held[name][1])
             self._held[name] = low, high
         self.plot.setRange(xRange=self._held["x"], yRange=self._held["y"], padding=0)
+        self.plot.getViewBox().prepareForPaint()  # or it does so in painting, and then paints again
         if (colours := theme.colours()) is not self._colours:
             self._colours = colours
             self.view.setBackground(colours.surface)

@@ -47,6 +47,7 @@ class RowPicker(QObject):
         self.dots: Dots | None = None
         self._rings = pane.add(pg.ScatterPlotItem(size=11, brush=None))
         self._rings.setZValue(12)
+        self._rings.hide()
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, pane.view.viewport())
         self._start: QPoint | None = None
         self._pointed: int | None = None
@@ -58,6 +59,7 @@ class RowPicker(QObject):
         known = np.flatnonzero(~np.isnan(xs) & ~np.isnan(ys))[:MOST_RINGS]
         if len(known) or len(self._rings.data):
             self._rings.setData(xs[known], ys[known], pen=pg.mkPen(theme.colours().text, width=1.6))
+            self._rings.setVisible(len(known) > 0)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QMouseEvent):

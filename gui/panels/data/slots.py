@@ -36,13 +36,17 @@ class Slots:
         if mode is not Mode.ORIGINAL:  # a score has no other column to stand for it
             results[preview.plan.width :] = 1
         self._keys = np.repeat(np.arange(2 * len(results)), np.ravel([originals, results], "F"))
+        self._met: dict[int, Slot] = {}  # a view asks many times for each cell
 
     def __len__(self) -> int:
         return len(self._keys)
 
     def __getitem__(self, column: int) -> Slot:
-        key = int(self._keys[column])
-        return Slot(key // 2, bool(key % 2), column - int(self._keys.searchsorted(key)))
+        if column not in self._met:
+            key = int(self._keys[column])
+            part = column - int(self._keys.searchsorted(key))
+            self._met[column] = Slot(key // 2, bool(key % 2), part)
+        return self._met[column]
 
     def __iter__(self) -> Iterator[Slot]:
         return map(self.__getitem__, range(len(self)))
