@@ -1,7 +1,7 @@
 """An editor for each kind of parameter."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -117,6 +117,10 @@ class RadioEditor(Editor):
         self.setLayout(
             stack(label(tr(parameter.label), "muted"), *self._radios.values(), spacing=4)
         )
+
+    def offer(self, suits: Callable[[str], bool]) -> None:
+        for value, radio in self._radios.items():
+            radio.setEnabled(suits(value))
 
     def show_value(self, value: str) -> None:
         self._radios[value].setChecked(True)

@@ -87,9 +87,16 @@ class SettingsForm(QWidget):
             value, editor = step.settings[parameter.key], self._editors[parameter.key]
             if isinstance(editor, ColumnEditor):
                 editor.offer(plan, self._edits.indices[self._place])
+            elif isinstance(editor, RadioEditor):
+                editor.offer(partial(self._suits, step, parameter.key))
             editor.show_value(value)
             if parameter.advanced and value != parameter.default and parameter.key not in explained:
                 self._show_rare(True)
+
+    def _suits(self, step: Step, key: str, value: str) -> bool:
+        """Whether the current column can take that option: text has no mean."""
+        has_numbers = self._document.plan[self._document.current].can_be_scaled
+        return has_numbers or self._method.admits_labels(step.having(key, value).settings)
 
     def _set(self, parameter: Parameter, value: Any, continuing: bool) -> None:
         if parameter is KIND_OF_SD:  # one setting for the whole table

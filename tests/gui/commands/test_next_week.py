@@ -39,6 +39,7 @@ def test_plates_with_their_own_controls_are_learned_again(newcomer, write, qtbot
     assert user.find("Learn again").property("look") == "primary"
     assert "Use and export" not in visible_buttons(user)
     user.click("Learn again")
+    assert not user.document.has_picked  # so a method is still chosen for all ticked
     export(user)
     assert (tmp_path / "week2_scaled.csv").read_text() == (
         tmp_path / "week1_scaled.csv"

@@ -206,6 +206,13 @@ def test_groups_for_a_fill_alone_are_not_said_to_be_scaled_apart(user):
     assert "each scaled by itself" in user.reads()
 
 
+def test_text_is_not_offered_a_mean_to_fill_its_blanks(user):
+    user.click_column("team")
+    user.add_step("the commonest value")
+    assert user.find("the commonest value").isEnabled()
+    assert not user.find("the column's mean").isEnabled()
+
+
 def test_a_step_follows_the_groups_of_all_rows_unless_it_has_its_own(user):
     user.click(MIN_MAX)
     user.set_rows(("Separately for each", "team"))
