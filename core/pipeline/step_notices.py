@@ -16,6 +16,7 @@ from core.steps import Family
 
 _NAMES_LISTED = 5
 _FILLED = note(("1 cell is {filled}, in {columns}.", "{count:,} cells are {filled}, in {columns}."))
+_NO_BLANK = note("There is no blank to fill.")
 _UNFILLED = warning(
     "Some blanks stay in {columns}, where there is no number to learn the fill from. Fill them "
     "with a typed number, or change the rules for rows."
@@ -48,7 +49,8 @@ _Nodes = list[tuple[FittedBlock, StepNode | RowStepNode]]
 
 
 def notices_on_steps(layout: Layout) -> Iterator[Message]:
-    plan, said = layout.plan, list(layout.sets.notices)
+    # Away from its step, the lack of blanks would seem to be the whole table's.
+    plan, said = layout.plan, [*layout.sets.notices, _NO_BLANK]
     for notice in (
         notice for index in plan.active_steps for notice in notices_on_step(layout, index)
     ):
@@ -142,7 +144,7 @@ def _on_a_fill(layout: Layout, index: int, nodes: _Nodes) -> Iterator[Message]:
         if len(positions):
             yield wording.about(columns=_named(plan, positions))
     if not len(filled_in) and not len(unfilled):
-        yield note("There is no blank to fill.")
+        yield _NO_BLANK
 
 
 def _filled_by(node: StepNode | RowStepNode) -> Flags:

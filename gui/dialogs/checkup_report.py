@@ -12,6 +12,7 @@ from core.reuse.find_columns import likeliest
 from core.reuse.pairing import Pairing
 
 _MAY_BE_TARGET = note("It may hold predictions of the recipe's target, {target}.")
+_BLANKS = note(("1 cell has no number.", "{count:,} cells have no number."))
 _ROWS_SHOWN = 200
 _UNDECIDED, LEFT_OUT = -1, 0  # entries of a row's list. The partners follow.
 
@@ -89,7 +90,10 @@ def _unknown_results(pairing: Pairing, target: ColumnRecipe, keys: list[int]) ->
 def _findings(pairing: Pairing, preview: Preview, position: int) -> list[Message]:
     if trouble := pairing.trouble(position):
         return [trouble]
-    return list(shown.notices) if (shown := preview.columns.get(position)) else []
+    if (shown := preview.columns.get(position)) is None:
+        return []
+    blanks = shown.after.blanks - shown.lost_count if shown.after else 0
+    return [*shown.notices, *([_BLANKS.about(count=blanks)] if blanks > 0 else [])]
 
 
 def _forward_lines(pairing: Pairing, preview: Preview) -> dict[int, Line]:

@@ -66,6 +66,7 @@ class StatisticsPanel(QWidget):
         document.table_changed.connect(self.refresh)
         document.preview_changed.connect(self.refresh)
         document.selection_changed.connect(self.refresh)
+        document.plotted.changed.connect(self.refresh)
 
     def copy(self) -> None:
         """Copy every figure in full, with the decimal mark that a spreadsheet expects."""
@@ -82,7 +83,10 @@ class StatisticsPanel(QWidget):
 
     def refresh(self) -> None:
         shown, colours = self._document.shown, theme.colours()
-        self._subject.setText(tr(shown.title) if shown else "")
+        subject, plotted = tr(shown.title) if shown else "", self._document.plotted
+        if plotted.index is not None:  # the plots show an earlier step, and these figures do not
+            subject += f"  ·  {tr('all {count} steps', count=len(plotted.indices))}"
+        self._subject.setText(subject)
         summaries, is_sample = self._summaries(), self._document.preview.plan.sd == "sample"
         meaning = tr(_SAMPLE_SD if is_sample else _MEANINGS["sd"])
         self._model.verticalHeaderItem(list(FIGURES).index("sd")).setToolTip(tooltip(meaning))

@@ -309,6 +309,22 @@ def test_with_a_recipe_the_card_has_its_numbers_and_no_form(user, write, tmp_pat
             user.find(name, kind)
 
 
+def test_the_check_up_tells_of_blanks_that_no_step_fills(user, write, tmp_path):
+    def look(_):
+        user.wait()
+        assert "1 cell has no number" in user.reads()
+        assert "no blank to fill" not in user.reads()
+        user.click("Use the recipe")
+
+    user.add_step("the column's median", "this column")
+    assert "no blank to fill" in user.reads()
+    user.in_next_dialog(user.choosing(tmp_path / "r.json"))
+    user.click("Save recipe")
+    user.open(write("age,pay\n38,1360\n28,\n30,2125\n", "june.csv"))
+    user.in_next_dialog(user.choosing(tmp_path / "r.json"), look)
+    user.menu("use")
+
+
 def test_the_tab_key_goes_down_the_cards_and_every_stop_has_a_name(user, qtbot):
     user.add_step("Bands")
     with qtbot.waitActive(user.window):
@@ -351,6 +367,7 @@ def test_the_plots_show_the_data_after_any_step_and_the_export_keeps_all(user, e
     user.click("Show the data after a step")
     user.choose("Step 1: Logarithm")
     assert highest() == pytest.approx(np.log(58))
+    assert "age  ·  all 2 steps" in user.reads()
     user.pick("Base", "10")
     assert highest() == pytest.approx(np.log10(58))
     assert exported().age.max() == 1
