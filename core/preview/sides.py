@@ -11,11 +11,19 @@ from core.preview.column import ColumnPreview
 from core.preview.table import Preview
 
 
-def ticked_inputs(preview: Preview) -> tuple[ColumnPreview, ...]:
-    """Give the ticked columns that have numbers to draw, without the one to predict."""
-    columns = preview.each(p for p in preview.plan.ticked if p != preview.plan.target)
+def input_positions(preview: Preview) -> list[int]:
+    """Give the ticked columns that no step drops, without the one to predict."""
+    plan, dropped = preview.plan, preview.dropped
+    return [p for p in plan.ticked if p != plan.target and not dropped[p]]
+
+
+def ticked_inputs(
+    preview: Preview, positions: Sequence[int] | None = None
+) -> tuple[ColumnPreview, ...]:
+    """Give those of them, or of `positions`, that have numbers to draw."""
+    columns = preview.each(input_positions(preview) if positions is None else positions)
     drawable = (shown for _, shown in columns if shown.before and shown.is_drawable)
-    return tuple(shown for shown in drawable if not (shown.is_dropped or shown.is_encoded))
+    return tuple(shown for shown in drawable if not shown.is_encoded)
 
 
 def kept_rows(scaling: Scaling) -> Indices:

@@ -23,6 +23,7 @@ from core.table.table import Table
 
 _ROWS_LIKE_A_COLUMN = 200  # even the shortest column takes some time
 _NO_PLAN, _NO_ROWS = Plan(), RowSets()
+_MOST_CARRIED = 1000  # columns, from one preview to the next
 _DOUBTS_LISTED = 4
 _MORE_DOUBTS = warning("More such notices, which the list of columns marks: {count:,}.")
 _BLANKED = warning(
@@ -211,7 +212,10 @@ def next_preview(table: Table, plan: Plan, earlier: Preview, first: int = 0) -> 
         return earlier
     scaling = earlier.scaling if earlier.scaling and is_same else Scaling.of(table, plan)
     # It is copied first, as a view may ask for another column meanwhile.
-    made = {p: shown for p, shown in dict(earlier.made).items() if p in scaling.columns}
+    made = dict(earlier.made)
+    if len(made) > _MOST_CARRIED:  # those of wide blocks are quick to make again when asked for
+        made = {p: c for p, c in made.items() if not (c.result and c.result.block.is_wide)}
+    made = {p: shown for p, shown in made.items() if p in scaling.columns}
     waiting = (
         list(earlier.waiting)
         if is_same

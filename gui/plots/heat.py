@@ -15,7 +15,7 @@ from core.numbers.format import figure
 from core.preview.cloud import Span
 from core.preview.column import ColumnPreview
 from core.preview.heat import MOST_COLUMNS, MOST_ROWS, Heat, heat_of
-from core.preview.sides import kept_rows, ticked_inputs
+from core.preview.sides import input_positions, kept_rows, ticked_inputs
 from core.preview.table import Preview
 from core.preview.ticks import round_ticks
 from gui.kit import theme
@@ -53,14 +53,16 @@ class _Picture:
 
 
 def _picture_for(preview: Preview) -> _Picture | None:
-    if preview.scaling is None or not (ticked := ticked_inputs(preview)):
-        return None
-    kept, methods = kept_rows(preview.scaling), methods_of(ticked)
+    positions = input_positions(preview)
     # Averaging neighbours instead would hide how much they vary.
+    some = [positions[place] for place in spread_over(len(positions), MOST_COLUMNS)]
+    if preview.scaling is None or not (columns := list(ticked_inputs(preview, some))):
+        return None
+    kept, methods = kept_rows(preview.scaling), methods_of(columns)
     rows = kept[spread_over(len(kept), MOST_ROWS)]
-    columns = [ticked[place] for place in spread_over(len(ticked), MOST_COLUMNS)]
+    count = len(positions) if len(positions) > MOST_COLUMNS else len(columns)
     sides = [heat_of(columns, side, rows) for side in (0, 1)]
-    return _Picture(preview, methods, columns, len(ticked), rows, len(kept), sides)
+    return _Picture(preview, methods, columns, count, rows, len(kept), sides)
 
 
 class HeatView(PlotView):
