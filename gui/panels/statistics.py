@@ -85,7 +85,9 @@ class StatisticsPanel(QWidget):
         shown, colours = self._document.shown, theme.colours()
         subject, plotted = tr(shown.title) if shown else "", self._document.plotted
         if plotted.index is not None:  # the plots show an earlier step, and these figures do not
-            subject += f"  ·  {tr('all {count} steps', count=len(plotted.indices))}"
+            count = len(plotted.indices)
+            steps = tr("both steps") if count == 2 else tr("all {count} steps", count=count)
+            subject += f"  ·  {steps}"
         self._subject.setText(subject)
         summaries, is_sample = self._summaries(), self._document.preview.plan.sd == "sample"
         meaning = tr(_SAMPLE_SD if is_sample else _MEANINGS["sd"])

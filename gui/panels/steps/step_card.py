@@ -50,7 +50,7 @@ class StepCard(Card):
         self._up = add(tr("Move up"), partial(self.moved.emit, place - 1))
         self._down = add(tr("Move down"), partial(self.moved.emit, place + 1))
         self._reset = add(tr("Reset"), partial(self._edits.reset, place))
-        add(tr("Remove"), partial(self._edits.remove, place))
+        self._remove = add(tr("Remove"), partial(self._edits.remove, place))
 
     def refresh(self, suggestion: SuggestionMark | None, *, is_open: bool) -> None:
         """Only the card of the column's last scaler gets the `suggestion`."""
@@ -100,6 +100,8 @@ class StepCard(Card):
         self.link.setAccessibleDescription(words)
         count = ticked_count(plan)
         has = len(plan.columns_of(index)) if reach is None else len(reach)
+        is_shared = reach is not None and has < len(plan.columns_of(index))
+        self._remove.setText(f"{tr('Remove')} ({words})" if is_shared else tr("Remove"))
         is_scaler = plan.steps[index].step.method.is_scaler
         is_a_column = self._document.current < plan.width  # a score's steps suit no other
         self._spread.show_text(tr("Use for all {count:,} ticked", count=count))

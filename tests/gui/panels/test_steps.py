@@ -77,6 +77,12 @@ def test_a_method_is_for_all_ticked_until_a_column_is_picked(user):
     assert user.document.plan.chain(3)[0].settings["high"] == 90
 
 
+def test_remove_says_when_the_other_columns_keep_the_step(user):
+    user.click_column("age")
+    user.step_menu("Remove (this column)")
+    assert [methods(user, name) for name in ("age", "pay")] == [[], ["standard"]]
+
+
 def test_a_setting_reaches_the_selected_columns_and_leaves_their_others(user):
     user.click(MIN_MAX)
     user.click_column("pay")
@@ -367,7 +373,7 @@ def test_the_plots_show_the_data_after_any_step_and_the_export_keeps_all(user, e
     user.click("Show the data after a step")
     user.choose("Step 1: Logarithm")
     assert highest() == pytest.approx(np.log(58))
-    assert "age  ·  all 2 steps" in user.reads()
+    assert "age  ·  both steps" in user.reads()
     user.pick("Base", "10")
     assert highest() == pytest.approx(np.log10(58))
     assert exported().age.max() == 1
