@@ -3,10 +3,19 @@
 import gc
 from typing import TYPE_CHECKING
 
+from PySide6 import QtCore, QtGui, QtWidgets
+
 from core.base.progress import Progress
 
 if TYPE_CHECKING:
     from gui.shell.workbench import Workbench
+
+
+def make_qt_classes() -> None:
+    """PySide makes each class on first use, and crashes if two threads do that at once."""
+    for module in (QtCore, QtGui, QtWidgets):
+        for name in dir(module):
+            getattr(module, name)
 
 
 def load_libraries(progress: Progress) -> "type[Workbench]":

@@ -27,7 +27,7 @@ from gui.kit.notices import NoticeBox
 from gui.kit.widgets import ask, scrolling, stack, without_mnemonics
 from gui.language.qt_texts import follow_language, system_language
 from gui.language.translate import LANGUAGES, tr, use_language
-from gui.shell.loading import load_libraries
+from gui.shell.loading import load_libraries, make_qt_classes
 from gui.shell.menus import Menus
 from gui.shell.new_window import start_new_window
 from gui.shell.start import StartPage
@@ -161,6 +161,7 @@ class MainWindow(QMainWindow):
 
     def _load(self) -> None:
         if not self._may_close:
+            make_qt_classes()
             self._loader.start(tr("Starting"), load_libraries, self._add_bench, lambda _: None)
 
     def _furnish(self) -> None:

@@ -5,22 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from core.base.arrays import Rows
-from core.base.messages import Joined, Message, Refusal, note, phrase
+from core.base.messages import Joined, Message, note, phrase
 from core.base.progress import Progress, stage
 from core.numbers.marks import DecimalMark
 from core.plan.plan import Plan
 from core.preview.table import Preview, preview_of
 from core.recipe.recipe import Recipe
 from core.table.table import Table
-from core.writing.clipboard import Copied, clipboard_mark, copy_of_cells, copy_of_table
+from core.writing.clipboard import Copied, clipboard_mark, copy_of_table
 from core.writing.destination import Destination, saving_recipe
 from core.writing.export import ExportOptions, export_table
 from core.writing.safely import protect
 from gui.language.qt_texts import system_decimal
 from gui.language.translate import tr
 from gui.state.clipboard import put_on_clipboard
-from gui.state.document import BUSY, Document
+from gui.state.document import Document
 
 _Result = TypeVar("_Result")
 _CATCHING_UP_SHARE = 0.2  # of the progress bar
@@ -63,28 +62,7 @@ def copy_table(document: Document, options: ExportOptions) -> None:
     def cells(_: Table, preview: Preview, mark: DecimalMark) -> Copied:
         return copy_of_table(preview.accepted(), options, options.decimal or mark)
 
-    _copy(document, cells)
-
-
-def copy_cells(
-    document: Document, columns: Sequence[tuple[str, int, bool]], rows: Rows, *, header: bool
-) -> None:
-    """Copy columns, each given by its title, its position and whether it is wanted scaled."""
-
-    def cells(table: Table, preview: Preview, mark: DecimalMark) -> Copied:
-        placed = []
-        for title, position, scaled in columns:
-            if scaled and (shown := preview.columns.get(position)) and shown.has_failed:
-                raise Refusal(shown.notices[-1])
-            column = replace(preview.output(position, scaled=scaled), name=title)
-            is_in_place = position < table.width and title == preview.plan[position].name
-            placed.append((column, position if is_in_place else None))
-        return copy_of_cells(table, placed, rows, mark, whole_columns=header)
-
-    if document.preview.plan is document.plan:
-        _copy(document, cells)
-    else:  # the columns on show are those of an earlier plan
-        document.report(BUSY)
+    copy_to_clipboard(document, cells)
 
 
 def keep_recipe(document: Document, target: Path, then: Callable[[], None]) -> None:
@@ -118,7 +96,9 @@ def _saved(document: Document, plan: Plan, path: Path) -> Message:
     return note("The recipe is saved as {path}.", path=path)
 
 
-def _copy(document: Document, cells: Callable[[Table, Preview, DecimalMark], Copied]) -> None:
+def copy_to_clipboard(
+    document: Document, cells: Callable[[Table, Preview, DecimalMark], Copied]
+) -> None:
     system = system_decimal()
 
     def copy(table: Table, preview: Preview, _: Progress) -> Copied:

@@ -11,7 +11,7 @@ from core.table.table import Table
 from core.writing.clipboard import Copied, copy_of_cells
 from gui.panels.data.slots import Slot
 from gui.state.document import BUSY, Document
-from gui.state.sending import _copy
+from gui.state.sending import copy_to_clipboard
 
 
 def copy_cells(
@@ -30,6 +30,6 @@ def copy_cells(
         return copy_of_cells(table, placed, rows, mark, whole_columns=header)
 
     if document.preview.plan is document.plan:
-        _copy(document, cells)
+        copy_to_clipboard(document, cells)
     else:  # the columns on show are those of an earlier plan
         document.report(BUSY)

@@ -43,7 +43,7 @@ def test_no_english_is_left_in_the_window(newcomer, write):
             for part in newcomer.window.findChildren(kind)
         )
         shown += [part.text() for part in parts if part.isVisible()]
-    assert set(re.findall("[A-Za-z]{2,}", " ".join(shown))) <= {"SD", "PCA", "Ctrl"}
+    assert set(re.findall("[A-Za-z]{2,}", " ".join(shown))) <= {"SD", "IQR", "PCA", "Ctrl"}
 
 
 @pytest.mark.parametrize(("code", "direction"), [("bg", "ltr"), ("fa", "rtl")])
