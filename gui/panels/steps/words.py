@@ -16,7 +16,7 @@ _LONGEST_NAME = 28
 def columns_in_words(plan: Plan, index: int, reach: frozenset[int] | None) -> str:
     count = len(plan.columns_of(index) if reach is None else reach)
     if count <= 1:
-        return tr("this column")
+        return tr(("this column", "the {count:,} selected"), count=1)
     if reach is not None:
         return tr("{count:,} selected", count=count)
     if count >= ticked_count(plan):
