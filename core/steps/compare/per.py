@@ -14,7 +14,7 @@ class Per(Method):
     id = "per"
     family = Family.COMPARE
     label = phrase("Divide by a column")
-    short_label = phrase("Per")
+    short_label = phrase("Divide")
     technical_name = phrase("dividing by another variable")
     summary = phrase("Divides by each row's value in another column.")
     when_to_use = phrase("Use it for amounts per head or per gram, or an internal standard.")

@@ -17,7 +17,7 @@ from core.steps.rows.row_method import RowMethod
 class RowColumn(RowMethod):
     id = "rows-column"
     label = phrase("Same internal standard")
-    short_label = phrase("Row standard")
+    short_label = phrase("Internal standard")
     technical_name = phrase("normalisation by an internal standard")
     summary = phrase("Divides by each row's value in another column.")
     when_to_use = phrase("Use it for an internal standard, creatinine or a sample's weight.")

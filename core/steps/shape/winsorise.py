@@ -19,7 +19,7 @@ class Winsorise(Method):
     id = "winsorise"
     family = Family.SHAPE
     label = phrase("Treat outliers (as COINr)")
-    short_label = phrase("Winsorise")
+    short_label = phrase("Treat outliers")
     technical_name = phrase("winsorising by skewness and kurtosis, or else a logarithm")
     summary = phrase("Pulls in the few values that skew a column, or else takes its logarithm.")
     when_to_use = phrase("Use it for the indicators of an index, before they are scaled.")
@@ -30,7 +30,7 @@ class Winsorise(Method):
     parameters = (
         Number(
             key="most",
-            label=phrase("Most values to pull in"),
+            label=phrase("Values to pull in, at most"),
             help=phrase("It stops once the skew is at most 2, or the excess kurtosis at most 3.5."),
             default=5.0,
             slider=(0, 20),
