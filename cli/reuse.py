@@ -18,7 +18,7 @@ from cli.options import (
     writing_options,
 )
 from cli.progress import watched
-from cli.rows import EXACT_LABELS
+from cli.rows import DATES, EXACT_LABELS
 from cli.wording import say, worded
 from core.base.messages import Refusal, error
 from core.plan.plan import RecipeUse
@@ -26,6 +26,7 @@ from core.recipe.reading import load_recipe
 from core.reuse.batch import convert_into
 from core.reuse.converting import BatchJob, convert_file
 from core.reuse.pairing import Pairing
+from core.table.dates import DateOrder
 from core.writing.formats import FileFormat
 
 
@@ -43,6 +44,7 @@ def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
         help="Say which recipe column a column of the file is.",
     )
     @EXACT_LABELS
+    @DATES
     @writing_options
     @reading_options
     def command(
@@ -52,6 +54,7 @@ def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
         only: tuple[str, ...],
         renames: tuple[str, ...],
         exact_labels: bool,
+        dates: DateOrder | None,
         relearn: bool = False,
         **options: Any,
     ) -> None:
@@ -60,7 +63,9 @@ def _command(name: str, summary: str, *, backwards: bool) -> click.Command:
         blank_impossible, writing = options["blank_impossible"], export_options(options)
         choose = partial(Pairing.as_asked, renames=pairs, only=only)
         reading = read_options(options)
-        job = BatchJob(use, choose, blank_impossible, reading, writing, relearn, exact_labels)
+        job = BatchJob(
+            use, choose, blank_impossible, reading, writing, relearn, exact_labels, dates
+        )
         data = tuple(path for pattern in data for path in _matching(pattern))
         # Path's own test raises on too long a name.
         is_folder = output.endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, get_args
 
 import click
 
@@ -11,6 +11,8 @@ from cli.options import Command, cuts_at_equals, with_options
 from core.base.messages import Refusal, error, excerpt
 from core.numbers.parse import read_typed_number
 from core.plan.rules import (
+    FILE_ORDER,
+    FIRST,
     MAX_SEED,
     Between,
     MarkedSplit,
@@ -21,14 +23,29 @@ from core.plan.rules import (
     Rule,
     Split,
     Values,
+    first_from,
 )
-from core.table.dates import read_day
+from core.table.dates import DateOrder, read_day
 from core.table.names import places_of
 from core.table.table import Table
+from core.table.times import check_holds_times
 
-ROW_KEYS = "by", "reference", "exclude", "train", "stratify", "seed", "exact_labels"
+ROW_KEYS = (
+    "by",
+    "reference",
+    "exclude",
+    "train",
+    "stratify",
+    "seed",
+    "exact_labels",
+    "time",
+    "dates",
+)
 EXACT_LABELS = click.option(
     "--exact-labels", is_flag=True, help="Keep apart labels that differ in case or zeros."
+)
+DATES = click.option(
+    "--dates", type=click.Choice(get_args(DateOrder)), help="For dates that can be read both ways."
 )
 _RULE = "COLUMN=VALUE"
 
@@ -39,12 +56,14 @@ def row_options(command: Command) -> Command:
 
     options = [
         rules("--by", "Scale each of its groups separately.", "COLUMN"),
-        rules("--reference", "Learn from these rows alone, or from the `first`."),
+        rules("--reference", "Learn from these rows alone, or the `first[:DAY]`."),
         rules("--exclude", "Leave these rows out. Every rule takes != and LOW..HIGH too."),
         click.option("--train", metavar=f"0.8|first:0.8|{_RULE}", help="The training rows."),
         click.option("--stratify", metavar="COLUMN", help="Draw the same share of each value."),
         click.option("--seed", type=click.IntRange(0, MAX_SEED), help="For the draw. Default: 1."),
         EXACT_LABELS,
+        click.option("--time", metavar="COLUMN|none", help="Sort by it, or keep the file's order."),
+        DATES,
     ]
     return with_options(options, command)
 
@@ -55,14 +74,31 @@ def row_plan(table: Table, given: dict[str, Any]) -> RowPlan:
         _split(table, given["train"], given["stratify"], given["seed"]),
         tuple(dict.fromkeys(position_of(table, name) for name in given["by"])),
         reference_of(table, given["reference"], "--reference"),
+        time=_time(table, given["time"]),
+        dates=given["dates"],
     )
 
 
 def reference_of(table: Table, texts: Sequence[str], option: str) -> Reference:
-    is_first = [text.strip().lower() == "first" for text in texts]
-    if any(is_first) and not all(is_first):
+    parts = (text.strip().lower().partition(":") for text in texts if "=" not in text)
+    if not (days := [day for word, _, day in parts if word == FIRST]):
+        return _rules(table, texts, option)
+    if len(days) < len(texts) or len(set(days)) > 1:
         raise click.UsageError(f"{option} takes either `first` or rules, not both.")
-    return "first" if any(is_first) else _rules(table, texts, option)
+    if days[0] and not read_day(days[0]):
+        wording = "{text} cannot be read as one day. Write it like first:2026-01-31."
+        raise Refusal(error(wording, text=excerpt(days[0])))
+    return first_from(days[0] and read_day(days[0]))
+
+
+def _time(table: Table, name: str | None) -> int | Literal["none"] | None:
+    if name is None:
+        return None
+    if name.lower() == FILE_ORDER and name not in table.names:
+        return FILE_ORDER
+    position = position_of(table, name)
+    check_holds_times(table.columns[position], name)
+    return position
 
 
 def position_of(table: Table, name: str) -> int:

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
+from cli.facts import FactOptions, fact_options
 from cli.options import FILE, export_options, read_options, reading_options, writing_options
 from cli.progress import watched
 from cli.rows import ROW_KEYS, row_options, row_plan
@@ -22,9 +23,10 @@ from core.base.progress import Progress
 from core.pipeline.codes import judge_codes
 from core.pipeline.picking import Picker
 from core.pipeline.scaling import fit
-from core.plan.edits import Chain, with_chains
+from core.plan.adding import check_suits_target
+from core.plan.edits import with_chains
 from core.plan.plan import DEFAULT_STEP, Plan
-from core.plan.step import admit_labels, is_filter
+from core.plan.step import Chain, admit_labels, is_filter
 from core.reading.grid import NotInParts
 from core.reading.lean import read_lean
 from core.reading.read import read_table
@@ -54,6 +56,7 @@ class _Request:
     scores: Sequence[tuple[str, str, str]]
     ranks: Sequence[str]
     rules: dict[str, Any]
+    facts: FactOptions
 
     @property
     def texts(self) -> list[str]:
@@ -61,7 +64,8 @@ class _Request:
 
     def plan(self, table: Table) -> Plan:
         plan = Plan.default_for(table).with_exact_labels(self.rules["exact_labels"])
-        plan = plan.with_rows(row_plan(table, self.rules))
+        plan = plan.with_rows(replace(row_plan(table, self.rules), weight=plan.rows.weight))
+        plan = self.facts.applied_to(plan, table)
         plan = with_scores(table, plan, self.scores, self.ranks)
         first = first_steps(table, self.fill, self.baseline, self.row_step)
         common = steps_of(table, self.methods) if self.methods else (DEFAULT_STEP,)
@@ -85,6 +89,8 @@ class _Request:
                     )
                 ]
             )
+        if (target := plan.target) is not None:
+            check_suits_target(plan[target].name, own.get(target, ()))
         chains = {p: own.get(p, common) for p in sorted(chosen) if p < plan.width or p in own}
         # Labels take no part in the steps for all numbers.
         chains = {
@@ -107,6 +113,7 @@ class _Request:
         found = row_plan(table, self.rules).positions.union(
             plan.inputs, *(s.positions for s in steps)
         )
+        found.update(plan.time_columns, self.facts.positions_in(table))
         if any(step.method.admits_labels(step.settings) for step in steps):
             found.update(
                 _positions(table, plan, [*self.names, *(name for name, _ in self.own_steps)])
@@ -119,6 +126,7 @@ class _Request:
 @click.option("-o", "--output", type=FILE, required=True, help="Text, xlsx, parquet, sav or dta.")
 @click.option("-c", "--column", "names", multiple=True, help="Default: all measurements.")
 @step_options
+@fact_options
 @row_options
 @score_options
 @click.option("--save-recipe", "recipe_path", type=FILE, help="Also save the recipe here.")
@@ -128,13 +136,16 @@ def scale(data: Path, output: Path, recipe_path: Path | None, **options: Any) ->
     """Scale the columns of DATA, and leave every other cell as it is."""
     blank_impossible, writing = options["blank_impossible"], export_options(options)
     options["rules"] = {key: options.pop(key) for key in ROW_KEYS}
+    options["facts"] = FactOptions.taken_from(options)
     request = _Request(**{key: options.pop(key) for key in _Request.__annotations__})
     check_methods(request.texts)
     with ThreadPoolExecutor(1) as aside, watched("Reading") as progress:
         ids = {text.partition(":")[0].strip().lower() for text in request.texts}
         if not request.methods or any(method.id in ids for method in MAIN_METHODS):
             aside.submit(import_module, "sklearn.preprocessing")  # a second saved on a large file
-        table = _read(data, read_options(options), output, progress, request.labels_in)
+        in_parts = FileFormat.named(output.suffix).takes_parts and not request.facts.need_all_cells
+        labels_in = request.labels_in if in_parts else None
+        table = _read(data, read_options(options), progress, labels_in)
     say(table.notices)
     plan = request.plan(table)
     plan = plan.leaving_blank(plan.results, blank_impossible)
@@ -150,11 +161,10 @@ def scale(data: Path, output: Path, recipe_path: Path | None, **options: Any) ->
 def _read(
     data: Path,
     options: ReadOptions,
-    output: Path,
     progress: Progress,
-    labels_in: Callable[[Table], set[int]],
+    labels_in: Callable[[Table], set[int]] | None,
 ) -> Table:
-    if FileFormat.named(output.suffix).takes_parts:
+    if labels_in:
         with suppress(NotInParts):
             return read_lean(data, options, progress, labels_in)
     return read_table(data, options, progress)
@@ -170,6 +180,8 @@ def _check_chains(plan: Plan, chains: Mapping[int, Chain]) -> None:
         column, shown = plan[position], excerpt(plan[position].name)
         if position in plan.grouping:
             raise Refusal(error("{column} gives the groups, so it cannot be scaled.", column=shown))
+        if position in plan.dropped:
+            raise Refusal(error("{column} is dropped, so it cannot be scaled.", column=shown))
         if column.is_rank:
             wording = "{column} is a rank, which takes no steps. Give them to its score."
             raise Refusal(error(wording, column=shown))
@@ -182,12 +194,20 @@ def _check_chains(plan: Plan, chains: Mapping[int, Chain]) -> None:
         raise Refusal(_UNUSED_REFERENCE)
 
 
+def _why_skipped(plan: Plan, position: int, named: frozenset[int]) -> object:
+    if position == plan.target:
+        return "the target"
+    if (kind := plan.kind_of(position)) is not plan[position].role.kind:
+        return kind.id
+    return "in a rule" if position in named else plan[position].role.label
+
+
 def _measurements(plan: Plan, named: frozenset[int], poor: Sequence[int]) -> set[int]:
     """Give the columns to scale when none is named, and say which numeric ones are skipped."""
-    chosen = {*plan.ticked, *poor} - named
+    chosen = {*plan.ticked, *poor} - named - plan.dropped - {plan.target}
     skipped = first_few(
         [
-            f"{excerpt(plan[p].name)} ({'in a rule' if p in named else plan[p].role.label})"
+            f"{excerpt(plan[p].name)} ({_why_skipped(plan, p, named)})"
             for p in plan.numeric
             if p not in chosen
         ]

@@ -20,6 +20,8 @@ def worded(message: Message) -> str:
         return f"{message} To learn again, use apply with --relearn."
     if message.option == "exact_labels":
         return f"{message} To keep them apart, add --exact-labels."
+    if message.option == "dates":
+        return f"{message} Add --dates day-first, or --dates month-first."
     if message.option == "keep_codes":
         return f"{message} If it is a real number, add --keep-codes."
     return f"{message} The option for that is --{message.option.replace('_', '-')}."

@@ -14,11 +14,11 @@ from core.base.progress import Progress, stop_if_cancelled, unwatched
 from core.guidance.grounds import Grounds
 from core.guidance.scalers import changes_shape
 from core.numbers.format import figure
-from core.plan.edits import Chain, as_advised, with_scalers
+from core.plan.edits import as_advised, with_scalers
 from core.plan.facts import ColumnFacts
 from core.plan.jobs import job_of
 from core.plan.plan import Plan
-from core.plan.step import Step
+from core.plan.step import Chain, Step
 from core.preview.summary import FAR_OUT, Summary, against_normal
 from core.preview.table import Preview
 from core.table.column import Column

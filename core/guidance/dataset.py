@@ -14,10 +14,10 @@ from core.pipeline.column_notices import assumed_notice
 from core.pipeline.column_result import ColumnResult
 from core.pipeline.rows import RowSets, StepRows
 from core.pipeline.scaling import Scaling
-from core.plan.edits import Chain, all_ticked
+from core.plan.edits import all_ticked
 from core.plan.plan import Plan
 from core.plan.rules import RowPlan
-from core.plan.step import PlannedStep
+from core.plan.step import Chain, PlannedStep
 from core.recipe.recipe import NO_COLUMN_LEFT
 from core.table.column import Column
 from core.table.groups import Groups

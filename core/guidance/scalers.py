@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from core.plan.edits import Chain, with_scalers
+from core.plan.edits import with_scalers
 from core.plan.plan import Plan
-from core.plan.step import Step
+from core.plan.step import Chain, Step
 
 
 def under(plan: Plan, positions: Iterable[int], step: Step | None) -> Plan:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from core.base.arrays import ALL, Flags, Floats, Indices, Rows
+from core.pipeline.timeline import Timeline
 from core.plan.step import Step
 from core.recipe.fitted_step import NO_SET, FittedStep, finite
 from core.steps import Learned
@@ -19,6 +20,7 @@ class BoundStep:
     groups: Groups | None = None
     places: Indices | None = None  # each of those groups' place in the fit, if that is a recipe's
     operands: Mapping[str, Floats] = field(default_factory=dict)
+    timeline: Timeline | None = None
 
     @property
     def step(self) -> Step:
@@ -55,6 +57,10 @@ class BoundStep:
         if not fit.known.any():  # as its settings cannot work, so the method must not see them
             nothing = np.full(block.values.shape, np.nan)
             return replace(block, values=nothing, blank=np.zeros_like(block.blank))
+        if self.timeline and self.step.follows_time:
+            assert rows is ALL
+            block = self.timeline.converted(block, self.step)
+            return block.having(finite(block.values))
         if method.is_monotonic and len(block.values) == 1:
             return block.having(self.apply(block.values[0], rows)[None])
         sets = self.sets_of_groups(self.groups.codes[rows] if self.groups else np.zeros(1, np.intp))

@@ -9,7 +9,7 @@ from core.base.arrays import ALL, Flags, Floats, Indices, Rows
 from core.base.cache import lazy, shared
 from core.pipeline.bound_step import BoundStep
 from core.pipeline.fitters import GroupPlaces
-from core.pipeline.nodes import Node, RowStepNode
+from core.pipeline.nodes import Node
 from core.pipeline.turning_back import Inverse
 from core.recipe.recipe import ColumnRecipe, Seen
 from core.steps.block import Block
@@ -68,7 +68,7 @@ class Chain:
     def after(self, count: int, rows: Rows = ALL) -> Block:
         """Give it after that many of its steps."""
         nodes = self.block.nodes[:count]
-        kept = [place + 1 for place, node in enumerate(nodes) if isinstance(node, RowStepNode)]
+        kept = [place + 1 for place, node in enumerate(nodes) if node.keeps_results]
         first = kept[-1] if kept else 0
         block = (nodes[first - 1] if first else self.block.source).column(self.index, rows)
         for step in self.steps[first:count]:
@@ -92,7 +92,7 @@ class Chain:
             return np.asarray(np.isnan(results) & ~np.isnan(values))
         block = self.after(len(self.steps))
         had_number = ~np.isnan(values) | (False if block.filled is None else block.filled[0])
-        return np.asarray(np.isnan(block.values[0]) & had_number)
+        return np.asarray(np.isnan(block.values[0]) & had_number & ~block.blank[0])
 
     @lazy
     def _all_results(self) -> Floats:

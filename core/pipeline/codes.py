@@ -9,6 +9,7 @@ from core.base.messages import Refusal
 from core.pipeline.rows import RowSets
 from core.plan.facts import ColumnFacts
 from core.plan.plan import Plan
+from core.table.answers import numbered
 from core.table.suspects import SURE_CODES, sure_codes
 from core.table.table import Table
 
@@ -29,7 +30,7 @@ def judge_codes(table: Table, plan: Plan) -> Plan:
 
     def judged(position: int) -> ColumnFacts:
         declared, column = plan.declared_codes(position), table.columns[position]
-        values = column.without(declared).values
+        values = numbered(column, plan[position].words).without(declared).values
         if open_rows is not None:
             values = np.where(open_rows | np.isin(values, SURE_CODES), values, np.nan)
         assumed = sure_codes(values)

@@ -35,6 +35,7 @@ _ASSUMED = warning(
     "{values}."
 ).settled_by("keep_codes")
 _IDENTIFIES = warning("{column} is scaled, but may hold no measurements. {reason}")
+_KIND = phrase("Its kind is “{kind}”.")
 _CONSTANT_GROUPS = warning(
     "{column} is constant, or has one number to learn from, in these groups: {groups}. With no "
     "spread to divide by, it is divided by 1 there."
@@ -114,8 +115,9 @@ def notices_on_cells(
     ]
     if not facts.ticked:
         return notices
-    if facts.role.identifies and not (result and result.stored):
-        notices.append(_IDENTIFIES.about(column=name, reason=facts.role.reason))
+    if facts.identifies and not (result and result.stored):
+        reason = _KIND.about(kind=facts.kind.label) if facts.chosen_kind else facts.role.reason
+        notices.append(_IDENTIFIES.about(column=name, reason=reason))
     if facts.assumed_codes:
         notices.append(assumed_notice(facts))
     if column.coded_count:

@@ -92,6 +92,11 @@ class FittedBlock:
         if self.backwards:
             chains = map(self.chain, range(self.node.width))
             return np.array([chain.lost().sum() if chain.is_invertible else 0 for chain in chains])
+        if any(node.fitter.step.follows_time for node in self.nodes):  # which may make blanks
+            after, had_number = self.node.block(), ~np.isnan(self.source.block().values)
+            had_number |= False if after.filled is None else after.filled
+            lost = (had_number & np.isnan(after.values) & ~after.blank).sum(axis=1)
+            return np.where(self.node.dropped, 0, lost)
         had = self._by_column(self.source, self._counted)
         fills = [node for node in self.nodes if node.fitter.step.method.family is Family.FILL]
         if fills and (filled := fills[-1].block().filled) is not None:
@@ -119,11 +124,9 @@ class FittedBlock:
 
     @lazy
     def start(self) -> Node:
-        """Where what a recipe has seen is taken: after the last row step, and any fill there."""
-        row_steps = [
-            place for place, node in enumerate(self.nodes) if isinstance(node, RowStepNode)
-        ]
-        place = row_steps[-1] + 1 if row_steps else 0
+        """Where what a recipe has seen is taken: after steps across rows or columns, and fills."""
+        across = [place for place, node in enumerate(self.nodes) if node.keeps_results]
+        place = across[-1] + 1 if across else 0
         while (
             place < len(self.nodes) and self.nodes[place].fitter.step.method.family is Family.FILL
         ):

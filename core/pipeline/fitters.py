@@ -35,8 +35,9 @@ class Learning:
 
     def bound(self, parent: Node) -> BoundStep:
         fit = fitted(parent, self.step, self.rows, self.pool.least if self.pool else None)
-        groups = self.rows.groups if self.step.method.applies_by_group else None
-        return BoundStep(fit, groups, None, _values(self.operands))
+        is_by_group = self.step.is_learning and self.step.method.applies_by_group
+        groups = self.rows.groups if is_by_group else None
+        return BoundStep(fit, groups, None, _values(self.operands), self.rows.timeline)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +80,11 @@ class Stored:
     def bound(self, parent: Node) -> BoundStep:
         lines = np.array(self.lines)
         fit = self.saved.fit.take(lines[parent.is_live] if isinstance(parent, Stacked) else lines)
-        places = self.in_recipe.places if self.in_recipe else None
-        return BoundStep(
-            replace(fit, step=self.step), self.rows.groups, places, _values(self.operands)
+        groups, places = (
+            (self.rows.groups, self.in_recipe.places) if self.in_recipe else (None, None)
         )
+        operands = _values(self.operands)
+        return BoundStep(replace(fit, step=self.step), groups, places, operands, self.rows.timeline)
 
 
 def _values(operands: Operands) -> Mapping[str, Floats]:

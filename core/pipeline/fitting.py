@@ -39,10 +39,10 @@ _Remarks = dict[Message, Flags]
 def fitted(parent: Node, step: Step, rows: StepRows, given: Learned | None = None) -> FittedStep:
     """Learn from the parent's output, or take the `given` numbers for every column, and check."""
     method, width = step.method, parent.width
-    shape = width, rows.own.group_count if method.applies_by_group else 1
+    shape = width, rows.own.group_count if step.is_learning and method.applies_by_group else 1
     if reason := rows.obstacle or step.objection:
         nothing = method.fit_where_possible(Samples(np.empty(0), np.zeros(shape, int).ravel()), {})
-        remark = error("{column}: {reason}", reason=reason)
+        remark = error("{column}: {reason}", reason=reason).settled_by(reason.option)
         return _as_fitted(step, nothing, np.zeros(shape, bool), {remark: np.ones(shape, bool)})
     if method.is_monotonic:
         return _monotonic(parent, step, rows, given)
@@ -96,7 +96,10 @@ def _monotonic(parent: Node, step: Step, rows: StepRows, given: Learned | None) 
     follows_plan = step.groups is None and step.reference is None
     takes_all = method.learns_from_all_rows and is_first and follows_plan
     selection = rows.sets.selection() if takes_all else rows.own
-    samples = _admitted(parent.samples(selection), step, remarks)
+    if method.takes_weights and (weights := rows.sets.weights) is not None:
+        samples = selection.weighted_samples(parent.block().values, weights)
+    else:
+        samples = _admitted(parent.samples(selection), step, remarks)
     if goalposts := _goalposts(parent, step, selection):
         empty = sum(step.settings[key] is None for key in goalposts)
         is_lost = (np.isnan(list(goalposts.values())).sum(axis=0) > empty) & (samples.counts > 0)
@@ -165,7 +168,7 @@ def _errors(step: Step, fits: Fits, samples: Samples) -> Iterator[tuple[Message,
 
 def _goalposts(parent: Node, step: Step, selection: Selection) -> dict[str, Floats]:
     """Take typed goalposts through the earlier steps, for each set. NaN is an empty one."""
-    keys = step.method.goalposts or ()
+    keys = step.method.ends if step.method.ends and step.method.has_goalposts else ()
     if all(step.settings[key] is None for key in keys):
         return {}
     earlier = list[StepNode]()

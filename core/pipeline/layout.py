@@ -17,12 +17,14 @@ from core.pipeline.rows import Grouping, RowSets, StepRows
 from core.pipeline.scores import ScoreColumn
 from core.pipeline.sources import LabelColumn, Source, TableColumns
 from core.plan.plan import Plan
-from core.plan.step import admit_labels
+from core.plan.step import Step, admit_labels
+from core.table.answers import numbered
 from core.table.column import Column
 from core.table.labels import Details
 from core.table.table import Table
 
 NO_BLOCK = -1
+_Nodes = list[tuple[FittedBlock, StepNode | RowStepNode]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,13 +36,11 @@ class Layout:
     sets: RowSets
     blocks: list[FittedBlock] = field(default_factory=list)
     step_rows: dict[int, StepRows] = field(default_factory=dict)  # by the step's index
-    _nodes: dict[int, list[tuple[FittedBlock, StepNode | RowStepNode]]] = field(
-        default_factory=dict
-    )
+    _nodes: dict[int, _Nodes] = field(default_factory=dict)
 
     @classmethod
     def of(cls, table: Table, plan: Plan, sets: RowSets) -> "Layout":
-        layout = cls(table, plan, sets)
+        layout = cls(table, plan.directed, sets)
         layout._add(list(layout._sources()))
         for position in plan.scores:  # each may be a term of the next
             layout._add([((position,), shared(Source, layout._score(position), (0,)))])
@@ -57,9 +57,29 @@ class Layout:
             raise KeyError(position)
         return self.blocks[block], index
 
-    def nodes_of(self, index: int) -> list[tuple[FittedBlock, StepNode | RowStepNode]]:
+    def nodes_of(self, index: int) -> _Nodes:
         """Give each block that goes through a step, with its node after that."""
         return self._nodes.get(index, [])
+
+    @lazy
+    def recipe_steps(self) -> list[tuple[int, _Nodes]]:
+        """Each step's index and nodes, once for each way in which facts have set it."""
+        found = defaultdict[tuple[int, Step], _Nodes](list)
+        for index in sorted(self.step_rows):
+            for block, node in self.nodes_of(index):
+                found[index, node.fitter.step].append((block, node))
+        return [(index, nodes) for (index, _), nodes in found.items()]
+
+    @lazy
+    def _own_steps(self) -> dict[int, dict[int, Step]]:
+        """For the columns whose facts set something, their steps by index."""
+        plan = self.plan
+        chains = ((p, plan.chain_with_facts(p)) for p in plan.described if plan[p].ticked)
+        return {
+            p: dict(zip(plan.steps_of(p), chain, strict=True))
+            for p, chain in chains
+            if chain != plan.chain(p)
+        }
 
     @lazy
     def label_details(self) -> dict[int, Details]:
@@ -82,10 +102,18 @@ class Layout:
             kinds *= 2
             kinds[plan.columns_of(index)] += 1
             kinds = pd.factorize(kinds)[0]
+        if self._own_steps:
+            chains, own = dict[tuple[Step, ...], int](), np.zeros(len(kinds), np.intp)
+            for position, steps in self._own_steps.items():
+                own[position] = chains.setdefault(tuple(steps.values()), len(chains) + 1)
+            kinds = kinds * (len(chains) + 1) + own
+        columns = list(table.columns)
+        for position in (p for p in plan.described if plan[p].words):
+            columns[position] = numbered(columns[position], plan[position].words)
         for start in range(0, plan.width, size):
             if not len(indices := wanted[start : start + size].nonzero()[0]):
                 continue
-            cells = table.columns[start : start + size]
+            cells = tuple(columns[start : start + size])
             codes = tuple(
                 [facts.missing_codes for facts in plan.columns[start : start + len(cells)]]
             )
@@ -169,13 +197,19 @@ class Layout:
     def _fitter(self, index: int) -> Callable[[tuple[int, ...]], Learning | Stored]:
         plan, use, step = self.plan, self.plan.use, self.plan.steps[index].step
         by, reference = plan.active_rows.groups_of(step), plan.active_rows.reference_of(step)
-        self.step_rows[index] = rows = StepRows.of(self.table, plan, self.sets, by, reference)
+        rows = StepRows.of(self.table, plan, self.sets, by, reference, in_time=step.follows_time)
+        self.step_rows[index] = rows
         operands = tuple((key, self._operand(position)) for key, position in step.operands.items())
         if use is None:
-            return lambda _: shared(Learning, step, rows, operands)
+            own = self._own_steps
+            return lambda positions: shared(
+                Learning, own.get(positions[0], {}).get(index, step), rows, operands
+            )
         saved, partners = use.recipe.steps[index], {**use.partners, **use.scores}
         theirs = use.recipe.rows.groups_in_use(saved.step)
-        places = rows.groups and shared(GroupPlaces, rows.groups, use.recipe, theirs)
+        places = (
+            shared(GroupPlaces, rows.groups, use.recipe, theirs) if theirs and rows.groups else None
+        )
 
         def stored(positions: tuple[int, ...]) -> Stored:
             lines = tuple(saved.places[partners[position].position] for position in positions)
@@ -184,7 +218,8 @@ class Layout:
         return stored
 
     def _operand(self, position: int) -> Operand:
-        column, codes = self.table.columns[position], self.plan[position].missing_codes
+        facts = self.plan[position]
+        column, codes = numbered(self.table.columns[position], facts.words), facts.missing_codes
         if self.plan.backwards and self.plan[position].ticked:
             return shared(_TurnedBack, self.table, self.plan, self.sets, position)
         return (

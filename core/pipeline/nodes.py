@@ -7,7 +7,7 @@ same node as before, with all that it has learned, and no edit needs to say what
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -94,7 +94,22 @@ class StepNode(Node):
         def made() -> Block:
             return self.bound.apply_block(self.parent.block(rows), rows)
 
+        if self.keeps_results:
+            return self._results if rows is ALL else self._results.take(ALL, rows)
         return recent(self._large, Block, made) if rows is ALL else made()
+
+    def column(self, index: int, rows: Rows = ALL) -> Block:
+        if self.keeps_results:
+            return self._results.take(slice(index, index + 1), rows)
+        return super().column(index, rows)
+
+    @property
+    def keeps_results(self) -> bool:
+        return self.fitter.step.follows_time
+
+    @lazy
+    def _results(self) -> Block:
+        return self.bound.apply_block(self.parent.block())
 
     def keeps_sorted(self, selection: Selection) -> bool:
         """Whether its parent's samples need only be converted, and not gathered anew."""
@@ -209,6 +224,7 @@ class RowStepNode(Node):
 
     parent: Node
     whole: AcrossColumns
+    keeps_results: ClassVar[bool] = True
 
     @property
     def width(self) -> int:

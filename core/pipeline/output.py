@@ -20,7 +20,7 @@ from core.pipeline.scaling import Scaling, apply
 from core.plan.plan import Plan
 from core.table.cells import frame_of, text_of, written_text
 from core.table.column import Column
-from core.table.names import told_apart
+from core.table.names import places_of, told_apart
 from core.table.table import Table
 
 MISSING_MARK = "NA"
@@ -89,6 +89,17 @@ class OutputColumn:
             column = replace(column, stray=column.stray & ~filled, coded=coded)
         may_lose = self.may_lose_values or filled is not None
         return replace(self, column=column, results=results, may_lose_values=may_lose)
+
+    def without_codes(self, plan: Plan, table: Table) -> "OutputColumn":
+        """Blank its missing codes, which a model would take for answers."""
+        assert self.position is not None
+        column = table.columns[self.position].without(plan[self.position].missing_codes)
+        is_code = self.column.stray & ~column.stray
+        is_code |= False if column.coded is None else column.coded
+        if not is_code.any():
+            return self
+        cells = column.cells.mask(is_code, None)
+        return replace(self, column=replace(column, cells=cells, coded=None), may_lose_values=True)
 
     def take(self, taken: Indices) -> "OutputColumn":
         results = self.results
@@ -179,6 +190,7 @@ class Output:
     def of(cls, scaling: Scaling, *, beside: bool, places: int | None) -> "Output":
         """Put each scaled column in its original's place, or beside it. All rows are there."""
         table, plan, columns = scaling.table, scaling.accepted().plan, list[OutputColumn]()
+        target = _target_in(table, plan)
         header, added = [] if table.header is None else table.header.tolist(), list[int]()
         for position in range(len(plan.columns)):
             original = OutputColumn.unscaled(table, plan, position)
@@ -188,8 +200,11 @@ class Output:
                 )
             if "zeros" in scaling.layout.label_details.get(position, ()):
                 original = replace(original, holds_codes=True)  # as numbers, 1.1 and 1.10 are one
+            if position in plan.dropped:
+                continue
             if not plan[position].ticked:
-                columns.append(original)
+                is_target = position == target
+                columns.append(original.without_codes(plan, table) if is_target else original)
                 continue
             if (result := scaling.columns[position]).is_dropped:
                 continue
@@ -243,6 +258,13 @@ def beside_notices(plan: Plan) -> list[Message]:
         excerpt(plan[position].name) for position in plan.scores if position in plan.scaled_names
     ]
     return [_RAW_SCORES.about(scores=first_few(names))] if names else []
+
+
+def _target_in(table: Table, plan: Plan) -> int | None:
+    """Give the column to predict: the plan's, or that of the recipe in use."""
+    if plan.use and (target := plan.use.recipe.target) and not plan.backwards:
+        return next(iter(places_of(target.name, table.given_names)), None)
+    return plan.target
 
 
 def _raw_score(

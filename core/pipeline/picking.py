@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Indices, containing, marked_rows
+from core.base.arrays import Flags, Floats, Indices, containing, marked_rows
 from core.base.limits import MAX_GROUPS
 from core.base.messages import (
     Joined,
@@ -37,7 +37,7 @@ from core.plan.rules import (
     withheld,
 )
 from core.table.column import Column
-from core.table.dates import days_of
+from core.table.dates import DateOrder, days_of
 from core.table.groups import Groups
 from core.table.labels import ALL_DETAILS, NO_DETAILS, Details, Labels, keys_of, with_points
 from core.table.table import Table
@@ -67,6 +67,14 @@ _RULE_MISSING = warning(
 )
 _POOLED = note("In {column}, these spellings count as one label: {spellings}.")
 _KEPT_APART = note("In {column}, these spellings are different labels: {spellings}.")
+_NO_WEIGHTS = error("{column} has no number above 0, so it cannot weight the rows.")
+_WEIGHTLESS = note(
+    (
+        "1 row has no weight above 0 in {column}. It is scaled, but nothing is learned from it.",
+        "{count:,} rows have no weight above 0 in {column}. They are scaled, but nothing is "
+        "learned from them.",
+    )
+)
 _SPELLINGS_NAMED = 4
 _UNLABELLED = warning(
     (
@@ -143,7 +151,20 @@ class Picker:
         count = int(groups.sizes[blanks.any(axis=0)].sum())
         return [_UNLABELLED.about(count=count, columns=columns)] if count else []
 
-    def training(self, groups: Groups | None) -> Flags | None:
+    def weights(self) -> tuple[Floats | None, list[Message]]:
+        """Give each row's case weight, or 0 where that is no positive number."""
+        if (position := self.plan.active_rows.weight) is None:
+            return None, []
+        values, name = self.plan.numbers(self.table, position).values, self.plan.names[position]
+        weights = np.where(values > 0, values, 0)
+        counted = weights if self.remaining is None else weights[self.remaining]
+        if not counted.any():
+            raise Refusal(_NO_WEIGHTS.about(column=excerpt(name)))
+        count = int((counted == 0).sum())
+        return weights, [_WEIGHTLESS.about(count=count, column=excerpt(name))] if count else []
+
+    def training(self, groups: Groups | None, in_time: Indices | None) -> Flags | None:
+        """An ordered split needs the remaining rows `in_time`, group by group."""
         split, height, kept = self.plan.active_rows.split, self.table.height, self.remaining
         if split is None:
             return None
@@ -157,7 +178,7 @@ class Picker:
                 ranks = np.arange(len(rows)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
                 share = _exactly(split.share)
                 wanted = np.repeat(sizes * share.numerator // share.denominator, sizes)
-                training[groups.order if groups else rows] = ranks < wanted
+                training[in_time] = ranks < wanted
             case RandomSplit():
                 # Leaving one row out must not send the others to another part.
                 drawn_from = self._kept_by_rules()[0] if self.plan.omitted else kept
@@ -256,7 +277,8 @@ class Picker:
     def _picked(self, rule: Rule) -> Flags:
         if isinstance(rule, Between):
             column = self.plan.numbers(self.table, rule.position)
-            return _in_range(rule, column, self.plan.names[rule.position]) ^ rule.negated
+            name, dates = self.plan.names[rule.position], self.plan.active_rows.dates
+            return _in_range(rule, column, name, dates) ^ rule.negated
         groups, found, _ = self._matches(rule)
         return np.isin(groups.codes, found, invert=rule.negated)
 
@@ -296,12 +318,12 @@ def _exactly(share: float) -> Fraction:
     return Fraction(share).limit_denominator(10**6)
 
 
-def _in_range(rule: Between, column: Column, name: str) -> Flags:
+def _in_range(rule: Between, column: Column, name: str, dates: DateOrder | None) -> Flags:
     are_days = isinstance(rule.low, str) or isinstance(rule.high, str)
     if not (are_days or column.is_numeric):
         wording = phrase("{column} holds no numbers. Pick its values one by one instead.")
         raise Refusal(error(wording, column=excerpt(name)))
-    values = days_of(column, name) if are_days else column.values
+    values = days_of(column, name, dates) if are_days else column.values
     picked = ~np.isnan(values)
     for end, admits in ((rule.low, np.greater_equal), (rule.high, np.less_equal)):
         if end is not None:

@@ -10,7 +10,7 @@ from core.pipeline.column_result import ColumnResult
 from core.pipeline.layout import Layout
 from core.pipeline.sources import LabelColumn
 from core.plan.plan import Plan, RecipeUse
-from core.plan.rules import RowPlan, withheld
+from core.plan.rules import RowPlan, rules_of, withheld
 from core.plan.step import Step, is_filter
 from core.recipe.fitted_step import FittedStep
 from core.recipe.recipe import (
@@ -47,6 +47,8 @@ def recipe_of(layout: Layout, results: Mapping[int, ColumnResult]) -> Recipe:
     scores = [score for position in plan.scores if (score := plan[position].score)]
     named = rules.positions.union(*(s.step.positions for s in steps), *(s.groups for s in scores))
     terms = {p for score in scores for p in score.positions} - set(plan.results)
+    if plan.target is not None and plan.target < plan.width and plan[plan.target].missing_codes:
+        terms |= {plan.target} - set(plan.results)  # so that the next file's codes go blank too
     identifiers = plan.identifiers(table, named - absent.keys())
     inputs = absent | {
         p: replace(_source(layout, p), identifies=p in identifiers)
@@ -62,13 +64,14 @@ def recipe_of(layout: Layout, results: Mapping[int, ColumnResult]) -> Recipe:
         tuple(_column(layout, results[position]) for position in plan.scores),
         _target(plan),
         plan.export,
+        kinds={plan[p].name: kind for p in plan.described if (kind := plan[p].chosen_kind)},
     )
 
 
 def _learned_steps(layout: Layout) -> tuple[RecipeStep, ...]:
     steps = []
-    for index, rows in sorted(layout.step_rows.items()):
-        nodes = layout.nodes_of(index)
+    for index, nodes in layout.recipe_steps:
+        rows = layout.step_rows[index]
         positions = np.concatenate([block.positions for block, _ in nodes])
         fit = FittedStep.joined([node.bound.fit for _, node in nodes]).take(np.argsort(positions))
         is_tiny = _learns_from_some(layout.plan.rows, fit.step) and any(
@@ -80,7 +83,7 @@ def _learned_steps(layout: Layout) -> tuple[RecipeStep, ...]:
 
 def _learns_from_some(rules: RowPlan, step: Step) -> bool:
     """Whether its numbers describe a group, or the rows that a rule picks."""
-    is_picked = rules.reference_of(step) not in ((), "first") and not is_filter(step)
+    is_picked = bool(rules_of(rules.reference_of(step))) and not is_filter(step)
     return is_picked or bool(rules.groups_in_use(step))
 
 
@@ -110,7 +113,8 @@ def _source(layout: Layout, position: int) -> SourceColumn:
     facts, cells = layout.plan[position], layout.plan.numbers(layout.table, position)
     details = layout.label_details.get(position, facts.label_details)
     kinds = cells.in_percent, bool(cells.read_as)
-    return SourceColumn(facts.name, facts.heading, position, cells.missing_codes, *kinds, details)
+    names = facts.name, facts.heading
+    return SourceColumn(*names, position, cells.missing_codes, *kinds, details, words=facts.words)
 
 
 def _column(layout: Layout, result: ColumnResult) -> ColumnRecipe:

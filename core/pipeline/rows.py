@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from core.base.arrays import Flags, Rows
+from core.base.arrays import Flags, Floats, Rows
 from core.base.cache import lazy, shared, shared_by
 from core.base.messages import Joined, Message, Refusal, note, warning
 from core.pipeline.picking import Picker
+from core.pipeline.timeline import Timeline
 from core.plan.plan import Plan
-from core.plan.rules import Reference, Rule
+from core.plan.rules import OrderedSplit, Reference, Rule, day_of, is_first, rules_of
 from core.steps.block import Selection
 from core.table.groups import Groups
 from core.table.labels import Details
@@ -34,6 +35,7 @@ class RowSets:
     label_details: Mapping[int, Details] = field(default_factory=dict)  # by column
     class_rows: int = 0  # the first ones, which hold class labels
     left_out: tuple[Rule, ...] = ()  # spelled so that they pick the same rows in any case
+    weights: Floats | None = None  # 0 for a row that teaches nothing
 
     @classmethod
     def of(cls, table: Table, plan: Plan) -> "RowSets":
@@ -46,6 +48,7 @@ class RowSets:
             rules,
             plan.omitted,
             _facts(table, plan, rules.positions),
+            _time_facts(table, plan) if isinstance(rules.split, OrderedSplit) else None,
         )
         return shared_by(key, lambda: cls._made(table, plan))
 
@@ -55,8 +58,14 @@ class RowSets:
         kept, notices = first_picker.kept()
         picker = Picker(table, plan, kept)
         groups = picker.groups(rules.groups)
-        training = picker.training(groups)
-        reference = picker.by_all(rules.reference_rules, kept if training is None else training)
+        is_ordered = isinstance(rules.split, OrderedSplit)
+        timeline = Timeline.of(table, plan, kept, groups) if is_ordered else None
+        notices += timeline.notices if timeline else ()
+        training = picker.training(groups, timeline.order if timeline else None)
+        weights, on_weights = picker.weights()
+        notices += on_weights
+        open_rows = _teaching(kept if training is None else training, weights)
+        reference = picker.by_all(rules.reference_rules, open_rows)
         notices += picker.absent_values(rules.reference_rules)
         notices += picker.unlabelled(groups, rules.groups)
         picker.labels.update(first_picker.labels | picker.labels)
@@ -69,17 +78,17 @@ class RowSets:
             for rule in rules.left_out
         )
         facts = tuple(notices), picker.details, table.source.class_rows, left_out
-        return cls(table.height, *parts, *facts)
+        return cls(table.height, *parts, *facts, weights)
 
     @property
     def doubts(self) -> list[Message]:
         """The notices that its counts do not give."""
         return [notice for notice in self.notices if "count" not in notice.values]
 
-    @property
+    @lazy
     def open_rows(self) -> Flags | None:
         """The rows that may be learned from. None is all of them."""
-        return self.kept if self.training is None else self.training
+        return _teaching(self.kept if self.training is None else self.training, self.weights)
 
     @lazy
     def fillable(self) -> Flags | None:
@@ -90,7 +99,7 @@ class RowSets:
 
     def selection(self, groups: Groups | None = None, *, with_test_rows: bool = False) -> Selection:
         """Give one object for the same rows, so that what is sorted for them is shared."""
-        return shared(_selection, self, groups, with_test_rows and self.training is not None)
+        return shared(_selection, self, groups, with_test_rows and self.open_rows is not self.kept)
 
     def counts(self) -> Message:
         """Say how many rows play each part."""
@@ -156,25 +165,45 @@ class StepRows:
     obstacle: Message | None = None  # the error that leaves it without any rows
     notices: tuple[Message, ...] = ()
     label_details: Mapping[int, Details] = field(default_factory=dict)
+    timeline: Timeline | None = None  # if the order of the rows matters to it
 
     @classmethod
     def of(
-        cls, table: Table, plan: Plan, sets: RowSets, by: tuple[int, ...], reference: Reference
+        cls,
+        table: Table,
+        plan: Plan,
+        sets: RowSets,
+        by: tuple[int, ...],
+        reference: Reference,
+        *,
+        in_time: bool = False,
     ) -> "StepRows":
         try:
             grouping = Grouping.of(table, plan, sets, by)
         except Refusal as refusal:
             return cls(sets, Grouping(None), sets.selection(), refusal.message)
-        rules, everyone = () if reference == "first" else reference, sets.selection(grouping.groups)
+        rules, everyone = rules_of(reference), sets.selection(grouping.groups)
+
+        def ordered() -> StepRows:
+            timeline = Timeline.in_file_order(sets.height, sets.kept, grouping.groups)
+            try:
+                timeline = Timeline.of(table, plan, sets.kept, grouping.groups)
+                own = timeline.firsts(everyone, day_of(reference)) if reference else everyone
+            except Refusal as refusal:
+                return cls(sets, grouping, everyone, refusal.message, timeline=timeline)
+            notices = *timeline.notices, *(timeline.repeats() if in_time else ())
+            timeline = replace(timeline, training=sets.training)
+            return cls(sets, grouping, own, None, notices, timeline=timeline)
+
+        if in_time or is_first(reference):
+            return shared_by((cls, grouping, reference, in_time, _time_facts(table, plan)), ordered)
 
         def made() -> StepRows:
             if not rules:
-                own = replace(everyone, only_first=True) if reference else everyone
-                return cls(sets, grouping, own)
+                return cls(sets, grouping, everyone)
             picker = Picker(table, plan, sets.kept)
             if rules == plan.active_rows.reference and sets.reference is not None:
-                rows = sets.reference if sets.training is None else sets.reference & sets.training
-                return cls(sets, grouping, replace(everyone, rows=rows))
+                return cls(sets, grouping, replace(everyone, rows=sets.reference))
             try:
                 own = replace(everyone, rows=picker.by_all(rules, sets.open_rows))
             except Refusal as refusal:
@@ -201,8 +230,21 @@ def _selection(sets: RowSets, groups: Groups | None, with_test_rows: bool) -> Se
 def _facts(table: Table, plan: Plan, positions: Iterable[int]) -> Hashable:
     """Give all that a rule can see of its columns."""
     columns = ((table.columns[position], plan[position]) for position in sorted(positions))
-    seen = ((cells, c.name, c.role, c.missing_codes, c.label_details) for cells, c in columns)
+    seen = (
+        (cells, c.name, c.role, c.chosen_kind, c.words, c.missing_codes, c.label_details)
+        for cells, c in columns
+    )
     return plan.use is None, *seen
+
+
+def _time_facts(table: Table, plan: Plan) -> Hashable:
+    return tuple(plan.time_columns), _facts(table, plan, plan.time_columns)
+
+
+def _teaching(rows: Flags | None, weights: Floats | None) -> Flags | None:
+    if weights is None or weights.all():
+        return rows
+    return weights > 0 if rows is None else rows & (weights > 0)
 
 
 def _count(rows: Flags) -> int:

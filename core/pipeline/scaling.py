@@ -17,9 +17,10 @@ from core.pipeline.fitted_block import FittedBlock
 from core.pipeline.layout import NO_BLOCK, Layout
 from core.pipeline.nodes import RowStepNode
 from core.pipeline.recipe_of import recipe_of
-from core.pipeline.rows import RowSets
+from core.pipeline.rows import RowSets, StepRows
 from core.pipeline.step_notices import notices_on_steps
 from core.plan.plan import Plan, RecipeUse
+from core.plan.step import Step
 from core.recipe.recipe import NO_COLUMN_LEFT, Recipe
 from core.table.table import Table
 
@@ -44,6 +45,7 @@ _CUT_OFF = error(
     "{column} needs the original numbers of {other}, whose ends a step has cut off. Go back to the "
     "original file."
 )
+_BECAUSE = error("{column}: {reason}")
 _DIVIDES = error("{column} divides the rows, so it stays as it is and takes no steps.")
 _NO_SCORE_STEP = error("{column} is a score, which cannot take {method}. Remove that step from it.")
 
@@ -93,6 +95,10 @@ class Results(Mapping[int, ColumnResult]):
         if plan.backwards and (stored := plan.stored(position)) and plan.use:
             return self._why_not_back(stored.position, plan.use)
         for index in plan.steps_of(position):
+            if (rows := self._layout.step_rows.get(index)) and rows.timeline:
+                step = plan.steps[index].step
+                if step.follows_time and (doubt := rows.obstacle or _on_times(step, rows, block)):
+                    return _BECAUSE.about(reason=doubt).settled_by(doubt.option)
             for other in plan.steps[index].step.positions:
                 if self._is_dropped_before(other, index):
                     return _GONE.about(term=excerpt(plan[other].name))
@@ -253,9 +259,16 @@ def apply(scaling: Scaling, position: int, rows: Rows = ALL) -> Floats:
     return scaling.columns[position].results(rows)
 
 
+def _on_times(step: Step, rows: StepRows, block: FittedBlock) -> Message | None:
+    """Say why a step cannot tell how far apart the rows are, if that changes a result."""
+    doubt = rows.timeline.doubt if rows.timeline else None
+    matters = doubt and step.method.needs_times(step.settings) and block.source.block().blank.any()
+    return doubt if matters else None
+
+
 def _has_long_calls(scaling: Scaling) -> bool:
     """Whether threads would help. Over short columns or groups, they fight for Python's lock."""
-    steps, calls = scaling.plan.steps, 1
+    steps, calls = scaling.layout.plan.steps, 1
     for index, rows in scaling.layout.step_rows.items():
         if not steps[index].step.method.is_vectorised:
             calls = max(calls, rows.own.group_count)

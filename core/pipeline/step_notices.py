@@ -12,6 +12,7 @@ from core.pipeline.layout import Layout
 from core.pipeline.nodes import RowStepNode, StepNode
 from core.pipeline.picking import Picker
 from core.plan.plan import Plan
+from core.plan.rules import rules_of
 from core.steps import Family
 
 _NAMES_LISTED = 5
@@ -20,6 +21,18 @@ _NO_BLANK = note("There is no blank to fill.")
 _UNFILLED = warning(
     "Some blanks stay in {columns}, where there is no number to learn the fill from. Fill them "
     "with a typed number, or change the rules for rows."
+)
+_NO_NEIGHBOURS = note(
+    "Some blanks stay in {columns}, at the ends of a series or past the limit, where there is "
+    "nothing to fill them from."
+)
+_WEIGHTED = note(
+    "The mean and SD are weighted by {column}, as in SPSS: N is the sum of the weights."
+)
+_UNWEIGHTED = note("{method} is unweighted: it takes no account of the weights in {column}.")
+_NOT_REVERSED = warning(
+    "Lower is better in {columns}, but {score} gets the numbers as they are. Tick those columns, "
+    "so that they are reversed."
 )
 _FILLED_CONTROLS = warning(
     "In {columns}, filled cells are among the reference or baseline rows, so they shift all the "
@@ -72,6 +85,9 @@ def notices_on_step(layout: Layout, index: int) -> Iterator[Message]:
         return
     plan, method, nodes = layout.plan, layout.plan.steps[index].step.method, layout.nodes_of(index)
     yield from (*rows.grouping.notices, *rows.notices)
+    if (weight := plan.active_rows.weight) is not None and plan.steps[index].step.is_learning:
+        wording = _WEIGHTED if method.takes_weights else _UNWEIGHTED
+        yield wording.about(column=excerpt(plan[weight].name), method=method.label)
     if method.family is Family.FILL:
         yield from _on_a_fill(layout, index, nodes)
     elif method.family is Family.DROP or method.makes_columns:
@@ -95,6 +111,9 @@ def score_notices(plan: Plan, position: int) -> Iterator[Message]:
     score = plan[position].score
     terms = [p for p in score.positions if p < plan.width] if score else []
     raw = [excerpt(plan[p].name) for p in terms if not plan[p].ticked]
+    if forward := [p for p in terms if plan[p].lower_is_better and not plan[p].ticked]:
+        names = _named(plan, np.array(forward))
+        yield _NOT_REVERSED.about(score=excerpt(plan[position].name), columns=names)
     methods = (step.method.id for p in terms if plan[p].ticked for step in plan.scalers(p))
     if raw and any(method != "reverse" for method in methods):
         yield _MIXED.about(score=excerpt(plan[position].name), columns=first_few(raw))
@@ -107,9 +126,9 @@ def own_reference_notices(layout: Layout) -> list[Message]:
     rows, picker = use.recipe.rows, Picker(layout.table, layout.plan)
     own = np.zeros(layout.table.height, bool)
     for step in () if use.backwards else (saved.step for saved in use.recipe.steps):
-        rules = rows.reference_of(step)
+        rules = rules_of(rows.reference_of(step))
         # A test file's own rows must teach nothing, unless they are the controls of its own groups.
-        if not rules or rules == "first" or (rows.split and not rows.groups_of(step)):
+        if not rules or (rows.split and not rows.groups_of(step)):
             continue
         try:
             moved = [replace(rule, position=use.inputs[rule.position]) for rule in rules]
@@ -138,7 +157,7 @@ def _on_a_fill(layout: Layout, index: int, nodes: _Nodes) -> Iterator[Message]:
     done = _FILLED.about(count=count, filled=plan.steps[index].step.formula())
     for wording, positions in (
         (done, filled_in),
-        (_UNFILLED, unfilled),
+        (_NO_NEIGHBOURS if plan.steps[index].step.follows_time else _UNFILLED, unfilled),
         (_FILLED_CONTROLS, in_controls),
     ):
         if len(positions):

@@ -1,13 +1,20 @@
 """Adding a step that someone has picked from the list of all methods."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from core.base.messages import Refusal, error, excerpt
 from core.plan.edits import added, all_ticked, usual_place
 from core.plan.plan import Plan
 from core.plan.step import Step, is_filter
+from core.steps import Family
 from core.steps.compare.per import Per
 from core.steps.fill.fill import Fill
+
+_FILLED_TARGET = error(
+    "{column} is the column to predict, so filling it would invent answers. Leave out the rows "
+    "where it is blank instead."
+)
 
 
 def with_new_step(plan: Plan, step: Step, columns: Collection[int] | None) -> Plan:
@@ -16,6 +23,8 @@ def with_new_step(plan: Plan, step: Step, columns: Collection[int] | None) -> Pl
     A column that was not ticked, or that turns into 0/1 columns, gets no scaler unasked.
     """
     everyone = all_ticked(plan) if columns is None else columns
+    if columns is not None and plan.target is not None and {*columns} == {plan.target}:
+        check_suits_target(plan[plan.target].name, [step])
     unticked = [position for position in columns or () if not plan[position].ticked]
     if bare := frozenset(everyone if step.method.makes_columns else unticked):
         plan = plan.with_steps(
@@ -26,6 +35,11 @@ def with_new_step(plan: Plan, step: Step, columns: Collection[int] | None) -> Pl
         columns = [p for p in plan.poor if p not in plan.inputs and p != plan.target]
         everyone = {*everyone, *columns}
     return added(plan, step, everyone, place_for(plan, step, everyone)).ticking(columns or ())
+
+
+def check_suits_target(name: str, steps: Iterable[Step]) -> None:
+    if any(step.method.family is Family.FILL for step in steps):
+        raise Refusal(_FILLED_TARGET.about(column=excerpt(name)))
 
 
 def place_for(plan: Plan, step: Step, columns: Collection[int]) -> int:

@@ -6,17 +6,16 @@ from dataclasses import replace
 
 from core.plan.facts import ColumnFacts
 from core.plan.plan import Plan
-from core.plan.step import KindOfSd, PlannedStep, Step
+from core.plan.step import Chain, KindOfSd, PlannedStep, Step
 from core.steps import Choice, Family
 
-Chain = tuple[Step, ...]
 _ORDER = list(Family)
 
 
 def all_ticked(plan: Plan) -> frozenset[int]:
     """Give the columns of a step for all ticked numbers. The others get it once they are ticked."""
     encoded = (planned.columns for planned in plan.steps if planned.step.method.makes_columns)
-    return frozenset(plan.numeric).difference(*encoded)
+    return frozenset(plan.numeric).difference([plan.target], *encoded)
 
 
 def is_for_all_ticked(plan: Plan, index: int) -> bool:
@@ -47,7 +46,7 @@ def replaced(plan: Plan, index: int, step: Step, only: Collection[int] | None = 
     columns = old.columns if only is None else old.columns.intersection(only)
     tried = tuple({earlier.method: earlier for earlier in (*old.tried, old.step)}.values())
     parts = replace(old, columns=old.columns - columns), PlannedStep(step, columns, tried)
-    return plan.with_steps(_merged((*plan.steps[:index], *parts, *plan.steps[index + 1 :])))
+    return plan.with_steps(merged((*plan.steps[:index], *parts, *plan.steps[index + 1 :])))
 
 
 def removed(plan: Plan, index: int, only: Collection[int] | None = None) -> Plan:
@@ -148,17 +147,17 @@ def as_advised(plan: Plan, position: int, step: Step) -> Step:
     return step
 
 
-def _merged(steps: Iterable[PlannedStep]) -> list[PlannedStep]:
+def merged(steps: Iterable[PlannedStep]) -> list[PlannedStep]:
     """Join equal steps of different columns, where none of those has a step in between."""
-    merged = list[PlannedStep]()
+    joined = list[PlannedStep]()
     for planned in filter(lambda planned: planned.columns, steps):
-        for place in reversed(range(len(merged))):
-            if not merged[place].columns.isdisjoint(planned.columns):
-                merged.append(planned)
+        for place in reversed(range(len(joined))):
+            if not joined[place].columns.isdisjoint(planned.columns):
+                joined.append(planned)
                 break
-            if merged[place].step == planned.step:
-                merged[place] = replace(planned, columns=planned.columns | merged[place].columns)
+            if joined[place].step == planned.step:
+                joined[place] = replace(planned, columns=planned.columns | joined[place].columns)
                 break
         else:
-            merged.append(planned)
-    return merged
+            joined.append(planned)
+    return joined

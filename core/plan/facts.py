@@ -4,8 +4,11 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from core.plan.score import Score
+from core.table.answers import numbered
 from core.table.column import Column, MissingCode
+from core.table.kinds import Kind
 from core.table.labels import NO_DETAILS, Details
+from core.table.ratings import rating_of
 from core.table.roles import Role, role_of
 from core.table.source import ReadOptions
 from core.table.suspects import sure_codes
@@ -24,6 +27,12 @@ class ColumnFacts:
     blank_impossible: bool = False  # leave a value with no result blank, instead of refusing
     label_details: Details = NO_DETAILS  # beyond those that its labels plainly need
     score: Score | None = None  # if it is no column of the table
+    chosen_kind: Kind | None = None  # in place of our guess
+    words: tuple[str, ...] = ()  # its answers, which count as 1, 2, 3 and so on
+    lower_is_better: bool = False
+    lowest: float | None = None  # a goalpost, or the end of a rating
+    highest: float | None = None
+    rating: tuple[float, ...] = ()  # the points that its file's value labels offer
     is_auto_unticked: bool = field(default=False, compare=False)
 
     @classmethod
@@ -32,7 +41,8 @@ class ColumnFacts:
         assumed = () if options.keep_codes or not column.is_numeric else sure_codes(column.values)
         role, codes = role_of(column.without(assumed), name), options.missing + assumed
         ticked = role is Role.MEASUREMENT
-        return cls(name, heading, role, ticked, codes, assumed, options.keep_codes)
+        keeps, rating = options.keep_codes, rating_of(column)
+        return cls(name, heading, role, ticked, codes, assumed, keeps, rating=rating)
 
     @classmethod
     def for_score(cls, name: str, score: Score) -> Self:
@@ -46,8 +56,39 @@ class ColumnFacts:
     def can_be_scaled(self) -> bool:
         return not self.role.is_text and self.role is not Role.EMPTY
 
+    @property
+    def kind(self) -> Kind:
+        """The plan knows which column holds the weights, so ask `Plan.kind_of` for that."""
+        return self.chosen_kind or self.role.kind
+
+    @property
+    def identifies(self) -> bool:
+        """Whether its numbers name things, so that scaling them is nearly always a slip."""
+        if self.chosen_kind is None:
+            return self.role.identifies
+        return self.chosen_kind in (Kind.ID, Kind.TIME)
+
+    @property
+    def ends(self) -> tuple[float | None, float | None]:
+        return self.lowest, self.highest
+
+    @property
+    def rating_ends(self) -> tuple[float | None, float | None]:
+        """Its ends or, where none is typed, those of its answer words or value labels."""
+        points = range(1, len(self.words) + 1) or self.rating
+        offered = [float(point) for point in points if point not in self.missing_codes]
+        low, high = (offered[0], offered[-1]) if len(offered) > 1 else (None, None)
+        return (
+            low if self.lowest is None else self.lowest,
+            high if self.highest is None else self.highest,
+        )
+
+    def read(self, column: Column) -> Column:
+        """Give its cells' numbers, with its answer words and without its missing codes."""
+        return numbered(column, self.words).without(self.missing_codes)
+
     def with_tick(self, ticked: bool) -> "ColumnFacts":
-        ticked = ticked or self.score is not None
+        ticked = self.score is not None or (ticked and self.chosen_kind is not Kind.DROPPED)
         if ticked == self.ticked and not self.is_auto_unticked:
             return self
         return replace(self, ticked=ticked, is_auto_unticked=False)
@@ -63,7 +104,7 @@ class ColumnFacts:
         """Declare missing codes. Without them, a column of text may turn out to be numbers."""
         if not codes and not self.missing_codes:
             return self
-        role = role_of(column.without(codes), self.name)
+        role = self._role_of(replace(self, missing_codes=codes).read(column))
         ticked = (
             self.ticked if role is self.role or self.can_be_scaled else role is Role.MEASUREMENT
         )
@@ -75,8 +116,18 @@ class ColumnFacts:
         )
         return changed.with_tick(ticked)
 
+    def with_words(self, words: tuple[str, ...], column: Column) -> "ColumnFacts":
+        if words == self.words:
+            return self
+        changed = replace(self, words=words, chosen_kind=None)
+        role = changed._role_of(changed.read(column))
+        return replace(changed, role=role).with_tick(role is Role.MEASUREMENT)
+
     def after_correction(self, column: Column) -> "ColumnFacts":
         """Let a column of text be scaled, if a correction has made it one of numbers."""
         if self.can_be_scaled:
             return self
-        return replace(self, role=role_of(column.without(self.missing_codes), self.name))
+        return replace(self, role=self._role_of(self.read(column)))
+
+    def _role_of(self, column: Column) -> Role:
+        return Role.MEASUREMENT if self.words and column.count else role_of(column, self.name)

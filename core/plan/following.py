@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from core.base.messages import Refusal, error, excerpt
+from core.plan.fact_edits import with_settings_as_facts
 from core.plan.facts import ColumnFacts
 from core.plan.plan import DEFAULT_STEP, Plan, RecipeUse
 from core.plan.rules import is_withheld
 from core.plan.step import PlannedStep, Step, kinds_of_sd
 from core.recipe.recipe import Export
-from core.table.names import told_apart
+from core.table.kinds import Kind
+from core.table.names import folded, told_apart
 from core.table.suspects import SURE_CODES
 from core.table.table import Table
 
@@ -19,11 +21,17 @@ def following(plan: Plan, table: Table, use: RecipeUse) -> Plan:
     """Convert the recipe's partners with its numbers, and no other columns."""
     recipe = use.recipe
     sources = {use.inputs[c.position]: c for c in recipe.inputs if c.position in use.inputs}
-    columns = []
+    columns, kinds = [], {folded(name): kind for name, kind in recipe.kinds.items()}
     for position, column in enumerate(plan.columns[: plan.width]):
         stored, codes = use.partners.get(position), plan.declared_codes(position)
         if known := stored or sources.get(position):
             column = replace(column, label_details=known.label_details)
+            column = column.with_words(
+                () if use.backwards else known.words, table.columns[position]
+            )
+        column = replace(column, chosen_kind=kinds.get(folded(column.name), column.chosen_kind))
+        if stored and column.chosen_kind is Kind.DROPPED:
+            column = replace(column, chosen_kind=None)
         if stored is None:
             codes += (known and known.missing_codes) or column.assumed_codes
         elif not use.backwards:  # its codes are in the original units, where 0 may be one
@@ -34,13 +42,13 @@ def following(plan: Plan, table: Table, use: RecipeUse) -> Plan:
         is_ticked = bool(stored and (stored.labels is not None or not column.role.is_text))
         columns.append(replace(column, ticked=is_ticked, is_auto_unticked=False))
     use = replace(use, scores={}) if use.backwards else _with_scores(use, columns)
-    kinds = kinds_of_sd(saved.step for saved in recipe.steps)
+    sds = kinds_of_sd(saved.step for saved in recipe.steps)
     return replace(
         plan,
         columns=tuple(columns),
         steps=steps_in_use(use),
         use=use,
-        sd=None if len(kinds) > 1 else next(iter(kinds), plan.sd),
+        sd=None if len(sds) > 1 else next(iter(sds), plan.sd),
         export=Export() if use.backwards else recipe.export,
     )
 
@@ -49,7 +57,7 @@ def steps_in_use(use: RecipeUse) -> tuple[PlannedStep, ...]:
     """Give each step only what applying it needs, as the table may lack the other columns."""
 
     def in_use(step: Step) -> Step:
-        step = replace(step, groups=use.recipe.rows.groups_in_use(step), reference=None)
+        step = replace(step, groups=use.recipe.rows.groups_needed(step), reference=None)
         return step.moved(use.inputs.__getitem__)
 
     return tuple(
@@ -72,7 +80,9 @@ def learning_again(plan: Plan, table: Table) -> Plan:
     """Repeat the whole procedure of the recipe in use, learning from this table."""
     assert plan.use
     recipe, inputs = plan.use.recipe, plan.use.inputs
-    if lacking := [source.name for source in recipe.inputs if source.position not in inputs]:
+    needed = recipe.rows.positions.union(*(saved.step.positions for saved in recipe.steps))
+    needed |= {source.position for source in recipe.needed_inputs}
+    if lacking := [s.name for s in recipe.inputs if s.position in needed.difference(inputs)]:
         message = error(
             "{file} has no column {column}, which the recipe's rules for rows need. Give that "
             "column the same name as before.",
@@ -84,14 +94,17 @@ def learning_again(plan: Plan, table: Table) -> Plan:
     def learning(position: int) -> ColumnFacts:
         column, stored = plan[position], plan.stored(position)
         kept_a_code = bool(stored and np.isin(stored.seen.lows, SURE_CODES).any())
-        return replace(column, keeps_codes=column.keeps_codes or kept_a_code)
+        column = replace(column, keeps_codes=column.keeps_codes or kept_a_code)
+        # The recipe's steps have its direction and ends, whatever this table said before.
+        return replace(column, lower_is_better=False, lowest=None, highest=None, rating=())
 
-    rows = recipe.rows.moved(inputs.__getitem__) if recipe.rows else plan.rows
+    unweighted = replace(plan.rows, weight=None)
+    rows = recipe.rows.moved(inputs.__getitem__) if recipe.rows else unweighted
     # This table's own rules stand in for those that the recipe could not keep.
     missing = {rule.position for rule in rows.left_out if is_withheld(rule)}
     own = [rule for rule in plan.rows.left_out if rule.position in missing]
     others = (rule for rule in rows.left_out if rule.position not in {r.position for r in own})
-    rows = replace(rows, left_out=(*others, *own))
+    rows = replace(rows, left_out=(*others, *own), dates=plan.rows.dates or rows.dates)
     unpaired, usual = frozenset(plan.numeric).difference(plan.ticked), plan.usual_steps
     steps = (
         PlannedStep(
@@ -103,7 +116,7 @@ def learning_again(plan: Plan, table: Table) -> Plan:
     again = replace(
         plan, steps=tuple(steps), rows=rows, use=None, repeats_recipe=bool(recipe.inputs)
     )
-    return again.replacing({position: learning(position) for position in plan.ticked})
+    return with_settings_as_facts(again.replacing({p: learning(p) for p in plan.ticked}))
 
 
 def _steps(use: RecipeUse) -> list[PlannedStep]:

@@ -1,15 +1,22 @@
 """The six jobs that people mean by "normalise", and each field's usual settings."""
 
+import re
 from dataclasses import dataclass, replace
 
 from core.base.messages import Message, note, phrase
 from core.plan.edits import added, all_ticked, with_scalers
 from core.plan.facts import ColumnFacts
 from core.plan.plan import DEFAULT_STEP, Plan
+from core.plan.rules import FIRST, is_first
 from core.plan.step import KindOfSd, Step
 from core.steps import Family
 
 DEFAULT_STEPS = (DEFAULT_STEP,)
+_NAMED_AS_CHANGE = re.compile(
+    r"""(?xi) (^|[\W_]) (change|chg|returns?|growth|delta|diff|yoy|mom|qoq|\+/-|±
+    | var\.?\ ?% | %\ ?var | variation|variación|variazione|variação|évolution|rendement
+    | veränderung|änderung|thay\ đổi|تغییر|تغییرات|промяна|изменение|изм\.) ($|[\W_])"""
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,7 @@ class Job:
     has_scores: bool = False
     scales_columns: bool = True
     starts_from_first_row: bool = False
+    view: str | None = None  # the plot that it opens on
     usual_method: str | None = None  # is offered beside the main ones
 
     @property
@@ -107,13 +115,14 @@ _JOBS = (
         "series",
         phrase("A time series"),
         note(
-            "Each series starts at 100 in its first row. If several are stacked in one column, say "
-            "which column names them."
+            "Each series starts at 100 at its earliest time. If several are stacked in one column, "
+            "say which column names them."
         ).settled_by("rows"),
         "sample",
         (Step.read("ratio"),),
         phrase("Series can be compared once they all start at 100."),
         starts_from_first_row=True,
+        view="over_time",
         usual_method="ratio",
     ),
 )
@@ -127,10 +136,10 @@ def job_of(plan: Plan) -> Job | None:
 def set_up(plan: Plan, job: Job | None) -> Plan:
     """Put a job's usual settings in place of the plan's. Its scores and comparisons stay."""
     old, rows = job_of(plan), plan.rows
-    if old and old.starts_from_first_row and rows.reference == "first":
+    if old and old.starts_from_first_row and is_first(rows.reference):
         rows = replace(rows, reference=())
     if job and job.starts_from_first_row and not rows.reference:
-        rows = replace(rows, reference="first")
+        rows = replace(rows, reference=FIRST)
     plan = replace(plan, rows=rows, job=job.id if job else None)
     plan = plan.with_steps(
         p for p in plan.steps if p.step.method.family not in (Family.FILL, Family.ROWS)
@@ -146,6 +155,9 @@ def set_up(plan: Plan, job: Job | None) -> Plan:
     )
     for step in job.preparation:
         plan = added(plan, step, numbers)
+    if job.starts_from_first_row:  # a change is relative already, and may start at 0
+        changes = (p for p in ticked if _NAMED_AS_CHANGE.search(plan[p].name))
+        plan = plan.changed(changes, ColumnFacts.auto_unticked)
     if job.scales_columns:
         return plan
     others = (p for p in ticked if plan.scalers(p)[0].method.id != job.usual_method)

@@ -11,13 +11,15 @@ import numpy as np
 from core.base.arrays import Flags, Indices
 from core.base.cache import lazy
 from core.base.messages import Refusal, error
+from core.plan.directions import REVERSE, lacks_a_reversal, with_facts
 from core.plan.facts import ColumnFacts
 from core.plan.rules import RowPlan
-from core.plan.step import MAX_STEPS, KindOfSd, PlannedStep, Step, is_filter
+from core.plan.step import MAX_STEPS, Chain, KindOfSd, PlannedStep, Step, is_filter
 from core.recipe.recipe import ColumnRecipe, Export, Recipe
 from core.steps import METHODS, Family
 from core.table.column import Column, MissingCode
 from core.table.identifiers import identifies_rows
+from core.table.kinds import Kind
 from core.table.labels import ALL_DETAILS, NO_DETAILS
 from core.table.names import told_apart
 from core.table.roles import Role
@@ -64,7 +66,12 @@ class Plan:
         """Standardise the measurements, and leave the rest alone."""
         default = partial(ColumnFacts.default_for, options=table.source.options)
         plan = cls(tuple(map(default, table.columns, table.given_names, table.headings)))
-        return replace(plan, steps=(PlannedStep(DEFAULT_STEP, frozenset(plan.numeric)),))
+        plan = replace(plan, steps=(PlannedStep(DEFAULT_STEP, frozenset(plan.numeric)),))
+        source, names = table.source, table.written_names
+        weight = (
+            source.codebook.weight if source.codebook and not source.options.transpose else None
+        )
+        return plan.with_rows(RowPlan(weight=names.index(weight))) if weight in names else plan
 
     def __getitem__(self, position: int) -> ColumnFacts:
         return self.columns[position]
@@ -75,9 +82,12 @@ class Plan:
 
     @lazy
     def active_rows(self) -> RowPlan:
-        """The rules in force. While a recipe is in use nothing is learned, so its groups alone."""
+        """The rules in force. While a recipe is in use nothing is learned, so few of them."""
         if use := self.use:
-            return RowPlan(groups=tuple(use.inputs[p] for p in use.recipe.rows.groups))
+            rows = use.recipe.rows
+            time = rows.time if use.recipe.follows_time and not use.backwards else None
+            dates = self.rows.dates or rows.dates
+            return RowPlan(groups=rows.groups, time=time, dates=dates).moved(use.inputs.__getitem__)
         return self.rows
 
     @property
@@ -150,6 +160,46 @@ class Plan:
     def ingredients(self) -> frozenset[int]:
         """The columns whose numbers go into a score, or into a step of another column."""
         return self.terms.union(*(step.operands.values() for step in self.active_steps.values()))
+
+    @lazy
+    def described(self) -> list[int]:
+        """The columns with a kind, answer words, a direction or ends of their own."""
+        return [
+            position
+            for position, c in enumerate(self.columns)
+            if c.chosen_kind
+            or c.words
+            or c.lower_is_better
+            or c.rating
+            or c.lowest is not None
+            or c.highest is not None
+        ]
+
+    @lazy
+    def dropped(self) -> frozenset[int]:
+        """The columns that are not exported. Turning back drops none."""
+        chosen = () if self.backwards else self.described
+        return frozenset(p for p in chosen if self[p].chosen_kind is Kind.DROPPED)
+
+    @lazy
+    def time_columns(self) -> list[int]:
+        return [p for p, c in enumerate(self.columns) if c.kind is Kind.TIME]
+
+    @lazy
+    def directed(self) -> "Plan":
+        """The same with a last step, which reverses the columns whose other steps cannot."""
+        own = () if self.use else self.described
+        if not (columns := frozenset(p for p in own if lacks_a_reversal(self[p], self.chain(p)))):
+            return self
+        return replace(self, steps=(*self.steps, PlannedStep(REVERSE, columns)))
+
+    def kind_of(self, position: int) -> Kind:
+        return Kind.WEIGHT if position == self.rows.weight else self[position].kind
+
+    def chain_with_facts(self, position: int) -> Chain:
+        """Give a column's steps as they act, with its direction and ends in their settings."""
+        chain = self.directed.chain(position)
+        return chain if self.use else with_facts(self[position], chain)
 
     def steps_of(self, position: int) -> list[int]:
         """Give the places in the list of the steps that a column has, or would have if ticked."""
@@ -258,23 +308,28 @@ class Plan:
             return Column.computed(
                 np.full(table.height, np.nan), table.cells.index, table.source.decimal
             )
-        return table.columns[position].without(self[position].missing_codes)
+        return self[position].read(table.columns[position])
 
     def identifiers(self, table: Table, positions: Iterable[int]) -> set[int]:
         """Give those of these columns that hold IDs or names."""
         return {
-            p for p in positions if identifies_rows(table.columns[p], self[p].name, self[p].role)
+            p
+            for p in positions
+            if self[p].chosen_kind is Kind.ID
+            or identifies_rows(table.columns[p], self[p].name, self[p].role)
         }
 
     def can_tick(self, position: int) -> bool:
         """Groups keep their labels, and a recipe in use has numbers only for its own columns."""
         is_free = self.use is None or self.stored(position) is not None
         has_work = _has_work(self[position], self.chain(position))
-        return has_work and is_free and not (position in self.grouping or self[position].is_rank)
+        is_barred = position in self.grouping or position in self.dropped or self[position].is_rank
+        return has_work and is_free and not is_barred
 
     def skipped_ids(self, positions: Sequence[int]) -> list[int]:
         """Give the unticked IDs and codes among several columns, which a joint change skips."""
-        codes = [p for p in positions if not self[p].ticked and self[p].role.identifies]
+        others = self.target, self.rows.weight
+        codes = [p for p in positions if not self[p].ticked and (self[p].identifies or p in others)]
         return codes if len(positions) > 1 else []
 
     def changed(
@@ -319,6 +374,7 @@ class Plan:
     def with_steps(self, steps: Iterable[PlannedStep]) -> "Plan":
         """Use this list, unless it is too long. A column that it newly names is unticked."""
         steps = (replace(p, step=p.step.matching(self.sd)) if self.sd else p for p in steps)
+        steps = (_sparing(planned, self.target) for planned in steps)
         plan = replace(self, steps=tuple(planned for planned in steps if planned.columns))
         vars(plan).update(is_numeric=self.is_numeric, has_results=self.has_results)
         if len(plan.steps) > MAX_STEPS:
@@ -365,8 +421,18 @@ class Plan:
 
     def with_target(self, target: int | None) -> "Plan":
         """Mark the column to predict. It starts unscaled, and the one before gets its tick back."""
-        plan = replace(self, target=target).changed(
-            [] if self.target is None else [self.target], ColumnFacts.tick_restored
+        earlier = [] if self.target is None else [self.target]
+        freed = frozenset(p for p in earlier if p < self.width and self[p].can_be_scaled)
+        usual = [] if self.use or any(self[p].ticked for p in freed) else self.usual_steps
+        steps = (
+            replace(p, columns=p.columns | freed if i in usual else p.columns - freed)
+            if usual
+            else p
+            for i, p in enumerate(self.steps)
+        )
+        plan = replace(self, target=target)
+        plan = (plan if self.use else plan.with_steps(steps)).changed(
+            earlier, ColumnFacts.tick_restored
         )
         return plan if target is None else plan.changed([target], ColumnFacts.auto_unticked)
 
@@ -388,6 +454,14 @@ class Plan:
         return [
             p for p in positions if not any(step.method.makes_columns for step in self.chain(p))
         ]
+
+
+def _sparing(planned: PlannedStep, target: int | None) -> PlannedStep:
+    """To fill the target would invent labels, and a row step would leak it into the others."""
+    method = planned.step.method
+    if target in planned.columns and (method.family is Family.FILL or method.works_across_columns):
+        return replace(planned, columns=planned.columns - {target})
+    return planned
 
 
 def _has_work(column: ColumnFacts, chain: Iterable[Step]) -> bool:

@@ -13,7 +13,10 @@ from core.plan.rules import (
     Rule,
     Split,
     Values,
+    day_of,
+    is_first,
     is_withheld,
+    rules_of,
 )
 from core.plan.step import Names
 
@@ -32,13 +35,22 @@ def in_words(rows: RowPlan, names: Names) -> Message | Joined:
     if rows.left_out:
         wording = phrase("leaving out the rows where {condition}")
         parts.append(note(wording, condition=any_of(rows.left_out, names)))
+    if rows.weight is not None:
+        parts.append(note("weighted by {column}", column=names[rows.weight]))
+    if isinstance(rows.time, int):
+        parts.append(note("in the order of {column}", column=names[rows.time]))
+    elif rows.time:
+        parts.append(note("in the file's order"))
     return listed(parts) if parts else note("all rows together")
 
 
 def against(reference: Reference, names: Names) -> Message:
-    if reference == "first":
+    if day := day_of(reference):
+        return note("against the first row from {day}", day=day)
+    if is_first(reference):
         return note("against the first row")
-    return note("against the rows where {condition}", condition=all_of(reference, names))
+    condition = all_of(rules_of(reference), names)
+    return note("against the rows where {condition}", condition=condition)
 
 
 def columns_of(positions: Sequence[int], names: Names) -> Joined:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Final, Literal, TypeGuard
+
+from core.table.dates import DateOrder
 
 if TYPE_CHECKING:
     from core.plan.step import Step
@@ -44,8 +46,34 @@ class Between:
 
 
 Rule = Values | Between
-# The rows that all these rules pick, or each column's first number. No rule is all rows.
-Reference = tuple[Rule, ...] | Literal["first"]
+# The rows that all these rules pick, where no rule is all rows. Or each column's `first` number in
+# time order, or its first on or after a day, as in `first:2026-01-31`.
+Reference = tuple[Rule, ...] | str
+FIRST: Final = "first"
+FILE_ORDER: Final = "none"
+
+
+def is_first(reference: Reference | None) -> TypeGuard[str]:
+    return isinstance(reference, str)
+
+
+def rules_of(reference: Reference | None) -> tuple[Rule, ...]:
+    return reference if isinstance(reference, tuple) else ()
+
+
+def first_from(day: str | None) -> str:
+    return f"{FIRST}:{day}" if day else FIRST
+
+
+def day_of(reference: Reference | None) -> str | None:
+    return reference.partition(":")[2] or None if is_first(reference) else None
+
+
+def is_sound(reference: Reference | None) -> bool:
+    if day := day_of(reference):
+        return reference == first_from(day) and Between(0, day).is_sound
+    is_known = reference == FIRST or not is_first(reference)
+    return is_known and all(rule.is_sound for rule in rules_of(reference))
 
 
 def is_withheld(rule: Rule) -> bool:
@@ -88,13 +116,16 @@ class RowPlan:
     split: Split | None = None
     groups: tuple[int, ...] = ()
     reference: Reference = ()
+    weight: int | None = None  # the column of case weights
+    time: int | Literal["none"] | None = None  # a column to sort by, the file's order, or our guess
+    dates: DateOrder | None = None
 
     def __bool__(self) -> bool:
         return self != _ALL_ROWS
 
     @property
     def reference_rules(self) -> tuple[Rule, ...]:
-        return () if self.reference == "first" else self.reference
+        return rules_of(self.reference)
 
     @property
     def labelling(self) -> set[int]:
@@ -104,8 +135,8 @@ class RowPlan:
     @property
     def positions(self) -> set[int]:
         stratify = self.split.stratify if isinstance(self.split, RandomSplit) else None
-        used = (*self.groups, stratify, *(rule.position for rule in self.rules))
-        return {position for position in used if position is not None}
+        used = *self.groups, stratify, self.weight, self.time, *(r.position for r in self.rules)
+        return {position for position in used if isinstance(position, int)}
 
     @property
     def is_sound(self) -> bool:
@@ -113,7 +144,7 @@ class RowPlan:
         split = self.split
         has_share = not isinstance(split, RandomSplit | OrderedSplit) or 0 < split.share < 1
         has_seed = not isinstance(split, RandomSplit) or 0 <= split.seed <= MAX_SEED
-        return has_share and has_seed and all(rule.is_sound for rule in self.rules)
+        return has_share and has_seed and is_sound(tuple(self.rules)) and is_sound(self.reference)
 
     @property
     def rules(self) -> list[Rule]:
@@ -121,14 +152,18 @@ class RowPlan:
         return [*self.left_out, *marked, *self.reference_rules]
 
     def groups_of(self, step: "Step") -> tuple[int, ...]:
-        """Give the columns within whose groups a step learns."""
-        if not (step.is_learning and step.method.learns_by_group):
+        """Give the columns within whose groups a step works."""
+        if not step.has_groups:
             return ()
         return self.groups if step.groups is None else step.groups
 
     def groups_in_use(self, step: "Step") -> tuple[int, ...]:
-        """Give those that it still needs once it has learned."""
-        return self.groups_of(step) if step.method.applies_by_group else ()
+        """Give those for whose groups it has numbers once it has learned."""
+        return self.groups_of(step) if step.is_learning and step.method.applies_by_group else ()
+
+    def groups_needed(self, step: "Step") -> tuple[int, ...]:
+        """Give those that it needs on any table."""
+        return self.groups_of(step) if step.follows_time else self.groups_in_use(step)
 
     def reference_of(self, step: "Step") -> Reference:
         if step.is_learning and step.reference is not None:
@@ -140,16 +175,22 @@ class RowPlan:
         split = self.split
         if isinstance(split, RandomSplit) and split.stratify is not None:
             split = replace(split, stratify=place(split.stratify))
-        moved = replace(self, split=split, groups=tuple(map(place, self.groups)))
+        moved = replace(
+            self,
+            split=split,
+            groups=tuple(map(place, self.groups)),
+            weight=None if self.weight is None else place(self.weight),
+            time=place(self.time) if isinstance(self.time, int) else self.time,
+        )
         return moved.with_each(lambda rule: replace(rule, position=place(rule.position)))
 
     def with_each(self, change: Callable[[Rule], Rule]) -> "RowPlan":
         split = self.split
-        return RowPlan(
-            tuple(map(change, self.left_out)),
-            MarkedSplit(change(split.rule)) if isinstance(split, MarkedSplit) else split,
-            self.groups,
-            "first" if self.reference == "first" else tuple(map(change, self.reference)),
+        return replace(
+            self,
+            left_out=tuple(map(change, self.left_out)),
+            split=MarkedSplit(change(split.rule)) if isinstance(split, MarkedSplit) else split,
+            reference=tuple(map(change, self.reference_rules)) or self.reference,
         )
 
 

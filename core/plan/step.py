@@ -10,7 +10,7 @@ import numpy as np
 from core.base.arrays import Indices
 from core.base.cache import lazy
 from core.base.messages import Message, Refusal, error, excerpt, listed, phrase
-from core.plan.rules import Reference, Rule, withheld
+from core.plan.rules import Reference, Rule, rules_of, withheld
 from core.steps import METHODS, Family, Learned, Method, OtherColumn, Settings
 from core.steps.linear import KIND_OF_SD
 
@@ -67,7 +67,7 @@ class Step:
 
     @property
     def rules(self) -> tuple[Rule, ...]:
-        return () if self.reference in (None, "first") else self.reference
+        return rules_of(self.reference)
 
     @property
     def positions(self) -> set[int]:
@@ -77,6 +77,15 @@ class Step:
     @property
     def is_learning(self) -> bool:
         return self.method.is_learning(self.settings)
+
+    @property
+    def follows_time(self) -> bool:
+        return self.method.follows_time(self.settings)
+
+    @property
+    def has_groups(self) -> bool:
+        """Whether groups would make a difference to it."""
+        return self.follows_time or (self.is_learning and self.method.learns_by_group)
 
     @property
     def objection(self) -> Message | None:
@@ -118,6 +127,9 @@ class Step:
         return (
             self if self.settings.get(KIND_OF_SD.key, sd) == sd else self.having(KIND_OF_SD.key, sd)
         )
+
+
+Chain = tuple[Step, ...]  # the steps of one column
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import numpy as np
 from pydantic import Field
 
 from core.base.limits import MAX_COLUMNS
-from core.plan.edits import Chain, interleaved
-from core.plan.rules import RowPlan, Rule, Values
+from core.plan.edits import interleaved
+from core.plan.rules import FILE_ORDER, OrderedSplit, RowPlan, Rule, Values
 from core.plan.score import Score
-from core.plan.step import PlannedStep, Step
+from core.plan.step import Chain, PlannedStep, Step
 from core.recipe.recipe import Recipe, Target
 from core.recipe.schema import (
     VERSION,
@@ -40,7 +40,10 @@ class OldRows(RowPlan):
 
     @property
     def current(self) -> RowPlan:
-        return RowPlan(self.left_out, self.split, self.groups, self.reference)
+        """Those formats knew only the file's order."""
+        is_ordered = self.reference == "first" or isinstance(self.split, OrderedSplit)
+        rows = RowPlan(self.left_out, self.split, self.groups, self.reference)
+        return replace(rows, time=FILE_ORDER) if is_ordered else rows
 
 
 @dataclass(frozen=True)

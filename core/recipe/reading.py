@@ -41,6 +41,7 @@ from core.recipe.schema import (
     require,
 )
 from core.table.groups import joined_keys
+from core.table.kinds import Kind
 from core.table.labels import Details
 from core.table.table import Heading
 
@@ -137,6 +138,7 @@ def _recipe(file: RecipeFile) -> Recipe:
         file.export or Export(),
         file.belongs_to,
         file.has_numbers,
+        {name: Kind.read(kind) for name, kind in (file.kinds or {}).items()},
     )
     _check_references(recipe)
     return recipe
@@ -196,6 +198,7 @@ def _source(entry: InputEntry, heading: Heading) -> SourceColumn:
         bool(entry.has_unit),
         frozenset(entry.labels_differ_by or ()),
         bool(entry.identifies),
+        entry.words or (),
     )
 
 

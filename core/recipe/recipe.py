@@ -8,11 +8,12 @@ import numpy as np
 from core.base.arrays import Floats, Indices
 from core.base.cache import lazy
 from core.base.messages import Message, Refusal, error, excerpt, first_few, phrase, warning
-from core.plan.rules import RowPlan, withheld
+from core.plan.rules import RowPlan, is_first, withheld
 from core.plan.score import Score
 from core.plan.step import Step
 from core.recipe.fitted_step import FittedStep
 from core.table.column import MissingCode
+from core.table.kinds import Kind
 from core.table.labels import NO_DETAILS, Details
 from core.table.source import NO_HEADER
 from core.table.table import Heading, Table
@@ -69,6 +70,7 @@ class SourceColumn:
     has_unit: bool = False  # written as `12 kg`, or `1.2K`
     label_details: Details = NO_DETAILS
     identifies: bool = False  # it holds IDs or names
+    words: tuple[str, ...] = ()  # its answers, which count as 1, 2, 3 and so on
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,6 +158,7 @@ class Recipe:
     export: Export = field(default_factory=Export)
     belongs_to: tuple[str, ...] = ()  # the files beside it that it scaled
     has_numbers: bool = True  # else it serves only to learn again
+    kinds: Mapping[str, Kind] = field(default_factory=dict)  # that the user chose, by column name
 
     def steps_of(self, position: int) -> list[RecipeStep]:
         return [saved for saved in self.steps if position in saved.places]
@@ -196,7 +199,12 @@ class Recipe:
     @lazy
     def grouping(self) -> set[int]:
         """The columns that give groups wherever it is used."""
-        return set(self.rows.groups).union(*(self.rows.groups_in_use(s.step) for s in self.steps))
+        return set(self.rows.groups).union(*(self.rows.groups_needed(s.step) for s in self.steps))
+
+    @property
+    def follows_time(self) -> bool:
+        """Whether a row's results need the rows before it."""
+        return any(saved.step.follows_time for saved in self.steps)
 
     @lazy
     def operands(self) -> set[int]:
@@ -210,6 +218,8 @@ class Recipe:
             c.position for c in self.columns
         }
         needed = terms.union(self.grouping, self.operands, *(score.groups for score in scores))
+        if self.follows_time and isinstance(self.rows.time, int):
+            needed.add(self.rows.time)
         return [column for column in self.inputs if column.position in needed]
 
     @lazy
@@ -219,8 +229,8 @@ class Recipe:
     def gives_groups_away(self, saved: RecipeStep) -> bool:
         """Whether a step's groups are people, or some of its numbers come from one or two rows."""
         groups = self.rows.groups_in_use(saved.step)
-        is_first = bool(groups) and self.rows.reference_of(saved.step) == "first"
-        return saved.has_tiny_group or is_first or not self.identifiers.isdisjoint(groups)
+        has_one_row = bool(groups) and is_first(self.rows.reference_of(saved.step))
+        return saved.has_tiny_group or has_one_row or not self.identifiers.isdisjoint(groups)
 
     @lazy
     def privacy_notices(self) -> list[Message]:

@@ -16,11 +16,12 @@ from pydantic import (
 
 from core.base.limits import MAX_COLUMNS, MAX_GROUPS
 from core.base.progress import give_way
-from core.plan.rules import Reference, RowPlan
+from core.plan.rules import Reference, RowPlan, is_sound
 from core.plan.score import Score
 from core.plan.step import Step
 from core.recipe.recipe import Export, Target
 from core.steps import METHODS, Method, OtherColumn
+from core.table.kinds import Kind
 from core.table.labels import Detail
 from core.table.table import Heading
 
@@ -30,6 +31,7 @@ MAX_BYTES = 100 * 10**6
 Numbers = list[float | None] | list[list[float | None] | None] | list[list[list[float] | None]]
 Setting = bool | int | float | str | tuple[float, ...] | tuple[str, ...] | None
 GroupLabels = Annotated[list[tuple[str, ...]], Field(max_length=MAX_GROUPS)]
+KindId = Annotated[str, Field(pattern=f"^({'|'.join(kind.id for kind in Kind)})$")]
 _Value = TypeVar("_Value")
 
 
@@ -80,7 +82,7 @@ class StepEntry(Entry):
     @property
     def step(self) -> Step:
         step = step_of(self.method, self.parameters)
-        require(self.reference == "first" or all(rule.is_sound for rule in self.reference or ()))
+        require(is_sound(self.reference))
         return Step(step.method, step.values, self.by, self.reference)
 
 
@@ -120,6 +122,7 @@ class InputEntry(Entry):
     has_unit: bool | None = None
     labels_differ_by: list[Detail] | None = None
     identifies: bool | None = None
+    words: tuple[str, ...] | None = None
 
 
 class ColumnEntry(InputEntry):
@@ -144,6 +147,7 @@ class RecipeFile(Stamp):
     has_numbers: bool = True
     export: Export | None = None
     target: Target | None = None
+    kinds: dict[str, KindId] | None = None
     rows: RowPlan | None = None
     inputs: list[InputEntry] | None = None
     groups: list[GroupsEntry] | None = None

@@ -39,6 +39,7 @@ def recipe_bytes(recipe: Recipe) -> bytes:
         has_numbers=recipe.has_numbers,
         export=recipe.export,
         target=recipe.target,
+        kinds={name: kind.id for name, kind in recipe.kinds.items()} or None,
         rows=recipe.rows or None,
         inputs=[InputEntry(**_facts(column)) for column in recipe.inputs] or None,
         groups=_group_entries(recipe) or None,
@@ -62,9 +63,9 @@ def have_same_numbers(first: Recipe, second: Recipe) -> bool:
     """Whether each column would be saved with the same steps, numbers and groups."""
 
     def parts(recipe: Recipe) -> Iterator[object]:
-        yield recipe.rows, recipe.has_numbers, _group_entries(recipe)
+        yield recipe.rows, recipe.kinds, recipe.has_numbers, _group_entries(recipe)
         yield from (
-            (c.name, c.position, c.missing_codes, c.score)
+            (c.name, c.position, c.missing_codes, c.words, c.score)
             for c in (*recipe.columns, *recipe.scores)
         )
         yield from ((entry.step, entry.columns, entry.learned) for entry in _step_entries(recipe))
@@ -86,6 +87,7 @@ def _facts(column: SourceColumn) -> dict[str, Any]:
         "has_unit": column.has_unit or None,
         "labels_differ_by": sorted(column.label_details) or None,
         "identifies": column.identifies or None,
+        "words": column.words or None,
     }
 
 

@@ -11,7 +11,7 @@ from core.numbers.format import exact
 from core.pipeline.scaling import Scaling
 from core.pipeline.step_notices import filled_count
 from core.plan.rule_words import all_of, any_of, columns_of, training_part
-from core.plan.rules import OrderedSplit, RandomSplit, Split
+from core.plan.rules import OrderedSplit, RandomSplit, Split, day_of, is_first, rules_of
 from core.plan.step import Names
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview
@@ -247,10 +247,12 @@ def _learned_from(scaling: Scaling, common: Sequence[ToldStep]) -> Iterator[Mess
 def _common_rows(scaling: Scaling, told: ToldStep) -> Iterator[Message]:
     plan, kept, recipe = scaling.plan, scaling.rows.kept, scaling.recipe
     source = phrase("all rows") if kept is None or kept.all() else phrase("all remaining rows")
-    if told.reference == "first":
+    if day := day_of(told.reference):
+        source = note("the first value from {day} alone", day=day)
+    elif is_first(told.reference):
         source = phrase("the first value alone")
     elif told.reference:
-        where = all_of(told.reference, told.names, NAMES_LISTED)
+        where = all_of(rules_of(told.reference), told.names, NAMES_LISTED)
         source = note("the reference rows alone (those where {condition})", condition=where)
     names_source = bool(told.reference) or not (recipe.rows.split or plan.use)
     own = scaling.layout.step_rows[told.index].groups

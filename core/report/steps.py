@@ -8,7 +8,7 @@ from core.pipeline.column_result import ColumnResult
 from core.pipeline.scaling import Scaling
 from core.plan.plan import Plan
 from core.plan.rule_words import against, all_of, columns_of
-from core.plan.rules import Reference, RowPlan, is_withheld
+from core.plan.rules import Reference, RowPlan, is_first, is_withheld, rules_of
 from core.plan.step import Names, Step
 from core.recipe.recipe import RecipeStep
 from core.steps.contract import Usage
@@ -47,18 +47,18 @@ class ToldStep:
         if self.groups:
             columns = columns_of(self.groups, self.names)
             parts.append(note("separately for each {columns}", columns=columns))
-        if self.reference == "first":
+        if is_first(self.reference):
             parts.append(against(self.reference, self.names))
-        elif self.reference:
-            where = all_of(self.reference, self.names, NAMES_LISTED)
+        elif rules := rules_of(self.reference):
+            where = all_of(rules, self.names, NAMES_LISTED)
             parts.append(note("against the rows where {condition}", condition=where))
         return listed(parts) if parts else note("all rows together")
 
     def sentence(self, filled_count: int = 0) -> Message | None:
         """Give its method's own, if that has one."""
         rows = None
-        if self.reference and self.reference != "first":
-            where = all_of(self.reference, self.names, NAMES_LISTED)
+        if rules := rules_of(self.reference):
+            where = all_of(rules, self.names, NAMES_LISTED)
             rows = note("the rows where {condition}", condition=where)
         usage = Usage(rows, bool(self.groups), self.is_first, filled_count)
         return self.step.method.sentence(self.step.settings, usage)
@@ -66,7 +66,7 @@ class ToldStep:
 
 def told_steps(scaling: Scaling) -> list[ToldStep]:
     recipe, told = scaling.recipe.without_names(), list[ToldStep]()
-    for index, saved in zip(sorted(scaling.layout.step_rows), recipe.steps, strict=True):
+    for (index, _), saved in zip(scaling.layout.recipe_steps, recipe.steps, strict=True):
         step, rules = saved.step, recipe.rows
         earlier = [t.step for t in told if not t.saved.places.keys().isdisjoint(saved.columns)]
         if step.method.learns_from_all_rows and _follows_plan(step) and _starts_anew(earlier):

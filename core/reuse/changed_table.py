@@ -17,6 +17,9 @@ _GONE = warning("These columns were scaled, but are gone or hold no numbers now:
 _NEW = note("These columns are new, and get the steps of the others: {columns}.")
 _RULES = {
     "left_out": phrase("the rules that leave rows out"),
+    "dates": phrase("whether the day or the month comes first"),
+    "time": phrase("the order in time"),
+    "weight": phrase("the weights of the rows"),
     "groups": phrase("the groups"),
     "split": phrase("the split into train and test"),
     "reference": phrase("the reference rows"),
@@ -100,7 +103,8 @@ def _part_by_part(
 
 
 def _rules_of(plan: Plan) -> dict[str, Message]:
-    return {key: name for key, name in _RULES.items() if getattr(plan.rows, key)}
+    usual = vars(RowPlan())
+    return {key: name for key, name in _RULES.items() if getattr(plan.rows, key) != usual[key]}
 
 
 def _orphaned_scores(plan: Plan, moved: Mapping[int, int]) -> Iterator[int]:

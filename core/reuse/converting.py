@@ -18,6 +18,7 @@ from core.reading.grid import NotInParts
 from core.reading.parts import read_parts
 from core.reading.read import read_table
 from core.reuse.pairing import Pairing, learned_again
+from core.table.dates import DateOrder
 from core.table.source import ReadOptions
 from core.table.table import Table
 from core.writing.destination import Destination
@@ -43,6 +44,7 @@ class BatchJob:
     writing: ExportOptions = field(default_factory=ExportOptions)
     learns_again: bool = False  # from each file, instead of using the stored numbers
     exact_labels: bool = False
+    dates: DateOrder | None = None
 
     @classmethod
     def like(cls, table: Table, plan: Plan, use: RecipeUse) -> "BatchJob":
@@ -54,14 +56,18 @@ class BatchJob:
             return pairing.like(plan, unaided())
 
         writing = ExportOptions.like(plan.export)
-        return cls(use.unpaired, choose, plan.leaves_blanks, reading, writing)
+        return cls(
+            use.unpaired, choose, plan.leaves_blanks, reading, writing, dates=plan.rows.dates
+        )
 
     @property
     def works_in_parts(self) -> bool:
         """Whether each row's results need no other row, as ranks and learning do."""
         recipe = self.use.recipe
         has_ranks = any(column.score and column.score.how == "rank" for column in recipe.scores)
-        if self.learns_again or (has_ranks and not self.use.backwards):
+        has_words = any(column.words for column in (*recipe.columns, *recipe.inputs))
+        needs_other_rows = (has_ranks or recipe.follows_time) and not self.use.backwards
+        if self.learns_again or needs_other_rows or has_words:
             return False
         slow = (saved.fit for saved in recipe.steps if not saved.step.method.is_vectorised)
         return all(fitted.group_count <= _MOST_SLOW_GROUPS for fitted in slow)
@@ -177,6 +183,7 @@ def _worked_out(job: BatchJob, table: Table) -> _Part:
             raise NotInParts  # both go by what most of a column's cells are like
         plan = pairing.plan()
         plan = plan.with_exact_labels() if job.exact_labels else plan
+        plan = replace(plan, rows=replace(plan.rows, dates=job.dates))
         plan = learned_again(table, plan) if job.learns_again else plan
         scaling = fit(table, plan.leaving_blank(plan.results, job.blank_impossible))
     except Refusal as refusal:  # it waits, as what the reading found may explain it

@@ -30,6 +30,7 @@ from core.reuse.find_columns import (
     unscaled_predictions,
     words_in,
 )
+from core.table.answers import numbered
 from core.table.names import folded, places_of
 from core.table.table import Table
 
@@ -90,6 +91,8 @@ class Pairing:
             if use.backwards
             else {column.position for column in columns} - use.recipe.dropped
         )
+        if (target := use.recipe.scaled_target) and not use.backwards and len(columns) > 1:
+            needed = set(needed) - ({target.position} - doubts.keys())  # a test file lacks it
         inputs = use.recipe.inputs
         namesakes = zip(
             inputs, find_namesakes(table, plan, use, inputs) if inputs else (), strict=True
@@ -203,7 +206,9 @@ class Pairing:
     def trouble(self, position: int) -> Message | None:
         """Say so if a paired column has turned into text."""
         codes = () if self.use.backwards else self.pairs[position].missing_codes
-        column = self.table.columns[position].without(codes + self.base.declared_codes(position))
+        words = () if self.use.backwards else self.pairs[position].words
+        column = numbered(self.table.columns[position], words)
+        column = column.without(codes + self.base.declared_codes(position))
         if column.is_numeric or not column.stray.any() or self.pairs[position].labels is not None:
             return None
         return error(

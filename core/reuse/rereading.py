@@ -49,13 +49,19 @@ def moved_over(
             *new.source.options.missing,
         )
         fresh = replace(fresh, assumed_codes=(), keeps_codes=was.keeps_codes)
+        fresh = fresh.with_words(was.words, new.columns[position])
         fresh = fresh.with_missing(tuple(dict.fromkeys(codes)), new.columns[position])
-        is_chosen = stored or was.role is fresh.role or was.ticked != (was.role is Role.MEASUREMENT)
+        is_chosen = stored or was.chosen_kind or was.role is fresh.role
+        is_chosen = is_chosen or was.ticked != (was.role is Role.MEASUREMENT)
         columns[position] = replace(
             fresh,
             name=fresh.name if was.name == old.given_names[source] else was.name,
             blank_impossible=was.blank_impossible,
             label_details=was.label_details,
+            chosen_kind=was.chosen_kind,
+            lower_is_better=was.lower_is_better,
+            lowest=was.lowest,
+            highest=was.highest,
         ).with_tick(was.ticked if is_chosen else fresh.ticked)
         if was.is_auto_unticked and not columns[position].ticked:
             columns[position] = replace(columns[position], is_auto_unticked=True)

@@ -8,13 +8,14 @@ from dataclasses import replace
 from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import quote, unquote_to_bytes
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, NonNegativeInt
+from pydantic import BaseModel, BeforeValidator, ConfigDict, NonNegativeInt, PlainSerializer
 
 from core.base.messages import Refusal
+from core.plan.fact_edits import with_settings_as_facts
 from core.plan.facts import ColumnFacts
 from core.plan.following import steps_in_use
 from core.plan.jobs import JOBS
@@ -32,6 +33,7 @@ from core.reuse.row_hashes import RowHashes
 from core.reuse.session import Session
 from core.reuse.session_migration import upgraded
 from core.table.area import Area
+from core.table.kinds import Kind
 from core.table.labels import NO_DETAILS, Details
 from core.table.roles import Role
 from core.table.source import ReadOptions
@@ -57,6 +59,14 @@ class _Entry(BaseModel):
     )
 
 
+def _kind(value: Kind | str) -> Kind:
+    return value if isinstance(value, Kind) else Kind.read(str(value))
+
+
+def _kind_id(kind: Kind) -> str:
+    return kind.id
+
+
 class FactsEntry(_Entry):
     """What few columns have."""
 
@@ -66,6 +76,12 @@ class FactsEntry(_Entry):
     blank_impossible: bool = False
     label_details: Details = NO_DETAILS
     score: Score | None = None
+    chosen_kind: Annotated[Kind, BeforeValidator(_kind), PlainSerializer(_kind_id)] | None = None
+    words: tuple[str, ...] = ()
+    lower_is_better: bool = False
+    lowest: float | None = None
+    highest: float | None = None
+    rating: tuple[float, ...] = ()
     is_auto_unticked: bool = False
 
 
@@ -161,6 +177,7 @@ def session_in(data: bytes) -> Session:
         raise Unreadable from failure
     if not (_is_sound(plan) and plan.width == len(record.outline.names)):
         raise Unreadable
+    plan = with_settings_as_facts(plan)
     return Session(record.fingerprint, reading, record.outline, plan, edits)
 
 

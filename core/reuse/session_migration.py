@@ -16,9 +16,10 @@ _STAGES = TypeAdapter(tuple[OldFill | None, OldRows, OldRowStep | None])
 def upgraded(record: dict[str, Any]) -> dict[str, Any]:
     plan = dict(record["plan"])
     columns = plan["columns"]
-    stages = stages_as_steps(
-        *_STAGES.validate_python((plan.pop("fill"), plan["rows"], plan.pop("row_step")))
+    fill, rows, row_step = _STAGES.validate_python(
+        (plan.pop("fill"), plan["rows"], plan.pop("row_step"))
     )
+    stages = stages_as_steps(fill, rows, row_step)
     chains = {
         position: _steps(column["steps"])
         for position, column in enumerate(columns)
@@ -40,6 +41,7 @@ def upgraded(record: dict[str, Any]) -> dict[str, Any]:
         for one in planned
     ]
     plan["rows"] = {key: value for key, value in plan["rows"].items() if key != "baseline"}
+    plan["rows"]["time"] = rows.current.time
     plan["columns"] = [[c["name"], *c["heading"].values(), c["role"], c["ticked"]] for c in columns]
     plan["facts"] = {
         position: {

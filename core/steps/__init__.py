@@ -4,7 +4,7 @@ They import scikit-learn and SciPy only where they use them, as loading those ta
 """
 
 from core.steps.columns import encode, filter
-from core.steps.compare import antilog, minus, per, ratio, subtract
+from core.steps.compare import antilog, change, minus, per, ratio, subtract
 from core.steps.contract import Family, Fits, Landmarks, Learned, Method
 from core.steps.fill import fill
 from core.steps.parameters import (
@@ -59,6 +59,7 @@ METHODS: dict[str, Method] = {
         per.Per(),
         minus.Minus(),
         antilog.Antilog(),
+        change.Change(),
         fill.Fill(),
         row_sum.RowSum(),
         median.RowMedian(),

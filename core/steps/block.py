@@ -2,13 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from core.base.arrays import Flags, Floats, Indices, marked_rows
 from core.base.cache import lazy
 from core.steps.samples import Samples
 from core.table.groups import Groups
+
+if TYPE_CHECKING:
+    from pandas.api.typing import DataFrameGroupBy
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +36,15 @@ class Block:
         parts = (None if part is None else part[columns][:, rows] for part in vars(self).values())
         return Block(*parts)  # type: ignore[arg-type]
 
+    def with_rows(self, rows: Indices, other: "Block") -> "Block":
+        """Give a copy that has another's cells in these rows."""
+        parts = {name: part for name, part in vars(other).items() if part is not None}
+        for name, part in parts.items():
+            own = getattr(self, name)
+            parts[name] = np.zeros(self.values.shape, bool) if own is None else own.copy()
+            parts[name][:, rows] = part
+        return replace(self, **parts)
+
     def spread(self, columns: Flags) -> "Block":
         """Give it as the marked columns among more, of which the others hold nothing."""
         parts = {name: part for name, part in vars(self).items() if part is not None}
@@ -49,6 +63,7 @@ class Selection:
     groups: Groups | None = None
     rows: Flags | None = None  # None is all of them
     only_first: bool = False  # of those, each column's first number in each group
+    in_time: Indices | None = None  # all rows, group by group, if not in the file's order
 
     @property
     def group_count(self) -> int:
@@ -57,9 +72,10 @@ class Selection:
     @lazy
     def order(self) -> Indices:
         """Its rows, group by group."""
-        if self.groups is None:
-            return marked_rows(self.rows, self.height)
-        order = self.groups.order
+        if (order := self.in_time) is None:
+            if self.groups is None:
+                return marked_rows(self.rows, self.height)
+            order = self.groups.order
         return order if self.rows is None else order[self.rows[order]]
 
     @lazy
@@ -70,7 +86,7 @@ class Selection:
 
     def samples(self, values: Floats) -> Samples:
         """Gather the numbers of a block: a set for each group of each column in turn."""
-        is_whole = self.groups is None and self.rows is None
+        is_whole = self.groups is None and self.rows is None and self.in_time is None
         values = values if is_whole else values.take(self.order, axis=1)
         if self.only_first:
             values = np.where(self._firsts(values), values, np.nan)
@@ -79,6 +95,15 @@ class Selection:
         is_number = ~np.isnan(values)
         counts = self._by_group(np.add, is_number.astype(np.intp), 0)
         return Samples.sorting(values[is_number], counts.ravel())
+
+    def weighted_samples(self, values: Floats, weights: Floats) -> Samples:
+        """Gather the same, with the weight of each number's row."""
+        values = values.take(self.order, axis=1)
+        is_taken = self._firsts(values) if self.only_first else ~np.isnan(values)
+        counts = self._by_group(np.add, is_taken.astype(np.intp), 0).ravel()
+        order = np.lexsort((values[is_taken], np.repeat(np.arange(len(counts)), counts)))
+        own = np.broadcast_to(weights[self.order], values.shape)[is_taken]
+        return Samples(values[is_taken][order], counts, own[order])
 
     def members(self, values: Floats) -> Indices:
         """Give the rows that one column learns from."""
@@ -99,6 +124,18 @@ class Selection:
             starts = (np.cumsum(self.sizes) - self.sizes)[has_rows]
             figures[:, has_rows] = reduce.reduceat(gathered, starts, axis=1)
         return figures
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """For rows that come group by group, and each group in time order."""
+
+    groups: Indices
+    times: Floats  # in any unit, or else the rows' places
+
+    def by_group(self, lines: Floats) -> "DataFrameGroupBy[Any, Any]":
+        """Hand a block's lines to pandas, as its columns."""
+        return pd.DataFrame(lines.T).groupby(self.groups, sort=False)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import partial
 from typing import Any, ClassVar
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from core.base.arrays import Flags, Floats
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.numbers.format import figure
-from core.steps.block import Block, Training
+from core.steps.block import Block, Series, Training
 from core.steps.form import Arithmetic, ColumnCode, Form, StepNumbers
 from core.steps.parameters import LOWER_IS_BETTER, Parameter, Preset, Settings
 from core.steps.samples import Samples
@@ -27,6 +27,10 @@ _TOO_FAR = note("It lies too far from the learned range, so check it for a slip.
 _NO_FORM = error(
     "{column} uses {method}, which cannot be written in this form. Choose Python, or another "
     "method."
+)
+_NEEDS_ORDER = error(
+    "{column} uses {method} in time order, which cannot be written in this form. Use the recipe in "
+    "ScaleLab itself."
 )
 
 
@@ -143,9 +147,10 @@ class Method(ABC):
     caveat: ClassVar[Message | None] = None
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     presets: ClassVar[tuple[Preset, ...]] = ()
-    # The keys of a lower and an upper end that are typed in the column's own units. `fit` gets
-    # them as the earlier steps leave them: an entry for each sample, with NaN for an empty one.
-    goalposts: ClassVar[tuple[str, str] | None] = None
+    ends: ClassVar[tuple[str, str] | None] = None  # the keys for a column's lowest and highest
+    # Whether those are in the column's own units. `fit` then gets them as the earlier steps leave
+    # them: an entry for each sample, with NaN for an empty one.
+    has_goalposts: ClassVar[bool] = False
     learns: ClassVar[Mapping[str, type]] = floats()  # float, or list for several
     learned_note: ClassVar[Message | None] = None  # what a reader needs to use the learned numbers
     landmarks: ClassVar[Landmarks] = Landmarks.MEAN_AND_SD
@@ -165,6 +170,7 @@ class Method(ABC):
     makes_columns: ClassVar[bool] = False  # 0/1 columns, one for each of its learned `values`
     learns_across_columns: ClassVar[bool] = False  # so it gets all its columns in one block
     works_across_columns: ClassVar[bool] = False  # likewise, and a cell's result needs its row
+    takes_weights: ClassVar[bool] = False  # its samples then have the rows' case weights
     learns_by_group: ClassVar[bool] = True
     applies_by_group: ClassVar[bool] = True
     learns_from_all_rows: ClassVar[bool] = False  # as a first step, whatever the plan's rules
@@ -178,6 +184,14 @@ class Method(ABC):
 
     def admits_labels(self, settings: Settings) -> bool:
         return self.takes_labels
+
+    def follows_time(self, settings: Settings) -> bool:
+        """Whether `apply_in_order` does its work, as a result needs its neighbours in time."""
+        return False
+
+    def needs_times(self, settings: Settings) -> bool:
+        """Whether it also matters how far apart those are."""
+        return False
 
     def floor(self, settings: Settings) -> Floor | None:
         return None
@@ -215,9 +229,8 @@ class Method(ABC):
         if not has_values.any():
             kinds = {key: float if kind is float else object for key, kind in self.learns.items()}
             return Fits({key: np.full(len(samples), None, kind) for key, kind in kinds.items()})
-        return self.fit(Samples(samples.values, samples.counts[has_values]), settings).spread(
-            has_values
-        )
+        present = replace(samples, counts=samples.counts[has_values])
+        return self.fit(present, settings).spread(has_values)
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         """Convert values without scikit-learn. NaN stays NaN."""
@@ -226,6 +239,10 @@ class Method(ABC):
     def apply_block(self, block: Block, settings: Settings, learned: Learned) -> Block:
         """For a method that needs to know more of the cells than their numbers."""
         return block.having(self.apply(block.values, settings, learned))
+
+    def apply_in_order(self, block: Block, settings: Settings, series: Series) -> Block:
+        """Convert whole columns, whose rows come group by group, each in time order."""
+        return block
 
     def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
         """Turn results back into what the step got."""
@@ -248,6 +265,8 @@ class Method(ABC):
     ) -> list[ColumnCode]:
         """Write the step in another language. Most methods need only their `expression`."""
         syntax, floor = form.syntax, self.floor(step.settings)
+        if self.follows_time(step.settings):
+            raise Refusal(_NEEDS_ORDER.about(column=excerpt(columns[0].name), method=self.label))
 
         def spelled(line: int, group: int, x: str) -> str:
             result = self.expression(x, step.settings, step.of(line, group), syntax)

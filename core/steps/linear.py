@@ -131,13 +131,21 @@ def moments(samples: Samples, *, unbiased: bool = False) -> Moments:
     middles = samples.at(samples.counts // 2)
     exponents = np.frexp(np.abs(samples.ends).max(axis=0))[1] - _WORKING_EXPONENT
     offsets, variances = np.empty((2, len(samples)))
-    for sets, matrix in samples.matrices():
-        deviations = np.ldexp(matrix, -exponents[sets])
-        deviations -= np.ldexp(middles[sets], -exponents[sets])
-        scaler = StandardScaler().fit(deviations)
-        offsets[sets], variances[sets] = scaler.mean_, scaler.var_
+    if (weights := samples.weights) is None:
+        sizes = samples.counts.astype(float)
+        for sets, matrix in samples.matrices():
+            deviations = np.ldexp(matrix, -exponents[sets])
+            deviations -= np.ldexp(middles[sets], -exponents[sets])
+            scaler = StandardScaler().fit(deviations)
+            offsets[sets], variances[sets] = scaler.mean_, scaler.var_
+    else:  # its weights are one for each line of a matrix, and sorted sets share no lines
+        sizes, powers = samples.sums(weights), np.repeat(-exponents, samples.counts)
+        shares = weights / samples.spread(sizes)
+        deviations = np.ldexp(samples.values, powers) - np.ldexp(samples.spread(middles), powers)
+        offsets = samples.sums(shares * deviations)
+        variances = samples.sums(shares * (deviations - samples.spread(offsets)) ** 2)
     if unbiased:
-        variances *= samples.counts / np.maximum(samples.counts - 1, 1)
+        variances *= sizes / np.where(sizes > 1, sizes - 1, sizes)
     sds, offsets = np.ldexp(np.sqrt(variances), exponents), np.ldexp(offsets, exponents)
     means = middles + offsets
     remainders = (middles - means) + offsets

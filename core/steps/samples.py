@@ -16,6 +16,7 @@ class Samples:
 
     values: Floats
     counts: Indices
+    weights: Floats | None = None  # one for each value, only for a method that takes them
 
     @classmethod
     def one(cls, ordered: Floats) -> "Samples":

@@ -1,35 +1,55 @@
-"""Reading a column as dates, for a rule that picks a range of them."""
+"""Reading a column's cells as dates, however they are spelled."""
+
+from typing import Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from core.base.arrays import Texts, flags
-from core.base.messages import Refusal, error, excerpt, phrase
+from core.base.arrays import Flags, Floats, Texts, containing, flags
+from core.base.messages import Message, Refusal, error, excerpt, phrase
+from core.table.calendar import MONTHS
 from core.table.cells import text_of
 from core.table.column import Column
 
 Days = NDArray[np.datetime64]
+DateOrder = Literal["day-first", "month-first"]
+# For dates whose parts are joined by hyphens, and whose months have their English short names.
 _SPELLINGS = (
-    *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%Y-%m", "%d.%m.%Y", "%d.%m.%y"),
-    *("%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d-%m-%Y", "%m-%d-%Y"),
-    *("%d-%b-%Y", "%d-%b-%y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"),
+    *("%Y-%m-%d", "%Y%m%d", "%Y-%m", "%m-%Y", "%Y-%b", "%Y-%b-%d", "%b-%Y", "%b-%y", "%G-w%V-%u"),
+    *("%d-%b-%Y", "%d-%b-%y", "%b-%d-%Y", "%b-%d-%y", "%d.%m.%Y", "%d.%m.%y"),
 )
-_TIME_OF_DAY = r"[ T]+\d\d?:\d\d.*$"
-# In English, French, German, Spanish and Italian: the first letters, and then any ending.
-_MONTH = (
-    r"(jan|f[eé][bv]r?|m[aä]r|a[pv]r|ma[iy]|jui?[nl]|aug|sept?|o[ck]t|nov|d[eé][cz])"
-    r"(uary?|v?ier|v|ch|zo?|[seyio]|io|ile?|let|ust|i?emb(er|re)|ob(er|re)|ero)?\.?"
+_EITHER_WAY = {"day-first": ("%d-%m-%Y", "%d-%m-%y"), "month-first": ("%m-%d-%Y", "%m-%d-%y")}
+_TIME_OF_DAY = r"(^|[ T,]+)\d\d?:\d\d.*$"
+_CLOCK = (
+    r"(?i)(?P<hours>\d\d?):(?P<minutes>\d\d)(?::(?P<seconds>\d\d(?:\.\d+)?))?\s*"
+    r"(?:(?P<half>[ap])\.?m\.?)?\s*(?:(?P<zone>[+-]\d\d):?(?P<zone_minutes>\d\d)?$)?"
 )
+_REWRITTEN = (
+    (r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +", ""),
+    (r"(\d)(st|nd|rd|th|er)\b| de\b", r"\1"),
+    (r"^(\d\d?)\. ?(\d\d?)\. ?(\d\d|\d{4})\.?$", r"\1·\2·\3"),  # always has its day first
+    (r"[-/., 年月日년월일]+", "-"),
+    (r"·", "."),
+    (r"-$", ""),
+    (r"^[qt]([1-4])-?(\d{4})$", r"\2-q\1"),
+    *((rf"^(\d{{4}})-?[qt]{n + 1}$", rf"\1-{3 * n + 1}") for n in range(4)),
+    (r"^(\d{4})-?m(\d\d?)$", r"\1-\2"),
+    (r"^(\d{4})-?w(\d\d?)$", r"\1-w\2-1"),
+    *((rf"(^|-)(?:{names})(-|$)", rf"\1{short}\2") for short, names in MONTHS.items()),
+)
+_MONTH = rf"({'|'.join(MONTHS.values())})\.?"
 _SHAPED_LIKE_A_DATE = (
-    r"(?i)^\s*("
+    r"(?i)^\s*((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?("
     r"\d{4}[-/. ]\d\d?[-/. ]\d\d?"  # 2026-01-31
     r"|\d\d?[-/.]\d\d?[-/.](\d\d|\d{4})"  # 31.1.26
     r"|\d\d?:\d\d"  # 9:30
     r"|(19|20)\d\d[-/ ]?[QMW]?\d\d?"  # 2026-01, 2026 Q1
     r"|\d\d?/(19|20)\d\d"  # 1/2026
-    rf"|\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d+"  # 31 Jan, Jan-26
+    r"|Q[1-4][- ]?(19|20)\d\d|\d{4}[年년] ?\d\d?[月월]( ?\d\d?[日일])?"
+    rf"|\d\d?[-. ]+{_MONTH}|\d{{4}}[- ]{_MONTH}|{_MONTH}[- ]\d+"  # 31 Jan, Jan-26
     r")($|[-T\s:,])"
 )
 _CELLS_TRIED = 20
@@ -43,53 +63,106 @@ def looks_like_dates(column: Column) -> bool:
 
 def holds_dates(column: Column) -> bool:
     first = text_of(column.cells, rows=np.flatnonzero(column.stray)[:_CELLS_TRIED])
-    return not column.is_numeric and bool(_fitting(_dates_in(first)))
+    texts = _rewritten(pc.replace_substring_regex(first.fill_null(""), _TIME_OF_DAY, ""))
+    return not column.is_numeric and bool(_fitting(_first_of(texts)))
 
 
-def days_of(column: Column, name: str) -> Days:
+def days_of(column: Column, name: str, order: DateOrder | None = None) -> Days:
     """Give each row's day. Refuse if there are none, or if days and months could be swapped."""
-    coded = pc.replace_substring_regex(text_of(column.cells), _TIME_OF_DAY, "")
-    coded = pc.utf8_trim_whitespace(coded.fill_null("")).dictionary_encode()
-    texts = coded.dictionary.to_pylist()
-    readings = [_read(texts, spelling) for spelling in _fitting(_dates_in(coded.dictionary))]
-    if not readings:
+    if not (readings := readings_of(column, order)):
         wording = phrase("{column} holds no dates. Pick its values one by one instead.")
         raise Refusal(error(wording, column=excerpt(name)))
-    most = max(map(_count, readings))
-    best, *rivals = (days for days in readings if _count(days) == most)
-    for rival in rivals:
-        if differing := np.flatnonzero(best.view(np.int64) != rival.view(np.int64)).tolist():
-            wording = phrase(
-                "In {column}, {date} could have its day or its month first. Pick the dates one by "
-                "one, or write them like 2026-01-31 in the file."
-            )
-            raise Refusal(error(wording, column=excerpt(name), date=excerpt(texts[differing[0]])))
-    days = best.copy()
-    for place in np.flatnonzero(np.isnat(days)).tolist():
-        if any(map(str.isdigit, texts[place])):
-            if (day := read_day(texts[place])) is None:
-                wording = phrase(
-                    "In {column}, {date} is not written like the other dates. Correct it in the "
-                    "file, or pick the dates one by one."
-                )
-                raise Refusal(error(wording, column=excerpt(name), date=excerpt(texts[place])))
-            days[place] = np.datetime64(day)
-    return np.asarray(days[np.asarray(coded.indices)])
+    if len(readings) > 1:
+        raise Refusal(day_or_month(column, name, readings[0] != readings[1]))
+    if (unread := np.isnat(readings[0]) & _has_digits(column)).any():
+        raise Refusal(unreadable(column, name, unread))
+    return readings[0]
+
+
+def readings_of(column: Column, order: DateOrder | None = None) -> list[Days]:
+    """Give each row's day, or NaT: once, twice if days and months can be swapped, or never."""
+    cells = text_of(column.cells).fill_null("")
+    if containing(cells, ":").any():
+        cells = pc.replace_substring_regex(cells, _TIME_OF_DAY, "")
+    coded = cells.dictionary_encode()
+    texts = _rewritten(coded.dictionary)
+    readings = [_read(texts, spelling) for spelling in _fitting(_first_of(texts), order)]
+    most = max(map(_count, readings), default=0)
+    best = {days.tobytes(): days.copy() for days in readings if _count(days) == most}
+    for days in best.values():
+        gaps = np.flatnonzero(np.isnat(days))
+        days[gaps] = _each_its_own_way([texts[gap] for gap in gaps.tolist()], order)
+    return [days[np.asarray(coded.indices)] for days in best.values()]
+
+
+def seconds_in_the_day(column: Column) -> Floats:
+    """Give the time of day that each cell has, less its time zone's offset, or NaN."""
+    cells = text_of(column.cells).fill_null("")
+    if not containing(cells, ":").any():
+        return np.full(len(cells), np.nan)
+    coded = pc.replace_substring_regex(cells, r"^[^:]*[ T,](\d\d?:)", r"\1").dictionary_encode()
+    parts = pc.extract_regex(pc.utf8_trim_whitespace(coded.dictionary), _CLOCK)
+    found = pd.DataFrame(dict(zip(parts.type.names, parts.flatten(), strict=True)), dtype="str")
+    half, numbers = found.pop("half").str.lower(), found.replace("", "0").astype(float)
+    hours = numbers["hours"].mask(half.isin(["a", "p"]), numbers["hours"] % 12 + 12 * (half == "p"))
+    offset = 60 * numbers["zone"] + np.copysign(numbers["zone_minutes"], numbers["zone"])
+    seconds = 60 * (60 * hours + numbers["minutes"] - offset) + numbers["seconds"]
+    return np.asarray(seconds.to_numpy()[np.asarray(coded.indices)])
 
 
 def read_day(text: str) -> str | None:
     """Give a typed date as 2026-01-31, unless it is none or could be two."""
-    days = {str(_read([text.strip()], spelling)[0]) for spelling in _SPELLINGS} - {"NaT"}
-    return days.pop() if len(days) == 1 else None
+    (day,) = _each_its_own_way(_rewritten(pa.array([text])), None)
+    return None if np.isnat(day) else str(day)
 
 
-def _dates_in(cells: Texts) -> list[str]:
-    texts = pc.replace_substring_regex(cells[:_CELLS_TRIED].fill_null(""), _TIME_OF_DAY, "")
-    return [text.strip() for text in texts.to_pylist() if text.strip()]
+def day_or_month(column: Column, name: str, rows: Flags) -> Message:
+    wording = error(
+        "In {column}, {date} could have its day or its month first, and that changes the results. "
+        "Say which comes first."
+    )
+    date = column.listing(np.arange(len(rows)) == (rows & column.stray).argmax())
+    return wording.about(column=excerpt(name), date=date).settled_by("dates")
 
 
-def _fitting(texts: list[str]) -> list[str]:
-    return [spelling for spelling in _SPELLINGS if 2 * _count(_read(texts, spelling)) > len(texts)]
+def unreadable(column: Column, name: str, rows: Flags) -> Message:
+    wording = error(
+        "In {column}, this cannot be read as a date: {cells}. Correct it, or leave its row out."
+    )
+    return wording.about(column=excerpt(name), cells=column.listing(rows))
+
+
+def _has_digits(column: Column) -> Flags:
+    return containing(text_of(column.cells).fill_null(""), "0123456789")
+
+
+def _rewritten(cells: Texts) -> list[str]:
+    cells = pc.utf8_lower(pc.utf8_trim_whitespace(cells))
+    for pattern, replacement in _REWRITTEN:
+        cells = pc.replace_substring_regex(cells, pattern, replacement)
+    return list(cells.to_pylist())
+
+
+def _first_of(texts: list[str]) -> list[str]:
+    return [text for text in texts[:_CELLS_TRIED] if text]
+
+
+def _spellings(order: DateOrder | None) -> list[str]:
+    return [
+        *_SPELLINGS,
+        *(s for key, own in _EITHER_WAY.items() if order in (None, key) for s in own),
+    ]
+
+
+def _fitting(texts: list[str], order: DateOrder | None = None) -> list[str]:
+    return [s for s in _spellings(order) if 2 * _count(_read(texts, s)) > len(texts)]
+
+
+def _each_its_own_way(texts: list[str], order: DateOrder | None) -> Days:
+    """Read the dates that only one day can be meant by."""
+    readings = np.array([_read(texts, spelling) for spelling in _spellings(order)])
+    earliest, latest = np.fmin.reduce(readings), np.fmax.reduce(readings)
+    return np.where(earliest == latest, earliest, np.datetime64("NaT", "D"))
 
 
 def _read(texts: list[str], spelling: str) -> Days:

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from core.base.arrays import flags, spread_over
 from core.table.cells import text_of
 from core.table.column import Column
+from core.table.kinds import Kind
 from core.table.roles import Role
 
 _PERSON = (
@@ -38,7 +39,6 @@ _SHAPED_LIKE_AN_IDENTIFIER = (
     rf"|^\p{{Lu}}{{3,}}, {_WORD}$"  # KING, Ada
 )
 _WITH_A_YEAR = r"(^|\D)(19|20)\d\d(\D|$)"
-_DATES = Role.WRITTEN_DATE, Role.DATE, Role.PERIOD
 _NUMBERINGS = Role.INDEX, Role.LONG_CODE, Role.SERIAL
 _CELLS_TRIED, _NEARLY_ALL = 200, 0.8
 
@@ -47,7 +47,7 @@ def identifies_rows(column: Column, name: str, role: Role) -> bool:
     """Tell whether a column holds IDs or names. In doubt it does, as a leak cannot be undone."""
     if role in _NUMBERINGS or _NAMED_AS_IDENTIFIER.search(name.strip()):
         return True
-    if role in _DATES or not (role.is_text or role.is_spelled):
+    if role.kind is Kind.TIME or not (role.is_text or role.is_spelled):
         return False
     cells = pc.utf8_trim_whitespace(text_of(column.cells).fill_null(""))
     labels = cells.filter(pc.not_equal(cells, "")).unique()

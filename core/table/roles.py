@@ -9,9 +9,11 @@ import pyarrow.compute as pc
 from core.base.arrays import Floats, Texts, containing, flags
 from core.base.messages import Message, phrase
 from core.base.pieces import are_whole
+from core.table.calendar import are_unix_times, fits_the_calendar, names_months, unit_of
 from core.table.cells import text_of
 from core.table.column import Column
 from core.table.dates import looks_like_dates
+from core.table.kinds import Kind
 
 _NAMED_AS_CODE = re.compile(
     r"""(?x) (?i: (^|[\W_]) (id|zip|ean\d*|upc|gtin|isbn|sku|(zip|post|postal|bar)[ _]?code)$ )
@@ -49,6 +51,8 @@ class Role(Enum):
     """What a column seems to hold, as a short label and the reason for thinking so."""
 
     MEASUREMENT = phrase("measurement"), phrase("It holds measurements.")
+    CALENDAR = phrase("dates"), phrase("Its numbers look like years, months, days or hours.")
+    UNIX_TIME = phrase("dates"), phrase("Its numbers look like times, counted from 1970.")
     SCORE = phrase("score"), phrase("It is worked out from other columns.")
     TEXT = phrase("text"), phrase("It holds text, not numbers, so it cannot be scaled.")
     WRITTEN_DATE = phrase("dates"), phrase("It holds dates or times, so it cannot be scaled.")
@@ -85,10 +89,18 @@ class Role(Enum):
         self.reason = reason
 
     @property
+    def kind(self) -> Kind:
+        if self in (Role.WRITTEN_DATE, Role.DATE, Role.PERIOD, Role.CALENDAR, Role.UNIX_TIME):
+            return Kind.TIME
+        if self in (Role.TEXT, Role.FLAG, Role.LABELLED, Role.CLASSES, Role.WELL):
+            return Kind.LABEL
+        return Kind.ID if self.identifies else Kind.NUMBER
+
+    @property
     def identifies(self) -> bool:
         """Whether its numbers name things, so that scaling them is nearly always a slip."""
         naming = Role.NAMED_CODE, Role.INDEX, Role.DATE, Role.COUNT, Role.SERIAL, Role.WELL
-        return self.is_spelled or self in (*naming, Role.PERIOD)
+        return self.is_spelled or self in (*naming, Role.PERIOD, Role.CALENDAR, Role.UNIX_TIME)
 
     @property
     def is_text(self) -> bool:
@@ -104,7 +116,8 @@ def role_of(column: Column, name: str) -> Role:
     if not column.is_numeric:
         if not column.stray.any():
             return Role.EMPTY
-        return Role.WRITTEN_DATE if looks_like_dates(column) else Role.TEXT
+        is_time = looks_like_dates(column) or (unit_of(name) == "month" and names_months(column))
+        return Role.WRITTEN_DATE if is_time else Role.TEXT
     return _declared_role(column) or (
         _role_of_whole_numbers(column, name) if are_whole(column.values) else Role.MEASUREMENT
     )
@@ -142,6 +155,8 @@ def _role_of_whole_numbers(column: Column, name: str) -> Role:
         return Role.PADDED_CODE
     if containing(digits, "Ee")[present].all() and _are_letter_codes(digits.filter(present)):
         return Role.LETTER_CODE
+    if fits_the_calendar(values, name):
+        return Role.CALENDAR
     if least >= 0 and most <= 1:
         return Role.FLAG if least < most else Role.CONSTANT
     if len(values) >= 3 and (np.diff(values / 2) == 0.5).all():  # halved against overflow
@@ -150,6 +165,8 @@ def _role_of_whole_numbers(column: Column, name: str) -> Role:
         return Role.NAMED_CODE
     if role := _role_by_name(values, name):
         return role
+    if are_unix_times(values, name):
+        return Role.UNIX_TIME
     if _are_bar_codes(values):
         return Role.BAR_CODE
     between = values[(values > least) & (values < most)]

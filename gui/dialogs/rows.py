@@ -1,6 +1,7 @@
 """What part each row plays: groups, reference rows, train and test, left out."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import (
@@ -85,11 +86,12 @@ class RowsDialog(WorkingDialog):
     def rows(self) -> RowPlan:
         """The rules as they stand. One that is half made is refused."""
         is_first = self._reference.editors[0].entries.currentIndex() == _FIRST_ROW
-        return RowPlan(
-            self._left_out.rules,
-            self._split.split,
-            self._groups.positions,
-            "first" if is_first else self._reference.rules,
+        return replace(
+            self._plan.rows,
+            left_out=self._left_out.rules,
+            split=self._split.split,
+            groups=self._groups.positions,
+            reference="first" if is_first else self._reference.rules,
         )
 
     def _lay_out(self) -> None:

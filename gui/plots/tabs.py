@@ -32,7 +32,7 @@ VIEWS: dict[str, type[PlotView]] = {  # by the ids of their menu entries
     "ranking": RankingView,
     "row_map": RowMapView,
     "heat": HeatView,
-    "in_order": InOrderView,
+    "over_time": InOrderView,
     "all_statistics": StatisticsView,
 }
 _VIEWS = list(VIEWS.values())

@@ -86,6 +86,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         SEPARATOR,
         Entry("find", phrase("&Find a column"), _Key.Find, Needs.TABLE),
         Entry("rename", phrase("Re&name column…"), "F2", Needs.TABLE),
+        Entry("words", phrase("Answers in &words…"), "", _FILE_JOB | Needs.LEARNING),
         Entry("missing", phrase("&Missing values…"), "", _FILE_JOB),
         Entry(
             "target",
@@ -141,7 +142,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("ranking", phrase("&Ranking"), "Ctrl+7", Needs.TABLE | Needs.SCORES),
         Entry("row_map", phrase("Ma&p of the rows"), "Ctrl+8", Needs.TABLE),
         Entry("heat", phrase("Heat map of &values"), "Ctrl+9", Needs.TABLE),
-        Entry("in_order", phrase("Row &order"), "", Needs.TABLE),
+        Entry("over_time", phrase("&Over time"), "", Needs.TABLE),
         Entry("all_statistics", phrase("All &statistics"), "", Needs.TABLE),
         SEPARATOR,
         Entry("method", phrase("Go to the &method"), "Ctrl+M", Needs.TABLE, mac_keys="Ctrl+J"),
@@ -165,4 +166,4 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
 
 # The toolbar's left and right ends. The last entry is the main one.
 TOOLBAR = ("open", "use", "undo", "redo"), ("which", "recipe", "export")
-COLUMN_MENU = "rename", "missing", "target", "score"
+COLUMN_MENU = "rename", "missing", "words", "target", "score"

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from gui.commands.answers import AnswerCommands
 from gui.commands.figures import FigureCommands
 from gui.commands.guide import GuideCommands
 from gui.commands.mending import MendingCommands
@@ -51,6 +52,7 @@ class Workbench(QObject):
         self.recipes = RecipeCommands(window, document, preferences, banner, self.saving, sessions)
         self.steps = StepCommands(window, document)
         self.mending = MendingCommands(window, document)
+        self.answers = AnswerCommands(window, document)
         self.figures = FigureCommands(window, document, self.saving)
         self.guide = GuideCommands(window, document, self.workspace.middle, self.figures)
         self.handlers = self._handlers()
@@ -107,6 +109,7 @@ class Workbench(QObject):
             self.recipes,
             self.steps,
             self.mending,
+            self.answers,
             self.figures,
             self.guide,
             self,
@@ -161,6 +164,7 @@ class Workbench(QObject):
             "paste": commands.paste,
             "find": self.workspace.columns.search.setFocus,
             "rename": self.mending.rename_column,
+            "words": self.answers.ask,
             "missing": self.mending.declare_missing,
             **{view: partial(self._show_view, view) for view in VIEWS},
             "method": self.workspace.steps.take_focus,

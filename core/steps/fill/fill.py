@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.base.arrays import Floats
-from core.base.messages import Figure, Message, note, phrase
+from core.base.arrays import Flags, Floats
+from core.base.messages import Figure, Message, error, note, phrase
 from core.numbers.format import exact, figure
-from core.steps.block import Block, Training
+from core.steps.block import Block, Series, Training
 from core.steps.contract import Family, Fits, Learned, Method, Usage, floats
 from core.steps.form import ColumnCode, Form, StepNumbers
 from core.steps.linear import moments
@@ -22,7 +22,10 @@ _FILLS = {
     "commonest": phrase("the commonest value"),
     "fifth": phrase("a fifth of the smallest positive value"),
     "half": phrase("half of the smallest positive value"),
+    "previous": phrase("the number before, in time"),
+    "line": phrase("a straight line between the neighbours"),
 }
+_IN_TIME = "previous", "line"
 
 
 class Fill(Method):
@@ -52,10 +55,28 @@ class Fill(Method):
             label=phrase("Or with a number"),
             help=phrase("If you type one, it is used instead."),
         ),
+        OptionalNumber(
+            key="limit",
+            label=phrase("Carry it for at most"),
+            help=phrase("How many rows in a row may get the number before."),
+            when_empty=phrase("any number of rows"),
+            advanced=True,
+        ),
     )
 
     def is_learning(self, settings: Settings) -> bool:
-        return settings["number"] is None
+        return settings["number"] is None and settings["how"] not in _IN_TIME
+
+    def follows_time(self, settings: Settings) -> bool:
+        return settings["number"] is None and settings["how"] in _IN_TIME
+
+    def needs_times(self, settings: Settings) -> bool:
+        return self.follows_time(settings) and settings["how"] == "line"
+
+    def objection(self, settings: Settings) -> Message | None:
+        if (limit := settings["limit"]) is None or (limit >= 1 and limit.is_integer()):
+            return None
+        return error("The limit must be a whole number of rows, from 1. Correct it, or empty it.")
 
     def admits_labels(self, settings: Settings) -> bool:
         return self.is_learning(settings) and settings["how"] == "commonest"
@@ -90,18 +111,21 @@ class Fill(Method):
                     wanted | is_open,
                     np.minimum(fills, np.where(is_open, block.limits, np.inf)),
                 )
-        wanted = wanted & ~np.isnan(fills)
-        return replace(
-            block,
-            values=np.where(wanted, fills, block.values),
-            blank=block.blank & ~wanted,
-            limits=None if block.limits is None else np.where(wanted, np.nan, block.limits),
-            filled=wanted if block.filled is None else wanted | block.filled,
-        )
+        return _with_fills(block, wanted, fills)
+
+    def apply_in_order(self, block: Block, settings: Settings, series: Series) -> Block:
+        if settings["how"] == "previous":
+            limit = settings["limit"] and int(min(settings["limit"], len(series.times)))
+            fills = series.by_group(block.values).ffill(limit=limit).to_numpy().T
+        else:
+            fills = _on_the_line(block.values, series)
+        return _with_fills(block, block.blank, fills)
 
     def code(
         self, form: Form, columns: Sequence[ColumnCode], step: StepNumbers
     ) -> list[ColumnCode]:
+        if self.follows_time(step.settings):
+            return super().code(form, columns, step)
         typed = np.full((len(columns), 1), step.settings["number"], float)
         return [
             column if np.isnan(numbers).all() else self._filled(form, column, numbers, step)
@@ -148,6 +172,26 @@ class Fill(Method):
         elif learned:
             value = figure(learned["value"])
         return note("filled with {value}", value=value)
+
+
+def _with_fills(block: Block, wanted: Flags, fills: Floats) -> Block:
+    wanted = wanted & ~np.isnan(fills)
+    return replace(
+        block,
+        values=np.where(wanted, fills, block.values),
+        blank=block.blank & ~wanted,
+        limits=None if block.limits is None else np.where(wanted, np.nan, block.limits),
+        filled=wanted if block.filled is None else wanted | block.filled,
+    )
+
+
+def _on_the_line(values: Floats, series: Series) -> Floats:
+    points = series.by_group(np.vstack([values, np.where(np.isnan(values), np.nan, series.times)]))
+    (before, start), (after, end) = (
+        np.vsplit(found.to_numpy().T, 2) for found in (points.ffill(), points.bfill())
+    )
+    share = np.where(end == start, 0.5, (series.times - start) / (end - start))
+    return np.asarray(before + (after - before) * share)
 
 
 def _commonest(samples: Samples) -> Floats:

@@ -82,7 +82,8 @@ class MinMax(LinearMethod):
         Preset(phrase("−1 to 1"), {"low": -1.0, "high": 1.0}),
         Preset(phrase("0 to 100"), {"low": 0.0, "high": 100.0}),
     )
-    goalposts = "min", "max"
+    ends = "min", "max"
+    has_goalposts = True
     learns = floats("min", "max")
 
     def objection(self, settings: Settings) -> Message | None:

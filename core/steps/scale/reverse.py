@@ -44,6 +44,7 @@ class Reverse(Method):
             help=phrase("The highest answer that was on offer, such as 5."),
         ),
     )
+    ends = "min", "max"
     learns = floats("min", "max")
     learns_from_all_rows = True  # a rating scale has the same ends for everyone
 

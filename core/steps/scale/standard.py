@@ -89,6 +89,7 @@ class Standard(LinearMethod):
         Preset(phrase("z-scores"), {"to_mean": 0.0, "to_sd": 1.0}),
         Preset(phrase("T-scores"), {"to_mean": 50.0, "to_sd": 10.0}),
     )
+    takes_weights = True
     learns = floats("mean", "sd", "mean_remainder")
 
     def objection(self, settings: Settings) -> Message | None:

@@ -1,0 +1,203 @@
+"""The order of the rows in time, which need not be their order in the file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+
+from core.base.arrays import ALL, Flags, Floats, Indices, marked_rows
+from core.base.messages import Joined, Message, Refusal, error, excerpt, note, phrase, warning
+from core.plan.plan import Plan
+from core.plan.rules import FILE_ORDER
+from core.plan.step import Step
+from core.steps.block import Block, Selection, Series
+from core.table.dates import day_or_month, unreadable
+from core.table.groups import Groups
+from core.table.table import Table
+from core.table.times import Times, continues, times_of
+
+_BACKWARDS = note(
+    "{column} has the newest on top, so the rows are taken from the bottom up. The export keeps "
+    "the file's order."
+).of_kind("time_order")
+_NO_ORDER = warning(
+    "{column} does not run one way, so the rows are taken in the file's order. If it holds several "
+    "series, say which column names them. Or else sort by it."
+).settled_by("time")
+_REPEATS = warning(
+    "{column} has the same time in several rows, as in rows {first} and {second}. If several "
+    "series are stacked, say which column names them."
+).settled_by("rows")
+_NO_DATES = error(
+    "No column of dates puts the rows in order, so there is no first row from {day}. Say which "
+    "column holds the dates."
+).settled_by("time")
+_TOO_LATE = error("{column} has no row on or after {day}. Choose an earlier day.")
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    order: Indices  # the rows that are not left out: group by group, and each in time order
+    groups: Indices  # of those rows
+    times: Times | None = None  # for all rows, if a column gives the order
+    name: Message | Joined | None = None  # of that column
+    doubt: Message | None = None  # the error that keeps those times from serving as more than that
+    notices: tuple[Message, ...] = ()
+    repeated: tuple[int, int] | None = None  # the numbers of two rows with the same time
+    training: Flags | None = None
+
+    @classmethod
+    def in_file_order(cls, height: int, kept: Flags | None, groups: Groups | None) -> "Timeline":
+        order = groups.order if groups else marked_rows(kept, height)
+        return cls(order, groups.codes[order] if groups else np.zeros(len(order), np.intp))
+
+    @classmethod
+    def of(cls, table: Table, plan: Plan, kept: Flags | None, groups: Groups | None) -> "Timeline":
+        """Sort by the plan's time column, or else follow the first that runs one way."""
+        plain, rules = cls.in_file_order(table.height, kept, groups), plan.active_rows
+        if rules.time == FILE_ORDER:
+            return plain
+        if rules.time is not None:
+            own = (run for run in _dates(table, plan) if rules.time in run)
+            return _Candidate(table, plan, next(own, [rules.time]), plain).sorted()
+        candidates = (_Candidate(table, plan, run, plain) for run in _dates(table, plan))
+        varying = (candidate for candidate in candidates if candidate.varies)
+        if (first := next(varying, None)) is None:
+            return plain
+        followed = (candidate.followed() for candidate in chain([first], varying))
+        return next(filter(None, followed), None) or first.ignored()
+
+    def repeats(self) -> list[Message]:
+        if self.repeated is None:
+            return []
+        return [_REPEATS.about(column=self.name, first=self.repeated[0], second=self.repeated[1])]
+
+    def firsts(self, rows: Selection, day: str | None) -> Selection:
+        """Narrow the rows to each column's first number, from that day on."""
+        firsts = replace(rows, only_first=True, in_time=self.order)
+        if day is None:
+            return firsts
+        if self.times is None or self.times.seconds is None:
+            raise Refusal(_NO_DATES.about(day=day))
+        start, rival = np.datetime64(day, "s").astype(float), self.times.rival
+        is_due = self.times.seconds >= start
+        is_moot = rival and rival.seconds is not None and (is_due == (rival.seconds >= start)).all()
+        if self.doubt and not (is_moot and self.doubt.option == "dates"):
+            raise Refusal(self.doubt)
+        if not is_due[self.order].any():
+            raise Refusal(_TOO_LATE.about(column=self.name, day=day))
+        return replace(firsts, rows=is_due if rows.rows is None else is_due & rows.rows)
+
+    def converted(self, block: Block, step: Step) -> Block:
+        """Put whole columns through a step, in which no training row sees a test row's number."""
+        times = self.times.numbers[self.order] if self.times else np.arange(len(self.order))
+        ordered, series = block.take(ALL, self.order), Series(self.groups, times.astype(float))
+        done = step.method.apply_in_order(ordered, step.settings, series)
+        result = block.with_rows(self.order, done)
+        if self.training is None:
+            return result
+        is_open = self.training[self.order]
+        blind = ordered.having(np.where(is_open, ordered.values, np.nan))
+        done = step.method.apply_in_order(blind, step.settings, series)
+        return result.with_rows(self.order[is_open], done.take(ALL, np.flatnonzero(is_open)))
+
+
+def _dates(table: Table, plan: Plan) -> Iterator[list[int]]:
+    """Give the time columns, with neighbours such as a year and a month as one."""
+    run = list[int]()
+    for position in plan.time_columns:
+        names, cells = [plan[p].name for p in run], table.columns[position]
+        if run and not (run[-1] == position - 1 and continues(names, plan[position].name, cells)):
+            yield run
+            run = []
+        run.append(position)
+    if run:
+        yield run
+
+
+class _Candidate:
+    """A column, or the parts of one date, that may give the order."""
+
+    def __init__(self, table: Table, plan: Plan, positions: list[int], plain: Timeline) -> None:
+        self._columns = [plan.numbers(table, position) for position in positions]
+        self._names, self._plain = [plan[position].name for position in positions], plain
+        self._name = Joined(list(map(excerpt, self._names)), phrase(" and "))
+        self._times = times_of(self._columns, self._names, plan.active_rows.dates)
+
+    @property
+    def varies(self) -> bool:
+        return bool(self._steps(self._times)[0].any())
+
+    def followed(self) -> Timeline | None:
+        """Give its order if it runs one way in each group. A reading that does is the right one."""
+        readings = [times for times in (self._times, self._times.rival) if times]
+        found = [(t, ways) for t in readings if (ways := self._directions(t)) is not None]
+        if not found:
+            return None
+        (times, ways), plain = found[0], self._plain
+        if len(found) < len(readings):
+            times = replace(times, rival=None)
+        elif (ways != found[-1][1]).any():
+            raise Refusal(self._day_or_month())
+        if (ways > 0).all():
+            return self._timeline(plain.order, times)
+        places = np.lexsort((np.arange(len(plain.order)) * ways[plain.groups], plain.groups))
+        notices = (_BACKWARDS.about(column=self._name),)
+        return replace(self._timeline(plain.order[places], times), notices=notices)
+
+    def ignored(self) -> Timeline:
+        repeated = self._repeated(self._in_order(self._times), self._times)
+        notices = (_NO_ORDER.about(column=self._name),)
+        return replace(self._plain, name=self._name, notices=notices, repeated=repeated)
+
+    def sorted(self) -> Timeline:
+        order, rival = self._in_order(self._times), self._times.rival
+        if unread := self._unread(self._times):
+            raise Refusal(unread)
+        if rival and (order != self._in_order(rival)).any():
+            raise Refusal(self._day_or_month())
+        return self._timeline(order, self._times)
+
+    def _in_order(self, times: Times) -> Indices:
+        order = self._plain.order
+        return order[np.lexsort((times.numbers[order], self._plain.groups))]
+
+    def _timeline(self, order: Indices, times: Times) -> Timeline:
+        doubt = self._unread(times)
+        if times.rival and not doubt:
+            own, other = (np.diff(t.numbers[order]) for t in (times, times.rival))
+            is_inside = np.diff(self._plain.groups) == 0
+            ratios = (own / np.where(other, other, np.nan))[is_inside & (own != 0)]
+            doubt = None if (ratios == ratios[:1]).all() else self._day_or_month()
+        repeated = self._repeated(order, times)
+        return Timeline(order, self._plain.groups, times, self._name, doubt, repeated=repeated)
+
+    def _steps(self, times: Times) -> tuple[Floats, Indices]:
+        """Give the steps from each time to the next in its group, and their groups."""
+        numbers = times.numbers[self._plain.order]
+        groups = self._plain.groups[~np.isnan(numbers)]
+        is_inside = np.diff(groups) == 0
+        return np.diff(numbers[~np.isnan(numbers)])[is_inside], groups[1:][is_inside]
+
+    def _directions(self, times: Times) -> Indices | None:
+        (steps, groups), count = self._steps(times), self._plain.groups.max() + 1
+        rises, falls = (np.bincount(groups[s], minlength=count) > 0 for s in (steps > 0, steps < 0))
+        return None if (rises & falls).any() else np.where(falls, -1, 1)
+
+    def _repeated(self, order: Indices, times: Times) -> tuple[int, int] | None:
+        is_same = (np.diff(times.numbers[order]) == 0) & (np.diff(self._plain.groups) == 0)
+        if not is_same.any():
+            return None
+        first, second = sorted(self._columns[0].cells.index[order[is_same.argmax() :][:2]])
+        return int(first), int(second)
+
+    def _unread(self, times: Times) -> Message | None:
+        rows = np.zeros(len(times.numbers), bool)
+        rows[self._plain.order] = np.isnan(times.numbers[self._plain.order])
+        return unreadable(self._columns[0], self._names[0], rows) if rows.any() else None
+
+    def _day_or_month(self) -> Message:
+        assert self._times.rival
+        differs = np.abs(self._times.numbers - self._times.rival.numbers) > 0
+        return day_or_month(self._columns[0], self._names[0], differs)

@@ -1,0 +1,119 @@
+"""Telling years, months and the other parts of a date from measurements."""
+
+import re
+from typing import Literal
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.base.arrays import Floats, flags
+from core.table.cells import text_of
+from core.table.column import Column
+
+Unit = Literal["year", "quarter", "month", "week", "day", "hour", "minute", "second", "period"]
+# Singular only: `years` and `hours` count how long something took.
+_NAMES: dict[Unit, str] = {
+    "year": "year|yr|yyyy|fy|année|annee|an|jahr|año|ano|anio|anno|jaar|rok|år|vuosi|év|năm|سال"
+    "|година|год",
+    "quarter": "quarter|qtr|trimestre|quartal|kwartaal|quý|فصل|тримесечие|квартал",
+    "month": "month|mnth|mon|mo|mois|monat|mes|mês|mese|maand|miesiąc|månad|tháng|ماه|месец|месяц",
+    "week": "week|wk|semaine|woche|kw|semana|settimana|tuần|هفته|седмица|неделя",
+    "day": "day|weekday|dow|doy|dayofweek|jour|tag|día|dia|giorno|dag|dzień|ngày|روز|ден|день",
+    "hour": "hour|heure|stunde|hora|ora|uur|godzina|giờ|ساعت|час",
+    "minute": "minute|minuto|phút|دقیقه|минута",
+    "second": "second|seconde|sekunde|segundo|giây|ثانیه|секунда",
+    "period": "period|période|periode|periodo|período|wave|kỳ|دوره|период",
+}
+_RANGES: dict[Unit, tuple[float, float]] = {
+    "year": (1300, 2200),  # with the Persian calendar's
+    "quarter": (1, 4),
+    "month": (0, 12),
+    "week": (0, 53),
+    "day": (0, 366),
+    "hour": (0, 24),
+    "minute": (0, 59),
+    "second": (0, 60),
+    "period": (0, 220_012),  # as far as 2200-12
+}
+_QUALIFIERS = "of|the|in|no|nr|num|number|fiscal|calendar|survey|ref|reference|obs|report|time|date"
+_NAMED = {
+    unit: re.compile(rf"((?:{_QUALIFIERS}) )*(?:{names})( (?:{_QUALIFIERS}|year|month|week|day))*")
+    for unit, names in _NAMES.items()
+}
+_HAS_A_YEAR = re.compile(rf"(?<!per )\b({_NAMES['year']})\b|jahr\b")
+_NAMED_AS_TIME = re.compile(r"time|date|epoch|unix|\b(ts|dt|utc|created|updated|at)\b")
+_USUAL_YEARS = 1900, 2100
+_UNIX_SECONDS = 6e8, 2.2e9  # 1989 to 2039
+_FEWEST_TO_TELL = 8
+# By their English short names. In English, French, German, Spanish, Italian, Portuguese and Dutch.
+MONTHS = {
+    "jan": "jan(uary?|v|vier|eiro|uari)?|jän(ner)?|ene(ro)?|gen(naio)?",
+    "feb": "feb(r|ruary?|rero|braio|ruari)?|f[ée]v(r|rier|ereiro)?",
+    "mar": "mar(ch|s|zo|ço)?|märz?|mrz|maart|mrt",
+    "apr": "apr(ile?)?|avr(il)?|abr(il)?",
+    "may": "mayo?|maio?|mag(gio)?|mei",
+    "jun": "jun(e|i|io|ho)?|juin|giu(gno)?",
+    "jul": "jul(y|i|io|ho)?|juil(l|let)?|lug(lio)?",
+    "aug": "aug(ust|ustus)?|ao[ûu]t?|ago(sto)?",
+    "sep": "sep(t|tember|tembre|tiembre)?|set(tembre|embro)?",
+    "oct": "o[ck]t(ober|obre|ubre)?|ott(obre)?|out(ubro)?",
+    "nov": "nov(ember|embre|iembre|embro)?",
+    "dec": "d[ée][cz](ember|embre|embro)?|dic(iembre|embre)?",
+}
+MONTHS = {short: names.replace("(", "(?:") for short, names in MONTHS.items()}
+
+
+def unit_of(name: str) -> Unit | None:
+    """Give the part of a date that a column's name says it holds."""
+    words = _words(name)
+    return next((unit for unit, named in _NAMED.items() if named.fullmatch(words)), None)
+
+
+def fits_the_calendar(values: Floats, name: str) -> bool:
+    """Whether whole numbers fit their calendar's name or, under any name, repeat as years do."""
+    least, most, unit = values.min(), values.max(), unit_of(name)
+    if unit and _RANGES[unit][0] <= least <= most <= _RANGES[unit][1]:
+        return True
+    if not _RANGES["year"][0] <= least <= most <= _USUAL_YEARS[1]:
+        return False
+    repeats = least < most and 2 * len(np.unique(values)) <= len(values)
+    return bool(_HAS_A_YEAR.search(_words(name)) or (least >= _USUAL_YEARS[0] and repeats))
+
+
+def are_unix_times(values: Floats, name: str) -> bool:
+    """Whether they count from 1970, and are named as times or run one way over a short span."""
+    if (per_second := ticks_in_a_second(values)) is None:
+        return False
+    steps = np.diff(values)
+    runs_one_way = len(values) >= _FEWEST_TO_TELL and ((steps >= 0).all() or (steps <= 0).all())
+    is_brief = np.ptp(values) / per_second < _UNIX_SECONDS[0] / 10  # two years
+    return bool(_NAMED_AS_TIME.search(_words(name)) or (runs_one_way and is_brief))
+
+
+def ticks_in_a_second(values: Floats) -> float | None:
+    """Tell whether Unix times would be in seconds, or in thousandths or less."""
+    least, most = np.fmin.reduce(values), np.fmax.reduce(values)
+    fitting = (
+        n for n in (1, 1e3, 1e6, 1e9) if _UNIX_SECONDS[0] < least / n <= most / n < _UNIX_SECONDS[1]
+    )
+    return next(fitting, None)
+
+
+def month_numbers(column: Column) -> Floats:
+    """Give 1 to 12 for the cells that name a month, and NaN for the others."""
+    coded = text_of(column.cells).fill_null("").dictionary_encode()
+    numbers = np.full(len(coded.dictionary), np.nan)
+    for number, names in enumerate(MONTHS.values(), 1):
+        pattern = rf"(?i)^\s*({names})\.?\s*$"
+        numbers[flags(pc.match_substring_regex(coded.dictionary, pattern))] = number
+    return numbers.take(np.asarray(coded.indices, np.intp))
+
+
+def names_months(column: Column) -> bool:
+    first = column.take(np.flatnonzero(column.stray)[:_FEWEST_TO_TELL])
+    return not np.isnan(month_numbers(first)).any()
+
+
+def _words(name: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
