@@ -7,12 +7,17 @@ from typing import Any, Self
 
 import click
 
-from cli.options import Command, cuts_at_equals, with_options
+from cli.options import FILE, Command, cuts_at_equals, with_options
 from cli.rows import position_of
 from core.plan.fact_edits import columns_with_answers, with_kinds, with_words
 from core.plan.plan import Plan
+from core.plan.sheet.applying import with_sheet
+from core.plan.sheet.sheet import Fact, Sheet
+from core.reuse.sheet_file import read_sheet
 from core.table.kinds import Kind
 from core.table.table import Table
+
+_IN_CELLS = Fact.WORDS, Fact.MISSING
 
 
 def fact_options(command: Command) -> Command:
@@ -31,6 +36,7 @@ def fact_options(command: Command) -> Command:
             metavar="LOW,...,HIGH",
             help="Answers that count as 1, 2, 3 and so on.",
         ),
+        click.option("--columns", "sheet_path", type=FILE, help="A Columns sheet: facts, by name."),
     ]
     return with_options(options, command)
 
@@ -40,14 +46,18 @@ class FactOptions:
     kinds: Sequence[str]
     target: str | None
     words: Sequence[str]
+    sheet: Sheet | None
 
     @classmethod
     def taken_from(cls, given: dict[str, Any]) -> Self:
-        return cls(**{key: given.pop(key) for key in cls.__annotations__})
+        path = given.pop("sheet_path")
+        # A blank cell has nothing to clear here, but what another option has just said.
+        sheet = read_sheet(path).without_blanks() if path else None
+        return cls(given.pop("kinds"), given.pop("target"), given.pop("words"), sheet)
 
     @property
     def need_all_cells(self) -> bool:
-        return bool(self.words)
+        return bool(self.words or (self.sheet and any(map(self.sheet.says, _IN_CELLS))))
 
     def positions_in(self, table: Table) -> set[int]:
         """Give the columns that they name."""
@@ -59,6 +69,8 @@ class FactOptions:
             words = [word.strip() for word in next(csv.reader([text], skipinitialspace=True), [])]
             found = columns_with_answers(plan, table, words)
             plan = with_words(plan, table, dict.fromkeys(found, words))
+        if self.sheet:
+            plan = with_sheet(plan, table, self.sheet)
         plan = with_kinds(plan, table, self._kinds(table))
         return plan if self.target is None else plan.with_target(position_of(table, self.target))
 

@@ -25,12 +25,17 @@ from core.pipeline.picking import Picker
 from core.pipeline.scaling import fit
 from core.plan.adding import check_suits_target
 from core.plan.edits import with_chains
+from core.plan.fact_edits import with_direction
+from core.plan.nesting import with_scores_changed
 from core.plan.plan import DEFAULT_STEP, Plan
+from core.plan.rates import rates_of
+from core.plan.sheet.applying import sheet_notices, with_sheet
 from core.plan.step import Chain, admit_labels, is_filter
 from core.reading.grid import NotInParts
 from core.reading.lean import read_lean
 from core.reading.read import read_table
 from core.steps import MAIN_METHODS
+from core.table.kinds import Kind
 from core.table.roles import Role
 from core.table.source import ReadOptions
 from core.table.table import Table
@@ -65,8 +70,9 @@ class _Request:
     def plan(self, table: Table) -> Plan:
         plan = Plan.default_for(table).with_exact_labels(self.rules["exact_labels"])
         plan = plan.with_rows(replace(row_plan(table, self.rules), weight=plan.rows.weight))
-        plan = self.facts.applied_to(plan, table)
-        plan = with_scores(table, plan, self.scores, self.ranks)
+        plan = self._with_scores(table, self.facts.applied_to(plan, table))
+        if self.facts.sheet:
+            say(sheet_notices(plan, table, self.facts.sheet))
         first = first_steps(table, self.fill, self.baseline, self.row_step)
         common = steps_of(table, self.methods) if self.methods else (DEFAULT_STEP,)
         own = defaultdict[int, Chain](tuple)
@@ -77,10 +83,17 @@ class _Request:
         Picker(table, plan).check_typed(
             [*plan.rows.rules, *(r for step in steps for r in step.rules)]
         )
-        named = plan.inputs.union(*(step.positions for step in steps))
-        chosen = {*_positions(table, plan, self.names), *own} or _measurements(
-            plan, named, plan.poor if any(map(is_filter, common)) else ()
-        )
+        rates = rates_of(plan)
+        divisors = {p for rate in rates.values() for p in rate.positions if plan[p].ticked}
+        named = (plan.inputs - divisors).union(*(step.positions for step in steps))
+        chosen = {*_positions(table, plan, self.names), *own}
+        if self.facts.sheet and not self.names:
+            # A term that is ticked only to be reversed has no steps, and gets none.
+            chosen |= _measurements(plan, named, (), own) - {
+                p for p in plan.terms if plan[p].lower_is_better and not plan.chain(p)
+            }
+        elif not chosen:
+            chosen = _measurements(plan, named, plan.poor if any(map(is_filter, common)) else ())
         if self.methods and chosen <= {*own, *plan.scores}:
             say(
                 [
@@ -97,11 +110,23 @@ class _Request:
             p: (*first, *c) if plan[p].can_be_scaled and p < plan.width else c
             for p, c in chains.items()
         }
+        chains = {p: (rates[p], *c) if p in rates else c for p, c in chains.items()}
         plan = with_chains(plan.ticking(set(plan.ticked) - chosen, False), chains)
+        plan = with_direction(plan, [p for p in plan.terms if plan[p].lower_is_better], True)
         _check_chains(plan, chains)
         if first and not plan.ticked:
             say([warning("--fill, --baseline and --rows need columns. Name them with -c.")])
         return judge_codes(table, plan)
+
+    def _with_scores(self, table: Table, plan: Plan) -> Plan:
+        """A --score with the name of one of the sheet's takes its place."""
+        in_sheet = {plan[position].name for position in plan.scores}
+        for name, how, terms in self.scores:
+            if name not in in_sheet:
+                plan = with_scores(table, plan, [(name, how, terms)], ())
+            elif score := with_scores(table, plan, [(f"{name} ", how, terms)], ())[-1].score:
+                plan = with_scores_changed(plan, {plan.names.index(name): score})
+        return with_scores(table, plan, (), self.ranks)
 
     def labels_in(self, table: Table) -> set[int]:
         """Give the columns whose cells are needed, and not only their numbers."""
@@ -109,10 +134,17 @@ class _Request:
             *first_steps(table, self.fill, self.baseline, self.row_step),
             *steps_of(table, self.texts),
         )
-        plan = with_scores(table, Plan.default_for(table), self.scores, self.ranks)
+        plan = Plan.default_for(table)
+        if self.facts.sheet:
+            try:
+                plan = with_sheet(plan, table, self.facts.sheet)
+            except Refusal:  # a column may have its first number in a later part
+                raise NotInParts from None
+        plan = self._with_scores(table, plan)
         found = row_plan(table, self.rules).positions.union(
             plan.inputs, *(s.positions for s in steps)
         )
+        found.update(p for p in plan.described if plan.kind_of(p) is not Kind.NUMBER)
         found.update(plan.time_columns, self.facts.positions_in(table))
         if any(step.method.admits_labels(step.settings) for step in steps):
             found.update(
@@ -202,9 +234,11 @@ def _why_skipped(plan: Plan, position: int, named: frozenset[int]) -> object:
     return "in a rule" if position in named else plan[position].role.label
 
 
-def _measurements(plan: Plan, named: frozenset[int], poor: Sequence[int]) -> set[int]:
+def _measurements(
+    plan: Plan, named: frozenset[int], poor: Sequence[int], own: Iterable[int] = ()
+) -> set[int]:
     """Give the columns to scale when none is named, and say which numeric ones are skipped."""
-    chosen = {*plan.ticked, *poor} - named - plan.dropped - {plan.target}
+    chosen = {*plan.ticked, *poor} - named - plan.dropped - {plan.target} | {*own}
     skipped = first_few(
         [
             f"{excerpt(plan[p].name)} ({_why_skipped(plan, p, named)})"

@@ -1,0 +1,1 @@
+"""The Columns sheet: the facts about all columns, as a table."""

@@ -1,0 +1,68 @@
+"""From a plan to the sheet's cells."""
+
+from core.base.cache import lazy
+from core.numbers.format import exact
+from core.plan.nesting import Shares, shares_of
+from core.plan.plan import Plan
+from core.plan.rates import rate_of
+from core.plan.sheet.sheet import NO, NO_CODES, TARGET, YES, Fact, Sheet, SheetRow, as_list
+from core.table.column import code_text
+from core.table.names import told_apart
+from core.table.table import Table
+
+
+class Cells:
+    """Spells one cell at a time, as a view of 60,000 rows asks for few of them."""
+
+    def __init__(self, plan: Plan, table: Table) -> None:
+        self.plan, self.table = plan, table
+
+    @lazy
+    def names(self) -> list[str]:
+        """As the file has them, so that the sheet fits it again after a column is renamed."""
+        return told_apart([*self.table.names, *self.plan.names[self.plan.width :]])
+
+    @lazy
+    def shares(self) -> dict[int, Shares]:
+        return shares_of(self.plan)
+
+    def sheet(self) -> Sheet:
+        positions = (p for p, column in enumerate(self.plan.columns) if not column.is_rank)
+        facts = list(Fact)
+        rows = (SheetRow(self.names[p], {f: self.text(p, f) for f in facts}) for p in positions)
+        return Sheet(tuple(rows))
+
+    def text(self, position: int, fact: Fact) -> str:
+        plan, column = self.plan, self.plan[position]
+        match fact:
+            case Fact.KIND:
+                return self._kind(position)
+            case Fact.TICKED:
+                return "" if column.score else YES if column.ticked else NO
+            case Fact.MISSING:
+                refused = column.keeps_codes and not self.table.source.options.keep_codes
+                codes = [c for c in column.missing_codes if c not in column.assumed_codes]
+                return "; ".join([*[NO_CODES] * refused, *map(code_text, codes)])
+            case Fact.WORDS:
+                return as_list(column.words)
+            case Fact.PER:
+                if (rate := rate_of(plan, position)) is None:
+                    return ""
+                times, name = rate.settings["times"], self.names[rate.operands["column"]]
+                return name if times == 1 else f"{exact(times)} {name}"
+            case Fact.LOWER_IS_BETTER:
+                return YES if column.lower_is_better else ""
+            case Fact.LOWEST | Fact.HIGHEST:
+                end = column.ends[fact is Fact.HIGHEST]
+                return "" if end is None else exact(end)
+            case Fact.WEIGHT:
+                return as_list(map(exact, self.shares.get(position, {}).values()))
+            case Fact.PART_OF:
+                return as_list(self.names[p] for p in self.shares.get(position, ()))
+
+    def _kind(self, position: int) -> str:
+        if score := self.plan[position].score:
+            kind = f"{score.how}:least={score.least}" if score.least else score.how
+        else:
+            kind = self.plan.kind_of(position).id
+        return as_list([kind, TARGET] if position == self.plan.target else [kind])
