@@ -42,7 +42,7 @@ def step_options(command: Command) -> Command:
             "--fill",
             type=_fill,
             metavar="HOW",
-            help="First fill: mean, median, commonest, fifth, half or a number.",
+            help="First fill: mean, median, commonest, fifth, half, previous, line or a number.",
         ),
         click.option(
             "--baseline",
@@ -124,5 +124,5 @@ def _fill(text: str) -> str:
     if how.accepts(word):
         return f"fill:how={word}"
     if (number := read_typed_number(text)) is None:
-        raise ValueError("write mean, median, commonest, fifth, half or a number")
+        raise ValueError("write mean, median, commonest, fifth, half, previous, line or a number")
     return f"fill:number={number!r}"

@@ -41,7 +41,7 @@ class Timeline:
     order: Indices  # the rows that are not left out: group by group, and each in time order
     groups: Indices  # of those rows
     times: Times | None = None  # for all rows, if a column gives the order
-    name: Message | Joined | None = None  # of that column
+    names: tuple[str, ...] = ()  # of that column, or of the parts of its dates
     doubt: Message | None = None  # the error that keeps those times from serving as more than that
     notices: tuple[Message, ...] = ()
     repeated: tuple[int, int] | None = None  # the numbers of two rows with the same time
@@ -67,6 +67,14 @@ class Timeline:
             return plain
         followed = (candidate.followed() for candidate in chain([first], varying))
         return next(filter(None, followed), None) or first.ignored()
+
+    @property
+    def column(self) -> Joined:
+        return Joined(self.names, phrase(" and "))
+
+    @property
+    def name(self) -> Joined:
+        return _quoted(self.names)
 
     def repeats(self) -> list[Message]:
         if self.repeated is None:
@@ -103,6 +111,10 @@ class Timeline:
         return result.with_rows(self.order[is_open], done.take(ALL, np.flatnonzero(is_open)))
 
 
+def _quoted(names: tuple[str, ...]) -> Joined:
+    return Joined(list(map(excerpt, names)), phrase(" and "))
+
+
 def _dates(table: Table, plan: Plan) -> Iterator[list[int]]:
     """Give the time columns, with neighbours such as a year and a month as one."""
     run = list[int]()
@@ -121,8 +133,8 @@ class _Candidate:
 
     def __init__(self, table: Table, plan: Plan, positions: list[int], plain: Timeline) -> None:
         self._columns = [plan.numbers(table, position) for position in positions]
-        self._names, self._plain = [plan[position].name for position in positions], plain
-        self._name = Joined(list(map(excerpt, self._names)), phrase(" and "))
+        self._names, self._plain = tuple(plan[position].name for position in positions), plain
+        self._name, self._position = _quoted(self._names), positions[0]
         self._times = times_of(self._columns, self._names, plan.active_rows.dates)
 
     @property
@@ -148,8 +160,8 @@ class _Candidate:
 
     def ignored(self) -> Timeline:
         repeated = self._repeated(self._in_order(self._times), self._times)
-        notices = (_NO_ORDER.about(column=self._name),)
-        return replace(self._plain, name=self._name, notices=notices, repeated=repeated)
+        notices = (_NO_ORDER.about(column=self._name, position=self._position),)
+        return replace(self._plain, names=self._names, notices=notices, repeated=repeated)
 
     def sorted(self) -> Timeline:
         order, rival = self._in_order(self._times), self._times.rival
@@ -171,7 +183,7 @@ class _Candidate:
             ratios = (own / np.where(other, other, np.nan))[is_inside & (own != 0)]
             doubt = None if (ratios == ratios[:1]).all() else self._day_or_month()
         repeated = self._repeated(order, times)
-        return Timeline(order, self._plain.groups, times, self._name, doubt, repeated=repeated)
+        return Timeline(order, self._plain.groups, times, self._names, doubt, repeated=repeated)
 
     def _steps(self, times: Times) -> tuple[Floats, Indices]:
         """Give the steps from each time to the next in its group, and their groups."""

@@ -13,14 +13,14 @@ _KEEP_THE_UNITS = Family.FILL, Family.DROP
 
 def lacks_a_reversal(facts: ColumnFacts, chain: Chain) -> bool:
     """Whether lower is better, and none of these steps can act on that."""
-    can_act = (_reverses(s) or _takes_direction(s) or s.method.makes_columns for s in chain)
+    can_act = (reverses(s) or _takes_direction(s) or s.method.makes_columns for s in chain)
     return facts.lower_is_better and not any(can_act)
 
 
 def with_facts(facts: ColumnFacts, chain: Chain) -> Chain:
     """Give the same steps, with the facts in the settings that they leave open."""
     directed = [place for place, step in enumerate(chain) if _takes_direction(step)]
-    acting = directed[-1:] if facts.lower_is_better and not any(map(_reverses, chain)) else []
+    acting = directed[-1:] if facts.lower_is_better and not any(map(reverses, chain)) else []
     steps = []
     for place, step in enumerate(chain):
         settings: dict[str, object] = {LOWER_IS_BETTER.key: True} if place in acting else {}
@@ -60,6 +60,6 @@ def _takes_direction(step: Step) -> bool:
     return LOWER_IS_BETTER in step.method.parameters
 
 
-def _reverses(step: Step) -> bool:
+def reverses(step: Step) -> bool:
     is_directed = _takes_direction(step) and step.settings[LOWER_IS_BETTER.key]
     return is_directed or step.method is REVERSE.method

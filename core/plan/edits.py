@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
+from core.plan.directions import reverses
 from core.plan.facts import ColumnFacts
 from core.plan.plan import Plan
 from core.plan.step import Chain, KindOfSd, PlannedStep, Step
@@ -76,7 +77,10 @@ def with_columns(plan: Plan, index: int, columns: Collection[int]) -> Plan:
 
 def up_to(plan: Plan, index: int) -> Plan:
     """Give the plan whose results are the data after that step."""
-    return replace(plan, steps=plan.steps[: index + 1])
+    earlier, chains = replace(plan, steps=plan.steps[: index + 1]), plan.chain_with_facts
+    turned = (p for p in plan.described if plan[p].lower_is_better)
+    not_yet = (p for p in turned if not any(map(reverses, chains(p)[: len(earlier.chain(p))])))
+    return earlier.changed(not_yet, lambda column: replace(column, lower_is_better=False))
 
 
 def with_chains(plan: Plan, chains: Mapping[int, Chain]) -> Plan:

@@ -177,7 +177,7 @@ def session_in(data: bytes) -> Session:
         raise Unreadable from failure
     if not (_is_sound(plan) and plan.width == len(record.outline.names)):
         raise Unreadable
-    plan = with_settings_as_facts(plan)
+    plan = with_settings_as_facts(plan) if older["version"] == 1 else plan
     return Session(record.fingerprint, reading, record.outline, plan, edits)
 
 

@@ -95,7 +95,7 @@ def _times(columns: Sequence[Column], names: Sequence[str], order: DateOrder | N
         else:
             is_year = fits_the_calendar(column.ordered, name) and column.ordered[0] >= _YEARS[0]
             parts[unit or ("year" if is_year else "period")] = column.values
-    for unit in ("hour", "minute", "second"):
+    for unit in ("hour", "minute", "second") if len(columns) > 1 else ():
         clock += _SECONDS[unit] * parts.pop(unit) if unit in parts else 0
     if not readings:
         return _of_parts(parts, clock)
@@ -124,7 +124,7 @@ def _of_parts(parts: dict[Unit, Floats], clock: Floats) -> Times:
     if "month" in parts and "day" in parts:
         parts.pop("week", None)
     numbers = clock + sum(_SECONDS[unit] * values for unit, values in parts.items())
-    year = parts.get("year")
+    numbers, year = numbers / max((_SECONDS[unit] for unit in parts), default=1), parts.get("year")
     if year is None or np.fmin.reduce(year) < _YEARS[0]:
         return Times(numbers)
     month = parts["month"] if "month" in parts else 3 * parts.get("quarter", np.ones(1)) - 2

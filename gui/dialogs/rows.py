@@ -8,20 +8,23 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QFrame,
     QGridLayout,
+    QLineEdit,
     QScrollArea,
     QWidget,
 )
 
-from core.base.messages import Message, Refusal, phrase
+from core.base.messages import Message, Refusal, error, excerpt, phrase
 from core.base.progress import Progress
 from core.guidance.target import holds_classes
-from core.pipeline.rows import RowSets
+from core.pipeline.rows import RowSets, StepRows
 from core.plan.plan import Plan
-from core.plan.rules import RowPlan
+from core.plan.rules import RowPlan, day_of, first_from, is_first
+from core.table.dates import read_day
 from core.table.labels import Details
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.groups_editor import GroupsEditor
+from gui.dialogs.order_editor import OrderEditor
 from gui.dialogs.rule_editor import Choices, RuleEditor, RuleList
 from gui.dialogs.split_editor import SplitEditor
 from gui.kit.notices import NoticeBox
@@ -48,6 +51,11 @@ _SPLIT = (
     phrase("Train and test"),
     phrase("A model's score is fair only if the scaling has not seen the rows that test it."),
 )
+_ORDER = (
+    phrase("Order in time"),
+    phrase("For the first row or share, changes and fills. The export keeps the file's order."),
+)
+_NO_DAY = error("{text} cannot be read as one day. Write it like 2026-01-31.")
 _LEFT_OUT = phrase("Leave out"), phrase("These rows are not learned from, and not exported.")
 _LABELS = phrase("Labels"), phrase("Usually Control is control, and 1.5 is 1.50.")
 _FIRST_ROW = 1  # its place in its list
@@ -65,6 +73,10 @@ class RowsDialog(WorkingDialog):
         self._reference = RuleList(
             tr(_REFERENCE[0]), [phrase("all rows"), phrase("the first row")], narrow, names
         )
+        self._day = named(QLineEdit(day_of(plan.rows.reference) or ""), tr("From the day"))
+        self._day.setPlaceholderText(tr("From the start, or from a day like 2026-01-31"))
+        self._day.textEdited.connect(self._check)
+        self._order = OrderEditor(tr(_ORDER[0]), tr("Day or month first"), plan)
         self._left_out = RuleList(tr(_LEFT_OUT[0]), [phrase("no rows")], phrase("And also…"), names)
         has_classes = plan.target is not None and holds_classes(table, plan, plan.target)
         self._split = SplitEditor(tr(_SPLIT[0]), names, plan.target if has_classes else None)
@@ -74,7 +86,7 @@ class RowsDialog(WorkingDialog):
         self._outcome = NoticeBox()
         self._lay_out()
         self._show_rules(plan.rows)
-        for part in (self._groups, self._reference, self._left_out, self._split):
+        for part in (self._groups, self._reference, self._left_out, self._split, self._order):
             part.changed.connect(self._check)
         self._check()
 
@@ -85,14 +97,20 @@ class RowsDialog(WorkingDialog):
     @property
     def rows(self) -> RowPlan:
         """The rules as they stand. One that is half made is refused."""
-        is_first = self._reference.editors[0].entries.currentIndex() == _FIRST_ROW
+        typed = self._day.text().strip() if self._is_first else ""
+        if typed and not read_day(typed):
+            raise Refusal(_NO_DAY.about(text=excerpt(typed)))
         return replace(
-            self._plan.rows,
+            self._order.applied_to(self._plan.rows),
             left_out=self._left_out.rules,
             split=self._split.split,
             groups=self._groups.positions,
-            reference="first" if is_first else self._reference.rules,
+            reference=first_from(read_day(typed)) if self._is_first else self._reference.rules,
         )
+
+    @property
+    def _is_first(self) -> bool:
+        return self._reference.editors[0].entries.currentIndex() == _FIRST_ROW
 
     def _lay_out(self) -> None:
         grid = QGridLayout()
@@ -100,11 +118,14 @@ class RowsDialog(WorkingDialog):
         grid.setVerticalSpacing(14)
         sections = {
             _GROUPS: stack(self._groups),
-            _REFERENCE: stack(self._reference),
+            _REFERENCE: stack(self._reference, self._day),
             _SPLIT: stack(self._split),
+            _ORDER: stack(self._order),
             _LEFT_OUT: stack(self._left_out),
             _LABELS: stack(self._exact),
         }
+        if not (self._plan.time_columns or self._plan.rows.time is not None):
+            del sections[_ORDER]
         for line, ((title, meaning), editor) in enumerate(sections.items()):
             words = label(tr(title), "heading"), label(tr(meaning), "muted", wrap=True)
             grid.addLayout(stack(*words, STRETCH, spacing=1), line, 0)
@@ -121,7 +142,7 @@ class RowsDialog(WorkingDialog):
 
     def _show_rules(self, rows: RowPlan) -> None:
         self._groups.show_groups(rows.groups)
-        if rows.reference == "first":
+        if is_first(rows.reference):
             self._reference.editors[0].entries.setCurrentIndex(_FIRST_ROW)
         self._reference.show_rules(rows.reference_rules)
         self._left_out.show_rules(rows.left_out)
@@ -138,6 +159,7 @@ class RowsDialog(WorkingDialog):
             yield from rules.editors
 
     def _check(self) -> None:
+        self._day.setVisible(self._is_first and bool(self._plan.time_columns))
         wanted = {editor.position for editor in self._editors() if editor.position is not None}
         try:
             plan: Plan | Refusal = self.plan
@@ -163,4 +185,12 @@ def _answer(table: Table, plan: Plan | Refusal, wanted: dict[int, Details], _: P
         sets = RowSets.of(table, plan)
     except Refusal as refusal:
         return choices, refusal
-    return choices, [sets.counts(), *sets.gaps(), *sets.doubts]
+    rules, steps = plan.rows, plan.active_steps.values()
+    notices = [sets.counts(), *sets.gaps(), *sets.doubts]
+    if is_first(rules.reference) or rules.time is not None or any(s.follows_time for s in steps):
+        first = rules.reference if is_first(rules.reference) else ()
+        ordered = StepRows.of(table, plan, sets, rules.groups, first, in_time=not first)
+        if ordered.obstacle:
+            return choices, Refusal(ordered.obstacle)
+        notices += (notice for notice in ordered.notices if notice not in notices)
+    return choices, notices

@@ -31,7 +31,7 @@ class SplitEditor(QWidget):
         kinds = [
             phrase("learn from all rows"),
             phrase("learn from a random share"),
-            phrase("learn from the first share, in the file's order"),
+            phrase("learn from the first share, in time order"),
         ]
         self.marked = RuleEditor(name, kinds, names)
         self._percent = named(QSpinBox(minimum=1, maximum=99, value=80, suffix="%"), tr("Share"))

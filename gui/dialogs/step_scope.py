@@ -11,6 +11,7 @@ from core.pipeline.rows import RowSets, StepRows
 from core.plan import edits
 from core.plan.plan import Plan
 from core.plan.rule_words import against, columns_of
+from core.plan.rules import day_of, first_from, is_first
 from core.plan.step import Step
 from core.table.labels import Details
 from core.table.table import Table
@@ -113,15 +114,14 @@ class StepScopeDialog(WorkingDialog):
     @property
     def _step(self) -> Step:
         step, entry = self._planned.step, self._reference.editors[0].entries.currentIndex()
-        if not step.is_learning:
+        if not (step.is_learning or step.has_groups):
             return step
         groups = None if self._groups.first.currentIndex() == _AS_ROWS else self._groups.positions
         if entry == 0:
             return replace(step, groups=groups, reference=None)
-        is_first = entry + self._skipped == _FIRST_ROW
-        return replace(
-            step, groups=groups, reference="first" if is_first else self._reference.rules
-        )
+        if entry + self._skipped == _FIRST_ROW:
+            return replace(step, groups=groups, reference=first_from(day_of(step.reference)))
+        return replace(step, groups=groups, reference=self._reference.rules)
 
     def _lay_out(self, step: Step) -> None:
         form = QFormLayout(verticalSpacing=12)
@@ -129,7 +129,7 @@ class StepScopeDialog(WorkingDialog):
         form.addRow(tr("Separately for each"), self._groups)
         form.addRow(tr("Learn from"), self._reference)
         form.addRow(label(tr(_LEARNING), "muted", wrap=True))
-        form.setRowVisible(1, step.is_learning and step.method.learns_by_group)
+        form.setRowVisible(1, step.has_groups)
         for line in (2, 3):
             form.setRowVisible(line, step.is_learning)
         content = scrolling(stack(form, STRETCH))
@@ -140,7 +140,7 @@ class StepScopeDialog(WorkingDialog):
         self._groups.first.setCurrentIndex(_AS_ROWS if step.groups is None else _ALL_ROWS)
         self._groups.show_groups(step.groups or ())
         if step.reference is not None:
-            entry = _FIRST_ROW if step.reference == "first" else _ALL_ROWS
+            entry = _FIRST_ROW if is_first(step.reference) else _ALL_ROWS
             self._reference.editors[0].entries.setCurrentIndex(entry - self._skipped)
         self._reference.show_rules(step.rules)
 
@@ -172,7 +172,9 @@ def _answer(
         return choices, [asked.message]
     plan, step = asked
     by, reference = plan.rows.groups_of(step), plan.rows.reference_of(step)
-    rows = StepRows.of(table, plan, RowSets.of(table, plan), by, reference)
+    rows = StepRows.of(
+        table, plan, RowSets.of(table, plan), by, reference, in_time=step.follows_time
+    )
     if rows.obstacle:
         return choices, [rows.obstacle]
     own = replace(rows.sets, groups=rows.groups, reference=rows.own.rows if step.rules else None)

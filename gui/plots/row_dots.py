@@ -1,8 +1,10 @@
 """A cloud of rows in a pane: drawn, named under the pointer, and selected by a click or a drag."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject
 
 from core.base.arrays import Floats
@@ -11,6 +13,13 @@ from gui.plots.cloud import CloudDots, separate_spans
 from gui.plots.pane import Pane
 from gui.plots.picking import Dots, RowPicker, within
 from gui.state.document import Document
+
+_NO_MARKS: dict[str, Any] = {
+    "rows": np.empty(0, np.intp),
+    "xs": np.empty(0),
+    "ys": np.empty(0),
+    "density": None,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +61,13 @@ class RowDots(QObject):
         position: int | None = None,
         *,
         hold: bool = False,
+        has_dots: bool = True,
         position_of: Callable[[int], int] | None = None,
     ) -> None:
         """`position` is the column on show. Of several, `position_of` gives the one for a dot."""
         self.placed, self._position = placed, position
         cloud = placed.cloud
-        self.drawing.draw(cloud, placed.groups)
+        self.drawing.draw(cloud if has_dots else replace(cloud, **_NO_MARKS), placed.groups)
         self.picker.dots = Dots(
             cloud.xs,
             cloud.ys,

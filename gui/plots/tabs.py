@@ -6,13 +6,14 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
+from core.plan.jobs import Job, job_of
 from gui.kit.widgets import button, join_tab_order, named, row
 from gui.language.translate import tr
 from gui.plots.each_row import EachRowView
 from gui.plots.groups import GroupsView
 from gui.plots.heat import HeatView
 from gui.plots.histograms import HistogramsView
-from gui.plots.in_order import InOrderView
+from gui.plots.over_time import OverTimeView
 from gui.plots.overview import OverviewView
 from gui.plots.qq import QQView
 from gui.plots.ranking import RankingView
@@ -32,7 +33,7 @@ VIEWS: dict[str, type[PlotView]] = {  # by the ids of their menu entries
     "ranking": RankingView,
     "row_map": RowMapView,
     "heat": HeatView,
-    "over_time": InOrderView,
+    "over_time": OverTimeView,
     "all_statistics": StatisticsView,
 }
 _VIEWS = list(VIEWS.values())
@@ -56,6 +57,7 @@ class PlotTabs(QTabWidget):
             holder.setLayout(place)
             self.addTab(holder, tr(kind.title))
         self._suited = [kind.suits(document.plan) for kind in _VIEWS]
+        self._job: Job | None = None
 
         self.more = QMenu(self)
         self.more.aboutToShow.connect(self._list_more)
@@ -104,6 +106,10 @@ class PlotTabs(QTabWidget):
             self.setCurrentIndex(0)
         if was != self._suited:
             self._arrange()
+        if (job := job_of(self._document.plan)) is not self._job:
+            self._job = job
+            if job and job.view:
+                self.show_view(job.view)
 
     def _arrange(self) -> None:
         """Give a tab to the current view, and then to as many of the usual ones as have room."""

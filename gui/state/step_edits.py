@@ -6,10 +6,11 @@ from dataclasses import replace
 from core.base.messages import Refusal
 from core.plan import edits
 from core.plan.adding import with_new_step
+from core.plan.directions import fact_keys, without_facts
 from core.plan.jobs import job_of
 from core.plan.plan import Plan
 from core.plan.step import PlannedStep, Step
-from core.steps import Method
+from core.steps import Method, Settings
 from gui.language.translate import tr
 from gui.state.document import Document
 
@@ -95,7 +96,21 @@ class StepEdits:
             self._follow(self.indices[place], plan)
         self._document.adopt(text, plan, continuing=continuing)
 
+    def set_facts(
+        self, place: int, text: str, settings: Settings, *, continuing: bool = False
+    ) -> None:
+        """Change a direction or an end: for the selected columns, and never for all ticked."""
+        plan, step, selected = self._document.plan, self.planned(place).step, self.selected
+        plain, facts = without_facts(step).settings, fact_keys(step)
+        if any(step.settings[key] != plain[key] for key in settings):  # these would overrule them
+            step = step.with_settings({key: plain[key] for key in settings})
+            plan = edits.replaced(plan, self.indices[place], step, selected)
+        changes = {facts[key]: value for key, value in settings.items()}
+        plan = plan.changed(selected, lambda column: replace(column, **changes))
+        self._document.adopt(text, plan, continuing=continuing)
+
     def reset(self, place: int) -> None:
+        """Put back its usual settings. The column's direction and ends are not the step's."""
         self.change(place, tr("reset"), lambda s: replace(s, values=Step.of(s.method).values))
 
     def remove(self, place: int) -> None:

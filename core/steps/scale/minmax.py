@@ -59,18 +59,17 @@ class MinMax(LinearMethod):
         LOWER_IS_BETTER,
         OptionalNumber(
             key="min",
-            heading=phrase("Goalposts, in the column's own units"),
-            label=phrase("Lower goalpost"),
-            help=phrase("Counts as the lowest value. Type it as in your table, before any step."),
+            label=phrase("Lowest value"),
+            help=phrase("The lower goalpost. Type it as in your table, before any step."),
         ),
         OptionalNumber(
             key="max",
-            label=phrase("Upper goalpost"),
-            help=phrase("Counts as the highest value. Type it as in your table, before any step."),
+            label=phrase("Highest value"),
+            help=phrase("The upper goalpost. Type it as in your table, before any step."),
         ),
         Switch(
             key="clip",
-            label=phrase("Hold values at the goalposts"),
+            label=phrase("Keep results within the range"),
             help=phrase(
                 "Values beyond the goalposts, now or in future data, stop at the ends of the range."
             ),

@@ -7,11 +7,13 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from core.base.messages import phrase
+from core.base.messages import excerpt, phrase
+from core.plan.directions import fact_keys
 from core.plan.step import Step
 from core.steps import Method, Parameter, Preset
 from core.steps.families import leading_choice
 from core.steps.linear import KIND_OF_SD
+from core.steps.parameters import LOWER_IS_BETTER
 from gui.kit import theme
 from gui.kit.widgets import STRETCH, button, holding, label, row, stack, with_look
 from gui.language.translate import tr
@@ -48,18 +50,21 @@ class SettingsForm(QWidget):
             self._editors[choice.key] = RadioEditor(choice)
         self._presets = PresetRow(method.presets)
         self._presets.chosen.connect(self._use_preset)
-        main, rare = stack(spacing=5), stack(spacing=5)
+        self._facts, self._owner = fact_keys(Step.of(method)), label(look="muted", wrap=True)
+        self._owner.setMinimumWidth(1)
+        main, own, rare = stack(spacing=5), stack(self._owner, spacing=5), stack(spacing=5)
         for parameter in method.parameters:
             editor = self._editors[parameter.key]
             editor.edited.connect(partial(self._set, parameter))
             editor.settled.connect(document.settle)
-            section = rare if parameter.advanced else main
+            section = own if parameter.key in self._facts else rare if parameter.advanced else main
             if parameter.heading:
                 section.addWidget(label(tr(parameter.heading), "muted", wrap=True))
             if method.presets and parameter is method.parameters[0]:  # under the first heading
                 main.addWidget(self._presets)
             section.addWidget(editor)
-        self._has_main, self._has_rare = bool(main.count()), bool(rare.count())
+        main.addLayout(own)
+        self._has_main, self._has_rare = bool(main.count() > 1 or self._facts), bool(rare.count())
         for advice in filter(None, (method.when_to_use, method.caveat)):
             rare.addWidget(label(tr(advice), "muted", wrap=True))
         self._main, self._rare = holding(main), holding(rare)
@@ -79,6 +84,7 @@ class SettingsForm(QWidget):
         if not is_free:
             self._show_rare(False)
             return
+        self._show_owner()
         self._presets.show_settings(step.settings)
         in_force = (preset for preset in self._method.presets if preset.matches(step.settings))
         explained = {key for preset in in_force for key in preset.settings}
@@ -93,6 +99,23 @@ class SettingsForm(QWidget):
             if parameter.advanced and value != parameter.default and parameter.key not in explained:
                 self._show_rare(True)
 
+    def _show_owner(self) -> None:
+        """Say whose direction and ends these are. Of several steps, the last takes a direction."""
+        plan, current, count = (
+            self._document.plan,
+            self._document.current,
+            len(self._edits.selected),
+        )
+        wording = phrase(("For {column} alone:", "For the {count:,} selected columns:"))
+        self._owner.setText(tr(wording, count=count, column=excerpt(plan[current].name, 24)))
+        own, *later = plan.chain_with_facts(current)[self._place :]
+        is_passed_on = any(LOWER_IS_BETTER in step.method.parameters for step in later)
+        is_idle = LOWER_IS_BETTER.key in self._facts and is_passed_on
+        is_idle = is_idle and not own.settings[LOWER_IS_BETTER.key]
+        if LOWER_IS_BETTER.key in self._facts:
+            self._editors[LOWER_IS_BETTER.key].setVisible(not is_idle)
+        self._owner.setVisible(len(self._facts) > is_idle)
+
     def _suits(self, step: Step, key: str, value: str) -> bool:
         """Whether the current column can take that option: text has no mean."""
         has_numbers = self._document.plan[self._document.current].can_be_scaled
@@ -103,6 +126,9 @@ class SettingsForm(QWidget):
             self._document.match(value)
             return
         text = tr("change of “{setting}”", setting=parameter.label)
+        if parameter.key in self._facts:
+            self._edits.set_facts(self._place, text, {parameter.key: value}, continuing=continuing)
+            return
         self._edits.change(
             self._place, text, lambda step: step.having(parameter.key, value), continuing=continuing
         )

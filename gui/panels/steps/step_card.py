@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
-from core.base.messages import Message, Severity
+from core.base.messages import Joined, Message, Severity, phrase
 from core.plan.step import Step
 from core.steps import Family, Method
+from core.steps.parameters import LOWER_IS_BETTER
 from gui.kit.widgets import STRETCH, ShortenedButton, row, tooltip
 from gui.language.translate import tr
 from gui.panels.steps.card import Card
@@ -23,9 +24,11 @@ from gui.panels.steps.words import (
     ticked_count,
 )
 from gui.state.document import Document
+from gui.state.order_edits import order_remedies
 from gui.state.step_edits import StepEdits
 
 _LETTERS_IN_A_LINE = 32
+_REVERSED = phrase("Reversed here, as lower is better.")
 
 
 class StepCard(Card):
@@ -56,7 +59,7 @@ class StepCard(Card):
         """Only the card of the column's last scaler gets the `suggestion`."""
         document, place, indices = self._document, self._place, self._edits.indices
         plan, index = document.plan, indices[place]
-        step, is_free = plan.steps[index].step, plan.use is None
+        step, is_free = plan.chain_with_facts(document.current)[place], plan.use is None
         is_ticked = plan[document.current].ticked
         family = Family.SCALE if suggestion else step.method.family
         title = tr(family.label if is_open and is_free else step.method.label)
@@ -77,12 +80,15 @@ class StepCard(Card):
         if not document.gesture or step.objection or self.notices.isVisible():
             grave = [notice for notice in notices if notice.severity > Severity.NOTE]
             self.notices.show_messages(notices if is_open else grave)
+            for remedy in next(filter(None, (order_remedies(document, n) for n in grave)), ()):
+                self.notices.offer(*remedy)
         if is_open:
             self._show_body(step, suggestion, is_ticked=is_ticked)
             self._up.setEnabled(place > 0)
             self._down.setEnabled(place < len(indices) - 1)
-            plain = replace(step, values=Step.of(step.method).values)
-            self._reset.setEnabled(step != (plain.matching(plan.sd) if plan.sd else plain))
+            own = plan.steps[index].step
+            plain = replace(own, values=Step.of(own.method).values)
+            self._reset.setEnabled(own != (plain.matching(plan.sd) if plan.sd else plain))
         if not is_ticked:
             for part in (self.link, self.more, self.aside):
                 part.hide()
@@ -110,7 +116,9 @@ class StepCard(Card):
     def _show_summary(self, step: Step, notices: list[Message]) -> None:
         remarks = (notice for notice in notices if notice.severity is Severity.NOTE)
         formula = step.formula(self._document.plan.names)  # only that names the other column
-        self.summary.setText(tr(next(remarks, formula if step.operands else step.method.summary)))
+        summary = next(remarks, formula if step.operands else step.method.summary)
+        is_reversed = step.settings.get(LOWER_IS_BETTER.key)
+        self.summary.setText(tr(Joined([summary, _REVERSED], " ") if is_reversed else summary))
         self.summary.setToolTip(tooltip(tr(formula)))
 
     def _show_body(self, step: Step, suggestion: SuggestionMark | None, *, is_ticked: bool) -> None:

@@ -38,7 +38,7 @@ def rows_in_words(plan: Plan, index: int, *, in_full: bool) -> list[str]:
     words = []
     if groups := rows.groups_of(step):
         words.append(tr("for each {columns}", columns=columns_of(groups, names)))
-    elif in_full and step.is_learning and step.method.learns_by_group:
+    elif in_full and step.has_groups:
         words.append(tr("no groups"))
     if reference := rows.reference_of(step):
         words.append(tr(against(reference, names)))
@@ -67,7 +67,7 @@ def notices_of(document: Document, place: int) -> list[Message]:
     """Give what there is to say of a step as a whole. The plot has those on the column."""
     plan, preview = document.plan, document.preview
     index = plan.steps_of(document.current)[place]
-    if objection := plan.steps[index].step.objection:
+    if objection := plan.chain_with_facts(document.current)[place].objection:
         return [objection]
     earlier = preview.plan.steps[index : index + 1]  # the preview may trail the plan
     is_same = earlier and earlier[0].step.method is plan.steps[index].step.method
@@ -77,7 +77,8 @@ def notices_of(document: Document, place: int) -> list[Message]:
 def failed_place(document: Document) -> int | None:
     """Give the place of the step that leaves the current column without results, if one does."""
     plan, current = document.plan, document.current
-    for place, step in enumerate(plan.chain(current)):
+    count = len(plan.chain(current))
+    for place, step in enumerate(plan.chain_with_facts(current)[:count]):
         if step.objection:
             return place
     shown = document.preview.columns.get(current) if document.preview.plan is plan else None
@@ -86,7 +87,7 @@ def failed_place(document: Document) -> int | None:
         return None
     chain = result.chain
     lost, before = chain.lost(), chain.after(0).values[0]
-    for place in range(len(chain.steps)):
+    for place in range(count):
         after = chain.after(place + 1).values[0]
         if (lost & np.isnan(after) & ~np.isnan(before)).any():
             return place
@@ -113,6 +114,12 @@ def why_no_steps(plan: Plan, current: int) -> str:
         return tr("The recipe is not used on {names}.", names=names)
     if column.score:
         return tr("{names} is a score. Select one of its columns to see their steps.", names=names)
+    if current in plan.dropped:
+        return tr("{names} is dropped, so it is not exported.", names=names)
+    if current == plan.rows.weight and not column.ticked:
+        return tr("{names} holds the weights of the rows, so it is not scaled.", names=names)
+    if column.ticked and plan.directed.chain(current) != plan.chain(current):
+        return tr("Lower is better in {names}, so it is reversed last.", names=names)
     if column.ticked:
         is_bare = not plan.steps_of(current)
         return tr("{names} has no steps, so its numbers stay.", names=names) if is_bare else ""

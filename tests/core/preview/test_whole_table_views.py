@@ -12,7 +12,7 @@ from core.plan.plan import Plan
 from core.preview import row_map as module
 from core.preview.cloud import colouring
 from core.preview.heat import heat_of
-from core.preview.in_order import in_order
+from core.preview.over_time import TimeAxis
 from core.preview.row_map import row_map
 from core.preview.sides import kept_rows, ticked_inputs
 from core.preview.statistics import figures_as_text, statistics_lines
@@ -90,9 +90,19 @@ def test_one_outlier_does_not_pale_a_heat_map(preview):
 
 
 def test_values_in_order_stand_at_their_rows_in_the_file(preview):
-    rows, values = in_order(preview(TEXT, omitted=frozenset({1})).columns[1], 1)
-    assert rows.tolist() == [2, 3, 4, 5]
-    assert values == pytest.approx([-1, np.nan, np.nan, 1], nan_ok=True)
+    shown = preview(TEXT, omitted=frozenset({1}))
+    rows, values = TimeAxis.of(shown.scaling, 1, 7).line(shown.columns[1].values_on(1))[:, :-1]
+    assert rows.tolist() == [2, 4, 5]
+    assert values == pytest.approx([-1, np.nan, 1], nan_ok=True)
+
+
+def test_a_long_line_keeps_its_peaks(preview):
+    values = np.sin(np.arange(20_000) / 900).round(3)
+    values[[777, 15_001]] = 9, -9
+    shown = preview("x\n" + "\n".join(map(str, values)))
+    rows, kept = TimeAxis.of(shown.scaling, 0, 7).line(values)[:, :-1]
+    assert len(kept) <= 2000
+    assert (rows[kept.argmax()], rows[kept.argmin()]) == (779, 15_003)
 
 
 def test_a_label_that_is_left_out_has_no_colour(read):

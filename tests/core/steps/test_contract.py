@@ -42,6 +42,7 @@ from core.table.source import ReadOptions
 OTHER, SITE, KIND, PART = range(4)
 FIRST = 4  # of the columns that go through the step
 TYPED = {"min": -50.0, "max": 2e3, "mean": 3.0, "known_sd": 2.0, "blanks": 0.1, "rsd": 1.0}
+TYPED |= {"limit": 1.0}
 SPELLED = [
     "standard:to_mean=50,to_sd=10,reverse=true",
     "standard:scale=false,reverse=true",
@@ -197,7 +198,7 @@ def assert_same(found, expected, tolerance=1e-12):
     np.testing.assert_allclose(found, expected, rtol=tolerance, atol=tolerance)
 
 
-@each(DEFAULTS + CHANGED + FROM_QC, lambda step: step.is_learning)
+@each(DEFAULTS + CHANGED + FROM_QC, lambda step: step.is_learning or step.has_groups)
 def test_each_group_is_treated_as_a_file_of_its_own(scaled, step):
     grouped, made = results(scaled(STUDY, replace(step, groups=(SITE,)))), set()
     if not step.method.learns_by_group:
@@ -244,12 +245,30 @@ def test_turning_back_undoes_it_or_is_refused_by_name(scaled, used, step):
 @every_step
 def test_a_recipe_that_is_written_and_read_gives_identical_results(scaled, used, step):
     scaling = scaled(STUDY, step, groups=(SITE,))
-    again = used(scaling.recipe, STUDY.iloc[:20, [*range(FIRST, 7), *range(FIRST)]])
-    assert_same(results(again), results(scaling)[:20], 0)
+    height = len(STUDY) if step.method.needs_times(step.settings) else 20
+    again = used(scaling.recipe, STUDY.iloc[:height, [*range(FIRST, 7), *range(FIRST)]])
+    assert_same(results(again), results(scaling)[:height], 0)
     assert recipe_bytes(again.plan.use.recipe) == recipe_bytes(scaling.recipe)
 
 
-@each(CHANGED)
+@each(DEFAULTS + CHANGED, lambda step: step.follows_time)
+def test_a_step_in_time_order_has_no_code_and_says_so(scaled, step):
+    with pytest.raises(Refusal, match="in time order, which cannot be written"):
+        as_python(scaled(STUDY, step).recipe)
+
+
+@each(DEFAULTS + CHANGED, lambda step: step.follows_time)
+def test_no_test_row_or_left_out_row_changes_a_training_row(scaled, step):
+    rules = {
+        "left_out": (Values(PART, ("spilt",)),),
+        "split": MarkedSplit(Values(PART, ("learn",))),
+    }
+    plain, unseen = (results(scaled(frame, step, groups=(SITE,), **rules)) for frame in SPOILT[:2])
+    assert_same(unseen[IS_SEEN], plain[IS_SEEN])
+    assert not unseen.equals(plain)
+
+
+@each(CHANGED, lambda step: not step.follows_time)
 def test_the_code_follows_each_setting(scaled, step):
     scaling = scaled(STUDY, step, only=[FIRST])
     if scaling.columns[FIRST].is_dropped:
@@ -294,6 +313,8 @@ def test_blanks_stay_blank_unless_it_fills_or_encodes(scaled, step):
     is_blank = results(scaled(STUDY, step, only=[FIRST, FIRST + 1])).iloc[:, 0].isna()
     if step.method.family is Family.FILL or step.method.makes_columns:
         assert not is_blank.any()
+    elif step.follows_time:
+        assert is_blank.equals(STUDY["a"].isna() | STUDY["a"].shift().isna())
     else:
         assert is_blank.equals(STUDY["a"].isna())
 

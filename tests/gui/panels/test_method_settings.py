@@ -27,9 +27,9 @@ def test_a_preset_is_one_change_and_opens_no_more_settings(user):
 def test_a_goalpost_is_learned_again_once_it_is_emptied(user):
     user.click("0 to 1 (min-max, normalise)")
     user.click("0 to 100")
-    field = user.find("Upper goalpost", QLineEdit)
+    field = user.find("Highest value", QLineEdit)
     assert (field.text(), field.placeholderText()) == ("", "from the data")
-    user.type("Upper goalpost", "20")
+    user.type("Highest value", "20")
     assert results(user) == [0, 12.5, 25, 50]
     user.click("Lower is better")
     assert results(user) == [100, 87.5, 75, 50]

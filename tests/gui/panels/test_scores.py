@@ -134,8 +134,8 @@ def test_a_recipe_with_only_a_score_is_used_on_the_next_table(
 def test_a_goalpost_can_be_typed_as_the_window_shows_numbers(user, exported):
     user.pick("For", "An index")
     user.click_column("pay")
-    user.type("Lower goalpost", "0,5")
-    user.type("Upper goalpost", "4,000.5")
+    user.type("Lowest value", "0,5")
+    user.type("Highest value", "4,000.5")
     assert exported().pay[0] == pytest.approx(3399.5 / 4000)
 
 

@@ -86,7 +86,7 @@ def test_remove_says_when_the_other_columns_keep_the_step(user):
 def test_a_setting_reaches_the_selected_columns_and_leaves_their_others(user):
     user.click(MIN_MAX)
     user.click_column("pay")
-    user.type("Lower goalpost", "0")
+    user.type("Lowest value", "0")
     user.click_column("age", Qt.KeyboardModifier.ControlModifier)
     user.click("0 to 100")
     age, pay = (user.document.preview.columns[position].after for position in (2, 3))

@@ -52,7 +52,7 @@ def test_the_map_is_coloured_titled_and_selects_a_row(user):
 
 
 def test_a_drag_selects_rows_in_row_order_and_in_the_heat_map(user):
-    view = from_more(user, "Row order")
+    view = from_more(user, "Over time")
     assert drag(user, view.before, (2.5, 20), (5.5, 38)) == [1, 2]
     view = from_more(user, "Heat map")
     assert view.maps[0].cells.image[0, :, 3].tolist() == [255, 255, 0, 255, 255]  # a blank pay

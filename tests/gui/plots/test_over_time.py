@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtWidgets import QCheckBox
+
+from gui.plots.figure import Figure
+
+PRICES = (
+    "Date,Price,Open,Change %\n"
+    "01/27/2024,150.5,40.5,1.5%\n01/20/2024,,30.5,-2.5%\n01/14/2024,120.5,25.5,0.5%\n"
+    "01/13/2024,100.5,20.5,0.1%\n"
+)
+
+
+def lines(view, side):
+    drawn = (curve.getData() for curve in view.lines[side])
+    return [(xs[:-1], ys[:-1]) for xs, ys in drawn if len(xs)]
+
+
+def over_time(user):
+    user.wait()
+    return user.space.plots.views[user.space.plots.currentIndex()]
+
+
+def test_the_job_opens_on_lines_that_start_at_100_on_the_first_day(newcomer, write):
+    newcomer.open(write(PRICES))
+    newcomer.pick("For", "A time series")
+    view = over_time(newcomer)
+    (days, price), (_, opening) = lines(view, 1)  # and no line for the changes
+    assert pd.to_datetime(days, unit="s").day.tolist() == [13, 14, 20, 27]
+    assert price == pytest.approx([100, 120.5 / 1.005, np.nan, 150.5 / 1.005], nan_ok=True)
+    assert opening[0] == 100
+    across = Figure.of(view.canvas).lines[0][1].across
+    assert across.title == "Date"
+    assert all(str(pd.Timestamp(x, unit="s").date()) == text for x, text in across.names)
+    assert len(across.names) > 1
+    newcomer.click("The other ticked columns too")
+    assert len(lines(over_time(newcomer), 1)) == 1
+
+
+def test_each_group_has_a_line(newcomer, write):
+    newcomer.open(write("year,land,x\n2001,a,1.5\n2002,a,3\n2001,b,4\n2002,b,2\n"))
+    newcomer.pick("For", "A time series")
+    assert "does not run one way" in over_time(newcomer).key.text()
+    newcomer.set_rows(("Separately for each", "land"))
+    assert [ys.tolist() for _, ys in lines(over_time(newcomer), 1)] == [[100, 200], [100, 50]]
+
+
+def test_dates_in_no_order_are_sorted_in_a_click(newcomer, write):
+    newcomer.open(write("Date,x\n2024-03-01,6\n2024-01-01,1.5\n2024-02-01,3\n"))
+    newcomer.pick("For", "A time series")
+    newcomer.wait()
+    newcomer.click("Sort by it")
+    assert lines(over_time(newcomer), 1)[0][1].tolist() == [100, 200, 400]
+
+
+def test_the_base_day_and_the_order_are_chosen_under_rows(newcomer, write):
+    newcomer.open(write(PRICES))
+    newcomer.pick("For", "A time series")
+
+    def from_a_day(dialog):
+        newcomer.type("From the day", "15th")
+        newcomer.wait()
+        assert not dialog.confirm.isEnabled()
+        newcomer.type("From the day", "2024-01-14")
+        newcomer.wait()
+        newcomer.click("OK")
+
+    newcomer.in_next_dialog(from_a_day)
+    newcomer.click("Change the rows")
+    assert lines(over_time(newcomer), 1)[0][1][1] == 100
+    newcomer.menu("undo")
+    newcomer.set_rows(("Order in time", "as in the file"))
+    rows, values = lines(over_time(newcomer), 1)[0]
+    assert (rows[0], values[0]) == (2, 100)
+
+
+def test_a_direction_and_ends_stay_with_their_column(newcomer, write):
+    newcomer.open(write("smog,life\n10.5,70.5\n40.5,80.5\n20.5,75.5\n"))
+
+    def results():
+        newcomer.wait()
+        return [newcomer.document.preview.columns[p].results().tolist() for p in (0, 1)]
+
+    newcomer.click("Lower is better")
+    newcomer.click_column("smog")
+    newcomer.click("0 to 1 (min-max, normalise)")
+    newcomer.type("Highest value", "70.5")
+    newcomer.click("Use for all 2 ticked")
+    assert results() == [pytest.approx([1, 0.5, 5 / 6]), [0, 1, 0.5]]
+    assert newcomer.find("Lower is better", QCheckBox).isChecked()
+    newcomer.click("−1 to 1 (max-abs)")
+    assert results()[0] == pytest.approx(np.array([40.5, 10.5, 30.5]) / 40.5)
