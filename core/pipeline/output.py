@@ -16,11 +16,14 @@ from core.base.progress import Progress
 from core.numbers.format import rounded, write_numbers
 from core.numbers.marks import DecimalMark
 from core.pipeline.column_result import ColumnResult
+from core.pipeline.labelling import variable_of
 from core.pipeline.scaling import Scaling, apply
 from core.plan.plan import Plan
 from core.table.cells import frame_of, text_of, written_text
-from core.table.column import Column
+from core.table.codebook import Variable
+from core.table.column import Column, MissingCode
 from core.table.names import places_of, told_apart
+from core.table.roles import Role
 from core.table.table import Table
 
 MISSING_MARK = "NA"
@@ -47,6 +50,8 @@ class OutputColumn:
     guarded_rows: Flags | None = None  # get an apostrophe
     pads_fractions: bool = False
     position: int | None = None  # of the table's column whose place it has
+    is_weight: bool = False
+    describe: Callable[[], tuple[Variable, str]] | None = None  # its results: see `variable_of`
 
     @classmethod
     def unscaled(cls, table: Table, plan: Plan, position: int) -> "OutputColumn":
@@ -58,7 +63,9 @@ class OutputColumn:
                 may_lose_values=True,
             )
         column, role = table.columns[position], plan[position].role
-        if plan[position].can_be_scaled and not column.is_numeric:  # its words are missing codes
+        if plan[position].words:
+            role = Role.TEXT
+        elif plan[position].can_be_scaled and not column.is_numeric:  # its words are missing codes
             column = replace(column, stray=plan.numbers(table, position).stray)
         return cls(
             plan[position].name,
@@ -66,6 +73,7 @@ class OutputColumn:
             typed_source=table.source.dialect is None,
             holds_codes=role.is_text or role.is_spelled,
             position=position,
+            is_weight=position == plan.rows.weight,
             may_lose_values=plan[position].blank_impossible,
         )
 
@@ -81,25 +89,33 @@ class OutputColumn:
             cells = self.column.without(result.facts.missing_codes)
             return replace(self, column=_in_words(cells, results(ALL), *words), holds_codes=True)
         column = result.unfilled if result.facts.score else result.original
-        if scaling.window is not ALL:
-            column = replace(column.take(scaling.window), cells=self.column.cells)
+        column = column if scaling.window is ALL else column.take(scaling.window)
+        # A lean table has no cells, and the target's are without its missing codes.
+        column = replace(column, cells=self.column.cells)
         if (filled := result.filled(scaling.window)) is not None:
             # Such a cell has had a number, so without a result it is blank.
             coded = filled if column.coded is None else filled | column.coded
             column = replace(column, stray=column.stray & ~filled, coded=coded)
         may_lose = self.may_lose_values or filled is not None
-        return replace(self, column=column, results=results, may_lose_values=may_lose)
+        describe = partial(variable_of, result)
+        return replace(
+            self, column=column, results=results, may_lose_values=may_lose, describe=describe
+        )
 
-    def without_codes(self, plan: Plan, table: Table) -> "OutputColumn":
-        """Blank its missing codes, which a model would take for answers."""
-        assert self.position is not None
-        column = table.columns[self.position].without(plan[self.position].missing_codes)
-        is_code = self.column.stray & ~column.stray
-        is_code |= False if column.coded is None else column.coded
+    def without_codes(self, original: Column, codes: Sequence[MissingCode]) -> "OutputColumn":
+        """Blank the cells that hold missing codes, which a model would take for answers."""
+        declared, column = original.without(codes), self.column
+        is_code = original.stray & ~declared.stray
+        is_code |= False if declared.coded is None else declared.coded
         if not is_code.any():
             return self
-        cells = column.cells.mask(is_code, None)
-        return replace(self, column=replace(column, cells=cells, coded=None), may_lose_values=True)
+        blanked = replace(
+            column,
+            cells=column.cells.mask(is_code, None),
+            values=np.where(is_code, np.nan, column.values),
+            stray=column.stray & ~is_code,
+        )
+        return replace(self, column=blanked, may_lose_values=True)
 
     def take(self, taken: Indices) -> "OutputColumn":
         results = self.results
@@ -202,9 +218,12 @@ class Output:
                 original = replace(original, holds_codes=True)  # as numbers, 1.1 and 1.10 are one
             if position in plan.dropped:
                 continue
+            if position == target:
+                original = original.without_codes(
+                    table.columns[position], plan[position].missing_codes
+                )
             if not plan[position].ticked:
-                is_target = position == target
-                columns.append(original.without_codes(plan, table) if is_target else original)
+                columns.append(original)
                 continue
             if (result := scaling.columns[position]).is_dropped:
                 continue
@@ -270,8 +289,13 @@ def _target_in(table: Table, plan: Plan) -> int | None:
 def _raw_score(
     original: OutputColumn, scaling: Scaling, position: int, places: int | None
 ) -> OutputColumn:
-    values = scaling.columns[position].original.values[scaling.window]
-    return replace(original, results=values.__getitem__, places=places)
+    result = scaling.columns[position]
+    values = result.original.values[scaling.window]
+
+    def describe() -> tuple[Variable, str]:
+        return variable_of(result)[0], ""
+
+    return replace(original, results=values.__getitem__, places=places, describe=describe)
 
 
 def encoded_columns(scaling: Scaling, position: int) -> list[OutputColumn]:

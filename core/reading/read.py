@@ -1,5 +1,7 @@
 """From a file, or pasted cells, to a table."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -24,13 +26,16 @@ from core.reading.opening import read_grid, refusing_trouble
 from core.reading.pasted.paste import pasted_columns, with_shares
 from core.reading.turning import turned
 from core.reading.unread import unread_notices
+from core.table.answers import FIRST_ROWS, answers_in
 from core.table.cells import at_rows, text_of, with_floats_in_arrow
 from core.table.column import Column
-from core.table.names import shown_names
+from core.table.names import folded, shown_names
 from core.table.source import ONE_COLUMN, Origin, Paste, ReadOptions, Source
 from core.table.table import Table
+from core.table.usual_answers import usual_scale
 
 _ROWS_JUDGED, _COLUMNS_JUDGED = 200, 250
+_DIGIT = re.compile(r"\d")  # in lines that were not cut into cells, or numbers that were misread
 _ONE_COLUMN_OF_COMMAS = note(
     "Every line reads as one number with a decimal comma. If these are two columns, choose the "
     "comma as the separator."
@@ -74,8 +79,21 @@ def table_in(
     if needs_numbers and not any(map(table.has_numbers, range(table.width))):
         if grid.is_part:
             raise NotInParts
-        raise _no_numbers(grid, table)
+        if not _could_be_a_form(table):
+            raise _no_numbers(grid, table)
     return table
+
+
+def _could_be_a_form(table: Table) -> bool:
+    """Whether its words repeat, or are on a usual scale, as answers and labels do."""
+    columns = (c for c in table.columns[:_COLUMNS_JUDGED] if not c.count)
+    found = [answers_in(column, FIRST_ROWS) for column in columns]
+    if any(map(usual_scale, found)):
+        return True
+    words = Counter[str]()
+    for answers in found:
+        words.update({folded(word): n for word, n in answers.items() if not _DIGIT.search(word)})
+    return len(words) > 1 and words.total() > len(words)
 
 
 def _no_numbers(grid: Grid, table: Table) -> Refusal:

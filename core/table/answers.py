@@ -7,11 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Floats
+from core.base.arrays import ALL, Floats, Rows
 from core.base.cache import shared_by
 from core.table.cells import text_of
 from core.table.column import Column
 from core.table.names import folded, folded_cells
+
+MOST_ANSWERS = 20  # on a scale, with its kinds of no answer and a few slips
+FIRST_ROWS = slice(200)
+_LEAST_SHARE = 0.9  # the rest may be what people wrote under "Other"
 
 
 def numbered(column: Column, words: tuple[str, ...]) -> Column:
@@ -34,7 +38,33 @@ def holds_answers(column: Column, words: Sequence[str]) -> bool:
     return bool((is_listed & column.stray).any() and 2 * is_listed.sum() > is_answer.sum())
 
 
+def answers_in(column: Column, rows: Rows = ALL) -> dict[str, int]:
+    """Count the commonest words of a column of text, unless it has too many to be answers.
+
+    Each has its commonest spelling, and they come in the order of their first rows.
+    """
+    if column.is_numeric or not column.stray[rows].any():
+        return {}
+    cells = text_of(column.cells, rows=rows).filter(np.isnan(column.values[rows]))
+    found = pc.utf8_trim_whitespace(cells).drop_null().value_counts()
+    counts = np.asarray(found.field("counts"))
+    common = np.argsort(-counts, kind="stable")[: 2 * MOST_ANSWERS]
+    spellings, answers = dict[str, str](), dict[str, int]()
+    words = found.field("values").take(common).to_pylist()
+    for word in words:
+        spellings.setdefault(folded(word), word)
+    for place, word in sorted(zip(common.tolist(), words, strict=True)):
+        if key := folded(word):
+            answers[spellings[key]] = answers.get(spellings[key], 0) + int(counts[place])
+    kept = set(sorted(answers, key=answers.__getitem__, reverse=True)[:MOST_ANSWERS])
+    answered = counts.sum() - sum(counts[p] for p, w in zip(common, words, strict=True) if not w)
+    if sum(answers[word] for word in kept) < _LEAST_SHARE * answered:
+        return {}
+    return {word: count for word, count in answers.items() if word in kept}
+
+
 def _places(column: Column, words: Sequence[str]) -> Floats:
     listed = pa.array(map(folded, words), pa.string())
-    places = pc.index_in(folded_cells(text_of(column.cells)), listed)
+    coded = text_of(column.cells).fill_null("").dictionary_encode()
+    places = pc.index_in(folded_cells(coded.dictionary), listed).take(coded.indices)
     return np.asarray(places.cast(pa.float64()).to_numpy(zero_copy_only=False) + 1)

@@ -58,8 +58,9 @@ def pasted_block(
     header_row = source.header_rows[-1] - 1 if source.header_rows else None
     # A line is the column or, in a turned table, the row that one of the table's columns was.
     if is_turned:  # added lines go below all others, so that no row moves
-        placed = [pair for pair in placed if _has_changed(table, *pair)]
         lines, below = [header_row, *(source.rows - 1)], count(height)
+        gone = set(lines).difference([None], (lines[p] for _, p in placed if p is not None))
+        placed = [pair for pair in placed if _has_changed(table, *pair)]
         places = [next(below) if p is None or lines[p] is None else lines[p] for _, p in placed]
         order = [*range(height), *[_ADDED] * (next(below) - height)]
         name_place: int | None = source.columns.start
@@ -87,7 +88,7 @@ def pasted_block(
             picks[place, name_place] = name
     has_other_rows = picks.shape[1] > len(filled) + len(source.header_rows)
     if is_turned:
-        picks = picks.T
+        picks = np.delete(picks, list(gone), axis=0).T  # the lines of the dropped columns
     elif not header and header_row is not None:
         picks, has_other_rows = picks[:, rows[0] :], False
     is_typed = source.dialect is None
@@ -110,8 +111,10 @@ def _keeps_name(table: Table, column: OutputColumn, position: int | None) -> boo
 
 def _has_changed(table: Table, column: OutputColumn, position: int | None) -> bool:
     """The others are better taken as they came, since turning a table drops its formats."""
+    if position is None or column.results or not _keeps_name(table, column, position):
+        return True
     is_corrected = any(correction.position == position for correction in table.corrections)
-    return bool(column.results) or is_corrected or not _keeps_name(table, column, position)
+    return is_corrected or column.column.cells is not table.columns[position].cells
 
 
 def _check_size(cells: int) -> None:

@@ -81,7 +81,8 @@ def export_table(
             parts = parts and (without_traces(piece)[0] for piece in parts)
         for done, path in enumerate(files):
             file = all_or_none.enter_context(replacing(path))
-            job = _Job(scaling.table, path, file, options, part(progress, done, len(files)))
+            share = part(progress, done, len(files))
+            job = _Job(scaling.table, _codebook(scaling), path, file, options, share)
             is_training = done == 0 if destination.two_files else None
             outputs = (_rows_of(piece, options, is_training) for piece in parts or [scaling])
             notices += job.write(
@@ -170,8 +171,16 @@ def _fitted_to(
         check_formulas(output)
     if _turns_back(table, options):
         output = turned_back(output, keeps_text=file_format is FileFormat.TEXT)
-        output = replace(output, header=bool(table.source.header_rows or table.source.suffix))
+        has_header = bool(table.source.header_rows or table.source.suffix)
+        output = replace(output, header=output.header and has_header)
     return output, notices
+
+
+def _codebook(scaling: Scaling) -> Codebook:
+    """Give the file's own, with the case weight that the plan has."""
+    plan, weight = scaling.plan, scaling.plan.rows.weight
+    name = None if weight is None else plan[weight].name
+    return replace(scaling.table.source.codebook or Codebook(), weight=name)
 
 
 def _turns_back(table: Table, options: ExportOptions) -> bool:
@@ -183,6 +192,7 @@ class _Job:
     """One file to write."""
 
     table: Table
+    codebook: Codebook
     path: Path
     file: BinaryIO
     options: ExportOptions
@@ -201,7 +211,7 @@ class _Job:
         if next(outputs, None):
             raise NotInParts
         if file_format.is_typed:
-            codebook, suffix = source.codebook or Codebook(), file_format.value
+            codebook, suffix = self.codebook, file_format.value
             return notices + write_statistics(first, codebook, self.file, suffix, self.progress)
         return notices + self._sheet(self._with_every_row(first), look)
 

@@ -19,6 +19,8 @@ def look_turned_back(output: Output) -> SheetLook:
 def turned_back(output: Output, *, keeps_text: bool) -> Output:
     """Make each row a column. Without `keeps_text`, unscaled numbers go out as numbers too."""
     first, *others = output.columns
+    if not (has_names := first.position == 0):  # they are dropped, so there is no header
+        others = [first, *others]
     cells = turned_cells([column.name for column in others], [c.column.cells for c in others])
     results = np.array([column.scaled(ALL) for column in others])
     blanked = np.array([c.blanked(ALL, row) for c, row in zip(others, results, strict=True)])
@@ -28,9 +30,10 @@ def turned_back(output: Output, *, keeps_text: bool) -> Output:
     stray = np.array([column.column.stray for column in others])
     nothing, decimal = np.full(len(others), np.nan), others[0].column.decimal
     labels = Column(cells[0], nothing, np.ones(len(others), bool), decimal)
-    columns = [OutputColumn(first.name, labels, typed_source=first.typed_source, holds_codes=True)]
-    for row, name in enumerate(first.text(ALL).to_pylist()):
+    corner = first.name if has_names else ""
+    columns = [OutputColumn(corner, labels, typed_source=first.typed_source, holds_codes=True)]
+    for row, name in enumerate(first.text(ALL).to_pylist() if has_names else [""] * output.height):
         sample = Column(cells[row + 1], nothing, stray[:, row], decimal, coded=blanked[:, row])
         scaled = results[:, row].__getitem__
         columns.append(replace(columns[0], name=name, column=sample, results=scaled))
-    return replace(output, columns=columns, height=len(others))
+    return Output(columns, len(others), has_names)

@@ -36,7 +36,10 @@ def write_statistics(
             changed[RENAMED].append(note("{old} to {new}", old=excerpt(name), new=excerpt(legal)))
         for change in dict.fromkeys(columns[legal].changes):
             changed[change].append(excerpt(name))
-    codebook, notices = stored_codebook(codebook, columns, program)
+    pairs = zip(output.columns, columns.items(), strict=True)
+    # A scaled column would weight the rows wrongly.
+    weights = (n for c, (n, own) in pairs if c.is_weight and not (c.results or own.width))
+    codebook, notices = stored_codebook(codebook, next(weights, None), program)
     write(columns, codebook, file, stage(progress, 0.3, 1))
     progress(1)
     return notices + [

@@ -1,27 +1,24 @@
 """A table's label, notes and case weight, in the terms of SPSS or Stata."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from core.base.messages import Message, excerpt, listed
 from core.table.codebook import Codebook, Program
 from core.writing.statistics import changes
 from core.writing.statistics.names import cut_to_bytes
-from core.writing.statistics.variables import Stored
 
 _SPSS_LABEL_BYTES, _SPSS_LINE_BYTES, _STATA_LABEL_LETTERS = 64, 80, 80
 
 
 def stored_codebook(
-    source: Codebook, columns: Mapping[str, Stored], program: Program
+    source: Codebook, weights: str | None, program: Program
 ) -> tuple[Codebook, list[Message]]:
-    """Give what the file can hold, with the weight under its name there, and name the rest."""
+    """Give what the file can hold, and name the rest. `weights` is the weight's name there."""
     label, notes, weight = source.label[:_STATA_LABEL_LETTERS], source.notes, None
     if program is Program.SPSS:
         label = cut_to_bytes(source.label, _SPSS_LABEL_BYTES)
         notes = [line for text in notes for line in _lines(text)]
-        # A scaled column has no name from the source, and would weight the rows wrongly.
-        numbers = {c.variable.name: name for name, c in columns.items() if not c.width}
-        weight = numbers.get(source.weight) if source.weight else None
+        weight = weights
     notices = []
     if source.weight and not weight:
         wording = changes.WEIGHT_LOST if program is Program.SPSS else changes.NO_WEIGHT_IN_STATA

@@ -19,7 +19,6 @@ from core.writing.statistics import changes
 from core.writing.statistics.cells import storable_cells
 from core.writing.statistics.names import cut_to_bytes
 
-_SCALED = " (scaled)"
 _SPSS_LABEL_BYTES, _SPSS_VALUE_LABEL_BYTES, _STATA_LABEL_LETTERS = 255, 120, 80
 _STATA_LABELLED = range(-2_147_483_647, 2_147_483_621)  # it labels only these whole numbers
 _SPSS_PLACES = 4
@@ -47,7 +46,8 @@ class Stored:
 def stored(output: OutputColumn, program: Program, old_name: str | None) -> Stored:
     """Prepare a column. If it is renamed, its label starts with the old name."""
     source = output.column.variable or Variable()
-    variable = Variable(source.label, measure="scale") if output.results else source
+    plain = Variable(measure="scale") if output.results else source
+    variable, ending = output.describe() if output.describe else (plain, "")
     cells, made = storable_cells(output, program)
     kept_format = variable.format if variable.program is program else None
     if pa.types.is_string(cells.type):
@@ -64,7 +64,7 @@ def stored(output: OutputColumn, program: Program, old_name: str | None) -> Stor
         if program is Program.STATA and variable.missing_ranges:
             _turn_codes_into_letters(column, _numbers(cells, Program.SPSS, source.format))
     label = ": ".join(filter(None, (old_name, variable.label)))
-    _fit_label(column, label, _SCALED if output.results and source.label else "", program)
+    _fit_label(column, label, ending if variable.label else "", program)
     _fit_value_labels(column, program, is_text=pa.types.is_string(cells.type))
     if pa.types.is_string(cells.type):
         _fit_text(column, program)
