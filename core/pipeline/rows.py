@@ -36,6 +36,7 @@ class RowSets:
     class_rows: int = 0  # the first ones, which hold class labels
     left_out: tuple[Rule, ...] = ()  # spelled so that they pick the same rows in any case
     weights: Floats | None = None  # 0 for a row that teaches nothing
+    timeline: Timeline | None = None  # that an ordered split follows
 
     @classmethod
     def of(cls, table: Table, plan: Plan) -> "RowSets":
@@ -78,7 +79,7 @@ class RowSets:
             for rule in rules.left_out
         )
         facts = tuple(notices), picker.details, table.source.class_rows, left_out
-        return cls(table.height, *parts, *facts, weights)
+        return cls(table.height, *parts, *facts, weights, timeline)
 
     @property
     def doubts(self) -> list[Message]:

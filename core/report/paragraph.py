@@ -10,6 +10,7 @@ from core.base.messages import Figure, Joined, Message, listed, note, phrase
 from core.numbers.format import exact
 from core.pipeline.scaling import Scaling
 from core.pipeline.step_notices import filled_count
+from core.plan.plan import Plan
 from core.plan.rule_words import all_of, any_of, columns_of, training_part
 from core.plan.rules import OrderedSplit, RandomSplit, Split, day_of, is_first, rules_of
 from core.plan.step import Names
@@ -53,6 +54,8 @@ def methods_paragraph(preview: Preview, version: str) -> Joined:
     sentences = [
         note("The data were prepared with ScaleLab {version}.", version=version),
         *_beforehand(scaling),
+        *_on_answers(scaling.plan),
+        *_on_time(scaling),
         *_on_columns(scaling, steps, common),
         *_on_scores(scaling, steps, common),
         *_learned_from(scaling, common),
@@ -114,11 +117,8 @@ def _on_one_step(
             if is_for_all
             else note("For {names}: {sentence}", names=names, sentence=sentence)
         )
-        if (
-            told.step.is_learning
-            and told not in common
-            and (told.groups or not _names_its_rows(told))
-        ):
+        is_untold = told.step.is_learning and told not in common and not _names_its_rows(told)
+        if is_untold or (told.groups and told not in common):
             yield note("Rows: {rules}.", rules=told.rows)
     elif method.works_across_columns:
         step = _described(told, common)
@@ -199,7 +199,7 @@ def _described(told: ToldStep, common: Sequence[ToldStep]) -> Message:
     # That a plain z-score learns its mean goes without saying.
     if learned and (learned != optional or method not in MAIN_METHODS):
         details += (NAMED.about(method=parameter.label, detail=LEARNED) for parameter in learned)
-    if told.step.is_learning and (told not in common or _names_its_rows(told)):
+    if (told.step.is_learning or told.groups) and (told not in common or _names_its_rows(told)):
         details.append(told.rows)
     parts = {"method": method.technical_name, "details": Joined(details, SEMICOLON)}
     return Message("{method} [{details}]", parts)
@@ -228,12 +228,40 @@ def _beforehand(scaling: Scaling) -> Iterator[Message]:
         yield wording.about(condition=condition, count=int((~kept).sum()), total=len(kept))
 
 
+def _on_answers(plan: Plan) -> Iterator[Message]:
+    alike = defaultdict(list)
+    for position in plan.described:
+        if plan[position].words and (plan[position].ticked or position in plan.ingredients):
+            alike[plan[position].words].append(plan[position].name)
+    for words, names in alike.items():
+        yield note(
+            "In {names}, the answers were coded from 1 to {count} in this order: {words}.",
+            names=_listed(names),
+            count=len(words),
+            words=listed(words),
+        )
+
+
+def _on_time(scaling: Scaling) -> Iterator[Message]:
+    timelines = [rows.timeline for rows in scaling.layout.step_rows.values() if rows.timeline]
+    timelines += filter(None, [scaling.rows.timeline])
+    columns = {timeline.names: timeline.column for timeline in timelines if timeline.times}
+    for column in columns.values():
+        yield note("Rows were ordered by {column}.", column=column)
+    if timelines and not columns:
+        yield note("Rows were taken in the order of the file.")
+
+
 def _learned_from(scaling: Scaling, common: Sequence[ToldStep]) -> Iterator[Message]:
     plan, sets, rules = scaling.plan, scaling.rows, rules_followed(scaling)
     if plan.use:
         yield note("All parameters came from a recipe fitted earlier, not from these rows.")
     if common:
         yield from _common_rows(scaling, common[0])
+    learners = [step.method for step in plan.active_steps.values() if step.is_learning]
+    if rules.weight is not None and any(method.takes_weights for method in learners):
+        wording = phrase("The means and SDs for standardisation were weighted by {column}.")
+        yield wording.about(column=scaling.recipe.names[rules.weight])
     if sets.training is not None and rules.split:
         yield note(
             "Parameters came from the {training:,} training rows only ({chosen}), and were then "
@@ -273,9 +301,7 @@ def _common_rows(scaling: Scaling, told: ToldStep) -> Iterator[Message]:
 def _training_rows(split: Split, groups: Sequence[int], names: Names) -> Message:
     part = training_part(split, names)
     if isinstance(split, OrderedSplit):
-        if groups:
-            return note("{part} of each group, in file order", part=part)
-        return note("{part} in file order", part=part)
+        return note("{part} of each group", part=part) if groups else part
     if isinstance(split, RandomSplit):
         part = note("{part} with seed {seed}", part=part, seed=str(split.seed))
         if strata := [*groups, *([] if split.stratify is None else [split.stratify])]:

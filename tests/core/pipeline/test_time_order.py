@@ -6,6 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.plan.plan import Plan
+from core.plan.rules import OrderedSplit, RowPlan
+from core.preview.table import preview_of
+from core.report.paragraph import methods_paragraph
+
 NAN = np.nan
 DAYS = pd.to_datetime(["2023-11-28", "2023-12-13", "2024-01-20", "2024-05-25"])
 PRICES = [50.5, 60.5, 80.5, 101.0]
@@ -180,3 +185,10 @@ def test_an_older_recipe_learns_again_in_the_files_order(scale, run, write, tmp_
     done = run("apply old.json in.csv --relearn -o again.csv")
     assert done.exit_code == 0, done.stderr
     assert pd.read_csv(io.StringIO((tmp_path / "again.csv").read_text()))["price"][0] == 100
+
+
+def test_the_report_names_the_order(read):
+    table = read(dated(DAYS).to_csv(index=False))
+    for time, sentence in ((None, "ordered by when."), ("none", "in the order of the file.")):
+        plan = Plan.default_for(table).with_rows(RowPlan(split=OrderedSplit(0.5), time=time))
+        assert sentence in str(methods_paragraph(preview_of(table, plan), "3"))

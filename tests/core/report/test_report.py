@@ -66,8 +66,8 @@ def test_blanks_that_are_not_filled_are_said_to_stay(table):
 
 def test_an_empty_setting_reads_as_learned(table):
     paragraph, page = told(table, plan_of(table, "minmax:min=0"))
-    assert "Lower goalpost: 0; Upper goalpost: learned from the data" in paragraph
-    assert "Lower goalpost: 0; Upper goalpost: learned from the data" in page
+    assert "Lowest value: 0; Highest value: learned from the data" in paragraph
+    assert "Lowest value: 0; Highest value: learned from the data" in page
     assert "learned from the data" not in told(table, plan_of(table, "standard"))[0]
 
 
