@@ -97,6 +97,8 @@ SETTINGS = {"minus": ":column=w", "per": ":column=w", "rows-column": ":name=w"}
 BEFORE = {"logit": "-m ratio:of=sum,times=1 "}
 EACH_METHOD = {key: f"{BEFORE.get(key, '')}-m {key}{SETTINGS.get(key, '')}" for key in METHODS}
 ONLY_IN_PYTHON = {"quantile"}
+IN_TIME = ["change", "fill:how=previous", "fill:how=line"]
+del EACH_METHOD["change"]
 WORDS = {word: 1000 + n for n, word in enumerate(["low", "it's", "x99", "x", "qc", "QC", "odd"])}
 COLUMNS = "-c a -c b -c c -c d --missing=-999 --missing=err"
 
@@ -164,7 +166,7 @@ def test_python_and_sql(run, applied, options):
 
 
 @pytest.mark.parametrize("groups", ["", "--by site"])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", EACH_METHOD)
 def test_each_method_equals_apply_or_is_refused_by_name(run, applied, method, groups):
     expected, name = applied(f"{EACH_METHOD[method]} {groups}"), str(METHODS[method].short_label)
     for form, engine in ENGINES.items():
@@ -180,6 +182,14 @@ def test_each_method_equals_apply_or_is_refused_by_name(run, applied, method, gr
         assert str(grouped[0].short_label if grouped else name) in formulas.stderr
     else:  # `test_formulas` works them out
         assert formulas.exit_code == 0
+
+
+@pytest.mark.parametrize("step", IN_TIME)
+def test_steps_in_time_are_refused_by_name(run, applied, step):
+    applied(f"-m {step}")
+    name = METHODS[step.partition(":")[0]].label
+    for form in (*ENGINES, "formulas"):
+        assert f"uses {name} in time order" in run(f"code r.json --as {form}").stderr
 
 
 @pytest.mark.parametrize("options", WITH_OWN_GROUPS)
