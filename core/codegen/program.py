@@ -66,6 +66,10 @@ class Program:
                 saved.fit.known[lines],
                 self.recipe.rows.groups_in_use(step),
                 {key: originals[position] for key, position in step.operands.items()},
+                {
+                    key: partial(form.may_be_filled, Cells.of(form.sources[position]), False)
+                    for key, position in step.operands.items()
+                },
             )
             results = step.method.code(form, [codes[position] for position in own], numbers)
             codes.update(zip(own, results, strict=True))

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 import numpy as np
 
 from core.base.arrays import ALL, Flags, Floats, Indices, Rows
+from core.base.cache import lazy
 from core.pipeline.timeline import Timeline
 from core.plan.step import Step
 from core.recipe.fitted_step import NO_SET, FittedStep, finite
@@ -14,12 +16,22 @@ from core.steps.block import Block
 from core.table.groups import Groups
 
 
+class Operand(Protocol):
+    """A step's other column, before any step."""
+
+    @property
+    def values(self) -> Floats: ...
+
+    @property
+    def stray(self) -> Flags: ...
+
+
 @dataclass(frozen=True, eq=False)
 class BoundStep:
     fit: FittedStep
     groups: Groups | None = None
     places: Indices | None = None  # each of those groups' place in the fit, if that is a recipe's
-    operands: Mapping[str, Floats] = field(default_factory=dict)
+    operands: Mapping[str, Operand] = field(default_factory=dict)
     timeline: Timeline | None = None
 
     @property
@@ -42,7 +54,15 @@ class BoundStep:
         return None if self.groups is None else self.sets_of_groups(self.groups.codes[rows])[0]
 
     def others(self, rows: Rows) -> Learned:
-        return {key: values[rows] for key, values in self.operands.items()}
+        return {key: operand.values[rows] for key, operand in self.operands.items()}
+
+    @lazy
+    def blanked_rows(self) -> Flags | None:
+        """Where its other column is blank, so that the result is missing too, and not wrong."""
+        if not self.operands or self.step.method.works_across_columns:
+            return None
+        blanks = [np.isnan(other.values) & ~other.stray for other in self.operands.values()]
+        return np.any(blanks, axis=0) if np.any(blanks) else None
 
     def apply(self, values: Floats, rows: Rows = ALL) -> Floats:
         """Convert values of a single column, as if they stood in these rows."""
@@ -67,6 +87,9 @@ class BoundStep:
         if method.is_monotonic:
             return block.having(fit.apply(block.values, sets))
         learned = {**fit.gathered(sets), **self.others(rows)}
+        if self.blanked_rows is not None:
+            blanked = self.blanked_rows[rows] & ~np.isnan(block.values)
+            block = replace(block, blank=block.blank | blanked)
         block = method.apply_block(block, self.step.settings, learned)
         block = block.having(finite(block.values))
         goes_on: Flags = fit.knows(sets) & ~fit.dropped[:, None]

@@ -92,7 +92,10 @@ class FittedBlock:
         if self.backwards:
             chains = map(self.chain, range(self.node.width))
             return np.array([chain.lost().sum() if chain.is_invertible else 0 for chain in chains])
-        if any(node.fitter.step.follows_time for node in self.nodes):  # which may make blanks
+        steps = (node.bound for node in self.nodes)
+        if any(
+            s.step.follows_time or s.blanked_rows is not None for s in steps
+        ):  # they make blanks
             after, had_number = self.node.block(), ~np.isnan(self.source.block().values)
             had_number |= False if after.filled is None else after.filled
             lost = (had_number & np.isnan(after.values) & ~after.blank).sum(axis=1)

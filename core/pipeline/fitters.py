@@ -1,14 +1,12 @@
 """The ways in which a step gets its numbers."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 import numpy as np
 
-from core.base.arrays import Floats, Indices
+from core.base.arrays import Indices
 from core.base.cache import lazy
-from core.pipeline.bound_step import BoundStep
+from core.pipeline.bound_step import BoundStep, Operand
 from core.pipeline.fitting import fitted
 from core.pipeline.nodes import Node, Stacked, StepNode
 from core.pipeline.rows import StepRows
@@ -16,12 +14,6 @@ from core.plan.step import Step
 from core.recipe.recipe import Recipe, RecipeStep
 from core.steps import Learned
 from core.table.groups import Groups
-
-
-class Operand(Protocol):
-    @property
-    def values(self) -> Floats: ...
-
 
 Operands = tuple[tuple[str, Operand], ...]
 
@@ -37,7 +29,7 @@ class Learning:
         fit = fitted(parent, self.step, self.rows, self.pool.least if self.pool else None)
         is_by_group = self.step.is_learning and self.step.method.applies_by_group
         groups = self.rows.groups if is_by_group else None
-        return BoundStep(fit, groups, None, _values(self.operands), self.rows.timeline)
+        return BoundStep(fit, groups, None, dict(self.operands), self.rows.timeline)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +75,5 @@ class Stored:
         groups, places = (
             (self.rows.groups, self.in_recipe.places) if self.in_recipe else (None, None)
         )
-        operands = _values(self.operands)
+        operands = dict(self.operands)
         return BoundStep(replace(fit, step=self.step), groups, places, operands, self.rows.timeline)
-
-
-def _values(operands: Operands) -> Mapping[str, Floats]:
-    return {key: operand.values for key, operand in operands}

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from core.base.arrays import Floats, Indices
+from core.base.arrays import Flags, Floats, Indices
 from core.base.cache import lazy, shared, shared_by
 from core.base.pieces import columns_in_a_block
+from core.pipeline.bound_step import Operand
 from core.pipeline.fitted_block import FittedBlock
-from core.pipeline.fitters import GroupPlaces, Learning, Operand, Pool, Stored
+from core.pipeline.fitters import GroupPlaces, Learning, Pool, Stored
 from core.pipeline.nodes import AcrossColumns, Node, RowStepNode, Stacked, StepNode
 from core.pipeline.rows import Grouping, RowSets, StepRows
 from core.pipeline.scores import ScoreColumn
@@ -241,3 +242,7 @@ class _TurnedBack:
         # To hold a layout, which holds this, would keep both in the cache for ever.
         block, index = Layout.of(self.table, self.plan, self.sets).locate(self.position)
         return block.chain(index).results()
+
+    @property
+    def stray(self) -> Flags:
+        return self.table.columns[self.position].stray

@@ -58,6 +58,12 @@ _OWN_REFERENCE = warning(
         "stored numbers. To compare with its own, learn again.",
     )
 ).settled_by("relearn")
+_BLANKED = warning(
+    (
+        "{other} is blank in row {rows}, so that row becomes blank in {columns}.",
+        "{other} is blank in {count:,} rows ({rows}), so they become blank in {columns}.",
+    )
+)
 _Nodes = list[tuple[FittedBlock, StepNode | RowStepNode]]
 
 
@@ -100,6 +106,8 @@ def notices_on_step(layout: Layout, index: int) -> Iterator[Message]:
             yield _ONE_COLUMN
         elif method.id == "rows-clr" and any(step.method.id in ("log", "glog") for step in later):
             yield _LOG_TWICE
+    elif plan.steps[index].step.operands:
+        yield from _on_blanked_rows(layout, index, nodes)
 
 
 def filled_count(layout: Layout, index: int) -> int:
@@ -164,6 +172,19 @@ def _on_a_fill(layout: Layout, index: int, nodes: _Nodes) -> Iterator[Message]:
             yield wording.about(columns=_named(plan, positions))
     if not len(filled_in) and not len(unfilled):
         yield _NO_BLANK
+
+
+def _on_blanked_rows(layout: Layout, index: int, nodes: _Nodes) -> Iterator[Message]:
+    if not nodes or nodes[0][1].bound.blanked_rows is None:
+        return
+    plan, blanked = layout.plan, [n.block().blank & ~n.parent.block().blank for _, n in nodes]
+    if len(rows := np.flatnonzero(np.any([cells.any(axis=0) for cells in blanked], axis=0))):
+        yield _BLANKED.about(
+            count=len(rows),
+            rows=first_few(list(layout.table.cells.index[rows[:6]])),
+            other=_named(plan, np.array(list(plan.steps[index].step.operands.values()))),
+            columns=_named(plan, _among(nodes, [cells.any(axis=1) for cells in blanked])),
+        )
 
 
 def _filled_by(node: StepNode | RowStepNode) -> Flags:

@@ -14,7 +14,7 @@ from core.base.arrays import Flags, Floats
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.numbers.format import figure
 from core.steps.block import Block, Series, Training
-from core.steps.form import Arithmetic, ColumnCode, Form, StepNumbers
+from core.steps.form import Arithmetic, ColumnCode, Form, StepNumbers, Value
 from core.steps.parameters import LOWER_IS_BETTER, Parameter, Preset, Settings
 from core.steps.samples import Samples
 from core.steps.syntax import Syntax
@@ -283,7 +283,17 @@ class Method(ABC):
             chains = {group: (partial(spelled, line, group),) for group in groups}
             return Arithmetic(step.by, chains, tuple(step.operands.values()))
 
-        return [form.then(column, arithmetic(line)) for line, column in enumerate(columns)]
+        def blanked(column: ColumnCode, key: str) -> Value:
+            before = form.only_if(step.has_no_stray[key](), form.value_of(column))
+            return form.named(syntax.where(form.has(step.operands[key]), form.blank, before))
+
+        return [
+            replace(
+                form.then(column, arithmetic(line)),
+                blanked=(*column.blanked, *(partial(blanked, column, k) for k in step.operands)),
+            )
+            for line, column in enumerate(columns)
+        ]
 
     def sentence(self, settings: Settings, usage: Usage) -> Message | None:
         """Say what it did, where its technical name and its formula would read badly."""

@@ -56,6 +56,8 @@ class ColumnCode:
     # What `start` has yet to go through. It waits, so that several steps make one formula.
     pending: Arithmetic | None = None
     earlier: tuple[Value, ...] = ()  # a row that has one of these is no longer blank
+    # Each gives the numbers that a blank in a step's other column has made blank again.
+    blanked: tuple[Callable[[], Value], ...] = ()
     # Tests that a cell is no stray text, with or without those that are below detection.
     may_be_filled: Callable[[bool], str] | None = None
     limits: Callable[[], Value] | None = None  # reads the number in a cell like `<0.05`
@@ -74,6 +76,7 @@ class StepNumbers:
     known: Flags
     by: GroupColumns = ()
     operands: Mapping[str, Value] = field(default_factory=dict)
+    has_no_stray: Mapping[str, Callable[[], str]] = field(default_factory=dict)  # for each operand
 
     def of(self, column: int, group: int) -> dict[str, Any]:
         """Give one set's as plain numbers and lists, with the code of its other columns."""

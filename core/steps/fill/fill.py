@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -143,12 +144,21 @@ class Fill(Method):
             if column.limits:
                 limit = column.limits()
                 fill = where(f"{limit} < {fill}", str(limit), fill)
+        for_blanked = fill
         if column.may_be_filled:
             fill = form.only_if(column.may_be_filled(fills_undetected), fill)
         for earlier in column.earlier:
             fill = fill if earlier == x else where(form.has(earlier), form.blank, fill)
+        blanked = [numbers() for numbers in column.blanked]
+        for before in blanked:
+            fill = where(form.has(before), for_blanked, fill)
         result = form.named(where(form.has(x), kept, fill))
-        return replace(column.having(result), earlier=(*column.earlier, result))
+        unfilled = (where(form.has(result), form.blank, str(before)) for before in blanked)
+        return replace(
+            column.having(result),
+            earlier=(*column.earlier, result),
+            blanked=tuple(partial(form.named, spelled) for spelled in unfilled),
+        )
 
     def sentence(self, settings: Settings, usage: Usage) -> Message:
         number = settings["number"]

@@ -65,6 +65,8 @@ PLANS = [
     "-m fill:how=median -m minmax:low=-0.05 -m log -m fill:number=7 -m fill:how=half",
     "-m fill:how=mean -m fill:how=fifth",
     "-m per:column=w -m fill:how=half -m log:base=2 -m rows-center",
+    "-m log -m minus:column=w -m fill:number=-1 -m log -m fill:number=2",
+    "--step a per:column=c --step a fill:how=mean --step c standard",
     "-m rows-sum -m standard -m rows-length",
     "--step a per:column=c,times=1000 --step b per:column=a --step c minus:column=b",
     "-m subtract:of=median,from=kind=qc -m antilog:negative=true",

@@ -110,6 +110,15 @@ def test_no_step_fills_a_value_that_had_no_result(scale, refusal, steps, expecte
     assert "no result" in refusal(data, f"-c x {steps}")
 
 
+def test_a_blank_in_the_other_column_gives_a_blank_that_a_fill_fills(scale, refusal):
+    data = "x,w\n4,2\n5,\n9,3\n8,1\n"
+    table, said = scale(data, "-c x -m per:column=w")
+    assert_close(table["x"], [2, NAN, 3, 8])
+    assert "“w” is blank in row 3, so that row becomes blank in “x”" in said
+    assert_close(scale(data, "-c x -m minus:column=w -m fill:how=mean")[0]["x"], [2, 5, 6, 7])
+    assert "row 3" in refusal(data.replace("5,", "5,oops"), "-c x -m per:column=w -m fill")
+
+
 def test_labels_are_filled_with_the_commonest_and_of_ties_the_first_in_order(scale):
     data = FRAME.assign(port=["S", "C", "", "S", "Q", "", "C"])
     table, _ = scale(data, "--step port fill:how=commonest,by=site")
