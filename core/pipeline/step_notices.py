@@ -183,7 +183,7 @@ def _on_blanked_rows(layout: Layout, index: int, nodes: _Nodes) -> Iterator[Mess
             count=len(rows),
             rows=first_few(list(layout.table.cells.index[rows[:6]])),
             other=_named(plan, np.array(list(plan.steps[index].step.operands.values()))),
-            columns=_named(plan, _among(nodes, [cells.any(axis=1) for cells in blanked])),
+            columns=_named(plan, _among(nodes, [cells.sum(axis=1) > 0 for cells in blanked])),
         )
 
 
