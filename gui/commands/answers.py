@@ -1,14 +1,26 @@
 """Turning answers in words into numbers."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Refusal
-from core.plan.fact_edits import columns_with_answers, with_words
-from core.table.column import split_codes
-from gui.dialogs.ask_text import ask_text
+from core.base.messages import excerpt, note
+from core.plan.answer_sets import AnswerSet, answer_sets, with_answer_sets
+from core.plan.plan import Plan
+from gui.dialogs.answers import AnswersDialog
 from gui.language.translate import tr
 from gui.state.document import Document
+
+_NONE_FOUND = note(
+    "No column holds answers in words: a few words that repeat, such as Never and Often."
+)
+_NUMBERED = note(
+    (
+        "The answers in {column} now count as numbers.",
+        "The answers in {count:,} columns now count as numbers.",
+    )
+)
 
 
 class AnswerCommands(QObject):
@@ -17,13 +29,35 @@ class AnswerCommands(QObject):
         self._window, self._document = window, document
 
     def ask(self) -> None:
-        document, title = self._document, tr("Answers in words")
-        table, plan = document.table, document.plan
-        typed = ask_text(self._window, title, tr("The answers, from lowest to highest:"), "")
-        if table is None or typed is None:
-            return
-        try:
-            found = columns_with_answers(plan, table, words := split_codes(typed))
-            document.adopt(title, with_words(plan, table, dict.fromkeys(found, words)))
-        except Refusal as refusal:
-            document.refuse(refusal)
+        document, table, plan = self._document, self._document.table, self._document.plan
+        if table and document.is_free():
+            document.files.start(
+                tr("Searching"),
+                lambda _: answer_sets(table, plan),
+                self._choose,
+                document.refuse,
+                locks=True,
+            )
+
+    def _choose(self, sets: list[AnswerSet]) -> None:
+        document, table = self._document, self._document.table
+        if not sets:
+            document.report(_NONE_FOUND)
+        elif table and (dialog := AnswersDialog(self._window, document.plan, sets)).run():
+            chosen, plan = dialog.chosen, document.plan
+            document.files.start(
+                tr("Working"),
+                lambda _: with_answer_sets(plan, table, chosen),
+                partial(self._adopt, sorted(p for own in chosen for p in own.columns)),
+                document.refuse,
+                locks=True,
+            )
+
+    def _adopt(self, positions: list[int], plan: Plan) -> None:
+        document = self._document
+        document.adopt(tr("answers in words"), plan)
+        if positions and not plan[document.current].ticked:
+            document.move_to(positions[0])
+        if positions:
+            name = excerpt(plan[positions[0]].name)
+            document.report(_NUMBERED.about(count=len(positions), column=name))

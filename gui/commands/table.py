@@ -40,7 +40,11 @@ from resources.examples import Example
 _CHANGE_READING = phrase("Change how it is read…")
 _UNCHANGED = note("{file} is read again, and has not changed.")
 _FORGOTTEN = note("The recent files and recipes are forgotten, with the work on each file.")
-_NEXT_STEPS = {"rows": phrase("Choose the rows…"), "score": phrase("Add a score…")}
+_NEXT_STEPS = {
+    "rows": phrase("Choose the rows…"),
+    "score": phrase("Add a score…"),
+    "words": phrase("Give them numbers…"),
+}
 
 
 class Commands(QObject):

@@ -12,6 +12,7 @@ from PySide6.QtGui import QUndoStack
 from core.base.messages import Message, Refusal, excerpt, first_few, note
 from core.base.progress import Progress, stage
 from core.pipeline.rows import RowSets
+from core.plan.answer_sets import notices_on_words
 from core.plan.facts import ColumnFacts
 from core.plan.jobs import Job, set_up
 from core.plan.plan import Plan
@@ -389,6 +390,7 @@ class Document(QObject):
     ) -> None:
         def work(progress: Progress) -> tuple[State, list[Message]]:
             table, plan, news = read(stage(progress, 0, _READING_SHARE))
+            news = [*news, *notices_on_words(table, plan)]
             progress(_WHILE_SCALING)
             preview = next_preview(table, plan, Preview(), plan.foremost)
             return State(table, plan, preview), [*news, *table.notices] if news else []

@@ -1,0 +1,126 @@
+"""Putting one set of answers in order."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from core.plan.answer_sets import AnswerSet
+from core.table.names import folded
+from gui.dialogs.ask_text import ask_text
+from gui.kit.tables import on_one_line
+from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack, tooltip
+from gui.language.translate import tr
+
+_ANSWER = Qt.ItemDataRole.UserRole
+_PARTS = "words", "missing", "others"
+
+
+class AnswerOrder(QWidget):
+    """A list of the answers, and the controls for the one that is selected."""
+
+    edited = Signal(object)  # the new set
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._set = AnswerSet((), (), (), (), {})
+        self._list = named(QListWidget(), tr("Answers, from lowest to highest"))
+        self._list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._up = button(tr("Move up"), partial(self._move, -1))
+        self._down = button(tr("Move down"), partial(self._move, 1))
+        ways = tr("a number"), tr("missing"), tr("not on the list")
+        self._part = chooser(tr("Counts as"), zip(ways, _PARTS, strict=True))
+        counts_as = label(tr("Counts as"))
+        counts_as.setBuddy(self._part)
+        add = button(tr("Add an answer…"), self._add)
+        add.setToolTip(tooltip(tr("For an answer that was on offer, and that nobody chose")))
+        turn = button(tr("Reverse the order"), self._turn_round)
+        controls = stack(self._up, self._down, counts_as, self._part, STRETCH, turn, add, spacing=4)
+        self.setLayout(layout := row(self._list, controls))
+        layout.setStretch(0, 1)
+
+        self._list.currentRowChanged.connect(self._show_controls)
+        # The list must not be filled again in the middle of its own drop.
+        self._list.model().rowsMoved.connect(self._dropped, Qt.ConnectionType.QueuedConnection)
+        self._part.activated.connect(self._count_as)
+
+    def show_set(self, shown: AnswerSet, current: str | None = None) -> None:
+        self._set = shown
+        self._list.clear()
+        marks = [
+            *map(str, range(1, len(shown.words) + 1)),
+            *[tr("missing")] * len(shown.missing),
+            *[tr("not on the list")] * len(shown.others),
+        ]
+        for mark, answer in zip(marks, shown.answers, strict=True):
+            count = shown.counts.get(folded(answer), 0)
+            times = tr(("1 answer", "{count:,} answers"), count=count)
+            item = QListWidgetItem(
+                tr(
+                    "{mark}: {answer} ({times})",
+                    mark=mark,
+                    answer=on_one_line(answer),
+                    times=times if count else tr("nobody chose it"),
+                )
+            )
+            item.setData(_ANSWER, answer)
+            item.setToolTip(tooltip(answer))
+            self._list.addItem(item)
+        self._list.setCurrentRow(shown.answers.index(current) if current in shown.answers else 0)
+
+    @property
+    def _current(self) -> str:
+        return str(self._list.currentItem().data(_ANSWER))
+
+    def _show_controls(self, place: int) -> None:
+        shown = self._set
+        self._up.setEnabled(0 < place < len(shown.words))
+        self._down.setEnabled(0 <= place < len(shown.words) - 1)
+        if place >= 0:
+            self._part.setCurrentIndex(
+                next(n for n, part in enumerate(_PARTS) if self._current in getattr(shown, part))
+            )
+
+    def _change(self, changed: AnswerSet, current: str) -> None:
+        self.show_set(changed, current)
+        self.edited.emit(changed)
+
+    def _move(self, step: int) -> None:
+        words, place = list(self._set.words), self._list.currentRow()
+        words.insert(place + step, words.pop(place))
+        self._change(replace(self._set, words=tuple(words)), self._current)
+
+    def _turn_round(self) -> None:
+        self._change(replace(self._set, words=self._set.words[::-1]), self._current)
+
+    def _dropped(self) -> None:
+        """An answer that is dropped among the numbered ones gets a number too."""
+        order = [self._list.item(place).data(_ANSWER) for place in range(self._list.count())]
+        words = {*self._set.words}
+        if not words.isdisjoint(order[order.index(self._current) :]):
+            words.add(self._current)
+        shown = self._without(self._current) if self._current in words else self._set
+        self._change(replace(shown, words=tuple(a for a in order if a in words)), self._current)
+
+    def _count_as(self) -> None:
+        answer, part = self._current, self._part.currentData()
+        if answer not in getattr(self._set, part):
+            rest = self._without(answer)
+            self._change(replace(rest, **{part: (*getattr(rest, part), answer)}), answer)
+
+    def _add(self) -> None:
+        question = tr("An answer that was on offer, and that nobody chose:")
+        if not (typed := (ask_text(self, tr("Add an answer"), question, "") or "").strip()):
+            return
+        answer = next((a for a in self._set.answers if folded(a) == folded(typed)), typed)
+        words, place = list((rest := self._without(answer)).words), self._list.currentRow() + 1
+        words.insert(place, answer)
+        self._change(replace(rest, words=tuple(words)), answer)
+
+    def _without(self, answer: str) -> AnswerSet:
+        words, missing, others = (
+            tuple(other for other in getattr(self._set, part) if other != answer) for part in _PARTS
+        )
+        return replace(self._set, words=words, missing=missing, others=others)
