@@ -25,7 +25,7 @@ from core.base.messages import (
 )
 from core.numbers.marks import OTHER_MARK
 from core.plan.plan import Plan
-from core.plan.rule_words import all_of, any_of, condition
+from core.plan.rule_words import LabelledNames, all_of, any_of, condition
 from core.plan.rules import (
     Between,
     MarkedSplit,
@@ -199,7 +199,7 @@ class Picker:
         usable: Flags = picked if open_rows is None else picked & open_rows
         if not usable.any():
             wording = _NONE_TO_LEARN_FROM if picked.any() else _NOTHING_PICKED
-            raise Refusal(error(wording, condition=all_of(rules, self.plan.names)))
+            raise Refusal(error(wording, condition=all_of(rules, self._names)))
         return usable
 
     def absent_values(self, rules: Sequence[Rule]) -> Iterator[Message]:
@@ -240,10 +240,16 @@ class Picker:
                     "No row has {value} in {column}. Its commonest values are: {values}.",
                     value=excerpt(found[2][0]),
                     column=excerpt(self.plan.names[rule.position]),
-                    values=found[0].listing(np.argsort(-found[0].sizes, kind="stable")),
+                    values=found[0].listing(
+                        np.argsort(-found[0].sizes, kind="stable"), as_given=True
+                    ),
                 )
                 raise Refusal(message)
             self._by(rule)
+
+    @property
+    def _names(self) -> LabelledNames:
+        return LabelledNames.of(self.plan.names, self.table)
 
     def _labels(self, position: int) -> Labels:
         if position not in self.labels:
@@ -259,7 +265,7 @@ class Picker:
     def _any_of(self, rules: Sequence[Rule]) -> Message:
         identifiers = self.plan.identifiers(self.table, [rule.position for rule in rules])
         whole, public = (
-            Message("{rules}", {"rules": any_of(shown, self.plan.names)})
+            Message("{rules}", {"rules": any_of(shown, self._names)})
             for shown in (rules, [withheld(rule, identifiers) for rule in rules])
         )
         return whole.private(public)
@@ -271,7 +277,7 @@ class Picker:
         if is_withheld(rule):
             raise Refusal(replace(self._missing(rule), severity=Severity.ERROR))
         if not (picked := self._picked(rule)).any():
-            raise Refusal(error(_NOTHING_PICKED, condition=condition(rule, self.plan.names)))
+            raise Refusal(error(_NOTHING_PICKED, condition=condition(rule, self._names)))
         return picked
 
     def _picked(self, rule: Rule) -> Flags:

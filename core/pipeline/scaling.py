@@ -18,6 +18,7 @@ from core.pipeline.layout import NO_BLOCK, Layout
 from core.pipeline.nodes import RowStepNode
 from core.pipeline.recipe_of import recipe_of
 from core.pipeline.rows import RowSets, StepRows
+from core.pipeline.score_notices import score_notices
 from core.pipeline.step_notices import notices_on_steps
 from core.plan.plan import Plan, RecipeUse
 from core.plan.step import Step
@@ -211,7 +212,8 @@ class Scaling:
     @lazy
     def step_notices(self) -> list[Message]:
         """What there is to say of steps and scores as a whole, and of no one column."""
-        return list(notices_on_steps(self.layout))
+        on_scores = (score_notices(self.plan, self.columns, p) for p in self.plan.scores)
+        return [*notices_on_steps(self.layout), *(n for own in on_scores for n in own)]
 
     def part(self, places: slice, cells: pd.DataFrame) -> "Scaling":
         """Give the same results for some of the rows, with the cells that a lean table lacks."""

@@ -1,4 +1,4 @@
-"""What there is to say of a step or a score as a whole, and of no one column."""
+"""What there is to say of a step as a whole, and of no one column."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -30,10 +30,6 @@ _WEIGHTED = note(
     "The mean and SD are weighted by {column}, as in SPSS: N is the sum of the weights."
 )
 _UNWEIGHTED = note("{method} is unweighted: it takes no account of the weights in {column}.")
-_NOT_REVERSED = warning(
-    "Lower is better in {columns}, but {score} gets the numbers as they are. Tick those columns, "
-    "so that they are reversed."
-)
 _FILLED_CONTROLS = warning(
     "In {columns}, filled cells are among the reference or baseline rows, so they shift all the "
     "results. Leave those rows out, or keep the blanks."
@@ -45,10 +41,6 @@ _LOG_TWICE = warning(
 _COLUMNS_DROPPED = note(
     ("1 column is dropped: {columns}.", "{count:,} columns are dropped: {columns}.")
 ).of_kind("dropped")
-_MIXED = warning(
-    "{score} mixes scaled columns with the unscaled numbers of {columns}. Tick those, or take them "
-    "out of the score."
-)
 _SCORES_DROPPED = warning("These scores of the recipe lack a column, and are left out: {scores}.")
 _OWN_REFERENCE = warning(
     (
@@ -76,8 +68,6 @@ def notices_on_steps(layout: Layout) -> Iterator[Message]:
         if notice not in said:  # several steps may have the same groups
             said.append(notice)
             yield notice
-    for position in plan.scores:
-        yield from score_notices(plan, position)
     if (use := plan.use) and not use.backwards:
         kept = {score.position for score in use.scores.values()}
         if dropped := [excerpt(s.name) for s in use.recipe.scores if s.position not in kept]:
@@ -112,19 +102,6 @@ def notices_on_step(layout: Layout, index: int) -> Iterator[Message]:
 
 def filled_count(layout: Layout, index: int) -> int:
     return sum(int(_filled_by(node).sum()) for _, node in layout.nodes_of(index))
-
-
-def score_notices(plan: Plan, position: int) -> Iterator[Message]:
-    """Warn where a score adds up scaled and unscaled columns, as after a column is unticked."""
-    score = plan[position].score
-    terms = [p for p in score.positions if p < plan.width] if score else []
-    raw = [excerpt(plan[p].name) for p in terms if not plan[p].ticked]
-    if forward := [p for p in terms if plan[p].lower_is_better and not plan[p].ticked]:
-        names = _named(plan, np.array(forward))
-        yield _NOT_REVERSED.about(score=excerpt(plan[position].name), columns=names)
-    methods = (step.method.id for p in terms if plan[p].ticked for step in plan.scalers(p))
-    if raw and any(method != "reverse" for method in methods):
-        yield _MIXED.about(score=excerpt(plan[position].name), columns=first_few(raw))
 
 
 def own_reference_notices(layout: Layout) -> list[Message]:

@@ -1,7 +1,7 @@
 """The rules for rows, in the user's own words."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from core.base.messages import Figure, Joined, Message, first_few, listed, note, phrase
 from core.numbers.format import exact
@@ -19,9 +19,38 @@ from core.plan.rules import (
     rules_of,
 )
 from core.plan.step import Names
+from core.table.codebook import Variable
+from core.table.column import Column
+from core.table.table import Table
+from core.table.value_labels import value_label
 
 _AND, _OR = phrase(" and "), phrase(" or ")
+_EMPTY = phrase("empty")
 _VALUES_NAMED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledNames(Mapping[int, str]):
+    """Names of columns, with which a rule also says what its codes stand for."""
+
+    names: Names
+    columns: Sequence[Column]
+
+    @staticmethod
+    def of(names: Names, table: Table | None) -> "LabelledNames":
+        return LabelledNames(names, table.columns if table else ())
+
+    def __getitem__(self, position: int) -> str:
+        return self.names[position]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.names if isinstance(self.names, Mapping) else range(len(self.names)))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def variable(self, position: int) -> Variable | None:
+        return self.columns[position].variable if position < len(self.columns) else None
 
 
 def in_words(rows: RowPlan, names: Names) -> Message | Joined:
@@ -70,7 +99,11 @@ def condition(rule: Rule, names: Names, limit: int = _VALUES_NAMED) -> Message:
     if is_withheld(rule):
         return note("{column} has certain values", column=column)
     if isinstance(rule, Values):
-        values = [value or phrase("empty") for value in rule.values]
+        variable = names.variable(rule.position) if isinstance(names, LabelledNames) else None
+        values = [
+            f"{label} ({value})" if (label := value_label(variable, value)) else value or _EMPTY
+            for value in rule.values
+        ]
         listing = Joined(values, _OR) if len(values) <= limit else first_few(values, limit)
         wording = (
             phrase("{column} is not {values}") if rule.negated else phrase("{column} is {values}")

@@ -1,9 +1,10 @@
 """Adding scores to a plan and taking them out. They follow the table's own columns."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from core.plan.edits import with_scalers
+from core.plan.edits import with_chains, with_scalers
+from core.plan.fact_edits import with_direction
 from core.plan.facts import ColumnFacts
 from core.plan.plan import Plan
 from core.plan.score import Score, Term
@@ -89,13 +90,45 @@ def unused_results(plan: Plan) -> list[int]:
 
 
 def with_item_reversed(plan: Plan, position: int) -> Plan:
-    """Reverse a column before its other scalers or, if it is reversed already, take that away."""
-    reverse, steps = METHODS["reverse"], plan.scalers(position) if plan[position].ticked else ()
-    others = tuple(step for step in steps if step.method is not reverse)
-    if others == steps:
-        earlier = (step for step in plan.chain(position) if step.method is reverse)
-        return with_scalers(plan, {position: (next(earlier, Step.of(reverse)), *steps)})
-    return with_scalers(plan, {position: others}) if others else plan.ticking([position], False)
+    """Say that lower is better in a column or, if it is reversed already, take that away."""
+    column = plan[position]
+    steps = plan.scalers(position) if column.ticked else ()
+    others = tuple(step for step in steps if step.method is not METHODS["reverse"])
+    if others == steps and not (column.lower_is_better and column.ticked):
+        return with_direction(plan, [position], True)
+    plan = with_scalers(with_direction(plan, [position], False), {position: others})
+    return plan if plan.chain(position) or column.words else plan.ticking([position], False)
+
+
+def reversing_instead(plan: Plan, position: int, items: Collection[int]) -> Plan:
+    """Reverse the items that a score subtracts, and add them."""
+    score = plan[position].score
+    assert score
+    for place, term in enumerate(score.terms):
+        if term.position in items:
+            plan = with_weight(plan, position, place, -term.weight)
+            plan = with_item_reversed(plan, term.position)
+    return plan
+
+
+def starts_at_zero(plan: Plan, position: int) -> Step | None:
+    """Give a column's last step, if that is min-max from 0."""
+    last = plan.chain(position)[-1:] if plan[position].ticked else ()
+    return next((s for s in last if s.method.id == "minmax" and s.settings["low"] == 0), None)
+
+
+def raised_start(step: Step) -> float:
+    """A hundredth of the range, as when indices for geometric means run from 1 to 100."""
+    return float(step.settings["high"]) / 100
+
+
+def starting_above_zero(plan: Plan, positions: Iterable[int]) -> Plan:
+    chains = {
+        p: (*plan.chain(p)[:-1], step.having("low", raised_start(step)))
+        for p in positions
+        if (step := starts_at_zero(plan, p))
+    }
+    return with_chains(plan, chains)
 
 
 def score_in_focus(plan: Plan, current: int) -> int | None:

@@ -70,7 +70,7 @@ def colouring(column: Column, limit: int, rows: Flags | None = None) -> Colourin
     named = groups.commonest(limit - 1 if has_rest else limit)
     places = np.full(len(groups), len(named), np.int8)
     places[named] = range(len(named))
-    labels: list[str | None] = groups.labels[0].take(named).to_pylist()
+    labels: list[str | None] = [groups.titles(group)[0] for group in named.tolist()]
     return Colouring([*labels, None] if has_rest else labels, places[groups.codes])
 
 

@@ -17,19 +17,28 @@ from core.numbers.parse import read_numbers
 from core.pipeline.column_result import ColumnResult
 from core.pipeline.consistency import Consistency
 from core.pipeline.scaling import Scaling
-from core.plan.rule_words import in_words
+from core.plan.rule_words import LabelledNames, in_words
 from core.preview.column import ColumnPreview
 from core.preview.summary import FIGURES, suggested_bins
 from core.preview.table import Preview
 from core.recipe.recipe import ColumnRecipe, Recipe
 from core.report.paragraph import methods_paragraph
-from core.report.steps import ToldStep, made_sentence, rules_followed, score_sentence, told_steps
+from core.report.steps import (
+    ToldStep,
+    labelled_names,
+    made_sentence,
+    rules_followed,
+    score_sentence,
+    told_steps,
+)
 from core.report.trial import trial_section
 from core.report.values import NAMED, SEMICOLON, setting_in_words, spelled
 from core.steps import Family
+from core.table.groups import listing_order
 from core.table.how_read import how_read
 from core.table.source import title_of
 from core.table.table import Correction
+from core.table.value_labels import with_label
 from resources import FOLDER
 
 _GROUPS_LISTED = 50
@@ -138,7 +147,9 @@ def _remarks(scaling: Scaling) -> Iterator[Message]:
     if dropped := [plan[position].name for position in sorted(scaling.recipe.dropped)]:
         yield note("Dropped: {columns}.", columns=listed(dropped))
     if rules := plan.active_rows if plan.use else rules_followed(scaling):
-        yield note("Rows: {rules}.", rules=in_words(rules, plan.names))
+        yield note(
+            "Rows: {rules}.", rules=in_words(rules, LabelledNames.of(plan.names, scaling.table))
+        )
     if omitted := _runs_of(scaling.table.cells.index[sorted(plan.omitted)].to_numpy()):
         yield note("Rows left out one by one: {rows}.", rows=listed(omitted))
 
@@ -169,7 +180,7 @@ def _section(
                 }
     tables, on_groups = [], []
     for by, theirs in () if column.identifies else _by_groups(steps, scaling.recipe).items():
-        table, left = _group_table(column, by, theirs, scaling.recipe)
+        table, left = _group_table(column, by, theirs, scaling)
         tables.append(table)
         if left:
             on_groups.append(
@@ -257,7 +268,7 @@ def _by_groups(steps: Sequence[ToldStep], recipe: Recipe) -> dict[tuple[int, ...
 
 
 def _group_table(
-    column: ColumnRecipe, by: tuple[int, ...], steps: Sequence[ToldStep], recipe: Recipe
+    column: ColumnRecipe, by: tuple[int, ...], steps: Sequence[ToldStep], scaling: Scaling
 ) -> tuple[list[Sequence[object]], int]:
     """Give a title row, then the first groups' labels and numbers, and how many are left."""
     fits, titles = [told.saved.of(column.position) for told in steps], list[object]()
@@ -269,9 +280,15 @@ def _group_table(
             for key in keys
         )
     numbers = [fit.learned[key] for fit in fits for key in fit.telling_keys]
-    known = np.flatnonzero(np.all([fit.known[0] for fit in fits], axis=0)).tolist()
+    recipe, variables = scaling.recipe, list(map(labelled_names(scaling).variable, by))
+    labels = [pa.array(own, pa.string()) for own in zip(*recipe.groups[by], strict=True)]
+    order = listing_order(labels, variables)
+    known = order[np.all([fit.known[0] for fit in fits], axis=0)[order]].tolist()
     rows = (
-        [*recipe.groups[by][group], *(_in_words(n.item(group), column.labels) for n in numbers)]
+        [
+            *map(with_label, variables, recipe.groups[by][group]),
+            *(_in_words(n.item(group), column.labels) for n in numbers),
+        ]
         for group in known[:_GROUPS_LISTED]
     )
     heading = [*(recipe.names[position] for position in by), *titles]

@@ -19,6 +19,7 @@ from core.preview.table import Preview
 from core.report.steps import (
     NAMES_LISTED,
     ToldStep,
+    labelled_names,
     made_sentence,
     rules_followed,
     score_sentence,
@@ -224,7 +225,7 @@ def _beforehand(scaling: Scaling) -> Iterator[Message]:
             )
         else:
             wording = phrase("Rows where {condition} were excluded ({count:,} of {total:,}).")
-        condition = any_of(rules.left_out, scaling.recipe.names, NAMES_LISTED)
+        condition = any_of(rules.left_out, labelled_names(scaling), NAMES_LISTED)
         yield wording.about(condition=condition, count=int((~kept).sum()), total=len(kept))
 
 
@@ -267,7 +268,7 @@ def _learned_from(scaling: Scaling, common: Sequence[ToldStep]) -> Iterator[Mess
             "Parameters came from the {training:,} training rows only ({chosen}), and were then "
             "applied to all {total:,} rows.",
             training=int(sets.training.sum()),
-            chosen=_training_rows(rules.split, rules.groups, scaling.recipe.names),
+            chosen=_training_rows(rules.split, rules.groups, labelled_names(scaling)),
             total=len(sets.training) if sets.kept is None else int(sets.kept.sum()),
         )
 

@@ -7,7 +7,7 @@ from core.base.messages import Joined, Message, listed, note, phrase
 from core.pipeline.column_result import ColumnResult
 from core.pipeline.scaling import Scaling
 from core.plan.plan import Plan
-from core.plan.rule_words import against, all_of, columns_of
+from core.plan.rule_words import LabelledNames, against, all_of, columns_of
 from core.plan.rules import Reference, RowPlan, is_first, is_withheld, rules_of
 from core.plan.step import Names, Step
 from core.recipe.recipe import RecipeStep
@@ -72,8 +72,13 @@ def told_steps(scaling: Scaling) -> list[ToldStep]:
         if step.method.learns_from_all_rows and _follows_plan(step) and _starts_anew(earlier):
             rules = RowPlan()
         source = rules.groups_of(step), rules.reference_of(step)
-        told.append(ToldStep(index, saved, recipe.names, *source, not earlier))
+        told.append(ToldStep(index, saved, labelled_names(scaling), *source, not earlier))
     return told
+
+
+def labelled_names(scaling: Scaling) -> LabelledNames:
+    """Name the recipe's columns. One that is in use has them at places of its own."""
+    return LabelledNames.of(scaling.recipe.names, None if scaling.plan.use else scaling.table)
 
 
 def _follows_plan(step: Step) -> bool:

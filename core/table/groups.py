@@ -9,15 +9,20 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Indices, Texts
+from core.base.arrays import Flags, Floats, Indices, Texts
 from core.base.messages import Joined, Message, excerpt, first_few, phrase
 from core.base.pieces import are_whole, runs
-from core.numbers.parse import read_numbers
+from core.numbers.parse import is_missing, read_numbers
+from core.table.codebook import Variable
 from core.table.column import Column
+from core.table.dates import holds_dates, looks_like_dates
 from core.table.labels import Details, Labels, keys_of
 from core.table.names import folded_cells
+from core.table.times import times_of
+from core.table.value_labels import with_label
 
 NO_GROUP = -1
+MOST_SORTED = 5000  # more labels stay in the file's order
 _GROUPS_NAMED = 5
 _WIDEST_NUMBERING = 50  # whole numbers that lie further apart are likelier to be amounts
 
@@ -29,6 +34,7 @@ class Groups:
     labels: Sequence[Texts]  # for each column, each group's first spelling
     codes: Indices  # each row's group
     details: Sequence[Details]  # for each column
+    variables: Sequence[Variable | None]  # likewise
     are_people: bool = False  # or anything else that has an ID
 
     @classmethod
@@ -45,11 +51,12 @@ class Groups:
         firsts = _first_places(codes)
         names = [c.spellings.take(s[firsts]) for c, s in zip(columns, spelled, strict=True)]
         details = [labels.details for labels in columns]
+        variables = [labels.variable for labels in columns]
         if rows is None:
-            return cls(names, codes, details)
+            return cls(names, codes, details, variables)
         all_codes = np.full(len(rows), NO_GROUP)
         all_codes[rows] = codes
-        return cls(names, all_codes, details)
+        return cls(names, all_codes, details, variables)
 
     def __len__(self) -> int:
         return len(self.labels[0])
@@ -72,19 +79,25 @@ class Groups:
         start = self.sizes[:group].sum()
         return self.order[start : start + self.sizes[group]]
 
-    def name(self, group: int) -> Joined:
-        labels = (labels[group].as_py() for labels in self.labels)
-        return Joined([label or phrase("blank") for label in labels], " · ")
+    @cached_property
+    def listed(self) -> Indices:
+        """The groups as lists show them: dates and labelled codes rising, others as they come."""
+        if len(self) > MOST_SORTED:
+            return np.arange(len(self))
+        return listing_order(self.labels, self.variables)
 
-    def listing(self, groups: Indices) -> Message | Joined:
+    def titles(self, group: int) -> list[str]:
+        """Give its label in each column, with what that stands for."""
+        return list(map(with_label, self.variables, self.spellings[group]))
+
+    def name(self, group: int) -> Joined:
+        return Joined([title or phrase("blank") for title in self.titles(group)], " · ")
+
+    def listing(self, groups: Indices, *, as_given: bool = False) -> Message | Joined:
         """Quote the first of these groups for a message."""
-        spellings = (
-            [labels[group].as_py() for labels in self.labels]
-            for group in groups[: _GROUPS_NAMED + 1].tolist()
-        )
-        names = [
-            excerpt(" · ".join(parts)) if any(parts) else phrase("blank") for parts in spellings
-        ]
+        groups = groups if as_given else self.listed[np.isin(self.listed, groups)]
+        titles = map(self.titles, groups[: _GROUPS_NAMED + 1].tolist())
+        names = [excerpt(" · ".join(parts)) if any(parts) else phrase("blank") for parts in titles]
         listing = first_few(names, _GROUPS_NAMED)
         return Message("{groups}", {"groups": listing}).private() if self.are_people else listing
 
@@ -95,12 +108,31 @@ class Groups:
         return np.asarray(places.fill_null(NO_GROUP), np.intp)
 
     def commonest(self, limit: int) -> Indices:
-        """Give the largest groups of one column, in the order of their numbers or words."""
+        """Give the largest groups of one column, in the order of their numbers, dates or words."""
         largest = np.argsort(-self.sizes, kind="stable")[:limit]
         labels = self.labels[0].take(largest)
-        numbers = np.nan_to_num(read_numbers(labels, "."), nan=np.inf).tolist()
-        ranked = sorted(zip(numbers, folded_cells(labels).to_pylist(), largest, strict=True))
+        times = _times(labels)
+        numbers = read_numbers(labels, ".") if times is None else times
+        numbers = np.nan_to_num(numbers, nan=np.inf)
+        ranked = sorted(
+            zip(numbers.tolist(), folded_cells(labels).to_pylist(), largest, strict=True)
+        )
         return np.array([group for _, _, group in ranked], np.intp)
+
+
+def listing_order(labels: Sequence[Texts], variables: Sequence[Variable | None]) -> Indices:
+    """Sort groups by their columns in turn, if any of those holds dates or labelled codes."""
+    keys = [
+        read_numbers(own, ".") if variable and variable.value_labels else _times(own)
+        for own, variable in zip(labels, variables, strict=True)
+    ]
+    if all(key is None for key in keys):
+        return np.arange(len(labels[0]))
+    ranks = [
+        np.asarray(own.dictionary_encode().indices) if key is None else key
+        for own, key in zip(labels, keys, strict=True)
+    ]
+    return np.lexsort(ranks[::-1])
 
 
 def could_label(column: Column) -> bool:
@@ -120,6 +152,17 @@ def could_label(column: Column) -> bool:
 
 def joined_keys(labels: Sequence[Texts], details: Sequence[Details]) -> Texts:
     return pc.binary_join_element_wise(*map(keys_of, labels, details), "\x1f")
+
+
+def _times(labels: Texts) -> Floats | None:
+    """Read labels as dates, if they are. Of two readings, the one that spans less is likelier."""
+    cells, numbers = pd.Series(pd.arrays.ArrowExtensionArray(labels)), read_numbers(labels, ".")
+    column = Column(cells, numbers, np.isnan(numbers) & ~is_missing(labels), ".")
+    if column.is_numeric or not (looks_like_dates(column) and holds_dates(column)):
+        return None
+    times = times_of([column], [""], None)
+    readings = [own.numbers for own in (times, times.rival) if own]
+    return min(readings, key=lambda own: np.fmax.reduce(own) - np.fmin.reduce(own))
 
 
 def _first_places(codes: Indices) -> Indices:

@@ -1,6 +1,6 @@
 """When two labels are the same: whatever their case and outer spaces, and numbers by value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self, get_args
 
 import numpy as np
@@ -11,6 +11,7 @@ from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
 from core.numbers.parse import is_missing, read_numbers
 from core.table.cells import text_of
+from core.table.codebook import Variable
 from core.table.column import Column
 from core.table.names import FORMULA_START, folded_cells
 
@@ -33,12 +34,13 @@ class Labels:
     spellings: Texts  # in the order of their first rows
     codes: Indices  # each row's spelling
     details: Details = NO_DETAILS
+    variable: Variable | None = None  # which may say what they stand for
 
     @classmethod
     def of(cls, column: Column, details: Details = NO_DETAILS) -> Self:
         coded = text_of(column.cells, column.decimal).fill_null("").dictionary_encode()
         spellings = with_points(pc.utf8_trim_whitespace(coded.dictionary), column.decimal)
-        return cls(spellings, np.asarray(coded.indices, np.intp), details)
+        return cls(spellings, np.asarray(coded.indices, np.intp), details, column.variable)
 
     def told_apart(self, rows: Flags | None = None) -> "Labels":
         """Heed the details that plainly mean something, in all rows or among these."""
@@ -47,7 +49,7 @@ class Labels:
             details |= _telling_details(
                 self.spellings, np.bincount(codes, minlength=len(self.spellings))
             )
-        return Labels(self.spellings, self.codes, frozenset(details))
+        return replace(self, details=frozenset(details))
 
     def merged(self, details: Details | None = None) -> Indices:
         """Give each spelling a number, which it shares with the other spellings of its label."""

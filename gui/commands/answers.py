@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.messages import excerpt, note
 from core.plan.answer_sets import AnswerSet, answer_sets, with_answer_sets
+from core.plan.jobs import job_of
 from core.plan.plan import Plan
 from gui.dialogs.answers import AnswersDialog
 from gui.language.translate import tr
@@ -21,6 +22,9 @@ _NUMBERED = note(
         "The answers in {count:,} columns now count as numbers.",
     )
 )
+
+
+_A_SURVEY = note("To add them up into scales, set ScaleLab up for a survey.").settled_by("survey")
 
 
 class AnswerCommands(QObject):
@@ -43,7 +47,10 @@ class AnswerCommands(QObject):
         document, table = self._document, self._document.table
         if not sets:
             document.report(_NONE_FOUND)
-        elif table and (dialog := AnswersDialog(self._window, document.plan, sets)).run():
+        elif (
+            table
+            and (dialog := AnswersDialog(self._window, document.plan, sets, document.current)).run()
+        ):
             chosen, plan = dialog.chosen, document.plan
             document.files.start(
                 tr("Working"),
@@ -60,4 +67,6 @@ class AnswerCommands(QObject):
             document.move_to(positions[0])
         if positions:
             name = excerpt(plan[positions[0]].name)
-            document.report(_NUMBERED.about(count=len(positions), column=name))
+            done = _NUMBERED.about(count=len(positions), column=name)
+            job = job_of(plan)
+            document.report(done, job.next_step if job else _A_SURVEY)

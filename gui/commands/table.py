@@ -49,6 +49,7 @@ _NEXT_STEPS = {
 
 class Commands(QObject):
     action_requested = Signal(str)  # a menu entry's id
+    job_requested = Signal(object)
 
     def __init__(
         self,
@@ -253,7 +254,7 @@ class Commands(QObject):
                             self._read_again, partial(read_table, table.source.origin, changed)
                         ),
                     )
-            if messages == table.notices:  # the status bar has it too
+            if all(m in table.notices or m.option == "words" for m in messages):
                 self._banner.offer(tr(_CHANGE_READING), self.change_reading)
         for message in messages:
             if message.kind == "saved":
@@ -261,6 +262,9 @@ class Commands(QObject):
         for option, label in _NEXT_STEPS.items():
             if any(message.option == option for message in messages):
                 self._banner.offer(tr(label), partial(self.action_requested.emit, option))
+        if any(message.option == "survey" for message in messages):
+            choose = partial(self.job_requested.emit, JOBS["survey"])
+            self._banner.offer(tr("Set up for a survey"), choose)
         if any(message.option == "blank_impossible" for message in messages):
             self._banner.offer(tr("Leave them blank"), self._document.leave_current_blank)
 

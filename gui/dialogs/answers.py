@@ -27,19 +27,20 @@ _TOO_FEW = warning("The scale with {answers} needs at least two answers that cou
 
 
 class AnswersDialog(Dialog):
-    """Only the ticked scales are used. Those that start ticked are the usual ones."""
+    """Only the ticked scales are used. Those that start ticked are the usual ratings."""
 
-    def __init__(self, parent: QWidget, plan: Plan, sets: Sequence[AnswerSet]) -> None:
+    def __init__(
+        self, parent: QWidget, plan: Plan, sets: Sequence[AnswerSet], current: int
+    ) -> None:
         super().__init__(parent, tr("Answers in words"), tr("Use these numbers"))
         self._plan, self._found = plan, sets[:_MOST_SETS]
         self._sets, self._unseen = list(self._found), [s for s in sets[_MOST_SETS:] if s.is_in_use]
         self._scales = with_look(named(QListWidget(), tr("Scales")), "ticks")
         self._scales.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        has_ratings = any(own.is_rating or own.is_in_use for own in sets)
+        is_first_time = not sets[0].is_in_use
         for own in self._sets:
-            self._scales.addItem(item := QListWidgetItem(_title(own)))
-            is_wanted = own.is_rating if has_ratings else own.scale is not None
-            item.setCheckState(_TICKS[own.is_in_use or (is_wanted and not sets[0].is_in_use)])
+            self._scales.addItem(item := QListWidgetItem(_title(own, plan)))
+            item.setCheckState(_TICKS[own.is_in_use or (own.is_rating and is_first_time)])
         self._order, self._notices = AnswerOrder(), NoticeBox()
         self._columns: ColumnTicks | None = None
         self._right = stack(
@@ -60,7 +61,9 @@ class AnswersDialog(Dialog):
         self._scales.currentRowChanged.connect(self._show_set)
         self._scales.itemChanged.connect(self._show_state)
         self._order.edited.connect(self._edited)
-        self._scales.setCurrentRow(0)
+        self._scales.setCurrentRow(
+            next((n for n, own in enumerate(self._sets) if current in own.columns), 0)
+        )
 
     @property
     def chosen(self) -> list[AnswerSet]:
@@ -105,7 +108,7 @@ class AnswersDialog(Dialog):
 
     def _put(self, place: int, changed: AnswerSet) -> None:
         self._sets[place] = changed
-        self._scales.item(place).setText(_title(changed))
+        self._scales.item(place).setText(_title(changed, self._plan))
 
     def _show_state(self) -> None:
         chosen = self.chosen
@@ -123,11 +126,13 @@ class AnswersDialog(Dialog):
         self.confirm.setEnabled(not short and bool(chosen or self._found[0].is_in_use))
 
 
-def _title(shown: AnswerSet) -> str:
-    words = [on_one_line(word) for word in shown.words or shown.answers]
+def _title(shown: AnswerSet, plan: Plan) -> str:
+    """Give its ends, with their numbers, above its columns."""
+    words = [f"{point}: {on_one_line(word)}" for point, word in enumerate(shown.words, 1)]
     ends = " … ".join(words[:: max(len(words) - 1, 1)])
-    columns = tr(("1 column", "{count:,} columns"), count=len(shown.columns))
-    return f"{ends}\n{columns}"
+    names = first_few([on_one_line(plan[position].name) for position in shown.columns[:4]], 3)
+    wording = note(("1 column: {names}", "{count:,} columns: {names}"), names=names)
+    return f"{ends}\n{tr(wording.about(count=len(shown.columns)))}"
 
 
 def _quoted(answers: Sequence[str]) -> object:

@@ -25,16 +25,17 @@ from core.base.messages import Figure, Message, Refusal, excerpt, note
 from core.numbers.format import exact
 from core.numbers.parse import read_typed_number
 from core.plan.rules import Between, Rule, Values
+from core.table.codebook import Variable
 from core.table.column import Column
 from core.table.dates import holds_dates, read_day
-from core.table.groups import Groups
+from core.table.groups import MOST_SORTED, Groups
 from core.table.labels import NO_DETAILS, Details, Labels, keys_of
 from core.table.names import folded
+from core.table.value_labels import with_label
 from gui.kit.tables import ROOT, Index, TickAnywhere, on_one_line
 from gui.kit.widgets import STRETCH, button, chooser, ignore_wheel, label, named, row, stack
 from gui.language.translate import editable, tr, without_thousands
 
-_VALUES_SORTED = 5000  # more stay in the file's order
 _LINES_SHOWN = 5
 _EXAMPLE_DATE = "2026-01-31"
 _Role = Qt.ItemDataRole
@@ -50,18 +51,19 @@ class Choices:
     has_numbers: bool
     has_dates: bool
     details: Details
+    variable: Variable | None
 
     @classmethod
     def of(cls, column: Column, details: Details = NO_DETAILS) -> "Choices":
         groups = Groups.labelled([Labels.of(column, details).told_apart()])
         order = (
-            groups.commonest(len(groups))
-            if len(groups) <= _VALUES_SORTED
-            else np.arange(len(groups))
+            groups.commonest(len(groups)) if len(groups) <= MOST_SORTED else np.arange(len(groups))
         )
         labels, (details,) = groups.labels[0].take(order), groups.details
         kinds = column.is_numeric, holds_dates(column)
-        return cls(labels, keys_of(labels, details), groups.sizes[order], *kinds, details)
+        return cls(
+            labels, keys_of(labels, details), groups.sizes[order], *kinds, details, column.variable
+        )
 
     def with_absent(self, labels: Texts) -> "Choices":
         """Add those of a rule's labels that this table lacks, as the next one may have them."""
@@ -248,6 +250,10 @@ class _ValueModel(QAbstractListModel):
     def label_count(self) -> int:
         return len(self._choices.labels) if self._choices else 0
 
+    @property
+    def _variable(self) -> Variable | None:
+        return self._choices.variable if self._choices else None
+
     def first_ticked(self) -> QModelIndex:
         if not (self._choices and self.ticked):
             return QModelIndex()
@@ -256,6 +262,9 @@ class _ValueModel(QAbstractListModel):
     def search(self, text: str) -> None:
         self.beginResetModel()
         keys = self._choices.keys if self._choices else pa.array([], pa.string())
+        variable = self._variable
+        if text and variable and variable.value_labels:
+            keys = pa.array([with_label(variable, key) for key in keys.to_pylist()], pa.string())
         self._shown = np.flatnonzero(
             flags(pc.match_substring(keys, folded(text), ignore_case=True))
         )
@@ -273,7 +282,7 @@ class _ValueModel(QAbstractListModel):
             return Qt.CheckState.Checked if key in self.ticked else Qt.CheckState.Unchecked
         if role != _Role.DisplayRole:
             return None
-        value = on_one_line(text) or tr("blank")
+        value = on_one_line(with_label(self._variable, text)) or tr("blank")
         return tr(("{value} (1 row)", "{value} ({count:,} rows)"), value=value, count=count)
 
     def setData(self, index: Index, value: object, role: int = _Role.EditRole) -> bool:

@@ -10,7 +10,7 @@ from core.base.progress import Progress
 from core.pipeline.rows import RowSets, StepRows
 from core.plan import edits
 from core.plan.plan import Plan
-from core.plan.rule_words import against, columns_of
+from core.plan.rule_words import LabelledNames, against, columns_of
 from core.plan.rules import day_of, first_from, is_first
 from core.plan.step import Step
 from core.table.labels import Details
@@ -74,7 +74,8 @@ class StepScopeDialog(WorkingDialog):
         self._groups = GroupsEditor(tr("Separately for each"), leading, names)
         usual = rows.reference_of(replace(step, reference=None))
         everyone = phrase("all rows")
-        followed = _AS_UNDER_ROWS.about(rules=against(usual, names) if usual else everyone)
+        labelled = LabelledNames.of(names, document.table)
+        followed = _AS_UNDER_ROWS.about(rules=against(usual, labelled) if usual else everyone)
         leading = [followed, everyone, phrase("the first row")]
         # Only a scaler follows the reference rows of the whole table.
         self._skipped = 0 if step.method.is_scaler else 1

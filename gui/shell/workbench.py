@@ -75,6 +75,7 @@ class Workbench(QObject):
         self.workspace.recipe_bar.suggestion_taken.connect(self.recipes.take)
         self.recipes.suggested.connect(self.workspace.recipe_bar.suggest)
         conventions.job_chosen.connect(self.steps.choose_job)
+        self.commands.job_requested.connect(self.steps.choose_job)
         steps = self.workspace.steps
         steps.adding_requested.connect(actions["step"].trigger)
         steps.scope_requested.connect(self.steps.change_scope)

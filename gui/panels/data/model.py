@@ -10,11 +10,11 @@ from PySide6.QtGui import QColor, QFont
 from core.base.arrays import Flags, Indices, Rows
 from core.base.messages import Message, excerpt, phrase
 from core.numbers.format import aligned
-from core.numbers.parse import read_typed_number
 from core.preview.across_rows import row_labels
 from core.preview.table import Preview
 from core.steps import Family
 from core.table.looks import as_in_the_sheet
+from core.table.value_labels import with_label
 from gui.kit import theme
 from gui.kit.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line
 from gui.kit.widgets import tooltip
@@ -174,9 +174,7 @@ class DataModel(QAbstractTableModel):
         """Add what a code stands for, where the file says so."""
         (position, scaled, _), table = self.slots[index.column()], self._document.table
         variable = table.columns[position].variable if table and not scaled else None
-        number = read_typed_number(text)
-        label = variable and variable.value_labels.get(text if number is None else number)
-        return f"{text}: {label}" if label else text
+        return with_label(variable, text)
 
     def _is_left_out(self, row: int) -> bool:
         kept = self._document.preview.rows.kept

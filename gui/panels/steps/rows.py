@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QStringListModel, Signal
 from PySide6.QtWidgets import QListView, QWidget
 
-from core.plan.rule_words import in_words
+from core.plan.rule_words import LabelledNames, in_words
 from core.table.groups import Groups
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack, tooltip
@@ -22,6 +22,7 @@ class RowsHeading(QWidget):
         super().__init__()
         self._document = document
         self._listed: Groups | None = None
+        self._entries: list[int | None] = [None]  # the group that each line of the list stands for
         self._change = named(button("", self.change_requested.emit, "link"), tr("Change the rows"))
         self._change.setToolTip(tooltip(tr("Groups, controls, train and test, rows to leave out")))
         self.line, self._counts = label(wrap=True), label(look="muted", wrap=True)
@@ -38,9 +39,7 @@ class RowsHeading(QWidget):
         heading = row(label(tr("Steps"), "panel"), STRETCH, self._title, self._change, spacing=2)
         self.setLayout(stack(heading, self.line, self._counts, self._showing, spacing=2))
 
-        self._group.activated.connect(
-            lambda entry: document.choose_group(entry - 1 if entry else None)
-        )
+        self._group.activated.connect(lambda entry: document.choose_group(self._entries[entry]))
         for signal in (
             document.table_changed,
             document.preview_changed,
@@ -55,7 +54,7 @@ class RowsHeading(QWidget):
             text = tr(in_words(replace(use.recipe.rows, left_out=()), use.recipe.names))
             text = tr("as in the recipe: {rules}", rules=text)
         else:
-            text = tr(in_words(plan.rows, plan.names))
+            text = tr(in_words(plan.rows, LabelledNames.of(plan.names, table)))
         self.line.setText(_capitalised(on_one_line(text))[:_LONGEST_LINE])
         self.line.setToolTip(tooltip(text))
         is_plain = not (plan.use or plan.rows)
@@ -73,10 +72,12 @@ class RowsHeading(QWidget):
         self._showing.setVisible(sets.groups is not None)
         if sets.groups is not self._listed:
             self._listed, blank = sets.groups, tr("blank")
-            spellings = sets.groups.spellings if sets.groups else []
-            names = (" · ".join(text or blank for text in labels) for labels in spellings)
+            groups = sets.groups
+            self._entries = [None, *(groups.listed.tolist() if groups else ())]
+            titles = (groups.titles(group) for group in groups.listed.tolist()) if groups else ()
+            names = (" · ".join(text or blank for text in own) for own in titles)
             self._names.setStringList([tr("all groups"), *map(on_one_line, names)])
-        self._group.setCurrentIndex(0 if document.group is None else document.group + 1)
+        self._group.setCurrentIndex(self._entries.index(document.group))
 
 
 def _capitalised(text: str) -> str:

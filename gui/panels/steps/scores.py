@@ -2,15 +2,23 @@
 
 from collections.abc import Sequence
 from functools import partial, reduce
+from typing import cast
 
 from PySide6.QtCore import Signal
 
-from core.base.messages import excerpt, first_few, note, warning
+from core.base.messages import Message, excerpt, first_few, note
 from core.numbers.format import figure
 from core.pipeline.consistency import Consistency
-from core.pipeline.step_notices import score_notices
+from core.pipeline.score_notices import against_notice, score_notices
 from core.plan.score import SCORES, Score, Term
-from core.plan.score_edits import rank_of, with_item_reversed, with_weight, without_scores
+from core.plan.score_edits import (
+    rank_of,
+    reversing_instead,
+    starting_above_zero,
+    with_item_reversed,
+    with_weight,
+    without_scores,
+)
 from core.steps import Number
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import holding, label, stack
@@ -21,12 +29,6 @@ from gui.state.document import Document
 
 _MOST_SLIDERS = 60  # more would take a noticeable time to make
 _ALPHA = note("Cronbach's alpha is {alpha}. From about 0.7, items are taken to measure one thing.")
-_AGAINST = warning(
-    (
-        "{items} runs against the other items, and may need reversing. Check its wording.",
-        "{items} run against the other items, and may need reversing. Check their wording.",
-    )
-)
 _LOST_A_TERM = note("It is also taken out of {scores}. Undo puts it back.")
 _TERMS_NAMED = 4
 
@@ -103,10 +105,23 @@ class ScoreCard(Card):
         self._remark.setVisible(bool(remarks))
         if self._document.gesture:  # a notice that came or went would move the slider being held
             return
-        names = first_few([excerpt(plan[item].name, 20) for item in against])
-        doubts = [_AGAINST.about(items=names, count=len(against))] if against else []
-        self.notices.show_messages([*score_notices(plan, position), *doubts])
-        if against and plan.use is None and all(map(plan.can_tick, against)):
+        scaling = self._document.preview.scaling
+        assert scaling
+        notices = list(score_notices(plan, scaling.columns, position))
+        doubts = [against_notice(plan, scaling.columns, against)] if against else []
+        self.notices.show_messages([*notices, *doubts])
+        if plan.use:
+            return
+        found = {notice.kind: notice for notice in notices}
+        if notice := found.get("wiped_out"):
+            text = tr("Start at {low}", low=notice.values["low"])
+            self.notices.offer(text, partial(self._raise_start, _columns_in(notice)))
+        if (notice := found.get("subtracted_ratings")) and all(
+            map(plan.can_tick, items := _columns_in(notice))
+        ):
+            text = tr(("Reverse it instead", "Reverse them instead"), count=len(items))
+            self.notices.offer(text, partial(self._reverse_instead, items))
+        elif against and all(map(plan.can_tick, against)):
             text = tr(("Reverse it", "Reverse them"), count=len(against))
             self.notices.offer(text, partial(self._reverse, against))
 
@@ -114,6 +129,14 @@ class ScoreCard(Card):
         self._document.adopt(
             tr("reversing"), reduce(with_item_reversed, items, self._document.plan)
         )
+
+    def _reverse_instead(self, items: Sequence[int]) -> None:
+        plan = reversing_instead(self._document.plan, self._position, items)
+        self._document.adopt(tr("reversing"), plan)
+
+    def _raise_start(self, terms: Sequence[int]) -> None:
+        plan = starting_above_zero(self._document.plan, terms)
+        self._document.adopt(tr("change of the range"), plan)
 
     def _weigh(self, place: int, weight: float, continuing: bool) -> None:
         plan = with_weight(self._document.plan, self._position, place, weight)
@@ -126,3 +149,7 @@ class ScoreCard(Card):
         self._document.adopt(tr("removed score"), without_scores(plan, [position]))
         if parents:
             self._document.report(_LOST_A_TERM.about(scores=first_few(parents)))
+
+
+def _columns_in(notice: Message) -> Sequence[int]:
+    return cast(Sequence[int], notice.values["positions"])

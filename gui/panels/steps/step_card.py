@@ -67,7 +67,9 @@ class StepCard(Card):
         self.title.setAccessibleName(tr("Step {place}: {title}", place=place + 1, title=title))
         self._show_columns(index, is_open=is_open and is_free and is_ticked)
         invites = is_open and is_free and not suggestion
-        pills = rows_in_words(plan, index, in_full=invites) if is_ticked else []
+        pills = (
+            rows_in_words(self._document.table, plan, index, in_full=invites) if is_ticked else []
+        )
         for pill, text in zip(self._pills, [*pills, "", ""], strict=False):
             pill.show_text(text)
             pill.setVisible(bool(text))

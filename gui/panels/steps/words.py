@@ -4,8 +4,9 @@ import numpy as np
 
 from core.base.messages import Message, excerpt
 from core.plan.plan import Plan
-from core.plan.rule_words import against, columns_of
+from core.plan.rule_words import LabelledNames, against, columns_of
 from core.plan.step import Names
+from core.table.table import Table
 from gui.kit.tables import on_one_line
 from gui.language.translate import tr
 from gui.state.document import Document
@@ -29,10 +30,10 @@ def ticked_count(plan: Plan) -> int:
     return int(plan.has_results[: plan.width][plan.is_numeric].sum())
 
 
-def rows_in_words(plan: Plan, index: int, *, in_full: bool) -> list[str]:
+def rows_in_words(table: Table | None, plan: Plan, index: int, *, in_full: bool) -> list[str]:
     """Name a step's groups and the rows that it learns from: `in_full`, even if it has none."""
     step, rows = plan.steps[index].step, plan.rows
-    names: Names = plan.names
+    names: Names = LabelledNames.of(plan.names, table)
     if use := plan.use:
         step, rows, names = use.recipe.steps[index].step, use.recipe.rows, use.recipe.names
     words = []

@@ -1,0 +1,99 @@
+"""What there is to say of a score's terms and weights."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from core.base.messages import Message, excerpt, first_few, note, warning
+from core.numbers.format import figure
+from core.pipeline.column_result import ColumnResult
+from core.plan.plan import Plan
+from core.plan.score import Score
+from core.plan.score_edits import raised_start, starts_at_zero
+from core.table.ratings import looks_like_a_rating
+
+_NOT_REVERSED = warning(
+    "Lower is better in {columns}, but {score} gets the numbers as they are. Tick those columns, "
+    "so that they are reversed."
+)
+_MIXED = warning(
+    "{score} mixes scaled columns with the unscaled numbers of {columns}. Tick those, or take them "
+    "out of the score."
+)
+_SUBTRACTED = warning(
+    "A weight below 0 subtracts {columns}, which takes {score} off the scale of its ratings. To "
+    "turn a rating round, reverse it instead."
+).of_kind("subtracted_ratings")
+_WIPED_OUT = warning(
+    (
+        "{score} is 0 in 1 row, whatever else that row holds, as min-max gives the worst value 0 "
+        "and a geometric mean multiplies. Start the range at {low}, or set a wider goalpost.",
+        "{score} is 0 in {count:,} rows, whatever else they hold, as min-max gives the worst value "
+        "0 and a geometric mean multiplies. Start the range at {low}, or set wider goalposts.",
+    )
+).of_kind("wiped_out")
+_ITEMS_AGAINST = warning(
+    (
+        "{items} runs against the other items, and may need reversing. Check its wording.",
+        "{items} run against the other items, and may need reversing. Check their wording.",
+    )
+)
+_COLUMNS_AGAINST = note(
+    (
+        "{items} falls as the other columns rise. Reverse it only if it counts the wrong way.",
+        "{items} fall as the other columns rise. Reverse them only if they count the wrong way.",
+    )
+)
+_Results = Mapping[int, ColumnResult]
+
+
+def score_notices(plan: Plan, results: _Results, position: int) -> Iterator[Message]:
+    score = plan[position].score
+    assert score
+    name, terms = excerpt(plan[position].name), [p for p in score.positions if p < plan.width]
+
+    def about(wording: Message, positions: Sequence[int]) -> Message:
+        names = first_few([excerpt(plan[p].name) for p in positions])
+        return wording.about(score=name, columns=names, positions=positions)
+
+    raw = [p for p in terms if not plan[p].ticked]
+    if forward := [p for p in raw if plan[p].lower_is_better]:
+        yield about(_NOT_REVERSED, forward)
+    if raw and any(_is_scaled(plan, p) for p in terms):
+        yield about(_MIXED, raw)
+    if subtracted := _subtracted_ratings(plan, results, score):
+        yield about(_SUBTRACTED, subtracted)
+    if score.how == "geometric" and not results[position].has_failed:
+        steps = {p: step for p in score.positions if (step := starts_at_zero(plan, p))}
+        if steps and (count := np.count_nonzero(results[position].original.values == 0)):
+            low = figure(raised_start(next(iter(steps.values()))))
+            yield about(_WIPED_OUT, list(steps)).about(count=int(count), low=low)
+
+
+def against_notice(plan: Plan, results: _Results, against: Sequence[int]) -> Message:
+    """Items should agree with each other. The indicators of an index need not."""
+    are_items = plan.job == "survey" or (
+        plan.job != "index" and all(_is_rating(plan, results, p) for p in against)
+    )
+    names = first_few([excerpt(plan[position].name, 20) for position in against])
+    wording = _ITEMS_AGAINST if are_items else _COLUMNS_AGAINST
+    return wording.about(items=names, count=len(against))
+
+
+def _subtracted_ratings(plan: Plan, results: _Results, score: Score) -> list[int]:
+    is_difference = score.how == "sum" and not sum(term.weight for term in score.terms)
+    if is_difference or score.how == "geometric":
+        return []
+    negative = (term.position for term in score.terms if term.weight < 0)
+    return [p for p in negative if _is_rating(plan, results, p) and not _is_scaled(plan, p)]
+
+
+def _is_rating(plan: Plan, results: _Results, position: int) -> bool:
+    if position >= plan.width or position not in results:
+        return False
+    return bool(plan[position].words) or looks_like_a_rating(results[position].original)
+
+
+def _is_scaled(plan: Plan, position: int) -> bool:
+    methods = {step.method.id for step in plan.scalers(position)}
+    return plan[position].ticked and bool(methods - {"reverse", "none"})
