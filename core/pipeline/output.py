@@ -92,6 +92,8 @@ class OutputColumn:
         column = column if scaling.window is ALL else column.take(scaling.window)
         # A lean table has no cells, and the target's are without its missing codes.
         column = replace(column, cells=self.column.cells)
+        if result.facts.words:  # "Don't know" among the numbers would make them all text again
+            column = replace(column, coded=np.isnan(column.values) & ~column.stray)
         if (filled := result.filled(scaling.window)) is not None:
             # Such a cell has had a number, so without a result it is blank.
             coded = filled if column.coded is None else filled | column.coded

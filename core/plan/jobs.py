@@ -160,5 +160,8 @@ def set_up(plan: Plan, job: Job | None) -> Plan:
         plan = plan.changed(changes, ColumnFacts.auto_unticked)
     if job.scales_columns:
         return plan
-    others = (p for p in ticked if plan.scalers(p)[0].method.id != job.usual_method)
+    others = {p for p in ticked if plan.scalers(p)[0].method.id != job.usual_method}
+    # Unticked, words would go out as words, and a reversed item as it was.
+    if recoded := [p for p in others if plan[p].words or plan[p].lower_is_better]:
+        plan, others = with_scalers(plan, dict.fromkeys(recoded, ())), others.difference(recoded)
     return plan.changed(others, ColumnFacts.auto_unticked)

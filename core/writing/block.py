@@ -59,7 +59,8 @@ def pasted_block(
     # A line is the column or, in a turned table, the row that one of the table's columns was.
     if is_turned:  # added lines go below all others, so that no row moves
         lines, below = [header_row, *(source.rows - 1)], count(height)
-        gone = set(lines).difference([None], (lines[p] for _, p in placed if p is not None))
+        staying = {lines[p] for _, p in placed if p is not None}
+        gone = [line for line in lines if line is not None and line not in staying]
         placed = [pair for pair in placed if _has_changed(table, *pair)]
         places = [next(below) if p is None or lines[p] is None else lines[p] for _, p in placed]
         order = [*range(height), *[_ADDED] * (next(below) - height)]
@@ -88,7 +89,7 @@ def pasted_block(
             picks[place, name_place] = name
     has_other_rows = picks.shape[1] > len(filled) + len(source.header_rows)
     if is_turned:
-        picks = np.delete(picks, list(gone), axis=0).T  # the lines of the dropped columns
+        picks = np.delete(picks, gone, axis=0).T  # the lines of the dropped columns
     elif not header and header_row is not None:
         picks, has_other_rows = picks[:, rows[0] :], False
     is_typed = source.dialect is None

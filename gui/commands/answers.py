@@ -6,9 +6,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from core.base.messages import excerpt, note
-from core.plan.answer_sets import AnswerSet, answer_sets, with_answer_sets
+from core.plan.answer_sets import answer_sets, with_answer_sets
 from core.plan.jobs import job_of
 from core.plan.plan import Plan
+from core.table.answer_pools import AnswerSet
 from gui.dialogs.answers import AnswersDialog
 from gui.language.translate import tr
 from gui.state.document import Document

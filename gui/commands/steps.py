@@ -5,6 +5,8 @@ from collections.abc import Collection
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from core.base.messages import Message
+from core.plan.answer_sets import notices_on_words
 from core.plan.jobs import Job, job_of, set_up
 from core.plan.plan import TOO_MANY_STEPS
 from core.plan.score_edits import possible_terms, unused_results
@@ -28,7 +30,14 @@ class StepCommands(QObject):
         document = self._document
         if (job.id if job else None) != document.plan.job:
             document.adopt(tr("choice of the job"), set_up(document.plan, job))
-            document.report(*[job.next_step] if job else [])
+            document.report(*self._next_steps(job) if job else [])
+
+    def _next_steps(self, job: Job) -> list[Message]:
+        """A form's words need their numbers before any score can be made of them."""
+        table, plan = self._document.table, self._document.plan
+        return (notices_on_words(table, plan) if table and job.has_scores else []) or [
+            job.next_step
+        ]
 
     def add_score(self) -> None:
         plan, selected = self._document.plan, self._document.selected

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from core.plan.answer_sets import AnswerSet
+from core.table.answer_pools import PARTS, AnswerSet
 from core.table.names import folded
 from gui.dialogs.ask_text import ask_text
 from gui.kit.tables import on_one_line
@@ -14,7 +14,6 @@ from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack, 
 from gui.language.translate import tr
 
 _ANSWER = Qt.ItemDataRole.UserRole
-_PARTS = "words", "missing", "others"
 
 
 class AnswerOrder(QWidget):
@@ -31,7 +30,7 @@ class AnswerOrder(QWidget):
         self._up = button(tr("Move up"), partial(self._move, -1))
         self._down = button(tr("Move down"), partial(self._move, 1))
         ways = tr("a number"), tr("missing"), tr("not on the list")
-        self._part = chooser(tr("Counts as"), zip(ways, _PARTS, strict=True))
+        self._part = chooser(tr("Counts as"), zip(ways, PARTS, strict=True))
         counts_as = label(tr("Counts as"))
         counts_as.setBuddy(self._part)
         add = button(tr("Add an answer…"), self._add)
@@ -80,7 +79,7 @@ class AnswerOrder(QWidget):
         self._down.setEnabled(0 <= place < len(shown.words) - 1)
         if place >= 0:
             self._part.setCurrentIndex(
-                next(n for n, part in enumerate(_PARTS) if self._current in getattr(shown, part))
+                next(n for n, part in enumerate(PARTS) if self._current in getattr(shown, part))
             )
 
     def _change(self, changed: AnswerSet, current: str) -> None:
@@ -88,9 +87,8 @@ class AnswerOrder(QWidget):
         self.edited.emit(changed)
 
     def _move(self, step: int) -> None:
-        words, place = list(self._set.words), self._list.currentRow()
-        words.insert(place + step, words.pop(place))
-        self._change(replace(self._set, words=tuple(words)), self._current)
+        answer, place = self._current, self._list.currentRow()
+        self._change(self._set.moving(answer, "words", place + step), answer)
 
     def _turn_round(self) -> None:
         self._change(replace(self._set, words=self._set.words[::-1]), self._current)
@@ -98,29 +96,18 @@ class AnswerOrder(QWidget):
     def _dropped(self) -> None:
         """An answer that is dropped among the numbered ones gets a number too."""
         order = [self._list.item(place).data(_ANSWER) for place in range(self._list.count())]
-        words = {*self._set.words}
-        if not words.isdisjoint(order[order.index(self._current) :]):
-            words.add(self._current)
-        shown = self._without(self._current) if self._current in words else self._set
-        self._change(replace(shown, words=tuple(a for a in order if a in words)), self._current)
+        shown, answer, place = self._set, self._current, self._list.currentRow()
+        is_numbered = not set(shown.words).isdisjoint(order[place:])
+        self._change(shown.moving(answer, "words", place) if is_numbered else shown, answer)
 
     def _count_as(self) -> None:
         answer, part = self._current, self._part.currentData()
         if answer not in getattr(self._set, part):
-            rest = self._without(answer)
-            self._change(replace(rest, **{part: (*getattr(rest, part), answer)}), answer)
+            self._change(self._set.moving(answer, part), answer)
 
     def _add(self) -> None:
         question = tr("An answer that was on offer, and that nobody chose:")
         if not (typed := (ask_text(self, tr("Add an answer"), question, "") or "").strip()):
             return
         answer = next((a for a in self._set.answers if folded(a) == folded(typed)), typed)
-        words, place = list((rest := self._without(answer)).words), self._list.currentRow() + 1
-        words.insert(place, answer)
-        self._change(replace(rest, words=tuple(words)), answer)
-
-    def _without(self, answer: str) -> AnswerSet:
-        words, missing, others = (
-            tuple(other for other in getattr(self._set, part) if other != answer) for part in _PARTS
-        )
-        return replace(self._set, words=words, missing=missing, others=others)
+        self._change(self._set.moving(answer, "words", self._list.currentRow() + 1), answer)

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from core.base.messages import excerpt, first_few, note, warning
-from core.plan.answer_sets import AnswerSet
 from core.plan.plan import Plan
+from core.table.answer_pools import AnswerSet
 from core.table.names import folded
 from gui.dialogs.answer_order import AnswerOrder
 from gui.dialogs.base import Dialog

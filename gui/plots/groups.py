@@ -55,7 +55,9 @@ class GroupsView(ColumnView):
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
         sets = self.document.plotted.preview.rows
         lines = self.pager.page(len(sets.groups) if sets.groups else 1)
-        page: Sequence[int | None] = sets.groups.listed[lines].tolist() if sets.groups else [None]
+        page: Sequence[int | None] = (
+            sets.groups.listed[lines.start : lines.stop].tolist() if sets.groups else [None]
+        )
         keys = [REFERENCE_KEY] if len(shown.reference_rows) else []
         self._key.setText(" ".join(map(tr, [*keys, _HOW_TO_CHOOSE if sets.groups else _NO_GROUPS])))
         self.explain(BOX_KEY, *keys)

@@ -108,11 +108,12 @@ class ScoreCard(Card):
         scaling = self._document.preview.scaling
         assert scaling
         notices = list(score_notices(plan, scaling.columns, position))
+        found = {notice.kind: notice for notice in notices}
+        against = () if "subtracted_ratings" in found else against  # one mend at a time
         doubts = [against_notice(plan, scaling.columns, against)] if against else []
         self.notices.show_messages([*notices, *doubts])
         if plan.use:
             return
-        found = {notice.kind: notice for notice in notices}
         if notice := found.get("wiped_out"):
             text = tr("Start at {low}", low=notice.values["low"])
             self.notices.offer(text, partial(self._raise_start, _columns_in(notice)))
@@ -121,7 +122,7 @@ class ScoreCard(Card):
         ):
             text = tr(("Reverse it instead", "Reverse them instead"), count=len(items))
             self.notices.offer(text, partial(self._reverse_instead, items))
-        elif against and all(map(plan.can_tick, against)):
+        if against and all(map(plan.can_tick, against)):
             text = tr(("Reverse it", "Reverse them"), count=len(against))
             self.notices.offer(text, partial(self._reverse, against))
 

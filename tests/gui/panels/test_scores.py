@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QListView, QSlider
 
 ITEMS = "who,q1,q2,q3\nAnn,1,2,5\nBo,2,1,4\nCy,4,4,2\nDi,5,4,1\nEd,3,5,3\nFay,4,,1\n"
@@ -191,3 +192,29 @@ def test_the_ranking_passes_over_nameless_row_numbers(newcomer, write):
     newcomer.menu("ranking")
     plots = newcomer.space.plots
     assert plots.views[plots.currentIndex()].lines[0] == "1. town11"
+
+
+def test_a_subtracted_rating_is_reversed_instead_in_a_click(researcher, exported):
+    add_score(researcher, "calm", "q1", "q2", "q3")
+    researcher.type("Weight of q3", "-1")
+    researcher.qtbot.keyClick(researcher.window.focusWidget(), Qt.Key.Key_Return)
+    researcher.wait()
+    researcher.click("Reverse it instead")
+    assert researcher.document.plan[3].lower_is_better
+    np.testing.assert_allclose(exported().calm[:3], [4 / 3, 5 / 3, 4])
+
+
+def test_an_index_is_not_told_to_check_its_wording(researcher):
+    researcher.pick("For", "An index")
+    add_score(researcher, "index", "q1", "q2", "q3")
+    assert "“q3” falls as the other columns rise" in researcher.reads()
+    assert "wording" not in researcher.reads()
+
+
+def test_a_geometric_mean_that_zeros_wipe_out_gets_a_higher_start(researcher, exported):
+    researcher.pick("For", "An index")
+    add_score(researcher, "index", "q1", "q2", clicks=["Geometric mean"])
+    assert "“index” is 0 in 2 rows" in researcher.reads()
+    researcher.click("Start at 0.01")
+    assert "is 0 in" not in researcher.reads()
+    np.testing.assert_allclose(exported()["index"][0], (0.01 * 0.2575) ** 0.5)
