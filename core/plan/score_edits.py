@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from core.plan.edits import with_chains, with_scalers
+from core.plan.directions import REVERSE, lacks_a_reversal
+from core.plan.edits import added, merged, with_chains, with_scalers
 from core.plan.fact_edits import with_direction
 from core.plan.facts import ColumnFacts
 from core.plan.plan import Plan
 from core.plan.score import Score, Term
 from core.plan.step import Step
-from core.steps import METHODS
 from core.table.names import told_apart
 
 _RANK_ENDING = "_rank"
@@ -93,9 +93,13 @@ def with_item_reversed(plan: Plan, position: int) -> Plan:
     """Say that lower is better in a column or, if it is reversed already, take that away."""
     column = plan[position]
     steps = plan.scalers(position) if column.ticked else ()
-    others = tuple(step for step in steps if step.method is not METHODS["reverse"])
+    others = tuple(step for step in steps if step.method is not REVERSE.method)
     if others == steps and not (column.lower_is_better and column.ticked):
-        return with_direction(plan, [position], True)
+        plan = with_direction(plan, [position], True)
+        if not lacks_a_reversal(plan[position], plan.chain(position)):
+            return plan
+        # A step of its own has a card, on which to type the ends of the scale.
+        return plan.with_steps(merged(added(plan, REVERSE, [position]).steps))
     plan = with_scalers(with_direction(plan, [position], False), {position: others})
     return plan if plan.chain(position) or column.words else plan.ticking([position], False)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from core.table.answer_pools import PARTS, AnswerSet
@@ -47,7 +47,8 @@ class AnswerOrder(QWidget):
 
     def show_set(self, shown: AnswerSet, current: str | None = None) -> None:
         self._set = shown
-        self._list.clear()
+        with QSignalBlocker(self._list):  # the current row moves as the old ones go
+            self._list.clear()
         marks = [
             *map(str, range(1, len(shown.words) + 1)),
             *[tr("missing")] * len(shown.missing),

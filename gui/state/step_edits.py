@@ -6,7 +6,8 @@ from dataclasses import replace
 from core.base.messages import Refusal
 from core.plan import edits
 from core.plan.adding import with_new_step
-from core.plan.directions import fact_keys, without_facts
+from core.plan.directions import REVERSE, fact_keys, without_facts
+from core.plan.fact_edits import with_direction
 from core.plan.jobs import job_of
 from core.plan.plan import Plan
 from core.plan.step import PlannedStep, Step
@@ -114,7 +115,10 @@ class StepEdits:
         self.change(place, tr("reset"), lambda s: replace(s, values=Step.of(s.method).values))
 
     def remove(self, place: int) -> None:
-        plan = edits.removed(self._document.plan, self.indices[place], self.reach(place))
+        planned, reach = self.planned(place), self.reach(place)
+        plan = edits.removed(self._document.plan, self.indices[place], reach)
+        if planned.step.method is REVERSE.method:  # or their direction would put it back
+            plan = with_direction(plan, planned.columns & (reach or planned.columns), False)
         self._document.adopt(tr("removed step"), plan)
 
     def move(self, place: int, to: int) -> None:

@@ -6,9 +6,8 @@ from PySide6.QtWidgets import QComboBox, QListView
 
 from core.report.page import report_pieces
 
-DATED = (
-    "day,x\n2 Mar 2026,1.5\n2 Mar 2026,2\n9 Jan 2026,3\n9 Jan 2026,5\n1 Feb 2026,4\n1 Feb 2026,8\n"
-)
+DAYS = ["9 Jan 2026", "1 Feb 2026", "2 Mar 2026"]
+DATED = "day,x\n" + "".join(f"{DAYS[-row % 3 - 1]},{row**2 / 4}\n" for row in range(15))
 
 
 def groups_on_offer(user):
@@ -17,7 +16,7 @@ def groups_on_offer(user):
 
 
 def test_codes_show_their_labels(newcomer, tmp_path):
-    cells = pd.DataFrame({"site": [2, 2, 1, 1, 3, 3], "x": [1.5, 2, 3, 5, 4, 8]})
+    cells = pd.DataFrame({"site": [2, 1, 3] * 4, "x": [1.5, 2, 3, 6, 5, 8, 7, 1, 9, 2, 3, 4]})
     labels = {"site": {1: "Lyon", 2: "Nice", 3: "Pau"}}
     pyreadstat.write_sav(cells, tmp_path / "in.sav", variable_value_labels=labels)
     newcomer.open(tmp_path / "in.sav")
@@ -34,20 +33,18 @@ def test_codes_show_their_labels(newcomer, tmp_path):
 
 
 def test_dates_are_listed_in_their_order(newcomer, write):
-    days = ["9 Jan 2026", "1 Feb 2026", "2 Mar 2026"]
-
     def look(_):
         newcomer.pick("Separately for each", "day")
         newcomer.pick("Leave out", "the rows where day")
         newcomer.wait()
         listed = newcomer.find("Values for Leave out", QListView).model()
-        assert [listed.index(row).data() for row in range(3)] == [f"{d} (2 rows)" for d in days]
+        assert [listed.index(row).data() for row in range(3)] == [f"{d} (5 rows)" for d in DAYS]
         newcomer.click("Cancel")
 
     newcomer.open(write(DATED))
     newcomer.in_next_dialog(look)
     newcomer.click("Change the rows")
     newcomer.set_rows(("Separately for each", "day"))
-    assert groups_on_offer(newcomer) == days
+    assert groups_on_offer(newcomer) == DAYS
     page = "".join(report_pieces(newcomer.document.preview))
-    assert sorted(days, key=page.index) == days
+    assert sorted(DAYS, key=page.index) == DAYS

@@ -202,6 +202,9 @@ def test_a_subtracted_rating_is_reversed_instead_in_a_click(researcher, exported
     researcher.click("Reverse it instead")
     assert researcher.document.plan[3].lower_is_better
     np.testing.assert_allclose(exported().calm[:3], [4 / 3, 5 / 3, 4])
+    researcher.click_column("q3")
+    researcher.step_menu("Remove")
+    np.testing.assert_allclose(exported("again.csv").calm[0], 8 / 3)
 
 
 def test_an_index_is_not_told_to_check_its_wording(researcher):
