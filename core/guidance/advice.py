@@ -12,7 +12,7 @@ from core.base.messages import Message, note, phrase
 from core.base.pieces import are_whole
 from core.base.progress import Progress, stop_if_cancelled, unwatched
 from core.guidance.grounds import Grounds
-from core.guidance.scalers import changes_shape
+from core.guidance.scalers import after_reversal, changes_shape
 from core.numbers.format import figure
 from core.plan.edits import as_advised, with_scalers
 from core.plan.facts import ColumnFacts
@@ -39,6 +39,9 @@ _DROPPED = note("A step drops it, so it needs no scaling.")
 _TARGET = note(
     "It is the column to predict. Left unscaled, it gives predictions that need no turning back."
 )
+_OWN_STEPS = note("It is the column to predict, so it keeps the steps that you gave it.")
+_FLAGS = note("It holds only 0 and 1, which need no scaling.")
+_GOALPOSTS = note("You have given it a lowest or a highest, which this method uses.")
 
 
 class Purpose(Enum):
@@ -77,7 +80,7 @@ class Advice:
     step: Step | None  # None advises leaving the column as it is
     reason: Message
     suspects: Sequence[Suspect] = ()
-    chain: Chain = ()  # all the scalers, where the job asks for them as they are
+    chain: Chain = ()  # all the scalers, where a job or goalposts ask for them as they are
     keeps_tick: bool = False  # it needs no scaler, but its other steps still matter
 
 
@@ -94,7 +97,8 @@ def basis_of(table: Table, plan: Plan, purpose: Purpose) -> object:
     """Give a value that stays equal for as long as the advice stays the same."""
     job = job_of(plan)
     keeps_methods = job and job.reason and not job.compares_columns
-    methods = [(p.step.method, p.columns) for p in plan.steps] if keeps_methods else None
+    methods: list[object] = [(p.step.method, p.columns) for p in plan.steps if keeps_methods]
+    methods += (plan.scalers(p) for p in plan.described if plan[p].ends != (None, None))
     return Grounds.of(table, plan), plan.target, plan.job, purpose, methods
 
 
@@ -113,10 +117,11 @@ def is_followed(plan: Plan, position: int, advice: Advice) -> bool:
 
 def _scalers(plan: Plan, position: int, advice: Advice) -> Chain:
     assert advice.step
-    if advice.chain and (job := job_of(plan)):  # asked anew, to keep goalposts typed since
-        steps = job.scalers_for(plan.scalers(position))
+    if advice.chain:  # a job is asked anew, to keep the settings that were changed since
+        job = job_of(plan)
+        steps = job.scalers_for(plan.scalers(position)) if job and job.reason else advice.chain
     else:
-        steps = (as_advised(plan, position, advice.step),)
+        steps = after_reversal(plan, position, (as_advised(plan, position, advice.step),))
     return tuple(step.matching(plan.sd) if plan.sd else step for step in steps)
 
 
@@ -145,7 +150,8 @@ class Adviser:
         preview, plan = self._preview, self._preview.plan
         role, job = plan[position].role, job_of(plan)
         if position == plan.target:
-            return Advice(None, _TARGET)
+            is_ticked = plan[position].ticked
+            return Advice(None, _OWN_STEPS if is_ticked else _TARGET, keeps_tick=is_ticked)
         if not plan[position].ticked:
             return Advice(None, _UNTICKED if role is Role.MEASUREMENT else note(role.reason))
         assert preview.scaling
@@ -154,6 +160,8 @@ class Adviser:
             return Advice(None, _LABELS, keeps_tick=True)
         if result.is_dropped:
             return Advice(None, _DROPPED, keeps_tick=True)
+        if role is Role.FLAG and not plan.scalers(position):
+            return Advice(None, _FLAGS, keeps_tick=True)
         column, before = result.original, list(takewhile(lambda s: not s.method.is_scaler, chain))
         if changes_shape(before) and not result.obstacle:
             prepared = result.chain.after(len(before)).values[0]
@@ -165,6 +173,9 @@ class Adviser:
         if job and job.reason:
             steps = job.scalers_for(plan.scalers(position))
             return Advice(steps[-1], job.reason, suspects, steps)
+        posted = [step for step in chain if step.method.has_goalposts]
+        if posted and plan[position].ends != (None, None):
+            return Advice(posted[-1], _GOALPOSTS, suspects, plan.scalers(position))
         if self._purpose is Purpose.TREES:
             return Advice(None, note("Trees split it the same way in any units."), suspects)
         return Advice(Step.read("standard"), _UNDECIDED, suspects) if suspects else values

@@ -7,9 +7,9 @@ import numpy as np
 
 from core.base.arrays import Flags, Floats, evenly_spaced
 from core.base.progress import Progress
-from core.guidance.scalers import changes_shape, under
+from core.guidance.scalers import changes_shape, exchanged, under
 from core.pipeline.scaling import Scaling
-from core.plan.edits import as_advised, with_scalers
+from core.plan.edits import as_advised
 from core.plan.plan import Plan
 from core.plan.score_edits import without_scores
 from core.plan.step import Step
@@ -73,13 +73,14 @@ def using(plan: Plan, positions: list[int], step: Step | None) -> Plan:
     """Give the columns one of the compared methods, or none."""
     if step is None:
         return _unscaled(plan, positions)
-    return with_scalers(plan, {p: (as_advised(plan, p, step),) for p in positions})
+    return exchanged(plan, {p: (as_advised(plan, p, step),) for p in positions})
 
 
 def _unscaled(plan: Plan, positions: list[int]) -> Plan:
     """Untick the columns, but for those whose other steps make them what they are."""
     others = {p: [step for step in plan.chain(p) if not step.method.is_scaler] for p in positions}
-    prepared = [p for p in positions if plan[p].ticked and changes_shape(others[p])]
+    ticked = (position for position in positions if plan[position].ticked)
+    prepared = [p for p in ticked if changes_shape(others[p]) or plan[p].lower_is_better]
     plan = under(plan, prepared, None) if prepared else plan
     return plan.ticking((p for p in positions if p not in prepared), False)
 

@@ -6,18 +6,21 @@ from itertools import chain, islice
 
 import numpy as np
 
-from core.base.arrays import Floats, Indices, marked_rows
+from core.base.arrays import Flags, Floats, Indices, marked_rows
 from core.base.cache import lazy
-from core.base.messages import Message, Refusal, error, note, phrase
+from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase, warning
+from core.guidance.chronology import moments_of, timeline_for
+from core.guidance.labels import unused_labels
 from core.guidance.scalers import under
+from core.guidance.target import own_steps
 from core.pipeline.column_notices import assumed_notice
 from core.pipeline.column_result import ColumnResult
 from core.pipeline.rows import RowSets, StepRows
 from core.pipeline.scaling import Scaling
 from core.plan.edits import all_ticked
 from core.plan.plan import Plan
-from core.plan.rules import RowPlan
-from core.plan.step import Chain, PlannedStep
+from core.plan.rules import RowPlan, is_first
+from core.plan.step import Chain, PlannedStep, Step
 from core.recipe.recipe import NO_COLUMN_LEFT
 from core.table.column import Column
 from core.table.groups import Groups
@@ -27,6 +30,17 @@ from core.table.table import Table
 _MOST_CELLS = 2_000_000
 _ROWS_FOR_A_GROUP = 100  # a sample takes fewer groups, rather than fewer rows of each than this
 Chains = Sequence[Chain]  # the steps of each column
+_NAMED = 12
+_UNUSED_LABELS = warning(
+    "These labels are left out, as they are not encoded: {columns}. With them, the scores and the "
+    "verdict may differ."
+).settled_by("encode")
+_UNUSED = note("These columns are not among the model's inputs: {columns}.")
+_WEIGHTS = note(
+    "The weights in {column} count in z-scores. The model and its scores treat all rows alike."
+)
+_SAMPLE = note("A fixed random sample of {limit:,} of the {count:,} rows is used.")
+_LATEST = note("The latest {limit:,} of the {count:,} rows are used.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +48,17 @@ class Dataset:
     """A small table: the rows to score and those only to learn from, in the columns in use."""
 
     table: Table
-    plan: Plan  # the features are ticked, and come before the columns that their steps name
+    plan: Plan  # the features are ticked, and so is a target that has steps
     sets: RowSets
     positions: Mapping[int, int]  # each column's here, by that in the whole table
     rows: Indices  # those to score, in the whole table
     places: Indices  # the same, in this one
+    moments: Indices | None = None  # each row's place in time, if those to score are in that order
     notices: tuple[Message, ...] = ()
+
+    @property
+    def inputs(self) -> list[int]:
+        return [position for position in self.plan.ticked if position != self.plan.target]
 
     @property
     def refusal(self) -> Message | None:
@@ -71,11 +90,10 @@ class Dataset:
 
     def named_features(self, held_out: Indices | None = None) -> dict[tuple[int, str], Floats]:
         """Give them by position and name. A column may give several, or be dropped."""
-        training = np.ones(self.table.height, bool)
-        training[self.places[held_out] if held_out is not None else []] = False
+        training = self._training(held_out)
         scaling = Scaling.of(self.table, self._lenient, replace(self.sets, training=training))
         features = dict[tuple[int, str], Floats]()
-        for position in self.plan.ticked:
+        for position in self.inputs:
             result = scaling.columns[position]
             if result.has_failed and not np.isnan(result.original.values[training]).all():
                 raise Refusal(result.notices[-1])
@@ -83,6 +101,22 @@ class Dataset:
         if not features:
             raise Refusal(NO_COLUMN_LEFT)
         return features
+
+    def outcomes(self, held_out: Indices) -> Floats:
+        """Put the target through its own steps, in the same way."""
+        assert self.plan.target is not None
+        sets = replace(self.sets, training=self._training(held_out))
+        result = Scaling.of(self.table, self._lenient, sets).columns[self.plan.target]
+        if result.has_failed:
+            raise Refusal(result.notices[-1])
+        return result.results(self.places)
+
+    def _training(self, held_out: Indices | None) -> Flags:
+        training = np.ones(self.table.height, bool)
+        if held_out is not None and self.moments is not None:
+            return np.asarray(self.moments < self.moments[self.places[held_out]].min())
+        training[self.places[held_out] if held_out is not None else []] = False
+        return training
 
     @lazy
     def _lenient(self) -> Plan:
@@ -109,35 +143,69 @@ def dataset_of(
     features = [p for p in plan.ticked if p != target and _gives_numbers(plan, p)]
     if not features:
         raise Refusal(error("There are no columns to learn from. Tick some in the list."))
-    rules = RowPlan(groups=plan.active_rows.groups, reference=plan.active_rows.reference)
-    steps = [planned.step for planned in plan.steps if not planned.columns.isdisjoint(features)]
+    own_target = target if own_steps(plan, target) else None
+    ticked = {*features} if own_target is None else {*features, own_target}
+    steps = [planned.step for planned in plan.steps if not planned.columns.isdisjoint(ticked)]
+    timeline = timeline_for(table, plan, sets, steps)
+    moments = None if timeline is None else moments_of(timeline, table.height)
+    rules, named = _rules_for(plan, steps)
     learning = [
         StepRows.of(table, plan, sets, rules.groups_of(step), rules.reference_of(step))
         for step in steps
     ]
-    finest = max(filter(None, (sets.groups, *(s.groups for s in learning))), key=len, default=None)
-    notices, limit = [], max(min(limit, _MOST_CELLS // len(features)), 100)
-    scored = usable if len(usable) <= limit else _sample(usable, finest, limit)
-    if len(scored) < len(usable):
-        wording = phrase("A fixed random sample of {limit:,} of the {count:,} rows is used.")
-        notices.append(note(wording, limit=len(scored), count=len(usable)))
-    named = sorted(rules.positions.union(*(step.positions for step in steps)).difference(features))
-    positions = {position: here for here, position in enumerate([*features, *named])}
-    numbers = [plan.numbers(table, position) for position in positions]
-    beside = (_needed_beside(scored, own, numbers[: len(features)], limit) for own in learning)
-    rows = np.unique(np.concatenate([scored, *chain.from_iterable(beside)]))
-    columns = tuple(column.take(rows) for column in numbers)
+    limit = max(min(limit, _MOST_CELLS // len(features)), 100)
+    if moments is not None and any(step.follows_time for step in steps):
+        scored, rows = _latest(usable, sets, moments, limit)
+        on_size = _LATEST
+    else:
+        groups = filter(None, (sets.groups, *(own.groups for own in learning)))
+        rows = _sample(usable, max(groups, key=len, default=None), limit)
+        scored, on_size = rows if moments is None else rows[np.argsort(moments[rows])], _SAMPLE
+    positions = {position: here for here, position in enumerate(sorted(named | ticked))}
+    numbers = {position: plan.numbers(table, position) for position in positions}
+    scaled = [numbers[position] for position in sorted(ticked)]
+    beside = (_needed_beside(scored, own, scaled, limit) for own in learning)
+    rows = np.unique(np.concatenate([rows, *chain.from_iterable(beside)]))
+    columns = tuple(column.take(rows) for column in numbers.values())
     small = replace(table, cells=table.cells.iloc[rows, :0], columns=columns)
     small = replace(small, source=replace(table.source, class_rows=0))
-    facts = tuple(
-        replace(plan[position], missing_codes=(), ticked=here < len(features))
-        for position, here in positions.items()
+    small_plan = Plan(
+        tuple(replace(plan[p], missing_codes=(), ticked=p in ticked) for p in positions),
+        rows=rules.moved(positions.__getitem__),
+        target=None if own_target is None else positions[own_target],
     )
-    small_plan = Plan(facts, rows=rules.moved(positions.__getitem__))
-    small_sets = replace(sets.take(rows), kept=None, training=None)
-    data = Dataset(small, small_plan, small_sets, positions, scored, np.searchsorted(rows, scored))
-    data = data.with_steps_of(plan)
+    weights = None if sets.weights is None else sets.weights[rows]
+    data = Dataset(
+        small,
+        small_plan,
+        replace(sets.take(rows), kept=None, training=None, weights=weights),
+        positions,
+        scored,
+        np.searchsorted(rows, scored),
+        None if moments is None else moments[rows],
+    ).with_steps_of(plan)
+    notices = [*_on_unused(table, plan, target, features), *(timeline.notices if timeline else ())]
+    if len(scored) < len(usable):
+        notices.append(on_size.about(limit=len(scored), count=len(usable)))
     return replace(data, notices=(*notices, *_notices(data, plan)))
+
+
+def _rules_for(plan: Plan, steps: Sequence[Step]) -> tuple[RowPlan, set[int]]:
+    """Give the rules for rows that these steps need, and the columns that either names."""
+    active = plan.active_rows
+    rules, named = RowPlan(groups=active.groups, reference=active.reference), set[int]()
+    if any(step.follows_time or is_first(rules.reference_of(step)) for step in steps):
+        rules, named = replace(rules, time=active.time, dates=active.dates), set(plan.time_columns)
+    return rules, named.union(rules.positions, *(step.positions for step in steps))
+
+
+def _latest(
+    usable: Indices, sets: RowSets, moments: Indices, limit: int
+) -> tuple[Indices, Indices]:
+    """Give the last rows in time, and those among them too, so that each keeps its neighbours."""
+    scored, every = usable[np.argsort(moments[usable])][-limit:], marked_rows(sets.open_rows, len(moments))
+    start = moments[scored[0]] if len(scored) < len(usable) else 0
+    return scored, every[moments[every] >= start]
 
 
 def _gives_numbers(plan: Plan, position: int) -> bool:
@@ -145,6 +213,8 @@ def _gives_numbers(plan: Plan, position: int) -> bool:
 
 
 def _sample(usable: Indices, groups: Groups | None, limit: int) -> Indices:
+    if len(usable) <= limit:
+        return usable
     random = np.random.RandomState(1)
     if groups:
         shuffled = random.permutation(len(groups))
@@ -166,10 +236,20 @@ def _needed_beside(
         yield needed[:: max(len(needed) // limit, 1)]
 
 
+def _on_unused(table: Table, plan: Plan, target: int | None, features: list[int]) -> Iterator[Message]:
+    labels = unused_labels(table, plan, target)
+    others = sorted(set(range(plan.width)).difference(features, labels, [target]))
+    for wording, positions in ((_UNUSED_LABELS, labels), (_UNUSED, others)):
+        if names := [excerpt(plan[position].name) for position in positions[: _NAMED + 1]]:
+            yield wording.about(columns=first_few(names, _NAMED))
+
+
 def _notices(data: Dataset, plan: Plan) -> Iterator[Message]:
+    if (weight := plan.active_rows.weight) is not None:
+        yield _WEIGHTS.about(column=excerpt(plan[weight].name))
     if plan.leaves_blanks:
         yield note("Values for which your settings have no result count as blanks.")
-    pairs = [(data.table.columns[p], data.plan[p]) for p in data.plan.ticked]
+    pairs = [(data.table.columns[p], data.plan[p]) for p in data.inputs]
     assumed = (assumed_notice(asked) for _, asked in pairs if asked.assumed_codes)
     doubts = (
         doubt for column, asked in pairs for doubt in suspect_notices(column.ordered, asked.name)
@@ -189,6 +269,5 @@ def _notices(data: Dataset, plan: Plan) -> Iterator[Message]:
 
 def open_rows(table: Table, sets: RowSets) -> tuple[Indices, list[Message]]:
     """Give the rows that a trial may use. Choosing a method by the test rows would leak them."""
-    if sets.training is not None:
-        return np.flatnonzero(sets.training), [note("Only the training rows are used.")]
-    return marked_rows(sets.kept, table.height), []
+    notices = [] if sets.training is None else [note("Only the training rows are used.")]
+    return marked_rows(sets.open_rows, table.height), notices

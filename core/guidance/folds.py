@@ -40,15 +40,19 @@ def tester_for(model: str, *, classes: bool) -> Iterator[_Tester]:
 
 
 def fold_scores(
-    data: Dataset, outcomes: Floats, folds: Folds, test: _Tester, progress: Progress
+    data: Dataset, outcomes: Floats | None, folds: Folds, test: _Tester, progress: Progress
 ) -> tuple[Floats, int]:
-    """Give each fold's score, and how many fits did not converge."""
+    """Give each fold's score, and how many fits did not converge.
+
+    Without `outcomes`, the target goes through its own steps in each fold.
+    """
     too_large = Refusal(error("The model cannot handle numbers of this size."))
 
     def scored(fold: tuple[Indices, Indices]) -> tuple[float, bool]:
         features = data.features(held_out=fold[1])
+        own = data.outcomes(held_out=fold[1]) if outcomes is None else outcomes
         try:
-            return test(features, outcomes, *fold)
+            return test(features, own, *(rows[~np.isnan(own[rows])] for rows in fold))
         except ValueError as failure:
             raise too_large from failure
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from core.base.cache import shared_by
+from core.guidance.target import own_steps
 from core.plan.edits import all_ticked
 from core.plan.plan import Plan
 from core.table.table import Table
@@ -25,6 +26,11 @@ class Grounds:
     @classmethod
     def _made(cls, table: Table, plan: Plan, target: int | None) -> "Grounds":
         codes = [column.missing_codes for column in plan.columns[: plan.width]]
+        facts = [
+            (p, c.chosen_kind, c.words, c.lower_is_better, c.ends)
+            for p, c in ((p, plan[p]) for p in plan.described)
+            if c.chosen_kind or c.words or c.lower_is_better or c.ends != (None, None)
+        ]
         ticked, steps = frozenset(plan.ticked) - {target}, list[object]()
         for planned in plan.steps:
             step, columns = planned.step, planned.columns & ticked
@@ -36,6 +42,6 @@ class Grounds:
             if (planned.step.groups, planned.step.reference) != (None, None)
             for position in planned.columns & ticked
         }
-        rules = plan.rows, plan.omitted, own_rows, plan.sd, plan.use
+        rules = plan.rows, plan.omitted, own_rows, plan.sd, plan.use, own_steps(plan, target)
         inputs = tuple(sorted(ticked & all_ticked(plan)))
-        return cls(table, inputs, (plan.names[: plan.width], codes, steps, *rules), plan)
+        return cls(table, inputs, (plan.names[: plan.width], codes, facts, steps, *rules), plan)

@@ -1,8 +1,9 @@
 """Telling a column's scalers, which advice and trials exchange, from its other steps."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from core.plan.directions import REVERSE
 from core.plan.edits import with_scalers
 from core.plan.plan import Plan
 from core.plan.step import Chain, Step
@@ -19,7 +20,18 @@ def under(plan: Plan, positions: Iterable[int], step: Step | None) -> Plan:
             return (step,)
         return (replace(step, groups=last.groups, reference=last.reference),)
 
-    return with_scalers(plan, {position: scalers(position) for position in positions})
+    return exchanged(plan, {position: scalers(position) for position in positions})
+
+
+def exchanged(plan: Plan, scalers: Mapping[int, Chain]) -> Plan:
+    """Put these in place of the columns' scalers. A reversed column stays reversed."""
+    return with_scalers(plan, {p: after_reversal(plan, p, own) for p, own in scalers.items()})
+
+
+def after_reversal(plan: Plan, position: int, scalers: Chain) -> Chain:
+    if any(step.method is REVERSE.method for step in scalers):
+        return scalers
+    return (*(step for step in plan.chain(position) if step.method is REVERSE.method), *scalers)
 
 
 def changes_shape(steps: Iterable[Step]) -> bool:

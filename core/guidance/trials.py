@@ -1,21 +1,32 @@
 """Scoring a model under each scaling, by cross-validation."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.base.arrays import Floats
-from core.base.messages import Figure, Message, Refusal, error, excerpt, note, phrase, warning
+from core.base.messages import (
+    Figure,
+    Joined,
+    Message,
+    Refusal,
+    error,
+    excerpt,
+    note,
+    phrase,
+    warning,
+)
 from core.base.progress import Progress, part, unwatched
 from core.guidance.dataset import Dataset, dataset_of, open_rows
 from core.guidance.folds import Folds, fold_scores, tester_for
 from core.guidance.grounds import Grounds
 from core.guidance.scalers import under
-from core.guidance.target import holds_classes, target_values
+from core.guidance.splits import check_can_be_tried, folds_in_time, shuffled_folds
+from core.guidance.target import holds_classes, is_banded, own_steps, target_values
 from core.guidance.verdict import Score, verdict_on
 from core.pipeline.rows import RowSets
+from core.pipeline.scaling import Scaling
 from core.plan.edits import with_chains
 from core.plan.plan import Plan
 from core.plan.step import Step
@@ -29,12 +40,7 @@ MODELS = {
     "network": phrase("Small neural network"),
 }
 _MOST_ROWS = {"knn": 5000, "linear": 5000, "svm": 2000, "network": 1000}
-_FEWEST_ROWS, _FOLDS, _REPEATS = 12, 10, 3
 
-_HOW = note(
-    "The rows are cut into {folds} parts (folds), {repeats} times over. Each part tests a scaling "
-    "and a model that learned only from the other parts."
-)
 _GUESSED_CLASS = note("Always guessing the commonest class gets {score} right.")
 _GUESSED_MEAN = note("Always guessing the mean scores {score}.")
 _EARLIER = note("“Your settings” are those that you had when the trial ran.")
@@ -42,6 +48,7 @@ _UNTRIED = note("The methods that you use now are not among those tried.")
 _NO_TARGET = note(
     ("1 row has no {column} and is left out.", "{count:,} rows have no {column} and are left out.")
 )
+_OWN_STEPS = note("{column} is predicted, and scored, after its own steps: {steps}.")
 _RARE = warning("Classes too rare to be in every test, with under {splits} rows: {count:,}.")
 _LEFT_OUT = warning("“{label}” is left out. {cause}")
 _UNSETTLED = warning(
@@ -109,13 +116,18 @@ def try_model(
     if classes is None:
         classes = holds_classes(table, plan, target)
     data, outcomes, notices = _material(table, plan, target, model, classes=classes)
-    folds = _folds(outcomes, excerpt(plan[target].name), classes=classes)
-    splits, sizes = len(folds) // _REPEATS, np.unique(outcomes, return_counts=True)[1]
+    name, sizes = excerpt(plan[target].name), np.unique(outcomes, return_counts=True)[1]
+    check_can_be_tried(outcomes, name, classes=classes)
+    folds, splits, how = (
+        shuffled_folds(outcomes, classes=classes)
+        if data.moments is None
+        else folds_in_time(outcomes, name)
+    )
+    fixed = outcomes if classes or data.plan.target is None else None
     if classes and (count := int((sizes < splits).sum())):
         notices.append(_RARE.about(splits=splits, count=count))
 
     guess = _guessing(outcomes, folds, classes=classes)
-    how = _HOW.about(folds=splits, repeats=_REPEATS)
     trial = Trial(Grounds.of(table, plan, target), target, model, classes, (), guess, (), how, ())
     candidates, scores = _candidates(plan, trial.grounds.inputs), []
     with tester_for(model, classes=classes) as test:
@@ -124,7 +136,7 @@ def try_model(
             try:
                 if method == "plan" and (refusal := data.refusal):
                     raise Refusal(refusal)
-                values, stuck = fold_scores(data.with_steps_of(tried), outcomes, folds, test, watch)
+                values, stuck = fold_scores(data.with_steps_of(tried), fixed, folds, test, watch)
             except Refusal as failure:
                 notices.append(_LEFT_OUT.about(label=label, cause=failure.message))
                 continue
@@ -140,7 +152,8 @@ def try_model(
     # On small folds the guessed mean scores below 0, but an R² of 0 still explains nothing.
     if max(score.mean for score in scores) <= max(guess, 0):
         notices.append(_USELESS)
-    verdict = verdict_on(scores, len(folds[0][1]) / len(folds[0][0]), classes=classes)
+    learned, tested = np.sum([list(map(len, fold)) for fold in folds], axis=0)
+    verdict = verdict_on(scores, tested / learned, classes=classes)
     return replace(trial, scores=tuple(scores), verdict=verdict, notices=tuple(notices))
 
 
@@ -153,9 +166,16 @@ def _material(
         raise Refusal(
             error("{column} holds text, so it can only be predicted as classes.", column=name)
         )
-    outcomes = target_values(table, plan, target, classes=classes)
     sets = RowSets.of(table, plan)
     rows, notices = open_rows(table, sets)
+    # Scaling classes would only rename them.
+    if (steps := own_steps(plan, target)) and (not classes or is_banded(plan, target)):
+        if (result := Scaling.of(table, plan, sets).columns[target]).has_failed:
+            raise Refusal(result.notices[-1])
+        outcomes, names = result.results(), [step.method.short_label for step in steps]
+        notices.append(_OWN_STEPS.about(column=name, steps=Joined(names, phrase(" → "))))
+    else:
+        outcomes = target_values(table, plan, target, classes=classes)
     known = rows[~np.isnan(outcomes[rows])]
     if count := len(rows) - len(known):
         notices.append(_NO_TARGET.about(count=count, column=name))
@@ -182,22 +202,3 @@ def _guessing(outcomes: Floats, folds: Folds, *, classes: bool) -> float:
         for train, test in folds
     ]
     return float(np.mean(scores))
-
-
-def _folds(outcomes: Floats, name: Message, *, classes: bool) -> Folds:
-    from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
-
-    sizes = np.sort(np.unique(outcomes, return_counts=True)[1])
-    repeats = len(sizes) > 1 and sizes[-2] > 1 and len(sizes) <= len(outcomes) / 2
-    if len(outcomes) < _FEWEST_ROWS or len(sizes) < 2 or (classes and not repeats):
-        refusal = phrase(
-            "A fair trial needs at least {least} rows, and a target with two or more values that "
-            "repeat if they are classes. {column} does not give that, so choose another target."
-        )
-        raise Refusal(error(refusal, least=_FEWEST_ROWS, column=name))
-    # A fold of numbers needs a few to measure a fit by.
-    most = sizes[-1] if classes else len(outcomes) // 5
-    kind = RepeatedStratifiedKFold if classes else RepeatedKFold
-    splitter = kind(n_splits=int(min(_FOLDS, most)), n_repeats=_REPEATS, random_state=1)
-    with warnings.catch_warnings(action="ignore"):  # of rare classes, which get our own notice
-        return list(splitter.split(outcomes, outcomes))

@@ -29,6 +29,7 @@ class Job:
     reason: Message | None = None  # why those steps suit every column, whatever its shape
     preparation: tuple[Step, ...] = ()  # the steps before those
     has_scores: bool = False
+    feeds_a_model: bool = False
     scales_columns: bool = True
     starts_from_first_row: bool = False
     view: str | None = None  # the plot that it opens on
@@ -52,12 +53,14 @@ _JOBS = (
         "learning",
         phrase("Machine learning"),
         note(
-            "Blanks get their column's median, and each column becomes z-scores. Next, right-click "
-            "the column to predict and mark it, and split the rows into train and test."
+            "Blanks get their column's median, and each column becomes z-scores. What a model "
+            "still needs is listed under the steps. You can also split the rows into train and "
+            "test."
         ).settled_by("rows"),
         "population",
         DEFAULT_STEPS,
         preparation=(Step.read("fill:how=median"),),
+        feeds_a_model=True,
     ),
     Job(
         "survey",
@@ -141,12 +144,15 @@ def set_up(plan: Plan, job: Job | None) -> Plan:
     if job and job.starts_from_first_row and not rows.reference:
         rows = replace(rows, reference=FIRST)
     plan = replace(plan, rows=rows, job=job.id if job else None)
+    numbers = all_ticked(plan)  # the fills of labels belong to their encoding, which stays
     plan = plan.with_steps(
-        p for p in plan.steps if p.step.method.family not in (Family.FILL, Family.ROWS)
+        replace(p, columns=p.columns.intersection(range(plan.width)) - numbers)
+        if p.step.method.family in (Family.FILL, Family.ROWS)
+        else p
+        for p in plan.steps
     )
     freed = set(plan.numeric).difference([plan.target], plan.inputs)
     plan = plan.changed([p for p in freed if plan[p].is_auto_unticked], ColumnFacts.tick_restored)
-    numbers = all_ticked(plan)
     ticked = [position for position in plan.ticked if position in numbers]
     if job is None:
         return with_scalers(plan, dict.fromkeys(ticked, DEFAULT_STEPS))

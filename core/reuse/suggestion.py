@@ -96,7 +96,8 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
     if layout and _has_new_groups(layout):
         return None if _is_an_export(table) else Suggestion(pairing.use, has_new_groups=True)
     unscaled = unscaled_predictions(table, plan, recipe)
-    outputs = [p for p in plan.ticked if NAMED_AS_OUTPUT.search(folded(plan[p].name))]
+    named = (p for p in plan.ticked if NAMED_AS_OUTPUT.search(folded(plan[p].name)))
+    outputs = [p for p in named if table.written_names[p] not in recipe.source.names]
     results = [
         position
         for position in outputs[:_COLUMNS_TRIED]

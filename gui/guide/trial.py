@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSpinBox
 from core.base.messages import phrase
 from core.base.progress import Progress
 from core.guidance.grounds import Grounds
+from core.guidance.labels import unused_labels, with_labels_as_inputs
 from core.guidance.structure import MODELS_WITHOUT_TARGET, Structure, look_at
 from core.guidance.target import holds_classes, likely_target
 from core.guidance.trials import MODELS, Trial, try_model
@@ -25,7 +26,7 @@ from gui.state.findings import TrialChoices
 
 _INVITATION = phrase(
     "Choose what to predict and a model, then press Run. The ticked columns are its inputs, and "
-    "the column to predict is left unscaled."
+    "the column to predict gets only its own steps."
 )
 _OUTDATED = phrase("The data or the settings have changed since the last trial. Run it again.")
 _RUNNING = phrase("Running. You can close the guide meanwhile.")
@@ -179,6 +180,16 @@ class TrialPage(GuidePage):
             self.canvas.setAccessibleDescription(tr(STRUCTURE_KEY))
             self.structure.draw(outcome)
         self.notices.show_messages(notices)
+        if not is_running and any(notice.option == "encode" for notice in notices):
+            self.notices.offer(tr("Encode and run again"), self._encode_and_run)
+
+    def _encode_and_run(self) -> None:
+        document, table = self.document, self.document.table
+        assert table
+        labels = unused_labels(table, document.plan, document.plan.target)
+        plan = with_labels_as_inputs(table, document.plan, labels)
+        document.adopt(tr("preparation for a model"), plan)
+        self._run_or_stop()
 
 
 def _tried(

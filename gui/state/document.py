@@ -77,7 +77,7 @@ class Document(QObject):
         self.findings = Findings(self)
         self.opening = Opening(self.files, self)
         self.plotted = Plotted(self)
-        others = self.sorting, self.picked.runner, self.findings.runner, self.opening.runner
+        others = self.sorting, self.picked.runner, *self.findings.runners, self.opening.runner
         self.runners = self.files, self.fitting, self.drawing, self.plotted.runner, *others
         self._disposal = Disposal(self)
         self._whole: Preview | None = None  # the last one that had every column worked out

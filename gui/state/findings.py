@@ -64,6 +64,8 @@ class Findings(QObject):
         # A runner has room for two jobs, so neither of these can push the other out.
         self.suggestion = Inquiry(self.runner, self.changed.emit)
         self.page = Inquiry(self.runner, self.changed.emit)
+        self.runners = self.runner, Runner(self)
+        self.readiness = Inquiry(self.runners[1], self.changed.emit)
         self.purpose = Purpose.ANY
         self.trial: Trial | None = None
         self.structure: Structure | None = None
@@ -106,6 +108,7 @@ class Findings(QObject):
         self.trial = self.structure = self.latest = self.so_far = None
         self.suggestion.ask(None)
         self.page.ask(None)
+        self.readiness.ask(None)
         self.stop_trial()
 
     def _keep_so_far(self, ticket: object, trial: Trial) -> None:

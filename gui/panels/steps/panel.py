@@ -21,6 +21,7 @@ from gui.kit.widgets import (
 )
 from gui.language.translate import tr
 from gui.panels.steps.card import Card, OnRail
+from gui.panels.steps.readiness import ReadinessCard
 from gui.panels.steps.rows import RowsHeading
 from gui.panels.steps.scores import ScoreCard
 from gui.panels.steps.step_card import StepCard
@@ -64,7 +65,9 @@ class StepsPanel(QWidget):
         self._scroller = named(FittedArea(cards), tr("Steps"))
         self._landing = with_look(QFrame(self._scroller.widget()), "landing")
         self._landing.hide()
-        below = stack(self._scroller, self._adding, STRETCH, spacing=0)  # Add is always in view
+        self._readiness = ReadinessCard(document)
+        # Add is always in view.
+        below = stack(self._scroller, self._adding, STRETCH, self._readiness, spacing=0)
         self.setLayout(stack(self.rows, self._subject, below))
         self.setMinimumWidth(_LEAST_WIDTH)
         self._tab_order = QTimer(self, singleShot=True, interval=0)
@@ -104,6 +107,7 @@ class StepsPanel(QWidget):
 
     def _refresh(self) -> None:
         document, plan = self._document, self._document.plan
+        self._readiness.refresh()
         if document.table is None:
             self._suggestion.follow(None)
             return

@@ -86,14 +86,15 @@ def rated(read):
     return read("stars,price\n" + "".join(f"{a},{b}\n" for a, b in zip(RATING, BELL, strict=True)))
 
 
-def test_the_target_is_left_unscaled_and_does_not_sway_the_inputs(rated):
+def test_the_target_keeps_its_own_steps_and_does_not_sway_the_inputs(rated):
     plan = Plan.default_for(rated).with_target(1)
     ticked_again = plan.changed([1], lambda column: column.with_tick(True))
     advice = advise(preview_of(rated, ticked_again), Purpose.ANY)
     assert "column to predict" in str(advice[1].reason)
     assert advice[0].step.method.id == "minmax"
     followed = following(ticked_again, advice)
-    assert (followed.ticked, followed.with_target(None).ticked) == ((0,), (0, 1))
+    assert (followed.ticked, followed.chain(1)) == ((0, 1), ticked_again.chain(1))
+    assert following(plan, advise(preview_of(rated, plan), Purpose.ANY)).ticked == (0,)
 
 
 def test_advice_on_one_column_still_heeds_the_others(rated):

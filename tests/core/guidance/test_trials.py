@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from core.base.messages import Refusal
 from core.base.progress import unwatched
-from core.guidance import pipeline, trials
+from core.guidance import pipeline, splits, trials
 from core.guidance.comparison import compare, using
 from core.guidance.dataset import dataset_of
 from core.guidance.descent import descend_both, telling_pair
@@ -38,7 +38,7 @@ def said(messages):
 
 @pytest.fixture
 def one_repeat(monkeypatch):
-    monkeypatch.setattr(trials, "_REPEATS", 1)
+    monkeypatch.setattr(splits, "_REPEATS", 1)
 
 
 def test_wine_scores_equal_scikit_learns_and_scaling_wins():

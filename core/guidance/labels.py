@@ -1,0 +1,121 @@
+"""Telling labels, which can become 0/1 columns, from IDs and free text, which cannot."""
+
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from core.base.arrays import spread_over
+from core.plan.edits import interleaved
+from core.plan.plan import Plan
+from core.plan.rules import MarkedSplit
+from core.plan.step import Chain, Step
+from core.table.column import Column
+from core.table.groups import Groups
+from core.table.kinds import Kind
+from core.table.roles import Role
+from core.table.table import Table
+
+COMMONEST, _ENCODE = Step.read("fill:how=commonest"), Step.read("encode")
+_MOST_LABELS = 100  # as `encode` takes
+_FEW_LABELS = 10  # these need not each repeat, as they cannot in a small table
+_ROWS_TRIED_FIRST = 2000
+
+
+class Content(Enum):
+    """What a column is to a model."""
+
+    NUMBERS = auto()
+    FLAGS = auto()  # 0 and 1 already
+    LABELS = auto()
+    DATES = auto()  # that are written as text
+    NOISE = auto()  # IDs, free text or nothing
+
+
+@dataclass(frozen=True)
+class _Variety:
+    cells: int  # that are not blank
+    labels: int  # exact only up to `_MOST_LABELS`
+
+    @property
+    def repeats(self) -> bool:
+        is_few = self.labels <= _FEW_LABELS and self.labels < self.cells
+        return is_few or 2 * self.labels <= self.cells
+
+
+_VARIETIES = WeakKeyDictionary[Column, dict[Hashable, _Variety]]()
+
+
+def content_of(table: Table, plan: Plan, position: int) -> Content:
+    facts, kind, split = plan[position], plan.kind_of(position), plan.rows.split
+    marks_split = isinstance(split, MarkedSplit) and split.rule.position == position
+    if facts.ticked and facts.can_be_scaled and kind is not Kind.LABEL:
+        return Content.NUMBERS
+    if facts.role is Role.EMPTY or kind is Kind.ID or (marks_split and kind is Kind.LABEL):
+        return Content.NOISE
+    if kind is Kind.TIME and not facts.can_be_scaled:
+        return Content.DATES
+    if kind is not Kind.LABEL or (facts.ticked and facts.can_be_scaled and plan.scalers(position)):
+        return Content.NUMBERS
+    if facts.role is Role.FLAG:
+        return Content.FLAGS
+    variety = _variety(table, plan, position)
+    is_chosen = facts.chosen_kind is Kind.LABEL
+    are_labels = variety.labels <= _MOST_LABELS and (is_chosen or variety.repeats)
+    return Content.LABELS if are_labels else Content.NOISE
+
+
+def is_encoded(plan: Plan, position: int) -> bool:
+    return plan[position].ticked and any(s.method.makes_columns for s in plan.chain(position))
+
+
+def with_labels_as_inputs(table: Table, plan: Plan, positions: Collection[int]) -> Plan:
+    """Fill labels with their commonest, and encode those that are not 0 and 1 already.
+
+    Where most cells are blank, that is a label of its own, such as "no pool", and gives all 0.
+    """
+
+    def chain(position: int) -> Chain:
+        if plan[position].role is Role.FLAG:
+            return (COMMONEST,)
+        is_sparse = 2 * _variety(table, plan, position).cells < table.height
+        return (_ENCODE,) if is_sparse else (COMMONEST, _ENCODE)
+
+    return with_only(plan, {p: chain(p) for p in positions if p != plan.target})
+
+
+def with_only(plan: Plan, chains: dict[int, Chain]) -> Plan:
+    """Give columns just these steps and tick them, with no say in the steps of any other."""
+    return plan.with_steps(interleaved(plan.steps, chains, plan.width)).ticking(chains)
+
+
+def unused_labels(table: Table, plan: Plan, target: int | None) -> list[int]:
+    """Give the labels that a model could learn from, and that are no inputs yet."""
+    if plan.use:  # a recipe has settled the steps
+        return []
+    return [
+        position
+        for position, facts in enumerate(plan.columns[: plan.width])
+        if facts.kind is Kind.LABEL
+        and position != target
+        and not (is_encoded(plan, position) or (facts.ticked and facts.can_be_scaled))
+        and content_of(table, plan, position) in (Content.LABELS, Content.FLAGS)
+    ]
+
+
+def _variety(table: Table, plan: Plan, position: int) -> _Variety:
+    facts = plan[position]
+    known = _VARIETIES.setdefault(table.columns[position], {})
+    if (key := (facts.words, facts.missing_codes)) not in known:
+        column = plan.numbers(table, position)
+        rows = np.flatnonzero(column.stray | ~np.isnan(column.values))
+        variety = _Variety(len(rows), 0)
+        # A few rows settle it for free text, of which all would take seconds.
+        for some in (rows[spread_over(len(rows), _ROWS_TRIED_FIRST)], rows) if len(rows) else ():
+            variety = replace(variety, labels=len(Groups.of([column.take(some)])))
+            if variety.labels > _MOST_LABELS or len(some) == len(rows):
+                break
+        known[key] = variety
+    return known[key]

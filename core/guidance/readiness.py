@@ -1,0 +1,206 @@
+"""What in the export would still stop a model, and the change that clears each away."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.base.messages import Message, excerpt, first_few, note, phrase
+from core.base.progress import stop_if_cancelled
+from core.guidance.labels import (
+    COMMONEST,
+    Content,
+    content_of,
+    with_labels_as_inputs,
+    with_only,
+)
+from core.pipeline.scaling import Scaling
+from core.plan.adding import place_for
+from core.plan.edits import added, merged
+from core.plan.fact_edits import with_kinds
+from core.plan.plan import Plan
+from core.plan.step import Step
+from core.table.cells import text_of
+from core.table.column import Column
+from core.table.kinds import Kind
+from core.table.roles import Role
+from core.table.table import Table
+
+_MEDIAN = Step.read("fill:how=median")
+_NAMED, _LONGEST_NAME = 6, 24
+_MOST_STRAY_TEXTS = 50  # more cannot all be codes for a missing value
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: Message
+    effect: Message
+    change: Callable[[Table, Plan, Sequence[int]], Plan]
+
+
+@dataclass(frozen=True)
+class Trouble:
+    wording: Message
+    remedy: Remedy | None = None  # without one, only the user can tell what is right
+
+
+@dataclass(frozen=True)
+class Hurdle:
+    trouble: Trouble
+    positions: tuple[int, ...]
+    message: Message
+
+    def cleared(self, table: Table, plan: Plan) -> Plan:
+        assert self.trouble.remedy
+        return self.trouble.remedy.change(table, plan, self.positions)
+
+
+def _dropped(table: Table, plan: Plan, positions: Sequence[int]) -> Plan:
+    return with_kinds(plan, table, dict.fromkeys(positions, Kind.DROPPED))
+
+
+def _filled(_: Table, plan: Plan, positions: Sequence[int]) -> Plan:
+    """A column that was not ticked gets no step but the fill."""
+    fills = {p: COMMONEST if plan[p].role is Role.FLAG else _MEDIAN for p in positions}
+    if ticked := [position for position in positions if plan[position].ticked]:
+        plan = added(plan, _MEDIAN, ticked, place_for(plan, _MEDIAN, ticked))
+    plan = with_only(plan, {p: (fill,) for p, fill in fills.items() if not plan[p].ticked})
+    return plan.with_steps(merged(plan.steps))
+
+
+def _with_text_as_missing(table: Table, plan: Plan, positions: Sequence[int]) -> Plan:
+    codes = {p: (*plan[p].missing_codes, *_stray_texts(plan.numbers(table, p))) for p in positions}
+    plan = plan.with_missing(table, codes)
+    # An unticked column goes out as it came in, with its codes.
+    return _filled(table, plan, [position for position in positions if not plan[position].ticked])
+
+
+def _without_unanswered(table: Table, plan: Plan, positions: Sequence[int]) -> Plan:
+    column = plan.numbers(table, positions[0])
+    rows = np.flatnonzero(np.isnan(column.values) & ~column.stray)
+    return replace(plan, omitted=plan.omitted.union(rows.tolist()))
+
+
+_DROP = Remedy(phrase("Drop"), phrase("Leave them out of the export."), _dropped)
+_LABELS = Trouble(
+    note("Labels: {columns}"),
+    Remedy(
+        phrase("Encode"),
+        phrase("Fill their blanks with the commonest label, and make a 0/1 column for each label."),
+        with_labels_as_inputs,
+    ),
+)
+_NOISE = Trouble(note("IDs and free text: {columns}"), _DROP)
+_EMPTY = Trouble(note("Empty: {columns}"), _DROP)
+_DATES = Trouble(note("Dates: {columns}"), _DROP)
+_STRAYS = Trouble(
+    note("Text among numbers: {columns}"),
+    Remedy(
+        phrase("Treat as missing"),
+        phrase("Count those cells as blanks, which are filled. If they are slips, correct them."),
+        _with_text_as_missing,
+    ),
+)
+_BLANKS = Trouble(
+    note("Blanks: {columns}"),
+    Remedy(
+        phrase("Fill"),
+        phrase("Fill them with the column's median, or with the commonest of 0 and 1."),
+        _filled,
+    ),
+)
+_MANY_STRAYS = Trouble(note("Much text among numbers: {columns}"), _DROP)
+_FAILED = Trouble(note("No result: {columns}"))
+_STILL_BLANK = Trouble(note("Blanks that no fill reaches: {columns}"))
+_NO_ANSWERS = Trouble(
+    note("Rows without {columns}"),
+    Remedy(
+        phrase("Leave out"),
+        phrase("Leave these rows out of the export, as filling them would invent answers."),
+        _without_unanswered,
+    ),
+)
+_TEXT_ANSWERS = Trouble(note("Text among the numbers of {columns}. Correct it."))
+_NO_INPUTS = Trouble(note("No column is ticked. Tick those that the model is to learn from."))
+_ORDER = (
+    *(_LABELS, _NOISE, _EMPTY, _DATES, _MANY_STRAYS, _STRAYS, _BLANKS),
+    *(_FAILED, _STILL_BLANK, _TEXT_ANSWERS, _NO_ANSWERS),
+)
+
+
+def hurdles_in(scaling: Scaling, target: int | None) -> list[Hurdle]:
+    """Look at every column that goes out. The target is spared even before it is marked."""
+    found, plan = defaultdict[Trouble, list[int]](list), scaling.plan
+    for position, trouble in _troubles(scaling, target):
+        found[trouble].append(position)
+    hurdles = []
+    for trouble in filter(found.__contains__, _ORDER):
+        names = [excerpt(plan[p].name, _LONGEST_NAME) for p in found[trouble][: _NAMED + 1]]
+        message = trouble.wording.about(columns=first_few(names, _NAMED))
+        hurdles.append(Hurdle(trouble, tuple(found[trouble]), message))
+    if not (hurdles or set(plan.results) - {target}):
+        return [Hurdle(_NO_INPUTS, (plan.foremost,), _NO_INPUTS.wording)]
+    return hurdles
+
+
+def _troubles(scaling: Scaling, target: int | None) -> Iterator[tuple[int, Trouble]]:
+    table, plan, kept = scaling.table, scaling.plan, scaling.rows.kept
+    height = table.height if kept is None else int(kept.sum())
+    failed, is_settled = set(scaling.failed), np.zeros(len(plan.columns), bool)
+    is_settled[list(plan.dropped)] = True
+    for block in scaling.ticked_blocks:  # a block at a time, as there may be 60,000 columns
+        stop_if_cancelled()
+        is_whole = block.makes_columns or block.result_counts == height
+        is_settled[list(block.positions)] = block.node.dropped | is_whole
+    is_settled[[*failed, *(p for p in plan.ticked if not plan[p].can_be_scaled)]] = False
+    for position in np.flatnonzero(~is_settled).tolist():
+        stop_if_cancelled()
+        if position in failed:
+            yield position, _FAILED
+        elif trouble := _trouble_of(scaling, position, is_target=position == target):
+            yield position, trouble
+
+
+def _trouble_of(scaling: Scaling, position: int, *, is_target: bool) -> Trouble | None:
+    """Judge a column that is not ticked, holds text, or lacks some results."""
+    table, plan, facts = scaling.table, scaling.plan, scaling.plan[position]
+    result = scaling.columns[position] if facts.ticked else None
+    if result and (result.block.makes_columns or result.is_dropped):
+        return None
+    if facts.score:
+        return _STILL_BLANK
+    if is_target and position != plan.target:
+        return None
+    content = None if is_target else content_of(table, plan, position)
+    if content is Content.NOISE:
+        return _EMPTY if facts.role is Role.EMPTY else _NOISE
+    if content in (Content.LABELS, Content.DATES):
+        return _LABELS if content is Content.LABELS else _DATES
+    kept, column = scaling.rows.kept, plan.numbers(table, position)
+    lacks = np.isnan(result.results() if result else column.values)
+    lacks &= True if kept is None else kept
+    has_text = (lacks & column.stray).any()
+    if is_target:
+        if has_text and facts.can_be_scaled:
+            return _TEXT_ANSWERS
+        if (lacks & ~column.stray & np.isnan(column.values)).any():
+            return _NO_ANSWERS
+        return _STILL_BLANK if (lacks & ~column.stray).any() else None
+    if has_text:
+        return _MANY_STRAYS if len(_stray_texts(column)) > _MOST_STRAY_TEXTS else _STRAYS
+    if not lacks.any():
+        return None
+    is_barred = position == plan.rows.weight or not (facts.ticked or plan.can_tick(position))
+    is_filled = result and (result.lost_count or _has_a_learned_fill(plan, position))
+    return _STILL_BLANK if is_barred or is_filled else _BLANKS
+
+
+def _has_a_learned_fill(plan: Plan, position: int) -> bool:
+    return any(s.method is _MEDIAN.method and not s.follows_time for s in plan.chain(position))
+
+
+def _stray_texts(column: Column) -> list[str]:
+    texts = pc.utf8_trim_whitespace(text_of(column.cells[column.stray])).unique()
+    return list(texts[: _MOST_STRAY_TEXTS + 1].to_pylist())

@@ -1,0 +1,130 @@
+"""Under the steps of a table for machine learning: what would still stop a model."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from core.guidance.readiness import Hurdle, hurdles_in
+from core.guidance.target import likely_target
+from core.plan.jobs import job_of
+from core.table.source import Source
+from gui.kit.column_list import ColumnList
+from gui.kit.fitted_area import FittedArea
+from gui.kit.widgets import (
+    button,
+    chooser,
+    holding,
+    ignore_wheel,
+    label,
+    row,
+    stack,
+    tab_as_laid_out,
+    tooltip,
+    with_look,
+)
+from gui.language.translate import tr
+from gui.state.document import Document
+
+_MOST_LINES = 11  # more would leave the steps no room
+
+
+class ReadinessCard(QFrame):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        with_look(self, "card")
+        self._document, self._inquiry = document, document.findings.readiness
+        self._source: Source | None = None
+        self._marked: int | None = None  # the plan's target, as it was last seen
+        self._hurdles: list[Hurdle] | None = None  # they stay on show while the next are found
+        self._lines: list[_Line] = []
+        self._title, self._verdict = label(look="heading", wrap=True), label("", "muted", wrap=True)
+        self._target = ColumnList(chooser(tr("Column to predict")), tr("nothing"))
+        self._target.box.setMinimumWidth(1)
+        self._target.box.activated.connect(self._mark_target)
+        ignore_wheel(self._target.box)
+        self._confirm = button(tr("Confirm"), self._mark_target, "link")
+        self._confirm.setToolTip(tooltip(tr("It is then never filled, encoded or dropped.")))
+        predicting = row(label(tr("Predict")), self._target.box, self._confirm)
+        predicting.setStretch(1, 1)
+        self._list = stack(spacing=4)
+        lines = FittedArea(holding(stack(self._list, self._verdict, spacing=0)), _MOST_LINES)
+        self.setLayout(layout := stack(self._title, predicting, lines, spacing=5))
+        layout.setContentsMargins(11, 7, 8, 8)
+        self.hide()
+
+    def refresh(self) -> None:
+        document, table, plan = self._document, self._document.table, self._document.plan
+        job = job_of(plan)
+        if table is None or plan.use or not (job and job.feeds_a_model):
+            self._inquiry.ask(None)
+            self._source = self._hurdles = None
+            self.hide()
+            return
+        self._target.offer(plan, (None, *range(table.width)))
+        if table.source is not self._source:
+            self._hurdles = None
+            self._target.choose(likely_target(table, plan))
+        elif plan.target not in (None, self._marked):
+            self._target.choose(plan.target)
+        self._source, self._marked, target = table.source, plan.target, self._target.chosen
+        if not document.gesture:
+            self._inquiry.ask((table, plan, target))
+        scaling = document.preview.scaling
+        if self._inquiry.needs_work and document.is_current and scaling and not document.gesture:
+            self._inquiry.start(tr("Looking at the columns"), lambda _: hurdles_in(scaling, target))
+        if self._inquiry.answer is not None:
+            self._hurdles = self._inquiry.answer
+        self._show(is_confirmed=target == plan.target)
+
+    def _show(self, *, is_confirmed: bool) -> None:
+        hurdles = self._hurdles or []
+        is_ready = self._hurdles == [] and is_confirmed
+        self._title.setText(
+            tr("✓ Ready for a model") if is_ready else tr("Before a model can use it")
+        )
+        self._confirm.setVisible(not is_confirmed)
+        self._verdict.setText(tr("The inputs are all numbers, without blanks."))
+        self._verdict.setVisible(self._hurdles == [])
+        for _ in range(len(self._lines), len(hurdles)):
+            self._lines.append(_Line(self._clear))
+            self._list.addWidget(self._lines[-1])
+            tab_as_laid_out(self)
+        for place, line in enumerate(self._lines):
+            line.show_hurdle(hurdles[place] if place < len(hurdles) else None)
+        self.show()
+
+    def _mark_target(self) -> None:
+        document, target = self._document, self._target.chosen
+        if target != document.plan.target:
+            document.adopt(tr("choice of the column to predict"), document.plan.with_target(target))
+        self.refresh()
+
+    def _clear(self, hurdle: Hurdle) -> None:
+        document = self._document
+        if hurdle.trouble.remedy is None:
+            document.select(hurdle.positions[0])
+        elif hurdle in (self._inquiry.answer or ()):  # else its line is about to change
+            document.mend(tr("preparation for a model"), lambda table, plan: (table, hurdle.cleared(table, plan)))
+
+
+class _Line(QWidget):
+    def __init__(self, clear: Callable[[Hurdle], None]) -> None:
+        super().__init__()
+        self._hurdle: Hurdle | None = None
+        self._words = label(wrap=True)
+        self._words.setMinimumWidth(1)
+        self._act = button("", lambda: self._hurdle and clear(self._hurdle), "link")
+        self.setLayout(layout := row(self._words, self._act))
+        layout.setStretch(0, 1)
+        layout.setAlignment(self._act, Qt.AlignmentFlag.AlignVCenter)
+
+    def show_hurdle(self, hurdle: Hurdle | None) -> None:
+        self._hurdle = hurdle
+        self.setVisible(hurdle is not None)
+        if hurdle:
+            remedy = hurdle.trouble.remedy
+            self._words.setText(tr(hurdle.message))
+            self._act.setText(tr(remedy.label) if remedy else tr("Show"))
+            self._act.setToolTip(tooltip(tr(remedy.effect)) if remedy else "")
+            self._act.setAccessibleDescription(self._words.text())
