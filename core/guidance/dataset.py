@@ -203,7 +203,10 @@ def _latest(
     usable: Indices, sets: RowSets, moments: Indices, limit: int
 ) -> tuple[Indices, Indices]:
     """Give the last rows in time, and those among them too, so that each keeps its neighbours."""
-    scored, every = usable[np.argsort(moments[usable])][-limit:], marked_rows(sets.open_rows, len(moments))
+    scored, every = (
+        usable[np.argsort(moments[usable])][-limit:],
+        marked_rows(sets.open_rows, len(moments)),
+    )
     start = moments[scored[0]] if len(scored) < len(usable) else 0
     return scored, every[moments[every] >= start]
 
@@ -236,7 +239,9 @@ def _needed_beside(
         yield needed[:: max(len(needed) // limit, 1)]
 
 
-def _on_unused(table: Table, plan: Plan, target: int | None, features: list[int]) -> Iterator[Message]:
+def _on_unused(
+    table: Table, plan: Plan, target: int | None, features: list[int]
+) -> Iterator[Message]:
     labels = unused_labels(table, plan, target)
     others = sorted(set(range(plan.width)).difference(features, labels, [target]))
     for wording, positions in ((_UNUSED_LABELS, labels), (_UNUSED, others)):

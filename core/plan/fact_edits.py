@@ -47,7 +47,7 @@ def with_kinds(plan: Plan, table: Table, kinds: Mapping[int, Kind]) -> Plan:
     rows = plan.rows
     if weights or rows.weight in kinds:
         rows = replace(rows, weight=next(iter(weights), None))
-    if isinstance(rows.time, int) and kinds.get(rows.time, Kind.TIME) is not Kind.TIME:
+    if isinstance(rows.time, int) and kinds.get(rows.time) not in (None, Kind.TIME, Kind.DROPPED):
         rows = replace(rows, time=None)
     is_dropped = any(p == plan.target and kind is Kind.DROPPED for p, kind in kinds.items())
     target = None if is_dropped else plan.target

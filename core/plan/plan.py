@@ -183,7 +183,9 @@ class Plan:
 
     @lazy
     def time_columns(self) -> list[int]:
-        return [p for p, c in enumerate(self.columns) if c.kind is Kind.TIME]
+        """Dates that are dropped from the export still order the rows."""
+        dropped = (p for p in self.dropped if self[p].role.kind is Kind.TIME)
+        return sorted([*dropped, *(p for p, c in enumerate(self.columns) if c.kind is Kind.TIME)])
 
     @lazy
     def directed(self) -> "Plan":
@@ -434,6 +436,7 @@ class Plan:
         plan = (plan if self.use else plan.with_steps(steps)).changed(
             earlier, ColumnFacts.tick_restored
         )
+        plan = plan.changed(self.dropped & {target}, partial(replace, chosen_kind=None))
         return plan if target is None else plan.changed([target], ColumnFacts.auto_unticked)
 
     def with_rows(self, rows: RowPlan) -> "Plan":

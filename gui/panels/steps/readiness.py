@@ -105,7 +105,10 @@ class ReadinessCard(QFrame):
         if hurdle.trouble.remedy is None:
             document.select(hurdle.positions[0])
         elif hurdle in (self._inquiry.answer or ()):  # else its line is about to change
-            document.mend(tr("preparation for a model"), lambda table, plan: (table, hurdle.cleared(table, plan)))
+            document.mend(
+                tr("preparation for a model"),
+                lambda table, plan: (table, hurdle.cleared(table, plan)),
+            )
 
 
 class _Line(QWidget):

@@ -29,6 +29,7 @@ from core.plan.jobs import JOBS, set_up
 from core.plan.plan import Plan
 from core.plan.rules import OrderedSplit, RandomSplit, RowPlan
 from core.plan.step import Step
+from core.preview.table import preview_of
 from core.recipe.writing import recipe_bytes
 from core.report.page import report_pieces
 from core.reuse.pairing import Pairing
@@ -156,7 +157,10 @@ def test_a_recipe_with_a_scaled_target_serves_the_test_file_and_turns_prediction
     test = offered(HOMES[in_one_town].drop(columns="price"))
     expected = train[in_one_town].drop(columns="price").reset_index(drop=True)
     pd.testing.assert_frame_equal(test, expected)
-    for answers in (HOMES[["id"]].assign(price=train.price), train.rename(columns={"price": "y_pred"})):
+    for answers in (
+        HOMES[["id"]].assign(price=train.price),
+        train.rename(columns={"price": "y_pred"}),
+    ):
         back = offered(answers)
         assert back.iloc[:, -1].to_numpy() == pytest.approx(HOMES.price)
         assert list(back) == list(answers)
@@ -171,7 +175,7 @@ def test_an_input_that_is_named_like_a_prediction_is_still_scaled(table_of, writ
 
 def test_a_trial_names_the_labels_that_it_leaves_out_and_uses_those_encoded(compare):
     homes = HOMES.drop(columns="price")
-    first, second = compare(homes, "--target state")["notices"]
+    first, second = compare(homes, "--target state")["notes"]
     assert "not encoded: “town”" in first
     assert "“id”, “owner”" in second
     inputs = make_column_transformer(
@@ -189,7 +193,7 @@ def test_a_trial_predicts_the_target_after_its_own_steps(compare):
     model = make_pipeline(StandardScaler(), KNeighborsRegressor())
     expected = cross_val_score(model, HOMES[["area", "age"]], np.log(HOMES.price), cv=folds)
     assert outcome["standard"] == pytest.approx(expected.mean())
-    assert "after its own steps: Log" in outcome["notices"][0]
+    assert "after its own steps: Log" in outcome["notes"][0]
 
 
 @pytest.mark.parametrize(
@@ -214,9 +218,10 @@ def test_a_split_in_time_is_tried_in_time_order(compare, days, options):
 def test_the_report_says_that_a_trial_kept_to_time(table_of):
     table = table_of(DAYS[::-1])
     plan = for_learning(table, 3).with_rows(RowPlan(split=OrderedSplit(0.8)))
-    report = REPORT
+    trial = try_model(table, plan, 3, "knn")
+    report = "".join(report_pieces(preview_of(table, plan), trial=trial))
     assert "TimeSeriesSplit" in report
-    assert "newest on top" in " ".join(map(str, trial.notices))
+    assert "newest on top" in report
 
 
 def test_a_step_in_time_is_tried_in_time_order_or_not_at_all(table_of):
