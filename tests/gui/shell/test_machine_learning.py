@@ -1,0 +1,73 @@
+"""The machine-learning job, from a training file and a test file to a model."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+RANDOM, ROWS = np.random.default_rng(0), 40
+HOMES = pd.DataFrame(
+    {
+        "id": range(1, ROWS + 1),
+        "owner": [f"Owner {n}x" for n in range(ROWS)],
+        "town": RANDOM.choice(["Ash", "Elm", "Oak"], ROWS),
+        "state": RANDOM.choice(["poor", "fair", "good"], ROWS),
+        "area": RANDOM.uniform(40, 160, ROWS).round(2),
+        "age": RANDOM.uniform(0, 9, ROWS).round(3),
+        "price": RANDOM.lognormal(12, 1, ROWS).round(),
+    }
+)
+BEFORE, READY = "Before a model can use it", "Ready for a model"
+
+
+@pytest.fixture
+def learner(newcomer, write):
+    newcomer.open(write(HOMES.to_csv(index=False), "train.csv"))
+    return newcomer
+
+
+def test_what_a_model_needs_is_shown_only_for_that_job(learner):
+    assert BEFORE not in learner.reads()
+    learner.pick("For", "Machine learning")
+    assert "Labels: “town”, “state”\nIDs and free text: “id”, “owner”" in learner.reads()
+    learner.pick("For", "An index")
+    assert BEFORE not in learner.reads()
+
+
+def test_the_shown_target_is_spared_and_each_remedy_can_be_undone(learner):
+    learner.pick("For", "Machine learning")
+    learner.pick("Column to predict", "state")
+    learner.click("Encode")
+    learner.click("Drop")
+    assert READY in learner.reads()
+    assert learner.document.plan.ticked == (2, 4, 5, 6)
+    learner.menu("undo")
+    assert "IDs and free text" in learner.reads()
+
+
+def test_the_test_file_comes_out_like_the_training_file(learner, write, tmp_path):
+    learner.pick("For", "Machine learning")
+    for name in ("Confirm", "Encode", "Drop"):
+        learner.click(name)
+    learner.click_column("price")
+    learner.add_step("Logarithm")
+    learner.in_next_dialog(learner.clicking("Export"))
+    learner.click("Export data")
+    learner.open(write(HOMES[:20].drop(columns="price").to_csv(index=False), "test.csv"))
+    learner.qtbot.waitUntil(lambda: "Scale it with the recipe" in learner.reads())
+    learner.click("Use and export")
+    train, test = (pd.read_csv(tmp_path / f"{name}_scaled.csv") for name in ("train", "test"))
+    assert train.price.to_numpy() == pytest.approx(np.log(HOMES.price))
+    assert np.isfinite(train.to_numpy(float)).all()
+    pd.testing.assert_frame_equal(test, train[:20].drop(columns="price"))
+
+
+def test_a_trial_offers_to_encode_the_labels_that_it_left_out(learner):
+    learner.menu("which")
+    learner.window.bench.guide.guide.setCurrentIndex(2)
+    learner.wait()
+    learner.click("Run")
+    assert "not encoded: “town”, “state”" in learner.reads()
+    learner.click("Encode and run again")
+    assert learner.document.findings.trial.holds_for(learner.document.table, learner.document.plan)
+    assert learner.document.plan.ticked == (2, 3, 4, 5)
+    assert "not encoded" not in learner.reads()
