@@ -117,7 +117,7 @@ class _Line(QWidget):
         self._hurdle: Hurdle | None = None
         self._words = label(wrap=True)
         self._words.setMinimumWidth(1)
-        self._act = button("", lambda: self._hurdle and clear(self._hurdle), "link")
+        self._act = button("", lambda: clear(self._hurdle) if self._hurdle else None, "link")
         self.setLayout(layout := row(self._words, self._act))
         layout.setStretch(0, 1)
         layout.setAlignment(self._act, Qt.AlignmentFlag.AlignVCenter)

@@ -175,7 +175,7 @@ def test_an_input_that_is_named_like_a_prediction_is_still_scaled(table_of, writ
 
 def test_a_trial_names_the_labels_that_it_leaves_out_and_uses_those_encoded(compare):
     homes = HOMES.drop(columns="price")
-    first, second = compare(homes, "--target state")["notes"]
+    first, second, *_ = compare(homes, "--target state")["notes"]
     assert "not encoded: “town”" in first
     assert "“id”, “owner”" in second
     inputs = make_column_transformer(
