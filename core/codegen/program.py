@@ -20,7 +20,7 @@ class Program:
     def spell(self, form: RecipeForm) -> None:
         recipe = self.recipe
         needed = {column.position for column in recipe.columns} - recipe.dropped
-        needed.update(*(positions for _, positions in self._steps))
+        needed.update(*(positions for _, positions in self.steps))
         terms = {p for column in recipe.scores if column.score for p in column.score.positions}
         # All is read first, as a result may take its column's place.
         originals = {
@@ -38,11 +38,11 @@ class Program:
             if position in recipe.dropped:
                 form.put_instead(column, {})
             elif (made := codes[position].new_columns) is not None:
-                form.put_instead(column, dict(zip(self._new_names[position], made, strict=True)))
-            elif column.labels is not None or self._words(column):
+                form.put_instead(column, dict(zip(self.new_names[position], made, strict=True)))
+            elif column.labels is not None or self.words(column):
                 results[position] = form.value_of(codes[position])
                 own = None if column.labels is None else starts[position].start
-                form.put_words(column, results[position], self._words(column), own)
+                form.put_words(column, results[position], self.words(column), own)
             else:
                 results[position] = form.put(column, form.expression_of(codes[position]))
 
@@ -50,13 +50,13 @@ class Program:
     def result_count(self) -> int:
         recipe = self.recipe
         kept = {column.position for column in (*recipe.columns, *recipe.scores)} - recipe.dropped
-        return len(kept - self._new_names.keys()) + sum(map(len, self._new_names.values()))
+        return len(kept - self.new_names.keys()) + sum(map(len, self.new_names.values()))
 
     def _through_steps(
         self, form: RecipeForm, starts: Mapping[int, ColumnCode], originals: Mapping[int, Value]
     ) -> dict[int, ColumnCode]:
         codes = dict(starts)
-        for saved, positions in self._steps:
+        for saved, positions in self.steps:
             if not (own := [position for position in positions if position in codes]):
                 continue
             step, lines = saved.step, [saved.places[position] for position in own]
@@ -76,7 +76,7 @@ class Program:
         return codes
 
     @lazy
-    def _steps(self) -> list[tuple[RecipeStep, list[int]]]:
+    def steps(self) -> list[tuple[RecipeStep, list[int]]]:
         """Each with its columns. A dropped one matters only to an earlier step across each row."""
         ended, steps = set[int](), []
         for saved in self.recipe.steps:
@@ -91,13 +91,13 @@ class Program:
         return steps
 
     @lazy
-    def _new_names(self) -> dict[int, list[str]]:
+    def new_names(self) -> dict[int, list[str]]:
         """Of the columns that take the place of others. None is a name that the table has."""
         recipe, wanted = self.recipe, dict[int, list[str]]()
         columns = {column.position: column for column in recipe.columns}
-        for saved, positions in self._steps:
+        for saved, positions in self.steps:
             for p in positions if saved.step.method.makes_columns else ():
-                made = saved.of(p).made_columns(columns[p].name, self._words(columns[p]))
+                made = saved.of(p).made_columns(columns[p].name, self.words(columns[p]))
                 wanted[p] = [name for name, _ in made]
         gone, order = wanted.keys() | recipe.dropped, sorted(wanted)
         taken = [name for p, name in enumerate(recipe.written_names) if p not in gone]
@@ -110,10 +110,10 @@ class Program:
     @lazy
     def _last_steps(self) -> dict[int, RecipeStep]:
         """Each column's last one that leaves it a single column."""
-        steps = (pair for pair in self._steps if not pair[0].step.method.makes_columns)
+        steps = (pair for pair in self.steps if not pair[0].step.method.makes_columns)
         return {position: saved for saved, positions in steps for position in positions}
 
-    def _words(self, column: ColumnRecipe) -> dict[float, str]:
+    def words(self, column: ColumnRecipe) -> dict[float, str]:
         """Give those that its numbers stand for, if any: its labels, or the names of its bands."""
         if column.labels is not None:
             return {place: label for place, label in enumerate(column.labels) if label}

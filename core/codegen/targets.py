@@ -6,6 +6,7 @@ from functools import partial
 
 from core.base.messages import Message, phrase
 from core.codegen.python import as_python
+from core.codegen.scikit_learn import as_scikit_learn
 from core.codegen.spreadsheet import as_formulas, place_to_paste
 from core.codegen.sql import as_sql
 from core.codegen.sql_engines import DUCKDB, POSTGRESQL, SPARK
@@ -49,6 +50,15 @@ TARGETS = {
         ".py",
         phrase("Call scale(table) on a pandas table. It needs no ScaleLab."),
         as_python,
+    ),
+    "sklearn": Target(
+        phrase("scikit-learn"),
+        ".py",
+        phrase(
+            "Put preprocessor before your model in a pipeline, and fit that on the training rows "
+            "of a pandas table. It learns its numbers again, so it suits cross-validation."
+        ),
+        as_scikit_learn,
     ),
     "duckdb": Target(phrase("SQL for DuckDB"), ".sql", _QUERY, partial(as_sql, engine=DUCKDB)),
     "postgresql": Target(

@@ -23,6 +23,8 @@ from core.recipe.recipe import (
     SourceShape,
     Target,
 )
+from core.table.kinds import Kind
+from core.table.table import Table
 
 _SMALL_GROUP = 10  # in a smaller one, the lowest and highest value are too large a part of the data
 
@@ -65,7 +67,15 @@ def recipe_of(layout: Layout, results: Mapping[int, ColumnResult]) -> Recipe:
         _target(plan),
         plan.export,
         kinds={plan[p].name: kind for p in plan.described if (kind := plan[p].chosen_kind)},
+        unscaled=_unscaled(table, plan),
     )
+
+
+def _unscaled(table: Table, plan: Plan) -> tuple[int, ...]:
+    unticked = (p for p in plan.numeric if not plan[p].ticked and p != plan.target)
+    kinds = Kind.NUMBER, Kind.LABEL, Kind.TIME
+    cells = ((p, table.columns[p]) for p in unticked if plan.kind_of(p) in kinds)
+    return tuple(p for p, c in cells if not (c.read_as or c.in_percent or c.stray.any()))
 
 
 def _learned_steps(layout: Layout) -> tuple[RecipeStep, ...]:
@@ -77,7 +87,14 @@ def _learned_steps(layout: Layout) -> tuple[RecipeStep, ...]:
         is_tiny = _learns_from_some(layout.plan.rows, fit.step) and any(
             np.isin(node.parent.extent(rows.own).counts, (1, 2)).any() for _, node in nodes
         )
-        steps.append(RecipeStep(tuple(np.sort(positions).tolist()), fit, is_tiny))
+        without_spread = frozenset(
+            position
+            for block, node in nodes
+            for remark, sets in node.bound.fit.remarks.items()
+            if remark.kind == "no_spread"
+            for position in np.asarray(block.positions)[sets.any(axis=1)].tolist()
+        )
+        steps.append(RecipeStep(tuple(np.sort(positions).tolist()), fit, is_tiny, without_spread))
     return tuple(steps)
 
 

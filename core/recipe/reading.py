@@ -125,7 +125,8 @@ def _recipe(file: RecipeFile) -> Recipe:
         require(not (by and file.has_numbers) or by in groups)
         names = [columns[position].name for position in saved.columns]
         fit = _fitted(saved, len(groups.get(by, ())), names, has_numbers=file.has_numbers)
-        steps.append(RecipeStep(saved.columns, fit, bool(saved.has_tiny_group)))
+        without_spread = frozenset(saved.without_spread or ())
+        steps.append(RecipeStep(saved.columns, fit, bool(saved.has_tiny_group), without_spread))
     recipe = Recipe(
         tuple(column for column in columns.values() if column.score is None),
         tuple(steps),
@@ -139,6 +140,7 @@ def _recipe(file: RecipeFile) -> Recipe:
         file.belongs_to,
         file.has_numbers,
         {name: Kind.read(kind) for name, kind in (file.kinds or {}).items()},
+        file.unscaled or (),
     )
     _check_references(recipe)
     return recipe
@@ -170,6 +172,7 @@ def _check_references(recipe: Recipe) -> None:
         require(by and inputs.keys() >= set(by))
         require(_are_distinct(labels, [inputs[position].label_details for position in by]))
     require(not recipe.target or recipe.target.position is None or recipe.scaled_target)
+    require(all(position < width for position in recipe.unscaled))
     require(0 <= (recipe.export.places or 0) <= MOST_PLACES)
     require(all(column.position < width for column in recipe.needed_inputs))
     for column in recipe.columns if recipe.has_numbers else ():

@@ -15,6 +15,7 @@ from core.recipe.fitted_step import FittedStep
 from core.table.column import MissingCode
 from core.table.kinds import Kind
 from core.table.labels import NO_DETAILS, Details
+from core.table.names import shown_names, told_apart
 from core.table.source import NO_HEADER
 from core.table.table import Heading, Table
 
@@ -88,6 +89,7 @@ class RecipeStep:
     columns: tuple[int, ...]  # their positions, one for each line of the fit
     fit: FittedStep
     has_tiny_group: bool = False  # whose numbers come from one or two rows
+    without_spread: frozenset[int] = frozenset()  # the columns that needed another divisor
 
     @property
     def step(self) -> Step:
@@ -159,6 +161,7 @@ class Recipe:
     belongs_to: tuple[str, ...] = ()  # the files beside it that it scaled
     has_numbers: bool = True  # else it serves only to learn again
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # that the user chose, by column name
+    unscaled: tuple[int, ...] = ()  # the plain numbers that a model can take as they are
 
     def steps_of(self, position: int) -> list[RecipeStep]:
         return [saved for saved in self.steps if position in saved.places]
@@ -173,6 +176,22 @@ class Recipe:
         return frozenset(
             s.columns[i] for s in steps for i in np.flatnonzero(s.fit.dropped).tolist()
         )
+
+    @lazy
+    def dropped_by_kind(self) -> list[int]:
+        """The columns that the user leaves out of the export."""
+        gone = {name for name, kind in self.kinds.items() if kind is Kind.DROPPED}
+        return [position for position, name in enumerate(self._source_names) if name in gone]
+
+    @lazy
+    def target_position(self) -> int | None:
+        names = self._source_names
+        return names.index(self.target.name) if self.target and self.target.name in names else None
+
+    @lazy
+    def _source_names(self) -> list[str]:
+        names = told_apart(shown_names(self.written_names))
+        return [self.names.get(position, name) for position, name in enumerate(names)]
 
     @property
     def scaled_target(self) -> ColumnRecipe | None:

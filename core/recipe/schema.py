@@ -90,6 +90,7 @@ class FittedStepEntry(StepEntry):
     columns: Annotated[tuple[NonNegativeInt, ...], Field(min_length=1)]
     learned: dict[str, Numbers] | None = None
     has_tiny_group: bool | None = None
+    without_spread: tuple[NonNegativeInt, ...] | None = None
 
 
 class GroupsEntry(Entry):
@@ -148,6 +149,7 @@ class RecipeFile(Stamp):
     export: Export | None = None
     target: Target | None = None
     kinds: dict[str, KindId] | None = None
+    unscaled: tuple[NonNegativeInt, ...] | None = None
     rows: RowPlan | None = None
     inputs: list[InputEntry] | None = None
     groups: list[GroupsEntry] | None = None

@@ -40,6 +40,7 @@ def recipe_bytes(recipe: Recipe) -> bytes:
         export=recipe.export,
         target=recipe.target,
         kinds={name: kind.id for name, kind in recipe.kinds.items()} or None,
+        unscaled=recipe.unscaled or None,
         rows=recipe.rows or None,
         inputs=[InputEntry(**_facts(column)) for column in recipe.inputs] or None,
         groups=_group_entries(recipe) or None,
@@ -124,7 +125,11 @@ def _step_entries(recipe: Recipe) -> Iterator[FittedStepEntry]:
         arrays = {key: _listed(numbers) for key, numbers in saved.fit.learned.items()}
         if not recipe.groups_of(saved.step):
             arrays = {key: [number for (number,) in lines] for key, lines in arrays.items()}
-        return {"learned": arrays or None, "has_tiny_group": saved.has_tiny_group or None}
+        return {
+            "learned": arrays or None,
+            "has_tiny_group": saved.has_tiny_group or None,
+            "without_spread": tuple(sorted(saved.without_spread)) or None,
+        }
 
     for saved in recipe.steps:
         numbers = learned(saved) if recipe.has_numbers else {}

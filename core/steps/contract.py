@@ -18,6 +18,7 @@ from core.steps.form import Arithmetic, ColumnCode, Form, StepNumbers, Value
 from core.steps.parameters import LOWER_IS_BETTER, Parameter, Preset, Settings
 from core.steps.samples import Samples
 from core.steps.syntax import Syntax
+from core.steps.transformers import Transformers
 
 # The numbers that a method learned from one set of values. If it `is_vectorised`, each may be an
 # array that gives every value its own. A parameter that names a column adds that column's numbers.
@@ -31,6 +32,9 @@ _NO_FORM = error(
 _NEEDS_ORDER = error(
     "{column} uses {method} in time order, which cannot be written in this form. Use the recipe in "
     "ScaleLab itself."
+)
+NO_TRANSFORMER = note(
+    "scikit-learn has no transformer that does the same. Choose Python, or another method."
 )
 
 
@@ -294,6 +298,10 @@ class Method(ABC):
             )
             for line, column in enumerate(columns)
         ]
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        """Spell it for scikit-learn. Of `learned`, use only what a refit should not change."""
+        return NO_TRANSFORMER
 
     def sentence(self, settings: Settings, usage: Usage) -> Message | None:
         """Say what it did, where its technical name and its formula would read badly."""

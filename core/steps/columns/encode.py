@@ -11,6 +11,7 @@ from core.steps.contract import Family, Fits, Learned, Method
 from core.steps.form import ColumnCode, Form, StepNumbers
 from core.steps.parameters import Settings, Switch
 from core.steps.samples import Samples
+from core.steps.transformers import Transformers
 
 _MOST_LABELS = 100
 _TOO_MANY = error(
@@ -64,6 +65,12 @@ class Encode(Method):
             marks = tuple(where(form.has(x), where(test, "1", "0"), "0") for test in tests)
             results.append(replace(column, new_columns=marks))
         return results
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        """Its `values` come as texts. Listing them leaves blanks without a column."""
+        kept = learned["values"][settings["drop_first"] :]
+        options = "handle_unknown='ignore', sparse_output=False"
+        return [f"OneHotEncoder(categories={[kept]!r}, {options})"]
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         if learned is None:

@@ -10,6 +10,7 @@ from core.steps.linear import moments
 from core.steps.parameters import OptionalNumber, Settings, Switch
 from core.steps.samples import Samples
 from core.steps.syntax import Syntax
+from core.steps.transformers import Transformers
 
 _ROUNDING_NOISE = 1e-12  # 3 of 10 must reach 0.3
 
@@ -83,6 +84,9 @@ class Filter(Method):
 
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
         return x
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        return []  # every fold keeps the columns that the recipe kept
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         if learned is not None:

@@ -10,6 +10,7 @@ from core.numbers.format import figure
 from core.steps.contract import Family, Learned, Method
 from core.steps.parameters import Number, Settings, Switch
 from core.steps.syntax import Syntax
+from core.steps.transformers import Transformers, function, times
 
 
 class Antilog(Method):
@@ -54,6 +55,10 @@ class Antilog(Method):
 
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
         return syntax.power(settings["base"], f"(0 - {x})" if settings["negative"] else x)
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        factor = math.log(settings["base"]) * (-1 if settings["negative"] else 1)
+        return [*times(factor), function("np.exp", "np.log")]
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         power = "(−x)" if settings["negative"] else "x"

@@ -8,6 +8,7 @@ from core.steps.contract import Family, Fits, Learned, Usage, floats
 from core.steps.linear import Line, LinearMethod, Terms, moments
 from core.steps.parameters import Choice, Settings
 from core.steps.samples import Samples
+from core.steps.transformers import Transformers
 
 _CENTRES = {"mean": phrase("mean"), "median": phrase("median")}
 _ROUNDING_NOISE = 1e-14  # of a mean, as a share of its size
@@ -54,6 +55,10 @@ class Subtract(LinearMethod):
         if usage.is_first:
             return note("The mean of {rows} was subtracted first.", rows=rows)
         return note("The mean of {rows} was subtracted next.", rows=rows)
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        is_mean = settings["of"] == "mean"
+        return ["StandardScaler(with_std=False)" if is_mean else "RobustScaler(with_scaling=False)"]
 
     def terms(self, settings: Settings) -> Terms:
         return _CENTRES[settings["of"]], None

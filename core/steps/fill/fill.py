@@ -15,6 +15,7 @@ from core.steps.form import ColumnCode, Form, StepNumbers
 from core.steps.linear import moments
 from core.steps.parameters import Choice, OptionalNumber, Settings
 from core.steps.samples import Samples
+from core.steps.transformers import Transformers
 
 _SHARES = {"fifth": 5, "half": 2}
 _FILLS = {
@@ -27,6 +28,7 @@ _FILLS = {
     "line": phrase("a straight line between the neighbours"),
 }
 _IN_TIME = "previous", "line"
+_STRATEGIES = {"mean": "mean", "median": "median", "commonest": "most_frequent"}
 
 
 class Fill(Method):
@@ -158,6 +160,16 @@ class Fill(Method):
             column.having(result),
             earlier=(*column.earlier, result),
             blanked=tuple(partial(form.named, spelled) for spelled in unfilled),
+        )
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        if settings["number"] is not None:
+            return [f"SimpleImputer(strategy='constant', fill_value={settings['number']!r})"]
+        if strategy := _STRATEGIES.get(settings["how"]):
+            return [f"SimpleImputer(strategy={strategy!r})"]
+        return note(
+            "scikit-learn fills only with the mean, the median, the commonest value or a number. "
+            "Choose one of those."
         )
 
     def sentence(self, settings: Settings, usage: Usage) -> Message:

@@ -12,6 +12,7 @@ from core.steps.parameters import Choice, Settings
 from core.steps.rows import row_code
 from core.steps.rows.arithmetic import lengths
 from core.steps.rows.row_method import RowMethod
+from core.steps.transformers import Transformers, estimator
 
 _NORMS = {
     "l2": phrase("the root of its sum of squares"),
@@ -47,6 +48,9 @@ class RowLength(RowMethod):
         length = form.syntax.sqrt(length) if norm == "l2" else length
         divisor = form.syntax.where(f"{form.figure('largest', row)} > 0", length, "1")
         return row_code.divided(form, values, form.named(divisor))
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        return [estimator("Normalizer", norm=(settings["norm"], "l2"))]
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         return Message("x ÷ {length}", {"length": _NORMS[settings["norm"]]})

@@ -5,6 +5,7 @@ from core.steps.contract import Family, Fits, Learned, floats
 from core.steps.linear import CONSTANT, Line, LinearMethod, Terms
 from core.steps.parameters import Settings
 from core.steps.samples import Samples
+from core.steps.transformers import Transformers
 
 
 class MaxAbs(LinearMethod):
@@ -32,6 +33,9 @@ class MaxAbs(LinearMethod):
 
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(spread=learned["max_abs"])
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        return ["MaxAbsScaler()"]
 
     def terms(self, settings: Settings) -> Terms:
         return None, phrase("largest size")

@@ -5,6 +5,7 @@ from core.steps.contract import Family, Fits, Learned, floats
 from core.steps.linear import CONSTANT, Line, LinearMethod, Terms, moments
 from core.steps.parameters import Settings
 from core.steps.samples import Samples
+from core.steps.transformers import Transformers
 
 
 class Mean(LinearMethod):
@@ -28,6 +29,9 @@ class Mean(LinearMethod):
 
     def line(self, settings: Settings, learned: Learned) -> Line:
         return Line(learned["mean"], learned["range"], learned["mean_remainder"])
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        return ["MinMaxScaler()", "StandardScaler(with_std=False)"]
 
     def terms(self, settings: Settings) -> Terms:
         return phrase("mean"), phrase("(max − min)")

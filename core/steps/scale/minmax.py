@@ -18,6 +18,7 @@ from core.steps.parameters import (
 )
 from core.steps.samples import Samples
 from core.steps.syntax import Syntax
+from core.steps.transformers import Transformers, estimator, over, plus, subtracted_from, times
 
 _NO_ROOM = error(
     "The goalposts of {column} leave no room between them. Move them apart, or type both."
@@ -153,6 +154,23 @@ class MinMax(LinearMethod):
             share = syntax.subtracted(share, 1)
         scaled = syntax.plus(syntax.times(share, high - low), low)
         return syntax.clip(scaled, low, high) if settings["clip"] else scaled
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        low, high = settings["low"], settings["high"]
+        if settings["min"] is None and settings["max"] is None:
+            options = {"feature_range": ((low, high), (0, 1)), "clip": (settings["clip"], False)}
+            scaling = [estimator("MinMaxScaler", **options)]
+        elif settings["min"] is None or settings["max"] is None:
+            return note(
+                "scikit-learn cannot learn one end and keep the other. Type both the lowest and "
+                "the highest value, or neither."
+            )
+        else:
+            line = self.line(settings, learned)
+            scaling = [*plus(-line.centre), *over(line.spread), *times(high - low), *plus(low)]
+            if settings["clip"]:
+                scaling.append(f"function(np.clip, a_min={low!r}, a_max={high!r})")
+        return scaling + (subtracted_from(low + high) if settings["reverse"] else [])
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         share = super().formula(settings, learned)

@@ -3,12 +3,13 @@
 import numpy as np
 
 from core.base.arrays import Floats
-from core.base.messages import Message, error, phrase, warning
+from core.base.messages import Message, error, note, phrase, warning
 from core.numbers.format import figure
 from core.steps.contract import Family, Fits, Learned, Method, floats
 from core.steps.parameters import OptionalNumber, Settings, typed_or
 from core.steps.samples import Samples
 from core.steps.syntax import Syntax
+from core.steps.transformers import Transformers, subtracted_from
 
 _CROSSED = error(
     "All values of {column} lie beyond the end of the scale that was typed. Correct it."
@@ -82,6 +83,13 @@ class Reverse(Method):
 
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
         return syntax.subtracted(x, learned["min"] + learned["max"])
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        if settings["min"] is None or settings["max"] is None:
+            return note(
+                "scikit-learn cannot learn the ends of a rating. Type its lowest and highest value."
+            )
+        return subtracted_from(settings["min"] + settings["max"])
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         if learned is None:

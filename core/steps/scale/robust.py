@@ -5,13 +5,14 @@ from statistics import NormalDist
 import numpy as np
 
 from core.base.arrays import Floats, Indices
-from core.base.messages import Message, error, phrase, warning
+from core.base.messages import Message, error, note, phrase, warning
 from core.steps.contract import Family, Fits, Landmarks, Learned, floats
 from core.steps.linear import Line, LinearMethod, Stretch, Terms
 from core.steps.parameters import LOWER_IS_BETTER, Choice, Settings, Switch
 from core.steps.percentiles import percentile_objection, percentile_pair
 from core.steps.samples import Samples
 from core.steps.scale.spread import usable_spreads
+from core.steps.transformers import Transformers, estimator, times
 
 _NO_SPREAD = warning(
     "{column} has so many equal values that there is no spread between its percentiles. It is "
@@ -107,6 +108,18 @@ class Robust(LinearMethod):
 
     def stretch(self, settings: Settings) -> Stretch:
         return Stretch(-1.0 if settings["reverse"] else 1.0)
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        if settings["scale"] and settings["percentiles"] == "exclusive":
+            return note("scikit-learn has only inclusive percentiles. Choose those, or Python.")
+        scaler = estimator(
+            "RobustScaler",
+            with_centering=(settings["center"], True),
+            with_scaling=(settings["scale"], True),
+            quantile_range=((settings["low"], settings["high"]), (25, 75)),
+            unit_variance=(settings["unit_variance"], False),
+        )
+        return [scaler, *times(self.stretch(settings).factor)]
 
     def terms(self, settings: Settings) -> Terms:
         spread = Message("(P{high:g} − P{low:g})", settings)

@@ -26,4 +26,7 @@ def usable_spreads(
     if flat.any():
         distances = samples.sums(np.abs(samples.values - samples.spread(medians)))
         spreads = np.where(flat, distances / samples.counts, spreads)
-    return spreads, {remark: flat & (spreads > 0), CONSTANT: flat & (spreads == 0)}
+    return spreads, {
+        remark.of_kind("no_spread"): flat & (spreads > 0),
+        CONSTANT: flat & (spreads == 0),
+    }

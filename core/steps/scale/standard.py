@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.base.messages import Message, error, phrase
+from core.base.messages import Message, error, note, phrase
 from core.steps.contract import Family, Fits, Learned, floats
 from core.steps.linear import (
     CONSTANT,
@@ -24,6 +24,7 @@ from core.steps.parameters import (
     typed_or,
 )
 from core.steps.samples import Samples
+from core.steps.transformers import Transformers, estimator, over, plus, times
 
 
 class Standard(LinearMethod):
@@ -120,6 +121,29 @@ class Standard(LinearMethod):
     def stretch(self, settings: Settings) -> Stretch:
         size = settings["to_sd"]
         return Stretch(-size if settings["reverse"] else size, settings["to_mean"])
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        mean, sd = settings["mean"], settings["known_sd"]
+        learns_mean, learns_sd = (
+            settings["center"] and mean is None,
+            settings["scale"] and sd is None,
+        )
+        if learns_sd and settings["sd"] == "sample":
+            return note(
+                "scikit-learn divides by N, and not by N − 1. Set the kind of SD to N "
+                "(sd=population), or choose Python."
+            )
+        scaler = estimator(
+            "StandardScaler", with_mean=(learns_mean, True), with_std=(learns_sd, True)
+        )
+        stretch = self.stretch(settings)
+        return [
+            *(plus(-mean) if settings["center"] and mean is not None else []),
+            *([scaler] if learns_mean or learns_sd else []),
+            *(over(sd) if settings["scale"] and sd is not None else []),
+            *times(stretch.factor),
+            *plus(stretch.shift),
+        ]
 
     def terms(self, settings: Settings) -> Terms:
         centre = phrase("mean") if settings["center"] else None

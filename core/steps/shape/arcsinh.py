@@ -8,6 +8,7 @@ from core.numbers.format import figure
 from core.steps.contract import Family, Learned, Method
 from core.steps.parameters import Number, Settings
 from core.steps.syntax import Syntax
+from core.steps.transformers import Transformers, function, over
 
 
 class Arcsinh(Method):
@@ -49,6 +50,9 @@ class Arcsinh(Method):
 
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
         return syntax.asinh(syntax.over(x, settings["cofactor"]))
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        return [*over(settings["cofactor"]), function("np.arcsinh", "np.sinh")]
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         if settings["cofactor"] == 1:

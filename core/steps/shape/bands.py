@@ -13,6 +13,7 @@ from core.steps.contract import Family, Fits, Landmarks, Learned, Method, entrie
 from core.steps.parameters import Number, NumberList, Settings, WordList
 from core.steps.samples import Samples
 from core.steps.syntax import Syntax
+from core.steps.transformers import Transformers, plus
 
 _MOST_BANDS = 100
 
@@ -85,6 +86,13 @@ class Bands(Method):
         cuts = settings["cuts"] or learned["cuts"]
         passed = (syntax.where(f"{x} >= {syntax.number(cut)}", "1", "0") for cut in cuts)
         return f"(1 + 0 * {x} + {' + '.join(passed)})"
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        if not settings["cuts"]:
+            return note("scikit-learn treats ties in another way. Type the cuts, or choose Python.")
+        bins = f"[-np.inf, {', '.join(map(repr, settings['cuts']))}, np.inf]"
+        cut = f"function(pd.DataFrame.apply, func=pd.cut, bins={bins}, right=False, labels=False)"
+        return [cut, *plus(1)]
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         if cuts := settings["cuts"] or (learned or {}).get("cuts"):

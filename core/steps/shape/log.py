@@ -10,6 +10,7 @@ from core.numbers.format import figure
 from core.steps.contract import Family, Floor, Learned, Method
 from core.steps.parameters import Choice, Number, Settings
 from core.steps.syntax import Syntax
+from core.steps.transformers import Transformers, function, plus
 
 # Each base has its own function, so that the log of 1000 is exactly 3.
 _BASES = {"e": (math.e, np.log), "2": (2.0, np.log2), "10": (10.0, np.log10)}
@@ -70,6 +71,13 @@ class Log(Method):
             return syntax.log10(syntax.plus(x, offset))
         natural = syntax.log1p(x) if offset == 1 else syntax.log(syntax.plus(x, offset))
         return syntax.over(natural, math.log(_BASES[settings["base"]][0]))
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        if settings["base"] == "e" and settings["offset"] == 1:
+            return [function("np.log1p", "np.expm1")]
+        base, log = _BASES[settings["base"]]
+        inverse = "np.exp" if base == math.e else f"partial(np.power, {base!r})"
+        return [*plus(settings["offset"]), function(f"np.{log.__name__}", inverse)]
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         name = {"e": "ln", "2": "log2", "10": "log10"}[settings["base"]]

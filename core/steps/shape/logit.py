@@ -7,6 +7,7 @@ from core.base.messages import Message, phrase
 from core.steps.contract import Family, Floor, Learned, Method
 from core.steps.parameters import Settings
 from core.steps.syntax import Syntax
+from core.steps.transformers import Transformers, function
 
 _FOR_PROPORTIONS = phrase(
     "It is for proportions, and 0 and 1 themselves have no result. For percentages, put Min-max "
@@ -36,6 +37,9 @@ class Logit(Method):
 
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
         return syntax.only_if(f"{x} < 1", syntax.log(f"({x} / {syntax.subtracted(x, 1)})"))
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        return [function("special.logit", "special.expit")]
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         return Message("ln(x ÷ (1 − x))")

@@ -15,11 +15,13 @@ from core.steps.parameters import Settings
 from core.steps.samples import Samples
 from core.steps.shape.power_curve import PowerCurve, best_curve
 from core.steps.syntax import Syntax
+from core.steps.transformers import Transformers, estimator
 
 _VALUES_UNDONE = 5000  # as a trial. The curve is flattest at an end, and both are among them.
 _UNDONE_WELL = 1e-9  # the largest miss in that trial, as a share of the value
 _NARROW_SD = 1e-6  # below it, the ratios to the anchor are too near 1 for a plain logarithm
 _TINY_EXPONENT = 1e-6  # below it, e^(λx) − 1 loses its digits, so its series is used
+_LEAST_POWER = 1e-8  # beside 1, a smaller one keeps under half its digits
 _SQUEEZED = warning(
     "{column} needs so strong a power that its extreme values are pressed together, and undoing "
     "the scaling cannot give them back exactly. Quantile may suit it better."
@@ -59,6 +61,17 @@ class _Power(Method):
         else:
             bent = _spelled(curve, x, syntax, is_narrow)
         return syntax.over(syntax.plus(bent, -learned["mean"]), learned["sd"] or 1)
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        # It has no anchor, so large values under a strong power lose their digits.
+        size = math.log(abs(learned["anchor"]) + self.shift)
+        exponent = learned["exponent"] if learned["anchor"] >= 0 else 2 - learned["exponent"]
+        if exponent * size < math.log(_LEAST_POWER):
+            return note(
+                "scikit-learn would press its values together. Put Max-abs before it, or choose "
+                "Python."
+            )
+        return [estimator("PowerTransformer", method=(self.id, "yeo-johnson"))]
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         if learned is not None:

@@ -7,6 +7,7 @@ from core.base.messages import Message, phrase
 from core.steps.contract import Family, Floor, Learned, Method
 from core.steps.parameters import Settings
 from core.steps.syntax import Syntax
+from core.steps.transformers import Transformers, function
 
 
 class SquareRoot(Method):
@@ -33,6 +34,9 @@ class SquareRoot(Method):
 
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
         return syntax.sqrt(x)
+
+    def transformers(self, settings: Settings, learned: Learned) -> Transformers:
+        return [function("np.sqrt", "np.square")]
 
     def formula(self, settings: Settings, learned: Learned | None = None) -> Message:
         return Message("√(x)")
