@@ -1,5 +1,7 @@
 """The Columns sheet as a file, or as pasted cells."""
 
+import csv
+import io
 import math
 import re
 from collections.abc import Sequence
@@ -10,6 +12,7 @@ import pyarrow as pa
 from core.base.messages import Message, Refusal, error, excerpt, listed
 from core.numbers.format import exact
 from core.numbers.marks import DecimalMark
+from core.plan.sheet.block import Block
 from core.plan.sheet.sheet import NAME_HEADING, Fact, Sheet, SheetRow
 from core.reading.grid import Grid
 from core.reading.opening import read_grid
@@ -31,6 +34,7 @@ _NO_HEADINGS = error(
 _UNKNOWN = error("{heading} is no heading of a Columns sheet. Those are: column, {headings}.")
 _TWICE = error("The heading {heading} is there twice. Keep one of them.")
 _NO_NAME = error("It has no name under “column”. Add the name, or delete the row.")
+_NO_CELLS = error("The clipboard holds one long text. Copy cells in your spreadsheet instead.")
 _NO_ROWS = error("{sheet} lists no columns. Add a row for each, under the headings.")
 
 
@@ -69,13 +73,35 @@ def sheet_text(
     sheet: Sheet, delimiter: str, decimal: DecimalMark, facts: Sequence[Fact] = tuple(Fact)
 ) -> str:
     """Write it for a spreadsheet. No cell can run as a formula."""
-
-    def cells(fact: Fact) -> list[str]:
-        texts = [row.cells.get(fact, "") for row in sheet.rows]
-        return [text.replace(".", decimal) for text in texts] if fact.is_number else texts
-
     columns = [[NAME_HEADING, *(row.name for row in sheet.rows)]]
-    columns += ([fact.heading, *cells(fact)] for fact in facts)
+    columns += ([fact.heading, *_written(sheet, fact, decimal)] for fact in facts)
+    return _lines(columns, delimiter)
+
+
+def block_text(sheet: Sheet, decimal: DecimalMark, facts: Sequence[Fact]) -> str:
+    """Write only its cells, for the clipboard."""
+    return _lines([_written(sheet, fact, decimal) for fact in facts], "\t")
+
+
+def pasted_block(text: str) -> Block | None:
+    """Cut a spreadsheet's clipboard into cells. Give None if they are a sheet with headings."""
+    for line in text.splitlines()[:_ROWS_SEARCHED]:
+        keys = {_key(cell.strip('" ')) for cell in re.split(r"[\t,;]", line)}
+        if NAME_HEADING in keys and len(keys) > 1:
+            return None
+    try:
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t"))
+    except csv.Error:
+        raise Refusal(_NO_CELLS) from None
+    return [[_GUARD.sub("", cell).strip() for cell in row] or [""] for row in rows]
+
+
+def _written(sheet: Sheet, fact: Fact, decimal: DecimalMark) -> list[str]:
+    texts = [row.cells.get(fact, "") for row in sheet.rows]
+    return [text.replace(".", decimal) for text in texts] if fact.is_number else texts
+
+
+def _lines(columns: Sequence[Sequence[str]], delimiter: str) -> str:
     guarded = [guarded_texts(pa.array(column, pa.string())) for column in columns]
     return as_lines(guarded, Dialect(delimiter=delimiter))
 

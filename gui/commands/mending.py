@@ -1,4 +1,4 @@
-"""Changes by hand: a cell's value, rows left out, and a column's name, missing codes or role."""
+"""Changes by hand: a cell's value, and rows left out."""
 
 from dataclasses import replace
 
@@ -6,20 +6,16 @@ import numpy as np
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import error, excerpt, first_few
+from core.base.messages import error, excerpt
 from core.plan.plan import Plan
 from core.preview.across_rows import row_titles
-from core.table.column import code_text, split_codes
 from core.table.corrections import cell_text, corrected
 from core.table.table import Table
-from gui.dialogs.ask_text import CODES_HINT, ask_text
+from gui.dialogs.ask_text import ask_text
 from gui.language.translate import tr, without_thousands
 from gui.state.document import Document
 
 _COMPUTED = error("{column} is worked out from other columns. Select one of those to correct it.")
-_SCORE_HAS_NO_CODES = error(
-    "A score has no cells of its own. Select the columns that it is made of."
-)
 
 
 class MendingCommands(QObject):
@@ -69,47 +65,3 @@ class MendingCommands(QObject):
             )
 
         self._document.mend(tr("putting rows back") if are_out else tr("leaving rows out"), change)
-
-    def rename_column(self) -> None:
-        document = self._document
-        old = document.plan[document.current].name
-        typed = ask_text(
-            self._window,
-            tr("Rename column"),
-            tr("New name for {column}:", column=excerpt(old)),
-            old,
-        )
-        name = (typed or old).strip() or old
-        if name != old and name in document.plan.names:
-            document.report(
-                error("Another column is named {name}. Choose another name.", name=excerpt(name))
-            )
-        else:
-            document.edit(
-                tr("rename"), [document.current], lambda column: replace(column, name=name)
-            )
-
-    def declare_missing(self) -> None:
-        document, plan = self._document, self._document.plan
-        positions = [position for position in document.selected if position < plan.width]
-        if not positions:
-            document.report(_SCORE_HAS_NO_CODES)
-            return
-        names = first_few([excerpt(plan[position].name) for position in positions], 3)
-        prompt = tr(
-            "Which values mean “missing” in {names}? Separate them with semicolons. They are left "
-            "out of the scaling, and numbers among them are exported as blanks.",
-            names=names,
-        )
-        old = "; ".join(
-            map(code_text, dict.fromkeys(code for p in positions for code in plan[p].missing_codes))
-        )
-        if (
-            typed := ask_text(self._window, tr("Missing values"), prompt, old, tr(CODES_HINT))
-        ) is not None:
-            document.declare_missing(positions, split_codes(typed))
-
-    def mark_target(self) -> None:
-        document = self._document
-        target = None if document.plan.target == document.current else document.current
-        document.adopt(tr("choice of the target"), document.plan.with_target(target))

@@ -20,6 +20,7 @@ class Needs(Flag):
     ROW_STEP = auto()
     SCORES = auto()
     SOURCE_COLUMN = auto()  # the current column is no score
+    NUMBERS = auto()  # in the current column, and no ranks
     ONE_ROW = auto()  # is selected
     SOME_ROWS = auto()
     PLOTS = auto()  # are on show, and not the guide
@@ -51,6 +52,7 @@ class Submenu:
 
 SEPARATOR = None
 _FILE_JOB = Needs.TABLE | Needs.IDLE
+_FACT = Needs.TABLE | Needs.LEARNING
 
 MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
     phrase("&File"): (
@@ -86,14 +88,12 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         SEPARATOR,
         Entry("find", phrase("&Find a column"), _Key.Find, Needs.TABLE),
         Entry("rename", phrase("Re&name column…"), "F2", Needs.TABLE),
+        Submenu("kind", phrase("&Kind of column")),
+        Entry("target", phrase("Pre&dict this column"), "", _FACT | Needs.SOURCE_COLUMN),
+        Entry("direction", phrase("Lower is &better"), "", _FACT | Needs.NUMBERS),
         Entry("words", phrase("Answers in &words…"), "", _FILE_JOB | Needs.LEARNING),
         Entry("missing", phrase("&Missing values…"), "", _FILE_JOB),
-        Entry(
-            "target",
-            phrase("Pre&dict this column"),
-            "",
-            Needs.TABLE | Needs.LEARNING | Needs.SOURCE_COLUMN,
-        ),
+        Entry("sheet", phrase("Ed&it all columns"), "Ctrl+E", Needs.TABLE),
         SEPARATOR,
         Entry("correct", phrase("Correct this &value…"), "", _FILE_JOB | Needs.ONE_ROW),
         Entry("omit", phrase("Leave rows ou&t, or put them back"), "", _FILE_JOB | Needs.SOME_ROWS),
@@ -166,4 +166,4 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
 
 # The toolbar's left and right ends. The last entry is the main one.
 TOOLBAR = ("open", "use", "undo", "redo"), ("which", "recipe", "export")
-COLUMN_MENU = "rename", "missing", "words", "target", "score"
+COLUMN_MENU = ("target", "direction", "words", "missing"), ("rename", "score", "sheet")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from gui.commands.answers import AnswerCommands
+from gui.commands.columns import ColumnCommands
 from gui.commands.figures import FigureCommands
 from gui.commands.guide import GuideCommands
 from gui.commands.mending import MendingCommands
@@ -15,9 +16,10 @@ from gui.commands.saving import SavingCommands
 from gui.commands.steps import StepCommands
 from gui.commands.table import Commands
 from gui.kit.notices import NoticeBox
-from gui.language.translate import avoid_decimal_mark
+from gui.language.translate import avoid_decimal_mark, tr
 from gui.plots.tabs import VIEWS
-from gui.shell.actions import COLUMN_MENU, Needs
+from gui.shell.actions import Needs
+from gui.shell.column_menu import ColumnMenu
 from gui.shell.conventions import Conventions
 from gui.shell.menus import Menus
 from gui.shell.opening import OpeningPage
@@ -52,6 +54,7 @@ class Workbench(QObject):
         self.recipes = RecipeCommands(window, document, preferences, banner, self.saving, sessions)
         self.steps = StepCommands(window, document)
         self.mending = MendingCommands(window, document)
+        self.columns = ColumnCommands(window, document, self.saving)
         self.answers = AnswerCommands(window, document)
         self.figures = FigureCommands(window, document, self.saving)
         self.guide = GuideCommands(window, document, self.workspace.middle, self.figures)
@@ -71,7 +74,11 @@ class Workbench(QObject):
         self.workspace.recipe_bar.checkup_requested.connect(self.recipes.check_again)
         self.workspace.steps.rows.change_requested.connect(actions["rows"].trigger)
         self.workspace.recipe_bar.learning_requested.connect(self.recipes.learn_again)
-        self.workspace.columns.view.addActions([actions[name] for name in COLUMN_MENU])
+        column_menu = ColumnMenu(self.workspace, document, menus, self.columns.choose_kind)
+        self.workspace.columns.menu_requested.connect(column_menu.popup)
+        self.workspace.sheet.open_requested.connect(self.columns.open_sheet)
+        self.workspace.sheet.save_requested.connect(self.columns.save_sheet)
+        self.workspace.tables.page_changed.connect(self._enable_actions)
         self.workspace.recipe_bar.suggestion_taken.connect(self.recipes.take)
         self.recipes.suggested.connect(self.workspace.recipe_bar.suggest)
         conventions.job_chosen.connect(self.steps.choose_job)
@@ -88,7 +95,6 @@ class Workbench(QObject):
         data.picked_bar.correction_requested.connect(actions["correct"].trigger)
         data.picked_bar.omission_requested.connect(actions["omit"].trigger)
         self.workspace.narrowed.connect(menus.shorten_toolbar)
-        actions["target"].setCheckable(True)
         self.workspace.middle.currentChanged.connect(self._enable_actions)
         document.picked.changed.connect(self._enable_actions)
         document.selection_changed.connect(self._enable_actions)
@@ -110,6 +116,7 @@ class Workbench(QObject):
             self.recipes,
             self.steps,
             self.mending,
+            self.columns,
             self.answers,
             self.figures,
             self.guide,
@@ -125,6 +132,15 @@ class Workbench(QObject):
     def _show_view(self, name: str) -> None:
         self.guide.close_guide()
         self.workspace.plots.show_view(name)
+
+    def _show_sheet(self) -> None:
+        self.guide.close_guide()
+        self.workspace.tables.show_sheet()
+
+    @property
+    def _shows_sheet(self) -> bool:
+        is_open = self.document.table is not None and self.workspace.middle.currentIndex() == 0
+        return is_open and self.workspace.tables.shows_sheet
 
     def _trigger(self, entry: str) -> None:
         self._menus.actions[entry].trigger()
@@ -149,7 +165,9 @@ class Workbench(QObject):
             "invert": partial(recipes.choose, backwards=True),
             "many": recipes.use_on_many,
             "rows": recipes.choose_rows,
-            "target": self.mending.mark_target,
+            "target": self.columns.mark_target,
+            "direction": self.columns.switch_direction,
+            "sheet": self._show_sheet,
             "correct": self.mending.correct_picked,
             "omit": self.mending.omit_picked,
             "step": self.steps.add_step,
@@ -162,11 +180,11 @@ class Workbench(QObject):
             "redo": self.document.history.redo,
             "copy": self.workspace.copy,
             "copy_plot": plots.copy,
-            "paste": commands.paste,
+            "paste": lambda: (self.workspace.sheet if self._shows_sheet else commands).paste(),
             "find": self.workspace.columns.search.setFocus,
-            "rename": self.mending.rename_column,
+            "rename": self.columns.rename_column,
             "words": self.answers.ask,
-            "missing": self.mending.declare_missing,
+            "missing": self.columns.declare_missing,
             **{view: partial(self._show_view, view) for view in VIEWS},
             "method": self.workspace.steps.take_focus,
             "which": self.guide.show_guidance,
@@ -176,6 +194,7 @@ class Workbench(QObject):
     def _enable_actions(self) -> None:
         document, history = self.document, self.document.history
         is_open = document.table is not None and not document.is_loading
+        current = document.plan.columns[document.current : document.current + 1]
         facts = {
             Needs.IDLE: document.files.job is None,
             Needs.TABLE: is_open,
@@ -185,6 +204,7 @@ class Workbench(QObject):
             Needs.ROW_STEP: VIEWS["each_row"].suits(document.plan),
             Needs.SCORES: bool(document.plan.scores),
             Needs.SOURCE_COLUMN: document.current < document.plan.width,
+            Needs.NUMBERS: any(c.can_be_scaled and not c.is_rank for c in current),
             Needs.ONE_ROW: len(document.picked.rows) == 1,
             Needs.SOME_ROWS: len(document.picked.rows) > 0,
             Needs.PLOTS: self.workspace.middle.currentIndex() == 0,
@@ -192,5 +212,9 @@ class Workbench(QObject):
             Needs.FUTURE: is_open and history.canRedo(),
         }
         self._menus.enable({need for need, holds in facts.items() if holds})
-        self._menus.actions["target"].setChecked(document.plan.target == document.current)
+        self._menus.actions["paste"].setText(
+            tr("&Paste into the Columns sheet")
+            if self._shows_sheet
+            else tr("&Paste cells as a new table")
+        )
         self._menus.name_steps(history.undoText(), history.redoText())

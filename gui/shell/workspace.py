@@ -2,16 +2,14 @@
 
 from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from gui.kit.widgets import named, stack
-from gui.language.translate import tr
+from gui.kit.widgets import stack
 from gui.panels.columns.panel import ColumnsPanel
-from gui.panels.data.panel import DataPanel
 from gui.panels.recipe_bar import RecipeBar
-from gui.panels.statistics import StatisticsPanel
 from gui.panels.steps.panel import StepsPanel
 from gui.plots.tabs import PlotTabs
+from gui.shell.tables import Tables
 from gui.state.document import Document
 
 _SIDE, _STEPS = 290, 324  # pixels
@@ -25,29 +23,22 @@ class Workspace(QWidget):
         super().__init__()
         self.columns = ColumnsPanel(document)
         self.plots = PlotTabs(document)
-        self.data = DataPanel(document)
-        self.statistics = StatisticsPanel(document)
+        self.tables = tables = Tables(document)
+        self.data, self.statistics, self.sheet = tables.data, tables.statistics, tables.sheet
         self.steps = StepsPanel(document)
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        tables = _split("tables", across, {self.data: 540, self.statistics: 220}, self.data)
-        self._table_tabs = named(QTabBar(drawBase=False, expanding=False), tr("Tables"))
-        for title in (tr("Data"), tr("Statistics")):
-            self._table_tabs.addTab(title)
-        below = QWidget()
-        below.setLayout(stack(self._table_tabs, tables, spacing=2))
-        middle = _split("middle", down, {self.plots: 390, below: 250}, self.plots)
+        middle = _split("middle", down, {self.plots: 390, tables: 250}, self.plots)
         self.middle = QStackedWidget()  # the guide can take the place of the plots and the data
         self.middle.addWidget(middle)
         self._side = _split("side", down, {self.columns: 1}, self.columns)
         sizes: dict[QWidget, int] = {self._side: _SIDE, self.middle: 720, self.steps: _STEPS}
         self._whole = whole = _split("whole", across, sizes, self.middle)
-        self._splitters = tables, middle, whole
+        self._splitters = middle, whole
         self._wide_state: QByteArray | None = None  # while the window is narrow
         self._is_enlarged = False
         self.setMinimumWidth(_NARROWEST)
         self.middle.setMinimumWidth(_NARROWEST // 2)
-        self._table_tabs.currentChanged.connect(self._show_parts)
-        self.data.enlarged.connect(self._enlarge_data)
+        tables.enlarged.connect(self._enlarge_data)
         self.recipe_bar = RecipeBar(document)
         layout = stack(self.recipe_bar, whole)
         layout.setStretch(1, 1)
@@ -64,7 +55,7 @@ class Workspace(QWidget):
         return () if self._wide_state is not None or self._is_enlarged else self._splitters
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow window, the steps go under the columns, and the tables take turns."""
+        """In a narrow window, the steps go under the columns."""
         super().resizeEvent(event)
         is_narrow = self.width() < _NARROW
         if is_narrow == (self._wide_state is not None):
@@ -90,18 +81,11 @@ class Workspace(QWidget):
         is_narrow, has_room = self._wide_state is not None, not self._is_enlarged
         for part in (self._side, self.steps, self.plots):
             part.setVisible(has_room)
-        self._table_tabs.setVisible(is_narrow and has_room)
-        wants_statistics = is_narrow and self._table_tabs.currentIndex() == 1
-        self.data.setVisible(not wants_statistics)
-        self.data.title.setVisible(not is_narrow)
-        self.statistics.setVisible(has_room and (wants_statistics or not is_narrow))
         self.columns.set_brief(is_narrow)
 
     def copy(self) -> None:
-        """Copy from the part that has the focus, or else from the data."""
-        focus = self.focusWidget()
-        parts = self.statistics, self.plots
-        next((part for part in parts if part.isAncestorOf(focus)), self.data).copy()
+        """Copy from the part that has the focus, or else from the table on show."""
+        (self.plots if self.plots.isAncestorOf(self.focusWidget()) else self.tables).copy()
 
     def _lock_while_loading(self) -> None:
         if self.isEnabled() == self._document.is_loading:

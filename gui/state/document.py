@@ -31,6 +31,7 @@ from gui.state.history import Edit, State
 from gui.state.opening import Opening
 from gui.state.picked import PickedRows
 from gui.state.plotted import Plotted
+from gui.state.revisions import Revised, Revisions
 from gui.state.runner import Runner
 
 BUSY = note("Another job is running. Wait for it, or cancel it below.")
@@ -77,6 +78,7 @@ class Document(QObject):
         self.findings = Findings(self)
         self.opening = Opening(self.files, self)
         self.plotted = Plotted(self)
+        self.revisions = Revisions(self)
         others = self.sorting, self.picked.runner, *self.findings.runners, self.opening.runner
         self.runners = self.files, self.fitting, self.drawing, self.plotted.runner, *others
         self._disposal = Disposal(self)
@@ -298,24 +300,11 @@ class Document(QObject):
         self.history.undo()
 
     def declare_missing(self, positions: Sequence[int], codes: tuple[MissingCode, ...]) -> None:
-        table, plan = self.table, self.plan
-        assert table
-        if self.files.job and self.files.job.writes:
-            self.report(BUSY)
-            return
-
-        def work(_: Progress) -> tuple[Plan, list[Message]]:
+        def change(plan: Plan, table: Table) -> Revised:
             found = codes_found([table.columns[position] for position in positions], codes)
             return plan.with_missing(table, dict.fromkeys(positions, codes)), found
 
-        def done(result: tuple[Plan, list[Message]]) -> None:
-            if self.plan is plan:
-                self.adopt(tr("missing values"), result[0])
-                self.report(*result[1])
-            else:  # the guide made an edit meanwhile
-                self.declare_missing(positions, codes)
-
-        self.files.start(tr("Searching"), work, done, self.refuse, locks=True)
+        self.revisions.make(tr("missing values"), change)
 
     def leave_current_blank(self) -> None:
         self.adopt(tr("leaving blank"), self.plan.leaving_blank(self._blocked_alike()))

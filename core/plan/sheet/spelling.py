@@ -1,5 +1,7 @@
 """From a plan to the sheet's cells."""
 
+from collections.abc import Iterable, Sequence
+
 from core.base.cache import lazy
 from core.numbers.format import exact
 from core.plan.nesting import Shares, shares_of
@@ -26,11 +28,23 @@ class Cells:
     def shares(self) -> dict[int, Shares]:
         return shares_of(self.plan)
 
-    def sheet(self) -> Sheet:
-        positions = (p for p, column in enumerate(self.plan.columns) if not column.is_rank)
-        facts = list(Fact)
+    def sheet(
+        self, positions: Iterable[int] | None = None, facts: Sequence[Fact] = tuple(Fact)
+    ) -> Sheet:
+        if positions is None:
+            positions = (p for p, column in enumerate(self.plan.columns) if not column.is_rank)
         rows = (SheetRow(self.names[p], {f: self.text(p, f) for f in facts}) for p in positions)
         return Sheet(tuple(rows))
+
+    def applies(self, position: int, fact: Fact) -> bool:
+        """Whether such a column can have that fact."""
+        column = self.plan[position]
+        if column.score:
+            of_cells = Fact.TICKED, Fact.MISSING, Fact.WORDS, Fact.PER
+            return not column.is_rank and fact not in of_cells
+        if fact is Fact.TICKED:
+            return self.plan.can_tick(position)
+        return column.can_be_scaled or fact in (Fact.KIND, Fact.MISSING, Fact.WORDS)
 
     def text(self, position: int, fact: Fact) -> str:
         plan, column = self.plan, self.plan[position]

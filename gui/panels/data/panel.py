@@ -5,15 +5,14 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPoint, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QButtonGroup, QHeaderView, QMenu, QTableView, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QHeaderView, QMenu, QTableView, QWidget
 
 from core.base.arrays import ALL, Indices, marked_rows
 from core.base.messages import phrase
 from core.preview.across_rows import row_labels
 from core.preview.row_view import Sorting
-from gui.kit import theme
 from gui.kit.tables import table_view
-from gui.kit.widgets import LiveField, button, label, named, row, stack, tooltip
+from gui.kit.widgets import LiveField, button, holding, named, row, stack, tooltip
 from gui.language.translate import tr
 from gui.panels.data.arranging import Arranger
 from gui.panels.data.copying import copy_cells
@@ -27,7 +26,6 @@ _CELL_PADDING, _WIDEST_COLUMN = 26, 240  # pixels
 
 
 class DataPanel(QWidget):
-    enlarged = Signal(bool)
     correction_requested = Signal(int, int)  # a row and a column
 
     def __init__(self, document: Document) -> None:
@@ -47,16 +45,11 @@ class DataPanel(QWidget):
         self.search.setMinimumWidth(40)
         self._filtered = button("", self._show_all, "link")
         self._filtered.hide()
-        enlarge = named(QToolButton(), tr("Let the data fill the window"))
-        enlarge.setCheckable(True)
-        enlarge.setIcon(theme.icon("enlarge"))
-        enlarge.setToolTip(tooltip(enlarge.accessibleName()))
-        enlarge.toggled.connect(self.enlarged)
         self.menu = QMenu(self)
 
         self._modes = modes = QButtonGroup(self)
         for mode in Mode:
-            choice = button(tr(mode.value), partial(self._model.set_mode, mode))
+            choice = button(tr(mode.value), partial(self._model.set_mode, mode), "tight")
             choice.setCheckable(True)
             choice.setChecked(mode is self._model.mode)
             modes.addButton(choice)
@@ -65,10 +58,10 @@ class DataPanel(QWidget):
         copy.setToolTip(
             tooltip(tr("Copy the selected cells, or else the whole table, in full precision."))
         )
-        self.title = label(tr("Data"), "heading")
-        bar = row(self.title, *modes.buttons(), self.search, copy, enlarge, spacing=4)
+        bar = row(*modes.buttons(), self.search, copy, spacing=4)
         bar.setStretchFactor(self.search, 1)
-        self.setLayout(stack(bar, self.view, self._filtered, self.picked_bar, spacing=4))
+        self.tools = holding(bar)  # they stand beside the tabs
+        self.setLayout(stack(self.view, self._filtered, self.picked_bar, spacing=4))
 
         self.search.textChanged.connect(lambda text: self._arranger.change(search=text.strip()))
         self.picked_bar.filter_requested.connect(

@@ -1,0 +1,16 @@
+"""The lowest and highest that a column takes from its data, where none are typed."""
+
+from core.plan.rates import PER
+from core.preview.column import ColumnPreview
+from core.steps import Family
+
+
+def learned_ends(shown: ColumnPreview) -> tuple[float, ...]:
+    """Give both, or none if they differ by group or are in other units than typed ones."""
+    for step in shown.steps if shown.has_results else ():
+        method = step.step.method
+        if method.has_goalposts and method.ends and step.groups is None and step.fit.known[0, 0]:
+            return tuple(float(step.fit.numbers(0)[key]) for key in method.ends)
+        if method is not PER and method.family not in (Family.FILL, Family.DROP):
+            break
+    return ()

@@ -1,0 +1,118 @@
+"""The Columns sheet: typing, pasting and copying the facts about all columns."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from core.base.messages import error, phrase
+from core.plan.sheet.sheet import Fact
+from gui.kit.tables import table_view
+from gui.kit.widgets import STRETCH, button, holding, named, one_line, row, stack, tooltip
+from gui.language.translate import tr
+from gui.panels.sheet.delegate import SheetDelegate
+from gui.panels.sheet.model import FACTS, SheetModel
+from gui.state.document import Document
+from gui.state.sheet_edits import Area, SheetEdits
+
+_HINT = phrase("Type in a cell, or paste from a spreadsheet. Grey ends come from the data.")
+_LOCKED = phrase("The recipe in use holds these facts. Choose Learn again to change them.")
+_NO_CELLS = error("There are no cells on the clipboard. Copy some in your spreadsheet first.")
+_DIGITS = {Fact.KIND: 13, Fact.PER: 14, Fact.PART_OF: 12, Fact.MISSING: 12, Fact.WORDS: 30}
+_NAMES_MEASURED, _WIDEST_NAME, _PADDING = 200, 180, 20
+
+
+class SheetPanel(QWidget):
+    open_requested = Signal()
+    save_requested = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document, self._edits = document, SheetEdits(document, FACTS)
+        self._model = SheetModel(document, self)
+        self.view = view = table_view(self._model, tr("Columns sheet"))
+        view.setItemDelegate(SheetDelegate(document, view))
+        view.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self._open = button(tr("Open…"), self.open_requested.emit, "link")
+        self._paste = button(tr("Paste"), self.paste, "link")
+        tools = {
+            self._open: tr("Open a Columns sheet"),
+            button(tr("Save…"), self.save_requested.emit, "link"): tr("Save the Columns sheet"),
+            button(tr("Copy"), self.copy, "link"): tr("Copy the Columns sheet"),
+            self._paste: tr("Paste into the Columns sheet"),
+        }
+        for tool, name in tools.items():
+            named(tool, name).setToolTip(tooltip(name))
+        self.tools = holding(row(STRETCH, *tools, spacing=4))
+        self._hint = one_line("muted")
+        self.setLayout(stack(view, self._hint, spacing=4))
+
+        for keys in (QKeySequence.StandardKey.Delete, Qt.Key.Key_Backspace):
+            clearing = QShortcut(keys, view, lambda: self._edits.fill("", self._selected()))
+            clearing.setContext(Qt.ShortcutContext.WidgetShortcut)
+        self._model.typed.connect(self._type)
+        self._model.modelReset.connect(self._fit_columns)
+        self._model.restyled.connect(self._repaint)
+        view.selectionModel().currentRowChanged.connect(self._pass_current)
+        document.selection_changed.connect(self._show_current)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._show_current()
+
+    def copy(self) -> None:
+        """Copy the selected cells. One cell is only the cursor, unless the keys are used on it."""
+        areas = list(self._selected())
+        is_cursor = [(len(rows), len(facts)) for rows, facts in areas] == [(1, 1)]
+        is_whole = areas == [(range(self._model.rowCount()), FACTS)]
+        if is_whole or not areas or (is_cursor and not self.view.hasFocus()):
+            self._edits.copy_all()
+        else:
+            self._edits.copy(areas)
+
+    def paste(self) -> None:
+        if not (text := QGuiApplication.clipboard().text()):
+            self._document.report(_NO_CELLS)
+            return
+        corner = range(self._document.current, self._document.current + 1), FACTS[:1]
+        self._edits.paste(text, list(self._selected()) or [corner])
+
+    def _selected(self) -> Iterator[Area]:
+        for span in self.view.selectionModel().selection().toList():
+            yield range(span.top(), span.bottom() + 1), FACTS[span.left() : span.right() + 1]
+
+    def _type(self, position: int, fact: Fact, text: str) -> None:
+        """What is typed in a selected cell is for the others that are selected under its fact."""
+        areas = [(rows, (fact,)) for rows, facts in self._selected() if fact in facts]
+        is_among = any(position in rows for rows, _ in areas)
+        self._edits.fill(text, areas if is_among else [(range(position, position + 1), (fact,))])
+
+    def _pass_current(self, index: QModelIndex) -> None:
+        if index.isValid() and self.view.hasFocus():
+            self._document.move_to(index.row())
+
+    def _show_current(self) -> None:
+        current, position = self.view.currentIndex(), self._document.current
+        if self.isVisible() and current.row() != position:
+            index = self._model.index(position, max(current.column(), 0))
+            select = QItemSelectionModel.SelectionFlag.ClearAndSelect
+            self.view.selectionModel().setCurrentIndex(index, select)
+
+    def _repaint(self) -> None:
+        is_free = self._document.plan.use is None
+        for tool in (self._open, self._paste):
+            tool.setEnabled(is_free)
+        self._hint.setText(tr(_HINT if is_free else _LOCKED))
+        for part in (self.view, self.view.verticalHeader()):
+            part.viewport().update()
+
+    def _fit_columns(self) -> None:
+        measure = self.fontMetrics().horizontalAdvance
+        for column, fact in enumerate(FACTS):
+            widest = max(measure(tr(fact.label)), measure("0" * _DIGITS.get(fact, 0)))
+            self.view.setColumnWidth(column, widest + _PADDING)
+        names = (column.name for column in self._document.plan.columns[:_NAMES_MEASURED])
+        widest = max(map(measure, ("0" * _DIGITS[Fact.PART_OF], *names)))
+        self.view.verticalHeader().setFixedWidth(min(widest + _PADDING, _WIDEST_NAME))
+        self._repaint()

@@ -1,0 +1,56 @@
+"""Changes of the plan that look at cells or at every column, and so are made in the background."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from core.base.messages import Message, Refusal
+from core.plan.plan import Plan
+from core.table.table import Table
+from gui.language.translate import tr
+from gui.state.runner import Job
+
+if TYPE_CHECKING:
+    from gui.state.document import Document
+
+Revised = tuple[Plan, Sequence[Message]]
+Change = Callable[[Plan, Table], Revised]
+
+
+class Revisions:
+    """Makes them in turn, each as one step for Undo. The window stays free meanwhile."""
+
+    def __init__(self, document: "Document") -> None:
+        self._document = document
+        self._waiting = deque[tuple[str, Change]]()
+        self._job: Job | None = None
+
+    def make(self, text: str, change: Change) -> None:
+        if self._job and self._job is self._document.files.job:
+            self._waiting.append((text, change))
+        elif self._document.is_free():
+            self._waiting = deque([(text, change)])  # any others were cancelled
+            self._start()
+
+    def _start(self) -> None:
+        document, self._job = self._document, None
+        table, plan = document.table, document.plan
+        if not (table and self._waiting):
+            return
+        text, change = self._waiting[0]
+
+        def done(revised: Revised) -> None:
+            if document.plan is plan:  # or else it is made again, after what was edited meanwhile
+                self._waiting.popleft()
+                document.adopt(text, revised[0])
+                document.report(*revised[1])
+            self._start()
+
+        def refused(refusal: Refusal) -> None:
+            self._waiting.popleft()
+            document.refuse(refusal)
+            self._start()
+
+        self._job = document.files.start(
+            tr("Working"), lambda _: change(plan, table), done, refused
+        )
