@@ -21,7 +21,7 @@ from core.table.table import Table
 _MOST_NUMBERED_CLASSES = 10
 _MOST_LABELS = 30  # more, and they are likelier to be names
 # A guess must be instant, whatever the table's size.
-_ROWS_LOOKED_AT, _COLUMNS_LOOKED_AT = 1000, 20
+_ROWS_LOOKED_AT, _COLUMNS_LOOKED_AT, _AT_EACH_END = 1000, 20, 500
 _NAMED_AS_TARGET = re.compile(r"(?i)target|outcome|cible|ziel|objetivo|цел|هدف|mục tiêu")
 _NAMED_AS_AMOUNT = re.compile(r"(?i)price|prix|preis|precio|цена|قیمت|giá|charges|sales|salary")
 
@@ -34,7 +34,9 @@ def likely_target(table: Table, plan: Plan) -> int | None:
     taken = {*plan.grouping, *operands, *(rule.position for rule in plan.rows.rules)}
     taken |= plan.dropped
     # What is to be predicted most often ends a table, and otherwise comes early in it.
-    free = [p for p in range(plan.width) if p not in taken and p != plan.rows.weight]
+    every = range(plan.width)
+    outer = sorted({*every[:_AT_EACH_END], *every[-_AT_EACH_END:]})
+    free = [p for p in outer if p not in taken and p != plan.rows.weight]
     order = free[-1:] + free[:-1]
     if named := [p for p in order if _NAMED_AS_TARGET.fullmatch(plan.names[p])]:
         return named[0]

@@ -15,8 +15,14 @@ _ORDER = list(Family)
 
 def all_ticked(plan: Plan) -> frozenset[int]:
     """Give the columns of a step for all ticked numbers. The others get it once they are ticked."""
+    return frozenset(plan.numeric) - spared(plan)
+
+
+def spared(plan: Plan) -> frozenset[int]:
+    """Give the columns that get only their own steps: the target, and those that are encoded."""
     encoded = (planned.columns for planned in plan.steps if planned.step.method.makes_columns)
-    return frozenset(plan.numeric).difference([plan.target], *encoded)
+    own = frozenset([plan.target]).union(*encoded)
+    return frozenset(p for p in own if p is not None and p < plan.width)
 
 
 def is_for_all_ticked(plan: Plan, index: int) -> bool:

@@ -193,6 +193,10 @@ class Recipe:
         names = told_apart(shown_names(self.written_names))
         return [self.names.get(position, name) for position, name in enumerate(names)]
 
+    @lazy
+    def encoded(self) -> frozenset[int]:
+        return frozenset(p for s in self.steps if s.step.method.makes_columns for p in s.columns)
+
     @property
     def scaled_target(self) -> ColumnRecipe | None:
         position = self.target and self.target.position

@@ -31,6 +31,7 @@ from core.reuse.find_columns import (
     words_in,
 )
 from core.table.answers import numbered
+from core.table.column import Column
 from core.table.names import folded, places_of
 from core.table.table import Table
 
@@ -109,11 +110,16 @@ class Pairing:
     @cached_property
     def passed_over(self) -> frozenset[int]:
         """Predictions may stand beside the true values, which may or may not be scaled."""
+
+        def is_raw(cells: Column, column: ColumnRecipe) -> bool:
+            is_in_words = bool(column.words) and not cells.is_numeric
+            is_encoded = column.position in self.use.recipe.encoded  # else it would be gone
+            return is_in_words or is_encoded or looks_unscaled(cells.ordered, column.seen)
+
         raw = frozenset(
             position
             for position, column in self._unchosen.items()
-            if self.use.backwards
-            and looks_unscaled(self.table.columns[position].ordered, column.seen)
+            if self.use.backwards and is_raw(self.table.columns[position], column)
         )
         is_all = len(raw) == len(self._unchosen) and not any(self.chosen.values())
         return frozenset() if is_all and not self.doubts else raw
@@ -181,10 +187,11 @@ class Pairing:
         notices = [self.passing_over(position) for position in sorted(self.passed_over)]
         notices += {reason for p, reason in self.needless.items() if p not in self.pairs}
         recipe = self.use.recipe
-        for saved in recipe.steps if self.use.backwards else ():
-            if saved.step.method.makes_columns:  # whose own columns are gone, so none is paired
-                reasons = filter(None, map(recipe.why_one_way, saved.columns[:_QUESTIONS_QUOTED]))
-                notices += (replace(reason, severity=Severity.NOTE) for reason in reasons)
+        for encoded in sorted(recipe.encoded)[:_QUESTIONS_QUOTED] if self.use.backwards else ():
+            stem = f"{recipe.names[encoded]}_"  # its own column is gone, so none is paired
+            is_here = any(name.startswith(stem) for name in self.table.names)
+            if is_here and (reason := recipe.why_one_way(encoded)):
+                notices.append(replace(reason, severity=Severity.NOTE))
         paired = {folded(column.name): column for column in self.pairs.values()}
         forgotten = [
             excerpt(self.base[position].name)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.base.messages import Message, excerpt
-from core.plan.edits import all_ticked
+from core.plan.edits import spared
 from core.plan.plan import Plan
 from core.plan.rule_words import LabelledNames, against, columns_of
 from core.plan.step import Names
@@ -27,8 +27,10 @@ def columns_in_words(plan: Plan, index: int, reach: frozenset[int] | None) -> st
 
 
 def ticked_count(plan: Plan) -> int:
-    """Count the columns that a step for all ticked would reach."""
-    return len(all_ticked(plan).intersection(plan.ticked))
+    """Count the ticked columns of numbers, but for those that a step for all ticked spares."""
+    is_counted = plan.has_results[: plan.width] & plan.is_numeric
+    is_counted[list(spared(plan))] = False
+    return int(is_counted.sum())
 
 
 def rows_in_words(table: Table | None, plan: Plan, index: int, *, in_full: bool) -> list[str]:

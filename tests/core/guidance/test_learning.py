@@ -166,6 +166,19 @@ def test_a_recipe_with_a_scaled_target_serves_the_test_file_and_turns_prediction
         assert list(back) == list(answers)
 
 
+def test_predictions_are_turned_back_beside_inputs_that_were_never_scaled(run, write):
+    write(HOMES.to_csv(index=False))
+    run(
+        "scale in.csv --words poor,fair,good --target price --step price log --step town encode "
+        "-o out.csv --save-recipe r.json"
+    )
+    inputs = HOMES.drop(columns="price")
+    write(inputs.assign(predicted=np.log(HOMES.price)).to_csv(index=False), "model.csv")
+    assert "cannot be turned back" not in run("invert r.json model.csv -o back.csv").output
+    expected = inputs.assign(predicted=HOMES.price)
+    pd.testing.assert_frame_equal(pd.read_csv("back.csv"), expected, check_dtype=False)
+
+
 def test_an_input_that_is_named_like_a_prediction_is_still_scaled(table_of, write):
     table = table_of(pd.DataFrame({"forecast": DAYS.heat / 5, "rain": DAYS.rain}))
     recipe = write(recipe_bytes(fit(table, Plan.default_for(table)).recipe), "recipe.json")
