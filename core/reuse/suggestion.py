@@ -80,11 +80,7 @@ def _without_copies(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
 def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Suggestion | None:
     """Suggest scaling a table that has the recipe's columns, or turning back one of results."""
     pairing = Pairing.of(table, plan, RecipeUse(recipe, path))
-    found = [
-        (table.columns[position].ordered, column.seen)
-        for position, column in pairing.pairs.items()
-        if not pairing.trouble(position)
-    ]
+    found = {p: column for p, column in pairing.pairs.items() if not pairing.trouble(p)}
     fits = len(found) == len(pairing.pairs) and not pairing.questions
     if not recipe.has_numbers:
         return Suggestion(pairing.use) if fits and not _is_an_export(table) else None
@@ -95,7 +91,7 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
     )
     if layout and _has_new_groups(layout):
         return None if _is_an_export(table) else Suggestion(pairing.use, has_new_groups=True)
-    unscaled = unscaled_predictions(table, plan, recipe)
+    unscaled, target = unscaled_predictions(table, plan, recipe), recipe.scaled_target
     named = (p for p in plan.ticked if NAMED_AS_OUTPUT.search(folded(plan[p].name)))
     outputs = [p for p in named if table.written_names[p] not in recipe.source.names]
     results = [
@@ -104,10 +100,16 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
         if position not in unscaled
         and any(
             could_be_scaled(table.columns[position].ordered, column.seen)
-            for column in (*filter(None, [recipe.scaled_target]), *recipe.columns[:_COLUMNS_TRIED])
+            for column in (*filter(None, [target]), *recipe.columns[:_COLUMNS_TRIED])
         )
     ]
-    is_scaled = any(len(values) and looks_scaled(values, seen) for values, seen in found)
+    is_scaled = any(
+        len(values := table.columns[position].ordered)
+        and looks_scaled(values, column.seen)
+        # A test file may hold 0 throughout, in the place of its answers.
+        and not (column is target and len(values) > 1 and values[0] == values[-1])
+        for position, column in found.items()
+    )
     if results or is_scaled or (unscaled and not fits):
         with suppress(Refusal):  # it cannot be turned back
             return _turning_back(Pairing.of(table, plan, RecipeUse(recipe, path, True)), results)

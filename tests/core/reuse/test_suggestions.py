@@ -93,3 +93,9 @@ def test_a_target_that_is_none_of_the_columns_is_damage(recipe):
     path.write_text(path.read_text().replace('"position": 1', '"position": 7', 1))
     with pytest.raises(Refusal, match="damaged"):
         load_recipe(path)
+
+
+def test_a_target_of_only_zeros_is_no_prediction(recipe, offers):
+    recipe("houses.json", target=1)
+    (offer,) = offers("area,price\n55.5,0\n70.5,0\n")
+    assert not offer.use.backwards
