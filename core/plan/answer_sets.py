@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from core.base.arrays import ALL, Rows
-from core.base.messages import Message, excerpt, note
+from core.base.messages import Message, excerpt, first_few, note
 from core.base.progress import stop_if_cancelled
 from core.plan.edits import with_scalers
 from core.plan.fact_edits import with_words
@@ -24,8 +24,8 @@ from core.table.table import Table
 _COLUMNS_GLANCED_AT = 200
 _LIKELY = note(
     (
-        "{column} holds answers in words, which can count as 1, 2, 3 and so on.",
-        "{count:,} columns hold answers in words, which can count as 1, 2, 3 and so on.",
+        "{columns} holds answers in words, which can count as 1, 2, 3 and so on.",
+        "{columns} hold answers in words, which can count as 1, 2, 3 and so on.",
     )
 ).settled_by("words")
 _NO_NUMBERS = note(
@@ -58,11 +58,16 @@ def notices_on_words(table: Table, plan: Plan) -> list[Message]:
         return []
     columns = islice(_text_columns(plan), _COLUMNS_GLANCED_AT)
     found = _found(table, plan, columns, FIRST_ROWS)
-    likely = [position for own in found if own.is_likely for position in own.columns]
+    # Words that we do not know may be any labels, unless they make up most of the table.
+    shared = (own for own in found if not own.scale and min(len(own.columns), len(own.words)) > 2)
+    unknown = [position for own in shared for position in own.columns]
+    rated = [position for own in found if own.is_rating for position in own.columns]
+    likely = sorted([*rated, *(unknown if len(unknown) > len(plan.numeric) else ())])
     has_numbers = bool(plan.numeric or plan.results)
     # Among columns of numbers, a lone one of Low, Medium and High is likelier to name groups.
     if len(likely) > has_numbers:
-        return [_LIKELY.about(count=len(likely), column=excerpt(plan[likely[0]].name))]
+        names = first_few([excerpt(plan[position].name, 24) for position in likely], 3)
+        return [_LIKELY.about(count=len(likely), columns=names)]
     return [] if has_numbers else [_NO_NUMBERS]
 
 

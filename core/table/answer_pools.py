@@ -35,11 +35,6 @@ class AnswerSet:
     def is_rating(self) -> bool:
         return self.scale is not None and not self.scale.is_yes_or_no
 
-    @property
-    def is_likely(self) -> bool:
-        """Whether it is plainly a form's: a usual rating, or several words in several columns."""
-        return self.is_rating if self.scale else min(len(self.columns), len(self.words)) > 2
-
     def moving(self, answer: str, part: str, place: int | None = None) -> "AnswerSet":
         """Put an answer, which may be new, at a place in one of the `PARTS`, or at its end."""
         parts = {name: [a for a in getattr(self, name) if a != answer] for name in PARTS}

@@ -75,6 +75,9 @@ def test_the_survey_job_leaves_words_as_their_numbers(form, export_plan):
 
 def test_only_a_form_gets_the_notice(form):
     (notice,) = notices_on_words(*form(age=[20.5, 31], a=FIVE, b=FIVE))
-    assert "2 columns hold answers in words" in str(notice)
+    assert "“a”, “b” hold answers in words" in str(notice)
     labels = {"risk": ["Low", "High"], "smokes": ["Yes", "No"], "drinks": ["No", "Yes"]}
     assert not notices_on_words(*form(age=[20.5, 31], **labels))
+    sizes = dict.fromkeys("abc", ("S", "M", "L"))
+    assert notices_on_words(*form(age=[20.5, 31], **sizes))
+    assert not notices_on_words(*form(**dict.fromkeys("wxyz", (20.5, 31)), **sizes))
