@@ -10,6 +10,8 @@ from core.base.messages import Message, excerpt, first_few, note
 from core.numbers.format import figure
 from core.pipeline.consistency import Consistency
 from core.pipeline.score_notices import against_notice, score_notices
+from core.plan.directions import reverses
+from core.plan.plan import Plan
 from core.plan.score import SCORES, Score, Term
 from core.plan.score_edits import (
     rank_of,
@@ -75,7 +77,7 @@ class ScoreCard(Card):
 
     def _show_weights(self, terms: tuple[Term, ...]) -> None:
         plan = self._document.plan
-        if (names := [on_one_line(plan[term.position].name) for term in terms]) != self._names:
+        if (names := [_title(plan, term.position) for term in terms]) != self._names:
             self._names = names
             for slider in self._sliders:
                 slider.hide()
@@ -150,6 +152,12 @@ class ScoreCard(Card):
         self._document.adopt(tr("removed score"), without_scores(plan, [position]))
         if parents:
             self._document.report(_LOST_A_TERM.about(scores=first_few(parents)))
+
+
+def _title(plan: Plan, position: int) -> str:
+    name = on_one_line(plan[position].name)
+    is_reversed = plan[position].ticked and any(map(reverses, plan.chain_with_facts(position)))
+    return tr("{name}, reversed", name=name) if is_reversed else name
 
 
 def _columns_in(notice: Message) -> Sequence[int]:

@@ -201,6 +201,7 @@ def test_a_subtracted_rating_is_reversed_instead_in_a_click(researcher, exported
     researcher.wait()
     researcher.click("Reverse it instead")
     assert researcher.document.plan[3].lower_is_better
+    assert researcher.find("Weight of q3, reversed", QSlider)
     np.testing.assert_allclose(exported().calm[:3], [4 / 3, 5 / 3, 4])
     researcher.click_column("q3")
     researcher.step_menu("Remove")
