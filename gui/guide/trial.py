@@ -45,6 +45,7 @@ class TrialPage(GuidePage):
             QSpinBox(minimum=2, maximum=7, value=3, suffix=" " + tr("clusters")), tr("Clusters")
         )
         self._run = button(tr("Run"), self._run_or_stop, "primary")
+        self._encode = button(tr("Encode the labels and run again"), self._encode_and_run)
         self._is_set_up = False
         self._marked: int | None = None  # the plan's target, as it was last seen
         self._started_on: Grounds | None = None
@@ -55,7 +56,7 @@ class TrialPage(GuidePage):
         self.scores, self.structure = ScoresView(), StructureView()
         self.canvas.setLayout(stack(self._hint, self.scores, self.structure))
         target, model = titled(tr("Predict"), self._target.box), titled(tr("with"), self._model)
-        top = Flow(target, self._task, model, self._clusters, self._run, self.save)
+        top = Flow(target, self._task, model, self._clusters, self._run, self.save, self._encode)
         self.lay_out(top, self.verdict, self.canvas, self._how, self.notices)
 
         self._target.box.activated.connect(self._choose_target)
@@ -180,8 +181,7 @@ class TrialPage(GuidePage):
             self.canvas.setAccessibleDescription(tr(STRUCTURE_KEY))
             self.structure.draw(outcome)
         self.notices.show_messages(notices)
-        if not is_running and any(notice.option == "encode" for notice in notices):
-            self.notices.offer(tr("Encode and run again"), self._encode_and_run)
+        self._encode.setVisible(not is_running and any(n.option == "encode" for n in notices))
 
     def _encode_and_run(self) -> None:
         document, table = self.document, self.document.table

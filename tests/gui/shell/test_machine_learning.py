@@ -67,7 +67,7 @@ def test_a_trial_offers_to_encode_the_labels_that_it_left_out(learner):
     learner.wait()
     learner.click("Run")
     assert "not encoded: “town”, “state”" in learner.reads()
-    learner.click("Encode and run again")
+    learner.click("Encode the labels and run again")
     assert learner.document.findings.trial.holds_for(learner.document.table, learner.document.plan)
     assert learner.document.plan.ticked == (2, 3, 4, 5)
     assert "not encoded" not in learner.reads()
