@@ -41,7 +41,9 @@ class ColumnCommands(QObject):
         document, plan = self._document, self._document.plan
         positions = [p for p in document.selected if plan[p].can_be_scaled and not plan[p].is_rank]
         is_lower = not plan[document.current].lower_is_better
-        document.adopt(tr("change of direction"), with_direction(plan, positions, is_lower))
+        document.revisions.make(
+            tr("change of direction"), lambda now, _: (with_direction(now, positions, is_lower), ())
+        )
 
     def rename_column(self) -> None:
         document = self._document

@@ -24,6 +24,7 @@ PAGES = (
     "first-job",
     "jobs",
     "window",
+    "columns",
     "plots",
     "choosing",
     "steps",

@@ -22,14 +22,14 @@ class Revisions:
 
     def __init__(self, document: "Document") -> None:
         self._document = document
-        self._waiting = deque[tuple[str, Change]]()
+        self._waiting = deque[tuple[str, Change, Callable[[], None]]]()
         self._job: Job | None = None
 
-    def make(self, text: str, change: Change) -> None:
+    def make(self, text: str, change: Change, then: Callable[[], None] = lambda: None) -> None:
         if self._job and self._job is self._document.files.job:
-            self._waiting.append((text, change))
+            self._waiting.append((text, change, then))
         elif self._document.is_free():
-            self._waiting = deque([(text, change)])  # any others were cancelled
+            self._waiting = deque([(text, change, then)])  # any others were cancelled
             self._start()
 
     def _start(self) -> None:
@@ -37,13 +37,14 @@ class Revisions:
         table, plan = document.table, document.plan
         if not (table and self._waiting):
             return
-        text, change = self._waiting[0]
+        text, change, then = self._waiting[0]
 
         def done(revised: Revised) -> None:
             if document.plan is plan:  # or else it is made again, after what was edited meanwhile
                 self._waiting.popleft()
                 document.adopt(text, revised[0])
                 document.report(*revised[1])
+                then()
             self._start()
 
         def refused(refusal: Refusal) -> None:

@@ -108,6 +108,9 @@ class SheetEdits:
     ) -> None:
         """`ticking` is for a sheet with headings. Bare cells tick only what they say."""
 
+        document, position = self._document, self._document.current
+        was_ticked = document.plan[position].ticked
+
         def change(plan: Plan, table: Table) -> Revised:
             if (sheet := read()).title is None:
                 plan = with_sheet(plan, table, _ungrouped(sheet), Ticking.KEEP)
@@ -116,7 +119,12 @@ class SheetEdits:
             taken = _TAKEN.about(count=len(sheet.rows), sheet=sheet.title, ticked=len(plan.ticked))
             return plan, [taken, *sheet_notices(plan, table, sheet)]
 
-        self._document.revisions.make(step, change)
+        def then() -> None:  # or the steps on show would be those of a column left alone
+            is_left = document.current == position and not document.plan[position].ticked
+            if ticking is not Ticking.KEEP and was_ticked and is_left:
+                document.move_to(document.plan.foremost)
+
+        document.revisions.make(step, change, then)
 
 
 def _filled(cells: Cells, text: str, areas: Iterable[Area]) -> Sheet:

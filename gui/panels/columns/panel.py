@@ -142,7 +142,8 @@ class ColumnsPanel(QWidget):
             self._show_selection()
 
     def _filter(self, text: str) -> None:
-        self._list(replace(self._model.lines, plan=self._document.plan, search=text))
+        lines = replace(self._model.lines, plan=self._document.plan, search=text)
+        self._list(lines if text else lines.revealing([self._document.current]))
 
     def _fold(self, index: QModelIndex, is_folded: bool) -> None:
         lines, position = self._model.lines, self._model.position(index)

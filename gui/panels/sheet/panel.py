@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
 
 from core.base.messages import error, phrase
 from core.plan.sheet.sheet import Fact
@@ -19,7 +19,7 @@ from gui.state.sheet_edits import Area, SheetEdits
 _HINT = phrase("Type in a cell, or paste from a spreadsheet. Grey ends come from the data.")
 _LOCKED = phrase("The recipe in use holds these facts. Choose Learn again to change them.")
 _NO_CELLS = error("There are no cells on the clipboard. Copy some in your spreadsheet first.")
-_DIGITS = {Fact.KIND: 13, Fact.PER: 14, Fact.PART_OF: 12, Fact.MISSING: 12, Fact.WORDS: 30}
+_DIGITS = {Fact.KIND: 11, Fact.PER: 14, Fact.PART_OF: 11, Fact.MISSING: 12, Fact.WORDS: 30}
 _NAMES_MEASURED, _WIDEST_NAME, _PADDING = 200, 180, 20
 
 
@@ -39,7 +39,7 @@ class SheetPanel(QWidget):
         tools = {
             self._open: tr("Open a Columns sheet"),
             button(tr("Save…"), self.save_requested.emit, "link"): tr("Save the Columns sheet"),
-            button(tr("Copy"), self.copy, "link"): tr("Copy the Columns sheet"),
+            button(tr("Copy"), self._edits.copy_all, "link"): tr("Copy the Columns sheet"),
             self._paste: tr("Paste into the Columns sheet"),
         }
         for tool, name in tools.items():
@@ -51,6 +51,9 @@ class SheetPanel(QWidget):
         for keys in (QKeySequence.StandardKey.Delete, Qt.Key.Key_Backspace):
             clearing = QShortcut(keys, view, lambda: self._edits.fill("", self._selected()))
             clearing.setContext(Qt.ShortcutContext.WidgetShortcut)
+        for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # F2 renames the column
+            QShortcut(key, view, self._edit).setContext(Qt.ShortcutContext.WidgetShortcut)
+        view.itemDelegate().closeEditor.connect(self._go_down)
         self._model.typed.connect(self._type)
         self._model.modelReset.connect(self._fit_columns)
         self._model.restyled.connect(self._repaint)
@@ -62,11 +65,8 @@ class SheetPanel(QWidget):
         self._show_current()
 
     def copy(self) -> None:
-        """Copy the selected cells. One cell is only the cursor, unless the keys are used on it."""
         areas = list(self._selected())
-        is_cursor = [(len(rows), len(facts)) for rows, facts in areas] == [(1, 1)]
-        is_whole = areas == [(range(self._model.rowCount()), FACTS)]
-        if is_whole or not areas or (is_cursor and not self.view.hasFocus()):
+        if areas in ([], [(range(self._model.rowCount()), FACTS)]):
             self._edits.copy_all()
         else:
             self._edits.copy(areas)
@@ -81,6 +81,18 @@ class SheetPanel(QWidget):
     def _selected(self) -> Iterator[Area]:
         for span in self.view.selectionModel().selection().toList():
             yield range(span.top(), span.bottom() + 1), FACTS[span.left() : span.right() + 1]
+
+    def _edit(self) -> None:
+        if (index := self.view.currentIndex()).flags() & Qt.ItemFlag.ItemIsEditable:
+            self.view.edit(index)
+
+    def _go_down(self, _: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """After Enter, as a spreadsheet does. A selection of several cells stays."""
+        index = self.view.currentIndex()
+        below = index.siblingAtRow(index.row() + 1)
+        is_alone = [(len(rows), len(facts)) for rows, facts in self._selected()] == [(1, 1)]
+        if hint == hint.SubmitModelCache and is_alone and below.isValid():
+            self.view.setCurrentIndex(below)
 
     def _type(self, position: int, fact: Fact, text: str) -> None:
         """What is typed in a selected cell is for the others that are selected under its fact."""
