@@ -34,6 +34,7 @@ class SheetPanel(QWidget):
         self.view = view = table_view(self._model, tr("Columns sheet"))
         view.setItemDelegate(SheetDelegate(document, view))
         view.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        view.horizontalHeader().setStretchLastSection(True)
         self._open = button(tr("Open…"), self.open_requested.emit, "link")
         self._paste = button(tr("Paste"), self.paste, "link")
         tools = {
