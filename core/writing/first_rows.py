@@ -7,6 +7,7 @@ from core.pipeline.output import text_by_column
 from core.pipeline.scaling import Scaling
 from core.writing.export import ExportOptions, as_written
 from core.writing.formats import FileFormat
+from core.writing.typed import check_one_type
 
 ROWS_SHOWN = 4
 _COLUMNS_SHOWN = 100  # nobody scrolls further for a glance
@@ -28,6 +29,8 @@ class FirstRows:
     ) -> Self:
         options = replace(options, blanks_formulas=True)  # only writing them needs consent
         output = as_written(scaling, options, file_format, two_files=two_files)
+        for column in output.columns if file_format.is_typed else ():
+            check_one_type(column, file_format.title)
         columns = output.columns[:_COLUMNS_SHOWN]
         texts = text_by_column(columns, slice(0, min(ROWS_SHOWN, output.height)), options.decimal)
         return cls(

@@ -42,6 +42,10 @@ class FileFormat(Enum):
         return next((kind for kind in cls if kind.value == suffix.lower()), cls.TEXT)
 
     @property
+    def title(self) -> str:
+        return self.name if self is FileFormat.SPSS else self.name.capitalize()
+
+    @property
     def is_typed(self) -> bool:
         """Whether each column has one type, and its name apart from the rows."""
         return self not in (FileFormat.TEXT, FileFormat.WORKBOOK)

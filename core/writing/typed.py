@@ -14,12 +14,13 @@ from core.table.cells import arrow_of, is_text, text_of
 
 
 def typed_cells(output: OutputColumn, format_name: str) -> pa.Array:
-    return _scaled(output, format_name) if output.results else _unscaled(output)
+    check_one_type(output, format_name)
+    return pa.array(output.scaled(ALL), from_pandas=True) if output.results else _unscaled(output)
 
 
-def _scaled(output: OutputColumn, format_name: str) -> pa.Array:
+def check_one_type(output: OutputColumn, format_name: str) -> None:
     column = output.column
-    if column.stray.any():
+    if output.results and column.stray.any():
         message = error(
             "{format} cannot keep text among numbers, and {column} has some: {cells}. Declare it "
             "as a missing value, or export to text or Excel.",
@@ -28,7 +29,6 @@ def _scaled(output: OutputColumn, format_name: str) -> pa.Array:
             cells=column.listing(column.stray),
         )
         raise Refusal(message, "missing")
-    return pa.array(output.scaled(ALL), from_pandas=True)
 
 
 def _unscaled(output: OutputColumn) -> pa.Array:

@@ -106,6 +106,12 @@ class AnswersDialog(Dialog):
                 self._put(place, replace(own, columns=tuple(sorted({*own.columns} - ticked))))
         self._show_state()
 
+    def _count_others_as_missing(self) -> None:
+        for place, own in enumerate(self._sets):
+            if self._scales.item(place).checkState() == Qt.CheckState.Checked:
+                self._put(place, replace(own, missing=(*own.missing, *own.others), others=()))
+        self._show_set(self._scales.currentRow())
+
     def _put(self, place: int, changed: AnswerSet) -> None:
         self._sets[place] = changed
         self._scales.item(place).setText(_title(changed, self._plan))
@@ -120,6 +126,9 @@ class AnswersDialog(Dialog):
         if others := [answer for own in chosen for answer in own.others]:
             remarks.append(_NOT_LISTED.about(answers=_quoted(others)))
         self._notices.show_messages(remarks)
+        if others:
+            text = tr(("Count it as missing", "Count them as missing"), count=len(others))
+            self._notices.offer(text, self._count_others_as_missing)
         count = sum(len(own.columns) for own in chosen)
         total = tr(("1 column gets numbers.", "{count:,} columns get numbers."), count=count)
         self._total.setText(total)

@@ -362,7 +362,7 @@ def _summary(scaling: Scaling) -> str:
             wording = phrase(("1 column is turned back.", "{count:,} columns are turned back."))
         dropped = sum(scaling.columns[position].is_dropped for position in plan.ticked)
         scaled = tr(wording, count=len(plan.ticked) - dropped)
-        if dropped:
+        if dropped := dropped + len(plan.dropped):
             wording = phrase(("1 column is dropped.", "{count:,} columns are dropped."))
             scaled += " " + tr(wording, count=dropped)
         summary = tr("{scaled} Every other cell stays as it is.", scaled=scaled)

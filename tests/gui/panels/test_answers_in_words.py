@@ -1,6 +1,8 @@
 """A form of words, from opening it to its scores."""
 
 import numpy as np
+import pandas as pd
+import pyreadstat
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget
@@ -66,3 +68,40 @@ def test_unknown_answers_are_put_in_order_by_hand_and_undone_at_once(researcher)
     assert plan[1].missing_codes == ("Ofen",)
     researcher.menu("undo")
     assert not researcher.document.plan.numeric
+
+
+def test_a_slip_is_named_before_an_export_to_spss_and_is_made_missing_in_a_click(
+    researcher, tmp_path
+):
+    def try_spss(_):
+        researcher.type("Save as", str(tmp_path / "out.sav"))
+        researcher.wait()
+        assert "SPSS cannot keep text among numbers" in researcher.reads()
+        researcher.click("Cancel")
+
+    def export(_):
+        researcher.type("Save as", str(tmp_path / "out.sav"))
+        researcher.click("Export")
+
+    for act, entry in (
+        (researcher.clicking("Use these numbers"), "words"),
+        (try_spss, "export"),
+        (researcher.clicking("Count it as missing", "Use these numbers"), "words"),
+        (export, "export"),
+    ):
+        researcher.in_next_dialog(act)
+        researcher.menu(entry)
+    cells, header = pyreadstat.read_sav(tmp_path / "out.sav")
+    np.testing.assert_array_equal(cells.q2, [2, 1, 4, 4, 5, np.nan])
+    assert header.variable_value_labels["q2"][3] == "Sometimes"
+
+
+def test_next_wave_gets_the_same_numbers_and_blanks(researcher, exported, write, run, tmp_path):
+    researcher.in_next_dialog(researcher.clicking("Count it as missing", "Use these numbers"))
+    researcher.menu("words")
+    exported()
+    write("q1,q2,q3,size\nOften,Ofen,Never,big\nOften,always,Never,big\n", "next.csv")
+    (recipe,) = tmp_path.glob("*.json")
+    done = run(f"apply {recipe.name} next.csv -o next_out.csv")
+    assert done.exit_code == 0, done.output
+    np.testing.assert_array_equal(pd.read_csv(tmp_path / "next_out.csv").q2, [np.nan, 5])
