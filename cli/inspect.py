@@ -2,6 +2,7 @@
 
 import json
 import math
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,12 @@ from cli.options import FILE, read_options, reading_options
 from cli.progress import watched
 from cli.wording import say
 from core.numbers.format import figure
-from core.pipeline.column_notices import notices_on_cells
+from core.pipeline.column_notices import notices_on_cells, notices_on_values
 from core.plan.plan import Plan
 from core.preview.summary import FIGURES, Summary
 from core.reading.read import read_table
 from core.table.how_read import how_read
+from core.table.suspects import shares_zeros
 
 
 @click.command()
@@ -41,7 +43,10 @@ def inspect(data: Path, as_json: bool, **reading: Any) -> None:
             entries[-1]["label"] = label
         column = plan.numbers(table, position)
         if column.is_numeric:
-            say(notices_on_cells(column, column_plan, column.ordered))
+            say(notices_on_cells(column, column_plan))
+            if column_plan.ticked:
+                zeros = partial(shares_zeros, table, position)
+                say(notices_on_values(column, column.ordered, column_plan.name, zeros))
             summary = Summary.of(column.ordered, table.height)
             figures = {key: getattr(summary, key) for key in FIGURES}
             entries[-1] |= {key: v if math.isfinite(v) else None for key, v in figures.items()}

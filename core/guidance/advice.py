@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from itertools import takewhile
 
 import numpy as np
@@ -23,7 +24,7 @@ from core.preview.summary import FAR_OUT, Summary, against_normal
 from core.preview.table import Preview
 from core.table.column import Column
 from core.table.roles import Role
-from core.table.suspects import Suspect, suspects_in
+from core.table.suspects import Suspect, shares_zeros, suspects_in
 from core.table.table import Table
 
 _Kind = Callable[[Floats], bool]  # whether sorted values are of a kind
@@ -169,7 +170,10 @@ class Adviser:
         values = column.only(preview.rows.training).ordered
         if not len(values):
             return Advice(None, note(Role.EMPTY.reason))
-        suspects = suspects_in(values)
+        measured = values
+        if (filled := result.filled()) is not None:  # a value that a step fills is no suspect
+            measured = column.only(preview.rows.training).only(~filled).ordered
+        suspects = suspects_in(measured, partial(shares_zeros, result.table, position))
         if job and job.reason:
             steps = job.scalers_for(plan.scalers(position))
             return Advice(steps[-1], job.reason, suspects, steps)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 
 import numpy as np
@@ -24,7 +25,7 @@ from core.plan.step import Chain, PlannedStep, Step
 from core.recipe.recipe import NO_COLUMN_LEFT
 from core.table.column import Column
 from core.table.groups import Groups
-from core.table.suspects import suspect_notices
+from core.table.suspects import shares_zeros, suspect_notices, suspects_in
 from core.table.table import Table
 
 _MOST_CELLS = 2_000_000
@@ -254,10 +255,13 @@ def _notices(data: Dataset, plan: Plan) -> Iterator[Message]:
         yield _WEIGHTS.about(column=excerpt(plan[weight].name))
     if plan.leaves_blanks:
         yield note("Values for which your settings have no result count as blanks.")
-    pairs = [(data.table.columns[p], data.plan[p]) for p in data.inputs]
-    assumed = (assumed_notice(asked) for _, asked in pairs if asked.assumed_codes)
-    doubts = (
-        doubt for column, asked in pairs for doubt in suspect_notices(column.ordered, asked.name)
+    table, asked = data.table, data.plan
+    assumed = (assumed_notice(asked[p]) for p in data.inputs if asked[p].assumed_codes)
+    doubts = chain.from_iterable(
+        suspect_notices(
+            suspects_in(table.columns[p].ordered, partial(shares_zeros, table, p)), asked[p].name
+        )
+        for p in data.inputs
     )
     yield from islice(chain(assumed, doubts), 2)
     if blanks := int(np.isnan(data.unscaled().features()).sum()):

@@ -1,6 +1,7 @@
 """A column's notices. They explain its failure, and never decide it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,7 +16,8 @@ from core.recipe.fitted_step import NO_SET
 from core.steps.linear import CONSTANT
 from core.table.column import Column
 from core.table.groups import Groups
-from core.table.suspects import named_values, suspect_notices
+from core.table.slips import slip_notices
+from core.table.suspects import named_values, shares_zeros, suspect_notices, suspects_in
 
 if TYPE_CHECKING:
     from core.pipeline.column_result import ColumnResult
@@ -86,7 +88,8 @@ def notices_on(result: "ColumnResult") -> list[Message]:
     if result.is_dropped:
         return []
     is_plain = not facts.score and result.labels is None
-    notices = notices_on_cells(result.unfilled, facts, _ordered(result), result) if is_plain else []
+    notices = notices_on_cells(result.unfilled, facts, result) if is_plain else []
+    notices += _on_values(result) if is_plain and not result.backwards else []
     remarks = [
         _worded(result, place, remark, sets[result.index])
         for place, found in enumerate(result.block.remarks)
@@ -106,7 +109,7 @@ def notices_on(result: "ColumnResult") -> list[Message]:
 
 
 def notices_on_cells(
-    column: Column, facts: ColumnFacts, ordered: Floats, result: "ColumnResult | None" = None
+    column: Column, facts: ColumnFacts, result: "ColumnResult | None" = None
 ) -> list[Message]:
     """Say what a column holds besides measurements, whatever its steps."""
     name = excerpt(facts.name)
@@ -122,26 +125,39 @@ def notices_on_cells(
         notices.append(assumed_notice(facts))
     if column.coded_count:
         notices.append(_BLANKED.about(count=column.coded_count, column=name))
-    if not (result and result.backwards):
-        notices += suspect_notices(ordered, facts.name)
     return notices
+
+
+def notices_on_values(
+    column: Column, ordered: Floats, name: str, has_shared_zeros: Callable[[], bool]
+) -> list[Message]:
+    """Point out the likely missing codes, and the likely slips among the other values."""
+    suspects = suspects_in(ordered, has_shared_zeros)
+    if suspects:
+        ordered = ordered[~np.isin(ordered, [code for s in suspects for code in s.values])]
+    return suspect_notices(suspects, name) + slip_notices(column, ordered, name)
 
 
 def assumed_notice(facts: ColumnFacts) -> Message:
     return _ASSUMED.about(column=excerpt(facts.name), values=named_values(facts.assumed_codes))
 
 
-def _ordered(result: "ColumnResult") -> Floats:
-    return result.block.ordered(result.index)[0]
+def _on_values(result: "ColumnResult") -> list[Message]:
+    """A value that a step fills does no harm."""
+    column, ordered = result.original, result.block.ordered(result.index)[0]
+    if len(ordered) and ordered[0] == 0 and (filled := result.filled()) is not None:
+        ordered = ordered[ordered > 0] if filled[column.values == 0].any() else ordered
+    zeros = partial(shares_zeros, result.table, result.position)
+    return notices_on_values(column, ordered, result.facts.name, zeros)
 
 
 def _on_a_term(result: "ColumnResult") -> Iterator[Message]:
     """A column that is not scaled can still spoil the score that it is put into."""
-    facts, ordered = result.facts, _ordered(result)
-    yield from notices_on_cells(result.original, facts, ordered)
+    facts = result.facts
+    yield from notices_on_cells(result.original, facts)
     if facts.assumed_codes:
         yield assumed_notice(facts)
-    yield from suspect_notices(ordered, facts.name)
+    yield from _on_values(result)
 
 
 def _is_checked(result: "ColumnResult") -> bool:

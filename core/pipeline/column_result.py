@@ -17,6 +17,7 @@ from core.plan.facts import ColumnFacts
 from core.recipe.recipe import ColumnRecipe
 from core.steps import Family
 from core.table.column import Column
+from core.table.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,7 @@ class ColumnResult:
     obstacle: Message | None  # the error that the rest of the plan causes it
     is_term: bool  # of a score, or of another column's step
     names: ColumnNames
+    table: Table  # for a look at its neighbours
 
     @property
     def position(self) -> int:

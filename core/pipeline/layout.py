@@ -22,6 +22,7 @@ from core.plan.step import Step, admit_labels
 from core.table.answers import numbered
 from core.table.column import Column
 from core.table.labels import Details
+from core.table.roles import Role
 from core.table.table import Table
 
 NO_BLOCK = -1
@@ -142,7 +143,8 @@ class Layout:
         if stored := self.plan.stored(position):
             return stored.labels is not None
         role = self.plan[position].role
-        return role.is_text or (role.is_spelled and admit_labels(self.plan.chain(position)))
+        has_labels = role.is_spelled or role is Role.MIXED
+        return role.is_text or (has_labels and admit_labels(self.plan.chain(position)))
 
     def _score(self, position: int) -> ScoreColumn:
         score = self.plan[position].score

@@ -162,7 +162,7 @@ class OutputColumn:
             if (blanked := self.blanked(rows, scaled)).any():
                 kept = pc.if_else(blanked, None, kept)
             kept = pc.coalesce(results, kept)
-        elif mark != self.column.decimal and self.column.is_numeric:
+        elif mark != self.column.decimal and self.column.is_numeric and not self.column.is_spelled:
             is_written = flags(pc.is_valid(written_text(cells, rows)))
             numbers = is_written & ~np.isnan(self.column.values[rows])
             kept = pc.if_else(numbers, _marks_swapped(kept), kept)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from core.base.arrays import ALL, Floats, Rows
-from core.base.cache import lazy, shared
+from core.base.cache import lazy, shared, shared_by
 from core.base.messages import Message, Refusal, error, excerpt
 from core.base.pieces import in_parallel
 from core.base.progress import Progress, unwatched
@@ -79,7 +80,9 @@ class Results(Mapping[int, ColumnResult]):
             plan, (block, index) = self._layout.plan, self._layout.locate(position)
             obstacle = self._obstacle(position, block) if plan[position].ticked else None
             facts = plan[position], obstacle, position in plan.ingredients, self._names
-            self._made[position] = shared(ColumnResult, block, index, *facts)
+            # The table is no part of the key, or one correction would reach every column.
+            make = partial(ColumnResult, block, index, *facts, self._layout.table)
+            self._made[position] = shared_by((ColumnResult, block, index, *facts), make)
         return self._made[position]
 
     def _obstacle(self, position: int, block: FittedBlock) -> Message | None:

@@ -17,6 +17,10 @@ from core.steps import Family
 
 _NAMES_LISTED = 5
 _FILLED = note(("1 cell is {filled}, in {columns}.", "{count:,} cells are {filled}, in {columns}."))
+_MOSTLY_BLANK = warning(
+    "In {columns}, most cells are blank, so most values will be guesses. "
+    "Untick such a column, unless you mean that."
+)
 _NO_BLANK = note("There is no blank to fill.")
 _UNFILLED = warning(
     "Some blanks stay in {columns}, where there is no number to learn the fill from. Fill them "
@@ -135,12 +139,17 @@ def _on_a_fill(layout: Layout, index: int, nodes: _Nodes) -> Iterator[Message]:
             controls[line] = any(
                 filled[line, rows.members(values[line])].any() for rows in references
             )
-        marks.append(np.array([filled.any(axis=1), node.block().blank.any(axis=1), controls]))
-    filled_in, unfilled, in_controls = (
+        guessed = filled & node.parent.block().blank
+        is_sparse = 2 * guessed.sum(axis=1) > (~np.isnan(values)).sum(axis=1)
+        marks.append(
+            np.array([filled.any(axis=1), node.block().blank.any(axis=1), controls, is_sparse])
+        )
+    filled_in, unfilled, in_controls, sparse = (
         _among(nodes, list(flags)) for flags in zip(*marks, strict=True)
     )
     done = _FILLED.about(count=count, filled=plan.steps[index].step.formula())
     for wording, positions in (
+        (_MOSTLY_BLANK, sparse[:0] if plan.use else sparse),
         (done, filled_in),
         (_NO_NEIGHBOURS if plan.steps[index].step.follows_time else _UNFILLED, unfilled),
         (_FILLED_CONTROLS, in_controls),

@@ -11,7 +11,6 @@ from core.table.labels import NO_DETAILS, Details
 from core.table.ratings import rating_of
 from core.table.roles import Role, role_of
 from core.table.source import ReadOptions
-from core.table.suspects import sure_codes
 from core.table.table import Heading
 
 
@@ -36,9 +35,15 @@ class ColumnFacts:
     is_auto_unticked: bool = field(default=False, compare=False)
 
     @classmethod
-    def default_for(cls, column: Column, name: str, heading: Heading, options: ReadOptions) -> Self:
-        column = column.without(options.missing)
-        assumed = () if options.keep_codes or not column.is_numeric else sure_codes(column.values)
+    def default_for(
+        cls,
+        column: Column,
+        name: str,
+        heading: Heading,
+        assumed: tuple[float, ...],
+        options: ReadOptions,
+    ) -> Self:
+        """Guess, for a column that is without the reading's missing codes."""
         role, codes = role_of(column.without(assumed), name), options.missing + assumed
         ticked = role is Role.MEASUREMENT
         keeps, rating = options.keep_codes, rating_of(column)
@@ -105,9 +110,8 @@ class ColumnFacts:
         if not codes and not self.missing_codes:
             return self
         role = self._role_of(replace(self, missing_codes=codes).read(column))
-        ticked = (
-            self.ticked if role is self.role or self.can_be_scaled else role is Role.MEASUREMENT
-        )
+        had_numbers = self.can_be_scaled and (self.ticked or self.role is not Role.MIXED)
+        ticked = self.ticked if role is self.role or had_numbers else role is Role.MEASUREMENT
         ticked = ticked and (self.role.is_text or not role.is_text)
         assumed = tuple(code for code in self.assumed_codes if code in codes)
         keeps = self.keeps_codes or assumed != self.assumed_codes

@@ -93,7 +93,9 @@ def learning_again(plan: Plan, table: Table) -> Plan:
 
     def learning(position: int) -> ColumnFacts:
         column, stored = plan[position], plan.stored(position)
-        kept_a_code = bool(stored and np.isin(stored.seen.lows, SURE_CODES).any())
+        lowest = np.fmin.reduce(table.columns[position].values)
+        codes = (*SURE_CODES, lowest) if lowest < 0 else SURE_CODES
+        kept_a_code = bool(stored and np.isin(stored.seen.lows, codes).any())
         column = replace(column, keeps_codes=column.keeps_codes or kept_a_code)
         # The recipe's steps have its direction and ends, whatever this table said before.
         return replace(column, lower_is_better=False, lowest=None, highest=None, rating=())

@@ -23,6 +23,7 @@ from core.table.kinds import Kind
 from core.table.labels import ALL_DETAILS, NO_DETAILS
 from core.table.names import told_apart
 from core.table.roles import Role
+from core.table.suspects import assumed_codes, could_hold_codes
 from core.table.table import Table
 
 RESULT_ENDING = "_scaled"
@@ -64,8 +65,15 @@ class Plan:
     @classmethod
     def default_for(cls, table: Table) -> "Plan":
         """Standardise the measurements, and leave the rest alone."""
-        default = partial(ColumnFacts.default_for, options=table.source.options)
-        plan = cls(tuple(map(default, table.columns, table.given_names, table.headings)))
+        options = table.source.options
+        columns = [column.without(options.missing) for column in table.columns]
+        judged = () if options.keep_codes else enumerate(columns)
+        found = assumed_codes(
+            {p: c.values for p, c in judged if c.is_numeric and could_hold_codes(c.values)}
+        )
+        codes = (found.get(position, ()) for position in range(table.width))
+        default = partial(ColumnFacts.default_for, options=options)
+        plan = cls(tuple(map(default, columns, table.given_names, table.headings, codes)))
         plan = replace(plan, steps=(PlannedStep(DEFAULT_STEP, frozenset(plan.numeric)),))
         source, names = table.source, table.written_names
         weight = (
@@ -176,6 +184,10 @@ class Plan:
         ]
 
     @lazy
+    def with_assumed_codes(self) -> list[int]:
+        return [p for p, column in enumerate(self.columns) if column.assumed_codes]
+
+    @lazy
     def dropped(self) -> frozenset[int]:
         """The columns that are not exported. Turning back drops none."""
         chosen = () if self.backwards else self.described
@@ -183,9 +195,14 @@ class Plan:
 
     @lazy
     def time_columns(self) -> list[int]:
-        """Dates that are dropped from the export still order the rows."""
-        dropped = (p for p in self.dropped if self[p].role.kind is Kind.TIME)
-        return sorted([*dropped, *(p for p, c in enumerate(self.columns) if c.kind is Kind.TIME)])
+        """Those that may order the rows. A dropped date still does, and so does its time of day."""
+        found = list[int]()
+        for p, c in enumerate(self.columns):
+            is_guessed = c.chosen_kind in (None, Kind.DROPPED)
+            is_clock = is_guessed and c.role is Role.DURATION and found[-1:] == [p - 1]
+            if is_clock or (c.role.kind if is_guessed else c.chosen_kind) is Kind.TIME:
+                found.append(p)
+        return found
 
     @lazy
     def directed(self) -> "Plan":

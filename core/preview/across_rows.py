@@ -19,7 +19,6 @@ from core.table.roles import Role
 from core.table.table import Table
 
 RowName = str | Message
-_NAMING_ROLES = Role.TEXT, Role.WRITTEN_DATE
 _NAMELESS = re.compile(r"Column \d+|Unnamed: [\d.]+")  # the row numbers that pandas and R write
 
 
@@ -44,7 +43,7 @@ def naming_column(plan: Plan) -> int | None:
         position
         for position, column in enumerate(plan.columns[: plan.width])
         if column.role is not measurement
-        and (column.role in _NAMING_ROLES or column.role.identifies)
+        and (column.role.is_text or column.role.identifies)
         and position not in plan.active_rows.labelling
         and not (column.role is Role.COUNT and _NAMELESS.fullmatch(column.name))
     )

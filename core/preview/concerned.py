@@ -14,6 +14,8 @@ def finder_for(notice: Message, result: ColumnResult) -> Callable[[], Flags] | N
     column, codes, coded = result.original, notice.values.get("codes"), result.original.coded
     if isinstance(codes, tuple):
         return lambda: np.isin(column.values, codes)
+    if isinstance(slips := notice.values.get("slips"), tuple):
+        return lambda: np.isin(np.arange(len(column.values)), [slip.place for slip in slips])
     if notice.option == "keep_codes" and coded is not None:
         return lambda: coded
     if notice.option == "fill":

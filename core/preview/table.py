@@ -170,7 +170,7 @@ class Preview:
             for position in scaling.used
             for notice in scaling.columns[position].notices
             if notice.option in ("missing", "keep_codes")
-            or notice.kind in ("constant_groups", "unmet_labels")
+            or notice.kind in ("constant_groups", "unmet_labels", "slips")
             or not self.plan[position].ticked
         ]
         notices += doubts[:_DOUBTS_LISTED]

@@ -14,7 +14,8 @@ from core.reading.columns import numeric_views
 from core.reading.conventions import follow_conventions
 from core.reading.decimal_marks import Marks, decide_marks
 from core.reading.grid import Grid
-from core.reading.suffixes import read_suffixes, suffix_notices
+from core.reading.spelled import read_spelled
+from core.reading.suffixes import first_strays, read_suffixes, suffix_notices
 from core.table.column import Column
 from core.table.names import shown_names
 
@@ -45,7 +46,8 @@ def read_columns(
         return numeric_views(cells, marks.columns, progress), marks
 
     columns, marks = read(series, progress)
-    if readings := read_suffixes(columns):  # `1,5 kg` has a say in the decimal mark too
+    strays = first_strays(columns)
+    if readings := read_suffixes(columns, strays):  # `1,5 kg` has a say in the decimal mark too
         bare = [
             readings[p].bare(cells) if p in readings else cells for p, cells in enumerate(series)
         ]
@@ -53,7 +55,8 @@ def read_columns(
         for position, reading in readings.items():
             columns[position] = reading.restored(columns[position], series[position])
     columns, notices = follow_conventions(columns, names, header, marks)
-    notices += suffix_notices(readings, columns, names)
+    columns, on_spelled = read_spelled(columns, names, strays)
+    notices += (*suffix_notices(readings, columns, names), *on_spelled)
     described = [_described(grid, p, header[p], column) for p, column in enumerate(columns)]
     return Numbers(described, marks, notices)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Floats, Indices, containing, flags
+from core.base.arrays import Flags, Floats, Indices, Texts, containing, flags
 from core.base.messages import Message, excerpt, first_few, note
 from core.numbers.affixes import MULTIPLIERS, UNIT, Suffixed, split_each, split_suffixes, unit_key
 from core.numbers.format import with_digits
@@ -77,10 +77,19 @@ class Reading:
         return replace(bare, cells=cells, values=values, read_as=read_as)
 
 
-def read_suffixes(columns: Sequence[Column]) -> dict[int, Reading]:
+def first_strays(columns: Sequence[Column]) -> dict[int, Texts]:
+    """Give the first cells that are no numbers, of each column that has any."""
+    return {
+        position: text_of(column.cells, rows=np.flatnonzero(column.stray)[:_CELLS_TRIED])
+        for position, column in enumerate(columns)
+        if column.stray.any()
+    }
+
+
+def read_suffixes(columns: Sequence[Column], strays: Mapping[int, Texts]) -> dict[int, Reading]:
     """Find the columns whose cells are numbers once a suffix is set aside."""
     readings, others = {}, {}
-    for position, (rows, parts) in _suffixed(columns).items():
+    for position, (rows, parts) in _suffixed(columns, strays).items():
         if _are_multipliers(parts):
             readings[position] = Reading(Meaning.MULTIPLIER, rows, parts)
         # A unit on a few cells says that the bare numbers are in another.
@@ -104,17 +113,14 @@ def suffix_notices(
         yield meaning.value.about(columns=listing, example=excerpt(example[0].as_py()))
 
 
-def _suffixed(columns: Sequence[Column]) -> dict[int, _Split]:
+def _suffixed(columns: Sequence[Column], strays: Mapping[int, Texts]) -> dict[int, _Split]:
     """Give the cells with a suffix, of the columns where these and the numbers are the most."""
-    strays = {p: np.flatnonzero(c.stray) for p, c in enumerate(columns) if c.stray.any()}
-    tried = split_each(
-        [written_text(columns[p].cells, r[:_CELLS_TRIED]) for p, r in strays.items()]
-    )
     found = {}
-    for (position, rows), parts in zip(strays.items(), tried, strict=True):
+    for position, parts in zip(strays, split_each(list(strays.values())), strict=True):
         if parts.numbers.null_count == len(parts.numbers):
             continue
         column = columns[position]
+        rows = np.flatnonzero(column.stray)
         if len(rows) > _CELLS_TRIED:
             parts = split_suffixes(written_text(column.cells, rows))
         has_suffix = flags(pc.is_valid(parts.numbers))

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from core.base.arrays import Floats, flags
 from core.table.cells import text_of
 from core.table.column import Column
+from core.table.name_hints import words_of
 
 Unit = Literal["year", "quarter", "month", "week", "day", "hour", "minute", "second", "period"]
 # Singular only: `years` and `hours` count how long something took.
@@ -35,16 +36,22 @@ _RANGES: dict[Unit, tuple[float, float]] = {
     "second": (0, 60),
     "period": (0, 220_012),  # as far as 2200-12
 }
-_QUALIFIERS = "of|the|in|no|nr|num|number|fiscal|calendar|survey|ref|reference|obs|report|time|date"
+_QUALIFIERS = (
+    "of|the|in|no|nr|num|number|fiscal|calendar|survey|ref|reference|obs|report|time|date"
+    "|birth|collection|interview|arrival|start|end"
+)
 _NAMED = {
-    unit: re.compile(rf"((?:{_QUALIFIERS}) )*(?:{names})( (?:{_QUALIFIERS}|year|month|week|day))*")
+    unit: re.compile(
+        rf"((?:{_QUALIFIERS}) |birth)*(?:{names})( (?:{_QUALIFIERS}|year|month|week|day)|num|no)*"
+    )
     for unit, names in _NAMES.items()
 }
 _HAS_A_YEAR = re.compile(rf"(?<!per )\b({_NAMES['year']})\b|jahr\b")
 _NAMED_AS_TIME = re.compile(r"time|date|epoch|unix|\b(ts|dt|utc|created|updated|at)\b")
 _USUAL_YEARS = 1900, 2100
+_SHORT_YEARS = 50, 99  # lower ones may count years
 _UNIX_SECONDS = 6e8, 2.2e9  # 1989 to 2039
-_FEWEST_TO_TELL = 8
+_FEWEST_TO_TELL, _STEPS_TRIED = 8, 1000
 # By their English short names. In English, French, German, Spanish, Italian, Portuguese and Dutch.
 MONTHS = {
     "jan": "jan(uary?|v|vier|eiro|uari)?|jän(ner)?|ene(ro)?|gen(naio)?",
@@ -65,7 +72,7 @@ MONTHS = {short: names.replace("(", "(?:") for short, names in MONTHS.items()}
 
 def unit_of(name: str) -> Unit | None:
     """Give the part of a date that a column's name says it holds."""
-    words = _words(name)
+    words = words_of(name)
     return next((unit for unit, named in _NAMED.items() if named.fullmatch(words)), None)
 
 
@@ -74,10 +81,12 @@ def fits_the_calendar(values: Floats, name: str) -> bool:
     least, most, unit = values.min(), values.max(), unit_of(name)
     if unit and _RANGES[unit][0] <= least <= most <= _RANGES[unit][1]:
         return True
+    if unit == "year" and _SHORT_YEARS[0] <= least <= most <= _SHORT_YEARS[1]:
+        return True
     if not _RANGES["year"][0] <= least <= most <= _USUAL_YEARS[1]:
         return False
     repeats = least < most and 2 * len(np.unique(values)) <= len(values)
-    return bool(_HAS_A_YEAR.search(_words(name)) or (least >= _USUAL_YEARS[0] and repeats))
+    return bool(_HAS_A_YEAR.search(words_of(name)) or (least >= _USUAL_YEARS[0] and repeats))
 
 
 def are_unix_times(values: Floats, name: str) -> bool:
@@ -87,7 +96,14 @@ def are_unix_times(values: Floats, name: str) -> bool:
     steps = np.diff(values)
     runs_one_way = len(values) >= _FEWEST_TO_TELL and ((steps >= 0).all() or (steps <= 0).all())
     is_brief = np.ptp(values) / per_second < _UNIX_SECONDS[0] / 10  # two years
-    return bool(_NAMED_AS_TIME.search(_words(name)) or (runs_one_way and is_brief))
+    return bool(_NAMED_AS_TIME.search(words_of(name)) or (runs_one_way and is_brief))
+
+
+def run_like_a_clock(values: Floats) -> bool:
+    """Whether two in three of the first ones follow at one interval, as a logger's times do."""
+    steps = np.diff(values[:_STEPS_TRIED]).round(3)
+    steps = steps[np.abs(steps) > 0]
+    return len(steps) >= 3 and bool(3 * (steps == np.median(steps)).sum() > 2 * len(steps))
 
 
 def ticks_in_a_second(values: Floats) -> float | None:
@@ -112,8 +128,3 @@ def month_numbers(column: Column) -> Floats:
 def names_months(column: Column) -> bool:
     first = column.take(np.flatnonzero(column.stray)[:_FEWEST_TO_TELL])
     return not np.isnan(month_numbers(first)).any()
-
-
-def _words(name: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))

@@ -16,6 +16,7 @@ from core.numbers.affixes import are_below_detection
 from core.numbers.format import exact
 from core.numbers.marks import DecimalMark
 from core.numbers.parse import read_either_way, read_numbers, read_typed_number
+from core.numbers.spelled import read_answers, read_durations
 from core.table.cells import text_of
 from core.table.codebook import Variable
 from core.table.looks import ColumnLook
@@ -24,6 +25,8 @@ from core.table.names import folded, folded_cells
 # What the user declares to mean "missing". Typed text stays text until a column reads it, since
 # only the column knows what `9,999` is.
 MissingCode = float | str
+# How a column is read, if it has cells like 8:15 or `1 = never`.
+DURATIONS, ALL_ANSWERS, SOME_ANSWERS = "as seconds", "all answers", "some answers"
 _STRAY = warning(
     (
         "{column} has a cell that is not a number: {cells}. It is left out and kept as "
@@ -115,6 +118,19 @@ class Column:
         return self.variable.label if self.variable else ""
 
     @property
+    def is_spelled(self) -> bool:
+        """Whether it has durations or answers with their words, and not only plain amounts."""
+        return self.read_as in (DURATIONS, ALL_ANSWERS, SOME_ANSWERS)
+
+    def spelled_number(self, text: str) -> float | None:
+        """Read a duration or an answer, if that is what the column holds."""
+        if not self.is_spelled:
+            return None
+        read = read_durations if self.read_as == DURATIONS else read_answers
+        number = float(read(pa.array([text]))[0])
+        return None if np.isnan(number) else number
+
+    @property
     def is_hidden(self) -> bool:
         return bool(self.look and self.look.is_hidden)
 
@@ -156,6 +172,8 @@ class Column:
         return replace(self, values=values, coded=coded, variable=variable)
 
     def _read_code(self, text: str) -> MissingCode:
+        if (spelled := self.spelled_number(text)) is not None:
+            return spelled
         number = read_numbers(pa.array([text]), self.decimal)[0]
         typed = read_typed_number(text) if np.isnan(number) else float(number)
         return text.strip() if typed is None else typed
@@ -180,9 +198,9 @@ class Column:
     def listing(self, which: Flags) -> Message | Joined:
         """Name the first of these cells, each with its row in the file."""
         places = np.flatnonzero(which)[:4].tolist()
-        return first_few([self._quoted(place) for place in places], 3)
+        return first_few([self.quoted(place) for place in places], 3)
 
-    def _quoted(self, place: int) -> Message:
+    def quoted(self, place: int) -> Message:
         text, row = excerpt(self._text_at(place), 24), self.cells.index[place]
         return note("{text} in row {row}", text=text, row=row).private(note("row {row}", row=row))
 

@@ -17,10 +17,10 @@ from core.numbers.format import exact, with_digits
 from core.numbers.parse import is_missing, read_numbers
 from core.numbers.typed import read_cell_number
 from core.table.cells import arrow_of, is_text, text_of, written_text
-from core.table.column import Column
+from core.table.column import DURATIONS, Column
 from core.table.table import Correction, Table
 
-_Cell = str | float | dt.date | None
+_Cell = str | float | dt.date | dt.timedelta | None
 _CELLS_SEARCHED = 1000  # for a unit
 _NO_NUMBER = error(
     "{text} is not a number, and {column} holds numbers. Type a number, or nothing for a blank."
@@ -59,6 +59,12 @@ def corrected(table: Table, place: int, position: int, typed: str) -> Table:
     )
 
 
+def corrected_to(table: Table, place: int, position: int, number: float) -> Table:
+    column = table.columns[position]
+    shown = _to_excel_digits(100 * number) if _shows_percent(column, place) else number
+    return corrected(table, place, position, exact(shown, column.decimal))
+
+
 def correction_notices(table: Table) -> list[Message]:
     return [_IN_FORCE.about(count=len(table.corrections))] if table.corrections else []
 
@@ -82,6 +88,8 @@ def _number(column: Column, place: int, typed: str) -> float | None:
     """Read it in the column's own terms. A blank is NaN, and a word is None."""
     if is_missing(pa.array([typed]))[0]:
         return math.nan
+    if (spelled := column.spelled_number(typed)) is not None:
+        return spelled
     digits, factor = _without_suffix(column, typed)
     if _shows_percent(column, place) or (typed.endswith(("%", "٪")) and not column.in_percent):
         factor /= 100  # as a spreadsheet takes it
@@ -118,6 +126,9 @@ def _number_cell(column: Column, typed: str, number: float) -> _Cell:
     """Give the cell as the file would store it."""
     if math.isnan(number):
         return None
+    if column.spelled_number(typed) is not None:
+        is_clock = column.read_as == DURATIONS and column.cells.dtype == object
+        return dt.timedelta(seconds=number) if is_clock else typed
     if not (is_text(column.cells) or column.in_percent):
         return int(number) if number.is_integer() and abs(number) < 2**53 else number
     is_code = typed.isascii() and typed.isdigit()  # which keeps the zeros of 007

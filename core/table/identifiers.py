@@ -8,6 +8,7 @@ from core.base.arrays import flags, spread_over
 from core.table.cells import text_of
 from core.table.column import Column
 from core.table.kinds import Kind
+from core.table.name_hints import ends_in_id
 from core.table.roles import Role
 
 _PERSON = (
@@ -47,7 +48,11 @@ def identifies_rows(column: Column, name: str, role: Role) -> bool:
     """Tell whether a column holds IDs or names. In doubt it does, as a leak cannot be undone."""
     if role in _NUMBERINGS or _NAMED_AS_IDENTIFIER.search(name.strip()):
         return True
-    if role.kind is Kind.TIME or not (role.is_text or role.is_spelled):
+    if role is Role.NAMED_CODE and ends_in_id(name):
+        return True
+    if role.kind in (Kind.TIME, Kind.NUMBER) or not (
+        role.is_text or role.is_spelled or role is Role.MIXED
+    ):
         return False
     cells = pc.utf8_trim_whitespace(text_of(column.cells).fill_null(""))
     labels = cells.filter(pc.not_equal(cells, "")).unique()

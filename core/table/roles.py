@@ -9,19 +9,23 @@ import pyarrow.compute as pc
 from core.base.arrays import Floats, Texts, containing, flags
 from core.base.messages import Message, phrase
 from core.base.pieces import are_whole
-from core.table.calendar import are_unix_times, fits_the_calendar, names_months, unit_of
+from core.table.calendar import (
+    are_unix_times,
+    fits_the_calendar,
+    names_months,
+    run_like_a_clock,
+    unit_of,
+)
 from core.table.cells import text_of
-from core.table.column import Column
+from core.table.column import ALL_ANSWERS, DURATIONS, Column
 from core.table.dates import looks_like_dates
 from core.table.kinds import Kind
+from core.table.name_hints import names_amounts, names_classes, names_codes
+from core.table.names import folded_cells
 
-_NAMED_AS_CODE = re.compile(
-    r"""(?x) (?i: (^|[\W_]) (id|zip|ean\d*|upc|gtin|isbn|sku|(zip|post|postal|bar)[ _]?code)$ )
-    | (?i:^id[ _]) | [a-z](Id|ID)$"""
-)
 _NAMED_AS_NUMBERING = re.compile(
     r"""(?xi) (^|[\W_]) (no|nr|n°|nº|№|\#|num|number|numéro|nummer|stt) \.?$
-    | ^(index|row|seq|serial|case|record|subject|participant|respondent|patient|sample)$"""
+    | (?-i: [a-z](No|Nr|Number)$ ) | ^(row|seq|serial|case|record|sample|obs)$"""
 )
 _NAMED_AS_RANK = re.compile(
     r"""(?xi) (^|[\W_]) (rank|ranking|rang|rk) ($|[\W_])  # world_rank
@@ -33,7 +37,9 @@ _NAMED_AS_WELL = re.compile(
 )
 _MOST_WELLS = 1536  # on the largest plate
 _RATINGS = 11  # from 0 to 10
-_CODES_CHECKED = 200
+_CODES_CHECKED, _WORDS_CHECKED = 200, 1000
+_FEWEST_NAMES, _NEARLY_ALL = 8, 0.95  # fewer may be a scale's answers, and people share names
+_MOST_CLASSES = 20  # higher numbers must repeat, to pass for classes
 _VALUES_TO_TELL_CLASSES = 30  # fewer may well have only three different ones by chance
 # Spreadsheets count days from 1900, and show the count when a date loses its format.
 _FIRST_DAY_COUNT, _LAST_DAY_COUNT = 20_000, 60_000  # 1954 and 2064
@@ -55,6 +61,21 @@ class Role(Enum):
     UNIX_TIME = phrase("dates"), phrase("Its numbers look like times, counted from 1970.")
     SCORE = phrase("score"), phrase("It is worked out from other columns.")
     TEXT = phrase("text"), phrase("It holds text, not numbers, so it cannot be scaled.")
+    NAMES = phrase("text"), phrase("Its texts all differ, as IDs, names or free text do.")
+    MIXED = (
+        phrase("code"),
+        phrase("Many of its cells are texts among the numbers, as ticket numbers are."),
+    )
+    DURATION = (
+        phrase("durations"),
+        phrase("Its cells are read as seconds, but they may be times of day."),
+    )
+    CLOCK = phrase("dates"), phrase("Its times follow at even steps, like those of a clock.")
+    ANSWERS = (
+        phrase("answers"),
+        phrase("Its cells have numbers and words, which may be ratings or categories."),
+    )
+    NAMED_CLASS = phrase("categories"), phrase("Its name suggests that its numbers are categories.")
     WRITTEN_DATE = phrase("dates"), phrase("It holds dates or times, so it cannot be scaled.")
     EMPTY = phrase("empty"), phrase("It holds no values, so there is nothing to scale.")
     FLAG = phrase("yes or no"), phrase("It holds only 0 and 1, like answers of yes or no.")
@@ -90,37 +111,79 @@ class Role(Enum):
 
     @property
     def kind(self) -> Kind:
-        if self in (Role.WRITTEN_DATE, Role.DATE, Role.PERIOD, Role.CALENDAR, Role.UNIX_TIME):
-            return Kind.TIME
-        if self in (Role.TEXT, Role.FLAG, Role.LABELLED, Role.CLASSES, Role.WELL):
-            return Kind.LABEL
-        return Kind.ID if self.identifies else Kind.NUMBER
+        if self is Role.MEASUREMENT:  # far quicker, among thousands
+            return Kind.NUMBER
+        return next((kind for kind, roles in _ROLES.items() if self in roles), Kind.NUMBER)
 
     @property
     def identifies(self) -> bool:
         """Whether its numbers name things, so that scaling them is nearly always a slip."""
-        naming = Role.NAMED_CODE, Role.INDEX, Role.DATE, Role.COUNT, Role.SERIAL, Role.WELL
-        return self.is_spelled or self in (*naming, Role.PERIOD, Role.CALENDAR, Role.UNIX_TIME)
+        return self is Role.WELL or (self.kind in (Kind.ID, Kind.TIME) and not self.is_text)
 
     @property
     def is_text(self) -> bool:
-        return self in (Role.TEXT, Role.WRITTEN_DATE)
+        return self in (Role.TEXT, Role.NAMES, Role.WRITTEN_DATE)
 
     @property
     def is_spelled(self) -> bool:
         """Whether its cells would lose something as numbers."""
-        return self in (Role.PADDED_CODE, Role.LETTER_CODE, Role.LONG_CODE, Role.BAR_CODE)
+        return self in (*_SPELLED_CODES, Role.DURATION, Role.CLOCK, Role.ANSWERS)
+
+
+_SPELLED_CODES = Role.PADDED_CODE, Role.LETTER_CODE, Role.LONG_CODE, Role.BAR_CODE
+_ROLES = {
+    Kind.TIME: (
+        Role.WRITTEN_DATE,
+        Role.DATE,
+        Role.PERIOD,
+        Role.CALENDAR,
+        Role.UNIX_TIME,
+        Role.CLOCK,
+    ),
+    Kind.LABEL: (
+        Role.TEXT,
+        Role.MIXED,
+        Role.FLAG,
+        Role.LABELLED,
+        Role.CLASSES,
+        Role.NAMED_CLASS,
+        Role.WELL,
+    ),
+    Kind.ID: (*_SPELLED_CODES, Role.NAMES, Role.NAMED_CODE, Role.INDEX, Role.COUNT, Role.SERIAL),
+}
 
 
 def role_of(column: Column, name: str) -> Role:
     if not column.is_numeric:
         if not column.stray.any():
             return Role.EMPTY
-        is_time = looks_like_dates(column) or (unit_of(name) == "month" and names_months(column))
-        return Role.WRITTEN_DATE if is_time else Role.TEXT
-    return _declared_role(column) or (
-        _role_of_whole_numbers(column, name) if are_whole(column.values) else Role.MEASUREMENT
-    )
+        if looks_like_dates(column) or (unit_of(name) == "month" and names_months(column)):
+            return Role.WRITTEN_DATE
+        return Role.NAMES if _all_differ(column) else Role.TEXT
+    if role := _declared_role(column):
+        return role
+    if column.read_as == DURATIONS:
+        return Role.CLOCK if run_like_a_clock(column.values) else Role.DURATION
+    if column.read_as == ALL_ANSWERS:
+        return Role.ANSWERS
+    role = _role_of_whole_numbers(column, name) if are_whole(column.values) else Role.MEASUREMENT
+    return Role.MIXED if _has_many_texts(column) and not role.identifies else role
+
+
+def _all_differ(column: Column) -> bool:
+    first = column.stray[:_WORDS_CHECKED] | ~np.isnan(column.values[:_WORDS_CHECKED])
+    cells = text_of(column.cells, rows=slice(_WORDS_CHECKED)).filter(first)
+    return len(cells) >= _FEWEST_NAMES and len(cells.unique()) >= _NEARLY_ALL * len(cells)
+
+
+def _has_many_texts(column: Column) -> bool:
+    """Whether three or more different texts fill a fifth of its cells. `<0.05` is an amount."""
+    if 4 * np.count_nonzero(column.stray) < column.count:
+        return False
+    texts = column.stray & ~column.undetected
+    if 5 * texts.sum() < column.count + column.stray.sum():
+        return False
+    return len(folded_cells(text_of(column.cells).filter(texts).unique()).unique()) >= 3
 
 
 def _declared_role(column: Column) -> Role | None:
@@ -161,7 +224,7 @@ def _role_of_whole_numbers(column: Column, name: str) -> Role:
         return Role.FLAG if least < most else Role.CONSTANT
     if len(values) >= 3 and (np.diff(values / 2) == 0.5).all():  # halved against overflow
         return Role.COUNT
-    if _NAMED_AS_CODE.search(name):
+    if names_codes(name):
         return Role.NAMED_CODE
     if role := _role_by_name(values, name):
         return role
@@ -172,6 +235,8 @@ def _role_of_whole_numbers(column: Column, name: str) -> Role:
     between = values[(values > least) & (values < most)]
     if len(values) >= _VALUES_TO_TELL_CLASSES and (between == between[:1]).all():
         return Role.CLASSES if least < most else Role.CONSTANT
+    if names_classes(name) and (most <= _MOST_CLASSES or 2 * len(np.unique(values)) <= len(values)):
+        return Role.NAMED_CLASS
     if most < _FIRST_DAY_COUNT or not flags(pc.utf8_is_decimal(digits))[present].all():
         return Role.MEASUREMENT
     are_days = _NAMED_AS_DATE.search(name) and _FIRST_DAY_COUNT < least <= most < _LAST_DAY_COUNT
@@ -180,6 +245,7 @@ def _role_of_whole_numbers(column: Column, name: str) -> Role:
     lengths = pc.utf8_length(digits.filter(present)).to_numpy()
     # Large amounts vary in length or are round. Past 15 digits nothing is measured exactly.
     alike = lengths.min() >= 9 and lengths.min() == lengths.max() and (values % 1000 != 0).any()
+    alike = alike and not names_amounts(name)
     return Role.LONG_CODE if alike or np.median(lengths) > 15 else Role.MEASUREMENT
 
 

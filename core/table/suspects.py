@@ -1,7 +1,8 @@
 """Values that probably mean "missing", and would spoil any scaling."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
@@ -11,9 +12,10 @@ import numpy as np
 from core.base.arrays import Floats
 from core.base.messages import Figure, Joined, Message, excerpt, phrase, warning
 from core.numbers.format import exact, figure
+from core.table.table import Table
 
 SURE_CODES = -99.0, -999.0, -9999.0, -999.9
-_VALUES_TO_BE_SURE = 10
+_VALUES_TO_BE_SURE, _COLUMNS_TO_BE_SURE = 10, 3
 _TYPICAL_CODE = re.compile(
     r"""(?x) -?(9+(\.9+)? | 8{2,} | 7{2,}) | -1 | -9{2,}0+
     | -999\.25 | -?3276[78] | 65535 | 9\.96921\d*e\+36  # well logs, int16, netCDF"""
@@ -21,6 +23,8 @@ _TYPICAL_CODE = re.compile(
 _MOST_CODES = 4  # at one end, as 96 to 99 are for the kinds of no answer
 _NEIGHBOURS = 10
 _SLIGHT_GAP, _CLEAR_GAP = 1.5, 5  # in usual steps between values
+_FAR_BELOW = 3  # in spans. A positive value below the rest is most often a low mark.
+_COLUMNS_BESIDE, _ZEROS_COMPARED = 25, 1000
 _RATINGS = frozenset(range(8))
 _FAR_CODES = phrase(
     (
@@ -40,10 +44,52 @@ class Suspect:
     message: Message
 
 
-def sure_codes(values: Floats) -> tuple[float, ...]:
+def could_hold_codes(values: Floats) -> bool:
+    """Whether its lowest value is of a kind that `assumed_codes` may take."""
+    lowest = float(np.fmin.reduce(values, initial=0))
+    return lowest < 0 and (lowest.is_integer() or lowest in SURE_CODES)
+
+
+def assumed_codes(columns: Mapping[int, Floats]) -> dict[int, tuple[float, ...]]:
+    """Give the codes that are taken as missing unasked, for the columns that have any."""
+    found, by_lowest = {}, defaultdict[float, dict[int, Floats]](dict)
+    for position, values in columns.items():
+        if (lowest := float(np.fmin.reduce(values))) in SURE_CODES and (sure := _sure(values)):
+            found[position] = sure
+        by_lowest[lowest][position] = values
+        if position in found:
+            others = values[~np.isin(values, sure)]
+            by_lowest[float(np.fmin.reduce(others))][position] = others
+    for code, sharing in by_lowest.items():
+        if code < 0 and code.is_integer():
+            for position in _sharing_a_code(code, sharing):
+                found[position] = tuple(sorted({*found.get(position, ()), code}))
+    return found
+
+
+def _sharing_a_code(code: float, columns: Mapping[int, Floats]) -> list[int]:
+    """Of the columns with this lowest value, give those in which it is a code.
+
+    It must be far below the rest in one. In a column of wide range, it need only stand apart.
+    """
+
+    def is_far(values: Floats) -> bool:
+        count, middle = np.count_nonzero(values == code), np.fmax.reduce(values) / 2 + code / 2
+        is_alone = count > 1 and count == np.count_nonzero(values <= middle)  # saves most a sort
+        return bool(is_alone and _far_repeats(np.sort(values[~np.isnan(values)]), 1))
+
+    def stands_apart(values: Floats) -> bool:
+        rest = _distinct(np.sort(values[values > code]), 1)
+        return len(rest) < 2 or rest[0] - code > _SLIGHT_GAP * _spacing(rest)
+
+    if len(columns) < _COLUMNS_TO_BE_SURE or not any(map(is_far, columns.values())):
+        return []
+    apart = [position for position, values in columns.items() if stands_apart(values)]
+    return apart if len(apart) >= _COLUMNS_TO_BE_SURE else []
+
+
+def _sure(values: Floats) -> tuple[float, ...]:
     """Find codes like -9999 that lie further below the other values than those span."""
-    if np.fmin.reduce(values) not in SURE_CODES:
-        return ()
     codes = [code for code in sorted(SURE_CODES) if (values == code).any()]
     while codes:
         others = values[~np.isin(values, codes) & ~np.isnan(values)]
@@ -53,11 +99,14 @@ def sure_codes(values: Floats) -> tuple[float, ...]:
     return ()
 
 
-def suspects_in(ordered: Floats) -> list[Suspect]:
-    """Look at both ends for codes like 999, then for zeros set apart from all other values."""
+def suspects_in(ordered: Floats, has_shared_zeros: Callable[[], bool] = bool) -> list[Suspect]:
+    """Look at both ends for codes, then for zeros set apart from all other values.
+
+    Zeros that are not far from the rest count only if `shares_zeros` finds them elsewhere too.
+    """
     found = []
     for direction in (1, -1):
-        if codes := _codes_at_end(ordered, direction):
+        if codes := _codes_at_end(ordered, direction) or _far_repeats(ordered, direction):
             start, stop = ordered.searchsorted(codes[0]), ordered.searchsorted(codes[-1], "right")
             ordered = ordered[stop:] if direction == 1 else ordered[:start]
             found.append(
@@ -68,19 +117,32 @@ def suspects_in(ordered: Floats) -> list[Suspect]:
     if len(ordered) and ordered[0] == 0:
         zeros, lowest = int(ordered.searchsorted(0, "right")), _distinct(ordered, 1)[1:]
         is_spike = len(lowest) >= _NEIGHBOURS and 1 < zeros <= len(ordered) / 2
-        if is_spike and lowest[0] > max(_CLEAR_GAP * _spacing(lowest), ordered[-1] / 100):
+        is_apart = is_spike and lowest[0] > max(_CLEAR_GAP * _spacing(lowest), ordered[-1] / 100)
+        if is_apart and (lowest[0] > ordered[-1] / 3 or has_shared_zeros()):
             found.append(Suspect((0.0,), warning(_ZEROS, count=zeros, next=figure(lowest[0]))))
     return found
 
 
-def suspect_notices(ordered: Floats, name: str) -> list[Message]:
+def shares_zeros(table: Table, position: int) -> bool:
+    """Whether most of its zeros are in rows where a measurement nearby is 0, and not by chance."""
+    own = table.columns[position]
+    rows = np.flatnonzero(own.values == 0)[:_ZEROS_COMPARED]
+    for other in table.columns[max(position - _COLUMNS_BESIDE, 0) : position + _COLUMNS_BESIDE]:
+        if other is not own and 2 * (shared := (other.values[rows] == 0).sum()) > len(rows):
+            by_chance = np.count_nonzero(other.values == 0) / other.count * len(rows)
+            if shared > 1.5 * by_chance and len(_distinct(other.ordered, 1)) > _NEIGHBOURS:
+                return True
+    return False
+
+
+def suspect_notices(suspects: Sequence[Suspect], name: str) -> list[Message]:
     """Name the suspects. Each notice has their `codes`, for the button that declares them."""
     wording = phrase("{column}: {doubt}")
     return [
         warning(
             wording, column=excerpt(name), doubt=suspect.message, codes=suspect.values
         ).settled_by("missing")
-        for suspect in suspects_in(ordered)
+        for suspect in suspects
     ]
 
 
@@ -101,13 +163,42 @@ def _codes_at_end(ordered: Floats, direction: int) -> tuple[float, ...]:
             continue
         gap, span = abs(rest[0] - codes[-1]), abs(far_end - rest[0])
         is_typical = any(_TYPICAL_CODE.fullmatch(exact(code)) for code in codes)
-        is_far = gap > span * (1 if len(rest) > 3 else _CLEAR_GAP)  # a few values show no span
+        # A few values show no span.
+        is_far = gap > span * (
+            _spans_to_be_far(codes[-1], direction) if len(rest) > 3 else _CLEAR_GAP
+        )
         is_lone_negative = direction == 1 and codes[-1] < 0 <= rest[0]
         is_lone_negative &= gap > (_SLIGHT_GAP if rest[0] > 0 else _CLEAR_GAP) * _spacing(rest)
         is_past_a_rating = direction == -1 and len(rest) > 2 and gap > 1 and set(rest) <= _RATINGS
+        is_past_a_rating &= bool(ordered[len(ordered) // 2] > 0 or rest[0] < 5)  # else a count
         if is_typical and (is_far or is_lone_negative or is_past_a_rating):
             return tuple(sorted(codes))
     return ()
+
+
+def _far_repeats(ordered: Floats, direction: int) -> tuple[float, ...]:
+    """Give the value at that end, whatever its digits, if it repeats far beyond ten others."""
+    inwards = ordered[::direction]
+    if len(ordered) < _VALUES_TO_BE_SURE + 2 or inwards[0] != inwards[1] or inwards[0] == 0:
+        return ()
+    code = float(inwards[0])
+    others = inwards[int(ordered.searchsorted(code, "right") - ordered.searchsorted(code)) :]
+    if len(others) < _VALUES_TO_BE_SURE:
+        return ()
+    gap, span = abs(float(others[0]) - code), abs(float(others[-1]) - float(others[0]))
+    if gap <= span * _spans_to_be_far(code, direction):
+        return ()
+    rest = _distinct(ordered, direction)[1:]
+    if len(rest) < 2:
+        return ()
+    # Doses such as 0, 1, 10 and 100 each lie far beyond those before.
+    step = abs(rest[0] - rest[1])
+    is_a_dose = gap < 7 * step or (len(rest) < _NEIGHBOURS and 5 * step > 2 * span)
+    return () if code > 0 and is_a_dose else (code,)
+
+
+def _spans_to_be_far(code: float, direction: int) -> float:
+    return _FAR_BELOW if direction == 1 and code > 0 else 1
 
 
 def _is_like_a_code(value: float) -> bool:

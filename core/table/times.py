@@ -17,7 +17,7 @@ from core.table.calendar import (
     ticks_in_a_second,
     unit_of,
 )
-from core.table.column import Column
+from core.table.column import DURATIONS, Column
 from core.table.dates import DateOrder, Days, holds_dates, readings_of, seconds_in_the_day
 
 DAY = 86_400.0  # in seconds
@@ -86,6 +86,8 @@ def _times(columns: Sequence[Column], names: Sequence[str], order: DateOrder | N
         if holds_dates(column):
             readings = [_in_seconds(days) for days in readings_of(column, order)]
             clock += np.nan_to_num(seconds_in_the_day(column))
+        elif column.read_as == DURATIONS:  # after a date, 8:15 is in the morning
+            clock += seconds_in_the_day(column) if len(columns) > 1 else column.values
         elif not column.is_numeric and names_months(column):
             parts["month"] = month_numbers(column)
         elif not column.is_numeric or (unit is None and len(columns) > 1 and (readings or parts)):

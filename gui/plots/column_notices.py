@@ -1,6 +1,6 @@
 """The current column's notices, each with the button that mends it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,18 +10,23 @@ from PySide6.QtWidgets import QWidget
 from core.base.messages import Message, Refusal, note, phrase
 from core.plan import edits
 from core.plan.adding import with_new_step
+from core.plan.plan import Plan
 from core.plan.step import Step
 from core.preview.column import ColumnPreview
 from core.preview.concerned import finder_for
 from core.steps import METHODS, Family
+from core.table.corrections import corrected_to
+from core.table.slips import Slip
 from core.table.suspects import named_values
+from core.table.table import Table
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import stack
 from gui.language.translate import tr
 from gui.state.document import Document
+from gui.state.order_edits import order_remedies
 from gui.state.step_edits import StepEdits
 
-_MOST_REMEDIES = 4  # codes at either end, zeros, and values with no result
+_MOST_REMEDIES = 5  # codes at either end, zeros, slips, and values with no result
 _WAYS_ROUND = note("Or keep every value, with a step that takes zeros:")
 
 
@@ -41,13 +46,13 @@ class ColumnNotices(QWidget):
         others = []
         for notice in shown.notices if shown else ():
             find = finder_for(notice, shown.result) if shown and shown.result else None
-            if boxes and ((remedy := self._remedy(notice)) or find):
+            if boxes and ((remedies := self._remedies(notice)) or find):
                 box = boxes.pop(0)
                 box.show_messages([notice])
                 if find:
                     document = self._document
                     box.offer(tr("Show"), partial(document.picked.pick, find, document.current))
-                if remedy:
+                for remedy in remedies:
                     box.offer(*remedy)
             else:
                 others.append(notice)
@@ -83,23 +88,51 @@ class ColumnNotices(QWidget):
         else:
             document.adopt(tr("filling"), plan)
 
-    def _remedy(self, notice: Message) -> tuple[str, Callable[[], None]] | None:
+    def _correct(self, slips: Sequence[Slip]) -> None:
+        position = self._document.current
+
+        def change(table: Table, plan: Plan) -> tuple[Table, Plan]:
+            for slip in slips:
+                table = corrected_to(table, slip.place, position, slip.probable)
+            return table, plan
+
+        self._document.mend(tr("correction"), change)
+
+    def _keep_codes(self, codes: tuple[float, ...]) -> None:
+        """Take them for numbers in every column where we took them for missing."""
+
+        def change(table: Table, plan: Plan) -> tuple[Table, Plan]:
+            kept = {
+                p: tuple(code for code in plan[p].missing_codes if code not in codes)
+                for p in plan.with_assumed_codes
+                if set(codes).intersection(plan[p].assumed_codes)
+            }
+            return table, plan.with_missing(table, kept)
+
+        self._document.mend(tr("missing values"), change)
+
+    def _remedies(self, notice: Message) -> list[tuple[str, Callable[[], None]]]:
         document = self._document
-        column, declare = document.plan[document.current], document.declare_missing
-        match notice.option, notice.values.get("codes"):
+        plan, current = document.plan, document.current
+        declare, assumed = partial(document.declare_missing, [current]), plan[current].assumed_codes
+        match notice.option, notice.values:
             case "blank_impossible", _:
-                return tr("Leave them blank"), document.leave_current_blank
-            case "missing", tuple() as codes:
+                return [(tr("Leave them blank"), document.leave_current_blank)]
+            case "missing", {"codes": tuple() as codes}:
                 text = tr("Treat {values} as missing", values=named_values(codes))
-                return text, partial(declare, [document.current], column.missing_codes + codes)
-            case "fill", _ if document.plan.use is None:
-                return tr("Fill them"), self._fill_undetected
+                return [(text, partial(declare, plan[current].missing_codes + codes))]
+            case "fill", _ if plan.use is None:
+                return [(tr("Fill them"), self._fill_undetected)]
             case "keep_codes", _:
-                text = tr("Keep {values} as a number", values=named_values(column.assumed_codes))
-                return text, partial(
-                    declare, [document.current], document.plan.declared_codes(document.current)
-                )
-        return None
+                text = tr("Keep {values} as a number", values=named_values(assumed))
+                here = text, partial(declare, plan.declared_codes(current))
+                everywhere = tr("Keep it in all columns"), partial(self._keep_codes, assumed)
+                return [here, everywhere] if len(plan.with_assumed_codes) > 1 else [here]
+            case _, {"slips": tuple() as slips}:
+                text = tr("Correct it to {value}", value=named_values([slips[0].probable]))
+                text = text if len(slips) == 1 else tr("Correct them")
+                return [(text, partial(self._correct, slips))]
+        return order_remedies(document, notice)
 
 
 def _blocked_log(shown: ColumnPreview) -> tuple[int, Step, float] | None:

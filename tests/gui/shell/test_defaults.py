@@ -25,6 +25,22 @@ def test_a_far_code_is_missing_with_one_click_back(newcomer, write):
     assert newcomer.document.shown.before.min == -9999
 
 
+def test_a_code_in_every_column_comes_back_in_one_click(newcomer, write):
+    rows = "".join(f"{n}.5,{n}.1,{n}.7\n" for n in range(10, 21))
+    newcomer.open(write("a,b,c\n" + "-200,-200,-200\n" * 2 + rows))
+    assert newcomer.document.shown.before.min == 10.5
+    newcomer.click("Keep it in all columns")
+    newcomer.click_column("c")
+    assert newcomer.document.shown.before.min == -200
+
+
+def test_a_slip_is_corrected_in_one_click(newcomer, write):
+    newcomer.open(write(TEMPERATURES + "175\n"))
+    newcomer.click("Correct it to 17.5")
+    assert newcomer.document.shown.before.max == 20.5
+    assert [c.new for c in newcomer.document.table.corrections] == ["17.5"]
+
+
 def test_suspects_are_named_on_the_column_and_at_export_until_they_are_mended(newcomer, write):
     newcomer.open(write(TEMPERATURES + "998\n999\noops\n7\n"))
     seen = []

@@ -1,0 +1,82 @@
+"""Finding the columns of durations, and of answers that have their numbers."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.base.arrays import Floats, Texts, containing, end_to_end
+from core.base.messages import Message, excerpt, first_few, note
+from core.numbers.spelled import are_durations, could_be_answers, read_answers, read_durations
+from core.table.cells import is_text, text_of
+from core.table.column import ALL_ANSWERS, DURATIONS, SOME_ANSWERS, Column
+from core.table.dates import looks_like_dates
+
+_NEARLY_ALL = 0.9
+_IN_SECONDS = note(
+    "In {columns}, cells such as {example} are read as seconds. They start unticked, as they may "
+    "be times of day."
+)
+_AS_POINTS = note("In {columns}, answers such as {example} are read as their number.")
+
+
+def read_spelled(
+    columns: Sequence[Column], names: Sequence[str], strays: Mapping[int, Texts]
+) -> tuple[list[Column], list[Message]]:
+    """Give the columns with those cells as numbers. `strays` has the first words of each."""
+    columns, examples = list(columns), defaultdict[Message, dict[int, str]](dict)
+    for position in _candidates(strays):
+        column = columns[position]
+        if column.read_as or not (new := _durations(column, strays[position]) or _answers(column)):
+            continue
+        first = int((column.stray & ~new.stray).argmax())
+        example = text_of(column.cells, rows=slice(first, first + 1))[0].as_py()
+        examples[_IN_SECONDS if new.read_as == DURATIONS else _AS_POINTS][position] = example
+        columns[position] = new
+    return columns, [
+        wording.about(
+            columns=first_few([excerpt(names[position]) for position in found]),
+            example=excerpt(next(iter(found.values()))),
+        )
+        for wording, found in examples.items()
+    ]
+
+
+def _candidates(strays: Mapping[int, Texts]) -> list[int]:
+    """Try all columns in one call, since each call compiles its pattern."""
+    if not strays:
+        return []
+    cells = end_to_end(list(strays.values()))
+    owners = np.repeat(list(strays), list(map(len, strays.values())))
+    return list(np.unique(owners[are_durations(cells) | could_be_answers(cells)]).tolist())
+
+
+def _durations(column: Column, first: Texts) -> Column | None:
+    # Beside 1:2 and 1:100, the 1:10 is a dilution.
+    if are_durations(first).sum() < _NEARLY_ALL * max(containing(first, ":").sum(), 1):
+        return None
+    seconds = read_durations(text_of(column.cells).filter(column.stray))
+    if np.count_nonzero(~np.isnan(seconds)) < column.count:
+        return None
+    new = _with_strays_read(column, seconds, DURATIONS)
+    if new and column.count and not is_text(column.cells):  # a workbook's bare number may be days
+        bare = np.abs(column.values) > 0
+        return replace(new, values=np.where(bare, np.nan, new.values), stray=new.stray | bare)
+    return new
+
+
+def _answers(column: Column) -> Column | None:
+    if looks_like_dates(column):
+        return None
+    cells = text_of(column.cells).filter(column.stray)
+    points = read_answers(cells, among_numbers=column.count > 0)
+    return _with_strays_read(column, points, SOME_ANSWERS if column.count else ALL_ANSWERS)
+
+
+def _with_strays_read(column: Column, numbers: Floats, read_as: str) -> Column | None:
+    """Give the column with these numbers for its stray cells, if it is then one of numbers."""
+    values = column.values.copy()
+    values[column.stray] = numbers
+    new = replace(column, values=values, stray=column.stray & np.isnan(values), read_as=read_as)
+    return new if new.count > column.count and new.is_numeric else None
