@@ -36,7 +36,7 @@ def likely_target(table: Table, plan: Plan) -> int | None:
     # What is to be predicted most often ends a table, and otherwise comes early in it.
     every = range(plan.width)
     outer = [*every[:_AT_EACH_END], *every[_AT_EACH_END:][-_AT_EACH_END:]]
-    free = [p for p in outer if p not in taken and p != plan.rows.weight]
+    free: list[int] = [p for p in outer if p not in taken and p != plan.rows.weight]
     order = free[-1:] + free[:-1]
     if named := [p for p in order if _NAMED_AS_TARGET.fullmatch(plan.names[p])]:
         return named[0]
