@@ -84,6 +84,7 @@ class Tables(QWidget):
         if fits_both and self.tabs.currentIndex() == _STATISTICS:
             self.tabs.setCurrentIndex(_DATA)
         self.tabs.setTabVisible(_STATISTICS, not fits_both)
+        self.tabs.updateGeometry()  # or it keeps the room of a hidden tab
         is_one_line, ways = fits_both or self.width() >= sum(tabs) + bar, QBoxLayout.Direction
         self._bar.setDirection(ways.LeftToRight if is_one_line else ways.TopToBottom)
         self._bar.setStretch(1, is_one_line)

@@ -133,6 +133,10 @@ class Workbench(QObject):
         self.guide.close_guide()
         self.workspace.plots.show_view(name)
 
+    def _once_typed(self, command: Callable[[], object]) -> None:
+        self.workspace.sheet.finish_typing()
+        self.document.revisions.once_made(command)
+
     def _show_sheet(self) -> None:
         self.guide.close_guide()
         self.workspace.tables.show_sheet()
@@ -159,8 +163,8 @@ class Workbench(QObject):
             "reading": commands.change_reading,
             "reload": commands.reload,
             "afresh": commands.start_afresh,
-            "export": self.saving.export,
-            "recipe": self.saving.save_recipe,
+            "export": partial(self._once_typed, self.saving.export),
+            "recipe": partial(self._once_typed, self.saving.save_recipe),
             "use": partial(recipes.choose, backwards=False),
             "invert": partial(recipes.choose, backwards=True),
             "many": recipes.use_on_many,
@@ -188,7 +192,7 @@ class Workbench(QObject):
             **{view: partial(self._show_view, view) for view in VIEWS},
             "method": self.workspace.steps.take_focus,
             "which": self.guide.show_guidance,
-            "report": self.saving.save_report,
+            "report": partial(self._once_typed, self.saving.save_report),
         }
 
     def _enable_actions(self) -> None:

@@ -24,18 +24,34 @@ class Revisions:
         self._document = document
         self._waiting = deque[tuple[str, Change, Callable[[], None]]]()
         self._job: Job | None = None
+        self._afterwards: Callable[[], object] | None = None
+
+    @property
+    def _is_working(self) -> bool:
+        return self._job is not None and self._job is self._document.files.job
+
+    def once_made(self, then: Callable[[], object]) -> None:
+        """Call `then` when none is waiting, unless one is refused or cancelled."""
+        if self._is_working:
+            self._afterwards = then
+        else:
+            then()
 
     def make(self, text: str, change: Change, then: Callable[[], None] = lambda: None) -> None:
-        if self._job and self._job is self._document.files.job:
+        if self._is_working:
             self._waiting.append((text, change, then))
         elif self._document.is_free():
-            self._waiting = deque([(text, change, then)])  # any others were cancelled
+            # Any others were cancelled.
+            self._waiting, self._afterwards = deque([(text, change, then)]), None
             self._start()
 
     def _start(self) -> None:
         document, self._job = self._document, None
         table, plan = document.table, document.plan
         if not (table and self._waiting):
+            afterwards, self._afterwards = self._afterwards, None
+            if afterwards:
+                afterwards()
             return
         text, change, then = self._waiting[0]
 
@@ -49,6 +65,7 @@ class Revisions:
 
         def refused(refusal: Refusal) -> None:
             self._waiting.popleft()
+            self._afterwards = None
             document.refuse(refusal)
             self._start()
 

@@ -55,7 +55,7 @@ class SheetModel(QAbstractTableModel):
         flags, fact, cells = super().flags(index), FACTS[index.column()], self.cells
         if not (cells and index.isValid()) or cells.plan.use:
             return flags
-        if not cells.applies(index.row(), fact):
+        if fact is Fact.KIND or not cells.applies(index.row(), fact):  # a kind is chosen in a menu
             return flags
         return flags | (_Flag.ItemIsUserCheckable if fact.is_flag else _Flag.ItemIsEditable)
 

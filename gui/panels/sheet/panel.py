@@ -1,18 +1,22 @@
 """The Columns sheet: typing, pasting and copying the facts about all columns."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QMenu, QWidget
 
 from core.base.messages import error, phrase
-from core.plan.sheet.sheet import Fact
+from core.plan.score import SCORES
+from core.plan.sheet.sheet import TARGET, Fact
+from core.table.kinds import Kind
+from gui.kit.kinds import named_icon
 from gui.kit.tables import table_view
 from gui.kit.widgets import STRETCH, button, holding, named, one_line, row, stack, tooltip
 from gui.language.translate import tr
 from gui.panels.sheet.delegate import SheetDelegate
-from gui.panels.sheet.model import FACTS, SheetModel
+from gui.panels.sheet.model import FACTS, TO_PREDICT, SheetModel
 from gui.state.document import Document
 from gui.state.sheet_edits import Area, SheetEdits
 
@@ -35,6 +39,7 @@ class SheetPanel(QWidget):
         view.setItemDelegate(SheetDelegate(document, view))
         view.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         view.horizontalHeader().setStretchLastSection(True)
+        self.menu = QMenu(self)
         self._open = button(tr("Open…"), self.open_requested.emit, "link")
         self._paste = button(tr("Paste"), self.paste, "link")
         tools = {
@@ -55,6 +60,9 @@ class SheetPanel(QWidget):
         for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # F2 renames the column
             QShortcut(key, view, self._edit).setContext(Qt.ShortcutContext.WidgetShortcut)
         view.itemDelegate().closeEditor.connect(self._go_down)
+        view.doubleClicked.connect(self._offer_kinds)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        view.customContextMenuRequested.connect(lambda spot: self._offer_kinds(view.indexAt(spot)))
         self._model.typed.connect(self._type)
         self._model.modelReset.connect(self._fit_columns)
         self._model.restyled.connect(self._repaint)
@@ -64,6 +72,11 @@ class SheetPanel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._show_current()
+
+    def finish_typing(self) -> None:
+        """Take what is being typed. A click in the toolbar does not, as it moves no focus."""
+        if field := self.view.indexWidget(self.view.currentIndex()):
+            field.clearFocus()
 
     def copy(self) -> None:
         areas = list(self._selected())
@@ -86,6 +99,25 @@ class SheetPanel(QWidget):
     def _edit(self) -> None:
         if (index := self.view.currentIndex()).flags() & Qt.ItemFlag.ItemIsEditable:
             self.view.edit(index)
+        else:
+            self._offer_kinds(index)
+
+    def _offer_kinds(self, index: QModelIndex) -> None:
+        plan, position = self._document.plan, index.row()
+        if not index.isValid() or FACTS[index.column()] is not Fact.KIND:
+            return
+        if plan.use or plan[position].is_rank:
+            return
+        kinds = [(kind.id, kind.label, kind.id) for kind in Kind] + [
+            (TARGET, TO_PREDICT, "predict")
+        ]
+        if plan[position].score:
+            kinds = [(how, title, "score") for how, title in SCORES.items() if how != "rank"]
+        self.menu.clear()
+        for text, title, icon in kinds:
+            choose = partial(self._type, position, Fact.KIND, text)
+            self.menu.addAction(named_icon(icon), tr(title), choose)
+        self.menu.popup(self.view.viewport().mapToGlobal(self.view.visualRect(index).bottomLeft()))
 
     def _go_down(self, _: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """After Enter, as a spreadsheet does. A selection of several cells stays."""

@@ -4,7 +4,7 @@ import csv
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from core.plan.sheet.sheet import Fact
 from core.table.kinds import Kind
@@ -93,6 +93,16 @@ def test_enter_goes_to_the_cell_below(analyst):
     assert [column.lowest for column in analyst.document.plan.columns[2:]] == [1, 2.5, None]
 
 
+def test_an_export_has_the_cell_that_is_still_being_typed(analyst, qtbot, tmp_path):
+    analyst.click("0 to 1 (min-max, normalise)")
+    click(analyst, "income", Fact.LOWEST)
+    qtbot.keyClicks(analyst.space.sheet.view, "0")
+    analyst.in_next_dialog(analyst.clicking("Export"))
+    analyst.menu("export")
+    first, *_ = csv.DictReader((tmp_path / "towns_scaled.csv").read_text().splitlines())
+    assert float(first["income"]) == pytest.approx(11.5 / 19.5)
+
+
 def test_ends_that_come_from_the_data_are_shown_but_never_copied(analyst):
     analyst.click("0 to 1 (min-max, normalise)")
     assert cell(analyst, "income", Fact.LOWEST).data() == "11.5"
@@ -102,16 +112,12 @@ def test_ends_that_come_from_the_data_are_shown_but_never_copied(analyst):
     assert "11.5" not in QApplication.clipboard().text()
 
 
-def test_a_tick_sets_the_direction_and_a_list_the_kind(analyst, qtbot):
+def test_a_tick_sets_the_direction_and_a_menu_the_kind(analyst, qtbot):
     click(analyst, "smokers", Fact.LOWER_IS_BETTER, on_tick=True)
     assert analyst.listed()["smokers"] == "Standard ↓"
     click(analyst, "people", Fact.KIND)
     qtbot.keyClick(analyst.space.sheet.view, Key.Key_Return)
-    kinds = analyst.space.sheet.view.findChild(QComboBox)
-    qtbot.waitUntil(kinds.view().isVisible)
-    qtbot.keyClick(kinds.view(), Key.Key_W)
-    qtbot.keyClick(kinds.view(), Key.Key_Return)
-    analyst.wait()
+    analyst.choose("Weight of the row")
     assert analyst.document.plan.kind_of(1) is Kind.WEIGHT
 
 
