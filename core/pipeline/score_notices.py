@@ -1,6 +1,7 @@
 """What there is to say of a score's terms and weights."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import cast
 
 import numpy as np
 
@@ -44,6 +45,7 @@ _COLUMNS_AGAINST = note(
         "{items} fall as the other columns rise. Reverse them only if they count the wrong way.",
     )
 )
+_NAMED = 5
 _Results = Mapping[int, ColumnResult]
 
 
@@ -53,7 +55,7 @@ def score_notices(plan: Plan, results: _Results, position: int) -> Iterator[Mess
     name, terms = excerpt(plan[position].name), [p for p in score.positions if p < plan.width]
 
     def about(wording: Message, positions: Sequence[int]) -> Message:
-        names = first_few([excerpt(plan[p].name) for p in positions])
+        names = first_few([excerpt(plan[p].name) for p in positions[: _NAMED + 1]], _NAMED)
         return wording.about(score=name, columns=names, positions=positions)
 
     raw = [p for p in terms if not plan[p].ticked]
@@ -70,14 +72,39 @@ def score_notices(plan: Plan, results: _Results, position: int) -> Iterator[Mess
             yield about(_WIPED_OUT, list(steps)).about(count=int(count), low=low)
 
 
-def against_notice(plan: Plan, results: _Results, against: Sequence[int]) -> Message:
+def notices_on_card(
+    plan: Plan, results: _Results, position: int, against: Sequence[int]
+) -> tuple[Message, ...]:
+    """Add the terms that run `against` the others. Each notice has the `positions` to mend."""
+    notices = list(score_notices(plan, results, position))
+    if against and all(notice.kind != _SUBTRACTED.kind for notice in notices):  # a mend at a time
+        notices.append(_against_notice(plan, results, against))
+    return tuple(
+        notice.about(
+            can_mend=not plan.use and all(_can_change(plan, p) for p in columns_in(notice))
+        )
+        for notice in notices
+    )
+
+
+def columns_in(notice: Message) -> Sequence[int]:
+    return cast(Sequence[int], notice.values["positions"])
+
+
+def _can_change(plan: Plan, position: int) -> bool:
+    return plan[position].ticked or plan.can_tick(position)
+
+
+def _against_notice(plan: Plan, results: _Results, against: Sequence[int]) -> Message:
     """Items should agree with each other. The indicators of an index need not."""
     are_items = plan.job == "survey" or (
         plan.job != "index" and all(_is_rating(plan, results, p) for p in against)
     )
-    names = first_few([excerpt(plan[position].name, 20) for position in against])
+    names = first_few(
+        [excerpt(plan[position].name, 20) for position in against[: _NAMED + 1]], _NAMED
+    )
     wording = _ITEMS_AGAINST if are_items else _COLUMNS_AGAINST
-    return wording.about(items=names, count=len(against))
+    return wording.about(items=names, count=len(against), positions=against).of_kind("against")
 
 
 def _subtracted_ratings(plan: Plan, results: _Results, score: Score) -> list[int]:

@@ -18,7 +18,6 @@ from core.table.answers import FIRST_ROWS, answers_in
 from core.table.column import code_text
 from core.table.kinds import Kind
 from core.table.names import folded
-from core.table.roles import Role
 from core.table.table import Table
 
 _COLUMNS_GLANCED_AT = 200
@@ -90,7 +89,9 @@ def with_answer_sets(plan: Plan, table: Table, sets: Sequence[AnswerSet]) -> Pla
 
 def _text_columns(plan: Plan) -> Iterator[int]:
     for position in np.flatnonzero(~plan.is_numeric).tolist():
-        if plan[position].role is Role.TEXT and plan[position].kind is Kind.LABEL:
+        # In a form that few have filled in, answers may be as varied as names.
+        role, chosen = plan[position].role, plan[position].chosen_kind
+        if role.is_text and role.kind is not Kind.TIME and chosen in (None, Kind.LABEL):
             yield position
 
 

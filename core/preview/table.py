@@ -15,6 +15,7 @@ from core.pipeline.fitted_block import FittedBlock
 from core.pipeline.output import OutputColumn, encoded_columns
 from core.pipeline.rows import RowSets
 from core.pipeline.scaling import Scaling
+from core.pipeline.score_notices import notices_on_card
 from core.pipeline.step_notices import notices_on_step
 from core.plan.plan import Plan
 from core.preview.column import ColumnPreview
@@ -89,6 +90,7 @@ class Preview:
     waiting: tuple[FittedBlock, ...] = ()  # the blocks that are not worked out yet
     consistency: Mapping[int, Consistency] = field(default_factory=dict)  # of the scores
     on_steps: Mapping[int, tuple[Message, ...]] = field(default_factory=dict)  # once none waits
+    on_scores: Mapping[int, tuple[Message, ...]] = field(default_factory=dict)  # likewise
 
     @property
     def plan(self) -> Plan:
@@ -248,7 +250,12 @@ def next_preview(table: Table, plan: Plan, earlier: Preview, first: int = 0) -> 
         {} if waiting else {i: tuple(notices_on_step(scaling.layout, i)) for i in plan.active_steps}
     )
     kept = {position: found for position, found in consistency.items() if position in plan.scores}
-    preview = Preview(scaling, Columns(scaling, ready, pending), tuple(waiting), kept, on_steps)
+    on_scores = {
+        position: notices_on_card(plan, scaling.columns, position, found.against)
+        for position, found in ({} if waiting else kept).items()
+    }
+    columns = Columns(scaling, ready, pending)
+    preview = Preview(scaling, columns, tuple(waiting), kept, on_steps, on_scores)
     _ = preview.result_widths  # here, so that the window need not
     return preview
 

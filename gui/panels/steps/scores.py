@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial, reduce
-from typing import cast
 
 from PySide6.QtCore import Signal
 
-from core.base.messages import Message, excerpt, first_few, note
+from core.base.messages import excerpt, first_few, note
 from core.numbers.format import figure
 from core.pipeline.consistency import Consistency
-from core.pipeline.score_notices import against_notice, score_notices
+from core.pipeline.score_notices import columns_in
 from core.plan.directions import reverses
 from core.plan.plan import Plan
 from core.plan.score import SCORES, Score, Term
@@ -99,7 +98,7 @@ class ScoreCard(Card):
         return slider
 
     def _show_consistency(self, position: int, score: Score, consistency: Consistency) -> None:
-        plan, alpha, against = self._document.plan, consistency.alpha, consistency.against
+        alpha = consistency.alpha
         remarks = [] if alpha is None else [_ALPHA.about(alpha=figure(round(alpha, 3)))]
         if len(score.terms) > _MOST_SLIDERS:
             remarks.append(note("The first {count} weights are shown.", count=_MOST_SLIDERS))
@@ -107,26 +106,20 @@ class ScoreCard(Card):
         self._remark.setVisible(bool(remarks))
         if self._document.gesture:  # a notice that came or went would move the slider being held
             return
-        scaling = self._document.preview.scaling
-        assert scaling
-        notices = list(score_notices(plan, scaling.columns, position))
-        found = {notice.kind: notice for notice in notices}
-        against = () if "subtracted_ratings" in found else against  # one mend at a time
-        doubts = [against_notice(plan, scaling.columns, against)] if against else []
-        self.notices.show_messages([*notices, *doubts])
-        if plan.use:
-            return
-        if notice := found.get("wiped_out"):
-            text = tr("Start at {low}", low=notice.values["low"])
-            self.notices.offer(text, partial(self._raise_start, _columns_in(notice)))
-        if (notice := found.get("subtracted_ratings")) and all(
-            map(plan.can_tick, items := _columns_in(notice))
-        ):
-            text = tr(("Reverse it instead", "Reverse them instead"), count=len(items))
-            self.notices.offer(text, partial(self._reverse_instead, items))
-        if against and all(map(plan.can_tick, against)):
-            text = tr(("Reverse it", "Reverse them"), count=len(against))
-            self.notices.offer(text, partial(self._reverse, against))
+        notices = self._document.preview.on_scores[position]
+        self.notices.show_messages(notices)
+        for notice in (notice for notice in notices if notice.values["can_mend"]):
+            count = len(terms := columns_in(notice))
+            match notice.kind:
+                case "wiped_out":
+                    text = tr("Start at {low}", low=notice.values["low"])
+                    self.notices.offer(text, partial(self._raise_start, terms))
+                case "subtracted_ratings":
+                    text = tr(("Reverse it instead", "Reverse them instead"), count=count)
+                    self.notices.offer(text, partial(self._reverse_instead, terms))
+                case "against":
+                    text = tr(("Reverse it", "Reverse them"), count=count)
+                    self.notices.offer(text, partial(self._reverse, terms))
 
     def _reverse(self, items: Sequence[int]) -> None:
         self._document.adopt(
@@ -158,7 +151,3 @@ def _title(plan: Plan, position: int) -> str:
     name = on_one_line(plan[position].name)
     is_reversed = plan[position].ticked and any(map(reverses, plan.chain_with_facts(position)))
     return tr("{name}, reversed", name=name) if is_reversed else name
-
-
-def _columns_in(notice: Message) -> Sequence[int]:
-    return cast(Sequence[int], notice.values["positions"])
