@@ -22,16 +22,17 @@ def are_durations(cells: Texts) -> Flags:
 
 def read_durations(cells: Texts) -> Floats:
     """Give the seconds in 1:02:30, or in 8:15 as minutes and seconds, and NaN for other cells."""
-    found, values = are_durations(cells), np.full(len(cells), np.nan)
+    coded = cells.fill_null("").dictionary_encode()  # a day has only so many seconds
+    found, values = are_durations(coded.dictionary), np.full(len(coded.dictionary), np.nan)
     if found.any():
-        clocks = pc.ascii_trim_whitespace(cells.filter(found))
+        clocks = pc.ascii_trim_whitespace(coded.dictionary.filter(found))
         split = pc.split_pattern(pc.replace_substring(clocks, ",", "."), ":")
         parts, edges = split.flatten().cast(pa.float64()).to_numpy(), split.offsets.to_numpy()
         first, minutes, seconds = parts[edges[:-1]], parts[edges[1:] - 2], parts[edges[1:] - 1]
         hours = np.where(np.diff(edges) == 3, first, 0)
         total = 3600 * np.abs(hours) + 60 * np.abs(minutes) + seconds
         values[found] = np.copysign(total.round(9), first)
-    return values
+    return values.take(np.asarray(coded.indices, np.intp))
 
 
 def could_be_answers(cells: Texts) -> Flags:
