@@ -244,7 +244,8 @@ def _measurements(
             f"{excerpt(plan[p].name)} ({_why_skipped(plan, p, named)})"
             for p in plan.numeric
             if p not in chosen
-        ]
+        ],
+        40,
     )
     if not chosen and not plan.scores:
         wording = "No column looks like measurements: {columns}. Name those to scale with -c."

@@ -5,12 +5,18 @@ from dataclasses import dataclass
 from functools import partial
 
 from core.base.cache import lazy
+from core.base.messages import Refusal, error, excerpt
 from core.codegen.cells import Cells
 from core.codegen.recipe_form import RecipeForm
 from core.codegen.scores import score_code
 from core.recipe.recipe import ColumnRecipe, Recipe, RecipeStep
 from core.steps.form import ColumnCode, StepNumbers, Value
 from core.table.names import told_apart
+
+_SPELLED = error(
+    "{column} has cells such as 8:15 or “1 = never”, which only ScaleLab reads as numbers. Use the "
+    "recipe in ScaleLab, or write plain numbers in the file."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +28,10 @@ class Program:
         needed = {column.position for column in recipe.columns} - recipe.dropped
         needed.update(*(positions for _, positions in self.steps))
         terms = {p for column in recipe.scores if column.score for p in column.score.positions}
+        labels = {column.position for column in recipe.columns if column.labels is not None}
+        for position in sorted(((needed | terms | recipe.operands) & form.sources.keys()) - labels):
+            if (source := form.sources[position]).is_spelled:
+                raise Refusal(_SPELLED.about(column=excerpt(source.name)))
         # All is read first, as a result may take its column's place.
         originals = {
             position: form.numbers(Cells.of(form.sources[position]))

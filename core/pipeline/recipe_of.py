@@ -131,7 +131,15 @@ def _source(layout: Layout, position: int) -> SourceColumn:
     details = layout.label_details.get(position, facts.label_details)
     kinds = cells.in_percent, bool(cells.read_as)
     names = facts.name, facts.heading
-    return SourceColumn(*names, position, cells.missing_codes, *kinds, details, words=facts.words)
+    return SourceColumn(
+        *names,
+        position,
+        cells.missing_codes,
+        *kinds,
+        details,
+        words=facts.words,
+        is_spelled=cells.is_spelled and not facts.words,
+    )
 
 
 def _column(layout: Layout, result: ColumnResult) -> ColumnRecipe:

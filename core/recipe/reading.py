@@ -202,6 +202,7 @@ def _source(entry: InputEntry, heading: Heading) -> SourceColumn:
         frozenset(entry.labels_differ_by or ()),
         bool(entry.identifies),
         entry.words or (),
+        bool(entry.is_spelled),
     )
 
 

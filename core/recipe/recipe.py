@@ -72,6 +72,7 @@ class SourceColumn:
     label_details: Details = NO_DETAILS
     identifies: bool = False  # it holds IDs or names
     words: tuple[str, ...] = ()  # its answers, which count as 1, 2, 3 and so on
+    is_spelled: bool = False  # written as `8:15`, or `1 = never`
 
 
 @dataclass(frozen=True, eq=False)

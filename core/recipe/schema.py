@@ -121,6 +121,7 @@ class InputEntry(Entry):
     missing_codes: list[float | str] = []
     in_percent: bool | None = None
     has_unit: bool | None = None
+    is_spelled: bool | None = None
     labels_differ_by: list[Detail] | None = None
     identifies: bool | None = None
     words: tuple[str, ...] | None = None

@@ -86,6 +86,7 @@ def _facts(column: SourceColumn) -> dict[str, Any]:
         "missing_codes": list(column.missing_codes),
         "in_percent": column.in_percent or None,
         "has_unit": column.has_unit or None,
+        "is_spelled": column.is_spelled or None,
         "labels_differ_by": sorted(column.label_details) or None,
         "identifies": column.identifies or None,
         "words": column.words or None,

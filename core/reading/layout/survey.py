@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from core.base.arrays import Flags, Floats, Indices, flags
 from core.numbers.affixes import stand_for_numbers
 from core.numbers.parse import is_missing, read_either_way
+from core.numbers.spelled import are_durations
 from core.table.cells import at_rows, text_of
 
 COLUMNS_SURVEYED = 250
@@ -52,8 +53,8 @@ class Survey:
         missing = is_missing(flat) & ~flags(pc.equal(flat, "Na"))
         filled = flags(pc.not_equal(pc.utf8_trim_whitespace(flat), ""))
         shape = len(rows), -1
-        # In a column of them, `12 kg` and `<LOD` are numbers. A lone `5 min` may be a name.
-        amounts = stand_for_numbers(flat).reshape(shape, order="F")
+        # In a column of them, `12 kg`, `8:15` and `<LOD` are numbers. A lone `5 min` may be a name.
+        amounts = (stand_for_numbers(flat) | are_durations(flat)).reshape(shape, order="F")
         is_usual = 2 * amounts.sum(axis=0) > filled.reshape(shape, order="F").sum(axis=0)
         values[(amounts & is_usual).ravel("F")] = _SOME_NUMBER
         return cls(

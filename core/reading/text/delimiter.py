@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from core.base.arrays import Flags, Indices, matching
 from core.numbers.parse import is_missing, read_either_way
+from core.numbers.spelled import are_durations
 from core.table.source import ONE_COLUMN
 
 _RAREST_IN_TEXT_FIRST = "\t;|, "
@@ -92,6 +93,8 @@ def _try(delimiter: str, lines: list[str]) -> _Trial:
     lengths = np.array([len(row) for row in rows])
     owners = np.repeat(np.arange(len(rows)), lengths)
     number = ~np.isnan(read_either_way(cells))
+    if delimiter not in ", ":  # or it would lose to the comma in `1:02,5`
+        number |= are_durations(cells) & (lengths > 1)[owners]
     if delimiter != " ":  # or it would lose to the space in `12 kg`
         number |= matching(cells, _WITH_UNIT, _BEFORE_A_UNIT) & (lengths > 1)[owners]
     word = ~number & ~is_missing(cells)

@@ -84,6 +84,20 @@ def test_a_missing_code_and_a_correction_can_be_typed_like_the_cells(read):
     assert (column.values[0], column.cells.iloc[0]) == (531, "8:51")
 
 
+@pytest.mark.parametrize("text", ["1:02.5\n0:59.8\n", "who;lap\nA;1:02,5\nB;0:59,8\n"])
+def test_a_table_of_durations_alone_is_found(read, text):
+    assert read(text).columns[-1].values.tolist() == [62.5, 59.8]
+
+
+@pytest.mark.parametrize("form", ["python", "formulas", "duckdb", "sklearn"])
+def test_code_refuses_durations_instead_of_misreading_them(write, run, form):
+    write("x,lap\n1.5,8:15\n2.5,9:40\n")
+    run("scale in.csv -c lap -o out.csv --save-recipe r.json")
+    result = run(f"code r.json --as {form}")
+    assert result.exit_code == 1
+    assert "“lap” has cells" in result.stderr
+
+
 def test_a_workbooks_durations_are_seconds(tmp_path):
     rows = ["x", "t"], [1.5, dt.timedelta(hours=37.5)], [2.5, dt.time(0, 8, 15)]
     with xlsxwriter.Workbook(tmp_path / "in.xlsx", {"default_date_format": "[h]:mm:ss"}) as book:
