@@ -77,6 +77,11 @@ def _with_text_as_missing(table: Table, plan: Plan, positions: Sequence[int]) ->
     return _filled(table, plan, [position for position in positions if not plan[position].ticked])
 
 
+def _as_numbers(_: Table, plan: Plan, positions: Sequence[int]) -> Plan:
+    """Inputs get the steps of the others, and the target none."""
+    return with_only(plan, {p: () for p in positions if p == plan.target}).ticking(positions)
+
+
 def _without_unanswered(table: Table, plan: Plan, positions: Sequence[int]) -> Plan:
     column = plan.numbers(table, positions[0])
     rows = np.flatnonzero(np.isnan(column.values) & ~column.stray)
@@ -103,6 +108,14 @@ _STRAYS = Trouble(
         _with_text_as_missing,
     ),
 )
+_SPELLED = Trouble(
+    note("Numbers written as text: {columns}"),
+    Remedy(
+        phrase("Convert"),
+        phrase("Tick them, so that cells such as 8:15 or 12 kg go out as numbers."),
+        _as_numbers,
+    ),
+)
 _BLANKS = Trouble(
     note("Blanks: {columns}"),
     Remedy(
@@ -125,7 +138,7 @@ _NO_ANSWERS = Trouble(
 _TEXT_ANSWERS = Trouble(note("Text among the numbers of {columns}. Correct it."))
 _NO_INPUTS = Trouble(note("No column is ticked. Tick those that the model is to learn from."))
 _ORDER = (
-    *(_LABELS, _NOISE, _EMPTY, _DATES, _MANY_STRAYS, _STRAYS, _BLANKS),
+    *(_LABELS, _NOISE, _EMPTY, _DATES, _SPELLED, _MANY_STRAYS, _STRAYS, _BLANKS),
     *(_FAILED, _STILL_BLANK, _TEXT_ANSWERS, _NO_ANSWERS),
 )
 
@@ -179,6 +192,9 @@ def _trouble_of(scaling: Scaling, position: int, *, is_target: bool) -> Trouble 
     if content in (Content.LABELS, Content.DATES):
         return _LABELS if content is Content.LABELS else _DATES
     kept, column = scaling.rows.kept, plan.numbers(table, position)
+    is_spelled = column.read_as or column.in_percent or facts.words
+    if is_spelled and not facts.ticked and plan.can_tick(position):
+        return _SPELLED
     lacks = np.isnan(result.results() if result else column.values)
     lacks &= True if kept is None else kept
     has_text = (lacks & column.stray).any()

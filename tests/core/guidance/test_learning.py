@@ -118,6 +118,15 @@ def test_each_hurdle_is_named_and_its_remedy_leaves_only_numbers(table_of, expor
     assert (set(out.lift), list(out.price)) == ({0, 1}, list(homes.price.dropna()))
 
 
+def test_numbers_that_would_go_out_as_text_are_converted(table_of, export_plan):
+    walks = [f"{n % 9 + 1}:{n:02}" for n in range(ROWS)]
+    table = table_of(HOMES[["area"]].assign(walk=walks, load=HOMES.age.astype(str) + " kg"))
+    plan = for_learning(table, 2)
+    assert said(table, plan) == ["Numbers written as text: “walk”, “load”"]
+    out = pd.read_csv(export_plan(table, made_ready(table, plan)))
+    assert (out.walk.std(ddof=0), list(out.load)) == (pytest.approx(1), list(HOMES.age))
+
+
 def test_a_table_without_inputs_is_not_ready(table_of):
     table = table_of(HOMES[["price"]])
     assert said(table, for_learning(table, 0))[0].startswith("No column is ticked")
