@@ -56,7 +56,9 @@ class Revisions:
         text, change, then = self._waiting[0]
 
         def done(revised: Revised) -> None:
-            if document.plan is plan:  # or else it is made again, after what was edited meanwhile
+            if document.table is not table:  # Undo brought back another, with other columns
+                self._waiting.clear()
+            elif document.plan is plan:  # or else it is made again, after the edit in between
                 self._waiting.popleft()
                 document.adopt(text, revised[0])
                 document.report(*revised[1])
