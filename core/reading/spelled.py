@@ -9,6 +9,7 @@ import numpy as np
 from core.base.arrays import Floats, Texts, containing, end_to_end
 from core.base.messages import Message, excerpt, first_few, note
 from core.numbers.spelled import are_durations, could_be_answers, read_answers, read_durations
+from core.table.calendar import run_like_a_clock
 from core.table.cells import is_text, text_of
 from core.table.column import ALL_ANSWERS, DURATIONS, SOME_ANSWERS, Column
 from core.table.dates import looks_like_dates
@@ -30,10 +31,12 @@ def read_spelled(
         column = columns[position]
         if column.read_as or not (new := _durations(column, strays[position]) or _answers(column)):
             continue
+        columns[position] = new
+        if new.read_as == DURATIONS and run_like_a_clock(new.values):
+            continue
         first = int((column.stray & ~new.stray).argmax())
         example = text_of(column.cells, rows=slice(first, first + 1))[0].as_py()
         examples[_IN_SECONDS if new.read_as == DURATIONS else _AS_POINTS][position] = example
-        columns[position] = new
     return columns, [
         wording.about(
             columns=first_few([excerpt(names[position]) for position in found]),

@@ -12,7 +12,7 @@ _CLASS = re.compile(
     r"""(?x) \b( race|ethnic(ity)?|sex|gender|marital|religion|relig|occupation|occup|nationality
     | (sub)?type|kind|flag|status|(sub)?category|p?class|(sub)?group|grp|cluster|label|species
     | industry|sector|brand|colou?r|season|treatment|trt|condition|arm|block|batch|strat(um|a)
-    | region|zone|site|district|county|state|province|country|municipality|town|school
+    | region|zone|site|district|county|state|province|country|municipality|town|plot
     | teacher|psu|pair|replicate
     | sexe|sexo|sesso|geschlecht|raza|typ|tipo|catégorie|kategorie|categor[ií]a|statut|classe
     | klasse|clase|groupe|gruppe|grupo|région|región|giới\ tính|loại|nhóm|пол|тип|група|вид
@@ -23,7 +23,7 @@ _ID = re.compile(
     r"""(?x) \b( id|ids|uuid|guid|zip|ean\d*|upc|gtin|isbn|sku|fips|(zip|post|postal|bar)\ ?code
     | ident(ifier|ifiant)? )(\ no|\ number|\ \d+)?$
     | ^id(\ |(no|nr|num|number|code|\d+)$)
-    | ^(index|idx|row\ ?names|subj(ect)?|participant|respondent|patient|individual)$"""
+    | ^(index|idx|row\ ?names|subj(ect)?|participant|respondent|patient|individual|visit\ ?(no|num))$"""
 )
 _CODE = re.compile(r"\b(code|cod|c[oó]digo|codice|код|کد)\b|^mã |[a-z]{3}code$|\w key$")
 _GLUED_ID = re.compile(r"[a-z]id$")
