@@ -5,9 +5,11 @@ import json
 import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QPushButton
 
 from core.plan.edits import with_scalers
 from core.plan.step import Step
+from gui.plots.column_notices import ColumnNotices
 
 ROBUST = "Robust (median and IQR)"
 TEMPERATURES = "temp\n" + "".join(f"{degrees}.5\n" for degrees in range(10, 21))
@@ -146,3 +148,14 @@ def test_running_out_of_memory_is_said_plainly(user):
     user.document.load(lambda _: bytearray(2**60), user.document.refuse)
     user.wait()
     assert "too little free memory" in user.window.banner.text()
+
+
+def test_the_notice_on_a_column_asks_whether_the_day_comes_first(newcomer, write):
+    newcomer.open(write("date,x\n01/02/2024,1.5\n02/01/2024,3\n"))
+    newcomer.add_step("Change over time")
+    notices = newcomer.window.findChild(ColumnNotices)
+    (answer,) = (b for b in notices.findChildren(QPushButton) if b.text() == "Day first")
+    answer.click()
+    newcomer.wait()
+    assert newcomer.document.plan.rows.dates == "day-first"
+    assert "Say which comes first" not in notices.text()
