@@ -155,7 +155,7 @@ def per_head(newcomer, write):
     newcomer.open(
         write(
             "place,cases,deaths,people\n"
-            "north,900,100,10000\nsouth,700,600,20000\nship,40,3,\nislet,2,,50\n"
+            "north,900,100,10000\nsouth,700,600,20000\nship,40,3,0\nislet,2,,50\n"
         )
     )
     newcomer.add_step("Divide by a column")
