@@ -50,7 +50,17 @@ class Cells:
 
     @property
     def word_codes(self) -> list[str]:
-        return [code.lower() for code in self.codes if isinstance(code, str)]
+        answers = (w for n, w in enumerate(self.column.words, 1) if n in self.numeric_codes)
+        return [code.lower() for code in (*self.codes, *answers) if isinstance(code, str)]
+
+    @property
+    def answers(self) -> dict[str, int]:
+        return {word.strip(): n for n, word in enumerate(self.column.words, 1)}
+
+    @property
+    def has_answers_like_blanks(self) -> bool:
+        """Whether pandas, which reads `None` as a blank, would lose some."""
+        return any(word.lower() in MISSING_WORDS for word in self.answers)
 
     @property
     def codes_in_any_precision(self) -> list[float]:

@@ -17,6 +17,9 @@ _SPELLED = error(
     "{column} has cells such as 8:15 or “1 = never”, which only ScaleLab reads as numbers. Use the "
     "recipe in ScaleLab, or write plain numbers in the file."
 )
+_NEEDS_ORDER = error(
+    "{column} uses {method} in time order, which cannot be written in this form. Choose Python."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +73,14 @@ class Program:
             if not (own := [position for position in positions if position in codes]):
                 continue
             step, lines = saved.step, [saved.places[position] for position in own]
+            if step.follows_time and not form.knows_time:
+                name = excerpt(codes[own[0]].name)
+                raise Refusal(_NEEDS_ORDER.about(column=name, method=step.method.label))
             numbers = StepNumbers(
                 step.settings,
                 {key: learned[lines] for key, learned in saved.fit.learned.items()},
                 saved.fit.known[lines],
-                self.recipe.rows.groups_in_use(step),
+                self.recipe.rows.groups_needed(step),
                 {key: originals[position] for key, position in step.operands.items()},
                 {
                     key: partial(form.may_be_filled, Cells.of(form.sources[position]), False)

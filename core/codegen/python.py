@@ -1,5 +1,6 @@
 """A recipe as a Python function over a DataFrame."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
@@ -8,11 +9,13 @@ from core.codegen.cells import BEFORE_A_LIMIT, LIMIT, Cells, fillable_pattern
 from core.codegen.program import Program
 from core.codegen.recipe_form import RecipeForm
 from core.numbers.parse import is_missing
+from core.plan.rules import FILE_ORDER
 from core.plan.score import ROUNDING_NOISE
 from core.recipe.recipe import ColumnRecipe, GroupLabels, Recipe, SourceColumn
 from core.steps import Syntax
-from core.steps.form import ColumnCode, GroupColumns, RowFigure, Value
+from core.steps.form import ColumnCode, GroupColumns, Neighbour, RowFigure, Value
 from core.table.labels import NO_DIGITS, PLAIN_NUMBER
+from core.table.names import shown_names, told_apart
 
 _SYNTAX = Syntax("np.where({test}, {then}, {otherwise})", "np.nan", has_numpy=True)
 _MANY_COLUMNS = 50  # pandas warns of adding to a table in 100 pieces, and a copy joins them
@@ -84,6 +87,31 @@ _WORDS = """
 def words(cells):
     return cells.astype("string").fillna("").str.strip().str.lower()
 """
+_ANSWERS = '''
+
+def answers(cells, places):
+    """Put its number in the place of each answer, whatever its case."""
+    found = words(cells).str.casefold().map({w.casefold(): str(n) for w, n in places.items()})
+    return cells.astype("string").mask(found.notna(), found.astype("string"))
+'''
+_TIMELINE = '''
+
+class Timeline:
+    """The rows of each group in time order."""
+
+    def __init__(self, table, times, groups=None):
+        self.group = np.zeros(len(table))
+        for number, rows in enumerate(groups.rows.values() if groups else ()):
+            self.group[rows] = number
+        if times is None:
+            times = pd.Series(self.group).groupby(self.group).cumcount()
+        assert pd.notna(times).all(), "Give each row a time"
+        self.times = pd.to_numeric(pd.Series(times)).to_numpy(float)
+        self.order = np.argsort(self.times, kind="stable")
+
+    def of(self, x):
+        return pd.Series(x).iloc[self.order].groupby(self.group[self.order])
+'''
 _LABEL_PLACES = '''
 
 def label_places(cells, places, unmet, differ_by, missing):
@@ -152,14 +180,19 @@ _FIGURES: dict[RowFigure, str] = {
 }
 _NO_LOST_LABELS = "assert all(c.notna().all() for c in [{cells}]), 'Read the labels as text'"
 _NO_LOST_ZEROS = "assert not pd.api.types.is_numeric_dtype({cells}), 'Read the labels as text'"
+_NO_LOST_ANSWERS = "assert {cells}.notna().all(), 'Read the answers with keep_default_na=False'"
 _NO_RESULTS = "np.full(len(table), np.nan)"
 _SCALE = '''
 
 @np.errstate(all="ignore")  # a value with no result gives NaN
-def scale(table):
+def scale({arguments}):
     """Return a scaled copy of a pandas DataFrame. Made by ScaleLab."""
     table = table.copy()
 '''
+_TIMES = (
+    "# `times` has each row's date or number, as pd.to_datetime(table['Date']) does. With None,",
+    "# the rows are in time order already.",
+)
 
 
 def _has_labels_like_blanks(groups: GroupLabels) -> bool:
@@ -172,19 +205,61 @@ def as_python(recipe: Recipe) -> str:
     form = _Python(recipe)
     Program(recipe).spell(form)
     lines = form.lines
+    if target := recipe.optional_target:
+        lines = _with_stand_in(target, lines)
+    elif (source := recipe.target_column) and not recipe.scaled_target and source.missing_codes:
+        form.blank_codes(Cells.of(source))
     if form.replacements:  # last, as it moves the columns that are found by their position
         lines = [*lines, "table = replaced(table, {", *form.replacements, "})"]
+    if names := recipe.dropped_names:
+        lines = [
+            *lines,
+            f"table = table.drop(columns={_keys_of(recipe, names)!r}, errors='ignore')",
+        ]
     body = "".join(f"    {line}\n" if line else "\n" for line in lines)
     imports = ["import re"] if _LABEL in form.functions else []
     if "NormalDist()" in body:
         imports.append("from statistics import NormalDist")
     helpers = _OPENING + "".join(dict.fromkeys(form.functions))
     opening = "\n".join([*imports, "", helpers]) if imports else helpers
-    return f"{opening}{_SCALE}\n{body}    return table\n"
+    arguments = "table, times" if form.needs_times else "table"
+    return f"{opening}{_SCALE.format(arguments=arguments)}\n{body}    return table\n"
+
+
+def _with_stand_in(target: SourceColumn, lines: list[str]) -> list[str]:
+    """Give a table that lacks the target a blank one, for as long as these lines take."""
+    name = target.heading.text
+    if not name or target.heading.occurrence:  # it goes by its position, so it must be there
+        return lines
+    return [
+        f"target = {_key(target)}",
+        "lacks_target = target not in table",
+        "if lacks_target:",
+        f"    table.insert(min({target.position}, table.shape[1]), target, np.nan)",
+        "",
+        *lines,
+        "if lacks_target:",
+        "    del table[target]",
+    ]
+
+
+def _keys_of(recipe: Recipe, names: Sequence[str]) -> list[str | int]:
+    """Give what pandas calls these columns."""
+    written, wanted, keys = recipe.written_names, set(names), list[str | int]()
+    uses = Counter[str]()
+    for position, (text, shown) in enumerate(
+        zip(written, told_apart(shown_names(written)), strict=True)
+    ):
+        key = f"{text}.{uses[text]}" if text and uses[text] else text or f"Unnamed: {position}"
+        uses[text] += 1
+        if recipe.names.get(position, shown) in wanted:
+            keys.append(key if recipe.source.header else position)
+    return keys
 
 
 class _Python(RecipeForm):
     syntax, blank, equals, round_down = _SYNTAX, "np.nan", "==", "np.floor"
+    knows_time = True
 
     def __init__(self, recipe: Recipe) -> None:
         super().__init__(recipe)
@@ -194,12 +269,21 @@ class _Python(RecipeForm):
         self._count = 0
         self._groups: dict[GroupColumns, str] = {}  # their variables
         ranked = (column.score.groups for column in recipe.scores if column.score)
-        groupings = list(dict.fromkeys(filter(None, (*self.groupings, *ranked))))
+        series = [recipe.rows.groups_of(s.step) for s in recipe.steps if s.step.follows_time]
+        groupings = list(dict.fromkeys(filter(None, (*self.groupings, *ranked, *series))))
         if groupings or any(column.labels is not None for column in recipe.columns):
             self.functions.append(_LABEL)
             self.lines.append("# Read the labels as text: dtype=str, keep_default_na=False.")
         for by in groupings:
             self._read_groups(by)
+        self.needs_times = bool(series) and recipe.rows.time != FILE_ORDER
+        self.lines += _TIMES if self.needs_times else ()
+        self._timelines = {by: self._timeline(by) for by in dict.fromkeys(series)}
+
+    def _timeline(self, by: GroupColumns) -> Value:
+        self.functions.append(_TIMELINE)
+        groups = f", {self._groups[by]}" if by else ""
+        return self._variable(f"Timeline(table, {'times' if self.needs_times else None}{groups})")
 
     def _read_groups(self, by: GroupColumns) -> None:
         columns = [self.sources[position] for position in by]
@@ -250,7 +334,13 @@ class _Python(RecipeForm):
 
     def numbers(self, cells: Cells) -> Value:
         codes = f", {cells.codes_in_any_precision!r}" if cells.numeric_codes else ""
-        reading = f"numbers({_cells(cells.column)}{codes})"
+        text = _cells(cells.column)
+        if cells.has_answers_like_blanks:
+            self.lines.append(_NO_LOST_ANSWERS.format(cells=text))
+        if cells.answers:
+            self.functions += _WORDS, _ANSWERS
+            text = f"answers({text}, {cells.answers!r})"
+        reading = f"numbers({text}{codes})"
         return Value(reading) if self.is_plain else self._variable(reading)
 
     def label_places(self, cells: Cells, places: Mapping[str, int], unmet: int) -> Value:
@@ -270,6 +360,23 @@ class _Python(RecipeForm):
     def limits(self, cells: Cells) -> Value:
         self.functions += _WORDS, _LIMITS
         return self._variable(f"limits({_cells(cells.column)})")
+
+    def times(self, by: GroupColumns) -> Value:
+        return Value(f"{self._timelines[by]}.times")
+
+    def neighbour(
+        self, x: Value, by: GroupColumns, how: Neighbour, limit: int | None = None
+    ) -> Value:
+        found = f"{self._timelines[by]}.of({x}).{how}({f'limit={limit}' if limit else ''})"
+        return self._variable(f"{found}.sort_index().to_numpy()")
+
+    def blank_codes(self, cells: Cells) -> None:
+        """Leave a column as it is but for its missing codes, if the table has it."""
+        self.functions.append(_WORDS)
+        own = _cells(cells.column)
+        numbers = f"pd.to_numeric({own}, errors='coerce').isin({cells.codes_in_any_precision!r})"
+        is_code = f"{numbers} | words({own}).isin({cells.word_codes!r})"
+        self.lines += f"if ({_key(cells.column)}) in table:", f"    {own} = {own}.mask({is_code})"
 
     def across(self, values: Sequence[Value]) -> str:
         return self._variable(f"np.array({_listed(values)}, float)").text

@@ -124,7 +124,7 @@ class _Transformers:
             for column in recipe.columns
             if column.position not in gone and column is not recipe.scaled_target
         ]
-        unscaled = [p for p in recipe.unscaled if p != recipe.target_position and self._is_named(p)]
+        unscaled = [p for p in recipe.unscaled if self._is_named(p)]
         chains = {c.position: (*self._reading(c), *self._chain(c)) for c in columns}
         self._check_rows(chains)
         self._check_names([*chains, *unscaled])
@@ -158,7 +158,7 @@ class _Transformers:
         if not recipe.source.header:
             remarks += ["The file has no header, so give pandas these names:"]
             remarks += self._listed(range(recipe.source.width)).splitlines()
-        if any(column.words for column in recipe.columns):
+        if any(Cells.of(column).has_answers_like_blanks for column in recipe.columns):
             remarks += [
                 "pandas reads an answer like None as a blank, unless keep_default_na=False."
             ]
@@ -167,8 +167,7 @@ class _Transformers:
             remarks += [f"It leaves out {first}", *others]
         if recipe.rows.left_out:
             remarks += ["The recipe leaves some rows out. Take those away before you fit."]
-        known = {c.position: c for c in (*recipe.inputs, *recipe.columns)}
-        if (position := recipe.target_position) is not None and (target := known.get(position)):
+        if target := recipe.target_column:
             if codes := list(Cells.of(target).codes):
                 remarks += [f"Take away the rows where {target.name!r} is one of {codes!r}."]
             if target.words:
@@ -190,8 +189,11 @@ class _Transformers:
                 marks = rf"(?i)^\s*({cells.no_label_pattern})\s*$"
                 reading.append(f"function(pd.DataFrame.replace, regex={marks!r}, value=np.nan)")
             return reading
-        spelled = {word: str(n) for n, word in enumerate(column.words, 1)}
-        spelled |= {code: "" for code in cells.word_codes if re.search(r"\d", code)}
+        listed = set(map(str.lower, cells.answers))
+        spelled = {
+            code: "" for code in cells.word_codes if re.search(r"\d", code) and code not in listed
+        }
+        spelled |= {word: str(n) for word, n in cells.answers.items()}
         reading = [_labels(spelled)] if spelled else []
         if column.in_percent:
             reading.append("function(pd.DataFrame.replace, regex='%', value='')")

@@ -115,6 +115,12 @@ class _Sheet(RecipeForm):
 
     def numbers(self, cells: Cells) -> Value:
         cell = self._cell(cells.column.position)
+        if cells.answers:
+            text = f"LOWER(TRIM({cell}))"
+            places = (f"{n}*EXACT({text},LOWER({_literal(w)}))" for w, n in cells.answers.items())
+            place = "+".join(places)
+            answer = _SYNTAX.where(f"{place}>0", place, self.blank)
+            cell = self.stored(_SYNTAX.where(f"ISNUMBER({cell})", cell, answer)).text
         x = f"ROUND({cell}*100,12)" if cells.column.in_percent else cell
         tests = [f"ISNUMBER({cell})"]
         for value in dict.fromkeys((cell, x)):  # a code may be written without the percent sign

@@ -24,6 +24,11 @@ from core.table.labels import MIDNIGHT, NO_DIGITS, PLAIN_NUMBER
 _SYNTAX = Syntax("CASE WHEN {test} THEN {then} ELSE {otherwise} END", "NULL", number_suffix="e0")
 _LARGEST = "1.7976931348623157e308"  # these engines hold NaN to be larger still
 _LONGEST, _MOST_GROUPS = 100_000, 1000
+_WITH_STAND_IN = """SELECT scaled.*
+FROM (SELECT {blank}) AS stand_in, -- for a table that lacks the target
+LATERAL (
+{query}) AS scaled
+"""
 _TERMS: dict[RowFigure, str] = {"count": "1", "sum": "v", "sizes": "ABS(v)", "squares": "v * v"}
 
 
@@ -69,6 +74,13 @@ class _Sql(RecipeForm):
         return label_tests(name, labels, column.label_details, self._engine)
 
     def query(self) -> str:
+        engine, query = self._engine, self._selection()
+        if not (engine.looks_outward and (target := self.recipe.optional_target)):
+            return query
+        blank = f"CAST(NULL AS {engine.text}) AS {engine.quoted(self._name_of(target))}"
+        return _WITH_STAND_IN.format(blank=blank, query=query)
+
+    def _selection(self) -> str:
         engine = self._engine
         layers = self._layers.selections(self._kept)
         widest = max([self.recipe.source.width + len(self._results), *map(len, layers)])
@@ -112,8 +124,12 @@ class _Sql(RecipeForm):
 
     def numbers(self, cells: Cells) -> Value:
         name = self._engine.quoted(self._name_of(cells.column))
-        if cells.column.in_percent or cells.word_codes or not self.is_plain:
+        if cells.column.in_percent or cells.word_codes or cells.answers or not self.is_plain:
             name = self._text_of_numbers(cells)
+        if cells.answers:
+            literal = self._engine.literal
+            cases = (f" WHEN LOWER({literal(w)}) THEN '{n}'" for w, n in cells.answers.items())
+            name = f"CASE {self._words(cells)}{''.join(cases)} ELSE {name} END"
         x = self._double(name)
         test = f"ABS({x}) <= {_LARGEST}"
         if cells.numeric_codes:

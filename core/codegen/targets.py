@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from core.base.messages import Message, phrase
+from core.base.messages import Message, excerpt, first_few, note, phrase, warning
 from core.codegen.python import as_python
 from core.codegen.scikit_learn import as_scikit_learn
 from core.codegen.spreadsheet import as_formulas, place_to_paste
 from core.codegen.sql import as_sql
-from core.codegen.sql_engines import DUCKDB, POSTGRESQL, SPARK
+from core.codegen.sql_engines import DUCKDB, POSTGRESQL, SPARK, Engine
+from core.numbers.marks import DecimalMark
+from core.plan.rules import FILE_ORDER
 from core.recipe.recipe import Recipe
 
 
@@ -19,9 +21,25 @@ class Target:
     suffix: str
     how_to_use: Message
     write: Callable[[Recipe], str]
+    only_adds: bool = False  # the table's own columns stay beside the results
+    needs_target: bool = False
+    with_times: Message | None = None  # how to use it where steps go in time order
 
     def instructions(self, recipe: Recipe) -> Message:
+        if recipe.follows_time and recipe.rows.time != FILE_ORDER and self.with_times:
+            return self.with_times
         return self.how_to_use.about(cell=place_to_paste(recipe.source))
+
+    def notices(self, recipe: Recipe) -> list[Message]:
+        """What to say beside the code: where it falls short of the export, and what it holds."""
+        notices, target = [], recipe.target_column
+        if self.only_adds and (names := recipe.dropped_names):
+            notices.append(_NOT_DROPPED.about(columns=first_few(list(map(excerpt, names)))))
+        if self.only_adds and target and target.missing_codes and not recipe.scaled_target:
+            notices.append(_CODES_STAY.about(column=excerpt(target.name)))
+        if self.needs_target and recipe.target:
+            notices.append(_NEEDS_TARGET.about(column=excerpt(recipe.target.name)))
+        return [*notices, *recipe.privacy_notices]
 
 
 _PASTE = phrase(
@@ -31,25 +49,36 @@ _PASTE = phrase(
 _QUERY = phrase(
     "Put your table's name in place of my_table. The scaled columns are added after its own."
 )
+_NOT_DROPPED = warning("This form only adds columns, so drop these yourself: {columns}.")
+_CODES_STAY = warning(
+    "This form only adds columns, so the target {column} keeps its missing codes. Empty those "
+    "cells yourself."
+)
+_NEEDS_TARGET = note("In a table that lacks the target {column}, put an empty column in its place.")
+
+
+def _formulas(label: Message, decimal: DecimalMark) -> Target:
+    write = partial(as_formulas, decimal=decimal)
+    return Target(label, ".txt", _PASTE, write, only_adds=True, needs_target=True)
+
+
+def _query(label: Message, engine: Engine) -> Target:
+    write, needs_target = partial(as_sql, engine=engine), not engine.looks_outward
+    return Target(label, ".sql", _QUERY, write, only_adds=True, needs_target=needs_target)
+
 
 TARGETS = {
-    "formulas": Target(
-        phrase("Spreadsheet formulas (decimal point)"),
-        ".txt",
-        _PASTE,
-        partial(as_formulas, decimal="."),
-    ),
-    "formulas-comma": Target(
-        phrase("Spreadsheet formulas (decimal comma)"),
-        ".txt",
-        _PASTE,
-        partial(as_formulas, decimal=","),
-    ),
+    "formulas": _formulas(phrase("Spreadsheet formulas (decimal point)"), "."),
+    "formulas-comma": _formulas(phrase("Spreadsheet formulas (decimal comma)"), ","),
     "python": Target(
         phrase("Python"),
         ".py",
         phrase("Call scale(table) on a pandas table. It needs no ScaleLab."),
         as_python,
+        with_times=phrase(
+            "Call scale(table, times) on a pandas table, with each row's date or number in time. "
+            "It needs no ScaleLab."
+        ),
     ),
     "sklearn": Target(
         phrase("scikit-learn"),
@@ -60,9 +89,7 @@ TARGETS = {
         ),
         as_scikit_learn,
     ),
-    "duckdb": Target(phrase("SQL for DuckDB"), ".sql", _QUERY, partial(as_sql, engine=DUCKDB)),
-    "postgresql": Target(
-        phrase("SQL for PostgreSQL"), ".sql", _QUERY, partial(as_sql, engine=POSTGRESQL)
-    ),
-    "spark": Target(phrase("SQL for Spark"), ".sql", _QUERY, partial(as_sql, engine=SPARK)),
+    "duckdb": _query(phrase("SQL for DuckDB"), DUCKDB),
+    "postgresql": _query(phrase("SQL for PostgreSQL"), POSTGRESQL),
+    "spark": _query(phrase("SQL for Spark"), SPARK),
 }

@@ -15,7 +15,6 @@ from core.recipe.fitted_step import FittedStep
 from core.table.column import MissingCode
 from core.table.kinds import Kind
 from core.table.labels import NO_DETAILS, Details
-from core.table.names import shown_names, told_apart
 from core.table.source import NO_HEADER
 from core.table.table import Heading, Table
 
@@ -178,21 +177,25 @@ class Recipe:
             s.columns[i] for s in steps for i in np.flatnonzero(s.fit.dropped).tolist()
         )
 
-    @lazy
-    def dropped_by_kind(self) -> list[int]:
-        """The columns that the user leaves out of the export."""
-        gone = {name for name, kind in self.kinds.items() if kind is Kind.DROPPED}
-        return [position for position, name in enumerate(self._source_names) if name in gone]
+    @property
+    def dropped_names(self) -> list[str]:
+        """Of the columns that the user leaves out of the export."""
+        return [name for name, kind in self.kinds.items() if kind is Kind.DROPPED]
 
-    @lazy
-    def target_position(self) -> int | None:
-        names = self._source_names
-        return names.index(self.target.name) if self.target and self.target.name in names else None
+    @property
+    def target_column(self) -> SourceColumn | None:
+        """The target, if it has steps or missing codes."""
+        unscaled = (c for c in self.inputs if self.target and c.name == self.target.name)
+        return self.scaled_target or next(unscaled, None)
 
-    @lazy
-    def _source_names(self) -> list[str]:
-        names = told_apart(shown_names(self.written_names))
-        return [self.names.get(position, name) for position, name in enumerate(names)]
+    @property
+    def optional_target(self) -> SourceColumn | None:
+        """The scaled target, if the other columns have results without it."""
+        target, scores = self.scaled_target, (c.score for c in self.scores if c.score)
+        needed = self.operands.union(self.grouping, *(score.positions for score in scores))
+        return (
+            target if target and len(self.columns) > 1 and target.position not in needed else None
+        )
 
     @lazy
     def encoded(self) -> frozenset[int]:

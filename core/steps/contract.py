@@ -29,10 +29,6 @@ _NO_FORM = error(
     "{column} uses {method}, which cannot be written in this form. Choose Python, or another "
     "method."
 )
-_NEEDS_ORDER = error(
-    "{column} uses {method} in time order, which cannot be written in this form. Use the recipe in "
-    "ScaleLab itself."
-)
 NO_TRANSFORMER = note(
     "scikit-learn has no transformer that does the same. Choose Python, or another method."
 )
@@ -269,8 +265,6 @@ class Method(ABC):
     ) -> list[ColumnCode]:
         """Write the step in another language. Most methods need only their `expression`."""
         syntax, floor = form.syntax, self.floor(step.settings)
-        if self.follows_time(step.settings):
-            raise Refusal(_NEEDS_ORDER.about(column=excerpt(columns[0].name), method=self.label))
 
         def spelled(line: int, group: int, x: str) -> str:
             result = self.expression(x, step.settings, step.of(line, group), syntax)

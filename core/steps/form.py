@@ -14,6 +14,8 @@ from core.steps.syntax import Syntax
 
 # Of the numbers in a row. `sizes` and `squares` are sums, and `largest` is a size.
 RowFigure = Literal["count", "sum", "sizes", "squares", "largest"]
+# As pandas has them: the row before, and the nearest number before or after, or the row's own.
+Neighbour = Literal["shift", "ffill", "bfill"]
 GroupColumns = tuple[int, ...]  # their positions. With none, all rows are group 0.
 Spelling = Callable[[str], str]
 
@@ -90,6 +92,7 @@ class Form(ABC):
     syntax: Syntax
     blank: str
     equals = "="
+    knows_time = False  # whether it has `times` and `neighbour`
 
     def only_if(self, test: str, x: object) -> str:
         return self.syntax.where(test, str(x), self.blank)
@@ -125,6 +128,15 @@ class Form(ABC):
 
     def all_of(self, tests: Sequence[str]) -> str:
         return " AND ".join(tests)
+
+    def times(self, by: GroupColumns) -> Value:
+        raise NotImplementedError
+
+    def neighbour(
+        self, x: Value, by: GroupColumns, how: Neighbour, limit: int | None = None
+    ) -> Value:
+        """Give the value of another row of its group, at most `limit` rows away in time."""
+        raise NotImplementedError
 
     @abstractmethod
     def expression_of(self, column: ColumnCode) -> str:

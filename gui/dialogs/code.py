@@ -1,4 +1,4 @@
-"""A recipe as formulas, Python or SQL, to copy or save."""
+"""A recipe as formulas, Python, scikit-learn or SQL, to copy or save."""
 
 from pathlib import Path
 
@@ -55,7 +55,7 @@ class ElsewhereDialog(Dialog):
     def _show_code(self) -> None:
         target = TARGETS[self._form.currentData()]
         self._how.setText(tr(target.instructions(self._recipe)))
-        self._outcome.show_messages(self._recipe.privacy_notices)
+        self._outcome.show_messages(target.notices(self._recipe))
         try:
             self._code = target.write(self._recipe)
         except Refusal as refusal:

@@ -1,6 +1,8 @@
 """The change from each row to the next in time: returns, growth and differences."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from core.base.arrays import Floats
 from core.base.messages import Message, phrase
 from core.steps.block import Block, Series
 from core.steps.contract import Family, Learned, Method
+from core.steps.form import ColumnCode, Form, StepNumbers
 from core.steps.parameters import Choice, Settings
 
 _FORMULAS = {
@@ -55,6 +58,22 @@ class Change(Method):
                 results = np.log(values) - np.log(before)
         starts = np.isnan(before) & ~np.isnan(values)
         return replace(block, values=results, blank=block.blank | starts)
+
+    def code(
+        self, form: Form, columns: Sequence[ColumnCode], step: StepNumbers
+    ) -> list[ColumnCode]:
+        def changed(column: ColumnCode) -> ColumnCode:
+            x, log = form.value_of(column), form.syntax.log
+            before = form.neighbour(x, step.by, "shift")
+            result = {
+                "percent": f"100 * ({x} / {before} - 1)",
+                "difference": f"{x} - {before}",
+                "log": f"{log(str(x))} - {log(str(before))}",
+            }[step.settings["how"]]
+            starts = partial(form.named, form.syntax.where(form.has(before), form.blank, str(x)))
+            return replace(column.having(form.named(result)), blanked=(*column.blanked, starts))
+
+        return list(map(changed, columns))
 
     def why_no_result(
         self, row: Floats, settings: Settings, learned: Learned

@@ -11,7 +11,7 @@ from core.base.messages import Figure, Message, error, note, phrase
 from core.numbers.format import exact, figure
 from core.steps.block import Block, Series, Training
 from core.steps.contract import Family, Fits, Learned, Method, Usage, floats
-from core.steps.form import ColumnCode, Form, StepNumbers
+from core.steps.form import ColumnCode, Form, StepNumbers, Value
 from core.steps.linear import moments
 from core.steps.parameters import Choice, OptionalNumber, Settings
 from core.steps.samples import Samples
@@ -28,6 +28,7 @@ _FILLS = {
     "line": phrase("a straight line between the neighbours"),
 }
 _IN_TIME = "previous", "line"
+_MOST_ROWS = 2**31 - 1  # that pandas takes as a limit
 _STRATEGIES = {"mean": "mean", "median": "median", "commonest": "most_frequent"}
 
 
@@ -127,18 +128,23 @@ class Fill(Method):
     def code(
         self, form: Form, columns: Sequence[ColumnCode], step: StepNumbers
     ) -> list[ColumnCode]:
-        if self.follows_time(step.settings):
-            return super().code(form, columns, step)
         typed = np.full((len(columns), 1), step.settings["number"], float)
-        return [
-            column if np.isnan(numbers).all() else self._filled(form, column, numbers, step)
-            for column, numbers in zip(columns, step.learned.get("value", typed), strict=True)
-        ]
+        results = []
+        for column, numbers in zip(columns, step.learned.get("value", typed), strict=True):
+            if self.follows_time(step.settings):
+                column = column.having(form.value_of(column))
+                column = self._filled(
+                    form, column, _from_neighbours(form, column.start, step), step
+                )
+            elif not np.isnan(numbers).all():
+                column = self._filled(form, column, form.learned(numbers, step.by), step)
+            results.append(column)
+        return results
 
     def _filled(
-        self, form: Form, column: ColumnCode, numbers: Floats, step: StepNumbers
+        self, form: Form, column: ColumnCode, number: Value, step: StepNumbers
     ) -> ColumnCode:
-        x, number = form.value_of(column), form.learned(numbers, step.by)
+        x = form.value_of(column)
         kept, fill, where = str(x), str(number), form.syntax.where
         if fills_undetected := self.fills_undetected(step.settings):
             for_zero = where(form.has(number), fill, "0") if step.by else fill
@@ -214,6 +220,19 @@ def _on_the_line(values: Floats, series: Series) -> Floats:
     )
     share = np.where(end == start, 0.5, (series.times - start) / (end - start))
     return np.asarray(before + (after - before) * share)
+
+
+def _from_neighbours(form: Form, x: Value, step: StepNumbers) -> Value:
+    """Spell the fills of `apply_in_order`."""
+    by, limit = step.by, step.settings["limit"]
+    if step.settings["how"] == "previous":
+        return form.neighbour(x, by, "ffill", limit and int(min(limit, _MOST_ROWS)))
+    times = form.named(form.only_if(form.has(x), form.times(by)))
+    before, start = (form.neighbour(value, by, "ffill") for value in (x, times))
+    after, end = (form.neighbour(value, by, "bfill") for value in (x, times))
+    share = f"({form.times(by)} - {start}) / ({end} - {start})"
+    share = form.syntax.where(f"{end} {form.equals} {start}", "0.5", share)
+    return form.named(f"{before} + ({after} - {before}) * {share}")
 
 
 def _commonest(samples: Samples) -> Floats:

@@ -99,7 +99,10 @@ SETTINGS = {"minus": ":column=w", "per": ":column=w", "rows-column": ":name=w"}
 BEFORE = {"logit": "-m ratio:of=sum,times=1 "}
 EACH_METHOD = {key: f"{BEFORE.get(key, '')}-m {key}{SETTINGS.get(key, '')}" for key in METHODS}
 ONLY_IN_PYTHON = {"quantile"}
-IN_TIME = ["change", "fill:how=previous", "fill:how=line"]
+IN_TIME = [
+    *("change", "change:how=log -m fill:number=0", "change:how=difference -m fill:how=line"),
+    *("fill:how=previous", "fill:how=previous,limit=1 -m fill", "fill:how=line -m standard"),
+]
 del EACH_METHOD["change"]
 WORDS = {word: 1000 + n for n, word in enumerate(["low", "it's", "x99", "x", "qc", "QC", "odd"])}
 COLUMNS = "-c a -c b -c c -c d --missing=-999 --missing=err"
@@ -186,12 +189,88 @@ def test_each_method_equals_apply_or_is_refused_by_name(run, applied, method, gr
         assert formulas.exit_code == 0
 
 
-@pytest.mark.parametrize("step", IN_TIME)
-def test_steps_in_time_are_refused_by_name(run, applied, step):
-    applied(f"-m {step}")
-    name = METHODS[step.partition(":")[0]].label
-    for form in (*ENGINES, "formulas"):
+@pytest.mark.parametrize("groups", ["", "--by site"])
+@pytest.mark.parametrize("steps", IN_TIME)
+def test_steps_in_time_have_only_a_python_form(run, applied, steps, groups):
+    expected = applied(f"-m {steps} {groups} --time none")
+    assert_same(in_python(run("code r.json --as python").stdout, as_text(NEW)), expected)
+    name = METHODS[re.split("[: ]", steps)[0]].label
+    for form in ("duckdb", "spark" if groups else "formulas"):
         assert f"uses {name} in time order" in run(f"code r.json --as {form}").stderr
+
+
+@pytest.mark.parametrize("steps", IN_TIME)
+def test_python_follows_the_times_that_it_is_given(run, applied, steps):
+    text = "day,a\n2024-03-20,9.5\n2024-03-19,\n2024-03-10,4\n2024-03-03,\n2024-03-02,2\n"
+    expected, table = applied(f"-m {steps}", text, text, "-c a"), as_text(text)
+    exec(run("code r.json --as python").stdout, names := {})
+    assert_same(names["scale"](table, pd.to_datetime(table["day"])).add_suffix("_scaled"), expected)
+
+
+FORM = """id,q,r,a,secret,w,y
+1,Never,None,1.5,x,2,10.5
+2, OFTEN ,it's 2,4,y,1,-9
+3,it's 2,often,2.5,x,0.5,31
+4,,2,9,z,3,
+5,often,never,7,x,1,18
+6,none,oops,,y,2,7
+7,Never,Unsure,3,y,2,8
+"""
+WORDS_ON_FORM = "--words None,Never,Often,Unsure,it's\\ 2 --missing=-9"
+FACTS = [
+    "-c q -c r -m minmax",
+    "-c q -c r --missing=4 -m fill -m standard --score s mean q,r",
+    "-c q -c a -m none --columns lower.csv --score s sum q,r",
+    "-c q -c a -m minmax:clip=true --columns lower.csv",
+    "-c q -c a -m standard:sd=sample --kind w=weight --columns lower.csv",
+    "-c a -c y -m fill -m standard --target y --step y log",
+]
+
+
+def test_every_form_follows_the_facts(run, write, applied, calculate, filled_down):
+    write("column,lower is better,lowest,highest\nq,yes,,\na,yes,0,8\n", "lower.csv")
+    rows, sheet, expected = list(csv.reader(io.StringIO(FORM)))[1:], [], []
+    for options in FACTS:
+        expected.append(applied(options, FORM, FORM, WORDS_ON_FORM))
+        for form, engine in ENGINES.items():
+            found = engine(run(f"code r.json --as {form}").stdout, as_text(FORM))
+            assert_same(found, expected[-1], f"{form} {options}")
+        formulas = run("code r.json --as formulas").stdout.splitlines()[1]
+        sheet += [row + filled_down(formulas, 2, n) for n, row in enumerate(rows, len(sheet) + 2)]
+    titles = [f"title {place}" for place in range(max(map(len, sheet)))]
+    table = calculate([titles, *sheet], header_row=1, last_row=len(sheet) + 1)
+    found = np.transpose([text_of(c.cells).to_pylist() for c in table.columns[len(rows[0]) :]])
+    for options, results, part in zip(FACTS, expected, np.split(found, len(FACTS)), strict=True):
+        part = pd.DataFrame(part[:, : results.shape[1]], columns=results.columns)
+        assert_same(part, results, options)
+
+
+def test_python_stops_where_pandas_has_taken_an_answer_for_a_blank(run, applied):
+    applied("-c r", FORM, FORM, WORDS_ON_FORM)
+    with pytest.raises(AssertionError, match="keep_default_na"):
+        in_python(run("code r.json --as python").stdout, pd.read_csv("in.csv"))
+
+
+@pytest.mark.parametrize("steps", ["", "-m fill -m standard", "--step y encode"])
+def test_code_works_on_a_table_that_lacks_the_target(run, applied, steps):
+    test = pd.read_csv(io.StringIO(FORM)).drop(columns="y")
+    options = f"--target y --step y minmax {steps}"
+    expected = applied(options, FORM, test.to_csv(index=False), "-c a -c y")
+    for form, engine in ENGINES.items():
+        assert_same(engine(run(f"code r.json --as {form}").stdout, test), expected, form)
+    assert "put an empty column" in run("code r.json --as formulas").stderr
+
+
+def test_python_drops_columns_and_blanks_the_targets_codes_and_other_forms_say_so(run, applied):
+    applied("--target y --kind secret=dropped --missing=-9", FORM, FORM, "-c a")
+    exec(run("code r.json --as python").stdout, names := {})
+    table, expected = pd.read_csv("in.csv"), pd.read_csv("out.csv")
+    pd.testing.assert_frame_equal(names["scale"](table), expected)
+    assert list(names["scale"](table.drop(columns=["y", "secret"]))) == list(expected)[:-1]
+    for form in ("duckdb", "formulas"):
+        said = run(f"code r.json --as {form}").stderr
+        assert "drop these yourself: “secret”" in said
+        assert "“y” keeps its missing codes" in said
 
 
 @pytest.mark.parametrize("options", WITH_OWN_GROUPS)
