@@ -21,7 +21,7 @@ _REFERENCE = note(
     "Its transformers learn from all the rows that they get. Let the step do so too, or choose "
     "Python."
 )
-_WEIGHTS = note("Its transformers would ignore the weights. Take those off, or choose Python.")
+_WEIGHTS = note("Its transformers would ignore the weights. Drop that column, or choose Python.")
 _NO_SPREAD = note(
     "Its percentiles are equal, and scikit-learn would then divide by 1. Give this column "
     "another method, such as z-scores, or choose Python."
@@ -232,7 +232,7 @@ class _Transformers:
             return _GROUPS
         if rows.reference_of(step):
             return _REFERENCE
-        if rows.weight is not None and step.is_learning and method.takes_weights:
+        if rows.weight is not None and step.is_learning:
             return _WEIGHTS
         if column.position in saved.without_spread:
             return _NO_SPREAD

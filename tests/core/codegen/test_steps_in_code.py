@@ -201,7 +201,8 @@ def test_steps_in_time_have_only_a_python_form(run, applied, steps, groups):
 
 @pytest.mark.parametrize("steps", IN_TIME)
 def test_python_follows_the_times_that_it_is_given(run, applied, steps):
-    text = "day,a\n2024-03-20,9.5\n2024-03-19,\n2024-03-10,4\n2024-03-03,\n2024-03-02,2\n"
+    days = "20,9.5", "19,", "10,4", "03,", "02,2", "01,1"
+    text = "day,a\n" + "".join(f"2024-03-{day}\n" for day in days)
     expected, table = applied(f"-m {steps}", text, text, "-c a"), as_text(text)
     exec(run("code r.json --as python").stdout, names := {})
     assert_same(names["scale"](table, pd.to_datetime(table["day"])).add_suffix("_scaled"), expected)
@@ -211,9 +212,9 @@ FORM = """id,q,r,a,secret,w,y
 1,Never,None,1.5,x,2,10.5
 2, OFTEN ,it's 2,4,y,1,-9
 3,it's 2,often,2.5,x,0.5,31
-4,,2,9,z,3,
+4,,2,9,z,3,5
 5,often,never,7,x,1,18
-6,none,oops,,y,2,7
+6,none,oops,-9,y,2,7
 7,Never,Unsure,3,y,2,8
 """
 WORDS_ON_FORM = "--words None,Never,Often,Unsure,it's\\ 2 --missing=-9"
