@@ -14,8 +14,8 @@ from core.steps.form import ColumnCode, StepNumbers, Value
 from core.table.names import told_apart
 
 _SPELLED = error(
-    "{column} has cells such as 8:15 or “1 = never”, which only ScaleLab reads as numbers. Use the "
-    "recipe in ScaleLab, or write plain numbers in the file."
+    "{column} has cells such as 8:15 or “1 = never”, which this form cannot read as numbers. "
+    "Choose Python, or write plain numbers in the file."
 )
 _NEEDS_ORDER = error(
     "{column} uses {method} in time order, which cannot be written in this form. Choose Python."
@@ -33,7 +33,7 @@ class Program:
         terms = {p for column in recipe.scores if column.score for p in column.score.positions}
         labels = {column.position for column in recipe.columns if column.labels is not None}
         for position in sorted(((needed | terms | recipe.operands) & form.sources.keys()) - labels):
-            if (source := form.sources[position]).is_spelled:
+            if (source := form.sources[position]).is_spelled and not form.reads_spelled:
                 raise Refusal(_SPELLED.about(column=excerpt(source.name)))
         # All is read first, as a result may take its column's place.
         originals = {

@@ -94,6 +94,19 @@ def answers(cells, places):
     found = words(cells).str.casefold().map({w.casefold(): str(n) for w, n in places.items()})
     return cells.astype("string").mask(found.notna(), found.astype("string"))
 '''
+_SPELLED = r'''
+
+def spelled(cells):
+    """Read 8:15 and 1:02:30 as seconds, or else an answer like `7 - Agree` as its number."""
+    text = cells.astype("string").fillna("").str.strip()
+    clock = text.str.extract(r"^(-?)(?:(\d{1,6}):)??(\d{1,6}):([0-5]\d(?:[.,]\d+)?)$")
+    hours, minutes, seconds = (clock[n].str.replace(",", ".").astype(float) for n in (1, 2, 3))
+    total = (3600 * hours.fillna(0) + 60 * minutes + seconds).round(9)
+    link = r"(?:\s*[=:]\s*|\s+[-–—]\s*|[-–—]\s+|[-–—](?=[A-Z][a-z]))"
+    points = text.str.extract(r"^([-+]?(?:[1-9]?\d|100|99\d))" + link + r"[^\W\d_]")[0]
+    found = clock[0] + total.astype("string") if total.count() > points.count() else points
+    return found.fillna(text)
+'''
 _TIMELINE = '''
 
 class Timeline:
@@ -259,7 +272,7 @@ def _keys_of(recipe: Recipe, names: Sequence[str]) -> list[str | int]:
 
 class _Python(RecipeForm):
     syntax, blank, equals, round_down = _SYNTAX, "np.nan", "==", "np.floor"
-    knows_time = True
+    knows_time = reads_spelled = True
 
     def __init__(self, recipe: Recipe) -> None:
         super().__init__(recipe)
@@ -334,14 +347,21 @@ class _Python(RecipeForm):
 
     def numbers(self, cells: Cells) -> Value:
         codes = f", {cells.codes_in_any_precision!r}" if cells.numeric_codes else ""
-        text = _cells(cells.column)
         if cells.has_answers_like_blanks:
-            self.lines.append(_NO_LOST_ANSWERS.format(cells=text))
+            self.lines.append(_NO_LOST_ANSWERS.format(cells=_cells(cells.column)))
+        reading = f"numbers({self._plain(cells)}{codes})"
+        return Value(reading) if self.is_plain else self._variable(reading)
+
+    def _plain(self, cells: Cells) -> str:
+        """Give its cells, with plain numbers in the place of answers and durations."""
+        text = _cells(cells.column)
         if cells.answers:
             self.functions += _WORDS, _ANSWERS
             text = f"answers({text}, {cells.answers!r})"
-        reading = f"numbers({text}{codes})"
-        return Value(reading) if self.is_plain else self._variable(reading)
+        if cells.column.is_spelled:
+            self.functions.append(_SPELLED)
+            text = f"spelled({text})"
+        return text
 
     def label_places(self, cells: Cells, places: Mapping[str, int], unmet: int) -> Value:
         self.functions += _WORDS, _LABEL_PLACES
@@ -355,7 +375,7 @@ class _Python(RecipeForm):
         pattern = fillable_pattern(with_undetected=with_undetected)
         self.functions += _WORDS, _MAY_BE_FILLED.format(name=name, pattern=f"(?:{pattern})")
         codes = f", {cells.word_codes!r}" if cells.word_codes else ""
-        return f"{name}({_cells(cells.column)}{codes})"
+        return f"{name}({self._plain(cells)}{codes})"
 
     def limits(self, cells: Cells) -> Value:
         self.functions += _WORDS, _LIMITS
@@ -374,7 +394,8 @@ class _Python(RecipeForm):
         """Leave a column as it is but for its missing codes, if the table has it."""
         self.functions.append(_WORDS)
         own = _cells(cells.column)
-        numbers = f"pd.to_numeric({own}, errors='coerce').isin({cells.codes_in_any_precision!r})"
+        numbers = f"pd.to_numeric({self._plain(cells)}, errors='coerce')"
+        numbers += f".isin({cells.codes_in_any_precision!r})"
         is_code = f"{numbers} | words({own}).isin({cells.word_codes!r})"
         self.lines += f"if ({_key(cells.column)}) in table:", f"    {own} = {own}.mask({is_code})"
 

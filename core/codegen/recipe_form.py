@@ -10,6 +10,7 @@ from core.steps.form import Form, GroupColumns, Value
 
 class RecipeForm(Form):
     round_down: str  # the name of that function
+    reads_spelled = False  # cells like 8:15 or `1 = never`
 
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe

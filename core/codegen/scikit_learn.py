@@ -37,8 +37,8 @@ _SCORE = error(
     "{column} is a score, which cannot be written for scikit-learn. Remove it, or choose Python."
 )
 _NOT_PLAIN = error(
-    "{column} has cells that pandas does not read as ScaleLab does, such as 12 kg, 8:15, or both "
-    "01 and 1. Make plain numbers or labels of them in the file."
+    "{column} has cells that pandas does not read as ScaleLab does, such as 12 kg, 8:15, "
+    "“1 = never”, or both 01 and 1. Make plain numbers or labels of them in the file."
 )
 _NO_NAME = error(
     "{column} has no name of its own, which scikit-learn needs. Name it differently in the file."
@@ -165,6 +165,8 @@ class _Transformers:
         if left_out := sorted(set(range(recipe.source.width)).difference(used)):
             first, *others = self._listed(left_out).splitlines()
             remarks += [f"It leaves out {first}", *others]
+            if not recipe.target:
+                remarks += ["Mark the target in ScaleLab, and unticked numbers pass through."]
         if recipe.rows.left_out:
             remarks += ["The recipe leaves some rows out. Take those away before you fit."]
         if target := recipe.target_column:

@@ -39,6 +39,9 @@ class Target:
             notices.append(_CODES_STAY.about(column=excerpt(target.name)))
         if self.needs_target and recipe.target:
             notices.append(_NEEDS_TARGET.about(column=excerpt(recipe.target.name)))
+        columns = (c for c in recipe.columns if c.labels is None and not c.is_spelled)
+        if names := [column.name for column in columns if column.has_unit]:
+            notices.append(_UNITS.about(columns=first_few(list(map(excerpt, names)))))
         return [*notices, *recipe.privacy_notices]
 
 
@@ -53,6 +56,10 @@ _NOT_DROPPED = warning("This form only adds columns, so drop these yourself: {co
 _CODES_STAY = warning(
     "This form only adds columns, so the target {column} keeps its missing codes. Empty those "
     "cells yourself."
+)
+_UNITS = warning(
+    "The code cannot read cells such as 12 kg or 1.2K. Make plain numbers of them first, in "
+    "{columns}."
 )
 _NEEDS_TARGET = note("In a table that lacks the target {column}, put an empty column in its place.")
 

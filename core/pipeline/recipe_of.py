@@ -72,7 +72,9 @@ def recipe_of(layout: Layout, results: Mapping[int, ColumnResult]) -> Recipe:
 
 
 def _unscaled(table: Table, plan: Plan) -> tuple[int, ...]:
-    unticked = (p for p in plan.numeric if not plan[p].ticked and p != plan.target)
+    if (target := _target(plan)) is None:  # any of them could be what a model is to predict
+        return ()
+    unticked = (p for p in plan.numeric if not plan[p].ticked and plan[p].name != target.name)
     kinds = Kind.NUMBER, Kind.LABEL, Kind.TIME
     cells = ((p, table.columns[p]) for p in unticked if plan.kind_of(p) in kinds)
     return tuple(p for p, c in cells if not (c.read_as or c.in_percent or c.stray.any()))

@@ -132,6 +132,10 @@ def test_numbers_pass_through_but_not_text_ids_dropped_columns_or_the_target(che
     assert check("-c a --target y --kind w=dropped") == {"a", "b", "class", "flag"}
 
 
+def test_without_a_marked_target_nothing_unticked_passes_through(check):
+    assert check("-c a") == {"a"}
+
+
 def test_an_unticked_column_with_stray_text_is_left_out(check):
     text = TRAIN.replace(",2.5,", ",A/5 21,")
     assert "w" not in check("-c a --target y", text)
@@ -148,7 +152,7 @@ def test_names_and_labels_stay_text(check):
     labels = ["\\1", "a*", "'", "{x}"]
     table = pd.DataFrame(dict(zip(names, [[1.5, 7, 2, 4]] * 2 + [labels] * 2, strict=True)))
     text = table.to_csv(index=False)
-    assert len(check("--step {0} encode", text, text)) == 6
+    assert len(check("-c a__b --step {0} encode", text, text)) == 5
 
 
 @pytest.mark.parametrize(

@@ -246,6 +246,25 @@ def test_every_form_follows_the_facts(run, write, applied, calculate, filled_dow
         assert_same(part, results, options)
 
 
+def test_only_python_reads_durations_and_answers_with_their_numbers(run, applied):
+    text = (
+        "id,q,t\n1,7 - Strongly agree,00:50:30\n2,3,8:15\n3,1 = never,-1:02:03.5\n"
+        "4,99: refused,\n5,4,125:07\n6,8:15,DNF\n7,2,0:09\n8,5,12:00:00\n"
+    )
+    expected = applied("-m fill -m standard", text, text, "-c q -c t --missing=99")
+    assert_same(in_python(run("code r.json --as python").stdout, pd.read_csv("in.csv")), expected)
+    for form in ("duckdb", "formulas", "sklearn"):
+        done = run(f"code r.json --as {form}")
+        assert done.exit_code
+        assert "“q” has cells" in done.stderr
+
+
+def test_code_warns_that_it_cannot_read_units(run, applied):
+    text = "id,a\n1,12 kg\n2,3.5 kg\n3,7 kg\n"
+    applied("", text, text, "-c a")
+    assert "plain numbers of them first, in “a”" in run("code r.json --as python").stderr
+
+
 def test_python_stops_where_pandas_has_taken_an_answer_for_a_blank(run, applied):
     applied("-c r", FORM, FORM, WORDS_ON_FORM)
     with pytest.raises(AssertionError, match="keep_default_na"):

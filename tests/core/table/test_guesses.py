@@ -89,7 +89,7 @@ def test_a_table_of_durations_alone_is_found(read, text):
     assert read(text).columns[-1].values.tolist() == [62.5, 59.8]
 
 
-@pytest.mark.parametrize("form", ["python", "formulas", "duckdb", "sklearn"])
+@pytest.mark.parametrize("form", ["formulas", "duckdb", "sklearn"])
 def test_code_refuses_durations_instead_of_misreading_them(write, run, form):
     write("x,lap\n1.5,8:15\n2.5,9:40\n")
     run("scale in.csv -c lap -o out.csv --save-recipe r.json")

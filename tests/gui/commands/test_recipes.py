@@ -104,6 +104,9 @@ def test_many_files_each_get_a_result(user, recipe, write, tmp_path):
 
 def test_the_recipe_is_copied_and_saved_as_code(user, tmp_path):
     def take(_):
+        user.pick("Form", "scikit-learn")
+        user.click("Copy")
+        assert "StandardScaler()" in QGuiApplication.clipboard().text()
         user.pick("Form", "SQL for DuckDB")
         user.click("Copy")
         user.pick("Form", "Python")
