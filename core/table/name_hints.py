@@ -23,7 +23,8 @@ _ID = re.compile(
     r"""(?x) \b( id|ids|uuid|guid|zip|ean\d*|upc|gtin|isbn|sku|fips|(zip|post|postal|bar)\ ?code
     | ident(ifier|ifiant)? )(\ no|\ number|\ \d+)?$
     | ^id(\ |(no|nr|num|number|code|\d+)$)
-    | ^(index|idx|row\ ?names|subj(ect)?|participant|respondent|patient|individual|visit\ ?(no|num))$"""
+    | ^(index|idx|row\ ?names|subj(ect)?|participant|respondent|patient|individual)$
+    | ^visit\ ?(no|num)$"""
 )
 _CODE = re.compile(r"\b(code|cod|c[oó]digo|codice|код|کد)\b|^mã |[a-z]{3}code$|\w key$")
 _GLUED_ID = re.compile(r"[a-z]id$")
