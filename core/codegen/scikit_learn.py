@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from textwrap import indent
 
 from core.base.messages import Message, Refusal, error, excerpt, note
-from core.codegen.cells import Cells
+from core.codegen.cells import MISSING_SIGNS, MISSING_WORDS, Cells
 from core.codegen.program import Program
 from core.numbers.format import exact
 from core.recipe.recipe import ColumnRecipe, Recipe, RecipeStep
@@ -63,6 +63,15 @@ def labels(old, new=None):
         function(pd.DataFrame.replace, to_replace=patterns, value=texts, regex=True),
     )
 ''',
+    "blanks": rf'''
+def blanks(*codes):
+    """Make NaN of missing codes, and of the usual marks for a blank."""
+    marks = {" ".join(MISSING_WORDS[:11])!r}.split()
+    marks += {" ".join(MISSING_WORDS[11:])!r}.split()
+    texts = "|".join(map(re.escape, [*marks, *codes]))
+    pattern = rf"(?i)^\s*([{MISSING_SIGNS}]*|{{texts}})(\.0)?\s*$"
+    return function(pd.DataFrame.replace, regex=pattern, value=np.nan)
+''',
     "numbers": r'''
 def numbers(*missing):
     """Make NaN of words and missing codes. A cell like 1,200 stops it."""
@@ -93,10 +102,11 @@ def as_scikit_learn(recipe: Recipe) -> str:
         raise Refusal(_SCORE.about(column=excerpt(recipe.scores[0].name)))
     form = _Transformers(recipe)
     body = form.preprocessor() + form.model()
+    names = _names_in(body)
     for name, definition in reversed(_FUNCTIONS.items()):
-        if name in _names_in(body):
-            body = f"{definition.lstrip()}\n\n{body}"
-    return f"{_imports(_names_in(body))}\n\n{body}"
+        if name in names:
+            body, names = f"{definition.lstrip()}\n\n{body}", names | _names_in(definition)
+    return f"{_imports(names)}\n\n{body}"
 
 
 class _Transformers:
@@ -188,8 +198,8 @@ class _Transformers:
             else:
                 reading = [_labels(dict(zip(known, known, strict=True)))]
             if self._is_filled(column):
-                marks = rf"(?i)^\s*({cells.no_label_pattern})\s*$"
-                reading.append(f"function(pd.DataFrame.replace, regex={marks!r}, value=np.nan)")
+                codes = [*cells.word_codes, *map(exact, cells.numeric_codes)]
+                reading.append(f"blanks({', '.join(map(repr, codes))})")
             return reading
         listed = set(map(str.lower, cells.answers))
         spelled = {
