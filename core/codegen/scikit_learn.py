@@ -121,7 +121,7 @@ class _Transformers:
         self._names = written if recipe.source.header else list(shown_names(written))
         self._uses = Counter(self._names)
         # pandas takes a column for text if it has a single mark like `?`.
-        self._may_have_marks = any(
+        self._may_have_marks = not recipe.source.tidy and any(
             column.seen.missing or column.missing_codes or self._is_filled(column)
             for column in recipe.columns
         )
@@ -191,6 +191,8 @@ class _Transformers:
         cells = Cells.of(column)
         if "zeros" in column.label_details or (column.has_unit and column.labels is None):
             raise Refusal(_NOT_PLAIN.about(column=excerpt(column.name)))
+        if self._recipe.source.tidy:
+            return []
         if column.labels is not None:
             known = [label for label in column.labels if label]
             if "case" in column.label_details:
@@ -228,6 +230,9 @@ class _Transformers:
                     value: words[value] if words else exact(value) for value in learned["values"]
                 }
                 learned = {"values": list(words.values())}
+                is_as_read = all(s.step.method.admits_labels(s.step.settings) for s in steps)
+                if is_as_read and self._has_whole_numbers(column, learned["values"]):
+                    learned, words = {"values": list(map(int, words))}, {}
             if isinstance(own := method.transformers(saved.step.settings, learned), Message):
                 raise _refusal(column, saved, own)
             chain += own
@@ -278,6 +283,11 @@ class _Transformers:
             )
             if is_taken or not self._is_named(position):
                 raise Refusal(_NO_NAME.about(column=excerpt(self._recipe.names[position])))
+
+    def _has_whole_numbers(self, column: ColumnRecipe, texts: Sequence[str]) -> bool:
+        """Whether pandas takes them for integers, so that an encoder names them as we do."""
+        is_plain = self._recipe.source.tidy and column.labels is None and not column.seen.missing
+        return is_plain and all(map(str.isdecimal, texts))
 
     def _is_named(self, position: int) -> bool:
         return bool(name := self._names[position]) and self._uses[name] == 1

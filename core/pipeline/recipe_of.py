@@ -25,8 +25,10 @@ from core.recipe.recipe import (
 )
 from core.table.kinds import Kind
 from core.table.table import Table
+from core.table.tidiness import is_tidy
 
 _SMALL_GROUP = 10  # in a smaller one, the lowest and highest value are too large a part of the data
+_MOST_CHECKED = 200  # columns. With more, their names make most of any code.
 
 
 def recipe_of(layout: Layout, results: Mapping[int, ColumnResult]) -> Recipe:
@@ -56,10 +58,11 @@ def recipe_of(layout: Layout, results: Mapping[int, ColumnResult]) -> Recipe:
         p: replace(_source(layout, p), identifies=p in identifiers)
         for p in (named | terms) - absent.keys()
     }
+    unscaled = _unscaled(table, plan)
     return Recipe(
         tuple(_column(layout, results[position]) for position in plan.ticked),
         steps,
-        SourceShape.of(table),
+        replace(SourceShape.of(table), tidy=_is_tidy(table, plan, unscaled)),
         replace(rules, left_out=tuple(withheld(rule, identifiers) for rule in rules.left_out)),
         tuple(inputs[position] for position in sorted(inputs)),
         groups,
@@ -67,8 +70,16 @@ def recipe_of(layout: Layout, results: Mapping[int, ColumnResult]) -> Recipe:
         _target(plan),
         plan.export,
         kinds={plan[p].name: kind for p in plan.described if (kind := plan[p].chosen_kind)},
-        unscaled=_unscaled(table, plan),
+        unscaled=unscaled,
     )
+
+
+def _is_tidy(table: Table, plan: Plan, unscaled: tuple[int, ...]) -> bool:
+    positions = (*plan.ticked, *unscaled)
+    lacks_cells = table.source.lean_version or table.source.is_part
+    if lacks_cells or table.corrections or len(positions) > _MOST_CHECKED:
+        return False
+    return all(not plan[p].words and is_tidy(plan.numbers(table, p)) for p in positions)
 
 
 def _unscaled(table: Table, plan: Plan) -> tuple[int, ...]:

@@ -117,6 +117,7 @@ class SourceShape:
     first_row: int
     first_column: int  # from 0
     turned: bool = False
+    tidy: bool = False  # pandas reads the columns in use as we do
 
     @classmethod
     def of(cls, table: Table) -> "SourceShape":

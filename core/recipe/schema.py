@@ -141,6 +141,7 @@ class SourceEntry(Entry):
     first_row: PositiveInt | None = None
     first_column: Annotated[int, Field(ge=0, le=MAX_COLUMNS)] = 0
     turned: bool = False
+    tidy: bool = False
 
 
 class RecipeFile(Stamp):

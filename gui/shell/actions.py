@@ -130,7 +130,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
             _FILE_JOB | Needs.LEARNING,
         ),
         Entry("numbers", phrase("&Learned numbers…"), "", _FILE_JOB),
-        Entry("elsewhere", phrase("As &formulas, Python or SQL…"), "", _FILE_JOB | Needs.FORWARDS),
+        Entry("elsewhere", phrase("As &formulas or code…"), "", _FILE_JOB | Needs.FORWARDS),
     ),
     phrase("&View"): (
         Entry("histograms", phrase("&Before and after"), "Ctrl+1", Needs.TABLE),

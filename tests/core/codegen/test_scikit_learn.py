@@ -128,6 +128,17 @@ def test_labels_match_whatever_their_case_and_blanks_get_no_column(check, steps,
     assert {name for name in check(f"-c a --target y {steps}", GAPS) if "_" in name} == names
 
 
+def test_a_tidy_table_gets_only_its_steps(code, check):
+    train = TRAIN.replace(" n,", "N,").replace("Wu,,,", "Wu,,2,").replace("0.65", "")
+    options = "-c a -m fill -m standard --target y --step site fill:how=commonest --step site "
+    options += "encode --step class fill:how=commonest --step class encode"
+    test = TEST.replace("s ,3", "S,")
+    assert {"site_N", "class_3", "flag"} < check(options, train, test)
+    assert "def " not in code(options, train).stdout
+    for messy in (train.replace("Yu,S", "Yu,s"), train.replace("0.125", "?")):
+        assert "def " in code(options, messy).stdout
+
+
 def test_numbers_pass_through_but_not_text_ids_dropped_columns_or_the_target(check):
     assert check("-c a --target y --kind w=dropped") == {"a", "b", "class", "flag"}
 
