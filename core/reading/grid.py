@@ -44,6 +44,7 @@ class Grid:
     class_columns: int = 0  # how many after the first hold class labels
     were_hidden_rows: Collection[int] = ()  # the positions of such columns, in a turned table
     notices: tuple[Message, ...] = ()
+    other_delimiters: tuple[str, ...] = ()  # the runners-up, best first
     # For a part of a long file:
     is_part: bool = False
     goes_on: bool = False

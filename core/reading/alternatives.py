@@ -1,0 +1,69 @@
+"""The other likely ways to read a file, for a person to choose from."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from core.base.messages import Message, Refusal, excerpt, note
+from core.reading.grid import Grid
+from core.reading.layout.find import find_layout
+from core.reading.opening import read_grid
+from core.table.source import DELIMITERS, NO_HEADER, Origin, ReadOptions
+
+
+class Alternative(NamedTuple):
+    options: ReadOptions
+    description: Message
+
+
+def other_readings(
+    origin: Origin, options: ReadOptions, grid: Grid | None = None
+) -> list[Alternative]:
+    """Give the runners-up for the table, the header, the separator and the sheet, in that order.
+
+    Pass the grid if it has been read with these options. A reading may still be refused.
+    """
+    grid = grid or read_grid(origin, options)
+    if grid.names is not None:
+        return []
+    anew = replace(
+        options, table=None, area=None, header_row=None, header_height=1, first_row=None,
+        last_row=None, names=(),
+    )  # fmt: skip
+    found = list[Alternative]()
+    with suppress(Refusal):
+        found += _other_layouts(grid.within(options.area) if options.area else grid, options, anew)
+    for delimiter in grid.other_delimiters:
+        words = (
+            note("Separated by {separator}", separator=DELIMITERS[delimiter])
+            if delimiter
+            else note("One column")
+        )
+        found.append(Alternative(replace(anew, delimiter=delimiter, decimal=None), words))
+    for sheet in grid.sheets:
+        if sheet != grid.sheet:
+            words = note("The sheet {sheet}", sheet=excerpt(sheet))
+            found.append(Alternative(replace(anew, sheet=sheet), words))
+    return found
+
+
+def _other_layouts(grid: Grid, options: ReadOptions, anew: ReadOptions) -> Iterator[Alternative]:
+    layout, rows = find_layout(grid, options), grid.cells.index
+    for number, span in enumerate(layout.tables, 1):
+        if not span.top <= layout.rows[0] <= span.bottom:
+            words = note(
+                "Table {number}, in rows {first} to {last}",
+                number=number,
+                first=rows[span.top],
+                last=rows[span.bottom],
+            )
+            yield Alternative(replace(anew, table=number), words)
+    same_table = replace(options, header_height=1, first_row=None, names=())
+    if layout.header:
+        yield Alternative(replace(same_table, header_row=NO_HEADER), note("No header"))
+    else:
+        row = int(rows[layout.rows[0]])
+        yield Alternative(
+            replace(same_table, header_row=row), note("Row {row} as the header", row=row)
+        )
