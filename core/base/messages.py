@@ -115,12 +115,14 @@ def first_few(items: Sequence[object], limit: int = 5) -> Message | Joined:
     return AND_MORE.about(items=shown) if len(items) > limit else shown
 
 
-def excerpt(text: str, limit: int = 40) -> Message:
-    """Quote a name or a cell on one short line. Long names often differ only at the end."""
+def shortened(text: str, limit: int = 40) -> str:
+    """Put a name or a cell on one short line. Long names often differ only at the end."""
     line = " ".join(text.split())
-    if len(line) > limit:
-        line = f"{line[: limit * 3 // 5]}…{line[-(limit // 3) :]}"
-    return note("“{text}”", text=line)
+    return f"{line[: limit * 3 // 5]}…{line[-(limit // 3) :]}" if len(line) > limit else line
+
+
+def excerpt(text: str, limit: int = 40) -> Message:
+    return note("“{text}”", text=shortened(text, limit))
 
 
 def opening_words(text: str) -> Message:

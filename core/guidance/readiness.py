@@ -13,6 +13,7 @@ from core.guidance.labels import (
     COMMONEST,
     Content,
     content_of,
+    is_encoded,
     with_labels_as_inputs,
     with_only,
 )
@@ -44,6 +45,7 @@ class Remedy:
 class Trouble:
     wording: Message
     remedy: Remedy | None = None  # without one, only the user can tell what is right
+    stops_a_model: bool = True
 
 
 @dataclass(frozen=True)
@@ -143,16 +145,42 @@ _ORDER = (
 )
 
 
+def unscaled_times(plan: Plan, target: int | None) -> list[Hurdle]:
+    """Name years and the like, which would dwarf the scaled inputs, and offer those ones' steps."""
+    spared = {target, plan.rows.time, *plan.dropped, *plan.grouping}
+    times = [
+        p
+        for p in plan.time_columns
+        if p not in spared
+        and plan[p].can_be_scaled
+        and not (plan[p].ticked and (plan.scalers(p) or is_encoded(plan, p)))
+    ]
+    peer = next((p for p in plan.ticked if p != target and plan.scalers(p)), None)
+    if not times or peer is None:
+        return []
+
+    def scaled(_: Table, plan: Plan, positions: Sequence[int]) -> Plan:
+        plan = with_only(plan, dict.fromkeys(positions, (_MEDIAN, *plan.scalers(peer)[-1:])))
+        return plan.with_steps(merged(plan.steps))
+
+    effect = phrase("Fill and scale them like the other inputs, which they would otherwise dwarf.")
+    remedy = Remedy(phrase("Scale them"), effect, scaled)
+    trouble = Trouble(note("Not scaled: {columns}"), remedy, stops_a_model=False)
+    return [_hurdle(plan, trouble, times)]
+
+
+def _hurdle(plan: Plan, trouble: Trouble, positions: Sequence[int]) -> Hurdle:
+    names = [excerpt(plan[p].name, _LONGEST_NAME) for p in positions[: _NAMED + 1]]
+    message = trouble.wording.about(columns=first_few(names, _NAMED))
+    return Hurdle(trouble, tuple(positions), message)
+
+
 def hurdles_in(scaling: Scaling, target: int | None) -> list[Hurdle]:
     """Look at every column that goes out. The target is spared even before it is marked."""
     found, plan = defaultdict[Trouble, list[int]](list), scaling.plan
     for position, trouble in _troubles(scaling, target):
         found[trouble].append(position)
-    hurdles = []
-    for trouble in filter(found.__contains__, _ORDER):
-        names = [excerpt(plan[p].name, _LONGEST_NAME) for p in found[trouble][: _NAMED + 1]]
-        message = trouble.wording.about(columns=first_few(names, _NAMED))
-        hurdles.append(Hurdle(trouble, tuple(found[trouble]), message))
+    hurdles = [_hurdle(plan, trouble, found[trouble]) for trouble in _ORDER if trouble in found]
     if not (hurdles or set(plan.results) - {target}):
         return [Hurdle(_NO_INPUTS, (plan.foremost,), _NO_INPUTS.wording)]
     return hurdles

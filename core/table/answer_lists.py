@@ -66,8 +66,12 @@ ONE_SIDED = (
     " < Rarely|Seldom|A little of the time < Occasionally < Sometimes|Some of the time"
     " < About half the time < Fairly often < Often|Frequently < Usually|Most of the time"
     " < Very often|Very frequently < Almost always < Always|All of the time|All the time",
-    "Never < Yearly < Less than monthly < Monthly|Once a month < Weekly|Once a week"
-    " < Several times a week < Daily|Every day",
+    "Never < Yearly|Once a year < A few times a year|Several times a year"
+    " < Less than monthly|Less than once a month|Every few months|Once every few months"
+    " < Monthly|Once a month"
+    " < A few times a month|Several times a month|Every few weeks|Once every few weeks"
+    " < Weekly|Once a week < Several times a week|A few times a week < Daily|Every day|Once a day"
+    " < Several times a day|A few times a day|Multiple times a day",
     "Not at all < Several days < More than half the days < Nearly every day",
     "Jamais < Presque jamais < Très rarement < Rarement"
     " < Parfois|Quelquefois|De temps en temps|Occasionnellement < Assez souvent < Souvent"

@@ -106,7 +106,9 @@ class _Pool:
         """Count the answers that only one has, or give None if they are different scales."""
         if not (self.scale and other.scale):
             mine, theirs = self.real, other.real
-            is_alike = self.scale is other.scale and 2 * len(mine & theirs) > len(theirs)
+            # With only some of its answers on a usual scale, a column is on it or not by chance.
+            unknown = (mine & theirs) - self.points - other.points
+            is_alike = bool(unknown) and 2 * len(mine & theirs) > len(theirs)
             return len(mine ^ theirs) if is_alike else None
         mine, theirs = self.points, other.points
         if not (scales := scales_with(mine | theirs)):

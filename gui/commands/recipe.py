@@ -12,6 +12,7 @@ from core.base.progress import Progress
 from core.pipeline.codes import judge_codes
 from core.pipeline.rows import RowSets
 from core.pipeline.scaling import fit
+from core.plan.jobs import job_of
 from core.plan.plan import Plan, RecipeUse
 from core.recipe.learned_numbers import LearnedNumbers, learned_numbers
 from core.recipe.reading import load_recipe
@@ -158,7 +159,9 @@ class RecipeCommands(QObject):
 
         def show(recipe: Recipe) -> None:
             stem = self._saving.beside_source("_recipe")
-            ElsewhereDialog(self._window, recipe, table.source.origin, stem).run()
+            origin, job = table.source.origin, job_of(document.plan)
+            for_model = bool(job and job.feeds_a_model)
+            ElsewhereDialog(self._window, recipe, origin, stem, is_for_a_model=for_model).run()
 
         sending.with_recipe(document, lambda recipe: recipe, show)
 

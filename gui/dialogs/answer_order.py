@@ -76,7 +76,7 @@ class AnswerOrder(QWidget):
 
     def _show_controls(self, place: int) -> None:
         shown = self._set
-        self._up.setEnabled(0 < place < len(shown.words))
+        self._up.setEnabled(place > 0)
         self._down.setEnabled(0 <= place < len(shown.words) - 1)
         if place >= 0:
             self._part.setCurrentIndex(
@@ -88,8 +88,10 @@ class AnswerOrder(QWidget):
         self.edited.emit(changed)
 
     def _move(self, step: int) -> None:
-        answer, place = self._current, self._list.currentRow()
-        self._change(self._set.moving(answer, "words", place + step), answer)
+        """An answer without a number moves up to the end of those that have one."""
+        answer, words = self._current, self._set.words
+        place = words.index(answer) + step if answer in words else len(words)
+        self._change(self._set.moving(answer, "words", place), answer)
 
     def _turn_round(self) -> None:
         self._change(replace(self._set, words=self._set.words[::-1]), self._current)

@@ -21,11 +21,21 @@ _SHOWN_CHARACTERS = 50_000
 
 
 class ElsewhereDialog(Dialog):
-    def __init__(self, parent: QWidget, recipe: Recipe, source: Origin, stem: Path) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        recipe: Recipe,
+        source: Origin,
+        stem: Path,
+        *,
+        is_for_a_model: bool = False,
+    ) -> None:
         super().__init__(parent, tr("Take the recipe elsewhere"), tr("Copy"), way_out=tr("Close"))
         self._recipe, self._source, self._stem, self._code = recipe, source, stem, ""
         self._form = chooser(tr("Form"), ((target.label, key) for key, target in TARGETS.items()))
-        if system_decimal() == ",":
+        if is_for_a_model:
+            self._form.setCurrentIndex(self._form.findData("sklearn"))
+        elif system_decimal() == ",":
             self._form.setCurrentIndex(self._form.findData("formulas-comma"))
         self._how, self._outcome = label(look="muted", wrap=True), NoticeBox()
         self._view = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), tr("Code"))

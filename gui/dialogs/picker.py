@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QListWidget, QWidget
 from core.base.messages import Refusal, excerpt, note, phrase
 from core.guidance.advice import Advice
 from core.plan.adding import place_for
+from core.plan.jobs import job_of
 from core.plan.step import Step
 from core.preview.sketch import Sketch
 from core.steps import METHODS, Family, Method
 from core.steps.families import leading_choice
+from core.steps.parameters import Choice
 from gui.dialogs.base import BackgroundDialog
 from gui.dialogs.picker_tiles import Shelf, Tile
 from gui.kit import theme
@@ -89,7 +91,7 @@ class StepPicker(BackgroundDialog):
 
     def _make_shelves(self) -> Iterator[Shelf]:
         plan, current = self._document.plan, self._document.current
-        column = plan[current]
+        column, job = plan[current], job_of(plan)
 
         def suits(step: Step) -> bool:
             method = step.method
@@ -100,7 +102,10 @@ class StepPicker(BackgroundDialog):
             return column.can_be_scaled or method.admits_labels(step.settings)
 
         for family in dict.fromkeys(method.family for method in METHODS.values()):
-            tiles = [_tile_of(step, name) for step, name in _entries_of(family) if suits(step)]
+            entries = [(step, name) for step, name in _entries_of(family) if suits(step)]
+            if job and job.starts_from_first_row:  # a column's mean is a poor fill for a series
+                entries.sort(key=lambda entry: not entry[0].follows_time)
+            tiles = [_tile_of(step, name) for step, name in entries]
             if tiles:
                 yield Shelf(tr(family.label), tr(family.purpose), tiles)
         score = Tile(None, tr("A score"), tr(_SCORE), tr("rank"))
@@ -255,6 +260,9 @@ def _entries_of(family: Family) -> Iterator[tuple[Step, str]]:
 
 def _tile_of(step: Step, name: str) -> Tile:
     method = step.method
-    texts = method.label, method.technical_name, method.when_to_use
+    texts = [method.label, method.technical_name, method.when_to_use]
+    if not leading_choice(method):  # else each option has a tile of its own
+        choices = (own for own in method.parameters if isinstance(own, Choice))
+        texts += [words for choice in choices for words in choice.options.values()]
     keywords = " ".join([method.id, *map(tr, texts), *(tr(p.label) for p in method.presets)])
     return Tile(step, name, tr(method.summary), keywords)

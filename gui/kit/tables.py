@@ -59,6 +59,7 @@ def table_view(model: QAbstractItemModel, name: str) -> QTableView:
     view.setModel(model)
     view.setUpdateThreshold(LARGEST_QT_INT)  # repaint only the cells that changed, however many
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+    view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
     rows = view.verticalHeader()
     rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     rows.setMinimumSectionSize(1)

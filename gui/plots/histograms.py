@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
-from core.base.messages import phrase
+from core.base.messages import phrase, shortened
 from core.numbers.format import figure
 from core.plan.plan import DEFAULT_STEP
 from core.preview.cloud import Span
@@ -62,7 +62,7 @@ class HistogramsView(ColumnView):
         self._whole.setVisible(any(s and s.bulk_range != (s.min, s.max) for s in summaries))
         landmarks = (shown.steps[-1].step if shown.steps else DEFAULT_STEP).method.landmarks
         sd = self.document.plotted.preview.plan.sd
-        name, step = shown.facts.name[:_TITLE_LENGTH], len(picked) // _MOST_PICKED + 1
+        name, step = shortened(shown.facts.name, _TITLE_LENGTH), len(picked) // _MOST_PICKED + 1
         scaled_name = tr("{column}, scaled", column=name)
         for side, (histogram, summary) in enumerate(zip(histograms, summaries, strict=True)):
             if histogram and summary:

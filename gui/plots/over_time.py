@@ -115,6 +115,7 @@ class OverTimeView(ColumnView):
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
         document, earlier = self.document, self._picture
         if not (earlier and earlier.columns[0].column is shown.column):
+            self._picture = None
             self.before.show_message(tr(PENDING))  # or another column's line would have this name
             self.after.show_message("")
         preview, current = document.plotted.preview, document.current
@@ -134,9 +135,9 @@ class OverTimeView(ColumnView):
         self._all.setVisible(self._all.isVisible() and not axis.colours)
         names = Colouring([shown.facts.name for shown in columns], np.empty(0, np.int8))
         self.legend.show_groups(names if len(columns) > 1 else axis.colours)
-        if len(columns) > 1:
-            self.before.subtitle.setText(tr("{count:,} columns", count=len(columns)))
-            self.after.subtitle.setText(methods_of(columns))
+        several = tr("{count:,} columns", count=len(columns))
+        self.before.subtitle.setText(several if len(columns) > 1 else tr(columns[0].title))
+        self.after.subtitle.setText(methods_of(columns))
         for place, side in enumerate(picture.sides):
             if side:
                 self._show_side(picture, place, side)

@@ -49,6 +49,7 @@ class Tables(QWidget):
 
         self.tabs.currentChanged.connect(self._arrange)
         self.tabs.currentChanged.connect(self.page_changed)
+        self.data.tools_changed.connect(self._arrange)
         self._enlarge.toggled.connect(self._arrange)
         self._enlarge.toggled.connect(self.enlarged)
         self._arrange()

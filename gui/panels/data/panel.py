@@ -27,6 +27,7 @@ _CELL_PADDING, _WIDEST_COLUMN = 26, 240  # pixels
 
 class DataPanel(QWidget):
     correction_requested = Signal(int, int)  # a row and a column
+    tools_changed = Signal()  # they need another width
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -34,7 +35,6 @@ class DataPanel(QWidget):
         self._model = DataModel(document, self)
         self.view = table_view(self._model, tr("Data"))
         header = self.view.horizontalHeader()
-        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header.sectionClicked.connect(self._choose_column)
         self._widths: dict[tuple[Slot, str], int] = {}  # or each tick would measure all again
         self._arranger = Arranger(document, self._model, self)
@@ -210,7 +210,9 @@ class DataPanel(QWidget):
             else (Mode.ORIGINAL.value, Mode.SCALED.value)
         )
         for choice, name in zip(self._modes.buttons(), names, strict=False):
-            choice.setText(tr(name))
+            if choice.text() != tr(name):
+                choice.setText(tr(name))
+                self.tools_changed.emit()
 
     def _fit_columns(self) -> None:
         """Size columns by their titles and first cells."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from core.guidance.readiness import Hurdle, hurdles_in
+from core.guidance.readiness import Hurdle, hurdles_in, unscaled_times
 from core.guidance.target import likely_target
 from core.plan.jobs import job_of
 from core.table.source import Source
@@ -72,14 +72,18 @@ class ReadinessCard(QFrame):
             self._inquiry.ask((table, plan, target))
         scaling = document.preview.scaling
         if self._inquiry.needs_work and document.is_current and scaling and not document.gesture:
-            self._inquiry.start(tr("Looking at the columns"), lambda _: hurdles_in(scaling, target))
+            self._inquiry.start(
+                tr("Looking at the columns"),
+                lambda _: [*hurdles_in(scaling, target), *unscaled_times(plan, target)],
+            )
         if self._inquiry.answer is not None:
             self._hurdles = self._inquiry.answer
         self._show(is_confirmed=target == plan.target)
 
     def _show(self, *, is_confirmed: bool) -> None:
         hurdles = self._hurdles or []
-        is_ready = self._hurdles == [] and is_confirmed
+        is_stopped = self._hurdles is None or any(own.trouble.stops_a_model for own in hurdles)
+        is_ready = is_confirmed and not is_stopped
         self._title.setText(
             tr("✓ Ready for a model") if is_ready else tr("Before a model can use it")
         )

@@ -5,7 +5,7 @@ from functools import partial, reduce
 
 from PySide6.QtCore import Signal
 
-from core.base.messages import excerpt, first_few, note
+from core.base.messages import excerpt, first_few, note, shortened
 from core.numbers.format import figure
 from core.pipeline.consistency import Consistency
 from core.pipeline.score_notices import columns_in
@@ -62,9 +62,11 @@ class ScoreCard(Card):
         self.title.setAccessibleName(tr("Score: {name}", name=title))
         self.aside.setText(tr(SCORES[score.how]))
         self.link.show_text(f"{tr(SCORES[score.how])} ▾")
-        self.summary.setText(tr(score.in_words(plan.names, _TERMS_NAMED)))
+        terms = score.terms[: max(_TERMS_NAMED, _MOST_SLIDERS) + 1]
+        names = {p: shortened(plan[p].name) for p in (*(t.position for t in terms), *score.groups)}
+        self.summary.setText(tr(score.in_words(names, _TERMS_NAMED)))
         if is_open:
-            words = tr("Weights") if is_free else tr(score.in_words(plan.names, _MOST_SLIDERS))
+            words = tr("Weights") if is_free else tr(score.in_words(names, _MOST_SLIDERS))
             self._words.setText(words)
             rank = rank_of(plan, position)
             ranked = None if rank is None else plan[rank].score

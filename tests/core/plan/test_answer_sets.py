@@ -81,3 +81,10 @@ def test_only_a_form_gets_the_notice(form):
     sizes = dict.fromkeys("abc", ("S", "M", "L"))
     assert notices_on_words(*form(age=[20.5, 31], **sizes))
     assert not notices_on_words(*form(**dict.fromkeys("wxyz", (20.5, 31)), **sizes))
+
+
+def test_columns_that_share_unknown_answers_stay_together(form):
+    usual, own = ["Never", "Daily"], ["At full moon", "On feast days"]
+    (found,) = answer_sets(*form(a=[*usual * 3, *own], b=[*usual, *own * 3]))
+    assert found.columns == (0, 1)
+    assert set(found.answers) == {*usual, *own}

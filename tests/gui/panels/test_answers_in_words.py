@@ -105,3 +105,26 @@ def test_next_wave_gets_the_same_numbers_and_blanks(researcher, exported, write,
     done = run(f"apply {recipe.name} next.csv -o next_out.csv")
     assert done.exit_code == 0, done.output
     np.testing.assert_array_equal(pd.read_csv(tmp_path / "next_out.csv").q2, [np.nan, 5])
+
+
+def test_an_answer_that_is_not_on_the_list_moves_up_onto_it(researcher):
+    def arrange(_):
+        select(researcher, ANSWERS, "Ofen")
+        researcher.click("Move up")
+        researcher.click("Move up")
+        researcher.click("Use these numbers")
+
+    researcher.in_next_dialog(arrange)
+    researcher.click("Give them numbers…")
+    assert researcher.document.plan[1].words[-3:] == ("Often", "Ofen", "Always")
+
+
+def test_whole_questions_as_names_are_shortened_visibly(newcomer, write):
+    names = [f"How often in the last six months, at home or away, did you {x}?" for x in "ab"]
+    ratings = pd.DataFrame([[1, 2], [2, 2], [4, 5], [3, 3]], columns=names)
+    newcomer.open(write(ratings.to_csv(index=False)))
+    newcomer.pick("For", "A survey")
+    newcomer.in_next_dialog(newcomer.clicking("Tick all", "OK"))
+    newcomer.click("Add a score…")
+    newcomer.click_column(names[0])
+    assert "…" in newcomer.reads().split("the mean of")[1][:40]

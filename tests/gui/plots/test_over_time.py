@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from gui.plots.figure import Figure
 
@@ -91,3 +91,30 @@ def test_a_direction_and_ends_stay_with_their_column(newcomer, write):
     assert newcomer.find("Lower is better", QCheckBox).isChecked()
     newcomer.click("−1 to 1 (max-abs)")
     assert results()[0] == pytest.approx(np.array([40.5, 10.5, 30.5]) / 40.5)
+
+
+def test_the_headings_follow_another_file(newcomer, write):
+    newcomer.open(write(PRICES))
+    newcomer.pick("For", "A time series")
+    view = over_time(newcomer)
+    newcomer.window.open_file(
+        write("Date,x\n2024-01-01,1.5\n2024-01-02,3\n2024-01-03,7\n", "b.csv")
+    )
+    newcomer.document.preview_changed.connect(lambda: view.resize(view.width(), view.height() - 1))
+    newcomer.wait()
+    assert (view.before.subtitle.text(), view.after.subtitle.text()) == ("x", "Standard")
+
+
+@pytest.mark.parametrize(
+    ("words", "step"), [("percent change", "change"), ("log return", "change"), ("fill", "fill")]
+)
+def test_a_search_in_a_series_leads_to_a_step_that_follows_time(newcomer, write, words, step):
+    def search(picker):
+        newcomer.find("Search the steps", QLineEdit).setText(words)
+        assert (picker.step.method.id, picker.step.follows_time) == (step, True)
+        newcomer.click("Cancel")
+
+    newcomer.open(write(PRICES))
+    newcomer.pick("For", "A time series")
+    newcomer.in_next_dialog(search)
+    newcomer.click("Add a step")

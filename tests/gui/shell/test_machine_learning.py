@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtWidgets import QPlainTextEdit
 
 RANDOM, ROWS = np.random.default_rng(0), 40
 HOMES = pd.DataFrame(
@@ -71,3 +72,50 @@ def test_a_trial_offers_to_encode_the_labels_that_it_left_out(learner):
     assert learner.document.findings.trial.holds_for(learner.document.table, learner.document.plan)
     assert learner.document.plan.ticked == (2, 3, 4, 5)
     assert "not encoded" not in learner.reads()
+
+
+def test_years_left_among_scaled_inputs_are_named_and_scaled_in_a_click(newcomer, write, tmp_path):
+    homes = HOMES.assign(
+        YearBuilt=np.resize([1950, 2003, 1987, 1921, 1975, 1999, 2008], len(HOMES))
+    )
+    newcomer.open(write(homes.to_csv(index=False)))
+    newcomer.pick("For", "Machine learning")
+    newcomer.pick("Column to predict", "price")
+    newcomer.click("Encode")
+    newcomer.click("Drop")
+    assert READY in newcomer.reads()
+    assert "Not scaled: “YearBuilt”" in newcomer.reads()
+    newcomer.click("Scale them")
+    assert "Not scaled" not in newcomer.reads()
+    years = homes.YearBuilt.to_numpy()
+    newcomer.in_next_dialog(newcomer.clicking("Export"))
+    newcomer.click("Export data")
+    (path,) = tmp_path.glob("*_scaled.csv")
+    assert pd.read_csv(path).YearBuilt.to_numpy() == pytest.approx(
+        (years - years.mean()) / years.std()
+    )
+
+
+def test_the_code_for_a_model_opens_as_scikit_learn(learner):
+    def look(_):
+        assert "from sklearn" in learner.find("Code", QPlainTextEdit).toPlainText()
+        learner.click("Close")
+
+    learner.pick("For", "Machine learning")
+    learner.click("Confirm")
+    learner.in_next_dialog(look)
+    learner.menu("elsewhere")
+
+
+def test_the_buttons_for_turning_back_are_not_clipped(learner, write):
+    learner.pick("For", "Machine learning")
+    learner.click("Confirm")
+    learner.click_column("price")
+    learner.add_step("Logarithm")
+    learner.in_next_dialog(learner.clicking("Export"))
+    learner.click("Export data")
+    learner.open(write(np.log(HOMES[["price"]]).to_csv(index=False), "predicted.csv"))
+    learner.qtbot.waitUntil(lambda: "Turn it back" in learner.reads())
+    learner.click("Turn back")
+    button = learner.find("Turned back")
+    learner.qtbot.waitUntil(lambda: button.width() >= button.sizeHint().width())
