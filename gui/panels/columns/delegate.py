@@ -13,6 +13,7 @@ from core.preview.column import ColumnPreview
 from core.preview.summary import Histogram
 from gui.kit import theme
 from gui.kit.kinds import named_icon
+from gui.kit.long_names import own_part
 from gui.kit.tables import Index
 from gui.panels.columns.model import DEPTH, HAS_METHODS, IS_FOLDED, NAME, PREVIEW
 
@@ -40,6 +41,10 @@ class ColumnDelegate(QStyledItemDelegate):
         if index.column() == NAME:
             has_tick = option.features & QStyleOptionViewItem.ViewItemFeature.HasCheckIndicator
             option.rect = _part(option, _indent(index) + (0 if has_tick else _TICK_ROOM), 0)
+            room = option.rect.width() - _BEFORE_NAME
+            if option.fontMetrics.horizontalAdvance(option.text) > room:
+                near = (index.sibling(index.row() + step, NAME).data() for step in (-1, 1))
+                option.text = own_part(option.text, filter(None, near))
 
     def controls(self, option: QStyleOptionViewItem, index: Index) -> dict[Control, QRect]:
         """Give the places in a cell that answer a click."""

@@ -21,6 +21,7 @@ from core.plan.score_edits import (
     without_scores,
 )
 from core.steps import Number
+from gui.kit.long_names import own_part
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import holding, label, stack
 from gui.language.translate import tr
@@ -78,7 +79,8 @@ class ScoreCard(Card):
 
     def _show_weights(self, terms: tuple[Term, ...]) -> None:
         plan = self._document.plan
-        if (names := [_title(plan, term.position) for term in terms]) != self._names:
+        whole = [plan[term.position].name for term in terms]
+        if (names := [_title(plan, term.position, whole) for term in terms]) != self._names:
             self._names = names
             for slider in self._sliders:
                 slider.hide()
@@ -149,7 +151,7 @@ class ScoreCard(Card):
             self._document.report(_LOST_A_TERM.about(scores=first_few(parents)))
 
 
-def _title(plan: Plan, position: int) -> str:
-    name = on_one_line(plan[position].name)
+def _title(plan: Plan, position: int, among: Sequence[str]) -> str:
+    name = on_one_line(own_part(plan[position].name, among))
     is_reversed = plan[position].ticked and any(map(reverses, plan.chain_with_facts(position)))
     return tr("{name}, reversed", name=name) if is_reversed else name
