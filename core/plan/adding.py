@@ -56,6 +56,8 @@ def place_for(plan: Plan, step: Step, columns: Collection[int]) -> int:
             if isinstance(p.step.method, Per) and not p.columns.isdisjoint(columns)
         )
         return max([index, *ratios])
+    if step.follows_time:  # a series starts at 100 first, as its first change is no base
+        return index
     if method.is_scaler and not (method.learns_from_all_rows or method.floor(step.settings)):
         return index
     theirs = (

@@ -118,3 +118,11 @@ def test_a_search_in_a_series_leads_to_a_step_that_follows_time(newcomer, write,
     newcomer.pick("For", "A time series")
     newcomer.in_next_dialog(search)
     newcomer.click("Add a step")
+
+
+def test_a_change_added_to_a_series_that_starts_at_100_is_in_percent(newcomer, write):
+    newcomer.open(write("Date,x\n2024-01-03,6\n2024-01-02,4\n2024-01-01,5\n"))
+    newcomer.pick("For", "A time series")
+    newcomer.add_step("Change over time")
+    ((_, changes),) = lines(over_time(newcomer), 1)
+    assert changes[-2:] == pytest.approx([-20, 50])
