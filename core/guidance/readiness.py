@@ -22,6 +22,7 @@ from core.plan.adding import place_for
 from core.plan.edits import added, merged
 from core.plan.fact_edits import with_kinds
 from core.plan.plan import Plan
+from core.plan.rules import FIRST, OrderedSplit
 from core.plan.step import Step
 from core.table.cells import text_of
 from core.table.column import Column
@@ -159,8 +160,16 @@ def unscaled_times(plan: Plan, target: int | None) -> list[Hurdle]:
     if not times or peer is None:
         return []
 
-    def scaled(_: Table, plan: Plan, positions: Sequence[int]) -> Plan:
-        plan = with_only(plan, dict.fromkeys(positions, (_MEDIAN, *plan.scalers(peer)[-1:])))
+    def scaled(table: Table, plan: Plan, positions: Sequence[int]) -> Plan:
+        chain, rows = (_MEDIAN, *plan.scalers(peer)[-1:]), plan.rows
+        needs_order = (
+            isinstance(rows.split, OrderedSplit)
+            or rows.reference == FIRST
+            or any(step.follows_time for step in plan.active_steps.values())
+        )
+        if not needs_order:  # as numbers, they would no longer put the rows in order
+            plan = with_kinds(plan, table, dict.fromkeys(positions, Kind.NUMBER))
+        plan = with_only(plan, dict.fromkeys(positions, chain))
         return plan.with_steps(merged(plan.steps))
 
     effect = phrase("Fill and scale them like the other inputs, which they would otherwise dwarf.")

@@ -87,6 +87,7 @@ def test_years_left_among_scaled_inputs_are_named_and_scaled_in_a_click(newcomer
     assert "Not scaled: “YearBuilt”" in newcomer.reads()
     newcomer.click("Scale them")
     assert "Not scaled" not in newcomer.reads()
+    assert not newcomer.document.plan.time_columns
     years = homes.YearBuilt.to_numpy()
     newcomer.in_next_dialog(newcomer.clicking("Export"))
     newcomer.click("Export data")
