@@ -152,7 +152,7 @@ def _on_values(result: "ColumnResult") -> list[Message]:
 
 
 def _on_a_term(result: "ColumnResult") -> Iterator[Message]:
-    """A column that is not scaled can still spoil the score that it is put into."""
+    """A column that is not scaled can still spoil the score or the model that it is put into."""
     facts = result.facts
     yield from notices_on_cells(result.original, facts)
     if facts.assumed_codes:

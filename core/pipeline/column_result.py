@@ -38,7 +38,7 @@ class ColumnResult:
     index: int
     facts: ColumnFacts
     obstacle: Message | None  # the error that the rest of the plan causes it
-    is_term: bool  # of a score, or of another column's step
+    is_term: bool  # of a score or of another column's step, or the target
     names: ColumnNames
     table: Table  # for a look at its neighbours
 

@@ -166,8 +166,10 @@ class Plan:
 
     @lazy
     def ingredients(self) -> frozenset[int]:
-        """The columns whose numbers go into a score, or into a step of another column."""
-        return self.terms.union(*(step.operands.values() for step in self.active_steps.values()))
+        """The columns whose numbers go into a score, a step of another column, or a model."""
+        operands = (step.operands.values() for step in self.active_steps.values())
+        targets = (p for p in [self.target] if p is not None and self[p].can_be_scaled)
+        return self.terms.union(*operands, targets)
 
     @lazy
     def described(self) -> list[int]:

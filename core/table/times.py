@@ -125,8 +125,8 @@ def _of_parts(parts: dict[Unit, Floats], clock: Floats) -> Times:
         parts.pop("quarter", None)
     if "month" in parts and "day" in parts:
         parts.pop("week", None)
-    numbers = clock + sum(_SECONDS[unit] * values for unit, values in parts.items())
-    numbers, year = numbers / max((_SECONDS[unit] for unit in parts), default=1), parts.get("year")
+    whole = clock + sum(_SECONDS[unit] * values for unit, values in parts.items())
+    numbers, year = whole / max((_SECONDS[unit] for unit in parts), default=1), parts.get("year")
     if year is None or np.fmin.reduce(year) < _YEARS[0]:
         return Times(numbers)
     month = parts["month"] if "month" in parts else 3 * parts.get("quarter", np.ones(1)) - 2
@@ -134,7 +134,7 @@ def _of_parts(parts: dict[Unit, Floats], clock: Floats) -> Times:
     seconds = _dated(year, month, np.ones(1)) + DAY * days + clock
     if (np.isnan(seconds) != np.isnan(numbers)).any():  # as where months count from 0
         return Times(numbers)
-    return Times(seconds if parts.keys() & {"day", "week"} else numbers, seconds)
+    return Times(seconds if parts.keys() & {"day", "week"} else whole, seconds)
 
 
 def _dated(year: Floats, month: Floats, day: Floats) -> Floats:

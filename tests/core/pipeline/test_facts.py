@@ -169,6 +169,14 @@ def test_the_target_is_never_filled_and_its_codes_go_blank(scale, run, tmp_path)
         assert (tmp_path / "again.csv").read_text() == (tmp_path / "out.csv").read_text()
 
 
+def test_the_codes_of_an_unscaled_target_are_named(scale):
+    prices = [*np.linspace(20.5, 26.5, 14), 999, 999, -999]
+    out, said = scale(pd.DataFrame({"area": np.arange(17) * 1.5, "y": prices}), "--target y")
+    assert out["y"].isna().tolist() == [False] * 16 + [True]
+    assert "taken as a code for missing: -999" in said.replace("−", "-")
+    assert "2 cells hold 999" in said
+
+
 def test_a_former_target_gets_the_steps_of_the_others_back(read):
     plan = set_up(Plan.default_for(read(HOUSES)).with_target(1), JOBS["learning"])
     assert not plan[1].ticked

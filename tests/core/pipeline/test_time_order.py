@@ -192,3 +192,9 @@ def test_the_report_names_the_order(read):
     for time, sentence in ((None, "ordered by when."), ("none", "in the order of the file.")):
         plan = Plan.default_for(table).with_rows(RowPlan(split=OrderedSplit(0.5), time=time))
         assert sentence in str(methods_paragraph(preview_of(table, plan), "3"))
+
+
+def test_a_line_through_months_has_no_rounding_noise(scale):
+    months = {"year": [2020, 2020, 2021, 2021], "month": [11, 12, 1, 2], "x": [10, 20, NAN, 40]}
+    out, _ = scale(pd.DataFrame(months), "-c x -m fill:how=line")
+    assert out["x"][2] == 30
