@@ -19,6 +19,7 @@ UNIT = re.compile(
     | [kcmµμunMGhd]?(m[23²³]?|g|s|l|L|V|A|W|Wh|Hz|Pa|N|J|mol|bar|cal)
     | [mµμunp]M | [kKMGT]B | dB | K|C|F|t|h|d|min|sec|in|ft|mi|ha|hp|cc|ppm|ppb|rpm|bpm|mph|mmHg
     | rad|pcs|USD|EUR|GBP | [µμunp][fF] | (?i:cr|dr)           # credit and debit
+    | [万萬亿億]?[元円원]                                      # yuan, yen and won
     | (?i:years?|yrs?|months?|days?|hours?|hrs?|count|percent|units?|volts?|deg\ ?\w?|kg|lbs?|oz)"""
 )
 # Bits or bytes, seconds or siemens, metres or molar.
@@ -26,19 +27,20 @@ _TOLD_BY_CASE = re.compile(
     r"""(?xi) ([kmgt]?b | [mµμun]?s | [mµμunp]m)  # Mb and MB, ms and mS, mm and mM
     (ps | /.+ | ) \.?                             # Mbps, mm/h"""
 )
-_GAP = r"[\s\pZ]*"
+_GAP = r"[\s\pZ\x{200e}\x{200f}]*"  # with the direction marks of right-to-left programs
+_DIGITS = r"\d۰-۹٠-٩０-９"
 _NUMBER_AND_SUFFIX = (
     rf"^{_GAP}(?P<number>"
     r"[-+−]?\p{Sc}?[-−]?"  # -$ or $-
-    r"(?:\d(?:[\d.,']|[ \x{a0}]\d{3})*|[.,]\d+)%?"  # 1 200,5 or .5%
+    rf"(?:[{_DIGITS}](?:[{_DIGITS}.,'٫٬．，]|[ \x{{a0}}]\d{{3}})*|[.,]\d+)%?"  # 1 200,5 or .5%
     r"|:)"  # Eurostat's missing value, which may have a flag too
     rf"(?P<gap>{_GAP})"
     # A counted repeat of \pL would take 20 ms to compile, on every call.
-    r"(?P<suffix>[\pL°][\pL°²³/.]*[23]?"  # kg, °C, m/s2
+    r"(?P<suffix>[\pL°][\pL\pM°²³/.״\x{200c}]*[23]?"  # kg, °C, m/s2, किलो
     r"|[*†‡#]{1,3}|[¹²³⁴ᵃᵇᶜ]|\[\w\w?\]|\([a-zA-Z]\))"  # footnote marks: **, ¹, [12], (a)
     rf"{_GAP}$"
 )
-_CLUE_TO_A_SUFFIX = r"^[^A-Za-z]*[\d:][^A-Za-z]*[^\d.,]"  # something after the digits: 12 kg
+_CLUE_TO_A_SUFFIX = rf"^[^A-Za-z]*[{_DIGITS}:][^A-Za-z]*[^\d.,]"  # something after the digits
 _BELOW_DETECTION = (
     rf"(?i)^{_GAP}("
     rf"(<=?|≤){_GAP}(\d*[.,]?\d+(e-?\d+)?|l?lo[dqr]|[mir]?dl|rl)"  # <0.05, <LOQ, ≤ MDL

@@ -15,6 +15,7 @@ from core.base.arrays import Flags, Floats, Indices, Texts, containing, flags
 from core.base.messages import Message, excerpt, first_few, note
 from core.numbers.affixes import MULTIPLIERS, UNIT, Suffixed, split_each, split_suffixes, unit_key
 from core.numbers.format import with_digits
+from core.numbers.parse import read_either_way
 from core.table.cells import frame_of, is_text, text_of, written_text
 from core.table.column import Column
 
@@ -29,11 +30,14 @@ _CAPITALISED_UNIT = re.compile(
     r"Euro|Dollar|Watt|Meter|Liter|Gramm?|Min|Minuten?|Stunden?|Tage?|Wochen?|Monate?|Jahre?"
     r"|Week|Season|Star|Point|Punkte?|Grad|Prozent|Mio|Million|Billion|Kcal|Kwh|Ohm"
 )
+_WORD_IN_ANOTHER_SCRIPT = re.compile(r"[^\0-\u036f]+\.?")  # Greek is the first after Latin
+_RANKS = np.arange(32)
 _NO_UNIT = re.compile(
     r"""(?xi) [ap]\.?m\.?  # 9 a.m.
     | st|nd|rd|th          # 2nd
     | (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)
-      (uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)? \.?"""
+      (uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)? \.?
+    | 年[度级]? | [月日号號室班년월일호]  # dates and numbered things, as in 2024年"""
 )
 
 
@@ -148,15 +152,29 @@ def _are_one_unit(parts: Suffixed) -> bool:
     if _NO_UNIT.fullmatch(suffix) or _FOOTNOTE_SIGN.fullmatch(suffix):
         return False
     if not parts.is_spaced.any():
-        return is_known and not re.fullmatch("[A-F]", suffix)
+        return not re.fullmatch("[A-F]", suffix) if is_known else _are_close_amounts(parts, suffix)
     if is_known or suffix in MULTIPLIERS or _CAPITALISED_UNIT.fullmatch(suffix):
         return True
     is_name = all(map(_PROPER_NAME.fullmatch, suffixes))
-    return len(suffix) > 1 and not is_name and not _is_flag(suffix)
+    is_word = len(suffix) > 1 or not suffix.isascii()
+    return is_word and not is_name and not _is_flag(suffix)
+
+
+def _are_close_amounts(parts: Suffixed, suffix: str) -> bool:
+    """Many scripts set a unit right after its number, but so they do with a rank or a group."""
+    if not _WORD_IN_ANOTHER_SCRIPT.fullmatch(suffix) or _is_one_letter(suffix):
+        return False
+    values = read_either_way(parts.numbers[:_CELLS_TRIED])
+    return not np.isin(values[~np.isnan(values)], _RANKS).all()
+
+
+def _is_one_letter(suffix: str) -> bool:
+    """A Chinese character is a word, and has no case."""
+    return len(suffix) == 1 and suffix.lower() != suffix.upper()
 
 
 def _footnotes(columns: Sequence[Column], found: dict[int, _Split]) -> dict[int, Reading]:
-    """Read what is neither a multiplier nor a unit as marks, in a table of mostly bare numbers."""
+    """Read what is no multiplier or unit as marks, if a third of the numbers are bare."""
     has_flags = any(_shows_flags(columns[p], parts.distinct) for p, (_, parts) in found.items())
     readings = {}
     for position, (rows, parts) in found.items():
@@ -171,7 +189,8 @@ def _footnotes(columns: Sequence[Column], found: dict[int, _Split]) -> dict[int,
         if marked.any():
             readings[position] = Reading(Meaning.FOOTNOTE, rows[marked], parts.having(marked))
     count = sum(len(reading.rows) for reading in readings.values())
-    return readings if count and 2 * sum(c.count for c in columns if c.is_numeric) >= count else {}
+    bare = sum(c.count for p, c in enumerate(columns) if c.is_numeric or p in readings)
+    return readings if count and 2 * bare >= count else {}
 
 
 def _shows_flags(column: Column, suffixes: set[str]) -> bool:

@@ -19,7 +19,11 @@ _FOREIGN_WORD = re.compile(
 
 
 def guess_encoding(pieces: Iterable[bytes], name: str) -> str:
-    # Lines of plain digits, or with a lone £ or °, tell the detector nothing and drown the rest.
+    """Ask chardet about the lines that hold words with accents, or in another script.
+
+    It has no option to pass over digits, and takes a French table of numbers for Chinese or Thai.
+    A lone £ it takes for the Polish Ł.
+    """
     unusual = filter(_is_unusual, chain.from_iterable(map(io.BytesIO, filter(_is_unusual, pieces))))
     first = next(unusual, b"")
     telling = (line for line in chain([first], unusual) if _FOREIGN_WORD.search(line))

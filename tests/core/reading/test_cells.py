@@ -29,6 +29,14 @@ def table_of(read, cells, name="x"):
         ("1.2 bn|900|30", [30, 900], ""),
         ("2 ml|3 mL", [2, 3], "unit"),
         ("2 Stars|1 Star|3 Stars", [1, 2, 3], "unit"),
+        ("۳۱۰٬۰۰۰ تومان|۹۵٬۰۰۰ تومان", [95e3, 310e3], "unit"),
+        ("۱۲٫۵ کیلو|۳ کیلو", [3, 12.5], "unit"),
+        ("120 лв.|35,5 лв.", [35.5, 120], ""),
+        ("35 元|7 元", [7, 35], "unit"),
+        ("１２円|９円", [9, 12], "unit"),
+        ("25岁|61岁", [25, 61], "unit"),
+        ("12 किलो|9 किलो", [9, 12], "unit"),
+        ("12 г|3 г", [3, 12], "unit"),
         ("1.5 bep|2.5|3.5 bu", [1.5, 2.5, 3.5], "footnote"),
         ("1.5 p|2.5 e", [1.5, 2.5], "footnote"),
         ("12.5#|3.4|5.5#", [3.4, 5.5, 12.5], "footnote"),
@@ -44,6 +52,12 @@ def test_what_is_attached_to_a_number_is_understood_or_left_alone(read, cells, e
     assert table.columns[2].is_numeric
     assert table.columns[2].ordered.tolist() == expected
     assert [words in str(notice) for notice in table.notices] == [True] * bool(words)
+
+
+@pytest.mark.parametrize("mark", ["*", " p", " [a]"])
+def test_half_of_the_only_numbers_may_have_footnote_marks(read, mark):
+    table = read(f"town,rate\na,12.5{mark}\nb,3.4\nc,5.5{mark}\nd,7\n")
+    assert table.columns[1].values.tolist() == [12.5, 3.4, 5.5, 7]
 
 
 def test_an_unscaled_column_keeps_its_units(read, export):
@@ -70,6 +84,10 @@ def test_an_unscaled_column_keeps_its_units(read, export):
         ("10-20|20-30|30+", "text", "not single numbers"),
         ("3|4|absent|absent|absent", "text", "more words than numbers"),
         ("<LOD|<LOD|<0.1", "text", "below detection"),
+        ("12 元|3 円", "text", "different units"),
+        ("1组|2组|3组", "text", ""),
+        ("2024年|2025年", "text", ""),
+        ("112а|48а", "text", ""),
         ("12A|14B|3K|7C", "text", ""),
         ("2026-01-05|2026-02-01", "dates", ""),
         ("5 Jan|6 Jan|7 Jan", "dates", ""),

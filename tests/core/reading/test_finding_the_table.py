@@ -179,6 +179,14 @@ def test_a_lone_pound_sign_is_western_european(write):
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Größe", "cp1252"), ("Заплата", "cp1251"), ("平均気温", "cp932")]
+)
+def test_many_numbers_do_not_drown_the_word_that_tells_the_encoding(write, name, encoding):
+    path = write(f"{name},x\n" + "12.5,3401\n" * 5000, encoding=encoding)
+    assert read_table(path).names[0] == name
+
+
 def test_a_code_is_read_as_its_column_writes_numbers(read):
     table = read('n,x\na,"9,999"\nb,1.5\nc,2\n', missing=("9,999",))
     assert Plan.default_for(table).numbers(table, 1).ordered.tolist() == [1.5, 2]
