@@ -102,7 +102,7 @@ class Commands(QObject):
 
     def change_reading(self) -> None:
         if table := self._document.table:
-            self._ask_for_reading(table.source.origin, table.source.options, keep_plan=True)
+            self._ask_for_reading(table.source.origin, table.source.options)
 
     def reload(self) -> None:
         """Read the file again, and keep all that still fits."""
@@ -193,7 +193,7 @@ class Commands(QObject):
                 return
             self._document.refuse(refusal)
             if refusal.message.option:
-                correct = partial(self._ask_for_reading, origin, options, keep_plan=False)
+                correct = partial(self._ask_for_reading, origin, options, refusal)
                 self._banner.offer(tr(_CHANGE_READING), partial(self.unless_unsaved, correct))
 
         if isinstance(origin, Path):
@@ -221,13 +221,15 @@ class Commands(QObject):
             tr("new reading"), lambda progress: read_another_way(old, plan, read(progress))
         )
 
-    def _ask_for_reading(self, origin: Origin, options: ReadOptions, *, keep_plan: bool) -> None:
+    def _ask_for_reading(
+        self, origin: Origin, options: ReadOptions, refusal: Refusal | None = None
+    ) -> None:
         if self._document.files.job:
             return
-        dialog = ReadingDialog(self._window, origin, options, self._document.files)
+        dialog = ReadingDialog(self._window, origin, options, self._document.files, refusal)
         if not (dialog.run() and (table := dialog.table)):
             return
-        if keep_plan:
+        if refusal is None:
             self._read_again(lambda _: table)
         else:
             self._load(origin, table.source.options)

@@ -101,7 +101,7 @@ class ReadingForm(QWidget):
         self.changed.emit()
 
     def offer_what_applies(self, grid: Grid) -> None:
-        if grid.sheets and self._sheet.count() == 1:
+        if grid.sheets and not self._form.isRowVisible(self._sheet):
             self._form.setRowVisible(self._sheet, True)
             self._sheet.setFocus()
         for sheet in grid.sheets:

@@ -9,6 +9,11 @@ from python_calamine import CalamineWorkbook
 MIN_MAX = "0 to 1 (min-max, normalise)"
 
 
+def by_hand(user, dialog):
+    user.click("Set it by hand…")
+    user.qtbot.waitUntil(dialog.confirm.isEnabled)
+
+
 def confirm_reading(user, dialog):
     user.qtbot.waitUntil(dialog.confirm.isEnabled)
     user.click("Use this reading")
@@ -41,7 +46,7 @@ def test_a_row_is_put_back_and_the_settings_survive(newcomer, write):
     newcomer.click_column("y", on_tick=True)
 
     def put_back(dialog):
-        newcomer.qtbot.waitUntil(dialog.confirm.isEnabled)
+        by_hand(newcomer, dialog)
         newcomer.find("Last row of data", QSpinBox).stepUp()
         confirm_reading(newcomer, dialog)
 
@@ -80,6 +85,7 @@ def test_a_refused_file_can_be_rescued(newcomer, write):
     assert "no column of numbers" in newcomer.window.banner.text()
 
     def declare(dialog):
+        newcomer.click("Set it by hand…")
         newcomer.type("Missing values", "gone")
         confirm_reading(newcomer, dialog)
 
@@ -134,7 +140,7 @@ def test_the_export_takes_another_format_or_dialect(user, tmp_path):
 
 def correct_reading(user, act):
     def correct(dialog):
-        user.qtbot.waitUntil(dialog.confirm.isEnabled)
+        by_hand(user, dialog)
         act(dialog)
         confirm_reading(user, dialog)
 
