@@ -23,7 +23,7 @@ _Align = Qt.AlignmentFlag
 _FOR_TEXT = _Align.AlignLeft | _Align.AlignAbsolute | _Align.AlignVCenter
 _PICTURE = Qt.ItemDataRole.UserRole  # a Thumbnail, a Refusal, or None until it is worked out
 _GAP, _PADDING, _CELL_PADDING = 5, 10, 4  # pixels
-_LEAST_CARD_WIDTH, _MOST_COLUMN_WIDTH = 300, 110
+_LEAST_CARD_WIDTH, _LEAST_COLUMN_WIDTH, _MOST_COLUMN_WIDTH = 300, 36, 110
 
 
 class ReadingGallery(QListWidget):
@@ -125,7 +125,6 @@ class _Card(QStyledItemDelegate):
 def _draw_table(painter: QPainter, room: QRect, picture: Thumbnail, font: QFont) -> None:
     colours, bold = theme.colours(), _bold(font)
     line, left = _line_height(QFontMetrics(font)), room.left()
-    painter.setClipRect(room, Qt.ClipOperation.IntersectClip)
     painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # as in the file
     painter.fillRect(room, QColor(colours.surface))
     painter.fillRect(QRect(left, room.top(), room.width(), line), QColor(colours.hover))
@@ -133,7 +132,9 @@ def _draw_table(painter: QPainter, room: QRect, picture: Thumbnail, font: QFont)
     for column in picture.columns:
         texts = [on_one_line(text).strip() for text in (column.name, *column.cells)]
         needed = max(map(QFontMetrics(bold).horizontalAdvance, texts)) + 2 * _CELL_PADDING + 2
-        width = min(needed, most)
+        width = min(needed, most, room.right() - left)  # half a number would mislead: shorten it
+        if width < min(needed, _LEAST_COLUMN_WIDTH):
+            return
         for row, text in enumerate(texts):
             cell = QRect(left, room.top() + row * line, width, line)
             painter.setPen(QColor(colours.line))
