@@ -14,7 +14,9 @@ from scripts.catalogues import ROOT, marked, sources, texts
 
 TRANSLATED = sorted(LANGUAGES.keys() - {"en"})
 # These write files or code, which never depend on the language.
-IN_ENGLISH = re.compile(r"core/(report/\w+|codegen/(python|sql))\.py")
+IN_ENGLISH = re.compile(r"core/(report/\w+|codegen/(python|scikit_learn|sql))\.py")
+# Its words are looked for in the user's cells, whatever the window's language.
+ANSWER_LISTS = ROOT / "core/table/answer_lists.py"
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +62,7 @@ def test_no_two_entries_of_a_menu_share_their_key(code):
 
 def test_no_sentence_in_the_source_escapes_translation():
     unmarked = []
-    for path in sources():
+    for path in sorted({*sources()} - {ANSWER_LISTS}):
         tree = ast.parse(path.read_text(encoding="utf-8"))
         exempt = {*marked(tree), *(node for node in ast.walk(tree) if is_never_shown(node))}
         exempt = {part for node in exempt for part in ast.walk(node)}
