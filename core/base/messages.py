@@ -127,7 +127,8 @@ def excerpt(text: str, limit: int = 40) -> Message:
 
 def opening_words(text: str) -> Message:
     """Quote the start of a row."""
-    return excerpt(textwrap.shorten(text[:500], 50, placeholder=" …"), 50).private()
+    words = textwrap.shorten(text[:500], 50, placeholder=" …")
+    return excerpt(text[:500] if words == "…" else words, 50).private()  # one long word
 
 
 def made_public(value: object) -> object:

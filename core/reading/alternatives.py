@@ -60,10 +60,9 @@ def _other_layouts(grid: Grid, options: ReadOptions, anew: ReadOptions) -> Itera
             )
             yield Alternative(replace(anew, table=number), words)
     same_table = replace(options, header_height=1, first_row=None, names=())
+    headers = [*layout.other_headers, *layout.header[1:], int(layout.rows[0])]
+    for row in dict.fromkeys(rows[headers].tolist()):
+        words = note("Row {row} as the header", row=row)
+        yield Alternative(replace(same_table, header_row=row), words)
     if layout.header:
         yield Alternative(replace(same_table, header_row=NO_HEADER), note("No header"))
-    else:
-        row = int(rows[layout.rows[0]])
-        yield Alternative(
-            replace(same_table, header_row=row), note("Row {row} as the header", row=row)
-        )

@@ -15,14 +15,16 @@ from core.numbers.marks import OTHER_MARK, DecimalMark
 from core.numbers.parse import is_missing, read_either_way, read_numbers
 from core.pipeline.output import Output, OutputColumn, text_by_column
 from core.pipeline.scaling import Scaling, apply
-from core.reading.layout.edges import find_top
-from core.reading.layout.find import ROWS_AT_BOTTOM, last_data_row
-from core.reading.layout.survey import COLUMNS_SURVEYED, Survey
+from core.reading.layout.asides import find_last
+from core.reading.layout.find import ROWS_AT_BOTTOM
+from core.reading.layout.header import rank_tops
+from core.reading.layout.survey import Survey
 from core.table.cells import frame_of, written_text
 from core.table.names import FORMULA_START
 
 _Columns = list[OutputColumn]
 _FIRST_ROWS = slice(1000)
+_COLUMNS_TRIED = 250  # marks in these are enough to show that a row is data
 _FORMULAS = note(
     (
         "1 text in {columns} starts like a formula, and gets an apostrophe so that it stays text.",
@@ -144,7 +146,7 @@ def _with_rows_kept(
     output: Output, end: slice, left_out: Callable[[pd.DataFrame, Indices], Indices]
 ) -> Output:
     """Ask our reader which rows at one end it would leave out, and mark their blank results."""
-    seen, others = output.columns[:COLUMNS_SURVEYED], output.columns[COLUMNS_SURVEYED:]
+    seen, others = output.columns[:_COLUMNS_TRIED], output.columns[_COLUMNS_TRIED:]
     if not any(np.isnan(column.scaled(end)).any() for column in seen if column.results):
         return output
     texts = text_by_column(seen, end)
@@ -166,11 +168,11 @@ def _with_rows_kept(
 
 
 def _rows_above(cells: pd.DataFrame, rows: Indices) -> Indices:
-    return rows[: find_top(Survey.of(cells, rows)).first]
+    return rows[: rank_tops(Survey.of(cells, rows))[0].first]
 
 
 def _rows_below(cells: pd.DataFrame, rows: Indices) -> Indices:
-    return rows[rows > last_data_row(cells, rows)]
+    return rows[find_last(Survey.of(cells, rows)) + 1 :]
 
 
 def with_clear_marks(

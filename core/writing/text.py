@@ -16,7 +16,7 @@ from core.base.progress import Progress
 from core.numbers.format import are_fractions, write_rows
 from core.numbers.marks import DecimalMark
 from core.pipeline.output import Output, OutputColumn, completed_texts, text_by_column
-from core.reading.text.delimiter import guess_delimiter
+from core.reading.text.delimiter import rank_delimiters
 from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN, Dialect
 from core.writing.safely import write_ahead
 
@@ -61,7 +61,7 @@ def _would_be_cut_wrongly(
     if dialect.announced or not 1 < len(output.columns) <= _FEW_COLUMNS:
         return False
     sample = opening + as_lines(text_by_column(output.columns, _FIRST_ROWS, decimal), dialect)
-    return guess_delimiter(sample) != (dialect.delimiter or ";")
+    return rank_delimiters(sample).best != (dialect.delimiter or ";")
 
 
 def name_line(columns: Sequence[OutputColumn], dialect: Dialect) -> str:

@@ -1,4 +1,4 @@
-"""Rows among the data that are none: comments, a page's repeated header, and class labels."""
+"""Rows among or below the data that are none: notes, comments and a page's repeated header."""
 
 import re
 
@@ -12,12 +12,53 @@ from core.table.cells import at_rows, text_of
 
 _ROWS_JUDGED = 200
 _MOST_JUDGED = 5000  # where more rows start alike, that is how their labels are written
-_CLASS_WORD = re.compile(
-    r"""(?xi) \W* (sample\W?)?
-    (label|class|group|condition|phenotype|treatment|diagnosis|category)
-    (e?s | \W?labels?)? \W*  # Classes, Sample group label"""
-)
-_FURTHER_LABEL = re.compile(r"(?i)\W*(batch|sex|gender|type|replicate|time ?point|tissue)\W*")
+_PUNCTUATED = re.compile(r"[。，：；۔।]|\w{20}")
+
+
+def find_last(survey: Survey) -> int:
+    """Give the last row that is not plainly a note below the table."""
+    is_whole = survey.extents == survey.usual_extent
+    data = np.flatnonzero(survey.mostly_numbers & (~survey.comments | (survey.hashed & is_whole)))
+    if not len(data):
+        return len(survey) - 1
+    longest_label = max(map(survey.word_count, data.tolist()))
+    gaps_are_usual = len(data) > 1 and survey.after_gap[data[1:]].all()
+    last, set_apart = int(data[-1]), False
+    for row in range(last + 1, len(survey)):
+        set_apart |= bool(survey.after_gap[row] and not gaps_are_usual)
+        if survey.comments[row] or _is_note(survey, row, longest_label, set_apart):
+            # What follows belongs to the note. A `#` speaks for its own line only.
+            if set_apart or (survey.comments[row] and not survey.hashed[row]):
+                break
+        else:
+            last = row
+    return last
+
+
+def _is_note(survey: Survey, row: int, longest_label: int, set_apart: bool) -> bool:
+    words, extent = len(survey.over_numbers(row)), survey.extents[row]
+    numbers_and_marks = (survey.filled[row] & survey.numeric).sum() - words
+    overflows = extent > survey.usual_extent and survey.word_count(row) > longest_label + 3
+    if numbers_and_marks >= max(words, 1) and not (overflows and words):
+        return False
+    cells = list(survey.words[row, survey.filled[row]])
+    # The commas in a sentence cut it into cells that start with a space.
+    is_spaced = (survey.words[survey.body, 1:].astype("U1") == " ").any()
+    is_one_text = not is_spaced and all(cell.startswith(" ") for cell in cells[1:])
+    is_one_text |= len(cells) == 1
+    if set_apart:
+        return bool(is_one_text or words)
+    if survey.number[row, extent - 1]:  # data that is out of line, and must be refused as such
+        return False
+    return bool(overflows or (is_one_text and _is_sentence(survey.line(row), longest_label)))
+
+
+def _is_sentence(line: str, longest_label: int) -> bool:
+    words = line.split()
+    if line.lower() == line.upper():  # a script without capitals, and perhaps without spaces
+        return len(words) > longest_label + 2 or bool(_PUNCTUATED.search(line))
+    in_lower_case = sum(map(str.islower, words)) > len(words) / 2 or line.endswith(".")
+    return len(words) > longest_label + 2 and in_lower_case and not words[0].islower()
 
 
 def comment_rows(cells: pd.DataFrame, rows: Indices) -> Indices:
@@ -42,28 +83,9 @@ def comment_rows(cells: pd.DataFrame, rows: Indices) -> Indices:
 
 def repeated_headers(cells: pd.DataFrame, header: int, rows: Indices) -> Indices:
     """Find the header again, as at the top of each page, or of each file in a joined one."""
-    for position in range(min(cells.shape[1], _ROWS_JUDGED)):
+    for position in range(cells.shape[1]):
         name = text_of(cells[position], rows=slice(header, header + 1)).fill_null("")[0]
         rows = rows[flags(pc.equal(text_of(at_rows(cells[position], rows)).fill_null(""), name))]
         if not len(rows):
             break
     return rows
-
-
-def class_rows(survey: Survey) -> list[int]:
-    """Find rows like `Label,0,0,1,1` that stand under a header and above the numbers."""
-    labels = [word.strip() for word in survey.words[:, 0]]
-
-    def holds_classes(row: int) -> bool:
-        values = survey.words[row, 1:][survey.filled[row, 1:]]
-        are_whole = not (survey.values[row, survey.number[row]] % 1).any()
-        return are_whole and len(set(values)) < len(values) and labels.count(labels[row]) == 1
-
-    for row in range(1, len(survey) - 1):
-        if _CLASS_WORD.fullmatch(labels[row]) and holds_classes(row):
-            stop = row + 1
-            while stop < len(survey) - 1 and _FURTHER_LABEL.fullmatch(labels[stop]):
-                stop += 1
-            is_under_names = survey.filled[row - 1].sum() >= survey.filled[row].sum() - 1
-            return list(range(row, stop)) if is_under_names and survey.number[stop].any() else []
-    return []

@@ -11,20 +11,21 @@ from core.base.arrays import Flags, Indices
 from core.base.messages import Message, Refusal, error, note, warning
 from core.reading.grid import Grid, NotInParts
 from core.reading.layout import left_out
-from core.reading.layout.asides import class_rows, comment_rows, repeated_headers
-from core.reading.layout.edges import find_last, find_top
-from core.reading.layout.naming import header_of
-from core.reading.layout.survey import Survey
-from core.reading.layout.tables import Span, Tables, find_tables
+from core.reading.layout.asides import comment_rows, find_last, repeated_headers
+from core.reading.layout.choice import choose, worth_of
+from core.reading.layout.header import Top, could_be_highest_marks, rank_tops
+from core.reading.layout.joining import header_of
+from core.reading.layout.survey import Survey, rows_to_survey
+from core.reading.layout.tables import Span, find_tables, survey_breaks
 from core.reading.layout.width import Width, filled, find_width, usual_length
 from core.table.cells import at_rows
 from core.table.looks import Merge
 from core.table.source import Dialect, ReadOptions
 
-_ROWS_AT_TOP = 1000
 ROWS_AT_BOTTOM = 200
 _ROWS_TO_BE_USUAL = 10
-_COLUMNS_MEASURED = 250
+_TABLES_WEIGHED = 20
+_NEAR_TIE = 0.3  # less than one name
 _UNNAMED_FIRST = warning(
     "The header has one name fewer than the rows have cells, so the first column is "
     "taken to have no name. Check that each name stands over its own column."
@@ -39,6 +40,13 @@ _CUT_OFF = warning(
     "The last row, {first}, has fewer cells than the others. If the file was cut off, that row's "
     "last value may be too. Get the file again, or leave that row out."
 )
+_MAYBE_HEADER = warning(
+    "Row {first} is read as data, but may be the header: {text}. If it is, choose it as the header."
+).settled_by("header_row")
+_MAYBE_HIGHEST_MARKS = warning(
+    "Row {first} is read as data, but may give the highest possible marks: {text}. If it does, "
+    "say which row is the first."
+).settled_by("first_row")
 _JOINED = note("The header has several rows, from {first} to {last}. They are joined into names.")
 
 
@@ -54,6 +62,7 @@ class Layout:
     dialect: Dialect | None = None  # the grid's, with what the table's rows add to it
     tables: Sequence[Span] = ()  # if there are several
     notices: tuple[Message, ...] = ()
+    other_headers: Sequence[int] = ()  # the runners-up
 
 
 @dataclass(frozen=True)
@@ -61,6 +70,8 @@ class _Top:
     header: Sequence[int]  # with its rows of units
     first: int
     class_rows: int = 0
+    others: Sequence[int] = ()
+    notices: Sequence[Message] = ()
 
 
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
@@ -72,24 +83,27 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         message = error("{file} is empty: it has no filled cells.", file=name)
         raise Refusal(message, "sheet" if len(grid.sheets) > 1 else None)
 
-    tables, doubts = Tables() if options.last_row or options.area else find_tables(cells, used)
+    survey = survey_breaks(cells, used)
+    is_marked = options.last_row or options.area
+    tables, doubts = ([], used[:0]) if is_marked else find_tables(survey, used)
     if tables and grid.is_part:
         raise NotInParts
     notices, span = list[Message](), None
-    if number := _table_number(grid, tables, options):
+    if number := _table_number(grid, survey, used, tables, options):
         span = tables[number - 1]
         used = used[(used >= span.top) & (used <= span.bottom)]
         notices.append(left_out.one_of_several(cells, tables, number))
     if lead := grid.lead:
         top, used = _Top(range(lead.header), lead.height), used[used >= lead.height]
     else:
-        top = _top(grid, used, options, span)
+        top = _top(grid, survey, used, options, span)
     if options.last_row is not None:
         last = _position(cells, options.last_row)
     elif options.area or grid.goes_on:
         last = len(cells) - 1
     else:
-        last = last_data_row(cells, used[used >= top.first])
+        sample = used[used >= top.first][-(rows_to_survey(cells) // 5) :]
+        last = int(sample[find_last(survey.at(cells, sample))]) if len(sample) else -1
     rows = used[(used >= top.first) & (used <= last)]
     kept, asides = _without_asides(grid, top.header, rows, options)
     if not len(kept) and grid.is_part:
@@ -112,7 +126,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         header, names = header_of(cells, header, width.columns, _merges(grid))
         if len(header) > 1 and not lead:
             notices.append(left_out.about_rows(_JOINED, cells, np.array(header)))
-    notices += (*left_out.around_the_table(cells, used, header, rows), *asides)
+    notices += (*left_out.around_the_table(cells, used, header, rows), *asides, *top.notices)
     start, stop = top.first if lead else _start(used, top, options), rows[-1]
     blank = np.setdiff1d(np.arange(start, last + 1 if grid.goes_on else stop), used, True)
     dialect = _with_trailing(grid, widest, kept, width)
@@ -129,7 +143,9 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     if width.remarks is not None:
         remarked = kept[filled(at_rows(cells[width.columns], kept))]
         notices.append(left_out.about_rows(_REMARKS, cells, remarked))
-    return Layout(header, kept, width, names, top.class_rows, dialect, tables, tuple(notices))
+    return Layout(
+        header, kept, width, names, top.class_rows, dialect, tables, tuple(notices), top.others
+    )
 
 
 def _ends_short(grid: Grid, rows: Indices, width: Width) -> bool:
@@ -142,8 +158,10 @@ def _ends_short(grid: Grid, rows: Indices, width: Width) -> bool:
     return all(above) and not last
 
 
-def _table_number(grid: Grid, tables: Sequence[Span], options: ReadOptions) -> int | None:
-    """Choose among several tables: by its number, or by a row that the user gave."""
+def _table_number(
+    grid: Grid, survey: Survey, used: Indices, tables: Sequence[Span], options: ReadOptions
+) -> int | None:
+    """Choose among several tables: by its number, by a row that the user gave, or by worth."""
     if options.table and options.table > max(len(tables), 1):
         wording = error(
             ("{file} has only one table.", "{file} has {count:,} tables. Choose one of them.")
@@ -155,70 +173,67 @@ def _table_number(grid: Grid, tables: Sequence[Span], options: ReadOptions) -> i
         position = _position(grid.cells, row)
         holding = (n for n, span in enumerate(tables, 1) if span.top <= position <= span.bottom)
         return next(holding, None)
-    return options.table or 1
+    each = (used[(used >= span.top) & (used <= span.bottom)] for span in tables[:_TABLES_WEIGHED])
+    count = rows_to_survey(grid.cells)
+    worths = (worth_of(survey.at(grid.cells, rows[:count]), len(rows)) for rows in each)
+    return options.table or choose(worths) + 1
 
 
-def _top(grid: Grid, used: Indices, options: ReadOptions, span: Span | None) -> _Top:
+def _top(
+    grid: Grid, survey: Survey, used: Indices, options: ReadOptions, span: Span | None
+) -> _Top:
     cells = grid.cells
     first = None if options.first_row is None else _position(cells, options.first_row)
     given = [_position(cells, row) for row in options.header_rows]
     if given and first is not None and first <= given[-1]:
         message = error("The first row of data must come below the header row.")
         raise Refusal(message, "first_row")
-    sample = used[used >= min(given, default=0)][:_ROWS_AT_TOP]
+    sample = used[used >= min(given, default=0)][: rows_to_survey(cells)]
     if not len(sample):
         return _Top(given, len(cells))
-    top, main = _found_top(cells, sample)
+    top, main = _found_top(grid, survey.at(cells, sample))
     if main is None and span and span.header is not None:
         top, main = _Top([span.header], span.header + 1), span.header
-    if main is None and grid.dialect:
-        top = replace(top, first=_after_short_lines(grid, sample[sample >= top.first], top.first))
-    if main is not None and grid.dialect and grid.dialect.delimiter == " ":
-        # Spaces cut any title into cells.
-        top = replace(top, header=[row for row in top.header if row >= main])
     if given:
         agrees = given[-1] in top.header and (main in given or len(given) > 1)
-        top = replace(top, header=given) if agrees else _Top(given, given[-1] + 1)
+        top = replace(top, header=given, notices=()) if agrees else _Top(given, given[-1] + 1)
     elif options.header_row is not None:
         top = _Top([], top.first if main is None else main)
     if first is None or first == top.first:
-        return top
+        return top if first is None else replace(top, notices=())
     return _Top([row for row in top.header if row < first], first)
 
 
-def _found_top(cells: pd.DataFrame, sample: Indices) -> tuple[_Top, int | None]:
+def _found_top(grid: Grid, survey: Survey) -> tuple[_Top, int | None]:
     """Give the top of the table as it looks, and the one row of its header that is surest."""
-    survey = Survey.of(cells, sample)
-    positions = np.append(sample, len(cells))
-    if labels := class_rows(survey):
-        top = find_top(survey.without(labels))
-        if top.header is not None and top.first == labels[0]:
-            header = positions[top.header_rows].tolist()
-            return _Top(header, int(sample[labels[0]]), len(labels)), int(sample[top.header])
-    top = find_top(survey)
-    main = None if top.header is None else int(sample[top.header])
-    return _Top(positions[top.header_rows].tolist(), int(positions[top.first])), main
+    best, *others = rank_tops(survey)
+    rows, is_spaced = (
+        np.append(survey.rows, len(grid.cells)),
+        grid.dialect and grid.dialect.delimiter == " ",
+    )
+    rivals = {top.header: top for top in others if top.header is not None}
+    notices = [
+        left_out.about_rows(_MAYBE_HEADER, grid.cells, rows[[row]])
+        for row, top in rivals.items()
+        if best.score - top.score < _NEAR_TIE and survey.has_number[best.first : top.first].any()
+    ]
+    if best.header is None:
+        # The holes in aligned columns are not written, as empty cells between separators are.
+        lengths = (survey.filled if is_spaced else survey.written)[best.first :].sum(axis=1)
+        best = Top(None, best.first + (_count_short_lines(lengths) if grid.dialect else 0))
+    elif best.first < len(survey) and could_be_highest_marks(survey, best.first):
+        notices.append(left_out.about_rows(_MAYBE_HIGHEST_MARKS, grid.cells, rows[[best.first]]))
+    main = None if best.header is None else int(rows[best.header])
+    # Spaces cut any title into cells.
+    header = [row for row in rows[best.header_rows].tolist() if not is_spaced or row >= main]
+    runners_up = rows[list(rivals)].tolist()
+    return _Top(header, int(rows[best.first]), best.class_rows, runners_up, notices), main
 
 
-def _after_short_lines(grid: Grid, rows: Indices, first: int) -> int:
-    """Skip a first line such as a station's position, far shorter than all the rows below it."""
-    if not len(rows):
-        return first
-    # The holes in aligned columns are not written, as empty cells between separators are.
-    is_written = filled if grid.dialect and grid.dialect.delimiter == " " else pd.notna
-    sample = at_rows(grid.cells.iloc[:, :_COLUMNS_MEASURED], rows)
-    lengths = np.sum([is_written(column) for _, column in sample.items()], axis=0)
+def _count_short_lines(lengths: Indices) -> int:
+    """Count first lines such as a station's position, far shorter than all the rows below."""
     is_full = 2 * lengths >= np.median(lengths)
-    start = int(np.argmax(is_full))
-    return int(rows[start]) if start and is_full[start:].all() else first
-
-
-def last_data_row(cells: pd.DataFrame, rows: Indices) -> int:
-    """Give the position of the last row that is not a note below the table."""
-    sample = rows[-ROWS_AT_BOTTOM:]
-    if not len(sample):
-        return -1
-    return int(sample[find_last(Survey.of(cells, sample))])
+    return int(np.argmax(is_full)) if is_full[np.argmax(is_full) :].all() else 0
 
 
 def _start(used: Indices, top: _Top, options: ReadOptions) -> int:

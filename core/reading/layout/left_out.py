@@ -6,9 +6,10 @@ import pandas as pd
 
 from core.base.arrays import Indices
 from core.base.messages import Message, first_few, note, opening_words, warning
-from core.reading.layout.survey import Survey
 from core.reading.layout.tables import Span
+from core.table.cells import row_text
 
+_CELLS_QUOTED = 100
 _ABOVE = note(
     (
         "Row {first}, above the table, is left out: {text}.",
@@ -78,7 +79,7 @@ def about_rows(notice: Message, cells: pd.DataFrame, rows: Indices) -> Message:
         first=cells.index[rows[0]],
         last=cells.index[rows[-1]],
         rows=first_few(list(cells.index[rows[:6]])),
-        text=opening_words(Survey.of(cells, rows[:1]).line(0)),
+        text=opening_words(" ".join(row_text(cells.iloc[:, :_CELLS_QUOTED], rows[0]))),
     )
 
 

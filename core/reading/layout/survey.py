@@ -1,8 +1,9 @@
 """What kinds of cell a sample of a grid's rows holds."""
 
 import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,13 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from core.base.arrays import Flags, Floats, Indices, flags
+from core.base.arrays import Flags, Floats, Indices, Texts, flags
 from core.numbers.affixes import stand_for_numbers
 from core.numbers.parse import is_missing, read_either_way
 from core.numbers.spelled import are_durations
-from core.table.cells import at_rows, text_of
+from core.table.cells import is_text, text_of
 
-COLUMNS_SURVEYED = 250
+_CELLS_SURVEYED, _FEWEST_ROWS, _MOST_ROWS = 250_000, 30, 1000
+_FAR_APART = 10_000  # rows; Arrow copies all that lie between those that it takes
 # A first cell like this is never a label.
 _COMMENT = re.compile(
     r"""(?x) \#+\  | // | ``` | .*:$
@@ -25,7 +27,7 @@ _COMMENT = re.compile(
 )
 _MAYBE_COMMENT = re.compile(
     r"""(?x) \#(?!\d) | [%*!]
-    | [^:]*\w \ ?:\   # Source: tills"""
+    | [^:]*\w \ ?(:\ |：) | ※  # Source: tills"""
 )
 _RULE = re.compile(
     r"""(?xi) (?=.*[-=_]{3})[-=_+:\ ]+                              # a line of dashes
@@ -38,46 +40,58 @@ _SOME_NUMBER = 0.5  # stands in for `12 kg`, and cannot pass for a year or a cou
 class Survey:
     """Matrices with a row for each sampled row."""
 
+    rows: Indices  # their positions in the grid
     words: NDArray[np.object_]  # each cell's text as written
     values: Floats  # read with whichever decimal mark works
+    written: Flags  # even if empty, as between two separators
     filled: Flags
     text: Flags  # neither a number nor a missing mark
     after_gap: Flags  # for each row, whether a blank one is above it
 
     @classmethod
     def of(cls, cells: pd.DataFrame, rows: Indices, after_gap: Flags | None = None) -> "Survey":
-        sample = at_rows(cells.iloc[:, :COLUMNS_SURVEYED], rows)
-        flat = pa.concat_arrays([text_of(column) for _, column in sample.items()]).fill_null("")
+        def matrix(array: NDArray[Any]) -> NDArray[Any]:
+            return array.reshape(len(rows), -1, order="F")
+
+        flat = _column_by_column(cells, rows)
+        written, flat = flags(flat.is_valid()), flat.fill_null("")
         values = read_either_way(flat)
+        filled, text, amounts = np.ones(len(flat), bool), np.isnan(values), np.isnan(values)
+        others = flat.filter(text).dictionary_encode()
+        words, codes = others.dictionary, np.asarray(others.indices)
+        filled[text] = flags(pc.not_equal(pc.utf8_trim_whitespace(words), ""))[codes]
+        amounts[text] = (stand_for_numbers(words) | are_durations(words))[codes]
         # Na is sodium in a header, though it is a missing mark among numbers.
-        missing = is_missing(flat) & ~flags(pc.equal(flat, "Na"))
-        filled = flags(pc.not_equal(pc.utf8_trim_whitespace(flat), ""))
-        shape = len(rows), -1
+        text[text] = (~is_missing(words) | flags(pc.equal(words, "Na")))[codes]
+        values, filled, text, amounts = map(matrix, (values, filled, text, amounts))
         # In a column of them, `12 kg`, `8:15` and `<LOD` are numbers. A lone `5 min` may be a name.
-        amounts = (stand_for_numbers(flat) | are_durations(flat)).reshape(shape, order="F")
-        is_usual = 2 * amounts.sum(axis=0) > filled.reshape(shape, order="F").sum(axis=0)
-        values[(amounts & is_usual).ravel("F")] = _SOME_NUMBER
-        return cls(
-            flat.to_numpy(zero_copy_only=False).reshape(shape, order="F"),
-            values.reshape(shape, order="F"),
-            filled.reshape(shape, order="F"),
-            (np.isnan(values) & ~missing).reshape(shape, order="F"),
-            np.diff(rows, prepend=rows[0] - 1) > 1 if after_gap is None else after_gap,
-        )
+        amounts &= 2 * amounts.sum(axis=0) > filled.sum(axis=0)
+        values[amounts] = _SOME_NUMBER
+        if after_gap is None:
+            after_gap = np.diff(rows, prepend=rows[0] - 1) > 1
+        words = matrix(flat.to_numpy(zero_copy_only=False))
+        return cls(rows, words, values, matrix(written), filled, text & ~amounts, after_gap)
 
     def __len__(self) -> int:
         return len(self.words)
 
-    def below(self, row: int) -> "Survey":
-        """Keep that row and the ones under it."""
-        return Survey(*(getattr(self, field.name)[row:] for field in fields(self)))
+    def __getitem__(self, rows: slice | Indices) -> "Survey":
+        return Survey(*(getattr(self, field.name)[rows] for field in fields(self)))
 
-    def without(self, rows: list[int]) -> "Survey":
-        return Survey(*(np.delete(getattr(self, field.name), rows, 0) for field in fields(self)))
+    def at(self, cells: pd.DataFrame, rows: Indices) -> "Survey":
+        """Survey other rows of the grid, without reading them again if they are among these."""
+        if not np.isin(rows, self.rows).all():
+            return Survey.of(cells, rows)
+        survey = self[np.searchsorted(self.rows, rows)]
+        return replace(survey, after_gap=np.diff(rows, prepend=rows[0] - 1) > 1)
 
     @cached_property
     def number(self) -> Flags:
         return ~np.isnan(self.values)
+
+    @cached_property
+    def has_number(self) -> Flags:
+        return np.asarray(self.number.any(axis=1))
 
     @cached_property
     def extents(self) -> Indices:
@@ -92,10 +106,10 @@ class Survey:
             np.array([bool(_COMMENT.match(word.strip())) for word in self.words[:, 0]]) | self.rules
         )
         maybe = np.array([bool(_MAYBE_COMMENT.match(word.strip())) for word in self.words[:, 0]])
-        numeric = np.flatnonzero(self.number.any(axis=1))[-10:]
+        numeric = np.flatnonzero(self.has_number)[-10:]
         plain = numeric[~(sure | maybe)[numeric]]
         if not len(plain):  # every label opens that way
-            return np.asarray((sure | maybe) & ~self.number.any(axis=1))
+            return np.asarray((sure | maybe) & ~self.has_number)
         model = plain[len(plain) // 2]
         spaced = np.char.startswith(self.words[:, :2].astype("U1"), " ")
         shaped = ((self.filled & ~self.text) | ~self.number[model]).all(axis=1) & (
@@ -111,7 +125,7 @@ class Survey:
     @cached_property
     def body(self) -> Flags:
         """Rows that are surely data: they hold numbers, and are not much emptier than most."""
-        candidates = self.number.any(axis=1) & ~self.comments
+        candidates = self.has_number & ~self.comments
         counts = self.filled.sum(axis=1)
         return np.asarray(candidates & (2 * counts > self._usual(counts, candidates)))
 
@@ -134,7 +148,10 @@ class Survey:
     def rules(self) -> Flags:
         """Rows that are only a line of dashes or an end mark."""
         rules = self.number.sum(axis=1) <= 1  # as in `End of 2020`
-        lines = (self.line(row)[:500] for row in np.flatnonzero(rules).tolist())
+        lines = (
+            " ".join(self.words[row, self.filled[row]][:500]).strip()
+            for row in np.flatnonzero(rules).tolist()
+        )
         rules[rules] = [bool(_RULE.fullmatch(line)) for line in lines]
         return np.asarray(rules)
 
@@ -150,5 +167,20 @@ class Survey:
 
     def _usual(self, sizes: Indices, rows: Flags) -> int:
         """Give the rows' median size, weighting each by its numbers so that prose counts little."""
-        weighted = np.repeat(sizes[rows], self.number[rows].sum(axis=1))
+        weighted = np.repeat(sizes[rows], self.number.sum(axis=1)[rows])
         return int(np.median(weighted)) if len(weighted) else 0
+
+
+def rows_to_survey(cells: pd.DataFrame) -> int:
+    """Every column is looked at, so a wide grid has fewer of its rows looked at."""
+    return min(max(_CELLS_SURVEYED // cells.shape[1], _FEWEST_ROWS), _MOST_ROWS)
+
+
+def _column_by_column(cells: pd.DataFrame, rows: Indices) -> Texts:
+    if set(cells.dtypes) == {np.dtype(object)}:
+        return text_of(pd.Series(cells.iloc[rows].to_numpy().ravel("F"), dtype=object))
+    columns = [c.array.__arrow_array__() if is_text(c) else text_of(c) for _, c in cells.items()]
+    table = pa.table(columns, names=[""] * len(columns))
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > _FAR_APART) + 1)
+    table = pa.concat_tables(table[run[0] : run[-1] + 1].take(run - run[0]) for run in runs)
+    return pa.concat_arrays(table.combine_chunks().to_batches()[0].columns).cast(pa.string())

@@ -38,7 +38,7 @@ def summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
     count = _summary_rows(cells.iloc[:-footer], above)
     ends = (slice(-footer - extra) for extra in range(count))
     adds_up = any(_ends_in_sum(column.take(rows)) for rows in ends for column in numeric)
-    return count + footer if adds_up else 0
+    return count + footer if adds_up or count > 1 else 0
 
 
 def ends_in_statistics(cells: pd.DataFrame) -> bool:

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Flags, Indices, Texts, flags
 from core.base.messages import Refusal, error
+from core.numbers.affixes import stand_for_numbers
 from core.numbers.parse import is_missing, read_either_way
 from core.reading.grid import Grid
 from core.reading.layout.survey import Survey
@@ -75,7 +76,7 @@ def _end_in_remarks(grid: Grid, rows: Indices, too_long: Flags, extra: range) ->
 
     def are_words(position: int) -> Flags:
         text = text_of(at_rows(cells[position], long_rows))
-        return np.isnan(read_either_way(text)) & ~is_missing(text)
+        return np.isnan(read_either_way(text)) & ~is_missing(text) & ~stand_for_numbers(text)
 
     fitting = are_words(extra.start) & numeric[-1]
     for position in {*np.flatnonzero(numeric).tolist(), extra.start - 1}:

@@ -30,7 +30,7 @@ from core.base.messages import Refusal, error, excerpt, first_few, note, phrase
 from core.base.progress import Progress
 from core.numbers.excel_errors import ErrorValue
 from core.reading.grid import Grid
-from core.reading.sheets.cover import count_numbers, holds_a_table
+from core.reading.layout.choice import Worth, choose, worth_of_sheet
 from core.reading.sheets.formats import Scan
 from core.reading.sheets.look import with_look, with_merges
 from core.reading.sheets.ods import read_durations
@@ -91,18 +91,32 @@ def _chosen_sheet(
         candidates = [sheet.name for sheet in sheets]
     else:
         candidates = [_sheet_named(options.sheet, names, path)]
-    passed_over = list[Grid]()
-    for name in candidates:
-        check_before_loading(path, name)
-        cells, first_column = _cells(workbook, name, path, progress, scanning(name))
-        grid = Grid(path, cells, sheet=name, sheets=names, first_column=first_column)
-        if len(candidates) == 1 or holds_a_table(grid):
-            return _instead_of(passed_over, grid)
-        passed_over.append(grid)
-    if not passed_over:
+    if not candidates:
         raise Refusal(error("{file} is empty: it has no sheet of cells.", file=path.name))
-    fullest = max(passed_over, key=count_numbers)
-    return _instead_of(passed_over[: passed_over.index(fullest)], fullest)
+    grids, worths = list[Grid](), list[Worth]()
+
+    def weigh_each() -> Iterator[Worth]:
+        for name in candidates:
+            try:
+                check_before_loading(path, name)
+                cells, first_column = _cells(workbook, name, path, progress, scanning(name))
+            except Refusal:
+                if any(worth.has_measurements for worth in worths):
+                    return
+                raise
+            grids.append(Grid(path, cells, sheet=name, sheets=names, first_column=first_column))
+            worths.append(worth_of_sheet(cells, name) if len(candidates) > 1 else Worth())
+            yield worths[-1]
+
+    grid = grids[place := choose(weigh_each())]
+    others = [excerpt(n) for n, w in zip(candidates[:place], worths, strict=False) if w.numbers > 1]
+    if not others:
+        return grid
+    wording = phrase(
+        "The sheet {sheet} is read, as there seems to be no table of measurements in {others}."
+    )
+    notice = note(wording, sheet=excerpt(candidates[place]), others=first_few(others))
+    return replace(grid, notices=(notice.settled_by("sheet"),))
 
 
 def _with_look(
@@ -117,16 +131,6 @@ def _with_look(
     except MergedCellsNotSupported:  # in ods
         return with_merges(grid, ())
     return with_merges(grid, sheet.merged_cell_ranges or ())
-
-
-def _instead_of(passed_over: Sequence[Grid], grid: Grid) -> Grid:
-    """Say so if an earlier sheet has numbers too."""
-    others = [excerpt(other.sheet or "") for other in passed_over if count_numbers(other) > 1]
-    if not others:
-        return grid
-    wording = phrase("The sheet {sheet} is read, as there seems to be no table in {others}.")
-    notice = note(wording, sheet=excerpt(grid.sheet or ""), others=first_few(others))
-    return replace(grid, notices=(notice.settled_by("sheet"),))
 
 
 def _opened(path: Path) -> tuple[CalamineWorkbook, Mapping[str, Callable[[], Scan]]]:

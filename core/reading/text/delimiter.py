@@ -1,22 +1,34 @@
-"""Which character separates a text file's cells: the one that gives cells of numbers.
+"""Scoring the characters that may separate a text file's cells.
 
 General sniffers look for rows of even length. Decimal commas give them just that, so they cut
-`1 867,5|68,5` at the commas.
+`1 867,5|68,5` at the commas. Here the cells must also be numbers, under a line of names.
 """
 
 import re
-from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Indices, matching
+from core.base.arrays import Flags, Floats, Indices, flags, matching
 from core.numbers.parse import is_missing, read_either_way
 from core.numbers.spelled import are_durations
 from core.table.source import ONE_COLUMN
 
-_RAREST_IN_TEXT_FIRST = "\t;|, "
+# In the order that settles a tie, each with what a cell shows when it was the wrong one.
+_BADLY_CUT = {
+    ONE_COLUMN: r"[\t;|, ]",
+    "\t": r"^ *[-\d.,]+ +[-\d., ]*\d *$",
+    ";": r"\t",
+    "|": r"[\t;]",
+    " ": r"[;|]|\d,|,\S",
+    ",": r"[\t;|]|^ *[-\d.]+ +[-\d. ]*\d *$",
+}
+# Even rows of numbers score 1. Names outweigh badly cut cells, unless they could be a title.
+_NAMES, _BAD_CUTS, _DOUBTFUL_NAMES, _ALL_LINES = 0.5, 0.4, 0.3, 0.1
+_NEAR_TIE = 0.02
 _OPENING_CHARACTERS = 2_000_000
 _SAMPLE_CHARACTERS = 16_000
 _SAMPLE_LINES = 40  # at the least, however long they are
@@ -30,46 +42,90 @@ _QUOTED = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class _Trial:
+class Delimiters(NamedTuple):
+    best: str
+    others: tuple[str, ...] = ()  # the runners-up
+    is_near_tie: bool = False  # the first of them is as good, and gives other numbers
+
+
+class _Cut(NamedTuple):
     """What comes of cutting each line at one delimiter."""
 
     delimiter: str
     cells: Indices
-    numbers: Indices
     words: Indices
-    commas_in_words: bool
-
-    @property
-    def gives_numbers(self) -> Flags:
-        """The lines that fall into several cells, with a number among them."""
-        return (self.cells > 1) & (self.numbers > 0)
+    numbers: Indices  # none in a line that was not cut
+    is_bad: Flags
+    values: Floats
 
 
-def guess_delimiter(text: str) -> str:
-    lines = _sample(text) or [""]
-    trials = [_try(delimiter, lines) for delimiter in _RAREST_IN_TEXT_FIRST]
-    whole = ~np.isnan(read_either_way(pa.array(lines, pa.string())))
-    numeric = np.any([whole, *(trial.gives_numbers for trial in trials)], axis=0)
-    *by_signs, by_space = trials
-    fitting = [trial for trial in trials if _fits(trial, numeric)]
-    if even := [trial for trial in by_signs if _beats_spaces(trial, by_space, lines)]:
-        fitting = [trial for trial in fitting if trial is not by_space] or even
-    if not fitting:
-        return ONE_COLUMN if whole.any() else max(",\t;|", key="".join(lines).count)
+def rank_delimiters(text: str) -> Delimiters:
+    lines, is_clipped = _sample(text)
+    present = (sign for sign in _BADLY_CUT if any(sign in line for line in lines))
+    cuts = [_cut(sign, lines) for sign in present]
+    rows = np.any([cut.numbers for cut in cuts], axis=0)
+    scores = {cut.delimiter: _score(cut, lines, rows, is_clipped) for cut in cuts}
+    ranked = sorted(cuts, key=lambda cut: -scores[cut.delimiter])
+    if not (ranked and scores[ranked[0].delimiter] > 0):
+        return Delimiters(max(",\t;|", key="".join(lines).count))
+    best, *others = ranked
+    others = [
+        cut
+        for cut in others
+        if scores[cut.delimiter] > 0 and not np.array_equal(cut.values, best.values)
+    ]
+    is_tie = bool(others) and scores[best.delimiter] - scores[others[0].delimiter] < _NEAR_TIE
+    return Delimiters(best.delimiter, tuple(cut.delimiter for cut in others), is_tie)
 
-    chosen = fitting[0]
-    commas_are_decimal = (
-        not by_space.commas_in_words and (by_space.gives_numbers >= chosen.gives_numbers).all()
+
+def _score(cut: _Cut, lines: list[str], rows: Flags, is_clipped: Flags) -> float:
+    """Score the lines that hold numbers under any delimiter or, if none does, all of them."""
+    is_sign = cut.delimiter not in (ONE_COLUMN, " ")
+    is_cut = cut.cells > 1 if is_sign else cut.numbers > 0
+    rows = rows if rows.any() else np.ones(len(lines), bool)
+    if not (rows & is_cut).any():
+        return 0
+    width = np.bincount(cut.cells[rows & is_cut], cut.numbers[rows & is_cut] + 0.1).argmax()
+    is_even = (cut.cells == width) | (is_clipped & (cut.cells > 1))
+    in_table = rows & is_even & is_cut
+    # Titles and settings are left over, which costs little.
+    first = int(np.argmax(in_table & (np.append(is_even[1:], True) | (in_table.sum() < 3))))
+    below = rows & ((np.arange(len(lines)) >= first) | (in_table.sum() < 3))
+    fit = (in_table[below].mean() + (cut.numbers[below] > 0).mean()) / 2
+    score = fit - _BAD_CUTS * cut.is_bad[in_table].mean() + _ALL_LINES * in_table[rows].mean()
+    usual_words = np.median(cut.words[in_table])
+    header = (
+        first
+        if cut.words[first] > usual_words or (rows.all() and not cut.numbers.any())
+        else first - 1
     )
-    if chosen.delimiter == "," and commas_are_decimal and not even:
-        chosen = by_space
-    if not _has_header(chosen, lines):
-        chosen = next((trial for trial in fitting if _has_header(trial, lines, False)), chosen)
-    return ONE_COLUMN if _is_one_column(chosen, whole, lines) else chosen.delimiter
+    if header >= 0 and is_even[header] and cut.words[header]:
+        is_prose = cut.delimiter == "," and ", " in lines[header] and ", " not in lines[-1]
+        score += fit**0.25 * (_DOUBTFUL_NAMES if cut.is_bad[header] or is_prose else _NAMES)
+    return round(float(score), 6)
 
 
-def _sample(text: str) -> list[str]:
+def _cut(delimiter: str, lines: list[str]) -> _Cut:
+    rows = [line.split(delimiter.strip(" ") or None) if delimiter else [line] for line in lines]
+    cells = pa.array(chain.from_iterable(rows), pa.string())
+    lengths = np.array([len(row) for row in rows])
+    line_of = np.repeat(np.arange(len(rows)), lengths)
+    values = read_either_way(cells)
+    number = ~np.isnan(values) & ~flags(pc.ends_with(cells, ","))
+    if delimiter not in ", ":  # or it would lose to the comma in `1:02,5`
+        number |= are_durations(cells)
+    if delimiter not in " ":  # or it would lose to the space in `12 kg`
+        number |= matching(cells, _WITH_UNIT, _BEFORE_A_UNIT)
+    word = ~number & ~is_missing(cells)
+    is_bad = word & flags(pc.match_substring_regex(cells, _BADLY_CUT[delimiter]))
+    words, numbers, bad = (
+        np.bincount(line_of[k], minlength=len(rows)) for k in (word, number, is_bad)
+    )
+    numbers[(lengths == 1) & bool(delimiter)] = 0
+    return _Cut(delimiter, lengths, words, numbers, bad > 0, values[~np.isnan(values)])
+
+
+def _sample(text: str) -> tuple[list[str], Flags]:
     """Take the first lines, with each quoted cell shrunk so that no delimiter can cut it."""
     lines, taken = [], 0
     text = _QUOTED.sub(_shrunk, text[:_OPENING_CHARACTERS]) if '"' in text else text
@@ -80,69 +136,8 @@ def _sample(text: str) -> list[str]:
         taken += len(lines[-1])
         if taken > _SAMPLE_CHARACTERS and len(lines) >= _SAMPLE_LINES:
             break
-    return lines
+    return lines, np.array([len(line) == _LINE_CHARACTERS for line in lines])
 
 
 def _shrunk(quoted: re.Match[str]) -> str:
     return "1e1" if re.fullmatch(r"\W*\d[\d\W]*", quoted[1]) else "text"
-
-
-def _try(delimiter: str, lines: list[str]) -> _Trial:
-    rows = [line.split() if delimiter == " " else line.split(delimiter) for line in lines]
-    cells = pa.array(chain.from_iterable(rows), pa.string())
-    lengths = np.array([len(row) for row in rows])
-    owners = np.repeat(np.arange(len(rows)), lengths)
-    number = ~np.isnan(read_either_way(cells))
-    if delimiter not in ", ":  # or it would lose to the comma in `1:02,5`
-        number |= are_durations(cells) & (lengths > 1)[owners]
-    if delimiter != " ":  # or it would lose to the space in `12 kg`
-        number |= matching(cells, _WITH_UNIT, _BEFORE_A_UNIT) & (lengths > 1)[owners]
-    word = ~number & ~is_missing(cells)
-    numbers, words = (np.bincount(owners[kind], minlength=len(rows)) for kind in (number, word))
-    beside_numbers = cells.filter(word & (numbers > 0)[owners]).to_pylist()[-_SAMPLE_LINES:]
-    commas = any(re.search(r"\d,|,\S", cell) for cell in beside_numbers)
-    return _Trial(delimiter, lengths, numbers, words, commas)
-
-
-def _fits(trial: _Trial, numeric: Flags) -> bool:
-    """Whether splitting on it gives numeric cells in most lines, or most below a long preamble."""
-    count, onwards = trial.gives_numbers.sum(), numeric[np.argmax(trial.gives_numbers) :].sum()
-    return bool(2 * count > numeric.sum() or (count >= 3 and count >= 0.75 * onwards))
-
-
-def _beats_spaces(trial: _Trial, by_space: _Trial, lines: list[str]) -> bool:
-    """Whether it cuts every row evenly, and a header of words too. Titles and notes aside."""
-    rows = np.flatnonzero(by_space.gives_numbers & [not line.startswith("# ") for line in lines])
-    if not len(rows) or (width := np.bincount(trial.cells[rows]).argmax()) < 2:
-        return False
-    is_even = trial.cells == width
-    pairs = np.flatnonzero(is_even[:-1] & is_even[1:])
-    if not len(pairs):
-        return False
-    header = pairs[0]
-    rows = rows[(rows > header) & (rows <= pairs[-1] + 1)]
-    if not (len(rows) and is_even[rows].all() and trial.words[header]):
-        return False
-    # Above bare numbers, `Station A, Oslo` is a title, and `t,s v,m` gives names with their units.
-    has_own_commas = ", " in lines[header] or all("," in name for name in lines[header].split())
-    if has_own_commas and not by_space.words[rows].any():
-        return False
-    return bool(not by_space.numbers[header] or trial.words[header] > np.median(trial.words[rows]))
-
-
-def _has_header(trial: _Trial, lines: list[str], allow_prose: bool = True) -> bool:
-    """Tell whether a line of words, cut into as many cells, stands right above the numbers."""
-    first = int(np.argmax(trial.gives_numbers))
-    if not first or not trial.words[first - 1]:
-        return False
-    is_prose = trial.delimiter == " " or ", " in lines[first - 1]
-    return bool(trial.cells[first - 1] == trial.cells[first]) and (allow_prose or not is_prose)
-
-
-def _is_one_column(trial: _Trial, whole: Flags, lines: list[str]) -> bool:
-    """Tell whether the lines are single numbers, which the delimiter only seems to part."""
-    several_numbers = (trial.cells > 1) & (trial.words == 0) & ~whole
-    if 2 * whole.sum() < trial.gives_numbers.sum() or not whole.any() or several_numbers.any():
-        return False
-    evenly_cut = len(set(trial.cells[whole])) == 1 and trial.gives_numbers[whole].all()
-    return not (evenly_cut and _has_header(trial, lines, trial.delimiter == " "))

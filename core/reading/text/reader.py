@@ -11,7 +11,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from core.base import limits
-from core.base.messages import Refusal, error, phrase
+from core.base.messages import Refusal, error, phrase, warning
 from core.base.pieces import runs
 from core.base.progress import Progress, stage, stop_if_cancelled, unwatched
 from core.reading.gathering import gathered
@@ -19,15 +19,19 @@ from core.reading.grid import Grid
 from core.reading.text import decoding
 from core.reading.text.aligned import with_tabs
 from core.reading.text.cutting import Bytes, RowTooLong, opening_of, whole_lines
-from core.reading.text.delimiter import guess_delimiter
+from core.reading.text.delimiter import Delimiters, rank_delimiters
 from core.reading.text.parser import rows_in_pieces
 from core.reading.text.quoting import swallowed_rows, with_sound_quotes
 from core.table.cells import frame_of
-from core.table.source import ONE_COLUMN, Dialect, Origin, ReadOptions, Snippet
+from core.table.source import DELIMITERS, ONE_COLUMN, Dialect, Origin, ReadOptions, Snippet
 
 # Excel's first line `sep=;`, which a spreadsheet may have quoted and padded with empty cells.
 _ANNOUNCEMENT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table)[\s>]", re.IGNORECASE)
+_NEAR_TIE = warning(
+    "The cells are taken to be separated by {used}, but {other} fit as well, and give other "
+    "numbers. Check the columns, and choose the separator if they are wrong."
+).settled_by("delimiter")
 _ABSENT_FROM_TEXT = b"\x1f"  # the parser needs a delimiter even for one column
 _OPENING_BYTES = 3 * 2**20
 _PIECE_BYTES = 2**20  # no other thread can run while a piece is searched or decoded
@@ -52,7 +56,7 @@ def text_grids(
     encoding, noticed = _encoding(origin, options), _Noticed()
     data = whole_lines(map(noticed.encoded, _decoded(origin, encoding, progress)))
     try:
-        dialect, data = _dialect_of(data, origin, options, encoding)
+        dialect, ranked, data = _dialect_of(data, origin, options, encoding)
         delimiter = dialect.delimiter
         separator = {ONE_COLUMN: _ABSENT_FROM_TEXT, " ": b"\t"}.get(delimiter, delimiter.encode())
         data = with_sound_quotes(with_tabs(data) if delimiter == " " else data, separator)
@@ -68,7 +72,14 @@ def text_grids(
             notices = swallowed_rows(cells, delimiter) if noticed.has_quotes and delimiter else ()
             is_guess = options.encoding is None and not encoding.startswith("utf")
             word = noticed.accented_word if is_guess else None
-            grid = Grid(origin, cells, dialect, word, notices=notices)
+            if (
+                ranked.is_near_tie and delimiter and ranked.others[0]
+            ):  # one column has its own notice
+                used, other = DELIMITERS[delimiter], DELIMITERS[ranked.others[0]]
+                notices += (_NEAR_TIE.about(used=used, other=other),)
+            grid = Grid(
+                origin, cells, dialect, word, notices=notices, other_delimiters=ranked.others
+            )
             yield replace(grid, is_part=stretch.is_part, goes_on=stretch.goes_on)
     except (RowTooLong, pa.ArrowInvalid) as failure:
         message = error(
@@ -82,7 +93,7 @@ def text_grids(
 
 def _dialect_of(
     data: Iterator[Bytes], origin: Origin, options: ReadOptions, encoding: str
-) -> tuple[Dialect, Iterator[Bytes]]:
+) -> tuple[Dialect, Delimiters, Iterator[Bytes]]:
     """Tell how a text is written, and give it without the marks that open it."""
     head = opening_of(data, _OPENING_BYTES)
     opening = head[:_OPENING_BYTES].decode(errors="ignore")  # the cut may go through a letter
@@ -100,9 +111,11 @@ def _dialect_of(
         )
         raise Refusal(error(wording, file=origin.name))
 
-    delimiter = options.delimiter
-    if delimiter is None:
-        delimiter = announcement[1] if announcement else guess_delimiter(opening)
+    ranked = rank_delimiters(opening)
+    given = announcement[1] if announcement and options.delimiter is None else options.delimiter
+    if given is not None:
+        ranked = Delimiters(given, tuple(d for d in (ranked.best, *ranked.others) if d != given))
+    delimiter = ranked.best
     if len(delimiter.encode()) > 1 or delimiter in ('"', "\r", "\n", "\0"):
         message = error("“{text}” cannot separate cells. Choose one plain sign.", text=delimiter)
         raise Refusal(message, "delimiter")
@@ -110,7 +123,7 @@ def _dialect_of(
     dialect = Dialect(
         delimiter, encoding, marked, line_end[0] if line_end else "\n", bool(announcement)
     )
-    return dialect, chain([head], data)
+    return dialect, ranked, chain([head], data)
 
 
 def read_lines(path: Path, options: ReadOptions, progress: Progress) -> Iterator[str]:

@@ -1,20 +1,13 @@
 """One name for each column, from a header of several rows."""
 
-import re
 from collections.abc import Sequence
 
 import pandas as pd
 
-from core.numbers.affixes import UNIT
+from core.reading.layout.names import is_unit_or_type
 from core.table.cells import row_text
 from core.table.looks import Merge
 
-TYPE_OR_CODE = re.compile(
-    r"""(?xi) \{"ImportId".*                                        # Qualtrics
-    | <\w{3,4}> | str(ing)? | text | char | int(eger)?\d* | float\d* | double | real
-    | num(eric|ber)? | bool(ean)? | date(time)? | categor(y|ical) | factor | continuous | discrete
-    | object | [-=_+:]{3,}"""
-)
 _Row = list[str]
 
 
@@ -32,9 +25,12 @@ def header_of(
     if len(wording) == 1 and all(texts[rows[0]][1:]):
         return wording, None
     joined = joined_names([_spread(texts, row, wording, merges) for row in wording])
+    is_title = len(wording) > 1 and sum(map(bool, texts[rows[0]])) == 1
+    if is_title and len(set(joined)) <= len(set(texts[wording[1]])) < len(joined):
+        return header_of(cells, rows[1:], width, merges)  # it tells no names apart
     # A row of units may still hold the names of the columns that have no unit.
     for row in (row for row in rows if row not in wording):
-        spare = ["" if _describes_numbers(cell) else cell for cell in texts[row]]
+        spare = ["" if is_unit_or_type(cell) else cell for cell in texts[row]]
         if any(cell and not name for name, cell in zip(joined, spare, strict=True)):
             joined = [name or cell for name, cell in zip(joined, spare, strict=True)]
             wording.append(row)
@@ -48,11 +44,7 @@ def joined_names(rows: Sequence[_Row]) -> list[str]:
 def _is_about_the_numbers(row: _Row) -> bool:
     """Whether it is a row of units, types or import codes."""
     filled = [cell for cell in row if cell]
-    return 2 * sum(map(_describes_numbers, filled)) > len(filled)
-
-
-def _describes_numbers(cell: str) -> bool:
-    return bool(UNIT.fullmatch(cell) or TYPE_OR_CODE.fullmatch(cell))
+    return 2 * sum(map(is_unit_or_type, filled)) > len(filled)
 
 
 def _spread(texts: dict[int, _Row], row: int, rows: Sequence[int], merges: Sequence[Merge]) -> _Row:

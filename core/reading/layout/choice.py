@@ -1,0 +1,87 @@
+"""Which of several tables or sheets to read: the first that holds measurements."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from core.reading.layout.asides import find_last
+from core.reading.layout.header import rank_tops
+from core.reading.layout.survey import Survey, rows_to_survey
+from core.reading.layout.totals import TOTAL
+
+_FEW_ROWS = 20  # more than a cover has, and enough for a column that repeats to be a variable
+_SUMMARY_ROWS, _SUMMARY_COLUMNS = 100, 3
+_FAR_LARGER = 4
+# A cover's `Year 2026, Version 3` has the shape of a small table, so only words can tell.
+_COVER = re.compile(
+    r"""(?xi) \W* ( about | cover (\ ?(sheet|page))? | title (\ ?page)? | read\ ?me
+    | intro(duction)? | info(rmation)? | notes? | (table\ of\ )?contents | meta\ ?data
+    | instructions | deckblatt | inhalt | hinweise | sommaire | lisez-?moi | portada ) \W*"""
+)
+_ON_A_COVER = re.compile(r"(?i)\W*(version|revision|edition|release|pages|year|jahr|année)\W*")
+
+
+class Worth(NamedTuple):
+    numbers: int = 0
+    is_table: bool = False
+    has_measurements: bool = False
+    labels: frozenset[str] = frozenset()  # of a small table that may sum up or list another
+    words: frozenset[str] = frozenset()
+
+
+def worth_of_sheet(cells: pd.DataFrame, name: str) -> Worth:
+    rows = np.flatnonzero(cells.iloc[: rows_to_survey(cells)].notna().any(axis=1))
+    height = len(rows) + max(len(cells) - rows_to_survey(cells), 0)
+    return worth_of(Survey.of(cells, rows), height, name) if len(rows) else Worth()
+
+
+def worth_of(survey: Survey, height: int, sheet: str = "") -> Worth:
+    """Judge a table of that many rows by a survey of its top."""
+    top = rank_tops(survey)[0]
+    body = survey[top.first : find_last(survey) + 1]
+    if not body.has_number.any():
+        return Worth()
+    counts = body.number.sum(axis=0)
+    numeric = (counts > 1) & (counts > 2 * body.text.sum(axis=0))
+    is_named = top.header is not None and (survey.text[top.header] & numeric).any()
+    # A cover's labels stand beside one column of values.
+    is_table = numeric.sum() > 1 or is_named or (numeric.any() and not survey.text.any())
+    labels = survey.words[survey.has_number, 0]
+    is_cover = bool(sheet) and (_COVER.fullmatch(sheet) or any(map(_ON_A_COVER.fullmatch, labels)))
+    is_table = counts.max(initial=0) > _FEW_ROWS or (is_table and not is_cover)
+    # A column that counts its rows, or hardly changes, measures nothing.
+    values = body.values[body.has_number][:, numeric]
+    steps = np.diff(values / 2, axis=0)
+    counts_rows = np.isin(steps, (0, 0.5)).all(axis=0) & ~(values % 1).any(axis=0)
+    is_small = height <= _SUMMARY_ROWS and body.text.any()
+    is_summary = is_small and (
+        numeric.sum() <= _SUMMARY_COLUMNS or re.search(TOTAL, body.line(-1), re.IGNORECASE)
+    )
+    return Worth(
+        int(counts.sum() * height / len(survey)),
+        bool(is_table),
+        bool(is_table and (len(steps) < 2 or not counts_rows.all())),
+        frozenset(body.words[np.arange(len(body)), body.text.argmax(axis=1)] if is_summary else ()),
+        frozenset(survey.words[survey.text]),
+    )
+
+
+def choose(candidates: Iterable[Worth]) -> int:
+    """Give the place of the best, looking no further than need be."""
+    seen = list[Worth]()
+    for worth in candidates:
+        seen.append(worth)
+        if worth.has_measurements and not worth.labels:
+            break
+
+    def rank(place: int) -> tuple[bool, bool, int]:
+        worth = seen[place]
+        later = (w for w in seen[place + 1 :] if w.numbers >= _FAR_LARGER * worth.numbers)
+        is_summary = any(2 * len(worth.labels & w.words) > len(worth.labels) for w in later)
+        is_wanted = worth.has_measurements and not is_summary
+        return is_wanted, worth.is_table, -place if worth.is_table else worth.numbers
+
+    return max(range(len(seen)), key=rank)

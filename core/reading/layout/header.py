@@ -1,0 +1,293 @@
+"""Scoring the rows that may be a table's header, among its titles, units and facts.
+
+A candidate scores its distinct names, and the numbers in the columns of numbers below it. Words
+among those numbers count against it.
+"""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.base.arrays import Flags, Floats
+from core.reading.layout import names
+from core.reading.layout.survey import Survey
+from core.reading.layout.tables import split_into_blocks
+
+_A_ROW = 0.01  # settles a tie for the reading that leaves fewer rows over
+_DATED = re.compile(
+    r"""(?x) \s* ( (\d\d?[-/.\ ])? (\w{1,9}[-/.\ ])? (1[6-9]|20)\d\d (?!\d|[.,]\d+$)  # 1955 Q1
+    | \d\d? [-/.] \w{1,3} [-/.] \d\d\b | [A-Z][a-z]{2}-\d\d$ )                      # 31/3/20"""
+)
+_CODE = re.compile(r"[A-Z\d_.-]*\d[A-Z\d_.-]*")
+# Where shape cannot tell, as `Operator,Ann,Lab3` from `time,a,b`, a row's first words do.
+_FACT = re.compile(
+    r"""(?xi) title | (pre)?units? | source(\ .*)? | (\w+\ )?notes? | .*release.* | series\ \w+
+    | operator | user(\ ?name)? | analyst | author | technician | \w+ed\ (by|on|for)
+    | instrument | device | software | protocol | project | experiment | file(\ ?name)?"""
+)
+_CLASS = re.compile(
+    r"""(?xi) \W* (sample\W?)? (label|class|group|condition|phenotype|treatment|diagnosis|category)
+    (e?s | \W?labels?)? \W*  # Classes, Sample group label"""
+)
+_FURTHER_CLASS = re.compile(r"(?i)\W*(batch|sex|gender|type|replicate|time ?point|tissue)\W*")
+_HIGHEST_MARKS = re.compile(
+    r"""(?xi) \W* ( (.*\ )?out\ of | (.*\ )?(possible|available|possibles?|posibles?)(\ .*)?
+    | (m[aá]x\w*\.?|full|total)\ (marks?|points?|scores?|grade|punkt\w*) | \w+\ m[aá]x\w*\.?
+    | m[aá]xim\w+ | höchstpunkt\w* | barème | (noté\ )?sur | sobre | [满滿]分 | 配点 | 만점 ) \W*"""
+)
+
+
+@dataclass(frozen=True)
+class Top:
+    """One way to read the top of a table, by the rows of a survey."""
+
+    header: int | None  # the surest of its rows
+    first: int  # of the data
+    header_rows: range = range(0)  # with those of headings and units
+    score: float = 0
+    class_rows: int = 0
+
+
+def rank_tops(survey: Survey) -> list[Top]:
+    """Give the candidates, best first."""
+    if top := _under_facts(survey):
+        return [top]
+    start = next((b.top for b in split_into_blocks(survey)[0] if b.is_table), 0)
+    tops = []
+    for top in sorted(_candidates(survey[start:]), key=lambda top: -top.score):
+        first = start + top.first
+        if top.header is None:
+            tops.append(replace(top, first=first))
+            continue
+        header = upper = start + top.header
+        while upper and not survey.after_gap[upper] and _heads_columns(survey, upper - 1, header):
+            upper -= 1
+        tops.append(Top(header, first, range(upper, first), top.score))
+    return [_with_class_rows(survey, tops[0]), *tops[1:]]
+
+
+def could_be_highest_marks(survey: Survey, row: int) -> bool:
+    """Whether a row of round numbers tops every column, as under a test's names."""
+    marks = survey.values[row, survey.number[row]]
+    is_round = len(marks) > 2 and len(survey) > row + 4 and not (marks % 5).any() and marks.all()
+    return bool(is_round and survey.text[row, 0] and _tops_its_columns(survey, row) == 1)
+
+
+def _candidates(survey: Survey) -> list[Top]:
+    is_full = survey.body & survey.mostly_numbers & (survey.extents >= survey.usual_extent)
+    if not is_full.any():
+        return [Top(0, 1)]
+    full, naming = int(np.argmax(is_full)), _naming_rows(survey)
+    # A header is the last run of words above the numbers, or comes after a setting or two.
+    above = np.flatnonzero(naming[:full]).tolist()
+    rivals = above[-1:] or (full + np.flatnonzero(naming[full : full + 3])).tolist()[:1]
+    while above and rivals[0] - 1 in above and _could_head(survey, rivals[0] - 1):
+        rivals.insert(0, rivals[0] - 1)
+
+    as_data = (survey.number & survey.numeric).sum(axis=1) + _A_ROW
+    for row in rivals:
+        as_data[row] -= max(names.count_names(survey.over_numbers(row)) - 1, 0)
+    from_row = np.append(np.cumsum(as_data[::-1])[::-1], 0)
+
+    def headed_by(header: int, score: float) -> Top:
+        first = header + 1
+        while first < len(survey) - 1 and _continues_header(survey, first):
+            first += 1
+        return Top(header, first, score=score + from_row[first] - _A_ROW * (first - header - 1))
+
+    tops = [headed_by(row, _score_names(survey, row)) for row in rivals]
+    if not above:
+        full = _start_without_header(survey, full)
+        tops.insert(0, Top(None, full, score=from_row[full]))
+    # An index column may go without a name.
+    named = len(survey.over_numbers(above[-1])) if above and not survey.after_gap[full] else 0
+    if named < max(survey.numeric[1:].sum(), 1) and (sure := names.numbers_as_names(survey, full)):
+        best = max(top.score for top in tops)
+        tops.append(Top(full, full + 1, score=best + sure - names.PERHAPS))
+    return tops
+
+
+def _score_names(survey: Survey, row: int) -> float:
+    within = slice(survey.usual_extent)
+    score = names.weigh_names(survey.words[row, within][survey.text[row, within]])
+    is_title = survey.usual_extent == 1 and " " in survey.line(row)
+    return score * (0.9 if is_title or _is_fact(survey, row) else 1)
+
+
+def _naming_rows(survey: Survey) -> Flags:
+    """Mark the rows that have words where the table has numbers, and are no mere title."""
+    words = (survey.text & survey.numeric).sum(axis=1)
+    wide = survey.filled.sum(axis=1) >= max(survey.usual_extent / 2, min(survey.usual_extent, 2))
+    naming: Flags = (words > 0) & ~survey.mostly_numbers & ~survey.rules
+    naming &= wide | (2 * words > survey.numeric.sum())
+    # Many programs write their header as the last comment, or as the last but for its units.
+    fits = survey.hashed & ((survey.extents == survey.usual_extent) | (survey.words[:, 0] == "#"))
+    is_header = ~survey.comments
+    for row in np.flatnonzero(naming[:-1] & fits[:-1] & survey.comments[:-1]).tolist():
+        cells = survey.words[row, survey.filled[row]]
+        is_last = not survey.comments[row + 1] or (fits[row + 1] and _holds_units(survey, row + 1))
+        is_header[row] = is_last and len(set(cells)) == len(cells)
+    # Under a header, a long row with a number in it is data with a separator too many.
+    overlong = survey.has_number & (survey.extents > survey.usual_extent)
+    return np.asarray(naming & is_header & ~(overlong & ((naming & is_header).cumsum() > 1)))
+
+
+def _could_head(survey: Survey, row: int) -> bool:
+    """Tell whether a row of words, right above another, could be the header and is no title."""
+    lower = row + 1
+    if (survey.after_gap[lower] and not survey.after_gap[lower:].all()) or _is_cut(survey, row):
+        return False
+    in_shape = survey.extents[row] <= max(survey.usual_extent, survey.extents[lower])
+    return bool(in_shape) and len(survey.over_numbers(row)) >= len(survey.over_numbers(lower))
+
+
+def _heads_columns(survey: Survey, row: int, header: int) -> bool:
+    """Tell whether a row above the header gives headings to its columns, and is no title."""
+    if survey.comments[row] or not survey.filled[row, 1:].any() or _is_cut(survey, row):
+        return False
+    numbers = survey.values[row, survey.number[row]]
+    is_setting = len(numbers) == 1 and survey.filled[row, 0]
+    if is_setting or not names.are_years(numbers) or _is_fact(survey, row):
+        return False
+    # A title may fall into as many cells as there are columns, but stops short of the last group.
+    below = survey.words[header, : survey.extents[header]]
+    needs_more = not survey.filled[header, 1 : len(below)].all() or len(set(below)) < len(below)
+    # Above two columns, `Operator,Ann` is a setting.
+    is_as_wide = survey.extents[row] >= survey.extents[header] > 2
+    return bool(survey.extents[row] <= survey.usual_extent and (is_as_wide or needs_more))
+
+
+def _continues_header(survey: Survey, row: int) -> bool:
+    """Tell units, types and further names from data whose numbers are all stray text."""
+    words, cells = survey.over_numbers(row), survey.words[row, survey.text[row]]
+    if survey.rules[row]:
+        return True
+    if survey.has_number[row]:
+        says_so = any(map(_HIGHEST_MARKS.fullmatch, cells[:3]))
+        return names.has_other_form(survey, row) or (
+            says_so and _tops_its_columns(survey, row) > 0.5
+        )
+    if survey.extents[row] > survey.usual_extent + 1:
+        return False
+    if survey.text[row, 0] and not _DATED.match(cells[0]) and _starts_dates(survey, row + 1):
+        return True
+    if not words:
+        return _describes_answers(survey, row)
+    are_types = all(map(names.TYPE.fullmatch, cells if words[0][0].isdigit() else words))
+    return are_types or _holds_units(survey, row) or names.count_names(words) > 1
+
+
+def _holds_units(survey: Survey, row: int) -> bool:
+    """Tell whether a row under a header gives units, or speaks only of the columns of numbers."""
+    labels = ~survey.numeric & survey.filled[row - 1]
+    if labels.any() and not (survey.text[row] & labels).any():
+        return True
+    words = survey.over_numbers(row)
+    return 2 * sum(not word[0].isdigit() and names.is_unit_or_type(word) for word in words) > len(
+        words
+    )
+
+
+def _describes_answers(survey: Survey, row: int) -> bool:
+    """Whether it is like `,Response,Response`: words that nobody answered."""
+    cells, below = survey.words[row], survey.words[row + 1 :]
+    columns = np.flatnonzero(survey.text[row])
+    if survey.filled[row, 0] or len(columns) < 2 or (below[:, columns] == cells[columns]).any():
+        return False
+    return len(set(cells[columns])) < len(columns) or not survey.filled[row - 1, columns].all()
+
+
+def _under_facts(survey: Survey) -> Top | None:
+    """Find rows like Title, Unit and Frequency above a run of dates. One has the series' names."""
+    first = next((row for row, label in enumerate(survey.words[:, 0]) if _DATED.match(label)), 0)
+    if first < 3 or not _starts_dates(survey, first):
+        return None
+    series = survey[first:].numeric & (np.arange(survey.words.shape[1]) > 0)
+    top = first - 1
+    while top and survey.text[top, 0] and not survey.after_gap[top]:
+        top -= 1
+    rows = range(top, first)
+    cells = [survey.words[row, survey.text[row] & series] for row in rows]
+    are_names = [len(set(words)) == series.sum() > 0 for words in cells]
+    are_codes = series.sum() > 1 and all(map(_CODE.fullmatch, cells[-1]))
+    ends_in_header = are_names[-1] and not (are_codes or _is_fact(survey, first - 1))
+    is_data = survey.mostly_numbers[top + 1 : first]
+    if len(rows) < 3 or ends_in_header or not any(are_names[:-1]):
+        return None
+    header = rows[are_names.index(True)]
+    # With only words or only numbers below it, it is a header like any other.
+    is_mixed = 0 < is_data[header - top :].sum() < first - header - 1
+    are_facts = first - header > 2 and (is_mixed or _is_fact(survey, first - 1))
+    return Top(header, first, range(header, header + 1)) if are_facts else None
+
+
+def _with_class_rows(survey: Survey, top: Top) -> Top:
+    """Find rows like `Genotype,0,0,1,1` between the names and the measurements."""
+    for header in top.header_rows[::-1]:
+        stop = header + 1
+        while stop < len(survey) - 1 and _holds_classes(survey, stop, is_first=stop == header + 1):
+            stop += 1
+        samples = survey.words[header, 1:][survey.filled[header, 1:]]
+        is_named = len(samples) >= survey.filled[stop - 1].sum() - 1
+        if stop > header + 1 and stop >= top.first and is_named and survey.has_number[stop]:
+            if header > top.header_rows[0] and _holds_classes(survey, header, is_first=True):
+                continue
+            rows = range(top.header_rows[0], header + 1)
+            return Top(header, header + 1, rows, top.score, stop - header - 1)
+    return top
+
+
+def _holds_classes(survey: Survey, row: int, *, is_first: bool) -> bool:
+    label, cells = survey.words[row, 0].strip(), survey.words[row, 1:][survey.filled[row, 1:]]
+    numbers = survey.values[row, survey.number[row]]
+    if not survey.text[row, 0] or (numbers % 1).any() or label in survey.words[row + 1 :, 0]:
+        return False
+    counts = np.unique(cells.astype(str), return_counts=True)[1]
+    if _CLASS.fullmatch(label):
+        return len(counts) < len(cells)
+    if not is_first and _FURTHER_CLASS.fullmatch(label):
+        return True
+    if len(counts) < 2 or counts.min() < 2 or _starts_dates(survey, row + 1):
+        return False
+    if not len(numbers):
+        is_whole = survey.text[row, 1:][survey.numeric[1:]].all() and survey.numeric[1:].all()
+        return (
+            bool(is_whole) and names.weigh_names(cells) == len(counts) and not _is_fact(survey, row)
+        )
+    values = survey.values[row:, survey.number[row]]
+    are_decimals = np.asarray((values[1:] % 1 > 0).any(axis=1))
+    are_decimals = are_decimals[np.argmax(are_decimals[:3]) :]  # further classes may come first
+    is_scaled = names.are_scaled(np.fmin.reduce(values), np.fmax.reduce(values))
+    return len(numbers) == len(cells) and are_decimals.mean() > 0.75 and not is_scaled
+
+
+def _start_without_header(survey: Survey, first: int) -> int:
+    """Take in the incomplete rows of data above the first full one."""
+    over_numbers = (survey.filled & survey.numeric).any(axis=1)
+    marks_only = over_numbers & ~(survey.text & survey.numeric).any(axis=1) & ~survey.rules
+    holds_data = (marks_only | survey.mostly_numbers) & ~survey.comments
+    could_be_data = holds_data | ~(over_numbers | survey.comments | survey.rules)
+    start = int(np.flatnonzero(~could_be_data[:first]).max(initial=-1)) + 1
+    return start + int(np.argmax(np.append(holds_data[start:first], True)))
+
+
+def _tops_its_columns(survey: Survey, row: int) -> float:
+    """Give the share of a row's numbers that none below exceeds."""
+    values: Floats = survey.values[row:, survey.number[row]]
+    return float(np.mean(values[0] == np.fmax.reduce(values)))
+
+
+def _starts_dates(survey: Survey, row: int) -> bool:
+    labels = survey.words[row : row + 3, 0]
+    return len(labels) > 1 and all(map(_DATED.match, labels))
+
+
+def _is_fact(survey: Survey, row: int) -> bool:
+    return bool(_FACT.fullmatch(survey.words[row, 0].strip()))
+
+
+def _is_cut(survey: Survey, row: int) -> bool:
+    """A title with a comma in it falls into cells that start with a space."""
+    is_spaced = [word.startswith(" ") for word in survey.words[row : row + 2, 1:2].ravel()]
+    return is_spaced == [True, False]
