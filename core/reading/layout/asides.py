@@ -12,7 +12,7 @@ from core.table.cells import at_rows, text_of
 
 _ROWS_JUDGED = 200
 _MOST_JUDGED = 5000  # where more rows start alike, that is how their labels are written
-_PUNCTUATED = re.compile(r"[。，：；۔।]|\w{20}")
+_PUNCTUATED = re.compile(r"[。，：；۔।]")
 
 
 def find_last(survey: Survey) -> int:
@@ -50,14 +50,17 @@ def _is_note(survey: Survey, row: int, longest_label: int, set_apart: bool) -> b
         return bool(is_one_text or words)
     if survey.number[row, extent - 1]:  # data that is out of line, and must be refused as such
         return False
+    # Where numbers or dates label the rows, any phrase in their place is a note.
+    if survey.numeric[0] and survey.text[row, 0] and not numbers_and_marks:
+        longest_label, is_one_text = 0, 2 * len(cells) <= survey.usual_extent
     return bool(overflows or (is_one_text and _is_sentence(survey.line(row), longest_label)))
 
 
 def _is_sentence(line: str, longest_label: int) -> bool:
     words = line.split()
     if line.lower() == line.upper():  # a script without capitals, and perhaps without spaces
-        return len(words) > longest_label + 2 or bool(_PUNCTUATED.search(line))
-    in_lower_case = sum(map(str.islower, words)) > len(words) / 2 or line.endswith(".")
+        return len(words) > longest_label + 2 or bool(_PUNCTUATED.search(line)) or len(line) > 20
+    in_lower_case = sum(map(str.islower, words)) > len(words) / 2 or line[-1] in ".!<*=-"
     return len(words) > longest_label + 2 and in_lower_case and not words[0].islower()
 
 

@@ -10,7 +10,6 @@ from core.base.messages import Message, excerpt, warning
 from core.reading.layout.subtotals import named_as_totals
 from core.table.column import Column
 
-_COLUMNS_JUDGED = 250
 _SIDE_BY_SIDE = warning(
     "Another table seems to start at the column {column}. Both are read as one, so the total of "
     "one is scaled if the other has data in that row. To read one alone, choose its cells."
@@ -19,7 +18,7 @@ _SIDE_BY_SIDE = warning(
 
 def rows_beside(columns: Sequence[Column], names: Sequence[str]) -> tuple[Flags, list[Message]]:
     """If there are tables side by side, mark the rows that are data in any of them."""
-    columns, is_data = columns[:_COLUMNS_JUDGED], np.zeros(len(columns[0].cells), bool)
+    is_data = np.zeros(len(columns[0].cells), bool)
     is_empty = [not (n or c.count or c.stray.any()) for c, n in zip(columns, names, strict=False)]
     starts = [
         position

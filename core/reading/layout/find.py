@@ -13,7 +13,12 @@ from core.reading.grid import Grid, NotInParts
 from core.reading.layout import left_out
 from core.reading.layout.asides import comment_rows, find_last, repeated_headers
 from core.reading.layout.choice import choose, worth_of
-from core.reading.layout.header import Top, could_be_highest_marks, rank_tops
+from core.reading.layout.header import (
+    Top,
+    columns_before_helpers,
+    could_be_highest_marks,
+    rank_tops,
+)
 from core.reading.layout.joining import header_of
 from core.reading.layout.survey import Survey, rows_to_survey
 from core.reading.layout.tables import Span, find_tables, survey_breaks
@@ -47,6 +52,14 @@ _MAYBE_HIGHEST_MARKS = warning(
     "Row {first} is read as data, but may give the highest possible marks: {text}. If it does, "
     "say which row is the first."
 ).settled_by("first_row")
+_HELPERS = note(
+    (
+        "The cells to the right of the first column have their own headings, and are left out. "
+        "To read them, choose their cells.",
+        "The cells to the right of the first {count:,} columns have their own headings, and are "
+        "left out. To read them, choose their cells.",
+    )
+).settled_by("area")
 _JOINED = note("The header has several rows, from {first} to {last}. They are joined into names.")
 
 
@@ -72,6 +85,7 @@ class _Top:
     class_rows: int = 0
     others: Sequence[int] = ()
     notices: Sequence[Message] = ()
+    columns: int | None = None  # if those to the right are no part of the table
 
 
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
@@ -97,6 +111,13 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         top, used = _Top(range(lead.header), lead.height), used[used >= lead.height]
     else:
         top = _top(grid, survey, used, options, span)
+    if top.columns and not options.area:
+        if grid.is_part:
+            raise NotInParts
+        notices.append(_HELPERS.about(count=top.columns))
+        grid = replace(grid, cells=(cells := cells.iloc[:, : top.columns]))
+        used = used[~_blank_rows(cells)[used]]
+        survey = survey_breaks(cells, used)
     if options.last_row is not None:
         last = _position(cells, options.last_row)
     elif options.area or grid.goes_on:
@@ -227,7 +248,8 @@ def _found_top(grid: Grid, survey: Survey) -> tuple[_Top, int | None]:
     # Spaces cut any title into cells.
     header = [row for row in rows[best.header_rows].tolist() if not is_spaced or row >= main]
     runners_up = rows[list(rivals)].tolist()
-    return _Top(header, int(rows[best.first]), best.class_rows, runners_up, notices), main
+    columns = columns_before_helpers(survey, best) if best.header_rows else None
+    return _Top(header, int(rows[best.first]), best.class_rows, runners_up, notices, columns), main
 
 
 def _count_short_lines(lengths: Indices) -> int:

@@ -74,6 +74,20 @@ def could_be_highest_marks(survey: Survey, row: int) -> bool:
     return bool(is_round and survey.text[row, 0] and _tops_its_columns(survey, row) == 1)
 
 
+def columns_before_helpers(survey: Survey, top: Top) -> int | None:
+    """Count the table's columns, if blocks with their own headers stand to the right of it."""
+    named = int(survey.extents[top.header_rows].max())
+    filled, text, number = (
+        k[top.first :, named:] for k in (survey.filled, survey.text, survey.number)
+    )
+    if not (filled.size and survey.number[top.first :, :named].any()):
+        return None
+    is_headed = text[filled.argmax(axis=0), np.arange(filled.shape[1])]
+    is_headed &= number.sum(axis=0) > text.sum(axis=0)
+    is_bare = number[0].any()  # such a column only lacks its name
+    return named if is_headed.sum() > is_bare * filled.shape[1] else None
+
+
 def _candidates(survey: Survey) -> list[Top]:
     is_full = survey.body & survey.mostly_numbers & (survey.extents >= survey.usual_extent)
     if not is_full.any():
@@ -120,7 +134,7 @@ def _naming_rows(survey: Survey) -> Flags:
     words = (survey.text & survey.numeric).sum(axis=1)
     wide = survey.filled.sum(axis=1) >= max(survey.usual_extent / 2, min(survey.usual_extent, 2))
     naming: Flags = (words > 0) & ~survey.mostly_numbers & ~survey.rules
-    naming &= wide | (2 * words > survey.numeric.sum())
+    naming &= wide | (2 * words + ~survey.filled[:, 0] > survey.numeric.sum())
     # Many programs write their header as the last comment, or as the last but for its units.
     fits = survey.hashed & ((survey.extents == survey.usual_extent) | (survey.words[:, 0] == "#"))
     is_header = ~survey.comments
@@ -171,6 +185,9 @@ def _continues_header(survey: Survey, row: int) -> bool:
     if survey.extents[row] > survey.usual_extent + 1:
         return False
     if survey.text[row, 0] and not _DATED.match(cells[0]) and _starts_dates(survey, row + 1):
+        return True
+    names_the_rest = not (survey.filled[row] & survey.filled[row - 1]).any()
+    if names_the_rest and len(cells) > 1 and survey.text[row, 0] and not survey.has_number[row - 1]:
         return True
     if not words:
         return _describes_answers(survey, row)

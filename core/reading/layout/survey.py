@@ -140,8 +140,12 @@ class Survey:
 
     @cached_property
     def mostly_numbers(self) -> Flags:
-        """Rows with more numbers than words in the columns of numbers."""
+        """Rows with more cells that are like their columns than words among the numbers."""
         numbers, words = ((kind & self.numeric).sum(axis=1) for kind in (self.number, self.text))
+        # As in `2015,DG,Germany,3.5`, a label that the next row repeats settles a tie.
+        ties = np.flatnonzero((numbers == words)[:-1] & (numbers[:-1] > 0))
+        repeats = (self.words[ties] == self.words[ties + 1]) & self.text[ties] & ~self.numeric
+        numbers[ties] += repeats.any(axis=1) & (numbers > words)[ties + 1]
         return np.asarray(numbers > words)
 
     @cached_property

@@ -111,7 +111,8 @@ def _naming_rows(survey: Survey) -> Sequence[tuple[int, int]]:
     is_near = (below - rows < 4) & (survey.rows[below] - survey.rows[rows] < 8)
     is_worded = is_near & (gaps[below] == gaps[rows]) & (2 * over.sum(axis=1) > counts)
     is_worded &= ~(survey.has_number | survey.comments)[rows]
-    is_worded &= survey.extents[rows] >= survey.extents[below] - 1
+    last_numbers = survey.number.shape[1] - survey.number[:, ::-1].argmax(axis=1)
+    is_worded &= survey.extents[rows] >= last_numbers[below] - 1
     # Years, or a plate's columns, look like data unless a gap or a title sets them off.
     is_break = survey.after_gap | ~np.append(False, survey.has_number[:-1])
     is_near_break = np.convolve(is_break, np.ones(3))[rows] > 0

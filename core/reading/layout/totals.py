@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from core.base.arrays import Floats
 from core.table.cells import row_text
 from core.table.column import Column
 
@@ -20,14 +21,15 @@ _STATISTIC = re.compile(
     | st(an)?d(ard)?\.? \ ?dev\w*  # Std. Dev., standard deviation
     | min(imum)? | max(imum)?) \W*"""
 )
-_MOST_ROWS, _COLUMNS_JUDGED = 8, 250
+_MOST_ROWS, _LABEL_COLUMNS = 8, 250
+_NEARLY = 0.005  # a statistic is rounded to three digits or more
 _DISPLAY_ROUNDING = 1e-4  # a sheet adds up its numbers before it rounds them for display
 
 
 def summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
     """Count the rows at the end that sum up the ones above, with any footer below them."""
-    cells, columns = cells.iloc[:, :_COLUMNS_JUDGED], columns[:_COLUMNS_JUDGED]
-    if count := _summary_rows(cells, columns):
+    cells = cells.iloc[:, :_LABEL_COLUMNS]
+    if count := max(_summary_rows(cells, columns), _block_of_statistics(cells, columns)):
         return count
     numeric = [column for column in columns if column.is_numeric]
     last_rows = [~np.isnan(column.values[-_MOST_ROWS:]) for column in numeric]
@@ -43,9 +45,37 @@ def summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
 
 def ends_in_statistics(cells: pd.DataFrame) -> bool:
     """Whether a last row is named like `Average`, which only all the rows above can confirm."""
-    last_rows = cells.iloc[-2 * _MOST_ROWS :, :_COLUMNS_JUDGED]  # it may have a footer
+    last_rows = cells.iloc[-2 * _MOST_ROWS :, :_LABEL_COLUMNS]  # it may have a footer
     labels = (_label(row_text(last_rows, row))[1] for row in range(len(last_rows)))
-    return any(map(_STATISTIC.fullmatch, labels))
+    return any(map(_STATISTIC.fullmatch, labels)) or _rows_after_gap(cells) > 0
+
+
+def _rows_after_gap(cells: pd.DataFrame) -> int:
+    """Count the few rows that a gap sets apart from the others."""
+    steps = np.diff(cells.index[-_MOST_ROWS - 1 :])
+    return len(steps) - int(np.argmax(steps > 1)) if (steps > 1).any() else 0
+
+
+def _block_of_statistics(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
+    """Count the last rows, after a gap, if they hold statistics of the others, under any names."""
+    count = _rows_after_gap(cells)
+    numeric = [c.values for c in columns if c.is_numeric and c.count > count + 2] if count else []
+    if not numeric:
+        return 0
+    above, block = np.split(np.column_stack(numeric), [-count])
+    rows = [row for row in block if not np.isnan(row).all()]
+    with np.errstate(all="ignore"):
+        telling = [np.nansum(above, 0), np.nanmean(above, 0), np.nanstd(above, 0, ddof=1)]
+        others = [f(above, axis=0) for f in (np.nanmin, np.nanmax, np.nanmedian, np.nanstd)]
+    others.append((~np.isnan(above)).sum(axis=0))
+
+    def is_one_of(row: Floats, statistics: list[Floats]) -> bool:
+        return any((np.isnan(row) | np.isclose(s, row, _NEARLY)).all() for s in statistics)
+
+    # Ratings often equal a minimum or a median, and a single cell may equal anything.
+    is_proved = np.count_nonzero(block > 0) > 2 and any(is_one_of(row, telling) for row in rows)
+    is_proved &= len(rows) > 1 or (block % 1 > 0).any()
+    return count if is_proved and all(is_one_of(row, telling + others) for row in rows) else 0
 
 
 def _label(words: Sequence[str]) -> tuple[int, str]:
@@ -81,7 +111,10 @@ def _ends_in_means(columns: Sequence[Column]) -> bool:
 
 def _ends_in_sums(columns: Sequence[Column]) -> bool:
     numeric = [column for column in columns if column.is_numeric]
-    sums = [column.values for column in numeric if _ends_in_sum(column)]
+    if not numeric:
+        return False
+    # Most columns are ruled out by their first rows, without adding them up.
+    sums = [c.values for c in numeric if not 0 <= c.values[-1] < c.values[0] and _ends_in_sum(c)]
     # Scaled values add up by chance: around zero, or as 0, 0.25 and 0.75 do to 1.
     amounts = [values for values in sums if np.nanmin(values) >= 0]
     if len({(np.nanmin(values), values[-1]) for values in amounts}) == 1:

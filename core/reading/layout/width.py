@@ -55,6 +55,15 @@ def find_width(grid: Grid, header: int | None, rows: Indices) -> Width:
         remarks = pc.utf8_rtrim_whitespace(pc.binary_join_element_wise(*words, " "))
         return Width(allowed, remarks=remarks)
     row = cells.iloc[rows[too_long][np.argmin(are_remarks)]]
+    longer = Survey.of(cells, rows[too_long][:2])
+    if longer.filled[0].sum() > allowed and not longer.has_number[0] and longer.has_number.any():
+        message = error(
+            "Row {row} of {file} seems to be the header of another, wider table. Say which row is "
+            "the header or which is the last, to read one of the two.",
+            row=cells.index[longer.rows[0]],
+            file=grid.origin.name,
+        )
+        raise Refusal(message, "last_row")
     message = error(
         "Row {row} of {file} has {found} cells, where the table has {width}. A "
         "separator inside a cell is the usual cause: put that cell in double quotes. If the "
