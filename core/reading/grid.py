@@ -1,15 +1,13 @@
 """All the cells of a file or sheet, before the table among them is found."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import pandas as pd
 
 from core.base.messages import Message, Refusal, error, phrase
 from core.table.area import Area
-from core.table.cells import row_cells
 from core.table.codebook import Codebook, Variable
 from core.table.looks import Merge, SheetLook
 from core.table.source import Dialect, Origin, PandasNotes
@@ -49,11 +47,6 @@ class Grid:
     is_part: bool = False
     goes_on: bool = False
     lead: Lead | None = None  # on the later parts of a text
-
-    @cached_property
-    def row(self) -> Callable[[int], pd.Series]:
-        """Gives the cells of the row at a position. In a wide grid, that is too slow to repeat."""
-        return cache(partial(row_cells, self.cells))
 
     def within(self, area: Area) -> "Grid":
         """Keep a block of the cells."""

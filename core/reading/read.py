@@ -27,7 +27,7 @@ from core.reading.pasted.paste import pasted_columns, with_shares
 from core.reading.turning import turned
 from core.reading.unread import unread_notices
 from core.table.answers import FIRST_ROWS, answers_in
-from core.table.cells import at_rows, text_of, with_floats_in_arrow
+from core.table.cells import at_rows, row_cells, text_of, with_floats_in_arrow
 from core.table.column import Column
 from core.table.names import folded, shown_names
 from core.table.source import ONE_COLUMN, Origin, Paste, ReadOptions, Source
@@ -186,7 +186,7 @@ def _without_totals(
         notices.append(about_rows(_LAST_TOTALS, cells, np.arange(end, len(cells))))
         columns = [column.take(slice(end)) for column in columns]
     spared |= cells.index.isin(list(filter(None, (options.first_row, options.last_row))))
-    totals, on_inner = inner_totals(cells.iloc[:end], columns, spared[:end])
+    totals, on_inner = inner_totals(cells.iloc[:end, :_COLUMNS_JUDGED], columns, spared[:end])
     # A sum or a mean may reach across the parts.
     if grid.is_part and (on_inner or on_beside or (not grid.goes_on and ends_in_statistics(cells))):
         raise NotInParts
@@ -210,7 +210,7 @@ def _header(grid: Grid, layout: Layout) -> pd.Series | None:
         return pd.Series(grid.names, dtype=object)
     if not layout.header:
         return None
-    written = layout.joined_names or grid.row(layout.header[0]).tolist()
+    written = layout.names or row_cells(grid.cells, layout.header[0]).tolist()
     names = [*[None] * layout.width.header_shift, *written][: layout.width.columns]
     return pd.Series(names if layout.width.remarks is None else [*names, "Remark"], dtype=object)
 

@@ -19,6 +19,7 @@ from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
 
 _FEW_ROWS = 64
+_TEXT = pa.string()
 _NO_FRACTION = r"\.0+\b|\.0+(Z)"  # of a second, as in 12:30:00.000
 _Cells = TypeVar("_Cells", pd.DataFrame, pd.Series)
 
@@ -131,7 +132,8 @@ def row_text(cells: pd.DataFrame, position: int) -> list[str]:
 def written_text(cells: pd.Series, rows: Rows = ALL) -> Texts:
     """Give the cells that the file stores as text, and null for every other."""
     if is_text(cells):
-        return text_of(cells, rows=rows)
+        array = arrow_of(cells, rows)
+        return array if array.type == _TEXT else array.cast(_TEXT)
     if not isinstance(cells.dtype, pd.ArrowDtype) and not _are_numbers(cells.iloc[rows]):
         words = [cell if isinstance(cell, str) else None for cell in cells.iloc[rows].tolist()]
         return pa.array(words, pa.string())

@@ -59,7 +59,8 @@ def _is_note(survey: Survey, row: int, longest_label: int, set_apart: bool) -> b
 def _is_sentence(line: str, longest_label: int) -> bool:
     words = line.split()
     if line.lower() == line.upper():  # a script without capitals, and perhaps without spaces
-        return len(words) > longest_label + 2 or bool(_PUNCTUATED.search(line)) or len(line) > 20
+        is_long = len(words) > longest_label + 2 or len(line) > 10 * (longest_label + 1)
+        return is_long or bool(_PUNCTUATED.search(line))
     in_lower_case = sum(map(str.islower, words)) > len(words) / 2 or line[-1] in ".!<*=-"
     return len(words) > longest_label + 2 and in_lower_case and not words[0].islower()
 

@@ -19,6 +19,8 @@ _SIDE_BY_SIDE = warning(
 def rows_beside(columns: Sequence[Column], names: Sequence[str]) -> tuple[Flags, list[Message]]:
     """If there are tables side by side, mark the rows that are data in any of them."""
     is_data = np.zeros(len(columns[0].cells), bool)
+    if all(names):
+        return is_data, []
     is_empty = [not (n or c.count or c.stray.any()) for c, n in zip(columns, names, strict=False)]
     starts = [
         position

@@ -22,6 +22,7 @@ _COVER = re.compile(
     | instructions | deckblatt | inhalt | hinweise | sommaire | lisez-?moi | portada ) \W*"""
 )
 _ON_A_COVER = re.compile(r"(?i)\W*(version|revision|edition|release|pages|year|jahr|année)\W*")
+_PIVOT = re.compile(r"(?i)(row|column) labels|(sum|count|average) (of|-) ")
 
 
 class Worth(NamedTuple):
@@ -30,6 +31,7 @@ class Worth(NamedTuple):
     has_measurements: bool = False
     labels: frozenset[str] = frozenset()  # of a small table that may sum up or list another
     words: frozenset[str] = frozenset()
+    is_summary: bool = False  # whatever its labels
 
 
 def worth_of_sheet(cells: pd.DataFrame, name: str) -> Worth:
@@ -56,16 +58,23 @@ def worth_of(survey: Survey, height: int, sheet: str = "") -> Worth:
     values = body.values[body.has_number][:, numeric]
     steps = np.diff(values / 2, axis=0)
     counts_rows = np.isin(steps, (0, 0.5)).all(axis=0) & ~(values % 1).any(axis=0)
+    lists_pages = numeric.sum() == 1 and (steps > 0).all() and not (values % 1).any()
     is_small = height <= _SUMMARY_ROWS and body.text.any()
-    is_summary = is_small and (
+    may_be_summary = is_small and (
         numeric.sum() <= _SUMMARY_COLUMNS or re.search(TOTAL, body.line(-1), re.IGNORECASE)
     )
     return Worth(
         int(counts.sum() * height / len(survey)),
         bool(is_table),
         bool(is_table and (len(steps) < 2 or not counts_rows.all())),
-        frozenset(body.words[np.arange(len(body)), body.text.argmax(axis=1)] if is_summary else ()),
+        frozenset(
+            body.words[np.arange(len(body)), body.text.argmax(axis=1)] if may_be_summary else ()
+        ),
         frozenset(survey.words[survey.text]),
+        bool(
+            is_small
+            and (lists_pages or any(map(_PIVOT.match, survey.words[top.header_rows, :2].ravel())))
+        ),
     )
 
 
@@ -74,13 +83,15 @@ def choose(candidates: Iterable[Worth]) -> int:
     seen = list[Worth]()
     for worth in candidates:
         seen.append(worth)
-        if worth.has_measurements and not worth.labels:
+        if worth.has_measurements and not (worth.labels or worth.is_summary):
             break
 
     def rank(place: int) -> tuple[bool, bool, int]:
         worth = seen[place]
         later = (w for w in seen[place + 1 :] if w.numbers >= _FAR_LARGER * worth.numbers)
-        is_summary = any(2 * len(worth.labels & w.words) > len(worth.labels) for w in later)
+        is_summary = any(
+            worth.is_summary or 2 * len(worth.labels & w.words) > len(worth.labels) for w in later
+        )
         is_wanted = worth.has_measurements and not is_summary
         return is_wanted, worth.is_table, -place if worth.is_table else worth.numbers
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -70,7 +69,7 @@ class Layout:
     header: Sequence[int]
     rows: Indices
     width: Width
-    joined_names: Sequence[str] | None = None  # if no one row has them all
+    names: Sequence[str | None] | None = None  # unless they are one row of a sheet, with its types
     class_rows: int = 0  # how many of the first rows say what class each column is in
     dialect: Dialect | None = None  # the grid's, with what the table's rows add to it
     tables: Sequence[Span] = ()  # if there are several
@@ -136,10 +135,10 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         )
         raise Refusal(message, "first_row")
 
-    widest = top.header[0] if top.header else None
-    if len(top.header) > 1:
-        widest = max(top.header, key=partial(_length, grid))
-    width = find_width(grid, widest, kept)
+    heading = survey.at(cells, np.array(top.header or kept[:1]))
+    lengths = heading.written.sum(axis=1)
+    widest = top.header[lengths.argmax()] if top.header else None
+    width = find_width(grid, survey, widest, kept)
     if width.remarks is not None and grid.is_part:  # the added column must be in all of them
         raise NotInParts
     header, names = top.header, None
@@ -147,10 +146,14 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         header, names = header_of(cells, header, width.columns, _merges(grid))
         if len(header) > 1 and not lead:
             notices.append(left_out.about_rows(_JOINED, cells, np.array(header)))
+    if header and grid.dialect and names is None:  # far quicker than from a wide grid
+        place = list(top.header).index(header[0])
+        names = heading.words[place, heading.written[place]].tolist()
+        names += [None] * (cells.shape[1] - len(names))
     notices += (*left_out.around_the_table(cells, used, header, rows), *asides, *top.notices)
     start, stop = top.first if lead else _start(used, top, options), rows[-1]
     blank = np.setdiff1d(np.arange(start, last + 1 if grid.goes_on else stop), used, True)
-    dialect = _with_trailing(grid, widest, kept, width)
+    dialect = _with_trailing(grid, int(lengths.max()) if header else None, kept, width)
     if options.keep_blank_rows:
         kept = np.union1d(kept, blank)
     elif len(blank):
@@ -297,21 +300,16 @@ def _merges(grid: Grid) -> list[Merge]:
     ]
 
 
-def _with_trailing(grid: Grid, header: int | None, rows: Indices, width: Width) -> Dialect | None:
+def _with_trailing(grid: Grid, named: int | None, rows: Indices, width: Width) -> Dialect | None:
     if grid.dialect is None or width.remarks is not None:
         return grid.dialect
-    length = header_length = usual_length(grid.cells, rows)
-    if header is not None:
-        header_length = _length(grid, header) + width.header_shift
+    length = usual_length(grid.cells, rows)
+    header_length = length if named is None else named + width.header_shift
     return replace(
         grid.dialect,
         trailing_delimiters=max(length - width.columns, 0),
         trailing_in_header=max(header_length - width.columns, 0),
     )
-
-
-def _length(grid: Grid, row: int) -> int:
-    return int(grid.row(row).notna().sum())
 
 
 def _position(cells: pd.DataFrame, row: int) -> int:

@@ -34,7 +34,8 @@ _FURTHER_CLASS = re.compile(r"(?i)\W*(batch|sex|gender|type|replicate|time ?poin
 _HIGHEST_MARKS = re.compile(
     r"""(?xi) \W* ( (.*\ )?out\ of | (.*\ )?(possible|available|possibles?|posibles?)(\ .*)?
     | (m[aá]x\w*\.?|full|total)\ (marks?|points?|scores?|grade|punkt\w*) | \w+\ m[aá]x\w*\.?
-    | m[aá]xim\w+ | höchstpunkt\w* | barème | (noté\ )?sur | sobre | [满滿]分 | 配点 | 만점 ) \W*"""
+    | m[aá]xim(um|o|a|al\w*) | höchstpunkt\w*
+    | barème | (noté\ )?sur | sobre | [满滿]分 | 配点 | 만점 ) \W*"""
 )
 
 
@@ -184,10 +185,14 @@ def _continues_header(survey: Survey, row: int) -> bool:
         )
     if survey.extents[row] > survey.usual_extent + 1:
         return False
-    if survey.text[row, 0] and not _DATED.match(cells[0]) and _starts_dates(survey, row + 1):
+    is_dated = _starts_dates(survey, row + int(np.argmax(survey.has_number[row:])))
+    if is_dated and survey.text[row, 0] and not _DATED.match(cells[0]):
         return True
-    names_the_rest = not (survey.filled[row] & survey.filled[row - 1]).any()
-    if names_the_rest and len(cells) > 1 and survey.text[row, 0] and not survey.has_number[row - 1]:
+    upper, own, lower = survey.filled[row - 1 : row + 2]
+    # It names the columns that the row above leaves out, or lacks the label that data has.
+    if own[0] and len(cells) > 1 and not (own & upper).any():
+        return True
+    if words and lower[0] and not (own[0] or upper[0]):
         return True
     if not words:
         return _describes_answers(survey, row)
@@ -224,18 +229,21 @@ def _under_facts(survey: Survey) -> Top | None:
     top = first - 1
     while top and survey.text[top, 0] and not survey.after_gap[top]:
         top -= 1
-    rows = range(top, first)
-    cells = [survey.words[row, survey.text[row] & series] for row in rows]
-    are_names = [len(set(words)) == series.sum() > 0 for words in cells]
-    are_codes = series.sum() > 1 and all(map(_CODE.fullmatch, cells[-1]))
-    ends_in_header = are_names[-1] and not (are_codes or _is_fact(survey, first - 1))
-    is_data = survey.mostly_numbers[top + 1 : first]
-    if len(rows) < 3 or ends_in_header or not any(are_names[:-1]):
+    words = [survey.words[row, survey.text[row] & series] for row in range(top, first)]
+    naming = [top + n for n, cells in enumerate(words) if len(set(cells)) == series.sum() > 0]
+    if len(words) < 3 or not naming:
         return None
-    header = rows[are_names.index(True)]
-    # With only words or only numbers below it, it is a header like any other.
-    is_mixed = 0 < is_data[header - top :].sum() < first - header - 1
-    are_facts = first - header > 2 and (is_mixed or _is_fact(survey, first - 1))
+    are_codes = series.sum() > 1 and all(map(_CODE.fullmatch, words[-1]))
+    ends_in_fact = _is_fact(survey, first - 1)
+    if naming[-1] == first - 1 and not (are_codes or ends_in_fact):
+        header, are_facts = first - 1, any(survey.mostly_numbers[naming[0] : first])
+    else:
+        header = naming[0]
+        numbered = survey.mostly_numbers[header + 1 : first].sum()
+        worded = sum(map(bool, map(len, words[header + 1 - top :])))
+        # Above words alone, a full row is a header like any other. Numbers alone are data.
+        is_told = numbered or ends_in_fact or not survey.filled[header, 0]
+        are_facts = first - header > 2 and is_told and numbered <= 2 * worded
     return Top(header, first, range(header, header + 1)) if are_facts else None
 
 

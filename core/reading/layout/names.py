@@ -21,7 +21,7 @@ TYPE = re.compile(
     r"""(?xi) \{"ImportId".* | \d+[sdn]                              # an import code; 14n, a width
     | <\w{3,4}> | str(ing)? | text | char | int(eger)?\d* | float\d* | double | real
     | num(eric|ber)? | bool(ean)? | date(time)? | categor(y|ical) | factor | continuous | discrete
-    | object | [-=_+:]{3,}"""
+    | (var|n)?cha?r | dbl | (big|small)int | decimal | nominal | ordinal | object | [-=_+:]{3,}"""
 )
 _PLAIN_NAME = re.compile(r"#*[^\W\d].{0,40}(?<![?:])")  # short, and no question or prompt
 _WORDS_WEIGHED = 200

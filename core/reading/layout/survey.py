@@ -15,7 +15,7 @@ from core.base.arrays import Flags, Floats, Indices, Texts, flags
 from core.numbers.affixes import stand_for_numbers
 from core.numbers.parse import is_missing, read_either_way
 from core.numbers.spelled import are_durations
-from core.table.cells import is_text, text_of
+from core.table.cells import text_of
 
 _CELLS_SURVEYED, _FEWEST_ROWS, _MOST_ROWS = 250_000, 30, 1000
 _FAR_APART = 10_000  # rows; Arrow copies all that lie between those that it takes
@@ -181,10 +181,11 @@ def rows_to_survey(cells: pd.DataFrame) -> int:
 
 
 def _column_by_column(cells: pd.DataFrame, rows: Indices) -> Texts:
-    if set(cells.dtypes) == {np.dtype(object)}:
-        return text_of(pd.Series(cells.iloc[rows].to_numpy().ravel("F"), dtype=object))
-    columns = [c.array.__arrow_array__() if is_text(c) else text_of(c) for _, c in cells.items()]
-    table = pa.table(columns, names=[""] * len(columns))
-    runs = np.split(rows, np.flatnonzero(np.diff(rows) > _FAR_APART) + 1)
-    table = pa.concat_tables(table[run[0] : run[-1] + 1].take(run - run[0]) for run in runs)
+    if not all(isinstance(kind, pd.ArrowDtype) for kind in cells.dtypes):
+        objects = pd.Series(cells.iloc[rows].to_numpy().ravel("F"), dtype=object)
+        return text_of(objects.where(objects.notna(), None))
+    table = pa.table({str(p): column.array.__arrow_array__() for p, column in cells.items()})
+    if len(rows) < len(table):
+        runs = np.split(rows, np.flatnonzero(np.diff(rows) > _FAR_APART) + 1)
+        table = pa.concat_tables(table[r[0] : r[-1] + 1].take(r - r[0]) for r in runs)
     return pa.concat_arrays(table.combine_chunks().to_batches()[0].columns).cast(pa.string())

@@ -153,7 +153,7 @@ def _score_split(survey: Survey, row: int, names: int, previous: int | None, abo
         has_other_types |= _lie_apart(survey, above, below)
     if set_off:
         return int(min(names, 2) + set_off + (is_alike or has_other_types or extent != width))
-    is_wider = previous is None and survey.extents[row] > width
+    is_wider = survey.extents[[row] if previous is None else [row, *below]].min() > width
     is_new = not survey.has_number[row] and (is_wider or (is_alike and same[0] and not same.all()))
     return _SPLITS if is_new else 0
 

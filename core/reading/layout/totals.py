@@ -111,8 +111,6 @@ def _ends_in_means(columns: Sequence[Column]) -> bool:
 
 def _ends_in_sums(columns: Sequence[Column]) -> bool:
     numeric = [column for column in columns if column.is_numeric]
-    if not numeric:
-        return False
     # Most columns are ruled out by their first rows, without adding them up.
     sums = [c.values for c in numeric if not 0 <= c.values[-1] < c.values[0] and _ends_in_sum(c)]
     # Scaled values add up by chance: around zero, or as 0, 0.25 and 0.75 do to 1.

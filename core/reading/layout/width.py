@@ -24,21 +24,18 @@ class Width:
     remarks: Texts | None = None  # for every row of the grid, if some have one after their cells
 
 
-def find_width(grid: Grid, header: int | None, rows: Indices) -> Width:
+def find_width(grid: Grid, survey: Survey, header: int | None, rows: Indices) -> Width:
     """Measure the table, or refuse a row that is too long."""
     cells = grid.cells
-    opening = grid.row(int(rows[0]) if header is None else header)
+    opening = survey.at(cells, rows[:1] if header is None else np.array([header]))
     reach = cells.shape[1]
     while reach > 1 and not filled(at_rows(cells[reach - 1], rows)).any():
         reach -= 1
-    named = 0
-    if header is not None:
-        written = opening.fillna("").astype(str).str.strip().to_numpy() != ""
-        named = int(np.flatnonzero(written).max(initial=-1)) + 1
+    named = 0 if header is None else int(opening.extents[0])
     if grid.dialect is None:  # a sheet's columns are what they are
         return Width(max(reach, named))
 
-    allowed, length = int(opening.notna().sum()), usual_length(cells, rows)
+    allowed, length = int(opening.written.sum()), usual_length(cells, rows)
     if header is None:
         allowed = max(allowed, length)
     shift = int(

@@ -1,0 +1,180 @@
+"""The shape of a file decides how it is read, whatever its words, width or separator."""
+
+import pytest
+import xlsxwriter
+
+from core.base.messages import Refusal
+from core.reading.alternatives import other_readings
+from core.reading.read import read_table
+from core.table.source import ReadOptions
+
+MARKS = "Ann|12|31|40\nBob|18|22|63\nCy|9|45|52\nDi|20|28|35\nEd|14|39|47\n"
+PEAKS = "ala|10.5|12.1|30.2|28.8\ngly|5.5|6.1|9.2|8.8\nser|2.5|2.1|4.2|4.9\n"
+MONTHS = "".join(f"2021-0{n}-01|5{n}.5|6{9 - n}.2\n" for n in (1, 2, 3, 4))
+VANS = "van|km|stops\nA|798|74\nB|397|24\nC|674|52\nD|725|71\n"
+
+
+def typed(cell):
+    try:
+        return float(cell)
+    except ValueError:
+        return cell
+
+
+@pytest.fixture
+def book(tmp_path):
+    def write(**sheets):
+        with xlsxwriter.Workbook(tmp_path / "in.xlsx") as workbook:
+            for name, text in sheets.items():
+                sheet = workbook.add_worksheet(name)
+                for row, line in enumerate(text.splitlines()):
+                    sheet.write_row(row, 0, list(map(typed, line.split("|"))))
+        return tmp_path / "in.xlsx"
+
+    return write
+
+
+@pytest.fixture(params=[",", ";", "\t", "xlsx"])
+def opened(request, read, book):
+    """Read cells that are set apart by bars, as each kind of file."""
+
+    def read_as(text, **options):
+        if request.param == "xlsx":
+            return read_table(book(Data=text), ReadOptions(**options))
+        return read(text.replace("|", request.param), **options)
+
+    return read_as
+
+
+def said(table):
+    return " ".join(map(str, table.notices))
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "height"),
+    [
+        ("Élève|20%|30%|50%\n" + MARKS, "20%", 5),
+        ("Pupil|0.2|0.3|Final\n" + MARKS, "0.2", 5),
+        ("Name|a|b|c\nWeight|20%|30%|50%\n" + MARKS, "a", 5),
+        ("Name|a|b|c\nPoints Possible|20|50|80\n" + MARKS, "a", 5),
+        ("Name|a|b|c\nMax. Punkte|20|50|80\n" + MARKS, "a", 5),
+        ("Name|a|b|c\nMax marks|20|50|80\n" + MARKS, "a", 5),
+        ("Nom|a|b|c\nBarème|20|50|80\n" + MARKS, "a", 5),
+        ("Name|a|b|c\nMaximilian|20|47|64\n" + MARKS, "a", 6),
+        ("site|a|b|c\n15s|8n|14n|14n\n" + MARKS, "a", 5),
+        ("site|a|b|c\nVARCHAR|INTEGER|BIGINT|INTEGER\n" + MARKS, "a", 5),
+        ("site|a|b|c\nchr|dbl|dbl|dbl\n" + MARKS, "a", 5),
+        ("|Wohnungen\nOrt|m|Miete|Miete\n" + MARKS, "m", 5),
+        ("||Flats\nArea|Size|Rent|Rent\n" + MARKS, "Size", 5),
+        (
+            "|Nord|Süd\nEinheit|Tsd|Tsd\nMonat|3|3\nAnzahl|4|4\nKennung|F1A|F2B\n" + MONTHS,
+            "Nord",
+            4,
+        ),
+        ("Série|Nord|Sud\nBase|2015|2015\nUnité|indice|indice\nNombre|4|4\n" + MONTHS, "Nord", 4),
+        ("|North|South\nUnit|t|kg\nAdjusted|no|no\nCode|F1A|F2B\n" + MONTHS, "North", 4),
+        ("|North|South\nFrequency|Month|Month\nCount|4|4\n" + MONTHS, "North", 4),
+        ("Price|Close|High\nTicker|ABC|ABC\nDate||\n" + MONTHS, "Close", 4),
+        ("Station|Oslo\nHeight|94\nCounty|Oslo\nDate|Rain|Sun\n" + MONTHS, "Rain", 4),
+        ("Channel|left|right\nSerial|71|95\nDate|Rain|Sun\n" + MONTHS, "Rain", 4),
+        ("Date|Rain|Sun\nBaseline|50.5|61.5\n" + MONTHS, "Rain", 5),
+        ("Date|Rain|Sun\nOpening||\n" + MONTHS, "Rain", 4),
+        (VANS + "\nHöchstwert|798|74\nSchnitt|648.5|55.25\n", "km", 4),
+        (VANS + "\n最大|798|74\n平均|648.5|55.25\n合计|2594|221\n制表人 王\n", "km", 4),
+        (VANS + "Mean|648.5|55.25\nMax|798|74\nSigned by the depot\n", "km", 4),
+        (VANS + "\nMean|648.5|55.25\nCount|4|4\nSD|175.3|23\n", "km", 4),
+        (VANS + "\nE|798|74\nF|500|60\n", "km", 6),
+        (VANS + "出典：総務省\n", "km", 4),
+        (VANS + "※ 速報値\n", "km", 4),
+        (VANS + "주: 잠정치임\n", "km", 4),
+        (VANS + "ارقام این جدول مقدماتی است و تغییر خواهد کرد\n", "km", 4),
+        (VANS + "หมายเหตุ ข้อมูลเบื้องต้นอาจมีการเปลี่ยนแปลง\n", "km", 4),
+        (VANS + "Данные за последний год предварительные.\n", "km", 4),
+        (VANS + "内蒙古自治区||\n", "km", 5),
+        ("nm|counts\n400.5|7.5\n401.5|3.5\n>>>End of the spectrum<<<\n", "counts", 2),
+        ("[Wells]\nno|dye\n1|red\n2|red\n3|blue\n\n[Results]\n" + VANS, "km", 4),
+    ],
+)
+def test_only_the_rows_of_data_are_read(opened, text, name, height):
+    table = opened(text)
+    assert (table.names[1], table.height) == (name, height)
+
+
+@pytest.mark.parametrize(
+    "classes",
+    ["Genotyp|1|2|1|2", "分组|0|0|1|1", "Diet|low|low|high|high", "Arm|1|1|2|2\nRun|3|4|3|4"],
+)
+def test_a_row_of_classes_is_known_whatever_its_first_word(opened, classes):
+    table = opened(f"Sample|S1|S2|S3|S4\n{classes}\n{PEAKS}")
+    assert table.source.class_rows == classes.count("\n") + 1
+    assert table.columns[3].ordered.tolist() == [4.2, 9.2, 30.2]
+
+
+@pytest.mark.parametrize(
+    "rows", ["x|1|1|2|3\n" + PEAKS, "x|1|1|2|2\ny|4|7|9|3\nz|5|2|8|6\nw|1|3|5|9\n"]
+)
+def test_whole_numbers_that_could_be_data_are_no_classes(opened, rows):
+    assert opened(f"Sample|S1|S2|S3|S4\n{rows}").columns[1].count == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("Name|a|b|c\nZed|25|50|80\n" + MARKS, "highest possible marks"),
+        ("Name|10|20|30\n" + MARKS, "may be the header"),
+    ],
+)
+def test_a_row_that_could_be_data_is_kept_with_a_warning(opened, text, doubt):
+    table = opened(text)
+    assert (table.height, doubt in said(table)) == (6, True)
+
+
+def test_a_near_tie_of_separators_is_pointed_out(read):
+    assert "commas fit as well" in said(read("Mon 2,5\nTue 3,5\n"))
+
+
+def test_every_column_is_looked_at(opened):
+    def table(name, value):
+        rows = (f"{'yes|no|' * 200}{value + n * n}.5\n" for n in range(3))
+        return "".join(f"q{n}|" for n in range(400)) + f"{name}\n" + "".join(rows)
+
+    first = opened(f"{table('mass', 1)}\n{table('dose', 500)}")
+    assert (first.names[-1], first.height, len(first.source.tables)) == ("mass", 3, 2)
+
+
+def test_helper_blocks_beside_the_table_are_passed_over(opened):
+    table = opened("x|y|||\n1.5|7||k|mean\n2.5|9||a|3.5\n4.5|2||b|6.5\n|||c|7.5\n")
+    assert (table.names, table.height) == (("x", "y"), 3)
+    assert "their own headings" in said(table)
+
+
+def test_a_wider_header_among_the_rows_is_not_blamed_on_the_separator(read):
+    text = "k,x\na,1.5\nb,2.5\nshop,sales,rent,staff\nc,5,7,1\nd,6,9,2\ne,1,3,8\n"
+    assert read(text, table=2).names == ("shop", "sales", "rent", "staff")
+    with pytest.raises(Refusal, match="seems to be the header of another"):
+        read(text, header_row=1, last_row=7)
+
+
+SALES = "shop|price|units\n" + "".join(f"s{n % 3}|{n * 7 % 11}.5|{n % 5}\n" for n in range(30))
+
+
+@pytest.mark.parametrize(
+    ("first", "sheet"),
+    [
+        ("Zeilen|Summe\ns0|51.5\ns1|47.5\ns2|60.5\nGesamtergebnis|159.5\n", "Data"),
+        ("Series|Rows\nprice|30\nunits|29\n", "Data"),
+        ("No|Title\n1|Prices\n2|Wages\n3|Rents\n", "Data"),
+        ("Title|Page\nPrices|2\nWages|5\nRents|9\n", "Data"),
+        (VANS, "First"),
+        ("name|height\nAnn|1.7\nBob|1.8\n", "First"),
+    ],
+)
+def test_contents_and_pivots_give_way_to_a_far_larger_table(book, first, sheet):
+    assert read_table(book(First=first, Data=SALES)).source.sheet == sheet
+
+
+def test_the_runners_up_are_offered_and_can_be_read(write):
+    path = write("day level\nMon 2,5\nTue 3,5\n\nsite flow rain\nA 7,5 2\nB 9,5 6\n")
+    others = {str(words): options for options, words in other_readings(path, ReadOptions())}
+    assert {"No header", "Separated by commas"} < others.keys()
+    assert read_table(path, others["Table 2, in rows 5 to 7"]).names == ("site", "flow", "rain")
