@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from core.table.area import Area
-from core.table.source import ONE_COLUMN, ReadOptions
+from core.table.source import ONE_COLUMN, Attachment, ReadOptions
 from core.writing.export import ExportOptions
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -45,6 +45,13 @@ def reading_options(command: Command) -> Command:
         click.option("--keep-totals", is_flag=True, help="Keep rows of totals as data."),
         click.option("--skip-hidden-rows", is_flag=True, help="Leave out a sheet's hidden rows."),
         click.option("--keep-codes", is_flag=True, help="Take even a far -9999 for a number."),
+        click.option(
+            "--attach", type=FILE, help="A sample sheet or plate map to add columns from."
+        ),
+        click.option("--attach-sheet", help="Its sheet, or another sheet of the same workbook."),
+        click.option(
+            "--on", multiple=True, metavar="MINE[=THEIRS]", help="A column to match its rows by."
+        ),
     ]
     return with_options(options, command)
 
@@ -81,7 +88,17 @@ def read_options(given: dict[str, Any]) -> ReadOptions:
     signs: dict[str, Any] = {
         key: _SIGNS.get(given[key], given[key]) for key in ("delimiter", "decimal")
     }
-    return ReadOptions(**given | signs)
+    others = given | signs
+    file, sheet, keys = (others.pop(key) for key in ("attach", "attach_sheet", "on"))
+    if keys and not (file or sheet):
+        raise click.UsageError("--on needs a sheet to match. Name it with --attach.")
+    attached = Attachment(file, sheet, tuple(map(_key, keys))) if file or sheet else None
+    return ReadOptions(**others, attached=attached)
+
+
+def _key(text: str) -> tuple[str, str]:
+    mine, _, theirs = text.partition("=")
+    return (mine, theirs) if theirs else (text, text)
 
 
 def cuts_at_equals(text: str) -> list[tuple[str, str]]:

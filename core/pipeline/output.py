@@ -70,7 +70,7 @@ class OutputColumn:
         return cls(
             plan[position].name,
             column,
-            typed_source=table.source.dialect is None,
+            typed_source=table.source_of(position).dialect is None,
             holds_codes=role.is_text or role.is_spelled,
             position=position,
             is_weight=position == plan.rows.weight,
@@ -258,6 +258,10 @@ class Output:
             return self
         rows = np.flatnonzero(which)
         return Output([column.take(rows) for column in self.columns], len(rows), self.header)
+
+    def without_attached(self) -> "Output":
+        """Leave out an attached sheet's columns, for a layout that has no place for them."""
+        return replace(self, columns=[c for c in self.columns if not c.column.is_attached])
 
     def marked(self, training: Flags) -> "Output":
         """Add a column that says which part each row belongs to."""

@@ -97,6 +97,7 @@ def part_grids(
 ) -> Generator[Grid, None, None]:
     """Give a file's cells in parts, unless the options speak of it as a whole."""
     is_whole = whole or options.transpose or options.area or options.table or options.last_row
+    is_whole = is_whole or bool(options.attached)  # a key may match only where it has no rival
     is_whole = is_whole or max(options.first_row or 0, options.header_row or 0) > LEAST_ROWS // 2
     return read_grids(origin, options, progress, None if is_whole else PART_BYTES)
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,8 @@ from core.base.arrays import Rows, flags
 from core.base.messages import Message, Refusal, error, excerpt, note
 from core.base.progress import Progress, stage, unwatched
 from core.numbers.marks import DecimalMark
+from core.reading.attaching import attached
+from core.reading.decimal_marks import AmbiguousMark
 from core.reading.grid import Grid, NotInParts
 from core.reading.hidden import sheet_notices
 from core.reading.layout.beside import rows_beside
@@ -30,7 +33,7 @@ from core.table.answers import FIRST_ROWS, answers_in
 from core.table.cells import at_rows, row_cells, text_of, with_floats_in_arrow
 from core.table.column import Column
 from core.table.names import folded, shown_names
-from core.table.source import ONE_COLUMN, Origin, Paste, ReadOptions, Source
+from core.table.source import ONE_COLUMN, Attachment, Origin, Paste, ReadOptions, Source
 from core.table.table import Table
 from core.table.usual_answers import usual_scale
 
@@ -81,7 +84,24 @@ def table_in(
             raise NotInParts
         if not _could_be_a_form(table):
             raise _no_numbers(grid, table)
+    if attachment := options.attached:
+        return attached(table, read_sheet(attachment, table), attachment)
     return table
+
+
+def read_sheet(attachment: Attachment, table: Table, progress: Progress = unwatched) -> Table:
+    """Read the sheet that is to be attached to a table."""
+    origin = attachment.origin or table.source.origin
+    is_tabbed = isinstance(origin, Paste) and "\t" in origin.text
+    # A sample may well be called Total.
+    options = ReadOptions(attachment.sheet, delimiter="\t" if is_tabbed else None, keep_totals=True)
+    try:
+        grid = read_grid(origin, options, progress)
+        with suppress(AmbiguousMark):
+            return table_in(grid, options, needs_numbers=False)
+        return table_in(grid, replace(options, decimal=table.source.decimal), needs_numbers=False)
+    except Refusal as refusal:  # the options that it names would change the table's reading
+        raise Refusal(replace(refusal.message, option=None)) from refusal
 
 
 def _could_be_a_form(table: Table) -> bool:

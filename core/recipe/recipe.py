@@ -118,6 +118,11 @@ class SourceShape:
     first_column: int  # from 0
     turned: bool = False
     tidy: bool = False  # pandas reads the columns in use as we do
+    attached: int = 0  # how many of the last columns came from an attached sheet
+
+    @property
+    def attached_positions(self) -> range:
+        return range(self.width - self.attached, self.width)
 
     @classmethod
     def of(cls, table: Table) -> "SourceShape":
@@ -137,6 +142,7 @@ class SourceShape:
             first_row,
             source.columns.start,
             source.options.transpose,
+            attached=table.width - table.own_width,
         )
 
 

@@ -50,7 +50,8 @@ class BatchJob:
     def like(cls, table: Table, plan: Plan, use: RecipeUse) -> "BatchJob":
         """Repeat the choices that the user made for one table."""
         unaided = cache(lambda: Pairing.of(table, plan, use.unpaired))
-        reading = ReadOptions(transpose=table.source.options.transpose)
+        options = table.source.options
+        reading = ReadOptions(transpose=options.transpose, attached=options.attached)
 
         def choose(pairing: Pairing) -> Pairing:
             return pairing.like(plan, unaided())

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -21,17 +22,28 @@ def fingerprint(table: Table) -> str:
     A file's date would not do: saving it unchanged, or changing another sheet, moves no row.
     """
     if table.source not in _FINGERPRINTS:
-        digest = hashlib.sha256(repr(table.written_names).encode())
-        digest.update(np.ascontiguousarray(table.cells.index, np.int64).data)
-        for _, cells in table.cells.items():
-            stop_if_cancelled()
-            # Far quicker than spelling the numbers. A sheet's may be held as objects too.
-            if cells.dtype == "double[pyarrow]" and table.source.sheet is None:
-                digest.update(arrow_of(cells).to_numpy(zero_copy_only=False).data)
-            else:
-                _add_texts(digest.update, text_of(cells))
-        _FINGERPRINTS[table.source] = digest.hexdigest()
+        own = slice(table.own_width)
+        parts = [own, slice(table.own_width, None)] if table.source.attached else [own]
+        _FINGERPRINTS[table.source] = "+".join(_digest(table, columns) for columns in parts)
     return _FINGERPRINTS[table.source]
+
+
+def own_part(whole: str) -> str:
+    """Give the fingerprint that a table would have without its attached sheet."""
+    return whole.partition("+")[0]
+
+
+def _digest(table: Table, columns: slice) -> str:
+    digest = hashlib.sha256(repr(table.written_names[columns]).encode())
+    digest.update(np.ascontiguousarray(table.cells.index, np.int64).data)
+    for _, cells in islice(table.cells.items(), columns.start, columns.stop):
+        stop_if_cancelled()
+        # Far quicker than spelling the numbers. A sheet's may be held as objects too.
+        if cells.dtype == "double[pyarrow]" and table.source.sheet is None:
+            digest.update(arrow_of(cells).to_numpy(zero_copy_only=False).data)
+        else:
+            _add_texts(digest.update, text_of(cells))
+    return digest.hexdigest()
 
 
 def _add_texts(add: Callable[[memoryview], None], texts: pa.Array) -> None:

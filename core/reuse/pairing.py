@@ -44,6 +44,9 @@ _NO_GROUPS = error(
     "{file} has no column {column}, which gives each row's group. Say which column it is."
 )
 _NO_INPUT = error("{file} has no column {column}, which the recipe needs. Say which column it is.")
+_NO_SHEET = error(
+    "The recipe needs {column}, which came from an attached sheet. Attach a sheet that has it."
+).settled_by("attach")
 _BOTH = error("One column cannot both be scaled and stand for {column}. Choose another.")
 _ROWS_NEED_ALL = error(
     "The recipe normalises rows across all its columns, so it needs {column} too."
@@ -153,6 +156,9 @@ class Pairing:
             ) and partner.position != source.position:
                 questions[source.position] = _BOTH.about(**facts)
         recipe = self.use.recipe
+        for position in questions.keys() & recipe.source.attached_positions:
+            if not self.table.source.attached:
+                questions[position] = _NO_SHEET.about(column=excerpt(recipe.names[position]))
         across = (s.columns for s in recipe.steps if s.step.method.works_across_columns)
         for position in set[int]().union(*across) - partnered - recipe.dropped:
             if not self.use.backwards:
@@ -206,6 +212,10 @@ class Pairing:
             )
         ]
         return notices + ([_UNPAIRED.about(columns=first_few(forgotten))] if forgotten else [])
+
+    @property
+    def needs_sheet(self) -> bool:
+        return any(question.option == "attach" for question in self.questions.values())
 
     def passing_over(self, position: int) -> Message:
         return _PASSED_OVER.about(column=excerpt(self.base[position].name))
@@ -325,7 +335,8 @@ class Pairing:
         blockers = [*self.questions.values(), *filter(None, map(self.trouble, self.pairs))]
         if blockers:  # one after the other, which needs no translation
             quoted = Joined(blockers[:_QUESTIONS_QUOTED], " ")
-            raise Refusal(Message("{all}", {"all": quoted}, Severity.ERROR), "map")
+            option = "attach" if self.needs_sheet else "map"
+            raise Refusal(Message("{all}", {"all": quoted}, Severity.ERROR), option)
         if not self.pairs and self.use.recipe.columns:
             raise Refusal(self._none_found(), "map")
         return self.draft()

@@ -21,15 +21,20 @@ class Outline:
     given_names: tuple[str, ...]
     has_header: bool
     missing: tuple[str, ...]  # the codes of its reading
+    attached: int = 0  # how many of the last columns are an attached sheet's
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        missing = table.source.options.missing
-        return cls(table.names, table.given_names, table.header is not None, missing)
+        missing, attached = table.source.options.missing, table.width - table.own_width
+        return cls(table.names, table.given_names, table.header is not None, missing, attached)
+
+    @property
+    def own_width(self) -> int:
+        return len(self.names) - self.attached
 
     def places_in(self, table: Table) -> dict[int, int]:
         """Give the position there of each of its columns that has a namesake."""
-        if not self.has_header and len(self.names) != table.width:
+        if not self.has_header and self.own_width != table.own_width:
             return {}  # its names are only places, which a new column may have shifted
         places = {name: position for position, name in enumerate(told_apart(table.names))}
         names = enumerate(told_apart(self.names))

@@ -44,7 +44,7 @@ class RowEdits:
             return known
         if edits:
             places = np.array(edits.places)
-            rows = RowHashes.of(table.uncorrected or table.columns, places)
+            rows = RowHashes.of((table.uncorrected or table.columns)[: table.own_width], places)
             edits = replace(edits, rows=rows, row_numbers=tuple(table.cells.index[places].tolist()))
             _LATEST[table.source] = edits
         return edits
@@ -63,7 +63,7 @@ class RowEdits:
         found = dict[int, int]()
         if self.rows:
             columns = {position: table.columns[now] for position, now in moved.items()}
-            places = self.rows.places_in(columns, len(old.names)).tolist()
+            places = self.rows.places_in(columns, old.own_width).tolist()
             found = {was: now for was, now in zip(self.places, places, strict=True) if now != LOST}
         numbers = dict(zip(self.places, self.row_numbers, strict=False))
 

@@ -8,11 +8,12 @@ from core.base.messages import Message, Refusal, excerpt, note, warning
 from core.base.progress import Progress
 from core.pipeline.codes import judge_codes
 from core.plan.plan import Plan, RecipeUse
-from core.reading.read import read_table
+from core.reading.attaching import attached
+from core.reading.read import read_sheet, read_table
 from core.recipe.reading import load_recipe
 from core.recipe.writing import have_same_numbers
 from core.reuse.changed_table import carried_where_it_fits, check_runs, without_its_recipe
-from core.reuse.fingerprint import fingerprint
+from core.reuse.fingerprint import fingerprint, own_part
 from core.reuse.rereading import Outline, moved_over
 from core.reuse.row_edits import RowEdits
 from core.reuse.row_hashes import sample_of
@@ -21,6 +22,12 @@ from core.table.source import Origin, ReadOptions
 from core.table.table import Table
 
 _CHANGED = note("{file} has changed. Your settings carry over to the columns of the same name.")
+_SHEET_CHANGED = note("The attached {sheet} has changed, and {file} has its new cells.")
+_WITHOUT_SHEET = note("{file} is open without its attached sheet.")
+_SHEET_LOST = warning(
+    "The sheet cannot be attached. {cause} Attach it before you change anything else, and all "
+    "your settings are back."
+).settled_by("attach")
 _ALL_BACK = warning(
     "The rows that you left out one by one are back, as too few rows would remain for your rules."
 )
@@ -67,16 +74,28 @@ class Resumed(NamedTuple):
 
 def read_as_before(origin: Origin, session: Session, progress: Progress) -> Table:
     """Read a file with the user's earlier answers, unless a change has made them unsuitable."""
+    if not (attachment := session.reading.attached):
+        return _read_as_before(origin, session, progress)
+    own = replace(session, reading=replace(session.reading, attached=None))
+    table = _read_as_before(origin, own, progress)
+    try:
+        return attached(table, read_sheet(attachment, table), attachment)
+    except Refusal as refusal:
+        lost = _SHEET_LOST.about(cause=refusal.message)
+        return replace(table, notices=(*table.notices, lost))
+
+
+def _read_as_before(origin: Origin, session: Session, progress: Progress) -> Table:
     table, reading = None, session.reading
     if reading != ReadOptions():
         with suppress(Refusal):
             table = read_table(origin, reading, progress)
     if table is None:
         return read_table(origin, None, progress)
-    if fingerprint(table) == session.fingerprint:
+    if fingerprint(table) == own_part(session.fingerprint):
         return table
     rivals = [replace(reading, decimal=None)] if reading.decimal else []
-    if table.names != session.outline.names:
+    if table.names != session.outline.names[: session.outline.own_width]:
         rivals.append(ReadOptions(sheet=reading.sheet, missing=reading.missing))
     for rival in rivals:
         with suppress(Refusal):
@@ -86,7 +105,8 @@ def read_as_before(origin: Origin, session: Session, progress: Progress) -> Tabl
 
 def reading_notices(session: Session, table: Table) -> list[Message]:
     """Say so if `read_as_before` had to read the table another way."""
-    return [] if table.source.options == session.reading else [_OTHER_READING]
+    options = replace(table.source.options, attached=session.reading.attached)
+    return [] if options == session.reading else [_OTHER_READING]
 
 
 def resumed(session: Session, table: Table, default: Plan, unchanged: Message) -> Resumed:
@@ -112,7 +132,7 @@ def resumed(session: Session, table: Table, default: Plan, unchanged: Message) -
         else:
             plan, losses = carried_where_it_fits(plan, session.outline, table, default)
         plan, on_rows = _omitting(table, plan, omitted)
-        notices = [_CHANGED.about(file=file), *losses, *on_edits, *on_rows]
+        notices = [_what_changed(session, table).about(file=file), *losses, *on_edits, *on_rows]
         if reading.first_row:
             notices.append(_CUT_ABOVE.about(row=reading.first_row))
     # Rows that were added below these ends would otherwise go unnoticed.
@@ -121,11 +141,21 @@ def resumed(session: Session, table: Table, default: Plan, unchanged: Message) -
     return Resumed(table, plan, notices)
 
 
+def _what_changed(session: Session, table: Table) -> Message:
+    if own_part(fingerprint(table)) != own_part(session.fingerprint):
+        return _CHANGED
+    if sheet := table.source.attached:
+        return _SHEET_CHANGED.about(sheet=sheet.title)
+    return _WITHOUT_SHEET if session.reading.attached else _CHANGED
+
+
 def read_another_way(old: Table, plan: Plan, table: Table) -> Resumed:
     """Take all the work to the same file under another reading, or refuse."""
     outline = Outline.of(old)
-    is_alike = old.width == table.width and _place(old) == _place(table)
-    moved = {p: p for p in range(old.width)} if is_alike else outline.places_in(table)
+    moved = outline.places_in(table)
+    if old.own_width == table.own_width and _place(old) == _place(table):
+        attached = {was: now for was, now in moved.items() if min(was, now) >= old.own_width}
+        moved = {p: p for p in range(old.own_width)} | attached
     default = Plan.default_for(table)
     table, omitted, notices = RowEdits.of(old, plan).carried(outline, table, moved)
     plan = moved_over(plan, outline, table, _after_corrections(default, table), moved)

@@ -14,7 +14,7 @@ from urllib.parse import quote, unquote_to_bytes
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, NonNegativeInt, PlainSerializer
 
-from core.base.messages import Refusal
+from core.base.messages import Refusal, phrase
 from core.plan.fact_edits import with_settings_as_facts
 from core.plan.facts import ColumnFacts
 from core.plan.following import steps_in_use
@@ -36,7 +36,7 @@ from core.table.area import Area
 from core.table.kinds import Kind
 from core.table.labels import NO_DETAILS, Details
 from core.table.roles import Role
-from core.table.source import ReadOptions
+from core.table.source import Attachment, Paste, ReadOptions
 from core.table.table import Correction, Heading
 
 VERSION = 2
@@ -126,12 +126,34 @@ class _RowsEntry(_Entry):
     numbers: tuple[int, ...]
 
 
+class _AttachedEntry(_Entry):
+    """With neither a file nor a paste, the sheet is in the table's own workbook."""
+
+    file: Path | None
+    paste: tuple[str, str, str, bool] | None
+    sheet: str | None
+    keys: tuple[tuple[str, str], ...]
+
+    @classmethod
+    def of(cls, attachment: Attachment) -> "_AttachedEntry":
+        origin, paste = attachment.origin, None
+        if isinstance(origin, Paste):
+            paste = origin.text, origin.html, origin.xml, origin.is_from_spreadsheet
+        file = origin if isinstance(origin, Path) else None
+        return cls(file=file, paste=paste, sheet=attachment.sheet, keys=attachment.keys)
+
+    def attachment(self) -> Attachment:
+        paste = self.paste and Paste(self.paste[0], phrase("Pasted cells"), *self.paste[1:])
+        return Attachment(self.file or paste, self.sheet, self.keys)
+
+
 class _Record(_Entry):
     format: Literal["scalelab-session"] = "scalelab-session"
     version: int = VERSION
     fingerprint: str
     reading: _Reading
     area: str | None
+    attached: _AttachedEntry | None = None
     outline: Outline
     plan: PlanEntry
     corrections: tuple[Correction, ...]
@@ -139,10 +161,11 @@ class _Record(_Entry):
 
 
 def session_bytes(session: Session) -> bytes:
-    area = session.reading.area
+    area, attached = session.reading.area, session.reading.attached
     record = _Record(
         fingerprint=session.fingerprint,
-        reading=vars(replace(session.reading, area=None)),
+        reading=vars(replace(session.reading, area=None, attached=None)),
+        attached=_AttachedEntry.of(attached) if attached else None,
         area=str(area) if area else None,
         outline=session.outline,
         plan=_plan_entry(session.plan),
@@ -162,6 +185,8 @@ def session_in(data: bytes) -> Session:
             raise Unreadable
         plan, area = _plan(record.plan), Area.read(record.area) if record.area else None
         reading = replace(ReadOptions(**dict[str, Any](record.reading)), area=area)
+        if record.attached:
+            reading = replace(reading, attached=record.attached.attachment())
         edits = _edits(RowEdits(record.corrections, plan.omitted), record.rows)
     except (
         OSError,

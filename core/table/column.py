@@ -69,6 +69,7 @@ class Column:
     is_index: bool = False  # the file says that it labels the rows
     holds_classes: bool = False  # it was a row of class labels, before the table was turned
     was_hidden_row: bool = False  # in its workbook, before the table was turned
+    is_attached: bool = False  # it comes from an attached sheet
     variable: Variable | None = None
     look: ColumnLook | None = None
 

@@ -32,6 +32,8 @@ def how_read(table: Table) -> list[Message]:
         )
     if source.options.transpose:
         facts.append(note("turned"))
+    if source.attached:
+        facts.append(note("with {sheet} attached", sheet=source.attached.title))
     if (dialect := source.dialect) and dialect.delimiter != ONE_COLUMN:
         sign = DELIMITERS.get(dialect.delimiter, excerpt(dialect.delimiter))
         facts.append(note("separated by {sign}", sign=sign))

@@ -99,6 +99,7 @@ class Role(Enum):
     WELL = phrase("position"), phrase("Its name and its numbers suggest positions on a plate.")
     LABELLED = phrase("categories"), phrase("The file says that its numbers stand for categories.")
     HIDDEN = phrase("hidden"), phrase("It is hidden in the workbook.")
+    ATTACHED = phrase("attached"), phrase("It comes from the attached sheet.")
     CONSTANT = phrase("constant"), phrase("All its values are the same.")
     CLASSES = (
         phrase("groups"),
@@ -167,6 +168,8 @@ def role_of(column: Column, name: str) -> Role:
     if column.read_as == ALL_ANSWERS:
         return Role.ANSWERS
     role = _role_of_whole_numbers(column, name) if are_whole(column.values) else Role.MEASUREMENT
+    if column.is_attached and role is Role.MEASUREMENT:
+        role = Role.ATTACHED
     return Role.MIXED if _has_many_texts(column) and not role.identifies else role
 
 

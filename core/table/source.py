@@ -11,10 +11,12 @@ from core.numbers.marks import DecimalMark
 if TYPE_CHECKING:  # the start page loads this module, and must not wait for these
     import pandas as pd
 
+    from core.base.arrays import Flags
     from core.table.area import Area
     from core.table.codebook import Codebook
     from core.table.column import Column
     from core.table.looks import SheetLook
+    from core.table.table import Table
 
 DELIMITERS = {
     ",": phrase("commas"),
@@ -77,6 +79,15 @@ def title_of(origin: Origin) -> Message:
 
 
 @dataclass(frozen=True)
+class Attachment:
+    """A sample sheet or a plate map, whose columns are added to a table."""
+
+    origin: Origin | None = None  # None for the table's own workbook
+    sheet: str | None = None
+    keys: tuple[tuple[str, str], ...] = ()  # the table's and the sheet's columns; none to propose
+
+
+@dataclass(frozen=True)
 class ReadOptions:
     """The user's corrections to our guesses. None leaves a guess to us; rows count from 1."""
 
@@ -97,6 +108,7 @@ class ReadOptions:
     skip_hidden_rows: bool = False
     transpose: bool = False
     names: tuple[str, ...] = ()  # for a table without a header
+    attached: Attachment | None = None
 
     @property
     def header_rows(self) -> range:
@@ -126,6 +138,16 @@ class PandasNotes:
 
 
 @dataclass(frozen=True, eq=False)
+class Attached:
+    """What an `Attachment` added."""
+
+    to: "Table"  # as it was without the added columns
+    source: "Source"
+    title: Message
+    matched: "Flags"  # the table's rows that it has
+
+
+@dataclass(frozen=True, eq=False)
 class Source:
     """Where a table came from, and all that was decided in reading it."""
 
@@ -149,3 +171,9 @@ class Source:
     pasted: "Sequence[Column]" = ()  # every cell that was pasted, in the table or not
     # The file's size and time, if the table is lean: its cells were dropped, to be read again.
     lean_version: tuple[int, int] | None = None
+    attached: Attached | None = None
+
+    @property
+    def inputs(self) -> tuple[Origin, ...]:
+        """All that the table was read from, which nothing may overwrite."""
+        return (self.origin, self.attached.source.origin) if self.attached else (self.origin,)

@@ -52,6 +52,15 @@ class Table:
     def width(self) -> int:
         return len(self.columns)
 
+    @property
+    def own_width(self) -> int:
+        """How many columns its own file gave. The later ones are an attached sheet's."""
+        return self.source.attached.to.width if self.source.attached else self.width
+
+    def source_of(self, position: int) -> Source:
+        attached = self.source.attached
+        return attached.source if attached and position >= self.own_width else self.source
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         return shown_names(self.written_names)

@@ -54,6 +54,7 @@ def pasted_block(
     `is_whole` asks for the pasted columns outside the table too, and turns a turned table back.
     """
     source, is_turned = table.source, table.source.options.transpose
+    placed = [(column, None if p is None or p >= table.own_width else p) for column, p in placed]
     width, height = len(source.pasted), len(source.pasted[0].cells)
     header_row = source.header_rows[-1] - 1 if source.header_rows else None
     # A line is the column or, in a turned table, the row that one of the table's columns was.

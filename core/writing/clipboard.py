@@ -52,6 +52,7 @@ def copy_of_table(scaling: Scaling, options: ExportOptions, decimal: DecimalMark
         output, notices = output_of(scaling, options)
         return _copied(plain_block(output.columns, header=output.header), decimal, notices)
     output, notices = output_of(scaling, replace(options, stays_turned=True))
+    output = output.without_attached() if table.source.options.transpose else output
     placed = [(column, column.position) for column in output.columns]
     kept = marked_rows(scaling.rows.kept, table.height)
     block = pasted_block(table, placed, kept, is_whole=True, header=output.header)

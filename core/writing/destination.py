@@ -94,9 +94,9 @@ class Destination:
         """Refuse to write over an input, or to write two things to one file."""
         use = self.scaling.plan.use
         for path in (*self.files, *self._recipe_paths):
-            protect(self.scaling.table.source.origin, path)
-            for recipe in filter(None, (use.path if use else None, self.spared)):
-                protect(recipe, path)
+            recipes = filter(None, (use.path if use else None, self.spared))
+            for origin in (*self.scaling.table.source.inputs, *recipes):
+                protect(origin, path)
         if any(is_same_file(path, file) for path in self._recipe_paths for file in self.files):
             raise Refusal(error("The recipe and the data need different file names."))
 

@@ -170,7 +170,7 @@ def _fitted_to(
     if not options.blanks_formulas:
         check_formulas(output)
     if _turns_back(table, options):
-        output = turned_back(output, keeps_text=file_format is FileFormat.TEXT)
+        output = turned_back(output.without_attached(), keeps_text=file_format is FileFormat.TEXT)
         has_header = bool(table.source.header_rows or table.source.suffix)
         output = replace(output, header=output.header and has_header)
     return output, notices

@@ -71,10 +71,11 @@ def remove(path: Path) -> None:
         raise Refusal(error(wording, file=path.name, cause=failure.strerror)) from failure
 
 
-def save_bytes(data: bytes | Iterable[bytes], target: Path, source: Origin) -> Message:
+def save_bytes(data: bytes | Iterable[bytes], target: Path, *sources: Origin) -> Message:
     """Save a file that is at hand or comes in pieces, and say how it went."""
     try:
-        protect(source, target)
+        for source in sources:
+            protect(source, target)
         with replacing(target) as file:
             file.writelines([data] if isinstance(data, bytes) else data)
     except Refusal as refusal:

@@ -56,7 +56,7 @@ class NumbersDialog(WorkingDialog):
             def save(_: object) -> Message:
                 text = numbers_as_text(numbers, delimiter, source.decimal)
                 return save_bytes(
-                    text.encode("utf-8" if text.isascii() else "utf-8-sig"), target, source.origin
+                    text.encode("utf-8" if text.isascii() else "utf-8-sig"), target, *source.inputs
                 )
 
             self.work(save, self._report, writes=True)

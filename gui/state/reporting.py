@@ -18,6 +18,6 @@ def keep_report(document: Document, target: Path) -> None:
 
     def write(table: Table, preview: Preview, progress: Progress) -> Message:
         pieces = report_pieces(preview, progress, trial, voice)
-        return save_bytes(map(str.encode, pieces), target, table.source.origin)
+        return save_bytes(map(str.encode, pieces), target, *table.source.inputs)
 
     start_job(document, tr("Writing the report"), write, document.report, writes=True)

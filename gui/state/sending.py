@@ -72,7 +72,8 @@ def keep_recipe(document: Document, target: Path, then: Callable[[], None]) -> N
         recipe = preview.accepted().recipe
         if plan.use:
             protect(plan.use.path, target)
-        protect(table.source.origin, target)
+        for origin in table.source.inputs:
+            protect(origin, target)
         with saving_recipe(recipe, target):
             return recipe
 

@@ -66,7 +66,7 @@ class SheetEdits:
             delimiter = "," if source.decimal == "." else ";"
             text = sheet_text(cells.sheet(), delimiter, source.decimal, self._facts)
             data = text.encode("utf-8" if text.isascii() else "utf-8-sig")
-            return save_bytes(data, target, source.origin)
+            return save_bytes(data, target, *source.inputs)
 
         if document.is_free():
             document.files.start(

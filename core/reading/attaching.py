@@ -1,0 +1,219 @@
+"""Adding the columns of a sample sheet or a plate map to a table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from core.base import limits
+from core.base.arrays import Indices
+from core.base.messages import (
+    Joined,
+    Message,
+    Refusal,
+    error,
+    excerpt,
+    first_few,
+    listed,
+    note,
+    warning,
+)
+from core.numbers.format import write_numbers
+from core.numbers.marks import DecimalMark
+from core.table.cells import is_text, text_of
+from core.table.column import Column
+from core.table.keys import NO_MATCH, KeyPair, Match, match_rows, proposed_key
+from core.table.names import folded, told_apart
+from core.table.source import Attached, Attachment, title_of
+from core.table.table import Table
+
+_NAMED = 5
+_PROPOSED = note("{sheet} is attached by {keys}.").settled_by("on")
+_BY_WORD = note(
+    (
+        "One name matches {sheet} by a part of it: {pairs}.",
+        "{count:,} names match {sheet} by a part of them: {pairs}.",
+    )
+)
+_UNMATCHED = warning(
+    (
+        "One row has no match in {sheet}: {keys}. It is kept, and its added cells are blank.",
+        "{count:,} rows have no match in {sheet}: {keys}. They are kept, and their added cells "
+        "are blank.",
+    )
+)
+_RENAMED = note("The table has those names already, so the added columns are called {names}.")
+_NO_KEY = error(
+    "No column of {sheet} holds the names that a column of the table has. Choose the columns "
+    "that should match."
+)
+_NAMES_COLUMNS = error(
+    "{sheet} names the table's columns, and not its rows. Swap rows and columns first."
+)
+_NO_MATCH = error(
+    "No row has a match in {sheet}. The table has {mine}, and the sheet has {theirs}. Choose "
+    "other columns to match."
+)
+_TWICE = error(
+    "{sheet} has {key} more than once, in rows {rows}. Keep one of them, or match by a further "
+    "column."
+)
+_NOTHING_TO_ADD = error("{sheet} has no other column to add. Choose another sheet.")
+
+
+def attached(table: Table, sheet: Table, attachment: Attachment) -> Table:
+    """Put the sheet's other columns after the table's. Every row of the table stays."""
+    title, pairs = sheet_title(sheet), key_pairs(table, sheet, attachment)
+    match = match_rows(table, sheet, pairs)
+    _check(table, sheet, pairs, match)
+    keys = {pair.theirs for pair in pairs}
+    added = [p for p in _on_offer(sheet) if p not in keys]
+    if not added:
+        raise Refusal(_NOTHING_TO_ADD.about(sheet=title))
+    limits.check_shape(table.source.origin.name, table.height, table.width + len(added))
+    wanted = [sheet.names[p] for p in added]
+    names = told_apart([*table.names, *wanted])[table.width :]
+    columns = [_moved(sheet.columns[p], match.rows, table) for p in added]
+    cells = pd.DataFrame({p: c.cells for p, c in enumerate(columns, table.width)}, copy=False)
+
+    notices = list(_notices(table, title, pairs, match))
+    if not attachment.keys:
+        notices.insert(0, _PROPOSED.about(sheet=title, keys=_key_names(table, sheet, pairs)))
+    if renamed := [excerpt(new) for old, new in zip(wanted, names, strict=True) if old != new]:
+        notices.append(_RENAMED.about(names=first_few(renamed)))
+    header = table.header
+    return replace(
+        table,
+        cells=pd.concat([table.cells, cells], axis=1),
+        columns=(*table.columns, *columns),
+        header=None if header is None else pd.Series([*header, *names], dtype=object),
+        written_names=(*table.written_names, *names),
+        source=replace(
+            table.source,
+            options=replace(table.source.options, attached=attachment),
+            attached=Attached(table, sheet.source, title, match.rows != NO_MATCH),
+        ),
+        notices=(*table.notices, *notices),
+    )
+
+
+def as_read(table: Table) -> Table:
+    """Give a table without its attached sheet, and without its corrections."""
+    if table.source.attached:
+        return table.source.attached.to
+    columns = table.uncorrected or table.columns
+    return replace(table, columns=columns, corrections=(), uncorrected=())
+
+
+def sheet_title(sheet: Table) -> Message:
+    source = sheet.source
+    if source.sheet is None or source.sheet_count < 2:
+        return title_of(source.origin)
+    return note("{file} ({sheet})", file=title_of(source.origin), sheet=source.sheet)
+
+
+def key_pairs(table: Table, sheet: Table, attachment: Attachment) -> list[KeyPair]:
+    """Find the key's columns by their names. Without names, propose them."""
+    if attachment.keys:
+        return [KeyPair(_position(table, a), _position(sheet, b)) for a, b in attachment.keys]
+    if pairs := proposed_key(table, sheet):
+        return pairs
+    if not table.source.options.transpose and names_columns(table, sheet):
+        raise Refusal(_NAMES_COLUMNS.about(sheet=sheet_title(sheet)), "transpose")
+    raise Refusal(_NO_KEY.about(sheet=sheet_title(sheet)), "on")
+
+
+def names_columns(table: Table, sheet: Table) -> bool:
+    """Whether the sheet's labels are found in the table's header."""
+    cells = pd.Series(table.names, dtype=object)
+    names = Column(cells, np.full(table.width, np.nan), np.ones(table.width, bool), ".")
+    header = replace(table, cells=cells.to_frame(), columns=(names,), written_names=("",))
+    pairs = proposed_key(header, sheet)
+    return bool(pairs) and (match_rows(header, sheet, pairs).rows != NO_MATCH).sum() > 1
+
+
+def _position(table: Table, name: str) -> int:
+    if name in (distinct := told_apart(table.names)):
+        return distinct.index(name)
+    if table.source.options.transpose and folded(name) == "sample":
+        return 0
+    return table.positions_of(name)[0]
+
+
+def _on_offer(sheet: Table) -> list[int]:
+    return [p for p, column in enumerate(sheet.columns) if not column.is_hidden]
+
+
+def _check(table: Table, sheet: Table, pairs: Sequence[KeyPair], match: Match) -> None:
+    mine, theirs = zip(*pairs, strict=True)
+    title = sheet_title(sheet)
+    if (match.rows == NO_MATCH).all():
+        ours = _labels(table, mine, np.arange(table.height), 2)
+        others = _labels(sheet, theirs, np.arange(sheet.height), 2)
+        raise Refusal(_NO_MATCH.about(sheet=title, mine=ours, theirs=others), "on")
+    if len(twins := match.repeated):
+        rows = first_few(sheet.cells.index[twins[: _NAMED + 1]].tolist())
+        raise Refusal(_TWICE.about(sheet=title, key=_labels(sheet, theirs, twins[:1]), rows=rows))
+
+
+def _notices(
+    table: Table, title: Message, pairs: Sequence[KeyPair], match: Match
+) -> Iterator[Message]:
+    if match.by_word:
+        both = [
+            note("{name} as {key}", name=excerpt(name), key=excerpt(key)).private()
+            for name, key in match.by_word[:2]
+        ]
+        yield _BY_WORD.about(sheet=title, count=len(match.by_word), pairs=first_few(both, 1))
+    if len(lone := np.flatnonzero(match.rows == NO_MATCH)):
+        keys = _labels(table, [pair.mine for pair in pairs], lone)
+        yield _UNMATCHED.about(sheet=title, count=len(lone), keys=keys)
+
+
+def _labels(
+    table: Table, key: Sequence[int], rows: Indices, most: int = _NAMED
+) -> Message | Joined:
+    """Quote the first different keys of these rows."""
+    rows = rows[:1000]
+    texts = (text_of(table.columns[p].cells, rows=rows).fill_null("").to_pylist() for p in key)
+    labels = [*dict.fromkeys(map(" ".join, zip(*texts, strict=True)))][: most + 1]
+    return first_few([excerpt(label).private() for label in labels], most)
+
+
+def _key_names(table: Table, sheet: Table, pairs: Sequence[KeyPair]) -> Joined:
+    wording = note("{mine} = {theirs}")
+    return listed(
+        wording.about(mine=excerpt(table.names[a]), theirs=excerpt(sheet.names[b]))
+        for a, b in pairs
+    )
+
+
+def _moved(column: Column, rows: Indices, table: Table) -> Column:
+    """Give a sheet's column in the table's rows. Its formats stay behind, as they go by row."""
+    column, is_matched = _with_mark(column, table.source.decimal), rows != NO_MATCH
+    cells = column.cells.iloc[rows].set_axis(table.cells.index)
+    return replace(
+        column,
+        cells=cells.where(is_matched, None),
+        values=np.where(is_matched, column.values[rows], np.nan),
+        stray=column.stray[rows] & is_matched,
+        coded=None if column.coded is None else column.coded[rows] & is_matched,
+        look=None,
+        is_index=False,
+        is_attached=True,
+    )
+
+
+def _with_mark(column: Column, decimal: DecimalMark) -> Column:
+    """Write plain numbers with the table's decimal mark, so that an export has only one."""
+    if column.decimal == decimal or column.read_as or column.in_percent or not column.is_numeric:
+        return column
+    if not is_text(column.cells):
+        return replace(column, decimal=decimal)
+    texts = text_of(column.cells)
+    has_mark = pc.and_(pc.match_substring_regex(texts, "[.,]"), ~np.isnan(column.values))
+    texts = pc.if_else(has_mark, write_numbers(column.values, decimal), texts)
+    cells = pd.Series(pd.arrays.ArrowExtensionArray(texts), column.cells.index)
+    return replace(column, cells=cells, decimal=decimal)

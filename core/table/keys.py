@@ -1,0 +1,153 @@
+"""Finding each row of a table in another, by key columns that hold the same labels."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from core.base.arrays import Indices, Texts
+from core.base.progress import stop_if_cancelled
+from core.table.column import Column
+from core.table.labels import Details, Labels, keys_of
+from core.table.names import folded
+from core.table.table import Table
+
+NO_MATCH = -1
+MOST_NAMES_SEARCHED = 10_000  # for keys inside them, which takes a loop in Python
+_LONGEST_NAME = 200
+_PADDED_WELL = r"^([a-z]|a[a-f])0+([1-9]\d?)$"
+_WORD = re.compile(r"(?:\d[.,]\d|[^\W_])+|\S")  # 2.5 is one word, and each sign is its own
+_LETTER = re.compile(r"[^\W\d_]")
+_ROWS_TRIED, _COLUMNS_TRIED, _COLUMNS_SEARCHED, _MOST_KEY_COLUMNS = 2000, 30, 5, 3
+
+
+class KeyPair(NamedTuple):
+    """The positions of a key column in the table, and in the sheet."""
+
+    mine: int
+    theirs: int
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    rows: Indices  # the sheet's row for each of the table's, or NO_MATCH
+    repeated: Indices  # the sheet's rows that share the first key that it has twice
+    by_word: list[tuple[str, str]]  # the table's and the sheet's labels, where one is in the other
+
+
+def match_rows(table: Table, sheet: Table, pairs: Sequence[KeyPair]) -> Match:
+    """Join on all these columns. A blank key matches nothing."""
+    mine, theirs, by_word = pd.DataFrame(), pd.DataFrame(), list[tuple[str, str]]()
+    for place, pair in enumerate(pairs):
+        left = Labels.of(table.columns[pair.mine]).told_apart()
+        right = Labels.of(sheet.columns[pair.theirs]).told_apart()
+        ours, others = (_Keys.of(labels, left.details | right.details) for labels in (left, right))
+        found = others.distinct.get_indexer(ours.distinct)
+        for own, other in _by_word(ours.distinct, others.distinct, found).items():
+            found[own] = other
+            by_word.append((ours.spellings[own].as_py(), others.spellings[other].as_py()))
+        mine[place], theirs[place] = np.append(found, NO_MATCH)[ours.codes], others.codes
+    theirs = theirs[(theirs != NO_MATCH).all(axis=1)]
+    twins = theirs[theirs.duplicated(keep=False)]
+    repeated = twins.index[(twins == twins.iloc[0]).all(axis=1)] if len(twins) else twins.index
+    joined = mine.merge(theirs.drop_duplicates().reset_index(names="row"), how="left")
+    return Match(joined["row"].fillna(NO_MATCH).to_numpy(np.intp), repeated.to_numpy(), by_word)
+
+
+def proposed_key(table: Table, sheet: Table) -> list[KeyPair]:
+    """Give the columns that share the most labels, with more of them if those repeat."""
+    shared_names = set(map(folded, table.names)) & set(map(folded, sheet.names))
+    rows = np.unique(np.linspace(0, table.height - 1, _ROWS_TRIED).astype(np.intp))
+    mine = {p: _distinct(table.columns[p].take(rows)) for p in _likely(table, shared_names)}
+    theirs = {p: _distinct(sheet.columns[p]) for p in _likely(sheet, shared_names)}
+    mine_searched = [p for p in mine if not table.has_numbers(p)][:_COLUMNS_SEARCHED]
+    theirs_searched = [p for p in theirs if not sheet.has_numbers(p)][:_COLUMNS_SEARCHED]
+    scores = dict[KeyPair, tuple[int, bool]]()
+    for own, other in product(mine, theirs):
+        stop_if_cancelled()
+        are_namesakes = folded(table.names[own]) == folded(sheet.names[other])
+        if sheet.has_numbers(other) and not are_namesakes and (own or other):
+            continue  # numbers are often alike by chance
+        found = theirs[other].get_indexer(mine[own])
+        count = int((found != NO_MATCH).sum())
+        if own in mine_searched and other in theirs_searched:
+            count += len(_by_word(mine[own], theirs[other], found))
+        if count:
+            scores[KeyPair(own, other)] = count, are_namesakes
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    key = ranked[:1]
+    for pair in ranked[1:]:
+        if len(key) == _MOST_KEY_COLUMNS or not (repeats := _repeats(sheet, key)):
+            break
+        is_free = all(pair.mine != used.mine and pair.theirs != used.theirs for used in key)
+        if is_free and _repeats(sheet, [*key, pair]) < repeats:
+            key.append(pair)
+    # A map of one plate among several must not label the wells of the others.
+    plates = (p for p in ranked if scores[p][1] and folded(table.names[p.mine]) == "plate")
+    return sorted({*key, *plates})
+
+
+@dataclass(frozen=True, eq=False)
+class _Keys:
+    distinct: pd.Index  # without the blank
+    spellings: Texts  # the first of each
+    codes: Indices  # each row's place among them, or NO_MATCH
+
+    @classmethod
+    def of(cls, labels: Labels, details: Details) -> "_Keys":
+        keys = pc.replace_substring_regex(keys_of(labels.spellings, details), _PADDED_WELL, r"\1\2")
+        texts = pd.Series(keys.to_numpy(zero_copy_only=False), dtype=object)
+        codes, distinct = pd.factorize(texts.mask(texts == ""))
+        found, firsts = np.unique(codes, return_index=True)
+        spellings = labels.spellings.take(firsts[found != NO_MATCH])
+        return cls(distinct, spellings, codes[labels.codes])
+
+
+def _distinct(column: Column) -> pd.Index:
+    return _Keys.of(Labels.of(column), Details()).distinct
+
+
+def _repeats(sheet: Table, key: Sequence[KeyPair]) -> int:
+    codes = {p: _Keys.of(Labels.of(sheet.columns[p]), Details()).codes for _, p in key}
+    rows = pd.DataFrame(codes)
+    return int(rows[(rows != NO_MATCH).all(axis=1)].duplicated().sum())
+
+
+def _likely(table: Table, shared_names: Collection[str]) -> list[int]:
+    """Give the first columns, and further ones with a name that both tables have."""
+    later = range(_COLUMNS_TRIED, table.width)
+    named = [p for p in later if folded(table.names[p]) in shared_names][:_COLUMNS_TRIED]
+    return [*range(min(table.width, _COLUMNS_TRIED)), *named]
+
+
+def _by_word(mine: pd.Index, theirs: pd.Index, found: Indices) -> dict[int, int]:
+    """Pair the keys that matched nothing, where one of them stands inside the other."""
+    own, other = np.flatnonzero(found == NO_MATCH), np.setdiff1d(np.arange(len(theirs)), found)
+    if not (len(own) and len(other)) or max(len(own), len(other)) > MOST_NAMES_SEARCHED:
+        return {}
+    left = dict(zip(mine[own], own.tolist(), strict=True))
+    right = dict(zip(theirs[other], other.tolist(), strict=True))
+    pairs = {left.pop(name): right.pop(key) for name, key in _containing(left, right).items()}
+    return pairs | {left[key]: right[name] for name, key in _containing(right, left).items()}
+
+
+def _containing(names: Collection[str], keys: Collection[str]) -> dict[str, str]:
+    """Give the key inside each name, where neither has a rival."""
+    inside = {name: _keys_in(name, keys) for name in names}
+    uses = Counter(key for found in inside.values() for key in found)
+    return {name: hits[0] for name, hits in inside.items() if len(hits) == 1 == uses[hits[0]]}
+
+
+def _keys_in(name: str, keys: Collection[str]) -> list[str]:
+    if len(name) > _LONGEST_NAME or not _LETTER.search(name):  # 5 is no word of 2024-5-17
+        return []
+    words = [word.span() for word in _WORD.finditer(name)]
+    runs = (name[start:end] for n, (start, _) in enumerate(words) for _, end in words[n:])
+    found = {run for run in runs if run in keys}
+    return [key for key in found if not any(key in other for other in found - {key})]
