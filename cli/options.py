@@ -34,6 +34,14 @@ def reading_options(command: Command) -> Command:
         click.option("--missing", multiple=True, help="A code that means missing, such as -999."),
         click.option("--table", type=_ROW, help="Which of several tables, from 1."),
         click.option("--area", type=_area, metavar="A1:C9", help="The only cells to look at."),
+        click.option(
+            "--plates/--no-plates", default=None, help="Read grids as wells, or as a table."
+        ),
+        click.option(
+            "--grids",
+            type=click.Choice(["plates", "readings"]),
+            help="Each grid is a plate, or all are readings of one.",
+        ),
         click.option("--transpose", is_flag=True, help="Turn the table: its columns become rows."),
         click.option("--header-row", type=click.IntRange(min=0), help="From 1; 0 for no header."),
         click.option(

@@ -11,6 +11,7 @@ MAX_CELLS = 500_000_000
 MAX_UNPACKED_BYTES = 2 * 10**9
 MAX_JSON_BYTES = 400 * 10**6  # parsed, it takes about ten times as much memory
 MAX_WORKBOOK_BYTES = 2 * 10**9  # unpacked
+MAX_GRID_CELLS = 2_000_000  # in a file of plates
 MAX_WORKBOOK_CELLS = 50_000_000
 # Empty cells take memory too, so a file may span only so many more than it fills.
 _SPARE_CELLS, _CELLS_FOR_A_FILLED_ONE = 2_000_000, 50

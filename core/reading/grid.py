@@ -10,7 +10,7 @@ from core.base.messages import Message, Refusal, error, phrase
 from core.table.area import Area
 from core.table.codebook import Codebook, Variable
 from core.table.looks import Merge, SheetLook
-from core.table.source import Dialect, Origin, PandasNotes
+from core.table.source import Dialect, Origin, PandasNotes, Plates
 
 
 class Lead(NamedTuple):
@@ -41,6 +41,7 @@ class Grid:
     suffix: str | None = None  # of the format to give it back in, if neither text nor workbook
     class_columns: int = 0  # how many after the first hold class labels
     were_hidden_rows: Collection[int] = ()  # the positions of such columns, in a turned table
+    plates: Plates | None = None  # if the cells are a list of wells, made from its grids
     notices: tuple[Message, ...] = ()
     other_delimiters: tuple[str, ...] = ()  # the runners-up, best first
     # For a part of a long file:

@@ -18,6 +18,7 @@ from core.reading.spelled import read_spelled
 from core.reading.suffixes import first_strays, read_suffixes, suffix_notices
 from core.table.column import Column
 from core.table.names import shown_names
+from core.table.wells import PLACE_NAMES
 
 
 class Numbers(NamedTuple):
@@ -74,6 +75,8 @@ def under_labels(column: Column, cells: pd.Series) -> Column:
 
 def _described(grid: Grid, position: int, name: str, column: Column) -> Column:
     """Add what the file says of a column."""
+    if grid.plates:
+        return replace(column, places_wells=position < len(PLACE_NAMES), wells=grid.cells)
     if grid.pandas and name in grid.pandas.index:
         return replace(column, is_index=True)
     if grid.variables:

@@ -27,6 +27,7 @@ from core.reading.layout.width import Width
 from core.reading.numbers import read_columns, under_labels
 from core.reading.opening import read_grid, refusing_trouble
 from core.reading.pasted.paste import pasted_columns, with_shares
+from core.reading.plates.listing import as_wells, no_plates
 from core.reading.turning import turned
 from core.reading.unread import unread_notices
 from core.table.answers import FIRST_ROWS, answers_in
@@ -36,6 +37,7 @@ from core.table.names import folded, shown_names
 from core.table.source import ONE_COLUMN, Attachment, Origin, Paste, ReadOptions, Source
 from core.table.table import Table
 from core.table.usual_answers import usual_scale
+from core.table.wells import well_column
 
 _ROWS_JUDGED, _COLUMNS_JUDGED = 200, 250
 _DIGIT = re.compile(r"\d")  # in lines that were not cut into cells, or numbers that were misread
@@ -73,10 +75,13 @@ def table_in(
 ) -> Table:
     with refusing_trouble(grid.origin):
         whole, grid = grid, grid.within(options.area) if options.area else grid
+        grid = as_wells(grid, options)
         table = _table_in(grid, options, progress)
+        if options.asks_for_plates and well_column(table) is None:
+            raise no_plates(grid)
         if options.transpose:
             table = _turned_table(grid, table)
-        if isinstance(grid.origin, Paste):
+        if isinstance(grid.origin, Paste) and not grid.plates:
             pasted = pasted_columns(whole, table.source.decimal)
             table = replace(table, source=replace(table.source, pasted=pasted))
     if needs_numbers and not any(map(table.has_numbers, range(table.width))):
@@ -238,13 +243,13 @@ def _header(grid: Grid, layout: Layout) -> pd.Series | None:
 def _source(
     grid: Grid, options: ReadOptions, layout: Layout, cells: pd.DataFrame, decimal: DecimalMark
 ) -> Source:
-    rows = grid.cells.index
+    rows, columns = grid.cells.index, range(grid.first_column, grid.first_column + cells.shape[1])
     return Source(
         grid.origin,
         options,
         tuple(int(rows[position]) for position in layout.header),
-        cells.index,
-        range(grid.first_column, grid.first_column + cells.shape[1]),
+        grid.plates.rows if grid.plates else cells.index,
+        grid.plates.columns if grid.plates else columns,
         decimal,
         layout.dialect or grid.dialect,
         grid.sheet,
@@ -257,4 +262,5 @@ def _source(
         grid.suffix,
         grid.is_part,
         grid.codebook,
+        grid.plates,
     )

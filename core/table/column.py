@@ -70,6 +70,8 @@ class Column:
     holds_classes: bool = False  # it was a row of class labels, before the table was turned
     was_hidden_row: bool = False  # in its workbook, before the table was turned
     is_attached: bool = False  # it comes from an attached sheet
+    places_wells: bool = False  # it is the plate, well, row or column, in a list made from grids
+    wells: pd.DataFrame | None = None  # such a list, for messages to name a row's plate and well
     variable: Variable | None = None
     look: ColumnLook | None = None
 
@@ -201,8 +203,18 @@ class Column:
         places = np.flatnonzero(which)[:4].tolist()
         return first_few([self.quoted(place) for place in places], 3)
 
+    def row_name(self, place: int) -> int | Message:
+        """Give a row's number, and its well if the file has no such row to look up."""
+        row = int(self.cells.index[place])
+        if self.wells is None:
+            return row
+        plate, well = map(str, self.wells.loc[row].iloc[:2])
+        return note(
+            "{row} (well {well} of plate {plate})", row=row, well=well, plate=excerpt(plate)
+        )
+
     def quoted(self, place: int) -> Message:
-        text, row = excerpt(self._text_at(place), 24), self.cells.index[place]
+        text, row = excerpt(self._text_at(place), 24), self.row_name(place)
         return note("{text} in row {row}", text=text, row=row).private(note("row {row}", row=row))
 
     def _text_at(self, place: int) -> str:

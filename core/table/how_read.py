@@ -1,6 +1,6 @@
 """Saying how a table was read."""
 
-from core.base.messages import Message, excerpt, note
+from core.base.messages import Message, excerpt, note, phrase
 from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN, title_of
 from core.table.table import Table
 
@@ -13,6 +13,9 @@ def how_read(table: Table) -> list[Message]:
         note(("1 row", "{count:,} rows"), count=table.height),
         note(("1 column", "{count:,} columns"), count=table.width),
     ]
+    if plates := source.plates:
+        wording = phrase(("1 plate of {wells:,} wells", "{count:,} plates of {wells:,} wells"))
+        facts.insert(1, note(wording, count=plates.count, wells=plates.wells))
     if source.sheet is not None:
         facts.append(
             note(

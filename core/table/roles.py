@@ -155,6 +155,8 @@ _ROLES = {
 
 
 def role_of(column: Column, name: str) -> Role:
+    if column.places_wells:
+        return Role.WELL if column.is_numeric else Role.TEXT
     if not column.is_numeric:
         if not column.stray.any():
             return Role.EMPTY

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from core.base.messages import Message, phrase
 from core.numbers.marks import DecimalMark
@@ -27,6 +27,7 @@ DELIMITERS = {
 }
 ONE_COLUMN = ""  # the delimiter of a file that has none
 NO_HEADER = 0  # the header row of a file that has none
+GridsAre = Literal["plates", "readings"]
 
 ENCODINGS = {
     "utf-8": phrase("Unicode (UTF-8)"),
@@ -106,6 +107,8 @@ class ReadOptions:
     keep_codes: bool = False  # take even -9999 for a number
     keep_totals: bool = False
     skip_hidden_rows: bool = False
+    plates: bool | None = None  # whether grids are read as wells
+    grids: GridsAre | None = None  # each a plate of its own, or all readings of one
     transpose: bool = False
     names: tuple[str, ...] = ()  # for a table without a header
     attached: Attachment | None = None
@@ -114,6 +117,26 @@ class ReadOptions:
     def header_rows(self) -> range:
         row = self.header_row or NO_HEADER
         return range(row, row + self.header_height if row else row)
+
+    @property
+    def asks_for_plates(self) -> bool:
+        return bool(self.grids if self.plates is None else self.plates)
+
+    @property
+    def lays_out_a_table(self) -> bool:
+        chosen = self.table, self.header_row, self.first_row, self.last_row
+        return self.transpose or any(choice is not None for choice in chosen)
+
+
+@dataclass(frozen=True, eq=False)
+class Plates:
+    """The grids that a list of wells was made from."""
+
+    count: int
+    wells: int  # on the largest
+    readings: int
+    rows: "pd.Index"  # of the file
+    columns: range
 
 
 @dataclass(frozen=True)
@@ -168,6 +191,7 @@ class Source:
     suffix: str | None = None  # of the format to give it back in, if neither text nor workbook
     is_part: bool = False  # the table has only some of the file's rows
     codebook: "Codebook | None" = None
+    plates: Plates | None = None  # if the table is a list of wells that the file has as grids
     pasted: "Sequence[Column]" = ()  # every cell that was pasted, in the table or not
     # The file's size and time, if the table is lean: its cells were dropped, to be read again.
     lean_version: tuple[int, int] | None = None

@@ -1,0 +1,1 @@
+"""Reading the grids of a plate reader as a list of wells."""

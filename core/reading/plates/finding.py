@@ -1,0 +1,151 @@
+"""Finding grids of wells among a file's cells."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+
+from core.base.arrays import Flags, Indices
+from core.reading.layout.survey import Survey
+from core.table.wells import ROW_LETTERS, SIZES, PlateSize
+
+_ROW_OF = {letter: row for row, letter in enumerate(ROW_LETTERS)}
+_ROWS_UNDER = {size.columns: size.rows for size in SIZES}
+_MOST_LINES = 12  # for one letter, where a reader writes a line for each wavelength
+
+
+@dataclass(frozen=True, eq=False)
+class WellGrid:
+    """One reading of one plate. Lines and places are positions among the file's cells."""
+
+    top: int  # the line of its headings, or its first if it has none
+    lines: Indices
+    places: range
+    rows: Indices  # of the plate, from 0, for each line
+    columns: range  # of the plate, for each place
+    has_letters: bool = False
+    label: str = ""  # after its lines, if they alternate with other readings
+
+    @property
+    def is_whole(self) -> bool:
+        size = PlateSize(len(self.rows), len(self.columns))
+        return size in SIZES and self.rows[-1] == size.rows - 1 and self.columns[0] == 0
+
+    @property
+    def cells(self) -> tuple[Indices, slice]:
+        return self.lines, slice(self.places.start, self.places.stop)
+
+
+def find_grids(survey: Survey) -> list[WellGrid]:
+    """Give the grids in reading order: those with letters, or else with headings, or else bare."""
+    headings = list(_headings(survey))
+    return (
+        _under(headings, survey, need_letters=True)
+        or _under(headings, survey, need_letters=False)
+        or list(_bare(survey))
+    )
+
+
+def outside(survey: Survey, grids: list[WellGrid]) -> Flags:
+    """Mark the numbers that are in no grid, nor among its headings and labels."""
+    numbers = survey.number.copy()
+    for grid in grids:
+        numbers[grid.top, max(grid.places.start - 1, 0) : grid.places.stop] = False
+        numbers[grid.lines, grid.places.start : grid.places.stop + bool(grid.label)] = False
+    return numbers
+
+
+def _runs(flags: Flags) -> Iterator[tuple[int, range]]:
+    """Give each stretch of true values in a matrix, with its line."""
+    edges = np.argwhere(np.diff(flags, axis=1, prepend=False, append=False)).reshape(-1, 4)
+    return ((line, range(start, stop)) for line, start, _, stop in edges.tolist())
+
+
+def _headings(survey: Survey) -> Iterator[tuple[int, range]]:
+    """Give each stretch of cells that count up by one, as a plate's columns do."""
+    values = survey.values
+    fits = np.isin(values, range(1, SIZES[-1].columns + 2))  # one more shows that it runs on
+    steps = fits[:, :-1] & fits[:, 1:] & (values[:, 1:] == values[:, :-1] + 1)
+    for line, run in _runs(steps):
+        if values[line, run.stop] <= SIZES[-1].columns:
+            yield line, range(run.start, run.stop + 1)
+
+
+def _under(
+    headings: list[tuple[int, range]], survey: Survey, *, need_letters: bool
+) -> list[WellGrid]:
+    grids, end = list[WellGrid](), -1
+    for top, on_line in groupby(headings, lambda heading: heading[0]):
+        if top <= end:  # wells may count up too
+            continue
+        beside = list[WellGrid]()
+        for _, places in on_line:
+            first = int(survey.values[top, places.start]) - 1
+            columns = range(first, first + len(places))
+            if lettered := _with_letters(survey, top, places, columns):
+                beside += lettered
+            elif beside and columns == beside[-1].columns:  # it shares its neighbour's letters
+                beside.append(replace(beside[-1], places=places, has_letters=False, label=""))
+            elif not (need_letters or first) and (count := _height(survey, top, places)):
+                rows = np.arange(count)
+                beside.append(WellGrid(top, top + 1 + rows, places, rows, columns))
+        grids += beside
+        end = max((int(grid.lines[-1]) for grid in beside), default=end)
+    return grids
+
+
+def _with_letters(survey: Survey, top: int, places: range, columns: range) -> list[WellGrid]:
+    if top + 1 == len(survey):
+        return []
+    start = top + 1 if survey.filled[top + 1].any() else top + 2
+    if not places.start:  # R writes no corner, so the headings stand one cell to the left
+        places = range(1, places.stop + 1)
+    below = survey.words[start : start + len(ROW_LETTERS) * _MOST_LINES, places.start - 1]
+    lines, rows = list[int](), list[int]()
+    for line, word in enumerate(map(str.strip, below), start):
+        if not word and lines:
+            continue
+        row = _ROW_OF.get(word.upper(), -1)
+        is_uneven = len(lines) > 1 and line - lines[-1] != lines[1] - lines[0]
+        if row <= (rows[-1] if rows else -1) or is_uneven:
+            break
+        lines.append(line)
+        rows.append(row)
+    if not lines or places.stop > survey.words.shape[1]:
+        return []
+    grid = WellGrid(top, np.array(lines), places, np.array(rows), columns, has_letters=True)
+    stride = lines[1] - lines[0] if len(lines) > 1 else 1
+    readings = (replace(grid, lines=grid.lines + n) for n in range(min(stride, _MOST_LINES)))
+    found = [r for r in readings if r.lines[-1] < len(survey) and survey.filled[r.cells].any()]
+    if len(found) < 2:
+        return found or [grid]
+    after = survey.words[:, places.stop : places.stop + 1]
+    return [replace(r, label="".join(after[r.lines[0]]).strip()) for r in found]
+
+
+def _height(survey: Survey, top: int, places: range) -> int:
+    """Count the lines of wells under headings, or give 0 if they run on past any such plate."""
+    if survey.number[top, places.stop : places.stop + 1].any():  # they are a row of data
+        return 0
+    most = next(size.rows for size in SIZES[1:] if len(places) <= size.columns)
+    lines, own = slice(top + 1, top + most + 2), slice(places.start, places.stop)
+    numbers, words = survey.number[lines, own].sum(axis=1), survey.text[lines, own].sum(axis=1)
+    is_heading = np.asarray((survey.values[lines, own] == survey.values[top, own]).all(axis=1))
+    is_map = 2 * words[:1].sum() > len(places)
+    are_wells = (words > 1 if is_map else numbers > words) & ~is_heading
+    if len(are_wells) > most and are_wells.all():
+        return 0
+    # Words end it, and an empty line does not: that may be a row which was not read.
+    breaks = np.flatnonzero(is_heading | (survey.text[lines].any(axis=1) & ~are_wells))
+    return int(np.flatnonzero(are_wells[: breaks.min(initial=most)]).max(initial=-1)) + 1
+
+
+def _bare(survey: Survey) -> Iterator[WellGrid]:
+    """Give the blocks of numbers that have just the shape of a plate."""
+    are_wells = survey.number.sum(axis=1) > survey.text.sum(axis=1)
+    for _, lines in _runs(are_wells[None]):
+        for _, places in _runs(survey.filled[lines.start : lines.stop].any(axis=0)[None]):
+            if _ROWS_UNDER.get(len(places)) == len(lines):
+                rows = np.arange(len(lines))
+                yield WellGrid(lines.start, lines.start + rows, places, rows, range(len(places)))

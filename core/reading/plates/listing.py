@@ -1,0 +1,173 @@
+"""From grids to a list of wells, where a file has plates or the user says so."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from core.base import limits
+from core.base.arrays import Flags, Indices
+from core.base.messages import Message, Refusal, error, excerpt, first_few, note
+from core.reading.grid import Grid, NotInParts
+from core.reading.layout.survey import Survey
+from core.reading.plates.finding import WellGrid, find_grids, outside
+from core.reading.plates.naming import Plate, arrange
+from core.table.cells import frame_of, is_text
+from core.table.source import Plates, ReadOptions
+from core.table.wells import PLACE_NAMES, ROW_LETTERS, SIZES, well_name
+
+# The first grid must start here, so that no other file pays for the search.
+_OPENING_ROWS, _OPENING_COLUMNS = 250, 64
+_WIDEST = SIZES[-1].columns
+_WELL_NAMES = np.array(
+    [well_name(row, column) for row in range(len(ROW_LETTERS)) for column in range(_WIDEST)]
+)
+_OFFER = note(
+    "The cells from row {row} look like the wells of a plate, but are read as a table, column by "
+    "column. If they are wells, read them as plates."
+).settled_by("plates")
+_AS_PLATES = note(
+    "The grids are read as {count:,} plates: {names}. If they are readings of one plate, read "
+    "them as that."
+).settled_by("grids")
+_AS_READINGS = note(
+    "The grids are read as {count:,} readings of each well: {names}. If each grid is a plate of "
+    "its own, read them as that."
+).settled_by("grids")
+_AS_BOTH = note("The grids are read as {count:,} plates, each with these readings: {names}.")
+_LEFT_OUT = note(
+    (
+        "A number outside the grids is left out, in row {rows}.",
+        "{count:,} numbers outside the grids, such as the reader's settings, are left out. Their "
+        "rows are: {rows}.",
+    )
+)
+
+
+def as_wells(grid: Grid, options: ReadOptions) -> Grid:
+    """Give the list of wells, or else the same cells, with an offer if they may be plates."""
+    if options.plates is False or grid.names is not None or grid.lead:
+        return grid
+    is_asked = options.asks_for_plates
+    if options.lays_out_a_table:
+        if is_asked:
+            message = error(
+                "Plates are read whole. Leave out the choice of a table, a header, a first or "
+                "last row and transposing, or read the grids as a table."
+            )
+            raise Refusal(message, "plates")
+        return grid
+    survey = _survey(grid.cells.iloc[:_OPENING_ROWS, :_OPENING_COLUMNS])
+    if not (grids := find_grids(survey)):
+        return grid
+    if survey.words.shape != grid.cells.shape and (is_asked or _are_sure(survey, grids)):
+        if grid.is_part:
+            raise NotInParts
+        if grid.cells.size > limits.MAX_GRID_CELLS:
+            message = error(
+                "{file} has more than {limit:,} cells, which is too many to read as plates. Split "
+                "it into smaller files, or read the grids as a table.",
+                file=grid.origin.name,
+                limit=limits.MAX_GRID_CELLS,
+            )
+            raise Refusal(message, "plates")
+        survey = _survey(grid.cells)
+        grids = find_grids(survey)
+    if grids and (is_asked or _are_sure(survey, grids)):
+        return _listed(grid, survey, grids, options)
+    if likely := [found for found in grids if _is_likely(survey, found)]:
+        offer = _OFFER.about(row=grid.cells.index[likely[0].top])
+        return replace(grid, notices=(*grid.notices, offer))
+    return grid
+
+
+def no_plates(grid: Grid) -> Refusal:
+    message = error(
+        "{file} has no grid of wells in its first {rows} rows. A grid has the headings 1, 2, 3… "
+        "above its columns, or just a plate's shape. Choose another sheet, or read it as a table.",
+        file=grid.origin.name,
+        rows=_OPENING_ROWS,
+    )
+    return Refusal(message, "plates")
+
+
+def _survey(cells: pd.DataFrame) -> Survey:
+    return Survey.of(cells, np.arange(len(cells)))
+
+
+def _are_sure(survey: Survey, grids: list[WellGrid]) -> bool:
+    """Whether there is a whole plate with its letters, and no larger table around it."""
+    if not (whole := [grid for grid in grids if grid.is_whole and grid.has_letters]):
+        return False
+    others, first = outside(survey, grids), whole[0]
+    below = others[first.lines[-1] + 1 :][: len(first.rows), first.cells[1]]
+    if 2 * below.sum() > first.lines.size * len(first.places) and below[0].any():
+        return False  # its rows run on
+    inside = sum(survey.number[grid.cells].sum() for grid in grids)
+    return bool(others.sum() < max(4 * inside, first.lines.size * len(first.places)))
+
+
+def _is_likely(survey: Survey, grid: WellGrid) -> bool:
+    if grid.has_letters:
+        return len(grid.rows) > 1 and bool((np.diff(grid.rows) == 1).all())
+    has_labels = grid.places.start and survey.text[grid.lines, grid.places.start - 1].all()
+    is_bare = grid.top == grid.lines[0]
+    has_names = is_bare and grid.top and survey.text[grid.top - 1, grid.cells[1]].all()
+    return grid.is_whole and not has_labels and not has_names
+
+
+def _listed(grid: Grid, survey: Survey, grids: list[WellGrid], options: ReadOptions) -> Grid:
+    plates, readings = arrange(survey, grids, options.grids)
+    wells = [np.unique(np.concatenate([_wells(g).ravel() for g in p.grids])) for p in plates]
+    counts, every = list(map(len, wells)), np.concatenate(wells)
+    limits.check_shape(grid.origin.name, len(every), len(PLACE_NAMES) + len(readings))
+    are_texts = all(is_text(column) for _, column in grid.cells.items())
+    cells = survey.words if are_texts else grid.cells.to_numpy(object)
+    values = np.full((len(readings), len(every)), None, object)
+    for plate, own, start in zip(plates, wells, np.cumsum([0, *counts]), strict=False):
+        for reading, found in enumerate(plate.grids):
+            values[reading, start + np.searchsorted(own, _wells(found))] = cells[found.cells]
+    values[pd.isna(values)] = None
+    rows, columns = np.divmod(every, _WIDEST)
+    names = np.repeat([plate.name for plate in plates], counts)
+    places = [names, _WELL_NAMES[every], np.array(ROW_LETTERS)[rows], (columns + 1).astype(str)]
+    if are_texts:
+        frame = frame_of([pa.array(column, pa.string()) for column in (*places, *values)])
+    else:
+        frame = pd.DataFrame(dict(enumerate((*places[:3], columns + 1.0, *values))), dtype=object)
+        frame.index += 1
+    lines = np.unique(np.concatenate([found.lines for found in grids]))
+    left = grid.first_column + min(found.places.start for found in grids)
+    right = grid.first_column + max(found.places.stop for found in grids)
+    return replace(
+        grid,
+        cells=frame,
+        names=(*PLACE_NAMES, *readings),
+        first_column=0,
+        look=None,
+        plates=Plates(
+            len(plates), max(counts), len(readings), grid.cells.index[lines], range(left, right)
+        ),
+        notices=(*grid.notices, *_notices(grid, outside(survey, grids), plates, readings)),
+    )
+
+
+def _wells(grid: WellGrid) -> Indices:
+    """Give a number to each of a grid's wells, by which they sort row by row."""
+    return np.asarray(grid.rows[:, None] * _WIDEST + np.array(grid.columns))
+
+
+def _notices(
+    grid: Grid, others: Flags, plates: Sequence[Plate], readings: Sequence[str]
+) -> Iterator[Message]:
+    if len(readings) > 1:
+        wording, count = (_AS_BOTH, plates) if len(plates) > 1 else (_AS_READINGS, readings)
+        yield wording.about(count=len(count), names=first_few(list(map(excerpt, readings[:6]))))
+    elif len(plates) > 1:
+        names = first_few([excerpt(plate.name) for plate in plates[:6]])
+        yield _AS_PLATES.about(count=len(plates), names=names)
+    if others.any():
+        rows = grid.cells.index[np.flatnonzero(others.any(axis=1))[:6]]
+        yield _LEFT_OUT.about(count=int(others.sum()), rows=first_few(list(rows)))

@@ -1,0 +1,190 @@
+"""Which grids are further plates and which are further readings, and what each is called."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from core.reading.layout.survey import Survey
+from core.reading.plates.finding import WellGrid
+from core.table.names import folded, told_apart
+from core.table.source import GridsAre
+from core.table.wells import PLACE_NAMES, PLATE_WORD
+
+_LINES_SEARCHED, _LONGEST_TITLE = 40, 80
+_NO_TITLE = re.compile(
+    r"""(?xi) \d:\d\d | °\s?[CF]   # when it was read, and how warm it was
+    | ^\W*(end)?\W*$ | ^\#\#       # <>, ~End, ##BLOCKS"""
+)
+_NAMES_A_PLATE = re.compile(rf"(?i)(?:^|[\W_]){PLATE_WORD}(?:[\W\d_]|$)")
+_PLATE_KEY = re.compile(rf"(?i){PLATE_WORD}\W*(?:id|name|no|nr|number)?\W*")
+_NUMBERING = re.compile(
+    rf"""(?xi) (?=[^\W_]{{6}}) [^\W_]* (\d{{4}} | \d[a-z]+\d) [^\W_]*  # a bar code
+    | (?<=plate)\W+[a-z]\b | {PLATE_WORD}(?=\W*[:#])\W+\S+$ | [\d\W_]"""
+)
+
+
+class Plate(NamedTuple):
+    name: str
+    grids: Sequence[WellGrid]  # for each reading, as far as it has them
+
+
+class _Band(NamedTuple):
+    """Grids side by side, with the words around them."""
+
+    grids: Sequence[WellGrid]
+    own_names: Sequence[str]  # for each grid
+    title: str
+    corner: str
+    plate: str  # from a line such as `Barcode: | X100`
+    holds_words: bool
+
+
+def arrange(
+    survey: Survey, grids: Sequence[WellGrid], choice: GridsAre | None
+) -> tuple[list[Plate], Sequence[str]]:
+    """Give the plates, and the names of their readings."""
+    bands = list(_bands(survey, grids))
+    if choice == "plates":
+        bands = [single for band in bands for single in _apart(band)]
+    names = _names_of(bands)
+    by_plate: list[Sequence[int]]
+    if choice:
+        by_plate = [[n] for n in range(len(bands))] if choice == "plates" else [range(len(bands))]
+    else:
+        by_plate = [*_sorted_into_plates(bands, names)]
+    firsts = [bands[numbers[0]] for numbers in by_plate]
+    fullest = max(by_plate, key=lambda numbers: sum(len(bands[n].grids) for n in numbers))
+    if len(fullest) > 1:
+        readings = [name for n in fullest for name in _under_name(names[n], bands[n])]
+    elif len((band := bands[fullest[0]]).grids) > 1:
+        readings = list(band.own_names)
+    else:
+        is_shared = len({first.corner for first in firsts}) == 1
+        readings = [band.corner if is_shared and not _NAMES_A_PLATE.search(band.corner) else ""]
+    plates = [
+        Plate(name, [grid for n in numbers for grid in bands[n].grids])
+        for name, numbers in zip(_plate_names(firsts, readings), by_plate, strict=True)
+    ]
+    return plates, _distinct(readings)
+
+
+def _bands(survey: Survey, grids: Sequence[WellGrid]) -> Iterable[_Band]:
+    end = 0
+    for top, on_line in groupby(grids, lambda grid: grid.top):
+        beside = list(on_line)
+        above = range(max(end, top - _LINES_SEARCHED), top)
+        starts = [0, *sorted({grid.places.stop for grid in beside})]
+        titles = [
+            _title(survey, above, starts[starts.index(grid.places.stop) - 1], grid.places.stop)
+            for grid in beside
+        ]
+        corners = [_corner(survey, grid) for grid in beside]
+        title = titles[0]
+        if set(titles[1:]) <= {"", title}:  # it stands over them all
+            titles = [""] * len(beside)
+        else:
+            title = ""
+        own = [g.label or t or c for g, t, c in zip(beside, titles, corners, strict=True)]
+        cells = beside[0].cells
+        holds_words = survey.text[cells].sum() > survey.number[cells].sum()
+        yield _Band(beside, own, title, corners[0], _plate_named(survey, above), holds_words)
+        end = max(int(grid.lines[-1]) for grid in beside) + 1
+
+
+def _title(survey: Survey, lines: range, start: int, stop: int) -> str:
+    """Give the nearest cell above that has its line to itself, as settings have values beside."""
+    filled = survey.filled[lines.start : lines.stop, start:stop]
+    for line in np.flatnonzero(filled.sum(axis=1) == 1)[::-1]:
+        name = _as_name(survey.words[lines[line], start + filled[line].argmax()])
+        if name and not name.endswith(":"):
+            return name
+    return ""
+
+
+def _corner(survey: Survey, grid: WellGrid) -> str:
+    cell = grid.top, grid.places.start - 1
+    is_heading = survey.values[cell] == grid.columns.start + 1
+    return _as_name(survey.words[cell]) if grid.has_letters and not is_heading else ""
+
+
+def _plate_named(survey: Survey, lines: range) -> str:
+    for line in reversed(lines):
+        first, second = survey.words[line, :2]
+        if _PLATE_KEY.fullmatch(first.strip()) and (name := _as_name(second)):
+            return name
+    return ""
+
+
+def _as_name(cell: str) -> str:
+    name = " ".join(cell.split())
+    is_taken = folded(name) in PLACE_NAMES
+    return "" if is_taken or len(name) > _LONGEST_TITLE or _NO_TITLE.search(name) else name
+
+
+def _apart(band: _Band) -> Iterable[_Band]:
+    if len(band.grids) == 1:
+        yield band
+        return
+    for grid, name in zip(band.grids, band.own_names, strict=True):
+        title = f"{band.plate or band.title} {name}".strip()
+        yield band._replace(grids=[grid], own_names=[name], title=title, corner="", plate="")
+
+
+def _stem(name: str) -> str:
+    return _NUMBERING.sub("", folded(name))
+
+
+def _names_of(bands: Sequence[_Band]) -> Sequence[str]:
+    """Give the bands' titles or their corners, whichever tell them apart better."""
+    titles, corners = [band.title for band in bands], [band.corner for band in bands]
+    if not any(titles[1:]):  # the file's own title
+        return corners
+    either = [title or corner for title, corner in zip(titles, corners, strict=True)]
+    return max(
+        (titles, corners, either),
+        key=lambda names: (all(names), len(set(map(_stem, names))), len(set(names))),
+    )
+
+
+def _sorted_into_plates(bands: Sequence[_Band], names: Sequence[str]) -> Iterable[Sequence[int]]:
+    """Give the bands of each plate. When a name comes round again, the next plate has begun."""
+    plates = {band.plate for band in bands}
+    if len(plates) == len(bands) > 1 and all(plates):
+        return ([n] for n in range(len(bands)))
+    kinds = defaultdict[tuple[str, bool], list[int]](list)
+    for number, (band, name) in enumerate(zip(bands, names, strict=True)):
+        kinds[_stem(name), band.holds_words].append(number)
+    if len(set(map(len, kinds.values()))) == 1:
+        return zip(*kinds.values(), strict=True)
+    if len({stem for stem, _ in kinds}) == 1:  # one plate may be all `OVER`
+        return ([n] for n in range(len(bands)))
+    return [range(len(bands))]
+
+
+def _under_name(name: str, band: _Band) -> list[str]:
+    if len(band.grids) == 1:
+        return [name]
+    return [name if not own or own == name else f"{name} {own}".strip() for own in band.own_names]
+
+
+def _plate_names(bands: Sequence[_Band], readings: Sequence[str]) -> Sequence[str]:
+    choices = zip(*((band.plate, band.title, band.corner) for band in bands), strict=True)
+    usable = [names for names in choices if all(names) and not any(names[0] in r for r in readings)]
+    best = max(usable, key=lambda names: len(set(names)), default=())
+    if len(set(best)) < min(len(bands), 2):
+        return [str(number) for number in range(1, len(bands) + 1)]
+    return told_apart(best)
+
+
+def _distinct(names: Sequence[str]) -> Sequence[str]:
+    """Number the readings that have no name, or share one."""
+    names = [name or "value" for name in names]
+    counts, seen, numbered = Counter(names), Counter[str](), []
+    for name in names:
+        seen[name] += 1
+        numbered.append(f"{name} {seen[name]}" if counts[name] > 1 else name)
+    return numbered
