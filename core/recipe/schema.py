@@ -142,7 +142,7 @@ class SourceEntry(Entry):
     first_column: Annotated[int, Field(ge=0, le=MAX_COLUMNS)] = 0
     turned: bool = False
     tidy: bool = False
-    attached: NonNegativeInt = 0
+    attached: Annotated[NonNegativeInt, Field(exclude_if=lambda count: not count)] = 0
 
 
 class RecipeFile(Stamp):

@@ -19,12 +19,13 @@ from core.table.names import folded
 from core.table.table import Table
 
 NO_MATCH = -1
+MOST_KEY_COLUMNS = 3  # of a key that is proposed
 MOST_NAMES_SEARCHED = 10_000  # for keys inside them, which takes a loop in Python
 _LONGEST_NAME = 200
 _PADDED_WELL = r"^([a-z]|a[a-f])0+([1-9]\d?)$"
 _WORD = re.compile(r"(?:\d[.,]\d|[^\W_])+|\S")  # 2.5 is one word, and each sign is its own
 _LETTER = re.compile(r"[^\W\d_]")
-_ROWS_TRIED, _COLUMNS_TRIED, _COLUMNS_SEARCHED, _MOST_KEY_COLUMNS = 2000, 30, 5, 3
+_ROWS_TRIED, _COLUMNS_TRIED, _COLUMNS_SEARCHED = 2000, 30, 5
 
 
 class KeyPair(NamedTuple):
@@ -83,7 +84,7 @@ def proposed_key(table: Table, sheet: Table) -> list[KeyPair]:
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     key = ranked[:1]
     for pair in ranked[1:]:
-        if len(key) == _MOST_KEY_COLUMNS or not (repeats := _repeats(sheet, key)):
+        if len(key) == MOST_KEY_COLUMNS or not (repeats := _repeats(sheet, key)):
             break
         is_free = all(pair.mine != used.mine and pair.theirs != used.theirs for used in key)
         if is_free and _repeats(sheet, [*key, pair]) < repeats:

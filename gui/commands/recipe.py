@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.base.messages import Message, Severity, note, phrase
@@ -40,6 +40,7 @@ from gui.state.sessions import Sessions
 
 class RecipeCommands(QObject):
     suggested = Signal(object)  # the Suggestions for the table just opened
+    sheet_requested = Signal()  # the table lacks the columns of an attached sheet
 
     def __init__(
         self,
@@ -195,11 +196,28 @@ class RecipeCommands(QObject):
             remarks,
         )
         if not dialog.run():
+            if dialog.wants_sheet:
+                self._attach_for(request)
             return
         if dialog.learns_again:
             self.learn_again(use, dialog.plan)
         else:
             self._follow(dialog.plan, request)
+
+    def _attach_for(self, request: Request) -> None:
+        """Come back to the check-up, once the table has its sheet."""
+        document, before = self._document, self._document.table
+        self.sheet_requested.emit()
+
+        def go_on() -> None:
+            if document.files.job:
+                return
+            document.files.changed.disconnect(go_on)
+            if document.table and document.table is not before:
+                self._check_up(request)
+
+        if document.files.job:
+            document.files.changed.connect(go_on, Qt.ConnectionType.QueuedConnection)
 
     def _follow(self, plan: Plan, request: Request, remarks: Sequence[Message] = ()) -> None:
         self._adopt(plan, request.use)

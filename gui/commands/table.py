@@ -1,6 +1,7 @@
 """Opening, reading again and closing a table, and the banner's offers of a next step."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,12 +9,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Message, Refusal, error, note, phrase
+from core.base.messages import Message, Refusal, note, phrase
 from core.base.progress import Progress
 from core.plan.jobs import JOBS
 from core.plan.plan import Plan
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.read import read_table
+from core.reuse.reattaching import with_another_sheet
 from core.reuse.reopening import AFRESH, Reopening
 from core.reuse.session import (
     Resumed,
@@ -23,15 +25,17 @@ from core.reuse.session import (
     reading_notices,
     resumed,
 )
+from core.reuse.session_file import Unreadable
 from core.table.source import Origin, ReadOptions
 from core.table.table import Table
 from gui.commands.saving import SavingCommands
+from gui.dialogs.attach import AttachDialog
 from gui.dialogs.decimal_mark import ask_decimal_mark
 from gui.dialogs.reading import ReadingDialog
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import ask
 from gui.language.translate import tr
-from gui.state.clipboard import copied_cells
+from gui.state.clipboard import NO_CELLS, copied_cells
 from gui.state.document import Document
 from gui.state.preferences import Preferences
 from gui.state.sessions import Sessions
@@ -41,6 +45,7 @@ _CHANGE_READING = phrase("Change how it is read…")
 _UNCHANGED = note("{file} is read again, and has not changed.")
 _FORGOTTEN = note("The recent files and recipes are forgotten, with the work on each file.")
 _NEXT_STEPS = {
+    "attach": phrase("Attach a sheet…"),
     "rows": phrase("Choose the rows…"),
     "score": phrase("Add a score…"),
     "words": phrase("Give them numbers…"),
@@ -86,10 +91,7 @@ class Commands(QObject):
 
     def paste(self) -> None:
         if (cells := copied_cells()) is None:
-            wording = phrase(
-                "There are no cells on the clipboard. Copy some in your spreadsheet first."
-            )
-            self._document.report(error(wording))
+            self._document.report(NO_CELLS)
             return
         if self._document.table:
             question = tr("Open the copied cells as a new table?")
@@ -103,6 +105,29 @@ class Commands(QObject):
     def change_reading(self) -> None:
         if table := self._document.table:
             self._ask_for_reading(table.source.origin, table.source.options)
+
+    def attach_sheet(self) -> None:
+        old, plan, sessions = self._document.table, self._document.plan, self.sessions
+        if not old or self._document.files.job:
+            return
+        origin = old.source.origin
+        folder = origin.parent if isinstance(origin, Path) else self._preferences.folder
+        dialog = AttachDialog(self._window, old, folder, self._document.files)
+        if not dialog.run():
+            return
+        table = dialog.table
+        sessions.write_now()
+
+        def read(_: Progress) -> Resumed:
+            sessions.wait()
+            stored = None
+            if isinstance(origin, Path):
+                with suppress(Unreadable):
+                    stored = sessions.store.load(origin)
+            return with_another_sheet(old, plan, table, stored)
+
+        step = tr("attaching of a sheet") if table.source.attached else tr("removal of the sheet")
+        self._document.replace_table(step, read)
 
     def reload(self) -> None:
         """Read the file again, and keep all that still fits."""

@@ -68,7 +68,7 @@ class CheckupDialog(WorkingDialog):
             tr("Leave out all that are not found"), self._leave_out_open, "link"
         )
         self._verdict = NoticeBox()
-        self.learns_again = False
+        self.learns_again = self.wants_sheet = False
         self._again = button(tr("Learn again"), self._learn_again)
         self._again.setToolTip(tooltip(tr(LEARN_AGAIN_TIP)))
         self.buttons.insertWidget(self.buttons.count() - 1, self._again)
@@ -116,6 +116,10 @@ class CheckupDialog(WorkingDialog):
     def _learn_again(self) -> None:
         self.learns_again = True
         self.accept()
+
+    def _ask_for_sheet(self) -> None:
+        self.wants_sheet = True
+        self.reject()
 
     def _leave_out_open(self) -> None:
         self._check(self._chosen.leaving_out(self._chosen.questions))
@@ -181,6 +185,8 @@ class CheckupDialog(WorkingDialog):
         verdict = _verdict(report.preview.plan, len(errors))
         self._verdict.show_messages([verdict, *self._remarks, *gravest])
         pairing = report.pairing
+        if pairing.needs_sheet:
+            self._verdict.offer(tr("Attach a sheet…"), self._ask_for_sheet)
         is_paired = not (pairing.questions or any(map(pairing.trouble, pairing.pairs)))
         self._again.setEnabled(is_paired and bool(report.preview.plan.results))
         self.confirm.setEnabled(bool(report.preview.plan.results) and not errors)

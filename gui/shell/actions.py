@@ -63,6 +63,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("reload", phrase("Re&load"), "F5", _FILE_JOB),
         Entry("afresh", phrase("Start &afresh"), "", _FILE_JOB),
         Entry("reading", phrase("C&hange how it is read…"), "", _FILE_JOB),
+        Entry("attach", phrase("Attach a &sheet…"), "", _FILE_JOB),
         SEPARATOR,
         Entry(
             "export",

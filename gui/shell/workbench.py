@@ -90,6 +90,7 @@ class Workbench(QObject):
         steps.score_change_requested.connect(self.steps.change_score)
         self.steps.step_chosen.connect(steps.open_step)
         self.commands.action_requested.connect(self._trigger)
+        self.recipes.sheet_requested.connect(self.commands.attach_sheet)
         data = self.workspace.data
         data.correction_requested.connect(self.mending.correct)
         data.picked_bar.correction_requested.connect(actions["correct"].trigger)
@@ -161,6 +162,7 @@ class Workbench(QObject):
         commands, recipes, plots = self.commands, self.recipes, self.workspace.plots
         return {
             "reading": commands.change_reading,
+            "attach": commands.attach_sheet,
             "reload": commands.reload,
             "afresh": commands.start_afresh,
             "export": partial(self._once_typed, self.saving.export),

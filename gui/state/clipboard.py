@@ -5,12 +5,13 @@ import re
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
-from core.base.messages import phrase
+from core.base.messages import error, phrase
 from core.table.source import Paste
 from core.writing.clipboard import Copied
 
 # The window waits while the spreadsheet writes its richer forms, so ask only for so many cells.
 MAX_RICH_CELLS = 100_000
+NO_CELLS = error("There are no cells on the clipboard. Copy some in your spreadsheet first.")
 
 _EXCEL_XML = 'application/x-qt-windows-mime;value="XML Spreadsheet"'
 _BY_A_SPREADSHEET = re.compile(r"\ssdval=|\sdata-sheets-|google-sheets-html|content=.?Excel\.Sheet")
