@@ -1,0 +1,152 @@
+from PySide6.QtGui import QGuiApplication
+
+from core.plan.rules import RowPlan
+
+TABLE = "sample,x\ns1,4.9\ns2,6.28\ns3,6.77\ns4,1.1\n"
+SHEET = "Name,class,age\nS4,b,61.5\ns1,a,35\ns3,b,48\ns2,a,52\n"
+ROBUST = "Robust (median and IQR)"
+
+
+def confirm(user, dialog):
+    user.qtbot.waitUntil(dialog.confirm.isEnabled)
+    user.click("Attach")
+
+
+def from_file(user, path):
+    def act(dialog):
+        user.in_next_dialog(user.choosing(path))
+        user.click("Choose a file…")
+        confirm(user, dialog)
+
+    return act
+
+
+def attach(user, act):
+    user.in_next_dialog(act)
+    user.menu("attach")
+
+
+def group_by_class(user):
+    plan = user.document.plan
+    rows = RowPlan(groups=(plan.names.index("class"),))
+    user.document.adopt("groups", plan.with_rows(rows))
+    user.wait()
+
+
+def restarted(user, launch, path):
+    user.window.bench.commands.sessions.write_now()
+    user.window.bench.commands.sessions.wait()
+    again = launch()
+    again.open(path)
+    return again
+
+
+def test_a_file_is_attached_with_one_click_and_one_undo(newcomer, write):
+    newcomer.open(write(TABLE))
+    newcomer.click(ROBUST)
+    steps = [planned.step for planned in newcomer.document.plan.steps]
+    attach(newcomer, from_file(newcomer, write(SHEET, "sheet.csv")))
+    plan = newcomer.document.plan
+    assert (plan.names, list(plan.ticked)) == (("sample", "x", "class", "age"), [1])
+    assert [planned.step for planned in plan.steps if 1 in planned.columns] == steps
+    assert "sheet.csv is attached, and adds “class”, “age”" in newcomer.window.banner.text()
+    newcomer.menu("undo")
+    assert newcomer.document.plan.names == ("sample", "x")
+
+
+def test_the_dialog_shows_rows_without_a_match_first_and_takes_another_key(newcomer, write):
+    def act(dialog):
+        QGuiApplication.clipboard().setText("Name\talias\tclass\ns1\ts3\ta\ns2\ts4\ta\ns4\tz\tb\n")
+        newcomer.click("Paste")
+        newcomer.qtbot.waitUntil(dialog.confirm.isEnabled)
+        assert "3 of 4 rows have a match" in newcomer.reads()
+        assert newcomer.rows_of(dialog.matches)[:2] == [["s3", "no match", ""], ["s1", "s3", "a"]]
+        newcomer.pick("The sheet's column", "class")
+        newcomer.qtbot.waitUntil(lambda: "No row has a match" in newcomer.reads())
+        assert not dialog.confirm.isEnabled()
+        newcomer.pick("The sheet's column", "alias")
+        confirm(newcomer, dialog)
+
+    newcomer.open(write(TABLE))
+    attach(newcomer, act)
+    assert newcomer.document.plan.names == ("sample", "x", "Name", "class")
+
+
+def test_the_workbooks_sheet_that_has_a_key_is_proposed(newcomer, workbook):
+    def act(dialog):
+        newcomer.click("Another sheet of this workbook")
+        confirm(newcomer, dialog)
+
+    data = [["sample", "x"], ["s1", 1.5], ["s2", 2.5], ["s3", 4.5]]
+    about = [["id", "class"], ["s2", "a"], ["s1", "b"]]
+    newcomer.open(workbook(Data=data, Notes=[["Made by", "us"]], About=about))
+    attach(newcomer, act)
+    assert newcomer.document.table.columns[2].cells.tolist() == ["b", "a", None]
+
+
+def test_taking_the_sheet_off_keeps_the_work_that_does_not_need_it(newcomer, write):
+    newcomer.open(write(TABLE))
+    attach(newcomer, from_file(newcomer, write(SHEET, "sheet.csv")))
+    newcomer.click(ROBUST)
+    group_by_class(newcomer)
+    attach(newcomer, newcomer.clicking("Take the sheet off"))
+    plan = newcomer.document.plan
+    assert (plan.names, plan.rows.groups) == (("sample", "x"), ())
+    assert plan.steps[0].step.method.id == "robust"
+    assert "dropped: the groups" in newcomer.window.banner.text()
+
+
+def test_a_pasted_sheet_is_remembered(newcomer, launch, write):
+    def act(dialog):
+        QGuiApplication.clipboard().setText(SHEET.replace(",", "\t"))
+        newcomer.click("Paste")
+        confirm(newcomer, dialog)
+
+    newcomer.open(path := write(TABLE))
+    attach(newcomer, act)
+    again = restarted(newcomer, launch, path)
+    assert again.document.plan.names == ("sample", "x", "class", "age")
+    assert "as you left it" in again.window.banner.text()
+
+
+def test_a_sheet_that_changed_is_said(newcomer, launch, write):
+    newcomer.open(path := write(TABLE))
+    attach(newcomer, from_file(newcomer, write(SHEET, "sheet.csv")))
+    group_by_class(newcomer)
+    write(SHEET.replace("35", "36"), "sheet.csv")
+    again = restarted(newcomer, launch, path)
+    assert "The attached sheet.csv has changed" in again.window.banner.text()
+    assert again.document.plan.rows.groups == (2,)
+
+
+def test_attaching_a_sheet_that_moved_brings_its_rules_back(newcomer, launch, write):
+    newcomer.open(path := write(TABLE))
+    attach(newcomer, from_file(newcomer, sheet := write(SHEET, "sheet.csv")))
+    group_by_class(newcomer)
+    moved = sheet.rename(sheet.with_name("moved.csv"))
+    again = restarted(newcomer, launch, path)
+    assert "sheet.csv was not found" in again.window.banner.text()
+    again.in_next_dialog(from_file(again, moved))
+    again.click("Attach a sheet…")
+    assert again.document.plan.rows.groups == (2,)
+
+
+def test_a_recipe_that_needs_a_sheet_asks_for_it_and_goes_on(newcomer, write, run, tmp_path):
+    def ask(dialog):
+        newcomer.qtbot.waitUntil(lambda: "came from an attached sheet" in newcomer.reads())
+        newcomer.click("Attach a sheet…")
+
+    def choose(dialog):
+        from_file(newcomer, sheet)(dialog)
+        newcomer.in_next_dialog(use)
+
+    def use(dialog):
+        newcomer.qtbot.waitUntil(dialog.confirm.isEnabled)
+        newcomer.click("Use the recipe")
+
+    path, sheet = write(TABLE), write(SHEET, "sheet.csv")
+    run("scale in.csv --attach sheet.csv --by class -o out.csv --save-recipe r.json")
+    newcomer.open(path)
+    newcomer.in_next_dialog(ask, choose)
+    newcomer.window.bench.recipes.use(tmp_path / "r.json")
+    newcomer.qtbot.waitUntil(lambda: newcomer.document.plan.use is not None, timeout=20_000)
