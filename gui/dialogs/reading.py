@@ -105,6 +105,10 @@ class ReadingDialog(WorkingDialog):
         def show(picture: Thumbnail | Refusal) -> None:
             self._is_busy = False
             self.gallery.show_picture(row, picture)
+            # A sheet would be missed, but a header or a separator that gives no table would not.
+            is_same_sheet = self._readings[row].sheet == self._readings[0].sheet
+            if isinstance(picture, Refusal) and row and is_same_sheet:
+                self.gallery.setRowHidden(row, True)
             self._draw_next()
 
         self._is_busy = True

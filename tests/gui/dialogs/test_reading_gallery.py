@@ -124,6 +124,16 @@ def test_a_picture_that_is_refused_says_why_and_leads_to_the_form(newcomer, tmp_
     assert newcomer.document.table.source.sheet == "Data"
 
 
+def test_a_header_that_leaves_no_rows_is_not_shown(newcomer, write):
+    def look(dialog):
+        assert card(dialog.gallery, "Row 2 as the header").isHidden()
+        assert not card(dialog.gallery, "No header").isHidden()
+        dialog.reject()
+
+    newcomer.open(write("x,y\n1.5,2.5\n"))
+    change_reading(newcomer, look)
+
+
 def test_a_refused_file_shows_what_was_tried_and_why_it_failed(newcomer, write):
     def look(dialog):
         assert "no column of numbers" in newcomer.reads()
