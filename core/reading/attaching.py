@@ -28,6 +28,7 @@ from core.table.keys import NO_MATCH, KeyPair, Match, match_rows, proposed_key
 from core.table.names import folded, told_apart
 from core.table.source import Attached, Attachment, title_of
 from core.table.table import Table
+from core.table.wells import PLACE_NAMES
 
 _NAMED = 5
 _PROPOSED = note("{sheet} is attached by {keys}.").settled_by("on")
@@ -143,7 +144,8 @@ def _position(table: Table, name: str) -> int:
 
 
 def _on_offer(sheet: Table) -> list[int]:
-    return [p for p, column in enumerate(sheet.columns) if not column.is_hidden]
+    first = len(PLACE_NAMES) if sheet.source.plates else 0
+    return [p for p in range(first, sheet.width) if not sheet.columns[p].is_hidden]
 
 
 def _check(table: Table, sheet: Table, pairs: Sequence[KeyPair], match: Match) -> None:

@@ -17,6 +17,7 @@ from core.table.column import Column
 from core.table.labels import Details, Labels, keys_of
 from core.table.names import folded
 from core.table.table import Table
+from core.table.wells import plate_column
 
 NO_MATCH = -1
 MOST_KEY_COLUMNS = 3  # of a key that is proposed
@@ -89,9 +90,10 @@ def proposed_key(table: Table, sheet: Table) -> list[KeyPair]:
         is_free = all(pair.mine != used.mine and pair.theirs != used.theirs for used in key)
         if is_free and _repeats(sheet, [*key, pair]) < repeats:
             key.append(pair)
-    # A map of one plate among several must not label the wells of the others.
-    plates = (p for p in ranked if scores[p][1] and folded(table.names[p.mine]) == "plate")
-    return sorted({*key, *plates})
+    # A list that names its plate must not label the wells of other plates. A lone grid is for all.
+    is_lone_grid = sheet.source.plates and sheet.source.plates.count == 1
+    plates = () if is_lone_grid else (plate_column(table), plate_column(sheet))
+    return sorted(pair for pair in ranked if pair in key or pair == plates)
 
 
 @dataclass(frozen=True, eq=False)

@@ -100,6 +100,28 @@ def test_a_sheet_that_cannot_be_attached_is_refused(attach, sheet, keys, words):
         attach(TABLE, sheet, *keys)
 
 
+def grid(title, cell):
+    lines = [
+        [title, *range(1, 13)],
+        *([r, *(cell(r, c) for c in range(1, 13))] for r in "ABCDEFGH"),
+    ]
+    return "".join(",".join(map(str, line)) + "\n" for line in lines) + "\n"
+
+
+PLATES = "".join(f"Plate {n}\n" + grid("", lambda r, c: ord(r) / 8 + c) for n in (1, 2))
+
+
+def test_a_map_in_one_grid_labels_every_plate_and_adds_only_what_it_holds(attach):
+    table = attach(PLATES, grid("role", lambda _, c: "blank" if c == 1 else "sample"))
+    assert table.names[table.own_width :] == ("role",)
+    assert cells(table, "role").count("blank") == 16
+
+
+def test_a_list_that_names_its_plate_labels_only_that_one(attach):
+    table = attach(PLATES, "Plate,Position,role\nPlate 2,A01,blank\nPlate 2,A02,control\n")
+    assert [row for row, role in enumerate(cells(table, "role")) if role] == [96, 97]
+
+
 def test_names_that_clash_are_told_apart(attach):
     assert attach(TABLE, "sample,x\ns1,a\ns2,b\n").names == ("sample", "x", "x (2)")
 
