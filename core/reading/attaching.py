@@ -25,10 +25,10 @@ from core.numbers.marks import DecimalMark
 from core.table.cells import is_text, text_of
 from core.table.column import Column
 from core.table.keys import NO_MATCH, KeyPair, Match, match_rows, proposed_key
-from core.table.names import folded, told_apart
-from core.table.source import Attached, Attachment, title_of
+from core.table.names import folded, folded_cells, told_apart
+from core.table.source import NO_HEADER, Attached, Attachment, ReadOptions, title_of
 from core.table.table import Table
-from core.table.wells import PLACE_NAMES
+from core.table.wells import PLACE_NAMES, well_column
 
 _NAMED = 5
 _PROPOSED = note("{sheet} is attached by {keys}.").settled_by("on")
@@ -106,6 +106,21 @@ def as_read(table: Table) -> Table:
         return table.source.attached.to
     columns = table.uncorrected or table.columns
     return replace(table, columns=columns, corrections=(), uncorrected=())
+
+
+def reading_to_suit(table: Table, sheet: Table) -> ReadOptions:
+    """Settle what a sheet alone leaves open: whether it is a plate, and whether it has a header."""
+    options = sheet.source.options
+    if sheet.source.plates:
+        return options
+    is_offered = any(notice.option == "plates" for notice in sheet.notices)
+    if is_offered and well_column(table) is not None:
+        return replace(options, plates=True)
+    if len(sheet.source.header_rows) == 1 and (corner := folded(sheet.written_names[0])):
+        labels = folded_cells(text_of(table.columns[well_column(table) or 0].cells).unique())
+        if pc.index(labels, corner).as_py() >= 0 and corner != folded(table.names[0]):
+            return replace(options, header_row=NO_HEADER)
+    return options
 
 
 def sheet_title(sheet: Table) -> Message:

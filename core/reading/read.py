@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +13,7 @@ from core.base.arrays import Rows, flags
 from core.base.messages import Message, Refusal, error, excerpt, note
 from core.base.progress import Progress, stage, unwatched
 from core.numbers.marks import DecimalMark
-from core.reading.attaching import attached
+from core.reading.attaching import attached, reading_to_suit
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.grid import Grid, NotInParts
 from core.reading.hidden import sheet_notices
@@ -102,9 +101,13 @@ def read_sheet(attachment: Attachment, table: Table, progress: Progress = unwatc
     options = ReadOptions(attachment.sheet, delimiter="\t" if is_tabbed else None, keep_totals=True)
     try:
         grid = read_grid(origin, options, progress)
-        with suppress(AmbiguousMark):
-            return table_in(grid, options, needs_numbers=False)
-        return table_in(grid, replace(options, decimal=table.source.decimal), needs_numbers=False)
+        try:
+            sheet = table_in(grid, options, needs_numbers=False)
+        except AmbiguousMark:
+            options = replace(options, decimal=table.source.decimal)
+            sheet = table_in(grid, options, needs_numbers=False)
+        better = reading_to_suit(table, sheet)
+        return sheet if better == options else table_in(grid, better, needs_numbers=False)
     except Refusal as refusal:  # the options that it names would change the table's reading
         raise Refusal(replace(refusal.message, option=None)) from refusal
 

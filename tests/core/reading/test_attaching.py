@@ -122,6 +122,18 @@ def test_a_list_that_names_its_plate_labels_only_that_one(attach):
     assert [row for row, role in enumerate(cells(table, "role")) if role] == [96, 97]
 
 
+def test_a_sheet_that_starts_with_a_sample_has_no_header(attach):
+    assert cells(attach(TABLE, "s1,wild\ns2,mutant\ns4,blank\n"), "Column 2")[:2] == [
+        "wild",
+        "mutant",
+    ]
+
+
+def test_a_map_of_part_of_a_plate_is_read_as_wells(attach):
+    table = attach(PLATES, "dose,1,2,3,4\nA,0,1,2,4\nB,0,1,2,8\nC,0,1,2,16\n")
+    assert cells(table, "dose")[12:17] == ["0", "1", "2", "8", ""]
+
+
 def test_names_that_clash_are_told_apart(attach):
     assert attach(TABLE, "sample,x\ns1,a\ns2,b\n").names == ("sample", "x", "x (2)")
 
