@@ -42,7 +42,19 @@ def reading_options(command: Command) -> Command:
             type=click.Choice(["plates", "readings"]),
             help="Each grid is a plate, or all are readings of one.",
         ),
-        click.option("--transpose", is_flag=True, help="Turn the table: its columns become rows."),
+        click.option("--transpose", is_flag=True, help="Swap rows and columns: samples to rows."),
+        click.option(
+            "--samples",
+            multiple=True,
+            metavar="PATTERN",
+            help="The columns to transpose: a pattern with * and ?, or FIRST..LAST.",
+        ),
+        click.option(
+            "--drop-features",
+            multiple=True,
+            metavar="COLUMN=VALUE",
+            help="Drop these rows before transposing, as in Reverse=+.",
+        ),
         click.option("--header-row", type=click.IntRange(min=0), help="From 1; 0 for no header."),
         click.option(
             "--header-height", type=_ROW, default=1, help="How many rows that header has."
@@ -97,6 +109,7 @@ def read_options(given: dict[str, Any]) -> ReadOptions:
         key: _SIGNS.get(given[key], given[key]) for key in ("delimiter", "decimal")
     }
     others = given | signs
+    others["transpose"] |= bool(given["samples"] or given["drop_features"])
     file, sheet, keys = (others.pop(key) for key in ("attach", "attach_sheet", "on"))
     if keys and not (file or sheet):
         raise click.UsageError("--on needs a sheet to match. Name it with --attach.")

@@ -9,7 +9,13 @@ from core.base.messages import Message, Refusal, excerpt, note
 from core.reading.grid import Grid
 from core.reading.layout.find import find_layout
 from core.reading.opening import read_grid
+from core.base.limits import MAX_COLUMNS
+from core.reading.read import table_in
+from core.reading.samples import MOST_SAMPLES_GUESSED
+from core.reading.turning import offer_to_transpose
 from core.table.source import DELIMITERS, NO_HEADER, Origin, ReadOptions
+
+_ROWS_JUDGED = 200
 
 
 class Alternative(NamedTuple):
@@ -29,9 +35,11 @@ def other_readings(
         return []
     anew = replace(
         options, table=None, area=None, header_row=None, header_height=1, first_row=None,
-        last_row=None, names=(),
+        last_row=None, names=(), samples=(), drop_features=(),
     )  # fmt: skip
     found = list[Alternative]()
+    with suppress(Refusal):
+        found += _other_way_round(grid, options)
     with suppress(Refusal):
         found += _other_layouts(grid.within(options.area) if options.area else grid, options, anew)
     for delimiter in grid.other_delimiters:
@@ -46,6 +54,20 @@ def other_readings(
             words = note("The sheet {sheet}", sheet=excerpt(sheet))
             found.append(Alternative(replace(anew, sheet=sheet), words))
     return found
+
+
+def _other_way_round(grid: Grid, options: ReadOptions) -> Iterator[Alternative]:
+    plain = replace(
+        options, transpose=False, samples=(), drop_features=(), turns_all=False, attached=None
+    )
+    if options.transpose:
+        yield Alternative(plain, note("Not transposed"))
+        return
+    top = replace(grid, cells=grid.cells.iloc[:_ROWS_JUDGED])
+    height, width = grid.cells.shape
+    is_possible = height < MAX_COLUMNS and width <= MOST_SAMPLES_GUESSED
+    if is_possible and offer_to_transpose(table_in(top, plain, needs_numbers=False)):
+        yield Alternative(replace(plain, transpose=True), note("Swap rows and columns (transpose)"))
 
 
 def _other_layouts(grid: Grid, options: ReadOptions, anew: ReadOptions) -> Iterator[Alternative]:

@@ -40,6 +40,7 @@ class Grid:
     look: SheetLook | None = None
     suffix: str | None = None  # of the format to give it back in, if neither text nor workbook
     class_columns: int = 0  # how many after the first hold class labels
+    has_features: bool = False  # all columns after those
     were_hidden_rows: Collection[int] = ()  # the positions of such columns, in a turned table
     plates: Plates | None = None  # if the cells are a list of wells, made from its grids
     notices: tuple[Message, ...] = ()

@@ -85,4 +85,6 @@ def _described(grid: Grid, position: int, name: str, column: Column) -> Column:
         return replace(column, look=grid.look.columns[position])
     if position in grid.were_hidden_rows:
         column = replace(column, was_hidden_row=True)
+    if grid.has_features and position > grid.class_columns:
+        return replace(column, is_feature=True)
     return replace(column, holds_classes=True) if 0 < position <= grid.class_columns else column

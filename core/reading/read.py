@@ -17,6 +17,7 @@ from core.reading.attaching import attached, reading_to_suit
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.grid import Grid, NotInParts
 from core.reading.hidden import sheet_notices
+from core.reading.label_rows import find_label_rows, label_row_notices
 from core.reading.layout.beside import rows_beside
 from core.reading.layout.find import Layout, find_layout
 from core.reading.layout.left_out import about_rows
@@ -46,7 +47,7 @@ _ONE_COLUMN_OF_COMMAS = note(
 )
 _CLASS_ROW = note(
     "Row {first} gives each column's class, and is not scaled: {text}. The samples seem to be in "
-    "the columns. To scale each measurement across the samples, turn the table."
+    "the columns. To scale each measurement across the samples, swap rows and columns."
 ).settled_by("transpose")
 _LAST_TOTALS = note(
     (
@@ -80,6 +81,8 @@ def table_in(
             raise no_plates(grid)
         if options.transpose:
             table = _turned_table(grid, table)
+        elif offer := label_row_notices(table, grid):
+            table = replace(table, notices=(*table.notices, *offer))
         if isinstance(grid.origin, Paste) and not grid.plates:
             pasted = pasted_columns(whole, table.source.decimal)
             table = replace(table, source=replace(table.source, pasted=pasted))
@@ -189,12 +192,30 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
 
 
 def _turned_table(grid: Grid, table: Table) -> Table:
-    """Read the table again with its columns as rows, less those that are hidden."""
-    result = _table_in(turned(table, grid), table.source.options, unwatched)
+    """Read the table again with its samples as rows."""
+    options, label_rows = table.source.options, dict[int, int]()
+    if not options.turns_all and (found := find_label_rows(table, grid)):
+        names_row, label_rows = found
+        if table.source.header_rows != (names_row,):
+            table = _table_in(
+                grid, replace(options, header_row=names_row, header_height=1), unwatched
+            )
+            table = replace(table, source=replace(table.source, options=options))
+    swapped, transposed = turned(table, grid, label_rows)
+    result = _table_in(swapped, options, unwatched)
     source = replace(
-        table.source, decimal=result.source.decimal, class_rows=0, look=None, pandas=None
+        table.source,
+        decimal=result.source.decimal,
+        class_rows=0,
+        look=None,
+        pandas=None,
+        transposed=transposed,
     )
-    kept = (notice for notice in table.notices if notice.option != "transpose")
+    kept = (
+        notice
+        for notice in table.notices
+        if notice.option != "transpose" and notice.values.get("first") not in label_rows
+    )
     return replace(result, source=source, notices=tuple(dict.fromkeys((*kept, *result.notices))))
 
 

@@ -1,25 +1,156 @@
 """Making a table's columns its rows, for files that have their samples in columns."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from core.base import limits
-from core.base.messages import Refusal, error, excerpt, first_few, note
+from core.base.messages import Joined, Message, Refusal, error, excerpt, first_few, listed, note
+from core.reading.features import feature_names, kept_features
 from core.reading.grid import Grid
-from core.table.cells import text_of, turned_cells
+from core.reading.samples import looks_like_features_by_samples
+from core.reading.samples import NO_SAMPLES, SUMMARY, chosen_samples, patterns_for_other_files, visible_columns
+from core.table.cells import is_text, row_text, text_of, turned_cells
 from core.table.table import Table
+from core.table.transposed import Transposed
 
+_SAMPLE = "sample"
 _HIDDEN = note("The hidden columns are left out of the turned table: {columns}.")
+_SAMPLES = note(("The only sample is {samples}.", "The {count:,} samples are {samples}."))
+_DESCRIBING = note(
+    (
+        "1 column describes the features, and is not scaled: {columns}.",
+        "{count:,} columns describe the features, and are not scaled: {columns}.",
+    )
+)
+_IN_COLUMNS = note(
+    "This table seems to have a column for each sample, and these steps need a row for each."
+).settled_by("transpose")
+_LABELS = note("The rows above the names are now columns of labels: {columns}.")
 
 
-def turned(table: Table, grid: Grid) -> Grid:
-    """Trade the header for the first column. Rows are numbered as the file's columns are."""
-    limits.check_shape(grid.origin.name, table.width, table.height + 1)
-    shown = [p for p, column in enumerate(table.columns) if not column.is_hidden]
+def turned(table: Table, grid: Grid, label_rows: Mapping[int, int]) -> tuple[Grid, Transposed]:
+    """Make a row of each sample. Rows are numbered as the file's columns are."""
+    _check(table, grid)
+    options, shown = table.source.options, visible_columns(table)
+    above = [row_text(grid.cells, row - grid.cells.index[0]) for row in label_rows]
+    titles = [cells[p].strip() for cells, p in zip(above, label_rows.values(), strict=True)]
+    samples = shown[1:] if options.turns_all else _samples(table, above, label_rows)
+    describing = sorted(set(shown).difference(samples))
+    kept, notices = kept_features(table, describing, options.drop_features)
+    rows = np.flatnonzero(kept)
+    limits.check_shape(grid.origin.name, len(samples), 1 + len(above) + len(rows))
+    if options.turns_all:
+        names = text_of(table.columns[shown[0]].cells).fill_null("").to_pylist()
+    else:
+        names = np.array(feature_names(table, describing), object)[rows].tolist()
+        notices = [*choice_notices(table, samples, describing), *notices]
+    columns = [
+        _under([cells[p] for cells in above], table.columns[p].cells.iloc[rows]) for p in samples
+    ]
+    cells = turned_cells([table.names[p] for p in samples], columns)
+    cells.index = pd.Index(np.array(samples) + grid.first_column + 1)
+    if titles:
+        notices.append(_LABELS.about(columns=first_few(list(map(excerpt, titles)))))
+    if hidden := sorted(set(range(table.width)).difference(shown)):
+        notices.append(_HIDDEN.about(columns=_named(table, hidden)))
+    patterns = patterns_for_other_files(table, samples)
+    transposed = Transposed(table, tuple(samples), tuple(describing), rows, label_rows, patterns)
+    hidden_rows = table.source.look.hidden_rows if table.source.look else ()
+    were_hidden = np.flatnonzero(np.isin(table.cells.index[rows], hidden_rows))
+    # In a plain matrix, the corner may well name the header's cells, as `Year` does.
+    corner = table.written_names[shown[0]] if describing == shown[:1] else _SAMPLE
+    result = Grid(
+        grid.origin,
+        cells,
+        table.source.dialect,
+        grid.accented_word,
+        grid.sheet,
+        grid.sheets,
+        (corner, *titles, *names),
+        suffix=grid.suffix,
+        class_columns=len(above) + table.source.class_rows,
+        has_features=not options.turns_all,
+        were_hidden_rows=set((were_hidden + transposed.first_row_position).tolist()),
+        notices=tuple(notices),
+    )
+    return result, transposed
+
+
+def choice_notices(
+    table: Table, samples: Sequence[int], describing: Sequence[int]
+) -> list[Message]:
+    """Say which columns are the samples, and which describe the features."""
+    if not samples:
+        raise Refusal(NO_SAMPLES)
+    names: Message | Joined = listed([excerpt(table.names[p], 60).private() for p in samples[:6]])
+    if len(samples) > 6:
+        first, last = (excerpt(table.names[p], 60).private() for p in (samples[0], samples[-1]))
+        names = note("{first} to {last}", first=first, last=last)
+    notices = [_SAMPLES.about(count=len(samples), samples=names).settled_by("samples")]
+    if len(describing) > 1:
+        notices.append(_DESCRIBING.about(count=len(describing), columns=_named(table, describing)))
+    return notices
+
+
+def offer_to_transpose(table: Table) -> list[Message]:
+    """Say so if an omics table has its samples in columns, and which they seem to be."""
+    if found := [notice for notice in table.notices if notice.option == "transpose"]:
+        return found
+    if not looks_like_features_by_samples(table):
+        return []
+    samples = chosen_samples(table, ())
+    describing = sorted(set(visible_columns(table)).difference(samples))
+    return [_IN_COLUMNS, *choice_notices(table, samples, describing)]
+
+
+def _named(table: Table, positions: Sequence[int]) -> Message | Joined:
+    return first_few([excerpt(table.names[position]) for position in positions])
+
+
+def _samples(table: Table, above: Sequence[Sequence[str]], titles: Mapping[int, int]) -> list[int]:
+    """Rows of labels start where the samples do, and say `Average` over a summary."""
+    if not above or table.source.options.samples:
+        return chosen_samples(table, table.source.options.samples)
+    title = max(titles.values())
+    labelled = [
+        p
+        for p in (visible_columns(table) if title else chosen_samples(table, ()))
+        if p > title and table.columns[p].count and any(cells[p].strip() for cells in above)
+    ]
+    is_summary = [any(_is_summary(cells[p]) for cells in above) for p in labelled]
+    samples = [p for p, is_one in zip(labelled, is_summary, strict=True) if not is_one]
+    return samples or chosen_samples(table, ())
+
+
+def _is_summary(label: str) -> bool:
+    """Short forms are no proof, as `SD` may be a class."""
+    return len(label) > 3 and bool(SUMMARY.fullmatch(label.strip().lower()))
+
+
+def _under(labels: Sequence[str], cells: pd.Series) -> pd.Series:
+    if not labels:
+        return cells
+    if is_text(cells):
+        joined = pa.concat_arrays([pa.array(labels, pa.string()), text_of(cells)])
+        return pd.Series(pd.arrays.ArrowExtensionArray(joined))
+    return pd.Series(
+        [*map(_typed, labels), *(None if c is pd.NA else c for c in cells)], dtype=object
+    )
+
+
+def _typed(label: str) -> str | float | None:
+    """A sheet's batch numbers stay numbers."""
+    return float(label) if label.isdecimal() and label == str(int(label)) else label or None
+
+
+def _check(table: Table, grid: Grid) -> None:
+    shown = visible_columns(table)
     if len(shown) < 2:
         raise Refusal(error("A table of one column cannot be turned."), "transpose")
-    first = shown.pop(0)
-    if first and table.columns[first].is_numeric:
+    if shown[0] and table.columns[shown[0]].is_numeric:
         message = error(
             "The first column would name the turned table's columns, but it is hidden. Show it in "
             "the workbook, or do not turn the table."
@@ -31,23 +162,5 @@ def turned(table: Table, grid: Grid) -> Grid:
             "spreadsheet program and save it, which computes them."
         )
         raise Refusal(message, "transpose")
-    names = text_of(table.columns[first].cells).fill_null("").to_pylist()
-    cells = turned_cells([table.names[p] for p in shown], [table.columns[p].cells for p in shown])
-    cells.index = pd.Index(np.array(shown) + grid.first_column + 1)
-    hidden = [excerpt(n) for n, c in zip(table.names, table.columns, strict=True) if c.is_hidden]
-    hidden_rows = table.source.look.hidden_rows if table.source.look else ()
-    return Grid(
-        grid.origin,
-        cells,
-        table.source.dialect,
-        grid.accented_word,
-        grid.sheet,
-        grid.sheets,
-        (table.written_names[first], *names),
-        suffix=grid.suffix,
-        class_columns=table.source.class_rows,
-        were_hidden_rows={
-            int(p) + 1 for p in np.flatnonzero(np.isin(table.cells.index, hidden_rows))
-        },
-        notices=(_HIDDEN.about(columns=first_few(hidden)),) if hidden else (),
-    )
+    if not table.source.options.drop_features:  # before any work on a million rows
+        limits.check_shape(grid.origin.name, 1, table.height + 1)

@@ -119,6 +119,10 @@ class SourceShape:
     turned: bool = False
     tidy: bool = False  # pandas reads the columns in use as we do
     attached: int = 0  # how many of the last columns came from an attached sheet
+    # How it was transposed. See `ReadOptions`.
+    samples: tuple[str, ...] = ()
+    drop_features: tuple[str, ...] = ()
+    turns_all: bool = False
 
     @property
     def attached_positions(self) -> range:
@@ -143,6 +147,9 @@ class SourceShape:
             source.columns.start,
             source.options.transpose,
             attached=table.width - table.own_width,
+            samples=source.transposed.patterns if source.transposed else (),
+            drop_features=source.options.drop_features if source.transposed else (),
+            turns_all=source.options.turns_all,
         )
 
 

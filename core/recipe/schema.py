@@ -143,6 +143,9 @@ class SourceEntry(Entry):
     turned: bool = False
     tidy: bool = False
     attached: Annotated[NonNegativeInt, Field(exclude_if=lambda count: not count)] = 0
+    samples: tuple[str, ...] = ()
+    drop_features: tuple[str, ...] = ()
+    turns_all: bool = False
 
 
 class RecipeFile(Stamp):

@@ -17,7 +17,9 @@ from core.plan.plan import Plan, RecipeUse
 from core.reading.grid import NotInParts
 from core.reading.parts import read_parts
 from core.reading.read import read_table
+from core.recipe.recipe import SourceShape
 from core.reuse.pairing import Pairing, learned_again
+from core.reuse.transposing import read_for, transposing_like
 from core.table.dates import DateOrder
 from core.table.source import ReadOptions
 from core.table.table import Table
@@ -50,8 +52,7 @@ class BatchJob:
     def like(cls, table: Table, plan: Plan, use: RecipeUse) -> "BatchJob":
         """Repeat the choices that the user made for one table."""
         unaided = cache(lambda: Pairing.of(table, plan, use.unpaired))
-        options = table.source.options
-        reading = ReadOptions(transpose=options.transpose, attached=options.attached)
+        reading = transposing_like(SourceShape.of(table), ReadOptions(attached=table.source.options.attached))
 
         def choose(pairing: Pairing) -> Pairing:
             return pairing.like(plan, unaided())
@@ -134,7 +135,10 @@ class _Conversion:
 
     def _parts(self, progress: Progress, *, in_parts: bool) -> Generator[_Part, None, None]:
         source, options, work = self.source, self.job.reading, partial(_worked_out, self.job)
-        if in_parts:
+        recipe = self.job.use.recipe
+        if recipe.source.turned:
+            yield work(read_for(recipe, source, options, progress))
+        elif in_parts:
             yield from read_parts(source, options, progress, work, needs_numbers=False)
         else:
             yield work(read_table(source, options, progress, needs_numbers=False))

@@ -166,7 +166,14 @@ def read_another_way(old: Table, plan: Plan, table: Table) -> Resumed:
 def _place(table: Table) -> tuple[object, ...]:
     """Give what must stay the same for a column to be known by its position."""
     source = table.source
-    return source.sheet, source.columns.start, source.options.table or 1, source.options.transpose
+    options = source.options
+    return (
+        source.sheet,
+        source.columns.start,
+        options.table or 1,
+        options.transpose,
+        options.drop_features,
+    )
 
 
 def _after_corrections(default: Plan, table: Table) -> Plan:

@@ -50,7 +50,8 @@ def upgraded(record: dict[str, Any]) -> dict[str, Any]:
         }
         for position, column in enumerate(columns)
     }
-    return {**record, "version": 2, "plan": plan}
+    reading = {**record["reading"], "turns_all": record["reading"].get("transpose", False)}
+    return {**record, "version": 2, "plan": plan, "reading": reading}
 
 
 def _steps(entries: Iterable[tuple[str, dict[str, object]]]) -> tuple[Step, ...]:

@@ -68,6 +68,7 @@ class Column:
     coded: Flags | None = None
     is_index: bool = False  # the file says that it labels the rows
     holds_classes: bool = False  # it was a row of class labels, before the table was turned
+    is_feature: bool = False  # it was a row of measurements, however its numbers look
     was_hidden_row: bool = False  # in its workbook, before the table was turned
     is_attached: bool = False  # it comes from an attached sheet
     places_wells: bool = False  # it is the plate, well, row or column, in a list made from grids

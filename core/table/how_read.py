@@ -33,8 +33,9 @@ def how_read(table: Table) -> list[Message]:
                 count=len(source.tables),
             )
         )
-    if source.options.transpose:
-        facts.append(note("turned"))
+    if transposed := source.transposed:
+        count = len(transposed.samples)
+        facts.append(note(("1 sample transposed", "{count:,} samples transposed"), count=count))
     if source.attached:
         facts.append(note("with {sheet} attached", sheet=source.attached.title))
     if (dialect := source.dialect) and dialect.delimiter != ONE_COLUMN:

@@ -163,6 +163,8 @@ def role_of(column: Column, name: str) -> Role:
         if looks_like_dates(column) or (unit_of(name) == "month" and names_months(column)):
             return Role.WRITTEN_DATE
         return Role.NAMES if _all_differ(column) else Role.TEXT
+    if column.is_feature and not column.is_spelled:
+        return Role.MEASUREMENT
     if role := _declared_role(column):
         return role
     if column.read_as == DURATIONS:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # the start page loads this module, and must not wait for the
     from core.table.column import Column
     from core.table.looks import SheetLook
     from core.table.table import Table
+    from core.table.transposed import Transposed
 
 DELIMITERS = {
     ",": phrase("commas"),
@@ -110,6 +111,9 @@ class ReadOptions:
     plates: bool | None = None  # whether grids are read as wells
     grids: GridsAre | None = None  # each a plate of its own, or all readings of one
     transpose: bool = False
+    samples: tuple[str, ...] = ()  # the columns to transpose: names, patterns, ranges, `!` for not
+    drop_features: tuple[str, ...] = ()  # rules like `Reverse=+`, on the other columns
+    turns_all: bool = False  # transpose as 2.0.0 did, for what it stored
     names: tuple[str, ...] = ()  # for a table without a header
     attached: Attachment | None = None
 
@@ -195,6 +199,7 @@ class Source:
     pasted: "Sequence[Column]" = ()  # every cell that was pasted, in the table or not
     # The file's size and time, if the table is lean: its cells were dropped, to be read again.
     lean_version: tuple[int, int] | None = None
+    transposed: "Transposed | None" = None
     attached: Attached | None = None
 
     @property

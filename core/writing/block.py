@@ -58,14 +58,16 @@ def pasted_block(
     width, height = len(source.pasted), len(source.pasted[0].cells)
     header_row = source.header_rows[-1] - 1 if source.header_rows else None
     # A line is the column or, in a turned table, the row that one of the table's columns was.
-    if is_turned:  # added lines go below all others, so that no row moves
-        lines, below = [header_row, *(source.rows - 1)], count(height)
+    if transposed := source.transposed:  # added lines go below all others, so that no row moves
+        above, below = [row - 1 for row in transposed.label_rows], count(height)
+        lines = [header_row, *above, *(source.rows[transposed.rows] - 1)]
         staying = {lines[p] for _, p in placed if p is not None}
-        gone = [line for line in lines if line is not None and line not in staying]
+        every_line = header_row, *above, *(source.rows - 1)
+        gone = [line for line in every_line if line is not None and line not in staying]
         placed = [pair for pair in placed if _has_changed(table, *pair)]
         places = [next(below) if p is None or lines[p] is None else lines[p] for _, p in placed]
         order = [*range(height), *[_ADDED] * (next(below) - height)]
-        name_place: int | None = source.columns.start
+        name_place = next((source.columns[p] for p in transposed.describing), None)
     else:
         order = [_ADDED if p is None else source.columns[p] for _, p in placed]
         start, stop = (source.columns.start, source.columns.stop) if is_whole else (0, width)

@@ -34,7 +34,7 @@ from core.writing.read_back import (
 from core.writing.safely import replacing
 from core.writing.statistics import write_statistics
 from core.writing.text import write_text
-from core.writing.turning_back import look_turned_back, turned_back
+from core.writing.turning_back import look_turned_back, staying_notices, turned_back
 from core.writing.unseen import check_formulas, without_hidden
 from core.writing.workbook import add_to_workbook, write_workbook
 
@@ -110,7 +110,7 @@ def format_for(table: Table, target: Path, options: ExportOptions) -> FileFormat
     if (file_format := FileFormat.of(target)).is_typed and table.source.class_rows:
         message = error(
             "That format cannot keep a row of class labels above numbers. Export to text or Excel, "
-            "or turn the table and export it turned."
+            "or swap rows and columns and export it that way round."
         )
         raise Refusal(message)
     return file_format
@@ -170,10 +170,10 @@ def _fitted_to(
     if not options.blanks_formulas:
         check_formulas(output)
     if _turns_back(table, options):
-        output = turned_back(output.without_attached(), keeps_text=file_format is FileFormat.TEXT)
-        has_header = bool(table.source.header_rows or table.source.suffix)
-        output = replace(output, header=output.header and has_header)
-    return output, notices
+        is_text, needs_names = file_format is FileFormat.TEXT, file_format.is_typed
+        output, lost = turned_back(output.without_attached(), table, keeps_text=is_text, needs_names=needs_names)
+        return output, notices + lost
+    return output, notices + staying_notices(table)
 
 
 def _codebook(scaling: Scaling) -> Codebook:
@@ -200,7 +200,11 @@ class _Job:
 
     def write(self, outputs: Iterator[Output], file_format: FileFormat) -> list[Message]:
         first, source = next(outputs), self.table.source
-        look = look_turned_back(first) if _turns_back(self.table, self.options) else source.look
+        look = (
+            look_turned_back(first, self.table)
+            if _turns_back(self.table, self.options)
+            else source.look
+        )
         # Only sheets and turned tables need fitting, and those never come in parts.
         first, notices = _fitted_to(file_format, first, self.table, self.options)
         if file_format is FileFormat.TEXT:

@@ -1,39 +1,154 @@
-"""Giving a turned table back the way round that it came."""
+"""Giving a turned table back the way round that it came, with the columns that describe it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from core.base.arrays import ALL
+from core.base.arrays import ALL, Indices
+from core.base.messages import Message, excerpt, first_few, note
 from core.pipeline.output import Output, OutputColumn
-from core.table.cells import turned_cells
+from core.table.cells import arrow_of, is_text, python_cells, text_of, turned_cells
 from core.table.column import Column
 from core.table.looks import SheetLook
+from core.table.roles import role_of
+from core.table.table import Table
+from core.table.transposed import Transposed
+
+_ADDED = -1  # a row that the file's table did not have
+_LEFT_OUT = note(
+    "The columns that describe the features are left out, as the table stays transposed: {columns}."
+)
+_NO_ROOM_ABOVE = note("That export has no room above its names, so it lacks the rows {rows}.")
 
 
-def look_turned_back(output: Output) -> SheetLook:
+def staying_notices(table: Table) -> list[Message]:
+    """Say what an export loses by not being turned back."""
+    if (transposed := table.source.transposed) is None or len(transposed.describing) < 2:
+        return []
+    names = [excerpt(transposed.original.names[p]) for p in transposed.describing[1:]]
+    return [_LEFT_OUT.about(columns=first_few(names))]
+
+
+def look_turned_back(output: Output, table: Table) -> SheetLook:
     """Say which rows of the table, once it is turned back, were hidden in its workbook."""
-    return SheetLook((), [row for row, c in enumerate(output.columns) if c.column.was_hidden_row])
+    first = int(bool(_label_columns(output, table)))  # the names are then a row like the others
+    rows = enumerate(output.columns, first)
+    return SheetLook((), [row for row, column in rows if column.column.was_hidden_row])
 
 
-def turned_back(output: Output, *, keeps_text: bool) -> Output:
-    """Make each row a column. Without `keeps_text`, unscaled numbers go out as numbers too."""
-    first, *others = output.columns
-    if not (has_names := first.position == 0):  # they are dropped, so there is no header
-        others = [first, *others]
-    cells = turned_cells([column.name for column in others], [c.column.cells for c in others])
-    results = np.array([column.scaled(ALL) for column in others])
-    blanked = np.array([c.blanked(ALL, row) for c, row in zip(others, results, strict=True)])
-    for place, column in enumerate(others):
-        if column.results is None and not keeps_text and not column.holds_codes:
-            results[place] = column.column.values
-    stray = np.array([column.column.stray for column in others])
-    nothing, decimal = np.full(len(others), np.nan), others[0].column.decimal
-    labels = Column(cells[0], nothing, np.ones(len(others), bool), decimal)
-    corner = first.name if has_names else ""
-    columns = [OutputColumn(corner, labels, typed_source=first.typed_source, holds_codes=True)]
-    for row, name in enumerate(first.text(ALL).to_pylist() if has_names else [""] * output.height):
-        sample = Column(cells[row + 1], nothing, stray[:, row], decimal, coded=blanked[:, row])
-        scaled = results[:, row].__getitem__
-        columns.append(replace(columns[0], name=name, column=sample, results=scaled))
-    return Output(columns, len(others), has_names)
+def turned_back(
+    output: Output, table: Table, *, keeps_text: bool, needs_names: bool
+) -> tuple[Output, list[Message]]:
+    """Make each row a column, in its old place among those that describe the features.
+
+    Without `keeps_text`, unscaled numbers go out as numbers too. A format that `needs_names` can
+    have no rows above them.
+    """
+    transposed, source = table.source.transposed, table.source
+    assert transposed
+    first, labels = output.columns[0], _label_columns(output, table)
+    has_names = first.position == 0  # if they are dropped, there is no header
+    header = output.header and has_names and bool(source.header_rows or source.suffix)
+    lines, notices = [c for c in output.columns[has_names:] if c not in labels], []
+    if labels and needs_names:
+        notices.append(_NO_ROOM_ABOVE.about(rows=first_few([excerpt(c.name) for c in labels])))
+        labels = []
+    elif labels:
+        lines, header = [*labels, *output.columns[:header], *lines], False
+    names = first.text(ALL).to_pylist() if has_names else [""] * output.height
+    positions = first.column.cells.index - source.columns.start - 1
+    columns = dict(zip(positions, _samples(lines, names, keeps_text=keeps_text), strict=True))
+    columns |= _describing(lines, table, transposed)
+    if has_names and first.name != table.written_names[0] and transposed.describing:  # renamed
+        columns[transposed.describing[0]] = replace(
+            columns[transposed.describing[0]], name=first.name
+        )
+    return Output([columns[p] for p in sorted(columns)], len(lines), header), notices
+
+
+def _label_columns(output: Output, table: Table) -> list[OutputColumn]:
+    count = len(table.source.transposed.label_rows) if table.source.transposed else 0
+    return [c for c in output.columns[: 2 * count + 1] if 0 < (c.position or 0) <= count]
+
+
+def _samples(
+    lines: Sequence[OutputColumn], names: Sequence[str], *, keeps_text: bool
+) -> list[OutputColumn]:
+    cells = turned_cells([line.name for line in lines], [line.column.cells for line in lines])
+    results = np.array([line.scaled(ALL) for line in lines])
+    blanked = np.array([line.blanked(ALL, row) for line, row in zip(lines, results, strict=True)])
+    for place, line in enumerate(lines):
+        if line.results is None and not keeps_text and not line.holds_codes:
+            results[place] = line.column.values
+    stray = np.array([line.column.stray for line in lines])
+    nothing, model = np.full(len(lines), np.nan), lines[0]
+    return [
+        OutputColumn(
+            name,
+            Column(cells[n + 1], nothing, stray[:, n], model.column.decimal, coded=blanked[:, n]),
+            results[:, n].__getitem__,
+            typed_source=model.typed_source,
+            holds_codes=True,
+        )
+        for n, name in enumerate(names)
+    ]
+
+
+def _describing(
+    lines: Sequence[OutputColumn], table: Table, transposed: Transposed
+) -> dict[int, OutputColumn]:
+    """Give each line the cells that its row had. An added or renamed one gets its name."""
+    original, start = transposed.original, transposed.first_row_position
+    places = np.array([_ADDED if line.position is None else line.position for line in lines])
+    is_own = (places >= start) & (places < start + len(transposed.rows))
+    rows = np.full(len(lines), _ADDED)
+    rows[is_own] = transposed.rows[places[is_own] - start]
+    texts = {position: dict[int, str]() for position in transposed.describing}
+    titles = list(transposed.label_rows.values())
+    for row, (line, place) in enumerate(zip(lines, places.tolist(), strict=True) if texts else ()):
+        if place == 0:
+            for position, cells in texts.items():
+                cells[row] = original.written_names[position]
+        elif 0 < place < start:
+            left = [p for p in texts if p <= titles[place - 1]]
+            texts[max(left, default=min(texts))][row] = line.name
+        elif not is_own[row] or line.name != table.written_names[place]:
+            texts[transposed.describing[0]][row] = line.name
+    columns = {}
+    for position, cells in texts.items():
+        column = original.columns[position]
+        role = role_of(column, original.names[position])
+        columns[position] = OutputColumn(
+            original.written_names[position],
+            _at_rows(column, rows, cells),
+            typed_source=table.source.dialect is None,
+            holds_codes=role.is_text or role.is_spelled,
+        )
+    return columns
+
+
+def _at_rows(column: Column, rows: Indices, texts: Mapping[int, str]) -> Column:
+    """Take a column's cells, with blanks in the added rows, and then put some texts in."""
+    cells, is_written = column.cells, np.isin(np.arange(len(rows)), list(texts))
+    is_own, index = (rows != _ADDED) & ~is_written, pd.RangeIndex(1, len(rows) + 1)
+    is_padded = column.look and column.look.is_padded
+    if is_text(cells) or is_padded:
+        own = text_of(cells)
+        own = pc.coalesce(column.look.padded(cells), own) if column.look and is_padded else own
+        taken = own.take(pa.array(rows, mask=~is_own))
+        taken = pc.replace_with_mask(taken, is_written, pa.array(texts.values(), pa.string()))
+        cells = pd.Series(pd.arrays.ArrowExtensionArray(taken), index)
+    elif is_own.all():
+        cells = cells.iloc[rows].set_axis(index)
+    else:
+        is_arrow = isinstance(cells.dtype, pd.ArrowDtype)
+        objects = np.array(python_cells(arrow_of(cells)) if is_arrow else cells, object)[rows]
+        objects[~is_own] = None
+        objects[is_written] = list(texts.values())
+        cells = pd.Series(objects, index, object)
+    values, stray = np.where(is_own, column.values[rows], np.nan), column.stray[rows] & is_own
+    return Column(cells, values, stray | is_written, column.decimal, read_as=column.read_as)

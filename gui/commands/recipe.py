@@ -27,6 +27,10 @@ from gui.dialogs.checkup import CheckupDialog
 from gui.dialogs.code import ElsewhereDialog
 from gui.dialogs.files import choose_source, kind, tables
 from gui.dialogs.numbers import NumbersDialog
+from core.reading.read import read_table
+from core.reuse.session import Resumed, read_another_way
+from core.reuse.transposing import reading_for
+from core.table.source import ReadOptions
 from gui.dialogs.rows import RowsDialog
 from gui.kit.notices import NoticeBox
 from gui.language.translate import tr
@@ -180,6 +184,9 @@ class RecipeCommands(QObject):
     def _check_up(self, request: Request) -> None:
         document, use = self._document, request.use
         assert document.table
+        if (reading := reading_for(use.recipe, document.table)) != document.table.source.options:
+            self._read_for(request, reading)
+            return
         if not use.recipe.has_numbers:
             document.report(ONLY_STEPS)
             if not use.backwards:
@@ -197,17 +204,27 @@ class RecipeCommands(QObject):
         )
         if not dialog.run():
             if dialog.wants_sheet:
-                self._attach_for(request)
+                self._check_up_after(self.sheet_requested.emit, request)
             return
         if dialog.learns_again:
             self.learn_again(use, dialog.plan)
         else:
             self._follow(dialog.plan, request)
 
-    def _attach_for(self, request: Request) -> None:
-        """Come back to the check-up, once the table has its sheet."""
+    def _read_for(self, request: Request, reading: ReadOptions) -> None:
+        """Transpose the table as the recipe's own was."""
+        old, plan = self._document.table, self._document.plan
+        assert old
+
+        def read(progress: Progress) -> Resumed:
+            return read_another_way(old, plan, read_table(old.source.origin, reading, progress))
+
+        self._check_up_after(partial(self._document.replace_table, tr("new reading"), read), request)
+
+    def _check_up_after(self, change: Callable[[], None], request: Request) -> None:
+        """Come back to the check-up, once the table has changed."""
         document, before = self._document, self._document.table
-        self.sheet_requested.emit()
+        change()
 
         def go_on() -> None:
             if document.files.job:

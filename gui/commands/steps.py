@@ -11,6 +11,7 @@ from core.plan.jobs import Job, job_of, set_up
 from core.plan.plan import TOO_MANY_STEPS
 from core.plan.score_edits import possible_terms, unused_results
 from core.plan.step import MAX_STEPS
+from core.reading.turning import offer_to_transpose
 from gui.dialogs.picker import StepPicker
 from gui.dialogs.score import ScoreDialog
 from gui.dialogs.step_scope import StepScopeDialog
@@ -35,6 +36,8 @@ class StepCommands(QObject):
     def _next_steps(self, job: Job) -> list[Message]:
         """A form's words need their numbers before any score can be made of them."""
         table, plan = self._document.table, self._document.plan
+        if table and job.compares_columns and (offer := offer_to_transpose(table)):
+            return offer
         return (notices_on_words(table, plan) if table and job.has_scores else []) or [
             job.next_step
         ]

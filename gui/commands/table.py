@@ -1,6 +1,6 @@
 """Opening, reading again and closing a table, and the banner's offers of a next step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -32,6 +32,7 @@ from gui.commands.saving import SavingCommands
 from gui.dialogs.attach import AttachDialog
 from gui.dialogs.decimal_mark import ask_decimal_mark
 from gui.dialogs.reading import ReadingDialog
+from gui.dialogs.samples import SamplesDialog
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import ask
 from gui.language.translate import tr
@@ -105,6 +106,12 @@ class Commands(QObject):
     def change_reading(self) -> None:
         if table := self._document.table:
             self._ask_for_reading(table.source.origin, table.source.options)
+
+    def choose_samples(self) -> None:
+        if (table := self._document.table) and not self._document.files.job:
+            dialog = SamplesDialog(self._window, table)
+            if dialog.run():
+                self._read_again(partial(read_table, table.source.origin, dialog.options))
 
     def attach_sheet(self) -> None:
         old, plan, sessions = self._document.table, self._document.plan, self.sessions
@@ -264,10 +271,11 @@ class Commands(QObject):
         self._banner.show_messages(messages)
         if any(message.option == AFRESH for message in messages):
             self._banner.offer(tr("Start afresh"), self.start_afresh)
+        if table:
+            self._offer_transposing(table, {message.option for message in messages})
         if table and table.notices and messages[-len(table.notices) :] == table.notices:
             options = table.source.options
             remedies = {
-                "transpose": (tr("Turn the table"), replace(options, transpose=True)),
                 "skip_hidden_rows": (
                     tr("Leave hidden rows out"),
                     replace(options, skip_hidden_rows=True),
@@ -294,6 +302,17 @@ class Commands(QObject):
             self._banner.offer(tr("Set up for a survey"), choose)
         if any(message.option == "blank_impossible" for message in messages):
             self._banner.offer(tr("Leave them blank"), self._document.leave_current_blank)
+
+    def _offer_transposing(self, table: Table, asked: Collection[str | None]) -> None:
+        source = table.source
+        if "transpose" in asked and not source.transposed:
+            read = partial(read_table, source.origin, replace(source.options, transpose=True))
+            swap = partial(self._read_again, read)
+            self._banner.offer(tr("Swap rows and columns (transpose)"), swap)
+        if "samples" in asked:
+            self._banner.offer(tr("Choose the samples…"), self.choose_samples)
+            if source.transposed and not source.attached:
+                self._banner.offer(tr(_NEXT_STEPS["attach"]), self.attach_sheet)
 
     def _remember(self) -> None:
         table = self._document.table

@@ -79,7 +79,7 @@ class ExportDialog(BackgroundDialog):
         self._table, self._choices = table, format_choices(table)
         self._format = chooser(tr("Format"), ((choice.title, None) for choice in self._choices))
         self._keeps = label(look="muted", wrap=True)
-        self._turn_back = QCheckBox(tr("Turn it back, the way round that it came"))
+        self._turn_back = QCheckBox(tr("Swap it back, the way round that it came"))
         self._turn_back.setChecked(True)
         self._blank_formulas = QCheckBox(tr("Export those without a result as blanks"))
         self._path = named(QLineEdit(str(suggestion)), tr("Save as"))
@@ -124,7 +124,7 @@ class ExportDialog(BackgroundDialog):
         self._parts = chooser(tr("Train and test"), _PARTS.items())
         self._is_split = plan.active_rows.split is not None
         form.addRow(tr("Train and test"), self._parts)
-        form.addRow(tr("Turned table"), self._turn_back)
+        form.addRow(tr("Transposed table"), self._turn_back)
         form.setRowVisible(self._turn_back, table.source.options.transpose)
         self._lacks_results = any(column.lacks_results for column in table.columns)
         form.addRow(tr("Formulas"), self._blank_formulas)

@@ -15,7 +15,8 @@ from core.table.column import split_codes
 from core.table.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, ReadOptions
 from core.table.table import Table
 from gui.dialogs.ask_text import CODES_HINT
-from gui.kit.widgets import LARGEST_QT_INT, chooser
+from gui.dialogs.samples import SamplesDialog
+from gui.kit.widgets import LARGEST_QT_INT, button, chooser
 from gui.language.translate import tr
 
 _AUTOMATIC = phrase("Automatic")
@@ -31,6 +32,7 @@ class ReadingForm(QWidget):
     def __init__(self, options: ReadOptions) -> None:
         super().__init__()
         self._given = options
+        self._read: Table | None = None
         self._form = QFormLayout(self, verticalSpacing=6)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._sheet = self._choice(tr("Sheet"), {}, options.sheet)
@@ -53,14 +55,18 @@ class ReadingForm(QWidget):
         self._keep_blank = self._switch(tr("Keep blank rows"), options.keep_blank_rows)
         self._keep_totals = self._switch(tr("Keep rows of totals"), options.keep_totals)
         self._skip_hidden = self._switch(tr("Leave hidden rows out"), options.skip_hidden_rows)
-        self._turn = self._switch(tr("Turn the table"), options.transpose)
+        self._turn = self._switch(tr("Swap rows and columns (transpose)"), options.transpose)
         self._turn.setToolTip(tr("Its columns become rows."))
+        self._samples = button(tr("Choose the samples…"), self._choose_samples, "link")
+        self._form.addRow("", self._samples)
+        self._turn.toggled.connect(self._forget_samples)
         missing = "; ".join(options.missing)
         self._missing = self._field(tr("Missing values"), missing, tr(CODES_HINT))
-        for control in (self._sheet, self._table, self._names, self._skip_hidden):
+        for control in (self._sheet, self._table, self._names, self._skip_hidden, self._samples):
             self._form.setRowVisible(control, False)
         self._sheet.activated.connect(self._table.clear)
         self._sheet.activated.connect(self._start_afresh)
+        self._sheet.activated.connect(self._forget_samples)
         self.changed.connect(self._show_header_controls)
         self._show_header_controls()
 
@@ -125,6 +131,8 @@ class ReadingForm(QWidget):
         ):
             if choice.currentIndex() == 0:
                 choice.setItemText(0, tr(_GUESSED if guess else _AUTOMATIC, guess=guess))
+        self._read = table
+        self._form.setRowVisible(self._samples, source.transposed is not None)
         self._header.name_guess(min(source.header_rows, default=NO_HEADER))
         self._first.name_guess(int(source.rows[0]))
         self._last.name_guess(int(source.rows[-1]))
@@ -145,6 +153,21 @@ class ReadingForm(QWidget):
         for number in (self._header, self._height, self._first, self._last):
             number.setValue(0)
         self._form.setRowVisible(self._table, self._table.count() > 0)
+        self.changed.emit()
+
+    def _choose_samples(self) -> None:
+        assert self._read
+        dialog = SamplesDialog(self, self._read)
+        if dialog.run():
+            self._choose(dialog.options)
+
+    def _forget_samples(self) -> None:
+        self._choose(ReadOptions())
+
+    def _choose(self, chosen: ReadOptions) -> None:
+        self._given = replace(
+            self._given, samples=chosen.samples, drop_features=chosen.drop_features, turns_all=False
+        )
         self.changed.emit()
 
     def _show_header_controls(self) -> None:

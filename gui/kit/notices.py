@@ -13,7 +13,7 @@ from gui.kit.fitted_area import FittedArea
 from gui.kit.widgets import button, label, named, row, stack, with_look
 from gui.language.translate import tr
 
-_MOST_OFFERS = 4
+_MOST_OFFERS = 7
 _MOST_LINES = 8  # more are reached by scrolling
 _LEAST_WORDS_WIDTH = 80  # pixels
 

@@ -281,7 +281,7 @@ def test_a_remark_after_a_row_is_kept_in_an_added_column(read, export):
 @pytest.mark.parametrize("labels", ["0,0,1", "ctl,ctl,ill"])
 def test_class_labels_are_never_fitted_and_come_out_as_they_were(read, export, labels):
     table = read(SAMPLES.replace("0,0,1", labels))
-    assert "turn the table" in said(table)
+    assert "swap rows and columns" in said(table)
     assert export(table).read_text().splitlines()[1:3] == [f"Label,{labels}", "alanine,1,1,1"]
     with pytest.raises(Refusal, match="class labels"):
         export(table, "out.parquet")

@@ -185,7 +185,7 @@ def test_another_table_is_picked_and_all_names_are_typed_at_once(newcomer, write
 
 def test_samples_in_columns_are_turned_in_one_click_and_back_on_export(newcomer, write, tmp_path):
     newcomer.open(write("Sample,S1,S2\nClass,a,a\nalanine,1.5,3.5\nserine,9.5,5.5\n"))
-    newcomer.click("Turn the table")
+    newcomer.click("Swap rows and columns (transpose)")
     assert list(newcomer.listed()) == ["Sample", "Class", "alanine", "serine"]
     newcomer.in_next_dialog(newcomer.clicking("Export"))
     newcomer.click("Export data")

@@ -1,0 +1,88 @@
+"""Finding the rows above the samples' names that give each one's class or batch."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import takewhile
+
+from core.base.messages import Message, note
+from core.reading.grid import Grid
+from core.reading.samples import MOST_SAMPLES_GUESSED, stem
+from core.table.cells import row_text
+from core.table.table import Table
+
+MOST_LABEL_ROWS = 30
+_ABOVE_THE_NAMES = note(
+    "Rows {first} to {last} seem to give each sample's class or batch, so the samples are in the "
+    "columns. To scale each feature across the samples, swap rows and columns."
+).settled_by("transpose")
+_Cells = Callable[[int], Sequence[str]]  # of a row, by its number
+
+
+def find_label_rows(table: Table, grid: Grid) -> tuple[int, dict[int, int]] | None:
+    """Give the row of names and, for each row of labels above it, the position of its title.
+
+    Such a row is blank up to its title, and has a cell over most of the columns after that.
+    """
+    source, numbers = table.source, grid.cells.index
+    if grid.names is not None or source.options.header_row == 0 or source.options.header_height > 1:
+        return None
+    start = min((*source.header_rows, source.rows[0]))
+    earlier_tables = (rows.stop for rows in source.tables if rows.stop <= start)
+    top = max([start - MOST_LABEL_ROWS, numbers[0], *earlier_tables])
+
+    @cache
+    def cells(row: int) -> Sequence[str]:
+        return [cell.strip() for cell in row_text(grid.cells, row - numbers[0])[: table.width]]
+
+    names_row = max(source.header_rows, default=None)
+    if source.options.header_row is None:
+        rows = [*source.header_rows[-1:], *source.rows[:MOST_LABEL_ROWS].tolist()]
+        names_row = _names_below_labels(cells, rows, top) or names_row
+    if names_row is None or names_row <= top:
+        return None
+    if (title := _title_position(cells(names_row - 1))) is None:
+        return None
+    above = range(names_row - 1, top - 1, -1)
+    found = list(takewhile(lambda row: _title_position(cells(row)) == title, above))
+    own, *samples = cells(names_row)[title:]
+    # Over `1, 2, 1, 2` the upper row is a part of the names, and `WT, WT, KO` has no title.
+    are_names = 2 * len(set(samples)) > len(samples)
+    is_titled = any(cells(row)[title] not in cells(row)[title + 1 :] for row in found)
+    if not (are_names and is_titled) or (own and stem(own) in map(stem, samples)):
+        return None
+    return names_row, dict.fromkeys(reversed(found), title)
+
+
+def label_row_notices(table: Table, grid: Grid) -> list[Message]:
+    """Offer to transpose a table whose indented first rows leave no doubt."""
+    is_plain = table.source.header_rows == (grid.cells.index[0],) and table.written_names[0]
+    if is_plain or grid.is_part or table.width > MOST_SAMPLES_GUESSED or table.source.class_rows:
+        return []
+    _, rows = find_label_rows(table, grid) or (0, {})
+    if len(rows) < 2 or not any(rows.values()):  # one row may be a heading over some columns
+        return []
+    return [_ABOVE_THE_NAMES.about(first=min(rows), last=max(rows))]
+
+
+def _title_position(cells: Sequence[str]) -> int | None:
+    filled = [position for position, cell in enumerate(cells) if cell]
+    if len(filled) < 3 or not _has_letters(cells[filled[0]]):
+        return None
+    return filled[0] if 2 * len(filled) > len(cells) - filled[0] else None
+
+
+def _names_below_labels(cells: _Cells, rows: Sequence[int], top: int) -> int | None:
+    """Look past indented rows that were taken for the header, or for data."""
+    if not (title := _title_position(cells(rows[0]))):
+        return None
+    labels = list(takewhile(lambda row: _title_position(cells(row)) == title, rows))
+    if len(labels) == len(rows):
+        return None
+    names = cells(row := rows[len(labels)])[title + 1 :]
+    labels += (row for row in range(top, rows[0]) if _title_position(cells(row)) == title)
+    fewest = min(len(set(cells(label)[title + 1 :])) for label in labels)
+    return row if all(map(_has_letters, names)) and len(set(names)) > fewest else None
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))

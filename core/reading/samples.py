@@ -1,0 +1,220 @@
+"""Which columns of a table of features are its samples: as the user says, or as they look."""
+
+import re
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+import numpy as np
+import pandas as pd
+
+from core.base.arrays import Floats, spread_over
+from core.base.messages import Refusal, error, excerpt, first_few
+from core.table.name_hints import words_of
+from core.table.names import folded, places_of, told_apart
+from core.table.table import Table
+
+ALL_COLUMNS, THROUGH, EXCEPT = "*", "..", "!"
+_ROWS_JUDGED = 200
+_FEWEST_TO_TELL = 5  # with fewer rows, a sample may pass for a numbering or a sum by chance
+_ENDS_TRIED = 4  # summaries stand before or after their samples
+_ROWS_OF_AN_OMICS_TABLE = 50
+MOST_SAMPLES_GUESSED = 5000  # a wider table has its features in columns
+SUMMARY = re.compile(
+    r"\b(mean|average|avg|median|sum|total|min|max|minimum|maximum|sd|std|stdev|sem|rsd|cv)\b"
+)
+_DESCRIBES = re.compile(
+    r"""(?x) \b( m\ z | mz(med|min|max)? | mass | mw | (mol|molecular)\ (weight|wt) | ppm | da
+    | rt(med|min|max)? | retention | ret\ time | ri | ccs | mobility | drift | charge
+    | ids? | index | entrez\w* | pubchem | cid | taxid | chr | chrom\w* | start | end | strand
+    | length | width | gc\ content | n?peaks | peptides | psms? | coverage | score | fill | s\ n
+    | [pq]\ ?val(ue)?s? | p\ ?adj | fdr | fold | (log\d*\ ?)?fc | log2\ ?fold\w* | anova )\b
+    | ^(no|nr|num|number|row|time|z|p|n)$ | \bnumber\ of\b"""
+)
+# Programs give several measures for each sample. The one that people analyse comes first.
+_MEASURES = tuple(
+    re.compile(rf"^{measure} .|. {measure}$")
+    for measure in (
+        "(max ?)?lfq intensity",
+        "reporter intensity corrected",
+        "(peak )?area",
+        "abundances?",
+        "(peak )?height",
+        "intensity",
+        "quantity",
+    )
+)
+_NAMES_FEATURES = re.compile(
+    r"\b(m z|mz\w*|rt|retention|gene\w*|proteins?|peptides?|metabolites?|compounds?|features?"
+    r"|lipids?|probes?|transcripts?|otu|asv|taxon)\b"
+)
+_NAMES_SAMPLES = re.compile(r"\b(samples?|patients?|subjects?)\b")
+_NO_SUCH_SAMPLES = error(
+    "{pattern} names no column of numbers in {file}. Give the samples as a pattern with * and ?, "
+    "or as FIRST..LAST. The columns are: {names}."
+).settled_by("samples")
+NO_SAMPLES = error("No column is left as a sample. Choose at least one.").settled_by("samples")
+
+
+def visible_columns(table: Table) -> list[int]:
+    return [p for p, column in enumerate(table.columns) if not column.is_hidden]
+
+
+def chosen_samples(table: Table, patterns: Sequence[str]) -> list[int]:
+    """Follow names, patterns and ranges. One that starts with `!` takes columns away."""
+    names, shown = told_apart(table.names), visible_columns(table)
+    with_numbers = {p for p in shown if table.columns[p].count}
+    added, removed = set[int](), set[int]()
+    for pattern in patterns:
+        if pattern.startswith(EXCEPT) and pattern not in names:
+            removed.update(_named(pattern.removeprefix(EXCEPT), names))
+            continue
+        found = shown[1:] if pattern == ALL_COLUMNS else _named(pattern, names)
+        if with_numbers.isdisjoint(found):
+            listed = first_few([excerpt(name) for name in names], 12)
+            file = table.source.origin.name
+            raise Refusal(_NO_SUCH_SAMPLES.about(pattern=excerpt(pattern), file=file, names=listed))
+        added.update(with_numbers.intersection(found))
+    if not (samples := sorted((added or set(likely_samples(table))) - removed)):
+        raise Refusal(NO_SAMPLES)
+    return samples
+
+
+def patterns_for(table: Table, samples: Sequence[int]) -> tuple[str, ...]:
+    """Write a choice as a range, less the columns of numbers in it that are no samples."""
+    names, first, last = told_apart(table.names), samples[0], samples[-1]
+    others = sorted(set(range(first, last)).difference(samples))
+    span = names[first] if first == last else names[first] + THROUGH + names[last]
+    return span, *(EXCEPT + names[p] for p in others if table.columns[p].count)
+
+
+def patterns_for_other_files(table: Table, samples: Sequence[int]) -> tuple[str, ...]:
+    """Write the user's choice without the samples' names, which the next file will not have."""
+    given, names = table.source.options.samples, told_apart(table.names)
+    if all(pattern.startswith(EXCEPT) or re.search(r"[*?]", pattern) for pattern in given):
+        return given
+    others = sorted(set(visible_columns(table)[1:]).difference(samples))
+    return ALL_COLUMNS, *(EXCEPT + names[p] for p in others if table.columns[p].count)
+
+
+def matches(text: str, pattern: str) -> bool:
+    """Only `*` and `?` are special, as names often have brackets."""
+    return fnmatchcase(folded(text), folded(pattern).replace("[", "[[]"))
+
+
+def _named(pattern: str, names: Sequence[str]) -> Sequence[int]:
+    if found := places_of(pattern, names):
+        return found
+    for cut in re.finditer(f"(?={re.escape(THROUGH)})", pattern):  # a name may hold dots too
+        first, last = pattern[: cut.start()], pattern[cut.start() + len(THROUGH) :]
+        if (starts := places_of(first, names)) and (stops := places_of(last, names)):
+            low, high = sorted((starts[0], stops[0]))
+            return range(low, high + 1)
+    return [position for position, name in enumerate(names) if matches(name, pattern)]
+
+
+def likely_samples(table: Table) -> list[int]:
+    """Leave out text, and the numbers whose name, place or values say that they describe."""
+    shown = visible_columns(table)[1:]
+    if not (counts := [count for p in shown if (count := table.columns[p].count)]):
+        return shown
+    usual = np.median(counts)
+    numeric = [p for p in shown if table.columns[p].is_numeric or table.columns[p].count >= usual]
+    words = {p: words_of(table.names[p]) for p in shown}
+    samples = _not_named_as_describing(numeric, words) or numeric
+    if len(samples) < len(shown):  # else `Bay Area` and `Metro Area` would be the only samples
+        measured = ([p for p in samples if measure.search(words[p])] for measure in _MEASURES)
+        samples = next((found for found in measured if len(found) > 1), samples)
+    # A blank sample may be nearly all `n.d.`, but is named like its neighbours.
+    stems, places = {stem(words[p]) for p in samples}, set(samples)
+    samples = [
+        p for p in shown if p in places or (table.columns[p].count and stem(words[p]) in stems)
+    ]
+    if table.height >= _FEWEST_TO_TELL:
+        samples = _without_summaries(table, samples)
+    return _without_strays(table, samples)
+
+
+def looks_like_features_by_samples(table: Table) -> bool:
+    """Whether an omics table seems to have a row for each feature, and a column for each sample."""
+    source = table.source
+    if source.transposed or source.plates or table.header is None:
+        return False
+    if not 2 < table.width <= MOST_SAMPLES_GUESSED:
+        return False
+    if len(samples := likely_samples(table)) < 2:
+        return False
+    describing = (words_of(table.names[p]) for p in range(samples[0]))
+    if any(_NAMES_FEATURES.search(words) and words == stem(words) for words in describing):
+        return True
+    if _NAMES_SAMPLES.search(words_of(table.names[0])):
+        return False
+    # Features differ from each other far more than samples do.
+    logs = pd.DataFrame(np.log1p(np.abs(_some_rows(table, samples[:_ROWS_JUDGED]))))
+    rows_differ_more = logs.median(axis=1).std() > logs.median(axis=0).std()
+    return table.height >= _ROWS_OF_AN_OMICS_TABLE and bool(rows_differ_more)
+
+
+def stem(words: str) -> str:
+    """Give what `WT 1` and `WT 12` share."""
+    return re.sub(r"\d+", "0", words)
+
+
+def _not_named_as_describing(positions: Sequence[int], words: dict[int, str]) -> list[int]:
+    """`SD_1` and `SD_2` are replicates, whatever else those letters may stand for."""
+    stems = Counter(map(stem, {words[p] for p in positions}))
+
+    def is_replicate(name: str) -> bool:
+        return stems[stem(name)] > 1 and len(re.findall(r"[^\W\d]+", name)) == 1
+
+    return [
+        p
+        for p in positions
+        if is_replicate(words[p]) or not (_DESCRIBES.search(words[p]) or SUMMARY.search(words[p]))
+    ]
+
+
+def _some_rows(table: Table, positions: Sequence[int]) -> Floats:
+    rows = spread_over(table.height, _ROWS_JUDGED)
+    return np.column_stack([table.columns[p].values[rows] for p in positions])
+
+
+def _without_summaries(table: Table, samples: list[int]) -> list[int]:
+    """Find the sum or the mean of the other columns, under any name."""
+    if len(samples) < 3:
+        return samples
+    values = _some_rows(table, samples)
+    ends = {*range(len(samples))[:_ENDS_TRIED], *range(len(samples))[-_ENDS_TRIED:]}
+    with warnings.catch_warnings(action="ignore"):  # of rows without numbers
+        for place in sorted(ends, reverse=True):
+            own, others = values[:, place], np.delete(values, place, axis=1)
+            known = ~np.isnan(own)
+            # Among samples that are all alike, each one is near the mean.
+            tolerance = 1e-3 * np.nanstd(others, axis=1)
+            for summary in (np.nansum(others, axis=1), np.nanmean(others, axis=1)):
+                is_near = np.abs(own - summary) < tolerance
+                is_telling = others.shape[1] > 2 and is_near.sum() >= _FEWEST_TO_TELL
+                if is_telling and is_near[known & (tolerance > 0)].all():
+                    return samples[:place] + samples[place + 1 :]
+    return samples
+
+
+def _without_strays(table: Table, samples: list[int]) -> list[int]:
+    """Samples stand together. One apart must be named like them, or rise and fall with them."""
+    runs = np.split(samples, np.flatnonzero(np.diff(samples) > 1) + 1)
+    main = max(reversed(runs), key=len).tolist()
+    if len(main) == len(samples) or len(main) < 2:
+        return samples
+
+    def form(position: int) -> str:
+        return re.sub(r"[^\W\d_]+", "a", stem(table.names[position]))
+
+    forms = set(map(form, main))
+    typical = pd.DataFrame(_some_rows(table, main)).median(axis=1).rank()
+
+    def goes_with_them(position: int) -> bool:
+        with warnings.catch_warnings(action="ignore"):  # of a constant column
+            return pd.Series(_some_rows(table, [position])[:, 0]).rank().corr(typical) > 0.7
+
+    return [p for p in samples if form(p) in forms or goes_with_them(p)]

@@ -1,0 +1,50 @@
+"""Reading a file for a recipe that was made on a transposed table."""
+
+from dataclasses import replace
+
+from core.base.limits import MAX_COLUMNS
+from core.base.progress import Progress, stage
+from core.plan.plan import RESULT_ENDING
+from core.reading.read import read_table
+from core.recipe.recipe import Recipe, SourceShape
+from core.table.cells import text_of
+from core.table.source import Origin, ReadOptions
+from core.table.table import Table
+
+
+def transposing_like(source: SourceShape, options: ReadOptions) -> ReadOptions:
+    """Add a recipe's way of transposing. What the user says now comes first."""
+    if not source.turned:
+        return options
+    return replace(
+        options,
+        transpose=True,
+        samples=options.samples or source.samples,
+        drop_features=options.drop_features or source.drop_features,
+        turns_all=source.turns_all and not (options.samples or options.drop_features),
+    )
+
+
+def reading_for(recipe: Recipe, table: Table) -> ReadOptions:
+    """Give the reading that a recipe needs. An export that stayed turned needs no other."""
+    options = table.source.options
+    is_ready = not recipe.source.turned or (not options.transpose and _has_its_columns(recipe, table))
+    return options if is_ready else transposing_like(recipe.source, options)
+
+
+def read_for(recipe: Recipe, origin: Origin, options: ReadOptions, progress: Progress) -> Table:
+    if not options.transpose:
+        plain = replace(options, attached=None)  # its key is the samples' names
+        table = read_table(origin, plain, stage(progress, 0, 0.3), needs_numbers=False)
+        if _has_its_columns(recipe, table):
+            return table if plain == options else read_table(origin, options, needs_numbers=False)
+    options = transposing_like(recipe.source, options)
+    return read_table(origin, options, stage(progress, 0.3, 1), needs_numbers=False)
+
+
+def _has_its_columns(recipe: Recipe, table: Table) -> bool:
+    """Whether more of the recipe's features are in the header than in the first column."""
+    names = {column.name for column in recipe.columns}
+    down = text_of(table.columns[0].cells, rows=slice(MAX_COLUMNS)).to_pylist()
+    across = (name.removesuffix(RESULT_ENDING) for name in table.names)
+    return len(names.intersection(across)) > len(names.intersection(down))
