@@ -52,7 +52,9 @@ class BatchJob:
     def like(cls, table: Table, plan: Plan, use: RecipeUse) -> "BatchJob":
         """Repeat the choices that the user made for one table."""
         unaided = cache(lambda: Pairing.of(table, plan, use.unpaired))
-        reading = transposing_like(SourceShape.of(table), ReadOptions(attached=table.source.options.attached))
+        reading = transposing_like(
+            SourceShape.of(table), ReadOptions(attached=table.source.options.attached)
+        )
 
         def choose(pairing: Pairing) -> Pairing:
             return pairing.like(plan, unaided())

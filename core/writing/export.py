@@ -171,7 +171,9 @@ def _fitted_to(
         check_formulas(output)
     if _turns_back(table, options):
         is_text, needs_names = file_format is FileFormat.TEXT, file_format.is_typed
-        output, lost = turned_back(output.without_attached(), table, keeps_text=is_text, needs_names=needs_names)
+        output, lost = turned_back(
+            output.without_attached(), table, keeps_text=is_text, needs_names=needs_names
+        )
         return output, notices + lost
     return output, notices + staying_notices(table)
 
