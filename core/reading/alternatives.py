@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from core.base.limits import MAX_COLUMNS
 from core.base.messages import Message, Refusal, excerpt, note
 from core.reading.grid import Grid
 from core.reading.layout.find import find_layout
 from core.reading.opening import read_grid
-from core.base.limits import MAX_COLUMNS
 from core.reading.read import table_in
 from core.reading.samples import MOST_SAMPLES_GUESSED
 from core.reading.turning import offer_to_transpose

@@ -63,7 +63,9 @@ def split_rule(rule: str, table: Table, describing: Sequence[int]) -> tuple[int,
     raise Refusal(_NO_SUCH_COLUMN.about(rule=excerpt(rule), names=listed))
 
 
-def kept_features(table: Table, describing: Sequence[int], rules: Sequence[str]) -> tuple[Flags, list[Message]]:
+def kept_features(
+    table: Table, describing: Sequence[int], rules: Sequence[str]
+) -> tuple[Flags, list[Message]]:
     """Follow rules like `Reverse=+`. Rows of classes always stay."""
     kept, notices, classes = np.ones(table.height, bool), [], table.source.class_rows
     for rule in rules:

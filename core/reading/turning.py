@@ -10,8 +10,14 @@ from core.base import limits
 from core.base.messages import Joined, Message, Refusal, error, excerpt, first_few, listed, note
 from core.reading.features import feature_names, kept_features
 from core.reading.grid import Grid
-from core.reading.samples import looks_like_features_by_samples
-from core.reading.samples import NO_SAMPLES, SUMMARY, chosen_samples, patterns_for_other_files, visible_columns
+from core.reading.samples import (
+    NO_SAMPLES,
+    SUMMARY,
+    chosen_samples,
+    looks_like_features_by_samples,
+    patterns_for_other_files,
+    visible_columns,
+)
 from core.table.cells import is_text, row_text, text_of, turned_cells
 from core.table.table import Table
 from core.table.transposed import Transposed

@@ -133,6 +133,9 @@ class ColumnEntry(InputEntry):
     seen: SeenEntry | None = None
 
 
+_IF_SET = Field(exclude_if=lambda value: not value)
+
+
 class SourceEntry(Entry):
     header: bool
     width: Annotated[int, Field(gt=0, le=MAX_COLUMNS)]
@@ -142,10 +145,10 @@ class SourceEntry(Entry):
     first_column: Annotated[int, Field(ge=0, le=MAX_COLUMNS)] = 0
     turned: bool = False
     tidy: bool = False
-    attached: Annotated[NonNegativeInt, Field(exclude_if=lambda count: not count)] = 0
-    samples: tuple[str, ...] = ()
-    drop_features: tuple[str, ...] = ()
-    turns_all: bool = False
+    attached: Annotated[NonNegativeInt, _IF_SET] = 0
+    samples: Annotated[tuple[str, ...], _IF_SET] = ()
+    drop_features: Annotated[tuple[str, ...], _IF_SET] = ()
+    turns_all: Annotated[bool, _IF_SET] = False
 
 
 class RecipeFile(Stamp):

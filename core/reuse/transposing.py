@@ -28,7 +28,9 @@ def transposing_like(source: SourceShape, options: ReadOptions) -> ReadOptions:
 def reading_for(recipe: Recipe, table: Table) -> ReadOptions:
     """Give the reading that a recipe needs. An export that stayed turned needs no other."""
     options = table.source.options
-    is_ready = not recipe.source.turned or (not options.transpose and _has_its_columns(recipe, table))
+    is_ready = not recipe.source.turned or (
+        not options.transpose and _has_its_columns(recipe, table)
+    )
     return options if is_ready else transposing_like(recipe.source, options)
 
 

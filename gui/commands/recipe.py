@@ -14,12 +14,16 @@ from core.pipeline.rows import RowSets
 from core.pipeline.scaling import fit
 from core.plan.jobs import job_of
 from core.plan.plan import Plan, RecipeUse
+from core.reading.read import read_table
 from core.recipe.learned_numbers import LearnedNumbers, learned_numbers
 from core.recipe.reading import load_recipe
 from core.recipe.recipe import ONLY_STEPS, Recipe
 from core.reuse.converting import BatchJob
 from core.reuse.pairing import Pairing, learned_again
+from core.reuse.session import Resumed, read_another_way
 from core.reuse.suggestion import Suggestion, suggestions_for
+from core.reuse.transposing import reading_for
+from core.table.source import ReadOptions
 from core.writing.export import ExportOptions
 from gui.commands.saving import SavingCommands
 from gui.dialogs.batch import BatchDialog
@@ -27,10 +31,6 @@ from gui.dialogs.checkup import CheckupDialog
 from gui.dialogs.code import ElsewhereDialog
 from gui.dialogs.files import choose_source, kind, tables
 from gui.dialogs.numbers import NumbersDialog
-from core.reading.read import read_table
-from core.reuse.session import Resumed, read_another_way
-from core.reuse.transposing import reading_for
-from core.table.source import ReadOptions
 from gui.dialogs.rows import RowsDialog
 from gui.kit.notices import NoticeBox
 from gui.language.translate import tr
@@ -219,7 +219,9 @@ class RecipeCommands(QObject):
         def read(progress: Progress) -> Resumed:
             return read_another_way(old, plan, read_table(old.source.origin, reading, progress))
 
-        self._check_up_after(partial(self._document.replace_table, tr("new reading"), read), request)
+        self._check_up_after(
+            partial(self._document.replace_table, tr("new reading"), read), request
+        )
 
     def _check_up_after(self, change: Callable[[], None], request: Request) -> None:
         """Come back to the check-up, once the table has changed."""

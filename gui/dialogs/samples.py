@@ -33,7 +33,8 @@ class SamplesDialog(Dialog):
         self._names, self._patterns = told_apart(table.names), self._given.samples
         self._first_choice = list(transposed.samples) if transposed else chosen_samples(table, ())
         self._rules: list[_Rule] = []
-        self._list = named(QListWidget(uniformItemSizes=True), tr("Samples"))
+        self._list = named(QListWidget(), tr("Samples"))
+        self._list.setUniformItemSizes(True)
         self._list.setItemDelegate(TickAnywhere(self._list))
         for position in visible_columns(table):
             item = QListWidgetItem(on_one_line(self._names[position]), self._list)
@@ -149,7 +150,9 @@ class _Rule(QWidget):
         self.parts.setStretchFactor(self.value, 1)
         self.setLayout(self.parts)
         flags = (p for p in names if common_values(table, p, 2) == ["+", ""])  # as MaxQuant's
-        self.column.setCurrentIndex(list(names).index(given[0] if given else next(flags, min(names))))
+        self.column.setCurrentIndex(
+            list(names).index(given[0] if given else next(flags, min(names)))
+        )
         self._offer_values()
         if given:
             self.value.setCurrentText(given[1])
