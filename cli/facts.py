@@ -9,6 +9,7 @@ import click
 
 from cli.options import FILE, Command, cuts_at_equals, with_options
 from cli.rows import position_of
+from core.base.messages import Refusal, error, excerpt
 from core.plan.fact_edits import columns_with_answers, with_kinds, with_words
 from core.plan.plan import Plan
 from core.plan.sheet.applying import with_sheet
@@ -72,7 +73,12 @@ class FactOptions:
         if self.sheet:
             plan = with_sheet(plan, table, self.sheet)
         plan = with_kinds(plan, table, self._kinds(table))
-        return plan if self.target is None else plan.with_target(position_of(table, self.target))
+        if self.target is None:
+            return plan
+        if (target := position_of(table, self.target)) in plan.dropped:
+            wording = error("{column} is dropped, so it cannot be the target.")
+            raise Refusal(wording.about(column=excerpt(plan[target].name)))
+        return plan.with_target(target)
 
     def _kinds(self, table: Table) -> dict[int, Kind]:
         kinds = dict[int, Kind]()

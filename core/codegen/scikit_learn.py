@@ -87,7 +87,7 @@ _MODULES = {
     "scipy": ["special"],
     "sklearn.compose": ["TransformedTargetRegressor", "make_column_transformer"],
     "sklearn.impute": ["SimpleImputer"],
-    "sklearn.linear_model": ["LinearRegression"],
+    "sklearn.linear_model": ["Ridge"],
     "sklearn.pipeline": ["make_pipeline"],
     "sklearn.preprocessing": [
         *("FunctionTransformer", "MaxAbsScaler", "MinMaxScaler", "Normalizer", "OneHotEncoder"),
@@ -158,7 +158,7 @@ class _Transformers:
                 raise _refusal(target, saved, _ONE_WAY)
         if not (chain := self._chain(target)):
             return ""
-        regressor = "make_pipeline(preprocessor, LinearRegression())"
+        regressor = "make_pipeline(preprocessor, Ridge())"
         made = _call("TransformedTargetRegressor", [regressor, f"transformer={_pipeline(chain)}"])
         remark = "Its predictions are in the target's own units. Any regressor will do."
         return f"\n# {remark}\nmodel = {made}\n"

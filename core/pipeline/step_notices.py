@@ -12,7 +12,7 @@ from core.pipeline.layout import Layout
 from core.pipeline.nodes import RowStepNode, StepNode
 from core.pipeline.picking import Picker
 from core.plan.plan import Plan
-from core.plan.rules import rules_of
+from core.plan.rules import RandomSplit, rules_of
 from core.steps import Family
 
 _NAMES_LISTED = 5
@@ -38,6 +38,10 @@ _FILLED_CONTROLS = warning(
     "In {columns}, filled cells are among the reference or baseline rows, so they shift all the "
     "results. Leave those rows out, or keep the blanks."
 )
+_SHUFFLED = warning(
+    "{method} needs each row's neighbours in time, but the split is random. A training row cannot "
+    "use a test row, so results are lost. Split in time order instead."
+).settled_by("rows")
 _ONE_COLUMN = warning("A row of one column has nothing to be normalised across. Tick the others.")
 _LOG_TWICE = warning(
     "Centred log-ratios are logarithms already. Remove the logarithm from the columns' steps."
@@ -88,6 +92,8 @@ def notices_on_step(layout: Layout, index: int) -> Iterator[Message]:
     if (weight := plan.active_rows.weight) is not None and plan.steps[index].step.is_learning:
         wording = _WEIGHTED if method.takes_weights else _UNWEIGHTED
         yield wording.about(column=excerpt(plan[weight].name), method=method.label)
+    if plan.steps[index].step.follows_time and isinstance(plan.active_rows.split, RandomSplit):
+        yield _SHUFFLED.about(method=method.label)
     if method.family is Family.FILL:
         yield from _on_a_fill(layout, index, nodes)
     elif method.family is Family.DROP or method.makes_columns:

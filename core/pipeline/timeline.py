@@ -18,13 +18,14 @@ from core.table.table import Table
 from core.table.times import Times, continues, times_of
 
 _BACKWARDS = note(
-    "{column} has the newest on top, so the rows are taken from the bottom up. The export keeps "
+    "With the newest on top in {column}, the rows are taken from the bottom up. The export keeps "
     "the file's order."
 ).of_kind("time_order")
 _NO_ORDER = warning(
     "{column} does not run one way, so the rows are taken in the file's order. If it holds several "
     "series, say which column names them. Or else sort by it."
 ).settled_by("time")
+_UNDATED = note("No column of dates puts the rows in order, so the earliest must be on top.")
 _REPEATS = warning(
     "{column} has the same time in several rows, as in rows {first} and {second}. If several "
     "series are stacked, say which column names them."
@@ -64,7 +65,7 @@ class Timeline:
         candidates = (_Candidate(table, plan, run, plain) for run in _dates(table, plan))
         varying = (candidate for candidate in candidates if candidate.varies)
         if (first := next(varying, None)) is None:
-            return plain
+            return replace(plain, notices=(_UNDATED,)) if plan.use else plain
         followed = (candidate.followed() for candidate in chain([first], varying))
         return next(filter(None, followed), None) or first.ignored()
 

@@ -15,12 +15,13 @@ Unit = Literal["year", "quarter", "month", "week", "day", "hour", "minute", "sec
 # Singular only: `years` and `hours` count how long something took.
 _NAMES: dict[Unit, str] = {
     "year": "year|yr|yyyy|fy|année|annee|an|jahr|año|ano|anio|anno|jaar|rok|år|vuosi|év|năm|سال"
-    "|година|год",
+    "|година|год|年份?|年度|연도",
     "quarter": "quarter|qtr|trimestre|quartal|kwartaal|quý|فصل|тримесечие|квартал",
-    "month": "month|mnth|mon|mo|mois|monat|mes|mês|mese|maand|miesiąc|månad|tháng|ماه|месец|месяц",
+    "month": "month|mnth|mon|mo|mois|monat|mes|mês|mese|maand|miesiąc|månad|tháng|ماه|месец|месяц"
+    "|月份?",
     "week": "week|wk|semaine|woche|kw|semana|settimana|tuần|هفته|седмица|неделя",
-    "day": "day|weekday|dow|doy|dayofweek|jour|tag|día|dia|giorno|dag|dzień|ngày|روز|ден|день",
-    "hour": "hour|heure|stunde|hora|ora|uur|godzina|giờ|ساعت|час",
+    "day": "day|weekday|dow|doy|dayofweek|jour|tag|día|dia|giorno|dag|dzień|ngày|روز|ден|день|日",
+    "hour": "hour|hr|heure|stunde|hora|ora|uur|godzina|giờ|ساعت|час",
     "minute": "minute|minuto|phút|دقیقه|минута",
     "second": "second|seconde|sekunde|segundo|giây|ثانیه|секунда",
     "period": "period|période|periode|periodo|período|wave|kỳ|دوره|период",

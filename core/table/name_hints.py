@@ -24,6 +24,7 @@ _ID = re.compile(
     | ident(ifier|ifiant)? )(\ no|\ number|\ \d+)?$
     | ^id(\ |(no|nr|num|number|code|\d+)$)
     | ^(index|idx|row\ ?names|subj(ect)?|participant|respondent|patient|individual)$
+    | [a-zäöü]{4}(nr|nummer)$  # Kundennr
     | ^visit\ ?(no|num)$"""
 )
 _CODE = re.compile(r"\b(code|cod|c[oó]digo|codice|код|کد)\b|^mã |[a-z]{3}code$|\w key$")

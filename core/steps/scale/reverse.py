@@ -30,7 +30,7 @@ class Reverse(Method):
     label = phrase("Reverse a rating")
     short_label = phrase("Reverse")
     technical_name = phrase("reverse scoring")
-    summary = phrase("Turns a rating scale round, so that 1 to 5 becomes 5 to 1.")
+    summary = phrase("Turns a rating scale round, so that the lowest becomes the highest.")
     when_to_use = phrase("Use it for a question that is worded the other way from the rest.")
     caveat = phrase("Type the ends of the scale, since nobody may have chosen one of them.")
     parameters = (

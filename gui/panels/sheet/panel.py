@@ -23,7 +23,7 @@ from gui.state.sheet_edits import Area, SheetEdits
 _HINT = phrase("Type in a cell, or paste from a spreadsheet. Grey ends come from the data.")
 _LOCKED = phrase("The recipe in use holds these facts. Choose Learn again to change them.")
 _NO_CELLS = error("There are no cells on the clipboard. Copy some in your spreadsheet first.")
-_DIGITS = {Fact.KIND: 11, Fact.PER: 14, Fact.PART_OF: 11, Fact.MISSING: 12, Fact.WORDS: 30}
+_DIGITS = {Fact.KIND: 16, Fact.PER: 14, Fact.PART_OF: 11, Fact.MISSING: 12, Fact.WORDS: 30}
 _NAMES_MEASURED, _WIDEST_NAME, _PADDING = 200, 180, 20
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_score
 
 from core.steps import METHODS
@@ -176,7 +176,7 @@ def test_a_scaled_target_is_turned_back(code, run, steps):
     table, scaled = frame(TRAIN), pd.read_csv("out.csv")
     assert np.isfinite(cross_val_score(model, table, table["y"], cv=2)).all()
     features = scaled[["a", "b", "flag", "w"]]
-    predicted = LinearRegression().fit(features, scaled["y"]).predict(features)
+    predicted = Ridge().fit(features, scaled["y"]).predict(features)
     scaled.assign(y=predicted).to_csv("predicted.csv", index=False)
     run("invert r.json predicted.csv -o back.csv")
     found = pickle.loads(pickle.dumps(model.fit(table, table["y"]))).predict(

@@ -150,6 +150,7 @@ def test_a_dropped_column_is_not_exported_now_or_by_the_recipe(scale, run, tmp_p
         ("--kind town=time", "“town” cannot put the rows in order"),
         ("--kind w=weight --kind life=weight", "Only one column"),
         ("--kind life=dropped -c life", "“life” is dropped"),
+        ("--kind life=dropped --target life", "cannot be the target"),
         ("--target life --step life fill", "would invent answers"),
     ],
 )

@@ -198,3 +198,15 @@ def test_a_line_through_months_has_no_rounding_noise(scale):
     months = {"year": [2020, 2020, 2021, 2021], "month": [11, 12, 1, 2], "x": [10, 20, NAN, 40]}
     out, _ = scale(pd.DataFrame(months), "-c x -m fill:how=line")
     assert out["x"][2] == 30
+
+
+def test_a_random_split_is_said_to_cost_a_step_in_time_its_neighbours(scale):
+    prices = pd.DataFrame({"price": np.arange(20) * 1.5 + 2.25})
+    assert "the split is random" in scale(prices, "--train 0.8 -m change")[1]
+    assert "random" not in scale(prices, "--train first:0.8 -m change")[1]
+
+
+def test_a_recipe_in_time_says_when_the_next_file_has_no_dates(scale, run, write):
+    scale(dated(DAYS), "-m change")
+    write("price\n1.5\n2.5\n4.5\n", "new.csv")
+    assert "the earliest must be on top" in run("apply r.json new.csv -o next.csv").stderr

@@ -124,6 +124,8 @@ def test_times_of_day_still_order_the_rows(write, run, times):
     ("kind", "names"),
     [
         (Kind.ID, "farmid SUBJID dist_cod cod_escuela COD_MUN index idno jobid patient Code"),
+        (Kind.ID, "Kundennr Artikelnummer"),
+        (Kind.TIME, "hr 日"),
         (Kind.LABEL, "race type flag bloodType age_group Sex"),
         (Kind.NUMBER, "acid lipid humid paid steroid bid Chlorid COD cod COD_effluent cod_catch"),
         (Kind.NUMBER, "price_index class_size pupils_per_class n_type lines_of_code years"),
