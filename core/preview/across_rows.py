@@ -1,6 +1,7 @@
 """Views in which each line is one of the table's rows."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ from core.table.roles import Role
 from core.table.table import Table
 
 RowName = str | Message
+_ROWS_JUDGED, _MOST_CLASSES = 10_000, 12
 _NAMELESS = re.compile(r"Column \d+|Unnamed: [\d.]+")  # the row numbers that pandas and R write
 
 
@@ -60,7 +62,15 @@ def label_positions(table: Table, plan: Plan) -> list[int]:
     """Give the columns by which rows could be coloured, with the measurements last."""
     groups = plan.active_rows.groups
     labels = (p for p, column in enumerate(table.columns) if p in groups or could_label(column))
-    return sorted(labels, key=lambda position: plan[position].role is Role.MEASUREMENT)
+    return sorted(labels, key=lambda p: plan[p].role in (Role.MEASUREMENT, Role.ATTACHED))
+
+
+def attached_classes(table: Table, labels: Iterable[int]) -> Iterator[int]:
+    """Give those of an attached sheet's columns that put the rows into a few classes."""
+    for position in (p for p in labels if p >= table.own_width):
+        cells = text_of(table.columns[position].cells, rows=slice(_ROWS_JUDGED)).drop_null()
+        if 1 < len(cells.unique()) <= min(_MOST_CLASSES, len(cells) - 1):
+            yield position
 
 
 def row_labels(scaling: Scaling, rows: Indices) -> list[str]:

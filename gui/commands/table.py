@@ -28,6 +28,7 @@ from core.reuse.session import (
 from core.reuse.session_file import Unreadable
 from core.table.source import Origin, ReadOptions
 from core.table.table import Table
+from core.table.wells import PLACE_NAMES
 from gui.commands.saving import SavingCommands
 from gui.dialogs.attach import AttachDialog
 from gui.dialogs.decimal_mark import ask_decimal_mark
@@ -291,6 +292,8 @@ class Commands(QObject):
                     )
             if all(m in table.notices or m.option == "words" for m in messages):
                 self._banner.offer(tr(_CHANGE_READING), self.change_reading)
+                if _lacks_plate_map(table):
+                    self._banner.offer(tr("Attach a plate map…"), self.attach_sheet)
         for message in messages:
             if message.kind == "saved":
                 self._saving.exporter.offer_to_open([Path(str(message.values["path"]))])
@@ -318,3 +321,10 @@ class Commands(QObject):
         table = self._document.table
         if table and isinstance(table.source.origin, Path):
             self._preferences.remember(table.source.origin)
+
+
+def _lacks_plate_map(table: Table) -> bool:
+    """Whether it is plates of readings alone, with nothing that says what the wells hold."""
+    readings = range(len(PLACE_NAMES), table.width)
+    is_bare = table.source.plates and not table.source.attached
+    return bool(is_bare) and all(map(table.has_numbers, readings))

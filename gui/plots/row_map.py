@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 from core.base.messages import phrase
 from core.base.progress import Progress
-from core.preview.across_rows import label_positions
+from core.preview.across_rows import attached_classes, label_positions
 from core.preview.cloud import Colouring, colouring
 from core.preview.column import ColumnPreview
 from core.preview.row_map import RowMap, row_map
@@ -137,7 +138,7 @@ class RowMapView(PlotView):
                 pane.show_message(tr(_ALL_ALIKE))
 
     def _list_columns(self) -> None:
-        """Offer the columns of labels. The target or the groups' column is chosen at first."""
+        """Offer the columns of labels. At first the target, the groups or a class is chosen."""
         plan, table = self.document.plotted.preview.plan, self.document.table
         assert table
         likely = [*([] if plan.target is None else [plan.target]), *plan.active_rows.groups]
@@ -148,4 +149,5 @@ class RowMapView(PlotView):
         labels = label_positions(table, plan)
         self._colour.offer(plan, [None, *labels])
         if not is_same_choice:
-            self._colour.choose(next((p for p in likely if p in labels), None))
+            chosen = chain((p for p in likely if p in labels), attached_classes(table, labels))
+            self._colour.choose(next(chosen, None))

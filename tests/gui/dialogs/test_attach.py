@@ -1,4 +1,5 @@
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QComboBox
 
 from core.plan.rules import RowPlan
 
@@ -150,3 +151,26 @@ def test_a_recipe_that_needs_a_sheet_asks_for_it_and_goes_on(newcomer, write, ru
     newcomer.in_next_dialog(ask, choose)
     newcomer.window.bench.recipes.use(tmp_path / "r.json")
     newcomer.qtbot.waitUntil(lambda: newcomer.document.plan.use is not None, timeout=20_000)
+
+
+def test_plates_without_labels_offer_a_map(newcomer, write):
+    def grid(corner, cell):
+        rows = (",".join([r, *(cell(r, c) for c in range(12))]) for r in "ABCDEFGH")
+        return "\n".join([",".join([corner, *map(str, range(1, 13))]), *rows])
+
+    plate = grid("", lambda r, c: str(ord(r) / 8 + c))
+    newcomer.open(write(f"Plate 1\n{plate}\n\nPlate 2\n{plate}"))
+    path = write(grid("role", lambda _, c: "sample" if c else "blank"), "map.csv")
+    newcomer.in_next_dialog(from_file(newcomer, path))
+    newcomer.click("Attach a plate map…")
+    assert newcomer.document.plan.names[-2:] == ("value", "role")
+
+
+def test_an_attached_class_colours_the_map_at_once(newcomer, write):
+    newcomer.open(
+        write("sample,x,y,z\ns1,4.9,1.5,3.3\ns2,6.2,2.1,1.2\ns3,6.7,0.4,7.1\ns4,1.1,9.5,2.2\n")
+    )
+    attach(newcomer, from_file(newcomer, write(SHEET, "sheet.csv")))
+    newcomer.space.plots.show_view("row_map")
+    newcomer.wait()
+    assert newcomer.find("Colour by", QComboBox).currentText() == "class"
