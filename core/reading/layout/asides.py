@@ -52,7 +52,7 @@ def _is_note(survey: Survey, row: int, longest_label: int, set_apart: bool) -> b
         return False
     # Where numbers or dates label the rows, any phrase in their place is a note.
     if survey.numeric[0] and survey.text[row, 0] and not numbers_and_marks:
-        longest_label, is_one_text = 0, 2 * len(cells) <= survey.usual_extent
+        longest_label, is_one_text = 0, is_one_text or 2 * len(cells) <= survey.usual_extent
     return bool(overflows or (is_one_text and _is_sentence(survey.line(row), longest_label)))
 
 

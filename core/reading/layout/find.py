@@ -12,16 +12,11 @@ from core.reading.grid import Grid, NotInParts
 from core.reading.layout import left_out
 from core.reading.layout.asides import comment_rows, find_last, repeated_headers
 from core.reading.layout.choice import choose, worth_of
-from core.reading.layout.header import (
-    Top,
-    columns_before_helpers,
-    could_be_highest_marks,
-    rank_tops,
-)
+from core.reading.layout.header import Top, could_be_highest_marks, rank_tops
 from core.reading.layout.joining import header_of
 from core.reading.layout.survey import Survey, rows_to_survey
 from core.reading.layout.tables import Span, find_tables, survey_breaks
-from core.reading.layout.width import Width, filled, find_width, usual_length
+from core.reading.layout.width import Width, before_helpers, filled, find_width, usual_length
 from core.table.cells import at_rows
 from core.table.looks import Merge
 from core.table.source import Dialect, ReadOptions
@@ -90,17 +85,13 @@ class _Top:
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     cells, name = grid.cells, grid.origin.name
     used = np.flatnonzero(~_blank_rows(cells))
-    if not len(used) and grid.is_part:
-        raise NotInParts
     if not len(used):
         message = error("{file} is empty: it has no filled cells.", file=name)
-        raise Refusal(message, "sheet" if len(grid.sheets) > 1 else None)
+        raise NotInParts if grid.is_part else Refusal(message, "sheet" if grid.sheets[1:] else None)
 
     survey = survey_breaks(cells, used)
     is_marked = options.last_row or options.area
     tables, doubts = ([], used[:0]) if is_marked else find_tables(survey, used)
-    if tables and grid.is_part:
-        raise NotInParts
     notices, span = list[Message](), None
     if number := _table_number(grid, survey, used, tables, options):
         span = tables[number - 1]
@@ -110,9 +101,9 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         top, used = _Top(range(lead.header), lead.height), used[used >= lead.height]
     else:
         top = _top(grid, survey, used, options, span)
+    if grid.is_part and (tables or top.columns):
+        raise NotInParts
     if top.columns and not options.area:
-        if grid.is_part:
-            raise NotInParts
         notices.append(_HELPERS.about(count=top.columns))
         grid = replace(grid, cells=(cells := cells.iloc[:, : top.columns]))
         used = used[~_blank_rows(cells)[used]]
@@ -126,14 +117,12 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         last = int(sample[find_last(survey.at(cells, sample))]) if len(sample) else -1
     rows = used[(used >= top.first) & (used <= last)]
     kept, asides = _without_asides(grid, top.header, rows, options)
-    if not len(kept) and grid.is_part:
-        raise NotInParts
     if not len(kept):
         message = error(
             "{file} has no rows of data below its header. Check that the whole table was saved.",
             file=name,
         )
-        raise Refusal(message, "first_row")
+        raise NotInParts if grid.is_part else Refusal(message, "first_row")
 
     heading = survey.at(cells, np.array(top.header or kept[:1]))
     lengths = heading.written.sum(axis=1)
@@ -231,10 +220,8 @@ def _top(
 def _found_top(grid: Grid, survey: Survey) -> tuple[_Top, int | None]:
     """Give the top of the table as it looks, and the one row of its header that is surest."""
     best, *others = rank_tops(survey)
-    rows, is_spaced = (
-        np.append(survey.rows, len(grid.cells)),
-        grid.dialect and grid.dialect.delimiter == " ",
-    )
+    rows = np.append(survey.rows, len(grid.cells))
+    is_spaced = grid.dialect and grid.dialect.delimiter == " "
     rivals = {top.header: top for top in others if top.header is not None}
     notices = [
         left_out.about_rows(_MAYBE_HEADER, grid.cells, rows[[row]])
@@ -251,7 +238,7 @@ def _found_top(grid: Grid, survey: Survey) -> tuple[_Top, int | None]:
     # Spaces cut any title into cells.
     header = [row for row in rows[best.header_rows].tolist() if not is_spaced or row >= main]
     runners_up = rows[list(rivals)].tolist()
-    columns = columns_before_helpers(survey, best) if best.header_rows else None
+    columns = before_helpers(survey, best.header_rows, best.first) if best.header_rows else None
     return _Top(header, int(rows[best.first]), best.class_rows, runners_up, notices, columns), main
 
 

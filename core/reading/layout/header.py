@@ -75,20 +75,6 @@ def could_be_highest_marks(survey: Survey, row: int) -> bool:
     return bool(is_round and survey.text[row, 0] and _tops_its_columns(survey, row) == 1)
 
 
-def columns_before_helpers(survey: Survey, top: Top) -> int | None:
-    """Count the table's columns, if blocks with their own headers stand to the right of it."""
-    named = int(survey.extents[top.header_rows].max())
-    filled, text, number = (
-        k[top.first :, named:] for k in (survey.filled, survey.text, survey.number)
-    )
-    if not (filled.size and survey.number[top.first :, :named].any()):
-        return None
-    is_headed = text[filled.argmax(axis=0), np.arange(filled.shape[1])]
-    is_headed &= number.sum(axis=0) > text.sum(axis=0)
-    is_bare = number[0].any()  # such a column only lacks its name
-    return named if is_headed.sum() > is_bare * filled.shape[1] else None
-
-
 def _candidates(survey: Survey) -> list[Top]:
     is_full = survey.body & survey.mostly_numbers & (survey.extents >= survey.usual_extent)
     if not is_full.any():
@@ -109,7 +95,8 @@ def _candidates(survey: Survey) -> list[Top]:
         first = header + 1
         while first < len(survey) - 1 and _continues_header(survey, first):
             first += 1
-        return Top(header, first, score=score + from_row[first] - _A_ROW * (first - header - 1))
+        left_over = sum(-1 if _holds_units(survey, row) else 1 for row in range(header + 1, first))
+        return Top(header, first, score=score + from_row[first] - _A_ROW * left_over)
 
     tops = [headed_by(row, _score_names(survey, row)) for row in rivals]
     if not above:
@@ -126,8 +113,7 @@ def _candidates(survey: Survey) -> list[Top]:
 def _score_names(survey: Survey, row: int) -> float:
     within = slice(survey.usual_extent)
     score = names.weigh_names(survey.words[row, within][survey.text[row, within]])
-    is_title = survey.usual_extent == 1 and " " in survey.line(row)
-    return score * (0.9 if is_title or _is_fact(survey, row) else 1)
+    return score * (0.9 if _is_fact(survey, row) else 1)
 
 
 def _naming_rows(survey: Survey) -> Flags:
@@ -153,6 +139,8 @@ def _could_head(survey: Survey, row: int) -> bool:
     lower = row + 1
     if (survey.after_gap[lower] and not survey.after_gap[lower:].all()) or _is_cut(survey, row):
         return False
+    if survey.comments[row] or (survey.usual_extent == 1 and " " in survey.line(row)):
+        return survey.comments[row] == survey.comments[lower] and _holds_units(survey, lower)
     in_shape = survey.extents[row] <= max(survey.usual_extent, survey.extents[lower])
     return bool(in_shape) and len(survey.over_numbers(row)) >= len(survey.over_numbers(lower))
 

@@ -15,6 +15,7 @@ from core.reading.layout.survey import Survey, rows_to_survey
 from core.table.cells import at_rows, text_of
 
 _SPLITS, _NEAR_TIE = 3, 2  # points, as `_score_split` gives them
+_FEWEST_ROWS = 3  # without a header, fewer are settings
 _SPANS_APART = 3  # a rising series leaps a step or two at a gap
 _DOUBLE_SPACED = 0.8  # where a larger share of the rows follow a gap, gaps say nothing
 _AROUND_A_BREAK = np.arange(-1, 5)
@@ -149,7 +150,9 @@ def _score_split(survey: Survey, row: int, names: int, previous: int | None, abo
         names += are_years(numbers) and bool(follows_numbers or abs(numbers[1] - numbers[0]) == 1)
         is_in_line = survey.number[above][:, survey.number[row]].any(axis=0).all()
         has_other_types |= not (is_in_line and survey.filled[row, 0])
-    elif survey.extents[row] == width and previous is not None:
+    elif previous is None:
+        has_other_types |= len(above) < _FEWEST_ROWS
+    elif survey.extents[row] == width:
         has_other_types |= _lie_apart(survey, above, below)
     if set_off:
         return int(min(names, 2) + set_off + (is_alike or has_other_types or extent != width))

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core.base.arrays import Floats
+from core.reading.gathering import LEAST_ROWS
 from core.table.cells import row_text
 from core.table.column import Column
 
@@ -47,19 +48,16 @@ def ends_in_statistics(cells: pd.DataFrame) -> bool:
     """Whether a last row is named like `Average`, which only all the rows above can confirm."""
     last_rows = cells.iloc[-2 * _MOST_ROWS :, :_LABEL_COLUMNS]  # it may have a footer
     labels = (_label(row_text(last_rows, row))[1] for row in range(len(last_rows)))
-    return any(map(_STATISTIC.fullmatch, labels)) or _rows_after_gap(cells) > 0
-
-
-def _rows_after_gap(cells: pd.DataFrame) -> int:
-    """Count the few rows that a gap sets apart from the others."""
-    steps = np.diff(cells.index[-_MOST_ROWS - 1 :])
-    return len(steps) - int(np.argmax(steps > 1)) if (steps > 1).any() else 0
+    return any(map(_STATISTIC.fullmatch, labels))
 
 
 def _block_of_statistics(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
     """Count the last rows, after a gap, if they hold statistics of the others, under any names."""
-    count = _rows_after_gap(cells)
-    numeric = [c.values for c in columns if c.is_numeric and c.count > count + 2] if count else []
+    is_after_gap = np.diff(cells.index[-_MOST_ROWS - 1 :]) > 1
+    count = len(is_after_gap) - int(np.argmax(np.append(is_after_gap, True)))
+    # A long file is read in parts, of which none could prove it.
+    is_tried = count and cells.index[-1] < LEAST_ROWS
+    numeric = [c.values for c in columns if is_tried and c.is_numeric and c.count > count + 2]
     if not numeric:
         return 0
     above, block = np.split(np.column_stack(numeric), [-count])

@@ -73,6 +73,17 @@ def find_width(grid: Grid, survey: Survey, header: int | None, rows: Indices) ->
     raise Refusal(message, "delimiter")
 
 
+def before_helpers(survey: Survey, header: range, first: int) -> int | None:
+    """Count the table's columns, if blocks with their own headings stand to the right of it."""
+    named = int(survey.extents[header].max())
+    text, number = survey.text[first:, named:], survey.number[first:, named:]
+    # A column with a number in the first row only lacks its name.
+    if not text.any() or number[0].any() or not survey.number[first:, :named].any():
+        return None
+    is_headed = text[(text | number).argmax(axis=0), np.arange(text.shape[1])]
+    return named if (is_headed & (number.sum(axis=0) > text.sum(axis=0))).any() else None
+
+
 def _end_in_remarks(grid: Grid, rows: Indices, too_long: Flags, extra: range) -> Flags:
     """Tell which long rows have their numbers in place, and then only words."""
     assert grid.dialect

@@ -64,6 +64,7 @@ def rank_delimiters(text: str) -> Delimiters:
     present = (sign for sign in _BADLY_CUT if any(sign in line for line in lines))
     cuts = [_cut(sign, lines) for sign in present]
     rows = np.any([cut.numbers for cut in cuts], axis=0)
+    rows = rows & np.array([not line.startswith("# ") for line in lines], bool)
     scores = {cut.delimiter: _score(cut, lines, rows, is_clipped) for cut in cuts}
     ranked = sorted(cuts, key=lambda cut: -scores[cut.delimiter])
     if not (ranked and scores[ranked[0].delimiter] > 0):
@@ -122,6 +123,8 @@ def _cut(delimiter: str, lines: list[str]) -> _Cut:
         np.bincount(line_of[k], minlength=len(rows)) for k in (word, number, is_bad)
     )
     numbers[(lengths == 1) & bool(delimiter)] = 0
+    if delimiter == " ":
+        bad += ["\t" in line for line in lines]
     return _Cut(delimiter, lengths, words, numbers, bad > 0, values[~np.isnan(values)])
 
 

@@ -129,6 +129,24 @@ def test_a_row_that_could_be_data_is_kept_with_a_warning(opened, text, doubt):
     assert (table.height, doubt in said(table)) == (6, True)
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Annual report\nrate (kg)\n6.5\n3.5\n", ("rate (kg)",)),
+        ("# made by\n# v 2\ncount\n6.5\n3.5\nFigures were checked by the owner\n", ("count",)),
+        ("count\nm/s\n6.5\n3.5\n", ("count",)),
+        ("Gain 100\nMode fast\n\nwell rate\nA 6.5\nB 3.5\n", ("well", "rate")),
+    ],
+)
+def test_a_narrow_table_is_told_from_its_titles_and_notes(read, text, names):
+    table = read(text)
+    assert (table.names, table.height) == (names, 2)
+
+
+def test_a_title_with_a_number_does_not_turn_tabs_into_spaces(read):
+    assert read("Report 2024\n\nt\tx\n343\t0\n389\t1\n478\t2\n").source.dialect.delimiter == "\t"
+
+
 def test_a_near_tie_of_separators_is_pointed_out(read):
     assert "commas fit as well" in said(read("Mon 2,5\nTue 3,5\n"))
 
