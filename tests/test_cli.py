@@ -61,6 +61,7 @@ def test_the_recipe_holds_every_parameter_and_what_was_learned(run, tmp_path):
             "first_row": 2,
             "first_column": 0,
             "turned": False,
+            "tidy": False,
         },
         "columns": [
             {

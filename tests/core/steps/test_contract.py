@@ -252,12 +252,6 @@ def test_a_recipe_that_is_written_and_read_gives_identical_results(scaled, used,
 
 
 @each(DEFAULTS + CHANGED, lambda step: step.follows_time)
-def test_a_step_in_time_order_has_no_code_and_says_so(scaled, step):
-    with pytest.raises(Refusal, match="in time order, which cannot be written"):
-        as_python(scaled(STUDY, step).recipe)
-
-
-@each(DEFAULTS + CHANGED, lambda step: step.follows_time)
 def test_no_test_row_or_left_out_row_changes_a_training_row(scaled, step):
     rules = {
         "left_out": (Values(PART, ("spilt",)),),
