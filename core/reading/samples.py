@@ -123,9 +123,11 @@ def likely_samples(table: Table) -> list[int]:
     numeric = [p for p in shown if table.columns[p].is_numeric or table.columns[p].count >= usual]
     words = {p: words_of(table.names[p]) for p in shown}
     samples = _not_named_as_describing(numeric, words) or numeric
-    if len(samples) < len(shown):  # else `Bay Area` and `Metro Area` would be the only samples
-        measured = ([p for p in samples if measure.search(words[p])] for measure in _MEASURES)
-        samples = next((found for found in measured if len(found) > 1), samples)
+    measured = ([p for p in samples if measure.search(words[p])] for measure in _MEASURES)
+    families = [found for found in measured if len(found) > 1]
+    # In a plain table, `Bay Area` and `Metro Area` are not the only samples.
+    if families and (len(families) > 1 or len(samples) < len(shown)):
+        samples = families[0]
     # A blank sample may be nearly all `n.d.`, but is named like its neighbours.
     stems, places = {stem(words[p]) for p in samples}, set(samples)
     samples = [

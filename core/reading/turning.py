@@ -27,8 +27,8 @@ _HIDDEN = note("The hidden columns are left out of the turned table: {columns}."
 _SAMPLES = note(("The only sample is {samples}.", "The {count:,} samples are {samples}."))
 _DESCRIBING = note(
     (
-        "1 column describes the features, and is not scaled: {columns}.",
-        "{count:,} columns describe the features, and are not scaled: {columns}.",
+        "1 column describes the features, and is not transposed: {columns}.",
+        "{count:,} columns describe the features, and are not transposed: {columns}.",
     )
 )
 _IN_COLUMNS = note(

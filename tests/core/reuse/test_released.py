@@ -70,3 +70,18 @@ def test_remembered_work_keeps_its_results(export_plan, name, is_saved_again):
     table, plan, said = resumed(session, table, Plan.default_for(table), note("As it was."))
     export_plan(table, plan)
     assert (is_as_released(name), list(map(str, said))) == (True, ["As it was."])
+
+
+@pytest.mark.parametrize("is_saved_again", [False, True])
+def test_what_was_transposed_whole_stays_so(run, export_plan, is_saved_again):
+    """turned.csv is the export of peaks.csv, whose m/z was taken for a sample."""
+    session = session_in(Path("turned.json.gz").read_bytes())
+    if is_saved_again:
+        Path("turned.json").write_bytes(recipe_bytes(load_recipe(Path("turned.json"))))
+        session = session_in(session_bytes(session))
+    run("apply turned.json peaks.csv --transpose -o out.csv")
+    assert is_as_released("turned")
+    Path("out.csv").unlink()
+    table = read_table(Path("peaks.csv"), session.reading)
+    export_plan(*resumed(session, table, Plan.default_for(table), note("As it was."))[:2])
+    assert is_as_released("turned")
