@@ -31,6 +31,7 @@ from core.table.table import Table
 from core.table.wells import PLACE_NAMES, well_column
 
 _NAMED = 5
+_LONG_NAME = 70  # those of samples often differ only in the middle
 _PROPOSED = note("{sheet} is attached by {keys}.").settled_by("on")
 _BY_WORD = note(
     (
@@ -196,7 +197,7 @@ def _labels(
     rows = rows[:1000]
     texts = (text_of(table.columns[p].cells, rows=rows).fill_null("").to_pylist() for p in key)
     labels = [*dict.fromkeys(map(" ".join, zip(*texts, strict=True)))][: most + 1]
-    return first_few([excerpt(label).private() for label in labels], most)
+    return first_few([excerpt(label, _LONG_NAME).private() for label in labels], most)
 
 
 def _key_names(table: Table, sheet: Table, pairs: Sequence[KeyPair]) -> Joined:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from core.base.messages import Message, Refusal, note
 from core.reading.attach_preview import Candidate, Trial, candidate_for, try_on
 from core.reading.attaching import as_read
+from core.reading.read import read_table
 from core.table.keys import MOST_KEY_COLUMNS
 from core.table.source import Attachment, title_of
 from core.table.table import Table
@@ -25,7 +26,7 @@ from gui.language.translate import tr
 from gui.state.clipboard import NO_CELLS, copied_cells
 from gui.state.runner import Runner
 
-_WIDEST_COLUMN = 380
+_WIDEST_COLUMN = 420
 
 
 class AttachDialog(WorkingDialog):
@@ -84,6 +85,18 @@ class AttachDialog(WorkingDialog):
         assert self._candidate
         self._read(replace(self._candidate.attachment, sheet=name, keys=()))
 
+    def _transpose(self) -> None:
+        source, candidate = self._own.source, self._candidate
+        assert candidate
+
+        def use(table: Table) -> None:
+            self._own = table
+            self._offer(candidate)
+
+        self._forget([note("Reading…")])
+        options = replace(source.options, transpose=True, attached=None)
+        self.work(partial(read_table, source.origin, options), use, self._explain)
+
     def _take_off(self) -> None:
         self.table = self._own
         self.accept()
@@ -140,6 +153,8 @@ class AttachDialog(WorkingDialog):
         self.table = trial.table or self._own
         self.confirm.setEnabled(trial.table is not None)
         self.notices.show_messages(trial.messages)
+        if any(message.option == "transpose" for message in trial.messages):
+            self.notices.offer(tr("Swap rows and columns (transpose)"), self._transpose)
         self._cells.clear()
         self._cells.setHorizontalHeaderLabels(list(map(on_one_line, trial.titles)))
         for place, texts in enumerate(trial.rows):

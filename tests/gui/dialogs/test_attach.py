@@ -174,3 +174,17 @@ def test_an_attached_class_colours_the_map_at_once(newcomer, write):
     newcomer.space.plots.show_view("row_map")
     newcomer.wait()
     assert newcomer.find("Colour by", QComboBox).currentText() == "class"
+
+
+def test_a_sheet_that_names_the_columns_offers_to_transpose(newcomer, write):
+    def act(dialog):
+        newcomer.in_next_dialog(newcomer.choosing(write(SHEET, "sheet.csv")))
+        newcomer.click("Choose a file…")
+        newcomer.qtbot.waitUntil(lambda: "names the table's columns" in newcomer.reads())
+        newcomer.click("Swap rows and columns (transpose)")
+        confirm(newcomer, dialog)
+
+    newcomer.open(write("gene,s1,s2,s4\ng1,1.5,2.5,4.1\ng2,3.1,5.2,8.4\n"))
+    attach(newcomer, act)
+    assert newcomer.document.plan.names == ("gene", "g1", "g2", "class", "age")
+    assert list(newcomer.document.plan.ticked) == [1, 2]
