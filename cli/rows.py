@@ -111,7 +111,7 @@ def position_of(table: Table, name: str) -> int:
 
 def _rules(table: Table, texts: Sequence[str], option: str) -> tuple[Rule, ...]:
     """Gather the values of one column into one rule."""
-    values, ranges = defaultdict(list), list[Rule]()
+    values, ranges = defaultdict(list), list[Between]()
     for text in texts:
         if not (cuts := cuts_at_equals(text)):
             raise click.BadParameter(f"write {_RULE}", param_hint=option)
@@ -124,7 +124,8 @@ def _rules(table: Table, texts: Sequence[str], option: str) -> tuple[Rule, ...]:
             ranges.append(replace(between, negated=negated))
         else:
             values[position, negated].append(value.strip())
-    rules = (*(Values(p, tuple(named), negated) for (p, negated), named in values.items()), *ranges)
+    listed = (Values(p, tuple(named), negated) for (p, negated), named in values.items())
+    rules: tuple[Values | Between, ...] = (*listed, *ranges)
     wanted = [rule.position for rule in rules if not rule.negated]
     if option != "--exclude" and len(set(wanted)) < len(wanted):
         raise click.BadParameter("give a column one range, or else values", param_hint=option)

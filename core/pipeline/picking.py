@@ -33,13 +33,15 @@ from core.plan.rules import (
     RandomSplit,
     Rule,
     Values,
+    Wells,
     is_withheld,
     withheld,
 )
 from core.table.column import Column
 from core.table.dates import DateOrder, days_of
-from core.table.groups import Groups
+from core.table.groups import NO_GROUP, Groups
 from core.table.labels import ALL_DETAILS, NO_DETAILS, Details, Labels, keys_of, with_points
+from core.table.plate_list import NO_WELL, well_codes
 from core.table.table import Table
 
 _NOTHING_PICKED = phrase("There is no row where {condition}. Choose other values.")
@@ -281,12 +283,25 @@ class Picker:
         return picked
 
     def _picked(self, rule: Rule) -> Flags:
+        if isinstance(rule, Wells):
+            return self._marked(rule)
         if isinstance(rule, Between):
             column = self.plan.numbers(self.table, rule.position)
             name, dates = self.plan.names[rule.position], self.plan.active_rows.dates
             return _in_range(rule, column, name, dates) ^ rule.negated
         groups, found, _ = self._matches(rule)
         return np.isin(groups.codes, found, invert=rule.negated)
+
+    def _marked(self, rule: Wells) -> Flags:
+        codes = well_codes(self.table.columns[rule.position])
+        picked = np.isin(codes, well_codes(rule.wells))
+        if rule.plate is not None:
+            plates = Groups.labelled([self._labels(rule.plate)])
+            places = plates.places_in([(name,) for name, _ in rule.plates])
+            for plate in np.flatnonzero(places != NO_GROUP).tolist():
+                rows, (_, wells) = plates.rows_of(plate), rule.plates[places[plate]]
+                picked[rows] = np.isin(codes[rows], well_codes(wells))
+        return np.asarray(picked & (codes != NO_WELL))
 
     def _matches(self, rule: Values) -> tuple[Groups, Indices, list[str]]:
         """Give the column's values, which of them the rule names, and what else it names."""

@@ -11,7 +11,7 @@ from core.base.messages import Joined, Message, Refusal, note, warning
 from core.pipeline.picking import Picker
 from core.pipeline.timeline import Timeline
 from core.plan.plan import Plan
-from core.plan.rules import OrderedSplit, Reference, Rule, day_of, is_first, rules_of
+from core.plan.rules import OrderedSplit, Reference, Rule, day_of, is_first, positions_of, rules_of
 from core.steps.block import Selection
 from core.table.groups import Groups
 from core.table.labels import Details
@@ -212,12 +212,17 @@ class StepRows:
             notices = *picker.absent_values(rules), *picker.on_spellings()
             return cls(sets, grouping, own, None, notices, picker.details)
 
-        facts = _facts(table, plan, (rule.position for rule in rules))
+        facts = _facts(table, plan, positions_of(rules))
         return shared_by((cls, grouping, reference, facts), made)
 
     @property
     def groups(self) -> Groups | None:
         return self.grouping.groups
+
+    @property
+    def picked(self) -> Flags | None:
+        """The rows that its rules pick, if it has any rules."""
+        return None if self.own.rows is self.sets.open_rows else self.own.rows
 
     @property
     def has_reference(self) -> bool:

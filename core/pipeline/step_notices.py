@@ -1,7 +1,6 @@
 """What there is to say of a step as a whole, and of no one column."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,8 +10,10 @@ from core.pipeline.fitted_block import FittedBlock
 from core.pipeline.layout import Layout
 from core.pipeline.nodes import RowStepNode, StepNode
 from core.pipeline.picking import Picker
+from core.pipeline.z_prime import LOWEST_GOOD, z_primes
 from core.plan.plan import Plan
 from core.plan.rules import RandomSplit, rules_of
+from core.plan.well_roles import WellRole, steps_for
 from core.steps import Family
 
 _NAMES_LISTED = 5
@@ -64,6 +65,18 @@ _BLANKED = warning(
         "{other} is blank in {count:,} rows ({rows}), so they become blank in {columns}.",
     )
 )
+_POOR_PLATES = warning(
+    (
+        "In {columns}, Z′ is under 0.5 on 1 plate: {plates}. Its controls and blanks scatter too "
+        "much for the distance between them. Check those wells.",
+        "In {columns}, Z′ is under 0.5 on {count:,} plates: {plates}. Their controls and blanks "
+        "scatter too much for the distance between them. Check those wells.",
+    )
+)
+_POOR_ASSAY = warning(
+    "In {columns}, Z′ is under 0.5. The controls and blanks scatter too much for the distance "
+    "between them. Check those wells."
+)
 _Nodes = list[tuple[FittedBlock, StepNode | RowStepNode]]
 
 
@@ -108,6 +121,8 @@ def notices_on_step(layout: Layout, index: int) -> Iterator[Message]:
             yield _LOG_TWICE
     elif plan.steps[index].step.operands:
         yield from _on_blanked_rows(layout, index, nodes)
+    elif method.id == "ratio" and not plan.use:
+        yield from _on_poor_plates(layout, index, nodes)
 
 
 def filled_count(layout: Layout, index: int) -> int:
@@ -126,7 +141,7 @@ def own_reference_notices(layout: Layout) -> list[Message]:
         if not rules or (rows.split and not rows.groups_of(step)):
             continue
         try:
-            moved = [replace(rule, position=use.inputs[rule.position]) for rule in rules]
+            moved = [rule.moved(use.inputs.__getitem__) for rule in rules]
             own |= np.asarray(picker.by_all(moved, None))
         except (Refusal, KeyError):  # it has no such rows, or not even their column
             continue
@@ -177,6 +192,31 @@ def _on_blanked_rows(layout: Layout, index: int, nodes: _Nodes) -> Iterator[Mess
             other=_named(plan, np.array(list(plan.steps[index].step.operands.values()))),
             columns=_named(plan, _among(nodes, [cells.sum(axis=1) > 0 for cells in blanked])),
         )
+
+
+def _on_poor_plates(layout: Layout, index: int, nodes: _Nodes) -> Iterator[Message]:
+    """A ratio to some rows, after a baseline from others, is an assay with two kinds of control."""
+    plan, controls = layout.plan, layout.step_rows[index]
+    poor, marks = np.zeros(controls.own.group_count, bool), list[Flags]()
+    baselines = [i for i in steps_for(plan, WellRole.BLANK) if i < index]
+    if controls.picked is None or not baselines:
+        return
+    for block, node in nodes:
+        before = next((i for i in baselines if block.positions[0] in plan.steps[i].columns), None)
+        blanks = None if before is None else layout.step_rows[before].picked
+        is_low = np.zeros((node.width, len(poor)), bool)
+        if blanks is not None:
+            values = node.parent.block().values
+            is_low = z_primes(values, controls.groups, blanks, controls.picked) < LOWEST_GOOD
+        poor |= is_low.any(axis=0)
+        marks.append(is_low.sum(axis=1) > 0)
+    if poor.any():
+        columns = _named(plan, _among(nodes, marks))
+        if controls.groups:
+            plates = controls.groups.listing(np.flatnonzero(poor))
+            yield _POOR_PLATES.about(count=int(poor.sum()), plates=plates, columns=columns)
+        else:
+            yield _POOR_ASSAY.about(columns=columns)
 
 
 def _filled_by(node: StepNode | RowStepNode) -> Flags:

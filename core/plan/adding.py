@@ -8,7 +8,9 @@ from core.plan.edits import added, all_ticked, usual_place
 from core.plan.plan import Plan
 from core.plan.step import Step, is_filter
 from core.steps import Family
+from core.steps.compare.minus import Minus
 from core.steps.compare.per import Per
+from core.steps.compare.subtract import Subtract
 from core.steps.fill.fill import Fill
 
 _FILLED_TARGET = error(
@@ -56,6 +58,13 @@ def place_for(plan: Plan, step: Step, columns: Collection[int]) -> int:
             if isinstance(p.step.method, Per) and not p.columns.isdisjoint(columns)
         )
         return max([index, *ratios])
+    if isinstance(method, Minus):  # the blanks' background must come off before their mean does
+        baselines = (
+            i
+            for i, p in enumerate(plan.steps)
+            if isinstance(p.step.method, Subtract) and not p.columns.isdisjoint(columns)
+        )
+        index = min([index, *baselines])
     if step.follows_time:  # a series starts at 100 first, as its first change is no base
         return index
     if method.is_scaler and not (method.learns_from_all_rows or method.floor(step.settings)):

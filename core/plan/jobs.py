@@ -10,6 +10,9 @@ from core.plan.plan import DEFAULT_STEP, Plan
 from core.plan.rules import FIRST, is_first
 from core.plan.step import KindOfSd, Step
 from core.steps import Family
+from core.table.plate_list import has_wells
+from core.table.table import Table
+from core.table.wells import plate_column
 
 DEFAULT_STEPS = (DEFAULT_STEP,)
 _NAMED_AS_CHANGE = re.compile(
@@ -17,6 +20,10 @@ _NAMED_AS_CHANGE = re.compile(
     | var\.?\ ?% | %\ ?var | variation|variación|variazione|variação|évolution|rendement
     | veränderung|änderung|thay\ đổi|تغییر|تغییرات|промяна|изменение|изм\.) ($|[\W_])"""
 )
+_MARK_WELLS = note(
+    "Each reading becomes a percentage of its plate's mean. Next, drag over the controls and the "
+    "blanks under Plates, or choose their rows by a column."
+).settled_by("rows")
 
 
 @dataclass(frozen=True)
@@ -112,6 +119,7 @@ _JOBS = (
         "sample",
         (Step.read("ratio"),),
         phrase("Percent of control makes plates comparable."),
+        view="plates",
         usual_method="ratio",
     ),
     Job(
@@ -136,7 +144,18 @@ def job_of(plan: Plan) -> Job | None:
     return JOBS.get(plan.job or "")
 
 
-def set_up(plan: Plan, job: Job | None) -> Plan:
+def next_step_of(job: Job, table: Table) -> Message:
+    return _MARK_WELLS if job.view == "plates" and has_wells(table) else job.next_step
+
+
+def for_each_plate(plan: Plan, table: Table) -> Plan:
+    """Group by the column that names the plates, unless there are groups already."""
+    if plan.rows.groups or (plate := plate_column(table)) is None:
+        return plan
+    return plan.with_rows(replace(plan.rows, groups=(plate,)))
+
+
+def set_up(plan: Plan, job: Job | None, table: Table | None = None) -> Plan:
     """Put a job's usual settings in place of the plan's. Its scores and comparisons stay."""
     old, rows = job_of(plan), plan.rows
     if old and old.starts_from_first_row and is_first(rows.reference):
@@ -144,6 +163,8 @@ def set_up(plan: Plan, job: Job | None) -> Plan:
     if job and job.starts_from_first_row and not rows.reference:
         rows = replace(rows, reference=FIRST)
     plan = replace(plan, rows=rows, job=job.id if job else None)
+    if table and job is JOBS["plates"]:
+        plan = for_each_plate(plan, table)
     numbers = all_ticked(plan)  # the fills of labels belong to their encoding, which stays
     plan = plan.with_steps(
         replace(p, columns=p.columns.intersection(range(plan.width)) - numbers)

@@ -13,6 +13,7 @@ from core.plan.rules import (
     Rule,
     Split,
     Values,
+    Wells,
     day_of,
     is_first,
     is_withheld,
@@ -27,6 +28,9 @@ from core.table.value_labels import value_label
 _AND, _OR = phrase(" and "), phrase(" or ")
 _EMPTY = phrase("empty")
 _VALUES_NAMED = 4
+_CONTROLS = note(("1 control well", "{count:,} control wells"))
+_BLANKS = note(("1 blank well", "{count:,} blank wells"))
+_OWN_CONTROLS, _OWN_BLANKS = note("each plate's control wells"), note("each plate's blank wells")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +86,16 @@ def against(reference: Reference, names: Names) -> Message:
     return note("against the rows where {condition}", condition=condition)
 
 
+def marked_wells(reference: Reference, *, are_controls: bool) -> Message | None:
+    """Count the wells that were marked on the plates, if those are the rows."""
+    match reference:
+        case (Wells(wells=wells, plates=()),):
+            return (_CONTROLS if are_controls else _BLANKS).about(count=len(wells))
+        case (Wells(),):
+            return _OWN_CONTROLS if are_controls else _OWN_BLANKS
+    return None
+
+
 def columns_of(positions: Sequence[int], names: Names) -> Joined:
     return Joined([names[position] for position in positions], _AND)
 
@@ -98,6 +112,10 @@ def condition(rule: Rule, names: Names, limit: int = _VALUES_NAMED) -> Message:
     column = names[rule.position]
     if is_withheld(rule):
         return note("{column} has certain values", column=column)
+    if isinstance(rule, Wells):
+        if rule.plates:
+            return note("{column} is marked on its plate", column=column)
+        return condition(Values(rule.position, rule.wells), names, limit)
     if isinstance(rule, Values):
         variable = names.variable(rule.position) if isinstance(names, LabelledNames) else None
         values = [

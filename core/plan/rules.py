@@ -1,9 +1,9 @@
 """What a plan says about rows. Columns go by their positions."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import TYPE_CHECKING, Final, Literal, TypeGuard
+from typing import TYPE_CHECKING, Final, Literal, Self, TypeGuard
 
 from core.table.dates import DateOrder
 
@@ -14,23 +14,33 @@ MAX_SEED = 2**31 - 1
 
 
 @dataclass(frozen=True)
-class Values:
-    """Picks the rows that have one of these values. It has none if they were IDs or names."""
-
+class _OnColumn:
     position: int
-    values: tuple[str, ...]
-    negated: bool = False  # it picks all other rows instead
+
+    @property
+    def positions(self) -> set[int]:
+        return {self.position}
 
     @property
     def is_sound(self) -> bool:
         return True
 
+    def moved(self, place: Callable[[int], int]) -> Self:
+        return replace(self, position=place(self.position))
+
 
 @dataclass(frozen=True)
-class Between:
+class Values(_OnColumn):
+    """Picks the rows that have one of these values. It has none if they were IDs or names."""
+
+    values: tuple[str, ...]
+    negated: bool = False  # it picks all other rows instead
+
+
+@dataclass(frozen=True)
+class Between(_OnColumn):
     """Picks the rows in a range of numbers, or of days like 2026-01-31, with both its ends."""
 
-    position: int
     low: float | str | None = None
     high: float | str | None = None
     negated: bool = False
@@ -45,7 +55,28 @@ class Between:
         return bool(ends) and days in ([], ends)
 
 
-Rule = Values | Between
+@dataclass(frozen=True)
+class Wells(_OnColumn):
+    """Picks these wells on every plate, except on the `plates` that have wells of their own."""
+
+    wells: tuple[str, ...]
+    plate: int | None = None  # the column that names those
+    plates: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+    @property
+    def positions(self) -> set[int]:
+        return {self.position} if self.plate is None else {self.position, self.plate}
+
+    @property
+    def is_sound(self) -> bool:
+        return (self.plate is not None) == bool(self.plates)
+
+    def moved(self, place: Callable[[int], int]) -> Self:
+        plate = None if self.plate is None else place(self.plate)
+        return replace(self, position=place(self.position), plate=plate)
+
+
+Rule = Values | Between | Wells
 # The rows that all these rules pick, where no rule is all rows. Or each column's `first` number in
 # time order, or its first on or after a day, as in `first:2026-01-31`.
 Reference = tuple[Rule, ...] | str
@@ -59,6 +90,10 @@ def is_first(reference: Reference | None) -> TypeGuard[str]:
 
 def rules_of(reference: Reference | None) -> tuple[Rule, ...]:
     return reference if isinstance(reference, tuple) else ()
+
+
+def positions_of(rules: Iterable[Rule]) -> set[int]:
+    return {position for rule in rules for position in rule.positions}
 
 
 def first_from(day: str | None) -> str:
@@ -81,8 +116,9 @@ def is_withheld(rule: Rule) -> bool:
 
 
 def withheld(rule: Rule, positions: Collection[int]) -> Rule:
-    """Keep only the column of a rule on one of these columns."""
-    return Values(rule.position, ()) if rule.position in positions else rule
+    """Keep only the column of a rule on one of these columns. A well's name is nobody's."""
+    named = rule.plate if isinstance(rule, Wells) else rule.position
+    return Values(rule.position, ()) if named in positions else rule
 
 
 @dataclass(frozen=True)
@@ -135,8 +171,8 @@ class RowPlan:
     @property
     def positions(self) -> set[int]:
         stratify = self.split.stratify if isinstance(self.split, RandomSplit) else None
-        used = *self.groups, stratify, self.weight, self.time, *(r.position for r in self.rules)
-        return {position for position in used if isinstance(position, int)}
+        used = *self.groups, stratify, self.weight, self.time
+        return {p for p in used if isinstance(p, int)} | positions_of(self.rules)
 
     @property
     def is_sound(self) -> bool:
@@ -182,7 +218,7 @@ class RowPlan:
             weight=None if self.weight is None else place(self.weight),
             time=place(self.time) if isinstance(self.time, int) else self.time,
         )
-        return moved.with_each(lambda rule: replace(rule, position=place(rule.position)))
+        return moved.with_each(lambda rule: rule.moved(place))
 
     def with_each(self, change: Callable[[Rule], Rule]) -> "RowPlan":
         split = self.split

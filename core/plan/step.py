@@ -10,7 +10,7 @@ import numpy as np
 from core.base.arrays import Indices
 from core.base.cache import lazy
 from core.base.messages import Message, Refusal, error, excerpt, listed, phrase
-from core.plan.rules import Reference, Rule, rules_of, withheld
+from core.plan.rules import Reference, Rule, positions_of, rules_of, withheld
 from core.steps import METHODS, Family, Learned, Method, OtherColumn, Settings
 from core.steps.linear import KIND_OF_SD
 
@@ -72,7 +72,7 @@ class Step:
     @property
     def positions(self) -> set[int]:
         """The columns that it names."""
-        return {*(self.groups or ()), *self.operands.values(), *(r.position for r in self.rules)}
+        return {*(self.groups or ()), *self.operands.values(), *positions_of(self.rules)}
 
     @property
     def is_learning(self) -> bool:
@@ -116,7 +116,7 @@ class Step:
         """Give the same step for a table that has each column at another place."""
         step = self.with_settings({key: place(position) for key, position in self.operands.items()})
         groups = self.groups and tuple(map(place, self.groups))
-        rules = tuple(replace(rule, position=place(rule.position)) for rule in self.rules)
+        rules = tuple(rule.moved(place) for rule in self.rules)
         return replace(step, groups=groups, reference=rules or self.reference)
 
     def withholding(self, identifiers: Collection[int]) -> "Step":

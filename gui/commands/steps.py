@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Message
 from core.plan.answer_sets import notices_on_words
-from core.plan.jobs import Job, job_of, set_up
+from core.plan.jobs import Job, job_of, next_step_of, set_up
 from core.plan.plan import TOO_MANY_STEPS
 from core.plan.score_edits import possible_terms, unused_results
 from core.plan.step import MAX_STEPS
@@ -30,16 +30,17 @@ class StepCommands(QObject):
     def choose_job(self, job: Job | None) -> None:
         document = self._document
         if (job.id if job else None) != document.plan.job:
-            document.adopt(tr("choice of the job"), set_up(document.plan, job))
+            document.adopt(tr("choice of the job"), set_up(document.plan, job, document.table))
             document.report(*self._next_steps(job) if job else [])
 
     def _next_steps(self, job: Job) -> list[Message]:
         """A form's words need their numbers before any score can be made of them."""
         table, plan = self._document.table, self._document.plan
-        if table and job.compares_columns and (offer := offer_to_transpose(table)):
+        assert table
+        if job.compares_columns and (offer := offer_to_transpose(table)):
             return offer
-        return (notices_on_words(table, plan) if table and job.has_scores else []) or [
-            job.next_step
+        return (notices_on_words(table, plan) if job.has_scores else []) or [
+            next_step_of(job, table)
         ]
 
     def add_score(self) -> None:

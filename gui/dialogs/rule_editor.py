@@ -24,7 +24,7 @@ from core.base.arrays import Indices, Texts, flags
 from core.base.messages import Figure, Message, Refusal, excerpt, note
 from core.numbers.format import exact
 from core.numbers.parse import read_typed_number
-from core.plan.rules import Between, Rule, Values
+from core.plan.rules import Between, Rule, Values, Wells
 from core.table.codebook import Variable
 from core.table.column import Column
 from core.table.dates import holds_dates, read_day
@@ -37,6 +37,7 @@ from gui.kit.widgets import STRETCH, button, chooser, ignore_wheel, label, named
 from gui.language.translate import editable, tr, without_thousands
 
 _LINES_SHOWN = 5
+_MOST_TICKED_AT_ONCE = 5000  # the recipe lists each of them
 _EXAMPLE_DATE = "2026-01-31"
 _Role = Qt.ItemDataRole
 
@@ -82,6 +83,7 @@ class RuleEditor(QWidget):
         super().__init__()
         self._leading, self._columns = len(leading), columns
         self._choices: Choices | None = None
+        self._wells: Wells | None = None  # which only the Plates view can change
         self.entries = chooser(name, ((text, None) for text in leading))
         self.entries.addItems(
             [tr("the rows where {column} is…", column=column) for column in columns]
@@ -96,16 +98,19 @@ class RuleEditor(QWidget):
         self._as_range = QCheckBox(tr("Pick a range instead"))
         self._negated = QCheckBox(tr("Is not: all the other rows"))
         self._negated.setAccessibleName(tr("Is not, for {rule}", rule=name))
+        self._tick_all = button("", self._model.toggle_shown, "link")
         self._ends = named(QLineEdit(), tr("From")), named(QLineEdit(), tr("To"))
         self._range = QWidget()
         self._range.setLayout(row(label(tr("from")), self._ends[0], label(tr("to")), self._ends[1]))
-        parts = self.entries, self._search, self._list, self._range, self._negated, self._as_range
+        options = row(self._negated, STRETCH, self._tick_all)
+        parts = self.entries, self._search, self._list, self._range, options, self._as_range
         self.setLayout(stack(*parts, spacing=4))
         self._show_parts()
 
         self.entries.activated.connect(self._start_afresh)
         self._search.textChanged.connect(self._model.search)
-        self._as_range.toggled.connect(self._show_parts)
+        for change in (self._as_range.toggled, self._model.modelReset, self._model.dataChanged):
+            change.connect(self._show_parts)
         for signal in (self._as_range.clicked, self._negated.clicked, self._model.dataChanged):
             signal.connect(self.changed)
         for end in self._ends:
@@ -113,6 +118,8 @@ class RuleEditor(QWidget):
 
     @property
     def position(self) -> int | None:
+        if self._wells and self._shows_wells:
+            return self._wells.position
         position = self.entries.currentIndex() - self._leading
         return position if position >= 0 else None
 
@@ -121,6 +128,8 @@ class RuleEditor(QWidget):
         """The rule, if a column is chosen. One that is half made is refused."""
         if (position := self.position) is None:
             return None
+        if self._shows_wells:
+            return self._wells
         column = excerpt(self._columns[position])
         if not self._as_range.isChecked():
             if not self._model.ticked:
@@ -139,7 +148,16 @@ class RuleEditor(QWidget):
             raise Refusal(wording.about(column=column, example=example))
         return Between(position, low, high, self._negated.isChecked())
 
+    @property
+    def _shows_wells(self) -> bool:
+        return self.entries.currentIndex() == self._leading + len(self._columns)
+
     def show_rule(self, rule: Rule) -> None:
+        if isinstance(rule, Wells):
+            self._wells = rule
+            self.entries.addItem(tr("the wells that are marked under Plates"))
+            self.entries.setCurrentIndex(self.entries.count() - 1)
+            return
         self.entries.setCurrentIndex(rule.position + self._leading)
         self._negated.setChecked(rule.negated)
         self._as_range.setChecked(isinstance(rule, Between))
@@ -150,7 +168,7 @@ class RuleEditor(QWidget):
             field.setText(editable(Figure(exact(end))) if isinstance(end, float) else end or "")
 
     def offer(self, known: Mapping[int, Choices]) -> None:
-        choices = None if self.position is None else known.get(self.position)
+        choices = None if self.position is None or self._shows_wells else known.get(self.position)
         if choices is not self._choices:
             self._choices = choices
             self._model.show(choices)
@@ -179,6 +197,9 @@ class RuleEditor(QWidget):
         is_ordered = bool(choices and (choices.has_numbers or choices.has_dates))
         self._as_range.setVisible(is_ordered)
         self._negated.setVisible(choices is not None)
+        self._tick_all.setVisible(count > 2 and 0 < self._model.rowCount() <= _MOST_TICKED_AT_ONCE)
+        are_ticked = not self._tick_all.isHidden() and self._model.are_shown_ticked
+        self._tick_all.setText(tr("Untick all shown") if are_ticked else tr("Tick all shown"))
 
 
 class RuleList(QWidget):
@@ -254,6 +275,17 @@ class _ValueModel(QAbstractListModel):
     def _variable(self) -> Variable | None:
         return self._choices.variable if self._choices else None
 
+    @property
+    def are_shown_ticked(self) -> bool:
+        return self._shown_labels().keys() <= self.ticked.keys()
+
+    def toggle_shown(self) -> None:
+        """Tick all that the search has left, or untick them if they all are."""
+        shown = self._shown_labels()
+        others = {key: text for key, text in self.ticked.items() if key not in shown}
+        self.ticked = others if self.are_shown_ticked else self.ticked | shown
+        self.dataChanged.emit(self.index(0), self.index(len(shown) - 1))
+
     def first_ticked(self) -> QModelIndex:
         if not (self._choices and self.ticked):
             return QModelIndex()
@@ -291,6 +323,11 @@ class _ValueModel(QAbstractListModel):
             self.ticked[key] = text
         self.dataChanged.emit(index, index)
         return True
+
+    def _shown_labels(self) -> dict[str, str]:
+        assert self._choices
+        both = self._choices.keys, self._choices.labels
+        return dict(zip(*(texts.take(self._shown).to_pylist() for texts in both), strict=True))
 
     def _entry(self, index: Index) -> tuple[str, str, int]:
         assert self._choices

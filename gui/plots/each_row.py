@@ -5,6 +5,7 @@ from core.plan.plan import Plan
 from core.preview.across_rows import RowBoxes, row_boxes
 from core.preview.column import is_drawable
 from core.preview.sides import kept_rows
+from core.table.table import Table
 from gui.kit.widgets import one_line
 from gui.language.translate import tr
 from gui.plots.boxes import Boxes
@@ -39,7 +40,7 @@ class EachRowView(PlotView):
             pane.caption.hide()
 
     @classmethod
-    def suits(cls, plan: Plan) -> bool:
+    def suits(cls, plan: Plan, table: Table | None) -> bool:
         return any(step.method.works_across_columns for step in plan.active_steps.values())
 
     def draw(self) -> None:

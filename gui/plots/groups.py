@@ -9,6 +9,7 @@ from core.plan.plan import Plan
 from core.preview.column import ColumnPreview
 from core.preview.group_boxes import GroupBox, group_boxes
 from core.preview.summary import Summary
+from core.table.table import Table
 from gui.kit.widgets import one_line
 from gui.language.translate import tr
 from gui.plots.boxes import BOX_KEY, Boxes
@@ -40,7 +41,7 @@ class GroupsView(ColumnView):
             pane.view.scene().sigMouseClicked.connect(partial(self._choose, pane))
 
     @classmethod
-    def suits(cls, plan: Plan) -> bool:
+    def suits(cls, plan: Plan, table: Table | None) -> bool:
         has_own_reference = any(step.reference for step in plan.active_steps.values())
         return bool(plan.active_rows.groups or plan.active_rows.reference or has_own_reference)
 

@@ -5,7 +5,7 @@ pyqtgraph's own exporters keep the screen's size and theme, and its SVG exporter
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pyqtgraph as pg
@@ -130,7 +130,15 @@ class Words:
         painter.drawText(QRectF(corner, size), Qt.TextFlag.TextDontClip, self.text)
 
 
-Mark = Line | Bars | Spots | Cells | Words
+class Mark(Protocol):
+    def paint(self, painter: QPainter, frame: Frame) -> None: ...
+
+
+class SelfDrawn(pg.GraphicsObject):  # type: ignore[misc]
+    """An item that has its own mark."""
+
+    def mark(self) -> Mark | None:
+        raise NotImplementedError
 
 
 def marks_of(parent: Any) -> Iterator[Mark]:
@@ -144,6 +152,8 @@ def marks_of(parent: Any) -> Iterator[Mark]:
 
 def _mark(item: Any) -> Mark | None:
     match item:
+        case SelfDrawn():
+            return item.mark()
         case pg.PlotCurveItem() if item.xData is not None and len(item.xData):
             xs, ys = (np.array(values, float) for values in item.getData())
             return Line(xs, ys, item.opts["connect"], _pen(item.opts["pen"]))

@@ -8,6 +8,7 @@ from core.numbers.format import figure
 from core.plan.plan import Plan
 from core.plan.score_edits import rank_of, score_in_focus
 from core.preview.across_rows import Ranking, ranking
+from core.table.table import Table
 from gui.language.translate import number, tr
 from gui.plots.pane import padded, span_of_rows
 from gui.plots.view import NO_RESULT, PENDING, PlotView
@@ -32,7 +33,7 @@ class RankingView(PlotView):
         self.after.caption.hide()
 
     @classmethod
-    def suits(cls, plan: Plan) -> bool:
+    def suits(cls, plan: Plan, table: Table | None) -> bool:
         return bool(plan.scores)
 
     def draw(self) -> None:

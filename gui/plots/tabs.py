@@ -7,6 +7,8 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
 from core.plan.jobs import Job, job_of
+from core.plan.plan import Plan
+from core.table.source import Source
 from gui.kit.widgets import button, join_tab_order, named, row
 from gui.language.translate import tr
 from gui.plots.each_row import EachRowView
@@ -15,6 +17,7 @@ from gui.plots.heat import HeatView
 from gui.plots.histograms import HistogramsView
 from gui.plots.over_time import OverTimeView
 from gui.plots.overview import OverviewView
+from gui.plots.plates import PlatesView
 from gui.plots.qq import QQView
 from gui.plots.ranking import RankingView
 from gui.plots.row_map import RowMapView
@@ -26,6 +29,7 @@ from gui.state.document import Document
 VIEWS: dict[str, type[PlotView]] = {  # by the ids of their menu entries
     "histograms": HistogramsView,
     "overview": OverviewView,
+    "plates": PlatesView,
     "scatter": ScatterView,
     "qq": QQView,
     "groups": GroupsView,
@@ -56,8 +60,9 @@ class PlotTabs(QTabWidget):
             holder = QWidget()
             holder.setLayout(place)
             self.addTab(holder, tr(kind.title))
-        self._suited = [kind.suits(document.plan) for kind in _VIEWS]
+        self._suited = [kind.suits(Plan(), None) for kind in _VIEWS]
         self._job: Job | None = None
+        self._source: Source | None = None
 
         self.more = QMenu(self)
         self.more.aboutToShow.connect(self._list_more)
@@ -101,15 +106,18 @@ class PlotTabs(QTabWidget):
         super().resizeEvent(event)
 
     def _offer_views(self) -> None:
-        was, self._suited = self._suited, [kind.suits(self._document.plan) for kind in _VIEWS]
+        plan, table, was = self._document.plan, self._document.table, self._suited
+        self._suited = [kind.suits(plan, table) for kind in _VIEWS]
         if was[self.currentIndex()] and not self._suited[self.currentIndex()]:
             self.setCurrentIndex(0)
         if was != self._suited:
             self._arrange()
-        if (job := job_of(self._document.plan)) is not self._job:
-            self._job = job
-            if job and job.view:
-                self.show_view(job.view)
+        job, source = job_of(plan), table.source if table else None
+        wanted = "plates" if source is not self._source else None
+        wanted = (job.view if job and job is not self._job else None) or wanted
+        self._job, self._source = job, source
+        if wanted and self._suited[list(VIEWS).index(wanted)]:
+            self.show_view(wanted)
 
     def _arrange(self) -> None:
         """Give a tab to the current view, and then to as many of the usual ones as have room."""
@@ -117,8 +125,9 @@ class PlotTabs(QTabWidget):
         widths = [metrics.horizontalAdvance(tr(kind.title)) + _AROUND_A_TITLE for kind in _VIEWS]
         room = self.width() - self._more.sizeHint().width()
         links = self._copy.sizeHint().width() + self._save.sizeHint().width() + 4
+        usual = [place for place, is_suited in enumerate(self._suited) if is_suited]
         has_links = (
-            sum(widths[place] for place in {current, *range(_ALWAYS_WANTED)}) + links <= room
+            sum(widths[place] for place in {current, *usual[:_ALWAYS_WANTED]}) + links <= room
         )
         self._copy.setVisible(has_links)
         self._save.setVisible(has_links)

@@ -11,6 +11,7 @@ from core.preview.across_rows import divisors
 from core.preview.column import ColumnPreview
 from core.preview.summary import Summary
 from core.table.roles import Role
+from core.table.table import Table
 from gui.kit.widgets import row, stack, with_look
 from gui.language.translate import tr
 from gui.plots.after_step import AfterStep
@@ -66,7 +67,7 @@ class PlotView(QWidget):
         document.plotted.changed.connect(self.refresh)
 
     @classmethod
-    def suits(cls, plan: Plan) -> bool:
+    def suits(cls, plan: Plan, table: Table | None) -> bool:
         """Whether it has anything to show. If not, its tab takes no room."""
         return True
 

@@ -18,6 +18,7 @@ class Needs(Flag):
     FORWARDS = auto()  # nothing is being turned back
     GROUPS = auto()  # or reference rows
     ROW_STEP = auto()
+    WELLS = auto()
     SCORES = auto()
     SOURCE_COLUMN = auto()  # the current column is no score
     NUMBERS = auto()  # in the current column, and no ranks
@@ -141,6 +142,7 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("groups", phrase("&Groups"), "Ctrl+5", Needs.TABLE | Needs.GROUPS),
         Entry("each_row", phrase("&Each row"), "Ctrl+6", Needs.TABLE | Needs.ROW_STEP),
         Entry("ranking", phrase("&Ranking"), "Ctrl+7", Needs.TABLE | Needs.SCORES),
+        Entry("plates", phrase("Pla&tes"), "", Needs.TABLE | Needs.WELLS),
         Entry("row_map", phrase("Ma&p of the rows"), "Ctrl+8", Needs.TABLE),
         Entry("heat", phrase("Heat map of &values"), "Ctrl+9", Needs.TABLE),
         Entry("over_time", phrase("&Over time"), "", Needs.TABLE),

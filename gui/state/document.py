@@ -14,7 +14,7 @@ from core.base.progress import Progress, stage
 from core.pipeline.rows import RowSets
 from core.plan.answer_sets import notices_on_words
 from core.plan.facts import ColumnFacts
-from core.plan.jobs import Job, set_up
+from core.plan.jobs import Job, next_step_of, set_up
 from core.plan.plan import Plan
 from core.plan.step import KindOfSd
 from core.preview.column import ColumnPreview
@@ -170,7 +170,7 @@ class Document(QObject):
             table = read(progress)
             plan = Plan.default_for(table).matching(sd)
             if job:
-                return Resumed(table, set_up(plan, job), [job.next_step])
+                return Resumed(table, set_up(plan, job, table), [next_step_of(job, table)])
             return resume(table, plan) if resume else Resumed(table, plan, [])
 
         def show(state: State) -> None:

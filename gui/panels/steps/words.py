@@ -5,7 +5,7 @@ import numpy as np
 from core.base.messages import Message, excerpt
 from core.plan.edits import spared
 from core.plan.plan import Plan
-from core.plan.rule_words import LabelledNames, against, columns_of
+from core.plan.rule_words import LabelledNames, against, columns_of, marked_wells
 from core.plan.step import Names
 from core.table.table import Table
 from gui.kit.tables import on_one_line
@@ -45,7 +45,8 @@ def rows_in_words(table: Table | None, plan: Plan, index: int, *, in_full: bool)
     elif in_full and step.has_groups:
         words.append(tr("no groups"))
     if reference := rows.reference_of(step):
-        words.append(tr(against(reference, names)))
+        wells = marked_wells(reference, are_controls=step.method.is_scaler)
+        words.append(tr(wells or against(reference, names)))
     elif in_full and step.is_learning:
         words.append(tr("learns from all rows"))
     return list(map(on_one_line, words))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from core.plan.jobs import JOBS, set_up
+from core.plan.jobs import JOBS, next_step_of, set_up
 from resources.examples import JOB_EXAMPLES
 
 
@@ -29,7 +29,9 @@ def results(user, name):
 def test_each_job_has_an_example_that_opens_set_up_and_without_trouble(newcomer, example):
     newcomer.click(f"Example: {example.title}")
     assert newcomer.find("For", QComboBox).currentText() == str(example.title)
-    assert newcomer.window.banner.text() == str(JOBS[example.job].next_step)
+    assert newcomer.window.banner.text() == str(
+        next_step_of(JOBS[example.job], newcomer.document.table)
+    )
     assert not [n for shown in newcomer.document.preview.columns.values() for n in shown.notices]
 
 
