@@ -82,6 +82,7 @@ def writing_options(command: Command) -> Command:
         click.option("--round", "places", type=click.IntRange(0, 15), help="Decimal places."),
         click.option("--into-workbook", is_flag=True, help="Add a sheet to a copy of the source."),
         click.option("--stay-turned", is_flag=True, help="Do not turn a turned table back."),
+        click.option("--as-grids", is_flag=True, help="Write a list of wells as grids."),
         click.option("--blank-impossible", is_flag=True, help="Leave values with no result blank."),
     ]
     return with_options(options, command)
@@ -94,6 +95,7 @@ def export_options(given: dict[str, Any]) -> ExportOptions:
         places=given.pop("places"),
         into_workbook=given.pop("into_workbook"),
         stays_turned=given.pop("stay_turned"),
+        as_grids=given.pop("as_grids"),
         blanks_formulas=given.pop("blank_impossible"),
     )
 

@@ -250,6 +250,6 @@ def _measurements(
     if not chosen and not plan.scores:
         wording = "No column looks like measurements: {columns}. Name those to scale with -c."
         raise Refusal(error(wording, columns=skipped))
-    if not chosen.issuperset(plan.numeric):
+    if any(p not in chosen and plan[p].role is not Role.WELL for p in plan.numeric):
         say([note("Not scaled: {columns}. Use -c to choose the columns.", columns=skipped)])
     return chosen

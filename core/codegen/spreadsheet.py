@@ -47,6 +47,12 @@ def as_formulas(recipe: Recipe, decimal: DecimalMark) -> str:
     if (source := recipe.source).turned:
         wording = phrase("Formulas cannot follow a table that was turned. Export the data instead.")
         raise Refusal(error(wording))
+    if source.plates:
+        message = error(
+            "Formulas cannot follow grids that were read as a list of wells. Export the data "
+            "instead, as grids if you like."
+        )
+        raise Refusal(message)
     program = Program(recipe)
     form = _Sheet(recipe, program.result_count)
     program.spell(form)

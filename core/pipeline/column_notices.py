@@ -202,7 +202,7 @@ def _without_result(result: "ColumnResult") -> Iterator[Message]:
     """Name what has no result, step by step, as errors unless it may go blank."""
     chain, goes_blank = result.chain, result.facts.blank_impossible
     if (unscored := result.unscored_rows) is not None:
-        row = result.original.cells.index[int(unscored.argmax())]
+        row = result.original.row_name(int(unscored.argmax()))
         yield _in_rows(
             result, unscored, note("That starts in row {row}. {reason}", row=row, reason=_NO_SCORE)
         )
@@ -323,5 +323,5 @@ def _cause_in_row(result: "ColumnResult", place: int, row: int) -> Message:
     if isinstance(node, RowStepNode):
         position = np.array(node.whole.positions)[node.whole.joined.is_live][culprit]
         reason = reason.about(name=excerpt(result.names[position]))
-    number = result.original.cells.index[row]
+    number = result.original.row_name(row)
     return note("That starts in row {row}. {reason}", row=number, reason=reason)

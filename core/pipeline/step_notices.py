@@ -188,7 +188,7 @@ def _on_blanked_rows(layout: Layout, index: int, nodes: _Nodes) -> Iterator[Mess
     if len(rows := np.flatnonzero(np.any([cells.any(axis=0) for cells in blanked], axis=0))):
         yield _BLANKED.about(
             count=len(rows),
-            rows=first_few(list(layout.table.cells.index[rows[:6]])),
+            rows=first_few(list(map(layout.table.columns[0].row_name, rows[:6]))),
             other=_named(plan, np.array(list(plan.steps[index].step.operands.values()))),
             columns=_named(plan, _among(nodes, [cells.sum(axis=1) > 0 for cells in blanked])),
         )

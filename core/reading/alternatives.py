@@ -10,10 +10,11 @@ from core.base.messages import Message, Refusal, excerpt, note
 from core.reading.grid import Grid
 from core.reading.layout.find import find_layout
 from core.reading.opening import read_grid
+from core.reading.plates.listing import as_wells, may_be_plates
 from core.reading.read import table_in
 from core.reading.samples import MOST_SAMPLES_GUESSED
 from core.reading.turning import offer_to_transpose
-from core.table.source import DELIMITERS, NO_HEADER, Origin, ReadOptions
+from core.table.source import DELIMITERS, NO_HEADER, Origin, Plates, ReadOptions
 
 _ROWS_JUDGED = 200
 
@@ -26,7 +27,7 @@ class Alternative(NamedTuple):
 def other_readings(
     origin: Origin, options: ReadOptions, grid: Grid | None = None
 ) -> list[Alternative]:
-    """Give the runners-up for the table, the header, the separator and the sheet, in that order.
+    """Give the runners-up for plates, the table, the header, the separator and the sheet.
 
     Pass the grid if it has been read with these options. A reading may still be refused.
     """
@@ -35,13 +36,20 @@ def other_readings(
         return []
     anew = replace(
         options, table=None, area=None, header_row=None, header_height=1, first_row=None,
-        last_row=None, names=(), samples=(), drop_features=(),
+        last_row=None, names=(), samples=(), drop_features=(), plates=None, grids=None,
     )  # fmt: skip
     found = list[Alternative]()
     with suppress(Refusal):
-        found += _other_way_round(grid, options)
-    with suppress(Refusal):
-        found += _other_layouts(grid.within(options.area) if options.area else grid, options, anew)
+        cells = grid.within(options.area) if options.area else grid
+        if plates := as_wells(cells, options).plates:
+            found += _other_plates(plates, options)
+        else:
+            if may_be_plates(cells):
+                wells = replace(anew, area=options.area, transpose=False, plates=True)
+                found.append(Alternative(wells, note("As the wells of plates")))
+            with suppress(Refusal):
+                found += _other_way_round(grid, options)
+            found += _other_layouts(cells, options, anew)
     for delimiter in grid.other_delimiters:
         words = (
             note("Separated by {separator}", separator=DELIMITERS[delimiter])
@@ -68,6 +76,14 @@ def _other_way_round(grid: Grid, options: ReadOptions) -> Iterator[Alternative]:
     is_possible = height < MAX_COLUMNS and width <= MOST_SAMPLES_GUESSED
     if is_possible and offer_to_transpose(table_in(top, plain, needs_numbers=False)):
         yield Alternative(replace(plain, transpose=True), note("Swap rows and columns (transpose)"))
+
+
+def _other_plates(plates: Plates, options: ReadOptions) -> Iterator[Alternative]:
+    if plates.readings > 1:
+        yield Alternative(replace(options, grids="plates"), note("Each grid as a plate"))
+    if plates.count > 1:
+        yield Alternative(replace(options, grids="readings"), note("As readings of one plate"))
+    yield Alternative(replace(options, plates=False, grids=None), note("As a table"))
 
 
 def _other_layouts(grid: Grid, options: ReadOptions, anew: ReadOptions) -> Iterator[Alternative]:

@@ -148,7 +148,9 @@ class OldRecipeFile(Stamp):
             format=self.format,
             version=VERSION,
             belongs_to=self.belongs_to,
-            source=self.source.model_copy(update={"turns_all": self.source.turned}),
+            source=self.source.model_copy(
+                update={"turns_all": self.source.turned, "plates": False}
+            ),
             target=self.target,
             rows=rows.current,
             inputs=self.inputs,

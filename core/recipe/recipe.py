@@ -15,7 +15,7 @@ from core.recipe.fitted_step import FittedStep
 from core.table.column import MissingCode
 from core.table.kinds import Kind
 from core.table.labels import NO_DETAILS, Details
-from core.table.source import NO_HEADER
+from core.table.source import NO_HEADER, GridsAre, ReadOptions
 from core.table.table import Heading, Table
 
 NO_COLUMN_LEFT = error("The steps drop every column. Loosen their limits.")
@@ -32,6 +32,7 @@ class Export:
 
     beside: bool = False
     places: int | None = None
+    as_grids: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +124,15 @@ class SourceShape:
     samples: tuple[str, ...] = ()
     drop_features: tuple[str, ...] = ()
     turns_all: bool = False
+    plates: bool | None = None  # whether grids were read as wells, if it had any to decide on
+    grids: GridsAre | None = None
+
+    def reading(self, options: ReadOptions) -> ReadOptions:
+        """Read grids as the recipe's own were read, unless the options say how."""
+        if options.plates is False or options.lays_out_a_table:
+            return options
+        plates = options.asks_for_plates or self.plates
+        return replace(options, plates=plates, grids=options.grids or self.grids)
 
     @property
     def attached_positions(self) -> range:
@@ -150,6 +160,8 @@ class SourceShape:
             samples=source.transposed.patterns if source.transposed else (),
             drop_features=source.options.drop_features if source.transposed else (),
             turns_all=source.options.turns_all,
+            plates=bool(source.plates) if source.plates or source.options.plates is False else None,
+            grids=source.options.grids if source.plates else None,
         )
 
 

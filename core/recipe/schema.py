@@ -23,6 +23,7 @@ from core.recipe.recipe import Export, Target
 from core.steps import METHODS, Method, OtherColumn
 from core.table.kinds import Kind
 from core.table.labels import Detail
+from core.table.source import GridsAre
 from core.table.table import Heading
 
 VERSION = 3
@@ -149,6 +150,8 @@ class SourceEntry(Entry):
     samples: Annotated[tuple[str, ...], _IF_SET] = ()
     drop_features: Annotated[tuple[str, ...], _IF_SET] = ()
     turns_all: Annotated[bool, _IF_SET] = False
+    plates: bool | None = None
+    grids: GridsAre | None = None
 
 
 class RecipeFile(Stamp):

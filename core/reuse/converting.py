@@ -19,7 +19,7 @@ from core.reading.parts import read_parts
 from core.reading.read import read_table
 from core.recipe.recipe import SourceShape
 from core.reuse.pairing import Pairing, learned_again
-from core.reuse.transposing import read_for, transposing_like
+from core.reuse.reading_alike import read_for, transposing_like
 from core.table.dates import DateOrder
 from core.table.source import ReadOptions
 from core.table.table import Table
@@ -52,8 +52,10 @@ class BatchJob:
     def like(cls, table: Table, plan: Plan, use: RecipeUse) -> "BatchJob":
         """Repeat the choices that the user made for one table."""
         unaided = cache(lambda: Pairing.of(table, plan, use.unpaired))
+        options = table.source.options
         reading = transposing_like(
-            SourceShape.of(table), ReadOptions(attached=table.source.options.attached)
+            SourceShape.of(table),
+            ReadOptions(plates=options.plates, grids=options.grids, attached=options.attached),
         )
 
         def choose(pairing: Pairing) -> Pairing:
@@ -136,8 +138,8 @@ class _Conversion:
         return FileResult(self.source, target, tuple(messages))
 
     def _parts(self, progress: Progress, *, in_parts: bool) -> Generator[_Part, None, None]:
-        source, options, work = self.source, self.job.reading, partial(_worked_out, self.job)
-        recipe = self.job.use.recipe
+        source, recipe, work = self.source, self.job.use.recipe, partial(_worked_out, self.job)
+        options = recipe.source.reading(self.job.reading)
         if recipe.source.turned:
             yield work(read_for(recipe, source, options, progress))
         elif in_parts:

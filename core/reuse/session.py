@@ -173,6 +173,7 @@ def _place(table: Table) -> tuple[object, ...]:
         options.table or 1,
         options.transpose,
         options.drop_features,
+        bool(source.plates),
     )
 
 

@@ -50,7 +50,11 @@ def upgraded(record: dict[str, Any]) -> dict[str, Any]:
         }
         for position, column in enumerate(columns)
     }
-    reading = {**record["reading"], "turns_all": record["reading"].get("transpose", False)}
+    reading = {
+        **record["reading"],
+        "turns_all": record["reading"].get("transpose", False),
+        "plates": False,
+    }
     return {**record, "version": 2, "plan": plan, "reading": reading}
 
 

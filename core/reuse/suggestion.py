@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -16,14 +17,17 @@ from core.pipeline.layout import Layout
 from core.pipeline.rows import RowSets
 from core.pipeline.step_notices import own_reference_notices
 from core.plan.plan import RESULT_ENDING, Plan, RecipeUse
+from core.reading.read import read_table
 from core.recipe.reading import load_recipe
 from core.recipe.recipe import ColumnRecipe, Recipe
 from core.recipe.writing import recipe_bytes
 from core.reuse.find_columns import NAMED_AS_OUTPUT, unscaled_predictions
 from core.reuse.pairing import Pairing
+from core.reuse.reading_alike import grids_read_for
 from core.reuse.session_summary import digest_of
 from core.table.groups import NO_GROUP
 from core.table.names import folded
+from core.table.source import ReadOptions
 from core.table.table import Table
 
 _COLUMNS_TRIED = 50
@@ -55,10 +59,21 @@ def suggestions_for(
     """Give the recent recipes that suit, and those in the file's folder, the likeliest first."""
     origin, found = table.source.origin, list[Suggestion]()
     beside = _recipes_in(origin.parent) if isinstance(origin, Path) else ()
+
+    @cache
+    def read(options: ReadOptions) -> tuple[Table, Plan]:
+        other = read_table(origin, options)
+        return other, Plan.default_for(other)
+
     for path in dict.fromkeys((*recent, *beside)):
         stop_if_cancelled()
         with suppress(Refusal, OSError):  # it was moved or spoiled, and nobody asked for it
-            if suggestion := suggestion_for(table, plan, load_recipe(path), path):
+            recipe = load_recipe(path)
+            options = grids_read_for(recipe, table)
+            suggestion = suggestion_for(
+                *(read(options) if options else (table, plan)), recipe, path
+            )
+            if suggestion and not (options and suggestion.use.backwards):
                 is_outdated = bool(outdated) and digest_of(path) in outdated
                 found.append(replace(suggestion, is_outdated=is_outdated))
 

@@ -15,7 +15,7 @@ def how_read(table: Table) -> list[Message]:
     ]
     if plates := source.plates:
         wording = phrase(("1 plate of {wells:,} wells", "{count:,} plates of {wells:,} wells"))
-        facts.insert(1, note(wording, count=plates.count, wells=plates.wells))
+        facts.append(note(wording, count=plates.count, wells=plates.wells))
     if source.sheet is not None:
         facts.append(
             note(

@@ -48,7 +48,11 @@ def clipboard_mark(table: Table, system: DecimalMark) -> DecimalMark:
 
 def copy_of_table(scaling: Scaling, options: ExportOptions, decimal: DecimalMark) -> Copied:
     table = scaling.table
-    if not table.source.pasted or (table.source.options.transpose and options.stays_turned):
+    if (
+        options.as_grids
+        or not table.source.pasted
+        or (table.source.options.transpose and options.stays_turned)
+    ):
         output, notices = output_of(scaling, options)
         return _copied(plain_block(output.columns, header=output.header), decimal, notices)
     output, notices = output_of(scaling, replace(options, stays_turned=True))

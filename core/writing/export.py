@@ -22,6 +22,7 @@ from core.table.source import Dialect
 from core.table.table import Table
 from core.writing.destination import Destination
 from core.writing.formats import FileFormat, copy_suffix, usual_dialect
+from core.writing.grids import as_grids
 from core.writing.left_out import without_traces
 from core.writing.parquet import write_parquet
 from core.writing.read_back import (
@@ -51,15 +52,16 @@ class ExportOptions:
     into_workbook: bool = False  # as a new sheet in a copy of the source
     stays_turned: bool = False
     blanks_formulas: bool = False  # those without a result
+    as_grids: bool = False  # for a list of wells
 
     @classmethod
     def like(cls, export: Export) -> "ExportOptions":
-        return cls(export.beside, export.places)
+        return cls(export.beside, export.places, as_grids=export.as_grids)
 
     @property
     def layout(self) -> Export:
         """The part of it that a recipe remembers."""
-        return Export(self.beside, self.places)
+        return Export(self.beside, self.places, self.as_grids)
 
 
 def export_table(
@@ -113,6 +115,10 @@ def format_for(table: Table, target: Path, options: ExportOptions) -> FileFormat
             "or swap rows and columns and export it that way round."
         )
         raise Refusal(message)
+    if file_format.is_typed and options.as_grids:
+        raise Refusal(
+            error("That format cannot hold grids. Export to text or Excel, or as a list.")
+        )
     return file_format
 
 
@@ -129,7 +135,7 @@ def as_written(
     output, _ = _fitted_to(file_format, output, table, options)
     if file_format.is_typed:
         return replace(output, header=True)
-    output = with_every_row(output, keeps_blank_rows=table.source.options.keep_blank_rows)
+    output = _with_every_row(output, table, options)
     if file_format is FileFormat.TEXT:
         delimiter = (options.dialect or usual_dialect(table, Path())).delimiter
         return _ready_as_text(output, delimiter, options.decimal)[0]
@@ -169,6 +175,9 @@ def _fitted_to(
         output, notices = without_hidden(output)
     if not options.blanks_formulas:
         check_formulas(output)
+    if options.as_grids:
+        output, on_grids = as_grids(output, table)
+        return output, notices + on_grids
     if _turns_back(table, options):
         is_text, needs_names = file_format is FileFormat.TEXT, file_format.is_typed
         output, lost = turned_back(
@@ -176,6 +185,12 @@ def _fitted_to(
         )
         return output, notices + lost
     return output, notices + staying_notices(table)
+
+
+def _with_every_row(output: Output, table: Table, options: ExportOptions) -> Output:
+    if options.as_grids:  # their letters keep each row, and their blank lines are meant
+        return output
+    return with_every_row(output, keeps_blank_rows=table.source.options.keep_blank_rows)
 
 
 def _codebook(scaling: Scaling) -> Codebook:
@@ -207,6 +222,7 @@ class _Job:
             if _turns_back(self.table, self.options)
             else source.look
         )
+        look = None if self.options.as_grids else look
         # Only sheets and turned tables need fitting, and those never come in parts.
         first, notices = _fitted_to(file_format, first, self.table, self.options)
         if file_format is FileFormat.TEXT:
@@ -222,7 +238,7 @@ class _Job:
         return notices + self._sheet(self._with_every_row(first), look)
 
     def _with_every_row(self, output: Output) -> Output:
-        return with_every_row(output, keeps_blank_rows=self.table.source.options.keep_blank_rows)
+        return _with_every_row(output, self.table, self.options)
 
     def _text(self, first: Output, later: Iterable[Output]) -> list[Message]:
         decimal, notices = self.options.decimal, Tally()

@@ -20,10 +20,9 @@ from core.recipe.reading import load_recipe
 from core.recipe.recipe import ONLY_STEPS, Recipe
 from core.reuse.converting import BatchJob
 from core.reuse.pairing import Pairing, learned_again
+from core.reuse.reading_alike import reading_for
 from core.reuse.session import Resumed, read_another_way
 from core.reuse.suggestion import Suggestion, suggestions_for
-from core.reuse.transposing import reading_for
-from core.table.source import ReadOptions
 from core.writing.export import ExportOptions
 from gui.commands.saving import SavingCommands
 from gui.dialogs.batch import BatchDialog
@@ -70,6 +69,8 @@ class RecipeCommands(QObject):
         """Follow a suggestion. The check-up shows only if it has something to ask or to warn of."""
         document, table, plan = self._document, self._document.table, self._document.plan
         assert table
+        if self._reads_again(request.use, partial(self.take, request)):
+            return
 
         def checked(progress: Progress) -> tuple[Plan, list[Message]] | None:
             pairing = Pairing.of(table, plan, request.use).choosing(request.choices)
@@ -122,6 +123,8 @@ class RecipeCommands(QObject):
         """Repeat a recipe's whole procedure on the open table."""
         document, table, plan = self._document, self._document.table, self._document.plan
         assert table
+        if not paired and self._reads_again(use, partial(self.learn_again, use)):
+            return
 
         def work(_: Progress) -> tuple[Plan, RowSets]:
             again = learned_again(table, paired or Pairing.of(table, plan, use).plan())
@@ -184,8 +187,7 @@ class RecipeCommands(QObject):
     def _check_up(self, request: Request) -> None:
         document, use = self._document, request.use
         assert document.table
-        if (reading := reading_for(use.recipe, document.table)) != document.table.source.options:
-            self._read_for(request, reading)
+        if self._reads_again(use, partial(self._check_up, request)):
             return
         if not use.recipe.has_numbers:
             document.report(ONLY_STEPS)
@@ -204,27 +206,28 @@ class RecipeCommands(QObject):
         )
         if not dialog.run():
             if dialog.wants_sheet:
-                self._check_up_after(self.sheet_requested.emit, request)
+                self._after(self.sheet_requested.emit, partial(self._check_up, request))
             return
         if dialog.learns_again:
             self.learn_again(use, dialog.plan)
         else:
             self._follow(dialog.plan, request)
 
-    def _read_for(self, request: Request, reading: ReadOptions) -> None:
-        """Transpose the table as the recipe's own was."""
+    def _reads_again(self, use: RecipeUse, then: Callable[[], None]) -> bool:
+        """Start to read the table as the recipe's own was read, if that is another way."""
         old, plan = self._document.table, self._document.plan
         assert old
+        if (reading := reading_for(use.recipe, old)) == old.source.options:
+            return False
 
         def read(progress: Progress) -> Resumed:
             return read_another_way(old, plan, read_table(old.source.origin, reading, progress))
 
-        self._check_up_after(
-            partial(self._document.replace_table, tr("new reading"), read), request
-        )
+        self._after(partial(self._document.replace_table, tr("new reading"), read), then)
+        return True
 
-    def _check_up_after(self, change: Callable[[], None], request: Request) -> None:
-        """Come back to the check-up, once the table has changed."""
+    def _after(self, change: Callable[[], None], then: Callable[[], None]) -> None:
+        """Go on once the table has changed, if it does."""
         document, before = self._document, self._document.table
         change()
 
@@ -233,7 +236,7 @@ class RecipeCommands(QObject):
                 return
             document.files.changed.disconnect(go_on)
             if document.table and document.table is not before:
-                self._check_up(request)
+                then()
 
         if document.files.job:
             document.files.changed.connect(go_on, Qt.ConnectionType.QueuedConnection)

@@ -277,6 +277,9 @@ class Commands(QObject):
         if table and table.notices and messages[-len(table.notices) :] == table.notices:
             options = table.source.options
             remedies = {
+                "plates": (tr("Read as plates"), replace(options, plates=True)),
+                "grids plates": (tr("Read as separate plates"), replace(options, grids="plates")),
+                "grids readings": (tr("Read as one plate"), replace(options, grids="readings")),
                 "skip_hidden_rows": (
                     tr("Leave hidden rows out"),
                     replace(options, skip_hidden_rows=True),

@@ -18,6 +18,7 @@ from core.base.messages import Message, Refusal, error, excerpt, phrase
 from core.pipeline.scaling import Scaling
 from core.plan.plan import Plan
 from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN
+from core.table.wells import well_column
 from core.writing.clipboard import clipboard_mark
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions, format_for, writes_header
@@ -81,6 +82,9 @@ class ExportDialog(BackgroundDialog):
         self._keeps = label(look="muted", wrap=True)
         self._turn_back = QCheckBox(tr("Swap it back, the way round that it came"))
         self._turn_back.setChecked(True)
+        self._has_wells = well_column(table) is not None
+        self._as_grids = QCheckBox(tr("As grids, laid out like the plates"))
+        self._as_grids.setChecked(plan.export.as_grids)
         self._blank_formulas = QCheckBox(tr("Export those without a result as blanks"))
         self._path = named(QLineEdit(str(suggestion)), tr("Save as"))
         self._path.setMinimumWidth(300)
@@ -126,6 +130,7 @@ class ExportDialog(BackgroundDialog):
         form.addRow(tr("Train and test"), self._parts)
         form.addRow(tr("Transposed table"), self._turn_back)
         form.setRowVisible(self._turn_back, table.source.options.transpose)
+        form.addRow(tr("Wells"), self._as_grids)
         self._lacks_results = any(column.lacks_results for column in table.columns)
         form.addRow(tr("Formulas"), self._blank_formulas)
         form.setRowVisible(self._blank_formulas, self._lacks_results)
@@ -158,6 +163,7 @@ class ExportDialog(BackgroundDialog):
         self._path.textChanged.connect(self._follow_name)
         for box in (self._beside, self._round, self._header, self._turn_back):
             box.toggled.connect(self._show_first_rows)
+        self._as_grids.toggled.connect(self._show_form)
         for choice in (self._parts, *self._text_choices):
             choice.activated.connect(self._show_first_rows)
         self._places.valueChanged.connect(self._show_first_rows)
@@ -209,6 +215,7 @@ class ExportDialog(BackgroundDialog):
             into_workbook=self._choice.copy_suffix is not None,
             stays_turned=not self._turn_back.isChecked(),
             blanks_formulas=self._blank_formulas.isChecked(),
+            as_grids=self._offers_grids and self._as_grids.isChecked(),
         )
 
     def accept(self) -> None:
@@ -260,6 +267,11 @@ class ExportDialog(BackgroundDialog):
             self.preview.show_rows,
             refused,
         )
+
+    @property
+    def _offers_grids(self) -> bool:
+        file_format = self._choice.file_format
+        return self._has_wells and not (file_format and file_format.is_typed)
 
     @property
     def _has_two_files(self) -> bool:
@@ -341,7 +353,9 @@ class ExportDialog(BackgroundDialog):
         self._form.setRowVisible(self._recipe, saves_recipe)
         self._form.setRowVisible(self._with_values, is_private)
         self._form.setRowVisible(self._place, file_format is not None)
-        self._form.setRowVisible(self._header, not (file_format and file_format.is_typed))
+        self._form.setRowVisible(self._as_grids, self._offers_grids)
+        has_names = self.options.as_grids or bool(file_format and file_format.is_typed)
+        self._form.setRowVisible(self._header, not has_names)
         self._form.setRowVisible(self._more, file_format is FileFormat.TEXT and not self._unfolded)
         for choice in self._text_choices:
             self._form.setRowVisible(choice, file_format is FileFormat.TEXT and self._unfolded)

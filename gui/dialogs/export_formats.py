@@ -30,7 +30,7 @@ def format_choices(table: Table) -> list[FormatChoice]:
             "sheets."
         )
         in_sheet = phrase("It holds this table's values, without formulas or other sheets.")
-    if (suffix := copy_suffix(table)) and not source.options.transpose:
+    if (suffix := copy_suffix(table)) and not (source.options.transpose or source.plates):
         in_sheet = phrase(
             "It holds this table, with its number formats, widths and hidden cells. Formulas "
             "become values. Colours, charts and other sheets are not in it."

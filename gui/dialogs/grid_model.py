@@ -86,7 +86,12 @@ class GridModel(QAbstractTableModel):
     def _role(self, section: int) -> Message | None:
         """Say what a column is read as, if it is one of the table's."""
         table = self.table
-        if self.grid is None or table is None or table.source.options.transpose:
+        if (
+            self.grid is None
+            or table is None
+            or table.source.options.transpose
+            or table.source.plates
+        ):
             return None
         position = self.grid.first_column + section - table.source.columns.start
         if 0 <= position < table.width and section not in self._roles:

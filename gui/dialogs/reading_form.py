@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
@@ -12,7 +13,7 @@ from core.base.messages import Message, phrase
 from core.reading.grid import Grid
 from core.table.area import Area
 from core.table.column import split_codes
-from core.table.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, ReadOptions
+from core.table.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, GridsAre, ReadOptions
 from core.table.table import Table
 from gui.dialogs.ask_text import CODES_HINT
 from gui.dialogs.samples import SamplesDialog
@@ -23,6 +24,12 @@ _AUTOMATIC = phrase("Automatic")
 _GUESSED = phrase("Automatic: {guess}")
 _SEPARATORS = {**DELIMITERS, ONE_COLUMN: phrase("none: one column")}
 _MARKS = {".": phrase("point"), ",": phrase("comma")}
+_GRIDS = {
+    "wells": phrase("wells of plates"),
+    "plates": phrase("wells, each grid a plate"),
+    "readings": phrase("wells, all readings of one plate"),
+    "table": phrase("a table"),
+}
 _LONGEST_NAMES = 2**21  # Qt would cut a pasted line at 32,767 characters
 
 
@@ -43,6 +50,11 @@ class ReadingForm(QWidget):
         self._table.activated.connect(self._start_afresh)
         self._add(tr("Table"), self._table)
         self._area = self._field(tr("Cells"), str(options.area or ""), tr("All, or like B5:F20"))
+        asked = options.grids or ("wells" if options.plates else None)
+        self._grids = self._choice(
+            tr("Read grids as"), _GRIDS, "table" if options.plates is False else asked
+        )
+        self._grids.activated.connect(self._leave_rows_to_plates)
         self._header = self._row_number(tr("Header row"), options.header_row)
         self._height = QSpinBox(minimum=1, value=options.header_height)
         self._height.valueChanged.connect(self.changed)
@@ -73,8 +85,11 @@ class ReadingForm(QWidget):
     @property
     def options(self) -> ReadOptions:
         is_first_try = not self._table.count() and self._sheet.currentData() == self._given.sheet
+        grids = self._grids.currentData()
         return replace(
             self._given,
+            plates=grids and grids != "table",
+            grids=grids if grids in get_args(GridsAre) else None,
             sheet=self._sheet.currentData(),
             encoding=self._encoding.currentData(),
             delimiter=self._delimiter.currentData(),
@@ -118,7 +133,7 @@ class ReadingForm(QWidget):
         show(self._delimiter, is_text)
         show(self._skip_hidden, bool(grid.look and len(grid.look.hidden_rows)))
         row_controls = self._header, self._first, self._last, self._keep_blank, self._keep_totals
-        for control in (*row_controls, self._no_header):
+        for control in (*row_controls, self._no_header, self._grids):
             show(control, grid.names is None)
 
     def name_the_guesses(self, table: Table) -> None:
@@ -128,6 +143,7 @@ class ReadingForm(QWidget):
             (self._encoding, dialect and ENCODINGS.get(dialect.encoding)),
             (self._delimiter, dialect and _SEPARATORS.get(dialect.delimiter)),
             (self._decimal, _MARKS[source.decimal]),
+            (self._grids, _GRIDS["wells" if source.plates else "table"]),
         ):
             if choice.currentIndex() == 0:
                 choice.setItemText(0, tr(_GUESSED if guess else _AUTOMATIC, guess=guess))
@@ -169,6 +185,17 @@ class ReadingForm(QWidget):
             self._given, samples=chosen.samples, drop_features=chosen.drop_features, turns_all=False
         )
         self.changed.emit()
+
+    def _leave_rows_to_plates(self) -> None:
+        """Plates are read whole, so forget what was said of a table's rows."""
+        if self.options.asks_for_plates:
+            self._table.clear()
+            self._form.setRowVisible(self._table, False)
+            for switch in (self._no_header, self._turn):
+                switch.setChecked(False)
+            for number in (self._header, self._height, self._first, self._last):
+                number.setValue(0)
+            self.changed.emit()
 
     def _show_header_controls(self) -> None:
         self._header.setEnabled(not self._no_header.isChecked())

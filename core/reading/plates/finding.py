@@ -143,9 +143,9 @@ def _height(survey: Survey, top: int, places: range) -> int:
 
 def _bare(survey: Survey) -> Iterator[WellGrid]:
     """Give the blocks of numbers that have just the shape of a plate."""
-    are_wells = survey.number.sum(axis=1) > survey.text.sum(axis=1)
-    for _, lines in _runs(are_wells[None]):
-        for _, places in _runs(survey.filled[lines.start : lines.stop].any(axis=0)[None]):
+    are_wells = np.asarray(survey.number.sum(axis=1) > survey.text.sum(axis=1))
+    for _, lines in _runs(np.atleast_2d(are_wells)):
+        for _, places in _runs(np.atleast_2d(survey.filled[lines.start : lines.stop].any(axis=0))):
             if _ROWS_UNDER.get(len(places)) == len(lines):
                 rows = np.arange(len(lines))
                 yield WellGrid(lines.start, lines.start + rows, places, rows, range(len(places)))

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from core.base import limits
 from core.base.arrays import Flags, Indices
-from core.base.messages import Message, Refusal, error, excerpt, first_few, note
+from core.base.messages import Message, Refusal, error, excerpt, first_few, note, warning
 from core.reading.grid import Grid, NotInParts
 from core.reading.layout.survey import Survey
 from core.reading.plates.finding import WellGrid, find_grids, outside
@@ -31,12 +31,19 @@ _OFFER = note(
 _AS_PLATES = note(
     "The grids are read as {count:,} plates: {names}. If they are readings of one plate, read "
     "them as that."
-).settled_by("grids")
+).settled_by("grids readings")
 _AS_READINGS = note(
     "The grids are read as {count:,} readings of each well: {names}. If each grid is a plate of "
     "its own, read them as that."
-).settled_by("grids")
-_AS_BOTH = note("The grids are read as {count:,} plates, each with these readings: {names}.")
+).settled_by("grids plates")
+_AS_BOTH = note(
+    "The grids are read as {count:,} plates, each with these readings: {names}. If each grid is a "
+    "plate of its own, read them as that."
+).settled_by("grids plates")
+_NO_RESULTS = warning(
+    "The grids have formulas without a result, which read as blanks. Open the workbook in your "
+    "spreadsheet program and save it, which computes them."
+)
 _LEFT_OUT = note(
     (
         "A number outside the grids is left out, in row {rows}.",
@@ -59,7 +66,7 @@ def as_wells(grid: Grid, options: ReadOptions) -> Grid:
             )
             raise Refusal(message, "plates")
         return grid
-    survey = _survey(grid.cells.iloc[:_OPENING_ROWS, :_OPENING_COLUMNS])
+    survey = _opening(grid)
     if not (grids := find_grids(survey)):
         return grid
     if survey.words.shape != grid.cells.shape and (is_asked or _are_sure(survey, grids)):
@@ -83,6 +90,11 @@ def as_wells(grid: Grid, options: ReadOptions) -> Grid:
     return grid
 
 
+def may_be_plates(grid: Grid) -> bool:
+    survey = _opening(grid)
+    return any(_is_likely(survey, found) for found in find_grids(survey))
+
+
 def no_plates(grid: Grid) -> Refusal:
     message = error(
         "{file} has no grid of wells in its first {rows} rows. A grid has the headings 1, 2, 3… "
@@ -91,6 +103,10 @@ def no_plates(grid: Grid) -> Refusal:
         rows=_OPENING_ROWS,
     )
     return Refusal(message, "plates")
+
+
+def _opening(grid: Grid) -> Survey:
+    return _survey(grid.cells.iloc[:_OPENING_ROWS, :_OPENING_COLUMNS])
 
 
 def _survey(cells: pd.DataFrame) -> Survey:
@@ -121,37 +137,46 @@ def _is_likely(survey: Survey, grid: WellGrid) -> bool:
 def _listed(grid: Grid, survey: Survey, grids: list[WellGrid], options: ReadOptions) -> Grid:
     plates, readings = arrange(survey, grids, options.grids)
     wells = [np.unique(np.concatenate([_wells(g).ravel() for g in p.grids])) for p in plates]
+    limits.check_shape(grid.origin.name, sum(map(len, wells)), len(PLACE_NAMES) + len(readings))
+    rows = grid.cells.index[np.unique(np.concatenate([found.lines for found in grids]))]
+    left = min(found.places.start for found in grids)
+    right = max(found.places.stop for found in grids)
+    notices = [*grid.notices, *_notices(grid, outside(survey, grids), plates, readings)]
+    looks = grid.look.columns[left:right] if grid.look else ()
+    if any(rows.isin(look.formulas_without_result).any() for look in looks):
+        notices.append(_NO_RESULTS)
+    columns = range(grid.first_column + left, grid.first_column + right)
+    return replace(
+        grid,
+        cells=_cells(grid, survey, plates, wells),
+        names=(*PLACE_NAMES, *readings),
+        first_column=0,
+        look=None,
+        plates=Plates(len(plates), max(map(len, wells)), len(readings), rows, columns),
+        notices=tuple(notices),
+    )
+
+
+def _cells(
+    grid: Grid, survey: Survey, plates: Sequence[Plate], wells: Sequence[Indices]
+) -> pd.DataFrame:
+    """Give a row to each of the plates' wells, with its cells as the file has them."""
     counts, every = list(map(len, wells)), np.concatenate(wells)
-    limits.check_shape(grid.origin.name, len(every), len(PLACE_NAMES) + len(readings))
     are_texts = all(is_text(column) for _, column in grid.cells.items())
     cells = survey.words if are_texts else grid.cells.to_numpy(object)
-    values = np.full((len(readings), len(every)), None, object)
+    values = np.full((max(len(plate.grids) for plate in plates), len(every)), None, object)
     for plate, own, start in zip(plates, wells, np.cumsum([0, *counts]), strict=False):
         for reading, found in enumerate(plate.grids):
             values[reading, start + np.searchsorted(own, _wells(found))] = cells[found.cells]
     values[pd.isna(values)] = None
     rows, columns = np.divmod(every, _WIDEST)
     names = np.repeat([plate.name for plate in plates], counts)
-    places = [names, _WELL_NAMES[every], np.array(ROW_LETTERS)[rows], (columns + 1).astype(str)]
+    places = names, _WELL_NAMES[every], np.array(ROW_LETTERS)[rows]
     if are_texts:
-        frame = frame_of([pa.array(column, pa.string()) for column in (*places, *values)])
-    else:
-        frame = pd.DataFrame(dict(enumerate((*places[:3], columns + 1.0, *values))), dtype=object)
-        frame.index += 1
-    lines = np.unique(np.concatenate([found.lines for found in grids]))
-    left = grid.first_column + min(found.places.start for found in grids)
-    right = grid.first_column + max(found.places.stop for found in grids)
-    return replace(
-        grid,
-        cells=frame,
-        names=(*PLACE_NAMES, *readings),
-        first_column=0,
-        look=None,
-        plates=Plates(
-            len(plates), max(counts), len(readings), grid.cells.index[lines], range(left, right)
-        ),
-        notices=(*grid.notices, *_notices(grid, outside(survey, grids), plates, readings)),
-    )
+        texts = *places, (columns + 1).astype(str), *values
+        return frame_of([pa.array(column, pa.string()) for column in texts])
+    objects = dict(enumerate((*places, columns + 1.0, *values)))
+    return pd.DataFrame(objects, index=range(1, len(every) + 1), dtype=object)
 
 
 def _wells(grid: WellGrid) -> Indices:

@@ -39,6 +39,7 @@ class _Band(NamedTuple):
     own_names: Sequence[str]  # for each grid
     title: str
     corner: str
+    caption: str  # the line above, if it has two cells, such as `Label | GFP`
     plate: str  # from a line such as `Barcode: | X100`
     holds_words: bool
 
@@ -51,20 +52,12 @@ def arrange(
     if choice == "plates":
         bands = [single for band in bands for single in _apart(band)]
     names = _names_of(bands)
-    by_plate: list[Sequence[int]]
-    if choice:
-        by_plate = [[n] for n in range(len(bands))] if choice == "plates" else [range(len(bands))]
-    else:
-        by_plate = [*_sorted_into_plates(bands, names)]
+    by_plate = _by_plate(bands, names, choice)
     firsts = [bands[numbers[0]] for numbers in by_plate]
-    fullest = max(by_plate, key=lambda numbers: sum(len(bands[n].grids) for n in numbers))
-    if len(fullest) > 1:
-        readings = [name for n in fullest for name in _under_name(names[n], bands[n])]
-    elif len((band := bands[fullest[0]]).grids) > 1:
-        readings = list(band.own_names)
-    else:
-        is_shared = len({first.corner for first in firsts}) == 1
-        readings = [band.corner if is_shared and not _NAMES_A_PLATE.search(band.corner) else ""]
+    if len(by_plate) > 1 and len(by_plate[0]) > 1:  # as in `Plate 1 OD` and `Plate 2 GFP`
+        titles = (_shared(bands[n].title for n in numbers) for numbers in by_plate)
+        firsts = [first._replace(title=title) for first, title in zip(firsts, titles, strict=True)]
+    readings = _reading_names(bands, names, by_plate)
     plates = [
         Plate(name, [grid for n in numbers for grid in bands[n].grids])
         for name, numbers in zip(_plate_names(firsts, readings), by_plate, strict=True)
@@ -91,7 +84,10 @@ def _bands(survey: Survey, grids: Sequence[WellGrid]) -> Iterable[_Band]:
         own = [g.label or t or c for g, t, c in zip(beside, titles, corners, strict=True)]
         cells = beside[0].cells
         holds_words = survey.text[cells].sum() > survey.number[cells].sum()
-        yield _Band(beside, own, title, corners[0], _plate_named(survey, above), holds_words)
+        last = survey.words[top - 1, survey.filled[top - 1]] if above else ()
+        caption = _as_name(" ".join(last)) if len(last) == 2 else ""
+        plate = _plate_named(survey, above)
+        yield _Band(beside, own, title, corners[0], caption, plate, holds_words)
         end = max(int(grid.lines[-1]) for grid in beside) + 1
 
 
@@ -139,30 +135,57 @@ def _stem(name: str) -> str:
 
 
 def _names_of(bands: Sequence[_Band]) -> Sequence[str]:
-    """Give the bands' titles or their corners, whichever tell them apart better."""
+    """Give the bands' titles, corners or captions, whichever tell them apart better."""
     titles, corners = [band.title for band in bands], [band.corner for band in bands]
-    if not any(titles[1:]):  # the file's own title
-        return corners
+    if not any(titles[1:]):  # the first is the file's own
+        titles = [""] * len(bands)
+    captions = [band.caption for band in bands]
     either = [title or corner for title, corner in zip(titles, corners, strict=True)]
+    if all(captions) and not all(either):
+        return captions
     return max(
         (titles, corners, either),
         key=lambda names: (all(names), len(set(map(_stem, names))), len(set(names))),
     )
 
 
-def _sorted_into_plates(bands: Sequence[_Band], names: Sequence[str]) -> Iterable[Sequence[int]]:
+def _by_plate(
+    bands: Sequence[_Band], names: Sequence[str], choice: GridsAre | None
+) -> Sequence[Sequence[int]]:
     """Give the bands of each plate. When a name comes round again, the next plate has begun."""
-    plates = {band.plate for band in bands}
-    if len(plates) == len(bands) > 1 and all(plates):
-        return ([n] for n in range(len(bands)))
+    together, apart = [range(len(bands))], [[number] for number in range(len(bands))]
+    if choice:
+        return apart if choice == "plates" else together
+    if len({band.plate for band in bands if band.plate}) == len(bands):
+        return apart
     kinds = defaultdict[tuple[str, bool], list[int]](list)
     for number, (band, name) in enumerate(zip(bands, names, strict=True)):
         kinds[_stem(name), band.holds_words].append(number)
     if len(set(map(len, kinds.values()))) == 1:
-        return zip(*kinds.values(), strict=True)
-    if len({stem for stem, _ in kinds}) == 1:  # one plate may be all `OVER`
-        return ([n] for n in range(len(bands)))
-    return [range(len(bands))]
+        return list(zip(*kinds.values(), strict=True))
+    return apart if len({stem for stem, _ in kinds}) == 1 else together
+
+
+def _reading_names(
+    bands: Sequence[_Band], names: Sequence[str], by_plate: Sequence[Sequence[int]]
+) -> Sequence[str]:
+    stacked: list[Sequence[int]] = list(zip(*by_plate, strict=True))  # the bands of each reading
+    widest = [max((bands[n] for n in alike), key=lambda b: len(b.grids)) for alike in stacked]
+    if len(stacked) > 1:
+        shared = [_shared(names[n] for n in alike) for alike in stacked]
+        if len(by_plate) > 1:
+            shared = [name.replace(_shared(shared), "", 1).strip() for name in shared]
+        return [name for pair in zip(shared, widest, strict=True) for name in _under_name(*pair)]
+    if len(widest[0].grids) > 1:
+        return widest[0].own_names
+    corner, *others = {band.corner for band in bands}
+    return ["" if others or _NAMES_A_PLATE.search(corner) else corner]
+
+
+def _shared(names: Iterable[str]) -> str:
+    """Keep the words that all of these have."""
+    first, *others = (name.split() for name in names)
+    return " ".join(word for word in first if all(word in other for other in others))
 
 
 def _under_name(name: str, band: _Band) -> list[str]:

@@ -1,4 +1,4 @@
-"""Reading a file for a recipe that was made on a transposed table."""
+"""Reading a file for a recipe that was made on a transposed table, or on grids of wells."""
 
 from dataclasses import replace
 
@@ -31,7 +31,19 @@ def reading_for(recipe: Recipe, table: Table) -> ReadOptions:
     is_ready = not recipe.source.turned or (
         not options.transpose and _has_its_columns(recipe, table)
     )
-    return options if is_ready else transposing_like(recipe.source, options)
+    if is_ready:
+        return grids_read_for(recipe, table) or options
+    return transposing_like(recipe.source, options)
+
+
+def grids_read_for(recipe: Recipe, table: Table) -> ReadOptions | None:
+    """Say how a table's grids must be read again, if the recipe's were read another way."""
+    source, wanted = table.source, recipe.source
+    if source.plates:
+        differs = wanted.plates is False or wanted.grids not in (None, source.options.grids)
+    else:
+        differs = bool(wanted.plates) and any(n.option == "plates" for n in table.notices)
+    return replace(source.options, plates=wanted.plates, grids=wanted.grids) if differs else None
 
 
 def read_for(recipe: Recipe, origin: Origin, options: ReadOptions, progress: Progress) -> Table:

@@ -1,0 +1,30 @@
+def plate(first, letters="ABCDEFGH"):
+    rows = (
+        ",".join([letter, *(str(first + row * 12 + n + 0.5) for n in range(12))])
+        for row, letter in enumerate(letters)
+    )
+    return "\n".join([",1,2,3,4,5,6,7,8,9,10,11,12", *rows, "", ""])
+
+
+def test_the_notices_change_how_grids_are_read(newcomer, write):
+    newcomer.open(write(plate(0, " " * 8) + plate(100, " " * 8)))
+    newcomer.click("Read as plates")
+    assert "2 plates of 96 wells" in newcomer.window.bench.status.text()
+    assert newcomer.listed()["value"] == "Standard"
+    newcomer.click("Read as one plate")
+    assert newcomer.document.table.names[4:] == ("value 1", "value 2")
+
+
+def test_use_and_export_reads_and_writes_next_weeks_grids_alike(newcomer, write, qtbot, tmp_path):
+    newcomer.open(write(plate(0, " " * 8), "week1.csv"))
+    newcomer.click("Read as plates")
+    newcomer.click("0 to 1 (min-max, normalise)")
+    newcomer.in_next_dialog(newcomer.clicking("As grids, laid out like the plates", "Export"))
+    newcomer.click("Export data")
+    newcomer.open(write(plate(0, " " * 8), "week2.csv"))
+    qtbot.waitUntil(newcomer.space.recipe_bar.isVisible)
+    newcomer.click("Use and export")
+    qtbot.waitUntil((tmp_path / "week2_scaled.csv").exists)
+    text = (tmp_path / "week2_scaled.csv").read_text()
+    assert text == (tmp_path / "week1_scaled.csv").read_text()
+    assert text.startswith("value,1,2,3,4,5,6,7,8,9,10,11,12\nA,0,")
