@@ -264,7 +264,9 @@ def _holds_classes(survey: Survey, row: int, *, is_first: bool) -> bool:
     if len(counts) < 2 or counts.min() < 2 or _starts_dates(survey, row + 1):
         return False
     if not len(numbers):
-        is_whole = survey.text[row, 1:][survey.numeric[1:]].all() and survey.numeric[1:].all()
+        # Under names that repeat, words are the second row of the header.
+        is_whole = (survey.text[row] & survey.numeric)[1:].all()
+        is_whole &= any(len(set(words)) == len(words) for words in survey.words[:row, 1:])
         return (
             bool(is_whole) and names.weigh_names(cells) == len(counts) and not _is_fact(survey, row)
         )

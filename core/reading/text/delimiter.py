@@ -29,6 +29,7 @@ _BADLY_CUT = {
 # Even rows of numbers score 1. Names outweigh badly cut cells, unless they could be a title.
 _NAMES, _BAD_CUTS, _DOUBTFUL_NAMES, _ALL_LINES = 0.5, 0.4, 0.3, 0.1
 _NEAR_TIE = 0.02
+_FEWEST_ROWS = 3  # for a table to outweigh the lines above it
 _OPENING_CHARACTERS = 2_000_000
 _SAMPLE_CHARACTERS = 16_000
 _SAMPLE_LINES = 40  # at the least, however long they are
@@ -90,18 +91,16 @@ def _score(cut: _Cut, lines: list[str], rows: Flags, is_clipped: Flags) -> float
     is_even = (cut.cells == width) | (is_clipped & (cut.cells > 1))
     in_table = rows & is_even & is_cut
     # Titles and settings are left over, which costs little.
-    first = int(np.argmax(in_table & (np.append(is_even[1:], True) | (in_table.sum() < 3))))
-    below = rows & ((np.arange(len(lines)) >= first) | (in_table.sum() < 3))
+    is_short = in_table.sum() < _FEWEST_ROWS
+    first = int(np.argmax(in_table & (np.append(is_even[1:], True) | is_short)))
+    below = rows & ((np.arange(len(lines)) >= first) | is_short)
     fit = (in_table[below].mean() + (cut.numbers[below] > 0).mean()) / 2
     score = fit - _BAD_CUTS * cut.is_bad[in_table].mean() + _ALL_LINES * in_table[rows].mean()
-    usual_words = np.median(cut.words[in_table])
-    header = (
-        first
-        if cut.words[first] > usual_words or (rows.all() and not cut.numbers.any())
-        else first - 1
-    )
+    is_wordier = cut.words[first] > np.median(cut.words[in_table])
+    header = first if is_wordier or (rows.all() and not cut.numbers.any()) else first - 1
     if header >= 0 and is_even[header] and cut.words[header]:
         is_prose = cut.delimiter == "," and ", " in lines[header] and ", " not in lines[-1]
+        # Names count even if they head few of the lines, as over the first of two tables.
         score += fit**0.25 * (_DOUBTFUL_NAMES if cut.is_bad[header] or is_prose else _NAMES)
     return round(float(score), 6)
 

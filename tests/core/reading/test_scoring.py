@@ -65,6 +65,8 @@ def said(table):
         ("site|a|b|c\nVARCHAR|INTEGER|BIGINT|INTEGER\n" + MARKS, "a", 5),
         ("site|a|b|c\nchr|dbl|dbl|dbl\n" + MARKS, "a", 5),
         ("|Wohnungen\nOrt|m|Miete|Miete\n" + MARKS, "m", 5),
+        ("|Q1|Q1|Q2|Q2\nshop|in|out|in|out\n" + PEAKS, "Q1 in", 3),
+        ("|Q1|Q1|Q2|Q2\nshop|sales|cost|sales|cost\n" + PEAKS, "Q1 sales", 3),
         ("||Flats\nArea|Size|Rent|Rent\n" + MARKS, "Size", 5),
         (
             "|Nord|Süd\nEinheit|Tsd|Tsd\nMonat|3|3\nAnzahl|4|4\nKennung|F1A|F2B\n" + MONTHS,
