@@ -53,6 +53,11 @@ def as_formulas(recipe: Recipe, decimal: DecimalMark) -> str:
             "instead, as grids if you like."
         )
         raise Refusal(message)
+    if any(
+        c.position in source.attached_positions for c in (*recipe.columns, *recipe.needed_inputs)
+    ):
+        wording = phrase("Formulas cannot reach an attached sheet. Export the data instead.")
+        raise Refusal(error(wording))
     program = Program(recipe)
     form = _Sheet(recipe, program.result_count)
     program.spell(form)

@@ -56,6 +56,7 @@ def thumbnail_of(
 
 
 def _table(grid: Grid, options: ReadOptions) -> Table:
+    options = replace(options, attached=None)  # a corner may have none of the sheet's keys
     try:
         return table_in(grid, options, needs_numbers=False)
     except AmbiguousMark:  # the cells look the same with either

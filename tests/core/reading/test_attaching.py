@@ -195,6 +195,10 @@ class TestCommands:
         run("scale in.csv --attach sheet.csv -o out.csv")
         assert pd.read_csv(tmp_path / "out.csv")["age"].tolist() == [35, 52] * 10_000
 
+    def test_formulas_refuse_a_column_that_the_spreadsheet_lacks(self, run):
+        run("scale in.csv --attach sheet.csv -c age -o out.csv --save-recipe r.json")
+        assert "attached sheet" in run("code r.json --as formulas").stderr
+
     def test_the_sheet_is_never_overwritten(self, run, tmp_path):
         assert "never overwritten" in run("scale in.csv --attach sheet.csv -o sheet.csv").stderr
         assert (tmp_path / "sheet.csv").read_text() == SHEET
