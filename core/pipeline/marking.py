@@ -18,6 +18,7 @@ from core.table.plate_list import NO_WELL, PlateList, well_codes, well_names
 from core.table.table import Table
 
 _NOTHING_TICKED = error("No column is ticked. Tick the readings, and then mark the wells.")
+_NO_READINGS = error("The table has none of those wells. Mark wells that have readings.")
 _Marks = dict[str | None, frozenset[int]]  # wells by plate, where None is every other plate
 
 
@@ -28,10 +29,13 @@ def with_marks(
     plates, job, chosen = PlateList.of(table), JOBS["plates"], _coded(wells)
     if not plan.ticked:
         raise Refusal(_NOTHING_TICKED)
-    if role is not WellRole.SAMPLE and plan.job != job.id:
-        plan = set_up(plan, job)
-    if role is not WellRole.SAMPLE and not any(step.rules for step in plan.active_steps.values()):
-        plan = for_each_plate(plan, table)
+    if role is not WellRole.SAMPLE:
+        if not (chosen := chosen.intersection(np.unique(plates.codes).tolist())):
+            raise Refusal(_NO_READINGS)
+        if plan.job != job.id:
+            plan = set_up(plan, job, table)
+        elif not any(step.rules for step in plan.active_steps.values()):
+            plan = for_each_plate(plan, table)  # the job may be older than the reading as plates
     for own in (WellRole.BLANK, WellRole.CONTROL):
         change = chosen.union if own is role else lambda old: old - chosen
         plan = _changed(plan, table, plates, own, plate, change)

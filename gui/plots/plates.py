@@ -214,7 +214,7 @@ class PlatesView(ColumnView):
     def _name_panes(self) -> None:
         plates, colour = self._plates, self._colour.chosen
         assert plates
-        name = plates.shown.facts.name if colour is None else self.document.plan[colour].name
+        name = plates.shown.facts.name if colour is None else self._colour.box.currentText()
         titles = [name, on_one_line(self._plate_name)]
         z_prime = math.nan if plates.z_primes is None else float(plates.z_primes[self._index])
         if has_z_prime := not math.isnan(z_prime):

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.base.messages import Refusal
 from core.pipeline.marking import with_marks
 from core.pipeline.scaling import apply, fit
 from core.plan.adding import with_new_step
@@ -71,6 +72,12 @@ def test_a_background_column_comes_off_before_the_blanks_whenever_it_is_added(ta
 def test_a_well_has_one_role_and_the_last_blank_takes_its_step_away(table):
     (ratio,) = with_marks(marked(table), table, CONTROL, BLANKS).chain(OD)
     assert ratio.reference == (Wells(1, ("A1", "A2", "B1", "B2", "C1", "C2")),)
+
+
+def test_only_wells_of_the_table_are_marked(table):
+    assert with_marks(marked(table), table, CONTROL, ["C2", "D2"]) == marked(table)
+    with pytest.raises(Refusal, match="none of those wells"):
+        with_marks(marked(table), table, CONTROL, ["D2"])
 
 
 def test_a_mark_on_one_plate_leaves_the_others(table, frame):

@@ -70,6 +70,26 @@ def test_a_heading_marks_its_whole_line_on_this_plate_alone(user):
     assert controls(user) == (Wells(1, tuple(CONTROLS), 0, (("south", ("A2", "C2")),)),)
 
 
+def test_plates_without_controls_are_named_and_can_still_be_marked(user):
+    user.click("The same on all plates")
+    drag(user, (-1, 1))
+    assert "“south”" in view_of(user).notices.text()
+    for _ in range(2):
+        user.click("Next plate")
+        drag(user, (-1, 1))
+    assert not user.document.shown.has_failed
+
+
+@pytest.mark.parametrize("readings", [["7.5"], ["7.5", "", "7.5"], ["-1.7e308", "1.7e308"], [""]])
+def test_awkward_readings_draw_or_say_why_not(user, write, readings):
+    user.pick("Colour by", "role")
+    lines = (f"A{column},{value}\n" for column, value in enumerate(readings, 1))
+    user.open(write("well,od\n" + "".join(lines), "awkward.csv"))
+    view = view_of(user)
+    assert not view.picture().isNull()
+    assert view.before.shows_plot or view.before.message.text()
+
+
 def test_the_keys_name_mark_and_turn(user):
     pane = view_of(user).before.view
     pane.setFocus()
