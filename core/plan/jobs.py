@@ -41,6 +41,7 @@ class Job:
     starts_from_first_row: bool = False
     view: str | None = None  # the plot that it opens on
     usual_method: str | None = None  # is offered beside the main ones
+    presets: tuple[Step, ...] = ()  # its field's settings, for steps that the user may add
 
     @property
     def compares_columns(self) -> bool:
@@ -108,6 +109,7 @@ _JOBS = (
         # As MetaboAnalyst's normalisation by sum.
         preparation=(Step.read("fill:how=fifth"), Step.read("rows-sum:times=1000")),
         usual_method="pareto",
+        presets=(Step.read("filter:blanks=0.5,zeros=true"),),  # a peak that is not found is 0
     ),
     Job(
         "plates",

@@ -1,8 +1,9 @@
 """Finding the rows above the samples' names that give each one's class or batch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import takewhile
+from typing import cast
 
 from core.base.messages import Message, note
 from core.reading.grid import Grid
@@ -45,12 +46,26 @@ def find_label_rows(table: Table, grid: Grid) -> tuple[int, dict[int, int]] | No
     above = range(names_row - 1, top - 1, -1)
     found = list(takewhile(lambda row: _title_position(cells(row)) == title, above))
     own, *samples = cells(names_row)[title:]
-    # Over `1, 2, 1, 2` the upper row is a part of the names, and `WT, WT, KO` has no title.
-    are_names = 2 * len(set(samples)) > len(samples)
-    is_titled = any(cells(row)[title] not in cells(row)[title + 1 :] for row in found)
-    if not (are_names and is_titled) or (own and stem(own) in map(stem, samples)):
+    if 2 * len(set(samples)) <= len(samples):  # over `1, 2, 1, 2`, a row is a part of the names
         return None
+    is_titled = any(cells(row)[title] not in cells(row)[title + 1 :] for row in found)
+    if not is_titled or (own and stem(own) in map(stem, samples)):  # the first cell is a label too
+        is_whole = all(all(cells(row)[title:]) for row in found)
+        if not (title and is_whole and len({own, *samples}) > len(samples)):
+            return None
+        title -= 1
     return names_row, dict.fromkeys(reversed(found), title)
+
+
+def without_label_rows(notices: Iterable[Message], rows: Collection[int]) -> Iterator[Message]:
+    """Take them out of the notice on what is left out above the table."""
+    for notice in notices:
+        if notice.values.get("last") not in rows:
+            yield notice
+        elif notice.values["first"] not in rows:
+            yield notice.about(
+                last=min(rows) - 1, count=cast(int, notice.values["count"]) - len(rows)
+            )
 
 
 def label_row_notices(table: Table, grid: Grid) -> list[Message]:

@@ -17,7 +17,7 @@ from core.reading.attaching import attached, reading_to_suit
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.grid import Grid, NotInParts
 from core.reading.hidden import sheet_notices
-from core.reading.label_rows import find_label_rows, label_row_notices
+from core.reading.label_rows import find_label_rows, label_row_notices, without_label_rows
 from core.reading.layout.beside import rows_beside
 from core.reading.layout.find import Layout, find_layout
 from core.reading.layout.left_out import about_rows
@@ -211,11 +211,7 @@ def _turned_table(grid: Grid, table: Table) -> Table:
         pandas=None,
         transposed=transposed,
     )
-    kept = (
-        notice
-        for notice in table.notices
-        if notice.option != "transpose" and notice.values.get("first") not in label_rows
-    )
+    kept = (n for n in without_label_rows(table.notices, label_rows) if n.option != "transpose")
     return replace(result, source=source, notices=tuple(dict.fromkeys((*kept, *result.notices))))
 
 

@@ -170,10 +170,17 @@ def _not_named_as_describing(positions: Sequence[int], words: dict[int, str]) ->
     def is_replicate(name: str) -> bool:
         return stems[stem(name)] > 1 and len(re.findall(r"[^\W\d]+", name)) == 1
 
+    def is_among_codes(position: int) -> bool:
+        """Between `HI` and `IL`, `ID` is Idaho."""
+        around = [words.get(position + step, "") for step in (-1, 0, 1)]
+        return all(len(name) == 2 and name.isalpha() for name in around)
+
     return [
         p
         for p in positions
-        if is_replicate(words[p]) or not (_DESCRIBES.search(words[p]) or SUMMARY.search(words[p]))
+        if is_replicate(words[p])
+        or is_among_codes(p)
+        or not (_DESCRIBES.search(words[p]) or SUMMARY.search(words[p]))
     ]
 
 

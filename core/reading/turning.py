@@ -19,10 +19,11 @@ from core.reading.samples import (
     visible_columns,
 )
 from core.table.cells import is_text, row_text, text_of, turned_cells
+from core.table.names import told_apart
 from core.table.table import Table
 from core.table.transposed import Transposed
 
-_SAMPLE = "sample"
+_SAMPLE, _CLASS = "sample", "class"
 _HIDDEN = note("The hidden columns are left out of the turned table: {columns}.")
 _SAMPLES = note(("The only sample is {samples}.", "The {count:,} samples are {samples}."))
 _DESCRIBING = note(
@@ -34,20 +35,26 @@ _DESCRIBING = note(
 _IN_COLUMNS = note(
     "This table seems to have a column for each sample, and these steps need a row for each."
 ).settled_by("transpose")
+_TOO_LONG = error(
+    "Transposed, this table would have {count:,} columns, and ScaleLab takes up to {limit:,}. Drop "
+    "some of its rows first."
+)
 _LABELS = note("The rows above the names are now columns of labels: {columns}.")
 
 
 def turned(table: Table, grid: Grid, label_rows: Mapping[int, int]) -> tuple[Grid, Transposed]:
     """Make a row of each sample. Rows are numbered as the file's columns are."""
-    _check(table, grid)
+    _check(table)
     options, shown = table.source.options, visible_columns(table)
     above = [row_text(grid.cells, row - grid.cells.index[0]) for row in label_rows]
-    titles = [cells[p].strip() for cells, p in zip(above, label_rows.values(), strict=True)]
+    written = (cells[p].strip() for cells, p in zip(above, label_rows.values(), strict=True))
+    titles = told_apart([title or _CLASS for title in written])
     samples = shown[1:] if options.turns_all else _samples(table, above, label_rows)
     describing = sorted(set(shown).difference(samples))
     kept, notices = kept_features(table, describing, options.drop_features)
     rows = np.flatnonzero(kept)
-    limits.check_shape(grid.origin.name, len(samples), 1 + len(above) + len(rows))
+    if (width := 1 + len(above) + len(rows)) > limits.MAX_COLUMNS:
+        raise Refusal(_TOO_LONG.about(count=width, limit=limits.MAX_COLUMNS), "transpose")
     if options.turns_all:
         names = text_of(table.columns[shown[0]].cells).fill_null("").to_pylist()
     else:
@@ -63,7 +70,9 @@ def turned(table: Table, grid: Grid, label_rows: Mapping[int, int]) -> tuple[Gri
     if hidden := sorted(set(range(table.width)).difference(shown)):
         notices.append(_HIDDEN.about(columns=_named(table, hidden)))
     patterns = patterns_for_other_files(table, samples)
-    transposed = Transposed(table, tuple(samples), tuple(describing), rows, label_rows, patterns)
+    transposed = Transposed(
+        table, tuple(samples), tuple(describing), rows, label_rows, above, patterns
+    )
     hidden_rows = table.source.look.hidden_rows if table.source.look else ()
     were_hidden = np.flatnonzero(np.isin(table.cells.index[rows], hidden_rows))
     # In a plain matrix, the corner may well name the header's cells, as `Year` does.
@@ -152,7 +161,7 @@ def _typed(label: str) -> str | float | None:
     return float(label) if label.isdecimal() and label == str(int(label)) else label or None
 
 
-def _check(table: Table, grid: Grid) -> None:
+def _check(table: Table) -> None:
     shown = visible_columns(table)
     if len(shown) < 2:
         raise Refusal(error("A table of one column cannot be turned."), "transpose")
@@ -168,5 +177,3 @@ def _check(table: Table, grid: Grid) -> None:
             "spreadsheet program and save it, which computes them."
         )
         raise Refusal(message, "transpose")
-    if not table.source.options.drop_features:  # before any work on a million rows
-        limits.check_shape(grid.origin.name, 1, table.height + 1)

@@ -1,6 +1,6 @@
 """What a transposed table keeps of the file's own, to show the choice and to go back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,7 @@ class Transposed:
     describing: tuple[int, ...]  # the other visible columns. The first names the features.
     rows: Indices  # those of the original that no rule dropped
     label_rows: Mapping[int, int]  # for each row above the names, the position of its title
+    label_cells: Sequence[Sequence[str]]  # the text of each of those rows
     patterns: tuple[str, ...]  # the user's choice of samples, as it serves for other files
 
     @property

@@ -114,8 +114,12 @@ def _describing(
             for position, cells in texts.items():
                 cells[row] = original.written_names[position]
         elif 0 < place < start:
-            left = [p for p in texts if p <= titles[place - 1]]
-            texts[max(left, default=min(texts))][row] = line.name
+            for position, cells in texts.items():
+                if text := transposed.label_cells[place - 1][position]:
+                    cells[row] = text
+            if line.name != table.written_names[place]:
+                left = [p for p in texts if p <= titles[place - 1]]
+                texts[max(left, default=min(texts))][row] = line.name
         elif not is_own[row] or line.name != table.written_names[place]:
             texts[transposed.describing[0]][row] = line.name
     columns = {}

@@ -92,6 +92,7 @@ class StepPicker(BackgroundDialog):
     def _make_shelves(self) -> Iterator[Shelf]:
         plan, current = self._document.plan, self._document.current
         column, job = plan[current], job_of(plan)
+        presets = {step.method.id: step for step in job.presets} if job else {}
 
         def suits(step: Step) -> bool:
             method = step.method
@@ -105,7 +106,7 @@ class StepPicker(BackgroundDialog):
             entries = [(step, name) for step, name in _entries_of(family) if suits(step)]
             if job and job.starts_from_first_row:  # a column's mean is a poor fill for a series
                 entries.sort(key=lambda entry: not entry[0].follows_time)
-            tiles = [_tile_of(step, name) for step, name in entries]
+            tiles = [_tile_of(presets.get(step.method.id, step), name) for step, name in entries]
             if tiles:
                 yield Shelf(tr(family.label), tr(family.purpose), tiles)
         score = Tile(None, tr("A score"), tr(_SCORE), tr("rank"))

@@ -51,6 +51,7 @@ def test_describing_columns_come_back_untouched_in_their_places(read, export):
         ("id,A1,A2,mean A,B1,B2,mean B", ["A1", "A2", "B1", "B2"]),
         ("id,SD_1,SD_2,HFD_1,HFD_2", ["SD_1", "SD_2", "HFD_1", "HFD_2"]),
         ("id,alpha,RT,WT_1,WT_2", ["WT_1", "WT_2"]),
+        ("item,HI,ID,IL", ["HI", "ID", "IL"]),
         ("item,Bay Area,Metro Area,Coast", ["Bay Area", "Metro Area", "Coast"]),
     ],
 )
@@ -112,6 +113,14 @@ def test_rows_above_the_names_are_labels_and_go_back_there(read, export):
     lines = export(table).read_text().splitlines()
     assert lines == [*LABELLED.splitlines()[:3], "f0,101.5,0,0.5,1", "f1,99.1,1,0,0.5"]
     assert list(pd.read_parquet(export(table, "out.parquet"))["m/z"]) == [101.5, 99.1]
+
+
+def test_labels_need_no_title_and_those_over_a_summary_come_back(read, export):
+    text = ",,a,a,b,Average\nid,x,S1,S2,S3,a\nf0,101.5,0,0.5,1,0.25\nf1,99.1,1,0,0.5,0.5\n"
+    table = read("Peaks\n" + text, transpose=True)
+    assert table.names == ("sample", "class", "f0", "f1")
+    assert str(table.notices[0]).startswith("Row 1, above the table, is left out")
+    assert export(table).read_text() == text
 
 
 def test_a_class_under_an_empty_corner_is_no_row_of_names(read):

@@ -19,6 +19,14 @@ def test_omics_offers_the_transposing_and_keeps_its_steps(newcomer, write):
     assert [list(plan.chain(position)) for position in plan.ticked] == [steps] * 3
 
 
+def test_an_added_filter_starts_with_the_usual_limits_of_omics(newcomer, write):
+    newcomer.open(write("gene,A,B,C\ng1,1.5,2.5,3.5\ng2,0,0,4\ng3,7,2,5\n"))
+    newcomer.pick("For", "Omics")
+    newcomer.click(SWAP)
+    newcomer.add_step("Drop poor columns")
+    assert newcomer.listed()["g2"] != newcomer.listed()["g1"]
+
+
 def test_the_samples_and_a_rule_are_chosen_by_mouse(newcomer, write):
     def choose(_):
         newcomer.tick("Samples", "WT_2")
