@@ -115,6 +115,8 @@ def _with_letters(survey: Survey, top: int, places: range, columns: range) -> li
     if not lines or places.stop > survey.words.shape[1]:
         return []
     grid = WellGrid(top, np.array(lines), places, np.array(rows), columns, has_letters=True)
+    if survey.words[top, places.start - 1] in _ROW_OF and not grid.is_whole:
+        return []  # a list of wells, in which a reading happens to follow its column's number
     stride = lines[1] - lines[0] if len(lines) > 1 else 1
     readings = (replace(grid, lines=grid.lines + n) for n in range(min(stride, _MOST_LINES)))
     found = [r for r in readings if r.lines[-1] < len(survey) and survey.filled[r.cells].any()]
@@ -126,7 +128,8 @@ def _with_letters(survey: Survey, top: int, places: range, columns: range) -> li
 
 def _height(survey: Survey, top: int, places: range) -> int:
     """Count the lines of wells under headings, or give 0 if they run on past any such plate."""
-    if survey.number[top, places.stop : places.stop + 1].any():  # they are a row of data
+    is_data = len(places) < 3 or survey.number[top, places.stop : places.stop + 1].any()
+    if is_data:
         return 0
     most = next(size.rows for size in SIZES[1:] if len(places) <= size.columns)
     lines, own = slice(top + 1, top + most + 2), slice(places.start, places.stop)

@@ -118,16 +118,21 @@ def _are_sure(survey: Survey, grids: list[WellGrid]) -> bool:
     if not (whole := [grid for grid in grids if grid.is_whole and grid.has_letters]):
         return False
     others, first = outside(survey, grids), whole[0]
-    below = others[first.lines[-1] + 1 :][: len(first.rows), first.cells[1]]
-    if 2 * below.sum() > first.lines.size * len(first.places) and below[0].any():
-        return False  # its rows run on
     inside = sum(survey.number[grid.cells].sum() for grid in grids)
-    return bool(others.sum() < max(4 * inside, first.lines.size * len(first.places)))
+    is_most = others.sum() < max(4 * inside, len(first.rows) * len(first.columns))
+    return bool(is_most) and not _runs_on(others, first)
+
+
+def _runs_on(numbers: Flags, grid: WellGrid) -> bool:
+    """Whether rows of numbers go on straight under it, as in any table."""
+    below = numbers[grid.lines[-1] + 1 :][: len(grid.rows), grid.cells[1]]
+    return bool(2 * below.sum() > len(grid.rows) * len(grid.columns) and below[0].any())
 
 
 def _is_likely(survey: Survey, grid: WellGrid) -> bool:
     if grid.has_letters:
-        return len(grid.rows) > 1 and bool((np.diff(grid.rows) == 1).all())
+        is_unbroken = len(grid.rows) > 1 and bool((np.diff(grid.rows) == 1).all())
+        return is_unbroken and not _runs_on(survey.number, grid)
     has_labels = grid.places.start and survey.text[grid.lines, grid.places.start - 1].all()
     is_bare = grid.top == grid.lines[0]
     has_names = is_bare and grid.top and survey.text[grid.top - 1, grid.cells[1]].all()

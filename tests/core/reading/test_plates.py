@@ -150,7 +150,15 @@ def test_a_doubtful_grid_is_offered(read, write, lines, wells):
 
 
 def test_a_table_that_runs_on_is_no_plate(read):
-    assert read(csv(grid() + grid()[1:] * 100)).height > 800
+    table = read(csv(grid() + grid()[1:] * 100))
+    assert table.height > 800
+    assert "plates" not in [notice.option for notice in table.notices]
+
+
+def test_a_list_of_wells_stays_as_it_is(read):
+    lines = ([f"{row}{n}", row, n, n + 1] for row in "ABCDEFGH" for n in range(1, 13))
+    table = read(csv([["well", "row", "column", "count"], *lines]), plates=True)
+    assert (table.height, table.source.plates) == (96, None)
 
 
 def test_a_map_does_not_hide_the_table_under_it(read):
