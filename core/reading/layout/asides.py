@@ -12,7 +12,7 @@ from core.table.cells import at_rows, text_of
 
 _ROWS_JUDGED = 200
 _MOST_JUDGED = 5000  # where more rows start alike, that is how their labels are written
-_PUNCTUATED = re.compile(r"[。，：；۔।]")
+_PUNCTUATED = re.compile(r"[。，：；۔।]|^[（(注註]")
 
 
 def find_last(survey: Survey) -> int:

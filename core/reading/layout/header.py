@@ -72,7 +72,7 @@ def could_be_highest_marks(survey: Survey, row: int) -> bool:
     """Whether a row of round numbers tops every column, as under a test's names."""
     marks = survey.values[row, survey.number[row]]
     is_round = len(marks) > 2 and len(survey) > row + 4 and not (marks % 5).any() and marks.all()
-    return bool(is_round and survey.text[row, 0] and _tops_its_columns(survey, row) == 1)
+    return bool(is_round and not survey.number[row, 0] and _tops_its_columns(survey, row) == 1)
 
 
 def _candidates(survey: Survey) -> list[Top]:
@@ -273,7 +273,7 @@ def _holds_classes(survey: Survey, row: int, *, is_first: bool) -> bool:
     values = survey.values[row:, survey.number[row]]
     are_decimals = np.asarray((values[1:] % 1 > 0).any(axis=1))
     are_decimals = are_decimals[np.argmax(are_decimals[:3]) :]  # further classes may come first
-    is_scaled = names.are_scaled(np.fmin.reduce(values), np.fmax.reduce(values))
+    is_scaled = (np.fmax.reduce(values) == 1).all()  # then any row may be 0, 0, 1, 1
     return len(numbers) == len(cells) and are_decimals.mean() > 0.75 and not is_scaled
 
 

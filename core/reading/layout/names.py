@@ -71,7 +71,7 @@ def numbers_as_names(survey: Survey, row: int) -> float:
     if len(below) > 2 and (np.abs(numbers) / 3 > np.nanmax(np.abs(below))).all():
         return SURELY
     whole_over_fractions = not (numbers % 1).any() and (np.nan_to_num(below) % 1).any(axis=0).all()
-    if are_scaled(np.fmin(lowest, numbers), np.fmax(highest, numbers)) and (
+    if _are_scaled(np.fmin(lowest, numbers), np.fmax(highest, numbers)) and (
         numbers[0] < 0 or not whole_over_fractions
     ):
         return 0
@@ -101,7 +101,7 @@ def is_numbered_header(survey: Survey, row: int) -> bool:
     return len(names) > 2 and names[0] == names[1] - names[0] == 1 and not _is_series(below)
 
 
-def are_scaled(lowest: Floats, highest: Floats) -> bool:
+def _are_scaled(lowest: Floats, highest: Floats) -> bool:
     """Whether the columns end at 1 or lie around 0, so that a row may be 0, 1, 2 by chance."""
     return bool(((highest == 1) | ((lowest < 0) & (highest >= 0))).all())
 

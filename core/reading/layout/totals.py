@@ -23,7 +23,8 @@ _STATISTIC = re.compile(
     | min(imum)? | max(imum)?) \W*"""
 )
 _MOST_ROWS, _LABEL_COLUMNS = 8, 250
-_NEARLY = 0.005  # a statistic is rounded to three digits or more
+_COLUMNS_PROVING = 20  # spread over all of them
+_NEARLY = 0.005  # as when rounded to three digits, unless the column hardly varies
 _DISPLAY_ROUNDING = 1e-4  # a sheet adds up its numbers before it rounds them for display
 
 
@@ -41,7 +42,7 @@ def summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
     count = _summary_rows(cells.iloc[:-footer], above)
     ends = (slice(-footer - extra) for extra in range(count))
     adds_up = any(_ends_in_sum(column.take(rows)) for rows in ends for column in numeric)
-    return count + footer if adds_up or count > 1 else 0
+    return count + footer if adds_up or count > 1 or (count and _ends_in_means(above)) else 0
 
 
 def ends_in_statistics(cells: pd.DataFrame) -> bool:
@@ -52,28 +53,42 @@ def ends_in_statistics(cells: pd.DataFrame) -> bool:
 
 
 def _block_of_statistics(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
-    """Count the last rows, after a gap, if they hold statistics of the others, under any names."""
-    is_after_gap = np.diff(cells.index[-_MOST_ROWS - 1 :]) > 1
-    count = len(is_after_gap) - int(np.argmax(np.append(is_after_gap, True)))
-    # A long file is read in parts, of which none could prove it.
-    is_tried = count and cells.index[-1] < LEAST_ROWS
-    numeric = [c.values for c in columns if is_tried and c.is_numeric and c.count > count + 2]
-    if not numeric:
+    """Count the last rows that hold statistics of the others, under any names."""
+    numeric = [column.values for column in columns if column.is_numeric]
+    if not numeric or cells.index[-1] >= LEAST_ROWS:  # of a long file's parts, none could prove it
         return 0
-    above, block = np.split(np.column_stack(numeric), [-count])
-    rows = [row for row in block if not np.isnan(row).all()]
+    values = np.column_stack(numeric[:: len(numeric) // _COLUMNS_PROVING + 1])
+    for count in range(min(_MOST_ROWS, len(values) - 3), 0, -1):
+        above, block = values[:-count], values[-count:]
+        is_set_apart = cells.index[-count] - cells.index[-count - 1] > 1
+        is_known = (~np.isnan(above)).sum(axis=0) > 2
+        above, block = above[:, is_known], block[:, is_known]
+        # Ratings often equal a mean or a median, and a single cell may equal anything.
+        if np.isnan(block[0]).all() or np.count_nonzero(block > 0) < 3 or not is_known.any():
+            continue
+        found = _statistics_in(block, above)
+        is_sure = len(found) > 1 and (
+            is_set_apart or (block.shape[1] > 1 and (block % 1 > 0).any())
+        )
+        if found & {0, 1} and (is_sure or (is_set_apart and (block % 1 > 0).any())):
+            return count
+    return 0
+
+
+def _statistics_in(block: Floats, above: Floats) -> set[int]:
+    """Tell which statistic each row holds, with 0 for sums and 1 for means, if all hold one."""
+    rows = block[~np.isnan(block).all(axis=1), None]
     with np.errstate(all="ignore"):
-        telling = [np.nansum(above, 0), np.nanmean(above, 0), np.nanstd(above, 0, ddof=1)]
-        others = [f(above, axis=0) for f in (np.nanmin, np.nanmax, np.nanmedian, np.nanstd)]
-    others.append((~np.isnan(above)).sum(axis=0))
-
-    def is_one_of(row: Floats, statistics: list[Floats]) -> bool:
-        return any((np.isnan(row) | np.isclose(s, row, _NEARLY)).all() for s in statistics)
-
-    # Ratings often equal a minimum or a median, and a single cell may equal anything.
-    is_proved = np.count_nonzero(block > 0) > 2 and any(is_one_of(row, telling) for row in rows)
-    is_proved &= len(rows) > 1 or (block % 1 > 0).any()
-    return count if is_proved and all(is_one_of(row, telling + others) for row in rows) else 0
+        spread = np.nanstd(above, axis=0, ddof=1)
+        usual = (np.nansum, np.nanmean, np.nanmin, np.nanmax, np.nanmedian, np.nanstd)
+        statistics = [
+            *(find(above, axis=0) for find in usual),
+            spread,
+            (~np.isnan(above)).sum(axis=0),
+        ]
+        is_near = np.abs(rows - statistics) <= _NEARLY * np.fmin(np.abs(rows), 4 * spread)
+    fits = np.asarray((is_near | np.isnan(rows)).all(axis=2))
+    return set(fits.argmax(axis=1).tolist()) if fits.any(axis=1).all() else set()
 
 
 def _label(words: Sequence[str]) -> tuple[int, str]:
