@@ -62,7 +62,7 @@ def numbers_as_names(survey: Survey, row: int) -> float:
     has_word = count_names(survey.over_numbers(row)) > 0
     lowest, highest = np.fmin.reduce(below), np.fmax.reduce(below)
     if has_other_form(survey, row) or (
-        has_word and len(below) > 4 and ((numbers * 3 < lowest) & (numbers > 0)).all()
+        has_word and len(below) > 4 and ((numbers < lowest / 3) & (numbers > 0)).all()
     ):
         return SURELY
     rises = len(numbers) > 2 and (numbers[1:] > numbers[:-1]).all()
