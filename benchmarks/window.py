@@ -218,7 +218,7 @@ def tall_table(folder: Path) -> _Rows:
             "Choosing a column": [partial(driver.document.select, p) for p in range(20)],
             "Selecting a column's cells": [partial(view.selectColumn, p) for p in range(6)],
             "Select all": [view.selectAll, view.clearSelection] * 3,
-            "Switching plots": [partial(tabs.setCurrentIndex, n) for n in (1, 2, 3, 0)],
+            "Switching plots": [partial(tabs.setCurrentIndex, n) for n in (1, 3, 4, 0)],
         }
         return [("Opening 10,000,000 rows", str(opening))] + [
             (f"{title} in them", _longest_stall(map(driver.watch, steps)))

@@ -134,6 +134,7 @@ class PlatesView(ColumnView):
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
         scaling = self.document.plotted.preview.scaling
         if scaling is None or not has_wells(scaling.table):
+            self.show_message("")
             return
         self._follow_group()
         if self._plates and self._plates.shown is shown:

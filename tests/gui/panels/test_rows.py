@@ -85,7 +85,7 @@ def test_a_chosen_group_has_its_own_histogram_formula_and_statistics(lab):
 
 def test_each_group_has_a_box_with_its_reference_rows_and_a_click_chooses_it(lab, qtbot):
     lab.menu("groups")
-    view = lab.space.plots.views[4]
+    view = lab.space.plots.views[5]
     marks = [[values.tolist() for values in box.references] for box in view.boxes]
     assert marks == [[[1.25], [100]], [[4.5], [100]]]
     spot = view.after.view.mapFromScene(view.after.plot.vb.mapViewToScene(QPointF(50, -1)))

@@ -263,7 +263,7 @@ def test_the_qq_plot_straightens_and_saving_warns_of_data(user, tmp_path):
     choose(user, "Quantile (ranks)")
     user.pick("Shape", "Bell")
     user.menu("qq")
-    view = user.space.plots.views[3]
+    view = user.space.plots.views[4]
     assert view.dots[view.before].getData()[1].tolist() == [18, 28, 35, 41, 58]
     scores, values = view.dots[view.after].getData()
     assert values == pytest.approx(scores)

@@ -32,7 +32,7 @@ def test_box_plots_share_one_axis(user):
 def test_the_scatter_is_coloured_by_a_label(user):
     user.menu("scatter")
     user.pick("Colour by", "team")
-    view = user.space.plots.views[2]
+    view = user.space.plots.views[3]
     blue, red = (dots.getData()[0].tolist() for dots in view.clouds[0].drawing.dots[:2])
     assert (blue, red) == ([35, 41], [18, 58])
     assert plain(view.legend.text()).split() == ["●", "blue", "▲", "red"]
@@ -78,7 +78,7 @@ def test_names_and_cells_are_never_markup(newcomer, write):
     assert "dose <LOD>" in plain(tip)
     newcomer.menu("scatter")
     newcomer.pick("Colour by", "g")
-    assert "<b>a" in plain(newcomer.space.plots.views[2].legend.text())
+    assert "<b>a" in plain(newcomer.space.plots.views[3].legend.text())
 
 
 def test_plots_take_up_the_dark_theme(user):

@@ -66,6 +66,6 @@ def test_an_encoded_column_shows_as_the_columns_that_it_becomes(keeper):
     assert QGuiApplication.clipboard().text().split() == ["colour_red", "1", "0", "1"]
     draw_every_view(keeper)
     keeper.menu("scatter")
-    assert keeper.space.plots.views[2].after.shows_plot
+    assert keeper.space.plots.views[3].after.shows_plot
     keeper.menu("undo")
     assert headings(keeper)[:2] == ["colour", "flat"]

@@ -180,7 +180,7 @@ def test_cancel_does_not_wait_for_a_call_that_cannot_be_stopped(user):
 def test_a_large_scatter_is_a_density_picture_with_its_outlier(newcomer, large):
     newcomer.open(large)
     newcomer.menu("scatter")
-    view = newcomer.space.plots.views[2]
+    view = newcomer.space.plots.views[3]
     assert view.clouds[1].drawing.density.image.isVisible()
     assert 9000 in view.clouds[0].drawing.dots[0].getData()[0]
     assert "130,000 rows" in newcomer.reads()
