@@ -32,9 +32,11 @@ def with_marks(
     if role is not WellRole.SAMPLE:
         if not (chosen := chosen.intersection(np.unique(plates.codes).tolist())):
             raise Refusal(_NO_READINGS)
-        if plan.job != job.id:
+        scalers = (plan.steps[index].step for index in steps_for(plan, WellRole.CONTROL))
+        has_controls = any(rules_of(plan.rows.reference_of(step)) for step in scalers)
+        if plan.job != job.id and not has_controls:
             plan = set_up(plan, job, table)
-        elif not any(step.rules for step in plan.active_steps.values()):
+        elif not (has_controls or steps_for(plan, WellRole.BLANK)):
             plan = for_each_plate(plan, table)  # the job may be older than the reading as plates
     for own in (WellRole.BLANK, WellRole.CONTROL):
         change = chosen.union if own is role else lambda old: old - chosen

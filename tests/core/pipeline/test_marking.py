@@ -8,6 +8,7 @@ from core.base.messages import Refusal
 from core.pipeline.marking import with_marks
 from core.pipeline.scaling import apply, fit
 from core.plan.adding import with_new_step
+from core.plan.edits import with_chains
 from core.plan.jobs import JOBS, set_up
 from core.plan.plan import Plan
 from core.plan.rules import Values, Wells
@@ -93,6 +94,13 @@ def test_roles_from_a_column_stay_a_rule_until_a_mark_changes_them(table):
     plan = with_marks(plan, table, BLANK, BLANKS)
     assert plan.chain(OD)[-1].reference is None
     assert with_marks(plan, table, SAMPLE, ["C2"]).chain(OD)[-1].rules == (Wells(1, ("A2", "B2")),)
+
+
+def test_a_scaler_that_has_its_controls_stays(table):
+    step = replace(Step.read("robust"), reference=(Wells(1, ("A2", "B2")),))
+    plan = with_chains(Plan.default_for(table), {OD: (step,), OD + 1: (step,)})
+    (after,) = with_marks(plan, table, CONTROL, ["C2"]).chain(OD)
+    assert after == replace(step, reference=(Wells(1, tuple(CONTROLS)),))
 
 
 def test_next_weeks_plates_are_learned_from_the_same_wells(table, write, run, tmp_path):
