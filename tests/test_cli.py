@@ -51,7 +51,7 @@ def test_the_recipe_holds_every_parameter_and_what_was_learned(run, tmp_path):
         "format": "scalelab-recipe",
         "version": 3,
         "has_numbers": True,
-        "export": {"beside": False},
+        "export": {"beside": False, "as_grids": False},
         "belongs_to": ["out.csv"],
         "source": {
             "header": True,
