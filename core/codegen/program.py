@@ -6,6 +6,7 @@ from functools import partial
 
 from core.base.cache import lazy
 from core.base.messages import Refusal, error, excerpt
+from core.base.progress import stop_if_cancelled
 from core.codegen.cells import Cells
 from core.codegen.recipe_form import RecipeForm
 from core.codegen.scores import score_code
@@ -43,6 +44,7 @@ class Program:
         starts = {c.position: _read(form, c) for c in recipe.columns if c.position in needed}
         codes, results = self._through_steps(form, starts, originals), dict(originals)
         for column in (*recipe.columns, *recipe.scores):
+            stop_if_cancelled()
             position = column.position
             if column.score:
                 parts = [results[term] for term in column.score.positions]
@@ -70,6 +72,7 @@ class Program:
     ) -> dict[int, ColumnCode]:
         codes = dict(starts)
         for saved, positions in self.steps:
+            stop_if_cancelled()
             if not (own := [position for position in positions if position in codes]):
                 continue
             step, lines = saved.step, [saved.places[position] for position in own]

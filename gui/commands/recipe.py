@@ -27,7 +27,7 @@ from core.writing.export import ExportOptions
 from gui.commands.saving import SavingCommands
 from gui.dialogs.batch import BatchDialog
 from gui.dialogs.checkup import CheckupDialog
-from gui.dialogs.code import ElsewhereDialog
+from gui.dialogs.code import CodeDialog
 from gui.dialogs.files import choose_source, kind, tables
 from gui.dialogs.numbers import NumbersDialog
 from gui.dialogs.rows import RowsDialog
@@ -169,7 +169,9 @@ class RecipeCommands(QObject):
             stem = self._saving.beside_source("_recipe")
             origin, job = table.source.origin, job_of(document.plan)
             for_model = bool(job and job.feeds_a_model)
-            ElsewhereDialog(self._window, recipe, origin, stem, is_for_a_model=for_model).run()
+            CodeDialog(
+                self._window, recipe, origin, stem, document.files, is_for_a_model=for_model
+            ).run()
 
         sending.with_recipe(document, lambda recipe: recipe, show)
 

@@ -5,32 +5,34 @@ from pathlib import Path
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from core.base.messages import Refusal, note
+from core.base.messages import Message, note
 from core.codegen.targets import TARGETS
 from core.recipe.recipe import Recipe
 from core.table.source import Origin
 from core.writing.safely import save_bytes
-from gui.dialogs.base import Dialog
+from gui.dialogs.base import WorkingDialog
 from gui.dialogs.files import choose_target
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import button, chooser, label, named, stack
 from gui.language.qt_texts import system_decimal
 from gui.language.translate import tr
+from gui.state.runner import Runner
 
 _SHOWN_CHARACTERS = 50_000
 
 
-class ElsewhereDialog(Dialog):
+class CodeDialog(WorkingDialog):
     def __init__(
         self,
         parent: QWidget,
         recipe: Recipe,
         source: Origin,
         stem: Path,
+        runner: Runner,
         *,
         is_for_a_model: bool = False,
     ) -> None:
-        super().__init__(parent, tr("Take the recipe elsewhere"), tr("Copy"), way_out=tr("Close"))
+        super().__init__(parent, tr("Take the recipe elsewhere"), tr("Copy"), runner, tr("Close"))
         self._recipe, self._source, self._stem, self._code = recipe, source, stem, ""
         self._form = chooser(tr("Form"), ((target.label, key) for key, target in TARGETS.items()))
         if is_for_a_model:
@@ -55,28 +57,32 @@ class ElsewhereDialog(Dialog):
             )
         )
         self.resize(760, 480)
-        self._form.currentIndexChanged.connect(self._show_code)
-        self._show_code()
+        self._form.currentIndexChanged.connect(self._write_code)
+        self._write_code()
 
     def accept(self) -> None:
         QGuiApplication.clipboard().setText(self._code)
         self._outcome.show_messages([note("Copied.")])
 
-    def _show_code(self) -> None:
-        target = TARGETS[self._form.currentData()]
-        self._how.setText(tr(target.instructions(self._recipe)))
-        self._outcome.show_messages(target.notices(self._recipe))
-        try:
-            self._code = target.write(self._recipe)
-        except Refusal as refusal:
-            self._code = ""
-            self._outcome.show_messages([refusal.message])
-        shown = self._code[:_SHOWN_CHARACTERS]
-        if len(self._code) > _SHOWN_CHARACTERS:
+    def _write_code(self) -> None:
+        target, recipe = TARGETS[self._form.currentData()], self._recipe
+        self._how.setText(tr(target.instructions(recipe)))
+        self._show("", [note("Working it out…")])
+        self.work(
+            lambda _: (target.write(recipe), target.notices(recipe)),
+            lambda written: self._show(*written),
+            lambda refusal: self._show("", [refusal.message]),
+        )
+
+    def _show(self, code: str, notices: list[Message]) -> None:
+        self._code = code
+        self._outcome.show_messages(notices)
+        shown = code[:_SHOWN_CHARACTERS]
+        if len(code) > _SHOWN_CHARACTERS:
             shown += tr("\n… (Copy and Save give all of it)")
         self._view.setPlainText(shown)
         for control in (self.confirm, self._save):
-            control.setEnabled(bool(self._code))
+            control.setEnabled(bool(code))
 
     def _save_code(self) -> None:
         suffix = TARGETS[self._form.currentData()].suffix

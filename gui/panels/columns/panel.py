@@ -3,15 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import (
-    QItemSelection,
-    QItemSelectionModel,
-    QModelIndex,
-    QPoint,
-    QSignalBlocker,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -142,6 +134,8 @@ class ColumnsPanel(QWidget):
             self._show_selection()
 
     def _filter(self, text: str) -> None:
+        if self._following:
+            return
         lines = replace(self._model.lines, plan=self._document.plan, search=text)
         self._list(lines if text else lines.revealing([self._document.current]))
 
@@ -186,8 +180,7 @@ class ColumnsPanel(QWidget):
             return
         self._following = True
         if len(lines.lines_of(document.selected)) < len(document.selected):
-            with QSignalBlocker(self.search):
-                self.search.clear()
+            self.search.clear()  # its signals are not blocked, as the clear icon follows them
             model.show(lines := lines.revealing(document.selected))
         chosen, selected = QItemSelection(), lines.lines_of(document.selected)
         for run in np.split(selected, np.flatnonzero(np.diff(selected) > 1) + 1):

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPoint, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QModelIndex, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QHeaderView, QMenu, QTableView, QWidget
 
@@ -63,7 +63,7 @@ class DataPanel(QWidget):
         self.tools = holding(bar)  # they stand beside the tabs
         self.setLayout(stack(self.view, self._filtered, self.picked_bar, spacing=4))
 
-        self.search.textChanged.connect(lambda text: self._arranger.change(search=text.strip()))
+        self.search.textChanged.connect(self._search)
         self.picked_bar.filter_requested.connect(
             lambda: self._arranger.change(among=document.picked.rows)
         )
@@ -176,6 +176,10 @@ class DataPanel(QWidget):
             menu.addAction(tr("Correct this value…"), partial(self._correct, index))
         menu.popup(part.viewport().mapToGlobal(spot))
 
+    def _search(self, text: str) -> None:
+        if text.strip() != self._arranger.view.search:
+            self._arranger.change(search=text.strip())
+
     def _show_all(self) -> None:
         self._arranger.change(search="", among=None, like=None)
 
@@ -186,8 +190,7 @@ class DataPanel(QWidget):
             self._document.table,
         )
         if self.search.text().strip() != view.search:
-            with QSignalBlocker(self.search):
-                self.search.setText(view.search)
+            self.search.setText(view.search)
         self._filtered.setVisible(view.filters)
         counts = {"count": self._model.rowCount(), "total": table.height if table else 0}
         self._filtered.setText(tr("{count:,} of {total:,} rows. Show all", **counts))

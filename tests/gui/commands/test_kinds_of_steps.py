@@ -127,6 +127,7 @@ def test_a_step_has_code_in_each_form_or_is_named(user, name):
     def look(dialog):
         for form in ("Python", "SQL for DuckDB", "Spreadsheet formulas (decimal point)"):
             user.pick("Form", form)
+            user.wait()
             if not dialog.confirm.isEnabled():
                 assert form != "Python"
                 assert str(METHODS[name].short_label) in user.reads()

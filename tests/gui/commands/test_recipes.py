@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 
 @pytest.fixture
@@ -105,11 +105,14 @@ def test_many_files_each_get_a_result(user, recipe, write, tmp_path):
 def test_the_recipe_is_copied_and_saved_as_code(user, tmp_path):
     def take(_):
         user.pick("Form", "scikit-learn")
+        user.wait()
         user.click("Copy")
         assert "StandardScaler()" in QGuiApplication.clipboard().text()
         user.pick("Form", "SQL for DuckDB")
+        user.wait()
         user.click("Copy")
         user.pick("Form", "Python")
+        user.wait()
         user.in_next_dialog(user.choosing(tmp_path / "code"))
         user.click("Save…")
         user.click("Close")
@@ -118,3 +121,18 @@ def test_the_recipe_is_copied_and_saved_as_code(user, tmp_path):
     user.menu("elsewhere")
     assert 'AS "age_scaled"' in QGuiApplication.clipboard().text()
     assert "def scale(table):" in (tmp_path / "code.py").read_text()
+
+
+def test_the_code_is_written_in_the_background_and_cannot_be_copied_before(user):
+    def look(dialog):
+        user.wait()
+        user.pick("Form", "Python")
+        assert not dialog.confirm.isEnabled()
+        assert user.find("Code", QPlainTextEdit).toPlainText() == ""
+        user.pick("Form", "SQL for DuckDB")
+        user.wait()
+        assert "SELECT" in user.find("Code", QPlainTextEdit).toPlainText()
+        user.click("Close")
+
+    user.in_next_dialog(look)
+    user.menu("elsewhere")

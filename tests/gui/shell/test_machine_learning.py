@@ -99,6 +99,7 @@ def test_years_left_among_scaled_inputs_are_named_and_scaled_in_a_click(newcomer
 
 def test_the_code_for_a_model_opens_as_scikit_learn(learner):
     def look(_):
+        learner.wait()
         assert "from sklearn" in learner.find("Code", QPlainTextEdit).toPlainText()
         learner.click("Close")
 

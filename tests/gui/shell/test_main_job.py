@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLineEdit, QSlider
+from PySide6.QtWidgets import QLineEdit, QSlider, QToolButton
 from sklearn.preprocessing import MinMaxScaler, RobustScaler
 
 from resources.examples import OTHER_EXAMPLES
@@ -131,6 +131,16 @@ def test_ticks_and_search(user):
     assert user.listed() == {"pay": "not scaled"}
     assert user.document.plan.ticked == (0, 2)
     assert user.document.selected == (3,)
+
+
+@pytest.mark.parametrize("panel", ["columns", "data"])
+def test_a_search_and_its_clear_icon_go_when_another_file_opens(user, write, panel):
+    search = getattr(user.space, panel).search
+    search.setText("a")
+    user.wait()
+    user.open(write("x,y\n1,2\n3,5\n4,9\n", "other.csv"))
+    assert search.text() == ""
+    user.qtbot.waitUntil(search.findChild(QToolButton).isHidden)
 
 
 def test_export_uses_the_plan_and_not_a_trailing_preview(user, tmp_path):
