@@ -12,7 +12,7 @@ from core.base.arrays import Floats
 from core.base.messages import Message, note, phrase
 from core.base.pieces import are_whole
 from core.base.progress import Progress, stop_if_cancelled, unwatched
-from core.guidance.grounds import Grounds
+from core.guidance.assumptions import Assumptions
 from core.guidance.scalers import after_reversal, changes_shape
 from core.numbers.format import figure
 from core.plan.edits import as_advised, with_scalers
@@ -100,7 +100,7 @@ def basis_of(table: Table, plan: Plan, purpose: Purpose) -> object:
     keeps_methods = job and job.reason and not job.compares_columns
     methods: list[object] = [(p.step.method, p.columns) for p in plan.steps if keeps_methods]
     methods += (plan.scalers(p) for p in plan.described if plan[p].ends != (None, None))
-    return Grounds.of(table, plan), plan.target, plan.job, purpose, methods
+    return Assumptions.of(table, plan), plan.target, plan.job, purpose, methods
 
 
 def following(plan: Plan, advice: Mapping[int, Advice]) -> Plan:

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.base.arrays import Flags, Floats, evenly_spaced
 from core.base.progress import Progress
-from core.guidance.scalers import changes_shape, exchanged, under
+from core.guidance.scalers import changes_shape, replacing_scalers, with_scaler
 from core.pipeline.scaling import Scaling
 from core.plan.edits import as_advised
 from core.plan.plan import Plan
@@ -62,7 +62,7 @@ def compare(
     steps, columns = (None, *UNITS_ONLY, *RESHAPING), preview.columns
     for done, step in enumerate(steps):
         progress(done / len(steps))
-        tried = under(plan, positions, step) if step else _unscaled(plan, positions)
+        tried = with_scaler(plan, positions, step) if step else _unscaled(plan, positions)
         results = Scaling.of(table, tried).columns
         columns = {p: ColumnPreview.of(results[p], columns.get(p)).finished() for p in positions}
         variant = Variant(step, tuple(columns[position] for position in positions))
@@ -73,7 +73,7 @@ def using(plan: Plan, positions: list[int], step: Step | None) -> Plan:
     """Give the columns one of the compared methods, or none."""
     if step is None:
         return _unscaled(plan, positions)
-    return exchanged(plan, {p: (as_advised(plan, p, step),) for p in positions})
+    return replacing_scalers(plan, {p: (as_advised(plan, p, step),) for p in positions})
 
 
 def _unscaled(plan: Plan, positions: list[int]) -> Plan:
@@ -81,7 +81,7 @@ def _unscaled(plan: Plan, positions: list[int]) -> Plan:
     others = {p: [step for step in plan.chain(p) if not step.method.is_scaler] for p in positions}
     ticked = (position for position in positions if plan[position].ticked)
     prepared = [p for p in ticked if changes_shape(others[p]) or plan[p].lower_is_better]
-    plan = under(plan, prepared, None) if prepared else plan
+    plan = with_scaler(plan, prepared, None) if prepared else plan
     return plan.ticking((p for p in positions if p not in prepared), False)
 
 

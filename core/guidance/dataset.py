@@ -10,10 +10,10 @@ import numpy as np
 from core.base.arrays import Flags, Floats, Indices, marked_rows
 from core.base.cache import lazy
 from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase, warning
-from core.guidance.chronology import moments_of, timeline_for
 from core.guidance.labels import unused_labels
-from core.guidance.scalers import under
+from core.guidance.scalers import with_scaler
 from core.guidance.target import own_steps
+from core.guidance.time_order import time_ranks_of, timeline_for
 from core.pipeline.column_notices import assumed_notice
 from core.pipeline.column_result import ColumnResult
 from core.pipeline.rows import RowSets, StepRows
@@ -54,7 +54,9 @@ class Dataset:
     positions: Mapping[int, int]  # each column's here, by that in the whole table
     rows: Indices  # those to score, in the whole table
     places: Indices  # the same, in this one
-    moments: Indices | None = None  # each row's place in time, if those to score are in that order
+    time_ranks: Indices | None = (
+        None  # each row's place in time, if those to score are in that order
+    )
     notices: tuple[Message, ...] = ()
 
     @property
@@ -83,7 +85,9 @@ class Dataset:
 
     def unscaled(self) -> "Dataset":
         numbers = all_ticked(self.plan).intersection(self.plan.ticked)
-        return replace(self, plan=replace(self.plan, steps=under(self.plan, numbers, None).steps))
+        return replace(
+            self, plan=replace(self.plan, steps=with_scaler(self.plan, numbers, None).steps)
+        )
 
     def features(self, held_out: Indices | None = None) -> Floats:
         """Scale the rows to score, with NaN for blanks, learning from none that is held out."""
@@ -114,8 +118,8 @@ class Dataset:
 
     def _training(self, held_out: Indices | None) -> Flags:
         training = np.ones(self.table.height, bool)
-        if held_out is not None and self.moments is not None:
-            return np.asarray(self.moments < self.moments[self.places[held_out]].min())
+        if held_out is not None and self.time_ranks is not None:
+            return np.asarray(self.time_ranks < self.time_ranks[self.places[held_out]].min())
         training[self.places[held_out] if held_out is not None else []] = False
         return training
 
@@ -141,27 +145,32 @@ def dataset_of(
     table: Table, plan: Plan, sets: RowSets, target: int | None, usable: Indices, limit: int
 ) -> Dataset:
     """Take the ticked columns, never the target, from the usable rows or a fixed sample of them."""
-    features = [p for p in plan.ticked if p != target and _gives_numbers(plan, p)]
+    features = [
+        p for p in plan.ticked if p != target and (plan[p].can_be_scaled or p in plan.encoded)
+    ]
     if not features:
         raise Refusal(error("There are no columns to learn from. Tick some in the list."))
     own_target = target if own_steps(plan, target) else None
     ticked = {*features} if own_target is None else {*features, own_target}
     steps = [planned.step for planned in plan.steps if not planned.columns.isdisjoint(ticked)]
     timeline = timeline_for(table, plan, sets, steps)
-    moments = None if timeline is None else moments_of(timeline, table.height)
+    time_ranks = None if timeline is None else time_ranks_of(timeline, table.height)
     rules, named = _rules_for(plan, steps)
     learning = [
         StepRows.of(table, plan, sets, rules.groups_of(step), rules.reference_of(step))
         for step in steps
     ]
     limit = max(min(limit, _MOST_CELLS // len(features)), 100)
-    if moments is not None and any(step.follows_time for step in steps):
-        scored, rows = _latest(usable, sets, moments, limit)
+    if time_ranks is not None and any(step.follows_time for step in steps):
+        scored, rows = _latest(usable, sets, time_ranks, limit)
         on_size = _LATEST
     else:
         groups = filter(None, (sets.groups, *(own.groups for own in learning)))
         rows = _sample(usable, max(groups, key=len, default=None), limit)
-        scored, on_size = rows if moments is None else rows[np.argsort(moments[rows])], _SAMPLE
+        scored, on_size = (
+            rows if time_ranks is None else rows[np.argsort(time_ranks[rows])],
+            _SAMPLE,
+        )
     positions = {position: here for here, position in enumerate(sorted(named | ticked))}
     numbers = {position: plan.numbers(table, position) for position in positions}
     scaled = [numbers[position] for position in sorted(ticked)]
@@ -183,7 +192,7 @@ def dataset_of(
         positions,
         scored,
         np.searchsorted(rows, scored),
-        None if moments is None else moments[rows],
+        None if time_ranks is None else time_ranks[rows],
     ).with_steps_of(plan)
     notices = [*_on_unused(table, plan, target, features), *(timeline.notices if timeline else ())]
     if len(scored) < len(usable):
@@ -201,19 +210,15 @@ def _rules_for(plan: Plan, steps: Sequence[Step]) -> tuple[RowPlan, set[int]]:
 
 
 def _latest(
-    usable: Indices, sets: RowSets, moments: Indices, limit: int
+    usable: Indices, sets: RowSets, time_ranks: Indices, limit: int
 ) -> tuple[Indices, Indices]:
     """Give the last rows in time, and those among them too, so that each keeps its neighbours."""
     scored, every = (
-        usable[np.argsort(moments[usable])][-limit:],
-        marked_rows(sets.open_rows, len(moments)),
+        usable[np.argsort(time_ranks[usable])][-limit:],
+        marked_rows(sets.open_rows, len(time_ranks)),
     )
-    start = moments[scored[0]] if len(scored) < len(usable) else 0
-    return scored, every[moments[every] >= start]
-
-
-def _gives_numbers(plan: Plan, position: int) -> bool:
-    return plan[position].can_be_scaled or any(s.method.makes_columns for s in plan.chain(position))
+    start = time_ranks[scored[0]] if len(scored) < len(usable) else 0
+    return scored, every[time_ranks[every] >= start]
 
 
 def _sample(usable: Indices, groups: Groups | None, limit: int) -> Indices:

@@ -77,16 +77,16 @@ def _rows(column: Column) -> slice:
 def _descend(columns: Floats) -> Descent:
     # Centring fits the intercept exactly, which leaves two coefficients to draw.
     with np.errstate(all="ignore"):
-        moments = np.cov(columns) if columns.shape[1] > 2 else np.zeros((3, 3))
-        spreads = np.sqrt(np.diag(moments))
-        likeness = abs(moments[0, 1]) / spreads[0] / spreads[1]
+        time_ranks = np.cov(columns) if columns.shape[1] > 2 else np.zeros((3, 3))
+        spreads = np.sqrt(np.diag(time_ranks))
+        likeness = abs(time_ranks[0, 1]) / spreads[0] / spreads[1]
     all_vary = ((spreads > _LEAST_SPREAD) & (spreads < _MOST_SPREAD)).all()
     if not (all_vary and likeness < _SAME_COLUMN):
         wording = phrase(
             "These columns give no single best fit: each must vary, in its own way. Choose others."
         )
         raise Refusal(error(wording))
-    curvature, pull = moments[:2, :2], moments[:2, 2]
+    curvature, pull = time_ranks[:2, :2], time_ranks[:2, 2]
     best = np.asarray(np.linalg.solve(curvature, pull), float)
     # Both descents start from the same wrong guess, which these units make independent of scale.
     offset = np.array([-1.0, 0.8]) * spreads[2] / spreads[:2]

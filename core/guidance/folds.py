@@ -23,7 +23,7 @@ _ONE_AT_A_TIME = Lock()  # a stopped trial may still run, and `quietly` changes 
 
 @contextmanager
 def tester_for(model: str, *, classes: bool) -> Iterator[_Tester]:
-    from core.guidance.pipeline import quietly, tested, tested_quietly
+    from core.guidance.models import quietly, tested, tested_quietly
 
     if model != "network":
         with _ONE_AT_A_TIME, quietly():

@@ -68,7 +68,7 @@ def content_of(table: Table, plan: Plan, position: int) -> Content:
 
 
 def is_encoded(plan: Plan, position: int) -> bool:
-    return plan[position].ticked and any(s.method.makes_columns for s in plan.chain(position))
+    return plan[position].ticked and position in plan.encoded
 
 
 def with_labels_as_inputs(table: Table, plan: Plan, positions: Collection[int]) -> Plan:

@@ -36,28 +36,28 @@ _MOST_STRAY_TEXTS = 50  # more cannot all be codes for a missing value
 
 
 @dataclass(frozen=True)
-class Remedy:
+class Fix:
     label: Message
     effect: Message
     change: Callable[[Table, Plan, Sequence[int]], Plan]
 
 
 @dataclass(frozen=True)
-class Trouble:
+class Cause:
     wording: Message
-    remedy: Remedy | None = None  # without one, only the user can tell what is right
+    fix: Fix | None = None  # without one, only the user can tell what is right
     stops_a_model: bool = True
 
 
 @dataclass(frozen=True)
-class Hurdle:
-    trouble: Trouble
+class Problem:
+    cause: Cause
     positions: tuple[int, ...]
     message: Message
 
-    def cleared(self, table: Table, plan: Plan) -> Plan:
-        assert self.trouble.remedy
-        return self.trouble.remedy.change(table, plan, self.positions)
+    def fixed(self, table: Table, plan: Plan) -> Plan:
+        assert self.cause.fix
+        return self.cause.fix.change(table, plan, self.positions)
 
 
 def _dropped(table: Table, plan: Plan, positions: Sequence[int]) -> Plan:
@@ -91,62 +91,62 @@ def _without_unanswered(table: Table, plan: Plan, positions: Sequence[int]) -> P
     return replace(plan, omitted=plan.omitted.union(rows.tolist()))
 
 
-_DROP = Remedy(phrase("Drop"), phrase("Leave them out of the export."), _dropped)
-_LABELS = Trouble(
+_DROP = Fix(phrase("Drop"), phrase("Leave them out of the export."), _dropped)
+_LABELS = Cause(
     note("Labels: {columns}"),
-    Remedy(
+    Fix(
         phrase("Encode"),
         phrase("Fill their blanks with the commonest label, and make a 0/1 column for each label."),
         with_labels_as_inputs,
     ),
 )
-_NOISE = Trouble(note("IDs and free text: {columns}"), _DROP)
-_EMPTY = Trouble(note("Empty: {columns}"), _DROP)
-_DATES = Trouble(note("Dates: {columns}"), _DROP)
-_STRAYS = Trouble(
+_NOISE = Cause(note("IDs and free text: {columns}"), _DROP)
+_EMPTY = Cause(note("Empty: {columns}"), _DROP)
+_DATES = Cause(note("Dates: {columns}"), _DROP)
+_STRAYS = Cause(
     note("Text among numbers: {columns}"),
-    Remedy(
+    Fix(
         phrase("Treat as missing"),
         phrase("Count those cells as blanks, which are filled. If they are slips, correct them."),
         _with_text_as_missing,
     ),
 )
-_SPELLED = Trouble(
+_SPELLED = Cause(
     note("Numbers written as text: {columns}"),
-    Remedy(
+    Fix(
         phrase("Convert"),
         phrase("Tick them, so that cells such as 8:15 or 12 kg go out as numbers."),
         _as_numbers,
     ),
 )
-_BLANKS = Trouble(
+_BLANKS = Cause(
     note("Blanks: {columns}"),
-    Remedy(
+    Fix(
         phrase("Fill"),
         phrase("Fill them with the column's median, or with the commonest of 0 and 1."),
         _filled,
     ),
 )
-_MANY_STRAYS = Trouble(note("Much text among numbers: {columns}"), _DROP)
-_FAILED = Trouble(note("No result: {columns}"))
-_STILL_BLANK = Trouble(note("Blanks that no fill reaches: {columns}"))
-_NO_ANSWERS = Trouble(
+_MANY_STRAYS = Cause(note("Much text among numbers: {columns}"), _DROP)
+_FAILED = Cause(note("No result: {columns}"))
+_STILL_BLANK = Cause(note("Blanks that no fill reaches: {columns}"))
+_NO_ANSWERS = Cause(
     note("Rows without {columns}"),
-    Remedy(
+    Fix(
         phrase("Leave out"),
         phrase("Leave these rows out of the export, as filling them would invent answers."),
         _without_unanswered,
     ),
 )
-_TEXT_ANSWERS = Trouble(note("Text among the numbers of {columns}. Correct it."))
-_NO_INPUTS = Trouble(note("No column is ticked. Tick those that the model is to learn from."))
+_TEXT_ANSWERS = Cause(note("Text among the numbers of {columns}. Correct it."))
+_NO_INPUTS = Cause(note("No column is ticked. Tick those that the model is to learn from."))
 _ORDER = (
     *(_LABELS, _NOISE, _EMPTY, _DATES, _SPELLED, _MANY_STRAYS, _STRAYS, _BLANKS),
     *(_FAILED, _STILL_BLANK, _TEXT_ANSWERS, _NO_ANSWERS),
 )
 
 
-def unscaled_times(plan: Plan, target: int | None) -> list[Hurdle]:
+def unscaled_times(plan: Plan, target: int | None) -> list[Problem]:
     """Name years and the like, which would dwarf the scaled inputs, and offer those ones' steps."""
     spared = {target, plan.rows.time, *plan.dropped, *plan.grouping}
     times = [
@@ -173,29 +173,29 @@ def unscaled_times(plan: Plan, target: int | None) -> list[Hurdle]:
         return plan.with_steps(merged(plan.steps))
 
     effect = phrase("Fill and scale them like the other inputs, which they would otherwise dwarf.")
-    remedy = Remedy(phrase("Scale them"), effect, scaled)
-    trouble = Trouble(note("Not scaled: {columns}"), remedy, stops_a_model=False)
-    return [_hurdle(plan, trouble, times)]
+    fix = Fix(phrase("Scale them"), effect, scaled)
+    cause = Cause(note("Not scaled: {columns}"), fix, stops_a_model=False)
+    return [_problem(plan, cause, times)]
 
 
-def _hurdle(plan: Plan, trouble: Trouble, positions: Sequence[int]) -> Hurdle:
+def _problem(plan: Plan, cause: Cause, positions: Sequence[int]) -> Problem:
     names = [excerpt(plan[p].name, _LONGEST_NAME) for p in positions[: _NAMED + 1]]
-    message = trouble.wording.about(columns=first_few(names, _NAMED))
-    return Hurdle(trouble, tuple(positions), message)
+    message = cause.wording.about(columns=first_few(names, _NAMED))
+    return Problem(cause, tuple(positions), message)
 
 
-def hurdles_in(scaling: Scaling, target: int | None) -> list[Hurdle]:
+def problems_in(scaling: Scaling, target: int | None) -> list[Problem]:
     """Look at every column that goes out. The target is spared even before it is marked."""
-    found, plan = defaultdict[Trouble, list[int]](list), scaling.plan
-    for position, trouble in _troubles(scaling, target):
-        found[trouble].append(position)
-    hurdles = [_hurdle(plan, trouble, found[trouble]) for trouble in _ORDER if trouble in found]
-    if not (hurdles or set(plan.results) - {target}):
-        return [Hurdle(_NO_INPUTS, (plan.foremost,), _NO_INPUTS.wording)]
-    return hurdles
+    found, plan = defaultdict[Cause, list[int]](list), scaling.plan
+    for position, cause in _causes(scaling, target):
+        found[cause].append(position)
+    problems = [_problem(plan, cause, found[cause]) for cause in _ORDER if cause in found]
+    if not (problems or set(plan.results) - {target}):
+        return [Problem(_NO_INPUTS, (plan.foremost,), _NO_INPUTS.wording)]
+    return problems
 
 
-def _troubles(scaling: Scaling, target: int | None) -> Iterator[tuple[int, Trouble]]:
+def _causes(scaling: Scaling, target: int | None) -> Iterator[tuple[int, Cause]]:
     table, plan, kept = scaling.table, scaling.plan, scaling.rows.kept
     height = table.height if kept is None else int(kept.sum())
     failed, is_settled = set(scaling.failed), np.zeros(len(plan.columns), bool)
@@ -209,11 +209,11 @@ def _troubles(scaling: Scaling, target: int | None) -> Iterator[tuple[int, Troub
         stop_if_cancelled()
         if position in failed:
             yield position, _FAILED
-        elif trouble := _trouble_of(scaling, position, is_target=position == target):
-            yield position, trouble
+        elif cause := _cause_of(scaling, position, is_target=position == target):
+            yield position, cause
 
 
-def _trouble_of(scaling: Scaling, position: int, *, is_target: bool) -> Trouble | None:
+def _cause_of(scaling: Scaling, position: int, *, is_target: bool) -> Cause | None:
     """Judge a column that is not ticked, holds text, or lacks some results."""
     table, plan, facts = scaling.table, scaling.plan, scaling.plan[position]
     result = scaling.columns[position] if facts.ticked else None

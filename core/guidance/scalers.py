@@ -9,7 +9,7 @@ from core.plan.plan import Plan
 from core.plan.step import Chain, Step
 
 
-def under(plan: Plan, positions: Iterable[int], step: Step | None) -> Plan:
+def with_scaler(plan: Plan, positions: Iterable[int], step: Step | None) -> Plan:
     """Give columns one scaler, or none. It gets the groups and rows of the last that they had."""
 
     def scalers(position: int) -> Chain:
@@ -20,10 +20,10 @@ def under(plan: Plan, positions: Iterable[int], step: Step | None) -> Plan:
             return (step,)
         return (replace(step, groups=last.groups, reference=last.reference),)
 
-    return exchanged(plan, {position: scalers(position) for position in positions})
+    return replacing_scalers(plan, {position: scalers(position) for position in positions})
 
 
-def exchanged(plan: Plan, scalers: Mapping[int, Chain]) -> Plan:
+def replacing_scalers(plan: Plan, scalers: Mapping[int, Chain]) -> Plan:
     """Put these in place of the columns' scalers. A reversed column stays reversed."""
     return with_scalers(plan, {p: after_reversal(plan, p, own) for p, own in scalers.items()})
 

@@ -8,8 +8,8 @@ import numpy as np
 from core.base.arrays import Floats, Indices
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
 from core.base.progress import Progress, unwatched
+from core.guidance.assumptions import Assumptions
 from core.guidance.dataset import Chains, dataset_of, open_rows
-from core.guidance.grounds import Grounds
 from core.pipeline.rows import RowSets
 from core.plan.plan import Plan
 from core.table.table import Table
@@ -29,7 +29,7 @@ class Picture:
 
 @dataclass(frozen=True, eq=False)
 class Structure:
-    grounds: Grounds
+    assumptions: Assumptions
     chains: Chains
     names: tuple[str, ...]
     before: Picture
@@ -38,8 +38,11 @@ class Structure:
     notices: tuple[Message, ...]
 
     def holds_for(self, table: Table, plan: Plan) -> bool:
-        grounds = Grounds.of(table, plan, plan.target)
-        return grounds == self.grounds and list(map(plan.chain, grounds.inputs)) == self.chains
+        assumptions = Assumptions.of(table, plan, plan.target)
+        return (
+            assumptions == self.assumptions
+            and list(map(plan.chain, assumptions.inputs)) == self.chains
+        )
 
 
 def look_at(
@@ -56,7 +59,7 @@ def look_at(
     if len(keys) < 2 or len(data.rows) <= max(clusters, 2):
         wording = phrase("This needs two or more ticked columns, and more than {count} rows.")
         raise Refusal(error(wording, count=max(clusters, 2)))
-    from core.guidance.pipeline import filler
+    from core.guidance.models import filler
 
     pictures: list[Picture] = []
     for side in (raw, scaled):
@@ -73,9 +76,11 @@ def look_at(
         before=before.shares.max(),
         after=after.shares.max(),
     )
-    grounds, notices = Grounds.of(table, plan, plan.target), [*notices, *data.notices]
-    chains = list(map(plan.chain, grounds.inputs))
-    return Structure(grounds, chains, names, before, after, (verdict, _NO_RANKING), tuple(notices))
+    assumptions, notices = Assumptions.of(table, plan, plan.target), [*notices, *data.notices]
+    chains = list(map(plan.chain, assumptions.inputs))
+    return Structure(
+        assumptions, chains, names, before, after, (verdict, _NO_RANKING), tuple(notices)
+    )
 
 
 def _picture(features: Floats, clusters: int) -> Picture:

@@ -18,10 +18,10 @@ from core.base.messages import (
     warning,
 )
 from core.base.progress import Progress, part, unwatched
+from core.guidance.assumptions import Assumptions
 from core.guidance.dataset import Dataset, dataset_of, open_rows
 from core.guidance.folds import Folds, fold_scores, tester_for
-from core.guidance.grounds import Grounds
-from core.guidance.scalers import under
+from core.guidance.scalers import with_scaler
 from core.guidance.splits import check_can_be_tried, folds_in_time, shuffled_folds
 from core.guidance.target import holds_classes, is_banded, own_steps, target_values
 from core.guidance.verdict import Score, verdict_on
@@ -62,7 +62,7 @@ _NO_SCORES = error("{cause} Check the target and the ticked columns for extreme 
 
 @dataclass(frozen=True)
 class Trial:
-    grounds: Grounds
+    assumptions: Assumptions
     target: int
     model: str
     classes: bool  # scored by accuracy if so, or else by R²
@@ -83,15 +83,15 @@ class Trial:
     def holds_for(self, table: Table, plan: Plan) -> bool:
         """Whether its scores are still true. Choosing other methods changes none of them."""
         is_wanted = plan.target in (None, self.target)
-        return is_wanted and Grounds.of(table, plan, self.target) == self.grounds
+        return is_wanted and Assumptions.of(table, plan, self.target) == self.assumptions
 
     def in_use(self, plan: Plan) -> Score | None:
-        chains = list(map(plan.chain, self.grounds.inputs))
+        chains = list(map(plan.chain, self.assumptions.inputs))
         return next((score for score in self.scores if score.chains == chains), None)
 
     def using(self, plan: Plan, score: Score) -> Plan:
         """Give the inputs the steps that earned this score."""
-        return with_chains(plan, dict(zip(self.grounds.inputs, score.chains, strict=True)))
+        return with_chains(plan, dict(zip(self.assumptions.inputs, score.chains, strict=True)))
 
     def remarks_on(self, plan: Plan) -> list[Message]:
         """Say how the plan's methods differ from those that were tried."""
@@ -115,12 +115,12 @@ def try_model(
     """
     if classes is None:
         classes = holds_classes(table, plan, target)
-    data, outcomes, notices = _material(table, plan, target, model, classes=classes)
+    data, outcomes, notices = _features_and_target(table, plan, target, model, classes=classes)
     name, sizes = excerpt(plan[target].name), np.unique(outcomes, return_counts=True)[1]
     check_can_be_tried(outcomes, name, classes=classes)
     folds, splits, how = (
         shuffled_folds(outcomes, classes=classes)
-        if data.moments is None
+        if data.time_ranks is None
         else folds_in_time(outcomes, name)
     )
     fixed = outcomes if classes or data.plan.target is None else None
@@ -128,8 +128,10 @@ def try_model(
         notices.append(_RARE.about(splits=splits, count=count))
 
     guess = _guessing(outcomes, folds, classes=classes)
-    trial = Trial(Grounds.of(table, plan, target), target, model, classes, (), guess, (), how, ())
-    candidates, scores = _candidates(plan, trial.grounds.inputs), []
+    trial = Trial(
+        Assumptions.of(table, plan, target), target, model, classes, (), guess, (), how, ()
+    )
+    candidates, scores = _candidates(plan, trial.assumptions.inputs), []
     with tester_for(model, classes=classes) as test:
         for done, (method, label, tried) in enumerate(candidates):
             watch = part(progress, done, len(candidates))
@@ -141,7 +143,7 @@ def try_model(
                 notices.append(_LEFT_OUT.about(label=label, cause=failure.message))
                 continue
             scores.append(
-                Score(method, label, values, list(map(tried.chain, trial.grounds.inputs)))
+                Score(method, label, values, list(map(tried.chain, trial.assumptions.inputs)))
             )
             if scores[0].method == "none":
                 so_far(replace(trial, scores=tuple(scores)))
@@ -157,7 +159,7 @@ def try_model(
     return replace(trial, scores=tuple(scores), verdict=verdict, notices=tuple(notices))
 
 
-def _material(
+def _features_and_target(
     table: Table, plan: Plan, target: int, model: str, *, classes: bool
 ) -> tuple[Dataset, Floats, list[Message]]:
     """Give the features and the target of the rows that have one."""
@@ -184,9 +186,9 @@ def _material(
 
 
 def _candidates(plan: Plan, inputs: Sequence[int]) -> list[tuple[str, Message, Plan]]:
-    found = [("none", phrase("No scaling"), under(plan, inputs, None))]
+    found = [("none", phrase("No scaling"), with_scaler(plan, inputs, None))]
     for method in MAIN_METHODS:
-        found.append((method.id, method.short_label, under(plan, inputs, Step.of(method))))
+        found.append((method.id, method.short_label, with_scaler(plan, inputs, Step.of(method))))
     if all(any(tried.chain(p) != plan.chain(p) for p in inputs) for _, _, tried in found):
         found.append(("plan", phrase("Your settings"), plan))
     return found

@@ -110,9 +110,7 @@ class Results(Mapping[int, ColumnResult]):
             return None
         for term in facts.score.positions:
             result, name = self[term], excerpt(plan[term].name)
-            if result.is_dropped or (
-                result.facts.ticked and any(s.method.makes_columns for s in plan.chain(term))
-            ):
+            if result.is_dropped or (result.facts.ticked and term in plan.encoded):
                 return _GONE.about(term=name)
             if result.has_failed:
                 return _NO_TERM.about(term=name)

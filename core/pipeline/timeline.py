@@ -89,9 +89,11 @@ class Timeline:
             return firsts
         if self.times is None or self.times.seconds is None:
             raise Refusal(_NO_DATES.about(day=day))
-        start, rival = np.datetime64(day, "s").astype(float), self.times.rival
+        start, swapped = np.datetime64(day, "s").astype(float), self.times.swapped
         is_due = self.times.seconds >= start
-        is_moot = rival and rival.seconds is not None and (is_due == (rival.seconds >= start)).all()
+        is_moot = (
+            swapped and swapped.seconds is not None and (is_due == (swapped.seconds >= start)).all()
+        )
         if self.doubt and not (is_moot and self.doubt.option == "dates"):
             raise Refusal(self.doubt)
         if not is_due[self.order].any():
@@ -144,13 +146,13 @@ class _Candidate:
 
     def followed(self) -> Timeline | None:
         """Give its order if it runs one way in each group. A reading that does is the right one."""
-        readings = [times for times in (self._times, self._times.rival) if times]
+        readings = [times for times in (self._times, self._times.swapped) if times]
         found = [(t, ways) for t in readings if (ways := self._directions(t)) is not None]
         if not found:
             return None
         (times, ways), plain = found[0], self._plain
         if len(found) < len(readings):
-            times = replace(times, rival=None)
+            times = replace(times, swapped=None)
         elif (ways != found[-1][1]).any():
             raise Refusal(self._day_or_month())
         if (ways > 0).all():
@@ -165,10 +167,10 @@ class _Candidate:
         return replace(self._plain, names=self._names, notices=notices, repeated=repeated)
 
     def sorted(self) -> Timeline:
-        order, rival = self._in_order(self._times), self._times.rival
+        order, swapped = self._in_order(self._times), self._times.swapped
         if unread := self._unread(self._times):
             raise Refusal(unread)
-        if rival and (order != self._in_order(rival)).any():
+        if swapped and (order != self._in_order(swapped)).any():
             raise Refusal(self._day_or_month())
         return self._timeline(order, self._times)
 
@@ -178,8 +180,8 @@ class _Candidate:
 
     def _timeline(self, order: Indices, times: Times) -> Timeline:
         doubt = self._unread(times)
-        if times.rival and not doubt:
-            own, other = (np.diff(t.numbers[order]) for t in (times, times.rival))
+        if times.swapped and not doubt:
+            own, other = (np.diff(t.numbers[order]) for t in (times, times.swapped))
             is_inside = np.diff(self._plain.groups) == 0
             ratios = (own / np.where(other, other, np.nan))[is_inside & (own != 0)]
             doubt = None if (ratios == ratios[:1]).all() else self._day_or_month()
@@ -211,6 +213,6 @@ class _Candidate:
         return unreadable(self._columns[0], self._names[0], rows) if rows.any() else None
 
     def _day_or_month(self) -> Message:
-        assert self._times.rival
-        differs = np.abs(self._times.numbers - self._times.rival.numbers) > 0
+        assert self._times.swapped
+        differs = np.abs(self._times.numbers - self._times.swapped.numbers) > 0
         return day_or_month(self._columns[0], self._names[0], differs)

@@ -8,21 +8,19 @@ from core.plan.directions import reverses
 from core.plan.facts import ColumnFacts
 from core.plan.plan import Plan
 from core.plan.step import Chain, KindOfSd, PlannedStep, Step
-from core.steps import Choice, Family
+from core.steps import Choice, Family, Method
 
 _ORDER = list(Family)
 
 
 def all_ticked(plan: Plan) -> frozenset[int]:
     """Give the columns of a step for all ticked numbers. The others get it once they are ticked."""
-    return frozenset(plan.numeric) - spared(plan)
+    return frozenset(plan.numeric) - with_own_steps_only(plan)
 
 
-def spared(plan: Plan) -> frozenset[int]:
+def with_own_steps_only(plan: Plan) -> frozenset[int]:
     """Give the columns that get only their own steps: the target, and those that are encoded."""
-    encoded = (planned.columns for planned in plan.steps if planned.step.method.makes_columns)
-    own = frozenset([plan.target]).union(*encoded)
-    return frozenset(p for p in own if p is not None and p < plan.width)
+    return frozenset(p for p in (plan.target, *plan.encoded) if p is not None and p < plan.width)
 
 
 def is_for_all_ticked(plan: Plan, index: int) -> bool:
@@ -145,6 +143,19 @@ def with_scalers(plan: Plan, scalers: Mapping[int, Chain]) -> Plan:
         return (*others, *scalers[position], *steps[end:])
 
     return with_chains(plan, {position: chain(position) for position in scalers})
+
+
+def with_method(plan: Plan, positions: set[int], method: Method) -> Plan:
+    """Make a method the only scaler of these columns, with the settings that it last had."""
+    theirs = [
+        (index, planned)
+        for index, planned in enumerate(plan.steps)
+        if planned.step.method.is_scaler and not planned.columns.isdisjoint(positions)
+    ]
+    step = theirs[-1][1].using(method) if theirs else Step.of(method)
+    if len(theirs) == 1 and positions <= theirs[0][1].columns:
+        return replaced(plan, theirs[0][0], step, positions).ticking(positions)
+    return with_scalers(plan, dict.fromkeys(positions, (step,)))
 
 
 def as_advised(plan: Plan, position: int, step: Step) -> Step:

@@ -49,14 +49,13 @@ def with_kinds(plan: Plan, table: Table, kinds: Mapping[int, Kind]) -> Plan:
         rows = replace(rows, weight=next(iter(weights), None))
     if isinstance(rows.time, int) and kinds.get(rows.time) not in (None, Kind.TIME, Kind.DROPPED):
         rows = replace(rows, time=None)
-    is_dropped = any(p == plan.target and kind is Kind.DROPPED for p, kind in kinds.items())
+    is_dropped = plan.target is not None and kinds.get(plan.target) is Kind.DROPPED
     target = None if is_dropped else plan.target
 
     def is_ticked(position: int) -> bool:
         if kinds[position] is Kind.NUMBER:
             return plan[position].ticked or position != plan.target
-        is_encoded = any(step.method.makes_columns for step in plan.chain(position))
-        return kinds[position] is Kind.LABEL and plan[position].ticked and is_encoded
+        return kinds[position] is Kind.LABEL and plan[position].ticked and position in plan.encoded
 
     chosen = {
         p: replace(plan[p], chosen_kind=None if kind in (Kind.WEIGHT, plan[p].role.kind) else kind)

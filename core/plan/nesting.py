@@ -9,34 +9,36 @@ from core.plan.plan import Plan
 from core.plan.score import Score, Term
 from core.plan.score_edits import without_scores
 
-Shares = Mapping[int, float]  # a column's weight in each score that it is part of
+Weights = Mapping[int, float]  # a column's weight in each score that it is part of
 PART_OF_ITSELF = error(
     "The score {column} would be part of itself. Make it part of another score, or of none."
 )
 
 
-def shares_of(plan: Plan) -> dict[int, Shares]:
-    shares = defaultdict[int, dict[int, float]](dict)
+def weights_of(plan: Plan) -> dict[int, Weights]:
+    weights = defaultdict[int, dict[int, float]](dict)
     for position, score in scores_of(plan).items():
         for term in () if score.how == "rank" else score.terms:
-            shares[term.position][position] = term.weight
-    return dict(shares)
+            weights[term.position][position] = term.weight
+    return dict(weights)
 
 
 def scores_of(plan: Plan) -> dict[int, Score]:
     return {position: score for position in plan.scores if (score := plan[position].score)}
 
 
-def with_shares(plan: Plan, shares: Mapping[int, Shares]) -> Plan:
+def with_weights(plan: Plan, memberships: Mapping[int, Weights]) -> Plan:
     """Make columns part of just these scores. A score that loses its last part is taken out."""
     wanted = defaultdict[int, dict[int, float]](dict)
-    for position, own in shares.items():
+    for position, own in memberships.items():
         for parent, weight in own.items():
             wanted[parent][position] = weight
     changed = dict[int, Score]()
     for position, score in scores_of(plan).items():
         weights = {term.position: term.weight for term in score.terms}
-        new = {p: weight for p, weight in weights.items() if p not in shares} | wanted[position]
+        new = {p: weight for p, weight in weights.items() if p not in memberships} | wanted[
+            position
+        ]
         if score.how != "rank" and new != weights:
             terms = tuple(Term(p, new[p]) for p in sorted(new))
             least = score.least and min(score.least, len(terms))

@@ -267,15 +267,20 @@ class Plan:
         return frozenset(self.active_rows.positions.union(self._rank_groups, *named))
 
     @lazy
+    def encoded(self) -> frozenset[int]:
+        """The columns with a step that makes 0/1 columns of them, whether ticked or not."""
+        return frozenset[int]().union(
+            *(p.columns for p in self.steps if p.step.method.makes_columns)
+        )
+
+    @lazy
     def grouping(self) -> frozenset[int]:
         """The columns that keep their cells, as they give groups. Only encoding replaces those."""
         steps = self.active_steps.values()
         groups = {*self.active_rows.groups, *self._rank_groups}.union(
             *(s.groups or () for s in steps)
         )
-        return frozenset(
-            p for p in groups if not any(s.method.makes_columns for s in self.chain(p))
-        )
+        return frozenset(groups) - self.encoded
 
     @lazy
     def required_columns(self) -> frozenset[int]:
@@ -461,7 +466,7 @@ class Plan:
     def with_rows(self, rows: RowPlan) -> "Plan":
         """Use these rules. A column that newly says what part a row plays is no longer scaled."""
         plan = replace(self, rows=rows, repeats_recipe=self.repeats_recipe and rows == self.rows)
-        return plan.ticking(plan._numbers_among(rows.labelling - self.rows.labelling), False)
+        return plan.ticking(rows.labelling - self.rows.labelling - plan.encoded, False)
 
     def _after(self, earlier: "Plan") -> "Plan":
         """Untick the columns that steps newly name, and tick those that none names any longer."""
@@ -470,12 +475,7 @@ class Plan:
         )
         freed = was - now - {self.target, *self.active_rows.labelling}
         plan = self.changed(freed, ColumnFacts.tick_restored)
-        return plan.changed(plan._numbers_among(now - was), ColumnFacts.auto_unticked)
-
-    def _numbers_among(self, positions: Iterable[int]) -> list[int]:
-        return [
-            p for p in positions if not any(step.method.makes_columns for step in self.chain(p))
-        ]
+        return plan.changed(now - was - plan.encoded, ColumnFacts.auto_unticked)
 
 
 def _sparing(planned: PlannedStep, target: int | None) -> PlannedStep:

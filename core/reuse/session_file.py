@@ -19,6 +19,7 @@ from core.plan.fact_edits import with_settings_as_facts
 from core.plan.facts import ColumnFacts
 from core.plan.following import steps_in_use
 from core.plan.jobs import JOBS
+from core.plan.nesting import scores_of
 from core.plan.plan import Plan, RecipeUse
 from core.plan.rules import RowPlan
 from core.plan.score import Score
@@ -247,7 +248,7 @@ def _is_sound(plan: Plan) -> bool:
     use, everyone = plan.use, set(range(len(plan.columns)))
     used = plan.rows.positions.union(*(planned.step.positions for planned in plan.steps))
     used |= {*use.partners, *use.inputs.values()} if use else set()
-    scores = {position: score for position in plan.scores if (score := plan[position].score)}
+    scores = scores_of(plan)
     return (
         used.union(*(score.groups for score in scores.values())) <= set(range(plan.width))
         and all(planned.columns <= everyone for planned in plan.steps)

@@ -161,7 +161,7 @@ def _times(labels: Texts) -> Floats | None:
     if column.is_numeric or not (looks_like_dates(column) and holds_dates(column)):
         return None
     times = times_of([column], [""], None)
-    readings = [own.numbers for own in (times, times.rival) if own]
+    readings = [own.numbers for own in (times, times.swapped) if own]
     return min(readings, key=lambda own: np.fmax.reduce(own) - np.fmin.reduce(own))
 
 

@@ -43,7 +43,7 @@ class Times:
 
     numbers: Floats  # in which all years are equally long, and so are all months
     seconds: Floats | None = None  # since 1970, if they are dates
-    rival: "Times | None" = None  # the other reading, if days and months can be swapped
+    swapped: "Times | None" = None  # the other reading, if days and months can be swapped
 
 
 def times_of(columns: Sequence[Column], names: Sequence[str], order: DateOrder | None) -> Times:
@@ -58,9 +58,8 @@ def continues(names: Sequence[str], name: str, column: Column) -> bool:
     if "period" in (*units, unit) or (unit and unit in units):
         return False
     if unit is None:  # a time of day, after its date
-        return not np.isnan(seconds_in_the_day(column.take(slice(1)))).any() and not holds_dates(
-            column
-        )
+        clock = seconds_in_the_day(column.take(slice(1)))
+        return not (np.isnan(clock).any() or holds_dates(column))
     return None not in units or _SECONDS[unit] < DAY
 
 
@@ -102,7 +101,7 @@ def _times(columns: Sequence[Column], names: Sequence[str], order: DateOrder | N
     if not readings:
         return _of_parts(parts, clock)
     first, *others = (Times(seconds + clock, seconds + clock) for seconds in readings)
-    return replace(first, rival=others[0]) if others else first
+    return replace(first, swapped=others[0]) if others else first
 
 
 def _counted(column: Column, name: str) -> Floats | None:

@@ -67,10 +67,11 @@ class AnswersDialog(Dialog):
 
     @property
     def chosen(self) -> list[AnswerSet]:
-        items = map(self._scales.item, range(len(self._sets)))
-        pairs = zip(self._sets, items, strict=True)
-        ticked = (own for own, item in pairs if item.checkState() == Qt.CheckState.Checked)
-        return [*(own for own in ticked if own.columns), *self._unseen]
+        return [*(own for own in self._ticked().values() if own.columns), *self._unseen]
+
+    def _ticked(self) -> dict[int, AnswerSet]:
+        sets = enumerate(self._sets)
+        return {n: own for n, own in sets if self._scales.item(n).checkState() == _TICKS[True]}
 
     def _show_set(self, place: int) -> None:
         shown, found = self._sets[place], self._found[place]
@@ -107,9 +108,8 @@ class AnswersDialog(Dialog):
         self._show_state()
 
     def _count_others_as_missing(self) -> None:
-        for place, own in enumerate(self._sets):
-            if self._scales.item(place).checkState() == Qt.CheckState.Checked:
-                self._put(place, replace(own, missing=(*own.missing, *own.others), others=()))
+        for place, own in self._ticked().items():
+            self._put(place, replace(own, missing=(*own.missing, *own.others), others=()))
         self._show_set(self._scales.currentRow())
 
     def _put(self, place: int, changed: AnswerSet) -> None:

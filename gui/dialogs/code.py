@@ -6,7 +6,7 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from core.base.messages import Message, note
-from core.codegen.targets import TARGETS
+from core.codegen.formats import CODE_FORMATS
 from core.recipe.recipe import Recipe
 from core.table.source import Origin
 from core.writing.safely import save_bytes
@@ -34,7 +34,9 @@ class CodeDialog(WorkingDialog):
     ) -> None:
         super().__init__(parent, tr("Take the recipe elsewhere"), tr("Copy"), runner, tr("Close"))
         self._recipe, self._source, self._stem, self._code = recipe, source, stem, ""
-        self._form = chooser(tr("Form"), ((target.label, key) for key, target in TARGETS.items()))
+        self._form = chooser(
+            tr("Form"), ((code_format.label, key) for key, code_format in CODE_FORMATS.items())
+        )
         if is_for_a_model:
             self._form.setCurrentIndex(self._form.findData("sklearn"))
         elif system_decimal() == ",":
@@ -65,11 +67,11 @@ class CodeDialog(WorkingDialog):
         self._outcome.show_messages([note("Copied.")])
 
     def _write_code(self) -> None:
-        target, recipe = TARGETS[self._form.currentData()], self._recipe
-        self._how.setText(tr(target.instructions(recipe)))
+        code_format, recipe = CODE_FORMATS[self._form.currentData()], self._recipe
+        self._how.setText(tr(code_format.instructions(recipe)))
         self._show("", [note("Working it out…")])
         self.work(
-            lambda _: (target.write(recipe), target.notices(recipe)),
+            lambda _: (code_format.write(recipe), code_format.notices(recipe)),
             lambda written: self._show(*written),
             lambda refusal: self._show("", [refusal.message]),
         )
@@ -85,6 +87,6 @@ class CodeDialog(WorkingDialog):
             control.setEnabled(bool(code))
 
     def _save_code(self) -> None:
-        suffix = TARGETS[self._form.currentData()].suffix
+        suffix = CODE_FORMATS[self._form.currentData()].suffix
         if target := choose_target(self, tr("Save"), Path(f"{self._stem}{suffix}"), f"*{suffix}"):
             self._outcome.show_messages([save_bytes(self._code.encode(), target, self._source)])

@@ -4,8 +4,8 @@ from functools import partial
 
 from core.base.messages import phrase
 from core.base.progress import Progress
+from core.guidance.assumptions import Assumptions
 from core.guidance.comparison import RESHAPING, UNITS_ONLY, Variant, compare, using, whole_span
-from core.guidance.grounds import Grounds
 from core.plan.step import Step
 from core.preview.cloud import Cloud, cloud_of
 from core.preview.table import Preview
@@ -60,7 +60,7 @@ class ComparisonPage(WorkingPage):
         self._x.offer(plan, plan.scalable)
         self._y.offer(plan, (None, *plan.scalable))
         self._x.choose(self.document.current)
-        return self._positions(), Grounds.of(table, plan)
+        return self._positions(), Assumptions.of(table, plan)
 
     def work(self, table: Table) -> Work:
         return partial(_compared, table, self.document.preview, self._positions())

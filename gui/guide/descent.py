@@ -7,8 +7,8 @@ import pyqtgraph as pg
 
 from core.base.messages import Refusal, excerpt, note, phrase
 from core.base.progress import Progress
+from core.guidance.assumptions import Assumptions
 from core.guidance.descent import Descent, descend_both, telling_pair
-from core.guidance.grounds import Grounds
 from core.numbers.format import figure
 from core.preview.table import Preview
 from core.table.table import Table
@@ -74,7 +74,7 @@ class DescentPage(WorkingPage):
         if self._pair and not set(self._pair) <= set(plan.scalable):
             self._pair = None
         steps = plan.steps, [column.blank_impossible for column in plan.columns]
-        return self._target.chosen, self._pair, Grounds.of(table, plan), steps
+        return self._target.chosen, self._pair, Assumptions.of(table, plan), steps
 
     def work(self, table: Table) -> Work:
         assert self._target.chosen is not None

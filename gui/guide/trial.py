@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSpinBox
 
 from core.base.messages import phrase
 from core.base.progress import Progress
-from core.guidance.grounds import Grounds
+from core.guidance.assumptions import Assumptions
 from core.guidance.labels import unused_labels, with_labels_as_inputs
 from core.guidance.structure import MODELS_WITHOUT_TARGET, Structure, look_at
 from core.guidance.target import holds_classes, likely_target
@@ -48,7 +48,7 @@ class TrialPage(GuidePage):
         self._encode = button(tr("Encode the labels and run again"), self._encode_and_run)
         self._is_set_up = False
         self._marked: int | None = None  # the plan's target, as it was last seen
-        self._started_on: Grounds | None = None
+        self._started_on: Assumptions | None = None
         self.verdict = label(look="lead", wrap=True)
         self._how = label(look="muted", wrap=True)
         self._hint = label(look="muted", wrap=True)
@@ -77,7 +77,7 @@ class TrialPage(GuidePage):
             self._show_target(table, plan.target)
         self._marked, choices = plan.target, self._choices()
         started_on, is_trying = self._started_on, findings.is_trying
-        if is_trying and started_on and started_on != Grounds.of(table, plan, choices.target):
+        if is_trying and started_on and started_on != Assumptions.of(table, plan, choices.target):
             findings.stop_trial()
         self._clusters.setVisible(choices.model == "kmeans")
         self._run.setText(tr("Stop") if findings.is_trying else tr("Run"))
@@ -145,7 +145,7 @@ class TrialPage(GuidePage):
         elif table and document.is_free():
             self._mark_target()
             plan, choices = document.plan, self._choices()
-            self._started_on = Grounds.of(table, plan, choices.target)
+            self._started_on = Assumptions.of(table, plan, choices.target)
             document.report()  # an earlier refusal would seem to be this run's
             work = partial(_tried, table, plan, choices)
             self.findings.start_trial(document.files, choices, work, document.refuse)

@@ -11,7 +11,7 @@ from core.plan.plan import Plan
 from core.plan.sheet.applying import Ticking, sheet_notices, with_sheet
 from core.plan.sheet.block import filled, placed
 from core.plan.sheet.sheet import Fact, Sheet
-from core.plan.sheet.spelling import Cells
+from core.plan.sheet.spelling import SheetCells
 from core.reuse.sheet_file import block_text, pasted_block, read_sheet, sheet_text
 from core.table.source import Snippet
 from core.table.table import Table
@@ -89,9 +89,9 @@ class SheetEdits:
 
         self._copy(text)
 
-    def _cells(self) -> Cells:
+    def _cells(self) -> SheetCells:
         assert self._document.table
-        return Cells(self._document.plan, self._document.table)
+        return SheetCells(self._document.plan, self._document.table)
 
     def _copy(self, text: Callable[[], str]) -> None:
         document = self._document
@@ -127,7 +127,7 @@ class SheetEdits:
         document.revisions.make(step, change, then)
 
 
-def _filled(cells: Cells, text: str, areas: Iterable[Area]) -> Sheet:
+def _filled(cells: SheetCells, text: str, areas: Iterable[Area]) -> Sheet:
     """Pass over the cells that cannot hold it, unless there are no others: then say why."""
     chosen = [(position, fact) for rows, facts in areas for position in rows for fact in facts]
     chosen = [cell for cell in chosen if cells.applies(*cell)] or chosen

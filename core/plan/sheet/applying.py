@@ -9,7 +9,7 @@ from typing import TypeVar
 from core.base.messages import Message, Refusal, error, excerpt, first_few, listed, warning
 from core.plan import fact_edits
 from core.plan.jobs import job_of
-from core.plan.nesting import PART_OF_ITSELF, Shares, shares_of, with_shares
+from core.plan.nesting import PART_OF_ITSELF, Weights, weights_of, with_weights
 from core.plan.plan import Plan
 from core.plan.rates import PER, with_rates
 from core.plan.score import SCORES, Score
@@ -78,8 +78,8 @@ def sheet_notices(plan: Plan, table: Table, sheet: Sheet) -> list[Message]:
     weighted = [row for row in sheet.rows if row.cells.get(Fact.WEIGHT, "") not in ("", "1")]
     if not weighted:
         return []
-    names, shares = Names(plan, table), shares_of(plan)
-    idle = [excerpt(row.name) for row in weighted if names.find(row.name) not in shares]
+    names, weights = Names(plan, table), weights_of(plan)
+    idle = [excerpt(row.name) for row in weighted if names.find(row.name) not in weights]
     return [_IDLE_WEIGHTS.about(columns=first_few(idle))] if idle else []
 
 
@@ -88,7 +88,7 @@ class _Edit:
         self.plan, self._table, self._names = plan, table, Names(plan, table)
         self.rows = matched(sheet, self._names)
         self.row: SheetRow | None = None  # the one being read, for a refusal to name
-        self._shares = shares_of(plan)
+        self._weights = weights_of(plan)
 
     def applied(self, ticking: Ticking) -> Plan:
         """Codes and words go first, as they decide which columns hold numbers."""
@@ -102,12 +102,12 @@ class _Edit:
         self._take_ticks(ticking)
         self.plan = fact_edits.with_ends(self.plan, read(self._ends, Fact.LOWEST, Fact.HIGHEST))
         directions = read(self._direction, Fact.LOWER_IS_BETTER)
-        shares = read(self._shares_in, Fact.PART_OF, Fact.WEIGHT)
+        weights = read(self._weights_in, Fact.PART_OF, Fact.WEIGHT)
         for is_lower in (False, True):
             changed = [p for p, d in directions.items() if d == is_lower]
             changed = [p for p in changed if self.plan[p].lower_is_better != is_lower]
             self.plan = fact_edits.with_direction(self.plan, changed, is_lower)
-        plan = with_shares(self.plan, shares)
+        plan = with_weights(self.plan, weights)
         terms = (p for p in self.rows if p in plan.terms and plan[p].lower_is_better)
         return fact_edits.with_direction(plan, [p for p in terms if not plan[p].ticked], True)
 
@@ -220,9 +220,9 @@ class _Edit:
         fact = Fact.LOWER_IS_BETTER
         return read_flag(self._text(position, fact), fact, self.plan[position].name)
 
-    def _shares_in(self, position: int) -> Shares:
+    def _weights_in(self, position: int) -> Weights:
         plan, cells = self.plan, self.rows[position].cells
-        name, old = plan[position].name, self._shares.get(position, {})
+        name, old = plan[position].name, self._weights.get(position, {})
         parents = list(old)
         if Fact.PART_OF in cells:
             parents = list(

@@ -10,7 +10,7 @@ from core.plan.facts import ColumnFacts
 from core.plan.plan import Plan
 from core.plan.score import Score
 from core.plan.sheet.sheet import Fact, Sheet, SheetRow, read_list
-from core.plan.sheet.spelling import Cells
+from core.plan.sheet.spelling import SheetCells
 from core.table.names import folded
 from core.table.table import Table
 
@@ -23,7 +23,7 @@ class Names:
     """Finds a name as it is written or else whatever its case, in the file or as renamed."""
 
     def __init__(self, plan: Plan, table: Table) -> None:
-        self._names = [*enumerate(Cells(plan, table).names), *enumerate(plan.names)][::-1]
+        self._names = [*enumerate(SheetCells(plan, table).names), *enumerate(plan.names)][::-1]
         self._exact = {name: position for position, name in self._names}
 
     @lazy

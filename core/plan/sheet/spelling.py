@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from core.base.cache import lazy
 from core.numbers.format import exact
-from core.plan.nesting import Shares, shares_of
+from core.plan.nesting import Weights, weights_of
 from core.plan.plan import Plan
 from core.plan.rates import rate_of
 from core.plan.sheet.sheet import NO, NO_CODES, TARGET, YES, Fact, Sheet, SheetRow, as_list
@@ -13,7 +13,7 @@ from core.table.names import told_apart
 from core.table.table import Table
 
 
-class Cells:
+class SheetCells:
     """Spells one cell at a time, as a view of 60,000 rows asks for few of them."""
 
     def __init__(self, plan: Plan, table: Table) -> None:
@@ -25,8 +25,8 @@ class Cells:
         return told_apart([*self.table.names, *self.plan.names[self.plan.width :]])
 
     @lazy
-    def shares(self) -> dict[int, Shares]:
-        return shares_of(self.plan)
+    def weights(self) -> dict[int, Weights]:
+        return weights_of(self.plan)
 
     def sheet(
         self, positions: Iterable[int] | None = None, facts: Sequence[Fact] = tuple(Fact)
@@ -70,9 +70,9 @@ class Cells:
                 end = column.ends[fact is Fact.HIGHEST]
                 return "" if end is None else exact(end)
             case Fact.WEIGHT:
-                return as_list(map(exact, self.shares.get(position, {}).values()))
+                return as_list(map(exact, self.weights.get(position, {}).values()))
             case Fact.PART_OF:
-                return as_list(self.names[p] for p in self.shares.get(position, ()))
+                return as_list(self.names[p] for p in self.weights.get(position, ()))
 
     def _kind(self, position: int) -> str:
         if score := self.plan[position].score:

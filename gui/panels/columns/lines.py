@@ -62,7 +62,7 @@ class Lines:
         scores = {score for position in positions for score in self.outline.ancestors(position)}
         return replace(self.folding(scores, False), search="")
 
-    def suit(self, plan: Plan) -> bool:
+    def has_scores_of(self, plan: Plan) -> bool:
         """Whether another plan for the same table has the same scores."""
         own = self.plan.columns[self.plan.width :]
         return [c.score for c in plan.columns[self.plan.width :]] == [c.score for c in own]

@@ -9,7 +9,7 @@ from core.base.messages import Message, note, phrase
 from core.plan.plan import Plan
 from core.preview.across_rows import divisors
 from core.preview.table import Preview
-from core.steps import METHODS
+from core.steps import SCALERS
 from core.steps.parameters import LOWER_IS_BETTER
 from core.table.kinds import Kind
 from core.table.roles import Role
@@ -125,7 +125,7 @@ class ColumnModel(QAbstractTableModel):
         """Repaint only the rows that look different, so that a slider's move repaints none."""
         old_plan, old_preview = self._drawn
         plan, preview = self._document.plan, self._document.preview
-        if plan is not old_plan and not self.lines.suit(plan):
+        if plan is not old_plan and not self.lines.has_scores_of(plan):
             self.outgrown.emit()
             return
         self._drawn = plan, preview
@@ -153,8 +153,7 @@ class ColumnModel(QAbstractTableModel):
 
 def usual_statuses() -> list[str]:
     """Give the texts that the second column must have room for."""
-    scalers = (method for method in METHODS.values() if method.is_scaler)
-    labels = [*(role.label for role in Role), *(method.short_label for method in scalers)]
+    labels = [*(role.label for role in Role), *(method.short_label for method in SCALERS)]
     return [
         tr(label) for label in (*labels, _NOT_SCALED, _DROPPED) if label != Role.MEASUREMENT.label
     ]

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from core.base.messages import Refusal
 from core.plan import edits
-from core.plan.plan import Plan
 from core.plan.step import Step
-from core.steps import METHODS, Method
+from core.steps import SCALERS, Method
 from gui.kit.widgets import STRETCH, LiveField, button, label, named, row, stack
 from gui.language.translate import tr
 from gui.panels.columns.delegate import Control
@@ -89,7 +88,7 @@ class ColumnsPanel(QWidget):
         place = next((at for at, step in enumerate(chain) if step.method.is_scaler), len(chain))
         fill_method_menu(
             self.menu,
-            (method for method in METHODS.values() if method.is_scaler),
+            SCALERS,
             lambda method: shown.obstacle(Step.of(method), place) if shown else None,
             self._choose,
         )
@@ -100,7 +99,7 @@ class ColumnsPanel(QWidget):
         positions = [p for p in document.selected if plan[p].can_be_scaled and plan.can_tick(p)]
         chosen = set(positions).difference(plan.skipped_ids(positions))
         try:
-            document.adopt(tr("change of method"), _with_scaler(plan, chosen, method))
+            document.adopt(tr("change of method"), edits.with_method(plan, chosen, method))
         except Refusal as refusal:
             document.refuse(refusal)
         else:
@@ -189,16 +188,3 @@ class ColumnsPanel(QWidget):
         self.view.selectionModel().setCurrentIndex(current, _Select.NoUpdate)
         self.view.selectionModel().select(chosen, _Select.ClearAndSelect)
         self._following = False
-
-
-def _with_scaler(plan: Plan, positions: set[int], method: Method) -> Plan:
-    """Make a method the only scaler of these columns, with the settings that it last had."""
-    theirs = [
-        (index, planned)
-        for index, planned in enumerate(plan.steps)
-        if planned.step.method.is_scaler and not planned.columns.isdisjoint(positions)
-    ]
-    step = theirs[-1][1].using(method) if theirs else Step.of(method)
-    if len(theirs) == 1 and positions <= theirs[0][1].columns:
-        return edits.replaced(plan, theirs[0][0], step, positions).ticking(positions)
-    return edits.with_scalers(plan, dict.fromkeys(positions, (step,)))

@@ -7,7 +7,7 @@ from core.base.messages import Figure, Joined, phrase
 from core.numbers.format import figure
 from core.plan.score import SCORES
 from core.plan.sheet.sheet import NO, YES, Fact
-from core.plan.sheet.spelling import Cells
+from core.plan.sheet.spelling import SheetCells
 from core.preview.ends import learned_ends
 from gui.kit import theme
 from gui.kit.kinds import kind_icon
@@ -113,8 +113,8 @@ class SheetModel(QAbstractTableModel):
         return number(figure(ends[_ENDS.index(fact)])) if ends else ""
 
     @staticmethod
-    def _cells_of(document: Document) -> Cells | None:
-        return Cells(document.plan, document.table) if document.table else None
+    def _cells_of(document: Document) -> SheetCells | None:
+        return SheetCells(document.plan, document.table) if document.table else None
 
     def _reset(self) -> None:
         self.beginResetModel()

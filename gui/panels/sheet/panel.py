@@ -7,7 +7,7 @@ from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QMenu, QWidget
 
-from core.base.messages import error, phrase
+from core.base.messages import phrase
 from core.plan.score import SCORES
 from core.plan.sheet.sheet import TARGET, Fact
 from core.table.kinds import Kind
@@ -17,12 +17,12 @@ from gui.kit.widgets import STRETCH, button, holding, named, one_line, row, stac
 from gui.language.translate import tr
 from gui.panels.sheet.delegate import SheetDelegate
 from gui.panels.sheet.model import FACTS, TO_PREDICT, SheetModel
+from gui.state.clipboard import NO_CELLS
 from gui.state.document import Document
 from gui.state.sheet_edits import Area, SheetEdits
 
 _HINT = phrase("Type in a cell, or paste from a spreadsheet. Grey ends come from the data.")
 _LOCKED = phrase("The recipe in use holds these facts. Choose Learn again to change them.")
-_NO_CELLS = error("There are no cells on the clipboard. Copy some in your spreadsheet first.")
 _DIGITS = {Fact.KIND: 16, Fact.PER: 14, Fact.PART_OF: 11, Fact.MISSING: 12, Fact.WORDS: 30}
 _NAMES_MEASURED, _WIDEST_NAME, _PADDING = 200, 180, 20
 
@@ -87,7 +87,7 @@ class SheetPanel(QWidget):
 
     def paste(self) -> None:
         if not (text := QGuiApplication.clipboard().text()):
-            self._document.report(_NO_CELLS)
+            self._document.report(NO_CELLS)
             return
         corner = range(self._document.current, self._document.current + 1), FACTS[:1]
         self._edits.paste(text, list(self._selected()) or [corner])

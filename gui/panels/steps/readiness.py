@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from core.guidance.readiness import Hurdle, hurdles_in, unscaled_times
+from core.guidance.readiness import Problem, problems_in, unscaled_times
 from core.guidance.target import likely_target
 from core.plan.jobs import job_of
 from core.table.source import Source
@@ -36,7 +36,7 @@ class ReadinessCard(QFrame):
         self._document, self._inquiry = document, document.findings.readiness
         self._source: Source | None = None
         self._marked: int | None = None  # the plan's target, as it was last seen
-        self._hurdles: list[Hurdle] | None = None  # they stay on show while the next are found
+        self._problems: list[Problem] | None = None  # they stay on show while the next are found
         self._lines: list[_Line] = []
         self._title, self._verdict = label(look="heading", wrap=True), label("", "muted", wrap=True)
         self._target = ColumnList(chooser(tr("Column to predict")), tr("nothing"))
@@ -58,12 +58,12 @@ class ReadinessCard(QFrame):
         job = job_of(plan)
         if table is None or plan.use or not (job and job.feeds_a_model):
             self._inquiry.ask(None)
-            self._source = self._hurdles = None
+            self._source = self._problems = None
             self.hide()
             return
         self._target.offer(plan, (None, *range(table.width)))
         if table.source is not self._source:
-            self._hurdles = None
+            self._problems = None
             self._target.choose(likely_target(table, plan))
         elif plan.target not in (None, self._marked):
             self._target.choose(plan.target)
@@ -74,28 +74,28 @@ class ReadinessCard(QFrame):
         if self._inquiry.needs_work and document.is_current and scaling and not document.gesture:
             self._inquiry.start(
                 tr("Looking at the columns"),
-                lambda _: [*hurdles_in(scaling, target), *unscaled_times(plan, target)],
+                lambda _: [*problems_in(scaling, target), *unscaled_times(plan, target)],
             )
         if self._inquiry.answer is not None:
-            self._hurdles = self._inquiry.answer
+            self._problems = self._inquiry.answer
         self._show(is_confirmed=target == plan.target)
 
     def _show(self, *, is_confirmed: bool) -> None:
-        hurdles = self._hurdles or []
-        is_stopped = self._hurdles is None or any(own.trouble.stops_a_model for own in hurdles)
+        problems = self._problems or []
+        is_stopped = self._problems is None or any(own.cause.stops_a_model for own in problems)
         is_ready = is_confirmed and not is_stopped
         self._title.setText(
             tr("✓ Ready for a model") if is_ready else tr("Before a model can use it")
         )
         self._confirm.setVisible(not is_confirmed)
         self._verdict.setText(tr("The inputs are all numbers, without blanks."))
-        self._verdict.setVisible(self._hurdles == [])
-        for _ in range(len(self._lines), len(hurdles)):
+        self._verdict.setVisible(self._problems == [])
+        for _ in range(len(self._lines), len(problems)):
             self._lines.append(_Line(self._clear))
             self._list.addWidget(self._lines[-1])
             tab_as_laid_out(self)
         for place, line in enumerate(self._lines):
-            line.show_hurdle(hurdles[place] if place < len(hurdles) else None)
+            line.show_problem(problems[place] if place < len(problems) else None)
         self.show()
 
     def _mark_target(self) -> None:
@@ -104,34 +104,34 @@ class ReadinessCard(QFrame):
             document.adopt(tr("choice of the column to predict"), document.plan.with_target(target))
         self.refresh()
 
-    def _clear(self, hurdle: Hurdle) -> None:
+    def _clear(self, problem: Problem) -> None:
         document = self._document
-        if hurdle.trouble.remedy is None:
-            document.select(hurdle.positions[0])
-        elif hurdle in (self._inquiry.answer or ()):  # else its line is about to change
+        if problem.cause.fix is None:
+            document.select(problem.positions[0])
+        elif problem in (self._inquiry.answer or ()):  # else its line is about to change
             document.mend(
                 tr("preparation for a model"),
-                lambda table, plan: (table, hurdle.cleared(table, plan)),
+                lambda table, plan: (table, problem.fixed(table, plan)),
             )
 
 
 class _Line(QWidget):
-    def __init__(self, clear: Callable[[Hurdle], None]) -> None:
+    def __init__(self, clear: Callable[[Problem], None]) -> None:
         super().__init__()
-        self._hurdle: Hurdle | None = None
+        self._problem: Problem | None = None
         self._words = label(wrap=True)
         self._words.setMinimumWidth(1)
-        self._act = button("", lambda: clear(self._hurdle) if self._hurdle else None, "link")
+        self._act = button("", lambda: clear(self._problem) if self._problem else None, "link")
         self.setLayout(layout := row(self._words, self._act))
         layout.setStretch(0, 1)
         layout.setAlignment(self._act, Qt.AlignmentFlag.AlignVCenter)
 
-    def show_hurdle(self, hurdle: Hurdle | None) -> None:
-        self._hurdle = hurdle
-        self.setVisible(hurdle is not None)
-        if hurdle:
-            remedy = hurdle.trouble.remedy
-            self._words.setText(tr(hurdle.message))
-            self._act.setText(tr(remedy.label) if remedy else tr("Show"))
-            self._act.setToolTip(tooltip(tr(remedy.effect)) if remedy else "")
+    def show_problem(self, problem: Problem | None) -> None:
+        self._problem = problem
+        self.setVisible(problem is not None)
+        if problem:
+            fix = problem.cause.fix
+            self._words.setText(tr(problem.message))
+            self._act.setText(tr(fix.label) if fix else tr("Show"))
+            self._act.setToolTip(tooltip(tr(fix.effect)) if fix else "")
             self._act.setAccessibleDescription(self._words.text())

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.base.messages import Message, excerpt
-from core.plan.edits import spared
+from core.plan.edits import with_own_steps_only
 from core.plan.plan import Plan
 from core.plan.rule_words import LabelledNames, against, columns_of, marked_wells
 from core.plan.step import Names
@@ -29,7 +29,7 @@ def columns_in_words(plan: Plan, index: int, reach: frozenset[int] | None) -> st
 def ticked_count(plan: Plan) -> int:
     """Count the ticked columns of numbers, but for those that a step for all ticked spares."""
     is_counted = plan.has_results[: plan.width] & plan.is_numeric
-    is_counted[list(spared(plan))] = False
+    is_counted[list(with_own_steps_only(plan))] = False
     return int(is_counted.sum())
 
 

@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 
 from core.base.messages import Refusal
+from core.codegen.formats import CODE_FORMATS
 from core.codegen.python import as_python
 from core.codegen.spreadsheet import as_formulas
 from core.codegen.sql import as_sql
 from core.codegen.sql_engines import DUCKDB, POSTGRESQL, SPARK
-from core.codegen.targets import TARGETS
 from core.pipeline.scaling import fit
 from core.plan.edits import with_chains
 from core.plan.plan import Plan
@@ -141,7 +141,7 @@ def test_formulas_follow_percentages_and_the_tables_place(read, calculate, fille
     lines = ["Margins", "", "shop,margin", ",(%)", "a,10%", "b,20%", "c,50%"]
     table = read("\n".join(lines))
     recipe = recipe_of(table, {1: "minmax"})
-    assert "C3" in str(TARGETS["formulas"].instructions(recipe))
+    assert "C3" in str(CODE_FORMATS["formulas"].instructions(recipe))
     title, gap, formula = as_formulas(recipe, ".").splitlines()
     added = [[], [], [title], [gap], *(filled_down(formula, 5, row) for row in (5, 6, 7))]
     sheet = [line.split(",") + more for line, more in zip(lines, added, strict=True)]

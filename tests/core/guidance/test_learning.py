@@ -19,7 +19,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from core.base.messages import Refusal
 from core.guidance import splits
 from core.guidance.comparison import using
-from core.guidance.readiness import hurdles_in
+from core.guidance.readiness import problems_in
 from core.guidance.target import likely_target
 from core.guidance.trials import try_model
 from core.pipeline.scaling import Scaling, fit
@@ -82,22 +82,22 @@ def for_learning(table, target):
     return set_up(Plan.default_for(table), JOBS["learning"]).with_target(target)
 
 
-def hurdles(table, plan):
-    return hurdles_in(Scaling.of(table, plan), plan.target)
+def problems(table, plan):
+    return problems_in(Scaling.of(table, plan), plan.target)
 
 
 def said(table, plan):
-    return [str(hurdle.message) for hurdle in hurdles(table, plan)]
+    return [str(problem.message) for problem in problems(table, plan)]
 
 
 def made_ready(table, plan):
-    for _ in hurdles(table, plan):
-        plan = hurdles(table, plan)[0].cleared(table, plan)
+    for _ in problems(table, plan):
+        plan = problems(table, plan)[0].fixed(table, plan)
     assert not said(table, plan)
     return plan
 
 
-def test_each_hurdle_is_named_and_its_remedy_leaves_only_numbers(table_of, export_plan):
+def test_each_problem_is_named_and_its_fix_leaves_only_numbers(table_of, export_plan):
     homes = HOMES.assign(sold=DAYS.date, lift=[0, 1] * 30, note="").astype(object)
     homes.loc[3, ["town", "area", "lift"]] = homes.loc[7, "price"] = None
     homes.loc[5, "age"] = "unsure"

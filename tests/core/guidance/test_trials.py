@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from core.base.messages import Refusal
 from core.base.progress import unwatched
-from core.guidance import pipeline, splits, trials
+from core.guidance import models, splits, trials
 from core.guidance.comparison import compare, using
 from core.guidance.dataset import dataset_of
 from core.guidance.descent import descend_both, telling_pair
@@ -109,13 +109,13 @@ def test_settings_that_the_window_refuses_get_no_score_and_none_is_a_class(read,
 
 
 def test_blanks_are_filled_from_the_training_rows_alone():
-    fitted = pipeline.pipeline("linear", classes=False).fit(np.array([[1.0], [2], [9]]), [1, 2, 9])
+    fitted = models.pipeline("linear", classes=False).fit(np.array([[1.0], [2], [9]]), [1, 2, 9])
     assert fitted[:-1].transform(np.array([[np.nan], [500]])).ravel().tolist() == [2, 500]
 
 
 def test_a_sample_and_a_model_that_does_not_converge_are_stated(read, monkeypatch, one_repeat):
     monkeypatch.setitem(trials._MOST_ROWS, "svm", 100)
-    monkeypatch.setattr(pipeline, "_SVM_ITERATIONS", 2)
+    monkeypatch.setattr(models, "_SVM_ITERATIONS", 2)
     table = read("x,y\n" + "".join(f"{n}.5,{n * 7 % 31}.25\n" for n in range(150)))
     notices = said(try_model(table, Plan.default_for(table), 1, "svm").notices)
     assert "sample of 100 of the 150" in notices
@@ -128,7 +128,7 @@ def test_every_model_learns_an_easy_target(model, classes):
     features = np.linspace(-1.7, 1.7, 40)[:, None]
     target = (features[:, 0] > 0) * 1.0 if classes else features[:, 0] * 5e5
     with warnings.catch_warnings(action="ignore"):
-        fitted = pipeline.pipeline(model, classes=classes).fit(features, target)
+        fitted = models.pipeline(model, classes=classes).fit(features, target)
     assert fitted.score(features, target) > 0.9
 
 

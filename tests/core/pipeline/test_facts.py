@@ -190,3 +190,23 @@ def test_a_chosen_id_stays_out_of_a_recipe(read):
     plan = Plan.default_for(table)
     assert not plan.identifiers(table, [2])
     assert plan.changed([2], lambda c: replace(c, chosen_kind=Kind.ID)).identifiers(table, [2])
+
+
+@pytest.mark.parametrize("method", ["standard", "minmax", "log"])
+def test_turning_back_undoes_directions_and_goalposts_without_target_or_dropped(
+    run, tmp_path, monkeypatch, method
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.csv").write_text(
+        "a,b,q,junk,y\n51.5,4,Never,1.5,2.5\n48.5,7,Often,2.5,3.5\n55,5.5,Sometimes,4.5,9.5\n"
+    )
+    (tmp_path / "sheet.csv").write_text(
+        "column,kind,lower is better,lowest,highest,words\n"
+        "a,,yes,,,\nb,,yes,0,10,\nq,,yes,,,Never;Sometimes;Often\njunk,dropped,,,,\n"
+    )
+    facts = "--columns sheet.csv --target y --step y log --save-recipe r.json"
+    run(f"scale in.csv -o out.csv -m {method} {facts}")
+    pd.read_csv("out.csv").drop(columns="y").to_csv("inputs.csv", index=False)
+    run("invert r.json inputs.csv -o back.csv")
+    expected = pd.DataFrame({"a": [51.5, 48.5, 55], "b": [4, 7, 5.5], "q": [1, 3, 2]})
+    pd.testing.assert_frame_equal(pd.read_csv("back.csv"), expected, check_dtype=False)

@@ -12,7 +12,7 @@ from core.plan.jobs import JOBS, set_up
 from core.plan.plan import Plan
 from core.plan.rates import rate_of
 from core.plan.sheet.applying import sheet_notices, with_sheet
-from core.plan.sheet.spelling import Cells
+from core.plan.sheet.spelling import SheetCells
 from core.reading.read import read_table
 from core.reuse.sheet_file import read_sheet, sheet_text
 from core.table.table import Table
@@ -73,7 +73,7 @@ def test_a_second_time_changes_nothing(towns: Table) -> None:
 @pytest.mark.parametrize(("delimiter", "decimal"), [(",", "."), (";", ","), ("\t", ",")])
 def test_a_saved_sheet_reads_back_to_the_same_plan(towns: Table, delimiter, decimal) -> None:  # type: ignore[no-untyped-def]
     plan = planned(towns, SHEET)
-    text = sheet_text(Cells(plan, towns).sheet(), delimiter, decimal)
+    text = sheet_text(SheetCells(plan, towns).sheet(), delimiter, decimal)
     assert "\n=" not in text
     assert planned(towns, text) == plan
 

@@ -86,6 +86,7 @@ IN_PARTS = {
     "values with no result throughout": every(290, "0,-3,5,x"),
     "a late row that is too long": put(1450, "0,3,5,x,7,8"),
     "a late new group": put(1450, "0,3,5,new"),
+    "a late duration": put(1450, "0,1:30,5,x"),
 }
 WHOLE = {
     "two units": suffixed(" kg", " g"),
@@ -102,6 +103,7 @@ WHOLE = {
     "a subtotal": lambda rows: [*with_sums("Subtotal")(rows[:800]), *rows[800:]],
     "a late remark": lambda rows: put(1400, "0,3,5,x,1,see note")([f"{row},2" for row in rows]),
     "words from the middle on": lambda rows: rows[:1000] + ["0,none left,3,x"] * 500,
+    "a late answer with its words": put(1450, "0,7 - Strongly agree,5,x"),
 }
 
 

@@ -85,3 +85,24 @@ def test_what_was_transposed_whole_stays_so(run, export_plan, is_saved_again):
     table = read_table(Path("peaks.csv"), session.reading)
     export_plan(*resumed(session, table, Plan.default_for(table), note("As it was."))[:2])
     assert is_as_released("turned")
+
+
+@pytest.mark.parametrize("is_saved_again", [False, True])
+@pytest.mark.parametrize(
+    ("job", "data"),
+    [("weighted", "weighted.sav"), ("first", "prices.csv"), ("split", "prices.csv")],
+)
+def test_what_knew_no_weights_and_no_time_order_stays_so(
+    run, export_plan, job, data, is_saved_again
+):
+    """weighted.sav declares a case weight, and prices.csv has its newest day on top."""
+    session = session_in(Path(f"{job}.json.gz").read_bytes())
+    if is_saved_again:
+        Path(f"{job}.json").write_bytes(recipe_bytes(load_recipe(Path(f"{job}.json"))))
+        session = session_in(session_bytes(session))
+    run(f"apply {job}.json {data} --relearn -o out.csv")
+    assert is_as_released(job)
+    Path("out.csv").unlink()
+    table = read_table(Path(data), session.reading)
+    export_plan(*resumed(session, table, Plan.default_for(table), note("As it was."))[:2])
+    assert is_as_released(job)

@@ -16,7 +16,7 @@ from core.recipe.recipe import Recipe
 
 
 @dataclass(frozen=True)
-class Target:
+class CodeFormat:
     label: Message
     suffix: str
     how_to_use: Message
@@ -64,20 +64,20 @@ _UNITS = warning(
 _NEEDS_TARGET = note("In a table that lacks the target {column}, put an empty column in its place.")
 
 
-def _formulas(label: Message, decimal: DecimalMark) -> Target:
+def _formulas(label: Message, decimal: DecimalMark) -> CodeFormat:
     write = partial(as_formulas, decimal=decimal)
-    return Target(label, ".txt", _PASTE, write, only_adds=True, needs_target=True)
+    return CodeFormat(label, ".txt", _PASTE, write, only_adds=True, needs_target=True)
 
 
-def _query(label: Message, engine: Engine) -> Target:
+def _query(label: Message, engine: Engine) -> CodeFormat:
     write, needs_target = partial(as_sql, engine=engine), not engine.looks_outward
-    return Target(label, ".sql", _QUERY, write, only_adds=True, needs_target=needs_target)
+    return CodeFormat(label, ".sql", _QUERY, write, only_adds=True, needs_target=needs_target)
 
 
-TARGETS = {
+CODE_FORMATS = {
     "formulas": _formulas(phrase("Spreadsheet formulas (decimal point)"), "."),
     "formulas-comma": _formulas(phrase("Spreadsheet formulas (decimal comma)"), ","),
-    "python": Target(
+    "python": CodeFormat(
         phrase("Python"),
         ".py",
         phrase("Call scale(table) on a pandas table. It needs no ScaleLab."),
@@ -87,7 +87,7 @@ TARGETS = {
             "It needs no ScaleLab."
         ),
     ),
-    "sklearn": Target(
+    "sklearn": CodeFormat(
         phrase("scikit-learn"),
         ".py",
         phrase(

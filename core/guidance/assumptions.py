@@ -10,7 +10,7 @@ from core.table.table import Table
 
 
 @dataclass(frozen=True)
-class Grounds:
+class Assumptions:
     """The numbers that reach the columns' scalers. A change of method leaves them as they are."""
 
     table: Table
@@ -19,12 +19,12 @@ class Grounds:
     _plan: Plan = field(compare=False)  # is held, so that no other plan can get its id
 
     @classmethod
-    def of(cls, table: Table, plan: Plan, target: int | None = None) -> "Grounds":
+    def of(cls, table: Table, plan: Plan, target: int | None = None) -> "Assumptions":
         # It is asked for at every refresh, and looks at each of what may be 60,000 columns.
         return shared_by((cls, table, id(plan), target), lambda: cls._made(table, plan, target))
 
     @classmethod
-    def _made(cls, table: Table, plan: Plan, target: int | None) -> "Grounds":
+    def _made(cls, table: Table, plan: Plan, target: int | None) -> "Assumptions":
         codes = [column.missing_codes for column in plan.columns[: plan.width]]
         facts = [
             (p, c.chosen_kind, c.words, c.lower_is_better, c.ends)

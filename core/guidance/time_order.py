@@ -35,11 +35,11 @@ def timeline_for(table: Table, plan: Plan, sets: RowSets, steps: Iterable[Step])
     return Timeline.of(table, plan, sets.kept, sets.groups)
 
 
-def moments_of(timeline: Timeline, height: int) -> Indices:
+def time_ranks_of(timeline: Timeline, height: int) -> Indices:
     """Give each row's place in time, among the rows of all groups."""
-    order, moments = _across_groups(timeline), np.zeros(height, np.intp)
-    moments[order] = np.arange(len(order))
-    return moments
+    order, time_ranks = _across_groups(timeline), np.zeros(height, np.intp)
+    time_ranks[order] = np.arange(len(order))
+    return time_ranks
 
 
 def _across_groups(timeline: Timeline) -> Indices:
