@@ -72,7 +72,7 @@ def attached(table: Table, sheet: Table, attachment: Attachment) -> Table:
     _check(table, sheet, pairs, match)
     keys = {pair.theirs for pair in pairs}
     added = [p for p in _on_offer(sheet) if p not in keys]
-    if not added:
+    if not added or _is_itself(table, sheet):
         raise Refusal(_NOTHING_TO_ADD.about(sheet=title))
     limits.check_shape(table.source.origin.name, table.height, table.width + len(added))
     wanted = [sheet.names[p] for p in added]
@@ -157,6 +157,12 @@ def _position(table: Table, name: str) -> int:
     if table.source.options.transpose and folded(name) == "sample":
         return 0
     return table.positions_of(name)[0]
+
+
+def _is_itself(table: Table, sheet: Table) -> bool:
+    mine, theirs = table.source, sheet.source
+    is_same_sheet = (mine.origin, mine.sheet) == (theirs.origin, theirs.sheet)
+    return is_same_sheet and (mine.rows[0], mine.columns) == (theirs.rows[0], theirs.columns)
 
 
 def _on_offer(sheet: Table) -> list[int]:

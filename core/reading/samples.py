@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 import numpy as np
@@ -24,6 +24,8 @@ MOST_SAMPLES_GUESSED = 5000  # a wider table has its features in columns
 SUMMARY = re.compile(
     r"\b(mean|average|avg|median|sum|total|min|max|minimum|maximum|sd|std|stdev|sem|rsd|cv)\b"
 )
+_EXTREMES = {"max": np.fmax, "min": np.fmin}  # and first names
+_AMOUNT = re.compile(r"\b\d+ (min|ppm)\b")  # a sample's time or dose
 _DESCRIBES = re.compile(
     r"""(?x) \b( m\ z | mz(med|min|max)? | mass | mw | (mol|molecular)\ (weight|wt) | ppm | da
     | rt(med|min|max)? | retention | ret\ time | ri | ccs | mobility | drift | charge
@@ -98,7 +100,7 @@ def patterns_for_other_files(table: Table, samples: Sequence[int]) -> tuple[str,
     return ALL_COLUMNS, *(EXCEPT + names[p] for p in others if table.columns[p].count)
 
 
-def matches(text: str, pattern: str) -> bool:
+def _matches(text: str, pattern: str) -> bool:
     """Only `*` and `?` are special, as names often have brackets."""
     return fnmatchcase(folded(text), folded(pattern).replace("[", "[[]"))
 
@@ -111,7 +113,7 @@ def _named(pattern: str, names: Sequence[str]) -> Sequence[int]:
         if (starts := places_of(first, names)) and (stops := places_of(last, names)):
             low, high = sorted((starts[0], stops[0]))
             return range(low, high + 1)
-    return [position for position, name in enumerate(names) if matches(name, pattern)]
+    return [position for position, name in enumerate(names) if _matches(name, pattern)]
 
 
 def likely_samples(table: Table) -> list[int]:
@@ -123,6 +125,7 @@ def likely_samples(table: Table) -> list[int]:
     numeric = [p for p in shown if table.columns[p].is_numeric or table.columns[p].count >= usual]
     words = {p: words_of(table.names[p]) for p in shown}
     samples = _not_named_as_describing(numeric, words) or numeric
+    samples = sorted([*samples, *_namesakes(table, samples, numeric, words)])
     measured = ([p for p in samples if measure.search(words[p])] for measure in _MEASURES)
     families = [found for found in measured if len(found) > 1]
     # In a plain table, `Bay Area` and `Metro Area` are not the only samples.
@@ -175,13 +178,35 @@ def _not_named_as_describing(positions: Sequence[int], words: dict[int, str]) ->
         around = [words.get(position + step, "") for step in (-1, 0, 1)]
         return all(len(name) == 2 and name.isalpha() for name in around)
 
+    def describes(name: str) -> bool:
+        name = _AMOUNT.sub("", name)
+        return bool(_DESCRIBES.search(name) or SUMMARY.search(name))
+
     return [
         p
         for p in positions
-        if is_replicate(words[p])
-        or is_among_codes(p)
-        or not (_DESCRIBES.search(words[p]) or SUMMARY.search(words[p]))
+        if is_replicate(words[p]) or is_among_codes(p) or not describes(words[p])
     ]
+
+
+def _namesakes(
+    table: Table, samples: Sequence[int], numeric: Sequence[int], words: dict[int, str]
+) -> Iterator[int]:
+    """Among samples that have names and no numbers, find those called `Max` or `Mass`."""
+    if any(re.search(r"\d", words[p]) for p in samples):
+        return
+    places, others = set(samples), set(numeric).difference(samples)
+    for position in others:
+        name, around = words[position], {position - 1, position + 1}
+        if around & others:  # describing columns stand together
+            continue
+        if extreme := _EXTREMES.get(name.split()[0]):
+            own, theirs = _some_rows(table, [position])[:, 0], _some_rows(table, samples)
+            is_extreme = np.isclose(own, extreme.reduce(theirs, axis=1), 0.01, equal_nan=True)
+            if is_extreme.mean() < 0.9 and not _DESCRIBES.search(name):
+                yield position
+        elif around <= places and name.isalpha() and not SUMMARY.search(name):
+            yield position
 
 
 def _some_rows(table: Table, positions: Sequence[int]) -> Floats:

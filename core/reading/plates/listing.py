@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -51,6 +52,7 @@ _LEFT_OUT = note(
         "rows are: {rows}.",
     )
 )
+_WORDS_LEFT_OUT = note("These columns beside the grids are left out: {columns}.")
 
 
 def as_wells(grid: Grid, options: ReadOptions) -> Grid:
@@ -141,12 +143,14 @@ def _is_likely(survey: Survey, grid: WellGrid) -> bool:
 
 def _listed(grid: Grid, survey: Survey, grids: list[WellGrid], options: ReadOptions) -> Grid:
     plates, readings = arrange(survey, grids, options.grids)
-    wells = [np.unique(np.concatenate([_wells(g).ravel() for g in p.grids])) for p in plates]
+    wells = [np.unique(np.concatenate([*map(_wells, p.grids.values())], axis=None)) for p in plates]
     limits.check_shape(grid.origin.name, sum(map(len, wells)), len(PLACE_NAMES) + len(readings))
     rows = grid.cells.index[np.unique(np.concatenate([found.lines for found in grids]))]
     left = min(found.places.start for found in grids)
     right = max(found.places.stop for found in grids)
     notices = [*grid.notices, *_notices(grid, outside(survey, grids), plates, readings)]
+    if beside := _columns_of_words(survey, grids):
+        notices.append(_WORDS_LEFT_OUT.about(columns=first_few(list(map(excerpt, beside[:6])))))
     looks = grid.look.columns[left:right] if grid.look else ()
     if any(rows.isin(look.formulas_without_result).any() for look in looks):
         notices.append(_NO_RESULTS)
@@ -169,9 +173,9 @@ def _cells(
     counts, every = list(map(len, wells)), np.concatenate(wells)
     are_texts = all(is_text(column) for _, column in grid.cells.items())
     cells = survey.words if are_texts else grid.cells.to_numpy(object)
-    values = np.full((max(len(plate.grids) for plate in plates), len(every)), None, object)
+    values = np.full((max(max(plate.grids) for plate in plates) + 1, len(every)), None, object)
     for plate, own, start in zip(plates, wells, np.cumsum([0, *counts]), strict=False):
-        for reading, found in enumerate(plate.grids):
+        for reading, found in plate.grids.items():
             values[reading, start + np.searchsorted(own, _wells(found))] = cells[found.cells]
     values[pd.isna(values)] = None
     rows, columns = np.divmod(every, _WIDEST)
@@ -182,6 +186,18 @@ def _cells(
         return frame_of([pa.array(column, pa.string()) for column in texts])
     objects = dict(enumerate((*places, columns + 1.0, *values)))
     return pd.DataFrame(objects, index=range(1, len(every) + 1), dtype=object)
+
+
+def _columns_of_words(survey: Survey, grids: Sequence[WellGrid]) -> list[str]:
+    """Give the headings of further columns, such as each row's treatment."""
+    names = list[str]()
+    for top, on_line in groupby(grids, lambda found: found.top):
+        beside = list(on_line)
+        is_further = survey.text[top] & (survey.text[beside[0].lines].mean(axis=0) > 0.5)
+        for found in beside:
+            is_further[found.places.start - found.has_letters : found.places.stop] = False
+        names += survey.words[top, is_further].tolist()
+    return list(dict.fromkeys(names))
 
 
 def _wells(grid: WellGrid) -> Indices:

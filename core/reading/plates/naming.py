@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +29,7 @@ _NUMBERING = re.compile(
 
 class Plate(NamedTuple):
     name: str
-    grids: Sequence[WellGrid]  # for each reading, as far as it has them
+    grids: Mapping[int, WellGrid]  # by the position of each reading that it has
 
 
 class _Band(NamedTuple):
@@ -57,12 +57,17 @@ def arrange(
     if len(by_plate) > 1 and len(by_plate[0]) > 1:  # as in `Plate 1 OD` and `Plate 2 GFP`
         titles = (_shared(bands[n].title for n in numbers) for numbers in by_plate)
         firsts = [first._replace(title=title) for first, title in zip(firsts, titles, strict=True)]
-    readings = _reading_names(bands, names, by_plate)
-    plates = [
-        Plate(name, [grid for n in numbers for grid in bands[n].grids])
-        for name, numbers in zip(_plate_names(firsts, readings), by_plate, strict=True)
-    ]
-    return plates, _distinct(readings)
+    stacked = list(zip(*by_plate, strict=True))  # the bands that correspond, one from each plate
+    readings, own_grids = list[str](), [dict[int, WellGrid]() for _ in by_plate]
+    for alike, name in zip(stacked, _band_names(names, stacked), strict=True):
+        places, own_names = _lined_up([bands[n] for n in alike])
+        for found, n, own_places in zip(own_grids, alike, places, strict=True):
+            found.update(zip((len(readings) + p for p in own_places), bands[n].grids, strict=True))
+        if len(own_names) > 1:
+            readings += (own if own == name else f"{name} {own}".strip() for own in own_names)
+        else:
+            readings.append(name if len(stacked) > 1 else _common_corner(bands))
+    return list(map(Plate, _plate_names(firsts, readings), own_grids)), _distinct(readings)
 
 
 def _bands(survey: Survey, grids: Sequence[WellGrid]) -> Iterable[_Band]:
@@ -87,7 +92,8 @@ def _bands(survey: Survey, grids: Sequence[WellGrid]) -> Iterable[_Band]:
         last = survey.words[top - 1, survey.filled[top - 1]] if above else ()
         caption = _as_name(" ".join(last)) if len(last) == 2 else ""
         plate = _plate_named(survey, above)
-        yield _Band(beside, own, title, corners[0], caption, plate, holds_words)
+        corner = corners[0] if set(corners[1:]) <= {"", corners[0]} else ""
+        yield _Band(beside, own, title, corner, caption, plate, holds_words)
         end = max(int(grid.lines[-1]) for grid in beside) + 1
 
 
@@ -160,38 +166,57 @@ def _by_plate(
         return apart
     kinds = defaultdict[tuple[str, bool], list[int]](list)
     for number, (band, name) in enumerate(zip(bands, names, strict=True)):
-        kinds[_stem(name), band.holds_words].append(number)
+        own = sorted(map(_stem, band.own_names)) if len(band.grids) > 1 else ()
+        kinds[_stem(name) if name else " ".join(own).strip(), band.holds_words].append(number)
     if len(set(map(len, kinds.values()))) == 1:
         return list(zip(*kinds.values(), strict=True))
     return apart if len({stem for stem, _ in kinds}) == 1 else together
 
 
-def _reading_names(
-    bands: Sequence[_Band], names: Sequence[str], by_plate: Sequence[Sequence[int]]
-) -> Sequence[str]:
-    stacked: list[Sequence[int]] = list(zip(*by_plate, strict=True))  # the bands of each reading
-    widest = [max((bands[n] for n in alike), key=lambda b: len(b.grids)) for alike in stacked]
-    if len(stacked) > 1:
-        shared = [_shared(names[n] for n in alike) for alike in stacked]
-        if len(by_plate) > 1:
-            shared = [name.replace(_shared(shared), "", 1).strip() for name in shared]
-        return [name for pair in zip(shared, widest, strict=True) for name in _under_name(*pair)]
-    if len(widest[0].grids) > 1:
-        return widest[0].own_names
+def _band_names(names: Sequence[str], stacked: Sequence[Sequence[int]]) -> Sequence[str]:
+    """Give what corresponding bands are called on every plate, less what all bands share."""
+    if len(stacked) == 1:
+        return [""]
+    shared = [_shared(names[n] for n in alike) for alike in stacked]
+    if len(stacked[0]) == 1:
+        return shared
+    return [name.replace(_shared(shared), "", 1).strip() for name in shared]
+
+
+def _lined_up(bands: Sequence[_Band]) -> tuple[list[list[int]], list[str]]:
+    """Give each grid's place among the readings, and their names.
+
+    Grids go by their names where they can, as a plate may lack one or have them in another order.
+    """
+    keys: list[Sequence[object]] = [range(len(band.grids)) for band in bands]
+    stems = [list(map(_stem, band.own_names)) for band in bands]
+    spelled = [list(map(folded, band.own_names)) for band in bands]
+    if max(map(len, keys)) > 1:
+        if all(map(_are_distinct, stems)):
+            keys = [*stems]
+        elif all(map(_are_distinct, spelled)) and not _are_distinct([*chain(*spelled)]):
+            keys = [*spelled]
+    names = dict[object, str]()
+    for band, own in zip(bands, keys, strict=True):
+        for key, name in zip(own, band.own_names, strict=True):
+            names.setdefault(key, name)
+    place_of = {key: place for place, key in enumerate(names)}
+    return [[place_of[key] for key in own] for own in keys], list(names.values())
+
+
+def _are_distinct(names: Sequence[str]) -> bool:
+    return all(names) and len(set(names)) == len(names)
+
+
+def _common_corner(bands: Sequence[_Band]) -> str:
     corner, *others = {band.corner for band in bands}
-    return ["" if others or _NAMES_A_PLATE.search(corner) else corner]
+    return "" if others or _NAMES_A_PLATE.search(corner) else corner
 
 
 def _shared(names: Iterable[str]) -> str:
     """Keep the words that all of these have."""
     first, *others = (name.split() for name in names)
     return " ".join(word for word in first if all(word in other for other in others))
-
-
-def _under_name(name: str, band: _Band) -> list[str]:
-    if len(band.grids) == 1:
-        return [name]
-    return [name if not own or own == name else f"{name} {own}".strip() for own in band.own_names]
 
 
 def _plate_names(bands: Sequence[_Band], readings: Sequence[str]) -> Sequence[str]:

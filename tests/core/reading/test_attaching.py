@@ -211,3 +211,8 @@ class TestCommands:
         assert "--attach" in refusal
         run("apply r.json in.csv --attach sheet.csv -o again.csv")
         assert (tmp_path / "again.csv").read_text() == (tmp_path / "out.csv").read_text()
+
+
+def test_a_table_is_not_attached_to_itself(read):
+    with pytest.raises(Refusal, match="Choose another sheet"):
+        read(TABLE, attached=Attachment(sheet="Map"))

@@ -125,6 +125,35 @@ def test_grids_side_by_side_are_readings(read):
     assert table.columns[5].values[0] == 100.5
 
 
+@pytest.mark.parametrize(
+    ("corners", "first_well"),
+    [
+        (["GFP", "OD"], {"OD": 300.5, "GFP": 200.5}),
+        (["OD", "Lum"], {"OD": 200.5, "GFP": np.nan, "Lum": 300.5}),
+        (["GFP"], {"OD": np.nan, "GFP": 200.5}),
+        (["", ""], {"OD": 200.5, "GFP": 300.5}),
+    ],
+)
+def test_a_further_plates_readings_go_by_their_names(read, corners, first_well):
+    grids = [grid(corner, 200 + 100 * n) for n, corner in enumerate(corners)]
+    second = beside(*grids) if len(grids) > 1 else grids[0]
+    table = read(csv([["Plate 1"], *beside(grid("OD"), grid("GFP", 100))], [["Plate 2"], *second]))
+    assert table.names[4:] == tuple(first_well)
+    np.testing.assert_equal([c.values[96] for c in table.columns[4:]], [*first_well.values()])
+
+
+def test_readings_in_two_bands_keep_their_own_names(read):
+    table = read(csv(beside(grid("OD"), grid("GFP")), beside(grid("Lum"), grid("RFP"))))
+    assert table.names[4:] == ("OD", "GFP", "Lum", "RFP")
+
+
+def test_a_column_of_words_beside_a_plate_is_not_lost_silently(read):
+    lines = ([*line, word] for line, word in zip(grid(), ["Drug", *"xyxyxyxy"], strict=True))
+    assert [str(notice) for notice in read(csv(lines)).notices] == [
+        "These columns beside the grids are left out: “Drug”."
+    ]
+
+
 def test_lines_that_alternate_are_readings(read):
     first, second = grid(), grid(start=100, letters=False)
     pairs = zip(first[1:], second[1:], strict=True)

@@ -51,6 +51,10 @@ def test_describing_columns_come_back_untouched_in_their_places(read, export):
         ("id,A1,A2,mean A,B1,B2,mean B", ["A1", "A2", "B1", "B2"]),
         ("id,SD_1,SD_2,HFD_1,HFD_2", ["SD_1", "SD_2", "HFD_1", "HFD_2"]),
         ("id,alpha,RT,WT_1,WT_2", ["WT_1", "WT_2"]),
+        ("test,Anna,Max,Ben,Min Lee", ["Anna", "Max", "Ben", "Min Lee"]),
+        ("item,Maine,Mass,Mich", ["Maine", "Mass", "Mich"]),
+        ("id,mass,control,sd,treated,Min,Max", ["control", "treated"]),
+        ("id,RT min,ctl,WT 5 min,Cu 10 ppm", ["ctl", "WT 5 min", "Cu 10 ppm"]),
         ("item,HI,ID,IL", ["HI", "ID", "IL"]),
         ("item,Bay Area,Metro Area,Coast", ["Bay Area", "Metro Area", "Coast"]),
     ],
@@ -58,6 +62,13 @@ def test_describing_columns_come_back_untouched_in_their_places(read, export):
 def test_the_samples_are_told_from_what_describes_the_features(read, header, samples):
     table = read(with_header(header), transpose=True)
     assert samples_of(table) == (samples or ["LFQ intensity A", "LFQ intensity B"])
+
+
+def test_max_is_no_sample_where_it_is_the_largest(read):
+    assert samples_of(read("id,Anna,Ben,Max\na,1,5,5\nb,7,2,7\n", transpose=True)) == [
+        "Anna",
+        "Ben",
+    ]
 
 
 def test_a_summary_is_known_by_its_values(read):
