@@ -178,10 +178,13 @@ def _codes_at_end(ordered: Floats, direction: int) -> tuple[float, ...]:
 
 def _far_repeats(ordered: Floats, direction: int) -> tuple[float, ...]:
     """Give the value at that end, whatever its digits, if it repeats far beyond ten others."""
-    inwards = ordered[::direction]
-    if len(ordered) < _VALUES_TO_BE_SURE + 2 or inwards[0] != inwards[1] or inwards[0] == 0:
+    # A stray value or two may lie further out still.
+    pairs = enumerate(pairwise(ordered[::direction][:_MOST_CODES].tolist()))
+    strays, code = next(((n, a) for n, (a, b) in pairs if a == b), (0, 0.0))
+    if code == 0:
         return ()
-    code = float(inwards[0])
+    inwards = ordered[::direction][strays:]
+    ordered = inwards[::direction]
     others = inwards[int(ordered.searchsorted(code, "right") - ordered.searchsorted(code)) :]
     if len(others) < _VALUES_TO_BE_SURE:
         return ()

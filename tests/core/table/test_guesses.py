@@ -201,6 +201,7 @@ def test_a_shared_lowest_value_near_the_rest_is_kept(read):
         ([*WEIGHTS, 7.25], "“7.25” in row 12, probably 72.5"),
         ([*WEIGHTS, 999], "1 cell holds 999"),
         ([*WEIGHTS, 140], ""),
+        ([*WEIGHTS, -200, -200, -200, -317], "3 cells hold -200"),
         ([9, 55, 61, 64, 68, 70, 73, 77, 82, 90, 96], ""),
         ([0, 1, 10, 100] * 5, ""),
         ([*[0] * 30, 1, 1, 2, 2, 3, 4, 5, 6, 9, 9], ""),
