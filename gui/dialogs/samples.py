@@ -19,7 +19,7 @@ from gui.kit.tables import TickAnywhere, on_one_line
 from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack
 from gui.language.translate import tr
 
-_VALUES_OFFERED, _MOST_RULES = 20, 6
+_VALUES_OFFERED, _MOST_RULES, _SHOWN_ABOVE = 20, 6, 2
 _POSITION = Qt.ItemDataRole.UserRole
 
 
@@ -47,13 +47,13 @@ class SamplesDialog(Dialog):
         self._more = button(tr("Drop features by a rule"), self._add_rule, "link")
         lead = tr("Each ticked column becomes a row. The others come back untouched.")
         parts = label(lead, wrap=True), self._list, self._field, self._rule_rows
-        ends = row(self._more, STRETCH), self._notices, self.buttons
+        ends = self._notices, row(self._more, STRETCH), self.buttons  # the link stays put
         self.setLayout(stack(*parts, *ends, spacing=8, margin=16))
         self.resize(640, 600)
 
         self._tick(self._first_choice)
-        first = self._list.item(visible_columns(table).index(self._first_choice[0]))
-        self._list.scrollToItem(first, QListWidget.ScrollHint.PositionAtCenter)
+        above = max(visible_columns(table).index(self._first_choice[0]) - _SHOWN_ABOVE, 0)
+        self._list.scrollToItem(self._list.item(above), QListWidget.ScrollHint.PositionAtTop)
         for rule in self._given.drop_features:
             self._add_rule(split_rule(rule, table, self._describing))
         self._list.itemChanged.connect(self._follow_ticks)
@@ -106,7 +106,8 @@ class SamplesDialog(Dialog):
             self._explain()
 
     def _add_rule(self, given: tuple[int, str] | None = None) -> None:
-        rule = _Rule(self._table, {p: self._names[p] for p in self._describing}, given)
+        names = {p: self._names[p] for p in self._describing}
+        rule = _Rule(self._table, names, *(given or (self._next_flag(), None)))
         remove = button(tr("Remove"), partial(self._remove_rule, rule), "link")
         rule.parts.addWidget(remove)
         rule.value.currentTextChanged.connect(self._explain)
@@ -114,6 +115,13 @@ class SamplesDialog(Dialog):
         self._rules.append(rule)
         self._rule_rows.addWidget(rule)
         self._explain()
+
+    def _next_flag(self) -> int:
+        """Propose a column that has no rule yet: one that marks features with +, as MaxQuant's."""
+        describing, taken = self._describing, {rule.column.currentData() for rule in self._rules}
+        free = (p for p in describing if p not in taken)
+        flags = (p for p in free if common_values(self._table, p, 2) == ["+", ""])
+        return next(flags, describing[0])
 
     def _remove_rule(self, rule: "_Rule") -> None:
         self._rules.remove(rule)
@@ -139,7 +147,9 @@ class SamplesDialog(Dialog):
 
 
 class _Rule(QWidget):
-    def __init__(self, table: Table, names: dict[int, str], given: tuple[int, str] | None) -> None:
+    def __init__(
+        self, table: Table, names: dict[int, str], position: int, value: str | None
+    ) -> None:
         super().__init__()
         self._table, self._names = table, names
         self.column = chooser(tr("Column"), ((name, p) for p, name in names.items()))
@@ -149,13 +159,10 @@ class _Rule(QWidget):
         self.parts.setStretchFactor(self.column, 2)
         self.parts.setStretchFactor(self.value, 1)
         self.setLayout(self.parts)
-        flags = (p for p in names if common_values(table, p, 2) == ["+", ""])  # as MaxQuant's
-        self.column.setCurrentIndex(
-            list(names).index(given[0] if given else next(flags, min(names)))
-        )
+        self.column.setCurrentIndex(list(names).index(position))
         self._offer_values()
-        if given:
-            self.value.setCurrentText(given[1])
+        if value is not None:
+            self.value.setCurrentText(value)
         self.column.activated.connect(self._offer_values)
 
     @property

@@ -73,3 +73,17 @@ def test_a_recipe_transposes_the_next_file(newcomer, write, run, tmp_path):
     newcomer.drop(tmp_path / "r.json")
     newcomer.qtbot.waitUntil(lambda: newcomer.document.plan.use is not None)
     assert newcomer.document.plan.names == ("sample", "P1", "P3")
+
+
+def test_each_further_rule_proposes_the_next_flag(newcomer, write):
+    def choose(_):
+        newcomer.click("Drop features by a rule")
+        newcomer.click("Drop features by a rule")
+        newcomer.click(SWAP)
+
+    rows = "P1,,,1.5,2.5,3.5\nP2,+,,10,30,20\nP3,,+,0,1,1\nP4,,,7,2,4\n"
+    newcomer.open(write("Protein IDs,Reverse,Potential contaminant,WT_1,WT_2,KO_1\n" + rows))
+    newcomer.pick("For", "Omics")
+    newcomer.in_next_dialog(choose)
+    newcomer.click("Choose the samples…")
+    assert newcomer.document.table.names == ("sample", "P1", "P4")
