@@ -13,7 +13,6 @@ from gui.kit.fitted_area import FittedArea
 from gui.kit.widgets import button, label, named, row, stack, with_look
 from gui.language.translate import tr
 
-_MOST_OFFERS = 7
 _MOST_LINES = 8  # more are reached by scrolling
 _LEAST_WORDS_WIDTH = 80  # pixels
 
@@ -34,7 +33,7 @@ class NoticeBox(QFrame):
         self._words.setMinimumWidth(_LEAST_WORDS_WIDTH)
         self._words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._remedies: list[Callable[[], None]] = []
-        self._offers = [button("", partial(self._take, place)) for place in range(_MOST_OFFERS)]
+        self._offers = [button("", partial(self._take, 0))]  # more are made as they are needed
         self._area, self._is_stacked = FittedArea(self._words, _MOST_LINES), stacked
         self._buttons = (stack if stacked else row)(*self._offers, spacing=4)
         self._parts = row(self._area, self._buttons, spacing=4)
@@ -70,7 +69,11 @@ class NoticeBox(QFrame):
 
     def offer(self, text: str, remedy: Callable[[], None]) -> None:
         """Add a button for the next step to the messages that are showing."""
-        offer = self._offers[len(self._remedies)]
+        if (place := len(self._remedies)) == len(self._offers):
+            self._offers.append(button("", partial(self._take, place)))
+            self._buttons.addWidget(self._offers[place])
+            self.setTabOrder(*self._offers[-2:])
+        offer = self._offers[place]
         self._remedies.append(remedy)
         offer.setText(text)
         offer.show()
