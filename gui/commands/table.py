@@ -135,7 +135,7 @@ class Commands(QObject):
             return with_another_sheet(old, plan, table, stored)
 
         step = tr("attaching of a sheet") if table.source.attached else tr("removal of the sheet")
-        self._document.replace_table(step, read)
+        self._document.replace_table(step, read, told=old.notices)
 
     def reload(self) -> None:
         """Read the file again, and keep all that still fits."""

@@ -179,8 +179,13 @@ class Document(QObject):
 
         self._open(opened, show, refused)
 
-    def replace_table(self, step: str, read: Callable[[Progress], Resumed]) -> None:
-        """Put a newly read table and its plan in place of the open ones, as a step for Undo."""
+    def replace_table(
+        self, step: str, read: Callable[[Progress], Resumed], told: Sequence[Message] = ()
+    ) -> None:
+        """Put a newly read table and its plan in place of the open ones, as a step for Undo.
+
+        Its news does not repeat the notices that were `told` already.
+        """
 
         def show(state: State) -> None:
             old = State(self.table, self.plan, self.preview)
@@ -188,7 +193,7 @@ class Document(QObject):
                 self.history.push(Edit(step, self._restore, old, state))
 
         if self.is_free():
-            self._open(read, show, self.refuse)
+            self._open(read, show, self.refuse, told)
 
     def close(self) -> None:
         self.history.clear()
@@ -376,13 +381,15 @@ class Document(QObject):
         read: Callable[[Progress], Resumed],
         show: Callable[[State], None],
         refused: Callable[[Refusal], None],
+        told: Sequence[Message] = (),
     ) -> None:
         def work(progress: Progress) -> tuple[State, list[Message]]:
             table, plan, news = read(stage(progress, 0, _READING_SHARE))
             news = [*news, *notices_on_words(table, plan)]
             progress(_WHILE_SCALING)
             preview = next_preview(table, plan, Preview(), plan.foremost)
-            return State(table, plan, preview), [*news, *table.notices] if news else []
+            untold = (notice for notice in table.notices if notice not in told)
+            return State(table, plan, preview), [*news, *untold] if news else []
 
         def done(result: tuple[State, list[Message]]) -> None:
             show(result[0])

@@ -188,3 +188,15 @@ def test_a_sheet_that_names_the_columns_offers_to_transpose(newcomer, write):
     attach(newcomer, act)
     assert newcomer.document.plan.names == ("gene", "g1", "g2", "class", "age")
     assert list(newcomer.document.plan.ticked) == [1, 2]
+
+
+def test_attaching_does_not_repeat_how_the_table_was_read(newcomer, write):
+    newcomer.open(
+        write("ID,m/z,s1,s2,s3,s4\ng1,101.5,1.5,2.5,3.5,4\ng2,99.1,7,2,5,1\ng3,87.2,3,1,4,9\n")
+    )
+    newcomer.pick("For", "Omics")
+    newcomer.click("Swap rows and columns (transpose)")
+    assert "The 4 samples" in newcomer.window.banner.text()
+    attach(newcomer, from_file(newcomer, write(SHEET, "sheet.csv")))
+    assert newcomer.window.banner.text().startswith("sheet.csv is attached")
+    assert "The 4 samples" not in newcomer.window.banner.text()
