@@ -18,6 +18,7 @@ from core.table.cells import text_of
 from core.table.groups import could_label
 from core.table.roles import Role
 from core.table.table import Table
+from core.table.wells import PLACE_NAMES
 
 RowName = str | Message
 _ROWS_JUDGED, _MOST_CLASSES = 10_000, 12
@@ -75,7 +76,9 @@ def attached_classes(table: Table, labels: Iterable[int]) -> Iterator[int]:
 
 def row_labels(scaling: Scaling, rows: Indices) -> list[str]:
     """Give each row's cell in the naming column, or nothing."""
-    if (position := naming_column(scaling.plan)) is None:
+    is_plates = scaling.table.source.plates is not None
+    position = PLACE_NAMES.index("well") if is_plates else naming_column(scaling.plan)
+    if position is None:
         return [""] * len(rows)
     return list(text_of(scaling.table.columns[position].cells, rows=rows).fill_null("").to_pylist())
 

@@ -15,6 +15,7 @@ from core.preview.summary import Histogram
 from core.table.table import Table
 
 _BARS = 12
+_LONG = 1e6  # two such numbers, written out, would run into each other
 _DRAWABLE = 1e300  # beyond it, the width of the bars would overflow
 
 
@@ -42,6 +43,10 @@ class Sketch:
         if not len(ordered):
             return cls()
         counts, span = Histogram.of(ordered, _BARS).counts, float(ordered[-1] - ordered[0])
-        ends = (figure(without_noise(end, span), digits=2) for end in ordered[[0, -1]].tolist())
+        ends = (_short(without_noise(end, span)) for end in ordered[[0, -1]].tolist())
         is_labels = result.labels is not None or step.method.makes_columns
         return cls(tuple((counts / counts.max()).tolist()), () if is_labels else tuple(ends))
+
+
+def _short(end: float) -> Figure:
+    return figure(end, digits=2) if abs(end) < _LONG else Figure(f"{end:.2g}")

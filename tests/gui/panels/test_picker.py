@@ -120,3 +120,11 @@ def test_it_fits_a_small_screen_and_a_heading_chooses_its_first_step(user):
         assert dialog.step.method.id == "rows-sum"
 
     looking(user, look)
+
+
+def test_large_ends_are_written_short_enough_to_stay_apart(newcomer, write):
+    def look(dialog):
+        assert newcomer.find("Subtract a baseline").picture.sketch.ends == ("-2.9e+07", "5.6e+07")
+
+    newcomer.open(write("area\n1000000.5\n4000000.5\n86000000.5\n29000000.5\n"))
+    looking(newcomer, look)

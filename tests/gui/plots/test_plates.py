@@ -1,13 +1,16 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from core.plan.rules import Values, Wells
 from core.plan.well_roles import WellRole
+from core.preview.across_rows import row_labels
 from gui.plots.figure import Figure
 from gui.plots.page import Page, paint_page
 from gui.plots.plates import PlatesView
 from tests.core.pipeline.test_marking import CONTROLS, OD, percent_of_control, wells
+from tests.core.reading.test_plates import titled
 
 FRAME = wells("north", "south", "west", noisy=["south"])
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
@@ -166,3 +169,8 @@ def test_all_the_values_that_a_search_shows_are_ticked_at_once(newcomer, write):
     newcomer.in_next_dialog(choose)
     newcomer.click("Change the rows")
     assert newcomer.document.plan.rows.left_out == (Values(0, tuple(f"q{n}" for n in range(9))),)
+
+
+def test_rows_from_grids_are_headed_by_their_wells(newcomer, write):
+    newcomer.open(write(titled("P1", "P2")))
+    assert row_labels(newcomer.document.preview.scaling, np.arange(2)) == ["A1", "A2"]
