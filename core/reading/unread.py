@@ -22,6 +22,7 @@ from core.table.dates import looks_like_dates
 
 _CELLS_TRIED = 200
 _MOSTLY_DIGITS = r"^[\s<>≤≥~≈±+/−-]*\p{Sc}?\d[\d\s.,'%/±+*#–-]*$"  # >5, 10–20, 120/80
+_LIST = r"^[\d.]+(;[\d.]+)+$"  # of IDs, such as 52;765;2018
 _MIXED_UNITS = warning(
     "{columns} cannot be scaled, as its cells have different units: {cells}. Convert them to one "
     "unit in the file."
@@ -71,6 +72,8 @@ def _reason(column: Column) -> Message | None:
     if not (is_digits or has_numbers) or looks_like_dates(column):
         return None
     if is_digits:
+        if 2 * flags(pc.match_substring_regex(cells, _LIST)).sum() > len(cells):
+            return None
         if _have_units(parts := split_suffixes(cells)):
             is_one_word = len(set(map(unit_key, parts.distinct))) == 1 and not column.count
             are_letters = parts.distinct <= MULTIPLIERS.keys() and not parts.is_spaced.any()

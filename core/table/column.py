@@ -35,6 +35,13 @@ _STRAY = warning(
         "and kept as written. If they are typing slips, correct them.",
     )
 ).of_kind("strays")
+_NO_READING = warning(
+    (
+        "{column} has a well without a number: {cells}. It is left out and kept as written.",
+        "{column} has {count:,} wells without a number: {cells}. They are left out and kept as "
+        "written.",
+    )
+).of_kind("strays")
 _UNDETECTED = warning(
     (
         "{column} has a cell below detection: {cells}. Unless it is filled, it is kept as written.",
@@ -223,7 +230,8 @@ class Column:
         return exact(self.values[place], self.decimal) if text is None else str(text)
 
     def stray_notice(self, name: str) -> Message | None:
-        return self._notice(_STRAY, name, self.stray & ~self.undetected)
+        wording = _STRAY if self.wells is None else _NO_READING
+        return self._notice(wording, name, self.stray & ~self.undetected)
 
     def undetected_notice(self, name: str) -> Message | None:
         return self._notice(_UNDETECTED, name, self.undetected)

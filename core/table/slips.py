@@ -29,7 +29,8 @@ class Slip:
 
 def slip_notices(column: Column, ordered: Floats, name: str) -> list[Message]:
     """Name the slips, with `slips` for the button. `ordered` has its values, less any codes."""
-    if column.is_spelled or not (found := _probable_values(ordered)):
+    is_from_instrument = column.is_feature or column.wells is not None
+    if is_from_instrument or column.is_spelled or not (found := _probable_values(ordered)):
         return []
     places = np.flatnonzero(np.isin(column.values, list(found))).tolist()
     slips = tuple(Slip(place, found[column.values[place]]) for place in places)

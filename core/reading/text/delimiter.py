@@ -29,6 +29,7 @@ _BADLY_CUT = {
 # Even rows of numbers score 1. Names outweigh badly cut cells, unless they could be a title.
 _NAMES, _BAD_CUTS, _DOUBTFUL_NAMES, _ALL_LINES = 0.5, 0.4, 0.3, 0.1
 _NEAR_TIE = 0.02
+_LIKELY = 0.5  # of the best score, for a runner-up
 _FEWEST_ROWS = 3  # for a table to outweigh the lines above it
 _OPENING_CHARACTERS = 2_000_000
 _SAMPLE_CHARACTERS = 16_000
@@ -74,7 +75,8 @@ def rank_delimiters(text: str) -> Delimiters:
     others = [
         cut
         for cut in others
-        if scores[cut.delimiter] > 0 and not np.array_equal(cut.values, best.values)
+        if scores[cut.delimiter] > _LIKELY * scores[best.delimiter]
+        and not np.array_equal(cut.values, best.values)
     ]
     is_tie = bool(others) and scores[best.delimiter] - scores[others[0].delimiter] < _NEAR_TIE
     return Delimiters(best.delimiter, tuple(cut.delimiter for cut in others), is_tie)

@@ -83,6 +83,7 @@ def test_an_unscaled_column_keeps_its_units(read, export):
         ("±12|+/-5|±1,200", "text", "not single numbers"),
         ("10-20|20-30|30+", "text", "not single numbers"),
         ("3|4|absent|absent|absent", "text", "more words than numbers"),
+        ("3|4|52;765|1;2;3|7;8", "text", ""),
         ("<LOD|<LOD|<0.1", "text", "below detection"),
         ("12 元|3 円", "text", "different units"),
         ("1组|2组|3组", "text", ""),

@@ -12,6 +12,7 @@ from core.reading.alternatives import other_readings
 from core.reading.read import read_table
 from core.table.cells import text_of
 from core.table.kinds import Kind
+from core.table.slips import slip_notices
 from core.table.source import ReadOptions
 from core.table.wells import ROW_LETTERS, parse_wells, plate_column, well_column
 
@@ -203,7 +204,21 @@ def test_wells_that_count_up_are_no_headings(read):
 
 def test_a_cell_is_named_by_its_well(read):
     table = read(titled("P1", "P2").replace(",114.5,", ",OVER,"))
-    assert "well B3 of plate “P2”" in str(table.columns[4].stray_notice("value"))
+    notice = str(table.columns[4].stray_notice("value"))
+    assert "well B3 of plate “P2”" in notice
+    assert "typing slip" not in notice
+
+
+def test_what_an_instrument_read_is_no_typing_slip(read):
+    values = [725 if n == 5 else 70.5 + n % 6 for n in range(96)]
+    lines = [[letter, *values[12 * n : 12 * n + 12]] for n, letter in enumerate("ABCDEFGH")]
+    samples = csv([["gene", *(f"s{n}" for n in range(96))], ["g1", *values], ["g2", *values]])
+    columns = (
+        read(csv([["weight"], *zip(values)])).columns[0],
+        read(csv([grid()[0], *lines])).columns[4],
+        read(samples, transpose=True).columns[1],
+    )
+    assert [len(slip_notices(c, np.sort(c.values), "x")) for c in columns] == [1, 0, 0]
 
 
 def test_what_cannot_be_plates_is_refused(read, monkeypatch):

@@ -202,3 +202,10 @@ def test_the_runners_up_are_offered_and_can_be_read(write):
     others = {str(words): options for options, words in other_readings(path, ReadOptions())}
     assert {"No header", "Separated by commas"} < others.keys()
     assert read_table(path, others["Table 2, in rows 5 to 7"]).names == ("site", "flow", "rain")
+
+
+def test_a_sign_within_cells_is_not_offered_as_a_separator(write):
+    path = write("protein\tarea\tpeptides\nP1\t2.5\t1;2;3\nP2\t3.5\t4\nP3\t4.5\t5;6\nP4\t1.5\t7\n")
+    assert not [
+        words for _, words in other_readings(path, ReadOptions()) if "Separated" in str(words)
+    ]
