@@ -78,10 +78,12 @@ def test_no_sentence_in_the_source_escapes_translation():
 
 
 def is_never_shown(node):
-    """Tell a docstring, a pattern with comments, SQL, or a text that only the report uses."""
+    """Tell a docstring, a regular expression, SQL, or a text that only the report uses."""
     if isinstance(node, ast.Constant):
         text = node.value.decode("latin-1") if isinstance(node.value, bytes) else str(node.value)
         return bool(re.match(r"\(\?[a-z]*x", text))
+    if isinstance(node, ast.GeneratorExp):
+        return ast.unparse(node.elt).startswith("re.compile(")
     if isinstance(node, ast.keyword):
         return node.arg == "text_or_error"
     if isinstance(node, ast.Call):
