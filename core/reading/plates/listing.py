@@ -142,6 +142,8 @@ def _is_likely(survey: Survey, grid: WellGrid) -> bool:
 
 
 def _listed(grid: Grid, survey: Survey, grids: list[WellGrid], options: ReadOptions) -> Grid:
+    while len(grids) > 1 and _is_unfilled_map(survey, grids[-1]):
+        grids = grids[:-1]
     plates, readings = arrange(survey, grids, options.grids)
     wells = [np.unique(np.concatenate([*map(_wells, p.grids.values())], axis=None)) for p in plates]
     limits.check_shape(grid.origin.name, sum(map(len, wells)), len(PLACE_NAMES) + len(readings))
@@ -164,6 +166,11 @@ def _listed(grid: Grid, survey: Survey, grids: list[WellGrid], options: ReadOpti
         plates=Plates(len(plates), max(map(len, wells)), len(readings), rows, columns),
         notices=tuple(notices),
     )
+
+
+def _is_unfilled_map(survey: Survey, grid: WellGrid) -> bool:
+    """Whether every well has just a dash, as in the maps that a reader adds after its results."""
+    return all(str(cell).strip() == "-" for cell in survey.words[grid.cells].flat)
 
 
 def _cells(

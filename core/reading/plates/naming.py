@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, groupby
+from textwrap import shorten
 from typing import NamedTuple
 
 import numpy as np
@@ -101,7 +102,9 @@ def _title(survey: Survey, lines: range, start: int, stop: int) -> str:
     """Give the nearest cell above that has its line to itself, as settings have values beside."""
     filled = survey.filled[lines.start : lines.stop, start:stop]
     for line in np.flatnonzero(filled.sum(axis=1) == 1)[::-1]:
-        name = _as_name(survey.words[lines[line], start + filled[line].argmax()])
+        cell = survey.words[lines[line], start + filled[line].argmax()]
+        is_right_above = line == len(lines) - 1  # however long, no farther heading is this grid's
+        name = _as_name(shorten(cell, _LONGEST_TITLE, placeholder="") if is_right_above else cell)
         if name and not name.endswith(":"):
             return name
     return ""

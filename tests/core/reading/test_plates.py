@@ -281,3 +281,15 @@ def test_an_old_recipe_reads_a_grid_as_a_table(run, write, tmp_path):
     write(json.dumps(OLD_RECIPE), "old.json")
     assert run("apply old.json in.csv -o out.csv").exit_code == 0
     assert (tmp_path / "out.csv").read_text().splitlines()[-1].startswith("H,1,85.5,")
+
+
+def test_maps_that_nobody_filled_in_are_no_readings(read):
+    unfilled = [["Map"], grid()[0], *([letter, *["- "] * 12] for letter in "ABCDEFGH")]
+    table = read(titled("Results", "Results") + "\n" + csv(unfilled, unfilled))
+    assert (plates_of(table), table.names[4:]) == (["1", "2"], ("value",))
+
+
+def test_a_long_title_is_cut_and_not_passed_over(read):
+    corrected = [["Background"], ["level", 4], ["Corrected" + " for crosstalk" * 9], *grid()]
+    first, second = read(csv(corrected, [["Raw"], *grid(start=100)])).names[4:]
+    assert (first[:23], second) == ("Corrected for crosstalk", "Raw")
