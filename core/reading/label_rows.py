@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import takewhile
+from math import inf
 from typing import cast
 
 from core.base.messages import Message, note
@@ -87,16 +88,27 @@ def _title_position(cells: Sequence[str]) -> int | None:
 
 
 def _names_below_labels(cells: _Cells, rows: Sequence[int], top: int) -> int | None:
-    """Look past indented rows that were taken for the header, or for data."""
-    if not (title := _title_position(cells(rows[0]))):
+    """Look past rows of labels that were taken for the header, or for data.
+
+    Labels repeat. The first row of words that do not is the row of names.
+    """
+    if (title := _title_position(cells(rows[0]))) is None:
         return None
-    labels = list(takewhile(lambda row: _title_position(cells(row)) == title, rows))
-    if len(labels) == len(rows):
-        return None
-    names = cells(row := rows[len(labels)])[title + 1 :]
-    labels += (row for row in range(top, rows[0]) if _title_position(cells(row)) == title)
-    fewest = min(len(set(cells(label)[title + 1 :])) for label in labels)
-    return row if all(map(_has_letters, names)) and len(set(names)) > fewest else None
+    labels = [row for row in range(top, rows[0]) if _title_position(cells(row)) == title]
+    for row in rows:
+        names = [cell for cell in cells(row)[title + 1 :] if cell]
+        is_label = _title_position(cells(row)) == title
+        is_run_order = labels and all(map(str.isdecimal, names))
+        if is_label and (title or is_run_order or len(set(names)) < len(names)):
+            labels.append(row)
+            continue
+        fewest = min((len({*cells(label)[title + 1 :]} - {""}) for label in labels), default=inf)
+        # Samples may be numbered. Then a word such as `m/z` above a number shows the row.
+        below = cells(row + 1)[title] if title and row != rows[-1] else ""
+        heads_numbers = below and _has_letters(cells(row)[title]) and not _has_letters(below)
+        are_names = all(_has_letters(n) or (heads_numbers and n.isdecimal()) for n in names)
+        return row if are_names and len(set(names)) > fewest else None
+    return None
 
 
 def _has_letters(text: str) -> bool:

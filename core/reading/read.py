@@ -202,7 +202,12 @@ def _turned_table(grid: Grid, table: Table) -> Table:
             )
             table = replace(table, source=replace(table.source, options=options))
     swapped, transposed = turned(table, grid, label_rows)
-    result = _table_in(swapped, options, unwatched)
+    samples = [table.columns[p] for p in transposed.samples]
+    mark = table.source.decimal  # which a describing column may have settled
+    is_settled = not options.turns_all and all(c.is_numeric and c.decimal == mark for c in samples)
+    result = _table_in(
+        swapped, replace(options, decimal=mark) if is_settled else options, unwatched
+    )
     source = replace(
         table.source,
         decimal=result.source.decimal,

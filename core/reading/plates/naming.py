@@ -24,6 +24,7 @@ _NAMES_A_PLATE = re.compile(rf"(?i)(?:^|[\W_]){PLATE_WORD}(?:[\W\d_]|$)")
 _PLATE_KEY = re.compile(rf"(?i){PLATE_WORD}\W*(?:id|name|no|nr|number)?\W*")
 _NUMBERING = re.compile(
     rf"""(?xi) (?=[^\W_]{{6}}) [^\W_]* (\d{{4}} | \d[a-z]+\d) [^\W_]*  # a bar code
+    | [a-z]+ - \d{{5}} [\w-]*
     | (?<=plate)\W+[a-z]\b | {PLATE_WORD}(?=\W*[:#])\W+\S+$ | [\d\W_]"""
 )
 
@@ -67,7 +68,7 @@ def arrange(
         if len(own_names) > 1:
             readings += (own if own == name else f"{name} {own}".strip() for own in own_names)
         else:
-            readings.append(name if len(stacked) > 1 else _common_corner(bands))
+            readings.append(name if len(stacked) > 1 else _only_reading(bands))
     return list(map(Plate, _plate_names(firsts, readings), own_grids)), _distinct(readings)
 
 
@@ -211,7 +212,9 @@ def _are_distinct(names: Sequence[str]) -> bool:
     return all(names) and len(set(names)) == len(names)
 
 
-def _common_corner(bands: Sequence[_Band]) -> str:
+def _only_reading(bands: Sequence[_Band]) -> str:
+    if len(bands) == 1 and bands[0].holds_words and not bands[0].corner:  # a map, under its title
+        bands = [bands[0]._replace(corner=bands[0].title)]
     corner, *others = {band.corner for band in bands}
     return "" if others or _NAMES_A_PLATE.search(corner) else corner
 

@@ -99,6 +99,7 @@ def test_a_grid_becomes_wells_row_by_row(read, rows, columns, last):
         (["Plate 1", "Plate 2"], ["Plate 1", "Plate 2"], ("value",)),
         (["Plate A", "Plate B"], ["Plate A", "Plate B"], ("value",)),
         (["AX00412K", "BQ77310Z"], ["AX00412K", "BQ77310Z"], ("value",)),
+        (["AX-00412-K", "BQ-77310-Z"], ["AX-00412-K", "BQ-77310-Z"], ("value",)),
         (["Barcode:,Left", "Barcode:,Right"], ["Left", "Right"], ("value",)),
         (["", ""], ["1", "2"], ("value",)),
         (["My assay", ""], ["1", "2"], ("value",)),
@@ -195,6 +196,13 @@ def test_a_map_does_not_hide_the_table_under_it(read):
     layout = [grid()[0], *([letter, *["blank"] * 12] for letter in "ABCDEFGH")]
     table = read(csv(layout, [["time", "od"], *([n, n / 7] for n in range(200))]))
     assert table.source.plates is None
+
+
+def test_maps_are_named_by_their_titles(read):
+    layout = [grid()[0], *([letter, *["blank"] * 12] for letter in "ABCDEFGH")]
+    assert read(csv([["role"], *layout])).names[4:] == ("role",)
+    two = read(csv([["Plate 1"], *layout], [["Plate 2"], *layout]))
+    assert plates_of(two) == ["Plate 1", "Plate 2"]
 
 
 def test_wells_that_count_up_are_no_headings(read):

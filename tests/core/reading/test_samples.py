@@ -126,6 +126,31 @@ def test_rows_above_the_names_are_labels_and_go_back_there(read, export):
     assert list(pd.read_parquet(export(table, "out.parquet"))["m/z"]) == [101.5, 99.1]
 
 
+@pytest.mark.parametrize(
+    "titles", [["class", "batch"], ["batch", "class"], ["class", "order"], ["batch"]]
+)
+@pytest.mark.parametrize("mass", ["", ",mz"])
+def test_the_titles_of_labels_may_stand_in_the_first_column(read, export, titles, mass):
+    labels = {"class": ",a,a,b,b", "batch": ",1,2,1,2", "order": ",4,1,3,2"}
+    above = [title + mass[:1] + labels[title] for title in titles]
+    rows = (f"f{n}{mass and f',10{n}.5'},{n},0.5,{n + 7},3" for n in range(3))
+    table = read("\n".join([*above, f"id{mass},S1,S2,S3,S4", *rows]), transpose=True)
+    assert samples_of(table) == ["S1", "S2", "S3", "S4"]
+    assert table.names[1:] == (*titles, "f0", "f1", "f2")
+    assert export(table).read_text().splitlines()[: len(above)] == above
+
+
+def test_samples_under_labels_may_be_numbered(read):
+    table = read(LABELLED.replace("WT_1,WT_2,KO_1", "101,102,207"), transpose=True)
+    assert samples_of(table) == ["101", "102", "207"]
+    assert table.names == ("sample", "Class", "Batch", "f0", "f1")
+
+
+def test_a_describing_column_settles_the_decimal_mark(read):
+    table = read("id;mz;S1;S2\nf0;100,5;1,250;2,500\nf1;99,25;3,125;4,750\n", transpose=True)
+    assert table.columns[1].values.tolist() == [1.25, 2.5]
+
+
 def test_labels_need_no_title_and_those_over_a_summary_come_back(read, export):
     text = ",,a,a,b,Average\nid,x,S1,S2,S3,a\nf0,101.5,0,0.5,1,0.25\nf1,99.1,1,0,0.5,0.5\n"
     table = read("Peaks\n" + text, transpose=True)
