@@ -50,9 +50,7 @@ def follow_conventions(
             column = replace(column, values=np.where(zeros, 0.0, column.values))
             dashes |= {position: int(zeros.sum())} if column.is_numeric else {}
         if not is_text(column.cells) and (shares := _percents_among_shares(column)).any():
-            values = column.values.copy()
-            values[shares] = with_digits(values[shares] / 100, 15)
-            column, percents[position] = replace(column, values=values, in_percent=False), shares
+            column, percents[position] = as_shares(column, shares), shares
         columns[position] = column
     for position in marks.lists:
         column = columns[position]
@@ -82,6 +80,18 @@ def follow_conventions(
     return columns, notices
 
 
+def percents_in(column: Column) -> Flags:
+    return containing(written_text(column.cells), "%") & ~np.isnan(column.values)
+
+
+def as_shares(column: Column, percents: Flags) -> Column:
+    if not percents.any():
+        return column
+    values = column.values.copy()
+    values[percents] = with_digits(values[percents] / 100, 15)
+    return replace(column, values=values, in_percent=False)
+
+
 def _accounting_zeros(column: Column, heading: str) -> Flags:
     zeros = np.isnan(column.values) & ~column.stray
     marks = written_text(column.cells).filter(zeros) if zeros.any() else None
@@ -106,7 +116,7 @@ def _is_aligned(cells: Texts, dashes: Texts, heading: str) -> bool:
 
 def _percents_among_shares(column: Column) -> Flags:
     """Mark the texts like `14%` in a column whose stored numbers are like 0.12."""
-    percents = containing(written_text(column.cells), "%") & ~np.isnan(column.values)
+    percents = percents_in(column)
     if percents.any() and len(stored := _sizes(stored_numbers(column.cells))):
         usual, written = np.median(stored), _sizes(column.values[percents])
         # Halfway between the two readings, by ratio, lies a tenth of the written number.

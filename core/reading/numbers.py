@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,19 +20,13 @@ from core.table.names import shown_names
 from core.table.wells import PLACE_NAMES
 
 
-class Numbers(NamedTuple):
-    columns: list[Column]
-    marks: Marks
-    notices: list[Message]
-
-
 def read_columns(
     grid: Grid,
     series: Sequence[pd.Series],
     header: Sequence[str],
     decimal: DecimalMark | None,
     progress: Progress,
-) -> Numbers:
+) -> tuple[list[Column], Marks, list[Message]]:
     names = shown_names(header)
 
     def read(
@@ -59,7 +52,7 @@ def read_columns(
     columns, on_spelled = read_spelled(columns, names, strays)
     notices += (*suffix_notices(readings, columns, names), *on_spelled)
     described = [_described(grid, p, header[p], column) for p, column in enumerate(columns)]
-    return Numbers(described, marks, notices)
+    return described, marks, notices
 
 
 def under_labels(column: Column, cells: pd.Series) -> Column:

@@ -32,7 +32,7 @@ from core.reading.turning import turned
 from core.reading.unread import unread_notices
 from core.table.answers import FIRST_ROWS, answers_in
 from core.table.cells import at_rows, row_cells, text_of, with_floats_in_arrow
-from core.table.column import Column
+from core.table.column import Column, with_rows_of_words
 from core.table.names import folded, shown_names
 from core.table.source import ONE_COLUMN, Attachment, Origin, Paste, ReadOptions, Source
 from core.table.table import Table
@@ -186,6 +186,8 @@ def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     is_bare_list = header is None and grid.dialect and grid.dialect.delimiter == ONE_COLUMN
     if is_bare_list and options.delimiter is None and marks.table == ",":
         notices.append(_ONE_COLUMN_OF_COMMAS)
+    if grid.names is None and not grid.plates:
+        columns = with_rows_of_words(columns, doubts_header=options.header_row is not None)
     source = _source(grid, options, layout, cells, marks.table)
     table = Table(cells, tuple(columns), header, tuple(names), source)
     return replace(table, notices=(*notices, *sheet_notices(table)))
@@ -229,14 +231,14 @@ def _without_totals(
 ) -> tuple[Rows | None, list[Message]]:
     """Give the rows to keep, or None for all. A row that the user named as an end is kept."""
     spared, on_beside = rows_beside(columns, names)
-    end, notices = len(cells), []
+    cells, end, notices = cells.iloc[:, :_COLUMNS_JUDGED], len(cells), []  # for their labels
     count = summary_rows(cells, columns) if options.last_row is None and not grid.goes_on else 0
     if count and not spared[-count:].any():
         end -= count
         notices.append(about_rows(_LAST_TOTALS, cells, np.arange(end, len(cells))))
         columns = [column.take(slice(end)) for column in columns]
     spared |= cells.index.isin(list(filter(None, (options.first_row, options.last_row))))
-    totals, on_inner = inner_totals(cells.iloc[:end, :_COLUMNS_JUDGED], columns, spared[:end])
+    totals, on_inner = inner_totals(cells.iloc[:end], columns, spared[:end])
     # A sum or a mean may reach across the parts.
     if grid.is_part and (on_inner or on_beside or (not grid.goes_on and ends_in_statistics(cells))):
         raise NotInParts

@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple, Self
 
 from core.base.messages import Message, Refusal, excerpt, note, warning
 from core.base.progress import Progress
 from core.pipeline.codes import judge_codes
 from core.plan.plan import Plan, RecipeUse
+from core.reading.alternatives import other_readings
 from core.reading.attaching import attached
 from core.reading.read import read_sheet, read_table
 from core.recipe.reading import load_recipe
@@ -21,6 +23,8 @@ from core.table.corrections import corrected, correction_notices
 from core.table.source import Origin, ReadOptions
 from core.table.table import Table
 
+_LAYOUT = "sheet", "delimiter", "table", "header_row", "header_height", "first_row", "keep_totals"
+_GUESSES_TRIED = 12
 _CHANGED = note("{file} has changed. Your settings carry over to the columns of the same name.")
 _SHEET_CHANGED = note("The attached {sheet} has changed, and {file} has its new cells.")
 _WITHOUT_SHEET = note("{file} is open without its attached sheet.")
@@ -49,6 +53,7 @@ class Session:
     plan: Plan
     edits: RowEdits
     sample: tuple[int, ...] = ()  # of its rows, which only the summary keeps
+    has_older_guesses: bool = False  # at the sheet, the table and its header
 
     @classmethod
     def of(cls, table: Table, plan: Plan) -> Self:
@@ -90,10 +95,12 @@ def _read_as_before(origin: Origin, session: Session, progress: Progress) -> Tab
     if reading != ReadOptions():
         with suppress(Refusal):
             table = read_table(origin, reading, progress)
+    if table and fingerprint(table) == own_part(session.fingerprint):
+        return table
+    if session.has_older_guesses and (same := _as_guessed_then(origin, session, table, progress)):
+        return same
     if table is None:
         return read_table(origin, None, progress)
-    if fingerprint(table) == own_part(session.fingerprint):
-        return table
     rivals = [replace(reading, decimal=None)] if reading.decimal else []
     if table.names != session.outline.names[: session.outline.own_width]:
         rivals.append(ReadOptions(sheet=reading.sheet, missing=reading.missing))
@@ -103,15 +110,43 @@ def _read_as_before(origin: Origin, session: Session, progress: Progress) -> Tab
     return table
 
 
+def _as_guessed_then(
+    origin: Origin, session: Session, now: Table | None, progress: Progress
+) -> Table | None:
+    """Find the layout that gives the very table that was worked on, if the file still has it."""
+    reading = session.reading
+    rivals = [replace(reading, keep_totals=True)]
+    if now and (header := now.source.header_rows):
+        rivals.insert(0, replace(reading, first_row=header[-1] + 1))
+    with suppress(Refusal):
+        rivals += (_laid_out(reading, other.options) for other in other_readings(origin, reading))
+    for rival in islice(dict.fromkeys(rivals), _GUESSES_TRIED):
+        with suppress(Refusal):
+            if fingerprint(table := read_table(origin, rival, progress)) == session.fingerprint:
+                return table
+    return None
+
+
+def _laid_out(reading: ReadOptions, like: ReadOptions) -> ReadOptions:
+    return replace(reading, **{key: getattr(like, key) for key in _LAYOUT})
+
+
+def _reading_of(table: Table, session: Session) -> ReadOptions:
+    """Give a table's options, less those that only stand for an older version's guesses."""
+    options = table.source.options
+    is_found_again = session.has_older_guesses and fingerprint(table) == session.fingerprint
+    return _laid_out(options, session.reading) if is_found_again else options
+
+
 def reading_notices(session: Session, table: Table) -> list[Message]:
     """Say so if `read_as_before` had to read the table another way."""
-    options = replace(table.source.options, attached=session.reading.attached)
+    options = replace(_reading_of(table, session), attached=session.reading.attached)
     return [] if options == session.reading else [_OTHER_READING]
 
 
 def resumed(session: Session, table: Table, default: Plan, unchanged: Message) -> Resumed:
     """Take the work up on a table that was just read. `unchanged` is said if it is the same."""
-    file, reading = excerpt(table.source.origin.name, 80), table.source.options
+    file, reading = excerpt(table.source.origin.name, 80), _reading_of(table, session)
     plan, use = session.plan, session.plan.use
     is_outdated = bool(use and _has_changed(use))
     if (session.reading, session.fingerprint) == (reading, fingerprint(table)):

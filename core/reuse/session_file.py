@@ -203,8 +203,11 @@ def session_in(data: bytes) -> Session:
         raise Unreadable from failure
     if not (_is_sound(plan) and plan.width == len(record.outline.names)):
         raise Unreadable
-    plan = with_settings_as_facts(plan) if older["version"] == 1 else plan
-    return Session(record.fingerprint, reading, record.outline, plan, edits)
+    is_older = older["version"] == 1
+    plan = with_settings_as_facts(plan) if is_older else plan
+    return Session(
+        record.fingerprint, reading, record.outline, plan, edits, has_older_guesses=is_older
+    )
 
 
 def _plan_entry(plan: Plan) -> PlanEntry:

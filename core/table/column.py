@@ -42,6 +42,10 @@ _NO_READING = warning(
         "written.",
     )
 ).of_kind("strays")
+_ROW_OF_WORDS = warning(
+    "{column} has words that are left out and kept as written: {cells}. Row {row} has words in "
+    "place of its numbers. If it is the header or a note, click Change… to say where the data is."
+).of_kind("strays")
 _UNDETECTED = warning(
     (
         "{column} has a cell below detection: {cells}. Unless it is filled, it is kept as written.",
@@ -80,6 +84,7 @@ class Column:
     is_attached: bool = False  # it comes from an attached sheet
     places_wells: bool = False  # it is the plate, well, row or column, in a list made from grids
     wells: pd.DataFrame | None = None  # such a list, for messages to name a row's plate and well
+    row_of_words: int | None = None  # the first that has words here and in most other columns
     variable: Variable | None = None
     look: ColumnLook | None = None
 
@@ -231,7 +236,10 @@ class Column:
 
     def stray_notice(self, name: str) -> Message | None:
         wording = _STRAY if self.wells is None else _NO_READING
-        return self._notice(wording, name, self.stray & ~self.undetected)
+        row, words = self.row_of_words, self.stray & ~self.undetected
+        if row is not None and row in self.cells.index[words]:
+            wording = _ROW_OF_WORDS.about(row=row).settled_by("header_row")
+        return self._notice(wording, name, words)
 
     def undetected_notice(self, name: str) -> Message | None:
         return self._notice(_UNDETECTED, name, self.undetected)
@@ -242,6 +250,24 @@ class Column:
         return wording.about(
             column=excerpt(name), count=int(which.sum()), cells=self.listing(which)
         )
+
+
+def with_rows_of_words(columns: Sequence[Column], *, doubts_header: bool) -> list[Column]:
+    """Tell the columns of numbers of the rows where most have words, which no slip explains."""
+    numeric = [column for column in columns if column.is_numeric]
+    worded = [column.stray & ~column.undetected for column in numeric if column.stray.any()]
+    if 2 * len(worded) <= len(numeric):
+        return list(columns)
+    counts = np.asarray(np.sum(worded, axis=0))
+    if len(numeric) == 1:  # then only a word right under a doubtful header tells
+        counts[int(doubts_header) :] = 0
+    places = np.flatnonzero(2 * counts > len(numeric))
+    return [
+        replace(column, row_of_words=int(column.cells.index[own[0]]))
+        if len(own := places[column.stray[places]]) and column.is_numeric
+        else column
+        for column in columns
+    ]
 
 
 def codes_found(columns: Sequence[Column], codes: Sequence[MissingCode]) -> list[Message]:

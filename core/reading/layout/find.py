@@ -18,7 +18,6 @@ from core.reading.layout.survey import Survey, rows_to_survey
 from core.reading.layout.tables import Span, find_tables, survey_breaks
 from core.reading.layout.width import Width, before_helpers, filled, find_width, usual_length
 from core.table.cells import at_rows
-from core.table.looks import Merge
 from core.table.source import Dialect, ReadOptions
 
 ROWS_AT_BOTTOM = 200
@@ -96,7 +95,8 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     if number := _table_number(grid, survey, used, tables, options):
         span = tables[number - 1]
         used = used[(used >= span.top) & (used <= span.bottom)]
-        notices.append(left_out.one_of_several(cells, tables, number))
+        ends = {"first": cells.index[span.top], "last": cells.index[span.bottom]}
+        notices.append(left_out.ONE_OF_SEVERAL.about(count=len(tables), number=number, **ends))
     if lead := grid.lead:
         top, used = _Top(range(lead.header), lead.height), used[used >= lead.height]
     else:
@@ -132,7 +132,8 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         raise NotInParts
     header, names = top.header, None
     if len(header) > 1:
-        header, names = header_of(cells, header, width.columns, _merges(grid))
+        merges = grid.look.merges if grid.look else ()
+        header, names = header_of(cells, header, width.columns, merges)
         if len(header) > 1 and not lead:
             notices.append(left_out.about_rows(_JOINED, cells, np.array(header)))
     if header and grid.dialect and names is None:  # far quicker than from a wide grid
@@ -144,18 +145,15 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     blank = np.setdiff1d(np.arange(start, last + 1 if grid.goes_on else stop), used, True)
     dialect = _with_trailing(grid, int(lengths.max()) if header else None, kept, width)
     if options.keep_blank_rows:
-        kept = np.union1d(kept, blank)
-    elif len(blank):
-        notices.append(left_out.about_rows(left_out.BLANK, cells, blank))
-    if len(doubtful := kept[1:][np.isin(kept[1:], doubts)]):
-        notices.append(left_out.about_rows(left_out.MAYBE_HEADERS, cells, doubtful))
+        kept, blank = np.union1d(kept, blank), blank[:0]
+    found = {left_out.BLANK: blank, left_out.MAYBE_HEADERS: kept[1:][np.isin(kept[1:], doubts)]}
     if _ends_short(grid, kept, width):
-        notices.append(left_out.about_rows(_CUT_OFF, cells, kept[-1:]))
+        found[_CUT_OFF] = kept[-1:]
+    if width.remarks is not None:
+        found[_REMARKS] = kept[filled(at_rows(cells[width.columns], kept))]
+    notices += left_out.about_each(cells, found)
     if width.header_shift:
         notices.append(_UNNAMED_FIRST)
-    if width.remarks is not None:
-        remarked = kept[filled(at_rows(cells[width.columns], kept))]
-        notices.append(left_out.about_rows(_REMARKS, cells, remarked))
     return Layout(
         header, kept, width, names, top.class_rows, dialect, tables, tuple(notices), top.others
     )
@@ -261,30 +259,15 @@ def _start(used: Indices, top: _Top, options: ReadOptions) -> int:
 def _without_asides(
     grid: Grid, header: Sequence[int], rows: Indices, options: ReadOptions
 ) -> tuple[Indices, list[Message]]:
-    cells, hidden = grid.cells, grid.look.hidden_rows if grid.look else ()
-    if not len(rows):
-        return rows, []
-    asides = {
-        left_out.COMMENTS: comment_rows(cells, rows) if grid.dialect else rows[:0],
-        left_out.REPEATED_HEADERS: repeated_headers(cells, header[-1], rows)
-        if header
-        else rows[:0],
-    }
-    if options.skip_hidden_rows:
-        asides[left_out.HIDDEN] = rows[np.isin(cells.index[rows], hidden)]
-    notices = [
-        left_out.about_rows(say, cells, found) for say, found in asides.items() if len(found)
-    ]
-    return rows[~np.isin(rows, np.concatenate(list(asides.values())))], notices
-
-
-def _merges(grid: Grid) -> list[Merge]:
-    """Give the merged cells with their rows by position."""
-    first = grid.cells.index[0]
-    return [
-        replace(merge, rows=range(merge.rows.start - first, merge.rows.stop - first))
-        for merge in (grid.look.merges if grid.look else ())
-    ]
+    cells, asides = grid.cells, dict[Message, Indices]()
+    if grid.dialect and len(rows):
+        asides[left_out.COMMENTS] = comment_rows(cells, rows)
+    if header and len(rows):
+        asides[left_out.REPEATED_HEADERS] = repeated_headers(cells, header[-1], rows)
+    if options.skip_hidden_rows and grid.look:
+        asides[left_out.HIDDEN] = rows[np.isin(cells.index[rows], grid.look.hidden_rows)]
+    kept = rows[~np.isin(rows, np.concatenate([rows[:0], *asides.values()]))]
+    return kept, left_out.about_each(cells, asides)
 
 
 def _with_trailing(grid: Grid, named: int | None, rows: Indices, width: Width) -> Dialect | None:

@@ -30,7 +30,6 @@ _CLASS = re.compile(
     r"""(?xi) \W* (sample\W?)? (label|class|group|condition|phenotype|treatment|diagnosis|category)
     (e?s | \W?labels?)? \W*  # Classes, Sample group label"""
 )
-_FURTHER_CLASS = re.compile(r"(?i)\W*(batch|sex|gender|type|replicate|time ?point|tissue)\W*")
 _HIGHEST_MARKS = re.compile(
     r"""(?xi) \W* ( (.*\ )?out\ of | (.*\ )?(possible|available|possibles?|posibles?)(\ .*)?
     | (m[aá]x\w*\.?|full|total)\ (marks?|points?|scores?|grade|punkt\w*) | \w+\ m[aá]x\w*\.?
@@ -171,8 +170,6 @@ def _continues_header(survey: Survey, row: int) -> bool:
         return names.has_other_form(survey, row) or (
             says_so and _tops_its_columns(survey, row) > 0.5
         )
-    if survey.extents[row] > survey.usual_extent + 1:
-        return False
     is_dated = _starts_dates(survey, row + int(np.argmax(survey.has_number[row:])))
     if is_dated and survey.text[row, 0] and not _DATED.match(cells[0]):
         return True
@@ -239,19 +236,15 @@ def _with_class_rows(survey: Survey, top: Top) -> Top:
     """Find rows like `Genotype,0,0,1,1` between the names and the measurements."""
     for header in top.header_rows[::-1]:
         stop = header + 1
-        while stop < len(survey) - 1 and _holds_classes(survey, stop, is_first=stop == header + 1):
+        while stop < len(survey) - 1 and _holds_classes(survey, stop):
             stop += 1
-        samples = survey.words[header, 1:][survey.filled[header, 1:]]
-        is_named = len(samples) >= survey.filled[stop - 1].sum() - 1
-        if stop > header + 1 and stop >= top.first and is_named and survey.has_number[stop]:
-            if header > top.header_rows[0] and _holds_classes(survey, header, is_first=True):
-                continue
+        if stop > header + 1 and stop >= top.first and survey.has_number[stop]:
             rows = range(top.header_rows[0], header + 1)
             return Top(header, header + 1, rows, top.score, stop - header - 1)
     return top
 
 
-def _holds_classes(survey: Survey, row: int, *, is_first: bool) -> bool:
+def _holds_classes(survey: Survey, row: int) -> bool:
     label, cells = survey.words[row, 0].strip(), survey.words[row, 1:][survey.filled[row, 1:]]
     numbers = survey.values[row, survey.number[row]]
     if not survey.text[row, 0] or (numbers % 1).any() or label in survey.words[row + 1 :, 0]:
@@ -259,17 +252,13 @@ def _holds_classes(survey: Survey, row: int, *, is_first: bool) -> bool:
     counts = np.unique(cells.astype(str), return_counts=True)[1]
     if _CLASS.fullmatch(label):
         return len(counts) < len(cells)
-    if not is_first and _FURTHER_CLASS.fullmatch(label):
-        return True
     if len(counts) < 2 or counts.min() < 2 or _starts_dates(survey, row + 1):
         return False
     if not len(numbers):
         # Under names that repeat, words are the second row of the header.
         is_whole = (survey.text[row] & survey.numeric)[1:].all()
         is_whole &= any(len(set(words)) == len(words) for words in survey.words[:row, 1:])
-        return (
-            bool(is_whole) and names.weigh_names(cells) == len(counts) and not _is_fact(survey, row)
-        )
+        return bool(is_whole) and names.weigh_names(cells) == len(counts)
     values = survey.values[row:, survey.number[row]]
     are_decimals = np.asarray((values[1:] % 1 > 0).any(axis=1))
     are_decimals = are_decimals[np.argmax(are_decimals[:3]) :]  # further classes may come first

@@ -24,7 +24,9 @@ def header_of(
             return [row], None
     if len(wording) == 1 and all(texts[rows[0]][1:]):
         return wording, None
-    joined = joined_names([_spread(texts, row, wording, merges) for row in wording])
+    spans = {row: [m.positions for m in merges if cells.index[row] in m.rows] for row in wording}
+    spread = (_spread(texts, row, wording, spans[row]) for row in wording)
+    joined = [" ".join(filter(None, dict.fromkeys(parts))) for parts in zip(*spread, strict=True)]
     is_title = len(wording) > 1 and sum(map(bool, texts[rows[0]])) == 1
     if is_title and len(set(joined)) <= len(set(texts[wording[1]])) < len(joined):
         return header_of(cells, rows[1:], width, merges)  # it tells no names apart
@@ -37,25 +39,21 @@ def header_of(
     return sorted(wording), joined
 
 
-def joined_names(rows: Sequence[_Row]) -> list[str]:
-    return [" ".join(filter(None, dict.fromkeys(parts))) for parts in zip(*rows, strict=True)]
-
-
 def _is_about_the_numbers(row: _Row) -> bool:
     """Whether it is a row of units, types or import codes."""
     filled = [cell for cell in row if cell]
     return 2 * sum(map(is_unit_or_type, filled)) > len(filled)
 
 
-def _spread(texts: dict[int, _Row], row: int, rows: Sequence[int], merges: Sequence[Merge]) -> _Row:
+def _spread(texts: dict[int, _Row], row: int, rows: Sequence[int], merged: Sequence[range]) -> _Row:
     """Repeat a heading over the columns that it stands for."""
     cells = list(texts[row])
     above, below = ([texts[r] for r in rows if side(r, row)] for side in (int.__lt__, int.__gt__))
-    if merged := [merge for merge in merges if row in merge.rows]:
-        for merge in merged:
-            for position in merge.positions[1:]:
-                if 0 <= merge.positions[0] < position < len(cells):
-                    cells[position] = cells[merge.positions[0]]
+    if merged:
+        for span in merged:
+            for position in span[1:]:
+                if 0 <= span[0] < position < len(cells):
+                    cells[position] = cells[span[0]]
         return cells
     for position in range(1, len(cells)):
         has_subheading = any(lower[position] for lower in below)

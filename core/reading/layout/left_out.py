@@ -1,12 +1,12 @@
 """Saying which rows of a file are no part of its table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from core.base.arrays import Indices
 from core.base.messages import Message, first_few, note, opening_words, warning
-from core.reading.layout.tables import Span
 from core.table.cells import row_text
 
 _CELLS_QUOTED = 100
@@ -52,7 +52,7 @@ MAYBE_HEADERS = warning(
         "are, say which row is the last.",
     )
 ).settled_by("last_row")
-_ONE_OF_SEVERAL = warning(
+ONE_OF_SEVERAL = warning(
     "There are {count:,} tables here, and only table {number} is read, in rows {first} to {last}. "
     "You can choose another."
 ).settled_by("table")
@@ -60,16 +60,16 @@ _ONE_OF_SEVERAL = warning(
 
 def around_the_table(
     cells: pd.DataFrame, used: Indices, header: Sequence[int], rows: Indices
-) -> Iterator[Message]:
+) -> list[Message]:
     top = header[0] if header else rows[0]
-    under = [row for row in used[(used > top) & (used < rows[0])] if row not in header]
-    for notice, group in (
-        (_ABOVE, used[used < top]),
-        (_UNDER_HEADER, pd.Index(under).to_numpy()),
-        (_BELOW, used[used > rows[-1]]),
-    ):
-        if len(group):
-            yield about_rows(notice, cells, group)
+    under = np.setdiff1d(used[(used > top) & (used < rows[0])], header)
+    around = {_ABOVE: used[used < top], _UNDER_HEADER: under, _BELOW: used[used > rows[-1]]}
+    return about_each(cells, around)
+
+
+def about_each(cells: pd.DataFrame, found: Mapping[Message, Indices]) -> list[Message]:
+    """Give the notices that have any rows."""
+    return [about_rows(notice, cells, rows) for notice, rows in found.items() if len(rows)]
 
 
 def about_rows(notice: Message, cells: pd.DataFrame, rows: Indices) -> Message:
@@ -81,8 +81,3 @@ def about_rows(notice: Message, cells: pd.DataFrame, rows: Indices) -> Message:
         rows=first_few(list(cells.index[rows[:6]])),
         text=opening_words(" ".join(row_text(cells.iloc[:, :_CELLS_QUOTED], rows[0]))),
     )
-
-
-def one_of_several(cells: pd.DataFrame, tables: Sequence[Span], number: int) -> Message:
-    first, last = cells.index[[tables[number - 1].top, tables[number - 1].bottom]]
-    return _ONE_OF_SEVERAL.about(count=len(tables), number=number, first=first, last=last)

@@ -112,7 +112,8 @@ def are_years(values: Floats) -> bool:
 
 def _years_stand_out(years: Floats, below: Floats) -> bool:
     below = below[~np.isnan(below)]
-    if _is_series(years) and (len(years) > 2 or abs(years[1] - years[0]) in (1, 5, 10)):
+    usual_steps = np.isin(np.abs(np.diff(years)), (1, 5, 10))  # `2015*` leaves a hole
+    if 2 * usual_steps.sum() > len(usual_steps) or (len(years) > 2 and _is_series(years)):
         return not are_years(below)
     return not ((below % 1 == 0) & (below >= 1000) & (below < 10_000)).any()
 

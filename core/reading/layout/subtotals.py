@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from core.base.arrays import Flags, Floats, flags, matching
 from core.base.messages import Message, note, warning
-from core.reading.layout.left_out import about_rows
-from core.reading.layout.sums import Fit, fit_as_sums, group_sums
-from core.reading.layout.totals import TOTAL
+from core.reading.layout.left_out import about_each
+from core.reading.layout.sums import ROUGHLY, SOMEWHERE, SURELY, fit_as_sums, group_sums
+from core.reading.layout.totals import TOTAL, to_prove_by
 from core.table.cells import written_text
 from core.table.column import Column
 
@@ -21,16 +21,12 @@ _SUBTOTAL = "zwischensumme|sous-total"
 _IN_LABEL = rf"(?i)(?:^|\PL)(?:{TOTAL}|{_SUBTOTAL})(?:$|\PL)|^\PL*(?:{_ALL})\PL*$"
 _WHOLE_LABEL = rf"(?i)^\PL*(?:{TOTAL}|{_SUBTOTAL}|world)\PL*$"
 _CLUE = rf"(?i){TOTAL}|{_SUBTOTAL}|all|world"
-_LABEL_COLUMNS, _NUMBER_COLUMNS = 3, 20
+_LABEL_COLUMNS = 3
 _ADDED_UP = note(
     (
         "Row {rows} is a total of other rows and is left out: {text}.",
         "{count:,} rows are totals of other rows and are left out: {rows}. The first is {text}.",
     )
-).settled_by("keep_totals")
-_AGGREGATES = note(
-    "Rows {first} to {last} seem to sum up the rows above, and are left out. They start with "
-    "{text}."
 ).settled_by("keep_totals")
 _KEPT = warning(
     (
@@ -52,24 +48,19 @@ def inner_totals(
     """Mark the rows that sum up others, and say which they are."""
     worded = (c for p, c in enumerate(columns) if (not p or not c.is_numeric) and c.stray.any())
     labels = list(islice(worded, _LABEL_COLUMNS))
-    numeric = [c.values for c in islice((c for c in columns if c.is_numeric), _NUMBER_COLUMNS)]
+    numeric = to_prove_by([column.values for column in columns if column.is_numeric])
     named = _labelled(labels, _IN_LABEL, len(cells))
     plainly_named = _labelled(labels, _WHOLE_LABEL, len(cells)) if named.any() else named
-    totals, kept, unlabelled = np.zeros(len(cells), bool), plainly_named, np.zeros(len(cells), bool)
+    totals, unlabelled = np.zeros((2, len(cells)), bool)
+    kept = plainly_named
     if numeric and not named.all():
         totals, kept, unlabelled = _judged(numeric, named, plainly_named)
-    start = len(cells)
-    if plainly_named.any() and not spared[-1]:
-        start = _start_of_aggregates(cells, columns[0], plainly_named & ~spared)
-    notices = []
-    for notice, which in ((_ADDED_UP, totals), (_KEPT, kept), (_UNLABELLED, unlabelled)):
-        if len(rows := np.flatnonzero((which & ~spared)[:start])):
-            notices.append(about_rows(notice, cells, rows))
     totals &= ~spared
-    if start < len(cells):
-        notices.append(about_rows(_AGGREGATES, cells, np.arange(start, len(cells))))
-        totals[start:] = True
-    return totals, notices
+    if plainly_named.any() and not spared[-1]:
+        totals[_start_of_aggregates(cells, columns[0], plainly_named & ~spared) :] = True
+    is_kept = ~totals & ~spared
+    found = {_ADDED_UP: totals, _KEPT: kept & is_kept, _UNLABELLED: unlabelled & is_kept}
+    return totals, about_each(cells, {say: np.flatnonzero(rows) for say, rows in found.items()})
 
 
 def named_as_totals(column: Column) -> Flags:
@@ -87,13 +78,13 @@ def _judged(
         fit = fit_as_sums(values, rows)
         if unlabelled.any():
             values[unlabelled] = 0
-            fit = Fit(*map(np.logical_or, fit, fit_as_sums(values, rows)))
+            fit = np.maximum(fit, fit_as_sums(values, rows))
         # One sum may come out by chance, and "Total Recall" is a film. Several are a pattern.
-        is_believed = plainly_named[rows] | (2 * fit.somewhere.sum() > max(len(rows), 2))
-        totals[rows] = fit.surely | (fit.somewhere & is_believed)
+        is_believed = plainly_named[rows] | (2 * (fit >= SOMEWHERE).sum() > max(len(rows), 2))
+        totals[rows] = fit >= np.where(is_believed, SOMEWHERE, SURELY)
         is_largest = 2 * (values[rows] > values[~named].max(axis=0)).sum(axis=1) > len(numeric)
-        suspects[rows] = plainly_named[rows] | fit.roughly | is_largest
-    return totals, suspects & ~totals, unlabelled
+        suspects[rows] = plainly_named[rows] | (fit >= ROUGHLY) | is_largest
+    return totals, suspects, unlabelled
 
 
 def _labelled(labels: Sequence[Column], pattern: str, height: int) -> Flags:

@@ -2,30 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
-from core.base.arrays import Flags, Floats, Indices
+from core.base.arrays import Floats, Indices
 from core.numbers.format import with_digits
 
 _EXACTLY, _NEARLY = 1e-4, 5e-3  # published tables add up before they round
-_ROUGHLY = 0.1  # a total may take in a few rows that are not listed
+_A_TENTH = 0.1  # a total may take in a few rows that are not listed
 _TOTALS_SPANNED = 24  # how many lower totals one total may stand over
 _ROWS_WALKED, _LARGEST_GROUP = 2000, 200
 _DIGITS_BY_CHANCE = 3  # a longer number hardly equals a sum by chance
 _LEAST_SUBTOTAL = 10  # ratings and small counts add up by chance
+# How well a row equals the sums of others. Somewhere is exactly in a column, or nearly in all.
+ROUGHLY, SOMEWHERE, SURELY = 1, 2, 3
 
 
-class Fit(NamedTuple):
-    """How well each of some rows equals the sums of a run of other rows."""
-
-    roughly: Flags
-    somewhere: Flags  # exactly in a column, or nearly in all
-    surely: Flags
-
-
-def fit_as_sums(values: Floats, rows: Indices) -> Fit:
+def fit_as_sums(values: Floats, rows: Indices) -> Indices:
     """Compare these rows with the runs of the other rows, above and below them. Blanks are 0."""
     claimed, others = values[rows], values.copy()
     others[rows] = 0
@@ -46,12 +39,12 @@ def fit_as_sums(values: Floats, rows: Indices) -> Fit:
             terms = np.broadcast_to(count, errors.shape)
             is_exact = (errors <= _EXACTLY) & (terms > 1)
             exact, near = is_exact.sum(axis=1), (errors <= _NEARLY).sum(axis=1)
-            roughly |= 2 * ((errors <= _ROUGHLY) & (terms > 1)).sum(axis=1) > filled
+            roughly |= 2 * ((errors <= _A_TENTH) & (terms > 1)).sum(axis=1) > filled
             somewhere |= exact > 0
             surely |= (near == filled) & (near > 1)
             surely |= (exact > 1) & (3 * exact >= filled)
             surely |= (is_exact & (is_long | ((terms > 2) & (filled == 1)[:, None]))).any(axis=1)
-    return Fit(roughly | somewhere | surely, somewhere | surely, surely)
+    return np.select([surely, somewhere, roughly], [SURELY, SOMEWHERE, ROUGHLY])
 
 
 def _runs(count: int) -> Iterator[tuple[Indices, Indices]]:

@@ -15,7 +15,7 @@ from core.base.arrays import Flags, Floats, Indices, Texts, flags
 from core.numbers.affixes import stand_for_numbers
 from core.numbers.parse import is_missing, read_either_way
 from core.numbers.spelled import are_durations
-from core.table.cells import text_of
+from core.table.cells import arrow_table, text_of
 
 _CELLS_SURVEYED, _FEWEST_ROWS, _MOST_ROWS = 250_000, 30, 1000
 _FAR_APART = 10_000  # rows; Arrow copies all that lie between those that it takes
@@ -31,7 +31,8 @@ _MAYBE_COMMENT = re.compile(
 )
 _RULE = re.compile(
     r"""(?xi) (?=.*[-=_]{3})[-=_+:\ ]+                              # a line of dashes
-    | \W*(end([\ _]?of[\ _]?\w+)?|eof)\W* | !\w+_end | </\w+> | \x1a+  # an end mark"""
+    | \W*(end([\ _]?of[\ _]?\w+)?|eof)\W* | !\w+_end | </\w+> | \x1a+  # an end mark
+    | [<>]{3}.*"""
 )
 _SOME_NUMBER = 0.5  # stands in for `12 kg`, and cannot pass for a year or a count
 
@@ -181,10 +182,9 @@ def rows_to_survey(cells: pd.DataFrame) -> int:
 
 
 def _column_by_column(cells: pd.DataFrame, rows: Indices) -> Texts:
-    if not all(isinstance(kind, pd.ArrowDtype) for kind in cells.dtypes):
+    if (table := arrow_table(cells)) is None:
         objects = pd.Series(cells.iloc[rows].to_numpy().ravel("F"), dtype=object)
         return text_of(objects.where(objects.notna(), None))
-    table = pa.table({str(p): column.array.__arrow_array__() for p, column in cells.items()})
     if len(rows) < len(table):
         runs = np.split(rows, np.flatnonzero(np.diff(rows) > _FAR_APART) + 1)
         table = pa.concat_tables(table[r[0] : r[-1] + 1].take(r - r[0]) for r in runs)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from core.base.arrays import Indices, Texts, flags
+from core.base.arrays import Indices, Texts, flags, spread_over
 from core.numbers.parse import is_missing
 from core.reading.layout.names import are_years, count_names, is_numbered_header
 from core.reading.layout.survey import Survey, rows_to_survey
@@ -18,6 +18,7 @@ _SPLITS, _NEAR_TIE = 3, 2  # points, as `_score_split` gives them
 _FEWEST_ROWS = 3  # without a header, fewer are settings
 _SPANS_APART = 3  # a rising series leaps a step or two at a gap
 _DOUBLE_SPACED = 0.8  # where a larger share of the rows follow a gap, gaps say nothing
+_SEARCHED_FOR_A_KEY = 100  # rows and columns; any column of numbers will show the breaks
 _AROUND_A_BREAK = np.arange(-1, 5)
 _NAMED_AS_SETTINGS = re.compile(r"(?i)\W*(values?|settings?|wert|valeur|valor)\W*")
 
@@ -44,15 +45,13 @@ def survey_breaks(cells: pd.DataFrame, used: Indices) -> Survey:
     count, after_gap = rows_to_survey(cells), np.diff(used, prepend=used[0] - 1) > 1
     after_gap &= after_gap.mean() <= _DOUBLE_SPACED
     places = np.unique(np.clip(np.arange(-count // 5, count) % len(used), 0, None))
-    survey = Survey.of(cells, used[places], after_gap[places])
-    if len(places) == len(used) or not survey.numeric.any():
-        return survey
-    key = text_of(at_rows(cells[int(np.argmax(survey.numeric))], used)).fill_null("")
-    breaks = np.append(np.flatnonzero(after_gap)[: 3 * count], _rarest_words(key)[: 3 * count])
-    near = np.clip(breaks[:, None] + _AROUND_A_BREAK, 0, len(used) - 1)
-    if len(more := np.union1d(places, near)) == len(places):
-        return survey
-    return Survey.of(cells, used[more], after_gap[more])
+    if len(places) < len(used):
+        some = used[places[spread_over(len(places), _SEARCHED_FOR_A_KEY)]]
+        numeric = Survey.of(cells.iloc[:, :_SEARCHED_FOR_A_KEY], some).numeric
+        key = text_of(at_rows(cells[int(np.argmax(numeric))], used)).fill_null("")
+        breaks = np.append(np.flatnonzero(after_gap)[: 3 * count], _rarest_words(key)[: 3 * count])
+        places = np.union1d(places, np.clip(breaks[:, None] + _AROUND_A_BREAK, 0, len(used) - 1))
+    return Survey.of(cells, used[places], after_gap[places])
 
 
 def _rarest_words(cells: Texts) -> Indices:
@@ -148,8 +147,6 @@ def _score_split(survey: Survey, row: int, names: int, previous: int | None, abo
         numbers = survey.values[row, survey.number[row]]
         follows_numbers = previous is not None and survey.has_number[previous]
         names += are_years(numbers) and bool(follows_numbers or abs(numbers[1] - numbers[0]) == 1)
-        is_in_line = survey.number[above][:, survey.number[row]].any(axis=0).all()
-        has_other_types |= not (is_in_line and survey.filled[row, 0])
     elif previous is None:
         has_other_types |= len(above) < _FEWEST_ROWS
     elif survey.extents[row] == width:

@@ -14,7 +14,8 @@ from core.table.column import Column
 TOTAL = (
     r"(?:(?:grand|sub|overall|column)[ -]?)?(?:totals?|sum|totaux|totale|totaal|totalt|ensemble"
     r"|gesamt(?:summe|ergebnis)?|insgesamt|summe|suma|somme|soma|razem|celkem|toplam"
-    r"|tổng(?: cộng| số)?|cộng|общо|всичко|итого|всего|جمع(?: کل)?|مجموع|المجموع|合计|总计|合計)"
+    r"|tổng(?: cộng| số)?|cộng|общо|всичко|итого|всего|جمع(?: کل)?|مجموع|المجموع"
+    r"|[一-鿿]{0,4}(?:合计|总计|合計))"  # these scripts set no space before the word
 )
 _WHOLE_LABEL = re.compile(rf"\W*{TOTAL}(?: g[eé]n[eé]ral| geral| ?\(.*\))?\W*", re.IGNORECASE)
 _STATISTIC = re.compile(
@@ -22,42 +23,42 @@ _STATISTIC = re.compile(
     | st(an)?d(ard)?\.? \ ?dev\w*  # Std. Dev., standard deviation
     | min(imum)? | max(imum)?) \W*"""
 )
-_MOST_ROWS, _LABEL_COLUMNS = 8, 250
-_COLUMNS_PROVING = 20  # spread over all of them
+_MOST_ROWS, _COLUMNS_PROVING = 8, 20
 _NEARLY = 0.005  # as when rounded to three digits, unless the column hardly varies
 _DISPLAY_ROUNDING = 1e-4  # a sheet adds up its numbers before it rounds them for display
 
 
 def summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
     """Count the rows at the end that sum up the ones above, with any footer below them."""
-    cells = cells.iloc[:, :_LABEL_COLUMNS]
-    if count := max(_summary_rows(cells, columns), _block_of_statistics(cells, columns)):
+    numeric = [column.values for column in columns if column.is_numeric]
+    if count := max(_summary_rows(cells, numeric), _block_of_statistics(cells, numeric)):
         return count
-    numeric = [column for column in columns if column.is_numeric]
-    last_rows = [~np.isnan(column.values[-_MOST_ROWS:]) for column in numeric]
-    footer = int(np.argmax(np.any(last_rows, axis=0)[::-1])) if numeric else 0
-    if not footer:
+    last_rows = [~np.isnan(values[-_MOST_ROWS:]) for values in numeric]
+    if not (footer := int(np.argmax(np.any(last_rows, axis=0)[::-1])) if numeric else 0):
         return 0
-    above = [column.take(slice(-footer)) for column in numeric]
+    above = [values[:-footer] for values in numeric]
     count = _summary_rows(cells.iloc[:-footer], above)
-    ends = (slice(-footer - extra) for extra in range(count))
-    adds_up = any(_ends_in_sum(column.take(rows)) for rows in ends for column in numeric)
-    return count + footer if adds_up or count > 1 or (count and _ends_in_means(above)) else 0
+    is_proved = count > 1 or (count and (any(map(_ends_in_sum, above)) or _ends_in_means(above)))
+    return count + footer if is_proved else 0
 
 
 def ends_in_statistics(cells: pd.DataFrame) -> bool:
     """Whether a last row is named like `Average`, which only all the rows above can confirm."""
-    last_rows = cells.iloc[-2 * _MOST_ROWS :, :_LABEL_COLUMNS]  # it may have a footer
+    last_rows = cells.iloc[-2 * _MOST_ROWS :]  # it may have a footer
     labels = (_label(row_text(last_rows, row))[1] for row in range(len(last_rows)))
     return any(map(_STATISTIC.fullmatch, labels))
 
 
-def _block_of_statistics(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
+def to_prove_by(numeric: Sequence[Floats]) -> Sequence[Floats]:
+    """Pick columns from all over the table, enough that no row sums them up by chance."""
+    return numeric[:: len(numeric) // (_COLUMNS_PROVING + 1) + 1]
+
+
+def _block_of_statistics(cells: pd.DataFrame, numeric: Sequence[Floats]) -> int:
     """Count the last rows that hold statistics of the others, under any names."""
-    numeric = [column.values for column in columns if column.is_numeric]
     if not numeric or cells.index[-1] >= LEAST_ROWS:  # of a long file's parts, none could prove it
         return 0
-    values = np.column_stack(numeric[:: len(numeric) // _COLUMNS_PROVING + 1])
+    values = np.column_stack(to_prove_by(numeric))
     for count in range(min(_MOST_ROWS, len(values) - 3), 0, -1):
         above, block = values[:-count], values[-count:]
         is_set_apart = cells.index[-count] - cells.index[-count - 1] > 1
@@ -96,7 +97,7 @@ def _label(words: Sequence[str]) -> tuple[int, str]:
     return next(((p, word.strip()) for p, word in enumerate(words) if word.strip()), (0, ""))
 
 
-def _summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
+def _summary_rows(cells: pd.DataFrame, numeric: Sequence[Floats]) -> int:
     height, count, has_total = len(cells), 0, False
     while count < min(_MOST_ROWS, height - 1):
         row = height - count - 1
@@ -111,31 +112,29 @@ def _summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
         count += 1
     set_apart = count and cells.index[-count] - cells.index[-count - 1] > 1
     # One row named "Average" or "Max" may well be a rating or a person.
-    if has_total or set_apart or 1 < count < height / 2 or (count and _ends_in_means(columns)):
+    if has_total or set_apart or 1 < count < height / 2 or (count and _ends_in_means(numeric)):
         return count
-    return int(height > 1 and _ends_in_sums(columns))
+    return int(height > 3 and _ends_in_sums(numeric))  # fewer rows add up by chance
 
 
-def _ends_in_means(columns: Sequence[Column]) -> bool:
-    numeric = [column.values for column in columns if column.count > 2 and column.is_numeric]
-    ends = [(values[-1], np.nanmean(values[:-1])) for values in numeric]
+def _ends_in_means(numeric: Sequence[Floats]) -> bool:
+    ends = [(v[-1], np.nanmean(v[:-1])) for v in numeric if (~np.isnan(v)).sum() > 2]
     return len(ends) > 1 and all(abs(last - mean) <= abs(mean) / 100 for last, mean in ends)
 
 
-def _ends_in_sums(columns: Sequence[Column]) -> bool:
-    numeric = [column for column in columns if column.is_numeric]
+def _ends_in_sums(numeric: Sequence[Floats]) -> bool:
     # Most columns are ruled out by their first rows, without adding them up.
-    sums = [c.values for c in numeric if not 0 <= c.values[-1] < c.values[0] and _ends_in_sum(c)]
+    sums = [v for v in numeric if not 0 <= v[-1] < v[0] and _ends_in_sum(v)]
     # Scaled values add up by chance: around zero, or as 0, 0.25 and 0.75 do to 1.
     amounts = [values for values in sums if np.nanmin(values) >= 0]
     if len({(np.nanmin(values), values[-1]) for values in amounts}) == 1:
         amounts = [values for values in amounts if np.nanmin(values) > 0]
-    # So do few rows, and many columns of small counts.
-    return len(columns[0].values) > 3 and len(amounts) >= max(3, len(numeric) / 3)
+    # So do many columns of small counts.
+    return len(amounts) >= max(3, len(numeric) / 3)
 
 
-def _ends_in_sum(column: Column) -> bool:
-    last, above = column.values[-1], column.values[:-1]
+def _ends_in_sum(values: Floats) -> bool:
+    last, above = values[-1], values[:-1]
     with np.errstate(over="ignore", invalid="ignore"):
         total = np.sum(above, where=~np.isnan(above))
         adds_up = abs(total - last) <= _DISPLAY_ROUNDING * abs(last)

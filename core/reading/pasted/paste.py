@@ -6,19 +6,16 @@ from xml.etree.ElementTree import ParseError
 
 import numpy as np
 
-from core.base.arrays import containing
 from core.base.messages import warning
 from core.base.progress import Progress, stage, unwatched
-from core.numbers.excel_formats import DIGITS_EXCEL_KEEPS
-from core.numbers.format import with_digits
 from core.numbers.marks import DecimalMark
 from core.reading.columns import numeric_views
+from core.reading.conventions import as_shares, percents_in
 from core.reading.grid import Grid
 from core.reading.layout.width import filled
 from core.reading.pasted.excel import read_excel
 from core.reading.pasted.html import read_html
 from core.reading.text.reader import text_grids
-from core.table.cells import text_of
 from core.table.column import Column
 from core.table.source import Paste, ReadOptions
 
@@ -53,16 +50,7 @@ def pasted_columns(grid: Grid, decimal: DecimalMark) -> list[Column]:
 def with_shares(columns: list[Column], paste: Paste) -> list[Column]:
     """Read the text `56%` as the 0.56 that its spreadsheet holds."""
     has_shares = paste.is_from_spreadsheet and "%" in paste.text
-    return list(map(_as_shares, columns)) if has_shares else columns
-
-
-def _as_shares(column: Column) -> Column:
-    percents = containing(text_of(column.cells), "%") & ~np.isnan(column.values)
-    if not percents.any():
-        return column
-    values = column.values.copy()
-    values[percents] = with_digits(values[percents] / 100, DIGITS_EXCEL_KEEPS)
-    return replace(column, values=values, in_percent=False)
+    return [as_shares(column, percents_in(column)) for column in columns] if has_shares else columns
 
 
 def _rich_grid(paste: Paste, progress: Progress) -> Grid | None:

@@ -20,11 +20,11 @@ from core.table.source import ONE_COLUMN
 # In the order that settles a tie, each with what a cell shows when it was the wrong one.
 _BADLY_CUT = {
     ONE_COLUMN: r"[\t;|, ]",
-    "\t": r"^ *[-\d.,]+ +[-\d., ]*\d *$",
+    "\t": r"^,|^ *[-\d.,]+ +[-\d., ]*\d *$",
     ";": r"\t",
     "|": r"[\t;]",
     " ": r"[;|]|\d,|,\S",
-    ",": r"[\t;|]|^ *[-\d.]+ +[-\d. ]*\d *$",
+    ",": r"[;|]|\t *\S|^ *[-\d.]+ +[-\d. ]*\d *$",
 }
 # Even rows of numbers score 1. Names outweigh badly cut cells, unless they could be a title.
 _NAMES, _BAD_CUTS, _DOUBTFUL_NAMES, _ALL_LINES = 0.5, 0.4, 0.3, 0.1

@@ -176,7 +176,7 @@ def test_the_aggregates_under_a_ranking_are_left_out(read):
     ranked = "".join(f"{n},land {n},0.{99 - n}\n" for n in range(1, 9))
     table = read(f"rank,name,hdi\n{ranked}\n,Regions,\n,North,0.5\n\n,World,0.7\n")
     assert table.height == 8
-    assert "Rows 11 to 14 seem to sum up" in said(table)
+    assert "totals of other rows and are left out: 11, 12, 14" in said(table)
 
 
 @pytest.mark.parametrize(

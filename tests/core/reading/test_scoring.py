@@ -209,3 +209,26 @@ def test_a_sign_within_cells_is_not_offered_as_a_separator(write):
     assert not [
         words for _, words in other_readings(path, ReadOptions()) if "Separated" in str(words)
     ]
+
+
+def test_a_row_of_words_is_no_typing_slip(opened):
+    table = opened("Depot|North|South\n" + VANS, header_row=1)
+    notice = str(table.columns[1].stray_notice("North"))
+    assert "Row 2 has words" in notice
+    assert "Change…" in notice
+    assert "slip" in str(opened(VANS + "E|lots|3\n").columns[1].stray_notice("km"))
+
+
+def test_years_with_a_footnote_mark_head_their_columns(opened):
+    rows = "a|7610|1020|1109|1111|9862\nb|6782|2739|1332|9862|8194\nc|1271|1157|4399|1139|5000\n"
+    assert opened("fare|2017|2016|2015 *|2014|2013\n" + rows).names[1] == "2017"
+
+
+def test_tabs_that_pad_cells_do_not_separate_them(read):
+    rows = "".join(f"2024-12-0{n}\t,shop,{n}0.25,100{n}\t,200{n}\t,x\n" for n in range(1, 6))
+    assert read("day,seller,paid,order,receipt,note\n" + rows).width == 6
+
+
+@pytest.mark.parametrize("end", [">>>>> Fin <<<<<", "人民币合计|5|6"])
+def test_an_end_mark_or_a_total_in_any_language_is_left_out(opened, end):
+    assert opened(f"{VANS}{end}\n").height == 4

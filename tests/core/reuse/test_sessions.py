@@ -8,7 +8,7 @@ from dataclasses import fields, replace
 import pandas as pd
 import pytest
 
-from core.base.messages import Refusal
+from core.base.messages import Refusal, note
 from core.base.progress import unwatched
 from core.pipeline.scaling import apply, fit
 from core.plan.edits import added, with_chains
@@ -26,7 +26,7 @@ from core.reuse import session_store
 from core.reuse.fingerprint import fingerprint
 from core.reuse.pairing import Pairing
 from core.reuse.reopening import Reopening
-from core.reuse.session import Session
+from core.reuse.session import Session, read_as_before, resumed
 from core.reuse.session_file import FactsEntry, PlanEntry, session_bytes, session_in
 from core.reuse.session_store import SessionStore
 from core.table.area import Area
@@ -395,3 +395,15 @@ def test_a_reading_that_was_just_chosen_is_not_called_the_usual_one(read, leave,
     again = reopening.read(unwatched)
     notices = reopening.resume(again, Plan.default_for(again)).notices
     assert "usual way" not in " ".join(map(str, notices))
+
+
+@pytest.mark.parametrize("guess", [{"first_row": 2}, {"header_row": 0}])
+def test_work_comes_back_on_the_table_that_an_older_version_guessed(read, guess):
+    text = "name,quiz,exam\nOut of,20,80\nAnn,12,40\nBob,18,63\nCy,9,52\n"
+    table = corrected(read(text, plates=False, **guess), 1, 1, "7")
+    session = Session.of(table, Plan.default_for(table))
+    session = replace(session, reading=ReadOptions(plates=False), has_older_guesses=True)
+    found = read_as_before(table.source.origin, session, unwatched)
+    found, _, said = resumed(session, found, Plan.default_for(found), note("As it was."))
+    assert (found.height, found.corrections) == (table.height, table.corrections)
+    assert str(said[0]) == "As it was."
