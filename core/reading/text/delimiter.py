@@ -97,7 +97,8 @@ def _score(cut: _Cut, lines: list[str], rows: Flags, is_clipped: Flags) -> float
     first = int(np.argmax(in_table & (np.append(is_even[1:], True) | is_short)))
     below = rows & ((np.arange(len(lines)) >= first) | is_short)
     fit = (in_table[below].mean() + (cut.numbers[below] > 0).mean()) / 2
-    score = fit - _BAD_CUTS * cut.is_bad[in_table].mean() + _ALL_LINES * (is_even & is_cut).mean()
+    score = fit - _BAD_CUTS * cut.is_bad[in_table].mean() + _ALL_LINES * in_table[rows].mean()
+    score += _NEAR_TIE * 2 * (is_even & is_cut).mean()  # a plate map has few lines of numbers
     is_wordier = cut.words[first] > np.median(cut.words[in_table])
     header = first if is_wordier or (rows.all() and not cut.numbers.any()) else first - 1
     if header >= 0 and is_even[header] and cut.words[header]:
