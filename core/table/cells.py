@@ -40,13 +40,13 @@ def at_rows(cells: _Cells, rows: Indices) -> _Cells:
     return span if len(span) == len(rows) else span.iloc[rows - rows[0]]
 
 
-def arrow_table(cells: pd.DataFrame) -> pa.Table | None:
+def arrow_columns(cells: pd.DataFrame) -> list[pa.ChunkedArray] | None:
     """Give the columns as they are, if Arrow holds them all."""
     # `items` would make a Series of each, which takes a tenth of the time to open a wide file.
     arrays = list(cells._iter_column_arrays())  # type: ignore[operator]
     if not all(isinstance(array, pd.arrays.ArrowExtensionArray) for array in arrays):
         return None
-    return pa.table({str(p): array.__arrow_array__() for p, array in enumerate(arrays)})
+    return [array.__arrow_array__() for array in arrays]
 
 
 def with_floats_in_arrow(cells: pd.DataFrame) -> pd.DataFrame:

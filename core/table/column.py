@@ -255,7 +255,7 @@ class Column:
 def with_rows_of_words(columns: Sequence[Column], *, doubts_header: bool) -> list[Column]:
     """Tell the columns of numbers of the rows where most have words, which no slip explains."""
     numeric = [column for column in columns if column.is_numeric]
-    worded = [column.stray & ~column.undetected for column in numeric if column.stray.any()]
+    worded = [c.stray & ~c.undetected for c in numeric if np.count_nonzero(c.stray)]
     if 2 * len(worded) <= len(numeric):
         return list(columns)
     counts = np.asarray(np.sum(worded, axis=0))

@@ -15,9 +15,10 @@ from core.base.arrays import Flags, Floats, Indices, Texts, flags
 from core.numbers.affixes import stand_for_numbers
 from core.numbers.parse import is_missing, read_either_way
 from core.numbers.spelled import are_durations
-from core.table.cells import arrow_table, text_of
+from core.table.cells import arrow_columns, text_of
 
 _CELLS_SURVEYED, _FEWEST_ROWS, _MOST_ROWS = 250_000, 30, 1000
+_CELLS_COPIED = 4_000_000
 _FAR_APART = 10_000  # rows; Arrow copies all that lie between those that it takes
 # A first cell like this is never a label.
 _COMMENT = re.compile(
@@ -182,10 +183,15 @@ def rows_to_survey(cells: pd.DataFrame) -> int:
 
 
 def _column_by_column(cells: pd.DataFrame, rows: Indices) -> Texts:
-    if (table := arrow_table(cells)) is None:
+    if (columns := arrow_columns(cells)) is None:
         objects = pd.Series(cells.iloc[rows].to_numpy().ravel("F"), dtype=object)
         return text_of(objects.where(objects.notna(), None))
-    if len(rows) < len(table):
-        runs = np.split(rows, np.flatnonzero(np.diff(rows) > _FAR_APART) + 1)
-        table = pa.concat_tables(table[r[0] : r[-1] + 1].take(r - r[0]) for r in runs)
+    if len(cells) <= _MOST_ROWS and cells.size <= _CELLS_COPIED:
+        # One copy is far quicker than taking from each of many columns.
+        whole = pa.concat_arrays([chunk for column in columns for chunk in column.chunks])
+        places = np.add.outer(np.arange(len(columns)) * len(cells), rows)
+        return whole.take(places.ravel()).cast(pa.string())
+    table = pa.table({str(position): column for position, column in enumerate(columns)})
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > _FAR_APART) + 1)
+    table = pa.concat_tables(table[r[0] : r[-1] + 1].take(r - r[0]) for r in runs)
     return pa.concat_arrays(table.combine_chunks().to_batches()[0].columns).cast(pa.string())
