@@ -53,7 +53,7 @@ class ReadingDetails(QWidget):
         self._as_header = button(tr("Use as the header"), self._use_as_header)
 
         form = scrolling(stack(self._form, STRETCH))
-        form.setFixedWidth(370)
+        form.setFixedWidth(360)
         key = tr(
             "The header is bold. What is struck out is left out. Drag over cells to mark them."
         )

@@ -67,18 +67,22 @@ def _block_of_statistics(cells: pd.DataFrame, numeric: Sequence[Floats]) -> int:
         # Ratings often equal a mean or a median, and a single cell may equal anything.
         if np.isnan(block[0]).all() or np.count_nonzero(block > 0) < 3 or not is_known.any():
             continue
-        found = _statistics_in(block, above)
-        is_sure = len(found) > 1 and (
-            is_set_apart or (block.shape[1] > 1 and (block % 1 > 0).any())
-        )
-        if found & {0, 1} and (is_sure or (is_set_apart and (block % 1 > 0).any())):
+        block = block[~np.isnan(block).all(axis=1)]
+        if len(found := _statistics_in(block, above)) != len(set(found)) or not found:
+            continue
+        # A row that only repeats values from above proves nothing.
+        proofs = block[np.array(found) < 2, None]
+        are_new = (~np.isnan(proofs[:, 0]) & (proofs != above).all(axis=1)).any(axis=0)
+        has_fractions = (block % 1 > 0).any()
+        if is_set_apart and are_new.any() and (len(found) > 1 or has_fractions):
+            return count
+        if are_new.sum() > 1 and len(found) > 1 and has_fractions:
             return count
     return 0
 
 
-def _statistics_in(block: Floats, above: Floats) -> set[int]:
+def _statistics_in(rows: Floats, above: Floats) -> list[int]:
     """Tell which statistic each row holds, with 0 for sums and 1 for means, if all hold one."""
-    rows = block[~np.isnan(block).all(axis=1), None]
     with np.errstate(all="ignore"):
         spread = np.nanstd(above, axis=0, ddof=1)
         usual = (np.nansum, np.nanmean, np.nanmin, np.nanmax, np.nanmedian, np.nanstd)
@@ -87,9 +91,10 @@ def _statistics_in(block: Floats, above: Floats) -> set[int]:
             spread,
             (~np.isnan(above)).sum(axis=0),
         ]
+        rows = rows[:, None]
         is_near = np.abs(rows - statistics) <= _NEARLY * np.fmin(np.abs(rows), 4 * spread)
     fits = np.asarray((is_near | np.isnan(rows)).all(axis=2))
-    return set(fits.argmax(axis=1).tolist()) if fits.any(axis=1).all() else set()
+    return list(fits.argmax(axis=1).tolist()) if fits.any(axis=1).all() else []
 
 
 def _label(words: Sequence[str]) -> tuple[int, str]:

@@ -232,3 +232,9 @@ def test_tabs_that_pad_cells_do_not_separate_them(read):
 @pytest.mark.parametrize("end", [">>>>> Fin <<<<<", "人民币合计|5|6"])
 def test_an_end_mark_or_a_total_in_any_language_is_left_out(opened, end):
     assert opened(f"{VANS}{end}\n").height == 4
+
+
+def test_ratings_that_equal_their_mean_or_their_ends_are_no_summary(read):
+    for height in range(6, 31):
+        rows = "".join(f"0.5,{n % 3 + 1},{n % 3 / 2 + 1}\n" for n in range(height))
+        assert read("dose,x,y\n" + rows).height == height
