@@ -82,9 +82,14 @@ def label_row_notices(table: Table, grid: Grid) -> list[Message]:
 
 def _title_position(cells: Sequence[str]) -> int | None:
     filled = [position for position, cell in enumerate(cells) if cell]
-    if len(filled) < 3 or not _has_letters(cells[filled[0]]):
+    if len(filled) < 3 or 2 * len(filled) <= len(cells) - filled[0]:
         return None
-    return filled[0] if 2 * len(filled) > len(cells) - filled[0] else None
+    if not _has_letters(cells[first := filled[0]]):  # batch numbers may go without a title
+        labels = [cells[position] for position in filled]
+        are_batches = all(map(str.isdecimal, labels)) and len(set(labels)) < len(labels)
+        return first if first and are_batches else None
+    # A title may be repeated over every column that describes the features.
+    return first or len(list(takewhile(cells[0].__eq__, cells))) - 1
 
 
 def _names_below_labels(cells: _Cells, rows: Sequence[int], top: int) -> int | None:

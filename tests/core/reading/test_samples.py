@@ -159,6 +159,15 @@ def test_labels_need_no_title_and_those_over_a_summary_come_back(read, export):
     assert export(table).read_text() == text
 
 
+@pytest.mark.parametrize("titles", [(",,", ",,"), ("Class,Class,Class", "Batch,Batch,Batch")])
+def test_rows_of_labels_may_lack_their_titles_or_repeat_them(read, export, titles):
+    text = "{},a,a,b,b\n{},1,2,1,2\nid,m/z,rt,W1,W2,K1,K2\n".format(*titles)
+    text += "f0,624.5,4.21,0,0.5,1,0.25\nf1,677.1,3.16,1,0,0.5,0.5\nf2,172.7,4.06,0.5,1,0,0.75\n"
+    table = read(text, transpose=True)
+    assert (samples_of(table), table.names[3:]) == (["W1", "W2", "K1", "K2"], ("f0", "f1", "f2"))
+    assert export(table).read_text() == text
+
+
 def test_a_class_under_an_empty_corner_is_no_row_of_names(read):
     table = read(",S1,S2,S3\nLabel,ctl,ctl,ill\na,1.5,2.5,3.5\nb,4.5,2.5,1.5\n", transpose=True)
     assert samples_of(table) == ["S1", "S2", "S3"]
