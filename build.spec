@@ -18,7 +18,7 @@ analysis = Analysis(
         ("docs", "docs"),
         ("resources/icons", "resources/icons"),
         ("resources/report.html", "resources"),
-        ("resources/style.qss", "resources"),
+        ("resources/styles", "resources/styles"),
         ("resources/translations", "resources/translations"),
         *copy_metadata("scalelab"),
         *collect_data_files("chardet"),

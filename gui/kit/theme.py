@@ -97,7 +97,8 @@ def use_scheme(scheme: Qt.ColorScheme) -> None:
     if scheme == Qt.ColorScheme.Unknown:
         scheme = app.styleHints().colorScheme()
     chosen = DARK if scheme == Qt.ColorScheme.Dark else LIGHT
-    sheet = Template((FOLDER / "style.qss").read_text(encoding="utf-8"))
+    paths = sorted((FOLDER / "styles").glob("*.qss"))  # the others override base.qss
+    sheet = Template("".join(path.read_text(encoding="utf-8") for path in paths))
     style = sheet.substitute(asdict(chosen), icons=_ICONS.as_posix())
     if style != app.styleSheet():
         app.setPalette(_palette(chosen))
