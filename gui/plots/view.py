@@ -15,7 +15,6 @@ from core.table.table import Table
 from gui.kit.widgets import row, stack, with_look
 from gui.language.translate import tr
 from gui.plots.after_step import AfterStep
-from gui.plots.column_notices import ColumnNotices
 from gui.plots.pager import Pager
 from gui.plots.pane import Pane
 from gui.state.document import Document
@@ -112,12 +111,7 @@ class PlotView(QWidget):
 
 
 class ColumnView(PlotView):
-    """A view of the current column, with that column's notices under it."""
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.notices = ColumnNotices(document)
-        self._layout.addWidget(self.notices)
+    """A view of the current column."""
 
     def subject(self) -> ColumnPreview | None:
         return self.document.plotted.shown
@@ -129,7 +123,6 @@ class ColumnView(PlotView):
     def draw(self) -> None:
         document = self.document
         shown, column = self.subject(), document.plan[document.current]
-        self.notices.refresh()
         is_pending = shown.is_pending if shown else column.score is not None
         if is_pending:
             self.show_message(tr(PENDING))
@@ -159,7 +152,7 @@ class ColumnView(PlotView):
         if shown.has_results:
             return tr("Its labels are exported as words.") if shown.before is None else ""
         if shown.facts.ticked:
-            return tr("There is no result. The message below says why.")
+            return tr("There is no result. The message above says why.")
         if position in plan.grouping:
             return tr("It gives the groups, so it is exported as it is.")
         if position in divisors(plan):
