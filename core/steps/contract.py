@@ -175,6 +175,10 @@ class Method(ABC):
     applies_by_group: ClassVar[bool] = True
     learns_from_all_rows: ClassVar[bool] = False  # as a first step, whatever the plan's rules
 
+    def short_label_for(self, settings: Settings) -> Message:
+        """Name it in a word or two that are true of these settings."""
+        return self.short_label
+
     def objection(self, settings: Settings) -> Message | None:
         """Say why these settings cannot work on any column, if so."""
         return None

@@ -12,7 +12,7 @@ class MaxAbs(LinearMethod):
     id = "maxabs"
     family = Family.SCALE
     label = phrase("−1 to 1 (max-abs)")
-    short_label = phrase("Max-abs")
+    short_label = phrase("−1 to 1")
     technical_name = phrase("maximum-absolute scaling")
     summary = phrase("Divides by the value furthest from zero, so all lie between −1 and 1.")
     when_to_use = phrase(

@@ -21,20 +21,21 @@ from core.steps.syntax import Syntax
 from core.steps.transformers import Transformers, estimator, over, plus, subtracted_from, times
 
 _NO_ROOM = error(
-    "The goalposts of {column} leave no room between them. Move them apart, or type both."
+    "The lowest and highest values of {column} leave no room between them. Move them apart, or "
+    "type both."
 )
 _BEYOND = warning(
-    "{column} has values beyond its goalposts, so their results lie outside the range. Move the "
-    "goalposts, or hold the values at them."
+    "{column} has values beyond the lowest or highest that you set, so their results lie outside "
+    "the range. Change those two, or keep the results within the range."
 )
-_HELD = note("{column} has values beyond its goalposts. They are held at them.")
+_HELD = note("{column} has values beyond the lowest or highest that you set. They are held there.")
 
 
 class MinMax(LinearMethod):
     id = "minmax"
     family = Family.SCALE
     label = phrase("0 to 1 (min-max, normalise)")
-    short_label = phrase("Min-max")
+    short_label = phrase("0 to 1")
     technical_name = phrase("min-max scaling")
     summary = phrase("Fits the values into a range that you choose, usually 0 to 1.")
     when_to_use = phrase("Use it when values must lie within limits, as for many neural networks.")
@@ -61,18 +62,19 @@ class MinMax(LinearMethod):
         OptionalNumber(
             key="min",
             label=phrase("Lowest value"),
-            help=phrase("The lower goalpost. Type it as in your table, before any step."),
+            help=phrase("The value that counts as lowest, as in your table before any step."),
         ),
         OptionalNumber(
             key="max",
             label=phrase("Highest value"),
-            help=phrase("The upper goalpost. Type it as in your table, before any step."),
+            help=phrase("The value that counts as highest, as in your table before any step."),
         ),
         Switch(
             key="clip",
             label=phrase("Keep results within the range"),
             help=phrase(
-                "Values beyond the goalposts, now or in future data, stop at the ends of the range."
+                "Values beyond the lowest and highest, now or in future data, stop at the ends of "
+                "the range."
             ),
             default=False,
         ),
@@ -86,11 +88,14 @@ class MinMax(LinearMethod):
     has_goalposts = True
     learns = floats("min", "max")
 
+    def short_label_for(self, settings: Settings) -> Message:
+        return note("{low} to {high}", low=figure(settings["low"]), high=figure(settings["high"]))
+
     def objection(self, settings: Settings) -> Message | None:
         least, most = settings["min"], settings["max"]
         if least is not None and most is not None and least >= most:
             return error(
-                "The lower goalpost ({low}) must be below the upper one ({high}). Change one of "
+                "The lowest value ({low}) must be below the highest ({high}). Change one of "
                 "them. To turn the scale round, use “Lower is better” (reverse).",
                 low=figure(least),
                 high=figure(most),

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.base.messages import Message, error, note, phrase
+from core.numbers.format import figure
 from core.steps.contract import Family, Fits, Learned, floats
 from core.steps.linear import (
     CONSTANT,
@@ -31,7 +32,7 @@ class Standard(LinearMethod):
     id = "standard"
     family = Family.SCALE
     label = phrase("z-scores (standardise)")
-    short_label = phrase("Standard")
+    short_label = phrase("z-scores")
     technical_name = phrase("standardisation")
     summary = phrase("Moves the mean to 0 and makes the standard deviation (SD) 1.")
     when_to_use = phrase("A good first choice for regression, clustering and PCA.")
@@ -92,6 +93,16 @@ class Standard(LinearMethod):
     )
     takes_weights = True
     learns = floats("mean", "sd", "mean_remainder")
+
+    def short_label_for(self, settings: Settings) -> Message:
+        if not settings["scale"]:
+            return phrase("Centred") if settings["center"] else phrase("Rescaled")
+        if not settings["center"]:
+            return phrase("Divided by SD")
+        other = note(
+            "Mean {mean}, SD {sd}", mean=figure(settings["to_mean"]), sd=figure(settings["to_sd"])
+        )
+        return next((preset.label for preset in self.presets if preset.matches(settings)), other)
 
     def objection(self, settings: Settings) -> Message | None:
         if settings["known_sd"] is not None and settings["known_sd"] <= 0:

@@ -32,7 +32,7 @@ class GeneralisedLog(Method):
     summary = phrase("A logarithm to base 10 that also takes zeros and negative values.")
     when_to_use = phrase("Use it for concentrations or intensities, as MetaboAnalyst does.")
     caveat = phrase(
-        "It does not put columns on a common scale. Add a step such as Standard for that."
+        "It does not put columns on a common scale. Add a step such as z-scores for that."
     )
     changes_shape = True
     learns_across_columns = True  # in each group, the least of all columns holds for all

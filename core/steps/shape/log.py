@@ -25,7 +25,7 @@ class Log(Method):
     summary = phrase("Pulls in a long tail of high values: equal ratios become equal steps.")
     when_to_use = phrase("Use it for amounts that span many sizes, such as incomes or populations.")
     caveat = phrase(
-        "It does not put columns on a common scale. Add a step such as Standard for that."
+        "It does not put columns on a common scale. Add a step such as z-scores for that."
     )
     changes_shape = True
     parameters = (

@@ -10,8 +10,8 @@ from core.steps.syntax import Syntax
 from core.steps.transformers import Transformers, function
 
 _FOR_PROPORTIONS = phrase(
-    "It is for proportions, and 0 and 1 themselves have no result. For percentages, put Min-max "
-    "before it, with goalposts of 0 and 100."
+    "It is for proportions, and 0 and 1 themselves have no result. For percentages, put min-max "
+    "before it, with a lowest value of 0 and a highest of 100."
 )
 
 

@@ -68,7 +68,7 @@ class _Power(Method):
         exponent = learned["exponent"] if learned["anchor"] >= 0 else 2 - learned["exponent"]
         if exponent * size < math.log(_LEAST_POWER):
             return note(
-                "scikit-learn would press its values together. Put Max-abs before it, or choose "
+                "scikit-learn would press its values together. Put max-abs before it, or choose "
                 "Python."
             )
         return [estimator("PowerTransformer", method=(self.id, "yeo-johnson"))]

@@ -19,7 +19,7 @@ class SquareRoot(Method):
     summary = phrase("Pulls in high values, more gently than a logarithm.")
     when_to_use = phrase("Use it for counts, zeros included.")
     caveat = phrase(
-        "It does not put columns on a common scale. Add a step such as Standard for that."
+        "It does not put columns on a common scale. Add a step such as z-scores for that."
     )
     changes_shape = True
 

@@ -230,4 +230,6 @@ def _status(plan: Plan, preview: Preview, position: int) -> str:
     is_lower_better = column.lower_is_better or any(
         step.settings.get(LOWER_IS_BETTER.key) for step in chain
     )
-    return tr(chain[0].method.short_label if len(chain) == 1 else steps) + " ↓" * is_lower_better
+    if len(chain) == 1:
+        steps = chain[0].method.short_label_for(chain[0].settings)
+    return tr(steps) + " ↓" * is_lower_better

@@ -24,12 +24,12 @@ from gui.state.step_edits import StepEdits
 
 MATCH = replace(
     KIND_OF_SD,
-    label=phrase("Match"),
+    label=phrase("Standard deviation"),
     help=phrase(
         "One setting for the whole table. scikit-learn divides an SD by N. SPSS, R and Excel's "
         "STDEV divide by N − 1."
     ),
-    options={"population": phrase("scikit-learn"), "sample": phrase("SPSS, R and Excel's STDEV")},
+    options={"population": phrase("N (scikit-learn)"), "sample": phrase("N − 1 (SPSS, R, Excel)")},
 )
 
 

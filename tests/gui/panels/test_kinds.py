@@ -41,11 +41,11 @@ def test_the_icon_changes_the_kind_of_all_selected_columns(user):
     choose(user, "Dropped")
     assert list(user.listed().values())[2:] == ["dropped"] * 2
     user.menu("undo")
-    assert list(user.listed().values())[2:] == ["Standard"] * 2
+    assert list(user.listed().values())[2:] == ["z-scores"] * 2
 
 
 def test_enter_offers_the_kinds_and_the_direction(user, qtbot):
-    for entry, status in (("Lower is", "Standard ↓"), ("Label", "label"), ("Number", "Standard ↓")):
+    for entry, status in (("Lower is", "z-scores ↓"), ("Label", "label"), ("Number", "z-scores ↓")):
         qtbot.keyClick(user.space.columns.view, Key.Key_Return)
         choose(user, entry)
         assert user.listed()["age"] == status
