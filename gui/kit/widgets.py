@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.base.messages import Message, phrase
+from gui.kit.drop_down import DropDown
 from gui.language.translate import tr
 
 _Widget = TypeVar("_Widget", bound=QWidget)
@@ -120,9 +121,7 @@ class ShortenedButton(QPushButton):
 
 
 def chooser(name: str, options: Iterable[tuple[Message | str, object]] = ()) -> QComboBox:
-    """Make a drop-down list whose width does not depend on its longest entry."""
-    widget = named(QComboBox(minimumContentsLength=8, maxVisibleItems=20), name)
-    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    widget = named(DropDown(), name)
     for text, value in options:
         widget.addItem(text if isinstance(text, str) else tr(text), value)
     return widget

@@ -1,0 +1,52 @@
+"""A drop-down list that fits any room, and has a name on every system."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPaintEvent, QPalette
+from PySide6.QtWidgets import QComboBox, QLabel, QStyle, QStyleOptionComboBox, QStylePainter
+
+_MEASURED_ENTRIES = 200  # a list may name 60,000 columns
+_WIDEST_LIST = 600  # pixels
+
+
+class DropDown(QComboBox):
+    """Its width does not depend on its entries: it shortens one, and its open list is wider."""
+
+    def __init__(self) -> None:
+        super().__init__(minimumContentsLength=8, maxVisibleItems=20)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        # On Linux, Qt gives a screen reader the value as the name, and the name only from a buddy.
+        self._name = QLabel(self, textFormat=Qt.TextFormat.PlainText, visible=False)
+        self._name.setBuddy(self)
+
+    def setAccessibleName(self, name: str) -> None:
+        super().setAccessibleName(name)
+        self._name.setAccessibleName(name)
+
+    def showPopup(self) -> None:
+        texts = map(self.itemText, range(min(self.count(), _MEASURED_ENTRIES)))
+        widest = max(map(self.fontMetrics().horizontalAdvance, texts), default=0)
+        self.view().setMinimumWidth(min(widest + self.width() - self._room().width(), _WIDEST_LIST))
+        super().showPopup()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = self._room().width()
+        if self.isEditable() or self.fontMetrics().horizontalAdvance(self.currentText()) <= room:
+            super().paintEvent(event)
+            return
+        option = self._option()
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideMiddle, room
+        )
+        with QStylePainter(self) as painter:
+            painter.setPen(self.palette().color(QPalette.ColorRole.Text))
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+    def _option(self) -> QStyleOptionComboBox:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        return option
+
+    def _room(self) -> QRect:
+        whole, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        return self.style().subControlRect(whole, self._option(), field, self)
