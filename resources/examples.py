@@ -39,14 +39,14 @@ JOB_EXAMPLES = (
     ),
     Example(
         phrase("An index"),
-        phrase("Twenty towns: put four indicators between goalposts, weight them, and rank."),
+        phrase("Twenty towns: put four indicators on one scale, weight them, and rank."),
         _MADE_UP,
         "towns",
         "index",
     ),
     Example(
         phrase("Omics"),
-        phrase("Metabolites in samples of unequal strength: even them out, log, and Pareto."),
+        phrase("Metabolites in samples of unequal strength: normalise each row, log, and Pareto."),
         _MADE_UP,
         "metabolites",
         "omics",

@@ -167,7 +167,7 @@ class _Row(QWidget):
         self.position = position
         self._name.setText(on_one_line(name))
         steps = filter(None, advice.chain or [advice.step])
-        methods = tr(" → ").join(tr(step.method.short_label) for step in steps)
+        methods = tr(" → ").join(tr(step.method.short_label_for(step.settings)) for step in steps)
         self._method.setText(methods or tr("Leave it"))
         with_look(self._method, "after" if advice.step else "muted")
         self._reason.setText(tr(advice.reason))

@@ -57,7 +57,7 @@ def test_a_row_is_put_back_and_the_settings_survive(newcomer, write):
     assert not newcomer.document.history.isClean()
     newcomer.click("Undo")
     newcomer.click("Undo")
-    assert (newcomer.document.table.height, newcomer.listed()["y"]) == (2, "Standard")
+    assert (newcomer.document.table.height, newcomer.listed()["y"]) == (2, "z-scores")
 
 
 def test_a_column_of_mostly_missing_words_becomes_numbers(newcomer, write):
@@ -67,7 +67,7 @@ def test_a_column_of_mostly_missing_words_becomes_numbers(newcomer, write):
         lambda _: (newcomer.type("Missing values", "gone; -9"), newcomer.click("OK"))
     )
     newcomer.menu("missing")
-    assert newcomer.listed()["y"] == "Standard"
+    assert newcomer.listed()["y"] == "z-scores"
     assert "3 cells with “gone”" in newcomer.window.banner.text()
     assert "No cell holds “-9”" in newcomer.window.banner.text()
 
@@ -91,7 +91,7 @@ def test_a_refused_file_can_be_rescued(newcomer, write):
 
     newcomer.in_next_dialog(declare)
     newcomer.click("Change how it is read…")
-    assert (newcomer.document.table.height, newcomer.listed()["x"]) == (5, "Standard")
+    assert (newcomer.document.table.height, newcomer.listed()["x"]) == (5, "z-scores")
 
 
 def test_names_and_codes_reach_the_plot_and_the_export(newcomer, write, tmp_path):
@@ -222,7 +222,7 @@ def test_an_spss_file_shows_its_labels_and_goes_out_with_them(newcomer, tmp_path
         answers, tmp_path / "in.sav", column_labels={"q1": "Mood"}, variable_value_labels=labels
     )
     newcomer.open(tmp_path / "in.sav")
-    assert newcomer.listed() == {"sex": "categories", "q1 · Mood": "Standard"}
+    assert newcomer.listed() == {"sex": "categories", "q1 · Mood": "z-scores"}
     newcomer.in_next_dialog(newcomer.clicking("Export"))
     newcomer.click("Export data")
     assert pyreadstat.read_sav(tmp_path / "in_scaled.sav")[1].variable_value_labels == labels

@@ -97,9 +97,9 @@ def test_compared_methods_share_an_axis_follow_the_column_and_can_be_used(user):
     user.click_column("pay")
     shared = Figure.of(page.canvas).lines[-1][0]
     assert shared.across.title == "pay, scaled"
-    assert "Min-max  ·  Bulk: 0 to 1" in [getattr(mark, "text", "") for mark in shared.marks]
-    user.click("Use Max-abs")
-    assert user.listed()["pay"] == "Max-abs"
+    assert "0 to 1  ·  Bulk: 0 to 1" in [getattr(mark, "text", "") for mark in shared.marks]
+    user.click("Use −1 to 1")
+    assert user.listed()["pay"] == "−1 to 1"
     user.pick("Against", "age")
     user.wait()
     assert len({panel.across.span for panel in Figure.of(page.canvas).lines[-1]}) == 1
@@ -119,9 +119,9 @@ def test_a_trial_survives_closing_and_is_reported_while_it_holds(newcomer, write
     assert "clear win: “" in page.verdict.text()
     assert "Always guessing the commonest class gets" in newcomer.reads()
     assert page.scores.pane.width() > 0.8 * page.canvas.width()
-    newcomer.click("Use Min-max")
-    assert list(newcomer.listed().values())[1:] == ["Min-max"] * 2
-    assert "Min-max (used here)" in report_of(newcomer, tmp_path / "a.html")
+    newcomer.click("Use 0 to 1")
+    assert list(newcomer.listed().values())[1:] == ["0 to 1"] * 2
+    assert "0 to 1 (used here)" in report_of(newcomer, tmp_path / "a.html")
     newcomer.click_column("y", on_tick=True)
     assert "have changed since the last trial" in newcomer.reads()
     assert "Trial on a model" not in report_of(newcomer, tmp_path / "b.html")
@@ -137,12 +137,12 @@ def test_the_guide_changes_the_scaler_and_keeps_the_other_steps(newcomer, write)
     newcomer.click_column("x")
     newcomer.add_step("the column's median")
     turn_to(newcomer, COMPARE)
-    newcomer.click("Use Max-abs")
+    newcomer.click("Use −1 to 1")
     assert methods() == ["fill", "maxabs"]
     turn_to(newcomer, TRIAL)
     newcomer.click("Run")
     assert "blank is filled with" not in newcomer.reads()
-    newcomer.click("Use Min-max")
+    newcomer.click("Use 0 to 1")
     assert methods() == ["fill", "minmax"]
     assert "have changed since the last trial" not in newcomer.reads()
 
