@@ -14,6 +14,7 @@ import click
 from cli.facts import FactOptions, fact_options
 from cli.options import FILE, export_options, read_options, reading_options, writing_options
 from cli.progress import watched
+from cli.result_tables import ResultTables
 from cli.rows import ROW_KEYS, row_options, row_plan
 from cli.scores import check_numeric, score_options, scores_named, with_scores
 from cli.steps import check_methods, first_steps, step_options, steps_of
@@ -167,6 +168,8 @@ class _Request:
 def scale(data: Path, output: Path, recipe_path: Path | None, **options: Any) -> None:
     """Scale the columns of DATA, and leave every other cell as it is."""
     blank_impossible, writing = options["blank_impossible"], export_options(options)
+    tables = ResultTables(options.pop("save_ranking"), options.pop("save_scales"))
+    sheet_path = options["sheet_path"]
     options["rules"] = {key: options.pop(key) for key in ROW_KEYS}
     options["facts"] = FactOptions.taken_from(options)
     request = _Request(**{key: options.pop(key) for key in _Request.__annotations__})
@@ -176,7 +179,7 @@ def scale(data: Path, output: Path, recipe_path: Path | None, **options: Any) ->
         if not request.methods or any(method.id in ids for method in MAIN_METHODS):
             aside.submit(import_module, "sklearn.preprocessing")  # a second saved on a large file
         in_parts = FileFormat.named(output.suffix).takes_parts and not request.facts.need_all_cells
-        labels_in = request.labels_in if in_parts else None
+        labels_in = request.labels_in if in_parts and not tables.ranking else None
         table = _read(data, read_options(options), progress, labels_in)
     say(table.notices)
     plan = request.plan(table)
@@ -185,8 +188,10 @@ def scale(data: Path, output: Path, recipe_path: Path | None, **options: Any) ->
         scaling = fit(table, plan, progress).accepted()
     say(scaling.notices)
     destination = Destination(output, scaling, asked=recipe_path, with_values=True).unasked()
+    tables.check(destination, sheet_path)
     with watched("Writing") as progress:
         notices = export_lean(destination, writing, progress)
+        notices += tables.save(scaling, progress)
     say(notices)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from cli.options import Command, with_options
+from cli.options import FILE, Command, with_options
 from cli.rows import position_of
 from core.base.messages import Message, Refusal, error, excerpt
 from core.numbers.parse import read_typed_number
@@ -34,6 +34,8 @@ def score_options(command: Command) -> Command:
             metavar="SCORE[:by=COLUMN,places=N]",
             help="Add SCORE_rank.",
         ),
+        click.option("--save-ranking", type=FILE, help="Also save the rows in order of rank."),
+        click.option("--save-scales", type=FILE, help="Also save each scale's n, mean and alpha."),
     ]
     return with_options(options, command)
 

@@ -10,9 +10,10 @@ import numpy as np
 from core.base.arrays import Floats, spread_over
 from core.base.pieces import in_parallel, runs
 from core.pipeline.scaling import Scaling
-from core.plan.score import ROUNDING_NOISE
+from core.plan.score import ROUNDING_NOISE, Score
 
 _FEWEST_ROWS = 3
+_NOISE_IN_A_MEAN = 1e-14  # of its size, by which a constant item would seem to vary
 # Which way an item runs is plain from a sample, and a full decomposition would take seconds.
 _CELLS_JUDGED, _ROWS_JUDGED = 200_000, 100
 _CELLS_AT_ONCE = 2**18
@@ -22,67 +23,129 @@ _CLEARLY_OPPOSED = -0.1  # a correlation that Cohen would call small
 
 @dataclass(frozen=True, eq=False)
 class Consistency:
-    """The items count equally, as in SPSS, but a weight below 0 reverses one and 0 drops it."""
+    """The items count equally, as in SPSS, but a weight below 0 reverses one and 0 drops it.
+
+    Only rows that have every item count, each as often as its case weight says.
+    """
 
     sources: tuple[object, ...]  # all that it depends on, so that a weight's slider can reuse it
-    alpha: float | None = None
+    spreads: "Spreads | None" = None
     against: tuple[int, ...] = ()  # positions
 
     @classmethod
     def of(cls, scaling: Scaling, position: int, earlier: "Consistency | None") -> "Consistency":
-        score = scaling.plan[position].score
-        if score is None or score.how not in ("mean", "sum", "prorated"):
-            return cls(())
-        signs = {term.position: np.sign(term.weight) for term in score.terms if term.weight}
-        sources = (signs, *(scaling.columns[term] for term in signs))
+        signs, weights = items_of(scaling.plan[position].score), scaling.rows.weights
+        by_case = None if weights is None else scaling.rows
+        sources = (signs, by_case, *(scaling.columns[term] for term in signs))
         if earlier and earlier.sources == sources:
             return earlier
-        if len(signs) < 2:
+        if not signs:
             return cls(sources)
         height, directions = scaling.table.height, np.array([*signs.values()])[:, None]
         share_judged = max(_CELLS_JUDGED // len(signs), _ROWS_JUDGED) / height
 
         def look_at(rows: slice) -> tuple[Spreads, Floats]:
             """Give the spreads of these rows, and their share of the sample for `opposed`."""
-            items = _complete([scaling.numbers(term, rows) for term in signs])
+            items = np.array([scaling.numbers(term, rows) for term in signs])
+            counts = ~np.isnan(items).any(axis=0) & (True if weights is None else weights[rows] > 0)
+            items = items if counts.all() else items.compress(counts, axis=1)
             items *= directions
             judged = spread_over(items.shape[1], math.ceil(share_judged * (rows.stop - rows.start)))
-            return Spreads.of(items), items[:, judged]
+            own = None if weights is None else weights[rows][counts]
+            return Spreads.of(items, own), items[:, judged]
 
         pieces = runs(height, max(_CELLS_AT_ONCE // len(signs), 1))
         spreads, samples = zip(*in_parallel(look_at, pieces), strict=True)
-        if sum(spread.rows for spread in spreads) < _FEWEST_ROWS:
-            return cls(sources)
-        positions, against = list(signs), opposed(np.hstack(samples))
-        return cls(sources, cronbachs_alpha(spreads), tuple(positions[p] for p in against))
+        positions, sample = list(signs), np.hstack(samples)
+        against = opposed(sample) if sample.shape[1] >= _FEWEST_ROWS else []
+        return cls(sources, Spreads.joined(spreads), tuple(positions[p] for p in against))
+
+    @property
+    def alpha(self) -> float | None:
+        return self.spreads.alpha if self.spreads else None
+
+
+def items_of(score: Score | None) -> dict[int, int]:
+    """Give the sign of each item by its position, or nothing unless two or more are added up."""
+    if score is None or score.how not in ("mean", "sum", "prorated"):
+        return {}
+    signs = {term.position: 1 if term.weight > 0 else -1 for term in score.terms if term.weight}
+    return signs if len(signs) > 1 else {}
 
 
 class Spreads(NamedTuple):
-    """Of some rows, with an entry for each item and a last one for their total."""
+    """Of some rows. Its entries are each item, the sum of the rest beside each, and the total."""
 
     rows: int
+    weight: float  # of those rows together
     means: Floats
     squares: Floats  # the sums of the squared distances from those means
 
     @classmethod
     @np.errstate(all="ignore")
-    def of(cls, items: Floats) -> "Spreads":
+    def of(cls, items: Floats, weights: Floats | None = None) -> "Spreads":
         """Each item is a row of the matrix."""
-        means = items.sum(axis=1) / max(items.shape[1], 1)
+        weight = float(items.shape[1] if weights is None else weights.sum())
+        means = (items if weights is None else items * weights).sum(axis=1) / (weight or 1)
         centred = items - means[:, None]
-        total = centred.sum(axis=0)
-        squares = np.append(np.einsum("ij,ij->i", centred, centred), np.einsum("i,i", total, total))
-        return cls(items.shape[1], np.append(means, means.sum()), squares)
+        if weights is not None:
+            centred *= np.sqrt(weights)
+        total = centred.sum(axis=0, keepdims=True)
+        squares = [np.einsum("ij,ij->i", each, each) for each in (centred, total - centred, total)]
+        all_means = np.hstack([means, means.sum() - means, means.sum()])
+        return cls(items.shape[1], weight, all_means, np.hstack(squares))
+
+    @classmethod
+    @np.errstate(all="ignore")
+    def joined(cls, pieces: Sequence["Spreads"]) -> "Spreads":
+        rows, weights, means, within = (np.array(figures) for figures in zip(*pieces, strict=True))
+        mean = (weights / weights.sum()) @ means
+        squares = within.sum(axis=0) + weights @ (means - mean) ** 2
+        is_noise = squares < weights.sum() * (_NOISE_IN_A_MEAN * mean) ** 2
+        return cls(int(rows.sum()), float(weights.sum()), mean, np.where(is_noise, 0, squares))
+
+    @property
+    def item_count(self) -> int:
+        return len(self.means) // 2
+
+    @property
+    def sds(self) -> Floats:
+        """With N − 1, where N is the sum of the weights."""
+        return np.sqrt(self.squares / (self.weight - 1 if self.weight > 1 else np.nan))
+
+    @property
+    def alpha(self) -> float | None:
+        items, _, total = self._parts()
+        alpha = _alphas(len(items), items.sum(keepdims=True), total)[0]
+        return None if np.isnan(alpha) else float(alpha)
+
+    @property
+    def alphas_without(self) -> Floats:
+        items, rests, _ = self._parts()
+        # Taking an item from the sum of all would lose the others, if its unit is far smaller.
+        before, after = (np.append(0, own[:-1].cumsum()) for own in (items, items[::-1]))
+        return _alphas(len(items) - 1, before + after[::-1], rests)
+
+    @property
+    @np.errstate(all="ignore")
+    def correlations(self) -> Floats:
+        """Of each item with the sum of the rest."""
+        items, rests, total = self._parts()
+        found = (total - items - rests) / (2 * np.sqrt(items) * np.sqrt(rests))
+        has_spread = (items > 0) & (rests > ROUNDING_NOISE**2 * items)
+        return np.where(has_spread, found.clip(-1, 1), np.nan)
+
+    def _parts(self) -> list[Floats]:
+        squares = self.squares if self.rows >= _FEWEST_ROWS else self.squares * np.nan
+        return np.split(squares, [self.item_count, -1])
 
 
 @np.errstate(all="ignore")
-def cronbachs_alpha(pieces: Sequence[Spreads]) -> float | None:
-    rows, means, within = (np.array(figures) for figures in zip(*pieces, strict=True))
-    between = rows @ (means - (rows / rows.sum()) @ means) ** 2
-    *items, total = within.sum(axis=0) + between
-    alpha = len(items) / (len(items) - 1) * (1 - sum(items) / total)
-    has_spread = total > ROUNDING_NOISE * sum(items)  # shares and rankings have one total
-    return float(alpha) if has_spread and np.isfinite(alpha) else None
+def _alphas(count: int, items: Floats, totals: Floats) -> Floats:
+    """Give Cronbach's alpha from the sums of squares of `count` items, and of their total."""
+    alphas = np.divide(count, count - 1) * (1 - items / totals)
+    has_spread = totals > ROUNDING_NOISE * items  # shares and rankings have one total
+    return np.where(has_spread & np.isfinite(alphas) & (items > 0), alphas, np.nan)
 
 
 @np.errstate(all="ignore")
@@ -100,9 +163,3 @@ def opposed(items: Floats) -> list[int]:
     # Two clusters that have nothing to do with each other get their signs by chance.
     correlation = np.corrcoef([scaled[side].sum(axis=0) for side in sides])[0, 1]
     return list(min(sides, key=len).tolist()) if correlation < _CLEARLY_OPPOSED else []
-
-
-def _complete(items: Sequence[Floats]) -> Floats:
-    matrix = np.array(items)
-    has_blank = np.isnan(matrix).any(axis=0)
-    return matrix.compress(~has_blank, axis=1) if has_blank.any() else matrix

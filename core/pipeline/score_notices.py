@@ -28,9 +28,11 @@ _SUBTRACTED = warning(
 _WIPED_OUT = warning(
     (
         "{score} is 0 in 1 row, whatever else that row holds, as min-max gives the worst value 0 "
-        "and a geometric mean multiplies. Start the range at {low}, or set a wider goalpost.",
+        "and a geometric mean multiplies. Start the range at {low}, or set a lowest and highest "
+        "further apart.",
         "{score} is 0 in {count:,} rows, whatever else they hold, as min-max gives the worst value "
-        "0 and a geometric mean multiplies. Start the range at {low}, or set wider goalposts.",
+        "0 and a geometric mean multiplies. Start the range at {low}, or set a lowest and highest "
+        "further apart.",
     )
 ).of_kind("wiped_out")
 _ITEMS_AGAINST = warning(

@@ -65,7 +65,7 @@ def score_of(
     """Give a score, and mark the rows that have their terms and yet no result."""
     if score.how == "rank":
         values = next(iter(terms))
-        return _ranks(
+        return ranks_of(
             values if score.places is None else rounded(values, score.places), groups
         ), np.zeros(height, bool)
     totals, sizes = np.zeros((2, height))
@@ -94,7 +94,7 @@ def score_of(
     return np.where(is_due & has_result, results, np.nan), is_due & ~has_result
 
 
-def _ranks(values: Floats, groups: Indices | None) -> Floats:
+def ranks_of(values: Floats, groups: Indices | None = None) -> Floats:
     """Give 1 to the highest. Ties share the best rank, even if their last digits differ."""
     rows = np.flatnonzero(~np.isnan(values))
     rows = rows[np.argsort(-values[rows])]

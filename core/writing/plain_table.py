@@ -1,17 +1,159 @@
-"""A small table of our own making, as the text that spreadsheets paste."""
+"""A table of our own making: on the screen, on the clipboard and in a file."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from core.base.arrays import Texts
-from core.table.source import Dialect
-from core.writing.read_back import guarded_texts
-from core.writing.text import as_lines
+from core.base.arrays import ALL, Floats, Texts, flags, marks_traded
+from core.base.messages import Message, Refusal, error
+from core.base.pieces import are_whole
+from core.base.progress import Progress
+from core.numbers.excel_clock import DAY_ZERO
+from core.numbers.format import rounded, write_numbers
+from core.numbers.marks import DecimalMark
+from core.pipeline.output import Output, OutputColumn, text_by_column
+from core.table.column import Column
+from core.table.source import Dialect, Source
+from core.writing import html
+from core.writing.clipboard import MAX_HTML_CELLS, Copied
+from core.writing.formats import FileFormat
+from core.writing.read_back import guarded_texts, safe_as_text
+from core.writing.safely import SAVED, protect, replacing
+from core.writing.text import as_lines, write_text
+from core.writing.workbook import write_workbook
+
+MAX_COPIED_CELLS = 10_000_000
+_MOST_PLACES = 6  # with more, Arrow writes an exponent
+_LARGEST_FIXED = 1e15
+_TOO_MANY = error(
+    "That table has more than {limit:,} cells, which is too many to copy. Export it instead.",
+    limit=MAX_COPIED_CELLS,
+)
+_OTHER_FORMAT = error("This table cannot be saved as {suffix}. End the name in .xlsx or .csv.")
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    title: str
+    cells: Texts
+
+    def shown(self, rows: slice) -> Texts:
+        return self.cells[rows].fill_null("")
+
+    def as_output(self, decimal: DecimalMark, *, as_text: bool) -> OutputColumn:
+        blank, has_text = np.full(len(self.cells), np.nan), flags(pc.is_valid(self.cells))
+        column = Column(_series(self.cells), blank, has_text, decimal)
+        return OutputColumn(self.title, column, typed_source=True, holds_codes=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    title: str
+    values: Callable[[slice], Floats]  # so that a long table needs no copy of its columns
+    places: int | None  # that are shown. None is all.
+
+    @classmethod
+    def of(cls, title: str, values: Floats, places: int | None = None) -> "Numbers":
+        return cls(title, values.__getitem__, places_for(values) if places is None else places)
+
+    def shown(self, rows: slice) -> Texts:
+        return _with_places(self.values(rows), self.places, ".")
+
+    def as_output(self, decimal: DecimalMark, *, as_text: bool) -> OutputColumn:
+        """A text file gets every digit. A workbook and HTML keep them behind the places shown."""
+        values = self.values(ALL)
+        cells = _with_places(values, None if as_text else self.places, decimal)
+        column = Column(_series(cells), values, np.zeros(len(values), bool), decimal)
+        title = guarded_texts(pa.array([self.title]))[0].as_py() if as_text else self.title
+        return OutputColumn(title, column)
+
+
+@dataclass(frozen=True, eq=False)
+class PlainTable:
+    title: str
+    columns: Sequence[Words | Numbers]
+    height: int
+    remarks: Sequence[Message] = ()
+
+    def copied(self, decimal: DecimalMark) -> Copied:
+        """Give the cells as they are shown. No text can run as a formula."""
+        if (size := self.height * len(self.columns)) > MAX_COPIED_CELLS:
+            raise Refusal(_TOO_MANY)
+        columns = [column.as_output(decimal, as_text=False) for column in self.columns]
+        guarded, notices = safe_as_text(columns, decimal)
+        titles = [column.title for column in self.columns]
+        text = cells_as_text(titles, [], text_by_column(guarded, ALL, decimal))
+        if size > MAX_HTML_CELLS:
+            return Copied(text, None, notices)
+        names = html.name_cells(columns, DAY_ZERO)
+        cells = [
+            pa.concat_arrays([names.slice(place, 1), html.column_cells(own, decimal, DAY_ZERO)])
+            for place, own in enumerate(columns)
+        ]
+        return Copied(text, html.as_table(cells), notices)
+
+    def save(self, target: Path, source: Source, progress: Progress) -> list[Message]:
+        """Write a workbook or text, with every digit and the source's decimal mark."""
+        is_text, decimal = format_of_plain(target) is FileFormat.TEXT, source.decimal
+        for origin in source.inputs:
+            protect(origin, target)
+        columns = [column.as_output(decimal, as_text=is_text) for column in self.columns]
+        notices = list[Message]()
+        with replacing(target) as file:
+            if is_text:
+                columns, notices = safe_as_text(columns, decimal)
+                output, dialect = Output(columns, self.height, True), self._dialect(target, decimal)
+                write_text(output, [], file, dialect, decimal, progress)
+            else:
+                write_workbook(Output(columns, self.height, True), file, self.title, progress)
+        return [SAVED.about(path=target), *notices]
+
+    def _dialect(self, target: Path, decimal: DecimalMark) -> Dialect:
+        words = [column.cells for column in self.columns if isinstance(column, Words)]
+        words.append(pa.array([column.title for column in self.columns]))
+        # Without its mark, Excel reads UTF-8 in the system's code page.
+        needs_mark = any(pc.all(pc.string_is_ascii(cells)).as_py() is False for cells in words)
+        usual = "," if decimal == "." else ";"
+        return Dialect("\t" if target.suffix.lower() == ".tsv" else usual, byte_order_mark=needs_mark)
+
+
+def format_of_plain(target: Path) -> FileFormat:
+    if (file_format := FileFormat.of(target)).is_typed:
+        raise Refusal(_OTHER_FORMAT.about(suffix=target.suffix))
+    return file_format
+
+
+def places_for(values: Floats) -> int | None:
+    """Give the decimal places that show four digits of the numbers' range."""
+    if are_whole(values):
+        return 0
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    places = 3 - math.floor(math.log10(0.99 * min(high - low or abs(high), _LARGEST_FIXED)))
+    return max(places, 0) if places <= _MOST_PLACES else None
 
 
 def cells_as_text(titles: Sequence[str], words: Sequence[list[str]], numbers: list[Texts]) -> str:
     """Write columns of words and then of numbers. No word can run as a formula."""
-    dialect = Dialect(delimiter="\t")
+    dialect, names = Dialect(delimiter="\t"), guarded_texts(pa.array(titles, pa.string()))
     columns = [*(guarded_texts(pa.array(cells, pa.string())) for cells in words), *numbers]
-    return as_lines([pa.array([title]) for title in titles], dialect) + as_lines(columns, dialect)
+    heading = as_lines([names.slice(place, 1) for place in range(len(names))], dialect)
+    return heading + as_lines(columns, dialect)
+
+
+def _with_places(values: Floats, places: int | None, decimal: DecimalMark) -> Texts:
+    if places is not None:
+        values = rounded(values, places)
+    if not places or places > _MOST_PLACES or (np.abs(values) >= _LARGEST_FIXED).any():
+        return write_numbers(values, decimal).fill_null("")
+    cells = pa.array(values, from_pandas=True).cast(pa.decimal128(38, places)).cast(pa.string())
+    return cells.fill_null("") if decimal == "." else marks_traded(cells.fill_null(""))
+
+
+def _series(cells: Texts) -> pd.Series:
+    return pd.Series(pd.arrays.ArrowExtensionArray(cells))

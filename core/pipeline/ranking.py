@@ -1,0 +1,85 @@
+"""The rows in the order of a score, and what each of its parts adds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.arrays import Floats, Indices
+from core.base.messages import Refusal
+from core.pipeline.scaling import Scaling
+from core.pipeline.scores import ScoreColumn, ranks_of
+from core.plan.plan import Plan
+from core.plan.score import Score
+from core.plan.score_edits import rank_of, score_in_focus
+from core.table.groups import Groups
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Group by group, highest first. Rows without a score come last, and left-out ones not at all.
+
+    If the score has a rank column, the ranks and the groups are that column's.
+    """
+
+    scaling: Scaling
+    position: int
+    rows: Indices  # their places in the table
+    scores: Floats  # in that order, as are the ranks
+    ranks: Floats
+    rank: Score | None
+    groups: Groups | None
+
+    @classmethod
+    def of(cls, scaling: Scaling, position: int) -> "Ranking":
+        """Refuse a score or a rank that has no results."""
+        plan, column = scaling.plan, rank_of(scaling.plan, position)
+        for result in (scaling.columns[p] for p in (position, column) if p is not None):
+            if result.has_failed:
+                raise Refusal(result.notices[-1])
+        scores, groups = scaling.numbers(position), None
+        if column is None:
+            ranks = ranks_of(scores)
+        else:
+            ranks, source = scaling.numbers(column), scaling.columns[column].block.source.columns
+            groups = source.grouping.groups if isinstance(source, ScoreColumn) and source.grouping else None
+        # One whole number for each row sorts several times as fast as three keys.
+        height = len(scores)
+        keys = np.nan_to_num(ranks - 1, nan=height).astype(np.int64) * height + np.arange(height)
+        rows = np.sort(keys if scaling.rows.kept is None else keys[scaling.rows.kept]) % height
+        if groups:
+            rows = rows[np.argsort(np.argsort(groups.listed)[groups.codes[rows]], kind="stable")]
+        rank = None if column is None else plan[column].score
+        return cls(scaling, position, rows, scores[rows], ranks[rows], rank, groups)
+
+    @property
+    def score(self) -> Score:
+        score = self.scaling.plan[self.position].score
+        assert score
+        return score
+
+    @property
+    def is_additive(self) -> bool:
+        """Whether the score, as it comes out, is the sum of what its parts add."""
+        return self.score.how != "geometric" and not self.scaling.plan.chain(self.position)
+
+    @np.errstate(all="ignore")
+    def contributions(self, rows: Indices) -> Floats:
+        """Give a line for each term of an additive score, with what it adds in these rows."""
+        score = self.score
+        values = np.array([self.scaling.numbers(position, rows) for position in score.positions])
+        weights = np.array([term.weight for term in score.terms])
+        added = np.where(np.isnan(values), 0, values * weights[:, None])
+        if score.how == "sum":
+            return added
+        whole = weights.sum() if score.how == "prorated" else 1
+        return np.asarray(added * whole / (weights @ ~np.isnan(values)))
+
+
+def score_to_rank(plan: Plan, current: int) -> int | None:
+    """Give the current column if it is a score, or else the outermost score that it goes into."""
+    position = score_in_focus(plan, current)
+    if current not in plan.scores:
+        for later in plan.scores:  # a score comes after its terms
+            if (score := plan[later].score) and score.how != "rank" and position in score.positions:
+                position = later
+    return position

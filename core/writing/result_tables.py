@@ -1,0 +1,154 @@
+"""The ranking and the scales, as tables to hand in."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.base.arrays import Floats
+from core.base.pieces import are_whole
+from core.base.messages import Message, Refusal, excerpt, note, phrase
+from core.base.progress import stop_if_cancelled
+from core.pipeline.consistency import Consistency
+from core.pipeline.naming import naming_column
+from core.pipeline.ranking import Ranking
+from core.pipeline.scales import Scale, scale_positions
+from core.pipeline.scaling import Scaling
+from core.plan.directions import reverses
+from core.plan.plan import Plan
+from core.plan.rule_words import columns_of
+from core.table.cells import text_of
+from core.table.groups import MOST_SORTED
+from core.writing.plain_table import Numbers, PlainTable, Words, places_for
+
+Voice = Callable[[Message], str]
+MOST_PARTS = 200
+_PLACES = 3  # of alpha and correlations, as SPSS shows them
+_COMPLETE_ROWS = note("Alpha is from the rows that have every item. SDs use N − 1.")
+_BEFORE_STEPS = note("Means and SDs are of the scores before their own steps.")
+
+
+def ranking_table(ranking: Ranking, voice: Voice = str) -> PlainTable:
+    """Give each row's group, rank, name and score, and the parts that the score is made of."""
+    scaling, rows, parts = ranking.scaling, ranking.rows, ranking.score.positions
+    plan, rank = scaling.plan, ranking.rank
+
+    def part(position: int) -> Numbers:
+        stop_if_cancelled()
+        places = places_for(scaling.numbers(position))
+        return Numbers(plan[position].name, lambda own: scaling.numbers(position, rows[own]), places)
+
+    columns = [
+        *_group_columns(ranking),
+        Numbers.of(voice(phrase("Rank")), ranking.ranks, 0),
+        *_name_columns(ranking, voice),
+        Numbers.of(plan[ranking.position].name, ranking.scores, rank.places if rank else None),
+        *map(part, parts[:MOST_PARTS]),
+    ]
+    remarks = [ranking_heading(ranking)]
+    if unscored := int(np.isnan(ranking.ranks).sum()):
+        remarks.append(
+            note(("1 row has no score.", "{count:,} rows have no score."), count=unscored)
+        )
+    if len(parts) > MOST_PARTS:
+        remarks.append(note("The first {count} parts are shown.", count=MOST_PARTS))
+    return PlainTable(voice(phrase("Ranking")), columns, len(rows), remarks)
+
+
+def ranking_heading(ranking: Ranking) -> Message:
+    plan = ranking.scaling.plan
+    heading = note("{score}, highest first", score=plan[ranking.position].name)
+    if not (ranking.rank and ranking.rank.groups):
+        return heading
+    columns = columns_of(ranking.rank.groups, plan.names)
+    return note("{score}, within each {columns}", score=heading, columns=columns)
+
+
+def _group_columns(ranking: Ranking) -> Iterator[Words]:
+    if not ((groups := ranking.groups) and ranking.rank):
+        return
+    for place, position in enumerate(ranking.rank.groups):
+        labels = groups.labels[place]
+        if groups.variables[place] and len(groups) <= MOST_SORTED:
+            labels = pa.array([groups.titles(group)[place] for group in range(len(groups))])
+        yield Words(ranking.scaling.plan[position].name, labels.take(groups.codes[ranking.rows]))
+
+
+def _name_columns(ranking: Ranking, voice: Voice) -> Iterator[Words | Numbers]:
+    """Give the rows' names, and their numbers in the file where names cannot tell them apart."""
+    table, plan, rows = ranking.scaling.table, ranking.scaling.plan, ranking.rows
+    if (position := naming_column(table, plan)) is not None:
+        column = table.columns[position]
+        names = text_of(column.cells, column.decimal, rows).fill_null("")
+        yield Words(plan[position].name, names)
+        keys = np.asarray(names.dictionary_encode().indices, np.int64)
+        keys = np.sort(keys + (ranking.groups.codes[rows] * len(rows) if ranking.groups else 0))
+        if np.diff(keys).all() and not pc.any(pc.equal(names, "")).as_py():
+            return
+    yield Numbers.of(voice(phrase("Row")), np.asarray(table.cells.index, float)[rows], 0)
+
+
+def scales_table(
+    scaling: Scaling,
+    voice: Voice = str,
+    known: Mapping[int, Consistency] | None = None,
+    *,
+    with_items: bool = True,
+) -> PlainTable:
+    """Give a line for each scale, and under it one for each of its items."""
+    plan, scales = scaling.plan, list[Scale]()
+    for position in scale_positions(plan):
+        stop_if_cancelled()
+        if (result := scaling.columns[position]).obstacle:
+            raise Refusal(result.notices[-1])
+        scales.append(Scale.of(scaling, position, (known or {}).get(position)))
+    names, items, lines = list[str](), list[str](), list[Sequence[float]]()
+    for scale in scales:
+        shown = scale.items if with_items else ()
+        names += [plan[scale.position].name] * (1 + len(shown))
+        items += ["", *(_item_name(plan, position, voice) for position in shown)]
+        alpha, nan = np.nan if scale.alpha is None else scale.alpha, np.nan
+        lines.append((len(scale.items), scale.n, scale.mean, scale.sd, alpha, scale.complete, nan, nan))
+        own = scale.item_means, scale.item_sds, scale.correlations, scale.alphas_without
+        for _, mean, sd, *with_rest in zip(shown, *own, strict=False):
+            lines.append((nan, scale.complete, mean, sd, nan, nan, *with_rest))
+    counts, n, means, sds, alphas, complete, correlations, without = np.array(lines, float).T
+    places = _places_of_means(sds)
+    columns: list[Words | Numbers] = [Words(voice(phrase("Score")), pa.array(names))]
+    if with_items:
+        columns.append(Words(voice(phrase("Item")), pa.array(items)))
+    columns += [
+        Numbers.of(voice(phrase("Items")), counts, 0),
+        Numbers.of("n", n, 0 if are_whole(n) else 1),
+        Numbers(voice(phrase("Mean")), means.__getitem__, places),
+        Numbers(voice(phrase("SD")), sds.__getitem__, places),
+        Numbers.of(voice(phrase("Alpha")), alphas, _PLACES),
+    ]
+    if any(not math.isclose(scale.complete, scale.n) for scale in scales):
+        columns.append(Numbers.of(voice(phrase("n for alpha")), complete, 0 if are_whole(n) else 1))
+    if with_items:
+        columns.append(Numbers.of(voice(phrase("Correlation with the rest")), correlations, _PLACES))
+        columns.append(Numbers.of(voice(phrase("Alpha without it")), without, _PLACES))
+    remarks = [_COMPLETE_ROWS]
+    if any(plan.chain(scale.position) for scale in scales):
+        remarks.append(_BEFORE_STEPS)
+    if (weight := plan.active_rows.weight) is not None:
+        remarks.append(note("Rows are weighted by {column}.", column=excerpt(plan[weight].name)))
+    return PlainTable(voice(phrase("Scales")), columns, len(names), remarks)
+
+
+def _places_of_means(sds: Floats) -> int:
+    """Give two places, as papers do, unless the smallest SD would then have under two digits."""
+    least = np.min(sds, initial=1, where=sds > 0)
+    return max(2, 1 - math.floor(math.log10(least)))
+
+
+def is_reversed(plan: Plan, position: int) -> bool:
+    return plan[position].ticked and any(map(reverses, plan.chain_with_facts(position)))
+
+
+def _item_name(plan: Plan, position: int, voice: Voice) -> str:
+    name = plan[position].name
+    return voice(note("{name}, reversed", name=name)) if is_reversed(plan, position) else name

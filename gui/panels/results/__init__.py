@@ -1,0 +1,1 @@
+"""The tables of results, to copy or export."""

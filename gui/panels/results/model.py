@@ -1,0 +1,73 @@
+"""A plain table for a view, which reads only the cells on the screen."""
+
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+
+from core.base.messages import Figure
+from core.writing.plain_table import Numbers, PlainTable
+from gui.kit.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line
+from gui.kit.widgets import tooltip
+from gui.language.translate import number
+
+_Role = Qt.ItemDataRole
+_FOR_WORDS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_NOTHING = PlainTable("", (), 0)
+
+
+class PlainModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.table = _NOTHING
+        self._cells = PagedCells(self._page)
+
+    def show(self, table: PlainTable | None) -> bool:
+        """Tell whether its shape is new. If not, the view keeps its place."""
+        table = table or _NOTHING
+        is_new = _shape(table) != _shape(self.table)
+        if is_new:
+            self.beginResetModel()
+        self.table = table
+        self._cells.forget()
+        if is_new:
+            self.endResetModel()
+        elif table.height:
+            self.dataChanged.emit(
+                self.index(0, 0), self.index(table.height - 1, len(table.columns) - 1)
+            )
+        return is_new
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self.table.height
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.table.columns)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        if role == _Role.TextAlignmentRole:
+            return self._alignment(index.column())
+        return self._cells.at(index) if role == _Role.DisplayRole else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> object:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.table.columns):
+            return None
+        if role == _Role.TextAlignmentRole:
+            return self._alignment(section)
+        title = on_one_line(self.table.columns[section].title)
+        if role == _Role.ToolTipRole:
+            return tooltip(title)
+        return title if role == _Role.DisplayRole else None
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        return FOR_NUMBERS if isinstance(self.table.columns[column], Numbers) else _FOR_WORDS
+
+    def _page(self, place: int, rows: slice) -> list[str]:
+        column = self.table.columns[place]
+        texts = column.shown(rows).to_pylist()
+        if isinstance(column, Numbers):
+            return [text and number(Figure(text)) for text in texts]
+        return list(map(on_one_line, texts))
+
+
+def _shape(table: PlainTable) -> tuple[int, list[str]]:
+    return table.height, [column.title for column in table.columns]
