@@ -41,7 +41,11 @@ class Ranking:
             ranks = ranks_of(scores)
         else:
             ranks, source = scaling.numbers(column), scaling.columns[column].block.source.columns
-            groups = source.grouping.groups if isinstance(source, ScoreColumn) and source.grouping else None
+            groups = (
+                source.grouping.groups
+                if isinstance(source, ScoreColumn) and source.grouping
+                else None
+            )
         # One whole number for each row sorts several times as fast as three keys.
         height = len(scores)
         keys = np.nan_to_num(ranks - 1, nan=height).astype(np.int64) * height + np.arange(height)

@@ -120,7 +120,9 @@ class PlainTable:
         # Without its mark, Excel reads UTF-8 in the system's code page.
         needs_mark = any(pc.all(pc.string_is_ascii(cells)).as_py() is False for cells in words)
         usual = "," if decimal == "." else ";"
-        return Dialect("\t" if target.suffix.lower() == ".tsv" else usual, byte_order_mark=needs_mark)
+        return Dialect(
+            "\t" if target.suffix.lower() == ".tsv" else usual, byte_order_mark=needs_mark
+        )
 
 
 def format_of_plain(target: Path) -> FileFormat:

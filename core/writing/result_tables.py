@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import Floats
-from core.base.pieces import are_whole
 from core.base.messages import Message, Refusal, excerpt, note, phrase
+from core.base.pieces import are_whole
 from core.base.progress import stop_if_cancelled
 from core.pipeline.consistency import Consistency
 from core.pipeline.naming import naming_column
@@ -38,7 +38,9 @@ def ranking_table(ranking: Ranking, voice: Voice = str) -> PlainTable:
     def part(position: int) -> Numbers:
         stop_if_cancelled()
         places = places_for(scaling.numbers(position))
-        return Numbers(plan[position].name, lambda own: scaling.numbers(position, rows[own]), places)
+        return Numbers(
+            plan[position].name, lambda own: scaling.numbers(position, rows[own]), places
+        )
 
     columns = [
         *_group_columns(ranking),
@@ -110,7 +112,9 @@ def scales_table(
         names += [plan[scale.position].name] * (1 + len(shown))
         items += ["", *(_item_name(plan, position, voice) for position in shown)]
         alpha, nan = np.nan if scale.alpha is None else scale.alpha, np.nan
-        lines.append((len(scale.items), scale.n, scale.mean, scale.sd, alpha, scale.complete, nan, nan))
+        lines.append(
+            (len(scale.items), scale.n, scale.mean, scale.sd, alpha, scale.complete, nan, nan)
+        )
         own = scale.item_means, scale.item_sds, scale.correlations, scale.alphas_without
         for _, mean, sd, *with_rest in zip(shown, *own, strict=False):
             lines.append((nan, scale.complete, mean, sd, nan, nan, *with_rest))
@@ -129,7 +133,9 @@ def scales_table(
     if any(not math.isclose(scale.complete, scale.n) for scale in scales):
         columns.append(Numbers.of(voice(phrase("n for alpha")), complete, 0 if are_whole(n) else 1))
     if with_items:
-        columns.append(Numbers.of(voice(phrase("Correlation with the rest")), correlations, _PLACES))
+        columns.append(
+            Numbers.of(voice(phrase("Correlation with the rest")), correlations, _PLACES)
+        )
         columns.append(Numbers.of(voice(phrase("Alpha without it")), without, _PLACES))
     remarks = [_COMPLETE_ROWS]
     if any(plan.chain(scale.position) for scale in scales):

@@ -2,25 +2,22 @@
 
 import re
 from collections.abc import Callable
-from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTableView, QWidget
 
 from core.base.messages import Message, Refusal
 from core.plan.plan import Plan
 from core.preview.table import Preview
-from core.writing.formats import plain_stem
 from core.writing.plain_table import PlainTable
-from gui.dialogs.files import choose_target, kind
 from gui.kit.tables import table_view
 from gui.kit.widgets import button, label, one_line, row, stack, tooltip
 from gui.language.translate import tr
 from gui.panels.results.model import PlainModel
 from gui.state.document import Document
 from gui.state.runner import Requests
-from gui.state.sending import copy_to_clipboard, start_job
+from gui.state.sending import copy_to_clipboard
 
 Maker = Callable[[Preview], PlainTable]
 _MARKS_OF_DIRECTION = re.compile("[\u200f\u2066-\u2069]")
@@ -36,9 +33,11 @@ def in_cell(message: Message) -> str:
 class ResultPanel(QWidget):
     """It works only while it is on show."""
 
+    export_requested = Signal()
+
     def __init__(self, document: Document, name: str, file_ending: str) -> None:
         super().__init__()
-        self._document, self._file_ending = document, file_ending
+        self._document, self.file_ending = document, file_ending
         self._requests, self._model = Requests(document.sorting), PlainModel(self)
         self._asked: object = None
         self.view = table_view(self._model, name)
@@ -49,7 +48,10 @@ class ResultPanel(QWidget):
         self._trouble.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._trouble.setMinimumSize(1, 1)
         self._trouble.hide()
-        copy, export = button(tr("Copy"), self.copy, "link"), button(tr("Export…"), self.export, "link")
+        copy, export = (
+            button(tr("Copy"), self.copy, "link"),
+            button(tr("Export…"), self.export_requested.emit, "link"),
+        )
         copy.setAccessibleName(tr("Copy this table"))
         export.setAccessibleName(tr("Export this table"))
         self._bar = row(self._remark, copy, export)
@@ -81,23 +83,6 @@ class ResultPanel(QWidget):
         if self.suits(self._document.plan):
             make = self.maker()
             copy_to_clipboard(self._document, lambda _, preview, mark: make(preview).copied(mark))
-
-    def export(self) -> None:
-        document = self._document
-        if not (document.table and self.suits(document.plan) and document.is_free()):
-            return
-        origin, make = document.table.source.origin, self.maker()
-        beside = origin if isinstance(origin, Path) else Path.home() / origin.name
-        suggestion = beside.with_name(f"{plain_stem(beside)}{self._file_ending}.xlsx")
-        kinds = kind(tr("Tables"), "*.xlsx *.csv")
-        if target := choose_target(self, tr("Export this table"), suggestion, kinds):
-            start_job(
-                document,
-                tr("Saving"),
-                lambda table, preview, progress: make(preview).save(target, table.source, progress),
-                lambda notices: document.report(*notices),
-                writes=True,
-            )
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

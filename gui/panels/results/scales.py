@@ -34,6 +34,8 @@ class ScalesPanel(ResultPanel):
 
         def make(preview: Preview) -> PlainTable:
             assert preview.scaling
-            return scales_table(preview.scaling, in_cell, preview.consistency, with_items=with_items)
+            return scales_table(
+                preview.scaling, in_cell, preview.consistency, with_items=with_items
+            )
 
         return make

@@ -1,0 +1,23 @@
+"""Saving the ranking or the table of scales."""
+
+from gui.commands.saving import SavingCommands
+from gui.dialogs.files import choose_target, kind
+from gui.language.translate import tr
+from gui.panels.results.panel import ResultPanel
+from gui.state.document import Document
+from gui.state.sending import start_job
+
+
+def export_results(panel: ResultPanel, document: Document, saving: SavingCommands) -> None:
+    if not document.is_free():
+        return
+    suggestion, make = saving.beside_source(f"{panel.file_ending}.xlsx"), panel.maker()
+    kinds = kind(tr("Tables"), "*.xlsx *.csv")
+    if target := choose_target(panel.window(), tr("Export this table"), suggestion, kinds):
+        start_job(
+            document,
+            tr("Saving"),
+            lambda table, preview, progress: make(preview).save(target, table.source, progress),
+            lambda notices: document.report(*notices),
+            writes=True,
+        )
