@@ -7,6 +7,8 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
+
 from core.base.messages import Message, Refusal, error
 from core.base.progress import Progress, part, unwatched
 from core.base.tally import Tally
@@ -33,6 +35,7 @@ from core.writing.read_back import (
     without_lookalikes,
 )
 from core.writing.safely import replacing
+from core.writing.sheets.model import Places
 from core.writing.statistics import write_statistics
 from core.writing.text import write_text
 from core.writing.turning_back import look_turned_back, staying_notices, turned_back
@@ -267,6 +270,26 @@ class _Job:
             write_workbook(output, self.file, source.sheet, self.progress, look)
             return notices
         assert isinstance(source.origin, Path)
+        title, like = f"{source.sheet} scaled", self._places_of(output)
         return notices + add_to_workbook(
-            output, source.origin, self.file, f"{source.sheet} scaled", look, self.progress
+            output, source.origin, self.file, title, look, self.progress, like
+        )
+
+    def _places_of(self, output: Output) -> Places | None:
+        """Find the source's cell for each of ours. An added column takes its left neighbour's."""
+        table, source = self.table, self.table.source
+        if source.plates or (source.options.transpose and self.options.stays_turned):
+            return None  # laid out another way
+        sheet, header_row = source.sheet or "", max(source.header_rows, default=0)
+        if source.options.transpose:
+            if len(output.columns) != len(source.columns):
+                return None
+            rows = np.full(output.height, source.rows[-1])
+            return Places(sheet, header_row, rows, source.columns)
+        columns = [source.columns.start]
+        for position in (column.position for column in output.columns):
+            is_own = position is not None and position < table.own_width
+            columns.append(source.columns[position or 0] if is_own else columns[-1])
+        return Places(
+            sheet, header_row, output.columns[0].column.cells.index.to_numpy(), columns[1:]
         )

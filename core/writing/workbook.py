@@ -12,9 +12,17 @@ from core.base.messages import Message, Refusal, error, excerpt, note, phrase, w
 from core.base.progress import Progress, stage, stop_if_cancelled
 from core.numbers.excel_clock import DAY_ZERO
 from core.pipeline.output import Output
-from core.reading.sheets.package import DAMAGE, check_unpacked_size, checksum_of, link_to_book
+from core.reading.sheets.package import (
+    DAMAGE,
+    check_unpacked_size,
+    checksum_of,
+    link_to_book,
+    sheet_parts,
+)
 from core.table.looks import SheetLook
-from core.writing.sheets.book import NewSheet, blank_workbook, enter_sheet, suffix_of
+from core.writing.sheets.book import NewSheet, blank_workbook, enter_sheet, suffix_of, unselected
+from core.writing.sheets.excel_table import enter_table
+from core.writing.sheets.model import Model, Places
 from core.writing.sheets.sheet import sheet_xml
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
@@ -40,7 +48,7 @@ def write_workbook(
     look: SheetLook | None = None,
 ) -> None:
     with blank_workbook(look.day_zero if look else DAY_ZERO) as blank:
-        _add_sheet(output, blank, "", file, sheet_name or "", look, progress)
+        _add_sheet(output, blank, "", file, sheet_name or "", look, None, progress)
 
 
 def add_to_workbook(
@@ -50,12 +58,13 @@ def add_to_workbook(
     sheet_name: str,
     look: SheetLook | None,
     progress: Progress,
+    like: Places | None = None,
 ) -> list[Message]:
     """Write a copy of the whole source, as it was when it was read, with one more sheet."""
     with _opened(source) as original:
         if look and look.checksum not in (None, checksum_of(original)):
             raise Refusal(_CHANGED.about(file=source.name))
-        sheet = _add_sheet(output, original, source.name, file, sheet_name, look, progress)
+        sheet = _add_sheet(output, original, source.name, file, sheet_name, look, like, progress)
     added = _ADDED.about(sheet=excerpt(sheet.title))
     return [added, _UNSIGNED.about(file=source.name)] if sheet.signature_parts else [added]
 
@@ -108,6 +117,7 @@ def _add_sheet(
     file: BinaryIO,
     title: str,
     look: SheetLook | None,
+    like: Places | None,
     progress: Progress,
 ) -> NewSheet:
     _check_fits(output)
@@ -115,9 +125,20 @@ def _add_sheet(
         book = link_to_book(original)
         assert book is not None
         sheet = enter_sheet(original, book, title)
+        model, ending = Model.plain(output.height, len(output.columns)), ""
+        if like and (source := sheet_parts(original).get(like.sheet)):
+            model = Model.of(original, source, like)
+            ending = enter_table(original, book, source, like, sheet, output)
     hidden_rows = look.hidden_rows if look else ()
     pieces = sheet_xml(
-        output, hidden_rows, sheet.namespace, sheet.styles, sheet.day_zero, stage(progress, 0, 0.5)
+        output,
+        hidden_rows,
+        sheet.namespace,
+        sheet.styles,
+        sheet.day_zero,
+        model,
+        ending,
+        stage(progress, 0, 0.5),
     )
     with tempfile.TemporaryFile() as draft:  # an archive must know beforehand if a part is large
         draft.writelines(pieces)
@@ -137,9 +158,12 @@ def _copy_parts(
 ) -> None:
     def pieces_of(part: str) -> Iterator[bytes]:
         with _refusing_damage(name), original.open(part) as stored:
+            if part in sheets:
+                yield unselected(stored.read(_BYTES_AT_ONCE))
             yield from iter(partial(stored.read, _BYTES_AT_ONCE), b"")
 
     with _refusing_damage(name):
+        sheets = set(sheet_parts(original).values())
         changed = {**sheet.changed_parts, sheet.styles_part: sheet.styles.xml()}
     kept = (part for part in original.namelist() if part not in sheet.signature_parts)
     for part in dict.fromkeys([*kept, *changed]):

@@ -9,17 +9,17 @@ import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from xml.etree import ElementTree
-from xml.sax.saxutils import quoteattr
 
 from core.numbers.excel_clock import DAY_ZERO_1904
 from core.reading.sheets.package import Link, day_zero_of, link_to, link_to_book, links_part, parsed
-from core.writing.sheets.markup import appended
+from core.writing.sheets.markup import Tag, appended, start_tag, with_attribute
 from core.writing.sheets.sheet import DECLARATION, excel_length
 from core.writing.sheets.signatures import signature_parts, unsigned_links, unsigned_types
 from core.writing.sheets.styles import Styles
 
 _MAX_TITLE = 31
 _BARRED_IN_A_TITLE = re.compile(r"[\[\]:*?/\\\x00-\x1f\ufffe\uffff]")  # by Excel, or by XML
+_SELECTED = re.compile(rb"""(<[\w.:-]*sheetView\b[^<>]*?)\stabSelected\s*=\s*["']\w*["']""")
 _RESERVED_TITLE = "History"
 _TYPES = "[Content_Types].xml"
 _SCHEMAS = "http://schemas.openxmlformats.org"
@@ -99,18 +99,16 @@ def enter_sheet(archive: zipfile.ZipFile, book: Link, title: str) -> NewSheet:
     sheets = root.findall("{*}sheets/{*}sheet")
     title = _free_title(title, [sheet.get("name", "") for sheet in sheets])
 
-    part, key = _enter_part(archive, parts, book, "worksheet", "worksheets/sheet1.xml")
+    part, key = enter_part(archive, parts, book, book.part, "worksheet", "worksheets/sheet1.xml")
     number = max((int(sheet.get("sheetId", 0)) for sheet in sheets), default=0) + 1
-    entry = (
-        f'sheet xmlns:r="{posixpath.dirname(book.kind)}" '
-        f'name={quoteattr(title)} sheetId="{number}" r:id="{key}"'
-    )
-    parts[book.part] = appended(parts[book.part], "sheets", [entry])
+    stated = {"name": title, "sheetId": str(number), "r:id": key}
+    entry = Tag("sheet", {"xmlns:r": posixpath.dirname(book.kind), **stated})
+    parts[book.part] = _opening_on(appended(parts[book.part], "sheets", [entry]), len(sheets))
 
     if link := link_to(archive, book.part, "styles"):
         styles_part, styles = link.part, archive.read(link.part).decode()
     else:
-        styles_part, _ = _enter_part(archive, parts, book, "styles", "styles.xml")
+        styles_part, _ = enter_part(archive, parts, book, book.part, "styles", "styles.xml")
         styles = DECLARATION + _BLANK_STYLES.format(namespace)
     if signatures := signature_parts(archive):
         parts[_TYPES] = unsigned_types(parts[_TYPES], signatures)
@@ -121,11 +119,29 @@ def enter_sheet(archive: zipfile.ZipFile, book: Link, title: str) -> NewSheet:
     )
 
 
-def _enter_part(
-    archive: zipfile.ZipFile, parts: dict[str, str], book: Link, kind: str, usual_name: str
+def unselected(start: bytes) -> bytes:
+    """Take the mark off another sheet's tab, or Excel would type into both sheets at once."""
+    return _SELECTED.sub(rb"\1", start)
+
+
+def _opening_on(book: str, place: int) -> str:
+    if not start_tag(book, "workbookView") and (sheets := start_tag(book, "sheets")):
+        views = Tag("bookViews", {}, [Tag("workbookView", {})]).xml(sheets["prefix"])
+        book = book[: sheets.start()] + views + book[sheets.start() :]
+    return with_attribute(book, "workbookView", "activeTab", place)
+
+
+def enter_part(
+    archive: zipfile.ZipFile,
+    parts: dict[str, str],
+    book: Link,
+    owner: str,
+    kind: str,
+    usual_name: str,
 ) -> tuple[str, str]:
-    """Link the workbook to a new part, and state its type. Give its name and the link's key."""
-    folder, listing = posixpath.dirname(book.part), links_part(book.part)
+    """Link a part to a new one, and state its type. Give its name and the link's key."""
+    folder, listing = posixpath.dirname(book.part), links_part(owner)
+    parts.setdefault(listing, DECLARATION + _LINKS.format(""))
     typed = (entry.get("PartName", "") for entry in ElementTree.fromstring(parts[_TYPES]))
     taken = [*archive.namelist(), *(name.lstrip("/") for name in typed)]
     stem = usual_name.removesuffix(".xml").rstrip("1")
@@ -134,13 +150,11 @@ def _enter_part(
     part = _first_free(names, taken)
     keys = [link.get("Id", "") for link in ElementTree.fromstring(parts[listing])]
     key = _first_free((f"rId{number}" for number in itertools.count(1)), keys)
-    link = (
-        f'Relationship Id="{key}" Type="{posixpath.dirname(book.kind)}/{kind}" '
-        f'Target="{part.removeprefix(folder).lstrip("/")}"'
-    )
-    parts[listing] = appended(parts[listing], "Relationships", [link])
-    stated = f'Override PartName="/{part}" ContentType="{_TYPE_OF.format(kind)}"'
-    parts[_TYPES] = appended(parts[_TYPES], "Types", [stated])
+    target = posixpath.relpath(f"/{part}", f"/{posixpath.dirname(owner)}")
+    link = {"Id": key, "Type": f"{posixpath.dirname(book.kind)}/{kind}", "Target": target}
+    parts[listing] = appended(parts[listing], "Relationships", [Tag("Relationship", link)])
+    stated = {"PartName": f"/{part}", "ContentType": _TYPE_OF.format(kind)}
+    parts[_TYPES] = appended(parts[_TYPES], "Types", [Tag("Override", stated)])
     return part, key
 
 

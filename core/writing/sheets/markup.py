@@ -1,11 +1,24 @@
 """Adding to a workbook's XML as text, since a parser would write the rest back differently."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
+from xml.sax.saxutils import quoteattr
 
 PREFIX = r"(?:[\w.-]+:)?"
 _ATTRIBUTES = r"""(?:\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*'))*"""  # any number of name="value"
+
+
+class Tag(NamedTuple):
+    name: str
+    attributes: Mapping[str, str]
+    children: Sequence["Tag"] = ()
+
+    def xml(self, prefix: str = "") -> str:
+        stated = "".join(f" {key}={quoteattr(value)}" for key, value in self.attributes.items())
+        inside, name = "".join(child.xml(prefix) for child in self.children), prefix + self.name
+        return f"<{name}{stated}>{inside}</{name}>" if inside else f"<{name}{stated}/>"
 
 
 def start_tag(xml: str, name: str) -> re.Match[str] | None:
@@ -13,19 +26,32 @@ def start_tag(xml: str, name: str) -> re.Match[str] | None:
     return re.search(pattern, xml)
 
 
-def appended(xml: str, parent: str, children: Sequence[str], count: int | None = None) -> str:
-    """Add empty elements at the end of another, which then states that count of children."""
+def attributes_of(xml: str, name: str) -> dict[str, str]:
+    """Give those of the first element of that name, as they are written."""
+    start = start_tag(xml, name)
+    return dict(re.findall(r"""([\w.:-]+)\s*=\s*["']([^"']*)""", start[0])) if start else {}
+
+
+def with_attribute(xml: str, name: str, key: str, value: object) -> str:
+    """Set it in the first element of that name."""
+    if (start := start_tag(xml, name)) is None:
+        raise ParseError(name)
+    others = re.sub(rf"""\s+{key}\s*=\s*["'][^"']*["']""", "", start["attributes"])
+    first, last = start.span("attributes")
+    return f'{xml[:first]}{others} {key}="{value}"{xml[last:]}'
+
+
+def appended(xml: str, parent: str, children: Sequence[Tag], count: int | None = None) -> str:
+    """Add elements at the end of another, which then states that count of children."""
+    xml = xml if count is None else with_attribute(xml, parent, "count", count)
     if (start := start_tag(xml, parent)) is None:
         raise ParseError(parent)
     prefix, attributes = start["prefix"], start["attributes"]
-    if count is not None:
-        attributes = re.sub(r"""\s+count\s*=\s*["']\d*["']""", "", attributes)
-        attributes += f' count="{count}"'
     closing, rest = f"</{prefix}{parent}", xml[start.end() :]
     inside, found, rest = ("", closing, f">{rest}") if start["empty"] else rest.partition(closing)
     if not found:
         raise ParseError(parent)
-    added = "".join(f"<{prefix}{child}/>" for child in children)
+    added = "".join(child.xml(prefix) for child in children)
     return f"{xml[: start.start()]}<{prefix}{parent}{attributes}>{inside}{added}{closing}{rest}"
 
 

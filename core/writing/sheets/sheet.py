@@ -3,11 +3,13 @@
 import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from xml.sax.saxutils import escape
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 from xlsxwriter.utility import xl_col_to_name
 
 from core.base.arrays import Texts, flags, text_bytes
@@ -17,17 +19,14 @@ from core.numbers.format import write_numbers
 from core.pipeline.output import Output, OutputColumn
 from core.table.looks import ColumnLook
 from core.writing.sheets.cells import Cells, cells_of, header_cells
+from core.writing.sheets.model import Model
+from core.writing.sheets.readable import Readable, readable
 from core.writing.sheets.styles import Styles
 
 MAX_CHARACTERS = 32_767
 DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _CELLS_AT_ONCE = 200_000
 _NARROWEST, _WIDEST = 20, 40  # a date with its time fits the first
-_FROZEN_HEADER = (
-    '<sheetViews><sheetView workbookViewId="0">'
-    '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
-    '<selection pane="bottomLeft"/></sheetView></sheetViews>'
-)
 # XML cannot hold these signs, so Excel spells them like _x001F_, and so too the _ of such a text.
 _SPELLED = "[\x00-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}"
 
@@ -38,31 +37,38 @@ def sheet_xml(
     namespace: str,
     styles: Styles,
     day_zero: dt.datetime,
+    model: Model,
+    ending: str,
     progress: Progress,
 ) -> Iterator[bytes]:
     """Give the XML in pieces. The hidden rows go by their numbers in the source."""
     letters = [xl_col_to_name(position) for position in range(len(output.columns))]
+    formats = [readable(column) for column in output.columns]
+    widths = (_column_xml(c, formats[p], model, p + 1) for p, c in enumerate(output.columns))
     yield (
         f'{DECLARATION}<worksheet xmlns="{namespace}">'
         f'<dimension ref="A1:{letters[-1]}{max(output.height + output.header, 1)}"/>'
-        f"{_FROZEN_HEADER if output.header else ''}"
-        f"<cols>{''.join(map(_column_xml, output.columns, range(1, len(letters) + 1)))}</cols>"
-        "<sheetData>"
+        f"{_view_xml(model, int(output.header))}<cols>{''.join(widths)}</cols><sheetData>"
     ).encode()
     if output.header:
         ones = pa.repeat("1", len(letters))
-        names = _cells_xml(header_cells(output, day_zero), pa.array(letters), ones, styles)
+        cells = header_cells(output, day_zero)
+        names = _cells_xml(cells, pa.array(letters), ones, styles, model.styles[0])
         yield b'<row r="1">%b</row>' % text_bytes(names).tobytes()
     is_hidden = np.isin(output.columns[0].column.cells.index, hidden_rows)
     for rows in output.slices(progress, _CELLS_AT_ONCE):
         numbers = pa.array(np.arange(rows.start, rows.stop) + 1 + output.header).cast(pa.string())
         columns = []
-        for letter, column in zip(letters, output.columns, strict=True):
+        for place, column in enumerate(output.columns):
             stop_if_cancelled()
-            columns.append(_cells_xml(cells_of(column, rows, day_zero), letter, numbers, styles))
+            cells, models = cells_of(column, rows, day_zero), model.styles[1:][rows, place]
+            if code := formats[place].code:
+                is_bare = np.isfinite(cells.numbers) & flags(cells.formats.is_null())
+                cells = replace(cells, formats=pc.if_else(is_bare, code, cells.formats))
+            columns.append(_cells_xml(cells, letters[place], numbers, styles, models))
         hiding = pc.if_else(is_hidden[rows], '" hidden="1">', '">')
         yield text_bytes(_joined('<row r="', numbers, hiding, *columns, "</row>")).tobytes()
-    yield b"</sheetData></worksheet>"
+    yield f"</sheetData>{ending}</worksheet>".encode()
 
 
 def excel_length(text: str) -> int:
@@ -70,15 +76,34 @@ def excel_length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def _column_xml(output: OutputColumn, number: int) -> str:
-    look = output.column.look or ColumnLook()
-    width = look.width or min(max(len(output.name) + 2, _NARROWEST), _WIDEST)
+def _view_xml(model: Model, rows: int) -> str:
+    """Freeze the header, and the columns that the model does."""
+    columns, pane = model.frozen_columns, ""
+    if rows or columns:
+        corner = ("bottom" if rows else "top") + ("Right" if columns else "Left")
+        splits = f' xSplit="{columns}"' * bool(columns) + f' ySplit="{rows}"' * bool(rows)
+        pane = (
+            f'<pane{splits} topLeftCell="{xl_col_to_name(columns)}{rows + 1}" '
+            f'activePane="{corner}" state="frozen"/><selection pane="{corner}"/>'
+        )
+    return (
+        f'<sheetViews><sheetView tabSelected="1" workbookViewId="0"{model.view}>{pane}'
+        "</sheetView></sheetViews>"
+    )
+
+
+def _column_xml(output: OutputColumn, shown: Readable, model: Model, number: int) -> str:
+    look, for_name = output.column.look or ColumnLook(), min(len(output.name) + 2, _WIDEST)
+    width = look.width or model.usual_width or max(for_name, _NARROWEST)
+    width = max(width, shown.width + 1, for_name if output.position is None else 0)
     hiding = ' hidden="1"' if output.is_hidden or output.column.was_hidden_row else ""
     return f'<col min="{number}" max="{number}" width="{width}" customWidth="1"{hiding}/>'
 
 
-def _cells_xml(cells: Cells, letters: Texts | str, rows: Texts, styles: Styles) -> Texts:
-    start = '<c r="', letters, rows, '"', styles.attributes(cells.formats)
+def _cells_xml(
+    cells: Cells, letters: Texts | str, rows: Texts, styles: Styles, models: NDArray[np.uint16]
+) -> Texts:
+    start = '<c r="', letters, rows, '"', styles.attributes(models, cells.formats)
     is_number = np.isfinite(cells.numbers)
     kind = pc.if_else(cells.truths, ' t="b"><v>', "><v>") if cells.truths.any() else "><v>"
     xml = _joined(*start, kind, write_numbers(cells.numbers), "</v></c>")
@@ -91,6 +116,8 @@ def _cells_xml(cells: Cells, letters: Texts | str, rows: Texts, styles: Styles) 
     others = _joined(*start, opening, _escaped(texts), closing)
     if cells.errors.any():
         others = pc.if_else(cells.errors, _joined(*start, ' t="e"><v>', texts, "</v></c>"), others)
+    if models.any():  # a blank cell keeps its fill and its borders
+        others = pc.coalesce(others, pc.if_else(models > 0, _joined(*start, "/>"), None))
     return pc.if_else(is_number, xml, others).fill_null("")
 
 

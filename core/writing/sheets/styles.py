@@ -1,24 +1,26 @@
-"""The number formats of our sheet, added behind a workbook's styles, which keep their numbers."""
+"""The styles of our sheet, added behind a workbook's own, which keep their numbers."""
 
 from xml.etree import ElementTree
-from xml.sax.saxutils import quoteattr
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from core.base.arrays import Texts
 from core.numbers.excel_codes import BUILT_IN
 from core.reading.sheets.package import format_codes
-from core.writing.sheets.markup import appended, with_element
+from core.writing.sheets.markup import Tag, appended, with_element
 
 _FIRST_CUSTOM_FORMAT = 164
+_MOST_STYLES = 60_000  # Excel takes 65,490, and each further number format still needs one
 _BEFORE_CELL_STYLES = "numFmts", "fonts", "fills", "borders", "cellStyleXfs"
-_STYLE = 'xf numFmtId="{}" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"'
+_PLAIN = ElementTree.Element("xf", fontId="0", fillId="0", borderId="0", xfId="0")
 
 
 class Styles:
     def __init__(self, xml: str) -> None:
         self._xml, root = xml, ElementTree.fromstring(xml)
-        existing = format_codes(root)
+        self._existing = root.findall("{*}cellXfs/{*}xf")
         custom = {
             int(entry.get("numFmtId", 0)): entry.get("formatCode", "")
             for entry in root.iterfind("{*}numFmts/{*}numFmt")
@@ -31,39 +33,59 @@ class Styles:
         taken = (int(entry.get("numFmtId", 0)) for entry in root.iterfind(".//{*}numFmt"))
         self._last_id = max([_FIRST_CUSTOM_FORMAT - 1, *taken])
         self._format_count = len(root.findall("{*}numFmts/{*}numFmt"))
-        self._style_count = len(existing)
-        self._new_formats, self._new_styles = list[str](), list[str]()
-        # A cell that names no style has the first.
-        self._attributes: dict[str | None, str] = {existing[0]: ""} if existing else {}
-        self._attribute(None)
+        self._new_formats, self._new_styles = list[Tag](), list[Tag]()
+        self._numbers = {(number, code): number for number, code in enumerate(format_codes(root))}
+        self._number(0, None)  # a cell that names no style has the first
 
-    def attributes(self, formats: Texts) -> Texts:
-        """Give what each cell's tag must say to have that format."""
+    def attributes(self, models: NDArray[np.uint16], formats: Texts) -> Texts:
+        """Give what each cell's tag must say to have its model's style, with that format."""
         coded = formats.dictionary_encode(null_encoding="encode")
-        distinct = [self._attribute(code) for code in coded.dictionary.to_pylist()]
-        return pa.array(distinct, pa.string()).take(coded.indices)
+        codes = coded.dictionary.to_pylist()
+        pairs = pa.array(models.astype(np.intp) * len(codes) + coded.indices.to_numpy())
+        distinct = pairs.dictionary_encode()
+        each = (divmod(pair, len(codes)) for pair in distinct.dictionary.to_pylist())
+        numbers = (self._number(model, codes[code]) for model, code in each)
+        said = [f' s="{number}"' if number else "" for number in numbers]
+        return pa.array(said, pa.string()).take(distinct.indices)
 
     def xml(self) -> str:
         xml = self._xml
         if self._new_formats:
+            count = self._format_count + len(self._new_formats)
             xml = with_element(xml, "styleSheet", "numFmts")
-            xml = appended(xml, "numFmts", self._new_formats, self._format_count)
+            xml = appended(xml, "numFmts", self._new_formats, count)
         if self._new_styles:
             xml = with_element(xml, "styleSheet", "cellXfs", _BEFORE_CELL_STYLES)
-            xml = appended(xml, "cellXfs", self._new_styles, self._style_count)
+            xml = appended(xml, "cellXfs", self._new_styles, self._count)
         return xml
 
-    def _attribute(self, code: str | None) -> str:
-        if code not in self._attributes:
-            self._attributes[code] = f' s="{self._style_count}"'
-            self._new_styles.append(_STYLE.format(self._format_id(code)))
-            self._style_count += 1
-        return self._attributes[code]
+    @property
+    def _count(self) -> int:
+        return len(self._existing) + len(self._new_styles)
+
+    def _number(self, model: int, code: str | None) -> int:
+        if (model, code) not in self._numbers:
+            if model and (model >= len(self._existing) or self._count >= _MOST_STYLES):
+                return self._number(0, code)
+            style = self._existing[model] if self._existing else _PLAIN
+            stated = {"numFmtId": str(self._format_id(code)), "applyNumberFormat": "1"}
+            inside = [
+                Tag(name, _own_attributes(child))
+                for name in ("alignment", "protection")
+                for child in style.iterfind(f"{{*}}{name}")
+            ]
+            self._numbers[model, code] = self._count
+            self._new_styles.append(Tag("xf", _own_attributes(style) | stated, inside))
+        return self._numbers[model, code]
 
     def _format_id(self, code: str | None) -> int:
-        if code is None or code in self._format_ids:
-            return self._format_ids[code]
-        self._last_id += 1
-        self._format_count += 1
-        self._new_formats.append(f'numFmt numFmtId="{self._last_id}" formatCode={quoteattr(code)}')
-        return self._last_id
+        if code is not None and code not in self._format_ids:
+            self._format_ids[code] = self._last_id = self._last_id + 1
+            stated = {"numFmtId": str(self._last_id), "formatCode": code}
+            self._new_formats.append(Tag("numFmt", stated))
+        return self._format_ids[code]
+
+
+def _own_attributes(element: ElementTree.Element) -> dict[str, str]:
+    """Leave out those of other namespaces, and the mark that would make a number text."""
+    return {key: value for key, value in element.items() if key[0] != "{" and key != "quotePrefix"}

@@ -95,10 +95,10 @@ def office(tmp_path):
     return office
 
 
-def test_unscaled_cells_keep_their_look_and_scaled_ones_get_no_format(office):
+def test_unscaled_cells_keep_their_look_and_scaled_ones_get_a_readable_format(office):
     source = office()
     grid = grid_of(written(read_table(source), 1))
-    assert shown(grid, 2) == ["0007", None, "10.5%", "31-Jan-26", None]
+    assert shown(grid, 2) == ["0007", "0.0000", "10.5%", "31-Jan-26", None]
     assert grid.cells.loc[3].tolist() == [8, 0.25, 0.205, DAY, 41]
     assert grid.look.columns[0].width == grid_of(source).look.columns[0].width
     assert (grid.look.hidden_rows, grid.look.columns[4].is_hidden) == ([3], True)
@@ -108,14 +108,86 @@ def test_a_scaled_column_is_never_hidden(office):
     assert not grid_of(written(read_table(office()), 4)).look.columns[4].is_hidden
 
 
-def test_a_copy_changes_only_the_parts_that_list_sheets_and_styles(office):
+def test_a_copy_changes_only_the_parts_that_list_sheets_and_styles_and_the_chosen_tab(office):
     source = office()
     copy, title = added(read_table(source), source)
     before, after = parts_of(source), parts_of(copy)
+    first = "xl/worksheets/sheet1.xml"
+    before[first] = before[first].replace(b' tabSelected="1"', b"")
+    assert b'activeTab="1"' in after["xl/workbook.xml"]
+    assert b'tabSelected="1"' in after["xl/worksheets/sheet2.xml"]
     assert {name for name in before if before[name] != after[name]} == {*LISTINGS, "xl/styles.xml"}
     assert after.keys() - before.keys() == {"xl/worksheets/sheet2.xml"}
     assert grid_of(copy, title).sheets == ("Data", "Scaled")
     assert shown(grid_of(copy, "Data"), 4) == shown(grid_of(source), 4)
+
+
+def looks_of(path, part):
+    """Give each cell's font, fill, border and alignment."""
+    parts = parts_of(path)
+    styles = [
+        (xf.get("fontId"), xf.get("fillId"), xf.get("borderId"), [child.attrib for child in xf])
+        for xf in ElementTree.fromstring(parts["xl/styles.xml"]).iterfind("{*}cellXfs/{*}xf")
+    ]
+    cells = ElementTree.fromstring(parts[f"xl/worksheets/{part}.xml"]).iterfind(".//{*}c")
+    return {cell.get("r"): styles[int(cell.get("s", 0))] for cell in cells}
+
+
+def test_the_new_sheet_has_the_look_of_the_source(tmp_path, export):
+    with xlsxwriter.Workbook(source := tmp_path / "in.xlsx") as book:
+        data = book.add_worksheet("Data")
+        head = book.add_format({"bold": True, "bg_color": "navy", "text_wrap": True})
+        lined = book.add_format({"border": 1, "align": "center", "num_format": '"€"0.00'})
+        data.write_row("B3", ["store", "sales", "note"], head)
+        data.write_row("B4", ["a", 10.5], lined)
+        data.write_row("B5", ["b", 20.5, None], book.add_format({"bg_color": "yellow"}))
+        data.write_row("B6", ["c", 50.5, "new"], lined)
+        data.freeze_panes("C4")
+        data.hide_gridlines(2)
+    copy = export(read_table(source), "copy.xlsx", into_workbook=True, beside=True)
+    old, new = looks_of(copy, "sheet1"), looks_of(copy, "sheet2")
+    assert new == {
+        f"{ours}{row - 2}": old[f"{theirs}{row}"]
+        for ours, theirs in zip("ABCD", "BCCD", strict=True)
+        for row in range(3, 7)
+        if f"{theirs}{row}" in old
+    }
+    assert shown(grid_of(copy, "Data scaled"), 2)[1:3] == ["€10.50", "0.0000"]
+    xml = parts_of(copy)["xl/worksheets/sheet2.xml"]
+    assert b'showGridLines="0"><pane xSplit="1" ySplit="1" topLeftCell="B2"' in xml
+
+
+@pytest.mark.parametrize(("name", "is_table"), [("<cost>", True), ("two\nlines", False)])
+def test_a_source_formatted_as_a_table_gives_a_table(tmp_path, export, name, is_table):
+    with xlsxwriter.Workbook(source := tmp_path / "in.xlsx") as book:
+        columns, rows = [{"header": "store"}, {"header": name}], [["a", 1.5], ["b", 2], ["c", 4]]
+        table = {"columns": columns, "data": rows, "style": "Table Style Dark 3", "name": "Scaled1"}
+        book.add_worksheet("Data").add_table("B2:C5", table)
+    parts = parts_of(export(read_table(source), "copy.xlsx", into_workbook=True))
+    assert (b"tablePart" in parts["xl/worksheets/sheet2.xml"]) == is_table
+    if is_table:
+        assert b'"../tables/table2.xml"' in parts["xl/worksheets/_rels/sheet2.xml.rels"]
+        table = ElementTree.fromstring(parts["xl/tables/table2.xml"])
+        assert [table.get(key) for key in ("id", "ref")] == ["2", "A1:B4"]
+        names = [entry.get("name") for entry in table.iter() if entry.get("name")]
+        assert names == ["Scaled2", "store", name, "TableStyleDark3"]
+
+
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [
+        ("-m standard", "0.000"),
+        ("-m standard:to_mean=50,to_sd=10", "0.00"),
+        ("-m standard --round 1", "0.0"),
+        ("-m minmax:high=1e-12", "0.000E+00"),
+        ("-m bands:count=2", None),
+    ],
+)
+def test_results_show_the_digits_that_matter(write, run, options, code):
+    source = write("n,x\na,1.5\nb,2\nc,7.25\nd,3\n")
+    run(f"scale in.csv -c x {options} -o out.xlsx")
+    grid = grid_of(source.with_name("out.xlsx"))
+    assert grid.look.columns[1].format_codes(grid.cells[1]).to_pylist() == [None, *[code] * 4]
 
 
 def prefixed(name, xml):
@@ -140,13 +212,21 @@ def without_styles(name, xml):
 
 
 @pytest.mark.parametrize(
-    "edit", [prefixed, strict, without("numFmts"), without("cellXfs"), without_styles]
+    "edit",
+    [
+        prefixed,
+        strict,
+        without("numFmts"),
+        without("cellXfs"),
+        without("bookViews"),
+        without_styles,
+    ],
 )
 def test_a_sheet_is_added_to_any_programs_workbook(office, edit):
     table = read_table(source := office())
     repack(source, edit)
     copy, title = added(table, source)
-    assert shown(grid_of(copy, title), 2) == ["0007", None, "10.5%", "31-Jan-26", None]
+    assert shown(grid_of(copy, title), 2) == ["0007", "0.0000", "10.5%", "31-Jan-26", None]
     parts = parts_of(copy)
     names = "xl/workbook.xml", "xl/styles.xml", "xl/worksheets/sheet2.xml"
     elements = [element for name in names for element in ElementTree.fromstring(parts[name]).iter()]

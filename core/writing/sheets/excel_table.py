@@ -1,0 +1,78 @@
+"""A range that was formatted as a table has its colours from that, and not from its cells."""
+
+import itertools
+import posixpath
+import re
+import zipfile
+
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
+
+from core.pipeline.output import Output
+from core.reading.sheets.package import Link, links_of, parsed, sheet_parts
+from core.writing.sheets.book import NewSheet, enter_part
+from core.writing.sheets.markup import Tag
+from core.writing.sheets.model import Places
+from core.writing.sheets.sheet import DECLARATION, excel_length
+
+_LONGEST_NAME = 255
+_SPELLED = re.compile("_x[0-9A-Fa-f]{4}")  # Excel would read it as another sign
+_CORNER = re.compile(r"[A-Z]{1,3}\d{1,7}")
+
+
+def enter_table(
+    archive: zipfile.ZipFile, book: Link, source: str, like: Places, sheet: NewSheet, output: Output
+) -> str:
+    """Make our sheet a table in the style of the source's, if that is one. Give the XML for it."""
+    style = _style_at(archive, source, like)
+    if style is None or not _can_be_a_table(output):
+        return ""
+    parts = (part for own in sheet_parts(archive).values() for part in _tables_of(archive, own))
+    others = [parsed(archive, part) for part in parts]
+    named = [*others, *parsed(archive, book.part).iterfind(".//{*}definedName")]
+    taken = {entry.get(key, "").casefold() for entry in named for key in ("name", "displayName")}
+    name = next(f"Scaled{n}" for n in itertools.count(1) if f"scaled{n}" not in taken)
+    stated = {
+        "xmlns": sheet.namespace,
+        "id": str(max(int(table.get("id", 0)) for table in others) + 1),
+        "name": name,
+        "displayName": name,
+        "ref": f"A1:{xl_rowcol_to_cell(output.height, len(output.columns) - 1)}",
+        "totalsRowShown": "0",
+    }
+    columns = [
+        Tag("tableColumn", {"id": str(number), "name": column.name})
+        for number, column in enumerate(output.columns, 1)
+    ]
+    listing = Tag("tableColumns", {"count": str(len(columns))}, columns)
+    changed = sheet.changed_parts
+    part, key = enter_part(archive, changed, book, sheet.part, "table", "tables/table1.xml")
+    changed[part] = DECLARATION + Tag("table", stated, [listing, style]).xml()
+    link = Tag("tablePart", {"xmlns:r": posixpath.dirname(book.kind), "r:id": key})
+    return Tag("tableParts", {"count": "1"}, [link]).xml()
+
+
+def _tables_of(archive: zipfile.ZipFile, sheet: str) -> list[str]:
+    return [link.part for link in links_of(archive, sheet) if link.kind.endswith("/table")]
+
+
+def _style_at(archive: zipfile.ZipFile, sheet: str, like: Places) -> Tag | None:
+    for table in (parsed(archive, part) for part in _tables_of(archive, sheet)):
+        corners = [xl_cell_to_rowcol(cell) for cell in _CORNER.findall(table.get("ref", ""))]
+        if len(corners) == 2 and (style := table.find("{*}tableStyleInfo")) is not None:
+            (top, left), (_, right) = corners
+            if top + 1 == like.header_row and left <= like.columns[0] <= right:
+                return Tag("tableStyleInfo", {k: v for k, v in style.items() if k[0] != "{"})
+    return None
+
+
+def _can_be_a_table(output: Output) -> bool:
+    """Excel calls a workbook damaged unless a table's names are distinct, plain texts."""
+    names = [column.name for column in output.columns]
+    return (
+        output.header
+        and output.height > 0
+        and len({name.strip().casefold() for name in names} - {""}) == len(names)
+        and all(isinstance(column.typed_name, str | None) for column in output.columns)
+        and all(name.isprintable() and not _SPELLED.search(name) for name in names)
+        and max(map(excel_length, names)) <= _LONGEST_NAME
+    )

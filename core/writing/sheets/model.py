@@ -1,0 +1,74 @@
+"""The source's sheet as the model for ours: its cells' styles, and how it is shown."""
+
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.base.arrays import Indices
+from core.reading.sheets.scan import _counted_on, _places, _whole_rows
+from core.reading.sheets.tags import Tags
+from core.writing.sheets.markup import attributes_of
+
+_VIEW_KEPT = "showGridLines", "showRowColHeaders", "rightToLeft", "zoomScale"
+_SIZE = re.compile(r"\d{1,3}(\.\d*)?")
+_USUAL_WIDTH = 9.140625  # Excel's, which it shows as 8.43
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """Where the model has the cells that ours take after. Rows count from 1, and columns from 0."""
+
+    sheet: str
+    header_row: int  # 0 for none
+    rows: Indices  # one for each of our rows
+    columns: Sequence[int]  # one for each of our columns
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Without a source, every cell has the workbook's first style."""
+
+    styles: NDArray[np.uint16]  # a line for the header, and one for each row
+    view: str = ""  # the attributes of a sheetView
+    frozen_columns: int = 0
+    usual_width: float | None = None
+
+    @classmethod
+    def plain(cls, height: int, width: int) -> "Model":
+        return cls(np.broadcast_to(np.uint16(0), (height + 1, width)))
+
+    @classmethod
+    def of(cls, archive: zipfile.ZipFile, part: str, places: Places) -> "Model":
+        rows, lines = np.unique(np.append(places.header_row, places.rows), return_inverse=True)
+        columns, fields = np.unique(places.columns, return_inverse=True)
+        styles = np.zeros((len(rows), len(columns)), np.uint16)
+        around, last_row = list[bytes](), 0
+        with archive.open(part) as file:
+            for xml, prefix in _whole_rows(file, around):
+                tags = Tags(xml, prefix)
+                starts, cells = tags.named(b"row"), tags.named(b"c")
+                stated = np.append(last_row, tags.numbers(tags.values(starts, b"r")))
+                numbers = _counted_on(stated, stated > 0)
+                column, row = _places(tags, cells, starts, numbers[1:])
+                wanted = np.isin(row, rows) & np.isin(column, columns)
+                at = rows.searchsorted(row[wanted]), columns.searchsorted(column[wanted])
+                styles[at] = tags.numbers(tags.values(cells[wanted], b"s"))
+                if (last_row := numbers[-1]) >= rows[-1]:
+                    break
+        head = b"".join(around[:1]).decode(errors="replace")
+        view, pane = attributes_of(head, "sheetView"), attributes_of(head, "pane")
+        frozen = _size(pane.get("xSplit")) if pane.get("state", "").startswith("frozen") else None
+        return cls(
+            styles[np.ix_(lines, fields)],
+            "".join(f' {key}="{view[key]}"' for key in _VIEW_KEPT if view.get(key, "").isalnum()),
+            int(np.cumprod(np.array(places.columns) < (frozen or 0)).sum()),
+            _size(attributes_of(head, "sheetFormatPr").get("defaultColWidth")) or _USUAL_WIDTH,
+        )
+
+
+def _size(text: str | None) -> float | None:
+    return float(text) if text and _SIZE.fullmatch(text) else None
