@@ -304,7 +304,7 @@ def _fills(saved: RecipeStep) -> bool:
 
 
 def _refusal(column: ColumnRecipe, saved: RecipeStep, reason: Message) -> Refusal:
-    method = saved.step.method.short_label
+    method = saved.step.short_label
     return Refusal(_NO_FORM.about(column=excerpt(column.name), method=method, reason=reason))
 
 

@@ -76,7 +76,7 @@ def _check_has_no_groups(recipe: Recipe) -> None:
                 "One formula cannot hold the numbers that {method} has for each group. Choose "
                 "Python or SQL, or look the numbers up in the table of learned numbers."
             )
-            raise Refusal(error(wording, method=saved.step.method.short_label))
+            raise Refusal(error(wording, method=saved.step.short_label))
     for column in recipe.scores:
         if column.score and column.score.groups:
             wording = phrase(

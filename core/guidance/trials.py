@@ -174,7 +174,7 @@ def _features_and_target(
     if (steps := own_steps(plan, target)) and (not classes or is_banded(plan, target)):
         if (result := Scaling.of(table, plan, sets).columns[target]).has_failed:
             raise Refusal(result.notices[-1])
-        outcomes, names = result.results(), [step.method.short_label for step in steps]
+        outcomes, names = result.results(), [step.short_label for step in steps]
         notices.append(_OWN_STEPS.about(column=name, steps=Joined(names, phrase(" → "))))
     else:
         outcomes = target_values(table, plan, target, classes=classes)

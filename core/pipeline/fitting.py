@@ -17,7 +17,7 @@ from core.steps.block import Selection, Training
 _CLEARLY_APART = 1e-6  # as a share of the range
 _OUT_OF_RANGE = error(
     "{column} cannot be scaled this way: the results would be too large for a computer to hold. "
-    "Choose less extreme settings, or Max-abs."
+    "Choose less extreme settings, or −1 to 1 (max-abs)."
 )
 _COLLAPSED = error(
     "{method} would turn every value of {column} into the same number. Change its settings, or "
@@ -25,12 +25,12 @@ _COLLAPSED = error(
 )
 _MERGED = warning(
     "{method} gives some different values of {column} the same result, as they differ so little "
-    "beside their size. Standard keeps them apart."
+    "beside their size. Choose z-scores, which keep them apart."
 )
 _NONE_ADMITTED = error("{method} {need}, and {column} has none. {advice}")
 _LOST_GOALPOST = error(
-    "A goalpost of {column} has no result in an earlier step, as 0 has none under a logarithm. "
-    "Type a goalpost that the earlier steps can take."
+    "The lowest or highest of {column} has no result in an earlier step, as 0 has none under a "
+    "logarithm. Type a value that the earlier steps can take."
 )
 _Remarks = dict[Message, Flags]
 

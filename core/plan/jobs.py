@@ -88,8 +88,8 @@ _JOBS = (
         "index",
         phrase("An index"),
         note(
-            "Each indicator goes from 0 to 1. Next, type its goalposts, tick “Lower is better” "
-            "where it is, and add a score."
+            "Each indicator goes from 0 to 1. Next, type its lowest and highest, tick “Lower is "
+            "better” where it is, and add a score."
         ).settled_by("score"),
         "sample",
         (Step.read("minmax:clip=true"),),

@@ -59,6 +59,10 @@ class Step:
         keys = (parameter.key for parameter in self.method.parameters)
         return MappingProxyType(dict(zip(keys, self.values, strict=True)))
 
+    @property
+    def short_label(self) -> Message:
+        return self.method.short_label_for(self.settings)
+
     @lazy
     def operands(self) -> dict[str, int]:
         """The other columns whose numbers it uses, by their keys."""

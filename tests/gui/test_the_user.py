@@ -12,7 +12,7 @@ def test_a_dialog_that_never_opens_fails(user):
 def test_an_absent_entry_cannot_be_picked(user):
     user.click("More settings")
     with pytest.raises(AssertionError, match="does not offer"):
-        user.pick("Match", "N + 1")
+        user.pick("Standard deviation", "N + 1")
 
 
 def test_what_is_disabled_cannot_be_used(user):

@@ -27,8 +27,8 @@ class Fact(Enum):
     WORDS = phrase("Words"), phrase("Its answers from lowest to highest, such as Never; Often.")
     PER = phrase("Per"), phrase("The column to divide it by first, such as 1000 population.")
     LOWER_IS_BETTER = phrase("Lower is better"), phrase("Turns its scale round.")
-    LOWEST = phrase("Lowest"), phrase("Its lower goalpost, or the lower end of a rating.")
-    HIGHEST = phrase("Highest"), phrase("Its upper goalpost, or the upper end of a rating.")
+    LOWEST = phrase("Lowest"), phrase("What becomes 0, or the lower end of a rating.")
+    HIGHEST = phrase("Highest"), phrase("What becomes 1, or the upper end of a rating.")
     WEIGHT = phrase("Weight"), phrase("How much it counts in the score that it is part of.")
     PART_OF = phrase("Part of"), phrase("The score that it goes into. A new name makes a score.")
 

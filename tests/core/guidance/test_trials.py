@@ -49,7 +49,7 @@ def test_wine_scores_equal_scikit_learns_and_scaling_wins():
     model = make_pipeline(StandardScaler(), KNeighborsClassifier())
     expected = cross_val_score(model, wine.iloc[:, :13], wine["cultivar"], cv=folds)
     assert trial.scores[1].folds == pytest.approx(expected)
-    assert "clear win: “Standard” gains 25." in said(trial.verdict)
+    assert "clear win: “z-scores” gains 25." in said(trial.verdict)
     assert trial.guess == pytest.approx(71 / 178, abs=1e-3)  # the commonest cultivar's share
 
 
@@ -140,7 +140,7 @@ def test_a_target_of_unique_labels_is_refused(read):
 
 def test_a_gain_that_a_plain_t_test_would_crown_is_within_the_noise():
     unscaled = Score("none", "No scaling", np.full(30, 0.7))
-    scaled = Score("standard", "Standard", 0.72 + np.tile([-0.04, 0.04], 15))
+    scaled = Score("standard", "z-scores", 0.72 + np.tile([-0.04, 0.04], 15))
     # t = 0.02 / sqrt((1/30 + 1/9) * 0.0016 * 30/29) = 1.2935, with 29 degrees of freedom.
     assert p_value(scaled, unscaled, 1 / 9) == pytest.approx(0.206, abs=1e-3)
     assert p_value(scaled, unscaled, 0) < 0.05

@@ -137,7 +137,7 @@ def test_a_group_with_only_zeros_has_no_generalised_log(run, write):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ("-m minmax:min=5,max=5", "goalpost"),
+        ("-m minmax:min=5,max=5", "must be below"),
         ("--score s mean a:1,b:-1", "add up to 0"),
         ("--score s sum a:0,b:0", "add up to 0"),
         ("--score s geometric a:2,b:-1", "no weight below 0"),

@@ -67,7 +67,7 @@ def test_a_mad_of_zero_gives_way_to_the_mean_distance(scale):
 @pytest.mark.parametrize(
     ("steps", "words"),
     [
-        ("minmax:min=5,max=5", "lower goalpost (5) must be below"),
+        ("minmax:min=5,max=5", "lowest value (5) must be below"),
         ("minmax:min=20", "no room"),
         ("cap minmax:min=30,max=40", "no room"),
         ("log minmax:min=0,max=10", "no result in an earlier step"),

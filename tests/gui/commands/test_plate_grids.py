@@ -10,7 +10,7 @@ def test_the_notices_change_how_grids_are_read(newcomer, write):
     newcomer.open(write(plate(0, " " * 8) + plate(100, " " * 8)))
     newcomer.click("Read as plates")
     assert "2 plates of 96 wells" in newcomer.window.bench.status.text()
-    assert newcomer.listed()["value"] == "Standard"
+    assert newcomer.listed()["value"] == "z-scores"
     newcomer.click("Read as one plate")
     assert newcomer.document.table.names[4:] == ("value 1", "value 2")
 

@@ -122,4 +122,4 @@ def test_a_change_of_job_keeps_reversed_items_and_what_the_user_unticked(newcome
     plan = newcomer.document.plan
     assert set_up(replace(plan, job=None), JOBS["survey"]) == plan
     newcomer.pick("For", "An index")
-    assert [newcomer.listed()[name] for name in ("cheerful", "calm")] == ["Min-max", "not scaled"]
+    assert [newcomer.listed()[name] for name in ("cheerful", "calm")] == ["0 to 1", "not scaled"]

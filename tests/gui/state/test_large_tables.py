@@ -150,7 +150,7 @@ def test_cancel_in_mid_fit_restores_every_column_without_fitting(newcomer, large
     use(newcomer, "robust")
     newcomer.wait()
     assert document.preview is before
-    assert set(newcomer.listed().values()) == {"Standard"}
+    assert set(newcomer.listed().values()) == {"z-scores"}
     assert "standard" not in fits
 
 
@@ -227,7 +227,7 @@ def test_cancel_before_the_first_whole_preview_leaves_no_stale_numbers(newcomer,
         newcomer.window.open_file(large)
     qtbot.waitUntil(lambda: document.history.count() == 1)
     assert document.preview.plan is document.plan
-    assert set(newcomer.listed().values()) == {"Standard"}
+    assert set(newcomer.listed().values()) == {"z-scores"}
 
 
 @pytest.mark.parametrize("is_cancelled", [False, True])

@@ -80,7 +80,7 @@ def test_cancelling_a_fit_takes_its_change_back(user):
     user.find(ROBUST).click()
     user.document.cancel()
     user.wait()
-    assert user.listed()["age"] == "Standard"
+    assert user.listed()["age"] == "z-scores"
     assert user.document.history.canRedo()
 
 
