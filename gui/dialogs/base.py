@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from core.base.messages import Refusal
 from core.base.progress import Progress
-from gui.kit.widgets import STRETCH, button, row
+from gui.kit.widgets import STRETCH, button, row, tab_as_laid_out
 from gui.language.translate import tr
 from gui.state.runner import Requests, Runner
 
@@ -36,6 +36,10 @@ class Dialog(QDialog):
         confirmed = self.exec() == QDialog.DialogCode.Accepted
         self.deleteLater()
         return confirmed
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        tab_as_laid_out(self)  # controls come and go as choices are made
+        return super().focusNextPrevChild(forwards)
 
     def resize_on_screen(self, size: QSize) -> None:
         """Take as much of that size as the screen has, and keep the buttons above its edge."""

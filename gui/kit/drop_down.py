@@ -17,7 +17,9 @@ class DropDown(QComboBox):
         # On Linux, Qt gives a screen reader the value as the name, and the name only from a buddy.
         self._name = QLabel(self, textFormat=Qt.TextFormat.PlainText, visible=False)
         self._name.setBuddy(self)
-        self.setParent(None)  # PySide takes a label for its buddy's owner, and would hang on the ring
+        self.setParent(
+            None
+        )  # PySide takes a label for its buddy's owner, and would hang on the ring
 
     def setAccessibleName(self, name: str) -> None:
         super().setAccessibleName(name)

@@ -3,6 +3,8 @@
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
+from gui.language.translate import tr
+
 
 class FittedArea(QScrollArea):
     """As tall as its content, up to `most_lines` of text. With less room than that, it scrolls."""
@@ -11,6 +13,7 @@ class FittedArea(QScrollArea):
         super().__init__(widgetResizable=True)
         self._content, self._most_lines = content, most_lines
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName(tr("Details"))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)

@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 
 from core.base.messages import Message, phrase
 from gui.kit.drop_down import DropDown
+from gui.kit.paragraph import Paragraph
 from gui.language.translate import tr
 
 _Widget = TypeVar("_Widget", bound=QWidget)
@@ -53,7 +54,9 @@ def named(widget: _Widget, name: str) -> _Widget:
 
 
 def label(text: str = "", look: str = "", *, wrap: bool = False) -> QLabel:
-    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget = (Paragraph if wrap else QLabel)(
+        text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap
+    )
     return with_look(widget, look)
 
 
@@ -175,8 +178,14 @@ def tab_as_laid_out(part: QWidget) -> None:
 
 def _controls_in(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     if isinstance(part, QLayout):
-        for item in filter(None, map(part.itemAt, range(part.count()))):
-            yield from _controls_in(item.widget() or item.layout())
+        # Not by itemAt: PySide would keep a deleted item, and give it for the next object there.
+        holder = part.parentWidget()
+        widgets = [c for c in holder.children() if isinstance(c, QWidget)] if holder else []
+        layouts = [child for child in part.children() if isinstance(child, QLayout)]
+        places: dict[int, QWidget | QLayout] = {part.indexOf(w): w for w in widgets}
+        places |= {part.indexOf(layout): layout for layout in layouts}
+        for place in sorted(places.keys() - {-1}):
+            yield from _controls_in(places[place])
     elif isinstance(part, QScrollArea):
         yield from [] if part.focusPolicy() == Qt.FocusPolicy.NoFocus else [part]
         yield from _controls_in(part.widget())

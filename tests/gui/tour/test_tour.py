@@ -1,0 +1,95 @@
+"""Every view, card and dialog, in every language, on a small and a usual screen, in two fonts.
+
+To get a picture of each stop, light and dark, name a folder in SCALELAB_TOUR_PICTURES.
+"""
+
+import importlib
+import pkgutil
+from functools import partial
+from itertools import cycle, product
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QApplication, QDialog
+
+import gui
+from core.steps import METHODS
+from gui.guide.page import GuidePage
+from gui.language.translate import LANGUAGES
+from gui.plots.tabs import VIEWS
+from gui.state.sending import keep_recipe
+from resources.examples import EXAMPLES
+from tests.gui.tour.hard_table import FILE, NAMES, hard_table, with_everything
+from tests.gui.tour.tourist import LEADING_AWAY
+
+COMPUTERS = list(product(LANGUAGES, (1, 1.5)))  # a language, and the size of the font
+
+
+def kinds_of(base):
+    """The program's own subclasses."""
+    for module in pkgutil.walk_packages(gui.__path__, "gui."):
+        importlib.import_module(module.name)
+    found, waiting = set(), [base]
+    while waiting:
+        waiting += (kinds := waiting.pop().__subclasses__())
+        found.update(kind for kind in kinds if kind.__module__.startswith("gui."))
+    return found
+
+
+def unseen(tourist):
+    wanted = kinds_of(QDialog) | kinds_of(GuidePage) | set(VIEWS.values())
+    kinds = {kind.__name__ for kind in wanted if not any(issubclass(s, kind) for s in tourist.seen)}
+    return kinds | set(tourist.window.menus.actions) - tourist.entries - LEADING_AWAY
+
+
+@pytest.mark.parametrize(("language", "scale"), COMPUTERS)
+def test_the_hard_table(arrive, write, tmp_path, language, scale):
+    tourist = arrive("hard", language, scale)
+    window, document, bench = tourist.window, tourist.document, tourist.window.bench
+    tourist.look("start")
+    tourist.do("marks", partial(window.open_file, write("a;b\n1,234;5,678\n2,345;6,789\n")))
+    window.open_file(source := write(hard_table(), FILE))
+    tourist.look("opened")
+    tourist.press_links("notices", window.banner)
+    window.menus.actions["histograms"].trigger()
+    tourist.see_steps(METHODS.values())
+
+    document.adopt("", with_everything(document.plan))
+    document.picked.pick(lambda: np.array([3]))
+    tourist.see_cards("column")
+    tourist.see_tabs()
+    QApplication.clipboard().setText("a\tb\n1\t2\n")
+    tourist.see_menus()
+    tourist.see_trial()
+    tourist.do("scope", partial(bench.steps.change_scope, 1))
+    tourist.do("samples", bench.commands.choose_samples)
+    tourist.files = [write(f"Well;{NAMES[1]} again\nA1;x\nA2;y\n", "map.csv")]
+    tourist.do("attach a file", bench.commands.attach_sheet)
+
+    keep_recipe(document, recipe := tmp_path / f"Recipe for {FILE}.json", lambda: None)
+    tourist.look("saved")
+    tourist.files = [recipe, source]
+    tourist.do("many files", bench.recipes.use_on_many)
+    tourist.do("turn back", partial(bench.recipes.use, recipe, backwards=True))
+    renamed = [name.replace("before", "ahead of") for name in NAMES]
+    window.open_file(write(hard_table(renamed), f"More {FILE}"))
+    tourist.look("next month")
+    tourist.do("check-up", partial(bench.recipes.use, recipe))
+    tourist.do("close", window.menus.actions["close"].trigger)
+    tourist.look("recent files")
+    tourist.finish()
+    assert not unseen(tourist)
+
+
+@pytest.mark.parametrize(
+    ("example", "computer"),
+    list(zip(EXAMPLES, cycle(reversed(COMPUTERS)))),
+    ids=lambda given: getattr(given, "maker", None) or "{}-{}".format(*given),
+)
+def test_an_example(arrive, example, computer):
+    tourist = arrive(example.maker, *computer)
+    tourist.open_example(example)
+    tourist.see_cards("column")
+    tourist.see_tabs()
+    tourist.see_menus()
+    tourist.finish()

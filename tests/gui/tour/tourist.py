@@ -1,0 +1,232 @@
+"""Going everywhere in the window, by the program's own lists, and noting what is wrong there."""
+
+import os
+import re
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QTabBar,
+)
+
+from core.plan.adding import with_new_step
+from core.plan.step import Step
+from gui.guide.trial import TrialPage
+from gui.kit import theme
+from gui.language.translate import tr
+from gui.panels.steps.card import Card
+from tests.gui.tour.faults import errors_in, faults_in, on_show
+
+SCREENS = QSize(1366, 700), QSize(683, 600)
+PICTURES = os.environ.get("SCALELAB_TOUR_PICTURES")  # a folder
+# These entries lead away from the table or the plan on show, and have nothing of their own.
+LEADING_AWAY = {"new_window", "quit", "close", "reload", "afresh", "undo", "redo"}
+LAYOUT_TURNS = 4  # a new size takes a turn of the event loop for each level of scroll areas
+
+
+class Tourist:
+    def __init__(self, user, name, folder):
+        self._folder = folder  # for a picture of each fault
+        self.user, self.window, self.document, self.name = user, user.window, user.document, name
+        self.faults = defaultdict(list)  # the stops at which each was seen
+        self.seen = set()  # the classes of all that was on show
+        self.entries = set()
+        self.stops = 0
+        self.files = []  # the answers to the next requests for a file to open
+        self._place, self._visiting, self._failures = "", [], []
+        self._watch = QTimer(self.window, interval=2, timeout=self._look_for_dialog)
+        self._watch.start()
+        user._watch.stop()
+
+    def finish(self):
+        """Fail with one fault for each kind of widget, and the first stop at which it was seen."""
+        lines = [f"{own[0][1]} [at {own[0][0]}, {len(own)} in all]" for own in self.faults.values()]
+        if lines:
+            pytest.fail(
+                "\n".join([f"Pictures of these are in {self._folder}", *lines]), pytrace=False
+            )
+
+    def open_example(self, example):
+        reported = []
+        self.document.reported.connect(reported.extend)
+        self.window.open_example(example)
+        self.look("opened")
+        for fault in errors_in(self.document, reported):
+            self._note(fault, "opened")
+
+    def settle(self):
+        """Wait for the background jobs, and for the layouts that follow them."""
+        quiet = 0
+        while quiet < LAYOUT_TURNS:
+            if self.document.is_idle:
+                QApplication.processEvents()
+                quiet += 1
+            else:
+                self.user.qtbot.waitUntil(lambda: self.document.is_idle, timeout=120_000)
+                quiet = 0
+        if self._failures and not self._visiting:
+            raise self._failures.pop()
+
+    def look(self, stop, window=None):
+        """Check a window on each screen, starting with the one that it is on."""
+        window = window or self.window
+        self.settle()
+        self.stops += 1
+        usual = window.size()
+        for screen in sorted(SCREENS, key=lambda screen: screen != usual):
+            window.resize(screen if window is self.window else usual.boundedTo(screen))
+            self.settle()
+            where = re.sub(r"\W+", "-", f"{stop} {screen.width()}")
+            known = len(self.faults)
+            for fault in faults_in(window, screen):
+                self._note(fault, where)
+            if len(self.faults) > known:
+                window.grab().save(str(self._folder / f"{where}.png"))
+            self.seen.update(map(type, on_show(window)))
+            if PICTURES:
+                self._take_pictures(window, where)
+        if window is not self.window:
+            window.resize(usual)
+
+    def do(self, stop, action):
+        """Visit whatever this opens. Tell whether that was a window of its own."""
+        place, self._place, stops = self._place, stop, self.stops
+        action()
+        self.settle()
+        if popup := QApplication.activePopupWidget():
+            self.look(stop, popup)
+            popup.close()
+        for dialog in self.window.findChildren(QDialog):
+            if dialog.isVisible() and not dialog.isModal() and dialog not in self._visiting:
+                self._visit(dialog)
+        self._place = place
+        return self.stops > stops
+
+    def see_menus(self):
+        """Choose each entry that is enabled and was not yet chosen. Changes are undone."""
+        for name, action in self.window.menus.actions.items():
+            if action.isEnabled() and name not in self.entries | LEADING_AWAY:
+                self.entries.add(name)
+                index, shown = self.document.history.index(), set(on_show(self.window))
+                self.do(name, action.trigger)
+                if set(on_show(self.window)) != shown:
+                    self.look(name)
+                    self._see_tabs(name, set(on_show(self.window, QTabBar)) - shown)
+                self.document.history.setIndex(index)
+                self.settle()
+
+    def see_tabs(self):
+        self._see_tabs("window", on_show(self.window, QTabBar))
+
+    def see_cards(self, stop):
+        """Open each card of the current column."""
+        for place, card in enumerate(on_show(self.window, Card)):
+            card.opened.emit()
+            self.look(f"{stop} card {place + 1}")
+
+    def see_steps(self, methods):
+        """Give the current column each of these steps, and look at its card with all unfolded."""
+        plan, current = self.document.plan, self.document.current
+        for method in methods:
+            self.document.adopt("", added := with_new_step(plan, Step.of(method), [current]))
+            self.settle()
+            chain = [step.method for step in added.chain(current)]
+            self.user.space.steps.open_step(chain.index(method))
+            self.look(f"step {method.id}")
+        self.document.adopt("", plan)
+        self.settle()
+
+    def see_trial(self):
+        """Try the steps on a model, with and without a column to predict."""
+        self.window.menus.actions["which"].trigger()
+        guide = self.window.bench.guide.guide
+        for place in range(guide.count()):
+            guide.setCurrentIndex(place)
+            if isinstance(guide.page, TrialPage):
+                break
+        target = self.user.find(tr("Predict"), QComboBox)
+        for place in (0, self.document.current + 1):
+            target.setCurrentIndex(place)
+            target.activated.emit(place)
+            self.user.click(tr("Run"))
+            self.look(f"trial {place}")
+        self.document.undo()
+        guide.close_requested.emit()
+
+    def press_links(self, stop, part):
+        """Press what shows more: each link, and each button that ends in dots."""
+        for place, button in enumerate(on_show(part, QAbstractButton)):
+            with suppress(RuntimeError):  # an earlier one has done away with it
+                leads_on = button.property("look") == "link" or button.text().endswith("…")
+                if leads_on and button.isVisible():
+                    self.do(f"{stop} button {place}", button.click)
+
+    def _note(self, fault, where):
+        self.faults[fault.kind, re.sub("“.*?”", "", fault.what)].append((where, fault))
+
+    def _see_tabs(self, stop, bars):
+        for number, bar in enumerate(bars):
+            first = bar.currentIndex()
+            for place in range(bar.count()):
+                if place != first and bar.isTabVisible(place):
+                    bar.setCurrentIndex(place)
+                    self.look(f"{stop} tab {number + 1} {place + 1}")
+            bar.setCurrentIndex(first)
+
+    def _look_for_dialog(self):
+        dialog = QApplication.activeModalWidget()
+        if dialog and dialog not in self._visiting:
+            self._visiting.append(dialog)
+            QTimer.singleShot(0, self.window, lambda: self._visit(dialog))
+
+    def _visit(self, dialog):
+        if dialog not in self._visiting:
+            self._visiting.append(dialog)
+        try:
+            if isinstance(dialog, QFileDialog):  # the system's own, outside the tests
+                self._answer(dialog)
+            else:
+                self._explore(dialog, self._place)
+        except BaseException as failure:  # an open dialog would hang the run
+            self._failures.append(failure)
+        finally:
+            self._visiting.remove(dialog)
+            if dialog.isVisible():
+                dialog.close()
+
+    def _answer(self, dialog):
+        if self.files and dialog.acceptMode() == QFileDialog.AcceptMode.AcceptOpen:
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(self.files.pop(0)))
+            dialog.accept()
+
+    def _explore(self, dialog, stop):
+        self.look(stop, dialog)
+        self._see_tabs(stop, on_show(dialog, QTabBar))
+        shown = on_show(dialog)
+        for choice in on_show(dialog, QComboBox):
+            if choice.isEnabled():
+                QTest.keyClick(choice, Qt.Key.Key_End)
+        self.settle()
+        self.press_links(stop, dialog)
+        if dialog.isVisible() and on_show(dialog) != shown:
+            self.look(f"{stop} unfolded", dialog)
+
+    def _take_pictures(self, window, where):
+        folder = Path(PICTURES) / self.name
+        folder.mkdir(parents=True, exist_ok=True)
+        schemes = [Qt.ColorScheme.Light, Qt.ColorScheme.Dark]
+        for scheme in schemes[:: 1 if theme.colours() is theme.LIGHT else -1]:
+            theme.use_scheme(scheme)
+            self.window.bench.workspace.redraw()
+            self.settle()
+            window.grab().save(str(folder / f"{where}-{scheme.name.lower()}.png"))
