@@ -137,9 +137,9 @@ def _ink(text):
 
 def _sticking_out(child, parent):
     room, place, area = parent.rect(), child.geometry(), parent.parentWidget()
-    if isinstance(area, QScrollArea) and child is area.widget():
-        if area.verticalScrollBar().isVisible():  # nobody should have to scroll sideways
-            room = QRect(room.left(), place.top(), room.width(), place.height())
+    scrolls = isinstance(area, QScrollArea) and child is area.widget()
+    if scrolls and area.verticalScrollBar().isVisible():  # nobody should have to scroll sideways
+        room = QRect(room.left(), place.top(), room.width(), place.height())
     if place.isEmpty() or room.contains(place):
         return None
     sizes = f"{_size(place)} at {place.x()},{place.y()} in {_size(room)}"
