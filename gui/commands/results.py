@@ -1,14 +1,26 @@
-"""Saving the ranking or the table of scales."""
+"""Saving a table of results, such as the ranking."""
+
+from typing import Protocol
+
+from PySide6.QtWidgets import QWidget
 
 from gui.commands.saving import SavingCommands
 from gui.dialogs.files import choose_target, kind
 from gui.language.translate import tr
-from gui.panels.results.panel import ResultPanel
+from gui.panels.results.panel import Maker
 from gui.state.document import Document
 from gui.state.sending import start_job
 
 
-def export_results(panel: ResultPanel, document: Document, saving: SavingCommands) -> None:
+class Exportable(Protocol):
+    file_ending: str
+
+    def maker(self) -> Maker: ...
+
+    def window(self) -> QWidget: ...
+
+
+def export_results(panel: Exportable, document: Document, saving: SavingCommands) -> None:
     if not document.is_free():
         return
     suggestion, make = saving.beside_source(f"{panel.file_ending}.xlsx"), panel.maker()
