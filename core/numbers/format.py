@@ -97,9 +97,10 @@ def without_noise(value: float, size: float) -> float:
     return 0.0 if abs(value) < size * _ROUNDING_NOISE else value
 
 
-def aligned(value: float, spread: float, decimal: DecimalMark) -> str:
+def aligned(value: float, spread: float) -> Figure:
     """Write a number for a column of its kind: all get the same decimal places."""
-    if not 1e-4 <= spread < 1e12 or abs(value) >= 1e15:
-        return figure(value, spread).replace(",", "").replace(".", decimal)
-    places = min(max(3 - math.floor(math.log10(spread * 0.99)), 0), 8)
-    return f"{value:z.{places}f}".replace(".", decimal)
+    if abs(value) >= 1e15 or 0 < spread < 1e-8:  # the zeros would hide the digits
+        return Figure(figure(value, spread).replace(",", ""))
+    size = min(spread or abs(value) or 1, 1e15)
+    places = 2 - math.floor(math.log10(3 * size))  # z-scores get 2, whatever their shape
+    return Figure(f"{value:z.{min(max(places, 2), 12) if size < 1000 else 0}f}")

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from core.base.arrays import ALL, Flags, Floats, Indices, flags
 from core.base.messages import Refusal
 from core.base.progress import Progress, unwatched
+from core.numbers.marks import DecimalMark
 from core.preview.table import Preview
 from core.table.cells import text_of
 from core.table.column import Column
@@ -31,6 +32,7 @@ class RowView:
     search: str = ""
     among: Indices | None = None  # the only rows to show
     like: tuple[Column, int] | None = None  # or only those with the value of that cell
+    decimal: DecimalMark = "."  # with which numbers are shown, and so searched for
 
     @property
     def filters(self) -> bool:
@@ -45,7 +47,7 @@ class RowView:
         if self.like:
             rows = rows[_rows_like(*self.like)[rows]]
         if self.search:
-            rows = rows[_containing(table, self.search, progress)[rows]]
+            rows = rows[_containing(table, self.search, self.decimal, progress)[rows]]
         if sorting := self.sorting:
             output = preview.output(sorting.position, scaled=sorting.scaled, part=sorting.part)
             keys = output.scaled(ALL) if output.results else _sort_keys(output.column)
@@ -63,12 +65,14 @@ def _rows_like(column: Column, row: int) -> Flags:
     return flags(pc.equal(texts, texts[row]))
 
 
-def _containing(table: Table, text: str, progress: Progress) -> Flags:
+def _containing(table: Table, text: str, decimal: DecimalMark, progress: Progress) -> Flags:
     found = np.zeros(table.height, bool)
     for done, column in enumerate(table.columns):
         progress(done / table.width)
         cells = text_of(column.cells, column.decimal)
-        found |= flags(pc.match_substring(cells, text, ignore_case=True))
+        as_number = text.replace("−", "-").replace(decimal, column.decimal)
+        for spelling in {text, as_number} if column.is_numeric else {text}:
+            found |= flags(pc.match_substring(cells, spelling, ignore_case=True))
     return found
 
 

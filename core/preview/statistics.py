@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.arrays import Texts
+from core.base.arrays import Floats, Texts
 from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
 from core.preview.summary import FIGURES, Summary
@@ -20,20 +20,24 @@ class Line:
     summary: Summary  # with the SD over N
 
 
-def statistics_lines(preview: Preview, sides: Sequence[int] = (0, 1)) -> list[Line]:
+def statistics_lines(
+    preview: Preview, sides: Sequence[int] = (0, 1), group: int | None = None
+) -> list[Line]:
     """List the columns in the table's order. One that is not scaled has no line for after."""
+    columns = ((p, whole.of_group(group)) for p, whole in preview.each(preview.columns))
     return [
-        Line(position, shown.facts.name, side, summary)
-        for position, shown in preview.each(preview.columns)
+        Line(position, str(shown.title), side, summary)
+        for position, shown in columns
         for side in sides
         if (summary := (shown.before, shown.after)[side])
     ]
 
 
-def figures_as_text(lines: Sequence[Line], sd: str | None, decimal: DecimalMark) -> list[Texts]:
-    """Write each of the FIGURES in full, for all the lines."""
+def figures_of(lines: Sequence[Line], sd: str | None) -> list[Floats]:
+    """Give each of the FIGURES, for all the lines."""
     summaries = [line.summary.matching(sd) for line in lines]
-    return [
-        write_numbers(np.array([getattr(summary, key) for summary in summaries], float), decimal)
-        for key in FIGURES
-    ]
+    return [np.array([getattr(summary, key) for summary in summaries], float) for key in FIGURES]
+
+
+def figures_as_text(lines: Sequence[Line], sd: str | None, decimal: DecimalMark) -> list[Texts]:
+    return [write_numbers(values, decimal) for values in figures_of(lines, sd)]

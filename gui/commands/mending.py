@@ -12,7 +12,7 @@ from core.preview.across_rows import row_titles
 from core.table.corrections import cell_text, corrected
 from core.table.table import Table
 from gui.dialogs.ask_text import ask_text
-from gui.language.translate import tr, without_thousands
+from gui.language.translate import as_in_column, cell_number, tr, without_thousands
 from gui.state.document import Document
 
 _COMPUTED = error("{column} is worked out from other columns. Select one of those to correct it.")
@@ -35,7 +35,10 @@ class MendingCommands(QObject):
         if position >= table.width:
             document.report(_COMPUTED.about(column=name))
             return
-        old = cell_text(table.columns[position], row)
+        column, has_numbers = table.columns[position], table.has_numbers(position)
+        old = cell_text(column, row)
+        if is_number := has_numbers and not np.isnan(column.values[row]):
+            old = cell_number(old, column.decimal)
         prompt = tr(
             "The right {column} for {row}. It changes the export, and never your file.",
             column=name,
@@ -44,12 +47,15 @@ class MendingCommands(QObject):
         typed = ask_text(self._window, tr("Correct this value"), prompt, old)
         if typed is None or typed == old:
             return
-        text = without_thousands(typed) if table.has_numbers(position) else typed
+        if is_number:
+            text = as_in_column(typed, column.decimal)
+        else:  # it showed the file's marks, so 1,200 is asked about where it could be 1.2
+            text = without_thousands(typed) if has_numbers else typed
 
         def change(table: Table, plan: Plan) -> tuple[Table, Plan]:
             table = corrected(table, row, position, text)
-            column = plan[position].after_correction(table.columns[position])
-            return table, plan.replacing({position: column})
+            facts = plan[position].after_correction(table.columns[position])
+            return table, plan.replacing({position: facts})
 
         document.mend(tr("correction"), change)
 

@@ -1,4 +1,7 @@
-"""Putting texts and numbers into the user's language. Only the window does so."""
+"""Putting texts and numbers into the user's language. Only the window does so.
+
+Every number on show has the language's decimal mark, whatever its file has, as in a spreadsheet.
+"""
 
 import gettext
 import io
@@ -8,11 +11,14 @@ from dataclasses import dataclass
 from numbers import Real
 
 from core.base.messages import Figure, Joined, Message, Template
+from core.numbers.marks import DecimalMark
 from resources import FOLDER
 
 CATALOGUES = FOLDER / "translations"
 # Unicode's marks for where a run of text starts and ends, and which way it reads.
 _AS_ITS_LETTERS, _LEFT_TO_RIGHT, _END, _RIGHT_TO_LEFT = "\u2068", "\u2066", "\u2069", "\u200f"
+_MINUS = re.compile(r"^-(?=[.,]?\d)")
+_MARK = re.compile(r"(?<![^\W\d])[.,](?=\d)")  # but not the point of Rs.50
 _GROUPED_NUMBER = re.compile(
     r"""(?x)                    # as in -1,234,567.8
     \s* [-+−]? [1-9]\d{0,2}     # -1
@@ -27,7 +33,7 @@ _GROUPED_NUMBER = re.compile(
 class Language:
     code: str
     name: str
-    decimal: str
+    decimal: DecimalMark
     thousands: str
     right_to_left: bool = False
 
@@ -119,7 +125,21 @@ def tr(text: Template | Message | Joined, /, **values: object) -> str:
 
 def number(figure: Figure) -> str:
     """Show a number that stands alone."""
-    return _speaker.format_field(figure, "")
+    return _speaker.format_field(Figure(_MINUS.sub("−", figure)), "")
+
+
+def cell_number(text: str, decimal: DecimalMark) -> str:
+    """Show a cell that holds a number, written with that mark. Its digits and its unit stay."""
+    ours = _speaker.language.decimal, _speaker.thousands
+    return _MINUS.sub("−", _MARK.sub(lambda mark: ours[mark[0] != decimal], text))
+
+
+def as_in_column(typed: str, decimal: DecimalMark) -> str:
+    """Undo `cell_number`. A number that is typed with the column's own mark stays as it is."""
+    text, ours = without_thousands(typed).replace("−", "-"), _speaker.language.decimal
+    if decimal in text:
+        return text
+    return _MARK.sub(lambda mark: decimal if mark[0] == ours else mark[0], text)
 
 
 def editable(figure: Figure) -> str:

@@ -1,19 +1,41 @@
-"""The tabs under the plots: the data, the Columns sheet and, where room is short, statistics."""
+"""The drawer under the plots: the data, the statistics, the Columns sheet and the results."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QSplitter, QTabBar, QToolButton, QWidget
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QActionGroup, QResizeEvent, QShortcut
+from PySide6.QtWidgets import (
+    QFrame,
+    QMenu,
+    QPushButton,
+    QTabBar,
+    QToolButton,
+    QWidget,
+)
 
 from gui.kit import theme
-from gui.kit.widgets import holding, named, row, stack, tooltip, with_look
+from gui.kit.widgets import (
+    STRETCH,
+    button,
+    label,
+    named,
+    row,
+    stack,
+    tooltip,
+    with_look,
+)
 from gui.language.translate import tr
 from gui.panels.data.panel import DataPanel
+from gui.panels.data.slots import Mode
+from gui.panels.results.panel import ResultPanel
+from gui.panels.results.ranking import RankingPanel
+from gui.panels.results.scales import ScalesPanel
 from gui.panels.sheet.panel import SheetPanel
-from gui.panels.statistics import StatisticsPanel
+from gui.panels.statistics.panel import StatisticsPanel
 from gui.state.document import Document
 
-_DATA, _STATISTICS, _SHEET = range(3)
 _GAP = 4  # pixels
+_SEARCH_WIDTH = 16  # digits
 
 
 class Tables(QWidget):
@@ -22,81 +44,139 @@ class Tables(QWidget):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
+        self._document = document
         self.data, self.sheet = DataPanel(document), SheetPanel(document)
         self.statistics = StatisticsPanel(document)
+        self.ranking, self.scales = RankingPanel(document), ScalesPanel(document)
+        self._pages = self.data, self.statistics, self.sheet, self.ranking, self.scales
         self.tabs = named(QTabBar(drawBase=False, expanding=False), tr("Tables"))
-        self.tabs.setUsesScrollButtons(False)
-        for title in (tr("Data"), tr("Statistics"), tr("Columns")):
+        for title in (tr("Data"), tr("Statistics"), tr("Columns"), tr("Ranking"), tr("Scales")):
             self.tabs.addTab(title)
-        self._enlarge = with_look(named(QToolButton(), tr("Let the data fill the window")), "icon")
-        self._enlarge.setCheckable(True)
-        self._enlarge.setIcon(theme.icon("enlarge"))
-        self._enlarge.setToolTip(tooltip(self._enlarge.accessibleName()))
-        self._tools = row(self.data.tools, self.sheet.tools, spacing=0)
-        self._bar = row(self.tabs, self._tools, spacing=_GAP)
-        self._bar.setStretch(1, 1)
-        self._bar.setAlignment(self.tabs, Qt.AlignmentFlag.AlignLeading)
-        top = row(self._bar, self._enlarge, spacing=_GAP)
-        top.setStretch(0, 1)
-        top.setAlignment(self._enlarge, Qt.AlignmentFlag.AlignTop)
-        self._pages = stack(top, self.data, self.sheet, self.statistics, spacing=_GAP)
-        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
-        self._splitter.addWidget(holding(self._pages))
-        self._splitter.setStretchFactor(0, 1)
-        self.setLayout(stack(self._splitter))
-        # It makes do with the width that it gets, so it must not ask for what it last used.
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._mode, self._show_label = Mode.BOTH, label(tr("Show"), "muted")
+        self._show = with_look(named(QPushButton(), tr("What the table shows")), "link")
+        self._modes = QActionGroup(self)
+        self._show.setMenu(modes := QMenu(self))
+        self._paste = named(
+            button(tr("Paste"), self.sheet.paste, "link"), tr("Paste into the Columns sheet")
+        )
+        self._more = _icon_button("more", tr("Copy or save the table"))
+        self._find = _icon_button("search", tr("Search the rows"), checkable=True)
+        self._enlarge = _icon_button("enlarge", tr("Let the data fill the window"), checkable=True)
+        search = self.data.search
+        search.setMaximumWidth(_SEARCH_WIDTH * self.fontMetrics().horizontalAdvance("0"))
+        tools = self._show_label, self._show, self._paste, self._more, search, self._find
+        self._bar = row(self.tabs, STRETCH, *tools, self._enlarge, spacing=_GAP)
+        card = with_look(QFrame(), "card")
+        card.setLayout(stack(*self._pages, margin=2))
+        self.setLayout(layout := stack(self._bar, card, spacing=1))
+        layout.setStretch(1, 1)
 
+        modes.aboutToShow.connect(partial(self._offer_modes, modes))
+        self._more.clicked.connect(self._offer_more)
+        self._find.toggled.connect(self._open_search)
+        escape = QShortcut(Qt.Key.Key_Escape, search, self._find.toggle)
+        escape.setContext(Qt.ShortcutContext.WidgetShortcut)
+        search.returnPressed.connect(self.data.view.setFocus)
+        self._enlarge.toggled.connect(self._show_enlarged)
+        self.statistics.rows_picked.connect(partial(self.show_page, self.data))
         self.tabs.currentChanged.connect(self._arrange)
         self.tabs.currentChanged.connect(self.page_changed)
-        self.data.tools_changed.connect(self._arrange)
-        self._enlarge.toggled.connect(self._arrange)
-        self._enlarge.toggled.connect(self.enlarged)
+        document.plan_changed.connect(self._arrange)
+        document.table_changed.connect(self._arrange)
         self._arrange()
 
     @property
+    def page(self) -> DataPanel | StatisticsPanel | SheetPanel | ResultPanel:
+        return self._pages[self.tabs.currentIndex()]
+
+    @property
     def shows_sheet(self) -> bool:
-        return self.tabs.currentIndex() == _SHEET
+        return self.page is self.sheet
+
+    def show_page(self, page: QWidget) -> None:
+        self.tabs.setCurrentIndex(self._pages.index(page))
+        self.page.view.setFocus()
 
     def show_sheet(self) -> None:
-        self.tabs.setCurrentIndex(_SHEET)
-        self.sheet.view.setFocus()
+        self.show_page(self.sheet)
 
     def copy(self) -> None:
-        is_wanted = self.statistics.isAncestorOf(self.window().focusWidget())
-        pages = self.data, self.statistics, self.sheet
-        pages[_STATISTICS if is_wanted else self.tabs.currentIndex()].copy()
+        self.page.copy()
+
+    def minimumSizeHint(self) -> QSize:
+        """It makes do with the width that it gets, so it must not ask for what it last used."""
+        return QSize(0, super().minimumSizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self._arrange()
 
+    def _offer_modes(self, menu: QMenu) -> None:
+        menu.clear()
+        for mode in Mode:
+            title = tr(mode.label(backwards=self._document.plan.backwards))
+            entry = self._modes.addAction(menu.addAction(title, partial(self._set_mode, mode)))
+            entry.setCheckable(True)
+            entry.setChecked(mode is self._mode)
+
+    def _offer_more(self) -> None:
+        page = self.sheet if self.shows_sheet else self.statistics
+        page.menu.clear()
+        page.fill_menu(page.menu)
+        page.menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+
+    def _set_mode(self, mode: Mode) -> None:
+        self._mode = mode
+        self.data.set_mode(mode)
+        self.statistics.set_mode(mode)
+        self._arrange()
+
+    def _open_search(self, is_open: bool) -> None:
+        """No rows stay hidden by a search that is out of sight."""
+        self.data.search.clear()
+        self._arrange()
+        (self.data.search if is_open else self._find).setFocus()
+
+    def _show_enlarged(self, is_enlarged: bool) -> None:
+        self._enlarge.setIcon(theme.icon("shrink" if is_enlarged else "enlarge"))
+        self.enlarged.emit(is_enlarged)
+
     def _arrange(self) -> None:
-        """Statistics stand beside the data while both fit, and the tools beside the tabs."""
-        tabs = [
-            self.tabs.fontMetrics().horizontalAdvance(self.tabs.tabText(t)) + 28 for t in range(3)
-        ]
-        bar = (
-            self.data.tools.minimumSizeHint().width() + self._enlarge.sizeHint().width() + 2 * _GAP
-        )
-        beside = self._splitter.handleWidth() + self.statistics.minimumWidth()
-        fits_both = self.width() >= tabs[_DATA] + tabs[_SHEET] + bar + beside
-        if fits_both and self.tabs.currentIndex() == _STATISTICS:
-            self.tabs.setCurrentIndex(_DATA)
-        self.tabs.setTabVisible(_STATISTICS, not fits_both)
-        self.tabs.updateGeometry()  # or it keeps the room of a hidden tab
-        is_one_line, ways = fits_both or self.width() >= sum(tabs) + bar, QBoxLayout.Direction
-        self._bar.setDirection(ways.LeftToRight if is_one_line else ways.TopToBottom)
-        self._bar.setStretch(1, is_one_line)
-        if fits_both and self._splitter.count() == 1:
-            self._splitter.addWidget(self.statistics)
-            self._splitter.setSizes([self.width(), 1])
-        elif not fits_both and self._splitter.count() > 1:
-            self._pages.addWidget(self.statistics)
-        page = self.tabs.currentIndex()
-        for panel, own in ((self.data, _DATA), (self.sheet, _SHEET)):
-            panel.setVisible(page == own)
-            panel.tools.setVisible(page == own)
-        is_beside = fits_both and page == _DATA and not self._enlarge.isChecked()
-        self.statistics.setVisible(is_beside or page == _STATISTICS)
+        """Show the page with its tools. Where room is short, Show does not name its choice."""
+        plan = self._document.plan
+        for result in (self.ranking, self.scales):
+            if not (suits := result.suits(plan)) and self.page is result:
+                self.tabs.setCurrentIndex(0)
+            if suits != self.tabs.isTabVisible(place := self._pages.index(result)):
+                self.tabs.setTabVisible(place, suits)
+                self.tabs.updateGeometry()  # or it keeps the room of a hidden tab
+        page = self.page
+        focus = self.window().focusWidget()
+        for each in sorted(self._pages, key=lambda each: each is page):
+            each.setVisible(each is page)
+        has_modes = page in (self.data, self.statistics)
+        self._show.setVisible(has_modes)
+        self._paste.setVisible(page is self.sheet)
+        self._paste.setEnabled(plan.use is None)
+        self._more.setVisible(page in (self.statistics, self.sheet))
+        self._find.setVisible(page is self.data)
+        self.data.search.setVisible(page is self.data and self._find.isChecked())
+        if focus and self.isAncestorOf(focus) and not focus.isVisibleTo(self):
+            page.view.setFocus()
+        choice = tr(self._mode.label(backwards=plan.backwards))
+        self._show.setAccessibleDescription(choice)
+        self._show.setText(choice)
+        self._show_label.setVisible(has_modes)
+        self._bar.invalidate()
+        if self._bar.sizeHint().width() > self.width():
+            self._show_label.hide()
+            self._show.setText(self._show_label.text())
+
+
+def _icon_button(icon: str, name: str, *, checkable: bool = False) -> QToolButton:
+    tool = with_look(named(QToolButton(), name), "icon")
+    tool.setIcon(theme.icon(icon))
+    tool.setToolTip(tooltip(name))
+    tool.setCheckable(checkable)
+    return tool

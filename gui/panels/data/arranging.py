@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from core.preview.row_view import RowView
-from gui.language.translate import tr
+from gui.language.translate import language, tr
 from gui.panels.data.model import DataModel
 from gui.state.document import Document
 
@@ -24,7 +24,7 @@ class Arranger(QObject):
         document.preview_changed.connect(self._follow)
 
     def change(self, **changes: Any) -> None:
-        self.view = replace(self.view, **changes)
+        self.view = replace(self.view, decimal=language().decimal, **changes)
         self._arrange()
         self.changed.emit()
 

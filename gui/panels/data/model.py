@@ -1,24 +1,22 @@
-"""The table's cells as Original, Scaled or Both. Only the visible ones are computed."""
+"""The table's cells before, after or both. Only the visible ones are computed."""
 
-import math
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
 from core.base.arrays import Flags, Indices, Rows
-from core.base.messages import Message, excerpt, phrase
-from core.numbers.format import aligned
+from core.base.messages import Message, excerpt, listed, phrase, shortened
 from core.preview.across_rows import row_labels
 from core.preview.table import Preview
 from core.steps import Family
-from core.table.looks import as_in_the_sheet
 from core.table.value_labels import with_label
 from gui.kit import theme
 from gui.kit.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line
 from gui.kit.widgets import tooltip
 from gui.language.translate import tr
+from gui.panels.data.cells import Cell, cells_of
 from gui.panels.data.slots import Mode, Slot, Slots
 from gui.state.document import Document
 
@@ -33,13 +31,6 @@ _LEFT_OUT, _TEST, _REFERENCE, _BASELINE = (
 )
 
 
-class _Cell(NamedTuple):
-    shown: str
-    exact: str
-    stray: bool
-    filled: bool = False
-
-
 class DataModel(QAbstractTableModel):
     rows_changed = Signal()  # other cells will be at the top after the next reset
 
@@ -51,9 +42,10 @@ class DataModel(QAbstractTableModel):
         self.slots = Slots(Preview(), self.mode)
         self.row_parts: list[tuple[Message, Flags]] = []  # a row has the title of its first
         self.order: Indices | None = None  # the table's row on each line. None is as in the file.
-        self._titles = PagedCells(self._row_titles)
+        self._rows = PagedCells(self._numbers_and_names)
         self._corrected: dict[tuple[int, int], str] = {}
         self._preview = document.preview  # the one on show
+        self.names_rows = False  # beside their numbers
         document.table_changed.connect(self.show_rows)
         document.preview_changed.connect(self._refresh)
 
@@ -72,7 +64,23 @@ class DataModel(QAbstractTableModel):
     def row_on(self, line: int) -> int:
         return line if self.order is None else int(self.order[line])
 
+    @property
+    def names(self) -> Sequence[str]:
+        return self._preview.plan.names
+
+    def side(self, column: int) -> str:
+        """Say which of the columns under one name this is. One that stands alone has no side."""
+        (position, scaled, part), preview = self.slots[column], self._preview
+        if position >= preview.plan.width or not preview.result_widths[position]:
+            return ""
+        if scaled and (names := preview.made_names(position)):
+            return on_one_line(names[part].removeprefix(f"{self.names[position]}_"))
+        return tr(
+            (Mode.SCALED if scaled else Mode.ORIGINAL).label(backwards=preview.plan.backwards)
+        )
+
     def title(self, column: int) -> str:
+        """Name a column as an export would."""
         position, scaled, part = self.slots[column]
         plan = self._preview.plan
         if scaled and (names := self._preview.made_names(position)):
@@ -82,6 +90,9 @@ class DataModel(QAbstractTableModel):
             if scaled and self.mode is Mode.BOTH and position < plan.width
             else plan[position].name
         )
+
+    def shown(self, line: int, column: int) -> str:
+        return self._cells.at(self.createIndex(line, column)).shown
 
     def rowCount(self, parent: Index = ROOT) -> int:
         table = self._document.table
@@ -99,6 +110,8 @@ class DataModel(QAbstractTableModel):
                 return self._cells.at(index).shown
             case _Role.ToolTipRole:
                 return tooltip(self._explained(index))
+            case _Role.AccessibleDescriptionRole:
+                return self._explained(index)
             case _Role.TextAlignmentRole if self._holds_numbers(position, scaled):
                 return FOR_NUMBERS
             case _Role.BackgroundRole:
@@ -110,50 +123,62 @@ class DataModel(QAbstractTableModel):
                 is_marked = cell.filled or (row, position) in self._corrected
                 return QColor(colours.hover) if is_marked else None
             case _Role.FontRole:
-                marks = self._cells.at(index).filled, (row, position) in self._corrected
+                cell = self._cells.at(index)
+                marks = cell.filled or cell.blank, (row, position) in self._corrected
                 return _font(*marks, is_left_out=self._is_left_out(row))
-            case _Role.ForegroundRole if self._is_left_out(row):
+            case _Role.ForegroundRole if self._is_left_out(row) or self._cells.at(index).blank:
                 return QColor(theme.colours().muted)
-            case _Role.ForegroundRole:
+            case _Role.ForegroundRole if not self._cells.at(index).stray:
                 return self._colour(position, scaled)
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
         table = self._document.table
         if table and orientation == Qt.Orientation.Vertical:
-            is_shown = role == _Role.DisplayRole and section < self.rowCount()
-            return self._titles.at(self.createIndex(section, 0)) if is_shown else None
+            return self._row_header(section, role) if section < self.rowCount() else None
         if section >= len(self.slots):
             return None
+        position, scaled, _ = self.slots[section]
         match role:
             case _Role.DisplayRole:
                 return on_one_line(self.title(section))
+            case _Role.AccessibleTextRole:
+                return tr(listed(filter(None, (self.names[position], self.side(section)))))
             case _Role.ToolTipRole:
-                position = self.slots[section].position
                 label = table.columns[position].label if table and position < table.width else ""
                 return tooltip(f"{self.title(section)}\n{label}".strip())
+            case _Role.TextAlignmentRole if self._holds_numbers(position, scaled):
+                return FOR_NUMBERS
             case _Role.ForegroundRole:
-                return self._colour(*self.slots[section][:2])
+                return self._colour(position, scaled)
             case _Role.FontRole:
-                is_dropped = bool(self._preview.dropped[self.slots[section].position])
-                return _font(False, False, is_left_out=is_dropped)
+                return _font(False, False, is_left_out=bool(self._preview.dropped[position]))
         return None
 
-    def _row_titles(self, _: int, lines: slice) -> list[str]:
-        """Title each row with its number in the file, which messages use too, and its name."""
-        scaling, rows = (
-            self._document.preview.scaling,
-            np.arange(lines.start, min(lines.stop, self.rowCount())),
-        )
+    def _row_header(self, line: int, role: int) -> object:
+        if role == _Role.TextAlignmentRole:
+            return None if self.names_rows else FOR_NUMBERS
+        if role not in (_Role.DisplayRole, _Role.AccessibleTextRole, _Role.ToolTipRole):
+            return None
+        number, name = self._rows.at(self.createIndex(line, 0))
+        if role == _Role.DisplayRole:
+            return (
+                f"{number}  {shortened(name, NAME_LENGTH)}".strip() if self.names_rows else number
+            )
+        title = f"{number}  {name}".strip()
+        return tooltip(title) if role == _Role.ToolTipRole else title
+
+    def _numbers_and_names(self, _: int, lines: slice) -> list[tuple[str, str]]:
+        """Give each row's number in the file, which messages use too, and its name."""
+        scaling = self._document.preview.scaling
         assert scaling
+        rows = np.arange(lines.start, min(lines.stop, self.rowCount()))
         rows = rows if self.order is None else self.order[rows]
         titles = []
         for row, name in zip(rows.tolist(), row_labels(scaling, rows), strict=True):
             number = scaling.table.cells.index[row]
             part = next((title for title, marks in self.row_parts if marks[row]), None)
-            name = on_one_line(name)
-            name = name if len(name) <= NAME_LENGTH else name[: NAME_LENGTH - 1] + "…"
-            titles.append(f"{tr(part, row=number) if part else number}  {name}".strip())
+            titles.append((tr(part, row=number) if part else str(number), on_one_line(name)))
         return titles
 
     def _explained(self, index: Index) -> str:
@@ -168,6 +193,8 @@ class DataModel(QAbstractTableModel):
                 text=text,
                 old=excerpt(self._corrected[place]),
             )
+        if cell.stray:
+            return tr("{text} is not a number.", text=excerpt(text, _LONGEST_TOOLTIP))
         return tr("{result}, from a filled cell", result=text) if cell.filled else text
 
     def _with_label(self, text: str, index: Index) -> str:
@@ -193,38 +220,8 @@ class DataModel(QAbstractTableModel):
             return None
         return QColor(theme.colours().after if scaled else theme.colours().before)
 
-    def _page(self, column: int, lines: slice) -> list[_Cell]:
-        position, scaled, part = self.slots[column]
-        document, rows = self._document, self.rows_on(lines)
-        assert document.table
-        output = document.preview.output(position, scaled=scaled, part=part)
-        shown = document.preview.columns.get(position)
-        if scaled and shown and shown.is_pending:
-            return [_Cell("…", "", False)] * (lines.stop - lines.start)
-        spread = shown.after.bulk if shown and shown.after else 0
-        strays = shown.column.stray[rows] if shown else np.zeros_like(output.column.stray[rows])
-        if shown and shown.result and shown.result.labels is not None:
-            strays = np.zeros_like(strays)  # text is what it should hold
-        is_whole = document.preview.plan[position].is_rank or bool(shown and shown.is_encoded)
-        cells, texts, source = [], output.text(rows).to_pylist(), output.column
-        look = None if scaled else source.look
-        formatted = (
-            as_in_the_sheet(texts, source.cells.iloc[rows], look, source.decimal) if look else texts
-        )
-        filled = shown.result.filled(rows) if scaled and shown and shown.result else None
-        fills = np.zeros_like(strays) if filled is None else filled
-        for text, usual, value, stray, is_filled in zip(
-            texts, formatted, output.scaled(rows), strays, fills, strict=True
-        ):
-            is_brief = not (is_whole or math.isnan(value))
-            brief = aligned(value, spread, output.column.decimal) if is_brief else usual
-            cells.append(_Cell(on_one_line(brief), text, bool(stray), bool(is_filled)))
-        if scaled and (kept := document.preview.rows.kept) is not None:
-            return [
-                cell if is_kept else _Cell("", "", False)
-                for cell, is_kept in zip(cells, kept[rows], strict=True)
-            ]
-        return cells
+    def _page(self, column: int, lines: slice) -> list[Cell]:
+        return cells_of(self._document.preview, self.slots[column], self.rows_on(lines))
 
     def _reset(self) -> None:
         self.beginResetModel()
@@ -233,7 +230,7 @@ class DataModel(QAbstractTableModel):
         corrections = self._preview.scaling.table.corrections if self._preview.scaling else ()
         self._corrected = {(c.place, c.position): c.old for c in corrections}
         self._cells.forget()
-        self._titles.forget()
+        self._rows.forget()
         self.endResetModel()
 
     def _refresh(self) -> None:
@@ -268,11 +265,11 @@ class DataModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(0, columns[0]), last)
 
 
-def _font(is_filled: bool, is_corrected: bool, *, is_left_out: bool) -> QFont | None:
-    if not (is_filled or is_corrected or is_left_out):
+def _font(is_italic: bool, is_corrected: bool, *, is_left_out: bool) -> QFont | None:
+    if not (is_italic or is_corrected or is_left_out):
         return None
     font = QFont()
-    font.setItalic(is_filled)
+    font.setItalic(is_italic)
     font.setBold(is_corrected)
     font.setStrikeOut(is_left_out)
     return font

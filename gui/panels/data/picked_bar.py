@@ -5,9 +5,11 @@ from PySide6.QtWidgets import QFrame, QToolButton
 
 from core.preview.across_rows import row_titles
 from gui.kit import theme
-from gui.kit.widgets import button, named, one_line, row, with_look
+from gui.kit.widgets import ShortenedButton, named, one_line, row, with_look
 from gui.language.translate import tr
 from gui.state.document import Document
+
+_LEAST_DIGITS = 8
 
 
 class PickedBar(QFrame):
@@ -20,9 +22,12 @@ class PickedBar(QFrame):
         with_look(self, "note")
         self._document = document
         self.words = one_line()
-        self._correct = button(tr("Correct this value…"), self.correction_requested.emit, "link")
-        self._omit = button("", self.omission_requested.emit, "link")
-        self._only = button(tr("Show only these"), self.filter_requested.emit, "link")
+        self.words.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * _LEAST_DIGITS)
+        self._correct = ShortenedButton(self.correction_requested.emit, "link")
+        self._correct.show_text(tr("Correct this value…"))
+        self._omit = ShortenedButton(self.omission_requested.emit, "link")
+        self._only = ShortenedButton(self.filter_requested.emit, "link")
+        self._only.show_text(tr("Show only these"))
         close = named(QToolButton(), tr("Select no rows"))
         close.setIcon(theme.icon("close"))
         close.clicked.connect(document.picked.clear)
@@ -31,7 +36,6 @@ class PickedBar(QFrame):
         )
         layout.setContentsMargins(8, 0, 0, 0)
         layout.setStretch(0, 1)
-        self.setMinimumWidth(1)
         for signal in (document.picked.changed, document.plan_changed):
             signal.connect(self._refresh)
         self._refresh()

@@ -6,14 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.base.messages import phrase
+from core.base.messages import Message, phrase
 from core.preview.table import Preview
 
 
 class Mode(Enum):
-    ORIGINAL = phrase("Original")
-    SCALED = phrase("Scaled")
-    BOTH = phrase("Both")
+    ORIGINAL = phrase("before")
+    SCALED = phrase("after")
+    BOTH = phrase("before and after")
+
+    def label(self, *, backwards: bool) -> Message:
+        return _TURNING_BACK.get(self, self.value) if backwards else self.value
+
+
+_TURNING_BACK = {Mode.ORIGINAL: phrase("as opened"), Mode.SCALED: phrase("turned back")}
 
 
 class Slot(NamedTuple):
@@ -53,6 +59,10 @@ class Slots:
 
     def is_like(self, other: "Slots") -> bool:
         return np.array_equal(self._keys, other._keys)
+
+    def of(self, position: int) -> range:
+        """Give the view's columns that stand under one name."""
+        return self.between(Slot(position, False), Slot(position, True))
 
     def between(self, first: Slot, last: Slot) -> range:
         """Give the view's columns for these slots and those between, with all their parts."""

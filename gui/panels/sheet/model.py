@@ -11,7 +11,7 @@ from core.plan.sheet.spelling import SheetCells
 from core.preview.ends import learned_ends
 from gui.kit import theme
 from gui.kit.kinds import kind_icon
-from gui.kit.tables import FOR_NUMBERS, ROOT, Index, on_one_line
+from gui.kit.tables import FOR_NUMBERS, ROOT, Index, on_one_line, row_name
 from gui.kit.widgets import tooltip
 from gui.language.translate import editable, number, tr
 from gui.state.document import Document
@@ -20,6 +20,7 @@ _RARE = Fact.TICKED, Fact.MISSING, Fact.WORDS
 FACTS = (*(fact for fact in Fact if fact not in _RARE), *_RARE)  # from left to right
 TO_PREDICT = phrase("To predict")
 _ENDS = Fact.LOWEST, Fact.HIGHEST
+_FOR_WORDS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
 
 
@@ -43,13 +44,19 @@ class SheetModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(FACTS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
-        if role not in (_Role.DisplayRole, _Role.ToolTipRole) or not self.cells:
+        if not self.cells:
             return None
-        if orientation == Qt.Orientation.Horizontal:
-            title, tip = tr(FACTS[section].label), tr(FACTS[section].purpose)
-        else:
-            title = tip = on_one_line(self.cells.plan[section].name)
-        return title if role == _Role.DisplayRole else tooltip(tip)
+        is_fact, names = orientation == Qt.Orientation.Horizontal, self.cells.plan.names
+        match role:
+            case _Role.DisplayRole:
+                return tr(FACTS[section].label) if is_fact else row_name(names, section)
+            case _Role.AccessibleTextRole if not is_fact:
+                return names[section]
+            case _Role.ToolTipRole:
+                return tooltip(tr(FACTS[section].purpose) if is_fact else names[section])
+            case _Role.TextAlignmentRole if is_fact:
+                return FOR_NUMBERS if FACTS[section].is_number else _FOR_WORDS
+        return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags, fact, cells = super().flags(index), FACTS[index.column()], self.cells
@@ -95,6 +102,9 @@ class SheetModel(QAbstractTableModel):
     def _text(self, position: int, fact: Fact) -> str:
         assert self.cells
         text = self.cells.text(position, fact)
+        if fact is Fact.PER and text and text not in self.cells.names:  # it starts with a number
+            times, gap, name = text.partition(" ")
+            return editable(Figure(times)) + gap + name
         return editable(Figure(text)) if fact.is_number else text
 
     def _kind(self, position: int) -> str:

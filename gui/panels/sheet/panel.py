@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QMenu, QWidget
 
 from core.base.messages import phrase
@@ -12,8 +12,8 @@ from core.plan.score import SCORES
 from core.plan.sheet.sheet import TARGET, Fact
 from core.table.kinds import Kind
 from gui.kit.kinds import named_icon
-from gui.kit.tables import table_view
-from gui.kit.widgets import STRETCH, button, holding, named, one_line, row, stack, tooltip
+from gui.kit.tables import ENTER, WIDEST_NAME, offer_menu, on_keys, table_view
+from gui.kit.widgets import one_line, stack
 from gui.language.translate import tr
 from gui.panels.sheet.delegate import SheetDelegate
 from gui.panels.sheet.model import FACTS, TO_PREDICT, SheetModel
@@ -23,8 +23,8 @@ from gui.state.sheet_edits import Area, SheetEdits
 
 _HINT = phrase("Type in a cell, or paste from a spreadsheet. Grey ends come from the data.")
 _LOCKED = phrase("The recipe in use holds these facts. Choose Learn again to change them.")
-_DIGITS = {Fact.KIND: 16, Fact.PER: 14, Fact.PART_OF: 11, Fact.MISSING: 12, Fact.WORDS: 30}
-_NAMES_MEASURED, _WIDEST_NAME, _PADDING = 200, 180, 20
+_DIGITS = {Fact.KIND: 13, Fact.PER: 15, Fact.PART_OF: 11, Fact.MISSING: 12, Fact.WORDS: 30}
+_NAMES_MEASURED, _PADDING = 200, 20
 
 
 class SheetPanel(QWidget):
@@ -37,32 +37,17 @@ class SheetPanel(QWidget):
         self._model = SheetModel(document, self)
         self.view = view = table_view(self._model, tr("Columns sheet"))
         view.setItemDelegate(SheetDelegate(document, view))
-        view.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         view.horizontalHeader().setStretchLastSection(True)
-        self.menu = QMenu(self)
-        self._open = button(tr("Open…"), self.open_requested.emit, "link")
-        self._paste = button(tr("Paste"), self.paste, "link")
-        tools = {
-            self._open: tr("Open a Columns sheet"),
-            button(tr("Save…"), self.save_requested.emit, "link"): tr("Save the Columns sheet"),
-            button(tr("Copy"), self._edits.copy_all, "link"): tr("Copy the Columns sheet"),
-            self._paste: tr("Paste into the Columns sheet"),
-        }
-        for tool, name in tools.items():
-            named(tool, name).setToolTip(tooltip(name))
-        self.tools = holding(row(STRETCH, *tools, spacing=4))
+        view.setCornerButtonEnabled(False)
+        self.menu = offer_menu(view, self._fill_cell_menu)
         self._hint = one_line("muted")
-        self.setLayout(stack(view, self._hint, spacing=4))
+        self.setLayout(stack(view, self._hint, spacing=2))
 
-        for keys in (QKeySequence.StandardKey.Delete, Qt.Key.Key_Backspace):
-            clearing = QShortcut(keys, view, lambda: self._edits.fill("", self._selected()))
-            clearing.setContext(Qt.ShortcutContext.WidgetShortcut)
-        for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # F2 renames the column
-            QShortcut(key, view, self._edit).setContext(Qt.ShortcutContext.WidgetShortcut)
+        clearing = Qt.Key.Key_Delete, Qt.Key.Key_Backspace
+        on_keys(view, clearing, lambda: self._edits.fill("", self._selected()))
+        on_keys(view, ENTER, self._edit)  # F2 renames the column
         view.itemDelegate().closeEditor.connect(self._go_down)
         view.doubleClicked.connect(self._offer_kinds)
-        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        view.customContextMenuRequested.connect(lambda spot: self._offer_kinds(view.indexAt(spot)))
         self._model.typed.connect(self._type)
         self._model.modelReset.connect(self._fit_columns)
         self._model.restyled.connect(self._repaint)
@@ -78,6 +63,11 @@ class SheetPanel(QWidget):
         if field := self.view.indexWidget(self.view.currentIndex()):
             field.clearFocus()
 
+    def fill_menu(self, menu: QMenu) -> None:
+        menu.addAction(tr("Copy the Columns sheet"), self._edits.copy_all)
+        menu.addAction(tr("Save…"), self.save_requested.emit)
+        menu.addAction(tr("Open…"), self.open_requested.emit).setEnabled(self._is_free)
+
     def copy(self) -> None:
         areas = list(self._selected())
         if areas in ([], [(range(self._model.rowCount()), FACTS)]):
@@ -92,6 +82,16 @@ class SheetPanel(QWidget):
         corner = range(self._document.current, self._document.current + 1), FACTS[:1]
         self._edits.paste(text, list(self._selected()) or [corner])
 
+    @property
+    def _is_free(self) -> bool:
+        return self._document.plan.use is None
+
+    def _fill_cell_menu(self, menu: QMenu, index: QModelIndex) -> None:
+        self._add_kinds(index)
+        menu.addSeparator()
+        menu.addAction(tr("Copy"), self.copy)
+        menu.addAction(tr("Paste"), self.paste).setEnabled(self._is_free)
+
     def _selected(self) -> Iterator[Area]:
         for span in self.view.selectionModel().selection().toList():
             yield range(span.top(), span.bottom() + 1), FACTS[span.left() : span.right() + 1]
@@ -103,6 +103,13 @@ class SheetPanel(QWidget):
             self._offer_kinds(index)
 
     def _offer_kinds(self, index: QModelIndex) -> None:
+        self.menu.clear()
+        self._add_kinds(index)
+        if not self.menu.isEmpty():
+            corner = self.view.visualRect(index).bottomLeft()
+            self.menu.popup(self.view.viewport().mapToGlobal(corner))
+
+    def _add_kinds(self, index: QModelIndex) -> None:
         plan, position = self._document.plan, index.row()
         if not index.isValid() or FACTS[index.column()] is not Fact.KIND:
             return
@@ -113,11 +120,9 @@ class SheetPanel(QWidget):
         ]
         if plan[position].score:
             kinds = [(how, title, "score") for how, title in SCORES.items() if how != "rank"]
-        self.menu.clear()
         for text, title, icon in kinds:
             choose = partial(self._type, position, Fact.KIND, text)
             self.menu.addAction(named_icon(icon), tr(title), choose)
-        self.menu.popup(self.view.viewport().mapToGlobal(self.view.visualRect(index).bottomLeft()))
 
     def _go_down(self, _: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """After Enter, as a spreadsheet does. A selection of several cells stays."""
@@ -145,19 +150,16 @@ class SheetPanel(QWidget):
             self.view.selectionModel().setCurrentIndex(index, select)
 
     def _repaint(self) -> None:
-        is_free = self._document.plan.use is None
-        for tool in (self._open, self._paste):
-            tool.setEnabled(is_free)
-        self._hint.setText(tr(_HINT if is_free else _LOCKED))
+        self._hint.setText(tr(_HINT if self._is_free else _LOCKED))
         for part in (self.view, self.view.verticalHeader()):
             part.viewport().update()
 
     def _fit_columns(self) -> None:
-        measure = self.fontMetrics().horizontalAdvance
+        measure, header = self.fontMetrics().horizontalAdvance, self.view.horizontalHeader()
         for column, fact in enumerate(FACTS):
-            widest = max(measure(tr(fact.label)), measure("0" * _DIGITS.get(fact, 0)))
-            self.view.setColumnWidth(column, widest + _PADDING)
+            cells = measure("0" * _DIGITS.get(fact, 6)) + _PADDING
+            self.view.setColumnWidth(column, max(cells, header.sectionSizeHint(column)))
         names = (column.name for column in self._document.plan.columns[:_NAMES_MEASURED])
         widest = max(map(measure, ("0" * _DIGITS[Fact.PART_OF], *names)))
-        self.view.verticalHeader().setFixedWidth(min(widest + _PADDING, _WIDEST_NAME))
+        self.view.verticalHeader().setFixedWidth(min(widest, measure("0" * WIDEST_NAME)) + _PADDING)
         self._repaint()

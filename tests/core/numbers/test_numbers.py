@@ -93,4 +93,9 @@ def test_figures_keep_the_digits_that_the_spread_needs():
     assert figure(without_noise(3e-17, 1)) == "0"
     assert figure(1.5, spread=1e15) == "1.5"
     assert figure(3e-17) == "3e-17"
-    assert aligned(-1e-9, 1, ",") == "0,0000"
+    assert [aligned(value, 0.8) for value in (-1e-9, -1.5, 12)] == ["0.00", "-1.50", "12.00"]
+    assert [aligned(1.25e-5, 1e-5), aligned(41900.4, 8000), aligned(0, 0)] == [
+        "0.0000125",
+        "41900",
+        "0.00",
+    ]

@@ -1,13 +1,11 @@
 """The ranking table, and the names of rows."""
 
-from zipfile import ZipFile
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
 import pytest
-from core.reading.read import read_table
-from core.table.source import ReadOptions
 
 from core.base.messages import Refusal
 from core.pipeline.naming import naming_column
@@ -16,6 +14,8 @@ from core.pipeline.scaling import fit
 from core.plan.plan import Plan
 from core.plan.score import Score, Term
 from core.plan.score_edits import with_score
+from core.reading.read import read_table
+from core.table.source import ReadOptions
 from core.writing import plain_table
 from core.writing.result_tables import ranking_table
 
@@ -70,7 +70,9 @@ def test_rows_that_are_left_out_are_not_ranked(run, write):
         ("scale in.csv -o out.csv --score S sum a --save-scales r.csv", "two or more"),
     ],
 )
-def test_a_table_that_cannot_be_saved_stops_the_command_before_it_writes(run, write, options, words):
+def test_a_table_that_cannot_be_saved_stops_the_command_before_it_writes(
+    run, write, options, words
+):
     source = write(PLACES)
     assert words in run(options).stderr
     assert list(source.parent.iterdir()) == [source]
@@ -120,7 +122,11 @@ def test_what_the_parts_add_makes_up_the_score(read, how):
         ("uCode,uName,x\naut,Austria,1.5\nbel,Belgium,2.5\nbgr,Bulgaria,0.5\n", "uName"),
         ("part,town,x\nWest,Lyon,1.5\nWest,Nice,2.5\nEast,Metz,0.5\n", "town"),
         ("id,sex,x\n1,male,1.5\n2,female,2.5\n3,male,0.5\n", "id"),
-        ("id,why,x\n" + "".join(f"{n},{why * 30},1.5\n" for n, why in enumerate(["no ", "so ", "oh "])), "id"),
+        (
+            "id,why,x\n"
+            + "".join(f"{n},{why * 30},1.5\n" for n, why in enumerate(["no ", "so ", "oh "])),
+            "id",
+        ),
     ],
     ids=["code first", "by title", "class first", "no name", "remarks"],
 )

@@ -84,15 +84,16 @@ def test_every_pasted_row_comes_back_in_its_place(newcomer):
     assert export(newcomer) == expected
     assert [len(row) for row in copied_cells()] == [3] * len(REPORT)
     QGuiApplication.clipboard().clear()
-    newcomer.click("Scaled")
-    newcomer.click("Copy the data")
+    newcomer.click("What the table shows")
+    newcomer.choose("after")
+    newcomer.menu("copy")
     assert copied_lines() == expected
 
 
 def test_added_columns_are_named_in_the_header_and_blank_outside_the_table(newcomer):
     paste(newcomer, REPORT)
     newcomer.click(MIN_MAX)
-    newcomer.click("Copy the data")
+    newcomer.menu("copy")
     lines = copied_lines()
     assert lines[2:5] == [
         "farm\twheat\twheat_scaled\trye\trye_scaled",
@@ -107,7 +108,7 @@ def test_one_column_of_results_lines_up_with_what_was_pasted(newcomer):
     paste(newcomer, REPORT)
     newcomer.click(MIN_MAX)
     newcomer.space.data.view.selectColumn(2)
-    newcomer.click("Copy the data")
+    newcomer.menu("copy")
     texts = [re.sub("<.*?>", "", cell) for (cell,) in copied_cells()]
     assert texts == ["", "", "wheat_scaled", "", "0", "", "0.25", "1", "", "", "", ""]
 
@@ -122,7 +123,7 @@ def test_joined_header_rows_both_come_back(newcomer):
 def test_cells_without_a_header_get_none(newcomer):
     paste(newcomer, ["a\t1.5", "b\t2.5", "c\t5.5"])
     newcomer.click(MIN_MAX)
-    newcomer.click("Copy the data")
+    newcomer.menu("copy")
     assert copied_lines() == ["a\t1.5\t0", "b\t2.5\t0.25", "c\t5.5\t1"]
 
 
@@ -176,7 +177,7 @@ def test_the_copy_marks_text_as_text_and_numbers_as_numbers(newcomer):
 
 def test_an_unscaled_share_goes_back_as_a_percentage(newcomer):
     paste_from_calc(newcomer)
-    newcomer.click("Copy the data")
+    newcomer.menu("copy")
     assert 'sdval="0.5625" sdnum="1033;1033;0%" x:num="0.5625"' in copied_cells()[4][2]
 
 

@@ -24,7 +24,7 @@ def test_a_new_language_keeps_the_table_and_its_history_and_is_remembered(user, 
     switch(user, "fr")
     assert user.listed()["age"] == "Robuste"
     user.menu("undo")
-    assert user.listed()["age"] == "Standard"
+    assert user.listed()["age"] == "z-scores"
     assert "Colonnes" in user.reads()
     switch(user, "bg")
     assert tr("Drop a table here") in launch().reads()

@@ -33,6 +33,13 @@ def cell(user, name, fact):
     return model.index(user.document.plan.names.index(name), FACTS.index(fact))
 
 
+def from_the_menu(user, entry, in_dialog=None):
+    user.click("Copy or save the table")
+    if in_dialog:
+        user.in_next_dialog(in_dialog)
+    user.choose(entry)
+
+
 def click(user, name, fact, modifier=Modifier.NoModifier, *, on_tick=False):
     view, index = user.space.sheet.view, cell(user, name, fact)
     view.scrollTo(index)
@@ -60,8 +67,7 @@ def paste(user, text):
 
 def test_an_opened_sheet_makes_the_index_in_one_step_for_undo(analyst, write):
     before = analyst.document.plan
-    analyst.in_next_dialog(analyst.choosing(write(SHEET, "facts.csv")))
-    analyst.click("Open a Columns sheet")
+    from_the_menu(analyst, "Open…", analyst.choosing(write(SHEET, "facts.csv")))
     analyst.click("0 to 1 (min-max, normalise)")
     plan = analyst.document.plan
     assert [plan[p].name for p in plan.ticked] == ["doctors", "smokers", "income"]
@@ -107,14 +113,14 @@ def test_ends_that_come_from_the_data_are_shown_but_never_copied(analyst):
     analyst.click("0 to 1 (min-max, normalise)")
     assert cell(analyst, "income", Fact.LOWEST).data() == "11.5"
     assert cell(analyst, "income", Fact.LOWEST).data(Qt.ItemDataRole.FontRole).italic()
-    analyst.click("Copy the Columns sheet")
+    from_the_menu(analyst, "Copy")
     assert "income\tnumber" in QApplication.clipboard().text()
     assert "11.5" not in QApplication.clipboard().text()
 
 
 def test_a_tick_sets_the_direction_and_a_menu_the_kind(analyst, qtbot):
     click(analyst, "smokers", Fact.LOWER_IS_BETTER, on_tick=True)
-    assert analyst.listed()["smokers"] == "Standard ↓"
+    assert analyst.listed()["smokers"] == "z-scores ↓"
     click(analyst, "people", Fact.KIND)
     qtbot.keyClick(analyst.space.sheet.view, Key.Key_Return)
     analyst.choose("Weight of the row")
@@ -158,14 +164,12 @@ def test_a_saved_sheet_brings_its_facts_back(analyst, tmp_path):
     click(analyst, "income", Fact.MISSING)
     enter(analyst, "-99")
     made, path = analyst.document.plan, tmp_path / "saved.csv"
-    analyst.in_next_dialog(analyst.choosing(path))
-    analyst.click("Save the Columns sheet")
+    from_the_menu(analyst, "Save…", analyst.choosing(path))
     rows = {row["column"]: row for row in csv.DictReader(path.read_text().splitlines())}
     assert (rows["doctors"]["per"], rows["Health"]["part of"]) == ("1000 people", "Index")
     for _ in range(2):
         analyst.menu("undo")
-    analyst.in_next_dialog(analyst.choosing(path))
-    analyst.click("Open a Columns sheet")
+    from_the_menu(analyst, "Open…", analyst.choosing(path))
     assert analyst.document.plan == made
 
 

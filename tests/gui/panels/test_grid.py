@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication
 from PySide6.QtWidgets import QLabel, QLineEdit, QToolTip
 
 from core.report.page import report_pieces
@@ -146,12 +146,10 @@ def test_the_scatter_selects_by_a_click_or_a_drag_and_rings_the_rows_on_both_sid
 
 
 def test_rows_are_left_out_from_max_and_put_back(nurse, tmp_path):
-    click_cell(nurse, nurse.space.statistics.view, 8, 0)
+    nurse.space.tables.show_page(nurse.space.statistics)
+    click_cell(nurse, nurse.space.statistics.view, 0, 9)
     nurse.click("Leave this row out")
-    assert (
-        nurse.space.data.view.model().headerData(17, Qt.Orientation.Vertical, 0)
-        == "19 left out  P17"
-    )
+    assert nurse.space.data.view.model().headerData(17, Qt.Orientation.Vertical, 0) == "19 left out"
     shown = [
         words.text() for words in nurse.space.steps.rows.findChildren(QLabel) if words.isVisible()
     ]
@@ -177,11 +175,12 @@ def test_sorting_and_searching_change_the_grid_and_its_copy_but_not_the_export(n
     assert [row[0] for row in nurse.rows_of(view)] == PEOPLE.sort_values(
         "kg", ascending=False, kind="stable"
     ).name.tolist()
+    nurse.click("Search the rows")
     nurse.type("Search the rows", "p1")
     assert len(nurse.rows_of(view)) == 10
     click_cell(nurse, view, 0, 0)
     assert picked(nurse) == [17]
-    nurse.click("Copy the data")
+    nurse.menu("copy")
     assert QGuiApplication.clipboard().text().strip() == "P17"
     assert export(nurse, tmp_path).name.equals(PEOPLE.name)
     nurse.click("10 of 40 rows. Show all")
@@ -189,11 +188,11 @@ def test_sorting_and_searching_change_the_grid_and_its_copy_but_not_the_export(n
 
 
 def test_the_grid_keeps_to_the_selected_rows_or_to_one_value(user):
-    view, data = user.space.data.view, user.space.data
-    view.customContextMenuRequested.emit(view.visualRect(view.model().index(1, 1)).center())
-    next(a for a in data.menu.actions() if a.text().startswith("Show only")).trigger()
-    data.menu.close()
-    user.wait()
+    view = user.space.data.view
+    spot = view.visualRect(view.model().index(1, 1)).center()
+    click = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, spot, view.mapToGlobal(spot))
+    QGuiApplication.sendEvent(view.viewport(), click)
+    user.choose("Show only")
     assert [row[0] for row in user.rows_of(view)] == ["008", "012"]
     user.click("2 of 5 rows. Show all")
     drag(user, plot(user, "histograms").before, (30, 0.5), (50, 0.7))
@@ -215,7 +214,7 @@ def test_a_method_is_changed_in_the_list_of_columns(user):
     next(action for action in menu.actions() if action.text().startswith("Robust")).trigger()
     menu.close()
     user.wait()
-    assert [user.listed()[name] for name in ("age", "pay")] == ["Standard", "Robust"]
+    assert [user.listed()[name] for name in ("age", "pay")] == ["z-scores", "Robust"]
 
 
 def test_the_target_starts_unscaled_and_gets_its_tick_back(user):
@@ -223,4 +222,4 @@ def test_the_target_starts_unscaled_and_gets_its_tick_back(user):
     assert user.listed()["age"] == "target"
     user.click_column("pay")
     user.menu("target")
-    assert [user.listed()[name] for name in ("age", "pay")] == ["Standard", "target"]
+    assert [user.listed()[name] for name in ("age", "pay")] == ["z-scores", "target"]

@@ -1,0 +1,159 @@
+"""The Statistics tab."""
+
+import numpy as np
+import pyarrow as pa
+from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from core.base.arrays import Flags
+from core.base.messages import Joined, note, phrase
+from core.preview.statistics import figures_of, statistics_lines
+from core.preview.summary import FIGURES
+from core.preview.table import Preview
+from core.writing.plain_table import Numbers, PlainTable, Words
+from gui.kit.tables import ENTER, offer_menu, on_keys, table_view
+from gui.kit.widgets import SIDES, one_line, stack
+from gui.language.translate import tr
+from gui.panels.data.slots import Mode
+from gui.panels.results.panel import Maker, in_cell
+from gui.panels.statistics.model import EXTREMES, KEYS, StatisticsModel
+from gui.state.document import Document
+from gui.state.sending import copy_to_clipboard
+
+_LINES_MEASURED = 40
+
+
+class StatisticsPanel(QWidget):
+    export_requested = Signal()
+    rows_picked = Signal()
+    file_ending = "_statistics"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document, self._model = document, StatisticsModel(document, self)
+        self.view = view = table_view(self._model, tr("Statistics"))
+        view.unsetLayoutDirection()  # it is a table of ours, and not the file's
+        view.setShowGrid(False)
+        view.setCornerButtonEnabled(False)
+        view.setSelectionMode(view.SelectionMode.SingleSelection)
+        view.horizontalHeader().setResizeContentsPrecision(_LINES_MEASURED)
+        self.menu = offer_menu(view, lambda menu, _: self.fill_menu(menu))
+        self._subject = one_line("muted")
+        self.setLayout(stack(view, self._subject, spacing=2))
+
+        view.clicked.connect(self._choose)
+        on_keys(view, ENTER, lambda: self._choose(view.currentIndex()))
+        view.verticalScrollBar().valueChanged.connect(self._repaint)
+        self._model.restyled.connect(self._repaint)
+        self._model.modelReset.connect(self._reveal_current)
+        document.table_changed.connect(
+            self._model.refresh
+        )  # even unseen, it lets go of the old one
+        for signal in (document.preview_changed, document.plotted.changed):
+            signal.connect(self.refresh)
+        for signal in (document.table_changed, document.selection_changed):
+            signal.connect(self.refresh)
+            signal.connect(self._reveal_current)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+        self._reveal_current()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._repaint()
+
+    def set_mode(self, mode: Mode) -> None:
+        self._model.mode = mode
+        self.refresh()
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        self._model.refresh()
+        document, about = self._document, list[object]()
+        if (groups := document.preview.rows.groups) and document.group is not None:
+            about.append(groups.name(document.group))
+        if document.plotted.index is not None:  # the plots show an earlier step, unlike this
+            count = len(document.plotted.indices)
+            about.append(
+                phrase("both steps") if count == 2 else note("all {count} steps", count=count)
+            )
+        self._subject.setText(tr(Joined(about, "  ·  ")))
+        self._subject.setVisible(bool(about))
+
+    def fill_menu(self, menu: QMenu) -> None:
+        menu.addAction(tr("Copy the statistics"), self.copy)
+        menu.addAction(tr("Export…"), self.export_requested.emit)
+
+    def copy(self) -> None:
+        make = self.maker()
+        copy_to_clipboard(self._document, lambda _, preview, mark: make(preview).copied(mark))
+
+    def maker(self) -> Maker:
+        """Give what makes the table that is on show, with every digit, on any thread."""
+        sides, group = self._model.sides, self._document.group
+        side_names = list(map(in_cell, SIDES.values()))
+
+        def make(preview: Preview) -> PlainTable:
+            lines = statistics_lines(preview, sides, group)
+            figures = zip(FIGURES.values(), figures_of(lines, preview.plan.sd), strict=True)
+            columns: list[Words | Numbers] = [
+                Words(in_cell(phrase("Column")), pa.array([n.name for n in lines], pa.string())),
+                Words(
+                    in_cell(phrase("Values")),
+                    pa.array([side_names[n.side] for n in lines], pa.string()),
+                ),
+                *(Numbers(in_cell(title), values.__getitem__, None) for title, values in figures),
+            ]
+            return PlainTable(in_cell(phrase("Statistics")), columns, len(lines))
+
+        return make
+
+    def _choose(self, index: QModelIndex) -> None:
+        """Make its column the current one and, for Min or Max, select the rows that have it."""
+        if not index.isValid():
+            return
+        document, key, (position, side) = (
+            self._document,
+            KEYS[index.column()],
+            self._model.line(index.row()),
+        )
+        document.move_to(position)
+        shown = document.shown
+        if key in EXTREMES and shown and (shown.before, shown.after)[side]:
+            extreme = np.nanmin if key == "min" else np.nanmax
+
+            def rows() -> Flags:
+                values = shown.values_on(side)
+                return np.asarray(values == extreme(values))
+
+            document.picked.pick(rows, position)
+            self.rows_picked.emit()
+
+    def _reveal_current(self) -> None:
+        if self.isVisible():
+            for row in reversed(self._model.rows_of(self._document.current)):
+                self.view.scrollTo(self._model.index(row, max(self.view.columnAt(0), 0)))
+
+    def _repaint(self) -> None:
+        """Size the columns to the figures in view, and share out the room that is left."""
+        if not self.isVisible():
+            return
+        view, header, names = self.view, self.view.horizontalHeader(), self.view.verticalHeader()
+        top = max(view.rowAt(0), 0)
+        rows = range(top, min(top + _LINES_MEASURED, self._model.rowCount()))
+        names.setFixedWidth(
+            max((names.sectionSizeFromContents(row).width() for row in rows), default=0)
+        )
+        view.updateGeometries()
+        needs = [
+            max(view.sizeHintForColumn(c), header.sectionSizeHint(c)) for c in range(len(KEYS))
+        ]
+        spare = max(view.viewport().width() - sum(needs), 0) // len(needs)
+        for column, need in enumerate(needs):
+            view.setColumnWidth(column, need + spare)
+        for part in (view, names):
+            part.viewport().update()
