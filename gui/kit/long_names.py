@@ -1,23 +1,44 @@
-"""Telling long names apart in little room, such as a form's questions that start alike."""
+"""Telling long names apart in little room, such as a form's questions or a run's samples."""
 
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from os.path import commonprefix
 
 _LEAST_LENGTH = 30  # a shorter name is read best whole
 _LEAST_SHARED = 2  # words
+_BETWEEN = " _-./"
+_WORD = re.compile(r"[^ _\-./]+[ _\-./]*|[ _\-./]+")
+
+
+def own_parts(names: Iterable[str]) -> dict[str, str]:
+    """Leave out the opening and closing words that names share, unless two then look alike."""
+    words = {name: _WORD.findall(name) for name in names}
+    bare = {name: [word.rstrip(_BETWEEN) for word in own] for name, own in words.items()}
+    starts, ends = _shared(bare), _shared({name: own[::-1] for name, own in bare.items()})
+
+    def cut(name: str, start: int) -> str:
+        own = "".join(words[name][start : len(words[name]) - ends[name]]).rstrip(_BETWEEN)
+        return "…" * bool(start) + own + "…" * bool(ends[name]) if own else name
+
+    parts = dict[str, str]()
+    for tried in ({n: cut(n, 0) for n in words}, {n: cut(n, starts[n]) for n in words}):
+        counts = Counter(tried.values())
+        parts |= {name: part for name, part in tried.items() if counts[part] == 1}
+    return {name: parts.get(name, name) for name in words}
 
 
 def own_part(name: str, others: Iterable[str]) -> str:
-    """Leave out the opening and closing words that it shares with any of the others."""
-    if len(name) < _LEAST_LENGTH:
-        return name
-    words, theirs = name.split(), [other.split() for other in others if other != name]
-    start = max((_shared(words, other) for other in theirs), default=0)
-    end = max((_shared(words[::-1], other[::-1]) for other in theirs), default=0)
-    own = words[start : len(words) - end]
-    return "…" * bool(start) + " ".join(own) + "…" * bool(end) if own else name
+    return name if len(name) < _LEAST_LENGTH else own_parts([name, *others])[name]
 
 
-def _shared(words: Sequence[str], others: Sequence[str]) -> int:
-    count = sum(takewhile(bool, (a == b for a, b in zip(words, others, strict=False))))
-    return count if count >= _LEAST_SHARED else 0
+def _shared(words: Mapping[str, list[str]]) -> Counter[str]:
+    """Count the first words that each name shares with all those that start like it."""
+    families = defaultdict[tuple[str, ...], list[str]](list)
+    for name, own in words.items():
+        families[tuple(own[:_LEAST_SHARED])].append(name)
+    counts = Counter[str]()
+    for start, family in families.items():
+        if len(family) > 1 and len(start) == _LEAST_SHARED:
+            counts.update(dict.fromkeys(family, len(commonprefix([words[n] for n in family]))))
+    return counts

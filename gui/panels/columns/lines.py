@@ -10,6 +10,10 @@ from core.base.cache import lazy
 from core.plan.outline import Outline
 from core.plan.plan import Plan
 from core.table.table import Table
+from gui.kit.long_names import own_parts
+from gui.kit.tables import on_one_line
+
+_NAMES_COMPARED = 500  # neighbours, to find what a name shares with others
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +50,20 @@ class Lines:
         """Give the lines of those of these columns that are on show, from the top."""
         return np.flatnonzero(np.isin(self.positions, positions))
 
+    def own_part(self, position: int) -> str:
+        """Give a title without the start and the end that it shares with others."""
+        plan, first = self.plan, position - position % _NAMES_COMPARED
+        if position not in self._own_parts:
+            near = range(first, min(first + _NAMES_COMPARED, len(plan.columns)))
+            titles = {p: on_one_line(title_of(plan, self.table, p)) for p in near}
+            parts = own_parts(titles.values())
+            self._own_parts.update({p: parts[title] for p, title in titles.items()})
+        return self._own_parts[position]
+
+    @lazy
+    def _own_parts(self) -> dict[int, str]:
+        return {}
+
     def depth(self, position: int) -> int:
         return 0 if self.search else len(list(self.outline.ancestors(position)))
 
@@ -62,10 +80,11 @@ class Lines:
         scores = {score for position in positions for score in self.outline.ancestors(position)}
         return replace(self.folding(scores, False), search="")
 
-    def has_scores_of(self, plan: Plan) -> bool:
-        """Whether another plan for the same table has the same scores."""
-        own = self.plan.columns[self.plan.width :]
-        return [c.score for c in plan.columns[self.plan.width :]] == [c.score for c in own]
+    def suit(self, plan: Plan) -> bool:
+        """Whether another plan for the same table has the same names and scores."""
+        own, theirs = (each.columns[self.plan.width :] for each in (self.plan, plan))
+        has_same_names = plan.columns is self.plan.columns or plan.names == self.plan.names
+        return has_same_names and [c.score for c in theirs] == [c.score for c in own]
 
 
 def title_of(plan: Plan, table: Table | None, position: int) -> str:

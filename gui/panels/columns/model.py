@@ -1,48 +1,38 @@
-"""The plan's columns as rows: a tick, a kind and a name, then the method or why there is none."""
+"""The plan's columns as rows: a tick, a kind and a name, and then what happens to each."""
 
 from itertools import zip_longest
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont
+from PySide6.QtGui import QFont
 
-from core.base.messages import Message, note, phrase
+from core.base.messages import Message
 from core.plan.plan import Plan
+from core.plan.step import Step
 from core.preview.across_rows import divisors
 from core.preview.table import Preview
-from core.steps import SCALERS
-from core.steps.parameters import LOWER_IS_BETTER
-from core.table.kinds import Kind
-from core.table.roles import Role
-from gui.kit import theme
-from gui.kit.kinds import kind_icon
-from gui.kit.notices import severity_icon
+from gui.kit.kinds import kind_icon, named_icon
 from gui.kit.tables import ROOT, Index, on_one_line
 from gui.kit.widgets import tooltip
 from gui.language.translate import tr
+from gui.panels.columns import words
 from gui.panels.columns.lines import Lines, title_of
 from gui.state.document import Document
 
-NAME, METHOD = range(2)
+NAME, STATUS = range(2)  # the second is not drawn, but a screen reader can read it
 _ROWS_ANNOUNCED, _ROWS_COMPARED = 50, 100
-_NOT_SCALED, _DROPPED = phrase("not scaled"), phrase("dropped")
-_CHOSEN = {
-    Kind.LABEL: phrase("label"),
-    Kind.TIME: phrase("time"),
-    Kind.ID: phrase("ID"),
-    Kind.WEIGHT: phrase("weight"),
-}
 _Role = Qt.ItemDataRole
-PREVIEW, HAS_METHODS, DEPTH, IS_FOLDED = range(_Role.UserRole, _Role.UserRole + 4)
+PREVIEW, DETAIL, TAG, SIGN, OWN_PART, DEPTH, IS_FOLDED = range(_Role.UserRole, _Role.UserRole + 7)
 
 
 class ColumnModel(QAbstractTableModel):
     restyled = Signal()  # too many rows changed to announce each: a view would visit them all
-    outgrown = Signal()  # a score has come, gone or got other parts, so it needs a reset
+    outgrown = Signal()  # a name or a score has changed, so it needs a reset
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self._document = document
         self._drawn = document.plan, document.preview
+        self._shared = words.shared_steps(document.plan)
         self._asked = set[int]()  # the columns that a view has drawn
         self.lines = Lines(document.plan, document.table)
         document.plan_changed.connect(self._refresh)
@@ -51,6 +41,7 @@ class ColumnModel(QAbstractTableModel):
     def show(self, lines: Lines) -> None:
         self.beginResetModel()
         self.lines, self._drawn = lines, (self._document.plan, self._document.preview)
+        self._shared = words.shared_steps(self._document.plan)
         self._asked.clear()
         self.endResetModel()
 
@@ -71,38 +62,44 @@ class ColumnModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         (plan, preview), position = self._drawn, self.position(index)
-        column, is_name = plan[position], index.column() == NAME
+        table = self._document.table
         match role:
-            case _Role.DisplayRole if is_name:
-                return on_one_line(title_of(plan, self._document.table, position))
             case _Role.DisplayRole:
                 self._asked.add(position)
-                return _status(plan, preview, position)
-            case _Role.FontRole if is_name:
+                if index.column() == STATUS:
+                    return words.status(plan, preview, position)
+                return on_one_line(title_of(plan, table, position))
+            case _ if index.column() == STATUS:
+                return None
+            case _Role.FontRole:
                 font = QFont()
-                font.setStrikeOut(_is_dropped(plan, preview, position))
+                font.setStrikeOut(words.is_dropped(plan, preview, position))
                 font.setBold(position in self.lines.outline.parts)
                 return font
-            case _Role.CheckStateRole if is_name and _has_tick(plan, position):
-                return Qt.CheckState.Checked if column.ticked else Qt.CheckState.Unchecked
-            case _Role.DecorationRole if is_name:
+            case _Role.CheckStateRole if _has_tick(plan, position):
+                return Qt.CheckState.Checked if plan[position].ticked else Qt.CheckState.Unchecked
+            case _Role.DecorationRole:
                 return kind_icon(plan, position)
-            case _Role.DecorationRole if notices := _notices(preview, position):
-                return severity_icon(max(notice.severity for notice in notices))
-            case _Role.ForegroundRole if not column.ticked or _is_dropped(plan, preview, position):
-                return QColor(theme.colours().muted)
-            case _Role.ForegroundRole if not is_name:
-                return QColor(theme.colours().after)
-            case _Role.AccessibleDescriptionRole if is_name and not column.score:
-                return tr(plan.kind_of(position).label)
+            case _Role.AccessibleDescriptionRole:
+                about = (
+                    words.detail(table, plan, preview, position),
+                    words.status(plan, preview, position),
+                )
+                return "\n".join([*about, *map(tr, _notices(preview, position))])
             case _Role.ToolTipRole:
-                title = title_of(plan, self._document.table, position)
-                about = *_explanation(plan, position), *_notices(preview, position)
-                return tooltip("\n".join([title, *map(tr, about)]))
+                about = title_of(plan, table, position), tr(words.explanation(plan, position))
+                notices = map(tr, _notices(preview, position))
+                return tooltip("\n".join(filter(None, [*about, index.data(TAG), *notices])))
             case _ if role == PREVIEW:
                 return preview.columns.get(position)
-            case _ if role == HAS_METHODS:
-                return plan.use is None and column.can_be_scaled and plan.can_tick(position)
+            case _ if role == DETAIL:
+                return words.detail(table, plan, preview, position)
+            case _ if role == TAG:
+                return words.tag(plan, preview, position, self._shared)
+            case _ if role == SIGN and (found := _notices(preview, position)):
+                return named_icon(max(notice.severity for notice in found).name.lower())
+            case _ if role == OWN_PART:
+                return self.lines.own_part(position)
             case _ if role == DEPTH:
                 return self.lines.depth(position)
             case _ if role == IS_FOLDED:
@@ -125,11 +122,14 @@ class ColumnModel(QAbstractTableModel):
         """Repaint only the rows that look different, so that a slider's move repaints none."""
         old_plan, old_preview = self._drawn
         plan, preview = self._document.plan, self._document.preview
-        if plan is not old_plan and not self.lines.has_scores_of(plan):
+        if plan is not old_plan and not self.lines.suit(plan):
             self.outgrown.emit()
             return
-        self._drawn = plan, preview
-        is_all_new, replanned = _setting(plan) != _setting(old_plan), _replanned(plan, old_plan)
+        self._drawn, old_shared = (plan, preview), self._shared
+        if plan is not old_plan:
+            self._shared = words.shared_steps(plan)
+        is_all_new = _setting(plan) != _setting(old_plan) or self._shared != old_shared
+        replanned = _replanned(plan, old_plan)
         touched = (
             position
             for position in self._asked
@@ -141,22 +141,15 @@ class ColumnModel(QAbstractTableModel):
         changed = (
             position
             for position in touched
-            if _look(plan, preview, position) != _look(old_plan, old_preview, position)
+            if _look(plan, preview, position, self._shared)
+            != _look(old_plan, old_preview, position, old_shared)
         )
         if len(self._asked) > _ROWS_COMPARED or len(few := list(changed)) > _ROWS_ANNOUNCED:
             self._asked.clear()
             self.restyled.emit()
             return
         for line in self.lines.lines_of(few).tolist():
-            self.dataChanged.emit(self.index(line, NAME), self.index(line, METHOD))
-
-
-def usual_statuses() -> list[str]:
-    """Give the texts that the second column must have room for."""
-    labels = [*(role.label for role in Role), *(method.short_label for method in SCALERS)]
-    return [
-        tr(label) for label in (*labels, _NOT_SCALED, _DROPPED) if label != Role.MEASUREMENT.label
-    ]
+            self.dataChanged.emit(self.index(line, NAME), self.index(line, STATUS))
 
 
 def _has_tick(plan: Plan, position: int) -> bool:
@@ -175,9 +168,11 @@ def _replanned(plan: Plan, old: Plan) -> frozenset[int]:
     return frozenset[int]().union(*(planned.columns for planned in steps))
 
 
-def _look(plan: Plan, preview: Preview, position: int) -> tuple[object, ...]:
+def _look(
+    plan: Plan, preview: Preview, position: int, shared: frozenset[Step] | None
+) -> tuple[object, ...]:
     column, severities = plan[position], {notice.severity for notice in _notices(preview, position)}
-    status = _status(plan, preview, position)
+    status = words.tag(plan, preview, position, shared)
     shown = preview.columns.get(position)
     histogram = shown and not shown.is_pending and (shown.before, shown.facts.ticked)
     kind = plan.kind_of(position), position == plan.target
@@ -187,49 +182,3 @@ def _look(plan: Plan, preview: Preview, position: int) -> tuple[object, ...]:
 def _notices(preview: Preview, position: int) -> tuple[Message, ...]:
     shown = preview.columns.get(position)
     return shown.notices if shown else ()
-
-
-def _explanation(plan: Plan, position: int) -> list[Message]:
-    column, kind = plan[position], plan.kind_of(position)
-    if column.score:
-        return [column.score.in_words(plan.names)]
-    is_guessed = kind is column.role.kind and column.role is not Role.MEASUREMENT
-    detail = column.role.reason if is_guessed else kind.purpose
-    return [phrase("{method}: {detail}").about(method=kind.label, detail=detail)]
-
-
-def _is_dropped(plan: Plan, preview: Preview, position: int) -> bool:
-    if plan.kind_of(position) is Kind.DROPPED and not plan.backwards:
-        return True
-    return plan[position].ticked and bool(preview.dropped[position : position + 1].any())
-
-
-def _status(plan: Plan, preview: Preview, position: int) -> str:
-    column, chain = plan[position], plan.directed.chain(position)
-    if _is_dropped(plan, preview, position):
-        return tr(_DROPPED)
-    if position in plan.grouping:
-        return tr("groups")
-    if position == plan.target and not column.ticked:
-        return tr("target")
-    if position in divisors(plan) and not column.ticked:
-        return tr("divisor")
-    if column.score and not chain:
-        return tr(Role.RANK.label if column.is_rank else Role.SCORE.label)
-    if plan.backwards and column.can_be_scaled:
-        return tr("turned back") if column.ticked else tr("as it is")
-    if not column.ticked and (kind := plan.kind_of(position)) is not column.role.kind:
-        return tr(_CHOSEN.get(kind, _NOT_SCALED))
-    if not column.ticked:
-        return tr(_NOT_SCALED if column.role is Role.MEASUREMENT else column.role.label)
-    if any(step.method.makes_columns for step in chain):
-        shown = preview.columns.get(position)
-        if shown and shown.made_names:
-            return tr(("1 column", "{count:,} columns"), count=len(shown.made_names))
-    steps = note("{count} steps", count=len(chain)) if chain else _NOT_SCALED
-    is_lower_better = column.lower_is_better or any(
-        step.settings.get(LOWER_IS_BETTER.key) for step in chain
-    )
-    if len(chain) == 1:
-        steps = chain[0].method.short_label_for(chain[0].settings)
-    return tr(steps) + " ↓" * is_lower_better

@@ -1,26 +1,16 @@
-"""The searchable list of columns."""
+"""The Columns panel: a heading over the list or, in a narrow window, one line that opens it."""
 
-from dataclasses import replace
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
-import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
-from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QMenu, QWidget
-
-from core.base.messages import Refusal
-from core.plan import edits
-from core.plan.step import Step
-from core.steps import SCALERS, Method
-from gui.kit.widgets import STRETCH, LiveField, button, label, named, row, stack
+from gui.kit.widgets import label, named, row, stack
 from gui.language.translate import tr
-from gui.panels.columns.delegate import Control
-from gui.panels.columns.lines import Lines
-from gui.panels.columns.model import METHOD, NAME, ColumnModel
-from gui.panels.columns.view import ColumnView
-from gui.panels.steps.menu import fill_method_menu
+from gui.panels.columns.drop_down import ColumnDropDown
+from gui.panels.columns.listing import ColumnListing
+from gui.panels.columns.tick_all import TickAll
 from gui.state.document import Document
 
-_Select = QItemSelectionModel.SelectionFlag
+_Keys, _Policy = Qt.KeyboardModifier, QSizePolicy.Policy
 
 
 class ColumnsPanel(QWidget):
@@ -29,162 +19,72 @@ class ColumnsPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._following = False  # the list is being set from the document, not by the user
-        self._model = ColumnModel(document, self)
+        self._listing = listing = ColumnListing(document)
+        self.view, self.search = listing.view, listing.search
+        self.drop_down = named(ColumnDropDown(document, self.view), tr("Current column"))
+        title, self._count = label(tr("Columns"), "panel"), label(look="muted")
+        self._tick = TickAll(document, listing.model)
+        self._heading = row(title, self.drop_down, self._count, spacing=8)
+        self._heading.setContentsMargins(2, 0, 2, 0)
+        self._parts = stack(self._heading, spacing=4)
+        self.setLayout(self._parts)
+        self._arrange(is_brief=False)
 
-        self.search = named(LiveField(placeholderText=tr("Search")), tr("Search the columns"))
-        self.search.setClearButtonEnabled(True)
-        self.menu = QMenu(self)
-        self.view = named(ColumnView(self._model), tr("Columns"))
-        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 34)
-        self._tally = label(look="muted")
-        self._hint = label(tr("Ctrl-click to select several."), "muted", wrap=True)
-        self.setLayout(
-            stack(
-                row(label(tr("Columns"), "heading"), STRETCH, self._tally),
-                self.search,
-                self.view,
-                self._hint,
-                row(
-                    button(tr("Tick all"), lambda: self._tick(True)),
-                    button(tr("Tick none"), lambda: self._tick(False)),
-                ),
-            )
-        )
-
-        self._model.restyled.connect(self.view.viewport().update)
-        self._model.outgrown.connect(self._show_scores)
-        self.view.control_pressed.connect(self._press)
-        self.view.fold_requested.connect(self._fold)
-        self.search.returnPressed.connect(self.view.setFocus)
-        down = QShortcut(Qt.Key.Key_Down, self.search, self.view.setFocus)
-        down.setContext(Qt.ShortcutContext.WidgetShortcut)
-        self.search.textChanged.connect(self._filter)
-        self.view.selectionModel().selectionChanged.connect(self._pass_selection)
-        self.view.selectionModel().currentChanged.connect(self._pass_selection)
-        document.table_changed.connect(self._show_table)
-        document.plan_changed.connect(self._show_tally)
-        document.selection_changed.connect(self._show_selection)
+        listing.menu_requested.connect(self.menu_requested)
+        listing.installEventFilter(self)
+        self.drop_down.opened.connect(self._drop)
+        self.view.clicked.connect(self._close_after_a_choice)
+        for signal in (document.table_changed, document.plan_changed):
+            signal.connect(self._show_count)
 
     def set_brief(self, is_brief: bool) -> None:
-        self._hint.setVisible(not is_brief)
+        if is_brief != self._listing.isWindow():
+            self._arrange(is_brief=is_brief)
 
-    def _press(self, index: QModelIndex, control: Control, spot: QPoint) -> None:
-        """A menu is for this column and, if it is selected, for the others that are."""
-        document, position = self._document, self._model.position(index)
-        if control is Control.FOLD:
-            self._fold(index, not self._model.lines.is_folded(position))
-            return
-        document.select(position, document.selected if position in document.selected else ())
-        if control is Control.KIND:
-            self.menu_requested.emit(spot)
+    def take_focus(self) -> None:
+        (self.drop_down if self._listing.isWindow() else self.view).setFocus()
+
+    def find_column(self) -> None:
+        if self._listing.isWindow():
+            self._drop()
+        self._listing.start_search()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide and self._listing.isWindow():
+            self._listing.end_search()  # or the arrow keys would pass over columns
+        return False
+
+    def _arrange(self, *, is_brief: bool) -> None:
+        listing = self._listing
+        if is_brief:
+            self._parts.removeWidget(listing)
+            listing.setWindowFlags(Qt.WindowType.Popup)
+            listing.above.insertWidget(0, self._tick)
         else:
-            self._offer_methods(position, spot)
+            listing.setWindowFlags(Qt.WindowType.Widget)
+            self._parts.addWidget(listing, 1)
+            self._heading.addWidget(self._tick)
+            listing.show()
+            self.setTabOrder(self.drop_down, self._tick)
+        self._tick.show()
+        self.setTabOrder(self._tick, self.search)
+        self.setTabOrder(self.search, self.view)
+        for part in (self.drop_down, self._count):
+            part.setVisible(is_brief)
+        for place, grows in enumerate((not is_brief, is_brief)):
+            self._heading.setStretch(place, grows)
+        self.setSizePolicy(_Policy.Preferred, _Policy.Fixed if is_brief else _Policy.Preferred)
 
-    def _offer_methods(self, position: int, spot: QPoint) -> None:
-        document = self._document
-        shown = document.preview.columns.get(position)
-        chain = document.plan.chain(position)
-        place = next((at for at, step in enumerate(chain) if step.method.is_scaler), len(chain))
-        fill_method_menu(
-            self.menu,
-            SCALERS,
-            lambda method: shown.obstacle(Step.of(method), place) if shown else None,
-            self._choose,
-        )
-        self.menu.popup(spot)
+    def _show_count(self) -> None:
+        self._count.setText(tr("{count:,} ticked", count=len(self._document.plan.ticked)))
 
-    def _choose(self, method: Method) -> None:
-        document, plan = self._document, self._document.plan
-        positions = [p for p in document.selected if plan[p].can_be_scaled and plan.can_tick(p)]
-        chosen = set(positions).difference(plan.skipped_ids(positions))
-        try:
-            document.adopt(tr("change of method"), edits.with_method(plan, chosen, method))
-        except Refusal as refusal:
-            document.refuse(refusal)
-        else:
-            document.tell_of_skipped(positions)
+    def _drop(self) -> None:
+        self._listing.setGeometry(self.drop_down.room_below())
+        self._listing.show()
+        self.view.setFocus()
+        self.view.scrollTo(self.view.currentIndex())
 
-    def _tick(self, ticked: bool) -> None:
-        """Tick or untick the columns that the search shows."""
-        found = self._model.lines.found.tolist()
-        if ticked:
-            self._document.tick_many(tr("tick all"), found, lambda column: column.with_tick(True))
-        else:
-            self._document.edit(tr("tick none"), found, lambda column: column.with_tick(False))
-
-    def _selected(self) -> tuple[int, ...]:
-        positions = self._model.lines.positions
-        is_selected = np.zeros(len(positions), bool)
-        for span in self.view.selectionModel().selection().toList():
-            is_selected[span.top() : span.bottom() + 1] = True
-        return tuple(np.sort(positions[is_selected]).tolist())
-
-    def _list(self, lines: Lines) -> None:
-        """Show other lines. Columns that are hidden must not be changed unseen."""
-        self._following = True
-        self._model.show(lines)
-        self._following = False
-        document = self._document
-        shown = lines.positions[lines.lines_of(document.selected)].tolist()
-        if (kept := shown or lines.positions[:1].tolist()) and len(shown) < len(document.selected):
-            document.select(document.current if document.current in kept else kept[0], kept)
-        if kept:
-            self._show_selection()
-
-    def _filter(self, text: str) -> None:
-        if self._following:
-            return
-        lines = replace(self._model.lines, plan=self._document.plan, search=text)
-        self._list(lines if text else lines.revealing([self._document.current]))
-
-    def _fold(self, index: QModelIndex, is_folded: bool) -> None:
-        lines, position = self._model.lines, self._model.position(index)
-        if lines.is_folded(position) == (not is_folded):
-            self._document.move_to(position)
-            self._list(lines.folding([position], is_folded))
-        elif is_folded and position in lines.outline.parents and not lines.search:
-            self._document.select(lines.outline.parents[position])
-
-    def _pass_selection(self) -> None:
-        if self._following or not (selected := self._selected()):
-            return
-        current = self._model.position(self.view.currentIndex())
-        self._document.select(current if current in selected else selected[0], selected)
-
-    def _show_table(self) -> None:
-        self._show_afresh(Lines(self._document.plan, self._document.table, self.search.text()))
-
-    def _show_scores(self) -> None:
-        self._show_afresh(replace(self._model.lines, plan=self._document.plan))
-
-    def _show_afresh(self, lines: Lines) -> None:
-        self._following = True
-        self._model.show(lines)
-        self._following = False
-        self._show_tally()
-        self._show_selection()
-
-    def _show_tally(self) -> None:
-        plan = self._document.plan
-        self._tally.setText(
-            tr("{count:,} of {total:,} ticked", count=len(plan.ticked), total=plan.width)
-        )
-
-    def _show_selection(self) -> None:
-        document, lines, model = self._document, self._model.lines, self._model
-        if document.table is None or self._selected() == document.selected:
-            return
-        if max(document.selected) >= lines.outline.size:  # a score is gone, and news of it follows
-            return
-        self._following = True
-        if len(lines.lines_of(document.selected)) < len(document.selected):
-            self.search.clear()  # its signals are not blocked, as the clear icon follows them
-            model.show(lines := lines.revealing(document.selected))
-        chosen, selected = QItemSelection(), lines.lines_of(document.selected)
-        for run in np.split(selected, np.flatnonzero(np.diff(selected) > 1) + 1):
-            chosen.select(model.index(int(run[0]), NAME), model.index(int(run[-1]), METHOD))
-        current = model.index(int(lines.lines_of([document.current])[0]), NAME)
-        self.view.selectionModel().setCurrentIndex(current, _Select.NoUpdate)
-        self.view.selectionModel().select(chosen, _Select.ClearAndSelect)
-        self._following = False
+    def _close_after_a_choice(self) -> None:
+        selects_more = _Keys.ControlModifier | _Keys.ShiftModifier
+        if self._listing.isWindow() and not QApplication.keyboardModifiers() & selects_more:
+            self._listing.close()

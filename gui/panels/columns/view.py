@@ -6,18 +6,16 @@ from PySide6.QtCore import (
     QModelIndex,
     QPoint,
     QRect,
-    QSize,
     Qt,
     Signal,
 )
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTableView
 
-from gui.panels.columns.delegate import ARROW_ROOM, ColumnDelegate, Control
-from gui.panels.columns.model import NAME, usual_statuses
+from gui.panels.columns.delegate import ColumnDelegate, Control
+from gui.panels.columns.model import NAME, STATUS
 
-_ICON_ROOM = 22  # for a notice's sign
-_LINE_PADDING = 8
+_LINE_PADDING, _TWO_LINE_PADDING = 8, 12  # pixels
 _Move = QTableView.CursorAction
 
 
@@ -30,21 +28,26 @@ class ColumnView(QTableView):
         self.setModel(model)
         self._delegate = ColumnDelegate(self)
         self.setItemDelegate(self._delegate)
-        self.setIconSize(QSize(15, 15))
         self.setTabKeyNavigation(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
-        lines, across, font = self.verticalHeader(), self.horizontalHeader(), self.fontMetrics()
-        for header in (lines, across):
+        for header in (self.verticalHeader(), self.horizontalHeader()):
             header.hide()
             # With the view's own selection, a header checks every row on each change.
             header.setSelectionModel(QItemSelectionModel(model, header))
-        lines.setDefaultSectionSize(font.height() + _LINE_PADDING)
-        widest = max(map(font.horizontalAdvance, usual_statuses()))
-        across.setDefaultSectionSize(widest + _ICON_ROOM + ARROW_ROOM)
-        across.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        across.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        self.hideColumn(STATUS)
+
+    def fit(self, count: int, room: int) -> bool:
+        """Use rows of two lines if that many fit into the room, and tell whether they do."""
+        line, rows = self.fontMetrics().height(), self.verticalHeader()
+        tall = 2 * line + _TWO_LINE_PADDING
+        self._delegate.has_two_lines = fits = count * tall <= room
+        if (height := tall if fits else line + _LINE_PADDING) != rows.defaultSectionSize():
+            rows.setMinimumSectionSize(line)
+            rows.setDefaultSectionSize(height)
+        return fits
 
     def controls(self, index: QModelIndex) -> dict[Control, QRect]:
         option = QStyleOptionViewItem()
@@ -55,6 +58,13 @@ class ColumnView(QTableView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not self._press_control(event):
             super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        spot = event.position().toPoint()
+        if any(box.contains(spot) for box in self.controls(self.indexAt(spot)).values()):
+            self.setState(QTableView.State.NoState)  # it was no click on the line
+        else:
+            super().mouseReleaseEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if not self._press_control(event):
@@ -68,7 +78,10 @@ class ColumnView(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, index = event.key(), self.currentIndex()
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        is_enter = key in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and self.window().windowType() == Qt.WindowType.Popup:
+            self.clicked.emit(index)  # as in any drop-down list
+        elif is_enter:
             self._offer_kinds()
         elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right) and index.isValid():
             self.fold_requested.emit(index, (key == Qt.Key.Key_Left) != self.isRightToLeft())

@@ -73,15 +73,13 @@ def test_nested_scores_are_a_tree_that_folds(nester, qtbot):
 
 def test_a_tick_in_the_tree_is_for_the_column_on_that_line(nester):
     nester.click_column("id")
-    view = nester.space.columns.view
-    spot = view.controls(view.model().index(TREE.index("age"), 0))[Control.KIND].center()
-    spot.setX(spot.x() - 21)
-    nester.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    press(nester, "age", Control.TICK)
     assert nester.document.plan.ticked == (3,)
 
 
 def test_a_folded_column_is_found_by_the_search_and_shown_once_it_is_current(nester):
     press(nester, "All", Control.FOLD)
+    nester.space.columns.find_column()
     nester.type("Search the columns", "AG")
     assert (list(nester.listed()), nester.document.current) == (["age"], 2)
     nester.space.columns.search.clear()

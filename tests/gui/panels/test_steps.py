@@ -189,7 +189,7 @@ def test_an_average_fills_blanks_after_a_division_by_a_column(per_head):
 
 
 def test_ticking_a_column_selects_it_unless_the_selected_one_is_ticked(user):
-    user.click("Tick none")
+    user.click("2 of 2 ticked")
     user.click_column("pay", on_tick=True)
     user.click_column("age", on_tick=True)
     assert user.document.selected == (3,)
@@ -198,7 +198,7 @@ def test_ticking_a_column_selects_it_unless_the_selected_one_is_ticked(user):
 
 
 def test_ticking_a_column_keeps_the_search(user):
-    user.click("Tick none")
+    user.click("2 of 2 ticked")
     user.space.columns.search.setText("a")
     user.click_column("pay", on_tick=True)
     assert (user.document.current, user.space.columns.search.text()) == (3, "a")
