@@ -26,6 +26,7 @@ class Colouring:
 @dataclass(frozen=True, eq=False)
 class Cloud:
     count: int  # rows with both numbers
+    ends: tuple[Span, Span]  # their extremes, across and up
     spans: tuple[Span, Span]
     rows: Indices  # those drawn as dots: all of few, and of many the ones that stand alone
     xs: Floats
@@ -46,9 +47,10 @@ def cloud_of(
         return None
     if len(rows) < len(xs):
         xs, ys = xs[rows], ys[rows]
-    spans = frame((xs.min(), xs.max()), (ys.min(), ys.max()))
+    ends = (xs.min(), xs.max()), (ys.min(), ys.max())
+    spans = frame(*ends)
     if len(rows) <= max_dots:
-        return Cloud(len(rows), spans, rows, xs, ys, None)
+        return Cloud(len(rows), ends, spans, rows, xs, ys, None)
 
     (up, across), cells = _CELLS, np.empty(len(rows), np.intp)
     for run in runs(len(rows)):
@@ -57,7 +59,7 @@ def cloud_of(
     depth = len(groups.labels) if groups else 1
     density = np.bincount(layers, minlength=depth * up * across).reshape(depth, up, across)
     lone = np.flatnonzero(_emptiest(density.sum(axis=0))[cells])
-    return Cloud(len(rows), spans, rows[lone], xs[lone], ys[lone], density)
+    return Cloud(len(rows), ends, spans, rows[lone], xs[lone], ys[lone], density)
 
 
 def colouring(column: Column, limit: int, rows: Flags | None = None) -> Colouring:

@@ -6,18 +6,17 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import error, note
+from core.base.messages import error
 from core.writing.safely import save_bytes
 from gui.commands.saving import SavingCommands
 from gui.dialogs.figure import FORMATS, FigureChoices, FigureDialog
 from gui.dialogs.files import choose_target, kind
 from gui.language.translate import tr
-from gui.plots.figure import Figure
+from gui.plots.figure import NO_PLOT, Figure
 from gui.plots.figure_files import SUFFIXES, encoded, picture_of
 from gui.plots.page import Page, fitting_height
 from gui.state.document import Document
 
-_NO_PLOT = note("There is no plot here to save. Show one first.")
 _OTHER_FORMAT = error("A plot cannot be saved as {suffix}. End the name in .png, .svg or .pdf.")
 
 
@@ -34,7 +33,7 @@ class FigureCommands(QObject):
         """
         document, figure = self._document, Figure.of(plots)
         if not (document.table and figure.lines):
-            document.report(_NO_PLOT)
+            document.report(NO_PLOT)
             return
         if not document.is_free():
             return
@@ -50,16 +49,22 @@ class FigureCommands(QObject):
                 family,
             )
 
+        def drawn(choices: FigureChoices) -> Figure:
+            marked = figure if choices.has_selection else figure.without_selection()
+            return marked.of_after_alone() if choices.is_after_alone else marked
+
         first = replace(
             self._last,
             title=title or plots.windowTitle(),
             remark=plots.accessibleDescription(),
             height=fitting_height(figure),
+            is_after_alone=bool(self._last.is_after_alone) if figure.is_a_pair else None,
+            has_selection=False if figure.has_selection else None,
         )
         dialog = FigureDialog(
             self._window,
             first,
-            lambda choices, dpi: picture_of(figure, page(choices), dpi),
+            lambda choices, dpi: picture_of(drawn(choices), page(choices), dpi),
             document.drawing,
         )
         if not dialog.run():
@@ -74,7 +79,7 @@ class FigureCommands(QObject):
             return
         document.files.start(
             tr("Saving"),
-            lambda _: save_bytes(encoded(figure, page(chosen), suffix, chosen.dpi), target, source),
+            lambda _: save_bytes(encoded(drawn(chosen), page(chosen), suffix, chosen.dpi), target, source),
             document.report,
             document.refuse,
             writes=True,

@@ -12,7 +12,7 @@ from gui.dialogs.base import BackgroundDialog
 from gui.kit import theme
 from gui.kit.notices import NoticeBox
 from gui.kit.theme import CM_AN_INCH
-from gui.kit.widgets import chooser, label, named, stack
+from gui.kit.widgets import chooser, label, named, row, stack
 from gui.language.translate import language, tr
 from gui.state.runner import Runner
 
@@ -22,7 +22,7 @@ FORMATS = {
     ".pdf": phrase("PDF drawing"),
     ".jpg": phrase("JPEG picture"),
 }
-SMALLEST, LARGEST = 4, 30  # cm; an A4 page is 29.7 long
+SMALLEST, LARGEST = 4, 30  # cm; an A4 page is 29.7 long. Only a figure with many rows starts higher.
 _RESOLUTIONS = 150, 300, 600
 _CRAMPED = warning("Some of the figure has no room at this size. Make it wider or higher.")
 
@@ -36,6 +36,8 @@ class FigureChoices:
     height: float = 9
     suffix: str = ".png"
     dpi: int = 300
+    is_after_alone: bool | None = None  # None where the figure leaves no such choice
+    has_selection: bool | None = None
 
 
 # Draws the figure at a resolution, and tells whether all of it had room. It runs in the background.
@@ -55,6 +57,8 @@ class FigureDialog(BackgroundDialog):
         self._remark = named(QLineEdit(first.remark), tr("The legend's words"))
         self._remark.setPlaceholderText(tr("Your own words under the figure"))
         self._remark.setCursorPosition(0)
+        self._after_alone = _switch(tr("“After” alone"), first.is_after_alone)
+        self._selection = _switch(tr("Mark what is selected"), first.has_selection)
         self._width = _length(tr("Width in cm"), first.width)
         self._height = _length(tr("Height in cm"), first.height)
         self._format = chooser(tr("Format"), ((name, end) for end, name in FORMATS.items()))
@@ -75,7 +79,7 @@ class FigureDialog(BackgroundDialog):
             *(field.textChanged for field in (self._title, self._remark)),
             *(field.valueChanged for field in (self._width, self._height)),
             *(choice.currentIndexChanged for choice in (self._format, self._dpi)),
-            self._legend.toggled,
+            *(switch.toggled for switch in (self._legend, self._after_alone, self._selection)),
             self.preview.resized,
         ):
             signal.connect(self._refresh)
@@ -91,6 +95,8 @@ class FigureDialog(BackgroundDialog):
             self._height.value(),
             self._format.currentData(),
             self._dpi.currentData(),
+            self._after_alone.isChecked(),
+            self._selection.isChecked(),
         )
 
     def _form(self) -> QGridLayout:
@@ -105,6 +111,7 @@ class FigureDialog(BackgroundDialog):
             form.addWidget(label(control.accessibleName()), line, column)
             form.addWidget(control, line, column + 1)
             form.setColumnStretch(column + 1, 1)
+        form.addLayout(row(self._after_alone, self._selection, None, spacing=16), 4, 0, 1, 4)
         return form
 
     def _refresh(self) -> None:
@@ -160,8 +167,16 @@ class _Preview(QWidget):
             painter.drawRect(box.adjusted(0, 0, -1, -1))
 
 
+def _switch(text: str, is_on: bool | None) -> QCheckBox:
+    switch = QCheckBox(text)
+    switch.setChecked(bool(is_on))
+    if is_on is None:
+        switch.hide()
+    return switch
+
+
 def _length(name: str, cm: float) -> QDoubleSpinBox:
-    field = named(QDoubleSpinBox(decimals=1, minimum=SMALLEST, maximum=LARGEST), name)
+    field = named(QDoubleSpinBox(decimals=1, minimum=SMALLEST, maximum=max(LARGEST, cm)), name)
     field.setLocale(QLocale.c() if language().decimal == "." else QLocale(language().code))
     field.setSingleStep(0.5)
     field.setValue(cm)

@@ -21,7 +21,7 @@ from gui.plots.cloud import separate_spans
 from gui.state.document import Document
 
 _DOTS, _TILE_WIDTH = 1000, 165
-_KEY = phrase("Crosses are the outliers. The bulk is all the rest.")
+_KEY = phrase("Crosses are the outliers. “Most values” are all the rest.")
 _PAIR_KEY = phrase("Crosses are the outliers. The last four change only the units, and share axes.")
 _Compared = dict[Step | None, tuple[Variant, Cloud | None]]
 

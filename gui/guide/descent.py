@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
 
 from core.base.messages import Refusal, excerpt, note, phrase
 from core.base.progress import Progress
@@ -16,10 +15,11 @@ from gui.guide.controls import column_list, titled
 from gui.guide.flow import Flow
 from gui.guide.grid import PaneGrid
 from gui.guide.page import Work, WorkingPage, small_pane
-from gui.kit import theme
 from gui.kit.widgets import SIDES, label, stack
 from gui.language.translate import tr
-from gui.plots.pane import Pane, padded
+from gui.plots.chart import Axis, Chart, padded
+from gui.plots.marks import Dots, Line
+from gui.plots.pane import Pane
 from gui.state.document import Document
 
 _STORY = phrase(
@@ -91,8 +91,7 @@ class DescentPage(WorkingPage):
         titles = [tr("Weight of {column}", column=name) for name in names]
         remarks = []
         for side, walk, descent in zip(SIDES.values(), self.walks, descents, strict=True):
-            is_widened = walk.draw(descent)
-            walk.pane.title_axes(*titles)
+            is_widened = walk.draw(descent, titles)
             if descent.stride > 1:
                 remarks.append(tr(_THINNED, side=side, stride=figure(descent.stride, digits=9)))
             if is_widened:
@@ -122,29 +121,26 @@ def _descents(
 class _Walk:
     def __init__(self, pane: Pane) -> None:
         self.pane = pane
-        self._rings = pane.add(pg.PlotCurveItem(connect="finite", antialias=True))
-        self._path = pane.add(pg.PlotCurveItem(antialias=True))
-        self._stops = pane.add(pg.ScatterPlotItem(size=5, pen=None))
-        self._goal = pane.add(pg.ScatterPlotItem(symbol="star", size=16, pen=None))
 
-    def draw(self, descent: Descent) -> bool:
+    def draw(self, descent: Descent, titles: list[str]) -> bool:
         """Draw the walk, and tell whether its valley had to be widened."""
-        colours, pane = theme.colours(), self.pane
+        pane, (xs, ys) = self.pane, descent.path.T
         rings = np.concatenate(
             [part for ring in descent.contours for part in (ring, [[np.nan] * 2])]
         )
-        self._rings.setData(*rings.T, pen=pg.mkPen(colours.edge), connect="finite")
-        self._path.setData(*descent.path.T, pen=pg.mkPen(pane.ink, width=1.5))
-        self._stops.setData(*descent.path.T, brush=pane.ink)
-        self._goal.setData(*descent.best[:, None], brush=colours.text)
+        marks = [
+            Line(rings[:, 0], rings[:, 1], "edge"),
+            Line(xs, ys, pane.side, 1.5),
+            Dots(xs, ys, pane.side, 5),
+            Dots(descent.best[0], descent.best[1], "text", 16, "★"),
+        ]
         offset = descent.path[0] - descent.best
         # Stretching an axis is scaling it, so that is done only where the bounces would not show.
         reach = np.minimum(abs(offset).max(), _NARROWEST * abs(offset))
         is_widened = bool(reach.min() < abs(offset).max())
-        pane.plot.setAspectLocked(not is_widened)
         middle, half = descent.best + (1 - _BEYOND) / 2 * offset, (1 + _BEYOND) / 2 * reach
         corners = np.array([*descent.path, middle - half, middle + half])
-        pane.show_plot(*(padded(*ends) for ends in corners.T))
+        across, up = map(Axis, (padded(*ends) for ends in corners.T), titles)
         wording = phrase(("arrives in 1 step", "arrives in {count:,} steps"))
         is_endless = descent.steps > _MOST_STEPS
         pane.subtitle.setText(
@@ -152,4 +148,5 @@ class _Walk:
             if is_endless
             else tr(wording, count=descent.steps)
         )
+        pane.show_chart(Chart(across, up, marks, pane.subtitle.text(), keeps_aspect=not is_widened))
         return is_widened

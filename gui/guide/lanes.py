@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
-import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Signal
+from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from core.preview.cloud import Span
 from gui.guide.controls import show_use, use_button
 from gui.guide.page import small_pane
-from gui.kit import theme
 from gui.kit.widgets import row
-from gui.plots.pane import widened
+from gui.plots.chart import Axis, Chart
+from gui.plots.marks import ACROSS_THE_PLOT, Line, Mark, Words, segments
 
 WORDS_FROM = 0.55  # lane n lies between -n and 1 - n, and its words stand above this share of it
 _LANE_HEIGHT, _AXIS_HEIGHT = 44, 50
@@ -24,33 +22,26 @@ class Lanes(QWidget):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.pane = pane = small_pane("after", title, _AXIS_HEIGHT + _LANE_HEIGHT)
-        pane.plot.hideAxis("left")
-        self._lines = pane.add(pg.PlotCurveItem(connect="pairs"))
-        self._lines.setZValue(-1)
-        self._words: list[pg.TextItem] = []
         self._uses: list[QPushButton] = []
         self._margin = QWidget()
         layout = row(pane, self._margin, spacing=0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        pane.plot.getViewBox().sigTransformChanged.connect(self._place_uses)
+        pane.view.laid_out.connect(self._place_uses)
 
-    def show_lanes(self, words: Sequence[str], span: Span) -> None:
-        pane, colours, count = self.pane, theme.colours(), len(words)
-        span = widened(span)
-        while len(self._words) < count:
-            self._words.append(pane.add_text(anchor=(0, 1)))
+    def show_lanes(self, words: Sequence[str], across: Axis, marks: Sequence[Mark]) -> None:
+        count = len(words)
+        while len(self._uses) < count:
             self._uses.append(use_button(partial(self.chosen.emit, len(self._uses))))
             self._uses[-1].setParent(self._margin)
             self._uses[-1].adjustSize()
             self._margin.setFixedWidth(self._uses[-1].width())
-        for lane, item in enumerate(self._words):
-            item.setText(words[lane] if lane < count else "", colours.text)
-            item.setPos(span[0], WORDS_FROM - lane)
-        floors = [-lane for lane in range(count) for _ in span]
-        self._lines.setData(list(span) * count, floors, pen=pg.mkPen(colours.line), connect="pairs")
-        pane.view.setMinimumHeight(_AXIS_HEIGHT + count * _LANE_HEIGHT)
-        pane.show_plot(span, (1 - count, 1))
+        floors = range(0, -count, -1)
+        lines = Line(*segments(*ACROSS_THE_PLOT, floors, floors), "line")
+        titles = (Words(text, *ACROSS_THE_PLOT, WORDS_FROM - n) for n, text in enumerate(words))
+        up, summary = Axis((1 - count, 1), is_shown=False), "; ".join([across.title, *words])
+        self.pane.view.setMinimumHeight(_AXIS_HEIGHT + count * _LANE_HEIGHT)
+        self.pane.show_chart(Chart(across, up, [lines, *marks, *titles], summary))
 
     def show_uses(self, uses: Sequence[tuple[str, bool] | None]) -> None:
         """Give each lane its method's name and whether that is in use, or None for no button."""
@@ -62,7 +53,7 @@ class Lanes(QWidget):
         self._place_uses()
 
     def _place_uses(self) -> None:
-        view, box = self.pane.view, self.pane.plot.getViewBox()
-        for lane, use in enumerate(self._uses):
-            middle = view.mapFromScene(box.mapViewToScene(QPointF(box.viewRect().x(), 0.4 - lane)))
-            use.move(0, view.mapTo(self, middle).y() - use.height() // 2)
+        view = self.pane.view
+        for lane, use in enumerate(self._uses if view.chart else ()):
+            middle = view.mapTo(self, QPoint(0, round(float(view.frame.y(0.4 - lane)))))
+            use.move(0, middle.y() - use.height() // 2)

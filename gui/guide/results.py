@@ -1,9 +1,7 @@
 """The pictures of a model trial."""
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
 
 from core.base.messages import phrase
 from core.guidance.structure import Structure
@@ -13,8 +11,8 @@ from gui.guide.lanes import WORDS_FROM, Lanes
 from gui.guide.page import small_pane
 from gui.kit import theme
 from gui.language.translate import tr
-from gui.plots.cloud import SHAPES
-from gui.plots.pane import padded, span_of_rows
+from gui.plots.chart import Axis, Chart, padded
+from gui.plots.marks import SHAPES, Bars, Dots, Line, segments
 
 SCORES_KEY = phrase("Diamond: the mean score. Line: one SD either way. Dots: the single tests.")
 STRUCTURE_KEY = phrase(
@@ -31,44 +29,31 @@ class ScoresView(Lanes):
 
     def __init__(self) -> None:
         super().__init__("")
-        add = self.pane.add
-        self._guess = add(pg.PlotCurveItem(connect="pairs"))
-        self._folds = add(pg.ScatterPlotItem(size=6, pen=None))
-        self._spreads = add(pg.PlotCurveItem(connect="pairs"))
-        self._means = add(pg.ScatterPlotItem(symbol="d", size=15, pen=None))
 
     def draw(self, trial: Trial) -> None:
-        scores, colours, factor = trial.scores, theme.colours(), 100 if trial.classes else 1
+        scores, factor = trial.scores, 100 if trial.classes else 1
         levels, count = _LEVEL - np.arange(len(scores) + 1), len(scores[0].folds)
         means, guess = factor * np.array([score.mean for score in scores]), factor * trial.guess
         sds = factor * np.array([score.sd for score in scores])
         folds = factor * np.concatenate([score.folds for score in scores])
-        fills = [colours.before_fill, *[colours.after_fill] * (len(scores) - 1)]
-        self._folds.setData(
-            folds,
-            (levels[:-1, None] + np.linspace(-0.6, 0.6, count) * _LEVEL).ravel(),
-            brush=[brush for brush in map(pg.mkBrush, fills) for _ in range(count)],
-        )
-        ends = np.ravel([means - sds, means + sds], order="F")
-        self._spreads.setData(
-            ends, np.repeat(levels[:-1], 2), pen=pg.mkPen(colours.text, width=2), connect="pairs"
-        )
-        self._means.setData([*means, guess], levels, brush=colours.text)
-        self._guess.setData(  # broken, so that it crosses no words
-            np.full(2 * len(levels), guess),
-            (levels[:, None] + [-_LEVEL, _LEVEL]).ravel(),
-            pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine),
-            connect="pairs",
-        )
+        ys = (levels[:-1, None] + np.linspace(-0.6, 0.6, count) * _LEVEL).ravel()
+        low, high = means - sds, means + sds
+        broken = segments(guess, guess, levels - _LEVEL, levels + _LEVEL)  # to cross no words
+        marks = [
+            Line(*broken, "muted", style=Qt.PenStyle.DashLine),
+            Dots(folds[:count], ys[:count], "before_fill"),
+            Dots(folds[count:], ys[count:], "after_fill"),
+            Line(*segments(low, high, levels[:-1], levels[:-1]), "text", 2),
+            Dots([*means, guess], levels, "text", 14, "◆"),
+        ]
         results = [*((s.label, s.mean) for s in scores), (phrase("Just guessing"), trial.guess)]
         words = [
             tr("{method}: {detail}", method=name, detail=trial.shown(mean))
             for name, mean in results
         ]
-        self.show_lanes(words, padded(folds.min(), folds.max(), ends.min(), ends.max(), guess))
-        self.pane.title_axes(
-            tr("Right answers, in %") if trial.classes else tr("R², where 1 is perfect")
-        )
+        span = padded(folds.min(), folds.max(), low.min(), high.max(), guess)
+        title = tr("Right answers, in %") if trial.classes else tr("R², where 1 is perfect")
+        self.show_lanes(words, Axis(span, title), marks)
 
 
 class StructureView(PaneGrid):
@@ -79,52 +64,44 @@ class StructureView(PaneGrid):
         shares = small_pane("after", "", 240)
         super().__init__([*panes, shares], _PANE_WIDTH, (3,))
         self._sides, self._shares = panes, shares
-        self._dots = [
-            [pane.add(pg.ScatterPlotItem(symbol=shape, size=6, pen=None)) for shape, _ in SHAPES]
-            for pane in self._sides
-        ]
-        self._shares.subtitle.setText(tr("How much each column counts"))
-        self._shares.title_axes(tr("Share, in %"))
-        self._bars = [
-            self._shares.add(pg.BarGraphItem(x0=[], x1=[], y0=[], y1=[])) for _ in range(2)
-        ]
+        shares.subtitle.setText(tr("How much each column counts"))
+        shares.caption.show()
 
     def draw(self, structure: Structure) -> None:
         pictures = structure.before, structure.after
-        for pane, dots, picture in zip(self._sides, self._dots, pictures, strict=True):
-            xs, ys = picture.points.T
-            for cluster, cluster_dots in enumerate(dots):
-                members = picture.clusters == cluster
-                colour = (
-                    QColor(theme.GROUP_COLOURS[cluster]) if picture.clusters.any() else pane.fill
-                )
-                cluster_dots.setData(xs[members], ys[members], brush=colour)
-            pane.plot.setAspectLocked(True)  # distances are the point
-            for edge in ("left", "bottom"):
-                pane.plot.getAxis(edge).setStyle(showValues=False)
-            pane.show_plot(padded(xs.min(), xs.max()), padded(ys.min(), ys.max()))
-            titles = (
+        for pane, picture in zip(self._sides, pictures, strict=True):
+            colours = theme.GROUP_COLOURS if picture.clusters.any() else [pane.fill]
+            clusters = (picture.points[picture.clusters == n].T for n in range(len(colours)))
+            dots = [
+                Dots(xs, ys, colour, shape=shape)
+                for (xs, ys), colour, shape in zip(clusters, colours, SHAPES, strict=False)
+            ]
+            titles = [
                 tr("Component {number} ({share:.0%})", number=number, share=share)
                 for number, share in enumerate(picture.explained, 1)
+            ]
+            across, up = (
+                Axis(padded(values.min(), values.max()), title, names=())
+                for values, title in zip(picture.points.T, titles, strict=True)
             )
-            pane.title_axes(*titles)
+            summary = f"{tr(STRUCTURE_KEY)} {'; '.join(titles)}"
+            pane.show_chart(Chart(across, up, dots, summary, keeps_aspect=True))
 
         largest = np.argsort(-np.maximum(*(picture.shares for picture in pictures)))[:_SHARES_SHOWN]
-        levels = -np.arange(len(largest), dtype=float)
-        for bars, pane, picture, reach in zip(
-            self._bars, self._sides, pictures, (0.4, -0.4), strict=True
-        ):
-            low, high = np.sort([levels, levels + reach], axis=0)
-            bars.setOpts(
-                x0=np.zeros(len(levels)),
-                x1=100 * picture.shares[largest],
-                y0=low,
-                y1=high,
-                brush=pane.fill,
-                pen=pane.fill,
-            )
-        self._shares.name_rows([structure.names[index] for index in largest], 100)
-        self._shares.show_plot((0, 102), span_of_rows(len(largest)))
+        levels, names = -np.arange(len(largest)), [structure.names[index] for index in largest]
+        bars = [
+            Bars(0, 100 * picture.shares[largest], levels, levels + reach, pane.fill, pane.fill)
+            for pane, picture, reach in zip(self._sides, pictures, (0.4, -0.4), strict=True)
+        ]
+        old, new = (float(picture.shares[largest[0]]) for picture in pictures)
+        summary = tr(
+            "{column} counts for {old:.0%} before, and {new:.0%} after.",
+            column=names[0],
+            old=old,
+            new=new,
+        )
+        across = Axis((0, 102), tr("Share, in %"))
+        self._shares.show_chart(Chart(across, Axis.of_rows(names), bars, summary))
         hidden = len(structure.names) - len(largest)
         caption = tr("Orange: before. Blue: after.")
         if hidden:

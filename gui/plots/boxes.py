@@ -1,68 +1,81 @@
-"""Box plots of several columns on one shared axis."""
+"""Box plots on one shared axis, with the first at the top."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
-import pyqtgraph as pg
 
 from core.base.messages import phrase
 from core.preview.cloud import Span
 from core.preview.summary import Summary
-from gui.kit import theme
+from gui.language.translate import tr
+from gui.plots.marks import ACROSS_THE_PLOT, Bars, Dots, Line, Mark, segments
 from gui.plots.pane import Pane
+from gui.plots.targets import Targets
 
 BOX_KEY = phrase("Box: the middle half. Line: the median. Dots: outliers.")
 _HALF_BOX = 0.3
 
 
 class Boxes:
-    """Draws the first column at the top. A few items draw all the boxes, which keeps it quick."""
-
-    def __init__(self, pane: Pane) -> None:
-        self._pane = pane
-        self._whiskers = pane.add(pg.PlotCurveItem(connect="pairs"))
-        self._boxes = pane.add(pg.BarGraphItem(x0=[], x1=[], y0=[], y1=[]))
-        self._medians = pane.add(pg.PlotCurveItem(connect="pairs"))
-        self._outliers = pane.add(pg.ScatterPlotItem(size=4, pen=None))
-        self._arrows = [
-            pane.add(pg.ScatterPlotItem(size=10, pen=None, symbol=s)) for s in ("t3", "t2")
-        ]
-        self.values = self.xs = self.levels = np.empty(0)  # of the outliers
-        self.span: Span = -np.inf, np.inf
-
-    def set_visible(self, visible: bool) -> None:
-        for item in (self._whiskers, self._boxes, self._medians, self._outliers, *self._arrows):
-            item.setVisible(visible)
-
-    def draw(self, summaries: Sequence[Summary | None], span: Span = (-np.inf, np.inf)) -> None:
+    def __init__(
+        self,
+        names: Sequence[str],
+        summaries: Sequence[Summary | None],
+        span: Span = ACROSS_THE_PLOT,
+    ) -> None:
         """Outliers beyond the span become arrows at its ends."""
-        drawn = [summary for summary in summaries if summary]
-        levels = -np.flatnonzero([summary is not None for summary in summaries]).astype(float)
-        ink = pg.mkPen(self._pane.ink, width=1.2)
-        self._whiskers.setData(
-            np.ravel([s.whiskers for s in drawn]), np.repeat(levels, 2), pen=ink, connect="pairs"
+        self.lines = [line for line, summary in enumerate(summaries) if summary]
+        self._names, self._span = [names[line] for line in self.lines], span
+        self._drawn = drawn = list(filter(None, summaries))
+        self._levels = -np.array(self.lines, float)
+        beyond = np.nextafter(span, ACROSS_THE_PLOT)
+        dots = [np.unique(summary.outliers.clip(*beyond)) for summary in drawn]
+        self.outliers = np.concatenate([[], *dots])  # one just beyond the span is an arrow
+        self.levels = np.repeat(self._levels, np.array(list(map(len, dots)), int))
+
+    def marks(self, pane: Pane) -> list[Mark]:
+        levels, xs, (least, most) = self._levels, self.outliers, self._span
+        low, q1, median, q3, high = np.reshape(
+            [(s.whiskers[0], s.q1, s.median, s.q3, s.whiskers[1]) for s in self._drawn], (-1, 5)
+        ).T
+        foot, top = levels - _HALF_BOX, levels + _HALF_BOX
+        kinds = (xs < least, 10, "◀"), (xs > most, 10, "▶"), ((xs >= least) & (xs <= most), 4, "●")
+        return [
+            Line(*segments(low, high, levels, levels), pane.side),
+            Bars(q1, q3, foot, top, pane.fill, pane.side),
+            Line(*segments(median, median, foot, top), "text", 1.5),
+            *(Dots(xs[are], self.levels[are], pane.side, size, s) for are, size, s in kinds),
+        ]
+
+    def summary(self, title: str) -> str:
+        if not self._drawn:
+            return ""
+        medians = [summary.median for summary in self._drawn]
+        low, high = int(np.argmin(medians)), int(np.argmax(medians))
+        return tr(
+            "Box plots of {title}. The medians run from {low} ({first}) to {high} ({last}).",
+            title=title,
+            low=self._drawn[low].shown("median"),
+            first=self._names[low],
+            high=self._drawn[high].shown("median"),
+            last=self._names[high],
         )
-        self._boxes.setOpts(
-            x0=[summary.q1 for summary in drawn],
-            x1=[summary.q3 for summary in drawn],
-            y0=levels - _HALF_BOX,
-            y1=levels + _HALF_BOX,
-            brush=self._pane.fill,
-            pen=ink,
+
+    def targets(self, choose: Callable[[int], None]) -> Targets:
+        """Give the boxes. `choose` gets the line of one."""
+        q1, q3 = np.reshape([(summary.q1, summary.q3) for summary in self._drawn], (-1, 2)).T
+        return Targets(
+            q1 / 2 + q3 / 2,
+            self._levels,
+            self._name,
+            lambda index: choose(self.lines[index]),
+            half_widths=q3 / 2 - q1 / 2,
+            half_heights=_HALF_BOX,
+            in_lines=True,
+            fills_lines=True,
         )
-        self._medians.setData(
-            np.repeat([summary.median for summary in drawn], 2),
-            np.ravel([levels - _HALF_BOX, levels + _HALF_BOX], order="F"),
-            pen=pg.mkPen(theme.colours().text, width=1.5),
-            connect="pairs",
-        )
-        self.values = np.concatenate([[], *(summary.outliers for summary in drawn)])
-        self.levels = np.repeat(levels, np.array([len(summary.outliers) for summary in drawn], int))
-        self.span, self.xs = span, self.values.clip(*span)
-        is_within = self.xs == self.values
-        self._outliers.setData(self.xs[is_within], self.levels[is_within], brush=self._pane.ink)
-        for arrows, beyond in zip(
-            self._arrows, (self.values < span[0], self.values > span[1]), strict=True
-        ):
-            lines = np.unique(self.levels[beyond])
-            arrows.setData(np.resize(self.xs[beyond], len(lines)), lines, brush=self._pane.ink)
+
+    def _name(self, index: int) -> str:
+        median, q1, q3 = map(self._drawn[index].shown, ("median", "q1", "q3"))
+        figures = tr("Median {median}, middle half {q1} to {q3}", median=median, q1=q1, q3=q3)
+        return tr("{method}: {detail}", method=self._names[index], detail=figures)

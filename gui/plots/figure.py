@@ -1,113 +1,69 @@
-"""A figure: a copy of all that a widget's panes show, which no longer needs the window."""
+"""A figure: the charts and words of some panes, which no longer need the window."""
 
-from dataclasses import dataclass
-from itertools import groupby
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, groupby
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QTextDocument, QTextFormat
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QWidget
 
-from core.preview.cloud import Span
-from gui.kit.theme import on_paper
-from gui.plots.marks import Mark, marks_of
-from gui.plots.pane import Pane
+from core.base.messages import note
+from gui.plots.chart import Chart
+from gui.plots.legend import Entry, Legend
+from gui.plots.pane import Pane, Side
 
-_COLOUR = QTextFormat.Property.ForegroundBrush
+NO_PLOT = note("There is no plot here to save. Show one first.")
 
 
 @dataclass(frozen=True)
-class Axis:
-    span: Span
-    is_shown: bool
-    title: str
-    names: list[tuple[float, str]] | None  # None for an axis of numbers
-    is_whole: bool
-
-
-@dataclass(frozen=True, eq=False)
 class Panel:
+    side: Side
     heading: str
-    ink: QColor
     subtitle: str
     caption: str
-    across: Axis
-    up: Axis
-    keeps_aspect: bool
-    size_on_screen: tuple[float, float]
-    marks: list[Mark]
+    chart: Chart
+
+    @classmethod
+    def of(cls, pane: Pane, chart: Chart) -> "Panel":
+        caption = pane.figures.text() or pane.caption.text()
+        chart = pane.for_figure() if pane.for_figure else chart
+        return cls(pane.side, pane.name.text(), pane.subtitle.text(), caption, chart)
 
 
 @dataclass(frozen=True)
-class KeyEntry:
-    sign: str
-    colour: QColor
-    words: str
-
-
-@dataclass(frozen=True, eq=False)
 class Figure:
-    lines: list[list[Panel]]  # from the top, and each from the left
-    key: list[KeyEntry]
+    lines: Sequence[Sequence[Panel]]  # from the top, and each from the left
+    key: Sequence[Entry]
 
     @classmethod
     def of(cls, plots: QWidget) -> "Figure":
-        """Copy the panes that show a plot, and take every label in rich text as a legend."""
-        panes = [plots] if isinstance(plots, Pane) else plots.findChildren(Pane)
-        corners = {
-            pane: pane.mapTo(plots, QPoint())
-            for pane in panes
-            if pane.shows_plot and (pane is plots or pane.isVisibleTo(plots))
-        }
-        in_order = sorted(corners, key=lambda pane: (corners[pane].y(), corners[pane].x()))
-        lines = groupby(in_order, key=lambda pane: corners[pane].y())
-        key = [
-            entry
-            for label in plots.findChildren(QLabel)
-            if label.textFormat() == Qt.TextFormat.RichText and label.isVisibleTo(plots)
-            for entry in _entries(label.text())
-        ]
-        return cls([list(map(_panel, line)) for _, line in lines], key)
-
-
-def _panel(pane: Pane) -> Panel:
-    box = pane.plot.getViewBox()
-    across, up = map(tuple, box.targetRange())
-    return Panel(
-        pane.name.text(),
-        on_paper(pane.ink),
-        pane.subtitle.text(),
-        "" if pane.caption.isHidden() else pane.caption.text(),
-        _axis(pane, "bottom", across),
-        _axis(pane, "left", up),
-        bool(box.state["aspectLocked"]),
-        (max(box.width(), 1), max(box.height(), 1)),
-        list(marks_of(box.childGroup)),
-    )
-
-
-def _axis(pane: Pane, edge: str, span: Span) -> Axis:
-    axis = pane.plot.getAxis(edge)
-    names = axis.names if axis.style["showValues"] else []
-    return Axis(span, axis.isVisible(), axis.title, names, axis.counts_rows)
-
-
-def _entries(markup: str) -> list[KeyEntry]:
-    """Read a legend, in which each entry is a coloured sign and the words that follow it."""
-    document = QTextDocument()
-    document.setHtml(markup)
-    block = document.firstBlock()
-    text = block.text().encode("utf-16-le")  # Qt counts an emoji as two
-    signs = [run for run in block.textFormats() if run.format.hasProperty(_COLOUR)]
-    ends = [*(run.start for run in signs[1:]), len(text)]
-
-    def part(start: int, end: int) -> str:
-        return text[2 * start : 2 * end].decode("utf-16-le").strip()
-
-    return [
-        KeyEntry(
-            part(run.start, run.start + run.length),
-            on_paper(run.format.foreground().color()),
-            part(run.start + run.length, end),
+        """Take the panes and the legend that show in a widget."""
+        panes = [pane for pane in plots.findChildren(Pane) if pane.isVisibleTo(plots)]
+        corners = {pane: pane.mapTo(plots, QPoint()) for pane in panes}
+        panes.sort(key=lambda pane: (corners[pane].y(), corners[pane].x()))
+        lines = (  # a narrow window stacks a pair, which on a page has room side by side
+            [Panel.of(pane, pane.chart) for pane in line if pane.chart]
+            for _, line in groupby(panes, lambda pane: len(panes) > 2 and corners[pane].y())
         )
-        for run, end in zip(signs, ends, strict=False)
-    ]
+        legends = (legend for legend in plots.findChildren(Legend) if legend.isVisibleTo(plots))
+        return cls(list(filter(None, lines)), [e for legend in legends for e in legend.entries])
+
+    @property
+    def is_a_pair(self) -> bool:
+        return sorted(panel.side for panel in chain(*self.lines)) == ["after", "before"]
+
+    @property
+    def has_selection(self) -> bool:
+        return any(panel.chart.selection for panel in chain(*self.lines))
+
+    def of_after_alone(self) -> "Figure":
+        """It needs no heading then: its axes say what it holds."""
+        (after,) = (panel for panel in chain(*self.lines) if panel.side == "after")
+        return replace(self, lines=[[replace(after, heading="", subtitle="")]])
+
+    def without_selection(self) -> "Figure":
+        lines = [
+            [replace(panel, chart=replace(panel.chart, selection=())) for panel in line]
+            for line in self.lines
+        ]
+        return replace(self, lines=lines)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from core.base.messages import phrase
 from core.plan.plan import Plan
@@ -10,10 +9,10 @@ from core.preview.column import ColumnPreview
 from core.preview.group_boxes import GroupBox, group_boxes
 from core.preview.summary import Summary
 from core.table.table import Table
-from gui.kit.widgets import one_line
 from gui.language.translate import tr
 from gui.plots.boxes import BOX_KEY, Boxes
-from gui.plots.pane import Pane, padded, span_of_rows
+from gui.plots.chart import Axis, Chart, padded, reference_rows
+from gui.plots.marks import ACROSS_THE_PLOT, Bars
 from gui.plots.view import REFERENCE_KEY, ColumnView, value_title
 from gui.state.document import Document
 from gui.state.runner import Requests
@@ -24,21 +23,13 @@ _HOW_TO_CHOOSE = phrase("Click a box to show its group in the other views.")
 
 class GroupsView(ColumnView):
     title = phrase("Groups")
+    shares_names = True
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._requests = Requests(document.drawing)
         self.boxes: Sequence[GroupBox] = ()
-        self._sides = [(pane, Boxes(pane)) for pane in (self.before, self.after)]
-        self._key = one_line("muted")
-        self.controls.addWidget(self._key)
         self.pager = self.add_pager(tr("More groups"))
-        self.panes.setStretch(0, 7)
-        self.panes.setStretch(1, 6)
-        self.after.plot.hideAxis("left")
-        for pane, _ in self._sides:
-            pane.caption.hide()
-            pane.view.scene().sigMouseClicked.connect(partial(self._choose, pane))
 
     @classmethod
     def suits(cls, plan: Plan, table: Table | None) -> bool:
@@ -60,8 +51,7 @@ class GroupsView(ColumnView):
             sets.groups.listed[lines.start : lines.stop].tolist() if sets.groups else [None]
         )
         keys = [REFERENCE_KEY] if len(shown.reference_rows) else []
-        self._key.setText(" ".join(map(tr, [*keys, _HOW_TO_CHOOSE if sets.groups else _NO_GROUPS])))
-        self.explain(BOX_KEY, *keys)
+        self.explain(*keys, BOX_KEY, remark=tr(_HOW_TO_CHOOSE if sets.groups else _NO_GROUPS))
         show = partial(self._show, shown)
         self._requests.make(
             tr("Drawing"),
@@ -78,23 +68,25 @@ class GroupsView(ColumnView):
             tr("all rows") if groups is None or box.group is None else tr(groups.name(box.group))
             for box in boxes
         ]
-        marks = ["▶ " if groups and box.group == chosen else "" for box in boxes]
-        self.before.name_rows(list(map(str.__add__, marks, names)))
-        for side, ((pane, drawing), whole) in enumerate(
-            zip(self._sides, (shown.before, shown.after), strict=True)
-        ):
+        up = Axis.of_rows(names, is_shared=True)
+        band = [
+            Bars(*ACROSS_THE_PLOT, -line - 0.5, -line + 0.5, "accent", opacity=0.15)
+            for line, box in enumerate(boxes)
+            if groups and box.group == chosen
+        ]
+        for side, whole in enumerate((shown.before, shown.after)):
             if whole:
-                pane.title_axes(value_title(shown, side))
-                drawing.draw([box.summaries[side] for box in boxes])
-                dots = [
-                    (x, -place) for place, box in enumerate(boxes) for x in box.references[side]
-                ]
-                pane.mark_references([x for x, _ in dots], [y for _, y in dots])
-                span = padded(whole.min, whole.max)
-                pane.show_plot(span, span_of_rows(len(boxes)), hold=bool(self.document.gesture))
+                pane, title = self.sides[side], value_title(shown, side)
+                drawn = Boxes(names, [box.summaries[side] for box in boxes])
+                dots = [(x, -line) for line, box in enumerate(boxes) for x in box.references[side]]
+                references = reference_rows([x for x, _ in dots], [y for _, y in dots])
+                across = Axis(padded(whole.min, whole.max), title)
+                pane.show_chart(
+                    Chart(across, up, [*drawn.marks(pane), references], drawn.summary(title), band),
+                    drawn.targets(self._choose),
+                    hold=bool(self.document.gesture),
+                )
 
-    def _choose(self, pane: Pane, click: Any) -> None:
-        place = round(-pane.plot.getViewBox().mapSceneToView(click.scenePos()).y())
-        if 0 <= place < len(self.boxes):
-            group = self.boxes[place].group
-            self.document.choose_group(None if group == self.document.group else group)
+    def _choose(self, line: int) -> None:
+        group = self.boxes[line].group
+        self.document.choose_group(None if group == self.document.group else group)

@@ -4,10 +4,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import NDArray
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QResizeEvent
+from pyqtgraph import ColorMap
+from PySide6.QtCore import Qt
 
 from core.base.arrays import Floats, Indices, spread_over
 from core.base.messages import Message, note, phrase
@@ -18,11 +17,11 @@ from core.preview.heat import MOST_COLUMNS, MOST_ROWS, Heat, heat_of
 from core.preview.sides import input_positions, kept_rows, ticked_inputs
 from core.preview.table import Preview
 from core.preview.ticks import round_ticks
-from gui.kit import theme
-from gui.kit.widgets import one_line
 from gui.language.translate import number, tr
-from gui.plots.pane import Pane
-from gui.plots.picking import Dots, RowPicker
+from gui.plots.chart import Axis, Chart
+from gui.plots.marks import Cells, Words
+from gui.plots.row_dots import rings, row_title
+from gui.plots.targets import Targets
 from gui.plots.view import NO_RESULT, PENDING, PlotView, methods_of
 from gui.state.document import Document
 from gui.state.runner import Requests
@@ -35,10 +34,8 @@ _RISING = "#440154", "#3b528b", "#21918c", "#5ec962", "#fde725"
 _AROUND_ZERO = "#2c5aa0", "#7fb2d9", "#f3eccf", "#f09a5e", "#b8232b"
 _SHADES = 65  # an odd number, so that 0 has its own
 _RINGS_UP, _BAR_UP, _HEADROOM = 0.035, (0.08, 0.11), 0.22  # above the map, as shares of its height
-_AROUND_THE_MAP = 120  # pixels
 _MOST_NAMED = 50  # columns, which fill a page of a figure
 _ROWS_NUMBERED, _LONG_NUMBER = 5, 10_000
-_TARGETS = 100, 50  # points across and up, so that the pointer is always within reach of one
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,21 +64,14 @@ def _picture_for(preview: Preview) -> _Picture | None:
 
 class HeatView(PlotView):
     title = phrase("Heat map")
-    is_usual = False
+    shares_names = True
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._requests = Requests(document.drawing)
         self._picture: _Picture | None = None
-        self.maps = [_Map(pane, document) for pane in (self.before, self.after)]
-        self._key = one_line("muted")
-        self.controls.addWidget(self._key)
-        self.after.plot.hideAxis("left")
         document.table_changed.connect(self._forget)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._name_columns()
+        document.picked.changed.connect(self.refresh)
 
     def draw(self) -> None:
         document, preview = self.document, self.document.plotted.preview
@@ -116,82 +106,73 @@ class HeatView(PlotView):
             )
             if shown < total
         ]
-        self.explain(_KEY, *parts)
-        self._key.setText(" ".join(map(tr, parts or [_KEY])))
-        self._name_columns()
-        for drawing, heat in zip(self.maps, picture.sides, strict=True):
+        self.explain(*parts, _KEY)
+        for side, (pane, heat) in enumerate(zip(self.sides, picture.sides, strict=True)):
             if heat:
-                drawing.draw(heat, picture)
+                pane.show_chart(self._chart(picture, heat), self._targets(picture, side))
             else:
-                has_failed = drawing.pane is self.after and picture.sides[0]
-                drawing.pane.show_message(
+                has_failed = side and picture.sides[0]
+                pane.show_message(
                     tr(NO_RESULT) if has_failed else tr("These rows have no numbers.")
                 )
 
-    def _name_columns(self) -> None:
-        """Name as many as have room, and give both maps the same width beside the names."""
-        if not (picture := self._picture):
-            return
-        names = [(-0.5 - place, shown.facts.name) for place, shown in enumerate(picture.columns)]
+    def _chart(self, picture: _Picture, heat: Heat) -> Chart:
+        """Each cell is 1 by 1, and the first has its top left at 0, 0."""
+        (up, across), stops = heat.levels.shape, _AROUND_ZERO if heat.is_centred else _RISING
+        foot, top = (share * up for share in _BAR_UP)
+        ends = [figure(end, heat.scale[1] - heat.scale[0], digits=3) for end in heat.scale]
+        low, high = (
+            "\N{LEFT-TO-RIGHT MARK}" + sign * is_passed + number(end)
+            for end, sign, is_passed in zip(ends, ("≤ ", "≥ "), heat.is_passed, strict=True)
+        )
+        marks = [
+            Cells(_coloured(heat.levels[::-1], stops), (0, across), (-up, 0)),
+            Cells(_coloured(np.linspace([0], [1], _SHADES).T, stops), (0, across), (foot, top)),
+            Words(low, 0, across / 2, top),
+            Words(high, across / 2, across, top, side=Qt.AlignmentFlag.AlignRight),
+        ]
+        names = [(-0.5 - line, shown.facts.name) for line, shown in enumerate(picture.columns)]
         names = names[:: math.ceil(len(names) / _MOST_NAMED)]
-        room = max((self.height() - _AROUND_THE_MAP) / (1 + _HEADROOM), 1)
-        step = math.ceil(len(names) * self.fontMetrics().ascent() / room)
-        self.before.name_levels(names, self.width() // 5, step)
-        taken = int(self.before.plot.getAxis("left").fixedWidth)
-        self.panes.setStretch(0, self.width() + taken)
-        self.panes.setStretch(1, max(self.width() - taken, 1))
+        picked = np.flatnonzero([row in self.document.picked for row in picture.rows.tolist()])
+        return Chart(
+            Axis((0, across), tr("Row in the file"), _numbered(picture)),
+            Axis((-up, _HEADROOM * up), names=names, is_shared=True),
+            marks,
+            tr(
+                "Heat map of {rows:,} rows by {columns:,} columns, coloured from {low} to {high}.",
+                rows=across,
+                columns=up,
+                low=ends[0],
+                high=ends[1],
+            ),
+            rings(picked + 0.5, np.full(len(picked), _RINGS_UP * up)),
+        )
+
+    def _targets(self, picture: _Picture, side: int) -> Targets:
+        rows, columns, document = picture.rows, picture.columns, self.document
+        lines, places = np.divmod(np.arange(len(columns) * len(rows)), len(rows))
+
+        def name(cell: int) -> str:
+            shown, row = columns[lines[cell]], rows[[places[cell]]]
+            value = number(figure(shown.values_on(side, row)[0]))
+            return "  ·  ".join([row_title(document, row[0]), shown.facts.name, value])
+
+        def choose(cell: int) -> None:
+            result = columns[lines[cell]].result
+            document.picked.pick(lambda: rows[[places[cell]]], result.position if result else None)
+
+        def choose_area(across: Span, _: Span) -> None:
+            """Select the rows that are drawn, and none of those skipped between them."""
+            first, last = max(math.floor(across[0]), 0), max(math.ceil(across[1]), 0)
+            document.picked.pick(lambda: rows[first:last])
+
+        xs, ys = places + 0.5, -0.5 - lines
+        return Targets(xs, ys, name, choose, choose_area, 0.5, 0.5, in_lines=True)
 
     def _forget(self) -> None:
         if self._picture and self._picture.preview is not self.document.plotted.preview:
             self._picture = None
             self.show_message("")
-
-
-class _Map(QObject):
-    """One side of the heat map. Each cell is 1 by 1, and the first has its top left at 0, 0."""
-
-    def __init__(self, pane: Pane, document: Document) -> None:
-        super().__init__(pane)
-        self.pane, self._document = pane, document
-        pane.caption.hide()
-        pane.title_axes(tr("Row in the file"))
-        self.cells, self._bar = (pane.add(pg.ImageItem(axisOrder="row-major")) for _ in range(2))
-        self.ends = [pane.add_text(anchor=(side, 1)) for side in (0, 1)]
-        self.picker = RowPicker(pane, document)
-        self._rows: Indices = np.empty(0, np.intp)
-        self._rings_level = 0.0
-        self.picker.dragged.connect(self._pick_between)
-        document.picked.changed.connect(self._ring)
-
-    def draw(self, heat: Heat, picture: _Picture) -> None:
-        self._rows, (up, across) = picture.rows, heat.levels.shape
-        self._rings_level = _RINGS_UP * up
-        stops = _AROUND_ZERO if heat.is_centred else _RISING
-        self.cells.setImage(_coloured(heat.levels[::-1], stops), autoLevels=False)
-        self.cells.setRect(0, -up, across, up)
-        low, high = np.multiply(_BAR_UP, up)
-        self._bar.setImage(_coloured(np.linspace([0], [1], _SHADES).T, stops), autoLevels=False)
-        self._bar.setRect(0, low, across, high - low)
-        for end, value, sign, is_passed, x in zip(
-            self.ends, heat.scale, "≤≥", heat.is_passed, (0, across), strict=True
-        ):
-            written = number(figure(value, heat.scale[1] - heat.scale[0], digits=3))
-            words = f"{sign} {written}" if is_passed else written
-            end.setText(f"\N{LEFT-TO-RIGHT MARK}{words}", theme.colours().text)
-            end.setPos(x, high)
-        self.pane.plot.getAxis("bottom").setTicks([_numbered(picture)])
-        self.picker.dots = _targets(picture)
-        self.pane.show_plot((0, across), (-up, _HEADROOM * up))
-        self._ring()
-
-    def _ring(self) -> None:
-        places = np.flatnonzero([row in self._document.picked for row in self._rows.tolist()])
-        self.picker.ring(places.astype(float) + 0.5, np.full(len(places), self._rings_level))
-
-    def _pick_between(self, across: Span, _: Span) -> None:
-        """Select the rows that are drawn in this span, and none of those skipped between them."""
-        rows = self._rows[max(math.floor(across[0]), 0) : max(math.ceil(across[1]), 0)]
-        self._document.picked.pick(lambda: rows)
 
 
 def _numbered(picture: _Picture) -> list[tuple[float, str]]:
@@ -206,21 +187,8 @@ def _numbered(picture: _Picture) -> list[tuple[float, str]]:
     ]
 
 
-def _targets(picture: _Picture) -> Dots:
-    """Cover the cells evenly with points, each of which stands for its cell."""
-
-    def points(cells: int, least: int) -> Floats:
-        each = math.ceil(least / cells)
-        return (np.arange(cells * each) + 0.5) / each
-
-    across, up = points(len(picture.rows), _TARGETS[0]), points(len(picture.columns), _TARGETS[1])
-    xs, ys = (grid.ravel() for grid in np.meshgrid(across, up))
-    positions = [shown.result.position if shown.result else None for shown in picture.columns]
-    return Dots(xs, -ys, lambda dot: picture.rows[[int(xs[dot])]], lambda d: positions[int(ys[d])])
-
-
 def _coloured(levels: Floats, stops: tuple[str, ...]) -> NDArray[np.uint8]:
-    shades = pg.ColorMap(None, stops).getLookupTable(nPts=_SHADES, alpha=True)
+    shades = ColorMap(None, stops).getLookupTable(nPts=_SHADES, alpha=True)
     pixels: NDArray[np.uint8] = shades[(np.nan_to_num(levels) * (_SHADES - 1)).round().astype(int)]
     pixels[np.isnan(levels)] = 0
     return pixels

@@ -5,33 +5,29 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QCheckBox
 
 from core.base.arrays import Floats
 from core.base.messages import Severity, phrase
 from core.plan.jobs import job_of
 from core.preview.cloud import Colouring, Span
 from core.preview.column import ColumnPreview
-from core.preview.over_time import TimeAxis, date_ticks, lines_of
+from core.preview.over_time import TimeAxis, lines_of
 from core.preview.sides import input_positions, ticked_inputs
 from core.preview.summary import Summary
 from core.preview.table import Preview
 from gui.kit import theme
-from gui.kit.widgets import one_line, tooltip
 from gui.language.translate import tr
-from gui.plots.cloud import SHAPES, Legend, separate_spans
-from gui.plots.pane import Pane
+from gui.plots.chart import Axis
+from gui.plots.cloud import separate_spans
+from gui.plots.marks import SHAPES, Line
 from gui.plots.row_dots import Placed, RowDots
-from gui.plots.view import PENDING, ColumnView, methods_of, value_title
+from gui.plots.view import PENDING, ColumnView, methods_of, values_title
 from gui.state.document import Document
 from gui.state.runner import Requests
 
 _KEY = phrase("Look for a drift, a jump between batches, or a value that stands alone.")
 _MOST_JOINED = 500  # with more rows and no time, a line would only blacken the picture
 _MOST_DOTTED = 60  # with more times, dots would hide the line
-_DATE = "2026-01-31 and"  # as wide as a date, with the room beside it
 
 
 @dataclass(frozen=True)
@@ -72,32 +68,14 @@ def _picture_for(
 
 class OverTimeView(ColumnView):
     title = phrase("Over time")
-    is_usual = False
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.key = one_line("muted")
-        self._all = QCheckBox(tr("The other ticked columns too"))
-        self._all.clicked.connect(self.refresh)
-        self.controls.addWidget(self.key, 1)
-        self.controls.addWidget(self._all)
-        self.legend = Legend()
-        self.canvas_layout.addWidget(self.legend)
-        panes = self.before, self.after
-        self.lines = [
-            [pane.add(pg.PlotCurveItem(antialias=True)) for _ in SHAPES] for pane in panes
-        ]
-        self.clouds = [RowDots(pane, document) for pane in panes]
-        for pane in panes:
-            pane.caption.hide()
+        self._all = self.add_switch(tr("The other ticked columns too"))
+        self.clouds = [RowDots(pane, document) for pane in self.sides]
         self._picture: _Picture | None = None
         self._job: str | None = None
         self._requests = Requests(document.drawing)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if self._picture and self._picture.axis.is_dated:
-            self._show(self._picture)
 
     def draw(self) -> None:
         if not self.document.gesture:
@@ -109,7 +87,6 @@ class OverTimeView(ColumnView):
 
     def show_message(self, text: str) -> None:
         self._picture = None
-        self.legend.hide()
         super().show_message(text)
 
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
@@ -130,8 +107,7 @@ class OverTimeView(ColumnView):
     def _show(self, picture: _Picture) -> None:
         self._picture, axis, columns = picture, picture.axis, picture.columns
         doubts = (notice for notice in axis.notices if notice.severity > Severity.NOTE)
-        self.key.setText(key := tr(next(doubts, _KEY)))
-        self.key.setToolTip(tooltip(key))
+        self.explain(remark=tr(next(doubts, _KEY)))
         self._all.setVisible(self._all.isVisible() and not axis.colours)
         names = Colouring([shown.facts.name for shown in columns], np.empty(0, np.int8))
         self.legend.show_groups(names if len(columns) > 1 else axis.colours)
@@ -143,29 +119,25 @@ class OverTimeView(ColumnView):
                 self._show_side(picture, place, side)
 
     def _show_side(self, picture: _Picture, place: int, side: _Side) -> None:
-        pane, axis, is_single = (self.before, self.after)[place], picture.axis, len(side.lines) < 2
+        pane, axis, is_single = self.sides[place], picture.axis, len(side.lines) < 2
         has_dots = not side.lines or (
             len(picture.columns) == 1 and (not axis.name or side.placed.cloud.count <= _MOST_DOTTED)
         )
-        plain = theme.colours().edge if has_dots and not axis.name else pane.fill
-        for order, (curve, colour) in enumerate(
-            zip(self.lines[place], theme.GROUP_COLOURS, strict=True)
-        ):
-            xs, ys = side.lines[order] if order < len(side.lines) else np.empty((2, 0))
-            width = 1 if len(xs) > _MOST_JOINED or (has_dots and not axis.name) else 1.6
-            pen = pg.mkPen(plain if is_single and not axis.colours else colour, width=width)
-            curve.setData(xs, ys, pen=pen, connect="finite")
-            curve.setZValue(-1 - order)
-        up = value_title(picture.columns[0], place) if len(picture.columns) == 1 else ""
-        pane.title_axes(tr(axis.name) if axis.name else tr("Row in the file"), up)
-        document = self.document
+        is_faint = has_dots and not axis.name
+        colours: Sequence[str] = theme.GROUP_COLOURS
+        if is_single and not axis.colours:
+            colours = ("edge" if is_faint else pane.fill,)
+        lines = [
+            Line(xs, ys, colour, 1 if len(xs) > _MOST_JOINED or is_faint else 1.6)
+            for (xs, ys), colour in zip(side.lines, colours, strict=False)
+        ]
+        across, up = side.placed.cloud.spans
+        times = tr(axis.name) if axis.name else tr("Row in the file")
         self.clouds[place].draw(
-            side.placed, document.current, hold=bool(document.gesture), has_dots=has_dots
+            side.placed,
+            Axis(across, times, is_whole=axis.name is None, is_dated=axis.is_dated),
+            Axis(up, values_title(picture.columns, place)),
+            lines=lines[::-1],
+            has_dots=has_dots,
+            position=self.document.current,
         )
-        self._mark_times(pane, axis, side.placed.cloud.spans[0])
-
-    def _mark_times(self, pane: Pane, axis: TimeAxis, span: Span) -> None:
-        bottom = pane.plot.getAxis("bottom")
-        room = max(self.width() // 2 // self.fontMetrics().horizontalAdvance(_DATE), 2)
-        bottom.counts_rows = axis.name is None
-        bottom.setTicks([date_ticks(span, room)] if axis.is_dated else None)

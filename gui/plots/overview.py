@@ -5,84 +5,52 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QRadioButton
 
-from core.base.arrays import Indices
-from core.base.messages import note, phrase
+from core.base.arrays import Flags
+from core.base.messages import phrase
+from core.numbers.format import figure
 from core.preview.cloud import Span
 from core.preview.column import ColumnPreview
+from core.preview.summary import Summary
 from core.preview.table import Preview
-from gui.kit.tables import on_one_line
-from gui.kit.widgets import one_line, tooltip
-from gui.language.translate import tr
+from gui.language.translate import number, tr
 from gui.plots.boxes import BOX_KEY, Boxes
-from gui.plots.pane import padded, span_of_rows
-from gui.plots.picking import Dots, RowPicker, within
-from gui.plots.tiles import ACROSS, Tiles
-from gui.plots.view import LEARNED_KEY, NO_RESULT, PENDING, PlotView, methods_of
+from gui.plots.chart import Axis, Chart, learned_range, padded
+from gui.plots.marks import segments
+from gui.plots.row_dots import rings
+from gui.plots.targets import Targets, rows_at, within
+from gui.plots.tiles import ACROSS, show_tiles
+from gui.plots.view import LEARNED_KEY, NO_RESULT, PENDING, PlotView, methods_of, values_title
 from gui.state.document import Document
 
-_TILE_BINS = 16
-_AROUND_THE_PLOT = 135  # pixels for the heading, the axis, its title and the controls
 _MOST_COMPARED = 300  # columns on one axis. Of more, each page has its own, to stay quick.
 _MOST_RINGED = 50  # in each box
-_LINES_A_BOX, _LINES_A_TILE = 1.05, 5  # their least heights, in lines of text
-_ROUNDING = 1e-12  # the share by which a dot's value may differ from its row's, worked out anew
+_LINES_A_BOX, _LINES_A_TILE = 1.05, 4.2  # their least heights, in lines of text
+_Page = dict[int, ColumnPreview]  # by position
 
 
 class OverviewView(PlotView):
     title = phrase("All columns")
+    is_usual = True
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._sides = [(pane, Boxes(pane), Tiles(pane)) for pane in (self.before, self.after)]
-        self._as_boxes = QRadioButton(tr("Box plots"))
-        self._as_boxes.setChecked(True)
-        self._key = one_line("muted")
-        self._key.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.controls.addWidget(self._as_boxes)
-        self.controls.addWidget(QRadioButton(tr("Histograms")))
-        self._whole = QCheckBox(tr("Show all"))
-        self._whole.setToolTip(tooltip(tr("Stretch the axis to the far values too.")))
-        self.controls.addWidget(self._whole)
-        self.controls.addWidget(self._key, 1)
-        self._pickers = [RowPicker(pane, document) for pane in (self.before, self.after)]
-        self._page: list[tuple[int, ColumnPreview]] = []
-        for side, picker in enumerate(self._pickers):
-            picker.dragged.connect(partial(self._pick_area, side))
-        self._whole.toggled.connect(self.refresh)
-        document.picked.changed.connect(self.refresh)
-        document.table_changed.connect(self._forget)
+        self._as_tiles = self.add_switch(tr("Histograms"))
+        self._whole = self.add_switch(tr("Show all"), tr("Stretch the axis to the far values too."))
         self.pager = self.add_pager(tr("More columns"), lines_a_notch=1)
-        for pane in (self.before, self.after):
-            pane.caption.hide()
-
-        self._as_boxes.toggled.connect(self.refresh)
+        document.picked.changed.connect(self.refresh)
 
     def draw(self) -> None:
-        preview, as_boxes = self.document.plotted.preview, self._as_boxes.isChecked()
-        positions = _listed(preview)
-        line_height = self.fontMetrics().height() * (_LINES_A_BOX if as_boxes else _LINES_A_TILE)
-        per_line = 1 if as_boxes else ACROSS
+        preview, as_boxes = self.document.plotted.preview, not self._as_tiles.isChecked()
+        positions, per_line = _listed(preview), 1 if as_boxes else ACROSS
         needed = math.ceil(len(positions) / per_line)
-        on_show = self.pager.page(needed, int((self.height() - _AROUND_THE_PLOT) / line_height))
-        lines = len(on_show)
-        has_marks = any(preview.columns[p].learned_range(0) for p in positions[:1])
-        box_key = BOX_KEY
-        if has_marks:
-            box_key = note("Box: the middle half. {key}", key=LEARNED_KEY)
-        key = box_key if as_boxes else phrase("Each histogram has its own axis.")
-        self._key.setText(tr(key))
-        self.explain(key)
+        lines = self.pager.page(needed, _LINES_A_BOX if as_boxes else _LINES_A_TILE)
         if not positions:
             self.show_message(tr("Tick some columns to compare their scales here."))
             return
-
-        first = on_show.start * per_line
-        listed = [(p, preview.columns[p]) for p in positions[first : first + lines * per_line]]
-        self._page = listed if as_boxes else []
-        columns = page = [column for _, column in listed]
+        first = lines.start * per_line
+        page = {p: preview.columns[p] for p in positions[first : lines.stop * per_line]}
+        columns = list(page.values())
         if len(positions) <= _MOST_COMPARED:
             columns = [preview.columns[position] for position in positions]
         part = tr(
@@ -91,103 +59,78 @@ class OverviewView(PlotView):
             last=first + len(page),
             total=len(positions),
         )
-        self.before.subtitle.setText(part if needed > lines else tr("the ticked columns"))
+        self.before.subtitle.setText(part if needed > len(lines) else tr("the ticked columns"))
         self.after.subtitle.setText(methods_of([c for c in columns if not c.is_pending]))
-        self.panes.setStretch(0, 4 if as_boxes else 3)
-        self.panes.setStretch(1, 3)
-        for pane, boxes, tiles in self._sides:
-            boxes.set_visible(as_boxes)
-            tiles.set_visible(not as_boxes)
-            pane.plot.showAxis("bottom", as_boxes)
-            pane.title_axes(
-                (tr("Value") if pane is self.before else tr("Scaled value")) if as_boxes else ""
-            )
-            pane.plot.showAxis("left", as_boxes and pane is self.before)
+        self.shares_names = as_boxes
+        self.arrange()
         if as_boxes:
-            self._draw_boxes(columns, page)
-        else:
-            self._whole.hide()
-            self._draw_tiles(page, lines)
-        for side, (_, boxes, _) in enumerate(self._sides):
-            self._offer_dots(side, boxes)
+            self.explain(BOX_KEY, *[LEARNED_KEY] * bool(columns[0].learned_range(0)))
+            has_far_values = [self._draw_boxes(side, columns, page) for side in (0, 1)]
+            self._whole.setVisible(any(has_far_values))
+            return
+        self.explain(phrase("Each histogram has its own axis."))
+        self._whole.setVisible(False)
+        for side, pane in enumerate(self.sides):
+            show_tiles(pane, side, [*page.values()], len(lines), partial(self._select, page))
 
-    def _draw_boxes(self, columns: Sequence[ColumnPreview], page: Sequence[ColumnPreview]) -> None:
-        self.before.name_rows([column.facts.name for column in page])
-        has_far_values = False
-        for (pane, boxes, _), side in zip(self._sides, ("before", "after"), strict=True):
-            everything = [
-                summary
-                for column in columns
-                if (summary := getattr(column, side)) and column.is_drawable
-            ]
-            if not everything:
-                pane.show_message(
-                    tr(PENDING if self.document.plotted.preview.pending else NO_RESULT)
-                )
-                continue
-            learned = [column.learned_range(side == "after") for column in page]
-            marks = [(end, -place) for place, ends in enumerate(learned) for end in ends]
-            pane.mark_learned(
-                [x for x, _ in marks for _ in range(3)],
-                [y + reach for _, y in marks for reach in (-0.45, 0.45, math.nan)],
-            )
-            whole = _hull((summary.min, summary.max) for summary in everything)
-            bulk = _hull(summary.bulk_range for summary in everything)
-            has_far_values |= bulk != whole
-            ends = whole if self._whole.isChecked() else bulk
-            boxes.draw([getattr(c, side) if c.is_drawable else None for c in page], ends)
-            span = padded(*ends, *(x for x, _ in marks if ends == whole))
-            pane.show_plot(span, span_of_rows(len(page)), hold=bool(self.document.gesture))
-        self._whole.setVisible(has_far_values)
-
-    def _forget(self) -> None:
-        if not self.isVisible():  # or it would keep the last table in memory
-            self._page = []
-
-    def _offer_dots(self, side: int, boxes: Boxes) -> None:
-        picker, page, picked = (
-            self._pickers[side],
-            self._page,
-            self.document.picked.rows[:_MOST_RINGED],
+    def _draw_boxes(self, side: int, columns: Sequence[ColumnPreview], page: _Page) -> bool:
+        """Draw one side, and tell whether it has far values."""
+        pane, shown = self.sides[side], list(page.values())
+        if not (everything := list(filter(None, (_summary(c, side) for c in columns)))):
+            pane.show_message(tr(PENDING if self.document.plotted.preview.pending else NO_RESULT))
+            return False
+        whole = _hull((summary.min, summary.max) for summary in everything)
+        bulk = _hull(summary.bulk_range for summary in everything)
+        ends = whole if self._whole.isChecked() else bulk
+        names, title = [column.facts.name for column in shown], values_title(columns, side)
+        boxes = Boxes(names, [_summary(column, side) for column in shown], ends)
+        learned = [(x, -line) for line, c in enumerate(shown) for x in c.learned_range(side)]
+        xs, ys = np.reshape(learned, (-1, 2)).T
+        picked = self.document.picked.rows[:_MOST_RINGED]
+        ringed = np.ravel([column.values_on(side, picked) for column in shown]).clip(*ends)
+        chart = Chart(
+            Axis(padded(*ends, *(xs if ends == whole else ())), title),
+            Axis.of_rows(names, is_shared=True),
+            [*boxes.marks(pane), learned_range(*segments(xs, xs, ys - 0.45, ys + 0.45))],
+            boxes.summary(title),
+            rings(ringed, np.repeat(-np.arange(len(page), dtype=float), len(picked))),
         )
-        values, xs, lines = boxes.values, boxes.xs, (-boxes.levels).astype(int)
+        targets = self._outliers(side, page, boxes, ends)
+        targets = targets.before(boxes.targets(partial(self._select, page)))
+        pane.show_chart(chart, targets, hold=bool(self.document.gesture))
+        return bulk != whole
 
-        def rows_of(dot: int) -> Indices:
-            numbers = page[lines[dot]][1].values_on(side)
-            if xs[dot] != values[dot]:  # an arrow stands for all that lie beyond it
-                return np.flatnonzero(np.sign(values[dot] - xs[dot]) * (numbers - xs[dot]) > 0)
-            return np.flatnonzero(np.isclose(numbers, values[dot], rtol=_ROUNDING, atol=0))
+    def _outliers(self, side: int, page: _Page, boxes: Boxes, span: Span) -> Targets:
+        """An arrow stands for all that lie beyond it."""
+        xs, positions = boxes.outliers, np.take(list(page), -boxes.levels.astype(int)).tolist()
+        picked, (low, high) = self.document.picked, span
 
-        picker.dots = (
-            Dots(xs, boxes.levels, rows_of, lambda dot: page[lines[dot]][0]) if page else None
-        )
-        rings = np.array([column.values_on(side, picked) for _, column in page]).ravel()
-        picker.ring(
-            rings.clip(*boxes.span), np.repeat(-np.arange(len(page), dtype=float), len(picked))
-        )
+        def name(dot: int) -> str:
+            sign = "< " if xs[dot] < low else "> " if xs[dot] > high else ""
+            value = sign + number(figure(xs[dot], high - low))
+            return tr("{method}: {detail}", method=page[positions[dot]].facts.name, detail=value)
 
-    def _pick_area(self, side: int, across: Span, up: Span) -> None:
-        crossed = [
-            pair for line, pair in enumerate(self._page) if up[0] - 0.5 < -line < up[1] + 0.5
-        ]
-        if crossed:
-            self.document.picked.pick(
-                lambda: np.any([within(c.values_on(side), across) for _, c in crossed], axis=0),
-                crossed[0][0],
-            )
+        def rows_of(dot: int) -> Flags:
+            values, x = page[positions[dot]].values_on(side), xs[dot]
+            return values < low if x < low else values > high if x > high else rows_at(values, x)
 
-    def _draw_tiles(self, page: Sequence[ColumnPreview], lines: int) -> None:
-        names = [on_one_line(column.facts.name) for column in page]
-        pairs = [
-            c.histograms(_TILE_BINS) if c.is_drawable and not c.is_pending else (None, None)
-            for c in page
-        ]
-        for side, (pane, _, tiles) in enumerate(self._sides):
-            tiles.draw(
-                names, [pair[side] for pair in pairs], [(c.before, c.after)[side] for c in page]
-            )
-            pane.mark_learned()
-            pane.show_plot((0, ACROSS), (-lines, 0))
+        def choose(dot: int) -> None:
+            picked.pick(partial(rows_of, dot), positions[dot])
+
+        def choose_area(across: Span, up: Span) -> None:
+            crossed = [p for line, p in enumerate(page) if up[0] - 0.5 < -line < up[1] + 0.5]
+            if crossed:
+                inside = (within(page[p].values_on(side), across) for p in crossed)
+                picked.pick(lambda: np.any(list(inside), axis=0), crossed[0])
+
+        return Targets(xs, boxes.levels, name, choose, choose_area, in_lines=True)
+
+    def _select(self, page: _Page, index: int) -> None:
+        self.document.select(list(page)[index])
+
+
+def _summary(column: ColumnPreview, side: int) -> Summary | None:
+    return (column.before, column.after)[side] if column.is_drawable else None
 
 
 def _listed(preview: Preview) -> list[int]:

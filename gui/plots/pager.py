@@ -1,30 +1,29 @@
 """The scroll bar of a plot that draws only the lines that have room."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QScrollBar, QWidget
 
 _WHEEL_NOTCH = 120  # eighths of a degree
-_AROUND_THE_LINES = 110  # pixels
 
 
 class Pager(QScrollBar):
     turned = Signal()  # or its view has another size
 
-    def __init__(self, view: QWidget, name: str, lines_a_notch: int) -> None:
+    def __init__(self, view: QWidget, name: str, lines_a_notch: int, room: Callable[[], float]) -> None:
         super().__init__(view)
-        self._view, self._lines_a_notch = view, lines_a_notch
+        self._room, self._lines_a_notch = room, lines_a_notch
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.hide()
         self.valueChanged.connect(self.turned)
         view.installEventFilter(self)
 
-    def page(self, count: int, room: int | None = None) -> range:
-        """Give the lines to draw. Unless their room is given, each is a line of text."""
-        if room is None:
-            room = (self._view.height() - _AROUND_THE_LINES) // (self.fontMetrics().height() + 2)
-        lines = min(max(room, 1), count)
+    def page(self, count: int, height: float = 1.1) -> range:
+        """Give the lines to draw, each as high as so many lines of text."""
+        lines = min(max(int(self._room() / height), 1), count)
         self.setRange(0, count - lines)
         self.setPageStep(lines)
         self.setVisible(count > lines)

@@ -1,13 +1,12 @@
 """The picture of one plate. The same painter serves the screen and a saved figure."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen, QTransform
+from PySide6.QtGui import QColor, QFont, QLinearGradient, QPainter, QPen
 
 from core.base.arrays import Flags, Floats
 from core.base.messages import phrase
@@ -15,12 +14,11 @@ from core.plan.well_roles import WellRole
 from core.table.wells import ROW_LETTERS
 from gui.kit import theme
 from gui.language.translate import tr
-from gui.plots.cloud import SHAPES
-from gui.plots.marks import Frame
+from gui.plots.marks import SHAPES, Frame, Mark, outline_of
 from gui.plots.pane import Side
 
 LETTERS = {WellRole.BLANK: phrase("B"), WellRole.CONTROL: phrase("C")}
-_LEFT, _TOP, _FOOT, _RIM = 20, 16, 20, 3  # pixels for the letters, the numbers and the scale
+_LEFT, _TOP, _FOOT, _RIM = 16, 15, 18, 3  # pixels for the letters, the numbers and the scale
 _WELL, _WIDEST_PITCH = 0.86, 48  # a well's share of the distance to the next, and that in pixels
 _TYPE, _LEAST_FOR_LETTERS, _LABEL_ROOM = 11, 10, 15  # pixels
 _PALEST, _DARK_WELL = 0.06, 140  # a share of the full colour, and a lightness out of 255
@@ -57,34 +55,31 @@ class Grid:
 
 
 @dataclass(frozen=True, eq=False)
-class PlateDrawing:
+class PlateDrawing(Mark):
     side: Side
     levels: Floats  # of each well, from 0 to 1; NaN without a number
     ends: tuple[str, str]  # of the scale
     roles: dict[WellRole, Flags]
     members: NDArray[np.int8] | None = None  # each well's label, to show instead; -1 for none
-    colours: theme.Colours = theme.LIGHT
-
-    def on_screen(self) -> "PlateDrawing":
-        return replace(self, colours=theme.colours())
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        grid, font = Grid.within(frame.box, self.levels.shape), painter.font()
+        grid, font = Grid.within(frame.box, self.levels.shape), QFont(frame.lettering.font)
+        colours = frame.colours
         font.setPixelSize(min(_TYPE, max(int(grid.pitch * 0.7), _TYPE - 2)))
         painter.setFont(font)
-        painter.setPen(QColor(self.colours.line))
+        painter.setPen(QColor(colours.line))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(grid.wells.adjusted(-_RIM, -_RIM, _RIM, _RIM), 6, 6)
-        self._headings(painter, grid)
+        self._headings(painter, grid, colours)
         if self.members is None:
-            self._scale(painter, grid)
+            self._scale(painter, grid, colours)
         font.setPixelSize(max(min(_TYPE, int(grid.pitch * 0.65)), 1))
         font.setBold(True)
         painter.setFont(font)
-        self._wells(painter, grid)
+        self._wells(painter, grid, colours)
 
-    def _headings(self, painter: QPainter, grid: Grid) -> None:
-        painter.setPen(QColor(self.colours.muted))
+    def _headings(self, painter: QPainter, grid: Grid, colours: theme.Colours) -> None:
+        painter.setPen(QColor(colours.muted))
         up, across = self.levels.shape
         for row in range(0, up, math.ceil(painter.font().pixelSize() / grid.pitch)):
             box = grid.box_of(row, 0)
@@ -95,11 +90,11 @@ class PlateDrawing:
             box = QRectF(box.left(), box.top() - _TOP - _RIM, grid.pitch, _TOP)
             painter.drawText(box, _CENTRED, str(column + 1))
 
-    def _scale(self, painter: QPainter, grid: Grid) -> None:
+    def _scale(self, painter: QPainter, grid: Grid, colours: theme.Colours) -> None:
         bar = QRectF(0, 0, grid.wells.width() / 3, 7)
         bar.moveCenter(QPointF(grid.wells.center().x(), grid.wells.bottom() + _RIM + _FOOT * 0.55))
         shades = QLinearGradient(bar.topLeft(), bar.topRight())
-        shades.setStops([(level, self._shade(level)) for level in (0.0, 0.5, 1.0)])
+        shades.setStops([(level, self._shade(level, colours)) for level in (0.0, 0.5, 1.0)])
         painter.fillRect(bar, shades)
         gap = bar.width() + 6
         sides = Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignLeft
@@ -107,17 +102,16 @@ class PlateDrawing:
             flags = side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
             painter.drawText(bar.translated(shift, 0), flags | Qt.TextFlag.TextDontClip, text)
 
-    def _wells(self, painter: QPainter, grid: Grid) -> None:
-        size = QTransform.fromScale(grid.pitch * _WELL, grid.pitch * _WELL)
-        shapes = [size.map(Symbols[name]) for name, _ in SHAPES]
-        rim = QPen(QColor(self.colours.line), 0.6)
-        ring = QPen(QColor(self.colours.text), min(grid.pitch / 10, 1.4))
+    def _wells(self, painter: QPainter, grid: Grid, colours: theme.Colours) -> None:
+        shapes = [outline_of(shape, grid.pitch * _WELL) for shape in SHAPES]
+        rim = QPen(QColor(colours.line), 0.6)
+        ring = QPen(QColor(colours.text), min(grid.pitch / 10, 1.4))
         for (row, column), level in np.ndenumerate(self.levels):
-            box, shape, fill = grid.box_of(row, column), shapes[0], QColor(self.colours.surface)
+            box, shape, fill = grid.box_of(row, column), shapes[0], QColor(colours.surface)
             if self.members is not None and (member := self.members[row, column]) >= 0:
                 shape, fill = shapes[member], QColor(theme.GROUP_COLOURS[member])
             elif self.members is None and not math.isnan(level):
-                fill = self._shade(float(level))
+                fill = self._shade(float(level), colours)
             role = next((role for role, wells in self.roles.items() if wells[row, column]), None)
             painter.setPen(ring if role else rim)
             painter.setBrush(fill)
@@ -130,13 +124,13 @@ class PlateDrawing:
                 painter.setPen(QPen(ink, grid.pitch / 3, c=Qt.PenCapStyle.RoundCap))
                 painter.drawPoint(box.center())
 
-    def _shade(self, level: float) -> QColor:
+    def _shade(self, level: float, colours: theme.Colours) -> QColor:
         """Run from the background through the side's fill to its ink."""
-        fill, ink = (getattr(self.colours, name) for name in (f"{self.side}_fill", self.side))
+        fill, ink = (getattr(colours, name) for name in (f"{self.side}_fill", self.side))
         if level > 0.5:
             return _between(QColor(fill), QColor(ink), 2 * level - 1)
         share = _PALEST + (1 - _PALEST) * 2 * level
-        return _between(QColor(self.colours.surface), QColor(fill), share)
+        return _between(QColor(colours.surface), QColor(fill), share)
 
 
 def _between(first: QColor, last: QColor, share: float) -> QColor:

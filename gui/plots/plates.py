@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QToolButton
 
+from core.base.arrays import Floats
 from core.base.messages import Figure, Message, excerpt, note, phrase
 from core.numbers.format import figure
 from core.pipeline.marking import with_marks
@@ -25,12 +26,12 @@ from core.table.wells import well_name
 from gui.kit import theme
 from gui.kit.column_list import ColumnList
 from gui.kit.tables import on_one_line
-from gui.kit.widgets import ShortenedButton, button, chooser, label, named, one_line, row, tooltip
+from gui.kit.widgets import ShortenedButton, button, chooser, label, named, row, tooltip
 from gui.language.translate import number, tr
-from gui.plots.cloud import SHAPES, Legend
+from gui.plots.marks import SHAPES
 from gui.plots.pane import Side
 from gui.plots.plate_drawing import PlateDrawing, Well
-from gui.plots.plate_item import Block, WellPicker
+from gui.plots.well_picker import Block, WellPicker
 from gui.plots.view import PENDING, ColumnView
 from gui.state.document import Document
 from gui.state.runner import Requests
@@ -50,12 +51,14 @@ _Z_PRIME = phrase(
     "Z′ is 1 − 3 × (SD of the controls + SD of the blanks) ÷ the distance between their means. "
     "From 0.5, the plate tells them apart well."
 )
+_AROUND_THE_PLATES, _MARGINS = 40, 56  # pixels
 _GOOD, _POOR = phrase("Z′ = {value}"), phrase("Z′ = {value}, under 0.5")
 _STORED = note("The recipe's stored numbers are in use. To mark wells, click Learn again first.")
 
 
 class PlatesView(ColumnView):
     title = phrase("Plates")
+    is_usual = True
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -65,44 +68,52 @@ class PlatesView(ColumnView):
         self._index = 0
         self._group: int | None = None
         self._listed: object = None
-        self.pickers = [WellPicker(pane, self._describe) for pane in (self.before, self.after)]
-        for pane, picker in zip((self.before, self.after), self.pickers, strict=True):
-            pane.view.setAccessibleDescription(tr(_KEYS))
+        self.pickers = [WellPicker(pane, self._describe) for pane in self.sides]
+        for picker in self.pickers:
             picker.chosen.connect(self._mark)
-            picker.moved.connect(self._name_block)
             picker.paged.connect(self._turn)
-        self.legend = Legend()
-        self.canvas_layout.addWidget(self.legend)
+        self.caption.hide()
         self._add_tools()
         self._add_controls()
-        self.explain(_KEY)
         document.table_changed.connect(self._forget)
 
     @classmethod
     def suits(cls, plan: Plan, table: Table | None) -> bool:
         return table is not None and has_wells(table)
 
+    @property
+    def is_stacked(self) -> bool:
+        return self.width() < self.height() - _AROUND_THE_PLATES  # wells are then larger so
+
+    def arrange(self) -> None:
+        """Give up the hint, and then the tick box, which the ⋯ menu has too."""
+        super().arrange()
+        room = self.width() - _MARGINS - sum(t.sizeHint().width() for t in self._tools.buttons())
+        needed = self._on_all.sizeHint().width() if self._on_all_entry.isVisible() else 0
+        self._on_all.setVisible(0 < needed <= room)
+        self._hint.setVisible(needed + self._hint.sizeHint().width() <= room)
+
     def _add_tools(self) -> None:
-        self._hint = one_line()
-        self._hint.setText(tr("Drag over wells to mark them as"))
+        self._hint = label(tr("Drag over wells to mark them as"))
         self._tools = QButtonGroup(self)
         for place, (role, words) in enumerate(_ROLES.items()):
             tool = button(tr(words), lambda: None, "tight")
+            tool.setToolTip(tooltip(f"{self._hint.text()} {tr(words)}"))
             tool.setCheckable(True)
             tool.setChecked(role is WellRole.CONTROL)
             self._tools.addButton(tool, place)
         self._on_all = QCheckBox(tr("The same on all plates"))
+        self._on_all_entry = self.add_switch(self._on_all.text())
+        self._on_all.toggled.connect(self._on_all_entry.setChecked)
+        self._on_all_entry.toggled.connect(self._on_all.setChecked)
         self._on_all.setChecked(True)
-        tools = row(self._hint, *self._tools.buttons(), self._on_all, None)
-        tools.setContentsMargins(4, 0, 4, 2)
-        tools.setStretchFactor(self._hint, 100)
-        self._hint.setMaximumWidth(self._hint.sizeHint().width())
-        self._layout.insertLayout(0, tools)
+        for part in (self._hint, self._on_all):
+            part.setMinimumWidth(1)  # or the view could never get narrow enough to hide it
+        self.parts.insertLayout(0, row(self._hint, *self._tools.buttons(), self._on_all, None))
 
     def _add_controls(self) -> None:
         self._colour = ColumnList(chooser(tr("Colour by")), tr("the readings"))
         self._colour.box.activated.connect(self._show)
-        self._status = one_line("muted")
         self._poor = ShortenedButton(self._turn_to_poor, "link")
         self._poor.setToolTip(tooltip(tr(_Z_PRIME)))
         self._count = label()
@@ -115,8 +126,9 @@ class PlatesView(ColumnView):
             turner.setAutoRepeat(True)
             turner.setIcon(theme.icon(arrow))
             turner.clicked.connect(lambda _=False, step=step: self._turn(step))
-        for part in (label(tr("Colour by")), self._colour.box, self._status, self._poor):
-            self.controls.addWidget(part, int(part is self._status))
+        self.add_control(label(tr("Colour by"), "muted"), self._colour.box, self._poor)
+        self._colour.box.setMinimumWidth(60)
+        self.controls.addStretch(1)
         pager = row(self._arrows[0], self._count, self._arrows[1], spacing=2)
         pager.setDirection(pager.Direction.LeftToRight)
         self.controls.addLayout(pager)
@@ -128,7 +140,6 @@ class PlatesView(ColumnView):
         self._requests.withdraw()
         if text != tr(PENDING) or not self._plates:  # or a mark would take the keys' focus away
             self._plates = None
-            self.legend.hide()
             super().show_message(text)
 
     def draw_column(self, shown: ColumnPreview, before: Summary) -> None:
@@ -197,15 +208,16 @@ class PlatesView(ColumnView):
         ):
             if scale:
                 labels = members if side == "before" else None
-                picker.draw(
-                    PlateDrawing(side, scale.levels(values), _ends(scale), plate.roles, labels)
-                )
+                drawing = PlateDrawing(side, scale.levels(values), _ends(scale), plate.roles, labels)
+                picker.draw(drawing, f"{self._summary(plate, values)} {tr(_KEYS)}")
+        self.explain(_KEY)
         count, poor = len(plates.listed), len(plates.poor)
         self._count.setText(
             tr("Plate {number:,} of {count:,}", number=self._index + 1, count=count)
         )
-        for part in (self._on_all, self._count, *self._arrows):
+        for part in (self._on_all_entry, self._count, *self._arrows):
             part.setVisible(count > 1)
+        self.arrange()
         self._poor.show_text(
             tr(("1 plate has Z′ under 0.5", "{count:,} plates have Z′ under 0.5"), count=poor)
         )
@@ -255,13 +267,19 @@ class PlatesView(ColumnView):
             parts.append(tr("the mean of {count:,} rows", count=count))
         return "  ·  ".join(parts)
 
-    def _name_block(self, block: Block | None) -> None:
-        words = ""
-        if block:
-            first, last = ((block[0][end], block[1][end]) for end in (0, -1))
-            span = tr("{first} to {last}", first=well_name(*first), last=well_name(*last))
-            words = self._describe(first) if first == last else span
-        self._status.setText(words)
+    def _summary(self, plate: Plate, values: Floats) -> str:
+        known = values[~np.isnan(values)]
+        marked = {role: int(wells.sum()) for role, wells in plate.roles.items()}
+        return tr(
+            "Plate {number:,}: {count:,} wells from {low} to {high}. "
+            "Blank wells: {blanks:,}. Control wells: {controls:,}.",
+            number=self._index + 1,
+            count=len(known),
+            low=figure(known.min(initial=np.inf)),
+            high=figure(known.max(initial=-np.inf)),
+            blanks=marked.get(WellRole.BLANK, 0),
+            controls=marked.get(WellRole.CONTROL, 0),
+        )
 
     def _mark(self, block: Block, role: WellRole | None) -> None:
         if self.document.plan.use:

@@ -1,25 +1,24 @@
 """A cloud of rows in a pane: drawn, named under the pointer, and selected by a click or a drag."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject
 
-from core.base.arrays import Floats
+from core.base.arrays import Floats, Indices
+from core.numbers.format import figure
+from core.preview.across_rows import row_titles
 from core.preview.cloud import Cloud, Colouring, Span, cloud_of
-from gui.plots.cloud import CloudDots, separate_spans
+from gui.language.translate import number, tr
+from gui.plots.chart import Axis, Chart
+from gui.plots.cloud import cloud_marks, cloud_summary, separate_spans
+from gui.plots.marks import Dots, Mark
 from gui.plots.pane import Pane
-from gui.plots.picking import Dots, RowPicker, within
+from gui.plots.targets import Targets, within
 from gui.state.document import Document
 
-_NO_MARKS: dict[str, Any] = {
-    "rows": np.empty(0, np.intp),
-    "xs": np.empty(0),
-    "ys": np.empty(0),
-    "density": None,
-}
+_MOST_RINGS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,49 +43,68 @@ class Placed:
 
 
 class RowDots(QObject):
-    def __init__(self, pane: Pane, document: Document, most_picked: int | None = None) -> None:
-        """With `most_picked`, only so many of the selected rows are looked at for rings."""
+    def __init__(self, pane: Pane, document: Document) -> None:
         super().__init__(pane)  # so that the document's signals let go of it with the pane
-        self._pane, self._document, self._most_picked = pane, document, most_picked
-        self.drawing, self.picker = CloudDots(pane), RowPicker(pane, document)
+        self._pane, self._document = pane, document
         self.placed: Placed | None = None
-        self._position: int | None = None
-        self.picker.dragged.connect(self._pick_within)
+        self._marks: list[Mark] = []
         document.picked.changed.connect(self._ring)
-        document.table_changed.connect(self.forget)
+        document.table_changed.connect(self._forget)
 
     def draw(
         self,
         placed: Placed,
-        position: int | None = None,
+        across: Axis,
+        up: Axis,
         *,
-        hold: bool = False,
+        lines: Sequence[Mark] = (),
         has_dots: bool = True,
+        position: int | None = None,
         position_of: Callable[[int], int] | None = None,
     ) -> None:
         """`position` is the column on show. Of several, `position_of` gives the one for a dot."""
-        self.placed, self._position = placed, position
-        cloud = placed.cloud
-        self.drawing.draw(cloud if has_dots else replace(cloud, **_NO_MARKS), placed.groups)
-        self.picker.dots = Dots(
-            cloud.xs,
-            cloud.ys,
-            lambda dot: cloud.rows[dot : dot + 1],
-            position_of or (lambda _: position),
-        )
-        self._pane.show_plot(*cloud.spans, hold=hold)
-        self._ring()
+        cloud, document = placed.cloud, self._document
+        if placed is not self.placed:
+            self.placed, self._marks = placed, cloud_marks(cloud, placed.groups, self._pane.fill)
 
-    def forget(self) -> None:
-        self.placed = self.picker.dots = None
+        def name(dot: int) -> str:
+            x, y = across.written(cloud.xs[dot]), up.written(cloud.ys[dot])
+            return "  ·  ".join([row_title(document, cloud.rows[dot]), x, y])
+
+        def choose(dot: int) -> None:
+            column = position_of(dot) if position_of else position
+            document.picked.pick(lambda: cloud.rows[dot : dot + 1], column)
+
+        def choose_area(xs: Span, ys: Span) -> None:
+            document.picked.pick(lambda: within(placed.xs, xs) & within(placed.ys, ys), position)
+
+        marks = [*lines, *(self._marks if has_dots else ())]
+        self._pane.show_chart(
+            Chart(across, up, marks, cloud_summary(cloud, across, up), self._rings(placed)),
+            Targets(cloud.xs, cloud.ys, name, choose, choose_area),
+            hold=bool(document.gesture),
+        )
+
+    def _forget(self) -> None:
+        self.placed, self._marks = None, []
+
+    def _rings(self, placed: Placed) -> list[Mark]:
+        rows = self._document.picked.rows
+        return rings(placed.xs[rows], placed.ys[rows])
 
     def _ring(self) -> None:
-        if self.placed:
-            rows = self._document.picked.rows[: self._most_picked]
-            self.picker.ring(self.placed.xs[rows], self.placed.ys[rows])
+        if self.placed and (chart := self._pane.chart):
+            ringed = replace(chart, selection=self._rings(self.placed))
+            self._pane.show_chart(ringed, self._pane.view.targets)
 
-    def _pick_within(self, across: Span, up: Span) -> None:
-        if placed := self.placed:
-            self._document.picked.pick(
-                lambda: within(placed.xs, across) & within(placed.ys, up), self._position
-            )
+
+def rings(xs: Floats, ys: Floats) -> list[Mark]:
+    """Mark the places of the selected rows."""
+    known = np.flatnonzero(~np.isnan(xs) & ~np.isnan(ys))[:_MOST_RINGS]
+    return [Dots(xs[known], ys[known], "text", 13, "○")] if len(known) else []
+
+
+def row_title(document: Document, row: int) -> str:
+    scaling = document.preview.scaling
+    rows: Indices = np.array([row])
+    return tr(row_titles(scaling, rows)[0]) if scaling else ""

@@ -14,9 +14,10 @@ from core.preview.sides import ticked_inputs
 from core.preview.table import Preview
 from core.table.column import Column
 from gui.kit.column_list import ColumnList
-from gui.kit.widgets import chooser, label, one_line
+from gui.kit.widgets import chooser, label
 from gui.language.translate import tr
-from gui.plots.cloud import SHAPES, Legend
+from gui.plots.chart import Axis
+from gui.plots.marks import SHAPES
 from gui.plots.row_dots import Placed, RowDots
 from gui.plots.view import NO_RESULT, PENDING, PlotView, methods_of
 from gui.state.document import Document
@@ -61,21 +62,13 @@ def _picture_for(
 
 class RowMapView(PlotView):
     title = phrase("Map of the rows")
-    is_usual = False
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._colour = ColumnList(chooser(tr("Colour by")), tr("nothing"))
-        self._key = one_line("muted")
         self._colour.box.activated.connect(self.refresh)
-        self.controls.addWidget(label(tr("Colour by")))
-        self.controls.addWidget(self._colour.box, 1)
-        self.controls.addWidget(self._key, 3)
-        self.legend = Legend()
-        self.canvas_layout.addWidget(self.legend)
-        self.clouds = [RowDots(pane, document) for pane in (self.before, self.after)]
-        for pane in (self.before, self.after):
-            pane.caption.hide()
+        self.add_control(label(tr("Colour by"), "muted"), self._colour.box)
+        self.clouds = [RowDots(pane, document) for pane in self.sides]
         self._listed: tuple[object, ...] = (None,)
         self._picture: _Picture | None = None
         self._requests = Requests(document.drawing)
@@ -108,8 +101,6 @@ class RowMapView(PlotView):
 
     def _say(self, text: str) -> None:
         self._requests.withdraw()
-        self.legend.hide()
-        self._key.clear()
         self.show_message(text)
 
     def _show(self, picture: _Picture | None) -> None:
@@ -124,14 +115,13 @@ class RowMapView(PlotView):
         )
         self.after.subtitle.setText(picture.methods)
         has_blanks = any(found and found.has_blanks for found in picture.maps)
-        self.explain(*((_KEY, _BLANKS) if has_blanks else (_KEY,)))
-        self._key.setText(tr(_BLANKS if has_blanks else _KEY))
+        self.explain(*((_BLANKS, _KEY) if has_blanks else (_KEY,)))
         for pane, dots, found, placed in zip(
-            (self.before, self.after), self.clouds, picture.maps, picture.placed, strict=True
+            self.sides, self.clouds, picture.maps, picture.placed, strict=True
         ):
             if found and placed:
-                pane.title_axes(*(tr(_AXIS, number=n + 1, share=found.shares[n]) for n in (0, 1)))
-                dots.draw(placed, hold=bool(self.document.gesture))
+                titles = (tr(_AXIS, number=n + 1, share=found.shares[n]) for n in (0, 1))
+                dots.draw(placed, *map(Axis, placed.cloud.spans, titles))
             elif pane is self.after and not all(shown.after for shown in columns):
                 pane.show_message(tr(NO_RESULT))
             else:

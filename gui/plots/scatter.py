@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QLabel
+from PySide6.QtWidgets import QLabel
 
 from core.base.messages import phrase
 from core.base.progress import Progress
@@ -17,16 +17,15 @@ from core.table.column import Column
 from gui.kit.column_list import ColumnList
 from gui.kit.widgets import chooser, label, tooltip
 from gui.language.translate import tr
-from gui.plots.cloud import SHAPES, Legend, equal_spans, separate_spans
-from gui.plots.pane import Pane
-from gui.plots.picking import MOST_RINGS
+from gui.plots.chart import Axis, learned_range
+from gui.plots.marks import SHAPES
+from gui.plots.cloud import equal_spans, separate_spans
 from gui.plots.row_dots import Placed, RowDots
-from gui.plots.view import PENDING, PlotView, method_of
+from gui.plots.view import PENDING, PlotView, method_of, value_title
 from gui.state.document import Document
 from gui.state.runner import Requests
 
 _ROOM_FOR_LABELS, _LEAST_LIST_WIDTH = 640, 60  # pixels
-_TITLE_LENGTH = 30
 _NO_ROWS = phrase("No row has numbers that can be drawn in both of these columns.")
 
 
@@ -80,23 +79,18 @@ class ScatterView(PlotView):
         self._x, self._y, self._colour = (ColumnList(box, tr("nothing")) for box in boxes)
         self._labels: list[QLabel] = []
         for choice in boxes:
-            self._labels.append(label(choice.accessibleName()))
+            self._labels.append(label(choice.accessibleName(), "muted"))
             choice.setToolTip(tooltip(choice.accessibleName()))
             self.controls.addWidget(self._labels[-1])
             self.controls.addWidget(choice, 1)
             choice.setMinimumWidth(_LEAST_LIST_WIDTH)
             choice.activated.connect(self.refresh)
-        self._equal = QCheckBox(tr("Same axes"))
-        self._equal.setToolTip(
-            tooltip(
-                tr("Give both axes the same span, to see the distances as a model would see them.")
-            )
+        self.caption.hide()
+        self._equal = self.add_switch(
+            tr("Same axes"),
+            tr("Give both axes the same span, to see the distances as a model would see them."),
         )
-        self._equal.toggled.connect(self.refresh)
-        self.controls.addWidget(self._equal)
-        self.legend = Legend()
-        self.canvas_layout.addWidget(self.legend)
-        self.clouds = [RowDots(pane, document, MOST_RINGS) for pane in (self.before, self.after)]
+        self.clouds = [RowDots(pane, document) for pane in self.sides]
         self._listed: tuple[object, ...] = (None,)
         self._picture: _Picture | None = None
         self._requests = Requests(document.drawing)
@@ -142,13 +136,11 @@ class ScatterView(PlotView):
 
     def _forget(self) -> None:
         self._picture = None
-        self.legend.hide()
         self.show_message("")
         self.refresh()
 
     def _say(self, text: str) -> None:
         self._requests.withdraw()
-        self.legend.hide()
         self.show_message(text)
 
     def _show(self, picture: _Picture) -> None:
@@ -157,15 +149,8 @@ class ScatterView(PlotView):
             self._say(tr(_NO_ROWS))
             return
         self.legend.show_groups(picture.groups)
-        for side, (pane, placed) in enumerate(
-            [(self.before, picture.before), (self.after, picture.after)]
-        ):
-            pane.title_axes(x.facts.name[:_TITLE_LENGTH], y.facts.name[:_TITLE_LENGTH])
-            pane.caption.hide()
-            self._draw_cloud(pane, self.clouds[side], placed)
-            across, up = x.learned_range(side), y.learned_range(side)
-            corners = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)] if across and up else []
-            pane.mark_learned([across[i] for i, _ in corners], [up[j] for _, j in corners])
+        for side, placed in enumerate([picture.before, picture.after]):
+            self._draw_cloud(side, (x, y), placed)
         if x.has_failed or y.has_failed:
             self.after.show_message(tr("One of these columns has no result. The list marks it."))
         elif x.is_dropped or y.is_dropped or x.is_encoded or y.is_encoded:
@@ -176,13 +161,20 @@ class ScatterView(PlotView):
             tr(" and ").join(dict.fromkeys(method_of(shown) for shown in (x, y)))
         )
 
-    def _draw_cloud(self, pane: Pane, dots: RowDots, placed: Placed | None) -> None:
+    def _draw_cloud(
+        self, side: int, columns: tuple[ColumnPreview, ColumnPreview], placed: Placed | None
+    ) -> None:
         if placed is None:
-            dots.forget()
-            pane.show_message(tr("No row has a result in both of these columns."))
+            self.sides[side].show_message(tr("No row has a result in both of these columns."))
             return
-        position_of = partial(_further_out, placed.cloud, self._positions)
-        dots.draw(placed, hold=bool(self.document.gesture), position_of=position_of)
+        across, up = (shown.learned_range(side) for shown in columns)
+        corners = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)] if across and up else []
+        self.clouds[side].draw(
+            placed,
+            *map(Axis, placed.cloud.spans, (value_title(shown, side) for shown in columns)),
+            lines=[learned_range([across[i] for i, _ in corners], [up[j] for _, j in corners])],
+            position_of=partial(_further_out, placed.cloud, self._positions),
+        )
 
     def _list_columns(self) -> None:
         """Fill the lists when the table or a name has changed, and keep the choices if it can."""

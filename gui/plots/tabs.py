@@ -1,17 +1,22 @@
-"""The plots, one to a tab. Those that are less usual, or have no room, are under More."""
+"""The plots, one to a tab. The rarer ones are under More, and their options under ⋯."""
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QFontInfo, QGuiApplication, QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QMenu, QTabWidget, QToolButton, QWidget
 
+from core.base.messages import note
 from core.plan.jobs import Job, job_of
 from core.plan.plan import Plan
 from core.table.source import Source
-from gui.kit.widgets import button, join_tab_order, named, row
+from gui.kit import theme
+from gui.kit.widgets import button, join_tab_order, named, row, with_look
 from gui.language.translate import tr
 from gui.plots.each_row import EachRowView
+from gui.plots.figure import NO_PLOT, Figure
+from gui.plots.figure_files import picture_of
+from gui.plots.page import Page, fitting_height
 from gui.plots.groups import GroupsView
 from gui.plots.heat import HeatView
 from gui.plots.histograms import HistogramsView
@@ -22,7 +27,6 @@ from gui.plots.qq import QQView
 from gui.plots.ranking import RankingView
 from gui.plots.row_map import RowMapView
 from gui.plots.scatter import ScatterView
-from gui.plots.statistics import StatisticsView
 from gui.plots.view import PlotView
 from gui.state.document import Document
 
@@ -38,11 +42,10 @@ VIEWS: dict[str, type[PlotView]] = {  # by the ids of their menu entries
     "row_map": RowMapView,
     "heat": HeatView,
     "over_time": OverTimeView,
-    "all_statistics": StatisticsView,
 }
 _VIEWS = list(VIEWS.values())
 _AROUND_A_TITLE = 28  # pixels, as the style sheet pads a tab
-_ALWAYS_WANTED = 4  # tabs, for which Copy and Save give way
+_COPY_WIDTH, _COPY_DPI = 16, 200  # cm, as the text on an A4 page
 _NARROWEST = 220  # pixels: one tab, and More
 
 
@@ -64,14 +67,20 @@ class PlotTabs(QTabWidget):
         self._job: Job | None = None
         self._source: Source | None = None
 
-        self.more = QMenu(self)
+        self.more, self.options = QMenu(self), QMenu(self, toolTipsVisible=True)
         self.more.aboutToShow.connect(self._list_more)
-        self._more = named(button(f"{tr('More')} ▾", self._open_more, "link"), tr("More plots"))
-        self._copy = named(button(tr("Copy"), self.copy, "link"), tr("Copy plot"))
-        self._save = named(button(tr("Save…"), self.save_requested.emit, "link"), tr("Save plot…"))
-        corner = QWidget(self)
-        corner.setLayout(row(self._more, self._copy, self._save, spacing=2))
-        self.setCornerWidget(corner, Qt.Corner.TopRightCorner)
+        self.options.aboutToShow.connect(self._list_options)
+        self._more = named(button(f"{tr('More')} ▾", self._open_more, "tab"), tr("More plots"))
+        self._more.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys reach it as the last tab
+        self.tabBar().installEventFilter(self)
+        self._dots = named(with_look(QToolButton(), "icon"), tr("Options of the plot"))
+        self._dots.setIcon(theme.icon("more"))
+        self._dots.setToolTip(self._dots.accessibleName())
+        self._dots.clicked.connect(lambda: _pop_up(self.options, self._dots))
+        self._corner = QWidget(self)
+        self._corner.setLayout(row(self._more, None, self._dots, spacing=2))
+        self.setCornerWidget(self._corner, Qt.Corner.TopRightCorner)
+        QWidget.setTabOrder(self.tabBar(), self._dots)
 
         self._arrange()
         self.currentChanged.connect(self._arrange)
@@ -85,8 +94,14 @@ class PlotTabs(QTabWidget):
         self.setCurrentIndex(list(VIEWS).index(name))
 
     def copy(self) -> None:
-        if view := self.views.get(self.currentIndex()):
-            view.copy()
+        """Copy the plot as a figure, on white and without selection marks."""
+        view = self.views.get(self.currentIndex())
+        if not (view and (figure := Figure.of(view.canvas).without_selection()).lines):
+            self._document.report(NO_PLOT)
+            return
+        page = Page(_COPY_WIDTH, fitting_height(figure), family=QFontInfo(self.font()).family())
+        QGuiApplication.clipboard().setImage(picture_of(figure, page, _COPY_DPI)[0])
+        self._document.report(note("The plot is copied. You can paste it into a document."))
 
     def refresh(self) -> None:
         for view in self.views.values():
@@ -105,17 +120,27 @@ class PlotTabs(QTabWidget):
         self._arrange()
         super().resizeEvent(event)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            onwards = Qt.Key.Key_Left if self.isRightToLeft() else Qt.Key.Key_Right
+            is_last = not any(map(self.isTabVisible, range(self.currentIndex() + 1, self.count())))
+            if event.key() == Qt.Key.Key_Down or (event.key() == onwards and is_last):
+                self._open_more()
+                return True
+        return super().eventFilter(watched, event)
+
     def _offer_views(self) -> None:
         plan, table, was = self._document.plan, self._document.table, self._suited
         self._suited = [kind.suits(plan, table) for kind in _VIEWS]
         if was[self.currentIndex()] and not self._suited[self.currentIndex()]:
             self.setCurrentIndex(0)
-        if was != self._suited:
-            self._arrange()
         job, source = job_of(plan), table.source if table else None
         wanted = "plates" if source is not self._source else None
         wanted = (job.view if job and job is not self._job else None) or wanted
+        has_changed = was != self._suited or job is not self._job
         self._job, self._source = job, source
+        if has_changed:
+            self._arrange()
         if wanted and self._suited[list(VIEWS).index(wanted)]:
             self.show_view(wanted)
 
@@ -123,43 +148,44 @@ class PlotTabs(QTabWidget):
         """Give a tab to the current view, and then to as many of the usual ones as have room."""
         current, metrics = self.currentIndex(), self.tabBar().fontMetrics()
         widths = [metrics.horizontalAdvance(tr(kind.title)) + _AROUND_A_TITLE for kind in _VIEWS]
-        room = self.width() - self._more.sizeHint().width()
-        links = self._copy.sizeHint().width() + self._save.sizeHint().width() + 4
-        usual = [place for place, is_suited in enumerate(self._suited) if is_suited]
-        has_links = (
-            sum(widths[place] for place in {current, *usual[:_ALWAYS_WANTED]}) + links <= room
-        )
-        self._copy.setVisible(has_links)
-        self._save.setVisible(has_links)
-        self._save.setEnabled(_VIEWS[current].is_plot)
-        room -= widths[current] + (links if has_links else 0)
+        room = self.width() - self._more.sizeHint().width() - self._dots.sizeHint().width()
+        room -= widths[current]
         self.setTabVisible(current, True)  # first, or Qt would choose another
-        for place, kind in enumerate(_VIEWS):
+        for place, (name, kind) in enumerate(VIEWS.items()):
             if place != current:
-                is_wanted = kind.is_usual and self._suited[place]
+                is_own = kind.is_usual or bool(self._job and self._job.view == name)
+                is_wanted = is_own and self._suited[place]
                 room -= widths[place] if is_wanted else 0
                 if self.isTabVisible(place) != (is_shown := is_wanted and room >= 0):
                     self.setTabVisible(place, is_shown)
+        rest = self.width() - self.tabBar().sizeHint().width()  # so that More follows the tabs
+        self._corner.setFixedWidth(max(rest, self._corner.minimumSizeHint().width()))
         self.updateGeometry()
 
     def _open_more(self) -> None:
-        self.more.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+        _pop_up(self.more, self._more)
 
     def _list_more(self) -> None:
         self.more.clear()
         for place, kind in enumerate(_VIEWS):
-            if self._suited[place] and not (kind.is_usual and self.isTabVisible(place)):
-                entry = self.more.addAction(tr(kind.title), partial(self.setCurrentIndex, place))
-                entry.setCheckable(place == self.currentIndex())
-                entry.setChecked(True)
-        if self._copy.isHidden():
-            self.more.addSeparator()
-            for link in (self._copy, self._save):
-                self.more.addAction(link.accessibleName(), link.click).setEnabled(link.isEnabled())
+            if self._suited[place] and not self.isTabVisible(place):
+                self.more.addAction(tr(kind.title), partial(self.setCurrentIndex, place))
+
+    def _list_options(self) -> None:
+        self.options.clear()
+        self.options.addAction(tr("Copy plot"), self.copy)
+        self.options.addAction(tr("Save as a figure…"), self.save_requested.emit)
+        self.options.addSeparator()
+        self.options.addActions(self.views[self.currentIndex()].options)
 
     def _fill(self, index: int) -> None:
         if index not in self.views:
             self.views[index] = _VIEWS[index](self._document)
             self._places[index].addWidget(self.views[index])
-            join_tab_order(self.views[index], after=self.tabBar())
+            join_tab_order(self.views[index], after=self._dots)
             self.views[index].show()
+
+
+def _pop_up(menu: QMenu, under: QWidget) -> None:
+    corner = under.rect().bottomRight() if under.isRightToLeft() else under.rect().bottomLeft()
+    menu.popup(under.mapToGlobal(corner))

@@ -1,68 +1,46 @@
-"""A grid of small histograms, each on its own axis."""
+"""A grid of small histograms, each on its own axis, as one chart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt
 
 from core.numbers.format import figure
-from core.preview.summary import Histogram, Summary
-from gui.kit import theme
+from core.preview.column import ColumnPreview
+from gui.kit.tables import on_one_line
 from gui.language.translate import tr
+from gui.plots.chart import Axis, Chart
+from gui.plots.lettering import Lettering
+from gui.plots.marks import Bars, Mark, Words
 from gui.plots.pane import Pane
+from gui.plots.targets import Targets
 
 ACROSS = 3
-_LEFT, _RIGHT, _FLOOR, _CEILING = 0.04, 0.92, 0.24, 0.78  # within a tile of size 1
+_BINS = 16
+_LEFT, _RIGHT, _FLOOR, _CEILING = 0.04, 0.94, 0.26, 0.74  # within a tile of size 1
 
 
-class Tiles:
-    """Draws every tile into one plot: dozens of plots of their own could not follow a slider."""
-
-    def __init__(self, pane: Pane) -> None:
-        self._pane = pane
-        self._bars = pane.add(pg.BarGraphItem(x0=[], x1=[], y0=[], height=[]))
-        self._texts: list[pg.TextItem] = []
-
-    def set_visible(self, visible: bool) -> None:
-        for item in (self._bars, *self._texts):
-            item.setVisible(visible)
-
-    def draw(
-        self,
-        names: Sequence[str],
-        histograms: Sequence[Histogram | None],
-        summaries: Sequence[Summary | None],
-    ) -> None:
-        colours, metrics = theme.colours(), self._pane.fontMetrics()
-        room = int(self._pane.width() / ACROSS * (_RIGHT - _LEFT))
-        bars, texts = [np.empty((4, 0))], []
-        for place, (name, histogram, summary) in enumerate(
-            zip(names, histograms, summaries, strict=True)
-        ):
-            x, y = place % ACROSS, -(place // ACROSS) - 1
-            title = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
-            texts.append((title, colours.text, x + _LEFT, y + _CEILING, 1))
-            if histogram is None or summary is None:
-                continue
+def show_tiles(
+    pane: Pane, side: int, page: Sequence[ColumnPreview], lines: int, choose: Callable[[int], None]
+) -> None:
+    names = [on_one_line(column.facts.name) for column in page]
+    room = pane.width() / ACROSS * (_RIGHT - _LEFT)
+    titles = Lettering(pane.font()).told_apart(names, room)
+    ys, xs = np.divmod(np.arange(len(page)), ACROSS)
+    marks: list[Mark] = []
+    for tile, (column, x, y) in enumerate(zip(page, xs, -1 - ys, strict=True)):
+        marks.append(Words(titles[tile], x + _LEFT, x + _RIGHT, y + _CEILING))
+        summary = (column.before, column.after)[side]
+        if summary and column.is_drawable and (histogram := column.histograms(_BINS)[side]):
             counts, low, high = histogram.counts, summary.min, summary.max
             edges = x + np.linspace(_LEFT, _RIGHT, len(counts) + 1)
-            heights = counts / counts.max() * (_CEILING - _FLOOR)
-            bars.append(
-                np.array([edges[:-1], edges[1:], np.full(len(counts), y + _FLOOR), heights])
-            )
+            tops = y + _FLOOR + counts / counts.max() * (_CEILING - _FLOOR)
             span = tr("{low} to {high}", low=figure(low, high - low), high=figure(high, high - low))
-            span = metrics.elidedText(span, Qt.TextElideMode.ElideRight, room + 12)
-            texts.append((span, colours.muted, x + _LEFT, y + _FLOOR, 0))
-
-        x0, x1, y0, height = np.concatenate(bars, axis=1)
-        fill = self._pane.fill
-        self._bars.setOpts(x0=x0, x1=x1, y0=y0, height=height, brush=fill, pen=fill)
-        while len(self._texts) < len(texts):
-            self._texts.append(self._pane.add_text())
-        for item, (text, colour, at_x, at_y, anchor) in zip(self._texts, texts, strict=False):
-            item.setText(text, colour)
-            item.setAnchor((0, anchor))
-            item.setPos(at_x, at_y)
-        for item in self._texts[len(texts) :]:
-            item.setText("")
+            marks.append(Bars(edges[:-1], edges[1:], y + _FLOOR, tops, pane.fill, pane.fill))
+            marks.append(Words(span, x + _LEFT, x + 1, y + _FLOOR, "muted", hangs=True))
+            names[tile] = tr("{method}: {detail}", method=names[tile], detail=span)
+    summary_words = tr("A histogram of each column. {columns}.", columns="; ".join(names))
+    across, up = Axis((0, ACROSS), is_shown=False), Axis((-lines, 0), is_shown=False)
+    pane.show_chart(
+        Chart(across, up, marks, summary_words),
+        Targets(xs + 0.5, -0.5 - ys, names.__getitem__, choose, None, 0.49, 0.49, in_lines=True),
+    )

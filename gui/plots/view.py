@@ -1,20 +1,23 @@
-"""What every plot tab has: two panes, its own controls, and a picture of itself."""
+"""What every plot tab has: two panes, a caption, and its own controls and options."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from PySide6.QtGui import QGuiApplication, QPixmap, QShowEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
-from core.base.messages import Message, excerpt, first_few, note, phrase
+from core.base.messages import Message, excerpt, first_few, phrase
 from core.plan.plan import Plan
 from core.preview.across_rows import divisors
 from core.preview.column import ColumnPreview
+from core.preview.quantity import quantity
 from core.preview.summary import Summary
 from core.table.roles import Role
 from core.table.table import Table
-from gui.kit.widgets import row, stack, with_look
+from gui.kit.widgets import one_line, row, stack, tooltip, with_look
 from gui.language.translate import tr
 from gui.plots.after_step import AfterStep
+from gui.plots.legend import Legend
 from gui.plots.pager import Pager
 from gui.plots.pane import Pane
 from gui.state.document import Document
@@ -31,35 +34,43 @@ _ENCODED = phrase(
 )
 _LABELS = phrase("It holds labels, which have no plot.")
 _MADE_LISTED = 12
-_PICTURE_SCALE = 2  # sharp enough to print
+_NARROW = 480  # pixels, below which Before stands above After
+_AROUND_A_PLOT = 4  # lines of text: the heading, the axis and its title
 
 
 class PlotView(QWidget):
     title: Message
-    is_usual = True  # if not, it has a tab only while it shows
-    is_plot = True
+    is_usual = False  # if not, it has a tab only while it shows, or for the job that opens on it
     shows_any_step = True  # if not, its right side is always the same stage of the data
+    shares_names = False  # whether the names at the left of Before serve for After too
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.before, self.after = Pane("before"), Pane("after")
+        self.options: list[QAction] = []  # the rarer controls, for the ⋯ menu
+        self.sides = self.before, self.after = Pane("before"), Pane("after")
         self.after_step = AfterStep(document)
         self.after.heading.insertWidget(1, self.after_step)
-        self.panes = row(self.before, self.after, spacing=12)
-        self.panes.setStretch(0, 1)
-        self.panes.setStretch(1, 1)
+        self._pair = row(*self.sides, spacing=12)
+        self._panes = row(self._pair)
+        self._panes.setStretch(0, 1)
+        self.legend, self.caption = Legend(), one_line("muted")
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.canvas = with_look(QFrame(), "canvas")
         self.canvas.setWindowTitle(tr(self.title))  # a figure's first title
-        self.canvas_layout = stack(self.panes, spacing=2, margin=4)
-        self.canvas_layout.setStretch(0, 1)
-        self.canvas.setLayout(self.canvas_layout)
-        self.controls = row()
-        self.controls.setContentsMargins(4, 0, 4, 2)
-        self._layout = layout = stack(self.canvas, self.controls, spacing=2, margin=6)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.canvas.setLayout(inner := stack(self._panes, self.legend, spacing=2))
+        inner.setStretch(0, 1)
+        self.controls = row(self.caption)
+        self.controls.setStretch(0, 1)
+        self.parts = stack(self.canvas, self.controls, spacing=4)
+        self.parts.setContentsMargins(12, 8, 12, 6)
+        self.parts.setStretch(0, 1)
+        self.setLayout(self.parts)
+        for pane in self.sides:
+            pane.view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            pane.view.missed.connect(document.picked.clear)
 
+        document.table_changed.connect(self._forget_if_hidden)
         document.table_changed.connect(self.refresh)
         document.preview_changed.connect(self.refresh)
         document.selection_changed.connect(self.refresh)
@@ -67,18 +78,42 @@ class PlotView(QWidget):
 
     @classmethod
     def suits(cls, plan: Plan, table: Table | None) -> bool:
-        """Whether it has anything to show. If not, its tab takes no room."""
+        """Whether it has anything to show. If not, it is not on offer."""
         return True
 
+    @property
+    def is_stacked(self) -> bool:
+        return self.width() < _NARROW and not self.before.isHidden()
+
+    @property
+    def lines_of_room(self) -> float:
+        """How many lines of text a plot is high."""
+        height = self.height() - self.controls.sizeHint().height() - self.legend.sizeHint().height()
+        return height / (1 + self.is_stacked) / self.fontMetrics().height() - _AROUND_A_PLOT
+
+    def add_control(self, *parts: QWidget) -> None:
+        """Stand controls before the caption."""
+        for part in parts:
+            self.controls.insertWidget(self.controls.indexOf(self.caption), part)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+    def add_switch(self, text: str, tip: str = "") -> QAction:
+        switch = QAction(text, self, checkable=True, toolTip=tooltip(tip))
+        switch.triggered.connect(self.refresh)
+        self.options.append(switch)
+        return switch
+
     def add_pager(self, name: str, lines_a_notch: int = 3) -> Pager:
-        pager = Pager(self, name, lines_a_notch)
-        self.panes.addWidget(pager)
+        pager = Pager(self, name, lines_a_notch, lambda: self.lines_of_room)
+        self._panes.addWidget(pager)
         pager.turned.connect(self.refresh)
         return pager
 
-    def explain(self, *keys: Message) -> None:
-        """Say what the marks mean, for a screen reader and for a figure's legend."""
-        self.canvas.setAccessibleDescription(" ".join(map(tr, keys)))
+    def explain(self, *keys: Message, remark: str = "") -> None:
+        """Say what the marks mean, in the caption and under a figure. A remark is for the screen."""
+        self.canvas.setAccessibleDescription(key := " ".join(map(tr, keys)))
+        self.caption.setText(words := f"{remark} {key}".strip())
+        self.caption.setToolTip(tooltip(words))
 
     def draw(self) -> None:
         raise NotImplementedError
@@ -93,21 +128,29 @@ class PlotView(QWidget):
         super().showEvent(event)
         self.refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.arrange()
+
+    def arrange(self) -> None:
+        ways, is_beside = QBoxLayout.Direction, not self.is_stacked
+        self._pair.setDirection(ways.LeftToRight if is_beside else ways.TopToBottom)
+        self._pair.setSpacing(12 if is_beside else 2)
+        self._pair.setStretch(0, 4 if is_beside and self.shares_names else 3)
+        self._pair.setStretch(1, 3)
+        self.after.view.stand_beside_another(is_beside and not self.before.isHidden())
+
     def show_message(self, text: str) -> None:
-        for pane in (self.before, self.after):
+        for pane in self.sides:
             pane.subtitle.setText("")
         self.before.show_message(text)
         self.after.show_message("")
+        self.legend.show_entries(())
+        self.explain()
 
-    def picture(self) -> QPixmap:
-        picture = QPixmap(self.canvas.size() * _PICTURE_SCALE)
-        picture.setDevicePixelRatio(_PICTURE_SCALE)
-        self.canvas.render(picture)
-        return picture
-
-    def copy(self) -> None:
-        QGuiApplication.clipboard().setPixmap(self.picture())
-        self.document.report(note("The plot is copied. You can paste it into a document."))
+    def _forget_if_hidden(self) -> None:
+        if not self.isVisible():  # or its charts would keep the last table in memory
+            self.show_message("")
 
 
 class ColumnView(PlotView):
@@ -152,7 +195,7 @@ class ColumnView(PlotView):
         if shown.has_results:
             return tr("Its labels are exported as words.") if shown.before is None else ""
         if shown.facts.ticked:
-            return tr("There is no result. The message above says why.")
+            return tr("There is no result. The notice above says why.")
         if position in plan.grouping:
             return tr("It gives the groups, so it is exported as it is.")
         if position in divisors(plan):
@@ -165,11 +208,21 @@ class ColumnView(PlotView):
 
 def value_title(shown: ColumnPreview, side: int) -> str:
     """Title an axis of the column's values, before (0) or after (1)."""
-    if not side:
-        return shown.facts.name
-    if shown.result and shown.result.backwards:
-        return tr("{column}, turned back", column=shown.facts.name)
-    return tr("{column}, scaled", column=shown.facts.name)
+    name, is_backwards = shown.facts.name, bool(shown.result and shown.result.backwards)
+    if side and is_backwards:
+        return tr("{column}, in its original units", column=name)
+    words = quantity(name, (bound.step for bound in shown.steps)) if side or is_backwards else name
+    return words if isinstance(words, str) else tr(words)
+
+
+def values_title(columns: Sequence[ColumnPreview], side: int) -> str:
+    """Title an axis that several columns share."""
+    if len(columns) == 1:
+        return value_title(columns[0], side)
+    known = [shown for shown in columns if shown.result]
+    if bool(side) == any(shown.result and shown.result.backwards for shown in known[:1]):
+        return tr("Value")
+    return tr("{column} ({method})", column=phrase("Scaled value"), method=methods_of(known))
 
 
 def methods_of(columns: Iterable[ColumnPreview]) -> str:
@@ -188,5 +241,5 @@ def method_of(shown: ColumnPreview) -> str:
         return tr("no result") if shown.facts.ticked else tr("not scaled")
     if shown.result.backwards:
         return tr("back in the original units")
-    methods = [tr(bound.step.method.short_label) for bound in shown.steps]
+    methods = [tr(b.step.method.short_label_for(b.step.settings)) for b in shown.steps]
     return tr(" → ").join(methods) or tr("not scaled")

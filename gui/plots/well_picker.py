@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsItem, QToolTip
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from core.plan.well_roles import WellRole
-from gui.kit import theme
-from gui.kit.widgets import tooltip
+from core.table.wells import well_name
 from gui.language.translate import tr
-from gui.plots.marks import Frame, Mark, SelfDrawn
+from gui.plots.chart import Axis, Chart
 from gui.plots.pane import Pane
 from gui.plots.plate_drawing import LETTERS, Grid, PlateDrawing, Well
 
@@ -27,78 +25,48 @@ _ROLES |= dict.fromkeys((_Key.Key_Delete, _Key.Key_Backspace), WellRole.SAMPLE)
 _PAGES = {_Key.Key_PageUp: -1, _Key.Key_PageDown: 1}
 
 
-class PlateItem(SelfDrawn):
-    def __init__(self, pane: Pane) -> None:
-        super().__init__()
-        self.drawing: PlateDrawing | None = None
-        self.block: Block | None = None  # is outlined
-        self._box = pane.plot.getViewBox()
-        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
-        pane.add(self).setPos(0, 1)  # the top left of the pane's spans, from which it counts pixels
-        self._box.sigResized.connect(lambda: self.prepareGeometryChange())
-
-    @property
-    def grid(self) -> Grid:
-        assert self.drawing
-        return Grid.within(self.boundingRect(), self.drawing.levels.shape)
-
-    def mark(self) -> Mark | None:
-        return self.drawing
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, self._box.width(), self._box.height())
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        if self.drawing:
-            self.drawing.on_screen().paint(painter, Frame(self.boundingRect(), (0, 1), (0, 1)))
-        if self.drawing and self.block:
-            first, last = (self.grid.box_of(self.block[0][i], self.block[1][i]) for i in (0, -1))
-            painter.setPen(QPen(QColor(theme.colours().accent), 2))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(first.united(last), 4, 4)
-
-
 class WellPicker(QObject):
     chosen = Signal(object, object)  # a block, and the role that a key named or else None
-    moved = Signal(object)  # the block that is being chosen, or None
     paged = Signal(int)
 
     def __init__(self, pane: Pane, describe: Callable[[Well], str]) -> None:
         super().__init__(pane)
-        self.item, self._pane, self._describe = PlateItem(pane), pane, describe
+        self._pane, self._describe = pane, describe
+        self.drawing: PlateDrawing | None = None
         self._first: Well = (0, 0)
         self._last: Well = (0, 0)
         self._is_dragging = False
-        for edge in ("left", "bottom"):
-            pane.plot.hideAxis(edge)
-        pane.plot.setContentsMargins(0, 0, 0, 0)
-        pane.caption.hide()
-        pane.view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         pane.view.installEventFilter(self)
-        pane.view.viewport().installEventFilter(self)
 
-    def draw(self, drawing: PlateDrawing) -> None:
-        if self.item.drawing and self.item.drawing.levels.shape != drawing.levels.shape:
+    @property
+    def grid(self) -> Grid:
+        return Grid.within(self._pane.view.frame.box, self._shape)
+
+    def draw(self, drawing: PlateDrawing, summary: str) -> None:
+        if self.drawing and self.drawing.levels.shape != drawing.levels.shape:
             self._first = self._last = 0, 0
             self._outline(None)
-        self.item.drawing = drawing
-        self.item.update()
-        self._pane.show_plot((0, 1), (0, 1))
+        self.drawing, axis = drawing, Axis((0, 1), is_shown=False)
+        self._pane.show_chart(Chart(axis, axis, [drawing], summary))
+        if self._pane.view.tag and self._pane.view.hasFocus():  # its well may have changed
+            self._outline(self._block)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QMouseEvent) and self.item.drawing:
+        if not isinstance(event, QMouseEvent | QKeyEvent | QFocusEvent) or not self._pane.chart:
+            return False
+        if isinstance(event, QMouseEvent):
             self._follow_mouse(event)
-        elif isinstance(event, QKeyEvent) and event.type() == _Event.KeyPress and self.item.drawing:
-            return self._follow_key(event)
-        elif isinstance(event, QFocusEvent) and self.item.drawing:
-            by_keys = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
-            self._outline(self._block if event.gotFocus() and event.reason() in by_keys else None)
+            return True
+        if isinstance(event, QKeyEvent):
+            return event.type() == _Event.KeyPress and self._follow_key(event)
+        by_keys = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+        self._outline(self._block if event.gotFocus() and event.reason() in by_keys else None)
         return False
 
     @property
     def _shape(self) -> tuple[int, ...]:
-        assert self.item.drawing
-        return self.item.drawing.levels.shape
+        assert self.drawing
+        return self.drawing.levels.shape
 
     @property
     def _block(self) -> Block:
@@ -113,14 +81,16 @@ class WellPicker(QObject):
         return min(well[0], self._shape[0] - 1), min(well[1], self._shape[1] - 1)
 
     def _outline(self, block: Block | None) -> None:
-        if block != self.item.block:
-            self.item.block = block
-            self.item.update()
-            self.moved.emit(block)
+        if block is None:
+            self._pane.view.outline(None)
+            return
+        first, last = ((block[0][end], block[1][end]) for end in (0, -1))
+        span = tr("{first} to {last}", first=well_name(*first), last=well_name(*last))
+        box = self.grid.box_of(*first).united(self.grid.box_of(*last))
+        self._pane.view.outline(box, self._describe(first) if first == last else span)
 
     def _follow_mouse(self, event: QMouseEvent) -> None:
-        view, grid = self._pane.view, self.item.grid
-        spot: QPointF = event.position() - self._pane.plot.getViewBox().scenePos()
+        grid, spot = self.grid, event.position()
         well, is_left = (
             self._inside(grid.well_at(spot)),
             event.button() == Qt.MouseButton.LeftButton,
@@ -135,8 +105,8 @@ class WellPicker(QObject):
             if not self._is_dragging:
                 self.chosen.emit(self._block, None)
         elif event.type() == _Event.MouseMove:
-            words = self._describe(well) if grid.wells.contains(spot) else ""
-            QToolTip.showText(event.globalPosition().toPoint(), tooltip(words), view)
+            block = range(well[0], well[0] + 1), range(well[1], well[1] + 1)
+            self._outline(block if min(well) >= 0 and grid.wells.contains(spot) else None)
 
     def _follow_key(self, event: QKeyEvent) -> bool:
         key = _Key(event.key())
@@ -152,6 +122,7 @@ class WellPicker(QObject):
             if not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
                 self._first = self._last
             self._outline(self._block)
+            self._pane.view.speak()
         elif key in _PAGES:
             self.paged.emit(_PAGES[key])
         elif key == _Key.Key_Escape and self._is_dragging:

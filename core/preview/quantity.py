@@ -1,0 +1,39 @@
+"""What a column holds after its steps, in words for the title of an axis."""
+
+from collections.abc import Iterable
+
+from core.base.messages import Message, note
+from core.numbers.format import figure
+from core.plan.step import Step
+from core.steps import Family
+
+_PLAIN_STANDARD = {"center": True, "scale": True, "reverse": False}
+
+
+def quantity(name: str, steps: Iterable[Step]) -> Message | str:
+    """Say "z-score of log of salary". Steps with no such words are named instead."""
+    words: Message | str = name
+    for step in steps:
+        if step.method.family not in (Family.FILL, Family.DROP):
+            words = _after(step, words)
+    return words
+
+
+def _after(step: Step, column: Message | str) -> Message:
+    settings = dict(step.settings)
+    is_standard = _PLAIN_STANDARD.items() <= settings.items()
+    match step.method.id, settings:
+        case "standard", {"to_mean": 0, "to_sd": 1} if is_standard:
+            return note("z-score of {column}", column=column)
+        case "standard", {"to_mean": 50, "to_sd": 10} if is_standard:
+            return note("T-score of {column}", column=column)
+        case "minmax", {"reverse": False}:
+            low, high = figure(settings["low"]), figure(settings["high"])
+            return note("{column}, from {low} to {high}", column=column, low=low, high=high)
+        case "log", {"offset": 0}:
+            return note("log of {column}", column=column)
+        case "sqrt", _:
+            return note("square root of {column}", column=column)
+        case "ratio", {"times": 100, "reverse": False}:
+            return note("{column}, in %", column=column)
+    return note("{column} ({method})", column=column, method=step.method.short_label_for(settings))

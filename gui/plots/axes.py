@@ -1,0 +1,184 @@
+"""Painting a chart with its axes. The screen and a figure differ only in the frame."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
+
+from PySide6.QtCore import QLineF, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from core.numbers.format import figure, without_noise
+from core.preview.over_time import date_ticks
+from core.preview.ticks import round_ticks
+from gui.kit.tables import on_one_line
+from gui.kit.theme import Colours
+from gui.language.translate import number
+from gui.plots.chart import Axis, Chart, Ticks, widened
+from gui.plots.lettering import Lettering
+from gui.plots.marks import Frame
+
+_TICK, _GAP, _RIGHT = 4, 8, 8  # pixels
+_NAMES_SHARE = 0.4  # of the width, at most
+_LINES_A_TICK_UP, _LINES_A_TICK_ACROSS = 2.2, 2.6  # the least room for a number, in line heights
+_RIGHT_SIDE = Qt.AlignmentFlag.AlignRight
+
+
+def margins_of(chart: Chart, size: QSizeF, lettering: Lettering) -> QMarginsF:
+    """Give the room that the axes and the labels of far values need, of a whole of that size."""
+    across, up, line = chart.across, chart.up, lettering.line
+    if not (across.is_shown or up.is_shown):
+        return QMarginsF()
+    bottom = 0.0
+    if across.is_shown:
+        bottom = _TICK + _labels_height(across, lettering)
+        bottom += lettering.height(on_one_line(across.title), size.width() * (1 - _NAMES_SHARE / 2))
+    left, height = 0.0, size.height() - bottom
+    if up.is_shown:
+        ticks = up.names or _ticks_up(up, height, lettering)
+        left = min(_widest(ticks, lettering), size.width() * _NAMES_SHARE) + _TICK + 3
+        left += _title_room(up, height, lettering)
+    far = _far_boxes(chart, QRectF(0, 0, size.width() - left - _RIGHT, 1), lettering)
+    top = max((-box.top() for box in far if box), default=line / 2)
+    return QMarginsF(left, top, _RIGHT, bottom)
+
+
+def frame_of(
+    chart: Chart, box: QRectF, colours: Colours, lettering: Lettering, ratio: float | None = None
+) -> Frame:
+    box = QRectF(box.left(), box.top(), max(box.width(), 1), max(box.height(), 1))
+    (left, right), (low, high) = across, up = widened(chart.across.span), widened(chart.up.span)
+    if chart.keeps_aspect:
+        unit = max((right - left) / box.width(), (high - low) / box.height()) / 2
+        x, y = left / 2 + right / 2, low / 2 + high / 2
+        across = x - unit * box.width(), x + unit * box.width()
+        up = y - unit * box.height(), y + unit * box.height()
+    return Frame(box, across, up, colours, lettering, ratio)
+
+
+def far_boxes(chart: Chart, frame: Frame) -> list[QRectF | None]:
+    """Place the labels of far values above the plot: on one line, or else each on its own."""
+    return _far_boxes(chart, frame.box, frame.lettering)
+
+
+def paint_chart(painter: QPainter, chart: Chart, frame: Frame, room: QRectF) -> bool:
+    """Paint it in its frame, with the axes in the room around. Tell whether all of it fitted."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # as axes run in every language
+    for mark in (*chart.marks, *chart.selection):
+        painter.save()
+        painter.setClipRect(frame.box)
+        mark.paint(painter, frame)
+        painter.restore()
+    for text, box in zip(chart.far_values, far_boxes(chart, frame), strict=True):
+        if box:
+            frame.lettering.write(painter, text, box, frame.colours.text)
+    fits = True
+    if chart.across.is_shown:
+        fits &= _paint_across(painter, replace(chart.across, span=frame.across), frame, room)
+    if chart.up.is_shown:
+        fits &= _paint_up(painter, replace(chart.up, span=frame.up), frame, room)
+    return fits
+
+
+def _far_boxes(chart: Chart, plot: QRectF, lettering: Lettering) -> list[QRectF | None]:
+    low, high = (min(lettering.width(text), plot.width()) for text in chart.far_values)
+    line = lettering.line
+    lines = 2 if low and high and low + _GAP + high > plot.width() else 1
+    return [
+        QRectF(plot.left(), plot.top() - lines * line, low, line) if low else None,
+        QRectF(plot.right() - high, plot.top() - line, high, line) if high else None,
+    ]
+
+
+def _paint_across(painter: QPainter, axis: Axis, frame: Frame, room: QRectF) -> bool:
+    box, lettering = frame.box, frame.lettering
+    ticks, foot = _ticks_across(axis, box.width(), lettering), box.bottom()
+    xs = frame.x([value for value, _ in ticks]).tolist()
+    stubs = (QLineF(x, foot, x, foot + _TICK) for x in xs)
+    _rule(painter, frame, [QLineF(box.bottomLeft(), box.bottomRight()), *stubs])
+    for x, (_, text) in zip(xs, ticks, strict=True):
+        width = lettering.width(text)
+        left = max(min(x - width / 2, room.right() - width), room.left())
+        place = QRectF(left, foot + _TICK, width, lettering.line)
+        lettering.write(painter, text, place, _ink(frame))
+    under = box.translated(0, box.height() + _TICK + _labels_height(axis, lettering))
+    if lettering.width(title := on_one_line(axis.title)) > box.width():
+        under.setLeft(room.left())
+    return lettering.paragraph(painter, title, under, _ink(frame))
+
+
+def _paint_up(painter: QPainter, axis: Axis, frame: Frame, room: QRectF) -> bool:
+    box, lettering, line = frame.box, frame.lettering, frame.lettering.line
+    ticks, edge = _ticks_up(axis, box.height(), lettering), box.left() - _TICK
+    ys, texts = frame.y([value for value, _ in ticks]).tolist(), [text for _, text in ticks]
+    stubs = (QLineF(edge, y, box.left(), y) for y in ys)
+    _rule(painter, frame, [QLineF(box.topLeft(), box.bottomLeft()), *stubs])
+    width = _widest(ticks, lettering)  # a number is never shortened
+    if axis.names:
+        width = edge - 2 - room.left() - _title_room(axis, room.height(), lettering)
+        texts = lettering.told_apart(list(map(on_one_line, texts)), width)
+    for y, text in zip(ys, texts, strict=True):
+        place = QRectF(edge - 2 - width, y - line / 2, width, line)
+        lettering.write(painter, text, place, _ink(frame), _RIGHT_SIDE)
+    painter.save()
+    painter.translate(room.left(), box.bottom() + line / 2)
+    painter.rotate(-90)
+    along = QRectF(0, 0, box.height() + line, 0)
+    fits = lettering.paragraph(painter, on_one_line(axis.title), along, _ink(frame))
+    painter.restore()
+    return fits and len(ticks) >= len(axis.names or ())
+
+
+def _ink(frame: Frame) -> str:
+    return frame.colours.muted if frame.pixel_ratio else frame.colours.text
+
+
+def _rule(painter: QPainter, frame: Frame, lines: Iterable[QLineF]) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, not frame.pixel_ratio)
+    painter.setPen(QPen(frame.colour("edge" if frame.pixel_ratio else "text"), 0.8))
+    painter.drawLines(list(lines))
+
+
+def _title_room(axis: Axis, length: float, lettering: Lettering) -> float:
+    height = lettering.height(on_one_line(axis.title), length)
+    return height + _TICK if height else 0
+
+
+def _labels_height(axis: Axis, lettering: Lettering) -> float:
+    return lettering.line if axis.names or axis.names is None else 0
+
+
+def _widest(ticks: Ticks, lettering: Lettering) -> float:
+    return max((lettering.width(on_one_line(text)) for _, text in ticks), default=0)
+
+
+def _ticks_up(axis: Axis, height: float, lettering: Lettering) -> Ticks:
+    if axis.names is None:
+        return _round(axis, max(int(height / (_LINES_A_TICK_UP * lettering.line)), 3))
+    return _thinned(axis, axis.names, height, 0.75 * lettering.line)
+
+
+def _ticks_across(axis: Axis, width: float, lettering: Lettering) -> Ticks:
+    for most in range(max(int(width / (_LINES_A_TICK_ACROSS * lettering.line)), 3), 1, -1):
+        ticks = _round(axis, most) if axis.names is None else axis.names
+        fitting = _thinned(axis, ticks, width, _widest(ticks, lettering) + _GAP)
+        if len(fitting) == len(ticks):
+            break
+    return fitting
+
+
+def _round(axis: Axis, most: int) -> Ticks:
+    if axis.is_dated:
+        return date_ticks(axis.span, most)
+    values, step = round_ticks(widened(axis.span), most, whole=axis.is_whole)
+    return [(value, number(figure(without_noise(value, step), step))) for value in values]
+
+
+def _thinned(axis: Axis, ticks: Ticks, length: float, needed: float) -> Ticks:
+    """Keep every tick, or every second or third, so that each has the room that it needs."""
+    closest = min((abs(a - b) for (a, _), (b, _) in pairwise(ticks)), default=0)
+    if not closest:
+        return ticks
+    low, high = axis.span
+    return ticks[:: math.ceil(needed / (max(length, 1) * (closest / (high - low))))]
