@@ -79,7 +79,9 @@ class FigureCommands(QObject):
             return
         document.files.start(
             tr("Saving"),
-            lambda _: save_bytes(encoded(drawn(chosen), page(chosen), suffix, chosen.dpi), target, source),
+            lambda _: save_bytes(
+                encoded(drawn(chosen), page(chosen), suffix, chosen.dpi), target, source
+            ),
             document.report,
             document.refuse,
             writes=True,

@@ -22,7 +22,10 @@ FORMATS = {
     ".pdf": phrase("PDF drawing"),
     ".jpg": phrase("JPEG picture"),
 }
-SMALLEST, LARGEST = 4, 30  # cm; an A4 page is 29.7 long. Only a figure with many rows starts higher.
+SMALLEST, LARGEST = (
+    4,
+    30,
+)  # cm; an A4 page is 29.7 long. Only a figure with many rows starts higher.
 _RESOLUTIONS = 150, 300, 600
 _CRAMPED = warning("Some of the figure has no room at this size. Make it wider or higher.")
 
@@ -66,8 +69,7 @@ class FigureDialog(BackgroundDialog):
         self._dpi = chooser(tr("Resolution"), ((tr("{dpi} dpi", dpi=n), n) for n in _RESOLUTIONS))
         self._dpi.setCurrentIndex(self._dpi.findData(first.dpi))
         self._outcome = label(look="muted", wrap=True)
-        self.buttons.takeAt(0)
-        self.buttons.insertWidget(0, self._outcome, 1)
+        self.buttons.insertWidget(0, self._outcome, 100)  # ahead of the stretch
         layout = stack(
             self.preview, self.notices, self._form(), self.buttons, spacing=10, margin=12
         )

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor
 from core.base.arrays import Indices
 from core.preview.cloud import Cloud, Colouring, Span
 from gui.kit import theme
-from gui.plots.chart import Axis, padded
 from gui.language.translate import tr
+from gui.plots.chart import Axis, padded
 from gui.plots.marks import SHAPES, Cells, Colour, Dots, Mark
 
 _MANY_DOTS = 1000  # from which they are small

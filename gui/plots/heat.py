@@ -145,7 +145,7 @@ class HeatView(PlotView):
                 low=ends[0],
                 high=ends[1],
             ),
-            rings(picked + 0.5, np.full(len(picked), _RINGS_UP * up)),
+            rings(picked.astype(float) + 0.5, np.full(len(picked), _RINGS_UP * up)),
         )
 
     def _targets(self, picture: _Picture, side: int) -> Targets:

@@ -31,7 +31,6 @@ class Legend(QLabel):
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.entries: Sequence[Entry] = ()
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setMinimumWidth(1)
         self.hide()
 
     def show_entries(self, entries: Sequence[Entry]) -> None:

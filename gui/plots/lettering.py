@@ -1,7 +1,8 @@
 """Measuring and painting plain text, which a drawing keeps as text."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
@@ -44,7 +45,7 @@ class Lettering:
         def distinct(name: str) -> str:
             if not (twins := [n for n in near[name] if n != name and short[n] == short[name]]):
                 return short[name]
-            shared = max(len(commonprefix([name, twin])) for twin in twins)
+            shared = max(sum(takewhile(bool, map(eq, name, twin))) for twin in twins)
             own = "…" + name[max(shared - 2, 0) :]
             return self._metrics.elidedText(own, Qt.TextElideMode.ElideRight, width)
 

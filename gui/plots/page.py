@@ -125,7 +125,11 @@ def _paint_panels(
     )
     top = room.top() + head + max(margin.top() for margin in margins)
     height = room.bottom() - foot - max(margin.bottom() for margin in margins) - top
-    fits, left, is_mirrored = min(width, height) >= _SMALLEST_PLOT, room.left(), language().right_to_left
+    fits, left, is_mirrored = (
+        min(width, height) >= _SMALLEST_PLOT,
+        room.left(),
+        language().right_to_left,
+    )
     start = _Align.AlignRight if is_mirrored else _Align.AlignLeft
     for panel, chart, margin, caption, words, indent in zip(
         line, charts, margins, captions, subtitles, indents, strict=True

@@ -12,7 +12,9 @@ _WHEEL_NOTCH = 120  # eighths of a degree
 class Pager(QScrollBar):
     turned = Signal()  # or its view has another size
 
-    def __init__(self, view: QWidget, name: str, lines_a_notch: int, room: Callable[[], float]) -> None:
+    def __init__(
+        self, view: QWidget, name: str, lines_a_notch: int, room: Callable[[], float]
+    ) -> None:
         super().__init__(view)
         self._room, self._lines_a_notch = room, lines_a_notch
         self.setAccessibleName(name)

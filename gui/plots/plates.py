@@ -31,8 +31,8 @@ from gui.language.translate import number, tr
 from gui.plots.marks import SHAPES
 from gui.plots.pane import Side
 from gui.plots.plate_drawing import PlateDrawing, Well
-from gui.plots.well_picker import Block, WellPicker
 from gui.plots.view import PENDING, ColumnView
+from gui.plots.well_picker import Block, WellPicker
 from gui.state.document import Document
 from gui.state.runner import Requests
 
@@ -208,14 +208,17 @@ class PlatesView(ColumnView):
         ):
             if scale:
                 labels = members if side == "before" else None
-                drawing = PlateDrawing(side, scale.levels(values), _ends(scale), plate.roles, labels)
+                drawing = PlateDrawing(
+                    side, scale.levels(values), _ends(scale), plate.roles, labels
+                )
                 picker.draw(drawing, f"{self._summary(plate, values)} {tr(_KEYS)}")
         self.explain(_KEY)
         count, poor = len(plates.listed), len(plates.poor)
         self._count.setText(
             tr("Plate {number:,} of {count:,}", number=self._index + 1, count=count)
         )
-        for part in (self._on_all_entry, self._count, *self._arrows):
+        self._on_all_entry.setVisible(count > 1)
+        for part in (self._count, *self._arrows):
             part.setVisible(count > 1)
         self.arrange()
         self._poor.show_text(

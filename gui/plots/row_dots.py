@@ -7,10 +7,9 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from core.base.arrays import Floats, Indices
-from core.numbers.format import figure
 from core.preview.across_rows import row_titles
 from core.preview.cloud import Cloud, Colouring, Span, cloud_of
-from gui.language.translate import number, tr
+from gui.language.translate import tr
 from gui.plots.chart import Axis, Chart
 from gui.plots.cloud import cloud_marks, cloud_summary, separate_spans
 from gui.plots.marks import Dots, Mark

@@ -18,8 +18,8 @@ from gui.kit.column_list import ColumnList
 from gui.kit.widgets import chooser, label, tooltip
 from gui.language.translate import tr
 from gui.plots.chart import Axis, learned_range
-from gui.plots.marks import SHAPES
 from gui.plots.cloud import equal_spans, separate_spans
+from gui.plots.marks import SHAPES
 from gui.plots.row_dots import Placed, RowDots
 from gui.plots.view import PENDING, PlotView, method_of, value_title
 from gui.state.document import Document

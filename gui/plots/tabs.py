@@ -16,12 +16,12 @@ from gui.language.translate import tr
 from gui.plots.each_row import EachRowView
 from gui.plots.figure import NO_PLOT, Figure
 from gui.plots.figure_files import picture_of
-from gui.plots.page import Page, fitting_height
 from gui.plots.groups import GroupsView
 from gui.plots.heat import HeatView
 from gui.plots.histograms import HistogramsView
 from gui.plots.over_time import OverTimeView
 from gui.plots.overview import OverviewView
+from gui.plots.page import Page, fitting_height
 from gui.plots.plates import PlatesView
 from gui.plots.qq import QQView
 from gui.plots.ranking import RankingView

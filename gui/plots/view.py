@@ -110,7 +110,7 @@ class PlotView(QWidget):
         return pager
 
     def explain(self, *keys: Message, remark: str = "") -> None:
-        """Say what the marks mean, in the caption and under a figure. A remark is for the screen."""
+        """Say what the marks mean, in the caption and under a figure. A remark is not saved."""
         self.canvas.setAccessibleDescription(key := " ".join(map(tr, keys)))
         self.caption.setText(words := f"{remark} {key}".strip())
         self.caption.setToolTip(tooltip(words))

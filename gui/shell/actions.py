@@ -146,7 +146,6 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("row_map", phrase("Map of the ro&ws"), "Ctrl+8", Needs.TABLE),
         Entry("heat", phrase("Heat map of &values"), "Ctrl+9", Needs.TABLE),
         Entry("over_time", phrase("&Over time"), "", Needs.TABLE),
-        Entry("all_statistics", phrase("All &statistics"), "", Needs.TABLE),
         SEPARATOR,
         Entry("method", phrase("Go to the &method"), "Ctrl+M", Needs.TABLE, mac_keys="Ctrl+J"),
         SEPARATOR,

@@ -1,4 +1,14 @@
 import pytest
+from PySide6.QtCore import QPointF
+
+
+def spot(pane, x, y):
+    return QPointF(pane.view.frame.x(x), pane.view.frame.y(y)).toPoint()
+
+
+def option(user, text):
+    user.click("Options of the plot")
+    user.choose(text)
 
 
 @pytest.fixture(

@@ -8,6 +8,7 @@ from gui.plots.figure import Figure
 from gui.plots.figure_files import encoded
 from gui.plots.page import Page
 from gui.plots.tabs import VIEWS
+from tests.gui.plots.conftest import spot
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -22,13 +23,9 @@ def from_more(user, title):
     return plots.views[plots.currentIndex()]
 
 
-def spot(pane, x, y):
-    return pane.view.mapFromScene(pane.plot.getViewBox().mapViewToScene(QPointF(x, y)))
-
-
 def drag(user, pane, start, end):
-    user.qtbot.mousePress(pane.view.viewport(), LEFT, pos=spot(pane, *start))
-    user.qtbot.mouseRelease(pane.view.viewport(), LEFT, pos=spot(pane, *end))
+    user.qtbot.mousePress(pane.view, LEFT, pos=spot(pane, *start))
+    user.qtbot.mouseRelease(pane.view, LEFT, pos=spot(pane, *end))
     user.wait()
     return user.document.picked.rows.tolist()
 
@@ -40,14 +37,14 @@ def tabs(plots):
 def test_the_map_is_coloured_titled_and_selects_a_row(user):
     view = from_more(user, "Map of the rows")
     user.pick("Colour by", "team")
-    assert view.before.plot.getAxis("bottom").title == "PC1 (100.0%)"
+    assert view.before.chart.across.title == "PC1 (100.0%)"
     assert [entry.words for entry in Figure.of(view.canvas).key] == ["blue", "red"]
     placed = view.clouds[1].placed
     dot = placed.xs[4], placed.ys[4]
-    user.qtbot.mouseMove(view.after.view.viewport(), spot(view.after, *dot))
-    user.qtbot.waitUntil(lambda: "row 6" in QToolTip.text())
+    user.qtbot.mouseMove(view.after.view, spot(view.after, *dot))
+    user.qtbot.waitUntil(lambda: "row 6" in view.after.view.tag)
     assert drag(user, view.after, dot, dot) == [4]
-    rings = Figure.of(view.canvas).lines[0][0].marks[-1]
+    rings = view.before.chart.selection[0]
     assert rings.xs.tolist() == [view.clouds[0].placed.xs[4]]
 
 
@@ -55,35 +52,21 @@ def test_a_drag_selects_rows_in_row_order_and_in_the_heat_map(user):
     view = from_more(user, "Over time")
     assert drag(user, view.before, (2.5, 20), (5.5, 38)) == [1, 2]
     view = from_more(user, "Heat map")
-    assert view.maps[0].cells.image[0, :, 3].tolist() == [255, 255, 0, 255, 255]  # a blank pay
+    assert view.before.chart.marks[0].pixels[0, :, 3].tolist() == [255, 255, 0, 255, 255]  # a blank pay
     assert drag(user, view.after, (3.4, -0.5), (4.6, -1.5)) == [3, 4]
     assert drag(user, view.before, (0.3, -1.2), (0.3, -1.2)) == [0]
     assert user.document.picked.position == 3
 
 
-def test_all_statistics_follow_the_sd_and_are_copied(user):
-    view = from_more(user, "All statistics")
-    user.document.match("sample")
-    user.wait()
-    assert ["Before", "5", "0", "36", "14.98"] in [line[:5] for line in user.rows_of(view.view)]
-    user.click("Copy plot")
-    lines = [line.split("\t") for line in QGuiApplication.clipboard().text().splitlines()]
-    assert lines[0][:6] == ["Column", "", "Count", "Blanks", "Mean", "SD"]
-    (age,) = (line for line in lines if line[:2] == ["age", "Before"])
-    assert float(age[5]) == pytest.approx(224.5**0.5, rel=1e-14)
-
-
-def test_tabs_give_way_to_more(user):
-    plots, usual = user.space.plots, ["Before and after", "All columns", "Two columns", "Q-Q plot"]
+def test_rarer_plots_are_under_more_and_have_a_tab_while_they_show(user):
+    plots, usual = user.space.plots, ["Before and after", "All columns"]
     assert tabs(plots) == usual
     plots.show_view("heat")
     assert tabs(plots) == [*usual, "Heat map"]
     user.window.resize(683, 700)
-    user.qtbot.waitUntil(lambda: "Q-Q plot" not in tabs(plots))
     assert from_more(user, "Q-Q plot").isVisible()
     assert "Heat map" not in tabs(plots)
     assert plots.tabBar().sizeHint().width() + plots.cornerWidget().width() <= plots.width()
-    assert plots.more.actions()[-1].text() == "Save plot…"
 
 
 def test_views_that_are_gone_no_longer_follow_the_selection(user):
@@ -97,7 +80,7 @@ def test_views_that_are_gone_no_longer_follow_the_selection(user):
     user.document.picked.pick(lambda: np.array([1]))
     user.wait()
     view = user.space.plots.views[user.space.plots.currentIndex()]
-    assert Figure.of(view.canvas).lines[0][0].marks[-1].xs.tolist() == [1.5]
+    assert view.before.chart.selection[0].xs.tolist() == [1.5]
 
 
 def test_every_view_and_its_figure_bear_awkward_tables(user, awkward):

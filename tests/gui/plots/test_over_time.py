@@ -1,9 +1,15 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from gui.plots.figure import Figure
+from gui.plots.figure_files import encoded
+from gui.plots.marks import Line
+from gui.plots.page import Page
+from tests.gui.plots.conftest import option
 
 PRICES = (
     "Date,Price,Open,Change %\n"
@@ -13,8 +19,8 @@ PRICES = (
 
 
 def lines(view, side):
-    drawn = (curve.getData() for curve in view.lines[side])
-    return [(xs[:-1], ys[:-1]) for xs, ys in drawn if len(xs)]
+    drawn = [mark for mark in view.sides[side].chart.marks[::-1] if isinstance(mark, Line)]
+    return [(line.xs[:-1], line.ys[:-1]) for line in drawn if len(line.xs)]
 
 
 def over_time(user):
@@ -30,18 +36,17 @@ def test_the_job_opens_on_lines_that_start_at_100_on_the_first_day(newcomer, wri
     assert pd.to_datetime(days, unit="s").day.tolist() == [13, 14, 20, 27]
     assert price == pytest.approx([100, 120.5 / 1.005, np.nan, 150.5 / 1.005], nan_ok=True)
     assert opening[0] == 100
-    across = Figure.of(view.canvas).lines[0][1].across
-    assert across.title == "Date"
-    assert all(str(pd.Timestamp(x, unit="s").date()) == text for x, text in across.names)
-    assert len(across.names) > 1
-    newcomer.click("The other ticked columns too")
+    assert view.after.chart.across.title == "Date"
+    svg = encoded(Figure.of(view.canvas), Page(24, 9), ".svg", 300).decode()
+    assert len(set(re.findall(r">2024-01-\d\d<", svg))) > 1
+    option(newcomer, "The other ticked columns too")
     assert len(lines(over_time(newcomer), 1)) == 1
 
 
 def test_each_group_has_a_line(newcomer, write):
     newcomer.open(write("year,land,x\n2001,a,1.5\n2002,a,3\n2001,b,4\n2002,b,2\n"))
     newcomer.pick("For", "A time series")
-    assert "does not run one way" in over_time(newcomer).key.text()
+    assert "does not run one way" in over_time(newcomer).caption.text()
     newcomer.set_rows(("Separately for each", "land"))
     assert [ys.tolist() for _, ys in lines(over_time(newcomer), 1)] == [[100, 200], [100, 50]]
 
@@ -102,7 +107,7 @@ def test_the_headings_follow_another_file(newcomer, write):
     )
     newcomer.document.preview_changed.connect(lambda: view.resize(view.width(), view.height() - 1))
     newcomer.wait()
-    assert (view.before.subtitle.text(), view.after.subtitle.text()) == ("x", "Standard")
+    assert (view.before.subtitle.text(), view.after.subtitle.text()) == ("x", "z-scores")
 
 
 @pytest.mark.parametrize(

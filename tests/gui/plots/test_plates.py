@@ -29,11 +29,10 @@ def view_of(user):
 
 def drag(user, first, last=None):
     view = view_of(user)
-    grid, pane = view.pickers[0].item.grid, view.before
-    corner = QPointF(pane.plot.getViewBox().scenePos())
-    start, end = ((grid.box_of(*w).center() + corner).toPoint() for w in (first, last or first))
-    user.qtbot.mousePress(pane.view.viewport(), LEFT, pos=start)
-    user.qtbot.mouseRelease(pane.view.viewport(), LEFT, pos=end)
+    grid, pane = view.pickers[0].grid, view.before
+    start, end = (grid.box_of(*w).center().toPoint() for w in (first, last or first))
+    user.qtbot.mousePress(pane.view, LEFT, pos=start)
+    user.qtbot.mouseRelease(pane.view, LEFT, pos=end)
     user.wait()
 
 
@@ -76,7 +75,7 @@ def test_a_heading_marks_its_whole_line_on_this_plate_alone(user):
 def test_plates_without_controls_are_named_and_can_still_be_marked(user):
     user.click("The same on all plates")
     drag(user, (-1, 1))
-    assert "“south”" in view_of(user).notices.text()
+    assert "“south”" in user.window.banner.text()
     for _ in range(2):
         user.click("Next plate")
         drag(user, (-1, 1))
@@ -89,15 +88,15 @@ def test_awkward_readings_draw_or_say_why_not(user, write, readings):
     lines = (f"A{column},{value}\n" for column, value in enumerate(readings, 1))
     user.open(write("well,od\n" + "".join(lines), "awkward.csv"))
     view = view_of(user)
-    assert not view.picture().isNull()
-    assert view.before.shows_plot or view.before.message.text()
+    assert not view.grab().isNull()
+    assert view.before.chart or view.before.message.text()
 
 
 def test_the_keys_name_mark_and_turn(user):
     pane = view_of(user).before.view
     pane.setFocus()
     user.qtbot.keyClick(pane, Key.Key_Right)
-    assert f"A2  ·  {FRAME.od[1]:.4g}" in user.reads()
+    assert f"A2  ·  {FRAME.od[1]:.4g}" in pane.tag
     for _ in range(2):
         user.qtbot.keyClick(pane, Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
     user.qtbot.keyClick(pane, Key.Key_C)
@@ -124,7 +123,7 @@ def test_choosing_a_group_turns_to_its_plate(user):
 def test_roles_from_a_column_show_on_the_plate(user):
     user.pick("For", "Lab plates")
     user.set_rows(("Against", "the rows where role", "control"))
-    roles = view_of(user).pickers[0].item.drawing.roles
+    roles = view_of(user).pickers[0].drawing.roles
     assert roles[WellRole.CONTROL].nonzero()[1].tolist() == [1, 1, 1]
 
 

@@ -1,9 +1,10 @@
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage, QTextDocumentFragment
-from PySide6.QtWidgets import QApplication, QLabel, QSpinBox
+from PySide6.QtWidgets import QApplication, QLabel
 
 from gui.kit import theme
+from tests.gui.plots.conftest import option, spot
 
 
 def plain(markup):
@@ -13,27 +14,26 @@ def plain(markup):
 def test_histograms_match_and_count_on_hover(user):
     view = user.space.plots.views[0]
     user.click("0 to 1 (min-max, normalise)")
-    user.find("Number of bars", QSpinBox).setValue(2)
+    view.bins.setValue(2)
     assert [bars.histogram.counts.tolist() for bars in view.drawings] == [[3, 2], [3, 2]]
-    place = view.before.plot.getViewBox().mapViewToScene(QPointF(25, 1))
-    view.before.view.scene().sigMouseMoved.emit(place)
-    assert view.before.caption.text() == "3 rows from 18 to 38"
-    assert view.after.caption.text() == "3 rows from 0 to 0.5"
+    user.qtbot.mouseMove(view.before.view, spot(view.before, 25, 1))
+    user.qtbot.waitUntil(lambda: view.before.view.tag == "3 rows from 18 to 38")
+    assert view.after.view.tag == "3 rows from 0 to 0.5"
 
 
 def test_box_plots_share_one_axis(user):
     user.click("0 to 1 (min-max, normalise)")
     user.menu("overview")
     view = user.space.plots.views[1]
-    assert view.before.plot.viewRange()[0] == pytest.approx([18, 3400], abs=150)
-    assert view.after.plot.viewRange()[0] == pytest.approx([0, 1], abs=0.05)
+    assert view.before.chart.across.span == pytest.approx([18, 3400], abs=150)
+    assert view.after.chart.across.span == pytest.approx([0, 1], abs=0.05)
 
 
 def test_the_scatter_is_coloured_by_a_label(user):
     user.menu("scatter")
     user.pick("Colour by", "team")
     view = user.space.plots.views[3]
-    blue, red = (dots.getData()[0].tolist() for dots in view.clouds[0].drawing.dots[:2])
+    blue, red = (dots.xs.tolist() for dots in view.before.chart.marks[-2:])
     assert (blue, red) == ([35, 41], [18, 58])
     assert plain(view.legend.text()).split() == ["●", "blue", "▲", "red"]
 
@@ -48,10 +48,10 @@ def test_the_scatter_says_so_when_every_number_is_declared_missing(newcomer, wri
 
 def test_a_plot_is_saved_and_copied(user, tmp_path):
     user.in_next_dialog(user.clicking("Save…"), user.choosing(tmp_path / "plot"))
-    user.click("Save plot…")
-    user.click("Copy plot")
+    option(user, "Save as a figure")
+    option(user, "Copy plot")
     for image in (QImage(str(tmp_path / "plot.png")), QGuiApplication.clipboard().image()):
-        middle = [image.pixelColor(x, image.height() * 2 // 3).name() for x in range(image.width())]
+        middle = [image.pixelColor(x, image.height() // 2).name() for x in range(image.width())]
         assert {theme.LIGHT.before_fill, theme.LIGHT.after_fill} <= set(middle)
 
 
@@ -62,12 +62,14 @@ def test_every_view_draws_awkward_tables(user, awkward):
         ("histograms", "Normal curve"),
         ("overview", "Histograms"),
         ("scatter", "Same axes"),
-        ("qq", "Robust (median and IQR)"),
     ):
         user.menu(tab)
         user.window.grab()
-        user.click(switch)
+        option(user, switch)
         user.window.grab()  # the test fails on any error or warning raised in painting
+    user.menu("qq")
+    user.click("Robust (median and IQR)")
+    user.window.grab()
 
 
 def test_names_and_cells_are_never_markup(newcomer, write):
@@ -84,6 +86,6 @@ def test_names_and_cells_are_never_markup(newcomer, write):
 def test_plots_take_up_the_dark_theme(user):
     user.window.menus.submenus["theme"].actions()[-1].trigger()
     QApplication.processEvents()
-    assert (
-        user.space.plots.views[0].before.view.backgroundBrush().color().name() == theme.DARK.surface
-    )
+    picture = user.space.plots.views[0].before.view.grab().toImage()
+    middle = {picture.pixelColor(x, picture.height() * 2 // 3).name() for x in range(picture.width())}
+    assert {theme.DARK.surface, theme.DARK.before_fill} <= middle

@@ -29,13 +29,13 @@ def draw_every_view(user):
 
 def test_the_plots_show_the_data_after_an_earlier_step(user):
     user.add_step("Logarithm")
-    after = user.space.plots.views[0].drawings[1]
-    assert after.histogram.edges[0] < 0
+    view = user.space.plots.views[0]
+    assert view.drawings[1].histogram.edges[0] < 0
     user.click("Show the data after a step")
     user.choose("Step 1")
-    assert after.histogram.edges[0] > 1
+    assert view.drawings[1].histogram.edges[0] > 1
     user.menu("overview")
-    assert user.space.plots.views[1].after.plot.viewRange()[0][0] > 1
+    assert user.space.plots.views[1].after.chart.across.span[0] > 1
 
 
 def test_a_dropped_column_is_struck_out_and_has_no_results(keeper):
@@ -66,6 +66,6 @@ def test_an_encoded_column_shows_as_the_columns_that_it_becomes(keeper):
     assert QGuiApplication.clipboard().text().split() == ["colour_red", "1", "0", "1"]
     draw_every_view(keeper)
     keeper.menu("scatter")
-    assert keeper.space.plots.views[3].after.shows_plot
+    assert keeper.space.plots.views[3].after.chart
     keeper.menu("undo")
     assert headings(keeper)[:2] == ["colour", "flat"]
