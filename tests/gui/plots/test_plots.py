@@ -47,8 +47,9 @@ def test_the_scatter_says_so_when_every_number_is_declared_missing(newcomer, wri
 
 
 def test_a_plot_is_saved_and_copied(user, tmp_path):
+    user.click("Options of the plot")
     user.in_next_dialog(user.clicking("Save…"), user.choosing(tmp_path / "plot"))
-    option(user, "Save as a figure")
+    user.choose("Save as a figure")
     option(user, "Copy plot")
     for image in (QImage(str(tmp_path / "plot.png")), QGuiApplication.clipboard().image()):
         middle = [image.pixelColor(x, image.height() // 2).name() for x in range(image.width())]
