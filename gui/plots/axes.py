@@ -26,7 +26,7 @@ _RIGHT_SIDE = Qt.AlignmentFlag.AlignRight
 
 def margins_of(chart: Chart, size: QSizeF, lettering: Lettering) -> QMarginsF:
     """Give the room that the axes and the labels of far values need, of a whole of that size."""
-    across, up, line = chart.across, chart.up, lettering.line
+    across, up = chart.across, chart.up
     if not (across.is_shown or up.is_shown):
         return QMarginsF()
     bottom = 0.0
@@ -35,12 +35,18 @@ def margins_of(chart: Chart, size: QSizeF, lettering: Lettering) -> QMarginsF:
         bottom += lettering.height(on_one_line(across.title), size.width() * (1 - _NAMES_SHARE / 2))
     left, height = 0.0, size.height() - bottom
     if up.is_shown:
-        ticks = up.names or _ticks_up(up, height, lettering)
-        left = min(_widest(ticks, lettering), size.width() * _NAMES_SHARE) + _TICK + 3
+        texts = [text for _, text in up.names or _ticks_up(up, height, lettering)]
+        if up.names:
+            texts = lettering.told_apart(list(map(on_one_line, texts)), size.width() * _NAMES_SHARE)
+        left = max(map(lettering.width, texts), default=0) + _TICK + 3
         left += _title_room(up, height, lettering)
-    far = _far_boxes(chart, QRectF(0, 0, size.width() - left - _RIGHT, 1), lettering)
-    top = max((-box.top() for box in far if box), default=line / 2)
-    return QMarginsF(left, top, _RIGHT, bottom)
+    return QMarginsF(left, headroom(chart, size.width() - left - _RIGHT, lettering), _RIGHT, bottom)
+
+
+def headroom(chart: Chart, width: float, lettering: Lettering) -> float:
+    """Give the room that a plot of that width needs above it."""
+    far = _far_boxes(chart, QRectF(0, 0, width, 1), lettering)
+    return max((-box.top() for box in far if box), default=lettering.line / 2)
 
 
 def frame_of(
@@ -117,7 +123,8 @@ def _paint_up(painter: QPainter, axis: Axis, frame: Frame, room: QRectF) -> bool
     width = _widest(ticks, lettering)  # a number is never shortened
     if axis.names:
         width = edge - 2 - room.left() - _title_room(axis, room.height(), lettering)
-        texts = lettering.told_apart(list(map(on_one_line, texts)), width)
+        short = lettering.told_apart([on_one_line(text) for _, text in axis.names], width)
+        texts = list(map(dict(zip(axis.names, short, strict=True)).__getitem__, ticks))
     for y, text in zip(ys, texts, strict=True):
         place = QRectF(edge - 2 - width, y - line / 2, width, line)
         lettering.write(painter, text, place, _ink(frame), _RIGHT_SIDE)

@@ -26,6 +26,7 @@ _MEDIAN_KEY = phrase("The line is the median; the band is the middle half.")
 class HistogramsView(ColumnView):
     title = phrase("Before and after")
     is_usual = True
+    least_stacked_height = 0
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from gui.kit.tables import on_one_line
 from gui.kit.theme import CM_AN_INCH, LIGHT
 from gui.language.translate import language
-from gui.plots.axes import frame_of, margins_of, paint_chart
+from gui.plots.axes import frame_of, headroom, margins_of, paint_chart
 from gui.plots.figure import Figure, Panel
 from gui.plots.legend import Entry
 from gui.plots.lettering import Lettering
@@ -123,7 +123,7 @@ def _paint_panels(
         plain.height(words or panel.heading, width - indent)
         for panel, words, indent in zip(line, subtitles, indents, strict=True)
     )
-    top = room.top() + head + max(margin.top() for margin in margins)
+    top = room.top() + head + max(headroom(chart, width, small) for chart in charts)
     height = room.bottom() - foot - max(margin.bottom() for margin in margins) - top
     fits, left, is_mirrored = (
         min(width, height) >= _SMALLEST_PLOT,

@@ -1,6 +1,6 @@
 """The widget that shows a chart, on which the mouse or the keys point at a mark and choose it."""
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
@@ -53,6 +53,10 @@ class Plot(QFrame):
     def frame(self) -> Frame:
         return self._lay_out()[1]
 
+    @property
+    def _room(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(2, 1, -1, -2)  # the rest is for the ring of focus
+
     def show_chart(self, chart: Chart | None, targets: Targets | None = None) -> None:
         had_targets, self.targets = self.targets is not None, targets
         if chart != self.chart:
@@ -93,7 +97,7 @@ class Plot(QFrame):
             picture.setDevicePixelRatio(self.devicePixelRatio())
             picture.fill(frame.colour("surface"))
             with QPainter(picture) as painter:
-                paint_chart(painter, chart, frame, QRectF(self.rect()))
+                paint_chart(painter, chart, frame, self._room)
             self._picture = frame, picture
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture[1])
@@ -171,7 +175,7 @@ class Plot(QFrame):
             chart = self.chart.beside_another() if self._is_beside_another else self.chart
             font.setPixelSize(round(self.fontInfo().pixelSize() * _TYPE))
             lettering = Lettering(font)
-            box = QRectF(self.rect()) - margins_of(chart, QSizeF(self.size()), lettering)
+            box = self._room - margins_of(chart, self._room.size(), lettering)
             self._laid = state, chart, frame_of(chart, box, colours, lettering, ratio)
         return self._laid[1:]
 
@@ -187,7 +191,8 @@ class Plot(QFrame):
         tag = QRectF(0, 0, width + 2 * _TAG_PADDING, lettering.height(self.tag, width) + 4)
         tag.moveLeft(max(min(box.center().x() - tag.width() / 2, self.width() - tag.width()), 0))
         above, below = box.top() - tag.height() - 3, box.bottom() + 3
-        tag.moveTop(above if above >= 0 else below if below + tag.height() < self.height() else 0)
+        fitting = (y for y in (above, below) if 0 <= y <= frame.box.bottom() - tag.height())
+        tag.moveTop(next(fitting, frame.box.top()))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(frame.colour("text"))
         painter.drawRoundedRect(tag, 5, 5)

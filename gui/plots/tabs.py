@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFontInfo, QGuiApplication, QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QMenu, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QStyle, QTabWidget, QToolButton, QWidget
 
 from core.base.messages import note
 from core.plan.jobs import Job, job_of
@@ -77,9 +77,8 @@ class PlotTabs(QTabWidget):
         self._dots.setIcon(theme.icon("more"))
         self._dots.setToolTip(self._dots.accessibleName())
         self._dots.clicked.connect(lambda: _pop_up(self.options, self._dots))
-        self._corner = QWidget(self)
-        self._corner.setLayout(row(self._more, None, self._dots, spacing=2))
-        self.setCornerWidget(self._corner, Qt.Corner.TopRightCorner)
+        for part in (self._more, self._dots):  # a corner widget could not follow the last tab
+            part.setParent(self)
         QWidget.setTabOrder(self.tabBar(), self._dots)
 
         self._arrange()
@@ -114,6 +113,7 @@ class PlotTabs(QTabWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        self._arrange()
         self._fill(self.currentIndex())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -158,8 +158,14 @@ class PlotTabs(QTabWidget):
                 room -= widths[place] if is_wanted else 0
                 if self.isTabVisible(place) != (is_shown := is_wanted and room >= 0):
                     self.setTabVisible(place, is_shown)
-        rest = self.width() - self.tabBar().sizeHint().width()  # so that More follows the tabs
-        self._corner.setFixedWidth(max(rest, self._corner.minimumSizeHint().width()))
+        bar = self.tabBar().sizeHint()
+        more, dots = self._more.sizeHint().width(), self._dots.sizeHint().width()
+        last = self.width() - dots
+        for part, box in (
+            (self._more, QRect(min(bar.width(), last - more), 0, more, bar.height())),
+            (self._dots, QRect(last, 2, dots, bar.height() - 4)),
+        ):
+            part.setGeometry(QStyle.visualRect(self.layoutDirection(), self.rect(), box))
         self.updateGeometry()
 
     def _open_more(self) -> None:

@@ -43,6 +43,7 @@ class PlotView(QWidget):
     is_usual = False  # if not, it has a tab only while it shows, or for the job that opens on it
     shows_any_step = True  # if not, its right side is always the same stage of the data
     shares_names = False  # whether the names at the left of Before serve for After too
+    least_stacked_height = 380  # pixels; with less, two narrow plots show more than two flat ones
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -83,7 +84,8 @@ class PlotView(QWidget):
 
     @property
     def is_stacked(self) -> bool:
-        return self.width() < _NARROW and not self.before.isHidden()
+        is_tall = self.height() >= self.least_stacked_height
+        return self.width() < _NARROW and is_tall and not self.before.isHidden()
 
     @property
     def lines_of_room(self) -> float:
