@@ -1,19 +1,23 @@
 """The steps as a report tells of them. All their words come from their methods."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from core.base.cache import lazy
 from core.base.messages import Joined, Message, listed, note, phrase
 from core.pipeline.column_result import ColumnResult
 from core.pipeline.scaling import Scaling
 from core.plan.plan import Plan
-from core.plan.rule_words import LabelledNames, against, all_of, columns_of
-from core.plan.rules import Reference, RowPlan, is_first, is_withheld, rules_of
+from core.plan.rule_words import LabelledNames, all_of, columns_of
+from core.plan.rules import Reference, RowPlan, Wells, day_of, is_first, is_withheld, rules_of
+from core.plan.score import Score
 from core.plan.step import Names, Step
 from core.recipe.recipe import RecipeStep
-from core.steps.contract import Usage
+from core.report.values import NAMES_LISTED, in_prose
+from core.steps.contract import Family, Usage
 
-NAMES_LISTED = 12
 _TERMS_LISTED = 40  # more would bury the paragraph, and the recipe has them all
 _PRORATED = note(
     "A prorated sum is the weighted mean of the terms that are present, times the sum of all the "
@@ -40,39 +44,65 @@ class ToldStep:
     def source(self) -> tuple[tuple[int, ...], Reference]:
         return self.groups, self.reference
 
+    @lazy
+    def dropped(self) -> frozenset[int]:
+        return frozenset(self.saved.columns[i] for i in np.flatnonzero(self.saved.fit.dropped))
+
     @property
-    def rows(self) -> Message | Joined:
-        """Say which rows it learned from."""
-        parts = []
+    def reference_rows(self) -> Message | None:
+        """Name the rows that it learned from, unless those are all."""
+        if day := day_of(self.reference):
+            return note("the first value from {day}", day=day)
+        if is_first(self.reference):
+            return phrase("the first value")
+        match rules_of(self.reference):
+            case ():
+                return None
+            case (Wells() as marked,) if not is_withheld(marked):
+                is_control = self.step.method.is_scaler
+                wells = phrase("the control wells") if is_control else phrase("the blank wells")
+                if marked.plates:
+                    return note("{wells} marked plate by plate", wells=wells)
+                return note("{wells} at {places}", wells=wells, places=in_prose(marked.wells))
+            case rules:
+                where = all_of(rules, self.names, NAMES_LISTED)
+                return note("the rows where {condition}", condition=where)
+
+    def scope(self, *, with_rows: bool = True) -> Iterator[Message]:
+        """Say which rows and groups it learned from, unless from all together."""
+        if with_rows and self.step.is_learning and (rows := self.reference_rows):
+            yield note("based on {rows}", rows=rows)
         if self.groups:
             columns = columns_of(self.groups, self.names)
-            parts.append(note("separately for each {columns}", columns=columns))
-        if is_first(self.reference):
-            parts.append(against(self.reference, self.names))
-        elif rules := rules_of(self.reference):
-            where = all_of(rules, self.names, NAMES_LISTED)
-            parts.append(note("against the rows where {condition}", condition=where))
-        return listed(parts) if parts else note("all rows together")
+            yield note("separately for each {columns}", columns=columns)
 
     def sentence(self, filled_count: int = 0) -> Message | None:
-        """Give its method's own, if that has one."""
-        rows = None
-        if rules := rules_of(self.reference):
-            where = all_of(rules, self.names, NAMES_LISTED)
-            rows = note("the rows where {condition}", condition=where)
-        usage = Usage(rows, bool(self.groups), self.is_first, filled_count)
-        return self.step.method.sentence(self.step.settings, usage)
+        """Give its method's own, if that has one. A fill's names its rows and groups."""
+        is_fill = self.step.method.family is Family.FILL
+        usage = Usage(
+            self.reference_rows, bool(self.groups) and not is_fill, self.is_first, filled_count
+        )
+        sentence = self.step.method.sentence(self.step.settings, usage)
+        if sentence and is_fill:
+            return sentence.about(value=listed([sentence.values["value"], *self.scope()]))
+        return sentence
 
 
 def told_steps(scaling: Scaling) -> list[ToldStep]:
-    recipe, told = scaling.recipe.without_names(), list[ToldStep]()
+    recipe, told, names = scaling.recipe.without_names(), list[ToldStep](), labelled_names(scaling)
+    started, converted = set[int](), set[int]()  # the latter since their last row step
     for (index, _), saved in zip(scaling.layout.recipe_steps, recipe.steps, strict=True):
-        step, rules = saved.step, recipe.rows
-        earlier = [t.step for t in told if not t.saved.places.keys().isdisjoint(saved.columns)]
-        if step.method.learns_from_all_rows and _follows_plan(step) and _starts_anew(earlier):
+        step, rules, method = saved.step, recipe.rows, saved.step.method
+        is_anew = converted.isdisjoint(saved.columns)
+        if method.learns_from_all_rows and _follows_plan(step) and is_anew:
             rules = RowPlan()
         source = rules.groups_of(step), rules.reference_of(step)
-        told.append(ToldStep(index, saved, labelled_names(scaling), *source, not earlier))
+        told.append(ToldStep(index, saved, names, *source, started.isdisjoint(saved.columns)))
+        started.update(saved.columns)
+        if method.works_across_columns:
+            converted.difference_update(saved.columns)
+        elif method.is_monotonic:
+            converted.update(saved.columns)
     return told
 
 
@@ -83,14 +113,6 @@ def labelled_names(scaling: Scaling) -> LabelledNames:
 
 def _follows_plan(step: Step) -> bool:
     return step.groups is None and step.reference is None
-
-
-def _starts_anew(earlier: Sequence[Step]) -> bool:
-    """Whether no step has converted the values since the start, or since the last row step."""
-    last = (
-        s.method for s in earlier[::-1] if s.method.is_monotonic or s.method.works_across_columns
-    )
-    return (method := next(last, None)) is None or method.works_across_columns
 
 
 def rules_followed(scaling: Scaling) -> RowPlan:
@@ -111,6 +133,26 @@ def made_sentence(result: ColumnResult, *, identifies: bool) -> Message:
     return wording.about(name=result.facts.name, columns=columns, names=names)
 
 
+def score_in_words(plan: Plan, position: int) -> Message:
+    def with_and(words: Message) -> Message:
+        if isinstance(inner := words.values.get("score"), Message):
+            return words.about(score=with_and(inner))
+        terms = words.values["terms"]
+        return (
+            words.about(terms=in_prose(terms.parts, _TERMS_LISTED))
+            if isinstance(terms, Joined)
+            else words
+        )
+
+    score = plan[position].score
+    assert score
+    return with_and(score.in_words(plan.names, _TERMS_LISTED))
+
+
+def score_remarks(score: Score) -> list[Message]:
+    return [_PRORATED] if score.how == "prorated" else []
+
+
 def score_sentence(plan: Plan, position: int) -> Joined:
     score = plan[position].score
     assert score
@@ -120,7 +162,5 @@ def score_sentence(plan: Plan, position: int) -> Joined:
         wording = phrase("The score {name} is {score}.")
     else:
         wording = phrase("The score {name} is {score}, and is missing where any of them is.")
-    sentence = wording.about(
-        name=plan[position].name, score=score.in_words(plan.names, _TERMS_LISTED)
-    )
-    return Joined([sentence, _PRORATED] if score.how == "prorated" else [sentence], " ")
+    sentence = wording.about(name=plan[position].name, score=score_in_words(plan, position))
+    return Joined([sentence, *score_remarks(score)], " ")

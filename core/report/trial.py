@@ -5,6 +5,7 @@ from typing import Any
 from core.base.messages import Joined, excerpt, note, phrase
 from core.guidance.trials import MODELS, Trial
 from core.plan.plan import Plan
+from core.report.tables import Listing
 
 
 def trial_section(trial: Trial, plan: Plan) -> dict[str, Any]:
@@ -24,14 +25,11 @@ def trial_section(trial: Trial, plan: Plan) -> dict[str, Any]:
         columns=note(("1 column", "{count:,} columns"), count=len({*plan.ticked} - {trial.target})),
         model=MODELS[trial.model],
     )
+    measure = phrase("Accuracy") if trial.classes else "R²"
+    titles = phrase("Way of scaling"), measure, phrase("SD over the folds")
     return {
         "question": question,
-        "titles": (
-            phrase("Way of scaling"),
-            phrase("Accuracy") if trial.classes else "R²",
-            phrase("SD over the folds"),
-        ),
-        "scores": scores,
+        "scores": Listing(titles, scores),
         "verdict": Joined((*trial.verdict, trial.guessing), " "),
         "notices": [*trial.remarks_on(plan), trial.how, *trial.notices],
     }

@@ -13,11 +13,11 @@ from gui.state.document import Document
 from gui.state.sending import start_job
 
 
-def keep_report(document: Document, target: Path) -> None:
+def keep_report(document: Document, target: Path, *, names_rows: bool = False) -> None:
     trial, voice = document.findings.trial, Voice(language().code, language().right_to_left, tr)
 
     def write(table: Table, preview: Preview, progress: Progress) -> Message:
-        pieces = report_pieces(preview, progress, trial, voice)
+        pieces = report_pieces(preview, progress, trial, voice, names_rows=names_rows)
         return save_bytes(map(str.encode, pieces), target, *table.source.inputs)
 
     start_job(document, tr("Writing the report"), write, document.report, writes=True)

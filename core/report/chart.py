@@ -1,0 +1,65 @@
+"""A histogram laid out for the report's SVG."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.messages import Figure
+from core.numbers.format import figure
+from core.preview.summary import Histogram
+
+_LEFT, _RIGHT, _TOP, _BOTTOM = 62, 322, 22, 112
+_THINNEST = 1.5  # so that a bar of one value shows beside one of thousands
+_LETTERS_ALONG = 32  # of labels, that fit under the bars with room between them
+
+
+@dataclass(frozen=True)
+class Chart:
+    bars: list[tuple[float, float, float, float]]  # x, y, width and height
+    x_ticks: list[tuple[float, Figure]]
+    y_ticks: list[tuple[float, Figure]]
+    left = _LEFT
+    right = _RIGHT
+    top = _TOP
+    bottom = _BOTTOM
+
+    @classmethod
+    def of(cls, histogram: Histogram) -> "Chart":
+        edges, counts = histogram.edges, histogram.counts
+        low, high, tallest = float(edges[0]), float(edges[-1]), int(counts.max())
+
+        def x_of(value: float) -> float:
+            return round(_LEFT + (_RIGHT - _LEFT) * ((value - low) / (high - low)), 1)
+
+        def height_of(count: float) -> float:
+            return round((_BOTTOM - _TOP) * count / tallest, 1)
+
+        xs, bars = list(map(x_of, edges.tolist())), []
+        for place in np.flatnonzero(counts).tolist():
+            height = max(height_of(int(counts[place])), _THINNEST)
+            width = round(xs[place + 1] - xs[place], 1)
+            bars.append((xs[place], round(_BOTTOM - height, 1), width, height))
+        along = next(
+            (own for most in (7, 5, 3) if _fit(own := _ticks(low, high, most))),
+            _ticks(low, high, 3)[:1],
+        )
+        up = _ticks(0, tallest, min(tallest, 5))
+        return cls(
+            bars,
+            [(x_of(value), text) for value, text in along],
+            [(round(_BOTTOM - height_of(value), 1), text) for value, text in up],
+        )
+
+
+def _fit(ticks: list[tuple[float, Figure]]) -> bool:
+    return max((len(text) for _, text in ticks), default=0) * len(ticks) <= _LETTERS_ALONG
+
+
+def _ticks(low: float, high: float, most: int) -> list[tuple[float, Figure]]:
+    """Give round values, 1, 2 or 5 times a power of ten apart, with at most that many gaps."""
+    least = max((high - low) / most, 4 * math.ulp(max(abs(low), abs(high))), 1e-300)
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(power * times for times in (1, 2, 5, 10) if power * times >= least)
+    counted = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    return [(count * step, figure(count * step, step, digits=2)) for count in counted]

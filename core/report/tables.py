@@ -1,0 +1,98 @@
+"""The report's tables of scales and of the top of a ranking."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.base.messages import Figure, Message, note, phrase
+from core.pipeline.naming import naming_column
+from core.pipeline.ranking import Ranking
+from core.pipeline.scales import scale_positions
+from core.pipeline.scaling import Scaling
+from core.preview.table import Preview
+from core.writing.plain_table import Numbers, PlainTable, Words
+from core.writing.result_tables import ranking_table, scales_table
+
+_Say = Callable[[Message], str]
+_TOP_RANKS, _MOST_LINES, _MOST_RANKINGS = 10, 100, 5
+_WIDEST = 9  # columns, which still fit on paper
+_UNNAMED = note("Rows go by their numbers in the file, as their names could be people's.")
+
+
+@dataclass(frozen=True)
+class Listing:
+    titles: Sequence[object]
+    lines: Sequence[Sequence[object]]
+    title: str = ""
+    remarks: Sequence[Message] = ()
+    worded: Collection[int] = ()  # the columns of words, beside the first
+
+    @classmethod
+    def of(cls, table: PlainTable) -> "Listing":
+        def cells(column: Words | Numbers) -> list[str]:
+            texts = column.shown(slice(0, min(table.height, _MOST_LINES))).to_pylist()
+            return [Figure(text) if isinstance(column, Numbers) else text for text in texts]
+
+        lines, remarks = list(zip(*map(cells, table.columns), strict=True)), [*table.remarks]
+        if table.height > _MOST_LINES:
+            remarks.append(first_of(_MOST_LINES, table.height))
+        worded = [place for place, own in enumerate(table.columns) if isinstance(own, Words)]
+        return cls([own.title for own in table.columns], lines, table.title, remarks, worded)
+
+
+def first_of(count: int, total: int) -> Message:
+    return note("The first {count:,} of {total:,} are listed.", count=count, total=total)
+
+
+def names_in_doubt(preview: Preview) -> str | None:
+    """Give the column by which a ranking would name its rows, if those could be people."""
+    if (scaling := preview.scaling) is None or not _ranked(scaling):
+        return None
+    plan, position = scaling.plan, naming_column(scaling.table, scaling.plan)
+    if position is None or not plan.identifiers(scaling.table, [position]):
+        return None
+    return plan[position].name
+
+
+def result_tables(
+    preview: Preview, say: _Say, *, names_rows: bool, has_people_as_groups: bool
+) -> Iterator[Listing]:
+    scaling = preview.accepted()
+    if scale_positions(scaling.plan):
+        yield Listing.of(scales_table(scaling, say, preview.consistency, with_items=False))
+    hidden = None if names_rows else names_in_doubt(preview)
+    for position in _ranked(scaling)[-_MOST_RANKINGS:]:
+        ranking = Ranking.of(scaling, position)
+        groups = ranking.rank.groups if ranking.rank else ()
+        if not (has_people_as_groups or scaling.plan.identifiers(scaling.table, groups)):
+            yield Listing.of(_top_of(ranking, say, hidden))
+
+
+def _ranked(scaling: Scaling) -> list[int]:
+    """Give the scores that the user asked to rank. A survey's top scorers are no result."""
+    scores = (scaling.plan[position].score for position in scaling.plan.scores)
+    ranked = {score.positions[0] for score in scores if score and score.how == "rank"}
+    return sorted(ranked.intersection(scaling.plan.scores))
+
+
+def _top_of(ranking: Ranking, say: _Say, hidden: str | None) -> PlainTable:
+    top = ranking.ranks <= _TOP_RANKS
+    rows = ranking.rows[top]
+    best = replace(ranking, rows=rows, scores=ranking.scores[top], ranks=ranking.ranks[top])
+    table = ranking_table(best, say)
+    columns = list(table.columns)
+    remarks = [table.remarks[0], note("Ranks 1 to {rank} are listed.", rank=_TOP_RANKS)]
+    parts = len(columns) - next(
+        place + 1
+        for place, column in reversed(list(enumerate(columns)))
+        if column.title == ranking.scaling.plan[ranking.position].name
+    )
+    if parts and (hidden or len(columns) > _WIDEST):  # a row's own values could tell who it is
+        del columns[-parts:]
+    if hidden:
+        title = say(phrase("Row"))
+        numbers = Numbers.of(title, np.asarray(ranking.scaling.table.cells.index[rows], float), 0)
+        others = [c for c in columns[:-1] if c.title not in (hidden, title)]
+        columns, remarks = [*others, numbers, columns[-1]], [*remarks, _UNNAMED]
+    return replace(table, columns=columns, remarks=remarks)
