@@ -19,6 +19,16 @@ class FormatChoice:
         return self.copy_suffix or (self.file_format.value if self.file_format else "")
 
 
+def copy_choice(table: Table) -> FormatChoice | None:
+    """Give the choice of a new sheet in a copy of the source, if that can take one."""
+    whole = phrase(
+        "It holds your whole workbook, untouched, and the result as a new sheet. Whoever gets "
+        "it gets the original numbers too."
+    )
+    title, suffix = phrase("Add to a copy of my workbook"), copy_suffix(table)
+    return FormatChoice(title, whole, FileFormat.WORKBOOK, suffix) if suffix else None
+
+
 def format_choices(table: Table) -> list[FormatChoice]:
     source = table.source
     has_labels = any(column.variable for column in table.columns)
@@ -30,7 +40,7 @@ def format_choices(table: Table) -> list[FormatChoice]:
             "sheets."
         )
         in_sheet = phrase("It holds this table's values, without formulas or other sheets.")
-    if (suffix := copy_suffix(table)) and not (source.options.transpose or source.plates):
+    if copy_suffix(table) and not (source.options.transpose or source.plates):
         in_sheet = phrase(
             "It holds this table, with its number formats, widths and hidden cells. Formulas "
             "become values. Colours, charts and other sheets are not in it."
@@ -40,7 +50,7 @@ def format_choices(table: Table) -> list[FormatChoice]:
             "It holds the codes without their labels, and does not mark missing codes as missing."
         )
         in_statistics = phrase("The unscaled columns keep their labels and missing values.")
-    choices = [
+    return [
         FormatChoice(phrase("Text (CSV)"), in_text, FileFormat.TEXT),
         FormatChoice(phrase("Excel workbook"), in_sheet, FileFormat.WORKBOOK),
         FormatChoice(phrase("Parquet"), in_parquet, FileFormat.PARQUET),
@@ -48,11 +58,3 @@ def format_choices(table: Table) -> list[FormatChoice]:
         FormatChoice(phrase("Stata"), in_statistics, FileFormat.STATA),
         FormatChoice(phrase("Clipboard, to paste into a spreadsheet"), in_text),
     ]
-    if suffix:
-        whole = phrase(
-            "It holds your whole workbook, untouched, and the result as a new sheet. Whoever gets "
-            "it gets the original numbers too."
-        )
-        title = phrase("Add to a copy of my workbook")
-        choices.insert(2, FormatChoice(title, whole, FileFormat.WORKBOOK, suffix))
-    return choices

@@ -1,18 +1,19 @@
-"""The first rows of the file that the export dialog would write."""
+"""What the export dialog would write: in a sentence, and its first rows."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Joined, note
+from core.base.messages import Joined, excerpt, note, phrase
+from core.pipeline.scaling import Scaling
 from core.writing.first_rows import ROWS_SHOWN, FirstRows
 from gui.kit import theme
 from gui.kit.tables import FOR_NUMBERS, on_one_line, table_view
 from gui.kit.widgets import label, row, stack
 from gui.language.translate import tr
 
-_WIDEST_COLUMN = 190  # which holds all 17 digits of a result
-_WIDTH = 620  # the dialog must fit beside a spreadsheet on a laptop
+_WIDEST_CELL = "0" * 24  # which holds all 17 digits of a result
+_WIDTH = 600  # the dialog must fit beside a spreadsheet on a laptop
 
 
 class ExportPreview(QWidget):
@@ -25,7 +26,9 @@ class ExportPreview(QWidget):
         view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         view.setMinimumWidth(_WIDTH)
         view.verticalHeader().hide()
-        view.horizontalHeader().setMaximumSectionSize(_WIDEST_COLUMN)
+        view.horizontalHeader().setMaximumSectionSize(
+            view.fontMetrics().horizontalAdvance(_WIDEST_CELL)
+        )
         line = view.verticalHeader().defaultSectionSize()
         view.horizontalHeader().setFixedHeight(line + 4)
         # Its height never changes, so that no button moves from under the pointer.
@@ -68,3 +71,24 @@ class ExportPreview(QWidget):
     def show_nothing(self) -> None:
         self._model.clear()
         self._size.clear()
+
+
+def summary_of(scaling: Scaling) -> str:
+    """Say which columns the export changes or adds."""
+    plan, summary = scaling.plan, tr("Every cell stays as it is.")
+    if plan.ticked:
+        wording = phrase(("1 column is scaled.", "{count:,} columns are scaled."))
+        if plan.backwards:
+            wording = phrase(("1 column is turned back.", "{count:,} columns are turned back."))
+        dropped = sum(scaling.columns[position].is_dropped for position in plan.ticked)
+        scaled = tr(wording, count=len(plan.ticked) - dropped)
+        if dropped := dropped + len(plan.dropped):
+            wording = phrase(("1 column is dropped.", "{count:,} columns are dropped."))
+            scaled += " " + tr(wording, count=dropped)
+        summary = tr("{scaled} Every other cell stays as it is.", scaled=scaled)
+    if plan.scores:
+        wording = phrase(("1 new column comes last.", "{count:,} new columns come last."))
+        summary += " " + tr(wording, count=len(plan.scores))
+    if plan.use:
+        summary += "\n" + tr("Using the recipe {name}", name=excerpt(plan.use.path.name))
+    return summary

@@ -34,7 +34,7 @@ def export(
 ) -> None:
     def done(notices: list[Message]) -> None:
         document.remember_export(options.layout)
-        paths = Joined(destination.files, phrase(" and "))
+        paths = Joined([_brief(document, path) for path in destination.files], phrase(" and "))
         saved = (
             [
                 _saved(
@@ -94,7 +94,13 @@ def with_recipe(
 
 def _saved(document: Document, plan: Plan, path: Path) -> Message:
     document.mark_saved(plan, path)
-    return note("The recipe is saved as {path}.", path=path)
+    return note("The recipe is saved as {path}.", path=_brief(document, path))
+
+
+def _brief(document: Document, path: Path) -> Path | str:
+    """Give only the name of a file that lies beside the source."""
+    origin = document.table.source.origin if document.table else None
+    return path.name if isinstance(origin, Path) and origin.parent == path.parent else path
 
 
 def copy_to_clipboard(
