@@ -60,14 +60,14 @@ def _scan(
     hidden, changes, formulas = list[int](), [_NO_CELLS], [_NO_CELLS]
     around, last_row = list[bytes](), 0
     with zipfile.ZipFile(path) as archive, archive.open(part) as file:
-        for xml, prefix in _whole_rows(file, around):
+        for xml, prefix in whole_rows(file, around):
             tags = Tags(xml, prefix)
             if not len(rows := tags.named(b"row")):
                 continue
             stated = np.concatenate(
                 ([last_row], tags.numbers(tags.values(rows, b"r"))), dtype=np.intp
             )
-            numbers = _counted_on(stated, stated > 0)[1:]
+            numbers = counted_on(stated, stated > 0)[1:]
             last_row = numbers[-1]
             hiding = tags.values(rows, b"hidden")
             is_hidden = tags.start_with(hiding, b"1") | tags.start_with(hiding, b"true")
@@ -76,7 +76,7 @@ def _scan(
                 continue
             cells = tags.named(b"c")
             formats = styles.formats(tags.numbers(tags.values(cells, b"s")))
-            found = np.array([*_places(tags, cells, rows, numbers), formats])
+            found = np.array([*cell_places(tags, cells, rows, numbers), formats])
             changes.append(changes_of_format(found))
             formulas.append(found[:, _lack_results(tags, cells)])
     lacking = {column: rows.tolist() for column, rows, _ in by_column(np.hstack(formulas))}
@@ -84,7 +84,7 @@ def _scan(
     return Scan(hidden, runs, lacking, b"".join(around), day_zero, checksum)
 
 
-def _whole_rows(file: IO[bytes], around: list[bytes]) -> Iterator[tuple[bytes, bytes]]:
+def whole_rows(file: IO[bytes], around: list[bytes]) -> Iterator[tuple[bytes, bytes]]:
     """Give the rows in pieces, with their tags' prefix. What is not rows is added to `around`."""
     text = file.read(_BYTES_AT_ONCE)
     prefix = (root[1] or b"") if (root := _ROOT.search(text)) else b""
@@ -105,7 +105,7 @@ def _whole_rows(file: IO[bytes], around: list[bytes]) -> Iterator[tuple[bytes, b
     around.append(text)
 
 
-def _counted_on(numbers: Indices, is_stated: Flags) -> Indices:
+def counted_on(numbers: Indices, is_stated: Flags) -> Indices:
     """A row or a cell that does not say where it is follows the one before."""
     if is_stated.all():
         return numbers
@@ -114,12 +114,14 @@ def _counted_on(numbers: Indices, is_stated: Flags) -> Indices:
     return np.asarray(numbers[last_stated] + places - last_stated)
 
 
-def _places(tags: Tags, cells: Indices, rows: Indices, numbers: Indices) -> tuple[Indices, Indices]:
+def cell_places(
+    tags: Tags, cells: Indices, rows: Indices, numbers: Indices
+) -> tuple[Indices, Indices]:
     """Give each cell's column and row."""
     row_of_cell = np.searchsorted(rows, cells) - 1
     starts_row = np.diff(row_of_cell, prepend=ABSENT) != 0
     stated = tags.columns(tags.values(cells, b"r")).astype(np.intp)
-    return _counted_on(stated.clip(min=1), starts_row | (stated > 0)) - 1, numbers[row_of_cell]
+    return counted_on(stated.clip(min=1), starts_row | (stated > 0)) - 1, numbers[row_of_cell]
 
 
 def _lack_results(tags: Tags, cells: Indices) -> Flags:

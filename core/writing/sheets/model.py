@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.arrays import Indices
-from core.reading.sheets.scan import _counted_on, _places, _whole_rows
+from core.reading.sheets.scan import cell_places, counted_on, whole_rows
 from core.reading.sheets.tags import Tags
 from core.writing.sheets.markup import attributes_of
 
@@ -48,12 +48,12 @@ class Model:
         styles = np.zeros((len(rows), len(columns)), np.uint16)
         around, last_row = list[bytes](), 0
         with archive.open(part) as file:
-            for xml, prefix in _whole_rows(file, around):
+            for xml, prefix in whole_rows(file, around):
                 tags = Tags(xml, prefix)
                 starts, cells = tags.named(b"row"), tags.named(b"c")
                 stated = np.append(last_row, tags.numbers(tags.values(starts, b"r")))
-                numbers = _counted_on(stated, stated > 0)
-                column, row = _places(tags, cells, starts, numbers[1:])
+                numbers = counted_on(stated, stated > 0)
+                column, row = cell_places(tags, cells, starts, numbers[1:])
                 wanted = np.isin(row, rows) & np.isin(column, columns)
                 at = rows.searchsorted(row[wanted]), columns.searchsorted(column[wanted])
                 styles[at] = tags.numbers(tags.values(cells[wanted], b"s"))

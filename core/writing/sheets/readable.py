@@ -15,6 +15,7 @@ _MOST_PLACES, _LARGEST = 8, 1e15  # beyond them, an exponent reads better
 class Readable(NamedTuple):
     code: str | None = None  # None for General
     width: int = 0  # in characters. With fewer, Excel would show ####.
+    places: int | None = None
 
 
 def readable(column: OutputColumn) -> Readable:
@@ -33,4 +34,4 @@ def readable(column: OutputColumn) -> Readable:
     if places is None or (places > _MOST_PLACES and column.places is None):
         return Readable("0.000E+00", len("-0.000E+000"))
     # The sign, and a row that was not judged, may each take one more character.
-    return Readable(f"0.{'0' * places}".rstrip("."), len(f"{largest:.{places}f}") + 2)
+    return Readable(f"0.{'0' * places}".rstrip("."), len(f"{largest:.{places}f}") + 2, places)
