@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from os.path import commonprefix
+from itertools import takewhile
 
 _LEAST_LENGTH = 30  # a shorter name is read best whole
 _LEAST_SHARED = 2  # words
@@ -40,5 +40,6 @@ def _shared(words: Mapping[str, list[str]]) -> Counter[str]:
     counts = Counter[str]()
     for start, family in families.items():
         if len(family) > 1 and len(start) == _LEAST_SHARED:
-            counts.update(dict.fromkeys(family, len(commonprefix([words[n] for n in family]))))
+            alike = (len(set(nth)) == 1 for nth in zip(*(words[n] for n in family), strict=False))
+            counts.update(dict.fromkeys(family, sum(takewhile(bool, alike))))
     return counts

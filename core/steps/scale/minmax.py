@@ -77,6 +77,7 @@ class MinMax(LinearMethod):
                 "the range."
             ),
             default=False,
+            advanced=True,
         ),
     )
     presets = (

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from core.base.arrays import Floats
 from core.preview.column import ColumnPreview
 from core.preview.summary import Histogram
+from core.table.kinds import Kind
 from gui.kit import theme
 from gui.kit.kinds import named_icon
 from gui.kit.tables import Index
@@ -95,17 +96,14 @@ class ColumnDelegate(QStyledItemDelegate):
         if self.has_two_lines:
             top.translate(0, -line // 2)
 
-        name, tag = index.data(), index.data(TAG)
-        if sign := index.data(SIGN):
-            sign.paint(painter, _seen(option, _middle(top, _take(top, _ICON), _ICON, _ICON)))
-        name_width = option.fontMetrics.horizontalAdvance(name)
+        name, tag, sign = index.data(), index.data(TAG), index.data(SIGN)
+        name_width = QFontMetrics(font).horizontalAdvance(name) + (_ICON + _GAP) * bool(sign)
         if tag:
             spare = max(low.width() // 2, 0 if self.has_two_lines else low.width() - name_width)
             width = min(QFontMetrics(small).horizontalAdvance(tag) + 1, spare)
             box = _middle(low, _take(low, width), width, line)
             _write(painter, option, box, tag, small, colours.after)
         elif name_width + _SPARK + 2 * _GAP <= top.width() and (heights := self._bars(index)):
-            low.setRight(top.right())
             box = _middle(
                 option.rect, _take(top, _SPARK), _SPARK, line + 2 * self.has_two_lines - 2
             )
@@ -115,6 +113,8 @@ class ColumnDelegate(QStyledItemDelegate):
             _paint_bars(painter, QRectF(_seen(option, box)), heights, colour)
         if name_width > top.width():
             name = index.data(OWN_PART)
+        if sign:
+            sign.paint(painter, _seen(option, _middle(top, _take(top, _ICON), _ICON, _ICON)))
         colour_name = colours.muted if font.strikeOut() else colours.text
         _write(painter, option, top, name, font, colour_name, Qt.TextElideMode.ElideMiddle)
         if self.has_two_lines:
@@ -123,6 +123,8 @@ class ColumnDelegate(QStyledItemDelegate):
     def _bars(self, index: Index) -> list[float]:
         shown: ColumnPreview | None = index.data(PREVIEW)
         if not (shown and shown.before and len(shown.ordered) and shown.is_drawable):
+            return []
+        if shown.facts.kind is not Kind.NUMBER:
             return []
         if shown not in self._heights:
             counts = Histogram.within(shown.ordered, _BARS, shown.before.bulk_range).counts

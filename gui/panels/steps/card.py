@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication, QFrame, QLabel, QMenu, QToolButton, QWidget
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QLabel, QMenu, QToolButton, QWidget
 
 from gui.kit import theme
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import (
+    STRETCH,
     ShortenedButton,
     holding,
     label,
@@ -18,7 +19,7 @@ from gui.kit.widgets import (
     with_look,
 )
 
-_MARK, _GAP = 22, 6  # pixels
+_MARK, _GAP, _PADDING = 22, 6, 25  # pixels
 
 
 class OnRail(QWidget):
@@ -27,7 +28,8 @@ class OnRail(QWidget):
     def __init__(self, content: QWidget, mark: str = "") -> None:
         super().__init__()
         self.mark = label(mark, "mark")
-        self.mark.setFixedSize(_MARK, _MARK)
+        side = max(_MARK, self.fontMetrics().height() + 4)
+        self.mark.setFixedSize(side, side)
         self.mark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._above, self._below = _rail(), _rail()
         self._above.setFixedHeight(_GAP)
@@ -64,11 +66,11 @@ class Card(OnRail):
         self.more.setIconSize(QSize(16, 16))
         self.more.clicked.connect(self._open_menu)
         self.summary: QLabel = label(look="muted", wrap=True)
-        self.summary.setMinimumWidth(1)  # a long name must not widen the panel
         self.notices = NoticeBox(stacked=True)
         self.under_title, self.body = stack(spacing=3), holding(stack())
-        heading = row(self.title, self.aside, self.link, self.more, spacing=2)
-        heading.setStretch(0, 1)
+        self._heading = row(self.title, row(STRETCH, self.aside, self.link, spacing=0), spacing=2)
+        heading = row(self._heading, self.more, spacing=2)
+        heading.setAlignment(self.more, Qt.AlignmentFlag.AlignTop)
         parts = stack(heading, self.under_title, self.summary, self.body, self.notices, spacing=3)
         parts.setContentsMargins(11, 5, 8, 7)
         self.frame.setLayout(parts)
@@ -89,6 +91,26 @@ class Card(OnRail):
         self.aside.setVisible(not (is_open and is_free))
         for control in (self.link, self.more):
             control.setVisible(is_open and is_free)
+        policies = Qt.FocusPolicy  # once it is open, the title has nothing left to do
+        policy = policies.NoFocus if is_open and is_free else policies.StrongFocus
+        if policy != self.title.focusPolicy():
+            self.title.setFocusPolicy(policy)
+            self.rebuilt.emit()
+
+    def fit_heading(self) -> None:
+        """Put the link under the title, where side by side one of them would be cut."""
+        parts = [
+            part
+            for part in (self.title, self.aside, self.link, self.more)
+            if part.isVisibleTo(self)
+        ]
+        fits = sum(part.sizeHint().width() for part in parts) <= self.frame.width() - _PADDING
+        ways = QBoxLayout.Direction
+        self._heading.setDirection(ways.LeftToRight if fits else ways.TopToBottom)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_heading()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         is_left = event.button() == Qt.MouseButton.LeftButton

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QMenu, QRadioButton, QW
 from core.base.messages import Message
 from core.plan.jobs import job_of
 from core.steps import MAIN_METHODS, METHODS, Method
-from gui.kit.widgets import STRETCH, button, row, stack, tooltip
+from gui.kit.widgets import STRETCH, row, stack, tooltip
+from gui.kit.wrapping import Button, RadioButton
 from gui.language.translate import tr
 from gui.panels.steps.menu import fill_method_menu
 from gui.panels.steps.suggestion import SuggestionMark
@@ -28,10 +29,14 @@ class MethodChoices(QWidget):
         self._lines: dict[Method, QHBoxLayout] = {}
         self._others: list[Method] = []
         self._shown: tuple[object, ...] = ()
-        self._list = stack(spacing=4)
+        self._list = stack(spacing=6)
         self.menu = QMenu(self)
-        self._more = button(tr("More methods…"), self._offer_more, "link")
-        self.setLayout(stack(self._list, row(self._more, STRETCH), spacing=1))
+        self.more = Button(tr("More methods…"), self._offer_more, "link")  # the card places it
+        self.setLayout(self._list)
+
+    @property
+    def has_more(self) -> bool:
+        return bool(self._others)
 
     def take_focus(self) -> bool:
         radios = [self._group.checkedButton(), *self._radios.values()]
@@ -53,7 +58,6 @@ class MethodChoices(QWidget):
         if (shown := (offered, method, is_chosen, suggested)) != self._shown:
             self._shown = shown
             self._show_radios(offered, method if is_chosen else None)
-            self._more.setVisible(bool(self._others))
         if mark and suggested:
             if (line := self._lines[suggested]).indexOf(mark) < 0:
                 for other in self._lines.values():
@@ -81,9 +85,8 @@ class MethodChoices(QWidget):
         self._group.setExclusive(True)
 
     def _add_radio(self, method: Method) -> None:
-        self._radios[method] = radio = QRadioButton(tr(method.label))
+        self._radios[method] = radio = RadioButton(tr(method.label))
         radio.setToolTip(tooltip(tr(method.summary)))
-        radio.setMinimumWidth(1)  # or a long name would widen the panel
         radio.clicked.connect(lambda: self._choose(method))
         self._group.addButton(radio)
         self._lines[method] = line = row(radio, STRETCH, spacing=2)
@@ -97,7 +100,7 @@ class MethodChoices(QWidget):
 
     def _offer_more(self) -> None:
         fill_method_menu(self.menu, self._others, self._obstacle, self._choose)
-        self.menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+        self.menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
 
     def _obstacle(self, method: Method) -> Message | None:
         document, step = self._document, self._edits.planned(self._place).using(method)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QRadioButton, QSlider, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from core.base.messages import Figure, phrase
 from core.numbers.format import exact
@@ -23,7 +23,6 @@ from core.steps import (
 )
 from gui.kit.column_list import ColumnList
 from gui.kit.widgets import (
-    STRETCH,
     LiveField,
     chooser,
     ignore_wheel,
@@ -35,10 +34,11 @@ from gui.kit.widgets import (
     tooltip,
     with_look,
 )
+from gui.kit.wrapping import CheckBox, RadioButton
 from gui.language.translate import editable, tr, without_thousands
 
 _FIELD_PADDING = 28  # pixels
-_LONGEST_BESIDE_A_SLIDER = 11  # letters
+_LONGEST_BESIDE = 11  # letters, for a label on its control's line
 _BETWEEN_NUMBERS, _BETWEEN_WORDS = re.compile("[/;]|,? +"), re.compile("[/;]|, ")
 _NOTCH_PLACES = 12  # or three notches of 0.1 would give 0.30000000000000004
 
@@ -60,7 +60,7 @@ class Editor(QWidget):
 def editors_for(parameters: Sequence[Parameter]) -> dict[str, Editor]:
     """Give each key its editor. The sliders take one line each, if all their labels are short."""
     labels = [tr(parameter.label) for parameter in parameters if isinstance(parameter, Number)]
-    is_brief = all(len(text) <= _LONGEST_BESIDE_A_SLIDER for text in labels)
+    is_brief = all(len(text) <= _LONGEST_BESIDE for text in labels)
     return {parameter.key: _editor_for(parameter, is_brief=is_brief) for parameter in parameters}
 
 
@@ -83,7 +83,7 @@ def _editor_for(parameter: Parameter, *, is_brief: bool) -> Editor:
 class _SwitchEditor(Editor):
     def __init__(self, parameter: Switch) -> None:
         super().__init__(parameter)
-        self._box = QCheckBox(tr(parameter.label))
+        self._box = CheckBox(tr(parameter.label))
         self._box.clicked.connect(lambda checked: self.edited.emit(checked, False))
         self.setLayout(row(self._box))
 
@@ -97,9 +97,11 @@ class _ChoiceEditor(Editor):
         self._list = chooser(tr(parameter.label), ((t, v) for v, t in parameter.options.items()))
         ignore_wheel(self._list)
         self._list.activated.connect(lambda: self.edited.emit(self._list.currentData(), False))
-        layout = row(label(tr(parameter.label)), self._list)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        if len(title := tr(parameter.label)) > _LONGEST_BESIDE:
+            self.setLayout(stack(label(title, wrap=True), self._list, spacing=2))
+        else:
+            self.setLayout(layout := row(label(title), self._list))
+            layout.setStretch(1, 1)
 
     def show_value(self, value: str) -> None:
         self._list.setCurrentIndex(self._list.findData(value))
@@ -110,12 +112,11 @@ class RadioEditor(Editor):
 
     def __init__(self, parameter: Choice) -> None:
         super().__init__(parameter)
-        self._radios = {value: QRadioButton(tr(text)) for value, text in parameter.options.items()}
+        self._radios = {value: RadioButton(tr(text)) for value, text in parameter.options.items()}
         for value, radio in self._radios.items():
-            radio.setMinimumWidth(1)  # or a long one would widen the panel
             radio.clicked.connect(lambda _=False, chosen=value: self.edited.emit(chosen, False))
         self.setLayout(
-            stack(label(tr(parameter.label), "muted"), *self._radios.values(), spacing=4)
+            stack(label(tr(parameter.label), "muted", wrap=True), *self._radios.values(), spacing=4)
         )
 
     def offer(self, suits: Callable[[str], bool]) -> None:
@@ -132,7 +133,7 @@ class ColumnEditor(Editor):
         self._columns = columns = ColumnList(chooser(tr(parameter.label)), tr("Choose a column"))
         ignore_wheel(columns.box)
         columns.box.activated.connect(lambda: self.edited.emit(columns.chosen, False))
-        self.setLayout(stack(label(tr(parameter.label)), columns.box, spacing=2))
+        self.setLayout(stack(label(tr(parameter.label), wrap=True), columns.box, spacing=2))
 
     def offer(self, plan: Plan, index: int) -> None:
         """A step's only column is left out, as the step would then have none to work on."""
@@ -155,7 +156,7 @@ class _ListEditor(Editor):
         self._field.setPlaceholderText(tr("such as {example}", example=example))
         self._field.textEdited.connect(self._typed)
         self._field.editingFinished.connect(self._typing_ended)
-        self.setLayout(stack(label(tr(parameter.label)), self._field, spacing=2))
+        self.setLayout(stack(label(tr(parameter.label), wrap=True), self._field, spacing=2))
 
     def show_value(self, value: tuple[Any, ...]) -> None:
         changed, self._value = value != self._value, value
@@ -234,7 +235,8 @@ class NumberEditor(_TypedEditor):
         self._slider.setLayoutDirection(self._field.layoutDirection())
         self._field.setMaximumWidth(84 if name is None else 60)
         if name is None:
-            heading = row(label(tr(parameter.label)), STRETCH, self._field)
+            heading = row(label(tr(parameter.label), wrap=True), self._field)
+            heading.setStretch(0, 1)
             self.setLayout(stack(heading, self._slider, spacing=0))
         else:
             title = one_line()

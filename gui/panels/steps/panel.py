@@ -10,7 +10,6 @@ from core.plan.score_edits import score_in_focus
 from gui.kit.fitted_area import FittedArea
 from gui.kit.widgets import (
     STRETCH,
-    button,
     holding,
     label,
     named,
@@ -19,6 +18,7 @@ from gui.kit.widgets import (
     tab_as_laid_out,
     with_look,
 )
+from gui.kit.wrapping import Button
 from gui.language.translate import tr
 from gui.panels.steps.card import Card, OnRail
 from gui.panels.steps.readiness import ReadinessCard
@@ -49,26 +49,34 @@ class StepsPanel(QWidget):
         self._column: tuple[object, ...] = ()
         self.rows = RowsHeading(document)
         self._subject = label(wrap=True)
-        self._subject.setMinimumWidth(1)
+        self._subject.setContentsMargins(0, 0, 0, 6)
         self._suggestion = SuggestionMark(document, self)
-        self._add = button(tr("Add a step"), self.adding_requested.emit, "add")
-        self._add_score = button(tr("Add a score"), self.score_requested.emit, "add")
+        self._add = Button(tr("Add a step"), self.adding_requested.emit, "add")
+        self._add_score = Button(tr("Add a score"), self.score_requested.emit, "add")
         self._adding = OnRail(holding(row(self._add, self._add_score)), "+")
         for control in (self._add, self._add_score):
-            control.setMinimumWidth(1)
             # Its dialog takes the event that would tell it that the pointer has left.
             control.released.connect(
                 partial(control.setAttribute, Qt.WidgetAttribute.WA_UnderMouse, False)
             )
         self._step_list, self._score_list = stack(spacing=0), stack(spacing=0)
-        cards = holding(stack(self._step_list, self._score_list, STRETCH, spacing=0))
+        cards = holding(
+            stack(
+                self.rows.details,
+                self._subject,
+                self._step_list,
+                self._score_list,
+                STRETCH,
+                spacing=0,
+            )
+        )
         self._scroller = named(FittedArea(cards), tr("Steps"))
         self._landing = with_look(QFrame(self._scroller.widget()), "landing")
         self._landing.hide()
         self._readiness = ReadinessCard(document)
         # Add is always in view.
         below = stack(self._scroller, self._adding, STRETCH, self._readiness, spacing=0)
-        self.setLayout(stack(self.rows, self._subject, below))
+        self.setLayout(stack(self.rows, below, spacing=4))
         self.setMinimumWidth(_LEAST_WIDTH)
         self._tab_order = QTimer(self, singleShot=True, interval=0)
         self._tab_order.timeout.connect(partial(tab_as_laid_out, self))
@@ -127,7 +135,9 @@ class StepsPanel(QWidget):
         subject = why_no_steps(plan, current)
         self._subject.setText(subject)
         self._subject.setVisible(bool(subject))
-        has_advice = is_free and len(document.selected) == 1 and current in plan.numeric
+        # Advice is for one column, so it waits until one is picked.
+        has_advice = is_free and document.has_picked and len(document.selected) == 1
+        has_advice = has_advice and current < plan.width and bool(plan.is_numeric[current])
         self._suggestion.follow(current if has_advice else None)
         if not self._suggestion.method or scaler is None or self._open is not self._steps[scaler]:
             self._suggestion.hide()
@@ -136,6 +146,7 @@ class StepsPanel(QWidget):
             self._steps[place].refresh(mark, is_open=self._steps[place] is self._open)
         for card, position in zip(score_cards, scores, strict=False):
             card.refresh(position, is_open=card is self._open)
+            card.fit_heading()
 
         job = job_of(plan)
         self._add.setVisible(not plan[current].is_rank)

@@ -7,7 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from core.steps import Preset, Settings
-from gui.kit.widgets import button, row
+from gui.guide.flow import Flow
+from gui.kit.widgets import button
 from gui.language.translate import tr
 
 
@@ -19,13 +20,14 @@ class PresetRow(QWidget):
     def __init__(self, presets: Sequence[Preset]) -> None:
         super().__init__()
         self._presets = presets
-        self._buttons = [button(tr(p.label), partial(self.chosen.emit, p)) for p in presets]
+        self._buttons = [
+            button(tr(p.label), partial(self.chosen.emit, p), "tight") for p in presets
+        ]
         for control in self._buttons:
             control.setCheckable(True)
-            control.setMinimumWidth(1)  # or three of them would widen the panel
             # A click on the one that is down changes no plan, so nothing else would put it back.
             control.clicked.connect(partial(_keep_down, control))
-        self.setLayout(row(*self._buttons, spacing=4))
+        self.setLayout(Flow(*self._buttons))
 
     def show_settings(self, settings: Settings) -> None:
         for preset, control in zip(self._presets, self._buttons, strict=True):

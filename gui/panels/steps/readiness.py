@@ -120,7 +120,6 @@ class _Line(QWidget):
         super().__init__()
         self._problem: Problem | None = None
         self._words = label(wrap=True)
-        self._words.setMinimumWidth(1)
         self._act = button("", lambda: clear(self._problem) if self._problem else None, "link")
         self.setLayout(layout := row(self._words, self._act))
         layout.setStretch(0, 1)

@@ -1,5 +1,6 @@
 """The panel's heading: the rules for rows that are in force, and the group that the views show."""
 
+import textwrap
 from dataclasses import replace
 
 from PySide6.QtCore import QStringListModel, Signal
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QListView, QWidget
 from core.plan.rule_words import LabelledNames, in_words
 from core.table.groups import Groups
 from gui.kit.tables import on_one_line
-from gui.kit.widgets import STRETCH, button, chooser, label, named, row, stack, tooltip
+from gui.kit.widgets import STRETCH, button, chooser, holding, label, named, row, stack, tooltip
 from gui.language.translate import tr
 from gui.state.document import Document
 
@@ -34,10 +35,11 @@ class RowsHeading(QWidget):
         showing = row(label(tr("Show")), self._group)
         showing.setStretch(1, 1)
         self._showing.setLayout(showing)
-        self.line.setMinimumWidth(1)  # a long name must not widen the panel
         self._title = label(tr("Rows"), "muted")
         heading = row(label(tr("Steps"), "panel"), STRETCH, self._title, self._change, spacing=2)
-        self.setLayout(stack(heading, self.line, self._counts, self._showing, spacing=2))
+        self.setLayout(heading)
+        self.details = holding(stack(self.line, self._counts, self._showing, spacing=2))
+        self.details.setContentsMargins(0, 0, 0, 6)  # the panel lets these scroll with the cards
 
         self._group.activated.connect(lambda entry: document.choose_group(self._entries[entry]))
         for signal in (
@@ -55,7 +57,7 @@ class RowsHeading(QWidget):
             text = tr("as in the recipe: {rules}", rules=text)
         else:
             text = tr(in_words(plan.rows, LabelledNames.of(plan.names, table)))
-        self.line.setText(_capitalised(on_one_line(text))[:_LONGEST_LINE])
+        self.line.setText(_capitalised(textwrap.shorten(text, _LONGEST_LINE, placeholder=" …")))
         self.line.setToolTip(tooltip(text))
         is_plain = not (plan.use or plan.rows)
         self.line.setVisible(not is_plain)
@@ -70,6 +72,7 @@ class RowsHeading(QWidget):
         self._counts.setVisible(has_counts)
         self._counts.setText(tr(sets.counts()) if table and has_counts else "")
         self._showing.setVisible(sets.groups is not None)
+        self.details.setVisible(has_counts or not is_plain)
         if sets.groups is not self._listed:
             self._listed, blank = sets.groups, tr("blank")
             groups = sets.groups

@@ -5,20 +5,21 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from core.base.messages import excerpt, phrase
 from core.plan.directions import fact_keys
+from core.plan.jobs import job_of
 from core.plan.step import Step
 from core.steps import Method, Parameter, Preset
 from core.steps.families import leading_choice
 from core.steps.linear import KIND_OF_SD
 from core.steps.parameters import LOWER_IS_BETTER
-from gui.kit import theme
-from gui.kit.widgets import STRETCH, button, holding, label, row, stack, with_look
+from gui.kit.widgets import label, stack, with_look
 from gui.language.translate import tr
 from gui.panels.steps.editors import ColumnEditor, RadioEditor, editors_for
 from gui.panels.steps.presets import PresetRow
+from gui.panels.steps.words import formulas
 from gui.state.document import Document
 from gui.state.step_edits import StepEdits
 
@@ -34,87 +35,119 @@ MATCH = replace(
 
 
 class SettingsForm(QWidget):
+    """The main settings stand above the formula. Below it are those that are set or needed."""
+
     def __init__(self, document: Document, place: int, method: Method) -> None:
         super().__init__()
         self._document, self._edits, self._place = document, StepEdits(document), place
-        self._method = method
-        self._formula, self._learned_formula = label(look="muted", wrap=True), label(wrap=True)
-        self._learned_formula.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        for formula in (self._formula, self._learned_formula):
-            formula.setMinimumWidth(1)  # a long name must not widen the panel
+        self._method, self._facts = method, fact_keys(Step.of(method))
+        self._formulas = (
+            label(look="muted", wrap=True),
+            label(wrap=True),
+            label("", "muted", wrap=True),
+        )
+        self._formulas[1].setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         well = with_look(QFrame(), "well")
-        well.setLayout(stack(self._formula, self._learned_formula, spacing=2, margin=8))
+        well.setLayout(stack(*self._formulas, spacing=2, margin=8))
 
         self._editors = editors_for([MATCH if p is KIND_OF_SD else p for p in method.parameters])
         if choice := leading_choice(method):
             self._editors[choice.key] = RadioEditor(choice)
         self._presets = PresetRow(method.presets)
         self._presets.chosen.connect(self._use_preset)
-        self._facts, self._owner = fact_keys(Step.of(method)), label(look="muted", wrap=True)
-        self._owner.setMinimumWidth(1)
-        main, own, rare = stack(spacing=5), stack(self._owner, spacing=5), stack(spacing=5)
+        self._owner = label(look="muted", wrap=True)
+        self._headings: dict[QLabel, list[str]] = {
+            self._owner: list(self._facts)
+        }  # keys under each
+        self._optional = {p.key for p in method.parameters if self._is_optional(p)}
+        # What has come into sight stays, or a setting would vanish as it is put back.
+        self._seen = set[QWidget]()
+        self._seen_for: tuple[object, ...] = ()
+
+        main, own, rare = stack(spacing=5), stack(spacing=5), stack(spacing=5)
+        own.addWidget(self._owner)
+        under = {section: list[str]() for section in (main, own, rare)}  # its latest heading
         for parameter in method.parameters:
             editor = self._editors[parameter.key]
             editor.edited.connect(partial(self._set, parameter))
             editor.settled.connect(document.settle)
             section = own if parameter.key in self._facts else rare if parameter.advanced else main
             if parameter.heading:
-                section.addWidget(label(tr(parameter.heading), "muted", wrap=True))
-            if method.presets and parameter is method.parameters[0]:  # under the first heading
-                main.addWidget(self._presets)
+                section.addWidget(heading := label(tr(parameter.heading), "muted", wrap=True))
+                self._headings[heading] = under[section] = []
+            under[section].append(parameter.key)
             section.addWidget(editor)
-        main.addLayout(own)
-        self._has_main, self._has_rare = bool(main.count() > 1 or self._facts), bool(rare.count())
-        for advice in filter(None, (method.when_to_use, method.caveat)):
-            rare.addWidget(label(tr(advice), "muted", wrap=True))
-        self._main, self._rare = holding(main), holding(rare)
-        self._more = button("", lambda: self._show_rare(self._rare.isHidden()), "link")
+        advice = filter(None, (method.when_to_use, method.caveat))
+        self._advice = label(" ".join(map(tr, advice)), "muted", wrap=True)
         summary = label(tr(method.summary), wrap=True)
-        self.setLayout(stack(self._main, summary, well, row(self._more, STRETCH), self._rare))
-        self._show_rare(False)
+        self.setLayout(stack(main, summary, well, self._presets, own, rare, self._advice))
 
-    def show_step(self, step: Step, learned_formula: str) -> None:
+    @property
+    def has_more(self) -> bool:
+        return bool(self._optional or self._method.presets)
+
+    def show_step(self, step: Step, *, is_whole: bool) -> None:
         """With a recipe in use there is nothing to set, so it shows only the numbers."""
-        plan, is_free = self._document.plan, self._document.plan.use is None
-        self._formula.setText(tr(step.formula(plan.names)))
-        self._learned_formula.setText(learned_formula)
-        self._learned_formula.setVisible(learned_formula not in ("", self._formula.text()))
-        self._main.setVisible(is_free and self._has_main)
-        self._more.setVisible(is_free)
-        if not is_free:
-            self._show_rare(False)
-            return
-        self._show_owner()
+        document, plan = self._document, self._document.plan
+        for line, text in zip(self._formulas, formulas(document, self._place, step), strict=True):
+            line.setText(text)
+            line.setVisible(bool(text))
+        occasion = document.table and document.table.source, plan.job, document.current, is_whole
+        if occasion != self._seen_for:
+            self._seen, self._seen_for = set(), occasion
+        self._seen |= self._wanted(step, is_whole=is_whole)
+        shown = set() if plan.use else self._seen - self._idle()
+        for part in (*self._editors.values(), self._presets, self._advice):
+            part.setVisible(part in shown)
+        for heading, keys in self._headings.items():
+            heading.setVisible(any(self._editors[key] in shown for key in keys))
+        if plan.use is None:
+            self._show_values(step)
+
+    def _is_optional(self, parameter: Parameter) -> bool:
+        """The ends of a rating are the column's too, but reversing it turns on them."""
+        if parameter.key in self._facts:
+            return parameter is LOWER_IS_BETTER or self._method.has_goalposts
+        return parameter.advanced
+
+    def _wanted(self, step: Step, *, is_whole: bool) -> set[QWidget]:
+        method, job = self._method, job_of(self._document.plan)
+        is_scoring = bool(job and job.has_scores)  # its parts need one direction and one range
+        in_force = [preset for preset in method.presets if preset.matches(step.settings)]
+        changed = {p.key for p in method.parameters if step.settings[p.key] != p.default}
+        by_preset = {key for preset in in_force for key in preset.settings}
+        keys = changed - by_preset - {KIND_OF_SD.key}  # that is the table's, and in the Edit menu
+        keys |= set(self._facts) if is_scoring else set()
+        parts: set[QWidget] = {
+            editor
+            for key, editor in self._editors.items()
+            if is_whole or key in keys or key not in self._optional
+        }
+        if method.presets and (is_whole or is_scoring or changed & by_preset & self._optional):
+            parts.add(self._presets)
+        return parts | {self._advice} if is_whole else parts
+
+    def _idle(self) -> set[QWidget]:
+        """Of several steps, the last takes the column's direction."""
+        if LOWER_IS_BETTER.key not in self._facts:
+            return set()
+        own, *later = self._document.plan.chain_with_facts(self._document.current)[self._place :]
+        is_passed_on = any(LOWER_IS_BETTER in step.method.parameters for step in later)
+        is_idle = is_passed_on and not own.settings[LOWER_IS_BETTER.key]
+        return {self._editors[LOWER_IS_BETTER.key]} if is_idle else set()
+
+    def _show_values(self, step: Step) -> None:
+        plan, count = self._document.plan, len(self._edits.selected)
+        wording = phrase(("For {column} alone:", "For the {count:,} selected columns:"))
+        name = excerpt(plan[self._document.current].name, 24)
+        self._owner.setText(tr(wording, count=count, column=name))
         self._presets.show_settings(step.settings)
-        in_force = (preset for preset in self._method.presets if preset.matches(step.settings))
-        explained = {key for preset in in_force for key in preset.settings}
-        explained.add(KIND_OF_SD.key)  # it is the table's, and the Edit menu shows it
-        for parameter in self._method.parameters:
-            value, editor = step.settings[parameter.key], self._editors[parameter.key]
+        for key, editor in self._editors.items():
             if isinstance(editor, ColumnEditor):
                 editor.offer(plan, self._edits.indices[self._place])
             elif isinstance(editor, RadioEditor):
-                editor.offer(partial(self._suits, step, parameter.key))
-            editor.show_value(value)
-            if parameter.advanced and value != parameter.default and parameter.key not in explained:
-                self._show_rare(True)
-
-    def _show_owner(self) -> None:
-        """Say whose direction and ends these are. Of several steps, the last takes a direction."""
-        plan, current, count = (
-            self._document.plan,
-            self._document.current,
-            len(self._edits.selected),
-        )
-        wording = phrase(("For {column} alone:", "For the {count:,} selected columns:"))
-        self._owner.setText(tr(wording, count=count, column=excerpt(plan[current].name, 24)))
-        own, *later = plan.chain_with_facts(current)[self._place :]
-        is_passed_on = any(LOWER_IS_BETTER in step.method.parameters for step in later)
-        is_idle = LOWER_IS_BETTER.key in self._facts and is_passed_on
-        is_idle = is_idle and not own.settings[LOWER_IS_BETTER.key]
-        if LOWER_IS_BETTER.key in self._facts:
-            self._editors[LOWER_IS_BETTER.key].setVisible(not is_idle)
-        self._owner.setVisible(len(self._facts) > is_idle)
+                editor.offer(partial(self._suits, step, key))
+            editor.show_value(step.settings[key])
 
     def _suits(self, step: Step, key: str, value: str) -> bool:
         """Whether the current column can take that option: text has no mean."""
@@ -136,11 +169,3 @@ class SettingsForm(QWidget):
     def _use_preset(self, preset: Preset) -> None:
         text = tr("change to “{preset}”", preset=preset.label)
         self._edits.change(self._place, text, lambda step: step.with_settings(preset.settings))
-
-    def _show_rare(self, shown: bool) -> None:
-        self._rare.setVisible(shown)
-        self._more.setIcon(theme.icon("down" if shown else "right"))
-        if self._has_rare:
-            self._more.setText(tr("Fewer settings") if shown else tr("More settings"))
-        else:
-            self._more.setText(tr("When to use it"))

@@ -3,14 +3,17 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
 
-from core.base.messages import Joined, Message, Severity, phrase
+from core.base.messages import Joined, Message, Severity, listed, phrase
 from core.plan.step import Step
 from core.steps import Family, Method
 from core.steps.parameters import LOWER_IS_BETTER
-from gui.kit.widgets import STRETCH, ShortenedButton, row, tooltip
+from gui.kit import theme
+from gui.kit.paragraph import Paragraph
+from gui.kit.widgets import STRETCH, button, holding, row, stack, tooltip, with_look
+from gui.kit.wrapping import Button
 from gui.language.translate import tr
 from gui.panels.steps.card import Card
 from gui.panels.steps.choices import MethodChoices
@@ -18,7 +21,6 @@ from gui.panels.steps.settings import SettingsForm
 from gui.panels.steps.suggestion import SuggestionMark
 from gui.panels.steps.words import (
     columns_in_words,
-    learned_formula,
     notices_of,
     rows_in_words,
     ticked_count,
@@ -27,8 +29,17 @@ from gui.state.document import Document
 from gui.state.order_edits import order_remedies
 from gui.state.step_edits import StepEdits
 
-_LETTERS_IN_A_LINE = 32
 _REVERSED = phrase("Reversed here, as lower is better.")
+
+
+class _Pill(Paragraph):
+    """Words that take a click. The card's link does the same from the keyboard."""
+
+    clicked = Signal()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self.clicked.emit()
 
 
 class StepCard(Card):
@@ -38,16 +49,22 @@ class StepCard(Card):
     def __init__(self, document: Document, place: int) -> None:
         super().__init__(lambda: self.scope_requested.emit())
         self._document, self._edits, self._place = document, StepEdits(document), place
-        self._choices: MethodChoices | None = None  # these are made when they first show
-        self._forms: dict[Method, SettingsForm] = {}
+        self._forms: dict[Method, SettingsForm] = {}  # each is made when it first shows
+        self._is_whole, self._show_again = False, partial(self.refresh, None, is_open=False)
+        self._choices = MethodChoices(document, place)
+        self._choices.rebuilt.connect(self.rebuilt)
+        self._toggle = button("", self._toggle_more, "link")
+        self._form_list = stack(spacing=0)
+        ends = (row(control, STRETCH) for control in (self._choices.more, self._toggle))
+        self.fill(
+            holding(stack(self._choices, self._form_list, stack(*ends, spacing=0), spacing=7))
+        )
         self.mark.setText(tr("{count:,}", count=place + 1))
         self.link.setAccessibleName(tr("Columns and rows of the step"))
-        self._pills = [ShortenedButton(self.scope_requested.emit, "pill") for _ in range(2)]
-        self._spread = ShortenedButton(partial(self._edits.use_for_all, place), "link")
-        self._pill_line = row(*self._pills, spacing=3)
-        for pill in self._pills:
-            pill.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self.under_title.addLayout(row(self._pill_line, STRETCH, spacing=0))
+        self._rows = _Pill(textFormat=Qt.TextFormat.PlainText, wordWrap=True, margin=2, indent=5)
+        with_look(self._rows, "pill").clicked.connect(self._change_rows)
+        self._spread = Button("", partial(self._edits.use_for_all, place), "link")
+        self.under_title.addWidget(self._rows)
         self.under_title.addLayout(row(STRETCH, self._spread))
         add = self.menu.addAction
         self._up = add(tr("Move up"), partial(self.moved.emit, place - 1))
@@ -59,6 +76,7 @@ class StepCard(Card):
         """Only the card of the column's last scaler gets the `suggestion`."""
         document, place, indices = self._document, self._place, self._edits.indices
         plan, index = document.plan, indices[place]
+        self._show_again = partial(self.refresh, suggestion, is_open=is_open)
         step, is_free = plan.chain_with_facts(document.current)[place], plan.use is None
         is_ticked = plan[document.current].ticked
         family = Family.SCALE if suggestion else step.method.family
@@ -66,16 +84,10 @@ class StepCard(Card):
         self.show_state(title, tr("Move, reset or remove"), is_open=is_open, is_free=is_free)
         self.title.setAccessibleName(tr("Step {place}: {title}", place=place + 1, title=title))
         self._show_columns(index, is_open=is_open and is_free and is_ticked)
-        invites = is_open and is_free and not suggestion
-        pills = (
-            rows_in_words(self._document.table, plan, index, in_full=invites) if is_ticked else []
-        )
-        for pill, text in zip(self._pills, [*pills, "", ""], strict=False):
-            pill.show_text(text)
-            pill.setVisible(bool(text))
-            pill.setEnabled(is_free)
-        ways, is_short = QBoxLayout.Direction, sum(map(len, pills)) <= _LETTERS_IN_A_LINE
-        self._pill_line.setDirection(ways.LeftToRight if is_short else ways.TopToBottom)
+        invites = is_open and is_free and family is Family.COMPARE  # which turns on its rows
+        rows = rows_in_words(document.table, plan, index, in_full=invites) if is_ticked else []
+        self._rows.setText(tr(listed(rows)))
+        self._rows.setVisible(bool(rows))
 
         notices = notices_of(document, place) if is_ticked else []
         self._show_summary(step, notices)
@@ -94,9 +106,10 @@ class StepCard(Card):
         if not is_ticked:
             for part in (self.link, self.more, self.aside):
                 part.hide()
+        self.fit_heading()
 
     def take_focus(self) -> None:
-        if not (self._choices and self._choices.take_focus()):
+        if not self._choices.take_focus():
             self.title.setFocus()
 
     def _show_columns(self, index: int, *, is_open: bool) -> None:
@@ -112,7 +125,7 @@ class StepCard(Card):
         self._remove.setText(f"{tr('Remove')} ({words})" if is_shared else tr("Remove"))
         is_scaler = plan.steps[index].step.method.is_scaler
         is_a_column = self._document.current < plan.width  # a score's steps suit no other
-        self._spread.show_text(tr("Use for all {count:,} ticked", count=count))
+        self._spread.setText(tr("Use for all {count:,} ticked", count=count))
         self._spread.setVisible(is_open and is_scaler and is_a_column and has < count)
 
     def _show_summary(self, step: Step, notices: list[Message]) -> None:
@@ -125,15 +138,29 @@ class StepCard(Card):
 
     def _show_body(self, step: Step, suggestion: SuggestionMark | None, *, is_ticked: bool) -> None:
         document, method = self._document, step.method
-        if self._choices is None:
-            self._choices = MethodChoices(document, self._place)
-            self._choices.rebuilt.connect(self.rebuilt)
-            self.fill(self._choices)
         self._choices.refresh(method, suggestion, is_chosen=is_ticked)
         if method not in self._forms:
-            self._forms[method] = form = SettingsForm(document, self._place, method)
-            self.fill(form)
+            self._forms[method] = SettingsForm(document, self._place, method)
+            self._form_list.addWidget(self._forms[method])
             self.rebuilt.emit()
         for other, form in self._forms.items():
             form.setVisible(other is method and is_ticked)
-        self._forms[method].show_step(step, learned_formula(document, self._place))
+        form, is_free, is_whole = self._forms[method], document.plan.use is None, self._is_whole
+        form.show_step(step, is_whole=is_whole)
+        has_methods = self._choices.has_more
+        self._choices.more.setVisible(is_free and has_methods and (is_whole or not is_ticked))
+        self._toggle.setVisible(is_free and is_ticked)
+        closed = "left" if self.isRightToLeft() else "right"
+        self._toggle.setIcon(theme.icon("up" if is_whole else closed))
+        if form.has_more or has_methods:
+            self._toggle.setText(tr("Fewer settings") if is_whole else tr("More settings"))
+        else:
+            self._toggle.setText(tr("When to use it"))
+
+    def _toggle_more(self) -> None:
+        self._is_whole = not self._is_whole
+        self._show_again()
+
+    def _change_rows(self) -> None:
+        if self._document.plan.use is None:
+            self.scope_requested.emit()

@@ -19,7 +19,7 @@ class SuggestionMark(QPushButton):
         self._position = 0
         self._basis: object = None
         self._adviser: Adviser | None = None  # kept, as it may have had to look at every column
-        with_look(self, "link").setMinimumWidth(1)
+        with_look(self, "link")
         self.setStyleSheet("padding: 0 2px; border-width: 0 0 1px")  # or its line would grow
         self.setAccessibleName(tr("Use the suggested method"))
         self.clicked.connect(self._use)

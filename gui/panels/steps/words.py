@@ -1,18 +1,22 @@
 """What the cards say of a step's columns, rows and numbers."""
 
+import re
+
 import numpy as np
 
-from core.base.messages import Message, excerpt
+from core.base.messages import Message, excerpt, shortened
 from core.plan.edits import with_own_steps_only
 from core.plan.plan import Plan
 from core.plan.rule_words import LabelledNames, against, columns_of, marked_wells
-from core.plan.step import Names
+from core.plan.step import Names, Step
+from core.preview.group_formula import group_formula
 from core.table.table import Table
 from gui.kit.tables import on_one_line
 from gui.language.translate import tr
 from gui.state.document import Document
 
-_LONGEST_NAME = 28
+_LONGEST_NAME, _NAME_IN_FORMULA = 28, 20
+_X = re.compile(r"(?<![^\W²])x(?![^\W²])")  # as a word of its own
 
 
 def columns_in_words(plan: Plan, index: int, reach: frozenset[int] | None) -> str:
@@ -52,20 +56,31 @@ def rows_in_words(table: Table | None, plan: Plan, index: int, *, in_full: bool)
     return list(map(on_one_line, words))
 
 
-def learned_formula(document: Document, place: int) -> str:
-    """Write a step's formula with the numbers that it learned in the chosen group."""
-    shown, plan, current = document.shown, document.preview.plan, document.current
-    step = document.plan.chain(current)[place]
-    earlier = plan.chain(current)[place : place + 1]  # the preview may trail the plan
-    if shown is None or not earlier or earlier[0].method is not step.method:
-        return ""
-    if formula := shown.formula(place):
-        return tr(formula)
-    if shown.after is None or not (groups := plan.active_rows.groups_of(earlier[0])):
-        return ""
+def formulas(document: Document, place: int, step: Step) -> tuple[str, str, str]:
+    """Write a step's formula in words and with its learned numbers, and say if there are others."""
+    plan, method = document.plan, step.method
+    # Later steps get results, and a name or a label of the user's may itself be an x.
+    is_named = place == 0 and method.is_scaler and not plan.backwards
+    is_named = is_named and not (step.operands or method.result_labels(step.settings))
+    name = tr(Message("{name}", {"name": shortened(plan[document.current].name, _NAME_IN_FORMULA)}))
+
+    def written(formula: Message) -> str:
+        return _X.sub(lambda _: name, tr(formula)) if is_named else tr(formula)
+
+    plain, shown = written(step.formula(plan.names)), document.shown
+    earlier = document.preview.plan.chain(document.current)[place : place + 1]  # it may trail
+    if shown is None or not earlier or earlier[0].method is not method:
+        return plain, "", ""
+    learned, groups = shown.formula(place), plan.active_rows.groups_of(earlier[0])
+    numbers = written(learned) if learned else ""
+    if found := group_formula(shown, place):
+        group = shortened(tr(found[0]), _LONGEST_NAME)
+        numbers = tr("{method}: {detail}", method=group, detail=written(found[1]))
+    if learned or shown.after is None or not groups:
+        return plain, numbers * (numbers != plain), ""
     if groups == plan.active_rows.groups:
-        return tr("Each group has its own numbers. Choose one above to see them.")
-    return tr("Each group has its own numbers. The Recipe menu lists them.")
+        return plain, numbers, tr("Each group has its own numbers. Choose one above to see them.")
+    return plain, numbers, tr("Each group has its own numbers. The Recipe menu lists them.")
 
 
 def notices_of(document: Document, place: int) -> list[Message]:

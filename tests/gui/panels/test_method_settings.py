@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
 
 @pytest.fixture
@@ -14,8 +14,10 @@ def results(user):
     return user.document.shown.results().tolist()
 
 
-def test_a_preset_is_one_change_and_opens_no_more_settings(user):
-    user.click("T-scores")
+def test_a_preset_is_one_change_and_stays_in_sight_once_it_is_set(user):
+    for name in ("More settings", "T-scores", "Fewer settings"):
+        user.click(name)
+    assert user.listed()["dose"] == "T-scores"
     after = user.document.shown.after
     assert after.mean == pytest.approx(50)
     assert [user.find(name).isChecked() for name in ("z-scores", "T-scores")] == [False, True]
@@ -24,8 +26,9 @@ def test_a_preset_is_one_change_and_opens_no_more_settings(user):
     assert [user.find(name).isChecked() for name in ("z-scores", "T-scores")] == [True, False]
 
 
-def test_a_goalpost_is_learned_again_once_it_is_emptied(user):
+def test_a_highest_value_is_learned_again_once_it_is_emptied(user):
     user.click("0 to 1 (min-max, normalise)")
+    user.click("More settings")
     user.click("0 to 100")
     field = user.find("Highest value", QLineEdit)
     assert (field.text(), field.placeholderText()) == ("", "from the data")
@@ -65,3 +68,58 @@ def test_bands_take_a_list_of_cuts_and_one_of_names(user):
     assert user.document.plan.chain(1)[0].settings["names"] == ("very low", "high")
     user.menu("undo")
     assert user.find("Names of the bands", QLineEdit).text() == ""
+
+
+def buttons(user):
+    found = user.space.steps.findChildren(QAbstractButton)
+    return {button.accessibleName() or button.text() for button in found if button.isVisible()}
+
+
+def test_a_table_just_opened_has_four_methods_and_a_formula_with_its_name(user):
+    assert buttons(user) == {
+        "Change the rows",
+        "Step 1: Scale",
+        "Columns and rows of the step",
+        "Move, reset or remove",
+        "z-scores (standardise)",
+        "0 to 1 (min-max, normalise)",
+        "Robust (median and IQR)",
+        "−1 to 1 (max-abs)",
+        "More settings",
+        "Add a step",
+    }
+    assert "(dose − mean) ÷ SD\n(dose − 4.375) ÷ 3.698" in user.reads()
+
+
+def test_a_setting_is_in_sight_while_it_is_set_and_does_not_vanish_under_the_hand(user):
+    for name in ("More settings", "Lower is better", "Fewer settings"):
+        user.click(name)
+    assert "Subtract the mean" not in buttons(user)
+    user.click("Lower is better")
+    assert not user.find("Lower is better").isChecked()
+
+
+@pytest.mark.parametrize(
+    ("job", "needed"), [("A survey", "T-scores"), ("An index", "Lower is better")]
+)
+def test_what_a_job_needs_is_in_sight(user, job, needed):
+    user.pick("For", job)
+    if job == "A survey":
+        user.click("z-scores (standardise)")
+    assert {needed, "More settings"} <= buttons(user)
+
+
+def test_a_later_step_does_not_claim_to_get_the_column_itself(user):
+    user.add_step("Arcsinh")
+    assert "asinh(dose" in user.reads()
+    user.click("Step 2: z-scores (standardise)")
+    assert "(x − mean) ÷ SD" in user.reads()
+
+
+def test_a_step_with_groups_shows_the_numbers_of_one(newcomer, write):
+    newcomer.open(write("team,pay\nred,1.5\nred,2.5\nblue,10\nblue,30\n"))
+    newcomer.set_step_rows(("Separately for each", "team"))
+    assert "red: (pay − 2) ÷ 0.5" in newcomer.reads()
+    newcomer.set_rows(("Separately for each", "team"))
+    newcomer.pick("Group on show", "blue")
+    assert "blue: (pay − 20) ÷ 10" in newcomer.reads()

@@ -1,5 +1,7 @@
 """The cards: their order, their columns, and their own groups and rows."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -28,6 +30,8 @@ def results(user):
 
 
 def choose(user, method):
+    with suppress(LookupError):  # they stay open
+        user.click("More settings")
     user.click("More methods…")
     user.choose(method)
 
@@ -86,6 +90,7 @@ def test_remove_says_when_the_other_columns_keep_the_step(user):
 def test_a_setting_reaches_the_selected_columns_and_leaves_their_others(user):
     user.click(MIN_MAX)
     user.click_column("pay")
+    user.click("More settings")
     user.type("Lowest value", "0")
     user.click_column("age", Qt.KeyboardModifier.ControlModifier)
     user.click("0 to 100")
@@ -123,7 +128,7 @@ def test_fold_changes_are_made_in_one_pass(newcomer, write):
         user.set_step_rows(
             ("Separately for each", group), ("Learn from", f"the rows where {column}", value)
         )
-        assert user.find(f"against the rows where {column} is {value}")
+        assert f"for each {group}, against the rows where {column} is {value}" in user.reads()
     user.add_step("Fold change (antilog)")
     user.click("To the power of −x, as in qPCR")
     assert results(user) == pytest.approx([1, 2**0.5, 1, 2**-0.5, 1, 4])
@@ -309,7 +314,7 @@ def test_with_a_recipe_the_card_has_its_numbers_and_no_form(user, write, tmp_pat
     use = user.choosing(tmp_path / "r.json"), lambda _: [user.wait(), user.click("Use the recipe")]
     user.in_next_dialog(*use)
     user.menu("use")
-    assert "(x − 18) ÷ 40" in user.reads()
+    assert "(age − 18) ÷ 40" in user.reads()
     for name, kind in (("High end", QLineEdit), (ROBUST, QWidget), ("Add a step", QWidget)):
         with pytest.raises(LookupError):
             user.find(name, kind)

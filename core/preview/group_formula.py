@@ -1,0 +1,26 @@
+"""A step's formula with the numbers of one of its groups."""
+
+import numpy as np
+
+from core.base.messages import Joined, Message
+from core.preview.column import ColumnPreview
+
+
+def group_formula(shown: ColumnPreview, place: int) -> tuple[Joined, Message] | None:
+    """Name the step's group that the rows on show start in, and write its formula."""
+    result = shown.result
+    if result is None or result.labels is not None or place >= len(shown.steps):
+        return None
+    step, on_show = shown.steps[place], result.rows.groups
+    if not step.groups:
+        return None
+    group = 0  # the first row's
+    if on_show and shown.group is not None:
+        group = int(step.groups.codes[on_show.rows_of(shown.group)[0]])
+    one_set = int(step.sets_of_groups(np.array([group]))[0, 0])
+    if one_set < 0 or not step.fit.known[0, one_set]:
+        return None
+    learned = step.fit.numbers(one_set)
+    if any(isinstance(number, float) and np.isnan(number) for number in learned.values()):
+        return None
+    return step.groups.name(group), step.step.formula(result.names.names, learned)
