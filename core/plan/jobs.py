@@ -108,6 +108,7 @@ _JOBS = (
         phrase("One method serves all columns, so that they stay comparable."),
         # As MetaboAnalyst's normalisation by sum.
         preparation=(Step.read("fill:how=fifth"), Step.read("rows-sum:times=1000")),
+        view="row_map",
         usual_method="pareto",
         presets=(Step.read("filter:blanks=0.5,zeros=true"),),  # a peak that is not found is 0
     ),

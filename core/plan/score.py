@@ -89,4 +89,7 @@ class Score:
             )
         if self.least is None:
             return words
-        return note("{score}, where at least {least} are present", score=words, least=self.least)
+        wording = note(
+            ("{score}, where at least 1 is present", "{score}, where at least {count} are present")
+        )
+        return wording.about(score=words, count=self.least)

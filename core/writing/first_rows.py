@@ -7,6 +7,7 @@ from core.pipeline.output import text_by_column
 from core.pipeline.scaling import Scaling
 from core.writing.export import ExportOptions, as_written
 from core.writing.formats import FileFormat
+from core.writing.sheets.readable import readable
 from core.writing.typed import check_one_type
 
 ROWS_SHOWN = 4
@@ -32,6 +33,8 @@ class FirstRows:
         for column in output.columns if file_format.is_typed else ():
             check_one_type(column, file_format.title)
         columns = output.columns[:_COLUMNS_SHOWN]
+        if file_format is FileFormat.WORKBOOK:
+            columns = [replace(column, places=readable(column).places) for column in columns]
         texts = text_by_column(columns, slice(0, min(ROWS_SHOWN, output.height)), options.decimal)
         return cls(
             [column.name for column in columns] if output.header else None,

@@ -231,7 +231,7 @@ def test_the_line_and_the_paragraph_describe_the_rules(scaling_of):
         "Rows where x is from 90 were excluded",
         "rows where well is blank, within each group, was subtracted first",
         "separately for each plate",
-        "reference rows alone (those where well is control)",
+        "the rows where well is control",
         "a random 70% with seed 3, stratified by plate",
     ):
         assert words in paragraph

@@ -88,8 +88,8 @@ def test_each_group_has_a_box_with_its_reference_rows_and_a_click_chooses_it(lab
     view = lab.space.plots.views[5]
     marks = [[values.tolist() for values in box.references] for box in view.boxes]
     assert marks == [[[1.25], [100]], [[4.5], [100]]]
-    spot = view.after.view.mapFromScene(view.after.plot.vb.mapViewToScene(QPointF(50, -1)))
-    qtbot.mouseClick(view.after.view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    spot = QPointF(view.after.view.frame.x(50), view.after.view.frame.y(-1)).toPoint()
+    qtbot.mouseClick(view.after.view, Qt.MouseButton.LeftButton, pos=spot)
     assert lab.document.group == 1
 
 

@@ -181,8 +181,8 @@ def test_a_large_scatter_is_a_density_picture_with_its_outlier(newcomer, large):
     newcomer.open(large)
     newcomer.menu("scatter")
     view = newcomer.space.plots.views[3]
-    assert view.clouds[1].drawing.density.image.isVisible()
-    assert 9000 in view.clouds[0].drawing.dots[0].getData()[0]
+    assert view.after.chart.marks[-2].pixels.any()
+    assert 9000 in view.before.chart.marks[-1].xs
     assert "130,000 rows" in newcomer.reads()
 
 
