@@ -19,9 +19,21 @@ from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.files import choose_source, tables
 from gui.kit import theme
+from gui.kit.fitted_area import FittedArea
+from gui.kit.flow import Flow
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import on_one_line, table_view
-from gui.kit.widgets import STRETCH, button, chooser, holding, label, one_line, row, stack
+from gui.kit.widgets import (
+    STRETCH,
+    button,
+    chooser,
+    holding,
+    label,
+    one_line,
+    row,
+    stack,
+)
+from gui.kit.wrapping import Button
 from gui.language.translate import tr
 from gui.state.clipboard import NO_CELLS, copied_cells
 from gui.state.runner import Runner
@@ -52,17 +64,20 @@ class AttachDialog(WorkingDialog):
         self._cells = QStandardItemModel(self)
         self.matches, self.notices = table_view(self._cells, tr("What matches")), NoticeBox()
         self.matches.verticalHeader().hide()
-        take_off = button(tr("Take the sheet off"), self._take_off)
+        take_off = Button(tr("Take the sheet off"), self._take_off)
         self.buttons.insertWidget(0, take_off)
         purpose = tr(
             "A sample sheet or a plate map says what each row is, such as its class or its dose. "
             "Its columns can then colour the plots, form groups and pick rows."
         )
-        sources = row(choose, paste, other, self._name, self._sheets)
-        sources.setStretchFactor(self._name, 1)
-        key_part = holding(stack(*self._keys, row(self._more, STRETCH), spacing=4))
-        parts = label(purpose, wrap=True), sources, key_part, self.notices, self.matches
-        self.setLayout(stack(*parts, self.buttons, spacing=10, margin=16))
+        chosen = row(self._name, self._sheets)
+        chosen.setStretchFactor(self._name, 1)
+        sources = stack(Flow(choose, paste, other), chosen)
+        keys = stack(*self._keys, row(self._more, STRETCH), spacing=4)
+        choices = FittedArea(holding(stack(label(purpose, wrap=True), sources, keys, spacing=10)))
+        parts = choices, self.notices, self.matches
+        self.setLayout(layout := stack(*parts, self.buttons, spacing=10, margin=16))
+        layout.setStretchFactor(self.matches, 1)
         self.resize(800, 560)
         other.setVisible(table.source.sheet_count > 1)
         take_off.setVisible(table.source.attached is not None)
@@ -182,12 +197,12 @@ class _KeyRow(QWidget):
             chooser(tr("The table's column")),
             chooser(tr("The sheet's column")),
         )
-        lead = label(tr("Match the table's") if is_first else tr("and the table's"))
-        lead.setMinimumWidth(lead.fontMetrics().horizontalAdvance(tr("Match the table's")))
-        layout = row(lead, self.mine, label(tr("with the sheet's")), self.theirs)
-        layout.setStretchFactor(self.mine, 1)
-        layout.setStretchFactor(self.theirs, 1)
-        self.setLayout(layout)
+        lead = label(tr("Match the table's") if is_first else tr("and the table's"), wrap=True)
+        other = label(tr("with the sheet's"), wrap=True)
+        halves = stack(lead, self.mine, spacing=2), stack(other, self.theirs, spacing=2)
+        self.setLayout(layout := row(*halves))
+        for half in halves:
+            layout.setStretchFactor(half, 1)
 
     @property
     def pair(self) -> tuple[int, int]:

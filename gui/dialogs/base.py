@@ -13,6 +13,7 @@ from gui.language.translate import tr
 from gui.state.runner import Requests, Runner
 
 _Result = TypeVar("_Result")
+_USUAL_LINE = 17  # pixels, in the font for which the dialogs give their sizes
 _FRAME = QMargins(4, 36, 4, 4)  # its true size is unknown until the dialog shows
 
 
@@ -32,7 +33,7 @@ class Dialog(QDialog):
         """Show the dialog, and tell whether it was confirmed."""
         self.confirm.setDefault(True)
         if self.testAttribute(Qt.WidgetAttribute.WA_Resized):
-            self.resize_on_screen(self.size())
+            self.resize_on_screen(self.size() * max(self.fontMetrics().height() / _USUAL_LINE, 1))
         confirmed = self.exec() == QDialog.DialogCode.Accepted
         self.deleteLater()
         return confirmed

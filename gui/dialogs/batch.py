@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QListWidget, QProgressBar, QWidget
+from PySide6.QtWidgets import QFileDialog, QListWidget, QProgressBar, QWidget
 
 from core.base.messages import Message, Severity, note, phrase, warning
 from core.base.progress import Progress
@@ -14,6 +14,7 @@ from core.reuse.converting import BatchJob, FileResult
 from gui.dialogs.base import WorkingDialog
 from gui.kit.notices import NoticeBox, severity_icon
 from gui.kit.widgets import button, label, named, one_line, row, stack
+from gui.kit.wrapping import CheckBox
 from gui.language.translate import tr
 from gui.state.runner import Runner
 
@@ -40,7 +41,7 @@ class BatchDialog(WorkingDialog):
         )
         self._job, self._sources, self._folder = job, sources, sources[0].parent
         self._results: list[FileResult] = []
-        self._again = QCheckBox(
+        self._again = CheckBox(
             tr("Learn again from each file, instead of using the stored numbers")
         )
         self._place = one_line()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QStringListModel
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Message, error, excerpt, note, phrase
 from core.pipeline.scaling import Scaling
@@ -14,6 +14,7 @@ from core.reuse.pairing import Pairing
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.checkup_report import LEFT_OUT, Line, Report, input_key, report_on
+from gui.kit.flow import Flow
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import (
@@ -23,14 +24,15 @@ from gui.kit.widgets import (
     chooser,
     ignore_wheel,
     label,
-    named,
     one_line,
     row,
+    scrolling,
     stack,
     tooltip,
     with_look,
     without_mnemonics,
 )
+from gui.kit.wrapping import Button, CheckBox
 from gui.language.translate import tr
 from gui.state.runner import Runner
 
@@ -56,15 +58,12 @@ class CheckupDialog(WorkingDialog):
         self._report: Report | None = None
         self._rows: dict[int, _Row] = {}
         self._list = stack(STRETCH, spacing=8, margin=2)
-        content = QWidget()
-        content.setLayout(self._list)
-        scroller = named(QScrollArea(widgetResizable=True), tr("Columns"))
-        scroller.setWidget(content)
+        scroller = scrolling(self._list)
 
-        self._blank = QCheckBox(tr("Leave values with no result blank"))
+        self._blank = CheckBox(tr("Leave values with no result blank"))
         self._blank.setChecked(plan.leaves_blanks)
         self._blank.toggled.connect(lambda: self._check(self._chosen))
-        self._drop_absent = button(
+        self._drop_absent = Button(
             tr("Leave out all that are not found"), self._leave_out_open, "link"
         )
         self._verdict = NoticeBox()
@@ -77,8 +76,10 @@ class CheckupDialog(WorkingDialog):
             if use.backwards
             else (tr("The recipe's column"), tr("is this table's"))
         )
-        heading = row(*(label(title, "heading") for title in titles))
-        extras = row(self._blank, self._drop_absent, STRETCH)
+        heading = row(*(label(title, "heading", wrap=True) for title in titles))
+        heading.setStretch(0, 1)
+        heading.setStretch(1, 1)
+        extras = Flow(self._blank, self._drop_absent)
         self.setLayout(
             stack(heading, scroller, self._verdict, extras, self.buttons, spacing=8, margin=16)
         )

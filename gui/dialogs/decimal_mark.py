@@ -3,7 +3,7 @@
 import math
 
 import pyarrow as pa
-from PySide6.QtWidgets import QRadioButton, QWidget
+from PySide6.QtWidgets import QLayout, QRadioButton, QWidget
 
 from core.numbers.marks import OTHER_MARK, DecimalMark
 from core.numbers.parse import read_numbers
@@ -17,7 +17,10 @@ def ask_decimal_mark(parent: QWidget, doubt: AmbiguousMark) -> DecimalMark | Non
     """Show both readings of the file's own cells. Neither is chosen in advance."""
     dialog = Dialog(parent, tr("Which numbers are these?"), tr("Open"))
     dialog.confirm.setEnabled(False)
-    layout = stack(label(tr(doubt.message), wrap=True), spacing=10, margin=16)
+    question = label(tr(doubt.message), wrap=True)
+    question.setMinimumWidth(460)
+    layout = stack(question, spacing=10, margin=16)
+    layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
     choices: dict[DecimalMark, QRadioButton] = {}
     for mark in sorted(OTHER_MARK, key=lambda sign: sign not in doubt.examples[0]):
         values = read_numbers(pa.array(doubt.examples), mark)
@@ -42,7 +45,6 @@ def ask_decimal_mark(parent: QWidget, doubt: AmbiguousMark) -> DecimalMark | Non
         layout.addLayout(stack(choices[mark], readings, spacing=2))
     layout.addLayout(dialog.buttons)
     dialog.setLayout(layout)
-    dialog.setMinimumWidth(460)
     if not dialog.run():
         return None
     return next(mark for mark, choice in choices.items() if choice.isChecked())

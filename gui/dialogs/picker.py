@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QListWidget, QWidget
 
 from core.base.messages import Refusal, excerpt, note, phrase
@@ -17,11 +18,13 @@ from core.steps import METHODS, Family, Method
 from core.steps.families import leading_choice
 from core.steps.parameters import Choice
 from gui.dialogs.base import BackgroundDialog
-from gui.dialogs.picker_tiles import Shelf, Tile
+from gui.dialogs.picker_tiles import GAP, MOST_ACROSS, Shelf, Tile
 from gui.kit import theme
+from gui.kit.fitted_area import FittedArea
 from gui.kit.widgets import (
     STRETCH,
     chooser,
+    holding,
     label,
     named,
     row,
@@ -38,7 +41,8 @@ _SELECTED, _ALL = range(2)  # the places in the list for columns
 _SCORE = phrase(
     "A score is a new column: the mean or the sum of others, such as a scale or an index."
 )
-_FOOTER_LINES = 4
+_FOOTER_LINES = 3
+_GAP = 12  # pixels
 
 
 class StepPicker(BackgroundDialog):
@@ -54,7 +58,7 @@ class StepPicker(BackgroundDialog):
         self._tiles = [tile for shelf in self._shelves for tile in shelf.tiles]
         self._contents = with_look(named(QListWidget(), tr("Kinds of step")), "contents")
         self._contents.addItems([shelf.title for shelf in self._shelves])
-        self._nothing = label(tr("No step has these words. Try fewer."), "muted")
+        self._nothing = label(tr("No step has these words. Try fewer."), "muted", wrap=True)
         self._scroller = scrolling(stack(*self._shelves, self._nothing, STRETCH, spacing=14))
         self._about, self._where = label(wrap=True), label(look="muted", wrap=True)
         selected = note(("this column", "the {count:,} selected"), count=len(self._selected))
@@ -114,22 +118,29 @@ class StepPicker(BackgroundDialog):
 
     def _lay_out(self) -> None:
         self._contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._contents.setFixedWidth(min(self._contents.sizeHintForColumn(0) + 20, 190))
-        self._about.setMinimumWidth(1)
-        self._where.setMinimumWidth(1)
+        self._contents.setFixedWidth(self._contents.sizeHintForColumn(0) + 20)
         self._for.setMinimumContentsLength(12)
-        words = QWidget()
-        words.setLayout(stack(STRETCH, self._about, self._where, STRETCH, spacing=1))
+        words = FittedArea(holding(stack(self._about, self._where, STRETCH, spacing=1)))
         # Or the tiles would jump under the pointer.
-        words.setFixedHeight(_FOOTER_LINES * self.fontMetrics().lineSpacing() + 4)
+        words.setFixedHeight(_FOOTER_LINES * (self.fontMetrics().lineSpacing() + 2))
         self.buttons.insertWidget(1, label(tr("For")))
         self.buttons.insertWidget(2, self._for)
-        footer = row(words, self.buttons, spacing=12)
-        footer.setStretch(0, 1)
-        middle = row(self._contents, self._scroller, spacing=12)
-        self.setLayout(layout := stack(self._search, middle, footer, spacing=10))
-        layout.setContentsMargins(14, 14, 14, 6)
-        self.resize(800, 580)
+        middle = row(self._contents, self._scroller, spacing=_GAP)
+        layout = stack(self._search, middle, words, self.buttons, spacing=8, margin=_GAP)
+        layout.setStretchFactor(middle, 1)
+        self.setLayout(layout)
+        self.resize(840, 620)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Without room for four tiles across, the contents give way, and then there are two."""
+        super().resizeEvent(event)
+        room = self.width() - 2 * _GAP - self._scroller.verticalScrollBar().sizeHint().width()
+        needed = MOST_ACROSS * (max(tile.least_width for tile in self._tiles) + GAP)
+        beside = room - self._contents.width() - _GAP
+        across = MOST_ACROSS if room >= needed else MOST_ACROSS // 2
+        self._contents.setVisible(beside * MOST_ACROSS >= needed * across)
+        for shelf in self._shelves:
+            shelf.set_across(across)
 
     def _mark_suggestion(self) -> None:
         advice: Advice | None = self._document.findings.suggestion.answer

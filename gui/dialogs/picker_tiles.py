@@ -4,18 +4,28 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from core.base.messages import Message, Severity
 from core.plan.step import Step
 from core.preview.sketch import Sketch
 from gui.kit import theme
+from gui.kit.flow import Flow
 from gui.kit.notices import severity_icon
-from gui.kit.widgets import STRETCH, button, label, named, one_line, row, stack, with_look
+from gui.kit.widgets import (
+    STRETCH,
+    button,
+    label,
+    named,
+    one_line,
+    row,
+    stack,
+    with_look,
+)
 from gui.language.translate import number, tr
 
-_ACROSS = 4
-_BARS_HEIGHT, _LEAST_WIDTH = 38, 100  # pixels
+MOST_ACROSS = 4
+GAP, _BARS_HEIGHT = 8, 38  # pixels
 
 
 class Tile(QPushButton):
@@ -33,15 +43,19 @@ class Tile(QPushButton):
         self._aside.setText(aside.removesuffix(")"))
         self._aside.setVisible(bool(aside))
         heading = label(title, "heading", wrap=True)
-        self._mark = label(tr("suggested"), "after")
+        self._mark = label(tr("suggested"), "after", wrap=True)
         self._mark.hide()
         self._parts = stack(self.picture, heading, self._aside, self._mark, STRETCH, spacing=0)
         self._parts.setContentsMargins(10, 9, 10, 6)
         self.setLayout(self._parts)
         with_look(named(self, name), "card").setCheckable(True)
         self.setAccessibleDescription(summary)
-        self.setMinimumWidth(_LEAST_WIDTH)
-        self.setFixedHeight(_BARS_HEIGHT + 4 * self.fontMetrics().height() + 16)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    @property
+    def least_width(self) -> int:
+        self.ensurePolished()  # for the bold heading
+        return self._parts.minimumSize().width()
 
     def suggest(self, step: Step, reason: Message) -> None:
         self.step, self.reason = step, reason
@@ -53,23 +67,29 @@ class Tile(QPushButton):
 
 
 class Shelf(QWidget):
-    """A heading and its tiles. Past the first line, they wait behind a link."""
+    """A heading and its tiles. Past the first four, they wait behind a link."""
 
     def __init__(self, title: str, purpose: str, tiles: Sequence[Tile]) -> None:
         super().__init__()
         self.title, self.tiles = title, tiles
         self._words = f"{title} {purpose}".casefold()
         self._is_unfolded = False
+        self._across, self._shown = MOST_ACROSS, list[Tile]()
         self._more = named(button("", self._unfold, "link"), tr("More of: {title}", title=title))
-        aside = one_line("muted")
+        words = Flow(label(title, "heading"), aside := one_line("muted"))
         aside.setText(purpose)
-        heading = row(label(title, "heading"), aside, self._more, spacing=8)
-        heading.setStretch(1, 1)
+        aside.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        heading = row(words, self._more, spacing=8)
+        heading.setStretch(0, 1)
         self._grid = QGridLayout()
-        self._grid.setSpacing(8)
-        for place in range(_ACROSS):
-            self._grid.setColumnStretch(place, 1)
+        self._grid.setSpacing(GAP)
         self.setLayout(stack(heading, self._grid, spacing=4))
+
+    def set_across(self, across: int) -> None:
+        self._across = across
+        for place in range(MOST_ACROSS):
+            self._grid.setColumnStretch(place, int(place < across))
+        self._arrange()
 
     def having(self, words: list[str]) -> list[Tile]:
         return [t for t in self.tiles if all(w in t.words or w in self._words for w in words)]
@@ -77,16 +97,20 @@ class Shelf(QWidget):
     def show_tiles(self, wanted: Sequence[Tile], *, in_full: bool) -> list[Tile]:
         """Show those of its tiles that are wanted, and give the ones in view."""
         found = [tile for tile in self.tiles if tile in wanted]
-        is_whole = in_full or self._is_unfolded or len(found) == _ACROSS + 1
-        first = sorted(found, key=lambda tile: tile.reason is None)[:_ACROSS]
-        shown = found if is_whole else [tile for tile in found if tile in first]
-        for tile in self.tiles:
-            self._grid.addWidget(tile, *divmod(shown.index(tile) if tile in shown else 0, _ACROSS))
-            tile.setVisible(tile in shown)
+        is_whole = in_full or self._is_unfolded or len(found) == MOST_ACROSS + 1
+        first = sorted(found, key=lambda tile: tile.reason is None)[:MOST_ACROSS]
+        self._shown = shown = found if is_whole else [tile for tile in found if tile in first]
+        self._arrange()
         self._more.setText(tr("{count:,} more", count=len(found) - len(shown)))
         self._more.setVisible(len(shown) < len(found))
         self.setVisible(bool(shown))
         return shown
+
+    def _arrange(self) -> None:
+        for tile in self.tiles:
+            place = self._shown.index(tile) if tile in self._shown else 0
+            self._grid.addWidget(tile, *divmod(place, self._across))
+            tile.setVisible(tile in self._shown)
 
     def _unfold(self) -> None:
         hidden = [tile for tile in self.tiles if tile.isHidden()]
@@ -127,6 +151,9 @@ class _Picture(QWidget):
                 )
                 painter.drawText(room, Qt.AlignmentFlag.AlignCenter, text)
             sides = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
-            for end, side in zip(sketch.ends, sides, strict=False):
+            ends = list(map(number, sketch.ends))
+            if self.fontMetrics().horizontalAdvance(" ".join(ends)) > self.width():
+                return  # they would run into each other
+            for end, side in zip(ends, sides, strict=False):
                 place = side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignBottom
-                painter.drawText(self.rect(), place, number(end))
+                painter.drawText(self.rect(), place, end)

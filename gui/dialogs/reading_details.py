@@ -18,6 +18,8 @@ from core.table.source import Origin, ReadOptions
 from core.table.table import Table
 from gui.dialogs.grid_model import GridModel
 from gui.dialogs.reading_form import ReadingForm
+from gui.kit.fitted_area import FittedArea
+from gui.kit.flow import Flow
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import table_view
 from gui.kit.widgets import STRETCH, button, label, row, scrolling, stack
@@ -25,6 +27,8 @@ from gui.language.translate import tr
 from gui.state.runner import Requests
 
 _TYPING_PAUSE_MS = 150
+_LINES_OF_FACTS = 3
+_WIDEST_FORM = 21  # times the height of the font
 
 
 @dataclass(frozen=True)
@@ -52,15 +56,18 @@ class ReadingDetails(QWidget):
         self._as_table = button(tr("Use as the table"), self._use_as_table)
         self._as_header = button(tr("Use as the header"), self._use_as_header)
 
-        form = scrolling(stack(self._form, STRETCH))
-        form.setFixedWidth(360)
+        fields = scrolling(stack(self._form, STRETCH))
+        fields.setMaximumWidth(_WIDEST_FORM * self.fontMetrics().height())
         key = tr(
             "The header is bold. What is struck out is left out. Drag over cells to mark them."
         )
-        marking = row(STRETCH, self._as_table, self._as_header)
+        marking = Flow(self._as_table, self._as_header)
         hint = label(key, "muted", wrap=True)
-        preview = stack(self._facts, self._view, hint, marking, self.notices)
-        both = row(form, preview, spacing=16)
+        facts = FittedArea(self._facts, _LINES_OF_FACTS)
+        preview = stack(facts, self._view, hint, marking, self.notices)
+        preview.setStretchFactor(self._view, 1)
+        both = row(fields, preview, spacing=16)
+        both.setStretch(0, 1)
         both.setStretch(1, 1)
         self.setLayout(both)
         self.setFocusProxy(self._view)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from core.base.messages import Message, phrase
 from core.reading.grid import Grid
@@ -17,7 +17,8 @@ from core.table.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, Grid
 from core.table.table import Table
 from gui.dialogs.ask_text import CODES_HINT
 from gui.dialogs.samples import SamplesDialog
-from gui.kit.widgets import LARGEST_QT_INT, button, chooser
+from gui.kit.widgets import LARGEST_QT_INT, chooser, form
+from gui.kit.wrapping import Button, CheckBox
 from gui.language.translate import tr
 
 _AUTOMATIC = phrase("Automatic")
@@ -40,8 +41,8 @@ class ReadingForm(QWidget):
         super().__init__()
         self._given = options
         self._read: Table | None = None
-        self._form = QFormLayout(self, verticalSpacing=6)
-        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form = form()
+        self.setLayout(self._form)
         self._sheet = self._choice(tr("Sheet"), {}, options.sheet)
         self._encoding = self._choice(tr("Encoding"), ENCODINGS, options.encoding)
         self._delimiter = self._choice(tr("Separator"), _SEPARATORS, options.delimiter)
@@ -69,8 +70,8 @@ class ReadingForm(QWidget):
         self._skip_hidden = self._switch(tr("Leave hidden rows out"), options.skip_hidden_rows)
         self._turn = self._switch(tr("Swap rows and columns (transpose)"), options.transpose)
         self._turn.setToolTip(tr("Its columns become rows."))
-        self._samples = button(tr("Choose the samples…"), self._choose_samples, "link")
-        self._form.addRow("", self._samples)
+        self._samples = Button(tr("Choose the samples…"), self._choose_samples, "link")
+        self._form.addRow(self._samples)
         self._turn.toggled.connect(self._forget_samples)
         missing = "; ".join(options.missing)
         self._missing = self._field(tr("Missing values"), missing, tr(CODES_HINT))
@@ -230,10 +231,10 @@ class ReadingForm(QWidget):
         return number
 
     def _switch(self, text: str, checked: bool) -> QCheckBox:
-        switch = QCheckBox(text)
+        switch = CheckBox(text)
         switch.setChecked(checked)
         switch.toggled.connect(self.changed)
-        self._form.addRow("", switch)
+        self._form.addRow(switch)
         return switch
 
 
@@ -246,6 +247,7 @@ class _RowNumber(QSpinBox):
         if not self.value():
             self._guess = row_number
             self.setSpecialValueText(tr(_GUESSED, guess=row_number or phrase("none")))
+            self.updateGeometry()
 
     def stepEnabled(self) -> QSpinBox.StepEnabledFlag:
         return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled

@@ -5,11 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import (
-    QCheckBox,
     QFrame,
     QGridLayout,
     QLineEdit,
-    QScrollArea,
     QWidget,
 )
 
@@ -33,9 +31,11 @@ from gui.kit.widgets import (
     STRETCH,
     label,
     named,
+    scrolling,
     stack,
     with_look,
 )
+from gui.kit.wrapping import CheckBox
 from gui.language.translate import tr
 from gui.state.runner import Runner
 
@@ -80,7 +80,7 @@ class RowsDialog(WorkingDialog):
         self._left_out = RuleList(tr(_LEFT_OUT[0]), [phrase("no rows")], phrase("And also…"), names)
         has_classes = plan.target is not None and holds_classes(table, plan, plan.target)
         self._split = SplitEditor(tr(_SPLIT[0]), names, plan.target if has_classes else None)
-        self._exact = QCheckBox(tr("Capitals and zeros make another label"))
+        self._exact = CheckBox(tr("Capitals and zeros make another label"))
         self._exact.setChecked(plan.has_exact_labels)
         self._exact.clicked.connect(self._relabel)
         self._outcome = NoticeBox()
@@ -127,7 +127,7 @@ class RowsDialog(WorkingDialog):
         if not (self._plan.time_columns or self._plan.rows.time is not None):
             del sections[_ORDER]
         for line, ((title, meaning), editor) in enumerate(sections.items()):
-            words = label(tr(title), "heading"), label(tr(meaning), "muted", wrap=True)
+            words = label(tr(title), "heading", wrap=True), label(tr(meaning), "muted", wrap=True)
             grid.addLayout(stack(*words, STRETCH, spacing=1), line, 0)
             grid.addLayout(stack(editor, STRETCH), line, 1)
         grid.setColumnStretch(0, 1)
@@ -135,10 +135,10 @@ class RowsDialog(WorkingDialog):
         grid.setRowStretch(len(sections), 1)
         content = with_look(QFrame(), "canvas")
         content.setLayout(stack(grid, margin=12))
-        scroller = named(QScrollArea(widgetResizable=True), tr("Rows"))
-        scroller.setWidget(content)
-        self.setLayout(stack(scroller, self._outcome, self.buttons, spacing=10, margin=16))
-        self.resize(780, min(self.screen().availableSize().height() - 70, 680))
+        self.setLayout(
+            stack(scrolling(content), self._outcome, self.buttons, spacing=10, margin=16)
+        )
+        self.resize(780, 680)
 
     def _show_rules(self, rows: RowPlan) -> None:
         self._groups.show_groups(rows.groups)

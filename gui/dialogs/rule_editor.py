@@ -14,7 +14,6 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtWidgets import (
-    QCheckBox,
     QLineEdit,
     QListView,
     QWidget,
@@ -32,8 +31,19 @@ from core.table.groups import MOST_SORTED, Groups
 from core.table.labels import NO_DETAILS, Details, Labels, keys_of
 from core.table.names import folded
 from core.table.value_labels import with_label
+from gui.kit.flow import Flow
 from gui.kit.tables import ROOT, Index, TickAnywhere, on_one_line
-from gui.kit.widgets import STRETCH, button, chooser, ignore_wheel, label, named, row, stack
+from gui.kit.widgets import (
+    STRETCH,
+    button,
+    chooser,
+    ignore_wheel,
+    label,
+    named,
+    row,
+    stack,
+)
+from gui.kit.wrapping import Button, CheckBox
 from gui.language.translate import editable, tr, without_thousands
 
 _LINES_SHOWN = 5
@@ -92,17 +102,18 @@ class RuleEditor(QWidget):
         self._model = _ValueModel(self)
         self._search = named(QLineEdit(placeholderText=tr("Search")), tr("Search the values"))
         self._list = named(QListView(uniformItemSizes=True), tr("Values for {rule}", rule=name))
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setModel(self._model)
         self._list.setItemDelegate(TickAnywhere(self._list))
         self._list.setLayoutMode(QListView.LayoutMode.Batched)
-        self._as_range = QCheckBox(tr("Pick a range instead"))
-        self._negated = QCheckBox(tr("Is not: all the other rows"))
+        self._as_range = CheckBox(tr("Pick a range instead"))
+        self._negated = CheckBox(tr("Is not: all the other rows"))
         self._negated.setAccessibleName(tr("Is not, for {rule}", rule=name))
         self._tick_all = button("", self._model.toggle_shown, "link")
         self._ends = named(QLineEdit(), tr("From")), named(QLineEdit(), tr("To"))
         self._range = QWidget()
         self._range.setLayout(row(label(tr("from")), self._ends[0], label(tr("to")), self._ends[1]))
-        options = row(self._negated, STRETCH, self._tick_all)
+        options = Flow(self._negated, self._tick_all)
         parts = self.entries, self._search, self._list, self._range, options, self._as_range
         self.setLayout(stack(*parts, spacing=4))
         self._show_parts()
@@ -213,7 +224,7 @@ class RuleList(QWidget):
         super().__init__()
         self._name, self._columns = name, columns
         self.editors: list[RuleEditor] = []
-        self._more = button(tr(more), self._add_further, "link")
+        self._more = Button(tr(more), self._add_further, "link")
         self._stack = stack(row(self._more, STRETCH), spacing=4)
         self.setLayout(self._stack)
         self._add(name, leading)

@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
-    QFormLayout,
     QSpinBox,
     QWidget,
 )
@@ -12,6 +11,7 @@ from core.plan.rules import MAX_SEED, MarkedSplit, OrderedSplit, RandomSplit, Sp
 from gui.dialogs.rule_editor import RuleEditor
 from gui.kit.widgets import (
     chooser,
+    form,
     ignore_wheel,
     named,
     stack,
@@ -40,7 +40,7 @@ class SplitEditor(QWidget):
         self._stratify = chooser(tr("Same share of each value in"))
         self._stratify.addItems([tr("no column"), *names])
         self._stratify.setCurrentIndex(0 if classes is None else classes + 1)
-        self._form = QFormLayout()
+        self._form = form()
         for control in (self._percent, self._stratify, self._seed):
             self._form.addRow(control.accessibleName(), control)
             ignore_wheel(control)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Message, Refusal, note, phrase
 from core.base.progress import Progress
@@ -21,7 +21,7 @@ from gui.dialogs.rule_editor import Choices, RuleList
 from gui.kit.column_ticks import ColumnTicks
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import on_one_line
-from gui.kit.widgets import STRETCH, chooser, label, scrolling, stack
+from gui.kit.widgets import STRETCH, chooser, form, label, scrolling, stack
 from gui.language.translate import tr
 from gui.state.document import Document
 from gui.state.step_edits import StepEdits
@@ -125,15 +125,15 @@ class StepScopeDialog(WorkingDialog):
         return replace(step, groups=groups, reference=self._reference.rules)
 
     def _lay_out(self, step: Step) -> None:
-        form = QFormLayout(verticalSpacing=12)
-        form.addRow(tr("Columns"), stack(self._columns, self._ticks, spacing=4))
-        form.addRow(tr("Separately for each"), self._groups)
-        form.addRow(tr("Learn from"), self._reference)
-        form.addRow(label(tr(_LEARNING), "muted", wrap=True))
-        form.setRowVisible(1, step.has_groups)
+        fields = form(spacing=12)
+        fields.addRow(tr("Columns"), stack(self._columns, self._ticks, spacing=4))
+        fields.addRow(tr("Separately for each"), self._groups)
+        fields.addRow(tr("Learn from"), self._reference)
+        fields.addRow(label(tr(_LEARNING), "muted", wrap=True))
+        fields.setRowVisible(1, step.has_groups)
         for line in (2, 3):
-            form.setRowVisible(line, step.is_learning)
-        content = scrolling(stack(form, STRETCH))
+            fields.setRowVisible(line, step.is_learning)
+        content = scrolling(stack(fields, STRETCH))
         self.setLayout(stack(content, self._outcome, self.buttons, spacing=10, margin=16))
         self.resize(540, 480 if step.is_learning else 340)
 

@@ -17,11 +17,12 @@ from core.preview.table import Preview
 from core.table.suspects import named_values
 from core.table.table import Table
 from gui.guide.controls import choice, show_use, titled, use_button
-from gui.guide.flow import Flow
 from gui.guide.page import Work, WorkingPage
+from gui.kit.flow import Flow
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import on_one_line
-from gui.kit.widgets import STRETCH, button, label, one_line, row, stack, with_look
+from gui.kit.widgets import STRETCH, label, one_line, row, stack, with_look
+from gui.kit.wrapping import Button
 from gui.language.translate import tr
 from gui.state.document import Document
 
@@ -68,8 +69,7 @@ class AdvicePage(WorkingPage):
         self._purpose.activated.connect(self._choose_purpose)
         self._asking = titled(tr("What is it for?"), self._purpose)
         self._remark = label(look="muted", wrap=True)
-        self._accept = button(tr("Use all suggestions"), self._accept_all, "primary")
-        self._accept.setMinimumWidth(1)
+        self._accept = Button(tr("Use all suggestions"), self._accept_all, "primary")
         self._rows: list[_Row] = []
         self._count, self._waiting = 0, list[int]()  # the rows drawn, and the columns still to list
         self._list = stack(STRETCH, spacing=8)

@@ -11,10 +11,10 @@ from core.preview.cloud import Cloud, cloud_of
 from core.preview.table import Preview
 from core.table.table import Table
 from gui.guide.controls import column_list, titled
-from gui.guide.flow import Flow
 from gui.guide.grid import PaneGrid
 from gui.guide.page import Work, WorkingPage
 from gui.guide.variants import SharedAxis, Tile, name_of
+from gui.kit.flow import Flow
 from gui.kit.widgets import label, stack
 from gui.language.translate import tr
 from gui.plots.cloud import separate_spans

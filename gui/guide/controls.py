@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 
 from gui.kit.column_list import ColumnList
-from gui.kit.widgets import button, chooser, ignore_wheel, label, row
+from gui.kit.flow import Flow
+from gui.kit.widgets import button, chooser, holding, ignore_wheel, label
 from gui.language.translate import tr
 
 _LETTERS = 13  # the room for an entry, so that three lists share a line
@@ -24,11 +25,9 @@ def choice(name: str, letters: int = _LETTERS) -> QComboBox:
 
 
 def titled(title: str, box: QComboBox) -> QWidget:
-    """Keep a list on one line with its title."""
-    box.setMinimumWidth(1)
-    pair = QWidget()
-    pair.setLayout(row(label(title), box))
-    return pair
+    """Keep a list on one line with its title, if they fit on one."""
+    box.setMinimumWidth(_LETTERS * box.fontMetrics().averageCharWidth())
+    return holding(Flow(label(title), box))
 
 
 def use_button(action: Callable[[], object]) -> QPushButton:

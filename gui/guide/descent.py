@@ -12,9 +12,9 @@ from core.numbers.format import figure
 from core.preview.table import Preview
 from core.table.table import Table
 from gui.guide.controls import column_list, titled
-from gui.guide.flow import Flow
 from gui.guide.grid import PaneGrid
 from gui.guide.page import Work, WorkingPage, small_pane
+from gui.kit.flow import Flow
 from gui.kit.widgets import SIDES, label, stack
 from gui.language.translate import tr
 from gui.plots.chart import Axis, Chart, padded

@@ -2,14 +2,15 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QToolButton, QWidget
 
 from gui.guide.advice import AdvicePage
 from gui.guide.comparison import ComparisonPage
 from gui.guide.descent import DescentPage
 from gui.guide.page import GuidePage
 from gui.guide.trial import TrialPage
-from gui.kit.widgets import button, join_tab_order, named, stack, tooltip
+from gui.kit import theme
+from gui.kit.widgets import join_tab_order, named, stack, tooltip, with_look
 from gui.language.translate import tr
 from gui.state.document import Document
 
@@ -24,7 +25,6 @@ class Guide(QTabWidget):
         super().__init__()
         self.setAccessibleName(tr("Guide"))
         self.setElideMode(Qt.TextElideMode.ElideRight)  # so that a narrow window shows every tab
-        self.setUsesScrollButtons(False)
         self.tabBar().setStyleSheet("QTabBar::tab { padding: 5px 7px; }")
         self._document = document
         self._pages: dict[int, GuidePage] = {}  # each is made when it first shows: plots take time
@@ -33,7 +33,10 @@ class Guide(QTabWidget):
             holder = QWidget()
             holder.setLayout(place)
             self.setTabToolTip(self.addTab(holder, tr(kind.title)), tooltip(tr(kind.title)))
-        close = button(tr("Close"), self.close_requested.emit, "link")
+        close = with_look(
+            QToolButton(icon=theme.icon("close"), toolTip=tr("Close the guide")), "icon"
+        )
+        close.clicked.connect(self.close_requested)
         self.setCornerWidget(named(close, tr("Close the guide")))
         self.setCurrentIndex(first)
         self.currentChanged.connect(self._make_page)

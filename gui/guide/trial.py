@@ -16,10 +16,11 @@ from core.guidance.trials import MODELS, Trial, try_model
 from core.plan.plan import Plan
 from core.table.table import Table
 from gui.guide.controls import choice, column_list, titled
-from gui.guide.flow import Flow
 from gui.guide.page import GuidePage
 from gui.guide.results import SCORES_KEY, STRUCTURE_KEY, ScoresView, StructureView
+from gui.kit.flow import Flow
 from gui.kit.widgets import button, label, named, stack
+from gui.kit.wrapping import Button
 from gui.language.translate import tr
 from gui.state.document import Document
 from gui.state.findings import TrialChoices
@@ -45,7 +46,7 @@ class TrialPage(GuidePage):
             QSpinBox(minimum=2, maximum=7, value=3, suffix=" " + tr("clusters")), tr("Clusters")
         )
         self._run = button(tr("Run"), self._run_or_stop, "primary")
-        self._encode = button(tr("Encode the labels and run again"), self._encode_and_run)
+        self._encode = Button(tr("Encode the labels and run again"), self._encode_and_run)
         self._is_set_up = False
         self._marked: int | None = None  # the plan's target, as it was last seen
         self._started_on: Assumptions | None = None

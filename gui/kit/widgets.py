@@ -10,6 +10,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaint
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QFormLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -211,6 +212,14 @@ def row(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -> 
 
 def stack(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, spacing, margin)
+
+
+def form(spacing: int = 6) -> QFormLayout:
+    """Make a form whose fields go under their labels where there is no room beside them."""
+    layout = QFormLayout(verticalSpacing=spacing)
+    layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+    layout.setContentsMargins(0, 0, 0, 0)
+    return layout
 
 
 def holding(layout: QLayout) -> QWidget:

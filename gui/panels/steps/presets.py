@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from core.steps import Preset, Settings
-from gui.guide.flow import Flow
+from gui.kit.flow import Flow
 from gui.kit.widgets import button
 from gui.language.translate import tr
 
