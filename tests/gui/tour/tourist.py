@@ -4,7 +4,6 @@ import os
 import re
 from collections import defaultdict
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QSize, Qt, QTimer
@@ -22,7 +21,6 @@ from PySide6.QtWidgets import (
 from core.plan.adding import with_new_step
 from core.plan.step import Step
 from gui.guide.trial import TrialPage
-from gui.kit import theme
 from gui.language.translate import tr
 from gui.panels.steps.card import Card
 from tests.gui.tour.faults import errors_in, faults_in, on_show
@@ -35,9 +33,9 @@ LAYOUT_TURNS = 4  # a new size takes a turn of the event loop for each level of 
 
 
 class Tourist:
-    def __init__(self, user, name, folder):
-        self._folder = folder  # for a picture of each fault
-        self.user, self.window, self.document, self.name = user, user.window, user.document, name
+    def __init__(self, user, folder):
+        self._folder = folder  # for pictures: of each fault, or of each stop if they are asked for
+        self.user, self.window, self.document = user, user.window, user.document
         self.faults = defaultdict(list)  # the stops at which each was seen
         self.seen = set()  # the classes of all that was on show
         self.entries = set()
@@ -90,11 +88,9 @@ class Tourist:
             known = len(self.faults)
             for fault in faults_in(window, screen):
                 self._note(fault, where)
-            if len(self.faults) > known:
+            if PICTURES or len(self.faults) > known:
                 window.grab().save(str(self._folder / f"{where}.png"))
             self.seen.update(map(type, on_show(window)))
-            if PICTURES:
-                self._take_pictures(window, where)
         if window is not self.window:
             window.resize(usual)
 
@@ -220,13 +216,3 @@ class Tourist:
         self.press_links(stop, dialog)
         if dialog.isVisible() and on_show(dialog) != shown:
             self.look(f"{stop} unfolded", dialog)
-
-    def _take_pictures(self, window, where):
-        folder = Path(PICTURES) / self.name
-        folder.mkdir(parents=True, exist_ok=True)
-        schemes = [Qt.ColorScheme.Light, Qt.ColorScheme.Dark]
-        for scheme in schemes[:: 1 if theme.colours() is theme.LIGHT else -1]:
-            theme.use_scheme(scheme)
-            self.window.bench.workspace.redraw()
-            self.settle()
-            window.grab().save(str(folder / f"{where}-{scheme.name.lower()}.png"))
