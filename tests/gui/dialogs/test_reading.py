@@ -122,7 +122,7 @@ def test_pasted_cells_go_back_to_the_clipboard_row_for_row(newcomer):
 
 def test_the_export_takes_another_format_or_dialect(user, tmp_path):
     def as_european(_):
-        user.click("Change the separator, decimal mark or encoding")
+        user.click("More settings")
         user.pick("Separator", "semicolons")
         user.pick("Decimal mark", "comma")
         user.click("Export")

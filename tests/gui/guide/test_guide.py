@@ -95,14 +95,14 @@ def test_the_guide_closes_for_another_table_and_on_escape(user, write):
 def test_compared_methods_share_an_axis_follow_the_column_and_can_be_used(user):
     page = turn_to(user, COMPARE)
     user.click_column("pay")
-    shared = Figure.of(page.canvas).lines[-1][0]
+    shared = Figure.of(page.canvas).lines[-1][0].chart
     assert shared.across.title == "pay, scaled"
-    assert "0 to 1  ·  Bulk: 0 to 1" in [getattr(mark, "text", "") for mark in shared.marks]
+    assert "0 to 1  ·  Most values: 0 to 1" in [getattr(mark, "text", "") for mark in shared.marks]
     user.click("Use −1 to 1")
     assert user.listed()["pay"] == "−1 to 1"
     user.pick("Against", "age")
     user.wait()
-    assert len({panel.across.span for panel in Figure.of(page.canvas).lines[-1]}) == 1
+    assert len({panel.chart.across.span for panel in Figure.of(page.canvas).lines[-1]}) == 1
     user.click("Use Yeo-Johnson")
     assert list(user.listed().values())[2:] == ["Yeo-Johnson"] * 2
     user.in_next_dialog(user.clicking("Cancel"))

@@ -11,8 +11,6 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
-    QGraphicsTextItem,
-    QGraphicsView,
     QHeaderView,
     QLabel,
     QLineEdit,
@@ -28,11 +26,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui.plots.plot import Plot
+
 OVERLAP, CLIPPED, OFF_SCREEN, UNNAMED = "overlap", "clipped", "off the screen", "no name"
 NO_SENTENCE, ERROR = "no sentence", "error"
 # Qt lays out what is inside these, and a screen reader takes each as one thing.
 WHOLES = (QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)
-CONTROLS = (*WHOLES, QAbstractButton, QAbstractSlider, QGraphicsView, QProgressBar)
+CONTROLS = (*WHOLES, QAbstractButton, QAbstractSlider, Plot, QProgressBar)
 FEWEST_LETTERS = 3  # of a text that is shortened on purpose
 
 
@@ -52,7 +52,7 @@ def faults_in(window, screen):
     if window.width() > screen.width() or window.height() > screen.height():
         found.append(Fault(OFF_SCREEN, describe(window), f"needs {_size(window.size())}"))
     for widget, children in walk(window):
-        found += _overlaps(widget, children)
+        found += _overlaps(children)
         found += filter(None, (_sticking_out(child, widget) for child in children))
         found += _clipped(widget)
         found += _unspoken(widget)
@@ -112,27 +112,16 @@ def is_control(widget):
 def _unspoken(widget):
     if is_control(widget) and not any(map(str.isalnum, spoken_name(widget))):
         yield Fault(UNNAMED, describe(widget))
-    if isinstance(widget, QGraphicsView) and not widget.accessibleDescription():
+    if isinstance(widget, Plot) and not widget.accessibleDescription():
         yield Fault(NO_SENTENCE, describe(widget))
 
 
-def _overlaps(parent, children):
+def _overlaps(children):
     # A splitter's handle may reach over its neighbours, to be easier to grab.
     parts = [child for child in children if not isinstance(child, QSplitterHandle)]
     for (one, here), (other, there) in combinations([(p, p.geometry()) for p in parts], 2):
         if here.intersects(there):
             yield Fault(OVERLAP, f"{describe(one)} and {describe(other)}")
-    if isinstance(parent, QGraphicsView):
-        texts = [i for i in parent.items() if isinstance(i, QGraphicsTextItem) and i.isVisible()]
-        boxes = [(t.toPlainText(), _ink(t)) for t in texts if t.toPlainText().strip()]
-        for (one, here), (other, there) in combinations(boxes, 2):
-            if here.intersects(there):
-                yield Fault(OVERLAP, f"texts in {describe(parent)}", f"“{one}” and “{other}”")
-
-
-def _ink(text):
-    margin = text.document().documentMargin() + 1
-    return text.mapRectToScene(text.boundingRect().adjusted(margin, margin, -margin, -margin))
 
 
 def _sticking_out(child, parent):
