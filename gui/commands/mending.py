@@ -38,7 +38,7 @@ class MendingCommands(QObject):
         column, has_numbers = table.columns[position], table.has_numbers(position)
         old = cell_text(column, row)
         if is_number := has_numbers and not np.isnan(column.values[row]):
-            old = cell_number(old, column.decimal)
+            old = cell_number(old, column.decimal, grouped=False)
         prompt = tr(
             "The right {column} for {row}. It changes the export, and never your file.",
             column=name,

@@ -29,9 +29,9 @@ from gui.kit.widgets import LARGEST_QT_INT, named
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-FOR_NUMBERS = (
-    Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
-)
+_UNMIRRORED = Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
+FOR_NUMBERS = Qt.AlignmentFlag.AlignRight | _UNMIRRORED
+FOR_WORDS = Qt.AlignmentFlag.AlignLeft | _UNMIRRORED
 WIDEST_NAME = 22  # digits
 ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 _Cell = TypeVar("_Cell")

@@ -128,9 +128,9 @@ def number(figure: Figure) -> str:
     return _speaker.format_field(Figure(_MINUS.sub("−", figure)), "")
 
 
-def cell_number(text: str, decimal: DecimalMark) -> str:
+def cell_number(text: str, decimal: DecimalMark, *, grouped: bool = True) -> str:
     """Show a cell that holds a number, written with that mark. Its digits and its unit stay."""
-    ours = _speaker.language.decimal, _speaker.thousands
+    ours = _speaker.language.decimal, _speaker.thousands * grouped
     return _MINUS.sub("−", _MARK.sub(lambda mark: ours[mark[0] != decimal], text))
 
 

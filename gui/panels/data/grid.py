@@ -15,7 +15,7 @@ from gui.panels.data.model import NAME_LENGTH, DataModel
 from gui.panels.data.slots import Slot
 from gui.state.document import Document
 
-_LINES_MEASURED = 32
+_LINES_MEASURED, _PARTS_MEASURED = 32, 20
 _WIDEST_CELL = 32  # digits
 
 
@@ -28,6 +28,7 @@ class Grid(QTableView):
         set_up_table(self, model, tr("Data"))
         self._needs: dict[Slot, int] = {}  # they only grow, or columns would shake under a slider
         self._given: dict[int, int] = {}  # by column, so that a width set by hand stays
+        self._measured: set[tuple[int, int]] = set()  # a column, and the first of some lines
         self._naming: int | None = None  # the column that names the rows
         self._row_widths = 0, 0  # of the numbers, and of the names
         self._left_at: tuple[int, Slot] | None = None  # where the keyboard was before a reset
@@ -37,13 +38,10 @@ class Grid(QTableView):
         document.selection_changed.connect(self._reveal_current)
         model.modelAboutToBeReset.connect(self._keep_place)
         model.modelReset.connect(self._lay_out)
-        for signal in (
-            model.dataChanged,
-            model.headerDataChanged,
-            self.horizontalScrollBar().valueChanged,
-            self.verticalScrollBar().valueChanged,
-        ):
-            signal.connect(self._fit_in_view)
+        for signal in (model.dataChanged, model.headerDataChanged):
+            signal.connect(self._measure_again)
+        for bar in (self.horizontalScrollBar(), self.verticalScrollBar()):
+            bar.valueChanged.connect(self._fit_in_view)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -51,7 +49,11 @@ class Grid(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_in_view()
+        columns = self._model.slots.of(self._document.current)
+        if columns and not self._is_fitting and self._is_within(columns, event.oldSize().width()):
+            self._reveal_current()
+        else:
+            self._fit_in_view()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Rule the rows, and the columns only between names."""
@@ -74,11 +76,11 @@ class Grid(QTableView):
         if not (self.isVisible() and (columns := self._model.slots.of(position))):
             return
         header, bar = self._header, self.horizontalScrollBar()
-        self._fit(columns[0])
-        left, room = header.sectionViewportPosition(columns[0]), self.viewport().width()
-        width = sum(map(header.sectionSize, columns))
-        if left >= 0 and left + width <= room:
+        for column in columns[:_PARTS_MEASURED]:
+            self._fit(column)
+        if self._is_within(columns, room := self.viewport().width()):
             return
+        width = sum(map(header.sectionSize, columns))
         first, room = columns[0], room - self._row_widths[1] * (not self._model.names_rows)
         while first:  # start at a column's edge, or short text would be cut off
             self._fit(first - 1)
@@ -87,6 +89,10 @@ class Grid(QTableView):
             first -= 1
         self.updateGeometries()
         bar.setValue(header.sectionPosition(first))
+
+    def _is_within(self, columns: range, room: int) -> bool:
+        left, last = map(self.columnViewportPosition, (columns[0], columns[-1]))
+        return left >= 0 and last + self.columnWidth(columns[-1]) <= room
 
     def _reveal_current(self) -> None:
         self.reveal(self._document.current)
@@ -106,6 +112,7 @@ class Grid(QTableView):
 
     def _lay_out(self) -> None:
         self._given.clear()
+        self._measured.clear()
         self._measure_row_titles()
         position, model = self._document.current, self._model
         line, slot = self._left_at or (0, None)
@@ -116,6 +123,10 @@ class Grid(QTableView):
             self.setAutoScroll(True)
             position = slot.position if self.window().focusWidget() is self else position
         self.reveal(position)
+
+    def _measure_again(self) -> None:
+        self._measured.clear()
+        self._fit_in_view()
 
     def _fit_in_view(self) -> None:
         if self._is_fitting or not self.isVisible():
@@ -131,9 +142,16 @@ class Grid(QTableView):
 
     def _fit(self, column: int) -> None:
         """Make room for the cells in view, for the side's title, and for its share of the name."""
+        top = max(self.rowAt(0), 0)
+        bottom = top + self.viewport().height() // self.verticalHeader().defaultSectionSize()
+        for first in range(top - top % _LINES_MEASURED, bottom + 1, _LINES_MEASURED):
+            if (column, first) not in self._measured:
+                self._measured.add((column, first))
+                self._fit_lines(column, first)
+
+    def _fit_lines(self, column: int, first: int) -> None:
         model, measure = self._model, self.fontMetrics().horizontalAdvance
-        slot, top = model.slots[column], max(self.rowAt(0), 0)
-        lines = range(top, min(top + _LINES_MEASURED, model.rowCount()))
+        slot, lines = model.slots[column], range(model.rowCount())[first : first + _LINES_MEASURED]
         cells = max((measure(model.shown(line, column)) for line in lines), default=0)
         name = min(self._header.name_width(slot.position), WIDEST_NAME * measure("0"))
         own = max(cells + 2 * PADDING + 1, self._header.side_width(column))

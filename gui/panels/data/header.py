@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from gui.kit import theme
-from gui.kit.tables import name_within
+from gui.kit.tables import FOR_NUMBERS, FOR_WORDS, name_within
 from gui.panels.data.model import DataModel
 from gui.state.document import Document
 
@@ -41,6 +41,7 @@ class Header(QHeaderView):
         columns = model.slots.of(position)
         painter.save()
         painter.setClipRect(rect)
+        painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)  # by each name's letters
         is_current = position == self._document.current
         painter.fillRect(rect, QColor(colours.selection if is_current else colours.window))
         painter.setPen(QColor(colours.line))
@@ -89,8 +90,7 @@ class Header(QHeaderView):
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         is_right = self._about(column, _Role.TextAlignmentRole) is not None
-        side = _Align.AlignRight if is_right else _Align.AlignLeft
-        return side | _Align.AlignAbsolute | _Align.AlignVCenter
+        return FOR_NUMBERS if is_right else FOR_WORDS
 
     def _about(self, column: int, role: int) -> object:
         return self._model.headerData(column, Qt.Orientation.Horizontal, role)

@@ -11,7 +11,7 @@ from core.plan.sheet.spelling import SheetCells
 from core.preview.ends import learned_ends
 from gui.kit import theme
 from gui.kit.kinds import kind_icon
-from gui.kit.tables import FOR_NUMBERS, ROOT, Index, on_one_line, row_name
+from gui.kit.tables import FOR_NUMBERS, FOR_WORDS, ROOT, Index, on_one_line, row_name
 from gui.kit.widgets import tooltip
 from gui.language.translate import editable, number, tr
 from gui.state.document import Document
@@ -20,7 +20,6 @@ _RARE = Fact.TICKED, Fact.MISSING, Fact.WORDS
 FACTS = (*(fact for fact in Fact if fact not in _RARE), *_RARE)  # from left to right
 TO_PREDICT = phrase("To predict")
 _ENDS = Fact.LOWEST, Fact.HIGHEST
-_FOR_WORDS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
 
 
@@ -55,7 +54,7 @@ class SheetModel(QAbstractTableModel):
             case _Role.ToolTipRole:
                 return tooltip(tr(FACTS[section].purpose) if is_fact else names[section])
             case _Role.TextAlignmentRole if is_fact:
-                return FOR_NUMBERS if FACTS[section].is_number else _FOR_WORDS
+                return FOR_NUMBERS if FACTS[section].is_number else FOR_WORDS
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:

@@ -135,8 +135,10 @@ class StatisticsPanel(QWidget):
 
     def _reveal_current(self) -> None:
         if self.isVisible():
+            across = (bar := self.view.horizontalScrollBar()).value()
             for row in reversed(self._model.rows_of(self._document.current)):
-                self.view.scrollTo(self._model.index(row, max(self.view.columnAt(0), 0)))
+                self.view.scrollTo(self._model.index(row, 0))
+            bar.setValue(across)
 
     def _repaint(self) -> None:
         """Size the columns to the figures in view, and share out the room that is left."""

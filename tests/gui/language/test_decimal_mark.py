@@ -76,6 +76,7 @@ def test_a_unit_keeps_its_points_and_a_shown_number_reads_back():
     try:
         assert cell_number("Rs.1,200.50", ".") == "Rs.1\u00a0200,50"
         assert cell_number("-.5 sq.m.", ".") == "−,5 sq.m."
+        assert cell_number("1.200,5 kg", ",", grouped=False) == "1200,5 kg"
         assert as_in_column("−1\u00a0200,5", ".") == "-1200.5"
         assert as_in_column("1,200.5", ".") == "1,200.5"
     finally:

@@ -79,6 +79,20 @@ def test_the_window_fits_a_small_screen_and_writes_the_same_files(user, tmp_path
     assert space.steps.width() >= space.steps.minimumSizeHint().width()
 
 
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_all_the_drawers_tabs_fit_a_small_screen(user, code):
+    user.in_next_dialog(user.clicking("OK"))
+    user.menu("score")
+    switch(user, code)
+    user.window.resize(683, 600)
+    for name in ("Let the data fill the window", "Search the rows"):
+        user.click(tr(name))
+    user.qtbot.wait(50)  # for the layout
+    tabs = user.space.tables.tabs
+    assert all(map(tabs.isTabVisible, range(5)))
+    assert tabs.width() >= tabs.sizeHint().width()
+
+
 def test_a_field_takes_persian_digits_and_shows_the_languages_mark(user):
     user.click(MIN_MAX)
     user.find("High end", QLineEdit).selectAll()

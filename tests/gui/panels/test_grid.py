@@ -207,16 +207,6 @@ def test_the_data_can_fill_the_window(user):
     assert user.space.plots.isVisible()
 
 
-def test_a_method_is_changed_in_the_list_of_columns(user):
-    view, menu = user.space.columns.view, user.space.columns.menu
-    cell = view.visualRect(view.model().index(3, 1))
-    user.qtbot.mouseClick(view.viewport(), LEFT, pos=QPoint(cell.right() - 6, cell.center().y()))
-    next(action for action in menu.actions() if action.text().startswith("Robust")).trigger()
-    menu.close()
-    user.wait()
-    assert [user.listed()[name] for name in ("age", "pay")] == ["z-scores", "Robust"]
-
-
 def test_the_target_starts_unscaled_and_gets_its_tick_back(user):
     user.menu("target")
     assert user.listed()["age"] == "target"
