@@ -24,7 +24,7 @@ def test_a_new_language_keeps_the_table_and_its_history_and_is_remembered(user, 
     switch(user, "fr")
     assert user.listed()["age"] == "Robuste"
     user.menu("undo")
-    assert user.listed()["age"] == "z-scores"
+    assert user.listed()["age"] == "Scores z"
     assert "Colonnes" in user.reads()
     switch(user, "bg")
     assert tr("Drop a table here") in launch().reads()
@@ -109,7 +109,7 @@ def test_persian_runs_right_to_left_but_its_plots_and_cells_do_not(user):
         part.mapTo(user.window, QPoint()).x() for part in (user.space.columns, user.space.steps)
     )
     assert columns > steps
-    for part in (user.space.plots.views[0].after.plot, user.space.data.view):
+    for part in (user.space.plots.views[0].after.view, user.space.data.view):
         assert part.layoutDirection() == Qt.LayoutDirection.LeftToRight
 
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication
-from PySide6.QtWidgets import QLabel, QLineEdit, QToolTip
+from PySide6.QtWidgets import QLabel, QLineEdit
 
 from core.report.page import report_pieces
 from gui.plots.figure import Figure
@@ -27,17 +27,17 @@ def nurse(newcomer, write):
 
 
 def spot_in(pane, x, y):
-    return pane.view.mapFromScene(pane.plot.getViewBox().mapViewToScene(QPointF(x, y)))
+    return QPointF(pane.view.frame.x(x), pane.view.frame.y(y)).toPoint()
 
 
 def click_at(user, pane, spot):
-    user.qtbot.mouseClick(pane.view.viewport(), LEFT, pos=spot)
+    user.qtbot.mouseClick(pane.view, LEFT, pos=spot)
     user.wait()
 
 
 def drag(user, pane, start, end):
-    user.qtbot.mousePress(pane.view.viewport(), LEFT, pos=spot_in(pane, *start))
-    user.qtbot.mouseRelease(pane.view.viewport(), LEFT, pos=spot_in(pane, *end))
+    user.qtbot.mousePress(pane.view, LEFT, pos=spot_in(pane, *start))
+    user.qtbot.mouseRelease(pane.view, LEFT, pos=spot_in(pane, *end))
     user.wait()
 
 
@@ -81,9 +81,8 @@ def export(user, tmp_path):
 
 def test_a_slip_is_found_from_the_plot_and_corrected_in_three_clicks(nurse, tmp_path):
     source, view = (tmp_path / "people.csv").read_bytes(), plot(nurse, "histograms")
-    marker = view.drawings[0].markers[1]
-    assert marker.toPlainText() == "1 high value: 725 ▶"
-    click_at(nurse, view.before, view.before.view.mapFromScene(marker.sceneBoundingRect().center()))
+    assert view.before.chart.far_values == ("", "1 high value: 725 ▶")
+    click_at(nurse, view.before, view.before.view.frame.box.topRight().toPoint() - QPoint(40, 8))
     assert nurse.space.data.picked_bar.words.text() == "“P17” in row 19"
     correct(nurse, "72,5")
 
@@ -106,7 +105,8 @@ def test_a_slip_is_found_from_the_plot_and_corrected_in_three_clicks(nurse, tmp_
 def test_one_click_shows_the_far_values_too(nurse):
     view = plot(nurse, "histograms")
     assert view.drawings[0].histogram.edges[-1] < 100
-    nurse.click("Show all")
+    nurse.click("Options of the plot")
+    nurse.choose("Show all")
     assert view.drawings[0].histogram.edges[-1] == 725
 
 
@@ -124,13 +124,13 @@ def test_a_bar_and_a_drag_select_their_rows_before_and_after(nurse):
 def test_a_dot_is_named_and_selected_in_the_scatter_and_an_arrow_in_the_boxes(nurse):
     view = plot(nurse, "scatter")
     spot = spot_in(view.before, 725, PEOPLE.cm[17])
-    nurse.qtbot.mouseMove(view.before.view.viewport(), spot)
-    nurse.qtbot.waitUntil(lambda: "P17" in QToolTip.text())
+    nurse.qtbot.mouseMove(view.before.view, spot)
+    nurse.qtbot.waitUntil(lambda: "P17" in view.before.view.tag)
     click_at(nurse, view.before, spot)
     assert picked(nurse) == [17]
     nurse.click("Select no rows")
     view = plot(nurse, "overview")
-    right = view.before.plot.getViewBox().viewRange()[0][1]
+    right = view.before.chart.across.span[1]
     click_at(nurse, view.before, spot_in(view.before, min(right, 199.5), 0))
     assert (picked(nurse), nurse.document.picked.position) == ([17], 1)
 
@@ -141,7 +141,9 @@ def test_the_scatter_selects_by_a_click_or_a_drag_and_rings_the_rows_on_both_sid
     assert nurse.document.picked.position == 1  # kg, in which it lies far out
     drag(nurse, view.before, (400, 160), (740, 190))
     assert (picked(nurse), nurse.document.picked.position) == ([17], None)
-    before, after = (panel.marks[-1].xs.tolist() for panel in Figure.of(view.canvas).lines[0])
+    before, after = (
+        panel.chart.selection[0].xs.tolist() for panel in Figure.of(view.canvas).lines[0]
+    )
     assert (before, after) == ([725], [pytest.approx((725 - KILOS.mean()) / KILOS.std())])
 
 

@@ -1,8 +1,5 @@
 import numpy as np
-import pytest
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import Qt
 
 from gui.plots.figure import Figure
 from gui.plots.figure_files import encoded
@@ -52,7 +49,13 @@ def test_a_drag_selects_rows_in_row_order_and_in_the_heat_map(user):
     view = from_more(user, "Over time")
     assert drag(user, view.before, (2.5, 20), (5.5, 38)) == [1, 2]
     view = from_more(user, "Heat map")
-    assert view.before.chart.marks[0].pixels[0, :, 3].tolist() == [255, 255, 0, 255, 255]  # a blank pay
+    assert view.before.chart.marks[0].pixels[0, :, 3].tolist() == [
+        255,
+        255,
+        0,
+        255,
+        255,
+    ]  # a blank pay
     assert drag(user, view.after, (3.4, -0.5), (4.6, -1.5)) == [3, 4]
     assert drag(user, view.before, (0.3, -1.2), (0.3, -1.2)) == [0]
     assert user.document.picked.position == 3

@@ -88,5 +88,7 @@ def test_plots_take_up_the_dark_theme(user):
     user.window.menus.submenus["theme"].actions()[-1].trigger()
     QApplication.processEvents()
     picture = user.space.plots.views[0].before.view.grab().toImage()
-    middle = {picture.pixelColor(x, picture.height() * 2 // 3).name() for x in range(picture.width())}
+    middle = {
+        picture.pixelColor(x, picture.height() * 2 // 3).name() for x in range(picture.width())
+    }
     assert {theme.DARK.surface, theme.DARK.before_fill} <= middle
