@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QTabBar,
+    QTableView,
     QToolButton,
     QWidget,
 )
@@ -66,6 +67,8 @@ class Tables(QWidget):
         search.setMaximumWidth(_SEARCH_WIDTH * self.fontMetrics().horizontalAdvance("0"))
         tools = self._show_label, self._show, self._paste, self._more, search, self._find
         self._bar = row(self.tabs, STRETCH, *tools, self._enlarge, spacing=_GAP)
+        for page in self._pages:
+            page.view.setMinimumHeight(_height_for_a_row(page.view))
         card = with_look(QFrame(), "card")
         card.setLayout(stack(*self._pages, margin=2))
         self.setLayout(layout := stack(self._bar, card, spacing=1))
@@ -172,6 +175,13 @@ class Tables(QWidget):
         if self._bar.sizeHint().width() > self.width():
             self._show_label.hide()
             self._show.setText(self._show_label.text())
+
+
+def _height_for_a_row(view: QTableView) -> int:
+    view.ensurePolished()
+    around = view.horizontalHeader(), view.horizontalScrollBar()
+    height = sum(part.sizeHint().height() for part in around) + 2 * view.frameWidth()
+    return height + view.verticalHeader().defaultSectionSize()
 
 
 def _icon_button(icon: str, name: str, *, checkable: bool = False) -> QToolButton:
