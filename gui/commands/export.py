@@ -13,7 +13,7 @@ from core.base.messages import Message, Refusal, error
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions, format_for, writes_header
 from gui.dialogs.export import ExportDialog
-from gui.kit.notices import NoticeBox
+from gui.kit.notice_line import NoticeLine
 from gui.language.translate import tr
 from gui.state import sending
 from gui.state.document import Document
@@ -26,7 +26,7 @@ class Exporter:
     """Works on a document whose preview is current, and ready to go out."""
 
     def __init__(
-        self, window: QWidget, document: Document, banner: NoticeBox, sessions: Sessions
+        self, window: QWidget, document: Document, banner: NoticeLine, sessions: Sessions
     ) -> None:
         self._window, self._document, self._banner = window, document, banner
         self._sessions = sessions

@@ -24,6 +24,7 @@ from core.reuse.reading_alike import reading_for
 from core.reuse.session import Resumed, read_another_way
 from core.reuse.suggestion import Suggestion, suggestions_for
 from core.writing.export import ExportOptions
+from gui.commands.recipe_notice import RecipeNotice, Request
 from gui.commands.saving import SavingCommands
 from gui.dialogs.batch import BatchDialog
 from gui.dialogs.checkup import CheckupDialog
@@ -31,18 +32,15 @@ from gui.dialogs.code import CodeDialog
 from gui.dialogs.files import choose_source, kind, tables
 from gui.dialogs.numbers import NumbersDialog
 from gui.dialogs.rows import RowsDialog
-from gui.kit.notices import NoticeBox
+from gui.kit.notice_line import NoticeLine
 from gui.language.translate import tr
-from gui.panels.recipe_bar import Request
 from gui.state import sending
 from gui.state.document import Document
 from gui.state.preferences import Preferences
-from gui.state.runner import Runner
 from gui.state.sessions import Sessions
 
 
 class RecipeCommands(QObject):
-    suggested = Signal(object)  # the Suggestions for the table just opened
     sheet_requested = Signal()  # the table lacks the columns of an attached sheet
 
     def __init__(
@@ -50,20 +48,23 @@ class RecipeCommands(QObject):
         window: QWidget,
         document: Document,
         preferences: Preferences,
-        banner: NoticeBox,
+        banner: NoticeLine,
         saving: SavingCommands,
         sessions: Sessions,
     ) -> None:
         super().__init__(window)
         self._window, self._document, self._banner = window, document, banner
         self._preferences, self._saving, self._sessions = preferences, saving, sessions
-        self._scout = Runner(self)
+        self.notice = RecipeNotice(self, document, banner)
+        self.notice.checkup_requested.connect(self.check_again)
+        self.notice.learning_requested.connect(self.learn_again)
+        self.notice.suggestion_taken.connect(self.take)
         document.table_changed.connect(self._look_for_use)
         document.recipe_saved.connect(self._remember)
 
     def shut_down(self) -> None:
         self._document.table_changed.disconnect(self._look_for_use)  # the document lives on
-        self._scout.shut_down()
+        self._document.scouting.cancel()
 
     def take(self, request: Request) -> None:
         """Follow a suggestion. The check-up shows only if it has something to ask or to warn of."""
@@ -107,6 +108,10 @@ class RecipeCommands(QObject):
         if (use := self._document.plan.use) and not self._document.files.job:
             self._check_up(Request(use))
 
+    def learn_afresh(self) -> None:
+        if use := self._document.plan.use:
+            self.learn_again(use)
+
     def use_on_many(self) -> None:
         table, plan = self._document.table, self._document.plan
         if table and plan.use:
@@ -133,7 +138,7 @@ class RecipeCommands(QObject):
         def done(result: tuple[Plan, RowSets]) -> None:
             again, rows = result
             self._adopt(again, use, tr("learning again"))
-            self.suggested.emit(())
+            self.notice.drop_offers()
             document.report(*rows.doubts)
 
         if document.is_free():
@@ -262,14 +267,15 @@ class RecipeCommands(QObject):
 
     def _look_for_use(self) -> None:
         table, plan, recent = self._document.table, self._document.plan, self._preferences.recipes
-        self._scout.cancel()
+        self._document.scouting.cancel()
         if table and not plan.use and not self._document.history.canUndo():
 
             def search(_: Progress) -> list[Suggestion]:
                 self._sessions.wait()
                 return suggestions_for(table, plan, recent, self._sessions.store.outdated_recipes())
 
-            self._scout.start("", search, self.suggested.emit, lambda _: None)  # nobody asked
+            # Nobody asked, so a failure is not reported.
+            self._document.scouting.start("", search, self.notice.suggest, lambda _: None)
 
     def _run_batch(self, job: BatchJob) -> None:
         title, folder = (

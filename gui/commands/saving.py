@@ -6,12 +6,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Message, Refusal
+from core.base.messages import Message, Refusal, excerpt
 from core.pipeline.scaling import NOTHING_TICKED
+from core.report.tables import names_in_doubt
 from core.writing.formats import plain_stem, usual_suffix
 from gui.commands.export import Exporter
 from gui.dialogs.files import choose_target, kind
-from gui.kit.notices import NoticeBox
+from gui.kit.notice_line import NoticeLine
+from gui.kit.widgets import ask
 from gui.language.translate import tr
 from gui.state import sending
 from gui.state.document import Document
@@ -26,7 +28,7 @@ class SavingCommands:
         window: QWidget,
         document: Document,
         preferences: Preferences,
-        banner: NoticeBox,
+        banner: NoticeLine,
         sessions: Sessions,
     ) -> None:
         self._window, self._document, self._preferences = window, document, preferences
@@ -52,7 +54,23 @@ class SavingCommands:
             if target := choose_target(
                 self._window, tr("Save report"), suggestion, kind(tr("Web pages"), "*.html")
             ):
-                keep_report(self._document, target)
+                self._write_report(target)
+
+    def _write_report(self, target: Path) -> None:
+        if (column := names_in_doubt(self._document.preview)) is None:
+            keep_report(self._document, target)
+            return
+        answer = ask(
+            self._window,
+            tr("Name the top rows of the ranking in the report?"),
+            tr(
+                "The names would come from {column}. Leave them out if they are people's.",
+                column=excerpt(column),
+            ),
+            [tr("Name them"), tr("Leave them out")],
+        )
+        if answer is not None:
+            keep_report(self._document, target, names_rows=answer == 0)
 
     def is_ready(self) -> bool:
         """Whether there is a result to save. If not, the user is told why."""

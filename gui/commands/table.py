@@ -1,22 +1,22 @@
-"""Opening, reading again and closing a table, and the banner's offers of a next step."""
+"""Opening, reading again and closing a table."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Message, Refusal, note, phrase
+from core.base.messages import Refusal, note, phrase
 from core.base.progress import Progress
 from core.plan.jobs import JOBS
 from core.plan.plan import Plan
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.read import read_table
 from core.reuse.reattaching import with_another_sheet
-from core.reuse.reopening import AFRESH, Reopening
+from core.reuse.reopening import Reopening
 from core.reuse.session import (
     Resumed,
     Session,
@@ -28,13 +28,12 @@ from core.reuse.session import (
 from core.reuse.session_file import Unreadable
 from core.table.source import Origin, ReadOptions
 from core.table.table import Table
-from core.table.wells import PLACE_NAMES
 from gui.commands.saving import SavingCommands
 from gui.dialogs.attach import AttachDialog
 from gui.dialogs.decimal_mark import ask_decimal_mark
 from gui.dialogs.reading import ReadingDialog
 from gui.dialogs.samples import SamplesDialog
-from gui.kit.notices import NoticeBox
+from gui.kit.notice_line import NoticeLine
 from gui.kit.widgets import ask
 from gui.language.translate import tr
 from gui.state.clipboard import NO_CELLS, copied_cells
@@ -43,27 +42,18 @@ from gui.state.preferences import Preferences
 from gui.state.sessions import Sessions
 from resources.examples import Example
 
-_CHANGE_READING = phrase("Change how it is read…")
+CHANGE_READING = phrase("Change how it is read…")
 _UNCHANGED = note("{file} is read again, and has not changed.")
 _FORGOTTEN = note("The recent files and recipes are forgotten, with the work on each file.")
-_NEXT_STEPS = {
-    "attach": phrase("Attach a sheet…"),
-    "rows": phrase("Choose the rows…"),
-    "score": phrase("Add a score…"),
-    "words": phrase("Give them numbers…"),
-}
 
 
 class Commands(QObject):
-    action_requested = Signal(str)  # a menu entry's id
-    job_requested = Signal(object)
-
     def __init__(
         self,
         window: QWidget,
         document: Document,
         preferences: Preferences,
-        banner: NoticeBox,
+        banner: NoticeLine,
         saving: SavingCommands,
         sessions: Sessions,
     ) -> None:
@@ -71,7 +61,6 @@ class Commands(QObject):
         self._window, self._document = window, document
         self._preferences, self._banner, self._saving = preferences, banner, saving
         self.sessions = sessions
-        document.reported.connect(self._report)
         document.table_changed.connect(self._remember)
 
     @property
@@ -112,7 +101,11 @@ class Commands(QObject):
         if (table := self._document.table) and not self._document.files.job:
             dialog = SamplesDialog(self._window, table)
             if dialog.run():
-                self._read_again(partial(read_table, table.source.origin, dialog.options))
+                self.read_with(dialog.options)
+
+    def read_with(self, options: ReadOptions) -> None:
+        assert self._document.table
+        self._read_again(partial(read_table, self._document.table.source.origin, options))
 
     def attach_sheet(self) -> None:
         old, plan, sessions = self._document.table, self._document.plan, self.sessions
@@ -227,7 +220,7 @@ class Commands(QObject):
             self._document.refuse(refusal)
             if refusal.message.option:
                 correct = partial(self._ask_for_reading, origin, options, refusal)
-                self._banner.offer(tr(_CHANGE_READING), partial(self.unless_unsaved, correct))
+                self._banner.offer(tr(CHANGE_READING), partial(self.unless_unsaved, correct))
 
         if isinstance(origin, Path):
             self.sessions.write_now()
@@ -267,67 +260,7 @@ class Commands(QObject):
         else:
             self._load(origin, table.source.options)
 
-    def _report(self, messages: tuple[Message, ...]) -> None:
-        table = self._document.table
-        self._banner.show_messages(messages)
-        if any(message.option == AFRESH for message in messages):
-            self._banner.offer(tr("Start afresh"), self.start_afresh)
-        if table:
-            self._offer_transposing(table, {message.option for message in messages})
-        if table and table.notices and messages[-len(table.notices) :] == table.notices:
-            options = table.source.options
-            remedies = {
-                "plates": (tr("Read as plates"), replace(options, plates=True)),
-                "grids plates": (tr("Read as separate plates"), replace(options, grids="plates")),
-                "grids readings": (tr("Read as one plate"), replace(options, grids="readings")),
-                "skip_hidden_rows": (
-                    tr("Leave hidden rows out"),
-                    replace(options, skip_hidden_rows=True),
-                ),
-            }
-            for option, (text, changed) in remedies.items():
-                if any(message.option == option for message in messages):
-                    self._banner.offer(
-                        text,
-                        partial(
-                            self._read_again, partial(read_table, table.source.origin, changed)
-                        ),
-                    )
-            if all(m in table.notices or m.option == "words" for m in messages):
-                self._banner.offer(tr(_CHANGE_READING), self.change_reading)
-                if _lacks_plate_map(table):
-                    self._banner.offer(tr("Attach a plate map…"), self.attach_sheet)
-        for message in messages:
-            if message.kind == "saved":
-                self._saving.exporter.offer_to_open([Path(str(message.values["path"]))])
-        for option, label in _NEXT_STEPS.items():
-            if any(message.option == option for message in messages):
-                self._banner.offer(tr(label), partial(self.action_requested.emit, option))
-        if any(message.option == "survey" for message in messages):
-            choose = partial(self.job_requested.emit, JOBS["survey"])
-            self._banner.offer(tr("Set up for a survey"), choose)
-        if any(message.option == "blank_impossible" for message in messages):
-            self._banner.offer(tr("Leave them blank"), self._document.leave_current_blank)
-
-    def _offer_transposing(self, table: Table, asked: Collection[str | None]) -> None:
-        source = table.source
-        if "transpose" in asked and not source.transposed:
-            read = partial(read_table, source.origin, replace(source.options, transpose=True))
-            swap = partial(self._read_again, read)
-            self._banner.offer(tr("Swap rows and columns (transpose)"), swap)
-        if "samples" in asked:
-            self._banner.offer(tr("Choose the samples…"), self.choose_samples)
-            if source.transposed and not source.attached:
-                self._banner.offer(tr(_NEXT_STEPS["attach"]), self.attach_sheet)
-
     def _remember(self) -> None:
         table = self._document.table
         if table and isinstance(table.source.origin, Path):
             self._preferences.remember(table.source.origin)
-
-
-def _lacks_plate_map(table: Table) -> bool:
-    """Whether it is plates of readings alone, with nothing that says what the wells hold."""
-    readings = range(len(PLACE_NAMES), table.width)
-    is_bare = table.source.plates and not table.source.attached
-    return bool(is_bare) and all(map(table.has_numbers, readings))

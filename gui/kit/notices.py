@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton
+from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from core.base.messages import Message, Severity
 from gui.kit import theme
 from gui.kit.fitted_area import FittedArea
-from gui.kit.widgets import button, label, named, row, stack, with_look
+from gui.kit.widgets import button, label, row, stack, with_look
 from gui.language.translate import tr
 
 _MOST_LINES = 8  # more are reached by scrolling
@@ -24,7 +24,7 @@ def severity_icon(severity: Severity) -> QIcon:
 class NoticeBox(QFrame):
     """Shows messages in the colour of the gravest, and hides when there are none."""
 
-    def __init__(self, *, closable: bool = False, stacked: bool = False) -> None:
+    def __init__(self, *, stacked: bool = False) -> None:
         """In a narrow place, `stacked` puts the buttons under the words."""
         super().__init__()
         self._icon = label()
@@ -41,11 +41,6 @@ class NoticeBox(QFrame):
         layout = row(self._icon, self._parts, spacing=8)
         layout.setContentsMargins(10, 5, 6, 5)
         layout.setStretch(1, 1)
-        if closable:
-            close = named(QToolButton(), tr("Dismiss the message"))
-            close.setIcon(theme.icon("close"))
-            close.clicked.connect(self.hide)
-            layout.addWidget(close)
         self.setLayout(layout)
         self.hide()
 
@@ -84,8 +79,8 @@ class NoticeBox(QFrame):
         self._place_buttons()
 
     def _place_buttons(self) -> None:
-        """Put them under the words, if beside them they would take most of the width."""
-        is_crowded = self._is_stacked or 2 * self._buttons.sizeHint().width() > self.width()
+        """Put them under the words, if beside them they would take over a third of the width."""
+        is_crowded = self._is_stacked or 3 * self._buttons.sizeHint().width() > self.width()
         ways = QBoxLayout.Direction
         self._parts.setDirection(ways.TopToBottom if is_crowded else ways.LeftToRight)
 

@@ -1,6 +1,6 @@
 """The light and the dark look."""
 
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, dataclass
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -71,14 +71,6 @@ DARK = Colours(
     warning="#4a3e1a",
     error="#552a29",
 )
-_LIGHT_FOR_DARK = dict(zip(astuple(DARK), astuple(LIGHT), strict=True))
-
-
-def on_paper(colour: QColor) -> QColor:
-    """Give the light theme's colour for one of the dark theme's. Any other stays as it is."""
-    light = QColor(_LIGHT_FOR_DARK.get(colour.name(), colour.name()))
-    light.setAlpha(colour.alpha())
-    return light
 
 
 def colours() -> Colours:

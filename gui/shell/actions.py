@@ -15,6 +15,7 @@ class Needs(Flag):
     TABLE = auto()
     IDLE = auto()  # no file is being read or written
     LEARNING = auto()  # no saved recipe is in use
+    RECIPE = auto()  # one is in use. Without one, the entry is hidden.
     FORWARDS = auto()  # nothing is being turned back
     GROUPS = auto()  # or reference rows
     ROW_STEP = auto()
@@ -54,6 +55,7 @@ class Submenu:
 SEPARATOR = None
 _FILE_JOB = Needs.TABLE | Needs.IDLE
 _FACT = Needs.TABLE | Needs.LEARNING
+RECIPE_MENU = phrase("&Recipe")
 
 MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
     phrase("&File"): (
@@ -103,27 +105,21 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("step", phrase("Add a st&ep…"), "", _FILE_JOB | Needs.LEARNING),
         Entry("score", phrase("Add a &score…"), "", Needs.TABLE | Needs.LEARNING),
         Submenu("job", phrase("F&or")),
-        Submenu("match", phrase("M&atch the SD of")),
+        Submenu("match", phrase("St&andard deviation")),
     ),
-    phrase("&Recipe"): (
-        Entry(
-            "recipe",
-            phrase("&Save recipe…"),
-            _Key.Save,
-            _FILE_JOB | Needs.FORWARDS,
-            "recipe",
-            phrase("Save each column's method and the numbers that it learned"),
-        ),
-        Entry(
-            "use",
-            phrase("&Use a recipe…"),
-            "Ctrl+R",
-            _FILE_JOB,
-            "use",
-            phrase("Scale this table with a saved recipe"),
-        ),
-        Entry("invert", phrase("Turn back with a &recipe…"), "Ctrl+Shift+R", _FILE_JOB),
+    RECIPE_MENU: (
+        Entry("checkup", phrase("&Check-up…"), "", _FILE_JOB | Needs.RECIPE),
+        Entry("again", phrase("Learn a&gain"), "", _FILE_JOB | Needs.RECIPE | Needs.FORWARDS),
+        Entry("stop", phrase("St&op using the recipe"), "", _FILE_JOB | Needs.RECIPE),
+        SEPARATOR,
+        Entry("recipe", phrase("&Save recipe…"), _Key.Save, _FILE_JOB | Needs.FORWARDS),
+        SEPARATOR,
+        Entry("use", phrase("&Use a recipe…"), "Ctrl+R", _FILE_JOB),
+        Submenu("use_recent", phrase("Use a r&ecent recipe")),
         Entry("many", phrase("Use a recipe on &many files…"), "", Needs.IDLE),
+        SEPARATOR,
+        Entry("invert", phrase("Turn back with a &recipe…"), "Ctrl+Shift+R", _FILE_JOB),
+        Submenu("invert_recent", phrase("Turn &back with a recent recipe")),
         SEPARATOR,
         Entry(
             "rows",
@@ -148,6 +144,8 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
         Entry("over_time", phrase("&Over time"), "", Needs.TABLE),
         SEPARATOR,
         Entry("method", phrase("Go to the &method"), "Ctrl+M", Needs.TABLE, mac_keys="Ctrl+J"),
+        Entry("next_panel", phrase("&Next panel"), "F6", Needs.TABLE),
+        Entry("previous_panel", phrase("Prev&ious panel"), "Shift+F6", Needs.TABLE),
         SEPARATOR,
         Submenu("theme", phrase("T&heme")),
         Submenu("language", phrase("&Language")),
@@ -166,6 +164,4 @@ MENUS: dict[Message, tuple[Entry | Submenu | None, ...]] = {
     ),
 }
 
-# The toolbar's left and right ends. The last entry is the main one.
-TOOLBAR = ("open", "use", "undo", "redo"), ("which", "recipe", "export")
 COLUMN_MENU = ("target", "direction", "words", "missing"), ("rename", "score", "sheet")

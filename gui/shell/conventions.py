@@ -1,10 +1,10 @@
 """The two choices for the whole table: what it is for, and which programs its SDs match."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.plan.jobs import JOBS
-from gui.kit.widgets import STRETCH, chooser, ignore_wheel, label, row, tooltip
+from gui.kit.widgets import chooser, ignore_wheel, label, row, tooltip
 from gui.language.translate import tr
 from gui.panels.steps.settings import MATCH
 from gui.shell.actions import Needs
@@ -25,9 +25,13 @@ class Conventions(QWidget):
         self._job.setToolTip(tooltip(tr("Start from your field's usual settings.")))
         self._job.setMaximumWidth(self._job.view().sizeHintForColumn(0) + 44)
         self._job.view().setMinimumWidth(self._job.maximumWidth())
+        self._job.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         ignore_wheel(self._job)
-        self.setLayout(layout := row(STRETCH, label(tr("For")), self._job, STRETCH))
-        layout.setStretchFactor(self._job, 100)  # it shrinks last
+        name = label(tr("For"), "muted")
+        name.setBuddy(self._job)
+        self.setLayout(row(name, self._job))
+        self.setFocusProxy(self._job)
+        self.setMaximumWidth(name.sizeHint().width() + self._job.maximumWidth() + 6)
         kinds = {kind: tr(programs) for kind, programs in MATCH.options.items()}
         needs = Needs.TABLE | Needs.LEARNING
         self._matches = menus.offer("match", kinds, "", self._match, needs)

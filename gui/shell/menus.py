@@ -1,28 +1,23 @@
-"""Building the menus and the toolbar, and keeping them enabled at the right times."""
+"""Building the menus, and keeping them enabled at the right times."""
 
 import sys
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import (
-    QLayout,
     QMainWindow,
     QMenu,
     QMenuBar,
-    QSizePolicy,
-    QToolBar,
-    QToolButton,
-    QWidget,
 )
 
 from core.base.messages import phrase
 from gui.kit import theme
-from gui.kit.widgets import row, with_look
 from gui.language.translate import tr
-from gui.shell.actions import MENUS, TOOLBAR, Entry, Needs, Submenu
+from gui.shell.actions import MENUS, RECIPE_MENU, Entry, Needs, Submenu
+from gui.shell.toolbar import Toolbar
 
 _MAC_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 _Option = TypeVar("_Option")
@@ -38,8 +33,9 @@ class Menus(QObject):
         self._needs: dict[QAction, Needs] = {}
         self.actions: dict[str, QAction] = {}
         self.submenus: dict[str, QMenu] = {}
+        menus = {title: window.menuBar().addMenu(tr(title)) for title in MENUS}
         for title, entries in MENUS.items():
-            menu = window.menuBar().addMenu(tr(title))
+            menu = menus[title]
             for entry in entries:
                 if isinstance(entry, Entry):
                     menu.addAction(self._action(entry))
@@ -47,12 +43,14 @@ class Menus(QObject):
                     self.submenus[entry.id] = menu.addMenu(tr(entry.text))
                 else:
                     menu.addSeparator()
-        self.toolbar = self._make_toolbar()
+        self.recipes, self.files = menus[RECIPE_MENU], QMenu(window.menuBar())
+        self.toolbar = Toolbar(self.actions, self.recipes, self.files)
         window.addToolBar(self.toolbar)
         self.enable([Needs.IDLE])
 
     def enable(self, met: Collection[Needs]) -> None:
         for action, needs in self._needs.items():
+            action.setVisible(Needs.RECIPE not in needs or Needs.RECIPE in met)
             action.setEnabled(all(need in met for need in needs))
 
     def offer(
@@ -76,19 +74,6 @@ class Menus(QObject):
         self.submenus[submenu].addActions(group.actions())
         self._needs[self.submenus[submenu].menuAction()] = needs
         return dict(zip(options, group.actions(), strict=True))
-
-    def add_to_toolbar(self, widget: QWidget) -> None:
-        self._middle.addWidget(widget)
-
-    def shorten_toolbar(self, is_narrow: bool) -> None:
-        """In a narrow window, show all but the main button as icons alone."""
-        styles = Qt.ToolButtonStyle
-        for name in (*TOOLBAR[0], *TOOLBAR[1][:-1]):
-            button = self.toolbar.widgetForAction(self.actions[name])
-            if isinstance(button, QToolButton):
-                button.setToolButtonStyle(
-                    styles.ToolButtonIconOnly if is_narrow else styles.ToolButtonTextBesideIcon
-                )
 
     def remove(self) -> None:
         self._window.removeToolBar(self.toolbar)
@@ -117,23 +102,3 @@ class Menus(QObject):
         action.triggered.connect(lambda: self.chosen.emit(entry.id))
         self.actions[entry.id], self._needs[action] = action, entry.needs
         return action
-
-    def _make_toolbar(self) -> QToolBar:
-        toolbar = QToolBar(tr("Toolbar"), movable=False)
-        toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        toolbar.setIconSize(toolbar.iconSize() * 0.75)
-        toolbar.toggleViewAction().setVisible(False)
-        gap = QWidget()
-        self._middle = row()
-        self._middle.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        gap.setLayout(self._middle)
-        # It takes what room is left, and never pushes Export out of the toolbar.
-        gap.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        left, right = ([self.actions[name] for name in end] for end in TOOLBAR)
-        toolbar.addActions(left)
-        toolbar.addWidget(gap)
-        toolbar.addActions(right)
-        for action in (*left, *right):
-            toolbar.widgetForAction(action).setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        with_look(toolbar.widgetForAction(right[-1]), "primary")
-        return toolbar

@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QPushButton, QSizePo
 from gui.kit import theme
 from gui.kit.widgets import (
     STRETCH,
+    ShortenedButton,
     button,
+    holding,
     label,
     row,
     stack,
     tooltip,
     with_look,
-    without_mnemonics,
 )
 from gui.language.translate import tr
 from resources.examples import JOB_EXAMPLES, OTHER_EXAMPLES, Example
 
-_RECENT_SHOWN = 4
-_RECENT_WIDTH = 620  # what the narrowest window has room for
+_RECENT_SHOWN, _RECENT_ACROSS = 6, 2
 _CARDS_ACROSS = 3
 
 
@@ -35,11 +35,11 @@ class StartPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         logo = label()
-        logo.setPixmap(theme.icon("scalelab").pixmap(60))
+        logo.setPixmap(theme.icon("scalelab").pixmap(48))
         welcome = stack(
             label("ScaleLab", "title"),
             label(
-                tr("Put your table's columns on a common scale, and see what it does."),
+                tr("Normalise your data, and see what it does to each column."),
                 "lead",
                 wrap=True,
             ),
@@ -48,43 +48,41 @@ class StartPage(QWidget):
         heading = row(logo, welcome, spacing=14)
         heading.setStretch(1, 1)
         self._target = self._drop_target()
-        self._recent_heading = label(tr("Recent files"), "heading")
         self._recent: Sequence[Path] = ()
-        self._recent_buttons = [
-            button("", partial(self._choose_recent, place), "link")
-            for place in range(_RECENT_SHOWN)
-        ]
-        for entry in self._recent_buttons:  # a long path is cut off, and widens nothing
+        self._recent_buttons: list[ShortenedButton] = []
+        files = QGridLayout()
+        files.setSpacing(4)
+        for place in range(_RECENT_SHOWN):
+            entry = ShortenedButton(partial(self._choose_recent, place), "file")
             entry.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._recent_buttons.append(entry)
+            files.addWidget(entry, *divmod(place, _RECENT_ACROSS))
+        self._recent_files = holding(stack(label(tr("Recent files"), "heading"), files))
         page = QWidget()
         page.setMaximumWidth(820)
         page.setLayout(
             stack(
                 STRETCH,
                 heading,
+                self._recent_files,
                 self._target,
                 self._examples(),
-                stack(self._recent_heading, *self._recent_buttons, spacing=1),
                 STRETCH,
-                spacing=16,
+                spacing=10,
             )
         )
-        layout = row(STRETCH, page, STRETCH, margin=12)
+        layout = row(STRETCH, page, STRETCH)
         layout.setStretch(1, 100)
         self.setLayout(layout)
 
     def show_recent(self, paths: Sequence[Path]) -> None:
         self._recent = paths
-        self._recent_heading.setVisible(bool(paths))
+        self._recent_files.setVisible(bool(paths))
         for place, entry in enumerate(self._recent_buttons):
             entry.setVisible(place < len(paths))
         for entry, path in zip(self._recent_buttons, paths, strict=False):
-            text = tr("{file}   in {folder}", file=path.name, folder=path.parent)
-            shortened = self.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideRight, _RECENT_WIDTH
-            )
-            entry.setText(without_mnemonics(shortened))
-            entry.setToolTip(tooltip(str(path)))
+            entry.show_text(tr("{file}   in {folder}", file=path.name, folder=path.parent.name))
+            entry.setAccessibleDescription(str(path))
 
     def show_drop(self, ready: bool) -> None:
         with_look(self._target, "drop-ready" if ready else "drop")
@@ -109,15 +107,15 @@ class StartPage(QWidget):
             button(tr("Open a table…"), self.open_requested.emit, "primary"),
             button(tr("Paste cells"), self.paste_requested.emit),
             STRETCH,
-            margin=8,
+            margin=2,
         )
         target = with_look(QFrame(), "drop")
-        target.setLayout(stack(*lines[:2], choices, lines[2], margin=26))
+        target.setLayout(stack(*lines[:2], choices, lines[2], spacing=4, margin=8))
         return target
 
     def _examples(self) -> QLayout:
         cards = QGridLayout()
-        cards.setSpacing(10)
+        cards.setSpacing(6)
         for place, example in enumerate(JOB_EXAMPLES):
             card = self._opener(example, "", "card")
             card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
@@ -126,7 +124,7 @@ class StartPage(QWidget):
                 label(tr(example.title), "after", wrap=True),
                 label(tr(example.description), wrap=True),
             )
-            card.setLayout(stack(*words, STRETCH, spacing=3, margin=10))
+            card.setLayout(stack(*words, STRETCH, spacing=2, margin=8))
             cards.addWidget(card, *divmod(place, _CARDS_ACROSS))
         others = (self._opener(example, tr(example.title), "link") for example in OTHER_EXAMPLES)
         heading = label(tr("Or try a job on made-up data"), "heading", wrap=True)

@@ -5,12 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QMimeData, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
-    QDragEnterEvent,
-    QDragLeaveEvent,
-    QDropEvent,
     QGuiApplication,
     QKeyEvent,
     QPaintEvent,
@@ -23,10 +20,12 @@ from core.table.source import title_of
 from gui.dialogs.files import choose_source, tables
 from gui.dialogs.manual import Manual
 from gui.kit import theme
-from gui.kit.notices import NoticeBox
-from gui.kit.widgets import ask, scrolling, stack, without_mnemonics
+from gui.kit.notice_line import NoticeLine
+from gui.kit.widgets import ask, scrolling, stack
 from gui.language.qt_texts import follow_language, system_language
 from gui.language.translate import LANGUAGES, tr, use_language
+from gui.shell.drops import Drops
+from gui.shell.file_menus import NearbyFiles, list_recent
 from gui.shell.loading import load_libraries, make_qt_classes
 from gui.shell.menus import Menus
 from gui.shell.new_window import start_new_window
@@ -42,6 +41,7 @@ _FIRST_SIZE = QSize(1400, 860)
 _LEAST_SIZE = QSize(670, 480)  # the pages scroll, so no font or notice can ask for more
 _SCREEN_SHARE = 0.92  # at most, which leaves room for the window's frame
 _AS_THE_SYSTEM = phrase("As the &system")
+_NO_NOTICES = phrase("No notices. Pick a column, choose its method on the right, then export.")
 _SCHEMES = {
     _AS_THE_SYSTEM: Qt.ColorScheme.Unknown,
     phrase("&Light"): Qt.ColorScheme.Light,
@@ -52,7 +52,6 @@ _SCHEMES = {
 class MainWindow(QMainWindow):
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
-        self.setAcceptDrops(True)
         self.setMinimumSize(_LEAST_SIZE)
         self.setWindowIcon(theme.icon("scalelab"))
         self._preferences = Preferences(settings, self)
@@ -71,6 +70,10 @@ class MainWindow(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
         self._furnish()
         self._restore_size()
+        drops = Drops(self)
+        drops.hovered.connect(self._show_drop)
+        # Later, so that a question does not freeze the program that was dragged from.
+        drops.dropped.connect(self._take_files, Qt.ConnectionType.QueuedConnection)
         self._preferences.recent_changed.connect(self._show_recent)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._show_theme)
 
@@ -112,30 +115,22 @@ class MainWindow(QMainWindow):
             self.bench.shut_down()
         event.accept()
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _files_in(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
-            self.start.show_drop(True)
-
-    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
-        self.start.show_drop(False)
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        self.start.show_drop(False)
-        paths = _files_in(event.mimeData())
-        if len(paths) == 1:  # later, so that a question does not freeze the program dragged from
-            QTimer.singleShot(0, self, partial(self.take_file, paths[0]))
-        else:
-            wording = phrase("ScaleLab opens one table at a time. Drop a single file.")
-            self.banner.show_messages([error(wording)])
-
     def take_file(self, path: Path) -> None:
         """Open a table, or use a recipe."""
         if is_recipe(path):
             self._with_bench(lambda bench: bench.recipes.use(path))
         else:
             self.open_file(path)
+
+    def _show_drop(self, is_ready: bool) -> None:
+        self.start.show_drop(is_ready)
+
+    def _take_files(self, paths: list[Path]) -> None:
+        if len(paths) == 1:
+            self.take_file(paths[0])
+        else:
+            wording = phrase("ScaleLab opens one table at a time. Drop a single file.")
+            self.banner.show_messages([error(wording)])
 
     def _open_new_window(self) -> None:
         if not start_new_window():
@@ -168,11 +163,12 @@ class MainWindow(QMainWindow):
         """Make the menus and the start page, in the chosen language."""
         use_language(self._preferences.language or system_language())
         follow_language()
-        self.banner, self.start, self.menus = NoticeBox(closable=True), StartPage(), Menus(self)
+        self.banner, self.start, self.menus = NoticeLine(), StartPage(), Menus(self)
         self._pages = QStackedWidget()
         self._pages.addWidget(scrolling(self.start))
-        layout = stack(self._pages, self.banner, margin=8)  # below, so that it moves no control
-        layout.setStretch(0, 1)
+        layout = stack(self.banner, self._pages, spacing=4)
+        layout.setContentsMargins(10, 6, 10, 8)
+        layout.setStretch(1, 1)
         centre = QWidget()
         centre.setLayout(layout)
         self.setCentralWidget(centre)
@@ -187,6 +183,7 @@ class MainWindow(QMainWindow):
             code: language.name for code, language in LANGUAGES.items()
         }
         self.menus.offer("language", languages, self._preferences.language, self._use_language)
+        NearbyFiles(self.menus.files, self._preferences, self.open_file)
         self.menus.chosen.connect(self._do)
         self.start.open_requested.connect(self.menus.actions["open"].trigger)
         self.start.paste_requested.connect(self.menus.actions["paste"].trigger)
@@ -244,9 +241,10 @@ class MainWindow(QMainWindow):
             return
         bench = self.bench if self.bench and self.bench.document.table else None
         self.menus.toolbar.setVisible(bench is not None)
+        self.banner.rest_on(tr(_NO_NOTICES) if bench else "")
         self._pages.setCurrentIndex(1 if bench else 0)
         if bench:
-            bench.workspace.columns.view.setFocus()
+            bench.workspace.columns.take_focus()
         self._show_title()
 
     def _show_glimpse(self) -> None:
@@ -265,15 +263,13 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(name + "ScaleLab")
 
     def _show_recent(self) -> None:
-        recent, menu = self._preferences.recent, self.menus.submenus["recent"]
-        self.start.show_recent(recent)
-        menu.clear()
-        for path in recent:
-            menu.addAction(without_mnemonics(str(path)), partial(self.open_file, path))
-        menu.addSeparator()
-        # Later, since it empties the very menu that is being clicked.
-        menu.addAction(tr("Forget these files…"), partial(QTimer.singleShot, 0, self._forget_files))
-        menu.setEnabled(bool(recent))
+        self.start.show_recent(self._preferences.recent)
+        list_recent(
+            self.menus.submenus["recent"],
+            self._preferences.recent,
+            self.open_file,
+            self._forget_files,
+        )
 
     def _forget_files(self) -> None:
         self._with_bench(lambda bench: bench.commands.forget_files())
@@ -302,7 +298,3 @@ class MainWindow(QMainWindow):
     def _close_for_good(self) -> None:
         self._may_close = True
         self.close()  # does nothing within closeEvent, but is needed after saving a recipe
-
-
-def _files_in(data: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

@@ -7,20 +7,25 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from gui.commands.answers import AnswerCommands
+from gui.commands.column_notices import ColumnNotices
 from gui.commands.columns import ColumnCommands
 from gui.commands.figures import FigureCommands
 from gui.commands.guide import GuideCommands
 from gui.commands.mending import MendingCommands
+from gui.commands.news import News
 from gui.commands.recipe import RecipeCommands
+from gui.commands.results import export_results
 from gui.commands.saving import SavingCommands
 from gui.commands.steps import StepCommands
 from gui.commands.table import Commands
-from gui.kit.notices import NoticeBox
+from gui.kit.notice_line import NoticeLine
 from gui.language.translate import avoid_decimal_mark, tr
 from gui.plots.tabs import VIEWS
 from gui.shell.actions import Needs
 from gui.shell.column_menu import ColumnMenu
 from gui.shell.conventions import Conventions
+from gui.shell.file_menus import RecentRecipes
+from gui.shell.focus import focus_next_panel
 from gui.shell.menus import Menus
 from gui.shell.opening import OpeningPage
 from gui.shell.status import StatusBar
@@ -37,11 +42,12 @@ class Workbench(QObject):
         self,
         window: QWidget,
         menus: Menus,
-        banner: NoticeBox,
+        banner: NoticeLine,
         preferences: Preferences,
         earlier: "Workbench | None",
     ) -> None:
         super().__init__(window)
+        self._window, self._banner = window, banner
         self._menus, self._preferences = menus, preferences
         document = earlier.document if earlier else Document(window)
         self.document: Document = document
@@ -52,6 +58,9 @@ class Workbench(QObject):
         self.saving = SavingCommands(window, document, preferences, banner, sessions)
         self.commands = Commands(window, document, preferences, banner, self.saving, sessions)
         self.recipes = RecipeCommands(window, document, preferences, banner, self.saving, sessions)
+        news = News(document, banner, self.commands, self.saving.exporter)
+        ColumnNotices(self, document, banner)
+        RecentRecipes(menus, preferences, self.recipes.use)
         self.steps = StepCommands(window, document)
         self.mending = MendingCommands(window, document)
         self.columns = ColumnCommands(window, document, self.saving)
@@ -61,9 +70,8 @@ class Workbench(QObject):
         self.handlers = self._handlers()
         document.usual_sd = preferences.sd
         conventions = Conventions(document, menus)
-        menus.add_to_toolbar(conventions)
-        for splitter in self.workspace.splitters:
-            splitter.restoreState(preferences.layout(splitter.objectName()))
+        menus.toolbar.add_choice(conventions)
+        self.workspace.restore_sizes(preferences)
 
         if earlier:
             self.workspace.plots.setCurrentIndex(earlier.workspace.plots.currentIndex())
@@ -71,37 +79,34 @@ class Workbench(QObject):
         actions = menus.actions
         self.status.change_requested.connect(actions["reading"].trigger)
         self.workspace.plots.save_requested.connect(actions["save_plot"].trigger)
-        self.workspace.recipe_bar.checkup_requested.connect(self.recipes.check_again)
         self.workspace.steps.rows.change_requested.connect(actions["rows"].trigger)
-        self.workspace.recipe_bar.learning_requested.connect(self.recipes.learn_again)
         column_menu = ColumnMenu(self.workspace, document, menus, self.columns.choose_kind)
         self.workspace.columns.menu_requested.connect(column_menu.popup)
         self.workspace.sheet.open_requested.connect(self.columns.open_sheet)
         self.workspace.sheet.save_requested.connect(self.columns.save_sheet)
         self.workspace.tables.page_changed.connect(self._enable_actions)
-        self.workspace.recipe_bar.suggestion_taken.connect(self.recipes.take)
-        self.recipes.suggested.connect(self.workspace.recipe_bar.suggest)
         conventions.job_chosen.connect(self.steps.choose_job)
-        self.commands.job_requested.connect(self.steps.choose_job)
+        news.job_requested.connect(self.steps.choose_job)
         steps = self.workspace.steps
         steps.adding_requested.connect(actions["step"].trigger)
         steps.scope_requested.connect(self.steps.change_scope)
         steps.score_requested.connect(actions["score"].trigger)
         steps.score_change_requested.connect(self.steps.change_score)
         self.steps.step_chosen.connect(steps.open_step)
-        self.commands.action_requested.connect(self._trigger)
+        news.action_requested.connect(self._trigger)
         self.recipes.sheet_requested.connect(self.commands.attach_sheet)
+        tables = self.workspace.tables
+        for panel in (tables.statistics, tables.ranking, tables.scales):
+            panel.export_requested.connect(partial(export_results, panel, document, self.saving))
         data = self.workspace.data
         data.correction_requested.connect(self.mending.correct)
         data.picked_bar.correction_requested.connect(actions["correct"].trigger)
         data.picked_bar.omission_requested.connect(actions["omit"].trigger)
-        self.workspace.narrowed.connect(menus.shorten_toolbar)
         self.workspace.middle.currentChanged.connect(self._enable_actions)
         document.picked.changed.connect(self._enable_actions)
         document.selection_changed.connect(self._enable_actions)
         if earlier is None:
             document.sd_chosen.connect(preferences.remember_sd)
-        document.plan_changed.connect(banner.hide)
         document.table_changed.connect(self._enable_actions)
         document.files.changed.connect(self._enable_actions)
         document.history.indexChanged.connect(self._enable_actions)
@@ -111,6 +116,7 @@ class Workbench(QObject):
         self._keep_layout()
         self.document.drawing.cancel()
         self.document.sorting.cancel()
+        self.document.noticing.cancel()
         self.recipes.shut_down()
         for part in (
             self.commands,
@@ -147,6 +153,11 @@ class Workbench(QObject):
         is_open = self.document.table is not None and self.workspace.middle.currentIndex() == 0
         return is_open and self.workspace.tables.shows_sheet
 
+    def _move_focus(self, step: int) -> None:
+        space = self.workspace
+        panels = space.columns, space.middle, space.tables, space.steps
+        focus_next_panel(self._window, [self._menus.toolbar, self._banner, *panels], step)
+
     def _trigger(self, entry: str) -> None:
         self._menus.actions[entry].trigger()
 
@@ -169,6 +180,9 @@ class Workbench(QObject):
             "recipe": partial(self._once_typed, self.saving.save_recipe),
             "use": partial(recipes.choose, backwards=False),
             "invert": partial(recipes.choose, backwards=True),
+            "checkup": recipes.check_again,
+            "again": recipes.learn_afresh,
+            "stop": recipes.notice.stop_using,
             "many": recipes.use_on_many,
             "rows": recipes.choose_rows,
             "target": self.columns.mark_target,
@@ -187,12 +201,14 @@ class Workbench(QObject):
             "copy": self.workspace.copy,
             "copy_plot": plots.copy,
             "paste": lambda: (self.workspace.sheet if self._shows_sheet else commands).paste(),
-            "find": self.workspace.columns.search.setFocus,
+            "find": self.workspace.columns.find_column,
             "rename": self.columns.rename_column,
             "words": self.answers.ask,
             "missing": self.columns.declare_missing,
             **{view: partial(self._show_view, view) for view in VIEWS},
             "method": self.workspace.steps.take_focus,
+            "next_panel": partial(self._move_focus, 1),
+            "previous_panel": partial(self._move_focus, -1),
             "which": self.guide.show_guidance,
             "report": partial(self._once_typed, self.saving.save_report),
         }
@@ -205,6 +221,7 @@ class Workbench(QObject):
             Needs.IDLE: document.files.job is None,
             Needs.TABLE: is_open,
             Needs.LEARNING: document.plan.use is None,
+            Needs.RECIPE: document.plan.use is not None,
             Needs.FORWARDS: not document.plan.backwards,
             Needs.GROUPS: VIEWS["groups"].suits(document.plan, document.table),
             Needs.ROW_STEP: VIEWS["each_row"].suits(document.plan, document.table),
@@ -224,4 +241,5 @@ class Workbench(QObject):
             if self._shows_sheet
             else tr("&Paste cells as a new table")
         )
+        self._menus.toolbar.show_recipe(document.plan.use.path.name if document.plan.use else "")
         self._menus.name_steps(history.undoText(), history.redoText())

@@ -1,107 +1,140 @@
 """The panels' places around the plots."""
 
-from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from gui.kit.widgets import stack
+from gui.kit.widgets import holding, stack
 from gui.panels.columns.panel import ColumnsPanel
-from gui.panels.recipe_bar import RecipeBar
 from gui.panels.steps.panel import StepsPanel
 from gui.plots.tabs import PlotTabs
 from gui.shell.tables import Tables
 from gui.state.document import Document
+from gui.state.preferences import Preferences
 
-_SIDE, _STEPS = 290, 324  # pixels
-_NARROW, _NARROWEST = 1120, 640  # pixels: where three columns no longer fit in every language
+# In pixels, at the usual size of font
+_LIST, _STEPS, _NARROW_STEPS, _DRAWER, _GUTTER = 236, 324, 272, 196, 12
+_NARROW, _NARROWEST = 1000, 640  # the first is where three panels no longer fit side by side
+_USUAL_LINE, _MOST_GROWTH = 17, 1.3  # a larger font widens the side panels, up to that
+_DRAWER_SHARE = 0.32  # at most, of the height of a narrow window
 
 
 class Workspace(QWidget):
-    narrowed = Signal(bool)
-
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.columns = ColumnsPanel(document)
-        self.plots = PlotTabs(document)
+        self._document = document
+        self.columns, self.plots = ColumnsPanel(document), PlotTabs(document)
         self.tables = tables = Tables(document)
         self.data, self.statistics, self.sheet = tables.data, tables.statistics, tables.sheet
         self.steps = StepsPanel(document)
+        self._growth = min(max(self.fontMetrics().height() / _USUAL_LINE, 1), _MOST_GROWTH)
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        middle = _split("middle", down, {self.plots: 390, tables: 250}, self.plots)
+        self._inner = _split("middle", down, {self.plots: 360, tables: _DRAWER}, self.plots)
         self.middle = QStackedWidget()  # the guide can take the place of the plots and the data
-        self.middle.addWidget(middle)
-        self._side = _split("side", down, {self.columns: 1}, self.columns)
-        sizes: dict[QWidget, int] = {self._side: _SIDE, self.middle: 720, self.steps: _STEPS}
-        self._whole = whole = _split("whole", across, sizes, self.middle)
-        self._splitters = middle, whole
-        self._wide_state: QByteArray | None = None  # while the window is narrow
-        self._is_enlarged = False
-        self.setMinimumWidth(_NARROWEST)
+        self.middle.addWidget(self._inner)
         self.middle.setMinimumWidth(_NARROWEST // 2)
+        self._centre = stack(self.middle, spacing=2)
+        self._centre.setStretch(0, 1)
+        centre = holding(self._centre)
+        sides = {self.columns: _LIST, centre: 762, self.steps: _STEPS}
+        sizes = {part: int(width * self._growth) for part, width in sides.items()}
+        self._whole = _split("whole", across, sizes, centre)
+        self._outer = _split("outer", down, {self._whole: 1}, self._whole)
+        self.setLayout(stack(self._outer))
+        self.setMinimumWidth(_NARROWEST)
+        self._wide_states: dict[QSplitter, QByteArray] = {}  # while the window is narrow
+        self._is_enlarged = False
+        self._focus: QWidget | None = None  # while it is locked
+
         tables.enlarged.connect(self._enlarge_data)
-        self.recipe_bar = RecipeBar(document)
-        layout = stack(self.recipe_bar, whole)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
-        self._document = document
+        self.middle.currentChanged.connect(self._show_parts)
+        document.scales_wanted.connect(self._show_scales)
         document.files.changed.connect(self._lock_while_loading)
-        self._show_parts()
-        # The selection does not change if the column was current already.
-        self.columns.view.pressed.connect(lambda: document.narrow(True))  # a tick box takes its own
 
     @property
     def splitters(self) -> tuple[QSplitter, ...]:
         """Those whose sizes are worth remembering."""
-        return () if self._wide_state is not None or self._is_enlarged else self._splitters
+        return () if self._wide_states or self._is_enlarged else (self._inner, self._whole)
+
+    def restore_sizes(self, preferences: Preferences) -> None:
+        for splitter in self.splitters:
+            gutter = splitter.handleWidth()  # a stored state has that of its own version
+            splitter.restoreState(preferences.layout(splitter.objectName()))
+            splitter.setHandleWidth(gutter)
+
+    def copy(self) -> None:
+        """Copy from the part that has the focus, or else from the table on show."""
+        (self.plots if self.plots.isAncestorOf(self.focusWidget()) else self.tables).copy()
+
+    def redraw(self) -> None:
+        """Take up a new theme in the parts that keep colours of their own."""
+        self.plots.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow window, the steps go under the columns."""
         super().resizeEvent(event)
-        is_narrow = self.width() < _NARROW
-        if is_narrow == (self._wide_state is not None):
-            return
-        if self._wide_state is None:
-            self._wide_state = self._whole.saveState()
-            self._side.addWidget(self.steps)
-            self._side.setStretchFactor(1, 1)
-            self._side.setSizes([self.height() * share // 5 for share in (2, 3)])
-            self._whole.setSizes([_SIDE, self.width() - _SIDE])
-        else:
-            self._whole.addWidget(self.steps)
-            self._whole.restoreState(self._wide_state)
-            self._wide_state = None
-        self._show_parts()
-        self.narrowed.emit(is_narrow)
+        is_narrow = self.width() < _NARROW * self._growth
+        if is_narrow != bool(self._wide_states):
+            self.columns.set_brief(is_narrow)
+            (self._make_narrow if is_narrow else self._make_wide)()
+            self._show_parts()
+
+    def _make_narrow(self) -> None:
+        """The columns become a line over the plots, and the drawer takes the whole width."""
+        self._wide_states = {each: each.saveState() for each in (self._inner, self._whole)}
+        self._centre.insertWidget(0, self.columns)
+        self._outer.addWidget(self.tables)
+        steps = int(_NARROW_STEPS * self._growth)
+        drawer = min(_DRAWER, int(_DRAWER_SHARE * self.height()))
+        self._whole.setSizes([self.width() - steps - _GUTTER, steps])
+        self._outer.setSizes([self.height() - drawer, drawer])
+
+    def _make_wide(self) -> None:
+        self._whole.insertWidget(0, self.columns)
+        self._inner.addWidget(self.tables)
+        for splitter, state in self._wide_states.items():
+            splitter.restoreState(state)
+        self._wide_states = {}
 
     def _enlarge_data(self, is_enlarged: bool) -> None:
         self._is_enlarged = is_enlarged
         self._show_parts()
 
     def _show_parts(self) -> None:
-        is_narrow, has_room = self._wide_state is not None, not self._is_enlarged
-        for part in (self._side, self.steps, self.plots):
-            part.setVisible(has_room)
-        self.columns.set_brief(is_narrow)
+        is_narrow, shows_guide = bool(self._wide_states), self.middle.currentIndex() > 0
+        is_enlarged, guide_needs_all = (
+            self._is_enlarged and not shows_guide,
+            is_narrow and shows_guide,
+        )
+        self._whole.setVisible(not (is_narrow and is_enlarged))
+        self.columns.setVisible(not is_enlarged)
+        self.plots.setVisible(not is_enlarged)
+        self.steps.setVisible(not (is_enlarged or guide_needs_all))
+        self.tables.setVisible(not guide_needs_all)
 
-    def copy(self) -> None:
-        """Copy from the part that has the focus, or else from the table on show."""
-        (self.plots if self.plots.isAncestorOf(self.focusWidget()) else self.tables).copy()
+    def _show_scales(self) -> None:
+        self.tables.show_page(self.tables.scales)
 
     def _lock_while_loading(self) -> None:
-        if self.isEnabled() == self._document.is_loading:
-            self.setEnabled(not self._document.is_loading)
-            self.columns.view.setFocus()
-
-    def redraw(self) -> None:
-        """Take up a new theme in the parts that keep colours of their own."""
-        self.plots.refresh()
-        self.statistics.refresh()
+        """Give the focus back afterwards, so that a correction keeps one's place in the grid."""
+        if self.isEnabled() != self._document.is_loading:
+            return
+        if self._document.is_loading:
+            self._focus = self.window().focusWidget()
+            self.setEnabled(False)
+            return
+        self.setEnabled(True)
+        focus, self._focus = self._focus, None
+        if focus in self.findChildren(QWidget) and focus and focus.isVisible():
+            focus.setFocus()
+        elif focus is not self.window().focusWidget():
+            self.columns.take_focus()
 
 
 def _split(
     name: str, orientation: Qt.Orientation, sizes: dict[QWidget, int], growing: QWidget
 ) -> QSplitter:
-    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=10)
+    gutter = _GUTTER if orientation == Qt.Orientation.Horizontal else _GUTTER // 2
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=gutter)
     splitter.setObjectName(name)
     for part in sizes:
         splitter.addWidget(part)

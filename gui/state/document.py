@@ -56,6 +56,7 @@ class Document(QObject):
     selection_changed = Signal()
     step_followed = Signal(int)  # to another column, among whose steps it has that place
     recipe_saved = Signal(object)  # its path
+    scales_wanted = Signal()  # a score's card asks for the table of scales
     sd_chosen = Signal(str)
     reported = Signal(object)  # the messages on how a job went
 
@@ -74,13 +75,16 @@ class Document(QObject):
         self.fitting = Runner(self)
         self.drawing = Runner(self)
         self.sorting = Runner(self)
+        self.noticing = Runner(self)
+        self.scouting = Runner(self)  # for recipes that fit
         self.picked = PickedRows(self)
         self.findings = Findings(self)
         self.opening = Opening(self.files, self)
         self.plotted = Plotted(self)
         self.revisions = Revisions(self)
-        others = self.sorting, self.picked.runner, *self.findings.runners, self.opening.runner
-        self.runners = self.files, self.fitting, self.drawing, self.plotted.runner, *others
+        own = self.files, self.fitting, self.drawing, self.sorting, self.noticing, self.scouting
+        others = self.plotted.runner, self.picked.runner, self.opening.runner
+        self.runners = *own, *others, *self.findings.runners
         self._disposal = Disposal(self)
         self._whole: Preview | None = None  # the last one that had every column worked out
         self._finished = FinishedPreviews()
@@ -311,9 +315,6 @@ class Document(QObject):
 
         self.revisions.make(tr("missing values"), change)
 
-    def leave_current_blank(self) -> None:
-        self.adopt(tr("leaving blank"), self.plan.leaving_blank(self._blocked_alike()))
-
     def cancel(self) -> None:
         """Stop the job that the status bar shows. Stopping a fit takes its change back."""
         if self.files.job:
@@ -397,22 +398,6 @@ class Document(QObject):
                 self.report(*result[1])
 
         self.files.start(tr("Opening"), work, done, refused, locks=True)
-
-    def _blocked_alike(self) -> Sequence[int]:
-        """Give the columns to leave blank: the current one, and all that fail for its reason."""
-
-        def reason(position: int) -> object:
-            shown = self.preview.columns.get(position)
-            if not (shown and shown.has_failed):
-                return None
-            error = shown.notices[-1]
-            if error.kind == "rows":
-                return error.values["count"], error.values["cause"]
-            return error.kind if error.kind == "unmet_groups" else None
-
-        if (own := reason(self.current)) is None:
-            return [self.current]
-        return [position for position in self.plan.results if reason(position) == own]
 
     def _index_of(self, wanted: State) -> int | None:
         """Find the point in the history, nearest to the present one, that had this state."""

@@ -32,12 +32,12 @@ def test_work_survives_a_crash_and_one_click_starts_afresh(user, launch, qtbot, 
     assert "“staff.csv” is as you left it" in again.window.banner.text()
     assert (again.listed()["age"], again.document.shown.before.min) == ("Robust", 19)
     again.click("Start afresh")
-    assert (again.listed()["age"], again.document.shown.before.min) == ("Standard", 18)
+    assert (again.listed()["age"], again.document.shown.before.min) == ("z-scores", 18)
     again.menu("undo")
     assert (again.listed()["age"], again.document.shown.before.min) == ("Robust", 19)
     again.menu("redo")
     again.open(tmp_path / "staff.csv")
-    assert (again.listed()["age"], again.window.banner.text()) == ("Standard", "")
+    assert (again.listed()["age"], again.window.banner.text()) == ("z-scores", "")
 
 
 def test_reload_keeps_corrections_while_their_rows_are_there(user, write):
@@ -54,7 +54,7 @@ def test_reload_keeps_corrections_while_their_rows_are_there(user, write):
     write("pay,age\n100.5,20\n300.5,40\n200.5,35\n", "staff.csv")
     user.menu("reload")
     assert "are dropped" in user.window.banner.text()
-    assert user.listed() == {"pay": "Standard", "age": "Robust"}
+    assert user.listed() == {"pay": "z-scores", "age": "Robust"}
     user.menu("undo")
     assert len(user.document.table.corrections) == 1
 

@@ -1,4 +1,4 @@
-"""The strip's offers, and what comes before and after an export."""
+"""The offers of a recipe, and what comes before and after an export."""
 
 from pathlib import Path
 
@@ -15,12 +15,9 @@ def export(user):
 
 
 @pytest.fixture
-def offered(user, write, qtbot):
-    """Open a new file, and wait for the strip."""
-
+def offered(user, write):
     def offered(text, name):
         user.open(write(text, name))
-        qtbot.waitUntil(user.space.recipe_bar.isVisible)
 
     user.click(MIN_MAX)
     return offered
@@ -65,7 +62,6 @@ def test_one_click_uses_the_chosen_recipe_and_exports_but_never_over_a_file(
     user.open(tmp_path / "june.csv")
     assert "Using the recipe “first.json”" in user.reads()
     user.click("Start afresh")
-    user.qtbot.waitUntil(user.space.recipe_bar.isVisible)
     user.pick("Recipe", "staff_scaled")
 
     def refuse(_):
@@ -78,7 +74,7 @@ def test_one_click_uses_the_chosen_recipe_and_exports_but_never_over_a_file(
     assert result.read_text() == "age,pay\n0.5,0.2\n0.25,0.5\n"
 
 
-def test_the_strip_asks_which_column_a_prediction_is(user, offered, tmp_path):
+def test_the_offer_asks_which_column_a_prediction_is(user, offered, tmp_path):
     export(user)
     offered("who,predicted\na,0.2\nb,0.5\n", "model.csv")
     assert not user.find("Turn back and export").isEnabled()

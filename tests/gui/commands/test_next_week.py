@@ -2,6 +2,8 @@
 
 from html import unescape
 
+from PySide6.QtWidgets import QComboBox, QPushButton
+
 from core.table.corrections import corrected
 
 
@@ -16,26 +18,21 @@ def export(user, *clicks):
     user.menu("export")
 
 
-def offered(user, qtbot, path):
+def offered(user, path):
     user.open(path)
-    qtbot.waitUntil(user.space.recipe_bar.isVisible)
     return user.reads()
 
 
 def visible_buttons(user):
-    return {
-        b.text()
-        for b in user.space.recipe_bar.findChildren(type(user.find("Learn again")))
-        if b.isVisible()
-    }
+    return {b.text() for b in user.window.banner.findChildren(QPushButton) if b.isVisible()}
 
 
-def test_plates_with_their_own_controls_are_learned_again(newcomer, write, qtbot, tmp_path):
+def test_plates_with_their_own_controls_are_learned_again(newcomer, write, tmp_path):
     user = newcomer
     user.open(write(plates(10), "week1.csv"))
     user.set_rows(("Separately for each", "plate"), ("Against", "the rows where type", "control"))
     export(user)
-    assert "reference rows of its own" in offered(user, qtbot, write(plates(14), "week2.csv"))
+    assert "reference rows of its own" in offered(user, write(plates(14), "week2.csv"))
     assert user.find("Learn again").property("look") == "primary"
     assert "Use and export" not in visible_buttons(user)
     user.click("Learn again")
@@ -46,31 +43,31 @@ def test_plates_with_their_own_controls_are_learned_again(newcomer, write, qtbot
     ).read_text()
 
 
-def test_use_and_export_repeats_the_first_exports_layout(newcomer, write, qtbot, tmp_path):
+def test_use_and_export_repeats_the_first_exports_layout(newcomer, write, tmp_path):
     user = newcomer
     user.open(write("n,A1\na,1.5\nb,2.5\nc,5.5\n", "wave1.csv"))
     export(user, "Beside the old ones", "Round them to")
-    offered(user, qtbot, write("n,A1\nd,2.5\ne,1.5\nf,5.5\n", "wave2.csv"))
+    offered(user, write("n,A1\nd,2.5\ne,1.5\nf,5.5\n", "wave2.csv"))
     user.click("Use and export")
     lines = (tmp_path / "wave2_scaled.csv").read_text().splitlines()
     assert lines[:2] == ["n,A1,A1_scaled", "d,2.5,-0.3922"]
 
 
-def test_a_recipe_from_before_a_correction_is_called_outdated(newcomer, write, qtbot):
+def test_a_recipe_from_before_a_correction_is_called_outdated(newcomer, write):
     user = newcomer
     user.open(write("x\n15.5\n2.5\n3.5\n", "may.csv"))
     export(user)
     user.document.mend("", lambda table, plan: (corrected(table, 0, 0, "1.5"), plan))
     user.wait()
     june = write("x\n3.5\n2.5\n2.75\n", "june.csv")
-    assert "outdated" in offered(user, qtbot, june)
+    assert "outdated" in offered(user, june)
 
     user.open(june.with_name("may.csv"))
     user.in_next_dialog(user.choosing(june.with_name("mended.json")))
     user.menu("recipe")
     user.window.bench.recipes._remember(june.with_name("may_scaled_recipe.json"))
-    assert "outdated" not in offered(user, qtbot, june)
-    choice = user.find("Recipe", type(user.space.recipe_bar._recipes))
+    assert "outdated" not in offered(user, june)
+    choice = user.find("Recipe", QComboBox)
     assert [choice.itemText(n) for n in range(2)] == [
         "mended.json",
         "Outdated: may_scaled_recipe.json",
@@ -78,7 +75,7 @@ def test_a_recipe_from_before_a_correction_is_called_outdated(newcomer, write, q
 
 
 def test_an_outdated_recipe_is_called_so_beside_learn_again_in_the_check_up_and_at_export(
-    newcomer, write, qtbot
+    newcomer, write
 ):
     user, outdated = newcomer, "is outdated: its table was corrected"
 
@@ -95,7 +92,7 @@ def test_an_outdated_recipe_is_called_so_beside_learn_again_in_the_check_up_and_
     export(user)
     user.document.mend("", lambda table, plan: (corrected(table, 0, 2, "9.5"), plan))
     user.wait()
-    said = offered(user, qtbot, write(plates(14), "week2.csv"))
+    said = offered(user, write(plates(14), "week2.csv"))
     assert outdated in said
     assert "reference rows of its own" in said
     user.in_next_dialog(warned_before("Use the recipe"))
@@ -108,7 +105,7 @@ PATIENTS = "patient,count\n" + "".join(f"P-0{417 + n // 3},{400 + n**2}.25\n" fo
 
 
 def test_an_export_by_patient_saves_only_steps_which_serve_to_learn_again(
-    newcomer, write, qtbot, tmp_path
+    newcomer, write, tmp_path
 ):
     user = newcomer
     user.open(write(PATIENTS, "a.csv"))
@@ -117,8 +114,8 @@ def test_an_export_by_patient_saves_only_steps_which_serve_to_learn_again(
     )
     export(user)
     assert "P-04" not in (tmp_path / "a_scaled_recipe.json").read_text()
-    assert "without their numbers" in offered(user, qtbot, write(PATIENTS, "b.csv"))
-    assert visible_buttons(user) == {"Learn again", "No, thanks"}
+    assert "without their numbers" in offered(user, write(PATIENTS, "b.csv"))
+    assert visible_buttons(user) == {"Learn again"}
     user.click("Learn again")
     assert "A rule is missing" in user.window.banner.text()
     assert user.document.plan.rows.groups == (0,)
@@ -135,13 +132,13 @@ def test_a_recipe_of_steps_offers_to_learn_again_each_time_that_it_is_chosen(
     for _ in range(2):
         user.click("Robust (median and IQR)")
         user.in_next_dialog(user.choosing(tmp_path / "a_scaled_recipe.json"))
-        user.click("Use a recipe")
+        user.menu("use")
         assert "can only be learned again" in user.window.banner.text()
         user.click("Learn again")
-        assert (user.listed()["count"], user.document.plan.rows.groups) == ("Standard", (0,))
+        assert (user.listed()["count"], user.document.plan.rows.groups) == ("z-scores", (0,))
 
 
-def test_a_missing_rule_is_made_again_from_its_notice(newcomer, write, qtbot):
+def test_a_missing_rule_is_made_again_from_its_notice(newcomer, write):
     def choose(_):
         newcomer.tick("Values for Leave out", "P-0419")
         newcomer.click("OK")
@@ -150,7 +147,7 @@ def test_a_missing_rule_is_made_again_from_its_notice(newcomer, write, qtbot):
     user.open(write(PATIENTS, "a.csv"))
     user.set_rows(("Leave out", "the rows where patient", "P-0418"))
     export(user)
-    offered(user, qtbot, write(PATIENTS, "b.csv"))
+    offered(user, write(PATIENTS, "b.csv"))
     user.click("Learn again")
     assert "A rule is missing" in user.window.banner.text()
     user.in_next_dialog(choose)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 def recipe(user, tmp_path):
     user.click("0 to 1 (min-max, normalise)")
     user.in_next_dialog(user.choosing(tmp_path / "r.json"))
-    user.click("Save recipe")
+    user.menu("recipe")
     return tmp_path / "r.json"
 
 
@@ -33,11 +33,11 @@ def test_learn_restart_apply_to_a_renamed_column_and_undo_predictions(
         user.click("Use the recipe")
 
     user.in_next_dialog(user.choosing(recipe), accept_the_suggestion)
-    user.click("Use a recipe")
+    user.menu("use")
     assert "Using the recipe “r.json”" in user.reads()
     with pytest.raises(LookupError):
         user.find("Robust (median and IQR)")
-    assert user.space.plots.views[0].before.plot.viewRange()[0][0] < 850
+    assert user.space.plots.views[0].before.chart.across.span[0] < 850
     export(user)
     assert (tmp_path / "june_scaled.csv").read_text() == "wage,AGE\n0.2,0.5\n2,0.25\n"
 
@@ -61,7 +61,7 @@ def test_a_dropped_recipe_locks_the_numbers_until_learning_again(user, recipe, w
     user.click("Tick all")
     assert (user.listed()["size"], user.document.shown.after.min) == ("not scaled", 0.5)
     user.click("Learn again")
-    assert (user.listed()["age"], user.document.shown.after.min) == ("Min-max", 0)
+    assert (user.listed()["age"], user.document.shown.after.min) == ("0 to 1", 0)
     user.click("Undo")
     assert user.document.shown.after.min == 0.5
 
@@ -107,7 +107,7 @@ def test_the_recipe_is_copied_and_saved_as_code(user, tmp_path):
         user.pick("Form", "scikit-learn")
         user.wait()
         user.click("Copy")
-        assert "StandardScaler()" in QGuiApplication.clipboard().text()
+        assert "z-scoresScaler()" in QGuiApplication.clipboard().text()
         user.pick("Form", "SQL for DuckDB")
         user.wait()
         user.click("Copy")

@@ -20,7 +20,7 @@ def after(user):
 
 
 def test_the_whole_job_by_mouse(user, tmp_path):
-    assert user.listed() == {"id": "code", "team": "text", "age": "Standard", "pay": "Standard"}
+    assert user.listed() == {"id": "code", "team": "text", "age": "z-scores", "pay": "z-scores"}
     user.click(MIN_MAX)
     user.click_column("pay")
     user.click(ROBUST)
@@ -28,7 +28,7 @@ def test_the_whole_job_by_mouse(user, tmp_path):
     user.click("Export data")
     assert "Exported" in user.window.banner.text()
     user.in_next_dialog(user.choosing(tmp_path / "mine"))
-    user.click("Save recipe")
+    user.menu("recipe")
 
     source, result = (
         pd.read_csv(tmp_path / n, dtype={"id": str}) for n in ("staff.csv", "staff_scaled.csv")
@@ -46,7 +46,7 @@ def test_the_whole_job_by_mouse(user, tmp_path):
 def test_a_file_opens_from_the_dialog(newcomer, write):
     newcomer.in_next_dialog(newcomer.choosing(write("x\n1.5\n2\n")))
     newcomer.click("Open a table…")
-    assert newcomer.listed() == {"x": "Standard"}
+    assert newcomer.listed() == {"x": "z-scores"}
 
 
 def test_a_dropped_file_opens(newcomer, write):
@@ -77,7 +77,7 @@ def test_the_plot_follows_a_drag_and_one_undo_takes_it_back(user, qtbot):
     assert 0 > drawn[0] > drawn[1] > drawn[2] == float(user.find("Low end", QLineEdit).text())
 
     user.click("Undo")
-    assert (after(user).min, user.listed()["age"]) == (0, "Min-max")
+    assert (after(user).min, user.listed()["age"]) == (0, "0 to 1")
     user.click("Redo")
     assert after(user).min == drawn[2]
     user.step_menu("Reset")
@@ -108,7 +108,7 @@ def test_an_impossible_setting_is_explained_and_stops_the_export(user):
 
 def test_the_formula_has_the_columns_own_numbers(user):
     user.click(MIN_MAX)
-    assert "(x − 18) ÷ 40" in user.reads()
+    assert "(age − 18) ÷ 40" in user.reads()
     assert "Same shape, new units." in user.reads()
 
 
@@ -116,7 +116,7 @@ def test_several_columns_change_at_once(user):
     user.click_column("pay", CTRL)
     assert user.find("Columns and rows of the step").accessibleDescription() == "2 selected"
     user.click("−1 to 1 (max-abs)")
-    assert list(user.listed().values())[2:] == ["Max-abs"] * 2
+    assert list(user.listed().values())[2:] == ["−1 to 1"] * 2
     user.click_column("age")
     user.click(ROBUST)
     user.click("Use for all 2 ticked")
@@ -125,9 +125,10 @@ def test_several_columns_change_at_once(user):
 
 def test_ticks_and_search(user):
     user.click_column("id", on_tick=True)
-    assert user.listed()["id"] == "Standard"
+    assert user.listed()["id"] == "z-scores"
+    user.menu("find")
     user.type("Search the columns", "PA")
-    user.click("Tick none")
+    user.click("Tick all")
     assert user.listed() == {"pay": "not scaled"}
     assert user.document.plan.ticked == (0, 2)
     assert user.document.selected == (3,)
@@ -178,20 +179,21 @@ def test_export_asks_before_replacing_and_never_takes_the_source(user, write):
 def test_the_table_shows_original_scaled_or_both(user):
     user.click(MIN_MAX)
     first_rows = {}
-    for mode in ("Original", "Scaled", "Both"):
-        user.click(mode)
+    for mode in ("before", "after", "before and"):
+        user.click("What the table shows")
+        user.choose(mode)
         first_rows[mode] = user.rows_of(user.space.data.view)[2]
     assert first_rows == {
-        "Original": ["011", "red", "28", "NA"],
-        "Scaled": ["011", "red", "0.2500", "NA"],
-        "Both": ["011", "red", "28", "0.2500", "NA", "NA"],
+        "before": ["011", "red", "28", "NA"],
+        "after": ["011", "red", "0.250", "NA"],
+        "before and": ["011", "red", "28", "0.250", "NA", "NA"],
     }
 
 
 def test_the_table_and_the_statistics_can_be_copied(user):
     clipboard = QGuiApplication.clipboard()
     user.click(MIN_MAX)
-    user.click("Copy the data")
+    user.menu("copy")
     assert clipboard.text().startswith(
         "id\tteam\tage\tage_scaled\tpay\tpay_scaled\n007\tred\t18\t0\t"
     )
@@ -199,6 +201,8 @@ def test_the_table_and_the_statistics_can_be_copied(user):
     user.space.data.view.setFocus()
     user.menu("copy")
     assert clipboard.text() == "age_scaled\n0\n0.425\n0.25\n0.575\n1\n"
-    assert user.rows_of(user.space.statistics.view)[2] == ["36", "0.45"]
-    user.click("Copy the statistics")
-    assert "Median\t35\t0.425\n" in clipboard.text()
+    user.space.tables.show_page(user.space.statistics)
+    user.wait()
+    user.space.statistics.view.setFocus()
+    user.menu("copy")
+    assert "\t0.425\t" in clipboard.text()

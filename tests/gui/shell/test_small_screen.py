@@ -1,11 +1,14 @@
 """Notices and buttons stay in view on a small screen, whatever there is to say."""
 
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QWheelEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QScrollArea
+from PySide6.QtWidgets import QApplication, QComboBox, QLabel
 
 from core.base.messages import error, warning
+from gui.kit.notice_parts import TwoLines
 from gui.kit.notices import NoticeBox
 
 SMALL = QSize(683, 600)
@@ -54,25 +57,27 @@ def test_notices_and_recent_files_leave_the_window_small(font, newcomer, write, 
 def test_the_last_of_many_notices_is_reached_by_the_keys(user, qtbot):
     user.document.report(*WARNINGS)
     shrink(user, user.window)
-    area = user.window.banner.findChild(QScrollArea)
-    assert area.focusPolicy() == Qt.FocusPolicy.TabFocus
+    qtbot.keyClick(user.find("Read all"), Qt.Key.Key_Space)
+    area = QApplication.activePopupWidget().focusWidget()
     for _ in range(50):
         qtbot.keyClick(area, Qt.Key.Key_PageDown)
-    words = area.widget()
+    (words,) = (label for label in area.findChildren(QLabel) if "Warning 39" in label.text())
     assert words.height() >= words.heightForWidth(words.width())
     assert words.visibleRegion().boundingRect().bottom() == words.rect().bottom()
-    user.document.report(WARNINGS[0])
-    qtbot.waitUntil(lambda: is_whole(words))
+    assert area.height() < SMALL.height()
 
 
-def test_a_notices_buttons_leave_room_for_its_words(user):
-    banner = user.window.banner
+def test_buttons_that_would_crowd_a_notices_words_are_in_the_list(user):
+    banner, taken = user.window.banner, []
     banner.show_messages(WARNINGS[:1])
     for text in ("Leave the hidden rows out", "Swap the rows and columns", "Change the reading"):
-        banner.offer(text, lambda: None)
+        banner.offer(text, partial(taken.append, text))
     shrink(user, user.window)
-    assert banner.findChild(QScrollArea).width() > banner.width() / 2
-    assert is_whole(user.find("Change the reading"))
+    assert banner.findChild(TwoLines).width() > banner.width() / 3
+    assert is_whole(user.find("Leave the hidden rows out"))
+    user.click("Read all")
+    user.click("Change the reading")
+    assert (taken, QApplication.activePopupWidget()) == (["Change the reading"], None)
 
 
 def test_export_keeps_its_buttons_on_the_screen_under_many_warnings(
@@ -84,7 +89,7 @@ def test_export_keeps_its_buttons_on_the_screen_under_many_warnings(
     user.open(write("\n".join(lines)))
 
     def export(dialog):
-        user.click("Change the separator, decimal mark or encoding")
+        user.click("More settings")
         user.wait()
         user.qtbot.wait(50)
         (said,) = [box for box in dialog.findChildren(NoticeBox) if box.isVisible()]
@@ -103,7 +108,7 @@ def test_export_keeps_its_buttons_on_the_screen_under_many_warnings(
 
 def test_export_shows_all_its_choices_where_there_is_room(user):
     def look(dialog):
-        user.click("Change the separator, decimal mark or encoding")
+        user.click("More settings")
         user.qtbot.waitUntil(lambda: is_whole(user.find("Line ends", QComboBox)))
         assert is_whole(dialog.preview)
         dialog.reject()

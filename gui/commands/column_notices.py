@@ -1,0 +1,136 @@
+"""Gathers the columns' notices in the background, and keeps them in the notice line."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject
+
+from core.base.arrays import Flags
+from core.base.messages import Message, note
+from core.base.progress import stop_if_cancelled
+from core.plan.step import Step
+from core.preview.concerned import finder_for
+from core.preview.table import Preview
+from gui.commands.column_remedies import remedies_for, replace_step, ways_round_a_log
+from gui.kit.notice_line import NoticeLine
+from gui.kit.notice_parts import Notice, Remedy
+from gui.language.translate import tr
+from gui.state.document import Document
+
+_MOST_COLUMNS = 1000  # that are looked through after each change, besides those that fail
+_MOST_NOTICES = 50
+_WAYS_ROUND = note("Or keep every value, with a step that takes zeros.")
+_INCOMPLETE = note(
+    "Other columns may have notices too. The list of columns marks them, and they show here when "
+    "you pick one."
+)
+
+
+class _Found(NamedTuple):
+    position: int
+    message: Message
+    find_rows: Callable[[], Flags] | None
+    ways_round: list[tuple[Message, int, Step]]
+
+
+class ColumnNotices(QObject):
+    def __init__(self, parent: QObject, document: Document, line: NoticeLine) -> None:
+        super().__init__(parent)
+        self._document, self._line = document, line
+        self._notices: list[Notice] = []
+        self._dismissed: set[str] = set()
+        self._current = 0
+        document.table_changed.connect(self._start_afresh)
+        document.preview_changed.connect(self._gather)
+        document.selection_changed.connect(self._follow_column)
+
+    def _start_afresh(self) -> None:
+        self._dismissed, self._current = set(), self._document.current
+        self._put([])
+        self._gather()
+
+    def _follow_column(self) -> None:
+        if self._current != self._document.current:
+            self._gather()
+
+    def _gather(self) -> None:
+        document, preview = self._document, self._document.preview
+        document.noticing.cancel()
+        current = document.current
+
+        def work(_: object) -> tuple[list[_Found], bool]:
+            if not (scaling := preview.scaling):
+                return [], True
+            failed, used = [] if preview.pending else scaling.failed, scaling.used
+            positions = dict.fromkeys([current, *failed, *used[:_MOST_COLUMNS]])
+            found = list(islice(_found_in(preview, list(positions)), _MOST_NOTICES + 1))
+            return found[:_MOST_NOTICES], len(used) <= _MOST_COLUMNS and len(found) <= _MOST_NOTICES
+
+        def done(result: tuple[list[_Found], bool]) -> None:
+            if preview.plan is document.plan:
+                self._show(*result)
+
+        document.noticing.start("", work, done, lambda _: None)  # the fit reports any refusal
+
+    def _show(self, found: list[_Found], is_complete: bool) -> None:
+        current = self._document.current
+        notices = [(each.position, self._notice(each)) for each in found]
+        own = [n for p, n in notices if p == current and n.text not in self._dismissed]
+        has_moved, self._current = current != self._current, current
+        front = max(own, key=lambda notice: notice.gravity) if own and has_moved else None
+        # In the columns' order, so that picking a column does not shuffle them.
+        ordered = [notice for _, notice in sorted(notices, key=lambda pair: pair[0])]
+        if found and not is_complete:
+            ordered.append(self._dismissable(Notice.of([_INCOMPLETE])))
+        self._put(ordered, front)
+
+    def _put(self, notices: list[Notice], front: Notice | None = None) -> None:
+        self._notices = [notice for notice in notices if notice.text not in self._dismissed]
+        self._line.put("columns", self._notices, front)
+
+    def _notice(self, found: _Found) -> Notice:
+        document, position = self._document, found.position
+        table, plan = document.table, document.plan
+
+        def in_its_column(act: Callable[[], object]) -> None:
+            # A notice stays until the next fit is done, and may no longer be true.
+            if document.table is table and document.plan is plan and not document.is_loading:
+                if position != document.current:
+                    document.move_to(position)
+                act()
+
+        remedies = remedies_for(document, position, found.message)
+        for wording, place, step in found.ways_round:
+            remedies.append(Remedy(tr(wording), partial(replace_step, document, place, step)))
+        if found.find_rows:
+            pick = partial(document.picked.pick, found.find_rows, position)
+            remedies.append(Remedy(tr("Show"), pick))
+        elif position != document.current:
+            remedies.append(Remedy(tr("Show"), lambda: None))
+        notice = Notice.of(
+            [found.message, _WAYS_ROUND] if found.ways_round else [found.message],
+            [remedy._replace(take=partial(in_its_column, remedy.take)) for remedy in remedies],
+        )
+        return notice if found.message.is_error else self._dismissable(notice)
+
+    def _dismissable(self, notice: Notice) -> Notice:
+        def dismiss() -> None:
+            self._dismissed.add(notice.text)
+            self._put(self._notices)
+
+        return replace(notice, dismiss=Remedy(tr("Dismiss the message"), dismiss))
+
+
+def _found_in(preview: Preview, positions: list[int]) -> Iterator[_Found]:
+    assert preview.scaling
+    for position in positions:
+        stop_if_cancelled()
+        if position in preview.columns and position not in preview.pending:
+            result = preview.scaling.columns[position]
+            for message in result.notices:
+                is_cause = result.has_failed and message is result.notices[-1]
+                ways = list(ways_round_a_log(result)) if is_cause and not result.stored else []
+                yield _Found(position, message, finder_for(message, result), ways)

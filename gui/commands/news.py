@@ -1,0 +1,102 @@
+"""Puts what the document reports into the notice line, each message with its next steps."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from core.base.messages import Message, phrase
+from core.plan.jobs import JOBS
+from core.reuse.reopening import AFRESH
+from core.table.table import Table
+from core.table.wells import PLACE_NAMES
+from gui.commands.export import Exporter
+from gui.commands.table import CHANGE_READING, Commands
+from gui.kit.notice_line import NoticeLine
+from gui.kit.notice_parts import Notice, Remedy
+from gui.language.translate import tr
+from gui.state.document import Document
+
+# By a message's option: the menu entry of that name, or another way to read the file.
+_ENTRIES = {
+    AFRESH: phrase("Start afresh"),
+    "attach": phrase("Attach a sheet…"),
+    "rows": phrase("Choose the rows…"),
+    "score": phrase("Add a score…"),
+    "words": phrase("Give them numbers…"),
+}
+_READINGS: dict[str | None, tuple[Message, dict[str, Any]]] = {
+    "plates": (phrase("Read as plates"), {"plates": True}),
+    "grids plates": (phrase("Read as separate plates"), {"grids": "plates"}),
+    "grids readings": (phrase("Read as one plate"), {"grids": "readings"}),
+    "skip_hidden_rows": (phrase("Leave hidden rows out"), {"skip_hidden_rows": True}),
+    "transpose": (phrase("Swap rows and columns (transpose)"), {"transpose": True}),
+}
+
+
+class News(QObject):
+    action_requested = Signal(str)  # a menu entry's id
+    job_requested = Signal(object)
+
+    def __init__(
+        self, document: Document, line: NoticeLine, commands: Commands, exporter: Exporter
+    ) -> None:
+        super().__init__(commands)
+        self._document, self._line = document, line
+        self._commands, self._exporter = commands, exporter
+        document.reported.connect(self._show)
+        document.plan_changed.connect(self._clear)
+
+    def _clear(self) -> None:
+        self._line.show_news()
+
+    def _show(self, messages: tuple[Message, ...]) -> None:
+        """What a job has to say is one answer. What was found in the file is a notice each."""
+        table = self._document.table
+        findings = [m for m in messages if table and (m in table.notices or m.option == "words")]
+        said = [message for message in messages if message not in findings]
+        remedies = {remedy.text: remedy for m in said for remedy in self._remedies(m)}
+        self._line.show_news(
+            Notice.of(said, list(remedies.values())) if said else None,
+            [Notice.of([message], list(self._remedies(message))) for message in findings],
+        )
+        for message in said:
+            if message.kind == "saved":
+                self._exporter.offer_to_open([Path(str(message.values["path"]))])
+
+    def _remedies(self, message: Message) -> Iterator[Remedy]:
+        table, option, commands = self._document.table, message.option, self._commands
+        if table is None:
+            return
+        source, is_on_reading = table.source, message in table.notices
+        if option in _ENTRIES:
+            yield self._entry(option)
+        if option in _READINGS and (
+            not source.transposed if option == "transpose" else is_on_reading
+        ):
+            text, changes = _READINGS[option]
+            yield Remedy(tr(text), partial(commands.read_with, replace(source.options, **changes)))
+        if option == "samples":
+            yield Remedy(tr("Choose the samples…"), commands.choose_samples)
+            if source.transposed and not source.attached:
+                yield self._entry("attach")
+        if option == "survey":
+            choose = partial(self.job_requested.emit, JOBS["survey"])
+            yield Remedy(tr("Set up for a survey"), choose)
+        if is_on_reading:
+            if _lacks_plate_map(table):
+                yield Remedy(tr("Attach a plate map…"), commands.attach_sheet)
+            yield Remedy(tr(CHANGE_READING), commands.change_reading)
+
+    def _entry(self, name: str) -> Remedy:
+        return Remedy(tr(_ENTRIES[name]), partial(self.action_requested.emit, name))
+
+
+def _lacks_plate_map(table: Table) -> bool:
+    """Whether it is plates of readings alone, with nothing that says what the wells hold."""
+    readings = range(len(PLACE_NAMES), table.width)
+    is_bare = table.source.plates and not table.source.attached
+    return bool(is_bare) and all(map(table.has_numbers, readings))

@@ -1,0 +1,95 @@
+"""The menus that list files, which spare a trip through the file dialog."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Protocol
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QMenu
+
+from core.base.messages import shortened
+from gui.kit.file_names import told_apart
+from gui.kit.widgets import without_mnemonics
+from gui.language.translate import tr
+from gui.shell.menus import Menus
+from gui.state.preferences import Preferences
+
+_ENTRIES_SEEN, _NEARBY_SHOWN = 2000, 8
+_LONGEST_NAME = 70  # letters
+
+
+class _Use(Protocol):
+    def __call__(self, path: Path, *, backwards: bool) -> None: ...
+
+
+class NearbyFiles(QObject):
+    """Fills the menu of the Open button. Next month's file mostly lies beside this month's."""
+
+    def __init__(
+        self, menu: QMenu, preferences: Preferences, open_file: Callable[[Path], None]
+    ) -> None:
+        super().__init__(menu)
+        self._menu, self._preferences, self._open = menu, preferences, open_file
+        menu.aboutToShow.connect(self._fill)
+
+    def _fill(self) -> None:
+        recent = self._preferences.recent
+        nearby = [path for path in _newest_like(recent[0]) if path not in recent] if recent else []
+        self._menu.clear()
+        for title, paths in ((tr("In the same folder"), nearby), (tr("Recent files"), recent)):
+            if paths:
+                self._menu.addSeparator()
+                self._menu.addAction(title).setEnabled(False)
+                _list_files(self._menu, paths[:_NEARBY_SHOWN], self._open)
+        if not recent:
+            self._menu.addAction(tr("None yet")).setEnabled(False)
+
+
+class RecentRecipes(QObject):
+    def __init__(self, menus: Menus, preferences: Preferences, use: _Use) -> None:
+        super().__init__(menus)
+        self._menus, self._preferences, self._use = menus, preferences, use
+        menus.recipes.aboutToShow.connect(self._fill)
+
+    def _fill(self) -> None:
+        paths = self._preferences.recipes
+        for entry, backwards in (("use", False), ("invert", True)):
+            menu = self._menus.submenus[f"{entry}_recent"]
+            menu.clear()
+            _list_files(menu, paths, partial(self._use, backwards=backwards))
+            menu.setEnabled(bool(paths) and self._menus.actions[entry].isEnabled())
+
+
+def list_recent(
+    menu: QMenu,
+    paths: Sequence[Path],
+    open_file: Callable[[Path], None],
+    forget: Callable[[], None],
+) -> None:
+    menu.clear()
+    for path in paths:
+        menu.addAction(without_mnemonics(str(path)), partial(open_file, path))
+    menu.addSeparator()
+    # Later, since it empties the very menu that is being clicked.
+    menu.addAction(tr("Forget these files…"), partial(QTimer.singleShot, 0, forget))
+    menu.setEnabled(bool(paths))
+
+
+def _list_files(menu: QMenu, paths: Sequence[Path], choose: Callable[[Path], None]) -> None:
+    for path, name in zip(paths, told_apart(paths), strict=True):
+        menu.addAction(without_mnemonics(shortened(name, _LONGEST_NAME)), partial(choose, path))
+
+
+def _newest_like(path: Path) -> list[Path]:
+    """List the files of its folder that have its ending, the newest first."""
+    times = dict[Path, float]()
+    with suppress(OSError), os.scandir(path.parent) as entries:
+        for entry in islice(entries, _ENTRIES_SEEN):
+            is_alike = Path(entry.name).suffix.lower() == path.suffix.lower()
+            if is_alike and not entry.name.startswith((".", "~$")) and entry.is_file():
+                times[Path(entry.path)] = entry.stat().st_mtime
+    return sorted(times, key=times.__getitem__, reverse=True)
