@@ -97,9 +97,15 @@ class ColumnDelegate(QStyledItemDelegate):
             top.translate(0, -line // 2)
 
         name, tag, sign = index.data(), index.data(TAG), index.data(SIGN)
-        name_width = QFontMetrics(font).horizontalAdvance(name) + (_ICON + _GAP) * bool(sign)
+        width_of, sign_room = QFontMetrics(font).horizontalAdvance, (_ICON + _GAP) * bool(sign)
+        tag_room = 0 if self.has_two_lines else QFontMetrics(small).horizontalAdvance(tag)
+        if width_of(name) + sign_room + tag_room + _GAP > top.width():
+            name = index.data(OWN_PART)
+        name_width = width_of(name) + sign_room
         if tag:
-            spare = max(low.width() // 2, 0 if self.has_two_lines else low.width() - name_width)
+            spare = max(
+                low.width() // 2, 0 if self.has_two_lines else low.width() - name_width - _GAP
+            )
             width = min(QFontMetrics(small).horizontalAdvance(tag) + 1, spare)
             box = _middle(low, _take(low, width), width, line)
             _write(painter, option, box, tag, small, colours.after)
@@ -111,8 +117,6 @@ class ColumnDelegate(QStyledItemDelegate):
             is_ticked = index.data(PREVIEW).facts.ticked
             colour = QColor(colours.before_fill if is_ticked else colours.edge)
             _paint_bars(painter, QRectF(_seen(option, box)), heights, colour)
-        if name_width > top.width():
-            name = index.data(OWN_PART)
         if sign:
             sign.paint(painter, _seen(option, _middle(top, _take(top, _ICON), _ICON, _ICON)))
         colour_name = colours.muted if font.strikeOut() else colours.text

@@ -35,7 +35,7 @@ class ColumnListing(QFrame):
         search.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         search.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # Ctrl+F leads to it
         self.view = named(ColumnView(self.model), tr("Columns"))
-        self._summary = ColumnSummary(document)
+        self._summary = ColumnSummary(document, self.model)
         self.above = stack(search, self.view, spacing=_MARGIN, margin=_MARGIN)
         self.setLayout(stack(self.above, self._summary, spacing=0))
 

@@ -6,19 +6,21 @@ from PySide6.QtWidgets import QFrame
 from core.base.messages import phrase
 from core.table.distinct import filled_count
 from gui.kit.tables import on_one_line
-from gui.kit.widgets import label, one_line, row, stack
+from gui.kit.widgets import label, one_line, row, stack, tooltip
 from gui.language.translate import number, tr
+from gui.panels.columns.model import ColumnModel
 from gui.panels.columns.words import kind_in_words
 from gui.state.document import Document
 
 _TITLES = phrase("Values"), phrase("Median"), phrase("Goes through")
 _NOTHING = "–"
+_LONGEST_WHOLE = 24  # letters
 
 
 class ColumnSummary(QFrame):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, model: ColumnModel) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._model = document, model
         self._name, self._kind = one_line("heading"), label(look="muted")
         self._facts = [one_line() for _ in _TITLES]
         lines = stack(heading := row(self._name, self._kind), spacing=2)
@@ -29,7 +31,7 @@ class ColumnSummary(QFrame):
             line.setStretch(1, 1)
         lines.setContentsMargins(12, 8, 12, 9)
         self.setLayout(lines)
-        document.table_changed.connect(self._refresh)
+        model.modelReset.connect(self._refresh)
         document.preview_changed.connect(self._refresh)
         document.selection_changed.connect(self._refresh)
 
@@ -50,7 +52,10 @@ class ColumnSummary(QFrame):
             values = tr("{count:,} of {total:,}", count=count, total=table.height)
         count = len(plan.chain(current)) if plan[current].ticked else 0
         steps = tr(("step 1", "steps 1 to {count:,}"), count=count) if count else tr("no step")
-        self._name.setText(on_one_line(plan[current].name))
+        name, lines = on_one_line(plan[current].name), self._model.lines
+        is_long = len(name) > _LONGEST_WHOLE and current < len(lines.plan.columns)
+        self._name.setText(lines.own_part(current) if is_long else name)
+        self._name.setToolTip(tooltip(name))
         self._kind.setText(kind_in_words(plan, current))
         for fact, text in zip(self._facts, (values, median, steps), strict=True):
             fact.setText(text)

@@ -31,8 +31,8 @@ class MethodChoices(QWidget):
         self._shown: tuple[object, ...] = ()
         self._list = stack(spacing=6)
         self.menu = QMenu(self)
-        self.more = Button(tr("More methods…"), self._offer_more, "link")  # the card places it
-        self.setLayout(self._list)
+        self.more = Button(tr("More methods…"), self._offer_more, "link")
+        self.setLayout(stack(self._list, row(self.more, STRETCH), spacing=2))
 
     @property
     def has_more(self) -> bool:

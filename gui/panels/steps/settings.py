@@ -65,7 +65,9 @@ class SettingsForm(QWidget):
         self._seen_for: tuple[object, ...] = ()
 
         main, own, rare = stack(spacing=5), stack(spacing=5), stack(spacing=5)
+        self._rule = with_look(QFrame(), "rule")  # ends what is for the selected columns alone
         own.addWidget(self._owner)
+        rare.addWidget(self._rule)
         under = {section: list[str]() for section in (main, own, rare)}  # its latest heading
         for parameter in method.parameters:
             editor = self._editors[parameter.key]
@@ -101,6 +103,7 @@ class SettingsForm(QWidget):
             part.setVisible(part in shown)
         for heading, keys in self._headings.items():
             heading.setVisible(any(self._editors[key] in shown for key in keys))
+        self._rule.setVisible(is_whole and not self._owner.isHidden())
         if plan.use is None:
             self._show_values(step)
 

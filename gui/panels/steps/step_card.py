@@ -29,6 +29,7 @@ from gui.state.document import Document
 from gui.state.order_edits import order_remedies
 from gui.state.step_edits import StepEdits
 
+_PILL_EDGE = 8  # pixels
 _REVERSED = phrase("Reversed here, as lower is better.")
 
 
@@ -36,6 +37,16 @@ class _Pill(Paragraph):
     """Words that take a click. The card's link does the same from the keyboard."""
 
     clicked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True, indent=0)
+        self.setContentsMargins(_PILL_EDGE, 2, _PILL_EDGE, 2)
+        with_look(self, "pill")
+
+    def show_text(self, text: str) -> None:
+        self.setText(text)
+        self.setMaximumWidth(self.fontMetrics().horizontalAdvance(text + " ") + 2 * _PILL_EDGE)
+        self.setVisible(bool(text))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -55,14 +66,13 @@ class StepCard(Card):
         self._choices.rebuilt.connect(self.rebuilt)
         self._toggle = button("", self._toggle_more, "link")
         self._form_list = stack(spacing=0)
-        ends = (row(control, STRETCH) for control in (self._choices.more, self._toggle))
         self.fill(
-            holding(stack(self._choices, self._form_list, stack(*ends, spacing=0), spacing=7))
+            holding(stack(self._choices, self._form_list, row(self._toggle, STRETCH), spacing=7))
         )
         self.mark.setText(tr("{count:,}", count=place + 1))
         self.link.setAccessibleName(tr("Columns and rows of the step"))
-        self._rows = _Pill(textFormat=Qt.TextFormat.PlainText, wordWrap=True, margin=2, indent=5)
-        with_look(self._rows, "pill").clicked.connect(self._change_rows)
+        self._rows = _Pill()
+        self._rows.clicked.connect(self._change_rows)
         self._spread = Button("", partial(self._edits.use_for_all, place), "link")
         self.under_title.addWidget(self._rows)
         self.under_title.addLayout(row(STRETCH, self._spread))
@@ -86,8 +96,7 @@ class StepCard(Card):
         self._show_columns(index, is_open=is_open and is_free and is_ticked)
         invites = is_open and is_free and family is Family.COMPARE  # which turns on its rows
         rows = rows_in_words(document.table, plan, index, in_full=invites) if is_ticked else []
-        self._rows.setText(tr(listed(rows)))
-        self._rows.setVisible(bool(rows))
+        self._rows.show_text(tr(listed(rows)) if rows else "")
 
         notices = notices_of(document, place) if is_ticked else []
         self._show_summary(step, notices)

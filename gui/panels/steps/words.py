@@ -10,6 +10,7 @@ from core.plan.plan import Plan
 from core.plan.rule_words import LabelledNames, against, columns_of, marked_wells
 from core.plan.step import Names, Step
 from core.preview.group_formula import group_formula
+from core.steps import Family
 from core.table.table import Table
 from gui.kit.tables import on_one_line
 from gui.language.translate import tr
@@ -60,7 +61,8 @@ def formulas(document: Document, place: int, step: Step) -> tuple[str, str, str]
     """Write a step's formula in words and with its learned numbers, and say if there are others."""
     plan, method = document.plan, step.method
     # Later steps get results, and a name or a label of the user's may itself be an x.
-    is_named = place == 0 and method.is_scaler and not plan.backwards
+    before = {own.method.family for own in plan.chain(document.current)[:place]}
+    is_named = before <= {Family.FILL, Family.DROP} and method.is_scaler and not plan.backwards
     is_named = is_named and not (step.operands or method.result_labels(step.settings))
     name = tr(Message("{name}", {"name": shortened(plan[document.current].name, _NAME_IN_FORMULA)}))
 
