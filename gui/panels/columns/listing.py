@@ -71,7 +71,7 @@ class ColumnListing(QFrame):
             keys.Key_Enter,
         ):
             self.view.setFocus()
-        elif event.key() == keys.Key_Escape and not self.isWindow():
+        elif event.key() == keys.Key_Escape and self.window().windowType() != Qt.WindowType.Popup:
             self.view.setFocus()
             self.end_search()
         else:

@@ -28,44 +28,47 @@ class ColumnsPanel(QWidget):
         self._heading.setContentsMargins(2, 0, 2, 0)
         self._parts = stack(self._heading, spacing=4)
         self.setLayout(self._parts)
+        self._popup, self._in_popup = QWidget(self, Qt.WindowType.Popup), stack()
+        self._popup.setProperty("look", "columns")
+        self._popup.setLayout(self._in_popup)
+        self._is_brief = False
         self._arrange(is_brief=False)
 
         listing.menu_requested.connect(self.menu_requested)
-        listing.installEventFilter(self)
+        self._popup.installEventFilter(self)
         self.drop_down.opened.connect(self._drop)
         self.view.clicked.connect(self._close_after_a_choice)
         for signal in (document.table_changed, document.plan_changed):
             signal.connect(self._show_count)
 
     def set_brief(self, is_brief: bool) -> None:
-        if is_brief != self._listing.isWindow():
+        if is_brief != self._is_brief:
             self._arrange(is_brief=is_brief)
 
     def take_focus(self) -> None:
-        (self.drop_down if self._listing.isWindow() else self.view).setFocus()
+        (self.drop_down if self._is_brief else self.view).setFocus()
 
     def find_column(self) -> None:
-        if self._listing.isWindow():
+        if self._is_brief:
             self._drop()
         self._listing.start_search()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Hide and self._listing.isWindow():
+        if event.type() == QEvent.Type.Hide:
             self._listing.end_search()  # or the arrow keys would pass over columns
         return False
 
     def _arrange(self, *, is_brief: bool) -> None:
-        listing = self._listing
+        listing, self._is_brief = self._listing, is_brief
+        self._popup.close()
         if is_brief:
-            self._parts.removeWidget(listing)
-            listing.setWindowFlags(Qt.WindowType.Popup)
+            self._in_popup.addWidget(listing)
             listing.above.insertWidget(0, self._tick)
         else:
-            listing.setWindowFlags(Qt.WindowType.Widget)
             self._parts.addWidget(listing, 1)
             self._heading.addWidget(self._tick)
-            listing.show()
             self.setTabOrder(self.drop_down, self._tick)
+        listing.show()
         self._tick.show()
         self.setTabOrder(self._tick, self.search)
         self.setTabOrder(self.search, self.view)
@@ -79,12 +82,12 @@ class ColumnsPanel(QWidget):
         self._count.setText(tr("{count:,} ticked", count=len(self._document.plan.ticked)))
 
     def _drop(self) -> None:
-        self._listing.setGeometry(self.drop_down.room_below())
-        self._listing.show()
+        self._popup.setGeometry(self.drop_down.room_below())
+        self._popup.show()
         self.view.setFocus()
         self.view.scrollTo(self.view.currentIndex())
 
     def _close_after_a_choice(self) -> None:
         selects_more = _Keys.ControlModifier | _Keys.ShiftModifier
-        if self._listing.isWindow() and not QApplication.keyboardModifiers() & selects_more:
-            self._listing.close()
+        if self._is_brief and not QApplication.keyboardModifiers() & selects_more:
+            self._popup.close()

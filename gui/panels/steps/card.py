@@ -28,7 +28,7 @@ class OnRail(QWidget):
     def __init__(self, content: QWidget, mark: str = "") -> None:
         super().__init__()
         self.mark = label(mark, "mark")
-        side = max(_MARK, self.fontMetrics().height() + 4)
+        side = max(_MARK, self.fontMetrics().height() + 5)
         self.mark.setFixedSize(side, side)
         self.mark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._above, self._below = _rail(), _rail()

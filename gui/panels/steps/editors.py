@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QApplication, QSlider, QWidget
 
 from core.base.messages import Figure, phrase
 from core.numbers.format import exact
@@ -38,7 +39,7 @@ from gui.kit.wrapping import CheckBox, RadioButton
 from gui.language.translate import editable, tr, without_thousands
 
 _FIELD_PADDING = 28  # pixels
-_LONGEST_BESIDE = 11  # letters, for a label on its control's line
+_WIDEST_BESIDE = 80  # pixels, for a label on its control's line
 _BETWEEN_NUMBERS, _BETWEEN_WORDS = re.compile("[/;]|,? +"), re.compile("[/;]|, ")
 _NOTCH_PLACES = 12  # or three notches of 0.1 would give 0.30000000000000004
 
@@ -60,7 +61,7 @@ class Editor(QWidget):
 def editors_for(parameters: Sequence[Parameter]) -> dict[str, Editor]:
     """Give each key its editor. The sliders take one line each, if all their labels are short."""
     labels = [tr(parameter.label) for parameter in parameters if isinstance(parameter, Number)]
-    is_brief = all(len(text) <= _LONGEST_BESIDE for text in labels)
+    is_brief = all(map(_is_short, labels))
     return {parameter.key: _editor_for(parameter, is_brief=is_brief) for parameter in parameters}
 
 
@@ -97,7 +98,7 @@ class _ChoiceEditor(Editor):
         self._list = chooser(tr(parameter.label), ((t, v) for v, t in parameter.options.items()))
         ignore_wheel(self._list)
         self._list.activated.connect(lambda: self.edited.emit(self._list.currentData(), False))
-        if len(title := tr(parameter.label)) > _LONGEST_BESIDE:
+        if not _is_short(title := tr(parameter.label)):
             self.setLayout(stack(label(title, wrap=True), self._list, spacing=2))
         else:
             self.setLayout(layout := row(label(title), self._list))
@@ -277,6 +278,10 @@ class _OptionalNumberEditor(_TypedEditor):
         super()._typed(text)
         if not text.strip():
             self.edited.emit(None, True)
+
+
+def _is_short(text: str) -> bool:
+    return QFontMetrics(QApplication.font()).horizontalAdvance(text) <= _WIDEST_BESIDE
 
 
 def _written(value: float | None) -> str:

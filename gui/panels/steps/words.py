@@ -64,7 +64,9 @@ def formulas(document: Document, place: int, step: Step) -> tuple[str, str, str]
     before = {own.method.family for own in plan.chain(document.current)[:place]}
     is_named = before <= {Family.FILL, Family.DROP} and method.is_scaler and not plan.backwards
     is_named = is_named and not (step.operands or method.result_labels(step.settings))
-    name = tr(Message("{name}", {"name": shortened(plan[document.current].name, _NAME_IN_FORMULA)}))
+    name = on_one_line(plan[document.current].name)
+    is_named = is_named and len(name) <= _NAME_IN_FORMULA
+    name = tr(Message("{name}", {"name": name}))  # keeps its own direction
 
     def written(formula: Message) -> str:
         return _X.sub(lambda _: name, tr(formula)) if is_named else tr(formula)

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from core.table import distinct
+from gui.kit import theme
 from gui.panels.columns.model import DETAIL, SIGN, TAG
 
 Key, State = Qt.Key, Qt.CheckState
@@ -109,6 +110,9 @@ def test_in_a_narrow_window_a_drop_down_opens_the_whole_list(user, drop_down, qt
     user.window.resize(1366, 740)
     qtbot.waitUntil(view.isVisible)
     assert (view.window(), user.find("Tick all").text()) == (user.window, "1 of 2 ticked")
+    edge = view.visualRect(view.currentIndex()).adjusted(30, 3, 0, 0).topLeft()
+    painted = user.window.grab().toImage().pixelColor(view.viewport().mapTo(user.window, edge))
+    assert painted.name() == theme.colours().selection
 
 
 def test_the_drop_down_works_by_keyboard(user, drop_down, qtbot):

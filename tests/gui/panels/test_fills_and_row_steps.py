@@ -15,7 +15,7 @@ def analyst(newcomer, write):
 def test_someone_who_wants_a_z_score_sees_one_card(user):
     assert user.cards() == ["Scale"]
     tabs = user.space.plots
-    assert sum(map(tabs.isTabVisible, range(tabs.count()))) == 4
+    assert sum(map(tabs.isTabVisible, range(tabs.count()))) == 2
 
 
 def test_a_filled_blank_is_counted_marked_exported_and_undone(user, exported):

@@ -269,8 +269,8 @@ def test_the_qq_plot_straightens_and_saving_warns_of_data(user, tmp_path):
     user.pick("Shape", "Bell")
     user.menu("qq")
     view = user.space.plots.views[4]
-    assert view.dots[view.before].getData()[1].tolist() == [18, 28, 35, 41, 58]
-    scores, values = view.dots[view.after].getData()
+    assert view.before.chart.marks[-1].ys.tolist() == [18, 28, 35, 41, 58]
+    scores, values = view.after.chart.marks[-1].xs, view.after.chart.marks[-1].ys
     assert values == pytest.approx(scores)
     user.in_next_dialog(user.choosing(tmp_path / "r.json"))
     user.click("Save recipe")
