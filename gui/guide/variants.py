@@ -14,7 +14,7 @@ from gui.guide.controls import show_use
 from gui.guide.lanes import WORDS_FROM, Lanes
 from gui.guide.page import small_pane
 from gui.kit.widgets import button
-from gui.language.translate import tr
+from gui.language.translate import number, tr
 from gui.plots.chart import Axis, Chart, padded
 from gui.plots.cloud import cloud_summary, density_marks
 from gui.plots.histogram import HEADROOM, bars_of
@@ -121,4 +121,4 @@ def _trouble(variant: Variant) -> str:
 def _bulk(variant: Variant) -> str:
     ends = variant.bulk
     low, high = (figure(end, np.ptp(ends), digits=3) for end in ends)
-    return tr("Most values: {span}", span=tr("{low} to {high}", low=low, high=high))
+    return tr("Most values: {span}", span=tr("{low} to {high}", low=number(low), high=number(high)))

@@ -7,7 +7,7 @@ import numpy as np
 from core.base.messages import phrase
 from core.preview.cloud import Span
 from core.preview.summary import Summary
-from gui.language.translate import tr
+from gui.language.translate import number, tr
 from gui.plots.marks import ACROSS_THE_PLOT, Bars, Dots, Line, Mark, segments
 from gui.plots.pane import Pane
 from gui.plots.targets import Targets
@@ -53,11 +53,11 @@ class Boxes:
         medians = [summary.median for summary in self._drawn]
         low, high = int(np.argmin(medians)), int(np.argmax(medians))
         return tr(
-            "Box plots of {title}. The medians run from {low} ({first}) to {high} ({last}).",
+            "Box plots: {title}. The medians run from {low} ({first}) to {high} ({last}).",
             title=title,
-            low=self._drawn[low].shown("median"),
+            low=number(self._drawn[low].shown("median")),
             first=self._names[low],
-            high=self._drawn[high].shown("median"),
+            high=number(self._drawn[high].shown("median")),
             last=self._names[high],
         )
 
@@ -76,6 +76,6 @@ class Boxes:
         )
 
     def _name(self, index: int) -> str:
-        median, q1, q3 = map(self._drawn[index].shown, ("median", "q1", "q3"))
+        median, q1, q3 = (number(self._drawn[index].shown(key)) for key in ("median", "q1", "q3"))
         figures = tr("Median {median}, middle half {q1} to {q3}", median=median, q1=q1, q3=q3)
         return tr("{method}: {detail}", method=self._names[index], detail=figures)

@@ -142,8 +142,8 @@ class HeatView(PlotView):
                 "Heat map of {rows:,} rows by {columns:,} columns, coloured from {low} to {high}.",
                 rows=across,
                 columns=up,
-                low=ends[0],
-                high=ends[1],
+                low=number(ends[0]),
+                high=number(ends[1]),
             ),
             rings(picked.astype(float) + 0.5, np.full(len(picked), _RINGS_UP * up)),
         )

@@ -13,7 +13,7 @@ from core.preview.cloud import Span
 from core.preview.column import ColumnPreview
 from core.preview.summary import Histogram, Summary, normal_curve
 from core.steps import Landmarks
-from gui.language.translate import tr
+from gui.language.translate import number, tr
 from gui.plots.chart import Axis, Chart, learned_range, padded, reference_rows
 from gui.plots.marks import ACROSS_THE_PLOT, Bars, Colour, Line, Mark, segments
 from gui.plots.targets import Targets
@@ -52,8 +52,8 @@ class HistogramDrawing:
     def figures(self) -> str:
         summary = self.summary
         if self.landmarks is Landmarks.MEAN_AND_SD:
-            return tr("Mean {mean}, SD {sd}", mean=summary.shown("mean"), sd=figure(summary.sd))
-        median, q1, q3 = map(summary.shown, ("median", "q1", "q3"))
+            return tr("Mean {mean}, SD {sd}", mean=number(summary.shown("mean")), sd=figure(summary.sd))
+        median, q1, q3 = (number(summary.shown(key)) for key in ("median", "q1", "q3"))
         return tr("Median {median}, middle half {q1} to {q3}", median=median, q1=q1, q3=q3)
 
     def chart(self, title: str, picked: Indices, *, has_curve: bool) -> Chart:
@@ -81,8 +81,8 @@ class HistogramDrawing:
             "Histogram of {column}: {count:,} values from {low} to {high}. {figures}.",
             column=title,
             count=summary.count,
-            low=summary.shown("min"),
-            high=summary.shown("max"),
+            low=number(summary.shown("min")),
+            high=number(summary.shown("max")),
             figures=self.figures,
         )
         return Chart(
@@ -106,7 +106,7 @@ class HistogramDrawing:
             width = 2 * halves[index]
             low, high = (figure(without_noise(e, width), 10 * width) for e in edges[index:][:2])
             wording = phrase(("1 row from {low} to {high}", "{count:,} rows from {low} to {high}"))
-            return tr(wording, count=counts[index], low=low, high=high)
+            return tr(wording, count=counts[index], low=number(low), high=number(high))
 
         def span_of(index: int) -> Span:
             limits = np.array([-np.inf, *edges[:-1], np.nextafter(edges[-1], np.inf), np.inf])
@@ -126,7 +126,7 @@ class HistogramDrawing:
 
     def _beyond(self, end: int) -> str:
         count, value = self.histogram.beyond[end], (self.summary.min, self.summary.max)[end]
-        return tr(_BEYOND[end], count=count, value=figure(value)) if count else ""
+        return tr(_BEYOND[end], count=count, value=number(figure(value))) if count else ""
 
     def _selection(self, rows: Indices) -> list[Mark]:
         if not len(rows):

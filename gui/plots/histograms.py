@@ -13,7 +13,7 @@ from core.preview.column import ColumnPreview
 from core.preview.summary import Summary, suggested_bins
 from core.steps import Landmarks
 from gui.kit.widgets import holding, label, named, row
-from gui.language.translate import tr
+from gui.language.translate import number, tr
 from gui.plots.histogram import HistogramDrawing
 from gui.plots.targets import within
 from gui.plots.view import LEARNED_KEY, REFERENCE_KEY, ColumnView, value_title
@@ -108,7 +108,7 @@ def _verdict(shown: ColumnPreview) -> str:
     elif shown.pools_groups and any(s.groups and s.step.method.is_scaler for s in shown.steps):
         words = [tr("All groups together, each scaled by itself.")]
     elif shown.before and shown.after and not shown.keeps_shape:
-        old, new = (figure(round(summary.skew, 2)) for summary in (shown.before, shown.after))
+        old, new = (number(figure(round(side.skew, 2))) for side in (shown.before, shown.after))
         words = [
             tr("The skew stays at {skew}.", skew=old)
             if old == new

@@ -278,8 +278,8 @@ class PlatesView(ColumnView):
             "Blank wells: {blanks:,}. Control wells: {controls:,}.",
             number=self._index + 1,
             count=len(known),
-            low=figure(known.min(initial=np.inf)),
-            high=figure(known.max(initial=-np.inf)),
+            low=number(figure(known.min(initial=np.inf))),
+            high=number(figure(known.max(initial=-np.inf))),
             blanks=marked.get(WellRole.BLANK, 0),
             controls=marked.get(WellRole.CONTROL, 0),
         )

@@ -6,7 +6,7 @@ from core.base.messages import phrase
 from core.numbers.format import figure
 from core.preview.column import ColumnPreview
 from core.preview.summary import Summary, against_normal
-from gui.language.translate import tr
+from gui.language.translate import number, tr
 from gui.plots.chart import Axis, Chart, padded
 from gui.plots.marks import Dots, Line
 from gui.plots.targets import Targets, rows_at
@@ -33,7 +33,7 @@ class QQView(ColumnView):
         document = self.document
 
         def name(dot: int) -> str:
-            value = figure(values[dot], summary.bulk)
+            value = number(figure(values[dot], summary.bulk))
             return tr("{value}, rank {rank:,}", value=value, rank=int(ranks[dot]) + 1)
 
         def choose(dot: int) -> None:
@@ -48,7 +48,7 @@ class QQView(ColumnView):
                 "Q-Q plot of {column}: {count:,} values with a skew of {skew}.",
                 column=title,
                 count=summary.count,
-                skew=summary.shown("skew"),
+                skew=number(summary.shown("skew")),
             ),
         )
         targets = Targets(scores, values, name, choose)

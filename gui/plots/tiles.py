@@ -7,7 +7,7 @@ import numpy as np
 from core.numbers.format import figure
 from core.preview.column import ColumnPreview
 from gui.kit.tables import on_one_line
-from gui.language.translate import tr
+from gui.language.translate import number, tr
 from gui.plots.chart import Axis, Chart
 from gui.plots.lettering import Lettering
 from gui.plots.marks import Bars, Mark, Words
@@ -34,7 +34,7 @@ def show_tiles(
             counts, low, high = histogram.counts, summary.min, summary.max
             edges = x + np.linspace(_LEFT, _RIGHT, len(counts) + 1)
             tops = y + _FLOOR + counts / counts.max() * (_CEILING - _FLOOR)
-            span = tr("{low} to {high}", low=figure(low, high - low), high=figure(high, high - low))
+            span = tr("{low} to {high}", low=number(figure(low, high - low)), high=number(figure(high, high - low)))
             marks.append(Bars(edges[:-1], edges[1:], y + _FLOOR, tops, pane.fill, pane.fill))
             marks.append(Words(span, x + _LEFT, x + 1, y + _FLOOR, "muted", hangs=True))
             names[tile] = tr("{method}: {detail}", method=names[tile], detail=span)

@@ -1,6 +1,7 @@
 import re
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QImage
@@ -105,3 +106,37 @@ def test_a_saved_figure_can_be_opened_from_its_notice(user, tmp_path, monkeypatc
     save(user, tmp_path / "plot.png")
     user.click("Open file")
     assert opened == [QUrl.fromLocalFile(tmp_path / "plot.png")]
+
+
+def test_a_figure_of_after_alone_keeps_the_names_that_before_had(user, tmp_path):
+    save(user, tmp_path / "one.svg", lambda _: user.click("“After” alone"))
+    assert {"z-score of age", "Mean 0, SD 1"} <= set(texts(tmp_path / "one.svg"))
+    assert not {"Before", "age"} & set(texts(tmp_path / "one.svg"))
+    user.menu("overview")
+    save(user, tmp_path / "all.svg")  # the choice is remembered
+    assert [texts(tmp_path / "all.svg").count(name) for name in ("age", "pay", "Value")] == [1, 1, 0]
+
+
+def test_selected_rows_are_marked_only_if_asked(user, tmp_path):
+    user.menu("scatter")
+    save(user, tmp_path / "none.svg")
+    user.document.picked.pick(lambda: np.array([1]))
+    user.wait()
+    save(user, tmp_path / "unasked.svg")
+    save(user, tmp_path / "asked.svg", lambda _: user.click("Mark what is selected"))
+    none, unasked, asked = (
+        len(ElementTree.parse(tmp_path / f"{name}.svg").findall(".//{*}path"))
+        for name in ("none", "unasked", "asked")
+    )
+    assert (unasked, asked) == (none, none + 2)
+
+
+def test_axes_say_what_they_hold_after_turning_back(user, write, tmp_path):
+    recipe = tmp_path / "r.json"
+    user.in_next_dialog(user.choosing(recipe))
+    user.menu("recipe")
+    user.open(write("age,pay\n-0.5,0.25\n1.5,-1.25\n", "scaled.csv"))
+    user.in_next_dialog(user.choosing(recipe), user.clicking("Turn back"))
+    user.menu("invert")
+    save(user, tmp_path / "plot.svg")
+    assert {"z-score of age", "age, in its original units"} <= set(texts(tmp_path / "plot.svg"))

@@ -1,0 +1,64 @@
+"""What the one painter promises, on the screen and in a figure."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFont
+
+from core.plan.step import Step
+from core.preview.quantity import quantity
+from gui.kit.theme import LIGHT
+from gui.plots.axes import far_boxes, frame_of, headroom
+from gui.plots.chart import Axis, Chart
+from gui.plots.lettering import Lettering
+from gui.plots.marks import Line
+
+
+@pytest.fixture
+def lettering(qapp):
+    return Lettering(QFont())
+
+
+@pytest.mark.parametrize("width", [60, 200, 600])
+def test_far_values_have_room_of_their_own_at_any_width(lettering, width):
+    labels = "◀ 12 values down to −1,234,567", "34 values up to 9,876,543 ▶"
+    chart = Chart(Axis((0, 1)), Axis((0, 1)), [], far_values=labels)
+    plot = QRectF(0, headroom(chart, width, lettering), width, 100)
+    low, high = far_boxes(chart, frame_of(chart, plot, LIGHT, lettering))
+    assert not low.intersects(high)
+    assert QRectF(0, 0, width, plot.top()).adjusted(-1, -1, 1, 1).contains(low.united(high))
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    ["How much do you agree that the {} is fair in this firm", "q_block_two_part_{}_mean_of_wave_3"],
+)
+def test_long_names_that_differ_in_the_middle_stay_apart(lettering, pattern):
+    short = lettering.told_apart([pattern.format(word) for word in ("pay", "food", "rent")], 90)
+    assert all(word in name for word, name in zip(("pay", "food", "rent"), short, strict=True))
+    assert max(map(lettering.width, short)) <= 91
+
+
+def test_marks_are_equal_by_their_values():
+    def line(end):
+        return Line(np.array([0, np.nan, end]), [1, 2, 3], "text")
+
+    assert line(1) == line(1) != line(2)
+
+
+@pytest.mark.parametrize(
+    ("steps", "title"),
+    [
+        (["fill", "log", "standard"], "z-score of log of pay"),
+        (["standard:to_mean=50,to_sd=10"], "T-score of pay"),
+        (["minmax:high=100"], "pay, from 0 to 100"),
+        (["robust"], "pay (Robust)"),
+    ],
+)
+def test_an_axis_says_what_the_steps_make_of_a_column(steps, title):
+    assert str(quantity("pay", map(Step.read, steps))) == title
+
+
+@pytest.mark.parametrize("settings", ["scale=false", "center=false", "to_sd=15", "reverse=true"])
+def test_what_is_no_z_score_is_not_titled_one(settings):
+    assert "z-score of" not in str(quantity("pay", [Step.read(f"standard:{settings}")]))
