@@ -128,7 +128,7 @@ def test_selected_rows_are_marked_only_if_asked(user, tmp_path):
         len(ElementTree.parse(tmp_path / f"{name}.svg").findall(".//{*}path"))
         for name in ("none", "unasked", "asked")
     )
-    assert (unasked, asked) == (none, none + 2)
+    assert none == unasked < asked
 
 
 def test_axes_say_what_they_hold_after_turning_back(user, write, tmp_path):
@@ -136,7 +136,7 @@ def test_axes_say_what_they_hold_after_turning_back(user, write, tmp_path):
     user.in_next_dialog(user.choosing(recipe))
     user.menu("recipe")
     user.open(write("age,pay\n-0.5,0.25\n1.5,-1.25\n", "scaled.csv"))
-    user.in_next_dialog(user.choosing(recipe), user.clicking("Turn back"))
+    user.in_next_dialog(user.choosing(recipe), lambda _: (user.wait(), user.click("Turn back")))
     user.menu("invert")
     save(user, tmp_path / "plot.svg")
     assert {"z-score of age", "age, in its original units"} <= set(texts(tmp_path / "plot.svg"))

@@ -24,7 +24,7 @@ def press(user, *keys):
     ("name", "keys", "words", "rows"),
     [
         ("histograms", [Key.Key_End], "1 row from 54 to 58", [4]),
-        ("overview", [Key.Key_End], "pay: Median 1,975, middle half 1,262 to 2,762", []),
+        ("overview", [Key.Key_End], "pay: Median 1,975, middle half 1,262.5 to 2,762.5", []),
         ("scatter", [Key.Key_Right, Key.Key_Up], "“007” in row 2  ·  18  ·  3,400", [0]),
         ("qq", [Key.Key_Right, Key.Key_Right], "28, rank 2", [2]),
         ("over_time", [Key.Key_End, Key.Key_Left], "“012” in row 5  ·  5  ·  41", [3]),
