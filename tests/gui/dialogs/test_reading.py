@@ -205,7 +205,7 @@ def test_a_workbook_shows_its_formats_and_comes_back_whole(newcomer, tmp_path):
     assert [model.index(row, 0).data() for row in range(model.rowCount())] == ["17.7%", "12.0%"]
 
     def add_to_a_copy(_):
-        newcomer.pick("Format", "Add to a copy")
+        newcomer.click("Add to a copy of my workbook")
         assert "gets the original numbers too" in newcomer.reads()
         newcomer.click("Export")
 

@@ -257,7 +257,7 @@ def test_the_report_stands_alone_and_keeps_names_as_text(newcomer, write, tmp_pa
     assert "svg" in page.tags
     assert not page.tags & {"script", "src", "href", "link"}
     for words in (
-        "The variable <script>dose was scaled by min-max scaling",
+        "The variable <script>dose was min-max normalised",
         "min 1.5; max 5.5",
         "Row 1, above",
         "were left missing",

@@ -25,7 +25,7 @@ def arrive(qapp, launch, scheme, monkeypatch, tmp_path_factory):
     usual = QFont(qapp.font())
     monkeypatch.setattr(Preferences, "scheme", Qt.ColorScheme[scheme])
 
-    def arrive(name, language="en", scale=1):
+    def arrive(name, language="en", scale=1, uses_keys=False):
         font = QFont(usual)
         font.setPointSizeF(usual.pointSizeF() * scale)
         qapp.setFont(font)
@@ -36,7 +36,7 @@ def arrive(qapp, launch, scheme, monkeypatch, tmp_path_factory):
         name = f"{name}-{language}-{scale}-{scheme.lower()}"
         folder = Path(PICTURES, name) if PICTURES else tmp_path_factory.mktemp(name)
         folder.mkdir(parents=True, exist_ok=True)
-        return Tourist(user, folder)
+        return Tourist(user, folder, uses_keys)
 
     yield arrive
     qapp.setFont(usual)

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
+    QGraphicsTextItem,
+    QGraphicsView,
     QHeaderView,
     QLabel,
     QLineEdit,
@@ -56,6 +58,8 @@ def faults_in(window, screen):
         found += filter(None, (_sticking_out(child, widget) for child in children))
         found += _clipped(widget)
         found += _unspoken(widget)
+        if isinstance(widget, QGraphicsView):
+            found += _in_plot(widget)
     return found
 
 
@@ -122,6 +126,20 @@ def _overlaps(children):
     for (one, here), (other, there) in combinations([(p, p.geometry()) for p in parts], 2):
         if here.intersects(there):
             yield Fault(OVERLAP, f"{describe(one)} and {describe(other)}")
+
+
+def _in_plot(view):
+    items = [i for i in view.items() if isinstance(i, QGraphicsTextItem) and i.isVisible()]
+    texts = [(item.toPlainText(), _ink(item)) for item in items if item.toPlainText().strip()]
+    for (one, here), (other, there) in combinations(texts, 2):
+        if here.intersects(there):
+            yield Fault(OVERLAP, f"texts in {describe(view)}", f"“{one}” and “{other}”")
+
+
+def _ink(text):
+    """Lines may touch, as long as their letters do not."""
+    margin = text.document().documentMargin() + 2
+    return text.mapRectToScene(text.boundingRect().adjusted(margin, margin, -margin, -margin))
 
 
 def _sticking_out(child, parent):

@@ -3,48 +3,25 @@
 To get a picture of each stop, light and dark, name a folder in SCALELAB_TOUR_PICTURES.
 """
 
-import importlib
-import pkgutil
 from functools import partial
 from itertools import cycle, product
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication
 
-import gui
 from core.steps import METHODS
-from gui.guide.page import GuidePage
 from gui.language.translate import LANGUAGES
-from gui.plots.tabs import VIEWS
 from gui.state.sending import keep_recipe
 from resources.examples import EXAMPLES
 from tests.gui.tour.hard_table import FILE, NAMES, hard_table, with_everything
-from tests.gui.tour.tourist import LEADING_AWAY
 
 COMPUTERS = list(product(LANGUAGES, (1, 1.5)))  # a language, and the size of the font
 
 
-def kinds_of(base):
-    """The program's own subclasses."""
-    for module in pkgutil.walk_packages(gui.__path__, "gui."):
-        importlib.import_module(module.name)
-    found, waiting = set(), [base]
-    while waiting:
-        waiting += (kinds := waiting.pop().__subclasses__())
-        found.update(kind for kind in kinds if kind.__module__.startswith("gui."))
-    return found
-
-
-def unseen(tourist):
-    wanted = kinds_of(QDialog) | kinds_of(GuidePage) | set(VIEWS.values())
-    kinds = {kind.__name__ for kind in wanted if not any(issubclass(s, kind) for s in tourist.seen)}
-    return kinds | set(tourist.window.menus.actions) - tourist.entries - LEADING_AWAY
-
-
 @pytest.mark.parametrize(("language", "scale"), COMPUTERS)
 def test_the_hard_table(arrive, write, tmp_path, language, scale):
-    tourist = arrive("hard", language, scale)
+    tourist = arrive("hard", language, scale, uses_keys=(language, scale) in COMPUTERS[:2])
     window, document, bench = tourist.window, tourist.document, tourist.window.bench
     tourist.look("start")
     tourist.do("marks", partial(window.open_file, write("a;b\n1,234;5,678\n2,345;6,789\n")))
@@ -78,7 +55,7 @@ def test_the_hard_table(arrive, write, tmp_path, language, scale):
     tourist.do("close", window.menus.actions["close"].trigger)
     tourist.look("recent files")
     tourist.finish()
-    assert not unseen(tourist)
+    assert not tourist.unseen()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """Going everywhere in the window, by the program's own lists, and noting what is wrong there."""
 
+import importlib
 import os
+import pkgutil
 import re
 from collections import defaultdict
 from contextlib import suppress
@@ -15,15 +17,20 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLineEdit,
+    QMenu,
     QTabBar,
 )
 
+import gui
 from core.plan.adding import with_new_step
 from core.plan.step import Step
+from gui.guide.page import GuidePage
 from gui.guide.trial import TrialPage
 from gui.language.translate import tr
 from gui.panels.steps.card import Card
+from gui.plots.tabs import VIEWS
 from tests.gui.tour.faults import errors_in, faults_in, on_show
+from tests.gui.tour.keyboard import faults_by_keyboard
 
 SCREENS = QSize(1366, 700), QSize(683, 600)
 PICTURES = os.environ.get("SCALELAB_TOUR_PICTURES")  # a folder
@@ -32,8 +39,20 @@ LEADING_AWAY = {"new_window", "quit", "close", "reload", "afresh", "undo", "redo
 LAYOUT_TURNS = 4  # a new size takes a turn of the event loop for each level of scroll areas
 
 
+def kinds_of(base):
+    """The program's own subclasses."""
+    for module in pkgutil.walk_packages(gui.__path__, "gui."):
+        importlib.import_module(module.name)
+    found, waiting = set(), [base]
+    while waiting:
+        waiting += (kinds := waiting.pop().__subclasses__())
+        found.update(kind for kind in kinds if kind.__module__.startswith("gui."))
+    return found
+
+
 class Tourist:
-    def __init__(self, user, folder):
+    def __init__(self, user, folder, uses_keys):
+        self._uses_keys = uses_keys
         self._folder = folder  # for pictures: of each fault, or of each stop if they are asked for
         self.user, self.window, self.document = user, user.window, user.document
         self.faults = defaultdict(list)  # the stops at which each was seen
@@ -53,6 +72,12 @@ class Tourist:
             pytest.fail(
                 "\n".join([f"Pictures of these are in {self._folder}", *lines]), pytrace=False
             )
+
+    def unseen(self):
+        """The dialogs, views, pages of the guide and menu entries that it has not been to."""
+        wanted = kinds_of(QDialog) | kinds_of(GuidePage) | set(VIEWS.values())
+        missed = {own.__name__ for own in wanted if not any(issubclass(s, own) for s in self.seen)}
+        return missed | set(self.window.menus.actions) - self.entries - LEADING_AWAY
 
     def open_example(self, example):
         reported = []
@@ -86,7 +111,10 @@ class Tourist:
             self.settle()
             where = re.sub(r"\W+", "-", f"{stop} {screen.width()}")
             known = len(self.faults)
-            for fault in faults_in(window, screen):
+            found = faults_in(window, screen)
+            if self._uses_keys and not isinstance(window, QMenu):
+                found += faults_by_keyboard(window)
+            for fault in found:
                 self._note(fault, where)
             if PICTURES or len(self.faults) > known:
                 window.grab().save(str(self._folder / f"{where}.png"))
@@ -138,6 +166,9 @@ class Tourist:
             self.settle()
             chain = [step.method for step in added.chain(current)]
             self.user.space.steps.open_step(chain.index(method))
+            for button in on_show(self.user.space.steps, QAbstractButton):
+                if button.text() == tr("More settings"):
+                    button.click()
             self.look(f"step {method.id}")
         self.document.adopt("", plan)
         self.settle()

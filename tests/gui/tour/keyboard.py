@@ -1,0 +1,48 @@
+"""Going round a window with the Tab key."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QProgressBar, QToolButton
+
+from gui.plots.plot import Plot
+from tests.gui.tour.faults import Fault, describe, is_control, on_show
+
+TRAPPED, UNREACHED = "Tab is trapped", "Tab does not reach"
+
+
+def tab_stops(window, key=Qt.Key.Key_Tab):
+    """Press Tab until it comes to where it has been. Give the stops that it then goes round."""
+    stops = []
+    while True:
+        QTest.keyClick(window.focusWidget() or window, key)
+        if (focus := window.focusWidget()) in stops:
+            return stops[stops.index(focus) :]
+        stops.append(focus)
+
+
+def faults_by_keyboard(window):
+    stops = list(filter(None, tab_stops(window)))
+    missed = [widget for widget in on_show(window) if _is_missed(widget, stops)]
+    if missed and len(stops) == 1:
+        return [Fault(TRAPPED, describe(stops[0]))]
+    return [Fault(UNREACHED, describe(widget)) for widget in missed]
+
+
+def _is_missed(widget, stops):
+    if not (is_control(widget) and widget.isEnabled()) or isinstance(widget, QProgressBar):
+        return False
+    if isinstance(widget, Plot) and not widget.targets:  # nothing in it can be chosen
+        return False
+    if isinstance(widget, QToolButton) and (action := widget.defaultAction()):
+        return widget not in stops and action.shortcut().isEmpty()
+    return not any(part in stops for part in (widget, widget.focusProxy(), *_by_arrows(widget)))
+
+
+def _by_arrows(widget):
+    """Buttons of which one is chosen are one stop, and the arrow keys go through them."""
+    if not isinstance(widget, QAbstractButton):
+        return []
+    if widget.group():
+        return widget.group().buttons()
+    siblings = widget.parentWidget().findChildren(QAbstractButton)
+    return [other for other in siblings if widget.autoExclusive() and other.autoExclusive()]
