@@ -139,7 +139,7 @@ class ReadingDialog(WorkingDialog):
         self._parts.insertWidget(0, details)
         details.show()
         tab_as_laid_out(self)
-        details.setFocus()
+        details.view.setFocus()
 
     def _use(self, table: Table | None) -> None:
         self.table = table

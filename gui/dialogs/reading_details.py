@@ -51,8 +51,8 @@ class ReadingDetails(QWidget):
         self._model, self._form = GridModel(self), ReadingForm(options)
         self._facts, self.notices = label(look="muted", wrap=True), NoticeBox()
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
-        self._view = table_view(self._model, tr("Preview"))
-        self._view.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
+        self.view = table_view(self._model, tr("Preview"))
+        self.view.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
         self._as_table = button(tr("Use as the table"), self._use_as_table)
         self._as_header = button(tr("Use as the header"), self._use_as_header)
 
@@ -64,17 +64,16 @@ class ReadingDetails(QWidget):
         marking = Flow(self._as_table, self._as_header)
         hint = label(key, "muted", wrap=True)
         facts = FittedArea(self._facts, _LINES_OF_FACTS)
-        preview = stack(facts, self._view, hint, marking, self.notices)
-        preview.setStretchFactor(self._view, 1)
+        preview = stack(facts, self.view, hint, marking, self.notices)
+        preview.setStretchFactor(self.view, 1)
         both = row(fields, preview, spacing=16)
         both.setStretch(0, 1)
         both.setStretch(1, 1)
         self.setLayout(both)
-        self.setFocusProxy(self._view)
 
         self._pause.timeout.connect(self._read)
         self._form.changed.connect(self._changed)
-        self._view.selectionModel().selectionChanged.connect(self._offer_marking)
+        self.view.selectionModel().selectionChanged.connect(self._offer_marking)
         self._offer_marking()
         self._read()
 
@@ -82,7 +81,7 @@ class ReadingDetails(QWidget):
         self._pause.stop()
 
     def _selected(self) -> Area | None:
-        blocks = self._view.selectionModel().selection()
+        blocks = self.view.selectionModel().selection()
         return None if blocks.isEmpty() else self._model.area_of(blocks.first())
 
     def _offer_marking(self) -> None:
@@ -93,12 +92,12 @@ class ReadingDetails(QWidget):
     def _use_as_table(self) -> None:
         if area := self._selected():
             self._form.use_as_table(area)
-            self._view.clearSelection()
+            self.view.clearSelection()
 
     def _use_as_header(self) -> None:
         if area := self._selected():
             self._form.use_as_header(area.rows)
-            self._view.clearSelection()
+            self.view.clearSelection()
 
     def _changed(self) -> None:
         self.table_changed.emit(None)

@@ -8,14 +8,19 @@ from gui.plots.plot import Plot
 from tests.gui.tour.faults import Fault, describe, is_control, on_show
 
 TRAPPED, UNREACHED = "Tab is trapped", "Tab does not reach"
+PATIENCE = 40  # presses within one control, as a page of text goes through its links first
 
 
 def tab_stops(window, key=Qt.Key.Key_Tab):
     """Press Tab until it comes to where it has been. Give the stops that it then goes round."""
     stops = []
     while True:
-        QTest.keyClick(window.focusWidget() or window, key)
-        if (focus := window.focusWidget()) in stops:
+        before = window.focusWidget()
+        for _ in range(PATIENCE):
+            QTest.keyClick(before or window, key)
+            if (focus := window.focusWidget()) is not before:
+                break
+        if focus in stops:
             return stops[stops.index(focus) :]
         stops.append(focus)
 
@@ -25,20 +30,34 @@ def faults_by_keyboard(window):
     missed = [widget for widget in on_show(window) if _is_missed(widget, stops)]
     if missed and len(stops) == 1:
         return [Fault(TRAPPED, describe(stops[0]))]
-    return [Fault(UNREACHED, describe(widget)) for widget in missed]
+    beside = [other for stop in stops if missed for other in _to_the_right_of(stop, window)]
+    return [Fault(UNREACHED, describe(widget)) for widget in missed if widget not in beside]
+
+
+def _to_the_right_of(stop, window):
+    """A line of buttons may be one stop. Give what the arrow key comes to from there."""
+    reached, focus = [], stop
+    stop.setFocus()
+    while isinstance(focus, QAbstractButton) and not focus.isCheckable() and focus not in reached:
+        reached.append(focus)
+        QTest.keyClick(focus, Qt.Key.Key_Right)
+        focus = window.focusWidget()
+    return [*reached, focus]
 
 
 def _is_missed(widget, stops):
     if not (is_control(widget) and widget.isEnabled()) or isinstance(widget, QProgressBar):
         return False
+    if widget.testAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents):  # a mere heading
+        return widget.focusPolicy() != Qt.FocusPolicy.NoFocus and widget not in stops
     if isinstance(widget, Plot) and not widget.targets:  # nothing in it can be chosen
         return False
     if isinstance(widget, QToolButton) and (action := widget.defaultAction()):
         return widget not in stops and action.shortcut().isEmpty()
-    return not any(part in stops for part in (widget, widget.focusProxy(), *_by_arrows(widget)))
+    return not any(part in stops for part in (widget, widget.focusProxy(), *_in_its_group(widget)))
 
 
-def _by_arrows(widget):
+def _in_its_group(widget):
     """Buttons of which one is chosen are one stop, and the arrow keys go through them."""
     if not isinstance(widget, QAbstractButton):
         return []
