@@ -1,8 +1,9 @@
 """Going round a window with the Tab key."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QProgressBar, QToolButton
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QProgressBar
 
 from gui.plots.plot import Plot
 from tests.gui.tour.faults import Fault, describe, is_control, on_show
@@ -31,6 +32,9 @@ def faults_by_keyboard(window):
     if missed and len(stops) == 1:
         return [Fault(TRAPPED, describe(stops[0]))]
     beside = [other for stop in stops if missed for other in _to_the_right_of(stop, window)]
+    if any(isinstance(widget, QLineEdit) for widget in missed):  # a search box may wait for Ctrl+F
+        QTest.keySequence(window, QKeySequence.StandardKey.Find)
+        beside.append(window.focusWidget())
     return [Fault(UNREACHED, describe(widget)) for widget in missed if widget not in beside]
 
 
@@ -52,8 +56,10 @@ def _is_missed(widget, stops):
         return widget.focusPolicy() != Qt.FocusPolicy.NoFocus and widget not in stops
     if isinstance(widget, Plot) and not widget.targets:  # nothing in it can be chosen
         return False
-    if isinstance(widget, QToolButton) and (action := widget.defaultAction()):
-        return widget not in stops and action.shortcut().isEmpty()
+    if isinstance(widget, QAbstractButton) and not widget.shortcut().isEmpty():
+        return False
+    if any(not action.shortcut().isEmpty() for action in widget.actions()):  # as in a toolbar
+        return False
     return not any(part in stops for part in (widget, widget.focusProxy(), *_in_its_group(widget)))
 
 
