@@ -8,6 +8,7 @@ import numpy as np
 from core.base.arrays import Rows
 from core.numbers.format import aligned
 from core.preview.table import Preview
+from core.table.column import DURATIONS
 from core.table.looks import as_in_the_sheet
 from gui.kit.tables import on_one_line
 from gui.language.translate import cell_number, tr
@@ -42,7 +43,8 @@ def cells_of(preview: Preview, slot: Slot, rows: Rows) -> list[Cell]:
     usual = as_in_the_sheet(texts, source.cells.iloc[rows], look, source.decimal) if look else texts
     results, spread = output.scaled(rows), shown.after.bulk if shown and shown.after else 0
     is_whole = facts.is_rank or bool(shown and shown.is_encoded)
-    are_numbers = ~np.isnan(results) | (~np.isnan(values) & (not facts.role.is_text))
+    holds_amounts = not output.holds_codes or source.read_as == DURATIONS
+    are_numbers = ~np.isnan(results) | (~np.isnan(values) & holds_amounts)
 
     def cell(line: int) -> Cell:
         brief, exact = usual[line], texts[line]

@@ -88,6 +88,7 @@ def test_rows_are_sorted_filtered_and_corrected_by_keyboard(user):
     user.in_next_dialog(type_it)
     press(user, Key.Key_Return)
     assert user.document.table.columns[2].values[3] == 42
+    assert (user.window.focusWidget(), view.currentIndex().row()) == (view, 1)
     user.click("Search the rows")
     user.qtbot.keyClicks(user.window.focusWidget(), "blue")
     user.wait()
@@ -148,6 +149,15 @@ def test_the_statistics_follow_the_sd_and_are_copied_in_full(user):
     assert lines[0][:6] == ["Column", "Values", "Count", "Blanks", "Mean", "SD"]
     (age,) = (line for line in lines if line[:2] == ["age", "Before"])
     assert float(age[5]) == pytest.approx(224.5**0.5, rel=1e-14)
+
+
+def test_the_statistics_are_exported(user, tmp_path):
+    statistics(user)
+    user.click("Copy or save the table")
+    user.in_next_dialog(user.choosing(tmp_path / "figures.csv"))
+    user.choose("Export…")
+    saved = pd.read_csv(tmp_path / "figures.csv").set_index(["Column", "Values"])
+    assert saved.SD["age", "Before"] == pytest.approx(np.std([18, 35, 28, 41, 58]), rel=1e-14)
 
 
 def test_the_statistics_are_of_the_chosen_group(user):
