@@ -127,13 +127,13 @@ def test_qts_own_dialog_is_translated_too(newcomer, code):
     assert labels[0].replace("&", "") == tr("Cancel")
 
 
-def test_a_new_language_keeps_the_selection_and_the_offer_of_a_recipe(user, tmp_path, qtbot):
+def test_a_new_language_keeps_the_selection_and_the_offer_of_a_recipe(user, tmp_path):
     user.in_next_dialog(user.clicking("Export"))
     user.click("Export data")
     user.open(tmp_path / "staff.csv")
     user.click_column("pay", Qt.KeyboardModifier.ControlModifier)
     switch(user, "fr")
-    qtbot.waitUntil(user.space.recipe_bar.isVisible)
+    assert "staff_scaled_recipe" in user.window.banner.text()
     assert [index.row() for index in user.space.columns.view.selectionModel().selectedRows()] == [
         2,
         3,
