@@ -70,7 +70,7 @@ class Tables(QWidget):
         for page in self._pages:
             page.view.setMinimumHeight(_height_for_a_row(page.view))
         card = with_look(QFrame(), "card")
-        card.setLayout(stack(*self._pages, margin=2))
+        card.setLayout(stack(*self._pages, self.data.picked_bar, spacing=2, margin=2))
         self.setLayout(layout := stack(self._bar, card, spacing=1))
         layout.setStretch(1, 1)
 
@@ -81,7 +81,8 @@ class Tables(QWidget):
         escape.setContext(Qt.ShortcutContext.WidgetShortcut)
         search.returnPressed.connect(self.data.view.setFocus)
         self._enlarge.toggled.connect(self._show_enlarged)
-        self.statistics.rows_picked.connect(partial(self.show_page, self.data))
+        for signal in (self.statistics.rows_picked, self.data.picked_bar.filter_requested):
+            signal.connect(partial(self.show_page, self.data))
         self.tabs.currentChanged.connect(self._arrange)
         self.tabs.currentChanged.connect(self.page_changed)
         document.plan_changed.connect(self._arrange)

@@ -30,12 +30,12 @@ class DataPanel(QWidget):
         self.view = view = Grid(document, self._model)
         self._arranger = Arranger(document, self._model, self)
         self._is_picking = False  # the selection comes from here, and needs no scrolling to
-        self.picked_bar = PickedBar(document)
+        self.picked_bar = PickedBar(document)  # the drawer lays out this and the search
         self.search = named(LiveField(placeholderText=tr("Search")), tr("Search the rows"))
         self._filtered = button("", self._show_all, "link")
         self._filtered.hide()
         self.menu = offer_menu(view, self._fill_menu)
-        self.setLayout(stack(view, self._filtered, self.picked_bar, spacing=2))
+        self.setLayout(stack(view, self._filtered, spacing=2))
 
         self.search.textChanged.connect(self._search)
         self.picked_bar.filter_requested.connect(

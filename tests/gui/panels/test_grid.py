@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication
-from PySide6.QtWidgets import QLabel, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from core.report.page import report_pieces
 from gui.plots.figure import Figure
@@ -152,10 +152,7 @@ def test_rows_are_left_out_from_max_and_put_back(nurse, tmp_path):
     click_cell(nurse, nurse.space.statistics.view, 0, 9)
     nurse.click("Leave this row out")
     assert nurse.space.data.view.model().headerData(17, Qt.Orientation.Vertical, 0) == "19 left out"
-    shown = [
-        words.text() for words in nurse.space.steps.rows.findChildren(QLabel) if words.isVisible()
-    ]
-    assert "39 rows  ·  1 left out" in shown
+    assert "39 rows  ·  1 left out" in nurse.reads()
     table = export(nurse, tmp_path)
     assert (len(table), table.kg.std(ddof=0)) == (39, pytest.approx(1))
     assert "Rows left out one by one: 19" in "".join(report_pieces(nurse.document.preview))
@@ -165,6 +162,7 @@ def test_rows_are_left_out_from_max_and_put_back(nurse, tmp_path):
 
 def test_a_notice_shows_its_cell(newcomer, write):
     newcomer.open(write("kg,cm\n61.5,170\n7o,180\n80,165\n75,190\n", "people.csv"))
+    newcomer.space.tables.show_page(newcomer.space.statistics)
     newcomer.click("Show")
     correct(newcomer, "70")
     assert (newcomer.document.shown.before.count, newcomer.document.shown.notices) == (4, ())
