@@ -6,7 +6,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QShowEven
 from PySide6.QtWidgets import QTableView
 
 from core.base.messages import shortened
-from core.preview.across_rows import naming_column, row_labels
+from core.pipeline.naming import naming_column
+from core.preview.across_rows import row_labels
 from gui.kit import theme
 from gui.kit.tables import WIDEST_NAME, set_up_table
 from gui.language.translate import tr
@@ -171,7 +172,7 @@ class Grid(QTableView):
         last = scaling.table.cells.index[-1]
         numbers = [str(last), *(tr(title, row=last) for title, _ in self._model.row_parts)]
         names = row_labels(scaling, np.arange(min(scaling.table.height, _LINES_MEASURED)))
-        self._naming = naming_column(scaling.plan)
+        self._naming = naming_column(scaling.table, scaling.plan)
         self._row_widths = (
             max(map(measure, numbers)) + 2 * PADDING,
             max(measure(f"  {shortened(name, NAME_LENGTH)}".rstrip()) for name in names),

@@ -136,7 +136,7 @@ def test_a_row_that_is_left_out_keeps_its_place_without_a_result(newcomer):
 def test_a_turned_table_goes_back_into_its_rows(newcomer):
     top = ["Peak areas\t\t\t\t", "\t\t\t\t", "peak\ts1\ts2\ts3\ts4", "Label\t0\t0\t1\t1"]
     paste(newcomer, [*top, "p1\t1.5\t2.5\t5.5\t3.5", "\t\t\t\t", "p2\t9.5\t1.5\t5.5\t3.5"])
-    newcomer.click("Next notice")
+    newcomer.click(f"1 of {len(newcomer.window.banner.notices)}")
     newcomer.click("Swap rows and columns (transpose)")
     assert export(newcomer) == [*top, "p1\t0\t0.25\t1\t0.5", "\t\t\t\t", "p2\t1\t0\t0.5\t0.25"]
 
