@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize
-from PySide6.QtWidgets import QButtonGroup, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from core.base.messages import Message, Refusal, error, phrase
 from core.table.wells import well_column
@@ -67,7 +67,6 @@ class ExportDialog(BackgroundDialog):
         self._unfolded, self._wanted_height = False, 0
 
         self._form = QFormLayout(verticalSpacing=6)
-        self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._add_where()
         self._add_what()
@@ -169,6 +168,8 @@ class ExportDialog(BackgroundDialog):
         group, pair = QButtonGroup(self), (RadioButton(usual), RadioButton(other))
         for choice in pair:
             group.addButton(choice)
+            choice.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        group.buttonToggled.connect(_tab_to_the_chosen)
         pair[0].setChecked(True)
         both = named(holding(row(*pair, STRETCH, spacing=16)), title)
         self._form.addRow(title, both)
@@ -253,7 +254,9 @@ class ExportDialog(BackgroundDialog):
         if (wanted := (options, file_format, two_files)) == self._previewed:
             return
         self._previewed = wanted
-        self.preview.explain(replaces=bool(self._plan.ticked) and not options.beside)
+        self.preview.explain(
+            is_beside=options.beside or not self._plan.ticked, is_copy=options.into_workbook
+        )
         self._trouble.hide()
 
         def refused(refusal: Refusal) -> None:
@@ -351,3 +354,8 @@ class ExportDialog(BackgroundDialog):
         self._text.name_usual_mark(for_clipboard=file_format is None)
         self.confirm.setText(tr("Export") if file_format else tr("Copy"))
         self._show_first_rows()
+
+
+def _tab_to_the_chosen(choice: QAbstractButton, is_chosen: bool) -> None:
+    """Qt lets the Tab key stop at each of a group, until one of them has had the focus."""
+    choice.setFocusPolicy(Qt.FocusPolicy.StrongFocus if is_chosen else Qt.FocusPolicy.ClickFocus)

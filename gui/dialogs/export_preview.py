@@ -39,12 +39,13 @@ class ExportPreview(QWidget):
         below.setStretch(0, 1)
         self.setLayout(stack(view, below, spacing=3))
 
-    def explain(self, *, replaces: bool) -> None:
-        self._caption.setText(
-            tr("The new values are blue. The old ones are not exported.")
-            if replaces
-            else tr("The new values are blue, beside the old ones.")
-        )
+    def explain(self, *, is_beside: bool, is_copy: bool) -> None:
+        caption = tr("The new values are blue. The old ones are not exported.")
+        if is_beside:
+            caption = tr("The new values are blue, beside the old ones.")
+        elif is_copy:
+            caption = tr("The new values are blue. The old ones stay on their own sheet.")
+        self._caption.setText(caption)
 
     def show_rows(self, rows: FirstRows) -> None:
         self._model.clear()
