@@ -254,7 +254,7 @@ class _Job:
                 replace(column, name=model.name, pads_fractions=model.pads_fractions)
                 for column, model in zip(output.columns, first.columns, strict=True)
             ]
-            output = self._with_every_row(Output(columns, output.height, header=True))
+            output = self._with_every_row(replace(output, columns=columns, header=True))
             columns, remarks = safe_as_text(output.columns, decimal)
             notices.add(remarks)
             return replace(output, columns=columns)

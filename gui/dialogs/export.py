@@ -5,7 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
-from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QButtonGroup,
+    QFormLayout,
+    QLineEdit,
+    QSpinBox,
+    QWidget,
+)
 
 from core.base.messages import Message, Refusal, error, phrase
 from core.table.wells import well_column
@@ -102,6 +109,9 @@ class ExportDialog(BackgroundDialog):
         )
         self._format = chooser(tr("Format"), ((choice.title, None) for choice in self._choices))
         self._keeps = label(look="muted", wrap=True)
+        policy = self._keeps.sizePolicy()  # a form would give it the height of a narrow label
+        policy.setVerticalPolicy(policy.Policy.Ignored)
+        self._keeps.setSizePolicy(policy)
         self._path = named(QLineEdit(str(self._suggestion)), tr("Save as"))
         self._place = row(self._path, button(tr("Browse…"), self._browse))
         self._form.addRow(tr("Format"), self._format)
