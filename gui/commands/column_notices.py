@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject
 
 from core.base.arrays import Flags
-from core.base.messages import Message, note
+from core.base.messages import Message, Severity, note
 from core.base.progress import stop_if_cancelled
 from core.plan.step import Step
 from core.preview.concerned import finder_for
@@ -43,12 +43,14 @@ class ColumnNotices(QObject):
         self._notices: list[Notice] = []
         self._dismissed: set[str] = set()
         self._current = 0
+        self._known: set[str] | None = None  # none in a table just opened
         document.table_changed.connect(self._start_afresh)
         document.preview_changed.connect(self._gather)
         document.selection_changed.connect(self._follow_column)
 
     def _start_afresh(self) -> None:
         self._dismissed, self._current = set(), self._document.current
+        self._known = None
         self._put([])
         self._gather()
 
@@ -79,8 +81,13 @@ class ColumnNotices(QObject):
         current = self._document.current
         notices = [(each.position, self._notice(each)) for each in found]
         own = [n for p, n in notices if p == current and n.text not in self._dismissed]
-        has_moved, self._current = current != self._current, current
-        front = max(own, key=lambda notice: notice.gravity) if own and has_moved else None
+        if current == self._current:  # then only what the last change has caused is brought forward
+            gravest = max((n.severity for _, n in notices), default=Severity.NOTE)
+            known = self._known
+            own = [n for n in own if known is not None and n.text not in known]
+            own = [n for n in own if n.severity == gravest > Severity.NOTE]
+        front = max(own, key=lambda notice: notice.gravity, default=None)
+        self._current, self._known = current, {notice.text for _, notice in notices}
         # In the columns' order, so that picking a column does not shuffle them.
         ordered = [notice for _, notice in sorted(notices, key=lambda pair: pair[0])]
         if found and not is_complete:

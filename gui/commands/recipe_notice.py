@@ -44,6 +44,7 @@ class RecipeNotice(QObject):
         self._document, self._line = document, line
         self._suggestions: Sequence[Suggestion] = ()
         self._chosen = 0
+        self._use: RecipeUse | None = None
         self._partner = -1  # among `_partners`
         document.table_changed.connect(self.drop_offers)
         document.recipe_saved.connect(self.drop_offers)  # its file may have been replaced
@@ -76,7 +77,8 @@ class RecipeNotice(QObject):
             notice = self._in_use(plan.use)
         elif self._suggestions and not plan.repeats_recipe:
             notice = self._offer(self._suggestions[self._chosen])
-        self._line.put("recipe", [notice] if notice else [], notice if is_asked else None)
+        is_new, self._use = plan.use is not self._use, plan.use
+        self._line.put("recipe", [notice] if notice else [], notice if is_asked or is_new else None)
 
     def _in_use(self, use: RecipeUse) -> Notice:
         name, remedies = excerpt(use.path.name), [Remedy(tr("Stop using it"), self.stop_using)]

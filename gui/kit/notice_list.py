@@ -42,8 +42,11 @@ class NoticeList(QFrame):
         self._area.setWidget(cards)
         self._area.setAccessibleDescription("\n".join(notice.text for notice in notices))
         frame = 2 * (_MARGIN + self.frameWidth())
+        bar = self._area.verticalScrollBar().sizeHint().width()
         room = line.window().height() - line.mapTo(line.window(), line.rect().bottomLeft()).y()
-        self.resize(width, min(cards.heightForWidth(width - frame) + frame, room - _MARGIN))
+        self.resize(
+            width, min(cards.heightForWidth(width - frame - bar) + frame + 2, room - _MARGIN)
+        )
         left = 0 if self.isRightToLeft() else line.width() - width
         self.move(line.mapToGlobal(QPoint(left, line.height() + 2)))
         tab_as_laid_out(self)

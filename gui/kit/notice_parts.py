@@ -70,9 +70,10 @@ class Notice:
         return self.text.partition("\n")[0]
 
     @property
-    def gravity(self) -> tuple[bool, bool, Severity]:
-        """A recipe comes before warnings, as overlooking it puts a whole table on another scale."""
-        return self.severity is Severity.ERROR, self.is_recipe, self.severity
+    def gravity(self) -> tuple[bool, bool, Severity, bool]:
+        """An offer of a recipe precedes warnings: overlooked, it spoils the whole table's scale."""
+        is_offer = self.is_recipe and self.dismiss is not None
+        return self.severity is Severity.ERROR, is_offer, self.severity, self.is_recipe
 
     @property
     def look(self) -> str:

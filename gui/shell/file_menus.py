@@ -1,10 +1,7 @@
 """The menus that list files, which spare a trip through the file dialog."""
 
-import os
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
@@ -16,9 +13,10 @@ from gui.kit.file_names import told_apart
 from gui.kit.widgets import without_mnemonics
 from gui.language.translate import tr
 from gui.shell.menus import Menus
+from gui.state.nearby import files_beside
 from gui.state.preferences import Preferences
 
-_ENTRIES_SEEN, _NEARBY_SHOWN = 2000, 8
+_NEARBY_SHOWN = 8
 _LONGEST_NAME = 70  # letters
 
 
@@ -27,7 +25,7 @@ class _Use(Protocol):
 
 
 class NearbyFiles(QObject):
-    """Fills the menu of the Open button. Next month's file mostly lies beside this month's."""
+    """Fills the menu of the Open button."""
 
     def __init__(
         self, menu: QMenu, preferences: Preferences, open_file: Callable[[Path], None]
@@ -38,7 +36,7 @@ class NearbyFiles(QObject):
 
     def _fill(self) -> None:
         recent = self._preferences.recent
-        nearby = [path for path in _newest_like(recent[0]) if path not in recent] if recent else []
+        nearby = files_beside(recent)
         self._menu.clear()
         for title, paths in ((tr("In the same folder"), nearby), (tr("Recent files"), recent)):
             if paths:
@@ -82,14 +80,3 @@ def list_recent(
 def _list_files(menu: QMenu, paths: Sequence[Path], choose: Callable[[Path], None]) -> None:
     for path, name in zip(paths, told_apart(paths), strict=True):
         menu.addAction(without_mnemonics(shortened(name, _LONGEST_NAME)), partial(choose, path))
-
-
-def _newest_like(path: Path) -> list[Path]:
-    """List the files of its folder that have its ending, the newest first."""
-    times = dict[Path, float]()
-    with suppress(OSError), os.scandir(path.parent) as entries:
-        for entry in islice(entries, _ENTRIES_SEEN):
-            is_alike = Path(entry.name).suffix.lower() == path.suffix.lower()
-            if is_alike and not entry.name.startswith((".", "~$")) and entry.is_file():
-                times[Path(entry.path)] = entry.stat().st_mtime
-    return sorted(times, key=times.__getitem__, reverse=True)

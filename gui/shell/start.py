@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QPushButton, QSizePolicy, QWidget
 
+from core.base.messages import phrase
 from gui.kit import theme
 from gui.kit.widgets import (
     STRETCH,
@@ -22,8 +23,9 @@ from gui.kit.widgets import (
 from gui.language.translate import tr
 from resources.examples import JOB_EXAMPLES, OTHER_EXAMPLES, Example
 
-_RECENT_SHOWN, _RECENT_ACROSS = 6, 2
+_RECENT_SHOWN, _RECENT_ACROSS, _NEW_SHOWN = 6, 2, 2
 _CARDS_ACROSS = 3
+_RECENT_FILE, _NEW_FILE = phrase("{file}   in {folder}"), phrase("{file}   new in {folder}")
 
 
 class StartPage(QWidget):
@@ -75,13 +77,16 @@ class StartPage(QWidget):
         layout.setStretch(1, 100)
         self.setLayout(layout)
 
-    def show_recent(self, paths: Sequence[Path]) -> None:
-        self._recent = paths
+    def show_recent(self, recent: Sequence[Path], new: Sequence[Path] = ()) -> None:
+        """List the recent files, and after them some that are `new` beside the last one."""
+        new = new[:_NEW_SHOWN]
+        self._recent = paths = [*recent[: _RECENT_SHOWN - len(new)], *new]
         self._recent_files.setVisible(bool(paths))
         for place, entry in enumerate(self._recent_buttons):
             entry.setVisible(place < len(paths))
         for entry, path in zip(self._recent_buttons, paths, strict=False):
-            entry.show_text(tr("{file}   in {folder}", file=path.name, folder=path.parent.name))
+            wording = _NEW_FILE if path in new else _RECENT_FILE
+            entry.show_text(tr(wording, file=path.name, folder=path.parent.name))
             entry.setAccessibleDescription(str(path))
 
     def show_drop(self, ready: bool) -> None:

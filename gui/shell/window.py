@@ -30,6 +30,7 @@ from gui.shell.loading import load_libraries, make_qt_classes
 from gui.shell.menus import Menus
 from gui.shell.new_window import start_new_window
 from gui.shell.start import StartPage
+from gui.state.nearby import files_beside
 from gui.state.preferences import Preferences
 from gui.state.runner import Runner
 from resources.examples import EXAMPLES, Example
@@ -58,7 +59,7 @@ class MainWindow(QMainWindow):
         theme.use_scheme(self._preferences.scheme)
         self._has_shown = self._may_close = False
         self.bench: Workbench | None = None  # made once the start page shows
-        self._loader = Runner(self)
+        self._loader, self._scout = Runner(self), Runner(self)
         self._waiting_action: Callable[[Workbench], object] | None = None
         self._handlers: dict[str, Callable[[], object]] = {
             "new_window": self._open_new_window,
@@ -93,6 +94,7 @@ class MainWindow(QMainWindow):
         super().changeEvent(event)
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             self._preferences.catch_up()
+            self._look_for_new_files()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Let Enter press the focused button, as it does in a dialog."""
@@ -110,6 +112,7 @@ class MainWindow(QMainWindow):
         self._preferences.keep_layout("window", self.saveGeometry())
         self.hide()  # a job may take a moment to end
         self._loader.shut_down()
+        self._scout.shut_down()
         if self.bench:
             self.bench.commands.sessions.shut_down()
             self.bench.shut_down()
@@ -245,6 +248,7 @@ class MainWindow(QMainWindow):
         self._pages.setCurrentIndex(1 if bench else 0)
         if bench:
             bench.workspace.columns.take_focus()
+        self._look_for_new_files()
         self._show_title()
 
     def _show_glimpse(self) -> None:
@@ -270,6 +274,19 @@ class MainWindow(QMainWindow):
             self.open_file,
             self._forget_files,
         )
+
+    def _look_for_new_files(self) -> None:
+        """Do so on a worker, as the folder may be on a slow network."""
+
+        def show(new: list[Path]) -> None:
+            if recent == self._preferences.recent:
+                self.start.show_recent(recent, new)
+
+        recent = self._preferences.recent
+        if recent and self._pages.currentIndex() == 0 and not self._may_close:
+            self._scout.start(
+                "", lambda _: files_beside(recent, only_new=True), show, lambda _: None
+            )
 
     def _forget_files(self) -> None:
         self._with_bench(lambda bench: bench.commands.forget_files())

@@ -10,9 +10,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
 from core.base.messages import Message, Refusal, excerpt, first_few, note
-from core.base.progress import Progress, stage
+from core.base.progress import Progress
 from core.pipeline.rows import RowSets
-from core.plan.answer_sets import notices_on_words
 from core.plan.facts import ColumnFacts
 from core.plan.jobs import Job, next_step_of, set_up
 from core.plan.plan import Plan
@@ -27,7 +26,8 @@ from gui.language.translate import tr
 from gui.state.disposal import Disposal
 from gui.state.findings import Findings
 from gui.state.finished import FinishedPreviews
-from gui.state.history import Edit, State
+from gui.state.history import Edit, State, index_of
+from gui.state.loading import first_state
 from gui.state.opening import Opening
 from gui.state.picked import PickedRows
 from gui.state.plotted import Plotted
@@ -44,7 +44,6 @@ _HELD = note(
 _STOPPED = note("Stopped.")
 _TAKEN_BACK = note("Stopped, and your last changes are undone.")
 _PAUSED = note("Stopped. The other columns are worked out when you go on working.")
-_READING_SHARE, _WHILE_SCALING = 0.9, 0.95  # of the progress bar, when a table opens
 
 
 class Document(QObject):
@@ -327,7 +326,7 @@ class Document(QObject):
         self.gesture = None
         self.preview = kept = self._whole or self.preview
         if is_taken_back := kept.plan is not self.plan:
-            if (index := self._index_of(State(self.table, kept.plan))) is not None:
+            if (index := index_of(self.history, State(self.table, kept.plan))) is not None:
                 self.history.setIndex(index)
             else:  # it was shown in mid-drag, or its step has since been replaced
                 self.adopt(tr("cancel"), kept.plan)
@@ -384,32 +383,13 @@ class Document(QObject):
         refused: Callable[[Refusal], None],
         told: Sequence[Message] = (),
     ) -> None:
-        def work(progress: Progress) -> tuple[State, list[Message]]:
-            table, plan, news = read(stage(progress, 0, _READING_SHARE))
-            news = [*news, *notices_on_words(table, plan)]
-            progress(_WHILE_SCALING)
-            preview = next_preview(table, plan, Preview(), plan.foremost)
-            untold = (notice for notice in table.notices if notice not in told)
-            return State(table, plan, preview), [*news, *untold] if news else []
-
         def done(result: tuple[State, list[Message]]) -> None:
             show(result[0])
             if result[1]:
                 self.report(*result[1])
 
+        work = partial(first_state, read, told)
         self.files.start(tr("Opening"), work, done, refused, locks=True)
-
-    def _index_of(self, wanted: State) -> int | None:
-        """Find the point in the history, nearest to the present one, that had this state."""
-        edits = map(self.history.command, range(self.history.count()))
-        steps = [edit for edit in edits if isinstance(edit, Edit)]
-        states = [*(edit.old for edit in steps[:1]), *(edit.new for edit in steps)]
-        alike = [
-            i
-            for i, state in enumerate(states)
-            if (state.table, state.plan) == (wanted.table, wanted.plan)
-        ]
-        return min(alike, key=lambda index: abs(index - self.history.index()), default=None)
 
     def _restore(self, state: State) -> None:
         if state.preview:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtGui import QUndoCommand
+from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.plan.plan import Plan
 from core.preview.table import Preview
@@ -46,3 +46,16 @@ class Edit(QUndoCommand):
 
     def undo(self) -> None:
         self._restore(self.old)
+
+
+def index_of(history: QUndoStack, wanted: State) -> int | None:
+    """Find the point in the history, nearest to the present one, that had this state."""
+    edits = map(history.command, range(history.count()))
+    steps = [edit for edit in edits if isinstance(edit, Edit)]
+    states = [*(edit.old for edit in steps[:1]), *(edit.new for edit in steps)]
+    alike = [
+        index
+        for index, state in enumerate(states)
+        if (state.table, state.plan) == (wanted.table, wanted.plan)
+    ]
+    return min(alike, key=lambda index: abs(index - history.index()), default=None)

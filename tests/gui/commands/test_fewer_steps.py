@@ -60,7 +60,8 @@ def test_one_click_uses_the_chosen_recipe_and_exports_but_never_over_a_file(
     assert result.read_text() == "age,pay\n0.5,0.2\n0.25,0.5\n"
 
     user.open(tmp_path / "june.csv")
-    assert "Using the recipe “first.json”" in user.reads()
+    assert "first.json" in user.find("Recipe in use").toolTip()
+    assert "Using the recipe “first.json”" in user.window.banner.text()
     user.click("Start afresh")
     user.pick("Recipe", "staff_scaled")
 

@@ -58,7 +58,8 @@ def test_a_dropped_recipe_locks_the_numbers_until_learning_again(user, recipe, w
     user.open(write("age,pay,size\n38,900,1.5\n48,950,2\n", "june.csv"))
     user.in_next_dialog(lambda _: (user.wait(), user.click("Use the recipe")))
     user.drop(recipe)
-    user.click("Tick all")
+    for _ in ("none", "all"):
+        user.click("Tick all")
     assert (user.listed()["size"], user.document.shown.after.min) == ("not scaled", 0.5)
     user.click("Learn again")
     assert (user.listed()["age"], user.document.shown.after.min) == ("0 to 1", 0)
@@ -107,7 +108,7 @@ def test_the_recipe_is_copied_and_saved_as_code(user, tmp_path):
         user.pick("Form", "scikit-learn")
         user.wait()
         user.click("Copy")
-        assert "z-scoresScaler()" in QGuiApplication.clipboard().text()
+        assert "StandardScaler()" in QGuiApplication.clipboard().text()
         user.pick("Form", "SQL for DuckDB")
         user.wait()
         user.click("Copy")

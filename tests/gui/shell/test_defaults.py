@@ -3,13 +3,13 @@
 import json
 
 import pytest
+from gui.plots.column_notices import ColumnNotices
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPushButton
 
 from core.plan.edits import with_scalers
 from core.plan.step import Step
-from gui.plots.column_notices import ColumnNotices
 
 ROBUST = "Robust (median and IQR)"
 TEMPERATURES = "temp\n" + "".join(f"{degrees}.5\n" for degrees in range(10, 21))

@@ -137,11 +137,12 @@ def test_ticks_and_search(user):
 @pytest.mark.parametrize("panel", ["columns", "data"])
 def test_a_search_and_its_clear_icon_go_when_another_file_opens(user, write, panel):
     search = getattr(user.space, panel).search
+    user.menu("find") if panel == "columns" else user.click("Search the rows")
     search.setText("a")
     user.wait()
     user.open(write("x,y\n1,2\n3,5\n4,9\n", "other.csv"))
     assert search.text() == ""
-    user.qtbot.waitUntil(search.findChild(QToolButton).isHidden)
+    user.qtbot.waitUntil(lambda: not any(b.isVisible() for b in search.findChildren(QToolButton)))
 
 
 def test_export_uses_the_plan_and_not_a_trailing_preview(user, tmp_path):
