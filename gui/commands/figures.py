@@ -13,7 +13,7 @@ from gui.dialogs.figure import FORMATS, FigureChoices, FigureDialog
 from gui.dialogs.files import choose_target, kind
 from gui.language.translate import tr
 from gui.plots.figure import NO_PLOT, Figure
-from gui.plots.figure_files import SUFFIXES, encoded, picture_of
+from gui.plots.figure_files import SUFFIXES, encoder, picture_of
 from gui.plots.page import Page, fitting_height
 from gui.state.document import Document
 
@@ -65,7 +65,6 @@ class FigureCommands(QObject):
             self._window,
             first,
             lambda choices, dpi: picture_of(drawn(choices), page(choices), dpi),
-            document.drawing,
         )
         if not dialog.run():
             return
@@ -77,11 +76,10 @@ class FigureCommands(QObject):
         if (suffix := target.suffix.lower()) not in SUFFIXES:
             document.report(_OTHER_FORMAT.about(suffix=target.suffix))
             return
+        encoded = encoder(drawn(chosen), page(chosen), suffix, chosen.dpi)
         document.files.start(
             tr("Saving"),
-            lambda _: save_bytes(
-                encoded(drawn(chosen), page(chosen), suffix, chosen.dpi), target, source
-            ),
+            lambda _: save_bytes(encoded(), target, source),
             document.report,
             document.refuse,
             writes=True,

@@ -3,18 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QLocale, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QLocale, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLineEdit, QWidget
 
 from core.base.messages import phrase, warning
-from gui.dialogs.base import BackgroundDialog
+from gui.dialogs.base import Dialog
 from gui.kit import theme
 from gui.kit.notices import NoticeBox
 from gui.kit.theme import CM_AN_INCH
 from gui.kit.widgets import chooser, label, named, row, stack
 from gui.language.translate import language, tr
-from gui.state.runner import Runner
 
 FORMATS = {
     ".png": phrase("PNG picture"),
@@ -27,6 +26,7 @@ SMALLEST, LARGEST = (
     30,
 )  # cm; an A4 page is 29.7 long. Only a figure with many rows starts higher.
 _RESOLUTIONS = 150, 300, 600
+_PAUSE = 80  # ms without a change before the preview is drawn, so that typing does not wait
 _CRAMPED = warning("Some of the figure has no room at this size. Make it wider or higher.")
 
 
@@ -43,16 +43,18 @@ class FigureChoices:
     has_selection: bool | None = None
 
 
-# Draws the figure at a resolution, and tells whether all of it had room. It runs in the background.
+# Draws the figure at a resolution, and tells whether all of it had room.
 Sketch = Callable[[FigureChoices, float], tuple[QImage, bool]]
 
 
-class FigureDialog(BackgroundDialog):
+class FigureDialog(Dialog):
     def __init__(
-        self, parent: QWidget, first: FigureChoices, sketch: Sketch, runner: Runner
+        self, parent: QWidget, first: FigureChoices, sketch: Sketch
     ) -> None:
-        super().__init__(parent, tr("Save plot"), tr("Save…"), runner)
+        super().__init__(parent, tr("Save plot"), tr("Save…"))
         self._sketch = sketch
+        self._soon = QTimer(self, singleShot=True, interval=_PAUSE)
+        self._soon.timeout.connect(self._draw)
         self.preview, self.notices = named(_Preview(), tr("Preview")), NoticeBox()
         self._title = named(QLineEdit(first.title), tr("Title"))
         self._legend = QCheckBox(tr("Legend"))
@@ -117,7 +119,7 @@ class FigureDialog(BackgroundDialog):
         return form
 
     def _refresh(self) -> None:
-        choices, sketch = self.choices, self._sketch
+        choices = self.choices
         is_drawing = choices.suffix in (".svg", ".pdf")
         self._dpi.setEnabled(not is_drawing)
         self._remark.setEnabled(choices.has_legend)
@@ -129,18 +131,13 @@ class FigureDialog(BackgroundDialog):
             if is_drawing
             else tr("{across:,} × {up:,} pixels", across=across, up=up)
         )
+        self._soon.start()
+
+    def _draw(self) -> None:
+        choices = self.choices
         room = QSizeF(self.preview.size()) * self.devicePixelRatio()
         dpi = CM_AN_INCH * min(room.width() / choices.width, room.height() / choices.height)
-        self.requests.make(
-            tr("Drawing"),
-            lambda _: sketch(choices, dpi),
-            self._show,
-            lambda refusal: self.notices.show_messages([refusal.message]),
-            follows=True,
-        )
-
-    def _show(self, sketched: tuple[QImage, bool]) -> None:
-        self.preview.image, has_room = sketched
+        self.preview.image, has_room = self._sketch(choices, dpi)
         self.preview.update()
         self.notices.show_messages([] if has_room else [_CRAMPED])
 

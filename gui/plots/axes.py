@@ -1,12 +1,10 @@
-"""Painting a chart with its axes. The screen and a figure differ only in the frame."""
+"""How much room a chart's axes need, and which ticks they have room for."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
-from PySide6.QtCore import QLineF, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtCore import QMarginsF, QRectF, QSizeF
 
 from core.numbers.format import figure, without_noise
 from core.preview.over_time import date_ticks
@@ -18,10 +16,9 @@ from gui.plots.chart import Axis, Chart, Ticks, widened
 from gui.plots.lettering import Lettering
 from gui.plots.marks import Frame
 
-_TICK, _GAP, _RIGHT = 4, 8, 8  # pixels
+TICK, _GAP, _RIGHT = 4, 8, 10  # pixels
 _NAMES_SHARE = 0.4  # of the width, at most
 _LINES_A_TICK_UP, _LINES_A_TICK_ACROSS = 2.2, 2.6  # the least room for a number, in line heights
-_RIGHT_SIDE = Qt.AlignmentFlag.AlignRight
 
 
 def margins_of(chart: Chart, size: QSizeF, lettering: Lettering) -> QMarginsF:
@@ -31,14 +28,14 @@ def margins_of(chart: Chart, size: QSizeF, lettering: Lettering) -> QMarginsF:
         return QMarginsF()
     bottom = 0.0
     if across.is_shown:
-        bottom = _TICK + _labels_height(across, lettering)
+        bottom = TICK + _labels_height(across, lettering)
         bottom += lettering.height(on_one_line(across.title), size.width() * (1 - _NAMES_SHARE / 2))
     left, height = 0.0, size.height() - bottom
     if up.is_shown:
         texts = [text for _, text in up.names or _ticks_up(up, height, lettering)]
         if up.names:
             texts = lettering.told_apart(list(map(on_one_line, texts)), size.width() * _NAMES_SHARE)
-        left = max(map(lettering.width, texts), default=0) + _TICK + 3
+        left = max(map(lettering.width, texts), default=0) + TICK + 3
         left += _title_room(up, height, lettering)
     return QMarginsF(left, headroom(chart, size.width() - left - _RIGHT, lettering), _RIGHT, bottom)
 
@@ -49,9 +46,7 @@ def headroom(chart: Chart, width: float, lettering: Lettering) -> float:
     return max((-box.top() for box in far if box), default=lettering.line / 2)
 
 
-def frame_of(
-    chart: Chart, box: QRectF, colours: Colours, lettering: Lettering, ratio: float | None = None
-) -> Frame:
+def frame_of(chart: Chart, box: QRectF, colours: Colours, lettering: Lettering) -> Frame:
     box = QRectF(box.left(), box.top(), max(box.width(), 1), max(box.height(), 1))
     (left, right), (low, high) = across, up = widened(chart.across.span), widened(chart.up.span)
     if chart.keeps_aspect:
@@ -59,7 +54,7 @@ def frame_of(
         x, y = left / 2 + right / 2, low / 2 + high / 2
         across = x - unit * box.width(), x + unit * box.width()
         up = y - unit * box.height(), y + unit * box.height()
-    return Frame(box, across, up, colours, lettering, ratio)
+    return Frame(box, across, up, colours, lettering)
 
 
 def far_boxes(chart: Chart, frame: Frame) -> list[QRectF | None]:
@@ -67,24 +62,25 @@ def far_boxes(chart: Chart, frame: Frame) -> list[QRectF | None]:
     return _far_boxes(chart, frame.box, frame.lettering)
 
 
-def paint_chart(painter: QPainter, chart: Chart, frame: Frame, room: QRectF) -> bool:
-    """Paint it in its frame, with the axes in the room around. Tell whether all of it fitted."""
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # as axes run in every language
-    for mark in (*chart.marks, *chart.selection):
-        painter.save()
-        painter.setClipRect(frame.box)
-        mark.paint(painter, frame)
-        painter.restore()
-    for text, box in zip(chart.far_values, far_boxes(chart, frame), strict=True):
-        if box:
-            frame.lettering.write(painter, text, box, frame.colours.text)
-    fits = True
-    if chart.across.is_shown:
-        fits &= _paint_across(painter, replace(chart.across, span=frame.across), frame, room)
-    if chart.up.is_shown:
-        fits &= _paint_up(painter, replace(chart.up, span=frame.up), frame, room)
-    return fits
+def ticks_across(axis: Axis, frame: Frame, room: QRectF) -> Ticks:
+    """Give the ticks in pixels, less any whose label would stick out of the room."""
+    ticks = _ticks_across(replace(axis, span=frame.across), frame.box.width(), frame.lettering)
+    placed = ((float(frame.x(value)), text) for value, text in ticks)
+    return [
+        (x, text)
+        for x, text in placed
+        if frame.lettering.width(text) / 2 <= min(x - room.left(), room.right() - x) + 2
+    ]
+
+
+def ticks_up(axis: Axis, frame: Frame, room: QRectF) -> Ticks:
+    """Give the ticks in pixels. A name is shortened to the room, and a number never."""
+    box, lettering, axis = frame.box, frame.lettering, replace(axis, span=frame.up)
+    if axis.names:
+        width = box.left() - room.left() - TICK - 2 - _title_room(axis, room.height(), lettering)
+        short = lettering.told_apart([on_one_line(text) for _, text in axis.names], width)
+        axis = replace(axis, names=[(y, s) for (y, _), s in zip(axis.names, short, strict=True)])
+    return [(float(frame.y(y)), text) for y, text in _ticks_up(axis, box.height(), lettering)]
 
 
 def _far_boxes(chart: Chart, plot: QRectF, lettering: Lettering) -> list[QRectF | None]:
@@ -97,59 +93,9 @@ def _far_boxes(chart: Chart, plot: QRectF, lettering: Lettering) -> list[QRectF 
     ]
 
 
-def _paint_across(painter: QPainter, axis: Axis, frame: Frame, room: QRectF) -> bool:
-    box, lettering = frame.box, frame.lettering
-    ticks, foot = _ticks_across(axis, box.width(), lettering), box.bottom()
-    xs = frame.x([value for value, _ in ticks]).tolist()
-    stubs = (QLineF(x, foot, x, foot + _TICK) for x in xs)
-    _rule(painter, frame, [QLineF(box.bottomLeft(), box.bottomRight()), *stubs])
-    for x, (_, text) in zip(xs, ticks, strict=True):
-        width = lettering.width(text)
-        left = max(min(x - width / 2, room.right() - width), room.left())
-        place = QRectF(left, foot + _TICK, width, lettering.line)
-        lettering.write(painter, text, place, _ink(frame))
-    under = box.translated(0, box.height() + _TICK + _labels_height(axis, lettering))
-    if lettering.width(title := on_one_line(axis.title)) > box.width():
-        under.setLeft(room.left())
-    return lettering.paragraph(painter, title, under, _ink(frame))
-
-
-def _paint_up(painter: QPainter, axis: Axis, frame: Frame, room: QRectF) -> bool:
-    box, lettering, line = frame.box, frame.lettering, frame.lettering.line
-    ticks, edge = _ticks_up(axis, box.height(), lettering), box.left() - _TICK
-    ys, texts = frame.y([value for value, _ in ticks]).tolist(), [text for _, text in ticks]
-    stubs = (QLineF(edge, y, box.left(), y) for y in ys)
-    _rule(painter, frame, [QLineF(box.topLeft(), box.bottomLeft()), *stubs])
-    width = _widest(ticks, lettering)  # a number is never shortened
-    if axis.names:
-        width = edge - 2 - room.left() - _title_room(axis, room.height(), lettering)
-        short = lettering.told_apart([on_one_line(text) for _, text in axis.names], width)
-        texts = list(map(dict(zip(axis.names, short, strict=True)).__getitem__, ticks))
-    for y, text in zip(ys, texts, strict=True):
-        place = QRectF(edge - 2 - width, y - line / 2, width, line)
-        lettering.write(painter, text, place, _ink(frame), _RIGHT_SIDE)
-    painter.save()
-    painter.translate(room.left(), box.bottom() + line / 2)
-    painter.rotate(-90)
-    along = QRectF(0, 0, box.height() + line, 0)
-    fits = lettering.paragraph(painter, on_one_line(axis.title), along, _ink(frame))
-    painter.restore()
-    return fits and len(ticks) >= len(axis.names or ())
-
-
-def _ink(frame: Frame) -> str:
-    return frame.colours.muted if frame.pixel_ratio else frame.colours.text
-
-
-def _rule(painter: QPainter, frame: Frame, lines: Iterable[QLineF]) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, not frame.pixel_ratio)
-    painter.setPen(QPen(frame.colour("edge" if frame.pixel_ratio else "text"), 0.8))
-    painter.drawLines(list(lines))
-
-
 def _title_room(axis: Axis, length: float, lettering: Lettering) -> float:
     height = lettering.height(on_one_line(axis.title), length)
-    return height + _TICK if height else 0
+    return height + TICK if height else 0
 
 
 def _labels_height(axis: Axis, lettering: Lettering) -> float:

@@ -1,6 +1,8 @@
-"""A figure as the bytes of a PNG, JPEG, SVG or PDF file. None of this needs the GUI thread."""
+"""A figure as the bytes of a PNG, JPEG, SVG or PDF file."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QSize, QSizeF
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
@@ -20,8 +22,8 @@ def picture_of(figure: Figure, page: Page, dpi: float) -> tuple[QImage, bool]:
     """Give the page as pixels, and whether all of the figure had room."""
     size = QSizeF(page.width, page.height) * (dpi / CM_AN_INCH)
     image = QImage(size.toSize(), QImage.Format.Format_RGB32)
-    if image.isNull():
-        raise MemoryError
+    if image.isNull():  # too large for the memory
+        return image, False
     image.fill("white")
     with QPainter(image) as painter:
         painter.scale(*[dpi / CM_AN_INCH / PIXELS_A_CM] * 2)
@@ -31,20 +33,30 @@ def picture_of(figure: Figure, page: Page, dpi: float) -> tuple[QImage, bool]:
     return image, has_room
 
 
-def encoded(figure: Figure, page: Page, suffix: str, dpi: int) -> bytes:
+def encoder(figure: Figure, page: Page, suffix: str, dpi: int) -> Callable[[], bytes]:
+    """Draw now, which needs the window's thread. What is left to do can run in any."""
+    if suffix not in (".svg", ".pdf"):
+        return partial(_compressed, picture_of(figure, page, dpi)[0], suffix)
+    file = _new_file()
+    (_write_svg if suffix == ".svg" else _write_pdf)(file, figure, page)
+    data = bytes(file.data().data())
+    return lambda: _NOT_IN_XML.sub(b" ", data) if suffix == ".svg" else data
+
+
+def _new_file() -> QBuffer:
     file = QBuffer()
     file.open(QIODevice.OpenModeFlag.WriteOnly)
-    if suffix == ".svg":
-        _write_svg(file, figure, page)
-        return _NOT_IN_XML.sub(b" ", file.data().data())
-    if suffix == ".pdf":
-        _write_pdf(file, figure, page)
-    else:
-        writer = QImageWriter(file, b"png" if suffix == ".png" else b"jpeg")
-        if suffix != ".png":
-            writer.setQuality(_JPEG_QUALITY)
-        if not writer.write(picture_of(figure, page, dpi)[0]):
-            raise RuntimeError(writer.errorString())
+    return file
+
+
+def _compressed(image: QImage, suffix: str) -> bytes:
+    if image.isNull():
+        raise MemoryError
+    writer = QImageWriter(file := _new_file(), b"png" if suffix == ".png" else b"jpeg")
+    if suffix != ".png":
+        writer.setQuality(_JPEG_QUALITY)
+    if not writer.write(image):
+        raise RuntimeError(writer.errorString())
     return bytes(file.data().data())
 
 

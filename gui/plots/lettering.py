@@ -22,7 +22,7 @@ class Lettering:
         return self._metrics.horizontalAdvance(text)
 
     def height(self, text: str, width: float) -> float:
-        return len(self._wrapped(text, width)) * self.line
+        return len(self.wrapped(text, width)) * self.line
 
     def shortened(self, text: str, width: float) -> str:
         if self.width(text) <= width + 1:
@@ -73,13 +73,13 @@ class Lettering:
         side: Qt.AlignmentFlag = CENTRE,
     ) -> bool:
         """Write wrapped text from the top of the box, and tell whether all of it had room."""
-        lines = self._wrapped(text, box.width())
+        lines = self.wrapped(text, box.width())
         for index, line in enumerate(lines):
             place = QRectF(box.left(), box.top() + index * self.line, box.width(), self.line)
             self.write(painter, line, place, colour, side)
         return all(self.width(line) <= box.width() + 1 for line in lines)
 
-    def _wrapped(self, text: str, width: float) -> list[str]:
+    def wrapped(self, text: str, width: float) -> list[str]:
         """Break text at spaces. The last line takes all that is left."""
         lines: list[str] = []
         for word in filter(None, text.split(" ")):

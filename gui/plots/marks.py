@@ -1,15 +1,16 @@
-"""What a plot is made of: plain values, which paint themselves on the screen and in a figure."""
+"""What a plot is made of: plain values, each of which sets up its pyqtgraph item."""
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
 import numpy as np
+import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
-from pyqtgraph import arrayToQPath
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QTransform
 
 from core.base.arrays import Floats
 from core.preview.cloud import Span
@@ -20,31 +21,34 @@ Colour = str  # the name of one of a theme's colours, such as "after_fill", or e
 SHAPES = "●▲■◆▼★✚"  # they tell groups apart where colours cannot
 ACROSS_THE_PLOT = -math.inf, math.inf
 _FAR = 1e5  # pixels; Qt cannot draw to a point that is much further off the page
-_OVERHANG = 6  # pixels, so that a dot on the edge stays whole
 _SEAM = 0.15  # pixels by which cells overlap, or a viewer shows white lines between them
-_POLYGONS = {  # the first corner's angle, and each corner's distance from the middle
-    "▲": (-90, [0.62] * 3),
-    "▼": (90, [0.62] * 3),
-    "◀": (180, [0.55] * 3),
-    "▶": (0, [0.55] * 3),
-    "■": (45, [0.65] * 4),
-    "◆": (0, [0.45, 0.58] * 2),
-    "★": (-90, [0.6, 0.25] * 5),
-    "✚": (-15, [0.55, 0.55, 0.2] * 4),
-    "✖": (30, [0.55, 0.55, 0.2] * 4),
-}
+_NO_BARS = partial(pg.BarGraphItem, x0=[], x1=[], y0=[], y1=[])
+_RING = QPainterPath()
+for _radius in (0.5, 0.37):
+    _RING.addEllipse(QPointF(), _radius, _radius)
+_SYMBOLS = {
+    shape: Symbols[name]
+    for shape, name in zip(
+        f"{SHAPES}◀▶✖", ("o", "t1", "s", "d", "t", "star", "+", "t3", "t2", "x"), strict=True
+    )
+} | {"○": _RING}
 
 
 @dataclass(frozen=True)
 class Frame:
-    """Where a plot's numbers go, and in what colours and type."""
+    """Where a plot's numbers go, and in what colours and type.
+
+    Items get pixels, not the data's units. Qt writes a transform to SVG with six digits, which
+    would misplace dates, and a pen's width would not follow a figure's resolution.
+    """
 
     box: QRectF
     across: Span
     up: Span
     colours: Colours
     lettering: Lettering
-    pixel_ratio: float | None = None  # of the screen. A figure has none, and gets exact outlines.
+    medium: Literal["screen", "picture", "drawing"] = "screen"
+    zoom: float = 1  # a file's own pixels in one of ours
 
     def x(self, values: ArrayLike) -> Any:
         return self.box.left() + _pixels(values, self.across, self.box.width())
@@ -64,9 +68,19 @@ class Frame:
 
 
 class Mark:
-    """Marks with equal values are equal, so that a plot which has not changed is not painted."""
+    """Marks with equal values are equal, so that a plot which has not changed is left alone."""
+
+    is_clipped = True
+
+    def kind(self, frame: Frame) -> Any:
+        """Give what makes its item."""
+        return Painted
+
+    def set_up(self, item: Any, frame: Frame) -> None:
+        item.show_mark(self, frame)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
+        """Paint what pyqtgraph has no item for."""
         raise NotImplementedError
 
     def __eq__(self, other: object) -> bool:
@@ -78,6 +92,22 @@ class Mark:
         return hash(type(self))
 
 
+class Painted(pg.GraphicsObject):  # type: ignore[misc]
+    _shown: tuple[Mark, Frame] | None = None
+
+    def show_mark(self, mark: Mark, frame: Frame) -> None:
+        self.prepareGeometryChange()
+        self._shown = mark, frame
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._shown[1].box if self._shown else QRectF()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if self._shown:
+            self._shown[0].paint(painter, self._shown[1])
+
+
 @dataclass(frozen=True, eq=False)
 class Line(Mark):
     xs: ArrayLike  # NaN lifts the pen, and an infinite value lies on the plot's edge
@@ -86,11 +116,13 @@ class Line(Mark):
     width: float = 1
     style: Qt.PenStyle = Qt.PenStyle.SolidLine
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def kind(self, frame: Frame) -> Any:
+        return pg.PlotCurveItem
+
+    def set_up(self, item: Any, frame: Frame) -> None:
         pen = QPen(frame.colour(self.colour), self.width, self.style)
-        pen.setCosmetic(self.width == 1 and frame.pixel_ratio is not None)  # many times as quick
-        if len(xs := frame.x(self.xs)):
-            painter.strokePath(arrayToQPath(xs, frame.y(self.ys), "finite"), pen)
+        pen.setCosmetic(self.width == 1 and frame.medium == "screen")  # many times as quick
+        item.setData(frame.x(self.xs), frame.y(self.ys), pen=pen, connect="finite", antialias=True)
 
 
 def segments(x0: ArrayLike, x1: ArrayLike, y0: ArrayLike, y1: ArrayLike) -> tuple[Floats, Floats]:
@@ -111,15 +143,18 @@ class Bars(Mark):
     outline: Colour | None = None
     opacity: float = 1
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def kind(self, frame: Frame) -> Any:
+        return _NO_BARS
+
+    def set_up(self, item: Any, frame: Frame) -> None:
         box = frame.box.adjusted(-2, -2, 2, 2)
         x0, x1 = (frame.x(xs).clip(box.left(), box.right()) for xs in (self.x0, self.x1))
         y0, y1 = (frame.y(ys).clip(box.top(), box.bottom()) for ys in (self.y0, self.y1))
-        bars = np.column_stack(np.broadcast_arrays(x0, y0, x1 - x0, y1 - y0))
-        bars = bars[~np.isnan(bars).any(axis=1)]
-        painter.setPen(frame.colour(self.outline) if self.outline else Qt.PenStyle.NoPen)
-        painter.setBrush(frame.colour(self.colour, self.opacity))
-        painter.drawRects([QRectF(*bar).normalized() for bar in bars.tolist()])
+        bars = np.column_stack(np.broadcast_arrays(x0, x1, y0, y1))
+        x0, x1, y0, y1 = bars[~np.isnan(bars).any(axis=1)].T
+        pen = QPen(frame.colour(self.outline)) if self.outline else None
+        brush = frame.colour(self.colour, self.opacity)
+        item.setOpts(x0=x0, x1=x1, y0=y0, y1=y1, pen=pen, brush=brush)
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,30 +166,14 @@ class Dots(Mark):
     shape: str = "●"  # one of SHAPES, an arrowhead, "✖", or "○" for a ring
     opacity: float = 1
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        box = frame.box.adjusted(-_OVERHANG, -_OVERHANG, _OVERHANG, _OVERHANG)
+    def kind(self, frame: Frame) -> Any:
+        return pg.ScatterPlotItem
+
+    def set_up(self, item: Any, frame: Frame) -> None:
         xs, ys = map(np.ravel, np.broadcast_arrays(frame.x(self.xs), frame.y(self.ys)))
-        inside = (xs >= box.left()) & (xs <= box.right()) & (ys >= box.top()) & (ys <= box.bottom())
-        colour, path = frame.colour(self.colour, self.opacity), outline_of(self.shape, self.size)
-        painter.setClipRect(box)
-        if (ratio := frame.pixel_ratio) is None:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colour)
-            for x, y in zip(xs[inside].tolist(), ys[inside].tolist(), strict=True):
-                painter.drawPath(path.translated(x, y))
-            return
-        # Thousands of dots follow a slider only as copies of one picture.
-        side = 2 * math.ceil(self.size * ratio * 0.7)
-        stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-        stamp.fill(0)
-        with QPainter(stamp) as stamping:
-            stamping.setRenderHint(QPainter.RenderHint.Antialiasing)
-            stamping.setTransform(QTransform(ratio, 0, 0, ratio, side / 2, side / 2))
-            stamping.fillPath(path, colour)
-        painter.scale(1 / ratio, 1 / ratio)
-        corners = (np.array([xs[inside], ys[inside]]) * ratio - side / 2).tolist()
-        for corner in map(QPointF, *corners):
-            painter.drawImage(corner, stamp)
+        brush, symbol = frame.colour(self.colour, self.opacity), _SYMBOLS[self.shape]
+        item.setExportMode(frame.medium == "drawing")  # outlines, in place of small pictures
+        item.setData(xs, ys, size=self.size * frame.zoom, symbol=symbol, brush=brush, pen=None, antialias=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,17 +182,23 @@ class Cells(Mark):
     across: Span
     up: Span
 
+    def kind(self, frame: Frame) -> Any:
+        return Painted if frame.medium == "drawing" else pg.ImageItem
+
+    def set_up(self, item: Any, frame: Frame) -> None:
+        if isinstance(item, Painted):
+            item.show_mark(self, frame)
+            return
+        (left, right), (bottom, top) = frame.x(self.across), frame.y(self.up)
+        item.setImage(self.pixels[::-1], autoLevels=False, axisOrder="row-major")
+        item.setRect(QRectF(QPointF(left, top), QPointF(right, bottom)))
+
     def paint(self, painter: QPainter, frame: Frame) -> None:
+        """Give a drawing rectangles, since a viewer would blur a picture."""
         height, width, _ = self.pixels.shape
         xs = frame.x(np.linspace(*self.across, width + 1)).tolist()
         ys = frame.y(np.linspace(*self.up, height + 1)).tolist()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        if frame.pixel_ratio is not None:
-            data = self.pixels[::-1].tobytes()
-            image = QImage(data, width, height, QImage.Format.Format_RGBA8888)
-            painter.drawImage(QRectF(QPointF(xs[0], ys[-1]), QPointF(xs[-1], ys[0])), image)
-            return
-        # A figure gets rectangles, since a viewer would blur a picture.
         opacity = self.pixels[..., 3:] / 255
         on_white = (self.pixels[..., :3] * opacity + 255 * (1 - opacity)).round().astype(int)
         colours = on_white @ [1 << 16, 1 << 8, 1]
@@ -195,29 +220,27 @@ class Words(Mark):
     y: float
     colour: Colour = "text"
     side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft
-    hangs: bool = False  # from y, on which it would otherwise stand
+    lines_down: int = 0  # from standing on y
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        (left, right), line = frame.x([self.x0, self.x1]), frame.lettering.line
-        box = QRectF(left, frame.y(self.y) - (0 if self.hangs else line), right - left, line)
-        painter.setClipping(False)
-        frame.lettering.write(painter, self.text, box, frame.colour(self.colour), self.side)
+    is_clipped = False
+
+    def kind(self, frame: Frame) -> Any:
+        return pg.TextItem
+
+    def set_up(self, item: Any, frame: Frame) -> None:
+        (left, right), lettering = frame.x([self.x0, self.x1]), frame.lettering
+        is_right = self.side == Qt.AlignmentFlag.AlignRight
+        item.textItem.document().setDocumentMargin(0)
+        item.setFont(lettering.font)
+        item.setText(lettering.shortened(self.text, right - left), frame.colour(self.colour))
+        item.setAnchor((int(is_right), 0))
+        top = frame.y(self.y) + (self.lines_down - 1) * lettering.line
+        item.setPos(right if is_right else left, top)
 
 
-@lru_cache(maxsize=64)
 def outline_of(shape: str, size: float) -> QPainterPath:
     """Give a dot's outline, with its middle at 0, 0."""
-    path = QPainterPath()
-    if shape in _POLYGONS:
-        start, reaches = _POLYGONS[shape]
-        angles = np.radians(start + np.linspace(0, 360, len(reaches), endpoint=False))
-        corners = size * np.array(reaches) * [np.cos(angles), np.sin(angles)]
-        path.addPolygon(QPolygonF(list(map(QPointF, *corners.tolist()))))
-        path.closeSubpath()
-    else:
-        for radius in (size / 2, size / 2 - 1.6)[: 2 if shape == "○" else 1]:
-            path.addEllipse(QPointF(), radius, radius)
-    return path
+    return QPainterPath(QTransform.fromScale(size, size).map(_SYMBOLS[shape]))
 
 
 def _are_equal(one: Any, other: Any) -> bool:

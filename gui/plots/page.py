@@ -2,19 +2,22 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+import shiboken6
+from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEngine
 
 from gui.kit.tables import on_one_line
 from gui.kit.theme import CM_AN_INCH, LIGHT
 from gui.language.translate import language
-from gui.plots.axes import frame_of, headroom, margins_of, paint_chart
+from gui.plots.axes import frame_of, headroom, margins_of
+from gui.plots.chart import Chart
+from gui.plots.drawing import ChartView
 from gui.plots.figure import Figure, Panel
 from gui.plots.legend import Entry
 from gui.plots.lettering import Lettering
-from gui.plots.marks import outline_of
+from gui.plots.marks import Frame, outline_of
 
 PIXELS_A_CM = 96 / CM_AN_INCH
 TALLEST = 100  # cm, which hold about 250 named rows
@@ -134,8 +137,9 @@ def _paint_panels(
     for panel, chart, margin, caption, words, indent in zip(
         line, charts, margins, captions, subtitles, indents, strict=True
     ):
-        box = QRectF(left + margin.left(), top, width, height)
-        fits &= paint_chart(painter, chart, frame_of(chart, box, LIGHT, small), box + margin)
+        box = QRectF(left + margin.left(), top, max(width, 1), max(height, 1))
+        around = box + QMarginsF(margin.left(), top - room.top(), margin.right(), margin.bottom())
+        fits &= _paint_chart(painter, chart, frame_of(chart, box, LIGHT, small), around)
         above = QRectF(box.left(), room.top(), width, plain.line)
         bold.write(painter, panel.heading, above, getattr(LIGHT, panel.side), start)
         above.adjust(0 if is_mirrored else indent, 0, -indent if is_mirrored else 0, 0)
@@ -143,4 +147,17 @@ def _paint_panels(
         under = QRectF(box.left(), room.bottom() - foot, width, foot)
         fits &= small.paragraph(painter, caption, under, LIGHT.muted)
         left = box.right() + margin.right() + _GAP
+    return fits
+
+
+def _paint_chart(painter: QPainter, chart: Chart, frame: Frame, room: QRectF) -> bool:
+    is_picture = painter.paintEngine().type() == QPaintEngine.Type.Raster
+    zoom, whole = painter.transform().m11(), room.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)
+    frame = replace(frame, medium="picture" if is_picture else "drawing", zoom=zoom)
+    view = ChartView()
+    try:
+        fits = view.draw(chart, frame, room)
+        view.scene().render(painter, whole, whole)
+    finally:
+        shiboken6.delete(view)  # or the collector might, in another thread
     return fits

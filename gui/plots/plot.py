@@ -1,6 +1,6 @@
 """The widget that shows a chart, on which the mouse or the keys point at a mark and choose it."""
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
@@ -10,14 +10,14 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
-    QPixmap,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QApplication, QFrame, QRubberBand
+from PySide6.QtWidgets import QApplication, QRubberBand, QWidget
 
 from gui.kit import theme
-from gui.plots.axes import frame_of, margins_of, paint_chart
+from gui.plots.axes import frame_of, margins_of
 from gui.plots.chart import Chart
+from gui.plots.drawing import ChartView
 from gui.plots.lettering import Lettering
 from gui.plots.marks import Frame
 from gui.plots.targets import Targets
@@ -28,24 +28,26 @@ _CHOOSING = Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter
 _BY_KEYS = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 
 
-class Plot(QFrame):
+class Plot(ChartView):
     pointed = Signal(object)  # at the target of that index, or at None
     missed = Signal()  # a click on no target
     laid_out = Signal()
 
+    chart: Chart | None = None
+
     def __init__(self) -> None:
         super().__init__()
-        self.chart: Chart | None = None
         self.targets: Targets | None = None
         self.tag = ""  # the words beside what is pointed at
         self._outline: QRectF | None = None
         self._current: int | None = None
         self._is_beside_another = self._shows_focus = False
         self._laid: tuple[object, Chart, Frame] | None = None
-        self._picture: tuple[Frame, QPixmap] | None = None
+        self._drawn: Frame | None = None
         self._start: QPointF | None = None
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self)
-        self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(60, 60)
         self.setMouseTracking(True)
 
@@ -60,16 +62,15 @@ class Plot(QFrame):
     def show_chart(self, chart: Chart | None, targets: Targets | None = None) -> None:
         had_targets, self.targets = self.targets is not None, targets
         if chart != self.chart:
-            self.chart, self._laid, self._picture = chart, None, None
+            self.chart, self._laid = chart, None
             self.setAccessibleDescription(chart.summary if chart else "")
-            self.update()
-            self.laid_out.emit()
+        self._follow()
         if had_targets:
             self.point_at(self._current)
 
     def stand_beside_another(self, is_beside: bool) -> None:
         self._is_beside_another = is_beside
-        self.update()
+        self._follow()
 
     def point_at(self, index: int | None) -> None:
         if self.targets and index is not None and index < len(self.targets):
@@ -82,35 +83,38 @@ class Plot(QFrame):
     def outline(self, box: QRectF | None, words: str = "") -> None:
         if (box, words) != (self._outline, self.tag):
             self._outline, self.tag = box, words
-            self.update()
+            self.viewport().update()
 
     def speak(self) -> None:
         """Have a screen reader say what is pointed at."""
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.tag))
 
+    def sizeHint(self) -> QSize:
+        return QSize(self.minimumSize())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent):  # they are for the targets, and not for the scene
+            return QWidget.event(self, event)
+        return bool(super().event(event))
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._follow()  # a new theme or font
+        super().paintEvent(event)
+
+    def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         if self.chart is None:
             return
-        chart, frame = self._lay_out()
-        if self._picture is None or self._picture[0] is not frame:  # pointing paints no marks again
-            picture = QPixmap(self.size() * self.devicePixelRatio())
-            picture.setDevicePixelRatio(self.devicePixelRatio())
-            picture.fill(frame.colour("surface"))
-            with QPainter(picture) as painter:
-                paint_chart(painter, chart, frame, self._room)
-            self._picture = frame, picture
-        with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._picture[1])
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self._shows_focus:
-                painter.setPen(frame.colour("after"))
-                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-            if self._outline is not None:
-                self._paint_pointer(painter, self._outline, frame)
+        if self._shows_focus:
+            painter.setPen(self.frame.colour("after"))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+        if self._outline is not None:
+            self._paint_pointer(painter, self._outline, self.frame)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.point_at(self._current)
-        self.laid_out.emit()
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self.chart:
+            self._follow()
+            self.point_at(self._current)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._start = event.position() if event.button() == Qt.MouseButton.LeftButton else None
@@ -154,11 +158,21 @@ class Plot(QFrame):
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         self._shows_focus = event.reason() in _BY_KEYS
+        self.viewport().update()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         self._shows_focus = False
+        self.viewport().update()
         self._move_to(None)
+
+    def _follow(self) -> None:
+        """Bring the items up to date with the chart, the size, the font and the theme."""
+        if self.chart and self.frame is not self._drawn:
+            chart, self._drawn = self._lay_out()
+            self.setBackground(self._drawn.colour("surface"))
+            self.draw(chart, self._drawn, self._room)
+            self.laid_out.emit()
 
     def _move_to(self, index: int | None) -> None:
         self.point_at(index)
@@ -169,14 +183,14 @@ class Plot(QFrame):
 
     def _lay_out(self) -> tuple[Chart, Frame]:
         assert self.chart
-        font, colours, ratio = self.font(), theme.colours(), self.devicePixelRatio()
-        state = self.size(), font.key(), colours, ratio, self._is_beside_another
+        font, colours = self.font(), theme.colours()
+        state = self.size(), font.key(), colours, self._is_beside_another
         if self._laid is None or self._laid[0] != state:
             chart = self.chart.beside_another() if self._is_beside_another else self.chart
             font.setPixelSize(round(self.fontInfo().pixelSize() * _TYPE))
             lettering = Lettering(font)
             box = self._room - margins_of(chart, self._room.size(), lettering)
-            self._laid = state, chart, frame_of(chart, box, colours, lettering, ratio)
+            self._laid = state, chart, frame_of(chart, box, colours, lettering)
         return self._laid[1:]
 
     def _paint_pointer(self, painter: QPainter, box: QRectF, frame: Frame) -> None:

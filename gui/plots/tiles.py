@@ -36,7 +36,7 @@ def show_tiles(
             tops = y + _FLOOR + counts / counts.max() * (_CEILING - _FLOOR)
             span = tr("{low} to {high}", low=number(figure(low, high - low)), high=number(figure(high, high - low)))
             marks.append(Bars(edges[:-1], edges[1:], y + _FLOOR, tops, pane.fill, pane.fill))
-            marks.append(Words(span, x + _LEFT, x + 1, y + _FLOOR, "muted", hangs=True))
+            marks.append(Words(span, x + _LEFT, x + 1, y + _FLOOR, "muted", lines_down=1))
             names[tile] = tr("{method}: {detail}", method=names[tile], detail=span)
     summary_words = tr("A histogram of each column. {columns}.", columns="; ".join(names))
     across, up = Axis((0, ACROSS), is_shown=False), Axis((-lines, 0), is_shown=False)

@@ -30,7 +30,7 @@ def test_a_picture_has_its_size_and_the_light_colours_in_the_dark_theme(user, tm
     def choose(dialog):
         user.find("Width in cm", QDoubleSpinBox).setValue(12.7)
         user.pick("Resolution", "600")
-        user.wait()
+        user.qtbot.waitUntil(lambda: not dialog.preview.image.isNull())
         assert dialog.preview.image.pixelColor(1, 1).name() == "#ffffff"
 
     save(user, tmp_path / "plot", choose)
@@ -83,11 +83,10 @@ def test_a_figure_never_replaces_the_source(newcomer, write, monkeypatch):
 
 def test_the_dialog_says_when_the_figure_is_too_small(user):
     def choose(dialog):
-        user.wait()
+        user.qtbot.waitUntil(lambda: not dialog.preview.image.isNull())
         assert not dialog.notices.text()
         user.find("Width in cm", QDoubleSpinBox).setValue(4)
-        user.wait()
-        assert "no room" in dialog.notices.text()
+        user.qtbot.waitUntil(lambda: "no room" in dialog.notices.text())
         user.click("Cancel")
 
     user.in_next_dialog(choose)

@@ -1,0 +1,119 @@
+"""A chart as pyqtgraph's items. The screen and a figure differ only in the frame."""
+
+import html
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPen, QTextOption
+from PySide6.QtWidgets import QWidget
+
+from gui.kit.tables import on_one_line
+from gui.plots.axes import TICK, far_boxes, ticks_across, ticks_up
+from gui.plots.chart import Axis, Chart, Ticks
+from gui.plots.marks import ACROSS_THE_PLOT, Frame, Mark, Words
+
+_OVERHANG = 80  # pixels by which a tick's label may pass the end of its axis
+
+
+class ChartView(pg.GraphicsView):  # type: ignore[misc]
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent, background=None)
+        self._axes = {edge: _AxisItem(edge) for edge in ("left", "bottom")}
+        self._plot = plot = pg.PlotItem(axisItems=self._axes, enableMenu=False)
+        self._items: dict[object, list[Any]] = defaultdict(list)  # reused, as making them is slow
+        plot.hideButtons()
+        plot.disableAutoRange()
+        plot.invertY()
+        self.addItem(plot)
+        self.setAntialiasing(True)
+        for part in (self, plot):  # axes run that way in every language
+            part.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+
+    def draw(self, chart: Chart, frame: Frame, room: QRectF) -> bool:
+        """Show it in its frame, with the axes in the room around. Tell whether all of it fits."""
+        plot, box = self._plot, frame.box
+        left, bottom = box.left() - room.left(), room.bottom() - box.bottom()
+        across = ticks_across(chart.across, frame, room) if chart.across.is_shown else ()
+        up = ticks_up(chart.up, frame, room) if chart.up.is_shown else ()
+        self._axes["left"].setWidth(left)
+        self._axes["bottom"].setHeight(bottom)
+        fits = self._axes["bottom"].show_axis(chart.across, across, frame, box.width())
+        fits &= self._axes["left"].show_axis(chart.up, up, frame, box.height())
+        plot.layout.setContentsMargins(
+            0 if chart.up.is_shown else left,
+            box.top() - room.top(),
+            room.right() - box.right(),
+            0 if chart.across.is_shown else bottom,
+        )
+        plot.setGeometry(room)
+        plot.layout.activate()
+        plot.setRange(box, padding=0)
+        plot.getViewBox().prepareForPaint()  # or it does so in painting, and then paints again
+        self._show_marks([*chart.marks, *chart.selection, *_far_labels(chart, frame)], frame)
+        return fits and len(up) >= len(chart.up.names or ())
+
+    def _show_marks(self, marks: list[Mark], frame: Frame) -> None:
+        spare = {kind: items[::-1] for kind, items in self._items.items()}
+        for depth, mark in enumerate(marks):
+            if spare.get(kind := mark.kind(frame)):
+                item = spare[kind].pop()
+            else:
+                self._items[kind].append(item := kind())
+                if mark.is_clipped:
+                    self._plot.getViewBox().addItem(item, ignoreBounds=True)
+                else:
+                    self.addItem(item)
+            item.show()
+            item.setZValue(depth + 1)
+            mark.set_up(item, frame)
+        for items in spare.values():
+            for item in items:
+                item.hide()
+
+
+def _far_labels(chart: Chart, frame: Frame) -> Iterator[Words]:
+    sides = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
+    for text, box, side in zip(chart.far_values, far_boxes(chart, frame), sides, strict=True):
+        if box:
+            down = round((box.bottom() - frame.box.top()) / frame.lettering.line)
+            yield Words(text, *ACROSS_THE_PLOT, frame.up[1], side=side, lines_down=down)
+
+
+class _AxisItem(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, edge: str) -> None:
+        super().__init__(edge, maxTickLength=TICK)
+        self._look: object = None
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickTextOffset=2, hideOverlappingLabels=_OVERHANG)
+        self.label.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
+
+    def show_axis(self, axis: Axis, ticks: Ticks, frame: Frame, length: float) -> bool:
+        """Tell whether its title has room."""
+        lettering, is_screen = frame.lettering, frame.medium == "screen"
+        length += lettering.line
+        lines = lettering.wrapped(on_one_line(axis.title), length)
+        short = [lettering.shortened(line, length) for line in lines]
+        if (look := (short, frame.colours, lettering.font.key())) != self._look:
+            self._look = look
+            pen = QPen(frame.colour("edge" if is_screen else "text"), 1 if is_screen else 0.8)
+            self.setPen(pen)
+            self.setTextPen(frame.colour("muted" if is_screen else "text"))
+            self.setTickFont(lettering.font)
+            self.label.setFont(lettering.font)
+            self.label.setTextWidth(max(map(lettering.width, short), default=0) + 2 * lettering.line)
+            self.setLabel("<br>".join(map(html.escape, short)))
+            self.resizeEvent()  # which places the title
+        self.setTicks([ticks])
+        self.setVisible(axis.is_shown)
+        return short == lines
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(super().boundingRect().adjusted(-TICK, 0, 0, TICK))  # or it drops a label
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        """Paint directly. Qt would scale pyqtgraph's recorded picture by a file's resolution."""
+        if specs := self.generateDrawSpecs(painter):
+            self.drawPicture(painter, *specs)
