@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.arrays import Floats, Texts
-from core.numbers.format import write_numbers
-from core.numbers.marks import DecimalMark
+from core.base.arrays import Floats
 from core.preview.summary import FIGURES, Summary
 from core.preview.table import Preview
 
@@ -37,7 +35,3 @@ def figures_of(lines: Sequence[Line], sd: str | None) -> list[Floats]:
     """Give each of the FIGURES, for all the lines."""
     summaries = [line.summary.matching(sd) for line in lines]
     return [np.array([getattr(summary, key) for summary in summaries], float) for key in FIGURES]
-
-
-def figures_as_text(lines: Sequence[Line], sd: str | None, decimal: DecimalMark) -> list[Texts]:
-    return [write_numbers(values, decimal) for values in figures_of(lines, sd)]

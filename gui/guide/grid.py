@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+_USUAL_LINE = 17  # pixels, in the font for which the least width is given
+
 
 class PaneGrid(QWidget):
     def __init__(self, panes: Sequence[QWidget], least_width: int, counts: Sequence[int]) -> None:
@@ -21,7 +23,8 @@ class PaneGrid(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        fitting = (count for count in self._counts if count * self._least_width <= self.width())
+        least = self._least_width * max(self.fontMetrics().height() / _USUAL_LINE, 1)
+        fitting = (count for count in self._counts if count * least <= self.width())
         if (across := max(fitting, default=1)) != self._across:
             self._arrange(across)
 

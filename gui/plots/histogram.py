@@ -53,8 +53,8 @@ class HistogramDrawing:
         summary = self.summary
         if self.landmarks is Landmarks.MEAN_AND_SD:
             return tr("Mean {mean}, SD {sd}", mean=number(summary.shown("mean")), sd=figure(summary.sd))
-        median, q1, q3 = (number(summary.shown(key)) for key in ("median", "q1", "q3"))
-        return tr("Median {median}, middle half {q1} to {q3}", median=median, q1=q1, q3=q3)
+        median, iqr = number(summary.shown("median")), figure(summary.q3 - summary.q1)
+        return tr("Median {median}, IQR {iqr}", median=median, iqr=iqr)
 
     def chart(self, title: str, picked: Indices, *, has_curve: bool) -> Chart:
         histogram, summary, side = self.histogram, self.summary, self.side

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QSpinBox, QWidgetAction
+from PySide6.QtWidgets import QSpinBox
 
 from core.base.messages import phrase
 from core.numbers.format import figure
@@ -12,7 +12,7 @@ from core.preview.cloud import Span
 from core.preview.column import ColumnPreview
 from core.preview.summary import Summary, suggested_bins
 from core.steps import Landmarks
-from gui.kit.widgets import holding, label, named, row
+from gui.kit.widgets import named
 from gui.language.translate import number, tr
 from gui.plots.histogram import HistogramDrawing
 from gui.plots.targets import within
@@ -36,11 +36,7 @@ class HistogramsView(ColumnView):
             tr("Normal curve"), tr("Draw the bell curve that has the same mean and SD.")
         )
         self.bins = named(QSpinBox(minimum=2, maximum=200), tr("Number of bars"))
-        field, entry = holding(row(label(tr("Bars")), self.bins, margin=6)), QWidgetAction(self)
-        field.setFocusProxy(self.bins)
-        field.setFocusPolicy(self.bins.focusPolicy())
-        entry.setDefaultWidget(field)
-        self.options.append(entry)
+        self.add_field(tr("Bars"), self.bins)
 
         self._suggest_bins()
         self.bins.valueChanged.connect(self.refresh)

@@ -23,7 +23,8 @@ class Pane(QWidget):
         super().__init__()
         self.side, self.fill = side, f"{side}_fill"  # which are also the names of its colours
         self.for_figure: Callable[[], Chart] | None = None
-        self.name = label(tr(SIDES[side]) if title is None else title, side)
+        self.name = label(look=side) if title is None else one_line(side)
+        self.name.setText(tr(SIDES[side]) if title is None else title)
         self.subtitle, self.figures, self.caption = one_line(), one_line("muted"), one_line("muted")
         self.figures.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -32,13 +33,14 @@ class Pane(QWidget):
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(8)
         self.view = Plot()
-        self.view.setAccessibleName(tr("Plot: {side}", side=self.name.text() or SIDES[side]))
+        self.view.setAccessibleName(tr("Plot: {side}", side=title or SIDES[side]))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.message)
         self._pages.addWidget(self.view)
-        for words in (self.subtitle, self.figures):
+        for words in (self.name, self.figures):
             words.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        self.heading = row(self.name, self.subtitle, None, self.figures, spacing=8)
+        self.heading = row(self.name, self.subtitle, self.figures, spacing=8)
+        self.heading.setStretch(1, 1)
         layout = stack(self.heading, self._pages, self.caption, spacing=2)
         layout.setStretch(1, 1)
         self.setLayout(layout)

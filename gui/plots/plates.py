@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QToolButton
 
 from core.base.arrays import Floats
@@ -25,6 +26,7 @@ from core.table.table import Table
 from core.table.wells import well_name
 from gui.kit import theme
 from gui.kit.column_list import ColumnList
+from gui.kit.flow import Flow
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import ShortenedButton, button, chooser, label, named, row, tooltip
 from gui.language.translate import number, tr
@@ -51,7 +53,7 @@ _Z_PRIME = phrase(
     "Z′ is 1 − 3 × (SD of the controls + SD of the blanks) ÷ the distance between their means. "
     "From 0.5, the plate tells them apart well."
 )
-_AROUND_THE_PLATES, _MARGINS = 40, 56  # pixels
+_AROUND_THE_PLATES, _MARGINS = 40, 72  # pixels
 _GOOD, _POOR = phrase("Z′ = {value}"), phrase("Z′ = {value}, under 0.5")
 _STORED = note("The recipe's stored numbers are in use. To mark wells, click Learn again first.")
 
@@ -73,6 +75,7 @@ class PlatesView(ColumnView):
             picker.chosen.connect(self._mark)
             picker.paged.connect(self._turn)
         self.caption.hide()
+        self.after.view.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a well is named with both values
         self._add_tools()
         self._add_controls()
         document.table_changed.connect(self._forget)
@@ -88,7 +91,8 @@ class PlatesView(ColumnView):
     def arrange(self) -> None:
         """Give up the hint, and then the tick box, which the ⋯ menu has too."""
         super().arrange()
-        room = self.width() - _MARGINS - sum(t.sizeHint().width() for t in self._tools.buttons())
+        parts = *self._tools.buttons(), self._count, *self._arrows
+        room = self.width() - _MARGINS - sum(p.sizeHint().width() for p in parts if not p.isHidden())
         needed = self._on_all.sizeHint().width() if self._on_all_entry.isVisible() else 0
         self._on_all.setVisible(0 < needed <= room)
         self._hint.setVisible(needed + self._hint.sizeHint().width() <= room)
@@ -107,9 +111,9 @@ class PlatesView(ColumnView):
         self._on_all.toggled.connect(self._on_all_entry.setChecked)
         self._on_all_entry.toggled.connect(self._on_all.setChecked)
         self._on_all.setChecked(True)
-        for part in (self._hint, self._on_all):
-            part.setMinimumWidth(1)  # or the view could never get narrow enough to hide it
-        self.parts.insertLayout(0, row(self._hint, *self._tools.buttons(), self._on_all, None))
+        self._top = row(Flow(self._hint, *self._tools.buttons(), self._on_all))
+        self._top.setStretch(0, 1)
+        self.parts.insertLayout(0, self._top)
 
     def _add_controls(self) -> None:
         self._colour = ColumnList(chooser(tr("Colour by")), tr("the readings"))
@@ -126,12 +130,12 @@ class PlatesView(ColumnView):
             turner.setAutoRepeat(True)
             turner.setIcon(theme.icon(arrow))
             turner.clicked.connect(lambda _=False, step=step: self._turn(step))
-        self.add_control(label(tr("Colour by"), "muted"), self._colour.box, self._poor)
-        self._colour.box.setMinimumWidth(60)
+        self.add_field(tr("Colour by"), self._colour.box)
+        self.add_control(self._poor)
         self.controls.addStretch(1)
         pager = row(self._arrows[0], self._count, self._arrows[1], spacing=2)
         pager.setDirection(pager.Direction.LeftToRight)
-        self.controls.addLayout(pager)
+        self._top.addLayout(pager)
 
     def subject(self) -> ColumnPreview | None:
         return self.document.plotted.preview.columns.get(self.document.current)

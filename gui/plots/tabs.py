@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QFontInfo, QGuiApplication, QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QFontInfo, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QStyle, QTabWidget, QToolButton, QWidget
 
 from core.base.messages import note
@@ -72,6 +72,8 @@ class PlotTabs(QTabWidget):
         self.options.aboutToShow.connect(self._list_options)
         self._more = named(button(f"{tr('More')} ▾", self._open_more, "tab"), tr("More plots"))
         self._more.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys reach it as the last tab
+        self._more.setShortcut(keys := QKeySequence("Ctrl+0"))
+        self._more.setToolTip(keys.toString(QKeySequence.SequenceFormat.NativeText))
         self.tabBar().installEventFilter(self)
         self._dots = named(with_look(QToolButton(), "icon"), tr("Options of the plot"))
         self._dots.setIcon(theme.icon("more"))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget, QWidgetAction
 
 from core.base.messages import Message, excerpt, first_few, phrase
 from core.plan.plan import Plan
@@ -14,7 +14,7 @@ from core.preview.quantity import quantity
 from core.preview.summary import Summary
 from core.table.roles import Role
 from core.table.table import Table
-from gui.kit.widgets import one_line, row, stack, tooltip, with_look
+from gui.kit.widgets import holding, label, one_line, row, stack, tooltip, with_look
 from gui.language.translate import tr
 from gui.plots.after_step import AfterStep
 from gui.plots.legend import Legend
@@ -33,8 +33,9 @@ _ENCODED = phrase(
     )
 )
 _LABELS = phrase("It holds labels, which have no plot.")
-_MADE_LISTED = 12
+_MADE_LISTED, _MADE_LETTERS = 4, 24
 _NARROW = 480  # pixels, below which Before stands above After
+_LEAST_SUBTITLE, _ROOM_FOR_BOTH = 3, 20  # widths, in heights of a line
 _AROUND_A_PLOT = 4  # lines of text: the heading, the axis and its title
 
 
@@ -68,6 +69,7 @@ class PlotView(QWidget):
         self.parts.setStretch(0, 1)
         self.setLayout(self.parts)
         for pane in self.sides:
+            pane.subtitle.setMinimumWidth(_LEAST_SUBTITLE * self.fontMetrics().height())
             pane.view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             pane.view.missed.connect(document.picked.clear)
 
@@ -105,6 +107,14 @@ class PlotView(QWidget):
         self.options.append(switch)
         return switch
 
+    def add_field(self, text: str, field: QWidget) -> None:
+        """Offer a field among the options, where the arrow keys reach it."""
+        line, entry = holding(row(label(text), field, margin=6)), QWidgetAction(self)
+        line.setFocusProxy(field)
+        line.setFocusPolicy(field.focusPolicy())
+        entry.setDefaultWidget(line)
+        self.options.append(entry)
+
     def add_pager(self, name: str, lines_a_notch: int = 3) -> Pager:
         pager = Pager(self, name, lines_a_notch, lambda: self.lines_of_room)
         self._panes.addWidget(pager)
@@ -124,6 +134,7 @@ class PlotView(QWidget):
         if self.isVisible() and self.document.table:
             if self.shows_any_step:
                 self.after_step.refresh()
+                self._fit_heading()
             self.draw()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -141,6 +152,7 @@ class PlotView(QWidget):
         self._pair.setStretch(0, 4 if is_beside and self.shares_names else 3)
         self._pair.setStretch(1, 3)
         self.after.view.stand_beside_another(is_beside and not self.before.isHidden())
+        self._fit_heading()
 
     def show_message(self, text: str) -> None:
         for pane in self.sides:
@@ -149,6 +161,11 @@ class PlotView(QWidget):
         self.after.show_message("")
         self.legend.show_entries(())
         self.explain()
+
+    def _fit_heading(self) -> None:
+        """In a narrow pane, the link to the steps stands in for their names."""
+        width = self.width() / (1 if self.is_stacked else 2) / self.fontMetrics().height()
+        self.after.subtitle.setVisible(self.after_step.isHidden() or width >= _ROOM_FOR_BOTH)
 
     def _forget_if_hidden(self) -> None:
         if not self.isVisible():  # or its charts would keep the last table in memory
@@ -192,7 +209,7 @@ class ColumnView(PlotView):
         if shown.is_dropped:
             return tr("A step drops it, so it is not exported.")
         if names := shown.made_names:
-            listed = first_few([excerpt(name) for name in names], _MADE_LISTED)
+            listed = first_few([excerpt(name, _MADE_LETTERS) for name in names], _MADE_LISTED)
             return tr(_ENCODED, count=len(names), columns=listed)
         if shown.has_results:
             return tr("Its labels are exported as words.") if shown.before is None else ""

@@ -15,7 +15,7 @@ from core.preview.heat import heat_of
 from core.preview.over_time import TimeAxis
 from core.preview.row_map import row_map
 from core.preview.sides import kept_rows, ticked_inputs
-from core.preview.statistics import figures_as_text, statistics_lines
+from core.preview.statistics import figures_of, statistics_lines
 from core.preview.table import preview_of
 from core.preview.ticks import round_ticks
 from core.writing.plain_table import cells_as_text
@@ -113,8 +113,8 @@ def test_a_label_that_is_left_out_has_no_colour(read):
 @pytest.mark.parametrize(("sd", "ddof"), [("population", 0), ("sample", 1)])
 def test_the_statistics_follow_the_tables_sd(preview, sd, ddof):
     lines = statistics_lines(preview(TEXT, omitted=frozenset({1})), sides=[0])
-    count, _, _, sds, *_ = (own.to_pylist() for own in figures_as_text(lines, sd, "."))
-    assert count == ["2", "3"]
+    count, _, _, sds, *_ = figures_of(lines, sd)
+    assert count.tolist() == [2, 3]
     assert float(sds[1]) == pytest.approx(np.std([10.5, 30, 70], ddof=ddof))
 
 

@@ -42,6 +42,12 @@ def mark_both(user):
     drag(user, (2, 0), (0, 0))
 
 
+def colour_by_role(user):
+    user.click("Options of the plot")
+    user.pick("Colour by", "role")
+    user.space.plots.options.close()
+
+
 def controls(user):
     return user.document.plan.chain(OD)[-1].reference
 
@@ -84,7 +90,7 @@ def test_plates_without_controls_are_named_and_can_still_be_marked(user):
 
 @pytest.mark.parametrize("readings", [["7.5"], ["7.5", "", "7.5"], ["-1.7e308", "1.7e308"], [""]])
 def test_awkward_readings_draw_or_say_why_not(user, write, readings):
-    user.pick("Colour by", "role")
+    colour_by_role(user)
     lines = (f"A{column},{value}\n" for column, value in enumerate(readings, 1))
     user.open(write("well,od\n" + "".join(lines), "awkward.csv"))
     view = view_of(user)
@@ -128,7 +134,7 @@ def test_roles_from_a_column_show_on_the_plate(user):
 
 
 def test_a_figure_has_both_plates_and_the_key_to_the_labels(user):
-    user.pick("Colour by", "role")
+    colour_by_role(user)
     figure, page = Figure.of(view_of(user).canvas), Page(16, 9)
     assert [entry.words for entry in figure.key] == ["blank", "control", "sample"]
     image = QImage(page.box.size().toSize(), QImage.Format.Format_RGB32)
