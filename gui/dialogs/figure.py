@@ -48,9 +48,7 @@ Sketch = Callable[[FigureChoices, float], tuple[QImage, bool]]
 
 
 class FigureDialog(Dialog):
-    def __init__(
-        self, parent: QWidget, first: FigureChoices, sketch: Sketch
-    ) -> None:
+    def __init__(self, parent: QWidget, first: FigureChoices, sketch: Sketch) -> None:
         super().__init__(parent, tr("Save plot"), tr("Save…"))
         self._sketch = sketch
         self._soon = QTimer(self, singleShot=True, interval=_PAUSE)

@@ -103,7 +103,9 @@ class _AxisItem(pg.AxisItem):  # type: ignore[misc]
             self.setTextPen(frame.colour("muted" if is_screen else "text"))
             self.setTickFont(lettering.font)
             self.label.setFont(lettering.font)
-            self.label.setTextWidth(max(map(lettering.width, short), default=0) + 2 * lettering.line)
+            self.label.setTextWidth(
+                max(map(lettering.width, short), default=0) + 2 * lettering.line
+            )
             self.setLabel("<br>".join(map(html.escape, short)))
             self.resizeEvent()  # which places the title
         self.setTicks([ticks])

@@ -52,7 +52,9 @@ class HistogramDrawing:
     def figures(self) -> str:
         summary = self.summary
         if self.landmarks is Landmarks.MEAN_AND_SD:
-            return tr("Mean {mean}, SD {sd}", mean=number(summary.shown("mean")), sd=figure(summary.sd))
+            return tr(
+                "Mean {mean}, SD {sd}", mean=number(summary.shown("mean")), sd=figure(summary.sd)
+            )
         median, iqr = number(summary.shown("median")), figure(summary.q3 - summary.q1)
         return tr("Median {median}, IQR {iqr}", median=median, iqr=iqr)
 

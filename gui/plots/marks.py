@@ -173,7 +173,15 @@ class Dots(Mark):
         xs, ys = map(np.ravel, np.broadcast_arrays(frame.x(self.xs), frame.y(self.ys)))
         brush, symbol = frame.colour(self.colour, self.opacity), _SYMBOLS[self.shape]
         item.setExportMode(frame.medium == "drawing")  # outlines, in place of small pictures
-        item.setData(xs, ys, size=self.size * frame.zoom, symbol=symbol, brush=brush, pen=None, antialias=True)
+        item.setData(
+            xs,
+            ys,
+            size=self.size * frame.zoom,
+            symbol=symbol,
+            brush=brush,
+            pen=None,
+            antialias=True,
+        )
 
 
 @dataclass(frozen=True, eq=False)

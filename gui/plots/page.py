@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import shiboken6
 from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEngine
+from PySide6.QtGui import QColor, QFont, QPaintEngine, QPainter
 
 from gui.kit.tables import on_one_line
 from gui.kit.theme import CM_AN_INCH, LIGHT

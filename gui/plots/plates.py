@@ -75,7 +75,9 @@ class PlatesView(ColumnView):
             picker.chosen.connect(self._mark)
             picker.paged.connect(self._turn)
         self.caption.hide()
-        self.after.view.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a well is named with both values
+        self.after.view.setFocusPolicy(
+            Qt.FocusPolicy.ClickFocus
+        )  # a well is named with both values
         self._add_tools()
         self._add_controls()
         document.table_changed.connect(self._forget)
@@ -92,7 +94,9 @@ class PlatesView(ColumnView):
         """Give up the hint, and then the tick box, which the ⋯ menu has too."""
         super().arrange()
         parts = *self._tools.buttons(), self._count, *self._arrows
-        room = self.width() - _MARGINS - sum(p.sizeHint().width() for p in parts if not p.isHidden())
+        room = (
+            self.width() - _MARGINS - sum(p.sizeHint().width() for p in parts if not p.isHidden())
+        )
         needed = self._on_all.sizeHint().width() if self._on_all_entry.isVisible() else 0
         self._on_all.setVisible(0 < needed <= room)
         self._hint.setVisible(needed + self._hint.sizeHint().width() <= room)

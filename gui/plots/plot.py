@@ -205,7 +205,9 @@ class Plot(ChartView):
         tag = QRectF(0, 0, width + 2 * _TAG_PADDING, lettering.height(self.tag, width) + 4)
         tag.moveLeft(max(min(box.center().x() - tag.width() / 2, self.width() - tag.width()), 0))
         above, below = box.top() - tag.height() - 3, box.bottom() + 3
-        fitting = (y for y in (above, below) if frame.box.top() <= y <= frame.box.bottom() - tag.height())
+        fitting = (
+            y for y in (above, below) if frame.box.top() <= y <= frame.box.bottom() - tag.height()
+        )
         tag.moveTop(next(fitting, frame.box.top()))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(frame.colour("text"))

@@ -34,7 +34,11 @@ def show_tiles(
             counts, low, high = histogram.counts, summary.min, summary.max
             edges = x + np.linspace(_LEFT, _RIGHT, len(counts) + 1)
             tops = y + _FLOOR + counts / counts.max() * (_CEILING - _FLOOR)
-            span = tr("{low} to {high}", low=number(figure(low, high - low)), high=number(figure(high, high - low)))
+            span = tr(
+                "{low} to {high}",
+                low=number(figure(low, high - low)),
+                high=number(figure(high, high - low)),
+            )
             marks.append(Bars(edges[:-1], edges[1:], y + _FLOOR, tops, pane.fill, pane.fill))
             marks.append(Words(span, x + _LEFT, x + 1, y + _FLOOR, "muted", lines_down=1))
             names[tile] = tr("{method}: {detail}", method=names[tile], detail=span)

@@ -113,7 +113,11 @@ def test_a_figure_of_after_alone_keeps_the_names_that_before_had(user, tmp_path)
     assert not {"Before", "age"} & set(texts(tmp_path / "one.svg"))
     user.menu("overview")
     save(user, tmp_path / "all.svg")  # the choice is remembered
-    assert [texts(tmp_path / "all.svg").count(name) for name in ("age", "pay", "Value")] == [1, 1, 0]
+    assert [texts(tmp_path / "all.svg").count(name) for name in ("age", "pay", "Value")] == [
+        1,
+        1,
+        0,
+    ]
 
 
 def test_selected_rows_are_marked_only_if_asked(user, tmp_path):

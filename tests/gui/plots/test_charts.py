@@ -31,7 +31,10 @@ def test_far_values_have_room_of_their_own_at_any_width(lettering, width):
 
 @pytest.mark.parametrize(
     "pattern",
-    ["How much do you agree that the {} is fair in this firm", "q_block_two_part_{}_mean_of_wave_3"],
+    [
+        "How much do you agree that the {} is fair in this firm",
+        "q_block_two_part_{}_mean_of_wave_3",
+    ],
 )
 def test_long_names_that_differ_in_the_middle_stay_apart(lettering, pattern):
     short = lettering.told_apart([pattern.format(word) for word in ("pay", "food", "rent")], 90)

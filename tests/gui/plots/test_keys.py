@@ -28,7 +28,12 @@ def press(user, *keys):
         ("scatter", [Key.Key_Right, Key.Key_Up], "“007” in row 2  ·  18  ·  3,400", [0]),
         ("qq", [Key.Key_Right, Key.Key_Right], "28, rank 2", [2]),
         ("over_time", [Key.Key_End, Key.Key_Left], "“012” in row 5  ·  5  ·  41", [3]),
-        ("heat", [Key.Key_Home, Key.Key_Right, Key.Key_Down], "“008” in row 3  ·  pay  ·  1,400", [1]),
+        (
+            "heat",
+            [Key.Key_Home, Key.Key_Right, Key.Key_Down],
+            "“008” in row 3  ·  pay  ·  1,400",
+            [1],
+        ),
     ],
 )
 def test_arrows_name_a_mark_and_enter_selects_it(user, monkeypatch, name, keys, words, rows):
