@@ -6,7 +6,6 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QButtonGroup,
-    QCheckBox,
     QFormLayout,
     QLineEdit,
     QListWidget,
@@ -24,9 +23,11 @@ from core.table.names import told_apart
 from core.table.table import Table
 from gui.dialogs.base import Dialog
 from gui.dialogs.groups_editor import GroupsEditor
+from gui.kit.flow import Flow
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import TickAnywhere, on_one_line
 from gui.kit.widgets import STRETCH, button, holding, label, named, one_line, row, stack, with_look
+from gui.kit.wrapping import CheckBox
 from gui.language.translate import tr
 
 _KINDS: dict[ScoreKind, Message] = {
@@ -62,11 +63,11 @@ class ScoreDialog(Dialog):
         self._choices = possible_terms(plan, position)
         self._search = named(QLineEdit(placeholderText=tr("Search")), tr("Search the columns"))
         self._list = self._list_of_terms(table)
-        self._allows_blanks = QCheckBox(tr("Also where some are blank, if at least"))
+        self._allows_blanks = CheckBox(tr("Also where some are blank, if at least"))
         self._allows_blanks.setChecked(score.least is not None)
         self._least = named(QSpinBox(minimum=1, maximum=max(len(self._choices), 1)), tr("At least"))
         self._least.setValue(score.least or 1)
-        self._ranked = QCheckBox(tr("Add its rank too, with 1 for the highest"))
+        self._ranked = CheckBox(tr("Add its rank too, with 1 for the highest"))
         self._rank_settings = self._settings_of_rank()
         self._tally, self._verdict = one_line(), NoticeBox()
         self._lay_out()
@@ -125,7 +126,7 @@ class ScoreDialog(Dialog):
         names = [on_one_line(name) for name in plan.names[: plan.width]]
         self._within = GroupsEditor(tr("Rank within each"), [phrase("no groups")], names)
         self._within.show_groups(score.groups if score else ())
-        self._rounds = QCheckBox(tr("First round it to"))
+        self._rounds = CheckBox(tr("First round it to"))
         self._rounds.setChecked(bool(score and score.places is not None))
         self._places = named(QSpinBox(maximum=MOST_PLACES), tr("Decimal places"))
         self._places.setValue(_USUAL_PLACES if not score or score.places is None else score.places)
@@ -159,7 +160,7 @@ class ScoreDialog(Dialog):
                 label(tr(_HOW_IT_WORKS), "muted", wrap=True),
             ),
         )
-        form.addRow(tr("As their"), row(*self._kinds.buttons(), STRETCH, spacing=14))
+        form.addRow(tr("As their"), Flow(*self._kinds.buttons()))
         form.addRow("", row(self._allows_blanks, self._least, label(tr("are present")), STRETCH))
         form.addRow("", stack(self._ranked, self._rank_settings))
         self.setLayout(stack(form, self.buttons, spacing=10, margin=16))

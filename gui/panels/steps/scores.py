@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import partial, reduce
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from core.base.messages import excerpt, first_few, note, shortened
 from core.numbers.format import figure
 from core.pipeline.consistency import Consistency
 from core.pipeline.score_notices import columns_in
-from core.plan.directions import reverses
 from core.plan.plan import Plan
 from core.plan.score import SCORES, Score, Term
 from core.plan.score_edits import (
@@ -21,9 +21,11 @@ from core.plan.score_edits import (
     without_scores,
 )
 from core.steps import Number
+from core.writing.result_tables import is_reversed
 from gui.kit.long_names import own_part
 from gui.kit.tables import on_one_line
-from gui.kit.widgets import holding, label, stack
+from gui.kit.widgets import STRETCH, holding, label, row, stack
+from gui.kit.wrapping import Button
 from gui.language.translate import tr
 from gui.panels.steps.card import Card
 from gui.panels.steps.editors import NumberEditor
@@ -48,11 +50,14 @@ class ScoreCard(Card):
         self.menu.addAction(tr("Change…"), self.link.click)
         self.menu.addAction(tr("Remove"), self._remove)
         self._weights = stack(spacing=1)
-        self._words, self._remark = label(wrap=True), label(look="muted", wrap=True)
-        self._words.setMinimumWidth(1)
-        self._rank = label(look="muted", wrap=True)
-        self._rank.setMinimumWidth(1)
-        self.fill(holding(stack(self._words, self._weights, self._rank, self._remark, spacing=4)))
+        self._words, self._rank = label(wrap=True), label(look="muted", wrap=True)
+        self._alpha, self._more = label(look="muted", wrap=True), label(look="muted", wrap=True)
+        self._more.setText(tr("The first {count} weights are shown.", count=_MOST_SLIDERS))
+        self._scales = Button(tr("Show the table of scales"), document.scales_wanted.emit, "link")
+        on_items = self._alpha, row(self._scales, STRETCH)
+        parts = stack(self._words, self._weights, self._more, self._rank, *on_items, spacing=4)
+        self._content = holding(parts)
+        self.fill(self._content)
 
     def refresh(self, position: int, *, is_open: bool) -> None:
         document, plan, self._position = self._document, self._document.plan, position
@@ -74,8 +79,20 @@ class ScoreCard(Card):
             self._rank.setText(f"+ {tr(ranked.in_words(plan.names))}" if ranked else "")
             self._rank.setVisible(ranked is not None)
             self._show_weights(score.terms[:_MOST_SLIDERS] if is_free else ())
+            self._more.setVisible(is_free and len(score.terms) > _MOST_SLIDERS)
         if document.is_current:
-            self._show_consistency(position, score, document.preview.consistency[position])
+            self._show_consistency(position, document.preview.consistency[position])
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """Qt passes a new height up one parent a turn, and meanwhile paints text over weights."""
+        part: QWidget | None = self._content
+        while part and not isinstance(part, QScrollArea):
+            if layout := part.layout():
+                layout.activate()
+            part = part.parentWidget()
+        if part:
+            QApplication.sendEvent(part, QEvent(QEvent.Type.LayoutRequest))
 
     def _show_weights(self, terms: tuple[Term, ...]) -> None:
         plan = self._document.plan
@@ -99,15 +116,14 @@ class ScoreCard(Card):
         slider.edited.connect(partial(self._weigh, place))
         slider.settled.connect(self._document.settle)
         self._weights.insertWidget(place, slider)
+        slider.show()  # now, so that the card's height counts it
         return slider
 
-    def _show_consistency(self, position: int, score: Score, consistency: Consistency) -> None:
+    def _show_consistency(self, position: int, consistency: Consistency) -> None:
         alpha = consistency.alpha
-        remarks = [] if alpha is None else [_ALPHA.about(alpha=figure(round(alpha, 3)))]
-        if len(score.terms) > _MOST_SLIDERS:
-            remarks.append(note("The first {count} weights are shown.", count=_MOST_SLIDERS))
-        self._remark.setText(" ".join(map(tr, remarks)))
-        self._remark.setVisible(bool(remarks))
+        self._alpha.setText("" if alpha is None else tr(_ALPHA, alpha=figure(round(alpha, 3))))
+        self._alpha.setVisible(alpha is not None)
+        self._scales.setVisible(consistency.spreads is not None)
         if self._document.gesture:  # a notice that came or went would move the slider being held
             return
         notices = self._document.preview.on_scores[position]
@@ -153,5 +169,4 @@ class ScoreCard(Card):
 
 def _title(plan: Plan, position: int, among: Sequence[str]) -> str:
     name = on_one_line(own_part(plan[position].name, among))
-    is_reversed = plan[position].ticked and any(map(reverses, plan.chain_with_facts(position)))
-    return tr("{name}, reversed", name=name) if is_reversed else name
+    return tr("{name}, reversed", name=name) if is_reversed(plan, position) else name
