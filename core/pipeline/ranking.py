@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.arrays import Floats, Indices
+from core.base.arrays import Floats, Indices, marked_rows
 from core.base.messages import Refusal
 from core.pipeline.scaling import Scaling
 from core.pipeline.scores import ScoreColumn, ranks_of
 from core.plan.plan import Plan
-from core.plan.score import Score
+from core.plan.score import ROUNDING_NOISE, Score
 from core.plan.score_edits import rank_of, score_in_focus
 from core.table.groups import Groups
 
@@ -30,15 +30,18 @@ class Ranking:
     groups: Groups | None
 
     @classmethod
-    def of(cls, scaling: Scaling, position: int) -> "Ranking":
-        """Refuse a score or a rank that has no results."""
+    def of(cls, scaling: Scaling, position: int, first: int | None = None) -> "Ranking":
+        """Refuse a score or a rank that has no results.
+
+        With `first`, give only so many rows that have a score, which keeps up with a slider.
+        """
         plan, column = scaling.plan, rank_of(scaling.plan, position)
         for result in (scaling.columns[p] for p in (position, column) if p is not None):
             if result.has_failed:
                 raise Refusal(result.notices[-1])
         scores, groups = scaling.numbers(position), None
         if column is None:
-            ranks = ranks_of(scores)
+            ranks = ranks_of(scores if first is None else _highest(scores, first))
         else:
             ranks, source = scaling.numbers(column), scaling.columns[column].block.source.columns
             groups = (
@@ -48,10 +51,12 @@ class Ranking:
             )
         # One whole number for each row sorts several times as fast as three keys.
         height = len(scores)
-        keys = np.nan_to_num(ranks - 1, nan=height).astype(np.int64) * height + np.arange(height)
-        rows = np.sort(keys if scaling.rows.kept is None else keys[scaling.rows.kept]) % height
+        rows = marked_rows(scaling.rows.kept if first is None else ~np.isnan(ranks), height)
+        keys = np.nan_to_num(ranks[rows] - 1, nan=height).astype(np.int64) * height + rows
+        rows = np.sort(keys) % height
         if groups:
             rows = rows[np.argsort(np.argsort(groups.listed)[groups.codes[rows]], kind="stable")]
+        rows = rows[:first]
         rank = None if column is None else plan[column].score
         return cls(scaling, position, rows, scores[rows], ranks[rows], rank, groups)
 
@@ -77,6 +82,15 @@ class Ranking:
             return added
         whole = weights.sum() if score.how == "prorated" else 1
         return np.asarray(added * whole / (weights @ ~np.isnan(values)))
+
+
+def _highest(values: Floats, count: int) -> Floats:
+    """Blank all but the highest values, and those that tie with them."""
+    present = values[~np.isnan(values)]
+    if count >= len(present):
+        return values
+    lowest = np.partition(present, -count)[-count]
+    return np.where(values >= lowest - ROUNDING_NOISE * abs(lowest), values, np.nan)
 
 
 def score_to_rank(plan: Plan, current: int) -> int | None:

@@ -26,7 +26,7 @@ from gui.dialogs.groups_editor import GroupsEditor
 from gui.kit.flow import Flow
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import TickAnywhere, on_one_line
-from gui.kit.widgets import STRETCH, button, holding, label, named, one_line, row, stack, with_look
+from gui.kit.widgets import button, holding, label, named, one_line, row, stack, with_look
 from gui.kit.wrapping import CheckBox
 from gui.language.translate import tr
 
@@ -134,7 +134,7 @@ class ScoreDialog(Dialog):
         self._rounds.toggled.connect(self._places.setEnabled)
         within = row(label(tr("Rank within each")), self._within)
         within.setStretch(1, 1)
-        rounding = row(self._rounds, self._places, label(tr("decimal places")), STRETCH)
+        rounding = Flow(self._rounds, self._places, label(tr("decimal places")))
         settings = holding(stack(within, rounding))
         self._ranked.setChecked(score is not None)
         self._ranked.toggled.connect(settings.setVisible)
@@ -160,10 +160,11 @@ class ScoreDialog(Dialog):
                 label(tr(_HOW_IT_WORKS), "muted", wrap=True),
             ),
         )
-        form.addRow(tr("As their"), Flow(*self._kinds.buttons()))
-        form.addRow("", row(self._allows_blanks, self._least, label(tr("are present")), STRETCH))
-        form.addRow("", stack(self._ranked, self._rank_settings))
-        self.setLayout(stack(form, self.buttons, spacing=10, margin=16))
+        kinds = Flow(label(tr("As their")), *self._kinds.buttons())
+        blanks = Flow(self._allows_blanks, self._least, label(tr("are present")))
+        parts = form, kinds, blanks, self._ranked, self._rank_settings, self.buttons
+        self.setLayout(layout := stack(*parts, spacing=8, margin=16))
+        layout.setStretch(0, 1)
         self.resize(560, 520)
 
     def _follow_kind(self) -> None:
