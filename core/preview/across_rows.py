@@ -1,6 +1,5 @@
 """Views in which each line is one of the table's rows."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -8,49 +7,24 @@ import numpy as np
 
 from core.base.arrays import Floats, Indices
 from core.base.messages import Message, excerpt, note
-from core.pipeline.scaling import Scaling, apply
-from core.pipeline.scores import score_of
+from core.pipeline.naming import naming_column
+from core.pipeline.scaling import Scaling
 from core.pipeline.sources import TableColumns
 from core.plan.plan import Plan
-from core.plan.score import Score, Term
 from core.preview.summary import Summary
 from core.table.cells import text_of
 from core.table.groups import could_label
 from core.table.roles import Role
 from core.table.table import Table
-from core.table.wells import PLACE_NAMES
 
 RowName = str | Message
 _ROWS_JUDGED, _MOST_CLASSES = 10_000, 12
-_NAMELESS = re.compile(r"Column \d+|Unnamed: [\d.]+")  # the row numbers that pandas and R write
 
 
 @dataclass(frozen=True)
 class RowBoxes:
     names: list[RowName]
     sides: tuple[list[Summary | None], list[Summary | None]]  # before, and normalised
-
-
-@dataclass(frozen=True, eq=False)
-class Ranking:
-    names: list[RowName]
-    ranks: Floats
-    values: Floats
-    ends: tuple[float, float]  # of all the rows' values
-
-
-def naming_column(plan: Plan) -> int | None:
-    """Find the first column of text or IDs that gives no groups."""
-    measurement = Role.MEASUREMENT  # far quicker to rule out, among thousands
-    naming = (
-        position
-        for position, column in enumerate(plan.columns[: plan.width])
-        if column.role is not measurement
-        and (column.role.is_text or column.role.identifies)
-        and position not in plan.active_rows.labelling
-        and not (column.role is Role.COUNT and _NAMELESS.fullmatch(column.name))
-    )
-    return next(naming, None)
 
 
 def divisors(plan: Plan) -> set[int]:
@@ -76,9 +50,7 @@ def attached_classes(table: Table, labels: Iterable[int]) -> Iterator[int]:
 
 def row_labels(scaling: Scaling, rows: Indices) -> list[str]:
     """Give each row's cell in the naming column, or nothing."""
-    is_plates = scaling.table.source.plates is not None
-    position = PLACE_NAMES.index("well") if is_plates else naming_column(scaling.plan)
-    if position is None:
+    if (position := naming_column(scaling.table, scaling.plan)) is None:
         return [""] * len(rows)
     return list(text_of(scaling.table.columns[position].cells, rows=rows).fill_null("").to_pylist())
 
@@ -108,21 +80,6 @@ def row_boxes(scaling: Scaling, rows: Indices) -> RowBoxes:
     after = np.vstack([block.start.block(rows).values for block in blocks]).T
     sides = list(map(_summary, before)), list(map(_summary, after))
     return RowBoxes(row_names(scaling, rows), sides)
-
-
-def ranking(scaling: Scaling, position: int, places: range) -> Ranking | None:
-    """Give the rows that have these places in a score's order, highest first."""
-    values = apply(scaling, position)
-    rows = np.flatnonzero(~np.isnan(values))
-    if len(rows) <= places.start:
-        return None
-    ends = float(values[rows].min()), float(values[rows].max())
-    if places.stop < len(rows):  # sorting all would not keep up with a slider
-        lowest = np.partition(values[rows], -places.stop)[-places.stop]
-        rows = rows[values[rows] >= lowest]
-    ranks, _ = score_of(Score("rank", (Term(position),)), [values[rows]], len(rows))
-    page = np.argsort(ranks, kind="stable")[places.start : places.stop]
-    return Ranking(row_names(scaling, rows[page]), ranks[page], values[rows[page]], ends)
 
 
 def _summary(values: Floats) -> Summary | None:

@@ -1,21 +1,42 @@
 """Ranking: the rows in the order of a score, which follows its weights."""
 
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
 import numpy as np
 
-from core.base.messages import phrase
-from core.numbers.format import figure
+from core.base.messages import Message, Refusal, note, phrase
+from core.pipeline.ranking import Ranking, score_to_rank
+from core.pipeline.scaling import Scaling
 from core.plan.plan import Plan
-from core.plan.score_edits import rank_of, score_in_focus
-from core.preview.across_rows import Ranking, ranking
+from core.preview.ranking_bars import RankingBars
+from core.preview.summary import Summary
 from core.table.table import Table
-from gui.language.translate import number, tr
-from gui.plots.chart import Axis, Chart, padded
-from gui.plots.marks import Bars
+from core.writing.plain_table import places_for
+from core.writing.result_tables import ranking_heading
+from gui.kit.theme import GROUP_COLOURS
+from gui.language.translate import tr
+from gui.plots.legend import Entry
+from gui.plots.ranking_chart import HALF_BAR, MOST_LINES, chart_of, lines_of, scores_of
+from gui.plots.targets import Targets
 from gui.plots.view import NO_RESULT, PENDING, PlotView
 from gui.state.document import Document
 from gui.state.runner import Requests
 
-_HALF_BAR = 0.35
+_STACKED = phrase("Each colour is what one part adds to the score.")
+_TWO_SIDED = phrase("Parts below 0 go to the left, and a diamond marks the score.")
+_GEOMETRIC = phrase(
+    "The bars show the whole score, as the parts of a geometric mean do not add up."
+)
+_HAS_STEPS = phrase("The bars show the whole score, as after its steps the parts do not add up.")
+_FIRST_ROWS = note("The figure has the first {limit} of {count:,} rows.", limit=MOST_LINES)
+
+
+class _Drawn(NamedTuple):
+    ranking: Ranking
+    page: RankingBars
+    figure: RankingBars
 
 
 class RankingView(PlotView):
@@ -27,9 +48,10 @@ class RankingView(PlotView):
         super().__init__(document)
         self._requests = Requests(document.drawing)
         self.lines: list[str] = []
-        self._name = ""
         self.pager = self.add_pager(tr("More rows"))
         self.before.hide()
+        self.after.name.setText("")  # there is no Before to tell it from
+        self.after.name.hide()
 
     @classmethod
     def suits(cls, plan: Plan, table: Table | None) -> bool:
@@ -37,40 +59,77 @@ class RankingView(PlotView):
 
     def draw(self) -> None:
         document, preview = self.document, self.document.preview
-        scaling, position = preview.scaling, score_in_focus(preview.plan, document.current)
+        scaling, position = preview.scaling, score_to_rank(preview.plan, document.current)
         if not document.gesture:
             self._requests.withdraw()
         if scaling is None or position is None or (shown := preview.columns[position]).is_pending:
             if not document.gesture:
                 self.after.show_message(tr(PENDING))
-            return
-        heading = tr("{score}, highest first", score=shown.facts.name)
-        rank = rank_of(preview.plan, position)
-        if rank is not None and (score := preview.plan[rank].score) and score.groups:
-            heading += f"  ·  {tr('all rows together')}"  # unlike its rank column
-        self.after.subtitle.setText(heading)
-        self._name = shown.facts.name
-        page = self.pager.page(shown.after.count if shown.after else 0)
-        self._requests.make(
-            tr("Drawing"),
-            lambda _: ranking(scaling, position, page),
-            self._show,
-            document.refuse,
-            follows=True,
+        elif shown.after is None:
+            self._requests.withdraw()
+            self._show_nothing(NO_RESULT)
+        else:
+            page = self.pager.page(shown.after.count)
+            self._requests.make(
+                tr("Drawing"),
+                lambda _: _worked_out(scaling, position, page),
+                partial(self._show, shown.after),
+                self._refuse,
+                follows=True,
+            )
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self._show_nothing(refusal.message)
+
+    def _show_nothing(self, reason: Message) -> None:
+        self.show_message("")
+        self.after.show_message(tr(reason))
+
+    def _show(self, summary: Summary, drawn: _Drawn) -> None:
+        ranking, page, figure = drawn
+        name, reach = ranking.scaling.plan[ranking.position].name, (summary.min, summary.max)
+        places = ranking.rank.places if ranking.rank else None
+        places = places_for(np.array([*reach, *figure.scores])) if places is None else places
+        self.after.subtitle.setText(tr(ranking_heading(ranking)))
+        key = list(
+            map(Entry, (p if isinstance(p, str) else tr(p) for p in page.parts), GROUP_COLOURS)
+        )
+        if key != list(self.legend.entries):
+            self.legend.show_entries(key)
+            self.refresh()  # the key has taken or freed some room
+        self.explain(*_keys(drawn, summary.count))
+        self.lines, scores = lines_of(page, with_groups=True), scores_of(page, places)
+        targets = Targets(
+            page.scores / 2,
+            -np.arange(len(scores), dtype=float),
+            lambda at: f"{self.lines[at]}   {scores[at]}",
+            lambda at: self.document.picked.pick(lambda: page.rows[[at]]),
+            half_widths=np.abs(page.scores) / 2,
+            half_heights=HALF_BAR,
+            in_lines=True,
+            fills_lines=True,
+        )
+        self.after.show_chart(
+            chart_of(page, name, reach, places),
+            targets,
+            hold=bool(self.document.gesture),
+            for_figure=partial(chart_of, figure, name, (0, 0), places, is_figure=True),
         )
 
-    def _show(self, ranked: Ranking | None) -> None:
-        if ranked is None:
-            self.after.show_message(tr(NO_RESULT))
-            return
-        self.lines = [
-            tr("{rank:,}. {name}", rank=int(rank), name=name)
-            for rank, name in zip(ranked.ranks, ranked.names, strict=True)
-        ]
-        spread = ranked.ends[1] - ranked.ends[0]
-        values = (number(figure(value, spread)) for value in ranked.values.tolist())
-        up = Axis.of_rows(list(map("{}   {}".format, self.lines, values)))
-        levels = -np.arange(len(self.lines))
-        bars = Bars(0, ranked.values, levels - _HALF_BAR, levels + _HALF_BAR, self.after.fill)
-        chart = Chart(Axis(padded(0, *ranked.ends), self._name), up, [bars])
-        self.after.show_chart(chart, hold=bool(self.document.gesture))
+
+def _worked_out(scaling: Scaling, position: int, page: range) -> _Drawn:
+    ranking = Ranking.of(scaling, position, max(page.stop, MOST_LINES))
+    return _Drawn(
+        ranking, RankingBars.of(ranking, page), RankingBars.of(ranking, range(MOST_LINES))
+    )
+
+
+def _keys(drawn: _Drawn, count: int) -> Iterator[Message]:
+    if drawn.page.parts:
+        yield _STACKED
+    elif not drawn.ranking.is_additive:
+        yield _GEOMETRIC if drawn.ranking.score.how == "geometric" else _HAS_STEPS
+    if drawn.page.is_two_sided or drawn.figure.is_two_sided:
+        yield _TWO_SIDED
+    if count > MOST_LINES:
+        yield _FIRST_ROWS.about(count=count)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QTableView, QWidget
 
 from core.base.messages import Message, Refusal
@@ -12,7 +12,7 @@ from core.plan.plan import Plan
 from core.preview.table import Preview
 from core.writing.plain_table import PlainTable
 from gui.kit.tables import table_view
-from gui.kit.widgets import button, label, one_line, row, stack, tooltip
+from gui.kit.widgets import STRETCH, button, label, one_line, row, stack, tooltip
 from gui.language.translate import tr
 from gui.panels.results.model import PlainModel
 from gui.state.document import Document
@@ -22,6 +22,7 @@ from gui.state.sending import copy_to_clipboard
 Maker = Callable[[Preview], PlainTable]
 _MARKS_OF_DIRECTION = re.compile("[\u200f\u2066-\u2069]")
 _WIDEST = 32  # digits, for a column
+_SHORTEST_REMARK = 12  # letters
 _COLUMNS_MEASURED, _ROWS_MEASURED = 30, 30
 
 
@@ -54,9 +55,9 @@ class ResultPanel(QWidget):
         )
         copy.setAccessibleName(tr("Copy this table"))
         export.setAccessibleName(tr("Export this table"))
-        self._bar = row(self._remark, copy, export)
+        self._bar = row(self._remark, STRETCH, copy, export)
         self._bar.setContentsMargins(8, 2, 4, 2)
-        self._bar.setStretch(0, 1)
+        self._bar.setStretch(0, 100)  # the gap stretches only once the remark is hidden
         layout = stack(spacing=0)
         layout.addWidget(self.view, 1)
         layout.addWidget(self._trouble, 1)
@@ -87,6 +88,11 @@ class ResultPanel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        room = self.width() - self._bar.minimumSize().width()
+        self._remark.setVisible(room > _SHORTEST_REMARK * self.fontMetrics().averageCharWidth())
 
     def refresh(self) -> None:
         document, preview = self._document, self._document.preview

@@ -19,7 +19,7 @@ class ScalesPanel(ResultPanel):
         self._with_items = QCheckBox(tr("With items"))
         self._with_items.setChecked(True)
         self._with_items.toggled.connect(self.refresh)
-        self._bar.insertWidget(1, self._with_items)
+        self._bar.insertWidget(2, self._with_items)
         tab_as_laid_out(self)
 
     @staticmethod

@@ -11,7 +11,7 @@ from core.numbers.format import figure
 from core.pipeline.consistency import Consistency
 from core.pipeline.score_notices import columns_in
 from core.plan.plan import Plan
-from core.plan.score import SCORES, Score, Term
+from core.plan.score import SCORES, Term
 from core.plan.score_edits import (
     rank_of,
     reversing_instead,

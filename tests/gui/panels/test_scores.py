@@ -182,7 +182,7 @@ def test_a_rank_counts_within_groups_and_after_rounding(newcomer, write, exporte
     assert "within each site" in newcomer.reads()
     assert "Select one of its columns to see their steps" in newcomer.reads()
     newcomer.menu("ranking")
-    assert "highest first  ·  all rows together" in newcomer.reads()
+    assert "s, highest first, within each site" in newcomer.reads()
 
 
 def test_the_ranking_passes_over_nameless_row_numbers(newcomer, write):

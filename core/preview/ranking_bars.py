@@ -1,0 +1,53 @@
+"""The bars of a ranking: each row's score, and what its parts add."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.arrays import Floats, Indices
+from core.base.messages import Joined, Message, phrase
+from core.pipeline.ranking import Ranking
+from core.preview.across_rows import RowName, row_names
+
+MOST_COLOURS = 7
+
+
+@dataclass(frozen=True, eq=False)
+class RankingBars:
+    rows: Indices
+    names: list[RowName]
+    groups: list[Joined]  # of each row, if the rank counts within groups
+    ranks: Floats
+    scores: Floats
+    parts: list[str | Message]  # none, unless several add up to the score
+    starts: Floats  # a line for each part, or one for the whole score
+    ends: Floats
+
+    @classmethod
+    def of(cls, ranking: Ranking, places: range) -> "RankingBars":
+        """Stack what adds to a score upwards from 0, and what takes from it downwards."""
+        page = slice(places.start, places.stop)
+        rows, scores, groups = ranking.rows[page], ranking.scores[page], ranking.groups
+        parts, added = list[str | Message](), scores[None]
+        if ranking.is_additive and len(ranking.score.terms) > 1:
+            parts, added = _parts(ranking, rows)
+        ends = np.where(added < 0, added.clip(max=0).cumsum(0), added.clip(min=0).cumsum(0))
+        names = row_names(ranking.scaling, rows)
+        labels = list(map(groups.name, groups.codes[rows].tolist())) if groups else []
+        return cls(rows, names, labels, ranking.ranks[page], scores, parts, ends - added, ends)
+
+    @property
+    def is_two_sided(self) -> bool:
+        """Whether a bar has parts on both sides of 0, so that it does not end at its score."""
+        return bool(((self.ends < 0).any(axis=0) & (self.ends > 0).any(axis=0)).any())
+
+
+def _parts(ranking: Ranking, rows: Indices) -> tuple[list[str | Message], Floats]:
+    """Of more parts than colours, those with the least weight are taken together."""
+    plan, terms, added = ranking.scaling.plan, ranking.score.terms, ranking.contributions(rows)
+    if len(terms) <= MOST_COLOURS:
+        return [plan[term.position].name for term in terms], added
+    by_weight = np.argsort([-abs(term.weight) for term in terms], kind="stable")
+    own, others = np.sort(by_weight[: MOST_COLOURS - 1]), by_weight[MOST_COLOURS - 1 :]
+    names = [plan[terms[place].position].name for place in own.tolist()]
+    return [*names, phrase("all others")], np.vstack([added[own], added[others].sum(axis=0)])
