@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from core.base.arrays import Rows, flags
-from core.base.messages import Message, Refusal, error, excerpt, note
+from core.base.messages import Message, Refusal, error, excerpt, note, warning
 from core.base.progress import Progress, stage, unwatched
 from core.numbers.marks import DecimalMark
 from core.reading.attaching import attached, reading_to_suit
@@ -55,6 +55,10 @@ _LAST_TOTALS = note(
         "Rows {first} to {last} hold totals or averages and are left out, from {text}.",
     )
 )
+_MAYBE_NOTE = warning(
+    "The last row, {first}, is read as data, but may be a note: {text}. If it is, say which row is "
+    "the last."
+).settled_by("last_row")
 
 
 def read_table(
@@ -232,7 +236,8 @@ def _without_totals(
     """Give the rows to keep, or None for all. A row that the user named as an end is kept."""
     spared, on_beside = rows_beside(columns, names)
     cells, end, notices = cells.iloc[:, :_COLUMNS_JUDGED], len(cells), []  # for their labels
-    count = summary_rows(cells, columns) if options.last_row is None and not grid.goes_on else 0
+    is_last = options.last_row is None and not grid.goes_on
+    count = summary_rows(cells, columns) if is_last else 0
     if count and not spared[-count:].any():
         end -= count
         notices.append(about_rows(_LAST_TOTALS, cells, np.arange(end, len(cells))))
@@ -243,7 +248,15 @@ def _without_totals(
     if grid.is_part and (on_inner or on_beside or (not grid.goes_on and ends_in_statistics(cells))):
         raise NotInParts
     rows = np.flatnonzero(~totals) if totals.any() else slice(end) if notices else None
+    if is_last and not totals[-1] and _has_lone_colon(cells[0].iloc[:end]):
+        notices.append(about_rows(_MAYBE_NOTE, cells, np.array([end - 1])))
     return rows, on_beside + on_inner + notices
+
+
+def _has_lone_colon(labels: pd.Series) -> bool:
+    """Whether the last label is like `Count:`, and the first is not."""
+    first, last = text_of(labels, rows=np.array([0, len(labels) - 1])).fill_null("").to_pylist()
+    return bool(last.endswith(":") and not first.endswith(":"))
 
 
 def _cells(grid: Grid, layout: Layout) -> pd.DataFrame:

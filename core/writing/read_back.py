@@ -18,7 +18,7 @@ from core.pipeline.scaling import Scaling, apply
 from core.reading.layout.asides import find_last
 from core.reading.layout.find import ROWS_AT_BOTTOM
 from core.reading.layout.header import rank_tops
-from core.reading.layout.survey import Survey
+from core.reading.layout.survey import Survey, reads_as_a_mark
 from core.table.cells import frame_of, written_text
 from core.table.names import FORMULA_START
 
@@ -107,7 +107,7 @@ def without_lookalikes(
 
 
 def with_every_row(output: Output, *, keeps_blank_rows: bool) -> Output:
-    """Write NA in a row that would be blank, or would pass for a title or a note."""
+    """Write NA in a row that would be blank, or would pass for a title, a note or a comment."""
     output = _with_empty_rows(output, keeps_blank_rows=keeps_blank_rows)
     if not output.header:
         output = _with_rows_kept(output, _FIRST_ROWS, _rows_above)
@@ -124,15 +124,14 @@ def _with_empty_rows(output: Output, *, keeps_blank_rows: bool) -> Output:
             empty[empty] = np.isnan(column.scaled(np.flatnonzero(empty)))
         else:
             empty &= np.isnan(column.column.values)
-    is_title = bool(empty[0]) and not output.header
-    for column in output.columns:
-        empty &= ~column.column.stray
-    for column in output.columns:
-        if empty.any():
-            empty[empty] = _are_blank(column.text(np.flatnonzero(empty)))
-    empty[0] |= is_title and all(_are_blank(column.text(slice(1)))[0] for column in scaled)
+    lacks_results = _blank_in(scaled, empty)
+    empty = _blank_in(output.columns, lacks_results)
+    empty[0] |= lacks_results[0] and not output.header  # it would pass for a title
     if keeps_blank_rows and empty.any():  # those that were blank already stay as they were
         empty &= np.any([column.blanked(ALL, column.scaled(ALL)) for column in scaled], axis=0)
+    labels = output.columns[0].text(np.flatnonzero(lacks_results)).dictionary_encode()
+    are_marks = [reads_as_a_mark(label.strip()) for label in labels.dictionary.to_pylist()]
+    empty[lacks_results] |= np.array(are_marks, bool)[np.asarray(labels.indices)]
     if not empty.any():
         return output
     columns = [
@@ -140,6 +139,17 @@ def _with_empty_rows(output: Output, *, keeps_blank_rows: bool) -> Output:
         for column in output.columns
     ]
     return replace(output, columns=columns)
+
+
+def _blank_in(columns: Sequence[OutputColumn], rows: Flags) -> Flags:
+    """Mark those of the rows that are written blank in all these columns."""
+    blank = rows.copy()
+    for column in columns:
+        blank &= ~column.column.stray
+    for column in columns:
+        if blank.any():
+            blank[blank] = _are_blank(column.text(np.flatnonzero(blank)))
+    return blank
 
 
 def _with_rows_kept(

@@ -72,9 +72,8 @@ def comment_rows(cells: pd.DataFrame, rows: Indices) -> Indices:
     if not 0 < marked.sum() <= _MOST_JUDGED or marked.all():
         return rows[:0]
     data, doubtful = Survey.of(cells, rows[~marked][:_ROWS_JUDGED]), Survey.of(cells, rows[marked])
-    numbers, words = (
-        (kind & data.numeric).sum(axis=1) for kind in (doubtful.number, doubtful.text)
-    )
+    words = (doubtful.text & data.numeric).sum(axis=1)
+    numbers = (doubtful.filled & data.numeric).sum(axis=1) - words  # or marks such as NA
     words -= data.numeric[0] & doubtful.text[:, 0]
     is_whole = at_rows(cells[max(data.usual_extent - 1, 0)], rows[marked]).notna().to_numpy()
     is_prose = flags(pc.match_substring_regex(opening.filter(marked), r"^[#/]+(\s|$)"))

@@ -22,6 +22,7 @@ _IN_LABEL = rf"(?i)(?:^|\PL)(?:{TOTAL}|{_SUBTOTAL})(?:$|\PL)|^\PL*(?:{_ALL})\PL*
 _WHOLE_LABEL = rf"(?i)^\PL*(?:{TOTAL}|{_SUBTOTAL}|world)\PL*$"
 _CLUE = rf"(?i){TOTAL}|{_SUBTOTAL}|all|world"
 _LABEL_COLUMNS = 3
+_MOST = 0.7
 _ADDED_UP = note(
     (
         "Row {rows} is a total of other rows and is left out: {text}.",
@@ -54,7 +55,7 @@ def inner_totals(
     totals, unlabelled = np.zeros((2, len(cells)), bool)
     kept = plainly_named
     if numeric and not named.all():
-        totals, kept, unlabelled = _judged(numeric, named, plainly_named)
+        totals, kept, unlabelled = _judged(numeric, labels, named, plainly_named)
     totals &= ~spared
     if plainly_named.any() and not spared[-1]:
         totals[_start_of_aggregates(cells, columns[0], plainly_named & ~spared) :] = True
@@ -68,7 +69,7 @@ def named_as_totals(column: Column) -> Flags:
 
 
 def _judged(
-    numeric: Sequence[Floats], named: Flags, plainly_named: Flags
+    numeric: Sequence[Floats], labels: Sequence[Column], named: Flags, plainly_named: Flags
 ) -> tuple[Flags, Flags, Flags]:
     """Mark the totals, the rows that are only named so, and the subtotals that have no name."""
     totals, suspects, unlabelled = np.zeros((3, len(named)), bool)
@@ -79,11 +80,16 @@ def _judged(
         if unlabelled.any():
             values[unlabelled] = 0
             fit = np.maximum(fit, fit_as_sums(values, rows))
+        is_plain = plainly_named[rows]
         # One sum may come out by chance, and "Total Recall" is a film. Several are a pattern.
-        is_believed = plainly_named[rows] | (2 * (fit >= SOMEWHERE).sum() > max(len(rows), 2))
-        totals[rows] = fit >= np.where(is_believed, SOMEWHERE, SURELY)
+        is_pattern = len(rows) > 1 and (SURELY in fit or (len(numeric) == 1 and len(rows) > 2))
+        fits = fit >= np.where(is_plain | is_pattern, SOMEWHERE, SURELY)
+        # Among many rows, some fit by chance. So those that are named alike are judged together.
+        names = (written_text(column.cells, rows).fill_null("") for column in labels)
+        kinds = [np.where(matching(n, _WHOLE_LABEL, _CLUE), n, "") for n in names]
+        totals[rows] = fits & (pd.Series(fits).groupby(kinds).transform("mean") > _MOST)
         is_largest = 2 * (values[rows] > values[~named].max(axis=0)).sum(axis=1) > len(numeric)
-        suspects[rows] = plainly_named[rows] | (fit >= ROUGHLY) | is_largest
+        suspects[rows] = is_plain | (fit >= ROUGHLY) | is_largest
     return totals, suspects, unlabelled
 
 

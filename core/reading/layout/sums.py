@@ -25,6 +25,7 @@ def fit_as_sums(values: Floats, rows: Indices) -> Indices:
     ends = np.concatenate([[0], rows + 1, [len(values)]])
     filled = (claimed != 0).sum(axis=1)
     is_long = with_digits(claimed.ravel(), _DIGITS_BY_CHANCE).reshape(claimed.shape) != claimed
+    is_telling = (np.abs(claimed) >= _LEAST_SUBTOTAL) | (claimed % 1 > 0)
     roughly, somewhere, surely = np.zeros((3, len(rows)), bool)
     with np.errstate(all="ignore"):
         sums, counts = (
@@ -37,12 +38,14 @@ def fit_as_sums(values: Floats, rows: Indices) -> Indices:
         for total, count in chain(runs, [everything]):
             errors = np.abs(total - claimed) / np.abs(claimed)
             terms = np.broadcast_to(count, errors.shape)
-            is_exact = (errors <= _EXACTLY) & (terms > 1)
-            exact, near = is_exact.sum(axis=1), (errors <= _NEARLY).sum(axis=1)
+            is_exact, is_near = ((errors <= most) & (terms > 1) for most in (_EXACTLY, _NEARLY))
+            is_near |= errors <= _EXACTLY  # a group may have one row
+            is_whole = (is_near.sum(axis=1) == filled) & (filled > 1)
             roughly |= 2 * ((errors <= _A_TENTH) & (terms > 1)).sum(axis=1) > filled
-            somewhere |= exact > 0
-            surely |= (near == filled) & (near > 1)
-            surely |= (exact > 1) & (3 * exact >= filled)
+            somewhere |= is_exact.any(axis=1) | is_whole
+            is_exact &= is_telling
+            surely |= is_whole & (is_near & is_telling).any(axis=1)
+            surely |= is_exact.sum(axis=1) >= np.maximum(filled / 3, 2)
             surely |= (is_exact & (is_long | ((terms > 2) & (filled == 1)[:, None]))).any(axis=1)
     return np.select([surely, somewhere, roughly], [SURELY, SOMEWHERE, ROUGHLY])
 

@@ -20,7 +20,7 @@ from core.table.cells import arrow_columns, text_of
 _CELLS_SURVEYED, _FEWEST_ROWS, _MOST_ROWS = 250_000, 30, 1000
 _CELLS_COPIED = 4_000_000
 _FAR_APART = 10_000  # rows; Arrow copies all that lie between those that it takes
-# A first cell like this is never a label.
+# A first cell like this is a label only in the midst of data.
 _COMMENT = re.compile(
     r"""(?x) \#+\  | // | ``` | .*:$
     | ![A-Za-z]+_\w                    # GEO's !Series_title
@@ -33,7 +33,7 @@ _MAYBE_COMMENT = re.compile(
 _RULE = re.compile(
     r"""(?xi) (?=.*[-=_]{3})[-=_+:\ ]+                              # a line of dashes
     | \W*(end([\ _]?of[\ _]?\w+)?|eof)\W* | !\w+_end | </\w+> | \x1a+  # an end mark
-    | [<>]{3}.*"""
+    | [<>]{3}.*(?<!\d)(?<!NA)"""
 )
 _SOME_NUMBER = 0.5  # stands in for `12 kg`, and cannot pass for a year or a count
 
@@ -117,7 +117,9 @@ class Survey:
         shaped = ((self.filled & ~self.text) | ~self.number[model]).all(axis=1) & (
             spaced <= spaced[model]
         ).all(axis=1)
-        return np.asarray(sure | (maybe & ~shaped))
+        runs = np.cumsum(~shaped | self.after_gap)
+        is_amid_data = np.isin(runs, runs[shaped & self.has_number & ~sure]) & ~self.rules
+        return np.asarray((sure & ~(shaped & is_amid_data)) | (maybe & ~shaped))
 
     @cached_property
     def hashed(self) -> Flags:
@@ -175,6 +177,11 @@ class Survey:
         """Give the rows' median size, weighting each by its numbers so that prose counts little."""
         weighted = np.repeat(sizes[rows], self.number.sum(axis=1)[rows])
         return int(np.median(weighted)) if len(weighted) else 0
+
+
+def reads_as_a_mark(label: str) -> bool:
+    """Whether a row with this label and nothing else is taken for a comment or an end mark."""
+    return bool(_COMMENT.match(f"{label} ") or _RULE.fullmatch(label))
 
 
 def rows_to_survey(cells: pd.DataFrame) -> int:

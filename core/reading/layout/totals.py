@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from core.base.arrays import Floats
 from core.reading.gathering import LEAST_ROWS
-from core.table.cells import row_text
+from core.table.cells import row_text, text_of
 from core.table.column import Column
 
 TOTAL = (
@@ -103,19 +104,21 @@ def _label(words: Sequence[str]) -> tuple[int, str]:
 
 
 def _summary_rows(cells: pd.DataFrame, numeric: Sequence[Floats]) -> int:
-    height, count, has_total = len(cells), 0, False
+    height, count, has_total, set_apart = len(cells), 0, False, False
     while count < min(_MOST_ROWS, height - 1):
         row = height - count - 1
-        words = row_text(cells, row)
-        position, label = _label(words)
+        position, label = _label(row_text(cells, row))
         is_total = not has_total and bool(_WHOLE_LABEL.fullmatch(label))
         if not (is_total or _STATISTIC.fullmatch(label)):
             break
-        if (cells[position].iloc[:row] == words[position]).any():  # seen above, so a category
+        # A label that is seen above is a category, and so is `Total (tax)` below `Total (rent)`.
+        stems = pc.replace_substring_regex(text_of(cells[position]), r"\s*\(.*", "")
+        if stems.index(stems[row]).as_py() < row:
             break
+        set_apart = label.endswith(":")
         has_total |= is_total
         count += 1
-    set_apart = count and cells.index[-count] - cells.index[-count - 1] > 1
+    set_apart |= count > 0 and cells.index[-count] - cells.index[-count - 1] > 1
     # One row named "Average" or "Max" may well be a rating or a person.
     if has_total or set_apart or 1 < count < height / 2 or (count and _ends_in_means(numeric)):
         return count

@@ -1,5 +1,6 @@
 """Files as offices, surveys and instruments give them."""
 
+import numpy as np
 import pytest
 import xlsxwriter
 from hypothesis import given
@@ -137,6 +138,39 @@ def test_one_chance_sum_does_not_make_a_name_a_total(read, name, after):
     table = read(f"k,a,b\nElm,100,12\nOak,200,31\n{name},300,25\n{after}")
     assert numbers(table)[-1] == 300
     assert "Row 4 is named like a total" in said(table)
+
+
+@pytest.mark.parametrize("label", ["Total cost", "Total", "Total {}", "Total ({})"])
+@pytest.mark.parametrize(("highest", "width"), [(5, 1), (5, 3), (20, 2), (20, 6), (9999, 6)])
+def test_rows_that_are_named_alike_are_not_left_out_for_a_few_chance_sums(
+    read, label, highest, width
+):
+    values = np.random.default_rng(highest + width).integers(1, highest + 1, (120, width))
+    values[5] = values[3] + values[4]
+    labels = [name for n in range(40) for name in ("Rent", "Staff", label.format(f"a{n}"))]
+    rows = (",".join([name, *map(str, row)]) for name, row in zip(labels, values, strict=True))
+    table = read("\n".join([",".join("kabcdef"[: width + 1]), *rows]))
+    assert table.height == 120
+    assert "named like" in said(table)
+
+
+def test_rows_that_are_named_alike_are_left_out_if_they_all_add_up(read):
+    group = "Rent,{0},21\nStaff,200,{0}\nTotal cost,{1},{2}\n"
+    table = read("k,a,b\n" + "".join(group.format(n, n + 200, n + 21) for n in (15, 47, 82)))
+    assert table.cells[0].tolist() == ["Rent", "Staff"] * 3
+
+
+def test_ratings_that_add_up_do_not_make_a_name_a_total(read):
+    table = read("k,a,b\nTaste,1,2\nService,2,1\nSpeed,2,1\nTotal cost,5,4\n")
+    assert table.height == 4
+    assert "Row 5 is named like a total" in said(table)
+
+
+def test_a_last_row_that_opens_like_a_note_and_fits_the_table_is_kept_and_pointed_out(read):
+    text = "k,a\nElm,100\nOak,230\nAsh,150\n"
+    assert "The last row, 5, is read as data" in said(read(text + "Other:,40\n"))
+    for end in ("\nCount:,3\n", "Mean:,160\n", "Source:,the tills\n"):
+        assert read(text + end).height == 3
 
 
 def test_a_row_that_is_nearly_the_total_is_pointed_out(read):

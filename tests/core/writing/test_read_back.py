@@ -1,6 +1,9 @@
 """Whatever ScaleLab writes, it reads back with the same rows and numbers."""
 
+from itertools import product
+
 import numpy as np
+import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import assume, given, settings
@@ -93,6 +96,21 @@ def test_a_last_row_without_results_is_not_read_back_as_a_note(read, export, nam
     back = read_table(export(table, name))
     assert back.cells[0].tolist() == ["Ann", "Bob", "Cy", last.split(",")[0]]
     np.testing.assert_array_equal(back.columns[1].values, [0, 1, 0.5, np.nan])
+
+
+@pytest.mark.parametrize(
+    "label", ["Other:", "# of visits", "// x", "END", ">>> 5", "---", "!Sample_x", "```", "</a>"]
+)
+@pytest.mark.parametrize("header", [True, False])
+def test_a_label_that_reads_as_a_comment_or_an_end_mark_keeps_its_row(
+    tmp_path, export, label, header
+):
+    for place, value in product((0, 2, 4), (4.5, None)):
+        rows = [("Ann", 1.5), ("Bob", 3.5), ("Cy", 2.5), ("Di", 6.5)]
+        rows.insert(place, (label, value))
+        pd.DataFrame(rows, columns=["who", "a"]).to_parquet(tmp_path / "in.parquet")
+        back = read_table(export(read_table(tmp_path / "in.parquet"), header=header))
+        assert back.cells[0].tolist() == [who for who, _ in rows]
 
 
 def test_only_a_row_that_would_pass_for_a_note_gets_the_missing_mark(read, export):
