@@ -37,12 +37,13 @@ from core.reading.lean import read_lean
 from core.reading.read import read_table
 from core.steps import MAIN_METHODS
 from core.table.kinds import Kind
+from core.table.names import places_of
 from core.table.roles import Role
 from core.table.source import ReadOptions
 from core.table.table import Table
 from core.writing.destination import Destination
+from core.writing.export import export_table
 from core.writing.formats import FileFormat
-from core.writing.lean import export_lean
 
 _UNUSED_REFERENCE = error(
     "No step uses the rows of --reference. Give them to a step, as in subtract:from=COLUMN=VALUE."
@@ -129,8 +130,8 @@ class _Request:
                 plan = with_scores_changed(plan, {plan.names.index(name): score})
         return with_scores(table, plan, (), self.ranks)
 
-    def labels_in(self, table: Table) -> set[int]:
-        """Give the columns whose cells are needed, and not only their numbers."""
+    def replaced_in(self, table: Table) -> set[int]:
+        """Foresee the columns that are scaled, and of which nothing but the numbers is needed."""
         steps = (
             *first_steps(table, self.fill, self.baseline, self.row_step),
             *steps_of(table, self.texts),
@@ -148,10 +149,10 @@ class _Request:
         found.update(p for p in plan.described if plan.kind_of(p) is not Kind.NUMBER)
         found.update(plan.time_columns, self.facts.positions_in(table))
         if any(step.method.admits_labels(step.settings) for step in steps):
-            found.update(
-                _positions(table, plan, [*self.names, *(name for name, _ in self.own_steps)])
-            )
-        return found
+            return set()
+        names = [*self.names, *(name for name, _ in self.own_steps)]
+        named = {position for name in names for position in places_of(name, table.names)}
+        return (named or set(plan.ticked)) - found
 
 
 @click.command()
@@ -179,10 +180,13 @@ def scale(data: Path, output: Path, recipe_path: Path | None, **options: Any) ->
         if not request.methods or any(method.id in ids for method in MAIN_METHODS):
             aside.submit(import_module, "sklearn.preprocessing")  # a second saved on a large file
         in_parts = FileFormat.named(output.suffix).takes_parts and not request.facts.need_all_cells
-        labels_in = request.labels_in if in_parts and not tables.ranking else None
-        table = _read(data, read_options(options), progress, labels_in)
+        is_lean = in_parts and not (tables.ranking or writing.beside)
+        reading = read_options(options)
+        table = _read(data, reading, progress, request.replaced_in if is_lean else None)
     say(table.notices)
     plan = request.plan(table)
+    if not table.source.lean <= set(plan.ticked):  # the first part did not tell
+        table = read_table(data, reading)
     plan = plan.leaving_blank(plan.results, blank_impossible)
     with watched("Learning") as progress:
         scaling = fit(table, plan, progress).accepted()
@@ -190,7 +194,7 @@ def scale(data: Path, output: Path, recipe_path: Path | None, **options: Any) ->
     destination = Destination(output, scaling, asked=recipe_path, with_values=True).unasked()
     tables.check(destination, sheet_path)
     with watched("Writing") as progress:
-        notices = export_lean(destination, writing, progress)
+        notices = export_table(destination, writing, progress)
         notices += tables.save(scaling, progress)
     say(notices)
 
@@ -199,11 +203,11 @@ def _read(
     data: Path,
     options: ReadOptions,
     progress: Progress,
-    labels_in: Callable[[Table], set[int]] | None,
+    replaced_in: Callable[[Table], set[int]] | None,
 ) -> Table:
-    if labels_in:
+    if replaced_in:
         with suppress(NotInParts):
-            return read_lean(data, options, progress, labels_in)
+            return read_lean(data, options, progress, replaced_in)
     return read_table(data, options, progress)
 
 

@@ -89,12 +89,11 @@ class OutputColumn:
             cells = self.column.without(result.facts.missing_codes)
             return replace(self, column=_in_words(cells, results(ALL), *words), holds_codes=True)
         column = result.unfilled if result.facts.score else result.original
-        column = column if scaling.window is ALL else column.take(scaling.window)
-        # A lean table has no cells, and the target's are without its missing codes.
+        # The target's cells are without its missing codes.
         column = replace(column, cells=self.column.cells)
         if result.facts.words:  # "Don't know" among the numbers would make them all text again
             column = replace(column, coded=np.isnan(column.values) & ~column.stray)
-        if (filled := result.filled(scaling.window)) is not None:
+        if (filled := result.filled()) is not None:
             # Such a cell has had a number, so without a result it is blank.
             coded = filled if column.coded is None else filled | column.coded
             column = replace(column, stray=column.stray & ~filled, coded=coded)
@@ -296,7 +295,7 @@ def _raw_score(
     original: OutputColumn, scaling: Scaling, position: int, places: int | None
 ) -> OutputColumn:
     result = scaling.columns[position]
-    values = result.original.values[scaling.window]
+    values = result.original.values
 
     def describe() -> tuple[Variable, str]:
         return variable_of(result)[0], ""

@@ -76,7 +76,7 @@ def recipe_of(layout: Layout, results: Mapping[int, ColumnResult]) -> Recipe:
 
 def _is_tidy(table: Table, plan: Plan, unscaled: tuple[int, ...]) -> bool:
     positions = (*plan.ticked, *unscaled)
-    lacks_cells = table.source.lean_version or table.source.is_part
+    lacks_cells = table.source.lean or table.source.is_part
     if lacks_cells or table.corrections or table.source.plates or len(positions) > _MOST_CHECKED:
         return False
     return all(not plan[p].words and is_tidy(plan.numbers(table, p)) for p in positions)

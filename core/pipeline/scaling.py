@@ -1,11 +1,10 @@
 """`fit` and `apply`: the only two ways to get numbers."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from core.base.arrays import ALL, Floats, Rows
 from core.base.cache import lazy, shared, shared_by
@@ -154,7 +153,6 @@ class Scaling:
     rows: RowSets
     layout: Layout
     columns: Mapping[int, ColumnResult]
-    window: slice = field(default_factory=lambda: ALL)  # the rows of the whole that a part has
 
     @classmethod
     def of(cls, table: Table, plan: Plan, rows: RowSets | None = None) -> "Scaling":
@@ -216,17 +214,6 @@ class Scaling:
         on_scores = (score_notices(self.plan, self.columns, p) for p in self.plan.scores)
         return [*notices_on_steps(self.layout), *(n for own in on_scores for n in own)]
 
-    def part(self, places: slice, cells: pd.DataFrame) -> "Scaling":
-        """Give the same results for some of the rows, with the cells that a lean table lacks."""
-        columns = (
-            replace(column.take(places), cells=series)
-            for column, (_, series) in zip(self.table.columns, cells.items(), strict=True)
-        )
-        table = replace(self.table, cells=cells, columns=tuple(columns))
-        part = replace(self, table=table, rows=self.rows.take(places), window=places)
-        vars(part).update(failed=self.failed)
-        return part
-
     def numbers(self, position: int, rows: Rows = ALL) -> Floats:
         """Give a column's results or, if it is not scaled, its own numbers."""
         if self.plan[position].ticked:
@@ -253,12 +240,6 @@ def fit(table: Table, plan: Plan, progress: Progress = unwatched) -> Scaling:
 
 def apply(scaling: Scaling, position: int, rows: Rows = ALL) -> Floats:
     """Give a column's results, and NaN for every cell that has none."""
-    if (window := scaling.window) is not ALL:
-        if isinstance(rows, slice):
-            places = range(window.start, window.stop)[rows]
-            rows = slice(places.start, places.stop, places.step)
-        else:
-            rows = rows + window.start
     return scaling.columns[position].results(rows)
 
 

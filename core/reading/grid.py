@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -11,13 +10,6 @@ from core.table.area import Area
 from core.table.codebook import Codebook, Variable
 from core.table.looks import Merge, SheetLook
 from core.table.source import Dialect, Origin, PandasNotes, Plates
-
-
-class Lead(NamedTuple):
-    """The rows on top of a later part that are not its own."""
-
-    header: int  # how many of them are the file's header
-    height: int  # the others are the last of the part before
 
 
 class NotInParts(Exception):
@@ -48,7 +40,6 @@ class Grid:
     # For a part of a long file:
     is_part: bool = False
     goes_on: bool = False
-    lead: Lead | None = None  # on the later parts of a text
 
     def within(self, area: Area) -> "Grid":
         """Keep a block of the cells."""

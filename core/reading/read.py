@@ -75,12 +75,18 @@ def read_table(
 
 
 def table_in(
-    grid: Grid, options: ReadOptions, progress: Progress = unwatched, *, needs_numbers: bool = True
+    grid: Grid,
+    options: ReadOptions,
+    progress: Progress = unwatched,
+    *,
+    needs_numbers: bool = True,
+    layout: Layout | None = None,
 ) -> Table:
+    """Read the table in a grid. Its layout is found, unless that of a part is given."""
     with refusing_trouble(grid.origin):
         whole, grid = grid, grid.within(options.area) if options.area else grid
-        grid = as_wells(grid, options)
-        table = _table_in(grid, options, progress)
+        grid = grid if layout else as_wells(grid, options)
+        table = _table_in(grid, options, progress, layout)
         if options.asks_for_plates and well_column(table) is None:
             raise no_plates(grid)
         if options.transpose:
@@ -158,11 +164,12 @@ def _no_numbers(grid: Grid, table: Table) -> Refusal:
     return Refusal(message, "sheet" if grid.sheets else "delimiter" if grid.dialect else None)
 
 
-def _table_in(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
-    if grid.names is None:
-        layout = find_layout(grid, options)
-    else:
+def _table_in(
+    grid: Grid, options: ReadOptions, progress: Progress = unwatched, layout: Layout | None = None
+) -> Table:
+    if grid.names is not None:
         layout = Layout((), np.arange(len(grid.cells)), Width(len(grid.names)))
+    layout = layout or find_layout(grid, options)
     cells, header = _cells(grid, layout), _header(grid, layout)
     series = [column for _, column in cells.items()]
     names = [""] * len(series) if header is None else text_of(header).fill_null("").to_pylist()
@@ -203,17 +210,13 @@ def _turned_table(grid: Grid, table: Table) -> Table:
     if not options.turns_all and (found := find_label_rows(table, grid)):
         names_row, label_rows = found
         if table.source.header_rows != (names_row,):
-            table = _table_in(
-                grid, replace(options, header_row=names_row, header_height=1), unwatched
-            )
+            table = _table_in(grid, replace(options, header_row=names_row, header_height=1))
             table = replace(table, source=replace(table.source, options=options))
     swapped, transposed = turned(table, grid, label_rows)
     samples = [table.columns[p] for p in transposed.samples]
     mark = table.source.decimal  # which a describing column may have settled
     is_settled = not options.turns_all and all(c.is_numeric and c.decimal == mark for c in samples)
-    result = _table_in(
-        swapped, replace(options, decimal=mark) if is_settled else options, unwatched
-    )
+    result = _table_in(swapped, replace(options, decimal=mark) if is_settled else options)
     source = replace(
         table.source,
         decimal=result.source.decimal,
@@ -284,6 +287,12 @@ def _source(
     grid: Grid, options: ReadOptions, layout: Layout, cells: pd.DataFrame, decimal: DecimalMark
 ) -> Source:
     rows, columns = grid.cells.index, range(grid.first_column, grid.first_column + cells.shape[1])
+    width = layout.width
+    dialect = grid.dialect and replace(
+        grid.dialect,
+        trailing_delimiters=width.trailing,
+        trailing_in_header=width.trailing_in_header,
+    )
     return Source(
         grid.origin,
         options,
@@ -291,7 +300,7 @@ def _source(
         grid.plates.rows if grid.plates else cells.index,
         grid.plates.columns if grid.plates else columns,
         decimal,
-        layout.dialect or grid.dialect,
+        dialect,
         grid.sheet,
         len(grid.sheets),
         grid.accented_word,

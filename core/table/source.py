@@ -197,8 +197,7 @@ class Source:
     codebook: "Codebook | None" = None
     plates: Plates | None = None  # if the table is a list of wells that the file has as grids
     pasted: "Sequence[Column]" = ()  # every cell that was pasted, in the table or not
-    # The file's size and time, if the table is lean: its cells were dropped, to be read again.
-    lean_version: tuple[int, int] | None = None
+    lean: frozenset[int] = frozenset()  # the columns whose numbers have lost their text
     transposed: "Transposed | None" = None
     attached: Attached | None = None
 

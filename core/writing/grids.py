@@ -31,7 +31,7 @@ _LEFT_OUT = note("The grids do not hold these columns: {columns}. A list of well
 
 def as_grids(output: Output, table: Table) -> tuple[Output, list[Message]]:
     """Give a grid for each result, and for each other reading that came as a grid."""
-    if table.source.is_part or table.source.lean_version:
+    if table.source.is_part:
         raise NotInParts
     if (well := well_column(table)) is None:
         message = error(

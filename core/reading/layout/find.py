@@ -16,13 +16,14 @@ from core.reading.layout.header import Top, could_be_highest_marks, rank_tops
 from core.reading.layout.joining import header_of
 from core.reading.layout.survey import Survey, rows_to_survey
 from core.reading.layout.tables import Span, find_tables, survey_breaks
-from core.reading.layout.width import Width, before_helpers, filled, find_width, usual_length
+from core.reading.layout.width import Width, before_helpers, filled, find_width
 from core.table.cells import at_rows
-from core.table.source import Dialect, ReadOptions
+from core.table.source import ReadOptions
 
 ROWS_AT_BOTTOM = 200
 _ROWS_TO_BE_USUAL = 10
 _TABLES_WEIGHED = 20
+_ROWS_CHECKED = 50  # at the top of a later part, besides those near a break
 _NEAR_TIE = 0.3  # less than one name
 _UNNAMED_FIRST = warning(
     "The header has one name fewer than the rows have cells, so the first column is "
@@ -65,7 +66,6 @@ class Layout:
     width: Width
     names: Sequence[str | None] | None = None  # unless they are one row of a sheet, with its types
     class_rows: int = 0  # how many of the first rows say what class each column is in
-    dialect: Dialect | None = None  # the grid's, with what the table's rows add to it
     tables: Sequence[Span] = ()  # if there are several
     notices: tuple[Message, ...] = ()
     other_headers: Sequence[int] = ()  # the runners-up
@@ -79,13 +79,15 @@ class _Top:
     others: Sequence[int] = ()
     notices: Sequence[Message] = ()
     columns: int | None = None  # if those to the right are no part of the table
+    goes_on: bool = False  # from the part before
 
 
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
-    cells, name = grid.cells, grid.origin.name
+    """Decide the layout of a whole grid, or of a long file from its first part."""
+    cells = grid.cells
     used = np.flatnonzero(~_blank_rows(cells))
     if not len(used):
-        message = error("{file} is empty: it has no filled cells.", file=name)
+        message = error("{file} is empty: it has no filled cells.", file=grid.origin.name)
         raise NotInParts if grid.is_part else Refusal(message, "sheet" if grid.sheets[1:] else None)
 
     survey = survey_breaks(cells, used)
@@ -97,10 +99,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         used = used[(used >= span.top) & (used <= span.bottom)]
         ends = {"first": cells.index[span.top], "last": cells.index[span.bottom]}
         notices.append(left_out.ONE_OF_SEVERAL.about(count=len(tables), number=number, **ends))
-    if lead := grid.lead:
-        top, used = _Top(range(lead.header), lead.height), used[used >= lead.height]
-    else:
-        top = _top(grid, survey, used, options, span)
+    top = _top(grid, survey, used, options, span)
     if grid.is_part and (tables or top.columns):
         raise NotInParts
     if top.columns and not options.area:
@@ -108,42 +107,72 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         grid = replace(grid, cells=(cells := cells.iloc[:, : top.columns]))
         used = used[~_blank_rows(cells)[used]]
         survey = survey_breaks(cells, used)
+    layout = _layout_under(top, grid, survey, used, doubts, options)
+    header, names = top.header, None
+    if len(header) > 1:
+        merges = grid.look.merges if grid.look else ()
+        header, names = header_of(cells, header, layout.width.columns, merges)
+        if len(header) > 1:
+            notices.append(left_out.about_rows(_JOINED, cells, np.array(header)))
+    if header and grid.dialect and names is None:  # far quicker than from a wide grid
+        heading = survey.at(cells, np.array(header[:1]))
+        names = heading.words[heading.written].tolist()
+        names += [None] * (cells.shape[1] - len(names))
+    above = left_out.above_the_rows(cells, used[used < top.first], header)
+    return replace(
+        layout,
+        header=header,
+        names=names,
+        tables=tables,
+        notices=(*notices, *above, *layout.notices),
+    )
+
+
+def follow_layout(first: Layout, grid: Grid, options: ReadOptions, start: int) -> Layout:
+    """Give the rows of a later part, under the layout of the first, or raise if it does not fit.
+
+    Above `start`, the grid has the header and the last rows of the part before.
+    """
+    used = np.flatnonzero(~_blank_rows(grid.cells))
+    if not (used >= start).any():
+        raise NotInParts
+    survey = survey_breaks(grid.cells, used, _ROWS_CHECKED)
+    tables, doubts = find_tables(survey, used)
+    if tables:
+        raise NotInParts
+    top = _Top(range(len(first.header)), start, goes_on=True)
+    found = _layout_under(top, grid, survey, used, doubts, options)
+    if vars(found.width) != vars(first.width):
+        raise NotInParts
+    return replace(found, names=first.names)
+
+
+def _layout_under(
+    top: _Top, grid: Grid, survey: Survey, used: Indices, doubts: Indices, options: ReadOptions
+) -> Layout:
+    """Find the rows of data and their width, in a whole grid or in any part."""
+    cells, own = grid.cells, used[used >= top.first]
     if options.last_row is not None:
         last = _position(cells, options.last_row)
     elif options.area or grid.goes_on:
         last = len(cells) - 1
     else:
-        sample = used[used >= top.first][-(rows_to_survey(cells) // 5) :]
+        sample = own[-(rows_to_survey(cells) // 5) :]
         last = int(sample[find_last(survey.at(cells, sample))]) if len(sample) else -1
-    rows = used[(used >= top.first) & (used <= last)]
+    rows = own[own <= last]
     kept, asides = _without_asides(grid, top.header, rows, options)
     if not len(kept):
         message = error(
             "{file} has no rows of data below its header. Check that the whole table was saved.",
-            file=name,
+            file=grid.origin.name,
         )
         raise NotInParts if grid.is_part else Refusal(message, "first_row")
-
-    heading = survey.at(cells, np.array(top.header or kept[:1]))
-    lengths = heading.written.sum(axis=1)
-    widest = top.header[lengths.argmax()] if top.header else None
-    width = find_width(grid, survey, widest, kept)
+    width = find_width(grid, survey, top.header, kept)
     if width.remarks is not None and grid.is_part:  # the added column must be in all of them
         raise NotInParts
-    header, names = top.header, None
-    if len(header) > 1:
-        merges = grid.look.merges if grid.look else ()
-        header, names = header_of(cells, header, width.columns, merges)
-        if len(header) > 1 and not lead:
-            notices.append(left_out.about_rows(_JOINED, cells, np.array(header)))
-    if header and grid.dialect and names is None:  # far quicker than from a wide grid
-        place = list(top.header).index(header[0])
-        names = heading.words[place, heading.written[place]].tolist()
-        names += [None] * (cells.shape[1] - len(names))
-    notices += (*left_out.around_the_table(cells, used, header, rows), *asides, *top.notices)
-    start, stop = top.first if lead else _start(used, top, options), rows[-1]
-    blank = np.setdiff1d(np.arange(start, last + 1 if grid.goes_on else stop), used, True)
-    dialect = _with_trailing(grid, int(lengths.max()) if header else None, kept, width)
+    notices = left_out.about_each(cells, {left_out.BELOW: own[own > last], **asides})
+    end = last + 1 if grid.goes_on else rows[-1]
+    blank = np.setdiff1d(np.arange(_start(used, top, options), end), used, True)
     if options.keep_blank_rows:
         kept, blank = np.union1d(kept, blank), blank[:0]
     found = {left_out.BLANK: blank, left_out.MAYBE_HEADERS: kept[1:][np.isin(kept[1:], doubts)]}
@@ -151,12 +180,10 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         found[_CUT_OFF] = kept[-1:]
     if width.remarks is not None:
         found[_REMARKS] = kept[filled(at_rows(cells[width.columns], kept))]
-    notices += left_out.about_each(cells, found)
+    notices += (*top.notices, *left_out.about_each(cells, found))
     if width.header_shift:
         notices.append(_UNNAMED_FIRST)
-    return Layout(
-        header, kept, width, names, top.class_rows, dialect, tables, tuple(notices), top.others
-    )
+    return Layout(top.header, kept, width, None, top.class_rows, (), tuple(notices), top.others)
 
 
 def _ends_short(grid: Grid, rows: Indices, width: Width) -> bool:
@@ -249,7 +276,7 @@ def _count_short_lines(lengths: Indices) -> int:
 def _start(used: Indices, top: _Top, options: ReadOptions) -> int:
     """Give where the rows start. Blank ones right under the header are rows of the table too."""
     above, first = used[used < top.first], int(used[used >= top.first][0])
-    if options.first_row is not None:
+    if top.goes_on or options.first_row is not None:
         return top.first
     if top.header:
         return int(above.max(initial=top.header[-1])) + 1
@@ -258,7 +285,7 @@ def _start(used: Indices, top: _Top, options: ReadOptions) -> int:
 
 def _without_asides(
     grid: Grid, header: Sequence[int], rows: Indices, options: ReadOptions
-) -> tuple[Indices, list[Message]]:
+) -> tuple[Indices, dict[Message, Indices]]:
     cells, asides = grid.cells, dict[Message, Indices]()
     if grid.dialect and len(rows):
         asides[left_out.COMMENTS] = comment_rows(cells, rows)
@@ -266,20 +293,7 @@ def _without_asides(
         asides[left_out.REPEATED_HEADERS] = repeated_headers(cells, header[-1], rows)
     if options.skip_hidden_rows and grid.look:
         asides[left_out.HIDDEN] = rows[np.isin(cells.index[rows], grid.look.hidden_rows)]
-    kept = rows[~np.isin(rows, np.concatenate([rows[:0], *asides.values()]))]
-    return kept, left_out.about_each(cells, asides)
-
-
-def _with_trailing(grid: Grid, named: int | None, rows: Indices, width: Width) -> Dialect | None:
-    if grid.dialect is None or width.remarks is not None:
-        return grid.dialect
-    length = usual_length(grid.cells, rows)
-    header_length = length if named is None else named + width.header_shift
-    return replace(
-        grid.dialect,
-        trailing_delimiters=max(length - width.columns, 0),
-        trailing_in_header=max(header_length - width.columns, 0),
-    )
+    return rows[~np.isin(rows, np.concatenate([rows[:0], *asides.values()]))], asides
 
 
 def _position(cells: pd.DataFrame, row: int) -> int:

@@ -22,7 +22,7 @@ _UNDER_HEADER = note(
         "Rows {first} to {last}, under the header, are left out. They start with {text}.",
     )
 )
-_BELOW = note(
+BELOW = note(
     (
         "Row {first}, below the table, is left out: {text}.",
         "Rows {first} to {last}, below the table, are left out. They start with {text}.",
@@ -58,13 +58,10 @@ ONE_OF_SEVERAL = warning(
 ).settled_by("table")
 
 
-def around_the_table(
-    cells: pd.DataFrame, used: Indices, header: Sequence[int], rows: Indices
-) -> list[Message]:
-    top = header[0] if header else rows[0]
-    under = np.setdiff1d(used[(used > top) & (used < rows[0])], header)
-    around = {_ABOVE: used[used < top], _UNDER_HEADER: under, _BELOW: used[used > rows[-1]]}
-    return about_each(cells, around)
+def above_the_rows(cells: pd.DataFrame, rows: Indices, header: Sequence[int]) -> list[Message]:
+    rows = np.setdiff1d(rows, header)
+    is_under = rows > min(header, default=len(cells))
+    return about_each(cells, {_ABOVE: rows[~is_under], _UNDER_HEADER: rows[is_under]})
 
 
 def about_each(cells: pd.DataFrame, found: Mapping[Message, Indices]) -> list[Message]:

@@ -40,11 +40,11 @@ class Span(NamedTuple):
     bottom: int
 
 
-def survey_breaks(cells: pd.DataFrame, used: Indices) -> Survey:
+def survey_breaks(cells: pd.DataFrame, used: Indices, top: int | None = None) -> Survey:
     """Survey the first and last rows, and those near a gap or near words among the numbers."""
     count, after_gap = rows_to_survey(cells), np.diff(used, prepend=used[0] - 1) > 1
     after_gap &= after_gap.mean() <= _DOUBLE_SPACED
-    places = np.unique(np.clip(np.arange(-count // 5, count) % len(used), 0, None))
+    places = np.unique(np.arange(-(top or count) // 5, top or count) % len(used))
     if len(places) < len(used):
         some = used[places[spread_over(len(places), _SEARCHED_FOR_A_KEY)]]
         numeric = Survey.of(cells.iloc[:, :_SEARCHED_FOR_A_KEY], some).numeric

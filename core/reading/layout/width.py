@@ -1,5 +1,6 @@
 """How many columns a table has, and what becomes of a row that has more."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,29 +23,33 @@ class Width:
     columns: int
     header_shift: int = 0  # 1 when the header has no name for the first column
     remarks: Texts | None = None  # for every row of the grid, if some have one after their cells
+    trailing: int = 0  # separators after the last cell of most rows
+    trailing_in_header: int = 0
 
 
-def find_width(grid: Grid, survey: Survey, header: int | None, rows: Indices) -> Width:
+def find_width(grid: Grid, survey: Survey, header: Sequence[int], rows: Indices) -> Width:
     """Measure the table, or refuse a row that is too long."""
     cells = grid.cells
-    opening = survey.at(cells, rows[:1] if header is None else np.array([header]))
+    opening = survey.at(cells, np.array(header or rows[:1]))
+    lengths = opening.written.sum(axis=1)
     reach = cells.shape[1]
     while reach > 1 and not filled(at_rows(cells[reach - 1], rows)).any():
         reach -= 1
-    named = 0 if header is None else int(opening.extents[0])
+    named = int(opening.extents[lengths.argmax()]) if header else 0
     if grid.dialect is None:  # a sheet's columns are what they are
         return Width(max(reach, named))
 
-    allowed, length = int(opening.written.sum()), usual_length(cells, rows)
-    if header is None:
-        allowed = max(allowed, length)
+    length = _usual_length(cells, rows)
+    allowed = max(int(lengths.max()), 0 if header else length)
     shift = int(
         length > allowed
         and reach == allowed + 1
         and filled(at_rows(cells[allowed], rows)).mean() > 0.5
     )
     if reach <= allowed + shift:
-        return Width(max(reach, named + shift), shift)
+        columns = max(reach, named + shift)
+        trailing = (max(n - columns, 0) for n in (length, allowed + shift if header else length))
+        return Width(columns, shift, None, *trailing)
     too_long = np.any([filled(at_rows(cells[p], rows)) for p in range(allowed, reach)], axis=0)
     are_remarks = _end_in_remarks(grid, rows, too_long, range(allowed, reach))
     if are_remarks.all():
@@ -104,7 +109,7 @@ def _end_in_remarks(grid: Grid, rows: Indices, too_long: Flags, extra: range) ->
     return np.asarray(fitting)
 
 
-def usual_length(cells: pd.DataFrame, rows: Indices) -> int:
+def _usual_length(cells: pd.DataFrame, rows: Indices) -> int:
     """Give the number of cells, empty ones too, that most rows have."""
     length = cells.shape[1]
     while length > 1 and at_rows(cells[length - 1], rows).notna().mean() <= 0.5:

@@ -57,7 +57,7 @@ _WORDS_LEFT_OUT = note("These columns beside the grids are left out: {columns}."
 
 def as_wells(grid: Grid, options: ReadOptions) -> Grid:
     """Give the list of wells, or else the same cells, with an offer if they may be plates."""
-    if options.plates is False or grid.names is not None or grid.lead:
+    if options.plates is False or grid.names is not None:
         return grid
     is_asked = options.asks_for_plates
     if options.lays_out_a_table:

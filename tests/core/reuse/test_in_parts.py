@@ -239,16 +239,38 @@ def test_a_packed_file_goes_through_in_parts(run):
     assert run.compared("apply", "r.json", "in.csv.gz") < ROWS / 2
 
 
-def test_a_file_that_changes_between_its_two_readings_is_refused(run, monkeypatch):
-    def learn_and_grow(*arguments, fit=scale.fit, **options):
-        save(put(5, "0,1,2,x"))
-        return fit(*arguments, **options)
+@pytest.mark.parametrize("options", [("-c", "b"), ("--beside",), ("--kind", "a=id")])
+def test_numbers_that_are_not_replaced_keep_their_text(run, options):
+    save(every(5, "0,1.50,7,y"))
+    run.compared("scale", "in.csv", *options)
+    assert Path("out.csv").read_text().count(",1.50,") >= ROWS / 5
 
-    save(IN_PARTS["clean"])
-    monkeypatch.setattr(scale, "fit", learn_and_grow)
-    code, said, written = run("scale", "in.csv", in_parts=True)
-    assert (code, written) == (1, None)
-    assert any("changed while it was read" in line for line in said)
+
+def test_a_column_that_is_not_scaled_after_all_keeps_its_text(run, monkeypatch):
+    monkeypatch.setattr(scale._Request, "replaced_in", lambda *_: {1})
+    save(every(5, "0,1.50,7,y"))
+    run.compared("scale", "in.csv", "-c", "b")
+    assert Path("out.csv").read_text().count(",1.50,") >= ROWS / 5
+
+
+ODD_ROWS = (
+    *("", "# checked", "id,a,b,site", "0,oops,3,x", "0,NA,,y", "0,4.5", '0,1.5,2,"two\nlines"'),
+    *("0,<LOD,3,x", "Total,5.5,7,", "Total cost,5.5,7,z", "Costs", "id,rent,staff,town"),
+    *("0,3,5,x,", "0,3,5,x,see note", "Other:,2.5,3,x", "END", "Source: the tills", "0,2.5 kg,3,x"),
+)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_odd_rows_anywhere_give_the_same_in_parts_as_whole(run, seed):
+    random, rows = np.random.default_rng(seed), lines(seed)
+    for odd in random.choice(ODD_ROWS, 3):
+        for place in random.choice(
+            [1, *range(240, 800), *[len(rows)] * 200], random.integers(1, 4)
+        ):
+            rows.insert(place, odd)
+    save(lambda _: rows)
+    run.compared("apply", "r.json", "in.csv", "--blank-impossible")
+    run.compared("scale", "in.csv", "-c", "a", "-c", "b", "-m", "minmax")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the peak is read from wait4")
