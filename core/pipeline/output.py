@@ -202,6 +202,7 @@ class Output:
     columns: Sequence[OutputColumn]
     height: int
     header: bool
+    goes_on: bool = False  # more rows follow in another part
 
     @classmethod
     def of(cls, scaling: Scaling, *, beside: bool, places: int | None) -> "Output":
@@ -250,13 +251,13 @@ class Output:
         free = told_apart([*taken, *(columns[place].name for place in added)])[len(taken) :]
         for place, name in zip(added, free, strict=True):
             columns[place] = replace(columns[place], name=name)
-        return cls(columns, table.height, table.header is not None)
+        return cls(columns, table.height, table.header is not None, table.source.goes_on)
 
     def part(self, which: Flags | None) -> "Output":
         if which is None:
             return self
         rows = np.flatnonzero(which)
-        return Output([column.take(rows) for column in self.columns], len(rows), self.header)
+        return replace(self, columns=[c.take(rows) for c in self.columns], height=len(rows))
 
     def without_attached(self) -> "Output":
         """Leave out an attached sheet's columns, for a layout that has no place for them."""

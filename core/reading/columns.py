@@ -1,12 +1,14 @@
-"""Reading the numbers in a table's cells."""
+"""Reading the numbers in a table's cells, and saying how."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
 from core.base.arrays import Flags, Floats, Texts, are_empty, containing, end_to_end
+from core.base.messages import Message, excerpt, first_few
 from core.base.pieces import blocks, in_parallel, runs
 from core.base.progress import Progress
 from core.numbers.marks import DecimalMark
@@ -15,6 +17,8 @@ from core.table.cells import is_text, stored_numbers, text_of, written_text
 from core.table.column import Column
 
 _CELLS_AT_ONCE = 2**16
+# What there is to say of a column, its position, and the place of a cell that shows it.
+Finding = tuple[Message, int, int]
 
 
 def numeric_views(
@@ -44,6 +48,20 @@ def numeric_views(
     ):
         progress((done := done + count) / len(series))
     return list(map(Column, series, values, stray, marks, in_percent.tolist()))
+
+
+def about_columns(
+    findings: Iterable[Finding], columns: Sequence[Column], names: Sequence[str]
+) -> Iterator[Message]:
+    """Give each notice once, with all its columns and an example from the first."""
+    found = defaultdict[Message, dict[int, int]](dict)
+    for notice, position, place in findings:
+        found[notice][position] = place
+    for notice, places in found.items():
+        position, place = next(iter(places.items()))
+        example = text_of(columns[position].cells, rows=slice(place, place + 1))[0].as_py()
+        listing = first_few([excerpt(names[position]) for position in places])
+        yield notice.about(columns=listing, example=excerpt(example or ""))
 
 
 def _read_written(cells: Texts, mark: DecimalMark, values: Floats, stray: Flags) -> None:

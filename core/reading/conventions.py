@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from core.base.arrays import Flags, Floats, Texts, containing, flags, text_bytes
-from core.base.messages import Message, excerpt, first_few, note, warning
+from core.base.messages import note, warning
 from core.numbers.format import with_digits
 from core.numbers.parse import is_missing, padded_dashes, priced_dashes
+from core.reading.columns import Finding
 from core.reading.decimal_marks import Marks
 from core.table.cells import is_text, stored_numbers, text_of, written_text
 from core.table.column import Column
@@ -32,52 +33,29 @@ _MAYBE_LISTS = warning(
     "Cells such as {example} are read as decimals in {columns}. If they are lists of choices, say "
     "that the decimal mark is a point."
 ).settled_by("decimal")
-_COMMAS_ASSUMED = note(
-    "This table has semicolons and only whole numbers, so its results get decimal commas, as in "
-    "0,5. If you need 0.5, say that the decimal mark is a point."
-).settled_by("decimal")
 
 
-def follow_conventions(
-    columns: Sequence[Column], names: Sequence[str], header: Sequence[str], marks: Marks
-) -> tuple[list[Column], list[Message]]:
-    """Give the columns as they are meant, and say what was read in another way."""
-    columns, notices = list(columns), []
-    dashes: dict[int, int] = {}
-    percents: dict[int, Flags] = {}
+def follow_conventions(columns: list[Column], header: Sequence[str], marks: Marks) -> list[Finding]:
+    """Make the columns what they are meant to be, in place, and say how."""
+    dashes, findings = dict[int, int](), list[Finding]()
     for position, column in enumerate(columns):
         if (zeros := _accounting_zeros(column, header[position])).any():
             column = replace(column, values=np.where(zeros, 0.0, column.values))
             dashes |= {position: int(zeros.sum())} if column.is_numeric else {}
         if not is_text(column.cells) and (shares := _percents_among_shares(column)).any():
-            column, percents[position] = as_shares(column, shares), shares
+            column = as_shares(column, shares)
+            findings.append((_PERCENTS, position, int(shares.argmax())))
         columns[position] = column
     for position in marks.lists:
-        column = columns[position]
-        words = ~is_missing(text_of(column.cells))
+        words = ~is_missing(text_of(columns[position].cells))
         blank = np.full(len(words), np.nan)
-        columns[position] = replace(column, values=blank, stray=words, read_as="lists")
-
-    def example(position: int, which: Flags) -> Message:
-        return excerpt(text_of(columns[position].cells)[int(np.argmax(which))].as_py())
-
-    def named(positions: Sequence[int]) -> object:
-        return first_few([excerpt(names[position]) for position in positions])
-
-    if dashes:
-        notices.append(_DASHES.about(count=sum(dashes.values()), columns=named([*dashes])))
-    if percents:
-        first = next(iter(percents.items()))
-        notices.append(_PERCENTS.about(example=example(*first), columns=named([*percents])))
+        columns[position] = replace(columns[position], values=blank, stray=words, read_as="lists")
     for notice, positions in ((_LISTS, marks.lists), (_MAYBE_LISTS, marks.maybe_lists)):
-        if positions:
-            commas = containing(text_of(columns[positions[0]].cells), ",")
-            notices.append(
-                notice.about(example=example(positions[0], commas), columns=named(positions))
-            )
-    if marks.is_assumed:
-        notices.append(_COMMAS_ASSUMED)
-    return columns, notices
+        for position in positions:
+            commas = containing(text_of(columns[position].cells), ",")
+            findings.append((notice, position, int(commas.argmax())))
+    on_dashes = _DASHES.about(count=sum(dashes.values()))
+    return [*((on_dashes, position, 0) for position in dashes), *findings]
 
 
 def percents_in(column: Column) -> Flags:

@@ -48,7 +48,7 @@ def read_lean(
         first,
         cells=cells,
         columns=tuple(column.joined(cells[position]) for position, column in enumerate(columns)),
-        source=replace(first.source, rows=cells.index, is_part=False, lean=lean),
+        source=replace(first.source, rows=cells.index, is_part=False, goes_on=False, lean=lean),
         notices=tuple(notices),
     )
 

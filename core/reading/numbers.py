@@ -6,18 +6,23 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from core.base.messages import Message
+from core.base.messages import Message, note
 from core.base.progress import Progress, unwatched
 from core.numbers.marks import DecimalMark
-from core.reading.columns import numeric_views
+from core.reading.columns import about_columns, numeric_views
 from core.reading.conventions import follow_conventions
 from core.reading.decimal_marks import Marks, decide_marks
 from core.reading.grid import Grid
 from core.reading.spelled import read_spelled
-from core.reading.suffixes import first_strays, read_suffixes, suffix_notices
+from core.reading.suffixes import first_strays, read_suffixes
 from core.table.column import Column
 from core.table.names import shown_names
 from core.table.wells import PLACE_NAMES
+
+_COMMAS_ASSUMED = note(
+    "This table has semicolons and only whole numbers, so its results get decimal commas, as in "
+    "0,5. If you need 0.5, say that the decimal mark is a point."
+).settled_by("decimal")
 
 
 def read_columns(
@@ -48,9 +53,15 @@ def read_columns(
         columns, marks = read(bare, unwatched, readings)
         for position, reading in readings.items():
             columns[position] = reading.restored(columns[position], series[position])
-    columns, notices = follow_conventions(columns, names, header, marks)
-    columns, on_spelled = read_spelled(columns, names, strays)
-    notices += (*suffix_notices(readings, columns, names), *on_spelled)
+    findings = follow_conventions(columns, header, marks)
+    on_spelled = read_spelled(columns, strays)
+    findings += (
+        (reading.meaning.value, position, int(reading.rows[0]))
+        for position, reading in readings.items()
+        if columns[position].is_numeric
+    )
+    notices = [_COMMAS_ASSUMED] if marks.is_assumed else []
+    notices += about_columns(findings + on_spelled, columns, names)
     described = [_described(grid, p, header[p], column) for p, column in enumerate(columns)]
     return described, marks, notices
 

@@ -312,4 +312,5 @@ def _source(
         grid.is_part,
         grid.codebook,
         grid.plates,
+        goes_on=grid.goes_on,
     )

@@ -1,14 +1,14 @@
 """Finding the columns of durations, and of answers that have their numbers."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from core.base.arrays import Floats, Texts, containing, end_to_end
-from core.base.messages import Message, excerpt, first_few, note
+from core.base.messages import note
 from core.numbers.spelled import are_durations, could_be_answers, read_answers, read_durations
+from core.reading.columns import Finding
 from core.table.calendar import run_like_a_clock
 from core.table.cells import is_text, text_of
 from core.table.column import ALL_ANSWERS, DURATIONS, SOME_ANSWERS, Column
@@ -22,28 +22,19 @@ _IN_SECONDS = note(
 _AS_POINTS = note("In {columns}, answers such as {example} are read as their number.")
 
 
-def read_spelled(
-    columns: Sequence[Column], names: Sequence[str], strays: Mapping[int, Texts]
-) -> tuple[list[Column], list[Message]]:
-    """Give the columns with those cells as numbers. `strays` has the first words of each."""
-    columns, examples = list(columns), defaultdict[Message, dict[int, str]](dict)
+def read_spelled(columns: list[Column], strays: Mapping[int, Texts]) -> list[Finding]:
+    """Make numbers of those cells, in place. `strays` has the first words of each column."""
+    findings = list[Finding]()
     for position in _candidates(strays):
         column = columns[position]
         if column.read_as or not (new := _durations(column, strays[position]) or _answers(column)):
             continue
-        columns[position] = new
-        if new.read_as == DURATIONS and run_like_a_clock(new.values):
-            continue
-        first = int((column.stray & ~new.stray).argmax())
-        example = text_of(column.cells, rows=slice(first, first + 1))[0].as_py()
-        examples[_IN_SECONDS if new.read_as == DURATIONS else _AS_POINTS][position] = example
-    return columns, [
-        wording.about(
-            columns=first_few([excerpt(names[position]) for position in found]),
-            example=excerpt(next(iter(found.values()))),
-        )
-        for wording, found in examples.items()
-    ]
+        columns[position], first = new, int((column.stray & ~new.stray).argmax())
+        if new.read_as != DURATIONS:
+            findings.append((_AS_POINTS, position, first))
+        elif not run_like_a_clock(new.values):
+            findings.append((_IN_SECONDS, position, first))
+    return findings
 
 
 def _candidates(strays: Mapping[int, Texts]) -> list[int]:

@@ -1,8 +1,7 @@
 """Telling what the letters after a column's numbers are: a unit, a multiplier or footnote marks."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -12,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import Flags, Floats, Indices, Texts, containing, flags
-from core.base.messages import Message, excerpt, first_few, note
+from core.base.messages import note
 from core.numbers.affixes import MULTIPLIERS, UNIT, Suffixed, split_each, split_suffixes, unit_key
 from core.numbers.format import with_digits
 from core.numbers.parse import read_either_way
@@ -102,19 +101,6 @@ def read_suffixes(columns: Sequence[Column], strays: Mapping[int, Texts]) -> dic
         else:
             others[position] = rows, parts
     return readings | _footnotes(columns, others)
-
-
-def suffix_notices(
-    readings: dict[int, Reading], columns: Sequence[Column], names: Sequence[str]
-) -> Iterator[Message]:
-    by_meaning = defaultdict(list)
-    for position, reading in readings.items():
-        if columns[position].is_numeric:
-            by_meaning[reading.meaning].append(position)
-    for meaning, positions in by_meaning.items():
-        example = text_of(columns[positions[0]].cells, rows=readings[positions[0]].rows[:1])
-        listing = first_few([excerpt(names[position]) for position in positions])
-        yield meaning.value.about(columns=listing, example=excerpt(example[0].as_py()))
 
 
 def _suffixed(columns: Sequence[Column], strays: Mapping[int, Texts]) -> dict[int, _Split]:

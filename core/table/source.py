@@ -198,6 +198,7 @@ class Source:
     plates: Plates | None = None  # if the table is a list of wells that the file has as grids
     pasted: "Sequence[Column]" = ()  # every cell that was pasted, in the table or not
     lean: frozenset[int] = frozenset()  # the columns whose numbers have lost their text
+    goes_on: bool = False  # it is a part, and not the last
     transposed: "Transposed | None" = None
     attached: Attached | None = None
 

@@ -111,6 +111,8 @@ def with_every_row(output: Output, *, keeps_blank_rows: bool) -> Output:
     output = _with_empty_rows(output, keeps_blank_rows=keeps_blank_rows)
     if not output.header:
         output = _with_rows_kept(output, _FIRST_ROWS, _rows_above)
+    if output.goes_on:
+        return output
     return _with_rows_kept(output, slice(-ROWS_AT_BOTTOM, None), _rows_below)
 
 
