@@ -2,15 +2,14 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from gui.guide.advice import AdvicePage
 from gui.guide.comparison import ComparisonPage
 from gui.guide.descent import DescentPage
 from gui.guide.page import GuidePage
 from gui.guide.trial import TrialPage
-from gui.kit import theme
-from gui.kit.widgets import join_tab_order, named, stack, tooltip, with_look
+from gui.kit.widgets import icon_button, join_tab_order, stack, tooltip
 from gui.language.translate import tr
 from gui.state.document import Document
 
@@ -33,11 +32,7 @@ class Guide(QTabWidget):
             holder = QWidget()
             holder.setLayout(place)
             self.setTabToolTip(self.addTab(holder, tr(kind.title)), tooltip(tr(kind.title)))
-        close = with_look(
-            QToolButton(icon=theme.icon("close"), toolTip=tr("Close the guide")), "icon"
-        )
-        close.clicked.connect(self.close_requested)
-        self.setCornerWidget(named(close, tr("Close the guide")))
+        self.setCornerWidget(icon_button("close", tr("Close the guide"), self.close_requested.emit))
         self.setCurrentIndex(first)
         self.currentChanged.connect(self._make_page)
         self._make_page(first)

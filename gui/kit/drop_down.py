@@ -15,11 +15,11 @@ class DropDown(QComboBox):
         super().__init__(minimumContentsLength=8, maxVisibleItems=20)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         # On Linux, Qt gives a screen reader the value as the name, and the name only from a buddy.
-        self._name = QLabel(self, textFormat=Qt.TextFormat.PlainText, visible=False)
+        self._name = QLabel(self, textFormat=Qt.TextFormat.PlainText)
+        self._name.hide()
         self._name.setBuddy(self)
-        self.setParent(
-            None
-        )  # PySide takes a label for its buddy's owner, and would hang on the ring
+        # PySide takes a label for its buddy's owner, and would hang on the ring.
+        self.setParent(None)
 
     def setAccessibleName(self, name: str) -> None:
         super().setAccessibleName(name)
@@ -40,7 +40,8 @@ class DropDown(QComboBox):
         option.currentText = self.fontMetrics().elidedText(
             self.currentText(), Qt.TextElideMode.ElideMiddle, room
         )
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.setPen(self.palette().color(QPalette.ColorRole.Text))
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)

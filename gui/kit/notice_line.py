@@ -7,13 +7,22 @@ from itertools import chain
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
 from core.base.messages import Message, Severity
-from gui.kit import theme
 from gui.kit.notice_list import NoticeList
 from gui.kit.notice_parts import Controls, Notice, Remedy, TwoLines
-from gui.kit.widgets import STRETCH, button, label, named, row, tab_as_laid_out, tooltip, with_look
+from gui.kit.widgets import (
+    STRETCH,
+    button,
+    icon_button,
+    label,
+    named,
+    row,
+    tab_as_laid_out,
+    tooltip,
+    with_look,
+)
 from gui.language.translate import tr
 
 _NEWS = "news"  # how a job went, as against what stays true of the table
@@ -36,9 +45,9 @@ class NoticeLine(QFrame):
         self._count = button("", self._open_list, "count")
         self._count.setAccessibleDescription(tr("Show every notice in full"))
         self._count.setToolTip(tooltip(self._count.accessibleDescription()))
-        self._next = _icon_button("left" if self.isRightToLeft() else "right", self._show_next)
-        self._next.setToolTip(tooltip(named(self._next, tr("Next notice")).accessibleName()))
-        self._close = _icon_button("close", self._dismiss)
+        onward = "left" if self.isRightToLeft() else "right"
+        self._next = icon_button(onward, tr("Next notice"), self._show_next)
+        self._close = icon_button("close", "", self._dismiss)
         ends = row(self._count, self._next, self._close, spacing=0)
         self._box = row(self._icon, self._words, self._controls, STRETCH, ends, spacing=8)
         self._box.setContentsMargins(10, 1, 4, 1)
@@ -186,10 +195,3 @@ class NoticeLine(QFrame):
 
     def _drop_news(self, text: str) -> None:
         self.put(_NEWS, [notice for notice in self._sources[_NEWS] if notice.text != text])
-
-
-def _icon_button(icon: str, action: Callable[[], None]) -> QToolButton:
-    widget = with_look(QToolButton(), "icon")
-    widget.setIcon(theme.icon(icon))
-    widget.clicked.connect(action)
-    return widget

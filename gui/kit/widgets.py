@@ -21,11 +21,13 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QStyle,
     QStyleOptionButton,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
 from core.base.messages import Message, phrase
+from gui.kit import theme
 from gui.kit.drop_down import DropDown
 from gui.kit.paragraph import Paragraph
 from gui.language.translate import tr
@@ -89,6 +91,15 @@ def button(text: str, action: Callable[[], object], look: str = "") -> QPushButt
     widget = QPushButton(text, autoDefault=False)
     widget.clicked.connect(lambda: action())
     return with_look(widget, look)
+
+
+def icon_button(icon: str, name: str, action: Callable[[], object] | None = None) -> QToolButton:
+    widget = with_look(named(QToolButton(), name), "icon")
+    widget.setIcon(theme.icon(icon))
+    widget.setToolTip(tooltip(name))
+    if action:
+        widget.clicked.connect(lambda: action())
+    return widget
 
 
 class ShortenedButton(QPushButton):

@@ -50,7 +50,8 @@ class _Wrapping(_Button):
         option = QStyleOptionButton()
         self.initStyleOption(option)
         option.text = "\n".join(self._lines(self.width()))
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawControl(self._element, option)
 
     def _from_start(self, spot: QPoint) -> int:

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QPushButton,
     QTabBar,
     QTableView,
-    QToolButton,
     QWidget,
 )
 
@@ -18,11 +17,11 @@ from gui.kit import theme
 from gui.kit.widgets import (
     STRETCH,
     button,
+    icon_button,
     label,
     named,
     row,
     stack,
-    tooltip,
     with_look,
 )
 from gui.language.translate import tr
@@ -60,9 +59,11 @@ class Tables(QWidget):
         self._paste = named(
             button(tr("Paste"), self.sheet.paste, "link"), tr("Paste into the Columns sheet")
         )
-        self._more = _icon_button("more", tr("Copy or save the table"))
-        self._find = _icon_button("search", tr("Search the rows"), checkable=True)
-        self._enlarge = _icon_button("enlarge", tr("Let the data fill the window"), checkable=True)
+        self._more = icon_button("more", tr("Copy or save the table"))
+        self._find = icon_button("search", tr("Search the rows"))
+        self._enlarge = icon_button("enlarge", tr("Let the data fill the window"))
+        for switch in (self._find, self._enlarge):
+            switch.setCheckable(True)
         search = self.data.search
         search.setMaximumWidth(_SEARCH_WIDTH * self.fontMetrics().horizontalAdvance("0"))
         tools = self._show_label, self._show, self._paste, self._more, search, self._find
@@ -183,11 +184,3 @@ def _height_for_a_row(view: QTableView) -> int:
     around = view.horizontalHeader(), view.horizontalScrollBar()
     height = sum(part.sizeHint().height() for part in around) + 2 * view.frameWidth()
     return height + view.verticalHeader().defaultSectionSize()
-
-
-def _icon_button(icon: str, name: str, *, checkable: bool = False) -> QToolButton:
-    tool = with_look(named(QToolButton(), name), "icon")
-    tool.setIcon(theme.icon(icon))
-    tool.setToolTip(tooltip(name))
-    tool.setCheckable(checkable)
-    return tool

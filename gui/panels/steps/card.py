@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QLabel, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QLabel, QMenu, QWidget
 
-from gui.kit import theme
 from gui.kit.notices import NoticeBox
 from gui.kit.widgets import (
     STRETCH,
     ShortenedButton,
     holding,
+    icon_button,
     label,
     named,
     row,
@@ -61,10 +61,8 @@ class Card(OnRail):
         self.title.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)  # to drag by it
         self.link, self.aside = ShortenedButton(follow_link, "link"), label(look="muted")
         self.menu = QMenu(self)
-        self.more = with_look(QToolButton(), "icon")
-        self.more.setIcon(theme.icon("more"))
+        self.more = icon_button("more", "", self._open_menu)
         self.more.setIconSize(QSize(16, 16))
-        self.more.clicked.connect(self._open_menu)
         self.summary: QLabel = label(look="muted", wrap=True)
         self.notices = NoticeBox(stacked=True)
         self.under_title, self.body = stack(spacing=3), holding(stack())
