@@ -99,7 +99,7 @@ def is_never_shown(node):
 )
 def test_numbers_take_the_languages_marks_and_keep_their_sign_in_front(code, expected):
     use_language(code)
-    assert number(figure(-12345.6, digits=6)) == expected
+    assert number(figure(-12345.6, digits=6)) == expected.replace("-", "−")
     assert expected in tr(note("{low} to {high}", low=figure(-12345.6, digits=6), high=1))
 
 
