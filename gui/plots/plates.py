@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QToolButton
+from PySide6.QtWidgets import QButtonGroup, QCheckBox
 
 from core.base.arrays import Floats
 from core.base.messages import Figure, Message, excerpt, note, phrase
@@ -24,11 +24,10 @@ from core.table.cells import text_of
 from core.table.plate_list import has_wells
 from core.table.table import Table
 from core.table.wells import well_name
-from gui.kit import theme
 from gui.kit.column_list import ColumnList
 from gui.kit.flow import Flow
 from gui.kit.tables import on_one_line
-from gui.kit.widgets import ShortenedButton, button, chooser, label, named, row, tooltip
+from gui.kit.widgets import ShortenedButton, button, chooser, icon_button, label, row, tooltip
 from gui.language.translate import number, tr
 from gui.plots.marks import SHAPES
 from gui.plots.pane import Side
@@ -75,9 +74,8 @@ class PlatesView(ColumnView):
             picker.chosen.connect(self._mark)
             picker.paged.connect(self._turn)
         self.caption.hide()
-        self.after.view.setFocusPolicy(
-            Qt.FocusPolicy.ClickFocus
-        )  # a well is named with both values
+        # One tab stop is enough, as a well is named with both its values.
+        self.after.view.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._add_tools()
         self._add_controls()
         document.table_changed.connect(self._forget)
@@ -130,10 +128,8 @@ class PlatesView(ColumnView):
             (tr("Previous plate"), "left", -1),
             (tr("Next plate"), "right", 1),
         ):
-            self._arrows.append(turner := named(QToolButton(), name))
+            self._arrows.append(turner := icon_button(arrow, name, partial(self._turn, step)))
             turner.setAutoRepeat(True)
-            turner.setIcon(theme.icon(arrow))
-            turner.clicked.connect(lambda _=False, step=step: self._turn(step))
         self.add_field(tr("Colour by"), self._colour.box)
         self.add_control(self._poor)
         self.controls.addStretch(1)

@@ -11,14 +11,13 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShowEvent,
 )
-from PySide6.QtWidgets import QMenu, QStyle, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QStyle, QTabWidget, QWidget
 
 from core.base.messages import note
 from core.plan.jobs import Job, job_of
 from core.plan.plan import Plan
 from core.table.source import Source
-from gui.kit import theme
-from gui.kit.widgets import button, join_tab_order, named, row, with_look
+from gui.kit.widgets import button, icon_button, join_tab_order, named, row
 from gui.language.translate import tr
 from gui.plots.each_row import EachRowView
 from gui.plots.figure import NO_PLOT, Figure
@@ -82,10 +81,7 @@ class PlotTabs(QTabWidget):
         self._more.setShortcut(keys := QKeySequence("Ctrl+0"))
         self._more.setToolTip(keys.toString(QKeySequence.SequenceFormat.NativeText))
         self.tabBar().installEventFilter(self)
-        self._dots = named(with_look(QToolButton(), "icon"), tr("Options of the plot"))
-        self._dots.setIcon(theme.icon("more"))
-        self._dots.setToolTip(self._dots.accessibleName())
-        self._dots.clicked.connect(lambda: _pop_up(self.options, self._dots))
+        self._dots = icon_button("more", tr("Options of the plot"), self._open_options)
         for part in (self._more, self._dots):  # a corner widget could not follow the last tab
             part.setParent(self)
         QWidget.setTabOrder(self.tabBar(), self._dots)
@@ -179,6 +175,9 @@ class PlotTabs(QTabWidget):
 
     def _open_more(self) -> None:
         _pop_up(self.more, self._more)
+
+    def _open_options(self) -> None:
+        _pop_up(self.options, self._dots)
 
     def _list_more(self) -> None:
         self.more.clear()

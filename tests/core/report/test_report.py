@@ -54,7 +54,7 @@ def test_the_steps_are_told_in_their_order(table):
             "(3 cells) were replaced by half of the smallest positive value",
             "Across a and b, each row underwent normalisation by sum, defined as x ÷ its row's",
             "a tenth of the smallest non-zero",
-            "index was computed as the mean of a and b (weight 2), where at least 1 are present",
+            "index was computed as the mean of a and b (weight 2), where at least 1 is present",
             "The score index was min-max normalised to a range of 0 to 1.",
             "index_rank is the rank of index, with 1 for the highest",
         )
@@ -150,7 +150,7 @@ def test_a_prorated_score_and_a_rank_within_groups_are_spelled_out(table):
     plan = with_score(plan_of(table, "standard"), "total", Score("prorated", (Term(1), Term(2)), 1))
     plan = with_score(plan, "place", Score("rank", (Term(3),), groups=(0,), places=2))
     for text in told(table, plan):
-        assert "the prorated sum of a and b, where at least 1 are present" in text
+        assert "the prorated sum of a and b, where at least 1 is present" in text
         assert "A prorated sum is" in text
         assert "the rank of total, rounded to 2 decimal places, within each site" in text
 

@@ -20,7 +20,7 @@ def save(user, target, choose=lambda _: None):
 
 
 def texts(path):
-    return [element.text for element in ElementTree.parse(path).iterfind(".//{*}text")]
+    return [element.text.strip() for element in ElementTree.parse(path).iterfind(".//{*}text")]
 
 
 def test_a_picture_has_its_size_and_the_light_colours_in_the_dark_theme(user, tmp_path):

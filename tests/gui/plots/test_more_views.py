@@ -69,7 +69,8 @@ def test_rarer_plots_are_under_more_and_have_a_tab_while_they_show(user):
     user.window.resize(683, 700)
     assert from_more(user, "Q-Q plot").isVisible()
     assert "Heat map" not in tabs(plots)
-    assert plots.tabBar().sizeHint().width() + plots.cornerWidget().width() <= plots.width()
+    more, options = (user.find(name).geometry() for name in ("More plots", "Options of the plot"))
+    assert plots.tabBar().sizeHint().width() <= more.left() < more.right() < options.left()
 
 
 def test_views_that_are_gone_no_longer_follow_the_selection(user):

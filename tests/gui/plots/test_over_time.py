@@ -87,6 +87,7 @@ def test_a_direction_and_ends_stay_with_their_column(newcomer, write):
         newcomer.wait()
         return [newcomer.document.preview.columns[p].results().tolist() for p in (0, 1)]
 
+    newcomer.click("More settings")
     newcomer.click("Lower is better")
     newcomer.click_column("smog")
     newcomer.click("0 to 1 (min-max, normalise)")

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from core.plan.rules import Values, Wells
@@ -30,7 +30,12 @@ def view_of(user):
 def drag(user, first, last=None):
     view = view_of(user)
     grid, pane = view.pickers[0].grid, view.before
-    start, end = (grid.box_of(*w).center().toPoint() for w in (first, last or first))
+    headings = grid.wells.topLeft() - QPointF(10, 10)
+    middles = (grid.box_of(*well).center() for well in (first, last or first))
+    start, end = (
+        QPointF(max(spot.x(), headings.x()), max(spot.y(), headings.y())).toPoint()
+        for spot in middles
+    )
     user.qtbot.mousePress(pane.view, LEFT, pos=start)
     user.qtbot.mouseRelease(pane.view, LEFT, pos=end)
     user.wait()
@@ -63,7 +68,7 @@ def test_dragging_gives_percent_of_control_and_each_mark_is_one_undo(user):
     plan = user.document.plan
     mark_both(user)
     assert user.document.shown.results() == pytest.approx(percent_of_control(FRAME))
-    assert user.find("3 control wells")
+    assert "for each plate, 3 control wells" in user.reads()
     user.menu("undo")
     user.menu("undo")
     assert user.document.plan == plan

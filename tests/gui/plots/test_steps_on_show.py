@@ -48,7 +48,8 @@ def test_a_dropped_column_is_struck_out_and_has_no_results(keeper):
     assert name.data(Qt.ItemDataRole.FontRole).strikeOut()
     assert "A step drops it, so it is not exported." in keeper.reads()
     assert headings(keeper)[:4] == ["colour", "flat", "price", "price_scaled"]
-    keeper.click("Scaled")
+    keeper.click("What the table shows")
+    keeper.choose("after")
     assert headings(keeper) == ["colour", "price", "weight"]
     draw_every_view(keeper)
 
@@ -62,7 +63,7 @@ def test_an_encoded_column_shows_as_the_columns_that_it_becomes(keeper):
     view = keeper.space.data.view
     assert [row[:3] for row in keeper.rows_of(view)[:2]] == [["red", "0", "1"], ["blue", "1", "0"]]
     view.selectColumn(2)
-    keeper.click("Copy the data")
+    keeper.menu("copy")
     assert QGuiApplication.clipboard().text().split() == ["colour_red", "1", "0", "1"]
     draw_every_view(keeper)
     keeper.menu("scatter")
