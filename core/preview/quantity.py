@@ -5,9 +5,18 @@ from collections.abc import Iterable
 from core.base.messages import Message, note
 from core.numbers.format import figure
 from core.plan.step import Step
+from core.preview.column import ColumnPreview
 from core.steps import Family
 
 _PLAIN_STANDARD = {"center": True, "scale": True, "reverse": False}
+
+
+def axis_title(shown: ColumnPreview, side: int) -> Message | str:
+    """Title an axis of the column's values, before (0) or after (1)."""
+    name, is_backwards = shown.facts.name, bool(shown.result and shown.result.backwards)
+    if side and is_backwards:
+        return note("{column}, in its original units", column=name)
+    return quantity(name, (bound.step for bound in shown.steps)) if side or is_backwards else name
 
 
 def quantity(name: str, steps: Iterable[Step]) -> Message | str:
@@ -27,7 +36,10 @@ def _after(step: Step, column: Message | str) -> Message:
             return note("z-score of {column}", column=column)
         case "standard", {"to_mean": 50, "to_sd": 10} if is_standard:
             return note("T-score of {column}", column=column)
-        case "minmax", {"reverse": False}:
+        case "reverse", _:
+            return note("{name}, reversed", name=column)
+        case "minmax", {"reverse": is_reversed}:
+            column = note("{name}, reversed", name=column) if is_reversed else column
             low, high = figure(settings["low"]), figure(settings["high"])
             return note("{column}, from {low} to {high}", column=column, low=low, high=high)
         case "log", {"offset": 0}:

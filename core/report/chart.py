@@ -1,13 +1,13 @@
 """A histogram laid out for the report's SVG."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.base.messages import Figure
-from core.numbers.format import figure
+from core.numbers.format import figure, without_noise
 from core.preview.summary import Histogram
+from core.preview.ticks import round_ticks
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 322, 22, 112
 _THINNEST = 1.5  # so that a bar of one value shows beside one of thousands
@@ -41,10 +41,10 @@ class Chart:
             width = round(xs[place + 1] - xs[place], 1)
             bars.append((xs[place], round(_BOTTOM - height, 1), width, height))
         along = next(
-            (own for most in (7, 5, 3) if _fit(own := _ticks(low, high, most))),
-            _ticks(low, high, 3)[:1],
+            (own for most in (8, 6, 4) if _fit(own := _ticks(low, high, most))),
+            _ticks(low, high, 4)[:1],
         )
-        up = _ticks(0, tallest, min(tallest, 5))
+        up = _ticks(0, tallest, 6, whole=True)
         return cls(
             bars,
             [(x_of(value), text) for value, text in along],
@@ -56,10 +56,8 @@ def _fit(ticks: list[tuple[float, Figure]]) -> bool:
     return max((len(text) for _, text in ticks), default=0) * len(ticks) <= _LETTERS_ALONG
 
 
-def _ticks(low: float, high: float, most: int) -> list[tuple[float, Figure]]:
-    """Give round values, 1, 2 or 5 times a power of ten apart, with at most that many gaps."""
-    least = max((high - low) / most, 4 * math.ulp(max(abs(low), abs(high))), 1e-300)
-    power = 10.0 ** math.floor(math.log10(least))
-    step = next(power * times for times in (1, 2, 5, 10) if power * times >= least)
-    counted = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-    return [(count * step, figure(count * step, step, digits=2)) for count in counted]
+def _ticks(
+    low: float, high: float, most: int, *, whole: bool = False
+) -> list[tuple[float, Figure]]:
+    values, step = round_ticks((low, high), most, whole=whole)
+    return [(value, figure(without_noise(value, step), step)) for value in values]

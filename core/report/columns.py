@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from core.base.messages import Joined, Message, listed, note, phrase, shortened
+from core.base.messages import Joined, Message, listed, note, phrase
 from core.numbers.format import aligned
 from core.pipeline.column_result import ColumnResult
 from core.pipeline.scaling import Scaling
 from core.plan.score import SCORES
 from core.plan.step import kinds_of_sd
 from core.preview.column import ColumnPreview, is_drawable
+from core.preview.quantity import axis_title
 from core.preview.summary import FIGURES, Histogram, Summary, suggested_bins
 from core.recipe.fitted_step import FittedStep
 from core.recipe.recipe import ColumnRecipe, Recipe
@@ -37,11 +38,11 @@ def section(
     is_rank = column.score and column.score.how == "rank"
     if shown.before and not (is_rank or any(told.step.method.makes_columns for told in steps)):
         before, after = shown.histograms(suggested_bins(shown.before.count))
-        axes = [shortened(column.name), *labels[-1:]][:: -1 if scaling.plan.backwards else 1]
+        axes = [axis_title(shown, side) for side in (0, 1)]
         # A score without steps is a result as it is.
         sides["before" if steps else "after"] = _side(shown.before, before, axes[0], scaling)
         if steps and shown.after and after:
-            sides["after"] = _side(shown.after, after, axes[-1], scaling)
+            sides["after"] = _side(shown.after, after, axes[1], scaling)
     by_groups = {} if column.identifies else _by_groups(steps, scaling.recipe)
     return {
         "name": column.name,
@@ -61,7 +62,8 @@ def kind_of_sd(scaling: Scaling) -> str | None:
 
 def _side(summary: Summary, histogram: Histogram, axis: object, scaling: Scaling) -> dict[str, Any]:
     summary = summary.matching(kind_of_sd(scaling))
-    spread = summary.bulk or abs(summary.mean)
+    # Beside far values, the spread of most values alone would give an SD of 1.00000.
+    spread = max(summary.bulk, summary.sd / 10) or abs(summary.mean)
     return {
         "figures": {key: summary.shown(key) for key in FIGURES},
         "brief": {key: aligned(getattr(summary, key), spread) for key in IN_SUMMARY},
@@ -104,7 +106,9 @@ def _filled_count(result: ColumnResult, place: int) -> int:
 def _described(told: ToldStep, formula: Message | None) -> Iterator[Message | Joined]:
     method, settings = told.step.method, told.step.named(told.names)
     detail = formula or method.formula(settings)
-    yield Joined([NAMED.about(method=method.label, detail=detail), "."], "")
+    own = method.short_label_for(told.step.settings)  # T-scores are no z-scores
+    name = method.label if str(own) == str(method.short_label) else own
+    yield Joined([NAMED.about(method=name, detail=detail), "."], "")
     shown = [
         NAMED.about(method=p.label, detail=setting_in_words(p, settings[p.key]))
         for p in changed_settings(told.step)
@@ -119,13 +123,17 @@ def _learned(
     fit = told.saved.of(result.position)
     if keys := _keys(fit):
         numbers = {key: _in_words(fit.learned[key].item(0), result.labels, spread) for key in keys}
-        learned = [n if is_terse else Joined([key, n], " ") for key, n in numbers.items()]
+        learned = [n if is_terse else Joined([_named(key), n], " ") for key, n in numbers.items()]
         yield _LEARNED.about(numbers=Joined(learned, SEMICOLON))
 
 
 def _keys(fit: FittedStep) -> list[str]:
     """A mean's remainder is far below the digits shown."""
     return [key for key in fit.learned if "remainder" not in key]
+
+
+def _named(key: str) -> Message | str:
+    return FIGURES.get(key, key)
 
 
 def _in_words(number: Any, labels: Sequence[str | None] | None, spread: float) -> object:
@@ -158,7 +166,7 @@ def _group_table(
         method, keys = fit.step.method, _keys(fit)
         label, is_terse = method.short_label_for(fit.step.settings), not method.is_scaler
         titles += (
-            label if is_terse and len(keys) == 1 else NAMED.about(method=label, detail=key)
+            label if is_terse and len(keys) == 1 else NAMED.about(method=label, detail=_named(key))
             for key in keys
         )
     numbers = [fit.learned[key] for fit in fits for key in _keys(fit)]

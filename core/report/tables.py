@@ -1,20 +1,17 @@
 """The report's tables of scales and of the top of a ranking."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from core.base.messages import Figure, Message, note, phrase
+from core.base.messages import Figure, Message, note
 from core.pipeline.naming import naming_column
 from core.pipeline.ranking import Ranking
 from core.pipeline.scales import scale_positions
 from core.pipeline.scaling import Scaling
 from core.preview.table import Preview
 from core.writing.plain_table import Numbers, PlainTable, Words
-from core.writing.result_tables import ranking_table, scales_table
+from core.writing.result_tables import Say, ranking_table, scales_table
 
-_Say = Callable[[Message], str]
 _TOP_RANKS, _MOST_LINES, _MOST_RANKINGS = 10, 100, 5
 _WIDEST = 9  # columns, which still fit on paper
 _UNNAMED = note("Rows go by their numbers in the file, as their names could be people's.")
@@ -56,17 +53,17 @@ def names_in_doubt(preview: Preview) -> str | None:
 
 
 def result_tables(
-    preview: Preview, say: _Say, *, names_rows: bool, has_people_as_groups: bool
+    preview: Preview, say: Say, *, names_rows: bool, has_people_as_groups: bool
 ) -> Iterator[Listing]:
     scaling = preview.accepted()
     if scale_positions(scaling.plan):
         yield Listing.of(scales_table(scaling, say, preview.consistency, with_items=False))
-    hidden = None if names_rows else names_in_doubt(preview)
+    with_names = names_rows or names_in_doubt(preview) is None
     for position in _ranked(scaling)[-_MOST_RANKINGS:]:
         ranking = Ranking.of(scaling, position)
         groups = ranking.rank.groups if ranking.rank else ()
         if not (has_people_as_groups or scaling.plan.identifiers(scaling.table, groups)):
-            yield Listing.of(_top_of(ranking, say, hidden))
+            yield Listing.of(_top_of(ranking, say, with_names=with_names))
 
 
 def _ranked(scaling: Scaling) -> list[int]:
@@ -76,23 +73,15 @@ def _ranked(scaling: Scaling) -> list[int]:
     return sorted(ranked.intersection(scaling.plan.scores))
 
 
-def _top_of(ranking: Ranking, say: _Say, hidden: str | None) -> PlainTable:
+def _top_of(ranking: Ranking, say: Say, *, with_names: bool) -> PlainTable:
     top = ranking.ranks <= _TOP_RANKS
     rows = ranking.rows[top]
     best = replace(ranking, rows=rows, scores=ranking.scores[top], ranks=ranking.ranks[top])
-    table = ranking_table(best, say)
-    columns = list(table.columns)
-    remarks = [table.remarks[0], note("Ranks 1 to {rank} are listed.", rank=_TOP_RANKS)]
-    parts = len(columns) - next(
-        place + 1
-        for place, column in reversed(list(enumerate(columns)))
-        if column.title == ranking.scaling.plan[ranking.position].name
-    )
-    if parts and (hidden or len(columns) > _WIDEST):  # a row's own values could tell who it is
-        del columns[-parts:]
-    if hidden:
-        title = say(phrase("Row"))
-        numbers = Numbers.of(title, np.asarray(ranking.scaling.table.cells.index[rows], float), 0)
-        others = [c for c in columns[:-1] if c.title not in (hidden, title)]
-        columns, remarks = [*others, numbers, columns[-1]], [*remarks, _UNNAMED]
-    return replace(table, columns=columns, remarks=remarks)
+    # Without its name, a row's own values could still tell who it is.
+    table = ranking_table(best, say, with_names=with_names, with_parts=with_names)
+    if len(table.columns) > _WIDEST:
+        table = ranking_table(best, say, with_names=with_names, with_parts=False)
+    remarks = [*table.remarks]
+    if not top.all():
+        remarks.append(note("Ranks 1 to {rank} are listed.", rank=_TOP_RANKS))
+    return replace(table, remarks=remarks if with_names else [*remarks, _UNNAMED])

@@ -47,7 +47,9 @@ def _details(step: Step, told: ToldStep, words: Callable[[Step], Message]) -> It
         usual, value = step.having(parameter.key, parameter.default), settings[parameter.key]
         if parameter is KIND_OF_SD or str(words(usual)) != str(said):
             continue
-        if isinstance(parameter, Switch) and value:
+        if step.method.id == "minmax" and parameter.key == "clip":
+            yield phrase("with any values beyond that range clipped")
+        elif isinstance(parameter, Switch) and value:
             yield note("with the option “{option}”", option=parameter.label)
         else:
             shown = setting_in_words(parameter, value)

@@ -23,17 +23,19 @@ from core.table.cells import text_of
 from core.table.groups import MOST_SORTED
 from core.writing.plain_table import Numbers, PlainTable, Words, places_for
 
-Voice = Callable[[Message], str]
+Say = Callable[[Message], str]
 MOST_PARTS = 200
 _PLACES = 3  # of alpha and correlations, as SPSS shows them
 _COMPLETE_ROWS = note("Alpha is from the rows that have every item. SDs use N − 1.")
 _BEFORE_STEPS = note("Means and SDs are of the scores before their own steps.")
 
 
-def ranking_table(ranking: Ranking, voice: Voice = str) -> PlainTable:
+def ranking_table(
+    ranking: Ranking, say: Say = str, *, with_names: bool = True, with_parts: bool = True
+) -> PlainTable:
     """Give each row's group, rank, name and score, and the parts that the score is made of."""
-    scaling, rows, parts = ranking.scaling, ranking.rows, ranking.score.positions
-    plan, rank = scaling.plan, ranking.rank
+    scaling, rows = ranking.scaling, ranking.rows
+    plan, rank, parts = scaling.plan, ranking.rank, ranking.score.positions if with_parts else ()
 
     def part(position: int) -> Numbers:
         stop_if_cancelled()
@@ -44,8 +46,8 @@ def ranking_table(ranking: Ranking, voice: Voice = str) -> PlainTable:
 
     columns = [
         *_group_columns(ranking),
-        Numbers.of(voice(phrase("Rank")), ranking.ranks, 0),
-        *_name_columns(ranking, voice),
+        Numbers.of(say(phrase("Rank")), ranking.ranks, 0),
+        *_name_columns(ranking, say, with_names=with_names),
         Numbers.of(plan[ranking.position].name, ranking.scores, rank.places if rank else None),
         *map(part, parts[:MOST_PARTS]),
     ]
@@ -56,7 +58,7 @@ def ranking_table(ranking: Ranking, voice: Voice = str) -> PlainTable:
         )
     if len(parts) > MOST_PARTS:
         remarks.append(note("The first {count} parts are shown.", count=MOST_PARTS))
-    return PlainTable(voice(phrase("Ranking")), columns, len(rows), remarks)
+    return PlainTable(say(phrase("Ranking")), columns, len(rows), remarks)
 
 
 def ranking_heading(ranking: Ranking) -> Message:
@@ -78,10 +80,10 @@ def _group_columns(ranking: Ranking) -> Iterator[Words]:
         yield Words(ranking.scaling.plan[position].name, labels.take(groups.codes[ranking.rows]))
 
 
-def _name_columns(ranking: Ranking, voice: Voice) -> Iterator[Words | Numbers]:
+def _name_columns(ranking: Ranking, say: Say, *, with_names: bool) -> Iterator[Words | Numbers]:
     """Give the rows' names, and their numbers in the file where names cannot tell them apart."""
     table, plan, rows = ranking.scaling.table, ranking.scaling.plan, ranking.rows
-    if (position := naming_column(table, plan)) is not None:
+    if with_names and (position := naming_column(table, plan)) is not None:
         column = table.columns[position]
         names = text_of(column.cells, column.decimal, rows).fill_null("")
         yield Words(plan[position].name, names)
@@ -89,12 +91,12 @@ def _name_columns(ranking: Ranking, voice: Voice) -> Iterator[Words | Numbers]:
         keys = np.sort(keys + (ranking.groups.codes[rows] * len(rows) if ranking.groups else 0))
         if np.diff(keys).all() and not pc.any(pc.equal(names, "")).as_py():
             return
-    yield Numbers.of(voice(phrase("Row")), np.asarray(table.cells.index, float)[rows], 0)
+    yield Numbers.of(say(phrase("Row")), np.asarray(table.cells.index, float)[rows], 0)
 
 
 def scales_table(
     scaling: Scaling,
-    voice: Voice = str,
+    say: Say = str,
     known: Mapping[int, Consistency] | None = None,
     *,
     with_items: bool = True,
@@ -110,7 +112,7 @@ def scales_table(
     for scale in scales:
         shown = scale.items if with_items else ()
         names += [plan[scale.position].name] * (1 + len(shown))
-        items += ["", *(_item_name(plan, position, voice) for position in shown)]
+        items += ["", *(_item_name(plan, position, say) for position in shown)]
         alpha, nan = np.nan if scale.alpha is None else scale.alpha, np.nan
         lines.append(
             (len(scale.items), scale.n, scale.mean, scale.sd, alpha, scale.complete, nan, nan)
@@ -120,29 +122,27 @@ def scales_table(
             lines.append((nan, scale.complete, mean, sd, nan, nan, *with_rest))
     counts, n, means, sds, alphas, complete, correlations, without = np.array(lines, float).T
     places = _places_of_means(sds)
-    columns: list[Words | Numbers] = [Words(voice(phrase("Score")), pa.array(names))]
+    columns: list[Words | Numbers] = [Words(say(phrase("Score")), pa.array(names))]
     if with_items:
-        columns.append(Words(voice(phrase("Item")), pa.array(items)))
+        columns.append(Words(say(phrase("Item")), pa.array(items)))
     columns += [
-        Numbers.of(voice(phrase("Items")), counts, 0),
+        Numbers.of(say(phrase("Items")), counts, 0),
         Numbers.of("n", n, 0 if are_whole(n) else 1),
-        Numbers(voice(phrase("Mean")), means.__getitem__, places),
-        Numbers(voice(phrase("SD")), sds.__getitem__, places),
-        Numbers.of(voice(phrase("Alpha")), alphas, _PLACES),
+        Numbers(say(phrase("Mean")), means.__getitem__, places),
+        Numbers(say(phrase("SD")), sds.__getitem__, places),
+        Numbers.of(say(phrase("Alpha")), alphas, _PLACES),
     ]
     if any(not math.isclose(scale.complete, scale.n) for scale in scales):
-        columns.append(Numbers.of(voice(phrase("n for alpha")), complete, 0 if are_whole(n) else 1))
+        columns.append(Numbers.of(say(phrase("n for alpha")), complete, 0 if are_whole(n) else 1))
     if with_items:
-        columns.append(
-            Numbers.of(voice(phrase("Correlation with the rest")), correlations, _PLACES)
-        )
-        columns.append(Numbers.of(voice(phrase("Alpha without it")), without, _PLACES))
+        columns.append(Numbers.of(say(phrase("Correlation with the rest")), correlations, _PLACES))
+        columns.append(Numbers.of(say(phrase("Alpha without it")), without, _PLACES))
     remarks = [_COMPLETE_ROWS]
     if any(plan.chain(scale.position) for scale in scales):
         remarks.append(_BEFORE_STEPS)
     if (weight := plan.active_rows.weight) is not None:
         remarks.append(note("Rows are weighted by {column}.", column=excerpt(plan[weight].name)))
-    return PlainTable(voice(phrase("Scales")), columns, len(names), remarks)
+    return PlainTable(say(phrase("Scales")), columns, len(names), remarks)
 
 
 def _places_of_means(sds: Floats) -> int:
@@ -155,6 +155,6 @@ def is_reversed(plan: Plan, position: int) -> bool:
     return plan[position].ticked and any(map(reverses, plan.chain_with_facts(position)))
 
 
-def _item_name(plan: Plan, position: int, voice: Voice) -> str:
+def _item_name(plan: Plan, position: int, say: Say) -> str:
     name = plan[position].name
-    return voice(note("{name}, reversed", name=name)) if is_reversed(plan, position) else name
+    return say(note("{name}, reversed", name=name)) if is_reversed(plan, position) else name

@@ -23,7 +23,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(parent, background=None)
         self._axes = {edge: _AxisItem(edge) for edge in ("left", "bottom")}
         self._plot = plot = pg.PlotItem(axisItems=self._axes, enableMenu=False)
-        self._items: dict[object, list[Any]] = defaultdict(list)  # reused, as making them is slow
+        self._items: dict[type, list[Any]] = defaultdict(list)  # reused, as making them is slow
         plot.hideButtons()
         plot.disableAutoRange()
         plot.invertY()
@@ -57,11 +57,11 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def _show_marks(self, marks: list[Mark], frame: Frame) -> None:
         spare = {kind: items[::-1] for kind, items in self._items.items()}
-        for depth, mark in enumerate(marks):
-            if spare.get(kind := mark.kind(frame)):
+        for depth, mark in enumerate(part for whole in marks for part in whole.parts(frame)):
+            if spare.get(kind := type(mark)):
                 item = spare[kind].pop()
             else:
-                self._items[kind].append(item := kind())
+                self._items[kind].append(item := mark.new_item())
                 if mark.is_clipped:
                     self._plot.getViewBox().addItem(item, ignoreBounds=True)
                 else:

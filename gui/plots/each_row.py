@@ -17,6 +17,7 @@ from gui.state.document import Document
 from gui.state.runner import Requests
 
 _KEY = phrase("Box: the middle half of a row's values. The farthest are not shown.")
+_SOME_ROWS = phrase("It shows rows {first:,} to {last:,} of {total:,}.")
 
 
 class EachRowView(PlotView):
@@ -58,7 +59,7 @@ class EachRowView(PlotView):
             return
         self.before.subtitle.setText(tr("across the ticked columns"))
         self.after.subtitle.setText(tr("normalised, before the columns' steps"))
-        self.explain(_KEY)
+        self.explain(*self.pager.extent(_SOME_ROWS), _KEY)
         names = [name if isinstance(name, str) else tr(name) for name in boxes.names]
         titles = tr("The row's values"), tr("The row's values, normalised")
         for pane, summaries, title in zip(self.sides, boxes.sides, titles, strict=True):

@@ -22,12 +22,14 @@ class Panel:
     subtitle: str
     caption: str
     chart: Chart
+    needs_subtitle: bool
 
     @classmethod
     def of(cls, pane: Pane, chart: Chart) -> "Panel":
         caption = pane.figures.text() or pane.caption.text()
         chart = pane.for_figure() if pane.for_figure else chart
-        return cls(pane.side, pane.name.text(), pane.subtitle.text(), caption, chart)
+        headings = pane.name.text(), pane.subtitle.text()
+        return cls(pane.side, *headings, caption, chart, pane.needs_subtitle)
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,11 @@ class Figure:
         return any(panel.chart.selection for panel in chain(*self.lines))
 
     def of_after_alone(self) -> "Figure":
-        """It needs no heading then: its axes say what it holds."""
-        (after,) = (panel for panel in chain(*self.lines) if panel.side == "after")
-        return replace(self, lines=[[replace(after, heading="", subtitle="")]])
+        """Where its axes do not say what it holds, it gets the words of both headings."""
+        after, before = sorted(chain(*self.lines), key=lambda panel: panel.side)
+        words = [before.subtitle, after.subtitle] if after.needs_subtitle else []
+        alone = replace(after, heading="", subtitle="  ·  ".join(filter(None, words)))
+        return replace(self, lines=[[alone]])
 
     def without_selection(self) -> "Figure":
         lines = [

@@ -18,6 +18,7 @@ from gui.state.document import Document
 from gui.state.runner import Requests
 
 _NO_GROUPS = phrase("To scale each site, plate or series by itself, choose its column under Rows.")
+_SOME_GROUPS = phrase("It shows groups {first:,} to {last:,} of {total:,}.")
 _HOW_TO_CHOOSE = phrase("Click a box to show its group in the other views.")
 
 
@@ -51,6 +52,7 @@ class GroupsView(ColumnView):
             sets.groups.listed[lines.start : lines.stop].tolist() if sets.groups else [None]
         )
         keys = [REFERENCE_KEY] if len(shown.reference_rows) else []
+        keys = [*self.pager.extent(_SOME_GROUPS), *keys]
         self.explain(*keys, BOX_KEY, remark=tr(_HOW_TO_CHOOSE if sets.groups else _NO_GROUPS))
         show = partial(self._show, shown)
         self._requests.make(

@@ -70,6 +70,7 @@ class HeatView(PlotView):
         super().__init__(document)
         self._requests = Requests(document.drawing)
         self._picture: _Picture | None = None
+        self.after.needs_subtitle = True
         document.table_changed.connect(self._forget)
         document.picked.changed.connect(self.refresh)
 

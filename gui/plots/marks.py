@@ -1,8 +1,8 @@
 """What a plot is made of: plain values, each of which sets up its pyqtgraph item."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import QColor, QPainterPath, QPen, QTransform
 
 from core.base.arrays import Floats
 from core.preview.cloud import Span
@@ -22,7 +22,6 @@ SHAPES = "●▲■◆▼★✚"  # they tell groups apart where colours cannot
 ACROSS_THE_PLOT = -math.inf, math.inf
 _FAR = 1e5  # pixels; Qt cannot draw to a point that is much further off the page
 _SEAM = 0.15  # pixels by which cells overlap, or a viewer shows white lines between them
-_NO_BARS = partial(pg.BarGraphItem, x0=[], x1=[], y0=[], y1=[])
 _RING = QPainterPath()
 for _radius in (0.5, 0.37):
     _RING.addEllipse(QPointF(), _radius, _radius)
@@ -72,15 +71,14 @@ class Mark:
 
     is_clipped = True
 
-    def kind(self, frame: Frame) -> Any:
-        """Give what makes its item."""
-        return Painted
+    def parts(self, frame: Frame) -> Iterable["Mark"]:
+        """Give the marks that stand for it in this frame, each of which has one item."""
+        return [self]
+
+    def new_item(self) -> Any:
+        raise NotImplementedError
 
     def set_up(self, item: Any, frame: Frame) -> None:
-        item.show_mark(self, frame)
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        """Paint what pyqtgraph has no item for."""
         raise NotImplementedError
 
     def __eq__(self, other: object) -> bool:
@@ -92,22 +90,6 @@ class Mark:
         return hash(type(self))
 
 
-class Painted(pg.GraphicsObject):  # type: ignore[misc]
-    _shown: tuple[Mark, Frame] | None = None
-
-    def show_mark(self, mark: Mark, frame: Frame) -> None:
-        self.prepareGeometryChange()
-        self._shown = mark, frame
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self._shown[1].box if self._shown else QRectF()
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        if self._shown:
-            self._shown[0].paint(painter, self._shown[1])
-
-
 @dataclass(frozen=True, eq=False)
 class Line(Mark):
     xs: ArrayLike  # NaN lifts the pen, and an infinite value lies on the plot's edge
@@ -116,8 +98,8 @@ class Line(Mark):
     width: float = 1
     style: Qt.PenStyle = Qt.PenStyle.SolidLine
 
-    def kind(self, frame: Frame) -> Any:
-        return pg.PlotCurveItem
+    def new_item(self) -> Any:
+        return pg.PlotCurveItem()
 
     def set_up(self, item: Any, frame: Frame) -> None:
         pen = QPen(frame.colour(self.colour), self.width, self.style)
@@ -143,8 +125,8 @@ class Bars(Mark):
     outline: Colour | None = None
     opacity: float = 1
 
-    def kind(self, frame: Frame) -> Any:
-        return _NO_BARS
+    def new_item(self) -> Any:
+        return pg.BarGraphItem(x0=[], x1=[], y0=[], y1=[])
 
     def set_up(self, item: Any, frame: Frame) -> None:
         box = frame.box.adjusted(-2, -2, 2, 2)
@@ -166,8 +148,8 @@ class Dots(Mark):
     shape: str = "●"  # one of SHAPES, an arrowhead, "✖", or "○" for a ring
     opacity: float = 1
 
-    def kind(self, frame: Frame) -> Any:
-        return pg.ScatterPlotItem
+    def new_item(self) -> Any:
+        return pg.ScatterPlotItem()
 
     def set_up(self, item: Any, frame: Frame) -> None:
         xs, ys = map(np.ravel, np.broadcast_arrays(frame.x(self.xs), frame.y(self.ys)))
@@ -190,34 +172,29 @@ class Cells(Mark):
     across: Span
     up: Span
 
-    def kind(self, frame: Frame) -> Any:
-        return Painted if frame.medium == "drawing" else pg.ImageItem
+    def parts(self, frame: Frame) -> Iterable[Mark]:
+        """Give a drawing rectangles, since a viewer would blur a picture."""
+        return self._rectangles(frame) if frame.medium == "drawing" else [self]
+
+    def new_item(self) -> Any:
+        return pg.ImageItem()
 
     def set_up(self, item: Any, frame: Frame) -> None:
-        if isinstance(item, Painted):
-            item.show_mark(self, frame)
-            return
         (left, right), (bottom, top) = frame.x(self.across), frame.y(self.up)
         item.setImage(self.pixels[::-1], autoLevels=False, axisOrder="row-major")
         item.setRect(QRectF(QPointF(left, top), QPointF(right, bottom)))
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        """Give a drawing rectangles, since a viewer would blur a picture."""
+    def _rectangles(self, frame: Frame) -> Iterator[Bars]:
         height, width, _ = self.pixels.shape
-        xs = frame.x(np.linspace(*self.across, width + 1)).tolist()
-        ys = frame.y(np.linspace(*self.up, height + 1)).tolist()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        xs, ys = np.linspace(*self.across, width + 1), np.linspace(*self.up, height + 1)
+        dx = _SEAM * (frame.across[1] - frame.across[0]) / frame.box.width()
+        dy = _SEAM * (frame.up[1] - frame.up[0]) / frame.box.height()
         opacity = self.pixels[..., 3:] / 255
         on_white = (self.pixels[..., :3] * opacity + 255 * (1 - opacity)).round().astype(int)
-        colours = on_white @ [1 << 16, 1 << 8, 1]
-        paths: dict[int, QPainterPath] = {}
-        for j, i in np.argwhere(self.pixels[..., 3]).tolist():
-            cell = QRectF(QPointF(xs[i], ys[j]), QPointF(xs[i + 1], ys[j + 1])).normalized()
-            cell.adjust(-_SEAM, -_SEAM, _SEAM, _SEAM)
-            paths.setdefault(int(colours[j, i]), QPainterPath()).addRect(cell)
-        for colour, path in paths.items():
-            path.setFillRule(Qt.FillRule.WindingFill)
-            painter.fillPath(path, QColor(colour))
+        colours, is_filled = on_white @ [1 << 16, 1 << 8, 1], self.pixels[..., 3] > 0
+        for colour in np.unique(colours[is_filled]).tolist():
+            j, i = np.nonzero(is_filled & (colours == colour))
+            yield Bars(xs[i] - dx, xs[i + 1] + dx, ys[j] - dy, ys[j + 1] + dy, f"#{colour:06x}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -228,12 +205,12 @@ class Words(Mark):
     y: float
     colour: Colour = "text"
     side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft
-    lines_down: int = 0  # from standing on y
+    lines_down: float = 0  # from standing on y
 
     is_clipped = False
 
-    def kind(self, frame: Frame) -> Any:
-        return pg.TextItem
+    def new_item(self) -> Any:
+        return pg.TextItem()
 
     def set_up(self, item: Any, frame: Frame) -> None:
         (left, right), lettering = frame.x([self.x0, self.x1]), frame.lettering

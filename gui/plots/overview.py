@@ -61,7 +61,7 @@ class OverviewView(PlotView):
         )
         self.before.subtitle.setText(part if needed > len(lines) else tr("the ticked columns"))
         self.after.subtitle.setText(methods_of([c for c in columns if not c.is_pending]))
-        self.shares_names = as_boxes
+        self.shares_names, self.after.needs_subtitle = as_boxes, not as_boxes
         self.arrange()
         if as_boxes:
             self.explain(BOX_KEY, *[LEARNED_KEY] * bool(columns[0].learned_range(0)))

@@ -6,6 +6,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QScrollBar, QWidget
 
+from core.base.messages import Message
+
 _WHEEL_NOTCH = 120  # eighths of a degree
 
 
@@ -30,6 +32,12 @@ class Pager(QScrollBar):
         self.setPageStep(lines)
         self.setVisible(count > lines)
         return range(self.value(), self.value() + lines)
+
+    def extent(self, wording: Message) -> list[Message]:
+        """Say which of the lines are drawn, unless all are. A figure has no scroll bar to tell."""
+        first, last = self.value() + 1, self.value() + self.pageStep()
+        total = self.maximum() + self.pageStep()
+        return [wording.about(first=first, last=last, total=total)] if self.maximum() else []
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -23,6 +23,7 @@ class Pane(QWidget):
         super().__init__()
         self.side, self.fill = side, f"{side}_fill"  # which are also the names of its colours
         self.for_figure: Callable[[], Chart] | None = None
+        self.needs_subtitle = False  # whether its axes leave open what the values are
         self.name = label(look=side) if title is None else one_line(side)
         self.name.setText(tr(SIDES[side]) if title is None else title)
         self.subtitle, self.figures, self.caption = one_line(), one_line("muted"), one_line("muted")

@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QLinearGradient, QPainter, QPen
@@ -27,14 +29,14 @@ Well = tuple[int, int]  # its row and column, where -1 is the heading
 
 
 @dataclass(frozen=True)
-class Grid:
+class WellGrid:
     """Where a plate's wells lie in a box."""
 
     wells: QRectF
     pitch: float
 
     @classmethod
-    def within(cls, box: QRectF, shape: tuple[int, ...]) -> "Grid":
+    def within(cls, box: QRectF, shape: tuple[int, ...]) -> "WellGrid":
         room = box.adjusted(_LEFT + _RIM, _TOP + _RIM, -_RIM - 1, -_FOOT - _RIM)
         pitch = max(min(room.height() / shape[0], room.width() / shape[1], _WIDEST_PITCH), 1)
         wells = QRectF(0, 0, pitch * shape[1], pitch * shape[0])
@@ -62,8 +64,14 @@ class PlateDrawing(Mark):
     roles: dict[WellRole, Flags]
     members: NDArray[np.int8] | None = None  # each well's label, to show instead; -1 for none
 
+    def new_item(self) -> Any:
+        return _PlateItem()
+
+    def set_up(self, item: Any, frame: Frame) -> None:
+        item.show_plate(self, frame)
+
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        grid, font = Grid.within(frame.box, self.levels.shape), QFont(frame.lettering.font)
+        grid, font = WellGrid.within(frame.box, self.levels.shape), QFont(frame.lettering.font)
         colours = frame.colours
         font.setPixelSize(min(_TYPE, max(int(grid.pitch * 0.7), _TYPE - 2)))
         painter.setFont(font)
@@ -78,7 +86,7 @@ class PlateDrawing(Mark):
         painter.setFont(font)
         self._wells(painter, grid, colours)
 
-    def _headings(self, painter: QPainter, grid: Grid, colours: theme.Colours) -> None:
+    def _headings(self, painter: QPainter, grid: WellGrid, colours: theme.Colours) -> None:
         painter.setPen(QColor(colours.muted))
         up, across = self.levels.shape
         for row in range(0, up, math.ceil(painter.font().pixelSize() / grid.pitch)):
@@ -90,7 +98,7 @@ class PlateDrawing(Mark):
             box = QRectF(box.left(), box.top() - _TOP - _RIM, grid.pitch, _TOP)
             painter.drawText(box, _CENTRED, str(column + 1))
 
-    def _scale(self, painter: QPainter, grid: Grid, colours: theme.Colours) -> None:
+    def _scale(self, painter: QPainter, grid: WellGrid, colours: theme.Colours) -> None:
         bar = QRectF(0, 0, grid.wells.width() / 3, 7)
         bar.moveCenter(QPointF(grid.wells.center().x(), grid.wells.bottom() + _RIM + _FOOT * 0.55))
         shades = QLinearGradient(bar.topLeft(), bar.topRight())
@@ -102,7 +110,7 @@ class PlateDrawing(Mark):
             flags = side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
             painter.drawText(bar.translated(shift, 0), flags | Qt.TextFlag.TextDontClip, text)
 
-    def _wells(self, painter: QPainter, grid: Grid, colours: theme.Colours) -> None:
+    def _wells(self, painter: QPainter, grid: WellGrid, colours: theme.Colours) -> None:
         shapes = [outline_of(shape, grid.pitch * _WELL) for shape in SHAPES]
         rim = QPen(QColor(colours.line), 0.6)
         ring = QPen(QColor(colours.text), min(grid.pitch / 10, 1.4))
@@ -131,6 +139,24 @@ class PlateDrawing(Mark):
             return _between(QColor(fill), QColor(ink), 2 * level - 1)
         share = _PALEST + (1 - _PALEST) * 2 * level
         return _between(QColor(colours.surface), QColor(fill), share)
+
+
+class _PlateItem(pg.GraphicsObject):  # type: ignore[misc]
+    """pyqtgraph has no item for a plate."""
+
+    _shown: tuple[PlateDrawing, Frame] | None = None
+
+    def show_plate(self, plate: PlateDrawing, frame: Frame) -> None:
+        self.prepareGeometryChange()
+        self._shown = plate, frame
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._shown[1].box if self._shown else QRectF()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if self._shown:
+            self._shown[0].paint(painter, self._shown[1])
 
 
 def _between(first: QColor, last: QColor, share: float) -> QColor:

@@ -74,6 +74,7 @@ class PlatesView(ColumnView):
             picker.chosen.connect(self._mark)
             picker.paged.connect(self._turn)
         self.caption.hide()
+        self.after.needs_subtitle = True
         # One tab stop is enough, as a well is named with both its values.
         self.after.view.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._add_tools()

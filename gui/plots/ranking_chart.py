@@ -1,12 +1,11 @@
 """The chart of a ranking, for the screen and for a figure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF
 
 from core.base.arrays import Floats
 from core.base.messages import Figure
@@ -16,12 +15,13 @@ from core.writing.plain_table import Numbers
 from gui.kit.theme import GROUP_COLOURS
 from gui.language.translate import number, tr
 from gui.plots.chart import Axis, Chart, padded
-from gui.plots.marks import Bars, Dots, Frame, Line, Mark
+from gui.plots.marks import Bars, Dots, Frame, Line, Mark, Words
 
 HALF_BAR = 0.35
 MOST_LINES = 250  # of a figure, which the tallest page holds
 _ROOM_FOR_SCORES = 0.14  # of the axis
 _GAP = 6  # pixels
+_LEAST_ROOM = 0.7  # line heights for a bar, below which the numbers would overlap
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +32,12 @@ class _Scores(Mark):
     xs: Floats
     ys: Floats
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        lettering, line = frame.lettering, frame.lettering.line
-        if frame.y(0) - frame.y(1) < 0.7 * line:  # they would overlap
+    def parts(self, frame: Frame) -> Iterator[Words]:
+        if frame.y(0) - frame.y(1) < _LEAST_ROOM * frame.lettering.line:
             return
-        painter.setClipping(False)
-        for text, x, y in zip(self.texts, frame.x(self.xs), frame.y(self.ys), strict=True):
-            width = lettering.width(text)
-            box = QRectF(min(x + _GAP, frame.box.right() - width), y - line / 2, width, line)
-            lettering.write(painter, text, box, frame.colour("text"), Qt.AlignmentFlag.AlignLeft)
+        for text, end, y in zip(self.texts, frame.x(self.xs), self.ys, strict=True):
+            left = min(end + _GAP, frame.box.right() - frame.lettering.width(text))
+            yield Words(text, frame.values_at(QPointF(left, 0))[0], np.inf, y, lines_down=0.5)
 
 
 def lines_of(bars: RankingBars, *, with_groups: bool) -> list[str]:

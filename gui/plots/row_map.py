@@ -71,6 +71,7 @@ class RowMapView(PlotView):
         self.clouds = [RowDots(pane, document) for pane in self.sides]
         self._listed: tuple[object, ...] = (None,)
         self._picture: _Picture | None = None
+        self.after.needs_subtitle = True
         self._requests = Requests(document.drawing)
         document.table_changed.connect(self._forget)
 

@@ -10,7 +10,7 @@ from core.base.messages import Message, excerpt, first_few, phrase
 from core.plan.plan import Plan
 from core.preview.across_rows import divisors
 from core.preview.column import ColumnPreview
-from core.preview.quantity import quantity
+from core.preview.quantity import axis_title
 from core.preview.summary import Summary
 from core.table.roles import Role
 from core.table.table import Table
@@ -226,11 +226,7 @@ class ColumnView(PlotView):
 
 
 def value_title(shown: ColumnPreview, side: int) -> str:
-    """Title an axis of the column's values, before (0) or after (1)."""
-    name, is_backwards = shown.facts.name, bool(shown.result and shown.result.backwards)
-    if side and is_backwards:
-        return tr("{column}, in its original units", column=name)
-    words = quantity(name, (bound.step for bound in shown.steps)) if side or is_backwards else name
+    words = axis_title(shown, side)
     return words if isinstance(words, str) else tr(words)
 
 

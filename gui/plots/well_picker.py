@@ -10,7 +10,7 @@ from core.table.wells import well_name
 from gui.language.translate import tr
 from gui.plots.chart import Axis, Chart
 from gui.plots.pane import Pane
-from gui.plots.plate_drawing import LETTERS, Grid, PlateDrawing, Well
+from gui.plots.plate_drawing import LETTERS, PlateDrawing, Well, WellGrid
 
 Block = tuple[range, range]  # rows and columns
 _Key, _Event = Qt.Key, QEvent.Type
@@ -39,8 +39,8 @@ class WellPicker(QObject):
         pane.view.installEventFilter(self)
 
     @property
-    def grid(self) -> Grid:
-        return Grid.within(self._pane.view.frame.box, self._shape)
+    def grid(self) -> WellGrid:
+        return WellGrid.within(self._pane.view.frame.box, self._shape)
 
     def draw(self, drawing: PlateDrawing, summary: str) -> None:
         if self.drawing and self.drawing.levels.shape != drawing.levels.shape:

@@ -71,9 +71,7 @@ def test_blanks_that_are_not_filled_are_said_to_stay(table):
 
 def test_only_changed_settings_are_listed(table):
     paragraph, page = told(table, plan_of(table, "minmax:min=0,clip=true"))
-    assert (
-        "option “Keep results within the range”. The ends of the scale were 0 and the" in paragraph
-    )
+    assert "any values beyond that range clipped. The ends of the scale were 0 and the" in paragraph
     assert "Settings: Lowest value: 0; Keep results within the range: yes." in page
     assert "Settings" not in told(table, plan_of(table, "standard"))[1]
 
@@ -247,6 +245,26 @@ def test_a_ranking_names_its_top_rows_only_if_allowed(read):
     assert "<tr><td>1</td><td>16</td><td>1.0000</td></tr>" in page
     page = "".join(report_pieces(preview, names_rows=True))
     assert re.findall("&lt;b&gt;Ada (.)", page) == list("ONMLKJIHGF")
+
+
+def test_a_short_ranking_is_not_said_to_be_cut(table):
+    plan = with_score(plan_of(table, "minmax"), "index", Score("mean", (Term(1), Term(2)), 1))
+    page = told(table, with_rank(plan, 3))[1]
+    assert "index, highest first" in page
+    assert "Ranks 1 to" not in page
+
+
+def test_t_scores_are_called_so_in_a_columns_section(table):
+    page = told(table, plan_of(table, "standard:to_mean=50,to_sd=10"))[1]
+    assert re.findall("<figcaption>(.*)<", page) == ["a", "T-score of a", "b", "T-score of b"]
+    assert "<p>T-scores: (x − 2.6)" in page
+    assert "z-score" not in page
+
+
+def test_far_values_do_not_fill_the_summary_with_digits(read):
+    table = read("n,a\n" + "".join(f"x,{n}.5\n" for n in [*range(20), 90_000]))
+    page = told(table, Plan.default_for(table))[1]
+    assert "<td>0.000</td><td>1.000</td>" in page
 
 
 def test_wells_marked_plate_by_plate_are_mentioned(read):

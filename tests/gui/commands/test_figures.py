@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -7,6 +8,9 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QImage
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox
 
+from core.plan.rules import RowPlan
+from core.plan.score import Score, Term
+from core.plan.score_edits import with_score
 from gui.kit import theme
 
 
@@ -143,3 +147,35 @@ def test_axes_say_what_they_hold_after_turning_back(user, write, tmp_path):
     user.menu("invert")
     save(user, tmp_path / "plot.svg")
     assert {"z-score of age", "age, in its original units"} <= set(texts(tmp_path / "plot.svg"))
+
+
+def test_after_alone_keeps_its_words_where_no_axis_has_them(user, tmp_path):
+    user.menu("heat")
+    save(user, tmp_path / "heat.svg", lambda _: user.click("“After” alone"))
+    assert "the ticked columns · z-scores" in texts(tmp_path / "heat.svg")
+    assert ElementTree.parse(tmp_path / "heat.svg").find(".//{*}image") is None
+
+
+def test_a_figure_of_some_of_the_groups_says_so(newcomer, write, tmp_path):
+    newcomer.open(write("site,x\n" + "".join(f"s{n % 60},{n}.5\n" for n in range(240))))
+    newcomer.document.adopt("", replace(newcomer.document.plan, rows=RowPlan(groups=(0,))))
+    newcomer.wait()
+    newcomer.menu("groups")
+    save(newcomer, tmp_path / "groups.svg")
+    words = texts(tmp_path / "groups.svg")
+    drawn = sum(bool(re.fullmatch(r"s\d+", text)) for text in words)
+    assert f"It shows groups 1 to {drawn} of 60." in " ".join(words)
+
+
+def test_a_ranking_has_each_rows_name_and_score_as_text(newcomer, write, tmp_path):
+    names = [f"{name} {n}" for n in range(10) for name in ("<b>x</b>", "=1+1", "<LOD", "a&b")]
+    rows = (f"{name},{n}.5,{n}.25\n" for n, name in enumerate(names))
+    newcomer.open(write("name,<i>a,b\n" + "".join(rows)))
+    plan = newcomer.document.plan.ticking([1, 2], False)
+    newcomer.document.adopt("", with_score(plan, "sum", Score("sum", (Term(1), Term(2)))))
+    newcomer.wait()
+    newcomer.menu("ranking")
+    save(newcomer, tmp_path / "ranking.svg")
+    lines = {f"{40 - n}. {name}" for n, name in enumerate(names)}
+    scores = {f"{2 * n}.75" for n in range(40)}
+    assert {"<i>a", *lines, *scores} <= set(texts(tmp_path / "ranking.svg"))

@@ -55,6 +55,8 @@ def test_marks_are_equal_by_their_values():
         (["fill", "log", "standard"], "z-score of log of pay"),
         (["standard:to_mean=50,to_sd=10"], "T-score of pay"),
         (["minmax:high=100"], "pay, from 0 to 100"),
+        (["minmax:reverse=true"], "pay, reversed, from 0 to 1"),
+        (["reverse", "standard"], "z-score of pay, reversed"),
         (["robust"], "pay (Robust)"),
     ],
 )
