@@ -61,6 +61,7 @@ class _GrowingColumn:
     values: bytearray = field(default_factory=bytearray)
     stray: bytearray = field(default_factory=bytearray)
     chunks: list[pa.Array] = field(default_factory=list)
+    row_of_words: int | None = None
 
     def add(self, part: Column, missing: Sequence[str], *, is_lean: bool) -> None:
         cells = part.cells.array.__arrow_array__()
@@ -75,12 +76,15 @@ class _GrowingColumn:
             ).chunks
         self.values += np.ascontiguousarray(part.values).data
         self.stray += np.ascontiguousarray(part.stray).data
+        self.row_of_words = self.row_of_words or part.row_of_words
         if not self.model.without(missing).is_numeric and part.without(missing).is_numeric:
             self.model = part
 
     def joined(self, cells: pd.Series) -> Column:
         values, stray = np.frombuffer(self.values), np.frombuffer(self.stray, bool)
-        return replace(self.model, cells=cells, values=values, stray=stray)
+        return replace(
+            self.model, cells=cells, values=values, stray=stray, row_of_words=self.row_of_words
+        )
 
 
 @lru_cache

@@ -56,7 +56,7 @@ def read_parts(
             yield read(first, None)[1]
             return
         parts = _laid_out(first, grids, options)
-        choices, sums = dict[object, object](), np.float64()
+        choices, sums = dict[object, object](), np.zeros(1)
         may_have_totals = not (first.names or options.keep_totals)
         del first
         # The first goes alone, as its refusal comes before any trouble further down.
@@ -64,9 +64,7 @@ def read_parts(
             if any(choices.setdefault(key, choice) != choice for key, choice in _choices(table)):
                 raise NotInParts
             with np.errstate(all="ignore"):
-                sums += np.array(
-                    [np.sum(c.values, where=~np.isnan(c.values)) for c in table.columns]
-                )
+                sums = sums + [np.sum(c.values, where=~np.isnan(c.values)) for c in table.columns]
                 last_rows = np.array([column.values[-_LAST_ROWS:] for column in table.columns]).T
                 # A total without a label holds half of its column's sum.
                 could_be_total = (np.abs(2 * last_rows - sums) < _NEARLY * np.abs(sums)).any()
@@ -92,7 +90,7 @@ def _laid_out(
     if as_wells(grid, options).plates:
         raise NotInParts
     layout = find_layout(grid, options)
-    header = grid.cells.iloc[list(layout.header)]
+    header = grid.cells.iloc[list(layout.header_with_units)]
     yield grid, layout
     for part in later:
         cells = pd.concat([header, grid.cells.iloc[-_ROWS_OVERLAPPED:], part.cells])

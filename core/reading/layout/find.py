@@ -69,6 +69,7 @@ class Layout:
     tables: Sequence[Span] = ()  # if there are several
     notices: tuple[Message, ...] = ()
     other_headers: Sequence[int] = ()  # the runners-up
+    header_with_units: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     return replace(
         layout,
         header=header,
+        header_with_units=top.header,
         names=names,
         tables=tables,
         notices=(*notices, *above, *layout.notices),
@@ -140,7 +142,7 @@ def follow_layout(first: Layout, grid: Grid, options: ReadOptions, start: int) -
     tables, doubts = find_tables(survey, used)
     if tables:
         raise NotInParts
-    top = _Top(range(len(first.header)), start, goes_on=True)
+    top = _Top(range(len(first.header_with_units)), start, goes_on=True)
     found = _layout_under(top, grid, survey, used, doubts, options)
     if vars(found.width) != vars(first.width):
         raise NotInParts
@@ -290,7 +292,8 @@ def _without_asides(
     if grid.dialect and len(rows):
         asides[left_out.COMMENTS] = comment_rows(cells, rows)
     if header and len(rows):
-        asides[left_out.REPEATED_HEADERS] = repeated_headers(cells, header[-1], rows)
+        repeats = [repeated_headers(cells, row, rows) for row in header]
+        asides[left_out.REPEATED_HEADERS] = np.unique(np.concatenate(repeats))
     if options.skip_hidden_rows and grid.look:
         asides[left_out.HIDDEN] = rows[np.isin(cells.index[rows], grid.look.hidden_rows)]
     return rows[~np.isin(rows, np.concatenate([rows[:0], *asides.values()]))], asides

@@ -10,7 +10,7 @@ import pyarrow as pa
 from core.base.arrays import Flags, Floats, flags, matching
 from core.base.messages import Message, note, warning
 from core.reading.layout.left_out import about_each
-from core.reading.layout.sums import ROUGHLY, SOMEWHERE, SURELY, fit_as_sums, group_sums
+from core.reading.layout.sums import AS_ONE_ROW, ROUGHLY, SOMEWHERE, SURELY, fit_as_sums, group_sums
 from core.reading.layout.totals import TOTAL, to_prove_by
 from core.table.cells import written_text
 from core.table.column import Column
@@ -87,7 +87,9 @@ def _judged(
         # Among many rows, some fit by chance. So those that are named alike are judged together.
         names = (written_text(column.cells, rows).fill_null("") for column in labels)
         kinds = [np.where(matching(n, _WHOLE_LABEL, _CLUE), n, "") for n in names]
-        totals[rows] = fits & (pd.Series(fits).groupby(kinds).transform("mean") > _MOST)
+        agrees = fits | (fit == AS_ONE_ROW)
+        shares = pd.DataFrame({"fit": fits, "agree": agrees}).groupby(kinds).transform("mean")
+        totals[rows] = agrees & (shares["fit"] > 0) & (shares["agree"] > _MOST)
         is_largest = 2 * (values[rows] > values[~named].max(axis=0)).sum(axis=1) > len(numeric)
         suspects[rows] = is_plain | (fit >= ROUGHLY) | is_largest
     return totals, suspects, unlabelled

@@ -15,7 +15,8 @@ _ROWS_WALKED, _LARGEST_GROUP = 2000, 200
 _DIGITS_BY_CHANCE = 3  # a longer number hardly equals a sum by chance
 _LEAST_SUBTOTAL = 10  # ratings and small counts add up by chance
 # How well a row equals the sums of others. Somewhere is exactly in a column, or nearly in all.
-ROUGHLY, SOMEWHERE, SURELY = 1, 2, 3
+# The subtotal of one row only repeats it, which neither proves nor disproves anything.
+ROUGHLY, AS_ONE_ROW, SOMEWHERE, SURELY = 1, 2, 3, 4
 
 
 def fit_as_sums(values: Floats, rows: Indices) -> Indices:
@@ -26,7 +27,7 @@ def fit_as_sums(values: Floats, rows: Indices) -> Indices:
     filled = (claimed != 0).sum(axis=1)
     is_long = with_digits(claimed.ravel(), _DIGITS_BY_CHANCE).reshape(claimed.shape) != claimed
     is_telling = (np.abs(claimed) >= _LEAST_SUBTOTAL) | (claimed % 1 > 0)
-    roughly, somewhere, surely = np.zeros((3, len(rows)), bool)
+    roughly, as_one_row, somewhere, surely = np.zeros((4, len(rows)), bool)
     with np.errstate(all="ignore"):
         sums, counts = (
             np.cumsum(np.vstack([np.zeros(values.shape[1]), part]), axis=0)[ends]
@@ -40,6 +41,7 @@ def fit_as_sums(values: Floats, rows: Indices) -> Indices:
             terms = np.broadcast_to(count, errors.shape)
             is_exact, is_near = ((errors <= most) & (terms > 1) for most in (_EXACTLY, _NEARLY))
             is_near |= errors <= _EXACTLY  # a group may have one row
+            as_one_row |= (is_near & (terms == 1)).any(axis=1) & (filled == 1)
             is_whole = (is_near.sum(axis=1) == filled) & (filled > 1)
             roughly |= 2 * ((errors <= _A_TENTH) & (terms > 1)).sum(axis=1) > filled
             somewhere |= is_exact.any(axis=1) | is_whole
@@ -47,7 +49,9 @@ def fit_as_sums(values: Floats, rows: Indices) -> Indices:
             surely |= is_whole & (is_near & is_telling).any(axis=1)
             surely |= is_exact.sum(axis=1) >= np.maximum(filled / 3, 2)
             surely |= (is_exact & (is_long | ((terms > 2) & (filled == 1)[:, None]))).any(axis=1)
-    return np.select([surely, somewhere, roughly], [SURELY, SOMEWHERE, ROUGHLY])
+    return np.select(
+        [surely, somewhere, as_one_row, roughly], [SURELY, SOMEWHERE, AS_ONE_ROW, ROUGHLY]
+    )
 
 
 def _runs(count: int) -> Iterator[tuple[Indices, Indices]]:

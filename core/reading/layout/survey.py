@@ -22,7 +22,7 @@ _CELLS_COPIED = 4_000_000
 _FAR_APART = 10_000  # rows; Arrow copies all that lie between those that it takes
 # A first cell like this is a label only in the midst of data.
 _COMMENT = re.compile(
-    r"""(?x) \#+\  | // | ``` | .*:$
+    r"""(?x) \#+\  | // | ``` | [<>]{3} | .*:$
     | ![A-Za-z]+_\w                    # GEO's !Series_title
     | @(?i:relation|attribute|data)\b  # ARFF"""
 )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from core.base.arrays import Floats
+from core.base.arrays import Floats, Texts
 from core.reading.gathering import LEAST_ROWS
 from core.table.cells import row_text, text_of
 from core.table.column import Column
@@ -111,9 +111,7 @@ def _summary_rows(cells: pd.DataFrame, numeric: Sequence[Floats]) -> int:
         is_total = not has_total and bool(_WHOLE_LABEL.fullmatch(label))
         if not (is_total or _STATISTIC.fullmatch(label)):
             break
-        # A label that is seen above is a category, and so is `Total (tax)` below `Total (rent)`.
-        stems = pc.replace_substring_regex(text_of(cells[position]), r"\s*\(.*", "")
-        if stems.index(stems[row]).as_py() < row:
+        if _is_category(text_of(cells[position]), row):
             break
         set_apart = label.endswith(":")
         has_total |= is_total
@@ -123,6 +121,13 @@ def _summary_rows(cells: pd.DataFrame, numeric: Sequence[Floats]) -> int:
     if has_total or set_apart or 1 < count < height / 2 or (count and _ends_in_means(numeric)):
         return count
     return int(height > 3 and _ends_in_sums(numeric))  # fewer rows add up by chance
+
+
+def _is_category(labels: Texts, row: int) -> bool:
+    """Whether the label is seen above, or is `Total (tax)` with a `Total (rent)` further up."""
+    stems = pc.replace_substring_regex(labels, r"\s*\(.*", "")
+    first, first_alike = (texts.index(texts[row]).as_py() for texts in (labels, stems))
+    return bool(first < row or first_alike < row - 1)  # `Total (%)` stands right under `Total`
 
 
 def _ends_in_means(numeric: Sequence[Floats]) -> bool:

@@ -160,6 +160,29 @@ def test_rows_that_are_named_alike_are_left_out_if_they_all_add_up(read):
     assert table.cells[0].tolist() == ["Rent", "Staff"] * 3
 
 
+@pytest.mark.parametrize("label", ["Subtotal", "{} Total"])
+def test_a_group_of_one_row_does_not_disprove_the_subtotals(read, label):
+    groups = {"North": [120, 345], "South": [271], "East": [88, 412, 97], "West": [530]}
+    rows = ["k,a"]
+    for name, values in groups.items():
+        rows += [*(f"{name},{value}" for value in values), f"{label.format(name)},{sum(values)}"]
+    assert read("\n".join(rows)).columns[1].values.tolist() == [120, 345, 271, 88, 412, 97, 530]
+
+
+@pytest.mark.parametrize(
+    "end", ["Total,480\nTotal (%),100\n", "Total (kg),480\nTotal (%),100\n", "<<< page 1\n"]
+)
+def test_a_second_total_or_a_numbered_mark_at_the_end_is_left_out(read, end):
+    assert read("k,a\nElm,100\nOak,230\nAsh,150\n" + end).height == 3
+
+
+@pytest.mark.parametrize("again", ["k,a,b\n", "k,a,b\n,kg,cm\n"])
+def test_a_header_with_units_is_left_out_where_it_is_repeated(read, again):
+    rows = "Elm,100,7.5\nOak,230,8.5\nAsh,150,6.5\n"
+    table = read("k,a,b\n,kg,cm\n" + rows + again + rows)
+    assert table.columns[1].values.tolist() == [100, 230, 150] * 2
+
+
 def test_ratings_that_add_up_do_not_make_a_name_a_total(read):
     table = read("k,a,b\nTaste,1,2\nService,2,1\nSpeed,2,1\nTotal cost,5,4\n")
     assert table.height == 4

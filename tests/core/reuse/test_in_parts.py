@@ -71,6 +71,10 @@ IN_PARTS = {
     "blank rows": every(7, ""),
     "comments": every(301, "# checked"),
     "repeated headers": every(400, "id,a,b,site"),
+    "a repeated header that has units": lambda rows: put(1, ",kg,pieces,")(
+        put(900, rows[0], ",kg,pieces,")(rows)
+    ),
+    "a late row of words": put(1200, "0,closed,closed,x"),
     "stray cells": every(211, "0,oops,3,x"),
     "missing cells": every(5, "0,NA,,y"),
     "short rows": every(13, "0,4.5"),
