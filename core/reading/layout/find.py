@@ -29,6 +29,10 @@ _UNNAMED_FIRST = warning(
     "The header has one name fewer than the rows have cells, so the first column is "
     "taken to have no name. Check that each name stands over its own column."
 )
+_UNNAMED_LAST = warning(
+    "The header has one name fewer than the rows have cells, so the last column is "
+    "taken to have no name. Check that each name stands over its own column."
+)
 _REMARKS = note(
     (
         "Row {rows} has a remark after its cells, which is kept in an added column.",
@@ -183,8 +187,8 @@ def _layout_under(
     if width.remarks is not None:
         found[_REMARKS] = kept[filled(at_rows(cells[width.columns], kept))]
     notices += (*top.notices, *left_out.about_each(cells, found))
-    if width.header_shift:
-        notices.append(_UNNAMED_FIRST)
+    if width.header_shift or width.lacks_last_name:
+        notices.append(_UNNAMED_FIRST if width.header_shift else _UNNAMED_LAST)
     return Layout(top.header, kept, width, None, top.class_rows, (), tuple(notices), top.others)
 
 

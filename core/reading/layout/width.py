@@ -25,6 +25,7 @@ class Width:
     remarks: Texts | None = None  # for every row of the grid, if some have one after their cells
     trailing: int = 0  # separators after the last cell of most rows
     trailing_in_header: int = 0
+    lacks_last_name: bool = False
 
 
 def find_width(grid: Grid, survey: Survey, header: Sequence[int], rows: Indices) -> Width:
@@ -46,6 +47,8 @@ def find_width(grid: Grid, survey: Survey, header: Sequence[int], rows: Indices)
         and reach == allowed + 1
         and filled(at_rows(cells[allowed], rows)).mean() > 0.5
     )
+    if shift and not opening.filled[:, 0].any():  # the first column has its empty heading already
+        return Width(reach, trailing=max(length - reach, 0), lacks_last_name=True)
     if reach <= allowed + shift:
         columns = max(reach, named + shift)
         trailing = (max(n - columns, 0) for n in (length, allowed + shift if header else length))

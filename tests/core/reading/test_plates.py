@@ -121,6 +121,15 @@ def test_the_user_says_what_the_grids_are(read):
     assert read(titled("Plate 1"), plates=False).width == 13
 
 
+def test_a_label_after_each_row_leaves_the_headings_over_their_wells(read):
+    wells = np.random.default_rng(0).random((8, 12)).round(3)
+    lines = ([letter, *row, 450] for letter, row in zip(ROW_LETTERS, wells, strict=False))
+    table = read(csv([grid()[0], *lines]), plates=False)
+    assert table.names[1:13] == tuple(map(str, range(1, 13)))
+    assert [table.columns[p].values[0] for p in (1, 12, 13)] == [*wells[0, [0, -1]], 450]
+    assert any("the last column is taken to have no name" in str(n) for n in table.notices)
+
+
 def test_grids_side_by_side_are_readings(read):
     table = read(csv(beside(grid("OD"), grid("GFP", 100))))
     assert table.names[4:] == ("OD", "GFP")
