@@ -29,7 +29,7 @@ def margins_of(chart: Chart, size: QSizeF, lettering: Lettering) -> QMarginsF:
     bottom = 0.0
     if across.is_shown:
         bottom = TICK + _labels_height(across, lettering)
-        bottom += lettering.height(on_one_line(across.title), size.width() * (1 - _NAMES_SHARE / 2))
+        bottom += _title_room(across, size.width() * (1 - _NAMES_SHARE / 2), lettering)
     left, height = 0.0, size.height() - bottom
     if up.is_shown:
         texts = [text for _, text in up.names or _ticks_up(up, height, lettering)]
@@ -86,7 +86,7 @@ def ticks_up(axis: Axis, frame: Frame, room: QRectF) -> Ticks:
 def _far_boxes(chart: Chart, plot: QRectF, lettering: Lettering) -> list[QRectF | None]:
     low, high = (min(lettering.width(text), plot.width()) for text in chart.far_values)
     line = lettering.line
-    lines = 2 if low and high and low + _GAP + high > plot.width() else 1
+    lines = 2 if low and high and low + 2 * line + high > plot.width() else 1
     return [
         QRectF(plot.left(), plot.top() - lines * line, low, line) if low else None,
         QRectF(plot.right() - high, plot.top() - line, high, line) if high else None,

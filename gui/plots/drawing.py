@@ -117,5 +117,6 @@ class _AxisItem(pg.AxisItem):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *_: object) -> None:
         """Paint directly. Qt would scale pyqtgraph's recorded picture by a file's resolution."""
+        painter.setClipRect(self.boundingRect())  # or Qt's SVG keeps the clip of the item before
         if specs := self.generateDrawSpecs(painter):
             self.drawPicture(painter, *specs)

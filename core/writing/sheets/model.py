@@ -36,6 +36,7 @@ class Model:
     view: str = ""  # the attributes of a sheetView
     frozen_columns: int = 0
     usual_width: float | None = None
+    usual_height: float | None = None
 
     @classmethod
     def plain(cls, height: int, width: int) -> "Model":
@@ -62,11 +63,13 @@ class Model:
         head = b"".join(around[:1]).decode(errors="replace")
         view, pane = attributes_of(head, "sheetView"), attributes_of(head, "pane")
         frozen = _size(pane.get("xSplit")) if pane.get("state", "").startswith("frozen") else None
+        usual = attributes_of(head, "sheetFormatPr")
         return cls(
             styles[np.ix_(lines, fields)],
             "".join(f' {key}="{view[key]}"' for key in _VIEW_KEPT if view.get(key, "").isalnum()),
             int(np.cumprod(np.array(places.columns) < (frozen or 0)).sum()),
-            _size(attributes_of(head, "sheetFormatPr").get("defaultColWidth")) or _USUAL_WIDTH,
+            _size(usual.get("defaultColWidth")) or _USUAL_WIDTH,
+            _size(usual.get("defaultRowHeight")),
         )
 
 

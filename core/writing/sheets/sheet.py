@@ -45,10 +45,12 @@ def sheet_xml(
     letters = [xl_col_to_name(position) for position in range(len(output.columns))]
     formats = [readable(column) for column in output.columns]
     widths = (_column_xml(c, formats[p], model, p + 1) for p, c in enumerate(output.columns))
+    height = model.usual_height and f'<sheetFormatPr defaultRowHeight="{model.usual_height}"/>'
     yield (
         f'{DECLARATION}<worksheet xmlns="{namespace}">'
         f'<dimension ref="A1:{letters[-1]}{max(output.height + output.header, 1)}"/>'
-        f"{_view_xml(model, int(output.header))}<cols>{''.join(widths)}</cols><sheetData>"
+        f"{_view_xml(model, int(output.header))}{height or ''}"
+        f"<cols>{''.join(widths)}</cols><sheetData>"
     ).encode()
     if output.header:
         ones = pa.repeat("1", len(letters))

@@ -144,6 +144,7 @@ def test_the_new_sheet_has_the_look_of_the_source(tmp_path, export):
         data.write_row("B6", ["c", 50.5, "new"], lined)
         data.freeze_panes("C4")
         data.hide_gridlines(2)
+        data.set_default_row(21)
     copy = export(read_table(source), "copy.xlsx", into_workbook=True, beside=True)
     old, new = looks_of(copy, "sheet1"), looks_of(copy, "sheet2")
     assert new == {
@@ -155,6 +156,7 @@ def test_the_new_sheet_has_the_look_of_the_source(tmp_path, export):
     assert shown(grid_of(copy, "Data scaled"), 2)[1:3] == ["€10.50", "0.0000"]
     xml = parts_of(copy)["xl/worksheets/sheet2.xml"]
     assert b'showGridLines="0"><pane xSplit="1" ySplit="1" topLeftCell="B2"' in xml
+    assert b'</sheetViews><sheetFormatPr defaultRowHeight="21.0"/><cols>' in xml
 
 
 @pytest.mark.parametrize(("name", "is_table"), [("<cost>", True), ("two\nlines", False)])

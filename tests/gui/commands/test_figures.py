@@ -179,3 +179,21 @@ def test_a_ranking_has_each_rows_name_and_score_as_text(newcomer, write, tmp_pat
     lines = {f"{40 - n}. {name}" for n, name in enumerate(names)}
     scores = {f"{2 * n}.75" for n in range(40)}
     assert {"<i>a", *lines, *scores} <= set(texts(tmp_path / "ranking.svg"))
+
+
+def test_a_drawing_does_not_clip_its_axes_away(user, tmp_path):
+    def numbers(text):
+        return np.array(re.findall(r"-?[\d.]+(?:e-?\d+)?", text), float)
+
+    save(user, tmp_path / "plot.svg")
+    drawing, ticks = ElementTree.parse(tmp_path / "plot.svg"), 0
+    for clipped in drawing.iterfind(".//{*}g[@clip-path]"):
+        clip = drawing.find(f".//*[@id='{clipped.get('clip-path')[5:-1]}']/{{*}}path")
+        corners = numbers(clip.get("d")).reshape(-1, 2)
+        for group in clipped.iterfind("{*}g[@stroke-width='0.8']"):
+            for line in group.iterfind("{*}polyline"):
+                middle = numbers(line.get("points")).reshape(-1, 2).mean(axis=0)
+                middle += numbers(group.get("transform"))[4:]
+                assert ((corners.min(axis=0) < middle) & (middle < corners.max(axis=0))).all()
+                ticks += 1
+    assert ticks > 10
