@@ -46,6 +46,8 @@ def _after(step: Step, column: Message | str) -> Message:
             return note("log of {column}", column=column)
         case "sqrt", _:
             return note("square root of {column}", column=column)
+        case "subtract", _:
+            return note("{column} minus baseline", column=column)
         case "ratio", {"times": 100, "reverse": False}:
             return note("{column}, in %", column=column)
     return note("{column} ({method})", column=column, method=step.method.short_label_for(settings))

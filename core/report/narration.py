@@ -90,7 +90,7 @@ def _in_its_own_words(
         yield note("For {names}: {sentence}", names=names, sentence=sentence) if names else sentence
         if told.groups:
             yield note(
-                "The groups were those of {columns}.", columns=columns_of(told.groups, told.names)
+                "The groups were defined by {columns}.", columns=columns_of(told.groups, told.names)
             )
     elif count := sum(filled_count(layout, index) for index in {t.index for t in stage.parts}):
         sentence = told.sentence(count)

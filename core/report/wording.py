@@ -13,6 +13,7 @@ from core.steps.linear import KIND_OF_SD
 _UNDERWENT = phrase(("underwent {step}", "underwent {step}"))
 _EXPRESSED = phrase(("was expressed as {result}", "were expressed as {result}"))
 _CONVERTED = phrase(("was converted to {scores}", "were converted to {scores}"))
+_KNOWN_BY_NAME = "encode", "rows-clr", "rows-quantile"  # their formulas only repeat their names
 _SDS = {
     "population": phrase("using the population SD (N)"),
     "sample": phrase("using the sample SD (N − 1)"),
@@ -65,6 +66,8 @@ def _learns_sd(step: Step) -> bool:
 
 def _defined(step: Step, told: ToldStep) -> Message:
     name, formula = step.method.technical_name, step.formula(told.names)
+    if step.method.id in _KNOWN_BY_NAME:
+        return name
     return note("{method}, defined as {formula}", method=name, formula=formula)
 
 
@@ -154,5 +157,10 @@ _OWN: dict[str, Callable[[Step, ToldStep], Message | None]] = {
     "winsorise": _winsorise,
     "filter": _filter,
     "reverse": lambda *_: phrase(("was reverse-scored", "were reverse-scored")),
-    "encode": lambda step, _: _UNDERWENT.about(step=step.method.technical_name),
+    "maxabs": lambda *_: phrase(
+        (
+            "was divided by its largest absolute value",
+            "were each divided by their largest absolute value",
+        )
+    ),
 }

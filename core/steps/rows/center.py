@@ -18,7 +18,7 @@ class RowCenter(RowMethod):
     id = "rows-center"
     label = phrase("Median of 0 (for logarithms)")
     short_label = phrase("Row centre")
-    technical_name = phrase("median centring of each row")
+    technical_name = phrase("median centring")
     summary = phrase("Takes each row's median off its values.")
     when_to_use = phrase("Use it for intensities that are logarithms already.")
 

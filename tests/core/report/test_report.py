@@ -104,7 +104,7 @@ def test_every_method_is_told_of(read, method, groups):
     assert "a and b" in paragraph or method.id == "fill"  # which has nothing to fill here
     assert "[" not in paragraph
     assert str(method.label) in page or "were replaced by" in page
-    assert ("size" in paragraph.replace("largest size", "")) == bool(others)
+    assert ("size" in paragraph) == bool(others)
     assert "…" not in paragraph
 
 
@@ -245,6 +245,20 @@ def test_a_ranking_names_its_top_rows_only_if_allowed(read):
     assert "<tr><td>1</td><td>16</td><td>1.0000</td></tr>" in page
     page = "".join(report_pieces(preview, names_rows=True))
     assert re.findall("&lt;b&gt;Ada (.)", page) == list("ONMLKJIHGF")
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        ("maxabs", "a and b were each divided by their largest absolute value."),
+        ("rows-center", "each row underwent median centring, defined as x − its row's median."),
+        ("rows-clr", "each row underwent a centred log-ratio transformation."),
+        ("rows-quantile", "each row underwent quantile normalisation."),
+    ],
+)
+def test_a_step_is_told_as_a_paper_would(read, step, words):
+    table = read("site,a,b\nN,1.5,2.5\nN,3.5,4.25\nS,2.5,8.5\n")
+    assert told(table, plan_of(table, step))[0].endswith(words)
 
 
 def test_a_short_ranking_is_not_said_to_be_cut(table):

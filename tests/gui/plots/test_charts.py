@@ -57,6 +57,7 @@ def test_marks_are_equal_by_their_values():
         (["minmax:high=100"], "pay, from 0 to 100"),
         (["minmax:reverse=true"], "pay, reversed, from 0 to 1"),
         (["reverse", "standard"], "z-score of pay, reversed"),
+        (["subtract", "ratio"], "pay minus baseline, in %"),
         (["robust"], "pay (Robust)"),
     ],
 )
