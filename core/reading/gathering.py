@@ -11,7 +11,7 @@ LEAST_ROWS = 1000  # as many as are looked at to find the top of a table, and it
 _BYTES_TO_WORK_ON = 16  # for each cell: its number, and a sorted copy
 
 
-class Stretch(NamedTuple):
+class Part(NamedTuple):
     cells: pa.Table
     start: int  # how many rows are above it
     goes_on: bool
@@ -21,7 +21,7 @@ class Stretch(NamedTuple):
         return self.goes_on or self.start > 0
 
 
-def gathered(pieces: Iterable[pa.Table], name: str, part_bytes: int | None) -> Iterator[Stretch]:
+def gathered(pieces: Iterable[pa.Table], name: str, part_bytes: int | None) -> Iterator[Part]:
     """Give parts that will take about so much memory or, with None, the one whole."""
     ready, filling = list[pa.Table](), list[pa.Table]()
     start = height = width = size = 0
@@ -33,12 +33,12 @@ def gathered(pieces: Iterable[pa.Table], name: str, part_bytes: int | None) -> I
         if height < LEAST_ROWS:  # if the file ends here, these rows join the part before
             continue
         if ready:
-            yield Stretch(stacked(ready), start, goes_on=True)
+            yield Part(stacked(ready), start, goes_on=True)
             ready, start = [], start + sum(map(len, ready))
         if part_bytes and size >= part_bytes:
             ready, filling, height, size = filling, [], 0, 0
     if ready or filling:
-        yield Stretch(stacked(ready + filling), start, goes_on=False)
+        yield Part(stacked(ready + filling), start, goes_on=False)
 
 
 def stacked(tables: Sequence[pa.Table]) -> pa.Table:

@@ -12,7 +12,7 @@ from core.base import limits
 from core.base.memory import is_out_of_memory
 from core.base.messages import Refusal, error, phrase
 from core.base.progress import Progress
-from core.reading.gathering import Stretch, gathered
+from core.reading.gathering import Part, gathered
 from core.reading.grid import Grid
 from core.table.cells import frame_of
 from core.table.source import PandasNotes
@@ -44,8 +44,8 @@ def parquet_grids(path: Path, progress: Progress, part_bytes: int | None) -> Ite
                 limits.check_shape(path.name, height, width)
                 size = sum(group.total_byte_size for group in groups)
                 limits.check_bytes(path.name, size, limits.MAX_FILE_BYTES)
-            for stretch in gathered(_pieces(file, height, progress), path.name, part_bytes):
-                yield _grid_of(path, stretch, height)
+            for part in gathered(_pieces(file, height, progress), path.name, part_bytes):
+                yield _grid_of(path, part, height)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError) as failure:
         if is_out_of_memory(failure):
             raise MemoryError from failure
@@ -62,16 +62,16 @@ def _pieces(file: pq.ParquetFile, height: int, progress: Progress) -> Iterator[p
         yield pa.Table.from_batches([batch], file.schema_arrow)
 
 
-def _grid_of(path: Path, stretch: Stretch, height: int) -> Grid:
-    table, notes = _with_index(stretch.cells, stretch.start, height)
+def _grid_of(path: Path, part: Part, height: int) -> Grid:
+    table, notes = _with_index(part.cells, part.start, height)
     columns = [  # Arrow cannot pick rows from a view
         cells.cast(pa.string()) if pa.types.is_string_view(cells.type) else cells
         for cells in table.columns
     ]
     cells, names = frame_of(columns), tuple(table.column_names)
-    cells.index += stretch.start
+    cells.index += part.start
     grid = Grid(path, cells, names=names, pandas=notes, suffix=".parquet")
-    return replace(grid, is_part=stretch.is_part, goes_on=stretch.goes_on)
+    return replace(grid, is_part=part.is_part, goes_on=part.goes_on)
 
 
 def _with_index(table: pa.Table, start: int, height: int) -> tuple[pa.Table, PandasNotes | None]:

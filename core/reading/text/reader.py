@@ -62,13 +62,13 @@ def text_grids(
         data = with_sound_quotes(with_tabs(data) if delimiter == " " else data, separator)
         size = len(origin.text) if isinstance(origin, Snippet) else origin.stat().st_size
         pieces = rows_in_pieces(data, size, separator, origin.name)
-        for stretch in gathered(pieces, origin.name, part_bytes):
-            table = stretch.cells
+        for part in gathered(pieces, origin.name, part_bytes):
+            table = part.cells
             if table.get_total_buffer_size() > limits.MAX_COLUMN_BYTES:
                 longest = max(column.nbytes for column in table.columns)
                 limits.check_bytes(origin.name, longest, limits.MAX_COLUMN_BYTES)
             cells = frame_of(table.columns)
-            cells.index += stretch.start + dialect.announced
+            cells.index += part.start + dialect.announced
             notices = swallowed_rows(cells, delimiter) if noticed.has_quotes and delimiter else ()
             is_guess = options.encoding is None and not encoding.startswith("utf")
             word = noticed.accented_word if is_guess else None
@@ -80,7 +80,7 @@ def text_grids(
             grid = Grid(
                 origin, cells, dialect, word, notices=notices, other_delimiters=ranked.others
             )
-            yield replace(grid, is_part=stretch.is_part, goes_on=stretch.goes_on)
+            yield replace(grid, is_part=part.is_part, goes_on=part.goes_on)
     except (RowTooLong, pa.ArrowInvalid) as failure:
         message = error(
             "{file} has a row of more than {limit} MB, which is more than ScaleLab takes. Check "
