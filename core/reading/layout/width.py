@@ -51,8 +51,8 @@ def find_width(grid: Grid, survey: Survey, header: Sequence[int], rows: Indices)
         return Width(reach, trailing=max(length - reach, 0), lacks_last_name=True)
     if reach <= allowed + shift:
         columns = max(reach, named + shift)
-        trailing = (max(n - columns, 0) for n in (length, allowed + shift if header else length))
-        return Width(columns, shift, None, *trailing)
+        in_header = allowed + shift if header else length
+        return Width(columns, shift, None, max(length - columns, 0), max(in_header - columns, 0))
     too_long = np.any([filled(at_rows(cells[p], rows)) for p in range(allowed, reach)], axis=0)
     are_remarks = _end_in_remarks(grid, rows, too_long, range(allowed, reach))
     if are_remarks.all():

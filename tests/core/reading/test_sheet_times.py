@@ -1,6 +1,7 @@
 """A workbook's dates, times, durations and errors come out as they went in."""
 
 import datetime as dt
+import re
 import zipfile
 from pathlib import Path
 
@@ -134,7 +135,7 @@ def test_errors_built_in_formats_and_the_sheets_name_are_kept(export, scaled):
     assert read_table(book).source.sheet == "Bob's data"
     styles = part_of(book, "xl/styles.xml")
     assert all(f'<xf numFmtId="{n}"' in styles for n in (7, 14, 27, 31, 32, 44, 55, 57, 58))
-    assert "<numFmt " not in styles
+    assert re.findall(r'<numFmt [^>]*formatCode="([^"]*)"', styles) == ["0.0000"]  # the results'
 
 
 def test_text_that_spells_an_error_stays_text(workbook, export):
