@@ -6,7 +6,9 @@ import numpy as np
 
 from core.base.arrays import Floats, Indices
 from core.base.messages import Joined, Message, phrase
+from core.pipeline.naming import naming_column
 from core.pipeline.ranking import Ranking
+from core.pipeline.scaling import Scaling
 from core.preview.across_rows import RowName, row_names
 
 MOST_COLOURS = 7
@@ -32,7 +34,7 @@ class RankingBars:
         if ranking.is_additive and len(ranking.score.terms) > 1:
             parts, added = _parts(ranking, rows)
         ends = np.where(added < 0, added.clip(max=0).cumsum(0), added.clip(min=0).cumsum(0))
-        names = row_names(ranking.scaling, rows)
+        names = _names(ranking.scaling, rows)
         labels = list(map(groups.name, groups.codes[rows].tolist())) if groups else []
         return cls(rows, names, labels, ranking.ranks[page], scores, parts, ends - added, ends)
 
@@ -40,6 +42,16 @@ class RankingBars:
     def is_two_sided(self) -> bool:
         """Whether a bar has parts on both sides of 0, so that it does not end at its score."""
         return bool(((self.ends < 0).any(axis=0) & (self.ends > 0).any(axis=0)).any())
+
+
+def _names(scaling: Scaling, rows: Indices) -> list[RowName]:
+    """A number gets its column's name, as after its rank, "1. 59" would read as a decimal."""
+    position = naming_column(scaling.table, scaling.plan)
+    title = "" if position is None else scaling.plan[position].name
+    return [
+        f"{title} {name}" if isinstance(name, str) and name.isdecimal() else name
+        for name in row_names(scaling, rows)
+    ]
 
 
 def _parts(ranking: Ranking, rows: Indices) -> tuple[list[str | Message], Floats]:

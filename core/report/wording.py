@@ -12,7 +12,21 @@ from core.steps.linear import KIND_OF_SD
 
 _UNDERWENT = phrase(("underwent {step}", "underwent {step}"))
 _EXPRESSED = phrase(("was expressed as {result}", "were expressed as {result}"))
-_CONVERTED = phrase(("was converted to {scores}", "were converted to {scores}"))
+_CONVERTED = {  # by mean and SD
+    (0, 1): phrase(("was converted to z-scores", "were converted to z-scores")),
+    (50, 10): phrase(
+        (
+            "was converted to T-scores (mean 50, SD 10)",
+            "were converted to T-scores (mean 50, SD 10)",
+        )
+    ),
+}
+_TO_OTHER_SCORES = phrase(
+    (
+        "was converted to standard scores (mean {mean}, SD {sd})",
+        "were converted to standard scores (mean {mean}, SD {sd})",
+    )
+)
 _KNOWN_BY_NAME = "encode", "rows-clr", "rows-quantile"  # their formulas only repeat their names
 _SDS = {
     "population": phrase("using the population SD (N)"),
@@ -81,11 +95,8 @@ def _standard(step: Step, _: ToldStep) -> Message | None:
     settings = step.settings
     if not (settings["center"] and settings["scale"]):
         return None
-    is_named = any(preset.matches(settings) for preset in step.method.presets)
-    name = step.method.short_label_for(settings) if is_named else phrase("standard scores")
-    if (mean := settings["to_mean"], sd := settings["to_sd"]) != (0, 1):
-        name = note("{name} (mean {mean}, SD {sd})", name=name, mean=spelled(mean), sd=spelled(sd))
-    return _CONVERTED.about(scores=name)
+    mean, sd = settings["to_mean"], settings["to_sd"]
+    return _CONVERTED.get((mean, sd), _TO_OTHER_SCORES).about(mean=spelled(mean), sd=spelled(sd))
 
 
 def _minmax(step: Step, _: ToldStep) -> Message:

@@ -137,9 +137,10 @@ class PlotTabs(QTabWidget):
     def _offer_views(self) -> None:
         plan, table, was = self._document.plan, self._document.table, self._suited
         self._suited = [kind.suits(plan, table) for kind in _VIEWS]
-        if was[self.currentIndex()] and not self._suited[self.currentIndex()]:
+        job, source, current = job_of(plan), table.source if table else None, self.currentIndex()
+        is_old_jobs = self._job and self._job is not job and self._job.view == list(VIEWS)[current]
+        if is_old_jobs or (was[current] and not self._suited[current]):
             self.setCurrentIndex(0)
-        job, source = job_of(plan), table.source if table else None
         wanted = "plates" if source is not self._source else None
         wanted = (job.view if job and job is not self._job else None) or wanted
         has_changed = was != self._suited or job is not self._job

@@ -251,6 +251,7 @@ def test_a_ranking_names_its_top_rows_only_if_allowed(read):
     ("step", "words"),
     [
         ("maxabs", "a and b were each divided by their largest absolute value."),
+        ("standard:to_mean=100,to_sd=15", "(mean 100, SD 15), using the population SD (N)."),
         ("rows-center", "each row underwent median centring, defined as x − its row's median."),
         ("rows-clr", "each row underwent a centred log-ratio transformation."),
         ("rows-quantile", "each row underwent quantile normalisation."),

@@ -136,3 +136,9 @@ def test_a_ranked_row_is_picked_by_keyboard(researcher):
         researcher.qtbot.keyClick(bars, key)
     researcher.wait()
     assert researcher.document.picked.rows.tolist() == [2]
+
+
+def test_a_number_that_names_a_row_does_not_run_into_its_rank(newcomer, write):
+    newcomer.open(write("id,a,b\n058,1.5,2.5\n059,3.5,4.5\n"))
+    score(newcomer, ["a", "b"])
+    assert plot(newcomer).lines == ["1. id 059", "2. id 058"]

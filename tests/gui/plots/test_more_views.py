@@ -73,6 +73,13 @@ def test_rarer_plots_are_under_more_and_have_a_tab_while_they_show(user):
     assert plots.tabBar().sizeHint().width() <= more.left() < more.right() < options.left()
 
 
+def test_a_jobs_own_plot_goes_with_that_job(user):
+    user.pick("For", "A time series")
+    assert tabs(user.space.plots)[-1] == "Over time"
+    user.pick("For", "An index")
+    assert user.space.plots.currentIndex() == 0
+
+
 def test_views_that_are_gone_no_longer_follow_the_selection(user):
     for name in ("row_map", "heat"):
         user.space.plots.show_view(name)

@@ -101,8 +101,10 @@ def test_a_direction_and_ends_stay_with_their_column(newcomer, write):
 
 def test_the_headings_follow_another_file(newcomer, write):
     newcomer.open(write(PRICES))
-    newcomer.pick("For", "A time series")
+    newcomer.menu("over_time")
     view = over_time(newcomer)
+    option(newcomer, "The other ticked columns too")
+    assert "columns" in view.before.subtitle.text()
     newcomer.window.open_file(
         write("Date,x\n2024-01-01,1.5\n2024-01-02,3\n2024-01-03,7\n", "b.csv")
     )
