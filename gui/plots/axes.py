@@ -107,9 +107,9 @@ def _widest(ticks: Ticks, lettering: Lettering) -> float:
 
 
 def _ticks_up(axis: Axis, height: float, lettering: Lettering) -> Ticks:
-    if axis.names is None:
-        return _round(axis, max(int(height / (_LINES_A_TICK_UP * lettering.line)), 3))
-    return _thinned(axis, axis.names, height, 0.75 * lettering.line)
+    most = max(int(height / (_LINES_A_TICK_UP * lettering.line)), 3)
+    ticks = _round(axis, most) if axis.names is None else axis.names
+    return _thinned(axis, ticks, height, 0.75 * lettering.line)
 
 
 def _ticks_across(axis: Axis, width: float, lettering: Lettering) -> Ticks:
@@ -133,5 +133,6 @@ def _thinned(axis: Axis, ticks: Ticks, length: float, needed: float) -> Ticks:
     closest = min((abs(a - b) for (a, _), (b, _) in pairwise(ticks)), default=0)
     if not closest:
         return ticks
-    low, high = axis.span
-    return ticks[:: math.ceil(needed / (max(length, 1) * (closest / (high - low))))]
+    low, high = widened(axis.span)
+    share = closest / 2 / (high / 2 - low / 2)  # high - low could overflow
+    return ticks[:: math.ceil(needed / (max(length, 1) * share))]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel
 
 from core.preview.cloud import Colouring
@@ -34,17 +35,25 @@ class Legend(QLabel):
         self.hide()
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
-        self.entries, colours, lettering = entries, theme.colours(), Lettering(self.font())
+        self.entries = entries
+        self._write()
+        self.setVisible(bool(entries))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._write()
+
+    def _write(self) -> None:
+        """Shorten the entries so that a line holds two, or a narrow plot would have no height."""
+        entries, colours, lettering = self.entries, theme.colours(), Lettering(self.font())
+        widest = min(_WIDEST_ENTRY * lettering.line, self.width() / 2 - 1.5 * lettering.line)
         names = [on_one_line(entry.words) for entry in entries]
         parts = (
             f"<span style='color: {getattr(colours, entry.colour, entry.colour)}'>{entry.shape}"
             f"</span>&nbsp;{html.escape(name).replace(' ', '&nbsp;')}"
-            for entry, name in zip(
-                entries, lettering.told_apart(names, _WIDEST_ENTRY * lettering.line), strict=True
-            )
+            for entry, name in zip(entries, lettering.told_apart(names, widest), strict=True)
         )
         self.setText(" &nbsp; ".join(parts))
-        self.setVisible(bool(entries))
 
     def show_groups(self, groups: Colouring | None) -> None:
         labels = groups.labels if groups else ()

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont
 from core.plan.step import Step
 from core.preview.quantity import quantity
 from gui.kit.theme import LIGHT
-from gui.plots.axes import far_boxes, frame_of, headroom
+from gui.plots.axes import far_boxes, frame_of, headroom, ticks_up
 from gui.plots.chart import Axis, Chart
 from gui.plots.lettering import Lettering
 from gui.plots.marks import Line
@@ -40,6 +40,14 @@ def test_long_names_that_differ_in_the_middle_stay_apart(lettering, pattern):
     short = lettering.told_apart([pattern.format(word) for word in ("pay", "food", "rent")], 90)
     assert all(word in name for word, name in zip(("pay", "food", "rent"), short, strict=True))
     assert max(map(lettering.width, short)) <= 91
+
+
+@pytest.mark.parametrize("height", [5, 20, 200])
+def test_the_numbers_up_a_low_plot_do_not_overlap(lettering, height):
+    chart, box = Chart(Axis((0, 1)), Axis((0, 11)), []), QRectF(50, 0, 100, height)
+    ticks = ticks_up(chart.up, frame_of(chart, box, LIGHT, lettering), box)
+    assert ticks
+    assert (np.abs(np.diff([y for y, _ in ticks])) >= 0.75 * lettering.line).all()
 
 
 def test_marks_are_equal_by_their_values():
