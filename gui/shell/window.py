@@ -283,7 +283,7 @@ class MainWindow(QMainWindow):
                 self.start.show_recent(recent, new)
 
         recent = self._preferences.recent
-        if recent and self._pages.currentIndex() == 0 and not self._may_close:
+        if recent and self._pages.currentIndex() == 0:
             self._scout.start(
                 "", lambda _: files_beside(recent, only_new=True), show, lambda _: None
             )

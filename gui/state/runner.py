@@ -49,6 +49,7 @@ class Runner(QObject):
         super().__init__(parent)
         self.job: Job | None = None
         self._waiting: Job | None = None
+        self._is_shut_down = False  # closing a window can still cause an edit, as a field is left
         self._threads = ThreadPoolExecutor(_THREADS, "scalelab")
         self._pulse = Pulse(self)
         self._advanced.connect(self.changed, Qt.ConnectionType.QueuedConnection)
@@ -64,8 +65,10 @@ class Runner(QObject):
         writes: bool = False,
         locks: bool = False,
     ) -> Job:
-        self._waiting = job = Job(label, work, done, refused, writes, locks)
-        self._start_next()
+        job = Job(label, work, done, refused, writes, locks)
+        if not self._is_shut_down:
+            self._waiting = job
+            self._start_next()
         return job
 
     @property
@@ -89,7 +92,8 @@ class Runner(QObject):
             self._start_next()
 
     def shut_down(self) -> None:
-        """Cancel, and wait until every job has ended."""
+        """Cancel, wait until every job has ended, and start no more."""
+        self._is_shut_down = True
         self.cancel()
         self._pulse.stop()
         self._threads.shutdown()

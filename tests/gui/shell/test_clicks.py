@@ -46,6 +46,7 @@ def open_from_the_arrow(user, name):
     button = user.find("Open", QToolButton)
     QTimer.singleShot(0, partial(user.choose, name))  # the button waits for its menu
     QTest.mouseClick(button, LEFT, pos=QPoint(button.width() - 6, button.height() // 2))
+    user.qtbot.waitUntil(lambda: name in user.window.windowTitle(), timeout=60_000)
     user.wait()
 
 

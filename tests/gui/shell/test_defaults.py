@@ -3,13 +3,12 @@
 import json
 
 import pytest
-from gui.plots.column_notices import ColumnNotices
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QPushButton
 
 from core.plan.edits import with_scalers
 from core.plan.step import Step
+from tests.gui.panels.test_drawer import statistics
 
 ROBUST = "Robust (median and IQR)"
 TEMPERATURES = "temp\n" + "".join(f"{degrees}.5\n" for degrees in range(10, 21))
@@ -49,12 +48,14 @@ def test_suspects_are_named_on_the_column_and_at_export_until_they_are_mended(ne
     export(newcomer, lambda dialog: (seen.append(newcomer.reads()), dialog.reject()))
     assert "2 cells hold 998 and 999" in seen[0]
     assert "1 cell in “temp” is not a number" in seen[0]
+    newcomer.click("Next notice")
     newcomer.click("Treat 998 and 999 as missing")
     assert newcomer.document.shown.before.max == 20.5
-    assert "far from the rest" not in newcomer.reads()
+    assert "far from the rest" not in newcomer.window.banner.text()
 
 
 def test_a_method_keeps_its_settings_while_another_is_tried(user):
+    user.click("More settings")
     user.click("T-scores")
     steps = user.document.plan.chain(2)
     user.click(ROBUST)
@@ -71,7 +72,8 @@ def test_pasting_asks_before_it_replaces_the_table(user):
 
 
 def test_codes_are_scaled_only_when_ticked_singly(user, qtbot):
-    user.click("Tick all")
+    for _ in ("none", "all"):
+        user.click("Tick all")
     assert "“id”" in user.window.banner.text()
     qtbot.keyClick(user.space.columns.view, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
     user.click(ROBUST)
@@ -83,8 +85,7 @@ def test_codes_are_scaled_only_when_ticked_singly(user, qtbot):
 
 def test_small_values_keep_their_digits_beside_a_huge_one(newcomer, write):
     newcomer.open(write("x\n1.5\n2.5\n3\n1e15\n"))
-    before = [row[0] for row in newcomer.rows_of(newcomer.space.statistics.view)]
-    assert before[4:7] == ["1.5", "2.25", "2.75"]
+    assert statistics(newcomer)["x, before"][4:7] == ["1.5", "2.25", "2.75"]
 
 
 def test_the_value_to_learn_from_is_picked_with_its_count(newcomer, write):
@@ -97,7 +98,7 @@ def test_the_clipboard_has_the_systems_decimal_mark_and_no_formula(newcomer, wor
     monkeypatch.setattr(QLocale, "system", lambda: QLocale("de_DE"))
     newcomer.open(workbook(Data=[["n", "x"], ["=1+1", 1.5], ["b", 2.5], ["c", 5.5]]))
     newcomer.click("0 to 1 (min-max, normalise)")
-    newcomer.click("Copy the data")
+    newcomer.menu("copy")
     lines = QGuiApplication.clipboard().text().splitlines()
     assert lines[1:3] == ["'=1+1\t1,5\t0", "b\t2,5\t0,25"]
 
@@ -153,9 +154,7 @@ def test_running_out_of_memory_is_said_plainly(user):
 def test_the_notice_on_a_column_asks_whether_the_day_comes_first(newcomer, write):
     newcomer.open(write("date,x\n01/02/2024,1.5\n02/01/2024,3\n"))
     newcomer.add_step("Change over time")
-    notices = newcomer.window.findChild(ColumnNotices)
-    (answer,) = (b for b in notices.findChildren(QPushButton) if b.text() == "Day first")
-    answer.click()
-    newcomer.wait()
+    assert "Say which comes first" in newcomer.window.banner.text()
+    newcomer.click("Day first")
     assert newcomer.document.plan.rows.dates == "day-first"
-    assert "Say which comes first" not in notices.text()
+    assert "Say which comes first" not in newcomer.window.banner.text()

@@ -6,18 +6,13 @@ from PySide6.QtWidgets import QApplication, QComboBox
 
 from core.plan.jobs import JOBS, next_step_of, set_up
 from resources.examples import JOB_EXAMPLES
-
-
-def statistics(user):
-    model = user.space.statistics.view.model()
-    titles = (model.verticalHeaderItem(line).text() for line in range(model.rowCount()))
-    return dict(zip(titles, user.rows_of(user.space.statistics.view), strict=True))
+from tests.gui.panels.test_drawer import statistics
 
 
 def match(user, programs):
     menu = user.window.menus.submenus["match"]
     with user.qtbot.waitSignal(user.document.sd_chosen):
-        next(action for action in menu.actions() if action.text().startswith(programs)).trigger()
+        next(action for action in menu.actions() if programs in action.text()).trigger()
     user.wait()
 
 
@@ -89,8 +84,16 @@ def test_in_omics_the_advice_is_one_method_for_all(newcomer):
 def test_one_setting_gives_every_step_and_the_statistics_n_minus_1(user):
     ages = np.array([18, 35, 28, 41, 58])
     match(user, "SPSS")
-    assert statistics(user)["SD"] == [f"{ages.std(ddof=1):.2f}".rstrip("0"), "1"]
-    for click in ("0 to 1 (min-max, normalise)", "z-scores (standardise)", "T-scores"):
+    assert [statistics(user)[f"age, {side}"][3] for side in ("before", "after")] == [
+        f"{ages.std(ddof=1):.2f}".rstrip("0"),
+        "1",
+    ]
+    for click in (
+        "0 to 1 (min-max, normalise)",
+        "z-scores (standardise)",
+        "More settings",
+        "T-scores",
+    ):
         user.click(click)
     user.step_menu("Reset")
     assert results(user, "age") == pytest.approx((ages - ages.mean()) / ages.std(ddof=1))

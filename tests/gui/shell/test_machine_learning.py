@@ -119,5 +119,5 @@ def test_the_buttons_for_turning_back_are_not_clipped(learner, write):
     learner.open(write(np.log(HOMES[["price"]]).to_csv(index=False), "predicted.csv"))
     learner.qtbot.waitUntil(lambda: "Turn it back" in learner.reads())
     learner.click("Turn back")
-    button = learner.find("Turned back")
+    button = learner.find("Stop using it")
     learner.qtbot.waitUntil(lambda: button.width() >= button.sizeHint().width())
