@@ -135,8 +135,9 @@ class StepsPanel(QWidget):
         subject = why_no_steps(plan, current)
         self._subject.setText(subject)
         self._subject.setVisible(bool(subject))
-        # Advice is for one column, so it waits until one is picked.
-        has_advice = is_free and document.has_picked and len(document.selected) == 1
+        # Advice is for one column, so among several it waits until one is picked.
+        is_meant = document.has_picked or plan.ticked == (current,)
+        has_advice = is_free and is_meant and len(document.selected) == 1
         has_advice = has_advice and current < plan.width and bool(plan.is_numeric[current])
         self._suggestion.follow(current if has_advice else None)
         if not self._suggestion.method or scaler is None or self._open is not self._steps[scaler]:

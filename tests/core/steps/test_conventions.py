@@ -91,7 +91,7 @@ def test_impossible_settings_are_refused(scale, steps, words):
         ("reverse:min=1", "taken from its data"),
         ("reverse:min=1,max=7", "beyond the ends"),
         ("minmax:max=10", "outside the range"),
-        ("minmax:max=10,clip=true", "held at them"),
+        ("minmax:max=10,clip=true", "They are held there"),
     ],
 )
 def test_doubtful_ends_get_a_notice(scale, steps, words):

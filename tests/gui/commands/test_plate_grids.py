@@ -22,7 +22,7 @@ def test_use_and_export_reads_and_writes_next_weeks_grids_alike(newcomer, write,
     newcomer.in_next_dialog(newcomer.clicking("As grids, laid out like the plates", "Export"))
     newcomer.click("Export data")
     newcomer.open(write(plate(0, " " * 8), "week2.csv"))
-    qtbot.waitUntil(newcomer.space.recipe_bar.isVisible)
+    assert "Scale it with the recipe" in newcomer.window.banner.text()
     newcomer.click("Use and export")
     qtbot.waitUntil((tmp_path / "week2_scaled.csv").exists)
     text = (tmp_path / "week2_scaled.csv").read_text()

@@ -34,7 +34,7 @@ def test_learn_restart_apply_to_a_renamed_column_and_undo_predictions(
 
     user.in_next_dialog(user.choosing(recipe), accept_the_suggestion)
     user.menu("use")
-    assert "Using the recipe “r.json”" in user.reads()
+    assert "Using the recipe “r.json”" in user.window.banner.text()
     with pytest.raises(LookupError):
         user.find("Robust (median and IQR)")
     assert user.space.plots.views[0].before.chart.across.span[0] < 850

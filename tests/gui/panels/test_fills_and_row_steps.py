@@ -53,7 +53,7 @@ def test_rows_are_normalised_by_their_sum_with_a_box_for_each(analyst, exported)
     assert boxes.names == ["S1", "S2", "S3", "S4"]
     assert [[box.median for box in side][:2] for side in boxes.sides] == [[3.5, 8], [35, 40]]
     assert exported().loc[0, ["a", "b", "c"]].tolist() == pytest.approx([15, 35, 50])
-    analyst.click("When to use it")
+    analyst.click("More settings")
     assert "cannot be undone" in analyst.reads()
 
 

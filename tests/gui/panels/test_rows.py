@@ -5,6 +5,8 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QGuiApplication
 
+from gui.panels.statistics.model import KEYS
+
 WEEK_1 = (
     "plate,well type,od\n"
     "A,blank,0.25\nA,control,1.25\nA,dose,0.75\nB,blank,0.5\nB,control,4.5\nB,dose,1.5\n"
@@ -71,7 +73,7 @@ def test_the_check_up_names_new_groups_and_offers_to_learn_again(lab, write, tmp
     export(lab)
     lab.open(write(WEEK_2.replace("plate", "tray"), "week2.csv"))
     lab.in_next_dialog(lab.choosing(tmp_path / "week1_scaled_recipe.json"), learn_again)
-    lab.click("Use a recipe")
+    lab.menu("use")
     assert lab.space.steps.rows.line.text().startswith("Separately for each tray")
 
 
@@ -79,7 +81,10 @@ def test_a_chosen_group_has_its_own_histogram_formula_and_statistics(lab):
     assert "Each group has its own numbers" in lab.reads()
     lab.pick("Group on show", "B")
     assert "x ÷ 4 × 100" in lab.reads()
-    assert lab.rows_of(lab.space.statistics.view)[8] == ["4.5", "100"]
+    lab.space.tables.show_page(statistics := lab.space.statistics)
+    rows, model = lab.rows_of(statistics.view), statistics.view.model()
+    highest = [rows[row][KEYS.index("max")] for row in model.rows_of(lab.document.current)]
+    assert highest == ["4.5", "100"]
     assert lab.space.plots.views[0].drawings[0].histogram.counts.sum() == 3
 
 

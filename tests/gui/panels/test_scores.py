@@ -94,8 +94,8 @@ def test_a_score_cannot_take_another_column_s_name_or_be_made_of_itself(research
     researcher.in_next_dialog(try_it)
     researcher.click("Change the score")
     assert [row[-1] for row in researcher.rows_of(researcher.space.data.view)][-2:] == [
-        "8.000",
-        "4.000",
+        "8.00",
+        "4.00",
     ]
     assert list(researcher.listed())[-1] == "ease"
 
@@ -152,7 +152,7 @@ def test_a_recipe_keeps_the_columns_of_its_score_ticked(user, exported, tmp_path
     recipe = user.choosing(tmp_path / "out_recipe.json")
     user.in_next_dialog(recipe, lambda _: [user.wait(), user.click("Use the recipe")])
     user.menu("use")
-    user.click("Tick none")
+    user.click("Tick all")  # which unticks them, once all are ticked
     assert "These stay ticked" in user.window.banner.text()
     np.testing.assert_allclose(user.document.preview.columns[4].results(), scores)
 

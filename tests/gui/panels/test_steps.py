@@ -273,7 +273,7 @@ def test_the_qq_plot_straightens_and_saving_warns_of_data(user, tmp_path):
     scores, values = view.after.chart.marks[-1].xs, view.after.chart.marks[-1].ys
     assert values == pytest.approx(scores)
     user.in_next_dialog(user.choosing(tmp_path / "r.json"))
-    user.click("Save recipe")
+    user.menu("recipe")
     assert "values from your data" in user.window.banner.text()
 
 
@@ -309,7 +309,7 @@ def test_a_step_past_the_limit_is_refused(user):
 def test_with_a_recipe_the_card_has_its_numbers_and_no_form(user, write, tmp_path):
     user.click(MIN_MAX)
     user.in_next_dialog(user.choosing(tmp_path / "r.json"))
-    user.click("Save recipe")
+    user.menu("recipe")
     user.open(write("age,pay\n38,1360\n28,2125\n", "june.csv"))
     use = user.choosing(tmp_path / "r.json"), lambda _: [user.wait(), user.click("Use the recipe")]
     user.in_next_dialog(*use)
@@ -330,7 +330,7 @@ def test_the_check_up_tells_of_blanks_that_no_step_fills(user, write, tmp_path):
     user.add_step("the column's median", "this column")
     assert "no blank to fill" in user.reads()
     user.in_next_dialog(user.choosing(tmp_path / "r.json"))
-    user.click("Save recipe")
+    user.menu("recipe")
     user.open(write("age,pay\n38,1360\n28,\n30,2125\n", "june.csv"))
     user.in_next_dialog(user.choosing(tmp_path / "r.json"), look)
     user.menu("use")
@@ -355,7 +355,7 @@ def test_the_tab_key_goes_down_the_cards_and_every_stop_has_a_name(user, qtbot):
     assert user.cards() == ["Bands", "Scale"]
 
 
-def test_a_table_just_opened_has_eight_tab_stops_in_the_side_panels(user, qtbot):
+def test_a_table_just_opened_has_seven_tab_stops_in_the_side_panels(user, qtbot):
     with qtbot.waitActive(user.window):
         user.window.activateWindow()
     user.space.columns.take_focus()
@@ -364,7 +364,7 @@ def test_a_table_just_opened_has_eight_tab_stops_in_the_side_panels(user, qtbot)
         stops.append(focus)
         qtbot.keyClick(focus, Qt.Key.Key_Tab)
     sides = user.space.columns, user.space.steps
-    assert [sum(map(side.isAncestorOf, stops)) for side in sides] == [2, 6]
+    assert [sum(map(side.isAncestorOf, stops)) for side in sides] == [1, 6]
 
 
 def test_undo_and_redo_work_nothing_out(user):
@@ -390,7 +390,8 @@ def test_the_plots_show_the_data_after_any_step_and_the_export_keeps_all(user, e
     user.click("Show the data after a step")
     user.choose("Step 1: Logarithm")
     assert highest() == pytest.approx(np.log(58))
-    assert "age  ·  both steps" in user.reads()
+    user.space.tables.show_page(user.space.statistics)
+    assert "both steps" in user.reads().splitlines()
     user.pick("Base", "10")
     assert highest() == pytest.approx(np.log10(58))
     assert exported().age.max() == 1

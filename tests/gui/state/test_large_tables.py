@@ -161,7 +161,8 @@ def test_a_copy_is_scaled_even_where_the_table_still_shows_dots(newcomer, large,
     view = newcomer.space.data.view
     assert view.model().index(0, 5).data() == "…"
     view.selectColumn(5)
-    newcomer.click("Copy the data")
+    view.setFocus()
+    newcomer.menu("copy")
     title, *cells = QGuiApplication.clipboard().text().split()
     assert title == "c_scaled"
     assert np.array(cells, float).std() == pytest.approx(1)
