@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from benchmarks.tables import (
     EUROPEAN,
+    FEATURES,
     GROUPED,
     LARGE,
     LARGEST,
@@ -31,6 +32,7 @@ from benchmarks.tables import (
 _HERE = Path(__file__).parent
 _SCALELAB = _HERE.parent / "main.py"
 _ROW_STEPS = "sum", "median", "pqn", "standard", "quantile"
+_OMICS = "fill:how=fifth", "rows-sum:times=1000", "glog", "pareto"
 _MEMORY_CAP = 800 * 10**6
 _Command = list[str | Path]
 
@@ -91,6 +93,10 @@ def other_paths(folder: Path) -> list[tuple[str, str]]:
         ("`scale`, 100 rows of 20,000 columns", "polars'"): (
             _scale(WIDE),
             [polars, WIDE, "out.csv"],
+        ),
+        ("60,000 features of 8 samples, transposed, under Omics", "plain `scale`'s"): (
+            [*_scale(FEATURES), "--transpose", *(f"--method={step}" for step in _OMICS)],
+            _scale(FEATURES),
         ),
     }
     rows = []

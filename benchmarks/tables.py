@@ -15,7 +15,7 @@ _Labels = NDArray[np.str_]
 MILLION = 1_000_000
 SMALL, WORKBOOK_SIZED, LARGE, LARGEST = "1e3.csv", "1e5.csv", "1e6.csv", "1e7.csv"
 EUROPEAN, WIDE, GROUPED = "european.csv", "wide.csv", "grouped.csv"
-GENES, GENES_SHAPE = "genes.csv", (8, 60_000)
+GENES, FEATURES, GENES_SHAPE = "genes.csv", "features.csv", (8, 60_000)
 TALL, PARQUET, WORKBOOK = "5e6.csv", "1e6.parquet", "1e5.xlsx"
 SPARSE, MARKED, WORDY, QUOTED = "sparse.csv", "marked.csv", "wordy.csv", "quoted.csv"
 LONG_CHAIN = "cap", "arcsinh", "robust", "yeo-johnson", "minmax"  # suits every column
@@ -47,6 +47,7 @@ def write_all(folder: Path) -> None:
     _write_tall(folder / GROUPED, MILLION, labels=_MANY_LABELS)
     _write_wide(folder / WIDE, 100, 20_000)
     _write_wide(folder / GENES, *GENES_SHAPE)
+    _write_features(folder / FEATURES, *GENES_SHAPE)
     large = csv.read_csv(folder / LARGE)
     parquet.write_table(large, folder / PARQUET)
     csv.read_csv(folder / WORKBOOK_SIZED).to_pandas().to_excel(folder / WORKBOOK, index=False)
@@ -87,6 +88,14 @@ def _write_wide(path: Path, rows: int, columns: int) -> None:
     values = np.random.default_rng(0).lognormal(2, 1, (rows, columns))
     names = ",".join(f"gene_{place}" for place in range(columns))
     np.savetxt(path, values, "%.4f", ",", header=names, comments="")
+
+
+def _write_features(path: Path, samples: int, features: int) -> None:
+    """Write a row for each gene, with its name and a column for each sample."""
+    values = np.random.default_rng(0).lognormal(2, 1, (samples, features)).round(4)
+    columns = {f"sample_{place + 1}": column for place, column in enumerate(values)}
+    table = pa.table({"gene": [f"gene_{place}" for place in range(features)], **columns})
+    csv.write_csv(table, path, csv.WriteOptions(quoting_style="none"))
 
 
 def _cells(rows: int, labels: _Labels) -> Iterator[list[pa.Array]]:
