@@ -88,7 +88,7 @@ class WorkingPage(GuidePage):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._inquiry = document.findings.page
-        self.status = one_line("muted")
+        self.status = one_line("muted", is_prose=True)
         self.status.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         document.findings.runner.changed.connect(self._show_status)
 

@@ -64,11 +64,11 @@ def label(text: str = "", look: str = "", *, wrap: bool = False) -> QLabel:
 
 
 class _OneLine(QLabel):
+    cut = Qt.TextElideMode.ElideMiddle
+
     def paintEvent(self, event: QPaintEvent) -> None:
         room = self.contentsRect()
-        text = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideMiddle, room.width()
-        )
+        text = self.fontMetrics().elidedText(self.text(), self.cut, room.width())
         flags = self.style().visualAlignment(self.layoutDirection(), self.alignment())
         with QPainter(self) as painter:
             painter.drawText(room, flags | Qt.TextFlag.TextSingleLine, text)
@@ -80,9 +80,11 @@ class _OneLine(QLabel):
         return self.fontMetrics().size(Qt.TextFlag.TextSingleLine, self.text() + " ")
 
 
-def one_line(look: str = "") -> QLabel:
-    """Make a label that shortens its text to the room that it gets."""
+def one_line(look: str = "", *, is_prose: bool = False) -> QLabel:
+    """Make a label that shortens its text to fit: a name in the middle, and prose at the end."""
     widget = _OneLine(textFormat=Qt.TextFormat.PlainText)
+    if is_prose:
+        widget.cut = Qt.TextElideMode.ElideRight
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return with_look(widget, look)
 

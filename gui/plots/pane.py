@@ -26,7 +26,8 @@ class Pane(QWidget):
         self.needs_subtitle = False  # whether its axes leave open what the values are
         self.name = label(look=side) if title is None else one_line(side)
         self.name.setText(tr(SIDES[side]) if title is None else title)
-        self.subtitle, self.figures, self.caption = one_line(), one_line("muted"), one_line("muted")
+        self.subtitle, self.figures = one_line(), one_line("muted")
+        self.caption = one_line("muted", is_prose=True)
         self.figures.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.caption.hide()

@@ -56,7 +56,7 @@ class PlotView(QWidget):
         self._pair = row(*self.sides, spacing=12)
         self._panes = row(self._pair)
         self._panes.setStretch(0, 1)
-        self.legend, self.caption = Legend(), one_line("muted")
+        self.legend, self.caption = Legend(), one_line("muted", is_prose=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.canvas = with_look(QFrame(), "canvas")
         self.canvas.setWindowTitle(tr(self.title))  # a figure's first title

@@ -40,7 +40,7 @@ class SheetPanel(QWidget):
         view.horizontalHeader().setStretchLastSection(True)
         view.setCornerButtonEnabled(False)
         self.menu = offer_menu(view, self._fill_cell_menu)
-        self._hint = one_line("muted")
+        self._hint = one_line("muted", is_prose=True)
         self.setLayout(stack(view, self._hint, spacing=2))
 
         clearing = Qt.Key.Key_Delete, Qt.Key.Key_Backspace
