@@ -1,9 +1,9 @@
-"""Gathers the columns' notices in the background, and keeps them in the notice line."""
+"""Gathers the notices on columns, scores and steps, and keeps them in the notice line."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject
@@ -19,6 +19,7 @@ from gui.kit.notice_line import NoticeLine
 from gui.kit.notice_parts import Notice, Remedy
 from gui.language.translate import tr
 from gui.state.document import Document
+from gui.state.score_remedies import score_remedies
 
 _MOST_COLUMNS = 1000  # that are looked through after each change, besides those that fail
 _MOST_NOTICES = 50
@@ -63,12 +64,13 @@ class ColumnNotices(QObject):
         document.noticing.cancel()
         current = document.current
 
-        def work(_: object) -> tuple[list[_Found], bool]:
+        def work(_progress: object) -> tuple[list[_Found], bool]:
             if not (scaling := preview.scaling):
                 return [], True
             failed, used = [] if preview.pending else scaling.failed, scaling.used
-            positions = dict.fromkeys([current, *failed, *used[:_MOST_COLUMNS]])
-            found = list(islice(_found_in(preview, list(positions)), _MOST_NOTICES + 1))
+            _, *others = dict.fromkeys([current, *failed, *used[:_MOST_COLUMNS]])
+            own, rest = _found_in(preview, [current]), _found_in(preview, others)
+            found = list(islice(chain(own, _on_scores_and_steps(preview), rest), _MOST_NOTICES + 1))
             return found[:_MOST_NOTICES], len(used) <= _MOST_COLUMNS and len(found) <= _MOST_NOTICES
 
         def done(result: tuple[list[_Found], bool]) -> None:
@@ -110,6 +112,7 @@ class ColumnNotices(QObject):
                 act()
 
         remedies = remedies_for(document, position, found.message)
+        remedies += [Remedy(*each) for each in score_remedies(document, position, found.message)]
         for wording, place, step in found.ways_round:
             remedies.append(Remedy(tr(wording), partial(replace_step, document, place, step)))
         if found.find_rows:
@@ -129,6 +132,16 @@ class ColumnNotices(QObject):
             self._put(self._notices)
 
         return replace(notice, dismiss=Remedy(tr("Dismiss the message"), dismiss))
+
+
+def _on_scores_and_steps(preview: Preview) -> Iterator[_Found]:
+    """A step's notes only say what it did, so they stay on its card."""
+    for position, messages in preview.on_scores.items():
+        yield from (_Found(position, message, None, []) for message in messages)
+    for index, messages in preview.on_steps.items():
+        grave = [message for message in messages if message.severity > Severity.NOTE]
+        if grave and len(positions := preview.plan.columns_of(index)):
+            yield from (_Found(int(positions[0]), message, None, []) for message in grave)
 
 
 def _found_in(preview: Preview, positions: list[int]) -> Iterator[_Found]:

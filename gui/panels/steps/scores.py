@@ -1,7 +1,7 @@
 """A score's card: its weights, and whether its items agree."""
 
 from collections.abc import Sequence
-from functools import partial, reduce
+from functools import partial
 
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
@@ -9,17 +9,9 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 from core.base.messages import excerpt, first_few, note, shortened
 from core.numbers.format import figure
 from core.pipeline.consistency import Consistency
-from core.pipeline.score_notices import columns_in
 from core.plan.plan import Plan
 from core.plan.score import SCORES, Term
-from core.plan.score_edits import (
-    rank_of,
-    reversing_instead,
-    starting_above_zero,
-    with_item_reversed,
-    with_weight,
-    without_scores,
-)
+from core.plan.score_edits import rank_of, with_weight, without_scores
 from core.steps import Number
 from core.writing.result_tables import is_reversed
 from gui.kit.long_names import own_part
@@ -81,7 +73,7 @@ class ScoreCard(Card):
             self._show_weights(score.terms[:_MOST_SLIDERS] if is_free else ())
             self._more.setVisible(is_free and len(score.terms) > _MOST_SLIDERS)
         if document.is_current:
-            self._show_consistency(position, document.preview.consistency[position])
+            self._show_consistency(document.preview.consistency[position])
         self._make_room()
 
     def _make_room(self) -> None:
@@ -119,40 +111,11 @@ class ScoreCard(Card):
         slider.show()  # now, so that the card's height counts it
         return slider
 
-    def _show_consistency(self, position: int, consistency: Consistency) -> None:
+    def _show_consistency(self, consistency: Consistency) -> None:
         alpha = consistency.alpha
         self._alpha.setText("" if alpha is None else tr(_ALPHA, alpha=figure(round(alpha, 3))))
         self._alpha.setVisible(alpha is not None)
         self._scales.setVisible(consistency.spreads is not None)
-        if self._document.gesture:  # a notice that came or went would move the slider being held
-            return
-        notices = self._document.preview.on_scores[position]
-        self.notices.show_messages(notices)
-        for notice in (notice for notice in notices if notice.values["can_mend"]):
-            count = len(terms := columns_in(notice))
-            match notice.kind:
-                case "wiped_out":
-                    text = tr("Start at {low}", low=notice.values["low"])
-                    self.notices.offer(text, partial(self._raise_start, terms))
-                case "subtracted_ratings":
-                    text = tr(("Reverse it instead", "Reverse them instead"), count=count)
-                    self.notices.offer(text, partial(self._reverse_instead, terms))
-                case "against":
-                    text = tr(("Reverse it", "Reverse them"), count=count)
-                    self.notices.offer(text, partial(self._reverse, terms))
-
-    def _reverse(self, items: Sequence[int]) -> None:
-        self._document.adopt(
-            tr("reversing"), reduce(with_item_reversed, items, self._document.plan)
-        )
-
-    def _reverse_instead(self, items: Sequence[int]) -> None:
-        plan = reversing_instead(self._document.plan, self._position, items)
-        self._document.adopt(tr("reversing"), plan)
-
-    def _raise_start(self, terms: Sequence[int]) -> None:
-        plan = starting_above_zero(self._document.plan, terms)
-        self._document.adopt(tr("change of the range"), plan)
 
     def _weigh(self, place: int, weight: float, continuing: bool) -> None:
         plan = with_weight(self._document.plan, self._position, place, weight)

@@ -39,26 +39,26 @@ def test_a_score_is_listed_and_exported_with_its_own_steps_and_its_rank(research
     np.testing.assert_array_equal(table.calm_rank, [4, 4, 2, 1, 2, np.nan])
 
 
-def test_a_notice_waits_until_a_weight_is_let_go(researcher):
+def test_a_notice_that_goes_does_not_move_the_weight_being_held(researcher):
     add_score(researcher, "calm", "q1", "q2", "q3")
-    slider = researcher.find("Weight of q3", QSlider)
+    slider, window = researcher.find("Weight of q3", QSlider), researcher.window
+    assert "runs against" in window.banner.text()
+    place = slider.mapTo(window, slider.rect().center())
     slider.setSliderDown(True)
     slider.setValue(0)
     researcher.wait()
-    assert "runs against" in researcher.reads()
-    slider.setSliderDown(False)
-    researcher.wait()
-    assert "runs against" not in researcher.reads()
+    assert "runs against" not in window.banner.text()
+    assert slider.mapTo(window, slider.rect().center()) == place
 
 
 def test_an_item_that_runs_the_other_way_is_pointed_out_and_reversed_in_a_click(researcher):
     add_score(researcher, "calm", "q1", "q2", "q3")
-    assert "“q3” runs against the other items" in researcher.reads()
+    assert "“q3” runs against the other items" in researcher.window.banner.text()
     researcher.click("Reverse it")
     items = np.array([[1, 2, 4, 5, 3], [2, 1, 4, 4, 5], [1, 2, 4, 5, 3]])
     alpha = 1.5 * (1 - items.var(axis=1).sum() / items.sum(axis=0).var())
     assert f"alpha is {alpha:.3f}" in researcher.reads()
-    assert "runs against" not in researcher.reads()
+    assert "runs against" not in researcher.window.banner.text()
 
 
 def test_the_ranking_follows_a_weight_s_slider(researcher):
@@ -220,5 +220,12 @@ def test_a_geometric_mean_that_zeros_wipe_out_gets_a_higher_start(researcher, ex
     add_score(researcher, "index", "q1", "q2", clicks=["Geometric mean"])
     assert "“index” is 0 in 2 rows" in researcher.reads()
     researcher.click("Start at 0.01")
-    assert "is 0 in" not in researcher.reads()
+    assert "is 0 in" not in researcher.window.banner.text()
     np.testing.assert_allclose(exported()["index"][0], (0.01 * 0.2575) ** 0.5)
+
+
+def test_a_step_s_warning_is_in_the_notice_line_too(newcomer, write):
+    newcomer.open(write("name,x\na,1.5\nb,\nc,\nd,\ne,4.25\n"))
+    newcomer.add_step("the column's median")
+    assert "most values will be guesses" in newcomer.window.banner.text()
+    assert "3 cells are" not in newcomer.window.banner.text()
