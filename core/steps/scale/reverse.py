@@ -20,7 +20,7 @@ _BEYOND = warning(
 )
 _LEARNED = warning(
     "{column} is reversed with an end taken from its data. If nobody chose the scale's lowest or "
-    "highest rating, the results are shifted. Type both ends (min and max) to be sure."
+    "highest rating, the results are shifted. Type both ratings to be sure."
 )
 
 

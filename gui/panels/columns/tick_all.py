@@ -45,8 +45,8 @@ class TickAll(QCheckBox):
 def _waiting(plan: Plan, found: Indices) -> int:
     """Count the columns that ticking them all would add."""
     is_open = plan.is_numeric & ~plan.has_results[: plan.width]
-    spared = {*plan.grouping, *plan.dropped, plan.target, plan.rows.weight}
-    is_open[[p for p in spared if p is not None and p < plan.width]] = False
+    skipped = {*plan.grouping, *plan.dropped, plan.target, plan.rows.weight}
+    is_open[[p for p in skipped if p is not None and p < plan.width]] = False
     if plan.use:
         is_open &= np.isin(np.arange(plan.width), list(plan.use.partners))
     return sum(not plan[p].identifies for p in found[is_open[found]].tolist())

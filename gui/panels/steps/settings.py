@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from core.base.messages import excerpt, phrase
 from core.plan.directions import fact_keys
@@ -56,9 +56,7 @@ class SettingsForm(QWidget):
         self._presets = PresetRow(method.presets)
         self._presets.chosen.connect(self._use_preset)
         self._owner = label(look="muted", wrap=True)
-        self._headings: dict[QLabel, list[str]] = {
-            self._owner: list(self._facts)
-        }  # keys under each
+        self._headings = {self._owner: list(self._facts)}  # with the keys under each
         self._optional = {p.key for p in method.parameters if self._is_optional(p)}
         # What has come into sight stays, or a setting would vanish as it is put back.
         self._seen = set[QWidget]()

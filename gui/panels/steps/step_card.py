@@ -50,7 +50,9 @@ class _Pill(Paragraph):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        self.clicked.emit()
+        is_on_it = self.rect().contains(event.position().toPoint())  # or the card was dragged by it
+        if event.button() == Qt.MouseButton.LeftButton and is_on_it:
+            self.clicked.emit()
 
 
 class StepCard(Card):

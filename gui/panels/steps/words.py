@@ -88,7 +88,7 @@ def formulas(document: Document, place: int, step: Step) -> tuple[str, str, str]
 
 
 def notices_of(document: Document, place: int) -> list[Message]:
-    """Give what there is to say of a step as a whole. The plot has those on the column."""
+    """Give what there is to say of a step as a whole. The notice line has those on the column."""
     plan, preview = document.plan, document.preview
     index = plan.steps_of(document.current)[place]
     if objection := plan.chain_with_facts(document.current)[place].objection:
