@@ -7,6 +7,7 @@ from typing import Literal
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
+from gui.kit.fitted_area import FittedArea
 from gui.kit.widgets import SIDES, label, one_line, row, stack
 from gui.language.translate import tr
 from gui.plots.chart import Chart
@@ -37,7 +38,7 @@ class Pane(QWidget):
         self.view = Plot()
         self.view.setAccessibleName(tr("Plot: {side}", side=title or SIDES[side]))
         self._pages = QStackedWidget()
-        self._pages.addWidget(self.message)
+        self._pages.addWidget(FittedArea(self.message))
         self._pages.addWidget(self.view)
         for words in (self.name, self.figures):
             words.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
@@ -57,7 +58,7 @@ class Pane(QWidget):
         self.caption.clear()
         self.for_figure = None
         self.view.show_chart(None)
-        self._pages.setCurrentWidget(self.message)
+        self._pages.setCurrentIndex(0)
 
     def show_chart(
         self,

@@ -35,7 +35,7 @@ _ENCODED = phrase(
 _LABELS = phrase("It holds labels, which have no plot.")
 _MADE_LISTED, _MADE_LETTERS = 4, 24
 _NARROW = 480  # pixels, below which Before stands above After
-_LEAST_SUBTITLE, _ROOM_FOR_BOTH = 3, 20  # widths, in heights of a line
+_LEAST_SUBTITLE, _ROOM_FOR_SUBTITLE, _ROOM_FOR_BOTH = 3, 9, 20  # widths, in heights of a line
 _AROUND_A_PLOT = 4  # lines of text: the heading, the axis and its title
 
 
@@ -65,7 +65,6 @@ class PlotView(QWidget):
         self.controls = row(self.caption)
         self.controls.setStretch(0, 1)
         self.parts = stack(self.canvas, self.controls, spacing=4)
-        self.parts.setContentsMargins(12, 8, 12, 6)
         self.parts.setStretch(0, 1)
         self.setLayout(self.parts)
         for pane in self.sides:
@@ -147,6 +146,10 @@ class PlotView(QWidget):
 
     def arrange(self) -> None:
         ways, is_beside = QBoxLayout.Direction, not self.is_stacked
+        is_narrow = self.width() < _NARROW
+        side = 4 if is_narrow else 12
+        self.parts.setContentsMargins(side, 8, side, 6)
+        self.controls.setSpacing(2 if is_narrow else 6)
         self._pair.setDirection(ways.LeftToRight if is_beside else ways.TopToBottom)
         self._pair.setSpacing(12 if is_beside else 2)
         self._pair.setStretch(0, 4 if is_beside and self.shares_names else 3)
@@ -164,8 +167,11 @@ class PlotView(QWidget):
 
     def _fit_heading(self) -> None:
         """In a narrow pane, the link to the steps stands in for their names."""
-        width = self.width() / (1 if self.is_stacked else 2) / self.fontMetrics().height()
-        self.after.subtitle.setVisible(self.after_step.isHidden() or width >= _ROOM_FOR_BOTH)
+        across = 1 if self.is_stacked or self.before.isHidden() else 2
+        width = self.width() / across / self.fontMetrics().height()
+        needed = _ROOM_FOR_SUBTITLE if self.after_step.isHidden() else _ROOM_FOR_BOTH
+        self.before.subtitle.setVisible(width >= _ROOM_FOR_SUBTITLE)
+        self.after.subtitle.setVisible(width >= needed)
 
     def _forget_if_hidden(self) -> None:
         if not self.isVisible():  # or its charts would keep the last table in memory

@@ -30,7 +30,6 @@ class Conventions(QWidget):
         name = label(tr("For"), "muted")
         name.setBuddy(self._job)
         self.setLayout(row(name, self._job))
-        self.setFocusProxy(self._job)
         self.setMaximumWidth(name.sizeHint().width() + self._job.maximumWidth() + 6)
         kinds = {kind: tr(programs) for kind, programs in MATCH.options.items()}
         needs = Needs.TABLE | Needs.LEARNING

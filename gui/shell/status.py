@@ -28,7 +28,7 @@ class StatusBar(QStatusBar):
         self._change.setAccessibleName(tr("Change how the file is read"))
         self._doing = label()
         self._bar = named(QProgressBar(textVisible=False), tr("Progress"))
-        self._bar.setMaximumWidth(160)
+        self._bar.setMaximumSize(160, self.fontMetrics().height())
         self._job = QWidget()
         self._job.setLayout(
             row(self._doing, self._bar, button(tr("Cancel"), document.cancel, "link"))
@@ -38,6 +38,7 @@ class StatusBar(QStatusBar):
         layout.setContentsMargins(8, 0, 8, 0)
         layout.setStretch(0, 1000)
         content.setLayout(layout)
+        content.setMinimumHeight(self._change.sizeHint().height())  # also while that is hidden
         self.addPermanentWidget(content, 1)
 
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)

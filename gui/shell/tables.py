@@ -181,6 +181,6 @@ class Tables(QWidget):
 
 def _height_for_a_row(view: QTableView) -> int:
     view.ensurePolished()
-    around = view.horizontalHeader(), view.horizontalScrollBar()
-    height = sum(part.sizeHint().height() for part in around) + 2 * view.frameWidth()
-    return height + view.verticalHeader().defaultSectionSize()
+    line = view.verticalHeader().defaultSectionSize()
+    titles = max(view.horizontalHeader().sizeHint().height(), line)  # it may have none yet
+    return titles + line + view.horizontalScrollBar().sizeHint().height() + 2 * view.frameWidth()

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from gui.kit import theme
-from gui.kit.widgets import STRETCH, named, row, tooltip, with_look
+from gui.kit.widgets import STRETCH, join_tab_order, named, row, tooltip, with_look
 from gui.language.translate import tr
 
 _ICON = QSize(18, 18)
@@ -41,7 +41,7 @@ class Toolbar(QToolBar):
 
     def add_choice(self, widget: QWidget) -> None:
         self._middle.addWidget(widget, 1000)
-        QWidget.setTabOrder(self._steps[-1], widget.focusProxy() or widget)
+        join_tab_order(widget, after=self._steps[-1])
         self._fit()
 
     def show_recipe(self, name: str) -> None:

@@ -136,6 +136,8 @@ def _split(
     gutter = _GUTTER if orientation == Qt.Orientation.Horizontal else _GUTTER // 2
     splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=gutter)
     splitter.setObjectName(name)
+    if orientation == Qt.Orientation.Horizontal and splitter.isRightToLeft():
+        splitter.setContentsMargins(0, 0, 1, 0)  # Qt mirrors the parts one pixel too far
     for part in sizes:
         splitter.addWidget(part)
     splitter.setStretchFactor(splitter.indexOf(growing), 1)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from core.steps import Preset, Settings
 from gui.kit.flow import Flow
-from gui.kit.widgets import button
+from gui.kit.wrapping import Button
 from gui.language.translate import tr
 
 
@@ -21,7 +21,7 @@ class PresetRow(QWidget):
         super().__init__()
         self._presets = presets
         self._buttons = [
-            button(tr(p.label), partial(self.chosen.emit, p), "tight") for p in presets
+            Button(tr(p.label), partial(self.chosen.emit, p), "tight") for p in presets
         ]
         for control in self._buttons:
             control.setCheckable(True)

@@ -150,7 +150,9 @@ def _sticking_out(child, parent):
     if place.isEmpty() or room.contains(place):
         return None
     sizes = f"{_size(place)} at {place.x()},{place.y()} in {_size(room)}"
-    return Fault(OFF_SCREEN, describe(child), sizes)
+    leaves = [widget for widget, children in walk(child) if not children]
+    widest = max(leaves, key=lambda leaf: leaf.minimumSizeHint().width())
+    return Fault(OFF_SCREEN, describe(child), f"{sizes}; its widest part is {describe(widest)}")
 
 
 def _clipped(widget):

@@ -6,9 +6,11 @@ import pkgutil
 import re
 from collections import defaultdict
 from contextlib import suppress
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -36,7 +38,8 @@ SCREENS = QSize(1366, 700), QSize(683, 600)
 PICTURES = os.environ.get("SCALELAB_TOUR_PICTURES")  # a folder
 # These entries lead away from the table or the plan on show, and have nothing of their own.
 LEADING_AWAY = {"new_window", "quit", "close", "reload", "afresh", "undo", "redo"}
-LAYOUT_TURNS = 4  # a new size takes a turn of the event loop for each level of scroll areas
+QUIET_TURNS = 3  # of the event loop, as a timer or a painting may ask for a new layout
+LAYOUT_LEVELS = 20  # a new size is passed up one level of widgets at a time
 
 
 def kinds_of(base):
@@ -48,6 +51,11 @@ def kinds_of(base):
         waiting += (kinds := waiting.pop().__subclasses__())
         found.update(kind for kind in kinds if kind.__module__.startswith("gui."))
     return found
+
+
+def screen_of(size):
+    """For a dialog that fits itself to its screen. Qt's own has one size for the whole run."""
+    return SimpleNamespace(availableGeometry=lambda: QRect(QPoint(), size))
 
 
 class Tourist:
@@ -90,8 +98,10 @@ class Tourist:
     def settle(self):
         """Wait for the background jobs, and for the layouts that follow them."""
         quiet = 0
-        while quiet < LAYOUT_TURNS:
+        while quiet < QUIET_TURNS:
             if self.document.is_idle:
+                for _ in range(LAYOUT_LEVELS):
+                    QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
                 QApplication.processEvents()
                 quiet += 1
             else:
@@ -107,6 +117,7 @@ class Tourist:
         self.stops += 1
         usual = window.size()
         for screen in sorted(SCREENS, key=lambda screen: screen != usual):
+            window.screen = partial(screen_of, screen)
             window.resize(screen if window is self.window else usual.boundedTo(screen))
             self.settle()
             where = re.sub(r"\W+", "-", f"{stop} {screen.width()}")
@@ -119,6 +130,7 @@ class Tourist:
             if PICTURES or len(self.faults) > known:
                 window.grab().save(str(self._folder / f"{where}.png"))
             self.seen.update(map(type, on_show(window)))
+        del window.screen
         if window is not self.window:
             window.resize(usual)
 
