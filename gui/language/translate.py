@@ -147,11 +147,6 @@ def editable(figure: Figure) -> str:
     return _speaker.with_marks(figure)
 
 
-def without_right_to_left_marks(text: str) -> str:
-    """Prepare translated titles for a spreadsheet, where the marks would be part of a cell."""
-    return text.replace(_RIGHT_TO_LEFT, "")
-
-
 def without_thousands(typed: str) -> str:
     """Undo the grouping with which the window itself shows a number, so that 3,000 is not 3."""
     mark, grouped = _speaker.thousands, _GROUPED_NUMBER.fullmatch(typed)
