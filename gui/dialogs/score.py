@@ -180,11 +180,13 @@ class ScoreDialog(Dialog):
             item.setHidden(text.casefold() not in item.text().casefold())
 
     def _tick(self, state: _State) -> None:
-        """Tick or untick the columns that the search shows."""
+        """Tick or untick the columns that the search shows. An ID takes a click of its own."""
+        items = dict(zip(self._choices, self._items, strict=True))
+        shown = [position for position, item in items.items() if not item.isHidden()]
+        skipped = self._plan.skipped_ids(shown) if state == _State.Checked else ()
         with QSignalBlocker(self._list):  # or each would check them all
-            for item in self._items:
-                if not item.isHidden():
-                    item.setCheckState(state)
+            for position in set(shown).difference(skipped):
+                items[position].setCheckState(state)
         self._check()
 
     def _check(self) -> None:

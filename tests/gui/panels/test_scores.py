@@ -229,3 +229,12 @@ def test_a_step_s_warning_is_in_the_notice_line_too(newcomer, write):
     newcomer.add_step("the column's median")
     assert "most values will be guesses" in newcomer.window.banner.text()
     assert "3 cells are" not in newcomer.window.banner.text()
+
+
+def test_tick_all_keeps_the_id_out_of_a_score(newcomer):
+    newcomer.click("Example: A survey")
+    newcomer.in_next_dialog(newcomer.clicking("Tick all", "OK"))
+    newcomer.click("Add a score…")
+    plan = newcomer.document.plan
+    terms = [plan[position].name for position in plan.columns[-1].score.positions]
+    assert terms == ["cheerful", "calm", "worried", "rested", "interested"]
