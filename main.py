@@ -20,7 +20,8 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    from multiprocessing import freeze_support
+    if getattr(sys, "frozen", False):
+        from multiprocessing import freeze_support
 
-    freeze_support()  # the standalone app starts itself as the child of core/base/child.py
+        freeze_support()  # the standalone app starts itself as the child of core/base/child.py
     main()

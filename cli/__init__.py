@@ -76,8 +76,8 @@ def opens_window(args: list[str]) -> bool:
 
 
 def _prepare_for_a_command() -> None:
-    # By default, a wide table's many objects are searched for garbage over and over, and at exit.
-    gc.set_threshold(50_000, 1000)
+    # By default, the libraries' many objects are searched for garbage over and over, and at exit.
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     sys.setswitchinterval(0.0005)  # threads that come back from Arrow get their turn sooner
 

@@ -181,6 +181,14 @@ def test_reading_loads_neither_qt_nor_scikit_learn(write):
     assert done.returncode == 0
 
 
+def test_scaling_text_loads_no_library_of_another_format(write, tmp_path):
+    script = "import sys, cli\ncli.main(sys.argv[1:], standalone_mode=False)\nprint(*sys.modules)"
+    arguments = "scale", write(TEXT), "-o", tmp_path / "out.csv", "-m", "pareto"
+    loaded = subprocess.check_output([sys.executable, "-c", script, *arguments], text=True).split()
+    assert "pandas" in loaded
+    assert not {"chardet", "pyarrow.parquet", "pydantic", "xlsxwriter", "xml.sax"} & set(loaded)
+
+
 def test_names_are_printed_whatever_the_consoles_code_page(write):
     command = [
         sys.executable,

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
-
 from core.base.messages import Refusal, error, excerpt, phrase
 from core.codegen.cells import (
     LIMIT_SIGNS,
@@ -23,6 +21,7 @@ from core.plan.score import ROUNDING_NOISE
 from core.recipe.recipe import ColumnRecipe, Recipe, SourceShape
 from core.steps import Syntax
 from core.steps.form import ColumnCode, GroupColumns, RowFigure, Value
+from core.table.area import cell_name, column_letters
 from core.table.labels import PLAIN_NUMBER
 
 _SYNTAX = Syntax("IF({test},{then},{otherwise})", nothing=None)
@@ -89,7 +88,7 @@ def _check_has_no_groups(recipe: Recipe) -> None:
 def place_to_paste(source: SourceShape) -> str:
     """Name the first free cell beside the table's top row."""
     row = source.header_row if source.header else source.first_row
-    return str(xl_rowcol_to_cell(row - 1, source.first_column + source.width))
+    return cell_name(row - 1, source.first_column + source.width)
 
 
 class _Sheet(RecipeForm):
@@ -187,7 +186,7 @@ class _Sheet(RecipeForm):
         ]
 
     def rank(self, value: Value, by: GroupColumns) -> Value:
-        letters = xl_col_to_name(self.recipe.source.first_column + self._places[value])
+        letters = column_letters(self.recipe.source.first_column + self._places[value])
         bar = f"{value}+ABS({value})*{_SYNTAX.number(ROUNDING_NOISE)}"
         return self.named(f'COUNTIF({letters}:{letters},">"&({bar}))+1', value)
 
@@ -221,7 +220,7 @@ class _Sheet(RecipeForm):
 
     def _cell(self, position: int) -> str:
         source = self.recipe.source
-        return str(xl_rowcol_to_cell(source.first_row - 1, source.first_column + position))
+        return cell_name(source.first_row - 1, source.first_column + position)
 
     def _missing_tests(self, cells: Cells) -> list[str]:
         text = f"LOWER(TRIM({self._cell(cells.column.position)}))"

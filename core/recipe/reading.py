@@ -16,7 +16,6 @@ from core.plan.rules import RowPlan
 from core.plan.score import MOST_PLACES
 from core.plan.step import MAX_STEPS
 from core.recipe.fitted_step import FittedStep, are_learned
-from core.recipe.migrations import OldRecipeFile, with_result_ranges
 from core.recipe.recipe import (
     ColumnRecipe,
     Export,
@@ -68,6 +67,8 @@ def recipe_in(data: bytes, path: Path) -> Recipe:
     try:
         if stamp.version == VERSION:
             return _recipe(RecipeFile.model_validate_json(data, extra=extra))
+        from core.recipe.migrations import OldRecipeFile, with_result_ranges
+
         return with_result_ranges(
             _recipe(OldRecipeFile.model_validate_json(data, extra=extra).upgraded())
         )

@@ -10,9 +10,7 @@ from typing import Self
 
 from core.base.messages import Message, Refusal, error, note, phrase
 from core.pipeline.scaling import Scaling
-from core.recipe.reading import load_recipe
 from core.recipe.recipe import Export, Recipe
-from core.recipe.writing import have_same_numbers, recipe_bytes
 from core.writing.safely import check_name, is_same_file, protect, remove, replacing
 
 _DATA_ENDINGS = ".csv", ".tsv", ".txt", ".xlsx", ".parquet"
@@ -129,7 +127,7 @@ class Destination:
 
     def _recipe_for(self, path: Path) -> Recipe:
         older = _recipe_at(path)
-        was_whole = older and have_same_numbers(older, self.recipe)  # as the user once asked
+        was_whole = older and _have_same_numbers(older, self.recipe)  # as the user once asked
         is_whole = was_whole or (self.with_values and self._is_asked(path))
         return self.recipe if is_whole else self.recipe.for_anyone()
 
@@ -141,8 +139,8 @@ class Destination:
         if use and use.backwards:  # the scaled file that it belongs to would be gone
             return False
         own = self.scaling.recipe
-        rivals = filter(None, (own, use and use.recipe, own.for_anyone()))
-        return any(have_same_numbers(older, recipe) for recipe in rivals)
+        rivals = filter(None, (own, use.recipe if use else None, own.for_anyone()))
+        return any(_have_same_numbers(older, recipe) for recipe in rivals)
 
     def _owners_for(self, path: Path) -> tuple[str, ...]:
         if not is_same_file(path.parent, self.target.parent):
@@ -180,10 +178,18 @@ class Destination:
 @contextmanager
 def saving_recipe(recipe: Recipe, path: Path) -> Iterator[None]:
     """Save it together with what the block writes."""
+    from core.recipe.writing import recipe_bytes
+
     with replacing(path) as file:
         file.write(recipe_bytes(recipe))
         file.flush()  # a full disk must show before the block's file takes its place
         yield
+
+
+def _have_same_numbers(first: Recipe, second: Recipe) -> bool:
+    from core.recipe.writing import have_same_numbers
+
+    return have_same_numbers(first, second)
 
 
 def _recipe_at(path: Path) -> Recipe | None:
@@ -196,6 +202,8 @@ def _recipe_at(path: Path) -> Recipe | None:
 
 @lru_cache(2)
 def _loaded(path: Path, *_version: int) -> Recipe | None:
+    from core.recipe.reading import load_recipe
+
     try:
         return load_recipe(path)
     except Refusal:  # it is no recipe, and so none of our business

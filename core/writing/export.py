@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
@@ -35,12 +35,12 @@ from core.writing.read_back import (
     without_lookalikes,
 )
 from core.writing.safely import replacing
-from core.writing.sheets.model import Places
-from core.writing.statistics import write_statistics
 from core.writing.text import write_text
 from core.writing.turning_back import look_turned_back, staying_notices, turned_back
 from core.writing.unseen import check_formulas, without_hidden
-from core.writing.workbook import add_to_workbook, write_workbook
+
+if TYPE_CHECKING:
+    from core.writing.sheets.model import Places
 
 
 @dataclass(frozen=True)
@@ -236,6 +236,8 @@ class _Job:
         if next(outputs, None):
             raise NotInParts
         if file_format.is_typed:
+            from core.writing.statistics import write_statistics
+
             codebook, suffix = self.codebook, file_format.value
             return notices + write_statistics(first, codebook, self.file, suffix, self.progress)
         return notices + self._sheet(self._with_every_row(first), look)
@@ -263,6 +265,8 @@ class _Job:
         return list(notices)
 
     def _sheet(self, output: Output, look: SheetLook | None) -> list[Message]:
+        from core.writing.workbook import add_to_workbook, write_workbook
+
         source = self.table.source
         columns, notices = without_lookalikes(output.columns, ".")
         output = replace(output, columns=columns)
@@ -275,8 +279,10 @@ class _Job:
             output, source.origin, self.file, title, look, self.progress, like
         )
 
-    def _places_of(self, output: Output) -> Places | None:
+    def _places_of(self, output: Output) -> "Places | None":
         """Find the source's cell for each of ours. An added column takes its left neighbour's."""
+        from core.writing.sheets.model import Places
+
         table, source = self.table, self.table.source
         if source.plates or (source.options.transpose and self.options.stays_turned):
             return None  # laid out another way

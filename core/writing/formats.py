@@ -11,7 +11,6 @@ from core.reading.formats.archive import TEXT_SUFFIXES
 from core.table.cells import written_text
 from core.table.source import Dialect
 from core.table.table import Table
-from core.writing.workbook import suffix_of_copy
 
 _OTHER_WORKBOOKS = ".xls", ".xlsm", ".xlsb", ".ods"
 _READ_ONLY = ".zsav", ".sas7bdat", ".xpt", ".arff", ".jsonl", ".ndjson", ".gz", ".zip"
@@ -74,6 +73,8 @@ def plain_stem(source: Path) -> str:
 
 def copy_suffix(table: Table) -> str | None:
     """Give the ending of a copy of the table's workbook, if a sheet can be added to one."""
+    from core.writing.workbook import suffix_of_copy
+
     origin = table.source.origin
     return suffix_of_copy(origin) if table.source.sheet and isinstance(origin, Path) else None
 

@@ -6,7 +6,6 @@ from itertools import chain
 from typing import BinaryIO
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from core.base.pieces import in_parallel
 from core.base.progress import Progress, stop_if_cancelled
@@ -22,6 +21,8 @@ _CELLS_IN_A_GROUP = 4_000_000
 def write_parquet(
     parts: Iterable[Output], file: BinaryIO, source: Table, progress: Progress
 ) -> None:
+    import pyarrow.parquet as pq
+
     def typed(output: Output) -> tuple[Output, list[pa.Array]]:
         arrays = []
         for column in output.columns:

@@ -26,7 +26,6 @@ from core.writing.formats import FileFormat
 from core.writing.read_back import guarded_texts, safe_as_text
 from core.writing.safely import SAVED, protect, replacing
 from core.writing.text import as_lines, write_text
-from core.writing.workbook import write_workbook
 
 MAX_COPIED_CELLS = 10_000_000
 _MOST_PLACES = 6  # with more, Arrow writes an exponent
@@ -111,6 +110,8 @@ class PlainTable:
                 output, dialect = Output(columns, self.height, True), self._dialect(target, decimal)
                 write_text(output, [], file, dialect, decimal, progress)
             else:
+                from core.writing.workbook import write_workbook
+
                 write_workbook(Output(columns, self.height, True), file, self.title, progress)
         return [SAVED.about(path=target), *notices]
 

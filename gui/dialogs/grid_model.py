@@ -2,11 +2,10 @@
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionRange, QObject, Qt
 from PySide6.QtGui import QColor, QFont
-from xlsxwriter.utility import xl_col_to_name
 
 from core.base.messages import Message, phrase
 from core.reading.grid import Grid
-from core.table.area import Area
+from core.table.area import Area, column_letters
 from core.table.cells import text_of
 from core.table.looks import as_in_the_sheet
 from core.table.roles import role_of
@@ -79,7 +78,7 @@ class GridModel(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Vertical:
             return str(self.grid.cells.index[section])
-        letters = xl_col_to_name(self.grid.first_column + section)
+        letters = column_letters(self.grid.first_column + section)
         kind = self._role(section)
         return f"{letters}  {tr(kind)}" if kind else letters
 

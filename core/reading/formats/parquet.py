@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from core.base import limits
 from core.base.memory import is_out_of_memory
@@ -16,6 +16,9 @@ from core.reading.gathering import Part, gathered
 from core.reading.grid import Grid
 from core.table.cells import frame_of
 from core.table.source import PandasNotes
+
+if TYPE_CHECKING:
+    import pyarrow.parquet as pq
 
 _PIECE_CELLS, _LEAST_PIECE_ROWS = 500_000, 1000
 _BUFFER_BYTES = 2**16  # for each column. Without it, Arrow reads a whole group of rows at once.
@@ -31,6 +34,8 @@ def is_parquet(opening: bytes) -> bool:
 
 
 def parquet_grids(path: Path, progress: Progress, part_bytes: int | None) -> Iterator[Grid]:
+    import pyarrow.parquet as pq
+
     # This has pandas tell Arrow of its months and intervals.
     pa.array(pd.PeriodIndex([], freq="M").array)
     try:
@@ -55,7 +60,7 @@ def parquet_grids(path: Path, progress: Progress, part_bytes: int | None) -> Ite
         raise Refusal(error(wording, file=path.name)) from failure
 
 
-def _pieces(file: pq.ParquetFile, height: int, progress: Progress) -> Iterator[pa.Table]:
+def _pieces(file: "pq.ParquetFile", height: int, progress: Progress) -> Iterator[pa.Table]:
     done, rows = 0, max(_PIECE_CELLS // file.metadata.num_columns, _LEAST_PIECE_ROWS)
     for batch in file.iter_batches(rows):
         progress(min((done := done + len(batch)) / height, 1))

@@ -12,7 +12,6 @@ import pandas as pd
 import pyarrow as pa
 
 from core.base import limits
-from core.base.child import Crashed, in_child
 from core.base.memory import is_out_of_memory
 from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase
 from core.base.progress import Progress
@@ -57,6 +56,8 @@ def read_statistics(
     path: Path, kind: StatisticsFormat, encoding: str | None, progress: Progress
 ) -> Grid:
     """Parse in another process, since a damaged file can crash the library."""
+    from core.base.child import Crashed, in_child
+
     try:
         names, columns, variables, codebook = in_child(
             partial(_parse, path.absolute(), kind, encoding), partial(progress, 0)

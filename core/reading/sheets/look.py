@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from xlsxwriter.utility import xl_cell_to_rowcol
 
 from core.base import limits
 from core.numbers.excel_codes import padded_length
 from core.reading.grid import Grid
 from core.reading.sheets.formats import Scan
 from core.reading.sheets.span import check_span
+from core.table.area import cell_place
 from core.table.cells import stored_numbers
 from core.table.looks import ColumnLook, Merge, SheetLook
 
@@ -47,7 +47,7 @@ def with_look(grid: Grid, path: Path, scan: Scan) -> Grid:
         )
         columns.append(replace(look, is_padded=is_padded(look, cells)))
     ranges = (
-        (xl_cell_to_rowcol(first.decode()), xl_cell_to_rowcol(last.decode()))
+        (cell_place(first.decode()), cell_place(last.decode()))
         for first, last in _MERGED.findall(scan.around_cells)
     )
     hidden_rows = [row for row in scan.hidden_rows if row <= len(grid.cells)]

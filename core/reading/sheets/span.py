@@ -4,11 +4,10 @@ import re
 import zipfile
 from pathlib import Path
 
-from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
-
 from core.base import limits
 from core.base.messages import Refusal, error, excerpt
 from core.reading.sheets.package import sheet_parts
+from core.table.area import cell_name, cell_place
 
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+\d+)"')
 _FILLED_CELL = re.compile(
@@ -27,7 +26,7 @@ def check_span(path: Path, sheet: str, filled: int, last_row: int, last_column: 
             "Delete the cells that lie far outside the table, and save it again.",
             sheet=excerpt(sheet),
             file=path.name,
-            cell=xl_rowcol_to_cell(last_row, last_column),
+            cell=cell_name(last_row, last_column),
             filled=filled,
         )
         raise Refusal(message, "sheet")
@@ -44,7 +43,7 @@ def check_before_loading(path: Path, sheet: str) -> None:
         with archive.open(part) as file:
             text = file.read(_SEARCHED_AT_ONCE)
             if len(text) == _SEARCHED_AT_ONCE and (stated := _DIMENSION.search(text)):
-                row, column = xl_cell_to_rowcol(stated[1].decode())
+                row, column = cell_place(stated[1].decode())
                 if row * column <= limits.widest_span(part.file_size // _BYTES_FOR_A_CELL):
                     return  # searching a large sheet takes as long as reading it
             filled, last_row, letters = 0, 1, {b"A"}
@@ -55,4 +54,4 @@ def check_before_loading(path: Path, sheet: str) -> None:
                 last_row = max([last_row, *(int(row) for _, row in cells[-1:])])
                 text = (more := file.read(_SEARCHED_AT_ONCE)) and text[text.rfind(b"<") :] + more
     widest = max(letters, key=lambda name: (len(name), name)).decode()
-    check_span(path, sheet, filled, *xl_cell_to_rowcol(f"{widest}{last_row}"))
+    check_span(path, sheet, filled, *cell_place(f"{widest}{last_row}"))

@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterable
 from itertools import chain, islice
 
-import chardet
-
 from core.base.messages import Refusal, error
 from core.table.source import ENCODINGS
 
@@ -25,12 +23,15 @@ def guess_encoding(pieces: Iterable[bytes], name: str) -> str:
     A lone £ it takes for the Polish Ł.
     """
     unusual = filter(_is_unusual, chain.from_iterable(map(io.BytesIO, filter(_is_unusual, pieces))))
-    first = next(unusual, b"")
+    if not (first := next(unusual, b"")):
+        return "utf-8"
+    import chardet
+
     telling = (line for line in chain([first], unusual) if _FOREIGN_WORD.search(line))
     encoding = chardet.detect(
         b"".join(islice(telling, 2000)),
         include_encodings=[*ENCODINGS, "utf-8-sig", "utf-16"],
-        empty_input_encoding="cp1252" if first else "utf-8",
+        empty_input_encoding="cp1252",
         compat_names=False,
     )["encoding"]
     if encoding is None:

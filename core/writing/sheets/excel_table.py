@@ -5,10 +5,9 @@ import posixpath
 import re
 import zipfile
 
-from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
-
 from core.pipeline.output import Output
 from core.reading.sheets.package import Link, links_of, parsed, sheet_parts
+from core.table.area import cell_name, cell_place
 from core.writing.sheets.book import NewSheet, enter_part
 from core.writing.sheets.markup import Tag
 from core.writing.sheets.model import Places
@@ -36,7 +35,7 @@ def enter_table(
         "id": str(max(int(table.get("id", 0)) for table in others) + 1),
         "name": name,
         "displayName": name,
-        "ref": f"A1:{xl_rowcol_to_cell(output.height, len(output.columns) - 1)}",
+        "ref": f"A1:{cell_name(output.height, len(output.columns) - 1)}",
         "totalsRowShown": "0",
     }
     columns = [
@@ -57,7 +56,7 @@ def _tables_of(archive: zipfile.ZipFile, sheet: str) -> list[str]:
 
 def _style_at(archive: zipfile.ZipFile, sheet: str, like: Places) -> Tag | None:
     for table in (parsed(archive, part) for part in _tables_of(archive, sheet)):
-        corners = [xl_cell_to_rowcol(cell) for cell in _CORNER.findall(table.get("ref", ""))]
+        corners = [cell_place(cell) for cell in _CORNER.findall(table.get("ref", ""))]
         if len(corners) == 2 and (style := table.find("{*}tableStyleInfo")) is not None:
             (top, left), (_, right) = corners
             if top + 1 == like.header_row and left <= like.columns[0] <= right:

@@ -10,13 +10,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from xlsxwriter.utility import xl_col_to_name
 
 from core.base.arrays import Texts, flags, text_bytes
 from core.base.messages import Refusal, error, excerpt
 from core.base.progress import Progress, stop_if_cancelled
 from core.numbers.format import write_numbers
 from core.pipeline.output import Output, OutputColumn
+from core.table.area import column_letters
 from core.table.looks import ColumnLook
 from core.writing.sheets.cells import Cells, cells_of, header_cells
 from core.writing.sheets.model import Model
@@ -42,7 +42,7 @@ def sheet_xml(
     progress: Progress,
 ) -> Iterator[bytes]:
     """Give the XML in pieces. The hidden rows go by their numbers in the source."""
-    letters = [xl_col_to_name(position) for position in range(len(output.columns))]
+    letters = [column_letters(position) for position in range(len(output.columns))]
     formats = [readable(column) for column in output.columns]
     widths = (_column_xml(c, formats[p], model, p + 1) for p, c in enumerate(output.columns))
     height = model.usual_height and f'<sheetFormatPr defaultRowHeight="{model.usual_height}"/>'
@@ -85,7 +85,7 @@ def _view_xml(model: Model, rows: int) -> str:
         corner = ("bottom" if rows else "top") + ("Right" if columns else "Left")
         splits = f' xSplit="{columns}"' * bool(columns) + f' ySplit="{rows}"' * bool(rows)
         pane = (
-            f'<pane{splits} topLeftCell="{xl_col_to_name(columns)}{rows + 1}" '
+            f'<pane{splits} topLeftCell="{column_letters(columns)}{rows + 1}" '
             f'activePane="{corner}" state="frozen"/><selection pane="{corner}"/>'
         )
     return (
