@@ -1,15 +1,16 @@
 """A table as an Excel sheet: in a new workbook, or as the last one in a copy of its source."""
 
-import tempfile
+import math
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase, warning
-from core.base.progress import Progress, stage, stop_if_cancelled
+from core.base.progress import Progress, stop_if_cancelled
 from core.numbers.excel_clock import DAY_ZERO
 from core.pipeline.output import Output
 from core.reading.sheets.package import (
@@ -130,27 +131,35 @@ def _add_sheet(
             model = Model.of(original, source, like)
             ending = enter_table(original, book, source, like, sheet, output)
     hidden_rows = look.hidden_rows if look else ()
-    pieces = sheet_xml(
-        output,
-        hidden_rows,
-        sheet.namespace,
-        sheet.styles,
-        sheet.day_zero,
-        model,
-        ending,
-        stage(progress, 0, 0.5),
-    )
-    with tempfile.TemporaryFile() as draft:  # an archive must know beforehand if a part is large
-        draft.writelines(pieces)
+    for is_large in (False, True):  # an archive must know that before the part is written
+        file.seek(0)
+        file.truncate()
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=_QUICKEST) as copy:
             _copy_parts(original, name, sheet, copy)
-            size = draft.tell()
-            draft.seek(0)
-            with copy.open(sheet.part, "w", force_zip64=size > _ZIP64_FROM) as part:
-                while piece := draft.read(_BYTES_AT_ONCE):
-                    part.write(piece)
-                    progress(0.5 + 0.5 * draft.tell() / size)
+            pieces = sheet_xml(output, hidden_rows, sheet, model, ending, progress)
+            with copy.open(sheet.part, "w", force_zip64=is_large) as part:
+                if not _pack(pieces, part, math.inf if is_large else _ZIP64_FROM):
+                    continue
+            with _refusing_damage(name):
+                styles = sheet.styles.xml()  # last, as they grow with the sheet
+            with copy.open(sheet.styles_part, "w") as part:
+                part.write(styles.encode())
+        break
     return sheet
+
+
+def _pack(pieces: Iterable[bytes], part: IO[bytes], most_bytes: float) -> bool:
+    """Compress each piece on another core while the next is made. Tell whether all did fit."""
+    size = 0
+    with ThreadPoolExecutor(1) as packer:
+        packing = packer.submit(part.write, b"")
+        for piece in pieces:
+            packing.result()
+            if (size := size + len(piece)) > most_bytes:
+                return False
+            packing = packer.submit(part.write, piece)
+        packing.result()
+    return True
 
 
 def _copy_parts(
@@ -164,8 +173,8 @@ def _copy_parts(
 
     with _refusing_damage(name):
         sheets = set(sheet_parts(original).values())
-        changed = {**sheet.changed_parts, sheet.styles_part: sheet.styles.xml()}
-    kept = (part for part in original.namelist() if part not in sheet.signature_parts)
+    changed, left_out = sheet.changed_parts, {*sheet.signature_parts, sheet.styles_part}
+    kept = (part for part in original.namelist() if part not in left_out)
     for part in dict.fromkeys([*kept, *changed]):
         with copy.open(part, "w") as packed:  # none is large, as the source's size is limited
             for piece in [changed[part].encode()] if part in changed else pieces_of(part):

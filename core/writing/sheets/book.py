@@ -12,8 +12,14 @@ from xml.etree import ElementTree
 
 from core.numbers.excel_clock import DAY_ZERO_1904
 from core.reading.sheets.package import Link, day_zero_of, link_to, link_to_book, links_part, parsed
-from core.writing.sheets.markup import Tag, appended, start_tag, with_attribute
-from core.writing.sheets.sheet import DECLARATION, excel_length
+from core.writing.sheets.markup import (
+    DECLARATION,
+    Tag,
+    appended,
+    excel_length,
+    start_tag,
+    with_attribute,
+)
 from core.writing.sheets.signatures import signature_parts, unsigned_links, unsigned_types
 from core.writing.sheets.styles import Styles
 

@@ -9,9 +9,8 @@ from core.pipeline.output import Output
 from core.reading.sheets.package import Link, links_of, parsed, sheet_parts
 from core.table.area import cell_name, cell_place
 from core.writing.sheets.book import NewSheet, enter_part
-from core.writing.sheets.markup import Tag
+from core.writing.sheets.markup import DECLARATION, Tag, excel_length
 from core.writing.sheets.model import Places
-from core.writing.sheets.sheet import DECLARATION, excel_length
 
 _LONGEST_NAME = 255
 _SPELLED = re.compile("_x[0-9A-Fa-f]{4}")  # Excel would read it as another sign

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
 from xml.sax.saxutils import quoteattr
 
+DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 PREFIX = r"(?:[\w.-]+:)?"
 _ATTRIBUTES = r"""(?:\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*'))*"""  # any number of name="value"
 
@@ -19,6 +20,11 @@ class Tag(NamedTuple):
         stated = "".join(f" {key}={quoteattr(value)}" for key, value in self.attributes.items())
         inside, name = "".join(child.xml(prefix) for child in self.children), prefix + self.name
         return f"<{name}{stated}>{inside}</{name}>" if inside else f"<{name}{stated}/>"
+
+
+def excel_length(text: str) -> int:
+    """Count as Excel does, for which an emoji is two characters."""
+    return len(text.encode("utf-16-le")) // 2
 
 
 def start_tag(xml: str, name: str) -> re.Match[str] | None:

@@ -1,6 +1,5 @@
 """A sheet's XML, joined a slice of rows at a time. Text is never a formula, a link or a number."""
 
-import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -18,14 +17,15 @@ from core.numbers.format import write_numbers
 from core.pipeline.output import Output, OutputColumn
 from core.table.area import column_letters
 from core.table.looks import ColumnLook
+from core.writing.sheets.book import NewSheet
 from core.writing.sheets.cells import Cells, cells_of, header_cells
+from core.writing.sheets.markup import DECLARATION, excel_length
 from core.writing.sheets.model import Model
 from core.writing.sheets.readable import Readable, readable
 from core.writing.sheets.styles import Styles
 
 MAX_CHARACTERS = 32_767
-DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
-_CELLS_AT_ONCE = 200_000
+_CELLS_AT_ONCE = 100_000
 _NARROWEST, _WIDEST = 20, 40  # a date with its time fits the first
 # XML cannot hold these signs, so Excel spells them like _x001F_, and so too the _ of such a text.
 _SPELLED = "[\x00-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}"
@@ -34,20 +34,19 @@ _SPELLED = "[\x00-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}"
 def sheet_xml(
     output: Output,
     hidden_rows: Sequence[int],
-    namespace: str,
-    styles: Styles,
-    day_zero: dt.datetime,
+    sheet: NewSheet,
     model: Model,
     ending: str,
     progress: Progress,
 ) -> Iterator[bytes]:
     """Give the XML in pieces. The hidden rows go by their numbers in the source."""
     letters = [column_letters(position) for position in range(len(output.columns))]
+    styles, day_zero = sheet.styles, sheet.day_zero
     formats = [readable(column) for column in output.columns]
     widths = (_column_xml(c, formats[p], model, p + 1) for p, c in enumerate(output.columns))
     height = model.usual_height and f'<sheetFormatPr defaultRowHeight="{model.usual_height}"/>'
     yield (
-        f'{DECLARATION}<worksheet xmlns="{namespace}">'
+        f'{DECLARATION}<worksheet xmlns="{sheet.namespace}">'
         f'<dimension ref="A1:{letters[-1]}{max(output.height + output.header, 1)}"/>'
         f"{_view_xml(model, int(output.header))}{height or ''}"
         f"<cols>{''.join(widths)}</cols><sheetData>"
@@ -71,11 +70,6 @@ def sheet_xml(
         hiding = pc.if_else(is_hidden[rows], '" hidden="1">', '">')
         yield text_bytes(_joined('<row r="', numbers, hiding, *columns, "</row>")).tobytes()
     yield f"</sheetData>{ending}</worksheet>".encode()
-
-
-def excel_length(text: str) -> int:
-    """Count as Excel does, for which an emoji is two characters."""
-    return len(text.encode("utf-16-le")) // 2
 
 
 def _view_xml(model: Model, rows: int) -> str:
