@@ -5,7 +5,7 @@ from PySide6.QtGui import QPaintEvent, QPalette
 from PySide6.QtWidgets import QComboBox, QLabel, QStyle, QStyleOptionComboBox, QStylePainter
 
 _MEASURED_ENTRIES = 200  # a list may name 60,000 columns
-_WIDEST_LIST = 600  # pixels
+_WIDEST_LIST, _AFTER_ICON = 600, 6  # pixels
 
 
 class DropDown(QComboBox):
@@ -33,6 +33,8 @@ class DropDown(QComboBox):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         room = self._room().width()
+        if not self.itemIcon(self.currentIndex()).isNull():
+            room -= self.iconSize().width() + _AFTER_ICON
         if self.isEditable() or self.fontMetrics().horizontalAdvance(self.currentText()) <= room:
             super().paintEvent(event)
             return

@@ -35,6 +35,7 @@ from gui.panels.statistics.panel import StatisticsPanel
 from gui.state.document import Document
 
 _GAP = 4  # pixels
+_AROUND_TITLES = 8  # pixels more than a row takes, for a table that has no titles to measure yet
 _SEARCH_WIDTH = 16  # digits
 
 
@@ -182,5 +183,5 @@ class Tables(QWidget):
 def _height_for_a_row(view: QTableView) -> int:
     view.ensurePolished()
     line = view.verticalHeader().defaultSectionSize()
-    titles = max(view.horizontalHeader().sizeHint().height(), line)  # it may have none yet
+    titles = max(view.horizontalHeader().sizeHint().height(), line + _AROUND_TITLES)
     return titles + line + view.horizontalScrollBar().sizeHint().height() + 2 * view.frameWidth()

@@ -40,6 +40,7 @@ from gui.language.translate import editable, tr, without_thousands
 
 _FIELD_PADDING = 28  # pixels
 _WIDEST_BESIDE = 80  # pixels, for a label on its control's line
+_WIDEST_LINE = 195  # pixels, which a card has in the narrowest panel
 _BETWEEN_NUMBERS, _BETWEEN_WORDS = re.compile("[/;]|,? +"), re.compile("[/;]|, ")
 _NOTCH_PLACES = 12  # or three notches of 0.1 would give 0.30000000000000004
 
@@ -269,10 +270,14 @@ class _OptionalNumberEditor(_TypedEditor):
         super().__init__(parameter)
         hint = tr(parameter.when_empty or phrase("from the data"))
         self._field.setPlaceholderText(hint)
-        self._field.setFixedWidth(self.fontMetrics().horizontalAdvance(hint) + _FIELD_PADDING)
-        layout = row(label(tr(parameter.label), wrap=True), self._field)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        title = label(tr(parameter.label), wrap=True)
+        width = self.fontMetrics().horizontalAdvance(hint) + _FIELD_PADDING
+        if title.minimumSizeHint().width() + width > _WIDEST_LINE:
+            self.setLayout(stack(title, self._field, spacing=2))
+        else:
+            self._field.setFixedWidth(width)
+            self.setLayout(layout := row(title, self._field))
+            layout.setStretch(0, 1)
 
     def _typed(self, text: str) -> None:
         super()._typed(text)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from core.plan.jobs import job_of
@@ -30,6 +31,7 @@ from gui.panels.steps.words import failed_place, why_no_steps
 from gui.state.document import Document
 from gui.state.step_edits import StepEdits
 
+_LINES_FOR_BOTH = 17  # of text, for the steps and the card for a model
 _LEAST_WIDTH = 250  # pixels
 
 
@@ -60,12 +62,14 @@ class StepsPanel(QWidget):
                 partial(control.setAttribute, Qt.WidgetAttribute.WA_UnderMouse, False)
             )
         self._step_list, self._score_list = stack(spacing=0), stack(spacing=0)
+        self._after_cards = stack()
         cards = holding(
             stack(
                 self.rows.details,
                 self._subject,
                 self._step_list,
                 self._score_list,
+                self._after_cards,
                 STRETCH,
                 spacing=0,
             )
@@ -75,8 +79,8 @@ class StepsPanel(QWidget):
         self._landing.hide()
         self._readiness = ReadinessCard(document)
         # Add is always in view.
-        below = stack(self._scroller, self._adding, STRETCH, self._readiness, spacing=0)
-        self.setLayout(stack(self.rows, below, spacing=4))
+        self._below = stack(self._scroller, self._adding, STRETCH, self._readiness, spacing=0)
+        self.setLayout(stack(self.rows, self._below, spacing=4))
         self.setMinimumWidth(_LEAST_WIDTH)
         self._tab_order = QTimer(self, singleShot=True, interval=0)
         self._tab_order.timeout.connect(partial(tab_as_laid_out, self))
@@ -98,6 +102,18 @@ class StepsPanel(QWidget):
     def open_step(self, place: int) -> None:
         self._refresh()
         self._show(self._steps[place])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a low panel, the card for a model scrolls with the steps, or it would squeeze them."""
+        super().resizeEvent(event)
+        is_low = self.height() < _LINES_FOR_BOTH * self.fontMetrics().height()
+        home, other = self._below, self._after_cards
+        if is_low:
+            home, other = other, home
+        if home.indexOf(self._readiness) < 0:
+            other.removeWidget(self._readiness)
+            home.addWidget(self._readiness)
+            self._tab_order.start()
 
     def _show(self, card: Card) -> None:
         if card is not self._open:

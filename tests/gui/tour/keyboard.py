@@ -27,6 +27,8 @@ def tab_stops(window, key=Qt.Key.Key_Tab):
 
 
 def faults_by_keyboard(window):
+    window.activateWindow()  # for its shortcuts. Off screen, nothing does so when a dialog closes.
+    assert QTest.qWaitForWindowActive(window)
     stops = list(filter(None, tab_stops(window)))
     missed = [widget for widget in on_show(window) if _is_missed(widget, stops)]
     if missed and len(stops) == 1:

@@ -17,11 +17,13 @@ from resources.examples import EXAMPLES
 from tests.gui.tour.hard_table import FILE, NAMES, hard_table, with_everything
 
 COMPUTERS = list(product(LANGUAGES, (1, 1.5)))  # a language, and the size of the font
+# The large font strains a layout most. The examples take the usual one in the other languages.
+FOR_THE_HARD_TABLE = [("en", 1), *product(LANGUAGES, [1.5])]
 
 
-@pytest.mark.parametrize(("language", "scale"), COMPUTERS)
+@pytest.mark.parametrize(("language", "scale"), FOR_THE_HARD_TABLE)
 def test_the_hard_table(arrive, write, tmp_path, language, scale):
-    tourist = arrive("hard", language, scale, uses_keys=(language, scale) in COMPUTERS[:2])
+    tourist = arrive("hard", language, scale, uses_keys=language == "en")
     window, document, bench = tourist.window, tourist.document, tourist.window.bench
     tourist.look("start")
     tourist.do("marks", partial(window.open_file, write("a;b\n1,234;5,678\n2,345;6,789\n")))
@@ -48,6 +50,10 @@ def test_the_hard_table(arrive, write, tmp_path, language, scale):
     tourist.files = [recipe, source]
     tourist.do("many files", bench.recipes.use_on_many)
     tourist.do("turn back", partial(bench.recipes.use, recipe, backwards=True))
+    tourist.agree_to(partial(bench.recipes.use, recipe))
+    assert document.plan.use
+    tourist.see_cards("recipe in use")
+    tourist.see_menus()
     renamed = [name.replace("before", "ahead of") for name in NAMES]
     window.open_file(write(hard_table(renamed), f"More {FILE}"))
     tourist.look("next month")

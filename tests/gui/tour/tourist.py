@@ -69,6 +69,7 @@ class Tourist:
         self.stops = 0
         self.files = []  # the answers to the next requests for a file to open
         self._place, self._visiting, self._failures = "", [], []
+        self._agrees = False
         self._watch = QTimer(self.window, interval=2, timeout=self._look_for_dialog)
         self._watch.start()
         user._watch.stop()
@@ -147,6 +148,13 @@ class Tourist:
                 self._visit(dialog)
         self._place = place
         return self.stops > stops
+
+    def agree_to(self, action):
+        """Confirm the dialog that this opens, as it stands."""
+        self._agrees = True
+        action()
+        self.settle()
+        self._agrees = False
 
     def see_menus(self):
         """Choose each entry that is enabled and was not yet chosen. Changes are undone."""
@@ -234,6 +242,9 @@ class Tourist:
         try:
             if isinstance(dialog, QFileDialog):  # the system's own, outside the tests
                 self._answer(dialog)
+            elif self._agrees:
+                self.settle()
+                dialog.confirm.click()
             else:
                 self._explore(dialog, self._place)
         except BaseException as failure:  # an open dialog would hang the run
