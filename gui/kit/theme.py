@@ -13,6 +13,7 @@ _ICONS = FOLDER / "icons"
 CM_AN_INCH = 2.54
 _MID_GREY = 128  # in lightness, which runs to 255
 _DISABLED_TEXT = "#8791a0"  # in both themes
+_HEADING_SIZES = {"lead_size": 12, "panel_size": 10}  # points, but never smaller than the text
 
 # From Okabe and Ito's set for colour-blind readers. Orange and blue stay with before and after.
 GROUP_COLOURS = ("#009e73", "#cc79a7", "#7a6ff0", "#d55e00", "#b8a800", "#56b4e9", "#8a8f98")
@@ -91,7 +92,8 @@ def use_scheme(scheme: Qt.ColorScheme) -> None:
     chosen = DARK if scheme == Qt.ColorScheme.Dark else LIGHT
     paths = sorted((FOLDER / "styles").glob("*.qss"))  # the others override base.qss
     sheet = Template("".join(path.read_text(encoding="utf-8") for path in paths))
-    style = sheet.substitute(asdict(chosen), icons=_ICONS.as_posix())
+    sizes = {name: max(size, app.font().pointSize()) for name, size in _HEADING_SIZES.items()}
+    style = sheet.substitute(asdict(chosen) | sizes, icons=_ICONS.as_posix())
     if style != app.styleSheet():
         app.setPalette(_palette(chosen))
         app.setStyleSheet(style)
