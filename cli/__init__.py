@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,10 @@ class _Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, ["window", *args] if opens_window(args) else args)
+        if opens_window(args):
+            return super().parse_args(ctx, ["window", *args])
+        _preload_workbook(args)
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -73,6 +77,16 @@ def opens_window(args: list[str]) -> bool:
     if not args:
         return True
     return args[0] not in _MODULES and (os.path.lexists(args[0]) or bool(Path(args[0]).suffix))
+
+
+def _preload_workbook(args: list[str]) -> None:
+    """Guess the table from the bare words, as parsing them must wait for the imports."""
+    given = (word for before, word in pairwise(args) if not before.startswith("-"))
+    workbook = next((word for word in given if word.lower().endswith((".xlsx", ".xlsm"))), None)
+    if workbook and not caps() and not any(word.startswith("--sheet") for word in args):
+        from core.reading.sheets.preloading import preload
+
+        preload(Path(workbook))
 
 
 def _prepare_for_a_command() -> None:

@@ -222,3 +222,16 @@ def test_redirected_messages_are_utf8_whatever_the_systems_code_page(write):
     )
     assert "тегло" in done.stdout.decode()
     assert "“тегло” has a cell" in done.stderr.decode()
+
+
+@pytest.mark.parametrize("first", [[["x"], [7.5], [9.5]], [["Read me first"]]])
+def test_a_preloaded_sheet_serves_only_if_it_is_the_one_to_read(run, workbook, tmp_path, first):
+    workbook(First=first, Second=[["y"], [1.5], [3.5], [2.5]])
+    run("scale in.xlsx -m minmax -o out.csv")
+    expected = ["x", "0", "1"] if first[1:] else ["y", "0", "1", "0.5"]
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").split() == expected
+
+
+def test_preloading_starts_before_the_large_libraries_are_loaded():
+    code = "import sys, cli, core.reading.sheets.preloading; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,6 +1,7 @@
 """The parts of an xlsx or xlsm file: a ZIP archive of XML texts that link to each other."""
 
 import datetime as dt
+import io
 import posixpath
 import zipfile
 import zlib
@@ -79,6 +80,16 @@ def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
         for attribute, key in entry.items()
         if attribute.endswith("}id") and key in parts
     }
+
+
+def without_styles(content: bytes) -> bytes:
+    """Take an xlsx workbook's styles off its list of parts, which alone is written anew."""
+    copy = io.BytesIO(content)
+    with zipfile.ZipFile(copy, "a") as archive:
+        if (book := link_to_book(archive)) and (link := link_to(archive, book.part, "styles")):
+            archive.filelist = [part for part in archive.filelist if part.filename != link.part]
+            archive.comment = b""  # marks it as changed
+    return copy.getvalue()
 
 
 def day_zero_of(book: ElementTree.Element) -> dt.datetime:

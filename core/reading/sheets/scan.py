@@ -28,6 +28,7 @@ from core.reading.sheets.package import (
     link_to_book,
     parsed,
     sheet_parts,
+    without_styles,
 )
 from core.reading.sheets.tags import ABSENT, Tags
 
@@ -38,8 +39,7 @@ _NO_CELLS = np.empty((3, 0), np.intp)
 
 def unformatted_xlsx(path: Path, content: bytes) -> Unformatted | None:
     """Give None for any other archive."""
-    copy = io.BytesIO(content)
-    with zipfile.ZipFile(copy) as archive:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if (book := link_to_book(archive)) is None:
             return None
         link = link_to(archive, book.part, "styles")
@@ -47,11 +47,7 @@ def unformatted_xlsx(path: Path, content: bytes) -> Unformatted | None:
         day_zero = day_zero_of(parsed(archive, book.part))
         scan = partial(_scan, path, styles, day_zero, checksum_of(archive))
         scans = {name: partial(scan, part) for name, part in sheet_parts(archive).items()}
-    if link:
-        with zipfile.ZipFile(copy, "a") as archive:  # which writes only the list of parts anew
-            archive.filelist = [part for part in archive.filelist if part.filename != link.part]
-            archive.comment = b""  # marks it as changed
-    return Unformatted(copy.getvalue(), scans)
+    return Unformatted(without_styles(content), scans)
 
 
 def _scan(

@@ -35,6 +35,7 @@ from core.reading.sheets.formats import Scan
 from core.reading.sheets.look import with_look, with_merges
 from core.reading.sheets.ods import read_durations
 from core.reading.sheets.package import DAMAGE, check_unpacked_size
+from core.reading.sheets.preloading import preloaded
 from core.reading.sheets.scan import unformatted_xlsx
 from core.reading.sheets.span import check_before_loading, check_span
 from core.reading.sheets.times import read_times
@@ -175,7 +176,8 @@ def _cells(
     workbook: CalamineWorkbook, name: str, path: Path, progress: Progress, scan: Future[Scan] | None
 ) -> tuple[pd.DataFrame, int]:
     """Give a sheet's cells, and the column in which they start."""
-    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+    sheet = scan and preloaded(path, name)
+    sheet = sheet or workbook.get_sheet_by_name(name, load_merged_cells=False)
     limits.check_shape(path.name, sheet.height, sheet.width, limits.MAX_WORKBOOK_CELLS)
     if sheet.start is None or sheet.end is None:
         return pd.DataFrame([[None]], index=[1], dtype=object), 0
