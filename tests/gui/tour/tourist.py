@@ -220,6 +220,8 @@ class Tourist:
 
     def _note(self, fault, where):
         self.faults[fault.kind, re.sub("“.*?”", "", fault.what)].append((where, fault))
+        with (self._folder / "faults.txt").open("a", encoding="utf-8") as file:
+            print(where, fault, file=file)
 
     def _see_tabs(self, stop, bars):
         for number, bar in enumerate(bars):
