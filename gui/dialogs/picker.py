@@ -19,11 +19,11 @@ from core.steps.families import leading_choice
 from core.steps.parameters import Choice
 from gui.dialogs.base import BackgroundDialog
 from gui.dialogs.picker_tiles import GAP, MOST_ACROSS, Shelf, Tile
-from gui.kit import theme
 from gui.kit.fitted_area import FittedArea
 from gui.kit.widgets import (
     STRETCH,
     chooser,
+    for_search,
     holding,
     label,
     named,
@@ -51,9 +51,8 @@ class StepPicker(BackgroundDialog):
         self._document, edits = document, StepEdits(document)
         self._selected, self._is_narrowed = edits.selected, edits.is_narrowed
         self._has_chosen_columns = False
-        self._search = named(QLineEdit(clearButtonEnabled=True), tr("Search the steps"))
+        self._search = for_search(QLineEdit(), tr("Search the steps"))
         self._search.setPlaceholderText(tr("Search by name or by aim: normalise, log, percent…"))
-        self._search.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self._shelves = list(self._make_shelves())
         self._tiles = [tile for shelf in self._shelves for tile in shelf.tiles]
         self._contents = with_look(named(QListWidget(), tr("Kinds of step")), "contents")

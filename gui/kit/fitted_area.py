@@ -1,6 +1,6 @@
 """A scroll area for content of any length, which must not push its neighbours off the screen."""
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from gui.language.translate import tr
@@ -39,6 +39,8 @@ class FittedArea(QScrollArea):
         return QSize(width + bar, self.fontMetrics().height())
 
     def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:  # Qt does not tell of a text that changed unseen
+            QCoreApplication.postEvent(self, QEvent(QEvent.Type.LayoutRequest))
         if event.type() == QEvent.Type.LayoutRequest:  # the content has changed
             self.updateGeometry()
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):

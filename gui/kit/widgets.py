@@ -33,6 +33,7 @@ from gui.kit.paragraph import Paragraph
 from gui.language.translate import tr
 
 _Widget = TypeVar("_Widget", bound=QWidget)
+_Field = TypeVar("_Field", bound=QLineEdit)
 _Box = TypeVar("_Box", bound=QBoxLayout)
 SIDES = {"before": phrase("Before"), "after": phrase("After")}
 LEARN_AGAIN_TIP = phrase("Repeat the recipe's whole procedure, with numbers from this table.")
@@ -158,6 +159,16 @@ class LiveField(QLineEdit):
             event.ignore()
             return False
         return super().event(event)
+
+
+def for_search(field: _Field, name: str) -> _Field:
+    """Give a field a magnifier and a button that empties it. A screen reader finds both."""
+    field.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+    field.setClearButtonEnabled(True)
+    names = tr("Search"), tr("Clear the search")
+    for part, words in zip(field.findChildren(QToolButton), names, strict=True):
+        named(part, words)
+    return named(field, name)
 
 
 class _WheelFilter(QObject):

@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QFrame
 
-from gui.kit import theme
-from gui.kit.widgets import LiveField, named, stack
+from gui.kit.widgets import LiveField, for_search, named, stack
 from gui.language.translate import tr
 from gui.panels.columns.delegate import Control
 from gui.panels.columns.lines import Lines
@@ -30,9 +29,8 @@ class ColumnListing(QFrame):
         self._following = False  # the list is being set from the document, not by the user
         self._is_searching = False  # the search box was asked for
         self.model = ColumnModel(document, self)
-        search = LiveField(placeholderText=tr("Find a column"), clearButtonEnabled=True)
-        self.search = named(search, tr("Search the columns"))
-        search.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        search = LiveField(placeholderText=tr("Find a column"))
+        self.search = for_search(search, tr("Search the columns"))
         search.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # Ctrl+F leads to it
         self.view = named(ColumnView(self.model), tr("Columns"))
         self._summary = ColumnSummary(document, self.model)

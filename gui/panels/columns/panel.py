@@ -12,6 +12,8 @@ from gui.state.document import Document
 
 _Keys, _Policy = Qt.KeyboardModifier, QSizePolicy.Policy
 
+_LARGE_LINE = 20  # pixels
+
 
 class ColumnsPanel(QWidget):
     menu_requested = Signal(QPoint)
@@ -22,9 +24,9 @@ class ColumnsPanel(QWidget):
         self._listing = listing = ColumnListing(document)
         self.view, self.search = listing.view, listing.search
         self.drop_down = named(ColumnDropDown(document, self.view), tr("Current column"))
-        title, self._count = label(tr("Columns"), "panel"), label(look="muted")
+        self._title, self._count = label(tr("Columns"), "panel"), label(look="muted")
         self._tick = TickAll(document, listing.model)
-        self._heading = row(title, self.drop_down, self._count, spacing=8)
+        self._heading = row(self._title, self.drop_down, self._count, spacing=8)
         self._heading.setContentsMargins(2, 0, 2, 0)
         self._parts = stack(self._heading, spacing=4)
         self.setLayout(self._parts)
@@ -74,6 +76,8 @@ class ColumnsPanel(QWidget):
         self.setTabOrder(self.search, self.view)
         for part in (self.drop_down, self._count):
             part.setVisible(is_brief)
+        # On the one line, a large font needs the room for the column's name.
+        self._title.setVisible(not is_brief or self.fontMetrics().height() < _LARGE_LINE)
         for place, grows in enumerate((not is_brief, is_brief)):
             self._heading.setStretch(place, grows)
         self.setSizePolicy(_Policy.Preferred, _Policy.Fixed if is_brief else _Policy.Preferred)

@@ -82,6 +82,8 @@ class MethodChoices(QWidget):
         for method, radio in self._radios.items():
             radio.setChecked(method is chosen)
             radio.setVisible(method in offered)
+            if chosen is None:  # Qt leaves Tab to the one last chosen, which may now be hidden
+                radio.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._group.setExclusive(True)
 
     def _add_radio(self, method: Method) -> None:

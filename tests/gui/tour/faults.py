@@ -116,6 +116,9 @@ def is_control(widget):
 def _unspoken(widget):
     if is_control(widget) and not any(map(str.isalnum, spoken_name(widget))):
         yield Fault(UNNAMED, describe(widget))
+    if isinstance(widget, QLineEdit):  # a screen reader does find the buttons in a field
+        for inner in widget.findChildren(QAbstractButton):
+            yield from _unspoken(inner)
     if isinstance(widget, Plot) and not widget.accessibleDescription():
         yield Fault(NO_SENTENCE, describe(widget))
 
