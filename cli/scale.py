@@ -106,13 +106,13 @@ class _Request:
             )
         if (target := plan.target) is not None:
             check_suits_target(plan[target].name, own.get(target, ()))
-        chains = {p: own.get(p, common) for p in sorted(chosen) if p < plan.width or p in own}
-        # Labels take no part in the steps for all numbers.
-        chains = {
-            p: (*first, *c) if plan[p].can_be_scaled and p < plan.width else c
-            for p, c in chains.items()
-        }
-        chains = {p: (rates[p], *c) if p in rates else c for p, c in chains.items()}
+        chains = dict.fromkeys(sorted(chosen.difference(plan.scores).union(own)), (*first, *common))
+        labels = plan.columns.where(lambda facts: not facts.can_be_scaled)
+        for position in chains.keys() & {*own, *rates, *labels}:
+            # Labels take no part in the steps for all numbers.
+            before = first if plan[position].can_be_scaled and position < plan.width else ()
+            rate = (rates[position],) if position in rates else ()
+            chains[position] = (*rate, *before, *own.get(position, common))
         plan = with_chains(plan.ticking(set(plan.ticked) - chosen, False), chains)
         plan = with_direction(plan, [p for p in plan.terms if plan[p].lower_is_better], True)
         _check_chains(plan, chains)
@@ -217,8 +217,9 @@ def _positions(table: Table, plan: Plan, names: Iterable[str]) -> list[int]:
 
 def _check_chains(plan: Plan, chains: Mapping[int, Chain]) -> None:
     """Refuse steps that a column cannot take, and a reference that none of them uses."""
-    for position, chain in chains.items():
-        column, shown = plan[position], excerpt(plan[position].name)
+    unusual = plan.columns.where(lambda facts: facts.is_rank or not facts.can_be_scaled)
+    for position in sorted(chains.keys() & {*unusual, *plan.grouping, *plan.dropped}):
+        column, shown, chain = plan[position], excerpt(plan[position].name), chains[position]
         if position in plan.grouping:
             raise Refusal(error("{column} gives the groups, so it cannot be scaled.", column=shown))
         if position in plan.dropped:
@@ -248,17 +249,12 @@ def _measurements(
 ) -> set[int]:
     """Give the columns to scale when none is named, and say which numeric ones are skipped."""
     chosen = {*plan.ticked, *poor} - named - plan.dropped - {plan.target} | {*own}
-    skipped = first_few(
-        [
-            f"{excerpt(plan[p].name)} ({_why_skipped(plan, p, named)})"
-            for p in plan.numeric
-            if p not in chosen
-        ],
-        40,
-    )
+    others = [p for p in plan.numeric if p not in chosen]
+    reasons = [f"{excerpt(plan[p].name)} ({_why_skipped(plan, p, named)})" for p in others[:41]]
+    skipped = first_few(reasons, 40)
     if not chosen and not plan.scores:
         wording = "No column looks like measurements: {columns}. Name those to scale with -c."
         raise Refusal(error(wording, columns=skipped))
-    if any(p not in chosen and plan[p].role is not Role.WELL for p in plan.numeric):
+    if any(plan[p].role is not Role.WELL for p in others):
         say([note("Not scaled: {columns}. Use -c to choose the columns.", columns=skipped)])
     return chosen

@@ -12,10 +12,10 @@ _Kind = tuple[object, ...]
 class Tally:
     """Adds up counts and joins lists. Other warnings must hold for half of the parts."""
 
-    def __init__(self) -> None:
+    def __init__(self, silent_parts: int = 0) -> None:
         self._notices: dict[_Kind, Message] = {}
         self._votes = Counter[_Kind]()
-        self._parts = 0
+        self._parts = silent_parts
 
     def add(self, notices: Iterable[Message]) -> None:
         """Take the notices of one more part."""

@@ -18,6 +18,7 @@ from core.pipeline.column_notices import assumed_notice
 from core.pipeline.column_result import ColumnResult
 from core.pipeline.rows import RowSets, StepRows
 from core.pipeline.scaling import Scaling
+from core.plan.all_facts import AllFacts
 from core.plan.edits import all_ticked
 from core.plan.plan import Plan
 from core.plan.rules import RowPlan, is_first
@@ -180,7 +181,7 @@ def dataset_of(
     small = replace(table, cells=table.cells.iloc[rows, :0], columns=columns)
     small = replace(small, source=replace(table.source, class_rows=0))
     small_plan = Plan(
-        tuple(replace(plan[p], missing_codes=(), ticked=p in ticked) for p in positions),
+        AllFacts.of(replace(plan[p], missing_codes=(), ticked=p in ticked) for p in positions),
         rows=rules.moved(positions.__getitem__),
         target=None if own_target is None else positions[own_target],
     )

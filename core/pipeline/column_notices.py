@@ -161,19 +161,9 @@ def _on_a_term(result: "ColumnResult") -> Iterator[Message]:
 
 
 def _is_checked(result: "ColumnResult") -> bool:
-    """Whether some of its rows get numbers that were learned from others."""
-    steps = [node.fitter.step for node in result.block.nodes]
-    if (
-        result.labels is not None
-        or result.facts.is_rank
-        or any(s.method.makes_columns for s in steps)
-    ):
+    if result.labels is not None or result.facts.is_rank:
         return False
-    if result.stored or result.facts.score:
-        return bool(result.stored)
-    fitters = (node.fitter for node in result.block.nodes)
-    has_reference = any(isinstance(f, Learning) and f.rows.has_reference for f in fitters)
-    return result.rows.training is not None or has_reference
+    return result.block.is_checked and bool(result.stored or not result.facts.score)
 
 
 def _on_encoding(result: "ColumnResult") -> list[Message]:

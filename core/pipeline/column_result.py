@@ -15,7 +15,6 @@ from core.pipeline.scores import ScoreColumn
 from core.pipeline.sources import LabelColumn
 from core.plan.facts import ColumnFacts
 from core.recipe.recipe import ColumnRecipe
-from core.steps import Family
 from core.table.column import Column
 from core.table.table import Table
 
@@ -124,10 +123,6 @@ class ColumnResult:
     def has_results(self) -> bool:
         return self.facts.ticked and not (self.has_failed or self.is_dropped)
 
-    @property
-    def may_fill(self) -> bool:
-        return any(node.fitter.step.method.family is Family.FILL for node in self.block.nodes)
-
     @lazy
     def notices(self) -> tuple[Message, ...]:
         return tuple(notices_on(self))
@@ -140,10 +135,7 @@ class ColumnResult:
 
     def filled(self, rows: Rows = ALL) -> Flags | None:
         """Mark the cells that a step has filled, if it has such a step."""
-        if not self.may_fill or self.backwards:
+        filled = self.block.filled(rows if self.block.node.width == 1 else ALL)
+        if filled is None:
             return None
-        fills = (
-            p for p, step in enumerate(self.chain.steps) if step.step.method.family is Family.FILL
-        )
-        filled = self.chain.after(max(fills) + 1, rows).filled
-        return None if filled is None else filled[0]
+        return np.asarray(filled[0] if len(filled) == 1 else filled[self.index, rows])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.arrays import Flags, Floats, Indices
+from core.base.arrays import ALL, Flags, Floats, Indices, Rows
 from core.base.cache import lazy, shared
 from core.base.messages import Message
 from core.pipeline.chain import Chain
@@ -53,6 +53,19 @@ class FittedBlock:
         return bool(self.nodes) and self.nodes[-1].fitter.step.method.makes_columns
 
     @property
+    def may_fill(self) -> bool:
+        return any(node.fitter.step.method.family is Family.FILL for node in self.nodes)
+
+    @lazy
+    def is_checked(self) -> bool:
+        """Whether some of its rows get numbers that were learned from others."""
+        if self.makes_columns or self.use:
+            return not self.makes_columns
+        fitters = (node.fitter for node in self.nodes)
+        has_reference = any(isinstance(f, Learning) and f.rows.has_reference for f in fitters)
+        return self.sets.training is not None or has_reference
+
+    @property
     def is_fitted(self) -> bool:
         return "lost_counts" in vars(self)
 
@@ -80,6 +93,19 @@ class FittedBlock:
         is_short = self.sets.height <= _SHORT and self.is_wide and not self.backwards
         return self.node.block().values if is_short else None
 
+    def converted(self, rows: Rows = ALL) -> Floats:
+        """Give a line of results for each column, with NaN for every cell that has none."""
+        if self.results is not None:
+            return self.results[:, rows]
+        if self.backwards or self.node.width == 1 or not self.chain(0).is_vectorised:
+            return np.array([self.chain(index).results(rows) for index in range(self.node.width)])
+        return self.node.block(rows).values
+
+    def filled(self, rows: Rows = ALL) -> Flags | None:
+        """Mark the cells that a step has filled, if it has such a step."""
+        fills = [node for node in self.nodes if node.fitter.step.method.family is Family.FILL]
+        return fills[-1].block(rows).filled if fills and not self.backwards else None
+
     @lazy
     def result_counts(self) -> Indices:
         return self._by_column(self.node, self._counted)
@@ -101,8 +127,7 @@ class FittedBlock:
             lost = (had_number & np.isnan(after.values) & ~after.blank).sum(axis=1)
             return np.where(self.node.dropped, 0, lost)
         had = self._by_column(self.source, self._counted)
-        fills = [node for node in self.nodes if node.fitter.step.method.family is Family.FILL]
-        if fills and (filled := fills[-1].block().filled) is not None:
+        if (filled := self.filled()) is not None:
             had = had + (filled & np.isnan(self.source.block().values)).sum(axis=1)
         return np.where(self.node.dropped, 0, had - self.result_counts)
 

@@ -109,16 +109,17 @@ class Layout:
             for position, steps in self._own_steps.items():
                 own[position] = chains.setdefault(tuple(steps.values()), len(chains) + 1)
             kinds = kinds * (len(chains) + 1) + own
-        columns = list(table.columns)
+        columns, all_codes = (
+            list(table.columns),
+            plan.columns.each(lambda facts: facts.missing_codes),
+        )
         for position in (p for p in plan.described if plan[p].words):
             columns[position] = numbered(columns[position], plan[position].words)
         for start in range(0, plan.width, size):
             if not len(indices := wanted[start : start + size].nonzero()[0]):
                 continue
             cells = tuple(columns[start : start + size])
-            codes = tuple(
-                [facts.missing_codes for facts in plan.columns[start : start + len(cells)]]
-            )
+            codes = tuple(all_codes[start : start + len(cells)])
             neighbours = shared(TableColumns, self.sets, cells, codes)
             own = kinds[start + indices]
             for kind in dict.fromkeys(own.tolist()):

@@ -1,12 +1,12 @@
 """`fit` and `apply`: the only two ways to get numbers."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
-from core.base.arrays import ALL, Floats, Rows
+from core.base.arrays import ALL, Flags, Floats, Rows
 from core.base.cache import lazy, shared, shared_by
 from core.base.messages import Message, Refusal, error, excerpt
 from core.base.pieces import in_parallel
@@ -19,6 +19,7 @@ from core.pipeline.nodes import RowStepNode
 from core.pipeline.recipe_of import recipe_of
 from core.pipeline.rows import RowSets, StepRows
 from core.pipeline.score_notices import score_notices
+from core.pipeline.screening import may_have_notices
 from core.pipeline.step_notices import notices_on_steps
 from core.plan.plan import Plan, RecipeUse
 from core.plan.step import Step
@@ -153,6 +154,7 @@ class Scaling:
     rows: RowSets
     layout: Layout
     columns: Mapping[int, ColumnResult]
+    _noticed: dict[FittedBlock, list[int]] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, table: Table, plan: Plan, rows: RowSets | None = None) -> "Scaling":
@@ -175,13 +177,11 @@ class Scaling:
         )
 
     def failed_in(self, block: FittedBlock) -> list[int]:
-        doubtful, first = block.positions, self.columns[block.positions[0]]
-        if len(doubtful) > 1 and not (self.plan.backwards or first.obstacle):
-            # Labels, and a column that a step names, may have an obstacle of their own.
-            plan, positions = self.plan, np.array(doubtful)
-            has_own = ~plan.is_numeric[positions] | np.isin(positions, list(plan.inputs))
-            doubtful = positions[has_own | block.has_nothing | (block.lost_counts > 0)].tolist()
-        return [position for position in doubtful if self.columns[position].has_failed]
+        positions = np.array(block.positions)
+        if len(positions) > 1 and not self._shares_an_obstacle(block):
+            has_lost = block.has_nothing | (block.lost_counts > 0)
+            positions = positions[self._is_unusual[positions] | has_lost]
+        return [position for position in positions.tolist() if self.columns[position].has_failed]
 
     def accepted(self) -> "Scaling":
         """Refuse unless every ticked column and score has its numbers."""
@@ -199,7 +199,7 @@ class Scaling:
 
     @property
     def notices(self) -> list[Message]:
-        on_columns = (notice for p in self.used for notice in self.columns[p].notices)
+        on_columns = (notice for p in self.noticed for notice in self.columns[p].notices)
         return [*self.rows.notices, *self.step_notices, *on_columns]
 
     @property
@@ -207,6 +207,33 @@ class Scaling:
         """The columns that are scaled or put into a score or a step, and the scores."""
         others = filter(self.columns.__contains__, self.plan.ingredients)
         return sorted({*self.plan.results, *others})
+
+    @lazy
+    def noticed(self) -> list[int]:
+        """Those of the used columns that may have notices. The others have none."""
+        found = [position for block in self.ticked_blocks for position in self.noticed_in(block)]
+        return sorted({*found, *filter(self.columns.__contains__, self.plan.ingredients)})
+
+    def noticed_in(self, block: FittedBlock) -> list[int]:
+        if block not in self._noticed:
+            positions = np.array(block.positions)
+            if not self._shares_an_obstacle(block):
+                positions = positions[self._is_unusual[positions] | may_have_notices(block)]
+            self._noticed[block] = positions.tolist()
+        return self._noticed[block]
+
+    def _shares_an_obstacle(self, block: FittedBlock) -> bool:
+        """Whether the plan may stop all its columns, so that it is not to be fitted."""
+        return self.plan.backwards or self.columns[block.positions[0]].obstacle is not None
+
+    @lazy
+    def _is_unusual(self) -> Flags:
+        """The columns whose facts may give them a notice or an obstacle of their own."""
+        marks = self.plan.columns.marks(
+            lambda facts: facts.identifies or facts.assumed_codes or not facts.can_be_scaled
+        )
+        marks[list(self.plan.inputs)] = True
+        return marks
 
     @lazy
     def step_notices(self) -> list[Message]:
@@ -227,7 +254,7 @@ def fit(table: Table, plan: Plan, progress: Progress = unwatched) -> Scaling:
     own = [block for block in scaling.ticked_blocks if block.positions[0] < plan.width]
 
     def work(block: FittedBlock) -> None:
-        for position in block.positions:  # now, while its sorted values are still at hand
+        for position in scaling.noticed_in(block):  # now, while its sorted values are still at hand
             _ = scaling.columns[position].notices
 
     for node in (node for block in own for node in block.nodes if isinstance(node, RowStepNode)):

@@ -54,6 +54,14 @@ class Source(Node):
     def original(self, index: int) -> Column:
         return self.columns.column(self.indices[index])
 
+    @property
+    def has_odd_cells(self) -> Flags:
+        """The columns with a cell that is stray, or holds a missing code."""
+        columns = map(self.original, range(self.width))
+        block = self.block()
+        has_codes = np.array([c.coded is not None and c.coded.any() for c in columns])
+        return np.asarray((np.isnan(block.values) & ~block.blank).any(axis=1) | has_codes)
+
     @lazy
     def _lines(self) -> Indices:
         return np.array(self.indices)

@@ -1,8 +1,9 @@
 """Changes to a plan's list of steps. An index is a step's place in that list."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from itertools import groupby, repeat
 
 from core.plan.directions import reverses
 from core.plan.facts import ColumnFacts
@@ -92,14 +93,28 @@ def with_chains(plan: Plan, chains: Mapping[int, Chain]) -> Plan:
 
     One that is only named along with the others, whose rows it divides, stays as it is.
     """
-    divisors = [p for p, chain in chains.items() if any(s.divides_rows_by(p) for s in chain)]
-    divisors = [p for p in divisors if list(chains.values()).count(chains[p]) > 1]
-    wanted, numbers = dict(chains), all_ticked(plan)
+    alike, numbers = by_chain(chains), all_ticked(plan)
+    divisors = [
+        p
+        for chain, columns in alike.items()
+        for p in columns.intersection(p for step in chain for p in step.operands.values())
+        if len(columns) > 1 and any(step.divides_rows_by(p) for step in chain)
+    ]
+    wanted = dict(chains)
     if (ticked := numbers.intersection(plan.ticked)) and ticked <= chains.keys():
-        ((usual, _),) = Counter(chains[position] for position in ticked).most_common(1)
+        shares = {chain: columns & ticked for chain, columns in alike.items()}
+        usual = max(shares, key=lambda chain: (len(shares[chain]), -min(shares[chain], default=0)))
         wanted |= dict.fromkeys(numbers - chains.keys(), usual)  # for when they are ticked
     plan = plan.with_steps(interleaved(plan.steps, wanted, plan.width, plan.sd))
     return plan.ticking(chains).changed(divisors, ColumnFacts.auto_unticked)
+
+
+def by_chain(chains: Mapping[int, Chain]) -> dict[Chain, set[int]]:
+    """Gather the columns of each chain. Neighbours with the very same one are taken together."""
+    found = defaultdict[Chain, set[int]](set)
+    for chain, positions in groupby(chains, chains.__getitem__):
+        found[chain].update(positions)
+    return found
 
 
 def interleaved(
@@ -112,13 +127,15 @@ def interleaved(
     steps = list(steps)
     # Two equal steps across columns give other results as one, so each keeps its own columns.
     across = [planned for planned in steps if planned.step.method.learns_across_columns]
-    alike = defaultdict[tuple[bool, Chain, tuple[bool, ...]], set[int]](set)
-    for position, chain in chains.items():
-        alike[position >= width, chain, tuple(position in p.columns for p in across)].add(position)
+    alike = list(by_chain(chains).items())
+    for others in (*(p.columns for p in across), {p for p in chains if p >= width}):
+        alike = [(c, own) for c, both in alike for own in (both - others, both & others) if own]
+    order = {position: place for place, position in enumerate(chains)} if len(alike) > 1 else {}
+    alike.sort(key=lambda pair: (min(pair[1]) >= width, min(map(order.get, pair[1], repeat(0)))))
     earlier, known = [planned.columns for planned in steps], {planned.step for planned in steps}
     steps = [replace(planned, columns=planned.columns.difference(chains)) for planned in steps]
-    for (are_scores, chain, _), columns in sorted(alike.items(), key=lambda item: item[0][0]):
-        start = len(steps) if are_scores else 0
+    for chain, columns in alike:
+        start = len(steps) if min(columns) >= width else 0
         for step in (step.matching(sd) if sd else step for step in chain):
             later = range(start, len(steps)) if step in known else ()
             found = [index for index in later if steps[index].step == step]

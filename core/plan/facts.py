@@ -13,6 +13,8 @@ from core.table.roles import Role, role_of
 from core.table.source import ReadOptions
 from core.table.table import Heading
 
+NAMELESS = "", Heading("", 0)
+
 
 @dataclass(frozen=True)
 class ColumnFacts:
@@ -39,7 +41,6 @@ class ColumnFacts:
         cls,
         column: Column,
         name: str,
-        heading: Heading,
         assumed: tuple[float, ...],
         options: ReadOptions,
     ) -> Self:
@@ -47,11 +48,16 @@ class ColumnFacts:
         role, codes = role_of(column.without(assumed), name), options.missing + assumed
         ticked = role is Role.MEASUREMENT
         keeps, rating = options.keep_codes, rating_of(column)
-        return cls(name, heading, role, ticked, codes, assumed, keeps, rating=rating)
+        return cls(*NAMELESS, role, ticked, codes, assumed, keeps, rating=rating)
 
     @classmethod
     def for_score(cls, name: str, score: Score) -> Self:
         return cls(name, Heading(name, 0), Role.SCORE, True, score=score)
+
+    def named(self, name: str, heading: Heading) -> Self:
+        other = object.__new__(type(self))  # `replace` takes five times as long
+        vars(other).update(vars(self), name=name, heading=heading)
+        return other
 
     @property
     def is_rank(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.base.messages import Refusal, error, excerpt
+from core.plan.all_facts import AllFacts
 from core.plan.fact_edits import with_settings_as_facts
 from core.plan.facts import ColumnFacts
 from core.plan.plan import DEFAULT_STEP, Plan, RecipeUse
@@ -45,7 +46,7 @@ def following(plan: Plan, table: Table, use: RecipeUse) -> Plan:
     sds = kinds_of_sd(saved.step for saved in recipe.steps)
     return replace(
         plan,
-        columns=tuple(columns),
+        columns=AllFacts.of(columns),
         steps=steps_in_use(use),
         use=use,
         sd=None if len(sds) > 1 else next(iter(sds), plan.sd),

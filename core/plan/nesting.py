@@ -66,7 +66,7 @@ def with_scores_changed(plan: Plan, scores: Mapping[int, Score]) -> Plan:
         return places.get(position, position)
 
     moved = (replace(plan[old], score=scores[old].moved(place)) for old in places)
-    plan = replace(plan, columns=(*plan.columns[: plan.width], *moved))
+    plan = replace(plan, columns=plan.columns[: plan.width].plus(moved))
     if all(old == new for old, new in places.items()):
         return plan
     steps = tuple(replace(p, columns=frozenset(map(place, p.columns))) for p in plan.steps)

@@ -11,6 +11,7 @@ import numpy as np
 from core.base.arrays import Flags, Indices
 from core.base.cache import lazy
 from core.base.messages import Refusal, error
+from core.plan.all_facts import AllFacts, distinct
 from core.plan.directions import REVERSE, lacks_a_reversal, with_facts
 from core.plan.facts import ColumnFacts
 from core.plan.rules import RowPlan
@@ -51,7 +52,7 @@ class RecipeUse:
 class Plan:
     """A column is known by its position: the table's own come first, and then the scores."""
 
-    columns: tuple[ColumnFacts, ...] = ()
+    columns: AllFacts = field(default_factory=AllFacts.of)
     steps: tuple[PlannedStep, ...] = ()  # with a recipe in use, one for each of its steps
     rows: RowPlan = field(default_factory=RowPlan)
     use: RecipeUse | None = None
@@ -71,9 +72,10 @@ class Plan:
         found = assumed_codes(
             {p: c.values for p, c in judged if c.is_numeric and could_hold_codes(c.values)}
         )
-        codes = (found.get(position, ()) for position in range(table.width))
-        default = partial(ColumnFacts.default_for, options=options)
-        plan = cls(tuple(map(default, columns, table.given_names, table.headings, codes)))
+        facts = ColumnFacts.default_for
+        names = table.given_names
+        guessed = (facts(c, names[p], found.get(p, ()), options) for p, c in enumerate(columns))
+        plan = cls(AllFacts.of_table(table, *distinct(guessed)))
         plan = replace(plan, steps=(PlannedStep(DEFAULT_STEP, frozenset(plan.numeric)),))
         source, names = table.source, table.written_names
         weight = (
@@ -100,7 +102,7 @@ class Plan:
 
     @property
     def leaves_blanks(self) -> bool:
-        return any(self[position].blank_impossible for position in self.results)
+        return any(facts.ticked and facts.blank_impossible for facts in self.columns.shared)
 
     @property
     def result_suffix(self) -> str:
@@ -112,9 +114,9 @@ class Plan:
         measurements = (p for p in self.numeric if self[p].role is Role.MEASUREMENT)
         return next(chain(self.results, measurements, self.numeric), 0)
 
-    @lazy
+    @property
     def names(self) -> tuple[str, ...]:
-        return tuple([column.name for column in self.columns])
+        return self.columns.names
 
     @lazy
     def width(self) -> int:
@@ -125,7 +127,7 @@ class Plan:
     @lazy
     def has_results(self) -> Flags:
         """For each position, whether it is ticked or a score."""
-        return np.array([column.ticked for column in self.columns], bool)
+        return self.columns.marks(lambda column: column.ticked)
 
     @lazy
     def ticked(self) -> tuple[int, ...]:
@@ -133,7 +135,7 @@ class Plan:
 
     @lazy
     def is_numeric(self) -> Flags:
-        return np.array([column.can_be_scaled for column in self.columns[: self.width]], bool)
+        return self.columns.marks(lambda column: column.can_be_scaled)[: self.width]
 
     @lazy
     def numeric(self) -> tuple[int, ...]:
@@ -147,7 +149,7 @@ class Plan:
     @lazy
     def poor(self) -> list[int]:
         """The empty and the constant columns, which are ticked for a filter to drop."""
-        return [p for p, c in enumerate(self.columns) if c.role in (Role.EMPTY, Role.CONSTANT)]
+        return self.columns.where(lambda column: column.role in (Role.EMPTY, Role.CONSTANT))
 
     @property
     def scores(self) -> range:
@@ -174,20 +176,15 @@ class Plan:
     @lazy
     def described(self) -> list[int]:
         """The columns with a kind, answer words, a direction or ends of their own."""
-        return [
-            position
-            for position, c in enumerate(self.columns)
-            if c.chosen_kind
-            or c.words
-            or c.lower_is_better
-            or c.rating
-            or c.lowest is not None
-            or c.highest is not None
-        ]
+        return self.columns.where(
+            lambda c: (
+                c.chosen_kind or c.words or c.lower_is_better or c.rating or c.ends != (None, None)
+            )
+        )
 
     @lazy
     def with_assumed_codes(self) -> list[int]:
-        return [p for p, column in enumerate(self.columns) if column.assumed_codes]
+        return self.columns.where(lambda column: column.assumed_codes)
 
     @lazy
     def dropped(self) -> frozenset[int]:
@@ -199,7 +196,10 @@ class Plan:
     def time_columns(self) -> list[int]:
         """Those that may order the rows. A dropped date still does, and so does its time of day."""
         found = list[int]()
-        for p, c in enumerate(self.columns):
+        for p in self.columns.where(
+            lambda column: column.role is not Role.MEASUREMENT or column.chosen_kind
+        ):
+            c = self[p]
             is_guessed = c.chosen_kind in (None, Kind.DROPPED)
             is_clock = is_guessed and c.role is Role.DURATION and found[-1:] == [p - 1]
             if is_clock or (c.role.kind if is_guessed else c.chosen_kind) is Kind.TIME:
@@ -310,7 +310,7 @@ class Plan:
 
     @property
     def has_exact_labels(self) -> bool:
-        return all(column.label_details == ALL_DETAILS for column in self.columns[: self.width])
+        return all(c.score or c.label_details == ALL_DETAILS for c in self.columns.shared)
 
     @property
     def _rank_groups(self) -> set[int]:
@@ -361,48 +361,50 @@ class Plan:
     def changed(
         self, positions: Iterable[int], change: Callable[[ColumnFacts], ColumnFacts]
     ) -> "Plan":
-        return self.replacing({position: change(self[position]) for position in positions})
+        """Make a change that neither sees nor sets a name."""
+        places = _indices(positions)
+        return self._with_facts(self.columns.changed(places, change), places)
 
     def ticking(self, positions: Iterable[int], ticked: bool = True) -> "Plan":
-        others = (p for p in positions if self[p].ticked != ticked or self[p].is_auto_unticked)
+        others = self._among(positions, lambda c: c.ticked != ticked or c.is_auto_unticked)
         return self.changed(others, lambda column: column.with_tick(ticked))
 
     def replacing(self, changes: Mapping[int, ColumnFacts]) -> "Plan":
-        """Change some columns' facts, and put right the ticks that cannot be."""
-        if not changes:
+        return self._with_facts(self.columns.replacing(changes), _indices(changes))
+
+    def _among(self, positions: Iterable[int], test: Callable[[ColumnFacts], object]) -> Indices:
+        places = _indices(positions)
+        return places[self.columns.marks(test)[places]]
+
+    def _with_facts(self, columns: AllFacts, changed: Indices) -> "Plan":
+        """Take new facts at these positions, and put right the ticks that cannot be."""
+        if not len(changed):
             return self
-        columns, steps = list(self.columns), self.steps
-        is_numeric, has_results = self.is_numeric.copy(), self.has_results.copy()
-        for position, column in changes.items():
-            is_barred = position in self.grouping or (self.use and not self.stored(position))
-            if column.can_be_scaled != self[position].can_be_scaled and not self.use:
-                usual = self.usual_steps if column.can_be_scaled else []
-                steps = tuple(
-                    replace(
-                        p, columns=p.columns | {position} if i in usual else p.columns - {position}
-                    )
-                    for i, p in enumerate(steps)
-                )
-            has_work = _has_work(column, (p.step for p in steps if position in p.columns))
-            if column.ticked and is_barred:
-                column = column.auto_unticked()
-            elif column.ticked and not (has_work or self.use):
-                column = column.with_tick(False)
-            elif not column.ticked and position in self.required_columns:
-                column = column.with_tick(True)
-            columns[position], has_results[position] = column, column.ticked
-            is_numeric[position : position + 1] = column.can_be_scaled
-        plan = replace(self, columns=tuple(columns), steps=steps)
-        # Looking at each of many thousand columns again would make every click slow.
-        vars(plan).update(is_numeric=is_numeric, has_results=has_results)
-        return plan
+        plan = replace(self, columns=columns)
+        is_ticked, own = plan.has_results[changed], changed[changed < self.width]
+        turned = own[plan.is_numeric[own] != self.is_numeric[own]]
+        if len(turned) and not self.use:
+            gained = set(turned[plan.is_numeric[turned]].tolist())
+            others = (p.columns.difference(turned.tolist()) for p in self.steps)
+            kept = (c | gained if i in self.usual_steps else c for i, c in enumerate(others))
+            steps = (replace(p, columns=c) for p, c in zip(self.steps, kept, strict=True))
+            plan = replace(plan, steps=tuple(steps))
+        ticked, is_barred = changed[is_ticked], np.isin(changed[is_ticked], list(self.grouping))
+        if use := self.use:
+            is_barred |= ~np.isin(ticked, [*use.partners, *use.scores])
+        labels = plan._among(ticked[~is_barred], lambda c: not c.can_be_scaled)
+        idle = (p for p in labels.tolist() if not (use or _has_work(plan[p], plan.chain(p))))
+        required = self.required_columns.intersection(changed[~is_ticked].tolist())
+        columns = columns.changed(ticked[is_barred], ColumnFacts.auto_unticked)
+        columns = columns.changed(_indices(idle), lambda column: column.with_tick(False))
+        columns = columns.changed(_indices(required), lambda column: column.with_tick(True))
+        return plan if columns is plan.columns else replace(plan, columns=columns)
 
     def with_steps(self, steps: Iterable[PlannedStep]) -> "Plan":
         """Use this list, unless it is too long. A column that it newly names is unticked."""
         steps = (replace(p, step=p.step.matching(self.sd)) if self.sd else p for p in steps)
         steps = (_sparing(planned, self.target) for planned in steps)
         plan = replace(self, steps=tuple(planned for planned in steps if planned.columns))
-        vars(plan).update(is_numeric=self.is_numeric, has_results=self.has_results)
         if len(plan.steps) > MAX_STEPS:
             counts = np.bincount(np.concatenate([planned.positions for planned in plan.steps]))
             if counts.max() > MAX_STEPS:
@@ -413,7 +415,7 @@ class Plan:
             return [s.method for s in of.chain(position) if s.method.family not in harmless]
 
         # Consent to lose values was given for these methods, and not for others.
-        consenting = [p for p, column in enumerate(self.columns) if column.blank_impossible]
+        consenting = self.columns.where(lambda column: column.blank_impossible)
         plan = plan.leaving_blank(
             (p for p in consenting if methods(self, p) != methods(plan, p)), False
         )
@@ -431,7 +433,7 @@ class Plan:
         )
 
     def leaving_blank(self, positions: Iterable[int], agreed: bool = True) -> "Plan":
-        others = (position for position in positions if self[position].blank_impossible != agreed)
+        others = self._among(positions, lambda column: column.blank_impossible != agreed)
         return self.changed(others, lambda column: replace(column, blank_impossible=agreed))
 
     def matching(self, sd: KindOfSd) -> "Plan":
@@ -476,6 +478,10 @@ class Plan:
         freed = was - now - {self.target, *self.active_rows.labelling}
         plan = self.changed(freed, ColumnFacts.tick_restored)
         return plan.changed(now - was - plan.encoded, ColumnFacts.auto_unticked)
+
+
+def _indices(positions: Iterable[int]) -> Indices:
+    return positions if isinstance(positions, np.ndarray) else np.fromiter(positions, np.intp)
 
 
 def _sparing(planned: PlannedStep, target: int | None) -> PlannedStep:

@@ -18,7 +18,7 @@ _RANK_ENDING = "_rank"
 def with_score(plan: Plan, name: str, score: Score) -> Plan:
     """Add a last column, under a name that no other has."""
     free_name = told_apart([*plan.names, name])[-1]
-    return replace(plan, columns=(*plan.columns, ColumnFacts.for_score(free_name, score)))
+    return replace(plan, columns=plan.columns.plus([ColumnFacts.for_score(free_name, score)]))
 
 
 def rank_of(plan: Plan, position: int) -> int | None:
@@ -47,7 +47,7 @@ def with_rank(
 
 def without_scores(plan: Plan, positions: Iterable[int]) -> Plan:
     """Take scores out, with their ranks, and out of the scores that they are terms of."""
-    gone, columns, places = set(positions), list(plan.columns[: plan.width]), dict[int, int]()
+    gone, kept, places = set(positions), list[ColumnFacts](), dict[int, int]()
     for position in plan.scores:
         score = plan[position].score
         assert score
@@ -55,15 +55,16 @@ def without_scores(plan: Plan, positions: Iterable[int]) -> Plan:
         if position in gone or (score.how == "rank" and not terms):
             gone.add(position)
             continue
-        places[position] = len(columns)
+        places[position] = plan.width + len(kept)
         moved = replace(score, terms=terms).moved(lambda term: places.get(term, term))
-        columns.append(replace(plan[position], score=moved))
+        kept.append(replace(plan[position], score=moved))
     scores = frozenset(plan.scores)
     steps = (
         replace(p, columns=p.columns - scores | {places[s] for s in p.columns & places.keys()})
         for p in plan.steps
     )
-    return replace(plan, columns=tuple(columns), steps=tuple(p for p in steps if p.columns))
+    columns = plan.columns[: plan.width].plus(kept)
+    return replace(plan, columns=columns, steps=tuple(p for p in steps if p.columns))
 
 
 def with_weight(plan: Plan, position: int, place: int, weight: float) -> Plan:

@@ -154,7 +154,7 @@ class Preview:
     def before_export(self, table: Table) -> list[Message]:
         """Say what an export leaves out, leaves unscaled, or may scale wrongly."""
         scaling = self.accepted()
-        results = [scaling.columns[position] for position in self.plan.results]
+        results = [scaling.columns[p] for p in scaling.noticed if self.plan[p].ticked]
         cells = [(result.facts.name, result.unfilled) for result in results if result.has_results]
         notices = [*table.notices, *correction_notices(table), *self.rows.notices]
         notices += scaling.step_notices
@@ -169,7 +169,7 @@ class Preview:
             notices.append(_STRAYS.about(count=sum(count for _, count in strays), columns=names))
         doubts = [
             notice
-            for position in scaling.used
+            for position in scaling.noticed
             for notice in scaling.columns[position].notices
             if notice.option in ("missing", "keep_codes")
             or notice.kind in ("constant_groups", "unmet_labels", "slips")

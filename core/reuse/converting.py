@@ -1,6 +1,5 @@
 """Using a recipe on one file: part by part where that gives the same, and else whole."""
 
-from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
@@ -117,7 +116,7 @@ class _Conversion:
     target_for: Callable[[str], Path]
     on_reading: Tally = field(default_factory=Tally)
     on_steps: Tally = field(default_factory=Tally)
-    on_columns: defaultdict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    on_columns: dict[int, Tally] = field(default_factory=dict)
     has_failed_column: bool = False
     has_parts: bool = False
 
@@ -165,7 +164,7 @@ class _Conversion:
     def _accepted(self, parts: Iterable[_Part]) -> Iterator[Scaling]:
         """Give the parts until one is refused. The others then only add to the refusal's count."""
         first_decisions = None
-        for table, on_pairs, scaling in parts:
+        for done, (table, on_pairs, scaling) in enumerate(parts):
             self.on_reading.add((*table.notices, *on_pairs))
             if isinstance(scaling, Refusal):
                 raise scaling
@@ -175,8 +174,12 @@ class _Conversion:
             if decisions != first_decisions:
                 raise NotInParts
             self.on_steps.add((*scaling.rows.notices, *scaling.step_notices))
-            for position in scaling.used:
-                self.on_columns[position].add(scaling.columns[position].notices)
+            self.on_columns = {
+                p: self.on_columns.get(p) or Tally(done)
+                for p in sorted({*self.on_columns, *scaling.noticed})
+            }
+            for position, tally in self.on_columns.items():
+                tally.add(scaling.columns[position].notices)
             self.has_failed_column |= bool(scaling.failed)
             if not self.has_failed_column:
                 yield scaling

@@ -6,6 +6,7 @@ from typing import Self
 
 from core.base.messages import Refusal, error, excerpt, phrase
 from core.pipeline.codes import judge_codes
+from core.plan.all_facts import AllFacts
 from core.plan.following import steps_in_use
 from core.plan.plan import Plan
 from core.table.names import told_apart
@@ -107,7 +108,7 @@ def moved_over(
             steps.append(replace(planned, step=planned.step.moved(needed), columns=own, tried=()))
     carried = replace(
         plan,
-        columns=tuple(columns),
+        columns=AllFacts.of(columns),
         steps=steps_in_use(use) if use else tuple(steps),
         rows=plan.rows.moved(needed),
         use=use,

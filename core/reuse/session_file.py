@@ -15,6 +15,7 @@ import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, NonNegativeInt, PlainSerializer
 
 from core.base.messages import Refusal, phrase
+from core.plan.all_facts import AllFacts
 from core.plan.fact_edits import with_settings_as_facts
 from core.plan.facts import ColumnFacts
 from core.plan.following import steps_in_use
@@ -242,7 +243,11 @@ def _plan(entry: PlanEntry) -> Plan:
         for p in entry.steps
     )
     return _like(
-        Plan, entry, columns=tuple(columns), steps=steps_in_use(use) if use else steps, use=use
+        Plan,
+        entry,
+        columns=AllFacts.of(columns),
+        steps=steps_in_use(use) if use else steps,
+        use=use,
     )
 
 
@@ -258,7 +263,7 @@ def _is_sound(plan: Plan) -> bool:
         and plan.job in (None, *JOBS)
         and plan.target in (None, *everyone)
         and plan.rows.is_sound
-        and not any(column.score for column in plan.columns[: plan.width])
+        and not any(column.score for column in plan.columns[: plan.width].shared)
         and all(0 <= p < own for own, score in scores.items() for p in score.positions)
     )
 

@@ -78,6 +78,17 @@ class Samples:
         values = self.values.take(self._edges[:-1] + ranks, mode="clip")
         return np.where(self.counts > 0, values, np.nan)
 
+    def count_below(self, bounds: Floats) -> Indices:
+        """Count each set's values below its bound, by halving all the sets together."""
+        counts = np.zeros(len(self), np.intp)
+        for bit in reversed(range(int(self.counts.max()).bit_length())):
+            more = counts + (1 << bit)
+            counts = np.where((more <= self.counts) & (self.at(more - 1) < bounds), more, counts)
+        return counts
+
+    def count_up_to(self, bounds: Floats) -> Indices:
+        return self.count_below(np.nextafter(bounds, np.inf))
+
     def percentile(self, percent: Floats | float, origin: Floats | float = 0.0) -> Floats:
         """Interpolate between the two nearest values, as PERCENTILE.INC and NumPy do.
 

@@ -6,13 +6,13 @@ from decimal import Decimal
 
 import numpy as np
 
-from core.base.arrays import Floats, evenly_spaced
+from core.base.arrays import Flags, Floats, Indices, evenly_spaced
 from core.base.messages import Figure, Message, excerpt, first_few, note, warning
 from core.numbers.format import exact
 from core.table.column import Column
 
 _FEWEST_OTHERS, _MANY = 7, 30
-_MOST_SLIPS = 3  # at one end. More are a long tail, or another unit.
+MOST_SLIPS = 3  # at one end. More are a long tail, or another unit.
 _MOST_DIGITS = 5  # longer numbers come from a machine
 _MOST_PLACES = 3  # by which the mark may have moved
 _FAR = 3  # in spans of the other values
@@ -42,13 +42,24 @@ def slip_notices(column: Column, ordered: Floats, name: str) -> list[Message]:
         ).private(column.quoted(slip.place).public)
         for slip in slips
     ]
-    listing = first_few(cells, 2 * _MOST_SLIPS)
+    listing = first_few(cells, 2 * MOST_SLIPS)
     return [_SLIPS.about(column=excerpt(name), cells=listing, slips=slips)]
+
+
+def may_have_slips(lowest: Floats, highest: Floats, counts: Indices) -> Flags:
+    """Make the first tests of `_probable_values` on many columns, given their outermost values."""
+    most = np.minimum(counts - _FEWEST_OTHERS, (counts + 3) // 10)
+    low, high = lowest[0], highest[0]
+    for n in range(1, MOST_SLIPS + 1):
+        low = np.where((n <= most) & (lowest[n] > 3 * lowest[n - 1]), lowest[n], low)
+        high = np.where((n <= most) & (highest[n - 1] > 3 * highest[n]), highest[n], high)
+    has_gap, widest = (low > lowest[0]) | (high < highest[0]), np.where(counts >= _MANY, 10, 3)
+    return np.asarray((lowest[0] > 0) & has_gap & (low < high) & (high < widest * low))
 
 
 def _probable_values(ordered: Floats) -> dict[float, float]:
     """Find the few values at the ends that a power of ten puts among all the others."""
-    most = min(_MOST_SLIPS, len(ordered) - _FEWEST_OTHERS, (len(ordered) + 3) // 10)
+    most = min(MOST_SLIPS, len(ordered) - _FEWEST_OTHERS, (len(ordered) + 3) // 10)
     if most < 1 or ordered[0] <= 0:
         return {}
     lowest, highest = ordered[: most + 1].tolist(), ordered[: -most - 2 : -1].tolist()

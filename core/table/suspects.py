@@ -9,20 +9,20 @@ from statistics import median
 
 import numpy as np
 
-from core.base.arrays import Floats
+from core.base.arrays import Flags, Floats
 from core.base.messages import Figure, Joined, Message, excerpt, phrase, warning
 from core.numbers.format import exact, figure
 from core.table.table import Table
 
 SURE_CODES = -99.0, -999.0, -9999.0, -999.9
-_VALUES_TO_BE_SURE, _COLUMNS_TO_BE_SURE = 10, 3
+VALUES_TO_BE_SURE, _COLUMNS_TO_BE_SURE = 10, 3
 _TYPICAL_CODE = re.compile(
     r"""(?x) -?(9+(\.9+)? | 8{2,} | 7{2,}) | -1 | -9{2,}0+
     | -999\.25 | -?3276[78] | 65535 | 9\.96921\d*e\+36  # well logs, int16, netCDF"""
 )
-_MOST_CODES = 4  # at one end, as 96 to 99 are for the kinds of no answer
-_NEIGHBOURS = 10
-_SLIGHT_GAP, _CLEAR_GAP = 1.5, 5  # in usual steps between values
+MOST_CODES = 4  # at one end, as 96 to 99 are for the kinds of no answer
+NEIGHBOURS = 10
+_SLIGHT_GAP, CLEAR_GAP = 1.5, 5  # in usual steps between values
 _FAR_BELOW = 3  # in spans. A positive value below the rest is most often a low mark.
 _COLUMNS_BESIDE, _ZEROS_COMPARED = 25, 1000
 _RATINGS = frozenset(range(8))
@@ -93,7 +93,7 @@ def _sure(values: Floats) -> tuple[float, ...]:
     codes = [code for code in sorted(SURE_CODES) if (values == code).any()]
     while codes:
         others = values[~np.isin(values, codes) & ~np.isnan(values)]
-        if len(others) >= _VALUES_TO_BE_SURE and others.min() - codes[-1] > np.ptp(others):
+        if len(others) >= VALUES_TO_BE_SURE and others.min() - codes[-1] > np.ptp(others):
             return tuple(codes)
         codes.pop()  # -99 may be a measurement beside the code -9999
     return ()
@@ -116,8 +116,8 @@ def suspects_in(ordered: Floats, has_shared_zeros: Callable[[], bool] = bool) ->
             )
     if len(ordered) and ordered[0] == 0:
         zeros, lowest = int(ordered.searchsorted(0, "right")), _distinct(ordered, 1)[1:]
-        is_spike = len(lowest) >= _NEIGHBOURS and 1 < zeros <= len(ordered) / 2
-        is_apart = is_spike and lowest[0] > max(_CLEAR_GAP * _spacing(lowest), ordered[-1] / 100)
+        is_spike = len(lowest) >= NEIGHBOURS and 1 < zeros <= len(ordered) / 2
+        is_apart = is_spike and lowest[0] > max(CLEAR_GAP * _spacing(lowest), ordered[-1] / 100)
         if is_apart and (lowest[0] > ordered[-1] / 3 or has_shared_zeros()):
             found.append(Suspect((0.0,), warning(_ZEROS, count=zeros, next=figure(lowest[0]))))
     return found
@@ -130,7 +130,7 @@ def shares_zeros(table: Table, position: int) -> bool:
     for other in table.columns[max(position - _COLUMNS_BESIDE, 0) : position + _COLUMNS_BESIDE]:
         if other is not own and 2 * (shared := (other.values[rows] == 0).sum()) > len(rows):
             by_chance = np.count_nonzero(other.values == 0) / other.count * len(rows)
-            if shared > 1.5 * by_chance and len(_distinct(other.ordered, 1)) > _NEIGHBOURS:
+            if shared > 1.5 * by_chance and len(_distinct(other.ordered, 1)) > NEIGHBOURS:
                 return True
     return False
 
@@ -157,7 +157,7 @@ def _codes_at_end(ordered: Floats, direction: int) -> tuple[float, ...]:
     if len(ordered) < 5 or not _is_like_a_code(float(ordered[::direction][0])):
         return ()
     distinct, far_end = _distinct(ordered, direction), float(ordered[::direction][-1])
-    for count in reversed(range(1, _MOST_CODES + 1)):
+    for count in reversed(range(1, MOST_CODES + 1)):
         codes, rest = distinct[:count], distinct[count:]
         if len(rest) < 2 or not all(map(_is_like_a_code, codes)):
             continue
@@ -165,10 +165,10 @@ def _codes_at_end(ordered: Floats, direction: int) -> tuple[float, ...]:
         is_typical = any(_TYPICAL_CODE.fullmatch(exact(code)) for code in codes)
         # A few values show no span.
         is_far = gap > span * (
-            _spans_to_be_far(codes[-1], direction) if len(rest) > 3 else _CLEAR_GAP
+            _spans_to_be_far(codes[-1], direction) if len(rest) > 3 else CLEAR_GAP
         )
         is_lone_negative = direction == 1 and codes[-1] < 0 <= rest[0]
-        is_lone_negative &= gap > (_SLIGHT_GAP if rest[0] > 0 else _CLEAR_GAP) * _spacing(rest)
+        is_lone_negative &= gap > (_SLIGHT_GAP if rest[0] > 0 else CLEAR_GAP) * _spacing(rest)
         is_past_a_rating = direction == -1 and len(rest) > 2 and gap > 1 and set(rest) <= _RATINGS
         is_past_a_rating &= bool(ordered[len(ordered) // 2] > 0 or rest[0] < 5)  # else a count
         if is_typical and (is_far or is_lone_negative or is_past_a_rating):
@@ -179,14 +179,14 @@ def _codes_at_end(ordered: Floats, direction: int) -> tuple[float, ...]:
 def _far_repeats(ordered: Floats, direction: int) -> tuple[float, ...]:
     """Give the value at that end, whatever its digits, if it repeats far beyond ten others."""
     # A stray value or two may lie further out still.
-    pairs = enumerate(pairwise(ordered[::direction][:_MOST_CODES].tolist()))
+    pairs = enumerate(pairwise(ordered[::direction][:MOST_CODES].tolist()))
     strays, code = next(((n, a) for n, (a, b) in pairs if a == b), (0, 0.0))
     if code == 0:
         return ()
     inwards = ordered[::direction][strays:]
     ordered = inwards[::direction]
     others = inwards[int(ordered.searchsorted(code, "right") - ordered.searchsorted(code)) :]
-    if len(others) < _VALUES_TO_BE_SURE:
+    if len(others) < VALUES_TO_BE_SURE:
         return ()
     gap, span = abs(float(others[0]) - code), abs(float(others[-1]) - float(others[0]))
     if gap <= span * _spans_to_be_far(code, direction):
@@ -196,7 +196,7 @@ def _far_repeats(ordered: Floats, direction: int) -> tuple[float, ...]:
         return ()
     # Doses such as 0, 1, 10 and 100 each lie far beyond those before.
     step = abs(rest[0] - rest[1])
-    is_a_dose = gap < 7 * step or (len(rest) < _NEIGHBOURS and 5 * step > 2 * span)
+    is_a_dose = gap < 7 * step or (len(rest) < NEIGHBOURS and 5 * step > 2 * span)
     return () if code > 0 and is_a_dose else (code,)
 
 
@@ -204,17 +204,24 @@ def _spans_to_be_far(code: float, direction: int) -> float:
     return _FAR_BELOW if direction == 1 and code > 0 else 1
 
 
+def are_like_codes(values: Floats) -> Flags:
+    """Tell which of many columns' lowest or highest values may be codes."""
+    # Of the typical codes with a fraction, all but one go on with nines.
+    may_be = (values % 1 == 0) | (np.abs(values) % 10 > 9.8) | (values == -999.25)
+    return np.isin(values, list(filter(_is_like_a_code, np.unique(values[may_be]).tolist())))
+
+
 def _is_like_a_code(value: float) -> bool:
     """Whether it is a typical code, or lies just short of one, as -998 does."""
     towards = 1 if value > 0 else -1
-    near = (value + towards * step for step in range(_MOST_CODES if value.is_integer() else 1))
+    near = (value + towards * step for step in range(MOST_CODES if value.is_integer() else 1))
     return value != 0 and any(_TYPICAL_CODE.fullmatch(exact(number)) for number in near)
 
 
 def _distinct(ordered: Floats, direction: int) -> list[float]:
     """Give the first few different values from one end, without a pass over them all."""
     values: list[float] = []
-    while len(ordered) and len(values) < _MOST_CODES + _NEIGHBOURS:
+    while len(ordered) and len(values) < MOST_CODES + NEIGHBOURS:
         values.append(float(ordered[::direction][0]))
         place = ordered.searchsorted(values[-1], "right" if direction == 1 else "left")
         ordered = ordered[place:] if direction == 1 else ordered[:place]
@@ -223,4 +230,4 @@ def _distinct(ordered: Floats, direction: int) -> list[float]:
 
 def _spacing(distinct: Sequence[float]) -> float:
     """Give the usual step between the first values."""
-    return median(abs(second - first) for first, second in pairwise(distinct[:_NEIGHBOURS]))
+    return median(abs(second - first) for first, second in pairwise(distinct[:NEIGHBOURS]))

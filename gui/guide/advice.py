@@ -46,7 +46,8 @@ class _Suggestions:
     def update(self, plan: Plan) -> None:
         """Look only at the columns that changed, or a slider would lag on a wide table."""
         earlier, self.plan = self.plan, plan
-        changed = {p for p in self.advice if plan[p] is not earlier[p]}
+        both = slice(min(plan.width, earlier.width))
+        changed = set(plan.columns[both].differing(earlier.columns[both]))
         for old, new in zip_longest(earlier.steps, plan.steps):
             if old and new and old.step == new.step:
                 changed |= old.columns ^ new.columns

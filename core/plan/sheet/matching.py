@@ -52,7 +52,7 @@ def with_named_scores(plan: Plan, table: Table, sheet: Sheet) -> Plan:
     in_rows: Iterable[str] = (folded(row.name) for row in sheet.rows) if new else ()
     order = dict.fromkeys([*(key for key in in_rows if key in new), *new])
     scores = (ColumnFacts.for_score(new[key], Score("mean", ())) for key in order)
-    return replace(plan, columns=(*plan.columns, *scores)) if new else plan
+    return replace(plan, columns=plan.columns.plus(scores)) if new else plan
 
 
 def matched(sheet: Sheet, names: Names) -> dict[int, SheetRow]:

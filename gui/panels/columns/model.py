@@ -135,7 +135,7 @@ class ColumnModel(QAbstractTableModel):
             for position in self._asked
             if is_all_new
             or position in replanned
-            or plan[position] is not old_plan[position]
+            or plan[position] != old_plan[position]
             or preview.made.get(position) is not old_preview.made.get(position)
         )
         changed = (

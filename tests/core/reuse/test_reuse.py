@@ -33,7 +33,7 @@ def learn(read, write):
         plan = Plan.default_for(table)
         chains = dict.fromkeys(only or plan.numeric, (Step.read(method),))
         plan = with_chains(plan.ticking(plan.ticked, False), chains)
-        plan = plan.changed(only if rename else (), lambda column: replace(column, name=rename))
+        plan = plan.replacing({p: replace(plan[p], name=rename) for p in (only if rename else ())})
         return write(recipe_bytes(fit(table, plan).recipe), "r.json")
 
     return learn
