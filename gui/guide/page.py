@@ -145,6 +145,5 @@ def small_pane(side: Side, title: str | None, least_height: int) -> Pane:
     pane = Pane(side, title)
     pane.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     pane.view.setMinimumSize(60, least_height)
-    pane.message.setMargin(4)
     pane.show_message("")
     return pane

@@ -34,7 +34,7 @@ class Pane(QWidget):
         self.caption.hide()
         self.message = label(look="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.message.setMargin(8)
+        self.message.setMargin(2)
         self.view = Plot()
         self.view.setAccessibleName(tr("Plot: {side}", side=title or SIDES[side]))
         self._pages = QStackedWidget()
