@@ -123,6 +123,7 @@ class PlatesView(ColumnView):
         self._colour.box.activated.connect(self._show)
         self._poor = ShortenedButton(self._turn_to_poor, "link")
         self._poor.setToolTip(tooltip(tr(_Z_PRIME)))
+        self._poor.hide()  # it has no words until the plates are worked out
         self._count = label()
         self._arrows = []
         for name, arrow, step in (
