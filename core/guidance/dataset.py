@@ -24,7 +24,9 @@ from core.plan.plan import Plan
 from core.plan.rules import RowPlan, is_first
 from core.plan.step import Chain, PlannedStep, Step
 from core.recipe.recipe import NO_COLUMN_LEFT
+from core.table.cell_store import Cells
 from core.table.column import Column
+from core.table.columns import Columns
 from core.table.groups import Groups
 from core.table.suspects import shares_zeros, suspect_notices, suspects_in
 from core.table.table import Table
@@ -177,8 +179,8 @@ def dataset_of(
     scaled = [numbers[position] for position in sorted(ticked)]
     beside = (_needed_beside(scored, own, scaled, limit) for own in learning)
     rows = np.unique(np.concatenate([rows, *chain.from_iterable(beside)]))
-    columns = tuple(column.take(rows) for column in numbers.values())
-    small = replace(table, cells=table.cells.iloc[rows, :0], columns=columns)
+    columns = Columns.of(column.take(rows) for column in numbers.values())
+    small = replace(table, cells=Cells.of([], table.cells.index[rows]), columns=columns)
     small = replace(small, source=replace(table.source, class_rows=0))
     small_plan = Plan(
         AllFacts.of(replace(plan[p], missing_codes=(), ticked=p in ticked) for p in positions),

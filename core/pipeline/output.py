@@ -19,7 +19,7 @@ from core.pipeline.column_result import ColumnResult
 from core.pipeline.labelling import variable_of
 from core.pipeline.scaling import Scaling, apply
 from core.plan.plan import Plan
-from core.table.cells import frame_of, text_of, written_text
+from core.table.cells import series_of, text_of, written_text
 from core.table.codebook import Variable
 from core.table.column import Column, MissingCode
 from core.table.names import places_of, told_apart
@@ -265,7 +265,7 @@ class Output:
 
     def marked(self, training: Flags) -> "Output":
         """Add a column that says which part each row belongs to."""
-        cells = frame_of([pc.if_else(training, "train", "test")])[0]
+        cells = series_of(pc.if_else(training, "train", "test"))
         marks = Column(cells, np.full(self.height, np.nan), np.ones(self.height, bool), ".")
         name = told_apart([*(column.name for column in self.columns), "split"])[-1]
         return replace(self, columns=[*self.columns, OutputColumn(name, marks, holds_codes=True)])

@@ -24,7 +24,7 @@ from core.table.kinds import Kind
 from core.table.labels import ALL_DETAILS, NO_DETAILS
 from core.table.names import told_apart
 from core.table.roles import Role
-from core.table.suspects import assumed_codes, could_hold_codes
+from core.table.suspects import assumed_codes, could_be_coded
 from core.table.table import Table
 
 RESULT_ENDING = "_scaled"
@@ -67,11 +67,9 @@ class Plan:
     def default_for(cls, table: Table) -> "Plan":
         """Standardise the measurements, and leave the rest alone."""
         options = table.source.options
-        columns = [column.without(options.missing) for column in table.columns]
-        judged = () if options.keep_codes else enumerate(columns)
-        found = assumed_codes(
-            {p: c.values for p, c in judged if c.is_numeric and could_hold_codes(c.values)}
-        )
+        columns = table.columns.without(options.missing)
+        judged = [] if options.keep_codes else np.flatnonzero(could_be_coded(columns)).tolist()
+        found = assumed_codes({position: columns[position].values for position in judged})
         facts = ColumnFacts.default_for
         names = table.given_names
         guessed = (facts(c, names[p], found.get(p, ()), options) for p, c in enumerate(columns))

@@ -71,7 +71,7 @@ def _other_way_round(grid: Grid, options: ReadOptions) -> Iterator[Alternative]:
     if options.transpose:
         yield Alternative(plain, note("Not transposed"))
         return
-    top = replace(grid, cells=grid.cells.iloc[:_ROWS_JUDGED])
+    top = replace(grid, cells=grid.cells.take(slice(_ROWS_JUDGED)))
     height, width = grid.cells.shape
     is_possible = height < MAX_COLUMNS and width <= MOST_SAMPLES_GUESSED
     if is_possible and offer_to_transpose(table_in(top, plain, needs_numbers=False)):

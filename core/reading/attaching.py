@@ -22,8 +22,10 @@ from core.base.messages import (
 )
 from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
+from core.table.cell_store import Cells
 from core.table.cells import is_text, text_of
 from core.table.column import Column
+from core.table.columns import Columns
 from core.table.keys import NO_MATCH, KeyPair, Match, match_rows, proposed_key
 from core.table.names import folded, folded_cells, told_apart
 from core.table.source import NO_HEADER, Attached, Attachment, ReadOptions, title_of
@@ -78,7 +80,6 @@ def attached(table: Table, sheet: Table, attachment: Attachment) -> Table:
     wanted = [sheet.names[p] for p in added]
     names = told_apart([*table.names, *wanted])[table.width :]
     columns = [_moved(sheet.columns[p], match.rows, table) for p in added]
-    cells = pd.DataFrame({p: c.cells for p, c in enumerate(columns, table.width)}, copy=False)
 
     notices = list(_notices(table, title, pairs, match))
     if not attachment.keys:
@@ -88,8 +89,8 @@ def attached(table: Table, sheet: Table, attachment: Attachment) -> Table:
     header = table.header
     return replace(
         table,
-        cells=pd.concat([table.cells, cells], axis=1),
-        columns=(*table.columns, *columns),
+        cells=table.cells.beside(Cells.of_series([column.cells for column in columns])),
+        columns=table.columns.beside(columns),
         header=None if header is None else pd.Series([*header, *names], dtype=object),
         written_names=(*table.written_names, *names),
         source=replace(
@@ -106,7 +107,7 @@ def as_read(table: Table) -> Table:
     if table.source.attached:
         return table.source.attached.to
     columns = table.uncorrected or table.columns
-    return replace(table, columns=columns, corrections=(), uncorrected=())
+    return replace(table, columns=columns, corrections=(), uncorrected=None)
 
 
 def reading_to_suit(table: Table, sheet: Table) -> ReadOptions:
@@ -146,7 +147,9 @@ def names_columns(table: Table, sheet: Table) -> bool:
     """Whether the sheet's labels are found in the table's header."""
     cells = pd.Series(table.names, dtype=object)
     names = Column(cells, np.full(table.width, np.nan), np.ones(table.width, bool), ".")
-    header = replace(table, cells=cells.to_frame(), columns=(names,), written_names=("",))
+    header = replace(
+        table, cells=Cells.of_series([cells]), columns=Columns.of([names]), written_names=("",)
+    )
     pairs = proposed_key(header, sheet)
     return bool(pairs) and (match_rows(header, sheet, pairs).rows != NO_MATCH).sum() > 1
 

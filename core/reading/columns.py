@@ -2,52 +2,98 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise, starmap
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from core.base.arrays import Flags, Floats, Texts, are_empty, containing, end_to_end
+from core.base.arrays import Flags, Floats, Indices, Texts, are_empty, containing
 from core.base.messages import Message, excerpt, first_few
-from core.base.pieces import blocks, in_parallel, runs
+from core.base.pieces import columns_in_a_block, in_parallel, runs
 from core.base.progress import Progress
+from core.numbers.affixes import are_below_detection
 from core.numbers.marks import DecimalMark
 from core.numbers.parse import is_missing, read_numbers
-from core.table.cells import is_text, stored_numbers, text_of, written_text
+from core.table.cell_store import Cells
+from core.table.cells import text_of
 from core.table.column import Column
+from core.table.columns import Columns, model_of
+from core.table.looks import SheetLook
 
 _CELLS_AT_ONCE = 2**16
+STRAYS_TRIED = 200
 # What there is to say of a column, its position, and the place of a cell that shows it.
 Finding = tuple[Message, int, int]
 
 
-def numeric_views(
-    series: Sequence[pd.Series], marks: Sequence[DecimalMark], progress: Progress
-) -> list[Column]:
+class Strays(NamedTuple):
+    """The first cells that are no numbers, of all columns end to end."""
+
+    cells: Texts
+    positions: Indices  # of each cell's column
+
+    @classmethod
+    def of(cls, columns: Columns) -> "Strays":
+        counts = np.minimum(columns.stray_counts, STRAYS_TRIED)
+        cells = columns.stray_text(np.flatnonzero(counts), STRAYS_TRIED)
+        return cls(cells, np.repeat(np.arange(len(counts)), counts))
+
+    def by_column(self, telling: Flags) -> dict[int, Texts]:
+        """Give those of each column that has one of the marked cells."""
+        found = np.unique(self.positions[telling])
+        starts, stops = (self.positions.searchsorted(found, side) for side in ("left", "right"))
+        return {int(p): self.cells[a:b] for p, a, b in zip(found, starts, stops, strict=True)}
+
+
+def numeric_views(cells: Cells, marks: Sequence[DecimalMark], progress: Progress) -> Columns:
     # One large allocation is quicker than many, and goes back to the system when the table closes.
-    shape = len(series), len(series[0])
+    shape = cells.width, len(cells)
     values, stray = np.empty(shape), np.zeros(shape, bool)
-    in_percent = np.zeros(len(series), bool)
+    in_percent = np.zeros(cells.width, bool)
 
-    def read(block: Sequence[int]) -> int:
-        cells = end_to_end([written_text(series[position]) for position in block])
-        rows = slice(block[0], block[-1] + 1)
-        numbers, words = values[rows], stray[rows]
-        _read_written(cells, marks[block[0]], numbers.reshape(-1), words.reshape(-1))
-        for position in block:
-            if not is_text(series[position]):
-                _add_stored(series[position], values[position], stray[position])
-        if (percents := containing(cells, "%").reshape(numbers.shape)).any():
+    def read(block: slice) -> int:
+        own, numbers, words = cells.columns(block), values[block], stray[block]
+        written = own.written()
+        _read_written(written, marks[block.start], numbers.reshape(-1), words.reshape(-1))
+        _add_stored(own, numbers, words)
+        if (percents := containing(written, "%").reshape(numbers.shape)).any():
             in_percent[block] = 2 * percents.sum(axis=1) > (~np.isnan(numbers)).sum(axis=1)
-        return len(block)
+        return int(block.stop)
 
-    alike = (list(run) for _, run in groupby(range(len(marks)), marks.__getitem__))
-    done = 0
-    for count in in_parallel(
-        read, (block for positions in alike for block in blocks(positions, shape[1]))
-    ):
-        progress((done := done + count) / len(series))
-    return list(map(Column, series, values, stray, marks, in_percent.tolist()))
+    changes = np.flatnonzero(np.diff(np.array(marks) == ".")) + 1
+    edges = np.union1d(changes, np.arange(0, cells.width, columns_in_a_block(len(cells))))
+    for done in in_parallel(read, starmap(slice, pairwise([*edges.tolist(), cells.width]))):
+        progress(done / cells.width)
+    models = list(map(cache(model_of), marks, in_percent.tolist()))
+    return Columns.read(cells, values, stray, models)
+
+
+def with_looks(columns: Columns, sheet: SheetLook) -> Columns:
+    pairs = enumerate(zip(columns.models, sheet.columns, strict=False))
+    return columns.replacing({p: replace(model, look=look) for p, (model, look) in pairs})
+
+
+def with_rows_of_words(columns: Columns, *, doubts_header: bool) -> Columns:
+    """Tell the columns of numbers of the rows where most have words, which no slip explains."""
+    numeric = np.count_nonzero(columns.is_numeric)
+    worded = np.flatnonzero(columns.is_numeric & (columns.stray_counts > 0))
+    if 2 * len(worded) <= numeric:
+        return columns
+    stray = columns.stray_at(worded)
+    words = stray.copy()
+    words[stray] = ~are_below_detection(columns.stray_text(worded))
+    counts = words.sum(axis=0)
+    if numeric == 1:  # then only a word right under a doubtful header tells
+        counts[int(doubts_header) :] = 0
+    if not len(places := np.flatnonzero(2 * counts > numeric)):
+        return columns
+    firsts = np.where(stray[:, places].any(axis=1), places[stray[:, places].argmax(axis=1)], -1)
+    for place in np.unique(firsts[firsts >= 0]):
+        row = int(columns[0].cells.index[place])
+        columns = columns.told(worded[firsts == place].tolist(), row_of_words=row)
+    return columns
 
 
 def about_columns(
@@ -77,9 +123,11 @@ def _read_written(cells: Texts, mark: DecimalMark, values: Floats, stray: Flags)
             stray[run][unread] = ~is_missing(cells[run].filter(unread))
 
 
-def _add_stored(cells: pd.Series, values: Floats, stray: Flags) -> None:
-    """Fill in what a workbook or Parquet column holds besides text."""
-    stored = stored_numbers(cells)
-    np.copyto(values, stored, where=~np.isnan(stored))
-    if (unread := np.isnan(values)).any():
-        stray[unread] = ~is_missing(text_of(cells[unread]))
+def _add_stored(cells: Cells, values: Floats, stray: Flags) -> None:
+    """Fill in what a workbook or Parquet file holds besides text."""
+    unread = np.zeros(values.shape, bool)
+    for lines, stored in cells.stored_numbers():
+        np.copyto(values[lines], stored, where=~np.isnan(stored))
+        unread[lines] = np.isnan(values[lines])
+    if unread.any():
+        stray[unread] = ~is_missing(cells.text_where(unread))

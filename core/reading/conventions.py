@@ -1,19 +1,21 @@
 """Cells that mean a number other than the one that they seem to spell."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Floats, Texts, containing, flags, text_bytes
+from core.base.arrays import Flags, Floats, Texts, are_empty, containing, flags
 from core.base.messages import note, warning
 from core.numbers.format import with_digits
 from core.numbers.parse import is_missing, padded_dashes, priced_dashes
 from core.reading.columns import Finding
 from core.reading.decimal_marks import Marks
+from core.table.cell_store import Cells
 from core.table.cells import is_text, stored_numbers, text_of, written_text
 from core.table.column import Column
+from core.table.columns import Columns
 
 _DASHES = note(
     (
@@ -35,27 +37,52 @@ _MAYBE_LISTS = warning(
 ).settled_by("decimal")
 
 
-def follow_conventions(columns: list[Column], header: Sequence[str], marks: Marks) -> list[Finding]:
-    """Make the columns what they are meant to be, in place, and say how."""
-    dashes, findings = dict[int, int](), list[Finding]()
-    for position, column in enumerate(columns):
+def follow_conventions(
+    columns: Columns, cells: Cells, header: Sequence[str], marks: Marks
+) -> tuple[Columns, list[Finding]]:
+    """Make the columns what they are meant to be, and say how."""
+    meant, dashes, findings = dict[int, Column](), dict[int, int](), list[Finding]()
+    for position in _doubtful(columns, cells):
+        column = columns[position]
         if (zeros := _accounting_zeros(column, header[position])).any():
-            column = replace(column, values=np.where(zeros, 0.0, column.values))
+            column = meant[position] = replace(column, values=np.where(zeros, 0.0, column.values))
             dashes |= {position: int(zeros.sum())} if column.is_numeric else {}
         if not is_text(column.cells) and (shares := _percents_among_shares(column)).any():
-            column = as_shares(column, shares)
+            meant[position] = as_shares(column, shares)
             findings.append((_PERCENTS, position, int(shares.argmax())))
-        columns[position] = column
     for position in marks.lists:
-        words = ~is_missing(text_of(columns[position].cells))
+        column = meant.get(position, columns[position])
+        words = ~is_missing(text_of(column.cells))
         blank = np.full(len(words), np.nan)
-        columns[position] = replace(columns[position], values=blank, stray=words, read_as="lists")
+        meant[position] = replace(column, values=blank, stray=words, read_as="lists")
     for notice, positions in ((_LISTS, marks.lists), (_MAYBE_LISTS, marks.maybe_lists)):
         for position in positions:
             commas = containing(text_of(columns[position].cells), ",")
             findings.append((notice, position, int(commas.argmax())))
     on_dashes = _DASHES.about(count=sum(dashes.values()))
-    return [*((on_dashes, position, 0) for position in dashes), *findings]
+    return columns.replacing(meant), [*((on_dashes, position, 0) for position in dashes), *findings]
+
+
+def _doubtful(columns: Columns, cells: Cells) -> Iterator[int]:
+    """Give the columns with an accountant's dash, or with a percent sign among stored cells."""
+    is_stored = ~cells.are_text
+    for block in columns.blocks:
+        own = slice(block.positions.start, block.positions.stop)
+        has_blanks = (block.counts + block.stray_counts < len(cells)).any()
+        if not (has_blanks or is_stored[own].any()):
+            continue
+        written = cells.written(block.positions)
+        found = np.zeros(len(written), bool)
+        if has_blanks and written.null_count < len(written):
+            blank = (np.isnan(block.values) & ~block.stray).ravel() & ~are_empty(written)
+            marks = written.filter(blank).dictionary_encode()
+            are_dashes = padded_dashes(marks.dictionary) | priced_dashes(marks.dictionary)
+            found[blank] = (
+                are_dashes[np.asarray(marks.indices.fill_null(0))] if are_dashes.any() else False
+            )
+        if is_stored[own].any():
+            found |= containing(written, "%") & np.repeat(is_stored[own], len(cells))
+        yield from (own.start + np.flatnonzero(found.reshape(len(block), -1).any(axis=1))).tolist()
 
 
 def percents_in(column: Column) -> Flags:
@@ -72,9 +99,7 @@ def as_shares(column: Column, percents: Flags) -> Column:
 
 def _accounting_zeros(column: Column, heading: str) -> Flags:
     zeros = np.isnan(column.values) & ~column.stray
-    marks = written_text(column.cells).filter(zeros) if zeros.any() else None
-    if marks is None or not any(dash.encode() in text_bytes(marks).tobytes() for dash in "-–—"):
-        return np.zeros(len(zeros), bool)
+    marks = written_text(column.cells).filter(zeros)
     padded = padded_dashes(marks)
     if padded.any() and _is_aligned(written_text(column.cells), marks.filter(padded), heading):
         padded[:] = False

@@ -1,20 +1,20 @@
 """Deciding which decimal mark each column uses."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from core.base.arrays import Texts, containing, end_to_end, flags
+from core.base.arrays import Flags, Indices, Texts, containing, flags
 from core.base.messages import Message, Refusal, error, excerpt
-from core.base.pieces import are_whole, blocks
+from core.base.pieces import are_whole, columns_in_a_block, runs
 from core.numbers.marks import DecimalMark
 from core.numbers.parse import is_missing, read_numbers
-from core.table.cells import is_text, stored_numbers, written_text
+from core.table.cell_store import Cells
+from core.table.cells import written_text
 
 _ROWS_TRIED_FIRST, _CELLS_TRIED_FIRST = 200, 200_000
 _GERMAN_GRADE = r"^ *[1-5],[037] *$"  # 1,3 or 2,7
@@ -23,36 +23,33 @@ _LISTS_JUDGED = 1000
 
 
 class _Votes(NamedTuple):
-    """One column's cells that have a point or a comma, counted by what they show."""
+    """Each column's cells that have a point or a comma, counted by what they show."""
 
-    for_point: int
-    for_comma: int
-    doubtful_points: int  # like 1.234
-    doubtful_commas: int  # like 1,234
-    words: int
-    lists: int  # like 1,3
+    for_point: Indices
+    for_comma: Indices
+    doubtful_points: Indices  # like 1.234
+    doubtful_commas: Indices  # like 1,234
+    words: Indices
+    lists: Indices  # like 1,3
 
     @property
-    def numbers(self) -> int:
+    def numbers(self) -> Indices:
         return self.for_point + self.for_comma + self.doubtful_points + self.doubtful_commas
 
     @property
-    def could_be_lists(self) -> bool:
-        return 0 < self.lists == self.numbers + self.words
+    def could_be_lists(self) -> Flags:
+        return np.asarray((self.lists > 0) & (self.lists == self.numbers + self.words))
 
     @property
-    def has_a_say(self) -> bool:
+    def has_a_say(self) -> Flags:
         """A few numbers in a column of text, such as version 2.1, say nothing about the file."""
         return self.numbers > self.words
 
     @property
-    def mark(self) -> DecimalMark | None:
-        if not self.has_a_say or self.for_point == self.for_comma:
-            return None
-        return "." if self.for_point > self.for_comma else ","
-
-
-_NO_VOTES = _Votes(0, 0, 0, 0, 0, 0)
+    def marks(self) -> NDArray[np.str_]:
+        """Each column's own mark, or nothing."""
+        lead = np.where(self.has_a_say, self.for_point - self.for_comma, 0)
+        return np.select([lead > 0, lead < 0], [".", ","], "")
 
 
 class Marks(NamedTuple):
@@ -72,7 +69,7 @@ class AmbiguousMark(Refusal):
 
 
 def decide_marks(
-    columns: Sequence[pd.Series],
+    cells: Cells,
     names: Sequence[str],
     delimiter: str | None,
     file: str,
@@ -82,42 +79,36 @@ def decide_marks(
 
     The columns at `amounts` had a unit or the like, so their commas part no lists.
     """
-    height = len(columns[0])
-    first_rows = min(_ROWS_TRIED_FIRST, max(_CELLS_TRIED_FIRST // len(columns), 10), height)
-    votes = _votes(columns, first_rows)
-    if height > first_rows:
-        undecided = [p for p, vote in enumerate(votes) if vote.for_point == vote.for_comma]
-        recounted = _votes([columns[p] for p in undecided], height)
-        for position, vote in zip(undecided, recounted, strict=True):
-            votes[position] = vote
-    for position in amounts:
-        votes[position] = votes[position]._replace(lists=0)
-    lists = _lists_of_choices(columns, votes)
-    for position in lists:
-        votes[position] = _NO_VOTES
-    maybe_lists = _lists_of_choices(columns, votes, expects_points=True) if delimiter == "," else []
-    tally = Counter(vote.mark for position, vote in enumerate(votes) if position not in maybe_lists)
-    if tally[","] == tally["."] and (delimiter != "," or tally[","]):
-        for vote, column, name in zip(votes, columns, names, strict=True):
-            if vote.has_a_say and vote.mark is None and _is_in_doubt(vote, column, delimiter):
-                raise _ambiguity(written_text(column), name, file)
+    first_rows = min(_ROWS_TRIED_FIRST, max(_CELLS_TRIED_FIRST // cells.width, 10), len(cells))
+    counts = _counted(cells.take(slice(first_rows)), np.ones(cells.width, bool))
+    votes = _Votes(*counts)
+    if len(cells) > first_rows:
+        undecided = votes.for_point == votes.for_comma
+        counts[:, undecided] = _counted(cells, undecided)[:, undecided]
+    votes.lists[list(amounts)] = 0
+    lists = _lists_of_choices(cells, votes)
+    counts[:, lists] = 0
+    maybe_lists = _lists_of_choices(cells, votes, expects_points=True) if delimiter == "," else []
+    marks = votes.marks
+    commas, points = (np.count_nonzero(np.delete(marks, maybe_lists) == mark) for mark in ",.")
+    if commas == points and (delimiter != "," or commas):
+        for position in np.flatnonzero(votes.has_a_say & (marks == "")).tolist():
+            if _is_in_doubt(votes, cells, position, delimiter):
+                raise _ambiguity(written_text(cells[position]), names[position], file)
     # Spreadsheets separate by semicolons where the comma is taken as the decimal mark.
-    is_assumed = delimiter == ";" and not any(vote.numbers for vote in votes)
-    shared: DecimalMark = "," if is_assumed or tally[","] > tally["."] else "."
-    return Marks([vote.mark or shared for vote in votes], shared, lists, maybe_lists, is_assumed)
+    is_assumed = delimiter == ";" and not votes.numbers.any()
+    shared: DecimalMark = "," if is_assumed or commas > points else "."
+    own = np.where(marks == "", shared, marks).tolist()
+    return Marks(own, shared, lists, maybe_lists, is_assumed)
 
 
-def _lists_of_choices(
-    columns: Sequence[pd.Series], votes: Sequence[_Votes], *, expects_points: bool = False
-) -> list[int]:
+def _lists_of_choices(table: Cells, votes: _Votes, *, expects_points: bool = False) -> list[int]:
     """Find the columns like `1,3`, where a cell has two commas or the others use points."""
-    doubtful = [position for position, vote in enumerate(votes) if vote.could_be_lists]
+    doubtful = np.flatnonzero(votes.could_be_lists).tolist()
     if not doubtful:
         return []
-    marks = {vote.mark for vote in votes if not vote.could_be_lists}
-    stores_fractions = (
-        not are_whole(stored_numbers(cells)) for cells in columns if not is_text(cells)
-    )
+    marks = votes.marks[~votes.could_be_lists]
+    stores_fractions = (not are_whole(lines.ravel()) for _, lines in table.stored_numbers())
     beside_points = "," not in marks and (expects_points or "." in marks or any(stores_fractions))
 
     def holds_lists(cells: Texts) -> bool:
@@ -132,7 +123,7 @@ def _lists_of_choices(
         distinct = pc.unique(cells)[:_LISTS_JUDGED].to_pylist()
         return _are_choices([tuple(map(int, cell.split(","))) for cell in distinct])
 
-    return [position for position in doubtful if holds_lists(written_text(columns[position]))]
+    return [position for position in doubtful if holds_lists(written_text(table[position]))]
 
 
 def _are_choices(lists: Sequence[tuple[int, ...]]) -> bool:
@@ -147,23 +138,24 @@ def _are_lists(cells: Texts) -> pa.BooleanArray:
     return pc.match_substring_regex(cells, _LIST_OF_CHOICES)
 
 
-def _is_in_doubt(votes: _Votes, column: pd.Series, delimiter: str | None) -> bool:
-    if votes.doubtful_commas or not votes.doubtful_points:
-        return bool(votes.doubtful_commas)
+def _is_in_doubt(votes: _Votes, cells: Cells, position: int, delimiter: str | None) -> bool:
+    if votes.doubtful_commas[position] or not votes.doubtful_points[position]:
+        return bool(votes.doubtful_commas[position])
     # 1.234 is a decimal, except where semicolons hint otherwise, or beside a bare 980.
-    bare_hundreds = pc.match_substring_regex(written_text(column), r"^[1-9]\d\d$")
+    bare_hundreds = pc.match_substring_regex(written_text(cells[position]), r"^[1-9]\d\d$")
     return delimiter == ";" or bool(flags(bare_hundreds).any())
 
 
-def _votes(columns: Sequence[pd.Series], height: int) -> list[_Votes]:
-    """Count in the first `height` rows."""
-    votes: list[_Votes] = []
-    for block in blocks(range(len(columns)), height):
-        cells = end_to_end([written_text(columns[p], slice(height)) for p in block])
+def _counted(table: Cells, wanted: Flags) -> Indices:
+    """Give a line for each field of `_Votes`. Columns that are not wanted may get zeros."""
+    counts = np.zeros((len(_Votes._fields), table.width), np.intp)
+    for block in runs(table.width, columns_in_a_block(len(table))):
+        if not wanted[block].any():
+            continue
+        cells = table.columns(block).written()
         has_point, has_comma = (containing(cells, mark) for mark in ".,")
-        marked = has_point | has_comma
+        marked = (has_point | has_comma) & np.repeat(wanted[block], len(table))
         if not marked.any():
-            votes += [_NO_VOTES] * len(block)
             continue
         cells = cells.filter(marked)
         by_point, by_comma = read_numbers(cells, "."), read_numbers(cells, ",")
@@ -177,10 +169,9 @@ def _votes(columns: Sequence[pd.Series], height: int) -> list[_Votes]:
             no_point & no_comma & ~is_missing(cells),
             flags(_are_lists(cells)) if has_comma.any() else np.zeros(len(cells), bool),
         )
-        owners = np.flatnonzero(marked) // height
-        counts = (np.bincount(owners[kind], minlength=len(block)).tolist() for kind in kinds)
-        votes += map(_Votes, *counts)
-    return votes
+        owners, width = np.flatnonzero(marked) // len(table), block.stop - block.start
+        counts[:, block] = [np.bincount(owners[kind], minlength=width) for kind in kinds]
+    return counts
 
 
 def _ambiguity(cells: Texts, name: str, file: str) -> AmbiguousMark:

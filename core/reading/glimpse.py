@@ -40,7 +40,9 @@ def glimpse_of(path: Path) -> Glimpse | None:
         if not is_large or path.suffix.lower() not in _ENDINGS:
             return None
         grid = _top_of(path)
-        grid = replace(grid, cells=grid.cells.iloc[:_ROWS, :_COLUMNS], is_part=False)
+        grid = replace(
+            grid, cells=grid.cells.columns(slice(_COLUMNS)).take(slice(_ROWS)), is_part=False
+        )
         table = table_in(replace(grid, names=grid.names and grid.names[:_COLUMNS]), ReadOptions())
     except (Refusal, OSError, RuntimeError, *DAMAGE):  # a part with a password is a RuntimeError
         return None

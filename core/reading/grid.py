@@ -3,10 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-import pandas as pd
-
 from core.base.messages import Message, Refusal, error, phrase
 from core.table.area import Area
+from core.table.cell_store import Cells
 from core.table.codebook import Codebook, Variable
 from core.table.looks import Merge, SheetLook
 from core.table.source import Dialect, Origin, PandasNotes, Plates
@@ -19,7 +18,7 @@ class NotInParts(Exception):
 @dataclass(frozen=True, eq=False)
 class Grid:
     origin: Origin
-    cells: pd.DataFrame  # indexed by row number in the file; null where a row ends early
+    cells: Cells  # null where a row ends early
     dialect: Dialect | None = None
     accented_word: str | None = None
     sheet: str | None = None
@@ -45,13 +44,14 @@ class Grid:
         """Keep a block of the cells."""
         first = self.first_column
         kept = slice(max(area.columns.start - first, 0), max(area.columns.stop - first, 0))
-        cells = self.cells.iloc[:, kept].loc[area.rows.start : area.rows.stop - 1]
-        if cells.empty:
+        cells = self.cells.columns(kept)
+        cells = cells.take(cells.index.slice_indexer(area.rows.start, area.rows.stop - 1))
+        if not cells.size:
             wording = phrase("{file} has no cells in {area}. Choose other cells.")
             raise Refusal(error(wording, file=self.origin.name, area=str(area)), "area")
         return replace(
             self,
-            cells=cells.set_axis(range(cells.shape[1]), axis=1),
+            cells=cells,
             names=self.names and self.names[kept],
             first_column=first + kept.start,
             variables=self.variables[kept],

@@ -26,6 +26,5 @@ def sheet_notices(table: Table) -> Iterator[Message]:
         return
     if len(hidden := table.cells.index[np.isin(table.cells.index, look.hidden_rows)]):
         yield _HIDDEN_ROWS.about(count=len(hidden), rows=first_few(list(hidden[:6])))
-    pairs = zip(table.names, table.columns, strict=True)
-    if names := [excerpt(name) for name, column in pairs if column.lacks_results]:
+    if names := [excerpt(table.names[position]) for position in table.columns.lacking_results]:
         yield _NO_RESULTS.about(columns=first_few(names))

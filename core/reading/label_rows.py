@@ -9,7 +9,6 @@ from typing import cast
 from core.base.messages import Message, note
 from core.reading.grid import Grid
 from core.reading.samples import MOST_SAMPLES_GUESSED, stem
-from core.table.cells import row_text
 from core.table.table import Table
 
 MOST_LABEL_ROWS = 30
@@ -34,7 +33,7 @@ def find_label_rows(table: Table, grid: Grid) -> tuple[int, dict[int, int]] | No
 
     @cache
     def cells(row: int) -> Sequence[str]:
-        return [cell.strip() for cell in row_text(grid.cells, row - numbers[0])[: table.width]]
+        return [cell.strip() for cell in grid.cells.row_text(row - numbers[0])[: table.width]]
 
     names_row = max(source.header_rows, default=None)
     if source.options.header_row is None:

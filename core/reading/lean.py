@@ -15,8 +15,10 @@ from core.base.pieces import are_whole, runs
 from core.base.progress import Progress
 from core.base.tally import Tally
 from core.reading.parts import read_parts
-from core.table.cells import frame_of, text_of
+from core.table.cell_store import Cells
+from core.table.cells import text_of
 from core.table.column import Column
+from core.table.columns import Columns
 from core.table.source import Origin, ReadOptions
 from core.table.table import Table
 
@@ -42,12 +44,11 @@ def read_lean(
         notices.add(part.notices)
         for position, (column, more) in enumerate(zip(columns, part.columns, strict=True)):
             column.add(more, options.missing, is_lean=position in lean and part is not first)
-    cells = frame_of([pa.chunked_array(column.chunks) for column in columns])
-    cells.index = rows[0].append(rows[1:])
+    cells = Cells.of((pa.chunked_array(c.chunks) for c in columns), rows[0].append(rows[1:]))
     return replace(
         first,
         cells=cells,
-        columns=tuple(column.joined(cells[position]) for position, column in enumerate(columns)),
+        columns=Columns.of(map(_GrowingColumn.joined, columns, cells)),
         source=replace(first.source, rows=cells.index, is_part=False, goes_on=False, lean=lean),
         notices=tuple(notices),
     )

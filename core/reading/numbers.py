@@ -9,13 +9,15 @@ import pandas as pd
 from core.base.messages import Message, note
 from core.base.progress import Progress, unwatched
 from core.numbers.marks import DecimalMark
-from core.reading.columns import about_columns, numeric_views
+from core.reading.columns import Strays, about_columns, numeric_views, with_looks
 from core.reading.conventions import follow_conventions
 from core.reading.decimal_marks import Marks, decide_marks
 from core.reading.grid import Grid
 from core.reading.spelled import read_spelled
-from core.reading.suffixes import first_strays, read_suffixes
+from core.reading.suffixes import read_suffixes
+from core.table.cell_store import Cells
 from core.table.column import Column
+from core.table.columns import Columns
 from core.table.names import shown_names
 from core.table.wells import PLACE_NAMES
 
@@ -27,34 +29,33 @@ _COMMAS_ASSUMED = note(
 
 def read_columns(
     grid: Grid,
-    series: Sequence[pd.Series],
+    cells: Cells,
     header: Sequence[str],
     decimal: DecimalMark | None,
     progress: Progress,
-) -> tuple[list[Column], Marks, list[Message]]:
+) -> tuple[Columns, Marks, list[Message]]:
     names = shown_names(header)
 
     def read(
-        cells: Sequence[pd.Series], progress: Progress, amounts: Collection[int] = ()
-    ) -> tuple[list[Column], Marks]:
+        cells: Cells, progress: Progress, amounts: Collection[int] = ()
+    ) -> tuple[Columns, Marks]:
         if decimal:
-            marks = Marks([decimal] * len(cells), decimal, [])
+            marks = Marks([decimal] * cells.width, decimal, [])
         else:
             delimiter = grid.dialect.delimiter if grid.dialect else None
             marks = decide_marks(cells, names, delimiter, grid.origin.name, amounts)
         return numeric_views(cells, marks.columns, progress), marks
 
-    columns, marks = read(series, progress)
-    strays = first_strays(columns)
+    columns, marks = read(cells, progress)
+    strays = Strays.of(columns)
     if readings := read_suffixes(columns, strays):  # `1,5 kg` has a say in the decimal mark too
-        bare = [
-            readings[p].bare(cells) if p in readings else cells for p, cells in enumerate(series)
-        ]
+        bare = cells.replacing({p: reading.bare(cells[p]) for p, reading in readings.items()})
         columns, marks = read(bare, unwatched, readings)
-        for position, reading in readings.items():
-            columns[position] = reading.restored(columns[position], series[position])
-    findings = follow_conventions(columns, header, marks)
-    on_spelled = read_spelled(columns, strays)
+        columns = columns.replacing(
+            {p: r.restored(columns[p], cells[p]) for p, r in readings.items()}
+        )
+    columns, findings = follow_conventions(columns, cells, header, marks)
+    columns, on_spelled = read_spelled(columns, strays)
     findings += (
         (reading.meaning.value, position, int(reading.rows[0]))
         for position, reading in readings.items()
@@ -62,8 +63,7 @@ def read_columns(
     )
     notices = [_COMMAS_ASSUMED] if marks.is_assumed else []
     notices += about_columns(findings + on_spelled, columns, names)
-    described = [_described(grid, p, header[p], column) for p, column in enumerate(columns)]
-    return described, marks, notices
+    return _described(grid, header, columns), marks, notices
 
 
 def under_labels(column: Column, cells: pd.Series) -> Column:
@@ -77,18 +77,24 @@ def under_labels(column: Column, cells: pd.Series) -> Column:
     )
 
 
-def _described(grid: Grid, position: int, name: str, column: Column) -> Column:
-    """Add what the file says of a column."""
+def _described(grid: Grid, header: Sequence[str], columns: Columns) -> Columns:
+    """Add what the file says of its columns."""
+    every = range(len(columns))
     if grid.plates:
-        return replace(column, places_wells=position < len(PLACE_NAMES), wells=grid.cells)
-    if grid.pandas and name in grid.pandas.index:
-        return replace(column, is_index=True)
+        columns = columns.told(every, wells=grid.cells)
+        return columns.told(every[: len(PLACE_NAMES)], places_wells=True)
+    if grid.pandas:
+        return columns.told((p for p in every if header[p] in grid.pandas.index), is_index=True)
     if grid.variables:
-        return column.described_by(grid.variables[position])
+        return columns.replacing(
+            {
+                p: (columns[p] if own.missing_ranges else columns.models[p]).described_by(own)
+                for p, own in enumerate(grid.variables)
+            }
+        )
     if grid.look:
-        return replace(column, look=grid.look.columns[position])
-    if position in grid.were_hidden_rows:
-        column = replace(column, was_hidden_row=True)
-    if grid.has_features and position > grid.class_columns:
-        return replace(column, is_feature=True)
-    return replace(column, holds_classes=True) if 0 < position <= grid.class_columns else column
+        return with_looks(columns, grid.look)
+    features = every[grid.class_columns + 1 :] if grid.has_features else ()
+    columns = columns.told(grid.were_hidden_rows, was_hidden_row=True)
+    columns = columns.told(every[1 : grid.class_columns + 1], holds_classes=True)
+    return columns.told(features, is_feature=True)

@@ -22,6 +22,7 @@ from core.reading.layout.find import Layout, find_layout, follow_layout
 from core.reading.opening import read_grids
 from core.reading.plates.listing import as_wells
 from core.reading.read import table_in
+from core.table.cell_store import Cells
 from core.table.source import Origin, ReadOptions
 from core.table.table import Table
 
@@ -90,11 +91,12 @@ def _laid_out(
     if as_wells(grid, options).plates:
         raise NotInParts
     layout = find_layout(grid, options)
-    header = grid.cells.iloc[list(layout.header_with_units)]
+    header = grid.cells.take(np.array(layout.header_with_units, np.intp))
     yield grid, layout
     for part in later:
-        cells = pd.concat([header, grid.cells.iloc[-_ROWS_OVERLAPPED:], part.cells])
-        cells.index = pd.RangeIndex(-len(cells), 0) + part.cells.index[-1] + 1
+        rows = header, grid.cells.take(slice(-_ROWS_OVERLAPPED, None)), part.cells
+        index = pd.RangeIndex(-sum(map(len, rows)), 0) + part.cells.index[-1] + 1
+        cells = Cells.stacked(rows, index)
         grid, led = part, replace(part, cells=cells)
         yield led, follow_layout(layout, led, options, len(cells) - len(part.cells))
 

@@ -14,6 +14,7 @@ from core.base.messages import Message, Refusal, error, excerpt, note, warning
 from core.base.progress import Progress, stage, unwatched
 from core.numbers.marks import DecimalMark
 from core.reading.attaching import attached, reading_to_suit
+from core.reading.columns import with_rows_of_words
 from core.reading.decimal_marks import AmbiguousMark
 from core.reading.grid import Grid, NotInParts
 from core.reading.hidden import sheet_notices
@@ -31,8 +32,9 @@ from core.reading.plates.listing import as_wells, no_plates
 from core.reading.turning import turned
 from core.reading.unread import unread_notices
 from core.table.answers import FIRST_ROWS, answers_in
-from core.table.cells import at_rows, row_cells, text_of, with_floats_in_arrow
-from core.table.column import Column, with_rows_of_words
+from core.table.cell_store import Cells
+from core.table.cells import text_of
+from core.table.columns import Columns
 from core.table.names import folded, shown_names
 from core.table.source import ONE_COLUMN, Attachment, Origin, Paste, ReadOptions, Source
 from core.table.table import Table
@@ -96,7 +98,7 @@ def table_in(
         if isinstance(grid.origin, Paste) and not grid.plates:
             pasted = pasted_columns(whole, table.source.decimal)
             table = replace(table, source=replace(table.source, pasted=pasted))
-    if needs_numbers and not any(map(table.has_numbers, range(table.width))):
+    if needs_numbers and not table.columns.without(options.missing).is_numeric.any():
         if grid.is_part:
             raise NotInParts
         if not _could_be_a_form(table):
@@ -171,12 +173,11 @@ def _table_in(
         layout = Layout((), np.arange(len(grid.cells)), Width(len(grid.names)))
     layout = layout or find_layout(grid, options)
     cells, header = _cells(grid, layout), _header(grid, layout)
-    series = [column for _, column in cells.items()]
-    names = [""] * len(series) if header is None else text_of(header).fill_null("").to_pylist()
+    names = [""] * cells.width if header is None else text_of(header).fill_null("").to_pylist()
     progress(0.1)
 
     labels = layout.class_rows
-    data = [column.iloc[labels:] for column in series] if labels else series
+    data = cells.take(slice(labels, None))
     columns, marks, remarks = read_columns(
         grid, data, names, options.decimal, stage(progress, 0.2, 1)
     )
@@ -184,14 +185,14 @@ def _table_in(
         columns = with_shares(columns, grid.origin)
     notices = [*grid.notices, *layout.notices, *remarks]
     if labels:
-        columns = list(map(under_labels, columns, series))
+        columns = Columns.of(map(under_labels, columns, cells))
         notices.append(about_rows(_CLASS_ROW, cells, np.arange(labels)))
-    coded = [column.without(options.missing) for column in columns]
+    coded = columns.without(options.missing)
     if grid.names is None and not options.keep_totals:
         rows, on_totals = _without_totals(grid, cells, coded, names, options)
         notices += on_totals
         if rows is not None:
-            cells, columns = cells.iloc[rows], [column.take(rows) for column in columns]
+            cells, columns = cells.take(rows), columns.take(rows)
     if not options.transpose or grid.names is not None:
         notices += unread_notices(coded, shown_names(names), marks.lists)
     is_bare_list = header is None and grid.dialect and grid.dialect.delimiter == ONE_COLUMN
@@ -200,7 +201,7 @@ def _table_in(
     if grid.names is None and not grid.plates:
         columns = with_rows_of_words(columns, doubts_header=options.header_row is not None)
     source = _source(grid, options, layout, cells, marks.table)
-    table = Table(cells, tuple(columns), header, tuple(names), source)
+    table = Table(cells, columns, header, tuple(names), source)
     return replace(table, notices=(*notices, *sheet_notices(table)))
 
 
@@ -213,9 +214,9 @@ def _turned_table(grid: Grid, table: Table) -> Table:
             table = _table_in(grid, replace(options, header_row=names_row, header_height=1))
             table = replace(table, source=replace(table.source, options=options))
     swapped, transposed = turned(table, grid, label_rows)
-    samples = [table.columns[p] for p in transposed.samples]
     mark = table.source.decimal  # which a describing column may have settled
-    is_settled = not options.turns_all and all(c.is_numeric and c.decimal == mark for c in samples)
+    agree = table.columns.is_numeric & table.columns.having(lambda column: column.decimal == mark)
+    is_settled = not options.turns_all and agree[list(transposed.samples)].all()
     result = _table_in(swapped, replace(options, decimal=mark) if is_settled else options)
     source = replace(
         table.source,
@@ -231,22 +232,22 @@ def _turned_table(grid: Grid, table: Table) -> Table:
 
 def _without_totals(
     grid: Grid,
-    cells: pd.DataFrame,
-    columns: Sequence[Column],
+    cells: Cells,
+    columns: Columns,
     names: Sequence[str],
     options: ReadOptions,
 ) -> tuple[Rows | None, list[Message]]:
     """Give the rows to keep, or None for all. A row that the user named as an end is kept."""
     spared, on_beside = rows_beside(columns, names)
-    cells, end, notices = cells.iloc[:, :_COLUMNS_JUDGED], len(cells), []  # for their labels
+    cells, end, notices = cells.columns(slice(_COLUMNS_JUDGED)), len(cells), []  # for their labels
     is_last = options.last_row is None and not grid.goes_on
     count = summary_rows(cells, columns) if is_last else 0
     if count and not spared[-count:].any():
         end -= count
         notices.append(about_rows(_LAST_TOTALS, cells, np.arange(end, len(cells))))
-        columns = [column.take(slice(end)) for column in columns]
+        columns = columns.take(slice(end))
     spared |= cells.index.isin(list(filter(None, (options.first_row, options.last_row))))
-    totals, on_inner = inner_totals(cells.iloc[:end], columns, spared[:end])
+    totals, on_inner = inner_totals(cells.take(slice(end)), columns, spared[:end])
     # A sum or a mean may reach across the parts.
     if grid.is_part and (on_inner or on_beside or (not grid.goes_on and ends_in_statistics(cells))):
         raise NotInParts
@@ -262,15 +263,12 @@ def _has_lone_colon(labels: pd.Series) -> bool:
     return bool(last.endswith(":") and not first.endswith(":"))
 
 
-def _cells(grid: Grid, layout: Layout) -> pd.DataFrame:
-    cells, width = grid.cells, layout.width
-    if cells.shape[1] > width.columns:
-        cells = cells.iloc[:, : width.columns]
+def _cells(grid: Grid, layout: Layout) -> Cells:
+    cells, width = grid.cells.columns(slice(layout.width.columns)), layout.width
     if width.remarks is not None:
-        cells = cells.copy(deep=False)
-        cells[width.columns] = pd.arrays.ArrowExtensionArray(width.remarks)
-    cells = at_rows(cells, layout.rows)
-    return with_floats_in_arrow(cells) if grid.sheets or grid.look else cells
+        cells = cells.beside(Cells.of([width.remarks]))
+    cells = cells.take(layout.rows)
+    return cells.with_floats_in_arrow() if grid.sheets or grid.look else cells
 
 
 def _header(grid: Grid, layout: Layout) -> pd.Series | None:
@@ -278,13 +276,13 @@ def _header(grid: Grid, layout: Layout) -> pd.Series | None:
         return pd.Series(grid.names, dtype=object)
     if not layout.header:
         return None
-    written = layout.names or row_cells(grid.cells, layout.header[0]).tolist()
+    written = layout.names or grid.cells.take(np.array(layout.header[:1])).objects()[0].tolist()
     names = [*[None] * layout.width.header_shift, *written][: layout.width.columns]
     return pd.Series(names if layout.width.remarks is None else [*names, "Remark"], dtype=object)
 
 
 def _source(
-    grid: Grid, options: ReadOptions, layout: Layout, cells: pd.DataFrame, decimal: DecimalMark
+    grid: Grid, options: ReadOptions, layout: Layout, cells: Cells, decimal: DecimalMark
 ) -> Source:
     rows, columns = grid.cells.index, range(grid.first_column, grid.first_column + cells.shape[1])
     width = layout.width

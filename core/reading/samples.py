@@ -60,13 +60,13 @@ NO_SAMPLES = error("No column is left as a sample. Choose at least one.").settle
 
 
 def visible_columns(table: Table) -> list[int]:
-    return [p for p, column in enumerate(table.columns) if not column.is_hidden]
+    return list(np.flatnonzero(~table.columns.having(lambda column: column.is_hidden)).tolist())
 
 
 def chosen_samples(table: Table, patterns: Sequence[str]) -> list[int]:
     """Follow names, patterns and ranges. One that starts with `!` takes columns away."""
     names, shown = told_apart(table.names), visible_columns(table)
-    with_numbers = {p for p in shown if table.columns[p].count}
+    with_numbers = {p for p in shown if table.columns.counts[p]}
     added, removed = set[int](), set[int]()
     for pattern in patterns:
         if pattern.startswith(EXCEPT) and pattern not in names:
@@ -88,7 +88,7 @@ def patterns_for(table: Table, samples: Sequence[int]) -> tuple[str, ...]:
     names, first, last = told_apart(table.names), samples[0], samples[-1]
     others = sorted(set(range(first, last)).difference(samples))
     span = names[first] if first == last else names[first] + THROUGH + names[last]
-    return span, *(EXCEPT + names[p] for p in others if table.columns[p].count)
+    return span, *(EXCEPT + names[p] for p in others if table.columns.counts[p])
 
 
 def patterns_for_other_files(table: Table, samples: Sequence[int]) -> tuple[str, ...]:
@@ -97,7 +97,7 @@ def patterns_for_other_files(table: Table, samples: Sequence[int]) -> tuple[str,
     if all(pattern.startswith(EXCEPT) or re.search(r"[*?]", pattern) for pattern in given):
         return given
     others = sorted(set(visible_columns(table)[1:]).difference(samples))
-    return ALL_COLUMNS, *(EXCEPT + names[p] for p in others if table.columns[p].count)
+    return ALL_COLUMNS, *(EXCEPT + names[p] for p in others if table.columns.counts[p])
 
 
 def _matches(text: str, pattern: str) -> bool:
@@ -119,10 +119,10 @@ def _named(pattern: str, names: Sequence[str]) -> Sequence[int]:
 def likely_samples(table: Table) -> list[int]:
     """Leave out text, and the numbers whose name, place or values say that they describe."""
     shown = visible_columns(table)[1:]
-    if not (counts := [count for p in shown if (count := table.columns[p].count)]):
+    if not (counts := [count for p in shown if (count := table.columns.counts[p])]):
         return shown
     usual = np.median(counts)
-    numeric = [p for p in shown if table.columns[p].is_numeric or table.columns[p].count >= usual]
+    numeric = [p for p in shown if table.columns.is_numeric[p] or table.columns.counts[p] >= usual]
     words = {p: words_of(table.names[p]) for p in shown}
     samples = _not_named_as_describing(numeric, words) or numeric
     samples = sorted([*samples, *_namesakes(table, samples, numeric, words)])
@@ -134,7 +134,7 @@ def likely_samples(table: Table) -> list[int]:
     # A blank sample may be nearly all `n.d.`, but is named like its neighbours.
     stems, places = {stem(words[p]) for p in samples}, set(samples)
     samples = [
-        p for p in shown if p in places or (table.columns[p].count and stem(words[p]) in stems)
+        p for p in shown if p in places or (table.columns.counts[p] and stem(words[p]) in stems)
     ]
     if table.height >= _FEWEST_TO_TELL:
         samples = _without_summaries(table, samples)
@@ -211,7 +211,7 @@ def _namesakes(
 
 def _some_rows(table: Table, positions: Sequence[int]) -> Floats:
     rows = spread_over(table.height, _ROWS_JUDGED)
-    return np.column_stack([table.columns[p].values[rows] for p in positions])
+    return np.ascontiguousarray(table.columns.values_at(positions, rows).T)
 
 
 def _without_summaries(table: Table, samples: list[int]) -> list[int]:

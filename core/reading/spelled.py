@@ -1,17 +1,17 @@
 """Finding the columns of durations, and of answers that have their numbers."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from core.base.arrays import Floats, Texts, containing, end_to_end
+from core.base.arrays import Floats, Texts, containing
 from core.base.messages import note
 from core.numbers.spelled import are_durations, could_be_answers, read_answers, read_durations
-from core.reading.columns import Finding
+from core.reading.columns import Finding, Strays
 from core.table.calendar import run_like_a_clock
 from core.table.cells import is_text, text_of
 from core.table.column import ALL_ANSWERS, DURATIONS, SOME_ANSWERS, Column
+from core.table.columns import Columns
 from core.table.dates import looks_like_dates
 
 _NEARLY_ALL = 0.9
@@ -22,28 +22,22 @@ _IN_SECONDS = note(
 _AS_POINTS = note("In {columns}, answers such as {example} are read as their number.")
 
 
-def read_spelled(columns: list[Column], strays: Mapping[int, Texts]) -> list[Finding]:
-    """Make numbers of those cells, in place. `strays` has the first words of each column."""
-    findings = list[Finding]()
-    for position in _candidates(strays):
+def read_spelled(columns: Columns, strays: Strays) -> tuple[Columns, list[Finding]]:
+    """Make numbers of those cells."""
+    if not len(strays.cells):
+        return columns, []
+    read, findings = dict[int, Column](), list[Finding]()
+    telling = are_durations(strays.cells) | could_be_answers(strays.cells)
+    for position, words in strays.by_column(telling).items():
         column = columns[position]
-        if column.read_as or not (new := _durations(column, strays[position]) or _answers(column)):
+        if column.read_as or not (new := _durations(column, words) or _answers(column)):
             continue
-        columns[position], first = new, int((column.stray & ~new.stray).argmax())
+        read[position], first = new, int((column.stray & ~new.stray).argmax())
         if new.read_as != DURATIONS:
             findings.append((_AS_POINTS, position, first))
         elif not run_like_a_clock(new.values):
             findings.append((_IN_SECONDS, position, first))
-    return findings
-
-
-def _candidates(strays: Mapping[int, Texts]) -> list[int]:
-    """Try all columns in one call, since each call compiles its pattern."""
-    if not strays:
-        return []
-    cells = end_to_end(list(strays.values()))
-    owners = np.repeat(list(strays), list(map(len, strays.values())))
-    return list(np.unique(owners[are_durations(cells) | could_be_answers(cells)]).tolist())
+    return columns.replacing(read), findings
 
 
 def _durations(column: Column, first: Texts) -> Column | None:

@@ -1,7 +1,6 @@
 """Telling what the letters after a column's numbers are: a unit, a multiplier or footnote marks."""
 
 import re
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -10,16 +9,17 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Floats, Indices, Texts, containing, flags
+from core.base.arrays import Flags, Floats, Indices, containing, flags
 from core.base.messages import note
 from core.numbers.affixes import MULTIPLIERS, UNIT, Suffixed, split_each, split_suffixes, unit_key
 from core.numbers.format import with_digits
 from core.numbers.parse import read_either_way
-from core.table.cells import frame_of, is_text, text_of, written_text
+from core.reading.columns import STRAYS_TRIED, Strays
+from core.table.cells import is_text, series_of, text_of, written_text
 from core.table.column import Column
+from core.table.columns import Columns
 
 _Split = tuple[Indices, Suffixed]  # some rows, and the parts of their cells
-_CELLS_TRIED = 200
 _FOOTNOTE_SIGN = re.compile(r"[*†‡#]+|[¹²³⁴ᵃᵇᶜ]|\[\w+\]|\(\w\)")
 # Statistical offices flag with up to three of these, in this order: `p`, `ep`, `bdu`.
 _FLAG = re.compile(r"(?=.{1,3}$)b?c?d?e?f?n?p?r?s?u?z?|[aEPR]")
@@ -65,7 +65,7 @@ class Reading:
             return bare
         which = np.zeros(len(cells), bool)
         which[self.rows] = True
-        return frame_of([pc.replace_with_mask(text_of(cells), which, self.parts.numbers)])[0]
+        return series_of(pc.replace_with_mask(text_of(cells), which, self.parts.numbers))
 
     def restored(self, bare: Column, cells: pd.Series) -> Column:
         """Give a column read from bare cells its real cells, and the size that they mean."""
@@ -80,16 +80,7 @@ class Reading:
         return replace(bare, cells=cells, values=values, read_as=read_as)
 
 
-def first_strays(columns: Sequence[Column]) -> dict[int, Texts]:
-    """Give the first cells that are no numbers, of each column that has any."""
-    return {
-        position: text_of(column.cells, rows=np.flatnonzero(column.stray)[:_CELLS_TRIED])
-        for position, column in enumerate(columns)
-        if column.stray.any()
-    }
-
-
-def read_suffixes(columns: Sequence[Column], strays: Mapping[int, Texts]) -> dict[int, Reading]:
+def read_suffixes(columns: Columns, strays: Strays) -> dict[int, Reading]:
     """Find the columns whose cells are numbers once a suffix is set aside."""
     readings, others = {}, {}
     for position, (rows, parts) in _suffixed(columns, strays).items():
@@ -103,15 +94,16 @@ def read_suffixes(columns: Sequence[Column], strays: Mapping[int, Texts]) -> dic
     return readings | _footnotes(columns, others)
 
 
-def _suffixed(columns: Sequence[Column], strays: Mapping[int, Texts]) -> dict[int, _Split]:
+def _suffixed(columns: Columns, strays: Strays) -> dict[int, _Split]:
     """Give the cells with a suffix, of the columns where these and the numbers are the most."""
+    if not len(strays.cells):
+        return {}
     found = {}
-    for position, parts in zip(strays, split_each(list(strays.values())), strict=True):
-        if parts.numbers.null_count == len(parts.numbers):
-            continue
+    doubtful = strays.by_column(flags(pc.is_valid(split_suffixes(strays.cells).numbers)))
+    for position, parts in zip(doubtful, split_each(list(doubtful.values())), strict=True):
         column = columns[position]
         rows = np.flatnonzero(column.stray)
-        if len(rows) > _CELLS_TRIED:
+        if len(rows) > STRAYS_TRIED:
             parts = split_suffixes(written_text(column.cells, rows))
         has_suffix = flags(pc.is_valid(parts.numbers))
         if 2 * (column.count + has_suffix.sum()) > column.count + len(rows):
@@ -150,7 +142,7 @@ def _are_close_amounts(parts: Suffixed, suffix: str) -> bool:
     """Many scripts set a unit right after its number, but so they do with a rank or a group."""
     if not _WORD_IN_ANOTHER_SCRIPT.fullmatch(suffix) or _is_one_letter(suffix):
         return False
-    values = read_either_way(parts.numbers[:_CELLS_TRIED])
+    values = read_either_way(parts.numbers[:STRAYS_TRIED])
     return not np.isin(values[~np.isnan(values)], _RANKS).all()
 
 
@@ -159,7 +151,7 @@ def _is_one_letter(suffix: str) -> bool:
     return len(suffix) == 1 and suffix.lower() != suffix.upper()
 
 
-def _footnotes(columns: Sequence[Column], found: dict[int, _Split]) -> dict[int, Reading]:
+def _footnotes(columns: Columns, found: dict[int, _Split]) -> dict[int, Reading]:
     """Read what is no multiplier or unit as marks, if a third of the numbers are bare."""
     has_flags = any(_shows_flags(columns[p], parts.distinct) for p, (_, parts) in found.items())
     readings = {}
@@ -175,7 +167,9 @@ def _footnotes(columns: Sequence[Column], found: dict[int, _Split]) -> dict[int,
         if marked.any():
             readings[position] = Reading(Meaning.FOOTNOTE, rows[marked], parts.having(marked))
     count = sum(len(reading.rows) for reading in readings.values())
-    bare = sum(c.count for p, c in enumerate(columns) if c.is_numeric or p in readings)
+    bare = columns.counts[
+        np.union1d(np.flatnonzero(columns.is_numeric), list(readings)).astype(int)
+    ].sum()
     return readings if count and 2 * bare >= count else {}
 
 

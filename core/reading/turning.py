@@ -18,7 +18,8 @@ from core.reading.samples import (
     patterns_for_other_files,
     visible_columns,
 )
-from core.table.cells import is_text, row_text, text_of, turned_cells
+from core.table.cell_store import Cells
+from core.table.cells import is_text, text_of
 from core.table.names import told_apart
 from core.table.table import Table
 from core.table.transposed import Transposed
@@ -46,7 +47,7 @@ def turned(table: Table, grid: Grid, label_rows: Mapping[int, int]) -> tuple[Gri
     """Make a row of each sample. Rows are numbered as the file's columns are."""
     _check(table)
     options, shown = table.source.options, visible_columns(table)
-    above = [row_text(grid.cells, row - grid.cells.index[0]) for row in label_rows]
+    above = [grid.cells.row_text(row - grid.cells.index[0]) for row in label_rows]
     written = (cells[p].strip() for cells, p in zip(above, label_rows.values(), strict=True))
     titles = told_apart([title or _CLASS for title in written])
     samples = shown[1:] if options.turns_all else _samples(table, above, label_rows)
@@ -63,8 +64,8 @@ def turned(table: Table, grid: Grid, label_rows: Mapping[int, int]) -> tuple[Gri
     columns = [
         _under([cells[p] for cells in above], table.columns[p].cells.iloc[rows]) for p in samples
     ]
-    cells = turned_cells([table.names[p] for p in samples], columns)
-    cells.index = pd.Index(np.array(samples) + grid.first_column + 1)
+    cells = Cells.of_series(columns).turned([table.names[p] for p in samples])
+    cells = cells.numbered(pd.Index(np.array(samples) + grid.first_column + 1))
     if titles:
         notices.append(_LABELS.about(columns=first_few(list(map(excerpt, titles)))))
     if hidden := sorted(set(range(table.width)).difference(shown)):
@@ -171,7 +172,7 @@ def _check(table: Table) -> None:
             "the workbook, or do not turn the table."
         )
         raise Refusal(message, "transpose")
-    if any(column.lacks_results for column in table.columns):
+    if table.columns.lacking_results:
         message = error(
             "A table with formulas that have no result cannot be turned. Open the workbook in your "
             "spreadsheet program and save it, which computes them."

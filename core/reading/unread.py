@@ -18,6 +18,7 @@ from core.numbers.affixes import (
 )
 from core.table.cells import written_text
 from core.table.column import Column
+from core.table.columns import Columns
 from core.table.dates import looks_like_dates
 
 _CELLS_TRIED = 200
@@ -45,12 +46,12 @@ _NO_SINGLE_NUMBERS = warning(
 
 
 def unread_notices(
-    columns: Sequence[Column], names: Sequence[str], explained: Sequence[int]
+    columns: Columns, names: Sequence[str], explained: Sequence[int]
 ) -> Iterator[Message]:
     """Give one notice for each reason, with the cells of its first column."""
     by_reason = defaultdict(list)
-    for position, column in enumerate(columns):
-        if column.is_numeric or position in explained or not (reason := _reason(column)):
+    for position in np.flatnonzero(~columns.is_numeric & (columns.stray_counts > 0)).tolist():
+        if position in explained or not (reason := _reason(column := columns[position])):
             continue
         if position or reason is not _NO_SINGLE_NUMBERS or not _names_the_rows(column):
             by_reason[reason].append(position)

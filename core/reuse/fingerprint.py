@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable
-from itertools import islice
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -36,7 +35,7 @@ def own_part(whole: str) -> str:
 def _digest(table: Table, columns: slice) -> str:
     digest = hashlib.sha256(repr(table.written_names[columns]).encode())
     digest.update(np.ascontiguousarray(table.cells.index, np.int64).data)
-    for _, cells in islice(table.cells.items(), columns.start, columns.stop):
+    for cells in table.cells.columns(columns):
         stop_if_cancelled()
         # Far quicker than spelling the numbers. A sheet's may be held as objects too.
         if cells.dtype == "double[pyarrow]" and table.source.sheet is None:

@@ -17,7 +17,7 @@ from core.plan.sheet.sheet import NAME_HEADING, Fact, Sheet, SheetRow
 from core.reading.grid import Grid
 from core.reading.opening import read_grid
 from core.reading.read import table_in
-from core.table.cells import row_text, text_of
+from core.table.cells import text_of
 from core.table.column import Column
 from core.table.names import FORMULA_START, folded
 from core.table.source import DELIMITERS, ONE_COLUMN, Dialect, Origin, ReadOptions, title_of
@@ -122,7 +122,7 @@ def _headed_grid(origin: Origin, title: Message) -> tuple[Grid, int]:
         if NAME_HEADING in map(_key, grid.names or ()):
             return grid, 0
         for place, number in enumerate(grid.cells.index[:_ROWS_SEARCHED]):
-            if NAME_HEADING in map(_key, row_text(grid.cells, place)):
+            if NAME_HEADING in map(_key, grid.cells.row_text(place)):
                 return grid, int(number)
     raise Refusal(_NO_HEADINGS.about(sheet=title, headings=listed(_FACTS)))
 

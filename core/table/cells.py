@@ -5,8 +5,6 @@ because one column can mix numbers, dates and words, unless it has numbers alone
 """
 
 import datetime as dt
-from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,67 +12,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import ALL, Floats, Indices, Rows, Texts
-from core.base.progress import stop_if_cancelled
 from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
 
 _FEW_ROWS = 64
 _TEXT = pa.string()
 _NO_FRACTION = r"\.0+\b|\.0+(Z)"  # of a second, as in 12:30:00.000
-_Cells = TypeVar("_Cells", pd.DataFrame, pd.Series)
 
 
-def frame_of(columns: Sequence[pa.Array | pa.ChunkedArray]) -> pd.DataFrame:
-    """Hold Arrow columns without copying, labelled by position, with rows counted from 1."""
-    frame = pd.DataFrame(
-        {position: pd.arrays.ArrowExtensionArray(cells) for position, cells in enumerate(columns)},
-        copy=False,
-    )
-    frame.index += 1
-    return frame
+def series_of(cells: pa.Array | pa.ChunkedArray, index: pd.Index | None = None) -> pd.Series:
+    """Hold an Arrow column without copying. Without an index, rows count from 1."""
+    index = pd.RangeIndex(1, len(cells) + 1) if index is None else index
+    return pd.Series(pd.arrays.ArrowExtensionArray(cells), index, copy=False)
 
 
-def at_rows(cells: _Cells, rows: Indices) -> _Cells:
+def at_rows(cells: pd.Series, rows: Indices) -> pd.Series:
     """Take rows by ascending position. Slicing first keeps Arrow from copying the whole column."""
     span = cells.iloc[rows[0] : rows[-1] + 1] if len(rows) else cells.iloc[:0]
     return span if len(span) == len(rows) else span.iloc[rows - rows[0]]
-
-
-def arrow_columns(cells: pd.DataFrame) -> list[pa.ChunkedArray] | None:
-    """Give the columns as they are, if Arrow holds them all."""
-    # `items` would make a Series of each, which takes a tenth of the time to open a wide file.
-    arrays = list(cells._iter_column_arrays())  # type: ignore[operator]
-    if not all(isinstance(array, pd.arrays.ArrowExtensionArray) for array in arrays):
-        return None
-    return [array.__arrow_array__() for array in arrays]
-
-
-def with_floats_in_arrow(cells: pd.DataFrame) -> pd.DataFrame:
-    """Put the columns of objects that are all floats into Arrow, which is far quicker to read."""
-
-    def packed(column: pd.Series) -> pd.Series | pd.arrays.ArrowExtensionArray:
-        if column.dtype != object or pd.api.types.infer_dtype(column) != "floating":
-            return column.copy()  # a view would keep every other column's objects alive
-        stop_if_cancelled()
-        return pd.arrays.ArrowExtensionArray(pa.array(column.to_numpy(), pa.float64()))
-
-    return pd.DataFrame({p: packed(column) for p, column in cells.items()}, cells.index, copy=False)
-
-
-def turned_cells(names: Sequence[str], columns: Sequence[pd.Series]) -> pd.DataFrame:
-    """Make a row of each column, with its name in front."""
-    if all(map(is_text, columns)):
-        count, height = len(columns), len(columns[0])
-        order = np.arange(count * height).reshape(count, height).T.ravel()
-        by_row = pa.concat_arrays([text_of(column) for column in columns]).take(order)
-        rows = (by_row.slice(row * count, count) for row in range(height))
-        return frame_of([pa.array(names, pa.string()), *rows])
-    values = (
-        python_cells(arrow_of(column)) if isinstance(column.dtype, pd.ArrowDtype) else column
-        for column in columns
-    )
-    lines = [[name, *cells] for name, cells in zip(names, values, strict=True)]
-    return pd.DataFrame(lines, index=range(1, len(lines) + 1), dtype=object)
 
 
 def arrow_of(cells: pd.Series, rows: Rows = ALL) -> pa.Array:
@@ -127,15 +82,6 @@ def python_cells(array: pa.Array) -> list[object]:
         if len(array) == 1:
             return [array.to_string(skip_new_lines=True, window=len(array))[1:-1]]
         return [python_cells(array[place : place + 1])[0] for place in range(len(array))]
-
-
-def row_cells(cells: pd.DataFrame, position: int) -> pd.Series:
-    """Give one row of a text file or a sheet, with None where it has no cell."""
-    return pd.Series([None if c is pd.NA else c for c in cells.iloc[position]], dtype=object)
-
-
-def row_text(cells: pd.DataFrame, position: int) -> list[str]:
-    return list(text_of(row_cells(cells, position)).fill_null("").to_pylist())
 
 
 def written_text(cells: pd.Series, rows: Rows = ALL) -> Texts:

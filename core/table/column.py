@@ -10,14 +10,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Floats, Indices, flags
+from core.base.arrays import Flags, Floats, Indices, Texts, flags
 from core.base.messages import Joined, Message, excerpt, first_few, note, phrase, warning
 from core.numbers.affixes import are_below_detection
 from core.numbers.format import exact
 from core.numbers.marks import DecimalMark
 from core.numbers.parse import read_either_way, read_numbers, read_typed_number
 from core.numbers.spelled import read_answers, read_durations
-from core.table.cells import text_of
+from core.table.cell_store import Cells
+from core.table.cells import series_of, text_of
 from core.table.codebook import Variable
 from core.table.looks import ColumnLook
 from core.table.names import folded, folded_cells
@@ -83,7 +84,7 @@ class Column:
     was_hidden_row: bool = False  # in its workbook, before the table was turned
     is_attached: bool = False  # it comes from an attached sheet
     places_wells: bool = False  # it is the plate, well, row or column, in a list made from grids
-    wells: pd.DataFrame | None = None  # such a list, for messages to name a row's plate and well
+    wells: Cells | None = None  # such a list, for messages to name a row's plate and well
     row_of_words: int | None = None  # the first that has words here and in most other columns
     variable: Variable | None = None
     look: ColumnLook | None = None
@@ -94,7 +95,7 @@ class Column:
     @classmethod
     def computed(cls, values: Floats, rows: pd.Index, decimal: DecimalMark) -> "Column":
         """Hold numbers that no file has."""
-        cells = pd.Series(pd.arrays.ArrowExtensionArray(pa.array(values, from_pandas=True)), rows)
+        cells = series_of(pa.array(values, from_pandas=True), rows)
         return cls(cells, values, np.zeros(len(values), bool), decimal)
 
     @cached_property
@@ -166,11 +167,9 @@ class Column:
             return self
         codes = [self._read_code(code) if isinstance(code, str) else code for code in codes]
         coded = np.isin(self.values, [code for code in codes if not isinstance(code, str)])
-        words = pa.array([folded(code) for code in codes if isinstance(code, str)], pa.string())
         stray = self.stray.copy()
-        if len(words):
-            written = folded_cells(text_of(self.cells[stray]))
-            stray[self.stray] = ~flags(pc.is_in(written, words))
+        if words := [code for code in codes if isinstance(code, str)]:
+            stray[self.stray] = ~hold_words(text_of(self.cells[stray]), words)
         return replace(
             self,
             values=np.where(coded, np.nan, self.values),
@@ -221,7 +220,7 @@ class Column:
         row = int(self.cells.index[place])
         if self.wells is None:
             return row
-        plate, well = map(str, self.wells.loc[row].iloc[:2])
+        plate, well = self.wells.columns(slice(2)).row_text(row - self.wells.index[0])
         return note(
             "{row} (well {well} of plate {plate})", row=row, well=well, plate=excerpt(plate)
         )
@@ -252,22 +251,8 @@ class Column:
         )
 
 
-def with_rows_of_words(columns: Sequence[Column], *, doubts_header: bool) -> list[Column]:
-    """Tell the columns of numbers of the rows where most have words, which no slip explains."""
-    numeric = [column for column in columns if column.is_numeric]
-    worded = [c.stray & ~c.undetected for c in numeric if np.count_nonzero(c.stray)]
-    if 2 * len(worded) <= len(numeric):
-        return list(columns)
-    counts = np.asarray(np.sum(worded, axis=0))
-    if len(numeric) == 1:  # then only a word right under a doubtful header tells
-        counts[int(doubts_header) :] = 0
-    places = np.flatnonzero(2 * counts > len(numeric))
-    return [
-        replace(column, row_of_words=int(column.cells.index[own[0]]))
-        if len(own := places[column.stray[places]]) and column.is_numeric
-        else column
-        for column in columns
-    ]
+def hold_words(cells: Texts, words: Sequence[str]) -> Flags:
+    return flags(pc.is_in(folded_cells(cells), pa.array(map(folded, words), pa.string())))
 
 
 def codes_found(columns: Sequence[Column], codes: Sequence[MissingCode]) -> list[Message]:

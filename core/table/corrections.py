@@ -16,7 +16,7 @@ from core.numbers.excel_formats import DIGITS_EXCEL_KEEPS
 from core.numbers.format import exact, with_digits
 from core.numbers.parse import is_missing, read_numbers
 from core.numbers.typed import read_cell_number
-from core.table.cells import arrow_of, is_text, text_of, written_text
+from core.table.cells import arrow_of, is_text, series_of, text_of, written_text
 from core.table.column import DURATIONS, Column
 from core.table.table import Correction, Table
 
@@ -50,10 +50,9 @@ def corrected(table: Table, place: int, position: int, typed: str) -> Table:
     earlier = corrections.pop((place, position), None)
     old, text = earlier.old if earlier else cell_text(column, place), cell_text(new, place)
     changed = [] if text == old else [Correction(place, position, typed, old, text)]
-    columns = (*table.columns[:position], new, *table.columns[position + 1 :])
     return replace(
         table,
-        columns=columns,
+        columns=table.columns.replacing({position: new}),
         corrections=(*corrections.values(), *changed),
         uncorrected=table.uncorrected or table.columns,
     )
@@ -175,4 +174,4 @@ def _with_cell(cells: pd.Series, place: int, cell: _Cell) -> pd.Series:
         array = array.dictionary_decode()
     new = pa.array([None if cell is None else str(cell)], pa.string()).cast(array.type)
     joined = pa.concat_arrays([array[:place], new, array[place + 1 :]])
-    return pd.Series(pd.arrays.ArrowExtensionArray(joined), cells.index, name=cells.name)
+    return series_of(joined, cells.index)

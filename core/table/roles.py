@@ -1,6 +1,7 @@
 """Which columns are measurements, and so are ticked when a table opens."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum
 
 import numpy as np
@@ -18,6 +19,7 @@ from core.table.calendar import (
 )
 from core.table.cells import text_of
 from core.table.column import ALL_ANSWERS, DURATIONS, Column
+from core.table.columns import Columns
 from core.table.dates import looks_like_dates
 from core.table.kinds import Kind
 from core.table.name_hints import names_amounts, names_classes, names_codes
@@ -152,6 +154,24 @@ _ROLES = {
     ),
     Kind.ID: (*_SPELLED_CODES, Role.NAMES, Role.NAMED_CODE, Role.INDEX, Role.COUNT, Role.SERIAL),
 }
+
+
+def roles_of(columns: Columns, names: Sequence[str]) -> list[Role]:
+    """Give each column's `role_of`. Only the unusual ones are looked at singly."""
+    is_plain = columns.is_numeric & ~columns.having(_is_told_of)
+    is_measured = ~columns.are_whole & (4 * columns.stray_counts < columns.counts)
+    is_measured |= columns.having(lambda column: column.is_feature)
+    roles = [Role.MEASUREMENT] * len(columns)
+    for position in np.flatnonzero(~(is_plain & is_measured)).tolist():
+        roles[position] = role_of(columns[position], names[position])
+    return roles
+
+
+def _is_told_of(column: Column) -> bool:
+    """Whether anything but its cells may have a say in its role."""
+    is_labelled = column.variable and column.variable.value_labels
+    is_special = column.places_wells or column.is_spelled or column.is_attached
+    return bool(is_special or is_labelled or _declared_role(column))
 
 
 def role_of(column: Column, name: str) -> Role:

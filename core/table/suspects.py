@@ -12,6 +12,7 @@ import numpy as np
 from core.base.arrays import Flags, Floats
 from core.base.messages import Figure, Joined, Message, excerpt, phrase, warning
 from core.numbers.format import exact, figure
+from core.table.columns import Columns
 from core.table.table import Table
 
 SURE_CODES = -99.0, -999.0, -9999.0, -999.9
@@ -48,6 +49,13 @@ def could_hold_codes(values: Floats) -> bool:
     """Whether its lowest value is of a kind that `assumed_codes` may take."""
     lowest = float(np.fmin.reduce(values, initial=0))
     return lowest < 0 and (lowest.is_integer() or lowest in SURE_CODES)
+
+
+def could_be_coded(columns: Columns) -> Flags:
+    """Mark the numeric columns that `could_hold_codes`."""
+    lowest = columns.lowest
+    is_like_a_code = (lowest == np.floor(lowest)) | np.isin(lowest, SURE_CODES)
+    return np.asarray(columns.is_numeric & (lowest < 0) & is_like_a_code)
 
 
 def assumed_codes(columns: Mapping[int, Floats]) -> dict[int, tuple[float, ...]]:

@@ -9,7 +9,8 @@ from itertools import chain, count, repeat
 import pandas as pd
 
 from core.base.messages import Message, Refusal, error, excerpt, first_few
-from core.table.column import Column
+from core.table.cell_store import Cells
+from core.table.columns import Columns
 from core.table.names import places_of, shown_names
 from core.table.source import Source
 
@@ -35,14 +36,14 @@ class Correction:
 class Table:
     """Every cell as the file had it, with the numeric view of each column."""
 
-    cells: pd.DataFrame  # columns by position; the index holds each row's number in the file
-    columns: tuple[Column, ...]
+    cells: Cells
+    columns: Columns
     header: pd.Series | None  # the header's cells as written, twins and empty ones too
     written_names: tuple[str, ...]  # the header's text; empty where there is none
     source: Source
     notices: tuple[Message, ...] = ()
     corrections: tuple[Correction, ...] = ()  # `columns` has them, and `cells` does not
-    uncorrected: tuple[Column, ...] = ()  # the columns as they were read, if any is corrected
+    uncorrected: Columns | None = None  # the columns as they were read, if any is corrected
 
     @property
     def height(self) -> int:
@@ -82,7 +83,7 @@ class Table:
         """Give the columns that differ from those of another state of this table."""
         if earlier is self:
             return set()
-        pairs = enumerate(zip(self.columns, earlier.columns, strict=True))
+        pairs = enumerate(zip(self.columns.models, earlier.columns.models, strict=True))
         return {position for position, (now, was) in pairs if now is not was}
 
     def has_numbers(self, position: int) -> bool:

@@ -12,6 +12,7 @@ from core.base.messages import Message, excerpt, first_few, note
 from core.pipeline.scaling import Scaling
 from core.table.cells import arrow_of, is_text, text_of
 from core.table.column import Column
+from core.table.columns import Columns
 
 _MOST_ANSWERS = 11  # from 0 to 10. More labels than that are likely to be names.
 _LABELS_DROPPED = note(
@@ -34,7 +35,7 @@ def without_traces(scaling: Scaling) -> tuple[Scaling, list[Message]]:
             changed.append(excerpt(plan[position].name))
         columns.append(_without_categories(column, kept))
     notices = [_LABELS_DROPPED.about(columns=first_few(changed))] if changed else []
-    return replace(scaling, table=replace(table, columns=tuple(columns))), notices
+    return replace(scaling, table=replace(table, columns=Columns.of(columns))), notices
 
 
 def _without_names(column: Column, kept: Flags, *, is_in_a_rule: bool) -> Column:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -19,7 +18,8 @@ from core.reading.layout.asides import find_last
 from core.reading.layout.find import ROWS_AT_BOTTOM
 from core.reading.layout.header import rank_tops
 from core.reading.layout.survey import Survey, reads_as_a_mark
-from core.table.cells import frame_of, written_text
+from core.table.cell_store import Cells
+from core.table.cells import written_text
 from core.table.names import FORMULA_START
 
 _Columns = list[OutputColumn]
@@ -155,7 +155,7 @@ def _blank_in(columns: Sequence[OutputColumn], rows: Flags) -> Flags:
 
 
 def _with_rows_kept(
-    output: Output, end: slice, left_out: Callable[[pd.DataFrame, Indices], Indices]
+    output: Output, end: slice, left_out: Callable[[Cells, Indices], Indices]
 ) -> Output:
     """Ask our reader which rows at one end it would leave out, and mark their blank results."""
     seen, others = output.columns[:_COLUMNS_TRIED], output.columns[_COLUMNS_TRIED:]
@@ -165,7 +165,7 @@ def _with_rows_kept(
     blanks = np.array([_are_blank(cells) for cells in texts])
     if blanks.all():
         return output
-    lost = left_out(frame_of(texts), np.flatnonzero(~blanks.all(axis=0)))
+    lost = left_out(Cells.of(texts), np.flatnonzero(~blanks.all(axis=0)))
 
     def marked(column: OutputColumn, blank: Flags) -> OutputColumn:
         if not (column.results and blank[lost].any()):
@@ -179,11 +179,11 @@ def _with_rows_kept(
     return replace(output, columns=[*map(marked, seen, blanks), *others])
 
 
-def _rows_above(cells: pd.DataFrame, rows: Indices) -> Indices:
+def _rows_above(cells: Cells, rows: Indices) -> Indices:
     return rows[: rank_tops(Survey.of(cells, rows))[0].first]
 
 
-def _rows_below(cells: pd.DataFrame, rows: Indices) -> Indices:
+def _rows_below(cells: Cells, rows: Indices) -> Indices:
     return rows[find_last(Survey.of(cells, rows)) + 1 :]
 
 

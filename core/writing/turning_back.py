@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from core.base.arrays import ALL, Indices
 from core.base.messages import Message, excerpt, first_few, note
 from core.pipeline.output import Output, OutputColumn
-from core.table.cells import arrow_of, is_text, python_cells, text_of, turned_cells
+from core.table.cell_store import Cells
+from core.table.cells import arrow_of, is_text, python_cells, text_of
 from core.table.column import Column
 from core.table.looks import SheetLook
 from core.table.roles import role_of
@@ -78,7 +79,8 @@ def _label_columns(output: Output, table: Table) -> list[OutputColumn]:
 def _samples(
     lines: Sequence[OutputColumn], names: Sequence[str], *, keeps_text: bool
 ) -> list[OutputColumn]:
-    cells = turned_cells([line.name for line in lines], [line.column.cells for line in lines])
+    cells = Cells.of_series([line.column.cells for line in lines])
+    cells = cells.turned([line.name for line in lines])
     results = np.array([line.scaled(ALL) for line in lines])
     blanked = np.array([line.blanked(ALL, row) for line, row in zip(lines, results, strict=True)])
     for place, line in enumerate(lines):

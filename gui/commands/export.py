@@ -55,7 +55,7 @@ class Exporter:
             has_question = bool(destination.replaced)
         except Refusal:
             has_question = True
-        lacks_results = any(column.lacks_results for column in table.columns)
+        lacks_results = bool(table.columns.lacking_results)
         if has_question or lacks_results or not isinstance(table.source.origin, Path):
             self.ask(target)
         else:  # nobody has seen what the dialog would have said

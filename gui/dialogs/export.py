@@ -68,7 +68,7 @@ class ExportDialog(BackgroundDialog):
         self._scaling = document.preview.accepted()
         self._choices, self._copy = format_choices(table), copy_choice(table)
         self._has_wells = well_column(table) is not None
-        self._lacks_results = any(column.lacks_results for column in table.columns)
+        self._lacks_results = bool(table.columns.lacking_results)
         self._approved: Path | None = None  # the file dialog has already asked about this one
         self._previewed: tuple[object, ...] = ()
         self._unfolded, self._wanted_height = False, 0

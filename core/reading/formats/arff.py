@@ -13,7 +13,7 @@ from core.base.messages import Refusal, error, phrase
 from core.base.progress import Progress, stage
 from core.reading.grid import Grid
 from core.reading.text.reader import read_lines
-from core.table.cells import frame_of
+from core.table.cell_store import Cells
 from core.table.source import ReadOptions
 
 _Lines = Iterator[tuple[int, str]]  # each with its number in the file
@@ -58,7 +58,7 @@ def read_arff(path: Path, options: ReadOptions, progress: Progress) -> Grid:
         raise Refusal(error("{file} is empty: it has no rows.", file=path.name))
     texts = map(pa.chunked_array, zip(*pieces, strict=True))
     columns = [_typed(text, _TYPES.get(kind, ())) for text, kind in zip(texts, kinds, strict=True)]
-    return Grid(path, frame_of(columns), names=tuple(names), suffix=".csv")
+    return Grid(path, Cells.of(columns), names=tuple(names), suffix=".csv")
 
 
 def _attributes(lines: _Lines, name: str) -> tuple[list[str], list[str]]:

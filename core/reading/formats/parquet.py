@@ -14,7 +14,7 @@ from core.base.messages import Refusal, error, phrase
 from core.base.progress import Progress
 from core.reading.gathering import Part, gathered
 from core.reading.grid import Grid
-from core.table.cells import frame_of
+from core.table.cell_store import Cells
 from core.table.source import PandasNotes
 
 if TYPE_CHECKING:
@@ -73,8 +73,8 @@ def _grid_of(path: Path, part: Part, height: int) -> Grid:
         cells.cast(pa.string()) if pa.types.is_string_view(cells.type) else cells
         for cells in table.columns
     ]
-    cells, names = frame_of(columns), tuple(table.column_names)
-    cells.index += part.start
+    cells, names = Cells.of(columns), tuple(table.column_names)
+    cells = cells.numbered(cells.index + part.start)
     grid = Grid(path, cells, names=names, pandas=notes, suffix=".parquet")
     return replace(grid, is_part=part.is_part, goes_on=part.goes_on)
 

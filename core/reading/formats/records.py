@@ -13,7 +13,7 @@ from core.base import limits, recipe_stamp
 from core.base.messages import Message, Refusal, error, excerpt, first_few, note, phrase
 from core.base.progress import Progress, stage, stop_if_cancelled
 from core.reading.grid import Grid
-from core.table.cells import frame_of
+from core.table.cell_store import Cells
 from core.table.names import told_apart
 
 _Record = dict[str, Any]
@@ -49,7 +49,7 @@ def read_records(path: Path, opening: bytes, progress: Progress) -> Grid | None:
         if not is_surely_json:
             return None
         raise Refusal(_damaged(path.name, failure)) from failure
-    cells = frame_of(columns)
+    cells = Cells.of(columns)
     return Grid(path, cells, names=tuple(names.to_pylist()), suffix=".csv", notices=notices)
 
 

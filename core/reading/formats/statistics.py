@@ -18,7 +18,7 @@ from core.base.progress import Progress
 from core.reading.formats.clocks import as_times
 from core.reading.formats.declarations import spss_declarations, stata_declarations
 from core.reading.grid import Grid
-from core.table.cells import frame_of
+from core.table.cell_store import Cells
 from core.table.codebook import Codebook, Program, Variable
 
 
@@ -66,7 +66,7 @@ def read_statistics(
         raise Refusal(error(_DAMAGED, file=path.name, program=kind.program.value)) from failure
     return Grid(
         path,
-        frame_of(columns),
+        Cells.of(columns),
         names=tuple(names),
         variables=tuple(variables),
         codebook=codebook,

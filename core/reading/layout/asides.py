@@ -3,11 +3,11 @@
 import re
 
 import numpy as np
-import pandas as pd
 import pyarrow.compute as pc
 
 from core.base.arrays import Indices, flags
 from core.reading.layout.survey import Survey
+from core.table.cell_store import Cells
 from core.table.cells import at_rows, text_of
 
 _ROWS_JUDGED = 200
@@ -65,7 +65,7 @@ def _is_sentence(line: str, longest_label: int) -> bool:
     return len(words) > longest_label + 2 and in_lower_case and not words[0].islower()
 
 
-def comment_rows(cells: pd.DataFrame, rows: Indices) -> Indices:
+def comment_rows(cells: Cells, rows: Indices) -> Indices:
     """Find the rows that open with `#` or `//` and do not fit the table."""
     opening = pc.utf8_ltrim_whitespace(text_of(at_rows(cells[0], rows)))
     marked = flags(pc.starts_with(opening, "#")) | flags(pc.starts_with(opening, "//"))
@@ -84,7 +84,7 @@ def comment_rows(cells: pd.DataFrame, rows: Indices) -> Indices:
     return np.asarray(rows[marked][~fits])
 
 
-def repeated_headers(cells: pd.DataFrame, header: int, rows: Indices) -> Indices:
+def repeated_headers(cells: Cells, header: int, rows: Indices) -> Indices:
     """Find the header again, as at the top of each page, or of each file in a joined one."""
     for position in range(cells.shape[1]):
         name = text_of(cells[position], rows=slice(header, header + 1)).fill_null("")[0]

@@ -9,6 +9,7 @@ from core.base.arrays import Flags
 from core.base.messages import Message, excerpt, warning
 from core.reading.layout.subtotals import named_as_totals
 from core.table.column import Column
+from core.table.columns import Columns
 
 _SIDE_BY_SIDE = warning(
     "Another table seems to start at the column {column}. Both are read as one, so the total of "
@@ -16,17 +17,19 @@ _SIDE_BY_SIDE = warning(
 ).settled_by("area")
 
 
-def rows_beside(columns: Sequence[Column], names: Sequence[str]) -> tuple[Flags, list[Message]]:
+def rows_beside(columns: Columns, names: Sequence[str]) -> tuple[Flags, list[Message]]:
     """If there are tables side by side, mark the rows that are data in any of them."""
     is_data = np.zeros(len(columns[0].cells), bool)
     if all(names):
         return is_data, []
-    is_empty = [not (n or c.count or c.stray.any()) for c, n in zip(columns, names, strict=False)]
+    is_empty = (
+        (np.array(names, object) == "") & (columns.counts + columns.stray_counts == 0)
+    ).tolist()
     starts = [
         position
         for position, (after_empty, empty) in enumerate(pairwise(is_empty), 1)
         if after_empty and not empty and names[position]
-        if _are_two_tables(columns[:position], columns[position:])
+        if _are_two_tables(columns, position)
     ]
     if not starts:
         return is_data, []
@@ -35,12 +38,13 @@ def rows_beside(columns: Sequence[Column], names: Sequence[str]) -> tuple[Flags,
     return is_data, [_SIDE_BY_SIDE.about(column=excerpt(names[starts[0]]))]
 
 
-def _are_two_tables(left: Sequence[Column], right: Sequence[Column]) -> bool:
+def _are_two_tables(columns: Columns, start: int) -> bool:
     """Whether the right part has its own labels, or goes on below the left part."""
-    if not all(any(column.is_numeric for column in part) for part in (left, right)):
+    if not (columns.is_numeric[:start].any() and columns.is_numeric[start:].any()):
         return False
-    has_labels = not right[0].is_numeric and right[0].stray[0]
-    return bool(has_labels or max(map(_height, left)) < _height(right[0]))
+    right = columns[start]
+    has_labels = not right.is_numeric and right.stray[0]
+    return bool(has_labels or all(_height(columns[p]) < _height(right) for p in range(start)))
 
 
 def _height(column: Column) -> int:

@@ -11,6 +11,7 @@ from core.reading.layout.asides import find_last
 from core.reading.layout.header import rank_tops
 from core.reading.layout.survey import Survey, rows_to_survey
 from core.reading.layout.totals import TOTAL
+from core.table.cell_store import Cells
 
 _FEW_ROWS = 20  # more than a cover has, and enough for a column that repeats to be a variable
 _SUMMARY_ROWS, _SUMMARY_COLUMNS = 100, 3
@@ -34,8 +35,8 @@ class Worth(NamedTuple):
     is_summary: bool = False  # whatever its labels
 
 
-def worth_of_sheet(cells: pd.DataFrame, name: str) -> Worth:
-    rows = np.flatnonzero(cells.iloc[: rows_to_survey(cells)].notna().any(axis=1))
+def worth_of_sheet(cells: Cells, name: str) -> Worth:
+    rows = np.flatnonzero(pd.notna(cells.take(slice(rows_to_survey(cells))).objects()).any(axis=1))
     height = len(rows) + max(len(cells) - rows_to_survey(cells), 0)
     return worth_of(Survey.of(cells, rows), height, name) if len(rows) else Worth()
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from core.base.arrays import Flags, Indices
 from core.base.messages import Message, Refusal, error, note, warning
@@ -17,6 +16,7 @@ from core.reading.layout.joining import header_of
 from core.reading.layout.survey import Survey, rows_to_survey
 from core.reading.layout.tables import Span, find_tables, survey_breaks
 from core.reading.layout.width import Width, before_helpers, filled, find_width
+from core.table.cell_store import Cells
 from core.table.cells import at_rows
 from core.table.source import ReadOptions
 
@@ -109,7 +109,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         raise NotInParts
     if top.columns and not options.area:
         notices.append(_HELPERS.about(count=top.columns))
-        grid = replace(grid, cells=(cells := cells.iloc[:, : top.columns]))
+        grid = replace(grid, cells=(cells := cells.columns(slice(top.columns))))
         used = used[~_blank_rows(cells)[used]]
         survey = survey_breaks(cells, used)
     layout = _layout_under(top, grid, survey, used, doubts, options)
@@ -303,7 +303,7 @@ def _without_asides(
     return rows[~np.isin(rows, np.concatenate([rows[:0], *asides.values()]))], asides
 
 
-def _position(cells: pd.DataFrame, row: int) -> int:
+def _position(cells: Cells, row: int) -> int:
     if row not in cells.index:
         message = error(
             "There is no row {row}. Choose one from {first} to {last}.",
@@ -315,9 +315,9 @@ def _position(cells: pd.DataFrame, row: int) -> int:
     return int(row - cells.index[0])
 
 
-def _blank_rows(cells: pd.DataFrame) -> Flags:
+def _blank_rows(cells: Cells) -> Flags:
     blank = np.ones(len(cells), bool)
-    for _, column in cells.items():
+    for column in cells:
         blank[blank] = ~filled(at_rows(column, np.flatnonzero(blank)))
         if not blank.any():
             break

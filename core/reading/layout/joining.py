@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
-
 from core.reading.layout.names import is_unit_or_type
-from core.table.cells import row_text
+from core.table.cell_store import Cells
 from core.table.looks import Merge
 
 _Row = list[str]
 
 
 def header_of(
-    cells: pd.DataFrame, rows: Sequence[int], width: int, merges: Sequence[Merge]
+    cells: Cells, rows: Sequence[int], width: int, merges: Sequence[Merge]
 ) -> tuple[list[int], list[str] | None]:
     """Give the rows that name the columns, and the joined names if no one row has them all."""
-    texts = {row: [" ".join(cell.split()) for cell in row_text(cells, row)[:width]] for row in rows}
+    texts = {row: [" ".join(cell.split()) for cell in cells.row_text(row)[:width]] for row in rows}
     named = [any(column) for column in zip(*texts.values(), strict=True)]
     wording = [row for row in rows if row == rows[0] or not _is_about_the_numbers(texts[row])]
     for row in wording:

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 
 from core.base.arrays import Indices
 from core.base.messages import Message, first_few, note, opening_words, warning
-from core.table.cells import row_text
+from core.table.cell_store import Cells
 
 _CELLS_QUOTED = 100
 _ABOVE = note(
@@ -58,23 +57,23 @@ ONE_OF_SEVERAL = warning(
 ).settled_by("table")
 
 
-def above_the_rows(cells: pd.DataFrame, rows: Indices, header: Sequence[int]) -> list[Message]:
+def above_the_rows(cells: Cells, rows: Indices, header: Sequence[int]) -> list[Message]:
     rows = np.setdiff1d(rows, header)
     is_under = rows > min(header, default=len(cells))
     return about_each(cells, {_ABOVE: rows[~is_under], _UNDER_HEADER: rows[is_under]})
 
 
-def about_each(cells: pd.DataFrame, found: Mapping[Message, Indices]) -> list[Message]:
+def about_each(cells: Cells, found: Mapping[Message, Indices]) -> list[Message]:
     """Give the notices that have any rows."""
     return [about_rows(notice, cells, rows) for notice, rows in found.items() if len(rows)]
 
 
-def about_rows(notice: Message, cells: pd.DataFrame, rows: Indices) -> Message:
+def about_rows(notice: Message, cells: Cells, rows: Indices) -> Message:
     """Fill in which rows a notice is about, by their numbers in the file."""
     return notice.about(
         count=len(rows),
         first=cells.index[rows[0]],
         last=cells.index[rows[-1]],
         rows=first_few(list(cells.index[rows[:6]])),
-        text=opening_words(" ".join(row_text(cells.iloc[:, :_CELLS_QUOTED], rows[0]))),
+        text=opening_words(" ".join(cells.columns(slice(_CELLS_QUOTED)).row_text(rows[0]))),
     )

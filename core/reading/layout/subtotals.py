@@ -1,7 +1,6 @@
 """Totals above and among the rows, and the aggregates that statistical tables end with."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,10 @@ from core.base.messages import Message, note, warning
 from core.reading.layout.left_out import about_each
 from core.reading.layout.sums import AS_ONE_ROW, ROUGHLY, SOMEWHERE, SURELY, fit_as_sums, group_sums
 from core.reading.layout.totals import TOTAL, to_prove_by
+from core.table.cell_store import Cells
 from core.table.cells import written_text
 from core.table.column import Column
+from core.table.columns import Columns
 
 _ALL = r"all(?: \pL+)?|world|overall"
 _SUBTOTAL = "zwischensumme|sous-total"
@@ -43,13 +44,12 @@ _UNLABELLED = warning(
 )
 
 
-def inner_totals(
-    cells: pd.DataFrame, columns: Sequence[Column], spared: Flags
-) -> tuple[Flags, list[Message]]:
+def inner_totals(cells: Cells, columns: Columns, spared: Flags) -> tuple[Flags, list[Message]]:
     """Mark the rows that sum up others, and say which they are."""
-    worded = (c for p, c in enumerate(columns) if (not p or not c.is_numeric) and c.stray.any())
-    labels = list(islice(worded, _LABEL_COLUMNS))
-    numeric = to_prove_by([column.values for column in columns if column.is_numeric])
+    could_label = ~columns.is_numeric | (np.arange(len(columns)) == 0)
+    worded = np.flatnonzero(could_label & (columns.stray_counts > 0))
+    labels = [columns[position] for position in worded[:_LABEL_COLUMNS]]
+    numeric = to_prove_by(columns)
     named = _labelled(labels, _IN_LABEL, len(cells))
     plainly_named = _labelled(labels, _WHOLE_LABEL, len(cells)) if named.any() else named
     totals, unlabelled = np.zeros((2, len(cells)), bool)
@@ -103,7 +103,7 @@ def _labelled(labels: Sequence[Column], pattern: str, height: int) -> Flags:
     return found
 
 
-def _start_of_aggregates(cells: pd.DataFrame, key: Column, named: Flags) -> int:
+def _start_of_aggregates(cells: Cells, key: Column, named: Flags) -> int:
     """Find a last part, set apart, that has a World or Total and lacks the rows' rank or code."""
     has_key = ~np.isnan(key.values) | key.stray
     last_keyed = int(np.flatnonzero(has_key).max(initial=0))

@@ -6,20 +6,16 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from core.base.arrays import Flags, Floats, Indices, Texts, flags
+from core.base.arrays import Flags, Floats, Indices, flags
 from core.numbers.affixes import stand_for_numbers
 from core.numbers.parse import is_missing, read_either_way
 from core.numbers.spelled import are_durations
-from core.table.cells import arrow_columns, text_of
+from core.table.cell_store import Cells
 
 _CELLS_SURVEYED, _FEWEST_ROWS, _MOST_ROWS = 250_000, 30, 1000
-_CELLS_COPIED = 4_000_000
-_FAR_APART = 10_000  # rows; Arrow copies all that lie between those that it takes
 # A first cell like this is a label only in the midst of data.
 _COMMENT = re.compile(
     r"""(?x) \#+\  | // | ``` | [<>]{3} | .*:$
@@ -51,11 +47,11 @@ class Survey:
     after_gap: Flags  # for each row, whether a blank one is above it
 
     @classmethod
-    def of(cls, cells: pd.DataFrame, rows: Indices, after_gap: Flags | None = None) -> "Survey":
+    def of(cls, cells: Cells, rows: Indices, after_gap: Flags | None = None) -> "Survey":
         def matrix(array: NDArray[Any]) -> NDArray[Any]:
             return array.reshape(len(rows), -1, order="F")
 
-        flat = _column_by_column(cells, rows)
+        flat = cells.text(rows=rows)
         written, flat = flags(flat.is_valid()), flat.fill_null("")
         values = read_either_way(flat)
         filled, text, amounts = np.ones(len(flat), bool), np.isnan(values), np.isnan(values)
@@ -80,7 +76,7 @@ class Survey:
     def __getitem__(self, rows: slice | Indices) -> "Survey":
         return Survey(*(getattr(self, field.name)[rows] for field in fields(self)))
 
-    def at(self, cells: pd.DataFrame, rows: Indices) -> "Survey":
+    def at(self, cells: Cells, rows: Indices) -> "Survey":
         """Survey other rows of the grid, without reading them again if they are among these."""
         if not np.isin(rows, self.rows).all():
             return Survey.of(cells, rows)
@@ -184,21 +180,6 @@ def reads_as_a_mark(label: str) -> bool:
     return bool(_COMMENT.match(f"{label} ") or _RULE.fullmatch(label))
 
 
-def rows_to_survey(cells: pd.DataFrame) -> int:
+def rows_to_survey(cells: Cells) -> int:
     """Every column is looked at, so a wide grid has fewer of its rows looked at."""
     return min(max(_CELLS_SURVEYED // cells.shape[1], _FEWEST_ROWS), _MOST_ROWS)
-
-
-def _column_by_column(cells: pd.DataFrame, rows: Indices) -> Texts:
-    if (columns := arrow_columns(cells)) is None:
-        objects = pd.Series(cells.iloc[rows].to_numpy().ravel("F"), dtype=object)
-        return text_of(objects.where(objects.notna(), None))
-    if len(cells) <= _MOST_ROWS and cells.size <= _CELLS_COPIED:
-        # One copy is far quicker than taking from each of many columns.
-        whole = pa.concat_arrays([chunk for column in columns for chunk in column.chunks])
-        places = np.add.outer(np.arange(len(columns)) * len(cells), rows)
-        return whole.take(places.ravel()).cast(pa.string())
-    table = pa.table({str(position): column for position, column in enumerate(columns)})
-    runs = np.split(rows, np.flatnonzero(np.diff(rows) > _FAR_APART) + 1)
-    table = pa.concat_tables(table[r[0] : r[-1] + 1].take(r - r[0]) for r in runs)
-    return pa.concat_arrays(table.combine_chunks().to_batches()[0].columns).cast(pa.string())

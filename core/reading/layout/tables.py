@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import pyarrow.compute as pc
 
 from core.base.arrays import Indices, Texts, flags, spread_over
 from core.numbers.parse import is_missing
 from core.reading.layout.names import are_years, count_names, is_numbered_header
 from core.reading.layout.survey import Survey, rows_to_survey
+from core.table.cell_store import Cells
 from core.table.cells import at_rows, text_of
 
 _SPLITS, _NEAR_TIE = 3, 2  # points, as `_score_split` gives them
@@ -40,14 +40,14 @@ class Span(NamedTuple):
     bottom: int
 
 
-def survey_breaks(cells: pd.DataFrame, used: Indices, top: int | None = None) -> Survey:
+def survey_breaks(cells: Cells, used: Indices, top: int | None = None) -> Survey:
     """Survey the first and last rows, and those near a gap or near words among the numbers."""
     count, after_gap = rows_to_survey(cells), np.diff(used, prepend=used[0] - 1) > 1
     after_gap &= after_gap.mean() <= _DOUBLE_SPACED
     places = np.unique(np.arange(-(top or count) // 5, top or count) % len(used))
     if len(places) < len(used):
         some = used[places[spread_over(len(places), _SEARCHED_FOR_A_KEY)]]
-        numeric = Survey.of(cells.iloc[:, :_SEARCHED_FOR_A_KEY], some).numeric
+        numeric = Survey.of(cells.columns(slice(_SEARCHED_FOR_A_KEY)), some).numeric
         key = text_of(at_rows(cells[int(np.argmax(numeric))], used)).fill_null("")
         breaks = np.append(np.flatnonzero(after_gap)[: 3 * count], _rarest_words(key)[: 3 * count])
         places = np.union1d(places, np.clip(breaks[:, None] + _AROUND_A_BREAK, 0, len(used) - 1))

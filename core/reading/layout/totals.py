@@ -1,16 +1,17 @@
 """Recognising rows of totals and averages under a table, which would distort any scaling."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
-import pandas as pd
 import pyarrow.compute as pc
 
 from core.base.arrays import Floats, Texts
 from core.reading.gathering import LEAST_ROWS
-from core.table.cells import row_text, text_of
-from core.table.column import Column
+from core.table.cell_store import Cells
+from core.table.cells import text_of
+from core.table.columns import Columns
 
 TOTAL = (
     r"(?:(?:grand|sub|overall|column)[ -]?)?(?:totals?|sum|totaux|totale|totaal|totalt|ensemble"
@@ -29,37 +30,43 @@ _NEARLY = 0.005  # as when rounded to three digits, unless the column hardly var
 _DISPLAY_ROUNDING = 1e-4  # a sheet adds up its numbers before it rounds them for display
 
 
-def summary_rows(cells: pd.DataFrame, columns: Sequence[Column]) -> int:
+def summary_rows(cells: Cells, columns: Columns) -> int:
     """Count the rows at the end that sum up the ones above, with any footer below them."""
-    numeric = [column.values for column in columns if column.is_numeric]
-    if count := max(_summary_rows(cells, numeric), _block_of_statistics(cells, numeric)):
+    numeric = [
+        block.values if block.is_numeric.all() else block.values[block.is_numeric]
+        for block in columns.blocks
+        if block.is_numeric.any()
+    ]
+    if count := max(_summary_rows(cells, numeric), _block_of_statistics(cells, columns)):
         return count
-    last_rows = [~np.isnan(values[-_MOST_ROWS:]) for values in numeric]
+    last_rows = [~np.isnan(lines[:, -_MOST_ROWS:]).all(axis=0) for lines in numeric]
     if not (footer := int(np.argmax(np.any(last_rows, axis=0)[::-1])) if numeric else 0):
         return 0
-    above = [values[:-footer] for values in numeric]
-    count = _summary_rows(cells.iloc[:-footer], above)
-    is_proved = count > 1 or (count and (any(map(_ends_in_sum, above)) or _ends_in_means(above)))
+    above = [lines[:, :-footer] for lines in numeric]
+    count = _summary_rows(cells.take(slice(-footer)), above)
+    is_proved = count > 1 or (count and (_ending_in_sums(above) or _ends_in_means(above)))
     return count + footer if is_proved else 0
 
 
-def ends_in_statistics(cells: pd.DataFrame) -> bool:
+def ends_in_statistics(cells: Cells) -> bool:
     """Whether a last row is named like `Average`, which only all the rows above can confirm."""
-    last_rows = cells.iloc[-2 * _MOST_ROWS :]  # it may have a footer
-    labels = (_label(row_text(last_rows, row))[1] for row in range(len(last_rows)))
+    last_rows = cells.take(slice(-2 * _MOST_ROWS, None))  # it may have a footer
+    labels = (_label(last_rows.row_text(row))[1] for row in range(len(last_rows)))
     return any(map(_STATISTIC.fullmatch, labels))
 
 
-def to_prove_by(numeric: Sequence[Floats]) -> Sequence[Floats]:
+def to_prove_by(columns: Columns) -> Sequence[Floats]:
     """Pick columns from all over the table, enough that no row sums them up by chance."""
-    return numeric[:: len(numeric) // (_COLUMNS_PROVING + 1) + 1]
+    numeric = np.flatnonzero(columns.is_numeric)
+    return [columns[p].values for p in numeric[:: len(numeric) // (_COLUMNS_PROVING + 1) + 1]]
 
 
-def _block_of_statistics(cells: pd.DataFrame, numeric: Sequence[Floats]) -> int:
+def _block_of_statistics(cells: Cells, columns: Columns) -> int:
     """Count the last rows that hold statistics of the others, under any names."""
-    if not numeric or cells.index[-1] >= LEAST_ROWS:  # of a long file's parts, none could prove it
+    # Of a long file's parts, none could prove it.
+    if cells.index[-1] >= LEAST_ROWS or not (numeric := to_prove_by(columns)):
         return 0
-    values = np.column_stack(to_prove_by(numeric))
+    values = np.column_stack(numeric)
     for count in range(min(_MOST_ROWS, len(values) - 3), 0, -1):
         above, block = values[:-count], values[-count:]
         is_set_apart = cells.index[-count] - cells.index[-count - 1] > 1
@@ -103,11 +110,12 @@ def _label(words: Sequence[str]) -> tuple[int, str]:
     return next(((p, word.strip()) for p, word in enumerate(words) if word.strip()), (0, ""))
 
 
-def _summary_rows(cells: pd.DataFrame, numeric: Sequence[Floats]) -> int:
+def _summary_rows(cells: Cells, numeric: Sequence[Floats]) -> int:
+    """`numeric` has blocks, with a line for each column of numbers."""
     height, count, has_total, set_apart = len(cells), 0, False, False
     while count < min(_MOST_ROWS, height - 1):
         row = height - count - 1
-        position, label = _label(row_text(cells, row))
+        position, label = _label(cells.row_text(row))
         is_total = not has_total and bool(_WHOLE_LABEL.fullmatch(label))
         if not (is_total or _STATISTIC.fullmatch(label)):
             break
@@ -131,24 +139,29 @@ def _is_category(labels: Texts, row: int) -> bool:
 
 
 def _ends_in_means(numeric: Sequence[Floats]) -> bool:
-    ends = [(v[-1], np.nanmean(v[:-1])) for v in numeric if (~np.isnan(v)).sum() > 2]
+    ends = [(v[-1], np.nanmean(v[:-1])) for v in chain(*numeric) if (~np.isnan(v)).sum() > 2]
     return len(ends) > 1 and all(abs(last - mean) <= abs(mean) / 100 for last, mean in ends)
 
 
 def _ends_in_sums(numeric: Sequence[Floats]) -> bool:
     # Most columns are ruled out by their first rows, without adding them up.
-    sums = [v for v in numeric if not 0 <= v[-1] < v[0] and _ends_in_sum(v)]
+    sums = _ending_in_sums(v[~((v[:, -1] >= 0) & (v[:, -1] < v[:, 0]))] for v in numeric)
     # Scaled values add up by chance: around zero, or as 0, 0.25 and 0.75 do to 1.
     amounts = [values for values in sums if np.nanmin(values) >= 0]
     if len({(np.nanmin(values), values[-1]) for values in amounts}) == 1:
         amounts = [values for values in amounts if np.nanmin(values) > 0]
     # So do many columns of small counts.
-    return len(amounts) >= max(3, len(numeric) / 3)
+    return len(amounts) >= max(3, sum(map(len, numeric)) / 3)
 
 
-def _ends_in_sum(values: Floats) -> bool:
-    last, above = values[-1], values[:-1]
-    with np.errstate(over="ignore", invalid="ignore"):
-        total = np.sum(above, where=~np.isnan(above))
-        adds_up = abs(total - last) <= _DISPLAY_ROUNDING * abs(last)
-    return bool(adds_up and last and np.count_nonzero(np.nan_to_num(above)) > 1)
+def _ending_in_sums(numeric: Iterable[Floats]) -> list[Floats]:
+    """Give the columns whose last number is the sum of the others."""
+    found = list[Floats]()
+    for lines in numeric:
+        last, above = lines[:, -1], lines[:, :-1]
+        with np.errstate(over="ignore", invalid="ignore"):
+            total = np.sum(above, axis=1, where=~np.isnan(above))
+            adds_up = np.abs(total - last) <= _DISPLAY_ROUNDING * np.abs(last)
+        sums = lines[adds_up & (last != 0)]
+        found += list(sums[np.count_nonzero(np.nan_to_num(sums[:, :-1]), axis=1) > 1])
+    return found

@@ -13,6 +13,7 @@ from core.numbers.affixes import stand_for_numbers
 from core.numbers.parse import is_missing, read_either_way
 from core.reading.grid import Grid
 from core.reading.layout.survey import Survey
+from core.table.cell_store import Cells
 from core.table.cells import at_rows, text_of
 
 _ROWS_JUDGED = 200
@@ -59,7 +60,7 @@ def find_width(grid: Grid, survey: Survey, header: Sequence[int], rows: Indices)
         words = (text_of(cells[position]).fill_null("") for position in range(allowed, reach))
         remarks = pc.utf8_rtrim_whitespace(pc.binary_join_element_wise(*words, " "))
         return Width(allowed, remarks=remarks)
-    row = cells.iloc[rows[too_long][np.argmin(are_remarks)]]
+    row = cells.take(rows[too_long][[np.argmin(are_remarks)]])
     longer = Survey.of(cells, rows[too_long][:2])
     if longer.filled[0].sum() > allowed and not longer.has_number[0] and longer.has_number.any():
         message = error(
@@ -73,9 +74,9 @@ def find_width(grid: Grid, survey: Survey, header: Sequence[int], rows: Indices)
         "Row {row} of {file} has {found} cells, where the table has {width}. A "
         "separator inside a cell is the usual cause: put that cell in double quotes. If the "
         "row is not data, or the separator is another one, change how the file is read.",
-        row=row.name,
+        row=row.index[0],
         file=grid.origin.name,
-        found=int(row.notna().sum()),
+        found=row.width - row.text().null_count,
         width=allowed,
     )
     raise Refusal(message, "delimiter")
@@ -97,7 +98,7 @@ def _end_in_remarks(grid: Grid, rows: Indices, too_long: Flags, extra: range) ->
     assert grid.dialect
     cells, long_rows = grid.cells, rows[too_long]
     usual = rows if too_long.all() else rows[~too_long]
-    numeric = Survey.of(cells.iloc[:, : extra.start], usual[:_ROWS_JUDGED]).numeric
+    numeric = Survey.of(cells.columns(slice(extra.start)), usual[:_ROWS_JUDGED]).numeric
 
     def are_words(position: int) -> Flags:
         text = text_of(at_rows(cells[position], long_rows))
@@ -112,7 +113,7 @@ def _end_in_remarks(grid: Grid, rows: Indices, too_long: Flags, extra: range) ->
     return np.asarray(fitting)
 
 
-def _usual_length(cells: pd.DataFrame, rows: Indices) -> int:
+def _usual_length(cells: Cells, rows: Indices) -> int:
     """Give the number of cells, empty ones too, that most rows have."""
     length = cells.shape[1]
     while length > 1 and at_rows(cells[length - 1], rows).notna().mean() <= 0.5:

@@ -5,18 +5,21 @@ from dataclasses import replace
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 
 from core.base.messages import warning
 from core.base.progress import Progress, stage, unwatched
 from core.numbers.marks import DecimalMark
-from core.reading.columns import numeric_views
+from core.reading.columns import numeric_views, with_looks
 from core.reading.conventions import as_shares, percents_in
 from core.reading.grid import Grid
 from core.reading.layout.width import filled
 from core.reading.pasted.excel import read_excel
 from core.reading.pasted.html import read_html
 from core.reading.text.reader import text_grids
-from core.table.column import Column
+from core.table.cell_store import Cells
+from core.table.columns import Columns
 from core.table.source import Paste, ReadOptions
 
 _STATES_NUMBERS = re.compile(r"\ssdval=|\sdata-sheets-value=")
@@ -33,24 +36,25 @@ def read_paste(paste: Paste, options: ReadOptions, progress: Progress) -> Grid:
     rich = _rich_grid(paste, stage(progress, 0.1, 1))
     if rich and _has_every_cell(rich, plain, has_tabs="\t" in paste.text):
         return rich
-    cells = plain.cells.reindex(range(1, plain.cells.index[-1] + 1))  # a `sep=` line is a row too
+    cells = plain.cells
+    if above := cells.index[0] - 1:  # a `sep=` line is a row too
+        blank = Cells.of([pa.nulls(above, pa.string())])
+        cells = Cells.stacked([blank, cells], pd.RangeIndex(1, cells.index[-1] + 1))
     notices = (_AS_SHOWN,) if paste.is_from_spreadsheet else ()
     return replace(plain, cells=cells, notices=(*plain.notices, *notices))
 
 
-def pasted_columns(grid: Grid, decimal: DecimalMark) -> list[Column]:
+def pasted_columns(grid: Grid, decimal: DecimalMark) -> Columns:
     """Give every cell as it came, so that a copy can give back those outside the table too."""
-    series = [cells for _, cells in grid.cells.items()]
-    columns = numeric_views(series, [decimal] * len(series), unwatched)
-    if grid.look is None:
-        return columns
-    return [replace(c, look=look) for c, look in zip(columns, grid.look.columns, strict=True)]
+    columns = numeric_views(grid.cells, [decimal] * grid.cells.width, unwatched)
+    return with_looks(columns, grid.look) if grid.look else columns
 
 
-def with_shares(columns: list[Column], paste: Paste) -> list[Column]:
+def with_shares(columns: Columns, paste: Paste) -> Columns:
     """Read the text `56%` as the 0.56 that its spreadsheet holds."""
-    has_shares = paste.is_from_spreadsheet and "%" in paste.text
-    return [as_shares(column, percents_in(column)) for column in columns] if has_shares else columns
+    if not (paste.is_from_spreadsheet and "%" in paste.text):
+        return columns
+    return Columns.of(as_shares(column, percents_in(column)) for column in columns)
 
 
 def _rich_grid(paste: Paste, progress: Progress) -> Grid | None:
@@ -68,7 +72,7 @@ def _has_every_cell(rich: Grid, plain: Grid, *, has_tabs: bool) -> bool:
     """Whether as many rows and columns are filled. Calc's HTML leaves out the hidden ones."""
 
     def extent(grid: Grid) -> tuple[int, int]:
-        marks = np.array([filled(column) for _, column in grid.cells.items()], bool, ndmin=2)
+        marks = np.array(list(map(filled, grid.cells)), bool, ndmin=2)
         return int(marks.any(axis=0).sum()), int(marks.any(axis=1).sum())
 
     (rows, columns), (plain_rows, plain_columns) = extent(rich), extent(plain)

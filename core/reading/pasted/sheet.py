@@ -12,6 +12,7 @@ from core.numbers.excel_clock import DAY_ZERO
 from core.reading.grid import Grid
 from core.reading.sheets.look import is_padded
 from core.reading.sheets.times import read_times
+from core.table.cell_store import Cells
 from core.table.looks import ColumnLook, FormatRuns, Merge, SheetLook
 from core.table.source import Paste
 
@@ -48,4 +49,4 @@ class Sheet:
             look = ColumnLook(formats=formats)
             looks.append(replace(look, is_padded=is_padded(look, pd.Series(cells, rows, object))))
         whole = SheetLook(looks, merges=self.merges, day_zero=self.day_zero)
-        return Grid(origin, pd.DataFrame(values, rows, dtype=object), look=whole)
+        return Grid(origin, Cells.of(values.T, pd.Index(rows)), look=whole)

@@ -15,7 +15,7 @@ from core.reading.grid import Grid, NotInParts
 from core.reading.layout.survey import Survey
 from core.reading.plates.finding import WellGrid, find_grids, outside
 from core.reading.plates.naming import Plate, arrange
-from core.table.cells import frame_of, is_text
+from core.table.cell_store import Cells
 from core.table.source import Plates, ReadOptions
 from core.table.wells import PLACE_NAMES, ROW_LETTERS, SIZES, well_name
 
@@ -108,10 +108,10 @@ def no_plates(grid: Grid) -> Refusal:
 
 
 def _opening(grid: Grid) -> Survey:
-    return _survey(grid.cells.iloc[:_OPENING_ROWS, :_OPENING_COLUMNS])
+    return _survey(grid.cells.columns(slice(_OPENING_COLUMNS)).take(slice(_OPENING_ROWS)))
 
 
-def _survey(cells: pd.DataFrame) -> Survey:
+def _survey(cells: Cells) -> Survey:
     return Survey.of(cells, np.arange(len(cells)))
 
 
@@ -173,13 +173,11 @@ def _is_unfilled_map(survey: Survey, grid: WellGrid) -> bool:
     return all(str(cell).strip() == "-" for cell in survey.words[grid.cells].flat)
 
 
-def _cells(
-    grid: Grid, survey: Survey, plates: Sequence[Plate], wells: Sequence[Indices]
-) -> pd.DataFrame:
+def _cells(grid: Grid, survey: Survey, plates: Sequence[Plate], wells: Sequence[Indices]) -> Cells:
     """Give a row to each of the plates' wells, with its cells as the file has them."""
     counts, every = list(map(len, wells)), np.concatenate(wells)
-    are_texts = all(is_text(column) for _, column in grid.cells.items())
-    cells = survey.words if are_texts else grid.cells.to_numpy(object)
+    are_texts = grid.cells.are_text.all()
+    cells = survey.words if are_texts else grid.cells.objects()
     values = np.full((max(max(plate.grids) for plate in plates) + 1, len(every)), None, object)
     for plate, own, start in zip(plates, wells, np.cumsum([0, *counts]), strict=False):
         for reading, found in plate.grids.items():
@@ -190,9 +188,8 @@ def _cells(
     places = names, _WELL_NAMES[every], np.array(ROW_LETTERS)[rows]
     if are_texts:
         texts = *places, (columns + 1).astype(str), *values
-        return frame_of([pa.array(column, pa.string()) for column in texts])
-    objects = dict(enumerate((*places, columns + 1.0, *values)))
-    return pd.DataFrame(objects, index=range(1, len(every) + 1), dtype=object)
+        return Cells.of([pa.array(column, pa.string()) for column in texts])
+    return Cells.of(column.astype(object) for column in (*places, columns + 1.0, *values))
 
 
 def _columns_of_words(survey: Survey, grids: Sequence[WellGrid]) -> list[str]:

@@ -14,6 +14,7 @@ from core.reading.grid import Grid
 from core.reading.sheets.formats import Scan
 from core.reading.sheets.span import check_span
 from core.table.area import cell_place
+from core.table.cell_store import Cells
 from core.table.cells import stored_numbers
 from core.table.looks import ColumnLook, Merge, SheetLook
 
@@ -39,7 +40,7 @@ def with_look(grid: Grid, path: Path, scan: Scan) -> Grid:
     grid = _with_room_for_formulas(grid, path, scan)
     in_sheet = range(grid.first_column, grid.first_column + grid.cells.shape[1])
     sized, columns = _sized_columns(scan.around_cells, in_sheet), []
-    for column, (_, cells) in zip(in_sheet, grid.cells.items(), strict=True):
+    for column, cells in zip(in_sheet, grid.cells, strict=True):
         look = replace(
             sized.get(column, ColumnLook()),
             formats=scan.formats.get(column),
@@ -65,13 +66,12 @@ def _with_room_for_formulas(grid: Grid, path: Path, scan: Scan) -> Grid:
     last_row = max(height, *map(max, formulas.values()))
     if (last_row, last + 1 - first) == grid.cells.shape:
         return grid
-    filled = int(grid.cells.count().sum()) + sum(map(len, formulas.values()))
+    filled = int(pd.notna(objects := grid.cells.objects()).sum()) + sum(map(len, formulas.values()))
     check_span(path, grid.sheet or "", filled, last_row - 1, last)
     limits.check_shape(path.name, last_row, last + 1 - first, limits.MAX_WORKBOOK_CELLS)
     cells, start = np.full((last_row, last + 1 - first), None), grid.first_column - first
-    cells[:height, start : start + width] = grid.cells.to_numpy()
-    frame = pd.DataFrame(cells, index=range(1, last_row + 1), dtype=object)
-    return replace(grid, cells=frame, first_column=first)
+    cells[:height, start : start + width] = objects
+    return replace(grid, cells=Cells.of(cells.T), first_column=first)
 
 
 def _sized_columns(xml: bytes, wanted: range) -> dict[int, ColumnLook]:

@@ -12,7 +12,6 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from python_calamine import (
     CalamineError,
@@ -40,6 +39,7 @@ from core.reading.sheets.scan import unformatted_xlsx
 from core.reading.sheets.span import check_before_loading, check_span
 from core.reading.sheets.times import read_times
 from core.reading.sheets.xls import unformatted_xls
+from core.table.cell_store import Cells
 from core.table.source import ReadOptions
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -174,13 +174,13 @@ def _sheet_named(wanted: str, names: tuple[str, ...], path: Path) -> str:
 
 def _cells(
     workbook: CalamineWorkbook, name: str, path: Path, progress: Progress, scan: Future[Scan] | None
-) -> tuple[pd.DataFrame, int]:
+) -> tuple[Cells, int]:
     """Give a sheet's cells, and the column in which they start."""
     sheet = scan and preloaded(path, name)
     sheet = sheet or workbook.get_sheet_by_name(name, load_merged_cells=False)
     limits.check_shape(path.name, sheet.height, sheet.width, limits.MAX_WORKBOOK_CELLS)
     if sheet.start is None or sheet.end is None:
-        return pd.DataFrame([[None]], index=[1], dtype=object), 0
+        return Cells.of([np.array([None])]), 0
     rows: list[Sequence[object]] = []
     filled, blank = 0, list[object]([None] * sheet.width)
     for row in _rows(sheet, path):
@@ -200,8 +200,7 @@ def _cells(
                 read_times(objects[:, column - sheet.start[1]], formats, scan.result().day_zero)
     else:
         read_durations(objects, path)
-    cells = pd.DataFrame(objects, index=range(1, len(rows) + 1), dtype=object, copy=False)
-    return cells, sheet.start[1]
+    return Cells.of(objects.T), sheet.start[1]
 
 
 def _rows(sheet: CalamineSheet, path: Path) -> Iterator[Sequence[object]]:

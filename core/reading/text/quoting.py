@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-import pandas as pd
 import pyarrow.compute as pc
 
 from core.base import limits
-from core.base.arrays import containing, end_to_end, flags
+from core.base.arrays import containing, flags
 from core.base.messages import Message, first_few, phrase, warning
-from core.base.pieces import blocks
+from core.base.pieces import columns_in_a_block, runs
 from core.base.progress import stop_if_cancelled
 from core.reading.text.cutting import Bytes
-from core.table.cells import text_of
+from core.table.cell_store import Cells
 
 QUOTED = rb'"(?:[^"]++|"")*+"'
 _UNCLOSED = re.compile(rb' *+"(?:[^"]++|"")*+')
@@ -88,13 +87,13 @@ def _are_plainly_sound(data: Bytes, delimiter: bytes) -> bool:
     return not (np.searchsorted(quotes, line_ends) % 2).any()
 
 
-def swallowed_rows(cells: pd.DataFrame, delimiter: str) -> tuple[Message, ...]:
+def swallowed_rows(cells: Cells, delimiter: str) -> tuple[Message, ...]:
     """Warn of a cell that reads like several rows: two stray quotes can make a valid one."""
     sign = re.escape(delimiter)
     number_at_a_line_end = rf"{sign}-?\d[\d.,]*\r?\n|\n-?\d[\d.,]*{sign}"
     suspects: set[int] = set()
-    for block in blocks(range(cells.shape[1]), len(cells)):
-        text = end_to_end([text_of(cells[position]) for position in block])
+    for block in runs(cells.width, columns_in_a_block(len(cells))):
+        text = cells.columns(block).text()
         broken = np.flatnonzero(containing(text, "\n"))
         text = text.take(broken)
         row_like = flags(pc.greater_equal(pc.count_substring(text, delimiter), cells.shape[1] - 1))

@@ -22,7 +22,7 @@ from core.reading.text.cutting import Bytes, RowTooLong, opening_of, whole_lines
 from core.reading.text.delimiter import Delimiters, rank_delimiters
 from core.reading.text.parser import rows_in_pieces
 from core.reading.text.quoting import swallowed_rows, with_sound_quotes
-from core.table.cells import frame_of
+from core.table.cell_store import Cells
 from core.table.source import DELIMITERS, ONE_COLUMN, Dialect, Origin, ReadOptions, Snippet
 
 # Excel's first line `sep=;`, which a spreadsheet may have quoted and padded with empty cells.
@@ -67,8 +67,8 @@ def text_grids(
             if table.get_total_buffer_size() > limits.MAX_COLUMN_BYTES:
                 longest = max(column.nbytes for column in table.columns)
                 limits.check_bytes(origin.name, longest, limits.MAX_COLUMN_BYTES)
-            cells = frame_of(table.columns)
-            cells.index += part.start + dialect.announced
+            cells = Cells.of(table.columns)
+            cells = cells.numbered(cells.index + part.start + dialect.announced)
             notices = swallowed_rows(cells, delimiter) if noticed.has_quotes and delimiter else ()
             is_guess = options.encoding is None and not encoding.startswith("utf")
             word = noticed.accented_word if is_guess else None

@@ -11,7 +11,7 @@ from core.base.arrays import Texts, flags
 from core.base.messages import Message, Refusal, error, excerpt
 from core.numbers.parse import is_missing
 from core.pipeline.output import OutputColumn
-from core.table.cells import frame_of, is_text, stored_numbers, text_of
+from core.table.cells import is_text, series_of, stored_numbers, text_of
 from core.table.codebook import Program
 from core.writing.statistics import changes
 from core.writing.typed import typed_cells
@@ -29,7 +29,7 @@ def storable_cells(output: OutputColumn, program: Program) -> tuple[pa.Array, li
         cells = cells.dictionary_decode()
     if (exact := _numbers_or_times(cells)) is not None:
         return exact, []
-    series = frame_of([cells])[0]
+    series = series_of(cells)
     text = text_of(series).fill_null("")
     if is_text(series) and _spells_amounts(output, text):
         values = output.column.values
@@ -61,7 +61,7 @@ def _numbers_or_times(cells: pa.Array) -> pa.Array | None:
             return None
     elif not pa.types.is_decimal(kind) or not all(map(_fits_a_double, cells.to_pylist())):
         return None
-    return pa.array(stored_numbers(frame_of([cells])[0]), from_pandas=True)
+    return pa.array(stored_numbers(series_of(cells)), from_pandas=True)
 
 
 def _fits_a_double(number: Decimal | None) -> bool:

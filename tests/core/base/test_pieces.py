@@ -31,12 +31,12 @@ CELLS = ["", "1", "2,5", "é", "\ufeffx", '"a\nb"', '"a;""b"""', '5" nail', '"c\
 def test_a_file_reads_the_same_wherever_it_is_cut(write, rows, line_end, encoding, size):
     path = write(line_end.join(map(";".join, [["a", "b"], *rows])), encoding=encoding)
     options = ReadOptions(delimiter=";", encoding=encoding)
-    whole = read_grid(path, options).cells
+    whole = read_grid(path, options).cells.objects().tolist()
     with pytest.MonkeyPatch.context() as patch:
         for module in (reader, parser, aligned):
             patch.setattr(module, "_PIECE_BYTES", size)
         patch.setattr(parser, "_BYTES_FOR_A_COLUMN", 0)
-        assert read_grid(path, options).cells.equals(whole)
+        assert read_grid(path, options).cells.objects().tolist() == whole
 
 
 @given(st.text("0123456789.,+-/ '%eE", max_size=7), st.sampled_from(".,"))

@@ -83,7 +83,7 @@ def test_texts_stay_texts_and_a_workbook_has_every_digit(read, tmp_path):
     ranked = ranking_table(ranking_of(table))
     for name in ("r.xlsx", "r.csv"):
         ranked.save(tmp_path / name, table.source, lambda _: None)
-    rows = read_table(tmp_path / "r.xlsx", ReadOptions()).cells.to_numpy()
+    rows = read_table(tmp_path / "r.xlsx", ReadOptions()).cells.objects()
     assert [row[1] for row in rows] == ["007", "<b>x", "=1+1"]
     assert rows[2][2] == pytest.approx(1.561728)
     with ZipFile(tmp_path / "r.xlsx") as book:

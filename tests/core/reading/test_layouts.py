@@ -351,7 +351,7 @@ def test_a_turned_table_goes_out_the_way_round_that_it_came(read, export):
     assert export(table).read_text() == expected
     assert export(table, stays_turned=True).read_text().splitlines()[2] == "S2,0,0.25,0"
     book = read_table(export(table, "out.xlsx"), ReadOptions(transpose=True))
-    assert book.cells.iloc[1].tolist() == ["S2", 0, 0.25, 0]
+    assert book.cells.objects()[1].tolist() == ["S2", 0, 0.25, 0]
     assert export(book, "again.csv").read_text() == expected
 
 

@@ -74,7 +74,7 @@ def test_untouched_durations_and_answers_go_out_as_they_came(read, export):
         "1,1:02:03,2 = yes",
     ]
     cells = read_table(export(table, "out.xlsx")).cells
-    assert cells.iloc[0, 1:].tolist() == ["08:15", "1 = no, never"]
+    assert cells.objects()[0, 1:].tolist() == ["08:15", "1 = no, never"]
 
 
 def test_a_missing_code_and_a_correction_can_be_typed_like_the_cells(read):

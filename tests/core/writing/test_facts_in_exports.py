@@ -18,7 +18,7 @@ from core.writing.export import ExportOptions
 
 def sheet_of(path, sheet=None):
     table = read_table(path, ReadOptions(sheet=sheet))
-    cells = table.cells.set_axis(table.names, axis=1)
+    cells = pd.concat(list(table.cells), axis=1, keys=table.names)
     return cells.assign(
         **{
             n: c.values

@@ -41,7 +41,7 @@ def test_random_tables_in_random_dialects_come_back(
         text += buffer.getvalue().removesuffix("\r\n") + line_end
 
     table = read_table(write(text, encoding=encoding))
-    assert table.cells.to_numpy().tolist() == cells
+    assert table.cells.objects().tolist() == cells
     assert table.columns[1].values.tolist() == [row[1] for row in rows]
 
     written = export(table, only=[2]).read_bytes().decode(encoding)

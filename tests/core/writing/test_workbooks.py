@@ -99,7 +99,7 @@ def test_unscaled_cells_keep_their_look_and_scaled_ones_get_a_readable_format(of
     source = office()
     grid = grid_of(written(read_table(source), 1))
     assert shown(grid, 2) == ["0007", "0.0000", "10.5%", "31-Jan-26", None]
-    assert grid.cells.loc[3].tolist() == [8, 0.25, 0.205, DAY, 41]
+    assert grid.cells.objects()[2].tolist() == [8, 0.25, 0.205, DAY, 41]
     assert grid.look.columns[0].width == grid_of(source).look.columns[0].width
     assert (grid.look.hidden_rows, grid.look.columns[4].is_hidden) == ([3], True)
 
@@ -237,8 +237,8 @@ def test_a_sheet_is_added_to_any_programs_workbook(office, edit):
 
 def test_dates_follow_the_calendar_of_the_workbook_that_takes_them(office):
     table = read_table(source := office(date_1904=True))
-    assert grid_of(*added(table, source)).cells.loc[2, 3] == DAY
-    assert grid_of(written(table, 1)).cells.loc[2, 3] == DAY
+    assert grid_of(*added(table, source)).cells[3][2] == DAY
+    assert grid_of(written(table, 1)).cells[3][2] == DAY
 
 
 @pytest.mark.parametrize(
@@ -292,7 +292,7 @@ def test_a_source_that_changed_since_it_was_read_is_refused(office, export):
         export(table, "copy.xlsx", into_workbook=True)
     assert copy.read_bytes() == before
     export(read_table(source), "copy.xlsx", into_workbook=True)
-    assert grid_of(copy, "Data scaled").cells.loc[2, 1] == 1
+    assert grid_of(copy, "Data scaled").cells[1][2] == 1
 
 
 def sign(path):

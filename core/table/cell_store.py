@@ -1,0 +1,261 @@
+"""The cells of a grid or a table, held so that one call serves many short columns."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby, pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from core.base.arrays import ALL, Flags, Floats, Rows, Texts, end_to_end
+from core.base.pieces import blocks
+from core.base.progress import stop_if_cancelled
+from core.table.cells import is_text, python_cells, series_of, stored_numbers, text_of, written_text
+
+Objects: TypeAlias = NDArray[np.object_]
+Stack: TypeAlias = Any  # the cells of some columns end to end, as `Objects` or in Arrow's chunks
+SHORT = 2048  # rows; in a longer column the cells cost more than the calls, and copying would too
+_FAR_APART = 10_000  # rows; Arrow copies all that lie between those that it takes
+_TEXT = pa.string()
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Columns by position. Short neighbours of one type share a stack."""
+
+    stacks: Sequence[Stack]
+    edges: Sequence[int]  # each stack's first position, and then the width
+    index: pd.Index  # each row's number in the file
+
+    @classmethod
+    def of(cls, columns: Iterable[Stack], index: pd.Index | None = None) -> "Cells":
+        """Hold Arrow's columns or those of objects. Without an index, rows count from 1."""
+        stacks, widths, height = list[Stack](), list[int](), 0
+        for kind, run in groupby(columns, lambda column: getattr(column, "type", None)):
+            alike = list(run)
+            height = len(alike[0])
+            if height > SHORT or (kind is not None and not _can_be_joined(kind)):
+                stacks += map(_as_stack, alike)
+                widths += [1] * len(alike)
+                continue
+            for block in blocks(range(len(alike)), height):
+                stacks.append(_joined(alike[block[0] : block[-1] + 1]))
+                widths.append(len(block))
+        index = pd.RangeIndex(1, height + 1) if index is None else index
+        return cls(stacks, [0, *accumulate(widths)], index)
+
+    @classmethod
+    def of_rows(cls, cells: pa.Array | Objects, width: int) -> "Cells":
+        """Hold cells that come row after row."""
+        height = len(cells) // width
+        spans = list(blocks(range(width), height)) if height <= SHORT else np.arange(width)[:, None]
+        starts = np.arange(height) * width
+        stacks = [_as_stack(cells.take(np.add.outer(span, starts).ravel())) for span in spans]
+        return cls(stacks, [0, *accumulate(map(len, spans))], pd.RangeIndex(1, height + 1))
+
+    @classmethod
+    def of_series(cls, columns: Sequence[pd.Series]) -> "Cells":
+        return cls.of(map(_stack_of, columns), columns[0].index)
+
+    @classmethod
+    def stacked(cls, parts: Sequence["Cells"], index: pd.Index) -> "Cells":
+        """Put the rows of texts under each other. A narrower one gets nulls."""
+
+        def chunks(part: Cells, position: int) -> list[pa.Array]:
+            if position >= part.width:
+                return [pa.nulls(len(part), _TEXT)]
+            return list(part._column(position).chunks)
+
+        columns = (
+            pa.chunked_array([chunk for part in parts for chunk in chunks(part, position)], _TEXT)
+            for position in range(max(part.width for part in parts))
+        )
+        return cls.of(columns, index)
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    @property
+    def width(self) -> int:
+        return self.edges[-1]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self), self.width
+
+    @property
+    def size(self) -> int:
+        return len(self) * self.width
+
+    def __getitem__(self, position: int) -> pd.Series:
+        return _series(self._column(range(self.width)[position]), self.index)
+
+    def __iter__(self) -> Iterator[pd.Series]:
+        return map(self.__getitem__, range(self.width))
+
+    @property
+    def are_text(self) -> Flags:
+        """For each column, whether every cell is text, as in a text file."""
+        kinds = [_is_plain_text(stack) or is_text(_series(stack)) for stack in self.stacks]
+        return np.repeat(np.array(kinds, bool), np.diff(self.edges))
+
+    def numbered(self, index: pd.Index) -> "Cells":
+        return Cells(self.stacks, self.edges, index)
+
+    def columns(self, which: slice) -> "Cells":
+        parts = list(self._parts(range(self.width)[which]))
+        edges = [0, *accumulate(len(positions) for positions, _ in parts)]
+        return Cells([stack for _, stack in parts], edges, self.index)
+
+    def beside(self, *others: "Cells") -> "Cells":
+        every = self, *others
+        widths = (stop - start for cells in every for start, stop in pairwise(cells.edges))
+        stacks = [stack for cells in every for stack in cells.stacks]
+        return Cells(stacks, [0, *accumulate(widths)], self.index)
+
+    def replacing(self, columns: dict[int, pd.Series]) -> "Cells":
+        parts, done = list[Cells](), 0
+        for position, column in sorted(columns.items()):
+            parts += self.columns(slice(done, position)), Cells.of_series([column])
+            done = position + 1
+        return Cells([], [0], self.index).beside(*parts, self.columns(slice(done, None)))
+
+    def take(self, rows: Rows) -> "Cells":
+        """Take rows by ascending position."""
+        if not isinstance(rows, slice) and len(rows) and rows[-1] - rows[0] + 1 == len(rows):
+            rows = slice(int(rows[0]), int(rows[-1]) + 1)
+        stacks = [stack for _, stack in self._parts(None, rows)]
+        return Cells(stacks, self.edges, self.index[rows])
+
+    def text(self, positions: range | None = None, rows: Rows = ALL) -> Texts:
+        """Give the text of those columns, end to end."""
+        return self._texts(text_of, positions, rows)
+
+    def written(self, positions: range | None = None, rows: Rows = ALL) -> Texts:
+        """Give those columns end to end, with null for each cell that is not stored as text."""
+        return self._texts(written_text, positions, rows)
+
+    def text_where(self, which: Flags) -> Texts:
+        """Give the text of the marked cells. There is a line of marks for each column."""
+        found = [pa.array([], _TEXT)]
+        for positions, stack in self._parts(None):
+            if (marks := which[positions.start : positions.stop].ravel()).any():
+                found.append(text_of(_series(stack), rows=np.flatnonzero(marks)))
+        return end_to_end(found)
+
+    def stored_numbers(self) -> Iterator[tuple[slice, Floats]]:
+        """Give the columns that are not all text, each with a line of its stored numbers."""
+        for positions, stack in self._parts(None):
+            if not (_is_plain_text(stack) or is_text(cells := _series(stack))):
+                lines = stored_numbers(cells).reshape(len(positions), len(self))
+                yield slice(positions.start, positions.stop), lines
+
+    def row_text(self, row: int) -> list[str]:
+        row = range(len(self))[row]
+        return list(self.text(rows=slice(row, row + 1)).fill_null("").to_pylist())
+
+    def objects(self) -> Objects:
+        """Give a matrix of Python's objects, with None where there is no cell."""
+        lines = [s if isinstance(s, np.ndarray) else _objects(s) for s in self.stacks]
+        return np.concatenate(lines).reshape(self.width, len(self)).T
+
+    def with_floats_in_arrow(self) -> "Cells":
+        """Put the columns of objects that are all floats into Arrow, which is quicker to read."""
+
+        def packed(column: Stack) -> Stack:
+            if not isinstance(column, np.ndarray):
+                return column
+            if pd.api.types.infer_dtype(column) != "floating":
+                return column.copy()  # a view would keep every other column's objects alive
+            stop_if_cancelled()
+            return pa.array(column, pa.float64())
+
+        return Cells.of((packed(self._column(p)) for p in range(self.width)), self.index)
+
+    def turned(self, names: Sequence[str]) -> "Cells":
+        """Make a row of each column, with its name in front."""
+        if self.are_text.all():
+            first, cells = pa.array(names, _TEXT), self.text()
+        else:
+            first, cells = np.array(names, object), self.objects().ravel("F")
+        return Cells.of([first]).beside(Cells.of_rows(cells, len(self)))
+
+    def _texts(
+        self, convert: Callable[[pd.Series], Texts], positions: range | None, rows: Rows
+    ) -> Texts:
+        texts = list[Texts]()
+        for _, stack in self._parts(positions, rows):
+            texts += stack.chunks if _is_plain_text(stack) else [convert(_series(stack))]
+        return end_to_end(texts or [pa.array([], _TEXT)])
+
+    def _column(self, position: int) -> Stack:
+        return next(self._parts(range(position, position + 1)))[1]
+
+    def _parts(self, positions: range | None, rows: Rows = ALL) -> Iterator[tuple[range, Stack]]:
+        """Give what each stack has of those columns and rows."""
+        positions, height = range(self.width) if positions is None else positions, len(self)
+        start = positions.start
+        while start < positions.stop:
+            place = bisect_right(self.edges, start) - 1
+            stack, first, last = self.stacks[place], self.edges[place], self.edges[place + 1]
+            own = range(start, min(positions.stop, last))
+            if len(own) < last - first:
+                stack = stack[(start - first) * height : (own.stop - first) * height]
+            yield own, _at_rows(stack, len(own), height, rows)
+            start = own.stop
+
+
+def _at_rows(stack: Stack, width: int, height: int, rows: Rows) -> Stack:
+    if isinstance(rows, slice):
+        if len(chosen := range(height)[rows]) == height:
+            return stack
+        if width == 1:
+            return stack[rows]
+        rows = np.arange(chosen.start, chosen.stop, chosen.step)
+    if width > 1 or isinstance(stack, np.ndarray) or not len(rows):
+        return stack.take(np.add.outer(np.arange(width) * height, rows).ravel())
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > _FAR_APART) + 1)
+    taken = (stack[run[0] : run[-1] + 1].take(run - run[0]) for run in runs)
+    return pa.chunked_array([chunk for part in taken for chunk in part.chunks], stack.type)
+
+
+def _can_be_joined(kind: pa.DataType) -> bool:
+    """Whether each cell stands for itself, as one of a dictionary does not."""
+    return bool(kind == _TEXT or pa.types.is_floating(kind) or pa.types.is_integer(kind))
+
+
+def _joined(columns: Sequence[Stack]) -> Stack:
+    if len(columns) == 1:
+        return _as_stack(columns[0])
+    if isinstance(columns[0], np.ndarray):
+        return np.concatenate(columns)
+    chunks = [c for own in columns for c in ([own] if isinstance(own, pa.Array) else own.chunks)]
+    return _as_stack(pa.chunked_array(chunks, columns[0].type).combine_chunks())
+
+
+def _as_stack(cells: Stack) -> Stack:
+    return pa.chunked_array([cells]) if isinstance(cells, pa.Array) else cells
+
+
+def _is_plain_text(stack: Stack) -> bool:
+    return not isinstance(stack, np.ndarray) and stack.type == _TEXT
+
+
+def _series(stack: Stack, index: pd.Index | None = None) -> pd.Series:
+    if isinstance(stack, np.ndarray):
+        return pd.Series(stack, index, object, copy=False)
+    return series_of(stack, index)
+
+
+def _stack_of(cells: pd.Series) -> Stack:
+    if isinstance(cells.dtype, pd.ArrowDtype):
+        return cells.array.__arrow_array__()
+    return cells.to_numpy(object)
+
+
+def _objects(stack: pa.ChunkedArray) -> Objects:
+    return np.fromiter(python_cells(stack.combine_chunks()), object, len(stack))

@@ -1,0 +1,319 @@
+"""A table's columns, held as blocks of numbers. A `Column` is made when it is asked for."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby
+from typing import Any, TypeVar, overload
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from core.base.arrays import ALL, Flags, Floats, Indices, Rows, Texts, end_to_end
+from core.base.cache import lazy
+from core.base.pieces import are_whole, columns_in_a_block, runs
+from core.numbers.marks import DecimalMark
+from core.table.cell_store import Cells
+from core.table.cells import text_of
+from core.table.column import Column, MissingCode, hold_words
+
+_Fact = TypeVar("_Fact")
+_NO_CELLS = pd.Series([], dtype=object)
+_ROWS_TRIED_FIRST = 200
+
+
+def model_of(decimal: DecimalMark, in_percent: bool) -> Column:
+    """Give a column without rows, which says how any number of real ones are read."""
+    return Column(_NO_CELLS, np.empty(0), np.empty(0, bool), decimal, in_percent)
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnBlock:
+    """Neighbouring columns. Its matrices have a line for each."""
+
+    positions: range
+    cells: Cells  # of the lines that have a model without rows
+    values: Floats
+    stray: Flags
+    models: Sequence[Column]  # alike columns share one. An unusual column is its own.
+    coded: Flags | None = None
+    _made: dict[int, Column] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.values.flags.writeable = self.stray.flags.writeable = False
+
+    @classmethod
+    def of(cls, positions: range, cells: Cells, columns: Sequence[Column]) -> "ColumnBlock":
+        values, stray = _lines([c.values for c in columns]), _lines([c.stray for c in columns])
+        coded = None
+        if any(column.coded is not None for column in columns):
+            none = np.zeros(values.shape[1], bool)
+            coded = _lines([none if c.coded is None else c.coded for c in columns])
+        return cls(positions, cells, values, stray, columns, coded)
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __getitem__(self, line: int) -> Column:
+        if _has_rows(model := self.models[line]):
+            return model
+        if (column := self._made.get(line)) is not None:
+            return column
+        coded = None if self.coded is None or model.coded is None else self.coded[line]
+        cells, values, stray = self.cells[line], self.values[line], self.stray[line]
+        column = replace(model, cells=cells, values=values, stray=stray, coded=coded)
+        return self._made.setdefault(line, column)
+
+    @lazy
+    def counts(self) -> Indices:
+        return _counted(~np.isnan(self.values))
+
+    @lazy
+    def stray_counts(self) -> Indices:
+        return _counted(self.stray)
+
+    @lazy
+    def is_numeric(self) -> Flags:
+        found = self.counts > self.stray_counts
+        for line in np.flatnonzero(~found & (self.counts > 0)).tolist():
+            found[line] = self[line].is_numeric  # its words may be like `<LOD`
+        return found
+
+    @lazy
+    def lowest(self) -> Floats:
+        return np.asarray(np.fmin.reduce(self.values, axis=1, initial=np.nan))
+
+    @lazy
+    def are_whole(self) -> Flags:
+        first = self.values[:, :_ROWS_TRIED_FIRST]
+        found = np.asarray(~(first > np.floor(first)).any(axis=1))
+        if self.values.shape[1] > _ROWS_TRIED_FIRST:
+            found[found] = [are_whole(self.values[line]) for line in np.flatnonzero(found)]
+        return found
+
+    def stray_text(self, chosen: Flags, most: int | None) -> Iterator[Texts]:
+        which = self.stray & chosen[:, None]
+        for line in np.flatnonzero(chosen & (self.stray_counts > most)).tolist() if most else ():
+            which[line, np.flatnonzero(which[line])[most] :] = False
+        start = 0
+        for line in np.flatnonzero(chosen).tolist():
+            if _has_rows(column := self.models[line]):  # and perhaps other cells
+                yield self.cells.columns(slice(start, line)).text_where(which[start:line])
+                yield text_of(column.cells, rows=np.flatnonzero(which[line]))
+                start = line + 1
+        yield self.cells.columns(slice(start, None)).text_where(which[start:])
+
+    def without(self, codes: Sequence[MissingCode]) -> "ColumnBlock":
+        """Treat the cells that hold any of these codes as missing."""
+        if not codes:
+            return self
+        read = {model: model.without(codes) for model in dict.fromkeys(self.models)}
+        coded, stray = np.zeros(self.values.shape, bool), self.stray.copy()
+        for model, lines in self._alike().items():
+            if _has_rows(model):
+                coded[lines], stray[lines] = read[model].coded, read[model].stray
+                continue
+            own, is_own = read[model].missing_codes, np.zeros((len(self), 1), bool)
+            is_own[lines] = True
+            coded |= is_own & np.isin(self.values, [c for c in own if not isinstance(c, str)])
+            if words := [code for code in own if isinstance(code, str)]:
+                which = is_own & self.stray
+                stray[which] = ~hold_words(self.cells.text_where(which), words)
+        return ColumnBlock(
+            self.positions,
+            self.cells,
+            np.where(coded, np.nan, self.values) if coded.any() else self.values,
+            stray,
+            list(map(read.__getitem__, self.models)),
+            coded if self.coded is None else coded | self.coded,
+        )
+
+    def replacing(self, columns: Mapping[int, Column]) -> "ColumnBlock":
+        """Put in other columns or models, by their lines."""
+        models = [columns.get(line, model) for line, model in enumerate(self.models)]
+        made = {line: column for line, column in self._made.copy().items() if line not in columns}
+        if not (whole := {line: c for line, c in columns.items() if _has_rows(c)}):
+            return replace(self, models=models, _made=made)
+        new = ColumnBlock.of(self.positions, self.cells, [whole[line] for line in sorted(whole)])
+        if len(whole) == len(self):
+            return new
+        lines, values, stray = sorted(whole), self.values.copy(), self.stray.copy()
+        values[lines], stray[lines], coded = new.values, new.stray, None
+        if self.coded is not None or new.coded is not None:
+            coded = np.zeros(values.shape, bool) if self.coded is None else self.coded.copy()
+            coded[lines] = False if new.coded is None else new.coded
+        return ColumnBlock(self.positions, self.cells, values, stray, models, coded, made)
+
+    def _alike(self) -> dict[Column, list[int]]:
+        lines = dict[Column, list[int]]()
+        for line, model in enumerate(self.models):
+            lines.setdefault(model, []).append(line)
+        return lines
+
+
+@dataclass(frozen=True, eq=False)
+class Columns(Sequence[Column]):
+    """Making a `Column` takes far longer than its arithmetic, so ask the arrays where you can."""
+
+    blocks: Sequence[ColumnBlock]  # equally wide, but for the last
+
+    @classmethod
+    def of(cls, columns: Iterable[Column]) -> "Columns":
+        every = list(columns)
+        height = len(every[0].values) if every else 0
+        return cls(_blocks_of(every, 0, columns_in_a_block(height)))
+
+    @classmethod
+    def read(
+        cls, cells: Cells, values: Floats, stray: Flags, models: Sequence[Column]
+    ) -> "Columns":
+        """Hold matrices that have a line for each column."""
+        parts = runs(cells.width, columns_in_a_block(len(cells)))
+        return cls(
+            [
+                ColumnBlock(
+                    range(r.start, r.stop), cells.columns(r), values[r], stray[r], models[r]
+                )
+                for r in parts
+            ]
+        )
+
+    def __len__(self) -> int:
+        return self.blocks[-1].positions.stop if self.blocks else 0
+
+    @overload
+    def __getitem__(self, position: int) -> Column: ...
+    @overload
+    def __getitem__(self, position: slice) -> Sequence[Column]: ...
+    def __getitem__(self, position: int | slice) -> Column | Sequence[Column]:
+        if isinstance(position, slice):
+            return tuple(map(self.__getitem__, range(len(self))[position]))
+        block, line = divmod(range(len(self))[position], len(self.blocks[0]))
+        return self.blocks[block][line]
+
+    def __iter__(self) -> Iterator[Column]:
+        return (block[line] for block in self.blocks for line in range(len(block)))
+
+    @lazy
+    def models(self) -> list[Column]:
+        """How each column is read. Ask these nothing about cells."""
+        return list(chain.from_iterable(block.models for block in self.blocks))
+
+    @lazy
+    def counts(self) -> Indices:
+        return np.concatenate([block.counts for block in self.blocks])
+
+    @lazy
+    def stray_counts(self) -> Indices:
+        return np.concatenate([block.stray_counts for block in self.blocks])
+
+    @lazy
+    def is_numeric(self) -> Flags:
+        return np.concatenate([block.is_numeric for block in self.blocks])
+
+    @lazy
+    def lowest(self) -> Floats:
+        return np.concatenate([block.lowest for block in self.blocks])
+
+    @lazy
+    def are_whole(self) -> Flags:
+        return np.concatenate([block.are_whole for block in self.blocks])
+
+    @lazy
+    def lacking_results(self) -> list[int]:
+        """The columns with formulas that were never computed."""
+        doubtful = self.having(lambda c: c.look and len(c.look.formulas_without_result))
+        return [p for p in np.flatnonzero(doubtful).tolist() if self[p].lacks_results]
+
+    def each(self, fact: Callable[[Column], _Fact]) -> list[_Fact]:
+        """Give a fact that does not rest on the cells, asking once for all alike columns."""
+        facts = {model: fact(model) for model in dict.fromkeys(self.models)}
+        return list(map(facts.__getitem__, self.models))
+
+    def having(self, test: Callable[[Column], object]) -> Flags:
+        return np.array(self.each(lambda model: bool(test(model))), bool)
+
+    def values_at(self, positions: Sequence[int] | Indices, rows: Rows = ALL) -> Floats:
+        """Give a line for each of these columns."""
+        return self._at(positions, lambda block: block.values[:, rows])
+
+    def stray_at(self, positions: Sequence[int] | Indices, rows: Rows = ALL) -> Flags:
+        return self._at(positions, lambda block: block.stray[:, rows])
+
+    def stray_text(self, positions: Indices, most: int | None = None) -> Texts:
+        """Give the stray cells of these ascending columns end to end, or the first of each."""
+        is_chosen = np.zeros(len(self), bool)
+        is_chosen[positions] = True
+        found = [pa.array([], pa.string())]
+        for block in self.blocks:
+            if (own := is_chosen[block.positions.start : block.positions.stop]).any():
+                found += block.stray_text(own, most)
+        return end_to_end(found)
+
+    def without(self, codes: Sequence[MissingCode]) -> "Columns":
+        return Columns([block.without(codes) for block in self.blocks]) if codes else self
+
+    def replacing(self, columns: Mapping[int, Column]) -> "Columns":
+        """Put in other columns or models. The blocks that get none stay the very same."""
+        blocks, size = list(self.blocks), len(self.blocks[0])
+        for place, own in groupby(sorted(columns), lambda position: position // size):
+            blocks[place] = blocks[place].replacing({p % size: columns[p] for p in own})
+        return Columns(blocks) if columns else self
+
+    def beside(self, added: Sequence[Column]) -> "Columns":
+        """Put other columns after these."""
+        *whole, last = self.blocks
+        own = [last[line] for line in range(len(last))]
+        size = len(whole[0]) if whole else columns_in_a_block(len(last.cells))
+        return Columns([*whole, *_blocks_of([*own, *added], last.positions.start, size)])
+
+    def told(self, positions: Iterable[int], **facts: Any) -> "Columns":
+        """Give these columns the same facts."""
+        models = {position: self.models[position] for position in positions}
+        told = {model: replace(model, **facts) for model in dict.fromkeys(models.values())}
+        return self.replacing({position: told[model] for position, model in models.items()})
+
+    def take(self, rows: Rows) -> "Columns":
+        """Take rows by ascending position."""
+        blocks = list[ColumnBlock]()
+        for old in self.blocks:
+            models = [model.take(rows) if _has_rows(model) else model for model in old.models]
+            coded = None if old.coded is None else old.coded[:, rows]
+            values, stray = old.values[:, rows], old.stray[:, rows]
+            if not isinstance(rows, slice):  # NumPy would lay them out row by row
+                values, stray = np.ascontiguousarray(values), np.ascontiguousarray(stray)
+            cells = old.cells.take(rows)
+            blocks.append(ColumnBlock(old.positions, cells, values, stray, models, coded))
+        return Columns(blocks)
+
+    def _at(
+        self, positions: Sequence[int] | Indices, matrix: Callable[[ColumnBlock], NDArray[Any]]
+    ) -> NDArray[Any]:
+        places, lines = np.divmod(np.asarray(positions, np.intp), len(self.blocks[0]))
+        first = matrix(self.blocks[0])
+        found = np.empty((len(lines), first.shape[1]), first.dtype)
+        for place in np.unique(places).tolist():
+            found[places == place] = matrix(self.blocks[place])[lines[places == place]]
+        return found
+
+
+def _blocks_of(columns: Sequence[Column], start: int, size: int) -> list[ColumnBlock]:
+    def block(run: slice) -> ColumnBlock:
+        no_cells = Cells.of([], columns[0].cells.index)
+        return ColumnBlock.of(range(start + run.start, start + run.stop), no_cells, columns[run])
+
+    return list(map(block, runs(len(columns), size)))
+
+
+def _has_rows(model: Column) -> bool:
+    return model.cells is not _NO_CELLS
+
+
+def _lines(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    return arrays[0][None] if len(arrays) == 1 else np.array(arrays)
+
+
+def _counted(marks: Flags) -> Indices:
+    """Count in each line. NumPy is far quicker without an axis."""
+    return np.array([np.count_nonzero(marks)]) if len(marks) == 1 else marks.sum(axis=1)
