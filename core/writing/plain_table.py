@@ -21,13 +21,13 @@ from core.pipeline.output import Output, OutputColumn, text_by_column
 from core.table.column import Column
 from core.table.source import Dialect, Source
 from core.writing import html
+from core.writing.block import MAX_COPIED_CELLS
 from core.writing.clipboard import MAX_HTML_CELLS, Copied
 from core.writing.formats import FileFormat
 from core.writing.read_back import guarded_texts, safe_as_text
 from core.writing.safely import SAVED, protect, replacing
 from core.writing.text import as_lines, write_text
 
-MAX_COPIED_CELLS = 10_000_000
 _MOST_PLACES = 6  # with more, Arrow writes an exponent
 _LARGEST_FIXED = 1e15
 _TOO_MANY = error(

@@ -48,7 +48,7 @@ class Plot(ChartView):
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumSize(60, 60)
+        self.setMinimumSize(60, 30)  # a large font on a small screen leaves little more
         self.setMouseTracking(True)
 
     @property

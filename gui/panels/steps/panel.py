@@ -161,6 +161,8 @@ class StepsPanel(QWidget):
         for place in places:
             mark = self._suggestion if place == scaler else None
             self._steps[place].refresh(mark, is_open=self._steps[place] is self._open)
+        if not document.has_picked:  # a table just opened stays calm, and the picker has the advice
+            self._suggestion.hide()
         for card, position in zip(score_cards, scores, strict=False):
             card.refresh(position, is_open=card is self._open)
             card.fit_heading()
