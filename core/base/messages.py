@@ -45,7 +45,7 @@ class Message:
         return replace(self, kind=kind)
 
     def private(self, public: "Message | None" = None) -> "Message":
-        return replace(self, public=public or Message("…"))
+        return replace(self, public=public or WITHHELD)
 
     def __hash__(self) -> int:
         return hash(self.template)
@@ -137,9 +137,12 @@ def made_public(value: object) -> object:
         return replace(value, parts=list(map(made_public, value.parts)))
     if not isinstance(value, Message):
         return value
-    return value.public or value.about(**{k: made_public(v) for k, v in value.values.items()})
+    public = value.public or value
+    values = {key: made_public(part) for key, part in value.values.items()}
+    return public.about(**values | dict(public.values) if value.public else values)
 
 
+WITHHELD = Message("…")
 AND_MORE = note("{items} and more")
 OUT_OF_MEMORY = error(
     "This computer has too little free memory for that. Close other programs, or split the table "

@@ -1,16 +1,19 @@
 """The rows in the order of a score, and what each of its parts adds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.arrays import Floats, Indices, marked_rows
-from core.base.messages import Refusal
+from core.base.arrays import Flags, Floats, Indices, marked_rows
+from core.base.messages import Message, Refusal, note
 from core.pipeline.scaling import Scaling
 from core.pipeline.scores import ScoreColumn, ranks_of
+from core.plan.directions import REVERSE, reverses
 from core.plan.plan import Plan
 from core.plan.score import ROUNDING_NOISE, Score
 from core.plan.score_edits import rank_of, score_in_focus
+from core.steps import Family
 from core.table.groups import Groups
 
 
@@ -71,6 +74,10 @@ class Ranking:
         """Whether the score, as it comes out, is the sum of what its parts add."""
         return self.score.how != "geometric" and not self.scaling.plan.chain(self.position)
 
+    def missing(self, rows: Indices) -> Iterator[Flags]:
+        """Mark, for each term in turn, which of these rows lack it."""
+        return (np.isnan(self.scaling.numbers(position, rows)) for position in self.score.positions)
+
     @np.errstate(all="ignore")
     def contributions(self, rows: Indices) -> Floats:
         """Give a line for each term of an additive score, with what it adds in these rows."""
@@ -82,6 +89,25 @@ class Ranking:
             return added
         whole = weights.sum() if score.how == "prorated" else 1
         return np.asarray(added * whole / (weights @ ~np.isnan(values)))
+
+
+def is_reversed(plan: Plan, position: int) -> bool:
+    return plan[position].ticked and sum(map(reverses, plan.chain_with_facts(position))) % 2 == 1
+
+
+def part_title(plan: Plan, position: int) -> Message | str:
+    """Title what a column gives to a score, so that nobody takes it for the column's own values."""
+    name, steps = plan[position].name, plan.chain(position) if plan[position].ticked else ()
+    is_scaled = position < plan.width and any(
+        step.method.family not in (Family.FILL, Family.DROP)
+        and step.method.id not in (REVERSE.method.id, "none")
+        for step in steps
+    )
+    if not is_reversed(plan, position):
+        return note("{name} (score)", name=name) if is_scaled else name
+    if is_scaled:
+        return note("{name} (score, reversed)", name=name)
+    return note("{name}, reversed", name=name)
 
 
 def _highest(values: Floats, count: int) -> Floats:

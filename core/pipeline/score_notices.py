@@ -5,12 +5,14 @@ from typing import cast
 
 import numpy as np
 
+from core.base.arrays import Flags
 from core.base.messages import Message, excerpt, first_few, note, warning
 from core.numbers.format import figure
 from core.pipeline.column_result import ColumnResult
 from core.plan.plan import Plan
 from core.plan.score import Score
 from core.plan.score_edits import raised_start, starts_at_zero
+from core.steps import Family
 from core.table.ratings import looks_like_a_rating
 
 _NOT_REVERSED = warning(
@@ -47,6 +49,20 @@ _COLUMNS_AGAINST = note(
         "{items} fall as the other columns rise. Reverse them only if they count the wrong way.",
     )
 )
+_ONE_BLANK = warning(
+    (
+        "1 of {total:,} rows has no {score}, as one of its parts is blank there. Allow blanks to "
+        "use the parts that are present.",
+        "{count:,} of {total:,} rows have no {score}, as one of its parts is blank there. Allow "
+        "blanks to use the parts that are present.",
+    )
+)
+_MANY_BLANKS = note(
+    (
+        "1 of {total:,} rows has no {score}, as too few of its parts are present there.",
+        "{count:,} of {total:,} rows have no {score}, as too few of its parts are present there.",
+    )
+)
 _NAMED = 5
 _Results = Mapping[int, ColumnResult]
 
@@ -81,12 +97,40 @@ def notices_on_card(
     notices = list(score_notices(plan, results, position))
     if against and all(notice.kind != _SUBTRACTED.kind for notice in notices):  # a mend at a time
         notices.append(_against_notice(plan, results, against))
-    return tuple(
+    mendable = (
         notice.about(
             can_mend=not plan.use and all(_can_change(plan, p) for p in columns_in(notice))
         )
         for notice in notices
     )
+    return *mendable, *_on_unscored(plan, results[position])
+
+
+def unscored(result: ColumnResult) -> Flags:
+    """Mark the rows that lack the parts for a score, apart from those that are left out."""
+    lacking, kept = (
+        np.isnan(result.original.values) & ~result.original.stray,
+        result.block.sets.kept,
+    )
+    return lacking if kept is None else lacking & kept
+
+
+def _on_unscored(plan: Plan, result: ColumnResult) -> Iterator[Message]:
+    score, kept = plan[result.position].score, result.block.sets.kept
+    assert score
+    is_filled = any(step.method.family is Family.FILL for step in plan.chain(result.position))
+    if score.how == "rank" or result.has_failed or is_filled:
+        return
+    if count := int(np.count_nonzero(rows := unscored(result))):
+        can_mend = not plan.use and (score.least or len(score.terms)) > 1
+        wording = _ONE_BLANK if can_mend and score.least is None else _MANY_BLANKS
+        yield wording.of_kind("unscored").about(
+            count=count,
+            total=len(rows) if kept is None else int(np.count_nonzero(kept)),
+            score=excerpt(plan[result.position].name),
+            positions=(),
+            can_mend=can_mend,
+        )
 
 
 def columns_in(notice: Message) -> Sequence[int]:

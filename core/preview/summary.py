@@ -10,6 +10,7 @@ from core.base.arrays import Floats, Indices
 from core.base.messages import Figure, phrase
 from core.base.pieces import are_whole, runs
 from core.numbers.format import figure, without_noise
+from core.table.calendar import may_be_years
 
 _OUTLIERS_KEPT = 200
 _OUTSIDE, FAR_OUT = 1.5, 3  # box widths beyond the quartiles, as Tukey has them
@@ -58,10 +59,14 @@ class Summary:
         return replace(self, sd=self.sd * math.sqrt(self.count / (self.count - 1)))
 
     def shown(self, key: str) -> Figure:
-        """Write one of the FIGURES for the eye."""
-        value = getattr(self, key)
+        """Write one of the FIGURES for the eye. What may be years gets no thousands mark."""
         if key in ("count", "blanks"):
-            return Figure(f"{value:,}")
+            return Figure(f"{getattr(self, key):,}")
+        text = self._measure(key)
+        return Figure(text.replace(",", "")) if may_be_years(self.min, self.max) else text
+
+    def _measure(self, key: str) -> Figure:
+        value = getattr(self, key)
         if key == "skew":
             return figure(round(value, 3))
         if key not in _NEIGHBOURS:

@@ -9,7 +9,9 @@ import pyarrow as pa
 from core.base.messages import Joined, Message, listed, note, phrase
 from core.numbers.format import aligned
 from core.pipeline.column_result import ColumnResult
+from core.pipeline.ranking import is_reversed
 from core.pipeline.scaling import Scaling
+from core.plan.directions import REVERSE
 from core.plan.score import SCORES
 from core.plan.step import kinds_of_sd
 from core.preview.column import ColumnPreview, is_drawable
@@ -34,6 +36,10 @@ def section(
     shown: ColumnPreview, column: ColumnRecipe, steps: Sequence[ToldStep], scaling: Scaling
 ) -> dict[str, Any]:
     labels = [told.step.method.short_label_for(told.step.settings) for told in steps]
+    if is_reversed(scaling.plan, column.position) and all(
+        told.step.method is not REVERSE.method for told in steps
+    ):
+        labels.append(phrase("reversed"))
     sides, spread = {}, shown.before.sd if shown.before else 0.0
     is_rank = column.score and column.score.how == "rank"
     if shown.before and not (is_rank or any(told.step.method.makes_columns for told in steps)):
@@ -46,6 +52,7 @@ def section(
     by_groups = {} if column.identifies else _by_groups(steps, scaling.recipe)
     return {
         "name": column.name,
+        "is_rank": is_rank,
         "labels": listed([SCORES[column.score.how], *labels] if column.score else labels),
         "steps": list(_all_done_to(shown, column, steps, scaling, spread)),
         "sides": sides,

@@ -10,7 +10,7 @@ import pyarrow as pa
 from jinja2 import Environment, StrictUndefined
 
 from core.base.arrays import Indices
-from core.base.messages import Figure, Joined, Message, listed, made_public, note, phrase
+from core.base.messages import WITHHELD, Figure, Joined, Message, listed, made_public, note, phrase
 from core.base.progress import Progress, unwatched
 from core.guidance.trials import Trial
 from core.numbers.parse import read_numbers
@@ -48,6 +48,7 @@ _TITLES = {
     "columns": phrase("Columns"),
 }
 _CORRECTION_TITLES = phrase("Row"), phrase("Column"), phrase("In the file"), phrase("Corrected to")
+_UNQUOTED = phrase("not quoted here")
 _UNNAMED = phrase("some people or IDs, which this report does not name")
 
 
@@ -139,13 +140,26 @@ def _on_figures(scaling: Scaling) -> list[Message]:
 
 
 def _without_people(value: object) -> object:
-    """Say why a sentence lists no groups, where it would else end in dots."""
+    """Say why a sentence lists no groups or quotes no cells, where it would else end in dots."""
     if not isinstance(value, Message):
         return value
-    values = {key: _without_people(part) for key, part in value.values.items()}
-    if isinstance(groups := values.get("groups"), Message) and groups.public:
+    values = {
+        key: _UNQUOTED if _is_withheld(part) else _without_people(part)
+        for key, part in value.values.items()
+    }
+    if isinstance(groups := value.values.get("groups"), Message) and groups.public:
         values["groups"] = _UNNAMED
     return replace(value, values=values)
+
+
+def _is_withheld(value: object) -> bool:
+    """Whether nothing but dots would be left of a quotation, or of a list of them."""
+    if isinstance(value, Message) and value.public:
+        return value.public == WITHHELD
+    parts = value.parts if isinstance(value, Joined) else ()
+    if isinstance(value, Message) and "groups" not in value.values:
+        parts = list(value.values.values())
+    return bool(parts) and all(map(_is_withheld, parts))
 
 
 def _has_people_as_groups(scaling: Scaling, steps: Sequence[ToldStep]) -> bool:

@@ -23,6 +23,11 @@ _PRORATED = note(
     "A prorated sum is the weighted mean of the terms that are present, times the sum of all the "
     "weights."
 )
+_SHARED_OUT = note(
+    "Where a part of a mean is missing, its weight is shared among the parts that are present, in "
+    "proportion to their weights."
+)
+_ADDS_NOTHING = note("Where a part of a sum is missing, it counts as 0.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +155,11 @@ def score_in_words(plan: Plan, position: int) -> Message:
 
 
 def score_remarks(score: Score) -> list[Message]:
-    return [_PRORATED] if score.how == "prorated" else []
+    if score.how == "prorated":
+        return [_PRORATED]
+    if score.least is None or score.least >= len(score.terms):
+        return []
+    return [_ADDS_NOTHING if score.how == "sum" else _SHARED_OUT]
 
 
 def score_sentence(plan: Plan, position: int) -> Joined:

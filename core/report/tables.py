@@ -1,4 +1,4 @@
-"""The report's tables of scales and of the top of a ranking."""
+"""The report's tables of scales and of rankings."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +12,8 @@ from core.preview.table import Preview
 from core.writing.plain_table import Numbers, PlainTable, Words
 from core.writing.result_tables import Say, ranking_table, scales_table
 
-_TOP_RANKS, _MOST_LINES, _MOST_RANKINGS = 10, 100, 5
+_MOST_LINES = 300  # every country of the world
+_TOP_RANKS, _MOST_RANKINGS = 10, 5
 _WIDEST = 9  # columns, which still fit on paper
 _UNNAMED = note("Rows go by their numbers in the file, as their names could be people's.")
 
@@ -74,7 +75,10 @@ def _ranked(scaling: Scaling) -> list[int]:
 
 
 def _top_of(ranking: Ranking, say: Say, *, with_names: bool) -> PlainTable:
-    top = ranking.ranks <= _TOP_RANKS
+    """List every row that there is room for. Without names, a long list would tell nothing."""
+    each = _MOST_LINES // len(ranking.groups or [None]) if with_names else 0
+    last = max(each, _TOP_RANKS)
+    top = (ranking.ranks <= last) | (with_names and len(ranking.rows) <= _MOST_LINES)
     rows = ranking.rows[top]
     best = replace(ranking, rows=rows, scores=ranking.scores[top], ranks=ranking.ranks[top])
     # Without its name, a row's own values could still tell who it is.
@@ -83,5 +87,5 @@ def _top_of(ranking: Ranking, say: Say, *, with_names: bool) -> PlainTable:
         table = ranking_table(best, say, with_names=with_names, with_parts=False)
     remarks = [*table.remarks]
     if not top.all():
-        remarks.append(note("Ranks 1 to {rank} are listed.", rank=_TOP_RANKS))
+        remarks.append(note("Ranks 1 to {rank} are listed.", rank=last))
     return replace(table, remarks=remarks if with_names else [*remarks, _UNNAMED])

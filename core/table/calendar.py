@@ -77,6 +77,10 @@ def unit_of(name: str) -> Unit | None:
     return next((unit for unit, named in _NAMED.items() if named.fullmatch(words)), None)
 
 
+def may_be_years(least: float, most: float) -> bool:
+    return _RANGES["year"][0] <= least <= most <= _RANGES["year"][1]
+
+
 def fits_the_calendar(values: Floats, name: str) -> bool:
     """Whether whole numbers fit their calendar's name or, under any name, repeat as years do."""
     least, most, unit = values.min(), values.max(), unit_of(name)

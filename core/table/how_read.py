@@ -48,5 +48,6 @@ def how_read(table: Table) -> list[Message]:
     if dialect and source.accented_word:
         encoding = ENCODINGS.get(dialect.encoding, dialect.encoding)
         word = excerpt(source.accented_word).private()
-        facts.append(note("{encoding} letters, as in {word}", encoding=encoding, word=word))
+        letters = note("{encoding} letters, as in {word}", encoding=encoding, word=word)
+        facts.append(letters.private(phrase("{encoding} letters")))
     return facts

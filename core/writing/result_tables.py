@@ -13,10 +13,9 @@ from core.base.pieces import are_whole
 from core.base.progress import stop_if_cancelled
 from core.pipeline.consistency import Consistency
 from core.pipeline.naming import naming_column
-from core.pipeline.ranking import Ranking
+from core.pipeline.ranking import Ranking, part_title
 from core.pipeline.scales import Scale, scale_positions
 from core.pipeline.scaling import Scaling
-from core.plan.directions import reverses
 from core.plan.plan import Plan
 from core.plan.rule_words import columns_of
 from core.table.cells import text_of
@@ -40,15 +39,15 @@ def ranking_table(
     def part(position: int) -> Numbers:
         stop_if_cancelled()
         places = places_for(scaling.numbers(position))
-        return Numbers(
-            plan[position].name, lambda own: scaling.numbers(position, rows[own]), places
-        )
+        title = _part_title(plan, position, say)
+        return Numbers(title, lambda own: scaling.numbers(position, rows[own]), places)
 
     columns = [
         *_group_columns(ranking),
         Numbers.of(say(phrase("Rank")), ranking.ranks, 0),
         *_name_columns(ranking, say, with_names=with_names),
         Numbers.of(plan[ranking.position].name, ranking.scores, rank.places if rank else None),
+        *_count_of_parts(ranking, say),
         *map(part, parts[:MOST_PARTS]),
     ]
     remarks = [ranking_heading(ranking)]
@@ -68,6 +67,19 @@ def ranking_heading(ranking: Ranking) -> Message:
         return heading
     columns = columns_of(ranking.rank.groups, plan.names)
     return note("{score}, within each {columns}", score=heading, columns=columns)
+
+
+def _count_of_parts(ranking: Ranking, say: Say) -> Iterator[Numbers]:
+    """Give that column only if some row is ranked on fewer parts than the score has."""
+    if ranking.score.least is None:
+        return
+    counts = np.full(len(ranking.rows), float(len(ranking.score.terms)))
+    for is_missing in ranking.missing(ranking.rows):
+        stop_if_cancelled()
+        counts -= is_missing
+    if (counts[~np.isnan(ranking.scores)] < len(ranking.score.terms)).any():
+        title = note("Parts present (of {total:,})", total=len(ranking.score.terms))
+        yield Numbers.of(say(title), counts, 0)
 
 
 def _group_columns(ranking: Ranking) -> Iterator[Words]:
@@ -112,7 +124,7 @@ def scales_table(
     for scale in scales:
         shown = scale.items if with_items else ()
         names += [plan[scale.position].name] * (1 + len(shown))
-        items += ["", *(_item_name(plan, position, say) for position in shown)]
+        items += ["", *(_part_title(plan, position, say) for position in shown)]
         alpha, nan = np.nan if scale.alpha is None else scale.alpha, np.nan
         lines.append(
             (len(scale.items), scale.n, scale.mean, scale.sd, alpha, scale.complete, nan, nan)
@@ -151,10 +163,5 @@ def _places_of_means(sds: Floats) -> int:
     return max(2, 1 - math.floor(math.log10(least)))
 
 
-def is_reversed(plan: Plan, position: int) -> bool:
-    return plan[position].ticked and any(map(reverses, plan.chain_with_facts(position)))
-
-
-def _item_name(plan: Plan, position: int, say: Say) -> str:
-    name = plan[position].name
-    return say(note("{name}, reversed", name=name)) if is_reversed(plan, position) else name
+def _part_title(plan: Plan, position: int, say: Say) -> str:
+    return title if isinstance(title := part_title(plan, position), str) else say(title)

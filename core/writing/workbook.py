@@ -47,9 +47,10 @@ def write_workbook(
     sheet_name: str | None,
     progress: Progress,
     look: SheetLook | None = None,
+    model: Model | None = None,
 ) -> None:
     with blank_workbook(look.day_zero if look else DAY_ZERO) as blank:
-        _add_sheet(output, blank, "", file, sheet_name or "", look, None, progress)
+        _add_sheet(output, blank, "", file, sheet_name or "", look, model, progress)
 
 
 def add_to_workbook(
@@ -118,7 +119,7 @@ def _add_sheet(
     file: BinaryIO,
     title: str,
     look: SheetLook | None,
-    like: Places | None,
+    like: Places | Model | None,
     progress: Progress,
 ) -> NewSheet:
     _check_fits(output)
@@ -127,7 +128,9 @@ def _add_sheet(
         assert book is not None
         sheet = enter_sheet(original, book, title)
         model, ending = Model.plain(output.height, len(output.columns)), ""
-        if like and (source := sheet_parts(original).get(like.sheet)):
+        if isinstance(like, Model):
+            model = like
+        elif like and (source := sheet_parts(original).get(like.sheet)):
             model = Model.of(original, source, like)
             ending = enter_table(original, book, source, like, sheet, output)
     hidden_rows = look.hidden_rows if look else ()

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject
 from core.base.arrays import Flags
 from core.base.messages import Message, Severity, note
 from core.base.progress import stop_if_cancelled
+from core.pipeline.score_notices import unscored
 from core.plan.step import Step
 from core.preview.concerned import finder_for
 from core.preview.table import Preview
@@ -137,7 +138,10 @@ class ColumnNotices(QObject):
 def _on_scores_and_steps(preview: Preview) -> Iterator[_Found]:
     """A step's notes only say what it did, so they stay on its card."""
     for position, messages in preview.on_scores.items():
-        yield from (_Found(position, message, None, []) for message in messages)
+        assert preview.scaling
+        find_rows = partial(unscored, preview.scaling.columns[position])
+        for message in messages:
+            yield _Found(position, message, find_rows if message.kind == "unscored" else None, [])
     for index, messages in preview.on_steps.items():
         grave = [message for message in messages if message.severity > Severity.NOTE]
         if grave and len(positions := preview.plan.columns_of(index)):

@@ -9,7 +9,7 @@ from core.base.messages import Message
 from core.plan.answer_sets import notices_on_words
 from core.plan.jobs import Job, job_of, next_step_of, set_up
 from core.plan.plan import TOO_MANY_STEPS
-from core.plan.score_edits import possible_terms, unused_results
+from core.plan.score_edits import possible_terms, rank_of, unused_results
 from core.plan.step import MAX_STEPS
 from core.reading.turning import offer_to_transpose
 from gui.dialogs.picker import StepPicker
@@ -22,6 +22,7 @@ from gui.state.step_edits import StepEdits
 
 class StepCommands(QObject):
     step_chosen = Signal(int)  # its place among the current column's
+    ranking_added = Signal()
 
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__(window)
@@ -55,6 +56,9 @@ class StepCommands(QObject):
     def change_score(self, position: int) -> None:
         self._ask(tr("change of a score"), position)
 
+    def allow_blanks(self, position: int) -> None:
+        self._ask(tr("change of a score"), position, allows_blanks=True)
+
     def add_step(self) -> None:
         document, edits = self._document, StepEdits(self._document)
         if len(edits.indices) >= MAX_STEPS:
@@ -77,10 +81,17 @@ class StepCommands(QObject):
                 document.adopt(tr("change of a step's columns or rows"), dialog.plan)
                 document.narrow(dialog.is_narrowed)
 
-    def _ask(self, step: str, position: int, terms: Collection[int] = ()) -> None:
+    def _ask(
+        self, step: str, position: int, terms: Collection[int] = (), *, allows_blanks: bool = False
+    ) -> None:
         document = self._document
         assert document.table
         dialog = ScoreDialog(self._window, document.table, document.plan, position, terms)
+        if allows_blanks:
+            dialog.allow_blanks()
         if dialog.run():
-            document.adopt(step, dialog.plan)
+            had_rank = position in document.plan.scores and rank_of(document.plan, position)
+            document.adopt(step, plan := dialog.plan)
             document.select(position)
+            if rank_of(plan, position) and not had_rank:
+                self.ranking_added.emit()

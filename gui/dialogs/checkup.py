@@ -80,9 +80,9 @@ class CheckupDialog(WorkingDialog):
         heading.setStretch(0, 1)
         heading.setStretch(1, 1)
         extras = Flow(self._blank, self._drop_absent)
-        self.setLayout(
-            stack(heading, scroller, self._verdict, extras, self.buttons, spacing=8, margin=16)
-        )
+        layout = stack(heading, scroller, self._verdict, extras, self.buttons, spacing=8, margin=16)
+        layout.setStretchFactor(scroller, 1)
+        self.setLayout(layout)
         self._blank.setVisible(plan.leaves_blanks)
         self._drop_absent.hide()
         self._again.setVisible(not use.backwards)

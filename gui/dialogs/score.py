@@ -92,6 +92,10 @@ class ScoreDialog(Dialog):
             plan, self.position, self._ranked.isChecked(), self._within.positions, places
         )
 
+    def allow_blanks(self) -> None:
+        if not self._allows_blanks.isChecked():
+            self._allows_blanks.click()
+
     @property
     def _items(self) -> list[QListWidgetItem]:
         return [self._list.item(line) for line in range(self._list.count())]
@@ -136,9 +140,10 @@ class ScoreDialog(Dialog):
         within.setStretch(1, 1)
         rounding = Flow(self._rounds, self._places, label(tr("decimal places")))
         settings = holding(stack(within, rounding))
-        self._ranked.setChecked(score is not None)
+        is_new_index = plan.job == "index" and self.position == len(plan.columns)
+        self._ranked.setChecked(score is not None or is_new_index)
         self._ranked.toggled.connect(settings.setVisible)
-        if score is None:
+        if not self._ranked.isChecked():
             settings.hide()
         return settings
 
@@ -169,8 +174,8 @@ class ScoreDialog(Dialog):
 
     def _follow_kind(self) -> None:
         """Without blanks, a prorated sum would only be a sum."""
-        if self._score.how == "prorated" and not self._allows_blanks.isChecked():
-            self._allows_blanks.click()
+        if self._score.how == "prorated":
+            self.allow_blanks()
 
     def _allow_one_blank(self) -> None:
         self._least.setValue(len(self._score.terms) - 1)

@@ -10,7 +10,7 @@ from core.base.messages import Message, Refusal, note, phrase
 from core.pipeline.ranking import Ranking, score_to_rank
 from core.pipeline.scaling import Scaling
 from core.plan.plan import Plan
-from core.preview.ranking_bars import RankingBars
+from core.preview.ranking_bars import Footnotes, RankingBars
 from core.preview.summary import Summary
 from core.table.table import Table
 from core.writing.plain_table import places_for
@@ -37,6 +37,7 @@ class _Drawn(NamedTuple):
     ranking: Ranking
     page: RankingBars
     figure: RankingBars
+    footnotes: Footnotes
 
 
 class RankingView(PlotView):
@@ -86,7 +87,7 @@ class RankingView(PlotView):
         self.after.show_message(tr(reason))
 
     def _show(self, summary: Summary, drawn: _Drawn) -> None:
-        ranking, page, figure = drawn
+        ranking, page, figure, footnotes = drawn
         name, reach = ranking.scaling.plan[ranking.position].name, (summary.min, summary.max)
         places = ranking.rank.places if ranking.rank else None
         places = places_for(np.array([*reach, *figure.scores])) if places is None else places
@@ -97,8 +98,9 @@ class RankingView(PlotView):
         if key != list(self.legend.entries):
             self.legend.show_entries(key)
             self.refresh()  # the key has taken or freed some room
-        self.explain(*_keys(drawn, summary.count))
-        self.lines, scores = lines_of(page, with_groups=True), scores_of(page, places)
+        self.explain(*_keys(drawn, summary.count), *footnotes.notes)
+        marks = footnotes.marks
+        self.lines, scores = lines_of(page, with_groups=True), scores_of(page, places, marks)
         targets = Targets(
             page.scores / 2,
             -np.arange(len(scores), dtype=float),
@@ -110,18 +112,18 @@ class RankingView(PlotView):
             fills_lines=True,
         )
         self.after.show_chart(
-            chart_of(page, name, reach, places),
+            chart_of(page, name, reach, places, marks),
             targets,
             hold=bool(self.document.gesture),
-            for_figure=partial(chart_of, figure, name, (0, 0), places, is_figure=True),
+            for_figure=partial(chart_of, figure, name, (0, 0), places, marks, is_figure=True),
         )
 
 
 def _worked_out(scaling: Scaling, position: int, page: range) -> _Drawn:
     ranking = Ranking.of(scaling, position, max(page.stop, MOST_LINES))
-    return _Drawn(
-        ranking, RankingBars.of(ranking, page), RankingBars.of(ranking, range(MOST_LINES))
-    )
+    shown, figure = RankingBars.of(ranking, page), RankingBars.of(ranking, range(MOST_LINES))
+    footnotes = Footnotes.of(ranking, np.union1d(shown.rows, figure.rows))
+    return _Drawn(ranking, shown, figure, footnotes)
 
 
 def _keys(drawn: _Drawn, count: int) -> Iterator[Message]:

@@ -1,6 +1,6 @@
 """The chart of a ranking, for the screen and for a figure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 
@@ -50,13 +50,20 @@ def lines_of(bars: RankingBars, *, with_groups: bool) -> list[str]:
     return lines
 
 
-def scores_of(bars: RankingBars, places: int | None) -> list[str]:
+def scores_of(bars: RankingBars, places: int | None, footnotes: Mapping[int, str]) -> list[str]:
     texts = Numbers("", bars.scores.__getitem__, places).shown(slice(None))
-    return [number(Figure(text)) for text in texts.to_pylist()]
+    pairs = zip(texts.to_pylist(), bars.rows.tolist(), strict=True)
+    return [number(Figure(text)) + footnotes.get(row, "") for text, row in pairs]
 
 
 def chart_of(
-    bars: RankingBars, title: str, reach: Span, places: int | None, *, is_figure: bool = False
+    bars: RankingBars,
+    title: str,
+    reach: Span,
+    places: int | None,
+    footnotes: Mapping[int, str],
+    *,
+    is_figure: bool = False,
 ) -> Chart:
     """A figure names each group once, on a line of its own, if the page has room for that."""
     levels, names = -np.arange(len(bars.rows), dtype=float), lines_of(bars, with_groups=True)
@@ -76,7 +83,7 @@ def chart_of(
         marks.append(Line([0, 0], [-np.inf, np.inf], "muted"))
     if bars.is_two_sided:
         marks.append(Dots(bars.scores, levels, "text", 8, "◆"))
-    scores, lines = scores_of(bars, places), lines_of(bars, with_groups=True)
+    scores, lines = scores_of(bars, places, footnotes), lines_of(bars, with_groups=True)
     marks.append(_Scores(scores, bars.ends.max(axis=0, initial=0), levels))
     left, right = padded(low, high + (high - low) * _ROOM_FOR_SCORES)
     summary = tr(

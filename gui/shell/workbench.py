@@ -93,6 +93,8 @@ class Workbench(QObject):
         steps.score_requested.connect(actions["score"].trigger)
         steps.score_change_requested.connect(self.steps.change_score)
         self.steps.step_chosen.connect(steps.open_step)
+        self.steps.ranking_added.connect(partial(self._show_view, "ranking"))
+        document.blanks_wanted.connect(self.steps.allow_blanks)
         news.action_requested.connect(self._trigger)
         self.recipes.sheet_requested.connect(self.commands.attach_sheet)
         tables = self.workspace.tables

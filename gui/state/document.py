@@ -55,6 +55,7 @@ class Document(QObject):
     selection_changed = Signal()
     step_followed = Signal(int)  # to another column, among whose steps it has that place
     recipe_saved = Signal(object)  # its path
+    blanks_wanted = Signal(int)  # a notice asks that this score may have blank parts
     scales_wanted = Signal()  # a score's card asks for the table of scales
     sd_chosen = Signal(str)
     reported = Signal(object)  # the messages on how a job went

@@ -28,6 +28,8 @@ def score_remedies(
         case "against":
             text = tr(("Reverse it", "Reverse them"), count=count)
             edit, change = tr("reversing"), lambda p: reduce(with_item_reversed, terms, p)
+        case "unscored":
+            return [(tr("Allow blanks…"), lambda: document.blanks_wanted.emit(position))]
         case _:
             return []
     return [(text, lambda: document.adopt(edit, change(document.plan)))]

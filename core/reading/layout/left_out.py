@@ -9,31 +9,37 @@ from core.base.messages import Message, first_few, note, opening_words, warning
 from core.table.cell_store import Cells
 
 _CELLS_QUOTED = 100
+_UNQUOTED = note(
+    (
+        "Row {rows} is no part of the table, and is left out.",
+        "{count:,} rows are no part of the table, and are left out: {rows}.",
+    )
+)
 _ABOVE = note(
     (
         "Row {first}, above the table, is left out: {text}.",
         "Rows {first} to {last}, above the table, are left out. They start with {text}.",
     )
-)
+).private(_UNQUOTED)
 _UNDER_HEADER = note(
     (
         "Row {first}, under the header, holds units or notes and is left out: {text}.",
         "Rows {first} to {last}, under the header, are left out. They start with {text}.",
     )
-)
+).private(_UNQUOTED)
 BELOW = note(
     (
         "Row {first}, below the table, is left out: {text}.",
         "Rows {first} to {last}, below the table, are left out. They start with {text}.",
     )
-)
+).private(_UNQUOTED)
 BLANK = note(("Row {rows} is blank and is left out.", "{count:,} blank rows are left out: {rows}."))
 COMMENTS = note(
     (
         "Row {rows} is a comment and is left out: {text}.",
         "{count:,} comments are left out, in rows {rows}. The first is {text}.",
     )
-)
+).private(_UNQUOTED)
 REPEATED_HEADERS = note(
     (
         "Row {rows} repeats the header and is left out. The rows around it are one table.",

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from core.base.arrays import Indices
 from core.reading.sheets.scan import cell_places, counted_on, whole_rows
 from core.reading.sheets.tags import Tags
+from core.writing.sheets.book import LEFT_HEADING, RIGHT_HEADING
 from core.writing.sheets.markup import attributes_of
 
 _VIEW_KEPT = "showGridLines", "showRowColHeaders", "rightToLeft", "zoomScale"
@@ -37,10 +38,20 @@ class Model:
     frozen_columns: int = 0
     usual_width: float | None = None
     usual_height: float | None = None
+    widths: Sequence[float] = ()  # of a table to hand in, which is also fitted to the paper
 
     @classmethod
     def plain(cls, height: int, width: int) -> "Model":
         return cls(np.broadcast_to(np.uint16(0), (height + 1, width)))
+
+    @classmethod
+    def to_hand_in(
+        cls, height: int, widths: Sequence[float], are_numbers: Sequence[bool]
+    ) -> "Model":
+        """For a blank workbook: bold headings that wrap, each on the side of its cells."""
+        styles = np.zeros((height + 1, len(widths)), np.uint16)
+        styles[0] = np.where(are_numbers, RIGHT_HEADING, LEFT_HEADING)
+        return cls(styles, widths=widths)
 
     @classmethod
     def of(cls, archive: zipfile.ZipFile, part: str, places: Places) -> "Model":

@@ -27,6 +27,7 @@ from core.writing.sheets.styles import Styles
 MAX_CHARACTERS = 32_767
 _CELLS_AT_ONCE = 100_000
 _NARROWEST, _WIDEST = 20, 40  # a date with its time fits the first
+_WIDEST_UPRIGHT, _WIDEST_FITTED = 125, 200  # characters, which print at about two thirds
 # XML cannot hold these signs, so Excel spells them like _x001F_, and so too the _ of such a text.
 _SPELLED = "[\x00-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}"
 
@@ -45,8 +46,9 @@ def sheet_xml(
     formats = [readable(column) for column in output.columns]
     widths = (_column_xml(c, formats[p], model, p + 1) for p, c in enumerate(output.columns))
     height = model.usual_height and f'<sheetFormatPr defaultRowHeight="{model.usual_height}"/>'
+    fitting, paper = _paper_xml(sum(model.widths))
     yield (
-        f'{DECLARATION}<worksheet xmlns="{sheet.namespace}">'
+        f'{DECLARATION}<worksheet xmlns="{sheet.namespace}">{fitting}'
         f'<dimension ref="A1:{letters[-1]}{max(output.height + output.header, 1)}"/>'
         f"{_view_xml(model, int(output.header))}{height or ''}"
         f"<cols>{''.join(widths)}</cols><sheetData>"
@@ -69,7 +71,16 @@ def sheet_xml(
             columns.append(_cells_xml(cells, letters[place], numbers, styles, models))
         hiding = pc.if_else(is_hidden[rows], '" hidden="1">', '">')
         yield text_bytes(_joined('<row r="', numbers, hiding, *columns, "</row>")).tobytes()
-    yield f"</sheetData>{ending}</worksheet>".encode()
+    yield f"</sheetData>{paper}{ending}</worksheet>".encode()
+
+
+def _paper_xml(width: float) -> tuple[str, str]:
+    """Print one page wide, unless that would be too small to read."""
+    if not 0 < width <= _WIDEST_FITTED:
+        return "", ""
+    way = "portrait" if width <= _WIDEST_UPRIGHT else "landscape"
+    setup = f'<pageSetup orientation="{way}" fitToHeight="0"/>'
+    return '<sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>', setup
 
 
 def _view_xml(model: Model, rows: int) -> str:
@@ -92,6 +103,7 @@ def _column_xml(output: OutputColumn, shown: Readable, model: Model, number: int
     look, for_name = output.column.look or ColumnLook(), min(len(output.name) + 2, _WIDEST)
     width = look.width or model.usual_width or max(for_name, _NARROWEST)
     width = max(width, shown.width + 1, for_name if output.position is None else 0)
+    width = model.widths[number - 1] if model.widths else width
     hiding = ' hidden="1"' if output.is_hidden or output.column.was_hidden_row else ""
     return f'<col min="{number}" max="{number}" width="{width}" customWidth="1"{hiding}/>'
 

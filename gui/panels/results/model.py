@@ -1,9 +1,11 @@
 """A plain table for a view, which reads only the cells on the screen."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from core.base.messages import Figure
-from core.writing.plain_table import Numbers, PlainTable
+from core.writing.plain_table import Numbers, PlainTable, Words
 from gui.kit.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line
 from gui.kit.widgets import tooltip
 from gui.language.translate import number
@@ -18,6 +20,7 @@ class PlainModel(QAbstractTableModel):
         super().__init__(parent)
         self.table = _NOTHING
         self._cells = PagedCells(self._page)
+        self._headings: Sequence[str] = ()
 
     def show(self, table: PlainTable | None) -> bool:
         """Tell whether its shape is new. If not, the view keeps its place."""
@@ -25,6 +28,7 @@ class PlainModel(QAbstractTableModel):
         is_new = _shape(table) != _shape(self.table)
         if is_new:
             self.beginResetModel()
+            self._headings = ()
         self.table = table
         self._cells.forget()
         if is_new:
@@ -35,6 +39,11 @@ class PlainModel(QAbstractTableModel):
             )
         return is_new
 
+    def show_headings(self, headings: Sequence[str]) -> None:
+        """Show the first titles as they are wrapped or shortened to fit."""
+        self._headings = headings
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headings) - 1)
+
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self.table.height
 
@@ -44,6 +53,8 @@ class PlainModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         if role == _Role.TextAlignmentRole:
             return self._alignment(index.column())
+        if role == _Role.ToolTipRole and isinstance(self.table.columns[index.column()], Words):
+            return tooltip(self._cells.at(index)) or None
         return self._cells.at(index) if role == _Role.DisplayRole else None
 
     def headerData(
@@ -56,7 +67,9 @@ class PlainModel(QAbstractTableModel):
         title = on_one_line(self.table.columns[section].title)
         if role == _Role.ToolTipRole:
             return tooltip(title)
-        return title if role == _Role.DisplayRole else None
+        if role == _Role.DisplayRole and section < len(self._headings):
+            return self._headings[section]
+        return title if role in (_Role.DisplayRole, _Role.AccessibleTextRole) else None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         return FOR_NUMBERS if isinstance(self.table.columns[column], Numbers) else _FOR_WORDS

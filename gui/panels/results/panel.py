@@ -15,15 +15,15 @@ from gui.kit.tables import table_view
 from gui.kit.widgets import STRETCH, button, label, one_line, row, stack, tooltip
 from gui.language.translate import tr
 from gui.panels.results.model import PlainModel
+from gui.panels.results.widths import fit_columns
 from gui.state.document import Document
 from gui.state.runner import Requests
 from gui.state.sending import copy_to_clipboard
 
 Maker = Callable[[Preview], PlainTable]
 _MARKS_OF_DIRECTION = re.compile("[\u200f\u2066-\u2069]")
-_WIDEST = 32  # digits, for a column
 _SHORTEST_REMARK = 12  # letters
-_COLUMNS_MEASURED, _ROWS_MEASURED = 30, 30
+_ROWS_MEASURED = 30
 
 
 def in_cell(message: Message) -> str:
@@ -45,6 +45,8 @@ class ResultPanel(QWidget):
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.view.verticalHeader().hide()
         self.view.horizontalHeader().setResizeContentsPrecision(_ROWS_MEASURED)
+        self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._remark = one_line("muted", is_prose=True)
         self._trouble = label(look="muted", wrap=True)
         self._trouble.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -94,6 +96,12 @@ class ResultPanel(QWidget):
         super().resizeEvent(event)
         room = self.width() - self._bar.minimumSize().width()
         self._remark.setVisible(room > _SHORTEST_REMARK * self.fontMetrics().averageCharWidth())
+        if event.size().width() != event.oldSize().width():
+            self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        room = self.width() - self.view.verticalScrollBar().sizeHint().width()
+        fit_columns(self.view, self._model, room - 2 * self.view.frameWidth())
 
     def refresh(self) -> None:
         document, preview = self._document, self._document.preview
@@ -117,11 +125,7 @@ class ResultPanel(QWidget):
         self._trouble.hide()
         self.view.show()
         if self._model.show(table):
-            digit = self.fontMetrics().horizontalAdvance("0")
-            for column in range(min(len(table.columns), _COLUMNS_MEASURED)):
-                self.view.resizeColumnToContents(column)
-                width = self.view.columnWidth(column) + 2 * digit
-                self.view.setColumnWidth(column, min(width, _WIDEST * digit))
+            self._fit_columns()
         remarks = "  ·  ".join(map(tr, table.remarks))
         self._remark.setText(remarks)
         self._remark.setToolTip(tooltip(remarks))

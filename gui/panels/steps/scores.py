@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 from core.base.messages import excerpt, first_few, note, shortened
 from core.numbers.format import figure
 from core.pipeline.consistency import Consistency
+from core.pipeline.ranking import is_reversed
 from core.plan.plan import Plan
 from core.plan.score import SCORES, Term
 from core.plan.score_edits import rank_of, with_weight, without_scores
 from core.steps import Number
-from core.writing.result_tables import is_reversed
 from gui.kit.long_names import own_part
 from gui.kit.tables import on_one_line
 from gui.kit.widgets import STRETCH, holding, label, row, stack

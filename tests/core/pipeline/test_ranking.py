@@ -1,6 +1,7 @@
 """The ranking table, and the names of rows."""
 
 from pathlib import Path
+from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import numpy as np
@@ -94,6 +95,43 @@ def test_texts_stay_texts_and_a_workbook_has_every_digit(read, tmp_path):
     assert text.splitlines()[::3] == ["Rank\twho\t'=S\ta\t'=b", "3\t'=1+1\t1,56\t1\t2,123"]
     assert "&lt;b&gt;x" in html
     assert 'x:num="1.561728"' in html
+
+
+@pytest.mark.parametrize(
+    ("options", "titles"),
+    [
+        ("-m minmax", "a (score),b (score)"),
+        ("-m minmax:reverse=true", '"a (score, reversed)","b (score, reversed)"'),
+        ("-m none --step b reverse:min=0,max=5", 'a,"b, reversed"'),
+        ("-m none --fill mean", "a,b"),
+    ],
+)
+def test_a_scaled_part_does_not_pass_for_the_column_itself(run, write, options, titles):
+    write(PLACES)
+    done = run(f"scale in.csv {options} --score S mean a,b -o out.csv --save-ranking r.csv")
+    assert done.exit_code == 0, done.stderr
+    assert Path("r.csv").read_text().splitlines()[0] == f"Rank,country,S,{titles}"
+
+
+def test_rows_that_are_ranked_on_fewer_parts_say_so(read):
+    counts = ranking_table(ranking_of(read(PLACES), least=1)).columns[3]
+    assert counts.title == "Parts present (of 2)"
+    assert counts.values(slice(6)).tolist() == [2, 2, 2, 2, 1, 2]
+
+
+def test_a_workbook_is_ready_to_print(read, tmp_path):
+    table = read(PLACES.replace("Spain", "Bosnia and Herzegovina"))
+    ranking_table(ranking_of(table)).save(tmp_path / "r.xlsx", table.source, lambda _: None)
+    with ZipFile(tmp_path / "r.xlsx") as book:
+        sheet, styles = (
+            ElementTree.fromstring(book.read(f"xl/{part}.xml"))
+            for part in ("worksheets/sheet1", "styles")
+        )
+    assert [own.get("width") for own in sheet.find("{*}cols")][:3] == ["6", "24", "7"]
+    titles = [styles.find("{*}cellXfs")[int(cell.get("s"))] for cell in sheet.find(".//{*}row")]
+    assert [own[0].get("horizontal") for own in titles] == ["right", "left", *["right"] * 3]
+    assert styles.find("{*}fonts")[int(titles[0].get("fontId"))].find("{*}b") is not None
+    assert sheet.find(".//{*}pageSetUpPr").get("fitToPage") == "1"
 
 
 def test_too_many_cells_are_not_copied(read, monkeypatch):

@@ -29,6 +29,11 @@ def test_statistics_agree_with_pandas_in_any_unit(unit):
     assert (summary.skew, summary.blanks) == (pytest.approx(values.skew()), 9)
 
 
+@pytest.mark.parametrize(("least", "shown"), [(2021, "2021"), (1990, "2021"), (15, "2,021")])
+def test_a_year_has_no_thousands_mark(least, shown):
+    assert Summary.of(np.array([least, 2021.0]), 2).shown("max") == shown
+
+
 def test_outliers_lie_beyond_the_whiskers():
     summary = Summary.of(np.array([-50.0, 1, 2, 3, 4, 5, 90]), 7)
     assert (summary.whiskers, summary.outliers.tolist()) == ((1, 5), [-50, 90])

@@ -18,12 +18,14 @@ from core.plan.score_edits import with_rank, with_score
 from core.plan.step import Step
 from core.preview.summary import Histogram
 from core.preview.table import preview_of
+from core.reading.read import read_table
 from core.report.chart import Chart
 from core.report.page import COLUMNS_LISTED, report_pieces
 from core.report.paragraph import methods_paragraph
 from core.reuse.pairing import Pairing
 from core.steps import METHODS, OtherColumn
 from core.table.corrections import corrected
+from core.table.source import ReadOptions
 
 TEXT = "site,a,b\nN,1.5,<LOD\nN,,4\nN,3,2.5\nS,0,8\nS,6.5,1\nS,2,3\n"
 
@@ -244,7 +246,57 @@ def test_a_ranking_names_its_top_rows_only_if_allowed(read):
     assert "Ada" not in page
     assert "<tr><td>1</td><td>16</td><td>1.0000</td></tr>" in page
     page = "".join(report_pieces(preview, names_rows=True))
-    assert re.findall("&lt;b&gt;Ada (.)", page) == list("ONMLKJIHGF")
+    assert re.findall("&lt;b&gt;Ada (.)", page) == list("ONMLKJIHGFEDCBA")
+
+
+def ranked_page(table, how="mean", least=None):
+    plan = with_chains(plan_of(table, "minmax"), {2: (Step.read("minmax:reverse=true"),)})
+    plan = with_rank(with_score(plan, "index", Score(how, (Term(1), Term(2)), least)), 3)
+    return unescape("".join(report_pieces(preview_of(table, plan), names_rows=True)))
+
+
+def test_a_long_ranking_is_cut_and_says_where(read):
+    page = ranked_page(read("name,a,b\n" + "".join(f"p{n}x,{n}.5,-{n}.25\n" for n in range(350))))
+    assert re.findall(r">p(\d+)x<", page) == [str(n) for n in range(349, 49, -1)]
+    assert "Ranks 1 to 300 are listed." in page
+
+
+def test_the_summary_says_what_is_reversed_and_has_no_line_for_a_rank(table):
+    summary = ranked_page(table).partition("Methods paragraph")[0]
+    lines = re.findall('<tr><td class="words">(.*?)</td><td class="words">(.*?)<', summary)
+    assert lines == [("a", "0 to 1"), ("b", "0 to 1, reversed"), ("index", "mean")]
+
+
+@pytest.mark.parametrize(
+    ("how", "words"),
+    [
+        ("mean", "its weight is shared"),
+        ("geometric", "its weight is shared"),
+        ("sum", "counts as 0"),
+    ],
+)
+def test_the_paragraph_says_what_becomes_of_a_missing_part(table, how, words):
+    assert words in ranked_page(table, how, 1).partition("</blockquote>")[0]
+    assert words not in ranked_page(table, how)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        (f"{TEXT}\n\nSecret source\nSecret date\n", {}, "2 rows are no part of the table"),
+        (f"Secret title\n\n{TEXT}", {}, "Row 1 is no part of the table"),
+        (
+            "gene,Secret1,Secret2\ng1,1.5,2.5\ng2,3.5,1.5\n",
+            {"transpose": True},
+            "are not quoted here.",
+        ),
+    ],
+)
+def test_a_sentence_that_may_not_quote_a_cell_stays_whole(write, text, options, words):
+    table = read_table(write(text), ReadOptions(**options))
+    source = told(table, plan_of(table, "minmax"))[1].partition("<h2>Source")[2]
+    assert words in source
+    assert not re.search("Secret|…", source)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from html import unescape
 
-from PySide6.QtWidgets import QComboBox, QPushButton
+from PySide6.QtWidgets import QComboBox, QPushButton, QScrollArea
 
 from core.table.corrections import corrected
 
@@ -99,6 +99,23 @@ def test_an_outdated_recipe_is_called_so_beside_learn_again_in_the_check_up_and_
     user.click("Use the recipe")
     user.in_next_dialog(warned_before("Export"))
     user.menu("export")
+
+
+def test_the_check_up_gives_its_spare_height_to_the_columns(newcomer, write):
+    text = "who,a,b,c,d\nAnn,1.5,,2.5,4.5\nBo,,2.5,3.5,1.5\nCy,3.5,4.5,1.5,\nDi,2.5,1.5,7.5,2.5\n"
+    newcomer.open(write(text, "week1.csv"))
+    export(newcomer)
+    newcomer.open(write(text, "week2.csv"))
+    newcomer.click("Use the recipe")
+
+    def look(dialog):
+        newcomer.wait()
+        newcomer.qtbot.wait(50)
+        assert dialog.findChild(QScrollArea).verticalScrollBar().maximum() == 0
+        newcomer.click("Cancel")
+
+    newcomer.in_next_dialog(look)
+    newcomer.click("Check-up…")
 
 
 PATIENTS = "patient,count\n" + "".join(f"P-0{417 + n // 3},{400 + n**2}.25\n" for n in range(12))

@@ -16,11 +16,11 @@ from tests.gui.tour.faults import faults_in
 ITEMS = "who,site,q1,q2\n=Ann,N,1,2\nBo,S,2,1\nCy,N,4,4\nDi,S,5,4\nEd,N,3,5\nFay,S,4,\n"
 
 
-def score(user, terms, how="mean", weights=None, groups=None):
+def score(user, terms, how="mean", weights=None, groups=None, least=None):
     plan = user.document.plan
     plan = plan.ticking(plan.ticked, False)
     parts = map(Term, map(plan.names.index, terms), weights or [1] * len(terms))
-    plan = with_score(plan, "calm", Score(how, tuple(parts)))
+    plan = with_score(plan, "calm", Score(how, tuple(parts), least))
     position = len(plan.columns) - 1
     user.document.adopt("", with_rank(plan, position, groups is not None, groups or ()))
     user.document.select(position)
@@ -127,6 +127,36 @@ def test_a_geometric_mean_is_not_split_into_parts(researcher):
     score(researcher, ["q1", "q2"], "geometric")
     assert figure_of(plot(researcher))[1] == []
     assert "the parts of a geometric mean do not add up" in researcher.reads()
+
+
+def test_a_figure_tells_a_missing_part_from_0_and_names_the_rows_without_a_score(newcomer, write):
+    newcomer.open(write("who,a,b\nAnn,0,4.5\nBo,,3.5\nCy,1.5,\nDi,,\nEd,2.5,7.5\n"))
+    score(newcomer, ["a", "b"], least=1)
+    view = plot(newcomer)
+    assert list(figure_of(view)[0].marks[-1].texts) == ["5.000", "3.500*", "2.250", "1.500†"]
+    assert view.canvas.accessibleDescription().endswith(
+        "* Without a. † Without b. 1 row has no score, and is not shown: Di."
+    )
+
+
+def test_the_key_says_which_parts_are_scores_and_which_are_reversed(researcher):
+    researcher.pick("For", "An index")
+    researcher.click_column("q2")
+    researcher.click("Lower is better")
+    plan = researcher.document.plan.ticking([2, 3])
+    researcher.document.adopt("", with_score(plan, "calm", Score("mean", (Term(2), Term(3)))))
+    researcher.wait()
+    assert figure_of(plot(researcher))[1] == ["q1 (score)", "q2 (score, reversed)"]
+
+
+def test_titles_wrap_so_that_the_last_column_is_in_view(newcomer, write):
+    newcomer.window.resize(1366, 700)
+    newcomer.open(write(ITEMS.replace("q1", "Infant_Mortality_per_1000")))
+    score(newcomer, ["Infant_Mortality_per_1000", "q2"], least=1)
+    newcomer.click("Show the table of scales")
+    view = newcomer.space.tables.scales.view
+    assert view.model().columnCount() == 10
+    assert view.horizontalHeader().length() <= view.viewport().width()
 
 
 def test_a_ranked_row_is_picked_by_keyboard(researcher):

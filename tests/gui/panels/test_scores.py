@@ -39,6 +39,25 @@ def test_a_score_is_listed_and_exported_with_its_own_steps_and_its_rank(research
     np.testing.assert_array_equal(table.calm_rank, [4, 4, 2, 1, 2, np.nan])
 
 
+def test_rows_without_a_score_are_in_the_notice_line_with_a_way_to_score_them(researcher, exported):
+    add_score(researcher, "calm", "q1", "q2")
+    assert "1 of 6 rows has no “calm”" in researcher.window.banner.text()
+    researcher.click("Show")
+    assert researcher.document.picked.rows.tolist() == [5]
+    researcher.in_next_dialog(lambda _: researcher.click("OK"))
+    researcher.click("Allow blanks…")
+    assert "has no" not in researcher.window.banner.text()
+    assert exported().calm[5] == 4
+
+
+def test_an_index_gets_its_rank_and_opens_on_the_ranking(researcher):
+    researcher.pick("For", "An index")
+    add_score(researcher, "calm", "q1", "q2")
+    assert list(researcher.listed())[-1] == "calm_rank"
+    plots = researcher.space.plots
+    assert plots.tabText(plots.currentIndex()) == "Ranking"
+
+
 def test_a_notice_that_goes_does_not_move_the_weight_being_held(researcher):
     add_score(researcher, "calm", "q1", "q2", "q3")
     slider, window = researcher.find("Weight of q3", QSlider), researcher.window
@@ -211,6 +230,7 @@ def test_a_subtracted_rating_is_reversed_instead_in_a_click(researcher, exported
 def test_an_index_is_not_told_to_check_its_wording(researcher):
     researcher.pick("For", "An index")
     add_score(researcher, "index", "q1", "q2", "q3")
+    researcher.click("Next notice")  # the row without a score comes first
     assert "“q3” falls as the other columns rise" in researcher.reads()
     assert "wording" not in researcher.reads()
 
