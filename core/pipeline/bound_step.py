@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -26,6 +26,11 @@ class Operand(Protocol):
     def stray(self) -> Flags: ...
 
 
+class _Repeated(NamedTuple):
+    values: Floats
+    stray: Flags
+
+
 @dataclass(frozen=True, eq=False)
 class BoundStep:
     fit: FittedStep
@@ -33,6 +38,7 @@ class BoundStep:
     places: Indices | None = None  # each of those groups' place in the fit, if that is a recipe's
     operands: Mapping[str, Operand] = field(default_factory=dict)
     timeline: Timeline | None = None
+    cell_sets: Indices | None = None  # see `end_to_end`
 
     @property
     def step(self) -> Step:
@@ -40,6 +46,19 @@ class BoundStep:
 
     def take(self, column: int) -> "BoundStep":
         return replace(self, fit=self.fit.take(slice(column, column + 1)))
+
+    def end_to_end(self, height: int) -> "BoundStep":
+        """Give it for its columns as one long column, each below the one before."""
+        width = len(self.fit.known)
+        if width == 1:
+            return self
+        groups = self.groups.codes if self.groups else np.zeros(height, np.intp)
+        sets = np.broadcast_to(self.sets_of_groups(groups), (width, height)).ravel()
+        operands = {
+            key: _Repeated(np.tile(other.values, width), np.tile(other.stray, width))
+            for key, other in self.operands.items()
+        }
+        return BoundStep(self.fit, operands=operands, cell_sets=sets)
 
     def sets_of_groups(self, groups: Indices) -> Indices:
         """Give a line for each column, with the set of each of these groups of the table."""
@@ -51,6 +70,8 @@ class BoundStep:
 
     def sets(self, rows: Rows = ALL) -> Indices | None:
         """Give each row's set, for a single column. None is the only one."""
+        if self.cell_sets is not None:
+            return self.cell_sets[rows]
         return None if self.groups is None else self.sets_of_groups(self.groups.codes[rows])[0]
 
     def others(self, rows: Rows) -> Learned:

@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.base.arrays import ALL, Flags, Floats, Indices, Rows
-from core.base.cache import lazy, shared
+from core.base.cache import lazy
 from core.pipeline.bound_step import BoundStep
-from core.pipeline.fitters import GroupPlaces
-from core.pipeline.nodes import Node
 from core.pipeline.turning_back import Inverse
-from core.recipe.recipe import ColumnRecipe, Seen
+from core.recipe.recipe import AllSeen, ColumnRecipe, Seen
 from core.steps.block import Block
 
 if TYPE_CHECKING:
@@ -29,35 +27,29 @@ class Chain:
 
     @property
     def stored(self) -> ColumnRecipe | None:
-        use, position = self.block.use, self.block.positions[self.index]
-        return use.partners.get(position) or use.scores.get(position) if use else None
+        return self.block.stored(self.index)
 
     @lazy
     def seen(self) -> Seen:
-        return self.stored.seen if self.stored else self.block.seen(self.index)
+        return self.stored.seen if self.stored else self.block.seen[self.index]
 
-    @lazy
+    @property
     def seen_groups(self) -> Indices | None:
-        """Each row's entry in that, or -1."""
-        groups, use = self.block.sets.groups, self.block.use
-        if groups is None or use is None:
-            return groups.codes if groups else None
-        places = shared(GroupPlaces, groups, use.recipe, use.recipe.rows.groups).places
-        return np.append(places, -1)[groups.codes]
+        return self.block.seen_groups
 
     @property
     def later_steps(self) -> list[BoundStep]:
         """Those that `seen` is the input of."""
-        return self.steps[self._count_up_to(self.block.start) :]
+        return self.steps[self.block.start_count :]
 
     @property
     def is_invertible(self) -> bool:
-        use, stored = self.block.use, self.stored
-        return not (use and stored and use.recipe.why_one_way(stored.position))
+        return bool(self.block.is_invertible[self.index])
 
     @lazy
     def inverse(self) -> Inverse:
-        return Inverse(self.steps, self.seen, self.seen_groups)
+        seen = AllSeen.of([self.seen])
+        return Inverse.of(self.steps, seen, self.seen_groups, self.block.sets.height)
 
     @lazy
     def is_vectorised(self) -> bool:
@@ -76,7 +68,7 @@ class Chain:
         return block
 
     def start(self, rows: Rows = ALL) -> Floats:
-        return np.asarray(self.after(self._count_up_to(self.block.start), rows).values[0])
+        return np.asarray(self.after(self.block.start_count, rows).values[0])
 
     def results(self, rows: Rows = ALL) -> Floats:
         """Give NaN for every cell that has none."""
@@ -106,6 +98,3 @@ class Chain:
             return np.full(len(values[rows]), np.nan)
         places = np.arange(*rows.indices(len(values))) if isinstance(rows, slice) else rows
         return self.inverse.originals(values[rows], places)
-
-    def _count_up_to(self, node: Node) -> int:
-        return next((place + 1 for place, own in enumerate(self.block.nodes) if own is node), 0)

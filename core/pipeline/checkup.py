@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.base.arrays import Floats
+from core.base.arrays import Flags, Floats
 from core.base.messages import Message, note, phrase, warning
 from core.base.pieces import are_whole
 from core.numbers.format import figure
 from core.pipeline.bound_step import clipped
 from core.pipeline.chain import Chain
-from core.recipe.recipe import Seen
+from core.recipe.recipe import AllSeen, Seen
 
 if TYPE_CHECKING:
     from core.pipeline.column_result import ColumnResult
+    from core.pipeline.fitted_block import FittedBlock
 
 _CLEARLY_NEARER = 5
 _NEARLY_ALL = 0.9
@@ -42,6 +43,50 @@ def check_up(result: "ColumnResult") -> list[Message]:
     findings = [*_outside(values, len(ordered), chain), *_clipped(values, chain)]
     # Test rows come from the same table, so their unit is not in doubt.
     return findings + list(_looks_different(ordered, chain.seen) if result.stored else ())
+
+
+@np.errstate(all="ignore")
+def may_have_findings(block: "FittedBlock") -> Flags:
+    """Mark the columns of which `check_up` may say something, by looser forms of its tests."""
+    start, seen = block.source if block.backwards else block.start, block.seen
+    samples, values = start.samples(block.sets.selection(with_test_rows=True)), start.block().values
+    scaled_share = share_within(values, *scaled_ranges(seen))
+    if block.backwards:
+        if block.results is None or any(node.bound.fit.limits() for node in block.nodes):
+            return np.ones(len(values), bool)
+        is_lossy = block.inverse.is_lossy(values.ravel(), np.arange(values.size))
+        return np.asarray(~(scaled_share > 0.5) | is_lossy.reshape(values.shape).any(axis=1))
+    lows, highs = seen.lows, seen.highs
+    if (entries := block.seen_groups) is not None:
+        lows, highs = (np.where(entries < 0, np.nan, ends[:, entries]) for ends in (lows, highs))
+    is_odd = (values < lows) | (values > highs)
+    later = [node.bound for node in block.nodes[block.start_count :]]
+    if any(step.fit.limits() for step in later):
+        long_steps = [step.end_to_end(values.shape[1]) for step in later]
+        is_odd |= clipped(long_steps, values.ravel()).reshape(values.shape)
+    marked = is_odd.any(axis=1) | (samples.counts == 0)
+    if block.use:
+        (least, most), median = seen.ranges, samples.at(samples.counts // 2)
+        is_narrow = most - least > 10 * (samples.highest - samples.lowest)
+        is_elsewhere = share_within(values, least, most) <= 0.5
+        marked |= (scaled_share > 0.5) & (is_narrow | is_elsewhere)
+        ratio = np.where((least < 0) | (seen.medians <= 0), 1, median / seen.medians)
+        marked |= (median < least) | (median > most)
+        marked |= (ratio <= 1.1 / _FAR_OFF_THE_MEDIAN) | (ratio >= _FAR_OFF_THE_MEDIAN / 1.1)
+    return np.asarray(marked)
+
+
+def share_within(values: Floats, lows: Floats, highs: Floats) -> Floats:
+    """Give the share of each line's numbers that lie between its ends, or 0 if it has none."""
+    within = ((lows[:, None] <= values) & (values <= highs[:, None])).sum(axis=1)
+    return np.asarray(within / np.maximum((~np.isnan(values)).sum(axis=1), 1))
+
+
+def scaled_ranges(seen: AllSeen) -> Floats:
+    """Give the ends between which scaled values would be no surprise, with a line for each."""
+    lows, highs = seen.results.T
+    margins = (highs - lows) / 4
+    return np.array([lows - margins, highs + margins])
 
 
 def _outside(values: Floats, total: int, chain: Chain) -> Iterator[Message]:

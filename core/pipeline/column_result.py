@@ -59,7 +59,7 @@ class ColumnResult:
 
     @property
     def stored(self) -> ColumnRecipe | None:
-        return self.chain.stored
+        return self.block.stored(self.index)
 
     @property
     def original(self) -> Column:

@@ -8,13 +8,14 @@ from core.base.arrays import ALL, Flags, Floats, Indices, Rows
 from core.base.cache import lazy, shared
 from core.base.messages import Message
 from core.pipeline.chain import Chain
-from core.pipeline.fitters import Learning
+from core.pipeline.fitters import GroupPlaces, Learning
 from core.pipeline.fitting import merging_remarks
 from core.pipeline.nodes import Node, RowStepNode, StepNode, lineage
 from core.pipeline.rows import RowSets
 from core.pipeline.sources import Source
+from core.pipeline.turning_back import Inverse
 from core.plan.plan import RecipeUse
-from core.recipe.recipe import Seen
+from core.recipe.recipe import AllSeen, ColumnRecipe
 from core.steps import Family, Samples
 from core.steps.block import Selection
 
@@ -90,8 +91,19 @@ class FittedBlock:
     @lazy
     def results(self) -> Floats | None:
         """All of them, if its columns are so short that a call for each would be the main cost."""
-        is_short = self.sets.height <= _SHORT and self.is_wide and not self.backwards
-        return self.node.block().values if is_short else None
+        if self.sets.height > _SHORT or not self.is_wide:
+            return None
+        if not self.backwards:
+            return self.node.block().values
+        if not self.is_invertible.all():
+            return None
+        scaled = self.source.block().values
+        return self.inverse.originals(scaled.ravel(), np.arange(scaled.size)).reshape(scaled.shape)
+
+    @lazy
+    def is_invertible(self) -> Flags:
+        stored, use = map(self.stored, range(len(self.positions))), self.use
+        return np.array([not (use and c and use.recipe.why_one_way(c.position)) for c in stored])
 
     def converted(self, rows: Rows = ALL) -> Floats:
         """Give a line of results for each column, with NaN for every cell that has none."""
@@ -115,6 +127,9 @@ class FittedBlock:
         """For each column, how many cells had a number, and have no result."""
         if not self.nodes:
             return np.zeros(len(self.positions), np.intp)
+        if self.backwards and self.results is not None:
+            is_lost = np.isnan(self.results) & ~np.isnan(self.source.block().values)
+            return np.asarray(is_lost.sum(axis=1))
         if self.backwards:
             chains = map(self.chain, range(self.node.width))
             return np.array([chain.lost().sum() if chain.is_invertible else 0 for chain in chains])
@@ -161,10 +176,38 @@ class FittedBlock:
             place += 1
         return self.nodes[place - 1] if place else self.source
 
-    def seen(self, index: int) -> Seen:
-        counts, lows, highs, results = (figures[index] for figures in self._seen)
-        missing = self.sets.selection().sizes[0] - counts.sum()
-        return Seen(counts, lows, highs, float(self._medians[index]), results, int(missing))
+    @property
+    def start_count(self) -> int:
+        """How many steps come before that."""
+        return next((place + 1 for place, own in enumerate(self.nodes) if own is self.start), 0)
+
+    def stored(self, index: int) -> ColumnRecipe | None:
+        use, position = self.use, self.positions[index]
+        return use.partners.get(position) or use.scores.get(position) if use else None
+
+    @lazy
+    def seen(self) -> AllSeen:
+        if self.use:
+            stored = filter(None, map(self.stored, range(len(self.positions))))
+            return AllSeen.of([column.seen for column in stored])
+        counts, lows, highs, results = self._seen
+        missing = self.sets.selection().sizes[0] - counts.sum(axis=1)
+        return AllSeen(counts, lows, highs, self._medians, results, missing)
+
+    @lazy
+    def seen_groups(self) -> Indices | None:
+        """Each row's entry in that, or -1."""
+        groups, use = self.sets.groups, self.use
+        if groups is None or use is None:
+            return groups.codes if groups else None
+        places = shared(GroupPlaces, groups, use.recipe, use.recipe.rows.groups).places
+        return np.append(places, -1)[groups.codes]
+
+    @property
+    def inverse(self) -> Inverse:
+        """For its columns end to end."""
+        steps = [node.bound for node in self.nodes]
+        return Inverse.of(steps, self.seen, self.seen_groups, self.sets.height)
 
     @lazy
     def _seen(self) -> tuple[Indices, Floats, Floats, Floats]:

@@ -1,12 +1,13 @@
 """Gathering what a plan has learned into a recipe."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from core.base.progress import stop_if_cancelled
-from core.pipeline.column_result import ColumnResult
+from core.pipeline.fitted_block import FittedBlock
 from core.pipeline.layout import Layout
 from core.pipeline.sources import LabelColumn
 from core.plan.plan import Plan, RecipeUse
@@ -31,7 +32,7 @@ _SMALL_GROUP = 10  # in a smaller one, the lowest and highest value are too larg
 _MOST_CHECKED = 200  # columns. With more, their names make most of any code.
 
 
-def recipe_of(layout: Layout, results: Mapping[int, ColumnResult]) -> Recipe:
+def recipe_of(layout: Layout) -> Recipe:
     table, plan, use = layout.table, layout.plan, layout.plan.use
     absent = dict[int, SourceColumn]()
     if use:
@@ -58,15 +59,15 @@ def recipe_of(layout: Layout, results: Mapping[int, ColumnResult]) -> Recipe:
         p: replace(_source(layout, p), identifies=p in identifiers)
         for p in (named | terms) - absent.keys()
     }
-    unscaled = _unscaled(table, plan)
+    unscaled, columns = _unscaled(table, plan), _columns(layout)
     return Recipe(
-        tuple(_column(layout, results[position]) for position in plan.ticked),
+        tuple(columns[position] for position in plan.ticked),
         steps,
         replace(SourceShape.of(table), tidy=_is_tidy(table, plan, unscaled)),
         replace(rules, left_out=tuple(withheld(rule, identifiers) for rule in rules.left_out)),
         tuple(inputs[position] for position in sorted(inputs)),
         groups,
-        tuple(_column(layout, results[position]) for position in plan.scores),
+        tuple(columns[position] for position in plan.scores),
         _target(plan),
         plan.export,
         kinds={plan[p].name: kind for p in plan.described if (kind := plan[p].chosen_kind)},
@@ -155,33 +156,54 @@ def _source(layout: Layout, position: int) -> SourceColumn:
     )
 
 
-def _column(layout: Layout, result: ColumnResult) -> ColumnRecipe:
-    stop_if_cancelled()
-    facts, source = result.facts, result.block.source.columns
-    nothing = Seen.nothing(result.rows.selection(result.rows.groups).group_count)
-    column = ColumnRecipe(**vars(_source(layout, result.position)), seen=nothing, score=facts.score)
-    if result.stored:
-        return replace(column, seen=result.stored.seen, labels=result.stored.labels)
-    if isinstance(source, LabelColumn) or result.block.makes_columns:  # it keeps some of its cells
-        identifiers = layout.plan.identifiers(layout.table, [result.position])
+def _columns(layout: Layout) -> dict[int, ColumnRecipe]:
+    """Give every ticked column and score. Those that are read alike differ only in four things."""
+    plan, found, alike = layout.plan, {}, dict[object, dict[str, Any]]()
+    readings = layout.table.columns
+    for block in (block for block in layout.blocks if block.is_ticked):
+        stop_if_cancelled()
+        is_plain = not (block.makes_columns or isinstance(block.source.columns, LabelColumn))
+        for index, (position, seen) in enumerate(zip(block.positions, _seen(block), strict=True)):
+            key: object = position
+            if is_plain and position < plan.width and position not in layout.label_details:
+                key = plan.columns.entries.item(position), readings[position]
+            if key not in alike:
+                alike[key] = vars(_column(layout, block, index))
+            own = dict[str, Any](name=plan.names[position], position=position, seen=seen)
+            own["heading"] = plan.columns.heading(position)
+            found[position] = ColumnRecipe(**alike[key] | own)
+    return found
+
+
+def _column(layout: Layout, block: FittedBlock, index: int) -> ColumnRecipe:
+    position, source = block.positions[index], block.source.columns
+    column = ColumnRecipe(**vars(_source(layout, position)), score=layout.plan[position].score)
+    if stored := block.stored(index):
+        return replace(column, labels=stored.labels)
+    if isinstance(source, LabelColumn) or block.makes_columns:  # it keeps some of its cells
+        identifiers = layout.plan.identifiers(layout.table, [position])
         column = replace(column, identifies=bool(identifiers))
     if isinstance(source, LabelColumn):
-        needed = {place for step in result.chain.steps for place in step.fit.label_places}
+        needed = {place for step in block.chain(index).steps for place in step.fit.label_places}
         labels = tuple(
             label if place in needed else None for place, label in enumerate(source.labels)
         )
         return replace(column, labels=labels, label_details=source.details)
-    return (
-        column
-        if result.is_dropped
-        else replace(column, seen=_without_small_ranges(result.chain.seen))
-    )
+    return column
 
 
-def _without_small_ranges(seen: Seen) -> Seen:
+def _seen(block: FittedBlock) -> list[Seen]:
+    indices, dropped = range(len(block.positions)), block.node.dropped.tolist()
+    if block.use:
+        return [stored.seen for stored in map(block.stored, indices) if stored]
+    nothing = Seen.nothing(block.sets.selection(block.sets.groups).group_count)
+    if isinstance(block.source.columns, LabelColumn) or all(dropped):
+        return [nothing] * len(dropped)
+    seen = block.seen
     is_small = (seen.counts > 0) & (seen.counts < _SMALL_GROUP)
-    lows, highs = np.where(is_small, seen.range[:, None], [seen.lows, seen.highs])
-    return replace(seen, lows=lows, highs=highs)
+    lows, highs = np.where(is_small, seen.ranges[:, :, None], [seen.lows, seen.highs])
+    seen = replace(seen, lows=lows, highs=highs)
+    return [nothing if dropped[index] else seen[index] for index in indices]
 
 
 def _target(plan: Plan) -> Target | None:

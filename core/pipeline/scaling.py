@@ -167,7 +167,7 @@ class Scaling:
     @lazy
     def recipe(self) -> Recipe:
         """The numbers of every ticked column and score. It refuses with the first that has none."""
-        return recipe_of(self.accepted().layout, self.columns)
+        return recipe_of(self.accepted().layout)
 
     @lazy
     def failed(self) -> list[int]:
@@ -224,7 +224,8 @@ class Scaling:
 
     def _shares_an_obstacle(self, block: FittedBlock) -> bool:
         """Whether the plan may stop all its columns, so that it is not to be fitted."""
-        return self.plan.backwards or self.columns[block.positions[0]].obstacle is not None
+        needs_others = self.plan.backwards and self.plan.use and self.plan.use.recipe.operands
+        return bool(needs_others or self.columns[block.positions[0]].obstacle)
 
     @lazy
     def _is_unusual(self) -> Flags:

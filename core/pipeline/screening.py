@@ -7,6 +7,7 @@ columns, but never too few.
 import numpy as np
 
 from core.base.arrays import Flags, Floats
+from core.pipeline.checkup import may_have_findings
 from core.pipeline.fitted_block import FittedBlock
 from core.steps import Samples
 from core.table import slips, suspects
@@ -14,11 +15,13 @@ from core.table import slips, suspects
 
 def may_have_notices(block: FittedBlock) -> Flags:
     """Mark the ticked columns whose cells or results may give one, whatever their facts."""
-    if len(block.positions) == 1 or block.makes_columns or block.is_checked:
+    if len(block.positions) == 1 or block.makes_columns:
         return np.ones(len(block.positions), bool)
     marked = block.has_nothing | (block.lost_counts > 0) | block.source.has_odd_cells
     for sets in (sets for remarks in block.remarks for sets in remarks.values()):
         marked |= sets.any(axis=1)
+    if block.is_checked:
+        marked |= may_have_findings(block)
     if not block.backwards:
         samples = block.source.samples(block.sets.selection(with_test_rows=True))
         marked |= may_have_odd_values(samples)

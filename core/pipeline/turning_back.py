@@ -10,7 +10,7 @@ from core.base.cache import lazy
 from core.base.pieces import by_runs
 from core.numbers.format import exponents_of, rounded, with_digits
 from core.pipeline.bound_step import BoundStep, clipped, through
-from core.recipe.recipe import Seen
+from core.recipe.recipe import AllSeen
 
 _EPSILON = float(np.finfo(float).eps)
 # How far a number may be moved to lose its noise, as shares of itself and of the learned range.
@@ -26,11 +26,28 @@ _SHARP = 1e-8  # of a value: the most that two rounding steps in its result may 
 
 @dataclass(frozen=True, eq=False)
 class Inverse:
-    """One column's steps, backwards. `rows` says in which row of the table each value stands."""
+    """Steps, backwards. `rows` says in which row each value stands, with columns end to end."""
 
     steps: Sequence[BoundStep]
-    seen: Seen
-    seen_groups: Indices | None  # each row's entry in that
+    ends: Floats  # a line of the lowest values that were learned from, and one of the highest
+    medians: Floats
+    entries: Indices | None  # each row's place in those. None is the first.
+
+    @classmethod
+    def of(
+        cls, steps: Sequence[BoundStep], seen: AllSeen, groups: Indices | None, height: int
+    ) -> "Inverse":
+        """`groups` has each row's entry in `seen`. One that was not met gets the range of all."""
+        whole, width = seen.ranges[:, :, None], len(seen.medians)
+        ends = np.concatenate([[seen.lows, seen.highs], whole], axis=2)
+        ends, count, entries = np.where(np.isnan(ends), whole, ends), ends.shape[2], None
+        if groups is None:
+            ends, count = whole, 1
+        if groups is not None or width > 1:
+            own = np.zeros(height, np.intp) if groups is None else groups % count
+            entries = (count * np.arange(width)[:, None] + own).ravel()
+        long_steps = [step.end_to_end(height) for step in steps]
+        return cls(long_steps, ends.reshape(2, -1), np.repeat(seen.medians, count), entries)
 
     def originals(self, scaled: Floats, rows: Indices) -> Floats:
         def original(run: Floats, its_rows: Indices) -> Floats:
@@ -68,19 +85,21 @@ class Inverse:
         nudge = 2 * np.spacing(np.fmax(np.abs(scaled), 1))
         values = self._reversed(scaled, rows)
         width = np.abs(self._reversed(scaled + nudge, rows) - values)
-        is_sharp = width <= _SHARP * (np.abs(values) + abs(self.seen.median) + 1)
+        is_sharp = width <= _SHARP * (np.abs(values) + self._typical(rows) + 1)
         return np.asarray(~np.isnan(values) & ~is_sharp)
 
     @lazy
     def _differs_by_row(self) -> bool:
-        return self.seen_groups is not None or any(s.groups or s.operands for s in self.steps)
+        return self.entries is not None or any(s.groups or s.operands for s in self.steps)
 
     def _ends(self, rows: Indices) -> Floats:
-        """Give the learned range for each row. A group that was not met gets that of all."""
-        if self.seen_groups is None:
-            return np.repeat(self.seen.range[:, None], len(rows), axis=1)
-        ends = np.column_stack([[self.seen.lows, self.seen.highs], self.seen.range])
-        return np.where(np.isnan(ends), self.seen.range[:, None], ends)[:, self.seen_groups[rows]]
+        return self.ends[:, self._entries(rows)]
+
+    def _entries(self, rows: Indices) -> Indices:
+        return np.zeros(len(rows), np.intp) if self.entries is None else self.entries[rows]
+
+    def _typical(self, rows: Indices) -> Floats:
+        return np.abs(self.medians if self.entries is None else self.medians[self.entries[rows]])
 
     def _reversed(self, values: Floats, rows: Indices) -> Floats:
         for step in reversed(self.steps):
@@ -122,7 +141,7 @@ class Inverse:
         lows, highs = self._ends(rows)
         span, magnitude = highs / 2 - lows / 2, np.abs(values)
         size = np.maximum(np.abs(lows), np.abs(highs))
-        size = np.minimum(magnitude + size, _FAR_END * (magnitude + abs(self.seen.median)))
+        size = np.minimum(magnitude + size, _FAR_END * (magnitude + self._typical(rows)))
         allowed = np.minimum(_GUESS_RANGE * span, _GUESS_VALUE * magnitude)
         near = _NEAR_VALUE * magnitude + _NEAR_RANGE * span
         return near, np.minimum(_NOISE_STEPS * _EPSILON * size, allowed)

@@ -1,8 +1,8 @@
 """The facts of all a plan's columns, without an object for each of many thousand."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
+from itertools import compress, count
 from typing import Self, TypeVar, overload
 
 import numpy as np
@@ -58,8 +58,8 @@ class AllFacts(Sequence[ColumnFacts]):
         if (made := self._made.get(position)) is None:
             if len(self._made) >= _MOST_HELD:
                 self._made.clear()
-            heading = Heading(self.written_names[position], self.occurrences.item(position))
-            made = self.shared[self.entries.item(position)].named(self.names[position], heading)
+            shared = self.shared[self.entries.item(position)]
+            made = shared.named(self.names[position], self.heading(position))
             self._made[position] = made
         return made
 
@@ -83,13 +83,16 @@ class AllFacts(Sequence[ColumnFacts]):
     def __hash__(self) -> int:
         return len(self)
 
+    def heading(self, position: int) -> Heading:
+        return Heading(self.written_names[position], self.occurrences.item(position))
+
     def differing(self, other: "AllFacts") -> list[int]:
         """Give the positions at which as many other columns have other facts."""
         if other is self:
             return []
-        count = len(other.shared)
-        pairs, places = np.unique(self.entries * count + other.entries, return_inverse=True)
-        both = ((self.shared[pair // count], other.shared[pair % count]) for pair in pairs.tolist())
+        size = len(other.shared)
+        pairs, places = np.unique(self.entries * size + other.entries, return_inverse=True)
+        both = ((self.shared[pair // size], other.shared[pair % size]) for pair in pairs.tolist())
         differs = np.array([a is not b and a != b for a, b in both], bool)[places]
         differs |= self.occurrences != other.occurrences
         for own, theirs in (self.names, other.names), (self.written_names, other.written_names):
@@ -116,6 +119,11 @@ class AllFacts(Sequence[ColumnFacts]):
         shared, entries = distinct(change(self.shared[entry]) for entry in old.tolist())
         return self._with(positions, shared, entries[places])
 
+    def decided(self, keys: Iterable[Hashable], decide: Callable[[int], ColumnFacts]) -> Self:
+        """Give all new facts. Those of the first column with each key hold for the others too."""
+        shared, entries = by_keys(keys, decide)
+        return replace(self, shared=shared, entries=entries)
+
     def replacing(self, changes: Mapping[int, ColumnFacts]) -> Self:
         """Put in other facts, which may rename a column. Its heading is its file's, and stays."""
         positions = np.fromiter(changes, np.intp, len(changes))
@@ -129,6 +137,15 @@ class AllFacts(Sequence[ColumnFacts]):
         merged[positions] = entries + len(self.shared)
         shared, merged = _in_use(self.shared + shared, merged)
         return replace(self, shared=shared, entries=merged)
+
+
+def by_keys(
+    keys: Iterable[Hashable], decide: Callable[[int], ColumnFacts]
+) -> tuple[tuple[ColumnFacts, ...], Indices]:
+    firsts = dict[Hashable, int]()
+    positions, places = np.unique(list(map(firsts.setdefault, keys, count())), return_inverse=True)
+    shared, entries = distinct(map(decide, positions.tolist()))
+    return shared, entries[places]
 
 
 def distinct(columns: Iterable[ColumnFacts]) -> tuple[tuple[ColumnFacts, ...], Indices]:

@@ -1,5 +1,6 @@
 """The plans that a saved recipe gives: with its stored numbers, or to learn them again."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
@@ -22,8 +23,23 @@ def following(plan: Plan, table: Table, use: RecipeUse) -> Plan:
     """Convert the recipe's partners with its numbers, and no other columns."""
     recipe = use.recipe
     sources = {use.inputs[c.position]: c for c in recipe.inputs if c.position in use.inputs}
-    columns, kinds = [], {folded(name): kind for name, kind in recipe.kinds.items()}
-    for position, column in enumerate(plan.columns[: plan.width]):
+    kinds, own = (
+        {folded(name): kind for name, kind in recipe.kinds.items()},
+        plan.columns[: plan.width],
+    )
+    has_cells_read = own.marks(lambda column: column.words or column.missing_codes).tolist()
+
+    def likeness(position: int, entry: int) -> Hashable:
+        """Give the same for columns whose new facts must be the same."""
+        stored = use.partners.get(position)
+        known = stored or sources.get(position)
+        if has_cells_read[position] or (known and (known.words or known.missing_codes)):
+            return position
+        kind = kinds.get(folded(plan.names[position])) if kinds else None
+        return entry, kind, known and known.label_details, stored and stored.labels is None
+
+    def followed(position: int) -> ColumnFacts:
+        column = plan[position]
         stored, codes = use.partners.get(position), plan.declared_codes(position)
         if known := stored or sources.get(position):
             column = replace(column, label_details=known.label_details)
@@ -41,12 +57,16 @@ def following(plan: Plan, table: Table, use: RecipeUse) -> Plan:
         column = column.with_missing(tuple(dict.fromkeys(codes)), table.columns[position])
         # A recipe has work even in a column without numbers: it blanks the missing codes.
         is_ticked = bool(stored and (stored.labels is not None or not column.role.is_text))
-        columns.append(replace(column, ticked=is_ticked, is_auto_unticked=False))
-    use = replace(use, scores={}) if use.backwards else _with_scores(use, columns)
+        return replace(column, ticked=is_ticked, is_auto_unticked=False)
+
+    columns = own.decided(map(likeness, range(plan.width), own.entries.tolist()), followed)
+    use, columns = (
+        (replace(use, scores={}), columns) if use.backwards else _with_scores(use, columns)
+    )
     sds = kinds_of_sd(saved.step for saved in recipe.steps)
     return replace(
         plan,
-        columns=AllFacts.of(columns),
+        columns=columns,
         steps=steps_in_use(use),
         use=use,
         sd=None if len(sds) > 1 else next(iter(sds), plan.sd),
@@ -131,7 +151,7 @@ def _steps(use: RecipeUse) -> list[PlannedStep]:
     ]
 
 
-def _with_scores(use: RecipeUse, columns: list[ColumnFacts]) -> RecipeUse:
+def _with_scores(use: RecipeUse, columns: AllFacts) -> tuple[RecipeUse, AllFacts]:
     """Add those of a recipe's scores that have all their terms."""
     scaled = {column.position for column in use.recipe.columns}
     places = {theirs: p for theirs, p in use.inputs.items() if theirs not in scaled}
@@ -140,6 +160,7 @@ def _with_scores(use: RecipeUse, columns: list[ColumnFacts]) -> RecipeUse:
     for stored in use.recipe.scores:
         if stored.score and places.keys() >= {*stored.score.positions, *stored.score.groups}:
             places[stored.position], scores[len(columns)] = len(columns), stored
-            name = told_apart([*(column.name for column in columns), stored.name])[-1]
-            columns.append(ColumnFacts.for_score(name, stored.score.moved(places.__getitem__)))
-    return replace(use, scores=scores)
+            name = told_apart([*columns.names, stored.name])[-1]
+            score = ColumnFacts.for_score(name, stored.score.moved(places.__getitem__))
+            columns = columns.plus([score])
+    return replace(use, scores=scores), columns

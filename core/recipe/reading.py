@@ -1,7 +1,9 @@
 """Reading and checking a recipe's file."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +19,11 @@ from core.plan.score import MOST_PLACES
 from core.plan.step import MAX_STEPS
 from core.recipe.fitted_step import FittedStep, are_learned
 from core.recipe.recipe import (
+    AllSeen,
     ColumnRecipe,
     Export,
     Recipe,
     RecipeStep,
-    Seen,
     SourceColumn,
     SourceShape,
 )
@@ -30,7 +32,6 @@ from core.recipe.schema import (
     VERSION,
     ColumnEntry,
     FittedStepEntry,
-    GroupsSeenEntry,
     Impossible,
     InputEntry,
     RecipeFile,
@@ -44,10 +45,23 @@ from core.table.kinds import Kind
 from core.table.labels import Details
 from core.table.table import Heading
 
+_OPENING_BYTES = 4 * 10**6  # enough for the names of the widest table
+_FLAT = rb'(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+'  # JSON without braces, but in its texts
+_SOURCE = re.compile(rb"[^{]*\{%s(\{%s\})" % (_FLAT, _FLAT))
+
 
 def load_recipe(path: Path) -> Recipe:
     """Read a recipe, or refuse it. Nothing in the file is ever executed."""
     return recipe_in(_contents(path), path)
+
+
+def source_in(path: Path) -> SourceEntry | None:
+    """Give the table that a recipe was made for, if the start of its file tells."""
+    with path.open("rb") as file:
+        found = _SOURCE.match(file.read(_OPENING_BYTES))
+    with suppress(ValidationError):
+        return found and SourceEntry.model_validate_json(found[1])
+    return None
 
 
 def recipe_in(data: bytes, path: Path) -> Recipe:
@@ -103,18 +117,17 @@ def _contents(path: Path) -> bytes:
 def _recipe(file: RecipeFile) -> Recipe:
     source, rows = file.source, file.rows or RowPlan()
     groups = {entry.by: entry.labels for entry in file.groups or ()}
-    inputs = tuple(_source(e, Heading(e.name, 0)) for e in file.inputs or ())
+    inputs = tuple(SourceColumn(*_facts(e, Heading(e.name, 0))) for e in file.inputs or ())
     twins, columns = Counter[str](), dict[int, ColumnRecipe]()
-    for entry in file.columns:
+    seen = _seen(file.columns, len(groups.get(rows.groups, ())) or 1)
+    for index, entry in enumerate(file.columns):
         heading = Heading(entry.name if source.header else "", twins[entry.name])
         twins[entry.name] += 1
         try:
             require((entry.position < source.width) == (entry.score is None))
             require(entry.position not in columns and not (entry.score and entry.score.objection))
-            seen = _seen(entry, len(groups.get(rows.groups, ())))
-            columns[entry.position] = ColumnRecipe(
-                **vars(_source(entry, heading)), seen=seen, score=entry.score, labels=entry.labels
-            )
+            facts: tuple[Any, ...] = *_facts(entry, heading), seen[index], entry.score, entry.labels
+            columns[entry.position] = ColumnRecipe(*facts)
         except Impossible as failure:
             raise Impossible(entry.name) from failure
     steps = []
@@ -191,9 +204,10 @@ def _check_references(recipe: Recipe) -> None:
                 )
 
 
-def _source(entry: InputEntry, heading: Heading) -> SourceColumn:
+def _facts(entry: InputEntry, heading: Heading) -> tuple[Any, ...]:
+    """Give the fields of a `SourceColumn`."""
     require((heading := entry.heading or heading).occurrence >= 0)
-    return SourceColumn(
+    return (
         entry.name,
         heading,
         entry.position,
@@ -220,17 +234,29 @@ def _are_distinct(groups: Sequence[tuple[str, ...]], details: Sequence[Details])
     return len(joined_keys(labels, details).unique()) == len(groups)
 
 
-def _seen(entry: ColumnEntry, groups: int) -> Seen:
-    if (seen := entry.seen) is None:
-        return Seen.nothing(max(groups, 1))
-    by_group = seen.groups or GroupsSeenEntry(count=[seen.count], min=[seen.min], max=[seen.max])
-    require(len(by_group.min) == len(by_group.max) == len(by_group.count) == max(groups, 1))
-    lows, highs = np.array([by_group.min, by_group.max], float)
-    median = seen.min / 2 + seen.max / 2 if seen.median is None else seen.median
+def _seen(entries: Sequence[ColumnEntry], groups: int) -> AllSeen:
+    nothing = [0] * groups, [None] * groups, [None] * groups, None, (None, None), 0
+
+    def figures(entry: ColumnEntry) -> tuple[Any, ...]:
+        if (seen := entry.seen) is None:
+            return nothing
+        own = seen.groups
+        lists = (own.count, own.min, own.max) if own else ([seen.count], [seen.min], [seen.max])
+        median = seen.min / 2 + seen.max / 2 if seen.median is None else seen.median
+        if (
+            not len(lists[0]) == len(lists[1]) == len(lists[2]) == groups
+            or not seen.min <= median <= seen.max
+        ):
+            raise Impossible(entry.name)
+        return *lists, median, seen.results or (None, None), seen.missing
+
+    counts, *numbers, missing = zip(*map(figures, entries), strict=True)
+    lows, highs, medians, results = (np.array(lines, float) for lines in numbers)
     known = lows <= highs
-    require(seen.min <= median <= seen.max and known.any() and (known | np.isnan(lows)).all())
-    results = np.array(seen.results or (np.nan, np.nan))
-    return Seen(np.array(by_group.count), lows, highs, median, results, seen.missing)
+    is_sound = np.isnan(medians) | (known.any(axis=1) & (known | np.isnan(lows)).all(axis=1))
+    if not is_sound.all():
+        raise Impossible(entries[int(is_sound.argmin())].name)
+    return AllSeen(np.array(counts), lows, highs, medians, results, np.array(missing))
 
 
 def _fitted(
@@ -254,9 +280,14 @@ def _fitted(
     fit = FittedStep(
         step, learned, is_learned | (not method.is_monotonic and list not in wanted.values())
     )
-    for one_set in np.flatnonzero(has_numbers_in.any(axis=0)).tolist() if learned else ():
-        if not (is_learned.flat[one_set] and method.is_sound(fit.numbers(one_set))):
-            raise Impossible(names[one_set // shape[1]])
+    has_some, is_sound = has_numbers_in.any(axis=0), is_learned.copy()
+    if list in wanted.values():
+        for one_set in np.flatnonzero(is_learned).tolist():
+            is_sound.flat[one_set] = method.is_sound(fit.numbers(one_set))
+    elif learned:
+        is_sound &= method.is_sound(learned)
+    if len(wrong := np.flatnonzero(has_some & ~is_sound)):
+        raise Impossible(names[wrong[0] // shape[1]])
     return fit
 
 

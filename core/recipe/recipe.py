@@ -1,7 +1,8 @@
 """A plan together with the numbers that were learned from the data."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 
 import numpy as np
 
@@ -57,6 +58,32 @@ class Seen:
     @property
     def range(self) -> Floats:
         return np.array([np.fmin.reduce(self.lows), np.fmax.reduce(self.highs)])
+
+
+@dataclass(frozen=True, eq=False)
+class AllSeen:
+    """The same for many columns, with a line for each."""
+
+    counts: Indices
+    lows: Floats
+    highs: Floats
+    medians: Floats
+    results: Floats
+    missing: Indices
+
+    @classmethod
+    def of(cls, columns: Sequence[Seen]) -> "AllSeen":
+        return cls(*(np.array(list(map(attrgetter(f.name), columns))) for f in fields(Seen)))
+
+    def __getitem__(self, index: int) -> Seen:
+        ends = self.lows[index], self.highs[index]
+        median, missing = self.medians.item(index), self.missing.item(index)
+        return Seen(self.counts[index], *ends, median, self.results[index], missing)
+
+    @property
+    def ranges(self) -> Floats:
+        """A line of the lowest values, and one of the highest."""
+        return np.array([np.fmin.reduce(self.lows, axis=1), np.fmax.reduce(self.highs, axis=1)])
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from core.base.messages import Refusal, error, phrase
 from core.base.recipe_stamp import FORMAT
 from core.recipe.fitted_step import are_learned, plain
-from core.recipe.recipe import ColumnRecipe, Recipe, RecipeStep, Seen, SourceColumn
+from core.recipe.recipe import AllSeen, Recipe, RecipeStep, SourceColumn
 from core.recipe.schema import (
     MAX_BYTES,
     VERSION,
@@ -94,31 +94,28 @@ def _facts(column: SourceColumn) -> dict[str, Any]:
 
 
 def _column_entries(recipe: Recipe) -> Iterator[ColumnEntry]:
-    def learned(column: ColumnRecipe) -> dict[str, Any]:
-        if not recipe.has_numbers:
-            return {"labels": None if column.labels is None else ()}
-        return {"labels": column.labels, "seen": _seen_entry(column.seen, bool(recipe.rows.groups))}
-
-    for column in (*recipe.columns, *recipe.scores):
-        yield ColumnEntry(**_facts(column), score=column.score, **learned(column))
+    columns = *recipe.columns, *recipe.scores
+    for column, seen in zip(columns, _seen_entries(recipe), strict=True):
+        labels = column.labels if recipe.has_numbers or column.labels is None else ()
+        yield ColumnEntry(**_facts(column), score=column.score, labels=labels, seen=seen)
 
 
-def _seen_entry(seen: Seen, is_grouped: bool) -> SeenEntry | None:
-    if not seen.counts.any():
-        return None
-    least, most = seen.range.tolist()
-    lows, highs = (_listed(np.array([seen.lows, seen.highs]))) if is_grouped else ([], [])
-    return SeenEntry(
-        count=int(seen.counts.sum()),
-        missing=seen.missing,
-        min=least,
-        median=seen.median,
-        max=most,
-        results=(float(seen.results[0]), float(seen.results[1])),
-        groups=GroupsSeenEntry(count=seen.counts.tolist(), min=lows, max=highs)
-        if is_grouped
-        else None,
-    )
+def _seen_entries(recipe: Recipe) -> Iterator[SeenEntry | None]:
+    columns = *recipe.columns, *recipe.scores
+    if not recipe.has_numbers:
+        yield from [None] * len(columns)
+        return
+    every = AllSeen.of([column.seen for column in columns])
+    figures = every.counts.sum(axis=1), *every.ranges, every.results
+    for column, count, least, most, results in zip(
+        columns, *(figure.tolist() for figure in figures), strict=True
+    ):
+        seen, groups = column.seen, None
+        if count and recipe.rows.groups:
+            lows, highs = _listed(np.array([seen.lows, seen.highs]))
+            groups = GroupsSeenEntry(count=seen.counts.tolist(), min=lows, max=highs)
+        ends = {"min": least, "median": seen.median, "max": most, "results": tuple(results)}
+        yield SeenEntry(count=count, missing=seen.missing, groups=groups, **ends) if count else None
 
 
 def _step_entries(recipe: Recipe) -> Iterator[FittedStepEntry]:

@@ -18,7 +18,7 @@ from core.pipeline.rows import RowSets
 from core.pipeline.step_notices import own_reference_notices
 from core.plan.plan import RESULT_ENDING, Plan, RecipeUse
 from core.reading.read import read_table
-from core.recipe.reading import load_recipe
+from core.recipe.reading import load_recipe, source_in
 from core.recipe.recipe import ColumnRecipe, Recipe
 from core.recipe.writing import recipe_bytes
 from core.reuse.find_columns import NAMED_AS_OUTPUT, unscaled_predictions
@@ -33,6 +33,7 @@ from core.table.table import Table
 _COLUMNS_TRIED = 50
 # Nobody asked for the search of a folder, so it stays short: the newest files, up to these limits.
 _FILES_SEEN, _RECIPES_TRIED, _BYTES_TRIED = 500, 30, 20 * 10**6
+_SMALL_BYTES = 50_000
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ def suggestions_for(
     for path in dict.fromkeys((*recent, *beside)):
         stop_if_cancelled()
         with suppress(Refusal, OSError):  # it was moved or spoiled, and nobody asked for it
+            if path.stat().st_size > _SMALL_BYTES and not _may_suit(table, plan, path):
+                continue
             recipe = load_recipe(path)
             options = grids_read_for(recipe, table)
             suggestion = suggestion_for(
@@ -83,6 +86,18 @@ def suggestions_for(
         return not made_it, suggestion.is_outdated, use.backwards and not suggestion.has_pairs
 
     return sorted(_without_copies(found) if len(found) > 1 else found, key=doubt)
+
+
+def _may_suit(table: Table, plan: Plan, path: Path) -> bool:
+    """Judge a recipe by the names at the start of its file, as the rest takes long to read."""
+    source = source_in(path)
+    if source is None or source.plates is not None:  # it may read the file in another way
+        return True
+    if table.header is None or not source.names:
+        return source.width == table.width or table.header is not None
+    amounts = plan.columns.where(lambda facts: facts.can_be_scaled and not facts.identifies)
+    own = {folded(plan.names[position]) for position in amounts}
+    return not own.isdisjoint(map(folded, source.names)) or any(map(NAMED_AS_OUTPUT.search, own))
 
 
 def _without_copies(suggestions: Sequence[Suggestion]) -> list[Suggestion]:

@@ -204,8 +204,8 @@ class Method(ABC):
         """Tell whether high values become low ones."""
         return bool(settings.get(LOWER_IS_BETTER.key))
 
-    def is_sound(self, learned: Learned) -> bool:
-        """Tell whether some column could have given these numbers, which come from a file."""
+    def is_sound(self, learned: Learned) -> Flags | bool:
+        """Tell which sets of a file's numbers could be real. Lists come one set at a time."""
         return True
 
     def limits(self, settings: Settings, learned: Learned) -> tuple[float, float] | None:

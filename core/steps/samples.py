@@ -144,6 +144,15 @@ class Samples:
         for sets, places, filled in self._like_sized():
             yield sets, _padded(self.values[places], filled).T
 
+    def equally_long(self) -> Iterator[tuple[Indices, Floats]]:
+        """Give the sets of each size, with a line of values for each."""
+        for count in np.unique(self.counts).tolist():
+            sets = np.flatnonzero(self.counts == count)
+            if len(sets) == len(self):
+                yield sets, self.values.reshape(len(sets), count)
+            else:
+                yield sets, self.values[self._edges[sets, None] + np.arange(count)]
+
     @property
     def _is_one(self) -> bool:
         return len(self.counts) == 1 and len(self.values) > 0

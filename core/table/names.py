@@ -43,6 +43,8 @@ def told_apart(names: Sequence[str]) -> list[str]:
 
 def folded(text: str) -> str:
     """Drop case, outer spaces, and the apostrophe that keeps a text from being a formula."""
+    if text.isascii() and not text.startswith("'"):  # ten times as quick
+        return text.strip().lower()
     letters = unicodedata.normalize("NFD", _GUARD.sub("", text).strip().casefold())
     return unicodedata.normalize("NFC", _LOST_IN_CAPITALS.sub("", letters).replace("ı", "i"))
 

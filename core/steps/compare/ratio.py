@@ -60,8 +60,8 @@ class Ratio(LinearMethod):
     def objection(self, settings: Settings) -> Message | None:
         return times_objection(settings)
 
-    def is_sound(self, learned: Learned) -> bool:
-        return bool(learned["divisor"] != 0)
+    def is_sound(self, learned: Learned) -> Flags:
+        return np.asarray(learned["divisor"] != 0)
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
         sizes = np.abs(samples.ends).max(axis=0)

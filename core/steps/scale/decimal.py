@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from core.base.arrays import Floats
+from core.base.arrays import Flags, Floats
 from core.base.messages import phrase
 from core.numbers.format import with_digits
 from core.steps.contract import Family, Fits, Learned, floats
@@ -26,8 +26,8 @@ class DecimalScaling(LinearMethod):
     caveat = phrase("Columns can still differ tenfold in size, and outliers stay outliers.")
     learns = floats("divisor")
 
-    def is_sound(self, learned: Learned) -> bool:
-        return bool(learned["divisor"] > 0)
+    def is_sound(self, learned: Learned) -> Flags:
+        return np.asarray(learned["divisor"] > 0)
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
         # Digits are counted in the number's text: a logarithm can miss an exact power of ten.

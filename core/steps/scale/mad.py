@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from core.base.arrays import Flags
 from core.base.messages import Figure, Message, phrase, warning
 from core.numbers.format import exact
 from core.steps.contract import Family, Fits, Landmarks, Learned, floats
@@ -29,8 +30,8 @@ class Mad(LinearMethod):
     landmarks = Landmarks.MEDIAN_AND_QUARTILES
     learns = floats("median", "spread")
 
-    def is_sound(self, learned: Learned) -> bool:
-        return bool(learned["spread"] >= 0)
+    def is_sound(self, learned: Learned) -> Flags:
+        return np.asarray(learned["spread"] >= 0)
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
         medians = samples.percentile(50)

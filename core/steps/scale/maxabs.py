@@ -1,5 +1,8 @@
 """Max-abs scaling: divide by the value that lies furthest from zero."""
 
+import numpy as np
+
+from core.base.arrays import Flags
 from core.base.messages import phrase
 from core.steps.contract import Family, Fits, Learned, floats
 from core.steps.linear import CONSTANT, Line, LinearMethod, Terms
@@ -21,8 +24,8 @@ class MaxAbs(LinearMethod):
     caveat = phrase("It does not remove outliers: one extreme value pushes the rest towards 0.")
     learns = floats("max_abs")
 
-    def is_sound(self, learned: Learned) -> bool:
-        return bool(learned["max_abs"] >= 0)
+    def is_sound(self, learned: Learned) -> Flags:
+        return np.asarray(learned["max_abs"] >= 0)
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
         from sklearn.preprocessing import MaxAbsScaler

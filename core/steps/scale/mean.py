@@ -1,5 +1,8 @@
 """Mean normalisation: the distance from the mean, as a share of the range."""
 
+import numpy as np
+
+from core.base.arrays import Flags
 from core.base.messages import phrase
 from core.steps.contract import Family, Fits, Learned, floats
 from core.steps.linear import CONSTANT, Line, LinearMethod, Terms, moments
@@ -19,8 +22,8 @@ class Mean(LinearMethod):
     caveat = phrase("It does not remove outliers: one extreme value squeezes the rest together.")
     learns = floats("mean", "mean_remainder", "range")
 
-    def is_sound(self, learned: Learned) -> bool:
-        return bool(learned["range"] >= 0)
+    def is_sound(self, learned: Learned) -> Flags:
+        return np.asarray(learned["range"] >= 0)
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
         widths, found = samples.highest - samples.lowest, moments(samples)

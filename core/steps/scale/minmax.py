@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.base.arrays import Floats
+from core.base.arrays import Flags, Floats
 from core.base.messages import Message, error, note, phrase, warning
 from core.numbers.format import figure
 from core.steps.contract import Family, Fits, Learned, floats
@@ -109,8 +109,10 @@ class MinMax(LinearMethod):
             high=figure(settings["high"]),
         )
 
-    def is_sound(self, learned: Learned) -> bool:
-        return bool(0 <= learned["max"] - learned["min"] < np.inf)
+    def is_sound(self, learned: Learned) -> Flags:
+        with np.errstate(over="ignore"):
+            widths = learned["max"] - learned["min"]
+        return np.asarray((widths >= 0) & (widths < np.inf))
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
         from sklearn.preprocessing import MinMaxScaler

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from core.base.arrays import Flags
 from core.base.messages import phrase
 from core.steps.contract import Family, Fits, Learned, floats
 from core.steps.linear import CONSTANT, KIND_OF_SD, Line, LinearMethod, Terms, moments
@@ -23,8 +24,8 @@ class Pareto(LinearMethod):
     parameters = (KIND_OF_SD,)
     learns = floats("mean", "sd", "mean_remainder")
 
-    def is_sound(self, learned: Learned) -> bool:
-        return bool(learned["sd"] >= 0)
+    def is_sound(self, learned: Learned) -> Flags:
+        return np.asarray(learned["sd"] >= 0)
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
         found = moments(samples, unbiased=settings["sd"] == "sample")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.base.arrays import Floats
+from core.base.arrays import Flags, Floats
 from core.base.messages import Message, error, note, phrase, warning
 from core.numbers.format import figure
 from core.steps.contract import Family, Fits, Learned, Method, floats
@@ -62,8 +62,8 @@ class Reverse(Method):
     def reverses(self, settings: Settings, learned: Learned) -> bool:
         return True
 
-    def is_sound(self, learned: Learned) -> bool:
-        return bool(learned["min"] <= learned["max"])
+    def is_sound(self, learned: Learned) -> Flags:
+        return np.asarray(learned["min"] <= learned["max"])
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
         least = typed_or(settings["min"], samples.lowest)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from core.base.arrays import Flags
 from core.base.messages import Message, error, note, phrase
 from core.numbers.format import figure
 from core.steps.contract import Family, Fits, Learned, floats
@@ -111,8 +112,8 @@ class Standard(LinearMethod):
             return error("The new SD must be above 0. Use 1 for z-scores, or 10 for T-scores.")
         return None
 
-    def is_sound(self, learned: Learned) -> bool:
-        return bool(learned["sd"] >= 0)
+    def is_sound(self, learned: Learned) -> Flags:
+        return np.asarray(learned["sd"] >= 0)
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
         found = moments(samples, unbiased=settings["sd"] == "sample")

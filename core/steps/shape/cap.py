@@ -1,6 +1,8 @@
 """Capping, or winsorising: values beyond two percentiles are moved onto them."""
 
-from core.base.arrays import Floats
+import numpy as np
+
+from core.base.arrays import Flags, Floats
 from core.base.messages import Message, note, phrase
 from core.numbers.format import figure
 from core.steps.contract import Family, Fits, Landmarks, Learned, Method, floats
@@ -31,8 +33,8 @@ class Cap(Method):
     def objection(self, settings: Settings) -> Message | None:
         return percentile_objection(settings)
 
-    def is_sound(self, learned: Learned) -> bool:
-        return bool(learned["floor"] <= learned["ceiling"])
+    def is_sound(self, learned: Learned) -> Flags:
+        return np.asarray(learned["floor"] <= learned["ceiling"])
 
     def limits(self, settings: Settings, learned: Learned) -> tuple[float, float]:
         return learned["floor"], learned["ceiling"]

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from core.base.arrays import Floats
+from core.base.arrays import Flags, Floats
 from core.base.messages import Message, error, phrase
 from core.numbers.format import figure
 from core.steps.contract import Family, Fits, Learned, Method, floats
@@ -54,8 +54,8 @@ class GeneralisedLog(Method):
             return None
         return error("The generalised log's a must be above 0. Correct it, or leave it empty.")
 
-    def is_sound(self, learned: Learned) -> bool:
-        return bool(learned["a"] > 0)
+    def is_sound(self, learned: Learned) -> Flags:
+        return np.asarray(learned["a"] > 0)
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
         sizes = np.where(samples.values == 0, np.nan, np.abs(samples.values))

@@ -5,19 +5,20 @@ from typing import ClassVar
 
 import numpy as np
 
-from core.base.arrays import Floats, evenly_spaced
+from core.base.arrays import Flags, Floats, spread_over
 from core.base.messages import Message, note, phrase, warning
-from core.base.pieces import by_runs
+from core.base.pieces import runs
 from core.numbers.format import figure
 from core.steps.contract import Family, Fits, Floor, Learned, Method, floats
 from core.steps.linear import CONSTANT
 from core.steps.parameters import Settings
 from core.steps.samples import Samples
-from core.steps.shape.power_curve import PowerCurve, best_curve
+from core.steps.shape.power_curve import RUNS, PowerCurve, best_curves, by_lines
 from core.steps.syntax import Syntax
 from core.steps.transformers import Transformers, estimator
 
 _VALUES_UNDONE = 5000  # as a trial. The curve is flattest at an end, and both are among them.
+_VALUES_AT_ONCE = 2**15
 _UNDONE_WELL = 1e-9  # the largest miss in that trial, as a share of the value
 _NARROW_SD = 1e-6  # below it, the ratios to the anchor are too near 1 for a plain logarithm
 _TINY_EXPONENT = 1e-6  # below it, e^(λx) − 1 loses its digits, so its series is used
@@ -33,31 +34,35 @@ class _Power(Method):
     caveat = phrase("It cannot pull apart equal values or merge two humps. Check the Q-Q plot.")
     changes_shape = True
     may_flatten = True
-    is_vectorised = False
     learned_note = phrase(
         "The mean and SD are those of the curve measured from the anchor a: "
         "(((x + s) ÷ (a + s))^λ − 1) ÷ λ, with s = 1 for Yeo-Johnson and 0 for Box-Cox."
     )
     learns = floats("exponent", "anchor", "mean", "sd")
 
-    def is_sound(self, learned: Learned) -> bool:
-        return bool(learned["sd"] >= 0 and (self.shift or learned["anchor"] > 0))
+    def is_sound(self, learned: Learned) -> Flags:
+        return np.asarray((learned["sd"] >= 0) & (bool(self.shift) | (learned["anchor"] > 0)))
 
     def fit(self, samples: Samples, settings: Settings) -> Fits:
-        return Fits.gathered([self._fit_one(ordered) for ordered in samples])
+        figures = np.empty((len(self.learns) + 1, len(samples)))
+        for sets, lines in samples.equally_long():
+            count = lines.shape[1]
+            for run in runs(len(sets), _VALUES_AT_ONCE // count if count <= RUNS else 1):
+                figures[:, sets[run]] = self._fit_lines(lines[run])
+        learned = dict(zip(self.learns, figures[:-1], strict=True))
+        is_constant = learned["sd"] == 0
+        return Fits(learned, {CONSTANT: is_constant, _SQUEEZED: ~is_constant & (figures[-1] == 0)})
 
     def apply(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
-        return np.asarray(
-            (self._curve(learned).apply(values) - learned["mean"]) / (learned["sd"] or 1)
-        )
+        return np.asarray((self._curve(learned).apply(values) - learned["mean"]) / _sd(learned))
 
     def invert(self, values: Floats, settings: Settings, learned: Learned) -> Floats:
-        return self._curve(learned).invert(values * (learned["sd"] or 1) + learned["mean"])
+        return self._curve(learned).invert(values * _sd(learned) + learned["mean"])
 
     def expression(self, x: str, settings: Settings, learned: Learned, syntax: Syntax) -> str:
         curve, is_narrow = self._curve(learned), 0 < learned["sd"] < _NARROW_SD
         if curve.anchor < 0:
-            bent = f"(0 - {_spelled(curve.mirror, f'(0 - {x})', syntax, is_narrow)})"
+            bent = f"(0 - {_spelled(curve.mirrored(), f'(0 - {x})', syntax, is_narrow)})"
         else:
             bent = _spelled(curve, x, syntax, is_narrow)
         return syntax.over(syntax.plus(bent, -learned["mean"]), learned["sd"] or 1)
@@ -83,19 +88,20 @@ class _Power(Method):
     def _curve(self, learned: Learned) -> PowerCurve:
         return PowerCurve(learned["exponent"], learned["anchor"], self.shift)
 
-    def _fit_one(self, ordered: Floats) -> tuple[Learned, Message | None]:
-        curve = best_curve(ordered, self.shift)
-        bent = by_runs(curve.apply, ordered)
-        size = float(np.abs(bent[[0, -1]]).max()) or 1.0  # squares of 1e200 would overflow
-        shares = bent / size
-        mean, sd = float(shares.mean()) * size, float(shares.std()) * size
-        learned = {"exponent": curve.exponent, "anchor": curve.anchor, "mean": mean, "sd": sd}
-        if not sd:
-            return learned, CONSTANT
-        bent, ordered = (evenly_spaced(values, _VALUES_UNDONE) for values in (bent, ordered))
-        misses = np.abs(curve.invert((bent - mean) / sd * sd + mean) - ordered)
-        sizes = np.abs(ordered) + min(self.shift, np.abs(ordered).max())
-        return learned, None if (misses <= _UNDONE_WELL * sizes).all() else _SQUEEZED
+    def _fit_lines(self, ordered: Floats) -> Floats:
+        """Give a line for each learned number, and one that says if a set can be undone well."""
+        curves = best_curves(ordered, self.shift)
+        bent = by_lines(curves.apply, ordered)
+        sizes = np.abs(bent[:, [0, -1]]).max(axis=1, keepdims=True)
+        sizes[sizes == 0] = 1
+        shares = bent / sizes  # squares of 1e200 would overflow
+        mean, sd = (of(shares, axis=1)[:, None] * sizes for of in (np.mean, np.std))
+        tried = spread_over(ordered.shape[1], _VALUES_UNDONE)
+        bent, ordered = bent[:, tried], ordered[:, tried]
+        misses = np.abs(curves.invert((bent - mean) / sd * sd + mean) - ordered)
+        sizes = np.abs(ordered) + np.minimum(self.shift, np.abs(ordered).max(axis=1, keepdims=True))
+        is_undone = (misses <= _UNDONE_WELL * sizes).all(axis=1, keepdims=True)
+        return np.hstack([curves.exponent, curves.anchor, mean, sd, is_undone]).T
 
 
 class YeoJohnson(_Power):
@@ -127,6 +133,10 @@ class BoxCox(_Power):
         return Floor(0.0, included=False)
 
 
+def _sd(learned: Learned) -> Floats:
+    return np.where(learned["sd"] == 0, 1, learned["sd"])
+
+
 def _spelled(curve: PowerCurve, x: str, syntax: Syntax, is_narrow: bool) -> str:
     def bent(logs: str, exponent: float) -> str:
         if abs(exponent) > _TINY_EXPONENT:
@@ -135,6 +145,7 @@ def _spelled(curve: PowerCurve, x: str, syntax: Syntax, is_narrow: bool) -> str:
             f"({logs} * {syntax.plus(syntax.times(logs, exponent / 2), 1)})" if exponent else logs
         )
 
+    curve = PowerCurve(float(curve.exponent), float(curve.anchor), curve.shift)
     base = curve.anchor + curve.shift
     if is_narrow:
         above = bent(syntax.log1p(syntax.over(syntax.plus(x, -curve.anchor), base)), curve.exponent)

@@ -5,135 +5,151 @@ it is for years or body temperatures. scikit-learn's PowerTransformer then retur
 from an anchor, the same curve differs only by a shift and a factor, which standardising removes.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from typing import Any
 
 import numpy as np
 
-from core.base.arrays import Floats
+from core.base.arrays import Floats, Indices
 from core.base.pieces import by_runs
+from core.steps.shape.valleys import bottoms
 
-_RUNS = 2048  # into which a long column is condensed, once by count and once by width
+RUNS = 2048  # into which a long column is condensed, once by count and once by width
+Figure = Any  # one number, or an array that broadcasts against the values
 
 
 @dataclass(frozen=True)
 class PowerCurve:
-    exponent: float
-    anchor: float
+    exponent: Figure
+    anchor: Figure
     shift: float  # 0 for Box-Cox. 1 for Yeo-Johnson, which has a second branch below zero.
 
-    @property
-    def mirror(self) -> "PowerCurve":
+    def mirrored(self, which: Figure = True) -> "PowerCurve":
         """Yeo-Johnson treats -x as it treats x under the exponent 2 - λ."""
-        return PowerCurve(2 - self.exponent, -self.anchor, self.shift)
+        exponent = np.where(which, 2 - self.exponent, self.exponent)[()]
+        return PowerCurve(exponent, np.where(which, -self.anchor, self.anchor)[()], self.shift)
 
     @property
-    def log_at_zero(self) -> float:
-        return -math.log1p(self.anchor)
+    def log_at_zero(self) -> Figure:
+        return -np.log1p(self.anchor)
 
     def apply(self, values: Floats) -> Floats:
-        return -self.mirror.apply(-values) if self.anchor < 0 else self.of_logs(*self.logs(values))
+        if np.any(is_below := self.anchor < 0):
+            sign = np.where(is_below, -1, 1)
+            return np.asarray(sign * self.mirrored(is_below).apply(sign * values))
+        return self.of_logs(*self.logs(values))
 
     def logs(self, values: Floats) -> tuple[Floats, Floats]:
         """Give the log of each value's ratio to the anchor, and its log distance below zero."""
         above = np.maximum(values, 0) if self.shift else np.where(values > 0, values, np.nan)
         logs = np.log(above + self.shift)
-        logs += self.log_at_zero if self.shift else -math.log(self.anchor)
+        logs += self.log_at_zero if self.shift else -np.log(self.anchor)
         growth = (above - self.anchor) / (self.anchor + self.shift)
         np.log1p(growth, out=logs, where=np.abs(growth) < 0.5)
         below = (values < 0) & bool(self.shift)
-        return logs, np.log1p(-values, out=np.zeros(len(values)), where=below)
+        return logs, np.log1p(-values, out=np.zeros(values.shape), where=below)
 
     def of_logs(self, logs: Floats, depths: Floats) -> Floats:
         results = _bent(logs, self.exponent)
         if (below := depths > 0).any():
-            factor = np.exp(self.exponent * self.log_at_zero)
-            results[below] -= factor * _bent(depths[below], 2 - self.exponent)
+            own = np.exp(self.exponent * self.log_at_zero), 2 - self.exponent
+            factor, exponent = (np.broadcast_to(figure, below.shape)[below] for figure in own)
+            results[below] -= factor * _bent(depths[below], exponent)
         return results
 
     def invert(self, results: Floats) -> Floats:
-        if self.anchor < 0:
-            return -self.mirror.invert(-results)
+        if np.any(is_below := self.anchor < 0):
+            sign = np.where(is_below, -1, 1)
+            return np.asarray(sign * self.mirrored(is_below).invert(sign * results))
         logs = _straightened(results, self.exponent)
         near = self.anchor + (self.anchor + self.shift) * np.expm1(logs)
         if not self.shift:
-            return np.where(np.abs(logs) < 0.5, near, np.exp(logs + math.log(self.anchor)))
+            return np.asarray(
+                np.where(np.abs(logs) < 0.5, near, np.exp(logs + np.log(self.anchor)))
+            )
         above = np.where(np.abs(logs) < 0.5, near, np.expm1(logs - self.log_at_zero))
-        shortfalls = _bent(np.array([self.log_at_zero]), self.exponent) - results
+        shortfalls = _bent(self.log_at_zero, self.exponent) - results
         depths = _straightened(
             shortfalls / np.exp(self.exponent * self.log_at_zero), 2 - self.exponent
         )
         return np.where(shortfalls > 0, -np.expm1(depths), above)
 
 
-def best_curve(ordered: Floats, shift: float) -> PowerCurve:
-    """Find the exponent under which sorted values are likeliest to be normal."""
-    anchor = float(ordered[len(ordered) // 2])
-    if anchor < 0:
-        return best_curve(-ordered[::-1], shift).mirror
-    curve = PowerCurve(1.0, anchor, shift)
-    signed = by_runs(lambda run: np.subtract(*curve.logs(run)), ordered)
-    width, mean = float(signed[-1] - signed[0]), float(signed.mean())
-    if not width > 1e-300:
-        return curve
-    points, weights = _condensed(signed, width)
-    logs = np.maximum(points, curve.log_at_zero) if shift else points
-    depths = logs - points
+def best_curves(ordered: Floats, shift: float) -> PowerCurve:
+    """Find the exponent under which each line of sorted values is likeliest to be normal.
+
+    Lines of over `RUNS` values must come one at a time.
+    """
+    middle = [ordered.shape[1] // 2]
+    if (is_below := ordered[:, middle] < 0).any():
+        ordered = np.where(is_below, -ordered[:, ::-1], ordered)
+    curves = PowerCurve(np.ones(is_below.shape), ordered[:, middle], shift)
+    signed = by_lines(lambda values: np.subtract(*curves.logs(values)), ordered)
+    widths, means = signed[:, -1] - signed[:, 0], signed.mean(axis=1)
+    points, weights = _condensed(signed, float(widths[0]))
+    logs = np.maximum(points, curves.log_at_zero) if shift else points
+    depths, varied = logs - points, np.flatnonzero(widths > 1e-300)
     # From this start no power overflows, and a step of 1 ÷ width matters whatever the unit.
-    start = 1.0 if ordered[0] < 0 else 0.0
+    starts = np.where(ordered[:, 0] < 0, 1.0, 0.0)
 
-    @cache
-    def cost(steps: float) -> float:
-        results = replace(curve, exponent=start + steps / width).of_logs(logs, depths)
-        size = np.abs(results).max()
-        results /= size
-        variance = (weights * (results - (weights * results).sum()) ** 2).sum()
-        value = np.log(variance) / 2 + np.log(size / width) - steps * (mean / width)
-        return float(value) if np.isfinite(value) else 1e100
+    def cost(steps: Floats, which: Indices) -> Floats:
+        lines = varied[which]
+        width, exponents = widths[lines], starts[lines] + steps / widths[lines]
+        tried = PowerCurve(exponents[:, None], curves.anchor[lines], shift)
+        results = tried.of_logs(logs[lines], depths[lines])
+        sizes = np.abs(results).max(axis=1)
+        results /= sizes[:, None]
+        results = np.tile(results, len(weights) // results.shape[1])
+        results -= (weights * results).sum(axis=1, keepdims=True)
+        variances = (weights * results**2).sum(axis=1)
+        values = np.log(variances) / 2 + np.log(sizes / width) - steps * (means[lines] / width)
+        return np.where(np.isfinite(values), values, 1e100)
 
-    return replace(curve, exponent=start + _lowest(cost) / width)
+    exponents = np.ones(len(ordered))
+    exponents[varied] = starts[varied] + bottoms(cost, len(varied)) / widths[varied]
+    return replace(curves, exponent=exponents[:, None]).mirrored(is_below)
 
 
-def _condensed(ordered: Floats, width: float) -> tuple[Floats, Floats]:
+def by_lines(convert: Callable[[Floats], Floats], lines: Floats) -> Floats:
+    """Convert many short lines at once, or one long one in runs."""
+    if len(lines) > 1:
+        return convert(lines)
+    return by_runs(lambda run: convert(run[None])[0], lines[0])[None]
+
+
+def _condensed(lines: Floats, width: float) -> tuple[Floats, Floats]:
     """Stand in for each run of close values with two points of the same mean and SD.
 
     No run is long or wide, so a smooth curve's mean and SD over the weighted points are those
-    over all the values to about ten digits. In a short column, each value is a run of its own.
+    over all the values to about ten digits. In a short column, each value is a run of its own,
+    whose two points are the same and are given once.
     """
-    by_count = np.arange(_RUNS) * len(ordered) // _RUNS
-    by_width = np.searchsorted(ordered[:-1], ordered[0] + width * np.arange(_RUNS) / _RUNS)
+    if (count := lines.shape[1]) <= RUNS:
+        return lines, np.full(2 * count, 1 / 2 / count)
+    (ordered,) = lines
+    by_count = np.arange(RUNS) * len(ordered) // RUNS
+    by_width = np.searchsorted(ordered[:-1], ordered[0] + width * np.arange(RUNS) / RUNS)
     starts = np.union1d(by_count, by_width)
     sizes = np.diff(starts, append=len(ordered))
     means = np.add.reduceat(ordered, starts) / sizes
     squares = ((ordered - np.repeat(means, sizes)) / width) ** 2
     sds = width * np.sqrt(np.add.reduceat(squares, starts) / sizes)
-    return np.concatenate([means - sds, means + sds]), np.tile(sizes / 2 / len(ordered), 2)
+    return np.concatenate([means - sds, means + sds])[None], np.tile(sizes / 2 / len(ordered), 2)
 
 
-def _lowest(cost: Callable[[float], float]) -> float:
-    """Find the bottom of a function with one valley."""
-    from scipy.optimize import minimize_scalar
-
-    best, walls = 0.0, []
-    for direction in (-1, 1):
-        for doublings in range(60):
-            probe = direction * 2.0**doublings
-            if cost(probe) > cost(best):
-                break
-            best = probe
-        walls.append(probe)
-    if not min(map(cost, walls)) > cost(best):
-        return best
-    return float(minimize_scalar(cost, bracket=(walls[0], best, walls[1]), tol=1e-9).x)
+def _bent(logs: Floats, exponent: Figure) -> Floats:
+    return _over(np.expm1(exponent * logs), exponent, logs)
 
 
-def _bent(logs: Floats, exponent: float) -> Floats:
-    return np.expm1(exponent * logs) / exponent if exponent else logs.copy()
-
-
-def _straightened(results: Floats, exponent: float) -> Floats:
+def _straightened(results: Floats, exponent: Figure) -> Floats:
     """Undo `_bent`. The curve has a ceiling or a floor, beyond which this gives NaN."""
     products = exponent * results
-    return np.log1p(np.where(products > -1, products, np.nan)) / exponent if exponent else results
+    return _over(np.log1p(np.where(products > -1, products, np.nan)), exponent, results)
+
+
+def _over(values: Floats, exponent: Figure, limit: Floats) -> Floats:
+    """Divide by the exponent, or take the limit where that is 0."""
+    if np.all(exponent):
+        return np.asarray(values / exponent)
+    return np.where(exponent == 0, limit, values / exponent)

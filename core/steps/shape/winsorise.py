@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.base.arrays import Floats
+from core.base.arrays import Flags, Floats
 from core.base.messages import Message, error, note, phrase
 from core.numbers.format import figure
 from core.steps.contract import Family, Fits, Learned, Method, floats
@@ -43,8 +43,8 @@ class Winsorise(Method):
             return None
         return error("The most values to pull in must be a whole number from 0 to 100.")
 
-    def is_sound(self, learned: Learned) -> bool:
-        return bool(learned["floor"] <= learned["ceiling"])
+    def is_sound(self, learned: Learned) -> Flags:
+        return np.asarray(learned["floor"] <= learned["ceiling"])
 
     def limits(self, settings: Settings, learned: Learned) -> tuple[float, float]:
         return (-np.inf, np.inf) if learned["logged"] else (learned["floor"], learned["ceiling"])

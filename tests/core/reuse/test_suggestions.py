@@ -8,6 +8,7 @@ from core.plan.plan import Plan, RecipeUse
 from core.recipe.reading import load_recipe
 from core.recipe.recipe import Target
 from core.recipe.writing import recipe_bytes
+from core.reuse import suggestion
 from core.reuse.pairing import Pairing, learned_again
 from core.reuse.suggestion import suggestions_for
 
@@ -99,3 +100,16 @@ def test_a_target_of_only_zeros_is_no_prediction(recipe, offers):
     recipe("houses.json", target=1)
     (offer,) = offers("area,price\n55.5,0\n70.5,0\n")
     assert not offer.use.backwards
+
+
+def test_a_large_recipe_is_read_only_for_a_table_that_shares_its_columns(
+    recipe, offers, monkeypatch
+):
+    names = ",".join(f"gene {{{n}}}" for n in range(300))
+    rows = (",".join(f"{row * 7 + n}.5" for n in range(300)) for row in (1, 3, 2))
+    genes = "\n".join([names, *rows, ""])
+    path, loaded = recipe("genes.json", genes), []
+    monkeypatch.setattr(suggestion, "load_recipe", lambda p: loaded.append(p) or load_recipe(p))
+    assert not offers(HOUSES, path)
+    assert not loaded
+    assert [offer.use.path for offer in offers(genes, path)] == [path]
