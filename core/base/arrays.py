@@ -1,7 +1,8 @@
 """The arrays that the core passes around, and the ways between Arrow's and NumPy's."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from itertools import pairwise, starmap
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +27,12 @@ def flags(answers: pa.BooleanArray) -> Flags:
 def marked_rows(marks: Flags | None, height: int) -> Indices:
     """Give the places of the marked rows. None marks them all."""
     return np.arange(height) if marks is None else np.flatnonzero(marks)
+
+
+def equal_runs(values: NDArray[Any]) -> list[slice]:
+    """Cut wherever the value changes."""
+    edges = [0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)]
+    return list(starmap(slice, pairwise(edges))) if len(values) else []
 
 
 def spread_over(count: int, most: int) -> Indices:

@@ -105,13 +105,14 @@ class FittedBlock:
         stored, use = map(self.stored, range(len(self.positions))), self.use
         return np.array([not (use and c and use.recipe.why_one_way(c.position)) for c in stored])
 
+    @lazy
+    def converts_at_once(self) -> bool:
+        """Whether `converted` serves. Else only each column's `Chain` gives its results."""
+        return self.results is not None or (not self.backwards and self.chain(0).is_vectorised)
+
     def converted(self, rows: Rows = ALL) -> Floats:
         """Give a line of results for each column, with NaN for every cell that has none."""
-        if self.results is not None:
-            return self.results[:, rows]
-        if self.backwards or self.node.width == 1 or not self.chain(0).is_vectorised:
-            return np.array([self.chain(index).results(rows) for index in range(self.node.width)])
-        return self.node.block(rows).values
+        return self.node.block(rows).values if self.results is None else self.results[:, rows]
 
     def filled(self, rows: Rows = ALL) -> Flags | None:
         """Mark the cells that a step has filled, if it has such a step."""

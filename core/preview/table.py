@@ -12,7 +12,8 @@ from core.base.pieces import columns_in_a_block
 from core.base.progress import Progress, stop_if_cancelled, unwatched
 from core.pipeline.consistency import Consistency
 from core.pipeline.fitted_block import FittedBlock
-from core.pipeline.output import OutputColumn, encoded_columns
+from core.pipeline.output import encoded_columns
+from core.pipeline.output_column import OutputColumn
 from core.pipeline.rows import RowSets
 from core.pipeline.scaling import Scaling
 from core.pipeline.score_notices import notices_on_card

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from core.base.arrays import ALL, Flags, Floats, Indices, Rows, Texts, end_to_end
+from core.base.arrays import ALL, Flags, Floats, Indices, Rows, Texts, end_to_end, equal_runs
 from core.base.cache import lazy
 from core.base.pieces import are_whole, columns_in_a_block, runs
 from core.numbers.marks import DecimalMark
@@ -240,6 +240,24 @@ class Columns(Sequence[Column]):
 
     def stray_at(self, positions: Sequence[int] | Indices, rows: Rows = ALL) -> Flags:
         return self._at(positions, lambda block: block.stray[:, rows])
+
+    def cells_at(self, positions: Indices) -> Cells:
+        size, parts = len(self.blocks[0]), list[Cells]()
+        is_alone = self._have_own_cells[positions]
+        starts = (np.diff(positions, prepend=-2) != 1) | (positions % size == 0)
+        starts |= is_alone | np.roll(is_alone, 1)
+        for run in equal_runs(np.cumsum(starts)):
+            block, line = divmod(positions.item(run.start), size)
+            if is_alone[run.start]:
+                parts.append(Cells.of_series([self.blocks[block][line].cells]))
+            else:
+                lines = slice(line, line + run.stop - run.start)
+                parts.append(self.blocks[block].cells.columns(lines))
+        return parts[0].beside(*parts[1:])
+
+    @lazy
+    def _have_own_cells(self) -> Flags:
+        return self.having(_has_rows)
 
     def stray_text(self, positions: Indices, most: int | None = None) -> Texts:
         """Give the stray cells of these ascending columns end to end, or the first of each."""

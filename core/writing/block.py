@@ -10,7 +10,7 @@ import numpy as np
 from core.base.arrays import Indices, Rows
 from core.base.messages import Message, Refusal, error, note
 from core.numbers.excel_clock import DAY_ZERO
-from core.pipeline.output import OutputColumn
+from core.pipeline.output_column import OutputColumn
 from core.table.table import Table
 
 MAX_COPIED_CELLS = 5_000_000

@@ -12,7 +12,8 @@ from core.base.messages import Message, warning
 from core.base.pieces import are_whole
 from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
-from core.pipeline.output import OutputColumn, text_by_column
+from core.pipeline.output_column import OutputColumn
+from core.pipeline.output_columns import text_by_column
 from core.pipeline.scaling import Scaling
 from core.recipe.learned_numbers import LearnedNumbers
 from core.table.source import Dialect

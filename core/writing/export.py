@@ -252,11 +252,13 @@ class _Job:
         notices.add(remarks)
 
         def like_the_first(output: Output) -> Output:
-            columns = [
-                replace(column, name=model.name, pads_fractions=model.pads_fractions)
-                for column, model in zip(output.columns, first.columns, strict=True)
-            ]
-            output = self._with_every_row(replace(output, columns=columns, header=True))
+            models, own = first.columns, output.columns
+            padded = (place for place, column in models.special.items() if column.pads_fractions)
+            alike = {
+                p: replace(own[p], name=models[p].name, pads_fractions=models[p].pads_fractions)
+                for p in {*padded, *np.flatnonzero(own.names != models.names).tolist()}
+            }
+            output = self._with_every_row(replace(output.replacing(alike), header=True))
             columns, remarks = safe_as_text(output.columns, decimal)
             notices.add(remarks)
             return replace(output, columns=columns)

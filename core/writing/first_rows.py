@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from core.pipeline.output import text_by_column
+from core.pipeline.output_columns import text_by_column
 from core.pipeline.scaling import Scaling
 from core.writing.export import ExportOptions, as_written
 from core.writing.formats import FileFormat
@@ -32,7 +32,7 @@ class FirstRows:
         output = as_written(scaling, options, file_format, two_files=two_files)
         for column in output.columns if file_format.is_typed else ():
             check_one_type(column, file_format.title)
-        columns = output.columns[:_COLUMNS_SHOWN]
+        columns = list(output.columns[:_COLUMNS_SHOWN])
         if file_format is FileFormat.WORKBOOK:
             columns = [replace(column, places=readable(column).places) for column in columns]
         texts = text_by_column(columns, slice(0, min(ROWS_SHOWN, output.height)), options.decimal)

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from core.base import limits
 from core.base.arrays import ALL, Indices
 from core.base.messages import Message, Refusal, error, excerpt, first_few, note
-from core.pipeline.output import Output, OutputColumn
+from core.pipeline.output import Output
+from core.pipeline.output_column import OutputColumn
+from core.pipeline.output_columns import OutputColumns
 from core.reading.grid import NotInParts
 from core.table.cells import text_of
 from core.table.column import Column
@@ -62,7 +64,7 @@ def as_grids(output: Output, table: Table) -> tuple[Output, list[Message]]:
         columns += layout.columns_of(reading, is_first=not columns)
     lost = [excerpt(c.name) for c, kept in zip(others, has_grid, strict=True) if not kept]
     notices = [_LEFT_OUT.about(columns=first_few(lost))] if lost else []
-    return Output(columns, layout.height, header=False), notices
+    return Output(OutputColumns.of(columns), layout.height, header=False), notices
 
 
 class _Layout:

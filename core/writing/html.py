@@ -18,7 +18,9 @@ from core.base.arrays import ALL, Flags, Texts, flags, text_bytes
 from core.base.progress import stop_if_cancelled
 from core.numbers.excel_codes import TimeFormat, padded_length, sections_of, time_format
 from core.numbers.marks import DecimalMark
-from core.pipeline.output import Output, OutputColumn
+from core.pipeline.output import Output
+from core.pipeline.output_column import OutputColumn
+from core.pipeline.output_columns import OutputColumns
 from core.writing.sheets.cells import Cells, cells_of, header_cells
 
 BLANK_CELL = "<td></td>"
@@ -38,7 +40,7 @@ _MOMENT = rf"^({_DAY}( {_CLOCK})?|{_CLOCK})$"
 
 
 def name_cells(columns: Sequence[OutputColumn], day_zero: dt.datetime) -> Texts:
-    cells = header_cells(Output(columns, 0, header=True), day_zero)
+    cells = header_cells(Output(OutputColumns.of(columns), 0, header=True), day_zero)
     names = pa.array([column.name for column in columns], pa.string())
     return _marked(cells, names, np.zeros(len(columns), bool))
 

@@ -2,18 +2,18 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from itertools import chain
+from itertools import chain, compress
 from typing import BinaryIO
 
 import pyarrow as pa
 
 from core.base.pieces import in_parallel
-from core.base.progress import Progress, stop_if_cancelled
+from core.base.progress import Progress
 from core.pipeline.output import Output
 from core.reading.grid import NotInParts
 from core.table.names import shown_names, told_apart
 from core.table.table import Table
-from core.writing.typed import typed_cells
+from core.writing.typed import typed_columns
 
 _CELLS_IN_A_GROUP = 4_000_000
 
@@ -24,24 +24,18 @@ def write_parquet(
     import pyarrow.parquet as pq
 
     def typed(output: Output) -> tuple[Output, list[pa.Array]]:
-        arrays = []
-        for column in output.columns:
-            stop_if_cancelled()
-            arrays.append(typed_cells(column, "Parquet"))
-        return output, arrays
+        return output, typed_columns(output.columns, "Parquet")
 
     typed_parts = in_parallel(typed, parts)
     first, first_arrays = next(typed_parts)
     # Parquet finds its columns by name, so each needs one of its own.
-    written = [column.name for column in first.columns]
+    written = first.columns.names.tolist()
     names = told_apart(
         [name or shown for name, shown in zip(written, shown_names(written), strict=True)]
     )
     schema = pa.table(first_arrays, names, metadata=_for_pandas(first, first_arrays, source)).schema
     # Results seldom repeat, and looking for repeats would take most of the time.
-    unscaled = [
-        name for name, column in zip(names, first.columns, strict=True) if not column.results
-    ]
+    unscaled = list(compress(names, ~first.columns.is_scaled))
     with pq.ParquetWriter(file, schema, use_dictionary=unscaled) as writer:
         for output, arrays in chain([(first, first_arrays)], typed_parts):
             if [array.type for array in arrays] != schema.types:

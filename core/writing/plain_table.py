@@ -17,7 +17,9 @@ from core.base.progress import Progress
 from core.numbers.excel_clock import DAY_ZERO
 from core.numbers.format import rounded, write_numbers
 from core.numbers.marks import DecimalMark
-from core.pipeline.output import Output, OutputColumn, text_by_column
+from core.pipeline.output import Output
+from core.pipeline.output_column import OutputColumn
+from core.pipeline.output_columns import OutputColumns, text_by_column
 from core.table.cells import arrow_of
 from core.table.column import Column
 from core.table.source import Dialect, Source
@@ -104,7 +106,7 @@ class PlainTable:
         is_text, decimal = format_of_plain(target) is FileFormat.TEXT, source.decimal
         for origin in source.inputs:
             protect(origin, target)
-        columns = [column.as_output(decimal, as_text=is_text) for column in self.columns]
+        columns = OutputColumns.of(own.as_output(decimal, as_text=is_text) for own in self.columns)
         notices = list[Message]()
         with replacing(target) as file:
             if is_text:

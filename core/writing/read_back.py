@@ -12,7 +12,9 @@ from core.base.messages import Message, Refusal, error, excerpt, first_few, note
 from core.numbers.format import rounded
 from core.numbers.marks import OTHER_MARK, DecimalMark
 from core.numbers.parse import is_missing, read_either_way, read_numbers
-from core.pipeline.output import Output, OutputColumn, text_by_column
+from core.pipeline.output import Output
+from core.pipeline.output_column import OutputColumn
+from core.pipeline.output_columns import OutputColumns, text_by_column
 from core.pipeline.scaling import Scaling, apply
 from core.reading.layout.asides import find_last
 from core.reading.layout.find import ROWS_AT_BOTTOM
@@ -22,7 +24,6 @@ from core.table.cell_store import Cells
 from core.table.cells import written_text
 from core.table.names import FORMULA_START
 
-_Columns = list[OutputColumn]
 _FIRST_ROWS = slice(1000)
 _COLUMNS_TRIED = 250  # marks in these are enough to show that a row is data
 _FORMULAS = note(
@@ -49,7 +50,14 @@ def check_rounding(scaling: Scaling, places: int) -> None:
         ends = np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
         return bool(ends[0] < ends[1] and not np.ptp(rounded(ends, places)))
 
-    for position in scaling.plan.results:
+    doubtful = list[int]()
+    for block in scaling.ticked_blocks:
+        positions = np.array(block.positions)
+        if block.converts_at_once:
+            first = rounded(block.converted(_FIRST_ROWS), places)
+            positions = positions[~(np.fmin.reduce(first, axis=1) < np.fmax.reduce(first, axis=1))]
+        doubtful += positions.tolist()
+    for position in sorted(doubtful):
         if not (result := scaling.columns[position]).has_results or result.words:
             continue
         # A few new rows may well round alike, so the learned range must do so too.
@@ -66,31 +74,31 @@ def check_rounding(scaling: Scaling, places: int) -> None:
 
 def safe_as_text(
     columns: Sequence[OutputColumn], decimal: DecimalMark | None
-) -> tuple[_Columns, list[Message]]:
-    columns, lookalikes = without_lookalikes(columns, decimal)
-    columns, formulas = _without_formulas(columns)
-    return columns, lookalikes + formulas
+) -> tuple[OutputColumns, list[Message]]:
+    guarded, lookalikes = without_lookalikes(columns, decimal)
+    guarded, formulas = _without_formulas(guarded)
+    return guarded, lookalikes + formulas
 
 
 def guarded_texts(cells: Texts) -> Texts:
     return pc.if_else(_like_formulas(cells), pc.binary_join_element_wise("'", cells, ""), cells)
 
 
-def _without_formulas(columns: Sequence[OutputColumn]) -> tuple[_Columns, list[Message]]:
+def _without_formulas(columns: OutputColumns) -> tuple[OutputColumns, list[Message]]:
     """Keep a workbook's or Parquet's text from running in the spreadsheet that gets it."""
-    guarded, counts = _guarded(columns, _formula_rows)
-    names = pa.array(
-        [column.name if column.typed_source else "" for column in columns], pa.string()
-    )
-    for place in np.flatnonzero(_like_formulas(names)).tolist():
-        guarded[place] = replace(guarded[place], name=f"'{columns[place].name}")
-        counts[place] = counts.get(place, 0) + 1
-    return guarded, _told(_FORMULAS, columns, counts)
+    is_typed = bool(columns.usual and columns.usual.scaling.table.source.dialect is None)
+    places = columns.with_strays(_like_formulas, ~columns.is_usual | is_typed)
+    guarded, counts = _guarded(columns, places, _formula_rows)
+    for place in np.flatnonzero(_like_formulas(pa.array(columns.names, pa.string()))).tolist():
+        if (column := guarded.get(place, columns[place])).typed_source:
+            guarded[place] = replace(column, name=f"'{column.name}")
+            counts[place] = counts.get(place, 0) + 1
+    return columns.replacing(guarded), _told(_FORMULAS, columns, counts)
 
 
 def without_lookalikes(
     columns: Sequence[OutputColumn], decimal: DecimalMark | None
-) -> tuple[_Columns, list[Message]]:
+) -> tuple[OutputColumns, list[Message]]:
     """Keep a stray `3.5` among decimal commas from passing for a result among points."""
 
     def rows_of(output: OutputColumn) -> Flags | None:
@@ -102,8 +110,10 @@ def without_lookalikes(
         keeps_its_mark = decimal in (None, column.decimal)
         return None if keeps_its_mark and _outvotes(output, int(rows.sum())) else rows
 
-    guarded, counts = _guarded(columns, rows_of)
-    return guarded, _told(_LOOKALIKES, columns, counts)
+    every = OutputColumns.of(columns)
+    places = every.with_strays(lambda words: ~np.isnan(read_either_way(words)), every.is_scaled)
+    guarded, counts = _guarded(every, places, rows_of)
+    return every.replacing(guarded), _told(_LOOKALIKES, every, counts)
 
 
 def with_every_row(output: Output, *, keeps_blank_rows: bool) -> Output:
@@ -117,15 +127,15 @@ def with_every_row(output: Output, *, keeps_blank_rows: bool) -> Output:
 
 
 def _with_empty_rows(output: Output, *, keeps_blank_rows: bool) -> Output:
-    scaled = [column for column in output.columns if column.results]
     empty = np.ones(output.height, bool)
-    for column in sorted(output.columns, key=lambda column: column.may_lose_values):
-        if not empty.any():
-            return output
+    for column in output.columns:
         if column.results and column.may_lose_values:
-            empty[empty] = np.isnan(column.scaled(np.flatnonzero(empty)))
+            empty[empty] = np.isnan(column.scaled(ALL if empty.all() else np.flatnonzero(empty)))
         else:
             empty &= np.isnan(column.column.values)
+        if not empty.any():
+            return output
+    scaled = [column for column in output.columns if column.results]
     lacks_results = _blank_in(scaled, empty)
     empty = _blank_in(output.columns, lacks_results)
     empty[0] |= lacks_results[0] and not output.header  # it would pass for a title
@@ -136,11 +146,8 @@ def _with_empty_rows(output: Output, *, keeps_blank_rows: bool) -> Output:
     empty[lacks_results] |= np.array(are_marks, bool)[np.asarray(labels.indices)]
     if not empty.any():
         return output
-    columns = [
-        replace(column, missing_rows=empty) if column.results else column
-        for column in output.columns
-    ]
-    return replace(output, columns=columns)
+    every = enumerate(output.columns)
+    return output.replacing({p: replace(c, missing_rows=empty) for p, c in every if c.results})
 
 
 def _blank_in(columns: Sequence[OutputColumn], rows: Flags) -> Flags:
@@ -158,8 +165,8 @@ def _with_rows_kept(
     output: Output, end: slice, left_out: Callable[[Cells, Indices], Indices]
 ) -> Output:
     """Ask our reader which rows at one end it would leave out, and mark their blank results."""
-    seen, others = output.columns[:_COLUMNS_TRIED], output.columns[_COLUMNS_TRIED:]
-    if not any(np.isnan(column.scaled(end)).any() for column in seen if column.results):
+    seen = output.columns[:_COLUMNS_TRIED]
+    if not np.isnan(seen.scaled(end)[seen.is_scaled]).any():
         return output
     texts = text_by_column(seen, end)
     blanks = np.array([_are_blank(cells) for cells in texts])
@@ -168,15 +175,14 @@ def _with_rows_kept(
     lost = left_out(Cells.of(texts), np.flatnonzero(~blanks.all(axis=0)))
 
     def marked(column: OutputColumn, blank: Flags) -> OutputColumn:
-        if not (column.results and blank[lost].any()):
-            return column
         missing = np.zeros(output.height, bool)
         missing[end][lost] = blank[lost]
         if column.missing_rows is not None:
             missing |= column.missing_rows
         return replace(column, missing_rows=missing)
 
-    return replace(output, columns=[*map(marked, seen, blanks), *others])
+    places = np.flatnonzero(seen.is_scaled & blanks[:, lost].any(axis=1)).tolist()
+    return output.replacing({place: marked(seen[place], blanks[place]) for place in places})
 
 
 def _rows_above(cells: Cells, rows: Indices) -> Indices:
@@ -188,11 +194,11 @@ def _rows_below(cells: Cells, rows: Indices) -> Indices:
 
 
 def with_clear_marks(
-    columns: Sequence[OutputColumn], delimiter: str, decimal: DecimalMark | None
-) -> _Columns:
+    columns: OutputColumns, delimiter: str, decimal: DecimalMark | None
+) -> OutputColumns:
     """Pad 1,225 to 1,2250 where it could be read back as a thousand, or 1,3 as a list."""
-    numeric = [column for column in columns if column.results or column.column.is_numeric]
-    marks = {decimal or column.column.decimal for column in numeric}
+    numeric = columns[np.flatnonzero(columns.is_numeric)]
+    marks = set(numeric.marks(decimal).tolist())
 
     def is_clear(output: OutputColumn) -> bool:
         mark, cells = decimal or output.column.decimal, output.text(_FIRST_ROWS, decimal)
@@ -205,14 +211,15 @@ def with_clear_marks(
         return bool((output.scaled(_FIRST_ROWS) >= 100).any())
 
     if len(marks) == 1 and ((marks, delimiter) == ({"."}, ",") or any(map(is_clear, numeric))):
-        return list(columns)
+        return columns
     points_suffice = marks == {"."} and delimiter != ";"
-    return [
-        replace(column, pads_fractions=True)
-        if column.results and (has_hundreds(column) or not points_suffice) and not is_clear(column)
-        else column
-        for column in columns
-    ]
+    return columns.replacing(
+        {
+            place: replace(c, pads_fractions=True)
+            for place, c in enumerate(columns)
+            if c.results and (has_hundreds(c) or not points_suffice) and not is_clear(c)
+        }
+    )
 
 
 def _outvotes(output: OutputColumn, strays: int) -> bool:
@@ -236,11 +243,11 @@ def _like_formulas(cells: Texts) -> Flags:
 
 
 def _guarded(
-    columns: Sequence[OutputColumn], rows_of: Callable[[OutputColumn], Flags | None]
-) -> tuple[_Columns, dict[int, int]]:
-    guarded, counts = list(columns), {}
-    for place, output in enumerate(columns):
-        if (rows := rows_of(output)) is not None and rows.any():
+    columns: OutputColumns, places: Sequence[int], rows_of: Callable[[OutputColumn], Flags | None]
+) -> tuple[dict[int, OutputColumn], dict[int, int]]:
+    guarded, counts = {}, {}
+    for place in places:
+        if (rows := rows_of(output := columns[place])) is not None and rows.any():
             counts[place] = int(rows.sum())
             rows = rows if output.guarded_rows is None else rows | output.guarded_rows
             guarded[place] = replace(output, guarded_rows=rows)

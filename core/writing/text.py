@@ -1,27 +1,30 @@
 """A table as delimited text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, groupby, islice
+from itertools import chain, islice
 from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Texts, containing, flags, text_bytes
+from core.base.arrays import Texts, containing, equal_runs, flags, text_bytes
 from core.base.messages import Refusal, error, excerpt
-from core.base.pieces import in_parallel
+from core.base.pieces import in_parallel, runs
 from core.base.progress import Progress
 from core.numbers.format import are_fractions, write_rows
 from core.numbers.marks import DecimalMark
-from core.pipeline.output import Output, OutputColumn, completed_texts, text_by_column
+from core.pipeline.output import SLICE_CELLS, Output
+from core.pipeline.output_columns import OutputColumns, text_by_column
 from core.reading.text.delimiter import rank_delimiters
 from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN, Dialect
 from core.writing.safely import write_ahead
 
 _FIRST_ROWS = slice(200)
 _BETWEEN_NUMBERS = DELIMITERS.keys()  # the user may name a sign that numbers have too
+_CELLS_IN_A_JOB = 4 * SLICE_CELLS  # each has a cost for each block
+_FEWEST_ROWS = 100
 _FEW_COLUMNS = 20  # more leave no doubt
 
 
@@ -43,15 +46,15 @@ def write_text(
     file.write(_encoded(opening, dialect.encoding))
     quotes_all = _would_be_cut_wrongly(output, opening, dialect, decimal)
 
-    def lines(job: tuple[Output, slice]) -> bytes | memoryview:
+    def lines(job: tuple[Output, slice]) -> list[bytes | memoryview]:
         part, rows = job
-        text = _lines_of(part.columns, rows, dialect, decimal, quotes_all=quotes_all)
-        return (
-            text if dialect.encoding == "utf-8" else _encoded(str(text, "utf-8"), dialect.encoding)
-        )
+        texts = _lines_of(part.columns, rows, dialect, decimal, quotes_all=quotes_all)
+        encoding = dialect.encoding
+        return [t if encoding == "utf-8" else _encoded(str(t, "utf-8"), encoding) for t in texts]
 
-    jobs = ((part, rows) for part in chain([output], later) for rows in part.slices(progress))
-    write_ahead(file, in_parallel(lines, jobs))
+    parts = chain([output], later)
+    jobs = ((part, rows) for part in parts for rows in part.slices(progress, _CELLS_IN_A_JOB))
+    write_ahead(file, chain.from_iterable(in_parallel(lines, jobs)))
 
 
 def _would_be_cut_wrongly(
@@ -64,9 +67,10 @@ def _would_be_cut_wrongly(
     return rank_delimiters(sample).best != (dialect.delimiter or ";")
 
 
-def name_line(columns: Sequence[OutputColumn], dialect: Dialect) -> str:
-    names = pa.array([column.name for column in columns], pa.string())
-    return as_lines([names.slice(place, 1) for place in range(len(names))], dialect)
+def name_line(columns: OutputColumns, dialect: Dialect) -> str:
+    delimiter = _delimiter(dialect, len(columns))
+    (names,) = _quoted([pa.array(columns.names, pa.string())], delimiter, len(columns))
+    return delimiter.join(names.to_pylist()) + _ending(delimiter, dialect)
 
 
 def as_lines(columns: Sequence[Texts], dialect: Dialect) -> str:
@@ -79,35 +83,31 @@ def as_lines(columns: Sequence[Texts], dialect: Dialect) -> str:
 
 
 def _lines_of(
-    columns: Sequence[OutputColumn],
+    columns: OutputColumns,
     rows: slice,
     dialect: Dialect,
     decimal: DecimalMark | None,
     *,
     quotes_all: bool,
-) -> memoryview:
+) -> Iterator[memoryview]:
     """Give lines of UTF-8. Adjacent columns of fractions are written in one go, for speed."""
-    delimiter = _delimiter(dialect, len(columns))
-    scaled = np.array([column.scaled(rows) for column in columns])
-    is_bare = np.asarray(are_fractions(scaled).all(axis=1))
+    delimiter, scaled = _delimiter(dialect, len(columns)), columns.scaled(rows)
+    marks = columns.marks(decimal)
+    is_bare = are_fractions(scaled).all(axis=1) & (marks != delimiter)
     is_bare &= delimiter in _BETWEEN_NUMBERS and not quotes_all
-
-    def mark_if_bare(column: OutputColumn, bare: bool) -> DecimalMark | None:
-        mark = decimal or column.column.decimal
-        return mark if bare and not column.pads_fractions and mark != delimiter else None
-
-    marks = list(map(mark_if_bare, columns, is_bare.tolist()))
-    others = [place for place, mark in enumerate(marks) if mark is None]
-    texts = completed_texts([columns[place] for place in others], scaled[others], rows, decimal)
-    cells = iter(_quoted(texts, delimiter, len(columns), every_cell=quotes_all))
-    fields = list[Texts]()
-    for mark, run in groupby(range(len(columns)), marks.__getitem__):
-        places = list(run)
-        if mark is None:
-            fields += islice(cells, len(places))
-        else:
-            fields.append(write_rows(scaled[places[0] : places[-1] + 1].T, mark, delimiter))
-    return _joined(fields, delimiter, dialect)
+    is_bare[[place for place, column in columns.special.items() if column.pads_fractions]] = False
+    others = np.flatnonzero(~is_bare)
+    texts = columns[others].texts(scaled[others], rows, decimal)
+    texts = _quoted(texts, delimiter, len(columns), every_cell=quotes_all)
+    alike = equal_runs(np.where(is_bare, marks, ""))
+    for some in runs(scaled.shape[1], max(SLICE_CELLS // len(columns), _FEWEST_ROWS)):
+        cells, fields = (text[some] for text in texts), list[Texts]()
+        for run in alike:
+            if is_bare[run.start]:
+                fields.append(write_rows(scaled[run, some].T, marks.item(run.start), delimiter))
+            else:
+                fields += islice(cells, run.stop - run.start)
+        yield _joined(fields, delimiter, dialect)
 
 
 def _delimiter(dialect: Dialect, width: int) -> str:
@@ -132,10 +132,13 @@ def _quoted(
     return [cells.slice(index * height, height) for index in range(len(columns))]
 
 
+def _ending(delimiter: str, dialect: Dialect) -> str:
+    return delimiter * dialect.trailing_delimiters + dialect.line_end
+
+
 def _joined(fields: Sequence[Texts], delimiter: str, dialect: Dialect) -> memoryview:
     *parts, last = fields
-    ending = delimiter * dialect.trailing_delimiters + dialect.line_end
-    last = pc.binary_join_element_wise(last, ending, "")
+    last = pc.binary_join_element_wise(last, _ending(delimiter, dialect), "")
     return text_bytes(pc.binary_join_element_wise(*parts, last, delimiter)).data
 
 

@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 
 from core.base.arrays import ALL, Indices
 from core.base.messages import Message, excerpt, first_few, note
-from core.pipeline.output import Output, OutputColumn
-from core.table.cell_store import Cells
+from core.pipeline.output import Output
+from core.pipeline.output_column import OutputColumn
+from core.pipeline.output_columns import OutputColumns
 from core.table.cells import arrow_of, is_text, python_cells, text_of
 from core.table.column import Column
 from core.table.looks import SheetLook
@@ -37,8 +38,8 @@ def staying_notices(table: Table) -> list[Message]:
 def look_turned_back(output: Output, table: Table) -> SheetLook:
     """Say which rows of the table, once it is turned back, were hidden in its workbook."""
     first = int(bool(_label_columns(output, table)))  # the names are then a row like the others
-    rows = enumerate(output.columns, first)
-    return SheetLook((), [row for row, column in rows if column.column.was_hidden_row])
+    rows = output.columns.special.items()
+    return SheetLook((), [first + row for row, column in rows if column.column.was_hidden_row])
 
 
 def turned_back(
@@ -54,12 +55,13 @@ def turned_back(
     first, labels = output.columns[0], _label_columns(output, table)
     has_names = first.position == 0  # if they are dropped, there is no header
     header = output.header and has_names and bool(source.header_rows or source.suffix)
-    lines, notices = [c for c in output.columns[has_names:] if c not in labels], []
+    places, notices = np.setdiff1d(np.arange(has_names, len(output.columns)), labels), []
     if labels and needs_names:
-        notices.append(_NO_ROOM_ABOVE.about(rows=first_few([excerpt(c.name) for c in labels])))
-        labels = []
+        titles = [excerpt(name) for name in output.columns.names[labels]]
+        notices.append(_NO_ROOM_ABOVE.about(rows=first_few(titles)))
     elif labels:
-        lines, header = [*labels, *output.columns[:header], *lines], False
+        places, header = np.concatenate([labels, np.arange(int(header)), places]), False
+    lines = output.columns[places]
     names = first.text(ALL).to_pylist() if has_names else [""] * output.height
     positions = first.column.cells.index - source.columns.start - 1
     columns = dict(zip(positions, _samples(lines, names, keeps_text=keeps_text), strict=True))
@@ -68,25 +70,22 @@ def turned_back(
         columns[transposed.describing[0]] = replace(
             columns[transposed.describing[0]], name=first.name
         )
-    return Output([columns[p] for p in sorted(columns)], len(lines), header), notices
+    ordered = OutputColumns.of(columns[position] for position in sorted(columns))
+    return Output(ordered, len(lines), header), notices
 
 
-def _label_columns(output: Output, table: Table) -> list[OutputColumn]:
+def _label_columns(output: Output, table: Table) -> list[int]:
     count = len(table.source.transposed.label_rows) if table.source.transposed else 0
-    return [c for c in output.columns[: 2 * count + 1] if 0 < (c.position or 0) <= count]
+    positions = output.columns.own_positions[: 2 * count + 1]
+    return np.flatnonzero((positions > 0) & (positions <= count)).tolist()
 
 
-def _samples(
-    lines: Sequence[OutputColumn], names: Sequence[str], *, keeps_text: bool
-) -> list[OutputColumn]:
-    cells = Cells.of_series([line.column.cells for line in lines])
-    cells = cells.turned([line.name for line in lines])
-    results = np.array([line.scaled(ALL) for line in lines])
-    blanked = np.array([line.blanked(ALL, row) for line, row in zip(lines, results, strict=True)])
-    for place, line in enumerate(lines):
-        if line.results is None and not keeps_text and not line.holds_codes:
-            results[place] = line.column.values
-    stray = np.array([line.column.stray for line in lines])
+def _samples(lines: OutputColumns, names: Sequence[str], *, keeps_text: bool) -> list[OutputColumn]:
+    cells, results = lines.cells().turned(lines.names.tolist()), lines.scaled(ALL)
+    blanked, stray = lines.blanked(results), lines.stray()
+    for place in () if keeps_text else np.flatnonzero(~lines.is_scaled).tolist():
+        if not lines[place].holds_codes:
+            results[place] = lines[place].column.values
     nothing, model = np.full(len(lines), np.nan), lines[0]
     return [
         OutputColumn(
@@ -101,17 +100,19 @@ def _samples(
 
 
 def _describing(
-    lines: Sequence[OutputColumn], table: Table, transposed: Transposed
+    lines: OutputColumns, table: Table, transposed: Transposed
 ) -> dict[int, OutputColumn]:
     """Give each line the cells that its row had. An added or renamed one gets its name."""
     original, start = transposed.original, transposed.first_row_position
-    places = np.array([_ADDED if line.position is None else line.position for line in lines])
+    places, names = lines.own_positions, lines.names
     is_own = (places >= start) & (places < start + len(transposed.rows))
     rows = np.full(len(lines), _ADDED)
     rows[is_own] = transposed.rows[places[is_own] - start]
     texts = {position: dict[int, str]() for position in transposed.describing}
     titles = list(transposed.label_rows.values())
-    for row, (line, place) in enumerate(zip(lines, places.tolist(), strict=True) if texts else ()):
+    is_renamed = names != np.array(table.written_names, object).take(places, mode="clip")
+    for row in np.flatnonzero(~is_own | is_renamed).tolist() if texts else ():
+        place = places.item(row)
         if place == 0:
             for position, cells in texts.items():
                 cells[row] = original.written_names[position]
@@ -119,11 +120,11 @@ def _describing(
             for position, cells in texts.items():
                 if text := transposed.label_cells[place - 1][position]:
                     cells[row] = text
-            if line.name != table.written_names[place]:
+            if is_renamed[row]:
                 left = [p for p in texts if p <= titles[place - 1]]
-                texts[max(left, default=min(texts))][row] = line.name
-        elif not is_own[row] or line.name != table.written_names[place]:
-            texts[transposed.describing[0]][row] = line.name
+                texts[max(left, default=min(texts))][row] = names[row]
+        else:
+            texts[transposed.describing[0]][row] = names[row]
     columns = {}
     for position, cells in texts.items():
         column = original.columns[position]

@@ -7,10 +7,26 @@ import pyarrow.compute as pc
 
 from core.base.arrays import ALL, flags
 from core.base.messages import Refusal, error, excerpt
-from core.base.pieces import are_whole
+from core.base.pieces import are_whole, blocks
+from core.base.progress import stop_if_cancelled
 from core.numbers.format import write_numbers
-from core.pipeline.output import OutputColumn
+from core.pipeline.output_column import OutputColumn
+from core.pipeline.output_columns import OutputColumns
 from core.table.cells import arrow_of, is_text, text_of
+
+
+def typed_columns(columns: OutputColumns, format_name: str) -> list[pa.Array]:
+    for place in columns.with_strays(lambda words: np.ones(len(words), bool), columns.is_scaled):
+        check_one_type(columns[place], format_name)
+    arrays, scaled = dict[int, pa.Array](), np.flatnonzero(columns.is_scaled)
+    for some in blocks(scaled.tolist(), len(columns[0].column.values)):
+        lines = columns[np.array(some)].scaled(ALL)
+        cells, height = pa.array(lines.ravel(), from_pandas=True), lines.shape[1]
+        arrays |= {place: cells.slice(line * height, height) for line, place in enumerate(some)}
+    for place in np.flatnonzero(~columns.is_scaled).tolist():
+        stop_if_cancelled()
+        arrays[place] = _unscaled(columns[place])
+    return [arrays[place] for place in range(len(columns))]
 
 
 def typed_cells(output: OutputColumn, format_name: str) -> pa.Array:

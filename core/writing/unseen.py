@@ -1,7 +1,5 @@
 """Keeping a workbook's hidden columns private, and its uncomputed formulas from going blank."""
 
-from dataclasses import replace
-
 from core.base.messages import Message, Refusal, error, excerpt, first_few, note
 from core.pipeline.output import Output
 
@@ -13,16 +11,17 @@ _LEFT_OUT = note(
 
 def without_hidden(output: Output) -> tuple[Output, list[Message]]:
     """Leave out the hidden columns that were not scaled, for a format that cannot hide them."""
-    hidden = [column for column in output.columns if column.is_hidden]
+    hidden = [place for place, column in output.columns.special.items() if column.is_hidden]
     if not hidden:
         return output, []
-    shown = [column for column in output.columns if not column.is_hidden]
-    names = first_few([excerpt(column.name) for column in hidden])
-    return replace(output, columns=shown), [_LEFT_OUT.about(columns=names)]
+    names = first_few([excerpt(name) for name in output.columns.names[hidden]])
+    return output.without(hidden), [_LEFT_OUT.about(columns=names)]
 
 
 def check_formulas(output: Output) -> None:
-    if names := [excerpt(c.name) for c in output.columns if c.column.lacks_results]:
+    if names := [
+        excerpt(c.name) for c in output.columns.special.values() if c.column.lacks_results
+    ]:
         message = error(
             "The formulas in {columns} have no result, and would be exported as blanks. Open the "
             "workbook in your spreadsheet program and save it, or agree to the blanks.",

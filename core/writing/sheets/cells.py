@@ -15,7 +15,8 @@ from core.numbers.excel_codes import TimeFormat, time_format
 from core.numbers.excel_errors import STORABLE_ERRORS, ErrorValue
 from core.numbers.excel_formats import DIGITS_EXCEL_KEEPS
 from core.numbers.marks import OTHER_MARK, DecimalMark
-from core.pipeline.output import Output, OutputColumn
+from core.pipeline.output import Output
+from core.pipeline.output_column import OutputColumn
 from core.table.cells import arrow_of, is_text, python_cells, stored_numbers, text_of
 
 _FIRST_SOUND_DATE = dt.datetime(1900, 3, 1)  # Excel has none before 1900, and a false leap day

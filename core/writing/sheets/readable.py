@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.arrays import spread_over
-from core.pipeline.output import OutputColumn
+from core.pipeline.output_column import OutputColumn
 
 _ROWS_JUDGED = 1000
 _MOST_PLACES, _LARGEST = 8, 1e15  # beyond them, an exponent reads better

@@ -14,7 +14,8 @@ from core.base.arrays import Texts, flags, text_bytes
 from core.base.messages import Refusal, error, excerpt
 from core.base.progress import Progress, stop_if_cancelled
 from core.numbers.format import write_numbers
-from core.pipeline.output import Output, OutputColumn
+from core.pipeline.output import Output
+from core.pipeline.output_column import OutputColumn
 from core.table.area import column_letters
 from core.table.looks import ColumnLook
 from core.writing.sheets.book import NewSheet

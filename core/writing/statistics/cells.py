@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from core.base.arrays import Texts, flags
 from core.base.messages import Message, Refusal, error, excerpt
 from core.numbers.parse import is_missing
-from core.pipeline.output import OutputColumn
+from core.pipeline.output_column import OutputColumn
 from core.table.cells import is_text, series_of, stored_numbers, text_of
 from core.table.codebook import Program
 from core.writing.statistics import changes

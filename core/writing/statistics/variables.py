@@ -12,7 +12,7 @@ from core.base.arrays import Floats, Indices, Texts
 from core.base.messages import Message
 from core.base.pieces import are_whole
 from core.numbers.format import exact
-from core.pipeline.output import OutputColumn
+from core.pipeline.output_column import OutputColumn
 from core.reading.formats.clocks import as_numbers
 from core.table.codebook import Program, Variable
 from core.writing.statistics import changes

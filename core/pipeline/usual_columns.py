@@ -1,0 +1,111 @@
+"""The output's columns that need nothing but their results or their cells, many at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from core.base.arrays import ALL, Flags, Floats, Indices, Rows, Texts
+from core.base.cache import lazy
+from core.numbers.format import rounded
+from core.pipeline.fitted_block import FittedBlock
+from core.pipeline.scaling import Scaling, apply
+from core.table.cell_store import Cells
+from core.table.column import Column
+
+
+def are_usual(scaling: Scaling) -> Flags:
+    """Mark the positions of which neither the file nor the plan says anything special."""
+    table, plan = scaling.table, scaling.plan
+    found = np.zeros(len(plan.columns), bool)
+    found[: table.width] = ~table.columns.having(_is_special)
+    found[: table.width] &= plan.has_results[: table.width] | table.cells.are_text
+    found[[*plan.described, *scaling.layout.label_details]] = False
+    found[[correction.position for correction in table.corrections]] = False
+    for block in scaling.ticked_blocks:
+        if block.makes_columns or scaling.columns[block.positions[0]].words:
+            found[list(block.positions)] = False
+    return found
+
+
+def _is_special(column: Column) -> bool:
+    look = column.look
+    has_look = look and (look.is_hidden or look.is_padded or len(look.formulas_without_result))
+    is_coded = column.coded is not None
+    return (
+        bool(has_look or column.read_as or column.is_attached or column.was_hidden_row) or is_coded
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class UsualColumns:
+    """Each matrix has a line for each of the positions asked for."""
+
+    scaling: Scaling
+    places: int | None  # to round to
+    taken: Indices | None = None  # the rows that go out, unless all do
+
+    def take(self, rows: Indices) -> "UsualColumns":
+        return replace(self, taken=rows if self.taken is None else self.taken[rows])
+
+    def results(self, positions: Indices, rows: Rows) -> Iterator[tuple[Indices, Floats]]:
+        """Give them block by block, each with the places of its lines among the positions."""
+        own_rows = self._rows(rows)
+        for block, places, lines in self._by_block(positions):
+            if block.converts_at_once:
+                values = block.converted(own_rows)[lines]
+            else:
+                own = positions[places].tolist()
+                values = np.array([apply(self.scaling, position, own_rows) for position in own])
+            yield places, values if self.places is None else rounded(values, self.places)
+
+    def had_numbers(self, positions: Indices, rows: Rows) -> Flags:
+        """Mark the cells of scaled columns that held a number or a code, or were filled."""
+        own_rows, kept = self._rows(rows), self.scaling.rows.kept
+        found = ~np.isnan(self.scaling.table.columns.values_at(positions, own_rows))
+        return (found if kept is None else found & kept[own_rows]) | self.filled(positions, rows)
+
+    def filled(self, positions: Indices, rows: Rows) -> Flags:
+        own_rows = self._rows(rows)
+        found = np.zeros((len(positions), len(self._every_row[own_rows])), bool)
+        for block, places, lines in self._by_block(positions):
+            if (filled := block.filled(own_rows)) is not None:
+                found[places] = filled[lines]
+        return found
+
+    def stray(self, positions: Indices) -> Flags:
+        """Mark the cells that were read as words, before any is declared missing or filled."""
+        return self.scaling.table.columns.stray_at(positions, self._rows(ALL))
+
+    def cells(self, positions: Indices, rows: Rows = ALL) -> Cells:
+        return self.scaling.table.columns.cells_at(positions).take(self._rows(rows))
+
+    def completed(self, results: Texts, positions: Indices, rows: Rows) -> Texts:
+        """Put the cells that are not scaled in among the written results, which lie end to end."""
+        if not results.null_count:
+            return results
+        kept = self.cells(positions, rows).text()
+        kept = pc.if_else(self.had_numbers(positions, rows).ravel(), None, kept)
+        return pc.coalesce(results, kept, "")
+
+    @lazy
+    def marks(self) -> NDArray[np.str_]:
+        """The decimal mark at each position."""
+        return np.array(self.scaling.table.columns.each(lambda column: column.decimal))
+
+    @lazy
+    def _every_row(self) -> Flags:
+        return np.broadcast_to(True, self.scaling.table.height)
+
+    def _rows(self, rows: Rows) -> Rows:
+        return rows if self.taken is None else self.taken[rows]
+
+    def _by_block(self, positions: Indices) -> Iterator[tuple[FittedBlock, Indices, Indices]]:
+        layout = self.scaling.layout
+        blocks, lines = layout.places[positions].T
+        order = np.argsort(blocks, kind="stable")
+        for places in np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1):
+            if len(places):
+                yield layout.blocks[blocks[places[0]]], places, lines[places]
