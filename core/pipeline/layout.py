@@ -15,7 +15,7 @@ from core.pipeline.fitted_block import FittedBlock
 from core.pipeline.fitters import GroupPlaces, Learning, Pool, Stored
 from core.pipeline.nodes import AcrossColumns, Node, RowStepNode, Stacked, StepNode
 from core.pipeline.rows import Grouping, RowSets, StepRows
-from core.pipeline.scores import ScoreColumn
+from core.pipeline.scores import ScoreColumn, Terms
 from core.pipeline.sources import LabelColumn, Source, TableColumns
 from core.plan.plan import Plan
 from core.plan.step import Step, admit_labels
@@ -153,7 +153,7 @@ class Layout:
         groups = (
             Grouping.of(self.table, self.plan, self.sets, score.groups) if score.groups else None
         )
-        terms = tuple(map(self.locate, score.positions))
+        terms = shared(Terms, tuple(map(self.locate, score.positions)), score.how)
         rows = (self.table.uncorrected or self.table.columns)[0]
         return shared(ScoreColumn, self.sets, rows, self.table.source.decimal, score, terms, groups)
 

@@ -1,8 +1,8 @@
 """Adding up columns into a score, and ranking one."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,46 @@ from core.plan.score import ROUNDING_NOISE, Score
 from core.table.column import Column
 
 if TYPE_CHECKING:
+    from core.pipeline.chain import Chain
     from core.pipeline.fitted_block import FittedBlock
+
+_CELLS_KEPT = 2**24  # 128 MB for a score. Further terms are worked out anew for each weight.
+
+
+class Addend(NamedTuple):
+    """Some rows of a term, as far as they can be worked out without its weight."""
+
+    values: Floats  # 0 for a blank, and the logarithms for a geometric mean
+    is_present: Flags | bool
+    largest: float  # without its sign
+
+    @classmethod
+    @np.errstate(all="ignore")
+    def of(cls, results: Floats, how: str) -> "Addend":
+        values, is_present = np.log(results) if how == "geometric" else results, ~np.isnan(results)
+        values = values if (is_full := is_present.all()) else np.where(is_present, values, 0)
+        return cls(values, bool(is_full) or is_present, np.fmax.reduce(np.abs(values), initial=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """The columns of a score. They keep their addends, as a dragged weight adds them up anew."""
+
+    columns: tuple[tuple["FittedBlock", int], ...]
+    how: str
+    _kept: dict[tuple[int, int | None], Addend] = field(default_factory=dict, init=False)
+
+    @lazy
+    def chains(self) -> list["Chain"]:
+        return [block.chain(index) for block, index in self.columns]
+
+    def addends(self, rows: slice) -> Iterator[Addend]:
+        for place, chain in enumerate(self.chains):
+            if (addend := self._kept.get(key := (place, rows.stop))) is None:
+                addend = Addend.of(chain.results(rows), self.how)
+                if (place + 1) * chain.block.sets.height <= _CELLS_KEPT:
+                    self._kept[key] = addend
+            yield addend
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +66,7 @@ class ScoreColumn:
     rows: Column  # any of the table's, for the numbers of its rows in the file
     decimal: DecimalMark
     score: Score
-    terms: tuple[tuple["FittedBlock", int], ...]
+    terms: Terms
     grouping: Grouping | None
 
     @property
@@ -40,57 +79,51 @@ class ScoreColumn:
 
     @lazy
     def _worked_out(self) -> tuple[Column, Flags]:
-        score, height = self.score, self.sets.height
-        values, lost = np.full(height, np.nan), np.zeros(height, bool)
-        chains = [block.chain(index) for block, index in self.terms]
-        groups = self.grouping.groups if self.grouping else None
+        score, height, chains = self.score, self.sets.height, self.terms.chains
+        values, lost = np.empty(height), np.zeros(height, bool)
 
         def work_out(rows: slice) -> None:
-            terms = (chain.results(rows) for chain in chains)
-            codes = groups.codes if groups else None
-            values[rows], lost[rows] = score_of(score, terms, len(values[rows]), codes)
+            values[rows], lost[rows] = score_of(score, list(self.terms.addends(rows)))
 
-        is_whole = score.how == "rank" or not all(chain.is_vectorised for chain in chains)
-        if score.objection is None:
-            list(in_parallel(work_out, [ALL] if is_whole else runs(height)))
+        if score.objection:
+            values[:] = np.nan
+        elif score.how == "rank":
+            ranked, groups = chains[0].results(), self.grouping.groups if self.grouping else None
+            ranked = ranked if score.places is None else rounded(ranked, score.places)
+            values = ranks_of(ranked, groups.codes if groups else None)
+        else:
+            is_vectorised = all(chain.is_vectorised for chain in chains)
+            list(in_parallel(work_out, runs(height) if is_vectorised else [ALL]))
         # A row without a result is no blank that a fill may take.
         column = Column.computed(values, self.rows.cells.index, self.decimal)
         return replace(column, stray=lost), lost
 
 
 @np.errstate(all="ignore")
-def score_of(
-    score: Score, terms: Iterable[Floats], height: int, groups: Indices | None = None
-) -> tuple[Floats, Flags]:
-    """Give a score, and mark the rows that have their terms and yet no result."""
-    if score.how == "rank":
-        values = next(iter(terms))
-        return ranks_of(
-            values if score.places is None else rounded(values, score.places), groups
-        ), np.zeros(height, bool)
-    totals, sizes = np.zeros((2, height))
-    weights, weight_sizes, present = np.zeros((3, 1))  # one for all rows, until a term has a blank
-    for term, values in zip(score.terms, terms, strict=True):
-        is_blank = np.isnan(values)
-        is_present = ~is_blank if (has_blanks := is_blank.any()) else True
-        present = present + is_present
-        if term.weight:
-            part = term.weight * (np.log(values) if score.how == "geometric" else values)
-            part = np.where(is_blank, 0, part) if has_blanks else part
-            totals += part
-            sizes += np.abs(part, out=part)
-            weights = weights + term.weight * is_present
-            weight_sizes = weight_sizes + abs(term.weight) * is_present
+def score_of(score: Score, addends: Sequence[Addend]) -> tuple[Floats, Flags]:
+    """Add up a score, and mark the rows that have their terms and yet no result."""
+    totals, part = np.zeros_like(addends[0].values), np.empty_like(addends[0].values)
+    weights, weight_sizes = np.zeros((2, 1))  # one for all rows, until a term has a blank
+    weighted = [(t.weight, own) for t, own in zip(score.terms, addends, strict=True) if t.weight]
+    for weight, (values, is_present, _) in weighted:
+        totals += np.multiply(values, weight, out=part)
+        weights = weights + weight * is_present
+        weight_sizes = weight_sizes + abs(weight) * is_present
     # Else 0.1 + 0.2 - 0.3 would outrank 0, or be divided by.
-    totals[np.abs(totals) < ROUNDING_NOISE * sizes] = 0
+    largest = sum(abs(weight) * addend.largest for weight, addend in weighted)
+    if len(small := np.flatnonzero(np.abs(totals, out=part) < ROUNDING_NOISE * largest)):
+        sizes = sum(np.abs(weight * addend.values[small]) for weight, addend in weighted)
+        totals[small[part[small] < ROUNDING_NOISE * sizes]] = 0
     weights[np.abs(weights) < ROUNDING_NOISE * weight_sizes] = 0
-    results = totals if score.how == "sum" else totals / weights
-    if score.how == "geometric":
-        results = np.exp(results)
-    elif score.how == "prorated":
-        results = totals * (sum(term.weight for term in score.terms) / weights)
-    is_due = present >= (score.least or len(score.terms))
+    if score.how == "prorated":
+        totals *= sum(term.weight for term in score.terms) / weights
+    elif score.how != "sum":
+        totals /= weights
+    results = np.exp(totals) if score.how == "geometric" else totals
+    is_due = sum(addend.is_present for addend in addends) >= (score.least or len(addends))
     has_result = np.isfinite(results)
+    if has_result.all() and np.all(is_due):
+        return results, ~has_result
     return np.where(is_due & has_result, results, np.nan), is_due & ~has_result
 
 

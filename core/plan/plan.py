@@ -329,9 +329,7 @@ class Plan:
     def numbers(self, table: Table, position: int) -> Column:
         """Give a column without its missing codes. A score is blank until it is worked out."""
         if self[position].score:
-            return Column.computed(
-                np.full(table.height, np.nan), table.cells.index, table.source.decimal
-            )
+            return table.blank_column
         return self[position].read(table.columns[position])
 
     def identifiers(self, table: Table, positions: Iterable[int]) -> set[int]:

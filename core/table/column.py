@@ -94,8 +94,10 @@ class Column:
 
     @classmethod
     def computed(cls, values: Floats, rows: pd.Index, decimal: DecimalMark) -> "Column":
-        """Hold numbers that no file has."""
-        cells = series_of(pa.array(values, from_pandas=True), rows)
+        """Hold numbers that no file has. Its cells share their memory."""
+        parts = np.packbits(~np.isnan(values), bitorder="little"), np.ascontiguousarray(values)
+        numbers = pa.Array.from_buffers(pa.float64(), len(values), list(map(pa.py_buffer, parts)))
+        cells = series_of(numbers, rows)
         return cls(cells, values, np.zeros(len(values), bool), decimal)
 
     @cached_property

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, repeat
 
+import numpy as np
 import pandas as pd
 
 from core.base.messages import Message, Refusal, error, excerpt, first_few
@@ -78,6 +79,11 @@ class Table:
     def headings(self) -> tuple[Heading, ...]:
         counters = defaultdict[str, Iterator[int]](count)
         return tuple(Heading(text, next(counters[text])) for text in self.written_names)
+
+    @cached_property
+    def blank_column(self) -> Column:
+        """Stands for one that is not worked out yet."""
+        return Column.computed(np.full(self.height, np.nan), self.cells.index, self.source.decimal)
 
     def corrected_since(self, earlier: "Table") -> set[int]:
         """Give the columns that differ from those of another state of this table."""

@@ -66,8 +66,9 @@ class NoticeLine(QFrame):
 
     def rest_on(self, text: str) -> None:
         """Keep the line's room while it has no notice, and say this in it."""
-        self._resting_text = text
-        self._show()
+        if text != self._resting_text:
+            self._resting_text = text
+            self._show()
 
     def show_messages(self, messages: Sequence[Message]) -> None:
         """Tell how a job went, in place of any earlier news."""
@@ -75,11 +76,11 @@ class NoticeLine(QFrame):
 
     def show_news(self, answer: Notice | None = None, others: Sequence[Notice] = ()) -> None:
         news = [*filter(None, [answer]), *others]
-        self._sources[_NEWS] = [
+        news = [
             replace(n, dismiss=Remedy(tr("Dismiss the message"), partial(self._drop_news, n.text)))
             for n in news
         ]
-        self._gather(answer)
+        self.put(_NEWS, news, answer)
 
     def offer(self, text: str, remedy: Callable[[], object]) -> None:
         """Add a button for the next step to the latest news."""
@@ -89,8 +90,9 @@ class NoticeLine(QFrame):
 
     def put(self, source: str, notices: Sequence[Notice], front: Notice | None = None) -> None:
         """Replace the notices of one source, and show `front` if it is given."""
-        self._sources[source] = notices
-        self._gather(front)
+        had_some, self._sources[source] = self._sources.get(source), notices
+        if notices or had_some:
+            self._gather(front)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -1,6 +1,7 @@
 """The light and the dark look."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -79,6 +80,7 @@ def colours() -> Colours:
     return DARK if QGuiApplication.palette().window().color().lightness() < _MID_GREY else LIGHT
 
 
+@cache
 def icon(name: str) -> QIcon:
     return QIcon(str(_ICONS / f"{name}.svg"))
 

@@ -65,7 +65,23 @@ def label(text: str = "", look: str = "", *, wrap: bool = False) -> QLabel:
 
 
 class _OneLine(QLabel):
-    cut = Qt.TextElideMode.ElideMiddle
+    cut, _text = Qt.TextElideMode.ElideMiddle, ""
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        """Keep it from QLabel, which would have the whole window laid out and painted again."""
+        if text != self._text:
+            wanted, self._text = self.sizeHint(), text
+            self.setAccessibleName(text)
+            self.update()
+            is_ignored = self.sizePolicy().horizontalPolicy() == QSizePolicy.Policy.Ignored
+            if not is_ignored and self.sizeHint() != wanted:
+                self.updateGeometry()
+
+    def clear(self) -> None:
+        self.setText("")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         room = self.contentsRect()

@@ -61,7 +61,9 @@ class _Wrapping(_Button):
         return self.fontMetrics().horizontalAdvance(text)
 
     def _lines(self, width: int) -> list[str]:
-        room = width - self.sizeHint().width() + self._width_of(self.text())
+        if (spare := width - self.sizeHint().width()) >= 0:
+            return [self.text()]
+        room = spare + self._width_of(self.text())
         first, *words = self.text().split(" ")
         lines = [first]
         for word in words:

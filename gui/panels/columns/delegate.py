@@ -13,7 +13,6 @@ from core.preview.column import ColumnPreview
 from core.preview.summary import Histogram
 from core.table.kinds import Kind
 from gui.kit import theme
-from gui.kit.kinds import named_icon
 from gui.kit.tables import Index
 from gui.panels.columns.model import DEPTH, DETAIL, IS_FOLDED, OWN_PART, PREVIEW, SIGN, TAG
 
@@ -75,7 +74,7 @@ class ColumnDelegate(QStyledItemDelegate):
             index.data(_Role.DecorationRole).paint(painter, box)
         elif control is Control.FOLD:
             closed = "left" if self._view.isRightToLeft() else "right"
-            named_icon(closed if index.data(IS_FOLDED) else "down").paint(painter, box)
+            theme.icon(closed if index.data(IS_FOLDED) else "down").paint(painter, box)
         else:
             tick = QStyleOptionViewItem()
             is_ticked = Qt.CheckState(index.data(_Role.CheckStateRole)) == Qt.CheckState.Checked

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.base.arrays import Indices
 from core.base.cache import lazy
+from core.plan.facts import ColumnFacts
 from core.plan.outline import Outline
 from core.plan.plan import Plan
 from core.table.table import Table
@@ -81,10 +82,14 @@ class Lines:
         return replace(self.folding(scores, False), search="")
 
     def suit(self, plan: Plan) -> bool:
-        """Whether another plan for the same table has the same names and scores."""
+        """Whether another plan for the same table has the same names, and scores of the same terms."""
         own, theirs = (each.columns[self.plan.width :] for each in (self.plan, plan))
         has_same_names = plan.columns is self.plan.columns or plan.names == self.plan.names
-        return has_same_names and [c.score for c in theirs] == [c.score for c in own]
+        return has_same_names and list(map(_terms, theirs)) == list(map(_terms, own))
+
+
+def _terms(column: ColumnFacts) -> object:
+    return column.score and (column.score.how, column.score.positions)
 
 
 def title_of(plan: Plan, table: Table | None, position: int) -> str:

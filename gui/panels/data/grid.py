@@ -39,8 +39,8 @@ class Grid(QTableView):
         document.selection_changed.connect(self._reveal_current)
         model.modelAboutToBeReset.connect(self._keep_place)
         model.modelReset.connect(self._lay_out)
-        for signal in (model.dataChanged, model.headerDataChanged):
-            signal.connect(self._measure_again)
+        model.dataChanged.connect(lambda a, b: self._measure_again(a.column(), b.column()))
+        model.headerDataChanged.connect(lambda _, first, last: self._measure_again(first, last))
         for bar in (self.horizontalScrollBar(), self.verticalScrollBar()):
             bar.valueChanged.connect(self._fit_in_view)
 
@@ -125,8 +125,8 @@ class Grid(QTableView):
             position = slot.position if self.window().focusWidget() is self else position
         self.reveal(position)
 
-    def _measure_again(self) -> None:
-        self._measured.clear()
+    def _measure_again(self, first: int, last: int) -> None:
+        self._measured = {key for key in self._measured if not first <= key[0] <= last}
         self._fit_in_view()
 
     def _fit_in_view(self) -> None:

@@ -11,7 +11,7 @@ from core.base.messages import phrase
 from core.plan.score import SCORES
 from core.plan.sheet.sheet import TARGET, Fact
 from core.table.kinds import Kind
-from gui.kit.kinds import named_icon
+from gui.kit import theme
 from gui.kit.tables import ENTER, WIDEST_NAME, offer_menu, on_keys, table_view
 from gui.kit.widgets import one_line, stack
 from gui.language.translate import tr
@@ -122,7 +122,7 @@ class SheetPanel(QWidget):
             kinds = [(how, title, "score") for how, title in SCORES.items() if how != "rank"]
         for text, title, icon in kinds:
             choose = partial(self._type, position, Fact.KIND, text)
-            self.menu.addAction(named_icon(icon), tr(title), choose)
+            self.menu.addAction(theme.icon(icon), tr(title), choose)
 
     def _go_down(self, _: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """After Enter, as a spreadsheet does. A selection of several cells stays."""

@@ -74,7 +74,8 @@ class ScoreCard(Card):
             self._more.setVisible(is_free and len(score.terms) > _MOST_SLIDERS)
         if document.is_current:
             self._show_consistency(document.preview.consistency[position])
-        self._make_room()
+        if not document.gesture:
+            self._make_room()
 
     def _make_room(self) -> None:
         """Qt passes a new height up one parent a turn, and meanwhile paints text over weights."""

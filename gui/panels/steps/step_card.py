@@ -162,7 +162,9 @@ class StepCard(Card):
         self._choices.more.setVisible(is_free and has_methods and (is_whole or not is_ticked))
         self._toggle.setVisible(is_free and is_ticked)
         closed = "left" if self.isRightToLeft() else "right"
-        self._toggle.setIcon(theme.icon("up" if is_whole else closed))
+        arrow = theme.icon("up" if is_whole else closed)
+        if arrow.cacheKey() != self._toggle.icon().cacheKey():  # or Qt lays out the whole panel
+            self._toggle.setIcon(arrow)
         if form.has_more or has_methods:
             self._toggle.setText(tr("Fewer settings") if is_whole else tr("More settings"))
         else:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.pipeline.scores import score_of
+from core.pipeline.scores import Addend, ranks_of, score_of
 from core.plan.score import Score, Term
 
 NAN = np.nan
@@ -13,11 +13,11 @@ NAN = np.nan
 def scored(how, rows, weights=None, least=None):
     columns = np.array(rows, float).T
     terms = tuple(Term(*term) for term in enumerate(weights or [1] * len(columns)))
-    return score_of(Score(how, terms, least), columns, len(rows))
+    return score_of(Score(how, terms, least), [Addend.of(column, how) for column in columns])
 
 
 def ranks(values):
-    return scored("rank", np.transpose([values]))[0]
+    return ranks_of(np.array(values, float))
 
 
 def test_weighted_scores_match_numpy_and_scipy():
