@@ -27,7 +27,8 @@ PARTS: dict[str, Callable[[Path], list[tuple[str, str]]]] = {
     "jobs": window.jobs,
     "tall": window.tall_table,
     "wide": window.wide_table,
-    "untick": window.untick,
+    "changes": window.changes,
+    "memory": window.memory,
     "reopening": window.reopening,
 }
 

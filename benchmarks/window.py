@@ -3,9 +3,12 @@
 import statistics
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -34,17 +37,20 @@ from core.base.arrays import Floats
 from core.guidance.trials import try_model
 from core.plan.adding import with_new_step
 from core.plan.edits import with_scalers
-from core.plan.jobs import JOBS, set_up
+from core.plan.jobs import JOBS
 from core.plan.plan import Plan
 from core.plan.rules import RandomSplit, RowPlan
 from core.plan.score import Score, Term
 from core.plan.score_edits import with_score
 from core.plan.step import Step
+from core.steps import METHODS
 from core.table.corrections import corrected
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions
+from gui.plots.tabs import VIEWS
 from gui.state import sending
 from gui.state.reporting import keep_report
+from gui.state.step_edits import StepEdits
 
 _SLIDERS = {
     "minmax": "High end",
@@ -243,32 +249,76 @@ def wide_table(folder: Path) -> _Rows:
     ]
 
 
-def untick(folder: Path) -> _Rows:
-    """Untick one gene under Omics, which changes every row's sum, and so every result."""
+def changes(folder: Path) -> _Rows:
+    """Make each kind of change under Omics, where one gene's tick changes every result."""
     values = np.random.default_rng(0).lognormal(2, 1, GENES_SHAPE[::-1])
-    bare, unticks, undos = list[Timing](), list[Timing](), list[Timing]()
+    timings, bare = defaultdict[str, list[Timing]](list), list[float]()
     with closing(Driver(folder)) as driver:
-        document, model = driver.document, driver.space.columns.view.model()
         driver.open(folder / GENES)
-        driver.watch(partial(document.adopt, "", set_up(document.plan, JOBS["omics"])))
-        for position in range(1, 10):
-            _pause(driver, 3)  # for the last change to be remembered
-            bare.append(driver.watch(partial(_bare_omics, values)))
-            tick = model.index(position, 0), Qt.CheckState.Unchecked, Qt.ItemDataRole.CheckStateRole
-            unticks.append(driver.watch(partial(model.setData, *tick)))
-            undos.append(driver.watch(document.undo))
-    least, (wall, _, cpu), (undo, _, undo_cpu) = (
-        Timing(*map(statistics.median, zip(*timings, strict=True)))
-        for timings in (bare, unticks, undos)
-    )
-    figures = (
-        f"{1000 * wall:.0f} ms: {wall / least.seconds:.1f} times the bare arithmetic. "
-        f"In CPU time, {1000 * cpu:.0f} ms: {cpu / least.cpu:.1f} times"
-    )
+        for position in range(1, 6):
+            bare += (driver.watch(partial(_bare_omics, values)).seconds for _ in range(3))
+            for title, change in _changes(driver, position):
+                timings[title].append(driver.watch(change))
+                _wait_for_the_record(driver)
+    least = statistics.median(bare)
+    rows = [("The bare arithmetic on 60,000 columns", f"{1000 * least:.0f} ms")]
+    for title, own in timings.items():
+        seconds, stall = statistics.median(t.seconds for t in own), _longest_stall(own)
+        rows.append((title, f"{1000 * seconds:.0f} ms: {seconds / least:.1f} times that. {stall}"))
+    return rows
+
+
+def _changes(driver: Driver, position: int) -> Iterator[tuple[str, Callable[[], object]]]:
+    """Each round has one column fewer, so that it can reuse no results of the last."""
+    document, space, edits = driver.document, driver.space, StepEdits(driver.document)
+    model, choose_job = space.columns.view.model(), driver.bench.steps.choose_job
+    tick = model.index(position, 0), Qt.CheckState.Unchecked, Qt.ItemDataRole.CheckStateRole
+    yield "Choosing the job Omics", partial(choose_job, JOBS["omics"])
+    yield "Unticking a column", partial(model.setData, *tick)
+    yield "Undo", document.undo
+    yield "Redo", document.history.redo
+    yield "Another method", partial(edits.choose, 3, METHODS["robust"])
+    yield "Another setting", partial(edits.change, 1, "", lambda step: step.having("times", 100))
+    yield "Choosing a column", partial(document.select, 10_000 * position)
+    for name, view in VIEWS.items():
+        if view.suits(document.plan, document.table):
+            yield f"The plot {view.title}", partial(space.plots.show_view, name)
+    for page in (1, 2, 0):
+        tabs = space.tables.tabs
+        yield f"The table {tabs.tabText(page)}", partial(tabs.setCurrentIndex, page)
+    yield "Choosing no job", partial(choose_job, None)
+
+
+def _wait_for_the_record(driver: Driver) -> None:
+    sessions = driver.bench.commands.sessions
+    sessions.write_now()
+    with ThreadPoolExecutor(1) as thread:
+        driver.watch(lambda: None, thread.submit(sessions.wait).done)
+
+
+def memory(folder: Path) -> _Rows:
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        small, wide = fresh.map(_memory_with, [folder / SMALL, folder / GENES])
+    titles = "Memory with 8 rows of 60,000 columns", "The same under Omics", "Its peak"
     return [
-        ("Unticking one of 60,000 columns under Omics", figures),
-        ("Undoing that", f"{1000 * undo:.0f} ms, and {1000 * undo_cpu:.0f} ms of CPU time"),
+        (title, f"{own:,.0f} MB: {own / usual:.2f} times that with 1,000 rows of 20")
+        for title, usual, own in zip(titles, small, wide, strict=True)
     ]
+
+
+def _memory_with(path: Path) -> tuple[float, float, float]:
+    with closing(Driver(path.parent)) as driver:
+        driver.open(path)
+        _pause(driver, 1)
+        opened = _megabytes("VmRSS")
+        driver.watch(partial(driver.bench.steps.choose_job, JOBS["omics"]))
+        _wait_for_the_record(driver)
+        return opened, _megabytes("VmRSS"), _megabytes("VmHWM")
+
+
+def _megabytes(measure: str) -> float:
+    kibibytes = Path("/proc/self/status").read_text().partition(f"{measure}:")[2].split()[0]
+    return int(kibibytes) * 1024 / 1e6
 
 
 def _bare_omics(values: Floats) -> None:
@@ -291,8 +341,7 @@ def reopening(folder: Path) -> _Rows:
         for _ in range(20):
             driver.open(folder / LARGE)
             _pause(driver, 0.5)
-            pages = int(Path("/proc/self/statm").read_text().split()[1])
-            readings.append((pages * 4096 / 1e6, threading.active_count()))
+            readings.append((_megabytes("VmRSS"), threading.active_count()))
     early, late = (
         f"{max(size for size, _ in some):,.0f} MB and {max(count for _, count in some)} threads"
         for some in (readings[:5], readings[-5:])
