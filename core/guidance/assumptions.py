@@ -25,7 +25,7 @@ class Assumptions:
 
     @classmethod
     def _made(cls, table: Table, plan: Plan, target: int | None) -> "Assumptions":
-        codes = [column.missing_codes for column in plan.columns[: plan.width]]
+        codes = plan.columns.each(lambda column: column.missing_codes)[: plan.width]
         facts = [
             (p, c.chosen_kind, c.words, c.lower_is_better, c.ends)
             for p, c in ((p, plan[p]) for p in plan.described)

@@ -30,13 +30,13 @@ def naming_column(table: Table, plan: Plan) -> int | None:
     def may_name(position: int) -> bool:
         role = plan.columns[position].role
         return (
-            role is not Role.MEASUREMENT  # far quicker to rule out, among thousands
-            and (role.is_text or role.identifies)
+            (role.is_text or role.identifies)
             and position not in labelling
             and not (role is Role.COUNT and _NAMELESS.fullmatch(plan[position].name))
         )
 
-    if (first := next(filter(may_name, range(plan.width)), None)) is None:
+    likely = plan.columns.where(lambda facts: facts.role.is_text or facts.role.identifies)
+    if (first := next(filter(may_name, likely), plan.width)) >= plan.width:
         return None
     rows = spread_over(table.height, _CELLS_TRIED)
     tried = {

@@ -128,7 +128,7 @@ def interleaved(
     # Two equal steps across columns give other results as one, so each keeps its own columns.
     across = [planned for planned in steps if planned.step.method.learns_across_columns]
     alike = list(by_chain(chains).items())
-    for others in (*(p.columns for p in across), {p for p in chains if p >= width}):
+    for others in (*(p.columns for p in across), chains.keys() & range(width, max(chains, default=0) + 1)):
         alike = [(c, own) for c, both in alike for own in (both - others, both & others) if own]
     order = {position: place for place, position in enumerate(chains)} if len(alike) > 1 else {}
     alike.sort(key=lambda pair: (min(pair[1]) >= width, min(map(order.get, pair[1], repeat(0)))))
@@ -159,7 +159,11 @@ def with_scalers(plan: Plan, scalers: Mapping[int, Chain]) -> Plan:
         others = (step for step in steps[:end] if not step.method.is_scaler)
         return (*others, *scalers[position], *steps[end:])
 
-    return with_chains(plan, {position: chain(position) for position in scalers})
+    chains = dict(scalers)
+    for columns in plan.alike(scalers):
+        for _, (first, *others) in groupby(columns, scalers.__getitem__):
+            chains |= dict.fromkeys((first, *others), chain(first))
+    return with_chains(plan, chains)
 
 
 def with_method(plan: Plan, positions: set[int], method: Method) -> Plan:

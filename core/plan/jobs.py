@@ -175,23 +175,26 @@ def set_up(plan: Plan, job: Job | None, table: Table | None = None) -> Plan:
         else p
         for p in plan.steps
     )
-    freed = set(plan.numeric).difference([plan.target], plan.inputs)
-    plan = plan.changed([p for p in freed if plan[p].is_auto_unticked], ColumnFacts.tick_restored)
-    ticked = [position for position in plan.ticked if position in numbers]
+    unticked = plan.columns.where(lambda column: column.is_auto_unticked and column.can_be_scaled)
+    freed = set(unticked).difference([plan.target], plan.inputs, plan.scores)
+    plan = plan.changed(freed, ColumnFacts.tick_restored)
+    ticked = list(filter(numbers.__contains__, plan.ticked))
     if job is None:
         return with_scalers(plan, dict.fromkeys(ticked, DEFAULT_STEPS))
-    plan = with_scalers(
-        plan.matching(job.sd), {p: job.scalers_for(plan.scalers(p)) for p in ticked}
-    )
+    scalers = dict.fromkeys(ticked, job.scalers)
+    for alike in plan.alike(ticked):
+        scalers |= dict.fromkeys(alike, job.scalers_for(plan.scalers(alike[0])))
+    plan = with_scalers(plan.matching(job.sd), scalers)
     for step in job.preparation:
         plan = added(plan, step, numbers)
     if job.starts_from_first_row:  # a change is relative already, and may start at 0
-        changes = (p for p in ticked if _NAMED_AS_CHANGE.search(plan[p].name))
+        changes = (p for p in ticked if _NAMED_AS_CHANGE.search(plan.names[p]))
         plan = plan.changed(changes, ColumnFacts.auto_unticked)
     if job.scales_columns:
         return plan
-    others = {p for p in ticked if plan.scalers(p)[0].method.id != job.usual_method}
+    unusual = (c for c in plan.alike(ticked) if plan.scalers(c[0])[0].method.id != job.usual_method)
+    others = set[int]().union(*unusual)
     # Unticked, words would go out as words, and a reversed item as it was.
-    if recoded := [p for p in others if plan[p].words or plan[p].lower_is_better]:
+    if recoded := sorted(others & {*plan.columns.where(lambda c: c.words or c.lower_is_better)}):
         plan, others = with_scalers(plan, dict.fromkeys(recoded, ())), others.difference(recoded)
     return plan.changed(others, ColumnFacts.auto_unticked)

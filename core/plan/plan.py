@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from core.base.arrays import Flags, Indices
 from core.base.cache import lazy
@@ -227,13 +228,25 @@ class Plan:
     def chain(self, position: int) -> tuple[Step, ...]:
         return tuple(planned.step for planned in self.steps if position in planned.columns)
 
+    def alike(self, positions: Iterable[int]) -> list[list[int]]:
+        """Sort columns into those that have the same steps, keeping their order."""
+        places, kinds = _indices(positions), np.zeros(len(self.columns), np.intp)
+        for planned in self.steps:
+            kinds *= 2
+            kinds[planned.positions] += 1
+            kinds = pd.factorize(kinds)[0]
+        kinds = pd.factorize(kinds[places])[0]
+        parts = np.split(places[kinds.argsort(kind="stable")], np.bincount(kinds).cumsum())
+        return [part.tolist() for part in parts[:-1]]
+
     def scalers(self, position: int) -> tuple[Step, ...]:
         return tuple(step for step in self.chain(position) if step.method.is_scaler)
 
     def columns_of(self, index: int) -> Indices:
         """Give the ticked columns and the scores that go through a step, in their order."""
-        positions = self.steps[index].positions
-        return np.sort(positions[self.has_results[positions]])
+        has_step = np.zeros(len(self.columns), bool)
+        has_step[self.steps[index].positions] = True
+        return np.flatnonzero(has_step & self.has_results)
 
     @lazy
     def active_steps(self) -> dict[int, Step]:

@@ -18,7 +18,7 @@ from core.steps import Family, Samples
 from core.table.column import Column
 
 _VALUES_TRIED = 10_000
-_DRAWABLE = 1e300  # beyond it, working out an axis would overflow
+DRAWABLE = 1e300  # beyond it, working out an axis would overflow
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +131,7 @@ class ColumnPreview:
         sides = [side for side in (self.before, self.after) if side]
         marks = self.learned_range(0) + self.learned_range(1)
         return (
-            bool(sides) and all(map(is_drawable, sides)) and all(abs(m) < _DRAWABLE for m in marks)
+            bool(sides) and all(map(is_drawable, sides)) and all(abs(m) < DRAWABLE for m in marks)
         )
 
     @property
@@ -308,7 +308,7 @@ class ColumnPreview:
 
 
 def is_drawable(summary: Summary) -> bool:
-    return max(-summary.min, summary.max) < _DRAWABLE
+    return max(-summary.min, summary.max) < DRAWABLE
 
 
 def _sorted(values: Floats) -> Floats:

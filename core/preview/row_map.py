@@ -1,14 +1,12 @@
 """A map of the rows: their first two principal components."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.base.arrays import ALL, Floats, Rows
 from core.base.pieces import runs
-from core.preview.column import ColumnPreview
-from core.preview.sides import side_values
+from core.preview.inputs import Inputs
 
 _CELLS_A_RUN = 2_000_000  # bounds the memory, and still makes few calls for each column
 _SOLVED_WHOLE = 1000  # the side of a matrix whose eigenvectors take a fraction of a second
@@ -23,18 +21,18 @@ class RowMap:
     has_blanks: bool  # which count as their column's mean
 
 
-def row_map(columns: Sequence[ColumnPreview], side: int) -> RowMap | None:
+def row_map(inputs: Inputs, side: int) -> RowMap | None:
     """Centre two or more columns and turn them as scikit-learn's PCA does, unless none varies."""
-    summaries = [summary for shown in columns if (summary := (shown.before, shown.after)[side])]
-    if len(summaries) < len(columns) or not (unit := max(summary.sd for summary in summaries)):
+    if (spreads := inputs.spreads(side)) is None:
         return None
-    means = np.array([[summary.mean] for summary in summaries])
-    width, height = len(columns), len(columns[0].column.values)
+    if not (unit := (spreads.highs - spreads.lows).max()):
+        return None
+    means, width, height = spreads.means[:, None], inputs.width, inputs.height
     numbers = np.zeros(height, np.intp)  # in each row
 
     def centred(rows: Rows) -> Floats:
-        """In units of the largest SD, no square overflows or vanishes."""
-        values = side_values(columns, side, rows)
+        """In units of the widest range, no square overflows or vanishes."""
+        values = inputs.values(side, rows)
         blank = np.isnan(values)
         numbers[rows] = width - blank.sum(axis=0)
         values -= means

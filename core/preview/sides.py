@@ -4,24 +4,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.base.arrays import Floats, Indices, Rows, marked_rows
+from core.base.arrays import Flags, Floats, Indices, Rows, marked_rows
 from core.base.progress import stop_if_cancelled
 from core.pipeline.scaling import Scaling
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview
 
 
+def are_inputs(preview: Preview) -> Flags:
+    """Mark the ticked columns that no step drops, without the one to predict."""
+    plan, marks = preview.plan, preview.plan.has_results & ~preview.dropped
+    marks[[*plan.scores, *([] if plan.target is None else [plan.target])]] = False
+    return marks
+
+
 def input_positions(preview: Preview) -> list[int]:
-    """Give the ticked columns that no step drops, without the one to predict."""
-    plan, dropped = preview.plan, preview.dropped
-    return [p for p in plan.ticked if p != plan.target and not dropped[p]]
+    return list(np.flatnonzero(are_inputs(preview)).tolist())
 
 
-def ticked_inputs(
-    preview: Preview, positions: Sequence[int] | None = None
-) -> tuple[ColumnPreview, ...]:
-    """Give those of them, or of `positions`, that have numbers to draw."""
-    columns = preview.each(input_positions(preview) if positions is None else positions)
+def ticked_inputs(preview: Preview, positions: Sequence[int]) -> tuple[ColumnPreview, ...]:
+    """Give those of a few such columns that have numbers to draw."""
+    columns = preview.each(positions)
     drawable = (shown for _, shown in columns if shown.before and shown.is_drawable)
     return tuple(shown for shown in drawable if not shown.is_encoded)
 

@@ -136,6 +136,22 @@ class Preview:
     def _finished(self) -> frozenset[FittedBlock]:
         return frozenset(self.scaling.layout.blocks if self.scaling else ()) - set(self.waiting)
 
+    @lazy
+    def noticed(self) -> tuple[list[int], list[int]]:
+        """The columns in use that may have notices: in narrow blocks, and in wide ones.
+
+        Only the first have theirs worked out already.
+        """
+        assert self.scaling
+        narrow, wide = list[int](), list[int]()
+        for block in self._finished:
+            own = wide if block.is_wide else narrow
+            if block.is_ticked:
+                own += self.scaling.noticed_in(block)
+            else:
+                own += self.plan.ingredients.intersection(block.positions)
+        return sorted(narrow), sorted(wide)
+
     def made_names(self, position: int) -> list[str]:
         """Name the columns that one becomes, without working out any that stays one."""
         is_encoded = self.scaling and self.scaling.layout.locate(position)[0].makes_columns

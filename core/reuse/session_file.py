@@ -6,6 +6,7 @@ import os
 import zlib
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress
 from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -213,10 +214,12 @@ def session_in(data: bytes) -> Session:
 
 def _plan_entry(plan: Plan) -> PlanEntry:
     usual, keys = tuple(vars(FactsEntry()).values()), attrgetter(*FactsEntry.model_fields)
-    columns = [
-        (c.name, c.heading.text, c.heading.occurrence, c.role.name, c.ticked) for c in plan.columns
-    ]
-    facts = {p: _like(FactsEntry, c) for p, c in enumerate(plan.columns) if keys(c) != usual}
+    every = plan.columns
+    headings = every.written_names, every.occurrences.tolist()
+    roles, ticks = every.each(lambda c: c.role.name), plan.has_results.tolist()
+    columns = list(zip(plan.names, *headings, roles, ticks, strict=True))
+    entries = every.each(lambda c: None if keys(c) == usual else _like(FactsEntry, c))
+    facts = dict(compress(enumerate(entries), entries))
     steps = [
         PlannedStepEntry(
             step=StepEntry.of(p.step),

@@ -22,7 +22,7 @@ from gui.language.translate import tr
 from gui.state.document import Document
 from gui.state.score_remedies import score_remedies
 
-_MOST_COLUMNS = 1000  # that are looked through after each change, besides those that fail
+_MOST_COLUMNS = 100  # of wide blocks that are looked into after a change, besides those that fail
 _MOST_NOTICES = 50
 _WAYS_ROUND = note("Or keep every value, with a step that takes zeros.")
 _INCOMPLETE = note(
@@ -68,11 +68,12 @@ class ColumnNotices(QObject):
         def work(_progress: object) -> tuple[list[_Found], bool]:
             if not (scaling := preview.scaling):
                 return [], True
-            failed, used = [] if preview.pending else scaling.failed, scaling.used
-            _, *others = dict.fromkeys([current, *failed, *used[:_MOST_COLUMNS]])
+            failed, (known, doubtful) = [] if preview.pending else scaling.failed, preview.noticed
+            _, *others = dict.fromkeys([current, *failed, *sorted(known + doubtful[:_MOST_COLUMNS])])
             own, rest = _found_in(preview, [current]), _found_in(preview, others)
             found = list(islice(chain(own, _on_scores_and_steps(preview), rest), _MOST_NOTICES + 1))
-            return found[:_MOST_NOTICES], len(used) <= _MOST_COLUMNS and len(found) <= _MOST_NOTICES
+            is_complete = len(doubtful) <= _MOST_COLUMNS and len(found) <= _MOST_NOTICES
+            return found[:_MOST_NOTICES], is_complete
 
         def done(result: tuple[list[_Found], bool]) -> None:
             if preview.plan is document.plan:

@@ -8,9 +8,8 @@ from core.base.messages import phrase
 from core.base.progress import Progress
 from core.preview.across_rows import attached_classes, label_positions
 from core.preview.cloud import Colouring, colouring
-from core.preview.column import ColumnPreview
+from core.preview.inputs import Inputs
 from core.preview.row_map import RowMap, row_map
-from core.preview.sides import ticked_inputs
 from core.preview.table import Preview
 from core.table.column import Column
 from gui.kit.column_list import ColumnList
@@ -33,7 +32,7 @@ _ALL_ALIKE = phrase("These rows are all alike, so there is no map.")
 class _Picture:
     preview: Preview
     labels: Column | None
-    columns: tuple[ColumnPreview, ...]
+    inputs: Inputs
     methods: str
     groups: Colouring | None
     maps: tuple[RowMap | None, RowMap | None]
@@ -44,20 +43,19 @@ def _picture_for(
     preview: Preview, labels: Column | None, earlier: _Picture | None, progress: Progress
 ) -> _Picture | None:
     """Work out only what differs from the earlier picture."""
-    if len(columns := ticked_inputs(preview)) < 2:
+    if (inputs := Inputs.of(preview)).width < 2:
         return None
-    numbers = [shown.column for shown in columns]
-    old = earlier if earlier and [shown.column for shown in earlier.columns] == numbers else None
+    old = earlier if earlier and earlier.inputs.is_like(inputs, 0) else None
     if old and old.labels is labels:
         groups = old.groups
     else:
         groups = colouring(labels, len(SHAPES), preview.rows.kept) if labels else None
-    before = old.maps[0] if old else row_map(columns, 0)
+    before = old.maps[0] if old else row_map(inputs, 0)
     progress(0.5)
-    after = old.maps[1] if old and old.columns == columns else row_map(columns, 1)
+    after = old.maps[1] if old and old.inputs.is_like(inputs, 1) else row_map(inputs, 1)
     placed = [Placed.of(found.xs, found.ys, groups) if found else None for found in (before, after)]
-    methods = methods_of(columns)
-    return _Picture(preview, labels, columns, methods, groups, (before, after), placed)
+    methods = methods_of(preview.columns[position] for position in inputs.examples)
+    return _Picture(preview, labels, inputs, methods, groups, (before, after), placed)
 
 
 class RowMapView(PlotView):
@@ -109,10 +107,9 @@ class RowMapView(PlotView):
         if picture is None:
             self._say(tr("Tick two or more columns to see a map of the rows."))
             return
-        columns = picture.columns
         self.legend.show_groups(picture.groups)
         self.before.subtitle.setText(
-            tr(("PCA of 1 column", "PCA of {count:,} columns"), count=len(columns))
+            tr(("PCA of 1 column", "PCA of {count:,} columns"), count=picture.inputs.width)
         )
         self.after.subtitle.setText(picture.methods)
         has_blanks = any(found and found.has_blanks for found in picture.maps)
@@ -123,7 +120,7 @@ class RowMapView(PlotView):
             if found and placed:
                 titles = (tr(_AXIS, number=n + 1, share=found.shares[n]) for n in (0, 1))
                 dots.draw(placed, *map(Axis, placed.cloud.spans, titles))
-            elif pane is self.after and not all(shown.after for shown in columns):
+            elif pane is self.after and picture.inputs.spreads(1) is None:
                 pane.show_message(tr(NO_RESULT))
             else:
                 pane.show_message(tr(_ALL_ALIKE))

@@ -49,4 +49,5 @@ def _waiting(plan: Plan, found: Indices) -> int:
     is_open[[p for p in skipped if p is not None and p < plan.width]] = False
     if plan.use:
         is_open &= np.isin(np.arange(plan.width), list(plan.use.partners))
-    return sum(not plan[p].identifies for p in found[is_open[found]].tolist())
+    is_open &= ~plan.columns.marks(lambda column: column.identifies)[: plan.width]
+    return int(is_open[found].sum())

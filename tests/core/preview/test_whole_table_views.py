@@ -13,8 +13,9 @@ from core.preview import row_map as module
 from core.preview.cloud import colouring
 from core.preview.heat import heat_of
 from core.preview.over_time import TimeAxis
+from core.preview.inputs import Inputs
 from core.preview.row_map import row_map
-from core.preview.sides import kept_rows, ticked_inputs
+from core.preview.sides import input_positions, kept_rows, ticked_inputs
 from core.preview.statistics import figures_of, statistics_lines
 from core.preview.table import preview_of
 from core.preview.ticks import round_ticks
@@ -34,6 +35,10 @@ def preview(read):
     return preview
 
 
+def drawn(preview):
+    return ticked_inputs(preview, input_positions(preview))
+
+
 def related(height, width):
     random = np.random.default_rng(0)
     return random.normal(size=(height, width)) @ random.lognormal(size=(width, width)) ** 2 + 50
@@ -45,7 +50,7 @@ def test_the_map_equals_scikit_learns_pca(preview, monkeypatch, shape):
     monkeypatch.setattr(module, "_CELLS_A_RUN", 100)
     values = related(*shape)
     values[3, 1] = np.nan
-    columns = ticked_inputs(preview(values, omitted=frozenset({0})))
+    columns = Inputs.of(preview(values, omitted=frozenset({0})))
     for side, numbers in enumerate((values[1:], StandardScaler().fit_transform(values[1:]))):
         pca, found = PCA(2, svd_solver="full"), row_map(columns, side)
         points = pca.fit_transform(SimpleImputer().fit_transform(numbers))
@@ -58,23 +63,24 @@ def test_the_map_equals_scikit_learns_pca(preview, monkeypatch, shape):
 @pytest.mark.parametrize("unit", [1e-200, 1e200])
 def test_the_maps_shares_do_not_depend_on_a_common_unit(preview, unit):
     values = related(20, 3)
-    found = row_map(ticked_inputs(preview(values * unit)), 0)
+    found = row_map(Inputs.of(preview(values * unit)), 0)
     assert found.shares == pytest.approx(PCA(2).fit(values).explained_variance_ratio_)
 
 
 def test_rounding_is_no_second_component_and_equal_rows_have_no_map(preview):
-    line = row_map(ticked_inputs(preview("a,b\n0.1,0.3\n0.2,0.6\n0.7,2.1\n")), 0)
+    line = row_map(Inputs.of(preview("a,b\n0.1,0.3\n0.2,0.6\n0.7,2.1\n")), 0)
     assert line.ys.tolist() == [0, 0, 0]
-    assert row_map(ticked_inputs(preview("a,b\n1.5,2.5\n1.5,2.5\n")), 0) is None
+    assert row_map(Inputs.of(preview("a,b\n1.5,2.5\n1.5,2.5\n")), 0) is None
 
 
 def test_the_target_is_no_input_even_if_it_is_scaled(preview):
-    assert [shown.facts.name for shown in ticked_inputs(preview(TEXT, target=2))] == ["a"]
+    assert [shown.facts.name for shown in drawn(preview(TEXT, target=2))] == ["a"]
+    assert Inputs.of(preview(TEXT, target=2)).width == 1
 
 
 def test_a_heat_map_has_one_scale_without_the_rows_that_are_left_out(preview):
     shown = preview(TEXT, omitted=frozenset({1}))
-    before, after = (heat_of(ticked_inputs(shown), s, kept_rows(shown.scaling)) for s in (0, 1))
+    before, after = (heat_of(drawn(shown), s, kept_rows(shown.scaling)) for s in (0, 1))
     expected = (np.array([[1.5, np.nan, 4.5], [10.5, 30, 70]]) - 1.5) / 68.5
     assert before.levels == pytest.approx(expected, nan_ok=True)
     assert (before.is_centred, after.is_centred) == (False, True)
@@ -84,7 +90,7 @@ def test_a_heat_map_has_one_scale_without_the_rows_that_are_left_out(preview):
 def test_one_outlier_does_not_pale_a_heat_map(preview):
     values = np.random.default_rng(0).uniform(1, 2, (50, 2))
     values[7, 0] = 1e6
-    heat = heat_of(ticked_inputs(preview(values)), 0, spread_over(50, 200))
+    heat = heat_of(drawn(preview(values)), 0, spread_over(50, 200))
     assert heat.scale[1] < 2
     assert (heat.levels[0, 7], heat.is_passed[1]) == (1, True)
 
