@@ -128,7 +128,10 @@ def interleaved(
     # Two equal steps across columns give other results as one, so each keeps its own columns.
     across = [planned for planned in steps if planned.step.method.learns_across_columns]
     alike = list(by_chain(chains).items())
-    for others in (*(p.columns for p in across), chains.keys() & range(width, max(chains, default=0) + 1)):
+    for others in (
+        *(p.columns for p in across),
+        set(range(width, max(chains, default=0) + 1)),
+    ):
         alike = [(c, own) for c, both in alike for own in (both - others, both & others) if own]
     order = {position: place for place, position in enumerate(chains)} if len(alike) > 1 else {}
     alike.sort(key=lambda pair: (min(pair[1]) >= width, min(map(order.get, pair[1], repeat(0)))))

@@ -35,9 +35,11 @@ def divisors(plan: Plan) -> set[int]:
 
 def label_positions(table: Table, plan: Plan) -> list[int]:
     """Give the columns by which rows could be coloured, with the measurements last."""
-    groups = plan.active_rows.groups
-    labels = (p for p, column in enumerate(table.columns) if p in groups or could_label(column))
-    return sorted(labels, key=lambda p: plan[p].role in (Role.MEASUREMENT, Role.ATTACHED))
+    is_label = np.concatenate(list(map(could_label, table.columns.blocks)))
+    is_label[list(plan.active_rows.groups)] = True
+    is_late = plan.columns.marks(lambda column: column.role in (Role.MEASUREMENT, Role.ATTACHED))
+    labels = np.flatnonzero(is_label)
+    return list(labels[is_late[labels].argsort(kind="stable")].tolist())
 
 
 def attached_classes(table: Table, labels: Iterable[int]) -> Iterator[int]:

@@ -1,7 +1,9 @@
 """Which rows the grid shows, and in what order. It changes nothing that is exported."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import pyarrow.compute as pc
@@ -67,13 +69,26 @@ def _rows_like(column: Column, row: int) -> Flags:
 
 def _containing(table: Table, text: str, decimal: DecimalMark, progress: Progress) -> Flags:
     found = np.zeros(table.height, bool)
-    for done, column in enumerate(table.columns):
-        progress(done / table.width)
-        cells = text_of(column.cells, column.decimal)
+    for alike in _alike_neighbours(table):
+        progress(alike[0] / table.width)
+        column = table.columns[alike[0]]
+        if len(alike) == 1:  # it may be corrected
+            cells = text_of(column.cells, column.decimal)
+        else:
+            cells = table.cells.text(alike, decimal=column.decimal)
         as_number = text.replace("−", "-").replace(decimal, column.decimal)
         for spelling in {text, as_number} if column.is_numeric else {text}:
-            found |= flags(pc.match_substring(cells, spelling, ignore_case=True))
+            has_it = flags(pc.match_substring(cells, spelling, ignore_case=True))
+            found |= has_it.reshape(len(alike), -1).any(axis=0)
     return found
+
+
+def _alike_neighbours(table: Table) -> Iterator[range]:
+    for block in table.columns.blocks:
+        start = block.positions.start
+        for _, run in groupby(zip(block.models, block.is_numeric.tolist(), strict=True)):
+            yield (positions := range(start, start + len(list(run))))
+            start = positions.stop
 
 
 def _sort_keys(column: Column) -> Floats:

@@ -2,13 +2,13 @@
 
 import hashlib
 from collections.abc import Callable
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
 
 from core.base.progress import stop_if_cancelled
-from core.table.cells import arrow_of, text_of
 from core.table.source import Source
 from core.table.table import Table
 
@@ -35,20 +35,23 @@ def own_part(whole: str) -> str:
 def _digest(table: Table, columns: slice) -> str:
     digest = hashlib.sha256(repr(table.written_names[columns]).encode())
     digest.update(np.ascontiguousarray(table.cells.index, np.int64).data)
-    for cells in table.cells.columns(columns):
+    cells = table.cells.columns(columns)
+    for stack, (start, stop) in zip(cells.stacks, pairwise(cells.edges), strict=True):
         stop_if_cancelled()
         # Far quicker than spelling the numbers. A sheet's may be held as objects too.
-        if cells.dtype == "double[pyarrow]" and table.source.sheet is None:
-            digest.update(arrow_of(cells).to_numpy(zero_copy_only=False).data)
+        if cells[start].dtype == "double[pyarrow]" and table.source.sheet is None:
+            digest.update(np.ascontiguousarray(stack.to_numpy()).data)
         else:
-            _add_texts(digest.update, text_of(cells))
+            _add_texts(digest.update, cells.text(range(start, stop)), stop - start)
     return digest.hexdigest()
 
 
-def _add_texts(add: Callable[[memoryview], None], texts: pa.Array) -> None:
-    """Take the lengths and the letters from Arrow's buffers, of which a slice uses only a part."""
+def _add_texts(add: Callable[[memoryview], None], texts: pa.Array, width: int) -> None:
+    """Take each column's lengths and then its letters, straight from Arrow's buffers."""
     texts = texts.fill_null("")
     _, offsets, letters = texts.buffers()
     ends = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
-    add(np.diff(ends).data)
-    add(memoryview(letters or b"")[ends[0] : ends[-1]])
+    lengths, letters, height = np.diff(ends).data, memoryview(letters or b""), len(texts) // width
+    for line, (start, stop) in enumerate(pairwise(ends[:: height or 1].tolist())):
+        add(lengths[line * height : (line + 1) * height])
+        add(letters[start:stop])

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from core.base.arrays import ALL, Flags, Floats, Rows, Texts, end_to_end
 from core.base.pieces import blocks
 from core.base.progress import stop_if_cancelled
+from core.numbers.marks import DecimalMark
 from core.table.cells import is_text, python_cells, series_of, stored_numbers, text_of, written_text
 
 Objects: TypeAlias = NDArray[np.object_]
@@ -131,9 +132,11 @@ class Cells:
         stacks = [stack for _, stack in self._parts(None, rows)]
         return Cells(stacks, self.edges, self.index[rows])
 
-    def text(self, positions: range | None = None, rows: Rows = ALL) -> Texts:
+    def text(
+        self, positions: range | None = None, rows: Rows = ALL, decimal: DecimalMark = "."
+    ) -> Texts:
         """Give the text of those columns, end to end."""
-        return self._texts(text_of, positions, rows)
+        return self._texts(lambda cells: text_of(cells, decimal), positions, rows)
 
     def written(self, positions: range | None = None, rows: Rows = ALL) -> Texts:
         """Give those columns end to end, with null for each cell that is not stored as text."""

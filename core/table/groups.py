@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Flags, Floats, Indices, Texts
 from core.base.messages import Joined, Message, excerpt, first_few, phrase
-from core.base.pieces import are_whole, runs
 from core.numbers.parse import is_missing, read_numbers
 from core.table.codebook import Variable
 from core.table.column import Column
+from core.table.columns import ColumnBlock
 from core.table.dates import holds_dates, looks_like_dates
 from core.table.labels import Details, Labels, keys_of
 from core.table.names import folded_cells
@@ -135,19 +135,12 @@ def listing_order(labels: Sequence[Texts], variables: Sequence[Variable | None])
     return np.lexsort(ranks[::-1])
 
 
-def could_label(column: Column) -> bool:
-    """Tell whether a column may name groups: it holds text, or a short run of whole numbers."""
-    if not column.is_numeric:
-        return bool(column.stray.any())
-    if column.values[0] % 1 > 0:  # which settles it for most measurements
-        return False
-    least, most = np.inf, -np.inf
-    for run in runs(len(column.values)):
-        values = column.values[run]
-        least, most = np.fmin.reduce(values, initial=least), np.fmax.reduce(values, initial=most)
-        if most > least + _WIDEST_NUMBERING or not are_whole(values):
-            return False
-    return True
+def could_label(block: ColumnBlock) -> Flags:
+    """Mark the columns that may name groups: they hold text, or a short run of whole numbers."""
+    is_short_run = block.is_numeric & block.are_whole
+    if is_short_run.any():
+        is_short_run &= ~(np.fmax.reduce(block.values, axis=1) > block.lowest + _WIDEST_NUMBERING)
+    return np.where(block.is_numeric, is_short_run, block.stray_counts > 0)
 
 
 def joined_keys(labels: Sequence[Texts], details: Sequence[Details]) -> Texts:

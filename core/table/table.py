@@ -11,6 +11,7 @@ import pandas as pd
 
 from core.base.messages import Message, Refusal, error, excerpt, first_few
 from core.table.cell_store import Cells
+from core.table.column import Column
 from core.table.columns import Columns
 from core.table.names import places_of, shown_names
 from core.table.source import Source

@@ -69,7 +69,9 @@ class ColumnNotices(QObject):
             if not (scaling := preview.scaling):
                 return [], True
             failed, (known, doubtful) = [] if preview.pending else scaling.failed, preview.noticed
-            _, *others = dict.fromkeys([current, *failed, *sorted(known + doubtful[:_MOST_COLUMNS])])
+            _, *others = dict.fromkeys(
+                [current, *failed, *sorted(known + doubtful[:_MOST_COLUMNS])]
+            )
             own, rest = _found_in(preview, [current]), _found_in(preview, others)
             found = list(islice(chain(own, _on_scores_and_steps(preview), rest), _MOST_NOTICES + 1))
             is_complete = len(doubtful) <= _MOST_COLUMNS and len(found) <= _MOST_NOTICES

@@ -15,6 +15,7 @@ from gui.language.translate import tr
 from gui.shell.menus import Menus
 from gui.state.nearby import files_beside
 from gui.state.preferences import Preferences
+from gui.state.runner import Runner
 
 _NEARBY_SHOWN = 8
 _LONGEST_NAME = 70  # letters
@@ -28,15 +29,25 @@ class NearbyFiles(QObject):
     """Fills the menu of the Open button."""
 
     def __init__(
-        self, menu: QMenu, preferences: Preferences, open_file: Callable[[Path], None]
+        self,
+        menu: QMenu,
+        preferences: Preferences,
+        scout: Runner,
+        open_file: Callable[[Path], None],
     ) -> None:
         super().__init__(menu)
         self._menu, self._preferences, self._open = menu, preferences, open_file
-        menu.aboutToShow.connect(self._fill)
+        self._scout = scout
+        menu.aboutToShow.connect(self._look)
 
-    def _fill(self) -> None:
+    def _look(self) -> None:
+        """List the folder on a worker, as it may be on a slow network."""
         recent = self._preferences.recent
-        nearby = files_beside(recent)
+        self._fill(recent, [])
+        fill = partial(self._fill, recent)
+        self._scout.start("", lambda _: files_beside(recent), fill, lambda _: None)
+
+    def _fill(self, recent: Sequence[Path], nearby: Sequence[Path]) -> None:
         self._menu.clear()
         for title, paths in ((tr("In the same folder"), nearby), (tr("Recent files"), recent)):
             if paths:

@@ -186,7 +186,7 @@ class MainWindow(QMainWindow):
             code: language.name for code, language in LANGUAGES.items()
         }
         self.menus.offer("language", languages, self._preferences.language, self._use_language)
-        NearbyFiles(self.menus.files, self._preferences, self.open_file)
+        NearbyFiles(self.menus.files, self._preferences, self._scout, self.open_file)
         self.menus.chosen.connect(self._do)
         self.start.open_requested.connect(self.menus.actions["open"].trigger)
         self.start.paste_requested.connect(self.menus.actions["paste"].trigger)

@@ -82,7 +82,7 @@ class Lines:
         return replace(self.folding(scores, False), search="")
 
     def suit(self, plan: Plan) -> bool:
-        """Whether another plan for the same table has the same names, and scores of the same terms."""
+        """Whether another plan for the same table has the same names and terms of scores."""
         own, theirs = (each.columns[self.plan.width :] for each in (self.plan, plan))
         has_same_names = plan.columns is self.plan.columns or plan.names == self.plan.names
         return has_same_names and list(map(_terms, theirs)) == list(map(_terms, own))

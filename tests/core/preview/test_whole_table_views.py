@@ -12,8 +12,8 @@ from core.plan.plan import Plan
 from core.preview import row_map as module
 from core.preview.cloud import colouring
 from core.preview.heat import heat_of
-from core.preview.over_time import TimeAxis
 from core.preview.inputs import Inputs
+from core.preview.over_time import TimeAxis
 from core.preview.row_map import row_map
 from core.preview.sides import input_positions, kept_rows, ticked_inputs
 from core.preview.statistics import figures_of, statistics_lines
