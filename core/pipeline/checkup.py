@@ -1,17 +1,19 @@
 """How a column's values suit numbers that were learned from other rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.base.arrays import Flags, Floats
 from core.base.messages import Message, note, phrase, warning
-from core.base.pieces import are_whole
+from core.base.pieces import are_whole, blocks
 from core.numbers.format import figure
 from core.pipeline.bound_step import clipped
 from core.pipeline.chain import Chain
 from core.recipe.recipe import AllSeen, Seen
+from core.table.table import Table
 
 if TYPE_CHECKING:
     from core.pipeline.column_result import ColumnResult
@@ -74,6 +76,15 @@ def may_have_findings(block: "FittedBlock") -> Flags:
         marked |= (median < least) | (median > most)
         marked |= (ratio <= 1.1 / _FAR_OFF_THE_MEDIAN) | (ratio >= _FAR_OFF_THE_MEDIAN / 1.1)
     return np.asarray(marked)
+
+
+def not_clearly_scaled(table: Table, seen: Mapping[int, Seen]) -> list[int]:
+    """Give those of these columns of which `could_be_scaled` does not hold."""
+    found = list[int]()
+    for own in blocks(list(seen), table.height):
+        ranges = scaled_ranges(AllSeen.of([seen[position] for position in own]))
+        found += compress(own, share_within(table.columns.values_at(own), *ranges) <= 0.5)
+    return found
 
 
 def share_within(values: Floats, lows: Floats, highs: Floats) -> Floats:

@@ -10,14 +10,13 @@ from core.pipeline.rows import RowSets
 from core.plan.facts import ColumnFacts
 from core.plan.plan import Plan
 from core.table.answers import numbered
-from core.table.suspects import SURE_CODES, assumed_codes, could_hold_codes
+from core.table.suspects import SURE_CODES, assumed_codes, could_be_codes
 from core.table.table import Table
 
 
 def judge_codes(table: Table, plan: Plan) -> Plan:
     """Decide again after the rules for rows change, as test rows must have no say in it."""
-    positions = (p for p in range(plan.width) if plan.is_numeric[p] or plan[p].assumed_codes)
-    doubtful = [] if plan.use else [p for p in positions if _is_doubtful(table, plan, p)]
+    doubtful = [] if plan.use else _doubtful(table, plan)
     if all(plan[position].keeps_codes for position in doubtful):
         return plan
     # A column that keeps its codes is still evidence for the others.
@@ -42,9 +41,10 @@ def judge_codes(table: Table, plan: Plan) -> Plan:
     return plan.replacing({p: judged(p) for p in doubtful if not plan[p].keeps_codes})
 
 
-def _is_doubtful(table: Table, plan: Plan, position: int) -> bool:
+def _doubtful(table: Table, plan: Plan) -> list[int]:
     """A far value in a test row, or a declared code, may lie below the one to be judged."""
-    values = table.columns[position].values
-    if plan[position].missing_codes or could_hold_codes(values):
-        return True
-    return bool(np.fmin.reduce(values) <= max(SURE_CODES))
+    facts, lowest = plan.columns[: plan.width], table.columns.lowest
+    is_low = could_be_codes(lowest) | (lowest <= max(SURE_CODES))
+    is_low |= (lowest < 0) & facts.marks(lambda column: column.missing_codes)
+    is_assumed = facts.marks(lambda column: column.assumed_codes)
+    return np.flatnonzero((plan.is_numeric & is_low) | is_assumed).tolist()

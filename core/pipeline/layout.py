@@ -9,14 +9,13 @@ import pandas as pd
 
 from core.base.arrays import Flags, Floats, Indices
 from core.base.cache import lazy, shared, shared_by
-from core.base.pieces import columns_in_a_block
 from core.pipeline.bound_step import Operand
 from core.pipeline.fitted_block import FittedBlock
 from core.pipeline.fitters import GroupPlaces, Learning, Pool, Stored
 from core.pipeline.nodes import AcrossColumns, Node, RowStepNode, Stacked, StepNode
 from core.pipeline.rows import Grouping, RowSets, StepRows
 from core.pipeline.scores import ScoreColumn, Terms
-from core.pipeline.sources import LabelColumn, Source, TableColumns
+from core.pipeline.sources import LabelColumn, Reading, Source, TableColumns
 from core.plan.plan import Plan
 from core.plan.step import Step, admit_labels
 from core.table.answers import numbered
@@ -90,7 +89,7 @@ class Layout:
         return {p: own for part in (*parts, self.sets) for p, own in part.label_details.items()}
 
     def _sources(self) -> Iterator[tuple[tuple[int, ...], Node]]:
-        table, plan, size = self.table, self.plan, columns_in_a_block(self.table.height)
+        table, plan = self.table, self.plan
         wanted = plan.is_numeric | plan.has_results[: plan.width]
         wanted[list(plan.terms)] = True
         for position in filter(self._is_read_as_labels, self._with_label_steps()):
@@ -109,25 +108,29 @@ class Layout:
             for position, steps in self._own_steps.items():
                 own[position] = chains.setdefault(tuple(steps.values()), len(chains) + 1)
             kinds = kinds * (len(chains) + 1) + own
-        columns, all_codes = (
-            list(table.columns),
-            plan.columns.each(lambda facts: facts.missing_codes),
-        )
-        for position in (p for p in plan.described if plan[p].words):
-            columns[position] = numbered(columns[position], plan[position].words)
-        for start in range(0, plan.width, size):
-            if not len(indices := wanted[start : start + size].nonzero()[0]):
+        for cells in table.columns.blocks:
+            start, stop = cells.positions.start, cells.positions.stop
+            if not len(indices := wanted[start:stop].nonzero()[0]):
                 continue
-            cells = tuple(columns[start : start + size])
-            codes = tuple(all_codes[start : start + len(cells)])
-            neighbours = shared(TableColumns, self.sets, cells, codes)
+            neighbours = shared(TableColumns, self.sets, cells, self._readings(start, stop))
             own = kinds[start + indices]
-            for kind in dict.fromkeys(own.tolist()):
+            for kind in pd.unique(own):
                 alike = indices[own == kind]
                 yield (
                     tuple((start + alike).tolist()),
                     shared(Source, neighbours, tuple(alike.tolist())),
                 )
+
+    def _readings(self, start: int, stop: int) -> tuple[Reading, ...]:
+        facts, lines = self.plan.columns, defaultdict(list)
+        for line in np.flatnonzero(self._has_reading[start:stop]).tolist():
+            own = facts.shared[facts.entries.item(start + line)]
+            lines[own.words, own.missing_codes].append(line)
+        return tuple(Reading(*reading, tuple(own)) for reading, own in lines.items())
+
+    @lazy
+    def _has_reading(self) -> Flags:
+        return self.plan.columns.marks(lambda facts: facts.words or facts.missing_codes)
 
     def _with_label_steps(self) -> list[int]:
         plan = self.plan

@@ -159,7 +159,7 @@ def _source(layout: Layout, position: int) -> SourceColumn:
 def _columns(layout: Layout) -> dict[int, ColumnRecipe]:
     """Give every ticked column and score. Those that are read alike differ only in four things."""
     plan, found, alike = layout.plan, {}, dict[object, dict[str, Any]]()
-    readings = layout.table.columns
+    readings = layout.table.columns.models
     for block in (block for block in layout.blocks if block.is_ticked):
         stop_if_cancelled()
         is_plain = not (block.makes_columns or isinstance(block.source.columns, LabelColumn))

@@ -17,7 +17,9 @@ def may_have_notices(block: FittedBlock) -> Flags:
     """Mark the ticked columns whose cells or results may give one, whatever their facts."""
     if len(block.positions) == 1 or block.makes_columns:
         return np.ones(len(block.positions), bool)
-    marked = block.has_nothing | (block.lost_counts > 0) | block.source.has_odd_cells
+    odd, filled = block.source.odd_cells(), block.filled()
+    marked = np.asarray((odd if filled is None else odd & ~filled).any(axis=1))
+    marked |= block.has_nothing | (block.lost_counts > 0)
     for sets in (sets for remarks in block.remarks for sets in remarks.values()):
         marked |= sets.any(axis=1)
     if block.is_checked:

@@ -1,22 +1,25 @@
 """The nodes that blocks start from: a table's numbers, its labels, and scores."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import ALL, Flags, Indices, Rows
+from core.base.arrays import ALL, Flags, Floats, Indices, Rows
 from core.base.cache import lazy, recent
 from core.pipeline.nodes import Node
 from core.pipeline.rows import RowSets
 from core.steps.block import Block
+from core.table.answers import numbered
 from core.table.column import Column, MissingCode
+from core.table.columns import ColumnBlock
 from core.table.groups import Groups
 from core.table.labels import Details, Labels, keys_of
+
+_SHARE_READ_TOGETHER = 0.01  # of a block's columns. Fewer with the same codes are quicker singly.
 
 
 class Columns(Protocol):
@@ -45,53 +48,91 @@ class Source(Node):
     def block(self, rows: Rows = ALL) -> Block:
         if self.width == 1 or not isinstance(neighbours := self.columns, TableColumns):
             return self.column(0, rows)
-        whole: Block = recent(self._large, Block, lambda: neighbours.block().take(self._lines, ALL))
-        return whole if rows is ALL else whole.take(ALL, rows)
+        return neighbours.block(rows).take(self._lines, ALL)
 
     def column(self, index: int, rows: Rows = ALL) -> Block:
-        return _block_of([self.original(index)], self.columns.sets, rows)
+        column, fillable = self.original(index), self.columns.sets.fillable
+        values, stray = column.values[None, rows], column.stray[None, rows]
+        blank = np.isnan(values) & ~stray
+        is_undetected = stray.any() and column.undetected.any()
+        limits = column.detection_limits[None, rows] if is_undetected else None
+        return Block(values, blank if fillable is None else blank & fillable[rows], limits)
 
     def original(self, index: int) -> Column:
         return self.columns.column(self.indices[index])
 
-    @property
-    def has_odd_cells(self) -> Flags:
-        """The columns with a cell that is stray, or holds a missing code."""
-        columns = map(self.original, range(self.width))
-        block = self.block()
-        has_codes = np.array([c.coded is not None and c.coded.any() for c in columns])
-        return np.asarray((np.isnan(block.values) & ~block.blank).any(axis=1) | has_codes)
+    def odd_cells(self) -> Flags:
+        """Mark the cells that are stray, or hold a missing code. They must be a table's own."""
+        assert isinstance(self.columns, TableColumns)
+        _, stray, coded = self.columns.numbers()
+        return np.asarray(stray[self._lines] | coded[self._lines])
 
     @lazy
-    def _lines(self) -> Indices:
-        return np.array(self.indices)
+    def _lines(self) -> slice | Indices:
+        first, last = self.indices[0], self.indices[-1]
+        return slice(first, last + 1) if last - first < self.width else np.array(self.indices)
+
+
+class Reading(NamedTuple):
+    """What some of a block's columns are read with."""
+
+    words: tuple[str, ...]
+    codes: tuple[MissingCode, ...]
+    lines: tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class TableColumns:
-    """Neighbours in a table. They are stacked once, whichever of them are ticked."""
+    """Neighbours in a table. They are read once, whichever of them are ticked."""
 
     sets: RowSets
-    cells: tuple[Column, ...]
-    codes: tuple[tuple[MissingCode, ...], ...]
+    cells: ColumnBlock
+    readings: tuple[Reading, ...]  # of those that have any
     _prepared: dict[int, Column] = field(default_factory=dict, init=False)
-    _stacked: WeakValueDictionary[Any, Block] = field(
-        default_factory=WeakValueDictionary, init=False
-    )
+    _large: WeakValueDictionary[Any, Block] = field(default_factory=WeakValueDictionary, init=False)
 
     def column(self, index: int) -> Column:
-        column, codes = self.cells[index], self.codes[index]
-        if not codes and self.sets.kept is None:
-            return column
         if index not in self._prepared:
-            self._prepared[index] = column.without(codes).only(self.sets.kept)
+            words, codes, _ = self._reading_of.get(index, ((), (), ()))
+            column = numbered(self.cells[index], words).without(codes)
+            self._prepared[index] = column.only(self.sets.kept)
         return self._prepared[index]
 
-    def block(self) -> Block:
-        def stacked() -> Block:
-            return _block_of(list(map(self.column, range(len(self.cells)))), self.sets, ALL)
+    def block(self, rows: Rows) -> Block:
+        if rows is ALL or self.readings:
+            return recent(self._large, Block, lambda: self._block(ALL)).take(ALL, rows)
+        return self._block(rows)
 
-        return recent(self._stacked, Block, stacked)
+    def numbers(self, rows: Rows = ALL) -> tuple[Floats, Flags, Flags]:
+        """Give the values, the stray cells and the coded ones, as `column` does for each line."""
+        values, stray, coded = _matrices(self.cells)
+        if self.readings:
+            values, stray, coded = values.copy(), stray.copy(), coded.copy()
+        for words, codes, own in self.readings:
+            if words or len(own) < _SHARE_READ_TOGETHER * len(values):
+                for line in own:
+                    values[line], stray[line], coded[line] = _matrices(self.column(line))
+            else:
+                lines, read = list(own), _matrices(self.cells.without(codes))
+                values[lines], stray[lines], coded[lines] = (matrix[lines] for matrix in read)
+        values, stray, coded = values[:, rows], stray[:, rows], coded[:, rows]
+        if self.sets.kept is None:
+            return values, stray, coded
+        kept = self.sets.kept[rows]
+        return np.where(kept, values, np.nan), stray & kept, coded & kept
+
+    def _block(self, rows: Rows) -> Block:
+        (values, stray, _), limits, fillable = self.numbers(rows), None, self.sets.fillable
+        for line in np.flatnonzero(stray.any(axis=1)).tolist():
+            if (column := self.column(line)).undetected.any():
+                limits = np.full(values.shape, np.nan) if limits is None else limits
+                limits[line] = column.detection_limits[rows]
+        blank = np.isnan(values) & ~stray
+        return Block(values, blank if fillable is None else blank & fillable[rows], limits)
+
+    @lazy
+    def _reading_of(self) -> dict[int, Reading]:
+        return {line: reading for reading in self.readings for line in reading.lines}
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,14 +182,6 @@ class LabelColumn:
         return replace(self._plain, values=values, stray=np.zeros(len(values), bool))
 
 
-def _block_of(columns: Sequence[Column], sets: RowSets, rows: Rows) -> Block:
-    if len(columns) == 1:
-        values, stray = columns[0].values[None, rows], columns[0].stray[None, rows]
-    else:
-        values, stray = np.array([c.values for c in columns]), np.array([c.stray for c in columns])
-    blank, limits = np.isnan(values) & ~stray, None
-    for line in np.flatnonzero(stray.any(axis=1)).tolist():
-        if columns[line].undetected.any():
-            limits = np.full(values.shape, np.nan) if limits is None else limits
-            limits[line] = columns[line].detection_limits[rows]
-    return Block(values, blank if sets.fillable is None else blank & sets.fillable[rows], limits)
+def _matrices(cells: Column | ColumnBlock) -> tuple[Floats, Flags, Flags]:
+    coded = np.zeros(cells.values.shape, bool) if cells.coded is None else cells.coded
+    return cells.values, cells.stray, coded

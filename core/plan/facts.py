@@ -8,7 +8,6 @@ from core.table.answers import numbered
 from core.table.column import Column, MissingCode
 from core.table.kinds import Kind
 from core.table.labels import NO_DETAILS, Details
-from core.table.ratings import rating_of
 from core.table.roles import Role, role_of
 from core.table.source import ReadOptions
 from core.table.table import Heading
@@ -38,17 +37,10 @@ class ColumnFacts:
 
     @classmethod
     def default_for(
-        cls,
-        column: Column,
-        name: str,
-        assumed: tuple[float, ...],
-        options: ReadOptions,
+        cls, role: Role, assumed: tuple[float, ...], rating: tuple[float, ...], options: ReadOptions
     ) -> Self:
-        """Guess, for a column that is without the reading's missing codes."""
-        role, codes = role_of(column.without(assumed), name), options.missing + assumed
-        ticked = role is Role.MEASUREMENT
-        keeps, rating = options.keep_codes, rating_of(column)
-        return cls(*NAMELESS, role, ticked, codes, assumed, keeps, rating=rating)
+        ticked, codes = role is Role.MEASUREMENT, options.missing + assumed
+        return cls(*NAMELESS, role, ticked, codes, assumed, options.keep_codes, rating=rating)
 
     @classmethod
     def for_score(cls, name: str, score: Score) -> Self:

@@ -1,6 +1,6 @@
 """What the user asked for: facts about the columns, rules for rows, and one list of steps."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
@@ -12,7 +12,7 @@ import pandas as pd
 from core.base.arrays import Flags, Indices
 from core.base.cache import lazy
 from core.base.messages import Refusal, error
-from core.plan.all_facts import AllFacts, distinct
+from core.plan.all_facts import AllFacts, by_keys
 from core.plan.directions import REVERSE, lacks_a_reversal, with_facts
 from core.plan.facts import ColumnFacts
 from core.plan.rules import RowPlan
@@ -24,8 +24,9 @@ from core.table.identifiers import identifies_rows
 from core.table.kinds import Kind
 from core.table.labels import ALL_DETAILS, NO_DETAILS
 from core.table.names import told_apart
-from core.table.roles import Role
-from core.table.suspects import assumed_codes, could_be_coded
+from core.table.ratings import has_value_labels, rating_of
+from core.table.roles import Role, roles_of
+from core.table.suspects import assumed_codes, could_be_codes
 from core.table.table import Table
 
 RESULT_ENDING = "_scaled"
@@ -69,12 +70,22 @@ class Plan:
         """Standardise the measurements, and leave the rest alone."""
         options = table.source.options
         columns = table.columns.without(options.missing)
-        judged = [] if options.keep_codes else np.flatnonzero(could_be_coded(columns)).tolist()
-        found = assumed_codes({position: columns[position].values for position in judged})
-        facts = ColumnFacts.default_for
-        names = table.given_names
-        guessed = (facts(c, names[p], found.get(p, ()), options) for p, c in enumerate(columns))
-        plan = cls(AllFacts.of_table(table, *distinct(guessed)))
+        may_have_codes = columns.is_numeric & could_be_codes(columns.lowest)
+        judged = [] if options.keep_codes else np.flatnonzero(may_have_codes).tolist()
+        found = assumed_codes(dict(zip(judged, columns.lines(judged), strict=True)))
+        known = columns.replacing({p: columns[p].without(codes) for p, codes in found.items()})
+        roles = roles_of(known, table.given_names)
+        labelled = np.flatnonzero(columns.having(has_value_labels)).tolist()
+        ratings = {position: rating_of(columns[position]) for position in labelled}
+
+        def facts(position: int) -> ColumnFacts:
+            own = roles[position], found.get(position, ()), ratings.get(position, ())
+            return ColumnFacts.default_for(*own, options)
+
+        keys = list[Hashable](map(id, roles))  # an enum is slow to hash
+        for position in (*found, *ratings):
+            keys[position] = facts(position)
+        plan = cls(AllFacts.of_table(table, *by_keys(keys, facts)))
         plan = replace(plan, steps=(PlannedStep(DEFAULT_STEP, frozenset(plan.numeric)),))
         source, names = table.source, table.written_names
         weight = (

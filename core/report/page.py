@@ -181,7 +181,7 @@ def _change(correction: Correction, scaling: Scaling) -> list[str]:
 
 def _remarks(scaling: Scaling) -> Iterator[Message]:
     plan = scaling.plan
-    if untouched := [column.name for column in plan.columns if not column.ticked]:
+    if untouched := [plan.names[p] for p in plan.columns.where(lambda c: not c.ticked)]:
         yield note("Left as they were: {columns}.", columns=in_prose(untouched, _UNTOUCHED_LISTED))
     if dropped := [plan[position].name for position in sorted(scaling.recipe.dropped)]:
         yield note("Dropped: {columns}.", columns=in_prose(dropped, COLUMNS_LISTED))

@@ -206,4 +206,5 @@ def _worked_out(job: BatchJob, table: Table) -> _Part:
 def _decisions(plan: Plan) -> list[object]:
     """Give all that a plan has taken from its table's values."""
     used = sorted({*plan.ticked, *plan.terms, *plan.inputs})
-    return [(p, plan.stored(p), plan[p].ticked, plan[p].missing_codes) for p in used]
+    facts = plan.columns.each(lambda column: (column.ticked, column.missing_codes))
+    return [(p, plan.stored(p), facts[p]) for p in used]

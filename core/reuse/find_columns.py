@@ -3,9 +3,10 @@
 import re
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 
+from core.base.cache import lazy
 from core.pipeline.checkup import could_be_scaled, count_within, looks_unscaled
 from core.plan.plan import RESULT_ENDING, Plan, RecipeUse
 from core.recipe.recipe import ColumnRecipe, Recipe, SourceColumn
@@ -29,14 +30,8 @@ class HeadingFinder:
     """Finds a table's columns by the headings that another table had."""
 
     def __init__(self, table: Table, plan: Plan, others: Iterable[Heading]) -> None:
-        self._table = table
-        self._exact: Mapping[str, list[int]] = defaultdict(list)
-        self._loose: Mapping[str, list[int]] = defaultdict(list)
-        for position, heading in enumerate(table.headings):
-            for name in {heading.text, plan[position].name}:
-                self._exact[name].append(position)
-            for name in {folded(heading.text), folded(plan[position].name)}:
-                self._loose[name].append(position)
+        self._written, self._names = table.written_names, plan.names
+        self._exact = self._by_name(str)
         self._twins = Counter[str]()
         for heading in others:
             self._twins[heading.text] = max(self._twins[heading.text], heading.occurrence + 1)
@@ -50,10 +45,21 @@ class HeadingFinder:
             found = [
                 position
                 for position in self._loose.get(folded(name), ())
-                if (text := self._table.headings[position].text) == name or text not in self._twins
+                if (text := self._written[position]) == name or text not in self._twins
             ]
             found = found if len(found) == needed else []
         return found[heading.occurrence : heading.occurrence + 1]
+
+    @lazy
+    def _loose(self) -> Mapping[str, list[int]]:
+        return self._by_name(folded)
+
+    def _by_name(self, key: Callable[[str], str]) -> Mapping[str, list[int]]:
+        found = defaultdict(list)
+        for position, names in enumerate(zip(self._written, self._names, strict=False)):
+            for name in set(map(key, names)):
+                found[name].append(position)
+        return found
 
 
 def find_columns(table: Table, plan: Plan, use: RecipeUse) -> list[list[int]]:
@@ -110,6 +116,8 @@ def _with_results(
         return position - 1 in taken and folded(table.names[position - 1]) == stems[position]
 
     def choose(column: ColumnRecipe, raw: list[int]) -> list[int]:
+        if not stems:
+            return raw
         names = {folded(column.name), *(folded(table.names[position]) for position in raw)}
         rivals = [  # a twin's result is no rival
             position
@@ -135,11 +143,11 @@ def _with_results(
 
 def find_predictions(table: Table, plan: Plan, recipe: Recipe) -> dict[int, ColumnRecipe]:
     """Pair `predicted_price` with the column that it speaks of, and `predicted` with the target."""
-    by_words = defaultdict(list)
-    for column in recipe.columns:
+    by_words, subjects = defaultdict(list), prediction_subjects(table, plan, recipe)
+    for column in recipe.columns if subjects else ():
         by_words[words_in(column.name)].append(column)
     found, target = {}, recipe.scaled_target
-    for position, subject in prediction_subjects(table, plan, recipe).items():
+    for position, subject in subjects.items():
         meant = by_words.get(subject, [])
         if not meant and target and _NO_SUBJECT.issuperset(subject):
             meant = [target]
@@ -163,7 +171,9 @@ def prediction_subjects(table: Table, plan: Plan, recipe: Recipe) -> dict[int, t
     """Give each new column that is named as a prediction, with the other words of its name."""
     subjects, in_source = {}, set(recipe.source.names)
     for position in plan.numeric:
-        words = words_in(plan[position].name)
+        if not _PREDICTION.search(folded(plan.names[position])):
+            continue
+        words = words_in(plan.names[position])
         subject = tuple(word for word in words if not _PREDICTION.fullmatch(word))
         if subject != words and table.written_names[position] not in in_source:
             subjects[position] = subject

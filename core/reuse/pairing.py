@@ -17,7 +17,7 @@ from core.base.messages import (
     note,
     phrase,
 )
-from core.pipeline.checkup import could_be_scaled, looks_unscaled
+from core.pipeline.checkup import could_be_scaled, looks_unscaled, not_clearly_scaled
 from core.pipeline.codes import judge_codes
 from core.plan.following import following, learning_again, without_recipe
 from core.plan.plan import Plan, RecipeUse
@@ -119,11 +119,12 @@ class Pairing:
             is_encoded = column.position in self.use.recipe.encoded  # else it would be gone
             return is_in_words or is_encoded or looks_unscaled(cells.ordered, column.seen)
 
-        raw = frozenset(
-            position
-            for position, column in self._unchosen.items()
-            if self.use.backwards and is_raw(self.table.columns[position], column)
-        )
+        if not self.use.backwards:
+            return frozenset()
+        pairs, encoded = self._unchosen, self.use.recipe.encoded
+        doubtful = not_clearly_scaled(self.table, {p: c.seen for p, c in pairs.items()})
+        doubtful += (p for p, column in pairs.items() if column.words or column.position in encoded)
+        raw = frozenset(p for p in doubtful if is_raw(self.table.columns[p], pairs[p]))
         is_all = len(raw) == len(self._unchosen) and not any(self.chosen.values())
         return frozenset() if is_all and not self.doubts else raw
 
@@ -199,12 +200,13 @@ class Pairing:
             if is_here and (reason := recipe.why_one_way(encoded)):
                 notices.append(replace(reason, severity=Severity.NOTE))
         paired = {folded(column.name): column for column in self.pairs.values()}
+        in_source = set(recipe.source.names)
         forgotten = [
             excerpt(self.base[position].name)
             for position in (self.base.ticked if self.use.backwards else ())
             if position not in self.pairs
             and position not in self.chosen
-            and self.table.written_names[position] not in self.use.recipe.source.names
+            and self.table.written_names[position] not in in_source
             and any(
                 could_be_scaled(self.table.columns[position].ordered, paired[word].seen)
                 for word in words_in(self.base[position].name)
@@ -224,6 +226,8 @@ class Pairing:
         """Say so if a paired column has turned into text."""
         codes = () if self.use.backwards else self.pairs[position].missing_codes
         words = () if self.use.backwards else self.pairs[position].words
+        if not (words or self.table.columns.stray_counts[position]):
+            return None
         column = numbered(self.table.columns[position], words)
         column = column.without(codes + self.base.declared_codes(position))
         if column.is_numeric or not column.stray.any() or self.pairs[position].labels is not None:

@@ -234,6 +234,11 @@ class Columns(Sequence[Column]):
     def having(self, test: Callable[[Column], object]) -> Flags:
         return np.array(self.each(lambda model: bool(test(model))), bool)
 
+    def lines(self, positions: Iterable[int]) -> Iterator[Floats]:
+        """Give each of these columns' values, without a copy."""
+        places = (divmod(position, len(self.blocks[0])) for position in positions)
+        return (self.blocks[block].values[line] for block, line in places)
+
     def values_at(self, positions: Sequence[int] | Indices, rows: Rows = ALL) -> Floats:
         """Give a line for each of these columns."""
         return self._at(positions, lambda block: block.values[:, rows])

@@ -12,7 +12,6 @@ import numpy as np
 from core.base.arrays import Flags, Floats
 from core.base.messages import Figure, Joined, Message, excerpt, phrase, warning
 from core.numbers.format import exact, figure
-from core.table.columns import Columns
 from core.table.table import Table
 
 SURE_CODES = -99.0, -999.0, -9999.0, -999.9
@@ -45,17 +44,9 @@ class Suspect:
     message: Message
 
 
-def could_hold_codes(values: Floats) -> bool:
-    """Whether its lowest value is of a kind that `assumed_codes` may take."""
-    lowest = float(np.fmin.reduce(values, initial=0))
-    return lowest < 0 and (lowest.is_integer() or lowest in SURE_CODES)
-
-
-def could_be_coded(columns: Columns) -> Flags:
-    """Mark the numeric columns that `could_hold_codes`."""
-    lowest = columns.lowest
-    is_like_a_code = (lowest == np.floor(lowest)) | np.isin(lowest, SURE_CODES)
-    return np.asarray(columns.is_numeric & (lowest < 0) & is_like_a_code)
+def could_be_codes(lowest: Floats) -> Flags:
+    """Mark the columns whose lowest value is of a kind that `assumed_codes` may take."""
+    return np.asarray((lowest < 0) & ((lowest == np.floor(lowest)) | np.isin(lowest, SURE_CODES)))
 
 
 def assumed_codes(columns: Mapping[int, Floats]) -> dict[int, tuple[float, ...]]:
@@ -133,11 +124,13 @@ def suspects_in(ordered: Floats, has_shared_zeros: Callable[[], bool] = bool) ->
 
 def shares_zeros(table: Table, position: int) -> bool:
     """Whether most of its zeros are in rows where a measurement nearby is 0, and not by chance."""
-    own = table.columns[position]
-    rows = np.flatnonzero(own.values == 0)[:_ZEROS_COMPARED]
-    for other in table.columns[max(position - _COLUMNS_BESIDE, 0) : position + _COLUMNS_BESIDE]:
-        if other is not own and 2 * (shared := (other.values[rows] == 0).sum()) > len(rows):
-            by_chance = np.count_nonzero(other.values == 0) / other.count * len(rows)
+    near = range(max(position - _COLUMNS_BESIDE, 0), min(position + _COLUMNS_BESIDE, table.width))
+    lines = dict(zip(near, table.columns.lines(near), strict=True))
+    rows = np.flatnonzero(lines.pop(position) == 0)[:_ZEROS_COMPARED]
+    for place, values in lines.items():
+        if 2 * (shared := np.count_nonzero(values[rows] == 0)) > len(rows):
+            other = table.columns[place]
+            by_chance = np.count_nonzero(values == 0) / other.count * len(rows)
             if shared > 1.5 * by_chance and len(_distinct(other.ordered, 1)) > NEIGHBOURS:
                 return True
     return False
