@@ -4,18 +4,20 @@ import sys
 from functools import partial
 
 import cli
-from core.base.memory import caps, reserve_little
+from core.base.memory import caps, reserve_little, reuse_freed_memory
 
 
 def main() -> None:
     start = partial(cli.main, prog_name="scalelab")
+    is_command = not cli.opens_window(sys.argv[1:]) and sys.argv[1] != "window"
     if sys.platform == "linux" and caps():
         from cli.capped import run_watched
 
         reserve_little()
-        # A window is never ended for standing still.
-        if not cli.opens_window(sys.argv[1:]) and sys.argv[1] != "window":
+        if is_command:  # a window is never ended for standing still
             run_watched(start)
+    elif is_command:
+        reuse_freed_memory()
     start()
 
 

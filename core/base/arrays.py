@@ -21,7 +21,17 @@ ALL = slice(None)
 
 def flags(answers: pa.BooleanArray) -> Flags:
     """Turn Arrow's yes, no or null into NumPy's yes or no."""
-    return np.asarray(answers.fill_null(False) if answers.null_count else answers, dtype=bool)
+    if isinstance(answers, pa.ChunkedArray):
+        answers = answers.combine_chunks()
+    valid, bits = answers.buffers()  # Arrow would go by way of its code for pandas
+    found = _unpacked(bits, answers)
+    return found & _unpacked(valid, answers) if answers.null_count else found
+
+
+def _unpacked(bits: pa.Buffer | None, array: pa.Array) -> Flags:
+    first, skipped = divmod(array.offset, 8)
+    packed = np.frombuffer(bits or b"", np.uint8)[first:]
+    return np.unpackbits(packed, count=skipped + len(array), bitorder="little")[skipped:].view(bool)
 
 
 def marked_rows(marks: Flags | None, height: int) -> Indices:
@@ -60,12 +70,35 @@ def are_empty(cells: Texts) -> Flags:
     return np.asarray(edges[1:] == edges[:-1])
 
 
+def with_nulls(cells: Texts, which: Flags) -> Texts:
+    """Make the marked cells null too, without copying the text."""
+    valid, offsets, text = cells.buffers()
+    kept = ~which & _unpacked(valid, cells) if cells.null_count else ~which
+    bits = pa.py_buffer(np.packbits(kept, bitorder="little"))
+    return pa.Array.from_buffers(cells.type, len(cells), [bits, offsets[4 * cells.offset :], text])
+
+
+def trimmed(cells: Texts) -> Texts:
+    """Take the spaces off both ends. It is far quicker to see that there are none."""
+    text = text_bytes(cells).view(np.int8)  # so that all bytes past ASCII are low too
+    return pc.utf8_trim_whitespace(cells) if text.min(initial=127) <= ord(" ") else cells
+
+
+def starting_with(cells: Texts, sign: str) -> Flags:
+    """Tell which cells start with this ASCII sign."""
+    text, edges = text_bytes(cells), _edges(cells)
+    if not len(text):
+        return np.zeros(len(cells), bool)
+    firsts = text.take(edges[:-1] - edges[0], mode="clip")
+    return np.asarray((firsts == ord(sign)) & ~are_empty(cells))
+
+
 def containing(cells: Texts, signs: str) -> Flags:
     """Tell which cells hold any of these ASCII signs."""
-    text, edges, found = text_bytes(cells), _edges(cells), np.zeros(len(cells), bool)
+    text, found = text_bytes(cells), np.zeros(len(cells), bool)
     least, most = text.min(initial=255), text.max(initial=0)  # among numbers, few signs lie between
     for sign in (byte for byte in signs.encode() if least <= byte <= most):
-        found[np.searchsorted(edges, edges[0] + np.flatnonzero(text == sign), "right") - 1] = True
+        found |= having_bytes(cells, text == sign)
     return found
 
 
@@ -82,11 +115,16 @@ def matching(cells: Texts, pattern: str, clue: str) -> Flags:
 
 def having_bytes(cells: Texts, marked: Flags) -> Flags:
     """Tell which cells hold any of the marked bytes of their `text_bytes`."""
-    if not marked.any():
-        return np.zeros(len(cells), bool)
-    edges, before = _edges(cells), np.zeros(len(marked) + 1, np.int32)
+    edges, found, count = _edges(cells), np.zeros(len(cells), bool), np.count_nonzero(marked)
+    if count == len(marked):
+        return ~are_empty(cells)
+    if count < len(cells) // 4:  # looking each of them up is then quicker than counting all
+        places = (edges[0] + np.flatnonzero(marked)).astype(np.int32)
+        found[np.searchsorted(edges, places, "right") - 1] = True
+        return found
+    before = np.zeros(len(marked) + 1, np.int32)
     np.cumsum(marked, out=before[1:])
-    return np.asarray(np.diff(before[edges - edges[0]]) > 0)
+    return np.asarray(np.diff(before.take(edges - edges[0])) > 0)
 
 
 def marks_traded(cells: Texts) -> Texts:

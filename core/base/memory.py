@@ -10,7 +10,8 @@ from typing import NamedTuple
 from core.base.messages import OUT_OF_MEMORY, Message, error
 
 _SPARE_BYTES = 200 * 10**6  # more than any library or thread asks for at once
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_LARGEST_REUSED, _MOST_KEPT = 32 * 2**20, 256 * 2**20
 _CAPPED = error(
     "ScaleLab may use only {limit:,} MB of memory here, which is too little for that. Raise the "
     "limit (ulimit {option}), or ask whoever runs this computer to."
@@ -61,9 +62,23 @@ def is_out_of_memory(failure: BaseException) -> bool:
 
 def reserve_little() -> None:
     """Keep allocators from claiming memory ahead of need, which counts against a cap."""
-    import ctypes
-
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     os.environ.setdefault("MALLOC_ARENA_MAX", "1")  # for children
+    _set_for_malloc(_M_ARENA_MAX, 1)
+
+
+def reuse_freed_memory() -> None:
+    """For a command. Giving each piece's memory back, to get it anew, takes a fifth of its time."""
+    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "-1")  # Arrow's allocator
+    if sys.platform == "linux":
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # so that NumPy shares it
+        _set_for_malloc(_M_ARENA_MAX, 1)
+        _set_for_malloc(_M_MMAP_THRESHOLD, _LARGEST_REUSED)
+        _set_for_malloc(_M_TRIM_THRESHOLD, _MOST_KEPT)
+
+
+def _set_for_malloc(option: int, value: int) -> None:
+    import ctypes
+
     if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
-        set_option(_M_ARENA_MAX, 1)
+        set_option(option, value)

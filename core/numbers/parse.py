@@ -16,6 +16,7 @@ from core.base.arrays import (
     having_bytes,
     marks_traded,
     text_bytes,
+    with_nulls,
 )
 from core.numbers.marks import OTHER_MARK, DecimalMark
 
@@ -90,13 +91,15 @@ def padded_dashes(cells: Texts) -> Flags:
 
 def _without_blanks(cells: Texts) -> Texts:
     blank = are_empty(cells)
-    return pc.if_else(blank, None, cells) if blank.any() else cells
+    return with_nulls(cells, blank) if blank.any() else cells
 
 
 def _parsed(cells: Texts, decimal: DecimalMark) -> Floats:
     with_points = cells if decimal == "." else marks_traded(cells)
     values = pc.cast(with_points, pa.float64()).to_numpy(zero_copy_only=False)
-    return np.where(np.isinf(values), np.nan, values)
+    values = np.require(values, requirements="W")
+    values[np.isinf(values)] = np.nan
+    return np.asarray(values)
 
 
 def _odd(cells: Texts, decimal: DecimalMark) -> Flags:

@@ -152,6 +152,8 @@ def _counted(table: Cells, wanted: Flags) -> Indices:
     for block in runs(table.width, columns_in_a_block(len(table))):
         if not wanted[block].any():
             continue
+        lines = block.start + np.flatnonzero(wanted[block])
+        block = slice(int(lines[0]), int(lines[-1]) + 1)
         cells = table.columns(block).written()
         has_point, has_comma = (containing(cells, mark) for mark in ".,")
         marked = (has_point | has_comma) & np.repeat(wanted[block], len(table))

@@ -13,6 +13,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
+from core.base.arrays import Floats
 from core.base.pieces import in_parallel
 from core.base.progress import Progress
 from core.reading.decimal_marks import AmbiguousMark
@@ -43,35 +44,42 @@ def read_parts(
 ) -> Generator[_Result, None, None]:
     """Give what `work` makes of each part, in order. Closing it lets go of the file."""
 
-    def read(grid: Grid, layout: Layout | None) -> tuple[Table, _Result]:
+    def read(grid: Grid, layout: Layout | None) -> tuple[Table, Floats, _Result]:
         try:
             table = table_in(grid, options, needs_numbers=needs_numbers, layout=layout)
         except AmbiguousMark as doubt:
             raise NotInParts if grid.is_part else doubt from None
-        return table, work(table)
+        return table, _sums(table), work(table)
 
     size = None if _speak_of_the_whole(options) else PART_BYTES
     with closing(read_grids(origin, options, progress, size)) as grids:
         first = next(grids)
         if not first.goes_on:
-            yield read(first, None)[1]
+            yield read(first, None)[-1]
             return
         parts = _laid_out(first, grids, options)
         choices, sums = dict[object, object](), np.zeros(1)
         may_have_totals = not (first.names or options.keep_totals)
         del first
         # The first goes alone, as its refusal comes before any trouble further down.
-        for table, result in chain([read(*next(parts))], in_parallel(lambda p: read(*p), parts)):
+        done = chain([read(*next(parts))], in_parallel(lambda part: read(*part), parts))
+        for table, own_sums, result in done:
             if any(choices.setdefault(key, choice) != choice for key, choice in _choices(table)):
                 raise NotInParts
             with np.errstate(all="ignore"):
-                sums = sums + [np.sum(c.values, where=~np.isnan(c.values)) for c in table.columns]
-                last_rows = np.array([column.values[-_LAST_ROWS:] for column in table.columns]).T
+                sums = sums + own_sums
+                last_rows = table.columns.values_at(range(table.width), slice(-_LAST_ROWS, None)).T
                 # A total without a label holds half of its column's sum.
                 could_be_total = (np.abs(2 * last_rows - sums) < _NEARLY * np.abs(sums)).any()
             yield result
     if may_have_totals and could_be_total:
         raise NotInParts
+
+
+@np.errstate(all="ignore")
+def _sums(table: Table) -> Floats:
+    lines = (block.values for block in table.columns.blocks)
+    return np.concatenate([np.sum(some, axis=1, where=~np.isnan(some)) for some in lines])
 
 
 def _speak_of_the_whole(options: ReadOptions) -> bool:

@@ -28,6 +28,8 @@ class Samples:
         ordered = np.sort(matrix, axis=1)
         if len(matrix) == 1:
             return cls.one(ordered[0, : ordered[0].searchsorted(np.nan)])
+        if not np.isnan(ordered[:, -1:]).any():
+            return cls(ordered.ravel(), np.full(len(ordered), ordered.shape[1]))
         is_number = ~np.isnan(ordered)
         return cls(ordered[is_number], is_number.sum(axis=1))
 

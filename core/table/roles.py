@@ -7,7 +7,7 @@ from enum import Enum
 import numpy as np
 import pyarrow.compute as pc
 
-from core.base.arrays import Floats, Texts, containing, flags
+from core.base.arrays import Floats, Texts, containing, flags, starting_with, trimmed
 from core.base.messages import Message, phrase
 from core.base.pieces import are_whole
 from core.table.calendar import (
@@ -239,8 +239,8 @@ def _role_of_whole_numbers(column: Column, name: str) -> Role:
     present = ~np.isnan(column.values)
     values = column.values[present]
     least, most = values.min(), values.max()
-    digits = pc.utf8_trim_whitespace(text_of(column.cells))
-    from_zero = digits.filter(present & flags(pc.starts_with(digits, "0")))
+    digits = trimmed(text_of(column.cells))
+    from_zero = digits.filter(present & starting_with(digits, "0"))
     if flags(pc.utf8_is_decimal(pc.utf8_slice_codeunits(from_zero, 1))).any():
         return Role.PADDED_CODE
     if containing(digits, "Ee")[present].all() and _are_letter_codes(digits.filter(present)):

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from core.base.arrays import Indices, flags
+from core.base.arrays import Indices, containing, flags
 from core.reading.layout.survey import Survey
 from core.table.cell_store import Cells
 from core.table.cells import at_rows, text_of
@@ -67,7 +67,9 @@ def _is_sentence(line: str, longest_label: int) -> bool:
 
 def comment_rows(cells: Cells, rows: Indices) -> Indices:
     """Find the rows that open with `#` or `//` and do not fit the table."""
-    opening = pc.utf8_ltrim_whitespace(text_of(at_rows(cells[0], rows)))
+    if not containing(first := text_of(at_rows(cells[0], rows)), "#/").any():
+        return rows[:0]
+    opening = pc.utf8_ltrim_whitespace(first)
     marked = flags(pc.starts_with(opening, "#")) | flags(pc.starts_with(opening, "//"))
     if not 0 < marked.sum() <= _MOST_JUDGED or marked.all():
         return rows[:0]

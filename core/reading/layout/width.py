@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Indices, Texts, flags
+from core.base.arrays import Flags, Indices, Texts, are_empty, flags, trimmed
 from core.base.messages import Refusal, error
 from core.numbers.affixes import stand_for_numbers
 from core.numbers.parse import is_missing, read_either_way
@@ -122,5 +122,5 @@ def _usual_length(cells: Cells, rows: Indices) -> int:
 
 
 def filled(cells: pd.Series) -> Flags:
-    text = text_of(cells)
-    return flags(pc.not_equal(text, "")) & ~flags(pc.utf8_is_space(text))
+    text = trimmed(text_of(cells))
+    return ~are_empty(text) & flags(text.is_valid())
