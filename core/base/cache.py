@@ -4,12 +4,12 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from threading import Lock
 from typing import Any, Generic, Protocol, TypeVar
-from weakref import WeakValueDictionary
+from weakref import WeakValueDictionary, ref
 
 _Value = TypeVar("_Value")
 _RECENT_BYTES, _FEWEST_RECENT, _MOST_RECENT = 64 * 2**20, 4, 50
 _ALIVE = WeakValueDictionary[Hashable, Any]()
-_RECENT = OrderedDict[int, "Sized"]()
+_RECENT = OrderedDict[int, tuple["Sized", int, ref[Any]]]()  # each with its size and its store
 _LOCK = Lock()
 
 
@@ -38,12 +38,13 @@ def recent(
     if (value := store.get(key)) is None:
         store[key] = value = make()
     with _LOCK:
-        _RECENT[id(value)] = value
+        _RECENT[id(value)] = value, value.nbytes, ref(store)
         _RECENT.move_to_end(id(value))
-        size = 0
-        for place, (key, kept) in enumerate(list(reversed(_RECENT.items()))):
-            size += kept.nbytes
-            if place >= _FEWEST_RECENT and (size > _RECENT_BYTES or place >= _MOST_RECENT):
+        total = 0
+        for place, (key, (_, size, owner)) in enumerate(list(reversed(_RECENT.items()))):
+            total += size
+            is_old = place >= _FEWEST_RECENT and (total > _RECENT_BYTES or place >= _MOST_RECENT)
+            if is_old or owner() is None:
                 del _RECENT[key]
     return value
 

@@ -71,7 +71,6 @@ def reuse_freed_memory() -> None:
     """For a command. Giving each piece's memory back, to get it anew, takes a fifth of its time."""
     os.environ.setdefault("MIMALLOC_PURGE_DELAY", "-1")  # Arrow's allocator
     if sys.platform == "linux":
-        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # so that NumPy shares it
         _set_for_malloc(_M_ARENA_MAX, 1)
         _set_for_malloc(_M_MMAP_THRESHOLD, _LARGEST_REUSED)
         _set_for_malloc(_M_TRIM_THRESHOLD, _MOST_KEPT)

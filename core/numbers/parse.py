@@ -15,6 +15,7 @@ from core.base.arrays import (
     flags,
     having_bytes,
     marks_traded,
+    matching,
     text_bytes,
     with_nulls,
 )
@@ -139,7 +140,9 @@ def _made_plain(cells: Texts, decimal: DecimalMark) -> Texts:
         in_ascii = [word.translate(twins) for word in words.filter(foreign).to_pylist()]
         words = pc.replace_with_mask(words, foreign, pa.array(in_ascii, pa.string()))
     words = pc.utf8_trim_whitespace(words)
-    candidate = flags(pc.match_substring_regex(words, _DIGITS_AMONG_SIGNS))
+    candidate = ~are_empty(words)
+    if _may_have_units(words):
+        candidate = matching(words, _DIGITS_AMONG_SIGNS, r"\d")
     plain = pa.nulls(len(words), pa.string())
     if candidate.any():
         undressed = _undressed(words.filter(candidate), decimal)
@@ -147,8 +150,15 @@ def _made_plain(cells: Texts, decimal: DecimalMark) -> Texts:
     return plain.take(coded.indices)
 
 
+def _may_have_units(words: Texts) -> bool:
+    """The patterns for those are slow to compile."""
+    text = text_bytes(words)
+    return bool(text.max(initial=0) > ord("9") or text.min(initial=255) < ord("+"))
+
+
 def _undressed(words: Texts, decimal: DecimalMark) -> Texts:
-    words = pc.replace_substring_regex(words, _UNIT_AT_AN_END, r"\1\2")
+    if _may_have_units(words):
+        words = pc.replace_substring_regex(words, _UNIT_AT_AN_END, r"\1\2")
     words = pc.replace_substring_regex(words, r"[.,]--?$", "")  # a round price, as in 12,-
     words = pc.replace_substring_regex(words, _ACCOUNTING_MINUS, r"-\1\2")
     other = OTHER_MARK[decimal]

@@ -163,12 +163,14 @@ def _counted(table: Cells, wanted: Flags) -> Indices:
         by_point, by_comma = read_numbers(cells, "."), read_numbers(cells, ",")
         no_point, no_comma = np.isnan(by_point), np.isnan(by_comma)
         doubtful = ~no_point & ~no_comma & (by_point != by_comma)
+        if (unread := no_point & no_comma).any():
+            unread[unread] = ~is_missing(cells.filter(unread))
         kinds = (
             no_comma & ~no_point,
             no_point & ~no_comma,
             doubtful & ~has_comma[marked],
             doubtful & has_comma[marked],
-            no_point & no_comma & ~is_missing(cells),
+            unread,
             flags(_are_lists(cells)) if has_comma.any() else np.zeros(len(cells), bool),
         )
         owners, width = np.flatnonzero(marked) // len(table), block.stop - block.start

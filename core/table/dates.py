@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from core.base.arrays import Flags, Floats, Texts, containing, flags
+from core.base.arrays import Flags, Floats, Texts, containing, matching
 from core.base.messages import Message, Refusal, error, excerpt, phrase
 from core.table.calendar import MONTHS
 from core.table.cells import text_of
@@ -58,7 +58,7 @@ _CELLS_TRIED = 20
 def looks_like_dates(column: Column) -> bool:
     """Whether most of its first cells are shaped like dates or times. It parses none of them."""
     first = text_of(column.cells, rows=np.flatnonzero(column.stray)[:_CELLS_TRIED])
-    return bool(2 * flags(pc.match_substring_regex(first, _SHAPED_LIKE_A_DATE)).sum() > len(first))
+    return bool(2 * matching(first, _SHAPED_LIKE_A_DATE, r"\d").sum() > len(first))
 
 
 def holds_dates(column: Column) -> bool:

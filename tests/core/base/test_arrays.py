@@ -1,0 +1,29 @@
+"""The ways between Arrow's arrays and NumPy's, on slices with nulls."""
+
+import numpy as np
+import pyarrow as pa
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.base.arrays import containing, flags, starting_with, trimmed, with_nulls
+
+SKIPPED = st.integers(0, 11)
+
+
+@given(st.lists(st.none() | st.booleans(), max_size=40), SKIPPED)
+def test_only_a_yes_is_a_flag(answers, skipped):
+    array = pa.array(answers, pa.bool_())[skipped:]
+    expected = [answer is True for answer in answers[skipped:]]
+    assert flags(array).tolist() == flags(pa.chunked_array([array])).tolist() == expected
+
+
+@given(st.lists(st.none() | st.text("0 .a\t\u00a0é", max_size=4), max_size=40), SKIPPED)
+def test_looking_at_bytes_agrees_with_looking_at_each_text(texts, skipped):
+    cells, texts = pa.array(texts, pa.string())[skipped:], texts[skipped:]
+    assert containing(cells, ".a").tolist() == [bool({".", "a"} & set(t or "")) for t in texts]
+    assert starting_with(cells, "0").tolist() == [(text or "")[:1] == "0" for text in texts]
+    assert trimmed(cells).to_pylist() == [text and text.strip() for text in texts]
+    marked = np.arange(len(texts)) % 3 == 0
+    assert with_nulls(cells, marked).to_pylist() == [
+        None if is_marked else text for text, is_marked in zip(texts, marked, strict=True)
+    ]
