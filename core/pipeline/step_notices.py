@@ -10,6 +10,7 @@ from core.pipeline.fitted_block import FittedBlock
 from core.pipeline.layout import Layout
 from core.pipeline.nodes import RowStepNode, StepNode
 from core.pipeline.picking import Picker
+from core.pipeline.stacked import on_stacked_indicators
 from core.pipeline.z_prime import LOWEST_GOOD, z_primes
 from core.plan.plan import Plan
 from core.plan.rules import RandomSplit, rules_of
@@ -107,6 +108,8 @@ def notices_on_step(layout: Layout, index: int) -> Iterator[Message]:
         yield wording.about(column=excerpt(plan[weight].name), method=method.label)
     if plan.steps[index].step.follows_time and isinstance(plan.active_rows.split, RandomSplit):
         yield _SHUFFLED.about(method=method.label)
+    if method.is_scaler and rows.obstacle is None:
+        yield from on_stacked_indicators(layout, index)
     if method.family is Family.FILL:
         yield from _on_a_fill(layout, index, nodes)
     elif method.family is Family.DROP or method.makes_columns:

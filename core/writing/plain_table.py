@@ -20,7 +20,6 @@ from core.numbers.marks import DecimalMark
 from core.pipeline.output import Output
 from core.pipeline.output_column import OutputColumn
 from core.pipeline.output_columns import OutputColumns, text_by_column
-from core.table.cells import arrow_of
 from core.table.column import Column
 from core.table.source import Dialect, Source
 from core.writing import html
@@ -33,7 +32,6 @@ from core.writing.text import as_lines, write_text
 
 _MOST_PLACES = 6  # with more, Arrow writes an exponent
 _LARGEST_FIXED = 1e15
-_WIDEST, _MARGIN = 50, 2  # characters, of a column in a workbook
 _TOO_MANY = error(
     "That table has more than {limit:,} cells, which is too many to copy. Export it instead.",
     limit=MAX_COPIED_CELLS,
@@ -118,8 +116,8 @@ class PlainTable:
                 from core.writing.workbook import write_workbook
 
                 are_numbers = [isinstance(column, Numbers) for column in self.columns]
-                model = Model.to_hand_in(self.height, list(map(_width, columns)), are_numbers)
                 output = Output(columns, self.height, True)
+                model = Model.to_hand_in(output, are_numbers)
                 write_workbook(output, file, self.title, progress, model=model)
         return [SAVED.about(path=target), *notices]
 
@@ -164,13 +162,6 @@ def _with_places(values: Floats, places: int | None, decimal: DecimalMark) -> Te
         return write_numbers(values, decimal).fill_null("")
     cells = pa.array(values, from_pandas=True).cast(pa.decimal128(38, places)).cast(pa.string())
     return cells.fill_null("") if decimal == "." else marks_traded(cells.fill_null(""))
-
-
-def _width(column: OutputColumn) -> int:
-    """Give the characters that hold its cells, and its title on about two lines."""
-    cells = pc.max(pc.utf8_length(arrow_of(column.column.cells))).as_py() or 0
-    title = max(len(column.name) // 2, *map(len, column.name.split()), 0)
-    return min(max(cells, title), _WIDEST) + _MARGIN
 
 
 def _series(cells: Texts) -> pd.Series:

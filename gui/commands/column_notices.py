@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from core.base.arrays import Flags
 from core.base.messages import Message, Severity, note
@@ -39,6 +39,8 @@ class _Found(NamedTuple):
 
 
 class ColumnNotices(QObject):
+    rows_requested = Signal()
+
     def __init__(self, parent: QObject, document: Document, line: NoticeLine) -> None:
         super().__init__(parent)
         self._document, self._line = document, line
@@ -117,6 +119,8 @@ class ColumnNotices(QObject):
 
         remedies = remedies_for(document, position, found.message)
         remedies += [Remedy(*each) for each in score_remedies(document, position, found.message)]
+        if found.message.option == "rows" and not plan.use:
+            remedies.append(Remedy(tr("Choose the rows…"), self.rows_requested.emit))
         for wording, place, step in found.ways_round:
             remedies.append(Remedy(tr(wording), partial(replace_step, document, place, step)))
         if found.find_rows:

@@ -15,7 +15,7 @@ from gui.language.translate import tr
 from gui.plots.lettering import Lettering
 from gui.plots.marks import SHAPES, Colour
 
-_WIDEST_ENTRY = 10  # line heights
+_WIDEST_ENTRY = 14  # line heights
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ class RankingView(PlotView):
             self.legend.show_entries(key)
             self.refresh()  # the key has taken or freed some room
         self.explain(*_keys(drawn, summary.count), *footnotes.notes)
-        marks = footnotes.marks
+        marks, self.footnotes = footnotes.marks, " ".join(map(tr, footnotes.notes))
         self.lines, scores = lines_of(page, with_groups=True), scores_of(page, places, marks)
         targets = Targets(
             page.scores / 2,

@@ -103,7 +103,8 @@ class PlotTabs(QTabWidget):
         if not (view and (figure := Figure.of(view.canvas).without_selection()).lines):
             self._document.report(NO_PLOT)
             return
-        page = Page(_COPY_WIDTH, fitting_height(figure), family=QFontInfo(self.font()).family())
+        family = QFontInfo(self.font()).family()
+        page = Page(_COPY_WIDTH, fitting_height(figure), remark=view.footnotes, family=family)
         QGuiApplication.clipboard().setImage(picture_of(figure, page, _COPY_DPI)[0])
         self._document.report(note("The plot is copied. You can paste it into a document."))
 

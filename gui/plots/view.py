@@ -42,6 +42,7 @@ _AROUND_A_PLOT = 4  # lines of text: the heading, the axis and its title
 class PlotView(QWidget):
     title: Message
     is_usual = False  # if not, it has a tab only while it shows, or for the job that opens on it
+    footnotes = ""  # without which even a copied plot would mislead
     shows_any_step = True  # if not, its right side is always the same stage of the data
     shares_names = False  # whether the names at the left of Before serve for After too
     least_stacked_height = 380  # pixels; with less, two narrow plots show more than two flat ones

@@ -53,10 +53,10 @@ _BLANK_PARTS = {
     ),
     "xl/_rels/workbook.xml.rels": _LINKS.format(""),
 }
-LEFT_HEADING, RIGHT_HEADING = 1, 2  # among the styles of a blank workbook
+LEFT_HEADING, RIGHT_HEADING, INDENTED = 1, 2, 3  # among the styles of a blank workbook
 _HEADING = (
     '<xf numFmtId="0" fontId="1" fillId="0" borderId="1" xfId="0" applyFont="1" applyBorder="1" '
-    'applyAlignment="1"><alignment horizontal="{}" wrapText="1"/></xf>'
+    'applyAlignment="1"><alignment horizontal="{}" indent="{}" wrapText="1"/></xf>'
 )
 _BLANK_STYLES = (
     '<styleSheet xmlns="{}">'
@@ -67,8 +67,10 @@ _BLANK_STYLES = (
     '<borders count="2"><border><left/><right/><top/><bottom/><diagonal/></border>'
     '<border><left/><right/><top/><bottom style="thin"/><diagonal/></border></borders>'
     '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>'
-    '<cellXfs count="3"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>'
-    f"{_HEADING.format('left')}{_HEADING.format('right')}</cellXfs>"
+    '<cellXfs count="4"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>'
+    f"{_HEADING.format('left', 1)}{_HEADING.format('right', 0)}"
+    '<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0" applyAlignment="1">'
+    '<alignment horizontal="left" indent="1"/></xf></cellXfs>'
     '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>'
     "</styleSheet>"
 )

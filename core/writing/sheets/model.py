@@ -1,22 +1,29 @@
 """The source's sheet as the model for ours: its cells' styles, and how it is shown."""
 
 import re
+import textwrap
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from core.base.arrays import Indices
+from core.pipeline.output import Output
+from core.pipeline.output_column import OutputColumn
 from core.reading.sheets.scan import cell_places, counted_on, whole_rows
 from core.reading.sheets.tags import Tags
-from core.writing.sheets.book import LEFT_HEADING, RIGHT_HEADING
+from core.table.cells import text_of
+from core.writing.sheets.book import INDENTED, LEFT_HEADING, RIGHT_HEADING
 from core.writing.sheets.markup import attributes_of
 
 _VIEW_KEPT = "showGridLines", "showRowColHeaders", "rightToLeft", "zoomScale"
 _SIZE = re.compile(r"\d{1,3}(\.\d*)?")
 _USUAL_WIDTH = 9.140625  # Excel's, which it shows as 8.43
+_WIDEST, _MARGIN = 50, 3  # characters
+_LINE, _MOST_LINES = 15, 8  # points, and lines of a heading
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,19 +46,22 @@ class Model:
     usual_width: float | None = None
     usual_height: float | None = None
     widths: Sequence[float] = ()  # of a table to hand in, which is also fitted to the paper
+    header_height: float | None = None  # not every program fits a row to its wrapped text
 
     @classmethod
     def plain(cls, height: int, width: int) -> "Model":
         return cls(np.broadcast_to(np.uint16(0), (height + 1, width)))
 
     @classmethod
-    def to_hand_in(
-        cls, height: int, widths: Sequence[float], are_numbers: Sequence[bool]
-    ) -> "Model":
+    def to_hand_in(cls, output: Output, are_numbers: Sequence[bool]) -> "Model":
         """For a blank workbook: bold headings that wrap, each on the side of its cells."""
-        styles = np.zeros((height + 1, len(widths)), np.uint16)
+        styles = np.empty((output.height + 1, len(output.columns)), np.uint16)
         styles[0] = np.where(are_numbers, RIGHT_HEADING, LEFT_HEADING)
-        return cls(styles, widths=widths)
+        styles[1:] = np.where(are_numbers, 0, INDENTED)  # or a name would touch its rank
+        widths = [_letters_in(column) + _MARGIN for column in output.columns]
+        titles = (textwrap.wrap(c.name, w - 1) for c, w in zip(output.columns, widths, strict=True))
+        height = _LINE * min(max(1, *map(len, titles)), _MOST_LINES)
+        return cls(styles, widths=widths, header_height=height)
 
     @classmethod
     def of(cls, archive: zipfile.ZipFile, part: str, places: Places) -> "Model":
@@ -82,6 +92,13 @@ class Model:
             _size(usual.get("defaultColWidth")) or _USUAL_WIDTH,
             _size(usual.get("defaultRowHeight")),
         )
+
+
+def _letters_in(column: OutputColumn) -> int:
+    """Give the width that holds its cells, and its title on about two lines."""
+    cells = pc.max(pc.utf8_length(text_of(column.column.cells))).as_py() or 0
+    title = max(1, len(column.name) // 2 + 1, *map(len, column.name.split()))
+    return min(max(cells, title), _WIDEST)
 
 
 def _size(text: str | None) -> float | None:

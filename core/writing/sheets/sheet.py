@@ -58,7 +58,8 @@ def sheet_xml(
         ones = pa.repeat("1", len(letters))
         cells = header_cells(output, day_zero)
         names = _cells_xml(cells, pa.array(letters), ones, styles, model.styles[0])
-        yield b'<row r="1">%b</row>' % text_bytes(names).tobytes()
+        tall = f' ht="{model.header_height}" customHeight="1"' if model.header_height else ""
+        yield b'<row r="1"%b>%b</row>' % (tall.encode(), text_bytes(names).tobytes())
     is_hidden = np.isin(output.columns[0].column.cells.index, hidden_rows)
     for rows in output.slices(progress, _CELLS_AT_ONCE):
         numbers = pa.array(np.arange(rows.start, rows.stop) + 1 + output.header).cast(pa.string())

@@ -121,16 +121,19 @@ def test_rows_that_are_ranked_on_fewer_parts_say_so(read):
 
 def test_a_workbook_is_ready_to_print(read, tmp_path):
     table = read(PLACES.replace("Spain", "Bosnia and Herzegovina"))
-    ranking_table(ranking_of(table)).save(tmp_path / "r.xlsx", table.source, lambda _: None)
+    ranking_table(ranking_of(table, least=1)).save(
+        tmp_path / "r.xlsx", table.source, lambda _: None
+    )
     with ZipFile(tmp_path / "r.xlsx") as book:
         sheet, styles = (
             ElementTree.fromstring(book.read(f"xl/{part}.xml"))
             for part in ("worksheets/sheet1", "styles")
         )
-    assert [own.get("width") for own in sheet.find("{*}cols")][:3] == ["6", "24", "7"]
+    assert [own.get("width") for own in sheet.find("{*}cols")][:3] == ["7", "25", "8"]
     titles = [styles.find("{*}cellXfs")[int(cell.get("s"))] for cell in sheet.find(".//{*}row")]
-    assert [own[0].get("horizontal") for own in titles] == ["right", "left", *["right"] * 3]
+    assert [own[0].get("horizontal") for own in titles] == ["right", "left", *["right"] * 4]
     assert styles.find("{*}fonts")[int(titles[0].get("fontId"))].find("{*}b") is not None
+    assert sheet.find(".//{*}row").get("ht") == "30"  # for “Parts present (of 2)”
     assert sheet.find(".//{*}pageSetUpPr").get("fitToPage") == "1"
 
 

@@ -134,9 +134,8 @@ def test_a_figure_tells_a_missing_part_from_0_and_names_the_rows_without_a_score
     score(newcomer, ["a", "b"], least=1)
     view = plot(newcomer)
     assert list(figure_of(view)[0].marks[-1].texts) == ["5.000", "3.500*", "2.250", "1.500†"]
-    assert view.canvas.accessibleDescription().endswith(
-        "* Without a. † Without b. 1 row has no score, and is not shown: Di."
-    )
+    assert view.footnotes == "* Without a. † Without b. 1 row has no score, and is not shown: Di."
+    assert view.canvas.accessibleDescription().endswith(view.footnotes)
 
 
 def test_the_key_says_which_parts_are_scores_and_which_are_reversed(researcher):

@@ -5,6 +5,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QListView, QSlider
 
+from tests.core.pipeline.test_stacked import SAID, stacked
+
 ITEMS = "who,q1,q2,q3\nAnn,1,2,5\nBo,2,1,4\nCy,4,4,2\nDi,5,4,1\nEd,3,5,3\nFay,4,,1\n"
 
 
@@ -258,3 +260,17 @@ def test_tick_all_keeps_the_id_out_of_a_score(newcomer):
     plan = newcomer.document.plan
     terms = [plan[position].name for position in plan.columns[-1].score.positions]
     assert terms == ["cheerful", "calm", "worried", "rested", "interested"]
+
+
+def test_stacked_indicators_lead_to_the_choice_of_groups(newcomer, write):
+    newcomer.open(write(stacked()))
+    assert SAID in newcomer.window.banner.text()
+
+    def choose(_):
+        newcomer.pick("Separately for each", "Series Name")
+        newcomer.wait()
+        newcomer.click("OK")
+
+    newcomer.in_next_dialog(choose)
+    newcomer.click("Choose the rows…")
+    assert SAID not in newcomer.window.banner.text()
