@@ -90,12 +90,12 @@ class PlatesView(ColumnView):
         return self.width() < self.height() - _AROUND_THE_PLATES  # wells are then larger so
 
     def arrange(self) -> None:
-        """Give up the hint, and then the tick box, which the ⋯ menu has too."""
+        """Give up the hint, then the tick box, which the ⋯ menu has too, and then the count."""
         super().arrange()
-        parts = *self._tools.buttons(), self._count, *self._arrows
-        room = (
-            self.width() - _MARGINS - sum(p.sizeHint().width() for p in parts if not p.isHidden())
-        )
+        has_pages = not self._arrows[0].isHidden()
+        parts = *self._tools.buttons(), *((self._count, *self._arrows) if has_pages else ())
+        room = self.width() - _MARGINS - sum(part.sizeHint().width() for part in parts)
+        self._count.setVisible(has_pages and room >= 0)  # the heading names the plate too
         needed = self._on_all.sizeHint().width() if self._on_all_entry.isVisible() else 0
         self._on_all.setVisible(0 < needed <= room)
         self._hint.setVisible(needed + self._hint.sizeHint().width() <= room)
@@ -224,7 +224,7 @@ class PlatesView(ColumnView):
             tr("Plate {number:,} of {count:,}", number=self._index + 1, count=count)
         )
         self._on_all_entry.setVisible(count > 1)
-        for part in (self._count, *self._arrows):
+        for part in self._arrows:
             part.setVisible(count > 1)
         self.arrange()
         self._poor.show_text(
