@@ -19,6 +19,8 @@ from core.table.cells import written_text
 _ROWS_TRIED_FIRST, _CELLS_TRIED_FIRST = 200, 200_000
 _GERMAN_GRADE = r"^ *[1-5],[037] *$"  # 1,3 or 2,7
 _LIST_OF_CHOICES = r"^ *[1-9]?\d(, ?[1-9]?\d)+ *$"  # 1,3,12
+_PLAIN = r"^-?(\d{1,15}[.,](\d\d?|\d{4,30})|(0|\d{4,15})[.,]\d{3})$"  # 12.5 or 0,125
+_PLAIN_THOUSANDS = r"^-?[1-9]\d{0,2}[.,]\d{3}$"  # 1.234
 _LISTS_JUDGED = 1000
 
 
@@ -159,23 +161,31 @@ def _counted(table: Cells, wanted: Flags) -> Indices:
         marked = (has_point | has_comma) & np.repeat(wanted[block], len(table))
         if not marked.any():
             continue
-        cells = cells.filter(marked)
-        by_point, by_comma = read_numbers(cells, "."), read_numbers(cells, ",")
-        no_point, no_comma = np.isnan(by_point), np.isnan(by_comma)
-        doubtful = ~no_point & ~no_comma & (by_point != by_comma)
-        if (unread := no_point & no_comma).any():
-            unread[unread] = ~is_missing(cells.filter(unread))
-        kinds = (
-            no_comma & ~no_point,
-            no_point & ~no_comma,
-            doubtful & ~has_comma[marked],
-            doubtful & has_comma[marked],
-            unread,
-            flags(_are_lists(cells)) if has_comma.any() else np.zeros(len(cells), bool),
-        )
+        kinds = _kinds(cells.filter(marked), has_comma[marked])
         owners, width = np.flatnonzero(marked) // len(table), block.stop - block.start
         counts[:, block] = [np.bincount(owners[kind], minlength=width) for kind in kinds]
     return counts
+
+
+def _kinds(cells: Texts, has_comma: Flags) -> Sequence[Flags]:
+    """Mark the cells that count for each field of `_Votes`."""
+    # Reading with the wrong mark is slow, and a plain number's form shows what it would give.
+    others = ~flags(pc.match_substring_regex(cells, _PLAIN))
+    doubtful = np.zeros(len(cells), bool)
+    if others.any():
+        doubtful[others] = flags(pc.match_substring_regex(cells.filter(others), _PLAIN_THOUSANDS))
+        others &= ~doubtful
+    no_point, no_comma = has_comma & ~doubtful, ~has_comma & ~doubtful
+    if others.any():
+        rest = cells.filter(others)
+        by_point, by_comma = read_numbers(rest, "."), read_numbers(rest, ",")
+        no_point[others], no_comma[others] = np.isnan(by_point), np.isnan(by_comma)
+        doubtful[others] = ~np.isnan(by_point) & ~np.isnan(by_comma) & (by_point != by_comma)
+    if (words := no_point & no_comma).any():
+        words[words] = ~is_missing(cells.filter(words))
+    lists = flags(_are_lists(cells)) if has_comma.any() else has_comma
+    for_point, for_comma = no_comma & ~no_point, no_point & ~no_comma
+    return for_point, for_comma, doubtful & ~has_comma, doubtful & has_comma, words, lists
 
 
 def _ambiguity(cells: Texts, name: str, file: str) -> AmbiguousMark:

@@ -1,18 +1,22 @@
 """Joining the pieces that a format's reader yields into the whole table, or into its parts."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import pyarrow as pa
 
 from core.base import limits
+from core.table.cell_store import Cells
 
+_Piece = TypeVar("_Piece", Cells, pa.Table)
 LEAST_ROWS = 1000  # as many as are looked at to find the top of a table, and its end
 _BYTES_TO_WORK_ON = 16  # for each cell: its number, and a sorted copy
 
 
-class Part(NamedTuple):
-    cells: pa.Table
+@dataclass(frozen=True)
+class Part(Generic[_Piece]):
+    cells: _Piece
     start: int  # how many rows are above it
     goes_on: bool
 
@@ -21,15 +25,16 @@ class Part(NamedTuple):
         return self.goes_on or self.start > 0
 
 
-def gathered(pieces: Iterable[pa.Table], name: str, part_bytes: int | None) -> Iterator[Part]:
+def gathered(pieces: Iterable[_Piece], name: str, part_bytes: int | None) -> Iterator[Part[_Piece]]:
     """Give parts that will take about so much memory or, with None, the one whole."""
-    ready, filling = list[pa.Table](), list[pa.Table]()
+    ready, filling = list[_Piece](), list[_Piece]()
     start = height = width = size = 0
     for piece in pieces:
         filling.append(piece)
-        height, width = height + len(piece), max(width, piece.num_columns)
+        height, width = height + len(piece), max(width, piece.shape[1])
         limits.check_shape(name, height, width)
-        size += piece.get_total_buffer_size() + _BYTES_TO_WORK_ON * len(piece) * width
+        size += sum(piece.sizes) if isinstance(piece, Cells) else piece.get_total_buffer_size()
+        size += _BYTES_TO_WORK_ON * len(piece) * width
         if height < LEAST_ROWS:  # if the file ends here, these rows join the part before
             continue
         if ready:
@@ -41,5 +46,5 @@ def gathered(pieces: Iterable[pa.Table], name: str, part_bytes: int | None) -> I
         yield Part(stacked(ready + filling), start, goes_on=False)
 
 
-def stacked(tables: Sequence[pa.Table]) -> pa.Table:
-    return pa.concat_tables(tables, promote_options="default")
+def stacked(pieces: Sequence[_Piece]) -> _Piece:
+    return Cells.stacked(pieces) if isinstance(pieces[0], Cells) else pa.concat_tables(pieces)

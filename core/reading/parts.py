@@ -104,7 +104,7 @@ def _laid_out(
     for part in later:
         rows = header, grid.cells.take(slice(-_ROWS_OVERLAPPED, None)), part.cells
         index = pd.RangeIndex(-sum(map(len, rows)), 0) + part.cells.index[-1] + 1
-        cells = Cells.stacked(rows, index)
+        cells = Cells.stacked(rows).numbered(index)
         grid, led = part, replace(part, cells=cells)
         yield led, follow_layout(layout, led, options, len(cells) - len(part.cells))
 

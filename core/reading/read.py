@@ -173,7 +173,7 @@ def _table_in(
         layout = Layout((), np.arange(len(grid.cells)), Width(len(grid.names)))
     layout = layout or find_layout(grid, options)
     cells, header = _cells(grid, layout), _header(grid, layout)
-    names = [""] * cells.width if header is None else text_of(header).fill_null("").to_pylist()
+    names = [""] * cells.width if header is None else _as_text(header)
     progress(0.1)
 
     labels = layout.class_rows
@@ -279,6 +279,12 @@ def _header(grid: Grid, layout: Layout) -> pd.Series | None:
     written = layout.names or grid.cells.take(np.array(layout.header[:1])).objects()[0].tolist()
     names = [*[None] * layout.width.header_shift, *written][: layout.width.columns]
     return pd.Series(names if layout.width.remarks is None else [*names, "Remark"], dtype=object)
+
+
+def _as_text(header: pd.Series) -> list[str]:
+    if pd.api.types.infer_dtype(header, skipna=False) == "string":
+        return header.tolist()  # the very same texts, where copies would take megabytes
+    return list(text_of(header).fill_null("").to_pylist())
 
 
 def _source(

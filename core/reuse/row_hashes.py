@@ -60,8 +60,8 @@ class RowHashes:
 def sample_of(table: Table) -> tuple[int, ...]:
     """Give the hashes of a few rows, by which the table is known after it has changed a little."""
     rows = np.unique(np.linspace(0, table.height - 1, _SAMPLED).astype(np.intp))
-    columns = (table.uncorrected or table.columns)[: table.own_width]
-    return tuple(_hashed(columns[:_MOST_IN_A_ROW], rows).tolist())
+    columns = (table.uncorrected or table.columns)[: min(table.own_width, _MOST_IN_A_ROW)]
+    return tuple(_hashed(columns, rows).tolist())
 
 
 def has_most_of(table: Table, sample: Sequence[int]) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import pyarrow.compute as pc
 
-from core.base.arrays import Floats, flags
+from core.base.arrays import Flags, Floats, flags
 from core.table.cells import text_of
 from core.table.column import Column
 from core.table.name_hints import words_of
@@ -79,6 +79,14 @@ def unit_of(name: str) -> Unit | None:
 
 def may_be_years(least: float, most: float) -> bool:
     return _RANGES["year"][0] <= least <= most <= _RANGES["year"][1]
+
+
+def names_the_calendar(name: str) -> bool:
+    return bool(unit_of(name) or _HAS_A_YEAR.search(words_of(name)))
+
+
+def are_usual_years(least: Floats, most: Floats) -> Flags:
+    return np.asarray((least >= _USUAL_YEARS[0]) & (most <= _USUAL_YEARS[1]))
 
 
 def fits_the_calendar(values: Floats, name: str) -> bool:

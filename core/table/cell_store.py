@@ -11,15 +11,15 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from core.base.arrays import ALL, Flags, Floats, Rows, Texts, end_to_end
-from core.base.pieces import blocks
+from core.base.arrays import ALL, Flags, Floats, Indices, Rows, Texts, end_to_end
+from core.base.pieces import blocks, columns_in_a_block, runs
 from core.base.progress import stop_if_cancelled
 from core.numbers.marks import DecimalMark
 from core.table.cells import is_text, python_cells, series_of, stored_numbers, text_of, written_text
 
 Objects: TypeAlias = NDArray[np.object_]
 Stack: TypeAlias = Any  # the cells of some columns end to end, as `Objects` or in Arrow's chunks
-SHORT = 2048  # rows; in a longer column the cells cost more than the calls, and copying would too
+_SHORT = 2048  # rows; in a longer column the cells cost more than the calls, and copying would too
 _FAR_APART = 10_000  # rows; Arrow copies all that lie between those that it takes
 _TEXT = pa.string()
 
@@ -39,7 +39,7 @@ class Cells:
         for kind, run in groupby(columns, lambda column: getattr(column, "type", None)):
             alike = list(run)
             height = len(alike[0])
-            if height > SHORT or (kind is not None and not _can_be_joined(kind)):
+            if height > _SHORT or (kind is not None and not _can_be_joined(kind)):
                 stacks += map(_as_stack, alike)
                 widths += [1] * len(alike)
                 continue
@@ -50,32 +50,38 @@ class Cells:
         return cls(stacks, [0, *accumulate(widths)], index)
 
     @classmethod
-    def of_rows(cls, cells: pa.Array | Objects, width: int) -> "Cells":
-        """Hold cells that come row after row."""
-        height = len(cells) // width
-        spans = list(blocks(range(width), height)) if height <= SHORT else np.arange(width)[:, None]
-        starts = np.arange(height) * width
-        stacks = [_as_stack(cells.take(np.add.outer(span, starts).ravel())) for span in spans]
-        return cls(stacks, [0, *accumulate(map(len, spans))], pd.RangeIndex(1, height + 1))
+    def made_by(cls, make: Callable[[Indices], Stack], height: int, width: int) -> "Cells":
+        """Hold what `make` gives for neighbouring positions: their columns, end to end."""
+        spans = list(runs(width, columns_in_a_block(height) if height <= _SHORT else 1))
+        stacks = [_as_stack(make(np.arange(span.start, span.stop))) for span in spans]
+        return cls(stacks, [0, *(span.stop for span in spans)], pd.RangeIndex(1, height + 1))
 
     @classmethod
     def of_series(cls, columns: Sequence[pd.Series]) -> "Cells":
         return cls.of(map(_stack_of, columns), columns[0].index)
 
     @classmethod
-    def stacked(cls, parts: Sequence["Cells"], index: pd.Index) -> "Cells":
+    def stacked(cls, parts: Sequence["Cells"]) -> "Cells":
         """Put the rows of texts under each other. A narrower one gets nulls."""
+        if len(parts) == 1:
+            return parts[0]
 
-        def chunks(part: Cells, position: int) -> list[pa.Array]:
-            if position >= part.width:
-                return [pa.nulls(len(part), _TEXT)]
-            return list(part._column(position).chunks)
+        def columns(positions: Indices) -> Stack:
+            chunks, places, count = list[pa.Array](), list[Indices](), 0
+            for part in parts:
+                own = range(positions[0], min(positions[-1] + 1, part.width))
+                chunks += (chunk for _, stack in part._parts(own) for chunk in stack.chunks)
+                if len(own) < len(positions):
+                    chunks.append(pa.nulls((len(positions) - len(own)) * len(part), _TEXT))
+                if len(positions) > 1:
+                    size = len(positions) * len(part)
+                    places.append(
+                        np.arange(count, count := count + size).reshape(len(positions), -1)
+                    )
+            cells = pa.chunked_array(chunks, _TEXT)
+            return cells.take(np.hstack(places).ravel()) if places else cells
 
-        columns = (
-            pa.chunked_array([chunk for part in parts for chunk in chunks(part, position)], _TEXT)
-            for position in range(max(part.width for part in parts))
-        )
-        return cls.of(columns, index)
+        return cls.made_by(columns, sum(map(len, parts)), max(part.width for part in parts))
 
     def __len__(self) -> int:
         return len(self.index)
@@ -91,6 +97,11 @@ class Cells:
     @property
     def size(self) -> int:
         return len(self) * self.width
+
+    @property
+    def sizes(self) -> list[int]:
+        """The bytes that each of Arrow's stacks takes."""
+        return [stack.get_total_buffer_size() for stack in self.stacks]
 
     def __getitem__(self, position: int) -> pd.Series:
         return _series(self._column(range(self.width)[position]), self.index)
@@ -185,7 +196,11 @@ class Cells:
             first, cells = pa.array(names, _TEXT), self.text()
         else:
             first, cells = np.array(names, object), self.objects().ravel("F")
-        return Cells.of([first]).beside(Cells.of_rows(cells, len(self)))
+        starts = np.arange(self.width) * len(self)
+        rows = Cells.made_by(
+            lambda places: cells.take(np.add.outer(places, starts).ravel()), self.width, len(self)
+        )
+        return Cells.of([first]).beside(rows)
 
     def _texts(
         self, convert: Callable[[pd.Series], Texts], positions: range | None, rows: Rows
@@ -221,8 +236,8 @@ def _at_rows(stack: Stack, width: int, height: int, rows: Rows) -> Stack:
         rows = np.arange(chosen.start, chosen.stop, chosen.step)
     if width > 1 or isinstance(stack, np.ndarray) or not len(rows):
         return stack.take(np.add.outer(np.arange(width) * height, rows).ravel())
-    runs = np.split(rows, np.flatnonzero(np.diff(rows) > _FAR_APART) + 1)
-    taken = (stack[run[0] : run[-1] + 1].take(run - run[0]) for run in runs)
+    near = np.split(rows, np.flatnonzero(np.diff(rows) > _FAR_APART) + 1)
+    taken = (stack[run[0] : run[-1] + 1].take(run - run[0]) for run in near)
     return pa.chunked_array([chunk for part in taken for chunk in part.chunks], stack.type)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, groupby
+from itertools import chain, compress, groupby
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -92,17 +92,17 @@ class ColumnBlock:
             found[found] = [are_whole(self.values[line]) for line in np.flatnonzero(found)]
         return found
 
-    def stray_text(self, chosen: Flags, most: int | None) -> Iterator[Texts]:
-        which = self.stray & chosen[:, None]
-        for line in np.flatnonzero(chosen & (self.stray_counts > most)).tolist() if most else ():
-            which[line, np.flatnonzero(which[line])[most] :] = False
-        start = 0
-        for line in np.flatnonzero(chosen).tolist():
+    def text_where(self, which: Flags) -> Texts:
+        """Give the text of the marked cells, line after line."""
+        found, start = list[Texts](), 0
+        for line in np.flatnonzero(which.any(axis=1)).tolist():
             if _has_rows(column := self.models[line]):  # and perhaps other cells
-                yield self.cells.columns(slice(start, line)).text_where(which[start:line])
-                yield text_of(column.cells, rows=np.flatnonzero(which[line]))
+                found.append(self.cells.columns(slice(start, line)).text_where(which[start:line]))
+                found.append(text_of(column.cells, rows=np.flatnonzero(which[line])))
                 start = line + 1
-        yield self.cells.columns(slice(start, None)).text_where(which[start:])
+        return end_to_end(
+            [*found, self.cells.columns(slice(start, None)).text_where(which[start:])]
+        )
 
     def without(self, codes: Sequence[MissingCode]) -> "ColumnBlock":
         """Treat the cells that hold any of these codes as missing."""
@@ -271,7 +271,10 @@ class Columns(Sequence[Column]):
         found = [pa.array([], pa.string())]
         for block in self.blocks:
             if (own := is_chosen[block.positions.start : block.positions.stop]).any():
-                found += block.stray_text(own, most)
+                which = block.stray & own[:, None]
+                for line in np.flatnonzero(own & (block.stray_counts > most)) if most else ():
+                    which[line, np.flatnonzero(which[line])[most] :] = False
+                found.append(block.text_where(which))
         return end_to_end(found)
 
     def without(self, codes: Sequence[MissingCode]) -> "Columns":
@@ -293,9 +296,18 @@ class Columns(Sequence[Column]):
 
     def told(self, positions: Iterable[int], **facts: Any) -> "Columns":
         """Give these columns the same facts."""
-        models = {position: self.models[position] for position in positions}
-        told = {model: replace(model, **facts) for model in dict.fromkeys(models.values())}
-        return self.replacing({position: told[model] for position, model in models.items()})
+        chosen, blocks = np.zeros(len(self), bool), list[ColumnBlock]()
+        chosen[np.fromiter(positions, np.intp)] = True
+        if not chosen.any():
+            return self
+        for block in self.blocks:
+            own = chosen[block.positions.start : block.positions.stop].tolist()
+            told = {m: replace(m, **facts) for m in dict.fromkeys(compress(block.models, own))}
+            models = [
+                told[m] if is_told else m for m, is_told in zip(block.models, own, strict=True)
+            ]
+            blocks.append(replace(block, models=models, _made={}) if told else block)
+        return Columns(blocks)
 
     def take(self, rows: Rows) -> "Columns":
         """Take rows by ascending position."""

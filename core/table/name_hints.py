@@ -1,6 +1,7 @@
 """What a column's name says of its whole numbers: that they are IDs, classes or amounts."""
 
 import re
+from functools import lru_cache
 
 _AMOUNT = re.compile(
     r"""(?x) \b( per|by|each|count|total|sum|mean|avg|pct|percent|share|size|length|lines|coverage
@@ -38,6 +39,7 @@ _WORD_IN_ID = re.compile(
 )
 
 
+@lru_cache(maxsize=16)  # one name is asked about many times in a row
 def words_of(name: str) -> str:
     """Give `orderID` and `order_id` alike as `order id`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)

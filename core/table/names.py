@@ -18,7 +18,7 @@ _LOST_IN_CAPITALS = re.compile("(?<=[α-ω])\u0301|(?<=[α-ω]\u0308)\u0301|(?<=
 
 def shown_names(written: Sequence[str]) -> tuple[str, ...]:
     """Give every column a name: the header's, or `Column 3` where it gives none."""
-    return tuple(name.strip() or f"Column {position + 1}" for position, name in enumerate(written))
+    return tuple([name or f"Column {n}" for n, name in enumerate(map(str.strip, written), 1)])
 
 
 def places_of(name: str, names: Sequence[str]) -> list[int]:

@@ -7,19 +7,21 @@ from enum import Enum
 import numpy as np
 import pyarrow.compute as pc
 
-from core.base.arrays import Floats, Texts, containing, flags, starting_with, trimmed
+from core.base.arrays import Floats, Indices, Texts, containing, flags, starting_with, trimmed
 from core.base.messages import Message, phrase
 from core.base.pieces import are_whole
 from core.table.calendar import (
     are_unix_times,
+    are_usual_years,
     fits_the_calendar,
     names_months,
+    names_the_calendar,
     run_like_a_clock,
     unit_of,
 )
 from core.table.cells import text_of
 from core.table.column import ALL_ANSWERS, DURATIONS, Column
-from core.table.columns import Columns
+from core.table.columns import ColumnBlock, Columns
 from core.table.dates import looks_like_dates
 from core.table.kinds import Kind
 from core.table.name_hints import names_amounts, names_classes, names_codes
@@ -37,6 +39,8 @@ _NAMED_AS_WELL = re.compile(
     r"""(?xi) (well|plate) ([\W_]? (row|col|column|pos|position|index|no|number))?  # well_col
     | row | col | column"""
 )
+_PLAINLY_WHOLE = r"^-?(0|[1-9]\d*)([.,]0+)?$"
+_LEAST_LONG_NUMBER = 10**7  # dates, times and bar codes have eight digits or more
 _MOST_WELLS = 1536  # on the largest plate
 _RATINGS = 11  # from 0 to 10
 _CODES_CHECKED, _WORDS_CHECKED = 200, 1000
@@ -159,12 +163,44 @@ _ROLES = {
 def roles_of(columns: Columns, names: Sequence[str]) -> list[Role]:
     """Give each column's `role_of`. Only the unusual ones are looked at singly."""
     is_plain = columns.is_numeric & ~columns.having(_is_told_of)
-    is_measured = ~columns.are_whole & (4 * columns.stray_counts < columns.counts)
-    is_measured |= columns.having(lambda column: column.is_feature)
+    is_feature = columns.having(lambda column: column.is_feature)
+    has_few_texts = 4 * columns.stray_counts < columns.counts
+    is_measured = is_feature | (has_few_texts & ~columns.are_whole)
+    undecided = is_plain & has_few_texts & ~is_measured
+    for block in columns.blocks:
+        if len(lines := np.flatnonzero(undecided[block.positions.start : block.positions.stop])):
+            for position in (block.positions.start + _plain_amounts(block, lines)).tolist():
+                is_measured[position] = not _hints_at_a_role(names[position])
     roles = [Role.MEASUREMENT] * len(columns)
     for position in np.flatnonzero(~(is_plain & is_measured)).tolist():
         roles[position] = role_of(columns[position], names[position])
     return roles
+
+
+def _plain_amounts(block: ColumnBlock, lines: Indices) -> Indices:
+    """Of these lines of whole numbers, keep those to which only a name could give another role."""
+    if len(block) == 1:  # a long column gains nothing here
+        return lines[:0]
+    values, counts, least = block.values[lines], block.counts[lines], block.lowest[lines]
+    most = np.fmax.reduce(values, axis=1)
+    between = np.where((values > least[:, None]) & (values < most[:, None]), values, np.nan)
+    has_four = np.fmin.reduce(between, axis=1) < np.fmax.reduce(between, axis=1)
+    falls = (values < np.fmax.accumulate(values, axis=1)).any(axis=1)
+    could_count = (counts >= 3) & (most == least + counts - 1) & ~falls
+    are_plain = ((least < 0) | (most > 1)) & (most < _LEAST_LONG_NUMBER) & ~could_count
+    are_plain &= (has_four | (counts < _VALUES_TO_TELL_CLASSES)) & ~are_usual_years(least, most)
+    which = np.zeros(block.values.shape, bool)
+    which[lines[are_plain]] = ~np.isnan(values[are_plain])
+    is_odd = which.copy()
+    is_odd[which] = ~flags(pc.match_substring_regex(block.text_where(which), _PLAINLY_WHOLE))
+    return np.flatnonzero(which.any(axis=1) & ~is_odd.any(axis=1))
+
+
+def _hints_at_a_role(name: str) -> bool:
+    patterns = _NAMED_AS_NUMBERING, _NAMED_AS_RANK, _NAMED_AS_DATE
+    if any(pattern.search(name) for pattern in patterns) or _NAMED_AS_WELL.fullmatch(name):
+        return True
+    return names_the_calendar(name) or names_codes(name) or names_classes(name)
 
 
 def _is_told_of(column: Column) -> bool:
@@ -287,7 +323,7 @@ def _role_by_name(values: Floats, name: str) -> Role | None:
 
 def _are_bar_codes(values: Floats) -> bool:
     """Whether all pass the check of EAN and UPC codes, as one number in ten does by chance."""
-    if len(values) < 3 or not 10**7 <= values.min() <= values.max() < 10**14:
+    if len(values) < 3 or not _LEAST_LONG_NUMBER <= values.min() <= values.max() < 10**14:
         return False
     digits = values[:_CODES_CHECKED, None].astype(np.int64) // 10 ** np.arange(14) % 10
     is_round = (values % 1000 == 0).all()

@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from core.base.arrays import ALL, Rows, Texts, marked_rows
 from core.base.messages import Message, warning
-from core.base.pieces import are_whole
 from core.numbers.format import write_numbers
 from core.numbers.marks import DecimalMark
 from core.pipeline.output_column import OutputColumn
@@ -43,7 +42,7 @@ class Copied(NamedTuple):
 def clipboard_mark(table: Table, system: DecimalMark) -> DecimalMark:
     """Give the mark that the user's spreadsheet expects: the system's, or that of pasted text."""
     is_pasted_text = table.source.pasted and table.source.dialect
-    shows_its_mark = is_pasted_text and not all(are_whole(c.values) for c in table.columns)
+    shows_its_mark = is_pasted_text and not table.columns.are_whole.all()
     return table.source.decimal if shows_its_mark else system
 
 

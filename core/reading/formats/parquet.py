@@ -67,7 +67,7 @@ def _pieces(file: "pq.ParquetFile", height: int, progress: Progress) -> Iterator
         yield pa.Table.from_batches([batch], file.schema_arrow)
 
 
-def _grid_of(path: Path, part: Part, height: int) -> Grid:
+def _grid_of(path: Path, part: Part[pa.Table], height: int) -> Grid:
     table, notes = _with_index(part.cells, part.start, height)
     columns = [  # Arrow cannot pick rows from a view
         cells.cast(pa.string()) if pa.types.is_string_view(cells.type) else cells

@@ -5,7 +5,6 @@ from dataclasses import replace
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from core.base.messages import warning
@@ -39,7 +38,7 @@ def read_paste(paste: Paste, options: ReadOptions, progress: Progress) -> Grid:
     cells = plain.cells
     if above := cells.index[0] - 1:  # a `sep=` line is a row too
         blank = Cells.of([pa.nulls(above, pa.string())])
-        cells = Cells.stacked([blank, cells], pd.RangeIndex(1, cells.index[-1] + 1))
+        cells = Cells.stacked([blank, cells])
     notices = (_AS_SHOWN,) if paste.is_from_spreadsheet else ()
     return replace(plain, cells=cells, notices=(*plain.notices, *notices))
 

@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
-import pyarrow as pa
-
 from core.base import limits
 from core.base.messages import Refusal, error, phrase, warning
 from core.base.pieces import runs
@@ -22,7 +20,6 @@ from core.reading.text.cutting import Bytes, RowTooLong, opening_of, whole_lines
 from core.reading.text.delimiter import Delimiters, rank_delimiters
 from core.reading.text.parser import rows_in_pieces
 from core.reading.text.quoting import swallowed_rows, with_sound_quotes
-from core.table.cell_store import Cells
 from core.table.source import DELIMITERS, ONE_COLUMN, Dialect, Origin, ReadOptions, Snippet
 
 # Excel's first line `sep=;`, which a spreadsheet may have quoted and padded with empty cells.
@@ -63,12 +60,8 @@ def text_grids(
         size = len(origin.text) if isinstance(origin, Snippet) else origin.stat().st_size
         pieces = rows_in_pieces(data, size, separator, origin.name)
         for part in gathered(pieces, origin.name, part_bytes):
-            table = part.cells
-            if table.get_total_buffer_size() > limits.MAX_COLUMN_BYTES:
-                longest = max(column.nbytes for column in table.columns)
-                limits.check_bytes(origin.name, longest, limits.MAX_COLUMN_BYTES)
-            cells = Cells.of(table.columns)
-            cells = cells.numbered(cells.index + part.start + dialect.announced)
+            limits.check_bytes(origin.name, max(part.cells.sizes), limits.MAX_COLUMN_BYTES)
+            cells = part.cells.numbered(part.cells.index + part.start + dialect.announced)
             notices = swallowed_rows(cells, delimiter) if noticed.has_quotes and delimiter else ()
             is_guess = options.encoding is None and not encoding.startswith("utf")
             word = noticed.accented_word if is_guess else None
@@ -81,7 +74,7 @@ def text_grids(
                 origin, cells, dialect, word, notices=notices, other_delimiters=ranked.others
             )
             yield replace(grid, is_part=part.is_part, goes_on=part.goes_on)
-    except (RowTooLong, pa.ArrowInvalid) as failure:
+    except RowTooLong as failure:
         message = error(
             "{file} has a row of more than {limit} MB, which is more than ScaleLab takes. Check "
             "that it is a table, with one row to a line.",
