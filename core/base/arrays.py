@@ -147,6 +147,12 @@ def stretches(text: bytes, starts: Indices, ends: Indices, absent: Flags) -> Tex
     )
 
 
+def merged(cells: Texts, stops: Indices) -> Texts:
+    """Make one cell of those before each stop, without copying the text."""
+    edges = pa.py_buffer(_edges(cells)[np.append(0, stops)])
+    return pa.StringArray.from_buffers(len(stops), edges, cells.buffers()[2])
+
+
 def _edges(cells: Texts) -> NDArray[np.int32]:
     if not len(cells):
         return np.zeros(1, np.int32)

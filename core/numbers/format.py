@@ -7,7 +7,7 @@ import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Flags, Floats, Indices, Texts, marks_traded, stretches
+from core.base.arrays import Flags, Floats, Indices, Texts, marks_traded, merged, stretches
 from core.base.messages import Figure
 from core.numbers.marks import DecimalMark
 
@@ -30,14 +30,29 @@ def write_numbers(values: Floats, decimal: DecimalMark = ".") -> Texts:
     return cells if decimal == "." else marks_traded(cells)
 
 
-def write_rows(rows: Floats, decimal: DecimalMark, delimiter: str) -> Texts:
-    """Write each row of fractions as `write_numbers` would, with the delimiter between."""
+def write_rows(rows: Floats, decimal: DecimalMark, delimiter: str, fillers: Texts) -> Texts:
+    """Write each row of fractions as `write_numbers` would, with the delimiter between.
+
+    There is a filler for each NaN, row after row.
+    """
     text = _as_json(rows)
     if (decimal, delimiter) != (".", ","):
         text = text.translate(bytes.maketrans(b".,", f"{decimal}{delimiter}".encode()))
-    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("]"))[:-1]
-    starts = np.append(len("[["), ends[:-1] + len("],["))
-    return stretches(text, starts, ends, np.zeros(len(rows), bool))
+    signs = np.frombuffer(text, np.uint8)
+    is_end = signs == ord("]")
+    if len(fillers):
+        is_end |= signs == ord("n")
+    ends = np.flatnonzero(is_end)[:-1]
+    is_gap = signs[ends] == ord("n")
+    starts = np.append(len("[["), (ends + np.where(is_gap, len("null"), len("],[")))[:-1])
+    pieces = stretches(text, starts, ends, np.zeros(len(ends), bool))
+    if not len(fillers):
+        return pieces
+    places = np.arange(len(ends)) + np.cumsum(is_gap) - is_gap  # of the pieces, among the fillers
+    order = np.empty(len(ends) + len(fillers), np.int32)
+    order[places] = np.arange(len(ends))
+    order[places[is_gap] + 1] = np.arange(len(ends), len(order))
+    return merged(pa.concat_arrays([pieces, fillers]).take(order), places[~is_gap] + 1)
 
 
 def _as_json(values: Floats) -> bytes:

@@ -184,6 +184,14 @@ class OutputColumns(Sequence[OutputColumn]):
         ]
         return parts[0].beside(*parts[1:])
 
+    def texts_at(self, which: Flags, scaled: Floats, rows: Rows, mark: DecimalMark) -> Texts:
+        """Give the text of the marked cells, row after row. They are of usual, scaled columns."""
+        assert self.usual
+        lines = np.flatnonzero(which.any(axis=1))
+        at, line = np.divmod(np.flatnonzero(which[lines].T), len(lines))
+        written, places = write_numbers(scaled[lines[line], at], mark), line * which.shape[1] + at
+        return self.usual.completed(written, self.positions[lines], rows, places)
+
     def texts(self, scaled: Floats, rows: Rows, decimal: DecimalMark | None) -> list[Texts]:
         """Give the text of each one's cells, from its line of results."""
         marks, height, texts = self.marks(decimal), scaled.shape[1], dict[int, Texts]()
@@ -197,7 +205,8 @@ class OutputColumns(Sequence[OutputColumn]):
         def numbers(places: Indices) -> Texts:
             written = write_numbers(scaled[places].ravel(), marks.item(places[0]))
             if usual and self.is_usual[places[0]]:
-                return usual.completed(written, self.positions[places], rows)
+                every = np.arange(len(written))
+                return usual.completed(written, self.positions[places], rows, every)
             return written
 
         by_itself = ~self.is_usual

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from core.base.arrays import ALL, Flags, Floats, Indices, Rows, Texts
+from core.base.arrays import ALL, Flags, Floats, Indices, Rows, Texts, flags
 from core.base.cache import lazy
 from core.numbers.format import rounded
 from core.pipeline.fitted_block import FittedBlock
@@ -82,12 +83,15 @@ class UsualColumns:
     def cells(self, positions: Indices, rows: Rows = ALL) -> Cells:
         return self.scaling.table.columns.cells_at(positions).take(self._rows(rows))
 
-    def completed(self, results: Texts, positions: Indices, rows: Rows) -> Texts:
-        """Put the cells that are not scaled in among the written results, which lie end to end."""
+    def completed(self, results: Texts, positions: Indices, rows: Rows, places: Indices) -> Texts:
+        """Put the cells that are not scaled in among the written results.
+
+        Those stand at these places of the columns, laid end to end.
+        """
         if not results.null_count:
             return results
-        kept = self.cells(positions, rows).text()
-        kept = pc.if_else(self.had_numbers(positions, rows).ravel(), None, kept)
+        is_kept = flags(results.is_null()) & ~self.had_numbers(positions, rows).ravel()[places]
+        kept = self.cells(positions, rows).text().take(pa.array(places, mask=~is_kept))
         return pc.coalesce(results, kept, "")
 
     @lazy

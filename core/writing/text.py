@@ -1,6 +1,6 @@
 """A table as delimited text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import BinaryIO
@@ -24,7 +24,8 @@ from core.writing.safely import write_ahead
 _FIRST_ROWS = slice(200)
 _BETWEEN_NUMBERS = DELIMITERS.keys()  # the user may name a sign that numbers have too
 _CELLS_IN_A_JOB = 4 * SLICE_CELLS  # each has a cost for each block
-_FEWEST_ROWS = 100
+_CELLS_FOR_A_FIELD = 100  # in one call
+_MOST_ODD = 0.5  # with more blanks and whole numbers, it is quicker to go cell by cell
 _FEW_COLUMNS = 20  # more leave no doubt
 
 
@@ -90,24 +91,39 @@ def _lines_of(
     *,
     quotes_all: bool,
 ) -> Iterator[memoryview]:
-    """Give lines of UTF-8. Adjacent columns of fractions are written in one go, for speed."""
-    delimiter, scaled = _delimiter(dialect, len(columns)), columns.scaled(rows)
-    marks = columns.marks(decimal)
-    is_bare = are_fractions(scaled).all(axis=1) & (marks != delimiter)
-    is_bare &= delimiter in _BETWEEN_NUMBERS and not quotes_all
+    """Give lines of UTF-8. Adjacent columns of mostly fractions are written in one go."""
+    width, scaled, marks = len(columns), columns.scaled(rows), columns.marks(decimal)
+    delimiter, is_odd = _delimiter(dialect, width), ~are_fractions(scaled)
+    is_bare, is_plain = np.asarray(~is_odd.any(axis=1)), columns.is_usual & columns.is_scaled
+    if not is_bare[is_plain].all() and is_odd[is_plain].mean() < _MOST_ODD:
+        is_bare |= is_plain
+    is_bare &= (marks != delimiter) & (delimiter in _BETWEEN_NUMBERS and not quotes_all)
     is_bare[[place for place, column in columns.special.items() if column.pads_fractions]] = False
     others = np.flatnonzero(~is_bare)
-    texts = columns[others].texts(scaled[others], rows, decimal)
-    texts = _quoted(texts, delimiter, len(columns), every_cell=quotes_all)
-    alike = equal_runs(np.where(is_bare, marks, ""))
-    for some in runs(scaled.shape[1], max(SLICE_CELLS // len(columns), _FEWEST_ROWS)):
-        cells, fields = (text[some] for text in texts), list[Texts]()
-        for run in alike:
-            if is_bare[run.start]:
-                fields.append(write_rows(scaled[run, some].T, marks.item(run.start), delimiter))
-            else:
-                fields += islice(cells, run.stop - run.start)
-        yield _joined(fields, delimiter, dialect)
+    unquoted = columns[others].texts(scaled[others], rows, decimal)
+    texts = iter(_quoted(unquoted, delimiter, width, every_cell=quotes_all))
+
+    def in_one_go(run: slice) -> Callable[[slice], Texts]:
+        lines, odd, mark = scaled[run], is_odd[run], marks.item(run.start)
+        fillers, before = pa.array([], pa.string()), np.zeros(lines.shape[1] + 1, np.intp)
+        if odd.any():
+            fillers = columns[run].texts_at(odd, lines, rows, mark)
+            fillers = _quoted([fillers], delimiter, width)[0]
+            lines[odd] = np.nan
+            before[1:] = np.cumsum(odd.sum(axis=0))
+        return lambda some: write_rows(
+            lines[:, some].T, mark, delimiter, fillers[before[some.start] : before[some.stop]]
+        )
+
+    fields = list[Callable[[slice], Texts]]()
+    for run in equal_runs(np.where(is_bare, marks, "")):
+        if is_bare[run.start]:
+            fields.append(in_one_go(run))
+        else:
+            fields += (cells.__getitem__ for cells in islice(texts, run.stop - run.start))
+    cells = max(SLICE_CELLS, _CELLS_FOR_A_FIELD * len(fields))
+    for some in runs(scaled.shape[1], max(cells // width, 1)):
+        yield _joined([field(some) for field in fields], delimiter, dialect)
 
 
 def _delimiter(dialect: Dialect, width: int) -> str:

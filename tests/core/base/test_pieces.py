@@ -107,7 +107,7 @@ def test_infinities_are_written_as_such():
 def test_a_row_of_numbers_is_its_cells_joined(rows, signs):
     decimal, delimiter = signs
     lines = [delimiter.join(write_numbers(row, decimal).to_pylist()) for row in rows]
-    assert write_rows(rows, decimal, delimiter).to_pylist() == lines
+    assert write_rows(rows, decimal, delimiter, pa.array([], pa.string())).to_pylist() == lines
 
 
 @given(st.text('",a \n', max_size=12))

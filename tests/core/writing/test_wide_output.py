@@ -1,0 +1,59 @@
+"""Columns that are written many at a time come out as each would by itself."""
+
+import csv
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import cli
+from core.pipeline.output import Output
+from core.pipeline.scaling import fit
+from core.plan.plan import Plan
+from core.reading.read import read_table
+from core.writing.destination import Destination
+from core.writing.export import ExportOptions, export_table
+
+
+def wide_table(path, odd_cells, delimiter):
+    random = np.random.default_rng(0)
+    cells = random.normal(50, 9, (30, 80)).round(2).astype(str).astype(object)
+    for share, text in odd_cells:
+        cells[2:][random.random((28, 80)) < share] = text
+    cells[:, 40] = random.choice(["a", "b, c"], 30)
+    with path.open("w", newline="") as file:
+        header = [f"c{place}" for place in range(80)]
+        csv.writer(file, delimiter=delimiter).writerows([header, *cells])
+    return path
+
+
+@pytest.mark.parametrize("delimiter", [",", "\t"])
+@pytest.mark.parametrize(
+    ("odd_cells", "options"),
+    [
+        ([], ExportOptions(beside=True)),
+        ([(0.1, ""), (0.05, "NA"), (0.02, 'no, "none"')], ExportOptions(places=1)),
+        ([(0.7, ""), (0.05, "NA")], ExportOptions()),
+        ([(0.1, "")], ExportOptions(places=0)),
+    ],
+)
+def test_each_cell_has_the_text_that_its_column_gives(tmp_path, odd_cells, options, delimiter):
+    table = read_table(wide_table(tmp_path / "in.csv", odd_cells, delimiter))
+    scaling, target = fit(table, Plan.default_for(table)), tmp_path / "out.csv"
+    export_table(Destination(target, scaling), options)
+    with target.open(newline="") as file:
+        written = [
+            list(cells) for cells in zip(*csv.reader(file, delimiter=delimiter), strict=True)
+        ]
+    columns = Output.of(scaling, beside=options.beside, places=options.places).columns
+    assert not columns.special
+    assert written == [[column.name, *column.text(slice(None)).to_pylist()] for column in columns]
+
+
+def test_a_code_among_the_results_goes_blank_and_a_mark_stays(tmp_path):
+    source = wide_table(tmp_path / "in.csv", [(0.05, "-1"), (0.05, "NA")], ",")
+    target = tmp_path / "out.csv"
+    CliRunner().invoke(cli.main, ["scale", str(source), "--missing=-1", "-o", str(target)])
+    before, after = (np.array([*csv.reader(p.read_text().splitlines())]) for p in (source, target))
+    assert ((before == "-1") == (after == "")).all()
+    assert ((before == "NA") == (after == "NA")).all()
