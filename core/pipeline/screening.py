@@ -26,14 +26,15 @@ def may_have_notices(block: FittedBlock) -> Flags:
         marked |= may_have_findings(block)
     if not block.backwards:
         samples = block.source.samples(block.sets.selection(with_test_rows=True))
-        marked |= may_have_odd_values(samples)
+        are_typed = block.source.having(slips.may_be_typed)
+        marked |= _has_odd_values(samples, are_typed)
         if block.may_fill and (samples.lowest == 0).any():  # filled zeros are not judged
-            marked |= may_have_odd_values(samples.having(samples.values != 0))
+            marked |= _has_odd_values(samples.having(samples.values != 0), are_typed)
     return marked & ~block.node.dropped
 
 
 @np.errstate(all="ignore")
-def may_have_odd_values(samples: Samples) -> Flags:
+def _has_odd_values(samples: Samples, are_typed: Flags) -> Flags:
     """Mark the sets in which `suspects_in` or `slip_notices` may find something."""
     ranks = range(max(suspects.MOST_CODES, slips.MOST_SLIPS + 1))
     lowest = np.array([samples.at(rank) for rank in ranks])
@@ -44,7 +45,7 @@ def may_have_odd_values(samples: Samples) -> Flags:
         | _repeats_far_out(samples, lowest, highest[0], 1)
         | _repeats_far_out(samples, highest, lowest[0], -1)
         | _has_zeros_apart(samples)
-        | slips.may_have_slips(lowest, highest, samples.counts)
+        | (are_typed & slips.may_have_slips(lowest, highest, samples.counts))
     )
 
 

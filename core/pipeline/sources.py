@@ -1,5 +1,6 @@
 """The nodes that blocks start from: a table's numbers, its labels, and scores."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakValueDictionary
@@ -66,6 +67,13 @@ class Source(Node):
         assert isinstance(self.columns, TableColumns)
         _, stray, coded = self.columns.numbers()
         return np.asarray(stray[self._lines] | coded[self._lines])
+
+    def having(self, test: Callable[[Column], bool]) -> Flags:
+        """Ask about how a table's own columns are read, once for all that are alike."""
+        assert isinstance(self.columns, TableColumns)
+        models = self.columns.cells.models
+        answers = {model: test(model) for model in dict.fromkeys(models)}
+        return np.array(list(map(answers.__getitem__, models)))[self._lines]
 
     @lazy
     def _lines(self) -> slice | Indices:

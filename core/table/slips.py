@@ -27,10 +27,14 @@ class Slip:
     probable: float
 
 
+def may_be_typed(column: Column) -> bool:
+    """Whether it holds plain numbers that need not have come from an instrument."""
+    return not (column.is_feature or column.wells is not None or column.is_spelled)
+
+
 def slip_notices(column: Column, ordered: Floats, name: str) -> list[Message]:
     """Name the slips, with `slips` for the button. `ordered` has its values, less any codes."""
-    is_from_instrument = column.is_feature or column.wells is not None
-    if is_from_instrument or column.is_spelled or not (found := _probable_values(ordered)):
+    if not may_be_typed(column) or not (found := _probable_values(ordered)):
         return []
     places = np.flatnonzero(np.isin(column.values, list(found))).tolist()
     slips = tuple(Slip(place, found[column.values[place]]) for place in places)
