@@ -3,18 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import partial
+from functools import cache, partial
 from itertools import takewhile
 
 import numpy as np
 
-from core.base.arrays import Floats
+from core.base.arrays import Flags, Floats
 from core.base.messages import Message, note, phrase
 from core.base.pieces import are_whole
 from core.base.progress import Progress, stop_if_cancelled, unwatched
 from core.guidance.assumptions import Assumptions
 from core.guidance.scalers import after_reversal, changes_shape
 from core.numbers.format import figure
+from core.pipeline.column_result import ColumnResult
 from core.plan.edits import as_advised, with_scalers
 from core.plan.facts import ColumnFacts
 from core.plan.jobs import job_of
@@ -22,7 +23,6 @@ from core.plan.plan import Plan
 from core.plan.step import Chain, Step
 from core.preview.summary import FAR_OUT, Summary, against_normal
 from core.preview.table import Preview
-from core.table.column import Column
 from core.table.roles import Role
 from core.table.suspects import Suspect, shares_zeros, suspects_in
 from core.table.table import Table
@@ -43,6 +43,7 @@ _TARGET = note(
 _OWN_STEPS = note("It is the column to predict, so it keeps the steps that you gave it.")
 _FLAGS = note("It holds only 0 and 1, which need no scaling.")
 _GOALPOSTS = note("You have given it a lowest or a highest, which this method uses.")
+_step = cache(Step.read)  # thousands of columns share a few
 
 
 class Purpose(Enum):
@@ -163,16 +164,13 @@ class Adviser:
             return Advice(None, _DROPPED, keeps_tick=True)
         if role is Role.FLAG and not plan.scalers(position):
             return Advice(None, _FLAGS, keeps_tick=True)
-        column, before = result.original, list(takewhile(lambda s: not s.method.is_scaler, chain))
-        if changes_shape(before) and not result.obstacle:
-            prepared = result.chain.after(len(before)).values[0]
-            column = Column.computed(prepared, column.cells.index, column.decimal)
-        values = column.only(preview.rows.training).ordered
+        before = list(takewhile(lambda step: not step.method.is_scaler, chain))
+        shaped = len(before) if changes_shape(before) and not result.obstacle else 0
+        values = measured = self._training_values(result, shaped)
         if not len(values):
             return Advice(None, note(Role.EMPTY.reason))
-        measured = values
         if (filled := result.filled()) is not None:  # a value that a step fills is no suspect
-            measured = column.only(preview.rows.training).only(~filled).ordered
+            measured = self._training_values(result, shaped, ~filled)
         suspects = suspects_in(measured, partial(shares_zeros, result.table, position))
         if job and job.reason:
             steps = job.scalers_for(plan.scalers(position))
@@ -182,7 +180,18 @@ class Adviser:
             return Advice(posted[-1], _GOALPOSTS, suspects, plan.scalers(position))
         if self._purpose is Purpose.TREES:
             return Advice(None, note("Trees split it the same way in any units."), suspects)
-        return Advice(Step.read("standard"), _UNDECIDED, suspects) if suspects else values
+        return Advice(_step("standard"), _UNDECIDED, suspects) if suspects else values
+
+    def _training_values(
+        self, result: ColumnResult, steps: int, rows: Flags | None = None
+    ) -> Floats:
+        """Give a column's sorted numbers after that many steps, in those of the rows that train."""
+        block, training = result.block, self._preview.rows.training
+        if not steps and rows is None and training is None:
+            return block.ordered(result.index)[0]
+        values = (block.nodes[steps - 1] if steps else block.source).block().values[result.index]
+        is_taken = ~np.isnan(values) & (True if training is None else training)
+        return np.sort(values[is_taken if rows is None else is_taken & rows])
 
     def _fits(self, kind: _Kind) -> bool:
         """Whether columns of this kind can have min-max or max-abs.
@@ -209,18 +218,18 @@ def _for_column(values: Floats, purpose: Purpose, fits: Callable[[_Kind], bool])
         reason = note(
             "{share:.0%} of its values are 0, and this keeps them at 0.", share=np.mean(values == 0)
         )
-        return Advice(Step.read("maxabs" if fits(_is_sparse) else "standard:center=false"), reason)
+        return Advice(_step("maxabs" if fits(_is_sparse) else "standard:center=false"), reason)
     if _is_bounded(values):
         ends = {"low": figure(summary.min), "high": figure(summary.max)}
         if fits(_is_bounded):
             return Advice(
-                Step.read("minmax"),
+                _step("minmax"),
                 note("It stays within {low} to {high}, like a rating or a share.", **ends),
             )
         wording = phrase(
             "It stays within {low} to {high}. A z-score makes it count as much as the others."
         )
-        return Advice(Step.read("standard"), note(wording, **ends))
+        return Advice(_step("standard"), note(wording, **ends))
     return _by_shape(values, summary, purpose)
 
 
@@ -229,7 +238,8 @@ def _by_shape(values: Floats, summary: Summary, purpose: Purpose) -> Advice:
     near = (
         values[(values >= summary.q1 - reach) & (values <= summary.q3 + reach)] if reach else values
     )
-    bulk, far = Summary.of(near, len(near)), len(values) - len(near)
+    far = len(values) - len(near)
+    bulk = Summary.of(near, len(near)) if far else summary
     has_shape = len(values) >= _ROWS_TO_JUDGE_SHAPE
     # A long tail shows in the bulk too. A few wild values skew only the whole.
     has_outliers = far and summary.sd > _INFLATED_SD * bulk.sd > 0
@@ -241,11 +251,11 @@ def _by_shape(values: Floats, summary: Summary, purpose: Purpose) -> Advice:
         tail = note(high if summary.skew > 0 else low, skew=summary.skew)
         if purpose is Purpose.REGRESSION and skew <= _HARMS_REGRESSION:
             return Advice(
-                Step.read("standard"),
+                _step("standard"),
                 note("{tail}, but that does regression little harm.", tail=tail),
             )
         return Advice(
-            Step.read("yeo-johnson"),
+            _step("yeo-johnson"),
             note("{tail}. This method brings them closer to the rest.", tail=tail),
         )
     outliers = note(
@@ -256,14 +266,14 @@ def _by_shape(values: Floats, summary: Summary, purpose: Purpose) -> Advice:
             "{outliers} and would dominate the result. This method narrows the gap.",
             outliers=outliers,
         )
-        return Advice(Step.read("yeo-johnson"), reason)
+        return Advice(_step("yeo-johnson"), reason)
     if has_outliers:
         wording = phrase(
             "{outliers}, making the SD {ratio:.1f} times as large. A z-score would squeeze the "
             "ordinary values together, and this method does not."
         )
         reason = note(wording, outliers=outliers, ratio=summary.sd / bulk.sd)
-        return Advice(Step.read("robust:unit_variance=true"), reason)
+        return Advice(_step("robust:unit_variance=true"), reason)
     if far:
         reason = note("{outliers}, but not far enough to distort a z-score.", outliers=outliers)
     elif not has_shape:
@@ -276,7 +286,7 @@ def _by_shape(values: Floats, summary: Summary, purpose: Purpose) -> Advice:
         reason = note("It is close to a bell curve, so its mean and SD describe it well.")
     else:
         reason = note("It is not a bell curve, but it is balanced, and no value lies far out.")
-    return Advice(Step.read("standard"), reason)
+    return Advice(_step("standard"), reason)
 
 
 def _straightness(values: Floats, summary: Summary) -> float:
@@ -292,7 +302,7 @@ def _straightness(values: Floats, summary: Summary) -> float:
 
 
 def _is_sparse(values: Floats) -> bool:
-    return bool(np.mean(values == 0) > 0.5)
+    return bool(2 * np.count_nonzero(values == 0) > len(values))
 
 
 def _is_bounded(values: Floats) -> bool:

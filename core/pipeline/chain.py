@@ -68,6 +68,8 @@ class Chain:
         return block
 
     def start(self, rows: Rows = ALL) -> Floats:
+        if self.block.results is not None:
+            return np.asarray(self.block.start.block().values[self.index, rows])
         return np.asarray(self.after(self.block.start_count, rows).values[0])
 
     def results(self, rows: Rows = ALL) -> Floats:

@@ -54,7 +54,7 @@ def may_have_findings(block: "FittedBlock") -> Flags:
     samples, values = start.samples(block.sets.selection(with_test_rows=True)), start.block().values
     scaled_share = share_within(values, *scaled_ranges(seen))
     if block.backwards:
-        if block.results is None or any(node.bound.fit.limits() for node in block.nodes):
+        if block.results is None or block.has_limits:
             return np.ones(len(values), bool)
         is_lossy = block.inverse.is_lossy(values.ravel(), np.arange(values.size))
         return np.asarray(~(scaled_share > 0.5) | is_lossy.reshape(values.shape).any(axis=1))
@@ -62,9 +62,9 @@ def may_have_findings(block: "FittedBlock") -> Flags:
     if (entries := block.seen_groups) is not None:
         lows, highs = (np.where(entries < 0, np.nan, ends[:, entries]) for ends in (lows, highs))
     is_odd = (values < lows) | (values > highs)
-    later = [node.bound for node in block.nodes[block.start_count :]]
-    if any(step.fit.limits() for step in later):
-        long_steps = [step.end_to_end(values.shape[1]) for step in later]
+    if block.has_limits:
+        later = block.nodes[block.start_count :]
+        long_steps = [node.bound.end_to_end(values.shape[1]) for node in later]
         is_odd |= clipped(long_steps, values.ravel()).reshape(values.shape)
     marked = is_odd.any(axis=1) | (samples.counts == 0)
     if block.use:
@@ -130,7 +130,7 @@ def _outside(values: Floats, total: int, chain: Chain) -> Iterator[Message]:
 
 
 def _clipped(values: Floats, chain: Chain) -> Iterator[Message]:
-    if count := int(clipped(chain.later_steps, values).sum()):
+    if chain.block.has_limits and (count := int(clipped(chain.later_steps, values).sum())):
         wording = phrase(
             (
                 "1 value of {column} is clipped to a limit, and cannot be recovered.",

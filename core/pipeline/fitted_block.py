@@ -58,6 +58,10 @@ class FittedBlock:
         return any(node.fitter.step.method.family is Family.FILL for node in self.nodes)
 
     @lazy
+    def has_limits(self) -> bool:
+        return any(node.bound.fit.limits() for node in self.nodes)
+
+    @lazy
     def is_checked(self) -> bool:
         """Whether some of its rows get numbers that were learned from others."""
         if self.makes_columns or self.use:

@@ -9,13 +9,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import ALL, Flags, Floats, Indices, Rows
+from core.base.arrays import ALL, Flags, Floats, Indices, Rows, end_to_end
 from core.base.cache import lazy, recent
+from core.numbers.affixes import are_below_detection
 from core.pipeline.nodes import Node
 from core.pipeline.rows import RowSets
 from core.steps.block import Block
 from core.table.answers import numbered
-from core.table.column import Column, MissingCode
+from core.table.column import Column, MissingCode, stated_limits
 from core.table.columns import ColumnBlock
 from core.table.groups import Groups
 from core.table.labels import Details, Labels, keys_of
@@ -130,13 +131,26 @@ class TableColumns:
         return np.where(kept, values, np.nan), stray & kept, coded & kept
 
     def _block(self, rows: Rows) -> Block:
-        (values, stray, _), limits, fillable = self.numbers(rows), None, self.sets.fillable
-        for line in np.flatnonzero(stray.any(axis=1)).tolist():
-            if (column := self.column(line)).undetected.any():
-                limits = np.full(values.shape, np.nan) if limits is None else limits
-                limits[line] = column.detection_limits[rows]
+        (values, stray, _), fillable = self.numbers(rows), self.sets.fillable
+        limits = None if self._limits is None else self._limits[:, rows]
         blank = np.isnan(values) & ~stray
         return Block(values, blank if fillable is None else blank & fillable[rows], limits)
+
+    @lazy
+    def _limits(self) -> Floats | None:
+        """The `detection_limits` of them all, if any has such."""
+        if not (has_stray := self.cells.stray_counts > 0).any():
+            return None
+        (values, stray, _), (lines, rows) = self.numbers(), self.cells.stray.nonzero()
+        cells = end_to_end(list(self.cells.stray_text(has_stray, None)))
+        found = are_below_detection(cells) & stray[lines, rows]
+        if not (found := found & ((~np.isnan(values)).sum(axis=1) > 0)[lines]).any():
+            return None
+        limits, marks = np.full(values.shape, np.nan), [m.decimal for m in self.cells.models]
+        for mark in set(marks):
+            own = found & (np.array(marks) == mark)[lines]
+            limits[lines[own], rows[own]] = stated_limits(cells.filter(own), mark)
+        return limits
 
     @lazy
     def _reading_of(self) -> dict[int, Reading]:

@@ -38,7 +38,7 @@ def on_turning_back(preview: Preview, steps: Sequence[ToldStep]) -> Iterator[Mes
         for position in told.saved.columns:
             chains[position].append(told)
     for position in filter(chains.__contains__, preview.plan.ticked):
-        alike[tuple(chains[position])].append(preview.plan[position].name)
+        alike[tuple(chains[position])].append(preview.plan.names[position])
     for own, names in islice(alike.items(), _MOST_TOLD):
         chain = Joined([in_full(told.step, told) for told in own], phrase(", then "))
         yield _RETURNED.about(count=len(names), names=in_prose(names), steps=chain)
@@ -58,7 +58,7 @@ def on_steps(
             return
         own, step, told = stage.positions, stage.step, stage.told
         are_scores, is_for_all = own[0] >= plan.width, len(own) == live
-        names: Message | Joined = in_prose([plan[position].name for position in own])
+        names: Message | Joined = in_prose([plan.names[position] for position in own])
         wording = _SCORES if are_scores else _VARIABLES
         if is_for_all and len(own) > MOST_NAMED and not are_scores:
             names = note("all {count:,} variables", count=len(own))

@@ -60,6 +60,12 @@ def code_text(code: MissingCode) -> str:
     return code if isinstance(code, str) else exact(code)
 
 
+def stated_limits(undetected: Texts, decimal: DecimalMark) -> Floats:
+    cells = pc.utf8_ltrim(undetected, "<=≤ ")
+    stated = read_numbers(cells, decimal)
+    return np.nan_to_num(np.where(np.isnan(stated), read_either_way(cells), stated), nan=np.inf)
+
+
 def split_codes(text: str) -> tuple[str, ...]:
     """Split a typed list. A comma before a digit is part of a number."""
     return tuple(code.strip() for code in re.split(r"[;؛]|[,،](?!\d)", text) if code.strip())
@@ -120,10 +126,8 @@ class Column:
     @cached_property
     def detection_limits(self) -> Floats:
         """The limit that each cell like `<0.05` states, infinity for `<LOD`, and else NaN."""
-        cells = pc.utf8_ltrim(text_of(self.cells).filter(self.undetected), "<=≤ ")
-        stated, limits = read_numbers(cells, self.decimal), np.full(len(self.values), np.nan)
-        stated = np.where(np.isnan(stated), read_either_way(cells), stated)
-        limits[self.undetected] = np.nan_to_num(stated, nan=np.inf)
+        limits, cells = np.full(len(self.values), np.nan), text_of(self.cells)
+        limits[self.undetected] = stated_limits(cells.filter(self.undetected), self.decimal)
         return limits
 
     @cached_property

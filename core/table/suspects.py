@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
+from typing import Any
 
 import numpy as np
 
@@ -207,13 +208,19 @@ def _spans_to_be_far(code: float, direction: int) -> float:
 
 def are_like_codes(values: Floats) -> Flags:
     """Tell which of many columns' lowest or highest values may be codes."""
-    # Of the typical codes with a fraction, all but one go on with nines.
-    may_be = (values % 1 == 0) | (np.abs(values) % 10 > 9.8) | (values == -999.25)
-    return np.isin(values, list(filter(_is_like_a_code, np.unique(values[may_be]).tolist())))
+    doubtful = np.unique(values[_may_be_a_code(values)]).tolist()
+    return np.isin(values, list(filter(_is_like_a_code, doubtful)))
+
+
+def _may_be_a_code(value: Any) -> Any:
+    """Of the typical codes with a fraction, all but one go on with nines. It takes arrays too."""
+    return (value % 1 == 0) | (abs(value) % 10 > 9.8) | (value == -999.25)
 
 
 def _is_like_a_code(value: float) -> bool:
     """Whether it is a typical code, or lies just short of one, as -998 does."""
+    if not _may_be_a_code(value):
+        return False
     towards = 1 if value > 0 else -1
     near = (value + towards * step for step in range(MOST_CODES if value.is_integer() else 1))
     return value != 0 and any(_TYPICAL_CODE.fullmatch(exact(number)) for number in near)

@@ -1,5 +1,7 @@
 """A block's columns are looked at singly only where they may have a notice."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -83,3 +85,20 @@ def test_a_recipe_gives_a_block_what_it_gives_each_column(tmp_path, monkeypatch,
             for position, (numbers, notices) in expected.items():
                 np.testing.assert_array_equal(together.numbers(position), numbers)
                 assert list(map(str, together.columns[position].notices)) == list(map(str, notices))
+
+
+def test_a_block_holds_what_each_of_its_columns_does(read):
+    rows = "1,5;2.5;<1;7,5;1,5 <0,5;<0.25;<2;9;oops 9;3.5;x;<LOD;9 2,5;9;y;1;<3 4;1;z;2;2"
+    table = read("\n".join(["a;b;c;d;e", *rows.split()]))
+    plan = Plan.default_for(table).with_missing(table, {0: ("9",), 3: ("<LOD",)})
+    plan = replace(plan.ticking(plan.numeric), omitted=frozenset([3]))
+    source = fit(table, plan).ticked_blocks[0].source
+    assert source.width == 4
+    whole = source.block()
+    assert whole.limits[:2, 1].tolist() == [0.5, 0.25]
+    for index in range(source.width):
+        alone = source.column(index)
+        np.testing.assert_array_equal(whole.values[index], alone.values[0])
+        np.testing.assert_array_equal(whole.blank[index], alone.blank[0])
+        limits = np.nan if alone.limits is None else alone.limits[0]
+        np.testing.assert_array_equal(whole.limits[index], limits)
