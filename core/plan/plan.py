@@ -255,9 +255,15 @@ class Plan:
 
     def columns_of(self, index: int) -> Indices:
         """Give the ticked columns and the scores that go through a step, in their order."""
-        has_step = np.zeros(len(self.columns), bool)
-        has_step[self.steps[index].positions] = True
-        return np.flatnonzero(has_step & self.has_results)
+        if index not in self._columns_of:
+            has_step = np.zeros(len(self.columns), bool)
+            has_step[self.steps[index].positions] = True
+            self._columns_of[index] = np.flatnonzero(has_step & self.has_results)
+        return self._columns_of[index]
+
+    @lazy
+    def _columns_of(self) -> dict[int, Indices]:
+        return {}
 
     @lazy
     def active_steps(self) -> dict[int, Step]:
@@ -374,9 +380,11 @@ class Plan:
 
     def skipped_ids(self, positions: Sequence[int]) -> list[int]:
         """Give the unticked IDs and codes among several columns, which a joint change skips."""
-        others = self.target, self.rows.weight
-        codes = [p for p in positions if not self[p].ticked and (self[p].identifies or p in others)]
-        return codes if len(positions) > 1 else []
+        if len(positions) < 2:
+            return []
+        places, is_code = _indices(positions), self.columns.marks(lambda column: column.identifies)
+        is_code[[p for p in (self.target, self.rows.weight) if p is not None]] = True
+        return list(places[(is_code & ~self.has_results)[places]].tolist())
 
     def changed(
         self, positions: Iterable[int], change: Callable[[ColumnFacts], ColumnFacts]

@@ -85,9 +85,8 @@ def unused_results(plan: Plan) -> list[int]:
     """Give the results that no score is made of yet, which is what the next one usually takes."""
     scores = (plan[p].score for p in plan.scores if not plan[p].is_rank)
     used = {position for score in scores if score for position in score.positions}
-    return [
-        p for p in plan.results if p not in used and plan[p].can_be_scaled and not plan[p].is_rank
-    ]
+    results = plan.columns.where(lambda c: c.ticked and c.can_be_scaled and not c.is_rank)
+    return [position for position in results if position not in used]
 
 
 def with_item_reversed(plan: Plan, position: int) -> Plan:

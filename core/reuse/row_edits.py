@@ -44,7 +44,7 @@ class RowEdits:
             return known
         if edits:
             places = np.array(edits.places)
-            rows = RowHashes.of((table.uncorrected or table.columns)[: table.own_width], places)
+            rows = RowHashes.of(table.uncorrected or table.columns, table.own_width, places)
             edits = replace(edits, rows=rows, row_numbers=tuple(table.cells.index[places].tolist()))
             _LATEST[table.source] = edits
         return edits
@@ -62,8 +62,7 @@ class RowEdits:
         """Give the table corrected, its rows to leave out, and what there is to say of both."""
         found = dict[int, int]()
         if self.rows:
-            columns = {position: table.columns[now] for position, now in moved.items()}
-            places = self.rows.places_in(columns, old.own_width).tolist()
+            places = self.rows.places_in(table.columns, moved, old.own_width).tolist()
             found = {was: now for was, now in zip(self.places, places, strict=True) if now != LOST}
         numbers = dict(zip(self.places, self.row_numbers, strict=False))
 

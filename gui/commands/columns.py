@@ -60,9 +60,8 @@ class ColumnCommands(QObject):
                 error("Another column is named {name}. Choose another name.", name=excerpt(name))
             )
         else:
-            document.edit(
-                tr("rename"), [document.current], lambda column: replace(column, name=name)
-            )
+            renamed = replace(document.plan[document.current], name=name)
+            document.adopt(tr("rename"), document.plan.replacing({document.current: renamed}))
 
     def declare_missing(self) -> None:
         document, plan = self._document, self._document.plan

@@ -7,7 +7,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Message, Refusal, excerpt
+from core.base.progress import Progress
 from core.pipeline.scaling import NOTHING_TICKED
+from core.preview.table import Preview
 from core.report.tables import names_in_doubt
 from core.writing.formats import plain_stem, usual_suffix
 from gui.commands.export import Exporter
@@ -103,4 +105,17 @@ class SavingCommands:
             if (table := document.table) and self.is_ready():
                 export(self.beside_source(document.plan.result_suffix + usual_suffix(table)))
 
-        document.once_current(go_on)
+        def prepare() -> None:
+            if document.table and self.is_ready():
+                work = partial(_prepare_export, document.preview)
+                then = partial(document.once_current, go_on)  # the plan may change meanwhile
+                document.files.start(tr("Working"), work, lambda _: then(), document.refuse)
+
+        document.once_current(prepare)
+
+
+def _prepare_export(preview: Preview, _: Progress) -> object:
+    """Work out what the dialog asks for, which takes a while for many columns."""
+    scaling = preview.accepted()
+    recipe = scaling.recipe
+    return preview.before_export(scaling.table), recipe.privacy_notices, recipe.why_one_way(0)

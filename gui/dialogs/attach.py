@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QStringListModel
 from PySide6.QtGui import QKeySequence, QShortcut, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Message, Refusal, note
 from core.reading.attach_preview import Candidate, Trial, candidate_for, try_on
@@ -210,13 +209,9 @@ class _KeyRow(QWidget):
         return self.mine.currentIndex() - 1, self.theirs.currentIndex() - 1
 
     def offer(self, mine: Sequence[str], theirs: Sequence[str]) -> None:
-        _fill(self.mine, mine)
-        _fill(self.theirs, theirs)
+        self.mine.show_texts([tr("No column"), *mine])
+        self.theirs.show_texts([tr("No column"), *theirs])
 
     def choose(self, mine: int, theirs: int) -> None:
         self.mine.setCurrentIndex(mine + 1)
         self.theirs.setCurrentIndex(theirs + 1)
-
-
-def _fill(choice: QComboBox, names: Sequence[str]) -> None:
-    choice.setModel(QStringListModel([tr("No column"), *names], choice))

@@ -81,7 +81,11 @@ def summary_of(scaling: Scaling) -> str:
         wording = phrase(("1 column is scaled.", "{count:,} columns are scaled."))
         if plan.backwards:
             wording = phrase(("1 column is turned back.", "{count:,} columns are turned back."))
-        dropped = sum(scaling.columns[position].is_dropped for position in plan.ticked)
+        dropped = sum(
+            int(block.node.dropped.sum())
+            for block in scaling.ticked_blocks
+            if block.positions[0] < plan.width
+        )
         scaled = tr(wording, count=len(plan.ticked) - dropped)
         if dropped := dropped + len(plan.dropped):
             wording = phrase(("1 column is dropped.", "{count:,} columns are dropped."))

@@ -39,7 +39,7 @@ class GroupsEditor(QWidget):
 
     def _add(self, name: str, leading: Sequence[Message]) -> QComboBox:
         self._lists.append(choice := chooser(name))
-        choice.addItems([*map(tr, leading), *self._columns])
+        choice.show_texts([*map(tr, leading), *self._columns])
         ignore_wheel(choice)
         choice.activated.connect(self._offer_another)
         choice.activated.connect(self.changed)

@@ -3,13 +3,10 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QButtonGroup,
     QFormLayout,
     QLineEdit,
-    QListWidget,
-    QListWidgetItem,
     QRadioButton,
     QSpinBox,
     QWidget,
@@ -23,10 +20,11 @@ from core.table.names import told_apart
 from core.table.table import Table
 from gui.dialogs.base import Dialog
 from gui.dialogs.groups_editor import GroupsEditor
+from gui.kit.column_ticks import ColumnTicks
 from gui.kit.flow import Flow
 from gui.kit.notices import NoticeBox
-from gui.kit.tables import TickAnywhere, on_one_line
-from gui.kit.widgets import button, holding, label, named, one_line, row, stack, with_look
+from gui.kit.tables import on_one_line
+from gui.kit.widgets import holding, label, named, one_line, row, stack
 from gui.kit.wrapping import CheckBox
 from gui.language.translate import tr
 
@@ -38,7 +36,7 @@ _KINDS: dict[ScoreKind, Message] = {
 }
 _HOW_IT_WORKS = phrase("It takes each column's results, or its own numbers if it is not scaled.")
 _USUAL_PLACES = 3
-_State = Qt.CheckState
+_TERMS_NAMED = 8
 
 
 class ScoreDialog(Dialog):
@@ -61,7 +59,6 @@ class ScoreDialog(Dialog):
             self._kinds.addButton(QRadioButton(tr(title)), place)
             self._kinds.button(place).setChecked(kind == score.how)
         self._choices = possible_terms(plan, position)
-        self._search = named(QLineEdit(placeholderText=tr("Search")), tr("Search the columns"))
         self._list = self._list_of_terms(table)
         self._allows_blanks = CheckBox(tr("Also where some are blank, if at least"))
         self._allows_blanks.setChecked(score.least is not None)
@@ -74,8 +71,7 @@ class ScoreDialog(Dialog):
 
         self._allows_blanks.clicked.connect(self._allow_one_blank)
         self._kinds.idClicked.connect(self._follow_kind)
-        self._search.textChanged.connect(self._filter)
-        changes = self._name.textChanged, self._list.itemChanged, self._least.valueChanged
+        changes = self._name.textChanged, self._list.changed, self._least.valueChanged
         for signal in (*changes, self._allows_blanks.toggled):
             signal.connect(self._check)
         self._check()
@@ -97,32 +93,18 @@ class ScoreDialog(Dialog):
             self._allows_blanks.click()
 
     @property
-    def _items(self) -> list[QListWidgetItem]:
-        return [self._list.item(line) for line in range(self._list.count())]
-
-    @property
     def _score(self) -> Score:
-        terms = (
-            Term(position, self._weights.get(position, 1.0))
-            for position, item in zip(self._choices, self._items, strict=True)
-            if item.checkState() == _State.Checked
-        )
+        terms = (Term(p, self._weights.get(p, 1.0)) for p in sorted(self._list.ticked))
         least = self._least.value() if self._allows_blanks.isChecked() else None
         return Score(list(_KINDS)[self._kinds.checkedId()], tuple(terms), least)
 
-    def _list_of_terms(self, table: Table) -> QListWidget:
-        terms = with_look(named(QListWidget(), tr("Made of")), "ticks")
-        terms.setUniformItemSizes(True)
-        terms.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        terms.setItemDelegate(TickAnywhere(terms))
-        for position in self._choices:
-            meaning = table.columns[position].label if position < table.width else ""
-            title = " · ".join(dict.fromkeys(filter(None, [self._plan[position].name, meaning])))
-            item = QListWidgetItem(on_one_line(title), terms)
-            item.setCheckState(_State.Checked if position in self._weights else _State.Unchecked)
-        ticked = (line for line, position in enumerate(self._choices) if position in self._weights)
-        terms.setCurrentRow(next(ticked, 0))
-        return terms
+    def _list_of_terms(self, table: Table) -> ColumnTicks:
+        titles = list(self._plan.names)
+        for position, meaning in enumerate(table.columns.each(lambda column: column.label)):
+            if meaning and meaning != titles[position]:
+                titles[position] += f" · {meaning}"
+        ticked = frozenset(self._weights).intersection(self._choices)
+        return ColumnTicks(tr("Made of"), self._plan, self._choices, ticked, titles)
 
     def _settings_of_rank(self) -> QWidget:
         plan, rank = self._plan, rank_of(self._plan, self.position)
@@ -148,17 +130,11 @@ class ScoreDialog(Dialog):
         return settings
 
     def _lay_out(self) -> None:
-        ticks = row(
-            self._search,
-            button(tr("Tick all"), lambda: self._tick(_State.Checked)),
-            button(tr("Tick none"), lambda: self._tick(_State.Unchecked)),
-        )
         form = QFormLayout(verticalSpacing=8)
         form.addRow(tr("Name"), self._name)
         form.addRow(
             tr("Made of"),
             stack(
-                ticks,
                 self._list,
                 self._verdict,
                 self._tally,
@@ -180,24 +156,13 @@ class ScoreDialog(Dialog):
     def _allow_one_blank(self) -> None:
         self._least.setValue(len(self._score.terms) - 1)
 
-    def _filter(self, text: str) -> None:
-        for item in self._items:
-            item.setHidden(text.casefold() not in item.text().casefold())
-
-    def _tick(self, state: _State) -> None:
-        """Tick or untick the columns that the search shows. An ID takes a click of its own."""
-        items = dict(zip(self._choices, self._items, strict=True))
-        shown = [position for position, item in items.items() if not item.isHidden()]
-        skipped = self._plan.skipped_ids(shown) if state == _State.Checked else ()
-        with QSignalBlocker(self._list):  # or each would check them all
-            for position in set(shown).difference(skipped):
-                items[position].setCheckState(state)
-        self._check()
-
     def _check(self) -> None:
         name, score = self._name.text().strip(), self._score
         self._least.setEnabled(score.least is not None)
-        names = first_few([excerpt(self._plan[position].name) for position in score.positions], 8)
+        names = first_few(
+            [excerpt(self._plan.names[p]) for p in score.positions[: _TERMS_NAMED + 1]],
+            _TERMS_NAMED,
+        )
         tally = note("{count:,} ticked: {columns}", count=len(score.terms), columns=names)
         self._tally.setText(
             tr(tally) if score.terms else tr("Tick the columns that it is made of.")

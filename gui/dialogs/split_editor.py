@@ -38,7 +38,7 @@ class SplitEditor(QWidget):
         self._seed = named(QSpinBox(maximum=MAX_SEED, value=1), tr("Seed"))
         self._seed.setToolTip(tooltip(tr("The same seed picks the same rows.")))
         self._stratify = chooser(tr("Same share of each value in"))
-        self._stratify.addItems([tr("no column"), *names])
+        self._stratify.show_texts([tr("no column"), *names])
         self._stratify.setCurrentIndex(0 if classes is None else classes + 1)
         self._form = form()
         for control in (self._percent, self._stratify, self._seed):

@@ -73,7 +73,7 @@ class DescentPage(WorkingPage):
             self._target.choose(plan.target if plan.target in plan.scalable else usual)
         if self._pair and not set(self._pair) <= set(plan.scalable):
             self._pair = None
-        steps = plan.steps, [column.blank_impossible for column in plan.columns]
+        steps = plan.steps, plan.columns.where(lambda column: column.blank_impossible)
         return self._target.chosen, self._pair, Assumptions.of(table, plan), steps
 
     def work(self, table: Table) -> Work:

@@ -2,20 +2,16 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QStringListModel
-from PySide6.QtWidgets import QComboBox
-
 from core.plan.plan import Plan
+from gui.kit.drop_down import DropDown
 from gui.kit.tables import on_one_line
 
 
 class ColumnList:
     """It keeps up with the columns' names. The position None is shown as `nothing`."""
 
-    def __init__(self, box: QComboBox, nothing: str = "") -> None:
+    def __init__(self, box: DropDown, nothing: str = "") -> None:
         self.box, self._nothing = box, nothing
-        self._entries = QStringListModel(box)  # the usual model makes an object of each
-        box.setModel(self._entries)
         self._positions: Sequence[int | None] = ()
         self._names: tuple[str, ...] = ()
 
@@ -29,8 +25,8 @@ class ColumnList:
         if (names, positions) == (self._names, self._positions):
             return
         chosen, self._names, self._positions = self.chosen, names, positions
-        self._entries.setStringList(
-            [self._nothing if p is None else on_one_line(names[p]) for p in positions]
+        self.box.show_texts(
+            self._nothing if p is None else on_one_line(names[p]) for p in positions
         )
         self.box.setCurrentIndex(positions.index(chosen) if chosen in positions else 0)
 

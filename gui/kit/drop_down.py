@@ -1,8 +1,17 @@
 """A drop-down list that fits any room, and has a name on every system."""
 
-from PySide6.QtCore import QRect, Qt
+from collections.abc import Iterable
+
+from PySide6.QtCore import QRect, QStringListModel, Qt
 from PySide6.QtGui import QPaintEvent, QPalette
-from PySide6.QtWidgets import QComboBox, QLabel, QStyle, QStyleOptionComboBox, QStylePainter
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLabel,
+    QListView,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+)
 
 _MEASURED_ENTRIES = 200  # a list may name 60,000 columns
 _WIDEST_LIST, _AFTER_ICON = 600, 6  # pixels
@@ -25,10 +34,17 @@ class DropDown(QComboBox):
         super().setAccessibleName(name)
         self._name.setAccessibleName(name)
 
+    def show_texts(self, texts: Iterable[str]) -> None:
+        """List any number of entries. As it comes, Qt makes an object of each, and measures it."""
+        self._list.setUniformItemSizes(True)
+        self._list.setLayoutMode(QListView.LayoutMode.Batched)  # or each new parent lays it all out
+        self.setModel(QStringListModel(list(texts), self))  # which deletes the old one
+
     def showPopup(self) -> None:
         texts = map(self.itemText, range(min(self.count(), _MEASURED_ENTRIES)))
         widest = max(map(self.fontMetrics().horizontalAdvance, texts), default=0)
         self.view().setMinimumWidth(min(widest + self.width() - self._room().width(), _WIDEST_LIST))
+        self._list.setLayoutMode(QListView.LayoutMode.SinglePass)  # to reach the current entry
         super().showPopup()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -47,6 +63,12 @@ class DropDown(QComboBox):
             painter.setPen(self.palette().color(QPalette.ColorRole.Text))
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+    @property
+    def _list(self) -> QListView:
+        view = self.view()
+        assert isinstance(view, QListView)
+        return view
 
     def _option(self) -> QStyleOptionComboBox:
         option = QStyleOptionComboBox()

@@ -9,7 +9,6 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
-    QComboBox,
     QFormLayout,
     QHBoxLayout,
     QLabel,
@@ -154,7 +153,7 @@ class ShortenedButton(QPushButton):
             self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
 
 
-def chooser(name: str, options: Iterable[tuple[Message | str, object]] = ()) -> QComboBox:
+def chooser(name: str, options: Iterable[tuple[Message | str, object]] = ()) -> DropDown:
     widget = named(DropDown(), name)
     for text, value in options:
         widget.addItem(text if isinstance(text, str) else tr(text), value)

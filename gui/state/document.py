@@ -12,7 +12,6 @@ from PySide6.QtGui import QUndoStack
 from core.base.messages import Message, Refusal, excerpt, first_few, note
 from core.base.progress import Progress
 from core.pipeline.rows import RowSets
-from core.plan.facts import ColumnFacts
 from core.plan.jobs import Job, next_step_of, set_up
 from core.plan.plan import Plan
 from core.plan.step import KindOfSd
@@ -47,7 +46,7 @@ _PAUSED = note("Stopped. The other columns are worked out when you go on working
 
 
 class Document(QObject):
-    """Widgets call `edit` and `select`. Views redraw from the signals."""
+    """Widgets call `adopt` and `select`. Views redraw from the signals."""
 
     table_changed = Signal()
     plan_changed = Signal()
@@ -242,33 +241,20 @@ class Document(QObject):
             self.has_picked = has_picked
             self.selection_changed.emit()
 
-    def edit(
-        self,
-        text: str,
-        positions: Iterable[int],
-        change: Callable[[ColumnFacts], ColumnFacts],
-        *,
-        continuing: bool = False,
-    ) -> None:
-        """Change columns in one undoable step. Continuing edits share one until `settle`."""
-        plan, changes = self.plan, {position: change(self.plan[position]) for position in positions}
-        self.adopt(text, plan.replacing(changes), continuing=continuing)
-        if held := [
-            excerpt(c.name)
-            for p, c in changes.items()
-            if p in plan.required_columns and not c.ticked
-        ]:
-            self.report(_HELD.about(columns=first_few(held)))
+    def untick(self, text: str, positions: Sequence[int]) -> None:
+        plan = self.plan
+        self.adopt(text, plan.ticking(positions, False))
+        if held := sorted(plan.required_columns.intersection(positions)):
+            self.report(_HELD.about(columns=first_few([excerpt(plan.names[p]) for p in held])))
 
-    def tick_many(
-        self, text: str, positions: Sequence[int], change: Callable[[ColumnFacts], ColumnFacts]
-    ) -> None:
-        """Make a change that ticks columns, but pass over the IDs and codes among them."""
+    def tick(self, text: str, positions: Sequence[int]) -> None:
+        """Pass over the IDs and codes among several columns."""
         skipped = self.plan.skipped_ids(positions)
-        self.edit(text, sorted(set(positions).difference(skipped)), change)
+        self.adopt(text, self.plan.ticking(set(positions).difference(skipped)))
         self.tell_of_skipped(positions)
-        first = next((position for position in positions if self.plan[position].ticked), None)
-        if first is not None and not any(self.plan[p].ticked for p in self.selected):
+        is_ticked = self.plan.has_results
+        first = next((position for position in positions if is_ticked[position]), None)
+        if first is not None and not is_ticked.take(self.selected).any():
             self.move_to(first)  # or the steps on show would be those of a column left alone
 
     def tell_of_skipped(self, positions: Sequence[int]) -> None:
@@ -277,6 +263,7 @@ class Document(QObject):
             self.report(_SPARED.about(columns=names))
 
     def adopt(self, text: str, plan: Plan, *, continuing: bool = False) -> None:
+        """Make one undoable step. Continuing ones share a step until `settle`."""
         if not (continuing and self.gesture):  # Undo never returns to the middle of a drag
             self._finished.keep(self.preview)
         self.gesture = (self.gesture or object()) if continuing else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from itertools import compress
 
 from core.base.messages import Refusal
 from core.plan import edits
@@ -31,7 +32,8 @@ class StepEdits:
         """The current column, and those selected with it that can take the same steps."""
         document, plan = self._document, self._document.plan
         is_numeric = plan[document.current].can_be_scaled
-        alike = [p for p in document.selected if plan[p].can_be_scaled == is_numeric]
+        is_alike = plan.columns.marks(lambda column: column.can_be_scaled == is_numeric)
+        alike = list(compress(document.selected, is_alike.take(document.selected).tolist()))
         return frozenset(alike).difference(plan.skipped_ids(alike), plan.grouping) | {
             document.current
         }
@@ -134,7 +136,7 @@ class StepEdits:
     def _follow(self, index: int, coming: Plan) -> None:
         """Move to a column of that step that stays ticked, so that its card stays in view."""
         document, plan = self._document, self._document.plan
-        if staying := [p for p in plan.columns_of(index).tolist() if coming[p].ticked]:
+        if staying := [p for p in plan.columns_of(index).tolist() if coming.has_results[p]]:
             document.move_to(staying[0])
             document.step_followed.emit(plan.steps_of(staying[0]).index(index))
 

@@ -114,9 +114,9 @@ class ColumnModel(QAbstractTableModel):
         ticked, selected = Qt.CheckState(value) == Qt.CheckState.Checked, self._document.selected
         positions = selected if self.position(index) in selected else [self.position(index)]
         if ticked:
-            self._document.tick_many(tr("tick"), positions, lambda column: column.with_tick(True))
+            self._document.tick(tr("tick"), positions)
         else:
-            self._document.edit(tr("untick"), positions, lambda column: column.with_tick(False))
+            self._document.untick(tr("untick"), positions)
         return True
 
     def _refresh(self) -> None:

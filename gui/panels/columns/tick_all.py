@@ -27,9 +27,9 @@ class TickAll(QCheckBox):
     def nextCheckState(self) -> None:
         found, document = self._model.lines.found.tolist(), self._document
         if self.checkState() == _State.Checked:
-            document.edit(tr("tick none"), found, lambda column: column.with_tick(False))
+            document.untick(tr("tick none"), found)
         else:
-            document.tick_many(tr("tick all"), found, lambda column: column.with_tick(True))
+            document.tick(tr("tick all"), found)
 
     def _refresh(self) -> None:
         plan, found = self._document.plan, self._model.lines.found

@@ -3,8 +3,8 @@
 import textwrap
 from dataclasses import replace
 
-from PySide6.QtCore import QStringListModel, Signal
-from PySide6.QtWidgets import QListView, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from core.plan.rule_words import LabelledNames, in_words
 from core.table.groups import Groups
@@ -27,10 +27,7 @@ class RowsHeading(QWidget):
         self._change = named(button("", self.change_requested.emit, "link"), tr("Change the rows"))
         self._change.setToolTip(tooltip(tr("Groups, controls, train and test, rows to leave out")))
         self.line, self._counts = label(wrap=True), label(look="muted", wrap=True)
-        self._names = QStringListModel(self)
         self._group = chooser(tr("Group on show"))
-        self._group.setView(QListView(uniformItemSizes=True))
-        self._group.setModel(self._names)
         self._showing = QWidget()
         showing = row(label(tr("Show")), self._group)
         showing.setStretch(1, 1)
@@ -79,7 +76,7 @@ class RowsHeading(QWidget):
             self._entries = [None, *(groups.listed.tolist() if groups else ())]
             titles = (groups.titles(group) for group in groups.listed.tolist()) if groups else ()
             names = (" · ".join(text or blank for text in own) for own in titles)
-            self._names.setStringList([tr("all groups"), *map(on_one_line, names)])
+            self._group.show_texts([tr("all groups"), *map(on_one_line, names)])
         self._group.setCurrentIndex(self._entries.index(document.group))
 
 

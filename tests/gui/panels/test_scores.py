@@ -103,7 +103,7 @@ def test_a_score_cannot_take_another_column_s_name_or_be_made_of_itself(research
     add_score(researcher, "calm", "q1", "q2")
 
     def try_it(dialog):
-        assert researcher.find("Made of", QListView).count() == 3
+        assert researcher.find("Made of", QListView).model().rowCount() == 3
         researcher.type("Name", "q1")
         assert "Another column is named “q1”" in researcher.reads()
         assert not dialog.confirm.isEnabled()
