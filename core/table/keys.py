@@ -50,7 +50,7 @@ def match_rows(table: Table, sheet: Table, pairs: Sequence[KeyPair]) -> Match:
         left = Labels.of(table.columns[pair.mine]).told_apart()
         right = Labels.of(sheet.columns[pair.theirs]).told_apart()
         ours, others = (_Keys.of(labels, left.details | right.details) for labels in (left, right))
-        found = others.distinct.get_indexer(ours.distinct)
+        found = _places(ours.distinct, others.distinct)
         for own, other in _by_word(ours.distinct, others.distinct, found).items():
             found[own] = other
             by_word.append((ours.spellings[own].as_py(), others.spellings[other].as_py()))
@@ -76,7 +76,7 @@ def proposed_key(table: Table, sheet: Table) -> list[KeyPair]:
         are_namesakes = folded(table.names[own]) == folded(sheet.names[other])
         if sheet.has_numbers(other) and not are_namesakes and (own or other):
             continue  # numbers are often alike by chance
-        found = theirs[other].get_indexer(mine[own])
+        found = _places(mine[own], theirs[other])
         count = int((found != NO_MATCH).sum())
         if own in mine_searched and other in theirs_searched:
             count += len(_by_word(mine[own], theirs[other], found))
@@ -98,21 +98,26 @@ def proposed_key(table: Table, sheet: Table) -> list[KeyPair]:
 
 @dataclass(frozen=True, eq=False)
 class _Keys:
-    distinct: pd.Index  # without the blank
+    distinct: Texts  # without the blank
     spellings: Texts  # the first of each
     codes: Indices  # each row's place among them, or NO_MATCH
 
     @classmethod
     def of(cls, labels: Labels, details: Details) -> "_Keys":
         keys = pc.replace_substring_regex(keys_of(labels.spellings, details), _PADDED_WELL, r"\1\2")
-        texts = pd.Series(keys.to_numpy(zero_copy_only=False), dtype=object)
-        codes, distinct = pd.factorize(texts.mask(texts == ""))
+        distinct = keys.filter(pc.not_equal(keys, "")).unique()
+        codes = _places(keys, distinct)
         found, firsts = np.unique(codes, return_index=True)
         spellings = labels.spellings.take(firsts[found != NO_MATCH])
         return cls(distinct, spellings, codes[labels.codes])
 
 
-def _distinct(column: Column) -> pd.Index:
+def _places(keys: Texts, among: Texts) -> Indices:
+    """Unlike pandas, Arrow leaves Python's lock to the window meanwhile."""
+    return np.array(pc.index_in(keys, among).fill_null(NO_MATCH), np.intp)
+
+
+def _distinct(column: Column) -> Texts:
     return _Keys.of(Labels.of(column), Details()).distinct
 
 
@@ -129,13 +134,16 @@ def _likely(table: Table, shared_names: Collection[str]) -> list[int]:
     return [*range(min(table.width, _COLUMNS_TRIED)), *named]
 
 
-def _by_word(mine: pd.Index, theirs: pd.Index, found: Indices) -> dict[int, int]:
+def _by_word(mine: Texts, theirs: Texts, found: Indices) -> dict[int, int]:
     """Pair the keys that matched nothing, where one of them stands inside the other."""
-    own, other = np.flatnonzero(found == NO_MATCH), np.setdiff1d(np.arange(len(theirs)), found)
+    own, other = (
+        np.flatnonzero(found == NO_MATCH),
+        np.delete(np.arange(len(theirs)), found[found != NO_MATCH]),
+    )
     if not (len(own) and len(other)) or max(len(own), len(other)) > MOST_NAMES_SEARCHED:
         return {}
-    left = dict(zip(mine[own], own.tolist(), strict=True))
-    right = dict(zip(theirs[other], other.tolist(), strict=True))
+    left = dict(zip(mine.take(own).to_pylist(), own.tolist(), strict=True))
+    right = dict(zip(theirs.take(other).to_pylist(), other.tolist(), strict=True))
     pairs = {left.pop(name): right.pop(key) for name, key in _containing(left, right).items()}
     return pairs | {left[key]: right[name] for name, key in _containing(right, left).items()}
 

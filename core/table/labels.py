@@ -94,18 +94,17 @@ def _as_typed(labels: Texts) -> Texts:
 
 def _telling_details(spellings: Texts, counts: Indices) -> set[Detail]:
     spellings, counts = spellings.filter(counts > 0), counts[counts > 0]
-    details = set[Detail]()
-    if _count(spellings, frozenset({"zeros"})) > _count(spellings):
+    details, keys = set[Detail](), keys_of(spellings)
+    if _count(spellings, frozenset({"zeros"})) > len(keys.unique()):
         details.add("zeros")
     # A few blanks are gaps among the labels. Many are the rows that a lone label does not mark.
     is_blank = is_missing(spellings)
-    labels = (
-        spellings if 2 * counts[is_blank].sum() >= counts.sum() else spellings.filter(~is_blank)
-    )
-    if _count(labels) == 1 < _count(labels, frozenset({"case"})):
+    if 2 * counts[is_blank].sum() < counts.sum():
+        spellings, keys = spellings.filter(~is_blank), keys.filter(~is_blank)
+    if len(keys.unique()) == 1 < _count(spellings, frozenset({"case"})):
         details.add("case")
     return details
 
 
-def _count(spellings: Texts, details: Details = NO_DETAILS) -> int:
+def _count(spellings: Texts, details: Details) -> int:
     return len(keys_of(spellings, details).unique())

@@ -199,8 +199,7 @@ class PlotTabs(QTabWidget):
             self.views[index] = _VIEWS[index](self._document)
             self._places[index].addWidget(self.views[index])
             join_tab_order(self.views[index], after=self._dots)
-            self.views[index].hide()
-            QTimer.singleShot(0, self, self.views[index].show)  # drawing gets a turn of its own
+            self.views[index].show()
 
 
 def _pop_up(menu: QMenu, under: QWidget) -> None:

@@ -48,7 +48,8 @@ class Conventions(QWidget):
 
     def _refresh(self) -> None:
         plan = self._document.plan
-        self._job.setCurrentIndex(self._job.findData(plan.job or ""))
+        if self._document.files.job is None:  # or it may be the chosen one that is being set up
+            self._job.setCurrentIndex(self._job.findData(plan.job or ""))
         self._jobs[plan.job or ""].setChecked(True)
         self.setEnabled(plan.use is None and not self._document.is_loading)
         for kind, action in self._matches.items():
