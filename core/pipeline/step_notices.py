@@ -157,6 +157,9 @@ def _on_a_fill(layout: Layout, index: int, nodes: _Nodes) -> Iterator[Message]:
     references = [rows.own for rows in later]
     for _, node in nodes:
         filled, values = _filled_by(node), node.block().values
+        if not (filled.any() or node.block().blank.any()):
+            marks.append(np.zeros((4, len(filled)), bool))
+            continue
         count += int(filled.sum())
         controls = np.zeros(len(filled), bool)
         for line in np.flatnonzero(filled.any(axis=1)).tolist() if references else ():

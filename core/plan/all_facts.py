@@ -6,6 +6,7 @@ from itertools import compress, count
 from typing import Self, TypeVar, overload
 
 import numpy as np
+import pandas as pd
 
 from core.base.arrays import Flags, Indices
 from core.plan.facts import NAMELESS, ColumnFacts
@@ -91,7 +92,7 @@ class AllFacts(Sequence[ColumnFacts]):
         if other is self:
             return []
         size = len(other.shared)
-        pairs, places = np.unique(self.entries * size + other.entries, return_inverse=True)
+        places, pairs = pd.factorize(self.entries * size + other.entries)
         both = ((self.shared[pair // size], other.shared[pair % size]) for pair in pairs.tolist())
         differs = np.array([a is not b and a != b for a, b in both], bool)[places]
         differs |= self.occurrences != other.occurrences

@@ -40,11 +40,12 @@ class _Side:
         height, (sums, counts) = source.columns.sets.height, np.zeros((2, source.width))
         lows, highs = np.full((2, source.width), np.nan)
         for run in runs(height, columns_in_a_block(source.width)):
-            values = self.values(run)
+            values = np.asfortranarray(self.values(run))  # NumPy is slow along short lines
             lows = np.fmin(lows, np.fmin.reduce(values, axis=1))
             highs = np.fmax(highs, np.fmax.reduce(values, axis=1))
-            sums += np.nansum(values / height, axis=1)  # divided first, so that it cannot overflow
-            counts += (~np.isnan(values)).sum(axis=1)
+            is_number = ~np.isnan(values)
+            sums += (values / height).sum(axis=1, where=is_number)  # divided, it cannot overflow
+            counts += is_number.sum(axis=1)
         return Spreads(lows, highs, (sums * (height / counts)).clip(lows, highs))
 
     @property
@@ -104,4 +105,4 @@ class Inputs:
     def values(self, side: int, rows: Rows) -> Floats:
         """Give a line for each column. A row that is left out has no numbers."""
         pairs = zip(self.sides[side], self.lines, strict=True)
-        return np.vstack([block.values(rows)[lines] for block, lines in pairs])
+        return np.vstack([block.values(rows).take(lines, axis=0) for block, lines in pairs])

@@ -28,16 +28,17 @@ def row_map(inputs: Inputs, side: int) -> RowMap | None:
     if not (unit := (spreads.highs - spreads.lows).max()):
         return None
     means, width, height = spreads.means[:, None], inputs.width, inputs.height
-    numbers = np.zeros(height, np.intp)  # in each row
+    numbers = np.full(height, width)  # in each row
 
     def centred(rows: Rows) -> Floats:
         """In units of the widest range, no square overflows or vanishes."""
         values = inputs.values(side, rows)
         blank = np.isnan(values)
-        numbers[rows] = width - blank.sum(axis=0)
         values -= means
         values /= unit
-        values[blank] = 0
+        if blank.any():
+            numbers[rows] = width - blank.sum(axis=0)
+            values[blank] = 0
         return values
 
     if width <= _SOLVED_WHOLE:

@@ -250,6 +250,7 @@ def next_preview(table: Table, plan: Plan, earlier: Preview, first: int = 0) -> 
         stop_if_cancelled()
         block = waiting.pop(0)
         block.fit()
+        _ = block.results  # here, so that the window need not
         room -= len(block.positions)
         for position in () if block.is_wide else block.positions:
             ready[position] = ColumnPreview.of(

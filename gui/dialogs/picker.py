@@ -218,7 +218,7 @@ class StepPicker(BackgroundDialog):
         document = self._document
         table, plan, current = document.table, document.plan, document.current
         waiting = [tile for tile in self._tiles if tile.step and tile.picture.sketch is None]
-        tile = min(waiting, key=Tile.isHidden, default=None)
+        tile = min(waiting, key=lambda tile: (tile.isHidden(), _is_slow(tile.step)), default=None)
         if table is None or tile is None or (step := tile.step) is None:
             return
 
@@ -238,6 +238,11 @@ class StepPicker(BackgroundDialog):
         if sketch.obstacle and tile.isChecked() and not tile.isHidden():
             self._show_choice(tile)
         self._sketch_next()
+
+
+def _is_slow(step: Step | None) -> bool:
+    """Its picture needs all the ticked columns."""
+    return bool(step and step.method.works_across_columns)
 
 
 def _stem(word: str) -> str:
