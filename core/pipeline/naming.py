@@ -1,10 +1,11 @@
 """Which column names the rows: a name before a code, if it tells them apart as well."""
 
 import re
+from unicodedata import category
 
 import pyarrow.compute as pc
 
-from core.base.arrays import Texts, flags, spread_over
+from core.base.arrays import Texts, spread_over
 from core.plan.plan import Plan
 from core.table.cells import text_of
 from core.table.name_hints import names_codes, words_of
@@ -14,7 +15,7 @@ from core.table.wells import PLACE_NAMES
 
 _NAMELESS = re.compile(r"Column \d+|Unnamed: [\d.]+")  # the row numbers that pandas and R write
 _SAYS_NAME = re.compile(r"\b(name|nom|nombre|nome|tên|име|имя|نام)\b")
-_WORDED = r"^\D*[\p{Ll}\p{Lo} ]\D*$"  # Viet Nam, but neither VNM nor p017
+_DIGIT = re.compile("[0-9]")
 _COLUMNS_TRIED, _CELLS_TRIED = 12, 200
 _NEARLY_ALL = 0.9  # people share names
 _LONGEST_NAME = 40  # letters on average, above which texts are remarks
@@ -53,7 +54,12 @@ def _count_of_names(cells: Texts) -> int:
     return 0 if is_remarks else len(cells.unique())
 
 
+def _is_worded(text: str) -> bool:
+    """Viet Nam, but neither VNM nor p017. Arrow would take 10 ms to compile such a pattern."""
+    return not _DIGIT.search(text) and any(c == " " or category(c) in ("Ll", "Lo") for c in text)
+
+
 def _likeness(title: str, cells: Texts) -> tuple[bool, bool, bool]:
     """Tell how much a column is like one of names."""
-    is_worded = 2 * int(flags(pc.match_substring_regex(cells, _WORDED)).sum()) > len(cells)
+    is_worded = 2 * sum(map(_is_worded, cells.to_pylist())) > len(cells)
     return bool(_SAYS_NAME.search(words_of(title))), is_worded, is_worded and not names_codes(title)

@@ -198,7 +198,8 @@ class MainWindow(QMainWindow):
     def _add_bench(self, kind: "type[Workbench]") -> None:
         earlier, action, self._waiting_action = self.bench, self._waiting_action, None
         self.bench = bench = kind(self, self.menus, self.banner, self._preferences, earlier)
-        self._pages.addWidget(scrolling(bench.workspace))
+        self._pages.addWidget(area := scrolling(QWidget()))
+        area.setWidget(bench.workspace)  # last, or Qt would style it twice
         self._pages.addWidget(bench.opening)
         self.setStatusBar(bench.status)
         bench.commands.sessions.changed.connect(self._show_title)

@@ -29,18 +29,22 @@ class Workspace(QWidget):
         self.steps = StepsPanel(document)
         self._growth = min(max(self.fontMetrics().height() / _USUAL_LINE, 1), _MOST_GROWTH)
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        self._inner = _split("middle", down, {self.plots: 360, tables: _DRAWER}, self.plots)
+        self._outer, self._whole = _splitter("outer", down), _splitter("whole", across)
+        self._inner = _splitter("middle", down)
         self.middle = QStackedWidget()  # the guide can take the place of the plots and the data
         self.middle.addWidget(self._inner)
         self.middle.setMinimumWidth(_NARROWEST // 2)
         self._centre = stack(self.middle, spacing=2)
         self._centre.setStretch(0, 1)
         centre = holding(self._centre)
-        sides = {self.columns: _LIST, centre: 762, self.steps: _STEPS}
-        sizes = {part: int(width * self._growth) for part, width in sides.items()}
-        self._whole = _split("whole", across, sizes, centre)
-        self._outer = _split("outer", down, {self._whole: 1}, self._whole)
+        # From the outside in, as Qt styles all of a panel again for each new ancestor.
         self.setLayout(stack(self._outer))
+        _fill(self._outer, {self._whole: 1}, self._whole)
+        self._whole.addWidget(self.columns)  # first, for the Tab key
+        self._whole.addWidget(centre)
+        _fill(self._inner, {self.plots: 360, tables: _DRAWER}, self.plots)
+        sides = {self.columns: _LIST, centre: 762, self.steps: _STEPS}
+        _fill(self._whole, {part: int(size * self._growth) for part, size in sides.items()}, centre)
         self.setMinimumWidth(_NARROWEST)
         self._wide_states: dict[QSplitter, QByteArray] = {}  # while the window is narrow
         self._is_enlarged = False
@@ -130,16 +134,17 @@ class Workspace(QWidget):
             self.columns.take_focus()
 
 
-def _split(
-    name: str, orientation: Qt.Orientation, sizes: dict[QWidget, int], growing: QWidget
-) -> QSplitter:
+def _splitter(name: str, orientation: Qt.Orientation) -> QSplitter:
     gutter = _GUTTER if orientation == Qt.Orientation.Horizontal else _GUTTER // 2
     splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=gutter)
     splitter.setObjectName(name)
     if orientation == Qt.Orientation.Horizontal and splitter.isRightToLeft():
         splitter.setContentsMargins(0, 0, 1, 0)  # Qt mirrors the parts one pixel too far
+    return splitter
+
+
+def _fill(splitter: QSplitter, sizes: dict[QWidget, int], growing: QWidget) -> None:
     for part in sizes:
         splitter.addWidget(part)
     splitter.setStretchFactor(splitter.indexOf(growing), 1)
     splitter.setSizes(list(sizes.values()))
-    return splitter

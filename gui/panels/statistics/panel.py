@@ -37,7 +37,6 @@ class StatisticsPanel(QWidget):
         view.setShowGrid(False)
         view.setCornerButtonEnabled(False)
         view.setSelectionMode(view.SelectionMode.SingleSelection)
-        view.horizontalHeader().setResizeContentsPrecision(_LINES_MEASURED)
         self.menu = offer_menu(view, lambda menu, _: self.fill_menu(menu))
         self._subject = one_line("muted")
         self.setLayout(stack(view, self._subject, spacing=2))
@@ -140,6 +139,13 @@ class StatisticsPanel(QWidget):
                 self.view.scrollTo(self._model.index(row, 0))
             bar.setValue(across)
 
+    def _need(self, column: int, rows: range) -> int:
+        """Qt would ask the model for every role of each cell."""
+        model, width_of = self._model, self.view.fontMetrics().horizontalAdvance
+        cells = [model.createIndex(row, column) for row in rows]
+        widest = max(cells, key=lambda cell: width_of(str(model.data(cell))), default=None)
+        return self.view.sizeHintForIndex(widest).width() if widest else 0
+
     def _repaint(self) -> None:
         """Size the columns to the figures in view, and share out the room that is left."""
         if not self.isVisible():
@@ -151,9 +157,7 @@ class StatisticsPanel(QWidget):
             max((names.sectionSizeFromContents(row).width() for row in rows), default=0)
         )
         view.updateGeometries()
-        needs = [
-            max(view.sizeHintForColumn(c), header.sectionSizeHint(c)) for c in range(len(KEYS))
-        ]
+        needs = [max(self._need(c, rows), header.sectionSizeHint(c)) for c in range(len(KEYS))]
         spare = max(view.viewport().width() - sum(needs), 0) // len(needs)
         for column, need in enumerate(needs):
             view.setColumnWidth(column, need + spare)
