@@ -21,6 +21,7 @@ from core.preview.column import ColumnPreview
 from core.reading import glimpse
 from core.reuse import reopening
 from gui.plots.tabs import VIEWS
+from gui.shell import file_menus
 
 
 @pytest.fixture(scope="module")
@@ -262,3 +263,28 @@ def test_home_and_end_move_along_the_list_of_columns_and_space_ticks(user, qtbot
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Space):
         qtbot.keyClick(view, key)
     assert user.document.plan[0].ticked != was_ticked
+
+
+def test_the_map_and_the_dialogs_make_no_object_for_each_column(geneticist):
+    geneticist.set_rows()
+    document = geneticist.document
+    assert "PCA of 2,000 columns" in geneticist.reads()
+    assert len(document.preview.made) < 200
+    assert sum(len(block._made) for block in document.table.columns.blocks) < 400
+
+
+def test_the_open_menu_lists_the_folder_on_a_worker(newcomer, write, monkeypatch, qtbot):
+    threads, real = [], file_menus.files_beside
+
+    def files_beside(recent):
+        threads.append(threading.current_thread())
+        return real(recent)
+
+    monkeypatch.setattr(file_menus, "files_beside", files_beside)
+    newcomer.open(path := write("a,b\n1,2\n3,5\n"))
+    path.with_stem("next").write_text("a,b\n2,2\n4,5\n")
+    menu = newcomer.window.menus.files
+    menu.popup(QPoint())
+    qtbot.waitUntil(lambda: f"next{path.suffix}" in [entry.text() for entry in menu.actions()])
+    menu.close()
+    assert threading.main_thread() not in threads
