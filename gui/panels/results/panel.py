@@ -96,8 +96,7 @@ class ResultPanel(QWidget):
         super().resizeEvent(event)
         room = self.width() - self._bar.minimumSize().width()
         self._remark.setVisible(room > _SHORTEST_REMARK * self.fontMetrics().averageCharWidth())
-        if event.size().width() != event.oldSize().width():
-            self._fit_columns()
+        self._fit_columns()
 
     def _fit_columns(self) -> None:
         room = self.width() - self.view.verticalScrollBar().sizeHint().width()

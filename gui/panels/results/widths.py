@@ -10,6 +10,7 @@ from gui.panels.results.model import PlainModel
 
 _WIDEST, _NARROWEST_WORDS = 32, 14  # digits
 _AROUND_A_TITLE = 17  # pixels, as the style sheet pads it
+_LOWEST_TO_WRAP = 5  # lines, which leave a row under a heading of two
 _CELLS_MEASURED = 30  # columns. The rest are taken to hold short numbers.
 
 
@@ -36,7 +37,7 @@ def fit_columns(view: QTableView, model: PlainModel, room: int) -> None:
     titles = [on_one_line(column.title) for column in columns]
     headings = [heading([title]) for title in titles]
     widths = [max(own, width_of(text)) + digit for own, text in zip(cells, headings, strict=True)]
-    if sum(widths) > room:
+    if sum(widths) > room and view.height() >= _LOWEST_TO_WRAP * metrics.height():
         headings = [
             text if width_of(text) <= own else heading(_on_two_lines(title, metrics))
             for own, text, title in zip(cells, headings, titles, strict=True)

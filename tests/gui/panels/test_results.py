@@ -156,6 +156,10 @@ def test_titles_wrap_so_that_the_last_column_is_in_view(newcomer, write):
     view = newcomer.space.tables.scales.view
     assert view.model().columnCount() == 10
     assert view.horizontalHeader().length() <= view.viewport().width()
+    line, panel = view.fontMetrics().height(), newcomer.space.tables.scales
+    panel.setFixedHeight(panel.height() - view.height() + 4 * line)
+    assert view.viewport().height() >= line
+    assert "\n" not in view.model().headerData(9, Qt.Orientation.Horizontal)
 
 
 def test_a_ranked_row_is_picked_by_keyboard(researcher):
