@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import ALL, Flags, Floats, Indices, Rows, end_to_end
+from core.base.arrays import ALL, Flags, Floats, Indices, Rows
 from core.base.cache import lazy, recent
 from core.numbers.affixes import are_below_detection
 from core.pipeline.nodes import Node
@@ -139,12 +139,14 @@ class TableColumns:
     @lazy
     def _limits(self) -> Floats | None:
         """The `detection_limits` of them all, if any has such."""
-        if not (has_stray := self.cells.stray_counts > 0).any():
+        if not self.cells.stray_counts.any():
             return None
-        (values, stray, _), (lines, rows) = self.numbers(), self.cells.stray.nonzero()
-        cells = end_to_end(list(self.cells.stray_text(has_stray, None)))
-        found = are_below_detection(cells) & stray[lines, rows]
-        if not (found := found & ((~np.isnan(values)).sum(axis=1) > 0)[lines]).any():
+        values, stray, _ = self.numbers()
+        stray = stray & ~np.isnan(values).all(axis=1, keepdims=True)
+        if not stray.any():
+            return None
+        (lines, rows), cells = stray.nonzero(), self.cells.text_where(stray)
+        if not (found := are_below_detection(cells)).any():
             return None
         limits, marks = np.full(values.shape, np.nan), [m.decimal for m in self.cells.models]
         for mark in set(marks):

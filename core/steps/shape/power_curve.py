@@ -152,4 +152,4 @@ def _over(values: Floats, exponent: Figure, limit: Floats) -> Floats:
     """Divide by the exponent, or take the limit where that is 0."""
     if np.all(exponent):
         return np.asarray(values / exponent)
-    return np.where(exponent == 0, limit, values / exponent)
+    return np.where(exponent == 0, limit, values / np.where(exponent == 0, 1, exponent))

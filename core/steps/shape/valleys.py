@@ -28,6 +28,7 @@ def bottoms(cost: Cost, count: int) -> Floats:
     return best
 
 
+@np.errstate(all="ignore")  # a parabola may not exist, and is then not used
 def _close_in(cost: Cost, best: Floats, open_: Indices, fx: Floats, a: Floats, b: Floats) -> None:
     """Brent's method in his own letters, as SciPy takes it for one function at a time.
 
