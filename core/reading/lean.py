@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from core.base import limits
-from core.base.arrays import are_empty
+from core.base.arrays import Floats, are_empty
 from core.base.pieces import are_whole, runs
 from core.base.progress import Progress
 from core.base.tally import Tally
@@ -23,6 +23,7 @@ from core.table.source import Origin, ReadOptions
 from core.table.table import Table
 
 _RUN = 2**16
+_GROWTH = 1.5
 
 
 def read_lean(
@@ -56,10 +57,11 @@ def read_lean(
 
 @dataclass
 class _GrowingColumn:
-    """Its arrays grow in place, as joining them at the end would take twice the memory."""
+    """Its arrays grow as it goes, as joining them at the end would take twice the memory."""
 
     model: Column  # a part that shows how it is read
-    values: bytearray = field(default_factory=bytearray)
+    values: Floats = field(default_factory=lambda: np.empty(0))
+    height: int = 0  # beyond which those are only room
     stray: bytearray = field(default_factory=bytearray)
     chunks: list[pa.Array] = field(default_factory=list)
     row_of_words: int | None = None
@@ -75,14 +77,19 @@ class _GrowingColumn:
             self.chunks += cells.take(
                 pa.array(np.arange(len(cells)), mask=~np.isnan(part.values))
             ).chunks
-        self.values += np.ascontiguousarray(part.values).data
+        start, self.height = self.height, self.height + len(part.values)
+        if self.height > len(self.values):
+            self.values, earlier = np.empty(int(_GROWTH * self.height)), self.values[:start]
+            self.values[:start] = earlier
+        self.values[start : self.height] = part.values
         self.stray += np.ascontiguousarray(part.stray).data
         self.row_of_words = self.row_of_words or part.row_of_words
         if not self.model.without(missing).is_numeric and part.without(missing).is_numeric:
             self.model = part
 
     def joined(self, cells: pd.Series) -> Column:
-        values, stray = np.frombuffer(self.values), np.frombuffer(self.stray, bool)
+        self.values.resize(self.height, refcheck=False)
+        values, stray = self.values, np.frombuffer(self.stray, bool)
         return replace(
             self.model, cells=cells, values=values, stray=stray, row_of_words=self.row_of_words
         )
