@@ -1,6 +1,7 @@
 """The arrays that the core passes around, and the ways between Arrow's and NumPy's."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise, starmap
 from typing import Any, TypeAlias
 
@@ -157,3 +158,13 @@ def _edges(cells: Texts) -> NDArray[np.int32]:
     if not len(cells):
         return np.zeros(1, np.int32)
     return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
+
+
+def as_tuple(positions: Indices) -> tuple[int, ...]:
+    """All such tuples share their numbers. A wide table's plans would else take megabytes each."""
+    return tuple(_numbers(int(positions.max(initial=0)).bit_length())[positions].tolist())
+
+
+@cache
+def _numbers(bits: int) -> NDArray[np.object_]:
+    return np.arange(2**bits).astype(object)

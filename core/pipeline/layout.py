@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from core.base.arrays import Flags, Floats, Indices
+from core.base.arrays import Flags, Floats, Indices, as_tuple
 from core.base.cache import lazy, shared, shared_by
 from core.pipeline.bound_step import Operand
 from core.pipeline.fitted_block import FittedBlock
@@ -117,8 +117,8 @@ class Layout:
             for kind in pd.unique(own):
                 alike = indices[own == kind]
                 yield (
-                    tuple((start + alike).tolist()),
-                    shared(Source, neighbours, tuple(alike.tolist())),
+                    as_tuple(start + alike),
+                    shared(Source, neighbours, as_tuple(alike)),
                 )
 
     def _readings(self, start: int, stop: int) -> tuple[Reading, ...]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core.base.arrays import Flags, Indices
+from core.base.arrays import Flags, Indices, as_tuple
 from core.base.cache import lazy
 from core.base.messages import Refusal, error
 from core.plan.all_facts import AllFacts, by_keys
@@ -141,7 +141,7 @@ class Plan:
 
     @lazy
     def ticked(self) -> tuple[int, ...]:
-        return tuple(np.flatnonzero(self.has_results[: self.width]).tolist())
+        return as_tuple(np.flatnonzero(self.has_results[: self.width]))
 
     @lazy
     def is_numeric(self) -> Flags:
@@ -149,12 +149,12 @@ class Plan:
 
     @lazy
     def numeric(self) -> tuple[int, ...]:
-        return tuple(np.flatnonzero(self.is_numeric).tolist())
+        return as_tuple(np.flatnonzero(self.is_numeric))
 
     @lazy
     def scalable(self) -> tuple[int, ...]:
         """The columns of numbers, and any others that are ticked."""
-        return tuple(np.flatnonzero(self.is_numeric | self.has_results[: self.width]).tolist())
+        return as_tuple(np.flatnonzero(self.is_numeric | self.has_results[: self.width]))
 
     @lazy
     def poor(self) -> list[int]:

@@ -26,6 +26,7 @@ from core.table.table import Table
 _ROWS_LIKE_A_COLUMN = 200  # even the shortest column takes some time
 _NO_PLAN, _NO_ROWS = Plan(), RowSets()
 _MOST_CARRIED = 1000  # columns, from one preview to the next
+_WIDE_AT_ONCE = 4  # blocks, except in a drag
 _DOUBTS_LISTED = 4
 _MORE_DOUBTS = warning("More such notices, which the list of columns marks: {count:,}.")
 _BLANKED = warning(
@@ -224,7 +225,9 @@ def preview_of(
     return preview
 
 
-def next_preview(table: Table, plan: Plan, earlier: Preview, first: int = 0) -> Preview:
+def next_preview(
+    table: Table, plan: Plan, earlier: Preview, first: int = 0, *, is_urgent: bool = False
+) -> Preview:
     """Work out the column `first`, with as many others as take no noticeable time."""
     is_same = earlier.scaling and earlier.scaling.table is table and earlier.plan is plan
     if is_same and not earlier.waiting:
@@ -241,17 +244,19 @@ def next_preview(table: Table, plan: Plan, earlier: Preview, first: int = 0) -> 
         else [b for b in scaling.layout.blocks if _waits(b, scaling, made)]
     )
     waiting.sort(key=lambda block: first not in block.positions)
-    room, consistency = (
-        columns_in_a_block(table.height + _ROWS_LIKE_A_COLUMN),
-        dict(earlier.consistency),
-    )
-    ready = dict[int, ColumnPreview]()
+    room = whole = columns_in_a_block(table.height + _ROWS_LIKE_A_COLUMN)
+    ready, consistency = dict[int, ColumnPreview](), dict(earlier.consistency)
     while waiting and room > 0:
         stop_if_cancelled()
         block = waiting.pop(0)
         block.fit()
         _ = block.results  # here, so that the window need not
-        room -= len(block.positions)
+        is_cheap = block.is_wide and not is_urgent  # beside showing it
+        room -= (
+            min(len(block.positions), whole // _WIDE_AT_ONCE + 1)
+            if is_cheap
+            else len(block.positions)
+        )
         for position in () if block.is_wide else block.positions:
             ready[position] = ColumnPreview.of(
                 scaling.columns[position], made.get(position)

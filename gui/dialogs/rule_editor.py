@@ -95,8 +95,8 @@ class RuleEditor(QWidget):
         self._choices: Choices | None = None
         self._wells: Wells | None = None  # which only the Plates view can change
         self.entries = chooser(name)
-        start, end = tr("the rows where {column} is…", column="\0").split("\0")  # once for all
-        self.entries.show_texts([*map(tr, leading), *(start + own + end for own in columns)])
+        lead, tail = tr("the rows where {column} is…", column="\0").split("\0")  # once for all
+        self.entries.show_texts([*map(tr, leading), *(lead + own + tail for own in columns)])
         ignore_wheel(self.entries)
         self._model = _ValueModel(self)
         self._search = named(QLineEdit(placeholderText=tr("Search")), tr("Search the values"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
+from PySide6.QtWidgets import DropDown, QPushButton, QWidget
 
 from gui.kit.column_list import ColumnList
 from gui.kit.flow import Flow
@@ -17,14 +17,14 @@ def column_list(name: str, nothing: str = "") -> ColumnList:
     return ColumnList(choice(name), nothing)
 
 
-def choice(name: str, letters: int = _LETTERS) -> QComboBox:
+def choice(name: str, letters: int = _LETTERS) -> DropDown:
     box = chooser(name)
     box.setMinimumContentsLength(letters)
     ignore_wheel(box)
     return box
 
 
-def titled(title: str, box: QComboBox) -> QWidget:
+def titled(title: str, box: DropDown) -> QWidget:
     """Keep a list on one line with its title, if they fit on one."""
     box.setMinimumWidth(_LETTERS * box.fontMetrics().averageCharWidth())
     return holding(Flow(label(title), box))

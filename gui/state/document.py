@@ -345,10 +345,15 @@ class Document(QObject):
     def catch_up(self) -> None:
         """Work out the columns that the preview lacks, a few at a time, the current one first."""
         if (table := self.table) and not self.is_current:
-            plan, earlier, first = self.plan, self.preview, self.current
+            plan, earlier, first, is_dragged = (
+                self.plan,
+                self.preview,
+                self.current,
+                bool(self.gesture),
+            )
             self.fitting.start(
                 tr("Scaling"),
-                lambda _: next_preview(table, plan, earlier, first),
+                lambda _: next_preview(table, plan, earlier, first, is_urgent=is_dragged),
                 self._use_preview,
                 self.refuse,
             )

@@ -6,6 +6,7 @@ from core.table.table import Table
 
 _MOST_KEPT = 8
 _CELLS_KEPT = 20_000_000  # in all: each may hold a sorted copy of its table's numbers
+_CELLS_LIKE_A_COLUMN = 100  # in memory, for what its steps have learned
 
 
 class FinishedPreviews:
@@ -15,7 +16,8 @@ class FinishedPreviews:
     def keep(self, preview: Preview) -> None:
         if preview.scaling and not preview.waiting:
             table = preview.scaling.table
-            count = min(max(_CELLS_KEPT // max(table.height * table.width, 1), 1), _MOST_KEPT)
+            cells = (table.height + _CELLS_LIKE_A_COLUMN) * table.width
+            count = min(max(_CELLS_KEPT // max(cells, 1), 1), _MOST_KEPT)
             others = [kept for kept in self._previews if kept is not preview]
             self._previews = [*others, preview][-count:]
 
