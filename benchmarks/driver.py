@@ -48,7 +48,10 @@ class Driver:
         sessions.wait()
         sessions.store.clear()
         self.document.history.setClean()
-        return self.watch(lambda: self.window.open_file(path))
+        timing = self.watch(lambda: self.window.open_file(path))
+        assert self.document.table
+        assert self.document.table.source.origin == path
+        return timing
 
     def visible(self, kind: type[_Widget], name: str) -> _Widget:
         found = (

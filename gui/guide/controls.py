@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import DropDown, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from gui.kit.column_list import ColumnList
+from gui.kit.drop_down import DropDown
 from gui.kit.flow import Flow
 from gui.kit.widgets import button, chooser, holding, ignore_wheel, label
 from gui.language.translate import tr
