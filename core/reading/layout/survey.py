@@ -1,7 +1,7 @@
 """What kinds of cell a sample of a grid's rows holds."""
 
 import re
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from core.base.arrays import Flags, Floats, Indices, flags
+from core.base.arrays import Flags, Floats, Indices, Texts, flags
 from core.numbers.affixes import stand_for_numbers
 from core.numbers.parse import is_missing, read_either_way
 from core.numbers.spelled import are_durations
@@ -35,11 +35,28 @@ _SOME_NUMBER = 0.5  # stands in for `12 kg`, and cannot pass for a year or a cou
 
 
 @dataclass(frozen=True, eq=False)
+class Words:
+    """A matrix of texts. Few are ever looked at, so only those become Python's."""
+
+    texts: Texts
+    places: Indices
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.places.shape
+
+    def __getitem__(self, which: Any) -> Any:
+        if not (places := self.places[which]).ndim:
+            return self.texts[int(places)].as_py()
+        return self.texts.take(places.ravel()).to_numpy(zero_copy_only=False).reshape(places.shape)
+
+
+@dataclass(frozen=True, eq=False)
 class Survey:
     """Matrices with a row for each sampled row."""
 
     rows: Indices  # their positions in the grid
-    words: NDArray[np.object_]  # each cell's text as written
+    words: Words  # each cell's text as written
     values: Floats  # read with whichever decimal mark works
     written: Flags  # even if empty, as between two separators
     filled: Flags
@@ -67,14 +84,16 @@ class Survey:
         values[amounts] = _SOME_NUMBER
         if after_gap is None:
             after_gap = np.diff(rows, prepend=rows[0] - 1) > 1
-        words = matrix(flat.to_numpy(zero_copy_only=False))
+        words = Words(flat, matrix(np.arange(len(flat))))
         return cls(rows, words, values, matrix(written), filled, text & ~amounts, after_gap)
 
     def __len__(self) -> int:
-        return len(self.words)
+        return len(self.rows)
 
     def __getitem__(self, rows: slice | Indices) -> "Survey":
-        return Survey(*(getattr(self, field.name)[rows] for field in fields(self)))
+        words = Words(self.words.texts, self.words.places[rows])
+        others = self.values, self.written, self.filled, self.text, self.after_gap
+        return Survey(self.rows[rows], words, *(matrix[rows] for matrix in others))
 
     def at(self, cells: Cells, rows: Indices) -> "Survey":
         """Survey other rows of the grid, without reading them again if they are among these."""
