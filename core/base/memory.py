@@ -76,6 +76,17 @@ def reuse_freed_memory() -> None:
         _set_for_malloc(_M_TRIM_THRESHOLD, _MOST_KEPT)
 
 
+def give_back_freed_memory() -> None:
+    """For the window. Reading needs several times what a table keeps, and allocators hold on."""
+    import ctypes
+
+    import pyarrow as pa
+
+    pa.default_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 def _set_for_malloc(option: int, value: int) -> None:
     import ctypes
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
+from core.base.memory import give_back_freed_memory
 from core.base.messages import Message, Refusal, excerpt, first_few, note
 from core.base.progress import Progress
 from core.pipeline.rows import RowSets
@@ -381,7 +382,11 @@ class Document(QObject):
             if result[1]:
                 self.report(*result[1])
 
-        work = partial(first_state, read, told)
+        def work(progress: Progress) -> tuple[State, list[Message]]:
+            result = first_state(read, told, progress)
+            give_back_freed_memory()
+            return result
+
         self.files.start(tr("Opening"), work, done, refused, locks=True)
 
     def _restore(self, state: State) -> None:

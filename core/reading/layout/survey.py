@@ -92,8 +92,8 @@ class Survey:
 
     def __getitem__(self, rows: slice | Indices) -> "Survey":
         words = Words(self.words.texts, self.words.places[rows])
-        others = self.values, self.written, self.filled, self.text, self.after_gap
-        return Survey(self.rows[rows], words, *(matrix[rows] for matrix in others))
+        marks = self.written, self.filled, self.text, self.after_gap
+        return Survey(self.rows[rows], words, self.values[rows], *(own[rows] for own in marks))
 
     def at(self, cells: Cells, rows: Indices) -> "Survey":
         """Survey other rows of the grid, without reading them again if they are among these."""
