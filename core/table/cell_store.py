@@ -15,7 +15,14 @@ from core.base.arrays import ALL, Flags, Floats, Indices, Rows, Texts, end_to_en
 from core.base.pieces import blocks, columns_in_a_block, runs
 from core.base.progress import stop_if_cancelled
 from core.numbers.marks import DecimalMark
-from core.table.cells import is_text, python_cells, series_of, stored_numbers, text_of, written_text
+from core.table.cells import (
+    is_string,
+    python_cells,
+    series_of,
+    stored_numbers,
+    text_of,
+    written_text,
+)
 
 Objects: TypeAlias = NDArray[np.object_]
 Stack: TypeAlias = Any  # the cells of some columns end to end, as `Objects` or in Arrow's chunks
@@ -112,7 +119,7 @@ class Cells:
     @property
     def are_text(self) -> Flags:
         """For each column, whether every cell is text, as in a text file."""
-        kinds = [_is_plain_text(stack) or is_text(_series(stack)) for stack in self.stacks]
+        kinds = list(map(_is_text, self.stacks))
         return np.repeat(np.array(kinds, bool), np.diff(self.edges))
 
     def numbered(self, index: pd.Index) -> "Cells":
@@ -164,8 +171,8 @@ class Cells:
     def stored_numbers(self) -> Iterator[tuple[slice, Floats]]:
         """Give the columns that are not all text, each with a line of its stored numbers."""
         for positions, stack in self._parts(None):
-            if not (_is_plain_text(stack) or is_text(cells := _series(stack))):
-                lines = stored_numbers(cells).reshape(len(positions), len(self))
+            if not _is_text(stack):
+                lines = stored_numbers(_series(stack)).reshape(len(positions), len(self))
                 yield slice(positions.start, positions.stop), lines
 
     def row_text(self, row: int) -> list[str]:
@@ -257,6 +264,10 @@ def _joined(columns: Sequence[Stack]) -> Stack:
 
 def _as_stack(cells: Stack) -> Stack:
     return pa.chunked_array([cells]) if isinstance(cells, pa.Array) else cells
+
+
+def _is_text(stack: Stack) -> bool:
+    return not isinstance(stack, np.ndarray) and is_string(stack.type)
 
 
 def _is_plain_text(stack: Stack) -> bool:

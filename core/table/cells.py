@@ -47,7 +47,7 @@ def arrow_of(cells: pd.Series, rows: Rows = ALL) -> pa.Array:
 
 def is_text(cells: pd.Series) -> bool:
     """Tell whether every cell is text, as in a text file."""
-    return isinstance(kind := cells.dtype, pd.ArrowDtype) and _is_string(kind.pyarrow_dtype)
+    return isinstance(kind := cells.dtype, pd.ArrowDtype) and is_string(kind.pyarrow_dtype)
 
 
 def text_of(cells: pd.Series, decimal: DecimalMark = ".", rows: Rows = ALL) -> Texts:
@@ -64,7 +64,7 @@ def text_of(cells: pd.Series, decimal: DecimalMark = ".", rows: Rows = ALL) -> T
         return write_numbers(array.to_numpy(zero_copy_only=False), decimal)
     if _is_number(array.type):
         return pc.replace_substring(_digits(array), ".", decimal)
-    if _is_string(array.type):
+    if is_string(array.type):
         return array.cast(pa.string())
     if pa.types.is_temporal(array.type) and not pa.types.is_duration(array.type):
         return pc.replace_substring_regex(_clock_text(array), _NO_FRACTION, r"\1")
@@ -131,7 +131,7 @@ def _clock_text(moments: pa.Array) -> Texts:
         return pc.binary_join_element_wise(in_utc, "Z", "")
 
 
-def _is_string(kind: pa.DataType) -> bool:
+def is_string(kind: pa.DataType) -> bool:
     if pa.types.is_dictionary(kind):
         kind = kind.value_type
     return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))

@@ -40,6 +40,7 @@ _NAMED_AS_WELL = re.compile(
     | row | col | column"""
 )
 _PLAINLY_WHOLE = r"^-?(0|[1-9]\d*)([.,]0+)?$"
+_FEWEST_AT_ONCE = 30
 _LEAST_LONG_NUMBER = 10**7  # dates, times and bar codes have eight digits or more
 _MOST_WELLS = 1536  # on the largest plate
 _RATINGS = 11  # from 0 to 10
@@ -179,7 +180,7 @@ def roles_of(columns: Columns, names: Sequence[str]) -> list[Role]:
 
 def _plain_amounts(block: ColumnBlock, lines: Indices) -> Indices:
     """Of these lines of whole numbers, keep those to which only a name could give another role."""
-    if len(block) == 1:  # a long column gains nothing here
+    if len(block) < _FEWEST_AT_ONCE:  # long columns gain nothing here
         return lines[:0]
     values, counts, least = block.values[lines], block.counts[lines], block.lowest[lines]
     most = np.fmax.reduce(values, axis=1)
