@@ -38,6 +38,8 @@ def recent(
     if (value := store.get(key)) is None:
         store[key] = value = make()
     with _LOCK:
+        if next(reversed(_RECENT), None) == id(value):  # as for each column of a block in turn
+            return value
         _RECENT[id(value)] = value, value.nbytes, ref(store)
         _RECENT.move_to_end(id(value))
         total = 0

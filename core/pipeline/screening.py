@@ -4,13 +4,18 @@ Each test here is a looser form of one that a notice makes on its own column. It
 columns, but never too few.
 """
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from core.base.arrays import Flags, Floats
 from core.pipeline.checkup import may_have_findings
 from core.pipeline.fitted_block import FittedBlock
+from core.pipeline.sources import Source
 from core.steps import Samples
 from core.table import slips, suspects
+
+_ODD_VALUES = WeakKeyDictionary[Source, dict[bool, Flags]]()
 
 
 def may_have_notices(block: FittedBlock) -> Flags:
@@ -25,12 +30,22 @@ def may_have_notices(block: FittedBlock) -> Flags:
     if block.is_checked:
         marked |= may_have_findings(block)
     if not block.backwards:
-        samples = block.source.samples(block.sets.selection(with_test_rows=True))
-        are_typed = block.source.having(slips.may_be_typed)
-        marked |= _has_odd_values(samples, are_typed)
-        if block.may_fill and (samples.lowest == 0).any():  # filled zeros are not judged
-            marked |= _has_odd_values(samples.having(samples.values != 0), are_typed)
+        marked |= _odd_values(block.source, without_zeros=False)
+        if block.may_fill:  # filled zeros are not judged
+            marked |= _odd_values(block.source, without_zeros=True)
     return marked & ~block.node.dropped
+
+
+def _odd_values(source: Source, *, without_zeros: bool) -> Flags:
+    """They are kept with the source, as no change of a step bears on them."""
+    found = _ODD_VALUES.setdefault(source, {})
+    if without_zeros not in found:
+        samples = source.samples(source.columns.sets.selection(with_test_rows=True))
+        if without_zeros and not (samples.lowest == 0).any():
+            return np.zeros(source.width, bool)
+        samples = samples.having(samples.values != 0) if without_zeros else samples
+        found[without_zeros] = _has_odd_values(samples, source.having(slips.may_be_typed))
+    return found[without_zeros]
 
 
 @np.errstate(all="ignore")
