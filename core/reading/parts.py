@@ -111,9 +111,9 @@ def _laid_out(
 
 def _choices(table: Table) -> Iterator[tuple[object, object]]:
     """Give what was decided about each column from its cells."""
-    for position, column in enumerate(table.columns):
-        declared = column.without(table.source.options.missing)
-        if declared.count or declared.stray.any():
-            yield (position, "cells"), (column.read_as, declared.is_numeric)
-        if declared.is_numeric:
-            yield (position, "numbers"), (column.decimal, column.in_percent)
+    declared, models = table.columns.without(table.source.options.missing), table.columns.models
+    for position in np.flatnonzero(declared.counts + declared.stray_counts).tolist():
+        model, is_numeric = models[position], declared.is_numeric.item(position)
+        yield (position, "cells"), (model.read_as, is_numeric)
+        if is_numeric:
+            yield (position, "numbers"), (model.decimal, model.in_percent)

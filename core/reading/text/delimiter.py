@@ -34,6 +34,7 @@ _FEWEST_ROWS = 3  # for a table to outweigh the lines above it
 _OPENING_CHARACTERS = 2_000_000
 _SAMPLE_CHARACTERS = 16_000
 _SAMPLE_LINES = 40  # at the least, however long they are
+_SAMPLE_QUOTES = 10_000  # quoted cells, which reach past the sample unless its lines are long
 _LINE_CHARACTERS = 2_000
 _BEFORE_A_UNIT = r"^ *[\d.,]+ "
 _WITH_UNIT = _BEFORE_A_UNIT + r"[\pL°/]{1,6} *$"  # 12.5 kg
@@ -132,16 +133,25 @@ def _cut(delimiter: str, lines: list[str]) -> _Cut:
 
 def _sample(text: str) -> tuple[list[str], Flags]:
     """Take the first lines, with each quoted cell shrunk so that no delimiter can cut it."""
+    opening = text[:_OPENING_CHARACTERS]
+    shrunk = _QUOTED.sub(_shrunk, opening, _SAMPLE_QUOTES) if '"' in text else text
+    lines, end = _first_lines(shrunk)
+    if '"' in shrunk[:end]:
+        lines, _ = _first_lines(_QUOTED.sub(_shrunk, opening))
+    return lines, np.array([len(line) == _LINE_CHARACTERS for line in lines])
+
+
+def _first_lines(text: str) -> tuple[list[str], int]:
+    """Also give where they end."""
     lines, taken = [], 0
-    text = _QUOTED.sub(_shrunk, text[:_OPENING_CHARACTERS]) if '"' in text else text
     for line in re.finditer(r"[^\r\n]+", text):
         if line[0].isspace():
             continue
         lines.append(line[0].lstrip(" ")[:_LINE_CHARACTERS])
         taken += len(lines[-1])
         if taken > _SAMPLE_CHARACTERS and len(lines) >= _SAMPLE_LINES:
-            break
-    return lines, np.array([len(line) == _LINE_CHARACTERS for line in lines])
+            return lines, line.end()
+    return lines, len(text)
 
 
 def _shrunk(quoted: re.Match[str]) -> str:

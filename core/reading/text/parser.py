@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from core.base import limits
-from core.base.arrays import Indices, Texts
+from core.base.arrays import Flags, Indices, Texts
 from core.base.messages import Refusal, error
 from core.base.pieces import in_parallel
 from core.reading.text.cutting import Bytes, RowTooLong, opening_of, whole_rows
@@ -99,7 +99,7 @@ def _rows(text: Bytes, separator: bytes) -> _Rows:
         is_end |= is_return
     is_end |= signs == ord(separator)
     if quotes := b'"' in text and int(np.count_nonzero(is_quote := signs == _QUOTE)):
-        is_end &= ~np.logical_xor.accumulate(is_quote)
+        is_end &= _after_an_even_count(is_quote)
     ends = np.flatnonzero(is_end)
     lasts = np.flatnonzero(signs.take(ends) != ord(separator))
     firsts, edges = np.append(0, lasts + 1)[:-1], np.zeros((len(ends), 2), np.int32)
@@ -109,6 +109,15 @@ def _rows(text: Bytes, separator: bytes) -> _Rows:
         breaks = ends[lasts[:-1]]
         edges[firsts[1:], 0] += (signs[breaks] == _CR) & (signs[breaks + 1] == _LF)
     return _Rows(text, edges, firsts, lasts + 1 - firsts, quotes)
+
+
+def _after_an_even_count(marks: Flags) -> Flags:
+    """Tell where the marks so far come in pairs. Taking eight at a time is far quicker."""
+    is_odd = np.packbits(marks, bitorder="little")
+    for shift in (1, 2, 4):
+        is_odd ^= is_odd << shift
+    is_odd[1:] ^= 255 * np.bitwise_xor.accumulate(is_odd[:-1] >> 7)
+    return np.unpackbits(~is_odd, count=len(marks), bitorder="little").view(bool)
 
 
 def _usual_length(rows: _Rows, most: int) -> int:
