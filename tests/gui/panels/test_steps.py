@@ -355,7 +355,7 @@ def test_the_tab_key_goes_down_the_cards_and_every_stop_has_a_name(user, qtbot):
     assert user.cards() == ["Bands", "Scale"]
 
 
-def test_a_table_just_opened_has_seven_tab_stops_in_the_side_panels(user, qtbot):
+def test_a_table_just_opened_has_eight_tab_stops_in_the_side_panels(user, qtbot):
     with qtbot.waitActive(user.window):
         user.window.activateWindow()
     user.space.columns.take_focus()
@@ -364,7 +364,7 @@ def test_a_table_just_opened_has_seven_tab_stops_in_the_side_panels(user, qtbot)
         stops.append(focus)
         qtbot.keyClick(focus, Qt.Key.Key_Tab)
     sides = user.space.columns, user.space.steps
-    assert [sum(map(side.isAncestorOf, stops)) for side in sides] == [1, 6]
+    assert [sum(map(side.isAncestorOf, stops)) for side in sides] == [2, 6]
 
 
 def test_undo_and_redo_work_nothing_out(user):
