@@ -14,7 +14,7 @@ from core.pipeline.fitted_block import FittedBlock
 from core.pipeline.fitters import GroupPlaces, Learning, Pool, Stored
 from core.pipeline.nodes import AcrossColumns, Node, RowStepNode, Stacked, StepNode
 from core.pipeline.rows import Grouping, RowSets, StepRows
-from core.pipeline.scores import ScoreColumn, Terms
+from core.pipeline.scores import ScoreColumn, TermColumn
 from core.pipeline.sources import LabelColumn, Reading, Source, TableColumns
 from core.plan.plan import Plan
 from core.plan.step import Step, admit_labels
@@ -156,7 +156,8 @@ class Layout:
         groups = (
             Grouping.of(self.table, self.plan, self.sets, score.groups) if score.groups else None
         )
-        terms = shared(Terms, tuple(map(self.locate, score.positions)), score.how)
+        chains = enumerate(block.chain(index) for block, index in map(self.locate, score.positions))
+        terms = tuple(shared(TermColumn, chain, score.how, place) for place, chain in chains)
         rows = (self.table.uncorrected or self.table.columns)[0]
         return shared(ScoreColumn, self.sets, rows, self.table.source.decimal, score, terms, groups)
 

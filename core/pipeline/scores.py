@@ -1,6 +1,6 @@
 """Adding up columns into a score, and ranking one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,7 +17,6 @@ from core.table.column import Column
 
 if TYPE_CHECKING:
     from core.pipeline.chain import Chain
-    from core.pipeline.fitted_block import FittedBlock
 
 _CELLS_KEPT = 2**24  # 128 MB for a score. Further terms are worked out anew for each weight.
 
@@ -38,24 +37,20 @@ class Addend(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Terms:
-    """The columns of a score. They keep their addends, as a dragged weight adds them up anew."""
+class TermColumn:
+    """One of a score's columns. It keeps its addends, as a dragged slider adds them up anew."""
 
-    columns: tuple[tuple["FittedBlock", int], ...]
+    chain: "Chain"
     how: str
-    _kept: dict[tuple[int, int | None], Addend] = field(default_factory=dict, init=False)
+    place: int  # among the terms
+    _kept: dict[int | None, Addend] = field(default_factory=dict, init=False)
 
-    @lazy
-    def chains(self) -> list["Chain"]:
-        return [block.chain(index) for block, index in self.columns]
-
-    def addends(self, rows: slice) -> Iterator[Addend]:
-        for place, chain in enumerate(self.chains):
-            if (addend := self._kept.get(key := (place, rows.stop))) is None:
-                addend = Addend.of(chain.results(rows), self.how)
-                if (place + 1) * chain.block.sets.height <= _CELLS_KEPT:
-                    self._kept[key] = addend
-            yield addend
+    def addend(self, rows: slice) -> Addend:
+        if (addend := self._kept.get(rows.stop)) is None:
+            addend = Addend.of(self.chain.results(rows), self.how)
+            if (self.place + 1) * self.chain.block.sets.height <= _CELLS_KEPT:
+                self._kept[rows.stop] = addend
+        return addend
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +61,7 @@ class ScoreColumn:
     rows: Column  # any of the table's, for the numbers of its rows in the file
     decimal: DecimalMark
     score: Score
-    terms: Terms
+    terms: tuple[TermColumn, ...]
     grouping: Grouping | None
 
     @property
@@ -79,11 +74,11 @@ class ScoreColumn:
 
     @lazy
     def _worked_out(self) -> tuple[Column, Flags]:
-        score, height, chains = self.score, self.sets.height, self.terms.chains
+        score, height, chains = self.score, self.sets.height, [t.chain for t in self.terms]
         values, lost = np.empty(height), np.zeros(height, bool)
 
         def work_out(rows: slice) -> None:
-            values[rows], lost[rows] = score_of(score, list(self.terms.addends(rows)))
+            values[rows], lost[rows] = score_of(score, [t.addend(rows) for t in self.terms])
 
         if score.objection:
             values[:] = np.nan

@@ -48,6 +48,8 @@ class ColumnPreview:
         bare = cls(result.facts, column, before, result, ordered, samples=samples)
         if not result.has_results or bare.is_encoded:
             return bare
+        if not block.nodes:  # as most scores, whose weights are dragged
+            return replace(bare, after=before)
         if result.backwards:
             return bare._with_results(_sorted(result.results()), height)
         return bare._with_results(block.ordered(result.index, results=True)[0], height)
