@@ -148,7 +148,7 @@ class Preview:
         for block in self._finished:
             own = wide if block.is_wide else narrow
             if block.is_ticked:
-                own += self.scaling.noticed_in(block)
+                own += self.scaling.noticed_in(block) if block.is_wide else block.positions
             else:
                 own += self.plan.ingredients.intersection(block.positions)
         return sorted(narrow), sorted(wide)

@@ -87,7 +87,7 @@ class Tables(QWidget):
             signal.connect(partial(self.show_page, self.data))
         self.tabs.currentChanged.connect(self._arrange)
         self.tabs.currentChanged.connect(self.page_changed)
-        document.plan_changed.connect(self._arrange)
+        document.plan_changed.connect(self._follow_plan)
         document.table_changed.connect(self._arrange)
         self._arrange()
 
@@ -147,6 +147,10 @@ class Tables(QWidget):
     def _show_enlarged(self, is_enlarged: bool) -> None:
         self._enlarge.setIcon(theme.icon("shrink" if is_enlarged else "enlarge"))
         self.enlarged.emit(is_enlarged)
+
+    def _follow_plan(self) -> None:
+        if not self._document.gesture:  # a drag changes no tab
+            self._arrange()
 
     def _arrange(self) -> None:
         """Show the page with its tools. Where room is short, Show does not name its choice."""

@@ -43,6 +43,10 @@ class Grid(QTableView):
         model.headerDataChanged.connect(lambda _, first, last: self._measure_again(first, last))
         for bar in (self.horizontalScrollBar(), self.verticalScrollBar()):
             bar.valueChanged.connect(self._fit_in_view)
+        # A name is painted over as much of its columns as is in view.
+        bar = self.horizontalScrollBar()
+        for signal in (bar.valueChanged, bar.rangeChanged, model.headerDataChanged):
+            signal.connect(lambda *_: self._header.viewport().update())
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -138,7 +142,6 @@ class Grid(QTableView):
         while column < count and self.columnViewportPosition(column) < self.viewport().width():
             self._fit(column)
             column += 1
-        self._header.viewport().update()
         self._is_fitting = False
 
     def _fit(self, column: int) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QSlider, QWidget
 
 from core.base.messages import excerpt, phrase
 from core.plan.directions import fact_keys
@@ -32,6 +32,7 @@ MATCH = replace(
     ),
     options={"population": phrase("N (scikit-learn)"), "sample": phrase("N − 1 (SPSS, R, Excel)")},
 )
+_ANY_SIZE = 2**24 - 1  # Qt's QWIDGETSIZE_MAX
 
 
 class SettingsForm(QWidget):
@@ -47,7 +48,7 @@ class SettingsForm(QWidget):
             label("", "muted", wrap=True),
         )
         self._formulas[1].setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        well = with_look(QFrame(), "well")
+        self._well = well = with_look(QFrame(), "well")
         well.setLayout(stack(*self._formulas, spacing=2, margin=8))
 
         self._editors = editors_for([MATCH if p is KIND_OF_SD else p for p in method.parameters])
@@ -92,6 +93,7 @@ class SettingsForm(QWidget):
         for line, text in zip(self._formulas, formulas(document, self._place, step), strict=True):
             line.setText(text)
             line.setVisible(bool(text))
+        self._hold_well()
         occasion = document.table and document.table.source, plan.job, document.current, is_whole
         if occasion != self._seen_for:
             self._seen, self._seen_for = set(), occasion
@@ -104,6 +106,16 @@ class SettingsForm(QWidget):
         self._rule.setVisible(is_whole and not self._owner.isHidden())
         if plan.use is None:
             self._show_values(step)
+
+    def _hold_well(self) -> None:
+        """At a fixed size, a new formula does not have Qt lay out the panel in each frame."""
+        well, sliders = self._well, self.findChildren(QSlider)
+        is_dragged = any(slider.isSliderDown() for slider in sliders)
+        if is_dragged and well.heightForWidth(well.width()) <= well.height():
+            well.setFixedSize(well.size())
+        else:
+            well.setMinimumSize(0, 0)
+            well.setMaximumSize(_ANY_SIZE, _ANY_SIZE)
 
     def _is_optional(self, parameter: Parameter) -> bool:
         """The ends of a rating are the column's too, but reversing it turns on them."""
