@@ -12,6 +12,7 @@ from gui.kit.widgets import button, named, row, stack, with_look
 from gui.language.translate import tr
 
 _Role = Qt.ItemDataRole
+_LINES_AT_ONCE = 5000  # laid out in one turn. Qt paints none until it has done all.
 
 
 class ColumnTicks(QWidget):
@@ -33,6 +34,7 @@ class ColumnTicks(QWidget):
         view.setModel(model)
         view.setItemDelegate(TickAnywhere(view))
         view.setLayoutMode(QListView.LayoutMode.Batched)
+        view.setBatchSize(_LINES_AT_ONCE)
         view.setCurrentIndex(model.index(bisect_left(positions, min(ticked, default=0))))
         search = named(QLineEdit(placeholderText=tr("Search")), tr("Search the columns"))
         tick_all = button(tr("Tick all"), lambda: model.tick_found(plan.skipped_ids(model.found)))

@@ -44,7 +44,8 @@ class DropDown(QComboBox):
         texts = map(self.itemText, range(min(self.count(), _MEASURED_ENTRIES)))
         widest = max(map(self.fontMetrics().horizontalAdvance, texts), default=0)
         self.view().setMinimumWidth(min(widest + self.width() - self._room().width(), _WIDEST_LIST))
-        self._list.setLayoutMode(QListView.LayoutMode.SinglePass)  # to reach the current entry
+        self._list.setLayoutMode(QListView.LayoutMode.SinglePass)
+        self._list.doItemsLayout()  # or it could not scroll to the current entry
         super().showPopup()
 
     def paintEvent(self, event: QPaintEvent) -> None:

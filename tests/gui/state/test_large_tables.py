@@ -20,6 +20,7 @@ from core.plan.step import Step
 from core.preview.column import ColumnPreview
 from core.reading import glimpse
 from core.reuse import reopening
+from gui.kit.drop_down import DropDown
 from gui.plots.tabs import VIEWS
 from gui.shell import file_menus
 
@@ -288,3 +289,15 @@ def test_the_open_menu_lists_the_folder_on_a_worker(newcomer, write, monkeypatch
     qtbot.waitUntil(lambda: f"next{path.suffix}" in [entry.text() for entry in menu.actions()])
     menu.close()
     assert threading.main_thread() not in threads
+
+
+def test_a_long_list_of_columns_opens_at_the_chosen_one(geneticist):
+    geneticist.space.plots.show_view("scatter")
+    geneticist.wait()
+    choice = next(c for c in geneticist.space.plots.findChildren(DropDown) if c.count() == 2000)
+    choice.setCurrentIndex(1500)
+    choice.showPopup()
+    view = choice.view()
+    assert view.viewport().rect().contains(view.visualRect(view.currentIndex()).center())
+    assert view.visualRect(view.currentIndex()).isValid()
+    choice.hidePopup()
