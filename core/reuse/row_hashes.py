@@ -95,7 +95,7 @@ def _matches(
 
 def _hashed(columns: Columns, positions: Sequence[int], rows: Indices) -> Hashes:
     """Numbers count by value, as saving a file anew may spell them another way."""
-    total: Hashes = np.zeros(len(rows), np.uint64)
+    total = np.zeros(len(rows), np.uint64)
     for some in blocks(positions, len(rows)):
         values, is_text = columns.values_at(some, rows), columns.stray_at(some, rows)
         hashes = pd.util.hash_array(np.nan_to_num(values.ravel() + 0.0, nan=np.inf))
@@ -108,5 +108,6 @@ def _hashed(columns: Columns, positions: Sequence[int], rows: Indices) -> Hashes
                 words.indices
             ]
         powers = _MIXER ** np.arange(len(some) + 1, dtype=np.uint64)[::-1]
-        total = total * powers[0] + (hashes * powers[1:, None]).sum(axis=0)
+        total *= powers[0]
+        total += (hashes * powers[1:, None]).sum(axis=0)
     return total
