@@ -68,10 +68,9 @@ def reserve_little() -> None:
 
 
 def reuse_freed_memory() -> None:
-    """For a command. Giving each piece's memory back, to get it anew, takes a fifth of its time."""
+    """For a command. Giving each piece's memory back, to get it anew, is slow."""
     os.environ.setdefault("MIMALLOC_PURGE_DELAY", "-1")  # Arrow's allocator
     if sys.platform == "linux":
-        _set_for_malloc(_M_ARENA_MAX, 1)
         _set_for_malloc(_M_MMAP_THRESHOLD, _LARGEST_REUSED)
         _set_for_malloc(_M_TRIM_THRESHOLD, _MOST_KEPT)
 
