@@ -5,6 +5,7 @@ because one column can mix numbers, dates and words, unless it has numbers alone
 """
 
 import datetime as dt
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
@@ -53,10 +54,11 @@ def is_text(cells: pd.Series) -> bool:
 def text_of(cells: pd.Series, decimal: DecimalMark = ".", rows: Rows = ALL) -> Texts:
     """Give each cell's text. `decimal` is for numbers that the file stores as numbers."""
     if not isinstance(cells.dtype, pd.ArrowDtype):
-        objects = cells.iloc[rows].tolist()
-        words = [None if isinstance(cell, float) else _spelled(cell, decimal) for cell in objects]
-        floats = np.array([cell if isinstance(cell, float) else np.nan for cell in objects], float)
-        return pc.coalesce(pa.array(words, pa.string()), write_numbers(floats, decimal))
+        objects = cells.iloc[rows].to_numpy(object)
+        are_floats = np.fromiter(map(isinstance, objects, repeat(float)), bool, len(objects))
+        numbers = write_numbers(np.where(are_floats, objects, np.nan).astype(float), decimal)
+        words = [_spelled(cell, decimal) for cell in objects[~are_floats]]
+        return pc.replace_with_mask(numbers, ~are_floats, pa.array(words, pa.string()))
     array = arrow_of(cells, rows)
     if pa.types.is_string(array.type):
         return array
