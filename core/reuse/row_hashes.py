@@ -98,8 +98,8 @@ def _hashed(columns: Columns, positions: Sequence[int], rows: Indices) -> Hashes
     total = np.zeros(len(rows), np.uint64)
     for some in blocks(positions, len(rows)):
         values, is_text = columns.values_at(some, rows), columns.stray_at(some, rows)
-        hashes = pd.util.hash_array(np.nan_to_num(values.ravel() + 0.0, nan=np.inf))
-        hashes = hashes.reshape(values.shape)
+        numbers = np.nan_to_num(values.ravel() + 0.0, nan=np.inf)
+        hashes: Hashes = pd.util.hash_array(numbers).reshape(values.shape)
         for line in np.flatnonzero(is_text.any(axis=1)).tolist():
             cells = text_of(columns[some[line]].cells, rows=rows[is_text[line]])
             words = cells.fill_null("").dictionary_encode()
