@@ -1,5 +1,7 @@
 """The labels that a column's results have in SPSS and Stata."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.pipeline.bound_step import through
@@ -11,10 +13,11 @@ _TERMS_NAMED = 8
 _KEEP_THE_NUMBERS = Family.FILL, Family.DROP
 
 
-def variable_of(result: ColumnResult) -> tuple[Variable, str]:
+def variable_of(result: ColumnResult, names: Sequence[str]) -> tuple[Variable, str]:
     """Describe the results, and give the ending of their label, which says what was done.
 
-    Value labels last for as long as the numbers are still the points of the scale.
+    Value labels last for as long as the numbers are still the points of the scale. `names`
+    are the plan's, since a score may be made of other scores.
     """
     facts, source = result.facts, result.original.variable or Variable()
     steps = [
@@ -25,7 +28,7 @@ def variable_of(result: ColumnResult) -> tuple[Variable, str]:
     are_points = all(s.step.method.id == "reverse" and s.groups is None for s in steps)
     ending = " (scaled)" if not are_points else " (reversed)" if len(steps) % 2 else ""
     if facts.score:
-        label = str(facts.score.in_words(result.names.names, _TERMS_NAMED))
+        label = str(facts.score.in_words(names, _TERMS_NAMED))
         return Variable(label[0].upper() + label[1:], measure="scale"), ending
     labels = _value_labels(result, source) if are_points else {}
     points = through(steps, np.array(list(labels))).tolist() if labels else []

@@ -169,7 +169,7 @@ def _raw_score(
     values = result.original.values
 
     def describe() -> tuple[Variable, str]:
-        return variable_of(result)[0], ""
+        return variable_of(result, scaling.plan.names)[0], ""
 
     return replace(original, results=values.__getitem__, places=places, describe=describe)
 

@@ -90,7 +90,7 @@ class OutputColumn:
             coded = filled if column.coded is None else filled | column.coded
             column = replace(column, stray=column.stray & ~filled, coded=coded)
         may_lose = self.may_lose_values or filled is not None
-        describe = partial(variable_of, result)
+        describe = partial(variable_of, result, scaling.plan.names)
         return replace(
             self, column=column, results=results, may_lose_values=may_lose, describe=describe
         )

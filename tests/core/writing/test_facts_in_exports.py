@@ -106,6 +106,13 @@ def test_a_reversed_item_keeps_its_labels_and_a_score_gets_one(tmp_path, scale, 
     assert found.column_labels == ["Calm (reversed)", "Glad (scaled)", "The mean of a, b"]
 
 
+@pytest.mark.parametrize("suffix", ["sav", "dta"])
+def test_the_label_of_a_rank_names_its_score(write, scale, suffix):
+    write("a,b\n1.5,2.5\n2.5,1.5\n4,3.5\n")
+    path = scale("in.csv --score index mean a,b --rank index", suffix)
+    assert labels_in(path).column_labels[-1] == "The rank of index"
+
+
 def test_spss_gets_the_weight_that_the_plan_has(write, scale, tmp_path):
     write("x,my weight\n1.5,2\n2.5,1\n4,3\n")
     path = scale("in.csv --kind 'my weight=weight'", "sav")
