@@ -296,8 +296,9 @@ def test_a_wide_block_equals_one_column_at_a_time(scaled, step):
 @each(DEFAULTS, lambda step: step.method.learns_across_columns)
 def test_a_step_across_columns_ignores_how_they_are_cut_into_blocks(scaled, step, monkeypatch):
     expected = results(scaled(WIDE, step, groups=(SITE,)))
-    monkeypatch.setattr("core.pipeline.layout.columns_in_a_block", lambda height: 9)
-    cut = scaled(WIDE, step, groups=(SITE,))
+    monkeypatch.setattr("core.base.pieces._BLOCK_CELLS", 9 * len(WIDE))
+    unread = WIDE.rename(columns={"part": "set"})  # a table is cut into blocks as it is read
+    cut = scaled(unread, step, groups=(SITE,))
     assert len(cut.ticked_blocks) > 1
     assert_same(results(cut), expected)
 
