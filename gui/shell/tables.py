@@ -182,6 +182,9 @@ class Tables(QWidget):
         if self._bar.sizeHint().width() > self.width():
             self._show_label.hide()
             self._show.setText(self._show_label.text())
+            self._bar.invalidate()
+            if not self.data.search.isHidden() and self._bar.sizeHint().width() > self.width():
+                self._show.hide()  # until the search is closed
 
 
 def _height_for_a_row(view: QTableView) -> int:

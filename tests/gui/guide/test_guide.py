@@ -258,8 +258,8 @@ def test_the_report_stands_alone_and_keeps_names_as_text(newcomer, write, tmp_pa
     assert not page.tags & {"script", "src", "href", "link"}
     for words in (
         "The variable <script>dose was min-max normalised",
-        "min 1.5; max 5.5",
-        "Row 1, above",
+        "Min 1.5; Max 5.5",
+        "Row 1 is no part of the table",
         "were left missing",
     ):
         assert words in page.text
