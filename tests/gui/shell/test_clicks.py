@@ -1,7 +1,5 @@
 """The reference job, with every press of the mouse counted."""
 
-from functools import partial
-
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -44,7 +42,13 @@ def choosing_the_only_file(user, folder):
 
 def open_from_the_arrow(user, name):
     button = user.find("Open", QToolButton)
-    QTimer.singleShot(0, partial(user.choose, name))  # the button waits for its menu
+
+    def choose():
+        entries = button.menu().actions
+        user.qtbot.waitUntil(lambda: name in [entry.text() for entry in entries()], timeout=60_000)
+        user.choose(name)
+
+    QTimer.singleShot(0, choose)  # the button waits for its menu
     QTest.mouseClick(button, LEFT, pos=QPoint(button.width() - 6, button.height() // 2))
     user.qtbot.waitUntil(lambda: name in user.window.windowTitle(), timeout=60_000)
     user.wait()

@@ -106,7 +106,7 @@ def test_a_screen_reader_is_told_of_a_new_notice_once(reader, monkeypatch):
 
 
 def test_past_the_limit_a_columns_notice_shows_when_it_is_picked(newcomer, write, monkeypatch):
-    monkeypatch.setattr(column_notices, "_MOST_COLUMNS", 2)
+    monkeypatch.setattr(column_notices, "_MOST_NOTICES", 1)
     newcomer.open(write(table("a", "b")))
     said = newcomer.window.banner.text()
     assert ("“a”" in said, "“b”" in said, "Other columns may" in said) == (True, False, True)
