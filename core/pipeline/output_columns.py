@@ -190,7 +190,7 @@ class OutputColumns(Sequence[OutputColumn]):
         lines = np.flatnonzero(which.any(axis=1))
         at, line = np.divmod(np.flatnonzero(which[lines].T), len(lines))
         written, places = write_numbers(scaled[lines[line], at], mark), line * which.shape[1] + at
-        return self.usual.completed(written, self.positions[lines], rows, places)
+        return self.usual.completed(written, self.positions[lines], rows, places, mark)
 
     def texts(self, scaled: Floats, rows: Rows, decimal: DecimalMark | None) -> list[Texts]:
         """Give the text of each one's cells, from its line of results."""
@@ -203,17 +203,23 @@ class OutputColumns(Sequence[OutputColumn]):
                     texts[place] = cells.slice(line * height, height)
 
         def numbers(places: Indices) -> Texts:
-            written = write_numbers(scaled[places].ravel(), marks.item(places[0]))
+            mark = marks.item(places[0])
+            written = write_numbers(scaled[places].ravel(), mark)
             if usual and self.is_usual[places[0]]:
                 every = np.arange(len(written))
-                return usual.completed(written, self.positions[places], rows, every)
+                return usual.completed(written, self.positions[places], rows, every, mark)
             return written
+
+        def originals(places: Indices) -> Texts:
+            assert usual
+            cells = usual.cells(self.positions[places], rows)
+            return cells.text(decimal=marks.item(places[0])).fill_null("")
 
         by_itself = ~self.is_usual
         if usual := self.usual:
             by_itself |= ~self.is_scaled & (marks != self.marks(None))  # its marks are traded
-            as_they_came = ~self.is_scaled & ~by_itself
-            add(as_they_came, lambda p: usual.cells(self.positions[p], rows).text().fill_null(""))
+        for mark in ".,":
+            add(~self.is_scaled & ~by_itself & (marks == mark), originals)
         for mark, is_usual in product(".,", (True, False)):
             add(self.is_scaled & (marks == mark) & (self.is_usual == is_usual), numbers)
         nothing = pa.nulls(height, pa.string())

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from core.base.arrays import ALL, Flags, Floats, Indices, Rows, Texts, flags
 from core.base.cache import lazy
 from core.numbers.format import rounded
+from core.numbers.marks import DecimalMark
 from core.pipeline.fitted_block import FittedBlock
 from core.pipeline.scaling import Scaling, apply
 from core.table.cell_store import Cells
@@ -83,7 +84,9 @@ class UsualColumns:
     def cells(self, positions: Indices, rows: Rows = ALL) -> Cells:
         return self.scaling.table.columns.cells_at(positions).take(self._rows(rows))
 
-    def completed(self, results: Texts, positions: Indices, rows: Rows, places: Indices) -> Texts:
+    def completed(
+        self, results: Texts, positions: Indices, rows: Rows, places: Indices, mark: DecimalMark
+    ) -> Texts:
         """Put the cells that are not scaled in among the written results.
 
         Those stand at these places of the columns, laid end to end.
@@ -91,8 +94,8 @@ class UsualColumns:
         if not results.null_count:
             return results
         is_kept = flags(results.is_null()) & ~self.had_numbers(positions, rows).ravel()[places]
-        kept = self.cells(positions, rows).text().take(pa.array(places, mask=~is_kept))
-        return pc.coalesce(results, kept, "")
+        cells = self.cells(positions, rows).text(decimal=mark)
+        return pc.coalesce(results, cells.take(pa.array(places, mask=~is_kept)), "")
 
     @lazy
     def marks(self) -> NDArray[np.str_]:

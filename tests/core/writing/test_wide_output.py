@@ -3,6 +3,7 @@
 import csv
 
 import numpy as np
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
@@ -57,3 +58,9 @@ def test_a_code_among_the_results_goes_blank_and_a_mark_stays(tmp_path):
     before, after = (np.array([*csv.reader(p.read_text().splitlines())]) for p in (source, target))
     assert ((before == "-1") == (after == "")).all()
     assert ((before == "NA") == (after == "NA")).all()
+
+
+def test_stored_numbers_beside_their_results_have_the_same_decimal_mark(tmp_path, run):
+    pd.DataFrame({"a": [1.5, 2.25, 4.5], "b": [0.5, 1.25, 3.5]}).to_parquet(tmp_path / "in.parquet")
+    run("scale in.parquet -m minmax --decimal comma --beside -o out.csv")
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[2] == "2,25;0,25;1,25;0,25"
