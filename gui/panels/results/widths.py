@@ -52,7 +52,7 @@ def fit_columns(view: QTableView, model: PlainModel, room: int) -> None:
             widths = [w + -excess * own // sum(spare) for w, own in zip(widths, spare, strict=True)]
     model.show_headings(headings)
     for place, width in enumerate(widths):
-        view.setColumnWidth(place, width)
+        view.setColumnWidth(place, max(width, view.horizontalHeader().sectionSizeHint(place)))
     view.updateGeometries()  # the header's height
 
 
