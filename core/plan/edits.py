@@ -9,7 +9,7 @@ from core.plan.directions import reverses
 from core.plan.facts import ColumnFacts
 from core.plan.plan import Plan
 from core.plan.step import Chain, KindOfSd, PlannedStep, Step
-from core.steps import Choice, Family, Method
+from core.steps import Choice, Family
 
 _ORDER = list(Family)
 
@@ -167,19 +167,6 @@ def with_scalers(plan: Plan, scalers: Mapping[int, Chain]) -> Plan:
         for _, (first, *others) in groupby(columns, scalers.__getitem__):
             chains |= dict.fromkeys((first, *others), chain(first))
     return with_chains(plan, chains)
-
-
-def with_method(plan: Plan, positions: set[int], method: Method) -> Plan:
-    """Make a method the only scaler of these columns, with the settings that it last had."""
-    theirs = [
-        (index, planned)
-        for index, planned in enumerate(plan.steps)
-        if planned.step.method.is_scaler and not planned.columns.isdisjoint(positions)
-    ]
-    step = theirs[-1][1].using(method) if theirs else Step.of(method)
-    if len(theirs) == 1 and positions <= theirs[0][1].columns:
-        return replaced(plan, theirs[0][0], step, positions).ticking(positions)
-    return with_scalers(plan, dict.fromkeys(positions, (step,)))
 
 
 def as_advised(plan: Plan, position: int, step: Step) -> Step:

@@ -86,13 +86,6 @@ class Table:
         """Stands for one that is not worked out yet."""
         return Column.computed(np.full(self.height, np.nan), self.cells.index, self.source.decimal)
 
-    def corrected_since(self, earlier: "Table") -> set[int]:
-        """Give the columns that differ from those of another state of this table."""
-        if earlier is self:
-            return set()
-        pairs = enumerate(zip(self.columns.models, earlier.columns.models, strict=True))
-        return {position for position, (now, was) in pairs if now is not was}
-
     def has_numbers(self, position: int) -> bool:
         """Whether a column is numeric, once the reading's missing codes are set aside."""
         return self.columns[position].without(self.source.options.missing).is_numeric

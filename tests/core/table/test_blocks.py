@@ -64,7 +64,8 @@ def test_a_correction_changes_only_its_own_column_and_block(table):
     before, changed = table.columns[1], corrected(table, 3, 2, "7.5")
     assert changed.columns.values_at([2], np.array([3])).tolist() == [[7.5]]
     assert table.columns[2].values[3] == AMOUNTS[3]
-    assert changed.corrected_since(table) == {2}
+    pairs = zip(changed.columns.models, table.columns.models, strict=True)
+    assert [p for p, (new, old) in enumerate(pairs) if new is not old] == [2]
     assert changed.columns[1] is before
     pairs = zip(changed.columns.blocks, table.columns.blocks, strict=True)
     assert all((new is old) == (2 not in new.positions) for new, old in pairs)
