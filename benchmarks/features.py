@@ -20,11 +20,11 @@ from core.plan.score import Score, Term
 from core.plan.score_edits import with_score
 from core.plan.sheet.sheet import Fact
 from core.reading.read import read_table
-from core.table.source import Attachment, ReadOptions
+from core.table.read_options import Attachment, ReadOptions
 from gui.dialogs.picker import StepPicker
 from gui.plots.figure import Figure
 from gui.plots.figure_files import encoder
-from gui.plots.page import Page, fitting_height
+from gui.plots.page import FigurePage, fitting_height
 from gui.plots.tabs import VIEWS
 from gui.state.reporting import save_report
 from gui.state.sheet_edits import SheetEdits
@@ -166,7 +166,7 @@ def _outputs(driver: Driver, path: Path) -> _Timings:
     def save_figure() -> None:
         figure = Figure.of(plots.views[plots.currentIndex()].canvas)
         for suffix in (".png", ".svg", ".pdf") if figure.lines else ():
-            encoder(figure, Page(16, fitting_height(figure)), suffix, 300)()
+            encoder(figure, FigurePage(16, fitting_height(figure)), suffix, 300)()
 
     for name, view in VIEWS.items():
         if view.suits(document.plan, document.table):

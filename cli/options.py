@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from core.table.area import Area
-from core.table.source import ONE_COLUMN, Attachment, ReadOptions
+from core.table.read_options import ONE_COLUMN, Attachment, ReadOptions
 from core.writing.export import ExportOptions
 
 Command = TypeVar("Command", bound=Callable[..., None])

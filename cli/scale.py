@@ -38,8 +38,8 @@ from core.reading.read import read_table
 from core.steps import MAIN_METHODS
 from core.table.kinds import Kind
 from core.table.names import find_name
+from core.table.read_options import ReadOptions
 from core.table.roles import Role
-from core.table.source import ReadOptions
 from core.table.table import Table
 from core.writing.destination import Destination
 from core.writing.export import export_table

@@ -12,7 +12,7 @@ from core.plan.edits import with_chains
 from core.plan.plan import Plan
 from core.plan.step import Step
 from core.reading.read import read_table
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions, export_table
 

@@ -13,7 +13,7 @@ from core.pipeline.fitting import merging_remarks
 from core.pipeline.inverse import Inverse
 from core.pipeline.nodes import Node, RowStepNode, StepNode, lineage
 from core.pipeline.rows import RowSets
-from core.pipeline.sources import Source
+from core.pipeline.sources import SourceNode
 from core.plan.recipe_use import RecipeUse
 from core.recipe.recipe import ColumnRecipe
 from core.recipe.seen import AllSeen
@@ -41,9 +41,9 @@ class FittedBlock:
         return np.array(self.positions)
 
     @property
-    def source(self) -> Source:
+    def source(self) -> SourceNode:
         source = self.nodes[0].parent if self.nodes else self.node
-        assert isinstance(source, Source)
+        assert isinstance(source, SourceNode)
         return source
 
     @property

@@ -15,7 +15,7 @@ from core.pipeline.fitters import GroupLookup, LearningFitter, Pool, StoredFitte
 from core.pipeline.nodes import AcrossColumns, Node, RowStepNode, Stacked, StepNode
 from core.pipeline.rows import Grouping, RowSets, StepRows
 from core.pipeline.scores import ScoreColumn, TermColumn
-from core.pipeline.sources import LabelColumn, Reading, Source, TableColumns
+from core.pipeline.sources import LabelColumn, Reading, SourceNode, TableColumns
 from core.plan.plan import Plan
 from core.plan.step import Step, admit_labels
 from core.table.answers import with_answers_as_numbers
@@ -29,7 +29,7 @@ BlockNodes = list[tuple[FittedBlock, StepNode | RowStepNode]]
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class BlockLayout:
     """Making it is quick, as it learns nothing. Unticked numbers get blocks without steps."""
 
     table: Table
@@ -40,11 +40,11 @@ class Layout:
     _nodes: dict[int, BlockNodes] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, table: Table, plan: Plan, sets: RowSets) -> "Layout":
+    def of(cls, table: Table, plan: Plan, sets: RowSets) -> "BlockLayout":
         layout = cls(table, plan.with_reversal, sets)
         layout._add(list(layout._sources()))
         for position in plan.scores:  # each may be a term of the next
-            layout._add([((position,), shared(Source, layout._score(position), (0,)))])
+            layout._add([((position,), shared(SourceNode, layout._score(position), (0,)))])
         return layout
 
     @lazy
@@ -107,7 +107,7 @@ class Layout:
             known = facts.missing_codes, facts.label_details, stored and stored.labels
             labels = shared(LabelColumn, self.sets, table.columns[position], *known)
             wanted[position] = False
-            yield (position,), shared(Source, labels, (0,))
+            yield (position,), shared(SourceNode, labels, (0,))
         kinds = plan.has_results.astype(np.intp)  # equal for columns with the same steps
         for index in plan.active_steps:
             kinds *= 2
@@ -128,7 +128,7 @@ class Layout:
                 alike = indices[own == kind]
                 yield (
                     as_tuple(start + alike),
-                    shared(Source, neighbours, as_tuple(alike)),
+                    shared(SourceNode, neighbours, as_tuple(alike)),
                 )
 
     def _readings(self, start: int, stop: int) -> tuple[Reading, ...]:
@@ -263,7 +263,7 @@ class _InvertedOperand:
     @lazy
     def values(self) -> Floats:
         # To hold a layout, which holds this, would keep both in the cache for ever.
-        block, index = Layout.of(self.table, self.plan, self.sets).locate(self.position)
+        block, index = BlockLayout.of(self.table, self.plan, self.sets).locate(self.position)
         return block.chain(index).results()
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.base.progress import stop_if_cancelled
 from core.pipeline.fitted_block import FittedBlock
-from core.pipeline.layout import Layout
+from core.pipeline.layout import BlockLayout
 from core.pipeline.sources import LabelColumn
 from core.plan.plan import Plan
 from core.plan.recipe_use import RecipeUse
@@ -26,7 +26,7 @@ _SMALL_GROUP = 10  # in a smaller one, the lowest and highest value are too larg
 _MOST_CHECKED = 200  # columns. With more, their names make most of any code.
 
 
-def recipe_of(layout: Layout) -> Recipe:
+def recipe_of(layout: BlockLayout) -> Recipe:
     table, plan, use = layout.table, layout.plan, layout.plan.use
     absent = dict[int, SourceColumn]()
     if use:
@@ -87,7 +87,7 @@ def _unscaled(table: Table, plan: Plan) -> tuple[int, ...]:
     return tuple(p for p, c in cells if not (c.read_as or c.in_percent or c.unparsed.any()))
 
 
-def _learned_steps(layout: Layout) -> tuple[RecipeStep, ...]:
+def _learned_steps(layout: BlockLayout) -> tuple[RecipeStep, ...]:
     steps = []
     for index, nodes in layout.recipe_steps:
         rows = layout.step_rows[index]
@@ -114,7 +114,7 @@ def _learns_from_some(rules: RowPlan, step: Step) -> bool:
 
 
 def _stored_steps(
-    layout: Layout, use: RecipeUse, place: Callable[[int], int]
+    layout: BlockLayout, use: RecipeUse, place: Callable[[int], int]
 ) -> tuple[RecipeStep, ...]:
     partners, steps = {**use.partners, **use.scores}, []
     for index in sorted(layout.step_rows):
@@ -126,7 +126,7 @@ def _stored_steps(
     return tuple(steps)
 
 
-def _groups(layout: Layout) -> dict[tuple[int, ...], GroupLabels]:
+def _groups(layout: BlockLayout) -> dict[tuple[int, ...], GroupLabels]:
     plan = layout.plan
     groups = {plan.rows.groups: layout.sets.groups}
     for index, rows in layout.step_rows.items():
@@ -135,7 +135,7 @@ def _groups(layout: Layout) -> dict[tuple[int, ...], GroupLabels]:
     return {by: found.spellings for by, found in groups.items() if found}
 
 
-def _source(layout: Layout, position: int) -> SourceColumn:
+def _source(layout: BlockLayout, position: int) -> SourceColumn:
     facts, cells = layout.plan[position], layout.plan.numbers(layout.table, position)
     details = layout.label_details.get(position, facts.label_details)
     kinds = cells.in_percent, bool(cells.read_as)
@@ -151,7 +151,7 @@ def _source(layout: Layout, position: int) -> SourceColumn:
     )
 
 
-def _columns(layout: Layout) -> dict[int, ColumnRecipe]:
+def _columns(layout: BlockLayout) -> dict[int, ColumnRecipe]:
     """Give every ticked column and score. Those that are read alike differ only in four things."""
     plan, found, alike = layout.plan, {}, dict[object, dict[str, Any]]()
     readings = layout.table.columns.templates
@@ -170,7 +170,7 @@ def _columns(layout: Layout) -> dict[int, ColumnRecipe]:
     return found
 
 
-def _column(layout: Layout, block: FittedBlock, index: int) -> ColumnRecipe:
+def _column(layout: BlockLayout, block: FittedBlock, index: int) -> ColumnRecipe:
     position, source = block.positions[index], block.source.columns
     column = ColumnRecipe(**vars(_source(layout, position)), score=layout.plan[position].score)
     if stored := block.stored(index):

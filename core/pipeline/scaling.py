@@ -14,7 +14,7 @@ from core.base.progress import Progress, no_progress
 from core.pipeline.checkup import looks_unscaled
 from core.pipeline.column_result import ColumnNames, ColumnResult
 from core.pipeline.fitted_block import FittedBlock
-from core.pipeline.layout import NO_BLOCK, Layout
+from core.pipeline.layout import NO_BLOCK, BlockLayout
 from core.pipeline.nodes import RowStepNode
 from core.pipeline.recipe_of import recipe_of
 from core.pipeline.rows import RowSets, StepRows
@@ -56,7 +56,7 @@ _NO_SCORE_STEP = error("{column} is a score, which cannot take {method}. Remove 
 class ColumnResults(Mapping[int, ColumnResult]):
     """For each column of numbers, each ticked one and each score. They are made as they are met."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: BlockLayout) -> None:
         self._layout, self._made = layout, dict[int, ColumnResult]()
         self._names = shared(ColumnNames, layout.plan.names[: layout.plan.width])
 
@@ -155,7 +155,7 @@ class Scaling:
     table: Table
     plan: Plan
     rows: RowSets
-    layout: Layout
+    layout: BlockLayout
     columns: Mapping[int, ColumnResult]
     _notice_candidates: dict[FittedBlock, list[int]] = field(default_factory=dict, init=False)
 
@@ -164,7 +164,7 @@ class Scaling:
         """Refuse only rules for rows that cannot be followed."""
         if plan.use:
             plan.use.recipe.check_has_numbers()
-        layout = Layout.of(table, plan, rows or RowSets.of(table, plan))
+        layout = BlockLayout.of(table, plan, rows or RowSets.of(table, plan))
         return cls(table, plan, layout.sets, layout, ColumnResults(layout))
 
     @lazy

@@ -12,7 +12,7 @@ from core.base.arrays import Floats, Mask, as_tuple
 from core.base.cache import shared
 from core.pipeline.checkup import may_have_findings
 from core.pipeline.fitted_block import FittedBlock
-from core.pipeline.sources import Source, TableColumns
+from core.pipeline.sources import SourceNode, TableColumns
 from core.steps import Samples
 from core.table import slips, suspects
 
@@ -37,13 +37,13 @@ def may_have_notices(block: FittedBlock) -> Mask:
     return marked & ~block.node.dropped
 
 
-def _odd_values(source: Source, *, without_zeros: bool) -> Mask:
+def _odd_values(source: SourceNode, *, without_zeros: bool) -> Mask:
     """They are kept for all its neighbours, as no change of a step or a tick bears on them."""
     neighbours = source.columns
     assert isinstance(neighbours, TableColumns)
     found = _ODD_VALUES.setdefault(neighbours, {})
     if without_zeros not in found:
-        whole = shared(Source, neighbours, as_tuple(np.arange(len(neighbours.cells.positions))))
+        whole = shared(SourceNode, neighbours, as_tuple(np.arange(len(neighbours.cells.positions))))
         samples = whole.samples(neighbours.sets.selection(with_test_rows=True))
         if without_zeros and not (samples.lowest == 0).any():
             return np.zeros(source.width, bool)

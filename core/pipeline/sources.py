@@ -33,7 +33,7 @@ class ColumnProvider(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Source(Node):
+class SourceNode(Node):
     """Some of these columns, before any step."""
 
     columns: ColumnProvider

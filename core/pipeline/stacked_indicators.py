@@ -7,7 +7,7 @@ import numpy as np
 
 from core.base.arrays import Floats, Indices
 from core.base.messages import Message, excerpt, truncated_list, warning
-from core.pipeline.layout import Layout
+from core.pipeline.layout import BlockLayout
 from core.table.cells import text_of
 from core.table.name_hints import words_of
 from core.table.roles import Role
@@ -29,7 +29,7 @@ _POOLED = warning(
 ).with_option("rows")
 
 
-def on_stacked_indicators(layout: Layout, index: int) -> Iterator[Message]:
+def on_stacked_indicators(layout: BlockLayout, index: int) -> Iterator[Message]:
     """Judge a few of a scaler's columns by a sample of the rows."""
     plan, table, own = layout.plan, layout.table, layout.step_rows[index]
     if plan.use or own.grouping.groups or not plan.steps[index].step.is_learning:

@@ -16,7 +16,7 @@ from core.base.messages import (
     truncated_list,
     warning,
 )
-from core.pipeline.layout import BlockNodes, Layout
+from core.pipeline.layout import BlockLayout, BlockNodes
 from core.pipeline.nodes import RowStepNode, StepNode
 from core.pipeline.picking import RowPicker
 from core.pipeline.sources import LabelColumn
@@ -99,7 +99,7 @@ _POOR_ASSAY = warning(
 )
 
 
-def notices_on_steps(layout: Layout) -> Iterator[Message]:
+def notices_on_steps(layout: BlockLayout) -> Iterator[Message]:
     # Away from its step, the lack of blanks would seem to be the whole table's.
     plan, said = layout.plan, [*layout.sets.notices, _NO_BLANK]
     for notice in (
@@ -115,7 +115,7 @@ def notices_on_steps(layout: Layout) -> Iterator[Message]:
         yield from own_reference_notices(layout)
 
 
-def notices_on_step(layout: Layout, index: int) -> Iterator[Message]:
+def notices_on_step(layout: BlockLayout, index: int) -> Iterator[Message]:
     """This fits all the step's columns, if they are not yet."""
     if (rows := layout.step_rows.get(index)) is None or layout.plan.backwards:
         return
@@ -154,7 +154,7 @@ def notices_on_step(layout: Layout, index: int) -> Iterator[Message]:
         yield from _on_poor_plates(layout, index, nodes)
 
 
-def width_error(layout: Layout) -> Message | None:
+def width_error(layout: BlockLayout) -> Message | None:
     """Give the error if encoding would make more columns than a table may have."""
     plan, limit = layout.plan, limits.MAX_COLUMNS
     if plan.backwards or not plan.encoded or layout.output_width <= limit:
@@ -162,11 +162,11 @@ def width_error(layout: Layout) -> Message | None:
     return _TOO_WIDE.with_values(width=layout.output_width, limit=limit)
 
 
-def filled_count(layout: Layout, index: int) -> int:
+def filled_count(layout: BlockLayout, index: int) -> int:
     return sum(int(_filled_by(node).sum()) for _, node in layout.nodes_of(index))
 
 
-def own_reference_notices(layout: Layout) -> list[Message]:
+def own_reference_notices(layout: BlockLayout) -> list[Message]:
     """Warn where stored numbers would stand in for this table's controls or blank wells."""
     use = layout.plan.use
     assert use
@@ -185,7 +185,7 @@ def own_reference_notices(layout: Layout) -> list[Message]:
     return [_OWN_REFERENCE.with_values(count=int(own.sum()))] if own.any() else []
 
 
-def _on_a_fill(layout: Layout, index: int, nodes: BlockNodes) -> Iterator[Message]:
+def _on_a_fill(layout: BlockLayout, index: int, nodes: BlockNodes) -> Iterator[Message]:
     plan, count, marks = layout.plan, 0, list[Mask]()
     later = (rows for i, rows in layout.step_rows.items() if i > index and rows.has_reference)
     references = [rows.selection for rows in later]
@@ -221,7 +221,7 @@ def _on_a_fill(layout: Layout, index: int, nodes: BlockNodes) -> Iterator[Messag
         yield _NO_BLANK
 
 
-def _on_late_starts(layout: Layout, index: int, nodes: BlockNodes) -> Iterator[Message]:
+def _on_late_starts(layout: BlockLayout, index: int, nodes: BlockNodes) -> Iterator[Message]:
     """Outside a time series, groups such as patients are meant to have their own start."""
     rows, job = layout.step_rows[index], job_of(layout.plan)
     times, selection = rows.timeline.times if rows.timeline else None, rows.selection
@@ -243,7 +243,7 @@ def _on_late_starts(layout: Layout, index: int, nodes: BlockNodes) -> Iterator[M
         yield notice.with_kind("late_start") if is_shared else notice
 
 
-def _on_spellings(layout: Layout, nodes: BlockNodes) -> Iterator[Message]:
+def _on_spellings(layout: BlockLayout, nodes: BlockNodes) -> Iterator[Message]:
     labels = {
         block.positions[0]: block.source.columns.as_written
         for block, _ in nodes
@@ -252,7 +252,7 @@ def _on_spellings(layout: Layout, nodes: BlockNodes) -> Iterator[Message]:
     return RowPicker(layout.table, layout.plan, layout.sets.kept, labels).on_spellings()
 
 
-def _on_blanked_rows(layout: Layout, index: int, nodes: BlockNodes) -> Iterator[Message]:
+def _on_blanked_rows(layout: BlockLayout, index: int, nodes: BlockNodes) -> Iterator[Message]:
     if not nodes or nodes[0][1].bound.blanked_rows is None:
         return
     plan, blanked = layout.plan, [n.block().blank & ~n.parent.block().blank for _, n in nodes]
@@ -265,7 +265,7 @@ def _on_blanked_rows(layout: Layout, index: int, nodes: BlockNodes) -> Iterator[
         )
 
 
-def _on_poor_plates(layout: Layout, index: int, nodes: BlockNodes) -> Iterator[Message]:
+def _on_poor_plates(layout: BlockLayout, index: int, nodes: BlockNodes) -> Iterator[Message]:
     """A ratio to some rows, after a baseline from others, is an assay with two kinds of control."""
     plan, controls = layout.plan, layout.step_rows[index]
     poor, marks = np.zeros(controls.selection.group_count, bool), list[Mask]()

@@ -8,8 +8,8 @@ from core.table.answers import with_answers_as_numbers
 from core.table.column import Column, MissingCode
 from core.table.kinds import Kind
 from core.table.labels import NO_DETAILS, Details
+from core.table.read_options import ReadOptions
 from core.table.roles import Role, role_of
-from core.table.source import ReadOptions
 from core.table.table import Heading
 
 NAMELESS = "", Heading("", 0)

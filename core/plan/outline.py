@@ -12,7 +12,7 @@ from core.plan.plan import Plan
 
 
 @dataclass(frozen=True, eq=False)
-class Outline:
+class ScoreOutline:
     """Each column has one place. A part of several scores stands under the first of them."""
 
     size: int

@@ -9,7 +9,7 @@ from core.base.arrays import Floats, Indices, Rows
 from core.base.cache import lazy, shared
 from core.base.pieces import batches, columns_in_a_block
 from core.pipeline.fitted_block import FittedBlock
-from core.pipeline.sources import LabelColumn, Source
+from core.pipeline.sources import LabelColumn, SourceNode
 from core.preview.column import DRAWABLE
 from core.preview.sides import are_inputs
 from core.preview.table import Preview
@@ -27,16 +27,16 @@ class ColumnRanges(NamedTuple):
 class _Side:
     """A block before or after its steps. It is shared, so an unchanged one is gone through once."""
 
-    block: Source | FittedBlock
+    block: SourceNode | FittedBlock
 
     def values(self, rows: Rows) -> Floats:
         block = self.block
-        return block.block(rows).values if isinstance(block, Source) else block.converted(rows)
+        return block.block(rows).values if isinstance(block, SourceNode) else block.converted(rows)
 
     @lazy
     @np.errstate(all="ignore")
     def ranges(self) -> ColumnRanges:
-        source = self.block if isinstance(self.block, Source) else self.block.source
+        source = self.block if isinstance(self.block, SourceNode) else self.block.source
         height, (sums, counts) = source.columns.sets.height, np.zeros((2, source.width))
         lows, highs = np.full((2, source.width), np.nan)
         for run in batches(height, columns_in_a_block(source.width)):

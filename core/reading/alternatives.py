@@ -14,7 +14,9 @@ from core.reading.plates.listing import as_wells, may_be_plates
 from core.reading.read import table_in
 from core.reading.samples import MOST_SAMPLES_GUESSED
 from core.reading.transposing import offer_to_transpose
-from core.table.source import DELIMITERS, NO_HEADER, Origin, Plates, ReadOptions
+from core.table.origin import Origin
+from core.table.read_options import DELIMITERS, NO_HEADER, ReadOptions
+from core.table.source import PlateGrids
 
 _ROWS_JUDGED = 200
 
@@ -78,7 +80,7 @@ def _other_orientation(grid: Grid, options: ReadOptions) -> Iterator[Alternative
         yield Alternative(replace(plain, transpose=True), note("Swap rows and columns (transpose)"))
 
 
-def _other_plates(plates: Plates, options: ReadOptions) -> Iterator[Alternative]:
+def _other_plates(plates: PlateGrids, options: ReadOptions) -> Iterator[Alternative]:
     if plates.readings > 1:
         yield Alternative(replace(options, grids="plates"), note("Each grid as a plate"))
     if plates.count > 1:

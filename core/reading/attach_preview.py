@@ -13,7 +13,7 @@ from core.reading.read import read_attachment
 from core.table.cells import text_of
 from core.table.keys import proposed_key
 from core.table.names import unique_names
-from core.table.source import Attachment, ReadOptions
+from core.table.read_options import Attachment, ReadOptions
 from core.table.table import Table
 
 _ROWS_SHOWN, _UNMATCHED_SHOWN, _COLUMNS_SHOWN, _SHEETS_TRIED = 400, 100, 30, 10

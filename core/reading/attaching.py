@@ -28,7 +28,9 @@ from core.table.column import Column
 from core.table.columns import Columns
 from core.table.keys import NO_MATCH, KeyPair, Match, match_rows, proposed_key
 from core.table.names import folded, folded_cells, unique_names
-from core.table.source import NO_HEADER, Attached, Attachment, ReadOptions, title_of
+from core.table.origin import title_of
+from core.table.read_options import NO_HEADER, Attachment, ReadOptions
+from core.table.source import Attached
 from core.table.table import Table
 from core.table.wells import PLACE_NAMES, well_column
 

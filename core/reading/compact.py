@@ -20,7 +20,8 @@ from core.table.cell_store import Cells
 from core.table.cells import text_of
 from core.table.column import Column
 from core.table.columns import Columns
-from core.table.source import Origin, ReadOptions
+from core.table.origin import Origin
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 
 _NULLS_SHARED = 2**16

@@ -16,7 +16,8 @@ from core.reading.sheets.shortening import write_shortened
 from core.reading.sheets.workbook import is_workbook
 from core.reading.text.decoding import guess_encoding
 from core.table.cells import text_of
-from core.table.source import ReadOptions, Snippet, title_of
+from core.table.origin import Snippet, title_of
+from core.table.read_options import ReadOptions
 
 _LARGE_BYTES = 2 * 10**6  # a smaller file is open before anyone could read its first rows
 _ENDINGS = *TEXT_SUFFIXES, ".parquet", ".xlsx", ".xlsm"

@@ -8,7 +8,8 @@ from core.table.area import Area
 from core.table.cell_store import Cells
 from core.table.codebook import Codebook, Variable
 from core.table.formatting import Merge, SheetFormatting
-from core.table.source import Dialect, Origin, PandasMetadata, Plates
+from core.table.origin import Origin
+from core.table.source import Dialect, PandasMetadata, PlateGrids
 
 NO_ROWS = error("{file} is empty: it has no rows.")
 
@@ -35,7 +36,7 @@ class Grid:
     class_columns: int = 0  # how many after the first hold class labels
     has_features: bool = False  # all columns after those
     were_hidden_rows: Collection[int] = ()  # the positions of such columns, once transposed
-    plates: Plates | None = None  # if the cells are a list of wells, made from its grids
+    plates: PlateGrids | None = None  # if the cells are a list of wells, made from its grids
     notices: tuple[Message, ...] = ()
     other_delimiters: tuple[str, ...] = ()  # the runners-up, best first
     # For a part of a long file:

@@ -20,7 +20,8 @@ from core.reading.grid import Grid
 from core.reading.pasted.paste import read_paste
 from core.reading.sheets.workbook import is_workbook, read_workbook
 from core.reading.text.reader import text_grids
-from core.table.source import Origin, Paste, ReadOptions, Snippet
+from core.table.origin import Origin, Paste, Snippet
+from core.table.read_options import ReadOptions
 
 _TOO_LARGE = error(
     "{file} does not fit in this computer's memory. Split it into smaller files."

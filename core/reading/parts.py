@@ -24,7 +24,8 @@ from core.reading.opening import read_grids
 from core.reading.plates.listing import as_wells
 from core.reading.read import table_in
 from core.table.cell_store import Cells
-from core.table.source import Origin, ReadOptions
+from core.table.origin import Origin
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 
 _Result = TypeVar("_Result")

@@ -36,7 +36,9 @@ from core.table.cell_store import Cells
 from core.table.cells import text_of
 from core.table.columns import Columns
 from core.table.names import folded, with_default_names
-from core.table.source import ONE_COLUMN, Attachment, Origin, Paste, ReadOptions, Source
+from core.table.origin import Origin, Paste
+from core.table.read_options import ONE_COLUMN, Attachment, ReadOptions
+from core.table.source import Source
 from core.table.table import Table
 from core.table.usual_answers import usual_scale
 from core.table.wells import well_column

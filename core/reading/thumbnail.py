@@ -13,7 +13,7 @@ from core.table.area import Area
 from core.table.cells import text_of
 from core.table.formatting import displayed_texts
 from core.table.how_read import how_read
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 
 ROWS_SHOWN, COLUMNS_SHOWN = 4, 8

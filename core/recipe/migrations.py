@@ -17,7 +17,6 @@ from core.recipe.recipe import Recipe, Target
 from core.recipe.schema import (
     VERSION,
     ColumnEntry,
-    Entry,
     FittedStepEntry,
     GroupLabels,
     GroupsEntry,
@@ -27,6 +26,7 @@ from core.recipe.schema import (
     SeenEntry,
     SourceEntry,
     Stamp,
+    StrictModel,
     require,
     step_of,
 )
@@ -87,7 +87,7 @@ def chains_as_list(
     )
 
 
-class _OldStep(Entry):
+class _OldStep(StrictModel):
     method: str
     parameters: dict[str, bool | float | str | None]
     learned: dict[str, _Numbers]

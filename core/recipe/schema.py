@@ -23,7 +23,7 @@ from core.recipe.recipe import ExportLayout, Target
 from core.steps import METHODS, Method, OtherColumn
 from core.table.kinds import Kind
 from core.table.labels import Detail
-from core.table.source import GridMode
+from core.table.read_options import GridMode
 from core.table.table import Heading
 
 VERSION = 3
@@ -58,16 +58,16 @@ def _giving_way(value: _Value) -> _Value:
 Pausing = Annotated[_Value, AfterValidator(_giving_way), PlainSerializer(_giving_way)]
 
 
-class Entry(BaseModel):
+class StrictModel(BaseModel):
     model_config = ConfigDict(strict=True, allow_inf_nan=False, validate_by_name=True)
 
 
-class Stamp(Entry):
+class Stamp(StrictModel):
     format: str
     version: PositiveInt
 
 
-class StepEntry(Entry):
+class StepEntry(StrictModel):
     """Remembered files hold steps in the same way."""
 
     method: str
@@ -94,18 +94,18 @@ class FittedStepEntry(StepEntry):
     without_spread: tuple[NonNegativeInt, ...] | None = None
 
 
-class GroupsEntry(Entry):
+class GroupsEntry(StrictModel):
     by: tuple[NonNegativeInt, ...]
     labels: GroupLabels
 
 
-class GroupsSeenEntry(Entry):
+class GroupsSeenEntry(StrictModel):
     count: list[NonNegativeInt]
     min: list[float | None]
     max: list[float | None]
 
 
-class SeenEntry(Entry):
+class SeenEntry(StrictModel):
     count: PositiveInt
     missing: NonNegativeInt
     min: float
@@ -115,7 +115,7 @@ class SeenEntry(Entry):
     groups: GroupsSeenEntry | None = None
 
 
-class InputEntry(Entry):
+class InputEntry(StrictModel):
     name: Annotated[str, Field(min_length=1)]
     heading: Heading | None = None
     position: Pausing[NonNegativeInt]
@@ -137,7 +137,7 @@ class ColumnEntry(InputEntry):
 _IF_SET = Field(exclude_if=lambda value: not value)
 
 
-class SourceEntry(Entry):
+class SourceEntry(StrictModel):
     header: bool
     width: Annotated[int, Field(gt=0, le=MAX_COLUMNS)]
     names: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from core.table.column import MissingCode
 from core.table.labels import NO_DETAILS, Details
-from core.table.source import NO_HEADER, GridMode, ReadOptions
+from core.table.read_options import NO_HEADER, GridMode, ReadOptions
 from core.table.table import Heading, Table
 
 

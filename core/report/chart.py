@@ -15,7 +15,7 @@ _LETTERS_ALONG = 32  # of labels, that fit under the bars with room between them
 
 
 @dataclass(frozen=True)
-class Chart:
+class SvgChart:
     bars: list[tuple[float, float, float, float]]  # x, y, width and height
     x_ticks: list[tuple[float, NumberText]]
     y_ticks: list[tuple[float, NumberText]]
@@ -25,7 +25,7 @@ class Chart:
     bottom = _BOTTOM
 
     @classmethod
-    def of(cls, histogram: Histogram) -> "Chart":
+    def of(cls, histogram: Histogram) -> "SvgChart":
         edges, counts = histogram.edges, histogram.counts
         low, high, tallest = float(edges[0]), float(edges[-1]), int(counts.max())
 

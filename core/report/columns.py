@@ -19,7 +19,7 @@ from core.preview.quantity import axis_title
 from core.preview.summary import STATISTICS, Histogram, Summary, suggested_bins
 from core.recipe.fitted_step import FittedStep
 from core.recipe.recipe import ColumnRecipe, Recipe
-from core.report.chart import Chart
+from core.report.chart import SvgChart
 from core.report.steps import ReportedStep, labelled_names, made_sentence, score_sentence
 from core.report.tables import Listing
 from core.report.values import NAMED, SEMICOLON, changed_settings, setting_in_words, spelled
@@ -76,7 +76,7 @@ def _side(summary: Summary, histogram: Histogram, axis: object, scaling: Scaling
     return {
         "figures": {key: summary.shown(key) for key in STATISTICS},
         "brief": {key: format_aligned(getattr(summary, key), spread) for key in IN_SUMMARY},
-        "chart": Chart.of(histogram) if is_drawable(summary) else None,
+        "chart": SvgChart.of(histogram) if is_drawable(summary) else None,
         "axis": axis,
     }
 

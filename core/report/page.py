@@ -29,7 +29,7 @@ from core.report.tables import Listing, first_of, result_tables
 from core.report.trial import trial_section
 from core.report.values import in_prose
 from core.table.how_read import how_read
-from core.table.source import title_of
+from core.table.origin import title_of
 from core.table.table import Correction
 from resources import FOLDER
 

@@ -23,7 +23,7 @@ from core.reuse.pairing import Pairing
 from core.reuse.reading_alike import read_for, transposing_like
 from core.reuse.refitting import learned_again
 from core.table.dates import DateOrder
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions, export_table

@@ -9,7 +9,8 @@ from core.reading.read import read_table
 from core.recipe.recipe import Recipe
 from core.recipe.source import SourceShape
 from core.table.cells import text_of
-from core.table.source import Origin, ReadOptions
+from core.table.origin import Origin
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 
 

@@ -11,7 +11,7 @@ from core.reuse.fingerprint import fingerprint
 from core.reuse.session import Resumed, Session, read_as_before, reading_notices, resumed
 from core.reuse.session_file import Unreadable
 from core.reuse.session_store import SessionStore
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 
 AFRESH = "afresh"  # the option of a notice that starting afresh would settle

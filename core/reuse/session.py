@@ -21,7 +21,8 @@ from core.reuse.rereading import Outline, moved_over
 from core.reuse.row_edits import RowEdits
 from core.reuse.row_hashes import sample_of
 from core.table.corrections import corrected, correction_notices
-from core.table.source import Origin, ReadOptions
+from core.table.origin import Origin
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 
 _LAYOUT = "sheet", "delimiter", "table", "header_row", "header_height", "first_row", "keep_totals"

@@ -39,8 +39,9 @@ from core.reuse.session_migration import upgraded
 from core.table.area import Area
 from core.table.kinds import Kind
 from core.table.labels import NO_DETAILS, Details
+from core.table.origin import Paste
+from core.table.read_options import Attachment, ReadOptions
 from core.table.roles import Role
-from core.table.source import Attachment, Paste, ReadOptions
 from core.table.table import Correction, Heading
 
 VERSION = 2

@@ -21,7 +21,9 @@ from core.reading.read import table_in
 from core.table.cells import text_of
 from core.table.column import Column
 from core.table.names import FORMULA_START, folded
-from core.table.source import DELIMITERS, ONE_COLUMN, Dialect, Origin, ReadOptions, title_of
+from core.table.origin import Origin, title_of
+from core.table.read_options import DELIMITERS, ONE_COLUMN, ReadOptions
+from core.table.source import Dialect
 from core.writing.read_back import guarded_texts
 from core.writing.text import as_lines
 

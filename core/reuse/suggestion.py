@@ -13,7 +13,7 @@ from core.base.progress import stop_if_cancelled
 from core.base.recipe_stamp import is_recipe
 from core.pipeline.checkup import could_be_scaled, looks_scaled, looks_unscaled
 from core.pipeline.fitters import StoredFitter
-from core.pipeline.layout import Layout
+from core.pipeline.layout import BlockLayout
 from core.pipeline.rows import RowSets
 from core.pipeline.step_notices import own_reference_notices
 from core.plan.plan import RESULT_ENDING, Plan
@@ -28,7 +28,7 @@ from core.reuse.reading_alike import other_reading_for, row_names
 from core.reuse.session_summary import digest_of
 from core.table.groups import NO_GROUP
 from core.table.names import folded
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 
 _COLUMNS_TRIED = 50
@@ -118,7 +118,7 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
     if not recipe.has_numbers:
         return Suggestion(pairing.use) if fits and not _is_an_export(table) else None
     layout = (
-        Layout.of(table, draft := pairing.draft(), RowSets.of(table, draft))
+        BlockLayout.of(table, draft := pairing.draft(), RowSets.of(table, draft))
         if fits and recipe.inputs
         else None
     )
@@ -164,7 +164,7 @@ def _holds_results(
     return any(votes) and 2 * sum(votes) >= len(votes)
 
 
-def _has_new_groups(layout: Layout) -> bool:
+def _has_new_groups(layout: BlockLayout) -> bool:
     fitters = (node.fitter for block in layout.blocks for node in block.nodes)
     places = (f.in_recipe.places for f in fitters if isinstance(f, StoredFitter) and f.in_recipe)
     return any((found == NO_GROUP).any() for found in places)

@@ -46,7 +46,7 @@ METHODS: dict[str, Method] = {
         log.Log(),
         power.YeoJohnson(),
         quantile.Quantile(),
-        cap.Cap(),
+        cap.CapOutliers(),
         glog.GeneralisedLog(),
         arcsinh.Arcsinh(),
         sqrt.SquareRoot(),

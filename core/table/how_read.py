@@ -1,7 +1,8 @@
 """Saying how a table was read."""
 
 from core.base.messages import Message, excerpt, note, phrase
-from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN, title_of
+from core.table.origin import title_of
+from core.table.read_options import DELIMITERS, ENCODINGS, ONE_COLUMN
 from core.table.table import Table
 
 

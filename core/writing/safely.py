@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from core.base.memory import is_out_of_memory
 from core.base.messages import Message, Refusal, error, excerpt, note, phrase
-from core.table.source import Origin
+from core.table.origin import Origin
 
 _LONGEST_QUOTED = 100
 _OPEN_FILES = "/proc/self/fd"

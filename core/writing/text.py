@@ -18,7 +18,8 @@ from core.numbers.marks import DecimalMark
 from core.pipeline.output import SLICE_CELLS, Output
 from core.pipeline.output_columns import OutputColumns, text_by_column
 from core.reading.text.delimiter import rank_delimiters
-from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN, Dialect
+from core.table.read_options import DELIMITERS, ENCODINGS, ONE_COLUMN
+from core.table.source import Dialect
 from core.writing.safely import write_pieces
 
 _FIRST_ROWS = slice(200)

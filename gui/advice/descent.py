@@ -18,7 +18,7 @@ from gui.kit.flow import FlowLayout
 from gui.kit.widgets import SIDES, label, stack
 from gui.language.translate import tr
 from gui.plots.chart import Axis, Chart, padded
-from gui.plots.marks import Dots, Line
+from gui.plots.marks import Dots, Polyline
 from gui.plots.pane import Pane
 from gui.state.document import Document
 
@@ -131,8 +131,8 @@ class _Walk:
             [part for ring in descent.contours for part in (ring, [[np.nan] * 2])]
         )
         marks = [
-            Line(rings[:, 0], rings[:, 1], "edge"),
-            Line(xs, ys, pane.side, 1.5),
+            Polyline(rings[:, 0], rings[:, 1], "edge"),
+            Polyline(xs, ys, pane.side, 1.5),
             Dots(xs, ys, pane.side, 5),
             Dots(descent.best[0], descent.best[1], "text", 16, "★"),
         ]

@@ -10,7 +10,7 @@ from gui.advice.controls import show_use, use_button
 from gui.advice.page import small_pane
 from gui.kit.widgets import row
 from gui.plots.chart import Axis, Chart
-from gui.plots.marks import ACROSS_THE_PLOT, Line, Mark, Text, segments
+from gui.plots.marks import ACROSS_THE_PLOT, Mark, Polyline, Text, segments
 
 WORDS_FROM = 0.55  # lane n lies between -n and 1 - n, and its words stand above this share of it
 _LANE_HEIGHT, _AXIS_HEIGHT = 44, 50
@@ -37,7 +37,7 @@ class Lanes(QWidget):
             self._uses[-1].adjustSize()
             self._margin.setFixedWidth(self._uses[-1].width())
         floors = range(0, -count, -1)
-        lines = Line(*segments(*ACROSS_THE_PLOT, floors, floors), "line")
+        lines = Polyline(*segments(*ACROSS_THE_PLOT, floors, floors), "line")
         titles = (Text(text, *ACROSS_THE_PLOT, WORDS_FROM - n) for n, text in enumerate(words))
         up, summary = Axis((1 - count, 1), is_shown=False), "; ".join([across.title, *words])
         self.pane.view.setMinimumHeight(_AXIS_HEIGHT + count * _LANE_HEIGHT)

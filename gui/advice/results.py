@@ -12,7 +12,7 @@ from gui.advice.page import small_pane
 from gui.kit import theme
 from gui.language.translate import tr
 from gui.plots.chart import Axis, Chart, padded
-from gui.plots.marks import SHAPES, Bars, Dots, Line, segments
+from gui.plots.marks import SHAPES, Bars, Dots, Polyline, segments
 
 SCORES_KEY = phrase("Diamond: the mean score. Line: one SD either way. Dots: the single tests.")
 STRUCTURE_KEY = phrase(
@@ -40,10 +40,10 @@ class ScoresView(Lanes):
         low, high = means - sds, means + sds
         broken = segments(guess, guess, levels - _LEVEL, levels + _LEVEL)  # to cross no words
         marks = [
-            Line(*broken, "muted", style=Qt.PenStyle.DashLine),
+            Polyline(*broken, "muted", style=Qt.PenStyle.DashLine),
             Dots(folds[:count], ys[:count], "before_fill"),
             Dots(folds[count:], ys[count:], "after_fill"),
-            Line(*segments(low, high, levels[:-1], levels[:-1]), "text", 2),
+            Polyline(*segments(low, high, levels[:-1], levels[:-1]), "text", 2),
             Dots([*means, guess], levels, "text", 14, "◆"),
         ]
         results = [*((s.label, s.mean) for s in scores), (phrase("Just guessing"), trial.guess)]

@@ -14,7 +14,7 @@ from gui.dialogs.files import choose_target, name_filter
 from gui.language.translate import tr
 from gui.plots.figure import NO_PLOT, Figure
 from gui.plots.figure_files import SUFFIXES, encoder, picture_of
-from gui.plots.page import Page, fitting_height
+from gui.plots.page import FigurePage, fitting_height
 from gui.state.document import Document
 
 _OTHER_FORMAT = error("A plot cannot be saved as {suffix}. End the name in .png, .svg or .pdf.")
@@ -39,8 +39,8 @@ class FigureCommands(QObject):
             return
         source, family = document.table.source.origin, QFontInfo(plots.font()).family()
 
-        def page(choices: FigureChoices) -> Page:
-            return Page(
+        def page(choices: FigureChoices) -> FigurePage:
+            return FigurePage(
                 choices.width,
                 choices.height,
                 choices.title,

@@ -26,7 +26,8 @@ from core.reuse.session import (
     resumed,
 )
 from core.reuse.session_file import Unreadable
-from core.table.source import Origin, ReadOptions
+from core.table.origin import Origin
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 from gui.commands.saving import SavingCommands
 from gui.dialogs.attach import AttachDialog

@@ -18,7 +18,8 @@ from core.reading.attach_preview import (
 from core.reading.attaching import original_table
 from core.reading.read import read_table
 from core.table.keys import MOST_KEY_COLUMNS
-from core.table.source import Attachment, title_of
+from core.table.origin import title_of
+from core.table.read_options import Attachment
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.files import choose_source, table_filter

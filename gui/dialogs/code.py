@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from core.base.messages import Message, note
 from core.codegen.formats import CODE_FORMATS
 from core.recipe.recipe import Recipe
-from core.table.source import Origin
+from core.table.origin import Origin
 from core.writing.safely import save_bytes
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.files import choose_target

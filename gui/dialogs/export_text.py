@@ -6,7 +6,8 @@ from dataclasses import replace
 from PySide6.QtWidgets import QComboBox
 
 from core.base.messages import Message, phrase
-from core.table.source import DELIMITERS, ENCODINGS, ONE_COLUMN, Dialect
+from core.table.read_options import DELIMITERS, ENCODINGS, ONE_COLUMN
+from core.table.source import Dialect
 from gui.kit.widgets import combo_box
 from gui.language.translate import tr
 

@@ -11,7 +11,8 @@ from core.reading.alternatives import Alternative, other_readings
 from core.reading.grid import Grid
 from core.reading.opening import read_grid
 from core.reading.thumbnail import Thumbnail, thumbnail_of
-from core.table.source import Origin, ReadOptions
+from core.table.origin import Origin
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.reading_details import Attempt, ReadingDetails, try_reading

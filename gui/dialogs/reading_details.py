@@ -14,7 +14,8 @@ from core.reading.read import table_in
 from core.reading.thumbnail import same_cells
 from core.table.area import Area
 from core.table.how_read import how_read
-from core.table.source import Origin, ReadOptions
+from core.table.origin import Origin
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 from gui.dialogs.grid_model import GridModel
 from gui.dialogs.reading_form import ReadingForm

@@ -13,7 +13,14 @@ from core.base.messages import Message, phrase
 from core.reading.grid import Grid
 from core.table.area import Area
 from core.table.column import split_codes
-from core.table.source import DELIMITERS, ENCODINGS, NO_HEADER, ONE_COLUMN, GridMode, ReadOptions
+from core.table.read_options import (
+    DELIMITERS,
+    ENCODINGS,
+    NO_HEADER,
+    ONE_COLUMN,
+    GridMode,
+    ReadOptions,
+)
 from core.table.table import Table
 from gui.dialogs.ask_text import CODES_HINT
 from gui.dialogs.samples import SamplesDialog

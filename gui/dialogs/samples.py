@@ -11,7 +11,7 @@ from core.reading.features import common_values, kept_features, split_rule
 from core.reading.samples import chosen_samples, patterns_for, visible_columns
 from core.reading.transposing import choice_notices
 from core.table.names import unique_names
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 from gui.dialogs.base import Dialog
 from gui.kit.notices import NoticeBox

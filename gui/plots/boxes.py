@@ -8,7 +8,7 @@ from core.base.messages import phrase
 from core.preview.cloud import Span
 from core.preview.summary import Summary
 from gui.language.translate import number, tr
-from gui.plots.marks import ACROSS_THE_PLOT, Bars, Dots, Line, Mark, segments
+from gui.plots.marks import ACROSS_THE_PLOT, Bars, Dots, Mark, Polyline, segments
 from gui.plots.pane import Pane
 from gui.plots.targets import Targets
 
@@ -41,9 +41,9 @@ class Boxes:
         foot, top = levels - _HALF_BOX, levels + _HALF_BOX
         kinds = (xs < least, 10, "◀"), (xs > most, 10, "▶"), ((xs >= least) & (xs <= most), 4, "●")
         return [
-            Line(*segments(low, high, levels, levels), pane.side),
+            Polyline(*segments(low, high, levels, levels), pane.side),
             Bars(q1, q3, foot, top, pane.fill, pane.side),
-            Line(*segments(median, median, foot, top), "text", 1.5),
+            Polyline(*segments(median, median, foot, top), "text", 1.5),
             *(Dots(xs[are], self.levels[are], pane.side, size, s) for are, size, s in kinds),
         ]
 

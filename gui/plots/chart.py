@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from core.numbers.format import format_number
 from core.preview.cloud import Span
 from gui.language.translate import number
-from gui.plots.marks import Dots, Line, Mark
+from gui.plots.marks import Dots, Mark, Polyline
 
 Ticks = Sequence[tuple[float, str]]
 _PADDING = 0.04  # of a span, at either end
@@ -58,9 +58,9 @@ class Chart:
         return replace(self, y_axis=Axis(self.y_axis.span, is_shown=False))
 
 
-def learned_range(xs: ArrayLike, ys: ArrayLike) -> Line:
+def learned_range(xs: ArrayLike, ys: ArrayLike) -> Polyline:
     """Outline the range that the scaling was learned from."""
-    return Line(xs, ys, "learned", 2, Qt.PenStyle.DotLine)
+    return Polyline(xs, ys, "learned", 2, Qt.PenStyle.DotLine)
 
 
 def reference_rows(xs: ArrayLike, ys: ArrayLike) -> Dots:

@@ -10,7 +10,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from gui.kit.theme import CM_AN_INCH
 from gui.plots.figure import Figure
-from gui.plots.page import PIXELS_A_CM, Page, paint_page
+from gui.plots.page import PIXELS_A_CM, FigurePage, paint_page
 
 SUFFIXES = ".png", ".svg", ".pdf", ".jpg", ".jpeg"
 _STEPS_A_CM = 1000  # a vector file's own units, which must be whole numbers
@@ -18,7 +18,7 @@ _JPEG_QUALITY = 95
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # Qt would pass them on from a name
 
 
-def picture_of(figure: Figure, page: Page, dpi: float) -> tuple[QImage, bool]:
+def picture_of(figure: Figure, page: FigurePage, dpi: float) -> tuple[QImage, bool]:
     """Give the page as pixels, and whether all of the figure had room."""
     size = QSizeF(page.width, page.height) * (dpi / CM_AN_INCH)
     image = QImage(size.toSize(), QImage.Format.Format_RGB32)
@@ -33,7 +33,7 @@ def picture_of(figure: Figure, page: Page, dpi: float) -> tuple[QImage, bool]:
     return image, has_room
 
 
-def encoder(figure: Figure, page: Page, suffix: str, dpi: int) -> Callable[[], bytes]:
+def encoder(figure: Figure, page: FigurePage, suffix: str, dpi: int) -> Callable[[], bytes]:
     """Draw now, which needs the window's thread. What is left to do can run in any."""
     if suffix not in (".svg", ".pdf"):
         return partial(_compressed, picture_of(figure, page, dpi)[0], suffix)
@@ -60,7 +60,7 @@ def _compressed(image: QImage, suffix: str) -> bytes:
     return bytes(file.data().data())
 
 
-def _write_svg(file: QBuffer, figure: Figure, page: Page) -> None:
+def _write_svg(file: QBuffer, figure: Figure, page: FigurePage) -> None:
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
     svg.setOutputDevice(file)
     svg.setResolution(round(_STEPS_A_CM * CM_AN_INCH))
@@ -72,7 +72,7 @@ def _write_svg(file: QBuffer, figure: Figure, page: Page) -> None:
         paint_page(painter, figure, page)
 
 
-def _write_pdf(file: QBuffer, figure: Figure, page: Page) -> None:
+def _write_pdf(file: QBuffer, figure: Figure, page: FigurePage) -> None:
     pdf = QPdfWriter(file)
     size, exactly = QSizeF(page.width, page.height) * 10, QPageSize.SizeMatchPolicy.ExactMatch
     pdf.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", exactly))

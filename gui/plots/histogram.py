@@ -15,7 +15,7 @@ from core.preview.summary import Histogram, Summary, normal_curve
 from core.steps import Landmarks
 from gui.language.translate import number, tr
 from gui.plots.chart import Axis, Chart, learned_range, padded, reference_rows
-from gui.plots.marks import ACROSS_THE_PLOT, Bars, Colour, Line, Mark, segments
+from gui.plots.marks import ACROSS_THE_PLOT, Bars, Colour, Mark, Polyline, segments
 from gui.plots.targets import Targets
 
 HEADROOM = 1.06  # a histogram's height, as a multiple of its tallest bar
@@ -72,10 +72,10 @@ class HistogramDrawing:
         marks: list[Mark] = [
             Bars(low, high, *ACROSS_THE_PLOT, fill, opacity=_BAND_OPACITY),
             bars_of(histogram, fill),
-            Line([centre] * 2, ACROSS_THE_PLOT, "text", 1.5, Qt.PenStyle.DashLine),
+            Polyline([centre] * 2, ACROSS_THE_PLOT, "text", 1.5, Qt.PenStyle.DashLine),
         ]
         if has_curve:
-            marks.append(Line(xs, ys, "text", 1.5))
+            marks.append(Polyline(xs, ys, "text", 1.5))
         if learned:
             marks.append(learned_range(*segments(learned, learned, *ACROSS_THE_PLOT)))
         if len(references := self.shown.references(side, _REFERENCES_DRAWN)):

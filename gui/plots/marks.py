@@ -92,7 +92,7 @@ class Mark:
 
 
 @dataclass(frozen=True, eq=False)
-class Line(Mark):
+class Polyline(Mark):
     xs: ArrayLike  # NaN lifts the pen, and an infinite value lies on the plot's edge
     ys: ArrayLike
     colour: Colour

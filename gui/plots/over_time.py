@@ -19,7 +19,7 @@ from gui.kit import theme
 from gui.language.translate import tr
 from gui.plots.chart import Axis
 from gui.plots.cloud import separate_spans
-from gui.plots.marks import SHAPES, Line
+from gui.plots.marks import SHAPES, Polyline
 from gui.plots.row_dots import RowDots, RowPoints
 from gui.plots.view import PENDING, ColumnPlotView, methods_of, values_title
 from gui.state.document import Document
@@ -126,7 +126,7 @@ class OverTimeView(ColumnPlotView):
         if is_single and not axis.colours:
             colours = ("edge" if is_faint else pane.fill,)
         lines = [
-            Line(xs, ys, colour, 1 if len(xs) > _MOST_JOINED or is_faint else 1.6)
+            Polyline(xs, ys, colour, 1 if len(xs) > _MOST_JOINED or is_faint else 1.6)
             for (xs, ys), colour in zip(side.lines, colours, strict=False)
         ]
         across, up = side.points.cloud.spans

@@ -31,7 +31,7 @@ _Align = Qt.AlignmentFlag
 
 
 @dataclass(frozen=True)
-class Page:
+class FigurePage:
     width: float  # in cm
     height: float
     title: str = ""
@@ -57,7 +57,7 @@ def fitting_height(drawn: Figure) -> float:
     return min(math.ceil(_AROUND_THE_PLOTS + sum(map(_height_of, drawn.lines))), TALLEST)
 
 
-def paint_page(painter: QPainter, drawn: Figure, page: Page) -> bool:
+def paint_page(painter: QPainter, drawn: Figure, page: FigurePage) -> bool:
     """Draw the figure, and tell whether all of it had room."""
     is_narrow = page.box.width() / max(map(len, drawn.lines)) < _NARROW_PANEL
     size = _SMALL_TYPE if is_narrow else _TYPE
@@ -110,7 +110,7 @@ def _paint_key(
 
 
 def _paint_panels(
-    painter: QPainter, line: Sequence[Panel], room: QRectF, page: Page, size: int
+    painter: QPainter, line: Sequence[Panel], room: QRectF, page: FigurePage, size: int
 ) -> bool:
     """Give a line's plots one size, as one may share the names of its neighbour's rows."""
     plain, bold = page.text_style(size), page.text_style(size, bold=True)

@@ -29,14 +29,14 @@ Well = tuple[int, int]  # its row and column, where -1 is the heading
 
 
 @dataclass(frozen=True)
-class WellGrid:
+class WellGeometry:
     """Where a plate's wells lie in a box."""
 
     wells: QRectF
     pitch: float
 
     @classmethod
-    def within(cls, box: QRectF, shape: tuple[int, ...]) -> "WellGrid":
+    def within(cls, box: QRectF, shape: tuple[int, ...]) -> "WellGeometry":
         room = box.adjusted(_LEFT + _RIM, _TOP + _RIM, -_RIM - 1, -_FOOT - _RIM)
         pitch = max(min(room.height() / shape[0], room.width() / shape[1], _WIDEST_PITCH), 1)
         wells = QRectF(0, 0, pitch * shape[1], pitch * shape[0])
@@ -71,7 +71,7 @@ class PlateDrawing(Mark):
         item.show_plate(self, frame)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        grid, font = WellGrid.within(frame.box, self.levels.shape), QFont(frame.text_style.font)
+        grid, font = WellGeometry.within(frame.box, self.levels.shape), QFont(frame.text_style.font)
         colours = frame.colours
         font.setPixelSize(min(_TYPE, max(int(grid.pitch * 0.7), _TYPE - 2)))
         painter.setFont(font)
@@ -86,7 +86,7 @@ class PlateDrawing(Mark):
         painter.setFont(font)
         self._wells(painter, grid, colours)
 
-    def _headings(self, painter: QPainter, grid: WellGrid, colours: theme.Colours) -> None:
+    def _headings(self, painter: QPainter, grid: WellGeometry, colours: theme.Colours) -> None:
         painter.setPen(QColor(colours.muted))
         up, across = self.levels.shape
         for row in range(0, up, math.ceil(painter.font().pixelSize() / grid.pitch)):
@@ -98,7 +98,7 @@ class PlateDrawing(Mark):
             box = QRectF(box.left(), box.top() - _TOP - _RIM, grid.pitch, _TOP)
             painter.drawText(box, _CENTRED, str(column + 1))
 
-    def _scale(self, painter: QPainter, grid: WellGrid, colours: theme.Colours) -> None:
+    def _scale(self, painter: QPainter, grid: WellGeometry, colours: theme.Colours) -> None:
         bar = QRectF(0, 0, grid.wells.width() / 3, 7)
         bar.moveCenter(QPointF(grid.wells.center().x(), grid.wells.bottom() + _RIM + _FOOT * 0.55))
         shades = QLinearGradient(bar.topLeft(), bar.topRight())
@@ -110,7 +110,7 @@ class PlateDrawing(Mark):
             flags = side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
             painter.drawText(bar.translated(shift, 0), flags | Qt.TextFlag.TextDontClip, text)
 
-    def _wells(self, painter: QPainter, grid: WellGrid, colours: theme.Colours) -> None:
+    def _wells(self, painter: QPainter, grid: WellGeometry, colours: theme.Colours) -> None:
         shapes = [outline_of(shape, grid.pitch * _WELL) for shape in SHAPES]
         rim = QPen(QColor(colours.line), 0.6)
         ring = QPen(QColor(colours.text), min(grid.pitch / 10, 1.4))

@@ -8,7 +8,7 @@ from core.preview.column import ColumnPreview
 from core.preview.summary import Summary, against_normal
 from gui.language.translate import number, tr
 from gui.plots.chart import Axis, Chart, padded
-from gui.plots.marks import Dots, Line
+from gui.plots.marks import Dots, Polyline
 from gui.plots.targets import Targets, rows_at
 from gui.plots.view import ColumnPlotView, value_title
 
@@ -45,7 +45,10 @@ class QQView(ColumnPlotView):
         chart = Chart(
             Axis(padded(*ends), tr("Normal quantiles")),
             Axis(padded(summary.min, summary.max, *line), title),
-            [Line(ends, line, "text", 1.2, Qt.PenStyle.DashLine), Dots(scores, values, pane.fill)],
+            [
+                Polyline(ends, line, "text", 1.2, Qt.PenStyle.DashLine),
+                Dots(scores, values, pane.fill),
+            ],
             tr(
                 "Q-Q plot of {column}: {count:,} values with a skew of {skew}.",
                 column=title,

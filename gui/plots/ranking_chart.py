@@ -15,7 +15,7 @@ from core.writing.plain_table import NumberColumn
 from gui.kit.theme import GROUP_COLOURS
 from gui.language.translate import number, tr
 from gui.plots.chart import Axis, Chart, padded
-from gui.plots.marks import Bars, Dots, Frame, Line, Mark, Text
+from gui.plots.marks import Bars, Dots, Frame, Mark, Polyline, Text
 
 HALF_BAR = 0.35
 MOST_LINES = 250  # of a figure, which the tallest page holds
@@ -80,7 +80,7 @@ def chart_of(
     ]
     low, high = min(0, reach[0], bars.ends.min()), max(0, reach[1], bars.ends.max())
     if low < 0:
-        marks.append(Line([0, 0], [-np.inf, np.inf], "muted"))
+        marks.append(Polyline([0, 0], [-np.inf, np.inf], "muted"))
     if bars.is_two_sided:
         marks.append(Dots(bars.scores, levels, "text", 8, "◆"))
     scores, lines = scores_of(bars, places, footnotes), lines_of(bars, with_groups=True)

@@ -27,7 +27,7 @@ from gui.plots.heat import HeatView
 from gui.plots.histograms import HistogramsView
 from gui.plots.over_time import OverTimeView
 from gui.plots.overview import OverviewView
-from gui.plots.page import Page, fitting_height
+from gui.plots.page import FigurePage, fitting_height
 from gui.plots.plates import PlatesView
 from gui.plots.qq import QQView
 from gui.plots.ranking import RankingView
@@ -105,7 +105,7 @@ class PlotTabs(QTabWidget):
             self._document.report(NO_PLOT)
             return
         family = QFontInfo(self.font()).family()
-        page = Page(_COPY_WIDTH, fitting_height(figure), remark=view.footnotes, family=family)
+        page = FigurePage(_COPY_WIDTH, fitting_height(figure), remark=view.footnotes, family=family)
         QGuiApplication.clipboard().setImage(picture_of(figure, page, _COPY_DPI)[0])
         self._document.report(note("The plot is copied. You can paste it into a document."))
 

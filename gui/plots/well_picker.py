@@ -11,7 +11,7 @@ from gui.kit.widgets import ENTER_KEYS, TAB_REASONS
 from gui.language.translate import tr
 from gui.plots.chart import Axis, Chart
 from gui.plots.pane import Pane
-from gui.plots.plate_drawing import LETTERS, PlateDrawing, Well, WellGrid
+from gui.plots.plate_drawing import LETTERS, PlateDrawing, Well, WellGeometry
 
 WellRange = tuple[range, range]  # rows and columns
 _Key, _Event = Qt.Key, QEvent.Type
@@ -40,8 +40,8 @@ class WellPicker(QObject):
         pane.view.installEventFilter(self)
 
     @property
-    def grid(self) -> WellGrid:
-        return WellGrid.within(self._pane.view.frame.box, self._shape)
+    def grid(self) -> WellGeometry:
+        return WellGeometry.within(self._pane.view.frame.box, self._shape)
 
     def draw(self, drawing: PlateDrawing, summary: str) -> None:
         if self.drawing and self.drawing.levels.shape != drawing.levels.shape:

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QMainWindow, QPushButton, QStackedWidget, QToolBut
 
 from core.base.messages import error, phrase
 from core.base.recipe_stamp import is_recipe
-from core.table.source import title_of
+from core.table.origin import title_of
 from gui.dialogs.files import choose_source, table_filter
 from gui.dialogs.manual.window import Manual, show_manual
 from gui.kit import theme

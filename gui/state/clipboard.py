@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from core.base.messages import error, note, phrase
-from core.table.source import Paste
+from core.table.origin import Paste
 from core.writing.clipboard import Copied
 
 # The window waits while the spreadsheet writes its richer forms, so ask only for so many cells.

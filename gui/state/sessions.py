@@ -14,7 +14,7 @@ from core.plan.recipe_use import RecipeUse
 from core.reuse.session import Resumed, Session
 from core.reuse.session_store import SessionStore
 from core.reuse.session_summary import digest_of
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 from gui.state.document import Document
 from gui.state.heartbeat import Heartbeat

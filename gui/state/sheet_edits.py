@@ -13,7 +13,7 @@ from core.plan.sheet.block import filled, placed
 from core.plan.sheet.cells import SheetCells
 from core.plan.sheet.sheet import Fact, Sheet
 from core.reuse.sheet_file import block_text, pasted_block, read_sheet, sheet_text
-from core.table.source import Snippet
+from core.table.origin import Snippet
 from core.table.table import Table
 from core.writing.clipboard import clipboard_mark
 from gui.language.qt_texts import system_decimal

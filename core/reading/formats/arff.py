@@ -14,7 +14,7 @@ from core.base.progress import Progress, stage
 from core.reading.grid import NO_ROWS, Grid
 from core.reading.text.reader import read_lines
 from core.table.cell_store import Cells
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 _Lines = Iterator[tuple[int, str]]  # each with its number in the file
 _OPENING = re.compile(

@@ -18,7 +18,7 @@ from core.reading.layout.tables import Span, find_tables, profile_near_breaks
 from core.reading.layout.width import Width, filled, find_width, width_before_side_blocks
 from core.table.cell_store import Cells
 from core.table.cells import at_rows
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 ROWS_AT_BOTTOM = 200
 _ROWS_TO_BE_USUAL = 10

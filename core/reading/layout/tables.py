@@ -23,7 +23,7 @@ _AROUND_A_BREAK = np.arange(-1, 5)
 _NAMED_AS_SETTINGS = re.compile(r"(?i)\W*(values?|settings?|wert|valeur|valor)\W*")
 
 
-class Section(NamedTuple):
+class RowSection(NamedTuple):
     """Rows of a profile that hold numbers, from their title to the next section's."""
 
     top: int
@@ -78,7 +78,7 @@ def find_tables(profile: RowProfile, used: Indices) -> tuple[list[Span], Indices
     return [*spans[:-1], spans[-1]._replace(bottom=int(used[-1]))], rows[doubts]
 
 
-def split_into_sections(profile: RowProfile) -> tuple[list[Section], list[int]]:
+def split_into_sections(profile: RowProfile) -> tuple[list[RowSection], list[int]]:
     """Cut at each row that scores better as a header than as data, and give the near ties too."""
     headers, doubts = list[int](), list[int]()
     for row, names in _naming_rows(profile):
@@ -93,9 +93,9 @@ def split_into_sections(profile: RowProfile) -> tuple[list[Section], list[int]]:
     starts: list[tuple[int, int | None]] = [(_top_of(profile, row), row) for row in headers]
     if not starts or profile.has_number[: starts[0][0]].any():
         starts.insert(0, (0, None))
-    sections = [Section(*starts[-1], len(profile), is_table=True)]
+    sections = [RowSection(*starts[-1], len(profile), is_table=True)]
     for top, header in reversed(starts[:-1]):
-        section = Section(
+        section = RowSection(
             top, header, _end_of(profile, header or top, sections[-1].top), is_table=True
         )
         sections.append(
@@ -194,7 +194,7 @@ def _top_of(profile: RowProfile, header: int) -> int:
     return top if not top or profile.after_gap[top] else header
 
 
-def _holds_settings(profile: RowProfile, section: Section, following: Section) -> bool:
+def _holds_settings(profile: RowProfile, section: RowSection, following: RowSection) -> bool:
     """Whether it only describes the table below, like `Wavelength, 600, nm`."""
     header = section.header
     rows = np.arange(section.top if header is None else header + 1, section.stop)

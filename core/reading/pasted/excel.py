@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from core.base.progress import Progress
 from core.numbers.excel_dates import EPOCH_1900
 from core.numbers.excel_errors import ErrorValue
-from core.reading.pasted.sheet import Sheet
+from core.reading.pasted.sheet import PastedSheet
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _DAY = dt.timedelta(days=1)
@@ -28,8 +28,8 @@ _NAMED_FORMATS = {
 }
 
 
-def read_excel(markup: str, progress: Progress) -> Sheet:
-    book, sheet, row = ElementTree.fromstring(markup), Sheet(), 0
+def read_excel(markup: str, progress: Progress) -> PastedSheet:
+    book, sheet, row = ElementTree.fromstring(markup), PastedSheet(), 0
     codes: dict[str | None, str | None] = {}
     for style in book.iter(f"{_SS}Style"):
         code = codes.get(style.get(f"{_SS}Parent"))

@@ -12,7 +12,7 @@ from core.base.progress import Progress
 from core.numbers.excel_dates import EPOCH_1904
 from core.numbers.excel_errors import ErrorValue
 from core.numbers.excel_formats import format_cell
-from core.reading.pasted.sheet import Sheet
+from core.reading.pasted.sheet import PastedSheet
 
 _Attributes = Mapping[str, str | None]
 _LETTERS_AT_ONCE = 2**16
@@ -39,7 +39,7 @@ _GOOGLE_FORMATS = {5: "yyyy-mm-dd", 6: "hh:mm:ss", 7: "yyyy-mm-dd hh:mm:ss"}  # 
 _DAYS_JUDGED = 100_000
 
 
-def read_html(markup: str, progress: Progress) -> Sheet:
+def read_html(markup: str, progress: Progress) -> PastedSheet:
     parser, markup = _Cells(), _INDENT.sub(">", markup)
     for batch in batches(len(markup), _LETTERS_AT_ONCE):
         progress(batch.start / len(markup))
@@ -50,7 +50,7 @@ def read_html(markup: str, progress: Progress) -> Sheet:
 class _Cells(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
-        self.sheet = Sheet()
+        self.sheet = PastedSheet()
         self._row, self._column = -1, 0
         self._free_from: dict[int, int] = {}  # for each column, the row below its merged cell
         self._attributes: _Attributes = {}

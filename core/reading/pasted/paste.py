@@ -19,7 +19,8 @@ from core.reading.pasted.html import read_html
 from core.reading.text.reader import text_grids
 from core.table.cell_store import Cells
 from core.table.columns import Columns
-from core.table.source import Paste, ReadOptions
+from core.table.origin import Paste
+from core.table.read_options import ReadOptions
 
 _STATES_NUMBERS = re.compile(r"\ssdval=|\sdata-sheets-value=")
 _AS_SHOWN = warning(

@@ -14,11 +14,11 @@ from core.reading.sheets.formatting import is_padded
 from core.reading.sheets.times import convert_times
 from core.table.cell_store import Cells
 from core.table.formatting import ColumnFormatting, FormatRuns, Merge, SheetFormatting
-from core.table.source import Paste
+from core.table.origin import Paste
 
 
 @dataclass
-class Sheet:
+class PastedSheet:
     """Rows and columns count from 0."""
 
     height: int = 0

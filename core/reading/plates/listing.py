@@ -14,9 +14,10 @@ from core.base.messages import Message, Refusal, error, excerpt, note, truncated
 from core.reading.grid import Grid, NotInParts
 from core.reading.layout.profile import RowProfile
 from core.reading.plates.finding import WellGrid, find_grids, numbers_outside
-from core.reading.plates.naming import Plate, arrange
+from core.reading.plates.naming import NamedPlate, arrange
 from core.table.cell_store import Cells
-from core.table.source import Plates, ReadOptions
+from core.table.read_options import ReadOptions
+from core.table.source import PlateGrids
 from core.table.wells import MOST_COLUMNS, PLACE_NAMES, ROW_LETTERS, well_name
 
 # The first grid must start here, so that no other file pays for the search.
@@ -164,7 +165,7 @@ def _listed(grid: Grid, profile: RowProfile, grids: list[WellGrid], options: Rea
         names=(*PLACE_NAMES, *readings),
         first_column=0,
         formatting=None,
-        plates=Plates(len(plates), max(map(len, wells)), len(readings), rows, columns),
+        plates=PlateGrids(len(plates), max(map(len, wells)), len(readings), rows, columns),
         notices=tuple(notices),
     )
 
@@ -175,7 +176,7 @@ def _is_unfilled_map(profile: RowProfile, grid: WellGrid) -> bool:
 
 
 def _cells(
-    grid: Grid, profile: RowProfile, plates: Sequence[Plate], wells: Sequence[Indices]
+    grid: Grid, profile: RowProfile, plates: Sequence[NamedPlate], wells: Sequence[Indices]
 ) -> Cells:
     """Give a row to each of the plates' wells, with its cells as the file has them."""
     counts, every = list(map(len, wells)), np.concatenate(wells)
@@ -215,7 +216,7 @@ def _wells(grid: WellGrid) -> Indices:
 
 
 def _notices(
-    grid: Grid, others: Mask, plates: Sequence[Plate], readings: Sequence[str]
+    grid: Grid, others: Mask, plates: Sequence[NamedPlate], readings: Sequence[str]
 ) -> Iterator[Message]:
     if len(readings) > 1:
         wording, count = (_AS_BOTH, plates) if len(plates) > 1 else (_AS_READINGS, readings)

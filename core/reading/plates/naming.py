@@ -12,7 +12,7 @@ import numpy as np
 from core.reading.layout.profile import RowProfile
 from core.reading.plates.finding import WellGrid
 from core.table.names import folded, unique_names
-from core.table.source import GridMode
+from core.table.read_options import GridMode
 from core.table.wells import PLACE_NAMES, PLATE_WORD
 
 _LINES_SEARCHED, _LONGEST_TITLE = 40, 80
@@ -29,7 +29,7 @@ _NUMBERING = re.compile(
 )
 
 
-class Plate(NamedTuple):
+class NamedPlate(NamedTuple):
     name: str
     grids: Mapping[int, WellGrid]  # by the position of each reading that it has
 
@@ -48,7 +48,7 @@ class _Band(NamedTuple):
 
 def arrange(
     profile: RowProfile, grids: Sequence[WellGrid], choice: GridMode | None
-) -> tuple[list[Plate], Sequence[str]]:
+) -> tuple[list[NamedPlate], Sequence[str]]:
     """Give the plates, and the names of their readings."""
     bands = list(_bands(profile, grids))
     if choice == "plates":
@@ -72,7 +72,7 @@ def arrange(
             )
         else:
             readings.append(name if len(stacked) > 1 else _only_reading(bands))
-    return list(map(Plate, _plate_names(firsts, readings), plate_grids)), _distinct(readings)
+    return list(map(NamedPlate, _plate_names(firsts, readings), plate_grids)), _distinct(readings)
 
 
 def _bands(profile: RowProfile, grids: Sequence[WellGrid]) -> Iterable[_Band]:

@@ -42,7 +42,7 @@ from core.reading.sheets.span import check_before_loading, check_span
 from core.reading.sheets.times import convert_times
 from core.reading.sheets.xls import unformatted_xls
 from core.table.cell_store import Cells
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 
 def is_workbook(opening: bytes) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from itertools import chain, islice
 
 from core.base.messages import Refusal, error
-from core.table.source import ENCODINGS
+from core.table.read_options import ENCODINGS
 
 _FOREIGN_WORD = re.compile(
     rb"""(?x) \0                                        # UTF-16

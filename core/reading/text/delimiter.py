@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from core.base.arrays import Floats, Indices, Mask, matching, to_mask
 from core.numbers.durations import are_durations
 from core.numbers.parse import is_missing, read_with_either_mark
-from core.table.source import ONE_COLUMN
+from core.table.read_options import ONE_COLUMN
 
 # In the order that settles a tie, each with what a cell shows when it was the wrong one.
 _BADLY_CUT = {

@@ -20,7 +20,9 @@ from core.reading.text.cutting import Bytes, RowTooLong, opening_of, whole_lines
 from core.reading.text.delimiter import Delimiters, rank_delimiters
 from core.reading.text.parser import rows_in_pieces
 from core.reading.text.quoting import multiline_cell_notices, with_valid_quotes
-from core.table.source import DELIMITERS, ONE_COLUMN, Dialect, Origin, ReadOptions, Snippet
+from core.table.origin import Origin, Snippet
+from core.table.read_options import DELIMITERS, ONE_COLUMN, ReadOptions
+from core.table.source import Dialect
 
 # Excel's first line `sep=;`, which a spreadsheet may have quoted and padded with empty cells.
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)

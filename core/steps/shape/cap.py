@@ -12,7 +12,7 @@ from core.steps.samples import Samples
 from core.steps.syntax import Syntax
 
 
-class Cap(Method):
+class CapOutliers(Method):
     id = "cap"
     family = Family.SHAPE
     label = phrase("Cap outliers")

@@ -27,7 +27,7 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Section:
+class PageSection:
     title: str
     level: int
     anchor: str
@@ -38,7 +38,7 @@ class Section:
 class Page:
     path: str
     markdown: str
-    sections: tuple[Section, ...]
+    sections: tuple[PageSection, ...]
 
     @property
     def title(self) -> str:
@@ -76,7 +76,7 @@ def read(path: str) -> Page:
         unique = f"{anchor}-{taken[anchor]}" if taken[anchor] else anchor
         taken[anchor] += 1
         text = _plain(markdown[heading.end() : end])
-        sections.append(Section(title, len(heading[1]), unique, text))
+        sections.append(PageSection(title, len(heading[1]), unique, text))
     return Page(path, markdown, tuple(sections))
 
 

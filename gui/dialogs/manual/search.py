@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from gui.dialogs.manual.pages import Page, Place, Section
+from gui.dialogs.manual.pages import Page, PageSection, Place
 
 _ENDING = re.compile(r"(?<=[a-z]{4})(ations?|ing|ed|es|e|s)$")
 _SMALL_WORDS = re.compile(
@@ -25,7 +25,7 @@ _BEFORE, _AFTER = 10, 70  # letters of an excerpt, around the word
 @dataclass(frozen=True)
 class Hit:
     page: Page
-    section: Section
+    section: PageSection
     words: tuple[str, ...]
 
     @property
@@ -68,7 +68,7 @@ def spans(words: Sequence[str], text: str) -> Iterator[tuple[int, int]]:
         yield from (found.span() for found in re.finditer(pattern, _folded(text)))
 
 
-def _fit(word: str, section: Section) -> float:
+def _fit(word: str, section: PageSection) -> float:
     mentions = len(list(spans([word], section.text)))
     in_text = mentions / (mentions + 0.5 + len(section.text) / _USUAL_LENGTH / 2)
     return in_text + _TITLE_WORTH * any(spans([word], section.title))

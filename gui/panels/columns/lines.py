@@ -8,7 +8,7 @@ import numpy as np
 from core.base.arrays import Indices
 from core.base.cache import lazy
 from core.plan.facts import ColumnFacts
-from core.plan.outline import Outline
+from core.plan.outline import ScoreOutline
 from core.plan.plan import Plan
 from core.table.table import Table
 from gui.kit.long_names import distinct_parts
@@ -28,8 +28,8 @@ class Lines:
     folded: frozenset[str] = frozenset()  # by name, as scores move when others come or go
 
     @lazy
-    def outline(self) -> Outline:
-        return Outline.of(self.plan)
+    def outline(self) -> ScoreOutline:
+        return ScoreOutline.of(self.plan)
 
     @lazy
     def found(self) -> Indices:

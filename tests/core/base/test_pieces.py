@@ -17,7 +17,7 @@ from core.preview.summary import Summary
 from core.reading.opening import read_grid
 from core.reading.text import aligned, parser, quoting, reader
 from core.steps import Samples
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 CELLS = ["", "1", "2,5", "é", "\ufeffx", '"a\nb"', '"a;""b"""', '5" nail', '"c\r\nd"']
 

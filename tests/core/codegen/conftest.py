@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from core.reading.read import read_table
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 
 @pytest.fixture

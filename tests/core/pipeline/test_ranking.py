@@ -16,7 +16,7 @@ from core.plan.plan import Plan
 from core.plan.score import Score, Term
 from core.plan.score_edits import with_score
 from core.reading.read import read_table
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 from core.writing import plain_table
 from core.writing.result_tables import ranking_table
 

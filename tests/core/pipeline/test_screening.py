@@ -15,7 +15,7 @@ from core.plan.rules import RandomSplit, RowPlan
 from core.plan.step import Step
 from core.reading.read import read_table
 from core.reuse.pairing import Pairing
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 CODES = [-999, -99, -1, 0, 9, 98, 99, 99.9, 999, 8888, -999.25, 65535, 4242, -4242]
 

@@ -13,7 +13,8 @@ from core.reading.attaching import original_table
 from core.reading.read import read_table
 from core.reuse.reattaching import with_another_sheet
 from core.table.cells import text_of
-from core.table.source import Attachment, Paste, ReadOptions
+from core.table.origin import Paste
+from core.table.read_options import Attachment, ReadOptions
 from core.writing.clipboard import copy_of_table
 from core.writing.export import ExportOptions
 

@@ -28,7 +28,7 @@ from core.base.progress import Cancelled
 from core.reading.opening import read_grid
 from core.reading.read import read_table
 from core.table.cells import text_of
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 CSV = "item,price\na,1.5\nb,2.5\nc,4\n"
 ARFF = """% Sizes, by José

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from core.base.messages import Refusal
 from core.reading.read import read_table
 from core.table.area import Area
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 FIRST = "well,p,q\nA,0.11,0.15\nB,0.12,0.18\nC,0.16,0.2\n"
 SECOND = "well,p,q\nA,5100,7200\nB,6100,9900\n"

@@ -12,8 +12,8 @@ from core.reading.alternatives import other_readings
 from core.reading.read import read_table
 from core.table.cells import text_of
 from core.table.kinds import Kind
+from core.table.read_options import ReadOptions
 from core.table.slips import slip_notices
-from core.table.source import ReadOptions
 from core.table.wells import ROW_LETTERS, parse_wells, plate_column, well_column
 
 OLD_RECIPE = {

@@ -9,7 +9,8 @@ from core.plan.plan import Plan
 from core.reading.alternatives import other_readings
 from core.reading.read import read_table
 from core.reading.transposing import offer_to_transpose
-from core.table.source import Paste, ReadOptions
+from core.table.origin import Paste
+from core.table.read_options import ReadOptions
 from core.writing.clipboard import copy_of_table
 from core.writing.export import ExportOptions
 

@@ -6,7 +6,7 @@ import xlsxwriter
 from core.base.messages import Refusal
 from core.reading.alternatives import other_readings
 from core.reading.read import read_table
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 MARKS = "Ann|12|31|40\nBob|18|22|63\nCy|9|45|52\nDi|20|28|35\nEd|14|39|47\n"
 PEAKS = "ala|10.5|12.1|30.2|28.8\ngly|5.5|6.1|9.2|8.8\nser|2.5|2.1|4.2|4.9\n"

@@ -12,7 +12,7 @@ from core.base.progress import no_progress
 from core.reading.sheets import scan
 from core.reading.sheets.workbook import read_workbook
 from core.table.formatting import Merge
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 SHEET = "xl/worksheets/sheet1.xml"
 

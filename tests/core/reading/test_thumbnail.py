@@ -5,7 +5,7 @@ import pytest
 from core.base.progress import no_progress
 from core.reading.opening import read_grid
 from core.reading.thumbnail import thumbnail_of
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 
 def thumbnail(path, **changes):

@@ -17,7 +17,7 @@ from core.base.messages import Refusal
 from core.plan.plan import Plan
 from core.reading.read import read_table
 from core.reading.sheets.span import check_before_loading
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 from core.writing import workbook as workbook_writer
 
 DAY, MOMENT = dt.date(2026, 1, 31), dt.datetime(2026, 1, 31, 8, 30)

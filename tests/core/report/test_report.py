@@ -20,13 +20,13 @@ from core.plan.step import Step
 from core.preview.summary import Histogram
 from core.preview.table import preview_of
 from core.reading.read import read_table
-from core.report.chart import Chart
+from core.report.chart import SvgChart
 from core.report.page import COLUMNS_LISTED, report_pieces
 from core.report.paragraph import methods_paragraph
 from core.reuse.pairing import Pairing
 from core.steps import METHODS, OtherColumn
 from core.table.corrections import corrected
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 TEXT = "site,a,b\nN,1.5,<LOD\nN,,4\nN,3,2.5\nS,0,8\nS,6.5,1\nS,2,3\n"
 
@@ -368,7 +368,7 @@ def test_a_wide_table_gets_sections_for_its_first_columns_only(read):
     ],
 )
 def test_an_axis_has_round_numbers_at_their_places(ends, ticks):
-    chart = Chart.of(Histogram(np.linspace(*ends, 3), np.array([1, 7])))
+    chart = SvgChart.of(Histogram(np.linspace(*ends, 3), np.array([1, 7])))
     assert [text for _, text in chart.x_ticks] == ticks
     shares = [(x - chart.left) / (chart.right - chart.left) for x, _ in chart.x_ticks]
     values = [float(text.replace(",", "")) for text in ticks]

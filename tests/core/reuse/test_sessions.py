@@ -32,7 +32,7 @@ from core.reuse.session_file import FactsEntry, PlanEntry, session_bytes, sessio
 from core.reuse.session_store import SessionStore
 from core.table.area import Area
 from core.table.corrections import corrected
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 FARMS = (
     "site,weight,height,crop\n"

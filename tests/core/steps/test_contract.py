@@ -38,7 +38,7 @@ from core.steps import (
     Switch,
 )
 from core.steps.linear import LinearMethod
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 OTHER, SITE, KIND, PART = range(4)
 FIRST = 4  # of the columns that go through the step

@@ -11,7 +11,8 @@ from core.plan.fact_edits import with_kinds
 from core.plan.plan import Plan
 from core.reading.read import read_table
 from core.table.kinds import Kind
-from core.table.source import Paste, ReadOptions
+from core.table.origin import Paste
+from core.table.read_options import ReadOptions
 from core.writing.clipboard import copy_of_table
 from core.writing.export import ExportOptions
 

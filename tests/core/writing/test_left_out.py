@@ -10,7 +10,7 @@ from core.plan.plan import Plan
 from core.plan.rules import RowPlan, Values
 from core.reading.read import read_table
 from core.table.area import Area
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 GRADES = ["low", "mid", "high"]
 

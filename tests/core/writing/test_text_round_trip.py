@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from core.base.messages import Refusal
 from core.reading.read import read_table
-from core.table.source import Dialect, ReadOptions
+from core.table.read_options import ReadOptions
+from core.table.source import Dialect
 
 words = st.text(' abcé,;|\t"\n=<-', max_size=8).map(lambda rest: "w" + rest)
 amounts = st.integers(-(10**8), 10**8).map(lambda cents: cents / 100)

@@ -21,7 +21,7 @@ from core.plan.plan import Plan
 from core.plan.step import Step
 from core.reading.read import read_table
 from core.reading.sheets.workbook import read_workbook
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 from core.writing import workbook as writer
 from core.writing.sheets import sheet
 from core.writing.workbook import add_to_workbook, suffix_of_copy, write_workbook

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QComboBox, QPushButton, QScrollArea
 
 from core.table.corrections import corrected
-from core.table.source import ReadOptions
+from core.table.read_options import ReadOptions
 
 
 def plates(start):

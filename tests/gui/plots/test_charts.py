@@ -12,8 +12,8 @@ from gui.plots.axes import far_boxes, frame_of, headroom, ticks_up
 from gui.plots.chart import Axis, Chart
 from gui.plots.figure import Figure, Panel
 from gui.plots.figure_files import picture_of
-from gui.plots.marks import Dots, Line
-from gui.plots.page import Page
+from gui.plots.marks import Dots, Polyline
+from gui.plots.page import FigurePage
 from gui.plots.text_style import TextStyle
 
 
@@ -55,7 +55,7 @@ def test_the_numbers_up_a_low_plot_do_not_overlap(text_style, height):
 
 def test_marks_are_equal_by_their_values():
     def line(end):
-        return Line(np.array([0, np.nan, end]), [1, 2, 3], "text")
+        return Polyline(np.array([0, np.nan, end]), [1, 2, 3], "text")
 
     assert line(1) == line(1) != line(2)
 
@@ -84,6 +84,6 @@ def test_what_is_no_z_score_is_not_titled_one(settings):
 def test_a_tall_figure_has_its_lowest_dots_too(qapp):
     chart = Chart(Axis((0, 1)), Axis((0, 1)), [Dots([0.5], [0.05], "#ff0000", 20)])
     figure = Figure([[Panel("after", "", "", "", chart, False)]], [])
-    image, _ = picture_of(figure, Page(16, 40), 96)
+    image, _ = picture_of(figure, FigurePage(16, 40), 96)
     pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1)
     assert (pixels[image.height() // 2 :] == 0xFFFF0000).any()

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from gui.plots.figure import Figure
 from gui.plots.figure_files import encoder
-from gui.plots.marks import Line
-from gui.plots.page import Page
+from gui.plots.marks import Polyline
+from gui.plots.page import FigurePage
 from tests.gui.plots.conftest import option
 
 PRICES = (
@@ -19,7 +19,7 @@ PRICES = (
 
 
 def lines(view, side):
-    drawn = [mark for mark in view.sides[side].chart.marks[::-1] if isinstance(mark, Line)]
+    drawn = [mark for mark in view.sides[side].chart.marks[::-1] if isinstance(mark, Polyline)]
     return [(line.xs[:-1], line.ys[:-1]) for line in drawn if len(line.xs)]
 
 
@@ -37,7 +37,7 @@ def test_the_job_opens_on_lines_that_start_at_100_on_the_first_day(newcomer, wri
     assert price == pytest.approx([100, 120.5 / 1.005, np.nan, 150.5 / 1.005], nan_ok=True)
     assert opening[0] == 100
     assert view.after.chart.x_axis.title == "Date"
-    svg = encoder(Figure.of(view.canvas), Page(24, 9), ".svg", 300)().decode()
+    svg = encoder(Figure.of(view.canvas), FigurePage(24, 9), ".svg", 300)().decode()
     assert len(set(re.findall(r">2024-01-\d\d<", svg))) > 1
     option(newcomer, "The other ticked columns too")
     assert len(lines(over_time(newcomer), 1)) == 1

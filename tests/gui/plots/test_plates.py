@@ -7,7 +7,7 @@ from core.plan.rules import Values, Wells
 from core.plan.well_roles import WellRole
 from core.preview.across_rows import row_labels
 from gui.plots.figure import Figure
-from gui.plots.page import Page, paint_page
+from gui.plots.page import FigurePage, paint_page
 from gui.plots.plates import PlatesView
 from tests.core.pipeline.test_marking import CONTROLS, OD, percent_of_control, wells
 from tests.core.reading.test_plates import titled
@@ -141,7 +141,7 @@ def test_roles_from_a_column_show_on_the_plate(user):
 
 def test_a_figure_has_both_plates_and_the_key_to_the_labels(user):
     colour_by_role(user)
-    figure, page = Figure.of(view_of(user).canvas), Page(16, 9)
+    figure, page = Figure.of(view_of(user).canvas), FigurePage(16, 9)
     assert [entry.words for entry in figure.key] == ["blank", "control", "sample"]
     image = QImage(page.box.size().toSize(), QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
