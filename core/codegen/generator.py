@@ -75,7 +75,7 @@ class CodeGenerator:
             stop_if_cancelled()
             if not (own := [position for position in positions if position in codes]):
                 continue
-            step, lines = saved.step, [saved.places[position] for position in own]
+            step, lines = saved.step, [saved.fit_indices[position] for position in own]
             if step.follows_time and not form.knows_time:
                 name = excerpt(codes[own[0]].name)
                 raise Refusal(_NEEDS_ORDER.with_values(column=name, method=step.method.label))
@@ -146,7 +146,7 @@ def _read(form: RecipeForm, column: ColumnRecipe) -> ColumnCode:
     cells = CellRules.of(column)
     if column.labels is not None:
         places = {label: place for place, label in enumerate(column.labels) if label}
-        return ColumnCode(column.name, form.label_places(cells, places, len(column.labels)))
+        return ColumnCode(column.name, form.label_numbers(cells, places, len(column.labels)))
     x = form.numbers(cells)
     return ColumnCode(
         column.name,

@@ -198,10 +198,10 @@ class _Python(RecipeForm):
             text = f"spelled({text})"
         return text
 
-    def label_places(self, cells: CellRules, places: Mapping[str, int], unmet: int) -> Value:
+    def label_numbers(self, cells: CellRules, numbers: Mapping[str, int], unmet: int) -> Value:
         self.functions += functions.WORDS, functions.LABEL_PLACES
         self._check_zeros(cells.column)
-        known = places, unmet, sorted(cells.column.label_details), f"(?:{cells.no_label_pattern})"
+        known = numbers, unmet, sorted(cells.column.label_details), f"(?:{cells.no_label_pattern})"
         arguments = ", ".join([_cells(cells.column), *map(repr, known)])
         return self._variable(f"label_places({arguments})")
 

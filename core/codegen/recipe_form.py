@@ -32,7 +32,7 @@ class RecipeForm(Form):
         """Read a column. Words and missing codes give blanks."""
 
     @abstractmethod
-    def label_places(self, cells: CellRules, places: Mapping[str, int], unmet: int) -> Value:
+    def label_numbers(self, cells: CellRules, numbers: Mapping[str, int], unmet: int) -> Value:
         """Read a column as the places of its labels. Marks and codes for missing give blanks."""
 
     @abstractmethod

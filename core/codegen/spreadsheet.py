@@ -138,7 +138,7 @@ class _Sheet(RecipeForm):
             tests += [f"{value}<>{_SYNTAX.number(code)}" for code in cells.numeric_codes]
         return Value(x, self.all_of(tests))
 
-    def label_places(self, cells: CellRules, places: Mapping[str, int], unmet: int) -> Value:
+    def label_numbers(self, cells: CellRules, numbers: Mapping[str, int], unmet: int) -> Value:
         column, cell = cells.column, self._cell(cells.column.position)
         if "zeros" in column.label_details:
             wording = phrase(
@@ -150,7 +150,7 @@ class _Sheet(RecipeForm):
         heeds_case = "case" in column.label_details
         # A sum, as a formula cannot nest a hundred tests.
         matches = (
-            f"{unmet - n}*{_is_label(cell, label, heeds_case)}" for label, n in places.items()
+            f"{unmet - n}*{_is_label(cell, label, heeds_case)}" for label, n in numbers.items()
         )
         tests = self._missing_tests(cells)
         tests += (f"AND(ISNUMBER({cell}),{cell}={_SYNTAX.number(c)})" for c in cells.numeric_codes)

@@ -147,12 +147,12 @@ class _Sql(RecipeForm):
             return Value(x, test)
         return Value(self._layers.from_table(self.only_if(test, x)))
 
-    def label_places(self, cells: CellRules, places: Mapping[str, int], unmet: int) -> Value:
+    def label_numbers(self, cells: CellRules, numbers: Mapping[str, int], unmet: int) -> Value:
         is_missing = self._engine.test(self._words(cells), f"^({cells.no_label_pattern})$")
-        tests = self._label_tests(cells.column, list(places))
+        tests = self._label_tests(cells.column, list(numbers))
         cases = [
             (is_missing, self.blank),
-            *zip(tests, places.values(), strict=True),
+            *zip(tests, numbers.values(), strict=True),
             ("TRUE", unmet),
         ]
         return Value(self._layers.from_table(self._double(_case(cases))))

@@ -30,7 +30,10 @@ class Assumptions:
     @classmethod
     def _made(cls, table: Table, plan: Plan, target: int | None) -> "Assumptions":
         coded = plan.columns.where(lambda column: column.missing_codes)
-        codes = coded, [plan.columns.shared[e].missing_codes for e in plan.columns.entries[coded]]
+        codes = (
+            coded,
+            [plan.columns.shared[e].missing_codes for e in plan.columns.shared_indices[coded]],
+        )
         facts = [
             (p, c.chosen_kind, c.words, c.lower_is_better, c.ends)
             for p, c in ((p, plan[p]) for p in plan.customised)

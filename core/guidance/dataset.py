@@ -65,7 +65,7 @@ class Dataset:
     sets: RowSets
     positions: Mapping[int, int]  # each column's here, by that in the whole table
     rows: Indices  # those to score, in the whole table
-    places: Indices  # the same, in this one
+    rows_here: Indices  # the same, in this one
     time_ranks: Indices | None = (
         None  # each row's place in time, if those to score are in that order
     )
@@ -114,7 +114,7 @@ class Dataset:
             result = scaling.columns[position]
             if result.has_failed and not np.isnan(result.original.values[training]).all():
                 raise Refusal(result.notices[-1])
-            features |= {(position, name): values for name, values in _made(result, self.places)}
+            features |= {(position, name): values for name, values in _made(result, self.rows_here)}
         if not features:
             raise Refusal(NO_COLUMN_LEFT)
         return features
@@ -126,13 +126,13 @@ class Dataset:
         result = Scaling.of(self.table, self._lenient, sets).columns[self.plan.target]
         if result.has_failed:
             raise Refusal(result.notices[-1])
-        return result.results(self.places)
+        return result.results(self.rows_here)
 
     def _training(self, held_out: Indices | None) -> Mask:
         training = np.ones(self.table.height, bool)
         if held_out is not None and self.time_ranks is not None:
-            return np.asarray(self.time_ranks < self.time_ranks[self.places[held_out]].min())
-        training[self.places[held_out] if held_out is not None else []] = False
+            return np.asarray(self.time_ranks < self.time_ranks[self.rows_here[held_out]].min())
+        training[self.rows_here[held_out] if held_out is not None else []] = False
         return training
 
     @lazy

@@ -18,7 +18,7 @@ from core.guidance.labels import (
     with_only,
 )
 from core.pipeline.scaling import Scaling
-from core.plan.adding import place_for
+from core.plan.adding import index_for
 from core.plan.edits import added, merged
 from core.plan.fact_edits import with_kinds
 from core.plan.plan import Plan
@@ -68,7 +68,7 @@ def _filled(_: Table, plan: Plan, positions: Sequence[int]) -> Plan:
     """A column that was not ticked gets no step but the fill."""
     fills = {p: COMMONEST if plan[p].role is Role.FLAG else _MEDIAN for p in positions}
     if ticked := [position for position in positions if plan[position].ticked]:
-        plan = added(plan, _MEDIAN, ticked, place_for(plan, _MEDIAN, ticked))
+        plan = added(plan, _MEDIAN, ticked, index_for(plan, _MEDIAN, ticked))
     plan = with_only(plan, {p: (fill,) for p, fill in fills.items() if not plan[p].ticked})
     return plan.with_steps(merged(plan.steps))
 

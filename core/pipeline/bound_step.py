@@ -35,7 +35,7 @@ class _Repeated(NamedTuple):
 class BoundStep:
     fit: FittedStep
     groups: Groups | None = None
-    places: Indices | None = None  # each of those groups' place in the fit, if that is a recipe's
+    groups_in_fit: Indices | None = None  # each group's index there, if the fit is a recipe's
     operands: Mapping[str, Operand] = field(default_factory=dict)
     timeline: Timeline | None = None
     cell_sets: Indices | None = None  # see `end_to_end`
@@ -65,7 +65,9 @@ class BoundStep:
         starts = np.arange(len(self.fit.known))[:, None] * self.fit.group_count
         if self.groups is None:
             return starts
-        places = groups if self.places is None else np.append(self.places, NO_SET)[groups]
+        places = (
+            groups if self.groups_in_fit is None else np.append(self.groups_in_fit, NO_SET)[groups]
+        )
         return places[None] if len(starts) == 1 else np.where(places < 0, NO_SET, starts + places)
 
     def sets(self, rows: Rows = ALL) -> Indices | None:

@@ -276,7 +276,7 @@ def _unknown_groups(
         causes = [(_NO_REFERENCE if fitter.rows.has_reference else _NO_TRAINING, left)]
     else:
         unmet = _NOT_SCALED_BY_IT if result.backwards else _UNMET
-        causes = [(unmet, np.asarray(step.places) < 0), (_NOTHING_STORED, left)]
+        causes = [(unmet, np.asarray(step.groups_in_fit) < 0), (_NOTHING_STORED, left)]
     for wording, sets in causes:
         if (left & sets).any():
             listing = groups.listing(np.flatnonzero(left & sets))

@@ -210,7 +210,7 @@ class FittedBlock:
         groups, use = self.sets.groups, self.use
         if groups is None or use is None:
             return groups.codes if groups else None
-        places = shared(GroupLookup, groups, use.recipe, use.recipe.rows.groups).places
+        places = shared(GroupLookup, groups, use.recipe, use.recipe.rows.groups).group_indices
         return np.append(places, -1)[groups.codes]
 
     @property

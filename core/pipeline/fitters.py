@@ -56,7 +56,7 @@ class GroupLookup:
     by: tuple[int, ...]  # the recipe's own columns
 
     @lazy
-    def places(self) -> Indices:
+    def group_indices(self) -> Indices:
         return self.groups.indices_in(self.recipe.groups[self.by])
 
 
@@ -73,7 +73,7 @@ class StoredFitter:
         lines = np.array(self.lines)
         fit = self.saved.fit.take(lines[parent.is_live] if isinstance(parent, Stacked) else lines)
         groups, places = (
-            (self.rows.groups, self.in_recipe.places) if self.in_recipe else (None, None)
+            (self.rows.groups, self.in_recipe.group_indices) if self.in_recipe else (None, None)
         )
         operands = dict(self.operands)
         return BoundStep(replace(fit, step=self.step), groups, places, operands, self.rows.timeline)

@@ -31,7 +31,7 @@ class Inverse:
     steps: Sequence[BoundStep]
     ends: Floats  # a line of the lowest values that were learned from, and one of the highest
     medians: Floats
-    entries: Indices | None  # each row's place in those. None is the first.
+    set_indices: Indices | None  # each row's index in those. None is the first.
 
     @classmethod
     def of(
@@ -40,14 +40,14 @@ class Inverse:
         """`groups` has each row's entry in `seen`. One that was not met gets the range of all."""
         whole, width = seen.ranges[:, :, None], len(seen.medians)
         ends = np.concatenate([[seen.lows, seen.highs], whole], axis=2)
-        ends, count, entries = np.where(np.isnan(ends), whole, ends), ends.shape[2], None
+        ends, count, set_indices = np.where(np.isnan(ends), whole, ends), ends.shape[2], None
         if groups is None:
             ends, count = whole, 1
         if groups is not None or width > 1:
             own = np.zeros(height, np.intp) if groups is None else groups % count
-            entries = (count * np.arange(width)[:, None] + own).ravel()
+            set_indices = (count * np.arange(width)[:, None] + own).ravel()
         long_steps = [step.end_to_end(height) for step in steps]
-        return cls(long_steps, ends.reshape(2, -1), np.repeat(seen.medians, count), entries)
+        return cls(long_steps, ends.reshape(2, -1), np.repeat(seen.medians, count), set_indices)
 
     def originals(self, scaled: Floats, rows: Indices) -> Floats:
         def original(run: Floats, its_rows: Indices) -> Floats:
@@ -90,16 +90,18 @@ class Inverse:
 
     @lazy
     def _differs_by_row(self) -> bool:
-        return self.entries is not None or any(s.groups or s.operands for s in self.steps)
+        return self.set_indices is not None or any(s.groups or s.operands for s in self.steps)
 
     def _ends(self, rows: Indices) -> Floats:
-        return self.ends[:, self._entries(rows)]
+        return self.ends[:, self._sets_of(rows)]
 
-    def _entries(self, rows: Indices) -> Indices:
-        return np.zeros(len(rows), np.intp) if self.entries is None else self.entries[rows]
+    def _sets_of(self, rows: Indices) -> Indices:
+        return np.zeros(len(rows), np.intp) if self.set_indices is None else self.set_indices[rows]
 
     def _typical(self, rows: Indices) -> Floats:
-        return np.abs(self.medians if self.entries is None else self.medians[self.entries[rows]])
+        return np.abs(
+            self.medians if self.set_indices is None else self.medians[self.set_indices[rows]]
+        )
 
     def _reversed(self, values: Floats, rows: Indices) -> Floats:
         for step in reversed(self.steps):

@@ -48,12 +48,12 @@ class BlockLayout:
         return layout
 
     @lazy
-    def places(self) -> Indices:
+    def locations(self) -> Indices:
         """For each position, its block or `NO_BLOCK`, and its place in that."""
         return np.full((len(self.plan.columns), 2), NO_BLOCK)
 
     def locate(self, position: int) -> tuple[FittedBlock, int]:
-        block, index = self.places[position].tolist()
+        block, index = self.locations[position].tolist()
         if block == NO_BLOCK:
             raise KeyError(position)
         return self.blocks[block], index
@@ -134,7 +134,7 @@ class BlockLayout:
     def _readings(self, start: int, stop: int) -> tuple[Reading, ...]:
         facts, lines = self.plan.columns, defaultdict(list)
         for line in np.flatnonzero(self._has_reading[start:stop]).tolist():
-            own = facts.shared[facts.entries.item(start + line)]
+            own = facts.shared[facts.shared_indices.item(start + line)]
             lines[own.words, own.missing_codes].append(line)
         return tuple(Reading(*reading, tuple(own)) for reading, own in lines.items())
 
@@ -187,10 +187,13 @@ class BlockLayout:
             use = plan.use if is_ticked else None
             block = shared(FittedBlock, self.sets, positions, node, is_ticked, use)
             if len(positions) == 1:  # as in every long table, at each move of a slider
-                self.places[positions[0]] = len(self.blocks), 0
+                self.locations[positions[0]] = len(self.blocks), 0
             else:
                 own = block.position_array
-                self.places[own, 0], self.places[own, 1] = len(self.blocks), np.arange(len(own))
+                self.locations[own, 0], self.locations[own, 1] = (
+                    len(self.blocks),
+                    np.arange(len(own)),
+                )
             self.blocks.append(block)
             for index, after in zip(taken[member], self.blocks[-1].nodes, strict=True):
                 self._nodes.setdefault(index, []).append((self.blocks[-1], after))
@@ -231,7 +234,7 @@ class BlockLayout:
         )
 
         def stored(positions: tuple[int, ...]) -> StoredFitter:
-            lines = tuple(saved.places[partners[position].position] for position in positions)
+            lines = tuple(saved.fit_indices[partners[position].position] for position in positions)
             return shared(StoredFitter, step, rows, operands, saved, lines, places)
 
         return stored

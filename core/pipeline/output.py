@@ -86,9 +86,9 @@ class Output:
     def replacing(self, columns: Mapping[int, OutputColumn]) -> "Output":
         return replace(self, columns=self.columns.replacing(columns))
 
-    def without(self, places: Sequence[int]) -> "Output":
-        kept = np.delete(np.arange(len(self.columns)), places)
-        return replace(self, columns=self.columns[kept]) if places else self
+    def without(self, column_indices: Sequence[int]) -> "Output":
+        kept = np.delete(np.arange(len(self.columns)), column_indices)
+        return replace(self, columns=self.columns[kept]) if column_indices else self
 
     def without_attached(self) -> "Output":
         """Leave out an attached sheet's columns, for a layout that has no place for them."""

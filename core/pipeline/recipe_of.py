@@ -114,14 +114,16 @@ def _learns_from_some(rules: RowPlan, step: Step) -> bool:
 
 
 def _stored_steps(
-    layout: BlockLayout, use: RecipeUse, place: Callable[[int], int]
+    layout: BlockLayout, use: RecipeUse, new_position: Callable[[int], int]
 ) -> tuple[RecipeStep, ...]:
     partners, steps = {**use.partners, **use.scores}, []
     for index in sorted(layout.step_rows):
         saved, positions = use.recipe.steps[index], layout.plan.columns_of(index).tolist()
-        fit = saved.fit.take(np.array([saved.places[partners[p].position] for p in positions]))
+        fit = saved.fit.take(np.array([saved.fit_indices[partners[p].position] for p in positions]))
         steps.append(
-            replace(saved, columns=tuple(positions), fit=fit).with_step(saved.step.remapped(place))
+            replace(saved, columns=tuple(positions), fit=fit).with_step(
+                saved.step.remapped(new_position)
+            )
         )
     return tuple(steps)
 
@@ -161,7 +163,7 @@ def _columns(layout: BlockLayout) -> dict[int, ColumnRecipe]:
         for index, (position, seen) in enumerate(zip(block.positions, _seen(block), strict=True)):
             key: object = position
             if is_plain and position < plan.width and position not in layout.label_details:
-                key = plan.columns.entries.item(position), readings[position]
+                key = plan.columns.shared_indices.item(position), readings[position]
             if key not in alike:
                 alike[key] = vars(_column(layout, block, index))
             own = dict[str, Any](name=plan.names[position], position=position, seen=seen)
@@ -179,7 +181,7 @@ def _column(layout: BlockLayout, block: FittedBlock, index: int) -> ColumnRecipe
         identifiers = layout.plan.identifiers(layout.table, [position])
         column = replace(column, identifies=bool(identifiers))
     if isinstance(source, LabelColumn):
-        needed = {place for step in block.chain(index).steps for place in step.fit.label_places}
+        needed = {place for step in block.chain(index).steps for place in step.fit.label_numbers}
         labels = tuple(
             label if place in needed else None for place, label in enumerate(source.labels)
         )

@@ -61,17 +61,17 @@ class ColumnResults(Mapping[int, ColumnResult]):
         self._names = shared(ColumnNames, layout.plan.names[: layout.plan.width])
 
     def __len__(self) -> int:
-        return int(np.count_nonzero(self._layout.places[:, 0] != NO_BLOCK))
+        return int(np.count_nonzero(self._layout.locations[:, 0] != NO_BLOCK))
 
     def __iter__(self) -> Iterator[int]:
-        return iter(np.flatnonzero(self._layout.places[:, 0] != NO_BLOCK).tolist())
+        return iter(np.flatnonzero(self._layout.locations[:, 0] != NO_BLOCK).tolist())
 
     def __contains__(self, position: object) -> bool:
-        places = self._layout.places
+        locations = self._layout.locations
         return (
             isinstance(position, int)
-            and 0 <= position < len(places)
-            and places[position, 0] != NO_BLOCK
+            and 0 <= position < len(locations)
+            and locations[position, 0] != NO_BLOCK
         )
 
     def __getitem__(self, position: int) -> ColumnResult:

@@ -44,13 +44,13 @@ class TermColumn:
 
     chain: "FittedColumn"
     how: str
-    place: int  # among the terms
+    term_index: int  # among the terms
     _kept: dict[tuple[int, int], Addend] = field(default_factory=dict, init=False)
 
     def addend(self, rows: slice) -> Addend:
         if (addend := self._kept.get(key := (rows.start, rows.stop))) is None:
             addend = Addend.of(self.chain.results(rows), self.how)
-            if (self.place + 1) * self.chain.block.sets.height <= _CELLS_KEPT:
+            if (self.term_index + 1) * self.chain.block.sets.height <= _CELLS_KEPT:
                 self._kept[key] = addend
         return addend
 

@@ -85,14 +85,14 @@ class UsualColumns:
         return self.scaling.table.columns.cells_at(positions).take(self._rows(rows))
 
     def completed(
-        self, results: Texts, positions: Indices, rows: Rows, mark: DecimalMark, places: Rows = ALL
+        self, results: Texts, positions: Indices, rows: Rows, mark: DecimalMark, cells: Rows = ALL
     ) -> Texts:
-        """Do as `OutputColumn.completed`, at these places of the columns laid end to end."""
+        """Do as `OutputColumn.completed`, for these cells of the columns laid end to end."""
         if not results.null_count:
             return results
         originals = self.cells(positions, rows).text(decimal=mark)
-        originals = originals[places] if isinstance(places, slice) else originals.take(places)
-        are_numbers = self.had_numbers(positions, rows).ravel()[places]
+        originals = originals[cells] if isinstance(cells, slice) else originals.take(cells)
+        are_numbers = self.had_numbers(positions, rows).ravel()[cells]
         return results_or_originals(results, originals, are_numbers)
 
     @lazy
@@ -109,7 +109,7 @@ class UsualColumns:
 
     def _by_block(self, positions: Indices) -> Iterator[tuple[FittedBlock, Indices, Indices]]:
         layout = self.scaling.layout
-        blocks, lines = layout.places[positions].T
+        blocks, lines = layout.locations[positions].T
         order = np.argsort(blocks, kind="stable")
         for places in np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1):
             if len(places):

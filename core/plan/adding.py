@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from core.base.messages import Refusal, error, excerpt
-from core.plan.edits import added, all_ticked, usual_place
+from core.plan.edits import added, all_ticked, usual_index
 from core.plan.plan import Plan
 from core.plan.step import Step, is_filter
 from core.steps import Family
@@ -36,7 +36,7 @@ def with_new_step(plan: Plan, step: Step, columns: Collection[int] | None) -> Pl
     if columns is None and is_filter(step):
         columns = [p for p in plan.empty_or_constant if p not in plan.inputs and p != plan.target]
         affected = {*affected, *columns}
-    return added(plan, step, affected, place_for(plan, step, affected)).with_ticks(columns or ())
+    return added(plan, step, affected, index_for(plan, step, affected)).with_ticks(columns or ())
 
 
 def check_suits_target(name: str, steps: Iterable[Step]) -> None:
@@ -44,13 +44,13 @@ def check_suits_target(name: str, steps: Iterable[Step]) -> None:
         raise Refusal(_FILLED_TARGET.with_values(column=excerpt(name)))
 
 
-def place_for(plan: Plan, step: Step, columns: Collection[int]) -> int:
+def index_for(plan: Plan, step: Step, columns: Collection[int]) -> int:
     """Give its usual index. In its family, it goes before the scalers if it prepares for them.
 
     A baseline comes off before a ratio, and a logarithm or a reversal needs the column's own units.
     An average fills blanks after a division by another column, as only then do the rows compare.
     """
-    index, method = usual_place(plan, step, columns), step.method
+    index, method = usual_index(plan, step, columns), step.method
     if isinstance(method, Fill) and not method.fills_undetected(step.settings):
         ratios = (
             i + 1

@@ -24,7 +24,7 @@ class AllFacts(Sequence[ColumnFacts]):
     written_names: tuple[str, ...]  # with `occurrences`, the headings
     occurrences: Indices
     shared: tuple[ColumnFacts, ...]
-    entries: Indices  # each column's place in `shared`
+    shared_indices: Indices  # for each column
     _made: dict[int, ColumnFacts] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -38,11 +38,15 @@ class AllFacts(Sequence[ColumnFacts]):
         )
 
     @classmethod
-    def of_table(cls, table: Table, shared: tuple[ColumnFacts, ...], entries: Indices) -> Self:
+    def of_table(
+        cls, table: Table, shared: tuple[ColumnFacts, ...], shared_indices: Indices
+    ) -> Self:
         written = table.written_names
         has_twins = len(set(written)) < len(written)
         occurrences = [heading.occurrence for heading in table.headings] if has_twins else 0
-        return cls(table.given_names, written, np.full(len(written), occurrences), shared, entries)
+        return cls(
+            table.given_names, written, np.full(len(written), occurrences), shared, shared_indices
+        )
 
     def __len__(self) -> int:
         return len(self.names)
@@ -54,12 +58,12 @@ class AllFacts(Sequence[ColumnFacts]):
     def __getitem__(self, position: int | slice) -> ColumnFacts | Self:
         if isinstance(position, slice):
             headings = self.written_names[position], self.occurrences[position]
-            entries = _in_use(self.shared, self.entries[position])
-            return type(self)(self.names[position], *headings, *entries)
+            shared_indices = _in_use(self.shared, self.shared_indices[position])
+            return type(self)(self.names[position], *headings, *shared_indices)
         if (made := self._made.get(position)) is None:
             if len(self._made) >= _MOST_HELD:
                 self._made.clear()
-            shared = self.shared[self.entries.item(position)]
+            shared = self.shared[self.shared_indices.item(position)]
             made = shared.named(self.names[position], self.heading(position))
             self._made[position] = made
         return made
@@ -74,7 +78,7 @@ class AllFacts(Sequence[ColumnFacts]):
             self.written_names + other.written_names,
             np.concatenate([self.occurrences, other.occurrences]),
             self.shared + other.shared,
-            np.concatenate([self.entries, other.entries + len(self.shared)]),
+            np.concatenate([self.shared_indices, other.shared_indices + len(self.shared)]),
         )
 
     def __eq__(self, other: object) -> bool:
@@ -92,9 +96,9 @@ class AllFacts(Sequence[ColumnFacts]):
         if other is self:
             return []
         size = len(other.shared)
-        places, pairs = pd.factorize(self.entries * size + other.entries)
+        inverse, pairs = pd.factorize(self.shared_indices * size + other.shared_indices)
         both = ((self.shared[pair // size], other.shared[pair % size]) for pair in pairs.tolist())
-        differs = np.array([a is not b and a != b for a, b in both], bool)[places]
+        differs = np.array([a is not b and a != b for a, b in both], bool)[inverse]
         differs |= self.occurrences != other.occurrences
         for own, theirs in (self.names, other.names), (self.written_names, other.written_names):
             if own != theirs:
@@ -103,11 +107,11 @@ class AllFacts(Sequence[ColumnFacts]):
 
     def each(self, figure: Callable[[ColumnFacts], _Figure]) -> list[_Figure]:
         """Work out something for each column, that does not depend on its name."""
-        return list(map(list(map(figure, self.shared)).__getitem__, self.entries.tolist()))
+        return list(map(list(map(figure, self.shared)).__getitem__, self.shared_indices.tolist()))
 
     def marks(self, test: Callable[[ColumnFacts], object]) -> Mask:
         """Mark the columns that pass a test, which sees no name."""
-        return np.array([bool(test(facts)) for facts in self.shared], bool)[self.entries]
+        return np.array([bool(test(facts)) for facts in self.shared], bool)[self.shared_indices]
 
     def where(self, test: Callable[[ColumnFacts], object]) -> list[int]:
         return np.flatnonzero(self.marks(test)).tolist()
@@ -116,14 +120,14 @@ class AllFacts(Sequence[ColumnFacts]):
         """Make a change that neither sees nor sets a name."""
         if not len(positions):
             return self
-        old, places = np.unique(self.entries[positions], return_inverse=True)
-        shared, entries = distinct(change(self.shared[entry]) for entry in old.tolist())
-        return self._with(positions, shared, entries[places])
+        old, inverse = np.unique(self.shared_indices[positions], return_inverse=True)
+        shared, shared_indices = distinct(change(self.shared[entry]) for entry in old.tolist())
+        return self._with(positions, shared, shared_indices[inverse])
 
     def decided(self, keys: Iterable[Hashable], decide: Callable[[int], ColumnFacts]) -> Self:
         """Give all new facts. Those of the first column with each key hold for the others too."""
-        shared, entries = by_keys(keys, decide)
-        return replace(self, shared=shared, entries=entries)
+        shared, shared_indices = by_keys(keys, decide)
+        return replace(self, shared=shared, shared_indices=shared_indices)
 
     def replacing(self, changes: Mapping[int, ColumnFacts]) -> Self:
         """Put in other facts, which may rename a column. Its heading is its file's, and stays."""
@@ -133,31 +137,33 @@ class AllFacts(Sequence[ColumnFacts]):
             return replace(changed, names=tuple(map(renamed.get, range(len(self)), self.names)))
         return changed
 
-    def _with(self, positions: Indices, shared: tuple[ColumnFacts, ...], entries: Indices) -> Self:
-        merged = self.entries.copy()
-        merged[positions] = entries + len(self.shared)
+    def _with(
+        self, positions: Indices, shared: tuple[ColumnFacts, ...], shared_indices: Indices
+    ) -> Self:
+        merged = self.shared_indices.copy()
+        merged[positions] = shared_indices + len(self.shared)
         shared, merged = _in_use(self.shared + shared, merged)
-        return replace(self, shared=shared, entries=merged)
+        return replace(self, shared=shared, shared_indices=merged)
 
 
 def by_keys(
     keys: Iterable[Hashable], decide: Callable[[int], ColumnFacts]
 ) -> tuple[tuple[ColumnFacts, ...], Indices]:
     firsts = dict[Hashable, int]()
-    positions, places = np.unique(list(map(firsts.setdefault, keys, count())), return_inverse=True)
-    shared, entries = distinct(map(decide, positions.tolist()))
-    return shared, entries[places]
+    positions, inverse = np.unique(list(map(firsts.setdefault, keys, count())), return_inverse=True)
+    shared, shared_indices = distinct(map(decide, positions.tolist()))
+    return shared, shared_indices[inverse]
 
 
 def distinct(columns: Iterable[ColumnFacts]) -> tuple[tuple[ColumnFacts, ...], Indices]:
     found = dict[tuple[ColumnFacts, bool], int]()  # equal facts may differ in `is_auto_unticked`
     keys = ((column.named(*NAMELESS), column.is_auto_unticked) for column in columns)
-    entries = np.array([found.setdefault(key, len(found)) for key in keys], np.intp)
-    return tuple(facts for facts, _ in found), entries
+    shared_indices = np.array([found.setdefault(key, len(found)) for key in keys], np.intp)
+    return tuple(facts for facts, _ in found), shared_indices
 
 
 def _in_use(
-    shared: tuple[ColumnFacts, ...], entries: Indices
+    shared: tuple[ColumnFacts, ...], shared_indices: Indices
 ) -> tuple[tuple[ColumnFacts, ...], Indices]:
-    is_used = np.bincount(entries, minlength=len(shared)) > 0
-    return tuple(compress(shared, is_used.tolist())), (np.cumsum(is_used) - 1)[entries]
+    is_used = np.bincount(shared_indices, minlength=len(shared)) > 0
+    return tuple(compress(shared, is_used.tolist())), (np.cumsum(is_used) - 1)[shared_indices]

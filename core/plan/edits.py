@@ -29,7 +29,7 @@ def is_for_all_ticked(plan: Plan, index: int) -> bool:
     return bool(ticked) and ticked <= plan.steps[index].columns
 
 
-def usual_place(plan: Plan, step: Step, columns: Collection[int]) -> int:
+def usual_index(plan: Plan, step: Step, columns: Collection[int]) -> int:
     """Give the index at which a new step belongs: a logarithm before a scaler, say."""
     rank = _ORDER.index(step.method.family)
     theirs = [
@@ -41,7 +41,7 @@ def usual_place(plan: Plan, step: Step, columns: Collection[int]) -> int:
 
 def added(plan: Plan, step: Step, columns: Collection[int], index: int | None = None) -> Plan:
     """Add a step. Its columns stay ticked or unticked."""
-    index = usual_place(plan, step, columns) if index is None else index
+    index = usual_index(plan, step, columns) if index is None else index
     planned = PlannedStep(step, frozenset(columns))
     return plan.with_steps((*plan.steps[:index], planned, *plan.steps[index:]))
 

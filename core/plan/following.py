@@ -61,7 +61,7 @@ def with_recipe(plan: Plan, table: Table, use: RecipeUse) -> Plan:
         is_ticked = bool(stored and (stored.labels is not None or not column.role.is_text))
         return replace(column, ticked=is_ticked, is_auto_unticked=False)
 
-    columns = own.decided(map(key_of, range(plan.width), own.entries.tolist()), followed)
+    columns = own.decided(map(key_of, range(plan.width), own.shared_indices.tolist()), followed)
     use, columns = (
         (replace(use, scores={}), columns) if use.backwards else _with_scores(use, columns)
     )
@@ -149,7 +149,7 @@ def _steps(use: RecipeUse) -> list[PlannedStep]:
     """Give the recipe's steps as it has them, each for its partners in the table."""
     pairs = [(p, column.position) for p, column in (*use.partners.items(), *use.scores.items())]
     return [
-        PlannedStep(saved.step, frozenset(p for p, theirs in pairs if theirs in saved.places))
+        PlannedStep(saved.step, frozenset(p for p, theirs in pairs if theirs in saved.fit_indices))
         for saved in use.recipe.steps
     ]
 

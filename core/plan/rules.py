@@ -25,8 +25,8 @@ class _OnColumn:
     def is_valid(self) -> bool:
         return True
 
-    def remapped(self, place: Callable[[int], int]) -> Self:
-        return replace(self, position=place(self.position))
+    def remapped(self, new_position: Callable[[int], int]) -> Self:
+        return replace(self, position=new_position(self.position))
 
 
 @dataclass(frozen=True)
@@ -71,9 +71,9 @@ class Wells(_OnColumn):
     def is_valid(self) -> bool:
         return (self.plate is not None) == bool(self.plates)
 
-    def remapped(self, place: Callable[[int], int]) -> Self:
-        plate = None if self.plate is None else place(self.plate)
-        return replace(self, position=place(self.position), plate=plate)
+    def remapped(self, new_position: Callable[[int], int]) -> Self:
+        plate = None if self.plate is None else new_position(self.plate)
+        return replace(self, position=new_position(self.position), plate=plate)
 
 
 Rule = Values | Between | Wells
@@ -206,19 +206,19 @@ class RowPlan:
             return step.reference
         return self.reference if step.is_learning and step.method.is_scaler else ()
 
-    def remapped(self, place: Callable[[int], int]) -> "RowPlan":
+    def remapped(self, new_position: Callable[[int], int]) -> "RowPlan":
         """Give the same rules for a table that has each column at another place."""
         split = self.split
         if isinstance(split, RandomSplit) and split.stratify is not None:
-            split = replace(split, stratify=place(split.stratify))
+            split = replace(split, stratify=new_position(split.stratify))
         moved = replace(
             self,
             split=split,
-            groups=tuple(map(place, self.groups)),
-            weight=None if self.weight is None else place(self.weight),
-            time=place(self.time) if isinstance(self.time, int) else self.time,
+            groups=tuple(map(new_position, self.groups)),
+            weight=None if self.weight is None else new_position(self.weight),
+            time=new_position(self.time) if isinstance(self.time, int) else self.time,
         )
-        return moved.with_each(lambda rule: rule.remapped(place))
+        return moved.with_each(lambda rule: rule.remapped(new_position))
 
     def with_each(self, change: Callable[[Rule], Rule]) -> "RowPlan":
         split = self.split

@@ -63,9 +63,9 @@ class Score:
             return error("{column} can round to 0 to {limit} decimal places.", limit=MOST_PLACES)
         return None
 
-    def remapped(self, place: Callable[[int], int]) -> "Score":
-        terms = (replace(term, position=place(term.position)) for term in self.terms)
-        return replace(self, terms=tuple(terms), groups=tuple(map(place, self.groups)))
+    def remapped(self, new_position: Callable[[int], int]) -> "Score":
+        terms = (replace(term, position=new_position(term.position)) for term in self.terms)
+        return replace(self, terms=tuple(terms), groups=tuple(map(new_position, self.groups)))
 
     def in_words(self, names: Names, limit: int = 8) -> Message:
         terms = [

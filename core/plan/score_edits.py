@@ -63,10 +63,10 @@ def without_scores(plan: Plan, positions: Iterable[int]) -> Plan:
     return replace(plan, columns=columns, steps=tuple(p for p in steps if p.columns))
 
 
-def with_weight(plan: Plan, position: int, place: int, weight: float) -> Plan:
+def with_weight(plan: Plan, position: int, term_index: int, weight: float) -> Plan:
     score = plan.score_definitions[position]
     terms = list(score.terms)
-    terms[place] = replace(terms[place], weight=weight)
+    terms[term_index] = replace(terms[term_index], weight=weight)
     changed = replace(plan[position], score=replace(score, terms=tuple(terms)))
     return plan.replacing({position: changed})
 

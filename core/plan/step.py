@@ -121,11 +121,13 @@ class Step:
     def formula(self, names: Names = (), learned: Learned | None = None) -> Message:
         return self.method.formula(self.named_settings(names), learned or None)
 
-    def remapped(self, place: Callable[[int], int]) -> "Step":
+    def remapped(self, new_position: Callable[[int], int]) -> "Step":
         """Give the same step for a table that has each column at another place."""
-        step = self.with_settings({key: place(position) for key, position in self.operands.items()})
-        groups = self.groups and tuple(map(place, self.groups))
-        rules = tuple(rule.remapped(place) for rule in self.rules)
+        step = self.with_settings(
+            {key: new_position(position) for key, position in self.operands.items()}
+        )
+        groups = self.groups and tuple(map(new_position, self.groups))
+        rules = tuple(rule.remapped(new_position) for rule in self.rules)
         return replace(step, groups=groups, reference=rules or self.reference)
 
     def withholding(self, identifiers: Collection[int]) -> "Step":

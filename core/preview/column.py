@@ -156,11 +156,11 @@ class ColumnPreview:
             else self.column.values[rows]
         )
 
-    def formula(self, place: int) -> Message | None:
+    def formula(self, chain_index: int) -> Message | None:
         """Write one of its steps with its learned numbers, if it has one set of them."""
-        if self.result is None or place >= len(self.steps):
+        if self.result is None or chain_index >= len(self.steps):
             return None
-        step, names = self.steps[place], self.result.names.names
+        step, names = self.steps[chain_index], self.result.names.names
         if step.groups is not None and not self._is_one_group_of(step):
             return None
         one_set = 0 if (sets := step.sets(self._rows_like(1))) is None else int(sets[0])
@@ -196,7 +196,7 @@ class ColumnPreview:
             return values
         return np.where(groups.codes[rows] == self.group, values, np.nan)
 
-    def inputs(self, place: int) -> Floats:
+    def inputs(self, chain_index: int) -> Floats:
         """Give some of the values that a step at that place would get, from lowest to highest."""
         if self.result is None:
             return np.empty(0)
@@ -206,19 +206,23 @@ class ColumnPreview:
             rows = np.append(
                 rows, [np.nanargmin(self.column.values), np.nanargmax(self.column.values)]
             )
-        return _sorted(self.result.chain.after(place, rows).values[0])
+        return _sorted(self.result.chain.after(chain_index, rows).values[0])
 
-    def obstacle(self, step: Step, place: int) -> Message | None:
+    def obstacle(self, step: Step, chain_index: int) -> Message | None:
         """Say why a step could not stand at that place among its own, before it is chosen."""
         domain = step.method.domain(step.settings)
-        if domain is None or not len(values := self.inputs(place)):
+        if domain is None or not len(values := self.inputs(chain_index)):
             return None
         if not len(barred := (ends := values[[0, -1]])[~domain.admits(ends)]):
             return None
         wording = phrase("{need}, but would get {value} from {column}. Yeo-Johnson works.")
         if domain.ceiling is not None:
             wording = phrase("{need}, but would get {value} from {column}.")
-        if place and len(self.sorted_values) and domain.admits(self.sorted_values[[0, -1]]).all():
+        if (
+            chain_index
+            and len(self.sorted_values)
+            and domain.admits(self.sorted_values[[0, -1]]).all()
+        ):
             wording = phrase("{need}, but would get {value} here. It works as the first step.")
         return note(
             wording,

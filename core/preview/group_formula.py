@@ -6,12 +6,12 @@ from core.base.messages import Joined, Message
 from core.preview.column import ColumnPreview
 
 
-def group_formula(shown: ColumnPreview, place: int) -> tuple[Joined, Message] | None:
+def group_formula(shown: ColumnPreview, chain_index: int) -> tuple[Joined, Message] | None:
     """Name the step's group that the rows on show start in, and write its formula."""
     result = shown.result
-    if result is None or result.labels is not None or place >= len(shown.steps):
+    if result is None or result.labels is not None or chain_index >= len(shown.steps):
         return None
-    step, on_show = shown.steps[place], result.rows.groups
+    step, on_show = shown.steps[chain_index], result.rows.groups
     if not step.groups:
         return None
     group = 0  # the first row's

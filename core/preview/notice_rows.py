@@ -15,7 +15,7 @@ def finder_for(notice: Message, result: ColumnResult) -> Callable[[], Mask] | No
     if isinstance(codes, tuple):
         return lambda: np.isin(column.values, codes)
     if isinstance(slips := notice.values.get("slips"), tuple):
-        return lambda: np.isin(np.arange(len(column.values)), [slip.place for slip in slips])
+        return lambda: np.isin(np.arange(len(column.values)), [slip.row_index for slip in slips])
     if notice.option == "keep_codes" and coded is not None:
         return lambda: coded
     if notice.option == "fill":

@@ -63,7 +63,7 @@ class Plates:
     def plate(self, index: int) -> Plate:
         shape, rows = self.listed.shape, self.listed.rows_of(index)
         rows = rows if self.kept is None else rows[self.kept[rows]]
-        wells = self.listed.places(rows)
+        wells = self.listed.well_indices(rows)
 
         def summed(weights: Floats | Mask | None) -> Floats:
             return np.bincount(wells, weights, shape[0] * shape[1]).astype(float).reshape(shape)

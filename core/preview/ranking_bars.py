@@ -35,9 +35,9 @@ class RankingBars:
     ends: Floats
 
     @classmethod
-    def of(cls, ranking: Ranking, places: range) -> "RankingBars":
+    def of(cls, ranking: Ranking, shown: range) -> "RankingBars":
         """Stack what adds to a score upwards from 0, and what takes from it downwards."""
-        page = slice(places.start, places.stop)
+        page = slice(shown.start, shown.stop)
         rows, scores, groups = ranking.rows[page], ranking.scores[page], ranking.groups
         parts, added = list[str | Message](), scores[None]
         if ranking.is_additive and len(ranking.score.terms) > 1:

@@ -66,7 +66,7 @@ class FittedStep:
         return np.broadcast_to(reverses, self.known.shape)
 
     @property
-    def label_places(self) -> list[float]:
+    def label_numbers(self) -> list[float]:
         """For a column of labels, those that it has learned."""
         found = (
             np.hstack([[], *numbers[are_learned(numbers)]]) for numbers in self.learned.values()

@@ -188,7 +188,7 @@ def _check_references(recipe: Recipe) -> None:
                 require(saved.step.method.admits_labels(saved.step.settings))
                 fit = saved.of(column.position)
                 require(fit.known.all() or not saved.step.method.makes_columns)
-                places = fit.label_places
+                places = fit.label_numbers
                 require(
                     all(
                         p in range(len(column.labels)) and column.labels[int(p)] is not None

@@ -54,11 +54,11 @@ class RecipeStep:
         return self.fit.step
 
     @lazy
-    def places(self) -> dict[int, int]:
+    def fit_indices(self) -> dict[int, int]:
         return {position: place for place, position in enumerate(self.columns)}
 
     def of(self, position: int) -> FittedStep:
-        return self.fit.take(slice(self.places[position], self.places[position] + 1))
+        return self.fit.take(slice(self.fit_indices[position], self.fit_indices[position] + 1))
 
     def with_step(self, step: Step) -> "RecipeStep":
         return replace(self, fit=replace(self.fit, step=step))
@@ -90,7 +90,7 @@ class Recipe:
     job: str | None = None  # the id of the one that it was made for
 
     def steps_of(self, position: int) -> list[RecipeStep]:
-        return [saved for saved in self.steps if position in saved.places]
+        return [saved for saved in self.steps if position in saved.fit_indices]
 
     def groups_of(self, step: Step) -> GroupLabels:
         """Give the groups for which a step has numbers, or none if all rows share them."""

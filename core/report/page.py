@@ -84,7 +84,7 @@ def report_pieces(
     shown, sections = [*kept[:COLUMNS_LISTED], *recipe.scores[:COLUMNS_LISTED]], []
     for done, column in enumerate(shown):
         progress(done / len(shown))
-        own = [reported for reported in steps if column.position in reported.saved.places]
+        own = [reported for reported in steps if column.position in reported.saved.fit_indices]
         sections.append(section(preview.columns[column.position], column, own, scaling))
 
     def say(message: Message) -> str:
@@ -108,7 +108,7 @@ def report_pieces(
         corrections=Listing(
             _CORRECTION_TITLES,
             [
-                (table.cells.index[c.place], plan[c.position].name, *_change(c, scaling))
+                (table.cells.index[c.row_index], plan[c.position].name, *_change(c, scaling))
                 for c in (() if has_people_as_groups else table.corrections)
             ],
         ),

@@ -173,7 +173,9 @@ class Pairing:
         if not self.use.backwards:
             return recipe.needed_inputs
         partnered = {column.position for column in self.pairs.values()}
-        steps = (saved.step for saved in recipe.steps if not partnered.isdisjoint(saved.places))
+        steps = (
+            saved.step for saved in recipe.steps if not partnered.isdisjoint(saved.fit_indices)
+        )
         needed = set(recipe.rows.groups).union(
             *({*recipe.rows.groups_in_use(step), *step.operands.values()} for step in steps)
         )

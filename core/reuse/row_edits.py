@@ -54,7 +54,7 @@ class RowEdits:
 
     @property
     def places(self) -> list[int]:
-        return sorted(self.omitted.union(correction.place for correction in self.corrections))
+        return sorted(self.omitted.union(correction.row_index for correction in self.corrections))
 
     def carried(
         self, old: Outline, table: Table, moved: Mapping[int, int]
@@ -74,7 +74,7 @@ class RowEdits:
         lost = list(self.corrections)
         for correction in self.corrections:
             with suppress(KeyError, Refusal):
-                place, position = found[correction.place], moved[correction.position]
+                place, position = found[correction.row_index], moved[correction.position]
                 table = corrected(table, place, position, correction.typed)
                 lost.remove(correction)
         notices = correction_notices(table)
@@ -85,7 +85,7 @@ class RowEdits:
                     column=excerpt(old.names[c.position]),
                     old=excerpt(c.old),
                     new=excerpt(c.new),
-                    row=row(c.place),
+                    row=row(c.row_index),
                 )
                 for c in lost[: _LISTED + 1]
             ]

@@ -153,7 +153,7 @@ def resumed(session: Session, table: Table, default: Plan, unchanged: Message) -
     is_outdated = bool(use and _has_changed(use))
     if (session.reading, session.fingerprint) == (reading, fingerprint(table)):
         for correction in session.edits.corrections:
-            table = corrected(table, correction.place, correction.position, correction.typed)
+            table = corrected(table, correction.row_index, correction.position, correction.typed)
         notices = [unchanged.with_values(file=file), *correction_notices(table)]
         if not _runs(table, plan):
             plan, losses = carried_where_it_fits(plan, session.outline, table, default)

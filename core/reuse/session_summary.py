@@ -46,7 +46,7 @@ def digest_of(path: Path) -> str:
 
 
 def _edits_of(session: Session) -> str:
-    cells = sorted((c.place, c.position, c.new) for c in session.edits.corrections)
+    cells = sorted((c.row_index, c.position, c.new) for c in session.edits.corrections)
     return _digest((cells, sorted(session.edits.omitted)))
 
 

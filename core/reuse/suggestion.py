@@ -166,7 +166,9 @@ def _holds_results(
 
 def _has_new_groups(layout: BlockLayout) -> bool:
     fitters = (node.fitter for block in layout.blocks for node in block.nodes)
-    places = (f.in_recipe.places for f in fitters if isinstance(f, StoredFitter) and f.in_recipe)
+    places = (
+        f.in_recipe.group_indices for f in fitters if isinstance(f, StoredFitter) and f.in_recipe
+    )
     return any((found == NO_GROUP).any() for found in places)
 
 

@@ -35,10 +35,10 @@ class AnswerSet:
     def is_rating(self) -> bool:
         return self.scale is not None and not self.scale.is_yes_or_no
 
-    def moving(self, answer: str, part: str, place: int | None = None) -> "AnswerSet":
+    def moving(self, answer: str, part: str, index: int | None = None) -> "AnswerSet":
         """Put an answer, which may be new, at a place in one of the `PARTS`, or at its end."""
         parts = {name: [a for a in getattr(self, name) if a != answer] for name in PARTS}
-        parts[part].insert(len(parts[part]) if place is None else place, answer)
+        parts[part].insert(len(parts[part]) if index is None else index, answer)
         words, missing, others = map(tuple, parts.values())
         return replace(self, words=words, missing=missing, others=others)
 

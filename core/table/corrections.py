@@ -30,7 +30,7 @@ _IN_FORCE = note(("You have corrected 1 cell.", "You have corrected {count:,} ce
 
 
 def corrected(table: Table, row_index: int, position: int, typed: str) -> Table:
-    """Put what the user typed in the row at that place, which counts from 0."""
+    """Put what the user typed in a cell."""
     column, typed = table.columns[position], typed.strip()
     facts = {"text": excerpt(typed), "column": excerpt(table.given_names[position])}
     holds_numbers = table.has_numbers(position)
@@ -46,7 +46,7 @@ def corrected(table: Table, row_index: int, position: int, typed: str) -> Table:
     except (pa.ArrowException, OverflowError) as trouble:
         raise Refusal(_UNFIT.with_values(**facts)) from trouble
     new = _with_value(replace(column, cells=cells), row_index, number)
-    corrections = {(c.place, c.position): c for c in table.corrections}
+    corrections = {(c.row_index, c.position): c for c in table.corrections}
     earlier = corrections.pop((row_index, position), None)
     old, text = earlier.old if earlier else cell_text(column, row_index), cell_text(new, row_index)
     changed = [] if text == old else [Correction(row_index, position, typed, old, text)]

@@ -81,7 +81,7 @@ class PlateList:
         rows = self.groups.rows_of(plate) if self.groups else np.arange(len(self.codes))
         return np.compress(self.codes[rows] != NO_WELL, rows)
 
-    def places(self, rows: Indices) -> Indices:
+    def well_indices(self, rows: Indices) -> Indices:
         """Count these rows' wells row by row, on a plate of its shape."""
         lines, columns = np.divmod(self.codes[rows], MOST_COLUMNS)
         return np.asarray(lines * self.shape.columns + columns)

@@ -23,7 +23,7 @@ _SLIPS = warning(
 
 @dataclass(frozen=True)
 class Slip:
-    place: int  # of its row in the table, from 0
+    row_index: int  # in the table, from 0
     probable: float
 
 
@@ -41,9 +41,9 @@ def slip_notices(column: Column, ordered: Floats, name: str) -> list[Message]:
     cells = [
         note(
             "{cell}, probably {value}",
-            cell=column.quoted(slip.place),
+            cell=column.quoted(slip.row_index),
             value=NumberText(format_exact(slip.probable)),
-        ).private(column.quoted(slip.place).public)
+        ).private(column.quoted(slip.row_index).public)
         for slip in slips
     ]
     listing = truncated_list(cells, 2 * MOST_SLIPS)

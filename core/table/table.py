@@ -27,7 +27,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class Correction:
-    place: int  # of its row in the table, from 0
+    row_index: int  # in the table, from 0
     position: int
     typed: str
     old: str  # the cell's text in the file

@@ -50,20 +50,22 @@ def remedies_for(document: Document, position: int, notice: Message) -> list[Rem
 
 def alternatives_to_log(result: ColumnResult) -> Iterator[tuple[Message, int, Step]]:
     """For a logarithm that cannot take its lowest input, give steps for its place. Not quick."""
-    for place, step in enumerate(bound.step for bound in result.chain.steps):
+    for chain_index, step in enumerate(bound.step for bound in result.chain.steps):
         if step.method is METHODS["log"]:
-            lowest = float(np.fmin.reduce(result.chain.after(place).values[0], initial=np.inf))
+            lowest = float(
+                np.fmin.reduce(result.chain.after(chain_index).values[0], initial=np.inf)
+            )
             if lowest + step.settings["offset"] <= 0:
                 if lowest > -1:
-                    yield phrase("Add 1 first"), place, step.with_setting("offset", 1.0)
+                    yield phrase("Add 1 first"), chain_index, step.with_setting("offset", 1.0)
                 for method in (METHODS["glog"], METHODS["arcsinh"]):
-                    yield method.label, place, Step.of(method)
+                    yield method.label, chain_index, Step.of(method)
                 return
 
 
-def replace_step(document: Document, place: int, step: Step) -> None:
+def replace_step(document: Document, chain_index: int, step: Step) -> None:
     change = partial(replace, method=step.method, values=step.values)
-    StepEdits(document).change(place, tr("change of method"), change)
+    StepEdits(document).change(chain_index, tr("change of method"), change)
 
 
 def _leave_blank(document: Document) -> None:
@@ -102,7 +104,7 @@ def _correct(document: Document, slips: Sequence[Slip]) -> None:
 
     def change(table: Table, plan: Plan) -> tuple[Table, Plan]:
         for slip in slips:
-            table = corrected_to(table, slip.place, position, slip.probable)
+            table = corrected_to(table, slip.row_index, position, slip.probable)
         return table, plan
 
     document.change_table(tr("correction"), change)

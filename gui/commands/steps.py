@@ -59,14 +59,14 @@ class StepCommands(QObject):
             return
         if picker.step is None:
             self.add_score()
-        elif (place := edits.add(picker.step, picker.columns)) is not None:
-            self.step_chosen.emit(place)
+        elif (chain_index := edits.add(picker.step, picker.columns)) is not None:
+            self.step_chosen.emit(chain_index)
 
-    def change_scope(self, place: int) -> None:
+    def change_scope(self, chain_index: int) -> None:
         document = self._document
         if document.is_free():
-            self.step_chosen.emit(place)
-            dialog = StepScopeDialog(self._window, document, place)
+            self.step_chosen.emit(chain_index)
+            dialog = StepScopeDialog(self._window, document, chain_index)
             if dialog.run():
                 document.change_plan(tr("change of a step's columns or rows"), dialog.plan)
                 document.limit_to_selection(dialog.is_narrowed)

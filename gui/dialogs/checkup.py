@@ -162,7 +162,7 @@ class CheckupDialog(WorkingDialog):
             self._add_rows(report.shown)
         for key, widget in self._rows.items():
             line = report.lines.get(key, CheckupLine(LEFT_OUT, []))
-            widget.choice.setCurrentIndex(line.entry)
+            widget.choice.setCurrentIndex(line.choice_index)
             widget.notices.show_messages(line.findings)
             if (position := report.suggestions.get(key)) is not None:
                 partners = self._use.recipe.columns if self._use.backwards else self._base.columns

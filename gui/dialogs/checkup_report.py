@@ -29,7 +29,7 @@ def input_key(position: int) -> int:
 class CheckupLine:
     """The partner and the findings of a recipe's column or, when turning back, of a table's."""
 
-    entry: int
+    choice_index: int
     findings: list[Message]
 
     @property
@@ -68,7 +68,9 @@ def report_on(
     if pairing.use.backwards and (target := pairing.use.recipe.scaled_target):
         guess = _MAY_BE_TARGET.with_values(target=excerpt(target.name))
         for position in _unknown_results(pairing, target, shown):
-            lines[position] = CheckupLine(lines[position].entry, [*lines[position].findings, guess])
+            lines[position] = CheckupLine(
+                lines[position].choice_index, [*lines[position].findings, guess]
+            )
             suggestions[position] = pairing.use.recipe.columns.index(target)
     return CheckupReport(pairing, preview, lines, shown, suggestions)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QListWidget, QWidget
 
 from core.base.messages import Refusal, excerpt, note, phrase
 from core.guidance.advice import Advice
-from core.plan.adding import place_for
+from core.plan.adding import index_for
 from core.plan.jobs import job_of
 from core.plan.step import Step
 from core.preview.sketch import Sketch
@@ -205,7 +205,7 @@ class StepPicker(BackgroundDialog):
 
     def _place_in_words(self, step: Step) -> str:
         plan, current = self._document.plan, self._document.current
-        index = place_for(plan, step, [current])
+        index = index_for(plan, step, [current])
         own = plan.steps_of(current) if plan[current].ticked else []
         place = sum(other < index for other in own)
         pictures = tr("The pictures show {column}.", column=excerpt(plan[current].name, 24))

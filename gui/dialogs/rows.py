@@ -110,7 +110,7 @@ class RowsDialog(WorkingDialog):
 
     @property
     def _is_first(self) -> bool:
-        return self._reference.editors[0].entries.currentIndex() == _FIRST_ROW
+        return self._reference.editors[0].choice.currentIndex() == _FIRST_ROW
 
     def _lay_out(self) -> None:
         grid = QGridLayout()
@@ -143,7 +143,7 @@ class RowsDialog(WorkingDialog):
     def _show_rules(self, rows: RowPlan) -> None:
         self._groups.show_groups(rows.groups)
         if is_first(rows.reference):
-            self._reference.editors[0].entries.setCurrentIndex(_FIRST_ROW)
+            self._reference.editors[0].choice.setCurrentIndex(_FIRST_ROW)
         self._reference.show_rules(rows.reference_rules)
         self._left_out.show_rules(rows.left_out)
         self._split.show_split(rows.split)

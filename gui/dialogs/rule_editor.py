@@ -94,10 +94,10 @@ class RuleEditor(QWidget):
         self._leading, self._columns = len(leading), columns
         self._choices: Choices | None = None
         self._wells: Wells | None = None  # which only the Plates view can change
-        self.entries = combo_box(name)
+        self.choice = combo_box(name)
         lead, tail = tr("the rows where {column} is…", column="\0").split("\0")  # once for all
-        self.entries.show_texts([*map(tr, leading), *(lead + own + tail for own in columns)])
-        ignore_wheel(self.entries)
+        self.choice.show_texts([*map(tr, leading), *(lead + own + tail for own in columns)])
+        ignore_wheel(self.choice)
         self._model = _ValueModel(self)
         self._search = named(QLineEdit(placeholderText=tr("Search")), tr("Search the values"))
         self._list = named(QListView(uniformItemSizes=True), tr("Values for {rule}", rule=name))
@@ -113,11 +113,11 @@ class RuleEditor(QWidget):
         self._range = QWidget()
         self._range.setLayout(row(label(tr("from")), self._ends[0], label(tr("to")), self._ends[1]))
         options = FlowLayout(self._negated, self._tick_all)
-        parts = self.entries, self._search, self._list, self._range, options, self._as_range
+        parts = self.choice, self._search, self._list, self._range, options, self._as_range
         self.setLayout(stack(*parts, spacing=4))
         self._show_parts()
 
-        self.entries.activated.connect(self._start_afresh)
+        self.choice.activated.connect(self._start_afresh)
         self._search.textChanged.connect(self._model.search)
         for change in (self._as_range.toggled, self._model.modelReset, self._model.dataChanged):
             change.connect(self._show_parts)
@@ -130,7 +130,7 @@ class RuleEditor(QWidget):
     def position(self) -> int | None:
         if self._wells and self._shows_wells:
             return self._wells.position
-        position = self.entries.currentIndex() - self._leading
+        position = self.choice.currentIndex() - self._leading
         return position if position >= 0 else None
 
     @property
@@ -160,15 +160,15 @@ class RuleEditor(QWidget):
 
     @property
     def _shows_wells(self) -> bool:
-        return self.entries.currentIndex() == self._leading + len(self._columns)
+        return self.choice.currentIndex() == self._leading + len(self._columns)
 
     def show_rule(self, rule: Rule) -> None:
         if isinstance(rule, Wells):
             self._wells = rule
-            self.entries.addItem(tr("the wells that are marked under Plates"))
-            self.entries.setCurrentIndex(self.entries.count() - 1)
+            self.choice.addItem(tr("the wells that are marked under Plates"))
+            self.choice.setCurrentIndex(self.choice.count() - 1)
             return
-        self.entries.setCurrentIndex(rule.position + self._leading)
+        self.choice.setCurrentIndex(rule.position + self._leading)
         self._negated.setChecked(rule.negated)
         self._as_range.setChecked(isinstance(rule, Between))
         if isinstance(rule, Values):

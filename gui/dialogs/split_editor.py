@@ -53,7 +53,7 @@ class SplitEditor(QWidget):
 
     @property
     def split(self) -> Split | None:
-        kind, share = self.marked.entries.currentIndex(), self._percent.value() / 100
+        kind, share = self.marked.choice.currentIndex(), self._percent.value() / 100
         if rule := self.marked.rule:
             return MarkedSplit(rule)
         if kind == _RANDOM:
@@ -66,14 +66,14 @@ class SplitEditor(QWidget):
             self.marked.show_rule(split.rule)
         elif split:
             self._percent.setValue(round(100 * split.share))
-            self.marked.entries.setCurrentIndex(_RANDOM if split.kind == "random" else _ORDERED)
+            self.marked.choice.setCurrentIndex(_RANDOM if split.kind == "random" else _ORDERED)
         if isinstance(split, RandomSplit):
             self._seed.setValue(split.seed)
             self._stratify.setCurrentIndex(0 if split.stratify is None else split.stratify + 1)
         self._show_parts()
 
     def _show_parts(self) -> None:
-        kind = self.marked.entries.currentIndex()
+        kind = self.marked.choice.currentIndex()
         self._form.setRowVisible(self._percent, kind in (_RANDOM, _ORDERED))
         for control in (self._stratify, self._seed):
             self._form.setRowVisible(control, kind == _RANDOM)

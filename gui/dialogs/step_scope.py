@@ -37,12 +37,12 @@ _Answer = tuple[dict[int, Choices], list[Message]]
 
 
 class StepScopeDialog(WorkingDialog):
-    def __init__(self, parent: QWidget, document: Document, place: int) -> None:
+    def __init__(self, parent: QWidget, document: Document, chain_index: int) -> None:
         assert document.table
         steps, plan = StepEdits(document), document.plan
-        planned = steps.planned(place)
+        planned = steps.planned(chain_index)
         super().__init__(parent, tr(planned.step.method.label), tr("OK"), document.files)
-        self._table, self._plan, self._index = document.table, plan, steps.indices[place]
+        self._table, self._plan, self._index = document.table, plan, steps.indices[chain_index]
         self._planned, self._selected = planned, steps.selected
         self._was_limited = document.is_limited_to_selection
         self._choices: dict[int, Choices] = {}
@@ -54,7 +54,7 @@ class StepScopeDialog(WorkingDialog):
         own = frozenset(plan.columns_of(self._index).tolist())
         self._columns.setCurrentIndex(
             _SELECTED
-            if steps.reach(place) is not None
+            if steps.reach(chain_index) is not None
             else _ALL
             if edits.is_for_all_ticked(plan, self._index)
             else _SELECTED
@@ -111,7 +111,7 @@ class StepScopeDialog(WorkingDialog):
 
     @property
     def _step(self) -> Step:
-        step, entry = self._planned.step, self._reference.editors[0].entries.currentIndex()
+        step, entry = self._planned.step, self._reference.editors[0].choice.currentIndex()
         if not (step.is_learning or step.has_groups):
             return step
         groups = None if self._groups.first.currentIndex() == _AS_ROWS else self._groups.positions
@@ -139,7 +139,7 @@ class StepScopeDialog(WorkingDialog):
         self._groups.show_groups(step.groups or ())
         if step.reference is not None:
             entry = _FIRST_ROW if is_first(step.reference) else _ALL_ROWS
-            self._reference.editors[0].entries.setCurrentIndex(entry - self._skipped)
+            self._reference.editors[0].choice.setCurrentIndex(entry - self._skipped)
         self._reference.show_rules(step.rules)
 
     def _check(self) -> None:

@@ -67,12 +67,12 @@ def on_one_line(text: str) -> str:
     return " ".join(text[:_SHOWN_CHARACTERS].splitlines())
 
 
-def name_within(room: int, metrics: QFontMetrics, names: Sequence[str], place: int) -> str:
+def name_within(room: int, metrics: QFontMetrics, names: Sequence[str], index: int) -> str:
     """Shorten one of the names so that where it differs from its neighbours stays in view."""
-    name, right = on_one_line(names[place]), Qt.TextElideMode.ElideRight
+    name, right = on_one_line(names[index]), Qt.TextElideMode.ElideRight
     if metrics.horizontalAdvance(name) <= room:
         return name
-    others = (on_one_line(names[p]) for p in (place - 1, place + 1) if 0 <= p < len(names))
+    others = (on_one_line(names[p]) for p in (index - 1, index + 1) if 0 <= p < len(names))
     shared = max((sum(takewhile(bool, map(eq, name, other))) for other in others), default=0)
     start = _WORD_BEGUN.sub("", name[:shared])
     own = name[len(start) :]
@@ -80,10 +80,10 @@ def name_within(room: int, metrics: QFontMetrics, names: Sequence[str], place: i
     return start + metrics.elidedText(own, right, room - metrics.horizontalAdvance(start))
 
 
-def row_name(names: Sequence[str], place: int) -> str:
+def row_name(names: Sequence[str], index: int) -> str:
     """Shorten a column's name for the head of a row."""
     metrics = QFontMetrics(QGuiApplication.font())
-    return name_within(metrics.horizontalAdvance("0" * WIDEST_NAME), metrics, names, place)
+    return name_within(metrics.horizontalAdvance("0" * WIDEST_NAME), metrics, names, index)
 
 
 def table_view(model: QAbstractItemModel, name: str) -> QTableView:

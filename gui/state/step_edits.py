@@ -1,4 +1,4 @@
-"""Changing the current column's steps. A place counts among those, from 0."""
+"""Changing the current column's steps. A `chain_index` counts among those, from 0."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -48,12 +48,12 @@ class StepEdits:
             return True
         return document.is_limited_to_selection and not (job and job.compares_columns)
 
-    def planned(self, place: int) -> PlannedStep:
-        return self._document.plan.steps[self.indices[place]]
+    def planned(self, chain_index: int) -> PlannedStep:
+        return self._document.plan.steps[self.indices[chain_index]]
 
-    def reach(self, place: int) -> frozenset[int] | None:
+    def reach(self, chain_index: int) -> frozenset[int] | None:
         """Give the columns that a change is for, or None for all that have the step."""
-        is_narrowed = self.is_narrowed and self.planned(place).step.method.is_scaler
+        is_narrowed = self.is_narrowed and self.planned(chain_index).step.method.is_scaler
         return self.selected if is_narrowed else None
 
     def add(self, step: Step, columns: Collection[int] | None) -> int | None:
@@ -64,18 +64,18 @@ class StepEdits:
         if columns is None:
             self._document.limit_to_selection(False)
         chain = self._document.plan.chain(self._document.current)
-        places = [place for place, own in enumerate(chain) if own.method is step.method]
+        places = [chain_index for chain_index, own in enumerate(chain) if own.method is step.method]
         return places[-1] if places else None
 
-    def choose(self, place: int, method: Method) -> None:
-        plan, reach, index = self._document.plan, self.reach(place), self.indices[place]
+    def choose(self, chain_index: int, method: Method) -> None:
+        plan, reach, index = self._document.plan, self.reach(chain_index), self.indices[chain_index]
         planned, current = plan.steps[index], self._document.current
 
         def chosen() -> Plan:
             if reach is None:
                 return edits.replaced(plan, index, planned.step_for(method))
             joined = edits.with_columns(plan, index, planned.columns | reach)
-            at = joined.steps_of(current)[place]
+            at = joined.steps_of(current)[chain_index]
             return edits.replaced(joined, at, planned.step_for(method), reach).with_ticks(reach)
 
         self._adopt(tr("change of method"), chosen)
@@ -83,13 +83,18 @@ class StepEdits:
             report_skipped_ids(self._document, self._document.selected)
 
     def change(
-        self, place: int, text: str, change: Callable[[Step], Step], *, continuing: bool = False
+        self,
+        chain_index: int,
+        text: str,
+        change: Callable[[Step], Step],
+        *,
+        continuing: bool = False,
     ) -> None:
         """Change a step. Selected columns that have its method apart keep their other settings."""
-        plan, reach, own = self._document.plan, self.reach(place), self.planned(place)
+        plan, reach, own = self._document.plan, self.reach(chain_index), self.planned(chain_index)
         apart = (reach or frozenset()) - own.columns
         twins = [p for p in plan.steps if p.step.method is own.step.method and p.columns & apart]
-        plan = edits.replaced(plan, self.indices[place], change(own.step), reach)
+        plan = edits.replaced(plan, self.indices[chain_index], change(own.step), reach)
         for twin in twins:
             part = twin.columns & apart
             index = next(
@@ -97,39 +102,39 @@ class StepEdits:
             )
             plan = edits.replaced(plan, index, change(twin.step), part)
         if not plan[self._document.current].ticked:  # the step now names it
-            self._follow(self.indices[place], plan)
+            self._follow(self.indices[chain_index], plan)
         self._document.change_plan(text, plan, continuing=continuing)
 
     def set_facts(
-        self, place: int, text: str, settings: Settings, *, continuing: bool = False
+        self, chain_index: int, text: str, settings: Settings, *, continuing: bool = False
     ) -> None:
         """Change a direction or an end: for the selected columns, and never for all ticked."""
-        plan, step, selected = self._document.plan, self.planned(place).step, self.selected
+        plan, step, selected = self._document.plan, self.planned(chain_index).step, self.selected
         plain, facts = without_facts(step).settings, fact_keys(step)
         if any(step.settings[key] != plain[key] for key in settings):  # these would overrule them
             step = step.with_settings({key: plain[key] for key in settings})
-            plan = edits.replaced(plan, self.indices[place], step, selected)
+            plan = edits.replaced(plan, self.indices[chain_index], step, selected)
         changes = {facts[key]: value for key, value in settings.items()}
         plan = plan.changed(selected, lambda column: replace(column, **changes))
         self._document.change_plan(text, plan, continuing=continuing)
 
-    def reset(self, place: int) -> None:
+    def reset(self, chain_index: int) -> None:
         """Put back its usual settings. The column's direction and ends are not the step's."""
-        self.change(place, tr("reset"), lambda s: replace(s, values=Step.of(s.method).values))
+        self.change(chain_index, tr("reset"), lambda s: replace(s, values=Step.of(s.method).values))
 
-    def remove(self, place: int) -> None:
-        planned, reach = self.planned(place), self.reach(place)
-        plan = edits.removed(self._document.plan, self.indices[place], reach)
+    def remove(self, chain_index: int) -> None:
+        planned, reach = self.planned(chain_index), self.reach(chain_index)
+        plan = edits.removed(self._document.plan, self.indices[chain_index], reach)
         if planned.step.method is REVERSE.method:  # or their direction would put it back
             plan = with_direction(plan, planned.columns & (reach or planned.columns), False)
         self._document.change_plan(tr("removed step"), plan)
 
-    def move(self, place: int, to: int) -> None:
-        plan = edits.moved(self._document.plan, self.indices[place], self.indices[to])
+    def move(self, chain_index: int, to: int) -> None:
+        plan = edits.moved(self._document.plan, self.indices[chain_index], self.indices[to])
         self._document.change_plan(tr("moved step"), plan)
 
-    def use_for_all(self, place: int) -> None:
-        plan, index = self._document.plan, self.indices[place]
+    def use_for_all(self, chain_index: int) -> None:
+        plan, index = self._document.plan, self.indices[chain_index]
         everyone = edits.all_ticked(plan) | plan.steps[index].columns
         if self._adopt(tr("use for all"), lambda: edits.with_columns(plan, index, everyone)):
             self._document.limit_to_selection(False)

@@ -39,14 +39,14 @@ class Words:
     """A matrix of texts. Few are ever looked at, so only those become Python's."""
 
     texts: Texts
-    places: Indices
+    text_indices: Indices
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.places.shape
+        return self.text_indices.shape
 
     def __getitem__(self, which: Any) -> Any:
-        if not (places := self.places[which]).ndim:
+        if not (places := self.text_indices[which]).ndim:
             return self.texts[int(places)].as_py()
         return self.texts.take(places.ravel()).to_numpy(zero_copy_only=False).reshape(places.shape)
 
@@ -91,7 +91,7 @@ class RowProfile:
         return len(self.rows)
 
     def __getitem__(self, rows: slice | Indices) -> "RowProfile":
-        words = Words(self.words.texts, self.words.places[rows])
+        words = Words(self.words.texts, self.words.text_indices[rows])
         masks = self.present, self.filled, self.text, self.after_gap
         return RowProfile(
             self.rows[rows], words, self.values[rows], *(mask[rows] for mask in masks)

@@ -135,7 +135,9 @@ def _is_likely(profile: RowProfile, grid: WellGrid) -> bool:
     if grid.has_letters:
         is_unbroken = len(grid.rows) > 1 and bool((np.diff(grid.rows) == 1).all())
         return is_unbroken and not _continues_below(profile.number, grid)
-    has_labels = grid.places.start and profile.text[grid.lines, grid.places.start - 1].all()
+    has_labels = (
+        grid.file_columns.start and profile.text[grid.lines, grid.file_columns.start - 1].all()
+    )
     lacks_headings = grid.top == grid.lines[0]
     has_names = lacks_headings and grid.top and profile.text[grid.top - 1, grid.cells[1]].all()
     return grid.is_whole and not has_labels and not has_names
@@ -148,8 +150,8 @@ def _listed(grid: Grid, profile: RowProfile, grids: list[WellGrid], options: Rea
     wells = [np.unique(np.concatenate([*map(_wells, p.grids.values())], axis=None)) for p in plates]
     limits.check_shape(grid.origin.name, sum(map(len, wells)), len(PLACE_NAMES) + len(readings))
     rows = grid.cells.index[np.unique(np.concatenate([found.lines for found in grids]))]
-    left = min(found.places.start for found in grids)
-    right = max(found.places.stop for found in grids)
+    left = min(found.file_columns.start for found in grids)
+    right = max(found.file_columns.stop for found in grids)
     notices = [*grid.notices, *_notices(grid, numbers_outside(profile, grids), plates, readings)]
     if beside := _columns_of_words(profile, grids):
         notices.append(
@@ -205,7 +207,9 @@ def _columns_of_words(profile: RowProfile, grids: Sequence[WellGrid]) -> list[st
         beside = list(on_line)
         is_further = profile.text[top] & (profile.text[beside[0].lines].mean(axis=0) > 0.5)
         for found in beside:
-            is_further[found.places.start - found.has_letters : found.places.stop] = False
+            is_further[found.file_columns.start - found.has_letters : found.file_columns.stop] = (
+                False
+            )
         names += profile.words[top, is_further].tolist()
     return list(dict.fromkeys(names))
 

@@ -80,9 +80,14 @@ def _bands(profile: RowProfile, grids: Sequence[WellGrid]) -> Iterable[_Band]:
     for top, on_line in groupby(grids, lambda grid: grid.top):
         beside = list(on_line)
         above = range(max(end, top - _LINES_SEARCHED), top)
-        starts = [0, *sorted({grid.places.stop for grid in beside})]
+        starts = [0, *sorted({grid.file_columns.stop for grid in beside})]
         titles = [
-            _title(profile, above, starts[starts.index(grid.places.stop) - 1], grid.places.stop)
+            _title(
+                profile,
+                above,
+                starts[starts.index(grid.file_columns.stop) - 1],
+                grid.file_columns.stop,
+            )
             for grid in beside
         ]
         corners = [_corner(profile, grid) for grid in beside]
@@ -115,7 +120,7 @@ def _title(profile: RowProfile, lines: range, start: int, stop: int) -> str:
 
 
 def _corner(profile: RowProfile, grid: WellGrid) -> str:
-    cell = grid.top, grid.places.start - 1
+    cell = grid.top, grid.file_columns.start - 1
     is_heading = profile.values[cell] == grid.columns.start + 1
     return _as_name(profile.words[cell]) if grid.has_letters and not is_heading else ""
 

@@ -36,12 +36,12 @@ def lengths(rows: Floats, norm: str, of_zeros: float = 1) -> Floats:
     return np.where(found > 0, found, of_zeros)
 
 
-def read_at(ordered: Floats, places: Floats) -> Floats:
+def read_at(ordered: Floats, indices: Floats) -> Floats:
     """Interpolate each sorted row at these places, which count from 0."""
-    known = np.nan_to_num(places).clip(0)
+    known = np.nan_to_num(indices).clip(0)
     below, above = (
         np.take_along_axis(ordered, rounding(known).astype(np.intp), axis=1)
         for rounding in (np.floor, np.ceil)
     )
     share = known % 1
-    return np.where(places >= 0, below * (1 - share) + above * share, np.nan)
+    return np.where(indices >= 0, below * (1 - share) + above * share, np.nan)

@@ -229,7 +229,7 @@ class DataModel(QAbstractTableModel):
         self.column_map = ColumnMap(self._preview, self.mode)
         self.row_parts = _row_parts(self._preview)
         corrections = self._preview.scaling.table.corrections if self._preview.scaling else ()
-        self._corrected = {(c.place, c.position): c.old for c in corrections}
+        self._corrected = {(c.row_index, c.position): c.old for c in corrections}
         self._cells.forget()
         self._rows.forget()
         self.endResetModel()

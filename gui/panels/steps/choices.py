@@ -21,9 +21,9 @@ _COLUMNS_TRIED = 20  # for an obstacle, as the menu waits for them
 class MethodChoices(QWidget):
     rebuilt = Signal()
 
-    def __init__(self, document: Document, place: int) -> None:
+    def __init__(self, document: Document, chain_index: int) -> None:
         super().__init__()
-        self._document, self._edits, self._place = document, StepEdits(document), place
+        self._document, self._edits, self._chain_index = document, StepEdits(document), chain_index
         self._group = QButtonGroup(self)
         self._radios: dict[Method, QRadioButton] = {}
         self._lines: dict[Method, QHBoxLayout] = {}
@@ -50,7 +50,7 @@ class MethodChoices(QWidget):
         suggested = mark.method if mark else None
         usual = {method, suggested, *(self._usual_scalers() if mark else kin[:_USUAL_COUNT])}
         if mark:  # the way back, if a click has just made it the card of the scalers
-            tried = self._edits.planned(self._place).tried
+            tried = self._edits.planned(self._chain_index).tried
             usual |= {step.method for step in tried if not step.method.is_scaler}
         offered = [other for other in kin if other in usual] if len(kin) > 1 else []
         self._others = [other for other in kin if other not in usual]
@@ -98,14 +98,16 @@ class MethodChoices(QWidget):
 
     def _choose(self, method: Method) -> None:
         self._shown = ()  # the click has moved the dot, whatever comes of it
-        self._edits.choose(self._place, method)
+        self._edits.choose(self._chain_index, method)
 
     def _offer_more(self) -> None:
         fill_method_menu(self.menu, self._others, self._obstacle, self._choose)
         self.menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
 
     def _obstacle(self, method: Method) -> Message | None:
-        document, step = self._document, self._edits.planned(self._place).step_for(method)
+        document, step = self._document, self._edits.planned(self._chain_index).step_for(method)
         positions = [document.current, *document.selected[:_COLUMNS_TRIED]]
         previews = filter(None, map(document.preview.columns.get, positions))
-        return next(filter(None, (shown.obstacle(step, self._place) for shown in previews)), None)
+        return next(
+            filter(None, (shown.obstacle(step, self._chain_index) for shown in previews)), None
+        )

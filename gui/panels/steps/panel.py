@@ -29,7 +29,7 @@ from gui.panels.steps.rows import RowsHeading
 from gui.panels.steps.scores import ScoreCard
 from gui.panels.steps.step_card import StepCard
 from gui.panels.steps.suggestion import SuggestionMark
-from gui.panels.steps.words import failed_place, why_no_steps
+from gui.panels.steps.words import failed_step, why_no_steps
 from gui.state.document import Document
 from gui.state.step_edits import StepEdits
 
@@ -114,9 +114,9 @@ class StepsPanel(QWidget):
         else:
             self._add.setFocus()
 
-    def open_step(self, place: int) -> None:
+    def open_step(self, chain_index: int) -> None:
         self._refresh()
-        self._show(self._steps[place])
+        self._show(self._steps[chain_index])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a low panel, the card for a model scrolls with the steps, or it would squeeze them."""
@@ -212,7 +212,7 @@ class StepsPanel(QWidget):
             return self._scores[scores.index(score)]
         if not steps:
             return None
-        if plan[current].ticked and (failed := failed_place(self._document)) is not None:
+        if plan[current].ticked and (failed := failed_step(self._document)) is not None:
             return self._steps[failed]
         return steps[-1] if scaler is None else self._steps[scaler]
 

@@ -38,9 +38,9 @@ _ANY_SIZE = 2**24 - 1  # Qt's QWIDGETSIZE_MAX
 class SettingsForm(QWidget):
     """The main settings stand above the formula. Below it are those that are set or needed."""
 
-    def __init__(self, document: Document, place: int, method: Method) -> None:
+    def __init__(self, document: Document, chain_index: int, method: Method) -> None:
         super().__init__()
-        self._document, self._edits, self._place = document, StepEdits(document), place
+        self._document, self._edits, self._chain_index = document, StepEdits(document), chain_index
         self._method, self._facts = method, fact_keys(Step.of(method))
         self._formulas = (
             label(look="muted", wrap=True),
@@ -90,7 +90,9 @@ class SettingsForm(QWidget):
     def show_step(self, step: Step, *, is_whole: bool) -> None:
         """With a recipe in use there is nothing to set, so it shows only the numbers."""
         document, plan = self._document, self._document.plan
-        for line, text in zip(self._formulas, formulas(document, self._place, step), strict=True):
+        for line, text in zip(
+            self._formulas, formulas(document, self._chain_index, step), strict=True
+        ):
             line.setText(text)
             line.setVisible(bool(text))
         self._hold_well()
@@ -151,7 +153,9 @@ class SettingsForm(QWidget):
         """Of several steps, the last takes the column's direction."""
         if LOWER_IS_BETTER.key not in self._facts:
             return set()
-        own, *later = self._document.plan.chain_with_facts(self._document.current)[self._place :]
+        own, *later = self._document.plan.chain_with_facts(self._document.current)[
+            self._chain_index :
+        ]
         is_passed_on = any(LOWER_IS_BETTER in step.method.parameters for step in later)
         is_idle = is_passed_on and not own.settings[LOWER_IS_BETTER.key]
         return {self._editors[LOWER_IS_BETTER.key]} if is_idle else set()
@@ -164,7 +168,7 @@ class SettingsForm(QWidget):
         self._presets.show_settings(step.settings)
         for key, editor in self._editors.items():
             if isinstance(editor, ColumnEditor):
-                editor.offer(plan, self._edits.indices[self._place])
+                editor.offer(plan, self._edits.indices[self._chain_index])
             elif isinstance(editor, RadioEditor):
                 editor.offer(partial(self._suits, step, key))
             editor.show_value(step.settings[key])
@@ -180,10 +184,12 @@ class SettingsForm(QWidget):
             return
         text = tr("change of “{setting}”", setting=parameter.label)
         if parameter.key in self._facts:
-            self._edits.set_facts(self._place, text, {parameter.key: value}, continuing=continuing)
+            self._edits.set_facts(
+                self._chain_index, text, {parameter.key: value}, continuing=continuing
+            )
             return
         self._edits.change(
-            self._place,
+            self._chain_index,
             text,
             lambda step: step.with_setting(parameter.key, value),
             continuing=continuing,
@@ -191,4 +197,6 @@ class SettingsForm(QWidget):
 
     def _use_preset(self, preset: Preset) -> None:
         text = tr("change to “{preset}”", preset=preset.label)
-        self._edits.change(self._place, text, lambda step: step.with_settings(preset.settings))
+        self._edits.change(
+            self._chain_index, text, lambda step: step.with_settings(preset.settings)
+        )

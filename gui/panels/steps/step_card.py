@@ -60,50 +60,52 @@ class StepCard(Card):
     scope_requested = Signal()
     moved = Signal(int)  # to that place
 
-    def __init__(self, document: Document, place: int) -> None:
+    def __init__(self, document: Document, chain_index: int) -> None:
         super().__init__(lambda: self.scope_requested.emit())
-        self._document, self._edits, self._place = document, StepEdits(document), place
+        self._document, self._edits, self._chain_index = document, StepEdits(document), chain_index
         self._forms: dict[Method, SettingsForm] = {}  # each is made when it first shows
         self._is_whole, self._show_again = False, partial(self.refresh, None, is_open=False)
-        self._choices = MethodChoices(document, place)
+        self._choices = MethodChoices(document, chain_index)
         self._choices.rebuilt.connect(self.rebuilt)
         self._toggle = button("", self._toggle_more, "link")
         self._form_list = stack(spacing=0)
         self.fill(
             container(stack(self._choices, self._form_list, row(self._toggle, STRETCH), spacing=7))
         )
-        self.mark.setText(tr("{count:,}", count=place + 1))
+        self.mark.setText(tr("{count:,}", count=chain_index + 1))
         self.link.setAccessibleName(tr("Columns and rows of the step"))
         self._rows = _Pill()
         self._rows.clicked.connect(self._change_rows)
-        self._spread = Button("", partial(self._edits.use_for_all, place), "link")
+        self._spread = Button("", partial(self._edits.use_for_all, chain_index), "link")
         self.under_title.addWidget(self._rows)
         self.under_title.addLayout(row(STRETCH, self._spread))
         add = self.menu.addAction
-        self._up = add(tr("Move up"), partial(self.moved.emit, place - 1))
-        self._down = add(tr("Move down"), partial(self.moved.emit, place + 1))
-        self._reset = add(tr("Reset"), partial(self._edits.reset, place))
-        self._remove = add(tr("Remove"), partial(self._edits.remove, place))
+        self._up = add(tr("Move up"), partial(self.moved.emit, chain_index - 1))
+        self._down = add(tr("Move down"), partial(self.moved.emit, chain_index + 1))
+        self._reset = add(tr("Reset"), partial(self._edits.reset, chain_index))
+        self._remove = add(tr("Remove"), partial(self._edits.remove, chain_index))
         self.menu.addSeparator()
         add(tr("Read about this step"), self._read_about)
 
     def refresh(self, suggestion: SuggestionMark | None, *, is_open: bool) -> None:
         """Only the card of the column's last scaler gets the `suggestion`."""
-        document, place, indices = self._document, self._place, self._edits.indices
-        plan, index = document.plan, indices[place]
+        document, chain_index, indices = self._document, self._chain_index, self._edits.indices
+        plan, index = document.plan, indices[chain_index]
         self._show_again = partial(self.refresh, suggestion, is_open=is_open)
-        step, is_free = plan.chain_with_facts(document.current)[place], plan.use is None
+        step, is_free = plan.chain_with_facts(document.current)[chain_index], plan.use is None
         is_ticked = plan[document.current].ticked
         family = Family.SCALE if suggestion else step.method.family
         title = tr(family.label if is_open and is_free else step.method.label)
         self.show_state(title, tr("Move, reset or remove"), is_open=is_open, is_free=is_free)
-        self.title.setAccessibleName(tr("Step {place}: {title}", place=place + 1, title=title))
+        self.title.setAccessibleName(
+            tr("Step {place}: {title}", place=chain_index + 1, title=title)
+        )
         self._show_columns(index, is_open=is_open and is_free and is_ticked)
         invites = is_open and is_free and family is Family.COMPARE  # which turns on its rows
         rows = rows_in_words(document.table, plan, index, in_full=invites) if is_ticked else []
         self._rows.show_text(tr(listed(rows)) if rows else "")
 
-        notices = notices_of(document, place) if is_ticked else []
+        notices = notices_of(document, chain_index) if is_ticked else []
         self._show_summary(step, notices)
         if not document.gesture or step.objection or self.notices.isVisible():
             grave = [notice for notice in notices if notice.severity > Severity.NOTE]
@@ -112,8 +114,8 @@ class StepCard(Card):
                 self.notices.offer(*remedy)
         if is_open:
             self._show_body(step, suggestion, is_ticked=is_ticked)
-            self._up.setEnabled(place > 0)
-            self._down.setEnabled(place < len(indices) - 1)
+            self._up.setEnabled(chain_index > 0)
+            self._down.setEnabled(chain_index < len(indices) - 1)
             own = plan.steps[index].step
             plain = replace(own, values=Step.of(own.method).values)
             self._reset.setEnabled(own != (plain.with_sd(plan.sd) if plan.sd else plain))
@@ -128,7 +130,7 @@ class StepCard(Card):
 
     def _show_columns(self, index: int, *, is_open: bool) -> None:
         plan = self._document.plan
-        reach = self._edits.reach(self._place) if is_open else None
+        reach = self._edits.reach(self._chain_index) if is_open else None
         words = columns_in_words(plan, index, reach)
         self.aside.setText(words)
         self.link.show_text(f"{words} ▾")
@@ -154,7 +156,7 @@ class StepCard(Card):
         document, method = self._document, step.method
         self._choices.refresh(method, suggestion, is_chosen=is_ticked)
         if method not in self._forms:
-            self._forms[method] = SettingsForm(document, self._place, method)
+            self._forms[method] = SettingsForm(document, self._chain_index, method)
             self._form_list.addWidget(self._forms[method])
             self.rebuilt.emit()
         for other, form in self._forms.items():
@@ -179,7 +181,7 @@ class StepCard(Card):
 
     def _read_about(self) -> None:
         document = self._document
-        self.manual_requested.emit(document.plan.chain(document.current)[self._place].method)
+        self.manual_requested.emit(document.plan.chain(document.current)[self._chain_index].method)
 
     def _change_rows(self) -> None:
         if self._document.plan.use is None:

@@ -68,11 +68,11 @@ def summary_and_formula(plan: Plan, step: Step) -> tuple[Message, Message]:
     return own or (step.method.summary_for(step.settings), step.formula(plan.names))
 
 
-def formulas(document: Document, place: int, step: Step) -> tuple[str, str, str]:
+def formulas(document: Document, chain_index: int, step: Step) -> tuple[str, str, str]:
     """Write a step's formula in words and with its learned numbers, and say if there are others."""
     plan, method = document.plan, step.method
     # Later steps get results, and a name or a label of the user's may itself be an x.
-    before = {own.method.family for own in plan.chain(document.current)[:place]}
+    before = {own.method.family for own in plan.chain(document.current)[:chain_index]}
     is_named = before <= {Family.FILL, Family.DROP} and method.is_scaler and not plan.backwards
     is_named = is_named and not (step.operands or method.result_labels(step.settings))
     name = on_one_line(plan[document.current].name)
@@ -83,12 +83,13 @@ def formulas(document: Document, place: int, step: Step) -> tuple[str, str, str]
         return _X.sub(lambda _: name, tr(formula)) if is_named else tr(formula)
 
     plain, shown = written(summary_and_formula(plan, step)[1]), document.shown
-    earlier = document.preview.plan.chain(document.current)[place : place + 1]  # it may trail
+    # The preview may trail the plan.
+    earlier = document.preview.plan.chain(document.current)[chain_index : chain_index + 1]
     if shown is None or not earlier or earlier[0].method is not method:
         return plain, "", ""
-    learned, groups = shown.formula(place), plan.active_rows.groups_of(earlier[0])
+    learned, groups = shown.formula(chain_index), plan.active_rows.groups_of(earlier[0])
     numbers = written(learned) if learned else ""
-    if found := group_formula(shown, place):
+    if found := group_formula(shown, chain_index):
         group = shortened(tr(found[0]), _LONGEST_NAME)
         numbers = tr("{method}: {detail}", method=group, detail=written(found[1]))
     if learned or shown.after is None or not groups:
@@ -98,34 +99,34 @@ def formulas(document: Document, place: int, step: Step) -> tuple[str, str, str]
     return plain, numbers, tr("Each group has its own numbers. The Recipe menu lists them.")
 
 
-def notices_of(document: Document, place: int) -> list[Message]:
+def notices_of(document: Document, chain_index: int) -> list[Message]:
     """Give what there is to say of a step as a whole. The notice line has those on the column."""
     plan, preview = document.plan, document.preview
-    index = plan.steps_of(document.current)[place]
-    if objection := plan.chain_with_facts(document.current)[place].objection:
+    index = plan.steps_of(document.current)[chain_index]
+    if objection := plan.chain_with_facts(document.current)[chain_index].objection:
         return [objection]
     earlier = preview.plan.steps[index : index + 1]  # the preview may trail the plan
     is_same = earlier and earlier[0].step.method is plan.steps[index].step.method
     return list(preview.on_steps.get(index, ())) if is_same else []
 
 
-def failed_place(document: Document) -> int | None:
+def failed_step(document: Document) -> int | None:
     """Give the place of the step that leaves the current column without results, if one does."""
     plan, current = document.plan, document.current
     count = len(plan.chain(current))
-    for place, step in enumerate(plan.chain_with_facts(current)[:count]):
+    for chain_index, step in enumerate(plan.chain_with_facts(current)[:count]):
         if step.objection:
-            return place
+            return chain_index
     shown = document.preview.columns.get(current) if document.preview.plan is plan else None
     result = shown.result if shown else None
     if result is None or not result.has_failed or result.obstacle or result.backwards:
         return None
     chain = result.chain
     lost, before = chain.lost(), chain.after(0).values[0]
-    for place in range(count):
-        after = chain.after(place + 1).values[0]
+    for chain_index in range(count):
+        after = chain.after(chain_index + 1).values[0]
         if (lost & np.isnan(after) & ~np.isnan(before)).any():
-            return place
+            return chain_index
         before = after
     return None
 

@@ -174,7 +174,7 @@ def test_corrections_and_rows_left_out_follow_their_rows(
     leave(table, replace(Plan.default_for(table), omitted=frozenset({4})))
     write("\n".join(lines))
     again, resumed, said = reopen()
-    assert [(c.place, c.old) for c in again.corrections] == [(corrected_row, "725")]
+    assert [(c.row_index, c.old) for c in again.corrections] == [(corrected_row, "725")]
     assert again.columns[again.names.index("weight")].values[corrected_row] == 72.5
     assert (resumed.omitted, "no longer left out" in said) == (omitted, not omitted)
 
