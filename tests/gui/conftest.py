@@ -1,5 +1,6 @@
 import sys
 import threading
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
@@ -31,7 +32,7 @@ class User:
 
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
-        qtbot.waitUntil(lambda: window.bench is not None, timeout=60_000)
+        qtbot.waitUntil(lambda: window.bench is not None)
         self.document = window.bench.document
         self._failures = []
         self._awaited = []  # the acts whose dialogs have yet to open
@@ -45,7 +46,7 @@ class User:
         return self.window.bench.workspace
 
     def wait(self):
-        self.qtbot.waitUntil(lambda: self.document.is_idle, timeout=60_000)
+        self.qtbot.waitUntil(lambda: self.document.is_idle)
         if self._failures:
             raise self._failures.pop()
 
@@ -244,6 +245,14 @@ class User:
             self.wait()
             if not self._acting:
                 self.check_dialogs()
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    """A wait's limit only ends a hang. The usual five seconds fail on a slow or busy machine."""
+    for name in ("waitUntil", "waitSignal", "waitActive", "waitExposed"):
+        setattr(qtbot, name, partial(getattr(qtbot, name), timeout=60_000))
+    return qtbot
 
 
 @pytest.fixture

@@ -150,7 +150,7 @@ def test_a_recipe_that_needs_a_sheet_asks_for_it_and_goes_on(newcomer, write, ru
     newcomer.open(path)
     newcomer.in_next_dialog(ask, choose)
     newcomer.window.bench.recipes.use(tmp_path / "r.json")
-    newcomer.qtbot.waitUntil(lambda: newcomer.document.plan.use is not None, timeout=20_000)
+    newcomer.qtbot.waitUntil(lambda: newcomer.document.plan.use is not None)
 
 
 def test_plates_without_labels_offer_a_map(newcomer, write):

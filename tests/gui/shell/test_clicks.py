@@ -45,12 +45,12 @@ def open_from_the_arrow(user, name):
 
     def choose():
         entries = button.menu().actions
-        user.qtbot.waitUntil(lambda: name in [entry.text() for entry in entries()], timeout=60_000)
+        user.qtbot.waitUntil(lambda: name in [entry.text() for entry in entries()])
         user.choose(name)
 
     QTimer.singleShot(0, choose)  # the button waits for its menu
     QTest.mouseClick(button, LEFT, pos=QPoint(button.width() - 6, button.height() // 2))
-    user.qtbot.waitUntil(lambda: name in user.window.windowTitle(), timeout=60_000)
+    user.qtbot.waitUntil(lambda: name in user.window.windowTitle())
     user.wait()
 
 

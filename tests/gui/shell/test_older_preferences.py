@@ -23,7 +23,7 @@ def test_the_preferences_of_version_1_open_whole(qtbot, tmp_path):
     window = MainWindow(settings)
     try:
         window.show()
-        qtbot.waitUntil(lambda: window.bench is not None, timeout=60_000)
+        qtbot.waitUntil(lambda: window.bench is not None)
         assert (language().code, window.height()) == ("fr", 700)
         for splitter in window.bench.workspace.splitters:
             assert splitter.restoreState(preferences.layout(splitter.objectName()))

@@ -38,8 +38,8 @@ def choose_french(window):
 def test_a_file_that_waits_is_opened_after_a_change_of_language(window, qtbot, write):
     window.open_file(write("a,b\n1,2\n3,5\n", "waiting.csv"))
     choose_french(window)
-    qtbot.waitUntil(lambda: window.windowTitle().startswith("waiting.csv"), timeout=60_000)
-    qtbot.waitUntil(lambda: window.bench.document.is_idle, timeout=60_000)
+    qtbot.waitUntil(lambda: window.windowTitle().startswith("waiting.csv"))
+    qtbot.waitUntil(lambda: window.bench.document.is_idle)
     assert window.bench.workspace.isVisible()
     assert window.bench.workspace.updatesEnabled()
 
@@ -47,7 +47,7 @@ def test_a_file_that_waits_is_opened_after_a_change_of_language(window, qtbot, w
 def test_a_file_that_waits_is_refused_with_its_way_out_in_the_new_language(window, qtbot, write):
     window.open_file(write("a,b\n", "empty.csv"))
     choose_french(window)
-    qtbot.waitUntil(lambda: bool(window.banner.notices), timeout=60_000)
+    qtbot.waitUntil(lambda: bool(window.banner.notices))
     (notice,) = window.banner.notices
     assert [remedy.text for remedy in notice.remedies] == [tr("Change how it is read…")]
 

@@ -225,7 +225,7 @@ def test_a_code_declared_in_the_advice_holds_though_the_advice_closes_at_once(ne
 
 def test_cancel_before_the_first_whole_preview_leaves_no_stale_numbers(newcomer, large, qtbot):
     document = newcomer.document
-    with qtbot.waitSignal(document.table_changed, timeout=60_000):
+    with qtbot.waitSignal(document.table_changed):
         document.table_changed.connect(
             lambda: QTimer.singleShot(0, lambda: (use(newcomer, "minmax"), document.cancel()))
         )
