@@ -49,6 +49,8 @@ def recipe_of(layout: BlockLayout) -> Recipe:
     if plan.target is not None and plan.target < plan.width and plan[plan.target].missing_codes:
         terms |= {plan.target} - set(plan.results)  # so that the next file's codes go blank too
     identifiers = plan.identifiers(table, named - absent.keys())
+    if use:  # its labels give people away, whatever this table's look like
+        identifiers = {*identifiers, *(places[p] for p in use.recipe.identifiers & places.keys())}
     inputs = absent | {
         p: replace(_source(layout, p), identifies=p in identifiers)
         for p in (named | terms) - absent.keys()
@@ -176,7 +178,7 @@ def _column(layout: BlockLayout, block: FittedBlock, index: int) -> ColumnRecipe
     position, source = block.positions[index], block.source.columns
     column = ColumnRecipe(**vars(_source(layout, position)), score=layout.plan[position].score)
     if stored := block.stored(index):
-        return replace(column, labels=stored.labels)
+        return replace(column, labels=stored.labels, identifies=stored.identifies)
     if isinstance(source, LabelColumn) or block.makes_columns:  # it keeps some of its cells
         identifiers = layout.plan.identifiers(layout.table, [position])
         column = replace(column, identifies=bool(identifiers))

@@ -17,7 +17,9 @@ class RecipeUse:
     partners: Mapping[int, ColumnRecipe] = field(default_factory=dict)  # by position in the table
     inputs: Mapping[int, int] = field(default_factory=dict)  # from the recipe's to the table's
     scores: Mapping[int, ColumnRecipe] = field(default_factory=dict)  # by position in the plan
+    # It gave the numbers that the recipe's file lacks. They must never be saved unasked.
+    training_file: Path | None = None
 
     @property
     def unpaired(self) -> "RecipeUse":
-        return RecipeUse(self.recipe, self.path, self.backwards)
+        return RecipeUse(self.recipe, self.path, self.backwards, training_file=self.training_file)

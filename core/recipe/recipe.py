@@ -84,7 +84,7 @@ class Recipe:
     target: Target | None = None
     export: ExportLayout = field(default_factory=ExportLayout)
     belongs_to: tuple[str, ...] = ()  # the files beside it that it scaled
-    has_numbers: bool = True  # else it serves only to learn again
+    has_numbers: bool = True  # else they must be learned again
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # that the user chose, by column name
     unscaled: tuple[int, ...] = ()  # the plain numbers that a model can take as they are
     job: str | None = None  # the id of the one that it was made for
@@ -155,6 +155,11 @@ class Recipe:
         return set(self.rows.groups).union(*(self.rows.groups_needed(s.step) for s in self.steps))
 
     @property
+    def compares_rows(self) -> bool:
+        """Whether it has groups or reference rows, of which the next table mostly has its own."""
+        return bool(self.grouping) or any(self.rows.reference_of(s.step) for s in self.steps)
+
+    @property
     def follows_time(self) -> bool:
         """Whether a row's results need the rows before it."""
         return any(saved.step.follows_time for saved in self.steps)
@@ -211,7 +216,10 @@ class Recipe:
     def anonymised(self) -> "Recipe":
         """Give what may be saved unasked: all of it, or else no more than gives nobody away."""
         recipe = self.without_names() if self.privacy_notices else self
-        return replace(recipe, has_numbers=False, groups={}) if recipe.privacy_notices else recipe
+        return self.without_numbers() if recipe.privacy_notices else recipe
+
+    def without_numbers(self) -> "Recipe":
+        return replace(self.without_names(), has_numbers=False, groups={})
 
     def check_has_numbers(self) -> None:
         if not self.has_numbers:

@@ -1,5 +1,6 @@
 """Writing a recipe as JSON that a person can read."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import lru_cache
@@ -75,6 +76,15 @@ def have_same_numbers(first: Recipe, second: Recipe) -> bool:
         yield from ((entry.step, entry.columns, entry.learned) for entry in _step_entries(recipe))
 
     return all(starmap(eq, zip_longest(parts(first), parts(second))))
+
+
+def digest_of_numbers(recipe: Recipe) -> str:
+    """Sum up all that it has learned, so that it can be known again without being kept."""
+    digest = hashlib.sha256(repr([(c.name, c.labels) for c in recipe.columns]).encode())
+    digest.update(repr([entry.labels for entry in _group_entries(recipe)]).encode())
+    for entry in _step_entries(recipe):
+        digest.update(repr(entry.learned).encode())
+    return digest.hexdigest()
 
 
 def _group_entries(recipe: Recipe) -> list[GroupsEntry]:

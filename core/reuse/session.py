@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from core.base.messages import Message, Refusal, excerpt, note, warning
 from core.base.progress import Progress
 from core.pipeline.codes import judge_codes
+from core.plan.following import without_recipe
 from core.plan.plan import Plan
 from core.plan.recipe_use import RecipeUse
 from core.reading.alternatives import other_readings
@@ -40,6 +41,7 @@ _ALL_BACK = warning(
 _OTHER_READING = note("It can no longer be read the way that you chose, and is read the usual way.")
 _CUT_ABOVE = warning("As you chose before, nothing above row {row} is read as data.")
 _CUT_OFF = warning("As you chose before, nothing below row {row} is read.")
+_WITHOUT_NUMBERS = note("{file} is open without its recipe, whose numbers are never remembered.")
 _OTHER_RECIPE = warning(
     "The recipe {name} has changed since. Its earlier numbers are still in use here."
 )
@@ -149,8 +151,10 @@ def reading_notices(session: Session, table: Table) -> list[Message]:
 def resumed(session: Session, table: Table, default: Plan, unchanged: Message) -> Resumed:
     """Take the work up on a table that was just read. `unchanged` is said if it is the same."""
     file, reading = excerpt(table.source.origin.name, 80), _reading_of(table, session)
-    plan, use = session.plan, session.plan.use
-    is_outdated = bool(use and _has_changed(use))
+    plan = session.plan
+    if plan.use and not plan.use.recipe.has_numbers:
+        plan, unchanged = without_recipe(plan), _WITHOUT_NUMBERS
+    is_outdated = bool(plan.use and not plan.use.training_file and _has_changed(plan.use))
     if (session.reading, session.fingerprint) == (reading, fingerprint(table)):
         for correction in session.edits.corrections:
             table = corrected(table, correction.row_index, correction.position, correction.typed)

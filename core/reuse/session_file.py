@@ -303,7 +303,7 @@ def _use_entry(use: RecipeUse | None) -> UseEntry | None:
     if use is None:
         return None
     return UseEntry(
-        recipe=_recipe_text(use.recipe),
+        recipe=_recipe_text(use.recipe, with_numbers=use.training_file is None),
         path=quote(os.fsencode(use.path.absolute())),  # a file's name need not be Unicode
         backwards=use.backwards,
         partners={position: column.position for position, column in use.partners.items()},
@@ -313,8 +313,8 @@ def _use_entry(use: RecipeUse | None) -> UseEntry | None:
 
 
 @lru_cache(1)  # the work is saved at every change, and a wide table's recipe takes a second
-def _recipe_text(recipe: Recipe) -> str:
-    return recipe_bytes(recipe).decode()
+def _recipe_text(recipe: Recipe, *, with_numbers: bool) -> str:
+    return recipe_bytes(recipe if with_numbers else recipe.without_numbers()).decode()
 
 
 def _use(entry: UseEntry | None) -> RecipeUse | None:

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
 from core.base.messages import Refusal, error
+from core.recipe.recipe import Recipe
 from core.reuse.session import Session
 from core.reuse.session_file import Unreadable, session_bytes, session_in
-from core.reuse.session_summary import SessionSummary
+from core.reuse.session_summary import SessionSummary, digest_of
 from core.writing.safely import atomic_write, remove
 
 MOST_FILES = 200
@@ -20,6 +22,11 @@ _ENDING, _SUMMARY_ENDING = ".json.gz", ".summary.json"
 _DRAFTS = ".scalelab-*.tmp"  # which a crash may leave
 _TOO_LARGE = error("It would take more than {limit} MB.", limit=MOST_BYTES // 10**6)
 _NO_FOLDER = error("The folder {folder} cannot be made ({cause}).")
+
+
+class Training(NamedTuple):
+    file: Path
+    numbers: str  # the digest of those that it gave
 
 
 @dataclass(frozen=True)
@@ -53,13 +60,23 @@ class SessionStore:
         saved = (item for summary in self._summaries() for item in summary.recipes.items())
         return {digest for digest, recipe in saved if recipe.is_outdated}
 
-    def note_recipe(self, source: Path, session: Session, recipe: Path) -> None:
+    def training_of(self, recipe: Path) -> Training | None:
+        """Say what a recipe without its numbers learned from, if it was saved here."""
+        with suppress(OSError):
+            digest, saved_at = digest_of(recipe), recipe.stat().st_mtime_ns
+            for summary in self._summaries():
+                saved = summary.recipes.get(digest)
+                if saved and saved.numbers and saved.saved_at == saved_at:
+                    return Training(_path_in(summary), saved.numbers)
+        return None
+
+    def note_recipe(self, source: Path, session: Session, path: Path, recipe: Recipe) -> None:
         """Note what a recipe learned from. Any record stays, as it may be another window's."""
         if not os.path.lexists(self._record_of(source)):
             self.save(source, session)
         summary = self._summary_of(source)
         with suppress(OSError):  # it is gone again
-            summary.add(recipe, session)
+            summary.add(path, recipe, session)
         self._save_summary(source, summary)
 
     def save(self, source: Path, session: Session) -> None:

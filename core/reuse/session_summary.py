@@ -5,6 +5,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from core.recipe.recipe import Recipe
+from core.recipe.writing import digest_of_numbers
 from core.reuse.row_hashes import has_most_of
 from core.reuse.session import Session
 from core.table.table import Table
@@ -16,6 +18,8 @@ class _SavedRecipe(BaseModel):
     fingerprint: str  # of the table that it learned from
     edits: str
     is_outdated: bool = False
+    numbers: str = ""  # their digest, if its file may lack them
+    saved_at: int = 0  # tells it from another table's recipe of the same steps, and so bytes
 
 
 class SessionSummary(BaseModel):
@@ -35,9 +39,14 @@ class SessionSummary(BaseModel):
     def resembles(self, table: Table) -> bool:
         return self.names == _digest(table.names) and has_most_of(table, self.sample)
 
-    def add(self, recipe: Path, session: Session) -> None:
-        saved = _SavedRecipe(fingerprint=session.fingerprint, edits=_edits_of(session))
-        self.recipes = dict([*self.recipes.items(), (digest_of(recipe), saved)][-_RECIPES_KEPT:])
+    def add(self, path: Path, recipe: Recipe, session: Session) -> None:
+        saved = _SavedRecipe(
+            fingerprint=session.fingerprint,
+            edits=_edits_of(session),
+            numbers=digest_of_numbers(recipe) if recipe.privacy_notices else "",
+            saved_at=path.stat().st_mtime_ns,
+        )
+        self.recipes = dict([*self.recipes.items(), (digest_of(path), saved)][-_RECIPES_KEPT:])
 
 
 def digest_of(path: Path) -> str:

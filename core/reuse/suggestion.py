@@ -1,7 +1,7 @@
 """Finding the recipes that suit a table that has just been opened."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -16,6 +16,7 @@ from core.pipeline.fitters import StoredFitter
 from core.pipeline.layout import BlockLayout
 from core.pipeline.rows import RowSets
 from core.pipeline.step_notices import own_reference_notices
+from core.plan.jobs import trains_a_model
 from core.plan.plan import RESULT_ENDING, Plan
 from core.plan.recipe_use import RecipeUse
 from core.reading.read import read_table
@@ -25,6 +26,7 @@ from core.recipe.writing import recipe_bytes
 from core.reuse.find_columns import NAMED_AS_OUTPUT, unscaled_predictions
 from core.reuse.pairing import Pairing
 from core.reuse.reading_alike import other_reading_for, row_names
+from core.reuse.session_store import Training
 from core.reuse.session_summary import digest_of
 from core.table.groups import NO_GROUP
 from core.table.names import folded
@@ -43,6 +45,7 @@ class Suggestion:
     has_new_groups: bool = False  # so only learning again can scale all of the table
     has_own_reference: bool = False  # such as its own controls, which stored numbers would ignore
     is_outdated: bool = False  # its table was corrected after it was saved
+    training_file: Path | None = None  # which has the numbers, if the recipe lacks them
     # The rest is for turning back.
     prediction: int | None = None  # a column of results whose name does not say what it holds
     likeliest: ColumnRecipe | None = None  # what it holds, if the recipe tells
@@ -52,11 +55,18 @@ class Suggestion:
     @property
     def learns_again(self) -> bool:
         """Whether that is the likelier wish, or the only way."""
-        return self.has_new_groups or self.has_own_reference or not self.use.recipe.has_numbers
+        recipe = self.use.recipe
+        if recipe.has_numbers or self.use.backwards:
+            return self.has_new_groups or self.has_own_reference
+        return recipe.compares_rows and not trains_a_model(recipe)
 
 
 def suggestions_for(
-    table: Table, plan: Plan, recent: Sequence[Path], outdated: Collection[str] = ()
+    table: Table,
+    plan: Plan,
+    recent: Sequence[Path],
+    outdated: Collection[str] = (),
+    training_of: Callable[[Path], Training | None] = lambda _: None,
 ) -> list[Suggestion]:
     """Give the recent recipes that suit, and those in the file's folder, the likeliest first."""
     origin, found = table.source.origin, list[Suggestion]()
@@ -79,7 +89,9 @@ def suggestions_for(
             )
             if suggestion and not (options and suggestion.use.backwards):
                 is_outdated = bool(outdated) and digest_of(path) in outdated
-                found.append(replace(suggestion, is_outdated=is_outdated))
+                training = None if recipe.has_numbers else training_of(path)
+                file = training.file if training and training.file.exists() else None
+                found.append(replace(suggestion, is_outdated=is_outdated, training_file=file))
 
     def doubt(suggestion: Suggestion) -> tuple[bool, ...]:
         use = suggestion.use
@@ -104,9 +116,10 @@ def _may_suit(table: Table, plan: Plan, path: Path) -> bool:
 
 
 def _without_copies(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
-    firsts = dict[bytes, Suggestion]()
+    firsts = dict[tuple[bytes, Path | None], Suggestion]()
     for suggestion in suggestions:
-        firsts.setdefault(recipe_bytes(replace(suggestion.use.recipe, belongs_to=())), suggestion)
+        content = recipe_bytes(replace(suggestion.use.recipe, belongs_to=()))
+        firsts.setdefault((content, suggestion.training_file), suggestion)
     return list(firsts.values())
 
 
@@ -115,8 +128,10 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
     pairing = Pairing.of(table, plan, RecipeUse(recipe, path))
     found = {p: column for p, column in pairing.pairs.items() if not pairing.text_error(p)}
     fits = len(found) == len(pairing.pairs) and not pairing.questions
+    named = (p for p in plan.ticked if NAMED_AS_OUTPUT.search(folded(plan[p].name)))
+    outputs = [p for p in named if table.written_names[p] not in recipe.source.names]
     if not recipe.has_numbers:
-        return Suggestion(pairing.use) if fits and not _is_an_export(table) else None
+        return _by_names_alone(pairing, fits=fits, has_outputs=bool(outputs))
     layout = (
         BlockLayout.of(table, draft := pairing.draft(), RowSets.of(table, draft))
         if fits and recipe.inputs
@@ -125,8 +140,6 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
     if layout and _has_new_groups(layout):
         return None if _is_an_export(table) else Suggestion(pairing.use, has_new_groups=True)
     unscaled, target = unscaled_predictions(table, plan, recipe), recipe.scaled_target
-    named = (p for p in plan.ticked if NAMED_AS_OUTPUT.search(folded(plan[p].name)))
-    outputs = [p for p in named if table.written_names[p] not in recipe.source.names]
     results = [
         position
         for position in outputs[:_COLUMNS_TRIED]
@@ -145,21 +158,35 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
     return Suggestion(pairing.use, has_own_reference=bool(layout and own_reference_notices(layout)))
 
 
+def _by_names_alone(pairing: Pairing, *, fits: bool, has_outputs: bool) -> Suggestion | None:
+    """Steps alone cannot tell scaled values, which are checked once the numbers are back."""
+    recipe, paired = pairing.use.recipe, list(pairing.pairs.values())
+    if _is_an_export(pairing.table):
+        scaled = paired
+    elif (target := recipe.scaled_target) and (has_outputs or (target in paired and not fits)):
+        scaled = [target]
+    else:
+        return Suggestion(pairing.use) if fits else None
+    if all(recipe.why_one_way(column.position) for column in scaled):
+        return None
+    return Suggestion(replace(pairing.use, backwards=True), has_pairs=True)
+
+
 def _holds_results(
     table: Table, found: Mapping[int, ColumnRecipe], target: ColumnRecipe | None
 ) -> bool:
     """Whether the target looks scaled, or the inputs mostly do. One may seem so by chance."""
     votes = list[bool]()
-    for position, column in islice(found.items(), _COLUMNS_TRIED):
+    target_first = sorted(found.items(), key=lambda pair: pair[1] is not target)
+    for position, column in target_first[:_COLUMNS_TRIED]:
         values = table.columns[position].sorted_values
-        if column is not target and len(values):
-            is_scaled = looks_scaled(values, column.seen)
+        if not len(values):
+            continue
+        is_scaled = looks_scaled(values, column.seen)
+        if column is not target:
             votes += [is_scaled] if is_scaled or looks_unscaled(values, column.seen) else []
-    for position in (p for p, column in found.items() if column is target):
-        values = table.columns[position].sorted_values
         # A test file may hold 0 throughout, in the place of its answers.
-        is_varied = len(values) == 1 or (len(values) and values[0] < values[-1])
-        if is_varied and looks_scaled(values, found[position].seen):
+        elif is_scaled and (len(values) == 1 or values[0] < values[-1]):
             return True
     return any(votes) and 2 * sum(votes) >= len(votes)
 

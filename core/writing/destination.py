@@ -22,7 +22,7 @@ _REPLACED = note("{recipe} belonged to the older {file}, and is replaced with it
 _DELETED = note("{recipe} belonged to the older {file}, and is deleted.")
 _ONLY_STEPS = note(
     "{recipe} holds the steps without their numbers, which would give away single people or rows. "
-    "It serves to learn again, but cannot turn this file back. Save recipe keeps the numbers too."
+    "Keep the file that it learned from as it is: the window gets them from there."
 )
 
 
@@ -67,7 +67,12 @@ class Destination:
     def outdated(self) -> Path | None:
         """The recipe beside the target that would no longer fit it."""
         older = _recipe_at(self.recipe_beside)
-        return self.recipe_beside if older and not self._fits(older) else None
+        if older is None:
+            return None
+        # Steps alone stand for the numbers of whichever table they were saved with.
+        use = self.scaling.plan.use
+        is_ours = self.recipe_path or (use and is_same_file(use.path, self.recipe_beside))
+        return None if self._fits(older) and (older.has_numbers or is_ours) else self.recipe_beside
 
     @property
     def replaced(self) -> list[Path]:

@@ -1,13 +1,14 @@
 """What the Recipe menu does."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from core.base.messages import Message, Severity, note, phrase
+from core.base.messages import Message, Refusal, Severity, note, phrase
 from core.base.progress import Progress
 from core.pipeline.codes import judge_codes
 from core.pipeline.rows import RowSets
@@ -18,15 +19,16 @@ from core.plan.recipe_use import RecipeUse
 from core.reading.read import read_table
 from core.recipe.learned_numbers import LearnedNumbers, learned_numbers
 from core.recipe.reading import load_recipe
-from core.recipe.recipe import ONLY_STEPS, Recipe
+from core.recipe.recipe import Recipe
 from core.reuse.converting import BatchJob
 from core.reuse.pairing import Pairing
 from core.reuse.reading_alike import reading_for
 from core.reuse.refitting import learned_again
 from core.reuse.session import Resumed, read_another_way
 from core.reuse.suggestion import Suggestion, suggestions_for
+from core.reuse.training_file import with_numbers
 from core.writing.export import ExportOptions
-from gui.commands.recipe_notice import AcceptedOffer, RecipeNotice
+from gui.commands.recipe_notice import CHOOSE_TRAINING_FILE, ONLY_STEPS, AcceptedOffer, RecipeNotice
 from gui.commands.saving import SavingCommands
 from gui.dialogs.batch import BatchDialog
 from gui.dialogs.checkup import CheckupDialog
@@ -72,6 +74,10 @@ class RecipeCommands(QObject):
         """Follow a suggestion. The check-up shows only if it has something to ask or to warn of."""
         document, table, plan = self._document, self._document.table, self._document.plan
         assert table
+        if not request.use.recipe.has_numbers:
+            learn = self._ask_for_numbers if request.asks_for_training_file else self._get_numbers
+            learn(request.use, lambda use: self.take(replace(request, use=use)))
+            return
         if self._reads_again(request.use, partial(self.take, request)):
             return
 
@@ -102,10 +108,7 @@ class RecipeCommands(QObject):
             )
             self._document.report(note(wording, file=path.name))
         else:
-            self._read(
-                path,
-                lambda recipe: self._check_up(AcceptedOffer(RecipeUse(recipe, path, backwards))),
-            )
+            self._read(path, lambda recipe: self._use(RecipeUse(recipe, path, backwards)))
 
     def check_again(self) -> None:
         if (use := self._document.plan.use) and not self._document.files.task:
@@ -120,12 +123,7 @@ class RecipeCommands(QObject):
         if table and plan.use:
             self._run_batch(BatchJob.like(table, plan, plan.use))
         elif path := self._ask_for_recipe():
-
-            def run(recipe: Recipe) -> None:
-                writing = ExportOptions.like(recipe.export)
-                self._run_batch(BatchJob(RecipeUse(recipe, path), writing=writing))
-
-            self._read(path, run)
+            self._read(path, lambda recipe: self._use_on_many(RecipeUse(recipe, path)))
 
     def learn_again(self, use: RecipeUse, paired: Plan | None = None) -> None:
         """Repeat a recipe's whole procedure on the open table."""
@@ -194,15 +192,50 @@ class RecipeCommands(QObject):
                 tr("Reading the recipe"), lambda _: load_recipe(path), then, document.refuse
             )
 
+    def _use(self, use: RecipeUse) -> None:
+        if use.recipe.has_numbers:
+            self._check_up(AcceptedOffer(use))
+        elif Suggestion(use).learns_again:
+            self._document.report(ONLY_STEPS)
+            self._banner.offer(tr("Learn again"), partial(self.learn_again, use))
+            self._banner.offer(tr("Use the recipe"), partial(self._get_numbers, use, self._use))
+        else:
+            self._get_numbers(use, self._use)
+
+    def _use_on_many(self, use: RecipeUse) -> None:
+        if use.recipe.has_numbers or Suggestion(use).learns_again:
+            self._run_batch(BatchJob(use, writing=ExportOptions.like(use.recipe.export)))
+        else:
+            self._get_numbers(use, self._use_on_many)
+
+    def _get_numbers(
+        self, use: RecipeUse, then: Callable[[RecipeUse], None], chosen: Path | None = None
+    ) -> None:
+        """Give a recipe of steps the numbers of its training file."""
+        document, sessions = self._document, self._sessions
+
+        def learn(progress: Progress) -> RecipeUse:
+            sessions.wait()
+            return with_numbers(use, chosen, sessions.store, progress)
+
+        def refused(refusal: Refusal) -> None:
+            document.refuse(refusal)
+            self._banner.offer(tr(CHOOSE_TRAINING_FILE), partial(self._ask_for_numbers, use, then))
+
+        if document.is_free():
+            sessions.write_now()
+            document.report()
+            document.files.start(tr("Learning"), learn, then, refused, locks=True)
+
+    def _ask_for_numbers(self, use: RecipeUse, then: Callable[[RecipeUse], None]) -> None:
+        title = tr("Choose the file that {name} was made from", name=use.path.name)
+        if chosen := choose_source(self._window, title, use.path.parent, table_filter()):
+            self._get_numbers(use, then, chosen)
+
     def _check_up(self, request: AcceptedOffer) -> None:
         document, use = self._document, request.use
         assert document.table
         if self._reads_again(use, partial(self._check_up, request)):
-            return
-        if not use.recipe.has_numbers:
-            document.report(ONLY_STEPS)
-            if not use.backwards:
-                self._banner.offer(tr("Learn again"), partial(self.learn_again, use))
             return
         remarks = self._sessions.if_outdated(use)
         dialog = CheckupDialog(
@@ -275,7 +308,9 @@ class RecipeCommands(QObject):
 
             def search(_: Progress) -> list[Suggestion]:
                 self._sessions.wait()
-                return suggestions_for(table, plan, recent, self._sessions.store.outdated_recipes())
+                store = self._sessions.store
+                outdated = store.outdated_recipes()
+                return suggestions_for(table, plan, recent, outdated, store.training_of)
 
             # Nobody asked, so a failure is not reported.
             self._document.recipe_search.start("", search, self.notice.suggest, lambda _: None)

@@ -6,9 +6,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from core.base.messages import Message, excerpt, phrase
+from core.base.messages import Message, excerpt, note, phrase
 from core.plan.following import without_recipe
-from core.plan.jobs import trains_a_model
 from core.plan.recipe_use import RecipeUse
 from core.recipe.recipe import ColumnRecipe
 from core.reuse.suggestion import Suggestion
@@ -22,11 +21,9 @@ from gui.state.document import Document
 
 _NEW_GROUPS = phrase("This table has the same columns, but new groups.")
 _OWN_REFERENCE = phrase("This table has the same columns, and reference rows of its own.")
-_ONLY_STEPS = phrase("The recipe holds the steps, without their numbers.")
-_NOT_FOR_TESTS = phrase(
-    "A test file must not learn again: it would get other units. Open the training file, and "
-    "export it with “With its numbers” ticked."
-)
+ONLY_STEPS = note("The recipe holds the steps, without their numbers.")
+_NUMBERS_FROM = phrase("Its numbers come from {file}.")
+CHOOSE_TRAINING_FILE = phrase("Choose the training file…")
 _OUTDATED = phrase("It is outdated: its table was corrected after it was saved.")
 
 
@@ -37,6 +34,7 @@ class AcceptedOffer:
     use: RecipeUse
     choices: Mapping[int, ColumnRecipe | None] = field(default_factory=dict)
     exports: bool = False
+    asks_for_training_file: bool = False
 
 
 class RecipeNotice(QObject):
@@ -95,13 +93,14 @@ class RecipeNotice(QObject):
             lead = tr("Using the recipe {name}.", name=name)
             words = tr("Its stored numbers do the scaling. Nothing is learned from this table.")
             remedies.append(self._learning(use))
+        if use.training_file:
+            words += " " + tr(_NUMBERS_FROM, file=excerpt(use.training_file.name, 80))
         return Notice(words, remedies=remedies, lead=lead, is_recipe=True)
 
     def _offer(self, offer: Suggestion) -> Notice:
         use, prediction, choices = offer.use, offer.prediction, []
         is_needless = bool(offer.needless) and not offer.has_pairs and prediction is None
-        fails_tests = not use.recipe.has_numbers and trains_a_model(use.recipe)
-        words = " ".join(map(tr, [*_reasons(offer), *[_NOT_FOR_TESTS] * fails_tests]))
+        words = " ".join(map(tr, _reasons(offer)))
         if prediction is not None:
             name = excerpt(self._document.plan[prediction].name, 24)
             words = tr("{column} holds scaled values of", column=name)
@@ -117,10 +116,9 @@ class RecipeNotice(QObject):
             lead = tr("Nothing to turn back.")
         else:
             lead = tr(_question(offer), name=excerpt(use.path.name))
-        remedies = self._ways_to_use(offer) if use.recipe.has_numbers and not is_needless else []
-        if not use.backwards and (offer.learns_again or use.recipe.rows):
-            is_advised = offer.learns_again and not fails_tests
-            learning = self._learning(use)._replace(is_advised=is_advised)
+        remedies = [] if is_needless else self._ways_to_use(offer)
+        if not use.backwards and (offer.learns_again or use.recipe.rows or _lacks_numbers(offer)):
+            learning = self._learning(use)._replace(is_advised=offer.learns_again)
             remedies.insert(0 if offer.learns_again else len(remedies), learning)
         decline = Remedy(tr("No, thanks"), self.drop_offers)
         return Notice(
@@ -128,6 +126,9 @@ class RecipeNotice(QObject):
         )
 
     def _ways_to_use(self, offer: Suggestion) -> list[Remedy]:
+        if _lacks_numbers(offer):
+            request = AcceptedOffer(offer.use, asks_for_training_file=True)
+            return [Remedy(tr(CHOOSE_TRAINING_FILE), partial(self.suggestion_taken.emit, request))]
         backwards, is_settled = offer.use.backwards, offer.prediction is None or self._partner >= 0
         text = tr("Turn back") if backwards else tr("Use the recipe")
         ways = [Remedy(text, partial(self._take, offer, exports=False), "", is_settled)]
@@ -160,6 +161,10 @@ def _partners(offer: Suggestion) -> list[ColumnRecipe | None]:
     return [*columns, *([None] if offer.has_pairs else [])]
 
 
+def _lacks_numbers(offer: Suggestion) -> bool:
+    return not (offer.use.recipe.has_numbers or offer.training_file)
+
+
 def _question(offer: Suggestion) -> Message:
     if offer.use.backwards:
         return phrase("Turn it back with the recipe {name}?")
@@ -169,11 +174,13 @@ def _question(offer: Suggestion) -> Message:
 
 
 def _reasons(offer: Suggestion) -> list[Message]:
-    if offer.use.backwards:
+    if offer.use.backwards and offer.use.recipe.has_numbers:
         return [offer.needless or phrase("This table seems to hold scaled values.")]
     reasons = [_OUTDATED] if offer.is_outdated else []
-    if not offer.use.recipe.has_numbers:
-        reasons.append(_ONLY_STEPS)
+    if offer.training_file and not offer.learns_again:
+        reasons.append(_NUMBERS_FROM.with_values(file=excerpt(offer.training_file.name, 80)))
+    elif not offer.use.recipe.has_numbers:
+        reasons.append(ONLY_STEPS)
     elif offer.learns_again:
         reasons.append(_NEW_GROUPS if offer.has_new_groups else _OWN_REFERENCE)
     return reasons or [phrase("This table has the same columns.")]

@@ -11,8 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.base.messages import Message, Refusal, error, phrase, warning
-from core.plan.jobs import trains_a_model
+from core.base.messages import Message, Refusal, error, phrase
 from core.table.wells import well_column
 from core.writing.clipboard import clipboard_mark
 from core.writing.destination import Destination
@@ -44,9 +43,6 @@ from gui.language.qt_texts import system_decimal
 from gui.language.translate import tr
 from gui.state.document import Document
 
-_NEEDS_VALUES = warning(
-    "Tick “With its numbers” if you have a test file, or predictions to turn back. Both need them."
-)
 _PARTS = {
     phrase("One file, with a column that marks them"): False,
     phrase("Two files, ending in _train and _test"): True,
@@ -80,12 +76,9 @@ class ExportDialog(BackgroundDialog):
         self._add_rare_settings()
         self.preview, self._trouble, left_out = ExportPreview(), NoticeBox(), NoticeBox()
         left_out.show_messages([*remarks, *document.preview.before_export(table)])
-        self._needs_values = NoticeBox()
         summary = label(summary_of(self._scaling), wrap=True)
         area = FittedArea(container(stack(summary, self.preview, self._form, STRETCH, spacing=10)))
-        layout = stack(
-            area, self._needs_values, left_out, self._trouble, self.buttons, spacing=10, margin=16
-        )
+        layout = stack(area, left_out, self._trouble, self.buttons, spacing=10, margin=16)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         tab_as_laid_out(self)
@@ -96,7 +89,6 @@ class ExportDialog(BackgroundDialog):
         self._target.name_edited.connect(self._trouble.hide)
         self._target.changed.connect(self._show_form)
         self._as_grids.toggled.connect(self._show_form)
-        self._with_values.toggled.connect(self._show_form)
         for box in (self._beside, self._round, self._header, self._transpose_back):
             box.toggled.connect(self._show_first_rows)
         for choice in (self._parts, *self._text.all):
@@ -125,9 +117,7 @@ class ExportDialog(BackgroundDialog):
         )
         form.setRowVisible(self._blank_formulas, self._lacks_results)
         saving = tr("Save it too, to repeat or undo this scaling")
-        if recipe.privacy_notices:
-            saving = tr("Save its steps too, to learn again from other data")
-        elif not recipe.columns or any(recipe.why_one_way(c.position) for c in recipe.columns):
+        if not recipe.columns or any(recipe.why_one_way(c.position) for c in recipe.columns):
             saving = tr("Save it too, to repeat this scaling")
         self._recipe = self._add_box(tr("Recipe"), saving, is_ticked=True)
         self._with_values = self._add_box(
@@ -271,9 +261,6 @@ class ExportDialog(BackgroundDialog):
         is_private = saves_recipe and bool(self._scaling.recipe.privacy_notices)
         self._form.setRowVisible(self._recipe, saves_recipe)
         self._form.setRowVisible(self._with_values, is_private)
-        lacks_values = is_private and not self._with_values.isChecked()
-        needs_values = lacks_values and trains_a_model(self._scaling.recipe)
-        self._needs_values.show_messages([_NEEDS_VALUES] if needs_values else [])
         self._form.setRowVisible(self._as_grids, self._offers_grids)
         has_names = self.options.as_grids or bool(file_format and file_format.is_typed)
         is_text = file_format is FileFormat.TEXT

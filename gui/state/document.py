@@ -18,7 +18,7 @@ from core.plan.plan import Plan
 from core.plan.step import KindOfSd
 from core.preview.column import ColumnPreview
 from core.preview.table import Preview, next_preview, preview_of
-from core.recipe.recipe import ExportLayout
+from core.recipe.recipe import ExportLayout, Recipe
 from core.reuse.session import Resumed
 from core.table.table import Table
 from gui.language.translate import tr
@@ -47,7 +47,7 @@ class Document(QObject):
     preview_changed = Signal()
     selection_changed = Signal()
     step_followed = Signal(int)  # to another column, among whose steps it has that place
-    recipe_saved = Signal(object)  # its path
+    recipe_saved = Signal(object, object)  # its path, and the recipe with all its numbers
     blanks_wanted = Signal(int)  # a notice asks that this score may have blank parts
     scales_wanted = Signal()  # a score's card asks for the table of scales
     sd_chosen = Signal(str)
@@ -138,10 +138,10 @@ class Document(QObject):
         """Make newly built views show the open table."""
         self.table_changed.emit()
 
-    def mark_saved(self, plan: Plan, recipe: Path) -> None:
+    def mark_saved(self, plan: Plan, path: Path, recipe: Recipe) -> None:
         if self.plan == plan:
             self.history.setClean()
-        self.recipe_saved.emit(recipe)
+        self.recipe_saved.emit(path, recipe)
 
     def remember_export(self, export: ExportLayout) -> None:
         with self.nothing_to_save():

@@ -39,7 +39,7 @@ def export(
         saved = []
         if destination.recipe_path:
             plan = replace(destination.scaling.plan, export=options.layout)
-            saved.append(_mark_saved(document, plan, destination.recipe_path))
+            saved.append(_mark_saved(document, plan, destination.recipe_path, destination.recipe))
         document.report(note("Exported to {paths}.", paths=paths), *saved, *remarks, *notices)
         then()
 
@@ -72,7 +72,7 @@ def save_recipe(document: Document, target: Path, then: Callable[[], None]) -> N
             return recipe
 
     def done(recipe: Recipe) -> None:
-        document.report(_mark_saved(document, plan, target), *recipe.privacy_notices)
+        document.report(_mark_saved(document, plan, target, recipe), *recipe.privacy_notices)
         then()
 
     start_task(document, tr("Saving the recipe"), write, done, writes=True)
@@ -93,8 +93,8 @@ def with_recipe(
     )
 
 
-def _mark_saved(document: Document, plan: Plan, path: Path) -> Message:
-    document.mark_saved(plan, path)
+def _mark_saved(document: Document, plan: Plan, path: Path, recipe: Recipe) -> Message:
+    document.mark_saved(plan, path, recipe)
     return note("The recipe is saved as {path}.", path=_short_path(document, path))
 
 

@@ -11,6 +11,7 @@ from core.base.messages import OUT_OF_MEMORY, Message, Refusal, excerpt, note, w
 from core.base.progress import is_cancelled
 from core.plan.plan import Plan
 from core.plan.recipe_use import RecipeUse
+from core.recipe.recipe import Recipe
 from core.reuse.session import Resumed, Session
 from core.reuse.session_store import SessionStore
 from core.reuse.session_summary import digest_of
@@ -126,13 +127,13 @@ class Sessions(QObject):
         elif table and table.source.options != ReadOptions():
             self._note_change()
 
-    def _note_recipe(self, recipe: Path) -> None:
+    def _note_recipe(self, saved_as: Path, recipe: Recipe) -> None:
         table, plan = self._document.table, self._document.plan
         if table and (path := self._path) and not (plan.use or self._is_shut):
             self.write_now()
             # No work is lost if this fails, so nothing is said.
             self._thread.submit(
-                lambda: self.store.note_recipe(path, Session.of(table, plan), recipe)
+                lambda: self.store.note_recipe(path, Session.of(table, plan), saved_as, recipe)
             )
 
     def _note_change(self) -> None:

@@ -162,7 +162,8 @@ def test_an_export_by_patient_saves_only_steps_which_serve_to_learn_again(
     export(user)
     assert "P-04" not in (tmp_path / "a_scaled_recipe.json").read_text()
     assert "without their numbers" in offered(user, write(PATIENTS, "b.csv"))
-    assert visible_buttons(user) == {"Learn again"}
+    assert visible_buttons(user) == {"Learn again", "Use the recipe"}
+    assert user.find("Learn again").property("look") == "primary"
     user.click("Learn again")
     assert "A rule is missing" in user.window.banner.text()
     assert user.document.plan.rows.groups == (0,)
@@ -180,7 +181,7 @@ def test_a_recipe_of_steps_offers_to_learn_again_each_time_that_it_is_chosen(
         user.click("Robust (median and IQR)")
         user.in_next_dialog(user.choosing(tmp_path / "a_scaled_recipe.json"))
         user.menu("use")
-        assert "can only be learned again" in user.window.banner.text()
+        assert "without their numbers" in user.window.banner.text()
         user.click("Learn again")
         assert (user.listed()["count"], user.document.plan.rows.groups) == ("z-scores", (0,))
 
@@ -241,34 +242,3 @@ def test_labels_can_be_kept_apart_in_the_rows_dialog(newcomer, write):
     user.in_next_dialog(keep_apart)
     user.click("Change the rows")
     assert len(user.document.preview.rows.groups) == 3
-
-
-def test_a_training_file_says_that_its_test_file_needs_the_numbers(newcomer, write, tmp_path):
-    def shops(start):
-        return "shop,size,sales\n" + "".join(
-            f"OUT0{17 + n % 3},{start + n * n % 7}.5,{n * n}.25\n" for n in range(30)
-        )
-
-    def tick_the_numbers(_):
-        assert "if you have a test file" in user.reads()
-        user.click("With its numbers, which give away values from your data")
-        assert "test file" not in user.reads()
-        user.click("Export")
-
-    def prepare(name):
-        user.open(write(shops(10), name))
-        user.pick("For", "Machine learning")
-        user.click("Confirm")
-        user.click("Encode")
-        assert "Ready for a model" in user.reads()
-
-    user = newcomer
-    prepare("train.csv")
-    export(user)
-    assert "A test file must not learn again" in offered(user, write(shops(12), "test.csv"))
-    assert user.find("Learn again").property("look") != "primary"
-
-    prepare("again.csv")
-    user.in_next_dialog(tick_the_numbers)
-    user.menu("export")
-    assert "OUT017" in (tmp_path / "again_scaled_recipe.json").read_text()
