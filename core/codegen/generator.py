@@ -1,8 +1,11 @@
 """A whole recipe in any form: its steps in their order, and then its scores."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
+
+import pyarrow as pa
 
 from core.base.cache import lazy
 from core.base.messages import Refusal, error, excerpt
@@ -10,8 +13,10 @@ from core.base.progress import stop_if_cancelled
 from core.codegen.cell_rules import CellRules
 from core.codegen.recipe_form import RecipeForm
 from core.codegen.scores import score_code
+from core.plan.step import merged_labels
 from core.recipe.recipe import ColumnRecipe, Recipe, RecipeStep
 from core.steps.form import ColumnCode, StepNumbers, Value
+from core.table.labels import merged, indices_among
 from core.table.names import unique_names
 
 _SPELLED = error(
@@ -142,10 +147,23 @@ class CodeGenerator:
         )
 
 
+def label_indices(recipe: Recipe, column: ColumnRecipe) -> dict[str, int]:
+    """Give the place of each label that it knows, and of each that counts as one of those."""
+    labels, details = column.labels or (), column.label_details
+    merges = merged_labels([saved.step for saved in recipe.steps_of(column.position)])
+    missing = CellRules.of(column).no_label_pattern
+    others = (label for label, _ in merges if not re.fullmatch(missing, label.lower()))
+    spellings = [*filter(None, labels), *others]
+    texts = pa.array(spellings, pa.string())
+    firsts = indices_among(texts, spellings, details)
+    places = indices_among(merged(texts, merges, details), labels, details).tolist()
+    return {spellings[n]: places[n] for n in firsts if places[n] < len(labels)}
+
+
 def _read(form: RecipeForm, column: ColumnRecipe) -> ColumnCode:
     cells = CellRules.of(column)
     if column.labels is not None:
-        places = {label: place for place, label in enumerate(column.labels) if label}
+        places = label_indices(form.recipe, column)
         return ColumnCode(column.name, form.label_numbers(cells, places, len(column.labels)))
     x = form.numbers(cells)
     return ColumnCode(

@@ -8,8 +8,9 @@ from textwrap import indent
 
 from core.base.messages import Message, Refusal, error, excerpt, note
 from core.codegen.cell_rules import MISSING_SIGNS, MISSING_WORDS, CellRules
-from core.codegen.generator import CodeGenerator
+from core.codegen.generator import CodeGenerator, label_indices
 from core.numbers.format import format_exact
+from core.plan.step import merged_labels
 from core.recipe.recipe import ColumnRecipe, Recipe, RecipeStep
 from core.steps import Family
 from core.table.names import with_default_names
@@ -193,14 +194,18 @@ class _Transformers:
         cells = CellRules.of(column)
         if "zeros" in column.label_details or (column.has_unit and column.labels is None):
             raise Refusal(_NOT_PLAIN.with_values(column=excerpt(column.name)))
-        if self._recipe.source.tidy:
+        merges = merged_labels([saved.step for saved in self._steps[column.position]])
+        if self._recipe.source.tidy and not merges:
             return []
         if column.labels is not None:
-            known = [label for label in column.labels if label]
+            words, places = self._generator.words(column), label_indices(self._recipe, column)
+            known = {label: words[place] for label, place in places.items()}
             if "case" in column.label_details:
                 reading = [r"function(pd.DataFrame.replace, regex=r'^\s+|\s+$', value='')"]
+                if merges:
+                    reading.append(f"function(pd.DataFrame.replace, to_replace={known!r})")
             else:
-                reading = [_labels(dict(zip(known, known, strict=True)))]
+                reading = [_labels(known)]
             if self._is_filled(column):
                 codes = [*cells.word_codes, *map(format_exact, cells.numeric_codes)]
                 reading.append(f"blanks({', '.join(map(repr, codes))})")

@@ -17,7 +17,7 @@ from core.pipeline.rows import Grouping, RowSets, StepRows
 from core.pipeline.scores import ScoreColumn, TermColumn
 from core.pipeline.sources import LabelColumn, Reading, SourceNode, TableColumns
 from core.plan.plan import Plan
-from core.plan.step import Step, admit_labels
+from core.plan.step import Step, admit_labels, merged_labels
 from core.table.answers import with_answers_as_numbers
 from core.table.column import Column
 from core.table.labels import Details
@@ -105,7 +105,8 @@ class BlockLayout:
         for position in filter(self._is_read_as_labels, self._with_label_steps()):
             facts, stored = plan[position], plan.recipe_column(position)
             known = facts.missing_codes, facts.label_details, stored and stored.labels
-            labels = shared(LabelColumn, self.sets, table.columns[position], *known)
+            merges = merged_labels(plan.chain(position))
+            labels = shared(LabelColumn, self.sets, table.columns[position], *known, merges)
             wanted[position] = False
             yield (position,), shared(SourceNode, labels, (0,))
         kinds = plan.has_results.astype(np.intp)  # equal for columns with the same steps
@@ -156,9 +157,9 @@ class BlockLayout:
     def _is_read_as_labels(self, position: int) -> bool:
         if stored := self.plan.recipe_column(position):
             return stored.labels is not None
-        role = self.plan[position].role
-        has_labels = role.keeps_text or role is Role.MIXED
-        return role.is_text or (has_labels and admit_labels(self.plan.chain(position)))
+        role, chain = self.plan[position].role, self.plan.chain(position)
+        has_labels = role.keeps_text or role is Role.MIXED or bool(merged_labels(chain))
+        return role.is_text or (has_labels and admit_labels(chain))
 
     def _score(self, position: int) -> ScoreColumn:
         score = self.plan[position].score

@@ -6,8 +6,6 @@ from typing import Any, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from core.base.arrays import ALL, Floats, Indices, Mask, Rows
 from core.base.cache import lazy, recent
@@ -19,7 +17,7 @@ from core.table.answers import with_answers_as_numbers
 from core.table.column import Column, MissingCode, stated_limits
 from core.table.columns import ColumnBlock
 from core.table.groups import Groups
-from core.table.labels import Details, Labels, keys_of
+from core.table.labels import Details, Labels, merged, indices_among
 
 _SHARE_READ_TOGETHER = 0.01  # of a block's columns. Fewer with the same codes are quicker singly.
 
@@ -168,6 +166,7 @@ class LabelColumn:
     codes: tuple[MissingCode, ...]
     asked_details: Details
     stored: tuple[str | None, ...] | None  # a recipe's list
+    merges: tuple[tuple[str, str], ...]  # a label, and the one that it counts as
 
     @lazy
     def labels(self) -> tuple[str | None, ...]:
@@ -175,9 +174,7 @@ class LabelColumn:
             return self.stored
         fit_rows = self.sets.fit_rows
         is_fitted_on = self._is_label if fit_rows is None else self._is_label & fit_rows
-        return tuple(
-            sorted(Groups.from_labels([self.as_written], is_fitted_on).labels[0].to_pylist())
-        )
+        return tuple(sorted(Groups.from_labels([self._merged], is_fitted_on).labels[0].to_pylist()))
 
     @property
     def details(self) -> Details:
@@ -200,11 +197,14 @@ class LabelColumn:
         return labels.with_significant_details(self.sets.kept) if self.stored is None else labels
 
     @lazy
+    def _merged(self) -> Labels:
+        spellings = merged(self.as_written.spellings, self.merges, self.details)
+        return replace(self.as_written, spellings=spellings)
+
+    @lazy
     def _numbered(self) -> Column:
-        known = keys_of(pa.array([label or "" for label in self.labels], pa.string()), self.details)
-        found = pc.index_in(keys_of(self.as_written.spellings, self.details), known)
-        places = np.asarray(found.fill_null(len(self.labels)), float)[self.as_written.codes]
-        values = np.where(self._is_label, places, np.nan)
+        places = indices_among(self._merged.spellings, self.labels, self.details)
+        values = np.where(self._is_label, places[self._merged.codes], np.nan)
         return replace(self._plain, values=values, unparsed=np.zeros(len(values), bool))
 
 

@@ -1,6 +1,7 @@
 """What there is to say of a step as a whole, and of no one column."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -25,8 +26,10 @@ from core.pipeline.z_prime import LOWEST_GOOD, z_primes
 from core.plan.jobs import job_of
 from core.plan.plan import Plan
 from core.plan.rules import RandomSplit, rules_of
+from core.plan.step import merged_labels
 from core.plan.well_roles import WellRole, steps_for
 from core.steps import Family
+from core.table.labels import indices_among
 
 _NAMES_LISTED = 5
 _FILLED = note(("1 cell is {filled}, in {columns}.", "{count:,} cells are {filled}, in {columns}."))
@@ -66,6 +69,7 @@ _LOG_TWICE = warning(
 _COLUMNS_DROPPED = note(
     ("1 column is dropped: {columns}.", "{count:,} columns are dropped: {columns}.")
 ).with_kind("dropped")
+_NOT_MET = warning("These labels are to count as others, but no row has them: {labels}.")
 _TOO_WIDE = error(
     "With a column for each label, the result would have {width:,} columns, and ScaleLab takes up "
     "to {limit:,}. Encode fewer columns, or only those with few labels."
@@ -131,7 +135,7 @@ def notices_on_step(layout: BlockLayout, index: int) -> Iterator[Message]:
     if rows.selection.only_first and not plan.use:
         yield from _on_late_starts(layout, index, nodes)
     if method.makes_columns:
-        yield from _on_spellings(layout, nodes)
+        yield from _on_spellings(layout, index, nodes)
     if method.makes_columns and (too_wide := width_error(layout)):
         yield too_wide
     if method.family is Family.FILL:
@@ -243,13 +247,19 @@ def _on_late_starts(layout: BlockLayout, index: int, nodes: BlockNodes) -> Itera
         yield notice.with_kind("late_start") if is_shared else notice
 
 
-def _on_spellings(layout: BlockLayout, nodes: BlockNodes) -> Iterator[Message]:
+def _on_spellings(layout: BlockLayout, index: int, nodes: BlockNodes) -> Iterator[Message]:
     labels = {
         block.positions[0]: block.source.columns.as_written
         for block, _ in nodes
         if isinstance(block.source.columns, LabelColumn)
     }
-    return RowPicker(layout.table, layout.plan, layout.sets.kept, labels).on_spellings()
+    yield from RowPicker(layout.table, layout.plan, layout.sets.kept, labels).on_spellings()
+    absent = [label for label, _ in merged_labels([layout.plan.steps[index].step])]
+    for own in labels.values():
+        is_met = np.isin(range(len(absent)), indices_among(own.spellings, absent, own.details))
+        absent = list(compress(absent, ~is_met))
+    if absent and not layout.plan.use:
+        yield _NOT_MET.with_values(labels=truncated_list(list(map(excerpt, absent))))
 
 
 def _on_blanked_rows(layout: BlockLayout, index: int, nodes: BlockNodes) -> Iterator[Message]:

@@ -175,6 +175,11 @@ def admit_labels(chain: Sequence[Step]) -> bool:
     return bool(chain) and all(step.method.admits_labels(step.settings) for step in chain[:end])
 
 
+def merged_labels(chain: Sequence[Step]) -> tuple[tuple[str, str], ...]:
+    """Pair each label that counts as another with that one."""
+    return tuple(pair for s in chain for pair in s.method.merged_labels(s.settings).items())
+
+
 def is_filter(step: Step) -> bool:
     return step.method.family is Family.DROP
 

@@ -107,6 +107,7 @@ class NumberList(_Declaration):
 
 @dataclass(frozen=True, kw_only=True)
 class WordList(_Declaration):
+    example: Message
     default: tuple[str, ...] = ()
 
     def accepts(self, value: object) -> bool:

@@ -1,9 +1,11 @@
 """When two labels are the same: whatever their case and outer spaces, and numbers by value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self, get_args
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import Indices, Mask, Texts, to_mask
@@ -77,6 +79,21 @@ def keys_of(labels: Texts, details: Details = NO_DETAILS) -> Texts:
     else:
         numbers = write_numbers(read_numbers(keys.filter(numeric), "."))
     return pc.replace_with_mask(keys, numeric, numbers)
+
+
+def indices_among(labels: Texts, known: Sequence[str | None], details: Details) -> Indices:
+    """Give each label's place in a list, or the list's length if it is not there."""
+    keys = keys_of(pa.array([label or "" for label in known], pa.string()), details)
+    return np.asarray(pc.index_in(keys_of(labels, details), keys).fill_null(len(known)), np.intp)
+
+
+def merged(labels: Texts, pairs: Sequence[tuple[str, str]], details: Details) -> Texts:
+    """Put the second label of each pair in place of its first."""
+    if not pairs:
+        return labels
+    firsts, seconds = zip(*pairs, strict=True)
+    others = pa.array([*seconds, None], labels.type).take(indices_among(labels, firsts, details))
+    return pc.coalesce(others, labels)
 
 
 def with_points(labels: Texts, decimal: DecimalMark) -> Texts:

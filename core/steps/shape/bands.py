@@ -50,6 +50,7 @@ class Bands(Method):
             key="names",
             label=phrase("Names of the bands"),
             help=phrase("Exported in place of the numbers. Type them like low/middle/high."),
+            example=phrase("low / middle / high"),
         ),
     )
 

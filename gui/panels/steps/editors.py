@@ -153,7 +153,7 @@ class _ListEditor(Editor):
         super().__init__(parameter)
         self._has_numbers = isinstance(parameter, NumberList)
         self._value: tuple[Any, ...] = parameter.default
-        example = "5 / 10 / 15" if self._has_numbers else tr("low / middle / high")
+        example = tr(parameter.example) if isinstance(parameter, WordList) else "5 / 10 / 15"
         self._field = named(LiveField(), tr(parameter.label))
         self._field.setPlaceholderText(tr("such as {example}", example=example))
         self._field.textEdited.connect(self._typed)

@@ -218,3 +218,12 @@ def test_what_has_no_such_form_is_refused(code, options, words):
 def test_data_that_scikit_learn_treats_differently_is_refused(code, values, step, words):
     text = pd.DataFrame({"a": values}).to_csv(index=False)
     assert words in code(f"-c a -m {step}", text).stderr
+
+
+def test_labels_that_count_as_others(check):
+    fill = "--step site fill:how=commonest"
+    assert "site_E" not in check(f"{fill} --step site encode:merge=E=S/W=N")
+    assert "site_E" not in check("--step site encode:merge=E=S/S=N")
+    assert "class_2" not in check("--step class encode:merge=2=1/7=3")
+    genes = "gene,x\nAA,1.5\nAa,2.5\naA,3.5\naa,4.5\n"
+    assert "gene_aA" not in check("--step gene encode:merge=aA=Aa", genes, genes)

@@ -77,6 +77,8 @@ PLANS = [
     "-m filter:blanks=0.1 -m fill:how=half -m rows-quantile",
     "-m rows-sum -m filter:blanks=0.1 -m rows-pqn",
     "--step kind encode",
+    "--step kind fill:how=commonest --step kind encode:merge=BLANK=qc/odd=X/err=x",
+    "--step kind encode:merge=x=qc/qc=x/odd=unmet",
     "--step kind fill:how=commonest",
     "--step kind fill:how=commonest --step kind encode:drop_first=true",
     "-m none --score s prorated:least=2 a,b:2,c --score t prorated a,b",

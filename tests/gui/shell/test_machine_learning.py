@@ -62,6 +62,31 @@ def test_the_test_file_comes_out_like_the_training_file(learner, write, tmp_path
     pd.testing.assert_frame_equal(test, train[:20].drop(columns="price"))
 
 
+def test_labels_that_mean_the_same_share_a_column_in_both_files(newcomer, write, tmp_path):
+    def table(*labels):
+        return "fat,x,y\n" + "".join(f"{label},{n}.5,{n}.25\n" for n, label in enumerate(labels))
+
+    newcomer.open(write(table(*["LF", "Low Fat", "low fat", "Regular", "reg"] * 2), "train.csv"))
+    newcomer.pick("For", "Machine learning")
+    newcomer.pick("Column to predict", "y")
+    newcomer.click("Encode")
+    newcomer.click_column("fat")
+    newcomer.click(newcomer.cards()[-1])
+    newcomer.type("Labels that mean the same", "LF")
+    assert "“LF” needs a label on each side" in newcomer.reads()
+    newcomer.type("Labels that mean the same", "LF = Low Fat / reg = Regular / R = Regular")
+    assert "no row has them: “R”." in newcomer.reads()
+    newcomer.in_next_dialog(newcomer.clicking("Export"))
+    newcomer.click("Export data")
+    newcomer.open(write(table("lf", "R", "REG", "Low Fat"), "test.csv"))
+    newcomer.qtbot.waitUntil(lambda: "Scale it with the recipe" in newcomer.reads())
+    newcomer.click("Use and export")
+    train, test = (pd.read_csv(tmp_path / f"{name}_scaled.csv") for name in ("train", "test"))
+    assert list(train) == list(test) == ["fat_Low Fat", "fat_Regular", "x", "y"]
+    assert train["fat_Low Fat"].tolist() == [1, 1, 1, 0, 0] * 2
+    assert test.iloc[:, :2].to_numpy().tolist() == [[1, 0], [0, 1], [0, 1], [1, 0]]
+
+
 def test_a_trial_offers_to_encode_the_labels_that_it_left_out(learner):
     learner.menu("which")
     learner.window.bench.advice.panel.setCurrentIndex(2)
