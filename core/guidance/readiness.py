@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pyarrow.compute as pc
 
 from core.base.messages import Message, excerpt, note, phrase, truncated_list
 from core.base.progress import stop_if_cancelled
@@ -24,15 +23,13 @@ from core.plan.fact_edits import with_kinds
 from core.plan.plan import Plan
 from core.plan.rules import FIRST, OrderedSplit
 from core.plan.step import Step
-from core.table.cells import text_of
-from core.table.column import Column
+from core.table.column import MOST_STRAY_WORDS
 from core.table.kinds import Kind
 from core.table.roles import Role
 from core.table.table import Table
 
 _MEDIAN = Step.read("fill:how=median")
 _NAMED, _LONGEST_NAME = 6, 24
-_MOST_STRAY_TEXTS = 50  # more cannot all be codes for a missing value
 
 
 @dataclass(frozen=True)
@@ -74,7 +71,8 @@ def _filled(_: Table, plan: Plan, positions: Sequence[int]) -> Plan:
 
 
 def _with_text_as_missing(table: Table, plan: Plan, positions: Sequence[int]) -> Plan:
-    codes = {p: (*plan[p].missing_codes, *_stray_texts(plan.numbers(table, p))) for p in positions}
+    columns = {p: plan.numbers(table, p) for p in positions}
+    codes = {p: (*plan[p].missing_codes, *c.stray_words(c.unparsed)) for p, c in columns.items()}
     plan = plan.with_missing(table, codes)
     # An unticked column goes out as it came in, with its codes.
     return _filled(table, plan, [position for position in positions if not plan[position].ticked])
@@ -242,7 +240,9 @@ def _cause_of(scaling: Scaling, position: int, *, is_target: bool) -> Cause | No
             return _NO_ANSWERS
         return _STILL_BLANK if (lacks & ~column.unparsed).any() else None
     if has_text:
-        return _MANY_STRAYS if len(_stray_texts(column)) > _MOST_STRAY_TEXTS else _STRAYS
+        if column.can_be_codes(words := column.stray_words(column.unparsed)):
+            return _STRAYS
+        return _MANY_STRAYS if len(words) > MOST_STRAY_WORDS else _TEXT_ANSWERS
     if not lacks.any():
         return None
     is_barred = position == plan.rows.weight or not (facts.ticked or plan.can_tick(position))
@@ -252,8 +252,3 @@ def _cause_of(scaling: Scaling, position: int, *, is_target: bool) -> Cause | No
 
 def _has_a_learned_fill(plan: Plan, position: int) -> bool:
     return any(s.method is _MEDIAN.method and not s.follows_time for s in plan.chain(position))
-
-
-def _stray_texts(column: Column) -> list[str]:
-    texts = pc.utf8_trim_whitespace(text_of(column.cells[column.unparsed])).unique()
-    return list(texts[: _MOST_STRAY_TEXTS + 1].to_pylist())

@@ -9,6 +9,7 @@ from core.base.arrays import Mask
 from core.base.messages import Message, excerpt, note, truncated_list, warning
 from core.numbers.format import format_number
 from core.pipeline.column_result import ColumnResult
+from core.plan.jobs import is_index
 from core.plan.plan import Plan
 from core.plan.score import Score
 from core.plan.score_edits import raised_start, starts_at_zero
@@ -101,6 +102,8 @@ def notices_on_card(
 ) -> tuple[Message, ...]:
     """Add the terms that run `against` the others. Each notice has the `positions` to mend."""
     notices = list(score_notices(plan, results, position))
+    if is_index(plan):  # a pillar's direction is that of its indicators
+        against = [p for p in against if p < plan.width]
     if against and all(notice.kind != _SUBTRACTED.kind for notice in notices):  # a mend at a time
         notices.append(_against_notice(plan, results, against))
     mendable = (
@@ -109,7 +112,7 @@ def notices_on_card(
         )
         for notice in notices
     )
-    return *mendable, *_on_unscored(plan, results[position])
+    return *mendable, *_on_unscored(plan, results, position)
 
 
 def unscored(result: ColumnResult) -> Mask:
@@ -121,20 +124,39 @@ def unscored(result: ColumnResult) -> Mask:
     return lacking if kept is None else lacking & kept
 
 
-def _on_unscored(plan: Plan, result: ColumnResult) -> Iterator[Message]:
-    score, kept = plan[result.position].score, result.block.sets.kept
-    assert score
-    is_filled = any(step.method.family is Family.FILL for step in plan.chain(result.position))
-    if score.how == "rank" or result.has_failed or is_filled:
-        return
-    if count := int(np.count_nonzero(rows := unscored(result))):
+def _has_gaps(plan: Plan, results: _Results, position: int) -> bool:
+    if position < plan.width or plan[position].is_rank or results[position].has_failed:
+        return False
+    is_filled = any(step.method.family is Family.FILL for step in plan.chain(position))
+    return not is_filled and bool(unscored(results[position]).any())
+
+
+def _source_of_gaps(plan: Plan, results: _Results, position: int) -> int:
+    """Give the lowest score on the way down that allows no blank. Mending it mends those above."""
+    scores = plan.score_definitions
+    for part in scores[position].positions:
+        if _has_gaps(plan, results, part) and scores[part].least is None:
+            source = _source_of_gaps(plan, results, part)
+            if len(scores[source].terms) > 1:
+                return source
+    return position
+
+
+def _on_unscored(plan: Plan, results: _Results, position: int) -> Iterator[Message]:
+    """A score that takes over the blanks of its parts speaks for them."""
+    scores, result = plan.score_definitions, results[position]
+    above = (p for p, s in scores.items() if s.least is None and position in s.positions)
+    if _has_gaps(plan, results, position) and not any(_has_gaps(plan, results, p) for p in above):
+        rows, kept = unscored(result), result.block.sets.kept
+        score = scores[source := _source_of_gaps(plan, results, position)]
         can_mend = not plan.use and (score.least or len(score.terms)) > 1
-        wording = _ONE_BLANK if can_mend and score.least is None else _MANY_BLANKS
+        wording = _ONE_BLANK if can_mend and scores[position].least is None else _MANY_BLANKS
         yield wording.with_kind("unscored").with_values(
-            count=count,
+            count=int(np.count_nonzero(rows)),
             total=len(rows) if kept is None else int(np.count_nonzero(kept)),
             score=excerpt(plan[result.position].name),
             positions=(),
+            source=source,
             can_mend=can_mend,
         )
 
@@ -150,7 +172,7 @@ def _can_change(plan: Plan, position: int) -> bool:
 def _against_notice(plan: Plan, results: _Results, against: Sequence[int]) -> Message:
     """Items should agree with each other. The indicators of an index need not."""
     are_items = plan.job == "survey" or (
-        plan.job != "index" and all(_is_rating(plan, results, p) for p in against)
+        not is_index(plan) and all(_is_rating(plan, results, p) for p in against)
     )
     names = truncated_list(
         [excerpt(plan[position].name, 20) for position in against[: _NAMED + 1]], _NAMED

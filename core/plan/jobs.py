@@ -34,6 +34,10 @@ _T_SCORES = note(
     "The score can be exported as it is. For T-scores, select it, add the step z-scores, and click "
     "T-scores on its card."
 )
+_BRIDGE_GAPS = note(
+    "To bridge gaps, add a step that fills blanks. If several series are stacked in one column, "
+    "say which column names them."
+).with_option("rows")
 _ATTACH_CLASSES = note(
     "Each row is now a sample. Next, attach your sample sheet, to see the classes in the PCA."
 ).with_option("attach")
@@ -53,6 +57,7 @@ class Job:
     reason: Message | None = None  # why those steps suit every column, whatever its shape
     preparation: tuple[Step, ...] = ()  # the steps before those
     has_scores: bool = False
+    builds_an_index: bool = False  # its top score is ranked, and the parts need not agree
     feeds_a_model: bool = False
     scales_columns: bool = True
     starts_from_first_row: bool = False
@@ -112,6 +117,7 @@ _JOBS = (
         (Step.read("minmax:clip=true"),),
         phrase("Indicators can be weighted and added once they all have the same range."),
         has_scores=True,
+        builds_an_index=True,
     ),
     Job(
         "omics",
@@ -146,8 +152,7 @@ _JOBS = (
         "series",
         phrase("A time series"),
         note(
-            "Each series starts at 100 at its earliest time. To bridge gaps, add a step that fills "
-            "blanks. If several series are stacked in one column, say which column names them."
+            "Each series starts at 100 at its earliest time. {advice}", advice=_BRIDGE_GAPS
         ).with_option("rows"),
         "sample",
         (Step.read("ratio"),),
@@ -162,6 +167,10 @@ JOBS = {job.id: job for job in _JOBS}
 
 def job_of(plan: Plan) -> Job | None:
     return JOBS.get(plan.job or "")
+
+
+def is_index(plan: Plan) -> bool:
+    return bool((job := job_of(plan)) and job.builds_an_index)
 
 
 def trains_a_model(recipe: Recipe) -> bool:
@@ -190,7 +199,9 @@ def next_step_of(plan: Plan, table: Table) -> Message | None:
             return _MARK_BLANKS if lacks_blanks else None
         case "series":
             has_fill = any(s.method.family is Family.FILL for s in plan.active_steps.values())
-            return None if has_fill or plan.rows.groups else job.next_step
+            bases = {plan.rows.reference_of(s) for s in plan.active_steps.values()}
+            left = job.next_step if FIRST in bases else _BRIDGE_GAPS
+            return None if has_fill or plan.rows.groups else left
     return job.next_step
 
 

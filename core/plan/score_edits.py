@@ -43,6 +43,12 @@ def with_rank(
     return plan.replacing({rank: replace(plan[rank], score=score)})
 
 
+def without_ranks_of_parts(plan: Plan, position: int) -> Plan:
+    """Take the plain ranks off the scores that this one is made of."""
+    plain = {Score("rank", (Term(p),)) for p in plan.score_definitions[position].positions}
+    return without_scores(plan, [p for p, s in plan.score_definitions.items() if s in plain])
+
+
 def without_scores(plan: Plan, positions: Iterable[int]) -> Plan:
     """Take scores out, with their ranks, and out of the scores that they are terms of."""
     gone, kept, places = set(positions), list[ColumnFacts](), dict[int, int]()

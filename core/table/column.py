@@ -29,6 +29,7 @@ from core.table.names import folded, folded_cells
 MissingCode = float | str
 # How a column is read, if it has cells like 8:15 or `1 = never`.
 DURATIONS, ALL_ANSWERS, SOME_ANSWERS = "as seconds", "all answers", "some answers"
+MOST_STRAY_WORDS = 50  # more cannot all be codes for a missing value
 _STRAY = warning(
     (
         "{column} has a cell that is not a number: {cells}. It is left out and kept as "
@@ -267,6 +268,16 @@ class Column:
 
     def below_detection_notice(self, name: str) -> Message | None:
         return self._notice(_BELOW_DETECTION, name, self.below_detection)
+
+    def stray_words(self, which: Mask) -> list[str]:
+        """Give the texts of these cells, and stop once there are too many to be codes."""
+        texts = pc.utf8_trim_whitespace(text_of(self.cells[which])).unique()
+        return list(texts[: MOST_STRAY_WORDS + 1].to_pylist())
+
+    def can_be_codes(self, words: Sequence[str]) -> bool:
+        """A slip such as 12,5 cannot, as declaring it would blank the cells with 12.5."""
+        are_words = all(isinstance(self._read_code(word), str) for word in words)
+        return are_words and 0 < len(words) <= MOST_STRAY_WORDS
 
     def _notice(self, wording: Message, name: str, which: Mask) -> Message | None:
         if not which.any():

@@ -15,7 +15,12 @@ from core.pipeline.score_notices import unscored
 from core.plan.step import Step
 from core.preview.notice_rows import finder_for
 from core.preview.table import Preview
-from gui.commands.column_remedies import alternatives_to_log, remedies_for, replace_step
+from gui.commands.column_remedies import (
+    alternatives_to_log,
+    remedies_for,
+    replace_step,
+    with_stray_words,
+)
 from gui.kit.notice_line import NoticeLine
 from gui.kit.notice_parts import Notice, Remedy
 from gui.language.translate import tr
@@ -169,4 +174,5 @@ def _found_in(preview: Preview, positions: list[int]) -> Iterator[_Found]:
             for message in result.notices:
                 is_cause = result.has_failed and message is result.notices[-1]
                 ways = list(alternatives_to_log(result)) if is_cause and not result.stored else []
-                yield _Found(position, message, finder_for(message, result), ways)
+                finder = finder_for(message, result)
+                yield _Found(position, with_stray_words(message, result), finder, ways)

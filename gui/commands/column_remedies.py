@@ -34,6 +34,9 @@ def remedies_for(document: Document, position: int, notice: Message) -> list[Rem
         case "missing", {"codes": tuple() as codes}:
             text = tr("Treat {values} as missing", values=named_values(codes))
             return [Remedy(text, partial(declare, plan[position].missing_codes + codes))]
+        case _, {"stray_words": tuple() as words}:
+            treat = partial(declare, plan[position].missing_codes + words)
+            return [Remedy(tr("Treat as missing"), treat)]
         case "fill", _ if plan.use is None:
             return [Remedy(tr("Fill them"), partial(_fill_undetected, document))]
         case "keep_codes", _:
@@ -46,6 +49,15 @@ def remedies_for(document: Document, position: int, notice: Message) -> list[Rem
             text = text if len(slips) == 1 else tr("Correct them")
             return [Remedy(text, partial(_correct, document, slips))]
     return [Remedy(*remedy) for remedy in order_remedies(document, notice)]
+
+
+def with_stray_words(notice: Message, result: ColumnResult) -> Message:
+    """Add to a notice on stray cells the words that could be declared missing. Not quick."""
+    if notice.kind != "strays" or notice.option:
+        return notice
+    column = result.unfilled
+    words = column.stray_words(column.unparsed & ~column.below_detection)
+    return notice.with_values(stray_words=tuple(words)) if column.can_be_codes(words) else notice
 
 
 def alternatives_to_log(result: ColumnResult) -> Iterator[tuple[Message, int, Step]]:

@@ -80,8 +80,10 @@ class StepCommands(QObject):
         if allows_blanks:
             dialog.allow_blanks()
         if dialog.run():
-            had_rank = position in document.plan.scores and rank_of(document.plan, position)
+            before = document.plan.scores
+            had_rank = position in before and rank_of(document.plan, position)
             document.change_plan(step, plan := dialog.plan)
+            position = position if position in before else plan.names.index(dialog.name)
             document.select(position)
             if rank_of(plan, position) and not had_rank:
                 self.ranking_added.emit()

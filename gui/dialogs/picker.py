@@ -110,6 +110,7 @@ class StepPicker(BackgroundDialog):
             if job and job.starts_from_first_row:  # a column's mean is a poor fill for a series
                 entries.sort(key=lambda entry: not entry[0].follows_time)
             tiles = [_tile_of(presets.get(step.method.id, step), name) for step, name in entries]
+            tiles += [tile for step, _ in entries for tile in _presets_of(step)]
             if tiles:
                 yield TileGroup(tr(family.label), tr(family.purpose), tiles)
         score = Tile(None, tr("A score"), tr(_SCORE), tr("rank"))
@@ -144,7 +145,8 @@ class StepPicker(BackgroundDialog):
     def _mark_suggestion(self) -> None:
         advice: Advice | None = self._document.findings.suggestion.answer
         for tile in self._tiles:
-            if advice and advice.step and tile.step and tile.step.method is advice.step.method:
+            method = tile.step and not tile.is_preset and tile.step.method
+            if advice and advice.step and method is advice.step.method:
                 tile.suggest(advice.step, advice.reason)
 
     def _filter(self, text: str) -> None:
@@ -159,9 +161,10 @@ class StepPicker(BackgroundDialog):
         self._nothing.setVisible(not shown)
         self.confirm.setEnabled(bool(shown))
 
-        def rank(tile: Tile) -> tuple[bool, bool]:
+        def rank(tile: Tile) -> tuple[bool, ...]:
             name = tile.accessibleName().casefold()
-            return not all(word in name for word in words), tile.reason is None
+            is_inside = not all(re.search(rf"(?<!\w){re.escape(word)}", name) for word in words)
+            return not all(word in name for word in words), is_inside, tile.reason is None
 
         if shown:
             min(shown, key=rank).setChecked(True)
@@ -282,5 +285,13 @@ def _tile_of(step: Step, name: str) -> Tile:
     if not leading_choice(method):  # else each option has a tile of its own
         choices = (own for own in method.parameters if isinstance(own, Choice))
         texts += [words for choice in choices for words in choice.options.values()]
-    keywords = " ".join([method.id, *map(tr, texts), *(tr(p.label) for p in method.presets)])
+    keywords = " ".join([method.id, *map(tr, texts)])
     return Tile(step, name, tr(method.summary), keywords)
+
+
+def _presets_of(step: Step) -> Iterator[Tile]:
+    method = step.method
+    for preset in (preset for preset in method.presets if not preset.matches(step.settings)):
+        own = step.with_settings(preset.settings)
+        name = f"{tr(preset.label)} ({tr(method.technical_name)})"
+        yield Tile(own, name, tr(method.summary_for(own.settings)), is_preset=True)

@@ -31,10 +31,18 @@ GAP, _BARS_HEIGHT = 8, 38  # pixels
 class Tile(QPushButton):
     double_clicked = Signal()
 
-    def __init__(self, step: Step | None, name: str, summary: str, keywords: str = "") -> None:
-        """Without a step, it stands for a score."""
+    def __init__(
+        self,
+        step: Step | None,
+        name: str,
+        summary: str,
+        keywords: str = "",
+        *,
+        is_preset: bool = False,
+    ) -> None:
+        """Without a step, it stands for a score. A preset shows only in a search."""
         super().__init__(autoDefault=False)
-        self.step, self.summary = step, summary
+        self.step, self.summary, self.is_preset = step, summary, is_preset
         self.reason: Message | None = None  # why it is suggested
         self.words = f"{name} {summary} {keywords}".casefold()
         self.picture = _Picture(tr(step.formula()) if step else "Σ", is_known=step is None)
@@ -92,7 +100,8 @@ class TileGroup(QWidget):
         self._arrange()
 
     def matching(self, words: list[str]) -> list[Tile]:
-        return [t for t in self.tiles if all(w in t.words or w in self._words for w in words)]
+        tiles = (tile for tile in self.tiles if words or not tile.is_preset)
+        return [t for t in tiles if all(w in t.words or w in self._words for w in words)]
 
     def show_tiles(self, wanted: Sequence[Tile], *, in_full: bool) -> list[Tile]:
         """Show those of its tiles that are wanted, and give the ones in view."""
@@ -115,7 +124,7 @@ class TileGroup(QWidget):
     def _unfold(self) -> None:
         hidden = [tile for tile in self.tiles if tile.isHidden()]
         self._is_unfolded = True
-        self.show_tiles(self.tiles, in_full=True)
+        self.show_tiles(self.matching([]), in_full=True)
         hidden[0].setFocus()
         hidden[0].setChecked(True)
 

@@ -12,9 +12,17 @@ from PySide6.QtWidgets import (
 )
 
 from core.base.messages import Message, error, excerpt, note, phrase, truncated_list
+from core.plan.jobs import is_index
 from core.plan.plan import Plan
 from core.plan.score import MOST_PLACES, Score, ScoreKind, Term
-from core.plan.score_edits import possible_terms, rank_of, with_rank, with_score, with_score_at
+from core.plan.score_edits import (
+    possible_terms,
+    rank_of,
+    with_rank,
+    with_score,
+    with_score_at,
+    without_ranks_of_parts,
+)
 from core.table.names import unique_names
 from core.table.table import Table
 from gui.dialogs.base import Dialog
@@ -45,7 +53,7 @@ class ScoreDialog(Dialog):
         """A `position` after the last column's makes a new score, which starts with `terms`."""
         is_new = position == len(plan.columns)
         super().__init__(parent, tr("Add a score") if is_new else tr("Change the score"), tr("OK"))
-        self._plan, self.position = plan, position
+        self._plan, self._position, self._is_new = plan, position, is_new
         score = Score("mean", ()) if is_new else plan[position].score
         assert score
         self._weights = dict.fromkeys(terms if is_new else (), 1.0)
@@ -77,16 +85,21 @@ class ScoreDialog(Dialog):
         self._check()
 
     @property
+    def name(self) -> str:
+        return self._name.text().strip()
+
+    @property
     def plan(self) -> Plan:
-        name, score, plan = self._name.text().strip(), self._score, self._plan
-        if self.position == len(plan.columns):
-            plan = with_score(plan, name, score)
+        score, plan = self._score, self._plan
+        if not self._is_new:
+            plan = with_score_at(plan, self._position, self.name, score)
         else:
-            plan = with_score_at(plan, self.position, name, score)
+            plan = with_score(plan, self.name, score)
+            if is_index(plan):  # each was ranked unasked, while it was the top score
+                plan = without_ranks_of_parts(plan, self._position)
         places = self._places.value() if self._rounds.isChecked() else None
-        return with_rank(
-            plan, self.position, self._ranked.isChecked(), self._within.positions, places
-        )
+        position = plan.names.index(self.name) if self._is_new else self._position
+        return with_rank(plan, position, self._ranked.isChecked(), self._within.positions, places)
 
     def allow_blanks(self) -> None:
         if not self._allows_blanks.isChecked():
@@ -109,7 +122,7 @@ class ScoreDialog(Dialog):
         return ColumnTicks(tr("Made of"), self._plan, self._choices, ticked, titles)
 
     def _settings_of_rank(self) -> QWidget:
-        plan, rank = self._plan, rank_of(self._plan, self.position)
+        plan, rank = self._plan, rank_of(self._plan, self._position)
         score = None if rank is None else plan[rank].score
         names = [on_one_line(name) for name in plan.names[: plan.width]]
         self._within = GroupsEditor(tr("Rank within each"), [phrase("no groups")], names)
@@ -124,8 +137,7 @@ class ScoreDialog(Dialog):
         within.setStretch(1, 1)
         rounding = FlowLayout(self._rounds, self._places, label(tr("decimal places")))
         settings = container(stack(within, rounding))
-        is_new_index = plan.job == "index" and self.position == len(plan.columns)
-        self._ranked.setChecked(score is not None or is_new_index)
+        self._ranked.setChecked(score is not None or (self._is_new and is_index(plan)))
         self._ranked.toggled.connect(settings.setVisible)
         if not self._ranked.isChecked():
             settings.hide()
@@ -159,7 +171,7 @@ class ScoreDialog(Dialog):
         self._least.setValue(len(self._score.terms) - 1)
 
     def _check(self) -> None:
-        name, ticked = self._name.text().strip(), sorted(self._list.ticked)
+        name, ticked = self.name, sorted(self._list.ticked)
         # Its weights are not judged here, where they could not be mended. So only their count is.
         score = self._of([Term(0)] * len(ticked))
         self._least.setEnabled(score.least is not None)

@@ -29,7 +29,8 @@ def score_remedies(
             text = tr(("Reverse it", "Reverse them"), count=count)
             edit, change = tr("reversing"), lambda p: reduce(with_item_reversed, terms, p)
         case "unscored":
-            return [(tr("Allow blanks…"), lambda: document.blanks_wanted.emit(position))]
+            source = notice.values["source"]
+            return [(tr("Allow blanks…"), lambda: document.blanks_wanted.emit(source))]
         case _:
             return []
     return [(text, lambda: document.change_plan(edit, change(document.plan)))]

@@ -34,7 +34,8 @@ class Hit:
 
     @property
     def excerpt(self) -> str:
-        text = self.section.text
+        onwards = self.page.sections[self.page.sections.index(self.section) :]
+        text = next((s.text for s in onwards if s.text), "")  # a subheading may follow at once
         at = min(spans(self.words, text), default=(0, 0))[0]
         start, end = text.rfind(" ", 0, max(at - _BEFORE, 0)) + 1, text.find(" ", at + _AFTER)
         return "…" * bool(start) + (text[start:] if end < 0 else text[start:end] + "…")

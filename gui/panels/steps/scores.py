@@ -10,6 +10,7 @@ from core.base.messages import excerpt, note, shortened, truncated_list
 from core.numbers.format import format_number
 from core.pipeline.consistency import Consistency
 from core.pipeline.ranking import is_reversed
+from core.plan.jobs import is_index
 from core.plan.plan import Plan
 from core.plan.score import SCORES, Term
 from core.plan.score_edits import rank_of, with_weight, without_scores
@@ -116,13 +117,13 @@ class ScoreCard(Card):
         return slider
 
     def _show_consistency(self, consistency: Consistency) -> None:
-        is_index = self._document.plan.job == "index"  # whose parts need not agree
-        alpha = None if is_index else consistency.alpha
+        has_items = not is_index(self._document.plan)
+        alpha = consistency.alpha if has_items else None
         self._alpha.setText(
             "" if alpha is None else tr(_ALPHA, alpha=format_number(round(alpha, 3)))
         )
         self._alpha.setVisible(alpha is not None)
-        self._scales.setVisible(consistency.sums is not None and not is_index)
+        self._scales.setVisible(consistency.sums is not None and has_items)
 
     def _weigh(self, place: int, weight: float, continuing: bool) -> None:
         plan = with_weight(self._document.plan, self._position, place, weight)

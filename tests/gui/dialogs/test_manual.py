@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QTreeWidgetItemIterator
 from core.plan.jobs import JOBS
 from core.steps import METHODS
 from gui.dialogs.manual import pages
-from gui.dialogs.manual.search import search
+from gui.dialogs.manual.search import Hit, search
 from gui.dialogs.manual.subjects import place_of
 from gui.dialogs.manual.window import Manual, show_manual
 from gui.language.translate import LANGUAGES
@@ -153,6 +153,11 @@ def test_the_guides_answer_comes_first(typed, language, title):
     best = search(typed, pages.guide(language), pages.reference())[0]
     assert best.section.title == title
     assert best.page.path.startswith("guide/")
+
+
+def test_every_heading_is_found_with_an_excerpt():
+    for page in (*pages.guide("en"), *pages.reference()):
+        assert all(Hit(page, section, ()).excerpt for section in page.sections), page.path
 
 
 @pytest.mark.parametrize("typed", ["xylophone", "((", " "])

@@ -137,5 +137,8 @@ def test_series_are_divided_by_their_first_value_and_can_share_a_start(newcomer,
     card = newcomer.reads()
     assert "first value" in card
     assert not [words for words in ("÷ mean", "Divide by the", "inhibition") if words in card]
+    assert "earliest time" in " ".join(n.text for n in newcomer.window.banner.notices)
     newcomer.click("Start all from 2024-02-15")
+    assert "To bridge gaps" in newcomer.reads()
+    assert "earliest time" not in newcomer.reads()
     assert exported().loc[2, ["a", "b"]].tolist() == [150, 200]

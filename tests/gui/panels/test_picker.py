@@ -47,6 +47,28 @@ def test_a_step_is_found_by_its_aim_and_added_by_the_keys(user, qtbot):
     assert [step.method.id for step in user.document.plan.chain(3)] == ["log", "standard"]
 
 
+@pytest.mark.parametrize(
+    ("words", "setting", "value"),
+    [
+        ("T-score", "to_mean", 50),
+        ("t score", "to_mean", 50),
+        ("z-score", "to_mean", 0),
+        ("0 to 100", "high", 100),
+        ("0 to 1", "high", 1),
+    ],
+)
+def test_a_preset_is_found_by_its_name_and_takes_no_room_before(user, words, setting, value):
+    def search(dialog):
+        user.click(f"More of: {METHODS['standard'].family.label}")
+        assert not [name for name in on_show(dialog) if name.startswith("T-scores")]
+        user.type("Search the steps", words)
+        user.click("Add")
+
+    user.in_next_dialog(search)
+    user.click("Add a step")
+    assert user.document.plan.chain(2)[-1].settings[setting] == value
+
+
 def test_most_of_the_words_are_enough_and_no_step_is_described_when_none_is_found(user):
     def look(dialog):
         for words in ("divide by population", "per capita"):

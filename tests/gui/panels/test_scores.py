@@ -240,6 +240,43 @@ def test_an_index_is_not_told_to_check_its_wording(researcher):
     assert "wording" not in researcher.reads()
 
 
+def test_alpha_is_for_a_survey_and_not_for_an_index(researcher):
+    add_score(researcher, "calm", "q1", "q2")
+    assert "alpha is" in researcher.reads()
+    researcher.pick("For", "An index")
+    assert "alpha is" not in researcher.reads()
+
+
+@pytest.fixture
+def analyst(newcomer, write):
+    """Has an index of three pillars. Two have a blank, and the third falls as they rise."""
+    rows = [[n + 0.5, n * 1.25, n + 0.75, n * 2.5, 9.5 - n, 20.25 - n] for n in range(8)]
+    rows[1][0] = rows[2][2] = ""
+    lines = (",".join([f"Town {n}x", *map(str, row)]) for n, row in enumerate(rows))
+    newcomer.open(write("\n".join(["town,a,b,c,d,e,f", *lines])))
+    newcomer.pick("For", "An index")
+    for name, *parts in ("Pab", "Qcd", "Ref", "TPQR"):
+        add_score(newcomer, name, *parts)
+    return newcomer
+
+
+def test_only_the_top_of_an_index_is_ranked_unasked(analyst):
+    assert list(analyst.listed())[-5:] == ["P", "Q", "R", "T", "T_rank"]
+    assert analyst.document.plan[analyst.document.current].name == "T"
+
+
+def test_an_index_has_one_notice_which_leads_to_each_pillar_with_blanks(analyst):
+    for start in ("2 of 8 rows have no “T”", "1 of 8 rows has no “T”"):
+        (notice,) = (m for own in analyst.document.preview.on_scores.values() for m in own)
+        assert str(notice).startswith(start)
+        analyst.in_next_dialog(analyst.clicking("OK"))
+        analyst.click("Allow blanks…")
+    assert [s.least for s in analyst.document.plan.score_definitions.values()][:4] == [
+        *(1, 1, None, None)
+    ]
+    assert not any(analyst.document.preview.on_scores.values())
+
+
 def test_a_geometric_mean_that_zeros_wipe_out_gets_a_higher_start(researcher, exported):
     researcher.pick("For", "An index")
     add_score(researcher, "index", "q1", "q2", clicks=["Geometric mean"])

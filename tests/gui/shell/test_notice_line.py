@@ -126,3 +126,25 @@ def test_the_toolbar_fits_a_narrow_window(user, code):
     assert all(toolbar.widgetForAction(action).isVisible() for action in toolbar.actions())
     assert not toolbar.findChild(QToolButton, "qt_toolbar_ext_button").isVisible()
     assert user.space.plots.height() >= 260
+
+
+def with_strays(*cells):
+    rows = [*cells, *(f"{n}.5" for n in range(40))]
+    return "name,x\n" + "".join(f'r{n}x,"{cell}"\n' for n, cell in enumerate(rows))
+
+
+def test_stray_words_can_be_treated_as_missing(newcomer, write):
+    newcomer.open(write(with_strays("broken", "refused", "broken")))
+    newcomer.click("Treat as missing")
+    assert "not numbers" not in newcomer.reads()
+    assert newcomer.document.plan[1].missing_codes == ("broken", "refused")
+
+
+def test_a_slip_that_could_be_a_number_is_not_offered_as_a_missing_code(newcomer, write):
+    newcomer.open(write(with_strays("12,5")))
+    assert "not a number" in newcomer.reads()
+    newcomer.pick("For", "Machine learning")
+    newcomer.pick("Column to predict", "name")
+    assert "Text among the numbers of “x”. Correct it." in newcomer.reads()
+    with pytest.raises(LookupError):
+        newcomer.find("Treat as missing")
