@@ -16,7 +16,7 @@ from core.codegen.scores import score_code
 from core.plan.step import merged_labels
 from core.recipe.recipe import ColumnRecipe, Recipe, RecipeStep
 from core.steps.form import ColumnCode, StepNumbers, Value
-from core.table.labels import merged, indices_among
+from core.table.labels import indices_among, merged
 from core.table.names import unique_names
 
 _SPELLED = error(

@@ -27,6 +27,8 @@ def with_marks(
 ) -> Plan:
     """Give these wells their role on one plate or on all, and take any other role from them."""
     plates, job, chosen = PlateList.of(table), JOBS["plates"], _coded(wells)
+    if role is WellRole.LEFT_OUT:
+        return _left_out(plan, plates, chosen, plate)
     if not plan.ticked:
         raise Refusal(_NOTHING_TICKED)
     if role is not WellRole.SAMPLE:
@@ -40,6 +42,17 @@ def with_marks(
         change = chosen.union if own is role else lambda old: old - chosen
         plan = _changed(plan, table, plates, own, plate, change)
     return plan
+
+
+def _left_out(plan: Plan, plates: PlateList, wells: frozenset[int], plate: str | None) -> Plan:
+    """Leave their rows out or, if they all are, put them back."""
+    rows = (
+        np.arange(len(plates.codes)) if plate is None else plates.rows_of(plates.names.index(plate))
+    )
+    own = frozenset(rows[np.isin(plates.codes[rows], list(wells))].tolist())
+    if not own:
+        raise Refusal(_NO_READINGS)
+    return replace(plan, omitted=plan.omitted - own if own <= plan.omitted else plan.omitted | own)
 
 
 def _changed(

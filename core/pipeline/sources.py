@@ -17,7 +17,7 @@ from core.table.answers import with_answers_as_numbers
 from core.table.column import Column, MissingCode, stated_limits
 from core.table.columns import ColumnBlock
 from core.table.groups import Groups
-from core.table.labels import Details, Labels, merged, indices_among
+from core.table.labels import Details, Labels, indices_among, merged
 
 _SHARE_READ_TOGETHER = 0.01  # of a block's columns. Fewer with the same codes are quicker singly.
 

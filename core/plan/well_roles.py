@@ -14,6 +14,7 @@ class WellRole(Enum):
     BLANK = "blank"
     CONTROL = "control"
     SAMPLE = "sample"
+    LEFT_OUT = "left out"
 
 
 def steps_for(plan: Plan, role: WellRole) -> list[int]:

@@ -262,7 +262,8 @@ class ExportDialog(BackgroundDialog):
         self._form.setRowVisible(self._recipe, saves_recipe)
         self._form.setRowVisible(self._with_values, is_private)
         self._form.setRowVisible(self._as_grids, self._offers_grids)
-        has_names = self.options.as_grids or bool(file_format and file_format.is_typed)
+        self._header.setEnabled(not self.options.as_grids)  # hiding it would move the buttons
+        has_names = bool(file_format and file_format.is_typed)
         is_text = file_format is FileFormat.TEXT
         self._form.setRowVisible(self._more, not self._unfolded and (is_text or not has_names))
         self._form.setRowVisible(self._header, self._unfolded and not has_names)

@@ -41,6 +41,7 @@ _ROLES = {
     WellRole.BLANK: phrase("Blank"),
     WellRole.CONTROL: phrase("Control"),
     WellRole.SAMPLE: phrase("Sample"),
+    WellRole.LEFT_OUT: phrase("Left out"),
 }
 _SIDES: tuple[Side, Side] = "before", "after"
 _KEY = phrase("B: blank wells. C: control wells. All the plates share one scale of colour.")
@@ -290,12 +291,12 @@ class PlatesView(ColumnPlotView):
         )
 
     def _mark(self, block: WellRange, role: WellRole | None) -> None:
-        if self.document.plan.use:
+        role = role or list(_ROLES)[self._tools.checkedId()]
+        if self.document.plan.use and role is not WellRole.LEFT_OUT:
             self.document.report(_STORED)
         elif plates := self._plates:
             wells = [well_name(row, column) for row in block[0] for column in block[1]]
             is_on_all = self._on_all.isChecked() or len(plates.listed) == 1
-            role = role or list(_ROLES)[self._tools.checkedId()]
             change = partial(_marked, role, wells, None if is_on_all else self._plate_name)
             self.document.edit_queue.add(tr("marking of wells"), change)
 

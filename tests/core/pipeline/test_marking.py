@@ -18,7 +18,7 @@ from core.preview.column import ColumnPreview
 from core.preview.plates import Plates
 from core.recipe.writing import recipe_bytes
 
-BLANK, CONTROL, SAMPLE = WellRole
+BLANK, CONTROL, SAMPLE = WellRole.BLANK, WellRole.CONTROL, WellRole.SAMPLE
 BLANKS, CONTROLS = ["A1", "B1", "C1"], ["A2", "B2", "C2"]
 OD = 3
 

@@ -1,3 +1,7 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+
 def plate(first, letters="ABCDEFGH"):
     rows = (
         ",".join([letter, *(str(first + row * 12 + n + 0.5) for n in range(12))])
@@ -28,3 +32,21 @@ def test_use_and_export_reads_and_writes_next_weeks_grids_alike(newcomer, write,
     text = (tmp_path / "week2_scaled.csv").read_text()
     assert text == (tmp_path / "week1_scaled.csv").read_text()
     assert text.startswith("value,1,2,3,4,5,6,7,8,9,10,11,12\nA,0,")
+
+
+@pytest.mark.parametrize("clicks", [(), ("More settings",)])
+@pytest.mark.parametrize("kind", ["Text", "Excel"])
+def test_asking_for_grids_does_not_move_the_export_button(newcomer, write, qtbot, kind, clicks):
+    def tick(dialog):
+        newcomer.pick("Format", kind)
+        spots = []
+        for name in (*clicks, *["As grids, laid out like the plates"] * 2):
+            newcomer.click(name)
+            QApplication.processEvents()
+            spots.append(dialog.confirm.pos())
+        dialog.reject()
+        assert spots == spots[:1] * len(spots)
+
+    newcomer.open(write(plate(0)))
+    newcomer.in_next_dialog(tick)
+    newcomer.click("Export data")

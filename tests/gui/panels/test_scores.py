@@ -261,7 +261,7 @@ def analyst(newcomer, write):
 
 
 def test_only_the_top_of_an_index_is_ranked_unasked(analyst):
-    assert list(analyst.listed())[-5:] == ["P", "Q", "R", "T", "T_rank"]
+    assert list(analyst.document.plan.names[7:]) == ["P", "Q", "R", "T", "T_rank"]
     assert analyst.document.plan[analyst.document.current].name == "T"
 
 

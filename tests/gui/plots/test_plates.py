@@ -64,6 +64,19 @@ def test_only_a_table_with_wells_has_the_view(user, write):
     assert not user.window.menus.actions["plates"].isEnabled()
 
 
+def test_wells_are_left_out_on_all_plates_or_one_and_put_back(user):
+    def left_out():
+        rows = FRAME.iloc[sorted(user.document.plan.omitted)]
+        return list(rows.plate + " " + rows.well)
+
+    user.click("Left out")
+    drag(user, (1, 2))
+    assert left_out() == ["north B3", "south B3", "west B3"]
+    user.click("The same on all plates")
+    drag(user, (1, 2))
+    assert left_out() == ["south B3", "west B3"]
+
+
 def test_dragging_gives_percent_of_control_and_each_mark_is_one_undo(user):
     plan = user.document.plan
     mark_both(user)
