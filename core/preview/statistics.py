@@ -12,7 +12,6 @@ from core.preview.table import Preview
 
 @dataclass(frozen=True, eq=False)
 class StatisticsRow:
-    position: int
     name: str
     side: int  # before (0) or after (1)
     summary: Summary  # with the SD over N
@@ -22,10 +21,10 @@ def statistics_lines(
     preview: Preview, sides: Sequence[int] = (0, 1), group: int | None = None
 ) -> list[StatisticsRow]:
     """List the columns in the table's order. One that is not scaled has no line for after."""
-    columns = ((p, whole.of_group(group)) for p, whole in preview.each(preview.columns))
+    columns = (whole.of_group(group) for _, whole in preview.each(preview.columns))
     return [
-        StatisticsRow(position, str(shown.title), side, summary)
-        for position, shown in columns
+        StatisticsRow(str(shown.title), side, summary)
+        for shown in columns
         for side in sides
         if (summary := (shown.before, shown.after)[side])
     ]

@@ -74,12 +74,10 @@ METHODS: dict[str, Method] = {
         filter.Filter(),
     )
 }
-SCALERS = tuple(method for method in METHODS.values() if method.is_scaler)
 
 __all__ = [
     "MAIN_METHODS",
     "METHODS",
-    "SCALERS",
     "Choice",
     "Family",
     "Fits",

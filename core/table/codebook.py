@@ -41,7 +41,6 @@ class Variable:
     display_width: int | None = None
     alignment: str | None = None  # left, right or center
     text_width: int = 0  # in bytes, as SPSS declares it
-    name: str | None = None  # in its file
 
     def declares_missing(self, values: Floats) -> Mask:
         missing = np.zeros(len(values), bool)

@@ -27,10 +27,6 @@ class PlateSize(NamedTuple):
     rows: int
     columns: int
 
-    @property
-    def wells(self) -> int:
-        return self.rows * self.columns
-
 
 SIZES = PlateSize(6, 8), PlateSize(8, 12), PlateSize(16, 24), PlateSize(32, 48)
 MOST_COLUMNS = SIZES[-1].columns

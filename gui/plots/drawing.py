@@ -8,7 +8,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QTextOption
-from PySide6.QtWidgets import QGraphicsRectItem, QWidget
+from PySide6.QtWidgets import QGraphicsRectItem
 
 from gui.kit.tables import on_one_line
 from gui.plots.axes import TICK, far_boxes, ticks_across, ticks_up
@@ -19,8 +19,8 @@ _OVERHANG = 80  # pixels by which a tick's label may pass the end of its axis
 
 
 class ChartView(pg.GraphicsView):  # type: ignore[misc]
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent, background=None)
+    def __init__(self) -> None:
+        super().__init__(background=None)
         # Marks come in pixels, so a PlotItem would add nothing but 10 ms for its making.
         self._up, self._across = _AxisItem("left"), _AxisItem("bottom")
         self._box = QGraphicsRectItem()

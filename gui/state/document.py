@@ -230,10 +230,10 @@ class Document(QObject):
                 self.report()  # that the work was stopped is no longer true
                 self.update_preview()
 
-    def move_to(self, current: int, selected: Iterable[int] = ()) -> None:
-        """Select columns on the user's behalf, which does not limit a scaler to them."""
+    def move_to(self, current: int) -> None:
+        """Select a column on the user's behalf, which does not limit a scaler to it."""
         was_limited = self.is_limited_to_selection
-        self.select(current, selected)
+        self.select(current)
         self.limit_to_selection(was_limited)
 
     def limit_to_selection(self, is_limited_to_selection: bool) -> None:

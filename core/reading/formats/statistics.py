@@ -146,7 +146,6 @@ def _variable(cells: pd.Series, header: Any, program: Program) -> Variable:
         display_width=header.variable_display_width.get(name) or None,
         alignment=header.variable_alignment.get(name),
         text_width=header.variable_storage_width[name] if is_spss_text else 0,
-        name=str(name),
     )
 
 
