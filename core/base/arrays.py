@@ -47,6 +47,12 @@ def equal_runs(values: NDArray[Any]) -> list[slice]:
     return list(starmap(slice, pairwise(edges))) if len(values) else []
 
 
+def consecutive_runs(indices: Indices) -> list[Indices]:
+    """Cut rising indices wherever one is skipped."""
+    cuts = np.flatnonzero(np.diff(indices) > 1) + 1
+    return np.split(indices, cuts) if len(indices) else []
+
+
 def spaced_indices(count: int, most: int) -> Indices:
     """Pick up to `most` of `count` indices at even steps, with the first and the last."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)

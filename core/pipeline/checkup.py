@@ -52,7 +52,7 @@ def may_have_findings(block: "FittedBlock") -> Mask:
     """Mark the columns of which `check_up` may say something, by looser forms of its tests."""
     start, seen = block.source if block.backwards else block.start, block.seen
     samples, values = start.samples(block.sets.selection(with_test_rows=True)), start.block().values
-    scaled_share = share_within(values, *scaled_ranges(seen))
+    scaled_share = share_within(values, *_scaled_range(seen))
     if block.backwards:
         if block.results is None or block.has_limits:
             return np.ones(len(values), bool)
@@ -82,7 +82,7 @@ def not_clearly_scaled(table: Table, seen: Mapping[int, Seen]) -> list[int]:
     """Give those of these columns of which `could_be_scaled` does not hold."""
     found = list[int]()
     for own in column_blocks(list(seen), table.height):
-        ranges = scaled_ranges(AllSeen.of([seen[position] for position in own]))
+        ranges = _scaled_range(AllSeen.of([seen[position] for position in own]))
         found += compress(own, share_within(table.columns.values_at(own), *ranges) <= 0.5)
     return found
 
@@ -93,8 +93,9 @@ def share_within(values: Floats, lows: Floats, highs: Floats) -> Floats:
     return np.asarray(within / np.maximum((~np.isnan(values)).sum(axis=1), 1))
 
 
-def scaled_ranges(seen: AllSeen) -> Floats:
-    """Give the ends between which scaled values would be no surprise, with a line for each."""
+@np.errstate(all="ignore")
+def _scaled_range(seen: Seen | AllSeen) -> Floats:
+    """Give the low and the high ends between which scaled values would be no surprise."""
     lows, highs = seen.results.T
     margins = (highs - lows) / 4
     return np.array([lows - margins, highs + margins])
@@ -170,7 +171,9 @@ def looks_unscaled(ordered: Floats, seen: Seen) -> bool:
         return True
     median = float(ordered[len(ordered) // 2])
     from_originals = _spans_away(median, *seen.range.tolist())
-    return _spans_away(median, *_scaled_range(seen)) > _CLEARLY_NEARER * max(from_originals, 1)
+    return _spans_away(median, *_scaled_range(seen).tolist()) > _CLEARLY_NEARER * max(
+        from_originals, 1
+    )
 
 
 def _spans_away(value: float, low: float, high: float) -> float:
@@ -196,7 +199,7 @@ def _looks_different(ordered: Floats, seen: Seen) -> Iterator[Message]:
 
 
 def looks_scaled(ordered: Floats, seen: Seen) -> bool:
-    (least, most), (low, high) = seen.range.tolist(), _scaled_range(seen)
+    (least, most), (low, high) = seen.range.tolist(), _scaled_range(seen).tolist()
     if count_within(ordered, low, high) < _NEARLY_ALL * len(ordered):
         return False
     if 2 * count_within(ordered, least, most) < len(ordered):
@@ -218,13 +221,6 @@ def _looks_converted(ordered: Floats, median: float, seen: Seen) -> bool:
     is_near = usual / _FAR_OFF_THE_MEDIAN <= median <= usual * _FAR_OFF_THE_MEDIAN
     is_far = len(ordered) >= 3 and usual > 0 and not is_near
     return is_beyond or is_below or is_far
-
-
-def _scaled_range(seen: Seen) -> tuple[float, float]:
-    """Give the range in which scaled values would be no surprise."""
-    low, high = seen.results.tolist()
-    margin = (high - low) / 4
-    return low - margin, high + margin
 
 
 def count_within(ordered: Floats, low: float, high: float) -> int:

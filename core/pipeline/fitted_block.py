@@ -192,8 +192,7 @@ class FittedBlock:
         return next((place + 1 for place, own in enumerate(self.nodes) if own is self.start), 0)
 
     def stored(self, index: int) -> ColumnRecipe | None:
-        use, position = self.use, self.positions[index]
-        return use.partners.get(position) or use.scores.get(position) if use else None
+        return self.use.column_at(self.positions[index]) if self.use else None
 
     @lazy
     def seen(self) -> AllSeen:

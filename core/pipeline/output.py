@@ -176,14 +176,14 @@ def _raw_score(
 
 def encoded_columns(scaling: Scaling, position: int) -> list[OutputColumn]:
     """Give the 0/1 columns that take a column's place, if its last step makes such."""
-    result, table = scaling.columns[position], scaling.table
+    result = scaling.columns[position]
     if not result.block.makes_columns:
         return []
-    blank = Column.computed(np.full(table.height, np.nan), table.cells.index, table.source.decimal)
 
     def marks(value: float, rows: Rows) -> Floats:
         return np.asarray(apply(scaling, position, rows) == value, float)
 
+    blank = scaling.table.blank_column
     pairs = result.chain.steps[-1].fit.made_columns(result.facts.name, result.words)
     return [
         OutputColumn(name, blank, partial(marks, value), typed_source=True) for name, value in pairs

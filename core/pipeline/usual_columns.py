@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from core.base.arrays import ALL, Floats, Indices, Mask, Rows, Texts
+from core.base.arrays import ALL, Floats, Indices, Mask, Rows, Texts, equal_runs
 from core.base.cache import lazy
 from core.numbers.format import rounded
 from core.numbers.marks import DecimalMark
@@ -111,6 +111,6 @@ class UsualColumns:
         layout = self.scaling.layout
         blocks, lines = layout.locations[positions].T
         order = np.argsort(blocks, kind="stable")
-        for places in np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1):
-            if len(places):
-                yield layout.blocks[blocks[places[0]]], places, lines[places]
+        for run in equal_runs(blocks[order]):
+            indices = order[run]
+            yield layout.blocks[blocks[indices[0]]], indices, lines[indices]

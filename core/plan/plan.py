@@ -320,8 +320,7 @@ class Plan:
 
     def recipe_column(self, position: int) -> ColumnRecipe | None:
         """Give the recipe's column whose numbers a column uses, instead of learning."""
-        use = self.use
-        return use.partners.get(position) or use.scores.get(position) if use else None
+        return self.use.column_at(position) if self.use else None
 
     def declared_codes(self, position: int) -> tuple[MissingCode, ...]:
         """Give the codes that the user gave for this table, and did not get from us or a recipe."""

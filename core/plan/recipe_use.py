@@ -20,6 +20,9 @@ class RecipeUse:
     # It gave the numbers that the recipe's file lacks. They must never be saved unasked.
     training_file: Path | None = None
 
+    def column_at(self, position: int) -> ColumnRecipe | None:
+        return self.partners.get(position) or self.scores.get(position)
+
     @property
     def unpaired(self) -> "RecipeUse":
         return RecipeUse(self.recipe, self.path, self.backwards, training_file=self.training_file)

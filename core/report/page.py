@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from jinja2 import Environment, StrictUndefined
 
-from core.base.arrays import Indices
+from core.base.arrays import Indices, consecutive_runs
 from core.base.messages import WITHHELD, Joined, Message, NumberText, listed, note, phrase, redacted
 from core.base.progress import Progress, no_progress
 from core.guidance.trials import Trial
@@ -195,5 +195,5 @@ def _remarks(scaling: Scaling) -> Iterator[Message]:
 
 def _runs_of(rows: Indices) -> list[str]:
     """Write rows that follow one another as a range."""
-    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else []
+    runs = consecutive_runs(rows)
     return [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]

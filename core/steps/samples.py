@@ -10,8 +10,6 @@ from core.base.arrays import Floats, Indices, Mask
 from core.base.cache import lazy
 from core.base.progress import wait_if_busy
 
-_FEW_SETS = 50  # for which a call each is quicker
-
 
 @dataclass(frozen=True, eq=False)
 class Samples:
@@ -86,11 +84,8 @@ class Samples:
 
     def count_below(self, bounds: Floats) -> Indices:
         """Count each set's values below its bound, by halving all the sets together."""
-        if len(self) <= _FEW_SETS:
-            found = [own.searchsorted(bound) for own, bound in zip(self, bounds, strict=True)]
-            return np.where(np.isnan(bounds), 0, found)
         counts = np.zeros(len(self), np.intp)
-        for bit in reversed(range(int(self.counts.max()).bit_length())):
+        for bit in reversed(range(int(self.counts.max(initial=0)).bit_length())):
             more = counts + (1 << bit)
             counts = np.where((more <= self.counts) & (self.at(more - 1) < bounds), more, counts)
         return counts

@@ -7,6 +7,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPo
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
+from core.base.arrays import consecutive_runs
 from gui.kit.widgets import ENTER_KEYS, LiveField, for_search, named, stack
 from gui.language.translate import tr
 from gui.panels.columns.delegate import Control
@@ -159,7 +160,7 @@ class ColumnListing(QFrame):
             self.search.clear()  # its signals are not blocked, as the clear icon follows them
             model.show(lines := lines.revealing(document.selected))
         chosen, selected = QItemSelection(), lines.lines_of(document.selected)
-        for run in np.split(selected, np.flatnonzero(np.diff(selected) > 1) + 1):
+        for run in consecutive_runs(selected):
             chosen.select(model.index(int(run[0]), NAME), model.index(int(run[-1]), STATUS))
         current = model.index(int(lines.lines_of([document.current])[0]), NAME)
         self.view.selectionModel().setCurrentIndex(current, _Select.NoUpdate)
