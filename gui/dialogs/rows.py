@@ -23,7 +23,9 @@ from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.groups_editor import GroupsEditor
 from gui.dialogs.order_editor import OrderEditor
-from gui.dialogs.rule_editor import Choices, RuleEditor, RuleList
+from gui.dialogs.rule_editor import RuleEditor
+from gui.dialogs.rule_list import RuleList
+from gui.dialogs.rule_values import Choices
 from gui.dialogs.split_editor import SplitEditor
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import on_one_line

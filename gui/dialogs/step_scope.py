@@ -17,7 +17,8 @@ from core.table.labels import Details
 from core.table.table import Table
 from gui.dialogs.base import WorkingDialog
 from gui.dialogs.groups_editor import GroupsEditor
-from gui.dialogs.rule_editor import Choices, RuleList
+from gui.dialogs.rule_list import RuleList
+from gui.dialogs.rule_values import Choices
 from gui.kit.column_ticks import ColumnTicks
 from gui.kit.notices import NoticeBox
 from gui.kit.tables import on_one_line
