@@ -25,13 +25,13 @@ class Contents(QTreeWidget):
         self.setHeaderHidden(True)
         self.setIndentation(14)
         with_look(named(self, tr("Contents")), "contents")
-        self._entries: dict[Place, QTreeWidgetItem] = {}
+        self._items: dict[Place, QTreeWidgetItem] = {}
         root = self.invisibleRootItem()
         for page in guide:
-            entry = self._add(root, page.title, Place(page.path))
+            item = self._add(root, page.title, Place(page.path))
             for section in page.sections:
                 if section.level == 2:
-                    self._add(entry, section.title, Place(page.path, section.anchor))
+                    self._add(item, section.title, Place(page.path, section.anchor))
         folder = QTreeWidgetItem(self, [tr("Reference")])
         for page in reference:
             self._add(folder, page.title, Place(page.path))
@@ -39,29 +39,29 @@ class Contents(QTreeWidget):
         self.itemClicked.connect(self._open)
 
     def follow(self, place: Place) -> None:
-        page = self._entries.get(Place(place.page))
-        entry = self._entries.get(Place(place.page, place.anchor), page)
+        page = self._items.get(Place(place.page))
+        item = self._items.get(Place(place.page, place.anchor), page)
         with QSignalBlocker(self):
             self.collapseAll()
-            if entry:
-                (entry.parent() or entry).setExpanded(True)
-                self.setCurrentItem(entry)
+            if item:
+                (item.parent() or item).setExpanded(True)
+                self.setCurrentItem(item)
             else:
                 self.clearSelection()
 
     def _add(self, parent: QTreeWidgetItem, title: str, place: Place) -> QTreeWidgetItem:
-        self._entries[place] = entry = QTreeWidgetItem(parent, [title])
-        entry.setData(0, _PLACE, place)
-        entry.setToolTip(0, tooltip(title))
-        return entry
+        self._items[place] = item = QTreeWidgetItem(parent, [title])
+        item.setData(0, _PLACE, place)
+        item.setToolTip(0, tooltip(title))
+        return item
 
-    def _choose(self, entry: QTreeWidgetItem) -> None:
-        if place := entry.data(0, _PLACE):
+    def _choose(self, item: QTreeWidgetItem) -> None:
+        if place := item.data(0, _PLACE):
             self.chosen.emit(place)
 
-    def _open(self, entry: QTreeWidgetItem) -> None:
-        entry.setExpanded(True)
-        self._choose(entry)  # it may be the current one, from which the reader has scrolled away
+    def _open(self, item: QTreeWidgetItem) -> None:
+        item.setExpanded(True)
+        self._choose(item)  # it may be the current one, from which the reader has scrolled away
 
 
 class Results(QListWidget):
@@ -79,19 +79,19 @@ class Results(QListWidget):
         with QSignalBlocker(self):  # or each entry that goes would choose the next
             self.clear()
         for hit in hits:
-            entry, lines = QListWidgetItem(self), [one_line(look, is_prose=True) for look in _LOOKS]
-            is_reference = hit.page.path.startswith("reference/")
-            where = tr("Reference: {page}", page=hit.page.title) if is_reference else hit.page.title
+            item, lines = QListWidgetItem(self), [one_line(look, is_prose=True) for look in _LOOKS]
+            title = hit.page.title
+            where = tr("Reference: {page}", page=title) if hit.page.is_reference else title
             for line, text in zip(lines, (hit.section.title, where, hit.excerpt), strict=True):
                 line.setText(text)
             lines[1].setHidden(where == hit.section.title)
             card = container(stack(*lines, spacing=0))
             card.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-            self.setItemWidget(entry, card)
-            entry.setSizeHint(QSize(0, card.sizeHint().height() + _PADDING))
-            entry.setData(_PLACE, hit.place)
-            entry.setData(Qt.ItemDataRole.AccessibleTextRole, f"{hit.section.title}. {where}")
+            self.setItemWidget(item, card)
+            item.setSizeHint(QSize(0, card.sizeHint().height() + _PADDING))
+            item.setData(_PLACE, hit.place)
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{hit.section.title}. {where}")
 
-    def _choose(self, entry: QListWidgetItem | None) -> None:
-        if entry:
-            self.chosen.emit(entry.data(_PLACE))
+    def _choose(self, item: QListWidgetItem | None) -> None:
+        if item:
+            self.chosen.emit(item.data(_PLACE))

@@ -10,8 +10,10 @@ from resources import MANUAL
 
 _GUIDE = "jobs", "choosing", "again", "reading", "glossary"  # after the first job
 _CODE_OR_HEADING = re.compile(r"(?ms)^```.*?^```|^(#+) ([^\n]*)")
-_PICTURE, _LINK = re.compile(r"!\[[^]]*\]\([^)]*\)"), re.compile(r"\[([^]]*)\]\([^)]*\)")
-_MARKUP = re.compile(r"(?m)<!--.*?-->|^</?div.*|^```.*|^[-|: ]+$|^(\d+\.|-) |[*`]")
+_PICTURE = re.compile(r"!\[[^]]*\]\(([^)]*)\)")
+_LINK = re.compile(r"\[([^]]*)\]\([^)]*\)")
+_DIV = re.compile(r"(?m)^</?div.*")  # from which GitHub takes a page's direction
+_MARKUP = re.compile(r"(?m)<!--.*?-->|^```.*|^[-|: ]+$|^(\d+\.|-) |[*`]")
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,21 @@ class PageSection:
 @dataclass(frozen=True)
 class Page:
     path: str
-    markdown: str
+    markdown: str  # without the HTML that only GitHub needs
     sections: tuple[PageSection, ...]
 
     @property
     def title(self) -> str:
         return self.sections[0].title
+
+    @property
+    def is_reference(self) -> bool:
+        return self.path.startswith("reference/")
+
+    @property
+    def pictures(self) -> list[str]:
+        """Their paths, as the page writes them."""
+        return _PICTURE.findall(self.markdown)
 
     @property
     def language(self) -> str:
@@ -66,7 +77,7 @@ def reference() -> list[Page]:
 
 @cache
 def read(path: str) -> Page:
-    markdown = (MANUAL / path).read_text(encoding="utf-8")
+    markdown = _DIV.sub("", (MANUAL / path).read_text(encoding="utf-8"))
     headings = [found for found in _CODE_OR_HEADING.finditer(markdown) if found[1]]
     ends = [*(heading.start() for heading in headings[1:]), len(markdown)]
     sections, taken = [], Counter[str]()

@@ -1,6 +1,5 @@
 """A page of the manual on the screen."""
 
-import re
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt, QUrl
@@ -25,8 +24,6 @@ from resources import MANUAL
 
 _MARGIN = 16  # pixels
 _LINE_HEIGHT = 115  # percent
-_FOR_GITHUB = re.compile(r"(?m)^</?div.*")  # which takes a page's direction from these
-_PICTURE = re.compile(r"!\[[^]]*\]\(([^)]*)\)")
 
 
 class PageView(QTextBrowser):
@@ -59,14 +56,15 @@ class PageView(QTextBrowser):
 
     @property
     def _room(self) -> int:
-        """It leaves a scroll bar's width free, or one that comes would change what brought it."""
+        """The width for pictures. It allows for a scroll bar, or showing one would resize them."""
         return self.width() - self.verticalScrollBar().sizeHint().width() - 2 * _MARGIN - 4
 
     def _load(self, page: Page) -> None:
-        ways = Qt.LayoutDirection
-        way = ways.RightToLeft if LANGUAGES[page.language].right_to_left else ways.LeftToRight
-        self.setLayoutDirection(way)
-        self.setMarkdown(_FOR_GITHUB.sub("", page.markdown))
+        direction = Qt.LayoutDirection.LeftToRight
+        if LANGUAGES[page.language].right_to_left:
+            direction = Qt.LayoutDirection.RightToLeft
+        self.setLayoutDirection(direction)
+        self.setMarkdown(page.markdown)
         self._fit_pictures()
         document = self.document()
         document.setDocumentMargin(_MARGIN)
@@ -74,15 +72,15 @@ class PageView(QTextBrowser):
         edit.beginEditBlock()
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):
-                _rule(table)
+                _format_table(table)
         for block in self._blocks():
-            _set_out(block, way)
+            _format_block(block, direction)
         edit.endEditBlock()
 
     def _fit_pictures(self) -> None:
         """Qt's own scaling would make their letters ragged."""
         self._picture_width, ratio = self._room, self.devicePixelRatio()
-        for name in _PICTURE.findall(read(self.place.page).markdown):
+        for name in read(self.place.page).pictures:
             picture = QImage(str(MANUAL / self.place.reached_by(name, "").page))
             width = round(min(self._picture_width, picture.width()) * ratio)
             picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
@@ -112,7 +110,7 @@ class PageView(QTextBrowser):
         return map(self.document().findBlockByNumber, range(self.document().blockCount()))
 
 
-def _rule(table: QTextTable) -> None:
+def _format_table(table: QTextTable) -> None:
     look = table.format()
     look.setCellPadding(5)
     look.setBorderBrush(QColor(theme.colours().line))
@@ -122,10 +120,10 @@ def _rule(table: QTextTable) -> None:
     table.setFormat(look)
 
 
-def _set_out(block: QTextBlock, way: Qt.LayoutDirection) -> None:
-    """Add what Qt's Markdown lacks: room to breathe, and one direction for the whole page."""
+def _format_block(block: QTextBlock, direction: Qt.LayoutDirection) -> None:
+    """Add what Qt's Markdown lacks: spacing, and one direction for the whole page."""
     look = block.blockFormat()
-    look.setLayoutDirection(way)
+    look.setLayoutDirection(direction)
     look.setNonBreakableLines(False)  # or a long command would make the page scroll sideways
     if look.headingLevel():
         look.setTopMargin(_MARGIN)

@@ -13,8 +13,8 @@ from gui.kit.widgets import container, for_search, icon_button, label, named, ro
 from gui.language.translate import language, tr
 from resources import MANUAL
 
-_SIZE, _SIDE = QSize(1040, 720), 240  # pixels
-_SHARE = 0.92  # of the main window at most, which leaves room for a title bar
+_SIZE, _SIDE_WIDTH = QSize(1040, 720), 240  # pixels
+_LARGEST_SHARE = 0.92  # of the main window, which leaves room for a title bar
 _INTO_THE_LIST = Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
@@ -49,10 +49,10 @@ class Manual(QDialog):
         for part in (self.contents, self.results, self._nothing):
             side.addWidget(part, 1)
         side.addWidget(remark)
-        (holder := container(side)).setFixedWidth(_SIDE)
+        (holder := container(side)).setFixedWidth(_SIDE_WIDTH)
         self.setLayout(row(holder, self.page, spacing=10, margin=12))
         remark.setVisible(language().code != "en")
-        self.resize(_SIZE.boundedTo(parent.size() * _SHARE))
+        self.resize(_SIZE.boundedTo(parent.size() * _LARGEST_SHARE))
 
         self.contents.chosen.connect(self._show)
         self.results.chosen.connect(self._show)
