@@ -30,10 +30,8 @@ class Assumptions:
     @classmethod
     def _made(cls, table: Table, plan: Plan, target: int | None) -> "Assumptions":
         coded = plan.columns.where(lambda column: column.missing_codes)
-        codes = (
-            coded,
-            [plan.columns.shared[e].missing_codes for e in plan.columns.shared_indices[coded]],
-        )
+        indices = plan.columns.shared_indices[coded]
+        codes = coded, [plan.columns.shared[index].missing_codes for index in indices]
         facts = [
             (p, c.chosen_kind, c.words, c.lower_is_better, c.ends)
             for p, c in ((p, plan[p]) for p in plan.customised)

@@ -66,9 +66,7 @@ class Dataset:
     positions: Mapping[int, int]  # each column's here, by that in the whole table
     rows: Indices  # those to score, in the whole table
     rows_here: Indices  # the same, in this one
-    time_ranks: Indices | None = (
-        None  # each row's place in time, if those to score are in that order
-    )
+    time_ranks: Indices | None = None  # of each row, if those to score are in time order
     notices: tuple[Message, ...] = ()
 
     @property

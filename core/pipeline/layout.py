@@ -49,7 +49,7 @@ class BlockLayout:
 
     @lazy
     def locations(self) -> Indices:
-        """For each position, its block or `NO_BLOCK`, and its place in that."""
+        """For each position, its block or `NO_BLOCK`, and its index in that."""
         return np.full((len(self.plan.columns), 2), NO_BLOCK)
 
     def locate(self, position: int) -> tuple[FittedBlock, int]:
@@ -191,10 +191,8 @@ class BlockLayout:
                 self.locations[positions[0]] = len(self.blocks), 0
             else:
                 own = block.position_array
-                self.locations[own, 0], self.locations[own, 1] = (
-                    len(self.blocks),
-                    np.arange(len(own)),
-                )
+                self.locations[own, 0] = len(self.blocks)
+                self.locations[own, 1] = np.arange(len(own))
             self.blocks.append(block)
             for index, after in zip(taken[member], self.blocks[-1].nodes, strict=True):
                 self._nodes.setdefault(index, []).append((self.blocks[-1], after))

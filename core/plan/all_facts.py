@@ -38,15 +38,11 @@ class AllFacts(Sequence[ColumnFacts]):
         )
 
     @classmethod
-    def of_table(
-        cls, table: Table, shared: tuple[ColumnFacts, ...], shared_indices: Indices
-    ) -> Self:
+    def of_table(cls, table: Table, shared: tuple[ColumnFacts, ...], indices: Indices) -> Self:
         written = table.written_names
         has_twins = len(set(written)) < len(written)
         occurrences = [heading.occurrence for heading in table.headings] if has_twins else 0
-        return cls(
-            table.given_names, written, np.full(len(written), occurrences), shared, shared_indices
-        )
+        return cls(table.given_names, written, np.full(len(written), occurrences), shared, indices)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -58,8 +54,8 @@ class AllFacts(Sequence[ColumnFacts]):
     def __getitem__(self, position: int | slice) -> ColumnFacts | Self:
         if isinstance(position, slice):
             headings = self.written_names[position], self.occurrences[position]
-            shared_indices = _in_use(self.shared, self.shared_indices[position])
-            return type(self)(self.names[position], *headings, *shared_indices)
+            facts = _in_use(self.shared, self.shared_indices[position])
+            return type(self)(self.names[position], *headings, *facts)
         if (made := self._made.get(position)) is None:
             if len(self._made) >= _MOST_HELD:
                 self._made.clear()
@@ -121,13 +117,13 @@ class AllFacts(Sequence[ColumnFacts]):
         if not len(positions):
             return self
         old, inverse = np.unique(self.shared_indices[positions], return_inverse=True)
-        shared, shared_indices = distinct(change(self.shared[entry]) for entry in old.tolist())
-        return self._with(positions, shared, shared_indices[inverse])
+        shared, indices = distinct(change(self.shared[entry]) for entry in old.tolist())
+        return self._with(positions, shared, indices[inverse])
 
     def decided(self, keys: Iterable[Hashable], decide: Callable[[int], ColumnFacts]) -> Self:
         """Give all new facts. Those of the first column with each key hold for the others too."""
-        shared, shared_indices = by_keys(keys, decide)
-        return replace(self, shared=shared, shared_indices=shared_indices)
+        shared, indices = by_keys(keys, decide)
+        return replace(self, shared=shared, shared_indices=indices)
 
     def replacing(self, changes: Mapping[int, ColumnFacts]) -> Self:
         """Put in other facts, which may rename a column. Its heading is its file's, and stays."""
@@ -137,11 +133,9 @@ class AllFacts(Sequence[ColumnFacts]):
             return replace(changed, names=tuple(map(renamed.get, range(len(self)), self.names)))
         return changed
 
-    def _with(
-        self, positions: Indices, shared: tuple[ColumnFacts, ...], shared_indices: Indices
-    ) -> Self:
+    def _with(self, positions: Indices, shared: tuple[ColumnFacts, ...], indices: Indices) -> Self:
         merged = self.shared_indices.copy()
-        merged[positions] = shared_indices + len(self.shared)
+        merged[positions] = indices + len(self.shared)
         shared, merged = _in_use(self.shared + shared, merged)
         return replace(self, shared=shared, shared_indices=merged)
 
@@ -151,19 +145,19 @@ def by_keys(
 ) -> tuple[tuple[ColumnFacts, ...], Indices]:
     firsts = dict[Hashable, int]()
     positions, inverse = np.unique(list(map(firsts.setdefault, keys, count())), return_inverse=True)
-    shared, shared_indices = distinct(map(decide, positions.tolist()))
-    return shared, shared_indices[inverse]
+    shared, indices = distinct(map(decide, positions.tolist()))
+    return shared, indices[inverse]
 
 
 def distinct(columns: Iterable[ColumnFacts]) -> tuple[tuple[ColumnFacts, ...], Indices]:
     found = dict[tuple[ColumnFacts, bool], int]()  # equal facts may differ in `is_auto_unticked`
     keys = ((column.named(*NAMELESS), column.is_auto_unticked) for column in columns)
-    shared_indices = np.array([found.setdefault(key, len(found)) for key in keys], np.intp)
-    return tuple(facts for facts, _ in found), shared_indices
+    indices = np.array([found.setdefault(key, len(found)) for key in keys], np.intp)
+    return tuple(facts for facts, _ in found), indices
 
 
 def _in_use(
-    shared: tuple[ColumnFacts, ...], shared_indices: Indices
+    shared: tuple[ColumnFacts, ...], indices: Indices
 ) -> tuple[tuple[ColumnFacts, ...], Indices]:
-    is_used = np.bincount(shared_indices, minlength=len(shared)) > 0
-    return tuple(compress(shared, is_used.tolist())), (np.cumsum(is_used) - 1)[shared_indices]
+    is_used = np.bincount(indices, minlength=len(shared)) > 0
+    return tuple(compress(shared, is_used.tolist())), (np.cumsum(is_used) - 1)[indices]

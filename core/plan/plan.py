@@ -36,7 +36,11 @@ TOO_MANY_STEPS = error("A column can have up to {limit} steps. Use fewer.", limi
 
 @dataclass(frozen=True)
 class Plan:
-    """A column is known by its position: the table's own come first, and then the scores."""
+    """A column is known by its position: the table's own come first, and then the scores.
+
+    Its own edits keep the ticks and the steps consistent. `edits.py`, `fact_edits.py` and
+    `score_edits.py` build on them.
+    """
 
     columns: AllFacts = field(default_factory=AllFacts.of)
     steps: tuple[PlannedStep, ...] = ()  # with a recipe in use, one for each of its steps
@@ -46,7 +50,7 @@ class Plan:
     sd: KindOfSd | None = None  # for every step and for the statistics. None leaves it to each.
     job: str | None = None  # what the table is for, which steers the advice
     target: int | None = None  # the column that a model is to predict
-    omitted: frozenset[int] = frozenset()  # places of the rows that are left out one by one
+    omitted: frozenset[int] = frozenset()  # indices of the rows that are left out one by one
     export: ExportLayout = field(default_factory=ExportLayout)
 
     @classmethod
@@ -206,7 +210,7 @@ class Plan:
         return chain if self.use else with_facts(self[position], chain)
 
     def steps_of(self, position: int) -> list[int]:
-        """Give the places in the list of the steps that a column has, or would have if ticked."""
+        """Give the indices of the steps that a column has, or would have if ticked."""
         return [index for index, planned in enumerate(self.steps) if position in planned.columns]
 
     def chain(self, position: int) -> tuple[Step, ...]:
@@ -240,7 +244,7 @@ class Plan:
 
     @lazy
     def active_steps(self) -> dict[int, Step]:
-        """The steps that some ticked column or score has, by their places in the list."""
+        """The steps that some ticked column or score has, by their indices."""
         steps = enumerate(self.steps)
         return {
             i: planned.step for i, planned in steps if self.has_results[planned.positions].any()

@@ -85,9 +85,7 @@ class Source:
     codebook: "Codebook | None" = None
     plates: PlateGrids | None = None  # if the table is a list of wells that the file has as grids
     pasted: "Sequence[Column]" = ()  # every cell that was pasted, in the table or not
-    columns_without_text: frozenset[int] = (
-        frozenset()
-    )  # the columns whose numbers have lost their text
+    columns_without_text: frozenset[int] = frozenset()  # their numbers have lost it
     has_more: bool = False  # it is a part, and not the last
     transposed: "Transposed | None" = None
     attached: Attached | None = None

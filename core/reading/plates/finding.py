@@ -23,7 +23,7 @@ class WellGrid:
     lines: Indices
     file_columns: range
     rows: Indices  # of the plate, from 0, for each line
-    columns: range  # of the plate, for each of the file's
+    columns: range  # of the plate, for each of `file_columns`
     has_letters: bool = False
     label: str = ""  # after its lines, if they alternate with other readings
 
@@ -51,10 +51,9 @@ def numbers_outside(profile: RowProfile, grids: list[WellGrid]) -> Mask:
     """Mark the numbers that are in no grid, nor among its headings and labels."""
     numbers = profile.number.copy()
     for grid in grids:
-        numbers[grid.top, max(grid.file_columns.start - 1, 0) : grid.file_columns.stop] = False
-        numbers[grid.lines, grid.file_columns.start : grid.file_columns.stop + bool(grid.label)] = (
-            False
-        )
+        start, stop = grid.file_columns.start, grid.file_columns.stop
+        numbers[grid.top, max(start - 1, 0) : stop] = False
+        numbers[grid.lines, start : stop + bool(grid.label)] = False
     return numbers
 
 
@@ -82,32 +81,28 @@ def _under(
         if top <= end:  # wells may count up too
             continue
         beside = list[WellGrid]()
-        for _, file_columns in on_line:
-            first = int(profile.values[top, file_columns.start]) - 1
-            columns = range(first, first + len(file_columns))
-            if lettered := _with_letters(profile, top, file_columns, columns):
+        for _, span in on_line:
+            first = int(profile.values[top, span.start]) - 1
+            columns = range(first, first + len(span))
+            if lettered := _with_letters(profile, top, span, columns):
                 beside += lettered
             elif beside and columns == beside[-1].columns:  # it shares its neighbour's letters
-                beside.append(
-                    replace(beside[-1], file_columns=file_columns, has_letters=False, label="")
-                )
-            elif not (need_letters or first) and (count := _height(profile, top, file_columns)):
+                beside.append(replace(beside[-1], file_columns=span, has_letters=False, label=""))
+            elif not (need_letters or first) and (count := _height(profile, top, span)):
                 rows = np.arange(count)
-                beside.append(WellGrid(top, top + 1 + rows, file_columns, rows, columns))
+                beside.append(WellGrid(top, top + 1 + rows, span, rows, columns))
         grids += beside
         end = max((int(grid.lines[-1]) for grid in beside), default=end)
     return grids
 
 
-def _with_letters(
-    profile: RowProfile, top: int, file_columns: range, columns: range
-) -> list[WellGrid]:
+def _with_letters(profile: RowProfile, top: int, span: range, columns: range) -> list[WellGrid]:
     if top + 1 == len(profile):
         return []
     start = top + 1 if profile.filled[top + 1].any() else top + 2
-    if not file_columns.start:  # R writes no corner, so the headings stand one cell to the left
-        file_columns = range(1, file_columns.stop + 1)
-    below = profile.words[start : start + len(ROW_LETTERS) * _MOST_LINES, file_columns.start - 1]
+    if not span.start:  # R writes no corner, so the headings stand one cell to the left
+        span = range(1, span.stop + 1)
+    below = profile.words[start : start + len(ROW_LETTERS) * _MOST_LINES, span.start - 1]
     lines, rows = list[int](), list[int]()
     for line, word in enumerate(map(str.strip, below), start):
         if not word and lines:
@@ -118,36 +113,33 @@ def _with_letters(
             break
         lines.append(line)
         rows.append(row)
-    if not lines or file_columns.stop > profile.words.shape[1]:
+    if not lines or span.stop > profile.words.shape[1]:
         return []
-    grid = WellGrid(top, np.array(lines), file_columns, np.array(rows), columns, has_letters=True)
-    if profile.words[top, file_columns.start - 1] in _ROW_OF and not grid.is_whole:
+    grid = WellGrid(top, np.array(lines), span, np.array(rows), columns, has_letters=True)
+    if profile.words[top, span.start - 1] in _ROW_OF and not grid.is_whole:
         return []  # a list of wells, in which a reading happens to follow its column's number
     stride = lines[1] - lines[0] if len(lines) > 1 else 1
     readings = (replace(grid, lines=grid.lines + n) for n in range(min(stride, _MOST_LINES)))
     found = [r for r in readings if r.lines[-1] < len(profile) and profile.filled[r.cells].any()]
     if len(found) < 2:
         return found or [grid]
-    after = profile.words[:, file_columns.stop : file_columns.stop + 1]
+    after = profile.words[:, span.stop : span.stop + 1]
     return [replace(r, label="".join(after[r.lines[0]]).strip()) for r in found]
 
 
-def _height(profile: RowProfile, top: int, file_columns: range) -> int:
+def _height(profile: RowProfile, top: int, span: range) -> int:
     """Count the lines of wells under headings, or give 0 if they run on past any such plate."""
-    is_data = (
-        len(file_columns) < 3
-        or profile.number[top, file_columns.stop : file_columns.stop + 1].any()
-    )
+    is_data = len(span) < 3 or profile.number[top, span.stop : span.stop + 1].any()
     if is_data:
         return 0
-    most = next(size.rows for size in SIZES[1:] if len(file_columns) <= size.columns)
-    lines, columns = slice(top + 1, top + most + 2), slice(file_columns.start, file_columns.stop)
+    most = next(size.rows for size in SIZES[1:] if len(span) <= size.columns)
+    lines, columns = slice(top + 1, top + most + 2), slice(span.start, span.stop)
     numbers = profile.number[lines, columns].sum(axis=1)
     words = profile.text[lines, columns].sum(axis=1)
     is_heading = np.asarray(
         (profile.values[lines, columns] == profile.values[top, columns]).all(axis=1)
     )
-    is_map = 2 * words[:1].sum() > len(file_columns)
+    is_map = 2 * words[:1].sum() > len(span)
     are_wells = (words > 1 if is_map else numbers > words) & ~is_heading
     if len(are_wells) > most and are_wells.all():
         return 0
@@ -160,11 +152,7 @@ def _without_headings(profile: RowProfile) -> Iterator[WellGrid]:
     """Give the blocks of numbers that have just the shape of a plate."""
     are_wells = np.asarray(profile.number.sum(axis=1) > profile.text.sum(axis=1))
     for _, lines in _runs(np.atleast_2d(are_wells)):
-        for _, file_columns in _runs(
-            np.atleast_2d(profile.filled[lines.start : lines.stop].any(axis=0))
-        ):
-            if _ROWS_UNDER.get(len(file_columns)) == len(lines):
+        for _, span in _runs(np.atleast_2d(profile.filled[lines.start : lines.stop].any(axis=0))):
+            if _ROWS_UNDER.get(len(span)) == len(lines):
                 rows = np.arange(len(lines))
-                yield WellGrid(
-                    lines.start, lines.start + rows, file_columns, rows, range(len(file_columns))
-                )
+                yield WellGrid(lines.start, lines.start + rows, span, rows, range(len(span)))

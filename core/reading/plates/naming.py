@@ -80,16 +80,9 @@ def _bands(profile: RowProfile, grids: Sequence[WellGrid]) -> Iterable[_Band]:
     for top, on_line in groupby(grids, lambda grid: grid.top):
         beside = list(on_line)
         above = range(max(end, top - _LINES_SEARCHED), top)
-        starts = [0, *sorted({grid.file_columns.stop for grid in beside})]
-        titles = [
-            _title(
-                profile,
-                above,
-                starts[starts.index(grid.file_columns.stop) - 1],
-                grid.file_columns.stop,
-            )
-            for grid in beside
-        ]
+        stops = [grid.file_columns.stop for grid in beside]
+        starts = [0, *sorted(set(stops))]
+        titles = [_title(profile, above, starts[starts.index(stop) - 1], stop) for stop in stops]
         corners = [_corner(profile, grid) for grid in beside]
         title = titles[0]
         if set(titles[1:]) <= {"", title}:  # it stands over them all
