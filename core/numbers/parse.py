@@ -110,7 +110,9 @@ def _are_not_plain(cells: Texts, decimal: DecimalMark) -> Mask:
     if text.max(initial=0) > ord("9"):
         is_letter = text > ord("9")
         is_odd |= is_letter & (text != ord("e"))
-        is_odd[1:] |= is_letter[1:] & is_letter[:-1]  # so that words are odd all through
+        are_letters = is_letter[1:] & is_letter[:-1]  # so that words are odd all through
+        is_odd[1:] |= are_letters
+        is_odd[:-1] |= are_letters
     if text.min(initial=255) < ord("+"):
         is_odd |= text < ord("+")
     if decimal == ".":

@@ -41,12 +41,10 @@ _QUALIFIERS = (
     "of|the|in|no|nr|num|number|fiscal|calendar|survey|ref|reference|obs|report|time|date"
     "|birth|collection|interview|arrival|start|end"
 )
-_NAMED = {
-    unit: re.compile(
-        rf"((?:{_QUALIFIERS}) |birth)*(?:{names})( (?:{_QUALIFIERS}|year|month|week|day)|num|no)*"
-    )
-    for unit, names in _NAMES.items()
-}
+_UNITS = "|".join(f"(?P<{unit}>{names})" for unit, names in _NAMES.items())
+_NAMED = re.compile(
+    rf"(?:(?:{_QUALIFIERS}) |birth)*(?:{_UNITS})(?: (?:{_QUALIFIERS}|year|month|week|day)|num|no)*"
+)
 _HAS_A_YEAR = re.compile(rf"(?<!per )\b({_NAMES['year']})\b|jahr\b")
 _NAMED_AS_TIME = re.compile(r"time|date|epoch|unix|\b(ts|dt|utc|created|updated|at)\b")
 # Spreadsheets count days from 1900, and show the count when a date loses its format.
@@ -75,8 +73,8 @@ MONTHS = {short: names.replace("(", "(?:") for short, names in MONTHS.items()}
 
 def unit_of(name: str) -> Unit | None:
     """Give the part of a date that a column's name says it holds."""
-    words = words_of(name)
-    return next((unit for unit, named in _NAMED.items() if named.fullmatch(words)), None)
+    found = _NAMED.fullmatch(words_of(name))
+    return next(unit for unit in _NAMES if found[unit]) if found else None
 
 
 def may_be_years(least: float, most: float) -> bool:
