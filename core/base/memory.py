@@ -69,10 +69,12 @@ def limit_allocator_reserves() -> None:
 
 def reuse_freed_memory() -> None:
     """For a command. Giving each piece's memory back, to get it anew, is slow."""
-    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "-1")  # Arrow's allocator
     if sys.platform == "linux":
+        limit_allocator_reserves()  # so that what one thread or library frees serves all
         _set_for_malloc(_M_MMAP_THRESHOLD, _LARGEST_REUSED)
         _set_for_malloc(_M_TRIM_THRESHOLD, _MOST_KEPT)
+    else:
+        os.environ.setdefault("MIMALLOC_PURGE_DELAY", "-1")  # Arrow's allocator
 
 
 def give_back_freed_memory() -> None:

@@ -21,7 +21,7 @@ from core.reading.text.cutting import Bytes, RowTooLong, opening_of, whole_rows
 from core.table.cell_store import Cells
 
 _SAMPLE_BYTES = 2**17
-_PIECE_BYTES = 2**22
+_PIECE_BYTES = 2**21
 _BYTES_FOR_A_COLUMN = 2000  # each piece has a cost for each column, so wide files get longer ones
 _BYTES_FOR_A_CELL = 8
 _EMPTY_CELLS_KEPT = 100  # at the end of a row that is longer than the others
